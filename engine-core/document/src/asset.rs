@@ -1,0 +1,141 @@
+//! Assets: the scenes, tile sets and images of a project, each named by its path.
+
+use crate::{Image, Scene, TileSet, names};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::sync::Arc;
+
+/// A path inside the project, with `/`. It cannot lead out of the project's folder.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct AssetPath(Arc<str>);
+
+impl AssetPath {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn file_name(&self) -> &str {
+        self.0.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// The file name without the ending that tells its kind.
+    pub fn stem(&self) -> &str {
+        let name = self.file_name();
+        &name[..name.len() - self.ending().len()]
+    }
+
+    /// The ending that tells the kind, such as `.png` or `.scene.json`.
+    pub fn ending(&self) -> &'static str {
+        AssetKind::of(self.as_str()).map_or("", |(_, ending)| ending)
+    }
+
+    /// Everything before the file name, with its closing `/`.
+    pub fn folder(&self) -> &str {
+        &self.0[..self.0.len() - self.file_name().len()]
+    }
+
+    /// A path for an asset that the designer calls `name`. `folder` and `ending` come from code or another path.
+    pub fn for_name(folder: &str, name: &str, ending: &str) -> Self {
+        Self(format!("{folder}{}{ending}", names::file_stem(name)).into())
+    }
+}
+
+impl fmt::Display for AssetPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl From<AssetPath> for String {
+    fn from(path: AssetPath) -> Self {
+        path.to_string()
+    }
+}
+
+impl TryFrom<String> for AssetPath {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let path = text.replace('\\', "/");
+        let path = path.trim_start_matches("./");
+        let on_a_drive = path.as_bytes().get(1) == Some(&b':');
+        if on_a_drive || path.split('/').any(|part| matches!(part, "" | "." | "..")) {
+            return Err(format!("\"{text}\" is not a path inside the project"));
+        }
+        Ok(Self(path.into()))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum AssetKind {
+    Scene,
+    TileSet,
+    Image,
+}
+
+impl AssetKind {
+    /// The file endings of this kind. New files get the first.
+    pub fn endings(self) -> &'static [&'static str] {
+        match self {
+            Self::Scene => &[".scene.json"],
+            Self::TileSet => &[".tileset.json"],
+            Self::Image => &[".png", ".jpg", ".jpeg", ".bmp", ".tga", ".gif"],
+        }
+    }
+
+    /// The kind that a file name tells, in any letter case, and the ending that told it.
+    pub fn of(file: &str) -> Option<(Self, &'static str)> {
+        let ends_with = |ending: &&&str| {
+            let start = file.len().checked_sub(ending.len());
+            start.and_then(|start| file.get(start..)).is_some_and(|end| end.eq_ignore_ascii_case(ending))
+        };
+        [Self::Scene, Self::TileSet, Self::Image]
+            .into_iter()
+            .find_map(|kind| Some((kind, *kind.endings().iter().find(ends_with)?)))
+    }
+
+    /// Where new assets of this kind go.
+    pub fn folder(self) -> &'static str {
+        match self {
+            Self::Scene => "scenes/",
+            Self::TileSet => "tilesets/",
+            Self::Image => "images/",
+        }
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Scene => "scene",
+            Self::TileSet => "tile set",
+            Self::Image => "image",
+        }
+    }
+}
+
+/// Cheap to clone: the content is shared until it is changed.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Asset {
+    Scene(Arc<Scene>),
+    TileSet(Arc<TileSet>),
+    Image(Image),
+}
+
+impl Asset {
+    pub fn kind(&self) -> AssetKind {
+        match self {
+            Self::Scene(_) => AssetKind::Scene,
+            Self::TileSet(_) => AssetKind::TileSet,
+            Self::Image(_) => AssetKind::Image,
+        }
+    }
+
+    /// What the designer calls it.
+    pub fn name<'a>(&'a self, path: &'a AssetPath) -> &'a str {
+        match self {
+            Self::Scene(scene) => &scene.properties.name,
+            Self::TileSet(set) => &set.name,
+            Self::Image(_) => path.stem(),
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! Finds broken references and invalid values.
+
+use crate::components::{Flipbook, Poses, Sprite};
+use crate::{
+    Asset, AssetKind, AssetPath, Document, Entity, Field, FieldKind, Form, Id, PROJECT_FILE, Scene, Settings, TileSet,
+    files::to_value,
+};
+use serde::Serialize;
+use serde_json::Value;
+use std::collections::HashSet;
+use std::fmt;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Problem {
+    pub file: String,
+    /// The entity and field, in words.
+    pub place: String,
+    pub message: String,
+    /// The asset at fault; `None` for the settings.
+    #[serde(skip)]
+    pub asset: Option<AssetPath>,
+    pub entity: Option<Id>,
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let comma = if self.place.is_empty() { "" } else { ", " };
+        write!(f, "{}{comma}{}: {}", self.file, self.place, self.message)
+    }
+}
+
+/// What is wrong, as a place and a message.
+type Finding = (String, String);
+
+pub fn check(document: &Document) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    let mut report = |asset: Option<&AssetPath>, entity: Option<Id>, findings: Vec<Finding>| {
+        problems.extend(findings.into_iter().map(|(place, message)| Problem {
+            file: asset.map_or(PROJECT_FILE, AssetPath::as_str).to_owned(),
+            place,
+            message,
+            asset: asset.cloned(),
+            entity,
+        }));
+    };
+    report(None, None, settings(document));
+    for (path, asset) in document.assets() {
+        match asset {
+            Asset::Scene(scene) => {
+                for entity in scene.descendants(None) {
+                    report(Some(path), Some(entity.id), self::entity(document, scene, entity));
+                }
+            }
+            Asset::TileSet(set) => report(Some(path), None, tile_set(document, set)),
+            Asset::Image(image) => {
+                report(
+                    Some(path),
+                    None,
+                    image.pixels().err().map(|why| (String::new(), why.into())).into_iter().collect(),
+                );
+            }
+        }
+    }
+    problems
+}
+
+fn settings(document: &Document) -> Vec<Finding> {
+    let values = to_value(document.settings());
+    let finding = |field: &Field| Some((field.label.clone(), value(document, None, field, &values[&field.name])?));
+    Form::of::<Settings>().fields.iter().filter_map(finding).collect()
+}
+
+fn missing(document: &Document, kind: AssetKind, path: &AssetPath) -> Option<String> {
+    let found = document.asset(path).is_some_and(|asset| asset.kind() == kind);
+    (!found).then(|| format!("the {} {path} is missing; put the file back or choose another", kind.noun()))
+}
+
+fn tile_set(document: &Document, set: &TileSet) -> Vec<Finding> {
+    let images = set.images().filter_map(|path| missing(document, AssetKind::Image, path));
+    let mut findings: Vec<_> = images.map(|message| ("Image".to_owned(), message)).collect();
+    if let Some(size) = set.image.as_ref().and_then(|path| document.image(path)?.size())
+        && set.grid.count(size).min_element() == 0
+    {
+        findings.push(("Tile size".into(), format!("no tile of this size fits on an image of {}×{}", size.x, size.y)));
+    }
+    findings
+}
+
+fn entity(document: &Document, scene: &Scene, entity: &Entity) -> Vec<Finding> {
+    let registry = document.registry();
+    let place = |part: &str| format!("{} › {part}", entity.name);
+    let mut findings = Vec::new();
+    for (address, field, held) in entity.fields(registry, |_| true) {
+        if let Some(message) = value(document, Some(scene), field, &held) {
+            findings.push((place(&format!("{} › {}", Form::label(&address.component), field.label)), message));
+        }
+    }
+    for descriptor in entity.components().iter().filter_map(|component| registry.get(component.name())) {
+        for needed in descriptor.needs.iter().filter(|needed| entity.component(needed).is_none()) {
+            findings.push((
+                place(&descriptor.label),
+                format!("it does nothing without a {}; add one", Form::label(needed)),
+            ));
+        }
+    }
+    findings.extend(frames(document, entity).map(|message| (place("Sprite"), message)));
+    findings.extend(tiles(document, entity).into_iter().map(|message| (place("Tiles"), message)));
+    findings
+}
+
+fn frames(document: &Document, entity: &Entity) -> Option<String> {
+    let sprite = entity.get::<Sprite>()?;
+    let path = sprite.image.as_ref()?;
+    let count = document.image(path).filter(|image| image.size().is_some())?.frame_count();
+    let cycled = entity.get::<Flipbook>().map_or(0, |book| book.frames.max_element());
+    let posed = entity.get::<Poses>().map_or(0, |p| p.idle.max(p.run).max_element().max(p.jump).max(p.fall));
+    let last = sprite.frame.max(cycled).max(posed);
+    (last >= count).then(|| format!("{path} has no frame {last}; its last is {}", count - 1))
+}
+
+fn tiles(document: &Document, entity: &Entity) -> Vec<String> {
+    let mut used = HashSet::new();
+    for row in entity.tiles.chunks().flat_map(|(_, chunk)| chunk.rows()) {
+        used.extend(row.chunk_by(|a, b| a == b).map(|run| run[0]).filter(|cell| !cell.is_empty()));
+    }
+    let slot = |(slot, path): (usize, &AssetPath)| {
+        let tiles = used.iter().filter(|cell| cell.slot() == slot).map(|cell| cell.tile());
+        let Some(set) = document.tile_set(path) else {
+            return tiles.min().and(missing(document, AssetKind::TileSet, path));
+        };
+        // A missing image is reported once, at its tile set.
+        let whole = set.images().all(|image| document.image(image).is_some_and(|image| image.size().is_some()));
+        let lost = tiles.filter(|tile| whole && set.picture(*tile, document).is_none()).min()?.place();
+        Some(format!("it uses the tile at column {}, row {}, which {} does not have", lost.x, lost.y, set.name))
+    };
+    entity.tiles.sets().iter().enumerate().filter_map(slot).collect()
+}
+
+fn value(document: &Document, scene: Option<&Scene>, field: &Field, value: &Value) -> Option<String> {
+    match &field.kind {
+        FieldKind::Number { range, .. } | FieldKind::Vector { range, .. } => {
+            let numbers = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+            let bad = numbers.iter().find(|number| !number.as_f64().is_some_and(|number| range.contains(number)))?;
+            Some(format!("{bad} is not between {} and {}", range.min, range.max))
+        }
+        FieldKind::Asset(kind) => missing(document, *kind, &value.as_str()?.to_owned().try_into().ok()?),
+        FieldKind::Entity => {
+            let id = value.as_str()?.to_owned().try_into().ok()?;
+            scene?.get(id).is_none().then(|| "the entity that it refers to is gone; choose another".to_owned())
+        }
+        FieldKind::Action => {
+            let name = value.as_str().filter(|name| !name.is_empty())?;
+            let known = document.settings().actions.iter().any(|action| action.name == name);
+            (!known).then(|| format!("there is no input action \"{name}\"; add it in the project settings"))
+        }
+        FieldKind::Flag | FieldKind::Text | FieldKind::Color | FieldKind::Choice(_) => None,
+    }
+}

@@ -1,0 +1,47 @@
+//! An sRGB colour with straight alpha, written `#rrggbb` or `#rrggbbaa`.
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Color(pub [u8; 4]);
+
+impl Color {
+    pub const WHITE: Self = Self([255; 4]);
+    pub const TRANSPARENT: Self = Self([0; 4]);
+
+    pub fn to_unit(self) -> glam::Vec4 {
+        glam::Vec4::from_array(self.0.map(f32::from)) / 255.0
+    }
+}
+
+impl From<Color> for String {
+    fn from(Color([r, g, b, a]): Color) -> Self {
+        if a == 255 { format!("#{r:02x}{g:02x}{b:02x}") } else { format!("#{r:02x}{g:02x}{b:02x}{a:02x}") }
+    }
+}
+
+impl TryFrom<String> for Color {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let digits = text.trim().trim_start_matches('#');
+        match (digits.len(), u32::from_str_radix(digits, 16)) {
+            (6, Ok(rgb)) => Ok(Self((rgb << 8 | 0xff).to_be_bytes())),
+            (8, Ok(rgba)) => Ok(Self(rgba.to_be_bytes())),
+            _ => Err(format!("\"{text}\" is not a colour such as #ffb02e")),
+        }
+    }
+}
+
+impl JsonSchema for Color {
+    fn schema_name() -> Cow<'static, str> {
+        "Color".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": "string", "pattern": "^#([0-9a-fA-F]{2}){3,4}$", "x-kind": "color" })
+    }
+}

@@ -1,0 +1,105 @@
+//! A component's value: a typed struct for hot paths, JSON for everything generic.
+
+use crate::files::{from_value, to_value};
+use schemars::JsonSchema;
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value;
+use std::any::Any;
+use std::fmt::Debug;
+use std::sync::Arc;
+
+/// A struct that can be a component. The registry implements it for each struct that it names.
+pub trait ComponentType:
+    Clone + Debug + Default + PartialEq + Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'static
+{
+    const NAME: &'static str;
+}
+
+trait Data: Any + Debug + Send + Sync {
+    fn name(&self) -> &str;
+    fn value(&self) -> Value;
+    fn with_value(&self, value: Value) -> Result<Component, String>;
+    fn equals(&self, other: &dyn Any) -> bool;
+}
+
+impl<T: ComponentType> Data for T {
+    fn name(&self) -> &str {
+        T::NAME
+    }
+
+    fn value(&self) -> Value {
+        to_value(self)
+    }
+
+    fn with_value(&self, value: Value) -> Result<Component, String> {
+        from_value::<T>(value).map(Component::new)
+    }
+
+    fn equals(&self, other: &dyn Any) -> bool {
+        other.downcast_ref() == Some(self)
+    }
+}
+
+/// A component that has no Rust struct, kept as it was read.
+#[derive(Debug, PartialEq)]
+struct Untyped {
+    name: String,
+    value: Value,
+}
+
+impl Data for Untyped {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn value(&self) -> Value {
+        self.value.clone()
+    }
+
+    fn with_value(&self, value: Value) -> Result<Component, String> {
+        Ok(Component::untyped(&self.name, value))
+    }
+
+    fn equals(&self, other: &dyn Any) -> bool {
+        other.downcast_ref() == Some(self)
+    }
+}
+
+/// Immutable and cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Component(Arc<dyn Data>);
+
+impl Component {
+    pub fn new<T: ComponentType>(value: T) -> Self {
+        Self(Arc::new(value))
+    }
+
+    pub(crate) fn untyped(name: &str, mut value: Value) -> Self {
+        value.sort_all_objects();
+        Self(Arc::new(Untyped { name: name.to_owned(), value }))
+    }
+
+    pub fn name(&self) -> &str {
+        self.0.name()
+    }
+
+    #[inline]
+    pub fn get<T: ComponentType>(&self) -> Option<&T> {
+        (&*self.0 as &dyn Any).downcast_ref()
+    }
+
+    /// All of its fields, defaults included.
+    pub fn to_value(&self) -> Value {
+        self.0.value()
+    }
+
+    pub(crate) fn with_value(&self, value: Value) -> Result<Self, String> {
+        self.0.with_value(value)
+    }
+}
+
+impl PartialEq for Component {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.0.equals(&*other.0 as &dyn Any)
+    }
+}

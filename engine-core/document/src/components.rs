@@ -1,0 +1,280 @@
+//! The built-in components. Their doc comments are the Inspector's tooltips and the reference page.
+//!
+//! Schema extensions: `x-kind` marks a reference, `x-unit` follows a number, `x-step` is its drag speed, and
+//! `x-when` shows a field only while another has one of the listed values.
+
+use crate::{AssetPath, Color, Id};
+use glam::{Affine2, UVec2, Vec2, vec2};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Declares a component struct, with each field's default beside it.
+macro_rules! component {
+    ($(#[$meta:meta])* $name:ident { $($(#[$field_meta:meta])* $field:ident: $type:ty = $default:expr,)* }) => {
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+        #[serde(default, deny_unknown_fields)]
+        $(#[$meta])*
+        pub struct $name {
+            $($(#[$field_meta])* pub $field: $type,)*
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($field: $default,)* }
+            }
+        }
+    };
+}
+pub(crate) use component;
+
+macro_rules! choice {
+    ($name:ident { $($option:ident),* $(,)? }) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+        #[serde(rename_all = "snake_case")]
+        pub enum $name {
+            $($option,)*
+        }
+    };
+}
+
+component! {
+    /// Where the entity is, relative to its parent.
+    #[derive(Copy)]
+    Transform {
+        /// Pixels right of and below the parent.
+        #[schemars(with = "[f32; 2]")]
+        position: Vec2 = Vec2::ZERO,
+        /// Degrees clockwise.
+        #[schemars(extend("x-unit" = "°"))]
+        rotation: f32 = 0.0,
+        /// 1 is the natural size; a negative scale mirrors.
+        #[schemars(with = "[f32; 2]", extend("x-step" = 0.01))]
+        scale: Vec2 = Vec2::ONE,
+    }
+}
+
+impl Transform {
+    pub fn at(position: Vec2) -> Self {
+        Self { position, ..Self::default() }
+    }
+
+    pub fn matrix(&self) -> Affine2 {
+        Affine2::from_scale_angle_translation(self.scale, self.rotation.to_radians(), self.position)
+    }
+}
+
+component! {
+    /// Shows an image, or one frame of a sliced sheet.
+    Sprite {
+        /// The picture to show.
+        #[schemars(with = "Option<String>", extend("x-kind" = "image"))]
+        image: Option<AssetPath> = None,
+        /// Which frame of a sliced image, counted from 0 row by row.
+        #[schemars(extend("x-step" = 0.1))]
+        frame: u32 = 0,
+        /// Multiplies the picture's colours.
+        tint: Color = Color::WHITE,
+        /// The point of the picture that lies at the entity's position: 0, 0 is its top left and 1, 1 its bottom right.
+        #[schemars(with = "[f32; 2]", extend("x-step" = 0.01))]
+        anchor: Vec2 = Vec2::splat(0.5),
+        /// Mirrors the picture left to right.
+        #[schemars(title = "Flip X")]
+        flip_x: bool = false,
+        /// Mirrors the picture top to bottom.
+        #[schemars(title = "Flip Y")]
+        flip_y: bool = false,
+        /// Repeats the picture without end, as for a backdrop.
+        repeat: Repeat = Repeat::No,
+    }
+}
+
+choice!(Repeat { No, Across, Down, Both });
+
+impl Repeat {
+    pub fn axes(self) -> glam::BVec2 {
+        glam::BVec2::new(matches!(self, Self::Across | Self::Both), matches!(self, Self::Down | Self::Both))
+    }
+}
+
+component! {
+    /// Cycles the sprite through a run of its frames while the game plays.
+    Flipbook {
+        /// The first and the last frame of the run.
+        #[schemars(with = "[u32; 2]", extend("x-step" = 0.1))]
+        frames: UVec2 = UVec2::ZERO,
+        /// Frames a second.
+        #[schemars(range(min = 0, max = 120), extend("x-unit" = " fps", "x-step" = 0.1))]
+        rate: f32 = 10.0,
+    }
+}
+
+component! {
+    /// A grid without edges to paint tiles on.
+    TileLayer {
+        /// The width and height of a cell in pixels. A larger tile stands on its cell's bottom left corner.
+        #[schemars(with = "[u32; 2]", inner(range(min = 1, max = 8192)))]
+        cell_size: UVec2 = UVec2::splat(16),
+        /// The shape of the cells.
+        orientation: Orientation = Orientation::Orthogonal,
+        /// Which rows or columns are shifted by half a cell.
+        #[schemars(extend("x-when" = { "orientation": ["staggered", "hexagonal"] }))]
+        stagger: Stagger = Stagger::OddRows,
+        /// The length of a hexagon's two straight sides.
+        #[schemars(range(max = 8192), extend("x-unit" = " px", "x-when" = { "orientation": ["hexagonal"] }))]
+        hex_side: u32 = 8,
+        /// The direction in which cells are drawn; it matters where large tiles overlap.
+        #[schemars(extend("x-when" = { "orientation": ["orthogonal"] }))]
+        draw_order: DrawOrder = DrawOrder::RightDown,
+        /// Tiles marked solid block characters. Turn this off for a layer of scenery.
+        collides: bool = true,
+    }
+}
+
+choice!(DrawOrder { RightDown, RightUp, LeftDown, LeftUp });
+
+choice!(Orientation { Orthogonal, Isometric, Staggered, Hexagonal });
+choice!(Stagger { OddRows, EvenRows, OddColumns, EvenColumns });
+
+component! {
+    /// Colours and fades the entity and everything under it.
+    Tint {
+        /// Multiplies the colours.
+        #[schemars(title = "Colour")]
+        color: Color = Color::WHITE,
+        /// 0 is invisible and 1 is unchanged.
+        #[schemars(range(min = 0, max = 1), extend("x-step" = 0.01))]
+        opacity: f32 = 1.0,
+    }
+}
+
+component! {
+    /// Makes the entity, and everything under it, scroll slower or faster than the level as the game's camera moves.
+    Parallax {
+        /// 0 stays fixed on the screen and 1 moves with the level.
+        #[schemars(with = "[f32; 2]", extend("x-step" = 0.01))]
+        factor: Vec2 = Vec2::splat(0.5),
+    }
+}
+
+component! {
+    /// The game's view. The first visible camera in the Outliner is used.
+    Camera {
+        /// How much of the level is seen from top to bottom; the width follows the window.
+        #[schemars(range(min = 8, max = 100_000), extend("x-unit" = " px"))]
+        height: f32 = 180.0,
+        /// The entity to keep in the middle.
+        #[schemars(with = "Option<String>", extend("x-kind" = "entity"))]
+        follow: Option<Id> = None,
+        /// Shifts the view from the followed entity, in pixels.
+        #[schemars(with = "[f32; 2]")]
+        offset: Vec2 = Vec2::ZERO,
+        /// About how long the camera takes to catch up; 0 is rigid.
+        #[schemars(range(min = 0, max = 5), extend("x-unit" = " s", "x-step" = 0.01))]
+        smoothing: f32 = 0.15,
+        /// A tile layer or sprite whose left, right and bottom edges the view does not pass.
+        #[schemars(with = "Option<String>", extend("x-kind" = "entity"))]
+        stay_within: Option<Id> = None,
+    }
+}
+
+component! {
+    /// The entity's shape in the game: something to stand on, or an area to touch.
+    Collider {
+        /// A circle and a capsule fit inside the size.
+        shape: Shape = Shape::Box,
+        /// Width and height in pixels.
+        #[schemars(with = "[f32; 2]", inner(range(min = 0.5, max = 100_000)))]
+        size: Vec2 = vec2(16.0, 16.0),
+        /// Shifts the shape from the entity's position, in pixels.
+        #[schemars(with = "[f32; 2]")]
+        offset: Vec2 = Vec2::ZERO,
+        /// Notices a character's touch without blocking it.
+        sensor: bool = false,
+    }
+}
+
+choice!(Shape { Box, Circle, Capsule });
+
+component! {
+    /// A character that the player runs and jumps with. It returns to its start when it falls out of the level.
+    Platformer {
+        /// Top running speed.
+        #[schemars(range(min = 0, max = 5000), extend("x-unit" = " px/s"))]
+        speed: f32 = 110.0,
+        /// How long it takes to reach top speed, or to stop.
+        #[schemars(range(min = 0, max = 5), extend("x-unit" = " s", "x-step" = 0.01))]
+        speed_up: f32 = 0.08,
+        /// The height of a jump with the key held. Letting go early jumps lower.
+        #[schemars(range(min = 0, max = 5000), extend("x-unit" = " px"))]
+        jump_height: f32 = 56.0,
+        /// The input action that runs left.
+        #[schemars(extend("x-kind" = "action"))]
+        left: String = "left".into(),
+        /// The input action that runs right.
+        #[schemars(extend("x-kind" = "action"))]
+        right: String = "right".into(),
+        /// The input action that jumps.
+        #[schemars(extend("x-kind" = "action"))]
+        jump: String = "jump".into(),
+    }
+}
+
+component! {
+    /// Picks a character's sprite frames by what it is doing. Draw them facing right.
+    Poses {
+        /// The first and last frame while it stands.
+        #[schemars(with = "[u32; 2]", extend("x-step" = 0.1))]
+        idle: UVec2 = UVec2::ZERO,
+        /// The first and last frame while it runs.
+        #[schemars(with = "[u32; 2]", extend("x-step" = 0.1))]
+        run: UVec2 = UVec2::ZERO,
+        /// The frame while it rises.
+        #[schemars(extend("x-step" = 0.1))]
+        jump: u32 = 0,
+        /// The frame while it falls.
+        #[schemars(extend("x-step" = 0.1))]
+        fall: u32 = 0,
+        /// Frames a second while it runs; it idles at a quarter of that.
+        #[schemars(range(min = 0, max = 120), extend("x-unit" = " fps", "x-step" = 0.1))]
+        rate: f32 = 12.0,
+    }
+}
+
+component! {
+    /// Disappears when a character touches it, and adds to a variable.
+    Pickup {
+        /// The variable that counts it. It starts at 0.
+        variable: String = "coins".into(),
+        /// How much it adds.
+        #[schemars(extend("x-step" = 0.1))]
+        amount: i32 = 1,
+    }
+}
+
+component! {
+    /// Sets a variable to true when a character touches it.
+    Goal {
+        /// The variable to set. It starts as false.
+        variable: String = "won".into(),
+    }
+}
+
+component! {
+    /// Text drawn over the game.
+    ScreenText {
+        /// A variable's name in braces, such as {coins}, shows its value.
+        text: String = "Text".into(),
+        /// Where on the screen it stands.
+        place: Place = Place::TopLeft,
+        /// The colour of the letters.
+        #[schemars(title = "Colour")]
+        color: Color = Color::WHITE,
+        /// 1 makes letters about a twentieth of the screen's height.
+        #[schemars(range(min = 1, max = 8), extend("x-step" = 0.05))]
+        size: u32 = 1,
+        /// Shows the text only while this variable is true or not 0. Leave it empty to show it always.
+        shown_when: String = String::new(),
+    }
+}
+
+choice!(Place { TopLeft, Top, TopRight, Centre, BottomLeft, Bottom, BottomRight });

@@ -1,0 +1,145 @@
+//! The document: all that the author made. Only patches change it.
+
+use crate::{
+    Asset, AssetKind, AssetPath, Entity, Error, FieldKind, Image, InputAction, PROJECT_FILE, Registry, Result, Scene,
+    Settings, TileSet, unique_name,
+};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+/// Cheap to clone: a clone shares every asset until one side changes it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Document {
+    pub(crate) settings: Arc<Settings>,
+    pub(crate) assets: BTreeMap<AssetPath, Asset>,
+}
+
+impl Document {
+    /// A project with no assets.
+    pub fn new(name: impl Into<String>) -> Self {
+        let settings = Settings { name: name.into(), actions: InputAction::starters(), ..Settings::default() };
+        Self { settings: Arc::new(settings), assets: BTreeMap::new() }
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The components that this project can use.
+    pub fn registry(&self) -> &'static Registry {
+        Registry::built_in()
+    }
+
+    pub fn assets(&self) -> impl Iterator<Item = (&AssetPath, &Asset)> {
+        self.assets.iter()
+    }
+
+    /// The path under which an asset is really kept. A reference that differs from it only in letter case finds
+    /// it, as it would on Windows.
+    pub fn locate(&self, path: &AssetPath) -> Option<(&AssetPath, &Asset)> {
+        let folded = |path| AssetPath::as_str(path).chars().flat_map(char::to_lowercase);
+        self.assets.get_key_value(path).or_else(|| self.assets.iter().find(|(known, _)| folded(known).eq(folded(path))))
+    }
+
+    pub fn asset(&self, path: &AssetPath) -> Option<&Asset> {
+        self.locate(path).map(|(_, asset)| asset)
+    }
+
+    pub fn scene(&self, path: &AssetPath) -> Option<&Arc<Scene>> {
+        if let Asset::Scene(scene) = self.asset(path)? { Some(scene) } else { None }
+    }
+
+    pub fn tile_set(&self, path: &AssetPath) -> Option<&Arc<TileSet>> {
+        if let Asset::TileSet(set) = self.asset(path)? { Some(set) } else { None }
+    }
+
+    pub fn image(&self, path: &AssetPath) -> Option<&Image> {
+        if let Asset::Image(image) = self.asset(path)? { Some(image) } else { None }
+    }
+
+    pub fn scenes(&self) -> impl Iterator<Item = (&AssetPath, &Arc<Scene>)> {
+        self.assets()
+            .filter_map(|(path, asset)| if let Asset::Scene(scene) = asset { Some((path, scene)) } else { None })
+    }
+
+    pub fn paths(&self, kind: AssetKind) -> impl Iterator<Item = &AssetPath> {
+        self.assets().filter(move |(_, asset)| asset.kind() == kind).map(|(path, _)| path)
+    }
+
+    /// The scene with this name or path, or with `None` the start scene.
+    pub fn find_scene(&self, wanted: Option<&str>) -> Result<&AssetPath> {
+        let found = match (wanted, &self.settings.start_scene) {
+            (Some(wanted), _) => {
+                let named = |same: fn(&str, &str) -> bool| {
+                    self.scenes()
+                        .find(|(path, scene)| same(&scene.properties.name, wanted) || same(path.as_str(), wanted))
+                };
+                named(str::eq).or_else(|| named(str::eq_ignore_ascii_case)).map(|(path, _)| path)
+            }
+            (None, Some(start)) => self.scene(start).and(self.locate(start)).map(|(path, _)| path),
+            (None, None) => self.paths(AssetKind::Scene).next(),
+        };
+        found.ok_or_else(|| {
+            let names: Vec<_> = self.scenes().map(|(_, scene)| format!("\"{}\"", scene.properties.name)).collect();
+            let wanted = wanted.or(self.settings.start_scene.as_ref().map(AssetPath::as_str)).unwrap_or_default();
+            match names.is_empty() {
+                true => Error::new(PROJECT_FILE, "the project has no scenes"),
+                false => Error::new(PROJECT_FILE, format!("no scene \"{wanted}\"; there are {}", names.join(", "))),
+            }
+        })
+    }
+
+    /// A path for a new asset that clashes with no other, on any file system.
+    pub fn free_path(&self, folder: &str, name: &str, ending: &str) -> AssetPath {
+        let first = AssetPath::for_name(folder, name, ending);
+        // Leaves room for the number, which the limit on a file name's length would otherwise cut off.
+        let stem: String = first.stem().chars().take(40).collect();
+        let numbered = (2..).map(|number| AssetPath::for_name(folder, &format!("{stem} {number}"), ending));
+        std::iter::once(first.clone()).chain(numbered).find(|path| self.locate(path).is_none()).unwrap_or(first)
+    }
+
+    /// A name that no other asset of this kind has.
+    pub fn free_name(&self, kind: AssetKind, wanted: &str) -> String {
+        unique_name(wanted, |name| self.assets().any(|(path, asset)| asset.kind() == kind && asset.name(path) == name))
+    }
+
+    /// The assets that an asset refers to directly, whether they exist or not.
+    pub fn references(&self, asset: &Asset) -> BTreeSet<AssetPath> {
+        match asset {
+            Asset::Scene(scene) => scene.entities().flat_map(|entity| self.entity_references(entity)).collect(),
+            Asset::TileSet(set) => set.images().cloned().collect(),
+            Asset::Image(_) => BTreeSet::new(),
+        }
+    }
+
+    fn entity_references(&self, entity: &Entity) -> Vec<AssetPath> {
+        let fields = entity.fields(self.registry(), |kind| matches!(kind, FieldKind::Asset(_)));
+        let paths = fields.into_iter().filter_map(|(_, _, value)| serde_json::from_value(value).ok());
+        paths.chain(entity.tiles.sets().iter().cloned()).collect()
+    }
+
+    /// The same project without the assets that no scene uses.
+    pub(crate) fn without_unused(&self) -> Self {
+        let mut assets = BTreeMap::new();
+        let mut wanted: Vec<AssetPath> = self.paths(AssetKind::Scene).cloned().collect();
+        while let Some(path) = wanted.pop() {
+            if let Some((path, asset)) = self.locate(&path)
+                && assets.insert(path.clone(), asset.clone()).is_none()
+            {
+                wanted.extend(self.references(asset));
+            }
+        }
+        Self { settings: self.settings.clone(), assets }
+    }
+
+    /// The settings and every asset but the scenes. A running world keeps this rather than a whole clone, which would
+    /// make the next edit of each scene copy it.
+    #[must_use]
+    pub fn without_scenes(&self) -> Self {
+        let assets = self.assets().filter(|(_, asset)| asset.kind() != AssetKind::Scene);
+        Self {
+            settings: self.settings.clone(),
+            assets: assets.map(|(path, asset)| (path.clone(), asset.clone())).collect(),
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! The one canonical JSON writer, and a reader that takes what editors and git leave behind.
+
+use crate::{Error, Result};
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::{Map, Value};
+use std::borrow::Cow;
+use std::fmt::{Display, Write};
+
+/// UTF-8, or whatever a byte-order mark names.
+pub fn decode_text(file: impl Display, bytes: &[u8]) -> Result<Cow<'_, str>> {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) if text.trim().is_empty() => Err(Error::new(file, "the file is empty")),
+        (text, _, false) => Ok(text),
+        (text, _, true) => {
+            let line = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().split('\n').count();
+            Err(Error::new(file, "this is not UTF-8 text").at(format!("line {line}")))
+        }
+    }
+}
+
+pub fn parse_json<T: DeserializeOwned>(file: impl Display, bytes: &[u8]) -> Result<T> {
+    serde_json::from_str(&decode_text(&file, bytes)?).map_err(|error| {
+        let message = error.to_string();
+        let message = message.rsplit_once(" at line ").map_or(message.as_str(), |(message, _)| message);
+        let cause = if error.is_eof() { "the file is cut off" } else { message };
+        Error::new(file, cause).at(format!("line {}, column {}", error.line(), error.column()))
+    })
+}
+
+pub fn to_canonical_json(value: &impl Serialize) -> String {
+    write(&to_value(value))
+}
+
+/// For structs whose floats are all `f32`: widening one to JSON's `f64` adds noise digits, which this takes off.
+pub(crate) fn to_value(value: &impl Serialize) -> Value {
+    fn tidy(value: &mut Value) {
+        match value {
+            Value::Number(number) if number.is_f64() => {
+                let float = number.as_f64().unwrap_or_default();
+                *value = if float.fract() == 0.0 && float.abs() < 1e9 {
+                    (float as i64).into()
+                } else {
+                    (float as f32).to_string().parse::<f64>().unwrap_or(float).into()
+                };
+            }
+            Value::Array(items) => items.iter_mut().for_each(tidy),
+            Value::Object(fields) => fields.values_mut().for_each(tidy),
+            _ => {}
+        }
+    }
+    let mut value = serde_json::to_value(value).unwrap_or_default();
+    tidy(&mut value);
+    value
+}
+
+/// The error names the field at fault.
+pub(crate) fn from_value<T: DeserializeOwned>(value: Value) -> std::result::Result<T, String> {
+    let overflows = |value: &Value| value.as_f64().is_some_and(|number| !(number as f32).is_finite());
+    for (name, field) in value.as_object().into_iter().flatten() {
+        if overflows(field) || field.as_array().is_some_and(|items| items.iter().any(overflows)) {
+            return Err(format!("{name}: the number is too large"));
+        }
+    }
+    serde_path_to_error::deserialize(value).map_err(|error| error.to_string())
+}
+
+/// The fields that differ from the type's defaults.
+pub(super) fn changed_fields<T: Serialize + Default>(value: &T) -> Value {
+    without(to_value(value), &to_value(&T::default()))
+}
+
+/// Also drops a number that is not finite, which JSON has turned to null: the file must always load again.
+pub(super) fn without(mut value: Value, defaults: &Value) -> Value {
+    let lost = |field: &Value| field.is_null() || field.as_array().is_some_and(|items| items.contains(&Value::Null));
+    if let Some(fields) = value.as_object_mut() {
+        fields.retain(|name, field| *field != defaults[name] && !lost(field));
+    }
+    value
+}
+
+/// The fields of two objects, in that order.
+pub(super) fn joined(first: Value, second: Value) -> Value {
+    let fields = |value| if let Value::Object(fields) = value { fields } else { Map::new() };
+    fields(first).into_iter().chain(fields(second)).collect()
+}
+
+/// One field or item a line, so that diffs and merges are small; a list of numbers stays on its line.
+pub(super) fn write(value: &Value) -> String {
+    let mut text = String::new();
+    write_value(&mut text, value, 0);
+    text + "\n"
+}
+
+fn write_value(text: &mut String, value: &Value, depth: usize) {
+    match value {
+        Value::Array(items) if items.iter().all(Value::is_number) => {
+            let numbers: Vec<_> = items.iter().map(Value::to_string).collect();
+            write!(text, "[{}]", numbers.join(", ")).ok();
+        }
+        Value::Array(items) => write_lines(text, ['[', ']'], items.iter().map(|item| (None, item)), depth),
+        Value::Object(fields) if !fields.is_empty() => {
+            write_lines(text, ['{', '}'], fields.iter().map(|(name, field)| (Some(name), field)), depth);
+        }
+        other => text.push_str(&serde_json::to_string(other).unwrap_or_default()),
+    }
+}
+
+fn write_lines<'a>(
+    text: &mut String,
+    [open, close]: [char; 2],
+    lines: impl Iterator<Item = (Option<&'a String>, &'a Value)>,
+    depth: usize,
+) {
+    text.push(open);
+    for (index, (name, value)) in lines.enumerate() {
+        text.push_str(if index == 0 { "\n" } else { ",\n" });
+        text.extend(std::iter::repeat_n("  ", depth + 1));
+        if let Some(name) = name {
+            text.push_str(&serde_json::to_string(name).unwrap_or_default());
+            text.push_str(": ");
+        }
+        write_value(text, value, depth + 1);
+    }
+    text.push('\n');
+    text.extend(std::iter::repeat_n("  ", depth));
+    text.push(close);
+}

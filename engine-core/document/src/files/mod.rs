@@ -1,0 +1,151 @@
+//! A document as files. docs/file-format.md describes them.
+
+mod journal;
+mod json;
+pub mod pack;
+mod scene_file;
+mod store;
+mod tile_text;
+
+pub use journal::write_atomically;
+pub use json::{decode_text, parse_json, to_canonical_json};
+pub(crate) use json::{from_value, to_value};
+pub use store::Store;
+
+use crate::{
+    Asset, AssetKind, AssetPath, Document, Error, Image, ImageSettings, Region, Result, Scene, Settings, TileSet,
+};
+use glam::IVec2;
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub const PROJECT_FILE: &str = "backlot.json";
+/// The version of the project format that this build writes, and the newest that it reads.
+const FORMAT: u64 = 1;
+
+/// The contents of a project's files, by their path in it.
+pub type Files = BTreeMap<String, Arc<[u8]>>;
+
+/// What one file is written from. Comparing these tells which files a save can skip.
+#[derive(Clone)]
+enum Source {
+    Settings(Arc<Settings>),
+    Scene(Arc<Scene>),
+    Region(IVec2, Arc<Region>),
+    TileSet(Arc<TileSet>),
+    Image(Arc<[u8]>),
+    ImageSettings(ImageSettings),
+}
+
+impl Source {
+    fn same(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Settings(a), Self::Settings(b)) => a == b,
+            (Self::Scene(a), Self::Scene(b)) => Arc::ptr_eq(a, b) || scene_file::same_file(a, b),
+            (Self::Region(_, a), Self::Region(_, b)) => a == b,
+            (Self::TileSet(a), Self::TileSet(b)) => a == b,
+            (Self::Image(a), Self::Image(b)) => Arc::ptr_eq(a, b) || a == b,
+            (Self::ImageSettings(a), Self::ImageSettings(b)) => a == b,
+            _ => false,
+        }
+    }
+
+    fn bytes(&self) -> Arc<[u8]> {
+        let value = match self {
+            Self::Image(bytes) => return bytes.clone(),
+            Self::Settings(settings) => json::joined(json!({ "format": FORMAT }), json::changed_fields(&**settings)),
+            Self::Scene(scene) => scene_file::write(scene),
+            Self::Region(origin, region) => scene_file::write_region(*origin, region),
+            Self::TileSet(set) => tile_set_value(set),
+            Self::ImageSettings(settings) => json::changed_fields(settings),
+        };
+        json::write(&value).into_bytes().into()
+    }
+}
+
+fn tile_set_value(set: &TileSet) -> Value {
+    let mut value = json::changed_fields(set);
+    if let Some(tiles) = value.get_mut("tiles") {
+        *tiles = set.tiles.iter().map(|(id, tile)| (id.to_string(), json::changed_fields(tile))).collect();
+    }
+    value
+}
+
+fn settings_file(image: &AssetPath) -> String {
+    format!("{image}.json")
+}
+
+fn sources(document: &Document) -> BTreeMap<String, Source> {
+    let mut sources = BTreeMap::from([(PROJECT_FILE.to_owned(), Source::Settings(document.settings.clone()))]);
+    for (path, asset) in document.assets() {
+        let source = match asset {
+            Asset::Scene(scene) => {
+                let regions = scene_file::region_files(path, scene);
+                sources.extend(regions.map(|(file, origin, region)| (file, Source::Region(origin, region.clone()))));
+                Source::Scene(scene.clone())
+            }
+            Asset::TileSet(set) => Source::TileSet(set.clone()),
+            Asset::Image(image) => {
+                if *image.settings() != ImageSettings::default() {
+                    sources.insert(settings_file(path), Source::ImageSettings(image.settings().clone()));
+                }
+                Source::Image(image.bytes().clone())
+            }
+        };
+        sources.insert(path.to_string(), source);
+    }
+    sources
+}
+
+/// Reads one file of a project. Errors name it by its path in the project.
+type Read<'a> = &'a dyn Fn(&str) -> Result<Arc<[u8]>>;
+
+fn read_settings(bytes: &[u8]) -> Result<Settings> {
+    let mut value: Value = parse_json(PROJECT_FILE, bytes)?;
+    let fail = |cause: String| Err(Error::new(PROJECT_FILE, cause));
+    match value.as_object_mut().and_then(|fields| fields.remove("format")?.as_u64()) {
+        Some(FORMAT) => from_value(value).or_else(fail),
+        Some(newer) if newer > FORMAT => fail(format!(
+            "the project has format {newer}, and this Backlot reads up to format {FORMAT}; update Backlot"
+        )),
+        _ => fail("this is not a Backlot project: it names no known \"format\"".into()),
+    }
+}
+
+/// `names` is sorted.
+fn read_document(names: &[String], read: Read) -> Result<Document> {
+    let settings = Arc::new(read_settings(&read(PROJECT_FILE)?)?);
+    let mut assets = BTreeMap::new();
+    for name in names {
+        let Some((kind, _)) = AssetKind::of(name) else { continue };
+        let path = AssetPath::try_from(name.clone()).map_err(|cause| Error::new(name, cause))?;
+        let bytes = read(name)?;
+        let asset = match kind {
+            AssetKind::Scene => Asset::Scene(Arc::new(scene_file::read(&path, &bytes, read)?)),
+            AssetKind::TileSet => Asset::TileSet(Arc::new(parse_json(name, &bytes)?)),
+            AssetKind::Image => {
+                let beside = settings_file(&path);
+                let settings = match names.binary_search(&beside) {
+                    Ok(_) => parse_json(&beside, &read(&beside)?)?,
+                    Err(_) => ImageSettings::default(),
+                };
+                Asset::Image(Image::new(bytes, settings))
+            }
+        };
+        assets.insert(path, asset);
+    }
+    Ok(Document { settings, assets })
+}
+
+impl Document {
+    /// Every file of the project in its canonical form.
+    pub fn to_files(&self) -> Files {
+        sources(self).into_iter().map(|(name, source)| (name, source.bytes())).collect()
+    }
+
+    pub fn from_files(files: &Files) -> Result<Self> {
+        let read = |name: &str| files.get(name).cloned().ok_or_else(|| Error::new(name, "the file is missing"));
+        read_document(&files.keys().cloned().collect::<Vec<_>>(), &read)
+    }
+}

@@ -1,0 +1,173 @@
+//! A scene's file, and the region files that its large tile layers spill into.
+
+use super::Read;
+use super::json::{self, parse_json};
+use super::tile_text::{parse_place, place_text, read_chunk, write_chunk};
+use crate::{
+    AssetPath, CHUNK, Chunk, Entity, Error, Id, Order, REGION, Region, Registry, Result, Scene, SceneProperties, Tiles,
+};
+use glam::IVec2;
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+/// A layer with more chunks than this spills.
+const INLINE_CHUNKS: usize = 64;
+
+#[derive(Deserialize)]
+enum Kind {
+    #[serde(rename = "2d")]
+    Flat,
+}
+
+#[derive(Deserialize)]
+struct SceneFile {
+    kind: Kind,
+    #[serde(default)]
+    entities: Vec<EntityFile>,
+    #[serde(flatten)]
+    properties: Map<String, Value>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct EntityFile {
+    id: Id,
+    #[serde(default)]
+    name: String,
+    parent: Option<Id>,
+    #[serde(default)]
+    order: Order,
+    #[serde(default)]
+    hidden: bool,
+    #[serde(default)]
+    locked: bool,
+    #[serde(default)]
+    components: Map<String, Value>,
+    #[serde(default)]
+    tiles: TilesFile,
+}
+
+type Chunks = BTreeMap<String, Vec<String>>;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct TilesFile {
+    sets: Vec<AssetPath>,
+    chunks: Chunks,
+    regions: Vec<String>,
+}
+
+fn spills(tiles: &Tiles) -> bool {
+    tiles.chunks().nth(INLINE_CHUNKS).is_some()
+}
+
+fn region_file(scene: &AssetPath, layer: Id, origin: IVec2) -> String {
+    format!("{}{}.tiles/{layer}/{}_{}.json", scene.folder(), scene.stem(), origin.x / REGION, origin.y / REGION)
+}
+
+pub(super) fn region_files<'a>(
+    path: &'a AssetPath,
+    scene: &'a Scene,
+) -> impl Iterator<Item = (String, IVec2, &'a Arc<Region>)> {
+    scene.entities().filter(|entity| spills(&entity.tiles)).flat_map(move |entity| {
+        entity.tiles.regions().map(move |(origin, region)| (region_file(path, entity.id, origin), origin, region))
+    })
+}
+
+/// Whether two scenes have the same scene file, whatever their region files hold.
+pub(super) fn same_file(a: &Scene, b: &Scene) -> bool {
+    let same = |(a, b): (&Arc<Entity>, &Arc<Entity>)| Arc::ptr_eq(a, b) || write_entity(a) == write_entity(b);
+    a.properties == b.properties && a.entities().len() == b.entities().len() && a.entities().zip(b.entities()).all(same)
+}
+
+pub(super) fn write(scene: &Scene) -> Value {
+    let mut file = json::joined(json!({ "kind": "2d" }), json::changed_fields(&scene.properties));
+    file["entities"] = scene.entities().map(|entity| write_entity(entity)).collect();
+    file
+}
+
+fn write_entity(entity: &Entity) -> Value {
+    let components = entity.components().iter().map(|component| {
+        let value = match Registry::built_in().get(component.name()) {
+            Some(descriptor) => json::without(component.to_value(), &descriptor.default.to_value()),
+            None => component.to_value(),
+        };
+        (component.name().to_owned(), value)
+    });
+    let mut file = json!({
+        "id": entity.id,
+        "name": entity.name,
+        "parent": entity.parent,
+        "order": entity.order,
+        "hidden": entity.hidden,
+        "locked": entity.locked,
+    });
+    file["components"] = components.collect();
+    file["tiles"] = write_tiles(&entity.tiles);
+    json::without(file, &json!({ "hidden": false, "locked": false, "components": {}, "tiles": {} }))
+}
+
+fn write_tiles(tiles: &Tiles) -> Value {
+    let mut file = json!({ "sets": tiles.sets() });
+    if spills(tiles) {
+        file["regions"] = tiles.regions().map(|(origin, _)| place_text(origin / REGION)).collect();
+    } else {
+        file["chunks"] = write_chunks(tiles.chunks());
+    }
+    json::without(file, &json!({ "sets": [], "chunks": {} }))
+}
+
+fn write_chunks<'a>(chunks: impl Iterator<Item = (IVec2, &'a Arc<Chunk>)>) -> Value {
+    chunks.map(|(origin, chunk)| (place_text(origin / CHUNK), write_chunk(chunk))).collect()
+}
+
+pub(super) fn write_region(origin: IVec2, region: &Region) -> Value {
+    write_chunks(region.chunks().map(|(at, chunk)| (origin + at, chunk)))
+}
+
+pub(super) fn read(path: &AssetPath, bytes: &[u8], read: Read) -> Result<Scene> {
+    let SceneFile { kind: Kind::Flat, entities, properties } = parse_json(path, bytes)?;
+    let mut scene = Scene::default();
+    scene.properties =
+        json::from_value::<SceneProperties>(properties.into()).map_err(|cause| Error::new(path, cause))?;
+    for file in entities {
+        let entity = Arc::new(read_entity(path, file, read)?);
+        if scene.swap(entity.id, Some(entity.clone())).is_some() {
+            return Err(fault(path, &entity, "another entity has the same id"));
+        }
+    }
+    let in_tree: HashSet<Id> = scene.descendants(None).map(|entity| entity.id).collect();
+    let orphan = scene.entities().find(|entity| entity.parent.is_some_and(|parent| scene.get(parent).is_none()));
+    if let Some(entity) = orphan {
+        return Err(fault(path, entity, "its parent is not in the scene"));
+    }
+    if let Some(entity) = scene.entities().find(|entity| !in_tree.contains(&entity.id)) {
+        return Err(fault(path, entity, "its parents form a circle"));
+    }
+    Ok(scene)
+}
+
+fn fault(path: &AssetPath, entity: &Entity, cause: impl std::fmt::Display) -> Error {
+    Error::new(path, cause).at(format!("entity \"{}\" ({})", entity.name, entity.id))
+}
+
+fn read_entity(path: &AssetPath, file: EntityFile, read: Read) -> Result<Entity> {
+    let mut entity = Entity::new(file.id, file.name);
+    (entity.parent, entity.order, entity.hidden, entity.locked) = (file.parent, file.order, file.hidden, file.locked);
+    for (name, value) in file.components {
+        let component = Registry::built_in().decode(&name, value);
+        entity.insert(component.map_err(|cause| fault(path, &entity, format!("{name}: {cause}")))?);
+    }
+    let mut tiles = Tiles::with_sets(file.tiles.sets);
+    let mut fill = |chunks: Chunks| chunks.iter().try_for_each(|(place, rows)| read_chunk(&mut tiles, place, rows));
+    fill(file.tiles.chunks).map_err(|cause| fault(path, &entity, cause))?;
+    for place in &file.tiles.regions {
+        let origin = parse_place(place, REGION).map_err(|cause| fault(path, &entity, cause))?;
+        let name = region_file(path, entity.id, origin);
+        fill(parse_json(&name, &read(&name)?)?).map_err(|cause| Error::new(&name, cause))?;
+    }
+    entity.tiles = tiles;
+    Ok(entity)
+}

@@ -1,0 +1,142 @@
+//! The fields of a struct, read from its JSON Schema: what the Inspector, validation and the reference go by.
+
+use crate::AssetKind;
+use crate::files::to_value;
+use schemars::{JsonSchema, generate::SchemaSettings};
+use serde::Serialize;
+use serde_json::Value;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Range {
+    pub min: f64,
+    pub max: f64,
+}
+
+impl Range {
+    pub fn contains(self, value: f64) -> bool {
+        (self.min..=self.max).contains(&value)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum FieldKind {
+    Flag,
+    Number {
+        whole: bool,
+        range: Range,
+    },
+    /// Two numbers, x and y.
+    Vector {
+        whole: bool,
+        range: Range,
+    },
+    Text,
+    Color,
+    /// One of a fixed list of words.
+    Choice(Vec<String>),
+    /// The path of an asset, or null.
+    Asset(AssetKind),
+    /// The id of an entity in the same scene, or null.
+    Entity,
+    /// The name of one of the project's input actions.
+    Action,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Field {
+    /// Its key in files.
+    pub name: String,
+    pub label: String,
+    pub doc: String,
+    pub kind: FieldKind,
+    pub default: Value,
+    pub unit: String,
+    /// How much a number changes for each point that the mouse drags it.
+    pub step: f64,
+    /// Other fields, each with the values for which this one matters.
+    when: Value,
+}
+
+impl Field {
+    /// Whether the field has any effect, given the values of all the fields.
+    pub fn applies(&self, values: &Value) -> bool {
+        let met =
+            |(other, allowed): (&String, &Value)| allowed.as_array().is_some_and(|list| list.contains(&values[other]));
+        self.when.as_object().into_iter().flatten().all(met)
+    }
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Form {
+    pub doc: String,
+    pub fields: Vec<Field>,
+}
+
+impl Form {
+    /// Fields of no listed kind are left out; the registry's test makes sure that no component has one.
+    pub fn of<T: JsonSchema + Serialize + Default>() -> Self {
+        let generator = SchemaSettings::default().with(|settings| settings.inline_subschemas = true).into_generator();
+        let schema = generator.into_root_schema_for::<T>().to_value();
+        let defaults = to_value(&T::default());
+        let field = |(name, schema): (&String, &Value)| {
+            Some(Field {
+                name: name.clone(),
+                label: schema["title"].as_str().map_or_else(|| Self::label(name), str::to_owned),
+                doc: doc(schema),
+                kind: kind(schema)?,
+                default: defaults[name].clone(),
+                unit: schema["x-unit"].as_str().unwrap_or_default().to_owned(),
+                step: schema["x-step"].as_f64().unwrap_or(1.0),
+                when: schema["x-when"].clone(),
+            })
+        };
+        let fields = schema["properties"].as_object().into_iter().flatten().filter_map(field).collect();
+        Self { doc: doc(&schema), fields }
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| field.name == name)
+    }
+
+    /// `jump_height` and `JumpHeight` both read "Jump height".
+    pub fn label(name: &str) -> String {
+        let mut label = String::new();
+        for letter in name.chars() {
+            match letter {
+                _ if label.is_empty() => label.extend(letter.to_uppercase()),
+                '_' => label.push(' '),
+                _ if letter.is_uppercase() => label.extend([' ', letter.to_ascii_lowercase()]),
+                _ => label.push(letter),
+            }
+        }
+        label
+    }
+}
+
+fn doc(schema: &Value) -> String {
+    schema["description"].as_str().unwrap_or_default().replace('\n', " ")
+}
+
+fn kind(schema: &Value) -> Option<FieldKind> {
+    // Ten million keeps whole pixels exact in an `f32`.
+    let bound = |key: &str, otherwise| schema[key].as_f64().or(schema["items"][key].as_f64()).unwrap_or(otherwise);
+    let range = Range { min: bound("minimum", -1e7), max: bound("maximum", 1e7) };
+    if let Some(options) = schema["enum"].as_array() {
+        return Some(FieldKind::Choice(options.iter().filter_map(Value::as_str).map(str::to_owned).collect()));
+    }
+    Some(match schema["x-kind"].as_str().or(schema["type"].as_str())? {
+        "color" => FieldKind::Color,
+        "image" => FieldKind::Asset(AssetKind::Image),
+        "scene" => FieldKind::Asset(AssetKind::Scene),
+        "entity" => FieldKind::Entity,
+        "action" => FieldKind::Action,
+        "boolean" => FieldKind::Flag,
+        "string" => FieldKind::Text,
+        "integer" => FieldKind::Number { whole: true, range },
+        "number" => FieldKind::Number { whole: false, range },
+        "array" if schema["maxItems"] == 2 => FieldKind::Vector { whole: schema["items"]["type"] == "integer", range },
+        _ => return None,
+    })
+}

@@ -1,0 +1,62 @@
+//! Random 64-bit identities. Counters would collide when two branches of a project merge.
+
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::hash::{BuildHasher, RandomState};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Id(u64);
+
+impl fmt::Display for Id {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}
+
+impl fmt::Debug for Id {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl From<Id> for String {
+    fn from(id: Id) -> Self {
+        id.to_string()
+    }
+}
+
+impl TryFrom<String> for Id {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        u64::from_str_radix(&text, 16)
+            .map(Self)
+            .map_err(|_| format!("\"{text}\" is not an id of 16 hexadecimal digits"))
+    }
+}
+
+/// Makes ids. It is handed to whatever creates entities, so that tests can seed it.
+#[derive(Clone, Debug)]
+pub struct IdSource(fastrand::Rng);
+
+impl IdSource {
+    pub fn seeded(seed: u64) -> Self {
+        Self(fastrand::Rng::with_seed(seed))
+    }
+
+    /// Seeded by the operating system.
+    pub fn random() -> Self {
+        Self::seeded(RandomState::new().hash_one(0u8))
+    }
+
+    pub fn fresh(&mut self) -> Id {
+        Id(self.0.u64(..))
+    }
+
+    /// An independent source, for work on another thread.
+    #[must_use]
+    pub fn fork(&mut self) -> Self {
+        Self(self.0.fork())
+    }
+}

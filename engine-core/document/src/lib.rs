@@ -1,0 +1,46 @@
+//! What a designer makes, and the files that it is kept in. Nothing here needs a GPU or a window.
+
+mod asset;
+mod bounds;
+mod check;
+mod color;
+mod component;
+pub mod components;
+mod document;
+mod entity;
+mod error;
+mod files;
+mod form;
+mod id;
+mod lattice;
+mod names;
+mod order;
+mod patch;
+mod picture;
+mod registry;
+mod scene;
+mod settings;
+mod tile_set;
+mod tiles;
+
+pub use asset::{Asset, AssetKind, AssetPath};
+pub use bounds::Bounds;
+pub use check::{Problem, check};
+pub use color::Color;
+pub use component::{Component, ComponentType};
+pub use document::Document;
+pub use entity::{Address, Entity};
+pub use error::{Error, Result};
+pub use files::{Files, PROJECT_FILE, Store, decode_text, pack, parse_json, to_canonical_json, write_atomically};
+pub use form::{Field, FieldKind, Form, Range};
+pub use id::{Id, IdSource};
+pub use lattice::Lattice;
+pub use names::unique_name;
+pub use order::Order;
+pub use patch::{Change, Patch};
+pub use picture::{Grid, Image, ImageSettings, PixelRect};
+pub use registry::{Descriptor, Registry};
+pub use scene::{Scene, SceneProperties};
+pub use settings::{InputAction, Settings};
+pub use tile_set::{Tile, TileId, TileSet};
+pub use tiles::{CHUNK, Cell, CellRect, Chunk, Flips, REGION, Region, Tiles};

@@ -1,0 +1,51 @@
+//! Makes names unique, and makes file names from whatever a designer typed.
+
+/// `wanted` if it is free, otherwise the same with the next free number: "Coin", "Coin 2", "Coin 3".
+pub fn unique_name(wanted: &str, taken: impl Fn(&str) -> bool) -> String {
+    if !taken(wanted) {
+        return wanted.to_owned();
+    }
+    let numbered = wanted.rsplit_once(' ').and_then(|(stem, number)| Some((stem, number.parse::<u32>().ok()?)));
+    let (stem, number) = numbered.unwrap_or((wanted, 1));
+    (u64::from(number) + 1..).map(|number| format!("{stem} {number}")).find(|name| !taken(name)).unwrap_or_default()
+}
+
+/// A file name, without extension, that is safe on Windows, macOS and Linux.
+pub(crate) fn file_stem(name: &str) -> String {
+    let words = name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+    let stem: String = words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(48).collect();
+    let port = stem.len() == 4
+        && (stem.starts_with("com") || stem.starts_with("lpt"))
+        && stem.ends_with(|c: char| c.is_ascii_digit());
+    match stem.as_str() {
+        "" => "untitled".into(),
+        "con" | "prn" | "aux" | "nul" => stem + "_",
+        _ if port => stem + "_",
+        _ => stem,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn file_names_are_safe_everywhere() {
+        for (name, stem) in [
+            ("Level 1: The Cave?", "level-1-the-cave"),
+            ("../../etc", "etc"),
+            ("Forêt", "forêt"),
+            ("CON", "con_"),
+            ("com1", "com1_"),
+            ("$(*)", "untitled"),
+        ] {
+            assert_eq!(file_stem(name), stem);
+        }
+    }
+
+    #[test]
+    fn numbering_continues_from_the_name() {
+        assert_eq!(unique_name("Coin 2", |name| ["Coin 2", "Coin 3"].contains(&name)), "Coin 4");
+        assert_eq!(unique_name("Coin", |name| name == "Coin"), "Coin 2");
+    }
+}

@@ -1,0 +1,82 @@
+//! The table of components. Naming a struct here gives it its file form, Inspector rows, checks and reference entry.
+
+use crate::components::*;
+use crate::{Component, ComponentType, Form};
+use serde_json::Value;
+use std::sync::LazyLock;
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Descriptor {
+    pub name: String,
+    pub label: String,
+    pub form: Form,
+    pub default: Component,
+    /// Components without which this one does nothing. The editor adds them along with it.
+    pub needs: Vec<String>,
+}
+
+impl Descriptor {
+    fn of<T: ComponentType>(needs: &[&str]) -> Self {
+        Self {
+            name: T::NAME.to_owned(),
+            label: Form::label(T::NAME),
+            form: Form::of::<T>(),
+            default: Component::new(T::default()),
+            needs: needs.iter().map(|name| (*name).to_owned()).collect(),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Registry(Vec<Descriptor>);
+
+macro_rules! register {
+    ($($name:ident $(needs $needed:ident)?),* $(,)?) => {
+        $(impl ComponentType for $name {
+            const NAME: &'static str = stringify!($name);
+        })*
+
+        static BUILT_IN: LazyLock<Registry> =
+            LazyLock::new(|| Registry(vec![$(Descriptor::of::<$name>(&[$($needed::NAME)?])),*]));
+    };
+}
+
+register! {
+    Transform,
+    Sprite,
+    Flipbook needs Sprite,
+    TileLayer,
+    Tint,
+    Parallax,
+    Camera,
+    Collider,
+    Platformer needs Collider,
+    Poses needs Sprite,
+    Pickup needs Collider,
+    Goal needs Collider,
+    ScreenText,
+}
+
+impl Registry {
+    pub(crate) fn built_in() -> &'static Self {
+        &BUILT_IN
+    }
+
+    /// In the order that the Inspector shows them.
+    pub fn descriptors(&self) -> &[Descriptor] {
+        &self.0
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Descriptor> {
+        self.0.iter().find(|descriptor| descriptor.name == name)
+    }
+
+    /// A component that is not in the table is kept as it is, so that saving does not lose it.
+    pub(crate) fn decode(&self, name: &str, value: Value) -> Result<Component, String> {
+        match self.get(name) {
+            Some(descriptor) => descriptor.default.with_value(value),
+            None => Ok(Component::untyped(name, value)),
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! A scene: a tree of entities.
+
+use crate::components::component;
+use crate::{Color, Entity, Id, Order};
+use glam::{Affine2, Vec2};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+component! {
+    /// What belongs to a scene as a whole.
+    SceneProperties {
+        #[schemars(skip)]
+        name: String = String::new(),
+        /// The colour behind everything.
+        background: Color = Color([0x2b, 0x30, 0x3b, 0xff]),
+        /// With the camera centred here, parallax layers lie as they do in the editor.
+        #[schemars(with = "[f32; 2]")]
+        parallax_origin: Vec2 = Vec2::ZERO,
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scene {
+    pub properties: SceneProperties,
+    entities: BTreeMap<Id, Arc<Entity>>,
+    children: BTreeMap<Option<Id>, BTreeSet<(Order, Id)>>,
+}
+
+impl Scene {
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { properties: SceneProperties { name: name.into(), ..SceneProperties::default() }, ..Self::default() }
+    }
+
+    #[inline]
+    pub fn get(&self, id: Id) -> Option<&Arc<Entity>> {
+        self.entities.get(&id)
+    }
+
+    /// Sorted by id.
+    pub fn entities(&self) -> impl ExactSizeIterator<Item = &Arc<Entity>> {
+        self.entities.values()
+    }
+
+    /// Puts an entity in, or with `None` takes it out, and returns what was there.
+    pub fn swap(&mut self, id: Id, new: Option<Arc<Entity>>) -> Option<Arc<Entity>> {
+        let old = match &new {
+            Some(entity) => self.entities.insert(id, entity.clone()),
+            None => self.entities.remove(&id),
+        };
+        if old.as_ref().map(|old| (old.parent, &old.order)) == new.as_ref().map(|new| (new.parent, &new.order)) {
+            return old;
+        }
+        if let Some(old) = &old
+            && let Some(siblings) = self.children.get_mut(&old.parent)
+        {
+            siblings.remove(&(old.order.clone(), id));
+            if siblings.is_empty() {
+                self.children.remove(&old.parent);
+            }
+        }
+        if let Some(new) = new {
+            self.children.entry(new.parent).or_default().insert((new.order.clone(), id));
+        }
+        old
+    }
+
+    /// Adds an entity as the last child of `parent`.
+    pub fn push(&mut self, parent: Option<Id>, mut entity: Entity) -> Id {
+        let id = entity.id;
+        entity.parent = parent;
+        entity.order = Order::after(self.children(parent).next_back().map(|last| &last.order));
+        self.swap(id, Some(Arc::new(entity)));
+        id
+    }
+
+    /// Back to front. `None` gives the top of the tree.
+    pub fn children(&self, parent: Option<Id>) -> impl DoubleEndedIterator<Item = &Arc<Entity>> {
+        self.children.get(&parent).into_iter().flatten().filter_map(|(_, id)| self.get(*id))
+    }
+
+    pub fn has_children(&self, id: Id) -> bool {
+        self.children.contains_key(&Some(id))
+    }
+
+    /// Everything under `parent` in drawing order, which is also the Outliner's: each entity, then its children.
+    pub fn descendants(&self, parent: Option<Id>) -> impl Iterator<Item = &Arc<Entity>> {
+        let mut stack: Vec<_> = self.children(parent).rev().collect();
+        std::iter::from_fn(move || {
+            let entity = stack.pop()?;
+            stack.extend(self.children(Some(entity.id)).rev());
+            Some(entity)
+        })
+    }
+
+    /// The entity and everything under it, in drawing order.
+    pub fn branch(&self, id: Id) -> impl Iterator<Item = &Arc<Entity>> {
+        self.get(id).into_iter().chain(self.descendants(Some(id)))
+    }
+
+    /// The entity, its parent, and so on up.
+    pub fn lineage(&self, id: Id) -> impl Iterator<Item = &Arc<Entity>> {
+        std::iter::successors(self.get(id), |entity| self.get(entity.parent?)).take(self.entities.len())
+    }
+
+    /// From the entity's own space to the scene's. `None` is the scene itself.
+    pub fn matrix(&self, id: Option<Id>) -> Affine2 {
+        let lineage = id.into_iter().flat_map(|id| self.lineage(id));
+        lineage.fold(Affine2::IDENTITY, |below, entity| entity.transform().matrix() * below)
+    }
+
+    /// Sorts as the entities are drawn.
+    pub fn drawing_key(&self, id: Id) -> Vec<(&Order, Id)> {
+        let mut key: Vec<_> = self.lineage(id).map(|entity| (&entity.order, entity.id)).collect();
+        key.reverse();
+        key
+    }
+
+    pub fn is_hidden(&self, id: Id) -> bool {
+        self.lineage(id).any(|entity| entity.hidden)
+    }
+
+    pub fn is_locked(&self, id: Id) -> bool {
+        self.lineage(id).any(|entity| entity.locked)
+    }
+
+    /// The first in drawing order with this name.
+    pub fn find(&self, name: &str) -> Option<&Arc<Entity>> {
+        self.descendants(None).find(|entity| entity.name == name)
+    }
+}

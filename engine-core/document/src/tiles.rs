@@ -1,0 +1,339 @@
+//! The cells of a tile layer: unbounded, sparse and copy-on-write.
+//!
+//! A layer is a map of regions, a region a table of chunks, a chunk an array of cells. Clones share all three, so
+//! the copy that undo keeps holds only the chunks that a stroke touched, and caches tell what changed by pointer.
+
+use crate::{AssetPath, TileId};
+use glam::{IVec2, ivec2};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// Cells along the side of a chunk.
+pub const CHUNK: i32 = 32;
+/// Cells along the side of a region.
+pub const REGION: i32 = 256;
+const CHUNKS: i32 = REGION / CHUNK;
+/// No cell lies further from the origin, which keeps all sums of cell positions far from overflow.
+pub(crate) const REACH: i32 = 1 << 22;
+
+/// How a tile is mirrored, as in Tiled: the diagonal, which swaps x and y, applies first. On a hexagonal layer
+/// `diagonal` instead turns the tile by 60° and `hex_turn` by 120°, after the mirroring.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Flips {
+    pub x: bool,
+    pub y: bool,
+    pub diagonal: bool,
+    pub hex_turn: bool,
+}
+
+impl Flips {
+    /// From the top four bits of a word, where Tiled keeps them too.
+    #[inline]
+    pub fn from_bits(bits: u32) -> Self {
+        let bit = |place: u32| bits >> place & 1 != 0;
+        Self { x: bit(31), y: bit(30), diagonal: bit(29), hex_turn: bit(28) }
+    }
+
+    #[inline]
+    pub fn to_bits(self) -> u32 {
+        u32::from(self.x) << 31
+            | u32::from(self.y) << 30
+            | u32::from(self.diagonal) << 29
+            | u32::from(self.hex_turn) << 28
+    }
+}
+
+/// One placed tile: 4 bits of flips, 8 for the layer's tile set slot plus one, and 20 for the tile.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Cell(u32);
+
+impl Cell {
+    pub const EMPTY: Self = Self(0);
+    pub(crate) const SLOTS: usize = 255;
+
+    /// `slot` comes from [`Tiles::slot_for`].
+    #[inline]
+    pub fn new(slot: u8, tile: TileId, flips: Flips) -> Self {
+        Self(flips.to_bits() | u32::from(slot.saturating_add(1)) << 20 | tile.0)
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// The index of its tile set in [`Tiles::sets`].
+    #[inline]
+    pub fn slot(self) -> usize {
+        usize::from(((self.0 >> 20) as u8).wrapping_sub(1))
+    }
+
+    #[inline]
+    pub fn tile(self) -> TileId {
+        TileId(self.0 & 0xf_ffff)
+    }
+
+    #[inline]
+    pub fn flips(self) -> Flips {
+        Flips::from_bits(self.0)
+    }
+
+    /// The same for every cell that shows the same tile, however it is flipped; 0 when empty.
+    #[inline]
+    pub fn key(self) -> u32 {
+        self.0 & 0x0fff_ffff
+    }
+}
+
+/// A rectangle of cells; both corners belong to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CellRect {
+    pub min: IVec2,
+    pub max: IVec2,
+}
+
+impl CellRect {
+    /// Every cell that a layer can hold.
+    pub const ALL: Self = Self { min: IVec2::splat(-REACH), max: IVec2::splat(REACH - 1) };
+
+    pub fn spanning(a: IVec2, b: IVec2) -> Self {
+        Self { min: a.min(b), max: a.max(b) }
+    }
+
+    pub fn size(self) -> IVec2 {
+        self.max - self.min + 1
+    }
+
+    pub fn area(self) -> u64 {
+        self.size().as_u64vec2().element_product()
+    }
+
+    #[inline]
+    pub fn contains(self, at: IVec2) -> bool {
+        at.cmpge(self.min).all() && at.cmple(self.max).all()
+    }
+
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    pub fn intersection(self, other: Self) -> Option<Self> {
+        let (min, max) = (self.min.max(other.min), self.max.min(other.max));
+        min.cmple(max).all().then_some(Self { min, max })
+    }
+
+    /// Row by row.
+    pub fn cells(self) -> impl Iterator<Item = IVec2> {
+        (self.min.y..=self.max.y).flat_map(move |y| (self.min.x..=self.max.x).map(move |x| ivec2(x, y)))
+    }
+}
+
+/// Never empty while it is part of a layer.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Chunk {
+    cells: [Cell; (CHUNK * CHUNK) as usize],
+    /// For each row, a bit for each cell that holds a tile.
+    filled: [u32; CHUNK as usize],
+}
+
+impl Chunk {
+    const BLANK: Self = Self { cells: [Cell::EMPTY; _], filled: [0; _] };
+
+    pub fn rows(&self) -> std::slice::ChunksExact<'_, Cell> {
+        self.cells.chunks_exact(CHUNK as usize)
+    }
+
+    #[inline]
+    fn row(&self, y: i32) -> &[Cell] {
+        &self.cells[(y * CHUNK) as usize..][..CHUNK as usize]
+    }
+
+    fn bounds(&self, origin: IVec2) -> Option<CellRect> {
+        let columns = self.filled.iter().fold(0, |all, row| all | row);
+        let top = self.filled.iter().position(|row| *row != 0)? as i32;
+        let bottom = self.filled.iter().rposition(|row| *row != 0)? as i32;
+        let (left, right) = (columns.trailing_zeros() as i32, columns.ilog2() as i32);
+        Some(CellRect { min: origin + ivec2(left, top), max: origin + ivec2(right, bottom) })
+    }
+}
+
+/// Never empty while it is part of a layer.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Region([Option<Arc<Chunk>>; (CHUNKS * CHUNKS) as usize]);
+
+impl Region {
+    /// Its chunks, row by row, each with its first cell counted from the region's.
+    pub fn chunks(&self) -> impl Iterator<Item = (IVec2, &Arc<Chunk>)> {
+        (0..).zip(&self.0).filter_map(|(i, chunk)| Some((ivec2(i % CHUNKS, i / CHUNKS) * CHUNK, chunk.as_ref()?)))
+    }
+}
+
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Tiles {
+    sets: Vec<AssetPath>,
+    /// Keyed by row, then column.
+    regions: BTreeMap<(i32, i32), Arc<Region>>,
+}
+
+/// The key of the region that holds a cell, and the place of its chunk in that region.
+#[inline]
+fn locate(at: IVec2) -> ((i32, i32), usize) {
+    let chunk = ivec2(at.x.rem_euclid(REGION), at.y.rem_euclid(REGION)) / CHUNK;
+    ((at.y.div_euclid(REGION), at.x.div_euclid(REGION)), (chunk.y * CHUNKS + chunk.x) as usize)
+}
+
+impl Tiles {
+    /// The tile sets that cells refer to by slot.
+    pub fn sets(&self) -> &[AssetPath] {
+        &self.sets
+    }
+
+    pub fn sets_mut(&mut self) -> &mut [AssetPath] {
+        &mut self.sets
+    }
+
+    pub(crate) fn with_sets(sets: Vec<AssetPath>) -> Self {
+        Self { sets, regions: BTreeMap::new() }
+    }
+
+    /// The slot of a tile set, which is added if it is new. `None` once the layer uses 255 others.
+    pub fn slot_for(&mut self, set: &AssetPath) -> Option<u8> {
+        let slot = self.sets.iter().position(|known| known == set).unwrap_or(self.sets.len());
+        if slot == self.sets.len() && slot < Cell::SLOTS {
+            self.sets.push(set.clone());
+        }
+        (slot < Cell::SLOTS).then_some(slot as u8)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.regions.is_empty()
+    }
+
+    /// The chunk that holds a cell.
+    #[inline]
+    pub fn chunk(&self, at: IVec2) -> Option<&Arc<Chunk>> {
+        let (key, index) = locate(at);
+        self.regions.get(&key)?.0[index].as_ref()
+    }
+
+    #[inline]
+    pub fn get(&self, at: IVec2) -> Cell {
+        self.chunk(at).map_or(Cell::EMPTY, |chunk| chunk.row(at.y.rem_euclid(CHUNK))[at.x.rem_euclid(CHUNK) as usize])
+    }
+
+    pub fn set(&mut self, at: IVec2, cell: Cell) {
+        self.set_row(at, &[cell]);
+    }
+
+    /// Writes cells from `start` rightwards. Chunks that already hold them stay shared. Cells outside
+    /// [`CellRect::ALL`] are dropped.
+    pub fn set_row(&mut self, mut start: IVec2, mut cells: &[Cell]) {
+        while !cells.is_empty() {
+            let (x, y) = (start.x.rem_euclid(CHUNK) as usize, start.y.rem_euclid(CHUNK));
+            let (part, rest) = cells.split_at(cells.len().min(CHUNK as usize - x));
+            let old = self.chunk(start).map_or(&Chunk::BLANK, |chunk| chunk).row(y);
+            if old[x..x + part.len()] != *part && CellRect::ALL.contains(start) {
+                self.write(start, part);
+            }
+            (start.x, cells) = (start.x.saturating_add(part.len() as i32), rest);
+        }
+    }
+
+    fn write(&mut self, start: IVec2, cells: &[Cell]) {
+        let (key, index) = locate(start);
+        let region = Arc::make_mut(self.regions.entry(key).or_insert_with(|| Arc::new(Region([const { None }; _]))));
+        let chunk = Arc::make_mut(region.0[index].get_or_insert_with(|| Arc::new(Chunk::BLANK)));
+        let (x, y) = (start.x.rem_euclid(CHUNK), start.y.rem_euclid(CHUNK));
+        chunk.cells[(y * CHUNK + x) as usize..][..cells.len()].copy_from_slice(cells);
+        let filled = chunk.row(y).iter().rev().fold(0, |bits, cell| bits << 1 | u32::from(!cell.is_empty()));
+        chunk.filled[y as usize] = filled;
+        if filled == 0 && chunk.filled == Chunk::BLANK.filled {
+            region.0[index] = None;
+            if region.0.iter().all(Option::is_none) {
+                self.regions.remove(&key);
+            }
+        }
+    }
+
+    /// Fills `cells` with the row that runs rightwards from `start`.
+    pub fn read_row(&self, mut start: IVec2, mut cells: &mut [Cell]) {
+        while !cells.is_empty() {
+            let x = start.x.rem_euclid(CHUNK) as usize;
+            let (part, rest) = cells.split_at_mut(cells.len().min(CHUNK as usize - x));
+            let row = self.chunk(start).map_or(&Chunk::BLANK, |chunk| chunk).row(start.y.rem_euclid(CHUNK));
+            part.copy_from_slice(&row[x..x + part.len()]);
+            (start.x, cells) = (start.x.saturating_add(part.len() as i32), rest);
+        }
+    }
+
+    /// Each region with its first cell, row by row.
+    pub fn regions(&self) -> impl Iterator<Item = (IVec2, &Arc<Region>)> {
+        self.regions.iter().map(|(&(y, x), region)| (ivec2(x, y) * REGION, region))
+    }
+
+    /// Each chunk with its first cell.
+    pub fn chunks(&self) -> impl Iterator<Item = (IVec2, &Arc<Chunk>)> {
+        self.regions().flat_map(|(origin, region)| region.chunks().map(move |(at, chunk)| (origin + at, chunk)))
+    }
+
+    pub fn count(&self) -> u64 {
+        self.chunks().flat_map(|(_, chunk)| chunk.filled).map(|row| u64::from(row.count_ones())).sum()
+    }
+
+    /// The smallest rectangle around all tiles.
+    pub fn bounds(&self) -> Option<CellRect> {
+        let outer = self.regions().map(|(at, _)| CellRect::spanning(at, at)).reduce(CellRect::union)?;
+        let on_rim = |at: IVec2| at.cmpeq(outer.min).any() || at.cmpeq(outer.max).any();
+        self.regions()
+            .filter(|(origin, _)| on_rim(*origin))
+            .flat_map(|(origin, region)| region.chunks().filter_map(move |(at, chunk)| chunk.bounds(origin + at)))
+            .reduce(CellRect::union)
+    }
+}
+
+impl std::fmt::Debug for Tiles {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Tiles({} in {:?} from {:?})", self.count(), self.bounds(), self.sets)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::collections::HashMap;
+
+    fn cell(number: u32) -> Cell {
+        Cell::new(0, TileId(number), Flips::default())
+    }
+
+    #[test]
+    fn a_layer_behaves_as_a_map_of_cells() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let (mut tiles, mut model) = (Tiles::default(), HashMap::new());
+        for _ in 0..400 {
+            let start = ivec2(rng.i32(-400..400), rng.i32(-400..400));
+            let row: Vec<_> =
+                (0..rng.i32(1..70)).map(|_| if rng.bool() { cell(rng.u32(..9)) } else { Cell::EMPTY }).collect();
+            tiles.set_row(start, &row);
+            model.extend((0..).zip(row).map(|(x, cell)| (start + ivec2(x, 0), cell)));
+        }
+        assert!(model.iter().all(|(at, cell)| tiles.get(*at) == *cell));
+        model.retain(|_, cell| !cell.is_empty());
+        assert_eq!(tiles.count(), model.len() as u64);
+        assert_eq!(tiles.bounds(), model.keys().map(|at| CellRect::spanning(*at, *at)).reduce(CellRect::union));
+        model.keys().for_each(|at| tiles.set(*at, Cell::EMPTY));
+        assert_eq!(tiles, Tiles::default());
+    }
+
+    #[test]
+    fn a_copy_shares_the_chunks_that_were_not_touched() {
+        let mut tiles = Tiles::default();
+        tiles.set_row(IVec2::ZERO, &[cell(1); 64]);
+        let before = tiles.clone();
+        tiles.set(ivec2(1, 1), cell(2));
+        let shared = |at| Arc::ptr_eq(tiles.chunk(at).unwrap(), before.chunk(at).unwrap());
+        assert!(!shared(IVec2::ZERO) && shared(ivec2(40, 0)));
+        assert_eq!(before.get(ivec2(1, 1)), Cell::EMPTY);
+    }
+}

@@ -1,0 +1,113 @@
+//! Gathers what an import adds: finds each asset a free path, and reuses one that the project already has.
+
+use crate::{Imported, source};
+use backlot_document::{
+    Asset, AssetKind, AssetPath, Document, Error, Id, IdSource, Image, ImageSettings, Patch, PixelRect, Result, Scene,
+    TileSet,
+};
+use std::path::Path;
+use std::sync::Arc;
+
+pub(crate) struct Builder<'a> {
+    /// The project with all that has been added so far.
+    pub document: Document,
+    pub imported: Imported,
+    ids: &'a mut IdSource,
+}
+
+impl<'a> Builder<'a> {
+    pub(crate) fn new(document: &Document, ids: &'a mut IdSource) -> Self {
+        Self { document: document.clone(), imported: Imported::default(), ids }
+    }
+
+    pub(crate) fn fresh_id(&mut self) -> Id {
+        self.ids.fresh()
+    }
+
+    pub(crate) fn warn(&mut self, file: &Path, message: impl std::fmt::Display) {
+        let warning = format!("{}: {message}", file.file_name().unwrap_or_default().display());
+        if !self.imported.warnings.contains(&warning) {
+            self.imported.warnings.push(warning);
+        }
+    }
+
+    pub(crate) fn put(&mut self, path: &AssetPath, asset: Asset) {
+        let patch = Patch::put_asset(path, asset);
+        self.document.apply(&mut patch.clone());
+        self.imported.patches.retain(|earlier| earlier.change() != patch.change());
+        self.imported.patches.push(patch);
+    }
+
+    fn add(&mut self, name: &str, ending: &str, asset: Asset) -> AssetPath {
+        let path = self.document.free_path(asset.kind().folder(), name, ending);
+        self.put(&path, asset);
+        path
+    }
+
+    pub(crate) fn scene(&mut self, mut scene: Scene) -> AssetPath {
+        let name = self.document.free_name(AssetKind::Scene, &scene.properties.name);
+        scene.properties.name.clone_from(&name);
+        let path = self.add(&name, AssetKind::Scene.endings()[0], Asset::Scene(Arc::new(scene)));
+        self.imported.scenes.push(path.clone());
+        path
+    }
+
+    pub(crate) fn tile_set(&mut self, set: TileSet) -> AssetPath {
+        let name = set.name.clone();
+        let asset = Asset::TileSet(Arc::new(set));
+        let known = self.document.assets().find(|(_, known)| **known == asset).map(|(path, _)| path.clone());
+        known.unwrap_or_else(|| self.add(&name, AssetKind::TileSet.endings()[0], asset))
+    }
+
+    /// Copies an image into the project. Fails if it cannot be read or decoded.
+    pub(crate) fn image(&mut self, file: &Path, settings: ImageSettings) -> Result<AssetPath> {
+        self.image_from(file, source::read(file)?, settings)
+    }
+
+    /// The same for bytes that are already at hand; `file` gives the name.
+    pub(crate) fn image_from(&mut self, file: &Path, bytes: Vec<u8>, settings: ImageSettings) -> Result<AssetPath> {
+        let image = Image::new(bytes, settings);
+        let same = |path: &&AssetPath| self.document.image(path).is_some_and(|known| known.key() == image.key());
+        if let Some(path) = self.document.paths(AssetKind::Image).find(same) {
+            return Ok(path.clone());
+        }
+        image.pixels().map_err(|cause| Error::new(file.display(), cause))?;
+        Ok(self.add(&source::stem(file), image_ending(file), Asset::Image(image)))
+    }
+
+    /// For an image that a map needs. One that cannot be read gets a warning, and a path where it can be put later.
+    pub(crate) fn image_or_placeholder(&mut self, from: &Path, reference: &str, settings: ImageSettings) -> AssetPath {
+        let file = source::resolve(from, reference);
+        self.image(&file, settings).unwrap_or_else(|error| {
+            let path = self.document.free_path(AssetKind::Image.folder(), &source::stem(&file), image_ending(&file));
+            self.warn(
+                from,
+                format!("the image {reference} is drawn as a placeholder ({}); put it at {path}", error.cause),
+            );
+            path
+        })
+    }
+
+    /// The number of the frame that shows `rect` of an image; one is added if there is none.
+    pub(crate) fn frame(&mut self, path: &AssetPath, rect: PixelRect) -> u32 {
+        let Some(image) = self.document.image(path) else { return 0 };
+        if let Some(frame) = (0..image.frame_count()).find(|frame| image.frame(*frame) == Some(rect)) {
+            return frame;
+        }
+        let mut settings = image.settings().clone();
+        // Sprites that show the whole image use frame 0, which must stay what it is.
+        if settings.grid.is_none() && settings.frames.is_empty() {
+            settings.frames.extend(image.frame(0));
+        }
+        settings.frames.push(rect);
+        let image = image.with_settings(settings);
+        let frame = image.frame_count() - 1;
+        self.put(path, Asset::Image(image));
+        frame
+    }
+}
+
+fn image_ending(file: &Path) -> &'static str {
+    let kind = AssetKind::of(&file.to_string_lossy()).filter(|(kind, _)| *kind == AssetKind::Image);
+    kind.map_or(AssetKind::Image.endings()[0], |(_, ending)| ending)
+}

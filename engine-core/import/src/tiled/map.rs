@@ -1,0 +1,157 @@
+//! A Tiled map as a scene: each layer becomes an entity.
+
+use super::node::Node;
+use super::tile_sets::{self, TileSets};
+use super::{cells, objects};
+use crate::builder::Builder;
+use crate::source;
+use backlot_document::components::{
+    DrawOrder, Orientation, Parallax, Repeat, Sprite, Stagger, TileLayer, Tint, Transform,
+};
+use backlot_document::{AssetPath, Color, Entity, Id, Result, Scene};
+use glam::{Affine2, Mat2, UVec2, Vec2, uvec2, vec2};
+
+pub(super) struct Map<'a, 'b> {
+    pub builder: &'a mut Builder<'b>,
+    pub scene: Scene,
+    pub sets: TileSets,
+    pub layer: TileLayer,
+    size: UVec2,
+}
+
+pub(super) fn import(node: &Node, builder: &mut Builder) -> Result<AssetPath> {
+    let mut scene = Scene::new(source::stem(&node.file));
+    scene.properties.background = node.color("backgroundcolor").unwrap_or(scene.properties.background);
+    scene.properties.parallax_origin = node.pair("parallaxoriginx", "parallaxoriginy", 0.0)?;
+    let mut map = Map {
+        layer: tile_layer(node, builder)?,
+        sets: TileSets::of(node, builder)?,
+        size: uvec2(node.count("width", 0)?, node.count("height", 0)?),
+        builder,
+        scene,
+    };
+    map.note_properties(node);
+    map.add_layers(node, None)?;
+    Ok(map.builder.scene(map.scene))
+}
+
+fn tile_layer(map: &Node, builder: &mut Builder) -> Result<TileLayer> {
+    let cell_size = uvec2(map.count("tilewidth", 0)?, map.count("tileheight", 0)?);
+    if cell_size.min_element() == 0 {
+        return Err(map.error("tilewidth and tileheight must be at least 1"));
+    }
+    let orientation = match map.word("orientation").as_str() {
+        "orthogonal" | "" => Orientation::Orthogonal,
+        "isometric" => Orientation::Isometric,
+        "staggered" => Orientation::Staggered,
+        "hexagonal" => Orientation::Hexagonal,
+        "oblique" => {
+            builder.warn(&map.file, "the skew of an oblique map is not kept; it is shown as orthogonal");
+            Orientation::Orthogonal
+        }
+        other => return Err(map.error(format!("the orientation \"{other}\" is none of Tiled's"))),
+    };
+    let mut layer = TileLayer { cell_size, orientation, ..TileLayer::default() };
+    layer.stagger = match (map.word("staggeraxis") == "x", map.word("staggerindex") == "even") {
+        (false, false) => Stagger::OddRows,
+        (false, true) => Stagger::EvenRows,
+        (true, false) => Stagger::OddColumns,
+        (true, true) => Stagger::EvenColumns,
+    };
+    layer.draw_order = match map.word("renderorder").as_str() {
+        "right-up" => DrawOrder::RightUp,
+        "left-down" => DrawOrder::LeftDown,
+        "left-up" => DrawOrder::LeftUp,
+        _ => DrawOrder::RightDown,
+    };
+    if orientation == Orientation::Hexagonal {
+        layer.hex_side = map.count("hexsidelength", 0)?;
+    }
+    Ok(layer)
+}
+
+impl Map<'_, '_> {
+    /// From the units that objects are placed in to pixels. On an isometric map they run along the diamond's sides.
+    pub(super) fn object_space(&self) -> Affine2 {
+        let cell = self.layer.cell_size.as_vec2();
+        match self.layer.orientation {
+            Orientation::Isometric => {
+                let axes = Mat2::from_cols(cell / 2.0, vec2(-cell.x, cell.y) / 2.0) * (1.0 / cell.y);
+                Affine2::from_mat2_translation(axes, vec2(self.size.y as f32 * cell.x / 2.0, 0.0))
+            }
+            _ => Affine2::IDENTITY,
+        }
+    }
+
+    /// Where Tiled draws the box of cell 0, 0.
+    fn cell_origin(&self) -> Vec2 {
+        match self.layer.orientation {
+            Orientation::Isometric => self.object_space().translation - vec2(self.layer.cell_size.x as f32 / 2.0, 0.0),
+            _ => Vec2::ZERO,
+        }
+    }
+
+    pub(super) fn note_properties(&mut self, node: &Node) {
+        if node.child("property").is_some() {
+            self.builder.warn(&node.file, "the custom properties of the map, its layers and its objects are not kept");
+        }
+    }
+
+    fn add_layers(&mut self, owner: &Node, parent: Option<Id>) -> Result<()> {
+        let is_layer = |node: &&Node| matches!(node.tag.as_str(), "layer" | "objectgroup" | "imagelayer" | "group");
+        for node in owner.children.iter().filter(is_layer) {
+            let entity = self.layer_entity(node)?;
+            let id = self.scene.push(parent, entity);
+            match node.tag.as_str() {
+                "group" => self.add_layers(node, Some(id))?,
+                "objectgroup" => objects::add(self, node, id)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn layer_entity(&mut self, node: &Node) -> Result<Entity> {
+        let mut entity = Entity::new(self.builder.fresh_id(), node.get("name").unwrap_or("Layer"));
+        (entity.hidden, entity.locked) = (!node.flag("visible", true), node.flag("locked", false));
+        let mut position = node.pair("offsetx", "offsety", 0.0)?;
+        match node.tag.as_str() {
+            "layer" => {
+                entity.set(self.layer.clone());
+                entity.tiles = cells::read(node, self.size, &self.sets)?;
+                position +=
+                    self.cell_origin() + self.layer.lattice().matrix().transform_vector2(node.pair("x", "y", 0.0)?);
+            }
+            "imagelayer" => {
+                let repeat = match (node.flag("repeatx", false), node.flag("repeaty", false)) {
+                    (false, false) => Repeat::No,
+                    (true, false) => Repeat::Across,
+                    (false, true) => Repeat::Down,
+                    (true, true) => Repeat::Both,
+                };
+                if let image @ Some(_) = tile_sets::image(node, self.builder)? {
+                    entity.set(Sprite { image, repeat, anchor: Vec2::ZERO, ..Sprite::default() });
+                }
+                position += node.pair("x", "y", 0.0)?;
+            }
+            _ => {}
+        }
+        entity.set(Transform::at(position));
+        let tint = Tint {
+            color: node.color("tintcolor").unwrap_or(Color::WHITE),
+            opacity: node.number("opacity", 1.0)?.clamp(0.0, 1.0),
+        };
+        if tint != Tint::default() {
+            entity.set(tint);
+        }
+        let factor = node.pair("parallaxx", "parallaxy", 1.0)?;
+        if factor != Vec2::ONE {
+            entity.set(Parallax { factor });
+        }
+        if !matches!(node.word("mode").as_str(), "" | "normal") {
+            self.builder.warn(&node.file, format!("the blend mode of the layer \"{}\" is not kept", entity.name));
+        }
+        self.note_properties(node);
+        Ok(entity)
+    }
+}

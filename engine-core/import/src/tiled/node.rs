@@ -1,0 +1,108 @@
+//! One tree for both of Tiled's syntaxes. Elements have XML's names, and what they hold lies where JSON puts it.
+
+use super::{read_json, read_xml};
+use crate::source;
+use backlot_document::{Color, Error, Result, decode_text};
+use std::path::Path;
+use std::sync::Arc;
+
+#[derive(Clone, Debug)]
+pub(super) struct Node {
+    pub tag: String,
+    pub attributes: Vec<(String, String)>,
+    pub children: Vec<Node>,
+    /// Encoded cells, or the words of a text object.
+    pub text: String,
+    /// Cells that were listed as numbers.
+    pub numbers: Vec<u32>,
+    pub file: Arc<Path>,
+    /// 0 in JSON.
+    pub line: u32,
+}
+
+impl Node {
+    pub(super) fn new(tag: &str, file: &Arc<Path>) -> Self {
+        let (attributes, children, text, numbers) = Default::default();
+        Self { tag: tag.to_owned(), attributes, children, text, numbers, file: file.clone(), line: 0 }
+    }
+
+    /// The content tells the syntax, whatever the file is called.
+    pub(super) fn read(file: &Path) -> Result<Self> {
+        let bytes = source::read(file)?;
+        let text = decode_text(file.display(), &bytes)?;
+        match text.trim_start().as_bytes().first() {
+            Some(b'<') => read_xml::read(&file.into(), &text),
+            Some(b'{') => read_json::read(&file.into(), &text),
+            _ => Err(Error::new(file.display(), "this is neither XML nor JSON, so it is no Tiled file")),
+        }
+    }
+
+    /// Reads the file that an attribute names, which must hold a `tag`.
+    pub(super) fn follow(&self, reference: &str, tag: &str) -> Result<Self> {
+        let node = Self::read(&source::resolve(&self.file, reference)).map_err(|mut error| {
+            error.cause = format!("{} ({} needs it)", error.cause, self.file.file_name().unwrap_or_default().display());
+            error
+        })?;
+        if node.tag == tag { Ok(node) } else { Err(Error::new(node.file.display(), format!("this is no Tiled {tag}"))) }
+    }
+
+    pub(super) fn error(&self, cause: impl std::fmt::Display) -> Error {
+        let named = self.get("name").map_or(String::new(), |name| format!(" \"{name}\""));
+        let line = if self.line > 0 { format!("line {}, ", self.line) } else { String::new() };
+        Error::new(self.file.display(), cause).at(format!("{line}{}{named}", self.tag))
+    }
+
+    /// An empty attribute counts as absent.
+    pub(super) fn get(&self, name: &str) -> Option<&str> {
+        self.attributes.iter().find(|(key, value)| key == name && !value.is_empty()).map(|(_, value)| value.as_str())
+    }
+
+    pub(super) fn word(&self, name: &str) -> String {
+        self.get(name).unwrap_or_default().trim().to_ascii_lowercase()
+    }
+
+    pub(super) fn all<'a>(&'a self, tag: &'a str) -> impl Iterator<Item = &'a Node> {
+        self.children.iter().filter(move |child| child.tag == tag)
+    }
+
+    pub(super) fn child(&self, tag: &str) -> Option<&Node> {
+        self.children.iter().find(|child| child.tag == tag)
+    }
+
+    fn parsed(&self, name: &str) -> Result<Option<f64>> {
+        let parse = |text: &str| {
+            let number =
+                text.trim().replace(',', ".").parse::<f64>().ok().filter(|number| number.abs() <= u32::MAX.into());
+            number.ok_or_else(|| self.error(format!("{name} is \"{text}\", which is not a usable number")))
+        };
+        self.get(name).map(parse).transpose()
+    }
+
+    pub(super) fn number(&self, name: &str, otherwise: f32) -> Result<f32> {
+        Ok(self.parsed(name)?.map_or(otherwise, |number| number as f32))
+    }
+
+    pub(super) fn pair(&self, x: &str, y: &str, otherwise: f32) -> Result<glam::Vec2> {
+        Ok(glam::vec2(self.number(x, otherwise)?, self.number(y, otherwise)?))
+    }
+
+    pub(super) fn count(&self, name: &str, otherwise: u32) -> Result<u32> {
+        Ok(self.parsed(name)?.map_or(otherwise, |number| number as u32))
+    }
+
+    /// A tile number with its flips. Some writers print those as a negative number.
+    pub(super) fn gid(&self) -> Result<u32> {
+        Ok(self.parsed("gid")?.map_or(0, |number| number as i64 as u32))
+    }
+
+    pub(super) fn flag(&self, name: &str, otherwise: bool) -> bool {
+        self.get(name).map_or(otherwise, |_| !matches!(self.word(name).as_str(), "0" | "false"))
+    }
+
+    /// Tiled writes `#rrggbb` or `#aarrggbb`. It ignores a colour that it cannot read, and so does this.
+    pub(super) fn color(&self, name: &str) -> Option<Color> {
+        let digits = self.get(name)?.trim().trim_start_matches('#');
+        let (alpha, rgb) = digits.split_at_checked(digits.len().checked_sub(6)?)?;
+        format!("{rgb}{alpha}").try_into().ok()
+    }
+}

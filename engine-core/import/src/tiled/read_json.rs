@@ -1,0 +1,131 @@
+//! TMJ, TSJ and TJ files, as a tree of nodes.
+
+use super::node::Node;
+use backlot_document::{Result, parse_json};
+use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use std::path::Path;
+use std::sync::Arc;
+
+/// Like `serde_json::Value`, but a layer's millions of cells take four bytes each.
+enum Json {
+    Scalar(String),
+    Whole(i64),
+    Numbers(Vec<u32>),
+    List(Vec<Json>),
+    Object(Vec<(String, Json)>),
+}
+
+pub(super) fn read(file: &Arc<Path>, text: &str) -> Result<Node> {
+    let mut root = node("", parse_json(file.display(), text.as_bytes())?, file);
+    root.tag = match root.word("type").as_str() {
+        "" if root.child("object").is_some() => "template".into(),
+        "" if root.get("tilewidth").is_some() && root.get("height").is_some() => "map".into(),
+        "" if root.get("tilewidth").is_some() => "tileset".into(),
+        named => named.to_owned(),
+    };
+    Ok(root)
+}
+
+fn node(tag: &str, json: Json, file: &Arc<Path>) -> Node {
+    let mut made = Node::new(tag, file);
+    let Json::Object(fields) = json else { return made };
+    for (key, value) in fields {
+        match (key.to_ascii_lowercase().as_str(), value) {
+            ("data", Json::Numbers(numbers)) => made.numbers = numbers,
+            ("data" | "text", Json::Scalar(text)) => made.text = text,
+            (key, Json::Scalar(text)) => made.attributes.push((key.into(), text)),
+            (key, Json::Whole(number)) => made.attributes.push((key.into(), number.to_string())),
+            (key, Json::Numbers(numbers)) => {
+                made.attributes.push((key.into(), numbers.iter().map(u32::to_string).collect::<Vec<_>>().join(",")));
+            }
+            (key @ ("polygon" | "polyline"), Json::List(points)) => {
+                let points = points.into_iter().map(|point| node("", point, file));
+                let text = |point: Node| format!("{},{}", point.get("x").unwrap_or("0"), point.get("y").unwrap_or("0"));
+                let attributes = vec![("points".into(), points.map(text).collect::<Vec<_>>().join(" "))];
+                made.children.push(Node { attributes, ..Node::new(key, file) });
+            }
+            (key, Json::List(items)) => made.children.extend(items.into_iter().map(|item| listed(key, item, file))),
+            // Before Tiled 1.2, tiles were an object keyed by id.
+            ("tiles", Json::Object(tiles)) => made.children.extend(tiles.into_iter().map(|(id, tile)| {
+                let mut tile = node("tile", tile, file);
+                tile.attributes.push(("id".into(), id));
+                tile
+            })),
+            (key, object) => made.children.push(node(key, object, file)),
+        }
+    }
+    made
+}
+
+fn listed(list: &str, item: Json, file: &Arc<Path>) -> Node {
+    let mut item = node("", item, file);
+    item.tag = match (list, item.word("type").as_str()) {
+        ("layers", "tilelayer" | "") => "layer",
+        ("layers", kind) => kind,
+        ("properties", _) => "property",
+        ("animation", _) => "frame",
+        ("colors", _) => "wangcolor",
+        (plural, _) => plural.strip_suffix('s').unwrap_or(plural),
+    }
+    .to_owned();
+    item
+}
+
+impl<'de> Deserialize<'de> for Json {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        deserializer.deserialize_any(JsonVisitor)
+    }
+}
+
+struct JsonVisitor;
+
+impl<'de> Visitor<'de> for JsonVisitor {
+    type Value = Json;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("any JSON value")
+    }
+
+    fn visit_unit<E>(self) -> std::result::Result<Json, E> {
+        Ok(Json::Scalar(String::new()))
+    }
+
+    fn visit_bool<E>(self, value: bool) -> std::result::Result<Json, E> {
+        Ok(Json::Scalar(value.to_string()))
+    }
+
+    fn visit_i64<E>(self, value: i64) -> std::result::Result<Json, E> {
+        Ok(Json::Whole(value))
+    }
+
+    fn visit_u64<E>(self, value: u64) -> std::result::Result<Json, E> {
+        Ok(i64::try_from(value).map_or_else(|_| Json::Scalar(value.to_string()), Json::Whole))
+    }
+
+    fn visit_f64<E>(self, value: f64) -> std::result::Result<Json, E> {
+        Ok(if value.fract() == 0.0 && value.abs() < 1e15 {
+            Json::Whole(value as i64)
+        } else {
+            Json::Scalar(value.to_string())
+        })
+    }
+
+    fn visit_str<E>(self, value: &str) -> std::result::Result<Json, E> {
+        Ok(Json::Scalar(value.to_owned()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> std::result::Result<Json, A::Error> {
+        let (mut numbers, mut others) = (Vec::new(), Vec::new());
+        while let Some(item) = items.next_element()? {
+            match item {
+                Json::Whole(number) => numbers.push(number as u32),
+                other => others.push(other),
+            }
+        }
+        Ok(if others.is_empty() { Json::Numbers(numbers) } else { Json::List(others) })
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> std::result::Result<Json, A::Error> {
+        std::iter::from_fn(|| entries.next_entry().transpose()).collect::<std::result::Result<_, _>>().map(Json::Object)
+    }
+}

@@ -1,0 +1,105 @@
+//! Plays a game, in a window or without one. `backlot play` and `backlot-player` are both this.
+
+mod window;
+
+use backlot_document::{Document, Error, write_atomically};
+use backlot_render::GpuError;
+use backlot_sim::{Game, Replay, Runner, World};
+use serde_json::{Value, json};
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum PlayError {
+    #[error(transparent)]
+    Input(#[from] Error),
+    #[error(transparent)]
+    Gpu(#[from] GpuError),
+    #[error("no window could be opened; without a display, use --headless --ticks N\n({0})")]
+    Window(String),
+}
+
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(group = clap::ArgGroup::new("length").args(["ticks", "input"]).multiple(true))]
+#[non_exhaustive]
+pub struct PlayOptions {
+    /// The scene to begin with [default: the start scene]
+    #[arg(long)]
+    pub scene: Option<String>,
+    /// Replay this input file; the keyboard takes over when it ends
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+    /// Write the input of this run to a file
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Run at full speed without a window, for --ticks or the length of --input
+    #[arg(long, requires = "length")]
+    pub headless: bool,
+    /// Stop after this many steps
+    #[arg(long, value_name = "N")]
+    pub ticks: Option<u64>,
+}
+
+/// What a command has to say: as JSON for `--json`, and in words otherwise.
+pub struct Report {
+    pub json: Value,
+    pub text: String,
+}
+
+impl Report {
+    /// Prints the outcome of a command and gives its exit status. With `json`, a failure too prints one object.
+    pub fn finish(outcome: Result<Self, impl std::fmt::Display>, json: bool) -> ExitCode {
+        // A reader that has gone, as after `| head`, is no reason to fail.
+        let print = |text: &str| drop(writeln!(std::io::stdout(), "{text}"));
+        match outcome {
+            Ok(report) if json => print(&report.json.to_string()),
+            Ok(report) if report.text.is_empty() => {}
+            Ok(report) => print(&report.text),
+            Err(error) => {
+                eprintln!("error: {error}");
+                if json {
+                    print(&json!({ "error": error.to_string() }).to_string());
+                }
+                return ExitCode::FAILURE;
+            }
+        }
+        ExitCode::SUCCESS
+    }
+}
+
+pub fn play(document: &Document, options: &PlayOptions) -> Result<Report, PlayError> {
+    let path = document.find_scene(options.scene.as_deref())?;
+    let world = World::new(document, path).ok_or_else(|| Error::new(path, "this is not a scene"))?;
+    let replay = match &options.input {
+        Some(file) => {
+            let bytes = std::fs::read(file).map_err(|error| Error::io(file, &error))?;
+            Replay::parse(file.display(), &bytes, &document.settings().actions)?
+        }
+        None => Replay::default(),
+    };
+    let last_tick = options.ticks.unwrap_or(if options.headless { replay.ticks() } else { u64::MAX });
+    let mut runner = Runner::new(Game::new(world), replay);
+    runner.stop_at(last_tick);
+    if options.headless {
+        while !runner.has_stopped() {
+            runner.step();
+        }
+    } else {
+        window::run(&mut runner)?;
+    }
+    if let Some(file) = &options.record {
+        write_atomically(file, runner.recording().to_json().as_bytes())?;
+    }
+    Ok(report(runner.game()))
+}
+
+fn report(game: &Game) -> Report {
+    let (scene, hash) = (&game.world().scene().properties.name, format!("{:016x}", game.hash()));
+    let variables: String = game.variables().iter().map(|(name, value)| format!("\n{name} = {value}")).collect();
+    Report {
+        text: format!("Played {scene} for {} ticks; hash {hash}{variables}", game.ticks()),
+        json: json!({ "ticks": game.ticks(), "hash": hash, "scene": scene, "variables": game.variables() }),
+    }
+}

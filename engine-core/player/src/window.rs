@@ -1,0 +1,139 @@
+//! The game's window and main loop.
+
+use crate::PlayError;
+use backlot_render::{Gpu, GpuError, Renderer};
+use backlot_sim::Runner;
+use glam::{UVec2, uvec2};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::keyboard::PhysicalKey;
+use winit::window::{Window, WindowId};
+
+/// Keeps a display without vertical sync, or a covered window, from drawing without pause.
+const SHORTEST_FRAME: Duration = Duration::from_millis(4);
+
+pub(crate) fn run(runner: &mut Runner) -> Result<(), PlayError> {
+    let events = EventLoop::new().map_err(|error| PlayError::Window(error.to_string()))?;
+    let mut player = Player { runner, screen: None, last_frame: Instant::now(), failure: None };
+    events.run_app(&mut player).map_err(|error| PlayError::Window(error.to_string()))?;
+    player.failure.map_or(Ok(()), Err)
+}
+
+struct Screen {
+    window: Arc<Window>,
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    gpu: Gpu,
+    renderer: Renderer,
+}
+
+impl Screen {
+    fn open(events: &ActiveEventLoop, title: &str, size: UVec2) -> Result<Self, PlayError> {
+        let attributes =
+            Window::default_attributes().with_title(title).with_inner_size(LogicalSize::new(size.x, size.y));
+        let window = Arc::new(events.create_window(attributes).map_err(|error| PlayError::Window(error.to_string()))?);
+        let display = Box::new(events.owned_display_handle());
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
+        let surface = instance.create_surface(window.clone()).map_err(|error| GpuError::NoDriver(error.to_string()))?;
+        let gpu = pollster::block_on(Gpu::request(&instance, Some(&surface)))?;
+
+        let unsupported = || GpuError::NoDriver("the driver cannot draw to this window".into());
+        let mut config = surface.get_default_config(&gpu.adapter, size.x, size.y).ok_or_else(unsupported)?;
+        let plain = config.format.remove_srgb_suffix();
+        if surface.get_capabilities(&gpu.adapter).formats.contains(&plain) {
+            config.format = plain;
+        } else {
+            config.view_formats.push(plain);
+        }
+        config.present_mode = wgpu::PresentMode::AutoVsync;
+        let renderer = Renderer::new(&gpu.device, &gpu.queue, plain);
+        let mut screen = Self { window, surface, config, gpu, renderer };
+        screen.fit();
+        Ok(screen)
+    }
+
+    fn fit(&mut self) {
+        let (size, largest) = (self.window.inner_size(), self.renderer.largest_side());
+        (self.config.width, self.config.height) = (size.width.clamp(1, largest), size.height.clamp(1, largest));
+        self.surface.configure(&self.gpu.device, &self.config);
+    }
+
+    fn draw(&mut self, runner: &Runner) {
+        use wgpu::CurrentSurfaceTexture as Current;
+        match self.surface.get_current_texture() {
+            Current::Success(target) | Current::Suboptimal(target) => {
+                let format = Some(self.config.format.remove_srgb_suffix());
+                let view = target.texture.create_view(&wgpu::TextureViewDescriptor { format, ..Default::default() });
+                self.renderer.draw(&runner.frame(uvec2(self.config.width, self.config.height)), &view);
+                self.window.pre_present_notify();
+                self.gpu.queue.present(target);
+            }
+            Current::Outdated | Current::Lost => self.fit(),
+            Current::Timeout | Current::Occluded | Current::Validation => {}
+        }
+    }
+}
+
+struct Player<'a> {
+    runner: &'a mut Runner,
+    screen: Option<Screen>,
+    last_frame: Instant,
+    failure: Option<PlayError>,
+}
+
+impl ApplicationHandler for Player<'_> {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        let settings = self.runner.game().world().assets().settings();
+        match Screen::open(events, &settings.name, settings.window()) {
+            Ok(screen) => (self.screen, self.last_frame) = (Some(screen), Instant::now()),
+            Err(error) => {
+                self.failure = Some(error);
+                events.exit();
+            }
+        }
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(screen) = &mut self.screen else { return };
+        match event {
+            WindowEvent::CloseRequested => events.exit(),
+            WindowEvent::Resized(_) => screen.fit(),
+            WindowEvent::Focused(false) => self.runner.keyboard.release_all(),
+            WindowEvent::KeyboardInput { event, .. } => {
+                if let PhysicalKey::Code(code) = event.physical_key {
+                    // winit's variants are spelled as the W3C's codes are.
+                    self.runner.keyboard.set(&format!("{code:?}"), event.state.is_pressed());
+                }
+            }
+            WindowEvent::RedrawRequested => {
+                let last = std::mem::replace(&mut self.last_frame, Instant::now());
+                self.runner.advance((self.last_frame - last).as_secs_f32());
+                screen.draw(self.runner);
+                if self.runner.has_stopped() {
+                    events.exit();
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        let due = self.last_frame + SHORTEST_FRAME;
+        match &self.screen {
+            Some(screen) if Instant::now() >= due => {
+                screen.window.request_redraw();
+                events.set_control_flow(ControlFlow::Wait);
+            }
+            _ => events.set_control_flow(ControlFlow::WaitUntil(due)),
+        }
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // The surface must go while the display connection is still open.
+        self.screen = None;
+    }
+}

@@ -1,0 +1,76 @@
+//! Gathers a frame's quads into runs that share a texture.
+
+use crate::textures::{Texture, TextureKey};
+use backlot_document::PixelRect;
+use glam::{Affine2, UVec2, Vec2, Vec4, vec2};
+use std::ops::Range;
+
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct Quad {
+    corners: [[f32; 2]; 4],
+    source: [u16; 4],
+    tint: [u8; 4],
+}
+
+impl Quad {
+    pub(crate) const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
+        array_stride: size_of::<Self>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Uint16x4, 3 => Unorm8x4],
+    };
+}
+
+/// A part of a texture.
+#[derive(Clone, Copy)]
+pub(crate) struct Source {
+    texture: TextureKey,
+    texels: [u16; 4],
+}
+
+impl Source {
+    pub(crate) fn new(key: TextureKey, texture: &Texture, rect: PixelRect) -> Self {
+        let last = texture.size.saturating_sub(UVec2::ONE);
+        let position = (rect.position / texture.shrink).min(last);
+        let size = (rect.size / texture.shrink).clamp(UVec2::ONE, texture.size - position);
+        Self { texture: key, texels: [position.x, position.y, size.x, size.y].map(|texels| texels as u16) }
+    }
+}
+
+/// The corners of the unit square, in the order that quads list theirs.
+pub(crate) const UNIT_CORNERS: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE];
+
+pub(crate) fn tint_bytes(tint: Vec4) -> [u8; 4] {
+    (tint * 255.0).round().to_array().map(|channel| channel as u8)
+}
+
+/// From a picture's pixels to clip space.
+pub(crate) fn to_clip(size: UVec2) -> Affine2 {
+    Affine2::from_translation(vec2(-1.0, 1.0)) * Affine2::from_scale(vec2(2.0, -2.0) / size.as_vec2())
+}
+
+#[derive(Default)]
+pub(crate) struct Batch {
+    pub quads: Vec<Quad>,
+    pub runs: Vec<(TextureKey, Range<u32>)>,
+}
+
+impl Batch {
+    pub(crate) fn clear(&mut self) {
+        self.quads.clear();
+        self.runs.clear();
+    }
+
+    /// `matrix` takes the corners to clip space.
+    #[inline]
+    pub(crate) fn push(&mut self, source: Source, corners: [Vec2; 4], matrix: &Affine2, tint: [u8; 4]) {
+        let index = self.quads.len() as u32;
+        match self.runs.last_mut() {
+            Some((texture, run)) if *texture == source.texture => run.end += 1,
+            _ => self.runs.push((source.texture, index..index + 1)),
+        }
+        let [a, b, c, d] = corners;
+        let clip = |corner| matrix.transform_point2(corner).to_array();
+        self.quads.push(Quad { corners: [clip(a), clip(b), clip(c), clip(d)], source: source.texels, tint });
+    }
+}

@@ -1,0 +1,148 @@
+//! Tile layers seen from so far away that a tile is only a few pixels.
+//!
+//! Each tile shrinks to its mean colour, and the layer to pages of those. At each level a texel stands for twice as
+//! many cells across, so a frame costs what the screen holds, however many cells are in view.
+
+use crate::batch::{Batch, UNIT_CORNERS, tint_bytes};
+use crate::textures::{PLACEHOLDER_COLOR, TextureKey, Textures, premultiplied};
+use crate::tiles::{Memo, picture};
+use backlot_document::{Asset, AssetPath, Cell, CellRect, Document, Id, PixelRect, REGION, Region, Tiles};
+use backlot_sim::TilesItem;
+use glam::{Affine2, IVec2, UVec2, uvec2};
+use image::RgbaImage;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+/// Texels along a page. At level 0 a page is one region.
+const PAGE: i32 = REGION;
+/// Frames for which a page is kept without being drawn.
+const KEPT_FRAMES: u64 = 120;
+
+type Regions = Vec<(IVec2, Arc<Region>)>;
+
+struct Page {
+    texture: TextureKey,
+    /// What the texture shows.
+    regions: Regions,
+    last_used: u64,
+}
+
+struct Layer {
+    /// The tile sets and images that the colours were taken from.
+    drawn_from: Vec<Option<Asset>>,
+    colors: Memo<[u8; 4]>,
+    /// Keyed by level, row and column.
+    pages: HashMap<(u32, i32, i32), Page>,
+}
+
+#[derive(Default)]
+pub(crate) struct Far {
+    layers: HashMap<Id, Layer>,
+    pages_made: u64,
+}
+
+impl Far {
+    pub(crate) fn forget_unused(&mut self, textures: &mut Textures) {
+        let now = textures.frame;
+        self.layers.retain(|_, layer| {
+            let stale = layer.pages.extract_if(|_, page| page.last_used + KEPT_FRAMES < now);
+            stale.for_each(|(_, page)| textures.forget(page.texture));
+            !layer.pages.is_empty()
+        });
+    }
+
+    /// `cell_pixels` is about how many pixels of the picture a cell spans.
+    pub(crate) fn draw(
+        &mut self,
+        item: &TilesItem,
+        (cells, cell_pixels): (CellRect, f32),
+        to_clip: Affine2,
+        assets: &Document,
+        textures: &mut Textures,
+        batch: &mut Batch,
+    ) {
+        let drawn_from = sources(item.tiles, assets);
+        let layer = self.layers.entry(item.id).or_insert_with(|| Layer {
+            drawn_from: Vec::new(),
+            colors: Memo::new(),
+            pages: HashMap::new(),
+        });
+        if layer.drawn_from != drawn_from {
+            layer.pages.drain().for_each(|(_, page)| textures.forget(page.texture));
+            (layer.drawn_from, layer.colors) = (drawn_from, Memo::new());
+        }
+
+        let level = (-cell_pixels.log2()).ceil().clamp(0.0, REGION.ilog2() as f32) as u32;
+        let span = IVec2::splat(PAGE << level);
+        let in_view = CellRect::spanning(cells.min.div_euclid(span), cells.max.div_euclid(span));
+        let mut wanted = BTreeMap::<_, Regions>::new();
+        for (origin, region) in item.tiles.regions().filter(|(origin, _)| in_view.contains(origin.div_euclid(span))) {
+            let place = origin.div_euclid(span);
+            wanted.entry((level, place.y, place.x)).or_default().push((origin, region.clone()));
+        }
+
+        let matrix = to_clip * item.matrix * item.layer.lattice().matrix();
+        for (key, regions) in wanted {
+            let page = layer.pages.entry(key).or_insert_with(|| {
+                self.pages_made += 1;
+                Page { texture: TextureKey::Page(self.pages_made), regions: Vec::new(), last_used: 0 }
+            });
+            let whole = PixelRect::whole(UVec2::splat(PAGE as u32));
+            let source = textures.source(page.texture, whole, || RgbaImage::new(PAGE as u32, PAGE as u32));
+            let first = IVec2::new(key.2, key.1) * span;
+            let mut color = |cell| layer.colors.get(cell, || mean_color(cell, item.tiles, assets));
+            for (origin, region) in differences(&page.regions, &regions) {
+                let side = (REGION >> level) as u32;
+                let rect = PixelRect { position: ((origin - first) >> level).as_uvec2(), size: UVec2::splat(side) };
+                textures.write(page.texture, rect, texels(region, level, &mut color).as_flattened());
+            }
+            (page.regions, page.last_used) = (regions, textures.frame);
+            let corners = UNIT_CORNERS.map(|unit| first.as_vec2() + unit * span.as_vec2());
+            batch.push(source, corners, &matrix, tint_bytes(item.tint));
+        }
+    }
+}
+
+fn sources(tiles: &Tiles, assets: &Document) -> Vec<Option<Asset>> {
+    let images = tiles.sets().iter().filter_map(|path| assets.tile_set(path)).flat_map(|set| set.images());
+    tiles.sets().iter().chain(images).map(|path: &AssetPath| assets.asset(path).cloned()).collect()
+}
+
+/// The regions that are new or changed, and with `None` those that are gone. Both lists run row by row.
+fn differences<'a>(old: &'a Regions, new: &'a Regions) -> impl Iterator<Item = (IVec2, Option<&'a Region>)> {
+    let find = |list: &'a Regions, origin: IVec2| {
+        list.binary_search_by_key(&(origin.y, origin.x), |(at, _)| (at.y, at.x)).ok().map(|index| &list[index].1)
+    };
+    let changed = new.iter().filter(move |(at, region)| !find(old, *at).is_some_and(|old| Arc::ptr_eq(old, region)));
+    let gone = old.iter().filter(move |(at, _)| find(new, *at).is_none());
+    changed.map(|(at, region)| (*at, Some(&**region))).chain(gone.map(|(at, _)| (*at, None)))
+}
+
+fn texels(region: Option<&Region>, level: u32, color: &mut impl FnMut(Cell) -> [u8; 4]) -> Vec<[u8; 4]> {
+    let (side, stride) = ((REGION >> level) as usize, 1 << level);
+    let mut texels = vec![[0; 4]; side * side];
+    for (at, chunk) in region.into_iter().flat_map(Region::chunks).filter(|(at, _)| at % stride as i32 == IVec2::ZERO) {
+        let (left, top) = ((at.x >> level) as usize, (at.y >> level) as usize);
+        for (y, row) in chunk.rows().step_by(stride).enumerate() {
+            let line = &mut texels[(top + y) * side + left..];
+            for (texel, cell) in line.iter_mut().zip(row.iter().step_by(stride)).filter(|(_, cell)| !cell.is_empty()) {
+                *texel = color(*cell);
+            }
+        }
+    }
+    texels
+}
+
+fn mean_color(cell: Cell, tiles: &Tiles, assets: &Document) -> [u8; 4] {
+    const SAMPLES: u32 = 8;
+    let found = picture(cell, tiles, assets).and_then(|(image, rect, _)| Some((image.pixels().ok()?, rect)));
+    let Some((pixels, rect)) = found else { return PLACEHOLDER_COLOR };
+    let mut sum = [0u32; 4];
+    for sample in 0..SAMPLES * SAMPLES {
+        let share = (uvec2(sample % SAMPLES, sample / SAMPLES).as_vec2() + 0.5) / SAMPLES as f32;
+        let at = rect.position.saturating_add((share * rect.size.as_vec2()).as_uvec2());
+        let pixel = premultiplied(pixels.get_pixel_checked(at.x, at.y).map_or([0; 4], |pixel| pixel.0));
+        sum = std::array::from_fn(|channel| sum[channel] + u32::from(pixel[channel]));
+    }
+    sum.map(|total| (total / (SAMPLES * SAMPLES)) as u8)
+}

@@ -1,0 +1,14 @@
+//! Draws a frame of the world into a texture, with wgpu. It knows nothing of windows or egui.
+
+mod batch;
+mod capture;
+mod far;
+mod gpu;
+mod renderer;
+mod text;
+mod textures;
+mod tiles;
+
+pub use gpu::{Gpu, GpuError};
+pub use renderer::{Renderer, Stats};
+pub use tiles::tile_corners;

@@ -1,0 +1,40 @@
+// Textured quads. Colours stay sRGB-encoded throughout, so that 2D blends as paint programs do.
+
+struct Quad {
+    // Corners in clip space: the picture's top left and top right, then its bottom left and bottom right.
+    @location(0) top: vec4f,
+    @location(1) bottom: vec4f,
+    // Position and size on the texture, in texels.
+    @location(2) source: vec4u,
+    @location(3) tint: vec4f,
+}
+
+struct Varyings {
+    @builtin(position) position: vec4f,
+    @location(0) texel: vec2f,
+    @location(1) @interpolate(flat, either) limits: vec4f,
+    @location(2) @interpolate(flat, either) tint: vec4f,
+}
+
+@group(0) @binding(0) var picture: texture_2d<f32>;
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, quad: Quad) -> Varyings {
+    let right = (index & 1u) == 1u;
+    let lower = index >= 2u;
+    let edge = select(quad.top, quad.bottom, lower);
+    let source = vec4f(quad.source);
+    var out: Varyings;
+    out.position = vec4f(select(edge.xy, edge.zw, right), 0.0, 1.0);
+    // The nudge settles pixels that fall exactly between two texels the same way across a whole sprite.
+    out.texel = source.xy + source.zw * vec2f(f32(right), f32(lower)) + 0.002;
+    out.limits = vec4f(source.xy, source.xy + source.zw - 1.0);
+    out.tint = vec4f(quad.tint.rgb * quad.tint.a, quad.tint.a);
+    return out;
+}
+
+@fragment
+fn fragment(in: Varyings) -> @location(0) vec4f {
+    // Clamping keeps a tile's neighbours on the sheet from bleeding into it.
+    return textureLoad(picture, vec2i(clamp(in.texel, in.limits.xy, in.limits.zw)), 0) * in.tint;
+}

@@ -1,0 +1,191 @@
+//! The renderer: one pipeline of textured quads.
+
+use crate::batch::{Batch, Quad, UNIT_CORNERS, tint_bytes, to_clip};
+use crate::far::Far;
+use crate::textures::{Textures, create_texture};
+use crate::{text, tiles};
+use backlot_document::{Bounds, CellRect};
+use backlot_sim::{Frame, Item, SpriteItem, TilesItem};
+use glam::{Affine2, IVec2, UVec2, Vec2};
+
+/// With more cells than this in view, and each smaller than `NEAR_PIXELS`, a layer is drawn from its far pages.
+const NEAR_CELLS: u64 = 40_000;
+const NEAR_PIXELS: f32 = 6.0;
+/// The most copies of a repeating sprite on each side of the view's centre, along each axis.
+const MOST_REPEATS: i32 = 128;
+/// Keeps each instance buffer well inside the smallest size limit that a device may have.
+const QUADS_PER_BUFFER: usize = 1 << 20;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    pub triangles: u64,
+    pub draw_calls: u64,
+}
+
+pub struct Renderer {
+    pub(crate) device: wgpu::Device,
+    pub(crate) queue: wgpu::Queue,
+    format: wgpu::TextureFormat,
+    pipeline: wgpu::RenderPipeline,
+    buffers: Vec<wgpu::Buffer>,
+    textures: Textures,
+    far: Far,
+    batch: Batch,
+}
+
+impl Renderer {
+    /// The format of textures that are shown in the editor or captured.
+    pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+    /// `format` is that of the targets, and not an sRGB one: the colours are already encoded.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, format: wgpu::TextureFormat) -> Self {
+        let textures = Textures::new(device, queue);
+        let module = device.create_shader_module(wgpu::include_wgsl!("quad.wgsl"));
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &[Some(&textures.layout)],
+            ..Default::default()
+        });
+        let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some("quads"),
+            layout: Some(&layout),
+            vertex: wgpu::VertexState {
+                module: &module,
+                entry_point: Some("vertex"),
+                compilation_options: Default::default(),
+                buffers: &[Some(Quad::LAYOUT)],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module: &module,
+                entry_point: Some("fragment"),
+                compilation_options: Default::default(),
+                targets: &[Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL })],
+            }),
+            primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        });
+        let (buffers, far, batch) = Default::default();
+        Self { device: device.clone(), queue: queue.clone(), format, pipeline, buffers, textures, far, batch }
+    }
+
+    /// The longest side that a target can have.
+    pub fn largest_side(&self) -> u32 {
+        self.device.limits().max_texture_dimension_2d
+    }
+
+    /// A texture that this renderer can draw into, and that can be shown or copied from.
+    pub fn create_target(&self, size: UVec2) -> wgpu::Texture {
+        use wgpu::TextureUsages as Usage;
+        let size = size.clamp(UVec2::ONE, UVec2::splat(self.largest_side()));
+        create_texture(
+            &self.device,
+            size,
+            self.format,
+            Usage::RENDER_ATTACHMENT | Usage::TEXTURE_BINDING | Usage::COPY_SRC,
+        )
+    }
+
+    /// Draws the frame over the whole of `target`.
+    pub fn draw(&mut self, frame: &Frame, target: &wgpu::TextureView) -> Stats {
+        self.prepare(frame);
+        self.submit(frame, target)
+    }
+
+    /// The CPU's part of [`Renderer::draw`], apart so that benchmarks can time it on machines without a GPU.
+    pub fn prepare(&mut self, frame: &Frame) {
+        self.textures.next_frame();
+        self.far.forget_unused(&mut self.textures);
+        self.batch.clear();
+        let clip = to_clip(frame.view.size) * frame.view.matrix();
+        for item in &frame.items {
+            match item {
+                Item::Sprite(sprite) => self.add_sprite(sprite, frame.view.bounds(), clip),
+                Item::Tiles(layer) => self.add_tiles(layer, frame, clip),
+            }
+        }
+        for text in &frame.texts {
+            text::draw(text, frame.view.size, &mut self.textures, &mut self.batch);
+        }
+        self.upload();
+    }
+
+    fn add_sprite(&mut self, sprite: &SpriteItem, seen: Bounds, clip: Affine2) {
+        let (source, matrix, tint) =
+            (self.textures.picture(sprite.picture), clip * sprite.matrix, tint_bytes(sprite.tint));
+        if !sprite.repeat.any() {
+            return self.batch.push(source, UNIT_CORNERS, &matrix, tint);
+        }
+        let seen = seen.grown(1.0).transformed(sprite.matrix.inverse());
+        let copy = |at: Vec2| IVec2::select(sprite.repeat, at.floor().as_ivec2(), IVec2::ZERO);
+        let (middle, most) = (copy(seen.centre()), IVec2::splat(MOST_REPEATS));
+        let (min, max) =
+            (copy(seen.min).max(middle.saturating_sub(most)), copy(seen.max).min(middle.saturating_add(most)));
+        for at in (CellRect { min, max }).cells() {
+            self.batch.push(source, UNIT_CORNERS.map(|unit| unit + at.as_vec2()), &matrix, tint);
+        }
+    }
+
+    fn add_tiles(&mut self, item: &TilesItem, frame: &Frame, clip: Affine2) {
+        let Some((cells, corners)) = tiles::visible(item, frame.view.bounds(), frame.assets) else { return };
+        let scale = frame.view.zoom * item.matrix.matrix2.determinant().abs().sqrt();
+        let cell_pixels = scale * item.layer.lattice().matrix().matrix2.determinant().abs().sqrt();
+        if cells.area() > NEAR_CELLS && cell_pixels < NEAR_PIXELS && scale < 1.0 {
+            self.far.draw(item, (cells, cell_pixels), clip, frame.assets, &mut self.textures, &mut self.batch);
+        } else {
+            tiles::draw(item, (cells, corners), clip, frame.assets, &mut self.textures, &mut self.batch);
+        }
+    }
+
+    fn upload(&mut self) {
+        for (index, quads) in self.batch.quads.chunks(QUADS_PER_BUFFER).enumerate() {
+            let bytes: &[u8] = bytemuck::cast_slice(quads);
+            if self.buffers.get(index).is_none_or(|buffer| buffer.size() < bytes.len() as u64) {
+                self.buffers.truncate(index);
+                self.buffers.push(self.device.create_buffer(&wgpu::BufferDescriptor {
+                    label: Some("quads"),
+                    size: bytes.len().next_power_of_two() as u64,
+                    usage: wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST,
+                    mapped_at_creation: false,
+                }));
+            }
+            self.queue.write_buffer(&self.buffers[index], 0, bytes);
+        }
+    }
+
+    fn submit(&self, frame: &Frame, target: &wgpu::TextureView) -> Stats {
+        let [r, g, b, a] = frame.background.to_unit().as_dvec4().to_array();
+        let load = wgpu::LoadOp::Clear(wgpu::Color { r: r * a, g: g * a, b: b * a, a });
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: target,
+                depth_slice: None,
+                resolve_target: None,
+                ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
+            })],
+            ..Default::default()
+        });
+        pass.set_pipeline(&self.pipeline);
+        let mut stats = Stats { triangles: 2 * self.batch.quads.len() as u64, draw_calls: 0 };
+        for (key, run) in &self.batch.runs {
+            let Some(texture) = self.textures.get(*key) else { continue };
+            pass.set_bind_group(0, &texture.binding, &[]);
+            let (mut next, end) = (run.start as usize, run.end as usize);
+            while next < end {
+                // WebGL2 cannot start a draw at a later instance, so the buffer is bound from there instead.
+                let (buffer, first) = (&self.buffers[next / QUADS_PER_BUFFER], next % QUADS_PER_BUFFER);
+                let count = (end - next).min(QUADS_PER_BUFFER - first);
+                pass.set_vertex_buffer(0, buffer.slice((first * size_of::<Quad>()) as u64..));
+                pass.draw(0..4, 0..count as u32);
+                (next, stats.draw_calls) = (next + count, stats.draw_calls + 1);
+            }
+        }
+        drop(pass);
+        self.queue.submit([encoder.finish()]);
+        stats
+    }
+}

@@ -1,0 +1,162 @@
+//! Textures on the GPU: uploaded when first drawn, and dropped when long unused.
+
+use crate::batch::Source;
+use backlot_document::{Image, PixelRect};
+use glam::{UVec2, uvec2};
+use image::{Rgba, RgbaImage, imageops};
+use std::collections::HashMap;
+
+/// Frames for which a texture is kept without being drawn.
+pub(crate) const KEPT_FRAMES: u64 = 600;
+const PLACEHOLDER_SIDE: u32 = 16;
+pub(crate) const PLACEHOLDER_COLOR: [u8; 4] = [0xd6, 0x4f, 0xc4, 0xff];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum TextureKey {
+    Image(u64),
+    Placeholder,
+    Font,
+    /// A page of a tile layer seen from far away.
+    Page(u64),
+}
+
+pub(crate) struct Texture {
+    pub binding: wgpu::BindGroup,
+    pub size: UVec2,
+    /// Pixels of the image along each texel: above 1 only for an image too large for the device.
+    pub shrink: u32,
+    texture: wgpu::Texture,
+    last_used: u64,
+}
+
+pub(crate) struct Textures {
+    pub layout: wgpu::BindGroupLayout,
+    pub frame: u64,
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    loaded: HashMap<TextureKey, Texture>,
+}
+
+pub(crate) fn extent(size: UVec2) -> wgpu::Extent3d {
+    wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 }
+}
+
+pub(crate) fn create_texture(
+    device: &wgpu::Device,
+    size: UVec2,
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::Texture {
+    device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size: extent(size),
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+    })
+}
+
+pub(crate) fn premultiplied([r, g, b, a]: [u8; 4]) -> [u8; 4] {
+    let scaled = |channel: u8| ((u16::from(channel) * u16::from(a) + 127) / 255) as u8;
+    [scaled(r), scaled(g), scaled(b), a]
+}
+
+impl Textures {
+    pub(crate) fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: None,
+            entries: &[wgpu::BindGroupLayoutEntry {
+                binding: 0,
+                visibility: wgpu::ShaderStages::FRAGMENT,
+                ty: wgpu::BindingType::Texture {
+                    sample_type: wgpu::TextureSampleType::Float { filterable: false },
+                    view_dimension: wgpu::TextureViewDimension::D2,
+                    multisampled: false,
+                },
+                count: None,
+            }],
+        });
+        Self { layout, frame: 0, device: device.clone(), queue: queue.clone(), loaded: HashMap::new() }
+    }
+
+    pub(crate) fn get(&self, key: TextureKey) -> Option<&Texture> {
+        self.loaded.get(&key)
+    }
+
+    pub(crate) fn next_frame(&mut self) {
+        self.frame += 1;
+        self.loaded.retain(|_, texture| texture.last_used + KEPT_FRAMES >= self.frame);
+    }
+
+    pub(crate) fn forget(&mut self, key: TextureKey) {
+        self.loaded.remove(&key);
+    }
+
+    /// A part of a texture, which is made from `pixels`, with straight alpha, if it is not loaded.
+    pub(crate) fn source(&mut self, key: TextureKey, rect: PixelRect, pixels: impl FnOnce() -> RgbaImage) -> Source {
+        let texture =
+            self.loaded.entry(key).or_insert_with(|| upload(&self.device, &self.queue, &self.layout, pixels()));
+        texture.last_used = self.frame;
+        Source::new(key, texture, rect)
+    }
+
+    /// A placeholder stands in for a picture that is missing or cannot be decoded.
+    pub(crate) fn picture(&mut self, picture: Option<(&Image, PixelRect)>) -> Source {
+        match picture.and_then(|(image, rect)| Some((image.key(), image.pixels().ok()?, rect))) {
+            Some((key, pixels, rect)) => self.source(TextureKey::Image(key), rect, || pixels.clone()),
+            None => self.source(TextureKey::Placeholder, PixelRect::whole(UVec2::splat(PLACEHOLDER_SIDE)), placeholder),
+        }
+    }
+
+    /// Replaces part of a loaded texture with premultiplied texels.
+    pub(crate) fn write(&self, key: TextureKey, rect: PixelRect, texels: &[u8]) {
+        if let Some(texture) = self.get(key) {
+            write(&self.queue, &texture.texture, rect, texels);
+        }
+    }
+}
+
+fn write(queue: &wgpu::Queue, texture: &wgpu::Texture, rect: PixelRect, texels: &[u8]) {
+    let origin = wgpu::Origin3d { x: rect.position.x, y: rect.position.y, z: 0 };
+    let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(rect.size.x * 4), rows_per_image: None };
+    queue.write_texture(
+        wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
+        texels,
+        layout,
+        extent(rect.size),
+    );
+}
+
+fn upload(
+    device: &wgpu::Device,
+    queue: &wgpu::Queue,
+    layout: &wgpu::BindGroupLayout,
+    mut pixels: RgbaImage,
+) -> Texture {
+    pixels.pixels_mut().filter(|pixel| pixel.0[3] != 255).for_each(|pixel| pixel.0 = premultiplied(pixel.0));
+    let largest = device.limits().max_texture_dimension_2d.min(u16::MAX.into());
+    let shrink = pixels.width().max(pixels.height()).div_ceil(largest).max(1);
+    if shrink > 1 {
+        pixels = imageops::thumbnail(&pixels, pixels.width().div_ceil(shrink), pixels.height().div_ceil(shrink));
+    }
+    let size = uvec2(pixels.width(), pixels.height());
+    let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
+    let texture = create_texture(device, size, wgpu::TextureFormat::Rgba8Unorm, usage);
+    write(queue, &texture, PixelRect::whole(size), &pixels);
+    let view = texture.create_view(&wgpu::TextureViewDescriptor::default());
+    let entries = [wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) }];
+    let binding = device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries });
+    Texture { binding, size, shrink, texture, last_used: 0 }
+}
+
+/// A crossed box.
+fn placeholder() -> RgbaImage {
+    let last = PLACEHOLDER_SIDE - 1;
+    RgbaImage::from_fn(PLACEHOLDER_SIDE, PLACEHOLDER_SIDE, |x, y| {
+        let on_line = x % last == 0 || y % last == 0 || x == y || x + y == last;
+        Rgba(if on_line { PLACEHOLDER_COLOR } else { [0x3a, 0x1f, 0x3d, 0xff] })
+    })
+}

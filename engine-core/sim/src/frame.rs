@@ -1,0 +1,79 @@
+//! A frame: what the renderer is to draw, back to front.
+
+use backlot_document::components::{Place, TileLayer};
+use backlot_document::{Bounds, Color, Document, Id, Image, PixelRect, Tiles};
+use glam::{Affine2, BVec2, UVec2, Vec2, Vec4};
+
+/// The part of a scene that a picture shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct View {
+    pub centre: Vec2,
+    /// Pixels of the picture for each pixel of the scene.
+    pub zoom: f32,
+    /// The picture's size.
+    pub size: UVec2,
+}
+
+impl View {
+    /// The view that just shows all of `bounds`.
+    pub fn framing(bounds: Bounds, size: UVec2) -> Self {
+        Self { centre: bounds.centre(), zoom: (size.as_vec2() / bounds.size().max(Vec2::ONE)).min_element(), size }
+    }
+
+    /// From the scene to the picture. It moves in whole pixels, so that pixel art does not shimmer.
+    pub fn matrix(&self) -> Affine2 {
+        let translation = (self.size.as_vec2() / 2.0 - self.centre * self.zoom).round();
+        Affine2::from_scale_angle_translation(Vec2::splat(self.zoom), 0.0, translation)
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        Bounds::centred(self.centre, self.size.as_vec2() / self.zoom)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct SpriteItem<'a> {
+    /// `None` draws a placeholder.
+    pub picture: Option<(&'a Image, PixelRect)>,
+    /// From the picture's unit square to the scene.
+    pub matrix: Affine2,
+    pub repeat: BVec2,
+    pub tint: Vec4,
+}
+
+#[derive(Clone, Debug)]
+pub struct TilesItem<'a> {
+    /// Tells the renderer which layer it has drawn before.
+    pub id: Id,
+    pub tiles: &'a Tiles,
+    pub layer: &'a TileLayer,
+    /// From the layer to the scene.
+    pub matrix: Affine2,
+    pub tint: Vec4,
+}
+
+#[derive(Clone, Debug)]
+pub enum Item<'a> {
+    Sprite(SpriteItem<'a>),
+    Tiles(TilesItem<'a>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Text {
+    pub text: String,
+    pub place: Place,
+    pub color: Color,
+    pub size: u32,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Frame<'a> {
+    /// Where the tile sets and their images are found.
+    pub assets: &'a Document,
+    pub background: Color,
+    pub view: View,
+    pub items: Vec<Item<'a>>,
+    /// Drawn over everything, in the picture's own space.
+    pub texts: Vec<Text>,
+}
