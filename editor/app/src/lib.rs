@@ -1,1 +1,23 @@
+//! The editor's window and the `backlot` command. This is a library so that tests can drive the real interface.
 
+mod app;
+mod cli;
+mod dialogs;
+mod files;
+mod icons;
+mod jobs;
+mod keys;
+mod pages;
+mod panels;
+mod pickers;
+mod pictures;
+mod preferences;
+mod project;
+mod shell;
+mod theme;
+mod viewport;
+mod widgets;
+
+#[doc(hidden)]
+pub use app::{App, Startup};
+pub use cli::run;

@@ -1,1 +1,5 @@
-fn main() {}
+//! `backlot`: the editor, and its command line.
+
+fn main() -> std::process::ExitCode {
+    backlot::run()
+}

@@ -1,1 +1,23 @@
+//! The editor without its window: history, selection, actions, tools and export.
 
+mod actions;
+mod editor;
+mod edits;
+mod export;
+mod history;
+mod picking;
+mod play;
+mod templates;
+mod tiles;
+mod tools;
+mod view;
+
+pub use actions::{Action, Scope};
+pub use editor::Editor;
+pub use edits::{Alignment, Drop, Preset, import_patches};
+pub use export::{Target, export, find_player};
+pub use play::Play;
+pub use templates::Template;
+pub use tiles::{Area, Brush, Stamp};
+pub use tools::{Cursor, Ghost, Handle, Ink, Overlay, Pointer, Shape, Tool};
+pub use view::{Eye, ViewState};

@@ -58,6 +58,14 @@ impl Transform {
         Self { position, ..Self::default() }
     }
 
+    /// Without the stray digits that turning and dividing leave, which would show in the Inspector and in diffs.
+    #[must_use]
+    pub fn rounded(self) -> Self {
+        let round = |value: f32| ((f64::from(value) * 1e3).round() / 1e3) as f32;
+        let fine = |value: f32| ((f64::from(value) * 1e5).round() / 1e5) as f32;
+        Self { position: self.position.map(round), rotation: round(self.rotation), scale: self.scale.map(fine) }
+    }
+
     pub fn matrix(&self) -> Affine2 {
         Affine2::from_scale_angle_translation(self.scale, self.rotation.to_radians(), self.position)
     }

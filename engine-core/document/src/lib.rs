@@ -43,4 +43,4 @@ pub use registry::{Descriptor, Registry};
 pub use scene::{Scene, SceneProperties};
 pub use settings::{InputAction, Settings};
 pub use tile_set::{Tile, TileId, TileSet};
-pub use tiles::{CHUNK, Cell, CellRect, Chunk, Flips, REGION, Region, Tiles};
+pub use tiles::{CHUNK, Cell, CellRect, Chunk, Flips, REGION, Region, Tiles, noise};

@@ -50,18 +50,20 @@ impl TryFrom<String> for TileId {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Tile {
     /// Characters stand on it and cannot pass through it.
     pub solid: bool,
+    /// How often a random brush picks it, beside other tiles; 1 if not given.
+    pub weight: Option<f32>,
     /// The tile's own picture, in a collection.
     pub image: Option<AssetPath>,
     /// The part of that picture to show, if not all.
     pub crop: Option<PixelRect>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct TileSet {
     pub name: String,
@@ -77,6 +79,10 @@ pub struct TileSet {
 impl TileSet {
     pub fn is_solid(&self, id: TileId) -> bool {
         self.tiles.get(&id).is_some_and(|tile| tile.solid)
+    }
+
+    pub fn weight(&self, id: TileId) -> f32 {
+        self.tiles.get(&id).and_then(|tile| tile.weight).unwrap_or(1.0).max(0.0)
     }
 
     pub fn set_solid(&mut self, id: TileId, solid: bool) {

@@ -129,6 +129,13 @@ impl CellRect {
     }
 }
 
+/// A number from 0 up to 1 that looks random, and is always the same for a seed and a cell.
+#[inline]
+pub fn noise(seed: u64, at: IVec2) -> f32 {
+    let place = u64::from(at.x as u32) << 32 | u64::from(at.y as u32);
+    (xxhash_rust::xxh3::xxh3_64_with_seed(&place.to_le_bytes(), seed) >> 40) as f32 / (1 << 24) as f32
+}
+
 /// Never empty while it is part of a layer.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Chunk {
@@ -193,7 +200,8 @@ impl Tiles {
         &mut self.sets
     }
 
-    pub(crate) fn with_sets(sets: Vec<AssetPath>) -> Self {
+    /// No tiles, but slots for these tile sets.
+    pub fn with_sets(sets: Vec<AssetPath>) -> Self {
         Self { sets, regions: BTreeMap::new() }
     }
 

@@ -132,7 +132,8 @@ fn read_tile(node: &Node, builder: &mut Builder) -> Result<Tile> {
     if solid {
         builder.warn(&node.file, "tiles with collision shapes are marked solid as a whole");
     }
-    Ok(Tile { solid, image, crop })
+    let weight = Some(node.number("probability", 1.0)?).filter(|weight| *weight != 1.0);
+    Ok(Tile { solid, weight, image, crop })
 }
 
 fn alignment(word: &str) -> Option<Vec2> {

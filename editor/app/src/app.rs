@@ -1,0 +1,305 @@
+//! The app: holds the open project, lays out a frame, and carries out actions.
+
+use crate::dialogs::{self, Dialog};
+use crate::jobs::{Finish, Jobs, Kind};
+use crate::pages::Page;
+use crate::panels::{Console, Level};
+use crate::pictures::Pictures;
+use crate::preferences::Preferences;
+use crate::project::{Project, Request};
+use crate::shell::dock::{Layout, Pane};
+use crate::{keys, shell, theme};
+use backlot_document::check;
+use backlot_model::{Action, Editor, Scope};
+use egui::{Context, Key, ViewportCommand};
+use std::path::PathBuf;
+
+/// How the editor is started.
+#[derive(Default)]
+pub struct Startup {
+    pub project: Option<PathBuf>,
+    /// The folder for preferences; without one nothing is remembered.
+    pub config: Option<PathBuf>,
+    /// Whether to try the system's file dialogs before the editor's own.
+    pub system_dialogs: bool,
+    /// The player to export with, rather than the one that would be found.
+    pub player: Option<PathBuf>,
+}
+
+pub struct App {
+    pub(crate) startup: Startup,
+    pub(crate) preferences: Preferences,
+    pub(crate) project: Option<Project>,
+    pub(crate) pictures: Pictures,
+    pub(crate) console: Console,
+    pub(crate) jobs: Jobs,
+    /// What waits for a save or an export to end.
+    pub(crate) after_writing: Vec<Finish>,
+    /// The last is on top.
+    pub(crate) dialogs: Vec<Box<dyn Dialog>>,
+    pub(crate) requests: Vec<Request>,
+    ctx: Context,
+    title: String,
+    may_quit: bool,
+    /// Whether a widget or a popup had the keyboard when the last frame ended. egui lets go of both on Escape before
+    /// the app sees that key.
+    keyboard_taken: (bool, bool),
+}
+
+impl App {
+    pub fn new(context: &eframe::CreationContext, startup: Startup) -> Result<Self, &'static str> {
+        let ctx = context.egui_ctx.clone();
+        theme::install(&ctx);
+        let mut app = Self {
+            preferences: Preferences::load(startup.config.as_deref()),
+            pictures: Pictures::new(&ctx, context.wgpu_render_state.clone().ok_or("the window has no wgpu device")?),
+            project: None,
+            console: Console::default(),
+            jobs: Jobs::new(&ctx),
+            after_writing: Vec::new(),
+            dialogs: Vec::new(),
+            requests: Vec::new(),
+            title: String::new(),
+            may_quit: false,
+            keyboard_taken: (false, false),
+            startup,
+            ctx,
+        };
+        app.apply_theme();
+        if let Some(path) = app.startup.project.take() {
+            app.take_dropped_or_open(path);
+        }
+        Ok(app)
+    }
+
+    fn take_dropped_or_open(&mut self, path: PathBuf) {
+        if path.is_dir() { self.open(path) } else { self.take_dropped(vec![path]) }
+    }
+
+    pub fn editor(&self) -> Option<&Editor> {
+        self.project.as_ref().map(|project| &project.editor)
+    }
+
+    /// Whether all work on other threads has been taken in.
+    pub fn is_settled(&self) -> bool {
+        self.jobs.is_idle() && self.requests.is_empty()
+    }
+
+    /// Where a point of the scene is on the screen.
+    pub fn screen_position(&self, point: glam::Vec2) -> Option<egui::Pos2> {
+        Some(self.project.as_ref()?.viewport.lens?.to_screen(point))
+    }
+
+    pub(crate) fn show(&mut self, dialog: impl Dialog + 'static) {
+        self.dialogs.push(Box::new(dialog));
+        self.ctx.request_repaint();
+    }
+
+    pub(crate) fn fail(&mut self, title: &str, error: impl std::fmt::Display) {
+        self.console.say(Level::Error, format!("{title}: {error}").replace("\n\n", " "));
+        self.show(dialogs::Message { title: title.to_owned(), text: error.to_string() });
+    }
+
+    pub(crate) fn job_died(&mut self, label: &str, kind: Kind) {
+        if let Some(project) = self.project.as_mut().filter(|_| kind == Kind::Writing) {
+            project.editor.set_saved(false);
+        }
+        self.fail(&format!("{label} failed"), "Backlot met a fault of its own. Your work is still open.");
+    }
+
+    fn apply_theme(&self) {
+        self.ctx.set_theme(if self.preferences.light { egui::Theme::Light } else { egui::Theme::Dark });
+    }
+
+    pub(crate) fn can(&self, action: Action) -> bool {
+        let Some(project) = &self.project else { return action.scope() == Scope::Always };
+        let on_asset = matches!(action, Action::Rename | Action::Delete) && project.panels.assets.selected.is_some();
+        // A page hides the scene, so keys must not change it unseen.
+        let on_scene = matches!(action.scope(), Scope::Editing | Scope::Tiles)
+            && !matches!(
+                action,
+                Action::Undo
+                    | Action::Redo
+                    | Action::NewScene
+                    | Action::NewTileSet
+                    | Action::ProjectSettings
+                    | Action::CloseScene
+            );
+        (on_asset && project.editor.playing().is_none())
+            || (project.editor.can(action) && !(on_scene && project.page.is_some()))
+    }
+
+    pub(crate) fn is_on(&self, action: Action) -> Option<bool> {
+        if action == Action::LightTheme { Some(self.preferences.light) } else { self.editor()?.is_on(action) }
+    }
+
+    fn perform(&mut self, action: Action) {
+        if !self.can(action) {
+            return;
+        }
+        if let Some(project) = &mut self.project {
+            project.finish_editing();
+            project.editor.cancel();
+        }
+        match action {
+            Action::NewProject => self.after_closing(|app| app.show(dialogs::NewProject)),
+            Action::OpenProject => self.after_closing(Self::ask_to_open),
+            Action::CloseProject => self.after_closing(|app| app.set_project(None)),
+            Action::Quit => self.after_closing(|app| {
+                app.may_quit = true;
+                app.ctx.send_viewport_cmd(ViewportCommand::Close);
+            }),
+            Action::Save | Action::SaveAs => self.save(action == Action::SaveAs, None),
+            Action::Import => self.ask_to_import(),
+            Action::Export => self.show(dialogs::Export::new(self)),
+            Action::Palette => self.show(dialogs::Palette::default()),
+            Action::Shortcuts => self.show(dialogs::Shortcuts::default()),
+            Action::Guide => self.show(dialogs::Guide),
+            Action::ResetLayout => self.preferences.layout = Layout::default(),
+            Action::LightTheme => {
+                self.preferences.light ^= true;
+                self.preferences.save(self.startup.config.as_deref());
+                self.apply_theme();
+            }
+            _ => self.perform_in_project(action),
+        }
+    }
+
+    fn perform_in_project(&mut self, action: Action) {
+        let Some(project) = &mut self.project else { return };
+        let (editor, asset) = (&mut project.editor, project.panels.assets.selected.clone());
+        match (action, asset) {
+            (Action::ProjectSettings, _) => project.page = Some(Page::Settings(Default::default())),
+            (Action::NewTileSet, image) => {
+                self.dialogs.push(Box::new(dialogs::Slice::tile_set(editor.document(), image)))
+            }
+            (Action::Rename, Some(path)) => {
+                self.dialogs.push(Box::new(dialogs::RenameAsset::new(editor.document(), path)))
+            }
+            (Action::Delete, Some(path)) => self.dialogs.push(Box::new(dialogs::DeleteAsset::new(editor, path))),
+            (Action::Rename, None) => {
+                project.panels.outliner.start_renaming(editor);
+                self.preferences.layout.reveal(Pane::Outliner);
+            }
+            (Action::CloseScene, _) if project.page.is_some() => project.page = None,
+            _ => {
+                editor.perform(action);
+                if matches!(action, Action::Copy | Action::Cut) {
+                    // The window reports Ctrl+V only while the system's clipboard holds some text.
+                    self.ctx.copy_text(format!("Backlot: {}", editor.label("copy of")));
+                }
+                if action == Action::NewScene || editor.playing().is_some() {
+                    project.page = None;
+                    self.ctx.memory_mut(|memory| memory.stop_text_input());
+                }
+            }
+        }
+    }
+
+    fn read_input(&mut self, ctx: &Context) {
+        if ctx.input(|input| input.viewport().close_requested()) && !self.may_quit {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.dialogs.clear();
+            self.requests.push(Request::Do(Action::Quit));
+        }
+        let dropped: Vec<_> =
+            ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        if !dropped.is_empty() {
+            self.take_dropped(dropped);
+        }
+        let (escape, pressed) = ctx.input(|input| (input.key_pressed(Key::Escape), input.pointer.any_pressed()));
+        if let Some(project) = &mut self.project {
+            if escape && (project.editor.is_busy() || ctx.dragged_id().is_some()) {
+                project.editing = None;
+                project.editor.cancel();
+                ctx.stop_dragging();
+                return egui::DragAndDrop::clear_payload(ctx);
+            }
+            if pressed {
+                project.finish_editing();
+            }
+        }
+        let listening = self.project.as_ref().and_then(|project| project.page.as_ref()).is_some_and(Page::takes_keys);
+        let (typing, popup) = self.keyboard_taken;
+        if listening || popup || !self.dialogs.is_empty() || self.jobs.has(Kind::Reading) || self.jobs.has(Kind::Asking)
+        {
+            return;
+        }
+        for chord in ctx.input(|input| input.events.iter().filter_map(keys::chord).collect::<Vec<_>>()) {
+            let is_text = chord.len() == 1 || !(chord.starts_with("Ctrl") || chord.starts_with('F'));
+            let heard =
+                |action: &Action| !typing || (!is_text && matches!(action.scope(), Scope::Always | Scope::Project));
+            let action =
+                self.preferences.keys.actions_for(&chord).into_iter().filter(heard).find(|action| self.can(*action));
+            action.into_iter().for_each(|action| self.perform(action));
+        }
+    }
+
+    /// Ends a widget's edit once it is no longer dragged or typed in, and looks for problems in what has changed.
+    fn settle(&mut self, ctx: &Context) {
+        let focus = ctx.memory(egui::Memory::focused);
+        self.keyboard_taken = (ctx.text_edit_focused(), egui::Popup::is_any_open(ctx));
+        let Some(project) = &mut self.project else { return };
+        let over = |began: &Option<egui::Id>| *began != focus || !ctx.text_edit_focused();
+        if project.editing.as_ref().is_some_and(|(_, began)| over(began))
+            && !ctx.input(|input| input.pointer.any_down())
+        {
+            project.finish_editing();
+            ctx.request_repaint();
+        }
+        let revision = Some(project.editor.revision());
+        if project.checked != revision && !project.editor.is_busy() && !self.jobs.has(Kind::Quiet) {
+            project.checked = revision;
+            let document = project.editor.document().clone();
+            self.jobs.spawn(Kind::Quiet, "Checking the project", move || {
+                let problems = check(&document);
+                |app: &mut App| {
+                    app.project.iter_mut().zip([problems]).for_each(|(project, found)| project.problems = found)
+                }
+            });
+        }
+    }
+
+    fn carry_out_requests(&mut self) {
+        for request in std::mem::take(&mut self.requests) {
+            self.ctx.request_repaint();
+            match (request, &mut self.project) {
+                (Request::Do(action), _) => self.perform(action),
+                (Request::Show(dialog), _) => self.dialogs.push(dialog),
+                (Request::Reveal(pane), _) => self.preferences.layout.reveal(pane),
+                (Request::Page(page), Some(project)) => project.page = page,
+                (Request::Page(_), None) => {}
+            }
+        }
+    }
+
+    fn update_title(&mut self) {
+        let title = self.project.as_ref().map_or("Backlot".to_owned(), |project| {
+            format!("{}{} – Backlot", project.name(), if project.editor.is_saved() { "" } else { " •" })
+        });
+        if title != self.title {
+            self.ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
+        let ctx = ui.ctx().clone();
+        self.jobs.finished().into_iter().for_each(|finish| finish(self));
+        if !self.jobs.has(Kind::Writing) {
+            std::mem::take(&mut self.after_writing).into_iter().for_each(|waiting| waiting(self));
+        }
+        self.read_input(&ctx);
+        shell::show(self, ui, frame.info().cpu_usage);
+        dialogs::show(self, &ctx);
+        self.settle(&ctx);
+        self.carry_out_requests();
+        self.update_title();
+    }
+
+    fn on_exit(&mut self) {
+        self.set_project(None);
+    }
+}

@@ -1,0 +1,41 @@
+//! `backlot info`.
+
+use super::{Outcome, open};
+use backlot_document::components::Sprite;
+use backlot_document::{Document, Error, Result};
+use backlot_player::Report;
+use backlot_sim::World;
+use serde_json::json;
+use std::path::Path;
+
+pub(super) fn world(document: &Document, scene: Option<&str>) -> Result<World> {
+    let path = document.find_scene(scene)?;
+    World::new(document, path).ok_or_else(|| Error::new(path, "this is not a scene"))
+}
+
+pub(super) fn info(project: &Path, scene: Option<&str>) -> Outcome {
+    let document = open(project)?;
+    let world = world(&document, scene)?;
+    let (name, entities) = (&world.scene().properties.name, || world.scene().entities());
+    let cells: u64 = entities().map(|entity| entity.tiles.count()).sum();
+    let triangles = 2 * (cells + entities().filter(|entity| entity.has::<Sprite>()).count() as u64);
+    let (min, max) = world.bounds().map(|bounds| (bounds.min, bounds.max)).unwrap_or_default();
+    let scenes: Vec<_> = document.scenes().map(|(_, scene)| scene.properties.name.as_str()).collect();
+    Ok(Report {
+        text: format!(
+            "Scene     {name}\nEntities  {}\nTiles     {cells}\nBounds    {min} to {max}\nScenes    {}",
+            entities().len(),
+            scenes.join(", ")
+        ),
+        json: json!({
+            "scene": name,
+            "scenes": scenes,
+            "entities": entities().len(),
+            "tile_cells": cells,
+            "triangles": triangles,
+            "bounds": { "min": min, "max": max },
+            "bones": [],
+            "clips": [],
+        }),
+    })
+}

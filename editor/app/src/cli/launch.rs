@@ -1,0 +1,35 @@
+//! Opens the editor's window.
+
+use super::Outcome;
+use crate::{App, Startup};
+use backlot_document::Error;
+use backlot_player::Report;
+use backlot_render::GpuError;
+use std::path::PathBuf;
+
+const ICON: &[u8] = include_bytes!("../../../../assets/icon.png");
+
+pub(super) fn editor(project: Option<PathBuf>) -> Outcome {
+    // Most likely a mistyped command, which should not open a window.
+    if let Some(missing) = project.as_ref().filter(|project| !project.exists()) {
+        return Err(Error::new(missing.display(), "no such project; `backlot --help` lists the commands").into());
+    }
+    let viewport = egui::ViewportBuilder::default()
+        .with_title("Backlot")
+        .with_app_id("backlot")
+        .with_inner_size([1440.0, 860.0])
+        .with_min_inner_size([900.0, 560.0])
+        .with_maximized(true)
+        .with_icon(eframe::icon_data::from_png_bytes(ICON).unwrap_or_default());
+    let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    let config =
+        std::env::var_os("BACKLOT_CONFIG").map(PathBuf::from).or(dirs::config_dir().map(|all| all.join("backlot")));
+    let startup = Startup { project, config, system_dialogs: true, player: None };
+    match eframe::run_native("Backlot", options, Box::new(|context| Ok(Box::new(App::new(context, startup)?)))) {
+        Ok(()) => Ok(Report { json: serde_json::json!({}), text: String::new() }),
+        Err(eframe::Error::Wgpu(error)) => Err(GpuError::NoDriver(error.to_string()).into()),
+        Err(error) => {
+            Err(format!("the editor's window could not be opened; it needs a desktop session\n({error})").into())
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! The command line. Every command but the editor itself works without a display.
+
+mod describe;
+mod launch;
+mod render;
+
+use backlot_document::{Document, Error, IdSource, Store, check};
+use backlot_model::{Target, Template, export, find_player, import_patches};
+use backlot_player::{PlayOptions, Report, play};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Parser, Subcommand, ValueEnum};
+use serde_json::json;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+type Outcome = Result<Report, Box<dyn std::error::Error>>;
+
+/// An editor for game levels, with the engine live in its viewport
+#[derive(Parser)]
+#[command(name = "backlot", version, subcommand_precedence_over_arg = true)]
+struct Arguments {
+    /// The project to open in the editor: its folder, or its backlot.json
+    project: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Print the result as one JSON object
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Make a playable project in a new or empty folder
+    New {
+        project: PathBuf,
+        #[arg(long, default_value = Template::ALL[0].name(), value_parser = template(), ignore_case = true)]
+        template: Template,
+    },
+    /// Copy a map or an image, and all that it needs, into a project
+    Import {
+        file: PathBuf,
+        /// The project, which is made if it does not exist
+        #[arg(long, value_name = "PROJECT")]
+        into: PathBuf,
+    },
+    /// Describe a scene
+    Info {
+        project: PathBuf,
+        /// [default: the start scene]
+        #[arg(long)]
+        scene: Option<String>,
+    },
+    /// List broken references and invalid values
+    Check { project: PathBuf },
+    /// Draw a scene to a PNG file
+    Render(render::Options),
+    /// Play the game, or replay an input file
+    Play {
+        project: PathBuf,
+        #[command(flatten)]
+        options: PlayOptions,
+    },
+    /// Write the game to a folder
+    Export {
+        project: PathBuf,
+        #[arg(long, default_value = "desktop")]
+        target: TargetName,
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum TargetName {
+    /// One executable for this kind of computer
+    Desktop,
+    /// The game's data alone, for backlot-player
+    Pack,
+}
+
+fn template() -> impl TypedValueParser<Value = Template> {
+    let named =
+        |name: String| Template::ALL.iter().copied().find(|template| template.name().eq_ignore_ascii_case(&name));
+    PossibleValuesParser::new(Template::ALL.iter().map(|template| template.name()))
+        .try_map(move |name| named(name).ok_or("no such template"))
+}
+
+/// Runs the command that the process was started with.
+pub fn run() -> ExitCode {
+    let Arguments { project, command, json } = Arguments::parse();
+    let outcome = match command {
+        None => launch::editor(project),
+        Some(Command::New { project, template }) => new(&project, template),
+        Some(Command::Import { file, into }) => import(&file, &into),
+        Some(Command::Info { project, scene }) => describe::info(&project, scene.as_deref()),
+        Some(Command::Check { project }) => return run_check(&project, json),
+        Some(Command::Render(options)) => render::render(&options),
+        Some(Command::Play { project, options }) => open(&project).and_then(|document| Ok(play(&document, &options)?)),
+        Some(Command::Export { project, target, out }) => run_export(&project, target, &out),
+    };
+    Report::finish(outcome, json)
+}
+
+fn open(project: &Path) -> Result<Document, Box<dyn std::error::Error>> {
+    Ok(Store::open(project)?.1)
+}
+
+fn warn(warnings: &[String]) {
+    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+}
+
+fn new(project: &Path, template: Template) -> Outcome {
+    let (_, document) = template.create(project, &mut IdSource::random())?;
+    let scenes: Vec<_> = document.scenes().map(|(_, scene)| &scene.properties.name).collect();
+    let path = project.to_string_lossy();
+    Ok(Report { json: json!({ "path": path, "scenes": scenes }), text: format!("Made the project {path}") })
+}
+
+fn import(file: &Path, project: &Path) -> Outcome {
+    let (store, mut document) = match Store::is_project(project) {
+        true => Store::open(project).map(|(store, document)| (Some(store), document))?,
+        false => (None, Document::new(std::path::absolute(project)?.file_name().unwrap_or_default().to_string_lossy())),
+    };
+    let mut options = backlot_import::Options::default();
+    options.scene_for_picture = true;
+    let imported = backlot_import::import(file, &document, &mut IdSource::random(), options)?;
+    import_patches(&document, &imported).iter_mut().for_each(|patch| document.apply(patch));
+    match store {
+        Some(mut store) => drop(store.save(&document)?),
+        None => drop(Store::create(project, &document)?),
+    }
+    warn(&imported.warnings);
+    let scenes: Vec<_> =
+        imported.scenes.iter().filter_map(|path| Some(document.scene(path)?.properties.name.clone())).collect();
+    let made = if scenes.is_empty() { String::new() } else { format!(" as {}", scenes.join(", ")) };
+    Ok(Report {
+        text: format!("Imported {} into {}{made}", file.display(), project.display()),
+        json: json!({ "scenes": scenes, "warnings": imported.warnings }),
+    })
+}
+
+fn run_check(project: &Path, json: bool) -> ExitCode {
+    let (problems, lines): (Vec<_>, Vec<_>) = match Store::open(project) {
+        Ok((_, document)) => check(&document).iter().map(|problem| (json!(problem), problem.to_string())).unzip(),
+        Err(error) => {
+            let Error { file, place, cause, .. } = &error;
+            (
+                vec![json!({ "file": file, "place": place.clone().unwrap_or_default(), "message": cause })],
+                vec![error.to_string()],
+            )
+        }
+    };
+    lines.iter().for_each(|line| eprintln!("{line}"));
+    let text = match lines.len() {
+        0 => "No problems".into(),
+        1 => "1 problem".into(),
+        count => format!("{count} problems"),
+    };
+    let printed = Report::finish(Outcome::Ok(Report { json: json!({ "problems": problems }), text }), json);
+    if lines.is_empty() { printed } else { ExitCode::FAILURE }
+}
+
+fn run_export(project: &Path, target: TargetName, out: &Path) -> Outcome {
+    let document = open(project)?;
+    let target = match target {
+        TargetName::Desktop => Target::Desktop(find_player()?),
+        TargetName::Pack => Target::Pack,
+    };
+    let exported = export(&document, &target, out)?;
+    let warnings: Vec<String> = check(&document).iter().map(ToString::to_string).collect();
+    warn(&warnings);
+    let path = std::path::absolute(exported)?;
+    Ok(Report {
+        text: format!("Exported {}", path.display()),
+        json: json!({ "path": path.to_string_lossy(), "warnings": warnings }),
+    })
+}

@@ -1,0 +1,76 @@
+//! `backlot render`.
+
+use super::{Outcome, describe, open};
+use backlot_document::components::Camera;
+use backlot_document::{Bounds, Error, write_atomically};
+use backlot_player::Report;
+use backlot_render::{Gpu, Renderer};
+use backlot_sim::{Game, View};
+use glam::{UVec2, uvec2};
+use serde_json::json;
+use std::io::Cursor;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    project: PathBuf,
+    #[arg(long, value_name = "PNG")]
+    out: PathBuf,
+    /// [default: the start scene]
+    #[arg(long)]
+    scene: Option<String>,
+    /// [default: the game's window size]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<UVec2>,
+    /// The camera entity to look through [default: the game's camera, or the whole scene]
+    #[arg(long, value_name = "NAME")]
+    camera: Option<String>,
+    /// The graphics API to draw with
+    #[arg(long, value_name = "NAME", value_parser = ["vulkan", "gl", "metal", "dx12"])]
+    backend: Option<String>,
+    /// Draw the visible tile layers alone, whole, at scale 1, on a transparent background
+    #[arg(long, conflicts_with_all = ["size", "camera"])]
+    tiles_only: bool,
+}
+
+fn size(text: &str) -> Result<UVec2, &'static str> {
+    let size =
+        text.split_once(['x', 'X', '×']).and_then(|(w, h)| Some(uvec2(w.trim().parse().ok()?, h.trim().parse().ok()?)));
+    size.filter(|size| size.min_element() > 0).ok_or("give a width and a height, such as 1280x720")
+}
+
+pub(super) fn render(options: &Options) -> Outcome {
+    let document = open(&options.project)?;
+    let mut game = Game::new(describe::world(&document, options.scene.as_deref())?);
+    if let Some(name) = &options.camera {
+        let camera =
+            game.world().scene().descendants(None).find(|entity| entity.name == *name && entity.has::<Camera>());
+        let missing = || Error::new(game.world().path(), format!("the scene has no camera named \"{name}\""));
+        game.look_through(camera.ok_or_else(missing)?.id);
+    }
+    let frame = if options.tiles_only {
+        let bounds = game.world().tile_bounds().unwrap_or(Bounds::UNIT);
+        let bounds = Bounds { min: bounds.min.floor(), max: bounds.max.ceil() };
+        game.world().tiles_frame(View {
+            centre: bounds.centre(),
+            zoom: 1.0,
+            size: bounds.size().as_uvec2().max(UVec2::ONE),
+        })
+    } else {
+        game.frame(options.size.unwrap_or(document.settings().window()), 1.0)
+    };
+    let gpu = Gpu::headless(options.backend.as_deref().map(wgpu::Backends::from_comma_list))?;
+    let (picture, stats) = Renderer::new(&gpu.device, &gpu.queue, Renderer::FORMAT).capture(&frame)?;
+    let mut png = Cursor::new(Vec::new());
+    picture.write_to(&mut png, image::ImageFormat::Png).map_err(|error| Error::new(options.out.display(), error))?;
+    write_atomically(&options.out, png.get_ref())?;
+    Ok(Report {
+        text: format!("Drew {} ({}×{})", options.out.display(), picture.width(), picture.height()),
+        json: json!({
+            "path": options.out.to_string_lossy(),
+            "size": [picture.width(), picture.height()],
+            "triangles_drawn": stats.triangles,
+            "draw_calls": stats.draw_calls,
+        }),
+    })
+}

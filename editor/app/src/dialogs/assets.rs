@@ -1,0 +1,70 @@
+//! Renaming and deleting an asset.
+
+use super::{Dialog, Then, confirm_or_cancel, entered};
+use crate::{App, widgets};
+use backlot_document::{AssetPath, Document};
+use backlot_model::Editor;
+use egui::Ui;
+
+pub struct RenameAsset {
+    path: AssetPath,
+    name: String,
+    fresh: bool,
+}
+
+impl RenameAsset {
+    pub fn new(document: &Document, path: AssetPath) -> Self {
+        Self { name: document.asset(&path).map_or("", |asset| asset.name(&path)).to_owned(), path, fresh: true }
+    }
+}
+
+impl Dialog for RenameAsset {
+    fn title(&self) -> String {
+        format!("Rename {}", self.path.file_name())
+    }
+
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
+        let Some(project) = &mut app.project else { return Then::Close };
+        let field = widgets::text(ui, &mut self.name, "New name", "");
+        if !ui.is_sizing_pass() && std::mem::take(&mut self.fresh) {
+            widgets::focus_all(&field, &self.name);
+        }
+        widgets::dim(ui, "Everything that uses it will follow.");
+        let mut confirmed = entered(&field);
+        let then = confirm_or_cancel(ui, "Rename", !self.name.trim().is_empty(), || confirmed = true);
+        if !confirmed {
+            return then;
+        }
+        project.panels.assets.selected = project.editor.rename_asset(&self.path, &self.name);
+        Then::Close
+    }
+}
+
+pub struct DeleteAsset {
+    path: AssetPath,
+    users: Vec<AssetPath>,
+}
+
+impl DeleteAsset {
+    pub fn new(editor: &Editor, path: AssetPath) -> Self {
+        Self { users: editor.users_of(&path), path }
+    }
+}
+
+impl Dialog for DeleteAsset {
+    fn title(&self) -> String {
+        format!("Delete {}?", self.path.file_name())
+    }
+
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
+        let Some(project) = &mut app.project else { return Then::Close };
+        ui.label(match &self.users[..] {
+            [] => "Nothing uses it.".to_owned(),
+            users => {
+                format!("It is used by {}.", users.iter().map(AssetPath::file_name).collect::<Vec<_>>().join(", "))
+            }
+        });
+        widgets::dim(ui, "Its file goes at the next save. Undo brings it back.");
+        confirm_or_cancel(ui, "Delete", true, || project.editor.delete_asset(&self.path))
+    }
+}

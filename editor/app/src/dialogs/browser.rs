@@ -1,0 +1,159 @@
+//! The editor's own file browser, for systems without a file dialog.
+
+use super::{Dialog, Then, confirm_or_cancel, entered};
+use crate::App;
+use crate::icons::{ICON_ARROW_UPWARD, ICON_DRAFT, ICON_FOLDER, ICON_MOVIE};
+use crate::pickers::{Question, Wanted};
+use crate::theme::{self, colors};
+use crate::widgets::{self, IconButton, dim};
+use backlot_document::{Error, PROJECT_FILE};
+use egui::Ui;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    Project,
+    Folder,
+    File,
+}
+
+pub struct Browser {
+    title: &'static str,
+    question: Option<Question>,
+    folder: PathBuf,
+    entries: Result<Vec<(Kind, String)>, Error>,
+    /// A name in the folder, or a whole path.
+    typed: String,
+    fresh: bool,
+}
+
+fn list(folder: &Path, wanted: &Wanted) -> Result<Vec<(Kind, String)>, Error> {
+    let importable = |path: &Path| {
+        path.extension()
+            .is_some_and(|ending| backlot_import::EXTENSIONS.iter().any(|known| ending.eq_ignore_ascii_case(known)))
+    };
+    let entry = |entry: std::fs::DirEntry| {
+        let (path, name) = (entry.path(), entry.file_name().into_string().ok().filter(|name| !name.starts_with('.'))?);
+        match (path.is_dir(), wanted) {
+            (true, Wanted::Project) if path.join(PROJECT_FILE).exists() => Some((Kind::Project, name)),
+            (true, _) => Some((Kind::Folder, name)),
+            (false, Wanted::Imports) if importable(&path) => Some((Kind::File, name)),
+            _ => None,
+        }
+    };
+    let mut entries: Vec<_> =
+        std::fs::read_dir(folder).map_err(|error| Error::io(folder, &error))?.flatten().filter_map(entry).collect();
+    entries.sort_by_cached_key(|(kind, name)| (*kind, name.to_lowercase()));
+    Ok(entries)
+}
+
+impl Browser {
+    pub fn new(question: Question, folder: PathBuf) -> Self {
+        let typed = if let Wanted::NewFolder(name) = &question.wanted { name.clone() } else { String::new() };
+        Self {
+            title: question.title,
+            entries: list(&folder, &question.wanted),
+            question: Some(question),
+            folder,
+            typed,
+            fresh: true,
+        }
+    }
+
+    fn enter(&mut self, folder: PathBuf, wanted: &Wanted) {
+        (self.entries, self.folder, self.fresh) = (list(&folder, wanted), folder, true);
+        if !matches!(wanted, Wanted::NewFolder(_)) {
+            self.typed.clear();
+        }
+    }
+
+    fn chosen(&self) -> PathBuf {
+        let typed = self.typed.trim().trim_matches('"');
+        let in_home = typed.strip_prefix("~/").zip(dirs::home_dir()).map(|(rest, home)| home.join(rest));
+        in_home.unwrap_or_else(|| self.folder.join(typed))
+    }
+
+    /// Returns the folder to go into, and whether a choice was double-clicked.
+    fn listing(&mut self, ui: &mut Ui) -> (Option<PathBuf>, bool) {
+        let (mut enter, mut confirmed) = (None, false);
+        egui::Frame::NONE.fill(colors(ui).window).corner_radius(theme::RADIUS).inner_margin(theme::GAP).show(
+            ui,
+            |ui| {
+                ui.set_height(280.0);
+                ui.set_width(ui.available_width());
+                ui.spacing_mut().item_spacing.y = 0.0;
+                let entries = match &self.entries {
+                    Ok(entries) => entries,
+                    Err(error) => return drop(dim(ui, error.to_string())),
+                };
+                egui::ScrollArea::vertical().id_salt(&self.folder).auto_shrink(false).show_rows(
+                    ui,
+                    theme::ROW,
+                    entries.len(),
+                    |ui, shown| {
+                        for (kind, name) in &entries[shown] {
+                            let (icon, color) = match kind {
+                                Kind::Project => (ICON_MOVIE, colors(ui).accent_text),
+                                Kind::Folder => (ICON_FOLDER, colors(ui).dim),
+                                Kind::File => (ICON_DRAFT, colors(ui).text),
+                            };
+                            let row = widgets::list_row(ui, icon, color, name, self.typed == *name);
+                            if row.clicked() && *kind == Kind::Folder {
+                                // The second click of a double-click lands in the folder that the first one opened.
+                                enter = (!row.double_clicked()).then(|| self.folder.join(name));
+                            } else if row.clicked() {
+                                confirmed = row.double_clicked() && self.typed == *name;
+                                self.typed.clone_from(name);
+                            }
+                        }
+                    },
+                );
+            },
+        );
+        (enter, confirmed)
+    }
+}
+
+impl Dialog for Browser {
+    fn title(&self) -> String {
+        self.title.into()
+    }
+
+    fn width(&self) -> f32 {
+        600.0
+    }
+
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
+        let Some((wanted, verb)) = self.question.as_ref().map(|question| (question.wanted.clone(), question.verb))
+        else {
+            return Then::Close;
+        };
+        let up = ui.horizontal(|ui| {
+            let up = ui
+                .add_enabled(self.folder.parent().is_some(), IconButton::new(ICON_ARROW_UPWARD, "Up one folder"))
+                .clicked();
+            ui.add(egui::Label::new(self.folder.to_string_lossy()).truncate());
+            self.folder.parent().filter(|_| up).map(Path::to_owned)
+        });
+        let (mut enter, mut confirmed) = self.listing(ui);
+        let field = widgets::row(ui, "Name or path", "", |ui| widgets::text(ui, &mut self.typed, "Name or path", ""));
+        if !ui.is_sizing_pass() && std::mem::take(&mut self.fresh) {
+            widgets::focus_all(&field, &self.typed);
+        }
+        confirmed |= entered(&field);
+        let chosen = self.chosen();
+        let ready = !self.typed.trim().is_empty() || (wanted == Wanted::Project && chosen.join(PROJECT_FILE).exists());
+        let then = confirm_or_cancel(ui, verb, ready, || confirmed = true);
+        let only_a_way = chosen.is_dir()
+            && (wanted == Wanted::Imports || (wanted == Wanted::Project && !chosen.join(PROJECT_FILE).exists()));
+        if confirmed && ready && !only_a_way {
+            self.question.take().into_iter().for_each(|question| (question.answer)(app, vec![chosen.clone()]));
+            return Then::Close;
+        }
+        enter = enter.or(up.inner).or(confirmed.then_some(chosen));
+        enter.map_or(then, |folder| {
+            self.enter(folder, &wanted);
+            Then::Stay
+        })
+    }
+}

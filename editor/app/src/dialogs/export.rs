@@ -1,0 +1,103 @@
+//! Exporting: what to make and where, and then what was made.
+
+use super::{Dialog, Then, buttons, confirm_or_cancel, secondary};
+use crate::App;
+use crate::pickers::{Question, Wanted};
+use crate::theme::colors;
+use crate::widgets::{self, dim, row};
+use backlot_document::AssetPath;
+use egui::Ui;
+use std::path::PathBuf;
+
+const TARGETS: [(bool, &str, &str); 2] = [
+    (false, "Desktop game", "One file that plays on computers like this one, without Backlot."),
+    (true, "Pack", "The game's data alone, for backlot-player."),
+];
+
+pub struct Export {
+    target: usize,
+    /// Where this project was last exported.
+    last: Option<PathBuf>,
+}
+
+impl Export {
+    pub fn new(app: &App) -> Self {
+        Self { target: 0, last: app.project.as_ref().and_then(|project| project.export_folder.clone()) }
+    }
+}
+
+impl Dialog for Export {
+    fn title(&self) -> String {
+        "Export the game".into()
+    }
+
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
+        let Some(project) = &app.project else { return Then::Close };
+        let targets = || TARGETS.iter().enumerate().map(|(index, (_, name, _))| (index, (*name).to_owned())).collect();
+        self.target = row(ui, "Export as", "", |ui| widgets::choice(ui, "Export as", TARGETS[self.target].1, targets))
+            .unwrap_or(self.target);
+        let (as_pack, _, summary) = TARGETS[self.target];
+        row(ui, "", "", |ui| dim(ui, summary));
+        let document = project.editor.document();
+        let start = document.find_scene(None).ok().and_then(|path| document.scene(path));
+        row(ui, "Starts in", "Set in the project settings.", |ui| {
+            ui.label(start.map_or("No scene", |scene| &scene.properties.name))
+        });
+        if let Some(last) = self.last.clone() {
+            let elsewhere = row(ui, "Folder", "", |ui| {
+                ui.add(egui::Button::new(last.to_string_lossy()).truncate())
+                    .on_hover_text("Click to choose another on export")
+                    .clicked()
+            });
+            self.last = self.last.take().filter(|_| !elsewhere);
+        }
+        if let count @ 1.. = project.problems.len() {
+            ui.colored_label(
+                colors(ui).error,
+                format!("The Problems panel lists {count}. The game may not look or play as you mean it to."),
+            );
+        }
+        let name = AssetPath::for_name("", project.name(), "-export").to_string();
+        confirm_or_cancel(ui, if self.last.is_some() { "Export" } else { "Export to…" }, start.is_some(), || {
+            match self.last.take() {
+                Some(folder) => app.export(as_pack, folder),
+                None => app.ask(Question {
+                    title: "Name a folder for the game",
+                    verb: "Export",
+                    wanted: Wanted::NewFolder(name),
+                    answer: Box::new(move |app, folders| {
+                        folders.into_iter().for_each(|folder| app.export(as_pack, folder))
+                    }),
+                }),
+            }
+        })
+    }
+}
+
+pub struct Exported {
+    pub path: PathBuf,
+    /// Whether it is a program.
+    pub runs: bool,
+}
+
+impl Dialog for Exported {
+    fn title(&self) -> String {
+        "Exported".into()
+    }
+
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
+        ui.add(egui::Label::new(self.path.to_string_lossy()).selectable(true));
+        let (run, done) = buttons(ui, |ui| {
+            (self.runs && widgets::primary(ui, "Run the game", true).clicked(), secondary(ui, "Done"))
+        });
+        if run {
+            match std::process::Command::new(&self.path).stdout(std::process::Stdio::null()).spawn() {
+                Ok(mut game) => drop(std::thread::spawn(move || game.wait())),
+                Err(error) => {
+                    app.fail("The game could not be started", backlot_document::Error::io(&self.path, &error))
+                }
+            }
+        }
+        if run || done { Then::Close } else { Then::Stay }
+    }
+}

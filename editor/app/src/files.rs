@@ -1,0 +1,222 @@
+//! New, Open, Save, Import and Export: what each asks, the work that it hands to a job, and what follows.
+
+use crate::App;
+use crate::dialogs::{Exported, Unsaved};
+use crate::jobs::{Finish, Kind};
+use crate::panels::Level;
+use crate::pickers::{Question, Wanted};
+use crate::project::Project;
+use crate::shell::dock::Pane;
+use backlot_document::{AssetPath, Document, IdSource, Result, Store};
+use backlot_model::{Target, Template, ViewState, export, find_player};
+use std::path::{Path, PathBuf};
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+impl App {
+    /// Does something that drops the open project, once its work is saved or given up.
+    pub(crate) fn after_closing(&mut self, then: impl FnOnce(&mut App) + Send + 'static) {
+        if self.jobs.has(Kind::Writing) {
+            return self.after_writing.push(Box::new(|app| app.after_closing(then)));
+        }
+        match &self.project {
+            Some(project) if !project.editor.is_saved() => self.show(Unsaved::new(project.name(), Box::new(then))),
+            _ => then(self),
+        }
+    }
+
+    pub(crate) fn set_project(&mut self, project: Option<Project>) {
+        self.remember_view();
+        self.jobs.cancel(Kind::Quiet);
+        self.project = project;
+        if let Some(root) = self.project.as_ref().and_then(Project::root) {
+            self.preferences.remember(root);
+        }
+        self.preferences.save(self.startup.config.as_deref());
+    }
+
+    /// Keeps the view, and a picture for the start screen, beside the project.
+    pub(crate) fn remember_view(&mut self) {
+        if let Some((project, root)) = self.project.as_ref().and_then(|project| Some((project, project.root()?))) {
+            // Both can be made again, so a folder that is read-only or gone is no error.
+            if root.exists() && project.editor.view.save(root).is_ok() {
+                self.pictures.save_cover(project.editor.document(), root);
+            }
+        }
+    }
+
+    fn opened(&mut self, title: &str, result: Result<(Option<Store>, Document)>) {
+        match result {
+            Ok((store, document)) => {
+                let view = store.as_ref().map(|store| ViewState::load(store.root())).unwrap_or_default();
+                self.set_project(Some(Project::new(document, store, view)));
+            }
+            Err(error) => self.fail(title, error),
+        }
+    }
+
+    /// Opens a template as a project that has no folder until it is saved.
+    pub(crate) fn open_copy(&mut self, template: Template) {
+        let document = template.document(None, &mut IdSource::random());
+        self.opened("The template could not be opened", document.map(|document| (None, document)));
+    }
+
+    pub(crate) fn new_project(&mut self, template: Template) {
+        self.ask(Question {
+            title: "Name a folder for the new project",
+            verb: "Create",
+            wanted: Wanted::NewFolder("My game".into()),
+            answer: Box::new(move |app, folders| {
+                for folder in folders {
+                    let made = template.create(&folder, &mut IdSource::random());
+                    app.opened("The project could not be made", made.map(|(store, document)| (Some(store), document)));
+                }
+            }),
+        });
+    }
+
+    pub(crate) fn ask_to_open(&mut self) {
+        let answer = Box::new(|app: &mut App, paths: Vec<PathBuf>| paths.into_iter().for_each(|path| app.open(path)));
+        self.ask(Question { title: "Open a project", verb: "Open", wanted: Wanted::Project, answer });
+    }
+
+    pub(crate) fn open(&mut self, path: PathBuf) {
+        self.jobs.spawn(Kind::Reading, format!("Opening {}", file_name(Store::root_of(&path))), move || {
+            let opened = Store::open(&path).map(|(store, document)| (Some(store), document));
+            |app: &mut App| app.opened("The project could not be opened", opened)
+        });
+    }
+
+    /// Saves, asking for a folder if need be or if `elsewhere`. `then` runs only if that succeeds.
+    pub(crate) fn save(&mut self, elsewhere: bool, then: Option<Finish>) {
+        let Some(project) = &self.project else { return };
+        if project.store.is_some() && !elsewhere {
+            return self.write(None, then);
+        }
+        self.ask(Question {
+            title: "Name a folder for the project",
+            verb: "Save",
+            wanted: Wanted::NewFolder(AssetPath::for_name("", project.name(), "").to_string()),
+            answer: Box::new(|app, folders| app.write(folders.into_iter().next(), then)),
+        });
+    }
+
+    fn write(&mut self, new_folder: Option<PathBuf>, then: Option<Finish>) {
+        if self.jobs.has(Kind::Writing) {
+            return self.after_writing.push(Box::new(|app| app.write(new_folder, then)));
+        }
+        let Some(project) = &mut self.project else { return };
+        let (document, store) = (project.editor.document().clone(), project.store.clone());
+        // Edits made while the job runs count from here.
+        project.editor.set_saved(true);
+        self.jobs.spawn(Kind::Writing, "Saving", move || {
+            let saved = match (new_folder, store) {
+                (folder, Some(mut store)) if folder.as_ref().is_none_or(|folder| folder == store.root()) => {
+                    store.save(&document).map(|_| store)
+                }
+                (folder, _) => Store::create(&folder.unwrap_or_default(), &document),
+            };
+            move |app: &mut App| app.written(saved, then)
+        });
+    }
+
+    fn written(&mut self, saved: Result<Store>, then: Option<Finish>) {
+        let Some(project) = &mut self.project else { return };
+        match saved {
+            Ok(store) => {
+                self.preferences.remember(store.root());
+                self.preferences.save(self.startup.config.as_deref());
+                self.console.say(Level::Note, format!("Saved {}", store.root().display()));
+                project.store = Some(store);
+                self.remember_view();
+                then.into_iter().for_each(|then| then(self));
+            }
+            Err(error) => {
+                project.editor.set_saved(false);
+                self.fail(
+                    "The project was not saved",
+                    format!("{error}\n\nYour work is still open. File › Save as can put it elsewhere."),
+                );
+            }
+        }
+    }
+
+    pub(crate) fn ask_to_import(&mut self) {
+        self.ask(Question {
+            title: "Import maps and images",
+            verb: "Import",
+            wanted: Wanted::Imports,
+            answer: Box::new(Self::import),
+        });
+    }
+
+    /// A dropped project opens; anything else is imported.
+    pub(crate) fn take_dropped(&mut self, paths: Vec<PathBuf>) {
+        match paths.iter().find(|path| Store::is_project(path)).cloned() {
+            Some(project) => self.after_closing(|app| app.open(project)),
+            None => self.import(paths),
+        }
+    }
+
+    /// With no project open, the files go into a new one.
+    fn import(&mut self, files: Vec<PathBuf>) {
+        let Some(first) = files.first() else { return };
+        let name = first.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let (mut document, mut ids) = match &mut self.project {
+            Some(project) => (project.editor.document().clone(), project.editor.fork_ids()),
+            None => (Document::new(&name), IdSource::random()),
+        };
+        let mut options = backlot_import::Options::default();
+        options.scene_for_picture = self.project.is_none();
+        self.jobs.spawn(Kind::Reading, format!("Importing {}", file_name(first)), move || {
+            let read = |file: PathBuf| {
+                let imported = backlot_import::import(&file, &document, &mut ids, options)?;
+                imported.patches.iter().for_each(|patch| document.apply(&mut patch.clone()));
+                Ok((file_name(&file), imported))
+            };
+            let results: Vec<Result<_>> = files.into_iter().map(read).collect();
+            move |app: &mut App| app.imported(&name, results)
+        });
+    }
+
+    fn imported(&mut self, project_name: &str, results: Vec<Result<(String, backlot_import::Imported)>>) {
+        let errors: Vec<String> =
+            results.iter().filter_map(|result| Some(result.as_ref().err()?.to_string())).collect();
+        for (name, imported) in results.into_iter().flatten() {
+            let project = self
+                .project
+                .get_or_insert_with(|| Project::new(Document::new(project_name), None, ViewState::default()));
+            project.editor.add_imported(&name, &imported);
+            project.panels.assets.selected.clone_from(&imported.asset);
+            project.page = project.page.take().filter(|_| imported.scenes.is_empty());
+            imported.warnings.iter().for_each(|warning| self.console.say(Level::Warning, warning));
+            self.console.say(Level::Note, format!("Imported {name}"));
+            if !imported.warnings.is_empty() {
+                self.preferences.layout.reveal(Pane::Console);
+            }
+        }
+        if !errors.is_empty() {
+            self.fail("Could not import", errors.join("\n\n"));
+        }
+    }
+
+    pub(crate) fn export(&mut self, as_pack: bool, folder: PathBuf) {
+        let Some(project) = &mut self.project else { return };
+        let (document, player) = (project.editor.document().clone(), self.startup.player.clone());
+        project.export_folder = Some(folder.clone());
+        self.jobs.spawn(Kind::Writing, "Exporting", move || {
+            let target =
+                if as_pack { Ok(Target::Pack) } else { player.map_or_else(find_player, Ok).map(Target::Desktop) };
+            let exported = target.and_then(|target| export(&document, &target, &folder));
+            move |app: &mut App| match exported {
+                Ok(path) => {
+                    app.console.say(Level::Note, format!("Exported {}", path.display()));
+                    app.show(Exported { path, runs: !as_pack });
+                }
+                Err(error) => app.fail("The game was not exported", error),
+            }
+        });
+    }
+}

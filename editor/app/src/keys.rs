@@ -1,0 +1,108 @@
+//! Keys: the editor's shortcuts, and the names by which games know physical keys.
+
+use backlot_model::{Action, Scope};
+use egui::{Event, Key, Modifiers};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// The shortcuts that the designer has changed, written as `Ctrl+Shift+Z`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Keymap(BTreeMap<Action, Vec<String>>);
+
+impl Keymap {
+    pub fn keys(&self, action: Action) -> Vec<&str> {
+        self.0.get(&action).map_or(action.default_keys().to_vec(), |keys| keys.iter().map(String::as_str).collect())
+    }
+
+    /// The first shortcut, as menus show it; empty if there is none.
+    pub fn text(&self, action: Action) -> String {
+        self.keys(action).first().map(|keys| shown(keys)).unwrap_or_default()
+    }
+
+    /// The action's label with its shortcut, for a tooltip.
+    pub fn tip(&self, action: Action) -> String {
+        let (label, keys) = (action.label().trim_end_matches('…'), self.text(action));
+        if keys.is_empty() { label.to_owned() } else { format!("{label}  ({keys})") }
+    }
+
+    /// Gives an action a shortcut, or none, and takes it from any other that would clash.
+    pub fn bind(&mut self, action: Action, chord: Option<String>) {
+        let clashes = |other: &Action| (other.scope() == Scope::Tiles) == (action.scope() == Scope::Tiles);
+        for other in self.actions_for(chord.as_deref().unwrap_or_default()).into_iter().filter(clashes) {
+            let kept = self.keys(other).into_iter().filter(|keys| Some(*keys) != chord.as_deref()).map(str::to_owned);
+            self.0.insert(other, kept.collect());
+        }
+        self.0.insert(action, chord.into_iter().collect());
+    }
+
+    /// The actions that a chord stands for, the tile tools first.
+    pub fn actions_for(&self, chord: &str) -> Vec<Action> {
+        let mut actions: Vec<_> = Action::all().filter(|action| self.keys(*action).contains(&chord)).collect();
+        actions.sort_by_key(|action| action.scope() != Scope::Tiles);
+        actions
+    }
+}
+
+fn shown(chord: &str) -> String {
+    let chord = chord.replace("Equals", "=").replace("Minus", "-").replace("Escape", "Esc");
+    if cfg!(target_os = "macos") { chord.replace("Ctrl", "Cmd") } else { chord }
+}
+
+/// The chord that an event presses. The clipboard's keys arrive as events of their own.
+pub fn chord(event: &Event) -> Option<String> {
+    let (key, modifiers) = match event {
+        Event::Key { key, modifiers, pressed: true, .. } => (*key, *modifiers),
+        Event::Copy => (Key::C, Modifiers::COMMAND),
+        Event::Cut => (Key::X, Modifiers::COMMAND),
+        Event::Paste(_) => (Key::V, Modifiers::COMMAND),
+        _ => return None,
+    };
+    if ["Shift", "Control", "Alt", "Super"].iter().any(|modifier| key.name().starts_with(modifier)) {
+        return None;
+    }
+    // Many layouts need Shift to type a plus.
+    let held = [(modifiers.command, "Ctrl+"), (modifiers.alt, "Alt+"), (modifiers.shift && key != Key::Plus, "Shift+")];
+    Some(held.iter().filter(|(down, _)| *down).map(|(_, name)| *name).chain([key.name()]).collect())
+}
+
+/// The W3C code of the physical key that an event is about, and whether it went down.
+pub fn physical(event: &Event) -> Option<(String, bool)> {
+    let Event::Key { key, physical_key, pressed, .. } = event else { return None };
+    let name = format!("{:?}", physical_key.unwrap_or(*key));
+    let code = match name.as_str() {
+        "OpenBracket" => "BracketLeft".into(),
+        "CloseBracket" => "BracketRight".into(),
+        "Backtick" => "Backquote".into(),
+        "Equals" => "Equal".into(),
+        letter if letter.len() == 1 => format!("Key{letter}"),
+        digit if digit.len() == 4 && digit.starts_with("Num") => digit.replace("Num", "Digit"),
+        _ => name,
+    };
+    Some((code, *pressed))
+}
+
+/// A key's code as it is printed on a US keyboard.
+pub fn code_label(code: &str) -> String {
+    backlot_document::Form::label(
+        ["Key", "Digit", "Arrow"].iter().find_map(|prefix| code.strip_prefix(prefix)).unwrap_or(code),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_default_shortcut_can_be_pressed_and_means_one_thing() {
+        for keys in Action::all().flat_map(Action::default_keys) {
+            let key = Key::from_name(keys.rsplit('+').next().unwrap()).unwrap();
+            let modifiers =
+                Modifiers { command: keys.contains("Ctrl"), shift: keys.contains("Shift"), ..Modifiers::NONE };
+            let event = Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+            assert_eq!(chord(&event).as_deref(), Some(*keys));
+            let on_tiles: Vec<_> =
+                Keymap::default().actions_for(keys).iter().map(|a| a.scope() == Scope::Tiles).collect();
+            assert!(on_tiles.len() == 1 || on_tiles == [true, false], "{keys}");
+        }
+    }
+}

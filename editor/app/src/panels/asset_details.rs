@@ -1,0 +1,72 @@
+//! What the Inspector shows for a selected asset.
+
+use super::DraggedFrame;
+use super::assets::{commands, paint_asset};
+use crate::project::Cx;
+use crate::theme::{self, colors};
+use crate::widgets::{self, dim, strong};
+use backlot_document::{AssetPath, Image};
+use egui::{Role, Sense, Ui, Vec2, vec2};
+
+const FRAME_SIDE: f32 = 40.0;
+const MOST_FRAMES: u32 = 512;
+
+pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath) {
+    let Some(asset) = cx.editor.document().asset(path).cloned() else { return };
+    strong(ui, asset.name(path));
+    dim(ui, path.as_str());
+    let (rect, _) =
+        ui.allocate_exact_size(vec2(ui.available_width(), (ui.available_width() * 9.0 / 16.0).round()), Sense::hover());
+    ui.painter().rect_filled(rect, theme::RADIUS, colors(ui).field);
+    paint_asset(ui, cx, path, rect);
+    if let Some(image) = cx.editor.document().image(path).cloned() {
+        match (image.pixels(), image.frame_count()) {
+            (Err(why), _) => ui.colored_label(colors(ui).error, why),
+            (Ok(pixels), 1) => {
+                dim(ui, format!("{} × {} px. Drag it from Assets into the viewport.", pixels.width(), pixels.height()))
+            }
+            (Ok(_), count) => dim(ui, format!("{count} frames. Drag one into the viewport.")),
+        };
+        frames(ui, cx, &image, None, |response, frame| {
+            response.dnd_set_drag_payload(DraggedFrame { image: path.clone(), frame })
+        });
+    }
+    ui.add_space(theme::GAP);
+    commands(cx, asset.kind(), path, |label| {
+        ui.add_sized(vec2(ui.available_width(), theme::ROW), egui::Button::new(label)).clicked()
+    });
+}
+
+/// The frames of a sliced image as small buttons; `each` is given every one.
+pub fn frames(
+    ui: &mut Ui,
+    cx: &mut Cx,
+    image: &Image,
+    current: Option<u32>,
+    mut each: impl FnMut(egui::Response, u32),
+) {
+    if image.frame_count() < 2 {
+        return;
+    }
+    let wrapped = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing = Vec2::splat(theme::GAP);
+        for frame in 0..image.frame_count().min(MOST_FRAMES) {
+            let (rect, response) = ui.allocate_exact_size(Vec2::splat(FRAME_SIDE), Sense::click_and_drag());
+            ui.painter().rect_filled(
+                rect,
+                theme::RADIUS,
+                if response.hovered() { colors(ui).hover } else { colors(ui).field },
+            );
+            image.frame(frame).map(|part| cx.pictures.paint_within(ui.painter(), image, part, rect.shrink(2.0)));
+            if current == Some(frame) {
+                ui.painter().rect_stroke(rect, theme::RADIUS, (2.0, colors(ui).accent), egui::StrokeKind::Inside);
+            }
+            let name = format!("Frame {frame}");
+            each(widgets::named(response, Role::Button, &name).on_hover_text(name), frame);
+        }
+    };
+    egui::ScrollArea::vertical()
+        .id_salt("frames")
+        .max_height(3.5 * FRAME_SIDE)
+        .show(ui, |ui| ui.horizontal_wrapped(wrapped));
+}

@@ -1,0 +1,178 @@
+//! The Assets panel: thumbnails of the project's scenes, tile sets and images.
+
+use crate::dialogs::Slice;
+use crate::icons::{self, ICON_ADD, ICON_BROKEN_IMAGE};
+use crate::pages::Page;
+use crate::project::{Cx, Request};
+use crate::theme::{self, colors};
+use crate::widgets::{self, IconButton, menu_item, paint_icon, paint_text};
+use backlot_document::{Asset, AssetKind, AssetPath, PixelRect};
+use backlot_model::Action;
+use egui::{Align2, Rect, Role, Sense, Ui, Vec2, pos2, vec2};
+
+/// The payload while a picture is dragged towards the viewport.
+pub struct DraggedFrame {
+    pub image: AssetPath,
+    pub frame: u32,
+}
+
+#[derive(Default)]
+pub struct Assets {
+    /// While there is one, the Inspector shows it, and Rename and Delete mean it.
+    pub selected: Option<AssetPath>,
+    search: String,
+    /// The count of selected entities and the first of them, to notice a new selection in the scene.
+    scene_selection: (usize, Option<backlot_document::Id>),
+}
+
+impl Assets {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let (document, selection) = (cx.editor.document(), cx.editor.selection());
+        let now = (selection.len(), selection.first().copied());
+        let moved_on = std::mem::replace(&mut self.scene_selection, now) != now && now.0 > 0;
+        self.selected = self.selected.take().filter(|path| !moved_on && document.asset(path).is_some());
+        let wanted = self.search.trim().to_lowercase();
+        let matches = |(path, asset): &(&AssetPath, &Asset)| {
+            format!("{} {path}", asset.name(path)).to_lowercase().contains(&wanted)
+        };
+        let mut assets: Vec<_> =
+            document.assets().filter(matches).map(|(path, asset)| (asset.kind(), path.clone())).collect();
+        assets.sort();
+        let has_images = document.paths(AssetKind::Image).next().is_some();
+
+        widgets::padded(ui, |ui| {
+            widgets::from_right(ui, theme::ROW, |ui| {
+                let add = ui.add(IconButton::new(ICON_ADD, "Add an asset"));
+                egui::Popup::menu(&add)
+                    .show(|ui| cx.menu_items(ui, &[Action::Import, Action::NewScene, Action::NewTileSet]));
+                widgets::search(ui, &mut self.search, "Search assets");
+            });
+            ui.add_space(theme::GAP);
+            if !has_images && widgets::empty(ui, "Drop images or maps on the window.", &["Import…"]).is_some() {
+                cx.request(Action::Import);
+            }
+            let spacing = ui.spacing().item_spacing.x;
+            let columns = ((ui.available_width() + spacing) / (theme::THUMBNAIL + spacing)).floor().max(1.0);
+            let side = ((ui.available_width() + spacing) / columns - spacing).floor();
+            let rows: Vec<_> = assets.chunks(columns as usize).collect();
+            egui::ScrollArea::vertical().auto_shrink(false).show_rows(
+                ui,
+                side + theme::ROW - 4.0,
+                rows.len(),
+                |ui, shown| {
+                    for row in &rows[shown] {
+                        ui.horizontal(|ui| row.iter().for_each(|(_, path)| self.thumbnail(ui, cx, path, side)));
+                    }
+                },
+            );
+        });
+    }
+
+    fn thumbnail(&mut self, ui: &mut Ui, cx: &mut Cx, path: &AssetPath, side: f32) {
+        let Some(asset) = cx.editor.document().asset(path) else { return };
+        let (kind, name, colors) = (asset.kind(), asset.name(path).to_owned(), colors(ui));
+        let (_, rect) = ui.allocate_space(vec2(side, side + theme::ROW - 4.0));
+        let response = ui.interact(rect, egui::Id::unique(("asset", path)), Sense::click_and_drag());
+        let (picture, selected) =
+            (Rect::from_min_size(rect.min, Vec2::splat(side)), self.selected.as_ref() == Some(path));
+        ui.painter().rect_filled(picture, theme::RADIUS, if response.hovered() { colors.hover } else { colors.field });
+        paint_asset(ui, cx, path, picture);
+        if kind != AssetKind::Image {
+            let badge = Rect::from_min_size(picture.right_bottom() - Vec2::splat(20.0), Vec2::splat(18.0));
+            ui.painter().rect_filled(badge, theme::RADIUS, colors.panel);
+            paint_icon(ui.painter(), badge.center(), icons::of_asset(kind), theme::TEXT, colors.text);
+        }
+        if selected {
+            ui.painter().rect_stroke(picture, theme::RADIUS, (2.0, colors.accent), egui::StrokeKind::Inside);
+        }
+        paint_text(
+            ui,
+            rect,
+            Align2::CENTER_BOTTOM,
+            &name,
+            theme::font(theme::SMALL),
+            if selected { colors.text } else { colors.dim },
+        );
+
+        let advice = match kind {
+            AssetKind::Scene => "Double-click to open",
+            AssetKind::TileSet => "Double-click to edit",
+            AssetKind::Image => "Drag into the viewport to place; double-click to slice",
+        };
+        let response = widgets::named(response, Role::Button, &format!("{name} ({})", kind.noun()))
+            .on_hover_text(format!("{path}\n{advice}"));
+        if response.clicked() || response.secondary_clicked() {
+            self.selected = Some(path.clone());
+        }
+        if response.double_clicked() {
+            open(cx, kind, path);
+            self.selected = self.selected.take().filter(|_| kind == AssetKind::Image);
+        }
+        if kind == AssetKind::Image {
+            response.dnd_set_drag_payload(DraggedFrame { image: path.clone(), frame: 0 });
+        }
+        response.context_menu(|ui| {
+            commands(cx, kind, path, |label| menu_item(ui, label, "", None, true).clicked());
+        });
+    }
+}
+
+pub fn paint_asset(ui: &Ui, cx: &mut Cx, path: &AssetPath, rect: Rect) {
+    let document = cx.editor.document();
+    let part = match document.asset(path) {
+        Some(Asset::Scene(_)) => {
+            let half = 0.5 * 9.0 / 16.0 * rect.aspect_ratio();
+            let middle = Rect::from_min_max(pos2(0.5 - half, 0.0), pos2(0.5 + half, 1.0));
+            let texture = cx.pictures.scene(document, path, !cx.editor.is_busy());
+            return texture.into_iter().for_each(|texture| widgets::paint_texture(ui, texture, rect, middle));
+        }
+        Some(Asset::TileSet(set)) => set
+            .images()
+            .next()
+            .and_then(|path| document.image(path))
+            .and_then(|image| Some((image, PixelRect::whole(image.size()?)))),
+        Some(Asset::Image(image)) => image.frame(0).map(|frame| (image, frame)),
+        None => None,
+    };
+    if !part.is_some_and(|(image, part)| cx.pictures.paint_within(ui.painter(), image, part, rect.shrink(theme::GAP))) {
+        paint_icon(ui.painter(), rect.center(), ICON_BROKEN_IMAGE, 1.5 * theme::ICON, colors(ui).error);
+    }
+}
+
+fn open(cx: &mut Cx, kind: AssetKind, path: &AssetPath) {
+    match kind {
+        AssetKind::Scene => {
+            cx.editor.open_scene(path);
+            cx.requests.push(Request::Page(None));
+        }
+        AssetKind::TileSet => cx.requests.push(Request::Page(Some(Page::tile_set(path)))),
+        AssetKind::Image => cx.show(Slice::frames(cx.editor.document(), path.clone())),
+    }
+}
+
+/// What can be done with the selected asset. `button` shows one command, and returns whether it was clicked.
+pub fn commands(cx: &mut Cx, kind: AssetKind, path: &AssetPath, mut button: impl FnMut(&str) -> bool) {
+    let opens = match kind {
+        AssetKind::Scene => "Open scene",
+        AssetKind::TileSet => "Edit tile set",
+        AssetKind::Image => "Slice into frames…",
+    };
+    if button(opens) {
+        open(cx, kind, path);
+    }
+    if kind == AssetKind::Image && button("Make a tile set…") {
+        cx.request(Action::NewTileSet);
+    }
+    if kind == AssetKind::Scene && button("Start the game here") {
+        cx.editor.make_start_scene(path);
+    }
+    if kind == AssetKind::Scene && button("Duplicate scene") {
+        cx.editor.duplicate_scene(path);
+    }
+    if button("Rename…") {
+        cx.request(Action::Rename);
+    }
+    if button("Delete…") {
+        cx.request(Action::Delete);
+    }
+}

@@ -1,0 +1,205 @@
+//! The Inspector: the components of the selected entities, in rows generated from the registry.
+
+use super::{asset_details, tile_palette::TilePalette};
+use crate::icons::{self, ICON_CHEVRON_RIGHT, ICON_EXPAND_MORE, ICON_MORE_HORIZ};
+use crate::project::Cx;
+use crate::theme::{self, colors};
+use crate::widgets::{self, FormCx, IconButton, dim, menu_item, padded, paint_icon, paint_text, rule};
+use backlot_document::components::{Sprite, Transform};
+use backlot_document::{AssetPath, ComponentType, Descriptor, Entity, Form, SceneProperties};
+use backlot_model::Action;
+use egui::{Align2, Role, Sense, Ui, vec2};
+use std::collections::HashSet;
+use std::sync::{Arc, LazyLock};
+
+/// Of a larger selection only so many are compared, to tell which fields differ. An edit still reaches all.
+const MOST_COMPARED: usize = 256;
+
+static SCENE_FORM: LazyLock<Form> = LazyLock::new(Form::of::<SceneProperties>);
+
+#[derive(Default)]
+pub struct Inspector {
+    collapsed: HashSet<String>,
+    palette: TilePalette,
+}
+
+impl Inspector {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, asset: Option<&AssetPath>) {
+        let entities: Vec<Arc<Entity>> = cx.editor.selected().take(MOST_COMPARED).cloned().collect();
+        // Widgets take their ids from the selection, so that half-typed text never lands in another entity.
+        let salt = (asset, entities.first().map(|entity| entity.id), entities.len());
+        let height = ui.available_height();
+        egui::ScrollArea::vertical().id_salt(salt).auto_shrink(false).show(ui, |ui| {
+            ui.push_id(salt, |ui| match asset {
+                Some(path) => padded(ui, |ui| asset_details::show(ui, cx, path)),
+                None if entities.is_empty() => scene(ui, cx),
+                None => self.entities(ui, cx, &entities, height),
+            });
+        });
+    }
+
+    fn entities(&mut self, ui: &mut Ui, cx: &mut Cx, entities: &[Arc<Entity>], height: f32) {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        padded(ui, |ui| name(ui, cx, entities));
+        if cx.editor.tile_layer().is_some() {
+            self.section(ui, "Tiles", "The tiles to paint with.", None::<fn(&mut Ui)>);
+            if !self.collapsed.contains("Tiles") {
+                body(ui, "Tiles", |ui| self.palette.show(ui, cx, height * 0.5));
+            }
+        }
+        let registry = cx.editor.document().registry();
+        let shared =
+            |descriptor: &&Descriptor| entities.iter().all(|entity| entity.component(&descriptor.name).is_some());
+        for descriptor in registry.descriptors().iter().filter(shared) {
+            self.component(ui, cx, descriptor, entities);
+        }
+        for unknown in entities[0]
+            .components()
+            .iter()
+            .filter(|component| entities.len() == 1 && registry.get(component.name()).is_none())
+        {
+            self.section(ui, unknown.name(), "", Some(|ui: &mut Ui| remove_item(ui, cx, unknown.name())));
+            body(ui, unknown.name(), |ui| dim(ui, "This Backlot does not know this component. It is saved as it was."));
+        }
+        rule(ui);
+        ui.add_space(theme::GAP);
+        padded(ui, |ui| {
+            let button = ui.add_sized(vec2(ui.available_width(), theme::BUTTON), egui::Button::new("Add component"));
+            egui::Popup::menu(&button).show(|ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                for descriptor in registry.descriptors().iter().filter(|descriptor| !shared(descriptor)) {
+                    if menu_item(ui, &descriptor.label, "", None, true).on_hover_text(&descriptor.form.doc).clicked() {
+                        cx.editor.add_component(&descriptor.name);
+                    }
+                }
+            });
+        });
+    }
+
+    fn component(&mut self, ui: &mut Ui, cx: &mut Cx, descriptor: &Descriptor, entities: &[Arc<Entity>]) {
+        let name = descriptor.name.as_str();
+        let menu = |ui: &mut Ui| {
+            if menu_item(ui, "Reset", "", None, true).clicked() {
+                cx.editor.reset_component(name);
+            }
+            if name != Transform::NAME {
+                remove_item(ui, cx, name);
+            }
+        };
+        self.section(ui, &descriptor.label, &descriptor.form.doc, Some(menu));
+        if self.collapsed.contains(&descriptor.label) {
+            return;
+        }
+        body(ui, name, |ui| {
+            let values: Vec<_> =
+                entities.iter().filter_map(|entity| Some(entity.component(name)?.to_value())).collect();
+            let lists = FormCx { document: cx.editor.document(), scene: cx.editor.scene() };
+            if let Some((field, rewrite)) = widgets::form(ui, lists, &descriptor.form, &values) {
+                cx.editor.preview_field(name, &field.name, rewrite);
+                cx.editing(ui, cx.editor.label(&format!("Change {} of", field.label.to_lowercase())));
+            }
+            if name == Sprite::NAME {
+                sprite_frames(ui, cx, &entities[0]);
+            }
+        });
+    }
+
+    /// A heading that folds its section, with a menu at its right if there is one.
+    fn section(&mut self, ui: &mut Ui, title: &str, tip: &str, menu: Option<impl FnOnce(&mut Ui)>) {
+        rule(ui);
+        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), theme::TAB_BAR), Sense::click());
+        let (colors, arrow) =
+            (colors(ui), if self.collapsed.contains(title) { ICON_CHEVRON_RIGHT } else { ICON_EXPAND_MORE });
+        paint_icon(ui.painter(), rect.left_center() + vec2(16.0, 0.0), arrow, theme::ICON, colors.dim);
+        paint_text(
+            ui,
+            rect.shrink2(vec2(30.0, 0.0)),
+            Align2::LEFT_CENTER,
+            title,
+            theme::bold(theme::TEXT),
+            colors.text,
+        );
+        let response = widgets::named(response, Role::Heading, title);
+        let response = if tip.is_empty() { response } else { response.on_hover_text(tip) };
+        if response.clicked() && !self.collapsed.remove(title) {
+            self.collapsed.insert(title.to_owned());
+        }
+        if let Some(menu) = menu {
+            let at = egui::Rect::from_center_size(rect.right_center() - vec2(20.0, 0.0), egui::Vec2::splat(theme::ROW));
+            egui::Popup::menu(&ui.place(at, IconButton::new(ICON_MORE_HORIZ, &format!("More for {title}"))))
+                .id(ui.scope_id().with(title))
+                .show(menu);
+        }
+    }
+}
+
+fn body<R>(ui: &mut Ui, salt: &str, contents: impl FnOnce(&mut Ui) -> R) {
+    let margin = egui::Margin { left: theme::PAD as i8 + 2, right: theme::PAD as i8, top: 0, bottom: theme::PAD as i8 };
+    egui::Frame::NONE.inner_margin(margin).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = theme::GAP;
+        ui.push_id(salt, contents);
+    });
+}
+
+fn remove_item(ui: &mut Ui, cx: &mut Cx, component: &str) {
+    if menu_item(ui, "Remove", "", None, true).clicked() {
+        cx.editor.remove_component(component);
+    }
+}
+
+fn name(ui: &mut Ui, cx: &mut Cx, entities: &[Arc<Entity>]) {
+    ui.horizontal(|ui| {
+        let (rect, _) = ui.allocate_exact_size(vec2(20.0, theme::BUTTON), Sense::hover());
+        let has_children = cx.editor.scene().is_some_and(|scene| scene.has_children(entities[0].id));
+        paint_icon(
+            ui.painter(),
+            rect.center(),
+            icons::of_entity(&entities[0], has_children),
+            theme::TOOL_ICON,
+            colors(ui).accent_text,
+        );
+        let [entity] = entities else {
+            return drop(widgets::strong(ui, format!("{} entities", cx.editor.selection().len())));
+        };
+        let mut name = entity.name.clone();
+        if widgets::text(ui, &mut name, "Name", "Name").changed() {
+            cx.editor.preview_name(&name);
+            cx.editing(ui, format!("Rename to {name}"));
+        }
+    });
+}
+
+fn sprite_frames(ui: &mut Ui, cx: &mut Cx, entity: &Entity) {
+    let Some(sprite) = entity.get::<Sprite>() else { return };
+    let Some(image) = sprite.image.as_ref().and_then(|path| cx.editor.document().image(path)).cloned() else { return };
+    let mut picked = None;
+    asset_details::frames(ui, cx, &image, Some(sprite.frame), |response, frame| {
+        picked = response.clicked().then_some(frame).or(picked)
+    });
+    if let Some(frame) = picked {
+        cx.editor.preview_field(Sprite::NAME, "frame", |_| frame.into());
+        cx.editing(ui, cx.editor.label("Change frame of"));
+    }
+}
+
+/// With nothing selected, the scene's own properties.
+fn scene(ui: &mut Ui, cx: &mut Cx) {
+    let Some(scene) = cx.editor.scene() else {
+        widgets::empty(ui, "Open a scene from Assets to see its entities here.", &[]);
+        return;
+    };
+    let (properties, lists) = (&scene.properties, FormCx { document: cx.editor.document(), scene: Some(scene) });
+    let edit = padded(ui, |ui| {
+        widgets::strong(ui, &properties.name);
+        widgets::edit_struct(ui, lists, &SCENE_FORM, properties)
+    });
+    if let Some((field, properties)) = edit {
+        cx.editor.preview_scene_properties(properties);
+        cx.editing(ui, format!("Change the scene's {field}"));
+    }
+    rule(ui);
+    let advice = "Select something in the viewport to edit it, or a tile layer in the Outliner to paint.";
+    if widgets::empty(ui, advice, &[Action::ProjectSettings.label()]).is_some() {
+        cx.request(Action::ProjectSettings);
+    }
+}

@@ -1,0 +1,22 @@
+//! The docked panels.
+
+mod asset_details;
+mod assets;
+mod console;
+mod inspector;
+mod lists;
+mod outliner;
+mod tile_palette;
+
+pub use assets::DraggedFrame;
+pub use console::{Console, Level};
+pub use lists::{history, problems};
+pub use outliner::{add_menu, entity_menu};
+
+/// What the panels of one project remember between frames.
+#[derive(Default)]
+pub struct Panels {
+    pub outliner: outliner::Outliner,
+    pub assets: assets::Assets,
+    pub inspector: inspector::Inspector,
+}

@@ -1,0 +1,278 @@
+//! The Outliner: the scene's tree, to select, rename, reorder, reparent, hide and lock.
+
+use crate::icons::{
+    self, ICON_ADD, ICON_CHEVRON_RIGHT, ICON_EXPAND_MORE, ICON_LOCK, ICON_LOCK_OPEN, ICON_VISIBILITY,
+    ICON_VISIBILITY_OFF,
+};
+use crate::project::{Cx, Request};
+use crate::theme::{self, ROW, colors};
+use crate::widgets::{self, IconButton, paint_icon, paint_text};
+use backlot_document::{AssetKind, Entity, Id, Scene};
+use backlot_model::{Action, Drop, Editor};
+use egui::{Align2, DragAndDrop, Key, Rect, Response, Role, Sense, Ui, pos2, vec2};
+use std::collections::HashSet;
+use std::sync::Arc;
+
+/// What the right button offers for selected entities, here and in the viewport.
+const ENTITY_MENU: &[&[Action]] = &[
+    &[Action::Cut, Action::Copy, Action::Paste, Action::Duplicate, Action::Delete, Action::Rename],
+    &[Action::Group, Action::Ungroup, Action::Hide, Action::Lock],
+    &[Action::BringToFront, Action::SendToBack, Action::FrameSelection],
+];
+
+/// The payload while the selected rows are dragged.
+struct DraggedRows;
+
+struct Row {
+    entity: Arc<Entity>,
+    depth: usize,
+    has_children: bool,
+}
+
+#[derive(Default)]
+pub struct Outliner {
+    filter: String,
+    expanded: HashSet<Id>,
+    /// Where a Shift+click range starts.
+    anchor: Option<Id>,
+    renaming: Option<(Id, String, bool)>,
+    /// The entity that the tree was last opened and scrolled to.
+    revealed: Option<Id>,
+}
+
+impl Outliner {
+    pub fn start_renaming(&mut self, editor: &Editor) {
+        self.renaming = editor.selected().next().map(|entity| (entity.id, entity.name.clone(), true));
+        self.revealed = None;
+    }
+
+    /// A filter lists its matches flat.
+    fn rows(&self, scene: &Scene) -> Vec<Row> {
+        let row = |entity: &Arc<Entity>, depth| Row {
+            entity: entity.clone(),
+            depth,
+            has_children: scene.has_children(entity.id),
+        };
+        let wanted = self.filter.trim().to_lowercase();
+        if !wanted.is_empty() {
+            let found = scene.descendants(None).filter(|entity| entity.name.to_lowercase().contains(&wanted));
+            return found.map(|entity| Row { has_children: false, ..row(entity, 0) }).collect();
+        }
+        let (mut rows, mut stack): (_, Vec<_>) =
+            (Vec::new(), scene.children(None).rev().map(|entity| (entity, 0)).collect());
+        while let Some((entity, depth)) = stack.pop() {
+            rows.push(row(entity, depth));
+            if self.expanded.contains(&entity.id) {
+                stack.extend(scene.children(Some(entity.id)).rev().map(|child| (child, depth + 1)));
+            }
+        }
+        rows
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let Some(scene) = cx.editor.scene() else {
+            return widgets::empty(ui, "No scene is open.", &["New scene"])
+                .into_iter()
+                .for_each(|_| cx.request(Action::NewScene));
+        };
+        let first = cx.editor.selection().first().copied().filter(|_| !cx.editor.is_dragging());
+        let reveal = first.filter(|id| self.revealed != Some(*id));
+        self.revealed = first;
+        self.expanded.extend(reveal.into_iter().flat_map(|id| scene.lineage(id).skip(1)).map(|above| above.id));
+        let (rows, name) = (self.rows(scene), scene.properties.name.clone());
+
+        widgets::padded(ui, |ui| {
+            widgets::from_right(ui, ROW, |ui| {
+                egui::Popup::menu(&ui.add(IconButton::new(ICON_ADD, "Add an entity"))).show(|ui| add_menu(ui, cx));
+                widgets::search(ui, &mut self.filter, "Filter");
+            });
+        });
+        egui::Frame::NONE.inner_margin(vec2(theme::GAP, 0.0)).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            let top = widgets::list_row(ui, icons::of_asset(AssetKind::Scene), colors(ui).dim, &name, false);
+            let rest = ui.interact(ui.available_rect_before_wrap(), ui.scope_id().with("rest"), Sense::click());
+            rest.context_menu(|ui| add_menu(ui, cx));
+            if top.clicked() || rest.clicked() {
+                cx.editor.select([]);
+            }
+            egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, rows.len(), |ui, shown| {
+                if let Some(index) = reveal.and_then(|id| rows.iter().position(|row| row.entity.id == id)) {
+                    let y = ui.cursor().top() + (index as f32 - shown.start as f32) * ROW;
+                    ui.scroll_to_rect(Rect::from_min_size(pos2(ui.cursor().left(), y), vec2(1.0, ROW)), None);
+                }
+                shown.for_each(|index| self.row(ui, cx, &rows, index));
+            });
+            // A row under the pointer has taken the drop by now.
+            if top.dnd_release_payload::<DraggedRows>().or(rest.dnd_release_payload()).is_some() {
+                cx.editor.reparent(Drop::Into(None));
+            }
+        });
+    }
+
+    fn row(&mut self, ui: &mut Ui, cx: &mut Cx, rows: &[Row], index: usize) {
+        let Row { entity, depth, has_children } = &rows[index];
+        let (id, colors) = (entity.id, colors(ui));
+        let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW));
+        let response = widgets::named(
+            ui.interact(rect, ui.scope_id().with(id), Sense::click_and_drag()),
+            Role::TreeItem,
+            &entity.name,
+        );
+        let (selected, hovered) = (cx.editor.selection().contains(&id), response.contains_pointer());
+        widgets::row_background(ui, rect, selected, hovered);
+        let slot = |left: f32| Rect::from_min_size(pos2(left, rect.top()), vec2(ROW - 4.0, ROW));
+        let left = rect.left() + 4.0 + (*depth as f32 * theme::INDENT).min(rect.width() / 2.0);
+        let small_button = |ui: &Ui, at: Rect, icon, name: String, shown: bool| {
+            let response = widgets::named(
+                ui.interact(at, ui.scope_id().with((id, at.left() as i32)), Sense::click()),
+                Role::Button,
+                &name,
+            );
+            if shown {
+                paint_icon(
+                    ui.painter(),
+                    at.center(),
+                    icon,
+                    theme::ICON,
+                    if response.hovered() { colors.text } else { colors.dim },
+                );
+            }
+            response.on_hover_text(name).clicked()
+        };
+
+        let open = self.expanded.contains(&id);
+        let (arrow, verb) = if open { (ICON_EXPAND_MORE, "Collapse") } else { (ICON_CHEVRON_RIGHT, "Expand") };
+        if *has_children
+            && small_button(ui, slot(left), arrow, format!("{verb} {}", entity.name), true)
+            && !self.expanded.remove(&id)
+        {
+            self.expanded.insert(id);
+        }
+        let faint = cx.editor.scene().is_some_and(|scene| scene.is_hidden(id));
+        let icon = icons::of_entity(entity, *has_children);
+        paint_icon(
+            ui.painter(),
+            slot(left + 19.0).center(),
+            icon,
+            theme::ICON,
+            if selected { colors.accent_text } else { colors.dim },
+        );
+        let label = rect.with_min_x(left + 43.0).with_max_x(rect.right() - 46.0);
+        if !self.rename(ui, cx, id, label.with_min_x(label.left() - 4.0)) {
+            paint_text(
+                ui,
+                label,
+                Align2::LEFT_CENTER,
+                &entity.name,
+                theme::font(theme::TEXT),
+                if faint { colors.dim } else { colors.text },
+            );
+        }
+        let (icon, verb) = if entity.locked { (ICON_LOCK, "Unlock") } else { (ICON_LOCK_OPEN, "Lock") };
+        if small_button(
+            ui,
+            slot(rect.right() - 46.0),
+            icon,
+            format!("{verb} {}", entity.name),
+            entity.locked || hovered,
+        ) {
+            cx.editor.set_locked(&[id], !entity.locked);
+        }
+        let (icon, verb) = if entity.hidden { (ICON_VISIBILITY_OFF, "Show") } else { (ICON_VISIBILITY, "Hide") };
+        if small_button(ui, slot(rect.right() - 25.0), icon, format!("{verb} {}", entity.name), true) {
+            cx.editor.set_hidden(&[id], !entity.hidden);
+        }
+        self.click(ui, cx, &response, rows, index);
+        self.drop_on(ui, cx, &response, &rows[index], left);
+    }
+
+    /// Returns whether this row is being renamed.
+    fn rename(&mut self, ui: &mut Ui, cx: &mut Cx, id: Id, rect: Rect) -> bool {
+        let Some((_, name, fresh)) = self.renaming.as_mut().filter(|(renamed, ..)| *renamed == id) else {
+            return false;
+        };
+        let response =
+            widgets::text(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect).id_salt(id)), name, "New name", "");
+        if std::mem::take(fresh) {
+            widgets::focus_all(&response, name);
+        } else if !response.has_focus() {
+            if !ui.input(|input| input.key_pressed(Key::Escape)) && !name.trim().is_empty() {
+                cx.editor.rename(&[id], name);
+            }
+            self.renaming = None;
+        }
+        true
+    }
+
+    fn click(&mut self, ui: &Ui, cx: &mut Cx, response: &Response, rows: &[Row], index: usize) {
+        let (id, modifiers) = (rows[index].entity.id, ui.input(|input| input.modifiers));
+        let mut selection = cx.editor.selection().clone();
+        let grabbed = (response.drag_started() || response.secondary_clicked()) && !selection.contains(&id);
+        let from = self.anchor.and_then(|anchor| rows.iter().position(|row| row.entity.id == anchor));
+        if response.double_clicked() && self.anchor == Some(id) && !modifiers.any() {
+            self.start_renaming(cx.editor);
+        } else if response.clicked() || grabbed {
+            match from {
+                Some(from) if modifiers.shift => {
+                    cx.editor.select(rows[from.min(index)..=from.max(index)].iter().map(|row| row.entity.id))
+                }
+                _ if modifiers.command => {
+                    if !selection.remove(&id) {
+                        selection.insert(id);
+                    }
+                    cx.editor.select(selection);
+                }
+                _ => cx.editor.choose(id),
+            }
+            self.anchor = self.anchor.filter(|_| modifiers.shift).or(Some(id));
+            self.revealed = cx.editor.selection().first().copied();
+            cx.requests.push(Request::Page(None));
+        }
+        response.dnd_set_drag_payload(DraggedRows);
+        response.context_menu(|ui| entity_menu(ui, cx));
+    }
+
+    /// The top and bottom of a row drop beside it; its middle drops into it.
+    fn drop_on(&mut self, ui: &Ui, cx: &mut Cx, response: &Response, row: &Row, left: f32) {
+        let Some(pointer) = response.dnd_hover_payload::<DraggedRows>().and(ui.ctx().pointer_interact_pos()) else {
+            return;
+        };
+        let (rect, id, stroke) = (response.rect, row.entity.id, egui::Stroke::new(2.0, colors(ui).accent));
+        let drop = match (pointer.y - rect.top()) / ROW {
+            ..0.28 => Drop::Before(id),
+            0.72.. if !(row.has_children && self.expanded.contains(&id)) => Drop::After(id),
+            _ => Drop::Into(Some(id)),
+        };
+        let allowed = cx.editor.can_drop(drop);
+        match drop {
+            _ if !allowed => {}
+            Drop::Before(_) => _ = ui.painter().hline(left + 19.0..=rect.right(), rect.top(), stroke),
+            Drop::After(_) => _ = ui.painter().hline(left + 19.0..=rect.right(), rect.bottom(), stroke),
+            Drop::Into(_) => _ = ui.painter().rect_stroke(rect, theme::RADIUS, stroke, egui::StrokeKind::Inside),
+        }
+        if ui.input(|input| input.pointer.any_released())
+            && DragAndDrop::take_payload::<DraggedRows>(ui.ctx()).is_some()
+        {
+            cx.editor.reparent(drop);
+            self.revealed = None;
+        }
+    }
+}
+
+pub fn entity_menu(ui: &mut Ui, cx: &mut Cx) {
+    sections(ui, cx, ENTITY_MENU.iter().copied());
+}
+
+pub fn add_menu(ui: &mut Ui, cx: &mut Cx) {
+    sections(ui, cx, Action::SECTIONS.iter().filter(|(menu, _)| *menu == "Add").map(|(_, actions)| *actions));
+}
+
+fn sections<'a>(ui: &mut Ui, cx: &mut Cx, sections: impl Iterator<Item = &'a [Action]>) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    for (index, actions) in sections.enumerate() {
+        if index > 0 {
+            ui.separator();
+        }
+        cx.menu_items(ui, actions);
+    }
+}

@@ -1,0 +1,68 @@
+//! Asks for files and folders: through the system's dialogs, or the editor's own browser where there are none.
+
+use crate::App;
+use crate::dialogs::Browser;
+use crate::jobs::Kind;
+use std::path::PathBuf;
+use std::pin::Pin;
+use std::time::{Duration, Instant};
+
+/// Without a portal or zenity, rfd answers "cancelled" at once. Nobody cancels this fast.
+const TOO_FAST: Duration = Duration::from_millis(400);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    Project,
+    /// A folder that need not exist yet, with a name to suggest.
+    NewFolder(String),
+    Imports,
+}
+
+pub struct Question {
+    pub title: &'static str,
+    /// What the button that answers it says.
+    pub verb: &'static str,
+    pub wanted: Wanted,
+    pub answer: Answer,
+}
+
+pub type Answer = Box<dyn FnOnce(&mut App, Vec<PathBuf>) + Send>;
+
+impl App {
+    /// Where a file dialog starts: beside the open or the latest project.
+    pub(crate) fn home_folder(&self) -> PathBuf {
+        let latest = self.preferences.recent.first().and_then(|project| Some(project.parent()?.to_owned()));
+        latest.or(dirs::document_dir()).or(dirs::home_dir()).or(std::env::current_dir().ok()).unwrap_or_default()
+    }
+
+    pub(crate) fn ask(&mut self, question: Question) {
+        if !self.startup.system_dialogs {
+            return self.show(Browser::new(question, self.home_folder()));
+        }
+        // macOS wants the dialog made on this thread; it is awaited on another.
+        let dialog = rfd::AsyncFileDialog::new().set_title(question.title).set_directory(self.home_folder());
+        let picked: Pin<Box<dyn Future<Output = Option<Vec<rfd::FileHandle>>> + Send>> = match &question.wanted {
+            Wanted::Project => one(dialog.add_filter("Backlot project (backlot.json)", &["json"]).pick_file()),
+            Wanted::NewFolder(name) => one(dialog.set_file_name(name).save_file()),
+            Wanted::Imports => Box::pin(dialog.add_filter("Maps and images", backlot_import::EXTENSIONS).pick_files()),
+        };
+        self.jobs.spawn(Kind::Asking, question.title, move || {
+            let started = Instant::now();
+            let (files, took) = (pollster::block_on(picked), started.elapsed());
+            move |app: &mut App| match files {
+                Some(files) => (question.answer)(app, files.iter().map(|file| file.path().to_owned()).collect()),
+                None if took < TOO_FAST => {
+                    app.startup.system_dialogs = false;
+                    app.ask(question);
+                }
+                None => {}
+            }
+        });
+    }
+}
+
+fn one<T>(
+    picked: impl Future<Output = Option<T>> + Send + 'static,
+) -> Pin<Box<dyn Future<Output = Option<Vec<T>>> + Send>> {
+    Box::pin(async { picked.await.map(|file| vec![file]) })
+}

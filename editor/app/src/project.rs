@@ -1,0 +1,118 @@
+//! The open project, and what its panels are handed.
+
+use crate::dialogs::Dialog;
+use crate::keys::Keymap;
+use crate::pages::Page;
+use crate::panels::Panels;
+use crate::pictures::Pictures;
+use crate::shell::dock::Pane;
+use crate::viewport::Viewport;
+use backlot_document::{Document, IdSource, Problem, Store};
+use backlot_model::{Action, Editor, ViewState};
+use std::path::{Path, PathBuf};
+
+pub struct Project {
+    pub editor: Editor,
+    /// `None` until it is first saved.
+    pub store: Option<Store>,
+    pub panels: Panels,
+    pub viewport: Viewport,
+    /// What the middle shows instead of the scene.
+    pub page: Option<Page>,
+    pub problems: Vec<Problem>,
+    /// The revision of the document that `problems` is, or is being, found for.
+    pub checked: Option<u64>,
+    /// The label for an edit that a widget has begun, and the widget that had the keyboard then.
+    pub editing: Option<(String, Option<egui::Id>)>,
+    pub export_folder: Option<PathBuf>,
+}
+
+impl Project {
+    pub fn new(document: Document, store: Option<Store>, view: ViewState) -> Self {
+        Self {
+            editor: Editor::new(document, view, IdSource::random()),
+            store,
+            panels: Panels::default(),
+            viewport: Viewport::default(),
+            page: None,
+            problems: Vec::new(),
+            checked: None,
+            editing: None,
+            export_folder: None,
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.editor.document().settings().name
+    }
+
+    pub fn root(&self) -> Option<&Path> {
+        self.store.as_ref().map(Store::root)
+    }
+
+    /// Records the edit that a widget has been showing as one undo step.
+    pub fn finish_editing(&mut self) {
+        if let Some((label, _)) = self.editing.take() {
+            self.editor.commit(label);
+        }
+    }
+}
+
+/// What a panel asks of the app. It is done when the frame has been laid out.
+pub enum Request {
+    Do(Action),
+    Show(Box<dyn Dialog>),
+    /// Fills the middle with a page, or with `None` the scene.
+    Page(Option<Page>),
+    Reveal(Pane),
+}
+
+/// What every panel works with.
+pub struct Cx<'a> {
+    pub editor: &'a mut Editor,
+    pub pictures: &'a mut Pictures,
+    pub keys: &'a Keymap,
+    pub requests: &'a mut Vec<Request>,
+    pub editing: &'a mut Option<(String, Option<egui::Id>)>,
+}
+
+impl Cx<'_> {
+    pub fn request(&mut self, action: Action) {
+        self.requests.push(Request::Do(action));
+    }
+
+    pub fn show(&mut self, dialog: impl Dialog + 'static) {
+        self.requests.push(Request::Show(Box::new(dialog)));
+    }
+
+    /// Names the edit that has just been previewed. It becomes one undo step when the drag or the typing ends.
+    pub fn editing(&mut self, ui: &egui::Ui, label: impl Into<String>) {
+        *self.editing = Some((label.into(), ui.memory(egui::Memory::focused)));
+    }
+
+    /// An icon that does an action, lit while that is on.
+    pub fn action_button(&mut self, ui: &mut egui::Ui, action: Action) {
+        let on = self.editor.is_on(action).unwrap_or(false);
+        let button = crate::widgets::IconButton::new(crate::icons::of_action(action), action.label())
+            .tip(self.keys.tip(action))
+            .on(on);
+        if ui.add_enabled(self.editor.can(action), button.large()).clicked() {
+            self.request(action);
+        }
+    }
+
+    pub fn menu_items(&mut self, ui: &mut egui::Ui, actions: &[Action]) {
+        for action in actions.iter().copied() {
+            let item = crate::widgets::menu_item(
+                ui,
+                action.label(),
+                &self.keys.text(action),
+                self.editor.is_on(action),
+                self.editor.can(action),
+            );
+            if item.clicked() {
+                self.request(action);
+            }
+        }
+    }
+}

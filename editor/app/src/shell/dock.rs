@@ -1,0 +1,168 @@
+//! The docked panels: where they start out, and how their tabs look.
+
+use crate::panels::{self, Console};
+use crate::project::{Cx, Project, Request};
+use crate::theme::{self, colors};
+use crate::{App, widgets};
+use egui::{Color32, Response, Sense, Stroke, Ui, Visuals};
+use egui_tiles::{
+    Behavior, Linear, LinearDir, ResizeState, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree, UiResponse,
+};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Pane {
+    Outliner,
+    Assets,
+    Viewport,
+    Inspector,
+    Console,
+    Problems,
+    History,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Layout(Tree<Pane>);
+
+impl Default for Layout {
+    fn default() -> Self {
+        fn tabs(tiles: &mut Tiles<Pane>, panes: &[Pane]) -> TileId {
+            let panes = panes.iter().map(|pane| tiles.insert_pane(*pane)).collect();
+            tiles.insert_tab_tile(panes)
+        }
+        fn split(tiles: &mut Tiles<Pane>, way: LinearDir, parts: &[(TileId, f32)]) -> TileId {
+            let mut linear = Linear::new(way, parts.iter().map(|(tile, _)| *tile).collect());
+            parts.iter().for_each(|(tile, share)| linear.shares.set_share(*tile, *share));
+            tiles.insert_container(linear)
+        }
+        let mut tiles = Tiles::default();
+        let [outliner, assets, viewport, right] =
+            [Pane::Outliner, Pane::Assets, Pane::Viewport, Pane::Inspector].map(|pane| tabs(&mut tiles, &[pane]));
+        let bottom = tabs(&mut tiles, &[Pane::Console, Pane::Problems, Pane::History]);
+        let left = split(&mut tiles, LinearDir::Vertical, &[(outliner, 1.08), (assets, 0.92)]);
+        let middle = split(&mut tiles, LinearDir::Vertical, &[(viewport, 1.66), (bottom, 0.34)]);
+        let root = split(&mut tiles, LinearDir::Horizontal, &[(left, 0.53), (middle, 1.8), (right, 0.67)]);
+        Self(Tree::new(egui::Id::unique("dock"), root, tiles))
+    }
+}
+
+impl Layout {
+    /// Whether it has every panel; one from another version of the editor may not.
+    pub fn is_whole(&self) -> bool {
+        let has = |(_, tile): (_, &Tile<Pane>)| {
+            if let Tile::Pane(pane) = tile { self.0.tiles.find_pane(pane).is_some() } else { true }
+        };
+        self.0.root().is_some() && Self::default().0.tiles.iter().all(has)
+    }
+
+    pub fn reveal(&mut self, pane: Pane) {
+        self.0.make_active(|_, tile| *tile == Tile::Pane(pane));
+    }
+}
+
+pub fn show(app: &mut App, ui: &mut Ui) {
+    let App { project: Some(project), preferences, pictures, console, requests, .. } = app else { return };
+    let tree = &mut preferences.layout.0;
+    let viewport = tree.tiles.find_pane(&Pane::Viewport);
+    project.viewport.hint.clear();
+    let (line, panel) = (colors(ui).line, colors(ui).panel);
+    tree.ui(&mut Dock { project, pictures, console, requests, keys: &preferences.keys, viewport, line, panel }, ui);
+}
+
+struct Dock<'a> {
+    project: &'a mut Project,
+    pictures: &'a mut crate::pictures::Pictures,
+    console: &'a mut Console,
+    requests: &'a mut Vec<Request>,
+    keys: &'a crate::keys::Keymap,
+    viewport: Option<TileId>,
+    line: Color32,
+    panel: Color32,
+}
+
+impl Behavior<Pane> for Dock<'_> {
+    fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
+        ui.painter().rect_filled(
+            ui.max_rect(),
+            egui::CornerRadius { sw: theme::RADIUS, se: theme::RADIUS, nw: 0, ne: 0 },
+            self.panel,
+        );
+        let Project { editor, panels, viewport, page, problems, editing, .. } = &mut *self.project;
+        // What the panels show is the document, which a running game leaves alone.
+        if editor.playing().is_some() && !matches!(pane, Pane::Viewport | Pane::Console) {
+            ui.disable();
+        }
+        let cx = &mut Cx { editor, pictures: self.pictures, keys: self.keys, requests: self.requests, editing };
+        if ui.input(|input| input.pointer.any_pressed())
+            && ui.ui_contains_pointer()
+            && matches!(pane, Pane::Outliner | Pane::Viewport)
+        {
+            panels.assets.selected = None;
+        }
+        match pane {
+            Pane::Outliner => panels.outliner.show(ui, cx),
+            Pane::Assets => panels.assets.show(ui, cx),
+            Pane::Viewport => viewport.show(ui, cx, page),
+            Pane::Inspector => panels.inspector.show(ui, cx, panels.assets.selected.as_ref()),
+            Pane::Console => self.console.show(ui),
+            Pane::Problems => panels::problems(ui, cx, problems, &mut panels.assets.selected),
+            Pane::History => panels::history(ui, cx),
+        }
+        UiResponse::None
+    }
+
+    fn tab_title_for_pane(&mut self, pane: &Pane) -> egui::WidgetText {
+        match (pane, self.project.problems.len()) {
+            (Pane::Problems, count @ 1..) => format!("Problems ({count})").into(),
+            _ => format!("{pane:?}").into(),
+        }
+    }
+
+    fn tab_ui(
+        &mut self,
+        tiles: &mut Tiles<Pane>,
+        ui: &mut Ui,
+        id: egui::Id,
+        tile: TileId,
+        state: &TabState,
+    ) -> Response {
+        widgets::tab(ui, id, self.tab_title_for_tile(tiles, tile).text(), state.active, Sense::click_and_drag(), 0.0)
+    }
+
+    /// The viewport has a bar of its own, with the scenes' tabs.
+    fn is_tab_bar_visible(&self, _: TileId, tabs: &egui_tiles::Tabs) -> bool {
+        tabs.children.len() > 1 || tabs.children.first() != self.viewport.as_ref()
+    }
+
+    fn tab_bar_height(&self, _: &egui::Style) -> f32 {
+        theme::TAB_BAR
+    }
+
+    fn tab_bar_color(&self, _: &Visuals) -> Color32 {
+        self.panel
+    }
+
+    fn tab_bar_hline_stroke(&self, _: &Visuals) -> Stroke {
+        Stroke::new(1.0, self.line)
+    }
+
+    fn gap_width(&self, _: &egui::Style) -> f32 {
+        theme::GAP
+    }
+
+    fn min_size(&self) -> f32 {
+        2.5 * theme::TAB_BAR
+    }
+
+    fn resize_stroke(&self, style: &egui::Style, state: ResizeState) -> Stroke {
+        if matches!(state, ResizeState::Idle) {
+            Stroke::NONE
+        } else {
+            Stroke::new(2.0, style.visuals.selection.stroke.color)
+        }
+    }
+
+    fn simplification_options(&self) -> SimplificationOptions {
+        SimplificationOptions { all_panes_must_have_tabs: true, ..SimplificationOptions::default() }
+    }
+}

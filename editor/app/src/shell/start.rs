@@ -1,0 +1,71 @@
+//! The start screen: templates, recent projects, and the ways to open or import.
+
+use crate::project::Request;
+use crate::theme::{self, colors};
+use crate::widgets::{card, dim, strong};
+use crate::{App, icons};
+use backlot_model::{Action, Template};
+use egui::{Rect, RichText, Ui, UiBuilder, vec2};
+
+const COLUMNS: f32 = 4.0;
+const SPACING: f32 = 16.0;
+
+/// Returns the one that was clicked.
+pub fn template_cards(app: &mut App, ui: &mut Ui, width: f32) -> Option<Template> {
+    let clicked = |template: &Template| {
+        let icon = (*template == Template::Empty).then_some(icons::ICON_ADD);
+        let picture = app.pictures.template_cover(*template).filter(|_| icon.is_none());
+        card(ui, picture, icon, template.title(), template.summary(), width).clicked()
+    };
+    Template::ALL.iter().copied().filter(clicked).last()
+}
+
+pub fn show(app: &mut App, ui: &mut Ui) {
+    let room = ui.max_rect();
+    ui.painter().rect_filled(room, theme::RADIUS, colors(ui).panel);
+    let width = (room.width() - 64.0).min(1120.0);
+    let column = Rect::from_center_size(room.center(), vec2(width + 8.0, room.height()));
+    let card_width = ((width - (COLUMNS - 1.0) * SPACING) / COLUMNS).floor();
+    egui::ScrollArea::vertical().show(&mut ui.new_child(UiBuilder::new().max_rect(column)), |ui| {
+        egui::Frame::NONE.inner_margin(3).show(ui, |ui| {
+            ui.add_space((room.height() * 0.08).round());
+            ui.label(RichText::new("Backlot").font(theme::bold(theme::TITLE)));
+            dim(ui, "Paint a level, press Play, and export a game.");
+            ui.spacing_mut().item_spacing = vec2(SPACING, theme::PAD);
+            ui.add_space(SPACING);
+            strong(ui, "Start");
+            ui.horizontal_wrapped(|ui| start(app, ui, card_width));
+            ui.add_space(SPACING);
+            strong(ui, "Recent");
+            ui.horizontal_wrapped(|ui| recent(app, ui, card_width));
+        });
+    });
+}
+
+fn start(app: &mut App, ui: &mut Ui, width: f32) {
+    if let Some(template) = template_cards(app, ui, width) {
+        app.open_copy(template);
+        ui.ctx().request_repaint();
+    }
+    for (action, icon, title, detail) in [
+        (Action::OpenProject, icons::ICON_FOLDER_OPEN, "Open a project", "A folder with backlot.json in it"),
+        (Action::Import, icons::ICON_DOWNLOAD, "Import a map", "From Tiled; or drop it on this window"),
+    ] {
+        if card(ui, None, Some(icon), title, detail, width).clicked() {
+            app.requests.push(Request::Do(action));
+        }
+    }
+}
+
+fn recent(app: &mut App, ui: &mut Ui, width: f32) {
+    if app.preferences.recent.is_empty() {
+        dim(ui, "Projects that you save will be here.");
+    }
+    for root in app.preferences.recent.clone() {
+        let (cover, name) = (app.pictures.project_cover(&root), root.file_name().unwrap_or_default().to_string_lossy());
+        let (icon, path) = (cover.is_none().then_some(icons::ICON_FOLDER), root.to_string_lossy());
+        if card(ui, cover, icon, &name, &path, width).on_hover_text(&*path).clicked() {
+            app.open(root);
+        }
+    }
+}

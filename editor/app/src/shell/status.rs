@@ -1,0 +1,47 @@
+//! The status bar: what the mouse does just now, where it is, the zoom, the frame time and the count of problems.
+
+use super::dock::Pane;
+use crate::App;
+use crate::jobs::Kind;
+use crate::project::Request;
+use crate::theme::{self, colors};
+use crate::widgets::{from_right, paint_text};
+use egui::{Align2, Label, RichText, Sense, Ui};
+
+pub fn show(app: &mut App, ui: &mut Ui, frame_time: Option<f32>) {
+    let Some(project) = &app.project else { return };
+    let (colors, editor) = (colors(ui), &project.editor);
+    let small =
+        |text: String, color| Label::new(RichText::new(text).font(theme::font(theme::SMALL + 0.5)).color(color));
+    from_right(ui, theme::STATUS_BAR, |ui| {
+        ui.spacing_mut().item_spacing.x = 16.0;
+        let (problems, color) = match project.problems.len() {
+            0 => ("no problems".to_owned(), colors.dim),
+            1 => ("1 problem".to_owned(), colors.error),
+            count => (format!("{count} problems"), colors.error),
+        };
+        if ui.add(small(problems, color).sense(Sense::click())).clicked() {
+            app.requests.push(Request::Reveal(Pane::Problems));
+        }
+        let facts = [
+            frame_time.map(|seconds| format!("{:.1} ms", seconds * 1e3)),
+            editor.world().map(|_| crate::viewport::zoom_text(editor.eye().zoom)),
+            editor.cell_under_pointer().map(|cell| format!("cell {}, {}", cell.x, cell.y)),
+            editor.pointer().map(|pointer| format!("{}, {}", pointer.at.x.floor(), pointer.at.y.floor())),
+        ];
+        facts.into_iter().flatten().for_each(|fact| drop(ui.add(small(fact, colors.dim))));
+
+        let news =
+            app.jobs.slow(Kind::Writing).map(|job| format!("{job}…")).or(app.console.news(ui.ctx()).map(str::to_owned));
+        let (text, color) =
+            news.map_or((project.viewport.hint.join("   ·   "), colors.dim), |news| (news, colors.text));
+        paint_text(
+            ui,
+            ui.available_rect_before_wrap(),
+            Align2::LEFT_CENTER,
+            &text,
+            theme::font(theme::SMALL + 0.5),
+            color,
+        );
+    });
+}

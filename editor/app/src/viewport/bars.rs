@@ -1,0 +1,100 @@
+//! The two bars above the viewport: the scenes' tabs, and the tool strip.
+
+use crate::icons::{ICON_ADD, ICON_CLOSE, ICON_GRID_4X4, ICON_VISIBILITY, ICON_ZOOM_IN};
+use crate::pages::Page;
+use crate::project::Cx;
+use crate::theme::{self, colors};
+use crate::widgets::{self, IconButton, dropdown, number, rule};
+use backlot_model::{Action, Scope};
+use egui::{Align, Layout, Rect, Sense, Ui, Vec2, vec2};
+
+/// Returns whether it was chosen, and whether it was closed.
+fn closable_tab(ui: &mut Ui, salt: &str, title: &str, active: bool) -> (bool, bool) {
+    let tab = widgets::tab(ui, ui.scope_id().with(salt), title, active, Sense::click(), 14.0);
+    let at = Rect::from_center_size(tab.rect.right_center() - vec2(11.0, 0.0), Vec2::splat(18.0));
+    let name = format!("Close {}", title.trim_end_matches(" •"));
+    let close = widgets::named(ui.interact(at, tab.id.with("close"), Sense::click()), egui::Role::Button, &name);
+    if active || tab.contains_pointer() {
+        let color = if close.hovered() { colors(ui).text } else { colors(ui).dim };
+        widgets::paint_icon(ui.painter(), at.center(), ICON_CLOSE, theme::TEXT, color);
+    }
+    (tab.clicked(), close.on_hover_text(name).clicked() || tab.middle_clicked())
+}
+
+pub fn tabs(ui: &mut Ui, cx: &mut Cx, page: &mut Option<Page>) {
+    let row = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        if cx.editor.playing().is_some() {
+            ui.disable();
+        }
+        for path in cx.editor.tabs().to_vec() {
+            let Some(scene) = cx.editor.document().scene(&path) else { continue };
+            let title = format!("{}{}", scene.properties.name, if cx.editor.is_scene_saved(&path) { "" } else { " •" });
+            match closable_tab(ui, path.as_str(), &title, page.is_none() && cx.editor.scene_path() == Some(&path)) {
+                (_, true) => cx.editor.close_tab(&path),
+                (true, _) => {
+                    cx.editor.open_scene(&path);
+                    *page = None;
+                }
+                _ => {}
+            }
+        }
+        let title = page.as_ref().and_then(|page| page.title(cx.editor.document()));
+        if title.is_none_or(|title| closable_tab(ui, "page", &title, true).1) {
+            *page = None;
+        }
+        if ui.add(IconButton::new(ICON_ADD, "Add a scene").tip(cx.keys.tip(Action::NewScene))).clicked() {
+            cx.request(Action::NewScene);
+        }
+    };
+    egui::ScrollArea::horizontal().id_salt("tabs").show(ui, |ui| {
+        ui.allocate_ui_with_layout(
+            vec2(ui.available_width(), theme::TAB_BAR),
+            Layout::left_to_right(Align::Center),
+            row,
+        );
+    });
+    rule(ui);
+}
+
+pub fn strip(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::BUTTON + 2.0 * theme::GAP));
+    let builder = egui::UiBuilder::new().max_rect(rect.shrink(theme::GAP)).layout(Layout::left_to_right(Align::Center));
+    contents(&mut ui.new_child(builder));
+}
+
+pub fn tools(ui: &mut Ui, cx: &mut Cx) {
+    strip(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for scope in [Scope::Editing, Scope::Tiles] {
+            let tools: Vec<_> = Action::all()
+                .filter(|action| action.tool().is_some() && action.scope() == scope && cx.editor.can(*action))
+                .collect();
+            tools.iter().for_each(|action| cx.action_button(ui, *action));
+            if !tools.is_empty() {
+                ui.add(egui::Separator::default().spacing(theme::PAD).shrink(theme::GAP));
+            }
+        }
+        let roomy = ui.available_width() > 330.0;
+        let view = &cx.editor.view;
+        let snap = if view.snap { format!("Snap {} px", view.grid_size) } else { "No snap".to_owned() };
+        dropdown(ui, ICON_GRID_4X4, "Grid and snapping", if roomy { &snap } else { "" }, |ui| {
+            ui.set_max_width(220.0);
+            cx.menu_items(ui, &[Action::Snap, Action::ShowGrid]);
+            widgets::row(ui, "  Grid size", "", |ui| {
+                number(&mut cx.editor.view.grid_size, "Grid size", 1.0..=1024.0, 0.2).unit(" px").show(ui, 110.0)
+            });
+        });
+        dropdown(ui, ICON_VISIBILITY, "Overlays", if roomy { "Overlays" } else { "" }, |ui| {
+            cx.menu_items(ui, &[Action::ShowGrid, Action::ShowCameras, Action::ShowColliders]);
+        });
+        widgets::from_right(ui, theme::BUTTON, |ui| {
+            dropdown(ui, ICON_ZOOM_IN, "Zoom", &super::zoom_text(cx.editor.eye().zoom), |ui| {
+                cx.menu_items(
+                    ui,
+                    &[Action::ZoomIn, Action::ZoomOut, Action::ActualSize, Action::FrameSelection, Action::FrameAll],
+                );
+            });
+        });
+    });
+}

@@ -1,0 +1,76 @@
+//! Paints the tools' overlay on top of the engine's picture.
+
+use super::Lens;
+use crate::theme::{self, HALO, colors};
+use crate::{icons, widgets};
+use backlot_model::{Cursor, Editor, Handle, Ink, Shape};
+use egui::{Align2, CursorIcon, Painter, Pos2, Rect, Stroke, StrokeKind, Ui, Vec2, vec2};
+
+pub fn cursor(cursor: Cursor) -> CursorIcon {
+    match cursor {
+        Cursor::Arrow => CursorIcon::Default,
+        Cursor::Move => CursorIcon::Move,
+        Cursor::Grab => CursorIcon::Grab,
+        Cursor::Crosshair => CursorIcon::Crosshair,
+        Cursor::Blocked => CursorIcon::NotAllowed,
+    }
+}
+
+/// A dark line under each bright one keeps it readable on any art.
+fn strokes(ink: Ink) -> impl Iterator<Item = Stroke> {
+    let width = match ink {
+        Ink::AxisX | Ink::AxisY => 2.0,
+        Ink::Selection => 1.5,
+        _ => 1.0,
+    };
+    let halo = (ink != Ink::Grid).then(|| Stroke::new(width + 2.0, HALO.gamma_multiply(0.5)));
+    halo.into_iter().chain([Stroke::new(width, theme::ink(ink))])
+}
+
+pub fn paint(ui: &Ui, painter: &Painter, editor: &Editor, lens: Lens, shapes: &[Shape]) {
+    let on_screen = |points: &[glam::Vec2]| points.iter().map(|point| lens.to_screen(*point)).collect::<Vec<Pos2>>();
+    for shape in shapes {
+        match shape {
+            Shape::Line(ends, ink) => {
+                painter.extend(
+                    strokes(*ink).map(|stroke| egui::Shape::line_segment(ends.map(|end| lens.to_screen(end)), stroke)),
+                );
+            }
+            Shape::Outline(points, ink) => {
+                painter.extend(strokes(*ink).map(|stroke| egui::Shape::closed_line(on_screen(points), stroke)))
+            }
+            Shape::Fill(points, ink) => {
+                // A bare mesh has no soft edge, so neighbouring patches meet without a seam.
+                let (mut mesh, color) = (
+                    egui::Mesh::default(),
+                    theme::ink(*ink).gamma_multiply(if *ink == Ink::Hover { 0.12 } else { 0.28 }),
+                );
+                on_screen(points).into_iter().for_each(|point| mesh.colored_vertex(point, color));
+                (2..points.len() as u32).for_each(|corner| mesh.add_triangle(0, corner - 1, corner));
+                painter.add(mesh);
+            }
+            Shape::Handle(at, Handle::Square, ink) => {
+                let square = Rect::from_center_size(lens.to_screen(*at), Vec2::splat(9.0));
+                painter.rect(square, 2, theme::ink(*ink), (1.0, HALO), StrokeKind::Outside);
+            }
+            Shape::Handle(at, Handle::Arrow(way), ink) => {
+                let (base, way) = (lens.to_screen(*at), vec2(way.x, way.y));
+                let head = vec![base + way * 12.0, base - way.rot90() * 6.0 - way, base + way.rot90() * 6.0 - way];
+                painter.add(egui::Shape::convex_polygon(head, theme::ink(*ink), Stroke::new(1.0, HALO)));
+            }
+            Shape::Label(at, text, ink) => {
+                let galley = painter.layout_no_wrap(text.clone(), theme::font(theme::SMALL), theme::ink(*ink));
+                let rect = Align2::LEFT_BOTTOM.anchor_size(lens.to_screen(*at) + vec2(4.0, -3.0), galley.size());
+                painter.rect_filled(rect.expand2(vec2(4.0, 1.0)), 3, HALO);
+                painter.galley(rect.min, galley, theme::ink(*ink));
+            }
+            Shape::Marker(at, id) => {
+                let Some(entity) = editor.scene().and_then(|scene| scene.get(*id)) else { continue };
+                let (at, colors) = (lens.to_screen(*at), colors(ui));
+                let ink = if editor.selection().contains(id) { colors.accent_text } else { colors.text };
+                painter.circle_filled(at, 11.0, colors.panel.gamma_multiply(0.8));
+                widgets::paint_icon(painter, at, icons::of_entity(entity, false), theme::ICON - 1.0, ink);
+            }
+        }
+    }
+}

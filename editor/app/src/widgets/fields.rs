@@ -1,0 +1,157 @@
+//! Inputs for numbers, text, flags and choices.
+
+use super::{paint_icon, relabel};
+use crate::icons::{ICON_CHECK, ICON_EXPAND_MORE, ICON_REMOVE, ICON_SEARCH};
+use crate::theme::{self, colors};
+use egui::{Align, Align2, DragValue, Layout, Response, RichText, Role, Sense, TextEdit, Ui, WidgetInfo, vec2};
+use std::ops::RangeInclusive;
+
+/// A number, or a sum such as `16*3`. A decimal comma does for a point, and a unit after it is ignored.
+fn evaluate(text: &str) -> Option<f64> {
+    let sum = text.replace(',', ".").replace('−', "-").replace('×', "*");
+    let sum = sum.trim_end_matches(|letter: char| !letter.is_ascii_digit() && !".)*+-".contains(letter));
+    fasteval::ez_eval(sum, &mut fasteval::EmptyNamespace).ok().filter(|value| value.is_finite())
+}
+
+/// A number to drag or type, `width` wide. `mixed` shows a dash, for entities that differ.
+pub struct Number<'a> {
+    drag: DragValue<'a>,
+    name: String,
+}
+
+pub fn number<'a, T: egui::emath::Numeric>(
+    value: &'a mut T,
+    name: &str,
+    range: RangeInclusive<f64>,
+    step: f64,
+) -> Number<'a> {
+    let drag = DragValue::new(value).range(range).clamp_existing_to_range(false).speed(step).custom_parser(evaluate);
+    let shown = |value: f64, _| format!("{value:.3}").trim_end_matches('0').trim_end_matches('.').to_owned();
+    Number { drag: drag.custom_formatter(shown), name: name.to_owned() }
+}
+
+impl Number<'_> {
+    pub fn unit(self, unit: &str) -> Self {
+        Self { drag: self.drag.suffix(unit.to_owned()), ..self }
+    }
+
+    pub fn mixed(self, mixed: bool) -> Self {
+        if mixed { Self { drag: self.drag.custom_formatter(|_, _| "—".into()), ..self } } else { self }
+    }
+
+    pub fn show(self, ui: &mut Ui, width: f32) -> Response {
+        let layout = Layout::left_to_right(Align::Center).with_main_justify(true).with_main_align(Align::Min);
+        let field = ui.allocate_ui_with_layout(vec2(width, theme::ROW), layout, |ui| {
+            ui.spacing_mut().interact_size.x = width;
+            ui.add(self.drag)
+        });
+        relabel(&field.inner, &self.name);
+        field.inner
+    }
+
+    fn axis(self, axis: usize) -> Self {
+        let (letter, color) = [("X", theme::AXIS_X), ("Y", theme::AXIS_Y)][axis];
+        let prefix = RichText::new(format!("{letter}  ")).font(theme::bold(theme::SMALL)).color(color);
+        Self { drag: self.drag.prefix(prefix), name: format!("{} {letter}", self.name) }
+    }
+}
+
+/// An x and a y that fill the row.
+pub fn vector(ui: &mut Ui, numbers: [Number; 2]) -> [Response; 2] {
+    let width = ((ui.available_width() - ui.spacing().item_spacing.x) / 2.0).floor();
+    let [x, y] = numbers;
+    [x.axis(0).show(ui, width), y.axis(1).show(ui, width)]
+}
+
+pub fn text(ui: &mut Ui, value: &mut String, name: &str, hint: &str) -> Response {
+    let edit = TextEdit::singleline(value).hint_text(hint.to_owned()).margin(vec2(8.0, 3.0)).align(Align2::LEFT_CENTER);
+    let response = ui.add_sized(vec2(ui.available_width(), theme::ROW), edit.id_salt(name));
+    relabel(&response, name);
+    response
+}
+
+pub fn search(ui: &mut Ui, value: &mut String, hint: &str) -> Response {
+    let margin = egui::Margin { left: 28, right: 6, top: 3, bottom: 3 };
+    let edit = TextEdit::singleline(value).hint_text(hint.to_owned()).margin(margin).align(Align2::LEFT_CENTER);
+    let (left, response) = (
+        ui.available_rect_before_wrap().left(),
+        ui.add_sized(vec2(ui.available_width(), theme::ROW), edit.id_salt(hint)),
+    );
+    paint_icon(
+        ui.painter(),
+        egui::pos2(left + 14.0, response.rect.center().y),
+        ICON_SEARCH,
+        theme::ICON,
+        colors(ui).dim,
+    );
+    relabel(&response, hint);
+    response
+}
+
+/// `None` is for entities that differ. The caller flips the value on a click.
+pub fn checkbox(ui: &mut Ui, value: Option<bool>, name: &str) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(18.0, theme::ROW), Sense::click());
+    let (colors, square) = (colors(ui), egui::Rect::from_center_size(rect.center(), vec2(17.0, 17.0)));
+    let off = if response.hovered() { colors.hover } else { colors.field };
+    ui.painter().rect_filled(square, theme::RADIUS - 1, if value == Some(true) { colors.accent } else { off });
+    match value {
+        Some(true) => paint_icon(ui.painter(), square.center(), ICON_CHECK, theme::ICON, colors.on_accent),
+        Some(false) => {
+            _ = ui.painter().rect_stroke(square, theme::RADIUS - 1, (1.0, colors.hover), egui::StrokeKind::Inside)
+        }
+        None => paint_icon(ui.painter(), square.center(), ICON_REMOVE, theme::ICON, colors.text),
+    }
+    response.widget_info(|| WidgetInfo::selected(Role::CheckBox, ui.is_enabled(), value == Some(true), name));
+    response
+}
+
+/// A list to pick from, which fills the row. The options are made only while it is open, and a long list can be searched.
+pub fn choice<T>(ui: &mut Ui, name: &str, current: &str, options: impl FnOnce() -> Vec<(T, String)>) -> Option<T> {
+    const SHORT: usize = 12;
+    const MOST_SHOWN: usize = 300;
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW), Sense::click());
+    let colors = colors(ui);
+    ui.painter().rect_filled(rect, theme::RADIUS, if response.hovered() { colors.hover } else { colors.field });
+    let room = rect.with_min_x(rect.left() + 8.0).with_max_x(rect.right() - 22.0);
+    super::paint_text(ui, room, Align2::LEFT_CENTER, current, theme::font(theme::TEXT), colors.text);
+    paint_icon(ui.painter(), rect.right_center() - vec2(12.0, 0.0), ICON_EXPAND_MORE, theme::ICON, colors.dim);
+    let response = super::named(response, Role::ComboBox, name);
+
+    let list = |ui: &mut Ui| {
+        let (options, mut wanted) =
+            (options(), ui.data(|data| data.get_temp::<String>(response.id)).unwrap_or_default());
+        ui.set_width(rect.width().max(160.0));
+        if options.len() > SHORT {
+            search(ui, &mut wanted, "Search the list");
+        }
+        ui.data_mut(|data| data.insert_temp(response.id, wanted.clone()));
+        let matching = options.into_iter().filter(|(_, label)| label.to_lowercase().contains(&wanted.to_lowercase()));
+        let rows = egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
+            let clicked = |(_, label): &(T, String)| {
+                ui.add(egui::Button::selectable(label == current, label).truncate()).clicked()
+            };
+            matching.take(MOST_SHOWN).filter(clicked).last()
+        });
+        if rows.inner.is_some() {
+            ui.data_mut(|data| data.remove::<String>(response.id));
+            ui.close();
+        }
+        rows.inner.map(|(value, _)| value)
+    };
+    egui::Popup::menu(&response).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show(list)?.inner
+}
+
+#[cfg(test)]
+mod tests {
+    use super::evaluate;
+
+    #[test]
+    fn numbers_take_sums_commas_and_units() {
+        for (text, value) in
+            [("16*3", 48.0), ("1,5", 1.5), ("(2+6)/4", 2.0), ("-8 px", -8.0), ("90°", 90.0), ("3 px/s", 3.0)]
+        {
+            assert_eq!(evaluate(text), Some(value), "{text}");
+        }
+        assert_eq!([evaluate("16*"), evaluate("1/0"), evaluate("abc")], [None; 3]);
+    }
+}

@@ -1,0 +1,172 @@
+//! Rows generated from a form: a widget for each kind of field.
+
+use super::{checkbox, choice, named, number, row, text, vector};
+use crate::theme::{self, colors};
+use backlot_document::{AssetPath, Color, Document, Field, FieldKind, Form, Id, Range, Scene};
+use egui::{Color32, Response, Role, Sense, Ui, vec2};
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value;
+
+/// Makes a field's new value from its old one, so that each of several entities keeps what the edit does not touch.
+pub type Rewrite = Box<dyn Fn(&Value) -> Value>;
+
+/// Where the lists that references are picked from come from.
+#[derive(Clone, Copy)]
+pub struct FormCx<'a> {
+    pub document: &'a Document,
+    pub scene: Option<&'a Scene>,
+}
+
+/// Shows the fields of one or more values of the same form. Returns the field that was edited.
+pub fn form<'a>(ui: &mut Ui, cx: FormCx, form: &'a Form, values: &[Value]) -> Option<(&'a Field, Rewrite)> {
+    let mut edit = None;
+    for field in form.fields.iter().filter(|field| values.iter().any(|value| field.applies(value))) {
+        let held: Vec<&Value> = values.iter().map(|value| &value[&field.name]).collect();
+        edit = row(ui, &field.label, &field.doc, |ui| widget(ui, cx, field, &held))
+            .map(|rewrite| (field, rewrite))
+            .or(edit);
+    }
+    edit
+}
+
+/// The same for one struct. Returns the edited field's label and the new struct.
+pub fn edit_struct<T: Serialize + DeserializeOwned>(
+    ui: &mut Ui,
+    cx: FormCx,
+    fields: &Form,
+    value: &T,
+) -> Option<(String, T)> {
+    let mut value = serde_json::to_value(value).ok()?;
+    let (field, rewrite) = form(ui, cx, fields, std::slice::from_ref(&value))?;
+    value[&field.name] = rewrite(&value[&field.name]);
+    Some((field.label.to_lowercase(), serde_json::from_value(value).ok()?))
+}
+
+fn set(value: impl Into<Value>) -> Rewrite {
+    let value = value.into();
+    Box::new(move |_| value.clone())
+}
+
+fn widget(ui: &mut Ui, cx: FormCx, field: &Field, held: &[&Value]) -> Option<Rewrite> {
+    let first = *held.first()?;
+    let (mixed, name) = (held.iter().any(|value| *value != first), field.label.as_str());
+    let word = first.as_str().unwrap_or_default();
+    let pick = |ui: &mut Ui, current: Option<String>, options: &dyn Fn() -> Vec<(Value, String)>| {
+        let current = if mixed { "—".to_owned() } else { current.unwrap_or("None".to_owned()) };
+        choice(ui, name, &current, options).map(set)
+    };
+    let none = || std::iter::once((Value::Null, "None".to_owned()));
+    match &field.kind {
+        FieldKind::Flag => {
+            let on = first.as_bool().filter(|_| !mixed);
+            checkbox(ui, on, name).clicked().then(|| set(on != Some(true)))
+        }
+        FieldKind::Number { whole, range } => {
+            let mut value = first.as_f64().unwrap_or_default();
+            let input = number(&mut value, name, range.min..=range.max, field.step).unit(&field.unit).mixed(mixed);
+            let response = input.show(ui, ui.available_width());
+            new_number(&response, first, value, *whole, *range)
+        }
+        FieldKind::Vector { whole, range } => {
+            let mut values = [0, 1].map(|axis| first[axis].as_f64().unwrap_or_default());
+            let mut axes = 0..;
+            let inputs = values.each_mut().map(|value| {
+                let axis = axes.next().unwrap_or_default();
+                number(value, name, range.min..=range.max, field.step)
+                    .mixed(held.iter().any(|other| other[axis] != first[axis]))
+            });
+            let responses = vector(ui, inputs);
+            let edited =
+                |axis: usize| Some((axis, new_number(&responses[axis], &first[axis], values[axis], *whole, *range)?));
+            let (axis, rewrite) = edited(0).or_else(|| edited(1))?;
+            Some(Box::new(move |old| {
+                (0..2).map(|at| if at == axis { rewrite(&old[at]) } else { old[at].clone() }).collect()
+            }))
+        }
+        FieldKind::Text => {
+            let mut value = if mixed { String::new() } else { word.to_owned() };
+            text(ui, &mut value, name, if mixed { "—" } else { "" }).changed().then(|| set(value))
+        }
+        FieldKind::Color => color(ui, name, word, mixed).map(|color| set(String::from(color))),
+        FieldKind::Choice(words) => pick(ui, Some(Form::label(word)), &|| {
+            words.iter().map(|word| (word.as_str().into(), Form::label(word))).collect()
+        }),
+        FieldKind::Asset(kind) => {
+            let label = |path: &AssetPath| match cx.document.asset(path) {
+                Some(asset) => asset.name(path).to_owned(),
+                None => format!("{} (missing)", path.file_name()),
+            };
+            let current = word.to_owned().try_into().ok().map(|path| label(&path));
+            pick(ui, current, &|| {
+                none().chain(cx.document.paths(*kind).map(|path| (path.as_str().into(), label(path)))).collect()
+            })
+        }
+        FieldKind::Entity => {
+            let scene = cx.scene?;
+            let current = Id::try_from(word.to_owned())
+                .ok()
+                .map(|id| scene.get(id).map_or("(gone)".into(), |entity| entity.name.clone()));
+            pick(ui, current, &|| {
+                none()
+                    .chain(scene.descendants(None).map(|entity| (entity.id.to_string().into(), entity.name.clone())))
+                    .collect()
+            })
+        }
+        FieldKind::Action => {
+            let actions = || {
+                cx.document.settings().actions.iter().map(|action| (action.name.as_str().into(), action.name.clone()))
+            };
+            pick(ui, Some(word.to_owned()).filter(|word| !word.is_empty()), &|| {
+                [("".into(), "None".into())].into_iter().chain(actions()).collect()
+            })
+        }
+    }
+}
+
+/// Typing sets every entity to the number; dragging moves each from where it is.
+fn new_number(response: &Response, shown: &Value, value: f64, whole: bool, range: Range) -> Option<Rewrite> {
+    let shift = response.dragged().then(|| value - shown.as_f64().unwrap_or_default());
+    let rewrite = move |old: &Value| {
+        let new = shift.map_or(value, |shift| old.as_f64().unwrap_or_default() + shift).clamp(range.min, range.max);
+        if whole { Value::from(new.round() as i64) } else { Value::from((new * 1e5).round() / 1e5) }
+    };
+    response.changed().then(|| Box::new(rewrite) as Rewrite)
+}
+
+/// A swatch that opens a picker, and the colour's digits.
+fn color(ui: &mut Ui, name: &str, digits: &str, mixed: bool) -> Option<Color> {
+    let Color([r, g, b, a]) = Color::try_from(digits.to_owned()).unwrap_or(Color::WHITE);
+    let mut picked = egui::ecolor::Hsva::from_srgba_unmultiplied([r, g, b, a]);
+    let (rect, swatch) = ui.allocate_exact_size(vec2(34.0, theme::ROW), Sense::click());
+    ui.painter().rect(
+        rect.shrink2(vec2(0.0, 2.0)),
+        theme::RADIUS,
+        Color32::from(picked),
+        (1.0, colors(ui).line),
+        egui::StrokeKind::Inside,
+    );
+    let swatch = named(swatch, Role::ColorWell, &format!("{name} picker"));
+    let picker = egui::Popup::menu(&swatch).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+        // Grey has no hue, so the picker keeps its own while it still means the same colour.
+        let kept = ui.data(|data| data.get_temp::<egui::ecolor::Hsva>(swatch.id));
+        picked = kept.filter(|kept| kept.to_srgba_unmultiplied() == [r, g, b, a]).unwrap_or(picked);
+        ui.spacing_mut().slider_width = 240.0;
+        let changed = egui::color_picker::color_picker_hsva_2d(ui, &mut picked, egui::color_picker::Alpha::OnlyBlend);
+        ui.data_mut(|data| data.insert_temp(swatch.id, picked));
+        changed
+    });
+
+    // Half-typed digits are no colour yet, so they are kept aside while the field has the keyboard.
+    let id = ui.scope_id().with("digits");
+    let mut typed = ui.data(|data| data.get_temp(id)).unwrap_or(if mixed { String::new() } else { digits.to_owned() });
+    let response = text(ui, &mut typed, name, "—");
+    ui.data_mut(|data| {
+        if response.has_focus() {
+            data.insert_temp(id, typed.clone());
+        } else {
+            data.remove::<String>(id)
+        }
+    });
+    let typed = Color::try_from(typed).ok().filter(|_| response.changed());
+    typed.or(picker.filter(|picker| picker.inner).map(|_| Color(picked.to_srgba_unmultiplied())))
+}

@@ -1,0 +1,118 @@
+//! The editor's own widgets. Each names itself to screen readers, which is also how tests find it.
+
+mod buttons;
+mod fields;
+mod form;
+mod sheet;
+
+pub use buttons::{IconButton, card, dropdown, menu_item, primary, tab};
+pub use fields::{checkbox, choice, number, search, text, vector};
+pub use form::{FormCx, edit_struct, form};
+pub use sheet::Sheet;
+
+use crate::icons::Icon;
+use crate::theme::{self, colors};
+use egui::{
+    Align, Align2, Color32, FontId, Layout, Painter, Pos2, Rect, Response, RichText, Role, Sense, Ui, WidgetInfo, vec2,
+};
+
+pub fn paint_icon(painter: &Painter, at: Pos2, icon: Icon, size: f32, color: Color32) {
+    painter.text(at, Align2::CENTER_CENTER, icon.codepoint, theme::icon_font(size), color);
+}
+
+/// One line of text in `rect`, cut short with an ellipsis if need be.
+pub fn paint_text(ui: &Ui, rect: Rect, align: Align2, text: &str, font: FontId, color: Color32) {
+    let mut job = egui::text::LayoutJob::simple_singleline(text.to_owned(), font, color);
+    job.wrap = egui::text::TextWrapping::truncate_at_width(rect.width().max(0.0));
+    let galley = ui.painter().layout_job(job);
+    ui.painter().galley(align.align_size_within_rect(galley.size(), rect).min, galley, color);
+}
+
+pub fn paint_texture(ui: &Ui, texture: egui::TextureId, rect: Rect, uv: Rect) {
+    let shape = egui::epaint::RectShape::filled(rect, theme::RADIUS, theme::UNTINTED);
+    ui.painter().add(shape.with_texture(texture, uv));
+}
+
+pub const WHOLE: Rect = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
+
+pub fn named(response: Response, role: Role, name: &str) -> Response {
+    response.widget_info(|| WidgetInfo::labeled(role, response.enabled(), name));
+    response
+}
+
+/// Names one of egui's own widgets, keeping its role and value.
+pub fn relabel(response: &Response, name: &str) {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
+}
+
+pub fn dim(ui: &mut Ui, text: impl Into<String>) -> Response {
+    ui.add(egui::Label::new(RichText::new(text).color(colors(ui).dim)).wrap())
+}
+
+pub fn strong(ui: &mut Ui, text: impl Into<String>) -> Response {
+    ui.label(RichText::new(text).font(theme::bold(theme::TEXT)))
+}
+
+pub fn padded<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    egui::Frame::NONE.inner_margin(vec2(theme::PAD, theme::GAP + 2.0)).show(ui, contents).inner
+}
+
+/// A line across the whole panel.
+pub fn rule(ui: &mut Ui) {
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 1.0), Sense::hover());
+    ui.painter().rect_filled(rect, 0, colors(ui).line);
+}
+
+/// A row of the given height whose contents are laid out from the right.
+pub fn from_right<R>(ui: &mut Ui, height: f32, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.allocate_ui_with_layout(vec2(ui.available_width(), height), Layout::right_to_left(Align::Center), contents).inner
+}
+
+/// A label in the left column, and its widgets in the rest of the row.
+pub fn row<R>(ui: &mut Ui, label: &str, tip: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let row = ui.horizontal(|ui| {
+        let (rect, response) = ui.allocate_exact_size(vec2(theme::LABEL_COLUMN, theme::ROW), Sense::hover());
+        paint_text(ui, rect, Align2::LEFT_CENTER, label, theme::font(theme::TEXT), colors(ui).dim);
+        if !tip.is_empty() {
+            response.on_hover_text(tip);
+        }
+        ui.push_id(label, contents).inner
+    });
+    row.inner
+}
+
+/// A full-width row of a list.
+pub fn list_row(ui: &mut Ui, icon: Icon, icon_color: Color32, text: &str, selected: bool) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW), Sense::click());
+    row_background(ui, rect, selected, response.hovered());
+    paint_icon(ui.painter(), rect.left_center() + vec2(14.0, 0.0), icon, theme::ICON, icon_color);
+    let color = if ui.is_enabled() { ui.visuals().text_color() } else { colors(ui).dim };
+    paint_text(ui, rect.with_min_x(rect.left() + 30.0), Align2::LEFT_CENTER, text, theme::font(theme::TEXT), color);
+    named(response, Role::ListItem, text)
+}
+
+pub fn row_background(ui: &Ui, rect: Rect, selected: bool, hovered: bool) {
+    if selected || hovered {
+        ui.painter().rect_filled(rect, theme::RADIUS, if selected { colors(ui).selected } else { colors(ui).field });
+    }
+}
+
+/// What an empty panel says. Returns which of the buttons was clicked.
+pub fn empty(ui: &mut Ui, text: &str, buttons: &[&str]) -> Option<usize> {
+    let centred = |ui: &mut Ui| {
+        ui.add_space((ui.available_height() * 0.15).min(60.0));
+        dim(ui, text);
+        ui.add_space(theme::GAP);
+        buttons.iter().enumerate().filter(|(_, label)| ui.button(**label).clicked()).map(|(index, _)| index).last()
+    };
+    padded(ui, |ui| ui.vertical_centered(centred).inner)
+}
+
+/// Gives a text field the keyboard, with all its text selected.
+pub fn focus_all(response: &Response, text: &str) {
+    use egui::text::{CCursor, CCursorRange};
+    let mut state = egui::TextEdit::load_state(&response.ctx, response.id).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+    state.store(&response.ctx, response.id);
+    response.request_focus();
+}

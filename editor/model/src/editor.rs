@@ -1,0 +1,317 @@
+//! One open project: its document and history, the scene in view, and what is selected in it.
+
+use crate::history::History;
+use crate::picking::{Index, scene_bounds};
+use crate::tools::Toolbox;
+use crate::{Brush, Eye, Play, ViewState};
+use backlot_document::components::Camera;
+use backlot_document::{AssetKind, AssetPath, Bounds, Change, Document, Entity, Id, IdSource, Patch, Scene};
+use backlot_sim::World;
+use glam::{Vec2, vec2};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+/// The scene in view.
+pub(crate) struct Stage {
+    pub world: World,
+    pub index: Index,
+    /// What the index has yet to hear of; it waits for a gesture to end. `None` means everything.
+    unindexed: Option<BTreeSet<Id>>,
+}
+
+pub struct Editor {
+    pub view: ViewState,
+    pub brush: Brush,
+    /// The size of the viewport in points, which framing and the tools go by.
+    pub viewport: Vec2,
+    pub(crate) history: History,
+    pub(crate) ids: IdSource,
+    pub(crate) stage: Option<Stage>,
+    pub(crate) selection: BTreeSet<Id>,
+    pub(crate) tools: Toolbox,
+    pub(crate) clipboard: crate::edits::Clipboard,
+    pub(crate) play: Option<Play>,
+    revision: u64,
+}
+
+impl Editor {
+    pub fn new(document: Document, view: ViewState, ids: IdSource) -> Self {
+        let first = view.current.clone().filter(|path| document.scene(path).is_some());
+        let first = first.or(document.find_scene(None).ok().or(document.paths(AssetKind::Scene).next()).cloned());
+        let mut editor = Self {
+            view,
+            brush: Brush::default(),
+            viewport: vec2(800.0, 500.0),
+            history: History::new(document),
+            ids,
+            stage: None,
+            selection: BTreeSet::new(),
+            tools: Toolbox::default(),
+            clipboard: Default::default(),
+            play: None,
+            revision: 0,
+        };
+        editor.view.tabs.retain(|path| editor.history.document().scene(path).is_some());
+        editor.show(first);
+        editor
+    }
+
+    pub fn document(&self) -> &Document {
+        self.history.document()
+    }
+
+    /// Rises with every change to the document.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// A source of ids for work on another thread.
+    pub fn fork_ids(&mut self) -> IdSource {
+        self.ids.fork()
+    }
+
+    // Edits
+
+    /// Makes one undo step of some patches.
+    pub fn apply(&mut self, label: impl Into<String>, patches: Vec<Patch>) {
+        self.preview(patches);
+        self.commit(label);
+    }
+
+    /// Shows patches at once as part of a gesture, which [`Editor::commit`] or [`Editor::cancel`] ends.
+    pub fn preview(&mut self, patches: Vec<Patch>) {
+        let changes = self.history.preview(patches);
+        self.follow(&changes);
+    }
+
+    pub fn commit(&mut self, label: impl Into<String>) {
+        self.tools.gesture = None;
+        self.history.commit(label.into());
+        self.follow(&[]);
+    }
+
+    /// Takes back the open gesture. Returns whether there was one.
+    pub fn cancel(&mut self) -> bool {
+        let was_busy = self.is_busy();
+        if let Some(open) = self.tools.gesture.take() {
+            (self.selection, self.brush.marked) = (open.selection, open.marked);
+        }
+        let changes = self.history.cancel();
+        self.follow(&changes);
+        was_busy
+    }
+
+    /// Whether a gesture is open.
+    pub fn is_busy(&self) -> bool {
+        self.history.is_open() || self.tools.gesture.is_some()
+    }
+
+    fn follow(&mut self, changes: &[Change]) {
+        self.revision += u64::from(!changes.is_empty());
+        let document = self.history.document();
+        if let Some(stage) = &mut self.stage {
+            stage.world.follow(document, changes);
+            for change in changes {
+                match (change, &mut stage.unindexed) {
+                    (Change::Entity(path, id), Some(ids)) if path == stage.world.path() => drop(ids.insert(*id)),
+                    (Change::Asset(_), all) => *all = None,
+                    _ => {}
+                }
+            }
+            if !self.history.is_open() {
+                match stage.unindexed.replace(BTreeSet::new()) {
+                    Some(ids) => stage.index.update(&stage.world, &ids),
+                    None => stage.index = Index::new(&stage.world),
+                }
+                self.selection.retain(|id| stage.world.scene().get(*id).is_some());
+            }
+        }
+        if changes.iter().any(|change| matches!(change, Change::Asset(_))) {
+            self.follow_scenes(changes);
+        }
+        self.fit_tool_to_selection();
+    }
+
+    /// Closes the tabs of scenes that are gone. One that went as another came was renamed, and keeps its tab.
+    fn follow_scenes(&mut self, changes: &[Change]) {
+        let document = self.history.document();
+        let exists = |path: &AssetPath| document.scenes().any(|(known, _)| known == path);
+        let paths =
+            changes.iter().filter_map(|change| if let Change::Asset(path) = change { Some(path) } else { None });
+        let arrived = paths.filter(|path| exists(path)).find(|path| !self.view.tabs.contains(path));
+        let mut current = self.view.current.clone();
+        if let Some(new) = arrived
+            && let Some(tab) = self.view.tabs.iter_mut().find(|tab| !exists(tab))
+        {
+            let old = std::mem::replace(tab, new.clone());
+            let eye = self.view.eyes.remove(&old);
+            self.view.eyes.extend(eye.map(|eye| (new.clone(), eye)));
+            current = current.map(|current| if current == old { new.clone() } else { current });
+        }
+        self.view.tabs.retain(exists);
+        let current = current.filter(exists).or(self.view.tabs.last().or(arrived).cloned());
+        if current != self.view.current {
+            self.show(current);
+        }
+    }
+
+    // History
+
+    /// How many steps are done, and how many there are with those undone.
+    pub fn steps(&self) -> (usize, usize) {
+        (self.history.done(), self.history.len())
+    }
+
+    pub fn step_label(&self, step: usize) -> Option<&str> {
+        self.history.label(step)
+    }
+
+    /// Undoes or redoes until `steps` are done, and shows the scene that changed.
+    pub fn go_to_step(&mut self, steps: usize) {
+        self.cancel();
+        let changes = self.history.go_to(steps);
+        self.follow(&changes);
+        let scene = |change: &Change| if let Change::Entity(scene, _) = change { Some(scene.clone()) } else { None };
+        if let Some(scenes) = changes.iter().map(scene).collect::<Option<BTreeSet<_>>>()
+            && let (1, Some(scene)) = (scenes.len(), scenes.first())
+        {
+            self.open_scene(scene);
+        }
+    }
+
+    pub fn is_saved(&self) -> bool {
+        self.history.is_saved()
+    }
+
+    pub fn is_scene_saved(&self, path: &AssetPath) -> bool {
+        self.history.is_scene_saved(path)
+    }
+
+    pub fn set_saved(&mut self, saved: bool) {
+        self.history.set_saved(saved);
+    }
+
+    // Scenes
+
+    pub fn tabs(&self) -> &[AssetPath] {
+        &self.view.tabs
+    }
+
+    pub fn scene_path(&self) -> Option<&AssetPath> {
+        self.world().map(World::path)
+    }
+
+    pub fn world(&self) -> Option<&World> {
+        self.stage.as_ref().map(|stage| &stage.world)
+    }
+
+    pub fn scene(&self) -> Option<&Scene> {
+        self.world().map(World::scene)
+    }
+
+    pub fn open_scene(&mut self, path: &AssetPath) {
+        if self.scene_path() != Some(path) && self.document().scene(path).is_some() {
+            self.cancel();
+            self.show(Some(path.clone()));
+        }
+    }
+
+    pub fn close_tab(&mut self, path: &AssetPath) {
+        self.view.tabs.retain(|tab| tab != path);
+        if self.scene_path() == Some(path) {
+            self.cancel();
+            self.show(self.view.tabs.last().cloned());
+        }
+    }
+
+    fn show(&mut self, path: Option<AssetPath>) {
+        let world = path.as_ref().and_then(|path| World::new(self.document(), path));
+        self.stage = world.map(|world| Stage { index: Index::new(&world), world, unindexed: Some(BTreeSet::new()) });
+        self.view.tabs.extend(path.clone().filter(|path| !self.view.tabs.contains(path)));
+        self.view.current = path;
+        self.brush.marked = Default::default();
+        self.select([]);
+    }
+
+    // The view
+
+    /// A scene that has not been looked at yet starts on its camera's view, or else shown whole.
+    pub fn eye(&self) -> Eye {
+        let known = self.scene_path().and_then(|path| self.view.eyes.get(path));
+        let first = || {
+            let world = self.world()?;
+            let seen = world.camera().and_then(|camera| self.camera_bounds(camera));
+            Some(Eye::framing(seen.map(|seen| seen.grown(16.0)).or(world.bounds())?, self.viewport))
+        };
+        known.copied().or_else(first).unwrap_or(Eye { centre: vec2(160.0, 90.0), zoom: 2.0 })
+    }
+
+    pub fn set_eye(&mut self, eye: Eye) {
+        if let Some(path) = self.view.current.clone() {
+            self.view.eyes.insert(path, eye);
+        }
+    }
+
+    /// The part of the scene that the viewport shows.
+    pub fn seen(&self) -> Bounds {
+        let eye = self.eye();
+        Bounds::centred(eye.centre, self.viewport / eye.zoom)
+    }
+
+    /// What a camera sees from where it stands.
+    pub(crate) fn camera_bounds(&self, id: Id) -> Option<Bounds> {
+        let (scene, window) = (self.scene()?, self.document().settings().window().as_vec2());
+        let height = scene.get(id)?.get::<Camera>()?.height;
+        Some(Bounds::centred(scene.matrix(Some(id)).translation, window * height / window.y))
+    }
+
+    /// Looks at the selection, or at the whole scene if there is none.
+    pub(crate) fn frame(&mut self, selection_only: bool) {
+        let selected =
+            self.selected().filter_map(|entity| self.camera_bounds(entity.id).or(self.branch_bounds(entity.id)));
+        let selected = selected.reduce(Bounds::union).filter(|_| selection_only);
+        if let Some(bounds) = selected.or_else(|| self.world()?.bounds()) {
+            self.set_eye(Eye::framing(bounds, self.viewport));
+        }
+    }
+
+    /// What an entity and all under it cover. A group's own position does not count.
+    pub(crate) fn branch_bounds(&self, id: Id) -> Option<Bounds> {
+        let world = self.world()?;
+        let counts = |entity: &&Arc<Entity>| {
+            !world.scene().has_children(entity.id) || crate::picking::outline(entity, world).is_some()
+        };
+        world.scene().branch(id).filter(counts).map(|entity| scene_bounds(entity, world)).reduce(Bounds::union)
+    }
+
+    // Selection
+
+    pub fn selection(&self) -> &BTreeSet<Id> {
+        &self.selection
+    }
+
+    pub fn selected(&self) -> impl Iterator<Item = &Arc<Entity>> {
+        self.selection.iter().filter_map(|id| self.scene()?.get(*id))
+    }
+
+    /// The selected entity, if there is just one.
+    pub fn sole_selected(&self) -> Option<&Arc<Entity>> {
+        self.selected().next().filter(|_| self.selection.len() == 1)
+    }
+
+    pub fn select(&mut self, ids: impl IntoIterator<Item = Id>) {
+        self.selection =
+            ids.into_iter().filter(|id| self.scene().is_some_and(|scene| scene.get(*id).is_some())).collect();
+        self.fit_tool_to_selection();
+    }
+
+    /// The selected entities that are not under another selected one, in drawing order.
+    pub(crate) fn selected_roots(&self) -> Vec<Arc<Entity>> {
+        let Some(scene) = self.scene() else { return Vec::new() };
+        let is_root =
+            |entity: &&Arc<Entity>| !scene.lineage(entity.id).skip(1).any(|above| self.selection.contains(&above.id));
+        let mut roots: Vec<_> = self.selected().filter(is_root).cloned().collect();
+        roots.sort_by_cached_key(|entity| scene.drawing_key(entity.id));
+        roots
+    }
+}

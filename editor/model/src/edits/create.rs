@@ -1,0 +1,119 @@
+//! New entities: the Add menu's ready-made ones, and sprites dragged in from Assets.
+
+use crate::{Editor, Pointer};
+use backlot_document::components::{
+    Camera, Collider, Goal, Pickup, Platformer, ScreenText, Sprite, TileLayer, Transform,
+};
+use backlot_document::{AssetKind, AssetPath, Entity, Form, unique_name};
+use backlot_sim::sprite_rect;
+use glam::{Vec2, vec2};
+use std::collections::HashSet;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Preset {
+    Empty,
+    Sprite,
+    TileLayer,
+    Camera,
+    Character,
+    Pickup,
+    Goal,
+    Wall,
+    ScreenText,
+}
+
+impl Editor {
+    pub(crate) fn free_entity_name(&self, wanted: &str) -> String {
+        let names: HashSet<&str> =
+            self.scene().into_iter().flat_map(|scene| scene.entities()).map(|entity| &*entity.name).collect();
+        unique_name(wanted, |name| names.contains(name))
+    }
+
+    /// Adds an entity in the middle of the view, and selects it.
+    pub fn add(&mut self, preset: Preset) {
+        let id = self.ids.fresh();
+        let Some(scene) = self.scene() else { return };
+        let centre = self.snapped(self.eye().centre, false);
+        let new = Entity::new(id, Form::label(&format!("{preset:?}"))).with(Transform::at(centre));
+        let sensor = Collider { sensor: true, ..Collider::default() };
+        // The picture of another of its kind, so that a second coin looks like the first.
+        let like = |found: fn(&Entity) -> bool| {
+            let model = self.document().scenes().flat_map(|(_, scene)| scene.entities()).filter(|entity| found(entity));
+            let model = scene.entities().filter(|entity| found(entity)).chain(model).next()?;
+            let mut copy = new.clone();
+            model.components().iter().for_each(|component| copy.insert(component.clone()));
+            Some(copy.with(Transform::at(centre)))
+        };
+        let entity = match preset {
+            Preset::Empty => new,
+            Preset::Sprite => new.with(Sprite::default()),
+            Preset::TileLayer => {
+                let other =
+                    self.tile_layer().or(scene.descendants(None).filter(|entity| entity.has::<TileLayer>()).last());
+                let set =
+                    self.document().paths(AssetKind::TileSet).next().and_then(|path| self.document().tile_set(path));
+                let fresh = TileLayer {
+                    cell_size: set.map_or(TileLayer::default().cell_size, |set| set.grid.size),
+                    ..Default::default()
+                };
+                let origin = other.map_or(Vec2::ZERO, |other| scene.matrix(Some(other.id)).translation);
+                new.with(Transform::at(origin)).with(other.and_then(|other| other.get().cloned()).unwrap_or(fresh))
+            }
+            Preset::Camera => {
+                let follow = scene.descendants(None).find(|entity| entity.has::<Platformer>()).map(|entity| entity.id);
+                new.with(Camera { follow, ..Camera::default() })
+            }
+            Preset::Character => like(Entity::has::<Platformer>).unwrap_or_else(|| {
+                new.clone()
+                    .with(Sprite::default())
+                    .with(Collider { size: vec2(28.0, 32.0), ..Collider::default() })
+                    .with(Platformer::default())
+            }),
+            Preset::Pickup => like(Entity::has::<Pickup>)
+                .unwrap_or_else(|| new.clone().with(Sprite::default()).with(sensor).with(Pickup::default())),
+            Preset::Goal => like(Entity::has::<Goal>)
+                .unwrap_or_else(|| new.clone().with(Sprite::default()).with(sensor).with(Goal::default())),
+            Preset::Wall => new.with(Collider { size: vec2(16.0, 64.0), ..Collider::default() }),
+            Preset::ScreenText => Entity::new(id, new.name).with(ScreenText::default()),
+        };
+        // A camera that follows nothing takes up the first character.
+        let idle =
+            |camera: &&std::sync::Arc<Entity>| camera.get::<Camera>().is_some_and(|camera| camera.follow.is_none());
+        let camera = self
+            .world()
+            .and_then(|world| scene.get(world.camera()?))
+            .filter(idle)
+            .filter(|_| preset == Preset::Character);
+        let camera = camera.and_then(|entity| {
+            Some(Entity::clone(entity).with(Camera { follow: Some(id), ..entity.get::<Camera>()?.clone() }))
+        });
+        self.add_entity(entity, camera);
+        self.choose(id);
+    }
+
+    fn add_entity(&mut self, mut entity: Entity, also: Option<Entity>) {
+        let Some(scene) = self.scene() else { return };
+        // A new layer goes in front of the other layers, and so behind the objects.
+        let last_layer =
+            scene.children(None).rfind(|other| other.has::<TileLayer>()).filter(|_| entity.has::<TileLayer>());
+        let drop = last_layer.map_or(super::Drop::Into(None), |layer| super::Drop::After(layer.id));
+        entity.order = super::tree::place(scene, drop, 1, &Default::default()).1.pop().unwrap_or_default();
+        entity.name = self.free_entity_name(&entity.name);
+        self.apply(format!("Add {}", entity.name), self.put([entity].into_iter().chain(also)));
+    }
+
+    /// The sprite that dropping a frame of an image at the pointer would make, and its position.
+    pub fn sprite_to_place(&self, image: &AssetPath, frame: u32, pointer: Pointer) -> (Sprite, Vec2) {
+        let sprite = Sprite { image: Some(image.clone()), frame, ..Sprite::default() };
+        let rect = sprite_rect(&sprite, self.document());
+        let foot = vec2(rect.min.x, rect.max.y);
+        (sprite, self.snapped(pointer.at + foot, pointer.ctrl) - foot)
+    }
+
+    pub fn place_sprite(&mut self, image: &AssetPath, frame: u32, pointer: Pointer) {
+        let (id, (sprite, position)) = (self.ids.fresh(), self.sprite_to_place(image, frame, pointer));
+        self.add_entity(Entity::new(id, Form::label(image.stem())).with(Transform::at(position)).with(sprite), None);
+        self.select([id]);
+    }
+}

@@ -1,0 +1,107 @@
+//! What the Inspector and the settings page change: components and their fields.
+
+use crate::Editor;
+use backlot_document::components::{Collider, Flipbook, Goal, Pickup, Sprite};
+use backlot_document::{ComponentType, Document, Entity, FieldKind, InputAction, Patch, SceneProperties, Settings};
+use backlot_sim::sprite_rect;
+use serde_json::Value;
+use std::sync::Arc;
+
+impl Editor {
+    /// Shows a new value for a field of every selected entity, made from its old one. A gesture is then open.
+    pub fn preview_field(&mut self, component: &str, field: &str, new: impl Fn(&Value) -> Value) {
+        self.preview(self.changed(&self.selection, |entity| {
+            if let Some(old) = entity.field(component, field) {
+                // A value that does not suit the field leaves it as it was.
+                entity.set_field(component, field, new(&old)).ok();
+            }
+        }));
+    }
+
+    /// Gives the selected entities a component, and whatever it needs.
+    pub fn add_component(&mut self, name: &str) {
+        let label = format!("Add {}", backlot_document::Form::label(name));
+        self.apply(label, self.changed(&self.selection, |entity| add_component(entity, name, self.document())));
+    }
+
+    pub fn remove_component(&mut self, name: &str) {
+        let label = format!("Remove {}", backlot_document::Form::label(name));
+        self.apply(
+            label,
+            self.changed(&self.selection, |entity| {
+                entity.remove(name);
+                if name == backlot_document::components::TileLayer::NAME {
+                    entity.tiles = Default::default();
+                }
+            }),
+        );
+    }
+
+    pub fn reset_component(&mut self, name: &str) {
+        let Some(descriptor) = self.document().registry().get(name) else { return };
+        let label = format!("Reset {}", descriptor.label);
+        self.apply(label, self.changed(&self.selection, |entity| entity.insert(descriptor.default.clone())));
+    }
+
+    pub fn preview_settings(&mut self, settings: Settings) {
+        self.preview(vec![Patch::Settings(Arc::new(settings))]);
+    }
+
+    pub fn preview_scene_properties(&mut self, properties: SceneProperties) {
+        self.preview(
+            self.scene_path().cloned().map(|scene| Patch::SceneProperties { scene, properties }).into_iter().collect(),
+        );
+    }
+
+    pub fn edit_actions(&mut self, label: impl Into<String>, edit: impl FnOnce(&mut Vec<InputAction>)) {
+        let mut settings = self.document().settings().clone();
+        edit(&mut settings.actions);
+        self.apply(label, vec![Patch::Settings(Arc::new(settings))]);
+    }
+
+    /// Renames an input action, and every use of it. A name that is empty or taken is refused.
+    pub fn rename_action(&mut self, old: &str, new: &str) {
+        let mut settings = self.document().settings().clone();
+        if new.is_empty() || settings.actions.iter().any(|action| action.name == new) {
+            return;
+        }
+        settings.actions.iter_mut().filter(|action| action.name == old).for_each(|action| action.name = new.to_owned());
+        let registry = self.document().registry();
+        let mut patches = self.changed_everywhere(|entity| {
+            entity.redirect(registry, |kind| *kind == FieldKind::Action, |name| (name == old).then(|| new.into()));
+        });
+        patches.push(Patch::Settings(Arc::new(settings)));
+        self.apply(format!("Rename action to {new}"), patches);
+    }
+
+    /// Patches for the entities, in every scene, that `change` changes.
+    pub(crate) fn changed_everywhere(&self, change: impl Fn(&mut Entity)) -> Vec<Patch> {
+        let entities =
+            self.document().scenes().flat_map(|(path, scene)| scene.entities().map(move |entity| (path, entity)));
+        let patch = |(path, old): (_, &Arc<Entity>)| {
+            let mut new = Entity::clone(old);
+            change(&mut new);
+            (new != **old).then(|| Patch::put(path, new))
+        };
+        entities.filter_map(patch).collect()
+    }
+}
+
+/// A new component starts out fitted to the sprite that is already there.
+fn add_component(entity: &mut Entity, name: &str, document: &Document) {
+    let Some(descriptor) = document.registry().get(name).filter(|_| entity.component(name).is_none()) else { return };
+    entity.insert(descriptor.default.clone());
+    descriptor.needs.iter().for_each(|needed| add_component(entity, needed, document));
+    let sprite = entity.get::<Sprite>().cloned();
+    if name == Collider::NAME {
+        let mut collider = Collider { sensor: entity.has::<Pickup>() || entity.has::<Goal>(), ..Collider::default() };
+        if let Some(rect) = sprite.map(|sprite| sprite_rect(&sprite, document)) {
+            (collider.size, collider.offset) = (rect.size(), rect.centre());
+        }
+        entity.set(collider);
+    } else if name == Flipbook::NAME
+        && let Some(image) = sprite.and_then(|sprite| document.image(&sprite.image?))
+    {
+        entity.set(Flipbook { frames: glam::uvec2(0, image.frame_count() - 1), ..Flipbook::default() });
+    }
+}

@@ -1,0 +1,125 @@
+//! The document and its undo record. Every edit, a drag or a menu item, is a list of swap patches under a label.
+
+use backlot_document::{AssetPath, Change, Document, Patch};
+use std::collections::HashSet;
+use std::sync::Arc;
+use undo::{Edit, Record};
+
+struct Transaction {
+    label: String,
+    patches: Vec<Patch>,
+}
+
+impl Transaction {
+    /// Applies the patches and turns the list round, which makes it the transaction that takes them back.
+    fn swap(&mut self, document: &mut Document) -> Vec<Change> {
+        self.patches.iter_mut().for_each(|patch| document.apply(patch));
+        self.patches.reverse();
+        self.patches.iter().map(Patch::change).collect()
+    }
+}
+
+impl Edit for Transaction {
+    type Target = Document;
+    type Output = Vec<Change>;
+
+    fn edit(&mut self, document: &mut Document) -> Vec<Change> {
+        self.swap(document)
+    }
+
+    fn undo(&mut self, document: &mut Document) -> Vec<Change> {
+        self.swap(document)
+    }
+}
+
+pub(crate) struct History {
+    document: Document,
+    record: Record<Transaction>,
+    /// The values from before the open gesture: one patch for each thing that it has touched, in that order.
+    open: Vec<Patch>,
+    touched: HashSet<Change>,
+    /// The document as it was last saved.
+    saved: Document,
+}
+
+impl History {
+    pub(crate) fn new(document: Document) -> Self {
+        Self { saved: document.clone(), document, record: Record::new(), open: Vec::new(), touched: HashSet::new() }
+    }
+
+    pub(crate) fn document(&self) -> &Document {
+        &self.document
+    }
+
+    pub(crate) fn is_open(&self) -> bool {
+        !self.open.is_empty()
+    }
+
+    /// Applies patches as part of the open gesture.
+    pub(crate) fn preview(&mut self, patches: Vec<Patch>) -> Vec<Change> {
+        let apply = |mut patch: Patch| {
+            let change = patch.change();
+            self.document.apply(&mut patch);
+            if self.touched.insert(change.clone()) {
+                self.open.push(patch);
+            }
+            change
+        };
+        patches.into_iter().map(apply).collect()
+    }
+
+    /// Takes the open gesture back, and returns the patches that would make it again.
+    fn roll_back(&mut self) -> Transaction {
+        self.touched.clear();
+        let mut gesture = Transaction { label: String::new(), patches: self.open.drain(..).rev().collect() };
+        gesture.swap(&mut self.document);
+        gesture
+    }
+
+    pub(crate) fn cancel(&mut self) -> Vec<Change> {
+        self.roll_back().patches.iter().map(Patch::change).collect()
+    }
+
+    /// Records the open gesture as one step, unless it left all as it was.
+    pub(crate) fn commit(&mut self, label: String) {
+        let patches = self.roll_back().patches;
+        if !patches.iter().all(|patch| self.document.holds(patch)) {
+            self.record.edit(&mut self.document, Transaction { label, patches });
+        }
+    }
+
+    /// Undoes or redoes until `steps` are done.
+    pub(crate) fn go_to(&mut self, steps: usize) -> Vec<Change> {
+        self.record.go_to(&mut self.document, steps).concat()
+    }
+
+    pub(crate) fn done(&self) -> usize {
+        self.record.head()
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.record.len()
+    }
+
+    pub(crate) fn label(&self, step: usize) -> Option<&str> {
+        self.record.get_entry(step).map(|entry| entry.as_ref().label.as_str())
+    }
+
+    pub(crate) fn is_saved(&self) -> bool {
+        self.record.is_saved()
+    }
+
+    pub(crate) fn is_scene_saved(&self, path: &AssetPath) -> bool {
+        self.is_saved() || self.document.scene(path).zip(self.saved.scene(path)).is_some_and(|(a, b)| Arc::ptr_eq(a, b))
+    }
+
+    pub(crate) fn set_saved(&mut self, saved: bool) {
+        if saved {
+            self.record.set_saved();
+            self.saved = self.document.clone();
+        } else {
+            self.record.clear_saved();
+            self.saved = Document::new("");
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The projects that a new one starts from. They are compiled in, so an installed editor needs no other files.
+
+use backlot_document::components::{Camera, TileLayer, Transform};
+use backlot_document::{
+    Asset, AssetKind, Document, Entity, Files, IdSource, Patch, Result, Scene, Settings, Store, write_atomically,
+};
+use glam::vec2;
+use include_dir::{Dir, include_dir};
+use std::path::Path;
+use std::sync::Arc;
+
+static PLATFORMER: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../projects/platformer");
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Template {
+    Platformer,
+    Empty,
+}
+
+impl Template {
+    /// The default comes first.
+    pub const ALL: &[Self] = &[Self::Platformer, Self::Empty];
+
+    /// As the command line spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Platformer => "platformer",
+            Self::Empty => "empty",
+        }
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Platformer => "Platformer",
+            Self::Empty => "Empty project",
+        }
+    }
+
+    pub fn summary(self) -> &'static str {
+        match self {
+            Self::Platformer => "A level to play at once, and to make your own",
+            Self::Empty => "A camera and a tile layer, for your own art",
+        }
+    }
+
+    fn files(self) -> Files {
+        let (mut files, mut folders) =
+            (Files::new(), Vec::from_iter((self == Self::Platformer).then_some(&PLATFORMER)));
+        while let Some(folder) = folders.pop() {
+            folders.extend(folder.dirs());
+            let name = |path: &Path| path.to_string_lossy().replace('\\', "/");
+            files.extend(folder.files().map(|file| (name(file.path()), file.contents().into())));
+        }
+        files.retain(|name, _| !name.starts_with('.'));
+        files
+    }
+
+    /// A copy of the template, under its own name or the one given.
+    pub fn document(self, name: Option<&str>, ids: &mut IdSource) -> Result<Document> {
+        let mut document = match self {
+            Self::Platformer => Document::from_files(&self.files())?,
+            Self::Empty => {
+                let mut document = Document::new("Untitled");
+                let path = document.free_path(AssetKind::Scene.folder(), "Level 1", AssetKind::Scene.endings()[0]);
+                document.apply(&mut Patch::put_asset(&path, Asset::Scene(Arc::new(starter_scene("Level 1", ids)))));
+                let settings = Settings { start_scene: Some(path), ..document.settings().clone() };
+                document.apply(&mut Patch::Settings(Arc::new(settings)));
+                document
+            }
+        };
+        if let Some(name) = name {
+            document
+                .apply(&mut Patch::Settings(Arc::new(Settings { name: name.into(), ..document.settings().clone() })));
+        }
+        Ok(document)
+    }
+
+    /// Makes a project in a new or empty folder, and names it after that.
+    pub fn create(self, folder: &Path, ids: &mut IdSource) -> Result<(Store, Document)> {
+        let name = std::path::absolute(folder)
+            .ok()
+            .and_then(|folder| Some(folder.file_name()?.to_string_lossy().into_owned()));
+        let document = self.document(name.as_deref(), ids)?;
+        let store = Store::create(folder, &document)?;
+        for (name, bytes) in self.files().iter().filter(|(name, _)| name.starts_with("replays/")) {
+            write_atomically(&folder.join(name), bytes)?;
+        }
+        Ok((store, document))
+    }
+}
+
+/// What a new scene holds.
+pub(crate) fn starter_scene(name: &str, ids: &mut IdSource) -> Scene {
+    let (mut scene, centre) = (Scene::new(name), vec2(160.0, 90.0));
+    scene.properties.parallax_origin = centre;
+    scene.push(None, Entity::new(ids.fresh(), "Ground").with(Transform::default()).with(TileLayer::default()));
+    scene.push(None, Entity::new(ids.fresh(), "Camera").with(Transform::at(centre)).with(Camera::default()));
+    scene
+}

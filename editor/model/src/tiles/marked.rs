@@ -1,0 +1,80 @@
+//! What can be done to the selected cells of a layer: copy, erase, move, flip and turn.
+
+use super::stamp::{Turn, turned_place};
+use super::{Area, Paint, Stamp, erase};
+use crate::{Action, Editor, Tool};
+use backlot_document::{Entity, Tiles};
+use glam::IVec2;
+
+/// Lifts the tiles in `area` and lays `stamp` down with its top left on `origin`.
+fn replace(tiles: &mut Tiles, area: &Area, stamp: &Stamp, origin: IVec2) {
+    erase(tiles, area);
+    let rect = backlot_document::CellRect { min: origin, max: origin + stamp.size() - 1 };
+    Paint::new(stamp, tiles).apply(tiles, &Area::rectangle(rect), origin, 0);
+}
+
+/// The layer with the tiles in `area` moved.
+pub(crate) fn shifted(layer: &Entity, area: &Area, by: IVec2) -> Entity {
+    let mut layer = layer.clone();
+    if let Some(bounds) = area.bounds().filter(|_| by != IVec2::ZERO) {
+        let stamp = Stamp::capture(&layer.tiles, area);
+        replace(&mut layer.tiles, area, &stamp, bounds.min + by);
+    }
+    layer
+}
+
+impl Editor {
+    /// Whether Copy, Delete and the like mean the selected cells rather than the layer.
+    pub(crate) fn edits_marked_tiles(&self) -> bool {
+        self.tool().paints() && !self.brush.marked.is_empty()
+    }
+
+    pub(crate) fn marked_tiles(&self) -> Option<Stamp> {
+        Some(Stamp::capture(&self.tile_layer().filter(|_| self.edits_marked_tiles())?.tiles, &self.brush.marked))
+    }
+
+    pub(crate) fn mark_all_tiles(&mut self) {
+        self.brush.marked =
+            self.tile_layer().and_then(|layer| layer.tiles.bounds()).map(Area::rectangle).unwrap_or_default();
+    }
+
+    fn edit_layer(&mut self, label: String, edit: impl FnOnce(&mut Entity)) -> bool {
+        let Some(mut layer) = self.paintable_layer().map(|layer| Entity::clone(layer)) else { return false };
+        edit(&mut layer);
+        self.apply(label, self.put([layer]));
+        true
+    }
+
+    pub(crate) fn erase_marked_tiles(&mut self, verb: &str) {
+        let area = self.brush.marked.clone();
+        self.edit_layer(format!("{verb} tiles"), |layer| erase(&mut layer.tiles, &area));
+    }
+
+    pub(crate) fn nudge_tiles(&mut self, by: IVec2) {
+        let area = self.brush.marked.clone();
+        if self.edit_layer("Move tiles".into(), |layer| *layer = shifted(layer, &area, by)) {
+            self.brush.marked = area.shifted(by);
+        }
+    }
+
+    /// Flips or turns the selected cells while a selecting tool is in hand, and otherwise the stamp.
+    pub(crate) fn turn_tiles(&mut self, action: Action) {
+        let turn = Turn {
+            x: matches!(action, Action::FlipX | Action::TurnRight),
+            y: matches!(action, Action::FlipY | Action::TurnLeft),
+            diagonal: matches!(action, Action::TurnRight | Action::TurnLeft),
+            hex_turn: false,
+        };
+        let area = self.brush.marked.clone();
+        let selecting = matches!(self.tool(), Tool::Marquee | Tool::Wand);
+        let Some((stamp, bounds)) = self.marked_tiles().zip(area.bounds()).filter(|_| selecting) else {
+            return self.brush.stamp = self.brush.stamp.turned(turn);
+        };
+        let turned = stamp.turned(turn);
+        let origin = bounds.min + (stamp.size() - turned.size()) / 2;
+        if self.edit_layer(action.label().into(), |layer| replace(&mut layer.tiles, &area, &turned, origin)) {
+            self.brush.marked =
+                Area::from_cells(area.cells().map(|at| origin + turned_place(at - bounds.min, stamp.size(), turn)));
+        }
+    }
+}

@@ -1,0 +1,258 @@
+//! The viewport's tools. The pointer goes in; patches, overlay shapes, a cursor and a hint come out.
+//!
+//! A press starts a gesture, which reads the editor and answers each move with what should change. It cannot change
+//! anything itself, so it need not know where its patches go, and Escape can always take it back.
+
+mod gizmo;
+mod objects;
+mod overlay;
+mod painting;
+mod scenery;
+
+pub use overlay::{Cursor, Ghost, Handle, Ink, Overlay, Shape};
+
+use crate::{Area, Editor, Stamp};
+use backlot_document::components::TileLayer;
+use backlot_document::{AssetKind, Entity, Id, Patch};
+use glam::Vec2;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Tool {
+    Select,
+    Move,
+    Rotate,
+    Scale,
+    Brush,
+    Eraser,
+    Fill,
+    Rectangle,
+    Ellipse,
+    Line,
+    Picker,
+    Marquee,
+    Wand,
+}
+
+impl Tool {
+    /// Whether it works on the cells of a tile layer.
+    pub fn paints(self) -> bool {
+        !matches!(self, Self::Select | Self::Move | Self::Rotate | Self::Scale)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Pointer {
+    /// In the scene.
+    pub at: Vec2,
+    pub shift: bool,
+    pub ctrl: bool,
+}
+
+impl Pointer {
+    pub fn at(at: Vec2) -> Self {
+        Self { at, ..Self::default() }
+    }
+}
+
+pub(crate) enum Effect {
+    Patches(Vec<Patch>),
+    Select(BTreeSet<Id>),
+    Mark(Area),
+    TakeStamp(Stamp),
+}
+
+pub(crate) trait Gesture {
+    /// Called for the press, and for every move after it.
+    fn update(&mut self, editor: &Editor, pointer: Pointer) -> Vec<Effect>;
+
+    fn release(&mut self, _editor: &Editor) -> Vec<Effect> {
+        Vec::new()
+    }
+
+    /// The name of its undo step.
+    fn label(&self, editor: &Editor) -> String;
+
+    fn overlay(&self, editor: &Editor, overlay: &mut Overlay);
+}
+
+/// A gesture, and what Escape restores besides the document.
+pub(crate) struct OpenGesture {
+    gesture: Box<dyn Gesture>,
+    pub selection: BTreeSet<Id>,
+    pub marked: Area,
+}
+
+pub(crate) struct Toolbox {
+    pub gesture: Option<OpenGesture>,
+    /// `None` while the pointer is outside the viewport.
+    pub pointer: Option<Pointer>,
+    object_tool: Tool,
+    tile_tool: Tool,
+    painting: bool,
+    /// The tile layer that was last selected.
+    layer: Option<Id>,
+    /// Where the last stroke ended, for Shift+click.
+    last_painted: Option<Vec2>,
+    /// Changes with every stroke, so that a random brush does.
+    seed: u64,
+}
+
+impl Default for Toolbox {
+    fn default() -> Self {
+        Self {
+            gesture: None,
+            pointer: None,
+            object_tool: Tool::Move,
+            tile_tool: Tool::Brush,
+            painting: false,
+            layer: None,
+            last_painted: None,
+            seed: 0,
+        }
+    }
+}
+
+impl Editor {
+    pub fn tool(&self) -> Tool {
+        if self.tools.painting { self.tools.tile_tool } else { self.tools.object_tool }
+    }
+
+    pub fn set_tool(&mut self, tool: Tool) {
+        self.tools.painting = tool.paints();
+        *if tool.paints() { &mut self.tools.tile_tool } else { &mut self.tools.object_tool } = tool;
+        self.fit_tool_to_selection();
+    }
+
+    pub(crate) fn resume_painting(&mut self) {
+        self.set_tool(self.tools.tile_tool);
+    }
+
+    /// Takes up a stamp, and a tool that paints with it.
+    pub fn take_stamp(&mut self, stamp: Stamp) {
+        let keeps_tool = matches!(self.tools.tile_tool, Tool::Fill | Tool::Rectangle | Tool::Ellipse | Tool::Line);
+        let tool = if keeps_tool { self.tools.tile_tool } else { Tool::Brush };
+        if stamp.is_empty() {
+            return self.set_tool(Tool::Eraser);
+        }
+        self.brush.set_stamp(stamp);
+        self.set_tool(tool);
+    }
+
+    /// The selected tile layer, if it is all that is selected.
+    pub fn tile_layer(&self) -> Option<&Arc<Entity>> {
+        self.sole_selected().filter(|entity| entity.has::<TileLayer>())
+    }
+
+    pub(crate) fn paintable_layer(&self) -> Option<&Arc<Entity>> {
+        let scene = self.scene()?;
+        self.tile_layer().filter(|layer| !scene.is_locked(layer.id) && !scene.is_hidden(layer.id))
+    }
+
+    /// Tile tools need a tile layer, and a tile in hand that suits it.
+    pub(crate) fn fit_tool_to_selection(&mut self) {
+        let Some(layer) = self.tile_layer().cloned() else {
+            self.tools.painting = false;
+            return self.brush.marked = Area::default();
+        };
+        let document = self.history.document();
+        let known = |path: &&backlot_document::AssetPath| document.tile_set(path).is_some();
+        let arrived = self.tools.layer.replace(layer.id) != Some(layer.id);
+        let foreign =
+            self.brush.set.as_ref().is_some_and(|set| !layer.tiles.is_empty() && !layer.tiles.sets().contains(set));
+        if (self.brush.set.as_ref().filter(known).is_none() || (arrived && foreign))
+            && let Some(path) = layer.tiles.sets().iter().find(known).or(document.paths(AssetKind::TileSet).next())
+        {
+            self.brush.show_set(path, document);
+        }
+    }
+
+    pub fn pointer(&self) -> Option<Pointer> {
+        self.tools.pointer
+    }
+
+    pub(crate) fn pointer_or_centre(&self) -> Vec2 {
+        self.tools.pointer.map_or(self.eye().centre, |pointer| pointer.at)
+    }
+
+    /// The nearest point of the grid, or with snapping off the nearest whole pixel. `invert` is the Ctrl key.
+    pub(crate) fn snapped(&self, point: Vec2, invert: bool) -> Vec2 {
+        let step = if self.view.snap != invert { self.view.grid_size.max(1) as f32 } else { 1.0 };
+        (point / step).round() * step
+    }
+
+    /// The pointer moved, or with `None` left the viewport.
+    pub fn hover(&mut self, pointer: Option<Pointer>) {
+        if std::mem::replace(&mut self.tools.pointer, pointer) != pointer
+            && let Some(pointer) = pointer
+        {
+            self.run_gesture(|gesture, editor| gesture.update(editor, pointer));
+        }
+    }
+
+    /// A button went down: the left, or with `secondary` the right.
+    pub fn press(&mut self, pointer: Pointer, secondary: bool) {
+        if self.play.is_some() || self.is_busy() {
+            return;
+        }
+        self.tools.pointer = Some(pointer);
+        let gesture = match self.tool().paints() {
+            true => painting::begin(self, pointer, secondary),
+            false if secondary => None,
+            false => objects::begin(self, pointer),
+        };
+        let (selection, marked) = (self.selection.clone(), self.brush.marked.clone());
+        self.tools.gesture = gesture.map(|gesture| OpenGesture { gesture, selection, marked });
+        self.run_gesture(|gesture, editor| gesture.update(editor, pointer));
+    }
+
+    pub fn release(&mut self) {
+        self.run_gesture(|gesture, editor| gesture.release(editor));
+        if let Some(open) = self.tools.gesture.take() {
+            let done = self.history.done();
+            self.commit(open.gesture.label(self));
+            if self.tool().paints() && self.history.done() != done {
+                self.tools.seed += 1;
+            }
+            self.tools.last_painted = self.tools.pointer.map(|pointer| pointer.at).filter(|_| self.tool().paints());
+        }
+    }
+
+    /// Whether a drag that began in the viewport is going on.
+    pub fn is_dragging(&self) -> bool {
+        self.tools.gesture.is_some()
+    }
+
+    fn run_gesture(&mut self, step: impl FnOnce(&mut dyn Gesture, &Self) -> Vec<Effect>) {
+        let Some(mut open) = self.tools.gesture.take() else { return };
+        for effect in step(&mut *open.gesture, self) {
+            match effect {
+                Effect::Patches(patches) => self.preview(patches),
+                Effect::Select(ids) => self.select(ids),
+                Effect::Mark(area) => self.brush.marked = area,
+                Effect::TakeStamp(stamp) => self.take_stamp(stamp),
+            }
+        }
+        self.tools.gesture = Some(open);
+    }
+
+    /// The entity that a click at a point would select.
+    pub fn pick(&self, at: Vec2) -> Option<Id> {
+        let stage = self.stage.as_ref()?;
+        stage.index.pick(&stage.world, at, self.eye().zoom).map(|entity| entity.id)
+    }
+
+    /// All that is drawn over the scene just now.
+    pub fn overlay(&self) -> Overlay {
+        let mut overlay = Overlay::default();
+        scenery::draw(self, &mut overlay);
+        match &self.tools.gesture {
+            Some(open) => open.gesture.overlay(self, &mut overlay),
+            None if self.tool().paints() => painting::hover(self, &mut overlay),
+            None => objects::hover(self, &mut overlay),
+        }
+        overlay
+    }
+}

@@ -1,0 +1,287 @@
+//! The tools for tiles: brush, eraser, shapes, fill, picker and selecting cells.
+
+use super::{Cursor, Effect, Gesture, Ghost, Ink, Overlay, Pointer, Tool};
+use crate::tiles::{Paint, erase, flood, line, shifted};
+use crate::{Area, Editor, Stamp};
+use backlot_document::components::TileLayer;
+use backlot_document::{CellRect, Entity, Lattice, Tiles};
+use glam::{Affine2, IVec2, Vec2};
+use std::sync::Arc;
+
+/// No fill, and no dragged shape, reaches further than this many cells from where it began.
+const FURTHEST: i32 = 4096;
+/// A preview of more cells than this is only outlined.
+const LARGEST_PREVIEW: u64 = 40_000;
+
+/// A tile layer as it was when a gesture began, and where it lies.
+pub(super) struct Canvas {
+    pub layer: Arc<Entity>,
+    pub lattice: Lattice,
+    pub matrix: Affine2,
+    /// The cells in view.
+    pub seen: CellRect,
+}
+
+impl Canvas {
+    pub(super) fn of(editor: &Editor, layer: &Arc<Entity>) -> Option<Self> {
+        let (lattice, matrix) = (layer.get::<TileLayer>()?.lattice(), editor.scene()?.matrix(Some(layer.id)));
+        let seen = lattice.cells_over(editor.seen().transformed(Some(matrix.inverse()).filter(Affine2::is_finite)?));
+        Some(Self { layer: layer.clone(), lattice, matrix, seen })
+    }
+
+    pub(super) fn cell_at(&self, point: Vec2) -> IVec2 {
+        self.lattice.cell_at(self.matrix.inverse().transform_point2(point))
+    }
+
+    pub(super) fn tint(&self, overlay: &mut Overlay, area: &Area, ink: Ink) {
+        overlay.area(area, self.seen, (&self.lattice, self.matrix), ink);
+    }
+
+    /// A layer has no edges, so a flood stops at the rim of what is painted, or of the view if it starts outside that.
+    fn flood(&self, at: IVec2, within: CellRect) -> Area {
+        let limit = self.layer.tiles.bounds().filter(|painted| painted.contains(at)).unwrap_or(self.seen);
+        let limit = limit.intersection(near(at)).and_then(|limit| limit.intersection(within));
+        limit.map(|limit| flood(&self.layer.tiles, &self.lattice, at, limit)).unwrap_or_default()
+    }
+
+    /// Paints one of the tool's marks, from `from` to `to`, onto `tiles`, and returns the cells that it covers.
+    /// Cells outside `within` may be left out.
+    fn paint(&self, editor: &Editor, tiles: &mut Tiles, (from, to): (IVec2, IVec2), within: CellRect) -> Area {
+        let (brush, tool, rect) = (&editor.brush, editor.tool(), CellRect::spanning(from, to));
+        let single = tool == Tool::Eraser || brush.random;
+        let footprint = |at| if single { CellRect::spanning(at, at) } else { brush.stamp.rect_at(at) };
+        let marks: Vec<(Area, IVec2)> = match tool {
+            Tool::Fill => vec![(self.flood(to, within), IVec2::ZERO)],
+            Tool::Rectangle => vec![(Area::rectangle(rect).within(within), rect.min)],
+            Tool::Ellipse => vec![(Area::ellipse(rect).within(within), rect.min)],
+            Tool::Line => {
+                // Whole stamps, side by side.
+                let stride = footprint(from).size()[(to - from).abs().max_position()] as usize;
+                line(from, to).step_by(stride).map(footprint).map(|rect| (Area::rectangle(rect), rect.min)).collect()
+            }
+            _ => line(from, to).map(footprint).map(|rect| (Area::rectangle(rect), rect.min)).collect(),
+        };
+        let marks: Vec<_> = marks.into_iter().map(|(area, origin)| (brush.allowed(area), origin)).collect();
+        let covered = Area::from_spans(marks.iter().flat_map(|(area, _)| area.spans()).copied());
+        if tool == Tool::Eraser {
+            erase(tiles, &covered);
+        } else if !covered.is_empty() {
+            let paint = Paint::of(brush, tiles, editor.document());
+            marks.iter().for_each(|(area, origin)| paint.apply(tiles, area, *origin, editor.tools.seed));
+        }
+        covered
+    }
+
+    /// Shows what [`Canvas::paint`] would do.
+    fn preview(&self, editor: &Editor, ends: (IVec2, IVec2), overlay: &mut Overlay) {
+        let ink = if editor.tool() == Tool::Eraser { Ink::Erase } else { Ink::Hover };
+        let rect = CellRect::spanning(ends.0, ends.1);
+        let size = if editor.tool() == Tool::Fill { Some(self.seen) } else { rect.intersection(self.seen) };
+        if size.map_or(0, CellRect::area).max(editor.brush.stamp.rect_at(ends.1).area()) > LARGEST_PREVIEW {
+            let rect = if editor.tool() == Tool::Brush { editor.brush.stamp.rect_at(ends.1) } else { rect };
+            return self.tint(overlay, &Area::rectangle(rect), ink);
+        }
+        let mut tiles = Tiles::default();
+        self.tint(overlay, &self.paint(editor, &mut tiles, ends, self.seen), ink);
+        overlay.ghost =
+            self.layer.get::<TileLayer>().map(|layer| Ghost { tiles, layer: layer.clone(), matrix: self.matrix });
+    }
+
+    fn with_tiles(&self, editor: &Editor, tiles: Tiles) -> Effect {
+        let mut layer = Entity::clone(&self.layer);
+        layer.tiles = tiles;
+        Effect::Patches(editor.put([layer]))
+    }
+}
+
+fn near(at: IVec2) -> CellRect {
+    CellRect::spanning(at - FURTHEST, at + FURTHEST)
+}
+
+fn clamped(at: IVec2, rect: CellRect) -> IVec2 {
+    at.clamp(rect.min, rect.max)
+}
+
+/// Where a stroke starts: with Shift, where the last one ended.
+fn stroke_start(editor: &Editor, canvas: &Canvas, pointer: Pointer) -> IVec2 {
+    let joins = pointer.shift && matches!(editor.tool(), Tool::Brush | Tool::Eraser);
+    let start = canvas.cell_at(editor.tools.last_painted.filter(|_| joins).unwrap_or(pointer.at));
+    clamped(start, near(canvas.cell_at(pointer.at)))
+}
+
+pub(super) fn begin(editor: &Editor, pointer: Pointer, secondary: bool) -> Option<Box<dyn Gesture>> {
+    let canvas = Canvas::of(editor, editor.tile_layer()?)?;
+    let (at, tool, writable) = (canvas.cell_at(pointer.at), editor.tool(), editor.paintable_layer().is_some());
+    let marked = editor.brush.marked.clone();
+    let kind = match tool {
+        _ if secondary => Kind::Capture,
+        Tool::Picker => Kind::Capture,
+        Tool::Marquee | Tool::Wand if writable && marked.contains(at) && !pointer.shift && !pointer.ctrl => {
+            Kind::Move(marked)
+        }
+        Tool::Marquee | Tool::Wand => Kind::Mark(marked, pointer),
+        _ if !writable => return None,
+        Tool::Brush | Tool::Eraser | Tool::Fill => Kind::Stroke(canvas.layer.tiles.clone()),
+        _ => Kind::Shape,
+    };
+    let from = if matches!(kind, Kind::Stroke(_)) { stroke_start(editor, &canvas, pointer) } else { at };
+    Some(Box::new(Drag { canvas, kind, from, to: None }))
+}
+
+pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
+    let Some(canvas) = editor.tile_layer().and_then(|layer| Canvas::of(editor, layer)) else { return };
+    let tool = editor.tool();
+    let selects = matches!(tool, Tool::Picker | Tool::Marquee | Tool::Wand);
+    if !selects && editor.paintable_layer().is_none() {
+        overlay.cursor = Cursor::Blocked;
+        return overlay.say(&["This layer is hidden or locked; show or unlock it in the Outliner to paint"]);
+    }
+    overlay.cursor = Cursor::Crosshair;
+    overlay.say(match tool {
+        Tool::Brush => &["Drag: paint", "Shift+click: line", "X, Y: flip", "Z: turn"],
+        Tool::Eraser => &["Drag: erase", "Shift+click: line"],
+        Tool::Fill => &["Click: fill the connected cells"],
+        Tool::Rectangle | Tool::Ellipse => &["Drag: fill the shape", "Shift: equal sides"],
+        Tool::Line => &["Drag: paint a line"],
+        Tool::Marquee => &["Drag: select cells, or move the selected ones", "Shift: add", "Ctrl: subtract"],
+        Tool::Wand => &["Click: select the connected cells", "Shift: add", "Ctrl: subtract"],
+        _ => &["Click or drag: pick tiles"],
+    });
+    overlay.say(&["Right click or drag: pick"]);
+    if !selects && !editor.brush.marked.is_empty() {
+        overlay.say(&["Esc: paint outside the selected cells too"]);
+    }
+    let Some(pointer) = editor.pointer() else { return };
+    let at = canvas.cell_at(pointer.at);
+    match tool {
+        Tool::Marquee | Tool::Wand if editor.brush.marked.contains(at) => overlay.cursor = Cursor::Move,
+        Tool::Wand if canvas.seen.area() <= LARGEST_PREVIEW => {
+            canvas.tint(overlay, &canvas.flood(at, canvas.seen), Ink::Hover)
+        }
+        _ if selects => canvas.tint(overlay, &Area::from_cells([at]), Ink::Hover),
+        _ => canvas.preview(editor, (stroke_start(editor, &canvas, pointer), at), overlay),
+    }
+}
+
+enum Kind {
+    /// Paints as it goes, on these tiles.
+    Stroke(Tiles),
+    /// Paints on release.
+    Shape,
+    /// Takes the tiles under a rectangle as the stamp.
+    Capture,
+    /// Selects cells: with the selection from before, and the keys held at the press.
+    Mark(Area, Pointer),
+    /// Moves the selected cells.
+    Move(Area),
+}
+
+struct Drag {
+    canvas: Canvas,
+    kind: Kind,
+    from: IVec2,
+    to: Option<IVec2>,
+}
+
+impl Drag {
+    fn ends(&self) -> (IVec2, IVec2) {
+        (self.from, self.to.unwrap_or(self.from))
+    }
+
+    fn rect(&self) -> CellRect {
+        CellRect::spanning(self.from, self.ends().1)
+    }
+}
+
+impl Gesture for Drag {
+    fn update(&mut self, editor: &Editor, pointer: Pointer) -> Vec<Effect> {
+        let mut to = clamped(self.canvas.cell_at(pointer.at), near(self.from));
+        if pointer.shift && matches!((&self.kind, editor.tool()), (Kind::Shape, Tool::Rectangle | Tool::Ellipse)) {
+            let drag = to - self.from;
+            to = self.from + (drag.signum() | IVec2::ONE) * drag.abs().max_element();
+        }
+        if self.to.replace(to) == Some(to) {
+            return Vec::new();
+        }
+        let rect = self.rect();
+        match &mut self.kind {
+            Kind::Stroke(tiles) => {
+                self.canvas.paint(editor, tiles, (std::mem::replace(&mut self.from, to), to), CellRect::ALL);
+                vec![self.canvas.with_tiles(editor, tiles.clone())]
+            }
+            Kind::Mark(before, keys) => {
+                let new = if editor.tool() == Tool::Wand {
+                    self.canvas.flood(to, CellRect::ALL)
+                } else {
+                    Area::rectangle(rect)
+                };
+                vec![Effect::Mark(match (keys.shift, keys.ctrl) {
+                    (true, _) => before.union(&new),
+                    (_, true) => before.without(&new),
+                    _ => new,
+                })]
+            }
+            Kind::Move(area) => {
+                let by = to - self.from;
+                vec![
+                    Effect::Patches(editor.put([shifted(&self.canvas.layer, area, by)])),
+                    Effect::Mark(area.shifted(by)),
+                ]
+            }
+            Kind::Shape | Kind::Capture => Vec::new(),
+        }
+    }
+
+    fn release(&mut self, editor: &Editor) -> Vec<Effect> {
+        match &self.kind {
+            Kind::Shape => {
+                let mut tiles = self.canvas.layer.tiles.clone();
+                self.canvas.paint(editor, &mut tiles, self.ends(), CellRect::ALL);
+                vec![self.canvas.with_tiles(editor, tiles)]
+            }
+            Kind::Capture => {
+                vec![Effect::TakeStamp(Stamp::capture(&self.canvas.layer.tiles, &Area::rectangle(self.rect())))]
+            }
+            // A bare click with the marquee selects nothing, as in paint programs.
+            Kind::Mark(before, keys)
+                if editor.tool() == Tool::Marquee && self.rect().area() == 1 && !before.is_empty() =>
+            {
+                Vec::from_iter((!keys.shift && !keys.ctrl).then(|| Effect::Mark(Area::default())))
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn label(&self, editor: &Editor) -> String {
+        let verb = match (&self.kind, editor.tool()) {
+            (Kind::Move(_), _) => "Move tiles on",
+            (_, Tool::Eraser) => "Erase on",
+            (_, Tool::Fill) => "Fill on",
+            _ => "Paint on",
+        };
+        format!("{verb} {}", self.canvas.layer.name)
+    }
+
+    fn overlay(&self, editor: &Editor, overlay: &mut Overlay) {
+        overlay.cursor = Cursor::Crosshair;
+        match self.kind {
+            Kind::Stroke(_) if editor.tool() != Tool::Fill => self.canvas.preview(editor, self.ends(), overlay),
+            Kind::Shape => self.canvas.preview(editor, self.ends(), overlay),
+            Kind::Capture => self.canvas.tint(overlay, &Area::rectangle(self.rect()), Ink::Selection),
+            _ => {}
+        }
+        if !matches!(self.kind, Kind::Stroke(_)) {
+            overlay.hint.push(format!("{} × {}", self.rect().size().x, self.rect().size().y));
+        }
+        overlay.say(&["Esc: cancel"]);
+    }
+}
+
+impl Editor {
+    /// The cell under the pointer: on the selected tile layer, or else on the snapping grid.
+    pub fn cell_under_pointer(&self) -> Option<IVec2> {
+        let at = self.pointer()?.at;
+        let canvas = self.tile_layer().and_then(|layer| Canvas::of(self, layer));
+        Some(canvas.map_or((at / self.view.grid_size.max(1) as f32).floor().as_ivec2(), |canvas| canvas.cell_at(at)))
+    }
+}

@@ -1,0 +1,116 @@
+//! The overlay that is there whatever the tool: grid, selection, markers, cameras and collision.
+
+use super::overlay::{circle, transformed};
+use super::painting::Canvas;
+use super::{Ink, Overlay, Shape};
+use crate::picking::{MARKER_RADIUS, has_marker, outline};
+use crate::{Area, Editor};
+use backlot_document::components::{self, Collider, Orientation};
+use backlot_document::{Bounds, Entity};
+use glam::{Affine2, Vec2, vec2};
+
+/// A grid whose lines would be closer than this, in points, is left out.
+const FINEST_GRID: f32 = 8.0;
+/// More outlines or markers than this are only noise.
+const MOST_SHAPES: usize = 2000;
+
+pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
+    let Some(stage) = &editor.stage else { return };
+    let (world, scene, seen) = (&stage.world, stage.world.scene(), editor.seen());
+    let canvas = editor.tile_layer().and_then(|layer| Canvas::of(editor, layer));
+    if editor.view.show_grid {
+        grid(editor, canvas.as_ref(), overlay);
+    }
+    if editor.view.show_colliders {
+        let layers = stage
+            .index
+            .near(world, seen)
+            .filter(|layer| layer.get::<components::TileLayer>().is_some_and(|layer| layer.collides));
+        layers
+            .filter_map(|layer| Canvas::of(editor, scene.get(layer.id)?))
+            .for_each(|canvas| solid_tiles(editor, &canvas, overlay));
+    }
+    for entity in stage.index.near(world, seen.grown(MARKER_RADIUS / editor.eye().zoom)).take(MOST_SHAPES) {
+        let (matrix, marked) = (scene.matrix(Some(entity.id)), has_marker(entity, world));
+        if editor.view.show_colliders || marked || editor.selection.contains(&entity.id) {
+            collider(entity, matrix, overlay);
+        }
+        if marked && (editor.view.show_cameras || !entity.has::<components::Camera>()) {
+            overlay.shapes.push(Shape::Marker(matrix.translation, entity.id));
+        }
+    }
+    let cameras =
+        world.camera().filter(|_| editor.view.show_cameras).into_iter().chain(editor.selection.iter().copied());
+    for (id, bounds) in cameras.filter_map(|id| Some((id, editor.camera_bounds(id)?))) {
+        overlay.outline(bounds, Affine2::IDENTITY, Ink::Camera);
+        overlay.shapes.extend(scene.get(id).map(|camera| Shape::Label(bounds.min, camera.name.clone(), Ink::Camera)));
+    }
+    if let Some(canvas) = canvas.filter(|_| editor.tool().paints()) {
+        return canvas.tint(overlay, &editor.brush.marked, Ink::Camera);
+    }
+    for entity in editor.selected().take(MOST_SHAPES) {
+        match outline(entity, world) {
+            Some(own) => overlay.outline(own, scene.matrix(Some(entity.id)), Ink::Selection),
+            None if scene.has_children(entity.id) => {
+                editor
+                    .branch_bounds(entity.id)
+                    .into_iter()
+                    .for_each(|all| overlay.outline(all, Affine2::IDENTITY, Ink::Selection));
+            }
+            None => {}
+        }
+    }
+}
+
+/// The cells of the selected layer, or else the snapping grid.
+fn grid(editor: &Editor, canvas: Option<&Canvas>, overlay: &mut Overlay) {
+    let snap = Affine2::from_scale(Vec2::splat(editor.view.grid_size.max(1) as f32));
+    let matrix = canvas.map_or(snap, |canvas| canvas.matrix * canvas.lattice.matrix());
+    let spacing = matrix.x_axis.length().min(matrix.y_axis.length()) * editor.eye().zoom;
+    let seen = editor.seen().transformed(matrix.inverse());
+    if spacing < FINEST_GRID || !seen.size().cmplt(Vec2::splat(MOST_SHAPES as f32)).all() {
+        return;
+    }
+    match canvas
+        .filter(|canvas| matches!(canvas.lattice.orientation(), Orientation::Staggered | Orientation::Hexagonal))
+    {
+        Some(canvas) if canvas.seen.area() > 4 * MOST_SHAPES as u64 => {}
+        Some(canvas) => {
+            let outline = |cell| Shape::Outline(transformed(canvas.lattice.outline(cell), canvas.matrix), Ink::Grid);
+            overlay.shapes.extend(canvas.seen.cells().map(outline));
+        }
+        None => {
+            let (min, max) = (seen.min.floor(), seen.max.ceil());
+            let columns = (min.x as i32..=max.x as i32).map(|x| [vec2(x as f32, min.y), vec2(x as f32, max.y)]);
+            let rows = (min.y as i32..=max.y as i32).map(|y| [vec2(min.x, y as f32), vec2(max.x, y as f32)]);
+            overlay.shapes.extend(
+                columns.chain(rows).map(|ends| Shape::Line(ends.map(|end| matrix.transform_point2(end)), Ink::Grid)),
+            );
+        }
+    }
+}
+
+fn solid_tiles(editor: &Editor, canvas: &Canvas, overlay: &mut Overlay) {
+    if canvas.seen.area() > 20 * MOST_SHAPES as u64 {
+        return;
+    }
+    let tiles = &canvas.layer.tiles;
+    let sets: Vec<_> = tiles.sets().iter().map(|path| editor.document().tile_set(path)).collect();
+    let solid = |at: &glam::IVec2| {
+        let cell = tiles.get(*at);
+        sets.get(cell.slot()).copied().flatten().is_some_and(|set| set.is_solid(cell.tile()))
+    };
+    canvas.tint(overlay, &Area::from_cells(canvas.seen.cells().filter(solid)), Ink::Solid);
+}
+
+fn collider(entity: &Entity, matrix: Affine2, overlay: &mut Overlay) {
+    let Some(collider) = entity.get::<Collider>() else { return };
+    let (half, ink) = (collider.size / 2.0, if collider.sensor { Ink::Sensor } else { Ink::Solid });
+    let round = circle(Vec2::ZERO, Vec2::splat(half.min_element())).into_iter();
+    let points: Vec<Vec2> = match collider.shape {
+        components::Shape::Box => Bounds::spanning(-half, half).corners().into(),
+        components::Shape::Circle => round.collect(),
+        components::Shape::Capsule => round.map(|point| point + point.signum() * (half - half.min_element())).collect(),
+    };
+    overlay.shapes.push(Shape::Outline(transformed(points, matrix * Affine2::from_translation(collider.offset)), ink));
+}

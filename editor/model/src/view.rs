@@ -1,0 +1,91 @@
+//! How the designer is looking at a project. It is kept under `.backlot/`, and is no part of the document.
+
+use backlot_document::{AssetPath, Bounds, Result, parse_json, to_canonical_json, write_atomically};
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::Path;
+
+const FILE: &str = ".backlot/view.json";
+/// The zooms that the wheel and the keys step through above 100%, where only whole numbers keep pixels even.
+const CLOSE_ZOOMS: [f32; 12] = [1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0, 12.0, 16.0, 24.0, 32.0, 64.0];
+const FAR_STEPS: i32 = 20;
+
+/// The editor's camera for one scene.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Eye {
+    pub centre: Vec2,
+    /// Points on the screen for each pixel of the scene.
+    pub zoom: f32,
+}
+
+fn zooms() -> impl DoubleEndedIterator<Item = f32> {
+    (1..=FAR_STEPS).rev().map(|step| [1.0, 2.0 / 3.0][step as usize % 2] / 2f32.powi(step / 2)).chain(CLOSE_ZOOMS)
+}
+
+impl Eye {
+    /// Shows all of `bounds` in a viewport of `size` points, at one of the usual zooms.
+    pub(crate) fn framing(bounds: Bounds, size: Vec2) -> Self {
+        let fit = (size / bounds.size().max(Vec2::splat(96.0))).min_element();
+        Self { centre: bounds.centre(), zoom: zooms().rfind(|zoom| *zoom <= fit).or(zooms().next()).unwrap_or(1.0) }
+    }
+
+    /// Zooms so that the scene's point `about` stays where it is on the screen.
+    pub fn zoom_to(&mut self, zoom: f32, about: Vec2) {
+        let zoom = zoom.clamp(zooms().next().unwrap_or(1.0), zooms().next_back().unwrap_or(1.0));
+        *self = Self { centre: about + (self.centre - about) * self.zoom / zoom, zoom };
+    }
+
+    pub fn step_zoom(&mut self, closer: bool, about: Vec2) {
+        let next = match closer {
+            true => zooms().find(|zoom| *zoom > self.zoom * 1.01),
+            false => zooms().rfind(|zoom| *zoom < self.zoom / 1.01),
+        };
+        self.zoom_to(next.unwrap_or(self.zoom), about);
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ViewState {
+    pub(crate) tabs: Vec<AssetPath>,
+    pub(crate) current: Option<AssetPath>,
+    pub(crate) eyes: BTreeMap<AssetPath, Eye>,
+    pub snap: bool,
+    /// The spacing of the grid and of snapping, in pixels.
+    pub grid_size: u32,
+    pub show_grid: bool,
+    pub show_cameras: bool,
+    pub show_colliders: bool,
+}
+
+impl Default for ViewState {
+    fn default() -> Self {
+        let (tabs, current, eyes) = Default::default();
+        Self {
+            tabs,
+            current,
+            eyes,
+            snap: true,
+            grid_size: 16,
+            show_grid: true,
+            show_cameras: true,
+            show_colliders: false,
+        }
+    }
+}
+
+impl ViewState {
+    /// Whatever cannot be read is only a view, so the default stands in for it.
+    pub fn load(project: &Path) -> Self {
+        let read = std::fs::read(project.join(FILE)).ok().and_then(|bytes| parse_json::<Self>(FILE, &bytes).ok());
+        let mut view = read.unwrap_or_default();
+        view.eyes.retain(|_, eye| eye.zoom > 1e-4 && eye.zoom.is_finite() && eye.centre.is_finite());
+        view
+    }
+
+    pub fn save(&self, project: &Path) -> Result<()> {
+        write_atomically(&project.join(FILE).with_file_name(".gitignore"), b"*\n")?;
+        write_atomically(&project.join(FILE), to_canonical_json(self).as_bytes())
+    }
+}
