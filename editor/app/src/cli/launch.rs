@@ -19,13 +19,17 @@ pub(super) fn editor(project: Option<PathBuf>) -> Outcome {
         .with_app_id("backlot")
         .with_inner_size([1440.0, 860.0])
         .with_min_inner_size([900.0, 560.0])
-        .with_maximized(true)
         .with_icon(eframe::icon_data::from_png_bytes(ICON).unwrap_or_default());
     let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     let config =
         std::env::var_os("BACKLOT_CONFIG").map(PathBuf::from).or(dirs::config_dir().map(|all| all.join("backlot")));
     let startup = Startup { project, config, system_dialogs: true, player: None };
-    match eframe::run_native("Backlot", options, Box::new(|context| Ok(Box::new(App::new(context, startup)?)))) {
+    let create: eframe::AppCreator = Box::new(|context| {
+        // Asked for at creation, this is lost on X11 while the window is still hidden.
+        context.egui_ctx.send_viewport_cmd(egui::ViewportCommand::Maximized(true));
+        Ok(Box::new(App::new(context, startup)?))
+    });
+    match eframe::run_native("Backlot", options, create) {
         Ok(()) => Ok(Report { json: serde_json::json!({}), text: String::new() }),
         Err(eframe::Error::Wgpu(error)) => Err(GpuError::NoDriver(error.to_string()).into()),
         Err(error) => {

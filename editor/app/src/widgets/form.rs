@@ -160,8 +160,9 @@ fn color(ui: &mut Ui, name: &str, digits: &str, mixed: bool) -> Option<Color> {
     let id = ui.scope_id().with("digits");
     let mut typed = ui.data(|data| data.get_temp(id)).unwrap_or(if mixed { String::new() } else { digits.to_owned() });
     let response = text(ui, &mut typed, name, "—");
+    let typing = response.has_focus();
     ui.data_mut(|data| {
-        if response.has_focus() {
+        if typing {
             data.insert_temp(id, typed.clone());
         } else {
             data.remove::<String>(id)

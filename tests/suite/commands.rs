@@ -1,0 +1,110 @@
+//! The command line, through the built programs.
+
+use crate::support::*;
+use serde_json::json;
+use std::fs;
+
+#[test]
+fn the_replay_wins_with_one_hash_in_play_in_the_moved_export_and_in_the_pack() {
+    let folder = tempfile::tempdir().unwrap();
+    let here = folder.path();
+    assert_eq!(backlot(here, &["new", "Mon jeu $(é)"]).status, 0);
+    fs::copy(here.join("Mon jeu $(é)/replays/win.json"), here.join("win.json")).unwrap();
+    let replay = ["--headless", "--input", "win.json", "--ticks", "7200"];
+    let played = backlot(here, &[&["play", "Mon jeu $(é)"], &replay[..]].concat()).json;
+    assert_eq!(
+        (&played["variables"]["won"], &played["ticks"], &played["scene"]),
+        (&json!(true), &json!(7200), &json!("Meadow"))
+    );
+
+    let export = |target| {
+        backlot(here, &["export", "Mon jeu $(é)", "--target", target, "--out", target]).json["path"]
+            .as_str()
+            .unwrap()
+            .to_owned()
+    };
+    let (desktop, pack) = (export("desktop"), export("pack"));
+    assert_eq!(files_in(&here.join("desktop")).len(), 1);
+    fs::remove_dir_all(here.join("Mon jeu $(é)")).unwrap();
+    let moved = here.join(format!("moved{}", std::env::consts::EXE_SUFFIX));
+    fs::rename(desktop, &moved).unwrap();
+    assert_eq!(run(&moved, here, &replay).json, played);
+    assert_eq!(run(&program("backlot-player"), here, &[&[&*pack], &replay[..]].concat()).json, played);
+    assert_eq!(
+        run(&moved, here, &["--headless", "--ticks", "7200"]).json["variables"],
+        json!({ "coins": 0, "won": false })
+    );
+}
+
+#[test]
+fn import_info_render_and_check() {
+    let folder = tempfile::tempdir().unwrap();
+    let here = folder.path();
+    crate::tiled::write_map(here, "map.tmx", crate::tiled::csv_map());
+    assert_eq!(
+        backlot(here, &["import", "map.tmx", "--into", "game"]).json,
+        json!({ "scenes": ["map"], "warnings": [] })
+    );
+    assert_eq!(backlot(here, &["import", "map.tmx", "--into", "game"]).json["scenes"], json!(["map 2"]));
+    assert_eq!(files_in(&here.join("game")).len(), 5, "the second map shares the first one's tile set and image");
+    let info = backlot(here, &["info", "game", "--scene", "map 2"]).json;
+    assert_eq!((&info["tile_cells"], &info["bounds"]["max"]), (&json!(5), &json!([48.0, 32.0])));
+    assert_eq!(backlot(here, &["render", "game", "--tiles-only", "--out", "out/map.png"]).json["triangles_drawn"], 10);
+    assert_eq!(image::image_dimensions(here.join("out/map.png")).unwrap(), (48, 32));
+
+    assert_eq!(backlot(here, &["check", "game"]).json["problems"], json!([]));
+    fs::remove_file(here.join("game/images/tiles.png")).unwrap();
+    let checked = backlot(here, &["check", "game"]);
+    assert!(checked.status == 1 && checked.errors.contains("images/tiles.png is missing"), "{}", checked.errors);
+    assert_eq!(backlot(here, &["render", "game", "--out", "map.png", "--size", "64x64"]).status, 0);
+}
+
+#[test]
+fn bad_input_exits_with_1_names_the_file_and_changes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let here = folder.path();
+    backlot(here, &["new", "game"]);
+    fs::write(here.join("cut.png"), &fs::read(sample_folder().join("images/hero.png")).unwrap()[..90]).unwrap();
+    fs::write(here.join("notes.txt"), "hello").unwrap();
+    fs::write(here.join("run.json"), r#"{ "format": 1, "input": [{ "ticks": 1, "hold": ["fly"] }] }"#).unwrap();
+    let before = files_in(here);
+    for (words, expected) in [
+        (&["import", "absent.tmx", "--into", "other"][..], "absent.tmx: no such file"),
+        (&["import", "cut.png", "--into", "game"], "cut.png: the image is damaged"),
+        (&["import", "notes.txt", "--into", "game"], "notes.txt: this is not a file that Backlot imports"),
+        (&["new", "game"], "game: the folder is not empty"),
+        (&["info", "game", "--scene", "Cave"], "no scene \"Cave\"; there are \"Meadow\""),
+        (&["info", "."], "not a project"),
+        (&["play", "game", "--headless", "--input", "run.json"], "run.json, input[0]: the game has no action \"fly\""),
+        (&["render", "game", "--out", "a.png", "--camera", "Hero"], "no camera named \"Hero\""),
+    ] {
+        let ran = backlot(here, words);
+        assert!(ran.status == 1 && ran.errors.contains(expected), "{words:?}: {}", ran.errors);
+    }
+    assert!(files_in(here) == before);
+}
+
+#[test]
+fn without_a_player_export_says_how_to_get_one_in_a_line() {
+    let folder = tempfile::tempdir().unwrap();
+    let alone = folder.path().join(program("backlot").file_name().unwrap());
+    fs::hard_link(program("backlot"), &alone).or_else(|_| fs::copy(program("backlot"), &alone).map(drop)).unwrap();
+    let mut command = std::process::Command::new(alone);
+    command
+        .arg("export")
+        .arg(sample_folder())
+        .arg("--out")
+        .arg(folder.path())
+        .env("PATH", "")
+        .env_remove("BACKLOT_PLAYER");
+    let errors = String::from_utf8(output_of(&mut command).stderr).unwrap();
+    assert!(errors.lines().count() == 1 && errors.contains("cargo build --release -p backlot-player"), "{errors}");
+}
+
+#[test]
+fn the_player_links_neither_egui_nor_the_importers() {
+    let mut tree = std::process::Command::new(env!("CARGO"));
+    tree.args(["tree", "--offline", "--package", "backlot-player", "--edges", "normal", "--prefix", "none"]);
+    let crates = String::from_utf8(tree.current_dir(repository()).output().unwrap().stdout).unwrap();
+    assert!(crates.contains("rapier2d") && !crates.contains("egui") && !crates.contains("backlot-import"), "{crates}");
+}

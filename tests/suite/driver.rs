@@ -1,0 +1,176 @@
+//! Drives the real interface with mouse and keys, through egui_kittest.
+
+use crate::support::program;
+use backlot::{App, Startup};
+use backlot_model::Editor;
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Role};
+use egui_kittest::kittest::{NodeT, Queryable, by};
+use egui_kittest::{Harness, Node};
+use std::path::Path;
+use std::sync::Arc;
+
+pub struct Driver(pub Harness<'static, App>);
+
+impl Driver {
+    pub fn start(project: Option<&Path>) -> Self {
+        let startup = Startup {
+            project: project.map(Path::to_owned),
+            player: Some(program("backlot-player")),
+            ..Default::default()
+        };
+        let builder = Harness::builder().with_size([1440.0, 900.0]).with_step_dt(1.0 / 60.0).wgpu();
+        let mut driver = Self(builder.build_eframe(|context| App::new(context, startup).unwrap()));
+        driver.settle();
+        driver
+    }
+
+    /// A copy of the platformer, opened from the start screen.
+    pub fn platformer() -> Self {
+        let mut driver = Self::start(None);
+        driver.click("Platformer");
+        driver
+    }
+
+    pub fn editor(&self) -> &Editor {
+        self.0.state().editor().expect("no project is open")
+    }
+
+    pub fn settle(&mut self) {
+        self.0.run_steps(2);
+        while !self.0.state().is_settled() {
+            std::thread::sleep(std::time::Duration::from_millis(2));
+            self.0.step();
+        }
+        self.0.run_steps(2);
+    }
+
+    /// The topmost widget with this label.
+    fn find<'a>(&'a self, label: &'a str) -> Option<Node<'a>> {
+        let acts = |node: &Node| !matches!(node.accesskit_node().role(), Role::Label | Role::TextRun);
+        self.0.query_all_by_label(label).rfind(acts)
+    }
+
+    pub fn has(&self, label: &str) -> bool {
+        self.find(label).is_some()
+    }
+
+    pub fn says(&self, text: &str) -> bool {
+        self.0.query_all(by().label_contains(text)).next().is_some()
+    }
+
+    pub fn rect(&self, label: &str) -> Rect {
+        self.find(label).unwrap_or_else(|| panic!("nothing is labelled {label:?}")).rect()
+    }
+
+    pub fn row(&self, name: &str) -> Rect {
+        self.0.get_by_role_and_label(Role::TreeItem, name).rect()
+    }
+
+    /// Where a point of the scene is on the screen.
+    pub fn at(&self, point: glam::Vec2) -> Pos2 {
+        self.0.state().screen_position(point).unwrap()
+    }
+
+    pub fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
+        self.0.hover_at(pos);
+        self.0.event(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
+        self.0.step();
+    }
+
+    pub fn click_at(&mut self, at: Pos2) {
+        self.drag(at, at);
+    }
+
+    pub fn click(&mut self, label: &str) {
+        self.click_at(self.rect(label).center());
+    }
+
+    pub fn select(&mut self, name: &str) {
+        self.click_at(self.row(name).center());
+    }
+
+    /// Presses and moves, without letting go.
+    pub fn grab(&mut self, from: Pos2, to: Pos2) {
+        // Long enough since the last click not to make a double one.
+        self.0.input_mut().time = Some(self.0.ctx.input(|input| input.time) + 1.0);
+        self.0.step();
+        self.0.input_mut().time = None;
+        self.button(from, PointerButton::Primary, true);
+        for step in (1..=4).filter(|_| from != to) {
+            self.0.hover_at(from.lerp(to, step as f32 / 4.0));
+            self.0.step();
+        }
+    }
+
+    pub fn drag(&mut self, from: Pos2, to: Pos2) {
+        self.grab(from, to);
+        self.button(to, PointerButton::Primary, false);
+        self.settle();
+    }
+
+    pub fn drag_in_scene(&mut self, from: glam::Vec2, to: glam::Vec2) {
+        self.drag(self.at(from), self.at(to));
+    }
+
+    pub fn key(&mut self, key: Key) {
+        self.0.key_press(key);
+        self.settle();
+    }
+
+    pub fn ctrl(&mut self, key: Key) {
+        self.0.key_press_modifiers(Modifiers::COMMAND, key);
+        self.settle();
+    }
+
+    pub fn hold(&mut self, key: Key, frames: usize) {
+        self.0.key_down(key);
+        self.0.run_steps(frames);
+        self.0.key_up(key);
+        self.0.step();
+    }
+
+    /// Replaces what the focused field holds, and presses Enter.
+    pub fn enter(&mut self, text: &str) {
+        self.ctrl(Key::A);
+        self.0.event(Event::Text(text.into()));
+        self.settle();
+        self.key(Key::Enter);
+    }
+
+    pub fn fill(&mut self, label: &str, text: &str) {
+        self.click(label);
+        self.enter(text);
+    }
+
+    pub fn menu(&mut self, menu: &str, item: &str) {
+        self.click(menu);
+        self.click(item);
+    }
+
+    /// Answers the file browser.
+    pub fn answer(&mut self, path: &Path) {
+        self.fill("Name or path", path.to_str().unwrap());
+    }
+
+    pub fn drop_file(&mut self, path: &Path) {
+        #[derive(Debug)]
+        struct Dropped(std::path::PathBuf);
+        impl egui::DroppedFile for Dropped {
+            fn path(&self) -> &Path {
+                &self.0
+            }
+
+            fn bytes(&self) -> Result<Vec<u8>, String> {
+                std::fs::read(&self.0).map_err(|error| error.to_string())
+            }
+        }
+        self.0.input_mut().dropped_files.push(Arc::new(Dropped(path.to_owned())));
+        self.settle();
+    }
+
+    /// A tile of a sheet of 8 × 6, on the screen.
+    pub fn sheet_tile(&self, label: &str, column: u32, row: u32) -> Pos2 {
+        let sheet = self.rect(label);
+        sheet.min + egui::vec2(column as f32 + 0.5, row as f32 + 0.5) * sheet.width() / 8.0
+    }
+}

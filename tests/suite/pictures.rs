@@ -1,0 +1,106 @@
+//! The renderer's pictures, against references and against the sheet that they are drawn from.
+
+use crate::support::*;
+use backlot_document::{Bounds, Document};
+use backlot_model::{Action, Tool};
+use backlot_render::{Gpu, Renderer};
+use backlot_sim::{Frame, Game, View, World};
+use glam::{Vec2, uvec2, vec2};
+use image::{RgbaImage, imageops};
+use std::sync::LazyLock;
+
+static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless(None).unwrap());
+
+pub fn renderer() -> Renderer {
+    Renderer::new(&GPU.device, &GPU.queue, Renderer::FORMAT)
+}
+
+pub fn capture(frame: &Frame) -> RgbaImage {
+    renderer().capture(frame).unwrap().0
+}
+
+/// The tile layers at scale 1, in a rectangle of the scene.
+pub fn tiles_in(world: &World, min: Vec2, size: Vec2) -> RgbaImage {
+    capture(&world.tiles_frame(View { centre: min + size / 2.0, zoom: 1.0, size: size.as_uvec2() }))
+}
+
+pub fn sheet_tile(column: u32, row: u32) -> RgbaImage {
+    let sheet = image::open(sample_folder().join("images/tiles.png")).unwrap().into_rgba8();
+    imageops::crop_imm(&sheet, column * 16, row * 16, 16, 16).to_image()
+}
+
+/// `BLESS=1 scripts/test` writes the references anew; look at them before committing.
+fn matches_reference(name: &str, picture: &RgbaImage) {
+    let file = repository().join(format!("tests/pictures/{name}.png"));
+    if blessing() {
+        picture.save(&file).unwrap();
+    }
+    let reference = image::open(&file).unwrap().into_rgba8();
+    let differs = |(a, b): &(&image::Rgba<u8>, &image::Rgba<u8>)| a.0.iter().zip(b.0).any(|(a, b)| a.abs_diff(b) > 3);
+    let wrong = picture.pixels().zip(reference.pixels()).filter(differs).count();
+    assert!(picture.dimensions() == reference.dimensions() && wrong < 60, "{name}: {wrong} pixels differ");
+}
+
+#[test]
+fn the_games_first_frame() {
+    matches_reference(
+        "first-frame",
+        &capture(&Game::new(editor().world().unwrap().clone()).frame(uvec2(640, 360), 1.0)),
+    );
+}
+
+#[test]
+fn missing_images_draw_as_placeholders() {
+    let mut files = sample().to_files();
+    files.remove("images/hero.png");
+    files.insert("images/tiles.png".into(), (*b"not a picture").into());
+    let document = Document::from_files(&files).unwrap();
+    let world = World::new(&document, document.find_scene(None).unwrap()).unwrap();
+    matches_reference("placeholders", &capture(&Game::new(world).frame(uvec2(320, 180), 1.0)));
+}
+
+#[test]
+fn flipped_and_turned_tiles_are_the_sheets_pixels() {
+    let brick = sheet_tile(4, 2);
+    for (action, expected) in [
+        (Action::Snap, brick.clone()),
+        (Action::FlipX, imageops::flip_horizontal(&brick)),
+        (Action::FlipY, imageops::flip_vertical(&brick)),
+        (Action::TurnRight, imageops::rotate90(&brick)),
+        (Action::TurnLeft, imageops::rotate270(&brick)),
+    ] {
+        let mut editor = blank_layer();
+        editor.perform(action);
+        editor.click(cell(-1, 2));
+        assert!(tiles_in(editor.world().unwrap(), vec2(-16.0, 32.0), Vec2::splat(16.0)) == expected, "{action:?}");
+    }
+}
+
+#[test]
+fn no_zoom_opens_a_seam_between_tiles_and_far_views_follow_edits() {
+    let (mut editor, mut renderer) = (blank_layer(), renderer());
+    editor.set_tool(Tool::Rectangle);
+    editor.drag(cell(-700, -700), cell(700, 700));
+    let view = |zoom| View { centre: vec2(3.3, 7.7), zoom, size: uvec2(301, 203) };
+    for zoom in [0.02, 0.07, 0.33, 0.667, 1.0, 1.25, 2.7] {
+        let (picture, stats) = renderer.capture(&editor.world().unwrap().tiles_frame(view(zoom))).unwrap();
+        assert!(picture.pixels().all(|pixel| pixel.0[3] == 255) && stats.triangles < 10_000, "at {zoom}");
+    }
+    editor.perform(Action::Undo);
+    editor.drag(cell(0, -700), cell(700, 700));
+    let picture = renderer.capture(&editor.world().unwrap().tiles_frame(view(0.02))).unwrap().0;
+    assert_eq!([140, 160].map(|x| picture.get_pixel(x, 100).0[3]), [0, 255]);
+}
+
+#[test]
+fn a_picture_larger_than_a_texture_is_stitched() {
+    let mut editor = blank_layer();
+    editor.drag(cell(0, 0), cell(1099, 0));
+    let (world, brick) = (editor.world().unwrap(), sheet_tile(4, 2));
+    let Bounds { min, max } = world.tile_bounds().unwrap();
+    let picture = tiles_in(world, min, max - min);
+    assert!(
+        picture.width() == 17_600
+            && picture.enumerate_pixels().all(|(x, y, pixel)| pixel == brick.get_pixel(x % 16, y))
+    );
+}

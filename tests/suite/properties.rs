@@ -1,0 +1,172 @@
+//! Seeded runs of random edits, and what must hold after any of them.
+
+use crate::support::*;
+use backlot_document::{AssetKind, Document, FieldKind, Grid, Id, Store};
+use backlot_model::{Action, Drop, Editor, Pointer, Stamp};
+use fastrand::Rng;
+use glam::{IVec2, Vec2, uvec2, vec2};
+use serde_json::json;
+
+fn any_entity(editor: &Editor, rng: &mut Rng) -> Option<Id> {
+    let scene = editor.scene()?;
+    let top = rng.bool();
+    rng.choice(Vec::from_iter(
+        scene.entities().filter(|entity| !top || entity.parent.is_none()).map(|entity| entity.id),
+    ))
+}
+
+fn random_field(editor: &mut Editor, rng: &mut Rng) {
+    let descriptor = rng.choice(editor.document().registry().descriptors()).unwrap().clone();
+    editor.add_component(&descriptor.name);
+    let Some(field) = rng.choice(&descriptor.form.fields) else { return };
+    let number = |rng: &mut Rng, whole: bool| if whole { json!(rng.u32(..40)) } else { json!(rng.f32() * 60.0 - 10.0) };
+    let value = match &field.kind {
+        FieldKind::Flag => json!(rng.bool()),
+        FieldKind::Number { whole, .. } => number(rng, *whole),
+        FieldKind::Vector { whole, .. } => json!([number(rng, *whole), number(rng, *whole)]),
+        FieldKind::Choice(words) => json!(rng.choice(words)),
+        FieldKind::Entity => json!(any_entity(editor, rng)),
+        FieldKind::Color => json!(format!("#{:08x}", rng.u32(..))),
+        _ => json!(format!("a \"{}\"\n\\", rng.char(..))),
+    };
+    editor.preview_field(&descriptor.name, &field.name, |_| value.clone());
+    editor.commit("Field");
+}
+
+pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
+    let point = |rng: &mut Rng| vec2(rng.f32() * 400.0 - 40.0, rng.f32() * 280.0 - 40.0);
+    let asset = rng.choice(Vec::from_iter(editor.document().assets().map(|(path, _)| path.clone())));
+    match (rng.u8(..24), asset) {
+        (0..=2, _) => editor.select([any_entity(editor, rng), any_entity(editor, rng)].into_iter().flatten()),
+        (3..=4, _) => {
+            let layer = editor.scene().and_then(|scene| scene.find("Ground").map(|layer| layer.id));
+            layer.or(any_entity(editor, rng)).into_iter().for_each(|id| editor.choose(id));
+            editor.take_stamp(Stamp::of(&tile_set(), [(IVec2::ZERO, tile(rng.u32(..8), 0)), (IVec2::ONE, tile(1, 1))]));
+        }
+        (5..=9, _) => {
+            editor.perform(rng.choice(Vec::from_iter(Action::all().filter(|action| action.tool().is_some()))).unwrap());
+            let grip =
+                editor.selected().next().map(|entity| entity.transform().position + Vec2::X * 56.0 / editor.eye().zoom);
+            let at = grip.filter(|_| rng.bool()).unwrap_or(point(rng));
+            editor.press(Pointer { at, shift: rng.u8(..4) == 0, ctrl: rng.u8(..4) == 0 }, rng.u8(..8) == 0);
+            (0..3).for_each(|_| editor.hover(Some(Pointer::at(point(rng)))));
+            editor.overlay();
+            if rng.u8(..5) == 0 {
+                editor.cancel();
+            }
+            editor.release();
+        }
+        (10..=11, _) => random_field(editor, rng),
+        (12, _) => {
+            let target = any_entity(editor, rng);
+            editor.reparent(
+                rng.choice([target.map(Drop::Before), target.map(Drop::After)]).flatten().unwrap_or(Drop::Into(target)),
+            );
+            editor.reparent(Drop::Into(any_entity(editor, rng)));
+        }
+        (13, Some(path)) => match rng.u8(..4) {
+            0 => drop(editor.rename_asset(&path, &format!("é {}", rng.u8(..3)))),
+            1 => editor.slice(&path, Some(Grid { size: uvec2(8, 8), margin: 1, spacing: 2 })),
+            2 if editor.document().image(&path).is_some() => editor.place_sprite(&path, 0, Pointer::at(point(rng))),
+            _ => editor.delete_asset(&path),
+        },
+        (14, _) => {
+            let scene = rng.choice(Vec::from_iter(editor.document().paths(AssetKind::Scene).cloned()));
+            scene.into_iter().for_each(|scene| editor.open_scene(&scene));
+        }
+        _ => {
+            editor.perform(rng.choice(Vec::from_iter(Action::all().filter(|action| editor.can(*action)))).unwrap());
+            editor.perform(Action::Stop);
+        }
+    }
+    editor.overlay();
+    let shown = editor.scene_path().map(|path| &**editor.document().scene(path).unwrap());
+    assert_eq!(editor.scene(), shown, "the world has fallen behind the document");
+}
+
+fn edited(seed: u64, edits: usize) -> Editor {
+    let (mut editor, mut rng) = (editor(), Rng::with_seed(seed));
+    (0..edits).for_each(|_| random_edit(&mut editor, &mut rng));
+    editor
+}
+
+#[test]
+fn any_edits_all_undone_save_the_original_bytes() {
+    let original = sample().to_files();
+    for seed in 0..40 {
+        let folder = tempfile::tempdir().unwrap();
+        let mut store = Store::create(folder.path(), &sample()).unwrap();
+        let mut editor = edited(seed, 120);
+        let (steps, changed) = (editor.steps().0, editor.document().to_files());
+        assert!(steps > 5, "seed {seed} made only {steps} edits");
+        store.save(editor.document()).unwrap();
+        assert!(files_in(folder.path()) == changed, "seed {seed}");
+
+        (0..steps).for_each(|_| editor.perform(Action::Undo));
+        store.save(editor.document()).unwrap();
+        assert!(files_in(folder.path()) == original, "seed {seed}");
+        editor.go_to_step(steps);
+        assert!(editor.document().to_files() == changed, "seed {seed}: redo");
+    }
+}
+
+#[test]
+fn load_then_save_changes_nothing() {
+    for seed in 100..140 {
+        let editor = edited(seed, 120);
+        let files = editor.document().to_files();
+        let loaded = Document::from_files(&files).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+        assert!(loaded.to_files() == files && loaded == *editor.document(), "seed {seed}");
+    }
+}
+
+#[test]
+fn play_then_stop_changes_nothing() {
+    for seed in 200..225 {
+        let (mut editor, mut rng) = (edited(seed, 60), Rng::with_seed(seed));
+        let before =
+            (editor.document().to_files(), editor.scene().cloned(), editor.selection().clone(), editor.steps());
+        editor.perform(Action::PlayGame);
+        for _ in 0..40 {
+            let Some(play) = editor.playing_mut() else { break };
+            play.runner.keyboard.set(rng.choice(["ArrowLeft", "ArrowRight", "Space"]).unwrap(), rng.bool());
+            play.runner.advance(0.1);
+            play.runner.frame(uvec2(320, 180));
+            editor.click(cell(4, 11));
+            editor.perform(rng.choice([Action::Delete, Action::Undo, Action::AddEmpty, Action::Step]).unwrap());
+        }
+        editor.perform(Action::Stop);
+        let after = (editor.document().to_files(), editor.scene().cloned(), editor.selection().clone(), editor.steps());
+        assert!(after == before, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_damaged_project_file_gives_an_error_that_names_it_and_never_a_panic() {
+    let (files, mut rng, mut refused) = (sample().to_files(), Rng::with_seed(1), 0);
+    for _ in 0..400 {
+        let name = rng.choice(Vec::from_iter(files.keys().filter(|name| name.ends_with(".json")))).unwrap();
+        let mut damaged = files.clone();
+        damaged.insert(name.clone(), damage(&files[name], &mut rng).into());
+        match Document::from_files(&damaged) {
+            Ok(document) => drop(backlot_document::check(&document)),
+            Err(error) => {
+                assert_eq!(error.file, *name);
+                refused += 1;
+            }
+        }
+    }
+    assert!(refused > 200);
+}
+
+/// Cuts the bytes short, or changes a few of them.
+pub fn damage(bytes: &[u8], rng: &mut Rng) -> Vec<u8> {
+    let (mut bytes, at) = (bytes.to_vec(), rng.usize(..bytes.len()));
+    match rng.u8(..4) {
+        0 => bytes.truncate(at),
+        1 => bytes[at] = rng.u8(..),
+        2 => drop(bytes.splice(at..at, *b"99999999")),
+        _ => bytes[at] = rng.choice(*b"0123456789-.*: ").unwrap(),
+    }
+    bytes
+}

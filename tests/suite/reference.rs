@@ -1,0 +1,81 @@
+//! Walks the whole registry: through files, through fields, and into the reference page.
+
+use crate::support::*;
+use backlot_document::{Document, FieldKind, Form};
+use backlot_model::{Action, Preset};
+use std::fmt::Write;
+
+#[test]
+fn every_component_has_a_form_for_all_its_fields_and_survives_a_file() {
+    let mut editor = editor();
+    for descriptor in sample().registry().descriptors() {
+        let keys = Vec::from_iter(descriptor.default.to_value().as_object().unwrap().keys().cloned());
+        assert_eq!(keys, Vec::from_iter(descriptor.form.fields.iter().map(|field| field.name.clone())));
+        assert!(!descriptor.form.doc.is_empty() && descriptor.form.fields.iter().all(|field| !field.doc.is_empty()));
+        editor.add(Preset::Empty);
+        editor.add_component(&descriptor.name);
+        assert!(editor.sole_selected().unwrap().component(&descriptor.name).is_some());
+    }
+    assert_eq!(backlot_document::check(editor.document()), []);
+    assert_eq!(Document::from_files(&editor.document().to_files()).unwrap(), *editor.document());
+}
+
+fn table(page: &mut String, title: &str, form: &Form) {
+    write!(page, "\n## {title}\n\n{}\n\n| Field | Kind | Default | Meaning |\n| --- | --- | --- | --- |\n", form.doc)
+        .unwrap();
+    for field in &form.fields {
+        let kind = match &field.kind {
+            FieldKind::Number { whole: true, .. } => "whole number".into(),
+            FieldKind::Number { .. } => "number".into(),
+            FieldKind::Vector { .. } => "two numbers".into(),
+            FieldKind::Choice(words) => words.iter().map(|word| format!("`{word}`")).collect::<Vec<_>>().join(", "),
+            FieldKind::Asset(kind) => kind.noun().into(),
+            other => format!("{other:?}").to_lowercase(),
+        };
+        writeln!(page, "| `{}` | {kind} | `{}`{} | {} |", field.name, field.default, field.unit, field.doc).unwrap();
+    }
+}
+
+fn is_current(file: &str, page: &str) {
+    let file = repository().join(file);
+    if blessing() {
+        std::fs::write(&file, page).unwrap();
+    }
+    assert!(
+        std::fs::read_to_string(&file).unwrap().replace('\r', "") == page,
+        "run BLESS=1 scripts/test to rewrite {file:?}"
+    );
+}
+
+#[test]
+fn the_component_reference_is_current() {
+    let mut page =
+        "# Components\n\nGenerated from the registry by `BLESS=1 scripts/test`. Names are as in the files.\n"
+            .to_owned();
+    sample()
+        .registry()
+        .descriptors()
+        .iter()
+        .for_each(|descriptor| table(&mut page, &descriptor.name, &descriptor.form));
+    table(&mut page, "Scene properties", &Form::of::<backlot_document::SceneProperties>());
+    table(&mut page, "Project settings", &Form::of::<backlot_document::Settings>());
+    is_current("docs/components.md", &page);
+}
+
+#[test]
+fn the_list_of_keys_is_current() {
+    let mut page = "# Keys\n\nGenerated from the list of actions by `BLESS=1 scripts/test`. Edit › Keyboard shortcuts rebinds them. Ctrl is Cmd on\nmacOS. While a tile layer is selected, the tile tools' keys win.\n\n| Menu | Action | Keys |\n| --- | --- | --- |\n".to_owned();
+    for (menu, actions) in Action::SECTIONS {
+        for action in actions.iter().filter(|action| !action.default_keys().is_empty()) {
+            writeln!(
+                page,
+                "| {} | {} | {} |",
+                menu.replace('/', " › "),
+                action.label(),
+                action.default_keys().join(", ")
+            )
+            .unwrap();
+        }
+    }
+    is_current("docs/keys.md", &page);
+}
