@@ -96,6 +96,17 @@ PINE = grid("""
 """)
 
 
+def swaying_flower() -> list[Canvas]:
+    """The tall flower upright, leaning right, upright and leaning left, with its foot still."""
+    frames = []
+    for lean in (0, 1, 0, -1):
+        frame = Canvas(16, 16)
+        for x, y, colour in TALL_FLOWER.pixels():
+            frame.put(x + (lean if y < 10 else 0), y, colour)
+        frames.append(frame)
+    return frames
+
+
 def tree() -> Canvas:
     crown = Canvas(32, 32)
     for clump, x, y in (

@@ -1,6 +1,7 @@
 """Grass-topped earth: one soil texture, with edges and corners laid over it."""
 
-from canvas import Canvas, grid, grids
+from canvas import ERASE, Canvas, grid, grids
+from palette import CLEAR
 
 SOIL = grid("""
     eeeeeeeeeeeeeeee
@@ -55,6 +56,22 @@ TURF, TURF_WITH_DAISIES, TURF_WITH_IVY = grids("""
     ................ ................ .....dDGDd......
     ................ ................ ......dDd.......
     ................ ................ .......d........
+""")
+
+# Turf for a slope, drawn level: each column drops one pixel further than its uphill neighbour.
+# The outer columns match the flat turf.
+SLOPE_TURF = grid("""
+    DDDDDDDDDDDDDDDD
+    hhhhhhhhhhhhhhhh
+    hhhhhhhhhhhhhhhh
+    ghhghhhghhhhghhh
+    ggghggghgghggggg
+    GggggggggggggggG
+    DGggGgggGgggGgGD
+    dDGgGGGgGGGgGGDd
+    ddDGDDDGDDDGDDdd
+    eddDdddDdddDddde
+    ..dddedddeddde..
 """)
 
 LIT_WALL, SHADED_WALL = grids("""
@@ -151,6 +168,21 @@ def earth(open_sides: str, turf: Canvas = TURF) -> Canvas:
     return tile
 
 
+def slope(rising: bool) -> tuple[Canvas, Canvas]:
+    """A 45 degree slope, and the tile beneath it, through whose corner the turf runs on."""
+    upper, lower = soil(), soil()
+    for x in range(16):
+        surface = 15 - x if rising else x
+        for y in range(surface):
+            upper.put(x, y, ERASE)
+        for depth in range(SLOPE_TURF.height):
+            colour = SLOPE_TURF.get(15 - surface, depth)
+            if colour != CLEAR:
+                upper.put(x, surface + depth, colour)
+                lower.put(x, surface + depth - 16, colour)
+    return upper, lower
+
+
 def terrain() -> dict[tuple[int, int], Canvas]:
     """The earth tiles by column and row of the sheet."""
     tiles = {
@@ -158,6 +190,8 @@ def terrain() -> dict[tuple[int, int], Canvas]:
         for column, across in enumerate(("L", "", "R", "LR"))
         for row, down in enumerate(("T", "", "B", "TB"))
     }
+    rising, under_rising = slope(rising=True)
+    falling, under_falling = slope(rising=False)
     return tiles | {
         (4, 0): soil().stamp(NOOK_TOP_LEFT),
         (5, 0): soil().stamp(NOOK_TOP_RIGHT, 10, 0),
@@ -167,4 +201,8 @@ def terrain() -> dict[tuple[int, int], Canvas]:
         (7, 0): earth("T", TURF_WITH_IVY),
         (6, 1): soil().stamp(BURIED_STONE),
         (7, 1): soil().stamp(FOSSIL),
+        (5, 6): rising,
+        (6, 6): falling,
+        (4, 7): under_rising,
+        (5, 7): under_falling,
     }

@@ -1,6 +1,7 @@
-"""Lays the terrain, props and plants out on the 8 by 6 tile sheet."""
+"""Lays the terrain, props, plants and water out on the 8 by 8 tile sheet."""
 
 import plants
+import pond
 import props
 from canvas import Canvas
 from terrain import terrain
@@ -29,8 +30,14 @@ def tiles() -> Canvas:
         (2, 5): props.FENCE,
         (3, 5): plants.ROOTS,
         (7, 5): props.STUMP,
+        (4, 6): pond.DEEP_WATER,
+        (7, 6): pond.LILY_PAD,
+        (6, 7): pond.REEDS,
+        (7, 7): pond.ICE_BLOCK,
     }
-    sheet = Canvas(8 * TILE, 6 * TILE)
+    for row, frames in ((6, pond.water_surface()), (7, plants.swaying_flower())):
+        places |= {(column, row): frame for column, frame in enumerate(frames)}
+    sheet = Canvas(8 * TILE, 8 * TILE)
     for (column, row), picture in places.items():
         sheet.stamp(picture, column * TILE, row * TILE)
     return sheet
