@@ -168,7 +168,7 @@ impl Driver {
         self.settle();
     }
 
-    /// A tile of a sheet of 8 × 6, on the screen.
+    /// A tile of a sheet with 8 columns, on the screen.
     pub fn sheet_tile(&self, label: &str, column: u32, row: u32) -> Pos2 {
         let sheet = self.rect(label);
         sheet.min + egui::vec2(column as f32 + 0.5, row as f32 + 0.5) * sheet.width() / 8.0

@@ -70,6 +70,64 @@ fn falling_out_of_the_level_returns_to_the_start() {
     assert!(path[fell..].contains(&cell(2, 9)));
 }
 
+/// Paints one tile of the sample's sheet over a rectangle of cells.
+fn lay(editor: &mut Editor, (column, row): (u32, u32), [x1, y1, x2, y2]: [i32; 4]) {
+    editor.choose(editor.id("Ground"));
+    editor.take_stamp(backlot_model::Stamp::of(&tile_set(), [(glam::IVec2::ZERO, tile(column, row))]));
+    editor.drag(cell(x1, y1), cell(x2, y2));
+}
+
+#[test]
+fn slopes_are_walked_up_and_down_without_leaving_the_ground_or_sliding() {
+    let mut editor = level(&[[0, 10, 30, 10], [6, 9, 9, 9], [7, 8, 8, 8]]);
+    [[5, 9], [6, 8]].into_iter().for_each(|[x, y]| lay(&mut editor, (5, 6), [x, y, x, y]));
+    lay(&mut editor, (6, 6), [9, 8, 9, 8]);
+    editor.take_stamp(backlot_model::Stamp::of(&tile_set(), [(glam::IVec2::ZERO, tile(5, 6))]));
+    editor.perform(Action::FlipX);
+    editor.click(cell(10, 9));
+    let mut game = start(&editor);
+    let mut path = hold(&mut game, &["right"], 30);
+    let resting = hold(&mut game, &[], 30);
+    assert!(resting[10].distance(resting[29]) < 0.01 && resting[29].y < 145.0, "{resting:?}");
+    path.extend(hold(&mut game, &["right"], 70));
+    for at in &path {
+        // The hill under whichever of its feet is the higher; it is 10 px wide.
+        let height = (at.x + 5.0 - 80.0).min(176.0 - (at.x - 5.0)).clamp(0.0, 32.0);
+        assert!((152.0 - height - at.y).abs() < 0.5, "{at}");
+    }
+    assert!(path.last().unwrap().x > 200.0);
+}
+
+#[test]
+fn a_one_way_tile_is_jumped_through_and_stood_on() {
+    let mut editor = level(&[[0, 10, 9, 10]]);
+    lay(&mut editor, (5, 3), [0, 7, 4, 7]);
+    lay(&mut editor, (5, 3), [6, 9, 6, 9]);
+    assert!((hold(&mut start(&editor), &["jump"], 90)[89].y - 104.0).abs() < 0.2);
+    assert!(hold(&mut start(&editor), &["right"], 60)[59].x > 130.0, "nor does it block from the side");
+}
+
+#[test]
+fn tiles_can_be_slippery_springy_or_sensors() {
+    let with = |edit: fn(&mut backlot_document::Tile)| {
+        let mut editor = level(&[[0, 10, 40, 10]]);
+        editor.preview_tile_set(&tile_set(), |set| set.edit_tile(tile(4, 2), edit));
+        editor.commit("Edit");
+        start(&editor)
+    };
+    let skid = |mut game: Game| -hold(&mut game, &["right"], 90)[89].x + hold(&mut game, &[], 90)[89].x;
+    assert!(skid(with(|_| {})) < 6.0 && skid(with(|tile| tile.friction = 0.1)) > 35.0);
+
+    let mut game = with(|tile| tile.bounce = 0.9);
+    hold(&mut game, &["jump"], 45);
+    assert!(hold(&mut game, &[], 40).iter().any(|at| at.y < 115.0));
+
+    let mut game = with(|tile| (tile.collision, tile.variable) = (backlot_document::Collision::Sensor, "wet".into()));
+    assert_eq!(game.variables()["wet"], Variable::Flag(true));
+    hold(&mut game, &[], 14);
+    assert_eq!(game.variables()["wet"], Variable::Flag(false));
+}
+
 #[test]
 fn the_camera_follows_and_stays_within_the_level() {
     let document = sample();

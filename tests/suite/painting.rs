@@ -115,8 +115,8 @@ fn the_wand_selects_and_cut_tiles_paste_into_another_scene() {
 fn a_random_brush_goes_by_the_weights() {
     let mut editor = blank_layer();
     editor.preview_tile_set(&tile_set(), |set| {
-        set.tiles.get_mut(&tile(1, 2)).unwrap().weight = Some(3.0);
-        set.tiles.get_mut(&tile(3, 2)).unwrap().weight = Some(0.0);
+        set.tiles.get_mut(&tile(1, 2)).unwrap().weight = 3.0;
+        set.tiles.get_mut(&tile(3, 2)).unwrap().weight = 0.0;
     });
     editor.commit("Weigh");
     hold(&mut editor, &[1, 2, 3]);

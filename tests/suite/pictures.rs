@@ -104,3 +104,38 @@ fn a_picture_larger_than_a_texture_is_stitched() {
             && picture.enumerate_pixels().all(|(x, y, pixel)| pixel == brick.get_pixel(x % 16, y))
     );
 }
+
+#[test]
+fn an_animated_tile_shows_each_frame_for_its_time() {
+    let mut editor = blank_layer();
+    editor.take_stamp(backlot_model::Stamp::of(&tile_set(), [(glam::IVec2::ZERO, tile(0, 6))]));
+    editor.click(cell(0, 0));
+    let mut frame = editor.world().unwrap().tiles_frame(View { centre: cell(0, 0), zoom: 1.0, size: uvec2(16, 16) });
+    for (seconds, column) in [(0.17, 0), (0.19, 1), (0.6, 3), (0.73, 0)] {
+        frame.seconds = seconds;
+        let (got, wanted) = (capture(&frame), sheet_tile(column, 6));
+        assert!(got.pixels().zip(wanted.pixels()).all(|(a, b)| a == b || a.0[3] + b.0[3] == 0), "at {seconds} s");
+    }
+}
+
+#[test]
+fn depth_sorting_puts_what_stands_lower_in_front() {
+    let hero_shows = |y: f32| {
+        let mut editor = blank_layer();
+        editor.click(cell(0, 1));
+        editor.add_component("DepthSort");
+        editor.place_sprite(
+            &path("images/hero.png"),
+            0,
+            backlot_model::Pointer { ctrl: true, ..backlot_model::Pointer::at(vec2(8.0, y)) },
+        );
+        editor.reparent(backlot_model::Drop::Into(Some(editor.id("Ground"))));
+        capture(
+            &editor
+                .world()
+                .unwrap()
+                .frame(View { centre: cell(0, 1), zoom: 1.0, size: uvec2(16, 16) }, Default::default()),
+        ) != sheet_tile(4, 2)
+    };
+    assert_eq!([22.0, 26.0].map(hero_shows), [false, true]);
+}

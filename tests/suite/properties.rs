@@ -1,7 +1,7 @@
 //! Seeded runs of random edits, and what must hold after any of them.
 
 use crate::support::*;
-use backlot_document::{AssetKind, Document, FieldKind, Grid, Id, Store};
+use backlot_document::{AssetKind, CustomField, CustomKind, Document, FieldKind, Grid, Id, Store};
 use backlot_model::{Action, Drop, Editor, Pointer, Stamp};
 use fastrand::Rng;
 use glam::{IVec2, Vec2, uvec2, vec2};
@@ -21,6 +21,8 @@ fn random_field(editor: &mut Editor, rng: &mut Rng) {
     let Some(field) = rng.choice(&descriptor.form.fields) else { return };
     let number = |rng: &mut Rng, whole: bool| if whole { json!(rng.u32(..40)) } else { json!(rng.f32() * 60.0 - 10.0) };
     let value = match &field.kind {
+        FieldKind::List(item) => json!([item.blank(), item.blank()]),
+        FieldKind::Point => json!([3, -4.5]),
         FieldKind::Flag => json!(rng.bool()),
         FieldKind::Number { whole, .. } => number(rng, *whole),
         FieldKind::Vector { whole, .. } => json!([number(rng, *whole), number(rng, *whole)]),
@@ -70,6 +72,13 @@ pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
             2 if editor.document().image(&path).is_some() => editor.place_sprite(&path, 0, Pointer::at(point(rng))),
             _ => editor.delete_asset(&path),
         },
+        (15, _) => {
+            let index = editor.define_component();
+            editor.add_field(index);
+            let field = CustomField { list: rng.bool(), ..CustomField::new("f", rng.choice(CustomKind::ALL).unwrap()) };
+            editor.change_field(rng.usize(..=index), 0, Some(field));
+            editor.rename_component(rng.usize(..=index), "Sprite");
+        }
         (14, _) => {
             let scene = rng.choice(Vec::from_iter(editor.document().paths(AssetKind::Scene).cloned()));
             scene.into_iter().for_each(|scene| editor.open_scene(&scene));

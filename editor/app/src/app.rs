@@ -38,6 +38,8 @@ pub struct App {
     /// The last is on top.
     pub(crate) dialogs: Vec<Box<dyn Dialog>>,
     pub(crate) requests: Vec<Request>,
+    /// The folder that the last imported file was in.
+    pub(crate) last_import: Option<PathBuf>,
     ctx: Context,
     title: String,
     may_quit: bool,
@@ -59,6 +61,7 @@ impl App {
             after_writing: Vec::new(),
             dialogs: Vec::new(),
             requests: Vec::new(),
+            last_import: None,
             title: String::new(),
             may_quit: false,
             keyboard_taken: (false, false),
@@ -124,6 +127,10 @@ impl App {
                     | Action::NewTileSet
                     | Action::ProjectSettings
                     | Action::CloseScene
+                    | Action::NewCollection
+                    | Action::WorldView
+                    | Action::DefineComponents
+                    | Action::MakeRulesLive
             );
         (on_asset && project.editor.playing().is_none())
             || (project.editor.can(action) && !(on_scene && project.page.is_some()))
@@ -170,6 +177,14 @@ impl App {
         let (editor, asset) = (&mut project.editor, project.panels.assets.selected.clone());
         match (action, asset) {
             (Action::ProjectSettings, _) => project.page = Some(Page::Settings(Default::default())),
+            (Action::DefineComponents, _) => project.page = Some(Page::Components(Default::default())),
+            (Action::WorldView, _) => {
+                project.page = (!matches!(project.page, Some(Page::World(_)))).then(|| Page::World(Default::default()))
+            }
+            (Action::NewCollection, _) => {
+                let path = editor.new_collection();
+                project.page = Some(Page::tile_set(editor.document(), &path));
+            }
             (Action::NewTileSet, image) => {
                 self.dialogs.push(Box::new(dialogs::Slice::tile_set(editor.document(), image)))
             }
@@ -209,11 +224,14 @@ impl App {
         }
         let (escape, pressed) = ctx.input(|input| (input.key_pressed(Key::Escape), input.pointer.any_pressed()));
         if let Some(project) = &mut self.project {
-            if escape && (project.editor.is_busy() || ctx.dragged_id().is_some()) {
+            if escape && (project.editor.can_cancel() || ctx.dragged_id().is_some()) {
                 project.editing = None;
                 project.editor.cancel();
                 ctx.stop_dragging();
                 return egui::DragAndDrop::clear_payload(ctx);
+            }
+            if ctx.input(|input| !input.events.is_empty()) {
+                project.last_input = ctx.input(|input| input.time);
             }
             if pressed {
                 project.finish_editing();
@@ -267,7 +285,10 @@ impl App {
                 (Request::Do(action), _) => self.perform(action),
                 (Request::Show(dialog), _) => self.dialogs.push(dialog),
                 (Request::Reveal(pane), _) => self.preferences.layout.reveal(pane),
-                (Request::Page(page), Some(project)) => project.page = page,
+                (Request::Page(page), Some(project)) => {
+                    project.panels.assets.selected.take_if(|_| page.is_some());
+                    project.page = page;
+                }
                 (Request::Page(_), None) => {}
             }
         }

@@ -137,7 +137,7 @@ impl App {
                 project.editor.set_saved(false);
                 self.fail(
                     "The project was not saved",
-                    format!("{error}\n\nYour work is still open. File › Save as can put it elsewhere."),
+                    format!("{error}.\n\nYour work is still open. File › Save as can put it elsewhere."),
                 );
             }
         }
@@ -163,6 +163,7 @@ impl App {
     /// With no project open, the files go into a new one.
     fn import(&mut self, files: Vec<PathBuf>) {
         let Some(first) = files.first() else { return };
+        self.last_import = first.parent().map(Path::to_owned);
         let name = first.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let (mut document, mut ids) = match &mut self.project {
             Some(project) => (project.editor.document().clone(), project.editor.fork_ids()),
@@ -202,18 +203,20 @@ impl App {
         }
     }
 
-    pub(crate) fn export(&mut self, as_pack: bool, folder: PathBuf) {
+    /// Without a `target`, the desktop game.
+    pub(crate) fn export(&mut self, target: Option<Target>, folder: PathBuf) {
         let Some(project) = &mut self.project else { return };
         let (document, player) = (project.editor.document().clone(), self.startup.player.clone());
         project.export_folder = Some(folder.clone());
         self.jobs.spawn(Kind::Writing, "Exporting", move || {
-            let target =
-                if as_pack { Ok(Target::Pack) } else { player.map_or_else(find_player, Ok).map(Target::Desktop) };
+            let runs = target.is_none();
+            let target = target.map_or_else(|| player.map_or_else(find_player, Ok).map(Target::Desktop), Ok);
             let exported = target.and_then(|target| export(&document, &target, &folder));
             move |app: &mut App| match exported {
-                Ok(path) => {
-                    app.console.say(Level::Note, format!("Exported {}", path.display()));
-                    app.show(Exported { path, runs: !as_pack });
+                Ok(exported) => {
+                    exported.warnings.iter().for_each(|warning| app.console.say(Level::Warning, warning));
+                    app.console.say(Level::Note, format!("Exported {}", exported.path.display()));
+                    app.show(Exported { path: exported.path, runs });
                 }
                 Err(error) => app.fail("The game was not exported", error),
             }

@@ -1,6 +1,8 @@
 //! Which icon stands for what.
 
-use backlot_document::components::{Camera, Collider, Goal, Pickup, Platformer, ScreenText, Sprite, TileLayer};
+use backlot_document::components::{
+    AutoTiles, Camera, Collider, Goal, Pickup, Platformer, ScreenText, Shape, ShapeKind, Sprite, TileLayer,
+};
 use backlot_document::{AssetKind, Entity};
 use backlot_model::Action;
 pub use egui_material_icons::MaterialIcon as Icon;
@@ -8,6 +10,7 @@ pub use egui_material_icons::icons::*;
 
 pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
     let kinds = [
+        (entity.has::<AutoTiles>(), ICON_AUTO_AWESOME),
         (entity.has::<TileLayer>(), ICON_GRID_VIEW),
         (entity.has::<Camera>(), ICON_VIDEOCAM),
         (entity.has::<Platformer>(), ICON_DIRECTIONS_RUN),
@@ -15,6 +18,8 @@ pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
         (entity.has::<Pickup>(), ICON_STAR),
         (entity.has::<Sprite>(), ICON_IMAGE),
         (entity.has::<ScreenText>(), ICON_TITLE),
+        (entity.get::<Shape>().is_some_and(|shape| shape.kind == ShapeKind::Point), ICON_LOCATION_ON),
+        (entity.has::<Shape>(), ICON_POLYLINE),
         (entity.has::<Collider>(), ICON_CROP_SQUARE),
         (has_children, ICON_FOLDER),
     ];
@@ -45,6 +50,9 @@ pub fn of_action(action: Action) -> Icon {
         Action::PickerTool => ICON_COLORIZE,
         Action::MarqueeTool => ICON_SELECT,
         Action::WandTool => ICON_AUTO_FIX_HIGH,
+        Action::ReplaceTool => ICON_FIND_REPLACE,
+        Action::SaveStamp => ICON_BOOKMARK_ADD,
+        Action::WorldView => ICON_PUBLIC,
         Action::FlipX => ICON_SWAP_HORIZ,
         Action::FlipY => ICON_SWAP_VERT,
         Action::TurnRight => ICON_ROTATE_90_DEGREES_CW,

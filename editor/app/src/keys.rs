@@ -25,14 +25,17 @@ impl Keymap {
         if keys.is_empty() { label.to_owned() } else { format!("{label}  ({keys})") }
     }
 
-    /// Gives an action a shortcut, or none, and takes it from any other that would clash.
-    pub fn bind(&mut self, action: Action, chord: Option<String>) {
+    /// Gives an action a shortcut, or none, and takes it from any other that would clash. Returns that one.
+    pub fn bind(&mut self, action: Action, chord: Option<String>) -> Option<Action> {
+        let mut robbed = None;
         let clashes = |other: &Action| (other.scope() == Scope::Tiles) == (action.scope() == Scope::Tiles);
         for other in self.actions_for(chord.as_deref().unwrap_or_default()).into_iter().filter(clashes) {
             let kept = self.keys(other).into_iter().filter(|keys| Some(*keys) != chord.as_deref()).map(str::to_owned);
             self.0.insert(other, kept.collect());
+            robbed = robbed.or(Some(other).filter(|other| *other != action));
         }
         self.0.insert(action, chord.into_iter().collect());
+        robbed
     }
 
     /// The actions that a chord stands for, the tile tools first.

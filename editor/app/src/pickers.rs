@@ -29,18 +29,26 @@ pub struct Question {
 pub type Answer = Box<dyn FnOnce(&mut App, Vec<PathBuf>) + Send>;
 
 impl App {
-    /// Where a file dialog starts: beside the open or the latest project.
-    pub(crate) fn home_folder(&self) -> PathBuf {
+    /// Where a file dialog starts: where the last import came from, or beside the open or the latest project.
+    fn home_folder(&self, wanted: &Wanted) -> PathBuf {
         let latest = self.preferences.recent.first().and_then(|project| Some(project.parent()?.to_owned()));
-        latest.or(dirs::document_dir()).or(dirs::home_dir()).or(std::env::current_dir().ok()).unwrap_or_default()
+        self.last_import
+            .clone()
+            .filter(|folder| *wanted == Wanted::Imports && folder.is_dir())
+            .or(latest)
+            .or(dirs::document_dir())
+            .or(dirs::home_dir())
+            .or(std::env::current_dir().ok())
+            .unwrap_or_default()
     }
 
     pub(crate) fn ask(&mut self, question: Question) {
+        let folder = self.home_folder(&question.wanted);
         if !self.startup.system_dialogs {
-            return self.show(Browser::new(question, self.home_folder()));
+            return self.show(Browser::new(question, folder));
         }
         // macOS wants the dialog made on this thread; it is awaited on another.
-        let dialog = rfd::AsyncFileDialog::new().set_title(question.title).set_directory(self.home_folder());
+        let dialog = rfd::AsyncFileDialog::new().set_title(question.title).set_directory(folder);
         let picked: Pin<Box<dyn Future<Output = Option<Vec<rfd::FileHandle>>> + Send>> = match &question.wanted {
             Wanted::Project => one(dialog.add_filter("Backlot project (backlot.json)", &["json"]).pick_file()),
             Wanted::NewFolder(name) => one(dialog.set_file_name(name).save_file()),

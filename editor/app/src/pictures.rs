@@ -1,10 +1,10 @@
 //! The pictures that panels show: images as egui textures, and scenes drawn by the engine's renderer.
 
 use crate::theme;
-use backlot_document::{AssetPath, Document, IdSource, Image, PixelRect, Scene, write_atomically};
-use backlot_model::Template;
+use backlot_document::{AssetPath, Bounds, Document, IdSource, Image, PixelRect, Scene, write_atomically};
+use backlot_model::{Editor, Template};
 use backlot_render::Renderer;
-use backlot_sim::{Frame, Game, World};
+use backlot_sim::{Focus, Frame, Game, View, World};
 use egui::{ColorImage, Context, Painter, Rect, TextureHandle, TextureId, TextureOptions, pos2, vec2};
 use egui_wgpu::RenderState;
 use glam::{UVec2, uvec2};
@@ -14,18 +14,28 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 
 const COVER: UVec2 = uvec2(320, 180);
+const OVERVIEW_SIDE: f32 = 512.0;
 const COVER_FILE: &str = ".backlot/cover.png";
 /// Stays sharp when enlarged, and does not sparkle when shrunk.
 const PIXEL_ART: TextureOptions =
     TextureOptions { minification: egui::TextureFilter::Linear, ..TextureOptions::NEAREST };
+
+struct ScenePicture {
+    /// Tells whether the scene is still the one that was drawn, without making edits copy it.
+    scene: Weak<Scene>,
+    /// The tile sets and images that it was drawn with, at the editor's revision when that was last checked.
+    assets: (u64, Document),
+    texture: TextureHandle,
+    bounds: Bounds,
+}
 
 pub struct Pictures {
     ctx: Context,
     state: RenderState,
     renderer: Renderer,
     images: HashMap<u64, TextureHandle>,
-    /// The weak pointer tells whether the scene is still the one that was drawn, without making edits copy it.
-    scenes: HashMap<AssetPath, (Weak<Scene>, TextureHandle)>,
+    /// Keyed by the scene, and whether it is shown whole.
+    scenes: HashMap<(AssetPath, bool), ScenePicture>,
     covers: HashMap<PathBuf, Option<TextureHandle>>,
     target: Option<(wgpu::Texture, TextureId)>,
 }
@@ -72,25 +82,53 @@ impl Pictures {
     }
 
     /// What the game first shows of a scene.
-    fn photograph(&mut self, document: &Document, path: &AssetPath) -> Option<RgbaImage> {
-        let game = Game::new(World::new(document, path)?);
+    fn photograph(&mut self, world: World) -> Option<RgbaImage> {
+        let game = Game::new(world);
         let mut frame = game.frame(COVER, 1.0);
         frame.texts.clear();
         self.renderer.capture(&frame).ok().map(|(picture, _)| picture)
     }
 
-    /// With `refresh`, a picture of a scene that has changed is drawn anew.
-    pub fn scene(&mut self, document: &Document, path: &AssetPath, refresh: bool) -> Option<TextureId> {
+    /// A picture is drawn anew once an edit that changed it has ended.
+    fn scene_picture(&mut self, editor: &Editor, path: &AssetPath, whole: bool) -> Option<&ScenePicture> {
+        let (document, key) = (editor.document(), (path.clone(), whole));
         let scene = document.scene(path)?;
-        if self.scenes.get(path).is_none_or(|(drawn, _)| refresh && drawn.as_ptr() != Arc::as_ptr(scene)) {
-            let picture = self.photograph(document, path)?;
-            self.scenes.insert(path.clone(), (Arc::downgrade(scene), self.upload(&picture)));
+        let current = self.scenes.get_mut(&key).is_some_and(|drawn| {
+            let checked = std::mem::replace(&mut drawn.assets.0, editor.revision()) == editor.revision();
+            if !checked && !drawn.assets.1.assets().eq(document.without_scenes().assets()) {
+                drawn.scene = Weak::new();
+            }
+            editor.is_busy() || drawn.scene.as_ptr() == Arc::as_ptr(scene)
+        });
+        if !current {
+            let world =
+                editor.world().filter(|world| world.path() == path).cloned().or_else(|| World::new(document, path))?;
+            let (assets, bounds) = ((editor.revision(), world.assets().clone()), world.level_bounds());
+            let size =
+                (bounds.size() * (OVERVIEW_SIDE / bounds.size().max_element())).ceil().as_uvec2().max(UVec2::ONE);
+            let picture = match whole {
+                true => self.renderer.capture(&world.frame(View::framing(bounds, size), Focus::default())).ok()?.0,
+                false => self.photograph(world)?,
+            };
+            self.scenes.insert(
+                key.clone(),
+                ScenePicture { scene: Arc::downgrade(scene), assets, texture: self.upload(&picture), bounds },
+            );
         }
-        self.scenes.get(path).map(|(_, texture)| texture.id())
+        self.scenes.get(&key)
+    }
+
+    pub fn scene(&mut self, editor: &Editor, path: &AssetPath) -> Option<TextureId> {
+        self.scene_picture(editor, path, false).map(|drawn| drawn.texture.id())
+    }
+
+    /// All of a scene, and what that covers.
+    pub fn overview(&mut self, editor: &Editor, path: &AssetPath) -> Option<(TextureId, Bounds)> {
+        self.scene_picture(editor, path, true).map(|drawn| (drawn.texture.id(), drawn.bounds))
     }
 
     fn cover_of(&mut self, document: &Document) -> Option<RgbaImage> {
-        self.photograph(document, document.find_scene(None).ok()?)
+        self.photograph(World::new(document, document.find_scene(None).ok()?)?)
     }
 
     fn cover(&mut self, key: &Path, make: impl FnOnce(&mut Self) -> Option<RgbaImage>) -> Option<TextureId> {

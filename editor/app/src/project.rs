@@ -25,6 +25,8 @@ pub struct Project {
     /// The label for an edit that a widget has begun, and the widget that had the keyboard then.
     pub editing: Option<(String, Option<egui::Id>)>,
     pub export_folder: Option<PathBuf>,
+    /// When the mouse or a key was last used, by egui's clock.
+    pub last_input: f64,
 }
 
 impl Project {
@@ -39,6 +41,7 @@ impl Project {
             checked: None,
             editing: None,
             export_folder: None,
+            last_input: 0.0,
         }
     }
 
@@ -74,6 +77,7 @@ pub struct Cx<'a> {
     pub keys: &'a Keymap,
     pub requests: &'a mut Vec<Request>,
     pub editing: &'a mut Option<(String, Option<egui::Id>)>,
+    pub last_input: f64,
 }
 
 impl Cx<'_> {
@@ -88,6 +92,17 @@ impl Cx<'_> {
     /// Names the edit that has just been previewed. It becomes one undo step when the drag or the typing ends.
     pub fn editing(&mut self, ui: &egui::Ui, label: impl Into<String>) {
         *self.editing = Some((label.into(), ui.memory(egui::Memory::focused)));
+    }
+
+    /// The time to show animations at. It stands still soon after the last input, so that an idle editor draws nothing.
+    pub fn animation_time(&self, ui: &egui::Ui) -> f32 {
+        const RESTS_AFTER: f64 = 2.0;
+        let now = ui.input(|input| input.time);
+        let rest = if self.editor.view.always_animate { f64::MAX } else { self.last_input + RESTS_AFTER };
+        if now < rest {
+            ui.ctx().request_repaint_after_secs(0.05);
+        }
+        now.min(rest) as f32
     }
 
     /// An icon that does an action, lit while that is on.

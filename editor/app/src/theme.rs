@@ -28,7 +28,7 @@ const fn hex(rgb: u32) -> Color32 {
 }
 
 pub const AXIS_X: Color32 = hex(0xf2585b);
-pub const AXIS_Y: Color32 = hex(0x5fcf6b);
+pub const AXIS_Y: Color32 = hex(0x46b957);
 /// Outlines what is drawn over a scene, so that it shows on any art.
 pub const HALO: Color32 = Color32::from_black_alpha(150);
 pub const UNTINTED: Color32 = Color32::WHITE;
@@ -94,6 +94,7 @@ pub fn ink(ink: Ink) -> Color32 {
         Ink::Solid => hex(0x2fe0d0),
         Ink::Sensor => hex(0xd98cff),
         Ink::Erase => DARK.error,
+        Ink::Own(backlot_document::Color([r, g, b, a])) => Color32::from_rgba_unmultiplied(r, g, b, a),
         Ink::Grid => Color32::from_rgba_premultiplied(22, 22, 24, 40),
     }
 }

@@ -1,6 +1,7 @@
 //! The one list of what the editor can be told to do. It feeds the menus, the keys, the command palette and tests.
 
 use crate::{Alignment, Editor, Preset, Tool};
+use backlot_document::components::ShapeKind;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -117,6 +118,7 @@ actions! {
     }
     "Add" {
         AddTileLayer Editing "Add tile layer" [],
+        AddValueLayer Editing "Add value layer with rules" [],
         AddSprite Editing "Add sprite" [],
         AddEmpty Editing "Add empty entity" [],
     }
@@ -129,7 +131,15 @@ actions! {
         AddScreenText Editing "Add screen text" [],
     }
     "Add" {
+        AddPoint Editing "Add point" [],
+        AddRectangle Editing "Add rectangle" [],
+        AddEllipse Editing "Add ellipse" [],
+        AddPolygon Editing "Add polygon" [],
+        AddPolyline Editing "Add polyline" [],
+    }
+    "Add" {
         NewTileSet Editing "New tile set…" [],
+        NewCollection Editing "New image collection" [],
     }
     "Tools" {
         SelectTool Editing "Select" ["Q"],
@@ -147,6 +157,7 @@ actions! {
         PickerTool Tiles "Pick tiles" ["I"],
         MarqueeTool Tiles "Select tiles" ["R"],
         WandTool Tiles "Magic wand" ["S"],
+        ReplaceTool Tiles "Replace a tile everywhere" ["Shift+R"],
     }
     "Tools" {
         FlipX Tiles "Flip tiles left to right" ["X"],
@@ -154,6 +165,8 @@ actions! {
         TurnRight Tiles "Turn tiles right" ["Z"],
         TurnLeft Tiles "Turn tiles left" ["Shift+Z"],
         RandomBrush Tiles "Random brush" ["D"],
+        TerrainBrush Tiles "Paint the next terrain" ["T"],
+        SaveStamp Tiles "Save the stamp" ["Ctrl+B"],
     }
     "View" {
         FrameSelection Editing "Frame selection" ["F"],
@@ -167,8 +180,12 @@ actions! {
         ShowGrid Editing "Show grid" ["G"],
         ShowCameras Editing "Show cameras" [],
         ShowColliders Editing "Show collision" ["C"],
+        ShowMinimap Editing "Show minimap" ["M"],
+        DimLayers Editing "Dim the other layers" ["Shift+H"],
+        AlwaysAnimate Editing "Always animate" [],
     }
     "View" {
+        WorldView Editing "World view" ["Ctrl+M"],
         LightTheme Always "Light theme" [],
         ResetLayout Project "Reset layout" [],
     }
@@ -182,6 +199,8 @@ actions! {
     }
     "Project" {
         MakeStartScene Editing "Start the game in this scene" [],
+        MakeRulesLive Editing "Make all rules live" [],
+        DefineComponents Editing "Your own components…" [],
         ProjectSettings Editing "Project settings and keys…" [],
     }
     "Help" {
@@ -211,6 +230,7 @@ impl Action {
             Self::PickerTool => Tool::Picker,
             Self::MarqueeTool => Tool::Marquee,
             Self::WandTool => Tool::Wand,
+            Self::ReplaceTool => Tool::Replace,
             _ => return None,
         })
     }
@@ -225,6 +245,12 @@ impl Action {
             Self::AddPickup => Preset::Pickup,
             Self::AddGoal => Preset::Goal,
             Self::AddWall => Preset::Wall,
+            Self::AddPoint => Preset::Shape(ShapeKind::Point),
+            Self::AddRectangle => Preset::Shape(ShapeKind::Rectangle),
+            Self::AddEllipse => Preset::Shape(ShapeKind::Ellipse),
+            Self::AddPolygon => Preset::Shape(ShapeKind::Polygon),
+            Self::AddPolyline => Preset::Shape(ShapeKind::Polyline),
+
             Self::AddScreenText => Preset::ScreenText,
             _ => return None,
         })
@@ -278,6 +304,10 @@ impl Editor {
                 BringToFront | BringForward | SendBackward | SendToBack => selected > 0,
                 Ungroup => self.scene().is_some_and(|scene| self.selection.iter().any(|id| scene.has_children(*id))),
                 Paste => self.can_paste(),
+                TerrainBrush => self.next_terrain().is_some(),
+                SaveStamp => self.brush.terrain.is_none() && !self.brush.stamp.is_empty(),
+                MakeRulesLive => self.has_baked_layers(),
+                AddValueLayer => has_scene,
                 SpreadAcross | SpreadDown => selected > 2,
                 Pause | Step | Stop => self.play.is_some(),
                 PlayGame => self.document().scenes().next().is_some(),
@@ -298,6 +328,9 @@ impl Editor {
             Action::ShowCameras => self.view.show_cameras,
             Action::ShowColliders => self.view.show_colliders,
             Action::RandomBrush => self.brush.random,
+            Action::ShowMinimap => self.view.show_minimap,
+            Action::DimLayers => self.view.dim_layers,
+            Action::AlwaysAnimate => self.view.always_animate,
             Action::Pause => self.play.as_ref().is_some_and(|play| play.paused),
             _ => action.tool()? == self.tool(),
         })
@@ -339,6 +372,13 @@ impl Editor {
             SendToBack => self.reorder(false, true),
             FlipX | FlipY | TurnRight | TurnLeft => self.turn_tiles(action),
             RandomBrush => self.brush.random ^= true,
+            TerrainBrush => self.next_terrain().into_iter().for_each(|pick| self.take_terrain(pick)),
+            SaveStamp => self.save_stamp(),
+            AddValueLayer => self.add_value_layer(),
+            MakeRulesLive => self.make_rules_live(),
+            ShowMinimap => self.view.show_minimap ^= true,
+            DimLayers => self.view.dim_layers ^= true,
+            AlwaysAnimate => self.view.always_animate ^= true,
             FrameSelection | FrameAll => self.frame(action == FrameSelection),
             ZoomIn | ZoomOut | ActualSize => self.zoom(action),
             Snap => self.view.snap ^= true,

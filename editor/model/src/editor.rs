@@ -92,13 +92,18 @@ impl Editor {
 
     /// Takes back the open gesture. Returns whether there was one.
     pub fn cancel(&mut self) -> bool {
-        let was_busy = self.is_busy();
+        let was_busy = self.is_busy() | self.tools.wanted.take().is_some();
         if let Some(open) = self.tools.gesture.take() {
             (self.selection, self.brush.marked) = (open.selection, open.marked);
         }
         let changes = self.history.cancel();
         self.follow(&changes);
         was_busy
+    }
+
+    /// Whether Escape has something to take back: a gesture, or the wait for an entity to be picked.
+    pub fn can_cancel(&self) -> bool {
+        self.is_busy() || self.tools.wanted.is_some()
     }
 
     /// Whether a gesture is open.
@@ -120,7 +125,11 @@ impl Editor {
             }
             if !self.history.is_open() {
                 match stage.unindexed.replace(BTreeSet::new()) {
-                    Some(ids) => stage.index.update(&stage.world, &ids),
+                    Some(mut ids) => {
+                        // Their tiles follow values that other layers hold.
+                        ids.extend(stage.world.ruled_layers().filter(|_| !ids.is_empty()).collect::<Vec<_>>());
+                        stage.index.update(&stage.world, &ids);
+                    }
                     None => stage.index = Index::new(&stage.world),
                 }
                 self.selection.retain(|id| stage.world.scene().get(*id).is_some());
@@ -252,6 +261,11 @@ impl Editor {
         }
     }
 
+    /// What the viewport sets apart.
+    pub fn focus(&self) -> backlot_sim::Focus {
+        backlot_sim::Focus { layer: self.tile_layer().map(|layer| layer.id), dim_others: self.view.dim_layers }
+    }
+
     /// The part of the scene that the viewport shows.
     pub fn seen(&self) -> Bounds {
         let eye = self.eye();
@@ -300,6 +314,7 @@ impl Editor {
     }
 
     pub fn select(&mut self, ids: impl IntoIterator<Item = Id>) {
+        self.tools.wanted = None;
         self.selection =
             ids.into_iter().filter(|id| self.scene().is_some_and(|scene| scene.get(*id).is_some())).collect();
         self.fit_tool_to_selection();

@@ -1,4 +1,4 @@
-//! Exports a game: a pack, or the player with the pack appended.
+//! Exports a game: a pack, the player with the pack appended, or Tiled maps.
 
 use backlot_document::{AssetPath, Document, Error, Result, pack, write_atomically};
 use std::env::consts::EXE_SUFFIX;
@@ -14,6 +14,17 @@ pub enum Target {
     /// One executable, made from this player.
     Desktop(PathBuf),
     Pack,
+    /// Tiled maps, for other engines.
+    Tmx,
+}
+
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Exported {
+    /// The executable, the pack, or the start scene's map.
+    pub path: PathBuf,
+    /// What the target has no place for.
+    pub warnings: Vec<String>,
 }
 
 /// Looks at `BACKLOT_PLAYER`, then beside the editor, then on the `PATH`.
@@ -33,15 +44,31 @@ pub fn find_player() -> Result<PathBuf> {
     })
 }
 
-/// Writes the game into `folder`, and returns the file to run.
-pub fn export(document: &Document, target: &Target, folder: &Path) -> Result<PathBuf> {
+/// Writes the game into `folder`.
+pub fn export(document: &Document, target: &Target, folder: &Path) -> Result<Exported> {
+    let player = match target {
+        Target::Desktop(player) => Some(player.as_path()),
+        Target::Pack => None,
+        Target::Tmx => {
+            let tmx = backlot_import::to_tmx(document)?;
+            tmx.files.iter().try_for_each(|(name, bytes)| write_atomically(&folder.join(name), bytes))?;
+            return Ok(Exported {
+                path: folder.join(tmx.maps.first().map_or("", String::as_str)),
+                warnings: Vec::from_iter(tmx.warnings),
+            });
+        }
+    };
+    Ok(Exported { path: write_game(document, player, folder)?, warnings: Vec::new() })
+}
+
+fn write_game(document: &Document, player: Option<&Path>, folder: &Path) -> Result<PathBuf> {
     document.find_scene(None)?;
-    let ending = if *target == Target::Pack { ".pack" } else { EXE_SUFFIX };
+    let ending = if player.is_none() { ".pack" } else { EXE_SUFFIX };
     let path = folder.join(AssetPath::for_name("", &document.settings().name, ending).as_str());
     let pack = pack::write(document).map_err(|error| Error::io(&path, &error))?;
-    match target {
-        Target::Pack => write_atomically(&path, &pack)?,
-        Target::Desktop(player) => {
+    match player {
+        None => write_atomically(&path, &pack)?,
+        Some(player) => {
             let fail = |error| Error::io(player, &error);
             write_atomically(&path, &[std::fs::read(player).map_err(fail)?, pack].concat())?;
             let permissions = std::fs::metadata(player).map_err(fail)?.permissions();

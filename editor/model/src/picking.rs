@@ -1,8 +1,8 @@
 //! Finds the entities at a point or in a box, through a spatial index that follows the edits.
 
-use backlot_document::components::{Collider, Repeat, ScreenText, Sprite, TileLayer};
+use backlot_document::components::{Collider, Repeat, ScreenText, Shape, ShapeKind, Sprite, TileLayer};
 use backlot_document::{Bounds, Entity, Id};
-use backlot_sim::{World, extent};
+use backlot_sim::World;
 use glam::{Vec2, Vec4};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
@@ -23,8 +23,7 @@ pub(crate) struct Index {
 
 /// What an entity covers in its own space: its picture, or else its collider.
 pub(crate) fn outline(entity: &Entity, world: &World) -> Option<Bounds> {
-    extent(entity, world.assets())
-        .or_else(|| entity.get::<Collider>().map(|body| Bounds::centred(body.offset, body.size)))
+    world.extent(entity).or_else(|| entity.get::<Collider>().map(|body| Bounds::centred(body.offset, body.size)))
 }
 
 /// The same in the scene; just its position if it covers nothing.
@@ -35,7 +34,10 @@ pub(crate) fn scene_bounds(entity: &Entity, world: &World) -> Bounds {
 
 /// Whether the viewport stands an icon in for it, since it shows nothing itself.
 pub(crate) fn has_marker(entity: &Entity, world: &World) -> bool {
-    let shows = entity.has::<Sprite>() || entity.has::<TileLayer>() || entity.has::<ScreenText>();
+    let shows = entity.has::<Sprite>()
+        || entity.has::<TileLayer>()
+        || entity.has::<ScreenText>()
+        || entity.get::<Shape>().is_some_and(|shape| shape.kind != ShapeKind::Point);
     let is_group = world.scene().has_children(entity.id) && entity.components().len() <= 1;
     !shows && !is_group
 }
@@ -85,15 +87,24 @@ impl Index {
             .filter(|entity| !world.scene().is_hidden(entity.id))
     }
 
-    /// The frontmost entity at a point that is not locked. Markers are in front of all pictures.
-    pub(crate) fn pick<'a>(&'a self, world: &'a World, point: Vec2, zoom: f32) -> Option<&'a Entity> {
+    /// The frontmost entity at a point that is not locked. Markers are in front of all pictures, and the objects that
+    /// are `selected` in front of those.
+    pub(crate) fn pick<'a>(
+        &'a self,
+        world: &'a World,
+        point: Vec2,
+        zoom: f32,
+        selected: &BTreeSet<Id>,
+    ) -> Option<&'a Entity> {
         let (scene, radius) = (world.scene(), MARKER_RADIUS / zoom);
         let rank = |entity: &'a Entity| {
             let matrix = scene.matrix(Some(entity.id));
             let marker = has_marker(entity, world);
             let on_marker = marker && matrix.translation.distance(point) <= radius;
-            (on_marker || covers(entity, world, matrix.inverse().transform_point2(point)))
-                .then(|| ((on_marker, scene.drawing_key(entity.id)), entity))
+            let held = selected.contains(&entity.id) && !is_backdrop(entity);
+            let on_shape = entity.get::<Shape>().is_some_and(|shape| touches(shape, matrix, point, radius / 2.0, held));
+            (on_marker || on_shape || covers(entity, world, matrix.inverse().transform_point2(point)))
+                .then(|| ((held, on_marker, scene.drawing_key(entity.id)), entity))
         };
         let candidates =
             self.near(world, Bounds::spanning(point, point).grown(radius)).filter(|entity| !scene.is_locked(entity.id));
@@ -103,7 +114,7 @@ impl Index {
     /// The objects that a box touches.
     pub(crate) fn pick_box(&self, world: &World, area: Bounds) -> Vec<Id> {
         let wanted = |entity: &&Entity| {
-            let shown = entity.has::<Sprite>() || has_marker(entity, world);
+            let shown = entity.has::<Sprite>() || entity.has::<Shape>() || has_marker(entity, world);
             shown
                 && !is_backdrop(entity)
                 && !world.scene().is_locked(entity.id)
@@ -113,13 +124,30 @@ impl Index {
     }
 }
 
+/// A shape is picked by its line, so that a large area does not hide what stands in it; once `held`, by its inside too.
+fn touches(shape: &Shape, matrix: glam::Affine2, point: Vec2, reach: f32, held: bool) -> bool {
+    let corners: Vec<Vec2> = shape.outline().into_iter().map(|corner| matrix.transform_point2(corner)).collect();
+    let closed = shape.kind != ShapeKind::Polyline;
+    let mut lines =
+        corners.iter().zip(corners.iter().cycle().skip(1)).take(corners.len().saturating_sub(usize::from(!closed)));
+    let crosses = |(a, b): &(&Vec2, &Vec2)| {
+        (a.y > point.y) != (b.y > point.y) && point.x < a.x + (b.x - a.x) * (point.y - a.y) / (b.y - a.y)
+    };
+    let inside = held && closed && lines.clone().filter(crosses).count() % 2 == 1;
+    inside
+        || lines.any(|(a, b)| {
+            a.lerp(*b, ((point - a).dot(b - a) / a.distance_squared(*b).max(1e-6)).clamp(0.0, 1.0)).distance(point)
+                <= reach
+        })
+}
+
 /// `point` is in the entity's own space.
 fn covers(entity: &Entity, world: &World, point: Vec2) -> bool {
     if let Some(layer) = entity.get::<TileLayer>() {
-        return !entity.tiles.get(layer.lattice().cell_at(point)).is_empty();
+        return world.colliding_tiles(entity).any(|tiles| !tiles.get(layer.lattice().cell_at(point)).is_empty());
     }
     let Some(sprite) = entity.get::<Sprite>() else {
-        return outline(entity, world).is_some_and(|outline| outline.contains(point));
+        return !entity.has::<Shape>() && outline(entity, world).is_some_and(|outline| outline.contains(point));
     };
     let item = world.sprite_item(sprite, glam::Affine2::IDENTITY, Vec4::ONE);
     let unit = item.matrix.inverse().transform_point2(point);

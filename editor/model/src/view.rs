@@ -57,6 +57,10 @@ pub struct ViewState {
     pub show_grid: bool,
     pub show_cameras: bool,
     pub show_colliders: bool,
+    pub show_minimap: bool,
+    pub dim_layers: bool,
+    /// Animated tiles otherwise rest soon after the last input.
+    pub always_animate: bool,
 }
 
 impl Default for ViewState {
@@ -71,6 +75,9 @@ impl Default for ViewState {
             show_grid: true,
             show_cameras: true,
             show_colliders: false,
+            show_minimap: true,
+            dim_layers: false,
+            always_animate: false,
         }
     }
 }

@@ -67,7 +67,8 @@ pub fn check(document: &Document) -> Vec<Problem> {
 
 fn settings(document: &Document) -> Vec<Finding> {
     let values = to_value(document.settings());
-    let finding = |field: &Field| Some((field.label.clone(), value(document, None, field, &values[&field.name])?));
+    let finding =
+        |field: &Field| Some((field.label.clone(), value(document, None, &field.kind, &values[&field.name])?));
     Form::of::<Settings>().fields.iter().filter_map(finding).collect()
 }
 
@@ -79,6 +80,11 @@ fn missing(document: &Document, kind: AssetKind, path: &AssetPath) -> Option<Str
 fn tile_set(document: &Document, set: &TileSet) -> Vec<Finding> {
     let images = set.images().filter_map(|path| missing(document, AssetKind::Image, path));
     let mut findings: Vec<_> = images.map(|message| ("Image".to_owned(), message)).collect();
+    let rule_tiles = set.rule_tiles.as_ref().and_then(|path| missing(document, AssetKind::TileSet, path));
+    findings.extend(rule_tiles.map(|message| ("Rules".to_owned(), message)));
+    for (index, _) in set.rules.iter().enumerate().filter(|(_, rule)| !rule.is_well_formed()) {
+        findings.push((format!("Rule {}", index + 1), "its pattern is not a square of 1, 3, 5 or 7 cells".into()));
+    }
     if let Some(size) = set.image.as_ref().and_then(|path| document.image(path)?.size())
         && set.grid.count(size).min_element() == 0
     {
@@ -92,7 +98,9 @@ fn entity(document: &Document, scene: &Scene, entity: &Entity) -> Vec<Finding> {
     let place = |part: &str| format!("{} › {part}", entity.name);
     let mut findings = Vec::new();
     for (address, field, held) in entity.fields(registry, |_| true) {
-        if let Some(message) = value(document, Some(scene), field, &held) {
+        for message in
+            field.kind.items(&held).iter().filter_map(|item| value(document, Some(scene), field.kind.item(), item))
+        {
             findings.push((place(&format!("{} › {}", Form::label(&address.component), field.label)), message));
         }
     }
@@ -112,7 +120,13 @@ fn entity(document: &Document, scene: &Scene, entity: &Entity) -> Vec<Finding> {
 fn frames(document: &Document, entity: &Entity) -> Option<String> {
     let sprite = entity.get::<Sprite>()?;
     let path = sprite.image.as_ref()?;
-    let count = document.image(path).filter(|image| image.size().is_some())?.frame_count();
+    let image = document.image(path).filter(|image| image.size().is_some())?;
+    if let Some(book) =
+        entity.get::<Flipbook>().filter(|book| !book.clip.is_empty() && image.clip(&book.clip).is_none())
+    {
+        return Some(format!("{path} has no clip \"{}\"", book.clip));
+    }
+    let count = image.frame_count();
     let cycled = entity.get::<Flipbook>().map_or(0, |book| book.frames.max_element());
     let posed = entity.get::<Poses>().map_or(0, |p| p.idle.max(p.run).max_element().max(p.jump).max(p.fall));
     let last = sprite.frame.max(cycled).max(posed);
@@ -131,14 +145,17 @@ fn tiles(document: &Document, entity: &Entity) -> Vec<String> {
         };
         // A missing image is reported once, at its tile set.
         let whole = set.images().all(|image| document.image(image).is_some_and(|image| image.size().is_some()));
-        let lost = tiles.filter(|tile| whole && set.picture(*tile, document).is_none()).min()?.place();
+        let lost = tiles
+            .filter(|tile| whole && set.tile(*tile).value.is_none() && set.picture(*tile, document).is_none())
+            .min()?
+            .place();
         Some(format!("it uses the tile at column {}, row {}, which {} does not have", lost.x, lost.y, set.name))
     };
     entity.tiles.sets().iter().enumerate().filter_map(slot).collect()
 }
 
-fn value(document: &Document, scene: Option<&Scene>, field: &Field, value: &Value) -> Option<String> {
-    match &field.kind {
+fn value(document: &Document, scene: Option<&Scene>, kind: &FieldKind, value: &Value) -> Option<String> {
+    match kind {
         FieldKind::Number { range, .. } | FieldKind::Vector { range, .. } => {
             let numbers = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
             let bad = numbers.iter().find(|number| !number.as_f64().is_some_and(|number| range.contains(number)))?;
@@ -154,6 +171,18 @@ fn value(document: &Document, scene: Option<&Scene>, field: &Field, value: &Valu
             let known = document.settings().actions.iter().any(|action| action.name == name);
             (!known).then(|| format!("there is no input action \"{name}\"; add it in the project settings"))
         }
-        FieldKind::Flag | FieldKind::Text | FieldKind::Color | FieldKind::Choice(_) => None,
+        FieldKind::Choice(options) => {
+            let word = value.as_str().filter(|word| !word.is_empty())?;
+            options
+                .iter()
+                .all(|option| option != word)
+                .then(|| format!("\"{word}\" is not one of its options; choose another"))
+        }
+        FieldKind::Flag
+        | FieldKind::Text
+        | FieldKind::Color
+        | FieldKind::Clip
+        | FieldKind::Point
+        | FieldKind::List(_) => None,
     }
 }

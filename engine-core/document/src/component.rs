@@ -74,7 +74,8 @@ impl Component {
         Self(Arc::new(value))
     }
 
-    pub(crate) fn untyped(name: &str, mut value: Value) -> Self {
+    /// A value of one of the designer's own components, or of an unknown one.
+    pub fn untyped(name: &str, mut value: Value) -> Self {
         value.sort_all_objects();
         Self(Arc::new(Untyped { name: name.to_owned(), value }))
     }

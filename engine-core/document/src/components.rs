@@ -37,6 +37,8 @@ macro_rules! choice {
     };
 }
 
+pub(crate) use choice;
+
 component! {
     /// Where the entity is, relative to its parent.
     #[derive(Copy)]
@@ -107,11 +109,14 @@ impl Repeat {
 component! {
     /// Cycles the sprite through a run of its frames while the game plays.
     Flipbook {
+        /// One of the image's named clips, which has its own frames and timing.
+        #[schemars(extend("x-kind" = "clip"))]
+        clip: String = String::new(),
         /// The first and the last frame of the run.
-        #[schemars(with = "[u32; 2]", extend("x-step" = 0.1))]
+        #[schemars(with = "[u32; 2]", extend("x-step" = 0.1, "x-when" = { "clip": [""] }))]
         frames: UVec2 = UVec2::ZERO,
         /// Frames a second.
-        #[schemars(range(min = 0, max = 120), extend("x-unit" = " fps", "x-step" = 0.1))]
+        #[schemars(range(min = 0, max = 120), extend("x-unit" = " fps", "x-step" = 0.1, "x-when" = { "clip": [""] }))]
         rate: f32 = 10.0,
     }
 }
@@ -133,7 +138,7 @@ component! {
         /// The direction in which cells are drawn; it matters where large tiles overlap.
         #[schemars(extend("x-when" = { "orientation": ["orthogonal"] }))]
         draw_order: DrawOrder = DrawOrder::RightDown,
-        /// Tiles marked solid block characters. Turn this off for a layer of scenery.
+        /// Its tiles collide as their tile set says. Turn this off for a layer of scenery.
         collides: bool = true,
     }
 }
@@ -142,6 +147,68 @@ choice!(DrawOrder { RightDown, RightUp, LeftDown, LeftUp });
 
 choice!(Orientation { Orthogonal, Isometric, Staggered, Hexagonal });
 choice!(Stagger { OddRows, EvenRows, OddColumns, EvenColumns });
+
+component! {
+    /// Shows the tiles that rules make from a layer of values.
+    AutoTiles {
+        /// The set of values whose rules apply.
+        #[schemars(with = "Option<String>", extend("x-kind" = "tile-set"))]
+        rules: Option<AssetPath> = None,
+        /// The layer that holds the values, if it is not this one.
+        #[schemars(with = "Option<String>", extend("x-kind" = "entity"))]
+        source: Option<Id> = None,
+        /// The rules follow the values as they are painted. While this is off, the layer shows its own tiles.
+        live: bool = true,
+        /// Another number gives other chances.
+        seed: u32 = 0,
+        /// The columns and rows that the rules cover. With 0 the layer has no edges, and a rule applies only where its
+        /// pattern sees a value.
+        #[schemars(with = "[u32; 2]", inner(range(max = 8192)))]
+        size: UVec2 = UVec2::ZERO,
+        /// The groups of rules that this layer leaves out.
+        #[schemars(extend("x-kind" = "texts"))]
+        without: Vec<String> = Vec::new(),
+    }
+}
+
+component! {
+    /// Draws the sprites and tiles under this entity by where they stand: what is lower on the screen is in front.
+    DepthSort {}
+}
+
+component! {
+    /// Marks a place, an area or a path. Only the editor shows it.
+    Shape {
+        /// A rectangle or an ellipse has its top left at the entity's position.
+        kind: ShapeKind = ShapeKind::Point,
+        /// Width and height in pixels.
+        #[schemars(with = "[f32; 2]", extend("x-when" = { "kind": ["rectangle", "ellipse"] }))]
+        size: Vec2 = vec2(32.0, 32.0),
+        /// The corners, in pixels from the entity's position.
+        #[schemars(with = "Vec<[f32; 2]>", extend("x-kind" = "points", "x-when" = { "kind": ["polygon", "polyline"] }))]
+        points: Vec<Vec2> = vec![Vec2::ZERO, vec2(32.0, -32.0), vec2(64.0, 0.0)],
+        /// The colour of its outline.
+        #[schemars(title = "Colour")]
+        color: Color = Color([0xff, 0x7a, 0xc8, 0xff]),
+    }
+}
+
+choice!(ShapeKind { Point, Rectangle, Ellipse, Polygon, Polyline });
+
+impl Shape {
+    /// Its outline in the entity's own space; empty for a point.
+    pub fn outline(&self) -> Vec<Vec2> {
+        const SIDES: u32 = 32;
+        let around =
+            |side| (Vec2::from_angle(std::f32::consts::TAU * side as f32 / SIDES as f32) + 1.0) * self.size / 2.0;
+        match self.kind {
+            ShapeKind::Point => Vec::new(),
+            ShapeKind::Rectangle => crate::Bounds::spanning(Vec2::ZERO, self.size).corners().into(),
+            ShapeKind::Ellipse => (0..SIDES).map(around).collect(),
+            ShapeKind::Polygon | ShapeKind::Polyline => self.points.clone(),
+        }
+    }
+}
 
 component! {
     /// Colours and fades the entity and everything under it.
@@ -189,7 +256,7 @@ component! {
     /// The entity's shape in the game: something to stand on, or an area to touch.
     Collider {
         /// A circle and a capsule fit inside the size.
-        shape: Shape = Shape::Box,
+        shape: ColliderShape = ColliderShape::Box,
         /// Width and height in pixels.
         #[schemars(with = "[f32; 2]", inner(range(min = 0.5, max = 100_000)))]
         size: Vec2 = vec2(16.0, 16.0),
@@ -201,7 +268,7 @@ component! {
     }
 }
 
-choice!(Shape { Box, Circle, Capsule });
+choice!(ColliderShape { Box, Circle, Capsule });
 
 component! {
     /// A character that the player runs and jumps with. It returns to its start when it falls out of the level.
@@ -286,3 +353,18 @@ component! {
 }
 
 choice!(Place { TopLeft, Top, TopRight, Centre, BottomLeft, Bottom, BottomRight });
+
+impl Place {
+    /// How far across and down the screen it is.
+    pub fn share(self) -> Vec2 {
+        match self {
+            Self::TopLeft => vec2(0.0, 0.0),
+            Self::Top => vec2(0.5, 0.0),
+            Self::TopRight => vec2(1.0, 0.0),
+            Self::Centre => vec2(0.5, 0.4),
+            Self::BottomLeft => vec2(0.0, 1.0),
+            Self::Bottom => vec2(0.5, 1.0),
+            Self::BottomRight => vec2(1.0, 1.0),
+        }
+    }
+}

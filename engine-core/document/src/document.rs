@@ -12,13 +12,18 @@ use std::sync::Arc;
 pub struct Document {
     pub(crate) settings: Arc<Settings>,
     pub(crate) assets: BTreeMap<AssetPath, Asset>,
+    pub(crate) registry: Arc<Registry>,
 }
 
 impl Document {
     /// A project with no assets.
     pub fn new(name: impl Into<String>) -> Self {
         let settings = Settings { name: name.into(), actions: InputAction::starters(), ..Settings::default() };
-        Self { settings: Arc::new(settings), assets: BTreeMap::new() }
+        Self::from_parts(Arc::new(settings), BTreeMap::new())
+    }
+
+    pub(crate) fn from_parts(settings: Arc<Settings>, assets: BTreeMap<AssetPath, Asset>) -> Self {
+        Self { registry: Arc::new(Registry::with(&settings.components)), settings, assets }
     }
 
     pub fn settings(&self) -> &Settings {
@@ -26,8 +31,8 @@ impl Document {
     }
 
     /// The components that this project can use.
-    pub fn registry(&self) -> &'static Registry {
-        Registry::built_in()
+    pub fn registry(&self) -> &Arc<Registry> {
+        &self.registry
     }
 
     pub fn assets(&self) -> impl Iterator<Item = (&AssetPath, &Asset)> {
@@ -107,7 +112,7 @@ impl Document {
     pub fn references(&self, asset: &Asset) -> BTreeSet<AssetPath> {
         match asset {
             Asset::Scene(scene) => scene.entities().flat_map(|entity| self.entity_references(entity)).collect(),
-            Asset::TileSet(set) => set.images().cloned().collect(),
+            Asset::TileSet(set) => set.references().cloned().collect(),
             Asset::Image(_) => BTreeSet::new(),
         }
     }
@@ -129,7 +134,7 @@ impl Document {
                 wanted.extend(self.references(asset));
             }
         }
-        Self { settings: self.settings.clone(), assets }
+        Self { assets, ..self.clone() }
     }
 
     /// The settings and every asset but the scenes. A running world keeps this rather than a whole clone, which would
@@ -139,6 +144,7 @@ impl Document {
         let assets = self.assets().filter(|(_, asset)| asset.kind() != AssetKind::Scene);
         Self {
             settings: self.settings.clone(),
+            registry: self.registry.clone(),
             assets: assets.map(|(path, asset)| (path.clone(), asset.clone())).collect(),
         }
     }

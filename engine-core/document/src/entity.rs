@@ -116,8 +116,9 @@ impl Entity {
         for component in &self.components {
             let Some(descriptor) = registry.get(component.name()) else { continue };
             let mut values = None;
-            for field in descriptor.form.fields.iter().filter(|field| wanted(&field.kind)) {
-                let value = values.get_or_insert_with(|| component.to_value())[&field.name].take();
+            for field in descriptor.form.fields.iter().filter(|field| wanted(field.kind.item())) {
+                let values = values.get_or_insert_with(|| descriptor.complete(component.to_value()));
+                let value = values.get_mut(&field.name).map(Value::take).unwrap_or_default();
                 found.push((Address::new(self.id, &descriptor.name, &field.name), field, value));
             }
         }
@@ -132,7 +133,9 @@ impl Entity {
         replace: impl Fn(&str) -> Option<Value>,
     ) {
         for (address, _, value) in self.fields(registry, wanted) {
-            if let Some(new) = value.as_str().and_then(&replace) {
+            let one = |old: &Value| old.as_str().and_then(&replace).unwrap_or_else(|| old.clone());
+            let new = value.as_array().map_or_else(|| one(&value), |items| items.iter().map(one).collect());
+            if new != value {
                 // A value that does not suit the field leaves the old reference, which Problems then lists.
                 self.set_field(&address.component, &address.field, new).ok();
             }

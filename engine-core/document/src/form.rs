@@ -13,6 +13,8 @@ pub struct Range {
 }
 
 impl Range {
+    pub(crate) const WIDEST: Self = Self { min: -(u32::MAX as f64), max: u32::MAX as f64 };
+
     pub fn contains(self, value: f64) -> bool {
         (self.min..=self.max).contains(&value)
     }
@@ -40,6 +42,41 @@ pub enum FieldKind {
     Entity,
     /// The name of one of the project's input actions.
     Action,
+    /// The name of one of the clips of the entity's sprite.
+    Clip,
+    /// A place in the entity's own space, which has a handle in the viewport.
+    Point,
+    /// Any number of values of a kind that is no list.
+    List(Box<FieldKind>),
+}
+
+impl FieldKind {
+    /// The kind of each value: itself, unless it is a list.
+    pub fn item(&self) -> &Self {
+        if let Self::List(item) = self { item } else { self }
+    }
+
+    /// What a new value of this kind starts as.
+    pub fn blank(&self) -> Value {
+        match self {
+            Self::Flag => false.into(),
+            Self::Number { .. } => 0.into(),
+            Self::Vector { .. } | Self::Point => [0, 0].into(),
+            Self::Text | Self::Action | Self::Clip => "".into(),
+            Self::Color => "#ffffff".into(),
+            Self::Choice(options) => options.first().map_or("", String::as_str).into(),
+            Self::Asset(_) | Self::Entity => Value::Null,
+            Self::List(_) => Value::Array(Vec::new()),
+        }
+    }
+
+    /// The values that a field of this kind holds: one, unless it is a list.
+    pub fn items<'a>(&self, value: &'a Value) -> &'a [Value] {
+        match (self, value) {
+            (Self::List(_), Value::Array(items)) => items,
+            _ => std::slice::from_ref(value),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -59,6 +96,11 @@ pub struct Field {
 }
 
 impl Field {
+    pub(crate) fn plain(name: &str, kind: FieldKind, step: f64) -> Self {
+        let (doc, unit, when) = Default::default();
+        Self { name: name.into(), label: name.into(), default: kind.blank(), kind, step, doc, unit, when }
+    }
+
     /// Whether the field has any effect, given the values of all the fields.
     pub fn applies(&self, values: &Value) -> bool {
         let met =
@@ -130,6 +172,10 @@ fn kind(schema: &Value) -> Option<FieldKind> {
         "color" => FieldKind::Color,
         "image" => FieldKind::Asset(AssetKind::Image),
         "scene" => FieldKind::Asset(AssetKind::Scene),
+        "tile-set" => FieldKind::Asset(AssetKind::TileSet),
+        "clip" => FieldKind::Clip,
+        "points" => FieldKind::List(Box::new(FieldKind::Point)),
+        "texts" => FieldKind::List(Box::new(FieldKind::Text)),
         "entity" => FieldKind::Entity,
         "action" => FieldKind::Action,
         "boolean" => FieldKind::Flag,

@@ -46,7 +46,12 @@ impl Document {
     /// Swaps the patch's value with the document's. A patch for a scene that does not exist does nothing.
     pub fn apply(&mut self, patch: &mut Patch) {
         match patch {
-            Patch::Settings(settings) => swap(&mut self.settings, settings),
+            Patch::Settings(settings) => {
+                swap(&mut self.settings, settings);
+                if self.settings.components != settings.components {
+                    self.registry = Arc::new(crate::Registry::with(&self.settings.components));
+                }
+            }
             Patch::Asset { path, asset } => {
                 *asset = match asset.take() {
                     Some(new) => self.assets.insert(path.clone(), new),

@@ -1,6 +1,6 @@
 //! Images, kept as their authors saved them, and the ways to cut one into frames or tiles.
 
-use crate::Color;
+use crate::{Color, Timed};
 use glam::{UVec2, uvec2};
 use image::{ImageFormat, ImageReader, RgbaImage};
 use serde::{Deserialize, Serialize};
@@ -62,6 +62,21 @@ pub struct ImageSettings {
     pub frames: Vec<PixelRect>,
     /// A colour that is drawn as empty.
     pub transparent: Option<Color>,
+    pub clips: Vec<Clip>,
+}
+
+/// A named animation of an image's frames.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Clip {
+    pub name: String,
+    pub frames: Vec<Timed<u32>>,
+}
+
+impl Clip {
+    pub fn seconds(&self) -> f64 {
+        self.frames.iter().map(|frame| f64::from(frame.ms)).sum::<f64>() / 1e3
+    }
 }
 
 /// Cheap to clone. The pixels are decoded when they are first needed.
@@ -115,6 +130,10 @@ impl Image {
     /// At least one: an image that is not sliced is a single frame.
     pub fn frame_count(&self) -> u32 {
         (self.grid_count().element_product() + self.0.settings.frames.len() as u32).max(1)
+    }
+
+    pub fn clip(&self, name: &str) -> Option<&Clip> {
+        self.0.settings.clips.iter().find(|clip| clip.name == name)
     }
 
     pub fn frame(&self, index: u32) -> Option<PixelRect> {

@@ -1,7 +1,7 @@
 //! The table of components. Naming a struct here gives it its file form, Inspector rows, checks and reference entry.
 
 use crate::components::*;
-use crate::{Component, ComponentType, Form};
+use crate::{Component, ComponentType, CustomComponent, Form};
 use serde_json::Value;
 use std::sync::LazyLock;
 
@@ -14,6 +14,8 @@ pub struct Descriptor {
     pub default: Component,
     /// Components without which this one does nothing. The editor adds them along with it.
     pub needs: Vec<String>,
+    /// Whether the designer defined it.
+    pub custom: bool,
 }
 
 impl Descriptor {
@@ -24,12 +26,31 @@ impl Descriptor {
             form: Form::of::<T>(),
             default: Component::new(T::default()),
             needs: needs.iter().map(|name| (*name).to_owned()).collect(),
+            custom: false,
         }
+    }
+
+    /// All the fields of a value of this component. A designer's component stores only those that were set.
+    pub fn complete(&self, mut value: Value) -> Value {
+        if let Some(fields) = value.as_object_mut().filter(|_| self.custom) {
+            self.form
+                .fields
+                .iter()
+                .for_each(|field| _ = fields.entry(&field.name).or_insert_with(|| field.default.clone()));
+        }
+        value
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Registry(Vec<Descriptor>);
+
+/// A registry is made from the settings, so it adds nothing to a comparison of documents.
+impl PartialEq for Registry {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
 
 macro_rules! register {
     ($($name:ident $(needs $needed:ident)?),* $(,)?) => {
@@ -47,6 +68,9 @@ register! {
     Sprite,
     Flipbook needs Sprite,
     TileLayer,
+    AutoTiles needs TileLayer,
+    DepthSort,
+    Shape,
     Tint,
     Parallax,
     Camera,
@@ -61,6 +85,17 @@ register! {
 impl Registry {
     pub(crate) fn built_in() -> &'static Self {
         &BUILT_IN
+    }
+
+    /// The built-in components, and then those of a project whose names are still free.
+    pub(crate) fn with(custom: &[CustomComponent]) -> Self {
+        let mut registry = BUILT_IN.clone();
+        for component in custom {
+            if registry.get(&component.name).is_none() {
+                registry.0.push(component.descriptor());
+            }
+        }
+        registry
     }
 
     /// In the order that the Inspector shows them.

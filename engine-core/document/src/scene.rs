@@ -18,6 +18,9 @@ component! {
         /// With the camera centred here, parallax layers lie as they do in the editor.
         #[schemars(with = "[f32; 2]")]
         parallax_origin: Vec2 = Vec2::ZERO,
+        /// Where the scene's origin lies in the world view, once it has been placed there.
+        #[schemars(skip)]
+        world_position: Option<Vec2> = None,
     }
 }
 

@@ -1,7 +1,7 @@
 //! The project's settings, kept in `backlot.json`.
 
-use crate::AssetPath;
 use crate::components::component;
+use crate::{AssetPath, CustomComponent, Tiles};
 use glam::{UVec2, uvec2};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -50,6 +50,11 @@ component! {
         gravity: f32 = 900.0,
         #[schemars(skip)]
         actions: Vec<InputAction> = Vec::new(),
+        #[schemars(skip)]
+        components: Vec<CustomComponent> = Vec::new(),
+        /// The stamps that the designer has saved, each with its top left at cell 0, 0.
+        #[schemars(skip)]
+        stamps: Vec<Tiles> = Vec::new(),
     }
 }
 

@@ -1,10 +1,15 @@
-//! Tile sets: a sheet cut by a grid, or a collection of separate images, and what is known about each tile.
+//! Tile sets, and what is known about each tile. One is a sheet cut by a grid, a collection of separate images, or a
+//! list of values for rules to turn into tiles.
 
-use crate::{AssetPath, Document, Grid, Image, PixelRect};
-use glam::{IVec2, UVec2, uvec2};
+use crate::components::{choice, component};
+use crate::{AssetPath, Color, Document, Grid, Image, PixelRect, Rule, TerrainSet};
+use glam::{IVec2, UVec2, Vec2, uvec2};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::LazyLock;
 
 /// A tile's column and row on its sheet, so that it stays the same tile when the image grows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -19,9 +24,13 @@ impl TileId {
         (at.max_element() < Self::SIDE).then(|| Self(at.y * Self::SIDE + at.x))
     }
 
-    /// The id of a tile in a collection, where tiles have numbers rather than places.
+    /// The id of a value, or of a tile in a collection: those have numbers rather than places.
     pub fn numbered(number: u32) -> Option<Self> {
         (number < Self::SIDE * Self::SIDE).then_some(Self(number))
+    }
+
+    pub fn number(self) -> u32 {
+        self.0
     }
 
     pub fn place(self) -> UVec2 {
@@ -50,52 +59,125 @@ impl TryFrom<String> for TileId {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Tile {
-    /// Characters stand on it and cannot pass through it.
-    pub solid: bool,
-    /// How often a random brush picks it, beside other tiles; 1 if not given.
-    pub weight: Option<f32>,
-    /// The tile's own picture, in a collection.
-    pub image: Option<AssetPath>,
-    /// The part of that picture to show, if not all.
-    pub crop: Option<PixelRect>,
+choice!(Collision { None, Solid, OneWay, Sensor });
+
+/// One picture of an animation, and how many milliseconds it stays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Timed<T> {
+    pub show: T,
+    pub ms: u32,
 }
+
+impl<T: Copy> Timed<T> {
+    /// What a looping animation shows after so many seconds.
+    pub fn at(frames: &[Self], seconds: f32) -> Option<T> {
+        let mut left =
+            ((f64::from(seconds) * 1e3) as u64).checked_rem(frames.iter().map(|frame| u64::from(frame.ms)).sum())?;
+        frames
+            .iter()
+            .find(|frame| left.checked_sub(frame.ms.into()).map(|rest| left = rest).is_none())
+            .map(|frame| frame.show)
+    }
+}
+
+component! {
+    /// What a tile set knows about one tile.
+    Tile {
+        /// A solid tile blocks characters. A one-way tile holds them only from above. A sensor only notices them.
+        collision: Collision = Collision::None,
+        /// How well a character's feet grip it: 1 is usual, and near 0 is ice.
+        #[schemars(range(min = 0, max = 4), extend("x-step" = 0.01, "x-when" = { "collision": ["solid", "one_way"] }))]
+        friction: f32 = 1.0,
+        /// How much of its speed a landing character gets back.
+        #[schemars(range(min = 0, max = 2), extend("x-step" = 0.01, "x-when" = { "collision": ["solid", "one_way"] }))]
+        bounce: f32 = 0.0,
+        /// This variable is true while a character touches the tile.
+        #[schemars(extend("x-when" = { "collision": ["sensor"] }))]
+        variable: String = String::new(),
+        /// How often a random brush or a terrain picks it, beside tiles that would do as well.
+        #[schemars(range(min = 0, max = 1000), extend("x-step" = 0.01))]
+        weight: f32 = 1.0,
+        /// The polygons that collide, in the tile's pixels. With none, the whole cell does.
+        #[schemars(skip)]
+        shapes: Vec<Vec<Vec2>> = Vec::new(),
+        #[schemars(skip)]
+        animation: Vec<Timed<TileId>> = Vec::new(),
+        /// The values of the designer's own components, by their names.
+        #[schemars(skip)]
+        components: BTreeMap<String, Value> = BTreeMap::new(),
+        /// The tile's own picture, in a collection.
+        #[schemars(skip)]
+        image: Option<AssetPath> = None,
+        /// The part of that picture to show, if not all.
+        #[schemars(skip)]
+        crop: Option<PixelRect> = None,
+        /// Makes it a value rather than a picture.
+        #[schemars(skip)]
+        value: Option<TileValue> = None,
+    }
+}
+
+/// What a cell of a value layer means. Only the editor shows its colour.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TileValue {
+    pub name: String,
+    pub color: Color,
+    /// A rule can ask for any value of a group. 0 is no group.
+    #[serde(default)]
+    pub group: u32,
+}
+
+static PLAIN: LazyLock<Tile> = LazyLock::new(Tile::default);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct TileSet {
     pub name: String,
-    /// The sheet. A collection has none.
+    /// The sheet, if it is one.
     pub image: Option<AssetPath>,
     pub grid: Grid,
     /// Shifts every tile from its cell when drawn, in pixels.
     pub offset: IVec2,
     /// Only tiles that differ from the default are listed.
     pub tiles: BTreeMap<TileId, Tile>,
+    pub terrains: Vec<TerrainSet>,
+    /// The tile set that the rules take their tiles from.
+    pub rule_tiles: Option<AssetPath>,
+    /// Earlier rules are tried first, and draw on top.
+    pub rules: Vec<Rule>,
 }
 
 impl TileSet {
-    pub fn is_solid(&self, id: TileId) -> bool {
-        self.tiles.get(&id).is_some_and(|tile| tile.solid)
+    pub fn tile(&self, id: TileId) -> &Tile {
+        self.tiles.get(&id).unwrap_or(&PLAIN)
     }
 
-    pub fn weight(&self, id: TileId) -> f32 {
-        self.tiles.get(&id).and_then(|tile| tile.weight).unwrap_or(1.0).max(0.0)
-    }
-
-    pub fn set_solid(&mut self, id: TileId, solid: bool) {
+    pub fn edit_tile(&mut self, id: TileId, edit: impl FnOnce(&mut Tile)) {
         let tile = self.tiles.entry(id).or_default();
-        tile.solid = solid;
-        if *tile == Tile::default() {
+        edit(tile);
+        if *tile == *PLAIN {
             self.tiles.remove(&id);
         }
     }
 
+    pub fn values(&self) -> impl Iterator<Item = (TileId, &TileValue)> {
+        self.tiles.iter().filter_map(|(id, tile)| Some((*id, tile.value.as_ref()?)))
+    }
+
+    pub fn holds_values(&self) -> bool {
+        self.image.is_none() && self.values().next().is_some()
+    }
+
+    /// An id above all that are listed, for a new value or a new picture of a collection.
+    pub fn next_id(&self) -> Option<TileId> {
+        TileId::numbered(self.tiles.keys().next_back().map_or(1, |last| last.0 + 1))
+    }
+
     /// The image that shows a tile, and where on it. `None` if the image is missing or has no such tile.
     pub fn picture<'a>(&self, id: TileId, document: &'a Document) -> Option<(&'a Image, PixelRect)> {
-        if let Some(Tile { image: Some(path), crop, .. }) = self.tiles.get(&id) {
+        if let Tile { image: Some(path), crop, .. } = self.tile(id) {
             let image = document.image(path)?;
             return Some((image, crop.unwrap_or(PixelRect::whole(image.size()?))));
         }
@@ -107,7 +189,13 @@ impl TileSet {
         self.image.iter().chain(self.tiles.values().filter_map(|tile| tile.image.as_ref()))
     }
 
-    pub fn images_mut(&mut self) -> impl Iterator<Item = &mut AssetPath> {
-        self.image.iter_mut().chain(self.tiles.values_mut().filter_map(|tile| tile.image.as_mut()))
+    /// Its images, and the tile set of its rules.
+    pub fn references(&self) -> impl Iterator<Item = &AssetPath> {
+        self.images().chain(&self.rule_tiles)
+    }
+
+    pub fn references_mut(&mut self) -> impl Iterator<Item = &mut AssetPath> {
+        let own = self.tiles.values_mut().filter_map(|tile| tile.image.as_mut());
+        self.image.iter_mut().chain(own).chain(&mut self.rule_tiles)
     }
 }

@@ -3,7 +3,8 @@
 //! A layer is a map of regions, a region a table of chunks, a chunk an array of cells. Clones share all three, so
 //! the copy that undo keeps holds only the chunks that a stroke touched, and caches tell what changed by pointer.
 
-use crate::{AssetPath, TileId};
+use crate::stacked::Stacks;
+use crate::{AssetPath, Stacked, TileId};
 use glam::{IVec2, ivec2};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -181,6 +182,7 @@ pub struct Tiles {
     sets: Vec<AssetPath>,
     /// Keyed by row, then column.
     regions: BTreeMap<(i32, i32), Arc<Region>>,
+    stacks: Stacks,
 }
 
 /// The key of the region that holds a cell, and the place of its chunk in that region.
@@ -202,7 +204,7 @@ impl Tiles {
 
     /// No tiles, but slots for these tile sets.
     pub fn with_sets(sets: Vec<AssetPath>) -> Self {
-        Self { sets, regions: BTreeMap::new() }
+        Self { sets, ..Self::default() }
     }
 
     /// The slot of a tile set, which is added if it is new. `None` once the layer uses 255 others.
@@ -215,7 +217,7 @@ impl Tiles {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.regions.is_empty()
+        self.regions.is_empty() && self.stacks.0.is_empty()
     }
 
     /// The chunk that holds a cell.
@@ -286,11 +288,62 @@ impl Tiles {
     }
 
     pub fn count(&self) -> u64 {
-        self.chunks().flat_map(|(_, chunk)| chunk.filled).map(|row| u64::from(row.count_ones())).sum()
+        self.chunks().flat_map(|(_, chunk)| chunk.filled).map(|row| u64::from(row.count_ones())).sum::<u64>()
+            + self.stacked(CellRect::ALL).count() as u64
     }
 
     /// The smallest rectangle around all tiles.
     pub fn bounds(&self) -> Option<CellRect> {
+        self.grid_bounds().into_iter().chain(self.stacks.0.values().map(|stack| stack.bounds)).reduce(CellRect::union)
+    }
+
+    /// The first cells of the chunks that are not the very same in both layers.
+    pub(crate) fn differing_chunks(&self, other: &Self) -> Vec<IVec2> {
+        let mut found = Vec::new();
+        for (ours, theirs) in [(self, other), (other, self)] {
+            let shared = |(key, region): &(&(i32, i32), &Arc<Region>)| {
+                theirs.regions.get(key).is_some_and(|same| Arc::ptr_eq(same, region))
+            };
+            for (&(y, x), region) in ours.regions.iter().filter(|entry| !shared(entry)) {
+                let chunks = region.chunks().map(|(at, chunk)| (at + ivec2(x, y) * REGION, chunk));
+                found.extend(
+                    chunks
+                        .filter(|(at, chunk)| !theirs.chunk(*at).is_some_and(|same| Arc::ptr_eq(same, chunk)))
+                        .map(|(at, _)| at),
+                );
+            }
+        }
+        found
+    }
+
+    /// The stacked tiles that belong to some cells, chunk by chunk.
+    pub fn stacked(&self, cells: CellRect) -> impl Iterator<Item = &Stacked> {
+        let stacks = self.stacks.0.values().filter(move |stack| stack.bounds.intersection(cells).is_some());
+        stacks.flat_map(|stack| stack.tiles.iter()).filter(move |tile| cells.contains(tile.at))
+    }
+
+    /// How many pixels a stacked tile may lie off its cell.
+    pub fn stack_reach(&self) -> f32 {
+        self.stacks.0.values().map(|stack| stack.reach).max().unwrap_or(0).into()
+    }
+
+    pub fn stack(&mut self, tiles: impl IntoIterator<Item = Stacked>) {
+        self.stacks.extend(tiles);
+    }
+
+    /// Removes the stacked tiles, within `cells`, of the cells that `gone` picks.
+    pub fn unstack(&mut self, cells: CellRect, gone: impl Fn(IVec2) -> bool) {
+        let touched = self.stacks.0.values().filter(|stack| stack.bounds.intersection(cells).is_some());
+        for stack in touched.cloned().collect::<Vec<_>>() {
+            self.stacks.set(stack.bounds.min, stack.tiles.iter().filter(|tile| !gone(tile.at)).copied().collect());
+        }
+    }
+
+    pub(crate) fn set_stack(&mut self, chunk: IVec2, tiles: Vec<Stacked>) {
+        self.stacks.set(chunk, tiles);
+    }
+
+    fn grid_bounds(&self) -> Option<CellRect> {
         let outer = self.regions().map(|(at, _)| CellRect::spanning(at, at)).reduce(CellRect::union)?;
         let on_rim = |at: IVec2| at.cmpeq(outer.min).any() || at.cmpeq(outer.max).any();
         self.regions()

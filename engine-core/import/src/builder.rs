@@ -3,7 +3,7 @@
 use crate::{Imported, source};
 use backlot_document::{
     Asset, AssetKind, AssetPath, Document, Error, Id, IdSource, Image, ImageSettings, Patch, PixelRect, Result, Scene,
-    TileSet,
+    Settings, TileSet,
 };
 use std::path::Path;
 use std::sync::Arc;
@@ -12,12 +12,21 @@ pub(crate) struct Builder<'a> {
     /// The project with all that has been added so far.
     pub document: Document,
     pub imported: Imported,
+    pub settings: Settings,
     ids: &'a mut IdSource,
 }
 
 impl<'a> Builder<'a> {
     pub(crate) fn new(document: &Document, ids: &'a mut IdSource) -> Self {
-        Self { document: document.clone(), imported: Imported::default(), ids }
+        Self { document: document.clone(), imported: Imported::default(), settings: document.settings().clone(), ids }
+    }
+
+    pub(crate) fn finish(mut self) -> Imported {
+        self.settings.start_scene = self.settings.start_scene.or(self.imported.scenes.first().cloned());
+        if self.settings != *self.document.settings() {
+            self.imported.patches.push(Patch::Settings(Arc::new(self.settings)));
+        }
+        self.imported
     }
 
     pub(crate) fn fresh_id(&mut self) -> Id {
@@ -61,13 +70,21 @@ impl<'a> Builder<'a> {
 
     /// Copies an image into the project. Fails if it cannot be read or decoded.
     pub(crate) fn image(&mut self, file: &Path, settings: ImageSettings) -> Result<AssetPath> {
-        self.image_from(file, source::read(file)?, settings)
+        self.image_from(
+            file,
+            if crate::aseprite::is_one(file) { crate::aseprite::first_frame(file)? } else { source::read(file)? },
+            settings,
+        )
     }
 
     /// The same for bytes that are already at hand; `file` gives the name.
     pub(crate) fn image_from(&mut self, file: &Path, bytes: Vec<u8>, settings: ImageSettings) -> Result<AssetPath> {
         let image = Image::new(bytes, settings);
-        let same = |path: &&AssetPath| self.document.image(path).is_some_and(|known| known.key() == image.key());
+        let same = |path: &&AssetPath| {
+            self.document.image(path).is_some_and(|known| {
+                known.key() == image.key() && (image.settings().clips.is_empty() || *known == image)
+            })
+        };
         if let Some(path) = self.document.paths(AssetKind::Image).find(same) {
             return Ok(path.clone());
         }

@@ -1,20 +1,30 @@
-//! Reads other tools' files. An import only proposes patches, so one that fails leaves the project as it was.
+//! Reads other tools' files, and writes Tiled's. An import only proposes patches, so one that fails leaves the project
+//! as it was.
 
+mod aseprite;
 mod builder;
+mod fields;
+mod ldtk;
 mod source;
 mod tiled;
+mod tmx;
 
-use backlot_document::components::{Sprite, Transform};
+pub use tmx::{Tmx, to_tmx};
+
+use backlot_document::components::{Flipbook, Sprite, Transform};
 use backlot_document::{AssetKind, AssetPath, Document, Entity, Error, IdSource, ImageSettings, Patch, Result, Scene};
 use builder::Builder;
 use std::path::Path;
 
 /// The endings, without their dot, of the files that can be imported.
-pub const EXTENSIONS: &[&str] = &["tmx", "tmj", "json", "tsx", "tsj", "png", "jpg", "jpeg", "bmp", "tga", "gif"];
+pub const EXTENSIONS: &[&str] = &[
+    "tmx", "tmj", "json", "tsx", "tsj", "world", "ldtk", "ase", "aseprite", "png", "jpg", "jpeg", "bmp", "tga", "gif",
+];
 
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Imported {
+    /// In a project without a start scene, these also make the first scene that.
     pub patches: Vec<Patch>,
     /// The scenes that were made, in the file's order.
     pub scenes: Vec<AssetPath>,
@@ -34,26 +44,32 @@ pub struct Options {
 /// Reads `file` and all that it needs, as additions to `document`.
 pub fn import(file: &Path, document: &Document, ids: &mut IdSource, options: Options) -> Result<Imported> {
     let mut builder = Builder::new(document, ids);
-    let name = file.file_name().unwrap_or_default().to_string_lossy();
-    match AssetKind::of(&name) {
-        Some((AssetKind::Image, _)) => {
-            let image = builder.image(file, ImageSettings::default())?;
-            if options.scene_for_picture {
-                let mut scene = Scene::new(source::stem(file));
-                let sprite = Sprite { image: Some(image.clone()), ..Sprite::default() };
-                scene.push(
-                    None,
-                    Entity::new(builder.fresh_id(), source::stem(file)).with(Transform::default()).with(sprite),
-                );
-                builder.scene(scene);
-            }
-            builder.imported.asset = Some(image);
-        }
+    let picture = match AssetKind::of(&file.to_string_lossy()) {
+        Some((AssetKind::Image, _)) => Some(builder.image(file, ImageSettings::default())?),
         Some((kind, _)) => {
             let cause = format!("this is already a Backlot {}; copy it into the project's folder", kind.noun());
             return Err(Error::new(file.display(), cause));
         }
-        None => tiled::import(file, &mut builder)?,
+        None if aseprite::is_one(file) => Some(aseprite::import(file, &mut builder)?),
+        None if source::ends_with(file, &["ldtk"]) => ldtk::import(file, &mut builder).map(|()| None)?,
+        None => tiled::import(file, &mut builder).map(|()| None)?,
+    };
+    if let Some(image) = picture {
+        if options.scene_for_picture {
+            show_picture(&source::stem(file), &image, &mut builder);
+        }
+        builder.imported.asset = Some(image);
     }
-    Ok(builder.imported)
+    Ok(builder.finish())
+}
+
+fn show_picture(name: &str, image: &AssetPath, builder: &mut Builder) {
+    let sprite = Sprite { image: Some(image.clone()), ..Sprite::default() };
+    let mut entity = Entity::new(builder.fresh_id(), name).with(Transform::default()).with(sprite);
+    if let Some(clip) = builder.document.image(image).and_then(|image| image.settings().clips.first()) {
+        entity.set(Flipbook { clip: clip.name.clone(), ..Flipbook::default() });
+    }
+    let mut scene = Scene::new(name);
+    scene.push(None, entity);
+    builder.scene(scene);
 }

@@ -11,11 +11,19 @@ pub(crate) fn stem(file: &Path) -> String {
     file.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
+pub(crate) fn ends_with(file: &Path, extensions: &[&str]) -> bool {
+    file.extension().is_some_and(|ending| extensions.iter().any(|known| ending.eq_ignore_ascii_case(known)))
+}
+
+pub(crate) fn folder(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
 /// The file that `from` means by `reference`. Backslashes and any letter case do; failing that, so does a file of the
 /// same name beside `from`, which is where a path from another machine usually leads. If there is none, the path as
 /// it was written.
 pub(crate) fn resolve(from: &Path, reference: &str) -> PathBuf {
-    let folder = from.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = folder(from);
     let reference = reference.replace('\\', "/");
     let written = folder.join(&reference);
     if written.is_file() {

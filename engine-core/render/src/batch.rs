@@ -53,6 +53,8 @@ pub(crate) fn to_clip(size: UVec2) -> Affine2 {
 pub(crate) struct Batch {
     pub quads: Vec<Quad>,
     pub runs: Vec<(TextureKey, Range<u32>)>,
+    /// The first quad that is to be sorted.
+    sorted_from: usize,
 }
 
 impl Batch {
@@ -64,13 +66,36 @@ impl Batch {
     /// `matrix` takes the corners to clip space.
     #[inline]
     pub(crate) fn push(&mut self, source: Source, corners: [Vec2; 4], matrix: &Affine2, tint: [u8; 4]) {
-        let index = self.quads.len() as u32;
-        match self.runs.last_mut() {
-            Some((texture, run)) if *texture == source.texture => run.end += 1,
-            _ => self.runs.push((source.texture, index..index + 1)),
-        }
         let [a, b, c, d] = corners;
         let clip = |corner| matrix.transform_point2(corner).to_array();
-        self.quads.push(Quad { corners: [clip(a), clip(b), clip(c), clip(d)], source: source.texels, tint });
+        self.add(source.texture, Quad { corners: [clip(a), clip(b), clip(c), clip(d)], source: source.texels, tint });
+    }
+
+    #[inline]
+    fn add(&mut self, key: TextureKey, quad: Quad) {
+        let index = self.quads.len() as u32;
+        match self.runs.last_mut() {
+            Some((texture, run)) if *texture == key => run.end += 1,
+            _ => self.runs.push((key, index..index + 1)),
+        }
+        self.quads.push(quad);
+    }
+
+    pub(crate) fn begin_sorting(&mut self) {
+        self.sorted_from = self.quads.len();
+    }
+
+    /// Orders the quads since `begin_sorting` by their lowest point, keeping the order of those that are level.
+    pub(crate) fn end_sorting(&mut self) {
+        let from = self.sorted_from as u32;
+        let keys = self.runs.iter().flat_map(|(key, run)| (run.start.max(from)..run.end).map(|_| *key));
+        let mut quads: Vec<_> = keys.zip(self.quads.drain(self.sorted_from..)).collect();
+        self.runs.retain_mut(|(_, run)| {
+            run.end = run.end.min(from);
+            run.start < run.end
+        });
+        // Clip space has y up. Rounding keeps float noise from deciding between things on one line.
+        quads.sort_by_cached_key(|(_, quad)| quad.corners.iter().map(|[_, y]| (-y * 8192.0).round() as i64).max());
+        quads.into_iter().for_each(|(key, quad)| self.add(key, quad));
     }
 }

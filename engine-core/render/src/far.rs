@@ -5,7 +5,7 @@
 
 use crate::batch::{Batch, UNIT_CORNERS, tint_bytes};
 use crate::textures::{PLACEHOLDER_COLOR, TextureKey, Textures, premultiplied};
-use crate::tiles::{Memo, picture};
+use crate::tiles::{Face, Memo, face};
 use backlot_document::{Asset, AssetPath, Cell, CellRect, Document, Id, PixelRect, REGION, Region, Tiles};
 use backlot_sim::TilesItem;
 use glam::{Affine2, IVec2, UVec2, uvec2};
@@ -37,7 +37,8 @@ struct Layer {
 
 #[derive(Default)]
 pub(crate) struct Far {
-    layers: HashMap<Id, Layer>,
+    /// Keyed by the layer, and whether it is its values that are drawn.
+    layers: HashMap<(Id, bool), Layer>,
     pages_made: u64,
 }
 
@@ -62,7 +63,7 @@ impl Far {
         batch: &mut Batch,
     ) {
         let drawn_from = sources(item.tiles, assets);
-        let layer = self.layers.entry(item.id).or_insert_with(|| Layer {
+        let layer = self.layers.entry((item.id, item.values)).or_insert_with(|| Layer {
             drawn_from: Vec::new(),
             colors: Memo::new(),
             pages: HashMap::new(),
@@ -90,7 +91,7 @@ impl Far {
             let whole = PixelRect::whole(UVec2::splat(PAGE as u32));
             let source = textures.source(page.texture, whole, || RgbaImage::new(PAGE as u32, PAGE as u32));
             let first = IVec2::new(key.2, key.1) * span;
-            let mut color = |cell| layer.colors.get(cell, || mean_color(cell, item.tiles, assets));
+            let mut color = |cell| layer.colors.get(cell, || mean_color(face(cell, item, assets, 0.0)));
             for (origin, region) in differences(&page.regions, &regions) {
                 let side = (REGION >> level) as u32;
                 let rect = PixelRect { position: ((origin - first) >> level).as_uvec2(), size: UVec2::splat(side) };
@@ -133,10 +134,15 @@ fn texels(region: Option<&Region>, level: u32, color: &mut impl FnMut(Cell) -> [
     texels
 }
 
-fn mean_color(cell: Cell, tiles: &Tiles, assets: &Document) -> [u8; 4] {
+fn mean_color(face: Face) -> [u8; 4] {
     const SAMPLES: u32 = 8;
-    let found = picture(cell, tiles, assets).and_then(|(image, rect, _)| Some((image.pixels().ok()?, rect)));
-    let Some((pixels, rect)) = found else { return PLACEHOLDER_COLOR };
+    let (image, rect) = match face {
+        Face::Picture(image, rect, _) => (image, rect),
+        Face::Value(color) => return premultiplied(color.0),
+        Face::Missing => return PLACEHOLDER_COLOR,
+        Face::Nothing => return [0; 4],
+    };
+    let Ok(pixels) = image.pixels() else { return PLACEHOLDER_COLOR };
     let mut sum = [0u32; 4];
     for sample in 0..SAMPLES * SAMPLES {
         let share = (uvec2(sample % SAMPLES, sample / SAMPLES).as_vec2() + 0.5) / SAMPLES as f32;

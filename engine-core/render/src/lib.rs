@@ -11,4 +11,3 @@ mod tiles;
 
 pub use gpu::{Gpu, GpuError};
 pub use renderer::{Renderer, Stats};
-pub use tiles::tile_corners;

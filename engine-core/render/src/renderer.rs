@@ -105,6 +105,8 @@ impl Renderer {
             match item {
                 Item::Sprite(sprite) => self.add_sprite(sprite, frame.view.bounds(), clip),
                 Item::Tiles(layer) => self.add_tiles(layer, frame, clip),
+                Item::BeginSorting => self.batch.begin_sorting(),
+                Item::EndSorting => self.batch.end_sorting(),
             }
         }
         for text in &frame.texts {
@@ -133,11 +135,15 @@ impl Renderer {
         let Some((cells, corners)) = tiles::visible(item, frame.view.bounds(), frame.assets) else { return };
         let scale = frame.view.zoom * item.matrix.matrix2.determinant().abs().sqrt();
         let cell_pixels = scale * item.layer.lattice().matrix().matrix2.determinant().abs().sqrt();
-        if cells.area() > NEAR_CELLS && cell_pixels < NEAR_PIXELS && scale < 1.0 {
+        let far = cells.area() > NEAR_CELLS && cell_pixels < NEAR_PIXELS && scale < 1.0;
+        if far {
             self.far.draw(item, (cells, cell_pixels), clip, frame.assets, &mut self.textures, &mut self.batch);
-        } else {
-            tiles::draw(item, (cells, corners), clip, frame.assets, &mut self.textures, &mut self.batch);
         }
+        let mut pen = tiles::Pen::new(item, frame, clip, &mut self.textures, &mut self.batch);
+        if !far {
+            pen.grid(cells, corners);
+        }
+        pen.stacked(cells, far);
     }
 
     fn upload(&mut self) {

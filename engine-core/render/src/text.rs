@@ -3,7 +3,6 @@
 use crate::batch::{Batch, UNIT_CORNERS, to_clip};
 use crate::textures::{TextureKey, Textures};
 use backlot_document::PixelRect;
-use backlot_document::components::Place;
 use backlot_sim::Text;
 use font8x8::{BASIC_FONTS, GREEK_FONTS, LATIN_FONTS, UnicodeFonts};
 use glam::{UVec2, Vec2, uvec2, vec2};
@@ -38,15 +37,7 @@ fn atlas() -> RgbaImage {
 pub(crate) fn draw(text: &Text, screen: UVec2, textures: &mut Textures, batch: &mut Batch) {
     let pixel = (screen.y as f32 / BASE_HEIGHT).round().max(1.0);
     let scale = pixel * text.size.clamp(1, 8) as f32;
-    let align = match text.place {
-        Place::TopLeft => vec2(0.0, 0.0),
-        Place::Top => vec2(0.5, 0.0),
-        Place::TopRight => vec2(1.0, 0.0),
-        Place::Centre => vec2(0.5, 0.4),
-        Place::BottomLeft => vec2(0.0, 1.0),
-        Place::Bottom => vec2(0.5, 1.0),
-        Place::BottomRight => vec2(1.0, 1.0),
-    };
+    let align = text.place.share();
     let room = screen.as_vec2() - 2.0 * MARGIN * pixel;
     let (rows, clip) = (text.text.lines().count(), to_clip(screen));
     for (row, line) in text.text.lines().enumerate() {

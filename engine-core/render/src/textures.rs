@@ -16,6 +16,7 @@ pub(crate) enum TextureKey {
     Image(u64),
     Placeholder,
     Font,
+    White,
     /// A page of a tile layer seen from far away.
     Page(u64),
 }
@@ -109,6 +110,10 @@ impl Textures {
             Some((key, pixels, rect)) => self.source(TextureKey::Image(key), rect, || pixels.clone()),
             None => self.source(TextureKey::Placeholder, PixelRect::whole(UVec2::splat(PLACEHOLDER_SIDE)), placeholder),
         }
+    }
+
+    pub(crate) fn white(&mut self) -> Source {
+        self.source(TextureKey::White, PixelRect::whole(UVec2::ONE), || RgbaImage::from_pixel(1, 1, Rgba([255; 4])))
     }
 
     /// Replaces part of a loaded texture with premultiplied texels.

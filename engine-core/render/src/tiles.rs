@@ -1,17 +1,36 @@
 //! Turns the visible cells of a tile layer into quads, in the order that Tiled draws them.
 
-use crate::batch::{Batch, Source, UNIT_CORNERS, tint_bytes};
+use crate::batch::{Batch, Source, tint_bytes};
 use crate::textures::Textures;
 use backlot_document::components::{DrawOrder, Orientation};
-use backlot_document::{Bounds, Cell, CellRect, Document, Flips, Image, PixelRect, Tiles};
-use backlot_sim::{TilesItem, tile_reach};
+use backlot_document::{Bounds, Cell, CellRect, Color, Document, Image, Lattice, PixelRect, Timed};
+use backlot_sim::{Frame, TilesItem, tile_corners, tile_reach};
 use glam::{Affine2, IVec2, Vec2, ivec2, vec2};
 
-/// A cell's picture, and how far its tile set shifts it.
-pub(crate) fn picture<'a>(cell: Cell, tiles: &Tiles, assets: &'a Document) -> Option<(&'a Image, PixelRect, IVec2)> {
-    let set = assets.tile_set(tiles.sets().get(cell.slot())?)?;
-    let (image, rect) = set.picture(cell.tile(), assets)?;
-    Some((image, rect, set.offset))
+/// With more stacked tiles than this in view, a far view leaves them out.
+const MOST_STACKED: usize = 150_000;
+
+/// What a cell shows.
+pub(crate) enum Face<'a> {
+    /// With how far its tile set shifts it.
+    Picture(&'a Image, PixelRect, IVec2),
+    Value(Color),
+    Missing,
+    /// A picture while values are drawn, or the other way round.
+    Nothing,
+}
+
+pub(crate) fn face<'a>(cell: Cell, item: &TilesItem, assets: &'a Document, seconds: f32) -> Face<'a> {
+    let set = item.tiles.sets().get(cell.slot()).and_then(|path| assets.tile_set(path));
+    let picture = set.and_then(|set| {
+        let shown = Timed::at(&set.tile(cell.tile()).animation, seconds).unwrap_or(cell.tile());
+        set.picture(shown, assets).map(|(image, rect)| Face::Picture(image, rect, set.offset))
+    });
+    match (set.and_then(|set| set.tile(cell.tile()).value.as_ref()), item.values) {
+        (Some(value), true) => Face::Value(value.color),
+        (None, false) => picture.unwrap_or(Face::Missing),
+        _ => Face::Nothing,
+    }
 }
 
 /// Remembers what was found for each tile, since most cells repeat a few of them.
@@ -38,26 +57,9 @@ impl<T: Copy> Memo<T> {
 struct Look {
     source: Source,
     size: Vec2,
-    offset: Vec2,
-}
-
-/// Where the top left, top right, bottom left and bottom right of a tile's picture go, counted from the bottom left
-/// of its cell.
-#[inline]
-pub fn tile_corners(size: Vec2, flips: Flips, orientation: Orientation) -> [Vec2; 4] {
-    if flips == Flips::default() {
-        return [vec2(0.0, -size.y), vec2(size.x, -size.y), Vec2::ZERO, vec2(size.x, 0.0)];
-    }
-    let hexagonal = orientation == Orientation::Hexagonal;
-    let swapped = flips.diagonal && !hexagonal;
-    let drawn = if swapped { vec2(size.y, size.x) } else { size };
-    let mirror = vec2(if flips.x { -1.0 } else { 1.0 }, if flips.y { -1.0 } else { 1.0 });
-    let sixths = if hexagonal { f32::from(flips.diagonal) + 2.0 * f32::from(flips.hex_turn) } else { 0.0 };
-    let turn = if sixths > 0.0 { Vec2::from_angle(sixths * std::f32::consts::FRAC_PI_3) } else { Vec2::X };
-    UNIT_CORNERS.map(|unit| {
-        let unit = if swapped { vec2(unit.y, unit.x) } else { unit };
-        turn.rotate((unit - 0.5) * mirror * drawn) + vec2(drawn.x, -drawn.y) / 2.0
-    })
+    /// From the top left of the cell's box to the bottom left of the picture.
+    foot: Vec2,
+    tint: [u8; 4],
 }
 
 /// The cells whose tiles may show in an area of the scene, and the corners of their boxes that can.
@@ -73,55 +75,101 @@ pub(crate) fn visible(item: &TilesItem, seen: Bounds, assets: &Document) -> Opti
     Some((cells.intersection(item.tiles.bounds()?)?, corners))
 }
 
-pub(crate) fn draw(
-    item: &TilesItem,
-    (cells, corners): (CellRect, Bounds),
-    to_clip: Affine2,
-    assets: &Document,
-    textures: &mut Textures,
-    batch: &mut Batch,
-) {
-    let (lattice, matrix, tint) = (item.layer.lattice(), to_clip * item.matrix, tint_bytes(item.tint));
-    let (orientation, foot) = (lattice.orientation(), vec2(0.0, lattice.cell_size().y));
-    let mut looks = Memo::new();
-    let mut put = |corner: Vec2, cell: Cell| {
-        let look = looks.get(cell, || match picture(cell, item.tiles, assets) {
-            Some((image, rect, offset)) => Look {
-                source: textures.picture(Some((image, rect))),
-                size: rect.size.as_vec2(),
-                offset: offset.as_vec2(),
-            },
-            None => Look { source: textures.picture(None), size: lattice.cell_size(), offset: Vec2::ZERO },
-        });
-        let at = corner + foot + look.offset;
-        let [a, b, c, d] = tile_corners(look.size, cell.flips(), orientation);
-        batch.push(look.source, [a + at, b + at, c + at, d + at], &matrix, tint);
-    };
+/// Draws the tiles of one layer.
+pub(crate) struct Pen<'a> {
+    item: &'a TilesItem<'a>,
+    frame: &'a Frame<'a>,
+    textures: &'a mut Textures,
+    batch: &'a mut Batch,
+    lattice: Lattice,
+    matrix: Affine2,
+    looks: Memo<Option<Look>>,
+}
 
-    let orthogonal = orientation == Orientation::Orthogonal;
-    let order = if orthogonal { item.layer.draw_order } else { DrawOrder::RightDown };
-    let upwards = matches!(order, DrawOrder::RightUp | DrawOrder::LeftUp);
-    let leftwards = matches!(order, DrawOrder::LeftDown | DrawOrder::LeftUp);
-    let size = cells.size();
-    let (mut row, mut unsorted) = (vec![Cell::EMPTY; size.x as usize], Vec::new());
-    for step in 0..size.y {
-        let y = if upwards { cells.max.y - step } else { cells.min.y + step };
-        item.tiles.read_row(ivec2(cells.min.x, y), &mut row);
-        for step in 0..size.x {
-            let column = if leftwards { size.x - 1 - step } else { step };
-            let cell = row[column as usize];
-            if cell.is_empty() {
-                continue;
-            }
-            let corner = lattice.corner(ivec2(cells.min.x + column, y));
-            if orthogonal {
-                put(corner, cell);
-            } else if corners.contains(corner) {
-                unsorted.push((corner, cell));
-            }
+impl<'a> Pen<'a> {
+    pub(crate) fn new(
+        item: &'a TilesItem,
+        frame: &'a Frame,
+        to_clip: Affine2,
+        textures: &'a mut Textures,
+        batch: &'a mut Batch,
+    ) -> Self {
+        Self {
+            item,
+            frame,
+            textures,
+            batch,
+            lattice: item.layer.lattice(),
+            matrix: to_clip * item.matrix,
+            looks: Memo::new(),
         }
     }
-    // The other orientations draw down the screen, whatever their rows and columns.
-    unsorted.sort_by(|(a, _), (b, _)| a.y.total_cmp(&b.y).then(a.x.total_cmp(&b.x)));
-    unsorted.into_iter().for_each(|(corner, cell)| put(corner, cell));
+
+    #[inline]
+    fn put(&mut self, corner: Vec2, cell: Cell, alpha: u8) {
+        let Self { item, frame, textures, lattice, .. } = self;
+        let look = self.looks.get(cell, || {
+            let (size, tint) = (lattice.cell_size(), tint_bytes(item.tint));
+            let foot = vec2(0.0, size.y);
+            Some(match face(cell, item, frame.assets, frame.seconds) {
+                Face::Picture(image, rect, offset) => Look {
+                    source: textures.picture(Some((image, rect))),
+                    size: rect.size.as_vec2(),
+                    foot: foot + offset.as_vec2(),
+                    tint,
+                },
+                Face::Value(color) => {
+                    Look { source: textures.white(), size, foot, tint: tint_bytes(item.tint * color.to_unit()) }
+                }
+                Face::Missing => Look { source: textures.picture(None), size, foot, tint },
+                Face::Nothing => return None,
+            })
+        });
+        let Some(Look { source, size, foot, mut tint }) = look else { return };
+        if alpha != u8::MAX {
+            tint[3] = ((u16::from(tint[3]) * u16::from(alpha) + 127) / 255) as u8;
+        }
+        let (at, [a, b, c, d]) = (corner + foot, tile_corners(size, cell.flips(), self.lattice.orientation()));
+        self.batch.push(source, [a + at, b + at, c + at, d + at], &self.matrix, tint);
+    }
+
+    pub(crate) fn grid(&mut self, cells: CellRect, corners: Bounds) {
+        let orthogonal = self.lattice.orientation() == Orientation::Orthogonal;
+        let order = if orthogonal { self.item.layer.draw_order } else { DrawOrder::RightDown };
+        let upwards = matches!(order, DrawOrder::RightUp | DrawOrder::LeftUp);
+        let leftwards = matches!(order, DrawOrder::LeftDown | DrawOrder::LeftUp);
+        let size = cells.size();
+        let (mut row, mut unsorted) = (vec![Cell::EMPTY; size.x as usize], Vec::new());
+        for step in 0..size.y {
+            let y = if upwards { cells.max.y - step } else { cells.min.y + step };
+            self.item.tiles.read_row(ivec2(cells.min.x, y), &mut row);
+            for step in 0..size.x {
+                let column = if leftwards { size.x - 1 - step } else { step };
+                let cell = row[column as usize];
+                if cell.is_empty() {
+                    continue;
+                }
+                let corner = self.lattice.corner(ivec2(cells.min.x + column, y));
+                if orthogonal {
+                    self.put(corner, cell, u8::MAX);
+                } else if corners.contains(corner) {
+                    unsorted.push((corner, cell));
+                }
+            }
+        }
+        // The other orientations draw down the screen, whatever their rows and columns.
+        unsorted.sort_by(|(a, _), (b, _)| a.y.total_cmp(&b.y).then(a.x.total_cmp(&b.x)));
+        unsorted.into_iter().for_each(|(corner, cell)| self.put(corner, cell, u8::MAX));
+    }
+
+    pub(crate) fn stacked(&mut self, cells: CellRect, far: bool) {
+        let mut tiles: Vec<_> =
+            self.item.tiles.stacked(cells).take(if far { MOST_STACKED } else { usize::MAX }).collect();
+        if !far || tiles.len() < MOST_STACKED {
+            tiles.sort_by_key(|tile| (tile.depth, tile.at.y, tile.at.x));
+            tiles
+                .into_iter()
+                .for_each(|tile| self.put(self.lattice.corner(tile.at) + tile.offset.as_vec2(), tile.cell, tile.alpha));
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! The platformer character: turns input into running and jumping.
 
-use crate::physics::{Physics, Solid};
+use crate::physics::Physics;
+use crate::solids::Solid;
 use crate::{Input, World};
 use backlot_document::components::{Platformer, Poses};
 use backlot_document::{Bounds, Id};
@@ -13,6 +14,8 @@ const GRACE: f32 = 0.1;
 const CUT_SHORT: f32 = 2.5;
 /// Falling stops speeding up after this many seconds.
 const LONGEST_FALL: f32 = 0.55;
+/// A slower rebound than this, in pixels a second, is a landing.
+const LEAST_BOUNCE: f32 = 60.0;
 /// How far below the level a character falls before it returns to its start, in pixels.
 const PIT_DEPTH: f32 = 96.0;
 
@@ -21,6 +24,10 @@ pub(crate) struct Character {
     start: Vec2,
     velocity: Vec2,
     on_ground: bool,
+    /// The friction of what it stands on, or 1 in the air.
+    grip: f32,
+    /// It was thrown up by a springy surface, so letting go of jump does not cut that short.
+    bounced: bool,
     /// Seconds left in which the ground still counts.
     footing: f32,
     /// Seconds left in which a press of jump still counts.
@@ -32,7 +39,7 @@ pub(crate) struct Character {
 
 impl Character {
     pub(crate) fn new(start: Vec2) -> Self {
-        Self { start, ..Self::default() }
+        Self { start, grip: 1.0, ..Self::default() }
     }
 
     /// The area that it could touch in the next step.
@@ -50,10 +57,12 @@ impl Character {
         let settings = world.assets().settings();
         let wanted = self.steer(platformer, input, settings.gravity.clamp(0.0, 1e5), settings.tick());
 
-        let moved = physics.slide(&solid, wanted);
-        self.on_ground = moved.on_ground;
-        if moved.on_ground || moved.hit_ceiling {
-            self.velocity.y = 0.0;
+        let moved = physics.slide(&solid, wanted, self.on_ground);
+        let rebound = moved.ground.map(|ground| self.velocity.y * ground.bounce).filter(|speed| *speed > LEAST_BOUNCE);
+        self.on_ground = moved.ground.is_some() && rebound.is_none();
+        self.grip = moved.ground.map_or(1.0, |ground| ground.friction);
+        if moved.ground.is_some() || moved.hit_ceiling {
+            (self.velocity.y, self.bounced) = (rebound.map_or(0.0, |speed| -speed), rebound.is_some());
         }
         if moved.hit_wall {
             self.velocity.x = 0.0;
@@ -71,7 +80,7 @@ impl Character {
     fn steer(&mut self, platformer: &Platformer, input: &Input, gravity: f32, dt: f32) -> Vec2 {
         let way = f32::from(input.holds(&platformer.right)) - f32::from(input.holds(&platformer.left));
         let speed = platformer.speed.clamp(0.0, 5000.0);
-        let change = speed * dt / platformer.speed_up.max(dt);
+        let change = speed * dt / platformer.speed_up.max(dt) * self.grip;
         self.velocity.x += (way * speed - self.velocity.x).clamp(-change, change);
         if way != 0.0 {
             self.faces_left = Some(way < 0.0);
@@ -86,7 +95,7 @@ impl Character {
             self.velocity.y = -launch_speed(platformer, gravity);
         }
 
-        let pull = if self.velocity.y < 0.0 && !jump { gravity * CUT_SHORT } else { gravity };
+        let pull = if self.velocity.y < 0.0 && !jump && !self.bounced { gravity * CUT_SHORT } else { gravity };
         let before = self.velocity.y;
         self.velocity.y = (before + pull * dt).min(gravity * LONGEST_FALL);
         // The mean of the two speeds makes a jump reach its set height at any tick rate.

@@ -1,11 +1,11 @@
 //! How much room sprites and tile layers take.
 
-use backlot_document::components::{Sprite, TileLayer};
-use backlot_document::{Bounds, Document, Entity, Image, PixelRect, TileSet, Tiles};
+use backlot_document::components::Sprite;
+use backlot_document::{Bounds, Document, Image, PixelRect, TileSet, Tiles};
 use glam::{UVec2, Vec2, vec2};
 
 /// The side, in pixels, of what is drawn for a sprite whose picture is missing.
-pub const PLACEHOLDER_SIZE: f32 = 32.0;
+const PLACEHOLDER_SIZE: f32 = 32.0;
 
 pub(crate) fn sprite_picture<'a>(sprite: &Sprite, assets: &'a Document) -> Option<(&'a Image, PixelRect)> {
     let image = assets.image(sprite.image.as_ref()?)?;
@@ -27,12 +27,5 @@ pub fn tile_reach(tiles: &Tiles, cell: Vec2, assets: &Document) -> Bounds {
         Bounds::spanning(foot, foot + vec2(size.x, -size.y))
     };
     let sets = tiles.sets().iter().filter_map(|path| assets.tile_set(path));
-    sets.map(|set| reach(set)).fold(Bounds::spanning(Vec2::ZERO, cell), Bounds::union)
-}
-
-/// What an entity's sprite and painted cells cover in its own space.
-pub fn extent(entity: &Entity, assets: &Document) -> Option<Bounds> {
-    let sprite = entity.get::<Sprite>().map(|sprite| sprite_rect(sprite, assets));
-    let tiles = entity.get::<TileLayer>().and_then(|layer| Some(layer.lattice().bounds(entity.tiles.bounds()?)));
-    sprite.into_iter().chain(tiles).reduce(Bounds::union)
+    sets.map(|set| reach(set)).fold(Bounds::spanning(Vec2::ZERO, cell), Bounds::union).grown(tiles.stack_reach())
 }

@@ -50,12 +50,17 @@ pub struct TilesItem<'a> {
     /// From the layer to the scene.
     pub matrix: Affine2,
     pub tint: Vec4,
+    /// Draws the layer's values, as flat colours, instead of its pictures.
+    pub values: bool,
 }
 
 #[derive(Clone, Debug)]
 pub enum Item<'a> {
     Sprite(SpriteItem<'a>),
     Tiles(TilesItem<'a>),
+    /// Until `EndSorting`, each sprite and tile is drawn in the order of its lowest point.
+    BeginSorting,
+    EndSorting,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -76,4 +81,6 @@ pub struct Frame<'a> {
     pub items: Vec<Item<'a>>,
     /// Drawn over everything, in the picture's own space.
     pub texts: Vec<Text>,
+    /// How far animated tiles have got.
+    pub seconds: f32,
 }

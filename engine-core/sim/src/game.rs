@@ -1,13 +1,15 @@
 //! A game in progress: a world, its physics and its variables, advanced one fixed step at a time.
 
 use crate::character::{Character, cycle};
-use crate::physics::{Physics, Solid};
+use crate::physics::Physics;
+use crate::scenery::Audience;
+use crate::solids::Solid;
 use crate::{Frame, Input, Text, View, World};
 use backlot_document::components::{Camera, Flipbook, Goal, Pickup, Platformer, Poses, ScreenText, Sprite, Transform};
-use backlot_document::{Bounds, ComponentType, Entity, Id};
+use backlot_document::{AssetKind, Bounds, Collision, ComponentType, Entity, Id, Timed};
 use glam::{UVec2, Vec2};
 use serde::Serialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -49,6 +51,8 @@ pub struct Game {
     // The rest is found once, so that a step costs what moves and not what the scene holds.
     floor: f32,
     camera_limits: Option<Bounds>,
+    /// The variables of sensor tiles.
+    sensed: BTreeSet<String>,
     flipbooks: Vec<Id>,
     texts: Vec<Id>,
 }
@@ -60,10 +64,21 @@ impl Game {
         }
         let counts = having::<Pickup>(&world).map(|(_, pickup)| (pickup.variable.clone(), Variable::Count(0)));
         let flags = having::<Goal>(&world).map(|(_, goal)| (goal.variable.clone(), Variable::Flag(false)));
+        let sets = world.assets().paths(AssetKind::TileSet).filter_map(|path| world.assets().tile_set(path));
+        let sensors = sets
+            .flat_map(|set| set.tiles.values())
+            .filter(|tile| tile.collision == Collision::Sensor && !tile.variable.is_empty());
+        let sensed: BTreeSet<String> = sensors.map(|tile| tile.variable.clone()).collect();
         let physics = Physics::new(&world);
         let mut game = Self {
             ticks: 0,
-            variables: counts.chain(flags).collect(),
+            variables: sensed
+                .iter()
+                .map(|name| (name.clone(), Variable::Flag(false)))
+                .chain(counts)
+                .chain(flags)
+                .collect(),
+            sensed,
             characters: having::<Platformer>(&world).map(|(id, _)| (id, Character::new(world.position(id)))).collect(),
             before: BTreeMap::new(),
             camera: None,
@@ -132,7 +147,13 @@ impl Game {
 
     fn touch(&mut self) {
         let solids = self.characters.keys().filter_map(|id| Solid::of(&self.world, *id));
-        for id in solids.flat_map(|solid| self.physics.touching(&solid)).collect::<Vec<_>>() {
+        let touched: Vec<_> = solids.flat_map(|solid| self.physics.touching(&solid)).collect();
+        for name in &self.sensed {
+            let felt =
+                touched.iter().any(|surface| surface.collision == Collision::Sensor && surface.variable == *name);
+            self.variables.insert(name.clone(), Variable::Flag(felt));
+        }
+        for id in touched.iter().filter_map(|surface| surface.owner).collect::<BTreeSet<_>>() {
             if let Some(goal) = self.component::<Goal>(id) {
                 self.variables.insert(goal.variable.clone(), Variable::Flag(true));
             }
@@ -158,12 +179,20 @@ impl Game {
         self.world.set_position(id, position);
     }
 
+    fn flipbook_frame(&self, id: Id, seconds: f32) -> Option<u32> {
+        let book = self.component::<Flipbook>(id)?;
+        if book.clip.is_empty() {
+            return Some(cycle(book.frames, book.rate, seconds));
+        }
+        Timed::at(
+            &self.world.assets().image(self.component::<Sprite>(id)?.image.as_ref()?)?.clip(&book.clip)?.frames,
+            seconds,
+        )
+    }
+
     fn animate(&mut self) {
         let seconds = self.ticks as f32 * self.world.assets().settings().tick();
-        let cycled = self
-            .flipbooks
-            .iter()
-            .map(|id| (*id, self.component::<Flipbook>(*id).map(|book| cycle(book.frames, book.rate, seconds)), None));
+        let cycled = self.flipbooks.iter().map(|id| (*id, self.flipbook_frame(*id, seconds), None));
         let posed = self.characters.iter().map(|(id, character)| {
             (*id, self.component::<Poses>(*id).map(|poses| character.frame(poses, seconds)), character.faces_left)
         });
@@ -192,7 +221,10 @@ impl Game {
             before.map_or(now, |before| Transform { position: before.lerp(now.position, blend), ..now })
         };
         let view = self.view(size, &transform).unwrap_or_else(|| self.world.overview(size));
-        let mut frame = self.world.frame_with(view, self.camera.is_some(), &transform);
+        let mut frame = self
+            .world
+            .frame_for(view, if self.camera.is_some() { Audience::Game(&transform) } else { Audience::Still });
+        frame.seconds = self.ticks as f32 * self.world.assets().settings().tick();
         frame.texts = self.texts.iter().filter_map(|id| self.text(*id)).collect();
         frame
     }

@@ -1,10 +1,12 @@
 //! The world: a scene as it is shown. It follows the document while editing, and a game changes its own copy.
 
-use crate::extent::{extent, sprite_picture, sprite_rect, tile_reach};
-use crate::{Frame, Item, SpriteItem, TilesItem, View};
-use backlot_document::components::{Camera, Parallax, Sprite, TileLayer, Tint, Transform};
-use backlot_document::{Asset, AssetPath, Bounds, Change, Color, Document, Entity, Id, Scene};
-use glam::{Affine2, BVec2, UVec2, Vec2, Vec4};
+use crate::View;
+use crate::extent::{sprite_rect, tile_reach};
+use crate::generated::Generated;
+use backlot_document::components::{AutoTiles, Camera, Shape, Sprite, TileLayer, Transform};
+use backlot_document::{Asset, AssetPath, Bounds, Change, Document, Entity, Id, Scene, Tiles};
+use glam::{UVec2, Vec2};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -12,20 +14,22 @@ pub struct World {
     assets: Document,
     path: AssetPath,
     scene: Scene,
-}
-
-/// What an entity hands down to those under it.
-#[derive(Clone, Copy)]
-struct Inherited {
-    matrix: Affine2,
-    tint: Vec4,
-    parallax: Vec2,
+    /// For each entity with automatic tiles, those that its live rules have made.
+    generated: BTreeMap<Id, Option<Generated>>,
 }
 
 impl World {
     /// `None` if the document has no such scene.
     pub fn new(document: &Document, path: &AssetPath) -> Option<Self> {
-        Some(Self { assets: document.without_scenes(), path: path.clone(), scene: Scene::clone(document.scene(path)?) })
+        let mut world = Self {
+            assets: document.without_scenes(),
+            path: path.clone(),
+            scene: Scene::default(),
+            generated: BTreeMap::new(),
+        };
+        document.scene(path)?;
+        world.follow(document, &[Change::Asset(path.clone())]);
+        Some(world)
     }
 
     pub fn path(&self) -> &AssetPath {
@@ -47,11 +51,23 @@ impl World {
         let mut assets_changed = false;
         for change in changes {
             match change {
-                Change::Entity(path, id) if *path == self.path => drop(self.scene.swap(*id, source.get(*id).cloned())),
+                Change::Entity(path, id) if *path == self.path => {
+                    self.scene.swap(*id, source.get(*id).cloned());
+                    if source.get(*id).is_some_and(|entity| entity.has::<AutoTiles>()) {
+                        self.generated.entry(*id).or_default();
+                    }
+                }
                 Change::SceneProperties(path) if *path == self.path => {
                     self.scene.properties = source.properties.clone()
                 }
-                Change::Asset(path) if *path == self.path => self.scene = Scene::clone(source),
+                Change::Asset(path) if *path == self.path => {
+                    self.scene = Scene::clone(source);
+                    self.generated = source
+                        .entities()
+                        .filter(|entity| entity.has::<AutoTiles>())
+                        .map(|entity| (entity.id, None))
+                        .collect();
+                }
                 Change::Asset(path) => assets_changed |= !matches!(document.asset(path), Some(Asset::Scene(_))),
                 Change::Settings => assets_changed = true,
                 Change::Entity(..) | Change::SceneProperties(_) => {}
@@ -60,6 +76,64 @@ impl World {
         if assets_changed {
             self.assets = document.without_scenes();
         }
+        self.generated.retain(|id, generated| {
+            let entity = self.scene.get(*id).filter(|entity| entity.has::<AutoTiles>());
+            *generated = entity.and_then(|entity| Generated::of(entity, &self.scene, &self.assets, generated.take()));
+            entity.is_some()
+        });
+    }
+
+    /// The tiles that a layer shows: those that its live rules make, or else its own.
+    pub fn tiles<'a>(&'a self, entity: &'a Entity) -> &'a Tiles {
+        self.generated.get(&entity.id).and_then(Option::as_ref).map_or(&entity.tiles, |generated| &generated.tiles)
+    }
+
+    /// The tiles that a layer shows, and its own values if those are not the same.
+    pub fn colliding_tiles<'a>(&'a self, entity: &'a Entity) -> impl Iterator<Item = &'a Tiles> {
+        let shown = self.tiles(entity);
+        [shown].into_iter().chain(Some(&entity.tiles).filter(|own| !std::ptr::eq(*own, shown) && self.has_values(own)))
+    }
+
+    /// The entities with automatic tiles.
+    pub fn ruled_layers(&self) -> impl Iterator<Item = Id> {
+        self.generated.keys().copied()
+    }
+
+    pub fn has_values(&self, tiles: &Tiles) -> bool {
+        tiles.sets().iter().filter_map(|path| self.assets.tile_set(path)).any(|set| set.holds_values())
+    }
+
+    /// Whether `layer` holds the values of an entity's automatic tiles.
+    pub(crate) fn feeds(&self, layer: Id, entity: &Entity) -> bool {
+        entity.get::<AutoTiles>().is_some_and(|auto| auto.source.unwrap_or(entity.id) == layer)
+    }
+
+    /// Whether tiles made by rules stand for a layer's values.
+    pub(crate) fn is_ruled(&self, layer: Id) -> bool {
+        let shows_tiles =
+            |entity: &&Arc<Entity>| !self.tiles(entity).is_empty() && !self.has_values(self.tiles(entity));
+        self.generated
+            .keys()
+            .filter_map(|id| self.scene.get(*id))
+            .filter(shows_tiles)
+            .any(|entity| self.feeds(layer, entity))
+    }
+
+    /// Whether any tile that a layer of this scene can use is animated.
+    pub fn has_animated_tiles(&self) -> bool {
+        let sets = self.scene.entities().flat_map(|entity| self.tiles(entity).sets());
+        sets.filter_map(|path| self.assets.tile_set(path))
+            .any(|set| set.tiles.values().any(|tile| tile.animation.len() > 1))
+    }
+
+    /// What an entity's sprite, shape and painted cells cover in its own space.
+    pub fn extent(&self, entity: &Entity) -> Option<Bounds> {
+        let sprite = entity.get::<Sprite>().map(|sprite| sprite_rect(sprite, &self.assets));
+        let shape = entity.get::<Shape>().and_then(|shape| Bounds::around(shape.outline()));
+        let cells = entity.get::<TileLayer>().into_iter().flat_map(|layer| {
+            self.colliding_tiles(entity).filter_map(|tiles| Some(layer.lattice().bounds(tiles.bounds()?)))
+        });
+        sprite.into_iter().chain(shape).chain(cells).reduce(Bounds::union)
     }
 
     pub(crate) fn change(&mut self, id: Id, change: impl FnOnce(&mut Entity)) {
@@ -98,7 +172,7 @@ impl World {
 
     /// What an entity's sprite and tiles cover in the scene.
     pub fn bounds_of(&self, id: Id) -> Option<Bounds> {
-        Some(extent(self.scene.get(id)?, &self.assets)?.transformed(self.scene.matrix(Some(id))))
+        Some(self.extent(self.scene.get(id)?)?.transformed(self.scene.matrix(Some(id))))
     }
 
     /// What all that is visible covers.
@@ -107,75 +181,34 @@ impl World {
         visible.filter_map(|entity| self.bounds_of(entity.id)).reduce(Bounds::union)
     }
 
+    /// What the level covers: its tile layers if it has any, since a backdrop may reach far beyond them. Never empty.
+    pub fn level_bounds(&self) -> Bounds {
+        let layers = self
+            .scene
+            .entities()
+            .filter(|entity| entity.has::<TileLayer>())
+            .filter_map(|entity| self.bounds_of(entity.id));
+        let bounds = layers.reduce(Bounds::union).or_else(|| self.bounds()).filter(|bounds| bounds.size().is_finite());
+        bounds.map_or(Bounds::spanning(Vec2::ZERO, Vec2::new(320.0, 180.0)), |bounds| Bounds {
+            max: bounds.max.max(bounds.min + 16.0),
+            ..bounds
+        })
+    }
+
     /// What the visible tile layers cover, tiles that stand out of their cells included.
     pub fn tile_bounds(&self) -> Option<Bounds> {
         let covered = |entity: &Arc<Entity>| {
             let lattice = entity.get::<TileLayer>().filter(|_| !self.scene.is_hidden(entity.id))?.lattice();
-            let (cells, size) = (lattice.bounds(entity.tiles.bounds()?), lattice.cell_size());
-            let reach = tile_reach(&entity.tiles, size, &self.assets);
+            let (cells, size) = (lattice.bounds(self.tiles(entity).bounds()?), lattice.cell_size());
+            let reach = tile_reach(self.tiles(entity), size, &self.assets);
             let own = Bounds { min: cells.min + reach.min, max: cells.max - size + reach.max };
             Some(own.transformed(self.scene.matrix(Some(entity.id))))
         };
         self.scene.entities().filter_map(covered).reduce(Bounds::union)
     }
 
-    /// The scene as the editor shows it: every layer where it was placed, without parallax.
-    pub fn frame(&self, view: View) -> Frame<'_> {
-        self.frame_with(view, false, &Entity::transform)
-    }
-
-    /// The visible tile layers alone, on a transparent background.
-    pub fn tiles_frame(&self, view: View) -> Frame<'_> {
-        let mut frame = self.frame(view);
-        frame.items.retain(|item| matches!(item, Item::Tiles(_)));
-        frame.background = Color::TRANSPARENT;
-        frame
-    }
-
     /// The view that frames the whole scene, for one without a camera.
     pub(crate) fn overview(&self, size: UVec2) -> View {
         View::framing(self.bounds().unwrap_or(Bounds::centred(Vec2::ZERO, size.as_vec2())), size)
-    }
-
-    pub(crate) fn frame_with(&self, view: View, parallax: bool, transform: &dyn Fn(&Entity) -> Transform) -> Frame<'_> {
-        let top = Inherited { matrix: Affine2::IDENTITY, tint: Vec4::ONE, parallax: Vec2::ONE };
-        let travel = if parallax { view.centre - self.scene.properties.parallax_origin } else { Vec2::ZERO };
-        let mut stack: Vec<_> = self.scene.children(None).rev().map(|entity| (entity, top)).collect();
-        let mut items = Vec::new();
-        while let Some((entity, mut state)) = stack.pop() {
-            if entity.hidden {
-                continue;
-            }
-            state.matrix *= transform(entity).matrix();
-            if let Some(tint) = entity.get::<Tint>() {
-                state.tint *= tint.color.to_unit() * Vec4::ONE.with_w(tint.opacity.clamp(0.0, 1.0));
-            }
-            state.parallax *= entity.get::<Parallax>().map_or(Vec2::ONE, |parallax| parallax.factor);
-            stack.extend(self.scene.children(Some(entity.id)).rev().map(|child| (child, state)));
-
-            let (mut matrix, tint) = (state.matrix, state.tint);
-            matrix.translation += travel * (1.0 - state.parallax);
-            if let Some(layer) = entity.get::<TileLayer>() {
-                items.push(Item::Tiles(TilesItem { id: entity.id, tiles: &entity.tiles, layer, matrix, tint }));
-            }
-            let sprite = entity.get::<Sprite>().map(|sprite| self.sprite_item(sprite, matrix, tint));
-            let seen =
-                |item: &SpriteItem| item.repeat.any() || Bounds::UNIT.transformed(item.matrix).overlaps(view.bounds());
-            items.extend(sprite.filter(seen).map(Item::Sprite));
-        }
-        Frame { assets: &self.assets, background: self.scene.properties.background, view, items, texts: Vec::new() }
-    }
-
-    /// A sprite as it would be drawn on an entity that `matrix` places.
-    pub fn sprite_item(&self, sprite: &Sprite, matrix: Affine2, tint: Vec4) -> SpriteItem<'_> {
-        let rect = sprite_rect(sprite, &self.assets);
-        let flips = BVec2::new(sprite.flip_x, sprite.flip_y);
-        let (from, to) = (Vec2::select(flips, rect.max, rect.min), Vec2::select(flips, rect.min, rect.max));
-        SpriteItem {
-            picture: sprite_picture(sprite, &self.assets),
-            matrix: matrix * Affine2::from_translation(from) * Affine2::from_scale(to - from),
-            repeat: sprite.repeat.axes(),
-            tint: tint * sprite.tint.to_unit(),
-        }
     }
 }

@@ -17,10 +17,18 @@ pub(super) fn info(project: &Path, scene: Option<&str>) -> Outcome {
     let document = open(project)?;
     let world = world(&document, scene)?;
     let (name, entities) = (&world.scene().properties.name, || world.scene().entities());
-    let cells: u64 = entities().map(|entity| entity.tiles.count()).sum();
+    let cells: u64 = entities()
+        .map(|entity| world.tiles(entity))
+        .filter(|tiles| !world.has_values(tiles))
+        .map(|tiles| tiles.count())
+        .sum();
     let triangles = 2 * (cells + entities().filter(|entity| entity.has::<Sprite>()).count() as u64);
     let (min, max) = world.bounds().map(|bounds| (bounds.min, bounds.max)).unwrap_or_default();
     let scenes: Vec<_> = document.scenes().map(|(_, scene)| scene.properties.name.as_str()).collect();
+    let images: std::collections::BTreeSet<_> =
+        entities().filter_map(|entity| entity.get::<Sprite>()?.image.as_ref()).collect();
+    let clips = images.into_iter().filter_map(|path| document.image(path)).flat_map(|image| &image.settings().clips);
+    let clips: Vec<_> = clips.map(|clip| json!({ "name": clip.name, "duration": clip.seconds() })).collect();
     Ok(Report {
         text: format!(
             "Scene     {name}\nEntities  {}\nTiles     {cells}\nBounds    {min} to {max}\nScenes    {}",
@@ -35,7 +43,7 @@ pub(super) fn info(project: &Path, scene: Option<&str>) -> Outcome {
             "triangles": triangles,
             "bounds": { "min": min, "max": max },
             "bones": [],
-            "clips": [],
+            "clips": clips,
         }),
     })
 }

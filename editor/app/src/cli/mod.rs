@@ -5,7 +5,7 @@ mod launch;
 mod render;
 
 use backlot_document::{Document, Error, IdSource, Store, check};
-use backlot_model::{Target, Template, export, find_player, import_patches};
+use backlot_model::{Target, Template, export, find_player};
 use backlot_player::{PlayOptions, Report, play};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand, ValueEnum};
@@ -36,7 +36,7 @@ enum Command {
         #[arg(long, default_value = Template::ALL[0].name(), value_parser = template(), ignore_case = true)]
         template: Template,
     },
-    /// Copy a map or an image, and all that it needs, into a project
+    /// Copy a Tiled, LDtk or Aseprite file or an image, and all that it needs, into a project
     Import {
         file: PathBuf,
         /// The project, which is made if it does not exist
@@ -76,6 +76,8 @@ enum TargetName {
     Desktop,
     /// The game's data alone, for backlot-player
     Pack,
+    /// Tiled maps, for other engines
+    Tmx,
 }
 
 fn template() -> impl TypedValueParser<Value = Template> {
@@ -123,8 +125,8 @@ fn import(file: &Path, project: &Path) -> Outcome {
     };
     let mut options = backlot_import::Options::default();
     options.scene_for_picture = true;
-    let imported = backlot_import::import(file, &document, &mut IdSource::random(), options)?;
-    import_patches(&document, &imported).iter_mut().for_each(|patch| document.apply(patch));
+    let mut imported = backlot_import::import(file, &document, &mut IdSource::random(), options)?;
+    imported.patches.iter_mut().for_each(|patch| document.apply(patch));
     match store {
         Some(mut store) => drop(store.save(&document)?),
         None => drop(Store::create(project, &document)?),
@@ -165,11 +167,12 @@ fn run_export(project: &Path, target: TargetName, out: &Path) -> Outcome {
     let target = match target {
         TargetName::Desktop => Target::Desktop(find_player()?),
         TargetName::Pack => Target::Pack,
+        TargetName::Tmx => Target::Tmx,
     };
     let exported = export(&document, &target, out)?;
-    let warnings: Vec<String> = check(&document).iter().map(ToString::to_string).collect();
+    let warnings: Vec<String> = check(&document).iter().map(ToString::to_string).chain(exported.warnings).collect();
     warn(&warnings);
-    let path = std::path::absolute(exported)?;
+    let path = std::path::absolute(exported.path)?;
     Ok(Report {
         text: format!("Exported {}", path.display()),
         json: json!({ "path": path.to_string_lossy(), "warnings": warnings }),

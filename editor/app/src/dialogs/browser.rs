@@ -143,6 +143,11 @@ impl Dialog for Browser {
         confirmed |= entered(&field);
         let chosen = self.chosen();
         let ready = !self.typed.trim().is_empty() || (wanted == Wanted::Project && chosen.join(PROJECT_FILE).exists());
+        let absent = !chosen.exists() && !matches!(wanted, Wanted::NewFolder(_));
+        dim(ui, if ready && absent { "There is nothing of this name." } else { "" });
+        let ready = ready && !absent;
+        self.fresh |= confirmed && absent;
+        confirmed &= !absent;
         let then = confirm_or_cancel(ui, verb, ready, || confirmed = true);
         let only_a_way = chosen.is_dir()
             && (wanted == Wanted::Imports || (wanted == Wanted::Project && !chosen.join(PROJECT_FILE).exists()));

@@ -6,12 +6,14 @@ use crate::pickers::{Question, Wanted};
 use crate::theme::colors;
 use crate::widgets::{self, dim, row};
 use backlot_document::AssetPath;
+use backlot_model::Target;
 use egui::Ui;
 use std::path::PathBuf;
 
-const TARGETS: [(bool, &str, &str); 2] = [
-    (false, "Desktop game", "One file that plays on computers like this one, without Backlot."),
-    (true, "Pack", "The game's data alone, for backlot-player."),
+const TARGETS: [(Option<Target>, &str, &str); 3] = [
+    (None, "Desktop game", "One file that plays on computers like this one, without Backlot."),
+    (Some(Target::Pack), "Pack", "The game's data alone, for backlot-player."),
+    (Some(Target::Tmx), "Tiled maps", "A TMX file for each scene, for other engines."),
 ];
 
 pub struct Export {
@@ -32,17 +34,24 @@ impl Dialog for Export {
     }
 
     fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
-        let Some(project) = &app.project else { return Then::Close };
+        let Some(project) = &mut app.project else { return Then::Close };
         let targets = || TARGETS.iter().enumerate().map(|(index, (_, name, _))| (index, (*name).to_owned())).collect();
         self.target = row(ui, "Export as", "", |ui| widgets::choice(ui, "Export as", TARGETS[self.target].1, targets))
             .unwrap_or(self.target);
-        let (as_pack, _, summary) = TARGETS[self.target];
+        let (target, _, summary) = TARGETS[self.target].clone();
         row(ui, "", "", |ui| dim(ui, summary));
         let document = project.editor.document();
-        let start = document.find_scene(None).ok().and_then(|path| document.scene(path));
-        row(ui, "Starts in", "Set in the project settings.", |ui| {
-            ui.label(start.map_or("No scene", |scene| &scene.properties.name))
-        });
+        let start = document
+            .find_scene(None)
+            .ok()
+            .and_then(|path| document.scene(path))
+            .map(|scene| scene.properties.name.clone());
+        let scenes = || document.scenes().map(|(path, scene)| (path.clone(), scene.properties.name.clone())).collect();
+        if let Some(scene) = row(ui, "Starts in", "", |ui| {
+            widgets::choice(ui, "Starts in", start.as_deref().unwrap_or("No scene"), scenes)
+        }) {
+            project.editor.make_start_scene(&scene);
+        }
         if let Some(last) = self.last.clone() {
             let elsewhere = row(ui, "Folder", "", |ui| {
                 ui.add(egui::Button::new(last.to_string_lossy()).truncate())
@@ -60,13 +69,13 @@ impl Dialog for Export {
         let name = AssetPath::for_name("", project.name(), "-export").to_string();
         confirm_or_cancel(ui, if self.last.is_some() { "Export" } else { "Export to…" }, start.is_some(), || {
             match self.last.take() {
-                Some(folder) => app.export(as_pack, folder),
+                Some(folder) => app.export(target, folder),
                 None => app.ask(Question {
                     title: "Name a folder for the game",
                     verb: "Export",
                     wanted: Wanted::NewFolder(name),
                     answer: Box::new(move |app, folders| {
-                        folders.into_iter().for_each(|folder| app.export(as_pack, folder))
+                        folders.into_iter().for_each(|folder| app.export(target.clone(), folder))
                     }),
                 }),
             }

@@ -40,6 +40,8 @@ impl Dialog for Guide {
 pub struct Shortcuts {
     query: String,
     listening: Option<Action>,
+    /// The action that has just lost its keys to another.
+    robbed: Option<Action>,
 }
 
 impl Dialog for Shortcuts {
@@ -53,7 +55,7 @@ impl Dialog for Shortcuts {
             if ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape)) {
                 self.listening = None;
             } else if let Some(chord) = ui.input(|input| input.events.iter().find_map(keys::chord)) {
-                app.preferences.keys.bind(action, Some(chord));
+                self.robbed = app.preferences.keys.bind(action, Some(chord));
                 self.listening = None;
             }
         }
@@ -78,6 +80,12 @@ impl Dialog for Shortcuts {
                 });
             }
         });
+        if let Some(robbed) = self.robbed {
+            ui.colored_label(
+                theme::colors(ui).error,
+                format!("Those keys were for {}, which has now lost them.", robbed.label()),
+            );
+        }
         let (done, reset) =
             buttons(ui, |ui| (widgets::primary(ui, "Done", true).clicked(), secondary(ui, "Reset all")));
         if reset {

@@ -1,29 +1,47 @@
 //! Pages that take the viewport's place, each under a tab of its own. What they change undoes like any other edit.
 
+mod components;
+mod rules;
 mod settings;
 mod tile_set;
+mod world;
 
 pub use tile_set::{grid_rows, mark_solid};
 
 use crate::project::Cx;
 use backlot_document::{AssetPath, Document};
+use egui::Ui;
 
 pub enum Page {
     Settings(settings::SettingsPage),
+    Components(components::ComponentsPage),
+    World(world::WorldPage),
     TileSet(tile_set::TileSetPage),
+    Rules(rules::RulesPage),
 }
 
 impl Page {
-    pub fn tile_set(path: &AssetPath) -> Self {
-        Self::TileSet(tile_set::TileSetPage::new(path))
+    /// The page that edits a tile set: for a set of values, that of its rules.
+    pub fn tile_set(document: &Document, path: &AssetPath) -> Self {
+        match document.tile_set(path).is_some_and(|set| set.holds_values()) {
+            true => Self::Rules(rules::RulesPage::new(path)),
+            false => Self::TileSet(tile_set::TileSetPage::new(path)),
+        }
+    }
+
+    pub fn terrains(path: &AssetPath) -> Self {
+        Self::TileSet(tile_set::TileSetPage::terrains(path))
     }
 
     /// `None` once what it shows is gone.
     pub fn title(&self, document: &Document) -> Option<String> {
-        match self {
-            Self::Settings(_) => Some("Project settings".into()),
-            Self::TileSet(page) => Some(document.tile_set(&page.path)?.name.clone()),
-        }
+        Some(match self {
+            Self::Settings(_) => "Project settings".into(),
+            Self::Components(_) => "Your own components".into(),
+            Self::World(_) => "World".into(),
+            Self::TileSet(page) => document.tile_set(&page.path)?.name.clone(),
+            Self::Rules(page) => document.tile_set(&page.path)?.name.clone(),
+        })
     }
 
     /// Whether the next key is for the page, and no shortcut.
@@ -31,10 +49,30 @@ impl Page {
         matches!(self, Self::Settings(page) if page.listening.is_some())
     }
 
-    pub fn show(&mut self, ui: &mut egui::Ui, cx: &mut Cx) {
+    /// Returns what the mouse does there, for the status bar.
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) -> &'static [&'static str] {
         match self {
             Self::Settings(page) => page.show(ui, cx),
-            Self::TileSet(page) => page.show(ui, cx),
+            Self::Components(page) => page.show(ui, cx),
+            Self::World(page) => return page.show(ui, cx),
+            Self::TileSet(page) => return page.show(ui, cx),
+            Self::Rules(page) => return page.show(ui, cx),
         }
+        &[]
+    }
+
+    /// Fills the Inspector, if this page has details for it. Returns whether it did.
+    pub fn inspect(&mut self, ui: &mut Ui, cx: &mut Cx) -> bool {
+        if !matches!(self, Self::TileSet(_) | Self::Rules(_)) {
+            return false;
+        }
+        egui::ScrollArea::vertical().id_salt("page").auto_shrink(false).show(ui, |ui| {
+            crate::widgets::padded(ui, |ui| match self {
+                Self::TileSet(page) => page.inspect(ui, cx),
+                Self::Rules(page) => page.inspect(ui, cx),
+                _ => {}
+            });
+        });
+        true
     }
 }

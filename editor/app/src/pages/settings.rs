@@ -14,8 +14,6 @@ static FORM: LazyLock<Form> = LazyLock::new(Form::of::<Settings>);
 pub struct SettingsPage {
     /// The action that the next key pressed is bound to.
     pub listening: Option<usize>,
-    /// The action whose name is being typed, and the text so far.
-    renaming: Option<(usize, String)>,
 }
 
 impl SettingsPage {
@@ -26,7 +24,7 @@ impl SettingsPage {
                 ui.set_max_width(ui.available_width().min(560.0));
                 ui.heading("Game");
                 let document = cx.editor.document();
-                if let Some((field, settings)) = widgets::edit_struct(ui, FormCx { document, scene: None }, &FORM, document.settings()) {
+                if let Some((field, settings)) = widgets::edit_struct(ui, FormCx::of(document), &FORM, document.settings()) {
                     cx.editor.preview_settings(settings);
                     cx.editing(ui, format!("Change the game's {field}"));
                 }
@@ -67,18 +65,10 @@ impl SettingsPage {
         if ui.add(IconButton::new(ICON_DELETE, &format!("Remove the action {}", action.name))).clicked() {
             cx.editor.edit_actions(format!("Remove action {}", action.name), |actions| drop(actions.remove(index)));
         }
-        let mut name =
-            self.renaming.take_if(|(renamed, _)| *renamed == index).map_or(action.name.clone(), |(_, name)| name);
-        let field = ui
-            .allocate_ui(vec2(130.0, theme::ROW), |ui| {
-                widgets::text(ui, &mut name, &format!("Name of action {}", index + 1), "")
-            })
-            .inner;
-        if field.has_focus() {
-            self.renaming = Some((index, name));
-        } else if !ui.input(|input| input.key_pressed(egui::Key::Escape)) {
-            cx.editor.rename_action(&action.name, name.trim());
-        }
+        let field = ui.allocate_ui(vec2(130.0, theme::ROW), |ui| {
+            widgets::name(ui, &action.name, &format!("Name of action {}", index + 1))
+        });
+        field.inner.into_iter().for_each(|name| cx.editor.rename_action(&action.name, &name));
         for code in &action.keys {
             let label = keys::code_label(code);
             let key = ui.button(format!("{label}  ×")).on_hover_text("Click to unbind");

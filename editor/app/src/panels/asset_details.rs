@@ -50,7 +50,12 @@ pub fn frames(
     }
     let wrapped = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing = Vec2::splat(theme::GAP);
+        // Rows break where the sheet's do, which is often by the way that a figure faces.
+        let columns = image.settings().grid.zip(image.size()).map_or(u32::MAX, |(grid, size)| grid.count(size).x);
         for frame in 0..image.frame_count().min(MOST_FRAMES) {
+            if frame > 0 && columns > 1 && frame % columns == 0 {
+                ui.end_row();
+            }
             let (rect, response) = ui.allocate_exact_size(Vec2::splat(FRAME_SIDE), Sense::click_and_drag());
             ui.painter().rect_filled(
                 rect,

@@ -80,7 +80,13 @@ impl Assets {
         if kind != AssetKind::Image {
             let badge = Rect::from_min_size(picture.right_bottom() - Vec2::splat(20.0), Vec2::splat(18.0));
             ui.painter().rect_filled(badge, theme::RADIUS, colors.panel);
-            paint_icon(ui.painter(), badge.center(), icons::of_asset(kind), theme::TEXT, colors.text);
+            let starts = cx.editor.document().settings().start_scene.as_ref() == Some(path);
+            let (icon, ink) = if starts {
+                (icons::ICON_PLAY_ARROW, colors.accent_text)
+            } else {
+                (icons::of_asset(kind), colors.text)
+            };
+            paint_icon(ui.painter(), badge.center(), icon, theme::TEXT, ink);
         }
         if selected {
             ui.painter().rect_stroke(picture, theme::RADIUS, (2.0, colors.accent), egui::StrokeKind::Inside);
@@ -123,8 +129,19 @@ pub fn paint_asset(ui: &Ui, cx: &mut Cx, path: &AssetPath, rect: Rect) {
         Some(Asset::Scene(_)) => {
             let half = 0.5 * 9.0 / 16.0 * rect.aspect_ratio();
             let middle = Rect::from_min_max(pos2(0.5 - half, 0.0), pos2(0.5 + half, 1.0));
-            let texture = cx.pictures.scene(document, path, !cx.editor.is_busy());
+            let texture = cx.pictures.scene(cx.editor, path);
             return texture.into_iter().for_each(|texture| widgets::paint_texture(ui, texture, rect, middle));
+        }
+        Some(Asset::TileSet(set)) if set.holds_values() => {
+            let squares = set.values().take(4).enumerate().map(|(index, (_, value))| {
+                let centre = rect.center() + vec2((index % 2) as f32 - 0.5, (index / 2) as f32 - 0.5) * 22.0;
+                egui::Shape::rect_filled(
+                    Rect::from_center_size(centre, Vec2::splat(20.0)),
+                    3,
+                    theme::ink(backlot_model::Ink::Own(value.color)),
+                )
+            });
+            return ui.painter().extend(squares);
         }
         Some(Asset::TileSet(set)) => set
             .images()
@@ -145,7 +162,7 @@ fn open(cx: &mut Cx, kind: AssetKind, path: &AssetPath) {
             cx.editor.open_scene(path);
             cx.requests.push(Request::Page(None));
         }
-        AssetKind::TileSet => cx.requests.push(Request::Page(Some(Page::tile_set(path)))),
+        AssetKind::TileSet => cx.requests.push(Request::Page(Some(Page::tile_set(cx.editor.document(), path)))),
         AssetKind::Image => cx.show(Slice::frames(cx.editor.document(), path.clone())),
     }
 }

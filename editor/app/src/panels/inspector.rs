@@ -2,10 +2,11 @@
 
 use super::{asset_details, tile_palette::TilePalette};
 use crate::icons::{self, ICON_CHEVRON_RIGHT, ICON_EXPAND_MORE, ICON_MORE_HORIZ};
-use crate::project::Cx;
+use crate::pages::Page;
+use crate::project::{Cx, Request};
 use crate::theme::{self, colors};
 use crate::widgets::{self, FormCx, IconButton, dim, menu_item, padded, paint_icon, paint_text, rule};
-use backlot_document::components::{Sprite, Transform};
+use backlot_document::components::{AutoTiles, Sprite, Transform};
 use backlot_document::{AssetPath, ComponentType, Descriptor, Entity, Form, SceneProperties};
 use backlot_model::Action;
 use egui::{Align2, Role, Sense, Ui, vec2};
@@ -47,7 +48,7 @@ impl Inspector {
                 body(ui, "Tiles", |ui| self.palette.show(ui, cx, height * 0.5));
             }
         }
-        let registry = cx.editor.document().registry();
+        let registry = cx.editor.document().registry().clone();
         let shared =
             |descriptor: &&Descriptor| entities.iter().all(|entity| entity.component(&descriptor.name).is_some());
         for descriptor in registry.descriptors().iter().filter(shared) {
@@ -72,6 +73,8 @@ impl Inspector {
                         cx.editor.add_component(&descriptor.name);
                     }
                 }
+                ui.separator();
+                cx.menu_items(ui, &[Action::DefineComponents]);
             });
         });
     }
@@ -91,12 +94,23 @@ impl Inspector {
             return;
         }
         body(ui, name, |ui| {
-            let values: Vec<_> =
-                entities.iter().filter_map(|entity| Some(entity.component(name)?.to_value())).collect();
-            let lists = FormCx { document: cx.editor.document(), scene: cx.editor.scene() };
+            let values: Vec<_> = entities
+                .iter()
+                .filter_map(|entity| Some(descriptor.complete(entity.component(name)?.to_value())))
+                .collect();
+            let (document, wanted) = (cx.editor.document(), std::cell::RefCell::new(None));
+            let image = entities[0].get::<Sprite>().and_then(|sprite| document.image(sprite.image.as_ref()?));
+            let lists = FormCx { document, scene: cx.editor.scene(), image, wanted: Some(&wanted) };
             if let Some((field, rewrite)) = widgets::form(ui, lists, &descriptor.form, &values) {
                 cx.editor.preview_field(name, &field.name, rewrite);
                 cx.editing(ui, cx.editor.label(&format!("Change {} of", field.label.to_lowercase())));
+            }
+            wanted.into_inner().into_iter().for_each(|(field, index)| cx.editor.pick_for(name, &field, index));
+            if let Some(rules) =
+                entities[0].get::<AutoTiles>().filter(|_| name == AutoTiles::NAME).and_then(|auto| auto.rules.as_ref())
+                && ui.button("Edit the rules").clicked()
+            {
+                cx.requests.push(Request::Page(Some(Page::tile_set(cx.editor.document(), rules))));
             }
             if name == Sprite::NAME {
                 sprite_frames(ui, cx, &entities[0]);
@@ -188,7 +202,7 @@ fn scene(ui: &mut Ui, cx: &mut Cx) {
         widgets::empty(ui, "Open a scene from Assets to see its entities here.", &[]);
         return;
     };
-    let (properties, lists) = (&scene.properties, FormCx { document: cx.editor.document(), scene: Some(scene) });
+    let (properties, lists) = (&scene.properties, FormCx::of(cx.editor.document()));
     let edit = padded(ui, |ui| {
         widgets::strong(ui, &properties.name);
         widgets::edit_struct(ui, lists, &SCENE_FORM, properties)

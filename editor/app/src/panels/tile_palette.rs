@@ -6,7 +6,7 @@ use crate::project::{Cx, Request};
 use crate::theme;
 use crate::widgets::{self, IconButton, Sheet, dim};
 use backlot_document::{AssetKind, AssetPath, TileSet};
-use backlot_model::{Action, Ink, Stamp};
+use backlot_model::{Action, Ink, Stamp, TerrainPick};
 use egui::Ui;
 use std::collections::HashSet;
 
@@ -33,7 +33,12 @@ impl TilePalette {
             return;
         };
         self.choose_set(ui, cx, &path, &set);
-        let zoom = Sheet::fitting_zoom(&set, cx.editor.document(), ui.available_width()) * 2f32.powi(self.closer);
+        if set.holds_values() {
+            return values(ui, cx, &path, &set);
+        }
+        terrains(ui, cx, &path, &set);
+        let zoom = Sheet::fitting_zoom(&set, cx.editor.document(), egui::vec2(ui.available_width(), f32::MAX))
+            * 2f32.powi(self.closer);
         egui::ScrollArea::both().id_salt(&path).max_height(max_height).show(ui, |ui| {
             match Sheet::show(ui, cx.pictures, cx.editor.document(), &set, zoom, "Tile palette") {
                 Some(sheet) if self.marking_solid => mark_solid(ui, cx, &sheet, &path, &set),
@@ -42,6 +47,7 @@ impl TilePalette {
             }
         });
         self.tools(ui, cx);
+        stamps(ui, cx);
         if self.marking_solid {
             dim(
                 ui,
@@ -57,7 +63,7 @@ impl TilePalette {
                 cx.request(Action::NewTileSet);
             }
             if ui.add(IconButton::new(ICON_EDIT, "Edit this tile set")).clicked() {
-                cx.requests.push(Request::Page(Some(Page::tile_set(path))));
+                cx.requests.push(Request::Page(Some(Page::tile_set(cx.editor.document(), path))));
             }
             let document = cx.editor.document().clone();
             let sets = || {
@@ -76,7 +82,7 @@ impl TilePalette {
     fn tools(&mut self, ui: &mut Ui, cx: &mut Cx) {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            [Action::FlipX, Action::FlipY, Action::TurnRight, Action::RandomBrush]
+            [Action::FlipX, Action::FlipY, Action::TurnRight, Action::RandomBrush, Action::SaveStamp]
                 .into_iter()
                 .for_each(|action| cx.action_button(ui, action));
             self.marking_solid ^=
@@ -99,7 +105,7 @@ fn pick(cx: &mut Cx, sheet: &Sheet, path: &AssetPath) {
     }
     let stamp = cx.editor.brush.stamp();
     let mut in_hand = HashSet::new();
-    if stamp.size().as_i64vec2().element_product() <= MOST_HIGHLIGHTED {
+    if cx.editor.brush.terrain().is_none() && stamp.size().as_i64vec2().element_product() <= MOST_HIGHLIGHTED {
         in_hand.extend(
             stamp
                 .cells()
@@ -109,4 +115,96 @@ fn pick(cx: &mut Cx, sheet: &Sheet, path: &AssetPath) {
     }
     sheet.response.hover_pos().into_iter().for_each(|point| sheet.highlight(sheet.place_at(point), Ink::Hover));
     sheet.visible().filter(|(_, tile)| in_hand.contains(tile)).for_each(|(at, _)| sheet.highlight(at, Ink::Selection));
+}
+
+fn values(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, set: &TileSet) {
+    let in_hand = cx.editor.brush.stamp().cells().next().map(|(_, cell)| cell.tile());
+    for (id, value) in set.values() {
+        if widgets::list_row(
+            ui,
+            crate::icons::ICON_SQUARE,
+            theme::ink(Ink::Own(value.color)),
+            &value.name,
+            in_hand == Some(id),
+        )
+        .clicked()
+        {
+            cx.editor.take_stamp(Stamp::of(path, [(glam::IVec2::ZERO, id)]));
+        }
+    }
+    if ui.button("Edit values and rules").clicked() {
+        cx.requests.push(Request::Page(Some(Page::tile_set(cx.editor.document(), path))));
+    }
+}
+
+fn terrains(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, set: &TileSet) {
+    ui.horizontal_wrapped(|ui| {
+        for pick in TerrainPick::all(path, set) {
+            let name = &set.terrains[pick.set].terrains[usize::from(pick.terrain) - 1].name;
+            let room = egui::Atom::custom(egui::IdSalt::new((pick.set, pick.terrain)), egui::Vec2::splat(16.0));
+            let button =
+                ui.add(egui::Button::new((room, name.as_str())).selected(cx.editor.brush.terrain() == Some(&pick)));
+            let picture = egui::Rect::from_center_size(
+                button.rect.left_center() + egui::vec2(16.0, 0.0),
+                egui::Vec2::splat(16.0),
+            );
+            pick.sample(set)
+                .and_then(|tile| set.picture(tile, cx.editor.document()))
+                .map(|(image, part)| cx.pictures.paint_within(ui.painter(), image, part, picture));
+            widgets::relabel(&button, &format!("Terrain {name}"));
+            if button.on_hover_text("Paint this terrain: its edges follow by themselves").clicked() {
+                cx.editor.take_terrain(pick);
+            }
+        }
+        if ui
+            .add(
+                egui::Button::new(
+                    egui::RichText::new(if set.terrains.is_empty() { "Set up a terrain…" } else { "Terrains…" }).weak(),
+                )
+                .frame_when_inactive(false),
+            )
+            .clicked()
+        {
+            cx.requests.push(Request::Page(Some(Page::terrains(path))));
+        }
+    });
+}
+
+/// The saved stamps, as small pictures.
+fn stamps(ui: &mut Ui, cx: &mut Cx) {
+    const SIDE: f32 = 44.0;
+    let stamps: Vec<Stamp> = cx.editor.saved_stamps().collect();
+    let wrapped = |ui: &mut Ui| {
+        for (index, stamp) in stamps.iter().enumerate() {
+            let (rect, response) = ui.allocate_exact_size(egui::Vec2::splat(SIDE), egui::Sense::click());
+            widgets::row_background(ui, rect, stamp == cx.editor.brush.stamp(), true);
+            let (document, cell) = (cx.editor.document(), ((SIDE - 4.0) / stamp.size().max_element() as f32).min(16.0));
+            let corner = rect.center() - egui::vec2(stamp.size().x as f32, stamp.size().y as f32) * cell / 2.0;
+            for (at, placed) in stamp.cells().take(MOST_HIGHLIGHTED as usize) {
+                let picture = stamp
+                    .tiles()
+                    .sets()
+                    .get(placed.slot())
+                    .and_then(|path| document.tile_set(path)?.picture(placed.tile(), document));
+                let room = egui::Rect::from_min_size(
+                    corner + egui::vec2(at.x as f32, at.y as f32) * cell,
+                    egui::Vec2::splat(cell),
+                );
+                picture.map(|(image, part)| cx.pictures.paint(ui.painter(), image, part, room));
+            }
+            let response = widgets::named(response, egui::Role::Button, &format!("Saved stamp {}", index + 1))
+                .on_hover_text("A saved stamp. Right-click to delete it.");
+            if response.clicked() {
+                cx.editor.take_stamp(stamp.clone());
+            }
+            response.context_menu(|ui| {
+                if widgets::menu_item(ui, "Delete stamp", "", None, true).clicked() {
+                    cx.editor.forget_stamp(index);
+                }
+            });
+        }
+    };
+    if !stamps.is_empty() {
+        ui.horizontal_wrapped(wrapped);
+    }
 }

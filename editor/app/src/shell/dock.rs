@@ -39,7 +39,7 @@ impl Default for Layout {
         let [outliner, assets, viewport, right] =
             [Pane::Outliner, Pane::Assets, Pane::Viewport, Pane::Inspector].map(|pane| tabs(&mut tiles, &[pane]));
         let bottom = tabs(&mut tiles, &[Pane::Console, Pane::Problems, Pane::History]);
-        let left = split(&mut tiles, LinearDir::Vertical, &[(outliner, 1.08), (assets, 0.92)]);
+        let left = split(&mut tiles, LinearDir::Vertical, &[(outliner, 1.0), (assets, 1.0)]);
         let middle = split(&mut tiles, LinearDir::Vertical, &[(viewport, 1.66), (bottom, 0.34)]);
         let root = split(&mut tiles, LinearDir::Horizontal, &[(left, 0.53), (middle, 1.8), (right, 0.67)]);
         Self(Tree::new(egui::Id::unique("dock"), root, tiles))
@@ -87,14 +87,21 @@ impl Behavior<Pane> for Dock<'_> {
             egui::CornerRadius { sw: theme::RADIUS, se: theme::RADIUS, nw: 0, ne: 0 },
             self.panel,
         );
-        let Project { editor, panels, viewport, page, problems, editing, .. } = &mut *self.project;
+        let Project { editor, panels, viewport, page, problems, editing, last_input, .. } = &mut *self.project;
         // What the panels show is the document, which a running game leaves alone.
         if editor.playing().is_some() && !matches!(pane, Pane::Viewport | Pane::Console) {
             ui.disable();
         }
-        let cx = &mut Cx { editor, pictures: self.pictures, keys: self.keys, requests: self.requests, editing };
+        let cx = &mut Cx {
+            editor,
+            pictures: self.pictures,
+            keys: self.keys,
+            requests: self.requests,
+            editing,
+            last_input: *last_input,
+        };
         if ui.input(|input| input.pointer.any_pressed())
-            && ui.ui_contains_pointer()
+            && ui.rect_contains_pointer(ui.max_rect())
             && matches!(pane, Pane::Outliner | Pane::Viewport)
         {
             panels.assets.selected = None;
@@ -103,6 +110,8 @@ impl Behavior<Pane> for Dock<'_> {
             Pane::Outliner => panels.outliner.show(ui, cx),
             Pane::Assets => panels.assets.show(ui, cx),
             Pane::Viewport => viewport.show(ui, cx, page),
+            Pane::Inspector
+                if panels.assets.selected.is_none() && page.as_mut().is_some_and(|page| page.inspect(ui, cx)) => {}
             Pane::Inspector => panels.inspector.show(ui, cx, panels.assets.selected.as_ref()),
             Pane::Console => self.console.show(ui),
             Pane::Problems => panels::problems(ui, cx, problems, &mut panels.assets.selected),

@@ -49,7 +49,7 @@ fn start(app: &mut App, ui: &mut Ui, width: f32) {
     }
     for (action, icon, title, detail) in [
         (Action::OpenProject, icons::ICON_FOLDER_OPEN, "Open a project", "A folder with backlot.json in it"),
-        (Action::Import, icons::ICON_DOWNLOAD, "Import a map", "From Tiled; or drop it on this window"),
+        (Action::Import, icons::ICON_DOWNLOAD, "Import a map", "From Tiled or LDtk; or drop it here"),
     ] {
         if card(ui, None, Some(icon), title, detail, width).clicked() {
             app.requests.push(Request::Do(action));

@@ -11,6 +11,11 @@ use egui::{Align, Layout, Rect, Sense, Ui, Vec2, vec2};
 /// Returns whether it was chosen, and whether it was closed.
 fn closable_tab(ui: &mut Ui, salt: &str, title: &str, active: bool) -> (bool, bool) {
     let tab = widgets::tab(ui, ui.scope_id().with(salt), title, active, Sense::click(), 14.0);
+    let shown = egui::Id::unique("active tab");
+    if active && ui.data(|data| data.get_temp(shown)) != Some(tab.id) {
+        ui.data_mut(|data| data.insert_temp(shown, tab.id));
+        ui.scroll_to_rect(tab.rect.expand2(vec2(theme::TAB_BAR, 0.0)), None);
+    }
     let at = Rect::from_center_size(tab.rect.right_center() - vec2(11.0, 0.0), Vec2::splat(18.0));
     let name = format!("Close {}", title.trim_end_matches(" •"));
     let close = widgets::named(ui.interact(at, tab.id.with("close"), Sense::click()), egui::Role::Button, &name);
@@ -46,6 +51,9 @@ pub fn tabs(ui: &mut Ui, cx: &mut Cx, page: &mut Option<Page>) {
         if ui.add(IconButton::new(ICON_ADD, "Add a scene").tip(cx.keys.tip(Action::NewScene))).clicked() {
             cx.request(Action::NewScene);
         }
+        if cx.editor.document().scenes().nth(1).is_some() {
+            cx.action_button(ui, Action::WorldView);
+        }
     };
     egui::ScrollArea::horizontal().id_salt("tabs").show(ui, |ui| {
         ui.allocate_ui_with_layout(
@@ -75,7 +83,7 @@ pub fn tools(ui: &mut Ui, cx: &mut Cx) {
                 ui.add(egui::Separator::default().spacing(theme::PAD).shrink(theme::GAP));
             }
         }
-        let roomy = ui.available_width() > 330.0;
+        let roomy = ui.available_width() > 310.0;
         let view = &cx.editor.view;
         let snap = if view.snap { format!("Snap {} px", view.grid_size) } else { "No snap".to_owned() };
         dropdown(ui, ICON_GRID_4X4, "Grid and snapping", if roomy { &snap } else { "" }, |ui| {
@@ -86,7 +94,17 @@ pub fn tools(ui: &mut Ui, cx: &mut Cx) {
             });
         });
         dropdown(ui, ICON_VISIBILITY, "Overlays", if roomy { "Overlays" } else { "" }, |ui| {
-            cx.menu_items(ui, &[Action::ShowGrid, Action::ShowCameras, Action::ShowColliders]);
+            cx.menu_items(
+                ui,
+                &[
+                    Action::ShowGrid,
+                    Action::ShowCameras,
+                    Action::ShowColliders,
+                    Action::ShowMinimap,
+                    Action::DimLayers,
+                    Action::AlwaysAnimate,
+                ],
+            );
         });
         widgets::from_right(ui, theme::BUTTON, |ui| {
             dropdown(ui, ICON_ZOOM_IN, "Zoom", &super::zoom_text(cx.editor.eye().zoom), |ui| {

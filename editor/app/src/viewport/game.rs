@@ -30,8 +30,18 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, hint: &mut Vec<String>) {
     let game = play.runner.game();
     super::bars::strip(ui, |ui| {
         ui.add_space(theme::GAP);
-        widgets::strong(ui, if play.paused { "Paused" } else { "Playing" });
+        widgets::strong(
+            ui,
+            format!("{} {}", if play.paused { "Paused in" } else { "Playing" }, game.world().scene().properties.name),
+        );
         ui.spacing_mut().item_spacing.x = 16.0;
+        if cx.editor.scene_path().is_some_and(|open| open != game.world().path()) {
+            let advice = format!(
+                "This is the start scene; {} plays the one that you are editing",
+                cx.keys.text(Action::PlayScene)
+            );
+            ui.colored_label(colors(ui).accent_text, advice);
+        }
         ui.weak(format!("tick {}", game.ticks()));
         game.variables().iter().for_each(|(name, value)| drop(ui.weak(format!("{name} = {value}"))));
     });

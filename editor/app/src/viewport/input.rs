@@ -3,7 +3,7 @@
 use super::Lens;
 use crate::panels::{add_menu, entity_menu};
 use crate::project::Cx;
-use backlot_model::Pointer;
+use backlot_model::{Eye, Pointer};
 use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, Response, Ui};
 use glam::vec2;
 
@@ -20,13 +20,13 @@ pub struct Mouse {
 }
 
 impl Mouse {
-    /// Returns whether the view is being panned, or Space is held to do so.
-    pub fn navigate(&mut self, ui: &Ui, cx: &mut Cx, response: &Response) -> bool {
+    /// Returns whether the view is being panned, or Space is held to do so. With `any_button`, every drag pans.
+    pub fn navigate(&mut self, ui: &Ui, eye: &mut Eye, response: &Response, any_button: bool) -> bool {
         let space =
-            ui.input(|input| input.key_down(Key::Space)) && !ui.ctx().text_edit_focused() && !cx.editor.is_dragging();
-        let grabbed = response.dragged_by(PointerButton::Middle) || (space && response.dragged());
-        let (mut eye, mut pan) = (cx.editor.eye(), if grabbed { response.drag_delta() } else { egui::Vec2::ZERO });
-        if let Some(at) = response.hover_pos() {
+            ui.input(|input| input.key_down(Key::Space)) && !ui.ctx().text_edit_focused() && self.button.is_none();
+        let grabbed = response.dragged_by(PointerButton::Middle) || ((space || any_button) && response.dragged());
+        let mut pan = if grabbed { response.drag_delta() } else { egui::Vec2::ZERO };
+        if let Some(at) = ui.ctx().pointer_latest_pos().filter(|_| response.contains_pointer()) {
             let offset = at - response.rect.center();
             let about = eye.centre + vec2(offset.x, offset.y) / eye.zoom;
             for event in ui.input(|input| input.events.clone()) {
@@ -49,7 +49,6 @@ impl Mouse {
             }
         }
         eye.centre -= vec2(pan.x, pan.y) / eye.zoom;
-        cx.editor.set_eye(eye);
         grabbed || (space && response.hovered())
     }
 
@@ -84,7 +83,7 @@ impl Mouse {
                 _ => {}
             }
         }
-        if cx.editor.is_dragging() && !ui.input(|input| input.pointer.any_down()) {
+        if self.button.take_if(|_| !ui.input(|input| input.pointer.any_down())).is_some() {
             cx.editor.release();
         }
         let inside = cx.editor.is_dragging() || (response.hovered() && !busy);

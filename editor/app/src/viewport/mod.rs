@@ -3,7 +3,11 @@
 mod bars;
 mod game;
 mod input;
+mod minimap;
 mod overlay;
+
+pub use bars::strip;
+pub use input::Mouse;
 
 use crate::pages::Page;
 use crate::panels::DraggedFrame;
@@ -53,6 +57,18 @@ fn pixels(ui: &Ui, cx: &Cx, rect: Rect) -> UVec2 {
     (size * shrink).round().as_uvec2().max(UVec2::ONE)
 }
 
+/// Fills `ui` with the scene as the viewport last showed it, for a page whose edits change that.
+pub fn preview(ui: &mut Ui, cx: &mut Cx) {
+    let rect = ui.available_rect_before_wrap().round_to_pixels(ui.pixels_per_point());
+    let (mut eye, response) = (cx.editor.eye(), ui.allocate_rect(rect, Sense::drag()));
+    Mouse::default().navigate(ui, &mut eye, &response, true);
+    cx.editor.set_eye(eye);
+    if let Some(world) = cx.editor.world() {
+        let frame = world.frame(Lens::new(ui, cx, rect).view, Default::default());
+        ui.painter().image(cx.pictures.draw(&frame), rect, WHOLE, theme::UNTINTED);
+    }
+}
+
 pub fn zoom_text(zoom: f32) -> String {
     format!("{:.*}%", usize::from(zoom < 0.1), zoom * 100.0)
 }
@@ -73,7 +89,7 @@ impl Viewport {
         if let Some(page) = page {
             cx.editor.hover(None);
             ui.spacing_mut().item_spacing.y = theme::GAP;
-            return page.show(ui, cx);
+            return self.hint.extend(page.show(ui, cx).iter().map(|part| (*part).to_owned()));
         }
         if cx.editor.playing().is_some() {
             return game::show(ui, cx, &mut self.hint);
@@ -100,9 +116,10 @@ impl Viewport {
             "Viewport",
         );
         cx.editor.viewport = vec2(rect.width(), rect.height()).max(Vec2::ONE);
-        // Pins the view that a new scene starts with, so that it does not follow later edits.
-        cx.editor.set_eye(cx.editor.eye());
-        let panning = self.mouse.navigate(ui, cx, &response);
+        let mut eye = cx.editor.eye();
+        let panning = self.mouse.navigate(ui, &mut eye, &response, false);
+        // This also pins the view that a new scene starts with, so that it does not follow later edits.
+        cx.editor.set_eye(eye);
         let lens = *self.lens.insert(Lens::new(ui, cx, rect));
         let dragged = response.dnd_hover_payload::<DraggedFrame>();
         self.mouse.use_tools(ui, cx, &response, lens, panning || dragged.is_some());
@@ -115,10 +132,22 @@ impl Viewport {
             cx.editor.place_sprite(&dropped.image, dropped.frame, pointer);
         }
         let (overlay, Some(world)) = (cx.editor.overlay(), cx.editor.world()) else { return };
-        let mut frame = world.frame(lens.view);
-        frame.items.extend(overlay.ghost.as_ref().map(|ghost| {
+        let mut frame = world.frame(lens.view, cx.editor.focus());
+        if world.has_animated_tiles() {
+            frame.seconds = cx.animation_time(ui);
+        }
+        frame.items.extend(overlay.ghost.iter().flat_map(|ghost| {
             let id = IdSource::seeded(0).fresh();
-            Item::Tiles(TilesItem { id, tiles: &ghost.tiles, layer: &ghost.layer, matrix: ghost.matrix, tint: GHOST })
+            [false, true].map(|values| {
+                Item::Tiles(TilesItem {
+                    id,
+                    tiles: &ghost.tiles,
+                    layer: &ghost.layer,
+                    matrix: ghost.matrix,
+                    tint: GHOST,
+                    values,
+                })
+            })
         }));
         if let Some((dragged, pointer)) = dragged.as_ref().zip(pointer) {
             let (sprite, position) = cx.editor.sprite_to_place(&dragged.image, dragged.frame, pointer);
@@ -127,6 +156,8 @@ impl Viewport {
         let painter = ui.painter_at(rect);
         painter.image(cx.pictures.draw(&frame), rect, WHOLE, theme::UNTINTED);
         overlay::paint(ui, &painter, cx.editor, lens, &overlay.shapes);
+
+        minimap::show(ui, cx, rect);
 
         if panning {
             ui.ctx().set_cursor_icon(egui::CursorIcon::Grabbing);

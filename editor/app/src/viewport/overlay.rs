@@ -20,7 +20,7 @@ pub fn cursor(cursor: Cursor) -> CursorIcon {
 fn strokes(ink: Ink) -> impl Iterator<Item = Stroke> {
     let width = match ink {
         Ink::AxisX | Ink::AxisY => 2.0,
-        Ink::Selection => 1.5,
+        Ink::Selection | Ink::Own(_) => 1.5,
         _ => 1.0,
     };
     let halo = (ink != Ink::Grid).then(|| Stroke::new(width + 2.0, HALO.gamma_multiply(0.5)));
@@ -51,7 +51,10 @@ pub fn paint(ui: &Ui, painter: &Painter, editor: &Editor, lens: Lens, shapes: &[
             }
             Shape::Handle(at, Handle::Square, ink) => {
                 let square = Rect::from_center_size(lens.to_screen(*at), Vec2::splat(9.0));
-                painter.rect(square, 2, theme::ink(*ink), (1.0, HALO), StrokeKind::Outside);
+                painter.rect(square, 2, theme::ink(*ink).gamma_multiply(0.8), (1.0, HALO), StrokeKind::Outside);
+            }
+            Shape::Handle(at, Handle::Dot, ink) => {
+                _ = painter.circle(lens.to_screen(*at), 3.0, theme::ink(*ink), (1.0, HALO))
             }
             Shape::Handle(at, Handle::Arrow(way), ink) => {
                 let (base, way) = (lens.to_screen(*at), vec2(way.x, way.y));

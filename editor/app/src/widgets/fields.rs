@@ -70,6 +70,18 @@ pub fn text(ui: &mut Ui, value: &mut String, name: &str, hint: &str) -> Response
     response
 }
 
+/// A field for a name that other things follow. The new name is returned once typing has ended, unless it is empty.
+pub fn name(ui: &mut Ui, current: &str, label: &str) -> Option<String> {
+    let id = ui.scope_id().with(("typed", label));
+    let mut typed = ui.data_mut(|data| data.remove_temp(id)).unwrap_or(current.to_owned());
+    if text(ui, &mut typed, label, "").has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, typed));
+        return None;
+    }
+    let kept = typed != current && !typed.trim().is_empty() && !ui.input(|input| input.key_pressed(egui::Key::Escape));
+    kept.then(|| typed.trim().to_owned()).filter(|name| name != current)
+}
+
 pub fn search(ui: &mut Ui, value: &mut String, hint: &str) -> Response {
     let margin = egui::Margin { left: 28, right: 6, top: 3, bottom: 3 };
     let edit = TextEdit::singleline(value).hint_text(hint.to_owned()).margin(margin).align(Align2::LEFT_CENTER);

@@ -1,20 +1,36 @@
 //! Rows generated from a form: a widget for each kind of field.
 
-use super::{checkbox, choice, named, number, row, text, vector};
+use super::{IconButton, checkbox, choice, from_right, named, number, row, text, vector};
+use crate::icons::{ICON_ADD, ICON_CLOSE, ICON_COLORIZE};
 use crate::theme::{self, colors};
-use backlot_document::{AssetPath, Color, Document, Field, FieldKind, Form, Id, Range, Scene};
+use backlot_document::{AssetPath, Color, Document, Field, FieldKind, Form, Id, Image, Range, Scene};
 use egui::{Color32, Response, Role, Sense, Ui, vec2};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
+use std::cell::RefCell;
 
 /// Makes a field's new value from its old one, so that each of several entities keeps what the edit does not touch.
 pub type Rewrite = Box<dyn Fn(&Value) -> Value>;
+
+/// The name of a field, and for a list the index of an item.
+type Slot = (String, Option<usize>);
 
 /// Where the lists that references are picked from come from.
 #[derive(Clone, Copy)]
 pub struct FormCx<'a> {
     pub document: &'a Document,
     pub scene: Option<&'a Scene>,
+    /// The image whose clips are offered.
+    pub image: Option<&'a Image>,
+    /// Where a request goes to pick an entity in the viewport, for a field or an item of it.
+    pub wanted: Option<&'a RefCell<Option<Slot>>>,
+}
+
+impl<'a> FormCx<'a> {
+    /// For a form that belongs to no entity.
+    pub fn of(document: &'a Document) -> Self {
+        Self { document, scene: None, image: None, wanted: None }
+    }
 }
 
 /// Shows the fields of one or more values of the same form. Returns the field that was edited.
@@ -22,7 +38,7 @@ pub fn form<'a>(ui: &mut Ui, cx: FormCx, form: &'a Form, values: &[Value]) -> Op
     let mut edit = None;
     for field in form.fields.iter().filter(|field| values.iter().any(|value| field.applies(value))) {
         let held: Vec<&Value> = values.iter().map(|value| &value[&field.name]).collect();
-        edit = row(ui, &field.label, &field.doc, |ui| widget(ui, cx, field, &held))
+        edit = row(ui, &field.label, &field.doc, |ui| widget(ui, cx, field, None, &held))
             .map(|rewrite| (field, rewrite))
             .or(edit);
     }
@@ -36,10 +52,44 @@ pub fn edit_struct<T: Serialize + DeserializeOwned>(
     fields: &Form,
     value: &T,
 ) -> Option<(String, T)> {
+    let (field, rewrite) = form(ui, cx, fields, &[serde_json::to_value(value).ok()?])?;
+    Some((field.label.to_lowercase(), rewritten(value, field, &rewrite)?))
+}
+
+/// A struct with one field edited.
+pub fn rewritten<T: Serialize + DeserializeOwned>(value: &T, field: &Field, rewrite: &Rewrite) -> Option<T> {
     let mut value = serde_json::to_value(value).ok()?;
-    let (field, rewrite) = form(ui, cx, fields, std::slice::from_ref(&value))?;
     value[&field.name] = rewrite(&value[&field.name]);
-    Some((field.label.to_lowercase(), serde_json::from_value(value).ok()?))
+    serde_json::from_value(value).ok()
+}
+
+/// A row for each item of the first value, and a button that adds one. An edit gives every entity the same list.
+fn list(ui: &mut Ui, cx: FormCx, field: &Field, first: &Value) -> Option<Rewrite> {
+    const MOST_SHOWN: usize = 200;
+    let old = field.kind.items(first);
+    let (mut items, mut removed) = (old.to_vec(), None);
+    ui.vertical(|ui| {
+        for (index, item) in items.iter_mut().enumerate().take(MOST_SHOWN) {
+            let row = |ui: &mut Ui| {
+                let (width, name) = (
+                    ui.available_width() - theme::ROW - ui.spacing().item_spacing.x,
+                    format!("Remove {} {}", field.label, index + 1),
+                );
+                let edit =
+                    ui.allocate_ui(vec2(width, theme::ROW), |ui| widget(ui, cx, field, Some(index), &[item])).inner;
+                edit.into_iter().for_each(|rewrite| *item = rewrite(item));
+                removed = ui.add(IconButton::new(ICON_CLOSE, &name)).clicked().then_some(index).or(removed);
+            };
+            ui.push_id(index, |ui| ui.horizontal(row));
+        }
+        if ui.add(IconButton::new(ICON_ADD, &format!("Add to {}", field.label))).clicked() {
+            // A new point lies beside the last, where its handle can be found.
+            let beside = items.last().and_then(|last| Some(serde_json::json!([last[0].as_f64()? + 16.0, last[1]])));
+            items.push(beside.unwrap_or(field.kind.item().blank()));
+        }
+    });
+    removed.map(|index| items.remove(index));
+    (items != old).then(|| set(items))
 }
 
 fn set(value: impl Into<Value>) -> Rewrite {
@@ -47,16 +97,34 @@ fn set(value: impl Into<Value>) -> Rewrite {
     Box::new(move |_| value.clone())
 }
 
-fn widget(ui: &mut Ui, cx: FormCx, field: &Field, held: &[&Value]) -> Option<Rewrite> {
+/// The widget for a field, or for the item of its list at `index`.
+fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize>, held: &[&Value]) -> Option<Rewrite> {
     let first = *held.first()?;
-    let (mixed, name) = (held.iter().any(|value| *value != first), field.label.as_str());
+    let name = index.map_or(field.label.clone(), |index| format!("{} {}", field.label, index + 1));
+    let (mixed, name) = (held.iter().any(|value| *value != first), name.as_str());
+    let kind = match if index.is_some() { field.kind.item() } else { &field.kind } {
+        FieldKind::Point => &FieldKind::Vector { whole: false, range: Range { min: -1e7, max: 1e7 } },
+        kind => kind,
+    };
     let word = first.as_str().unwrap_or_default();
     let pick = |ui: &mut Ui, current: Option<String>, options: &dyn Fn() -> Vec<(Value, String)>| {
         let current = if mixed { "—".to_owned() } else { current.unwrap_or("None".to_owned()) };
         choice(ui, name, &current, options).map(set)
     };
     let none = || std::iter::once((Value::Null, "None".to_owned()));
-    match &field.kind {
+    match kind {
+        FieldKind::List(_) | FieldKind::Point => list(ui, cx, field, first),
+        FieldKind::Clip => {
+            let clips = || {
+                cx.image
+                    .iter()
+                    .flat_map(|image| &image.settings().clips)
+                    .map(|clip| (clip.name.as_str().into(), clip.name.clone()))
+            };
+            pick(ui, Some(word.to_owned()).filter(|word| !word.is_empty()), &|| {
+                [("".into(), "None".into())].into_iter().chain(clips()).collect()
+            })
+        }
         FieldKind::Flag => {
             let on = first.as_bool().filter(|_| !mixed);
             checkbox(ui, on, name).clicked().then(|| set(on != Some(true)))
@@ -88,9 +156,11 @@ fn widget(ui: &mut Ui, cx: FormCx, field: &Field, held: &[&Value]) -> Option<Rew
             text(ui, &mut value, name, if mixed { "—" } else { "" }).changed().then(|| set(value))
         }
         FieldKind::Color => color(ui, name, word, mixed).map(|color| set(String::from(color))),
-        FieldKind::Choice(words) => pick(ui, Some(Form::label(word)), &|| {
-            words.iter().map(|word| (word.as_str().into(), Form::label(word))).collect()
-        }),
+        FieldKind::Choice(words) => {
+            // A designer's own words are shown as they were typed.
+            let label = |word: &str| if field.doc.is_empty() { word.to_owned() } else { Form::label(word) };
+            pick(ui, Some(label(word)), &|| words.iter().map(|word| (word.as_str().into(), label(word))).collect())
+        }
         FieldKind::Asset(kind) => {
             let label = |path: &AssetPath| match cx.document.asset(path) {
                 Some(asset) => asset.name(path).to_owned(),
@@ -106,10 +176,19 @@ fn widget(ui: &mut Ui, cx: FormCx, field: &Field, held: &[&Value]) -> Option<Rew
             let current = Id::try_from(word.to_owned())
                 .ok()
                 .map(|id| scene.get(id).map_or("(gone)".into(), |entity| entity.name.clone()));
-            pick(ui, current, &|| {
-                none()
-                    .chain(scene.descendants(None).map(|entity| (entity.id.to_string().into(), entity.name.clone())))
-                    .collect()
+            from_right(ui, theme::ROW, |ui| {
+                if let Some(wanted) = cx.wanted
+                    && ui.add(IconButton::new(ICON_COLORIZE, &format!("Pick {name} in the viewport"))).clicked()
+                {
+                    wanted.replace(Some((field.name.clone(), index)));
+                }
+                pick(ui, current, &|| {
+                    none()
+                        .chain(
+                            scene.descendants(None).map(|entity| (entity.id.to_string().into(), entity.name.clone())),
+                        )
+                        .collect()
+                })
             })
         }
         FieldKind::Action => {
@@ -133,9 +212,8 @@ fn new_number(response: &Response, shown: &Value, value: f64, whole: bool, range
     response.changed().then(|| Box::new(rewrite) as Rewrite)
 }
 
-/// A swatch that opens a picker, and the colour's digits.
-fn color(ui: &mut Ui, name: &str, digits: &str, mixed: bool) -> Option<Color> {
-    let Color([r, g, b, a]) = Color::try_from(digits.to_owned()).unwrap_or(Color::WHITE);
+/// A patch of colour that opens a picker.
+pub fn swatch(ui: &mut Ui, name: &str, Color([r, g, b, a]): Color) -> Option<Color> {
     let mut picked = egui::ecolor::Hsva::from_srgba_unmultiplied([r, g, b, a]);
     let (rect, swatch) = ui.allocate_exact_size(vec2(34.0, theme::ROW), Sense::click());
     ui.painter().rect(
@@ -156,6 +234,12 @@ fn color(ui: &mut Ui, name: &str, digits: &str, mixed: bool) -> Option<Color> {
         changed
     });
 
+    picker.filter(|picker| picker.inner).map(|_| Color(picked.to_srgba_unmultiplied()))
+}
+
+/// A swatch, and the colour's digits.
+fn color(ui: &mut Ui, name: &str, digits: &str, mixed: bool) -> Option<Color> {
+    let picked = swatch(ui, name, Color::try_from(digits.to_owned()).unwrap_or(Color::WHITE));
     // Half-typed digits are no colour yet, so they are kept aside while the field has the keyboard.
     let id = ui.scope_id().with("digits");
     let mut typed = ui.data(|data| data.get_temp(id)).unwrap_or(if mixed { String::new() } else { digits.to_owned() });
@@ -169,5 +253,5 @@ fn color(ui: &mut Ui, name: &str, digits: &str, mixed: bool) -> Option<Color> {
         }
     });
     let typed = Color::try_from(typed).ok().filter(|_| response.changed());
-    typed.or(picker.filter(|picker| picker.inner).map(|_| Color(picked.to_srgba_unmultiplied())))
+    typed.or(picked)
 }

@@ -6,8 +6,8 @@ mod form;
 mod sheet;
 
 pub use buttons::{IconButton, card, dropdown, menu_item, primary, tab};
-pub use fields::{checkbox, choice, number, search, text, vector};
-pub use form::{FormCx, edit_struct, form};
+pub use fields::{checkbox, choice, name, number, search, text, vector};
+pub use form::{FormCx, edit_struct, form, rewritten, swatch};
 pub use sheet::Sheet;
 
 use crate::icons::Icon;
@@ -70,7 +70,7 @@ pub fn from_right<R>(ui: &mut Ui, height: f32, contents: impl FnOnce(&mut Ui) ->
 
 /// A label in the left column, and its widgets in the rest of the row.
 pub fn row<R>(ui: &mut Ui, label: &str, tip: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    let row = ui.horizontal(|ui| {
+    let row = ui.horizontal_top(|ui| {
         let (rect, response) = ui.allocate_exact_size(vec2(theme::LABEL_COLUMN, theme::ROW), Sense::hover());
         paint_text(ui, rect, Align2::LEFT_CENTER, label, theme::font(theme::TEXT), colors(ui).dim);
         if !tip.is_empty() {
@@ -115,4 +115,25 @@ pub fn focus_all(response: &Response, text: &str) {
     state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
     state.store(&response.ctx, response.id);
     response.request_focus();
+}
+
+/// A title that starts a new part of a panel.
+pub fn heading(ui: &mut Ui, text: &str) {
+    ui.add_space(theme::GAP);
+    rule(ui);
+    ui.add_space(theme::GAP);
+    strong(ui, text);
+}
+
+pub fn tile_picture(
+    ui: &mut Ui,
+    cx: &mut crate::project::Cx,
+    set: &backlot_document::TileSet,
+    tile: Option<backlot_document::TileId>,
+    side: f32,
+) {
+    let (rect, _) = ui.allocate_exact_size(egui::Vec2::splat(side), Sense::hover());
+    ui.painter().rect_filled(rect, theme::RADIUS, colors(ui).field);
+    tile.and_then(|tile| set.picture(tile, cx.editor.document()))
+        .map(|(image, part)| cx.pictures.paint_within(ui.painter(), image, part, rect));
 }

@@ -2,7 +2,7 @@
 
 use crate::pictures::Pictures;
 use crate::theme::{self, colors};
-use backlot_document::{CellRect, Document, TileId, TileSet};
+use backlot_document::{CellRect, Collision, Document, TileId, TileSet};
 use backlot_model::Ink;
 use egui::{Painter, Pos2, Rect, Response, Role, Sense, Ui, Vec2, vec2};
 use glam::{IVec2, ivec2};
@@ -21,11 +21,12 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    /// The zoom at which a tile set fills a width: whole where it enlarges, and never so small that tiles are lost.
-    pub fn fitting_zoom(set: &TileSet, document: &Document, width: f32) -> f32 {
+    /// The zoom at which a tile set fits in some room: whole where it enlarges, and never so small that tiles are lost.
+    pub fn fitting_zoom(set: &TileSet, document: &Document, room: Vec2) -> f32 {
         let Some(size) = set.image.as_ref().and_then(|path| document.image(path)?.size()) else { return 2.0 };
-        let tile = set.grid.size.x.max(1) as f32;
-        let fit = width / (set.grid.count(size).x.max(1) as f32 * tile);
+        let (tile, pixels) =
+            (set.grid.size.x.max(1) as f32, (set.grid.count(size).max(glam::UVec2::ONE) * set.grid.size).as_vec2());
+        let fit = (room.x / pixels.x).min((room.y / pixels.y).max(1.0));
         if fit >= 1.0 { fit.floor().min((64.0 / tile).max(1.0).floor()) } else { fit.max((16.0 / tile).min(1.0)) }
     }
 
@@ -67,7 +68,7 @@ impl Sheet {
                 };
             }
         }
-        let (all, line) = (sheet.response.rect, egui::Stroke::new(1.0, theme::ink(Ink::Grid)));
+        let (all, line) = (sheet.response.rect, egui::Stroke::new(1.0, theme::HALO.gamma_multiply(0.4)));
         sheet
             .painter
             .extend((1..count.x).map(|x| egui::Shape::vline(all.left() + x as f32 * cell.x, all.y_range(), line)));
@@ -105,6 +106,11 @@ impl Sheet {
 
     /// The rectangle from where the left button went down to where it is, also in the frame that it goes up.
     pub fn dragged(&self) -> Option<CellRect> {
+        self.drag().map(|(_, rect)| rect)
+    }
+
+    /// The same, after the tile that it began on.
+    pub fn drag(&self) -> Option<(IVec2, CellRect)> {
         let (response, ctx) = (&self.response, &self.response.ctx);
         let now = self.place_at(response.interact_pointer_pos()?);
         let start = match ctx.input(|input| input.pointer.press_origin()) {
@@ -114,11 +120,39 @@ impl Sheet {
         };
         ctx.data_mut(|data| data.insert_temp(response.id, start));
         ctx.input(|input| input.pointer.primary_down() || input.pointer.primary_released())
-            .then(|| CellRect::spanning(start, now))
+            .then(|| (start, CellRect::spanning(start, now)))
+    }
+
+    /// Tints the tiles that collide as a whole, and outlines the polygons of the others.
+    pub fn show_collision(&self, set: &TileSet, document: &Document) {
+        for (at, id) in self.visible().filter(|(_, id)| set.tile(*id).collision != Collision::None) {
+            let (tile, rect) = (set.tile(id), self.rect(at));
+            let color = theme::ink(if tile.collision == Collision::Sensor { Ink::Sensor } else { Ink::Solid });
+            let size = set.picture(id, document).map_or(glam::Vec2::ONE, |(_, part)| part.size.as_vec2());
+            let outline = |shape: &Vec<glam::Vec2>| {
+                shape.iter().map(|corner| rect.lerp_inside((*corner / size).to_array())).collect()
+            };
+            self.painter.extend(tile.shapes.iter().map(|shape| egui::Shape::closed_line(outline(shape), (2.0, color))));
+            if tile.shapes.is_empty() {
+                let rect = if tile.collision == Collision::OneWay {
+                    rect.with_max_y(rect.top() + rect.height() / 4.0)
+                } else {
+                    rect
+                };
+                self.painter.rect(
+                    rect.shrink(1.0),
+                    0,
+                    color.gamma_multiply(0.18),
+                    (1.0, color),
+                    egui::StrokeKind::Inside,
+                );
+            }
+        }
     }
 
     pub fn highlight(&self, at: IVec2, ink: Ink) {
         let color = theme::ink(ink);
-        self.painter.rect(self.rect(at), 0, color.gamma_multiply(0.25), (1.5, color), egui::StrokeKind::Inside);
+        self.painter.rect_stroke(self.rect(at), 0, (3.5, theme::HALO), egui::StrokeKind::Inside);
+        self.painter.rect(self.rect(at), 0, color.gamma_multiply(0.25), (2.0, color), egui::StrokeKind::Inside);
     }
 }

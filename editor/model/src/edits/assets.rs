@@ -23,15 +23,9 @@ fn start_in(document: &Document, scene: Option<AssetPath>) -> Patch {
     Patch::Settings(Arc::new(Settings { start_scene: scene, ..document.settings().clone() }))
 }
 
-/// An import's patches, and one that makes its first scene the start scene of a project that has none.
-pub fn import_patches(document: &Document, imported: &Imported) -> Vec<Patch> {
-    let first = imported.scenes.first().filter(|_| document.settings().start_scene.is_none());
-    imported.patches.iter().cloned().chain(first.map(|first| start_in(document, Some(first.clone())))).collect()
-}
-
 impl Editor {
     /// A patch that adds an asset under a free name and path.
-    fn new_asset(&self, name: &str, asset: &Asset) -> (AssetPath, Patch) {
+    pub(super) fn new_asset(&self, name: &str, asset: &Asset) -> (AssetPath, Patch) {
         let (kind, name) = (asset.kind(), self.document().free_name(asset.kind(), name));
         let path = self.document().free_path(kind.folder(), &name, kind.endings()[0]);
         (path.clone(), Patch::put_asset(&path, with_name(asset, &name)))
@@ -116,15 +110,19 @@ impl Editor {
         });
         for (path, set) in document.paths(AssetKind::TileSet).filter_map(|path| Some((path, document.tile_set(path)?)))
         {
-            if set.images().any(is_old) {
+            if set.references().any(is_old) {
                 let mut set = TileSet::clone(set);
-                set.images_mut().for_each(rewrite);
+                set.references_mut().for_each(rewrite);
                 patches.push(Patch::put_asset(path, Asset::TileSet(Arc::new(set))));
             }
         }
-        if document.settings().start_scene.as_ref().is_some_and(is_old) {
-            patches.push(start_in(document, Some(new.clone())));
-        }
+        let mut settings = document.settings().clone();
+        settings
+            .start_scene
+            .iter_mut()
+            .chain(settings.stamps.iter_mut().flat_map(|stamp| stamp.sets_mut()))
+            .for_each(rewrite);
+        patches.extend((settings != *document.settings()).then(|| Patch::Settings(Arc::new(settings))));
         let mut trial = document.clone();
         patches.iter().for_each(|patch| trial.apply(&mut patch.clone()));
         patches.push(Patch::Asset { path: old.clone(), asset: None });
@@ -154,9 +152,12 @@ impl Editor {
     /// Adds what an import read as one undo step, and shows its first scene.
     pub fn add_imported(&mut self, file_name: &str, imported: &Imported) {
         self.cancel();
-        self.apply(format!("Import {file_name}"), import_patches(self.document(), imported));
+        self.apply(format!("Import {file_name}"), imported.patches.clone());
         if let Some(scene) = imported.scenes.first() {
             self.open_scene(scene);
+            let layer =
+                self.scene().and_then(|scene| scene.descendants(None).find_map(|entity| entity.get::<TileLayer>()));
+            self.view.grid_size = layer.map_or(self.view.grid_size, |layer| layer.cell_size.min_element());
         }
     }
 }

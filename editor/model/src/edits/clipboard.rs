@@ -26,6 +26,11 @@ pub(crate) enum Clipboard {
     Tiles(Stamp),
 }
 
+/// Layers and backdrops are copied in place.
+fn holds_backdrop(branches: &[Branch]) -> bool {
+    branches.iter().flat_map(|branch| &branch.entities).any(|entity| crate::picking::is_backdrop(entity))
+}
+
 impl Editor {
     fn selected_branches(&self) -> Vec<Branch> {
         let Some(scene) = self.scene() else { return Vec::new() };
@@ -73,6 +78,7 @@ impl Editor {
                 let by = self
                     .tools
                     .pointer
+                    .filter(|_| !holds_backdrop(&branches))
                     .zip(centre)
                     .map_or(Vec2::ZERO, |(to, from)| ((to.at - from) / step).round() * step);
                 self.add_copies("Paste", &branches, by, self.scene_path() == Some(&from));
@@ -82,7 +88,7 @@ impl Editor {
 
     /// Objects are copied one grid step to the right, so that the copy shows; layers stay in place.
     pub(crate) fn duplicate(&mut self) {
-        let in_place = self.selected().any(|entity| crate::picking::is_backdrop(entity));
+        let in_place = holds_backdrop(&self.selected_branches());
         let by = if in_place { Vec2::ZERO } else { Vec2::X * self.view.grid_size as f32 };
         self.add_copies("Duplicate", &self.selected_branches(), by, true);
     }

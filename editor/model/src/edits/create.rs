@@ -2,7 +2,7 @@
 
 use crate::{Editor, Pointer};
 use backlot_document::components::{
-    Camera, Collider, Goal, Pickup, Platformer, ScreenText, Sprite, TileLayer, Transform,
+    Camera, Collider, Goal, Pickup, Place, Platformer, ScreenText, Shape, ShapeKind, Sprite, TileLayer, Transform,
 };
 use backlot_document::{AssetKind, AssetPath, Entity, Form, unique_name};
 use backlot_sim::sprite_rect;
@@ -21,6 +21,7 @@ pub enum Preset {
     Goal,
     Wall,
     ScreenText,
+    Shape(ShapeKind),
 }
 
 impl Editor {
@@ -32,7 +33,7 @@ impl Editor {
 
     /// Adds an entity in the middle of the view, and selects it.
     pub fn add(&mut self, preset: Preset) {
-        let id = self.ids.fresh();
+        let (id, message_id) = (self.ids.fresh(), self.ids.fresh());
         let Some(scene) = self.scene() else { return };
         let centre = self.snapped(self.eye().centre, false);
         let new = Entity::new(id, Form::label(&format!("{preset:?}"))).with(Transform::at(centre));
@@ -74,6 +75,9 @@ impl Editor {
                 .unwrap_or_else(|| new.clone().with(Sprite::default()).with(sensor).with(Pickup::default())),
             Preset::Goal => like(Entity::has::<Goal>)
                 .unwrap_or_else(|| new.clone().with(Sprite::default()).with(sensor).with(Goal::default())),
+            Preset::Shape(kind) => Entity::new(id, format!("{kind:?}"))
+                .with(Transform::at(centre))
+                .with(Shape { kind, ..Shape::default() }),
             Preset::Wall => new.with(Collider { size: vec2(16.0, 64.0), ..Collider::default() }),
             Preset::ScreenText => Entity::new(id, new.name).with(ScreenText::default()),
         };
@@ -88,11 +92,27 @@ impl Editor {
         let camera = camera.and_then(|entity| {
             Some(Entity::clone(entity).with(Camera { follow: Some(id), ..entity.get::<Camera>()?.clone() }))
         });
-        self.add_entity(entity, camera);
+        // The first goal of a scene brings the words that tell the player of it.
+        let announced = |goal: &&Goal| {
+            scene.entities().any(|other| other.get::<ScreenText>().is_some_and(|text| text.shown_when == goal.variable))
+        };
+        let message = entity.get::<Goal>().filter(|goal| !announced(goal)).map(|goal| {
+            let text = ScreenText {
+                text: "You win!".into(),
+                place: Place::Centre,
+                size: 2,
+                shown_when: goal.variable.clone(),
+                ..ScreenText::default()
+            };
+            let mut message = Entity::new(message_id, "Win message").with(text);
+            message.parent = Some(id);
+            message
+        });
+        self.add_entity(entity, camera.into_iter().chain(message).collect());
         self.choose(id);
     }
 
-    fn add_entity(&mut self, mut entity: Entity, also: Option<Entity>) {
+    pub(super) fn add_entity(&mut self, mut entity: Entity, also: Vec<Entity>) {
         let Some(scene) = self.scene() else { return };
         // A new layer goes in front of the other layers, and so behind the objects.
         let last_layer =
@@ -113,7 +133,10 @@ impl Editor {
 
     pub fn place_sprite(&mut self, image: &AssetPath, frame: u32, pointer: Pointer) {
         let (id, (sprite, position)) = (self.ids.fresh(), self.sprite_to_place(image, frame, pointer));
-        self.add_entity(Entity::new(id, Form::label(image.stem())).with(Transform::at(position)).with(sprite), None);
+        self.add_entity(
+            Entity::new(id, Form::label(image.stem())).with(Transform::at(position)).with(sprite),
+            Vec::new(),
+        );
         self.select([id]);
     }
 }

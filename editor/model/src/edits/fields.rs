@@ -10,22 +10,36 @@ use std::sync::Arc;
 impl Editor {
     /// Shows a new value for a field of every selected entity, made from its old one. A gesture is then open.
     pub fn preview_field(&mut self, component: &str, field: &str, new: impl Fn(&Value) -> Value) {
-        self.preview(self.changed(&self.selection, |entity| {
-            if let Some(old) = entity.field(component, field) {
+        self.preview(self.field_patches(component, field, new));
+    }
+
+    pub(crate) fn field_patches(&self, component: &str, field: &str, new: impl Fn(&Value) -> Value) -> Vec<Patch> {
+        let default = self
+            .document()
+            .registry()
+            .get(component)
+            .and_then(|known| known.form.field(field))
+            .map(|field| &field.default);
+        self.changed(&self.selection, |entity| {
+            if let Some(old) = entity.field(component, field).as_ref().or(default) {
                 // A value that does not suit the field leaves it as it was.
-                entity.set_field(component, field, new(&old)).ok();
+                entity.set_field(component, field, new(old)).ok();
             }
-        }));
+        })
+    }
+
+    fn component_label(&self, verb: &str, name: &str) -> String {
+        format!("{verb} {}", self.document().registry().get(name).map_or(name, |descriptor| &descriptor.label))
     }
 
     /// Gives the selected entities a component, and whatever it needs.
     pub fn add_component(&mut self, name: &str) {
-        let label = format!("Add {}", backlot_document::Form::label(name));
+        let label = self.component_label("Add", name);
         self.apply(label, self.changed(&self.selection, |entity| add_component(entity, name, self.document())));
     }
 
     pub fn remove_component(&mut self, name: &str) {
-        let label = format!("Remove {}", backlot_document::Form::label(name));
+        let label = self.component_label("Remove", name);
         self.apply(
             label,
             self.changed(&self.selection, |entity| {
@@ -102,6 +116,7 @@ fn add_component(entity: &mut Entity, name: &str, document: &Document) {
     } else if name == Flipbook::NAME
         && let Some(image) = sprite.and_then(|sprite| document.image(&sprite.image?))
     {
-        entity.set(Flipbook { frames: glam::uvec2(0, image.frame_count() - 1), ..Flipbook::default() });
+        let clip = image.settings().clips.first().map(|clip| clip.name.clone()).unwrap_or_default();
+        entity.set(Flipbook { clip, frames: glam::uvec2(0, image.frame_count() - 1), ..Flipbook::default() });
     }
 }

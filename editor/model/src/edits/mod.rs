@@ -4,14 +4,16 @@ mod arrange;
 mod assets;
 mod clipboard;
 mod create;
+mod custom;
 mod fields;
+mod layers;
 mod tree;
 
 pub use arrange::Alignment;
 pub(crate) use arrange::moved;
-pub use assets::import_patches;
 pub(crate) use clipboard::Clipboard;
 pub use create::Preset;
+pub use layers::{add_value, marker_color};
 pub use tree::Drop;
 
 use crate::Editor;

@@ -90,6 +90,25 @@ impl Area {
         !self.under(Span { y: at.y, left: at.x, right: at.x }).is_empty()
     }
 
+    /// For each cell of a span, whether the area has it.
+    pub(crate) fn mask(&self, span: Span) -> Vec<bool> {
+        let mut mask = vec![false; span.len()];
+        for over in self.under(span) {
+            mask[(over.left.max(span.left) - span.left) as usize..=(over.right.min(span.right) - span.left) as usize]
+                .fill(true);
+        }
+        mask
+    }
+
+    /// With every cell that touches it, at a corner too.
+    pub(crate) fn grown(&self) -> Self {
+        Self::from_spans(
+            self.0.iter().flat_map(|span| {
+                [-1, 0, 1].map(|dy| Span { y: span.y + dy, left: span.left - 1, right: span.right + 1 })
+            }),
+        )
+    }
+
     pub(crate) fn shifted(&self, by: IVec2) -> Self {
         Self(
             self.0

@@ -1,14 +1,17 @@
 //! The brush: what the tile tools paint with, and the painting itself.
 
-use super::{Area, Stamp};
-use backlot_document::{AssetPath, Cell, Document, TileId, Tiles};
+use super::{Area, Stamp, TerrainPick};
+use backlot_document::{AssetPath, Cell, CellRect, Document, Stacked, TileId, Tiles};
 use glam::IVec2;
+use std::collections::HashMap;
 
 #[derive(Clone, Debug, Default)]
 pub struct Brush {
     /// Each cell gets one of the stamp's tiles by chance.
     pub random: bool,
     pub(crate) stamp: Stamp,
+    /// While there is one, the tools paint it instead of the stamp.
+    pub(crate) terrain: Option<TerrainPick>,
     /// The tile set that the palette shows.
     pub(crate) set: Option<AssetPath>,
     /// The selected cells. While there are any, painting stays inside them.
@@ -24,6 +27,10 @@ impl Brush {
         self.set.as_ref()
     }
 
+    pub fn terrain(&self) -> Option<&TerrainPick> {
+        self.terrain.as_ref()
+    }
+
     pub fn marked(&self) -> &Area {
         &self.marked
     }
@@ -32,7 +39,7 @@ impl Brush {
     pub fn set_stamp(&mut self, stamp: Stamp) {
         let first = stamp.cells().next().and_then(|(_, cell)| stamp.tiles().sets().get(cell.slot()));
         self.set = first.cloned().or(self.set.take());
-        self.stamp = stamp;
+        (self.stamp, self.terrain) = (stamp, None);
     }
 
     /// Shows a tile set in the palette, with its first tile in hand.
@@ -42,7 +49,13 @@ impl Brush {
     }
 
     pub(crate) fn rename_set(&mut self, old: &AssetPath, new: &AssetPath) {
-        let paths = self.stamp.tiles_mut().sets_mut().iter_mut().chain(&mut self.set);
+        let paths = self
+            .stamp
+            .tiles_mut()
+            .sets_mut()
+            .iter_mut()
+            .chain(&mut self.set)
+            .chain(self.terrain.as_mut().map(|pick| &mut pick.tile_set));
         paths.filter(|path| *path == old).for_each(|path| *path = new.clone());
     }
 
@@ -59,6 +72,7 @@ pub(crate) struct Paint {
     cells: Vec<Cell>,
     /// For a random brush: each tile, after the sum of the weights up to it.
     chances: Vec<(f32, Cell)>,
+    stacked: HashMap<IVec2, Vec<Stacked>>,
 }
 
 impl Paint {
@@ -67,12 +81,33 @@ impl Paint {
         let size = stamp.size().max(IVec2::ONE);
         let mut cells = vec![Cell::EMPTY; size.x as usize * size.y as usize];
         let mut slots = vec![None; stamp.tiles().sets().len()];
-        for (at, cell) in stamp.cells() {
+        let mut adopted = |cell: Cell| {
             let slot = *slots[cell.slot()].get_or_insert_with(|| layer.slot_for(&stamp.tiles().sets()[cell.slot()]));
-            cells[at.y as usize * size.x as usize + at.x as usize] =
-                slot.map_or(Cell::EMPTY, |slot| Cell::new(slot, cell.tile(), cell.flips()));
+            slot.map_or(Cell::EMPTY, |slot| Cell::new(slot, cell.tile(), cell.flips()))
+        };
+        stamp.cells().for_each(|(at, cell)| cells[at.y as usize * size.x as usize + at.x as usize] = adopted(cell));
+        let mut stacked = HashMap::<_, Vec<_>>::new();
+        for tile in stamp.tiles().stacked(CellRect::ALL) {
+            stacked.entry(tile.at).or_default().push(Stacked { cell: adopted(tile.cell), ..*tile });
         }
-        Self { size, cells, chances: Vec::new() }
+        Self { size, cells, chances: Vec::new(), stacked }
+    }
+
+    /// Replaces the stacked tiles of the cells that the stamp paints.
+    fn restack(&self, layer: &mut Tiles, area: &Area, origin: IVec2) {
+        let place = |at: IVec2| (at - origin).rem_euclid(self.size);
+        let paints = |at: IVec2| {
+            !self.cells[place(at).dot(IVec2::new(1, self.size.x)) as usize].is_empty()
+                || self.stacked.contains_key(&place(at))
+        };
+        area.bounds().into_iter().for_each(|bounds| {
+            layer.unstack(bounds, |at| area.contains(at) && (!self.chances.is_empty() || paints(at)))
+        });
+        if self.chances.is_empty() && !self.stacked.is_empty() {
+            layer.stack(area.cells().flat_map(|at| {
+                self.stacked.get(&place(at)).into_iter().flatten().map(move |tile| Stacked { at, ..*tile })
+            }));
+        }
     }
 
     pub(crate) fn of(brush: &Brush, layer: &mut Tiles, document: &Document) -> Self {
@@ -81,7 +116,7 @@ impl Paint {
             let mut sum = 0.0;
             for cell in paint.cells.iter().filter(|cell| !cell.is_empty()) {
                 let set = layer.sets().get(cell.slot()).and_then(|path| document.tile_set(path));
-                sum += set.map_or(1.0, |set| set.weight(cell.tile()));
+                sum += set.map_or(1.0, |set| set.tile(cell.tile()).weight.max(0.0));
                 paint.chances.push((sum, *cell));
             }
         }
@@ -91,6 +126,7 @@ impl Paint {
     /// Repeats the stamp over an area, with a top left corner of it on `origin`. Its empty cells leave what is there.
     /// `seed` decides what a random brush picks for each cell.
     pub(crate) fn apply(&self, layer: &mut Tiles, area: &Area, origin: IVec2, seed: u64) {
+        self.restack(layer, area, origin);
         let mut row = Vec::new();
         for span in area.spans() {
             row.resize(span.len(), Cell::EMPTY);
@@ -113,6 +149,7 @@ impl Paint {
 
 pub(crate) fn erase(layer: &mut Tiles, area: &Area) {
     let Some(painted) = layer.bounds() else { return };
+    area.bounds().into_iter().for_each(|bounds| layer.unstack(bounds, |at| area.contains(at)));
     let empty = vec![
         Cell::EMPTY;
         area.bounds().and_then(|area| area.intersection(painted)).map_or(0, |area| area.size().x as usize)

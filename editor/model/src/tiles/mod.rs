@@ -5,6 +5,7 @@ mod brush;
 mod flood;
 mod marked;
 mod stamp;
+mod terrain;
 
 pub use area::Area;
 pub(crate) use area::{Span, line};
@@ -13,3 +14,5 @@ pub(crate) use brush::{Paint, erase};
 pub(crate) use flood::flood;
 pub(crate) use marked::shifted;
 pub use stamp::Stamp;
+pub use terrain::TerrainPick;
+pub(crate) use terrain::paint_terrain;

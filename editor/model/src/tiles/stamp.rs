@@ -1,7 +1,7 @@
 //! A stamp: a block of tiles that is painted as one.
 
 use super::Area;
-use backlot_document::{AssetPath, Cell, CellRect, Flips, TileId, Tiles};
+use backlot_document::{AssetPath, Cell, CellRect, Flips, Stacked, TileId, Tiles};
 use glam::{IVec2, ivec2};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -41,7 +41,19 @@ impl Stamp {
             layer.read_row(span.start(), &mut row);
             tiles.set_row(span.start() - bounds.min, &row);
         }
+        tiles.stack(
+            layer
+                .stacked(bounds)
+                .filter(|tile| area.contains(tile.at))
+                .map(|tile| Stacked { at: tile.at - bounds.min, ..*tile }),
+        );
         Self { tiles, size: bounds.size() }
+    }
+
+    pub(crate) fn from_tiles(tiles: Tiles) -> Self {
+        let area =
+            tiles.bounds().and_then(|bounds| bounds.intersection(CellRect::spanning(IVec2::ZERO, IVec2::splat(4095))));
+        Self::capture(&tiles, &area.map(Area::rectangle).unwrap_or_default())
     }
 
     pub fn size(&self) -> IVec2 {
@@ -74,12 +86,22 @@ impl Stamp {
 
     pub(crate) fn turned(&self, turn: Turn) -> Self {
         let mut tiles = Tiles::with_sets(self.tiles.sets().to_vec());
-        for (at, cell) in self.cells() {
+        let turned = |cell: Cell| {
             let old = cell.flips();
             let (x, y) = if turn.diagonal { (old.y, old.x) } else { (old.x, old.y) };
-            let flips = Flips { x: x ^ turn.x, y: y ^ turn.y, diagonal: old.diagonal ^ turn.diagonal, ..old };
-            tiles.set(turned_place(at, self.size, turn), Cell::new(cell.slot() as u8, cell.tile(), flips));
-        }
+            Cell::new(
+                cell.slot() as u8,
+                cell.tile(),
+                Flips { x: x ^ turn.x, y: y ^ turn.y, diagonal: old.diagonal ^ turn.diagonal, ..old },
+            )
+        };
+        self.cells().for_each(|(at, cell)| tiles.set(turned_place(at, self.size, turn), turned(cell)));
+        tiles.stack(self.tiles.stacked(CellRect::ALL).map(|tile| Stacked {
+            at: turned_place(tile.at, self.size, turn),
+            cell: turned(tile.cell),
+            offset: turned_place(tile.offset.as_ivec2(), IVec2::ONE, turn).as_i16vec2(),
+            ..*tile
+        }));
         Self { tiles, size: if turn.diagonal { ivec2(self.size.y, self.size.x) } else { self.size } }
     }
 }

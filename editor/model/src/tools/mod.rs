@@ -7,11 +7,12 @@ mod gizmo;
 mod objects;
 mod overlay;
 mod painting;
+mod points;
 mod scenery;
 
 pub use overlay::{Cursor, Ghost, Handle, Ink, Overlay, Shape};
 
-use crate::{Area, Editor, Stamp};
+use crate::{Area, Editor, Stamp, TerrainPick};
 use backlot_document::components::TileLayer;
 use backlot_document::{AssetKind, Entity, Id, Patch};
 use glam::Vec2;
@@ -34,6 +35,7 @@ pub enum Tool {
     Picker,
     Marquee,
     Wand,
+    Replace,
 }
 
 impl Tool {
@@ -89,6 +91,7 @@ pub(crate) struct Toolbox {
     pub gesture: Option<OpenGesture>,
     /// `None` while the pointer is outside the viewport.
     pub pointer: Option<Pointer>,
+    pub wanted: Option<points::Wanted>,
     object_tool: Tool,
     tile_tool: Tool,
     painting: bool,
@@ -105,6 +108,7 @@ impl Default for Toolbox {
         Self {
             gesture: None,
             pointer: None,
+            wanted: None,
             object_tool: Tool::Move,
             tile_tool: Tool::Brush,
             painting: false,
@@ -113,6 +117,13 @@ impl Default for Toolbox {
             seed: 0,
         }
     }
+}
+
+/// Whether a layer shows only what rules make from another layer's values.
+fn is_generated(layer: &Entity) -> bool {
+    layer
+        .get::<backlot_document::components::AutoTiles>()
+        .is_some_and(|auto| auto.live && auto.source.is_some_and(|source| source != layer.id))
 }
 
 impl Editor {
@@ -132,13 +143,28 @@ impl Editor {
 
     /// Takes up a stamp, and a tool that paints with it.
     pub fn take_stamp(&mut self, stamp: Stamp) {
-        let keeps_tool = matches!(self.tools.tile_tool, Tool::Fill | Tool::Rectangle | Tool::Ellipse | Tool::Line);
-        let tool = if keeps_tool { self.tools.tile_tool } else { Tool::Brush };
         if stamp.is_empty() {
             return self.set_tool(Tool::Eraser);
         }
         self.brush.set_stamp(stamp);
-        self.set_tool(tool);
+        self.take_painting_tool();
+    }
+
+    pub fn take_terrain(&mut self, pick: TerrainPick) {
+        (self.brush.set, self.brush.terrain) = (Some(pick.tile_set.clone()), Some(pick));
+        self.take_painting_tool();
+    }
+
+    /// The terrain after the one in hand, among those of the palette's tile set.
+    pub(crate) fn next_terrain(&self) -> Option<TerrainPick> {
+        let all = TerrainPick::all(self.brush.set()?, self.document().tile_set(self.brush.set()?)?);
+        all.iter().skip_while(|pick| Some(*pick) != self.brush.terrain()).nth(1).or(all.first()).cloned()
+    }
+
+    fn take_painting_tool(&mut self) {
+        let keeps_tool =
+            matches!(self.tools.tile_tool, Tool::Fill | Tool::Rectangle | Tool::Ellipse | Tool::Line | Tool::Replace);
+        self.set_tool(if keeps_tool { self.tools.tile_tool } else { Tool::Brush });
     }
 
     /// The selected tile layer, if it is all that is selected.
@@ -148,7 +174,8 @@ impl Editor {
 
     pub(crate) fn paintable_layer(&self) -> Option<&Arc<Entity>> {
         let scene = self.scene()?;
-        self.tile_layer().filter(|layer| !scene.is_locked(layer.id) && !scene.is_hidden(layer.id))
+        self.tile_layer()
+            .filter(|layer| !is_generated(layer) && !scene.is_locked(layer.id) && !scene.is_hidden(layer.id))
     }
 
     /// Tile tools need a tile layer, and a tile in hand that suits it.
@@ -159,9 +186,16 @@ impl Editor {
         };
         let document = self.history.document();
         let known = |path: &&backlot_document::AssetPath| document.tile_set(path).is_some();
+        let exists = |pick: &TerrainPick| {
+            document.tile_set(&pick.tile_set).is_some_and(|set| TerrainPick::all(&pick.tile_set, set).contains(pick))
+        };
+        self.brush.terrain = self.brush.terrain.take().filter(exists);
         let arrived = self.tools.layer.replace(layer.id) != Some(layer.id);
-        let foreign =
-            self.brush.set.as_ref().is_some_and(|set| !layer.tiles.is_empty() && !layer.tiles.sets().contains(set));
+        let foreign = self
+            .brush
+            .set
+            .as_ref()
+            .is_some_and(|set| !layer.tiles.sets().is_empty() && !layer.tiles.sets().contains(set));
         if (self.brush.set.as_ref().filter(known).is_none() || (arrived && foreign))
             && let Some(path) = layer.tiles.sets().iter().find(known).or(document.paths(AssetKind::TileSet).next())
         {
@@ -178,7 +212,7 @@ impl Editor {
     }
 
     /// The nearest point of the grid, or with snapping off the nearest whole pixel. `invert` is the Ctrl key.
-    pub(crate) fn snapped(&self, point: Vec2, invert: bool) -> Vec2 {
+    pub fn snapped(&self, point: Vec2, invert: bool) -> Vec2 {
         let step = if self.view.snap != invert { self.view.grid_size.max(1) as f32 } else { 1.0 };
         (point / step).round() * step
     }
@@ -198,11 +232,12 @@ impl Editor {
             return;
         }
         self.tools.pointer = Some(pointer);
-        let gesture = match self.tool().paints() {
+        let gesture = match self.tool().paints() && self.tools.wanted.is_none() {
             true => painting::begin(self, pointer, secondary),
             false if secondary => None,
-            false => objects::begin(self, pointer),
+            false => points::begin(self, pointer).or_else(|| objects::begin(self, pointer)),
         };
+        self.tools.wanted = None;
         let (selection, marked) = (self.selection.clone(), self.brush.marked.clone());
         self.tools.gesture = gesture.map(|gesture| OpenGesture { gesture, selection, marked });
         self.run_gesture(|gesture, editor| gesture.update(editor, pointer));
@@ -241,7 +276,7 @@ impl Editor {
     /// The entity that a click at a point would select.
     pub fn pick(&self, at: Vec2) -> Option<Id> {
         let stage = self.stage.as_ref()?;
-        stage.index.pick(&stage.world, at, self.eye().zoom).map(|entity| entity.id)
+        stage.index.pick(&stage.world, at, self.eye().zoom, &self.selection).map(|entity| entity.id)
     }
 
     /// All that is drawn over the scene just now.
@@ -250,8 +285,16 @@ impl Editor {
         scenery::draw(self, &mut overlay);
         match &self.tools.gesture {
             Some(open) => open.gesture.overlay(self, &mut overlay),
-            None if self.tool().paints() => painting::hover(self, &mut overlay),
-            None => objects::hover(self, &mut overlay),
+            None if self.tool().paints() && self.tools.wanted.is_none() => painting::hover(self, &mut overlay),
+            None => {
+                let mut handles = Overlay::default();
+                let taken = points::hover(self, &mut handles);
+                objects::hover(self, &mut overlay);
+                overlay.shapes.append(&mut handles.shapes);
+                if taken {
+                    (overlay.cursor, overlay.hint) = (handles.cursor, handles.hint);
+                }
+            }
         }
         overlay
     }

@@ -19,11 +19,14 @@ pub enum Ink {
     Sensor,
     Erase,
     Grid,
+    /// A colour that the designer chose.
+    Own(backlot_document::Color),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Handle {
     Square,
+    Dot,
     /// An arrowhead that points this way.
     Arrow(Vec2),
 }

@@ -1,7 +1,7 @@
 //! The tools for tiles: brush, eraser, shapes, fill, picker and selecting cells.
 
 use super::{Cursor, Effect, Gesture, Ghost, Ink, Overlay, Pointer, Tool};
-use crate::tiles::{Paint, erase, flood, line, shifted};
+use crate::tiles::{Paint, erase, flood, line, paint_terrain, shifted};
 use crate::{Area, Editor, Stamp};
 use backlot_document::components::TileLayer;
 use backlot_document::{CellRect, Entity, Lattice, Tiles};
@@ -48,7 +48,7 @@ impl Canvas {
     /// Cells outside `within` may be left out.
     fn paint(&self, editor: &Editor, tiles: &mut Tiles, (from, to): (IVec2, IVec2), within: CellRect) -> Area {
         let (brush, tool, rect) = (&editor.brush, editor.tool(), CellRect::spanning(from, to));
-        let single = tool == Tool::Eraser || brush.random;
+        let single = tool == Tool::Eraser || brush.random || brush.terrain.is_some();
         let footprint = |at| if single { CellRect::spanning(at, at) } else { brush.stamp.rect_at(at) };
         let marks: Vec<(Area, IVec2)> = match tool {
             Tool::Fill => vec![(self.flood(to, within), IVec2::ZERO)],
@@ -63,7 +63,9 @@ impl Canvas {
         };
         let marks: Vec<_> = marks.into_iter().map(|(area, origin)| (brush.allowed(area), origin)).collect();
         let covered = Area::from_spans(marks.iter().flat_map(|(area, _)| area.spans()).copied());
-        if tool == Tool::Eraser {
+        if let Some(terrain) = &brush.terrain {
+            paint_terrain(tiles, &covered, terrain, tool == Tool::Eraser, editor.document());
+        } else if tool == Tool::Eraser {
             erase(tiles, &covered);
         } else if !covered.is_empty() {
             let paint = Paint::of(brush, tiles, editor.document());
@@ -81,8 +83,18 @@ impl Canvas {
             let rect = if editor.tool() == Tool::Brush { editor.brush.stamp.rect_at(ends.1) } else { rect };
             return self.tint(overlay, &Area::rectangle(rect), ink);
         }
-        let mut tiles = Tiles::default();
-        self.tint(overlay, &self.paint(editor, &mut tiles, ends, self.seen), ink);
+        // A terrain's tiles depend on those around, so it is tried on the layer itself.
+        let mut tiles = if editor.brush.terrain.is_some() { self.layer.tiles.clone() } else { Tiles::default() };
+        let covered = self.paint(editor, &mut tiles, ends, self.seen);
+        if editor.brush.terrain.is_some() {
+            let (around, whole) = (covered.grown(), std::mem::take(&mut tiles));
+            tiles = Tiles::with_sets(whole.sets().to_vec());
+            around
+                .cells()
+                .filter(|at| whole.get(*at) != self.layer.tiles.get(*at))
+                .for_each(|at| tiles.set(at, whole.get(at)));
+        }
+        self.tint(overlay, &covered, ink);
         overlay.ghost =
             self.layer.get::<TileLayer>().map(|layer| Ghost { tiles, layer: layer.clone(), matrix: self.matrix });
     }
@@ -121,6 +133,7 @@ pub(super) fn begin(editor: &Editor, pointer: Pointer, secondary: bool) -> Optio
         }
         Tool::Marquee | Tool::Wand => Kind::Mark(marked, pointer),
         _ if !writable => return None,
+        Tool::Replace => Kind::Replace(pointer.shift),
         Tool::Brush | Tool::Eraser | Tool::Fill => Kind::Stroke(canvas.layer.tiles.clone()),
         _ => Kind::Shape,
     };
@@ -134,10 +147,15 @@ pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
     let selects = matches!(tool, Tool::Picker | Tool::Marquee | Tool::Wand);
     if !selects && editor.paintable_layer().is_none() {
         overlay.cursor = Cursor::Blocked;
-        return overlay.say(&["This layer is hidden or locked; show or unlock it in the Outliner to paint"]);
+        return overlay.say(match super::is_generated(&canvas.layer) {
+            true => &["Rules make this layer's tiles; paint on its source layer"],
+            false => &["This layer is hidden or locked; show or unlock it in the Outliner to paint"],
+        });
     }
     overlay.cursor = Cursor::Crosshair;
     overlay.say(match tool {
+        Tool::Brush if editor.brush.terrain.is_some() => &["Drag: paint the terrain", "Shift+click: line"],
+        Tool::Replace => &["Click a tile: replace it with the brush's in this scene", "Shift+click: in every scene"],
         Tool::Brush => &["Drag: paint", "Shift+click: line", "X, Y: flip", "Z: turn"],
         Tool::Eraser => &["Drag: erase", "Shift+click: line"],
         Tool::Fill => &["Click: fill the connected cells"],
@@ -158,7 +176,11 @@ pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
         Tool::Wand if canvas.seen.area() <= LARGEST_PREVIEW => {
             canvas.tint(overlay, &canvas.flood(at, canvas.seen), Ink::Hover)
         }
-        _ if selects => canvas.tint(overlay, &Area::from_cells([at]), Ink::Hover),
+        Tool::Replace if canvas.seen.area() <= LARGEST_PREVIEW && !canvas.layer.tiles.get(at).is_empty() => {
+            let same = |other: &IVec2| canvas.layer.tiles.get(*other).key() == canvas.layer.tiles.get(at).key();
+            canvas.tint(overlay, &Area::from_cells(canvas.seen.cells().filter(same)), Ink::Selection);
+        }
+        _ if selects || tool == Tool::Replace => canvas.tint(overlay, &Area::from_cells([at]), Ink::Hover),
         _ => canvas.preview(editor, (stroke_start(editor, &canvas, pointer), at), overlay),
     }
 }
@@ -166,6 +188,8 @@ pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
 enum Kind {
     /// Paints as it goes, on these tiles.
     Stroke(Tiles),
+    /// Replaces a tile on release: in every scene, or only this one.
+    Replace(bool),
     /// Paints on release.
     Shape,
     /// Takes the tiles under a rectangle as the stamp.
@@ -228,7 +252,7 @@ impl Gesture for Drag {
                     Effect::Mark(area.shifted(by)),
                 ]
             }
-            Kind::Shape | Kind::Capture => Vec::new(),
+            Kind::Shape | Kind::Capture | Kind::Replace(_) => Vec::new(),
         }
     }
 
@@ -242,6 +266,9 @@ impl Gesture for Drag {
             Kind::Capture => {
                 vec![Effect::TakeStamp(Stamp::capture(&self.canvas.layer.tiles, &Area::rectangle(self.rect())))]
             }
+            Kind::Replace(everywhere) => {
+                vec![Effect::Patches(editor.replacements(&self.canvas.layer.tiles, self.ends().1, *everywhere))]
+            }
             // A bare click with the marquee selects nothing, as in paint programs.
             Kind::Mark(before, keys)
                 if editor.tool() == Tool::Marquee && self.rect().area() == 1 && !before.is_empty() =>
@@ -254,6 +281,7 @@ impl Gesture for Drag {
 
     fn label(&self, editor: &Editor) -> String {
         let verb = match (&self.kind, editor.tool()) {
+            (Kind::Replace(_), _) => return "Replace a tile".into(),
             (Kind::Move(_), _) => "Move tiles on",
             (_, Tool::Eraser) => "Erase on",
             (_, Tool::Fill) => "Fill on",

@@ -6,7 +6,7 @@ use super::{Ink, Overlay, Shape};
 use crate::picking::{MARKER_RADIUS, has_marker, outline};
 use crate::{Area, Editor};
 use backlot_document::components::{self, Collider, Orientation};
-use backlot_document::{Bounds, Entity};
+use backlot_document::{Bounds, Collision, Entity};
 use glam::{Affine2, Vec2, vec2};
 
 /// A grid whose lines would be closer than this, in points, is left out.
@@ -35,6 +35,15 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
         if editor.view.show_colliders || marked || editor.selection.contains(&entity.id) {
             collider(entity, matrix, overlay);
         }
+        if let Some(shape) = entity.get::<components::Shape>() {
+            let (corners, ink) = (transformed(shape.outline(), matrix), Ink::Own(shape.color));
+            match shape.kind {
+                components::ShapeKind::Polyline => {
+                    overlay.shapes.extend(corners.array_windows().map(|ends| Shape::Line(*ends, ink)))
+                }
+                _ => overlay.shapes.push(Shape::Outline(corners, ink)),
+            }
+        }
         if marked && (editor.view.show_cameras || !entity.has::<components::Camera>()) {
             overlay.shapes.push(Shape::Marker(matrix.translation, entity.id));
         }
@@ -45,11 +54,22 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
         overlay.outline(bounds, Affine2::IDENTITY, Ink::Camera);
         overlay.shapes.extend(scene.get(id).map(|camera| Shape::Label(bounds.min, camera.name.clone(), Ink::Camera)));
     }
+    for (entity, text) in editor.selected().filter_map(|entity| Some((entity, entity.get::<components::ScreenText>()?)))
+    {
+        let screen = world.camera().and_then(|camera| editor.camera_bounds(camera)).unwrap_or(seen);
+        let label = format!("{}: {}", entity.name, text.text);
+        overlay.shapes.push(Shape::Label(
+            screen.min + screen.size() * (text.place.share() * 0.8 + vec2(0.0, 0.12)),
+            label,
+            Ink::Selection,
+        ));
+    }
     if let Some(canvas) = canvas.filter(|_| editor.tool().paints()) {
         return canvas.tint(overlay, &editor.brush.marked, Ink::Camera);
     }
     for entity in editor.selected().take(MOST_SHAPES) {
         match outline(entity, world) {
+            Some(_) if editor.selection.len() == 1 && entity.has::<components::Shape>() => {}
             Some(own) => overlay.outline(own, scene.matrix(Some(entity.id)), Ink::Selection),
             None if scene.has_children(entity.id) => {
                 editor
@@ -94,13 +114,27 @@ fn solid_tiles(editor: &Editor, canvas: &Canvas, overlay: &mut Overlay) {
     if canvas.seen.area() > 20 * MOST_SHAPES as u64 {
         return;
     }
-    let tiles = &canvas.layer.tiles;
-    let sets: Vec<_> = tiles.sets().iter().map(|path| editor.document().tile_set(path)).collect();
-    let solid = |at: &glam::IVec2| {
-        let cell = tiles.get(*at);
-        sets.get(cell.slot()).copied().flatten().is_some_and(|set| set.is_solid(cell.tile()))
-    };
-    canvas.tint(overlay, &Area::from_cells(canvas.seen.cells().filter(solid)), Ink::Solid);
+    let (mut whole, assets) = ([Vec::new(), Vec::new()], editor.document());
+    for tiles in editor.world().into_iter().flat_map(|world| world.colliding_tiles(&canvas.layer)) {
+        let sets: Vec<_> = tiles.sets().iter().map(|path| assets.tile_set(path)).collect();
+        for (at, cell) in canvas.seen.cells().map(|at| (at, tiles.get(at))) {
+            let Some(set) = sets.get(cell.slot()).copied().flatten() else { continue };
+            let tile = set.tile(cell.tile());
+            let sensor = tile.collision == Collision::Sensor;
+            if tile.collision != Collision::None && tile.shapes.is_empty() && tile.collision != Collision::OneWay {
+                whole[usize::from(sensor)].push(at);
+            } else if tile.collision != Collision::None {
+                let shapes = backlot_sim::tile_shapes(at, cell, &canvas.lattice, set, assets).into_iter();
+                overlay.shapes.extend(shapes.map(|shape| {
+                    Shape::Outline(transformed(shape, canvas.matrix), if sensor { Ink::Sensor } else { Ink::Solid })
+                }));
+            }
+        }
+    }
+    whole
+        .into_iter()
+        .zip([Ink::Solid, Ink::Sensor])
+        .for_each(|(cells, ink)| canvas.tint(overlay, &Area::from_cells(cells), ink));
 }
 
 fn collider(entity: &Entity, matrix: Affine2, overlay: &mut Overlay) {
@@ -108,9 +142,11 @@ fn collider(entity: &Entity, matrix: Affine2, overlay: &mut Overlay) {
     let (half, ink) = (collider.size / 2.0, if collider.sensor { Ink::Sensor } else { Ink::Solid });
     let round = circle(Vec2::ZERO, Vec2::splat(half.min_element())).into_iter();
     let points: Vec<Vec2> = match collider.shape {
-        components::Shape::Box => Bounds::spanning(-half, half).corners().into(),
-        components::Shape::Circle => round.collect(),
-        components::Shape::Capsule => round.map(|point| point + point.signum() * (half - half.min_element())).collect(),
+        components::ColliderShape::Box => Bounds::spanning(-half, half).corners().into(),
+        components::ColliderShape::Circle => round.collect(),
+        components::ColliderShape::Capsule => {
+            round.map(|point| point + point.signum() * (half - half.min_element())).collect()
+        }
     };
     overlay.shapes.push(Shape::Outline(transformed(points, matrix * Affine2::from_translation(collider.offset)), ink));
 }

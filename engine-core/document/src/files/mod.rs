@@ -67,7 +67,16 @@ impl Source {
 fn tile_set_value(set: &TileSet) -> Value {
     let mut value = json::changed_fields(set);
     if let Some(tiles) = value.get_mut("tiles") {
-        *tiles = set.tiles.iter().map(|(id, tile)| (id.to_string(), json::changed_fields(tile))).collect();
+        let written = |(id, tile): (&crate::TileId, &crate::Tile)| {
+            let mut value = json::changed_fields(tile);
+            // The designer's numbers are not `f32`s, so they go in as they are.
+            value.get_mut("components").into_iter().for_each(|components| *components = json!(tile.components));
+            (id.to_string(), value)
+        };
+        *tiles = set.tiles.iter().map(written).collect();
+    }
+    if let Some(rules) = value.get_mut("rules") {
+        *rules = set.rules.iter().map(json::changed_fields).collect();
     }
     value
 }
@@ -135,7 +144,7 @@ fn read_document(names: &[String], read: Read) -> Result<Document> {
         };
         assets.insert(path, asset);
     }
-    Ok(Document { settings, assets })
+    Ok(Document::from_parts(settings, assets))
 }
 
 impl Document {

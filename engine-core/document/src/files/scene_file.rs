@@ -2,7 +2,7 @@
 
 use super::Read;
 use super::json::{self, parse_json};
-use super::tile_text::{parse_place, place_text, read_chunk, write_chunk};
+use super::tile_text::{parse_place, place_text, read_chunk, read_stacked, write_chunk, write_stacked};
 use crate::{
     AssetPath, CHUNK, Chunk, Entity, Error, Id, Order, REGION, Region, Registry, Result, Scene, SceneProperties, Tiles,
 };
@@ -57,6 +57,31 @@ struct TilesFile {
     sets: Vec<AssetPath>,
     chunks: Chunks,
     regions: Vec<String>,
+    stacked: Vec<String>,
+}
+
+impl TilesFile {
+    /// All but the regions.
+    fn read(&self) -> std::result::Result<Tiles, String> {
+        let mut tiles = Tiles::with_sets(self.sets.clone());
+        self.chunks.iter().try_for_each(|(place, rows)| read_chunk(&mut tiles, place, rows))?;
+        let stacked = self.stacked.iter().map(|text| read_stacked(text, self.sets.len()));
+        tiles.stack(stacked.collect::<std::result::Result<Vec<_>, _>>()?);
+        Ok(tiles)
+    }
+}
+
+/// For saved stamps, which never spill.
+impl serde::Serialize for Tiles {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        write_tiles(self, false).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Tiles {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        TilesFile::deserialize(deserializer)?.read().map_err(serde::de::Error::custom)
+    }
 }
 
 fn spills(tiles: &Tiles) -> bool {
@@ -105,18 +130,19 @@ fn write_entity(entity: &Entity) -> Value {
         "locked": entity.locked,
     });
     file["components"] = components.collect();
-    file["tiles"] = write_tiles(&entity.tiles);
+    file["tiles"] = write_tiles(&entity.tiles, spills(&entity.tiles));
     json::without(file, &json!({ "hidden": false, "locked": false, "components": {}, "tiles": {} }))
 }
 
-fn write_tiles(tiles: &Tiles) -> Value {
+fn write_tiles(tiles: &Tiles, spilled: bool) -> Value {
     let mut file = json!({ "sets": tiles.sets() });
-    if spills(tiles) {
+    if spilled {
         file["regions"] = tiles.regions().map(|(origin, _)| place_text(origin / REGION)).collect();
     } else {
         file["chunks"] = write_chunks(tiles.chunks());
     }
-    json::without(file, &json!({ "sets": [], "chunks": {} }))
+    file["stacked"] = tiles.stacked(crate::CellRect::ALL).map(write_stacked).collect();
+    json::without(file, &json!({ "sets": [], "chunks": {}, "stacked": [] }))
 }
 
 fn write_chunks<'a>(chunks: impl Iterator<Item = (IVec2, &'a Arc<Chunk>)>) -> Value {
@@ -160,9 +186,8 @@ fn read_entity(path: &AssetPath, file: EntityFile, read: Read) -> Result<Entity>
         let component = Registry::built_in().decode(&name, value);
         entity.insert(component.map_err(|cause| fault(path, &entity, format!("{name}: {cause}")))?);
     }
-    let mut tiles = Tiles::with_sets(file.tiles.sets);
+    let mut tiles = file.tiles.read().map_err(|cause| fault(path, &entity, cause))?;
     let mut fill = |chunks: Chunks| chunks.iter().try_for_each(|(place, rows)| read_chunk(&mut tiles, place, rows));
-    fill(file.tiles.chunks).map_err(|cause| fault(path, &entity, cause))?;
     for place in &file.tiles.regions {
         let origin = parse_place(place, REGION).map_err(|cause| fault(path, &entity, cause))?;
         let name = region_file(path, entity.id, origin);

@@ -3,7 +3,7 @@
 //! A word is `-` for an empty cell, or `[slot:]column.row[x][y][d][t]`; `*count` repeats it. Empty cells at the end of a
 //! row, and empty rows at the end of a chunk, are left out.
 
-use crate::{CHUNK, Cell, CellRect, Chunk, Flips, TileId, Tiles};
+use crate::{CHUNK, Cell, CellRect, Chunk, Flips, Stacked, TileId, Tiles};
 use glam::{IVec2, ivec2, uvec2};
 
 pub(super) fn place_text(at: IVec2) -> String {
@@ -109,4 +109,24 @@ fn read_word(mut word: &[u8]) -> Option<(Cell, usize)> {
     };
     let count = if take(word, b'*') { number(word)? } else { 1 };
     word.is_empty().then_some((cell, count as usize))
+}
+
+/// `column,row word depth right,down alpha`
+pub(super) fn write_stacked(tile: &Stacked) -> String {
+    let Stacked { at, cell, offset, alpha, depth } = *tile;
+    format!("{} {} {depth} {} {alpha}", place_text(at), write_row(&[cell]), place_text(offset.as_ivec2()))
+}
+
+pub(super) fn read_stacked(text: &str, sets: usize) -> Result<Stacked, String> {
+    let read = || {
+        let [at, word, depth, offset, alpha] = text.split_ascii_whitespace().collect::<Vec<_>>().try_into().ok()?;
+        Some(Stacked {
+            at: parse_place(at, 1).ok()?,
+            cell: read_word(word.as_bytes()).filter(|(cell, count)| cell.slot() < sets && *count == 1)?.0,
+            offset: parse_place(offset, 1).ok()?.try_into().ok()?,
+            alpha: alpha.parse().ok()?,
+            depth: depth.parse().ok()?,
+        })
+    };
+    read().ok_or_else(|| format!("\"{text}\" is not a stacked tile"))
 }

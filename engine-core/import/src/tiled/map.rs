@@ -1,14 +1,15 @@
 //! A Tiled map as a scene: each layer becomes an entity.
 
 use super::node::Node;
+use super::properties::{self, ObjectIds};
 use super::tile_sets::{self, TileSets};
 use super::{cells, objects};
 use crate::builder::Builder;
 use crate::source;
 use backlot_document::components::{
-    DrawOrder, Orientation, Parallax, Repeat, Sprite, Stagger, TileLayer, Tint, Transform,
+    DepthSort, DrawOrder, Orientation, Parallax, Repeat, Sprite, Stagger, TileLayer, Tint, Transform,
 };
-use backlot_document::{AssetPath, Color, Entity, Id, Result, Scene};
+use backlot_document::{Color, Component, Entity, Id, Result, Scene};
 use glam::{Affine2, Mat2, UVec2, Vec2, uvec2, vec2};
 
 pub(super) struct Map<'a, 'b> {
@@ -16,23 +17,39 @@ pub(super) struct Map<'a, 'b> {
     pub scene: Scene,
     pub sets: TileSets,
     pub layer: TileLayer,
+    pub object_ids: ObjectIds,
     size: UVec2,
 }
 
-pub(super) fn import(node: &Node, builder: &mut Builder) -> Result<AssetPath> {
+pub(super) fn import(node: &Node, world_position: Option<Vec2>, builder: &mut Builder) -> Result<()> {
     let mut scene = Scene::new(source::stem(&node.file));
     scene.properties.background = node.color("backgroundcolor").unwrap_or(scene.properties.background);
     scene.properties.parallax_origin = node.pair("parallaxoriginx", "parallaxoriginy", 0.0)?;
+    scene.properties.world_position = world_position;
+    let (mut object_ids, mut nodes) = (ObjectIds::new(), vec![node]);
+    while let Some(owner) = nodes.pop() {
+        nodes.extend(owner.all("group").chain(owner.all("objectgroup")));
+        for object in owner.all("object") {
+            object_ids.insert(object.count("id", 0)?, builder.fresh_id());
+        }
+    }
+    object_ids.remove(&0);
     let mut map = Map {
+        object_ids,
         layer: tile_layer(node, builder)?,
         sets: TileSets::of(node, builder)?,
         size: uvec2(node.count("width", 0)?, node.count("height", 0)?),
         builder,
         scene,
     };
-    map.note_properties(node);
     map.add_layers(node, None)?;
-    Ok(map.builder.scene(map.scene))
+    if let Some(component) = map.properties(node, Vec::new()) {
+        let mut entity = Entity::new(map.builder.fresh_id(), "Map properties").with(Transform::default());
+        entity.insert(component);
+        map.scene.push(None, entity);
+    }
+    map.builder.scene(map.scene);
+    Ok(())
 }
 
 fn tile_layer(map: &Node, builder: &mut Builder) -> Result<TileLayer> {
@@ -70,31 +87,38 @@ fn tile_layer(map: &Node, builder: &mut Builder) -> Result<TileLayer> {
     Ok(layer)
 }
 
+/// From the units that objects are placed in to pixels. On an isometric map they run along the diamond's sides.
+pub(crate) fn object_space(layer: &TileLayer, rows: u32) -> Affine2 {
+    let cell = layer.cell_size.as_vec2();
+    match layer.orientation {
+        Orientation::Isometric => {
+            let axes = Mat2::from_cols(cell / 2.0, vec2(-cell.x, cell.y) / 2.0) * (1.0 / cell.y);
+            Affine2::from_mat2_translation(axes, vec2(rows as f32 * cell.x / 2.0, 0.0))
+        }
+        _ => Affine2::IDENTITY,
+    }
+}
+
+/// Where Tiled draws the box of cell 0, 0.
+pub(crate) fn cell_origin(layer: &TileLayer, rows: u32) -> Vec2 {
+    match layer.orientation {
+        Orientation::Isometric => object_space(layer, rows).translation - vec2(layer.cell_size.x as f32 / 2.0, 0.0),
+        _ => Vec2::ZERO,
+    }
+}
+
 impl Map<'_, '_> {
-    /// From the units that objects are placed in to pixels. On an isometric map they run along the diamond's sides.
     pub(super) fn object_space(&self) -> Affine2 {
-        let cell = self.layer.cell_size.as_vec2();
-        match self.layer.orientation {
-            Orientation::Isometric => {
-                let axes = Mat2::from_cols(cell / 2.0, vec2(-cell.x, cell.y) / 2.0) * (1.0 / cell.y);
-                Affine2::from_mat2_translation(axes, vec2(self.size.y as f32 * cell.x / 2.0, 0.0))
-            }
-            _ => Affine2::IDENTITY,
-        }
+        object_space(&self.layer, self.size.y)
     }
 
-    /// Where Tiled draws the box of cell 0, 0.
-    fn cell_origin(&self) -> Vec2 {
-        match self.layer.orientation {
-            Orientation::Isometric => self.object_space().translation - vec2(self.layer.cell_size.x as f32 / 2.0, 0.0),
-            _ => Vec2::ZERO,
-        }
-    }
-
-    pub(super) fn note_properties(&mut self, node: &Node) {
-        if node.child("property").is_some() {
-            self.builder.warn(&node.file, "the custom properties of the map, its layers and its objects are not kept");
-        }
+    pub(super) fn properties(
+        &mut self,
+        node: &Node,
+        extra: Vec<(backlot_document::CustomField, serde_json::Value)>,
+    ) -> Option<Component> {
+        properties::read(node, extra, &self.object_ids, self.builder)
+            .map(|(name, value)| Component::untyped(&name, value))
     }
 
     fn add_layers(&mut self, owner: &Node, parent: Option<Id>) -> Result<()> {
@@ -119,8 +143,8 @@ impl Map<'_, '_> {
             "layer" => {
                 entity.set(self.layer.clone());
                 entity.tiles = cells::read(node, self.size, &self.sets)?;
-                position +=
-                    self.cell_origin() + self.layer.lattice().matrix().transform_vector2(node.pair("x", "y", 0.0)?);
+                position += cell_origin(&self.layer, self.size.y)
+                    + self.layer.lattice().matrix().transform_vector2(node.pair("x", "y", 0.0)?);
             }
             "imagelayer" => {
                 let repeat = match (node.flag("repeatx", false), node.flag("repeaty", false)) {
@@ -133,6 +157,12 @@ impl Map<'_, '_> {
                     entity.set(Sprite { image, repeat, anchor: Vec2::ZERO, ..Sprite::default() });
                 }
                 position += node.pair("x", "y", 0.0)?;
+            }
+            "objectgroup"
+                if node.word("draworder") != "index"
+                    && node.all("object").any(|object| object.get("gid").or(object.get("template")).is_some()) =>
+            {
+                entity.set(DepthSort {})
             }
             _ => {}
         }
@@ -151,7 +181,7 @@ impl Map<'_, '_> {
         if !matches!(node.word("mode").as_str(), "" | "normal") {
             self.builder.warn(&node.file, format!("the blend mode of the layer \"{}\" is not kept", entity.name));
         }
-        self.note_properties(node);
+        self.properties(node, Vec::new()).into_iter().for_each(|component| entity.insert(component));
         Ok(entity)
     }
 }

@@ -4,9 +4,14 @@ mod cells;
 mod map;
 mod node;
 mod objects;
+mod properties;
 mod read_json;
 mod read_xml;
 mod tile_sets;
+mod wang;
+mod world;
+
+pub(crate) use map::{cell_origin, object_space};
 
 use crate::builder::Builder;
 use backlot_document::{Error, Result};
@@ -14,17 +19,15 @@ use node::Node;
 use std::path::Path;
 
 pub(crate) fn import(file: &Path, builder: &mut Builder) -> Result<()> {
-    let known = file
-        .extension()
-        .is_some_and(|ending| crate::EXTENSIONS.iter().chain(&["xml"]).any(|known| ending.eq_ignore_ascii_case(known)));
+    let known = crate::source::ends_with(file, crate::EXTENSIONS) || crate::source::ends_with(file, &["xml"]);
     let unknown = || {
-        let cause =
-            "this is not a file that Backlot imports: a Tiled map or tile set, or a PNG, JPEG, BMP, TGA or GIF image";
+        let cause = "this is not a file that Backlot imports: one from Tiled, LDtk or Aseprite, or a PNG, JPEG, BMP, TGA or GIF image";
         Error::new(file.display(), cause)
     };
     let root = Node::read(file).map_err(|error| if known || !file.is_file() { error } else { unknown() })?;
     match root.tag.as_str() {
-        "map" => map::import(&root, builder).map(drop),
+        "map" => map::import(&root, None, builder),
+        "world" => world::import(&root, builder),
         "tileset" => {
             builder.imported.asset = Some(tile_sets::import(&root, builder)?.path);
             Ok(())

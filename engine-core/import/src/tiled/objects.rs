@@ -3,8 +3,8 @@
 use super::map::Map;
 use super::node::Node;
 use super::tile_sets::TileSets;
-use backlot_document::components::{Orientation, Sprite, Transform};
-use backlot_document::{Entity, Flips, Id, Result};
+use backlot_document::components::{Orientation, Shape, ShapeKind, Sprite, Transform};
+use backlot_document::{CustomField, CustomKind, Entity, Flips, Id, Result};
 use glam::{Vec2, vec2};
 use std::collections::HashMap;
 
@@ -33,19 +33,50 @@ pub(super) fn add(map: &mut Map, layer: &Node, parent: Id) -> Result<()> {
         merged.children.extend(template.object.children.iter().cloned());
         entities.push(entity(map, &merged, node.get("gid").is_none().then_some(&template.sets))?);
     }
-    if layer.word("draworder") != "index" {
-        entities.sort_by(|a, b| a.transform().position.y.total_cmp(&b.transform().position.y));
-    }
-    for entity in entities {
+    for mut entity in entities {
+        // Files from other writers may give two objects one id.
+        if map.scene.get(entity.id).is_some() {
+            entity.id = map.builder.fresh_id();
+        }
+        if let Some((shape, color)) = entity.get::<Shape>().zip(layer.color("color")) {
+            entity.set(Shape { color, ..shape.clone() });
+        }
         map.scene.push(Some(parent), entity);
     }
     Ok(())
 }
 
+/// The shape of an object that is no tile, in the units of objects.
+pub(super) fn shape(node: &Node) -> Result<Shape> {
+    let size = node.pair("width", "height", 0.0)?;
+    let Some(line) = node.child("polygon").or(node.child("polyline")) else {
+        return Ok(match size {
+            _ if node.flag("point", false) || size == Vec2::ZERO => Shape::default(),
+            _ if node.flag("ellipse", false) || node.flag("capsule", false) => {
+                Shape { kind: ShapeKind::Ellipse, size, ..Shape::default() }
+            }
+            _ => Shape { kind: ShapeKind::Rectangle, size, ..Shape::default() },
+        });
+    };
+    let point = |text: &str| {
+        let point = text.split_once(',').and_then(|(x, y)| Some(vec2(x.parse().ok()?, y.parse().ok()?)));
+        point
+            .filter(|point| point.abs().max_element() < 1e9 && point.is_finite())
+            .ok_or_else(|| node.error(format!("\"{text}\" is not a point")))
+    };
+    let points = line.get("points").unwrap_or_default().split_ascii_whitespace().map(point).collect::<Result<_>>()?;
+    Ok(Shape {
+        kind: if line.tag == "polygon" { ShapeKind::Polygon } else { ShapeKind::Polyline },
+        points,
+        ..Shape::default()
+    })
+}
+
 /// `sets` are those of the template that the object's tile number comes from, if it does.
 fn entity(map: &mut Map, node: &Node, sets: Option<&TileSets>) -> Result<Entity> {
     let name = ["name", "class", "type"].into_iter().find_map(|key| node.get(key)).unwrap_or("Object");
-    let mut entity = Entity::new(map.builder.fresh_id(), name);
+    let mut entity =
+        Entity::new(map.object_ids.get(&node.count("id", 0)?).copied().unwrap_or_else(|| map.builder.fresh_id()), name);
     entity.hidden = !node.flag("visible", true);
     let mut transform = Transform::at(map.object_space().transform_point2(node.pair("x", "y", 0.0)?));
     transform.rotation = node.number("rotation", 0.0)?;
@@ -67,9 +98,23 @@ fn entity(map: &mut Map, node: &Node, sets: Option<&TileSets>) -> Result<Entity>
             }
         }
         entity.set(sprite);
-    } else if !node.flag("point", false) {
-        map.builder.warn(&node.file, "shapes and texts are kept only as named points");
+    } else {
+        let mut shape = shape(node)?;
+        // An isometric map skews its shapes.
+        if map.layer.orientation == Orientation::Isometric && shape.kind != ShapeKind::Point {
+            shape.points =
+                shape.outline().into_iter().map(|point| map.object_space().transform_vector2(point)).collect();
+            shape.kind = if shape.kind == ShapeKind::Polyline { shape.kind } else { ShapeKind::Polygon };
+        }
+        entity.set(shape);
     }
-    map.note_properties(node);
+    if node.flag("capsule", false) {
+        map.builder.warn(&node.file, "capsules are kept as ellipses");
+    }
+    let text = node.child("text").map(|text| (CustomField::new("Text", CustomKind::Text), text.text.as_str().into()));
+    if text.is_some() {
+        map.builder.warn(&node.file, "a text is kept as a rectangle with a Text field, without its font");
+    }
+    map.properties(node, Vec::from_iter(text)).into_iter().for_each(|component| entity.insert(component));
     Ok(entity.with(transform))
 }

@@ -18,6 +18,7 @@ enum Json {
 pub(super) fn read(file: &Arc<Path>, text: &str) -> Result<Node> {
     let mut root = node("", parse_json(file.display(), text.as_bytes())?, file);
     root.tag = match root.word("type").as_str() {
+        "" if root.child("map").or(root.child("pattern")).is_some() => "world".into(),
         "" if root.child("object").is_some() => "template".into(),
         "" if root.get("tilewidth").is_some() && root.get("height").is_some() => "map".into(),
         "" if root.get("tilewidth").is_some() => "tileset".into(),
@@ -51,10 +52,29 @@ fn node(tag: &str, json: Json, file: &Arc<Path>) -> Node {
                 tile.attributes.push(("id".into(), id));
                 tile
             })),
+            // So were properties, by name; the members of a class still are.
+            ("properties" | "value", Json::Object(members)) => {
+                made.children.extend(members.into_iter().map(|(name, value)| member(name, value, file)))
+            }
             (key, object) => made.children.push(node(key, object, file)),
         }
     }
     made
+}
+
+/// A property whose type is told only by its value.
+fn member(name: String, value: Json, file: &Arc<Path>) -> Node {
+    let kind = match &value {
+        Json::Whole(_) => "int",
+        Json::Scalar(text) if text == "true" || text == "false" => "bool",
+        Json::Scalar(text) if text.contains('.') && text.parse::<f64>().is_ok() => "float",
+        Json::Scalar(_) => "string",
+        Json::Object(_) => "class",
+        Json::Numbers(_) | Json::List(_) => "list",
+    };
+    let fields =
+        vec![("name".into(), Json::Scalar(name)), ("type".into(), Json::Scalar(kind.into())), ("value".into(), value)];
+    node("property", Json::Object(fields), file)
 }
 
 fn listed(list: &str, item: Json, file: &Arc<Path>) -> Node {

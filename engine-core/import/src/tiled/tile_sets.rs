@@ -2,9 +2,10 @@
 
 use super::cells::decode_base64;
 use super::node::Node;
+use super::{objects, properties, wang};
 use crate::builder::Builder;
 use crate::source;
-use backlot_document::{AssetPath, Grid, ImageSettings, PixelRect, Result, Tile, TileId, TileSet};
+use backlot_document::{AssetPath, Collision, Grid, ImageSettings, PixelRect, Result, Tile, TileId, TileSet, Timed};
 use glam::{IVec2, UVec2, Vec2, uvec2, vec2};
 
 /// A tile set that is now in the project.
@@ -87,15 +88,20 @@ pub(super) fn import(node: &Node, builder: &mut Builder) -> Result<Known> {
     };
     for tile in node.all("tile") {
         let id = known.tile(tile.count("id", 0)?).ok_or_else(|| tile.error("the id is too high"))?;
-        let read = read_tile(tile, builder)?;
+        let read = read_tile(tile, &known, builder)?;
         if read != Tile::default() {
             set.tiles.insert(id, read);
         }
     }
+    set.terrains = node.all("wangset").filter_map(|listed| wang::read(listed, |number| known.tile(number))).collect();
+    let old_terrains = node.child("terraintypes").or(node.child("terrain")).is_some();
     let lost = [
-        ("animations", node.all("tile").any(|tile| tile.child("frame").is_some())),
-        ("Wang sets", node.child("wangset").is_some()),
-        ("custom properties", node.all("tile").chain([node]).any(|owner| owner.child("property").is_some())),
+        (
+            "terrains, which are from before Tiled 1.5,",
+            old_terrains || set.terrains.len() < node.all("wangset").count(),
+        ),
+        ("own custom properties", node.child("property").is_some()),
+        ("tile render size and fill mode", node.word("tilerendersize") == "grid"),
     ];
     for (what, _) in lost.iter().filter(|(_, present)| *present) {
         builder.warn(&node.file, format!("the {what} of the tile set \"{}\" are not kept", set.name));
@@ -120,7 +126,7 @@ fn columns(node: &Node, set: &TileSet, image: Option<UVec2>) -> Result<u32> {
     Ok(count.x.max(1))
 }
 
-fn read_tile(node: &Node, builder: &mut Builder) -> Result<Tile> {
+fn read_tile(node: &Node, set: &Known, builder: &mut Builder) -> Result<Tile> {
     let image = image(node, builder)?;
     let whole = image.as_ref().and_then(|path| builder.document.image(path)?.size()).map(PixelRect::whole);
     let crop = PixelRect {
@@ -128,12 +134,28 @@ fn read_tile(node: &Node, builder: &mut Builder) -> Result<Tile> {
         size: node.pair("width", "height", 0.0)?.as_uvec2(),
     };
     let crop = whole.filter(|whole| crop.size.min_element() > 0 && crop != *whole).map(|_| crop);
-    let solid = node.child("objectgroup").is_some_and(|shapes| shapes.child("object").is_some());
-    if solid {
-        builder.warn(&node.file, "tiles with collision shapes are marked solid as a whole");
+    let mut tile = Tile { image, crop, weight: node.number("probability", 1.0)?, ..Tile::default() };
+    for object in node.all("objectgroup").flat_map(|shapes| shapes.all("object")) {
+        let place = glam::Affine2::from_angle_translation(
+            object.number("rotation", 0.0)?.to_radians(),
+            object.pair("x", "y", 0.0)?,
+        );
+        let outline = objects::shape(object)?
+            .outline()
+            .into_iter()
+            .map(|point| (place.transform_point2(point) * 100.0).round() / 100.0);
+        let outline: Vec<Vec2> = outline.collect();
+        if outline.len() > 1 {
+            tile.shapes.push(outline);
+            tile.collision = serde_json::from_value(object.word("type").into()).unwrap_or(Collision::Solid);
+        }
     }
-    let weight = Some(node.number("probability", 1.0)?).filter(|weight| *weight != 1.0);
-    Ok(Tile { solid, weight, image, crop })
+    for frame in node.all("frame") {
+        let show = set.tile(frame.count("tileid", 0)?).ok_or_else(|| frame.error("the tile id is too high"))?;
+        tile.animation.push(Timed { show, ms: frame.count("duration", 100)? });
+    }
+    tile.components.extend(properties::read(node, Vec::new(), &Default::default(), builder));
+    Ok(tile)
 }
 
 fn alignment(word: &str) -> Option<Vec2> {

@@ -1,0 +1,172 @@
+//! Drawing a tile's collision polygons on an enlarged picture of it.
+
+use super::edit;
+use crate::project::Cx;
+use crate::theme::{self, HALO, colors};
+use crate::widgets::{self, dim};
+use backlot_document::{AssetPath, Collision, TileId, TileSet};
+use backlot_model::Ink;
+use egui::{Key, Pos2, Rect, Role, Sense, Stroke, Ui};
+use glam::{Vec2, vec2};
+
+/// How near to a point the pointer must be, in points.
+const GRIP: f32 = 9.0;
+
+/// Polygons on a tile of size 1. None at all means the whole cell.
+const PRESETS: [(&str, &[[f32; 2]]); 5] = [
+    ("Whole cell", &[]),
+    ("Slope up", &[[0.0, 1.0], [1.0, 0.0], [1.0, 1.0]]),
+    ("Slope down", &[[0.0, 0.0], [1.0, 1.0], [0.0, 1.0]]),
+    ("Top half", &[[0.0, 0.0], [1.0, 0.0], [1.0, 0.5], [0.0, 0.5]]),
+    ("Bottom half", &[[0.0, 0.5], [1.0, 0.5], [1.0, 1.0], [0.0, 1.0]]),
+];
+
+#[derive(Default)]
+pub struct Polygons {
+    /// The corners of the polygon that is being drawn.
+    draft: Vec<Vec2>,
+    /// The polygon and corner that are being dragged.
+    held: Option<(usize, usize)>,
+    tile: Option<TileId>,
+}
+
+struct Canvas {
+    picture: Rect,
+    /// The tile's size in pixels.
+    size: Vec2,
+}
+
+impl Canvas {
+    fn on_screen(&self, point: Vec2) -> Pos2 {
+        self.picture.lerp_inside((point / self.size).to_array())
+    }
+
+    /// The nearest whole pixel of the tile.
+    fn pixel(&self, at: Pos2) -> Vec2 {
+        let share = (at - self.picture.min) / self.picture.size();
+        (vec2(share.x, share.y) * self.size).round().clamp(Vec2::ZERO, self.size)
+    }
+
+    /// The polygon and index of the corner near a point, or with `halfway` of the one after the line whose middle is.
+    fn near(&self, shapes: &[Vec<Vec2>], at: Pos2, halfway: bool) -> Option<(usize, usize)> {
+        shapes.iter().enumerate().find_map(|(index, shape)| {
+            let spot = |corner: usize| {
+                if halfway { shape[corner].midpoint(shape[(corner + 1) % shape.len()]) } else { shape[corner] }
+            };
+            (0..shape.len())
+                .find(|corner| self.on_screen(spot(*corner)).distance(at) <= GRIP)
+                .map(|corner| (index, corner + usize::from(halfway)))
+        })
+    }
+}
+
+impl Polygons {
+    /// Shows the first selected tile. What is drawn goes to all of them.
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, path: &AssetPath, set: &TileSet, selected: &[TileId]) {
+        let first = selected.first().copied();
+        if std::mem::replace(&mut self.tile, first) != first || ui.input(|input| input.key_pressed(Key::Escape)) {
+            (self.draft, self.held) = (Vec::new(), None);
+        }
+        let Some((id, (image, part))) = first.and_then(|id| Some((id, set.picture(id, cx.editor.document())?))) else {
+            widgets::empty(ui, "Select a tile to draw its collision.", &[]);
+            return;
+        };
+        let (side, size) = (ui.available_width().min(ui.available_height() - 120.0).max(100.0), part.size.as_vec2());
+        let (response, painter) = ui.allocate_painter(egui::vec2(ui.available_width(), side), Sense::click_and_drag());
+        let zoom = (side - 4.0 * GRIP) / size.max_element();
+        let picture = Rect::from_center_size(
+            response.rect.center(),
+            egui::vec2(size.x, size.y) * if zoom > 1.0 { zoom.floor() } else { zoom },
+        );
+        painter.rect_filled(response.rect, theme::RADIUS, colors(ui).window);
+        painter.rect_filled(picture, 0, colors(ui).field);
+        cx.pictures.paint(&painter, image, part, picture);
+        widgets::named(ui.interact(picture, response.id.with("tile"), Sense::hover()), Role::Canvas, "Collision shape");
+
+        let (canvas, mut shapes) = (Canvas { picture, size }, set.tile(id).shapes.clone());
+        self.use_pointer(ui, &response, &canvas, &mut shapes);
+        self.paint(&painter, &canvas, &shapes, set.tile(id).collision, response.hover_pos());
+        let mut changed = shapes != set.tile(id).shapes;
+        ui.horizontal_wrapped(|ui| {
+            for (_, corners) in PRESETS.iter().filter(|(label, _)| ui.button(*label).clicked()) {
+                shapes = Vec::from_iter(
+                    (!corners.is_empty()).then(|| corners.iter().map(|corner| Vec2::from(*corner) * size).collect()),
+                );
+                changed = true;
+            }
+        });
+        dim(
+            ui,
+            "Click corners to draw a polygon, and the first again to close it. Drag a corner to move it; right-click to remove it.",
+        );
+        if changed {
+            edit(ui, cx, path, "Change tile collision", |set| {
+                for id in selected {
+                    set.edit_tile(*id, |tile| {
+                        tile.shapes.clone_from(&shapes);
+                        tile.collision =
+                            if tile.collision == Collision::None { Collision::Solid } else { tile.collision };
+                    });
+                }
+            });
+        }
+    }
+
+    fn use_pointer(&mut self, ui: &Ui, response: &egui::Response, canvas: &Canvas, shapes: &mut Vec<Vec<Vec2>>) {
+        let Some(at) = response.interact_pointer_pos() else { return self.held = None };
+        if let Some(origin) =
+            ui.input(|input| input.pointer.press_origin()).filter(|_| response.drag_started() && self.draft.is_empty())
+        {
+            self.held = canvas.near(shapes, origin, false).or_else(|| {
+                canvas
+                    .near(shapes, origin, true)
+                    .inspect(|(shape, corner)| shapes[*shape].insert(*corner, canvas.pixel(at)))
+            });
+        }
+        if let Some(corner) = self.held.and_then(|(shape, corner)| shapes.get_mut(shape)?.get_mut(corner)) {
+            *corner = canvas.pixel(at);
+        } else if response.secondary_clicked() {
+            if let (None, Some((shape, corner))) = (self.draft.pop(), canvas.near(shapes, at, false)) {
+                shapes[shape].remove(corner);
+                shapes.retain(|shape| shape.len() > 2);
+            }
+        } else if response.clicked() {
+            let on = |corner: Option<&Vec2>| {
+                corner
+                    .is_some_and(|corner| canvas.on_screen(*corner).distance(at) <= GRIP || *corner == canvas.pixel(at))
+            };
+            match on(self.draft.first()) || on(self.draft.last()) {
+                true if self.draft.len() > 2 => shapes.push(std::mem::take(&mut self.draft)),
+                true => {}
+                false => self.draft.push(canvas.pixel(at)),
+            }
+        }
+    }
+
+    fn paint(
+        &self,
+        painter: &egui::Painter,
+        canvas: &Canvas,
+        shapes: &[Vec<Vec2>],
+        collision: Collision,
+        pointer: Option<Pos2>,
+    ) {
+        let color = theme::ink(if collision == Collision::Sensor { Ink::Sensor } else { Ink::Solid });
+        let strokes = [Stroke::new(4.0, HALO), Stroke::new(2.0, color)];
+        let on_screen = |shape: &[Vec2]| shape.iter().map(|corner| canvas.on_screen(*corner)).collect::<Vec<_>>();
+        if shapes.is_empty() && collision != Collision::None {
+            painter.rect(canvas.picture, 0, color.gamma_multiply(0.2), strokes[1], egui::StrokeKind::Middle);
+        }
+        for corners in shapes.iter().map(|shape| on_screen(shape)) {
+            painter.extend(strokes.map(|stroke| egui::Shape::closed_line(corners.clone(), stroke)));
+            for (corner, next) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+                painter.circle(corner.lerp(*next, 0.5), 3.0, color, (1.0, HALO));
+                painter.circle(*corner, 5.0, theme::ink(Ink::Hover), (1.0, HALO));
+            }
+        }
+        let draft =
+            on_screen(&self.draft.iter().copied().chain(pointer.map(|at| canvas.pixel(at))).collect::<Vec<_>>());
+        painter.extend(draft.iter().map(|corner| egui::Shape::circle_filled(*corner, 4.0, theme::ink(Ink::Selection))));
+        painter.line(draft, (2.0, theme::ink(Ink::Selection)));
+    }
+}

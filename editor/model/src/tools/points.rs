@@ -1,0 +1,251 @@
+//! Handles for a shape's corners and for any point field, and picking the entity that a field refers to.
+
+use super::{Cursor, Effect, Gesture, Handle, Ink, Overlay, Pointer, Shape};
+use crate::Editor;
+use backlot_document::components::{self, ShapeKind, Transform};
+use backlot_document::{Address, Bounds, ComponentType, Entity, FieldKind, Id};
+use glam::{Affine2, Vec2, vec2};
+use serde_json::{Value, json};
+use std::sync::Arc;
+
+/// How near to a handle the pointer must be, in points.
+const GRIP: f32 = 7.0;
+
+#[derive(Clone, PartialEq)]
+enum Grip {
+    /// A point field, or the point at an index of a list.
+    Point(Address, Option<usize>),
+    /// Halfway along a line of a list; dragging it adds a point at this index.
+    Between(Address, usize),
+    /// A corner of a rectangle or an ellipse; this is the one opposite, in the entity's space.
+    Corner(Vec2),
+}
+
+fn to_point(value: &Value) -> Vec2 {
+    vec2(value[0].as_f64().unwrap_or_default() as f32, value[1].as_f64().unwrap_or_default() as f32)
+}
+
+/// The entity whose points can be edited, and its place.
+fn subject(editor: &Editor) -> Option<(&Arc<Entity>, Affine2)> {
+    let (scene, entity) = (editor.scene()?, editor.sole_selected()?);
+    Some((entity, scene.matrix(Some(entity.id))))
+        .filter(|(_, matrix)| !scene.is_locked(entity.id) && matrix.inverse().is_finite())
+}
+
+/// Each grip with its place in the scene. Those that should win a click come first.
+fn grips(editor: &Editor) -> Vec<(Vec2, Grip)> {
+    let Some((entity, matrix)) = subject(editor) else { return Vec::new() };
+    let (shape, mut grips, mut halfway) = (entity.get::<components::Shape>(), Vec::new(), Vec::new());
+    if let Some(shape) = shape.filter(|shape| matches!(shape.kind, ShapeKind::Rectangle | ShapeKind::Ellipse)) {
+        grips.extend(
+            Bounds::spanning(Vec2::ZERO, shape.size)
+                .corners()
+                .map(|corner| (corner, Grip::Corner(shape.size - corner))),
+        );
+    }
+    for (address, field, value) in entity.fields(editor.document().registry(), |kind| *kind == FieldKind::Point) {
+        let kind = shape
+            .filter(|_| address.component == components::Shape::NAME)
+            .map_or(ShapeKind::Polyline, |shape| shape.kind);
+        if !matches!(kind, ShapeKind::Polygon | ShapeKind::Polyline) {
+            continue;
+        }
+        let (points, listed): (Vec<Vec2>, _) =
+            (field.kind.items(&value).iter().map(to_point).collect(), field.kind != FieldKind::Point);
+        grips.extend(
+            points
+                .iter()
+                .enumerate()
+                .map(|(index, point)| (*point, Grip::Point(address.clone(), listed.then_some(index)))),
+        );
+        let lines = points
+            .iter()
+            .zip(points.iter().cycle().skip(1))
+            .take(points.len().saturating_sub(usize::from(kind != ShapeKind::Polygon)));
+        halfway.extend(
+            lines
+                .enumerate()
+                .map(|(index, (from, to))| (from.midpoint(*to), Grip::Between(address.clone(), index + 1))),
+        );
+    }
+    grips.into_iter().chain(halfway).map(|(point, grip)| (matrix.transform_point2(point), grip)).collect()
+}
+
+fn grip_at(editor: &Editor, at: Vec2) -> Option<Grip> {
+    grips(editor).into_iter().find(|(point, _)| point.distance(at) * editor.eye().zoom <= GRIP).map(|(_, grip)| grip)
+}
+
+pub(super) fn begin(editor: &Editor, pointer: Pointer) -> Option<Box<dyn Gesture>> {
+    if let Some(wanted) = editor.tools.wanted.clone() {
+        return Some(Box::new(PickEntity { wanted, found: None }));
+    }
+    let (entity, matrix) = subject(editor)?;
+    Some(Box::new(DragPoint {
+        grip: grip_at(editor, pointer.at)?,
+        entity: entity.clone(),
+        matrix,
+        start: pointer,
+        moved: false,
+    }))
+}
+
+/// Draws the handles and the references. Returns whether the pointer is theirs.
+pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) -> bool {
+    let hot = editor.pointer().and_then(|pointer| grip_at(editor, pointer.at));
+    draw(editor, hot.as_ref(), overlay);
+    if editor.tools.wanted.is_some() {
+        let under = editor.pointer().and_then(|pointer| editor.scene()?.get(editor.pick(pointer.at)?));
+        overlay.hint.push(
+            under.map_or("Click the entity to refer to".into(), |entity| format!("Click: refer to {}", entity.name)),
+        );
+        overlay.say(&["Esc: cancel"]);
+    } else if hot.is_some() {
+        overlay.say(match hot {
+            Some(Grip::Between(..)) => &["Drag: add a point"],
+            Some(Grip::Point(_, Some(_))) => &["Drag: move the point", "Shift+click: remove it"],
+            _ => &["Drag: move the point"],
+        });
+    } else {
+        return false;
+    }
+    overlay.cursor = Cursor::Crosshair;
+    true
+}
+
+fn draw(editor: &Editor, hot: Option<&Grip>, overlay: &mut Overlay) {
+    let Some(((entity, matrix), scene)) = subject(editor).zip(editor.scene()) else { return };
+    let is_link = |kind: &FieldKind| matches!(kind, FieldKind::Entity | FieldKind::Point);
+    let registry = editor.document().registry();
+    let own = |address: &Address| registry.get(&address.component).is_some_and(|descriptor| descriptor.custom);
+    for (_, field, value) in entity.fields(registry, is_link).into_iter().filter(|(address, ..)| own(address)) {
+        let mut from = matrix.translation;
+        for item in field.kind.items(&value) {
+            let target = item.as_str().and_then(|id| scene.get(Id::try_from(id.to_owned()).ok()?));
+            let to = target
+                .map(|target| scene.matrix(Some(target.id)).translation)
+                .or(item.is_array().then(|| matrix.transform_point2(to_point(item))));
+            overlay.shapes.extend(to.map(|to| Shape::Line([from, to], Ink::Sensor)));
+            from = to.filter(|_| item.is_array()).unwrap_or(from);
+        }
+    }
+    for (at, grip) in grips(editor) {
+        let handle = if matches!(grip, Grip::Between(..)) { Handle::Dot } else { Handle::Square };
+        overlay.shapes.push(Shape::Handle(at, handle, if hot == Some(&grip) { Ink::Selection } else { Ink::Hover }));
+    }
+}
+
+struct DragPoint {
+    grip: Grip,
+    entity: Arc<Entity>,
+    matrix: Affine2,
+    start: Pointer,
+    moved: bool,
+}
+
+impl DragPoint {
+    fn with_field(&self, editor: &Editor, address: &Address, edit: impl FnOnce(&mut Value)) -> Vec<Effect> {
+        let mut entity = Entity::clone(&self.entity);
+        let mut value = entity.field(&address.component, &address.field).unwrap_or_default();
+        edit(&mut value);
+        entity
+            .set_field(&address.component, &address.field, value)
+            .map(|()| vec![Effect::Patches(editor.put([entity]))])
+            .unwrap_or_default()
+    }
+}
+
+impl Gesture for DragPoint {
+    fn update(&mut self, editor: &Editor, pointer: Pointer) -> Vec<Effect> {
+        self.moved |= pointer.at.distance(self.start.at) * editor.eye().zoom > 3.0;
+        if !self.moved {
+            return Vec::new();
+        }
+        let to = Transform::at(self.matrix.inverse().transform_point2(editor.snapped(pointer.at, pointer.ctrl)))
+            .rounded()
+            .position;
+        let point = json!(to.to_array().map(|side| (f64::from(side) * 1e3).round() / 1e3));
+        match &self.grip {
+            Grip::Point(address, None) => self.with_field(editor, address, |value| *value = point),
+            Grip::Point(address, Some(index)) => self.with_field(editor, address, |list| list[*index] = point),
+            Grip::Between(address, index) => self.with_field(editor, address, |list| {
+                list.as_array_mut().into_iter().for_each(|list| list.insert(*index, point.clone()))
+            }),
+            Grip::Corner(opposite) => {
+                let (rect, mut transform) = (Bounds::spanning(*opposite, to), self.entity.transform());
+                transform.position = transform.matrix().transform_point2(rect.min);
+                let shape = components::Shape { size: rect.size(), ..self.entity.get().cloned().unwrap_or_default() };
+                vec![Effect::Patches(editor.put([Entity::clone(&self.entity).with(shape).with(transform.rounded())]))]
+            }
+        }
+    }
+
+    fn release(&mut self, editor: &Editor) -> Vec<Effect> {
+        let Grip::Point(address, Some(index)) = &self.grip else { return Vec::new() };
+        // A shape keeps the two points that give it a handle to add more.
+        let least = if address.component == components::Shape::NAME { 2 } else { 0 };
+        let remove = |list: &mut Value| {
+            _ = list.as_array_mut().filter(|list| list.len() > least).map(|list| list.remove(*index))
+        };
+        if self.start.shift && !self.moved { self.with_field(editor, address, remove) } else { Vec::new() }
+    }
+
+    fn label(&self, editor: &Editor) -> String {
+        editor.label("Reshape")
+    }
+
+    fn overlay(&self, editor: &Editor, overlay: &mut Overlay) {
+        draw(editor, None, overlay);
+        overlay.cursor = Cursor::Crosshair;
+        overlay.say(&["Ctrl: invert snap", "Esc: cancel"]);
+    }
+}
+
+/// The entity field, or the item of a list of entities, that the next click fills.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Wanted {
+    component: String,
+    field: String,
+    index: Option<usize>,
+}
+
+impl Editor {
+    /// Makes the next click in the viewport choose the entity for a field of the selection.
+    pub fn pick_for(&mut self, component: &str, field: &str, index: Option<usize>) {
+        self.tools.wanted = Some(Wanted { component: component.into(), field: field.into(), index });
+    }
+}
+
+struct PickEntity {
+    wanted: Wanted,
+    found: Option<Id>,
+}
+
+impl Gesture for PickEntity {
+    fn update(&mut self, editor: &Editor, pointer: Pointer) -> Vec<Effect> {
+        self.found = editor.pick(pointer.at);
+        Vec::new()
+    }
+
+    fn release(&mut self, editor: &Editor) -> Vec<Effect> {
+        let Wanted { component, field, index } = &self.wanted;
+        let set = |found: Id| {
+            editor.field_patches(component, field, |old| match (index, old.as_array()) {
+                (Some(index), Some(items)) => items
+                    .iter()
+                    .enumerate()
+                    .map(|(at, item)| if at == *index { json!(found) } else { item.clone() })
+                    .collect(),
+                _ => json!(found),
+            })
+        };
+        Vec::from_iter(self.found.map(set).map(Effect::Patches))
+    }
+
+    fn label(&self, editor: &Editor) -> String {
+        editor.label(&format!("Change {} of", self.wanted.field))
+    }
+
+    fn overlay(&self, _: &Editor, overlay: &mut Overlay) {
+        overlay.cursor = Cursor::Crosshair;
+    }
+}

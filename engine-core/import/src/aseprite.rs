@@ -1,0 +1,117 @@
+//! Aseprite files: the visible layers of each frame are flattened onto a sheet, and tags become clips.
+
+use crate::builder::Builder;
+use crate::source;
+use asefile::{AnimationDirection, AsepriteFile};
+use backlot_document::{AssetPath, Clip, Error, Grid, ImageSettings, PixelRect, Result, Timed, unique_name};
+use glam::{UVec2, uvec2};
+use image::{RgbaImage, imageops};
+use std::cell::Cell;
+use std::path::Path;
+
+/// A row of frames wraps beyond this width.
+const WIDEST: u32 = 4096;
+const MOST_PIXELS: u64 = 1 << 26;
+
+pub(crate) fn is_one(file: &Path) -> bool {
+    source::ends_with(file, &["ase", "aseprite"])
+}
+
+struct Sheet {
+    png: Vec<u8>,
+    settings: ImageSettings,
+    hidden_layers: Vec<String>,
+}
+
+pub(crate) fn import(file: &Path, builder: &mut Builder) -> Result<AssetPath> {
+    let sheet = read(file, u32::MAX)?;
+    if !sheet.hidden_layers.is_empty() {
+        builder.warn(file, format!("the hidden layers are left out: {}", sheet.hidden_layers.join(", ")));
+    }
+    builder.image_from(file, sheet.png, sheet.settings)
+}
+
+/// The first frame as a PNG file, for a tile set's image.
+pub(crate) fn first_frame(file: &Path) -> Result<Vec<u8>> {
+    Ok(read(file, 1)?.png)
+}
+
+fn read(file: &Path, most_frames: u32) -> Result<Sheet> {
+    let bytes = source::read(file)?;
+    let fail = |cause: String| Error::new(file.display(), cause);
+    match bytes.first_chunk::<6>() {
+        Some([a, b, c, d, 0xe0, 0xa5]) if u32::from_le_bytes([*a, *b, *c, *d]) as usize > bytes.len() => {
+            Err(fail("the file is cut off".into()))
+        }
+        Some([.., 0xe0, 0xa5]) => {
+            guarded(|| flatten(&bytes, most_frames)).unwrap_or(Err("the file is damaged".into())).map_err(fail)
+        }
+        _ => Err(fail("this is not an Aseprite file".into())),
+    }
+}
+
+/// The library indexes by what a file says, and so can panic on a damaged one. That is caught, and kept quiet.
+fn guarded<T>(work: impl FnOnce() -> T + std::panic::UnwindSafe) -> Option<T> {
+    thread_local!(static QUIET: Cell<bool> = const { Cell::new(false) });
+    static HOOK: std::sync::Once = std::sync::Once::new();
+    HOOK.call_once(|| {
+        let usual = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |info| (!QUIET.get()).then_some(info).into_iter().for_each(&usual)));
+    });
+    QUIET.set(true);
+    let result = std::panic::catch_unwind(work).ok();
+    QUIET.set(false);
+    result
+}
+
+fn flatten(bytes: &[u8], most_frames: u32) -> std::result::Result<Sheet, String> {
+    let file = AsepriteFile::read(bytes)
+        .map_err(|error| format!("the file is damaged, or from a newer Aseprite ({error})"))?;
+    let (size, count) = (uvec2(file.width() as u32, file.height() as u32), file.num_frames().min(most_frames));
+    if !(1..=MOST_PIXELS).contains(&(size.as_u64vec2().element_product() * u64::from(count))) {
+        return Err(format!("{count} frames of {}×{} pixels cannot be made into one sheet", size.x, size.y));
+    }
+    let columns = (WIDEST / size.x).clamp(1, count);
+    let rects: Vec<_> =
+        (0..count).map(|frame| PixelRect { position: uvec2(frame % columns, frame / columns) * size, size }).collect();
+    let UVec2 { x: width, y: height } = uvec2(columns, count.div_ceil(columns)) * size;
+    let mut sheet = RgbaImage::new(width, height);
+    for (frame, rect) in (0..).zip(&rects) {
+        let pixels = RgbaImage::from_raw(size.x, size.y, file.frame(frame).image().into_raw())
+            .ok_or("a frame has the wrong size")?;
+        imageops::replace(&mut sheet, &pixels, rect.position.x.into(), rect.position.y.into());
+    }
+    let mut png = std::io::Cursor::new(Vec::new());
+    sheet.write_to(&mut png, image::ImageFormat::Png).map_err(|error| error.to_string())?;
+
+    let mut settings = ImageSettings { clips: clips(&file, count), ..ImageSettings::default() };
+    match count {
+        1 => {}
+        _ if count.is_multiple_of(columns) => settings.grid = Some(Grid { size, ..Grid::default() }),
+        // A grid would count the empty end of the last row as frames.
+        _ => settings.frames = rects,
+    }
+    let hidden_layers =
+        file.layers().filter(|layer| !layer.is_visible()).map(|layer| layer.name().to_owned()).collect();
+    Ok(Sheet { png: png.into_inner(), settings, hidden_layers })
+}
+
+fn clips(file: &AsepriteFile, count: u32) -> Vec<Clip> {
+    let timed =
+        |frames: Vec<u32>| frames.into_iter().map(|show| Timed { show, ms: file.frame(show).duration() }).collect();
+    let mut clips: Vec<Clip> = Vec::new();
+    for tag in (0..file.num_tags()).filter_map(|index| file.get_tag(index)) {
+        let run = tag.from_frame()..=tag.to_frame().min(count - 1);
+        let frames = match tag.animation_direction() {
+            AnimationDirection::Forward => run.collect(),
+            AnimationDirection::Reverse => run.rev().collect(),
+            AnimationDirection::PingPong => run.clone().chain((run.start() + 1..*run.end()).rev()).collect(),
+        };
+        let name = unique_name(tag.name(), |name| name.is_empty() || clips.iter().any(|clip| clip.name == name));
+        clips.push(Clip { name, frames: timed(frames) });
+    }
+    if clips.is_empty() && count > 1 {
+        clips.push(Clip { name: "All frames".into(), frames: timed((0..count).collect()) });
+    }
+    clips
+}

@@ -1,0 +1,207 @@
+//! One scene as a TMX map. Its tree becomes groups, tile layers, image layers and object layers.
+
+use super::tile_sets::{MapSets, image};
+use super::xml::{self, Element};
+use super::{Tmx, layers, objects};
+use crate::tiled::{cell_origin, object_space};
+use backlot_document::components::{Orientation, Parallax, Repeat, Sprite, Stagger, TileLayer, Tint};
+use backlot_document::{CellRect, Entity, Id};
+use backlot_sim::{World, sprite_rect, tile_reach};
+use glam::{Affine2, IVec2, UVec2, Vec2};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+pub(super) struct Map<'a> {
+    pub world: &'a World,
+    pub tmx: &'a mut Tmx,
+    pub sets: MapSets,
+    /// A Tiled map has one grid for all its layers.
+    pub grid: TileLayer,
+    /// `None` for an infinite map.
+    pub size: Option<UVec2>,
+    /// From the scene to the map's pixels.
+    pub shift: Vec2,
+    /// From the map's pixels to the units of its objects.
+    pub to_objects: Affine2,
+    /// Where Tiled draws the box of cell 0, 0.
+    pub cell_origin: Vec2,
+    pub object_ids: HashMap<Id, usize>,
+    layers: u32,
+}
+
+fn gcd(a: u32, b: u32) -> u32 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
+
+/// Returns the file, and the map's size in pixels.
+pub(super) fn write(world: &World, tmx: &mut Tmx) -> (String, UVec2) {
+    let scene = world.scene();
+    let layers: Vec<(&Arc<Entity>, &TileLayer)> =
+        scene.descendants(None).filter_map(|entity| Some((entity, entity.get()?))).collect();
+    let mut grid = layers.first().map(|(_, layer)| TileLayer::clone(layer)).unwrap_or_default();
+    // Square cells of several sizes all fit on the grid that divides them.
+    for (_, layer) in
+        layers.iter().filter(|(_, layer)| [layer.orientation, grid.orientation] == [Orientation::Orthogonal; 2])
+    {
+        grid.cell_size = UVec2::new(gcd(grid.cell_size.x, layer.cell_size.x), gcd(grid.cell_size.y, layer.cell_size.y));
+    }
+    grid.cell_size = grid.cell_size.max(UVec2::ONE);
+    let covered = layers.iter().filter_map(|(entity, layer)| {
+        let (tiles, step) = (world.tiles(entity), layers::step(layer, &grid).unwrap_or(IVec2::ONE));
+        // Tiled cuts off what reaches past the right of the map.
+        let reach = tile_reach(tiles, layer.lattice().cell_size(), world.assets()).max / layer.lattice().cell_size();
+        tiles
+            .bounds()
+            .map(|cells| CellRect { min: cells.min * step, max: (cells.max + reach.ceil().as_ivec2()) * step - 1 })
+    });
+    let cells = covered.reduce(CellRect::union).unwrap_or(CellRect::spanning(IVec2::ZERO, IVec2::splat(15)));
+    let size = (cells.min.min_element() >= 0 && cells.max.max_element() < 8192).then(|| (cells.max + 1).as_uvec2());
+    let header = size.unwrap_or(cells.size().min(IVec2::splat(8192)).as_uvec2());
+
+    // Off a square grid the origin depends on the map's height, so all is moved to keep the first layer without an offset.
+    let cell_origin = cell_origin(&grid, header.y);
+    let first = layers.first().filter(|_| grid.orientation == Orientation::Isometric);
+    let shift = first.map_or(Vec2::ZERO, |(entity, _)| cell_origin - scene.matrix(Some(entity.id)).translation);
+    let (to_objects, object_ids) =
+        (object_space(&grid, header.y).inverse(), scene.descendants(None).map(|entity| entity.id).zip(1..).collect());
+    let mut map =
+        Map { world, tmx, sets: MapSets::default(), grid, size, shift, to_objects, cell_origin, object_ids, layers: 0 };
+    let children = map.children(None);
+    (
+        map.header(header).holding(map.sets.listed).holding(children).into_file(),
+        header.saturating_mul(map.grid.cell_size),
+    )
+}
+
+impl Map<'_> {
+    pub(super) fn warn(&mut self, entity: &Entity, message: &str) {
+        self.tmx.warnings.insert(format!("{}, {}: {message}", self.world.scene().properties.name, entity.name));
+    }
+
+    fn header(&self, size: UVec2) -> Element {
+        let (grid, properties) = (&self.grid, &self.world.scene().properties);
+        let word = |value: serde_json::Value| value.as_str().unwrap_or_default().replace('_', "-");
+        let mut map =
+            Element::new("map").with("version", "1.8").with("orientation", word(serde_json::json!(grid.orientation)));
+        map = map
+            .with("renderorder", word(serde_json::json!(grid.draw_order)))
+            .with("width", size.x)
+            .with("height", size.y);
+        map = map
+            .with("tilewidth", grid.cell_size.x)
+            .with("tileheight", grid.cell_size.y)
+            .with("infinite", u8::from(self.size.is_none()));
+        if grid.orientation == Orientation::Hexagonal {
+            map = map.with("hexsidelength", grid.hex_side);
+        }
+        if matches!(grid.orientation, Orientation::Staggered | Orientation::Hexagonal) {
+            map = map.with(
+                "staggeraxis",
+                if matches!(grid.stagger, Stagger::OddColumns | Stagger::EvenColumns) { "x" } else { "y" },
+            );
+            map = map.with(
+                "staggerindex",
+                if matches!(grid.stagger, Stagger::OddRows | Stagger::OddColumns) { "odd" } else { "even" },
+            );
+        }
+        map = map.unless("parallaxoriginx", properties.parallax_origin.x, 0.0).unless(
+            "parallaxoriginy",
+            properties.parallax_origin.y,
+            0.0,
+        );
+        map.with("backgroundcolor", xml::color(properties.background))
+            .with("nextlayerid", self.layers + 1)
+            .with("nextobjectid", self.object_ids.len() + 1)
+    }
+
+    /// A layer of any kind. Its offset is from the map, not from its group.
+    pub(super) fn layer(&mut self, tag: &'static str, name: &str, offset: Vec2) -> Element {
+        self.layers += 1;
+        let name = if name.is_empty() { "Layer" } else { name };
+        Element::new(tag)
+            .with("id", self.layers)
+            .with("name", name)
+            .unless("offsetx", offset.x, 0.0)
+            .unless("offsety", offset.y, 0.0)
+    }
+
+    /// Gives a layer what an entity hands down to all under it.
+    pub(super) fn styled(&self, mut layer: Element, entity: &Entity) -> Element {
+        let (tint, factor) = (
+            entity.get::<Tint>().cloned().unwrap_or_default(),
+            entity.get::<Parallax>().map_or(Vec2::ONE, |parallax| parallax.factor),
+        );
+        layer = layer
+            .unless("visible", u8::from(!entity.hidden), 1)
+            .unless("locked", u8::from(entity.locked), 0)
+            .unless("opacity", tint.opacity, 1.0);
+        layer.unless("tintcolor", xml::color(tint.color), "#ffffff".into()).unless("parallaxx", factor.x, 1.0).unless(
+            "parallaxy",
+            factor.y,
+            1.0,
+        )
+    }
+
+    fn children(&mut self, parent: Option<Id>) -> Vec<Element> {
+        let scene = self.world.scene();
+        let is_object = |entity: &Entity| !is_layer(entity) && !scene.has_children(entity.id);
+        let (children, mut elements): (Vec<_>, _) = (scene.children(parent).collect(), Vec::new());
+        for run in children.chunk_by(|a, b| is_object(a) && is_object(b)) {
+            let entity = run[0];
+            elements.push(if is_object(entity) {
+                self.objects("Objects", run.iter().copied())
+            } else {
+                self.branch(entity)
+            });
+        }
+        elements
+    }
+
+    fn objects<'a>(&mut self, name: &str, entities: impl Iterator<Item = &'a Arc<Entity>>) -> Element {
+        let layer = self.layer("objectgroup", name, Vec2::ZERO).with("draworder", "index");
+        layer.holding(entities.map(|entity| objects::write(self, entity)))
+    }
+
+    fn branch(&mut self, entity: &Arc<Entity>) -> Element {
+        let scene = self.world.scene();
+        let is_object = !is_layer(entity) && objects::shows_or_acts(entity, self.world.assets());
+        if !scene.branch(entity.id).any(|entity| is_layer(entity)) {
+            let layer = self.objects(&entity.name, scene.branch(entity.id).skip(usize::from(!is_object)));
+            return self.styled(layer, entity);
+        }
+        let mut parts = if entity.has::<TileLayer>() {
+            layers::write(self, entity)
+        } else {
+            Vec::from_iter(self.image_layer(entity))
+        };
+        parts.extend(is_object.then(|| self.objects(&entity.name, [entity].into_iter())));
+        let alone = parts.len() == 1 && !scene.has_children(entity.id);
+        let mut layer = parts.pop_if(|_| alone).unwrap_or_else(|| self.layer("group", &entity.name, Vec2::ZERO));
+        let inside = std::mem::take(&mut layer.children);
+        let layer = objects::properties(
+            self.styled(layer, entity),
+            objects::custom(entity, self.world.assets()),
+            self.world.assets(),
+            &self.object_ids,
+        );
+        layer.holding(inside).holding(parts).holding(self.children(Some(entity.id)))
+    }
+
+    fn image_layer(&mut self, entity: &Entity) -> Option<Element> {
+        let (sprite, assets) = (entity.get::<Sprite>().filter(|_| is_layer(entity))?, self.world.assets());
+        let corner = self.world.scene().matrix(Some(entity.id)).transform_point2(sprite_rect(sprite, assets).min);
+        let (layer, repeat) = (self.layer("imagelayer", &entity.name, corner + self.shift), sprite.repeat.axes());
+        Some(
+            layer
+                .unless("repeatx", u8::from(repeat.x), 0)
+                .unless("repeaty", u8::from(repeat.y), 0)
+                .holding(sprite.image.iter().map(|path| image(path, assets, self.tmx))),
+        )
+    }
+}
+
+/// Only a layer can repeat or have parallax in Tiled, so such a sprite becomes one.
+fn is_layer(entity: &Entity) -> bool {
+    entity.has::<TileLayer>()
+        || entity.get::<Sprite>().is_some_and(|sprite| sprite.repeat != Repeat::No || entity.has::<Parallax>())
+}

@@ -1,0 +1,139 @@
+//! Entities as Tiled's objects, and components as custom properties.
+
+use super::map::Map;
+use super::xml::{self, Element};
+use backlot_document::components::{Collider, Orientation, Shape, ShapeKind, Sprite};
+use backlot_document::{Color, Document, Entity, FieldKind, Flips, Id, PixelRect, Tile, TileId, TileSet};
+use backlot_sim::sprite_rect;
+use glam::{Affine2, Vec2, uvec2, vec2};
+use serde_json::Value;
+use std::collections::HashMap;
+
+/// The components that Tiled has attributes of its own for.
+const MAPPED: [&str; 8] = ["Transform", "Sprite", "Shape", "TileLayer", "AutoTiles", "Tint", "Parallax", "DepthSort"];
+
+/// The components that become properties, the designer's own first.
+pub(super) fn custom(entity: &Entity, assets: &Document) -> Vec<(String, Value)> {
+    let kept = entity.components().iter().filter(|component| !MAPPED.contains(&component.name()));
+    let mut components: Vec<_> = kept.map(|component| (component.name().to_owned(), component.to_value())).collect();
+    components.sort_by_key(|(name, _)| !assets.registry().get(name).is_some_and(|descriptor| descriptor.custom));
+    components
+}
+
+/// Whether an entity is more than a group.
+pub(super) fn shows_or_acts(entity: &Entity, assets: &Document) -> bool {
+    entity.has::<Sprite>() || entity.has::<Shape>() || !custom(entity, assets).is_empty()
+}
+
+/// The first of the designer's components gives the class and plain property names. Others are `Component.field`.
+pub(super) fn properties(
+    mut owner: Element,
+    components: Vec<(String, Value)>,
+    assets: &Document,
+    ids: &HashMap<Id, usize>,
+) -> Element {
+    let mut list = Element::new("properties");
+    for (index, (name, value)) in components.into_iter().enumerate() {
+        let Some(descriptor) = assets.registry().get(&name) else { continue };
+        let plain = index == 0 && descriptor.custom;
+        if plain && name != "Properties" {
+            owner = owner.with("type", &name);
+        }
+        for (field, value) in descriptor.form.fields.iter().filter_map(|field| Some((field, value.get(&field.name)?))) {
+            let word = value.as_str().unwrap_or_default().to_owned();
+            let (kind, text) = match field.kind {
+                FieldKind::Flag => ("bool", value.to_string()),
+                FieldKind::Number { whole, .. } => (if whole { "int" } else { "float" }, value.to_string()),
+                FieldKind::Color => ("color", xml::color(word.try_into().unwrap_or(Color::WHITE))),
+                FieldKind::Entity => {
+                    ("object", Id::try_from(word).ok().and_then(|id| ids.get(&id)).unwrap_or(&0).to_string())
+                }
+                FieldKind::Vector { .. } | FieldKind::Point | FieldKind::List(_) => ("string", value.to_string()),
+                _ => ("string", word),
+            };
+            let label = if plain { field.name.clone() } else { format!("{name}.{}", field.name) };
+            list.children
+                .push(Element::new("property").with("name", label).unless("type", kind, "string").with("value", text));
+        }
+    }
+    owner.holding(list.filled())
+}
+
+pub(super) fn write(map: &mut Map, entity: &Entity) -> Element {
+    let (assets, scene) = (map.world.assets(), map.world.scene());
+    let matrix = Affine2::from_translation(map.shift) * scene.matrix(Some(entity.id));
+    let (scale, angle, _) = matrix.to_scale_angle_translation();
+    let (scale, angle) = if scale.is_finite() && angle.is_finite() { (scale, angle) } else { (Vec2::ONE, 0.0) };
+    let mut object = Element::new("object").with("id", map.object_ids[&entity.id]).with("name", &entity.name);
+    object = properties(object, custom(entity, assets), assets, &map.object_ids).unless(
+        "visible",
+        u8::from(!entity.hidden),
+        1,
+    );
+    let gid = entity.get::<Sprite>().and_then(|sprite| Some((sprite, frame_gid(map, sprite)?)));
+
+    // The point of the entity's own space that Tiled's position means, and the object's size.
+    let (origin, size) = match (gid, entity.get::<Shape>(), entity.get::<Collider>()) {
+        (Some((sprite, gid)), ..) => {
+            let (rect, mirrored) = (sprite_rect(sprite, assets), scale.x < 0.0);
+            object = object.with(
+                "gid",
+                gid | Flips { x: sprite.flip_x ^ mirrored, y: sprite.flip_y, ..Flips::default() }.to_bits(),
+            );
+            let left = if mirrored { rect.max.x } else { rect.min.x };
+            (
+                vec2(if map.grid.orientation == Orientation::Isometric { rect.centre().x } else { left }, rect.max.y),
+                rect.size(),
+            )
+        }
+        (_, Some(shape @ Shape { kind: ShapeKind::Polygon | ShapeKind::Polyline, .. }), _) => {
+            let points: Vec<_> =
+                shape.points.iter().map(|point| map.to_objects.transform_vector2(*point * scale)).collect();
+            object.children.push(
+                Element::new(if shape.kind == ShapeKind::Polygon { "polygon" } else { "polyline" })
+                    .with("points", xml::points(&points)),
+            );
+            (Vec2::ZERO, Vec2::ZERO)
+        }
+        (_, Some(Shape { kind: kind @ (ShapeKind::Rectangle | ShapeKind::Ellipse), size, .. }), _) => {
+            object.children.extend((*kind == ShapeKind::Ellipse).then(|| Element::new("ellipse")));
+            (size.min(Vec2::ZERO), *size)
+        }
+        (_, None, Some(collider)) => (collider.offset - collider.size / 2.0, collider.size),
+        _ => {
+            object.children.push(Element::new("point"));
+            (Vec2::ZERO, Vec2::ZERO)
+        }
+    };
+    let (at, size) = (map.to_objects.transform_point2(matrix.transform_point2(origin)), (size * scale).abs());
+    object.with("x", at.x).with("y", at.y).unless("width", size.x, 0.0).unless("height", size.y, 0.0).unless(
+        "rotation",
+        (angle.to_degrees() * 1e3).round() / 1e3,
+        0.0,
+    )
+}
+
+/// A sprite's image becomes a tile set: a sheet if a grid is all that slices it, and otherwise a collection of its frames.
+fn frame_gid(map: &mut Map, sprite: &Sprite) -> Option<u32> {
+    let (path, assets) = (sprite.image.as_ref()?, map.world.assets());
+    let image = assets.image(path)?;
+    let (size, mut set) = (image.size()?, TileSet { name: format!("{} frames", path.stem()), ..TileSet::default() });
+    let tile = match image.settings().grid.filter(|_| image.settings().frames.is_empty()) {
+        Some(grid) => {
+            (set.image, set.grid) = (Some(path.clone()), grid);
+            let columns = grid.count(size).x.max(1);
+            TileId::new(uvec2(sprite.frame % columns, sprite.frame / columns))?
+        }
+        None => {
+            let tile = |frame| Tile {
+                image: Some(path.clone()),
+                crop: image.frame(frame).filter(|rect| *rect != PixelRect::whole(size)),
+                ..Tile::default()
+            };
+            set.tiles
+                .extend((0..image.frame_count()).filter_map(|frame| Some((TileId::numbered(frame)?, tile(frame)))));
+            TileId::numbered(sprite.frame)?
+        }
+    };
+    Some(map.sets.numbering(path, &set, assets, map.tmx).gid(tile)).filter(|gid| *gid != 0)
+}

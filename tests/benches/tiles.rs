@@ -1,0 +1,191 @@
+//! Measures huge tile maps, beside Tiled where it is installed. docs/performance.md has the method and the figures.
+//!
+//! Arguments are the maps' sides. `BIG_MAPS` may name a folder that holds `SIDE/big.tmx`, to use instead of the maps that
+//! this writes.
+#![allow(dead_code, reason = "it shares the tests' helpers, and needs only some")]
+
+#[path = "../suite/driver.rs"]
+mod driver;
+#[path = "../suite/support.rs"]
+mod support;
+
+use backlot_document::{IdSource, Store, noise};
+use backlot_model::{Action, Editor, Stamp, Tool};
+use base64::Engine;
+use driver::Driver;
+use egui::{Event, Key, Modifiers, PointerButton};
+use glam::{IVec2, ivec2};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+use support::*;
+
+fn seconds(work: impl FnOnce()) -> f64 {
+    let start = Instant::now();
+    work();
+    start.elapsed().as_secs_f64()
+}
+
+fn median(mut samples: Vec<f64>) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples[samples.len() / 2]
+}
+
+/// Four layers, covering all, a quarter, a twentieth and a hundredth of the cells, in patches with random variants.
+fn write_map(side: i32, folder: &Path) -> PathBuf {
+    let pixel =
+        |x: u32, y: u32| image::Rgb([1, 2, 3].map(|seed| (noise(seed, ivec2(x as i32, y as i32) / 16) * 255.0) as u8));
+    image::RgbImage::from_fn(256, 256, pixel).save(folder.join("tiles.png")).unwrap();
+    let mut map = format!(
+        r#"<map version="1.8" orientation="orthogonal" width="{side}" height="{side}" tilewidth="16" tileheight="16">
+<tileset firstgid="1" name="tiles" tilewidth="16" tileheight="16" tilecount="256" columns="16"><image source="tiles.png"/></tileset>"#
+    );
+    for (layer, share) in (0..).zip([1.0, 0.25, 0.05, 0.01]) {
+        let gid = |at: IVec2| {
+            1 + 64 * layer as u32 + 4 * (noise(layer, at / 8) * 16.0) as u32 + (noise(layer + 4, at) * 4.0) as u32
+        };
+        let cells = (0..side * side).map(|index| ivec2(index % side, index / side));
+        let bytes: Vec<u8> =
+            cells.flat_map(|at| (gid(at) * u32::from(noise(layer + 8, at) < share)).to_le_bytes()).collect();
+        let mut packer = flate2::write::ZlibEncoder::new(Vec::new(), Default::default());
+        packer.write_all(&bytes).unwrap();
+        let data = base64::prelude::BASE64_STANDARD.encode(packer.finish().unwrap());
+        map += &format!(
+            r#"<layer name="Layer {}" width="{side}" height="{side}"><data encoding="base64" compression="zlib">{data}</data></layer>"#,
+            layer + 1
+        );
+    }
+    std::fs::write(folder.join("big.tmx"), map + "</map>").unwrap();
+    folder.join("big.tmx")
+}
+
+/// `None` if the program is not installed.
+fn time_command(command: &mut Command) -> Option<f64> {
+    let start = Instant::now();
+    assert!(
+        command
+            .env("QT_QPA_PLATFORM", "offscreen")
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .status()
+            .ok()?
+            .success()
+    );
+    Some(start.elapsed().as_secs_f64())
+}
+
+fn import(side: i32, map: &Path, project: &Path) {
+    let ours = |_| {
+        std::fs::remove_dir_all(project).ok();
+        time_command(Command::new(program("backlot")).arg("import").arg(map).arg("--into").arg(project)).unwrap()
+    };
+    let ours = median((0..3).map(ours).collect());
+    // Tiled takes minutes on anything larger.
+    let tiled = |_| {
+        time_command(Command::new("tiled").args(["--export-map", "tmx"]).arg(map).arg(project.with_extension("tmx")))
+    };
+    let theirs = (side <= 2048).then(|| (0..3).map(tiled).collect::<Option<Vec<_>>>()).flatten().map(median);
+    let beside = theirs.map_or(String::new(), |theirs| format!("; Tiled {theirs:.2} s, {:.1}×", theirs / ours));
+    println!("{side}² import and save: {ours:.2} s{beside}");
+}
+
+/// Runs in a process of its own, so that the peak of memory is the editor's alone.
+fn in_editor(side: &str, project: &Path) {
+    let mut app = None;
+    let opening = seconds(|| app = Some(Driver::start(Some(project))));
+    let mut app = app.unwrap();
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let peak =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse::<u64>().ok());
+    println!("{side}² start the editor, open, draw and check: {opening:.2} s, {} MB", peak.unwrap_or(0) / 1000);
+
+    app.select("Layer 2");
+    let (mut pans, mut strokes) = (Vec::new(), Vec::new());
+    while app.editor().eye().zoom < 4.0 {
+        let zoom = app.editor().eye().zoom;
+        pans.push((frames(&mut app, PointerButton::Middle), zoom));
+        strokes.push((frames(&mut app, PointerButton::Primary), zoom));
+        app.ctrl(Key::Equals);
+    }
+    for (work, times) in [("panning", pans), ("painting", strokes)] {
+        let ((worst, _), zoom) = *times.iter().max_by(|a, b| a.0.0.total_cmp(&b.0.0)).unwrap();
+        let slowest = times.iter().map(|((_, slowest), _)| *slowest).fold(0.0, f64::max);
+        let whole = times[0].0.0;
+        println!(
+            "{side}² frame while {work}: {whole:.1} ms with all in view; {worst:.1} ms at the worst zoom, {:.1}%; slowest frame {slowest:.1} ms",
+            zoom * 100.0
+        );
+    }
+}
+
+/// The median and the longest CPU time of the UI thread, in milliseconds, over the frames of a drag there and back.
+fn frames(app: &mut Driver, button: PointerButton) -> (f64, f64) {
+    let start = app.rect("Viewport").center();
+    app.button(start, button, true);
+    let frame = |step: i32| {
+        let away = (20 - (step - 20).abs()) as f32;
+        app.0.input_mut().events.push(Event::PointerMoved(start + egui::vec2(10.0, 4.0) * away));
+        let clock = cpu_time::ThreadTime::now();
+        app.0.step();
+        clock.elapsed().as_secs_f64() * 1e3
+    };
+    let times: Vec<f64> = (1..=40).map(frame).collect();
+    app.0.event(Event::PointerButton { pos: start, button, pressed: false, modifiers: Modifiers::NONE });
+    app.settle();
+    (median(times.clone()), times.into_iter().fold(0.0, f64::max))
+}
+
+fn save_a_stroke(side: i32, project: &Path) {
+    let (mut store, document) = Store::open(project).unwrap();
+    let mut editor = Editor::new(document, Default::default(), IdSource::seeded(1));
+    editor.choose(editor.id("Layer 1"));
+    let save = |row| {
+        editor.drag(cell(230, row), cell(280, row));
+        seconds(|| assert_eq!(store.save(editor.document()).unwrap(), 2))
+    };
+    println!("{side}² save one stroke: {:.0} ms", median((0..5).map(save).collect()) * 1e3);
+}
+
+fn fills() {
+    let terrain = |_| {
+        let mut editor = blank_layer();
+        editor.perform(Action::TerrainBrush);
+        editor.set_tool(Tool::Rectangle);
+        seconds(|| editor.drag(cell(0, 0), cell(199, 199)))
+    };
+    println!("Terrain fill of 200×200: {:.1} ms", median((0..9).map(terrain).collect()) * 1e3);
+    let flood = |_| {
+        let mut editor = blank_layer();
+        editor.set_tool(Tool::Rectangle);
+        editor.drag(cell(0, 0), cell(1023, 1023));
+        editor.take_stamp(Stamp::of(&tile_set(), [(IVec2::ZERO, tile(1, 1))]));
+        editor.set_tool(Tool::Fill);
+        let filling = seconds(|| editor.click(cell(5, 5)));
+        assert_eq!(editor.tile_layer().unwrap().tiles.get(IVec2::splat(1023)).tile(), tile(1, 1));
+        (filling, seconds(|| editor.perform(Action::Undo)))
+    };
+    let (filling, undoing) = (0..9).map(flood).unzip();
+    println!("Fill of 1024²: {:.1} ms; undoing it: {:.2} ms", median(filling) * 1e3, median(undoing) * 1e3);
+}
+
+fn main() {
+    let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    if let [mode, side, project] = &words[..]
+        && mode == "editor"
+    {
+        return in_editor(side, project.as_ref());
+    }
+    let sides: Vec<i32> = words.iter().map(|side| side.parse().expect("arguments are the sides of maps")).collect();
+    for side in if sides.is_empty() { vec![1024, 2048, 4096] } else { sides } {
+        let folder = tempfile::tempdir().unwrap();
+        let given = std::env::var_os("BIG_MAPS").map(|maps| Path::new(&maps).join(format!("{side}/big.tmx")));
+        let project = folder.path().join("project");
+        import(side, &given.unwrap_or_else(|| write_map(side, folder.path())), &project);
+        let editor =
+            Command::new(std::env::current_exe().unwrap()).arg("editor").arg(side.to_string()).arg(&project).status();
+        assert!(editor.unwrap().success());
+        save_a_stroke(side, &project);
+    }
+    fills();
+}

@@ -1,0 +1,100 @@
+//! Shapes, and the designer's own components.
+
+use crate::support::*;
+use backlot_document::components::{Shape, ShapeKind};
+use backlot_document::{CustomField, CustomKind, check};
+use backlot_model::{Action, Editor, Pointer, Preset};
+use glam::vec2;
+use serde_json::json;
+
+fn with_shape(kind: ShapeKind) -> (Editor, glam::Vec2) {
+    let mut editor = blank_layer();
+    editor.add(Preset::Shape(kind));
+    let origin = editor.position(&format!("{kind:?}"));
+    (editor, origin)
+}
+
+#[test]
+fn a_polygons_points_are_moved_added_and_removed() {
+    let (mut editor, origin) = with_shape(ShapeKind::Polygon);
+    editor.drag(origin + vec2(32.0, -32.0), origin + vec2(47.0, -50.0));
+    editor.drag(origin + vec2(32.0, 0.0), origin + vec2(32.0, 32.0));
+    editor.stroke(Pointer { shift: true, ..Pointer::at(origin) }, origin, false);
+    assert_eq!(
+        editor.entity("Polygon").get::<Shape>().unwrap().points,
+        [vec2(48.0, -48.0), vec2(64.0, 0.0), vec2(32.0, 32.0)]
+    );
+}
+
+#[test]
+fn a_rectangle_is_resized_by_a_corner_and_picked_by_its_line() {
+    let (mut editor, origin) = with_shape(ShapeKind::Rectangle);
+    editor.drag(origin, origin - vec2(64.0, 32.0));
+    let size = editor.entity("Rectangle").get::<Shape>().unwrap().size;
+    assert_eq!((editor.position("Rectangle"), size), (origin - vec2(64.0, 32.0), vec2(96.0, 64.0)));
+    editor.select([]);
+    assert_eq!(
+        [vec2(-40.0, -10.0), vec2(-63.0, -10.0)].map(|at| editor.pick(origin + at)),
+        [None, Some(editor.id("Rectangle"))]
+    );
+}
+
+/// The goal has a Door, with a list of entities, a point and a choice.
+fn with_door() -> Editor {
+    let mut editor = editor();
+    let index = editor.define_component();
+    editor.rename_component(index, "Door");
+    let choice =
+        CustomField { options: vec!["red".into(), "blue".into()], ..CustomField::new("Key", CustomKind::Choice) };
+    let fields = [
+        CustomField { list: true, ..CustomField::new("Opens", CustomKind::Entity) },
+        CustomField::new("Exit", CustomKind::Point),
+        choice,
+    ];
+    for (at, field) in fields.into_iter().enumerate() {
+        editor.add_field(index);
+        editor.change_field(index, at, Some(field));
+    }
+    editor.select([editor.id("Goal")]);
+    editor.add_component("Door");
+    editor.preview_field("Door", "Opens", |_| json!([null]));
+    editor.preview_field("Door", "Key", |_| json!("blue"));
+    editor.commit("Fill in");
+    editor
+}
+
+#[test]
+fn references_are_picked_in_the_viewport_checked_and_follow_copies() {
+    let mut editor = with_door();
+    editor.pick_for("Door", "Opens", Some(0));
+    editor.click(editor.position("Hero"));
+    assert_eq!(
+        (editor.entity("Goal").field("Door", "Opens"), editor.names()),
+        (Some(json!([editor.id("Hero")])), vec!["Goal".into()])
+    );
+    editor.drag(editor.position("Goal"), editor.position("Goal") + vec2(40.0, 16.0));
+    assert_eq!(editor.entity("Goal").field("Door", "Exit"), Some(json!([40.0, 16.0])));
+
+    editor.select([editor.id("Goal"), editor.id("Hero")]);
+    editor.perform(Action::Duplicate);
+    assert_eq!(editor.entity("Goal 2").field("Door", "Opens"), Some(json!([editor.id("Hero 2")])));
+    editor.select([editor.id("Hero 2")]);
+    editor.perform(Action::Delete);
+    assert_eq!(check(editor.document())[0].place, "Goal 2 › Door › Opens");
+}
+
+#[test]
+fn values_follow_changes_to_their_definition() {
+    let mut editor = with_door();
+    let (steps, before) = (editor.steps().0, editor.document().clone());
+    let renamed =
+        CustomField { options: vec!["red".into(), "azure".into()], ..CustomField::new("Colour", CustomKind::Choice) };
+    editor.change_field(0, 2, Some(renamed));
+    editor.change_field(0, 0, None);
+    editor.rename_component(0, "Gate");
+    assert_eq!(editor.entity("Goal").component("Gate").unwrap().to_value(), json!({ "Colour": "azure" }));
+    editor.undefine_component(0);
+    assert!(editor.entity("Goal").component("Gate").is_none() && editor.document().registry().get("Gate").is_none());
+    editor.go_to_step(steps);
+    assert!(*editor.document() == before && editor.document().registry().get("Door").is_some());
+}
