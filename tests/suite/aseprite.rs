@@ -19,6 +19,10 @@ fn text(text: &str) -> Vec<u8> {
 /// Three indexed frames of 16×16: red, green, and one linked to the first. A hidden layer would cover them, and a tag
 /// named "Blink" runs back and forth.
 fn sprite() -> Vec<u8> {
+    with_direction(2)
+}
+
+fn with_direction(direction: u8) -> Vec<u8> {
     let layer = |visible, name| sized(&[words(&[0x2004, visible, 0, 0, 0, 0, 0, 255, 0]), text(name)].concat());
     let cel = |layer, kind: u8, rest: Vec<u8>| {
         sized(&[words(&[0x2005, layer, 0, 0]), vec![255, kind, 0], vec![0; 7], rest].concat())
@@ -26,7 +30,7 @@ fn sprite() -> Vec<u8> {
     let filled = |layer, index| cel(layer, 0, [words(&[16, 16]), vec![index; 256]].concat());
     let colors = [[0, 0, 0, 0, 0, 0], [0, 0, 255, 0, 0, 255], [0, 0, 0, 255, 0, 255]].concat();
     let palette = sized(&[words(&[0x2019, 3, 0, 0, 0, 2, 0, 0, 0, 0, 0]), colors].concat());
-    let tags = sized(&[words(&[0x2018, 1, 0, 0, 0, 0, 0, 2]), vec![2], vec![0; 12], text("Blink")].concat());
+    let tags = sized(&[words(&[0x2018, 1, 0, 0, 0, 0, 0, 2]), vec![direction], vec![0; 12], text("Blink")].concat());
     let frame =
         |ms, chunks: &[Vec<u8>]| sized(&[words(&[0xf1fa, chunks.len() as u16, ms, 0, 0, 0]), chunks.concat()].concat());
     let mut header = words(&[0xa5e0, 3, 16, 16, 8, 1, 0, 100, 0, 0, 0, 0, 0, 0, 3, 0x0101]);
@@ -44,6 +48,11 @@ fn frames_become_a_sheet_and_tags_clips() {
     let clip = Vec::from_iter(image.clip("Blink").unwrap().frames.iter().map(|frame| (frame.show, frame.ms)));
     assert_eq!(clip, [(0, 100), (1, 200), (2, 400), (1, 200)]);
     assert!(read.warnings[0].contains("Sketch"));
+    for (direction, order) in [(0, &[0, 1, 2][..]), (1, &[2, 1, 0]), (3, &[2, 1, 0, 1])] {
+        let document = import("blob.ase", with_direction(direction)).unwrap().document;
+        let frames = &document.image(&path("images/blob.png")).unwrap().clip("Blink").unwrap().frames;
+        assert_eq!(Vec::from_iter(frames.iter().map(|frame| frame.show)), order);
+    }
 }
 
 #[test]

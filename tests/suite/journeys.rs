@@ -232,7 +232,9 @@ fn every_component_has_its_rows_in_the_inspector() {
         app.click(&descriptor.label);
         for field in descriptor.form.fields.iter().filter(|field| field.applies(&descriptor.default.to_value())) {
             assert!(
-                app.has(&field.label) || app.has(&format!("Add to {}", field.label)) || app.has(&format!("{} X", field.label)),
+                app.has(&field.label)
+                    || app.has(&format!("Add to {}", field.label))
+                    || app.has(&format!("{} X", field.label)),
                 "{}.{}",
                 descriptor.name,
                 field.name

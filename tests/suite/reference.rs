@@ -30,6 +30,7 @@ fn table(page: &mut String, title: &str, form: &Form) {
             FieldKind::Vector { .. } => "two numbers".into(),
             FieldKind::Choice(words) => words.iter().map(|word| format!("`{word}`")).collect::<Vec<_>>().join(", "),
             FieldKind::Asset(kind) => kind.noun().into(),
+            FieldKind::List(item) => format!("list of {item:?}s").to_lowercase(),
             other => format!("{other:?}").to_lowercase(),
         };
         writeln!(page, "| `{}` | {kind} | `{}`{} | {} |", field.name, field.default, field.unit, field.doc).unwrap();
@@ -57,6 +58,8 @@ fn the_component_reference_is_current() {
         .descriptors()
         .iter()
         .for_each(|descriptor| table(&mut page, &descriptor.name, &descriptor.form));
+    table(&mut page, "Tiles", &Form::of::<backlot_document::Tile>());
+    table(&mut page, "Rules", &Form::of::<backlot_document::Rule>());
     table(&mut page, "Scene properties", &Form::of::<backlot_document::SceneProperties>());
     table(&mut page, "Project settings", &Form::of::<backlot_document::Settings>());
     is_current("docs/components.md", &page);

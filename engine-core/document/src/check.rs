@@ -2,8 +2,8 @@
 
 use crate::components::{Flipbook, Poses, Sprite};
 use crate::{
-    Asset, AssetKind, AssetPath, Document, Entity, Field, FieldKind, Form, Id, PROJECT_FILE, Scene, Settings, TileSet,
-    files::to_value,
+    Asset, AssetKind, AssetPath, Cell, CellRect, Document, Entity, Field, FieldKind, Form, Id, PROJECT_FILE, Scene,
+    Settings, TileSet, files::to_value,
 };
 use serde::Serialize;
 use serde_json::Value;
@@ -134,10 +134,14 @@ fn frames(document: &Document, entity: &Entity) -> Option<String> {
 }
 
 fn tiles(document: &Document, entity: &Entity) -> Vec<String> {
-    let mut used = HashSet::new();
-    for row in entity.tiles.chunks().flat_map(|(_, chunk)| chunk.rows()) {
-        used.extend(row.chunk_by(|a, b| a == b).map(|run| run[0]).filter(|cell| !cell.is_empty()));
-    }
+    // Most cells repeat a few tiles, and a small table of those seen lately spares hashing millions of them.
+    let (mut used, mut lately) = (HashSet::new(), vec![Cell::EMPTY; if entity.tiles.is_empty() { 0 } else { 1 << 12 }]);
+    let in_grid = entity.tiles.chunks().flat_map(|(_, chunk)| chunk.rows()).flatten();
+    in_grid.chain(entity.tiles.stacked(CellRect::ALL).map(|tile| &tile.cell)).for_each(|cell| {
+        if std::mem::replace(&mut lately[(cell.key().wrapping_mul(0x9e37_79b1) >> 20) as usize], *cell) != *cell {
+            used.insert(*cell);
+        }
+    });
     let slot = |(slot, path): (usize, &AssetPath)| {
         let tiles = used.iter().filter(|cell| cell.slot() == slot).map(|cell| cell.tile());
         let Some(set) = document.tile_set(path) else {

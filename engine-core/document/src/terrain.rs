@@ -133,7 +133,8 @@ mod tests {
         for (layout, count) in SheetLayout::ALL.iter().zip([16, 16, 15, 47, 47]) {
             let tiles: BTreeMap<_, _> = layout.tiles(TileId::default(), 1).collect();
             assert_eq!((tiles.len(), tiles.values().collect::<HashSet<_>>().len()), (count, count), "{}", layout.name);
-            for (id, Marks(marks)) in &tiles {
+            // Godot's template alone is no single picture.
+            for (id, Marks(marks)) in tiles.iter().filter(|_| layout.columns != 12) {
                 let beside = |step| tiles.get(&TileId::new(id.place() + step).unwrap()).map(|marks| marks.0);
                 assert!(
                     beside(uvec2(1, 0)).is_none_or(|right| [2, 5, 8].iter().all(|at| marks[*at] == right[at - 2])),

@@ -7,7 +7,7 @@ use crate::stacked::Stacks;
 use crate::{AssetPath, Stacked, TileId};
 use glam::{IVec2, ivec2};
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// Cells along the side of a chunk.
 pub const CHUNK: i32 = 32;
@@ -167,13 +167,32 @@ impl Chunk {
 }
 
 /// Never empty while it is part of a layer.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Region([Option<Arc<Chunk>>; (CHUNKS * CHUNKS) as usize]);
+#[derive(Clone)]
+pub struct Region {
+    chunks: [Option<Arc<Chunk>>; (CHUNKS * CHUNKS) as usize],
+    /// Counted from its first cell, and kept until the next write: every frame asks for a layer's bounds.
+    bounds: OnceLock<Option<CellRect>>,
+}
+
+impl PartialEq for Region {
+    fn eq(&self, other: &Self) -> bool {
+        self.chunks == other.chunks
+    }
+}
+
+impl Eq for Region {}
 
 impl Region {
+    fn bounds(&self, origin: IVec2) -> Option<CellRect> {
+        let own = self
+            .bounds
+            .get_or_init(|| self.chunks().filter_map(|(at, chunk)| chunk.bounds(at)).reduce(CellRect::union));
+        own.map(|own| CellRect { min: own.min + origin, max: own.max + origin })
+    }
+
     /// Its chunks, row by row, each with its first cell counted from the region's.
     pub fn chunks(&self) -> impl Iterator<Item = (IVec2, &Arc<Chunk>)> {
-        (0..).zip(&self.0).filter_map(|(i, chunk)| Some((ivec2(i % CHUNKS, i / CHUNKS) * CHUNK, chunk.as_ref()?)))
+        (0..).zip(&self.chunks).filter_map(|(i, chunk)| Some((ivec2(i % CHUNKS, i / CHUNKS) * CHUNK, chunk.as_ref()?)))
     }
 }
 
@@ -224,7 +243,7 @@ impl Tiles {
     #[inline]
     pub fn chunk(&self, at: IVec2) -> Option<&Arc<Chunk>> {
         let (key, index) = locate(at);
-        self.regions.get(&key)?.0[index].as_ref()
+        self.regions.get(&key)?.chunks[index].as_ref()
     }
 
     #[inline]
@@ -252,15 +271,20 @@ impl Tiles {
 
     fn write(&mut self, start: IVec2, cells: &[Cell]) {
         let (key, index) = locate(start);
-        let region = Arc::make_mut(self.regions.entry(key).or_insert_with(|| Arc::new(Region([const { None }; _]))));
-        let chunk = Arc::make_mut(region.0[index].get_or_insert_with(|| Arc::new(Chunk::BLANK)));
+        let region = Arc::make_mut(
+            self.regions
+                .entry(key)
+                .or_insert_with(|| Arc::new(Region { chunks: [const { None }; _], bounds: OnceLock::new() })),
+        );
+        region.bounds.take();
+        let chunk = Arc::make_mut(region.chunks[index].get_or_insert_with(|| Arc::new(Chunk::BLANK)));
         let (x, y) = (start.x.rem_euclid(CHUNK), start.y.rem_euclid(CHUNK));
         chunk.cells[(y * CHUNK + x) as usize..][..cells.len()].copy_from_slice(cells);
         let filled = chunk.row(y).iter().rev().fold(0, |bits, cell| bits << 1 | u32::from(!cell.is_empty()));
         chunk.filled[y as usize] = filled;
         if filled == 0 && chunk.filled == Chunk::BLANK.filled {
-            region.0[index] = None;
-            if region.0.iter().all(Option::is_none) {
+            region.chunks[index] = None;
+            if region.chunks.iter().all(Option::is_none) {
                 self.regions.remove(&key);
             }
         }
@@ -344,12 +368,12 @@ impl Tiles {
     }
 
     fn grid_bounds(&self) -> Option<CellRect> {
-        let outer = self.regions().map(|(at, _)| CellRect::spanning(at, at)).reduce(CellRect::union)?;
-        let on_rim = |at: IVec2| at.cmpeq(outer.min).any() || at.cmpeq(outer.max).any();
-        self.regions()
-            .filter(|(origin, _)| on_rim(*origin))
-            .flat_map(|(origin, region)| region.chunks().filter_map(move |(at, chunk)| chunk.bounds(origin + at)))
-            .reduce(CellRect::union)
+        self.regions().filter_map(|(origin, region)| region.bounds(origin)).reduce(CellRect::union)
+    }
+
+    /// Takes over the regions of another layer with the same tile sets, in place of its own there.
+    pub(crate) fn absorb(&mut self, mut other: Self) {
+        self.regions.extend(std::mem::take(&mut other.regions));
     }
 }
 

@@ -65,7 +65,9 @@ fn guarded<T>(work: impl FnOnce() -> T + std::panic::UnwindSafe) -> Option<T> {
 }
 
 fn flatten(bytes: &[u8], most_frames: u32) -> std::result::Result<Sheet, String> {
-    let file = AsepriteFile::read(bytes)
+    let mut bytes = bytes.to_vec();
+    let reversed = take_reversed_tags(&mut bytes).unwrap_or_default();
+    let file = AsepriteFile::read(&bytes[..])
         .map_err(|error| format!("the file is damaged, or from a newer Aseprite ({error})"))?;
     let (size, count) = (uvec2(file.width() as u32, file.height() as u32), file.num_frames().min(most_frames));
     if !(1..=MOST_PIXELS).contains(&(size.as_u64vec2().element_product() * u64::from(count))) {
@@ -84,7 +86,7 @@ fn flatten(bytes: &[u8], most_frames: u32) -> std::result::Result<Sheet, String>
     let mut png = std::io::Cursor::new(Vec::new());
     sheet.write_to(&mut png, image::ImageFormat::Png).map_err(|error| error.to_string())?;
 
-    let mut settings = ImageSettings { clips: clips(&file, count), ..ImageSettings::default() };
+    let mut settings = ImageSettings { clips: clips(&file, count, &reversed), ..ImageSettings::default() };
     match count {
         1 => {}
         _ if count.is_multiple_of(columns) => settings.grid = Some(Grid { size, ..Grid::default() }),
@@ -96,15 +98,40 @@ fn flatten(bytes: &[u8], most_frames: u32) -> std::result::Result<Sheet, String>
     Ok(Sheet { png: png.into_inner(), settings, hidden_layers })
 }
 
-fn clips(file: &AsepriteFile, count: u32) -> Vec<Clip> {
+/// The library refuses the direction "ping-pong reverse". This makes such tags plain ping-pong, and returns their indices.
+fn take_reversed_tags(bytes: &mut [u8]) -> Option<Vec<u32>> {
+    const FIRST_CHUNK: usize = 128 + 16;
+    const TAGS: usize = 0x2018;
+    let word = |bytes: &[u8], at: usize| Some(usize::from(u16::from_le_bytes(*bytes.get(at..)?.first_chunk()?)));
+    let long = |bytes: &[u8], at: usize| Some(word(bytes, at)? | word(bytes, at + 2)? << 16);
+    // Tags are always in the first frame.
+    let (mut chunk, end) = (FIRST_CHUNK, 128 + long(bytes, 128)?);
+    while word(bytes, chunk + 4).filter(|_| chunk < end)? != TAGS {
+        chunk += long(bytes, chunk)?.max(6);
+    }
+    let (mut tag, mut reversed) = (chunk + 16, Vec::new());
+    for index in 0..word(bytes, chunk + 6)? {
+        if let Some(direction) = bytes.get_mut(tag + 4).filter(|direction| **direction == 3) {
+            *direction = 2;
+            reversed.push(index as u32);
+        }
+        tag += 19 + word(bytes, tag + 17)?;
+    }
+    Some(reversed)
+}
+
+fn clips(file: &AsepriteFile, count: u32, reversed: &[u32]) -> Vec<Clip> {
     let timed =
         |frames: Vec<u32>| frames.into_iter().map(|show| Timed { show, ms: file.frame(show).duration() }).collect();
     let mut clips: Vec<Clip> = Vec::new();
-    for tag in (0..file.num_tags()).filter_map(|index| file.get_tag(index)) {
+    for (index, tag) in (0..file.num_tags()).filter_map(|index| Some((index, file.get_tag(index)?))) {
         let run = tag.from_frame()..=tag.to_frame().min(count - 1);
         let frames = match tag.animation_direction() {
             AnimationDirection::Forward => run.collect(),
             AnimationDirection::Reverse => run.rev().collect(),
+            AnimationDirection::PingPong if reversed.contains(&index) => {
+                run.clone().rev().chain(run.start() + 1..*run.end()).collect()
+            }
             AnimationDirection::PingPong => run.clone().chain((run.start() + 1..*run.end()).rev()).collect(),
         };
         let name = unique_name(tag.name(), |name| name.is_empty() || clips.iter().any(|clip| clip.name == name));

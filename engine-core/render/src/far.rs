@@ -9,7 +9,6 @@ use crate::tiles::{Face, Memo, face};
 use backlot_document::{Asset, AssetPath, Cell, CellRect, Document, Id, PixelRect, REGION, Region, Tiles};
 use backlot_sim::TilesItem;
 use glam::{Affine2, IVec2, UVec2, uvec2};
-use image::RgbaImage;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
@@ -18,12 +17,10 @@ const PAGE: i32 = REGION;
 /// Frames for which a page is kept without being drawn.
 const KEPT_FRAMES: u64 = 120;
 
-type Regions = Vec<(IVec2, Arc<Region>)>;
-
 struct Page {
     texture: TextureKey,
-    /// What the texture shows.
-    regions: Regions,
+    /// What the texture shows, by first cell. A region is drawn when it first comes into view.
+    regions: HashMap<IVec2, Arc<Region>>,
     last_used: u64,
 }
 
@@ -75,29 +72,37 @@ impl Far {
 
         let level = (-cell_pixels.log2()).ceil().clamp(0.0, REGION.ilog2() as f32) as u32;
         let span = IVec2::splat(PAGE << level);
-        let in_view = CellRect::spanning(cells.min.div_euclid(span), cells.max.div_euclid(span));
-        let mut wanted = BTreeMap::<_, Regions>::new();
-        for (origin, region) in item.tiles.regions().filter(|(origin, _)| in_view.contains(origin.div_euclid(span))) {
+        let in_view =
+            |origin: &IVec2| cells.intersection(CellRect { min: *origin, max: origin + REGION - 1 }).is_some();
+        let mut wanted = BTreeMap::<_, HashMap<IVec2, &Arc<Region>>>::new();
+        for (origin, region) in item.tiles.regions().filter(|(origin, _)| in_view(origin)) {
             let place = origin.div_euclid(span);
-            wanted.entry((level, place.y, place.x)).or_default().push((origin, region.clone()));
+            wanted.entry((level, place.y, place.x)).or_default().insert(origin, region);
         }
 
         let matrix = to_clip * item.matrix * item.layer.lattice().matrix();
         for (key, regions) in wanted {
             let page = layer.pages.entry(key).or_insert_with(|| {
                 self.pages_made += 1;
-                Page { texture: TextureKey::Page(self.pages_made), regions: Vec::new(), last_used: 0 }
+                Page { texture: TextureKey::Page(self.pages_made), regions: HashMap::new(), last_used: 0 }
             });
-            let whole = PixelRect::whole(UVec2::splat(PAGE as u32));
-            let source = textures.source(page.texture, whole, || RgbaImage::new(PAGE as u32, PAGE as u32));
+            let source = textures.blank(page.texture, UVec2::splat(PAGE as u32));
             let first = IVec2::new(key.2, key.1) * span;
             let mut color = |cell| layer.colors.get(cell, || mean_color(face(cell, item, assets, 0.0)));
-            for (origin, region) in differences(&page.regions, &regions) {
+            let gone = page.regions.extract_if(|origin, _| in_view(origin) && !regions.contains_key(origin));
+            let mut differences: Vec<_> = gone.map(|(origin, _)| (origin, None)).collect();
+            for (origin, region) in regions {
+                if !page.regions.get(&origin).is_some_and(|drawn| Arc::ptr_eq(drawn, region)) {
+                    page.regions.insert(origin, region.clone());
+                    differences.push((origin, Some(&**region)));
+                }
+            }
+            for (origin, region) in differences {
                 let side = (REGION >> level) as u32;
                 let rect = PixelRect { position: ((origin - first) >> level).as_uvec2(), size: UVec2::splat(side) };
                 textures.write(page.texture, rect, texels(region, level, &mut color).as_flattened());
             }
-            (page.regions, page.last_used) = (regions, textures.frame);
+            page.last_used = textures.frame;
             let corners = UNIT_CORNERS.map(|unit| first.as_vec2() + unit * span.as_vec2());
             batch.push(source, corners, &matrix, tint_bytes(item.tint));
         }
@@ -107,16 +112,6 @@ impl Far {
 fn sources(tiles: &Tiles, assets: &Document) -> Vec<Option<Asset>> {
     let images = tiles.sets().iter().filter_map(|path| assets.tile_set(path)).flat_map(|set| set.images());
     tiles.sets().iter().chain(images).map(|path: &AssetPath| assets.asset(path).cloned()).collect()
-}
-
-/// The regions that are new or changed, and with `None` those that are gone. Both lists run row by row.
-fn differences<'a>(old: &'a Regions, new: &'a Regions) -> impl Iterator<Item = (IVec2, Option<&'a Region>)> {
-    let find = |list: &'a Regions, origin: IVec2| {
-        list.binary_search_by_key(&(origin.y, origin.x), |(at, _)| (at.y, at.x)).ok().map(|index| &list[index].1)
-    };
-    let changed = new.iter().filter(move |(at, region)| !find(old, *at).is_some_and(|old| Arc::ptr_eq(old, region)));
-    let gone = old.iter().filter(move |(at, _)| find(new, *at).is_none());
-    changed.map(|(at, region)| (*at, Some(&**region))).chain(gone.map(|(at, _)| (*at, None)))
 }
 
 fn texels(region: Option<&Region>, level: u32, color: &mut impl FnMut(Cell) -> [u8; 4]) -> Vec<[u8; 4]> {

@@ -9,7 +9,7 @@ use backlot_sim::{Frame, Item, SpriteItem, TilesItem};
 use glam::{Affine2, IVec2, UVec2, Vec2};
 
 /// With more cells than this in view, and each smaller than `NEAR_PIXELS`, a layer is drawn from its far pages.
-const NEAR_CELLS: u64 = 40_000;
+const NEAR_CELLS: u64 = 20_000;
 const NEAR_PIXELS: f32 = 6.0;
 /// The most copies of a repeating sprite on each side of the view's centre, along each axis.
 const MOST_REPEATS: i32 = 128;

@@ -104,6 +104,13 @@ impl Textures {
         Source::new(key, texture, rect)
     }
 
+    /// All of a texture that starts out transparent.
+    pub(crate) fn blank(&mut self, key: TextureKey, size: UVec2) -> Source {
+        let texture = self.loaded.entry(key).or_insert_with(|| allocate(&self.device, &self.layout, size));
+        texture.last_used = self.frame;
+        Source::new(key, texture, PixelRect::whole(size))
+    }
+
     /// A placeholder stands in for a picture that is missing or cannot be decoded.
     pub(crate) fn picture(&mut self, picture: Option<(&Image, PixelRect)>) -> Source {
         match picture.and_then(|(image, rect)| Some((image.key(), image.pixels().ok()?, rect))) {
@@ -147,14 +154,18 @@ fn upload(
     if shrink > 1 {
         pixels = imageops::thumbnail(&pixels, pixels.width().div_ceil(shrink), pixels.height().div_ceil(shrink));
     }
-    let size = uvec2(pixels.width(), pixels.height());
+    let texture = Texture { shrink, ..allocate(device, layout, uvec2(pixels.width(), pixels.height())) };
+    write(queue, &texture.texture, PixelRect::whole(texture.size), &pixels);
+    texture
+}
+
+fn allocate(device: &wgpu::Device, layout: &wgpu::BindGroupLayout, size: UVec2) -> Texture {
     let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
     let texture = create_texture(device, size, wgpu::TextureFormat::Rgba8Unorm, usage);
-    write(queue, &texture, PixelRect::whole(size), &pixels);
     let view = texture.create_view(&wgpu::TextureViewDescriptor::default());
     let entries = [wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) }];
     let binding = device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries });
-    Texture { binding, size, shrink, texture, last_used: 0 }
+    Texture { binding, size, shrink: 1, texture, last_used: 0 }
 }
 
 /// A crossed box.

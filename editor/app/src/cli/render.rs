@@ -59,6 +59,7 @@ pub(super) fn render(options: &Options) -> Outcome {
     } else {
         game.frame(options.size.unwrap_or(document.settings().window()), 1.0)
     };
+    quieten_wayland();
     let gpu = Gpu::headless(options.backend.as_deref().map(wgpu::Backends::from_comma_list))?;
     let (picture, stats) = Renderer::new(&gpu.device, &gpu.queue, Renderer::FORMAT).capture(&frame)?;
     let mut png = Cursor::new(Vec::new());
@@ -73,4 +74,13 @@ pub(super) fn render(options: &Options) -> Outcome {
             "draw_calls": stats.draw_calls,
         }),
     })
+}
+
+/// Mesa looks for a Wayland display even when nothing is shown, and prints an error if this variable is not set.
+#[allow(unsafe_code)]
+fn quieten_wayland() {
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // SAFETY: this command has no other thread at this point that could be reading the environment.
+        unsafe { std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
+    }
 }

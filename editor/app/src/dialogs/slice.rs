@@ -11,7 +11,7 @@ use backlot_model::{Action, Ink};
 use egui::{Rect, Sense, Ui, vec2};
 use glam::{UVec2, uvec2};
 
-const PREVIEW_HEIGHT: f32 = 260.0;
+const PREVIEW_HEIGHT: f32 = 272.0;
 /// More cells than this would hide the image.
 const MOST_OUTLINED: u32 = 4096;
 

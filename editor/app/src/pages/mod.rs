@@ -6,6 +6,7 @@ mod settings;
 mod tile_set;
 mod world;
 
+pub use rules::baked_notice;
 pub use tile_set::{grid_rows, mark_solid};
 
 use crate::project::Cx;

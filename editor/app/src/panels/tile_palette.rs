@@ -118,6 +118,7 @@ fn pick(cx: &mut Cx, sheet: &Sheet, path: &AssetPath) {
 }
 
 fn values(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, set: &TileSet) {
+    crate::pages::baked_notice(ui, cx);
     let in_hand = cx.editor.brush.stamp().cells().next().map(|(_, cell)| cell.tile());
     for (id, value) in set.values() {
         if widgets::list_row(

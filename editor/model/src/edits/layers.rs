@@ -10,7 +10,7 @@ use glam::{IVec2, Vec2, ivec2};
 use std::sync::Arc;
 
 /// Colours that are easy to tell apart, for new values and terrains.
-const MARKER_COLORS: [u32; 8] = [0xe0a050, 0x4f9fe8, 0xe8605a, 0x6fcf6a, 0xb580e8, 0xe8d85a, 0x52d0c8, 0xe888c0];
+const MARKER_COLORS: [u32; 8] = [0x4f9fe8, 0xe8605a, 0xe0a050, 0x6fcf6a, 0xb580e8, 0xe8d85a, 0x52d0c8, 0xe888c0];
 
 pub fn marker_color(index: usize) -> Color {
     Color((MARKER_COLORS[index % MARKER_COLORS.len()] << 8 | 0xff).to_be_bytes())

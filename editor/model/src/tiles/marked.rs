@@ -34,8 +34,15 @@ impl Editor {
     }
 
     pub(crate) fn mark_all_tiles(&mut self) {
-        self.brush.marked =
-            self.tile_layer().and_then(|layer| layer.tiles.bounds()).map(Area::rectangle).unwrap_or_default();
+        // A few tiles very far apart would otherwise select more cells than memory holds.
+        let near = |layer: &Entity| {
+            let centre = layer
+                .get::<backlot_document::components::TileLayer>()?
+                .lattice()
+                .cell_at(self.eye().centre - layer.transform().position);
+            layer.tiles.bounds()?.intersection(backlot_document::CellRect::spanning(centre - 4096, centre + 4096))
+        };
+        self.brush.marked = self.tile_layer().and_then(|layer| near(layer)).map(Area::rectangle).unwrap_or_default();
     }
 
     fn edit_layer(&mut self, label: String, edit: impl FnOnce(&mut Entity)) -> bool {

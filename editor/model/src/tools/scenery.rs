@@ -10,7 +10,7 @@ use backlot_document::{Bounds, Collision, Entity};
 use glam::{Affine2, Vec2, vec2};
 
 /// A grid whose lines would be closer than this, in points, is left out.
-const FINEST_GRID: f32 = 8.0;
+const FINEST_GRID: f32 = 12.0;
 /// More outlines or markers than this are only noise.
 const MOST_SHAPES: usize = 2000;
 

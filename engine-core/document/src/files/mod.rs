@@ -108,7 +108,25 @@ fn sources(document: &Document) -> BTreeMap<String, Source> {
 }
 
 /// Reads one file of a project. Errors name it by its path in the project.
-type Read<'a> = &'a dyn Fn(&str) -> Result<Arc<[u8]>>;
+type Read<'a> = &'a (dyn Fn(&str) -> Result<Arc<[u8]>> + Sync);
+
+/// Maps items in their order, on all cores where there are threads.
+fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from).min(items.len() / 4);
+    if cores < 2 {
+        return items.iter().map(work).collect();
+    }
+    // Each takes every so many items, since heavy ones lie together.
+    let share = |first: usize| items.iter().skip(first).step_by(cores).map(&work).collect::<Vec<_>>().into_iter();
+    let mut shares: Vec<_> = std::thread::scope(|scope| {
+        let threads: Vec<_> = (0..cores).map(|first| scope.spawn(move || share(first))).collect();
+        threads
+            .into_iter()
+            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
+    });
+    (0..items.len()).filter_map(|index| shares[index % cores].next()).collect()
+}
 
 fn read_settings(bytes: &[u8]) -> Result<Settings> {
     let mut value: Value = parse_json(PROJECT_FILE, bytes)?;

@@ -187,12 +187,22 @@ fn read_entity(path: &AssetPath, file: EntityFile, read: Read) -> Result<Entity>
         entity.insert(component.map_err(|cause| fault(path, &entity, format!("{name}: {cause}")))?);
     }
     let mut tiles = file.tiles.read().map_err(|cause| fault(path, &entity, cause))?;
-    let mut fill = |chunks: Chunks| chunks.iter().try_for_each(|(place, rows)| read_chunk(&mut tiles, place, rows));
-    for place in &file.tiles.regions {
+    let regions = super::in_parallel(&file.tiles.regions, |place| {
         let origin = parse_place(place, REGION).map_err(|cause| fault(path, &entity, cause))?;
-        let name = region_file(path, entity.id, origin);
-        fill(parse_json(&name, &read(&name)?)?).map_err(|cause| Error::new(&name, cause))?;
-    }
+        let (name, mut region) = (region_file(path, entity.id, origin), Tiles::with_sets(file.tiles.sets.clone()));
+        for (place, rows) in parse_json::<Chunks>(&name, &read(&name)?)? {
+            let inside =
+                parse_place(&place, CHUNK).is_ok_and(|at| at.div_euclid(IVec2::splat(REGION)) * REGION == origin);
+            let read = if inside {
+                read_chunk(&mut region, &place, &rows)
+            } else {
+                Err(format!("chunk {place} is not in this region"))
+            };
+            read.map_err(|cause| Error::new(&name, cause))?;
+        }
+        Ok(region)
+    });
+    regions.into_iter().try_for_each(|region| region.map(|region| tiles.absorb(region)))?;
     entity.tiles = tiles;
     Ok(entity)
 }

@@ -79,7 +79,9 @@ impl Store {
         let delete: Vec<_> = self.on_disk.keys().filter(|name| !wanted.contains_key(*name)).cloned().collect();
         let count = write.len() + delete.len();
         if count > 0 {
-            let write = write.into_iter().map(|(name, source)| (name.clone(), source.bytes()));
+            let write = write
+                .chunks(64)
+                .flat_map(|some| super::in_parallel(some, |(name, source)| ((*name).clone(), source.bytes())));
             journal::commit(&self.root, write, delete, &mut || Ok(()))?;
         }
         self.on_disk = wanted;

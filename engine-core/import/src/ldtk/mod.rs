@@ -10,9 +10,11 @@ use backlot_document::{Color, Error, Result, parse_json};
 use definitions::Definitions;
 use glam::{Vec2, vec2};
 use serde_json::Value;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
-/// The room between two worlds in the world view, in pixels.
+/// The room between two levels in a line, and between two worlds, in pixels of the world view.
+const GAP: f32 = 32.0;
 const WORLD_GAP: f32 = 512.0;
 
 /// LDtk leaves out what has its default, and has renamed little, so its JSON is read loosely.
@@ -75,10 +77,21 @@ pub(crate) fn import(file: &Path, builder: &mut Builder) -> Result<()> {
         return Err(Error::new(file.display(), "this is not an LDtk project: it lacks definitions or levels"));
     }
     let definitions = Definitions::import(file, &project["defs"], builder);
-    let mut bottom = None;
-    for world in worlds {
-        let top = world.list("levels").iter().map(|level| level.number("worldY", 0.0)).fold(0.0, f32::min);
-        let (shift, mut next) = (Vec2::Y * bottom.map_or(0.0, |bottom| bottom + WORLD_GAP - top), Vec2::ZERO);
+    let (mut bottom, mut floors) = (None, HashMap::new());
+    for (index, world) in worlds.iter().enumerate() {
+        // Each depth of each world lies below those before it, rather than on them.
+        let depths: BTreeSet<i32> = world.list("levels").iter().map(|level| level.whole("worldDepth")).collect();
+        let in_line = world.text("worldLayout").starts_with("Linear");
+        for depth in depths {
+            let levels = || world.list("levels").iter().filter(|level| level.whole("worldDepth") == depth);
+            let top = levels().map(|level| level.number("worldY", 0.0)).fold(0.0, f32::min);
+            let heights = levels()
+                .map(|level| level.number("pxHei", 0.0) + if in_line { GAP } else { level.number("worldY", 0.0) });
+            let shift = bottom.map_or(0.0, |bottom: f32| bottom + WORLD_GAP - top);
+            bottom = Some(shift + if in_line { heights.sum() } else { heights.fold(0.0, f32::max) });
+            floors.insert((index, depth), Vec2::Y * shift);
+        }
+        let mut next = Vec2::ZERO;
         for listed in world.list("levels") {
             let external =
                 listed["layerInstances"].is_null().then(|| source::resolve(file, listed.text("externalRelPath")));
@@ -89,13 +102,13 @@ pub(crate) fn import(file: &Path, builder: &mut Builder) -> Result<()> {
             let own = external.as_deref().map(read).transpose().map_err(needed)?;
             let mut scene = level::import(own.as_ref().unwrap_or(listed), &definitions, builder)?;
             let size = listed.pair("pxWid", "pxHei");
-            let position = shift
+            let position = floors[&(index, listed.whole("worldDepth"))]
                 + match world.text("worldLayout") {
                     "LinearHorizontal" => next.with_y(0.0),
                     "LinearVertical" => next.with_x(0.0),
                     _ => listed.pair("worldX", "worldY"),
                 };
-            (next, bottom) = (next + size + 32.0, Some(bottom.unwrap_or(f32::MIN).max(position.y + size.y)));
+            next += size + GAP;
             scene.properties.world_position = Some(position);
             builder.scene(scene);
         }

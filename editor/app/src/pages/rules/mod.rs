@@ -4,6 +4,8 @@
 mod pattern;
 mod values;
 
+pub use values::baked_notice;
+
 use super::tile_set::edit;
 use crate::icons::{ICON_ADD, ICON_ARROW_DOWNWARD, ICON_ARROW_UPWARD, ICON_CONTENT_COPY, ICON_DELETE};
 use crate::project::Cx;

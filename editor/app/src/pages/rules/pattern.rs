@@ -15,8 +15,12 @@ fn demands(ui: &Ui, set: &TileSet) -> Vec<(i32, String, Color32)> {
         .collect();
     let groups: std::collections::BTreeSet<u32> =
         set.values().map(|(_, value)| value.group).filter(|group| (1..1000).contains(group)).collect();
+    let several = groups.len() > 1;
     demands.extend(
-        groups.into_iter().map(|group| (group as i32 * Rule::GROUP, format!("Any of group {group}"), colors(ui).dim)),
+        groups
+            .into_iter()
+            .filter(|_| several)
+            .map(|group| (group as i32 * Rule::GROUP, format!("Any of group {group}"), colors(ui).dim)),
     );
     demands.push((Rule::ANY, "Any value".into(), colors(ui).text));
     demands

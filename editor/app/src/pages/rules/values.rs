@@ -5,10 +5,13 @@ use crate::pages::tile_set::edit;
 use crate::project::Cx;
 use crate::theme;
 use crate::widgets::{self, IconButton, row};
+use backlot_document::components::AutoTiles;
 use backlot_document::{AssetKind, AssetPath, Collision, TileSet};
+use backlot_model::Action;
 use egui::Ui;
 
 pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, set: &TileSet) {
+    baked_notice(ui, cx);
     widgets::strong(ui, "Values");
     let several = set.values().count() > 1;
     for (id, old) in set.values() {
@@ -45,5 +48,19 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, set: &TileSet) {
         widgets::choice(ui, "Tiles from", &current, sets)
     }) {
         edit(ui, cx, path, "Change the rules' tile set", |set| set.rule_tiles = Some(tiles));
+    }
+}
+
+/// Explains why painting values or editing rules shows no effect, while a layer of the scene is not live.
+pub fn baked_notice(ui: &mut Ui, cx: &mut Cx) {
+    let Some(world) = cx.editor.world() else { return };
+    if world.ruled_layers().filter_map(|id| world.scene().get(id)?.get::<AutoTiles>()).any(|auto| !auto.live) {
+        widgets::dim(
+            ui,
+            "This scene shows tiles that were baked. They will not follow your changes until the rules are live.",
+        );
+        if widgets::primary(ui, Action::MakeRulesLive.label(), true).clicked() {
+            cx.request(Action::MakeRulesLive);
+        }
     }
 }
