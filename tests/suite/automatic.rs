@@ -93,6 +93,35 @@ fn the_samples_terrain_has_inner_corners_and_variants() {
     assert!((10..60).contains(&stones), "{stones}");
 }
 
+#[test]
+fn two_terrains_that_no_tile_joins_get_a_third_between_them() {
+    let layout = SheetLayout::ALL[2];
+    let mut editor = with_layout(&layout);
+    let on_sand = |(id, marks): (TileId, Marks)| {
+        (id, Marks(std::array::from_fn(|place| marks.0[place].max(u8::from(layout.kind.uses(place))))))
+    };
+    let mut tiles = std::collections::BTreeMap::from_iter(
+        layout.tiles(tile(0, 0), 2).chain(layout.tiles(tile(4, 0), 3)).map(on_sand),
+    );
+    tiles.extend([on_sand((tile(0, 3), Marks::default()))]);
+    editor.preview_tile_set(&tile_set(), |set| {
+        set.terrains[0].terrains = vec![set.terrains[0].terrains[0].clone(); 3];
+        set.terrains[0].tiles = tiles.clone();
+    });
+    editor.commit("Terrains");
+    editor.set_tool(Tool::Rectangle);
+    for (terrain, from, to) in [(1, (-6, -6), (16, 16)), (2, (0, 0), (6, 6)), (3, (4, 3), (10, 3))] {
+        editor.take_terrain(TerrainPick { tile_set: tile_set(), set: 0, terrain });
+        editor.drag(cell(from.0, from.1), cell(to.0, to.1));
+    }
+    let at = |at| tiles[&editor.tile_layer().unwrap().tiles.get(at).tile()].0;
+    for here in CellRect::spanning(IVec2::splat(-3), IVec2::splat(13)).cells() {
+        let (right, below) = (at(here + IVec2::X), at(here + IVec2::Y));
+        assert_eq!([2, 8, 6, 8].map(|corner| at(here)[corner]), [right[0], right[6], below[0], below[2]], "{here}");
+    }
+    assert_eq!([at(ivec2(0, 0))[0], at(ivec2(4, 3))[0]], [2, 3]);
+}
+
 fn rule(pattern: [i32; 9], column: u32) -> Rule {
     Rule { pattern: pattern.into(), stamps: vec![vec![tile(column, 0)]], seed: column, ..Rule::default() }
 }

@@ -128,6 +128,19 @@ fn arrange_scenes_in_the_world_and_move_by_the_minimap() {
 }
 
 #[test]
+fn a_key_in_the_same_frame_as_a_click_goes_by_what_was_clicked() {
+    let mut app = Driver::platformer();
+    let (pos, modifiers) = (app.row("Ground").center(), egui::Modifiers::NONE);
+    app.button(pos, egui::PointerButton::Primary, true);
+    app.0.input_mut().events.extend([
+        egui::Event::PointerButton { pos, button: egui::PointerButton::Primary, pressed: false, modifiers },
+        egui::Event::Key { key: Key::R, physical_key: None, pressed: true, repeat: false, modifiers },
+    ]);
+    app.settle();
+    assert_eq!(app.editor().tool(), backlot_model::Tool::Marquee);
+}
+
+#[test]
 fn a_click_in_the_outliner_takes_the_inspector_back_from_an_asset() {
     let mut app = Driver::platformer();
     app.select("Ground");

@@ -43,6 +43,8 @@ pub struct App {
     ctx: Context,
     title: String,
     may_quit: bool,
+    /// Shortcuts that came in the same frame as a click. They wait until the panels have taken that in.
+    chords: Vec<String>,
     /// Whether a widget or a popup had the keyboard when the last frame ended. egui lets go of both on Escape before
     /// the app sees that key.
     keyboard_taken: (bool, bool),
@@ -64,6 +66,7 @@ impl App {
             last_import: None,
             title: String::new(),
             may_quit: false,
+            chords: Vec::new(),
             keyboard_taken: (false, false),
             startup,
             ctx,
@@ -243,7 +246,17 @@ impl App {
         {
             return;
         }
-        for chord in ctx.input(|input| input.events.iter().filter_map(keys::chord).collect::<Vec<_>>()) {
+        let (is_click, waited) = (
+            |event: &egui::Event| matches!(event, egui::Event::PointerButton { .. }),
+            std::mem::take(&mut self.chords),
+        );
+        let events = ctx.input(|input| input.events.clone());
+        let (before, after) = events.split_at(events.iter().position(is_click).unwrap_or(events.len()));
+        self.chords.extend(after.iter().filter_map(keys::chord));
+        if !self.chords.is_empty() {
+            ctx.request_repaint();
+        }
+        for chord in waited.into_iter().chain(before.iter().filter_map(keys::chord)) {
             let is_text = chord.len() == 1 || !(chord.starts_with("Ctrl") || chord.starts_with('F'));
             let heard =
                 |action: &Action| !typing || (!is_text && matches!(action.scope(), Scope::Always | Scope::Project));

@@ -108,6 +108,12 @@ impl App {
             return self.after_writing.push(Box::new(|app| app.write(new_folder, then)));
         }
         let Some(project) = &mut self.project else { return };
+        if let Some(folder) = new_folder.as_ref().filter(|_| project.name() == Template::UNTITLED) {
+            let settings =
+                backlot_document::Settings { name: file_name(folder), ..project.editor.document().settings().clone() };
+            project.editor.preview_settings(settings);
+            project.editor.commit("Name the project");
+        }
         let (document, store) = (project.editor.document().clone(), project.store.clone());
         // Edits made while the job runs count from here.
         project.editor.set_saved(true);

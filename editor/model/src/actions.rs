@@ -214,6 +214,19 @@ impl Action {
         Self::SECTIONS.iter().flat_map(|(_, actions)| actions.iter().copied())
     }
 
+    /// Further words that the command palette finds it by.
+    pub fn keywords(self) -> &'static str {
+        match self {
+            Self::Import => "tiled tmx ldtk aseprite image map",
+            Self::Export => "tiled tmx pack build",
+            Self::AddValueLayer => "intgrid auto",
+            Self::TerrainBrush => "wang autotile",
+            Self::DefineComponents => "custom properties fields class",
+            Self::ProjectSettings => "input controls gravity",
+            _ => "",
+        }
+    }
+
     /// The tool that it chooses, if it does.
     pub fn tool(self) -> Option<Tool> {
         Some(match self {

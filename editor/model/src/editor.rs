@@ -4,7 +4,7 @@ use crate::history::History;
 use crate::picking::{Index, scene_bounds};
 use crate::tools::Toolbox;
 use crate::{Brush, Eye, Play, ViewState};
-use backlot_document::components::Camera;
+use backlot_document::components::{Camera, TileLayer};
 use backlot_document::{AssetKind, AssetPath, Bounds, Change, Document, Entity, Id, IdSource, Patch, Scene};
 use backlot_sim::World;
 use glam::{Vec2, vec2};
@@ -237,6 +237,11 @@ impl Editor {
         let world = path.as_ref().and_then(|path| World::new(self.document(), path));
         self.stage = world.map(|world| Stage { index: Index::new(&world), world, unindexed: Some(BTreeSet::new()) });
         self.view.tabs.extend(path.clone().filter(|path| !self.view.tabs.contains(path)));
+        // Each scene has its own grid, which starts as that of its tiles.
+        self.view.grid_sizes.extend(self.view.current.take().map(|last| (last, self.view.grid_size)));
+        let own = path.as_ref().and_then(|path| self.view.grid_sizes.remove(path));
+        let cells = self.scene().and_then(|scene| scene.descendants(None).find_map(|entity| entity.get::<TileLayer>()));
+        self.view.grid_size = own.or(cells.map(|layer| layer.cell_size.min_element())).unwrap_or(self.view.grid_size);
         self.view.current = path;
         self.brush.marked = Default::default();
         self.select([]);

@@ -19,6 +19,8 @@ pub enum Template {
 }
 
 impl Template {
+    /// The name of an empty project until it is saved.
+    pub const UNTITLED: &str = "Untitled";
     /// The default comes first.
     pub const ALL: &[Self] = &[Self::Platformer, Self::Empty];
 
@@ -61,7 +63,7 @@ impl Template {
         let mut document = match self {
             Self::Platformer => Document::from_files(&self.files())?,
             Self::Empty => {
-                let mut document = Document::new("Untitled");
+                let mut document = Document::new(Self::UNTITLED);
                 let path = document.free_path(AssetKind::Scene.folder(), "Level 1", AssetKind::Scene.endings()[0]);
                 document.apply(&mut Patch::put_asset(&path, Asset::Scene(Arc::new(starter_scene("Level 1", ids)))));
                 let settings = Settings { start_scene: Some(path), ..document.settings().clone() };

@@ -51,6 +51,8 @@ pub struct ViewState {
     pub(crate) tabs: Vec<AssetPath>,
     pub(crate) current: Option<AssetPath>,
     pub(crate) eyes: BTreeMap<AssetPath, Eye>,
+    /// The grid sizes of the scenes that are not in view.
+    pub(crate) grid_sizes: BTreeMap<AssetPath, u32>,
     pub snap: bool,
     /// The spacing of the grid and of snapping, in pixels.
     pub grid_size: u32,
@@ -65,11 +67,12 @@ pub struct ViewState {
 
 impl Default for ViewState {
     fn default() -> Self {
-        let (tabs, current, eyes) = Default::default();
+        let (tabs, current, eyes, grid_sizes) = Default::default();
         Self {
             tabs,
             current,
             eyes,
+            grid_sizes,
             snap: true,
             grid_size: 16,
             show_grid: true,

@@ -123,6 +123,14 @@ impl Lattice {
         steps.into_iter().map(|step| cell + step).collect()
     }
 
+    /// How many columns and rows a cell goes when all are moved as `from` is moved to `to`. Where rows or columns are
+    /// staggered, every other one goes a cell further, which keeps a shape whole.
+    pub fn step(&self, cell: IVec2, from: IVec2, to: IVec2) -> IVec2 {
+        let shifted = |cell| i32::from(self.is_shifted(cell));
+        let lag = shifted(cell) + shifted(to) - shifted(from) - shifted(cell + to - from);
+        to - from + IVec2::from(self.shift.cmpgt(Vec2::ZERO)) * (lag / 2)
+    }
+
     /// At least the cells that overlap an area.
     pub fn cells_over(&self, area: Bounds) -> CellRect {
         let [a, b, c, d] = area.corners().map(|corner| self.rough_cell(corner));
@@ -158,6 +166,9 @@ mod tests {
                     for corner in &outline {
                         assert_eq!(lattice.cell_at(corner.lerp(lattice.centre(cell), 0.05)), cell, "{lattice:?}");
                     }
+                    let (from, to) = (ivec2(1, -2), ivec2(4, 1));
+                    let moved = lattice.centre(cell + lattice.step(cell, from, to)) - lattice.centre(cell);
+                    assert_eq!(moved, lattice.centre(to) - lattice.centre(from));
                     let neighbours = lattice.neighbours(cell);
                     assert_eq!(neighbours.len(), outline.len());
                     for other in neighbours {

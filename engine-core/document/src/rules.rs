@@ -120,6 +120,14 @@ fn smooth_noise(seed: u64, at: Vec2) -> f32 {
     row(0) * (1.0 - share.y) + row(1) * share.y
 }
 
+impl AutoTiles {
+    /// The cells that the rules cover, if it has a size.
+    pub fn limit(&self) -> Option<CellRect> {
+        (self.size.min_element() > 0)
+            .then(|| CellRect { min: IVec2::ZERO, max: self.size.min(UVec2::splat(8192)).as_ivec2() - 1 })
+    }
+}
+
 /// A rule made ready to try.
 struct Ready<'a> {
     rule: &'a Rule,
@@ -147,9 +155,7 @@ impl<'a> RuleRunner<'a> {
         let mut rules: Vec<Ready> = set.rules.iter().filter(wanted).map(|rule| ready(rule, auto.seed)).collect();
         let lowest = rules.iter_mut().rev().take_while(|ready| ready.rule.stays_in_cell());
         lowest.for_each(|ready| ready.in_grid = ready.rule.opacity >= 1.0);
-        let limit = (auto.size.min_element() > 0)
-            .then(|| CellRect { min: IVec2::ZERO, max: auto.size.min(UVec2::splat(8192)).as_ivec2() - 1 });
-        Self { set, rules, limit, cell_size }
+        Self { set, rules, limit: auto.limit(), cell_size }
     }
 
     /// The first cells of the chunks that can have tiles, or with `since` of those that may differ from what they were.

@@ -4,7 +4,7 @@ use crate::View;
 use crate::extent::{sprite_rect, tile_reach};
 use crate::generated::Generated;
 use backlot_document::components::{AutoTiles, Camera, Shape, Sprite, TileLayer, Transform};
-use backlot_document::{Asset, AssetPath, Bounds, Change, Document, Entity, Id, Scene, Tiles};
+use backlot_document::{Asset, AssetPath, Bounds, CellRect, Change, Document, Entity, Id, Scene, Tiles};
 use glam::{UVec2, Vec2};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -106,6 +106,12 @@ impl World {
     /// Whether `layer` holds the values of an entity's automatic tiles.
     pub(crate) fn feeds(&self, layer: Id, entity: &Entity) -> bool {
         entity.get::<AutoTiles>().is_some_and(|auto| auto.source.unwrap_or(entity.id) == layer)
+    }
+
+    /// The cells that rules make tiles for from a layer's values, if they have a size.
+    pub fn rule_limit(&self, layer: Id) -> Option<CellRect> {
+        let fed = self.ruled_layers().filter_map(|id| self.scene.get(id)).filter(|entity| self.feeds(layer, entity));
+        fed.filter_map(|entity| entity.get::<AutoTiles>()?.limit()).reduce(CellRect::union)
     }
 
     /// Whether tiles made by rules stand for a layer's values.

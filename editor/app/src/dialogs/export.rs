@@ -30,7 +30,7 @@ impl Export {
 
 impl Dialog for Export {
     fn title(&self) -> String {
-        "Export the game".into()
+        "Export".into()
     }
 
     fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
@@ -47,9 +47,11 @@ impl Dialog for Export {
             .and_then(|path| document.scene(path))
             .map(|scene| scene.properties.name.clone());
         let scenes = || document.scenes().map(|(path, scene)| (path.clone(), scene.properties.name.clone())).collect();
-        if let Some(scene) = row(ui, "Starts in", "", |ui| {
-            widgets::choice(ui, "Starts in", start.as_deref().unwrap_or("No scene"), scenes)
-        }) {
+        if target != Some(Target::Tmx)
+            && let Some(scene) = row(ui, "Starts in", "", |ui| {
+                widgets::choice(ui, "Starts in", start.as_deref().unwrap_or("No scene"), scenes)
+            })
+        {
             project.editor.make_start_scene(&scene);
         }
         if let Some(last) = self.last.clone() {
@@ -96,6 +98,9 @@ impl Dialog for Exported {
 
     fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
         ui.add(egui::Label::new(self.path.to_string_lossy()).selectable(true));
+        if self.path.extension().is_some_and(|ending| ending == "tmx") {
+            dim(ui, "The other scenes, the tile sets and the images are in the same folder.");
+        }
         let (run, done) = buttons(ui, |ui| {
             (self.runs && widgets::primary(ui, "Run the game", true).clicked(), secondary(ui, "Done"))
         });

@@ -19,7 +19,7 @@ pub(super) fn matching(query: &str) -> Vec<(Action, &'static str)> {
     let query = query.trim().to_lowercase();
     let all = Action::SECTIONS.iter().flat_map(|(menu, actions)| actions.iter().map(move |action| (*action, *menu)));
     let holds = |(action, menu): &(Action, &str)| {
-        let text = format!("{} {menu}", action.label()).to_lowercase();
+        let text = format!("{} {menu} {}", action.label(), action.keywords()).to_lowercase();
         query.split_whitespace().all(|word| text.contains(word))
     };
     let mut found: Vec<_> = all.filter(holds).collect();

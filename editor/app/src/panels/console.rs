@@ -44,6 +44,7 @@ impl Console {
         );
         widgets::padded(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
+            ui.set_max_width(ui.available_width() - theme::ROW);
             let area = egui::ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true);
             area.show_rows(ui, theme::ROW, self.lines.len(), |ui, rows| {
                 for (level, text) in &self.lines[rows] {

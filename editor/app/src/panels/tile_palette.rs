@@ -121,15 +121,7 @@ fn values(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, set: &TileSet) {
     crate::pages::baked_notice(ui, cx);
     let in_hand = cx.editor.brush.stamp().cells().next().map(|(_, cell)| cell.tile());
     for (id, value) in set.values() {
-        if widgets::list_row(
-            ui,
-            crate::icons::ICON_SQUARE,
-            theme::ink(Ink::Own(value.color)),
-            &value.name,
-            in_hand == Some(id),
-        )
-        .clicked()
-        {
+        if widgets::color_row(ui, theme::ink(Ink::Own(value.color)), &value.name, in_hand == Some(id)).clicked() {
             cx.editor.take_stamp(Stamp::of(path, [(glam::IVec2::ZERO, id)]));
         }
     }

@@ -73,8 +73,8 @@ pub fn row<R>(ui: &mut Ui, label: &str, tip: &str, contents: impl FnOnce(&mut Ui
     let row = ui.horizontal_top(|ui| {
         let (rect, response) = ui.allocate_exact_size(vec2(theme::LABEL_COLUMN, theme::ROW), Sense::hover());
         paint_text(ui, rect, Align2::LEFT_CENTER, label, theme::font(theme::TEXT), colors(ui).dim);
-        if !tip.is_empty() {
-            response.on_hover_text(tip);
+        if !label.is_empty() {
+            response.on_hover_text(if tip.is_empty() { label } else { tip });
         }
         ui.push_id(label, contents).inner
     });
@@ -89,6 +89,14 @@ pub fn list_row(ui: &mut Ui, icon: Icon, icon_color: Color32, text: &str, select
     let color = if ui.is_enabled() { ui.visuals().text_color() } else { colors(ui).dim };
     paint_text(ui, rect.with_min_x(rect.left() + 30.0), Align2::LEFT_CENTER, text, theme::font(theme::TEXT), color);
     named(response, Role::ListItem, text)
+}
+
+/// A row of a list that stands for a colour.
+pub fn color_row(ui: &mut Ui, color: Color32, text: &str, selected: bool) -> Response {
+    let row = list_row(ui, crate::icons::ICON_SQUARE, color, text, selected);
+    let patch = Rect::from_center_size(row.rect.left_center() + vec2(14.0, 0.0), egui::Vec2::splat(theme::ICON));
+    ui.painter().rect(patch, 3, color, (1.0, colors(ui).dim), egui::StrokeKind::Inside);
+    row
 }
 
 pub fn row_background(ui: &Ui, rect: Rect, selected: bool, hovered: bool) {

@@ -75,6 +75,17 @@ impl Sheet {
         sheet
             .painter
             .extend((1..count.y).map(|y| egui::Shape::hline(all.x_range(), all.top() + y as f32 * cell.y, line)));
+        for (at, _) in sheet.visible().filter(|(_, tile)| set.tile(*tile).animation.len() > 1) {
+            let badge = sheet.rect(at).right_bottom() - Vec2::splat(7.0);
+            sheet.painter.circle_filled(badge, 6.0, colors(ui).panel);
+            super::paint_icon(
+                &sheet.painter,
+                badge,
+                crate::icons::ICON_PLAY_ARROW,
+                theme::SMALL,
+                colors(ui).accent_text,
+            );
+        }
         Some(sheet)
     }
 

@@ -155,9 +155,6 @@ impl Editor {
         self.apply(format!("Import {file_name}"), imported.patches.clone());
         if let Some(scene) = imported.scenes.first() {
             self.open_scene(scene);
-            let layer =
-                self.scene().and_then(|scene| scene.descendants(None).find_map(|entity| entity.get::<TileLayer>()));
-            self.view.grid_size = layer.map_or(self.view.grid_size, |layer| layer.cell_size.min_element());
         }
     }
 }

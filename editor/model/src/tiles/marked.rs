@@ -3,6 +3,7 @@
 use super::stamp::{Turn, turned_place};
 use super::{Area, Paint, Stamp, erase};
 use crate::{Action, Editor, Tool};
+use backlot_document::components::TileLayer;
 use backlot_document::{Entity, Tiles};
 use glam::IVec2;
 
@@ -13,14 +14,28 @@ fn replace(tiles: &mut Tiles, area: &Area, stamp: &Stamp, origin: IVec2) {
     Paint::new(stamp, tiles).apply(tiles, &Area::rectangle(rect), origin, 0);
 }
 
-/// The layer with the tiles in `area` moved.
-pub(crate) fn shifted(layer: &Entity, area: &Area, by: IVec2) -> Entity {
-    let mut layer = layer.clone();
-    if let Some(bounds) = area.bounds().filter(|_| by != IVec2::ZERO) {
-        let stamp = Stamp::capture(&layer.tiles, area);
-        replace(&mut layer.tiles, area, &stamp, bounds.min + by);
+/// The layer with the tiles in `area` moved as the cell `from` is moved to `to`, and the area that they then cover.
+pub(crate) fn shifted(layer: &Entity, area: &Area, from: IVec2, to: IVec2) -> (Entity, Area) {
+    let (mut moved, lattice) = (layer.clone(), layer.get::<TileLayer>().cloned().unwrap_or_default().lattice());
+    if from == to {
+        return (moved, area.clone());
     }
-    layer
+    let mut steps = [IVec2::ZERO, IVec2::ONE].map(|cell| lattice.step(cell, from, to)).to_vec();
+    steps.dedup();
+    erase(&mut moved.tiles, area);
+    let mut covered = Area::default();
+    for by in &steps {
+        let part = if steps.len() == 1 {
+            area.clone()
+        } else {
+            Area::from_cells(area.cells().filter(|cell| lattice.step(*cell, from, to) == *by))
+        };
+        part.bounds().into_iter().for_each(|bounds| {
+            replace(&mut moved.tiles, &Area::default(), &Stamp::capture(&layer.tiles, &part), bounds.min + by)
+        });
+        covered = covered.union(&part.shifted(*by));
+    }
+    (moved, covered)
 }
 
 impl Editor {
@@ -36,10 +51,7 @@ impl Editor {
     pub(crate) fn mark_all_tiles(&mut self) {
         // A few tiles very far apart would otherwise select more cells than memory holds.
         let near = |layer: &Entity| {
-            let centre = layer
-                .get::<backlot_document::components::TileLayer>()?
-                .lattice()
-                .cell_at(self.eye().centre - layer.transform().position);
+            let centre = layer.get::<TileLayer>()?.lattice().cell_at(self.eye().centre - layer.transform().position);
             layer.tiles.bounds()?.intersection(backlot_document::CellRect::spanning(centre - 4096, centre + 4096))
         };
         self.brush.marked = self.tile_layer().and_then(|layer| near(layer)).map(Area::rectangle).unwrap_or_default();
@@ -58,10 +70,10 @@ impl Editor {
     }
 
     pub(crate) fn nudge_tiles(&mut self, by: IVec2) {
-        let area = self.brush.marked.clone();
-        if self.edit_layer("Move tiles".into(), |layer| *layer = shifted(layer, &area, by)) {
-            self.brush.marked = area.shifted(by);
-        }
+        let Some((layer, from)) = self.paintable_layer().zip(self.brush.marked.cells().next()) else { return };
+        let (layer, area) = shifted(layer, &self.brush.marked, from, from + by);
+        self.apply("Move tiles", self.put([layer]));
+        self.brush.marked = area;
     }
 
     /// Flips or turns the selected cells while a selecting tool is in hand, and otherwise the stamp.

@@ -117,6 +117,26 @@ impl Solver<'_> {
         }
     }
 
+    fn solve_area(&mut self, layer: &mut Tiles, area: &Area, terrain: u8) {
+        (self.painted, self.fits) = (terrain, HashMap::new());
+        area.grown().spans().iter().for_each(|span| self.solve_span(layer, *span, area));
+    }
+
+    /// Where the terrain would touch one that no tile joins it to, lays a third between them that both do meet.
+    fn lay_bridges(&mut self, layer: &mut Tiles, area: &Area, terrain: u8) {
+        let set = self.set;
+        let meet = |a: u8, b: u8| set.tiles.values().any(|marks| marks.0.contains(&a) && marks.0.contains(&b));
+        let all = || (1..=u8::MAX).take(set.terrains.len());
+        for other in all().filter(|other| !meet(terrain, *other)) {
+            let Some(bridge) = all().find(|third| meet(terrain, *third) && meet(*third, other)) else { continue };
+            let rim = area.grown().without(area);
+            let clashes = Area::from_cells(
+                rim.cells().filter(|at| self.marks(layer.get(*at)).is_some_and(|marks| marks.0.contains(&other))),
+            );
+            self.solve_area(layer, &clashes, bridge);
+        }
+    }
+
     fn solve_span(&mut self, layer: &mut Tiles, span: Span, area: &Area) {
         let wide = Span { left: span.left - 1, right: span.right + 1, ..span };
         let painted = [-1, 0, 1].map(|dy| area.mask(Span { y: span.y + dy, ..wide }));
@@ -180,5 +200,8 @@ pub(crate) fn paint_terrain(layer: &mut Tiles, area: &Area, pick: &TerrainPick, 
     let painted = if erasing { 0 } else { pick.terrain };
     let mut solver =
         Solver { tiles, set, slot, painted, fits: HashMap::new(), last: (Cell::EMPTY, Some(Marks::default())) };
-    area.grown().spans().iter().for_each(|span| solver.solve_span(layer, *span, area));
+    if set.kind == TerrainKind::Corner && !erasing {
+        solver.lay_bridges(layer, area, painted);
+    }
+    solver.solve_area(layer, area, painted);
 }

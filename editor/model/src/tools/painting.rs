@@ -171,6 +171,13 @@ pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
     }
     let Some(pointer) = editor.pointer() else { return };
     let at = canvas.cell_at(pointer.at);
+    if let Some(limit) =
+        editor.world().and_then(|world| world.rule_limit(canvas.layer.id)).filter(|limit| !limit.contains(at))
+    {
+        overlay.outline(canvas.lattice.bounds(limit), canvas.matrix, Ink::Erase);
+        overlay.hint =
+            vec!["The rules do not reach here: raise Size in the Auto tiles component of their layer".into()];
+    }
     match tool {
         Tool::Marquee | Tool::Wand if editor.brush.marked.contains(at) => overlay.cursor = Cursor::Move,
         Tool::Wand if canvas.seen.area() <= LARGEST_PREVIEW => {
@@ -246,11 +253,8 @@ impl Gesture for Drag {
                 })]
             }
             Kind::Move(area) => {
-                let by = to - self.from;
-                vec![
-                    Effect::Patches(editor.put([shifted(&self.canvas.layer, area, by)])),
-                    Effect::Mark(area.shifted(by)),
-                ]
+                let (layer, area) = shifted(&self.canvas.layer, area, self.from, to);
+                vec![Effect::Patches(editor.put([layer])), Effect::Mark(area)]
             }
             Kind::Shape | Kind::Capture | Kind::Replace(_) => Vec::new(),
         }

@@ -94,7 +94,7 @@ pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) -> bool {
     let hot = editor.pointer().and_then(|pointer| grip_at(editor, pointer.at));
     draw(editor, hot.as_ref(), overlay);
     if editor.tools.wanted.is_some() {
-        let under = editor.pointer().and_then(|pointer| editor.scene()?.get(editor.pick(pointer.at)?));
+        let under = editor.pointer().and_then(|pointer| editor.scene()?.get(other_at(editor, pointer.at)?));
         overlay.hint.push(
             under.map_or("Click the entity to refer to".into(), |entity| format!("Click: refer to {}", entity.name)),
         );
@@ -215,6 +215,12 @@ impl Editor {
     }
 }
 
+/// The entity at a point, without the favour that the selection usually has.
+fn other_at(editor: &Editor, at: Vec2) -> Option<Id> {
+    let stage = editor.stage.as_ref()?;
+    stage.index.pick(&stage.world, at, editor.eye().zoom, &Default::default()).map(|entity| entity.id)
+}
+
 struct PickEntity {
     wanted: Wanted,
     found: Option<Id>,
@@ -222,7 +228,7 @@ struct PickEntity {
 
 impl Gesture for PickEntity {
     fn update(&mut self, editor: &Editor, pointer: Pointer) -> Vec<Effect> {
-        self.found = editor.pick(pointer.at);
+        self.found = other_at(editor, pointer.at);
         Vec::new()
     }
 

@@ -35,7 +35,7 @@ pub(super) fn properties(
     let mut list = Element::new("properties");
     for (index, (name, value)) in components.into_iter().enumerate() {
         let Some(descriptor) = assets.registry().get(&name) else { continue };
-        let plain = index == 0 && descriptor.custom;
+        let (plain, value) = (index == 0 && descriptor.custom, descriptor.complete(value));
         if plain && name != "Properties" {
             owner = owner.with("type", &name);
         }

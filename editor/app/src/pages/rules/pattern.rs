@@ -1,6 +1,6 @@
 //! A rule's pattern: its picture, and the grid that it is painted in.
 
-use crate::icons::{ICON_CLOSE, ICON_QUESTION_MARK, ICON_SQUARE};
+use crate::icons::ICON_CLOSE;
 use crate::theme::{self, colors};
 use crate::widgets::{self, paint_icon};
 use backlot_document::{Rule, TileSet};
@@ -95,15 +95,7 @@ pub fn editor(ui: &mut Ui, rule: &mut Rule, set: &TileSet, demand: &mut i32) {
     });
     ui.spacing_mut().item_spacing.y = 0.0;
     for (offered, name, color) in demands(ui, set) {
-        if widgets::list_row(
-            ui,
-            if offered >= Rule::GROUP { ICON_QUESTION_MARK } else { ICON_SQUARE },
-            color,
-            &name,
-            offered == *demand,
-        )
-        .clicked()
-        {
+        if widgets::color_row(ui, color, &name, offered == *demand).clicked() {
             *demand = offered;
         }
     }

@@ -88,6 +88,11 @@ impl Terrains {
                         .for_each(|(id, _)| set.edit_tile(*id, |tile| tile.collision = Collision::Solid));
                     (self.current, self.laying) = ((add_set(set, layout.kind, tiles.into_iter()), 0), None);
                 });
+                cx.editor.take_terrain(backlot_model::TerrainPick {
+                    tile_set: path.clone(),
+                    set: self.current.0,
+                    terrain: 1,
+                });
             }
             return;
         }
