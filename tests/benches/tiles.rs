@@ -106,8 +106,11 @@ fn in_editor(side: &str, project: &Path) {
         let zoom = app.editor().eye().zoom;
         pans.push((frames(&mut app, PointerButton::Middle), zoom));
         strokes.push((frames(&mut app, PointerButton::Primary), zoom));
+        assert_eq!(app.editor().steps().0, 1, "the stroke paints");
+        app.ctrl(Key::Z);
         app.ctrl(Key::Equals);
     }
+
     for (work, times) in [("panning", pans), ("painting", strokes)] {
         let ((worst, _), zoom) = *times.iter().max_by(|a, b| a.0.0.total_cmp(&b.0.0)).unwrap();
         let slowest = times.iter().map(|((_, slowest), _)| *slowest).fold(0.0, f64::max);
@@ -120,18 +123,28 @@ fn in_editor(side: &str, project: &Path) {
 }
 
 /// The median and the longest CPU time of the UI thread, in milliseconds, over the frames of a drag there and back.
+///
+/// A frame runs as in the window, through to egui's triangles, and without the tree that the test harness has built for
+/// finding widgets.
 fn frames(app: &mut Driver, button: PointerButton) -> (f64, f64) {
-    let start = app.rect("Viewport").center();
-    app.button(start, button, true);
-    let frame = |step: i32| {
-        let away = (20 - (step - 20).abs()) as f32;
-        app.0.input_mut().events.push(Event::PointerMoved(start + egui::vec2(10.0, 4.0) * away));
+    let (start, ctx, mut window) = (app.rect("Viewport").center(), app.0.ctx.clone(), eframe::Frame::_new_kittest());
+    let mut frame = |event: Event| {
+        let input = egui::RawInput { events: vec![event], screen_rect: Some(ctx.content_rect()), ..Default::default() };
         let clock = cpu_time::ThreadTime::now();
-        app.0.step();
+        let mut output = ctx.run_ui(input, |ui| eframe::App::ui(app.0.state_mut(), ui, &mut window));
+        std::hint::black_box(ctx.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point));
+        output.textures_delta.clear();
         clock.elapsed().as_secs_f64() * 1e3
     };
-    let times: Vec<f64> = (1..=40).map(frame).collect();
-    app.0.event(Event::PointerButton { pos: start, button, pressed: false, modifiers: Modifiers::NONE });
+    ctx.disable_accesskit();
+    let press = |pressed| Event::PointerButton { pos: start, button, pressed, modifiers: Modifiers::NONE };
+    for event in [Event::PointerMoved(start), Event::PointerMoved(start), press(true)] {
+        frame(event);
+    }
+    let away = |step: i32| start + egui::vec2(10.0, 4.0) * (20 - (step - 20).abs()) as f32;
+    let times: Vec<f64> = (1..=40).map(|step| frame(Event::PointerMoved(away(step)))).collect();
+    frame(press(false));
+    ctx.enable_accesskit();
     app.settle();
     (median(times.clone()), times.into_iter().fold(0.0, f64::max))
 }

@@ -139,6 +139,9 @@ impl Renderer {
         if far {
             self.far.draw(item, (cells, cell_pixels), clip, frame.assets, &mut self.textures, &mut self.batch);
         }
+        if far && item.tiles.stacked(cells).next().is_none() {
+            return;
+        }
         let mut pen = tiles::Pen::new(item, frame, clip, &mut self.textures, &mut self.batch);
         if !far {
             pen.grid(cells, corners);

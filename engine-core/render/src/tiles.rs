@@ -37,7 +37,7 @@ pub(crate) fn face<'a>(cell: Cell, item: &TilesItem, assets: &'a Document, secon
 pub(crate) struct Memo<T>(Vec<Option<(u32, T)>>);
 
 impl<T: Copy> Memo<T> {
-    const BITS: u32 = 11;
+    const BITS: u32 = 10;
 
     pub(crate) fn new() -> Self {
         Self(vec![None; 1 << Self::BITS])

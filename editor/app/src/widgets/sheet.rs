@@ -2,7 +2,7 @@
 
 use crate::pictures::Pictures;
 use crate::theme::{self, colors};
-use backlot_document::{CellRect, Collision, Document, TileId, TileSet};
+use backlot_document::{CellRect, Collision, Document, PixelRect, TileId, TileSet};
 use backlot_model::Ink;
 use egui::{Painter, Pos2, Rect, Response, Role, Sense, Ui, Vec2, vec2};
 use glam::{IVec2, ivec2};
@@ -60,7 +60,14 @@ impl Sheet {
             ui.allocate_painter(cell * vec2(count.x as f32, count.y as f32), Sense::click_and_drag());
         painter.rect_filled(response.rect, 0, colors(ui).field);
         let sheet = Self { response: super::named(response, Role::Grid, name), painter, count, cell, listed };
-        for (at, tile) in sheet.visible() {
+        // A sheet without gaps is one picture.
+        let whole = set.image.as_ref().filter(|_| set.grid.spacing == 0).and_then(|path| document.image(path));
+        if let Some(image) = whole {
+            let part =
+                PixelRect { position: glam::UVec2::splat(set.grid.margin), size: count.as_uvec2() * set.grid.size };
+            pictures.paint(&sheet.painter, image, part, sheet.response.rect);
+        }
+        for (at, tile) in sheet.visible().take_while(|_| whole.is_none()) {
             if let Some((image, part)) = set.picture(tile, document) {
                 match sheet.listed {
                     Some(_) => pictures.paint_within(&sheet.painter, image, part, sheet.rect(at).shrink(2.0)),
