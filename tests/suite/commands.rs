@@ -104,7 +104,7 @@ fn without_a_player_export_says_how_to_get_one_in_a_line() {
 #[test]
 fn the_player_links_neither_egui_nor_the_importers() {
     let mut tree = std::process::Command::new(env!("CARGO"));
-    tree.args(["tree", "--offline", "--package", "backlot-player", "--edges", "normal", "--prefix", "none"]);
+    tree.args(["tree", "--locked", "--package", "backlot-player", "--edges", "normal", "--prefix", "none"]);
     let crates = String::from_utf8(tree.current_dir(repository()).output().unwrap().stdout).unwrap();
     assert!(crates.contains("rapier2d") && !crates.contains("egui") && !crates.contains("backlot-import"), "{crates}");
 }
