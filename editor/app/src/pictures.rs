@@ -128,7 +128,7 @@ impl Pictures {
     }
 
     fn cover_of(&mut self, document: &Document) -> Option<RgbaImage> {
-        self.photograph(World::new(document, document.find_scene(None).ok()?)?)
+        self.photograph(World::named(document, None).ok()?)
     }
 
     fn cover(&mut self, key: &Path, make: impl FnOnce(&mut Self) -> Option<RgbaImage>) -> Option<TextureId> {

@@ -255,7 +255,7 @@ impl Editor {
         let first = || {
             let world = self.world()?;
             let seen = world.camera().and_then(|camera| self.camera_bounds(camera));
-            Some(Eye::framing(seen.map(|seen| seen.grown(16.0)).or(world.bounds())?, self.viewport))
+            Some(Eye::framing(seen.map(|seen| seen.grown(16.0)).or_else(|| world.bounds())?, self.viewport))
         };
         known.copied().or_else(first).unwrap_or(Eye { centre: vec2(160.0, 90.0), zoom: 2.0 })
     }

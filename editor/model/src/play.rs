@@ -20,7 +20,7 @@ impl Editor {
 
     /// Plays from the start scene, or from the one in view if the project names none that exists.
     pub(crate) fn play_game(&mut self) {
-        let start = self.document().find_scene(None).ok().and_then(|path| World::new(self.document(), path));
+        let start = World::named(self.document(), None).ok();
         self.start(start.or(self.world().cloned()).map(Game::new));
     }
 

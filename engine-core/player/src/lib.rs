@@ -70,8 +70,7 @@ impl Report {
 }
 
 pub fn play(document: &Document, options: &PlayOptions) -> Result<Report, PlayError> {
-    let path = document.find_scene(options.scene.as_deref())?;
-    let world = World::new(document, path).ok_or_else(|| Error::new(path, "this is not a scene"))?;
+    let world = World::named(document, options.scene.as_deref())?;
     let replay = match &options.input {
         Some(file) => {
             let bytes = std::fs::read(file).map_err(|error| Error::io(file, &error))?;

@@ -4,7 +4,7 @@ use crate::View;
 use crate::extent::{sprite_rect, tile_reach};
 use crate::generated::Generated;
 use backlot_document::components::{AutoTiles, Camera, Shape, Sprite, TileLayer, Transform};
-use backlot_document::{Asset, AssetPath, Bounds, CellRect, Change, Document, Entity, Id, Scene, Tiles};
+use backlot_document::{Asset, AssetPath, Bounds, CellRect, Change, Document, Entity, Error, Id, Result, Scene, Tiles};
 use glam::{UVec2, Vec2};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -19,6 +19,12 @@ pub struct World {
 }
 
 impl World {
+    /// The scene with that name or path, or the start scene if none is asked for.
+    pub fn named(document: &Document, scene: Option<&str>) -> Result<Self> {
+        let path = document.find_scene(scene)?;
+        Self::new(document, path).ok_or_else(|| Error::new(path, "this is not a scene"))
+    }
+
     /// `None` if the document has no such scene.
     pub fn new(document: &Document, path: &AssetPath) -> Option<Self> {
         let mut world = Self {

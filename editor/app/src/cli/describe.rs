@@ -2,20 +2,14 @@
 
 use super::{Outcome, open};
 use backlot_document::components::Sprite;
-use backlot_document::{Document, Error, Result};
 use backlot_player::Report;
 use backlot_sim::World;
 use serde_json::json;
 use std::path::Path;
 
-pub(super) fn world(document: &Document, scene: Option<&str>) -> Result<World> {
-    let path = document.find_scene(scene)?;
-    World::new(document, path).ok_or_else(|| Error::new(path, "this is not a scene"))
-}
-
 pub(super) fn info(project: &Path, scene: Option<&str>) -> Outcome {
     let document = open(project)?;
-    let world = world(&document, scene)?;
+    let world = World::named(&document, scene)?;
     let (name, entities) = (&world.scene().properties.name, || world.scene().entities());
     let cells: u64 = entities()
         .map(|entity| world.tiles(entity))

@@ -1,11 +1,11 @@
 //! `backlot render`.
 
-use super::{Outcome, describe, open};
+use super::{Outcome, open};
 use backlot_document::components::Camera;
 use backlot_document::{Bounds, Error, write_atomically};
 use backlot_player::Report;
 use backlot_render::{Gpu, Renderer};
-use backlot_sim::{Game, View};
+use backlot_sim::{Game, View, World};
 use glam::{UVec2, uvec2};
 use serde_json::json;
 use std::io::Cursor;
@@ -41,7 +41,7 @@ fn size(text: &str) -> Result<UVec2, &'static str> {
 
 pub(super) fn render(options: &Options) -> Outcome {
     let document = open(&options.project)?;
-    let mut game = Game::new(describe::world(&document, options.scene.as_deref())?);
+    let mut game = Game::new(World::named(&document, options.scene.as_deref())?);
     if let Some(name) = &options.camera {
         let camera =
             game.world().scene().descendants(None).find(|entity| entity.name == *name && entity.has::<Camera>());
