@@ -122,7 +122,8 @@ fn in_editor(side: &str, project: &Path) {
     }
 }
 
-/// The median and the longest CPU time of the UI thread, in milliseconds, over the frames of a drag there and back.
+/// The median and the longest CPU time of the UI thread, in milliseconds, over the frames of a drag there and back,
+/// its release and the frame after that.
 ///
 /// A frame runs as in the window, through to egui's triangles, and without the tree that the test harness has built for
 /// finding widgets.
@@ -142,8 +143,8 @@ fn frames(app: &mut Driver, button: PointerButton) -> (f64, f64) {
         frame(event);
     }
     let away = |step: i32| start + egui::vec2(10.0, 4.0) * (20 - (step - 20).abs()) as f32;
-    let times: Vec<f64> = (1..=40).map(|step| frame(Event::PointerMoved(away(step)))).collect();
-    frame(press(false));
+    let drag = (1..=40).map(|step| Event::PointerMoved(away(step)));
+    let times: Vec<f64> = drag.chain([press(false), Event::PointerMoved(start)]).map(frame).collect();
     ctx.enable_accesskit();
     app.settle();
     (median(times.clone()), times.into_iter().fold(0.0, f64::max))

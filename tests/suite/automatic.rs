@@ -235,3 +235,23 @@ fn a_wider_image_leaves_the_map_as_it_was() {
     });
     assert!(before == after);
 }
+
+#[test]
+fn a_large_layer_gets_its_tiles_bit_by_bit_from_the_view_outwards() {
+    let mut editor = with_rules(vec![rule([0, 0, 0, 0, 1, 0, 0, 0, 0], 1)]);
+    editor.set_tool(Tool::Rectangle);
+    editor.drag(cell(0, 0), cell(399, 299));
+    let (near, far) = (ivec2(10, 5), ivec2(399, 299));
+    assert!(editor.run_rules() > 0);
+    assert!(!shown(&editor).get(near).is_empty() && shown(&editor).get(far).is_empty());
+
+    editor.perform(Action::PlayScene);
+    let played = editor.playing().unwrap().runner.game().world();
+    assert_eq!(played.tiles(editor.tile_layer().unwrap()).count(), 400 * 300, "a game waits for all of them");
+    editor.perform(Action::Stop);
+
+    while editor.run_rules() > 0 {}
+    editor.preview_field("AutoTiles", "size", |_| [64, 64].into());
+    while editor.run_rules() > 0 {}
+    assert_eq!(shown(&editor).count(), 64 * 64, "what the old rules made outside is gone");
+}

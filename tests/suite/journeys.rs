@@ -234,7 +234,7 @@ fn every_component_has_its_rows_in_the_inspector() {
             assert!(
                 app.has(&field.label)
                     || app.has(&format!("Add to {}", field.label))
-                    || app.has(&format!("{} X", field.label)),
+                    || app.has(&format!("{} {}", field.label, field.parts.first().map_or("X", String::as_str))),
                 "{}.{}",
                 descriptor.name,
                 field.name

@@ -139,3 +139,38 @@ fn depth_sorting_puts_what_stands_lower_in_front() {
     };
     assert_eq!([22.0, 26.0].map(hero_shows), [false, true]);
 }
+
+#[test]
+fn a_layer_kept_on_the_gpu_is_the_sheets_pixels_and_follows_edits() {
+    let (mut editor, mut renderer) = (blank_layer(), renderer());
+    let view = View { centre: Vec2::splat(16.0), zoom: 1.0, size: uvec2(1280, 1280) };
+    let mut expected = RgbaImage::new(1280, 1280);
+    editor.set_tool(Tool::Rectangle);
+    for (column, row, from, to) in [(4, 2, -39, 40), (1, 1, -3, 33)] {
+        editor.take_stamp(backlot_model::Stamp::of(&tile_set(), [(glam::IVec2::ZERO, tile(column, row))]));
+        editor.drag(cell(from, from), cell(to, to));
+        for at in backlot_document::CellRect::spanning(glam::IVec2::splat(from), glam::IVec2::splat(to)).cells() {
+            imageops::replace(
+                &mut expected,
+                &sheet_tile(column, row),
+                (at.x as i64 + 39) * 16,
+                (at.y as i64 + 39) * 16,
+            );
+        }
+        assert!(renderer.capture(&editor.world().unwrap().tiles_frame(view)).unwrap().0 == expected);
+    }
+}
+
+#[test]
+fn a_far_view_that_was_panned_is_the_same_as_one_drawn_there_at_once() {
+    let (mut editor, mut renderer) = (blank_layer(), renderer());
+    editor.set_tool(Tool::Ellipse);
+    editor.drag(cell(-600, -300), cell(600, 300));
+    for (step, zoom) in (0..24).zip([1.0 / 16.0, 1.0 / 64.0, 1.0 / 2048.0].into_iter().cycle()) {
+        let view = View { centre: vec2(step as f32 * 390.0, step as f32 * 170.0), zoom, size: uvec2(200, 150) };
+        editor.set_tool(Tool::Eraser);
+        editor.drag(view.centre, view.centre + vec2(900.0, -300.0));
+        let frame = editor.world().unwrap().tiles_frame(view);
+        assert!(renderer.capture(&frame).unwrap().0 == capture(&frame), "step {step}");
+    }
+}

@@ -13,6 +13,7 @@ use backlot_document::check;
 use backlot_model::{Action, Editor, Scope};
 use egui::{Context, Key, ViewportCommand};
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 /// How the editor is started.
 #[derive(Default)]
@@ -88,7 +89,8 @@ impl App {
 
     /// Whether all work on other threads has been taken in.
     pub fn is_settled(&self) -> bool {
-        self.jobs.is_idle() && self.requests.is_empty()
+        let waiting = self.editor().and_then(Editor::world).is_some_and(|world| world.waiting_chunks() > 0);
+        self.jobs.is_idle() && self.requests.is_empty() && !waiting && !self.pictures.is_behind()
     }
 
     /// Where a point of the scene is on the screen.
@@ -291,6 +293,13 @@ impl App {
         }
     }
 
+    /// Gives a part of each frame to the automatic tiles that a large edit left waiting.
+    fn run_rules(&mut self) {
+        const SHARE: Duration = Duration::from_millis(8);
+        let (Some(project), start) = (&mut self.project, Instant::now()) else { return };
+        while project.editor.run_rules() > 0 && start.elapsed() < SHARE {}
+    }
+
     fn carry_out_requests(&mut self) {
         for request in std::mem::take(&mut self.requests) {
             self.ctx.request_repaint();
@@ -326,9 +335,14 @@ impl eframe::App for App {
             std::mem::take(&mut self.after_writing).into_iter().for_each(|waiting| waiting(self));
         }
         self.read_input(&ctx);
+        self.run_rules();
+        self.pictures.next_frame();
         shell::show(self, ui, frame.info().cpu_usage);
         dialogs::show(self, &ctx);
         self.settle(&ctx);
+        if self.editor().and_then(Editor::world).is_some_and(|world| world.waiting_chunks() > 0) {
+            ctx.request_repaint();
+        }
         self.carry_out_requests();
         self.update_title();
     }

@@ -31,6 +31,7 @@ impl App {
         self.remember_view();
         self.jobs.cancel(Kind::Quiet);
         self.project = project;
+        self.pictures.forget_project();
         if let Some(root) = self.project.as_ref().and_then(Project::root) {
             self.preferences.remember(root);
         }

@@ -57,11 +57,10 @@ pub fn of_action(action: Action) -> Icon {
         Action::FlipY => ICON_SWAP_VERT,
         Action::TurnRight => ICON_ROTATE_90_DEGREES_CW,
         Action::RandomBrush => ICON_CASINO,
-        Action::PlayGame => ICON_PLAY_ARROW,
-        Action::Stop => ICON_STOP,
+
         Action::Pause => ICON_PAUSE,
         Action::Step => ICON_SKIP_NEXT,
-        Action::Import => ICON_DOWNLOAD,
+
         _ => ICON_ADD,
     }
 }

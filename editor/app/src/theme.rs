@@ -27,8 +27,7 @@ const fn hex(rgb: u32) -> Color32 {
     Color32::from_rgb((rgb >> 16) as u8, (rgb >> 8) as u8, rgb as u8)
 }
 
-pub const AXIS_X: Color32 = hex(0xf2585b);
-pub const AXIS_Y: Color32 = hex(0x46b957);
+pub const AXES: [Color32; 3] = [hex(0xf2585b), hex(0x46b957), hex(0x4d94ff)];
 /// Outlines what is drawn over a scene, so that it shows on any art.
 pub const HALO: Color32 = Color32::from_black_alpha(150);
 pub const UNTINTED: Color32 = Color32::WHITE;
@@ -88,8 +87,8 @@ pub fn ink(ink: Ink) -> Color32 {
     match ink {
         Ink::Selection => DARK.accent,
         Ink::Hover => hex(0xf4f6fa),
-        Ink::AxisX => AXIS_X,
-        Ink::AxisY => AXIS_Y,
+        Ink::AxisX => AXES[0],
+        Ink::AxisY => AXES[1],
         Ink::Camera => hex(0xcfe6ff),
         Ink::Solid => hex(0x2fe0d0),
         Ink::Sensor => hex(0xd98cff),

@@ -90,15 +90,14 @@ impl Editor {
         self.follow(&[]);
     }
 
-    /// Takes back the open gesture. Returns whether there was one.
-    pub fn cancel(&mut self) -> bool {
-        let was_busy = self.is_busy() | self.tools.wanted.take().is_some();
+    /// Takes back the open gesture.
+    pub fn cancel(&mut self) {
+        self.tools.wanted = None;
         if let Some(open) = self.tools.gesture.take() {
             (self.selection, self.brush.marked) = (open.selection, open.marked);
         }
         let changes = self.history.cancel();
         self.follow(&changes);
-        was_busy
     }
 
     /// Whether Escape has something to take back: a gesture, or the wait for an entity to be picked.
@@ -162,6 +161,18 @@ impl Editor {
         if current != self.view.current {
             self.show(current);
         }
+    }
+
+    /// Makes a few more of the automatic tiles that a large edit left waiting. Returns how many chunks still wait.
+    pub fn run_rules(&mut self) -> usize {
+        if self.world().is_none_or(|world| world.waiting_chunks() == 0) {
+            return 0;
+        }
+        let centre = self.eye().centre;
+        let Some(Stage { world, index, .. }) = &mut self.stage else { return 0 };
+        world.run_rules(8, centre);
+        index.update(world, &world.ruled_layers().collect());
+        world.waiting_chunks()
     }
 
     // History
@@ -234,7 +245,7 @@ impl Editor {
     }
 
     fn show(&mut self, path: Option<AssetPath>) {
-        let world = path.as_ref().and_then(|path| World::new(self.document(), path));
+        let world = path.as_ref().and_then(|path| World::begin(self.document(), path));
         self.stage = world.map(|world| Stage { index: Index::new(&world), world, unindexed: Some(BTreeSet::new()) });
         self.view.tabs.extend(path.clone().filter(|path| !self.view.tabs.contains(path)));
         // Each scene has its own grid, which starts as that of its tiles.

@@ -1,6 +1,7 @@
 //! The built-in components. Their doc comments are the Inspector's tooltips and the reference page.
 //!
-//! Schema extensions: `x-kind` marks a reference, `x-unit` follows a number, `x-step` is its drag speed, and
+//! Schema extensions: `x-kind` marks a reference, `x-unit` follows a number, `x-step` is its drag speed, `x-parts`
+//! names the numbers of a pair that are no x and y, and
 //! `x-when` shows a field only while another has one of the listed values.
 
 use crate::{AssetPath, Color, Id};
@@ -113,7 +114,7 @@ component! {
         #[schemars(extend("x-kind" = "clip"))]
         clip: String = String::new(),
         /// The first and the last frame of the run.
-        #[schemars(with = "[u32; 2]", extend("x-step" = 0.1, "x-when" = { "clip": [""] }))]
+        #[schemars(with = "[u32; 2]", extend("x-step" = 0.1, "x-parts" = ["From", "To"], "x-when" = { "clip": [""] }))]
         frames: UVec2 = UVec2::ZERO,
         /// Frames a second.
         #[schemars(range(min = 0, max = 120), extend("x-unit" = " fps", "x-step" = 0.1, "x-when" = { "clip": [""] }))]
@@ -298,10 +299,10 @@ component! {
     /// Picks a character's sprite frames by what it is doing. Draw them facing right.
     Poses {
         /// The first and last frame while it stands.
-        #[schemars(with = "[u32; 2]", extend("x-step" = 0.1))]
+        #[schemars(with = "[u32; 2]", extend("x-step" = 0.1, "x-parts" = ["From", "To"]))]
         idle: UVec2 = UVec2::ZERO,
         /// The first and last frame while it runs.
-        #[schemars(with = "[u32; 2]", extend("x-step" = 0.1))]
+        #[schemars(with = "[u32; 2]", extend("x-step" = 0.1, "x-parts" = ["From", "To"]))]
         run: UVec2 = UVec2::ZERO,
         /// The frame while it rises.
         #[schemars(extend("x-step" = 0.1))]

@@ -91,14 +91,16 @@ pub struct Field {
     pub unit: String,
     /// How much a number changes for each point that the mouse drags it.
     pub step: f64,
+    /// What the numbers of a vector are called, if not x, y and z.
+    pub parts: Vec<String>,
     /// Other fields, each with the values for which this one matters.
     when: Value,
 }
 
 impl Field {
     pub(crate) fn plain(name: &str, kind: FieldKind, step: f64) -> Self {
-        let (doc, unit, when) = Default::default();
-        Self { name: name.into(), label: name.into(), default: kind.blank(), kind, step, doc, unit, when }
+        let (doc, unit, parts, when) = Default::default();
+        Self { name: name.into(), label: name.into(), default: kind.blank(), kind, step, doc, unit, parts, when }
     }
 
     /// Whether the field has any effect, given the values of all the fields.
@@ -131,6 +133,7 @@ impl Form {
                 default: defaults[name].clone(),
                 unit: schema["x-unit"].as_str().unwrap_or_default().to_owned(),
                 step: schema["x-step"].as_f64().unwrap_or(1.0),
+                parts: serde_json::from_value(schema["x-parts"].clone()).unwrap_or_default(),
                 when: schema["x-when"].clone(),
             })
         };

@@ -21,6 +21,11 @@ pub const EXTENSIONS: &[&str] = &[
     "tmx", "tmj", "json", "tsx", "tsj", "world", "ldtk", "ase", "aseprite", "png", "jpg", "jpeg", "bmp", "tga", "gif",
 ];
 
+/// Whether a file's name has one of the [`EXTENSIONS`].
+pub fn is_importable(file: &Path) -> bool {
+    source::ends_with(file, EXTENSIONS)
+}
+
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Imported {

@@ -4,6 +4,7 @@ use crate::textures::{Texture, TextureKey};
 use backlot_document::PixelRect;
 use glam::{Affine2, UVec2, Vec2, Vec4, vec2};
 use std::ops::Range;
+use std::sync::Arc;
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
@@ -49,18 +50,43 @@ pub(crate) fn to_clip(size: UVec2) -> Affine2 {
     Affine2::from_translation(vec2(-1.0, 1.0)) * Affine2::from_scale(vec2(2.0, -2.0) / size.as_vec2())
 }
 
+/// Quads that stay on the GPU between frames.
+pub(crate) struct Kept {
+    pub buffer: wgpu::Buffer,
+    pub runs: Vec<(TextureKey, Range<u32>)>,
+}
+
 #[derive(Default)]
 pub(crate) struct Batch {
     pub quads: Vec<Quad>,
     pub runs: Vec<(TextureKey, Range<u32>)>,
+    /// Each with the number of runs that are drawn before it, and its index in `placements`.
+    pub kept: Vec<(usize, Arc<Kept>, usize)>,
+    /// The matrices that take kept quads to clip space.
+    pub placements: Vec<Affine2>,
     /// The first quad that is to be sorted.
-    sorted_from: usize,
+    sorted_from: Option<usize>,
 }
 
 impl Batch {
     pub(crate) fn clear(&mut self) {
         self.quads.clear();
         self.runs.clear();
+        self.kept.clear();
+        self.placements.clear();
+    }
+
+    pub(crate) fn place(&mut self, matrix: Affine2) -> usize {
+        self.placements.push(matrix);
+        self.placements.len() - 1
+    }
+
+    pub(crate) fn push_kept(&mut self, quads: Arc<Kept>, placement: usize) {
+        self.kept.push((self.runs.len(), quads, placement));
+    }
+
+    pub(crate) fn is_sorting(&self) -> bool {
+        self.sorted_from.is_some()
     }
 
     /// `matrix` takes the corners to clip space.
@@ -74,22 +100,23 @@ impl Batch {
     #[inline]
     fn add(&mut self, key: TextureKey, quad: Quad) {
         let index = self.quads.len() as u32;
+        let unbroken = self.kept.last().is_none_or(|(runs, ..)| *runs < self.runs.len());
         match self.runs.last_mut() {
-            Some((texture, run)) if *texture == key => run.end += 1,
+            Some((texture, run)) if *texture == key && unbroken => run.end += 1,
             _ => self.runs.push((key, index..index + 1)),
         }
         self.quads.push(quad);
     }
 
     pub(crate) fn begin_sorting(&mut self) {
-        self.sorted_from = self.quads.len();
+        self.sorted_from = Some(self.quads.len());
     }
 
     /// Orders the quads since `begin_sorting` by their lowest point, keeping the order of those that are level.
     pub(crate) fn end_sorting(&mut self) {
-        let from = self.sorted_from as u32;
+        let from = self.sorted_from.take().unwrap_or(self.quads.len()) as u32;
         let keys = self.runs.iter().flat_map(|(key, run)| (run.start.max(from)..run.end).map(|_| *key));
-        let mut quads: Vec<_> = keys.zip(self.quads.drain(self.sorted_from..)).collect();
+        let mut quads: Vec<_> = keys.zip(self.quads.drain(from as usize..)).collect();
         self.runs.retain_mut(|(_, run)| {
             run.end = run.end.min(from);
             run.start < run.end

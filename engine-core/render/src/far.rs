@@ -5,8 +5,8 @@
 
 use crate::batch::{Batch, UNIT_CORNERS, tint_bytes};
 use crate::textures::{PLACEHOLDER_COLOR, TextureKey, Textures, premultiplied};
-use crate::tiles::{Face, Memo, face};
-use backlot_document::{Asset, AssetPath, Cell, CellRect, Document, Id, PixelRect, REGION, Region, Tiles};
+use crate::tiles::{Face, Memo, face, sources};
+use backlot_document::{Asset, CHUNK, Cell, CellRect, Document, Id, PixelRect, REGION, Region};
 use backlot_sim::TilesItem;
 use glam::{Affine2, IVec2, UVec2, uvec2};
 use std::collections::{BTreeMap, HashMap};
@@ -14,13 +14,16 @@ use std::sync::Arc;
 
 /// Texels along a page. At level 0 a page is one region.
 const PAGE: i32 = REGION;
+/// Chunks along a region; a `u64` has a bit for each of its chunks.
+const CHUNKS: i32 = REGION / CHUNK;
 /// Frames for which a page is kept without being drawn.
 const KEPT_FRAMES: u64 = 120;
 
 struct Page {
     texture: TextureKey,
-    /// What the texture shows, by first cell. A region is drawn when it first comes into view.
-    regions: HashMap<IVec2, Arc<Region>>,
+    /// What the texture shows, by first cell: a region, and a bit for each of its chunks that is up to date. A chunk is
+    /// drawn when it first comes into view.
+    regions: HashMap<IVec2, (Arc<Region>, u64)>,
     last_used: u64,
 }
 
@@ -90,17 +93,22 @@ impl Far {
             let first = IVec2::new(key.2, key.1) * span;
             let mut color = |cell| layer.colors.get(cell, || mean_color(face(cell, item, assets, 0.0)));
             let gone = page.regions.extract_if(|origin, _| in_view(origin) && !regions.contains_key(origin));
-            let mut differences: Vec<_> = gone.map(|(origin, _)| (origin, None)).collect();
+            let mut differences: Vec<_> = gone.map(|(origin, _)| (origin, None, u64::MAX)).collect();
             for (origin, region) in regions {
-                if !page.regions.get(&origin).is_some_and(|drawn| Arc::ptr_eq(drawn, region)) {
-                    page.regions.insert(origin, region.clone());
-                    differences.push((origin, Some(&**region)));
+                let (drawn, current) = page.regions.entry(origin).or_insert_with(|| (region.clone(), 0));
+                if !Arc::ptr_eq(drawn, region) {
+                    *current &= !differing(drawn, region);
+                    *drawn = region.clone();
                 }
+                let stale = chunk_bits(cells, origin) & !*current;
+                differences.extend((stale != 0).then_some((origin, Some(&**region), stale)));
+                *current |= stale;
             }
-            for (origin, region) in differences {
-                let side = (REGION >> level) as u32;
-                let rect = PixelRect { position: ((origin - first) >> level).as_uvec2(), size: UVec2::splat(side) };
-                textures.write(page.texture, rect, texels(region, level, &mut color).as_flattened());
+            for (origin, region, stale) in differences {
+                let Some(part) = cells_of(stale, level) else { continue };
+                let position = ((origin + part.min - first) >> level).as_uvec2();
+                let rect = PixelRect { position, size: (part.size() >> level).as_uvec2() };
+                textures.write(page.texture, rect, texels(region, part, level, &mut color).as_flattened());
             }
             page.last_used = textures.frame;
             let corners = UNIT_CORNERS.map(|unit| first.as_vec2() + unit * span.as_vec2());
@@ -109,18 +117,48 @@ impl Far {
     }
 }
 
-fn sources(tiles: &Tiles, assets: &Document) -> Vec<Option<Asset>> {
-    let images = tiles.sets().iter().filter_map(|path| assets.tile_set(path)).flat_map(|set| set.images());
-    tiles.sets().iter().chain(images).map(|path: &AssetPath| assets.asset(path).cloned()).collect()
+/// A bit for each chunk of the region at `origin` that holds some of `cells`, row by row.
+fn chunk_bits(cells: CellRect, origin: IVec2) -> u64 {
+    let Some(seen) = cells.intersection(CellRect { min: origin, max: origin + REGION - 1 }) else { return 0 };
+    let (min, max) = ((seen.min - origin) / CHUNK, (seen.max - origin) / CHUNK);
+    let row = (2u64 << max.x) - (1 << min.x);
+    (min.y..=max.y).fold(0, |bits, y| bits | row << (y * CHUNKS))
 }
 
-fn texels(region: Option<&Region>, level: u32, color: &mut impl FnMut(Cell) -> [u8; 4]) -> Vec<[u8; 4]> {
-    let (side, stride) = ((REGION >> level) as usize, 1 << level);
-    let mut texels = vec![[0; 4]; side * side];
-    for (at, chunk) in region.into_iter().flat_map(Region::chunks).filter(|(at, _)| at % stride as i32 == IVec2::ZERO) {
-        let (left, top) = ((at.x >> level) as usize, (at.y >> level) as usize);
+fn bit(chunk: IVec2) -> u64 {
+    1 << (chunk / CHUNK).dot(IVec2::new(1, CHUNKS))
+}
+
+/// The chunks that are not the very same in two regions.
+fn differing(a: &Region, b: &Region) -> u64 {
+    let mut held = [[std::ptr::null(); (CHUNKS * CHUNKS) as usize]; 2];
+    for (held, region) in held.iter_mut().zip([a, b]) {
+        region.chunks().for_each(|(at, chunk)| held[bit(at).ilog2() as usize] = Arc::as_ptr(chunk));
+    }
+    held[0].iter().zip(held[1]).rev().fold(0, |bits, (a, b)| bits << 1 | u64::from(*a != b))
+}
+
+/// The cells, counted from a region's first, that hold some chunks and make whole texels.
+fn cells_of(chunks: u64, level: u32) -> Option<CellRect> {
+    let places = (0..CHUNKS * CHUNKS).filter(|index| chunks >> index & 1 == 1);
+    let all = places.map(|index| IVec2::new(index % CHUNKS, index / CHUNKS) * CHUNK);
+    let CellRect { min, max } = all.map(|min| CellRect { min, max: min + CHUNK - 1 }).reduce(CellRect::union)?;
+    Some(CellRect { min: min >> level << level, max: max | ((1 << level) - 1) })
+}
+
+fn texels(
+    region: Option<&Region>,
+    cells: CellRect,
+    level: u32,
+    color: &mut impl FnMut(Cell) -> [u8; 4],
+) -> Vec<[u8; 4]> {
+    let (size, stride) = ((cells.size() >> level).as_usizevec2(), 1 << level);
+    let mut texels = vec![[0; 4]; size.x * size.y];
+    let sampled = |(at, _): &(IVec2, _)| at % stride as i32 == IVec2::ZERO && cells.contains(*at);
+    for (at, chunk) in region.into_iter().flat_map(Region::chunks).filter(sampled) {
+        let first = ((at - cells.min) >> level).as_usizevec2();
         for (y, row) in chunk.rows().step_by(stride).enumerate() {
-            let line = &mut texels[(top + y) * side + left..];
+            let line = &mut texels[(first.y + y) * size.x + first.x..];
             for (texel, cell) in line.iter_mut().zip(row.iter().step_by(stride)).filter(|(_, cell)| !cell.is_empty()) {
                 *texel = color(*cell);
             }

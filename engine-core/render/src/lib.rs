@@ -1,9 +1,11 @@
 //! Draws a frame of the world into a texture, with wgpu. It knows nothing of windows or egui.
 
 mod batch;
+mod buffers;
 mod capture;
 mod far;
 mod gpu;
+mod near;
 mod renderer;
 mod text;
 mod textures;

@@ -1,7 +1,7 @@
 // Textured quads. Colours stay sRGB-encoded throughout, so that 2D blends as paint programs do.
 
 struct Quad {
-    // Corners in clip space: the picture's top left and top right, then its bottom left and bottom right.
+    // Corners: the picture's top left and top right, then its bottom left and bottom right.
     @location(0) top: vec4f,
     @location(1) bottom: vec4f,
     // Position and size on the texture, in texels.
@@ -18,6 +18,14 @@ struct Varyings {
 
 @group(0) @binding(0) var picture: texture_2d<f32>;
 
+// Takes the corners to clip space: the x and y axes, then the origin.
+struct Placement {
+    axes: vec4f,
+    origin: vec4f,
+}
+
+@group(1) @binding(0) var<uniform> placement: Placement;
+
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, quad: Quad) -> Varyings {
     let right = (index & 1u) == 1u;
@@ -25,7 +33,8 @@ fn vertex(@builtin(vertex_index) index: u32, quad: Quad) -> Varyings {
     let edge = select(quad.top, quad.bottom, lower);
     let source = vec4f(quad.source);
     var out: Varyings;
-    out.position = vec4f(select(edge.xy, edge.zw, right), 0.0, 1.0);
+    let corner = select(edge.xy, edge.zw, right);
+    out.position = vec4f(placement.axes.xy * corner.x + placement.axes.zw * corner.y + placement.origin.xy, 0.0, 1.0);
     // The nudge settles pixels that fall exactly between two texels the same way across a whole sprite.
     out.texel = source.xy + source.zw * vec2f(f32(right), f32(lower)) + 0.002;
     out.limits = vec4f(source.xy, source.xy + source.zw - 1.0);

@@ -1,7 +1,9 @@
 //! The renderer: one pipeline of textured quads.
 
 use crate::batch::{Batch, Quad, UNIT_CORNERS, tint_bytes, to_clip};
+use crate::buffers::{Growing, Uniforms};
 use crate::far::Far;
+use crate::near::Near;
 use crate::textures::{Textures, create_texture};
 use crate::{text, tiles};
 use backlot_document::{Bounds, CellRect};
@@ -28,9 +30,12 @@ pub struct Renderer {
     pub(crate) queue: wgpu::Queue,
     format: wgpu::TextureFormat,
     pipeline: wgpu::RenderPipeline,
-    buffers: Vec<wgpu::Buffer>,
+    buffers: Vec<Growing>,
+    /// Those of the batch, after one that changes nothing.
+    placements: Uniforms,
     textures: Textures,
     far: Far,
+    near: Near,
     batch: Batch,
 }
 
@@ -40,10 +45,10 @@ impl Renderer {
 
     /// `format` is that of the targets, and not an sRGB one: the colours are already encoded.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, format: wgpu::TextureFormat) -> Self {
-        let textures = Textures::new(device, queue);
+        let (textures, placements) = (Textures::new(device, queue), Uniforms::new(device));
         let module = device.create_shader_module(wgpu::include_wgsl!("quad.wgsl"));
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(&textures.layout)],
+            bind_group_layouts: &[Some(&textures.layout), Some(&placements.layout)],
             ..Default::default()
         });
         let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
@@ -68,8 +73,19 @@ impl Renderer {
             multiview_mask: None,
             cache: None,
         });
-        let (buffers, far, batch) = Default::default();
-        Self { device: device.clone(), queue: queue.clone(), format, pipeline, buffers, textures, far, batch }
+        let (buffers, far, near, batch) = Default::default();
+        Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            format,
+            pipeline,
+            buffers,
+            placements,
+            textures,
+            far,
+            near,
+            batch,
+        }
     }
 
     /// The longest side that a target can have.
@@ -99,6 +115,7 @@ impl Renderer {
     pub fn prepare(&mut self, frame: &Frame) {
         self.textures.next_frame();
         self.far.forget_unused(&mut self.textures);
+        self.near.forget_unused(self.textures.frame);
         self.batch.clear();
         let clip = to_clip(frame.view.size) * frame.view.matrix();
         for item in &frame.items {
@@ -136,14 +153,17 @@ impl Renderer {
         let scale = frame.view.zoom * item.matrix.matrix2.determinant().abs().sqrt();
         let cell_pixels = scale * item.layer.lattice().matrix().matrix2.determinant().abs().sqrt();
         let far = cells.area() > NEAR_CELLS && cell_pixels < NEAR_PIXELS && scale < 1.0;
+        let kept = !far && !self.batch.is_sorting() && Near::suits(item, cells, frame);
         if far {
             self.far.draw(item, (cells, cell_pixels), clip, frame.assets, &mut self.textures, &mut self.batch);
+        } else if kept {
+            self.near.draw((item, cells), (frame, clip), &self.device, &mut self.textures, &mut self.batch);
         }
-        if far && item.tiles.stacked(cells).next().is_none() {
+        if (far || kept) && item.tiles.stacked(cells).next().is_none() {
             return;
         }
         let mut pen = tiles::Pen::new(item, frame, clip, &mut self.textures, &mut self.batch);
-        if !far {
+        if !far && !kept {
             pen.grid(cells, corners);
         }
         pen.stacked(cells, far);
@@ -151,18 +171,13 @@ impl Renderer {
 
     fn upload(&mut self) {
         for (index, quads) in self.batch.quads.chunks(QUADS_PER_BUFFER).enumerate() {
-            let bytes: &[u8] = bytemuck::cast_slice(quads);
-            if self.buffers.get(index).is_none_or(|buffer| buffer.size() < bytes.len() as u64) {
-                self.buffers.truncate(index);
-                self.buffers.push(self.device.create_buffer(&wgpu::BufferDescriptor {
-                    label: Some("quads"),
-                    size: bytes.len().next_power_of_two() as u64,
-                    usage: wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST,
-                    mapped_at_creation: false,
-                }));
+            if index == self.buffers.len() {
+                self.buffers.push(Growing::new(&self.device, wgpu::BufferUsages::VERTEX, 1 << 12));
             }
-            self.queue.write_buffer(&self.buffers[index], 0, bytes);
+            self.buffers[index].write(&self.device, &self.queue, bytemuck::cast_slice(quads));
         }
+        let placements = [&Affine2::IDENTITY].into_iter().chain(&self.batch.placements);
+        self.placements.write(&self.device, &self.queue, placements.map(Affine2::to_cols_array));
     }
 
     fn submit(&self, frame: &Frame, target: &wgpu::TextureView) -> Stats {
@@ -178,23 +193,40 @@ impl Renderer {
             })],
             ..Default::default()
         });
-        pass.set_pipeline(&self.pipeline);
-        let mut stats = Stats { triangles: 2 * self.batch.quads.len() as u64, draw_calls: 0 };
-        for (key, run) in &self.batch.runs {
-            let Some(texture) = self.textures.get(*key) else { continue };
-            pass.set_bind_group(0, &texture.binding, &[]);
-            let (mut next, end) = (run.start as usize, run.end as usize);
-            while next < end {
-                // WebGL2 cannot start a draw at a later instance, so the buffer is bound from there instead.
-                let (buffer, first) = (&self.buffers[next / QUADS_PER_BUFFER], next % QUADS_PER_BUFFER);
-                let count = (end - next).min(QUADS_PER_BUFFER - first);
-                pass.set_vertex_buffer(0, buffer.slice((first * size_of::<Quad>()) as u64..));
-                pass.draw(0..4, 0..count as u32);
-                (next, stats.draw_calls) = (next + count, stats.draw_calls + 1);
-            }
-        }
+        let stats = self.draw_quads(&mut pass);
         drop(pass);
         self.queue.submit([encoder.finish()]);
+        stats
+    }
+
+    fn draw_quads(&self, pass: &mut wgpu::RenderPass) -> Stats {
+        pass.set_pipeline(&self.pipeline);
+        let (mut stats, mut kept) = (Stats::default(), self.batch.kept.iter().peekable());
+        let mut draw = |key, buffer: &wgpu::Buffer, first: usize, count: usize, placement| {
+            let Some(texture) = self.textures.get(key) else { return };
+            pass.set_bind_group(0, &texture.binding, &[]);
+            self.placements.choose(pass, 1, placement);
+            // WebGL2 cannot start a draw at a later instance, so the buffer is bound from there instead.
+            pass.set_vertex_buffer(0, buffer.slice((first * size_of::<Quad>()) as u64..));
+            pass.draw(0..4, 0..count as u32);
+            stats.triangles += 2 * count as u64;
+            stats.draw_calls += 1;
+        };
+        for index in 0..=self.batch.runs.len() {
+            while let Some((_, quads, placement)) = kept.next_if(|(runs, ..)| *runs <= index) {
+                for (key, run) in &quads.runs {
+                    draw(*key, &quads.buffer, run.start as usize, run.len(), placement + 1);
+                }
+            }
+            let Some((key, run)) = self.batch.runs.get(index) else { break };
+            let (mut next, end) = (run.start as usize, run.end as usize);
+            while next < end {
+                let first = next % QUADS_PER_BUFFER;
+                let count = (end - next).min(QUADS_PER_BUFFER - first);
+                draw(*key, &self.buffers[next / QUADS_PER_BUFFER].buffer, first, count, 0);
+                next += count;
+            }
+        }
         stats
     }
 }

@@ -1,6 +1,7 @@
 //! Textures on the GPU: uploaded when first drawn, and dropped when long unused.
 
 use crate::batch::Source;
+use crate::buffers::{bind_group, bind_group_layout, texture_binding};
 use backlot_document::{Image, PixelRect};
 use glam::{UVec2, uvec2};
 use image::{Rgba, RgbaImage, imageops};
@@ -67,19 +68,8 @@ pub(crate) fn premultiplied([r, g, b, a]: [u8; 4]) -> [u8; 4] {
 
 impl Textures {
     pub(crate) fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
-        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-            label: None,
-            entries: &[wgpu::BindGroupLayoutEntry {
-                binding: 0,
-                visibility: wgpu::ShaderStages::FRAGMENT,
-                ty: wgpu::BindingType::Texture {
-                    sample_type: wgpu::TextureSampleType::Float { filterable: false },
-                    view_dimension: wgpu::TextureViewDimension::D2,
-                    multisampled: false,
-                },
-                count: None,
-            }],
-        });
+        let layout =
+            bind_group_layout(device, &[texture_binding(wgpu::TextureSampleType::Float { filterable: false })]);
         Self { layout, frame: 0, device: device.clone(), queue: queue.clone(), loaded: HashMap::new() }
     }
 
@@ -90,6 +80,11 @@ impl Textures {
     pub(crate) fn next_frame(&mut self) {
         self.frame += 1;
         self.loaded.retain(|_, texture| texture.last_used + KEPT_FRAMES >= self.frame);
+    }
+
+    /// Counts a texture as drawn in this frame.
+    pub(crate) fn keep(&mut self, key: TextureKey) {
+        self.loaded.get_mut(&key).into_iter().for_each(|texture| texture.last_used = self.frame);
     }
 
     pub(crate) fn forget(&mut self, key: TextureKey) {
@@ -163,8 +158,7 @@ fn allocate(device: &wgpu::Device, layout: &wgpu::BindGroupLayout, size: UVec2) 
     let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
     let texture = create_texture(device, size, wgpu::TextureFormat::Rgba8Unorm, usage);
     let view = texture.create_view(&wgpu::TextureViewDescriptor::default());
-    let entries = [wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) }];
-    let binding = device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries });
+    let binding = bind_group(device, layout, vec![wgpu::BindingResource::TextureView(&view)]);
     Texture { binding, size, shrink: 1, texture, last_used: 0 }
 }
 

@@ -3,7 +3,7 @@
 use crate::batch::{Batch, Source, tint_bytes};
 use crate::textures::Textures;
 use backlot_document::components::{DrawOrder, Orientation};
-use backlot_document::{Bounds, Cell, CellRect, Color, Document, Image, Lattice, PixelRect, Timed};
+use backlot_document::{Asset, Bounds, Cell, CellRect, Color, Document, Image, Lattice, PixelRect, Tiles, Timed};
 use backlot_sim::{Frame, TilesItem, tile_corners, tile_reach};
 use glam::{Affine2, IVec2, Vec2, ivec2, vec2};
 
@@ -33,6 +33,12 @@ pub(crate) fn face<'a>(cell: Cell, item: &TilesItem, assets: &'a Document, secon
     }
 }
 
+/// The tile sets and images that a layer's looks come from.
+pub(crate) fn sources(tiles: &Tiles, assets: &Document) -> Vec<Option<Asset>> {
+    let images = tiles.sets().iter().filter_map(|path| assets.tile_set(path)).flat_map(|set| set.images());
+    tiles.sets().iter().chain(images).map(|path| assets.asset(path).cloned()).collect()
+}
+
 /// Remembers what was found for each tile, since most cells repeat a few of them.
 pub(crate) struct Memo<T>(Vec<Option<(u32, T)>>);
 
@@ -60,6 +66,7 @@ struct Look {
     /// From the top left of the cell's box to the bottom left of the picture.
     foot: Vec2,
     tint: [u8; 4],
+    animated: bool,
 }
 
 /// The cells whose tiles may show in an area of the scene, and the corners of their boxes that can.
@@ -84,6 +91,8 @@ pub(crate) struct Pen<'a> {
     lattice: Lattice,
     matrix: Affine2,
     looks: Memo<Option<Look>>,
+    /// Whether it has drawn an animated tile.
+    animated: bool,
 }
 
 impl<'a> Pen<'a> {
@@ -102,7 +111,13 @@ impl<'a> Pen<'a> {
             lattice: item.layer.lattice(),
             matrix: to_clip * item.matrix,
             looks: Memo::new(),
+            animated: false,
         }
+    }
+
+    /// Hands over what it has drawn, and whether any of that is animated.
+    pub(crate) fn take(&mut self) -> (Batch, bool) {
+        (std::mem::take(self.batch), std::mem::take(&mut self.animated))
     }
 
     #[inline]
@@ -111,21 +126,29 @@ impl<'a> Pen<'a> {
         let look = self.looks.get(cell, || {
             let (size, tint) = (lattice.cell_size(), tint_bytes(item.tint));
             let foot = vec2(0.0, size.y);
+            let set = item.tiles.sets().get(cell.slot()).and_then(|path| frame.assets.tile_set(path));
+            let animated = set.is_some_and(|set| set.tile(cell.tile()).animation.len() > 1);
             Some(match face(cell, item, frame.assets, frame.seconds) {
                 Face::Picture(image, rect, offset) => Look {
                     source: textures.picture(Some((image, rect))),
                     size: rect.size.as_vec2(),
                     foot: foot + offset.as_vec2(),
                     tint,
+                    animated,
                 },
-                Face::Value(color) => {
-                    Look { source: textures.white(), size, foot, tint: tint_bytes(item.tint * color.to_unit()) }
-                }
-                Face::Missing => Look { source: textures.picture(None), size, foot, tint },
+                Face::Value(color) => Look {
+                    source: textures.white(),
+                    size,
+                    foot,
+                    tint: tint_bytes(item.tint * color.to_unit()),
+                    animated,
+                },
+                Face::Missing => Look { source: textures.picture(None), size, foot, tint, animated },
                 Face::Nothing => return None,
             })
         });
-        let Some(Look { source, size, foot, mut tint }) = look else { return };
+        let Some(Look { source, size, foot, mut tint, animated }) = look else { return };
+        self.animated |= animated;
         if alpha != u8::MAX {
             tint[3] = ((u16::from(tint[3]) * u16::from(alpha) + 127) / 255) as u8;
         }

@@ -58,7 +58,8 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new(world: World) -> Self {
+    pub fn new(mut world: World) -> Self {
+        world.run_rules(usize::MAX, Vec2::ZERO);
         fn having<T: ComponentType>(world: &World) -> impl Iterator<Item = (Id, &T)> {
             world.scene().descendants(None).filter_map(|entity| Some((entity.id, entity.get::<T>()?)))
         }
@@ -167,15 +168,10 @@ impl Game {
 
     fn follow(&mut self, at_once: bool) {
         let Some((id, camera)) = self.camera.and_then(|id| Some((id, self.component::<Camera>(id)?))) else { return };
-        // A camera cannot catch up with something that it carries.
-        let apart = |target: &Id| self.world.scene().lineage(*target).all(|above| above.id != id);
-        let Some(target) = camera.follow.filter(|target| self.world.scene().get(*target).is_some()).filter(apart)
-        else {
-            return;
-        };
+        let Some(goal) = self.world.camera_goal(id) else { return };
         let dt = self.world.assets().settings().tick();
         let share = if at_once { 1.0 } else { dt / (camera.smoothing.max(0.0) + dt) };
-        let position = self.world.position(id).lerp(self.world.position(target) + camera.offset, share);
+        let position = self.world.position(id).lerp(goal, share);
         self.world.set_position(id, position);
     }
 
@@ -231,16 +227,10 @@ impl Game {
 
     fn view(&self, size: UVec2, transform: &dyn Fn(&Entity) -> Transform) -> Option<View> {
         let id = self.camera?;
-        let zoom = size.y as f32 / self.component::<Camera>(id)?.height.max(1.0);
+
         let lineage = self.world.scene().lineage(id);
-        let mut centre = lineage.fold(Vec2::ZERO, |point, entity| transform(entity).matrix().transform_point2(point));
-        if let Some(limits) = self.camera_limits {
-            let half = size.as_vec2() / zoom / 2.0;
-            let slack = (limits.size().x / 2.0 - half.x).max(0.0);
-            centre.x = centre.x.max(limits.centre().x - slack).min(limits.centre().x + slack);
-            centre.y = centre.y.min(limits.max.y - half.y);
-        }
-        Some(View { centre, zoom, size })
+        let centre = lineage.fold(Vec2::ZERO, |point, entity| transform(entity).matrix().transform_point2(point));
+        Some(crate::camera::view(self.component(id)?, centre, self.camera_limits, size))
     }
 
     fn text(&self, id: Id) -> Option<Text> {

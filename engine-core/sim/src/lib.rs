@@ -1,5 +1,6 @@
 //! The running world. It has no GPU, clock or file access, and the same input always gives the same game.
 
+mod camera;
 mod character;
 mod extent;
 mod frame;

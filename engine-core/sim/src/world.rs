@@ -27,6 +27,13 @@ impl World {
 
     /// `None` if the document has no such scene.
     pub fn new(document: &Document, path: &AssetPath) -> Option<Self> {
+        let mut world = Self::begin(document, path)?;
+        world.run_rules(usize::MAX, Vec2::ZERO);
+        Some(world)
+    }
+
+    /// The same, but a large layer's automatic tiles wait for [`World::run_rules`], as they do after a large edit.
+    pub fn begin(document: &Document, path: &AssetPath) -> Option<Self> {
         let mut world = Self {
             assets: document.without_scenes(),
             path: path.clone(),
@@ -87,6 +94,19 @@ impl World {
             *generated = entity.and_then(|entity| Generated::of(entity, &self.scene, &self.assets, generated.take()));
             entity.is_some()
         });
+    }
+
+    /// How many chunks wait for their automatic tiles.
+    pub fn waiting_chunks(&self) -> usize {
+        self.generated.values().flatten().map(Generated::waiting).sum()
+    }
+
+    /// Makes up to `most` of those for each layer, the nearest to a point of the scene first.
+    pub fn run_rules(&mut self, most: usize, near: Vec2) {
+        for (id, generated) in &mut self.generated {
+            let near = self.scene.matrix(Some(*id)).inverse().transform_point2(near);
+            generated.iter_mut().for_each(|generated| generated.work(most, near));
+        }
     }
 
     /// The tiles that a layer shows: those that its live rules make, or else its own.

@@ -28,16 +28,12 @@ pub struct Browser {
 }
 
 fn list(folder: &Path, wanted: &Wanted) -> Result<Vec<(Kind, String)>, Error> {
-    let importable = |path: &Path| {
-        path.extension()
-            .is_some_and(|ending| backlot_import::EXTENSIONS.iter().any(|known| ending.eq_ignore_ascii_case(known)))
-    };
     let entry = |entry: std::fs::DirEntry| {
         let (path, name) = (entry.path(), entry.file_name().into_string().ok().filter(|name| !name.starts_with('.'))?);
         match (path.is_dir(), wanted) {
             (true, Wanted::Project) if path.join(PROJECT_FILE).exists() => Some((Kind::Project, name)),
             (true, _) => Some((Kind::Folder, name)),
-            (false, Wanted::Imports) if importable(&path) => Some((Kind::File, name)),
+            (false, Wanted::Imports) if backlot_import::is_importable(&path) => Some((Kind::File, name)),
             _ => None,
         }
     };

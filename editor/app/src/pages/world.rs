@@ -60,7 +60,8 @@ impl WorldPage {
         );
         let painter = ui.painter_at(room);
         painter.rect_filled(room, 0, colors(ui).window);
-        let Some(all) = cards.iter().map(Card::area).reduce(Bounds::union) else { return &[] };
+        let all = cards.iter().map(Card::area).reduce(Bounds::union);
+        let Some(all) = all.filter(|_| self.eye.is_some() || !cx.pictures.is_behind()) else { return &[] };
         let size = vec2(room.width(), room.height());
         let eye = self.eye.get_or_insert(Eye {
             centre: all.centre(),

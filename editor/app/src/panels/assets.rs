@@ -129,7 +129,7 @@ pub fn paint_asset(ui: &Ui, cx: &mut Cx, path: &AssetPath, rect: Rect) {
         Some(Asset::Scene(_)) => {
             let half = 0.5 * 9.0 / 16.0 * rect.aspect_ratio();
             let middle = Rect::from_min_max(pos2(0.5 - half, 0.0), pos2(0.5 + half, 1.0));
-            let texture = cx.pictures.scene(cx.editor, path);
+            let texture = cx.pictures.thumbnail(cx.editor, path);
             return texture.into_iter().for_each(|texture| widgets::paint_texture(ui, texture, rect, middle));
         }
         Some(Asset::TileSet(set)) if set.holds_values() => {

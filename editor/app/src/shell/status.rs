@@ -33,6 +33,8 @@ pub fn show(app: &mut App, ui: &mut Ui, frame_time: Option<f32>) {
 
         let news =
             app.jobs.slow(Kind::Writing).map(|job| format!("{job}…")).or(app.console.news(ui.ctx()).map(str::to_owned));
+        let waiting = editor.world().map(|world| world.waiting_chunks()).filter(|chunks| *chunks > 0);
+        let news = waiting.map(|chunks| format!("Running the rules: {chunks} chunks to go")).or(news);
         let (text, color) =
             news.map_or((project.viewport.hint.join("   ·   "), colors.dim), |news| (news, colors.text));
         paint_text(

@@ -1,6 +1,6 @@
 //! The two bars above the viewport: the scenes' tabs, and the tool strip.
 
-use crate::icons::{ICON_ADD, ICON_CLOSE, ICON_GRID_4X4, ICON_VISIBILITY, ICON_ZOOM_IN};
+use crate::icons::{ICON_ADD, ICON_CLOSE, ICON_EXPAND_MORE, ICON_GRID_4X4, ICON_VISIBILITY, ICON_ZOOM_IN};
 use crate::pages::Page;
 use crate::project::Cx;
 use crate::theme::{self, colors};
@@ -55,14 +55,34 @@ pub fn tabs(ui: &mut Ui, cx: &mut Cx, page: &mut Option<Page>) {
             cx.action_button(ui, Action::WorldView);
         }
     };
-    egui::ScrollArea::horizontal().id_salt("tabs").show(ui, |ui| {
+    let bar = egui::ScrollArea::horizontal().id_salt("tabs").show(ui, |ui| {
         ui.allocate_ui_with_layout(
             vec2(ui.available_width(), theme::TAB_BAR),
             Layout::left_to_right(Align::Center),
             row,
         );
     });
+    if bar.content_size.x > bar.inner_rect.width() + 1.0 && cx.editor.playing().is_none() {
+        list_of_tabs(ui, cx, page, bar.inner_rect);
+    }
     rule(ui);
+}
+
+/// For a bar with more tabs than fit.
+fn list_of_tabs(ui: &mut Ui, cx: &mut Cx, page: &mut Option<Page>, bar: Rect) {
+    let end = bar.with_min_x(bar.right() - theme::TAB_BAR);
+    ui.painter().rect_filled(end, 0, colors(ui).panel);
+    egui::Popup::menu(&ui.place(end, IconButton::new(ICON_EXPAND_MORE, "All open scenes"))).show(|ui| {
+        egui::ScrollArea::vertical().max_height(400.0).show(ui, |ui| {
+            for path in cx.editor.tabs().to_vec() {
+                let name = cx.editor.document().scene(&path).map_or("", |scene| &scene.properties.name);
+                if widgets::menu_item(ui, name, "", Some(cx.editor.scene_path() == Some(&path)), true).clicked() {
+                    cx.editor.open_scene(&path);
+                    *page = None;
+                }
+            }
+        });
+    });
 }
 
 pub fn strip(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {

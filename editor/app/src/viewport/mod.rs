@@ -65,7 +65,7 @@ pub fn preview(ui: &mut Ui, cx: &mut Cx) {
     cx.editor.set_eye(eye);
     if let Some(world) = cx.editor.world() {
         let frame = world.frame(Lens::new(ui, cx, rect).view, Default::default());
-        ui.painter().image(cx.pictures.draw(&frame), rect, WHOLE, theme::UNTINTED);
+        ui.painter().image(cx.pictures.draw(&frame).0, rect, WHOLE, theme::UNTINTED);
     }
 }
 
@@ -154,7 +154,7 @@ impl Viewport {
             frame.items.push(Item::Sprite(world.sprite_item(&sprite, Affine2::from_translation(position), GHOST)));
         }
         let painter = ui.painter_at(rect);
-        painter.image(cx.pictures.draw(&frame), rect, WHOLE, theme::UNTINTED);
+        painter.image(cx.pictures.draw(&frame).0, rect, WHOLE, theme::UNTINTED);
         overlay::paint(ui, &painter, cx.editor, lens, &overlay.shapes);
 
         minimap::show(ui, cx, rect);

@@ -49,18 +49,30 @@ impl Number<'_> {
         field.inner
     }
 
-    fn axis(self, axis: usize) -> Self {
-        let (letter, color) = [("X", theme::AXIS_X), ("Y", theme::AXIS_Y)][axis];
-        let prefix = RichText::new(format!("{letter}  ")).font(theme::bold(theme::SMALL)).color(color);
+    /// A part that has a name of its own is no axis.
+    fn part(self, axis: usize, name: Option<&str>, ui: &Ui, gap: &str) -> Self {
+        let (letter, color) = name.map_or((["X", "Y", "Z"][axis], theme::AXES[axis]), |name| (name, colors(ui).dim));
+        let prefix = RichText::new(format!("{letter}{gap}")).font(theme::bold(theme::SMALL)).color(color);
         Self { drag: self.drag.prefix(prefix), name: format!("{} {letter}", self.name) }
     }
 }
 
-/// An x and a y that fill the row.
-pub fn vector(ui: &mut Ui, numbers: [Number; 2]) -> [Response; 2] {
-    let width = ((ui.available_width() - ui.spacing().item_spacing.x) / 2.0).floor();
-    let [x, y] = numbers;
-    [x.axis(0).show(ui, width), y.axis(1).show(ui, width)]
+/// An x, a y and maybe a z that fill the row.
+pub fn vector<'a>(ui: &mut Ui, numbers: impl IntoIterator<Item = Number<'a>>) -> Vec<Response> {
+    parts(ui, numbers.into_iter().collect(), &[])
+}
+
+/// The same, under other names if there are any.
+pub(super) fn parts(ui: &mut Ui, numbers: Vec<Number>, names: &[String]) -> Vec<Response> {
+    let (count, gap) = (numbers.len() as f32, if numbers.len() > 2 { " " } else { "  " });
+    if numbers.len() > 2 {
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (3.0, 4.0);
+    }
+    let width = ((ui.available_width() - ui.spacing().item_spacing.x * (count - 1.0)) / count).floor();
+    let show = |(axis, number): (usize, Number)| {
+        number.part(axis, names.get(axis).map(String::as_str), ui, gap).show(ui, width)
+    };
+    numbers.into_iter().enumerate().map(show).collect()
 }
 
 pub fn text(ui: &mut Ui, value: &mut String, name: &str, hint: &str) -> Response {

@@ -1,6 +1,6 @@
 //! Rows generated from a form: a widget for each kind of field.
 
-use super::{IconButton, checkbox, choice, from_right, named, number, row, text, vector};
+use super::{IconButton, checkbox, choice, from_right, named, number, row, text};
 use crate::icons::{ICON_ADD, ICON_CLOSE, ICON_COLORIZE};
 use crate::theme::{self, colors};
 use backlot_document::{AssetPath, Color, Document, Field, FieldKind, Form, Id, Image, Range, Scene};
@@ -143,7 +143,7 @@ fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize>, held: &[
                 number(value, name, range.min..=range.max, field.step)
                     .mixed(held.iter().any(|other| other[axis] != first[axis]))
             });
-            let responses = vector(ui, inputs);
+            let responses = super::fields::parts(ui, inputs.into(), &field.parts);
             let edited =
                 |axis: usize| Some((axis, new_number(&responses[axis], &first[axis], values[axis], *whole, *range)?));
             let (axis, rewrite) = edited(0).or_else(|| edited(1))?;

@@ -7,9 +7,8 @@ use backlot_document::components::TileLayer;
 use backlot_document::{Entity, Tiles};
 use glam::IVec2;
 
-/// Lifts the tiles in `area` and lays `stamp` down with its top left on `origin`.
-fn replace(tiles: &mut Tiles, area: &Area, stamp: &Stamp, origin: IVec2) {
-    erase(tiles, area);
+/// Lays `stamp` down with its top left on `origin`.
+fn lay(tiles: &mut Tiles, stamp: &Stamp, origin: IVec2) {
     let rect = backlot_document::CellRect { min: origin, max: origin + stamp.size() - 1 };
     Paint::new(stamp, tiles).apply(tiles, &Area::rectangle(rect), origin, 0);
 }
@@ -30,9 +29,9 @@ pub(crate) fn shifted(layer: &Entity, area: &Area, from: IVec2, to: IVec2) -> (E
         } else {
             Area::from_cells(area.cells().filter(|cell| lattice.step(*cell, from, to) == *by))
         };
-        part.bounds().into_iter().for_each(|bounds| {
-            replace(&mut moved.tiles, &Area::default(), &Stamp::capture(&layer.tiles, &part), bounds.min + by)
-        });
+        part.bounds()
+            .into_iter()
+            .for_each(|bounds| lay(&mut moved.tiles, &Stamp::capture(&layer.tiles, &part), bounds.min + by));
         covered = covered.union(&part.shifted(*by));
     }
     (moved, covered)
@@ -91,7 +90,11 @@ impl Editor {
         };
         let turned = stamp.turned(turn);
         let origin = bounds.min + (stamp.size() - turned.size()) / 2;
-        if self.edit_layer(action.label().into(), |layer| replace(&mut layer.tiles, &area, &turned, origin)) {
+        let replace = |layer: &mut Entity| {
+            erase(&mut layer.tiles, &area);
+            lay(&mut layer.tiles, &turned, origin);
+        };
+        if self.edit_layer(action.label().into(), replace) {
             self.brush.marked =
                 Area::from_cells(area.cells().map(|at| origin + turned_place(at - bounds.min, stamp.size(), turn)));
         }

@@ -60,6 +60,22 @@ fn paint_marks(sheet: &Sheet, at: IVec2, kind: TerrainKind, marks: Marks, color:
     }
 }
 
+/// How a layout lies on a sheet, to hold against one's own.
+fn diagram(ui: &mut Ui, layout: &SheetLayout) {
+    let size = egui::vec2(layout.columns as f32, layout.rows() as f32) * theme::ROW;
+    let (all, colors) = (ui.allocate_space(size).1, theme::colors(ui));
+    for (tile, marks) in layout.tiles(TileId::default(), 1) {
+        let corner = all.min + egui::vec2(tile.place().x as f32, tile.place().y as f32) * theme::ROW;
+        let square = Rect::from_min_size(corner, egui::Vec2::splat(theme::ROW - 1.0));
+        ui.painter().rect_filled(square, 0, colors.field);
+        let filled = |place: &usize| if layout.kind.uses(*place) { marks.0[*place] > 0 } else { *place == 4 };
+        (0..9)
+            .filter(filled)
+            .for_each(|place| _ = ui.painter().rect_filled(patch(square, layout.kind, place), 0, colors.accent));
+    }
+    dim(ui, format!("{} columns and {} rows", layout.columns, layout.rows()));
+}
+
 impl Terrains {
     pub fn hint(&self) -> &'static [&'static str] {
         match self.laying {
@@ -132,8 +148,7 @@ impl Terrains {
             let button = egui::Button::new(layout.name)
                 .selected(self.laying == Some(*layout))
                 .min_size(egui::vec2(ui.available_width(), theme::ROW));
-            if ui.add(button).on_hover_text(format!("{} columns and {} rows", layout.columns, layout.rows())).clicked()
-            {
+            if ui.add(button).on_hover_ui(|ui| diagram(ui, layout)).clicked() {
                 self.laying = Some(*layout).filter(|layout| self.laying != Some(*layout));
             }
         }

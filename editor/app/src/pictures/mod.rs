@@ -1,32 +1,53 @@
 //! The pictures that panels show: images as egui textures, and scenes drawn by the engine's renderer.
 
+mod thumbnails;
+
 use crate::theme;
-use backlot_document::{AssetPath, Bounds, Document, IdSource, Image, PixelRect, Scene, write_atomically};
+use backlot_document::{AssetPath, Bounds, Document, IdSource, Image, PixelRect, write_atomically};
 use backlot_model::{Editor, Template};
-use backlot_render::Renderer;
-use backlot_sim::{Focus, Frame, Game, View, World};
+use backlot_render::{Renderer, Stats};
+use backlot_sim::{Frame, World};
 use egui::{ColorImage, Context, Painter, Rect, TextureHandle, TextureId, TextureOptions, pos2, vec2};
 use egui_wgpu::RenderState;
-use glam::{UVec2, uvec2};
+use glam::UVec2;
 use image::RgbaImage;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Weak};
+use thumbnails::{COVER, Thumbnails};
 
-const COVER: UVec2 = uvec2(320, 180);
-const OVERVIEW_SIDE: f32 = 512.0;
 const COVER_FILE: &str = ".backlot/cover.png";
 /// Stays sharp when enlarged, and does not sparkle when shrunk.
 const PIXEL_ART: TextureOptions =
     TextureOptions { minification: egui::TextureFilter::Linear, ..TextureOptions::NEAREST };
 
-struct ScenePicture {
-    /// Tells whether the scene is still the one that was drawn, without making edits copy it.
-    scene: Weak<Scene>,
-    /// The tile sets and images that it was drawn with, at the editor's revision when that was last checked.
-    assets: (u64, Document),
-    texture: TextureHandle,
-    bounds: Bounds,
+/// A texture that the engine draws into and egui shows.
+struct Target {
+    view: wgpu::TextureView,
+    size: UVec2,
+    id: TextureId,
+}
+
+impl Target {
+    /// `old` itself, if it has that size.
+    fn fitting(
+        old: Option<Self>,
+        size: UVec2,
+        (renderer, state): (&Renderer, &RenderState),
+        filter: wgpu::FilterMode,
+    ) -> Self {
+        match old {
+            Some(old) if old.size == size => return old,
+            Some(old) => old.free(state),
+            None => {}
+        }
+        let view = renderer.create_target(size).create_view(&Default::default());
+        let id = state.renderer.write().register_native_texture(&state.device, &view, filter);
+        Self { view, size, id }
+    }
+
+    fn free(self, state: &RenderState) {
+        state.renderer.write().free_texture(&self.id);
+    }
 }
 
 pub struct Pictures {
@@ -34,17 +55,32 @@ pub struct Pictures {
     state: RenderState,
     renderer: Renderer,
     images: HashMap<u64, TextureHandle>,
-    /// Keyed by the scene, and whether it is shown whole.
-    scenes: HashMap<(AssetPath, bool), ScenePicture>,
+    thumbnails: Thumbnails,
     covers: HashMap<PathBuf, Option<TextureHandle>>,
-    target: Option<(wgpu::Texture, TextureId)>,
+    /// One for each view that a frame of the window shows, in the order that they are drawn.
+    targets: Vec<Option<Target>>,
+    drawn: usize,
 }
 
 impl Pictures {
     pub fn new(ctx: &Context, state: RenderState) -> Self {
         let renderer = Renderer::new(&state.device, &state.queue, Renderer::FORMAT);
-        let (images, scenes, covers) = Default::default();
-        Self { ctx: ctx.clone(), state, renderer, images, scenes, covers, target: None }
+        let ((images, covers, targets), thumbnails) = (Default::default(), Thumbnails::new(ctx, &state));
+        Self { ctx: ctx.clone(), state, renderer, images, thumbnails, covers, targets, drawn: 0 }
+    }
+
+    pub fn next_frame(&mut self) {
+        self.drawn = 0;
+        self.thumbnails.next_frame();
+    }
+
+    pub fn is_behind(&self) -> bool {
+        self.thumbnails.is_behind()
+    }
+
+    pub fn forget_project(&mut self) {
+        self.thumbnails.clear();
+        self.images.clear();
     }
 
     fn upload(&self, pixels: &RgbaImage) -> TextureHandle {
@@ -81,54 +117,18 @@ impl Pictures {
         self.paint(painter, image, part, Rect::from_min_size((room.center() - size / 2.0).round(), size))
     }
 
-    /// What the game first shows of a scene.
-    fn photograph(&mut self, world: World) -> Option<RgbaImage> {
-        let game = Game::new(world);
-        let mut frame = game.frame(COVER, 1.0);
-        frame.texts.clear();
-        self.renderer.capture(&frame).ok().map(|(picture, _)| picture)
-    }
-
-    /// A picture is drawn anew once an edit that changed it has ended.
-    fn scene_picture(&mut self, editor: &Editor, path: &AssetPath, whole: bool) -> Option<&ScenePicture> {
-        let (document, key) = (editor.document(), (path.clone(), whole));
-        let scene = document.scene(path)?;
-        let current = self.scenes.get_mut(&key).is_some_and(|drawn| {
-            let checked = std::mem::replace(&mut drawn.assets.0, editor.revision()) == editor.revision();
-            if !checked && !drawn.assets.1.assets().eq(document.without_scenes().assets()) {
-                drawn.scene = Weak::new();
-            }
-            editor.is_busy() || drawn.scene.as_ptr() == Arc::as_ptr(scene)
-        });
-        if !current {
-            let world =
-                editor.world().filter(|world| world.path() == path).cloned().or_else(|| World::new(document, path))?;
-            let (assets, bounds) = ((editor.revision(), world.assets().clone()), world.level_bounds());
-            let size =
-                (bounds.size() * (OVERVIEW_SIDE / bounds.size().max_element())).ceil().as_uvec2().max(UVec2::ONE);
-            let picture = match whole {
-                true => self.renderer.capture(&world.frame(View::framing(bounds, size), Focus::default())).ok()?.0,
-                false => self.photograph(world)?,
-            };
-            self.scenes.insert(
-                key.clone(),
-                ScenePicture { scene: Arc::downgrade(scene), assets, texture: self.upload(&picture), bounds },
-            );
-        }
-        self.scenes.get(&key)
-    }
-
-    pub fn scene(&mut self, editor: &Editor, path: &AssetPath) -> Option<TextureId> {
-        self.scene_picture(editor, path, false).map(|drawn| drawn.texture.id())
+    /// A picture of 16 by 9.
+    pub fn thumbnail(&mut self, editor: &Editor, path: &AssetPath) -> Option<TextureId> {
+        self.thumbnails.get(editor, path, false).map(|(texture, _)| texture)
     }
 
     /// All of a scene, and what that covers.
     pub fn overview(&mut self, editor: &Editor, path: &AssetPath) -> Option<(TextureId, Bounds)> {
-        self.scene_picture(editor, path, true).map(|drawn| (drawn.texture.id(), drawn.bounds))
+        self.thumbnails.get(editor, path, true)
     }
 
     fn cover_of(&mut self, document: &Document) -> Option<RgbaImage> {
-        self.photograph(World::named(document, None).ok()?)
+        self.thumbnails.capture(&World::named(document, None).ok()?.first_frame(COVER))
     }
 
     fn cover(&mut self, key: &Path, make: impl FnOnce(&mut Self) -> Option<RgbaImage>) -> Option<TextureId> {
@@ -161,22 +161,13 @@ impl Pictures {
         self.renderer.largest_side()
     }
 
-    /// Draws the viewport's frame, and returns the texture that holds it.
-    pub fn draw(&mut self, frame: &Frame) -> TextureId {
-        let fits =
-            |(texture, _): &(wgpu::Texture, TextureId)| uvec2(texture.width(), texture.height()) == frame.view.size;
-        let (texture, id) = self.target.take_if(|target| fits(target)).unwrap_or_else(|| {
-            let (texture, mut egui) = (self.renderer.create_target(frame.view.size), self.state.renderer.write());
-            self.target.iter().for_each(|(_, old)| egui.free_texture(old));
-            let id = egui.register_native_texture(
-                &self.state.device,
-                &texture.create_view(&Default::default()),
-                wgpu::FilterMode::Nearest,
-            );
-            (texture, id)
-        });
-        self.renderer.draw(frame, &texture.create_view(&Default::default()));
-        self.target = Some((texture, id));
-        id
+    /// Draws a view's frame, and returns the texture that holds it until the window's next frame.
+    pub fn draw(&mut self, frame: &Frame) -> (TextureId, Stats) {
+        self.targets.resize_with(self.targets.len().max(self.drawn + 1), || None);
+        let (slot, device) = (&mut self.targets[self.drawn], (&self.renderer, &self.state));
+        let target = Target::fitting(slot.take(), frame.view.size, device, wgpu::FilterMode::Nearest);
+        let stats = self.renderer.draw(frame, &target.view);
+        self.drawn += 1;
+        (slot.insert(target).id, stats)
     }
 }
