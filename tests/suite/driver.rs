@@ -68,6 +68,10 @@ impl Driver {
 
     /// Where a point of the scene is on the screen.
     pub fn at(&self, point: glam::Vec2) -> Pos2 {
+        self.at3(point.extend(0.0))
+    }
+
+    pub fn at3(&self, point: glam::Vec3) -> Pos2 {
         self.0.state().screen_position(point).unwrap()
     }
 

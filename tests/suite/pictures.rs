@@ -9,7 +9,7 @@ use glam::{Vec2, uvec2, vec2};
 use image::{RgbaImage, imageops};
 use std::sync::LazyLock;
 
-static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless(None).unwrap());
+static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless(Default::default()).unwrap());
 
 pub fn renderer() -> Renderer {
     Renderer::new(&GPU.device, &GPU.queue, Renderer::FORMAT)

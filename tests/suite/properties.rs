@@ -25,7 +25,7 @@ fn random_field(editor: &mut Editor, rng: &mut Rng) {
         FieldKind::Point => json!([3, -4.5]),
         FieldKind::Flag => json!(rng.bool()),
         FieldKind::Number { whole, .. } => number(rng, *whole),
-        FieldKind::Vector { whole, .. } => json!([number(rng, *whole), number(rng, *whole)]),
+        FieldKind::Vector { size, whole, .. } => (0..*size).map(|_| number(rng, *whole)).collect(),
         FieldKind::Choice(words) => json!(rng.choice(words)),
         FieldKind::Entity => json!(any_entity(editor, rng)),
         FieldKind::Color => json!(format!("#{:08x}", rng.u32(..))),

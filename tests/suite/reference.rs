@@ -27,7 +27,8 @@ fn table(page: &mut String, title: &str, form: &Form) {
         let kind = match &field.kind {
             FieldKind::Number { whole: true, .. } => "whole number".into(),
             FieldKind::Number { .. } => "number".into(),
-            FieldKind::Vector { .. } => "two numbers".into(),
+            FieldKind::Vector { size: 2, .. } => "two numbers".into(),
+            FieldKind::Vector { .. } => "three numbers".into(),
             FieldKind::Choice(words) => words.iter().map(|word| format!("`{word}`")).collect::<Vec<_>>().join(", "),
             FieldKind::Asset(kind) => kind.noun().into(),
             FieldKind::List(item) => format!("list of {item:?}s").to_lowercase(),

@@ -25,6 +25,8 @@ pub struct Startup {
     pub system_dialogs: bool,
     /// The player to export with, rather than the one that would be found.
     pub player: Option<PathBuf>,
+    /// The graphics API that was asked for.
+    pub backend: backlot_render::Backend,
 }
 
 pub struct App {
@@ -73,6 +75,14 @@ impl App {
             ctx,
         };
         app.apply_theme();
+        if let Some(notice) = app.startup.backend.fallback_notice(app.pictures.adapter()) {
+            eprintln!("warning: {notice}");
+            app.console.say(Level::Warning, &notice);
+            app.show(dialogs::Message {
+                title: "Another graphics API is in use".into(),
+                text: format!("{notice}. Edit › Preferences has the choice."),
+            });
+        }
         if let Some(path) = app.startup.project.take() {
             app.take_dropped_or_open(path);
         }
@@ -94,8 +104,8 @@ impl App {
     }
 
     /// Where a point of the scene is on the screen.
-    pub fn screen_position(&self, point: glam::Vec2) -> Option<egui::Pos2> {
-        Some(self.project.as_ref()?.viewport.lens?.to_screen(point))
+    pub fn screen_position(&self, point: glam::Vec3) -> Option<egui::Pos2> {
+        Some(self.project.as_ref()?.viewport.lens?.to_screen(self.editor()?.in_view(point)?))
     }
 
     pub(crate) fn show(&mut self, dialog: impl Dialog + 'static) {
@@ -123,12 +133,14 @@ impl App {
         let Some(project) = &self.project else { return action.scope() == Scope::Always };
         let on_asset = matches!(action, Action::Rename | Action::Delete) && project.panels.assets.selected.is_some();
         // A page hides the scene, so keys must not change it unseen.
-        let on_scene = matches!(action.scope(), Scope::Editing | Scope::Tiles)
+        let on_scene = !matches!(action.scope(), Scope::Always | Scope::Project)
             && !matches!(
                 action,
                 Action::Undo
                     | Action::Redo
                     | Action::NewScene
+                    | Action::NewScene3d
+                    | Action::NewMaterial
                     | Action::NewTileSet
                     | Action::ProjectSettings
                     | Action::CloseScene
@@ -166,6 +178,7 @@ impl App {
             Action::Export => self.show(dialogs::Export::new(self)),
             Action::Palette => self.show(dialogs::Palette::default()),
             Action::Shortcuts => self.show(dialogs::Shortcuts::default()),
+            Action::Preferences => self.show(dialogs::Preferences),
             Action::Guide => self.show(dialogs::Guide),
             Action::ResetLayout => self.preferences.layout = Layout::default(),
             Action::LightTheme => {
@@ -186,6 +199,7 @@ impl App {
             (Action::WorldView, _) => {
                 project.page = (!matches!(project.page, Some(Page::World(_)))).then(|| Page::World(Default::default()))
             }
+            (Action::NewMaterial, _) => project.panels.assets.selected = Some(editor.new_material()),
             (Action::NewCollection, _) => {
                 let path = editor.new_collection();
                 project.page = Some(Page::tile_set(editor.document(), &path));
@@ -208,7 +222,7 @@ impl App {
                     // The window reports Ctrl+V only while the system's clipboard holds some text.
                     self.ctx.copy_text(format!("Backlot: {}", editor.label("copy of")));
                 }
-                if action == Action::NewScene || editor.playing().is_some() {
+                if matches!(action, Action::NewScene | Action::NewScene3d) || editor.playing().is_some() {
                     project.page = None;
                     self.ctx.memory_mut(|memory| memory.stop_text_input());
                 }
@@ -243,8 +257,16 @@ impl App {
             }
         }
         let listening = self.project.as_ref().and_then(|project| project.page.as_ref()).is_some_and(Page::takes_keys);
+        // A key that comes in the same frame as the right button is already for flying.
+        let flying = self.project.as_ref().is_some_and(|project| project.editor.is_spatial())
+            && ctx.input(|input| input.pointer.secondary_down());
         let (typing, popup) = self.keyboard_taken;
-        if listening || popup || !self.dialogs.is_empty() || self.jobs.has(Kind::Reading) || self.jobs.has(Kind::Asking)
+        if listening
+            || flying
+            || popup
+            || !self.dialogs.is_empty()
+            || self.jobs.has(Kind::Reading)
+            || self.jobs.has(Kind::Asking)
         {
             return;
         }
@@ -273,6 +295,10 @@ impl App {
         let focus = ctx.memory(egui::Memory::focused);
         self.keyboard_taken = (ctx.text_edit_focused(), egui::Popup::is_any_open(ctx));
         let Some(project) = &mut self.project else { return };
+        if let Some(notice) = project.editor.take_notice().filter(|notice| !notice.is_empty()) {
+            self.console.say(Level::Warning, notice);
+            ctx.request_repaint();
+        }
         let over = |began: &Option<egui::Id>| *began != focus || !ctx.text_edit_focused();
         if project.editing.as_ref().is_some_and(|(_, began)| over(began))
             && !ctx.input(|input| input.pointer.any_down())
@@ -311,7 +337,8 @@ impl App {
                     project.panels.assets.selected.take_if(|_| page.is_some());
                     project.page = page;
                 }
-                (Request::Page(_), None) => {}
+                (Request::Inspect(asset), Some(project)) => project.panels.assets.selected = Some(asset),
+                (Request::Page(_) | Request::Inspect(_), None) => {}
             }
         }
     }

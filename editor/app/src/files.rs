@@ -85,7 +85,7 @@ impl App {
 
     pub(crate) fn open(&mut self, path: PathBuf) {
         self.jobs.spawn(Kind::Reading, format!("Opening {}", file_name(Store::root_of(&path))), move || {
-            let opened = Store::open(&path).map(|(store, document)| (Some(store), document));
+            let opened = backlot_import::open_project(&path).map(|(store, document)| (Some(store), document));
             |app: &mut App| app.opened("The project could not be opened", opened)
         });
     }
@@ -152,7 +152,7 @@ impl App {
 
     pub(crate) fn ask_to_import(&mut self) {
         self.ask(Question {
-            title: "Import maps and images",
+            title: "Import maps, models and images",
             verb: "Import",
             wanted: Wanted::Imports,
             answer: Box::new(Self::import),
@@ -177,7 +177,7 @@ impl App {
             None => (Document::new(&name), IdSource::random()),
         };
         let mut options = backlot_import::Options::default();
-        options.scene_for_picture = self.project.is_none();
+        options.scene_for_asset = self.project.is_none();
         self.jobs.spawn(Kind::Reading, format!("Importing {}", file_name(first)), move || {
             let read = |file: PathBuf| {
                 let imported = backlot_import::import(&file, &document, &mut ids, options)?;

@@ -1,7 +1,8 @@
 //! Which icon stands for what.
 
 use backlot_document::components::{
-    AutoTiles, Camera, Collider, Goal, Pickup, Platformer, ScreenText, Shape, ShapeKind, Sprite, TileLayer,
+    AutoTiles, Billboard, Block, BlockShape, Camera, Camera3d, Collider, Environment, Goal, Light, LightKind, Mesh,
+    Pickup, Platformer, ScreenText, Shape, ShapeKind, Sprite, TileLayer,
 };
 use backlot_document::{AssetKind, Entity};
 use backlot_model::Action;
@@ -9,10 +10,19 @@ pub use egui_material_icons::MaterialIcon as Icon;
 pub use egui_material_icons::icons::*;
 
 pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
+    let (block, light) = (entity.get::<Block>(), entity.get::<Light>().map(|light| light.kind));
     let kinds = [
+        (light == Some(LightKind::Directional), ICON_LIGHT_MODE),
+        (light == Some(LightKind::Spot), ICON_HIGHLIGHT),
+        (light.is_some(), ICON_LIGHTBULB),
+        (entity.has::<Environment>(), ICON_CLOUD),
+        (block.is_some_and(|block| block.subtract), ICON_CONTENT_CUT),
+        (block.is_some(), of_block(block.map_or(BlockShape::Box, |block| block.shape))),
+        (entity.has::<Mesh>(), ICON_VIEW_IN_AR),
+        (entity.has::<Billboard>(), ICON_IMAGE),
         (entity.has::<AutoTiles>(), ICON_AUTO_AWESOME),
         (entity.has::<TileLayer>(), ICON_GRID_VIEW),
-        (entity.has::<Camera>(), ICON_VIDEOCAM),
+        (entity.has::<Camera>() || entity.has::<Camera3d>(), ICON_VIDEOCAM),
         (entity.has::<Platformer>(), ICON_DIRECTIONS_RUN),
         (entity.has::<Goal>(), ICON_FLAG),
         (entity.has::<Pickup>(), ICON_STAR),
@@ -23,13 +33,26 @@ pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
         (entity.has::<Collider>(), ICON_CROP_SQUARE),
         (has_children, ICON_FOLDER),
     ];
-    kinds.into_iter().find(|(is, _)| *is).map_or(ICON_DEPLOYED_CODE, |(_, icon)| icon)
+    kinds.into_iter().find(|(is, _)| *is).map_or(ICON_MY_LOCATION, |(_, icon)| icon)
+}
+
+pub fn of_block(shape: BlockShape) -> Icon {
+    match shape {
+        BlockShape::Box => ICON_DEPLOYED_CODE,
+        BlockShape::Ramp => ICON_SIGNAL_CELLULAR_NULL,
+        BlockShape::Stairs => ICON_STAIRS_2,
+        BlockShape::Cylinder => ICON_DATABASE,
+        BlockShape::Sphere => ICON_CIRCLE,
+        BlockShape::Plane => ICON_CROP_LANDSCAPE,
+    }
 }
 
 pub fn of_asset(kind: AssetKind) -> Icon {
     match kind {
         AssetKind::Scene => ICON_MOVIE,
         AssetKind::TileSet => ICON_GRID_VIEW,
+        AssetKind::Model => ICON_VIEW_IN_AR,
+        AssetKind::Material => ICON_TEXTURE,
         AssetKind::Image => ICON_IMAGE,
     }
 }
@@ -51,11 +74,18 @@ pub fn of_action(action: Action) -> Icon {
         Action::MarqueeTool => ICON_SELECT,
         Action::WandTool => ICON_AUTO_FIX_HIGH,
         Action::ReplaceTool => ICON_FIND_REPLACE,
+        Action::BlockTool => ICON_DEPLOYED_CODE,
+        Action::KitTool => ICON_DASHBOARD_CUSTOMIZE,
+        Action::ScatterTool => ICON_GRAIN,
+        Action::LocalAxes => ICON_3D_ROTATION,
+        Action::VertexSnap => ICON_POLYLINE,
+        Action::DropToFloor => ICON_VERTICAL_ALIGN_BOTTOM,
+        Action::FourViews => ICON_WINDOW,
         Action::SaveStamp => ICON_BOOKMARK_ADD,
         Action::WorldView => ICON_PUBLIC,
         Action::FlipX => ICON_SWAP_HORIZ,
         Action::FlipY => ICON_SWAP_VERT,
-        Action::TurnRight => ICON_ROTATE_90_DEGREES_CW,
+        Action::TurnRight | Action::TurnPiece => ICON_ROTATE_90_DEGREES_CW,
         Action::RandomBrush => ICON_CASINO,
 
         Action::Pause => ICON_PAUSE,

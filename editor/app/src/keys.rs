@@ -28,7 +28,7 @@ impl Keymap {
     /// Gives an action a shortcut, or none, and takes it from any other that would clash. Returns that one.
     pub fn bind(&mut self, action: Action, chord: Option<String>) -> Option<Action> {
         let mut robbed = None;
-        let clashes = |other: &Action| (other.scope() == Scope::Tiles) == (action.scope() == Scope::Tiles);
+        let clashes = |other: &Action| precedence(*other) == precedence(action);
         for other in self.actions_for(chord.as_deref().unwrap_or_default()).into_iter().filter(clashes) {
             let kept = self.keys(other).into_iter().filter(|keys| Some(*keys) != chord.as_deref()).map(str::to_owned);
             self.0.insert(other, kept.collect());
@@ -38,16 +38,25 @@ impl Keymap {
         robbed
     }
 
-    /// The actions that a chord stands for, the tile tools first.
+    /// The actions that a chord stands for, those of the tile tools and of 3D scenes first.
     pub fn actions_for(&self, chord: &str) -> Vec<Action> {
         let mut actions: Vec<_> = Action::all().filter(|action| self.keys(*action).contains(&chord)).collect();
-        actions.sort_by_key(|action| action.scope() != Scope::Tiles);
+        actions.sort_by_key(|action| precedence(*action));
         actions
     }
 }
 
+/// Actions of different precedence may share a key; the lowest that can be done has it.
+fn precedence(action: Action) -> u8 {
+    match action.scope() {
+        Scope::Tiles => 0,
+        Scope::Spatial => 1,
+        _ => 2,
+    }
+}
+
 fn shown(chord: &str) -> String {
-    let chord = chord.replace("Equals", "=").replace("Minus", "-").replace("Escape", "Esc");
+    let chord = chord.replace("Equals", "=").replace("Minus", "-").replace("Comma", ",").replace("Escape", "Esc");
     if cfg!(target_os = "macos") { chord.replace("Ctrl", "Cmd") } else { chord }
 }
 
@@ -103,9 +112,8 @@ mod tests {
                 Modifiers { command: keys.contains("Ctrl"), shift: keys.contains("Shift"), ..Modifiers::NONE };
             let event = Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
             assert_eq!(chord(&event).as_deref(), Some(*keys));
-            let on_tiles: Vec<_> =
-                Keymap::default().actions_for(keys).iter().map(|a| a.scope() == Scope::Tiles).collect();
-            assert!(on_tiles.len() == 1 || on_tiles == [true, false], "{keys}");
+            let ranks: Vec<_> = Keymap::default().actions_for(keys).into_iter().map(precedence).collect();
+            assert!(ranks.is_sorted_by(|a, b| a < b), "{keys}");
         }
     }
 }

@@ -52,7 +52,9 @@ impl App {
         let picked: Pin<Box<dyn Future<Output = Option<Vec<rfd::FileHandle>>> + Send>> = match &question.wanted {
             Wanted::Project => one(dialog.add_filter("Backlot project (backlot.json)", &["json"]).pick_file()),
             Wanted::NewFolder(name) => one(dialog.set_file_name(name).save_file()),
-            Wanted::Imports => Box::pin(dialog.add_filter("Maps and images", backlot_import::EXTENSIONS).pick_files()),
+            Wanted::Imports => {
+                Box::pin(dialog.add_filter("Maps, models and images", backlot_import::EXTENSIONS).pick_files())
+            }
         };
         self.jobs.spawn(Kind::Asking, question.title, move || {
             let started = Instant::now();

@@ -13,6 +13,7 @@ const RECENT: usize = 8;
 #[serde(default)]
 pub struct Preferences {
     pub light: bool,
+    pub backend: backlot_render::Backend,
     pub keys: Keymap,
     /// Projects, the latest first.
     pub recent: Vec<PathBuf>,

@@ -7,7 +7,7 @@ use crate::panels::Panels;
 use crate::pictures::Pictures;
 use crate::shell::dock::Pane;
 use crate::viewport::Viewport;
-use backlot_document::{Document, IdSource, Problem, Store};
+use backlot_document::{AssetPath, Document, IdSource, Problem, Store};
 use backlot_model::{Action, Editor, ViewState};
 use std::path::{Path, PathBuf};
 
@@ -68,6 +68,8 @@ pub enum Request {
     /// Fills the middle with a page, or with `None` the scene.
     Page(Option<Page>),
     Reveal(Pane),
+    /// Selects an asset, so that the Inspector shows it.
+    Inspect(AssetPath),
 }
 
 /// What every panel works with.
@@ -117,7 +119,7 @@ impl Cx<'_> {
     }
 
     pub fn menu_items(&mut self, ui: &mut egui::Ui, actions: &[Action]) {
-        for action in actions.iter().copied() {
+        for action in offered(Some(self.editor), actions) {
             let item = crate::widgets::menu_item(
                 ui,
                 action.label(),
@@ -130,4 +132,10 @@ impl Cx<'_> {
             }
         }
     }
+}
+
+/// Those of some actions that have a place in the menus, with the scene that is in view.
+pub fn offered(editor: Option<&Editor>, actions: &[Action]) -> Vec<Action> {
+    let kind = editor.and_then(Editor::scene).map(|scene| scene.kind).unwrap_or_default();
+    actions.iter().copied().filter(|action| action.suits(kind)).collect()
 }

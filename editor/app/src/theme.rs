@@ -30,6 +30,8 @@ const fn hex(rgb: u32) -> Color32 {
 pub const AXES: [Color32; 3] = [hex(0xf2585b), hex(0x46b957), hex(0x4d94ff)];
 /// Outlines what is drawn over a scene, so that it shows on any art.
 pub const HALO: Color32 = Color32::from_black_alpha(150);
+/// Behind the thumbnail of a model, in both themes.
+pub const BACKDROP: Color32 = hex(0x3a404e);
 pub const UNTINTED: Color32 = Color32::WHITE;
 
 pub struct Colors {
@@ -46,6 +48,8 @@ pub struct Colors {
     pub on_accent: Color32,
     pub selected: Color32,
     pub error: Color32,
+    /// Instances of prefabs, and what they override.
+    pub prefab: Color32,
 }
 
 const DARK: Colors = Colors {
@@ -61,6 +65,7 @@ const DARK: Colors = Colors {
     on_accent: hex(0x14161b),
     selected: hex(0x3a3424),
     error: hex(0xff8a7a),
+    prefab: hex(0x7cb8ff),
 };
 
 const LIGHT: Colors = Colors {
@@ -76,6 +81,7 @@ const LIGHT: Colors = Colors {
     on_accent: hex(0x14161b),
     selected: hex(0xffe9bf),
     error: hex(0xb93422),
+    prefab: hex(0x1f66c0),
 };
 
 pub fn colors(ui: &Ui) -> &'static Colors {
@@ -89,6 +95,9 @@ pub fn ink(ink: Ink) -> Color32 {
         Ink::Hover => hex(0xf4f6fa),
         Ink::AxisX => AXES[0],
         Ink::AxisY => AXES[1],
+        Ink::AxisZ => AXES[2],
+        Ink::Light => hex(0xffe9a8),
+        Ink::Guide => Color32::from_white_alpha(110),
         Ink::Camera => hex(0xcfe6ff),
         Ink::Solid => hex(0x2fe0d0),
         Ink::Sensor => hex(0xd98cff),

@@ -2,14 +2,15 @@
 
 use crate::history::History;
 use crate::picking::{Index, scene_bounds};
+use crate::space::Chosen;
 use crate::tools::Toolbox;
-use crate::{Brush, Eye, Play, ViewState};
+use crate::{Brush, Eye, Orbit, Placing, Play, ViewState};
 use backlot_document::components::{Camera, TileLayer};
 use backlot_document::{AssetKind, AssetPath, Bounds, Change, Document, Entity, Id, IdSource, Patch, Scene};
 use backlot_sim::World;
 use glam::{Vec2, vec2};
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// The scene in view.
 pub(crate) struct Stage {
@@ -17,11 +18,13 @@ pub(crate) struct Stage {
     pub index: Index,
     /// What the index has yet to hear of; it waits for a gesture to end. `None` means everything.
     unindexed: Option<BTreeSet<Id>>,
+    pub chosen: OnceLock<Chosen>,
 }
 
 pub struct Editor {
     pub view: ViewState,
     pub brush: Brush,
+    pub placing: Placing,
     /// The size of the viewport in points, which framing and the tools go by.
     pub viewport: Vec2,
     pub(crate) history: History,
@@ -31,6 +34,11 @@ pub struct Editor {
     pub(crate) tools: Toolbox,
     pub(crate) clipboard: crate::edits::Clipboard,
     pub(crate) play: Option<Play>,
+    pub(crate) pane: usize,
+    /// The view that decides what is drawn while the culling is frozen, with its size.
+    pub(crate) frozen: Option<(Orbit, Vec2)>,
+    /// Why the last thing that was asked for was not done.
+    pub(crate) notice: Option<String>,
     revision: u64,
 }
 
@@ -49,6 +57,10 @@ impl Editor {
             tools: Toolbox::default(),
             clipboard: Default::default(),
             play: None,
+            placing: Placing::default(),
+            pane: 0,
+            frozen: None,
+            notice: None,
             revision: 0,
         };
         editor.view.tabs.retain(|path| editor.history.document().scene(path).is_some());
@@ -63,6 +75,11 @@ impl Editor {
     /// Rises with every change to the document.
     pub fn revision(&self) -> u64 {
         self.revision
+    }
+
+    /// Why something was refused, if that has not been told yet.
+    pub fn take_notice(&mut self) -> Option<String> {
+        self.notice.take()
     }
 
     /// A source of ids for work on another thread.
@@ -114,13 +131,12 @@ impl Editor {
         self.revision += u64::from(!changes.is_empty());
         let document = self.history.document();
         if let Some(stage) = &mut self.stage {
-            stage.world.follow(document, changes);
-            for change in changes {
-                match (change, &mut stage.unindexed) {
-                    (Change::Entity(path, id), Some(ids)) if path == stage.world.path() => drop(ids.insert(*id)),
-                    (Change::Asset(_), all) => *all = None,
-                    _ => {}
-                }
+            stage.chosen.take();
+            let touched = if changes.is_empty() { Some(Vec::new()) } else { stage.world.follow(document, changes) };
+            match (touched, &mut stage.unindexed) {
+                _ if stage.world.scene().is_spatial() => {}
+                (Some(touched), Some(ids)) => ids.extend(touched),
+                (_, all) => *all = None,
             }
             if !self.history.is_open() {
                 match stage.unindexed.replace(BTreeSet::new()) {
@@ -152,7 +168,8 @@ impl Editor {
             && let Some(tab) = self.view.tabs.iter_mut().find(|tab| !exists(tab))
         {
             let old = std::mem::replace(tab, new.clone());
-            let eye = self.view.eyes.remove(&old);
+            let (eye, orbits) = (self.view.eyes.remove(&old), self.view.orbits.remove(&old));
+            self.view.orbits.extend(orbits.map(|orbits| (new.clone(), orbits)));
             self.view.eyes.extend(eye.map(|eye| (new.clone(), eye)));
             current = current.map(|current| if current == old { new.clone() } else { current });
         }
@@ -246,12 +263,19 @@ impl Editor {
 
     fn show(&mut self, path: Option<AssetPath>) {
         let world = path.as_ref().and_then(|path| World::begin(self.document(), path));
-        self.stage = world.map(|world| Stage { index: Index::new(&world), world, unindexed: Some(BTreeSet::new()) });
+        self.stage = world.map(|world| Stage {
+            index: Index::new(&world),
+            world,
+            unindexed: Some(BTreeSet::new()),
+            chosen: OnceLock::new(),
+        });
+        self.frozen = None;
         self.view.tabs.extend(path.clone().filter(|path| !self.view.tabs.contains(path)));
         // Each scene has its own grid, which starts as that of its tiles.
         self.view.grid_sizes.extend(self.view.current.take().map(|last| (last, self.view.grid_size)));
         let own = path.as_ref().and_then(|path| self.view.grid_sizes.remove(path));
-        let cells = self.scene().and_then(|scene| scene.descendants(None).find_map(|entity| entity.get::<TileLayer>()));
+        let flat = self.scene().filter(|scene| !scene.is_spatial());
+        let cells = flat.and_then(|scene| scene.descendants(None).find_map(|entity| entity.get::<TileLayer>()));
         self.view.grid_size = own.or(cells.map(|layer| layer.cell_size.min_element())).unwrap_or(self.view.grid_size);
         self.view.current = path;
         self.brush.marked = Default::default();
@@ -264,7 +288,7 @@ impl Editor {
     pub fn eye(&self) -> Eye {
         let known = self.scene_path().and_then(|path| self.view.eyes.get(path));
         let first = || {
-            let world = self.world()?;
+            let world = self.world().filter(|world| !world.scene().is_spatial())?;
             let seen = world.camera().and_then(|camera| self.camera_bounds(camera));
             Some(Eye::framing(seen.map(|seen| seen.grown(16.0)).or_else(|| world.bounds())?, self.viewport))
         };
@@ -297,9 +321,13 @@ impl Editor {
 
     /// Looks at the selection, or at the whole scene if there is none.
     pub(crate) fn frame(&mut self, selection_only: bool) {
-        let selected =
-            self.selected().filter_map(|entity| self.camera_bounds(entity.id).or(self.branch_bounds(entity.id)));
-        let selected = selected.reduce(Bounds::union).filter(|_| selection_only);
+        if self.is_spatial() {
+            return self.frame_in_space(selection_only);
+        }
+        let selected = self.selected().filter(|_| selection_only);
+        let selected = selected
+            .filter_map(|entity| self.camera_bounds(entity.id).or(self.branch_bounds(entity.id)))
+            .reduce(Bounds::union);
         if let Some(bounds) = selected.or_else(|| self.world()?.bounds()) {
             self.set_eye(Eye::framing(bounds, self.viewport));
         }
@@ -331,16 +359,27 @@ impl Editor {
 
     pub fn select(&mut self, ids: impl IntoIterator<Item = Id>) {
         self.tools.wanted = None;
+        self.stage.iter_mut().for_each(|stage| drop(stage.chosen.take()));
         self.selection =
             ids.into_iter().filter(|id| self.scene().is_some_and(|scene| scene.get(*id).is_some())).collect();
         self.fit_tool_to_selection();
     }
 
+    /// The instance that an entity is a part of, or else itself.
+    pub(crate) fn whole(&self, id: Id) -> Id {
+        self.scene().and_then(|scene| scene.get(id)?.part).map_or(id, |part| part.instance)
+    }
+
     /// The selected entities that are not under another selected one, in drawing order.
     pub(crate) fn selected_roots(&self) -> Vec<Arc<Entity>> {
         let Some(scene) = self.scene() else { return Vec::new() };
-        let is_root =
-            |entity: &&Arc<Entity>| !scene.lineage(entity.id).skip(1).any(|above| self.selection.contains(&above.id));
+        let is_root = |entity: &&Arc<Entity>| {
+            !entity
+                .parent
+                .into_iter()
+                .flat_map(|parent| scene.lineage(parent))
+                .any(|above| self.selection.contains(&above.id))
+        };
         let mut roots: Vec<_> = self.selected().filter(is_root).cloned().collect();
         roots.sort_by_cached_key(|entity| scene.drawing_key(entity.id));
         roots

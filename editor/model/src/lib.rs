@@ -5,8 +5,10 @@ mod editor;
 mod edits;
 mod export;
 mod history;
+mod orbit;
 mod picking;
 mod play;
+mod space;
 mod templates;
 mod tiles;
 mod tools;
@@ -14,10 +16,14 @@ mod view;
 
 pub use actions::{Action, Scope};
 pub use editor::Editor;
-pub use edits::{Alignment, Drop, Preset, add_value, marker_color};
+pub use edits::{Alignment, Drop, Landing, Overrides, Preset, add_value, marker_color, showcase};
 pub use export::{Exported, Target, export, find_player};
+pub use orbit::Orbit;
 pub use play::Play;
 pub use templates::Template;
 pub use tiles::{Area, Brush, Stamp, TerrainPick};
-pub use tools::{Cursor, Ghost, Handle, Ink, Overlay, Pointer, Shape, Tool};
+pub use tools::{
+    Anchor, BlockOptions, Cursor, Ghost, Handle, Ink, KitOptions, Overlay, Placing, Pointer, ScatterOptions, Shape,
+    Tool,
+};
 pub use view::{Eye, ViewState};

@@ -56,7 +56,8 @@ fn item(entity: &Entity, world: &World) -> Option<Item> {
 
 impl Index {
     pub(crate) fn new(world: &World) -> Self {
-        let items: Vec<Item> = world.scene().entities().filter_map(|entity| item(entity, world)).collect();
+        let flat = world.scene().entities().take_while(|_| !world.scene().is_spatial());
+        let items: Vec<Item> = flat.filter_map(|entity| item(entity, world)).collect();
         Self { items: items.iter().map(|item| (item.data, *item)).collect(), tree: RTree::bulk_load(items) }
     }
 

@@ -1,41 +1,50 @@
 //! The projects that a new one starts from. They are compiled in, so an installed editor needs no other files.
 
-use backlot_document::components::{Camera, TileLayer, Transform};
+use backlot_document::components::{Block, Camera, Camera3d, Environment, Light, TileLayer, Transform, Transform3d};
 use backlot_document::{
-    Asset, AssetKind, Document, Entity, Files, IdSource, Patch, Result, Scene, Settings, Store, write_atomically,
+    Asset, AssetKind, Document, Entity, Files, IdSource, Patch, Result, Scene, SceneKind, Settings, Store,
+    write_atomically,
 };
-use glam::vec2;
+use glam::{vec2, vec3};
 use include_dir::{Dir, include_dir};
 use std::path::Path;
 use std::sync::Arc;
 
 static PLATFORMER: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../projects/platformer");
 
+static COURTYARD: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../projects/courtyard");
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Template {
     Platformer,
+    Courtyard,
     Empty,
+    Empty3d,
 }
 
 impl Template {
     /// The name of an empty project until it is saved.
     pub const UNTITLED: &str = "Untitled";
     /// The default comes first.
-    pub const ALL: &[Self] = &[Self::Platformer, Self::Empty];
+    pub const ALL: &[Self] = &[Self::Platformer, Self::Courtyard, Self::Empty, Self::Empty3d];
 
     /// As the command line spells it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Platformer => "platformer",
+            Self::Courtyard => "courtyard",
             Self::Empty => "empty",
+            Self::Empty3d => "empty-3d",
         }
     }
 
     pub fn title(self) -> &'static str {
         match self {
             Self::Platformer => "Platformer",
+            Self::Courtyard => "Courtyard",
             Self::Empty => "Empty project",
+            Self::Empty3d => "Empty 3D project",
         }
     }
 
@@ -43,12 +52,21 @@ impl Template {
         match self {
             Self::Platformer => "A level to play at once, and to make your own",
             Self::Empty => "A camera and a tile layer, for your own art",
+            Self::Courtyard => "A lit 3D scene with models and prefabs",
+            Self::Empty3d => "A floor, a sun and a camera",
+        }
+    }
+
+    fn folder(self) -> Option<&'static Dir<'static>> {
+        match self {
+            Self::Platformer => Some(&PLATFORMER),
+            Self::Courtyard => Some(&COURTYARD),
+            Self::Empty | Self::Empty3d => None,
         }
     }
 
     fn files(self) -> Files {
-        let (mut files, mut folders) =
-            (Files::new(), Vec::from_iter((self == Self::Platformer).then_some(&PLATFORMER)));
+        let (mut files, mut folders) = (Files::new(), Vec::from_iter(self.folder()));
         while let Some(folder) = folders.pop() {
             folders.extend(folder.dirs());
             let name = |path: &Path| path.to_string_lossy().replace('\\', "/");
@@ -61,11 +79,15 @@ impl Template {
     /// A copy of the template, under its own name or the one given.
     pub fn document(self, name: Option<&str>, ids: &mut IdSource) -> Result<Document> {
         let mut document = match self {
-            Self::Platformer => Document::from_files(&self.files())?,
-            Self::Empty => {
+            Self::Platformer | Self::Courtyard => {
+                Document::from_files(&self.files()).inspect(backlot_import::read_models)?
+            }
+            Self::Empty | Self::Empty3d => {
+                let kind = if self == Self::Empty { SceneKind::Flat } else { SceneKind::Spatial };
                 let mut document = Document::new(Self::UNTITLED);
                 let path = document.free_path(AssetKind::Scene.folder(), "Level 1", AssetKind::Scene.endings()[0]);
-                document.apply(&mut Patch::put_asset(&path, Asset::Scene(Arc::new(starter_scene("Level 1", ids)))));
+                document
+                    .apply(&mut Patch::put_asset(&path, Asset::Scene(Arc::new(starter_scene("Level 1", kind, ids)))));
                 let settings = Settings { start_scene: Some(path), ..document.settings().clone() };
                 document.apply(&mut Patch::Settings(Arc::new(settings)));
                 document
@@ -93,7 +115,17 @@ impl Template {
 }
 
 /// What a new scene holds.
-pub(crate) fn starter_scene(name: &str, ids: &mut IdSource) -> Scene {
+pub(crate) fn starter_scene(name: &str, kind: SceneKind, ids: &mut IdSource) -> Scene {
+    if kind == SceneKind::Spatial {
+        let (mut scene, (sun, sun_place)) = (Scene::spatial(name), Light::sun());
+        let lens = Transform3d { rotation: vec3(-22.0, 30.0, 0.0), ..Transform3d::at(vec3(10.0, 8.5, 17.0)) };
+        let floor = Block { size: vec3(20.0, 0.5, 20.0), ..Block::default() };
+        scene.push(None, Entity::new(ids.fresh(), "Environment").with(Environment::default()));
+        scene.push(None, Entity::new(ids.fresh(), "Sun").with(sun_place).with(sun));
+        scene.push(None, Entity::new(ids.fresh(), "Camera").with(lens).with(Camera3d::default()));
+        scene.push(None, Entity::new(ids.fresh(), "Floor").with(Transform3d::at(vec3(0.0, -0.5, 0.0))).with(floor));
+        return scene;
+    }
     let (mut scene, centre) = (Scene::new(name), vec2(160.0, 90.0));
     scene.properties.parallax_origin = centre;
     scene.push(None, Entity::new(ids.fresh(), "Ground").with(Transform::default()).with(TileLayer::default()));

@@ -1,6 +1,8 @@
 //! How the designer is looking at a project. It is kept under `.backlot/`, and is no part of the document.
 
+use crate::Orbit;
 use backlot_document::{AssetPath, Bounds, Result, parse_json, to_canonical_json, write_atomically};
+use backlot_sim::Shading;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -53,6 +55,8 @@ pub struct ViewState {
     pub(crate) eyes: BTreeMap<AssetPath, Eye>,
     /// The grid sizes of the scenes that are not in view.
     pub(crate) grid_sizes: BTreeMap<AssetPath, u32>,
+    /// The four views of each 3D scene.
+    pub(crate) orbits: BTreeMap<AssetPath, [Orbit; 4]>,
     pub snap: bool,
     /// The spacing of the grid and of snapping, in pixels.
     pub grid_size: u32,
@@ -63,16 +67,26 @@ pub struct ViewState {
     pub dim_layers: bool,
     /// Animated tiles otherwise rest soon after the last input.
     pub always_animate: bool,
+    /// The step of snapping in 3D.
+    pub snap_metres: f32,
+    pub vertex_snap: bool,
+    /// The handles follow the selection's own axes, and not the world's.
+    pub local_axes: bool,
+    pub four_views: bool,
+    pub shading: Shading,
+    pub show_fog: bool,
+    pub show_statistics: bool,
 }
 
 impl Default for ViewState {
     fn default() -> Self {
-        let (tabs, current, eyes, grid_sizes) = Default::default();
+        let (tabs, current, eyes, grid_sizes, orbits) = Default::default();
         Self {
             tabs,
             current,
             eyes,
             grid_sizes,
+            orbits,
             snap: true,
             grid_size: 16,
             show_grid: true,
@@ -81,6 +95,13 @@ impl Default for ViewState {
             show_minimap: true,
             dim_layers: false,
             always_animate: false,
+            snap_metres: 0.25,
+            vertex_snap: false,
+            local_axes: false,
+            four_views: false,
+            shading: Shading::Lit,
+            show_fog: true,
+            show_statistics: false,
         }
     }
 }
@@ -91,6 +112,8 @@ impl ViewState {
         let read = std::fs::read(project.join(FILE)).ok().and_then(|bytes| parse_json::<Self>(FILE, &bytes).ok());
         let mut view = read.unwrap_or_default();
         view.eyes.retain(|_, eye| eye.zoom > 1e-4 && eye.zoom.is_finite() && eye.centre.is_finite());
+        view.orbits.retain(|_, orbits| orbits.iter().all(Orbit::is_usable));
+        view.snap_metres = view.snap_metres.clamp(0.001, 1000.0);
         view
     }
 

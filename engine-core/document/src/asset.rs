@@ -1,6 +1,6 @@
-//! Assets: the scenes, tile sets and images of a project, each named by its path.
+//! Assets: the scenes, tile sets, images, models and materials of a project, each named by its path.
 
-use crate::{Image, Scene, TileSet, names};
+use crate::{Image, Material, Model, Scene, TileSet, names};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::sync::Arc;
@@ -70,6 +70,8 @@ impl TryFrom<String> for AssetPath {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum AssetKind {
     Scene,
+    Model,
+    Material,
     TileSet,
     Image,
 }
@@ -79,6 +81,8 @@ impl AssetKind {
     pub fn endings(self) -> &'static [&'static str] {
         match self {
             Self::Scene => &[".scene.json"],
+            Self::Model => &[".glb", ".gltf", ".obj"],
+            Self::Material => &[".material.json"],
             Self::TileSet => &[".tileset.json"],
             Self::Image => &[".png", ".jpg", ".jpeg", ".bmp", ".tga", ".gif"],
         }
@@ -90,7 +94,7 @@ impl AssetKind {
             let start = file.len().checked_sub(ending.len());
             start.and_then(|start| file.get(start..)).is_some_and(|end| end.eq_ignore_ascii_case(ending))
         };
-        [Self::Scene, Self::TileSet, Self::Image]
+        [Self::Scene, Self::Model, Self::Material, Self::TileSet, Self::Image]
             .into_iter()
             .find_map(|kind| Some((kind, *kind.endings().iter().find(ends_with)?)))
     }
@@ -99,6 +103,8 @@ impl AssetKind {
     pub fn folder(self) -> &'static str {
         match self {
             Self::Scene => "scenes/",
+            Self::Model => "models/",
+            Self::Material => "materials/",
             Self::TileSet => "tilesets/",
             Self::Image => "images/",
         }
@@ -107,6 +113,8 @@ impl AssetKind {
     pub fn noun(self) -> &'static str {
         match self {
             Self::Scene => "scene",
+            Self::Model => "model",
+            Self::Material => "material",
             Self::TileSet => "tile set",
             Self::Image => "image",
         }
@@ -119,6 +127,8 @@ pub enum Asset {
     Scene(Arc<Scene>),
     TileSet(Arc<TileSet>),
     Image(Image),
+    Model(Model),
+    Material(Arc<Material>),
 }
 
 impl Asset {
@@ -127,6 +137,8 @@ impl Asset {
             Self::Scene(_) => AssetKind::Scene,
             Self::TileSet(_) => AssetKind::TileSet,
             Self::Image(_) => AssetKind::Image,
+            Self::Model(_) => AssetKind::Model,
+            Self::Material(_) => AssetKind::Material,
         }
     }
 
@@ -135,7 +147,25 @@ impl Asset {
         match self {
             Self::Scene(scene) => &scene.properties.name,
             Self::TileSet(set) => &set.name,
-            Self::Image(_) => path.stem(),
+            Self::Material(material) if !material.name.is_empty() => &material.name,
+            Self::Image(_) | Self::Model(_) | Self::Material(_) => path.stem(),
         }
+    }
+
+    /// The same with each reference to another asset passed through `rewrite`. A scene's are in its entities.
+    #[must_use]
+    pub fn redirected(&self, mut rewrite: impl FnMut(&mut AssetPath)) -> Self {
+        let mut asset = self.clone();
+        match &mut asset {
+            Self::TileSet(set) => Arc::make_mut(set).references_mut().for_each(&mut rewrite),
+            Self::Material(material) => Arc::make_mut(material).maps_mut().into_iter().flatten().for_each(&mut rewrite),
+            Self::Model(model) => {
+                let mut settings = model.settings().clone();
+                settings.materials.values_mut().for_each(&mut rewrite);
+                *model = model.with_settings(settings);
+            }
+            Self::Scene(_) | Self::Image(_) => {}
+        }
+        asset
     }
 }

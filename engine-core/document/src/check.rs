@@ -1,9 +1,9 @@
 //! Finds broken references and invalid values.
 
-use crate::components::{Flipbook, Poses, Sprite};
+use crate::components::{Flipbook, Mesh, Poses, Sprite};
 use crate::{
-    Asset, AssetKind, AssetPath, Cell, CellRect, Document, Entity, Field, FieldKind, Form, Id, PROJECT_FILE, Scene,
-    Settings, TileSet, files::to_value,
+    Asset, AssetKind, AssetPath, Cell, CellRect, Document, Entity, Field, FieldKind, Form, Id, Material, ModelSettings,
+    PROJECT_FILE, Prefabs, Scene, Settings, TileSet, files::to_value,
 };
 use serde::Serialize;
 use serde_json::Value;
@@ -44,13 +44,35 @@ pub fn check(document: &Document) -> Vec<Problem> {
             entity,
         }));
     };
-    report(None, None, settings(document));
+    report(None, None, fields::<Settings>(document, document.settings()));
+    let prefabs = Prefabs::default();
     for (path, asset) in document.assets() {
         match asset {
             Asset::Scene(scene) => {
-                for entity in scene.descendants(None) {
-                    report(Some(path), Some(entity.id), self::entity(document, scene, entity));
+                let whole = prefabs.expand_scene(document, scene);
+                // What is wrong with a prefab is told once, at its source.
+                let overridden = |part: crate::Part| {
+                    let instance = scene.get(part.instance).and_then(|instance| instance.prefab.as_ref());
+                    instance.is_some_and(|instance| {
+                        instance.overrides.iter().any(|change| change.entity == Some(part.source))
+                    })
+                };
+                for entity in whole.descendants(None).filter(|entity| entity.part.is_none_or(overridden)) {
+                    let mut findings = self::entity(document, &whole, entity);
+                    findings.extend(
+                        scene.get(entity.id).into_iter().flat_map(|stored| instance(document, &prefabs, scene, stored)),
+                    );
+                    report(Some(path), Some(entity.id), findings);
                 }
+            }
+            Asset::Material(material) => report(Some(path), None, fields::<Material>(document, material)),
+            Asset::Model(model) => {
+                let mut findings = fields::<ModelSettings>(document, model.settings());
+                findings.extend(model.content().err().map(|why| (String::new(), why.into())));
+                let lost =
+                    |(slot, path): (&String, _)| Some((slot.clone(), missing(document, AssetKind::Material, path)?));
+                findings.extend(model.settings().materials.iter().filter_map(lost));
+                report(Some(path), None, findings);
             }
             Asset::TileSet(set) => report(Some(path), None, tile_set(document, set)),
             Asset::Image(image) => {
@@ -65,11 +87,11 @@ pub fn check(document: &Document) -> Vec<Problem> {
     problems
 }
 
-fn settings(document: &Document) -> Vec<Finding> {
-    let values = to_value(document.settings());
+fn fields<T: schemars::JsonSchema + Serialize + Default>(document: &Document, held: &T) -> Vec<Finding> {
+    let values = to_value(held);
     let finding =
         |field: &Field| Some((field.label.clone(), value(document, None, &field.kind, &values[&field.name])?));
-    Form::of::<Settings>().fields.iter().filter_map(finding).collect()
+    Form::of::<T>().fields.iter().filter_map(finding).collect()
 }
 
 fn missing(document: &Document, kind: AssetKind, path: &AssetPath) -> Option<String> {
@@ -101,10 +123,20 @@ fn entity(document: &Document, scene: &Scene, entity: &Entity) -> Vec<Finding> {
         for message in
             field.kind.items(&held).iter().filter_map(|item| value(document, Some(scene), field.kind.item(), item))
         {
-            findings.push((place(&format!("{} › {}", Form::label(&address.component), field.label)), message));
+            findings.push((
+                place(&format!(
+                    "{} › {}",
+                    registry.get(&address.component).map_or("", |known| &known.label),
+                    field.label
+                )),
+                message,
+            ));
         }
     }
     for descriptor in entity.components().iter().filter_map(|component| registry.get(component.name())) {
+        if !descriptor.suits(scene.kind) {
+            findings.push((place(&descriptor.label), format!("it does nothing in a {} scene; remove it", scene.kind)));
+        }
         for needed in descriptor.needs.iter().filter(|needed| entity.component(needed).is_none()) {
             findings.push((
                 place(&descriptor.label),
@@ -112,9 +144,43 @@ fn entity(document: &Document, scene: &Scene, entity: &Entity) -> Vec<Finding> {
             ));
         }
     }
+    findings.extend(part(document, entity).map(|message| (place("Mesh"), message)));
     findings.extend(frames(document, entity).map(|message| (place("Sprite"), message)));
     findings.extend(tiles(document, entity).into_iter().map(|message| (place("Tiles"), message)));
     findings
+}
+
+fn part(document: &Document, entity: &Entity) -> Option<String> {
+    let mesh = entity.get::<Mesh>().filter(|mesh| !mesh.part.is_empty())?;
+    let path = mesh.model.as_ref()?;
+    let gone = document.model(path)?.content().ok()?.geometry(&mesh.part).is_none();
+    gone.then(|| format!("{path} has no part \"{}\"; choose another", mesh.part))
+}
+
+fn instance(document: &Document, prefabs: &Prefabs, scene: &Scene, entity: &Entity) -> Vec<Finding> {
+    let Some(instance) = &entity.prefab else { return Vec::new() };
+    let messages = match prefabs.source(document, &instance.source) {
+        Err(why) => vec![why],
+        Ok(source) if source.kind != scene.kind => {
+            vec![format!(
+                "the prefab {} is {}, and shows nothing in a {} scene",
+                instance.source, source.kind, scene.kind
+            )]
+        }
+        Ok(_) if instance.overrides.is_empty() => Vec::new(),
+        Ok(_) => {
+            let lost = prefabs.expand(document, entity, true).into_iter().flat_map(|expanded| expanded.lost);
+            let message = |change: crate::Override| {
+                let what = format!("{} {}", change.component, change.field);
+                format!(
+                    "what the override of {} was for is gone from the prefab; revert it in the Inspector",
+                    what.trim()
+                )
+            };
+            lost.map(message).collect()
+        }
+    };
+    messages.into_iter().map(|message| (format!("{} › Prefab", entity.name), message)).collect()
 }
 
 fn frames(document: &Document, entity: &Entity) -> Option<String> {
@@ -186,6 +252,7 @@ fn value(document: &Document, scene: Option<&Scene>, kind: &FieldKind, value: &V
         | FieldKind::Text
         | FieldKind::Color
         | FieldKind::Clip
+        | FieldKind::Part
         | FieldKind::Point
         | FieldKind::List(_) => None,
     }

@@ -10,7 +10,22 @@ pub struct Color(pub [u8; 4]);
 
 impl Color {
     pub const WHITE: Self = Self([255; 4]);
+    pub const BLACK: Self = Self([0, 0, 0, 255]);
     pub const TRANSPARENT: Self = Self([0; 4]);
+
+    /// As amounts of light, with the alpha unchanged.
+    pub fn to_linear(self) -> glam::Vec4 {
+        let unit = self.to_unit();
+        let curved = ((unit + 0.055) / 1.055).powf(2.4);
+        glam::Vec4::select(unit.cmple(glam::Vec4::splat(0.04045)), unit / 12.92, curved).with_w(unit.w)
+    }
+
+    pub fn from_linear(light: glam::Vec4) -> Self {
+        let light = light.clamp(glam::Vec4::ZERO, glam::Vec4::ONE);
+        let curved = light.powf(1.0 / 2.4) * 1.055 - 0.055;
+        let unit = glam::Vec4::select(light.cmple(glam::Vec4::splat(0.003_130_8)), light * 12.92, curved);
+        Self((unit.with_w(light.w) * 255.0).round().to_array().map(|channel| channel as u8))
+    }
 
     pub fn to_unit(self) -> glam::Vec4 {
         glam::Vec4::from_array(self.0.map(f32::from)) / 255.0

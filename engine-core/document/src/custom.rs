@@ -68,7 +68,9 @@ impl CustomComponent {
         Descriptor {
             name: self.name.clone(),
             label: self.name.clone(),
+            kind: None,
             form: Form {
+                title: self.name.clone(),
                 doc: "One of this project's own components.".into(),
                 fields: self.fields.iter().map(CustomField::field).collect(),
             },

@@ -1,8 +1,8 @@
 //! The document: all that the author made. Only patches change it.
 
 use crate::{
-    Asset, AssetKind, AssetPath, Entity, Error, FieldKind, Image, InputAction, PROJECT_FILE, Registry, Result, Scene,
-    Settings, TileSet, unique_name,
+    Asset, AssetKind, AssetPath, Entity, Error, FieldKind, Image, InputAction, Material, Model, PROJECT_FILE, Registry,
+    Result, Scene, Settings, TileSet, unique_name,
 };
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -62,6 +62,14 @@ impl Document {
         if let Asset::Image(image) = self.asset(path)? { Some(image) } else { None }
     }
 
+    pub fn model(&self, path: &AssetPath) -> Option<&Model> {
+        if let Asset::Model(model) = self.asset(path)? { Some(model) } else { None }
+    }
+
+    pub fn material(&self, path: &AssetPath) -> Option<&Arc<Material>> {
+        if let Asset::Material(material) = self.asset(path)? { Some(material) } else { None }
+    }
+
     pub fn scenes(&self) -> impl Iterator<Item = (&AssetPath, &Arc<Scene>)> {
         self.assets()
             .filter_map(|(path, asset)| if let Asset::Scene(scene) = asset { Some((path, scene)) } else { None })
@@ -82,7 +90,9 @@ impl Document {
                 named(str::eq).or_else(|| named(str::eq_ignore_ascii_case)).map(|(path, _)| path)
             }
             (None, Some(start)) => self.scene(start).and(self.locate(start)).map(|(path, _)| path),
-            (None, None) => self.paths(AssetKind::Scene).next(),
+            (None, None) => {
+                self.scenes().min_by_key(|(_, scene)| scene.properties.root.is_some()).map(|(path, _)| path)
+            }
         };
         found.ok_or_else(|| {
             let names: Vec<_> = self.scenes().map(|(_, scene)| format!("\"{}\"", scene.properties.name)).collect();
@@ -113,18 +123,26 @@ impl Document {
         match asset {
             Asset::Scene(scene) => scene.entities().flat_map(|entity| self.entity_references(entity)).collect(),
             Asset::TileSet(set) => set.references().cloned().collect(),
+            Asset::Model(model) => model.settings().materials.values().cloned().collect(),
+            Asset::Material(material) => material.maps().into_iter().flatten().cloned().collect(),
             Asset::Image(_) => BTreeSet::new(),
         }
     }
 
     fn entity_references(&self, entity: &Entity) -> Vec<AssetPath> {
-        let fields = entity.fields(self.registry(), |kind| matches!(kind, FieldKind::Asset(_)));
-        let paths = fields.into_iter().filter_map(|(_, _, value)| serde_json::from_value(value).ok());
-        paths.chain(entity.tiles.sets().iter().cloned()).collect()
+        let is_asset = |kind: &FieldKind| matches!(kind, FieldKind::Asset(_));
+        let mut values: Vec<_> =
+            entity.fields(self.registry(), is_asset).into_iter().map(|(.., value)| value).collect();
+        for mut change in entity.prefab.iter().flat_map(|instance| instance.overrides.clone()) {
+            values.extend(change.values_mut(self.registry(), is_asset).into_iter().map(std::mem::take));
+        }
+        let paths = values.into_iter().filter_map(|value| serde_json::from_value(value).ok());
+        let source = entity.prefab.as_ref().map(|instance| instance.source.clone());
+        paths.chain(entity.tiles.sets().iter().cloned()).chain(source).collect()
     }
 
-    /// The same project without the assets that no scene uses.
-    pub(crate) fn without_unused(&self) -> Self {
+    /// The same project as a game needs it: without the assets that no scene uses, and with its models already read.
+    pub(crate) fn baked(&self) -> Self {
         let mut assets = BTreeMap::new();
         let mut wanted: Vec<AssetPath> = self.paths(AssetKind::Scene).cloned().collect();
         while let Some(path) = wanted.pop() {
@@ -132,6 +150,11 @@ impl Document {
                 && assets.insert(path.clone(), asset.clone()).is_none()
             {
                 wanted.extend(self.references(asset));
+            }
+        }
+        for asset in assets.values_mut() {
+            if let Asset::Model(model) = asset {
+                *model = model.baked();
             }
         }
         Self { assets, ..self.clone() }

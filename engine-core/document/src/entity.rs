@@ -1,8 +1,9 @@
 //! An entity: a named node of a scene's tree, with components.
 
-use crate::components::Transform;
-use crate::{Component, ComponentType, Field, FieldKind, Id, Order, Registry, Tiles};
+use crate::components::{Transform, Transform3d};
+use crate::{Component, ComponentType, Field, FieldKind, Id, Instance, Order, Part, Registry, Tiles};
 use serde_json::Value;
+use std::sync::Arc;
 
 /// One field of one component of one entity.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,6 +33,10 @@ pub struct Entity {
     pub locked: bool,
     /// The cells, if it is a tile layer.
     pub tiles: Tiles,
+    /// Its source and overrides, if it is an instance of a prefab.
+    pub prefab: Option<Arc<Instance>>,
+    /// Where it comes from, if an instance brought it.
+    pub part: Option<Part>,
     /// Sorted by name.
     components: Vec<Component>,
 }
@@ -46,6 +51,8 @@ impl Entity {
             hidden: false,
             locked: false,
             tiles: Tiles::default(),
+            prefab: None,
+            part: None,
             components: Vec::new(),
         }
     }
@@ -71,6 +78,10 @@ impl Entity {
 
     /// An entity without a transform lies where its parent does.
     pub fn transform(&self) -> Transform {
+        self.get().copied().unwrap_or_default()
+    }
+
+    pub fn transform3d(&self) -> Transform3d {
         self.get().copied().unwrap_or_default()
     }
 
@@ -132,9 +143,22 @@ impl Entity {
         wanted: impl Fn(&FieldKind) -> bool,
         replace: impl Fn(&str) -> Option<Value>,
     ) {
+        let one = |old: &Value| old.as_str().and_then(&replace).unwrap_or_else(|| old.clone());
+        let rewritten =
+            |value: &Value| value.as_array().map_or_else(|| one(value), |items| items.iter().map(one).collect());
+        if let Some(old) = &mut self.prefab {
+            let mut new = Instance::clone(old);
+            let values = new.overrides.iter_mut().flat_map(|change| change.values_mut(registry, &wanted));
+            values.for_each(|value| *value = rewritten(value));
+            if wanted(&FieldKind::Asset(crate::AssetKind::Scene)) {
+                new.source = serde_json::from_value(one(&new.source.as_str().into())).unwrap_or(new.source);
+            }
+            if new != **old {
+                *old = Arc::new(new);
+            }
+        }
         for (address, _, value) in self.fields(registry, wanted) {
-            let one = |old: &Value| old.as_str().and_then(&replace).unwrap_or_else(|| old.clone());
-            let new = value.as_array().map_or_else(|| one(&value), |items| items.iter().map(one).collect());
+            let new = rewritten(&value);
             if new != value {
                 // A value that does not suit the field leaves the old reference, which Problems then lists.
                 self.set_field(&address.component, &address.field, new).ok();

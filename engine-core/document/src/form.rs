@@ -27,8 +27,9 @@ pub enum FieldKind {
         whole: bool,
         range: Range,
     },
-    /// Two numbers, x and y.
+    /// Two numbers, x and y, or three with z.
     Vector {
+        size: usize,
         whole: bool,
         range: Range,
     },
@@ -44,6 +45,8 @@ pub enum FieldKind {
     Action,
     /// The name of one of the clips of the entity's sprite.
     Clip,
+    /// The name of one of the parts of the entity's model.
+    Part,
     /// A place in the entity's own space, which has a handle in the viewport.
     Point,
     /// Any number of values of a kind that is no list.
@@ -61,8 +64,9 @@ impl FieldKind {
         match self {
             Self::Flag => false.into(),
             Self::Number { .. } => 0.into(),
-            Self::Vector { .. } | Self::Point => [0, 0].into(),
-            Self::Text | Self::Action | Self::Clip => "".into(),
+            Self::Vector { size, .. } => vec![0; *size].into(),
+            Self::Point => [0, 0].into(),
+            Self::Text | Self::Action | Self::Clip | Self::Part => "".into(),
             Self::Color => "#ffffff".into(),
             Self::Choice(options) => options.first().map_or("", String::as_str).into(),
             Self::Asset(_) | Self::Entity => Value::Null,
@@ -114,6 +118,7 @@ impl Field {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Form {
+    pub title: String,
     pub doc: String,
     pub fields: Vec<Field>,
 }
@@ -138,7 +143,7 @@ impl Form {
             })
         };
         let fields = schema["properties"].as_object().into_iter().flatten().filter_map(field).collect();
-        Self { doc: doc(&schema), fields }
+        Self { title: Self::label(schema["title"].as_str().unwrap_or_default()), doc: doc(&schema), fields }
     }
 
     pub fn field(&self, name: &str) -> Option<&Field> {
@@ -176,6 +181,9 @@ fn kind(schema: &Value) -> Option<FieldKind> {
         "image" => FieldKind::Asset(AssetKind::Image),
         "scene" => FieldKind::Asset(AssetKind::Scene),
         "tile-set" => FieldKind::Asset(AssetKind::TileSet),
+        "model" => FieldKind::Asset(AssetKind::Model),
+        "material" => FieldKind::Asset(AssetKind::Material),
+        "part" => FieldKind::Part,
         "clip" => FieldKind::Clip,
         "points" => FieldKind::List(Box::new(FieldKind::Point)),
         "texts" => FieldKind::List(Box::new(FieldKind::Text)),
@@ -185,7 +193,11 @@ fn kind(schema: &Value) -> Option<FieldKind> {
         "string" => FieldKind::Text,
         "integer" => FieldKind::Number { whole: true, range },
         "number" => FieldKind::Number { whole: false, range },
-        "array" if schema["maxItems"] == 2 => FieldKind::Vector { whole: schema["items"]["type"] == "integer", range },
+        "array" => FieldKind::Vector {
+            size: schema["maxItems"].as_u64()? as usize,
+            whole: schema["items"]["type"] == "integer",
+            range,
+        },
         _ => return None,
     })
 }

@@ -8,6 +8,18 @@ use std::hash::{BuildHasher, RandomState};
 #[serde(into = "String", try_from = "String")]
 pub struct Id(u64);
 
+impl Id {
+    /// The id that a prefab's entity has in the instance with this id.
+    pub fn part(self, source: Id) -> Self {
+        Self(xxhash_rust::xxh3::xxh3_64_with_seed(&source.0.to_le_bytes(), self.0))
+    }
+
+    /// The id of something that is known by its name under this one.
+    pub fn named(self, name: &str) -> Self {
+        Self(xxhash_rust::xxh3::xxh3_64_with_seed(name.as_bytes(), !self.0))
+    }
+}
+
 impl fmt::Display for Id {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:016x}", self.0)

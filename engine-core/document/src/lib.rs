@@ -18,10 +18,12 @@ mod names;
 mod order;
 mod patch;
 mod picture;
+mod prefab;
 mod registry;
 mod rules;
 mod scene;
 mod settings;
+mod spatial;
 mod stacked;
 mod terrain;
 mod tile_set;
@@ -36,7 +38,9 @@ pub use custom::{CustomComponent, CustomField, CustomKind};
 pub use document::Document;
 pub use entity::{Address, Entity};
 pub use error::{Error, Result};
-pub use files::{Files, PROJECT_FILE, Store, decode_text, pack, parse_json, to_canonical_json, write_atomically};
+pub use files::{
+    Files, PROJECT_FILE, Store, decode_text, in_parallel, pack, parse_json, to_canonical_json, write_atomically,
+};
 pub use form::{Field, FieldKind, Form, Range};
 pub use id::{Id, IdSource};
 pub use lattice::Lattice;
@@ -44,10 +48,15 @@ pub use names::unique_name;
 pub use order::Order;
 pub use patch::{Change, Patch};
 pub use picture::{Clip, Grid, Image, ImageSettings, PixelRect};
+pub use prefab::{Expanded, Instance, Override, Part, Prefabs};
 pub use registry::{Descriptor, Registry};
 pub use rules::{Checker, Rule, RuleRunner};
-pub use scene::{Scene, SceneProperties};
+pub use scene::{Scene, SceneKind, SceneProperties};
 pub use settings::{InputAction, Settings};
+pub use spatial::{
+    Aabb, Alpha, BoxTree, Content, Geometry, Hit, Material, Model, ModelSettings, Node, Overlap, Ray, Surface, UpAxis,
+    Vertex, Wrap,
+};
 pub use stacked::Stacked;
 pub use terrain::{Marks, SheetLayout, Terrain, TerrainKind, TerrainSet};
 pub use tile_set::{Collision, Tile, TileId, TileSet, TileValue, Timed};

@@ -1,7 +1,7 @@
 //! The table of components. Naming a struct here gives it its file form, Inspector rows, checks and reference entry.
 
 use crate::components::*;
-use crate::{Component, ComponentType, CustomComponent, Form};
+use crate::{Component, ComponentType, CustomComponent, Form, SceneKind};
 use serde_json::Value;
 use std::sync::LazyLock;
 
@@ -10,6 +10,8 @@ use std::sync::LazyLock;
 pub struct Descriptor {
     pub name: String,
     pub label: String,
+    /// The kind of scene that it works in, if not both.
+    pub kind: Option<SceneKind>,
     pub form: Form,
     pub default: Component,
     /// Components without which this one does nothing. The editor adds them along with it.
@@ -19,15 +21,21 @@ pub struct Descriptor {
 }
 
 impl Descriptor {
-    fn of<T: ComponentType>(needs: &[&str]) -> Self {
+    fn of<T: ComponentType>(kind: Option<SceneKind>, needs: &[&str]) -> Self {
+        let form = Form::of::<T>();
         Self {
             name: T::NAME.to_owned(),
-            label: Form::label(T::NAME),
-            form: Form::of::<T>(),
+            label: form.title.clone(),
+            kind,
+            form,
             default: Component::new(T::default()),
             needs: needs.iter().map(|name| (*name).to_owned()).collect(),
             custom: false,
         }
+    }
+
+    pub fn suits(&self, kind: SceneKind) -> bool {
+        self.kind.is_none_or(|own| own == kind)
     }
 
     /// All the fields of a value of this component. A designer's component stores only those that were set.
@@ -53,33 +61,46 @@ impl PartialEq for Registry {
 }
 
 macro_rules! register {
-    ($($name:ident $(needs $needed:ident)?),* $(,)?) => {
-        $(impl ComponentType for $name {
+    ($($kind:expr => { $($name:ident $(needs $needed:ident)?,)* })*) => {
+        $($(impl ComponentType for $name {
             const NAME: &'static str = stringify!($name);
-        })*
+        })*)*
 
         static BUILT_IN: LazyLock<Registry> =
-            LazyLock::new(|| Registry(vec![$(Descriptor::of::<$name>(&[$($needed::NAME)?])),*]));
+            LazyLock::new(|| Registry(vec![$($(Descriptor::of::<$name>($kind, &[$($needed::NAME)?]),)*)*]));
     };
 }
 
 register! {
-    Transform,
-    Sprite,
-    Flipbook needs Sprite,
-    TileLayer,
-    AutoTiles needs TileLayer,
-    DepthSort,
-    Shape,
-    Tint,
-    Parallax,
-    Camera,
-    Collider,
-    Platformer needs Collider,
-    Poses needs Sprite,
-    Pickup needs Collider,
-    Goal needs Collider,
-    ScreenText,
+    Some(SceneKind::Flat) => {
+        Transform,
+        Sprite,
+        Flipbook needs Sprite,
+        TileLayer,
+        AutoTiles needs TileLayer,
+        DepthSort,
+        Shape,
+        Tint,
+        Parallax,
+        Camera,
+        Collider,
+        Platformer needs Collider,
+        Poses needs Sprite,
+        Pickup needs Collider,
+        Goal needs Collider,
+    }
+    Some(SceneKind::Spatial) => {
+        Transform3d,
+        Mesh,
+        Block,
+        Billboard,
+        Light,
+        Camera3d,
+        Environment,
+    }
+    None => {
+        ScreenText,
+    }
 }
 
 impl Registry {

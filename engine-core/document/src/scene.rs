@@ -2,17 +2,37 @@
 
 use crate::components::component;
 use crate::{Color, Entity, Id, Order};
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Affine3A, Vec2};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum SceneKind {
+    /// Pixels, y down.
+    #[default]
+    #[serde(rename = "2d")]
+    Flat,
+    /// Metres, y up.
+    #[serde(rename = "3d")]
+    Spatial,
+}
+
+impl std::fmt::Display for SceneKind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(if *self == Self::Flat { "2D" } else { "3D" })
+    }
+}
 
 component! {
     /// What belongs to a scene as a whole.
     SceneProperties {
         #[schemars(skip)]
         name: String = String::new(),
+        /// Makes the scene a prefab: an instance stands for this entity, and takes its components.
+        #[schemars(skip)]
+        root: Option<Id> = None,
         /// The colour behind everything.
         background: Color = Color([0x2b, 0x30, 0x3b, 0xff]),
         /// With the camera centred here, parallax layers lie as they do in the editor.
@@ -26,6 +46,7 @@ component! {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scene {
+    pub kind: SceneKind,
     pub properties: SceneProperties,
     entities: BTreeMap<Id, Arc<Entity>>,
     children: BTreeMap<Option<Id>, BTreeSet<(Order, Id)>>,
@@ -34,6 +55,15 @@ pub struct Scene {
 impl Scene {
     pub fn new(name: impl Into<String>) -> Self {
         Self { properties: SceneProperties { name: name.into(), ..SceneProperties::default() }, ..Self::default() }
+    }
+
+    /// The same for a 3D scene.
+    pub fn spatial(name: impl Into<String>) -> Self {
+        Self { kind: SceneKind::Spatial, ..Self::new(name) }
+    }
+
+    pub fn is_spatial(&self) -> bool {
+        self.kind == SceneKind::Spatial
     }
 
     #[inline]
@@ -80,7 +110,11 @@ impl Scene {
 
     /// Back to front. `None` gives the top of the tree.
     pub fn children(&self, parent: Option<Id>) -> impl DoubleEndedIterator<Item = &Arc<Entity>> {
-        self.children.get(&parent).into_iter().flatten().filter_map(|(_, id)| self.get(*id))
+        self.child_ids(parent).filter_map(|id| self.get(id))
+    }
+
+    pub fn child_ids(&self, parent: Option<Id>) -> impl DoubleEndedIterator<Item = Id> {
+        self.children.get(&parent).into_iter().flatten().map(|(_, id)| *id)
     }
 
     pub fn has_children(&self, id: Id) -> bool {
@@ -111,6 +145,12 @@ impl Scene {
     pub fn matrix(&self, id: Option<Id>) -> Affine2 {
         let lineage = id.into_iter().flat_map(|id| self.lineage(id));
         lineage.fold(Affine2::IDENTITY, |below, entity| entity.transform().matrix() * below)
+    }
+
+    /// The same in a 3D scene.
+    pub fn matrix3d(&self, id: Option<Id>) -> Affine3A {
+        let lineage = id.into_iter().flat_map(|id| self.lineage(id));
+        lineage.map(|entity| entity.transform3d().matrix()).reduce(|below, above| above * below).unwrap_or_default()
     }
 
     /// Sorts as the entities are drawn.

@@ -1,12 +1,12 @@
 //! Aseprite files: the visible layers of each frame are flattened onto a sheet, and tags become clips.
 
 use crate::builder::Builder;
+use crate::guard::guarded;
 use crate::source;
 use asefile::{AnimationDirection, AsepriteFile};
 use backlot_document::{AssetPath, Clip, Error, Grid, ImageSettings, PixelRect, Result, Timed, unique_name};
 use glam::{UVec2, uvec2};
 use image::{RgbaImage, imageops};
-use std::cell::Cell;
 use std::path::Path;
 
 /// A row of frames wraps beyond this width.
@@ -48,20 +48,6 @@ fn read(file: &Path, most_frames: u32) -> Result<Sheet> {
         }
         _ => Err(fail("this is not an Aseprite file".into())),
     }
-}
-
-/// The library indexes by what a file says, and so can panic on a damaged one. That is caught, and kept quiet.
-fn guarded<T>(work: impl FnOnce() -> T + std::panic::UnwindSafe) -> Option<T> {
-    thread_local!(static QUIET: Cell<bool> = const { Cell::new(false) });
-    static HOOK: std::sync::Once = std::sync::Once::new();
-    HOOK.call_once(|| {
-        let usual = std::panic::take_hook();
-        std::panic::set_hook(Box::new(move |info| (!QUIET.get()).then_some(info).into_iter().for_each(&usual)));
-    });
-    QUIET.set(true);
-    let result = std::panic::catch_unwind(work).ok();
-    QUIET.set(false);
-    result
 }
 
 fn flatten(bytes: &[u8], most_frames: u32) -> std::result::Result<Sheet, String> {

@@ -2,8 +2,8 @@
 
 use crate::{Imported, source};
 use backlot_document::{
-    Asset, AssetKind, AssetPath, Document, Error, Id, IdSource, Image, ImageSettings, Patch, PixelRect, Result, Scene,
-    Settings, TileSet,
+    Asset, AssetKind, AssetPath, Document, Error, Id, IdSource, Image, ImageSettings, Material, Model, Patch,
+    PixelRect, Result, Scene, Settings, TileSet,
 };
 use std::path::Path;
 use std::sync::Arc;
@@ -66,6 +66,27 @@ impl<'a> Builder<'a> {
         let asset = Asset::TileSet(Arc::new(set));
         let known = self.document.assets().find(|(_, known)| **known == asset).map(|(path, _)| path.clone());
         known.unwrap_or_else(|| self.add(&name, AssetKind::TileSet.endings()[0], asset))
+    }
+
+    /// The models of a kit bring the same material again and again, and then share it.
+    pub(crate) fn material(&mut self, mut material: Material) -> AssetPath {
+        let same = |known: &Arc<Material>| {
+            known.name.starts_with(&material.name)
+                && Material { name: material.name.clone(), ..Material::clone(known) } == material
+        };
+        if let Some(path) =
+            self.document.paths(AssetKind::Material).find(|path| self.document.material(path).is_some_and(same))
+        {
+            return path.clone();
+        }
+        material.name = self.document.free_name(AssetKind::Material, &material.name);
+        self.add(&material.name.clone(), AssetKind::Material.endings()[0], Asset::Material(Arc::new(material)))
+    }
+
+    pub(crate) fn model(&mut self, name: &str, ending: &str, model: Model) -> AssetPath {
+        let known =
+            self.document.paths(AssetKind::Model).find(|path| self.document.model(path) == Some(&model)).cloned();
+        known.unwrap_or_else(|| self.add(name, ending, Asset::Model(model)))
     }
 
     /// Copies an image into the project. Fails if it cannot be read or decoded.

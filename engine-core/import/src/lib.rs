@@ -4,21 +4,27 @@
 mod aseprite;
 mod builder;
 mod fields;
+mod guard;
 mod ldtk;
+mod models;
 mod source;
 mod tiled;
 mod tmx;
 
+pub use models::read_models;
 pub use tmx::{Tmx, to_tmx};
 
 use backlot_document::components::{Flipbook, Sprite, Transform};
-use backlot_document::{AssetKind, AssetPath, Document, Entity, Error, IdSource, ImageSettings, Patch, Result, Scene};
+use backlot_document::{
+    AssetKind, AssetPath, Document, Entity, Error, IdSource, ImageSettings, Patch, Result, Scene, Store, UpAxis,
+};
 use builder::Builder;
 use std::path::Path;
 
 /// The endings, without their dot, of the files that can be imported.
 pub const EXTENSIONS: &[&str] = &[
     "tmx", "tmj", "json", "tsx", "tsj", "world", "ldtk", "ase", "aseprite", "png", "jpg", "jpeg", "bmp", "tga", "gif",
+    "glb", "gltf", "obj",
 ];
 
 /// Whether a file's name has one of the [`EXTENSIONS`].
@@ -33,7 +39,7 @@ pub struct Imported {
     pub patches: Vec<Patch>,
     /// The scenes that were made, in the file's order.
     pub scenes: Vec<AssetPath>,
-    /// The image or tile set that the file became, if it is no map.
+    /// The image, model or tile set that the file became, if it is no map.
     pub asset: Option<AssetPath>,
     /// What could not be kept.
     pub warnings: Vec<String>,
@@ -42,8 +48,17 @@ pub struct Imported {
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// Also make a scene that shows a lone picture.
-    pub scene_for_picture: bool,
+    /// Also make a scene that shows a lone picture or model.
+    pub scene_for_asset: bool,
+    /// Metres for each unit of a model, if not 1.
+    pub scale: Option<f32>,
+    /// The axis of a model that points up, if not y.
+    pub up: Option<UpAxis>,
+}
+
+/// Opens a project, and reads its models.
+pub fn open_project(path: &Path) -> Result<(Store, Document)> {
+    Store::open(path).inspect(|(_, document)| read_models(document))
 }
 
 /// Reads `file` and all that it needs, as additions to `document`.
@@ -51,6 +66,10 @@ pub fn import(file: &Path, document: &Document, ids: &mut IdSource, options: Opt
     let mut builder = Builder::new(document, ids);
     let picture = match AssetKind::of(&file.to_string_lossy()) {
         Some((AssetKind::Image, _)) => Some(builder.image(file, ImageSettings::default())?),
+        Some((AssetKind::Model, _)) => {
+            builder.imported.asset = Some(models::import(file, &mut builder, options)?);
+            None
+        }
         Some((kind, _)) => {
             let cause = format!("this is already a Backlot {}; copy it into the project's folder", kind.noun());
             return Err(Error::new(file.display(), cause));
@@ -60,7 +79,7 @@ pub fn import(file: &Path, document: &Document, ids: &mut IdSource, options: Opt
         None => tiled::import(file, &mut builder).map(|()| None)?,
     };
     if let Some(image) = picture {
-        if options.scene_for_picture {
+        if options.scene_for_asset {
             show_picture(&source::stem(file), &image, &mut builder);
         }
         builder.imported.asset = Some(image);

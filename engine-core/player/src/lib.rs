@@ -3,7 +3,7 @@
 mod window;
 
 use backlot_document::{Document, Error, write_atomically};
-use backlot_render::GpuError;
+use backlot_render::{Backend, GpuError};
 use backlot_sim::{Game, Replay, Runner, World};
 use serde_json::{Value, json};
 use std::io::Write;
@@ -40,6 +40,9 @@ pub struct PlayOptions {
     /// Stop after this many steps
     #[arg(long, value_name = "N")]
     pub ticks: Option<u64>,
+    /// The graphics API: auto, vulkan, gl, metal, dx12 or software
+    #[arg(long, value_name = "NAME")]
+    pub backend: Option<Backend>,
 }
 
 /// What a command has to say: as JSON for `--json`, and in words otherwise.
@@ -86,7 +89,7 @@ pub fn play(document: &Document, options: &PlayOptions) -> Result<Report, PlayEr
             runner.step();
         }
     } else {
-        window::run(&mut runner)?;
+        window::run(&mut runner, options.backend.unwrap_or_default())?;
     }
     if let Some(file) = &options.record {
         write_atomically(file, runner.recording().to_json().as_bytes())?;

@@ -1,7 +1,7 @@
 //! The game's window and main loop.
 
 use crate::PlayError;
-use backlot_render::{Gpu, GpuError, Renderer};
+use backlot_render::{Backend, Gpu, GpuError, Renderer};
 use backlot_sim::Runner;
 use glam::{UVec2, uvec2};
 use std::sync::Arc;
@@ -16,9 +16,9 @@ use winit::window::{Window, WindowId};
 /// Keeps a display without vertical sync, or a covered window, from drawing without pause.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 
-pub(crate) fn run(runner: &mut Runner) -> Result<(), PlayError> {
+pub(crate) fn run(runner: &mut Runner, backend: Backend) -> Result<(), PlayError> {
     let events = EventLoop::new().map_err(|error| PlayError::Window(error.to_string()))?;
-    let mut player = Player { runner, screen: None, last_frame: Instant::now(), failure: None };
+    let mut player = Player { runner, backend, screen: None, last_frame: Instant::now(), failure: None };
     events.run_app(&mut player).map_err(|error| PlayError::Window(error.to_string()))?;
     player.failure.map_or(Ok(()), Err)
 }
@@ -32,14 +32,15 @@ struct Screen {
 }
 
 impl Screen {
-    fn open(events: &ActiveEventLoop, title: &str, size: UVec2) -> Result<Self, PlayError> {
+    fn open(events: &ActiveEventLoop, title: &str, size: UVec2, backend: Backend) -> Result<Self, PlayError> {
         let attributes =
             Window::default_attributes().with_title(title).with_inner_size(LogicalSize::new(size.x, size.y));
         let window = Arc::new(events.create_window(attributes).map_err(|error| PlayError::Window(error.to_string()))?);
         let display = Box::new(events.owned_display_handle());
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
         let surface = instance.create_surface(window.clone()).map_err(|error| GpuError::NoDriver(error.to_string()))?;
-        let gpu = pollster::block_on(Gpu::request(&instance, Some(&surface)))?;
+        let gpu = pollster::block_on(Gpu::request(&instance, Some(&surface), backend))?;
+        backend.fallback_notice(&gpu.adapter).into_iter().for_each(|notice| eprintln!("warning: {notice}"));
 
         let unsupported = || GpuError::NoDriver("the driver cannot draw to this window".into());
         let mut config = surface.get_default_config(&gpu.adapter, size.x, size.y).ok_or_else(unsupported)?;
@@ -80,6 +81,7 @@ impl Screen {
 
 struct Player<'a> {
     runner: &'a mut Runner,
+    backend: Backend,
     screen: Option<Screen>,
     last_frame: Instant,
     failure: Option<PlayError>,
@@ -88,7 +90,7 @@ struct Player<'a> {
 impl ApplicationHandler for Player<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         let settings = self.runner.game().world().assets().settings();
-        match Screen::open(events, &settings.name, settings.window()) {
+        match Screen::open(events, &settings.name, settings.window(), self.backend) {
             Ok(screen) => (self.screen, self.last_frame) = (Some(screen), Instant::now()),
             Err(error) => {
                 self.failure = Some(error);

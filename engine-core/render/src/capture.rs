@@ -12,7 +12,7 @@ const MOST_PIXELS: u64 = 1 << 31;
 const PIECE: u32 = 4096;
 
 impl Renderer {
-    /// The frame as an image with straight alpha. One larger than a texture is stitched from pieces, without its
+    /// The frame as an image with straight alpha. A 2D one larger than a texture is stitched from pieces, without its
     /// screen text.
     pub fn capture(&mut self, frame: &Frame) -> Result<(RgbaImage, Stats), GpuError> {
         let size = frame.view.size;
@@ -21,6 +21,9 @@ impl Renderer {
         }
         if size.max_element() <= self.largest_side().min(2 * PIECE - 1) {
             return self.capture_piece(frame);
+        }
+        if frame.spatial.is_some() {
+            return Err(GpuError::TooLargeFor3d(self.largest_side().min(2 * PIECE - 1)));
         }
         let side = self.largest_side().min(PIECE);
         let (mut picture, mut stats, mut part) = (RgbaImage::new(size.x, size.y), Stats::default(), frame.clone());
@@ -32,8 +35,7 @@ impl Renderer {
             part.view = View { centre, size, ..frame.view };
             let (piece, drawn) = self.capture_piece(&part)?;
             imageops::replace(&mut picture, &piece, corner.x.into(), corner.y.into());
-            stats =
-                Stats { triangles: stats.triangles + drawn.triangles, draw_calls: stats.draw_calls + drawn.draw_calls };
+            stats += drawn;
         }
         Ok((picture, stats))
     }

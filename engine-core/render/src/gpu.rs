@@ -16,6 +16,97 @@ pub enum GpuError {
     Readback(String),
     #[error("a picture of {0}×{1} pixels is too large to hold in memory")]
     TooLarge(u32, u32),
+    #[error("a picture of a 3D scene can be at most {0} pixels wide and high")]
+    TooLargeFor3d(u32),
+}
+
+/// The graphics API that is wanted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Backend {
+    #[default]
+    Auto,
+    Vulkan,
+    Gl,
+    Metal,
+    Dx12,
+    /// Any, on the processor.
+    Software,
+}
+
+impl Backend {
+    pub const ALL: &[Self] = &[Self::Auto, Self::Vulkan, Self::Gl, Self::Metal, Self::Dx12, Self::Software];
+
+    /// As the command line spells it.
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Auto => "Automatic",
+            Self::Vulkan => "Vulkan",
+            Self::Gl => "OpenGL",
+            Self::Metal => "Metal",
+            Self::Dx12 => "DirectX 12",
+            Self::Software => "Software drawing",
+        }
+    }
+
+    fn is(self, info: &wgpu::AdapterInfo) -> bool {
+        match self {
+            Self::Auto => true,
+            Self::Vulkan => info.backend == wgpu::Backend::Vulkan,
+            Self::Gl => info.backend == wgpu::Backend::Gl,
+            Self::Metal => info.backend == wgpu::Backend::Metal,
+            Self::Dx12 => info.backend == wgpu::Backend::Dx12,
+            Self::Software => info.device_type == wgpu::DeviceType::Cpu,
+        }
+    }
+
+    /// The best adapter of this kind that can draw to the surface, or failing that the best of any kind.
+    pub fn choose(
+        self,
+        adapters: &[wgpu::Adapter],
+        surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<wgpu::Adapter, String> {
+        use wgpu::DeviceType::{Cpu, DiscreteGpu};
+        let rank = |adapter: &&wgpu::Adapter| {
+            let info = adapter.get_info();
+            (!self.is(&info), info.device_type == Cpu, Self::Gl.is(&info), info.device_type != DiscreteGpu)
+        };
+        let usable =
+            adapters.iter().filter(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
+        usable
+            .min_by_key(rank)
+            .cloned()
+            .ok_or_else(|| format!("{} adapters, and none that can draw here", adapters.len()))
+    }
+
+    /// What to tell the user if the adapter is not of this kind.
+    pub fn fallback_notice(self, adapter: &wgpu::Adapter) -> Option<String> {
+        let notice = || format!("{} is not available here; using {}", self.title(), Self::describe(adapter));
+        (!self.is(&adapter.get_info())).then(notice)
+    }
+
+    /// An adapter's API and name, in words.
+    pub fn describe(adapter: &wgpu::Adapter) -> String {
+        let info = adapter.get_info();
+        let api = Self::ALL[1..].iter().find(|backend| backend.is(&info));
+        format!("{} on {}", api.map_or("WebGPU", |api| api.title()), info.name)
+    }
+}
+
+impl std::str::FromStr for Backend {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let known = Self::ALL.iter().find(|backend| backend.name().eq_ignore_ascii_case(name.trim()));
+        known.copied().ok_or_else(|| {
+            format!("choose one of {}", Vec::from_iter(Self::ALL.iter().map(|backend| backend.name())).join(", "))
+        })
+    }
 }
 
 #[derive(Clone)]
@@ -26,17 +117,19 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// A device for drawing without a window. `None` lets `WGPU_BACKEND`, or else wgpu, choose the graphics API.
-    pub fn headless(backends: Option<wgpu::Backends>) -> Result<Self, GpuError> {
-        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
-        descriptor.backends = backends.unwrap_or(descriptor.backends);
-        pollster::block_on(Self::request(&wgpu::Instance::new(descriptor), None))
+    /// A device for drawing without a window.
+    pub fn headless(backend: Backend) -> Result<Self, GpuError> {
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        pollster::block_on(Self::request(&instance, None, backend))
     }
 
-    pub async fn request(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Self, GpuError> {
-        let options = wgpu::RequestAdapterOptions { compatible_surface: surface, ..Default::default() };
-        let adapter =
-            instance.request_adapter(&options).await.map_err(|error| GpuError::NoDriver(error.to_string()))?;
+    pub async fn request(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+        backend: Backend,
+    ) -> Result<Self, GpuError> {
+        let adapters = instance.enumerate_adapters(wgpu::Backends::all()).await;
+        let adapter = backend.choose(&adapters, surface).map_err(GpuError::NoDriver)?;
         // Staying within WebGL2's limits keeps one renderer good for every target.
         let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
         let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };

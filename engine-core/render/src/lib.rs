@@ -7,9 +7,10 @@ mod far;
 mod gpu;
 mod near;
 mod renderer;
+mod spatial;
 mod text;
 mod textures;
 mod tiles;
 
-pub use gpu::{Gpu, GpuError};
+pub use gpu::{Backend, Gpu, GpuError};
 pub use renderer::{Renderer, Stats};

@@ -1,9 +1,10 @@
-//! The renderer: one pipeline of textured quads.
+//! The renderer: textured quads, over a 3D scene if the frame has one.
 
 use crate::batch::{Batch, Quad, UNIT_CORNERS, tint_bytes, to_clip};
 use crate::buffers::{Growing, Uniforms};
 use crate::far::Far;
 use crate::near::Near;
+use crate::spatial::SpatialRenderer;
 use crate::textures::{Textures, create_texture};
 use crate::{text, tiles};
 use backlot_document::{Bounds, CellRect};
@@ -22,7 +23,41 @@ const QUADS_PER_BUFFER: usize = 1 << 20;
 #[non_exhaustive]
 pub struct Stats {
     pub triangles: u64,
+    /// Those for shadows included.
     pub draw_calls: u64,
+    pub shadow_triangles: u64,
+    /// The objects of a 3D scene that were drawn, and those that were not.
+    pub objects: u64,
+    pub out_of_view: u64,
+    pub too_small: u64,
+}
+
+impl std::ops::AddAssign for Stats {
+    fn add_assign(&mut self, more: Self) {
+        self.triangles += more.triangles;
+        self.draw_calls += more.draw_calls;
+        self.shadow_triangles += more.shadow_triangles;
+        self.objects += more.objects;
+        self.out_of_view += more.out_of_view;
+        self.too_small += more.too_small;
+    }
+}
+
+pub(crate) fn begin_over<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    target: &wgpu::TextureView,
+    load: wgpu::LoadOp<wgpu::Color>,
+) -> wgpu::RenderPass<'a> {
+    let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view: target,
+            depth_slice: None,
+            resolve_target: None,
+            ops,
+        })],
+        ..Default::default()
+    })
 }
 
 pub struct Renderer {
@@ -37,6 +72,8 @@ pub struct Renderer {
     far: Far,
     near: Near,
     batch: Batch,
+    /// Made for the first 3D scene.
+    spatial: Option<SpatialRenderer>,
 }
 
 impl Renderer {
@@ -73,7 +110,7 @@ impl Renderer {
             multiview_mask: None,
             cache: None,
         });
-        let (buffers, far, near, batch) = Default::default();
+        let (buffers, far, near, batch, spatial) = Default::default();
         Self {
             device: device.clone(),
             queue: queue.clone(),
@@ -85,6 +122,7 @@ impl Renderer {
             far,
             near,
             batch,
+            spatial,
         }
     }
 
@@ -111,8 +149,7 @@ impl Renderer {
         self.submit(frame, target)
     }
 
-    /// The CPU's part of [`Renderer::draw`], apart so that benchmarks can time it on machines without a GPU.
-    pub fn prepare(&mut self, frame: &Frame) {
+    fn prepare(&mut self, frame: &Frame) {
         self.textures.next_frame();
         self.far.forget_unused(&mut self.textures);
         self.near.forget_unused(self.textures.frame);
@@ -180,21 +217,18 @@ impl Renderer {
         self.placements.write(&self.device, &self.queue, placements.map(Affine2::to_cols_array));
     }
 
-    fn submit(&self, frame: &Frame, target: &wgpu::TextureView) -> Stats {
+    fn submit(&mut self, frame: &Frame, target: &wgpu::TextureView) -> Stats {
         let [r, g, b, a] = frame.background.to_unit().as_dvec4().to_array();
-        let load = wgpu::LoadOp::Clear(wgpu::Color { r: r * a, g: g * a, b: b * a, a });
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: target,
-                depth_slice: None,
-                resolve_target: None,
-                ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
-            })],
-            ..Default::default()
-        });
-        let stats = self.draw_quads(&mut pass);
-        drop(pass);
+        let mut load = wgpu::LoadOp::Clear(wgpu::Color { r: r * a, g: g * a, b: b * a, a });
+        let (mut encoder, mut stats) = (self.device.create_command_encoder(&Default::default()), Stats::default());
+        if let Some(scene) = &frame.spatial {
+            let spatial =
+                self.spatial.get_or_insert_with(|| SpatialRenderer::new(&self.device, &self.queue, self.format));
+            (stats, load) = (spatial.draw(scene, frame.assets, target, &mut encoder), wgpu::LoadOp::Load);
+        }
+        if frame.spatial.is_none() || !self.batch.runs.is_empty() {
+            stats += self.draw_quads(&mut begin_over(&mut encoder, target, load));
+        }
         self.queue.submit([encoder.finish()]);
         stats
     }

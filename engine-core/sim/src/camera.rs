@@ -30,6 +30,9 @@ impl World {
 
     /// What the game first shows, without its screen text, and without the cost of starting one.
     pub fn first_frame(&self, size: UVec2) -> Frame<'_> {
+        if self.scene().is_spatial() {
+            return self.frame_through(self.camera(), size);
+        }
         let through = |id| {
             let camera = self.scene().get(id)?.get::<Camera>()?;
             let limits = camera.stay_within.and_then(|within| self.bounds_of(within));

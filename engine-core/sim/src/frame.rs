@@ -1,8 +1,9 @@
 //! A frame: what the renderer is to draw, back to front.
 
-use backlot_document::components::{Place, TileLayer};
+use crate::{Space, Viewpoint};
+use backlot_document::components::{Environment, Light, Place, TileLayer};
 use backlot_document::{Bounds, Color, Document, Id, Image, PixelRect, Tiles};
-use glam::{Affine2, BVec2, UVec2, Vec2, Vec4};
+use glam::{Affine2, Affine3A, BVec2, UVec2, Vec2, Vec4};
 
 /// The part of a scene that a picture shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,6 +72,56 @@ pub struct Text {
     pub size: u32,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Shading {
+    #[default]
+    Lit,
+    Unlit,
+    Wireframe,
+}
+
+/// Lines on a plane through the origin, which fade with distance.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct GroundGrid {
+    /// The axis that the plane faces.
+    pub axis: usize,
+    /// Metres between the finest lines.
+    pub spacing: f32,
+    /// The distance by which it has faded.
+    pub reach: f32,
+}
+
+/// A 3D scene to draw. All but the first four fields are for the editor.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Spatial<'a> {
+    pub space: &'a Space,
+    pub viewpoint: Viewpoint,
+    pub environment: Environment,
+    /// Each with its place, the suns first.
+    pub lights: Vec<(Light, Affine3A)>,
+    pub shading: Shading,
+    /// Decides what is drawn, and in how much detail, in place of the viewpoint.
+    pub culling: Option<Viewpoint>,
+    pub grid: Option<GroundGrid>,
+    /// The slots of the objects to draw a line around, and its colour.
+    pub outlined: (&'a [u32], Color),
+    /// Further objects, to show where something would be placed.
+    pub ghost: Option<(&'a Space, Affine3A)>,
+}
+
+impl<'a> Spatial<'a> {
+    pub(crate) fn new(
+        space: &'a Space,
+        viewpoint: Viewpoint,
+        environment: Environment,
+        lights: Vec<(Light, Affine3A)>,
+    ) -> Self {
+        let (shading, culling, grid, ghost) = Default::default();
+        Self { space, viewpoint, environment, lights, shading, culling, grid, outlined: (&[], Color::WHITE), ghost }
+    }
+}
+
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Frame<'a> {
@@ -78,6 +129,8 @@ pub struct Frame<'a> {
     pub assets: &'a Document,
     pub background: Color,
     pub view: View,
+    /// Takes the background's place, in a 3D scene.
+    pub spatial: Option<Spatial<'a>>,
     pub items: Vec<Item<'a>>,
     /// Drawn over everything, in the picture's own space.
     pub texts: Vec<Text>,

@@ -216,10 +216,11 @@ impl Game {
             let before = self.before.get(&entity.id);
             before.map_or(now, |before| Transform { position: before.lerp(now.position, blend), ..now })
         };
-        let view = self.view(size, &transform).unwrap_or_else(|| self.world.overview(size));
-        let mut frame = self
-            .world
-            .frame_for(view, if self.camera.is_some() { Audience::Game(&transform) } else { Audience::Still });
+        let mut frame = match self.view(size, &transform) {
+            _ if self.world.scene().is_spatial() => self.world.frame_through(self.camera, size),
+            Some(view) => self.world.frame_for(view, Audience::Game(&transform)),
+            None => self.world.frame_for(self.world.overview(size), Audience::Still),
+        };
         frame.seconds = self.ticks as f32 * self.world.assets().settings().tick();
         frame.texts = self.texts.iter().filter_map(|id| self.text(*id)).collect();
         frame

@@ -117,6 +117,7 @@ impl World {
             assets: self.assets(),
             background: scene.properties.background,
             view,
+            spatial: None,
             items,
             texts: Vec::new(),
             seconds: 0.0,

@@ -1,21 +1,24 @@
 //! The world: a scene as it is shown. It follows the document while editing, and a game changes its own copy.
 
-use crate::View;
 use crate::extent::{sprite_rect, tile_reach};
 use crate::generated::Generated;
-use backlot_document::components::{AutoTiles, Camera, Shape, Sprite, TileLayer, Transform};
-use backlot_document::{Asset, AssetPath, Bounds, CellRect, Change, Document, Entity, Error, Id, Result, Scene, Tiles};
+use crate::{Space, View};
+use backlot_document::components::{AutoTiles, Camera, Camera3d, Shape, Sprite, TileLayer, Transform};
+use backlot_document::{AssetPath, Bounds, CellRect, Document, Entity, Error, Id, Prefabs, Result, Scene, Tiles};
 use glam::{UVec2, Vec2};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub struct World {
-    assets: Document,
+    pub(crate) assets: Document,
     path: AssetPath,
-    scene: Scene,
+    /// With its prefabs expanded.
+    pub(crate) scene: Scene,
+    pub(crate) prefabs: Prefabs,
+    pub(crate) space: Space,
     /// For each entity with automatic tiles, those that its live rules have made.
-    generated: BTreeMap<Id, Option<Generated>>,
+    pub(crate) generated: BTreeMap<Id, Option<Generated>>,
 }
 
 impl World {
@@ -34,15 +37,16 @@ impl World {
 
     /// The same, but a large layer's automatic tiles wait for [`World::run_rules`], as they do after a large edit.
     pub fn begin(document: &Document, path: &AssetPath) -> Option<Self> {
-        let mut world = Self {
-            assets: document.without_scenes(),
-            path: path.clone(),
-            scene: Scene::default(),
-            generated: BTreeMap::new(),
-        };
-        document.scene(path)?;
-        world.follow(document, &[Change::Asset(path.clone())]);
-        Some(world)
+        Some(Self::of(document, path, document.scene(path)?))
+    }
+
+    /// The world of a scene that is not in the document, for a preview. `path` is only its name.
+    pub fn of(document: &Document, path: &AssetPath, scene: &Scene) -> Self {
+        let (empty, prefabs, space, generated) = Default::default();
+        let mut world =
+            Self { assets: document.without_scenes(), path: path.clone(), scene: empty, prefabs, space, generated };
+        world.expand(document, scene);
+        world
     }
 
     pub fn path(&self) -> &AssetPath {
@@ -53,47 +57,14 @@ impl World {
         &self.scene
     }
 
-    /// The project's settings, images and tile sets.
+    /// The project's settings, and all its assets but the scenes.
     pub fn assets(&self) -> &Document {
         &self.assets
     }
 
-    /// Catches up with the document, at the cost of what changed.
-    pub fn follow(&mut self, document: &Document, changes: &[Change]) {
-        let Some(source) = document.scene(&self.path) else { return };
-        let mut assets_changed = false;
-        for change in changes {
-            match change {
-                Change::Entity(path, id) if *path == self.path => {
-                    self.scene.swap(*id, source.get(*id).cloned());
-                    if source.get(*id).is_some_and(|entity| entity.has::<AutoTiles>()) {
-                        self.generated.entry(*id).or_default();
-                    }
-                }
-                Change::SceneProperties(path) if *path == self.path => {
-                    self.scene.properties = source.properties.clone()
-                }
-                Change::Asset(path) if *path == self.path => {
-                    self.scene = Scene::clone(source);
-                    self.generated = source
-                        .entities()
-                        .filter(|entity| entity.has::<AutoTiles>())
-                        .map(|entity| (entity.id, None))
-                        .collect();
-                }
-                Change::Asset(path) => assets_changed |= !matches!(document.asset(path), Some(Asset::Scene(_))),
-                Change::Settings => assets_changed = true,
-                Change::Entity(..) | Change::SceneProperties(_) => {}
-            }
-        }
-        if assets_changed {
-            self.assets = document.without_scenes();
-        }
-        self.generated.retain(|id, generated| {
-            let entity = self.scene.get(*id).filter(|entity| entity.has::<AutoTiles>());
-            *generated = entity.and_then(|entity| Generated::of(entity, &self.scene, &self.assets, generated.take()));
-            entity.is_some()
-        });
+    /// The prefabs that the scene uses, as they are now.
+    pub fn prefabs(&self) -> &Prefabs {
+        &self.prefabs
     }
 
     /// How many chunks wait for their automatic tiles.
@@ -198,6 +169,9 @@ impl World {
 
     /// The camera that the game looks through: the first that is not hidden.
     pub fn camera(&self) -> Option<Id> {
+        if self.scene.is_spatial() {
+            return self.first_marked::<Camera3d>().map(|(id, ..)| id);
+        }
         let visible = |entity: &&Arc<Entity>| entity.has::<Camera>() && !self.scene.is_hidden(entity.id);
         self.scene.descendants(None).find(visible).map(|entity| entity.id)
     }

@@ -1,6 +1,7 @@
 //! `backlot info`.
 
 use super::{Outcome, open};
+use backlot_document::Aabb;
 use backlot_document::components::Sprite;
 use backlot_player::Report;
 use backlot_sim::World;
@@ -16,8 +17,19 @@ pub(super) fn info(project: &Path, scene: Option<&str>) -> Outcome {
         .filter(|tiles| !world.has_values(tiles))
         .map(|tiles| tiles.count())
         .sum();
-    let triangles = 2 * (cells + entities().filter(|entity| entity.has::<Sprite>()).count() as u64);
-    let (min, max) = world.bounds().map(|bounds| (bounds.min, bounds.max)).unwrap_or_default();
+    let space = world.space();
+    let meshes: u64 = space.objects().map(|(_, look)| look.geometry.triangles()).sum();
+    let triangles = meshes + 2 * (cells + entities().filter(|entity| entity.has::<Sprite>()).count() as u64);
+    let [min, max] = if world.scene().is_spatial() {
+        let boxes = entities().flat_map(|entity| space.slots_of(entity.id)).filter_map(|slot| space.tight_bounds(slot));
+        let bounds = boxes.reduce(Aabb::union).unwrap_or_default();
+        [bounds.min, bounds.max].map(|corner| corner.to_array().to_vec())
+    } else {
+        world
+            .bounds()
+            .map_or(Default::default(), |bounds| [bounds.min, bounds.max])
+            .map(|corner| corner.to_array().to_vec())
+    };
     let scenes: Vec<_> = document.scenes().map(|(_, scene)| scene.properties.name.as_str()).collect();
     let images: std::collections::BTreeSet<_> =
         entities().filter_map(|entity| entity.get::<Sprite>()?.image.as_ref()).collect();
@@ -25,12 +37,13 @@ pub(super) fn info(project: &Path, scene: Option<&str>) -> Outcome {
     let clips: Vec<_> = clips.map(|clip| json!({ "name": clip.name, "duration": clip.seconds() })).collect();
     Ok(Report {
         text: format!(
-            "Scene     {name}\nEntities  {}\nTiles     {cells}\nBounds    {min} to {max}\nScenes    {}",
+            "Scene     {name}\nEntities  {}\nTiles     {cells}\nTriangles {triangles}\nBounds    {min:?} to {max:?}\nScenes    {}",
             entities().len(),
             scenes.join(", ")
         ),
         json: json!({
             "scene": name,
+            "kind": world.scene().kind,
             "scenes": scenes,
             "entities": entities().len(),
             "tile_cells": cells,

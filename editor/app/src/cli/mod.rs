@@ -4,7 +4,7 @@ mod describe;
 mod launch;
 mod render;
 
-use backlot_document::{Document, Error, IdSource, Store, check};
+use backlot_document::{Document, Error, IdSource, Store, UpAxis, check};
 use backlot_model::{Target, Template, export, find_player};
 use backlot_player::{PlayOptions, Report, play};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -23,6 +23,9 @@ struct Arguments {
     project: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
+    /// The graphics API for the editor: auto, vulkan, gl, metal, dx12 or software [default: as in Preferences]
+    #[arg(long, value_name = "NAME")]
+    backend: Option<backlot_render::Backend>,
     /// Print the result as one JSON object
     #[arg(long, global = true)]
     json: bool,
@@ -36,12 +39,18 @@ enum Command {
         #[arg(long, default_value = Template::ALL[0].name(), value_parser = template(), ignore_case = true)]
         template: Template,
     },
-    /// Copy a Tiled, LDtk or Aseprite file or an image, and all that it needs, into a project
+    /// Copy a Tiled, LDtk or Aseprite file, a model or an image, and all that it needs, into a project
     Import {
         file: PathBuf,
         /// The project, which is made if it does not exist
         #[arg(long, value_name = "PROJECT")]
         into: PathBuf,
+        /// Metres for each unit of a model [default: 1]
+        #[arg(long, value_parser = scale)]
+        scale: Option<f32>,
+        /// The axis of a model that points up [default: y]
+        #[arg(long, value_name = "AXIS", value_parser = ["y", "z"], ignore_case = true)]
+        up: Option<String>,
     },
     /// Describe a scene
     Info {
@@ -87,13 +96,26 @@ fn template() -> impl TypedValueParser<Value = Template> {
         .try_map(move |name| named(name).ok_or("no such template"))
 }
 
+fn scale(text: &str) -> Result<f32, &'static str> {
+    text.replace(',', ".")
+        .parse()
+        .ok()
+        .filter(|scale| (2e-5..=1e5).contains(scale))
+        .ok_or("give a number above 0, such as 0.01")
+}
+
 /// Runs the command that the process was started with.
 pub fn run() -> ExitCode {
-    let Arguments { project, command, json } = Arguments::parse();
+    let Arguments { project, command, backend, json } = Arguments::parse();
     let outcome = match command {
-        None => launch::editor(project),
+        None => launch::editor(project, backend),
         Some(Command::New { project, template }) => new(&project, template),
-        Some(Command::Import { file, into }) => import(&file, &into),
+        Some(Command::Import { file, into, scale, up }) => {
+            let mut options = backlot_import::Options::default();
+            (options.scene_for_asset, options.scale) = (true, scale);
+            options.up = up.map(|axis| if axis.eq_ignore_ascii_case("z") { UpAxis::Z } else { UpAxis::Y });
+            import(&file, &into, options)
+        }
         Some(Command::Info { project, scene }) => describe::info(&project, scene.as_deref()),
         Some(Command::Check { project }) => return run_check(&project, json),
         Some(Command::Render(options)) => render::render(&options),
@@ -104,7 +126,7 @@ pub fn run() -> ExitCode {
 }
 
 fn open(project: &Path) -> Result<Document, Box<dyn std::error::Error>> {
-    Ok(Store::open(project)?.1)
+    Ok(backlot_import::open_project(project)?.1)
 }
 
 fn warn(warnings: &[String]) {
@@ -118,13 +140,12 @@ fn new(project: &Path, template: Template) -> Outcome {
     Ok(Report { json: json!({ "path": path, "scenes": scenes }), text: format!("Made the project {path}") })
 }
 
-fn import(file: &Path, project: &Path) -> Outcome {
+fn import(file: &Path, project: &Path, options: backlot_import::Options) -> Outcome {
     let (store, mut document) = match Store::is_project(project) {
         true => Store::open(project).map(|(store, document)| (Some(store), document))?,
         false => (None, Document::new(std::path::absolute(project)?.file_name().unwrap_or_default().to_string_lossy())),
     };
-    let mut options = backlot_import::Options::default();
-    options.scene_for_picture = true;
+
     let mut imported = backlot_import::import(file, &document, &mut IdSource::random(), options)?;
     imported.patches.iter_mut().for_each(|patch| document.apply(patch));
     match store {
@@ -142,7 +163,7 @@ fn import(file: &Path, project: &Path) -> Outcome {
 }
 
 fn run_check(project: &Path, json: bool) -> ExitCode {
-    let (problems, lines): (Vec<_>, Vec<_>) = match Store::open(project) {
+    let (problems, lines): (Vec<_>, Vec<_>) = match backlot_import::open_project(project) {
         Ok((_, document)) => check(&document).iter().map(|problem| (json!(problem), problem.to_string())).unzip(),
         Err(error) => {
             let Error { file, place, cause, .. } = &error;

@@ -1,10 +1,10 @@
 //! `backlot render`.
 
 use super::{Outcome, open};
-use backlot_document::components::Camera;
+use backlot_document::components::{Camera, Camera3d};
 use backlot_document::{Bounds, Error, write_atomically};
 use backlot_player::Report;
-use backlot_render::{Gpu, Renderer};
+use backlot_render::{Backend, Gpu, Renderer};
 use backlot_sim::{Game, View, World};
 use glam::{UVec2, uvec2};
 use serde_json::json;
@@ -25,9 +25,9 @@ pub(super) struct Options {
     /// The camera entity to look through [default: the game's camera, or the whole scene]
     #[arg(long, value_name = "NAME")]
     camera: Option<String>,
-    /// The graphics API to draw with
-    #[arg(long, value_name = "NAME", value_parser = ["vulkan", "gl", "metal", "dx12"])]
-    backend: Option<String>,
+    /// The graphics API to draw with: auto, vulkan, gl, metal, dx12 or software
+    #[arg(long, value_name = "NAME", default_value = "auto")]
+    backend: Backend,
     /// Draw the visible tile layers alone, whole, at scale 1, on a transparent background
     #[arg(long, conflicts_with_all = ["size", "camera"])]
     tiles_only: bool,
@@ -43,8 +43,11 @@ pub(super) fn render(options: &Options) -> Outcome {
     let document = open(&options.project)?;
     let mut game = Game::new(World::named(&document, options.scene.as_deref())?);
     if let Some(name) = &options.camera {
-        let camera =
-            game.world().scene().descendants(None).find(|entity| entity.name == *name && entity.has::<Camera>());
+        let camera = game
+            .world()
+            .scene()
+            .descendants(None)
+            .find(|entity| entity.name == *name && (entity.has::<Camera>() || entity.has::<Camera3d>()));
         let missing = || Error::new(game.world().path(), format!("the scene has no camera named \"{name}\""));
         game.look_through(camera.ok_or_else(missing)?.id);
     }
@@ -60,7 +63,9 @@ pub(super) fn render(options: &Options) -> Outcome {
         game.frame(options.size.unwrap_or(document.settings().window()), 1.0)
     };
     quieten_wayland();
-    let gpu = Gpu::headless(options.backend.as_deref().map(wgpu::Backends::from_comma_list))?;
+    let gpu = Gpu::headless(options.backend)?;
+    let warnings = Vec::from_iter(options.backend.fallback_notice(&gpu.adapter));
+    super::warn(&warnings);
     let (picture, stats) = Renderer::new(&gpu.device, &gpu.queue, Renderer::FORMAT).capture(&frame)?;
     let mut png = Cursor::new(Vec::new());
     picture.write_to(&mut png, image::ImageFormat::Png).map_err(|error| Error::new(options.out.display(), error))?;
@@ -72,6 +77,8 @@ pub(super) fn render(options: &Options) -> Outcome {
             "size": [picture.width(), picture.height()],
             "triangles_drawn": stats.triangles,
             "draw_calls": stats.draw_calls,
+            "graphics": Backend::describe(&gpu.adapter),
+            "warnings": warnings,
         }),
     })
 }

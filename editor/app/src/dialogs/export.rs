@@ -105,7 +105,11 @@ impl Dialog for Exported {
             (self.runs && widgets::primary(ui, "Run the game", true).clicked(), secondary(ui, "Done"))
         });
         if run {
-            match std::process::Command::new(&self.path).stdout(std::process::Stdio::null()).spawn() {
+            match std::process::Command::new(&self.path)
+                .args(["--backend", &app.preferences.backend.name()])
+                .stdout(std::process::Stdio::null())
+                .spawn()
+            {
                 Ok(mut game) => drop(std::thread::spawn(move || game.wait())),
                 Err(error) => {
                     app.fail("The game could not be started", backlot_document::Error::io(&self.path, &error))

@@ -6,6 +6,7 @@ mod export;
 mod help;
 mod notices;
 mod palette;
+mod preferences;
 mod slice;
 
 pub use assets::{DeleteAsset, RenameAsset};
@@ -14,6 +15,7 @@ pub use export::{Export, Exported};
 pub use help::{Guide, Shortcuts};
 pub use notices::{Message, NewProject, Unsaved};
 pub use palette::Palette;
+pub use preferences::Preferences;
 pub use slice::Slice;
 
 use crate::jobs::Kind;

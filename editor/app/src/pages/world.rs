@@ -1,4 +1,4 @@
-//! The world view: every scene as a picture on one canvas, arranged by dragging.
+//! The world view: every 2D scene but the prefabs as a picture on one canvas, arranged by dragging.
 
 use crate::project::{Cx, Request};
 use crate::theme::{self, colors};
@@ -37,7 +37,12 @@ impl Card {
 
 /// Scenes that have no place yet stand in a row to the right of the others.
 fn cards(cx: &mut Cx) -> Vec<Card> {
-    let mut scenes: Vec<_> = cx.editor.document().scenes().collect();
+    let mut scenes: Vec<_> = cx
+        .editor
+        .document()
+        .scenes()
+        .filter(|(_, scene)| !scene.is_spatial() && scene.properties.root.is_none())
+        .collect();
     scenes.sort_by_key(|(_, scene)| scene.properties.world_position.is_none());
     let (mut cards, mut right) = (Vec::new(), None::<f32>);
     for (path, scene) in scenes {

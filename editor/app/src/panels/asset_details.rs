@@ -1,24 +1,37 @@
 //! What the Inspector shows for a selected asset.
 
-use super::DraggedFrame;
+use super::DraggedAsset;
 use super::assets::{commands, paint_asset};
+use super::surfaces::{self, Turntable};
 use crate::project::Cx;
 use crate::theme::{self, colors};
 use crate::widgets::{self, dim, strong};
-use backlot_document::{AssetPath, Image};
+use backlot_document::{Asset, AssetPath, Image};
 use egui::{Role, Sense, Ui, Vec2, vec2};
 
 const FRAME_SIDE: f32 = 40.0;
 const MOST_FRAMES: u32 = 512;
 
-pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath) {
+pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, turntable: &mut Turntable) {
     let Some(asset) = cx.editor.document().asset(path).cloned() else { return };
     strong(ui, asset.name(path));
     dim(ui, path.as_str());
-    let (rect, _) =
-        ui.allocate_exact_size(vec2(ui.available_width(), (ui.available_width() * 9.0 / 16.0).round()), Sense::hover());
-    ui.painter().rect_filled(rect, theme::RADIUS, colors(ui).field);
-    paint_asset(ui, cx, path, rect);
+    match &asset {
+        Asset::Material(material) => {
+            turntable.show(ui, cx, path);
+            surfaces::material(ui, cx, path, material);
+        }
+        Asset::Model(model) => {
+            turntable.show(ui, cx, path);
+            surfaces::model(ui, cx, path, model);
+        }
+        _ => {
+            let size = vec2(ui.available_width(), (ui.available_width() * 9.0 / 16.0).round());
+            let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
+            ui.painter().rect_filled(rect, theme::RADIUS, colors(ui).field);
+            paint_asset(ui, cx, path, rect);
+        }
+    }
     if let Some(image) = cx.editor.document().image(path).cloned() {
         match (image.pixels(), image.frame_count()) {
             (Err(why), _) => ui.colored_label(colors(ui).error, why),
@@ -28,7 +41,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath) {
             (Ok(_), count) => dim(ui, format!("{count} frames. Drag one into the viewport.")),
         };
         frames(ui, cx, &image, None, |response, frame| {
-            response.dnd_set_drag_payload(DraggedFrame { image: path.clone(), frame })
+            response.dnd_set_drag_payload(DraggedAsset { path: path.clone(), frame })
         });
     }
     ui.add_space(theme::GAP);

@@ -1,4 +1,4 @@
-//! The Assets panel: thumbnails of the project's scenes, tile sets and images.
+//! The Assets panel: thumbnails of the project's scenes, models, materials, tile sets and images.
 
 use crate::dialogs::Slice;
 use crate::icons::{self, ICON_ADD, ICON_BROKEN_IMAGE};
@@ -7,12 +7,12 @@ use crate::project::{Cx, Request};
 use crate::theme::{self, colors};
 use crate::widgets::{self, IconButton, menu_item, paint_icon, paint_text};
 use backlot_document::{Asset, AssetKind, AssetPath, PixelRect};
-use backlot_model::Action;
+use backlot_model::{Action, Tool};
 use egui::{Align2, Rect, Role, Sense, Ui, Vec2, pos2, vec2};
 
-/// The payload while a picture is dragged towards the viewport.
-pub struct DraggedFrame {
-    pub image: AssetPath,
+/// The payload while an asset is dragged towards the viewport.
+pub struct DraggedAsset {
+    pub path: AssetPath,
     pub frame: u32,
 }
 
@@ -38,17 +38,27 @@ impl Assets {
         let mut assets: Vec<_> =
             document.assets().filter(matches).map(|(path, asset)| (asset.kind(), path.clone())).collect();
         assets.sort();
-        let has_images = document.paths(AssetKind::Image).next().is_some();
+        let has_art = document.assets().any(|(_, asset)| asset.kind() != AssetKind::Scene);
 
         widgets::padded(ui, |ui| {
             widgets::from_right(ui, theme::ROW, |ui| {
                 let add = ui.add(IconButton::new(ICON_ADD, "Add an asset"));
-                egui::Popup::menu(&add)
-                    .show(|ui| cx.menu_items(ui, &[Action::Import, Action::NewScene, Action::NewTileSet]));
+                egui::Popup::menu(&add).show(|ui| {
+                    cx.menu_items(
+                        ui,
+                        &[
+                            Action::Import,
+                            Action::NewScene,
+                            Action::NewScene3d,
+                            Action::NewMaterial,
+                            Action::NewTileSet,
+                        ],
+                    )
+                });
                 widgets::search(ui, &mut self.search, "Search assets");
             });
             ui.add_space(theme::GAP);
-            if !has_images && widgets::empty(ui, "Drop images or maps on the window.", &["Import…"]).is_some() {
+            if !has_art && widgets::empty(ui, "Drop images, maps or models on the window.", &["Import…"]).is_some() {
                 cx.request(Action::Import);
             }
             let spacing = ui.spacing().item_spacing.x;
@@ -70,6 +80,7 @@ impl Assets {
 
     fn thumbnail(&mut self, ui: &mut Ui, cx: &mut Cx, path: &AssetPath, side: f32) {
         let Some(asset) = cx.editor.document().asset(path) else { return };
+        let is_prefab = cx.editor.document().scene(path).is_some_and(|scene| scene.properties.root.is_some());
         let (kind, name, colors) = (asset.kind(), asset.name(path).to_owned(), colors(ui));
         let (_, rect) = ui.allocate_space(vec2(side, side + theme::ROW - 4.0));
         let response = ui.interact(rect, egui::Id::unique(("asset", path)), Sense::click_and_drag());
@@ -83,12 +94,15 @@ impl Assets {
             let starts = cx.editor.document().settings().start_scene.as_ref() == Some(path);
             let (icon, ink) = if starts {
                 (icons::ICON_PLAY_ARROW, colors.accent_text)
+            } else if is_prefab {
+                (icons::ICON_DEPLOYED_CODE, colors.prefab)
             } else {
                 (icons::of_asset(kind), colors.text)
             };
             paint_icon(ui.painter(), badge.center(), icon, theme::TEXT, ink);
         }
-        if selected {
+        let brushing = matches!(cx.editor.tool(), Tool::Kit | Tool::Scatter);
+        if selected || (brushing && cx.editor.placing.piece() == Some(path)) {
             ui.painter().rect_stroke(picture, theme::RADIUS, (2.0, colors.accent), egui::StrokeKind::Inside);
         }
         paint_text(
@@ -101,22 +115,31 @@ impl Assets {
         );
 
         let advice = match kind {
-            AssetKind::Scene => "Double-click to open",
+            AssetKind::Scene => "Double-click to open; drag into the viewport to place an instance",
+            AssetKind::Model => "Drag into the viewport to place",
+            AssetKind::Material => "Drag onto a block or a model; click to edit",
             AssetKind::TileSet => "Double-click to edit",
             AssetKind::Image => "Drag into the viewport to place; double-click to slice",
         };
-        let response = widgets::named(response, Role::Button, &format!("{name} ({})", kind.noun()))
-            .on_hover_text(format!("{path}\n{advice}"));
+        let response = widgets::named(
+            response,
+            Role::Button,
+            &format!("{name} ({})", if is_prefab { "prefab" } else { kind.noun() }),
+        )
+        .on_hover_text(format!("{path}\n{advice}"));
         if response.clicked() || response.secondary_clicked() {
             self.selected = Some(path.clone());
+            if cx.editor.is_spatial()
+                && (is_prefab || kind == AssetKind::Model || (brushing && kind == AssetKind::Image))
+            {
+                cx.editor.take_piece(path);
+            }
         }
         if response.double_clicked() {
             open(cx, kind, path);
-            self.selected = self.selected.take().filter(|_| kind == AssetKind::Image);
+            self.selected = self.selected.take().filter(|_| !matches!(kind, AssetKind::Scene | AssetKind::TileSet));
         }
-        if kind == AssetKind::Image {
-            response.dnd_set_drag_payload(DraggedFrame { image: path.clone(), frame: 0 });
-        }
+        response.dnd_set_drag_payload(DraggedAsset { path: path.clone(), frame: 0 });
         response.context_menu(|ui| {
             commands(cx, kind, path, |label| menu_item(ui, label, "", None, true).clicked());
         });
@@ -126,11 +149,18 @@ impl Assets {
 pub fn paint_asset(ui: &Ui, cx: &mut Cx, path: &AssetPath, rect: Rect) {
     let document = cx.editor.document();
     let part = match document.asset(path) {
-        Some(Asset::Scene(_)) => {
-            let half = 0.5 * 9.0 / 16.0 * rect.aspect_ratio();
-            let middle = Rect::from_min_max(pos2(0.5 - half, 0.0), pos2(0.5 + half, 1.0));
-            let texture = cx.pictures.thumbnail(cx.editor, path);
-            return texture.into_iter().for_each(|texture| widgets::paint_texture(ui, texture, rect, middle));
+        Some(Asset::Scene(_) | Asset::Model(_) | Asset::Material(_)) => {
+            let Some((texture, aspect)) = cx.pictures.thumbnail(cx.editor, path) else { return };
+            // A wide picture is cut to fit, and a narrow one stands in the middle.
+            let rect =
+                Rect::from_center_size(rect.center(), rect.size().min(vec2(rect.height() * aspect, rect.height())));
+            let half = 0.5 * rect.aspect_ratio() / aspect;
+            return widgets::paint_texture(
+                ui,
+                texture,
+                rect,
+                Rect::from_min_max(pos2(0.5 - half, 0.0), pos2(0.5 + half, 1.0)),
+            );
         }
         Some(Asset::TileSet(set)) if set.holds_values() => {
             let squares = set.values().take(4).enumerate().map(|(index, (_, value))| {
@@ -164,18 +194,24 @@ fn open(cx: &mut Cx, kind: AssetKind, path: &AssetPath) {
         }
         AssetKind::TileSet => cx.requests.push(Request::Page(Some(Page::tile_set(cx.editor.document(), path)))),
         AssetKind::Image => cx.show(Slice::frames(cx.editor.document(), path.clone())),
+        AssetKind::Model | AssetKind::Material => {}
     }
 }
 
 /// What can be done with the selected asset. `button` shows one command, and returns whether it was clicked.
 pub fn commands(cx: &mut Cx, kind: AssetKind, path: &AssetPath, mut button: impl FnMut(&str) -> bool) {
     let opens = match kind {
-        AssetKind::Scene => "Open scene",
-        AssetKind::TileSet => "Edit tile set",
-        AssetKind::Image => "Slice into frames…",
+        AssetKind::Scene => Some("Open scene"),
+        AssetKind::TileSet => Some("Edit tile set"),
+        AssetKind::Image => Some("Slice into frames…"),
+        AssetKind::Model | AssetKind::Material => None,
     };
-    if button(opens) {
+    if opens.is_some_and(&mut button) {
         open(cx, kind, path);
+    }
+    if kind == AssetKind::Image && button("Make a material") {
+        cx.requests.push(Request::Inspect(cx.editor.preview_material_of(path)));
+        cx.editor.commit("New material");
     }
     if kind == AssetKind::Image && button("Make a tile set…") {
         cx.request(Action::NewTileSet);

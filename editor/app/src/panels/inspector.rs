@@ -1,20 +1,20 @@
 //! The Inspector: the components of the selected entities, in rows generated from the registry.
 
-use super::{asset_details, tile_palette::TilePalette};
+use super::{asset_details, prefab, surfaces::Turntable, tile_palette::TilePalette};
 use crate::icons::{self, ICON_CHEVRON_RIGHT, ICON_EXPAND_MORE, ICON_MORE_HORIZ};
 use crate::pages::Page;
 use crate::project::{Cx, Request};
 use crate::theme::{self, colors};
 use crate::widgets::{self, FormCx, IconButton, dim, menu_item, padded, paint_icon, paint_text, rule};
-use backlot_document::components::{AutoTiles, Sprite, Transform};
+use backlot_document::components::{AutoTiles, Block, Mesh, Sprite, Transform, Transform3d};
 use backlot_document::{AssetPath, ComponentType, Descriptor, Entity, Form, SceneProperties};
-use backlot_model::Action;
+use backlot_model::{Action, Overrides};
 use egui::{Align2, Role, Sense, Ui, vec2};
 use std::collections::HashSet;
 use std::sync::{Arc, LazyLock};
 
 /// Of a larger selection only so many are compared, to tell which fields differ. An edit still reaches all.
-const MOST_COMPARED: usize = 256;
+const MOST_COMPARED: usize = 64;
 
 static SCENE_FORM: LazyLock<Form> = LazyLock::new(Form::of::<SceneProperties>);
 
@@ -22,6 +22,7 @@ static SCENE_FORM: LazyLock<Form> = LazyLock::new(Form::of::<SceneProperties>);
 pub struct Inspector {
     collapsed: HashSet<String>,
     palette: TilePalette,
+    turntable: Turntable,
 }
 
 impl Inspector {
@@ -32,7 +33,7 @@ impl Inspector {
         let height = ui.available_height();
         egui::ScrollArea::vertical().id_salt(salt).auto_shrink(false).show(ui, |ui| {
             ui.push_id(salt, |ui| match asset {
-                Some(path) => padded(ui, |ui| asset_details::show(ui, cx, path)),
+                Some(path) => padded(ui, |ui| asset_details::show(ui, cx, path, &mut self.turntable)),
                 None if entities.is_empty() => scene(ui, cx),
                 None => self.entities(ui, cx, &entities, height),
             });
@@ -41,7 +42,12 @@ impl Inspector {
 
     fn entities(&mut self, ui: &mut Ui, cx: &mut Cx, entities: &[Arc<Entity>], height: f32) {
         ui.spacing_mut().item_spacing.y = 0.0;
-        padded(ui, |ui| name(ui, cx, entities));
+        padded(ui, |ui| {
+            name(ui, cx, entities);
+            if let [entity] = entities {
+                prefab::header(ui, cx, entity);
+            }
+        });
         if cx.editor.tile_layer().is_some() {
             self.section(ui, "Tiles", "The tiles to paint with.", None::<fn(&mut Ui)>);
             if !self.collapsed.contains("Tiles") {
@@ -68,7 +74,10 @@ impl Inspector {
             let button = ui.add_sized(vec2(ui.available_width(), theme::BUTTON), egui::Button::new("Add component"));
             egui::Popup::menu(&button).show(|ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
-                for descriptor in registry.descriptors().iter().filter(|descriptor| !shared(descriptor)) {
+                let kind = cx.editor.scene().map(|scene| scene.kind).unwrap_or_default();
+                for descriptor in
+                    registry.descriptors().iter().filter(|descriptor| descriptor.suits(kind) && !shared(descriptor))
+                {
                     if menu_item(ui, &descriptor.label, "", None, true).on_hover_text(&descriptor.form.doc).clicked() {
                         cx.editor.add_component(&descriptor.name);
                     }
@@ -81,16 +90,25 @@ impl Inspector {
 
     fn component(&mut self, ui: &mut Ui, cx: &mut Cx, descriptor: &Descriptor, entities: &[Arc<Entity>]) {
         let name = descriptor.name.as_str();
+        let is_overridden = |cx: &Cx, field: &str| {
+            entities.iter().any(|entity| !cx.editor.overrides(entity, Overrides::Field(name, field)).is_empty())
+        };
+        let added = is_overridden(cx, "");
         let menu = |ui: &mut Ui| {
             if menu_item(ui, "Reset", "", None, true).clicked() {
                 cx.editor.reset_component(name);
             }
-            if name != Transform::NAME {
+            if name != Transform::NAME && name != Transform3d::NAME {
                 remove_item(ui, cx, name);
             }
+            if added {
+                ui.separator();
+                widgets::override_menu(ui).into_iter().for_each(|apply| settle_override(cx, name, "", apply));
+            }
         };
-        self.section(ui, &descriptor.label, &descriptor.form.doc, Some(menu));
-        if self.collapsed.contains(&descriptor.label) {
+        let title = if added { format!("{} (added)", descriptor.label) } else { descriptor.label.clone() };
+        self.section(ui, &title, &descriptor.form.doc, Some(menu));
+        if self.collapsed.contains(&title) {
             return;
         }
         body(ui, name, |ui| {
@@ -100,11 +118,28 @@ impl Inspector {
                 .collect();
             let (document, wanted) = (cx.editor.document(), std::cell::RefCell::new(None));
             let image = entities[0].get::<Sprite>().and_then(|sprite| document.image(sprite.image.as_ref()?));
-            let lists = FormCx { document, scene: cx.editor.scene(), image, wanted: Some(&wanted) };
+            let model = entities[0].get::<Mesh>().and_then(|mesh| document.model(mesh.model.as_ref()?));
+            let marked: Vec<_> = descriptor
+                .form
+                .fields
+                .iter()
+                .map(|field| field.name.as_str())
+                .filter(|field| is_overridden(cx, field))
+                .collect();
+            let settled = std::cell::RefCell::new(None);
+            let lists = FormCx {
+                document,
+                scene: cx.editor.scene(),
+                image,
+                model,
+                wanted: Some(&wanted),
+                overridden: Some((&marked, &settled)),
+            };
             if let Some((field, rewrite)) = widgets::form(ui, lists, &descriptor.form, &values) {
                 cx.editor.preview_field(name, &field.name, rewrite);
                 cx.editing(ui, cx.editor.label(&format!("Change {} of", field.label.to_lowercase())));
             }
+            settled.into_inner().into_iter().for_each(|(field, apply)| settle_override(cx, name, &field, apply));
             wanted.into_inner().into_iter().for_each(|(field, index)| cx.editor.pick_for(name, &field, index));
             if let Some(rules) =
                 entities[0].get::<AutoTiles>().filter(|_| name == AutoTiles::NAME).and_then(|auto| auto.rules.as_ref())
@@ -114,6 +149,8 @@ impl Inspector {
             }
             if name == Sprite::NAME {
                 sprite_frames(ui, cx, &entities[0]);
+            } else if name == Mesh::NAME || name == Block::NAME {
+                material_buttons(ui, cx, &entities[0]);
             }
         });
     }
@@ -152,6 +189,37 @@ fn body<R>(ui: &mut Ui, salt: &str, contents: impl FnOnce(&mut Ui) -> R) {
     egui::Frame::NONE.inner_margin(margin).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = theme::GAP;
         ui.push_id(salt, contents);
+    });
+}
+
+fn settle_override(cx: &mut Cx, component: &str, field: &str, apply: bool) {
+    let which = Overrides::Field(component, field);
+    if apply { cx.editor.apply_overrides(which) } else { cx.editor.revert_overrides(which) }
+}
+
+/// Leads to the materials that an entity shows, and to the parts of its model.
+fn material_buttons(ui: &mut Ui, cx: &mut Cx, entity: &Entity) {
+    const MOST_SHOWN: usize = 6;
+    let Some(space) = cx.editor.world().map(|world| world.space()) else { return };
+    let finishes = space.slots_of(entity.id).flat_map(|slot| &space.looks()[space.brief(slot).look as usize].finishes);
+    let paths =
+        finishes.filter_map(|finish| if let backlot_sim::Finish::Asset(path) = finish { Some(path) } else { None });
+    ui.horizontal_wrapped(|ui| {
+        for path in paths.collect::<std::collections::BTreeSet<_>>().into_iter().take(MOST_SHOWN) {
+            let Some(asset) = cx.editor.document().asset(path) else { continue };
+            if ui
+                .button(format!("Edit {}", asset.name(path)))
+                .on_hover_text("Everything with this material changes with it")
+                .clicked()
+            {
+                cx.requests.push(Request::Inspect(path.clone()));
+            }
+        }
+        if entity.prefab.is_none() && cx.editor.selection().len() == 1 && cx.editor.can(Action::Unpack) {
+            let unpack =
+                ui.button("Unpack").on_hover_text("Makes an entity of each of the model's parts, lights and cameras");
+            cx.requests.extend(unpack.clicked().then_some(Request::Do(Action::Unpack)));
+        }
     });
 }
 
@@ -202,6 +270,15 @@ fn scene(ui: &mut Ui, cx: &mut Cx) {
         widgets::empty(ui, "Open a scene from Assets to see its entities here.", &[]);
         return;
     };
+    if scene.is_spatial() {
+        padded(ui, |ui| widgets::strong(ui, &scene.properties.name));
+        rule(ui);
+        let advice = "Drag a model in from Assets, or press B and drag out a block. The Environment in the Outliner has the sky and the fog.";
+        let actions = [Action::Import, Action::ProjectSettings];
+        return widgets::empty(ui, advice, &actions.map(Action::label))
+            .into_iter()
+            .for_each(|index| cx.request(actions[index]));
+    }
     let (properties, lists) = (&scene.properties, FormCx::of(cx.editor.document()));
     let edit = padded(ui, |ui| {
         widgets::strong(ui, &properties.name);

@@ -6,9 +6,11 @@ mod console;
 mod inspector;
 mod lists;
 mod outliner;
+mod prefab;
+mod surfaces;
 mod tile_palette;
 
-pub use assets::DraggedFrame;
+pub use assets::DraggedAsset;
 pub use console::{Console, Level};
 pub use lists::{history, problems};
 pub use outliner::{add_menu, entity_menu};

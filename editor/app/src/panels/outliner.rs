@@ -4,10 +4,10 @@ use crate::icons::{
     self, ICON_ADD, ICON_CHEVRON_RIGHT, ICON_EXPAND_MORE, ICON_LOCK, ICON_LOCK_OPEN, ICON_VISIBILITY,
     ICON_VISIBILITY_OFF,
 };
-use crate::project::{Cx, Request};
+use crate::project::{Cx, Request, offered};
 use crate::theme::{self, ROW, colors};
 use crate::widgets::{self, IconButton, paint_icon, paint_text};
-use backlot_document::{AssetKind, Entity, Id, Scene};
+use backlot_document::{AssetKind, AssetPath, Id, Scene};
 use backlot_model::{Action, Drop, Editor};
 use egui::{Align2, DragAndDrop, Key, Rect, Response, Role, Sense, Ui, pos2, vec2};
 use std::collections::HashSet;
@@ -17,17 +17,20 @@ use std::sync::Arc;
 const ENTITY_MENU: &[&[Action]] = &[
     &[Action::Cut, Action::Copy, Action::Paste, Action::Duplicate, Action::Delete, Action::Rename],
     &[Action::Group, Action::Ungroup, Action::Hide, Action::Lock],
-    &[Action::BringToFront, Action::SendToBack, Action::FrameSelection],
+    &[Action::MakePrefab, Action::OpenPrefab, Action::Unpack],
+    &[Action::DropToFloor, Action::BringToFront, Action::SendToBack, Action::FrameSelection],
 ];
+
+const NEW_SCENES: [Action; 2] = [Action::NewScene, Action::NewScene3d];
 
 /// The payload while the selected rows are dragged.
 struct DraggedRows;
 
-struct Row {
-    entity: Arc<Entity>,
-    depth: usize,
-    has_children: bool,
-}
+/// An entity, and how deep in the tree it is.
+type Row = (Id, usize);
+
+/// All that the rows depend on: the scene, the editor's revision, the filter and how many rows are expanded.
+type Basis = (Option<AssetPath>, u64, String, usize);
 
 #[derive(Default)]
 pub struct Outliner {
@@ -38,6 +41,8 @@ pub struct Outliner {
     renaming: Option<(Id, String, bool)>,
     /// The entity that the tree was last opened and scrolled to.
     revealed: Option<Id>,
+    /// Kept between frames, since a scene may have a hundred thousand.
+    rows: (Basis, Arc<Vec<Row>>),
 }
 
 impl Outliner {
@@ -48,22 +53,19 @@ impl Outliner {
 
     /// A filter lists its matches flat.
     fn rows(&self, scene: &Scene) -> Vec<Row> {
-        let row = |entity: &Arc<Entity>, depth| Row {
-            entity: entity.clone(),
-            depth,
-            has_children: scene.has_children(entity.id),
-        };
         let wanted = self.filter.trim().to_lowercase();
         if !wanted.is_empty() {
-            let found = scene.descendants(None).filter(|entity| entity.name.to_lowercase().contains(&wanted));
-            return found.map(|entity| Row { has_children: false, ..row(entity, 0) }).collect();
+            return scene
+                .descendants(None)
+                .filter(|entity| entity.name.to_lowercase().contains(&wanted))
+                .map(|entity| (entity.id, 0))
+                .collect();
         }
-        let (mut rows, mut stack): (_, Vec<_>) =
-            (Vec::new(), scene.children(None).rev().map(|entity| (entity, 0)).collect());
-        while let Some((entity, depth)) = stack.pop() {
-            rows.push(row(entity, depth));
-            if self.expanded.contains(&entity.id) {
-                stack.extend(scene.children(Some(entity.id)).rev().map(|child| (child, depth + 1)));
+        let (mut rows, mut stack) = (Vec::new(), Vec::from_iter(scene.child_ids(None).rev().map(|id| (id, 0))));
+        while let Some((id, depth)) = stack.pop() {
+            rows.push((id, depth));
+            if self.expanded.contains(&id) {
+                stack.extend(scene.child_ids(Some(id)).rev().map(|child| (child, depth + 1)));
             }
         }
         rows
@@ -71,15 +73,20 @@ impl Outliner {
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let Some(scene) = cx.editor.scene() else {
-            return widgets::empty(ui, "No scene is open.", &["New scene"])
+            return widgets::empty(ui, "No scene is open.", &NEW_SCENES.map(Action::label))
                 .into_iter()
-                .for_each(|_| cx.request(Action::NewScene));
+                .for_each(|index| cx.request(NEW_SCENES[index]));
         };
         let first = cx.editor.selection().first().copied().filter(|_| !cx.editor.is_dragging());
         let reveal = first.filter(|id| self.revealed != Some(*id));
         self.revealed = first;
         self.expanded.extend(reveal.into_iter().flat_map(|id| scene.lineage(id).skip(1)).map(|above| above.id));
-        let (rows, name) = (self.rows(scene), scene.properties.name.clone());
+        let basis = (cx.editor.scene_path().cloned(), cx.editor.revision(), self.filter.clone(), self.expanded.len());
+        // A drag changes the document with every frame, and hardly ever the tree.
+        if self.rows.0 != basis && !(cx.editor.is_busy() && self.rows.0.0 == basis.0) {
+            self.rows = (basis, Arc::new(self.rows(scene)));
+        }
+        let (rows, name) = (self.rows.1.clone(), scene.properties.name.clone());
 
         widgets::padded(ui, |ui| {
             widgets::from_right(ui, ROW, |ui| {
@@ -96,7 +103,7 @@ impl Outliner {
                 cx.editor.select([]);
             }
             egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, rows.len(), |ui, shown| {
-                if let Some(index) = reveal.and_then(|id| rows.iter().position(|row| row.entity.id == id)) {
+                if let Some(index) = reveal.and_then(|id| rows.iter().position(|row| row.0 == id)) {
                     let y = ui.cursor().top() + (index as f32 - shown.start as f32) * ROW;
                     ui.scroll_to_rect(Rect::from_min_size(pos2(ui.cursor().left(), y), vec2(1.0, ROW)), None);
                 }
@@ -110,9 +117,13 @@ impl Outliner {
     }
 
     fn row(&mut self, ui: &mut Ui, cx: &mut Cx, rows: &[Row], index: usize) {
-        let Row { entity, depth, has_children } = &rows[index];
-        let (id, colors) = (entity.id, colors(ui));
+        let ((id, depth), colors) = (rows[index], colors(ui));
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW));
+        let Some((scene, entity)) = cx.editor.scene().and_then(|scene| Some((scene, scene.get(id)?.clone()))) else {
+            return;
+        };
+        let (has_children, entity) = (scene.has_children(id) && self.filter.trim().is_empty(), &*entity);
+        let from_prefab = entity.prefab.is_some() || entity.part.is_some();
         let response = widgets::named(
             ui.interact(rect, ui.scope_id().with(id), Sense::click_and_drag()),
             Role::TreeItem,
@@ -121,7 +132,7 @@ impl Outliner {
         let (selected, hovered) = (cx.editor.selection().contains(&id), response.contains_pointer());
         widgets::row_background(ui, rect, selected, hovered);
         let slot = |left: f32| Rect::from_min_size(pos2(left, rect.top()), vec2(ROW - 4.0, ROW));
-        let left = rect.left() + 4.0 + (*depth as f32 * theme::INDENT).min(rect.width() / 2.0);
+        let left = rect.left() + 4.0 + (depth as f32 * theme::INDENT).min(rect.width() / 2.0);
         let small_button = |ui: &Ui, at: Rect, icon, name: String, shown: bool| {
             let response = widgets::named(
                 ui.interact(at, ui.scope_id().with((id, at.left() as i32)), Sense::click()),
@@ -142,20 +153,26 @@ impl Outliner {
 
         let open = self.expanded.contains(&id);
         let (arrow, verb) = if open { (ICON_EXPAND_MORE, "Collapse") } else { (ICON_CHEVRON_RIGHT, "Expand") };
-        if *has_children
+        if has_children
             && small_button(ui, slot(left), arrow, format!("{verb} {}", entity.name), true)
             && !self.expanded.remove(&id)
         {
             self.expanded.insert(id);
         }
         let faint = cx.editor.scene().is_some_and(|scene| scene.is_hidden(id));
-        let icon = icons::of_entity(entity, *has_children);
+        let icon = icons::of_entity(entity, has_children);
         paint_icon(
             ui.painter(),
             slot(left + 19.0).center(),
             icon,
             theme::ICON,
-            if selected { colors.accent_text } else { colors.dim },
+            if selected {
+                colors.accent_text
+            } else if from_prefab {
+                colors.prefab
+            } else {
+                colors.dim
+            },
         );
         let label = rect.with_min_x(left + 43.0).with_max_x(rect.right() - 46.0);
         if !self.rename(ui, cx, id, label.with_min_x(label.left() - 4.0)) {
@@ -165,7 +182,13 @@ impl Outliner {
                 Align2::LEFT_CENTER,
                 &entity.name,
                 theme::font(theme::TEXT),
-                if faint { colors.dim } else { colors.text },
+                if faint {
+                    colors.dim
+                } else if entity.part.is_some() {
+                    colors.prefab
+                } else {
+                    colors.text
+                },
             );
         }
         let (icon, verb) = if entity.locked { (ICON_LOCK, "Unlock") } else { (ICON_LOCK_OPEN, "Lock") };
@@ -183,7 +206,7 @@ impl Outliner {
             cx.editor.set_hidden(&[id], !entity.hidden);
         }
         self.click(ui, cx, &response, rows, index);
-        self.drop_on(ui, cx, &response, &rows[index], left);
+        self.drop_on(ui, cx, &response, (id, has_children), left);
     }
 
     /// Returns whether this row is being renamed.
@@ -205,18 +228,22 @@ impl Outliner {
     }
 
     fn click(&mut self, ui: &Ui, cx: &mut Cx, response: &Response, rows: &[Row], index: usize) {
-        let (id, modifiers) = (rows[index].entity.id, ui.input(|input| input.modifiers));
-        let mut selection = cx.editor.selection().clone();
-        let grabbed = (response.drag_started() || response.secondary_clicked()) && !selection.contains(&id);
-        let from = self.anchor.and_then(|anchor| rows.iter().position(|row| row.entity.id == anchor));
+        let (id, modifiers) = (rows[index].0, ui.input(|input| input.modifiers));
+
+        let grabbed = (response.drag_started() || response.secondary_clicked()) && !cx.editor.selection().contains(&id);
+        let from = self
+            .anchor
+            .filter(|_| response.clicked() || grabbed)
+            .and_then(|anchor| rows.iter().position(|row| row.0 == anchor));
         if response.double_clicked() && self.anchor == Some(id) && !modifiers.any() {
             self.start_renaming(cx.editor);
         } else if response.clicked() || grabbed {
             match from {
                 Some(from) if modifiers.shift => {
-                    cx.editor.select(rows[from.min(index)..=from.max(index)].iter().map(|row| row.entity.id))
+                    cx.editor.select(rows[from.min(index)..=from.max(index)].iter().map(|row| row.0))
                 }
                 _ if modifiers.command => {
+                    let mut selection = cx.editor.selection().clone();
                     if !selection.remove(&id) {
                         selection.insert(id);
                     }
@@ -233,14 +260,14 @@ impl Outliner {
     }
 
     /// The top and bottom of a row drop beside it; its middle drops into it.
-    fn drop_on(&mut self, ui: &Ui, cx: &mut Cx, response: &Response, row: &Row, left: f32) {
+    fn drop_on(&mut self, ui: &Ui, cx: &mut Cx, response: &Response, (id, has_children): (Id, bool), left: f32) {
         let Some(pointer) = response.dnd_hover_payload::<DraggedRows>().and(ui.ctx().pointer_interact_pos()) else {
             return;
         };
-        let (rect, id, stroke) = (response.rect, row.entity.id, egui::Stroke::new(2.0, colors(ui).accent));
+        let (rect, stroke) = (response.rect, egui::Stroke::new(2.0, colors(ui).accent));
         let drop = match (pointer.y - rect.top()) / ROW {
             ..0.28 => Drop::Before(id),
-            0.72.. if !(row.has_children && self.expanded.contains(&id)) => Drop::After(id),
+            0.72.. if !(has_children && self.expanded.contains(&id)) => Drop::After(id),
             _ => Drop::Into(Some(id)),
         };
         let allowed = cx.editor.can_drop(drop);
@@ -269,7 +296,9 @@ pub fn add_menu(ui: &mut Ui, cx: &mut Cx) {
 
 fn sections<'a>(ui: &mut Ui, cx: &mut Cx, sections: impl Iterator<Item = &'a [Action]>) {
     ui.spacing_mut().item_spacing.y = 0.0;
-    for (index, actions) in sections.enumerate() {
+    let sections: Vec<_> =
+        sections.map(|actions| offered(Some(cx.editor), actions)).filter(|actions| !actions.is_empty()).collect();
+    for (index, actions) in sections.iter().enumerate() {
         if index > 0 {
             ui.separator();
         }

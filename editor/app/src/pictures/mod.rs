@@ -117,9 +117,9 @@ impl Pictures {
         self.paint(painter, image, part, Rect::from_min_size((room.center() - size / 2.0).round(), size))
     }
 
-    /// A picture of 16 by 9.
-    pub fn thumbnail(&mut self, editor: &Editor, path: &AssetPath) -> Option<TextureId> {
-        self.thumbnails.get(editor, path, false).map(|(texture, _)| texture)
+    /// A picture of a scene, a prefab, a model or a material, and its width over its height.
+    pub fn thumbnail(&mut self, editor: &Editor, path: &AssetPath) -> Option<(TextureId, f32)> {
+        self.thumbnails.get(editor, path, false).map(|(texture, size)| (texture, size.max.x / size.max.y))
     }
 
     /// All of a scene, and what that covers.
@@ -155,6 +155,10 @@ impl Pictures {
             write_atomically(&root.join(COVER_FILE), png.get_ref()).ok();
             self.covers.retain(|key, _| !key.is_absolute());
         }
+    }
+
+    pub fn adapter(&self) -> &wgpu::Adapter {
+        &self.state.adapter
     }
 
     pub fn largest_side(&self) -> u32 {

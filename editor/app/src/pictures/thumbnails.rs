@@ -4,19 +4,23 @@
 //! next frame if this one has drawn enough.
 
 use super::Target;
-use backlot_document::{AssetKind, AssetPath, Bounds, Document, Scene};
-use backlot_model::Editor;
+use crate::theme;
+use backlot_document::components::Background;
+use backlot_document::{Asset, AssetKind, AssetPath, Bounds, Color, Scene};
+use backlot_model::{Editor, showcase};
 use backlot_render::Renderer;
 use backlot_sim::{Focus, Frame, View, World};
 use egui::{Context, TextureId};
 use egui_wgpu::RenderState;
-use glam::{UVec2, uvec2};
+use glam::{UVec2, Vec2, uvec2};
 use image::RgbaImage;
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 pub const COVER: UVec2 = uvec2(320, 180);
+/// Of a model, a material or a prefab.
+const THING_SIDE: u32 = 160;
 const OVERVIEW_SIDE: f32 = 512.0;
 /// Seconds without an edit before a picture is drawn anew.
 const PAUSE: f64 = 0.4;
@@ -27,8 +31,9 @@ struct Thumbnail {
     bounds: Bounds,
     /// Tells whether the scenes are still the ones that were drawn, without making edits copy them.
     scenes: Vec<(AssetPath, Weak<Scene>)>,
-    /// The other assets as they were, and the editor's revision when all was last found the same.
-    assets: Document,
+    /// The other assets that it may show, as they were.
+    assets: Vec<(AssetPath, Option<Asset>)>,
+    /// The editor's revision when all was last found the same.
     checked: u64,
 }
 
@@ -36,11 +41,11 @@ impl Thumbnail {
     fn is_current(&mut self, editor: &Editor) -> bool {
         let document = editor.document();
         let same = |(path, drawn): &(AssetPath, Weak<Scene>)| {
-            document.scene(path).map(Arc::as_ptr) == (drawn.strong_count() > 0).then(|| drawn.as_ptr())
+            document.scene(path).map(Arc::as_ptr) == (drawn.strong_count() > 0).then_some(drawn.as_ptr())
         };
         if self.checked != editor.revision()
             && self.scenes.iter().all(same)
-            && self.assets.assets().eq(document.assets().filter(|(_, asset)| asset.kind() != AssetKind::Scene))
+            && self.assets.iter().all(|(path, drawn)| document.asset(path) == drawn.as_ref())
         {
             self.checked = editor.revision();
         }
@@ -86,7 +91,7 @@ impl Thumbnails {
         self.renderer.capture(frame).ok().map(|(picture, _)| picture)
     }
 
-    /// The picture, and with `whole` the part of the scene that it shows.
+    /// The picture, and its bounds: with `whole` in the scene, and otherwise in its own pixels.
     pub fn get(&mut self, editor: &Editor, path: &AssetPath, whole: bool) -> Option<(TextureId, Bounds)> {
         let (key, now) = ((path.clone(), whole), self.ctx.input(|input| input.time));
         if self.last_edit.0 != editor.revision() || editor.is_busy() {
@@ -114,22 +119,43 @@ impl Thumbnails {
         let world = match editor.world().filter(|world| world.path() == path) {
             Some(open) if open.waiting_chunks() > 0 => return None,
             Some(open) => open,
-            None => made.insert(World::new(document, path)?),
+            None => made.insert(World::new(document, path).or_else(|| showcase(document, path, 0))?),
         };
-        let bounds = if *whole { world.level_bounds() } else { Bounds::UNIT };
-        let frame = match whole {
+        let is_thing = world.path() != path || world.scene().properties.root.is_some();
+        let size = if is_thing { UVec2::splat(THING_SIDE) } else { COVER };
+        let bounds = if *whole { world.level_bounds() } else { Bounds::spanning(Vec2::ZERO, size.as_vec2()) };
+        let mut frame = match whole {
             true => {
                 let size = (bounds.size() * (OVERVIEW_SIDE / bounds.size().max_element())).ceil().as_uvec2();
                 world.frame(View::framing(bounds, size.max(UVec2::ONE)), Focus::default())
             }
-            false => world.first_frame(COVER),
+            false => world.first_frame(size),
         };
+        if let Some(spatial) = frame.spatial.as_mut().filter(|_| is_thing) {
+            (spatial.environment.background, spatial.environment.sky) =
+                (Background::Colour, Color(theme::BACKDROP.to_array()));
+        }
         let old = self.drawn.remove(&key).map(|old| old.target);
         let target = Target::fitting(old, frame.view.size, (&self.renderer, &self.state), wgpu::FilterMode::Linear);
         self.renderer.draw(&frame, &target.view);
         let weak = |path: &AssetPath| (path.clone(), document.scene(path).map(Arc::downgrade).unwrap_or_default());
-        let scenes = vec![weak(path)];
-        let (assets, checked) = (document.without_scenes(), editor.revision());
+        let scenes = world.prefabs().used().iter().chain([path]).map(weak).collect();
+        // Finding what a scene uses costs more than drawing it again.
+        let all = document.assets().filter(|(_, asset)| asset.kind() != AssetKind::Scene).map(|(path, _)| path.clone());
+        let (mut wanted, mut assets) =
+            (if world.path() == path { all.collect() } else { vec![path.clone()] }, Vec::new());
+        while let Some(next) = wanted.pop() {
+            let asset = document.asset(&next).cloned();
+            wanted.extend(
+                asset
+                    .iter()
+                    .filter(|_| world.path() != path)
+                    .flat_map(|asset| document.references(asset))
+                    .filter(|used| *used != next && assets.iter().all(|(known, _)| known != used)),
+            );
+            assets.push((next, asset));
+        }
+        let checked = editor.revision();
         self.drawn.insert(key, Thumbnail { target, bounds, scenes, assets, checked });
         Some(())
     }

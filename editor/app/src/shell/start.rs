@@ -13,8 +13,12 @@ const SPACING: f32 = 16.0;
 /// Returns the one that was clicked.
 pub fn template_cards(app: &mut App, ui: &mut Ui, width: f32) -> Option<Template> {
     let clicked = |template: &Template| {
-        let icon = (*template == Template::Empty).then_some(icons::ICON_ADD);
-        let picture = app.pictures.template_cover(*template).filter(|_| icon.is_none());
+        let icon = match template {
+            Template::Empty => Some(icons::ICON_ADD),
+            Template::Empty3d => Some(icons::ICON_DEPLOYED_CODE),
+            _ => None,
+        };
+        let picture = icon.is_none().then(|| app.pictures.template_cover(*template)).flatten();
         card(ui, picture, icon, template.title(), template.summary(), width).clicked()
     };
     Template::ALL.iter().copied().filter(clicked).last()
@@ -49,7 +53,7 @@ fn start(app: &mut App, ui: &mut Ui, width: f32) {
     }
     for (action, icon, title, detail) in [
         (Action::OpenProject, icons::ICON_FOLDER_OPEN, "Open a project", "A folder with backlot.json in it"),
-        (Action::Import, icons::ICON_DOWNLOAD, "Import a map", "From Tiled or LDtk; or drop it here"),
+        (Action::Import, icons::ICON_DOWNLOAD, "Import a map or a model", "Tiled, LDtk, glTF or OBJ; or drop it here"),
     ] {
         if card(ui, None, Some(icon), title, detail, width).clicked() {
             app.requests.push(Request::Do(action));

@@ -23,12 +23,19 @@ pub fn show(app: &mut App, ui: &mut Ui, frame_time: Option<f32>) {
         if ui.add(small(problems, color).sense(Sense::click())).clicked() {
             app.requests.push(Request::Reveal(Pane::Problems));
         }
-        let facts = [
-            frame_time.map(|seconds| format!("{:.1} ms", seconds * 1e3)),
-            editor.world().map(|_| crate::viewport::zoom_text(editor.eye().zoom)),
-            editor.cell_under_pointer().map(|cell| format!("cell {}, {}", cell.x, cell.y)),
-            editor.pointer().map(|pointer| format!("{}, {}", pointer.at.x.floor(), pointer.at.y.floor())),
-        ];
+        let mut facts = vec![frame_time.map(|seconds| format!("{:.1} ms", seconds * 1e3))];
+        if editor.is_spatial() {
+            let point = editor.pointer().map(|pointer| editor.point_under(pointer.at));
+            facts.push(point.map(|point| {
+                point.to_array().map(|side| format!("{:.2}", (side * 100.0).round() / 100.0 + 0.0)).join(", ")
+            }));
+        } else {
+            facts.extend([
+                editor.world().map(|_| crate::viewport::zoom_text(editor.eye().zoom)),
+                editor.cell_under_pointer().map(|cell| format!("cell {}, {}", cell.x, cell.y)),
+                editor.pointer().map(|pointer| format!("{}, {}", pointer.at.x.floor(), pointer.at.y.floor())),
+            ]);
+        }
         facts.into_iter().flatten().for_each(|fact| drop(ui.add(small(fact, colors.dim))));
 
         let news =

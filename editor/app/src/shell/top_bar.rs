@@ -1,6 +1,6 @@
 //! The top bar: menus, the play buttons, command search and Export.
 
-use crate::project::Request;
+use crate::project::{Request, offered};
 use crate::theme::{self, colors};
 use crate::widgets::{self, IconButton, menu_item, paint_icon, paint_text};
 use crate::{App, icons};
@@ -42,6 +42,8 @@ fn menus(app: &mut App, ui: &mut Ui) -> f32 {
     for sections in Action::SECTIONS.chunk_by(|a, b| title(a.0) == title(b.0)) {
         ui.menu_button(title(sections[0].0), |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
+            let sections = sections.iter().map(|(path, actions)| (path, offered(app.editor(), actions)));
+            let sections: Vec<_> = sections.filter(|(_, actions)| !actions.is_empty()).collect();
             for (index, (path, actions)) in sections.iter().enumerate() {
                 let submenu = path.split_once('/').map(|(_, name)| name);
                 if index > 0 && !(submenu.is_some() && sections[index - 1].0.contains('/')) {

@@ -48,10 +48,16 @@ pub fn tabs(ui: &mut Ui, cx: &mut Cx, page: &mut Option<Page>) {
         if title.is_none_or(|title| closable_tab(ui, "page", &title, true).1) {
             *page = None;
         }
-        if ui.add(IconButton::new(ICON_ADD, "Add a scene").tip(cx.keys.tip(Action::NewScene))).clicked() {
-            cx.request(Action::NewScene);
-        }
-        if cx.editor.document().scenes().nth(1).is_some() {
+        egui::Popup::menu(&ui.add(IconButton::new(ICON_ADD, "Add a scene")))
+            .show(|ui| cx.menu_items(ui, &[Action::NewScene, Action::NewScene3d]));
+        if cx
+            .editor
+            .document()
+            .scenes()
+            .filter(|(_, scene)| !scene.is_spatial() && scene.properties.root.is_none())
+            .nth(1)
+            .is_some()
+        {
             cx.action_button(ui, Action::WorldView);
         }
     };
@@ -91,18 +97,27 @@ pub fn strip(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     contents(&mut ui.new_child(builder));
 }
 
+pub fn separator(ui: &mut Ui) {
+    ui.add(egui::Separator::default().spacing(theme::PAD).shrink(theme::GAP));
+}
+
+/// The tools that can be used just now.
+pub fn tool_buttons(ui: &mut Ui, cx: &mut Cx) {
+    ui.spacing_mut().item_spacing.x = 2.0;
+    for scope in [Scope::Editing, Scope::Tiles, Scope::Spatial] {
+        let tools: Vec<_> = Action::all()
+            .filter(|action| action.tool().is_some() && action.scope() == scope && cx.editor.can(*action))
+            .collect();
+        tools.iter().for_each(|action| cx.action_button(ui, *action));
+        if !tools.is_empty() {
+            separator(ui);
+        }
+    }
+}
+
 pub fn tools(ui: &mut Ui, cx: &mut Cx) {
     strip(ui, |ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
-        for scope in [Scope::Editing, Scope::Tiles] {
-            let tools: Vec<_> = Action::all()
-                .filter(|action| action.tool().is_some() && action.scope() == scope && cx.editor.can(*action))
-                .collect();
-            tools.iter().for_each(|action| cx.action_button(ui, *action));
-            if !tools.is_empty() {
-                ui.add(egui::Separator::default().spacing(theme::PAD).shrink(theme::GAP));
-            }
-        }
+        tool_buttons(ui, cx);
         let roomy = ui.available_width() > 310.0;
         let view = &cx.editor.view;
         let snap = if view.snap { format!("Snap {} px", view.grid_size) } else { "No snap".to_owned() };

@@ -89,8 +89,11 @@ impl Mouse {
         let inside = cx.editor.is_dragging() || (response.hovered() && !busy);
         cx.editor.hover(latest.filter(|_| inside).map(|at| pointer(lens, at, held)));
 
-        if cx.editor.tool().paints() {
+        if cx.editor.tool().paints() || (busy && response.secondary_clicked()) {
             return;
+        }
+        if let Some(at) = latest.filter(|_| ours && response.double_clicked() && !held.any()) {
+            cx.editor.select_part(lens.to_scene(at));
         }
         if let Some(at) = latest.filter(|_| response.secondary_clicked()) {
             let under = cx.editor.pick(lens.to_scene(at));

@@ -1,22 +1,24 @@
 //! The viewport: the engine's picture of the scene or the running game, under its tabs and tool strip.
 
 mod bars;
+mod dropping;
 mod game;
 mod input;
 mod minimap;
 mod overlay;
+mod spatial;
 
 pub use bars::strip;
 pub use input::Mouse;
 
 use crate::pages::Page;
-use crate::panels::DraggedFrame;
+
 use crate::project::Cx;
 use crate::theme;
 use crate::widgets::{self, WHOLE};
 use backlot_document::IdSource;
-use backlot_model::Action;
-use backlot_sim::{Item, TilesItem, View};
+use backlot_model::{Action, Cursor, Landing};
+use backlot_sim::{Item, SpriteItem, TilesItem, View};
 use egui::emath::GuiRounding;
 use egui::{Pos2, Rect, Role, Sense, Ui};
 use glam::{Affine2, UVec2, Vec2, Vec4, vec2};
@@ -41,6 +43,12 @@ impl Lens {
         Self { view, to_screen: from_pixels * view.matrix() }
     }
 
+    /// For a 3D view, where the tools work in its points.
+    fn of_pane(rect: Rect) -> Self {
+        let view = View { centre: Vec2::ZERO, zoom: 1.0, size: UVec2::ONE };
+        Self { view, to_screen: Affine2::from_translation(vec2(rect.left(), rect.top())) }
+    }
+
     pub fn to_screen(self, point: Vec2) -> Pos2 {
         self.to_screen.transform_point2(point).to_array().into()
     }
@@ -63,7 +71,7 @@ pub fn preview(ui: &mut Ui, cx: &mut Cx) {
     let (mut eye, response) = (cx.editor.eye(), ui.allocate_rect(rect, Sense::drag()));
     Mouse::default().navigate(ui, &mut eye, &response, true);
     cx.editor.set_eye(eye);
-    if let Some(world) = cx.editor.world() {
+    if let Some(world) = cx.editor.world().filter(|world| !world.scene().is_spatial()) {
         let frame = world.frame(Lens::new(ui, cx, rect).view, Default::default());
         ui.painter().image(cx.pictures.draw(&frame).0, rect, WHOLE, theme::UNTINTED);
     }
@@ -80,6 +88,7 @@ pub struct Viewport {
     /// For the status bar.
     pub hint: Vec<String>,
     mouse: input::Mouse,
+    navigation: spatial::Navigation,
 }
 
 impl Viewport {
@@ -96,13 +105,17 @@ impl Viewport {
         }
         if cx.editor.world().is_none() {
             ui.spacing_mut().item_spacing.y = theme::GAP;
-            let actions = [Action::NewScene, Action::Import];
+            let actions = [Action::NewScene, Action::NewScene3d, Action::Import];
             let clicked = widgets::empty(
                 ui,
                 "No scene is open. Double-click one in Assets, or make one.",
                 &actions.map(Action::label),
             );
             return clicked.into_iter().for_each(|index| cx.request(actions[index]));
+        }
+        if cx.editor.is_spatial() {
+            spatial::strips(ui, cx);
+            return self.spatial(ui, cx);
         }
         bars::tools(ui, cx);
         self.scene(ui, cx);
@@ -121,16 +134,11 @@ impl Viewport {
         // This also pins the view that a new scene starts with, so that it does not follow later edits.
         cx.editor.set_eye(eye);
         let lens = *self.lens.insert(Lens::new(ui, cx, rect));
-        let dragged = response.dnd_hover_payload::<DraggedFrame>();
+        let dragged = dropping::dragged(ui, cx, &response, lens);
         self.mouse.use_tools(ui, cx, &response, lens, panning || dragged.is_some());
+        let other = dragged.as_ref().filter(|(asset, _)| cx.editor.document().image(&asset.path).is_none());
+        let landing = other.map(|(asset, pointer)| cx.editor.landing(&asset.path, asset.frame, *pointer));
 
-        let pointer =
-            ui.ctx().pointer_latest_pos().map(|at| input::pointer(lens, at, ui.input(|input| input.modifiers)));
-        if let Some((dropped, pointer)) =
-            dragged.as_ref().and(response.dnd_release_payload::<DraggedFrame>()).zip(pointer)
-        {
-            cx.editor.place_sprite(&dropped.image, dropped.frame, pointer);
-        }
         let (overlay, Some(world)) = (cx.editor.overlay(), cx.editor.world()) else { return };
         let mut frame = world.frame(lens.view, cx.editor.focus());
         if world.has_animated_tiles() {
@@ -149,25 +157,41 @@ impl Viewport {
                 })
             })
         }));
-        if let Some((dragged, pointer)) = dragged.as_ref().zip(pointer) {
-            let (sprite, position) = cx.editor.sprite_to_place(&dragged.image, dragged.frame, pointer);
-            frame.items.push(Item::Sprite(world.sprite_item(&sprite, Affine2::from_translation(position), GHOST)));
+        match (&landing, &dragged) {
+            (Some(Landing::Place(prefab, matrix)), _) => {
+                let shift = matrix.translation.truncate();
+                let mut items =
+                    prefab.frame(View { centre: lens.view.centre - shift, ..lens.view }, Default::default()).items;
+                for item in &mut items {
+                    if let Item::Sprite(SpriteItem { matrix, tint, .. }) | Item::Tiles(TilesItem { matrix, tint, .. }) =
+                        item
+                    {
+                        (matrix.translation, *tint) = (matrix.translation + shift, *tint * GHOST);
+                    }
+                }
+                frame.items.append(&mut items);
+            }
+            (None, Some((image, pointer))) => {
+                let (sprite, position) = cx.editor.sprite_to_place(&image.path, image.frame, *pointer);
+                frame.items.push(Item::Sprite(world.sprite_item(&sprite, Affine2::from_translation(position), GHOST)));
+            }
+            _ => {}
         }
         let painter = ui.painter_at(rect);
         painter.image(cx.pictures.draw(&frame).0, rect, WHOLE, theme::UNTINTED);
         overlay::paint(ui, &painter, cx.editor, lens, &overlay.shapes);
-
         minimap::show(ui, cx, rect);
+        let hint = landing.map(|landing| dropping::hint(cx, &landing)).or(dragged.map(|_| dropping::placing_hint()));
+        self.tell(ui, cx, panning, (overlay.cursor, hint.unwrap_or(overlay.hint)));
+    }
 
-        if panning {
+    /// Sets the cursor, and the hint for the status bar.
+    fn tell(&mut self, ui: &Ui, cx: &Cx, steering: bool, (cursor, hint): (Cursor, Vec<String>)) {
+        if steering {
             ui.ctx().set_cursor_icon(egui::CursorIcon::Grabbing);
         } else if cx.editor.pointer().is_some() {
-            ui.ctx().set_cursor_icon(overlay::cursor(overlay.cursor));
+            ui.ctx().set_cursor_icon(overlay::cursor(cursor));
         }
-        self.hint = if dragged.is_some() {
-            vec!["Release to place".into(), "Ctrl: invert snap".into(), "Esc: cancel".into()]
-        } else {
-            overlay.hint
-        };
+        self.hint = hint;
     }
 }

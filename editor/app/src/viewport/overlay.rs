@@ -19,11 +19,11 @@ pub fn cursor(cursor: Cursor) -> CursorIcon {
 /// A dark line under each bright one keeps it readable on any art.
 fn strokes(ink: Ink) -> impl Iterator<Item = Stroke> {
     let width = match ink {
-        Ink::AxisX | Ink::AxisY => 2.0,
+        Ink::AxisX | Ink::AxisY | Ink::AxisZ => 2.0,
         Ink::Selection | Ink::Own(_) => 1.5,
         _ => 1.0,
     };
-    let halo = (ink != Ink::Grid).then(|| Stroke::new(width + 2.0, HALO.gamma_multiply(0.5)));
+    let halo = (!matches!(ink, Ink::Grid | Ink::Guide)).then(|| Stroke::new(width + 2.0, HALO.gamma_multiply(0.5)));
     halo.into_iter().chain([Stroke::new(width, theme::ink(ink))])
 }
 
@@ -35,6 +35,9 @@ pub fn paint(ui: &Ui, painter: &Painter, editor: &Editor, lens: Lens, shapes: &[
                 painter.extend(
                     strokes(*ink).map(|stroke| egui::Shape::line_segment(ends.map(|end| lens.to_screen(end)), stroke)),
                 );
+            }
+            Shape::Path(points, ink) => {
+                painter.extend(strokes(*ink).map(|stroke| egui::Shape::line(on_screen(points), stroke)))
             }
             Shape::Outline(points, ink) => {
                 painter.extend(strokes(*ink).map(|stroke| egui::Shape::closed_line(on_screen(points), stroke)))
@@ -53,8 +56,13 @@ pub fn paint(ui: &Ui, painter: &Painter, editor: &Editor, lens: Lens, shapes: &[
                 let square = Rect::from_center_size(lens.to_screen(*at), Vec2::splat(9.0));
                 painter.rect(square, 2, theme::ink(*ink).gamma_multiply(0.8), (1.0, HALO), StrokeKind::Outside);
             }
-            Shape::Handle(at, Handle::Dot, ink) => {
-                _ = painter.circle(lens.to_screen(*at), 3.0, theme::ink(*ink), (1.0, HALO))
+            Shape::Handle(at, handle @ (Handle::Dot | Handle::Knob), ink) => {
+                _ = painter.circle(
+                    lens.to_screen(*at),
+                    if *handle == Handle::Dot { 3.0 } else { 5.0 },
+                    theme::ink(*ink),
+                    (1.0, HALO),
+                )
             }
             Shape::Handle(at, Handle::Arrow(way), ink) => {
                 let (base, way) = (lens.to_screen(*at), vec2(way.x, way.y));

@@ -1,9 +1,9 @@
 //! Rows generated from a form: a widget for each kind of field.
 
 use super::{IconButton, checkbox, choice, from_right, named, number, row, text};
-use crate::icons::{ICON_ADD, ICON_CLOSE, ICON_COLORIZE};
+use crate::icons::{ICON_ADD, ICON_CLOSE, ICON_COLORIZE, ICON_UNDO};
 use crate::theme::{self, colors};
-use backlot_document::{AssetPath, Color, Document, Field, FieldKind, Form, Id, Image, Range, Scene};
+use backlot_document::{AssetPath, Color, Document, Field, FieldKind, Form, Id, Image, Model, Range, Scene};
 use egui::{Color32, Response, Role, Sense, Ui, vec2};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
@@ -15,6 +15,8 @@ pub type Rewrite = Box<dyn Fn(&Value) -> Value>;
 /// The name of a field, and for a list the index of an item.
 type Slot = (String, Option<usize>);
 
+type Settled = RefCell<Option<(String, bool)>>;
+
 /// Where the lists that references are picked from come from.
 #[derive(Clone, Copy)]
 pub struct FormCx<'a> {
@@ -22,6 +24,10 @@ pub struct FormCx<'a> {
     pub scene: Option<&'a Scene>,
     /// The image whose clips are offered.
     pub image: Option<&'a Image>,
+    /// The model whose parts are offered.
+    pub model: Option<&'a Model>,
+    /// The fields that differ from a prefab, and where a request goes to revert one or with `true` apply it.
+    pub overridden: Option<(&'a [&'a str], &'a Settled)>,
     /// Where a request goes to pick an entity in the viewport, for a field or an item of it.
     pub wanted: Option<&'a RefCell<Option<Slot>>>,
 }
@@ -29,7 +35,7 @@ pub struct FormCx<'a> {
 impl<'a> FormCx<'a> {
     /// For a form that belongs to no entity.
     pub fn of(document: &'a Document) -> Self {
-        Self { document, scene: None, image: None, wanted: None }
+        Self { document, scene: None, image: None, model: None, overridden: None, wanted: None }
     }
 }
 
@@ -38,11 +44,39 @@ pub fn form<'a>(ui: &mut Ui, cx: FormCx, form: &'a Form, values: &[Value]) -> Op
     let mut edit = None;
     for field in form.fields.iter().filter(|field| values.iter().any(|value| field.applies(value))) {
         let held: Vec<&Value> = values.iter().map(|value| &value[&field.name]).collect();
+        let corner = ui.cursor().min;
         edit = row(ui, &field.label, &field.doc, |ui| widget(ui, cx, field, None, &held))
             .map(|rewrite| (field, rewrite))
             .or(edit);
+        if let Some((_, settled)) = cx.overridden.filter(|(fields, _)| fields.contains(&field.name.as_str())) {
+            override_mark(ui, corner, &field.label)
+                .into_iter()
+                .for_each(|apply| drop(settled.replace(Some((field.name.clone(), apply)))));
+        }
     }
     edit
+}
+
+/// A bar beside the row at `corner`, and a button at the end of its label. Returns what [`override_menu`] does.
+fn override_mark(ui: &Ui, corner: egui::Pos2, label: &str) -> Option<bool> {
+    let (color, name) = (colors(ui).prefab, format!("{label} is overridden"));
+    ui.painter().rect_filled(
+        egui::Rect::from_min_size(corner + vec2(-7.0, 3.0), vec2(3.0, theme::ROW - 6.0)),
+        1,
+        color,
+    );
+    let at = egui::Rect::from_min_size(corner + vec2(theme::LABEL_COLUMN - 16.0, 0.0), vec2(20.0, theme::ROW));
+    let button = named(ui.interact(at, ui.scope_id().with(&name), Sense::click()), Role::Button, &name);
+    ui.painter().rect_filled(at, theme::RADIUS, if button.hovered() { colors(ui).hover } else { colors(ui).panel });
+    super::paint_icon(ui.painter(), at.center(), ICON_UNDO, theme::ICON, color);
+    egui::Popup::menu(&button.on_hover_text("This differs from the prefab")).show(override_menu)?.inner
+}
+
+/// Returns `true` to apply the value to the prefab, and `false` to revert it.
+pub fn override_menu(ui: &mut Ui) -> Option<bool> {
+    let [revert, apply] =
+        ["Revert this", "Apply this to the prefab"].map(|label| super::menu_item(ui, label, "", None, true).clicked());
+    (revert || apply).then_some(apply)
 }
 
 /// The same for one struct. Returns the edited field's label and the new struct.
@@ -103,7 +137,7 @@ fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize>, held: &[
     let name = index.map_or(field.label.clone(), |index| format!("{} {}", field.label, index + 1));
     let (mixed, name) = (held.iter().any(|value| *value != first), name.as_str());
     let kind = match if index.is_some() { field.kind.item() } else { &field.kind } {
-        FieldKind::Point => &FieldKind::Vector { whole: false, range: Range { min: -1e7, max: 1e7 } },
+        FieldKind::Point => &FieldKind::Vector { size: 2, whole: false, range: Range { min: -1e7, max: 1e7 } },
         kind => kind,
     };
     let word = first.as_str().unwrap_or_default();
@@ -125,6 +159,16 @@ fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize>, held: &[
                 [("".into(), "None".into())].into_iter().chain(clips()).collect()
             })
         }
+        FieldKind::Part => {
+            let parts =
+                || cx.model.and_then(|model| model.content().ok()).into_iter().flat_map(|content| content.part_names());
+            pick(ui, Some(if word.is_empty() { "Whole model" } else { word }.to_owned()), &|| {
+                [("".into(), "Whole model".into())]
+                    .into_iter()
+                    .chain(parts().map(|part| (part.as_str().into(), part.clone())))
+                    .collect()
+            })
+        }
         FieldKind::Flag => {
             let on = first.as_bool().filter(|_| !mixed);
             checkbox(ui, on, name).clicked().then(|| set(on != Some(true)))
@@ -135,20 +179,19 @@ fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize>, held: &[
             let response = input.show(ui, ui.available_width());
             new_number(&response, first, value, *whole, *range)
         }
-        FieldKind::Vector { whole, range } => {
-            let mut values = [0, 1].map(|axis| first[axis].as_f64().unwrap_or_default());
-            let mut axes = 0..;
-            let inputs = values.each_mut().map(|value| {
-                let axis = axes.next().unwrap_or_default();
+        FieldKind::Vector { size, whole, range } => {
+            let (size, mut values) =
+                (*size, Vec::from_iter((0..*size).map(|axis| first[axis].as_f64().unwrap_or_default())));
+            let inputs = values.iter_mut().enumerate().map(|(axis, value)| {
                 number(value, name, range.min..=range.max, field.step)
                     .mixed(held.iter().any(|other| other[axis] != first[axis]))
             });
-            let responses = super::fields::parts(ui, inputs.into(), &field.parts);
+            let responses = super::fields::parts(ui, inputs.collect(), &field.parts);
             let edited =
                 |axis: usize| Some((axis, new_number(&responses[axis], &first[axis], values[axis], *whole, *range)?));
-            let (axis, rewrite) = edited(0).or_else(|| edited(1))?;
+            let (axis, rewrite) = (0..size).find_map(edited)?;
             Some(Box::new(move |old| {
-                (0..2).map(|at| if at == axis { rewrite(&old[at]) } else { old[at].clone() }).collect()
+                (0..size).map(|at| if at == axis { rewrite(&old[at]) } else { old[at].clone() }).collect()
             }))
         }
         FieldKind::Text => {

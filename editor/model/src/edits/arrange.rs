@@ -1,7 +1,7 @@
 //! Moving entities by menu and key: nudging and aligning.
 
 use crate::Editor;
-use backlot_document::components::Transform;
+
 use backlot_document::{Bounds, Entity, Scene};
 use glam::Vec2;
 use std::sync::Arc;
@@ -17,13 +17,7 @@ pub enum Alignment {
 
 /// The entity moved `by` in the scene's space.
 pub(crate) fn moved(scene: &Scene, entity: &Entity, by: Vec2) -> Entity {
-    let mut transform = entity.transform();
-    let position = transform.position + scene.matrix(entity.parent).inverse().transform_vector2(by);
-    if by == Vec2::ZERO || !position.is_finite() {
-        return entity.clone();
-    }
-    transform.position = position;
-    entity.clone().with::<Transform>(transform.rounded())
+    super::placement::shifted(scene, entity, by.extend(0.0))
 }
 
 impl Editor {

@@ -4,7 +4,8 @@ use crate::Editor;
 use crate::templates::starter_scene;
 use backlot_document::components::TileLayer;
 use backlot_document::{
-    Asset, AssetKind, AssetPath, Document, Entity, FieldKind, Grid, ImageSettings, Patch, Scene, Settings, TileSet,
+    Asset, AssetKind, AssetPath, Document, Entity, FieldKind, Grid, ImageSettings, Patch, Scene, SceneKind, Settings,
+    TileSet,
 };
 use backlot_import::Imported;
 use std::sync::Arc;
@@ -14,7 +15,8 @@ fn with_name(asset: &Asset, name: &str) -> Asset {
     match &mut asset {
         Asset::Scene(scene) => name.clone_into(&mut Arc::make_mut(scene).properties.name),
         Asset::TileSet(set) => name.clone_into(&mut Arc::make_mut(set).name),
-        Asset::Image(_) => {}
+        Asset::Material(material) => name.clone_into(&mut Arc::make_mut(material).name),
+        Asset::Image(_) | Asset::Model(_) => {}
     }
     asset
 }
@@ -31,8 +33,8 @@ impl Editor {
         (path.clone(), Patch::put_asset(&path, with_name(asset, &name)))
     }
 
-    pub(crate) fn new_scene(&mut self) {
-        let scene = starter_scene("", &mut self.ids);
+    pub(crate) fn new_scene(&mut self, kind: SceneKind) {
+        let scene = starter_scene("", kind, &mut self.ids);
         self.add_scene("New scene", "Level 1", scene);
     }
 
@@ -81,6 +83,11 @@ impl Editor {
         }
     }
 
+    /// Shows a new state of a material or a model. A gesture is then open.
+    pub fn preview_asset(&mut self, path: &AssetPath, asset: Asset) {
+        self.preview(vec![Patch::put_asset(path, asset)]);
+    }
+
     /// Cuts an image into frames, or with `None` makes it whole again.
     pub fn slice(&mut self, path: &AssetPath, grid: Option<Grid>) {
         if let Some(image) = self.document().image(path) {
@@ -108,14 +115,9 @@ impl Editor {
                 |text| text.to_owned().try_into().is_ok_and(|path| is_old(&path)).then(|| new.as_str().into()),
             );
         });
-        for (path, set) in document.paths(AssetKind::TileSet).filter_map(|path| Some((path, document.tile_set(path)?)))
-        {
-            if set.references().any(is_old) {
-                let mut set = TileSet::clone(set);
-                set.references_mut().for_each(rewrite);
-                patches.push(Patch::put_asset(path, Asset::TileSet(Arc::new(set))));
-            }
-        }
+        let rewritten = document.assets().map(|(path, asset)| (path, asset, asset.redirected(rewrite)));
+        let rewritten = rewritten.filter(|(_, old, new)| old.kind() != AssetKind::Scene && *old != new);
+        patches.extend(rewritten.map(|(path, _, new)| Patch::put_asset(path, new)));
         let mut settings = document.settings().clone();
         settings
             .start_scene
@@ -128,6 +130,7 @@ impl Editor {
         patches.push(Patch::Asset { path: old.clone(), asset: None });
         patches.push(Patch::put_asset(&new, with_name(trial.asset(old)?, &name)));
         self.brush.rename_set(old, &new);
+        self.placing.piece.iter_mut().filter(|piece| *piece == old).for_each(|piece| piece.clone_from(&new));
         self.apply(format!("Rename to {name}"), patches);
         Some(new)
     }
@@ -144,7 +147,14 @@ impl Editor {
         let document = self.document();
         let mut patches = vec![Patch::Asset { path: path.clone(), asset: None }];
         if document.settings().start_scene.as_ref() == Some(path) {
-            patches.push(start_in(document, document.paths(AssetKind::Scene).find(|other| *other != path).cloned()));
+            patches.push(start_in(
+                document,
+                document
+                    .scenes()
+                    .filter(|(other, _)| *other != path)
+                    .min_by_key(|(_, scene)| scene.properties.root.is_some())
+                    .map(|(other, _)| other.clone()),
+            ));
         }
         self.apply(format!("Delete {}", path.file_name()), patches);
     }

@@ -1,10 +1,11 @@
 //! Copy, cut, paste and duplicate, of entities or of tiles.
 
-use super::tree::{Drop, place, rehomed};
-use super::{label, moved};
+use super::label;
+use super::placement::{matrix, rehomed, shifted};
+use super::tree::{Drop, place};
 use crate::{Editor, Stamp, Tool};
-use backlot_document::{AssetPath, Bounds, Entity, FieldKind, Id, unique_name};
-use glam::{Affine2, Vec2};
+use backlot_document::{Aabb, AssetPath, Entity, FieldKind, Id, SceneKind, unique_name};
+use glam::{Affine3A, Vec3};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
@@ -12,7 +13,7 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub(crate) struct Branch {
     entities: Vec<Arc<Entity>>,
-    matrix: Affine2,
+    matrix: Affine3A,
 }
 
 #[derive(Clone, Default)]
@@ -21,6 +22,7 @@ pub(crate) enum Clipboard {
     Empty,
     Entities {
         from: AssetPath,
+        kind: SceneKind,
         branches: Vec<Branch>,
     },
     Tiles(Stamp),
@@ -36,15 +38,19 @@ impl Editor {
         let Some(scene) = self.scene() else { return Vec::new() };
         let branch = |root: &Arc<Entity>| Branch {
             entities: scene.branch(root.id).cloned().collect(),
-            matrix: scene.matrix(Some(root.id)),
+            matrix: matrix(scene, Some(root.id)),
         };
         self.selected_roots().iter().map(branch).collect()
     }
 
     pub(crate) fn copy(&mut self) {
-        self.clipboard = match (self.marked_tiles(), self.scene_path()) {
+        self.clipboard = match (self.marked_tiles(), self.world()) {
             (Some(stamp), _) => Clipboard::Tiles(stamp),
-            (None, Some(from)) => Clipboard::Entities { from: from.clone(), branches: self.selected_branches() },
+            (None, Some(world)) => Clipboard::Entities {
+                from: world.path().clone(),
+                kind: world.scene().kind,
+                branches: self.selected_branches(),
+            },
             (None, None) => return,
         };
     }
@@ -57,7 +63,7 @@ impl Editor {
     pub(crate) fn can_paste(&self) -> bool {
         match self.clipboard {
             Clipboard::Empty => false,
-            Clipboard::Entities { .. } => self.stage.is_some(),
+            Clipboard::Entities { kind, .. } => self.scene().is_some_and(|scene| scene.kind == kind),
             Clipboard::Tiles(_) => self.tile_layer().is_some(),
         }
     }
@@ -71,32 +77,53 @@ impl Editor {
                 self.brush.set_stamp(stamp);
                 self.set_tool(Tool::Brush);
             }
-            Clipboard::Entities { from, branches } => {
-                let centre =
-                    Bounds::around(branches.iter().map(|branch| branch.matrix.translation)).map(Bounds::centre);
-                let step = if self.view.snap { self.view.grid_size.max(1) as f32 } else { 1.0 };
-                let by = self
-                    .tools
-                    .pointer
-                    .filter(|_| !holds_backdrop(&branches))
-                    .zip(centre)
-                    .map_or(Vec2::ZERO, |(to, from)| ((to.at - from) / step).round() * step);
+            Clipboard::Entities { from, branches, .. } => {
+                let instances =
+                    branches.iter().flat_map(|branch| &branch.entities).filter_map(|entity| entity.prefab.as_ref());
+                let sources: BTreeSet<_> = instances.map(|instance| &instance.source).collect();
+                if let Some(refusal) = sources.into_iter().find_map(|source| self.refusal(source)) {
+                    return self.notice = Some(refusal);
+                }
+                let places =
+                    Aabb::around(branches.iter().map(|branch| branch.matrix.translation.into())).unwrap_or_default();
+                let by = match self.tools.pointer.filter(|_| !holds_backdrop(&branches)) {
+                    Some(pointer) if self.is_spatial() => {
+                        let (by, step) =
+                            (self.point_under(pointer.at) - places.centre().with_y(places.min.y), self.step(false));
+                        ((by / step).round() * step).with_y(by.y)
+                    }
+                    Some(pointer) => self.snapped(pointer.at - places.centre().truncate(), false).extend(0.0),
+                    None => Vec3::ZERO,
+                };
                 self.add_copies("Paste", &branches, by, self.scene_path() == Some(&from));
             }
         }
     }
 
-    /// Objects are copied one grid step to the right, so that the copy shows; layers stay in place.
+    /// Objects are copied to the right, so that the copy shows: by a step of the grid, or in 3D by their own width.
+    /// Layers stay in place.
     pub(crate) fn duplicate(&mut self) {
-        let in_place = holds_backdrop(&self.selected_branches());
-        let by = if in_place { Vec2::ZERO } else { Vec2::X * self.view.grid_size as f32 };
+        let width = || {
+            self.selection.iter().filter_map(|id| self.branch_box(*id)).reduce(Aabb::union).unwrap_or_default().size().x
+        };
+        let by = Vec3::X
+            * match holds_backdrop(&self.selected_branches()) {
+                true => 0.0,
+                false if self.is_spatial() => (width() / self.step(false)).round().max(1.0) * self.step(false),
+                false => self.view.grid_size as f32,
+            };
         self.add_copies("Duplicate", &self.selected_branches(), by, true);
     }
 
     /// With `beside`, each copy follows its original in the tree, if that is still there.
-    fn add_copies(&mut self, verb: &str, branches: &[Branch], by: Vec2, beside: bool) {
+    fn add_copies(&mut self, verb: &str, branches: &[Branch], by: Vec3, beside: bool) {
         let all = branches.iter().flat_map(|branch| &branch.entities);
-        let new_ids: HashMap<Id, Id> = all.map(|entity| (entity.id, self.ids.fresh())).collect();
+        let mut new_ids: HashMap<Id, Id> = all.clone().map(|entity| (entity.id, self.ids.fresh())).collect();
+        // A copied instance brings its parts by itself. A part that is copied alone becomes an ordinary entity.
+        let brought: HashMap<Id, Id> = all
+            .filter_map(|entity| Some((entity.id, new_ids.get(&entity.part?.instance)?.part(entity.part?.source))))
+            .collect();
+        new_ids.extend(&brought);
         let Some(scene) = self.scene() else { return };
         let mut names: HashSet<String> = scene.entities().map(|entity| entity.name.clone()).collect();
         // The last name made from each original, from which numbering goes on.
@@ -104,6 +131,7 @@ impl Editor {
         let mut families = HashMap::<Option<Id>, Vec<&Branch>>::new();
         for branch in branches {
             let parent = branch.entities[0].parent.filter(|parent| beside && scene.get(*parent).is_some());
+            let parent = parent.map(|parent| self.whole(parent)).or(self.home());
             families.entry(parent).or_default().push(branch);
         }
         let mut families: Vec<_> = families.into_iter().collect();
@@ -117,7 +145,8 @@ impl Editor {
                 .map_or(Drop::Into(parent), |last| Drop::After(last.id));
             for (branch, order) in family.iter().zip(place(scene, drop, family.len(), &BTreeSet::new()).1) {
                 let original = &branch.entities[0];
-                let mut root = moved(scene, &rehomed(original, branch.matrix, parent, scene.matrix(parent)), by);
+                let mut root =
+                    shifted(scene, &rehomed(scene, original, branch.matrix, (parent, matrix(scene, parent))), by);
                 let last = last_names.entry(&original.name).or_insert_with(|| original.name.clone());
                 *last = unique_name(last, |name| names.contains(name));
                 (root.name, root.order) = (last.clone(), order);
@@ -130,7 +159,11 @@ impl Editor {
                 }));
             }
         }
+        copies.retain(|copy| !brought.contains_key(&copy.id));
         for copy in &mut copies {
+            if copy.part.take().is_some() {
+                copy.prefab = None;
+            }
             copy.id = new_ids[&copy.id];
             // A reference follows the copy; one to something that this scene lacks is cleared.
             copy.redirect(

@@ -2,7 +2,8 @@
 
 use crate::{Editor, Pointer};
 use backlot_document::components::{
-    Camera, Collider, Goal, Pickup, Place, Platformer, ScreenText, Shape, ShapeKind, Sprite, TileLayer, Transform,
+    BlockShape, Camera, Collider, Goal, LightKind, Pickup, Place, Platformer, ScreenText, Shape, ShapeKind, Sprite,
+    TileLayer, Transform,
 };
 use backlot_document::{AssetKind, AssetPath, Entity, Form, unique_name};
 use backlot_sim::sprite_rect;
@@ -22,6 +23,10 @@ pub enum Preset {
     Wall,
     ScreenText,
     Shape(ShapeKind),
+    Block(BlockShape),
+    Light(LightKind),
+    Billboard,
+    Environment,
 }
 
 impl Editor {
@@ -33,6 +38,9 @@ impl Editor {
 
     /// Adds an entity in the middle of the view, and selects it.
     pub fn add(&mut self, preset: Preset) {
+        if self.is_spatial() {
+            return self.add_in_space(preset);
+        }
         let (id, message_id) = (self.ids.fresh(), self.ids.fresh());
         let Some(scene) = self.scene() else { return };
         let centre = self.snapped(self.eye().centre, false);
@@ -47,7 +55,7 @@ impl Editor {
             Some(copy.with(Transform::at(centre)))
         };
         let entity = match preset {
-            Preset::Empty => new,
+            Preset::Empty | Preset::Block(_) | Preset::Light(_) | Preset::Billboard | Preset::Environment => new,
             Preset::Sprite => new.with(Sprite::default()),
             Preset::TileLayer => {
                 let other =
@@ -112,13 +120,17 @@ impl Editor {
         self.choose(id);
     }
 
-    pub(super) fn add_entity(&mut self, mut entity: Entity, also: Vec<Entity>) {
-        let Some(scene) = self.scene() else { return };
+    pub(super) fn add_entity(&mut self, entity: Entity, also: Vec<Entity>) {
+        let (Some(scene), mut entity) = (self.scene(), self.at_home(entity)) else { return };
         // A new layer goes in front of the other layers, and so behind the objects.
         let last_layer =
-            scene.children(None).rfind(|other| other.has::<TileLayer>()).filter(|_| entity.has::<TileLayer>());
-        let drop = last_layer.map_or(super::Drop::Into(None), |layer| super::Drop::After(layer.id));
-        entity.order = super::tree::place(scene, drop, 1, &Default::default()).1.pop().unwrap_or_default();
+            entity.has::<TileLayer>().then(|| scene.children(self.home()).rfind(|other| other.has::<TileLayer>()));
+        if let Some(last) = last_layer.flatten() {
+            entity.order = super::tree::place(scene, super::Drop::After(last.id), 1, &Default::default())
+                .1
+                .pop()
+                .unwrap_or_default();
+        }
         entity.name = self.free_entity_name(&entity.name);
         self.apply(format!("Add {}", entity.name), self.put([entity].into_iter().chain(also)));
     }

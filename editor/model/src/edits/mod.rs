@@ -6,7 +6,12 @@ mod clipboard;
 mod create;
 mod custom;
 mod fields;
+mod furnish;
 mod layers;
+mod overrides;
+pub(crate) mod placement;
+mod placing;
+mod prefabs;
 mod tree;
 
 pub use arrange::Alignment;
@@ -14,17 +19,45 @@ pub(crate) use arrange::moved;
 pub(crate) use clipboard::Clipboard;
 pub use create::Preset;
 pub use layers::{add_value, marker_color};
+pub use overrides::Overrides;
+pub(crate) use placing::Previewed;
+pub use placing::{Landing, showcase};
 pub use tree::Drop;
 
 use crate::Editor;
-use backlot_document::{Entity, Id, Patch};
+use backlot_document::{Entity, Id, Order, Patch};
 use std::sync::Arc;
 
 impl Editor {
-    /// Patches that put entities into the scene in view.
+    /// Patches that put entities into the scene in view. Changes to what a prefab brought become overrides.
     pub(crate) fn put(&self, entities: impl IntoIterator<Item = Entity>) -> Vec<Patch> {
-        let Some(path) = self.scene_path() else { return Vec::new() };
-        entities.into_iter().map(|entity| Patch::put(path, entity)).collect()
+        self.world().map_or(Vec::new(), |world| world.prefabs().fold(self.document(), world.path(), entities, []))
+    }
+
+    /// Patches that take entities, and all under them, out of it.
+    pub(crate) fn removing(&self, roots: &[Arc<Entity>]) -> Vec<Patch> {
+        let Some(world) = self.world() else { return Vec::new() };
+        let below =
+            roots.iter().flat_map(|root| world.scene().descendants(Some(root.id))).filter(|below| below.part.is_none());
+        world.prefabs().fold(self.document(), world.path(), [], roots.iter().chain(below).map(|entity| &**entity))
+    }
+
+    /// The parent for new entities: the root of a prefab, and otherwise none.
+    pub(crate) fn home(&self) -> Option<Id> {
+        self.scene().and_then(|scene| scene.properties.root.filter(|root| scene.get(*root).is_some()))
+    }
+
+    /// A new entity as the last child of that.
+    pub(crate) fn at_home(&self, entity: Entity) -> Entity {
+        let (Some(scene), home) = (self.scene(), self.home()) else { return entity };
+        let mut entity = placement::rehomed(
+            scene,
+            &entity,
+            placement::own_matrix(scene, &entity),
+            (home, placement::matrix(scene, home)),
+        );
+        entity.order = Order::after(scene.children(home).next_back().map(|last| &last.order));
+        entity
     }
 
     /// Patches that make the same kind of change to several entities.

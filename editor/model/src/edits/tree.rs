@@ -1,10 +1,11 @@
 //! Changes to a scene's tree: delete, reparent, reorder, group, rename, hide and lock.
 
 use super::label;
+use super::placement::{empty_at, matrix, own_matrix, rehomed, reparented};
 use crate::Editor;
-use backlot_document::components::{TileLayer, Transform};
-use backlot_document::{Bounds, Entity, Id, Order, Patch, Scene};
-use glam::{Affine2, Vec2};
+use backlot_document::components::{TileLayer, Transform, Transform3d};
+use backlot_document::{Aabb, Entity, Id, Order, Patch, Scene};
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -34,22 +35,6 @@ pub(super) fn place(scene: &Scene, drop: Drop, count: usize, leaving: &BTreeSet<
     (parent, Order::between(before.map(|entity| &entity.order), after.map(|entity| &entity.order), count))
 }
 
-/// The entity under a new parent, which `parent_matrix` places, still where it was in the scene.
-pub(super) fn rehomed(entity: &Entity, matrix: Affine2, parent: Option<Id>, parent_matrix: Affine2) -> Entity {
-    let mut entity = entity.clone();
-    entity.parent = parent;
-    let local = parent_matrix.inverse() * matrix;
-    let old = entity.transform();
-    if local.is_finite() && !local.abs_diff_eq(old.matrix(), 1e-4) {
-        let (scale, angle, position) = match local.matrix2.abs_diff_eq(old.matrix().matrix2, 1e-5) {
-            true => (old.scale, old.rotation.to_radians(), local.translation),
-            false => local.to_scale_angle_translation(),
-        };
-        entity.set(Transform { position, rotation: angle.to_degrees(), scale }.rounded());
-    }
-    entity
-}
-
 impl Editor {
     pub(crate) fn select_all(&mut self) {
         if self.tool().paints() {
@@ -57,7 +42,14 @@ impl Editor {
         }
         let Some(scene) = self.scene() else { return };
         let free = |id: &Id| !scene.is_locked(*id) && !scene.is_hidden(*id);
-        self.select(scene.entities().map(|entity| entity.id).filter(free).collect::<Vec<_>>());
+        self.select(
+            scene
+                .entities()
+                .filter(|entity| entity.part.is_none())
+                .map(|entity| entity.id)
+                .filter(free)
+                .collect::<Vec<_>>(),
+        );
     }
 
     pub(crate) fn deselect(&mut self) {
@@ -76,17 +68,21 @@ impl Editor {
         if self.edits_marked_tiles() {
             return self.erase_marked_tiles(verb);
         }
-        let Some((path, scene)) = self.scene_path().zip(self.scene()) else { return };
         let roots = self.selected_roots();
-        let gone = roots.iter().flat_map(|root| scene.branch(root.id));
-        let patches = gone.map(|entity| Patch::Entity { scene: path.clone(), id: entity.id, entity: None }).collect();
-        self.apply(label(verb, &roots), patches);
+        self.apply(label(verb, &roots), self.removing(&roots));
     }
 
-    /// Whether the selection can go there: nothing can go under itself.
+    /// Whether a part of a prefab is selected without its instance. Those keep their place in the tree.
+    pub(crate) fn holds_parts(&self) -> bool {
+        self.selected().any(|entity| entity.part.is_some_and(|part| !self.is_carried(part.instance)))
+    }
+
+    /// Whether the selection can go there: nothing can go under itself, or under a part of a prefab.
     pub fn can_drop(&self, drop: Drop) -> bool {
-        let (Drop::Before(id) | Drop::After(id) | Drop::Into(Some(id))) = drop else { return true };
-        self.scene().is_some_and(|scene| !scene.lineage(id).any(|above| self.selection.contains(&above.id)))
+        let (Drop::Before(id) | Drop::After(id) | Drop::Into(Some(id))) = drop else { return !self.holds_parts() };
+        let Some(target) = self.scene().and_then(|scene| scene.get(id)) else { return false };
+        let parent = if drop == Drop::Into(Some(id)) { Some(id) } else { target.parent };
+        !self.is_carried(id) && !self.holds_parts() && parent.is_none_or(|parent| self.whole(parent) == parent)
     }
 
     /// Moves the selection in the tree, keeping it where it is in the scene.
@@ -96,7 +92,7 @@ impl Editor {
         let (parent, orders) = place(scene, drop, roots.len(), &self.selection);
         let verb = if roots.iter().all(|root| root.parent == parent) { "Reorder" } else { "Reparent" };
         let entities = roots.iter().zip(orders).map(|(root, order)| {
-            let mut entity = rehomed(root, scene.matrix(Some(root.id)), parent, scene.matrix(parent));
+            let mut entity = reparented(scene, root, parent);
             entity.order = order;
             entity
         });
@@ -131,16 +127,25 @@ impl Editor {
     pub(crate) fn group(&mut self) {
         let (id, roots) = (self.ids.fresh(), self.selected_roots());
         let Some((scene, front)) = self.scene().zip(roots.last()) else { return };
-        let centre = Bounds::around(roots.iter().map(|root| scene.matrix(Some(root.id)).translation))
-            .map_or(Vec2::ZERO, Bounds::centre);
-        let above = scene.matrix(front.parent);
-        let transform = Transform::at(
-            Some(above.inverse().transform_point2(centre).round()).filter(|at| at.is_finite()).unwrap_or_default(),
+        let places =
+            Aabb::around(roots.iter().map(|root| matrix(scene, Some(root.id)).translation.into())).unwrap_or_default();
+        let above = matrix(scene, front.parent);
+        let centre = Some(above.inverse().transform_point3(places.centre().with_y(if scene.is_spatial() {
+            places.min.y
+        } else {
+            places.centre().y
+        })));
+        let centre = centre.filter(|at| at.is_finite()).unwrap_or_default();
+        let mut group = empty_at(
+            scene,
+            id,
+            self.free_entity_name("Group"),
+            if scene.is_spatial() { centre } else { centre.round() },
         );
-        let mut group = Entity::new(id, self.free_entity_name("Group")).with(transform);
+        let above = above * own_matrix(scene, &group);
         (group.parent, group.order) = (front.parent, front.order.clone());
         let members = roots.iter().zip(Order::between(None, None, roots.len())).map(|(root, order)| {
-            let mut entity = rehomed(root, scene.matrix(Some(root.id)), Some(id), above * transform.matrix());
+            let mut entity = rehomed(scene, root, matrix(scene, Some(root.id)), (Some(id), above));
             entity.order = order;
             entity
         });
@@ -152,16 +157,20 @@ impl Editor {
     pub(crate) fn ungroup(&mut self) {
         let Some((path, scene)) = self.scene_path().zip(self.scene()) else { return };
         let (mut patches, mut freed) = (Vec::new(), Vec::new());
-        for group in self.selected_roots().iter().filter(|root| scene.has_children(root.id)) {
+        for group in self.selected_roots().iter().filter(|root| scene.has_children(root.id) && root.prefab.is_none()) {
             let children: Vec<_> = scene.children(Some(group.id)).collect();
             let (parent, orders) = place(scene, Drop::After(group.id), children.len(), &BTreeSet::new());
             for (child, order) in children.into_iter().zip(orders) {
-                let mut entity = rehomed(child, scene.matrix(Some(child.id)), parent, scene.matrix(parent));
+                let mut entity = reparented(scene, child, parent);
                 entity.order = order;
                 freed.push(entity.id);
-                patches.push(Patch::put(path, entity));
+                patches.extend(self.put([entity]));
             }
-            if group.components().iter().all(|component| component.get::<Transform>().is_some()) {
+            if group
+                .components()
+                .iter()
+                .all(|component| component.get::<Transform>().is_some() || component.get::<Transform3d>().is_some())
+            {
                 patches.push(Patch::Entity { scene: path.clone(), id: group.id, entity: None });
             }
         }
@@ -192,7 +201,7 @@ impl Editor {
         );
     }
 
-    fn label_for(&self, verb: &str, ids: &[Id]) -> String {
+    pub(super) fn label_for(&self, verb: &str, ids: &[Id]) -> String {
         label(verb, &ids.iter().filter_map(|id| self.scene()?.get(*id).cloned()).collect::<Vec<_>>())
     }
 }

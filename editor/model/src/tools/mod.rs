@@ -9,12 +9,15 @@ mod overlay;
 mod painting;
 mod points;
 mod scenery;
+mod spatial;
 
 pub use overlay::{Cursor, Ghost, Handle, Ink, Overlay, Shape};
 
+pub use spatial::{Anchor, BlockOptions, KitOptions, Placing, ScatterOptions};
+
 use crate::{Area, Editor, Stamp, TerrainPick};
 use backlot_document::components::TileLayer;
-use backlot_document::{AssetKind, Entity, Id, Patch};
+use backlot_document::{AssetKind, Bounds, Entity, Id, Patch};
 use glam::Vec2;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -36,18 +39,28 @@ pub enum Tool {
     Marquee,
     Wand,
     Replace,
+    /// Drags out blocks.
+    Block,
+    /// The grid brush.
+    Kit,
+    Scatter,
 }
 
 impl Tool {
     /// Whether it works on the cells of a tile layer.
     pub fn paints(self) -> bool {
-        !matches!(self, Self::Select | Self::Move | Self::Rotate | Self::Scale)
+        !matches!(self, Self::Select | Self::Move | Self::Rotate | Self::Scale) && !self.builds()
+    }
+
+    /// Whether it adds things to a 3D scene.
+    pub fn builds(self) -> bool {
+        matches!(self, Self::Block | Self::Kit | Self::Scatter)
     }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Pointer {
-    /// In the scene.
+    /// In a 2D scene, or in points from the top left of a 3D view.
     pub at: Vec2,
     pub shift: bool,
     pub ctrl: bool,
@@ -92,6 +105,7 @@ pub(crate) struct Toolbox {
     /// `None` while the pointer is outside the viewport.
     pub pointer: Option<Pointer>,
     pub wanted: Option<points::Wanted>,
+    pub previewed: crate::edits::Previewed,
     object_tool: Tool,
     tile_tool: Tool,
     painting: bool,
@@ -109,6 +123,7 @@ impl Default for Toolbox {
             gesture: None,
             pointer: None,
             wanted: None,
+            previewed: Default::default(),
             object_tool: Tool::Move,
             tile_tool: Tool::Brush,
             painting: false,
@@ -169,7 +184,9 @@ impl Editor {
 
     /// The selected tile layer, if it is all that is selected.
     pub fn tile_layer(&self) -> Option<&Arc<Entity>> {
-        self.sole_selected().filter(|entity| entity.has::<TileLayer>())
+        // What a prefab brings is painted in the prefab.
+        let own = |entity: &Entity| entity.part.is_none() && entity.prefab.is_none() && !self.is_spatial();
+        self.sole_selected().filter(|entity| entity.has::<TileLayer>() && own(entity))
     }
 
     pub(crate) fn paintable_layer(&self) -> Option<&Arc<Entity>> {
@@ -180,6 +197,9 @@ impl Editor {
 
     /// Tile tools need a tile layer, and a tile in hand that suits it.
     pub(crate) fn fit_tool_to_selection(&mut self) {
+        if self.tools.object_tool.builds() && !self.is_spatial() {
+            self.tools.object_tool = Tool::Move;
+        }
         let Some(layer) = self.tile_layer().cloned() else {
             self.tools.painting = false;
             return self.brush.marked = Area::default();
@@ -232,9 +252,11 @@ impl Editor {
             return;
         }
         self.tools.pointer = Some(pointer);
+        let ids = self.ids.fork();
         let gesture = match self.tool().paints() && self.tools.wanted.is_none() {
             true => painting::begin(self, pointer, secondary),
             false if secondary => None,
+            false if self.is_spatial() => points::begin(self, pointer).or_else(|| spatial::begin(self, pointer, ids)),
             false => points::begin(self, pointer).or_else(|| objects::begin(self, pointer)),
         };
         self.tools.wanted = None;
@@ -273,23 +295,57 @@ impl Editor {
         self.tools.gesture = Some(open);
     }
 
-    /// The entity that a click at a point would select.
-    pub fn pick(&self, at: Vec2) -> Option<Id> {
+    /// The entity at a point; in 2D, those that are `favoured` come before what is in front of them.
+    fn entity_at(&self, at: Vec2, favoured: &BTreeSet<Id>) -> Option<Id> {
         let stage = self.stage.as_ref()?;
-        stage.index.pick(&stage.world, at, self.eye().zoom, &self.selection).map(|entity| entity.id)
+        match self.is_spatial() {
+            true => self.pick_in_space(at),
+            false => stage.index.pick(&stage.world, at, self.eye().zoom, favoured).map(|entity| entity.id),
+        }
+    }
+
+    /// The entity that a click at a point would select. An instance is taken whole, unless one of its parts is selected.
+    pub fn pick(&self, at: Vec2) -> Option<Id> {
+        let id = self.entity_at(at, &self.selection)?;
+        let opened =
+            self.selected().take(64).any(|entity| entity.part.is_some_and(|part| part.instance == self.whole(id)));
+        Some(if opened { id } else { self.whole(id) })
+    }
+
+    /// Selects what is at a point even if it is a part of an instance, as a double-click does.
+    pub fn select_part(&mut self, at: Vec2) {
+        if !self.tool().paints() && !self.tool().builds() {
+            self.select(self.entity_at(at, &BTreeSet::new()));
+        }
+    }
+
+    fn pick_box(&self, area: Bounds) -> Vec<Id> {
+        let found = match &self.stage {
+            Some(stage) if !self.is_spatial() => stage.index.pick_box(&stage.world, area),
+            _ => self.pick_box_in_space(area),
+        };
+        found.into_iter().map(|id| self.whole(id)).collect()
     }
 
     /// All that is drawn over the scene just now.
     pub fn overlay(&self) -> Overlay {
         let mut overlay = Overlay::default();
-        scenery::draw(self, &mut overlay);
+        if self.is_spatial() {
+            spatial::draw(self, &mut overlay)
+        } else {
+            scenery::draw(self, &mut overlay)
+        }
         match &self.tools.gesture {
             Some(open) => open.gesture.overlay(self, &mut overlay),
             None if self.tool().paints() && self.tools.wanted.is_none() => painting::hover(self, &mut overlay),
             None => {
                 let mut handles = Overlay::default();
                 let taken = points::hover(self, &mut handles);
-                objects::hover(self, &mut overlay);
+                if self.is_spatial() {
+                    spatial::hover(self, &mut overlay)
+                } else {
+                    objects::hover(self, &mut overlay)
+                }
                 overlay.shapes.append(&mut handles.shapes);
                 if taken {
                     (overlay.cursor, overlay.hint) = (handles.cursor, handles.hint);

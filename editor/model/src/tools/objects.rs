@@ -12,8 +12,8 @@ use std::sync::Arc;
 
 /// How far, in points, the pointer must go before a press becomes a drag.
 const DRAG_START: f32 = 4.0;
-const ANGLE_STEP: f32 = 15.0;
-const SCALE_STEP: f32 = 0.25;
+pub(super) const ANGLE_STEP: f32 = 15.0;
+pub(super) const SCALE_STEP: f32 = 0.25;
 
 pub(super) fn begin(editor: &Editor, pointer: Pointer) -> Option<Box<dyn Gesture>> {
     let scene = editor.scene()?;
@@ -25,11 +25,11 @@ pub(super) fn begin(editor: &Editor, pointer: Pointer) -> Option<Box<dyn Gesture
     let grabs = |id: &Id| {
         is_selected(*id) && editor.tool() == Tool::Move || scene.get(*id).is_some_and(|entity| !is_backdrop(entity))
     };
-    let press = Press { start: pointer, clicked, before: editor.selection.clone(), dragged: false };
+    let press = Press::new(editor, pointer, clicked);
     Some(match (gizmo.zip(part), clicked.filter(grabs)) {
         (Some((gizmo, part)), _) => Box::new(Transform::new(press, Some((gizmo, part)), None)),
         (None, Some(id)) => Box::new(Transform::new(press, None, Some(id).filter(|id| !is_selected(*id)))),
-        (None, None) => Box::new(BoxSelect { end: pointer.at, press }),
+        (None, None) => Box::new(BoxSelect::new(press)),
     })
 }
 
@@ -52,7 +52,7 @@ pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
         (None, Some(entity)) => {
             overlay.hint.push(format!("Click: select {}", entity.name));
             overlay.say(&[
-                "Shift+click: add or remove",
+                if entity.prefab.is_some() { "Double-click: select its part" } else { "Shift+click: add or remove" },
                 if is_backdrop(entity) { "Drag: box select" } else { "Drag: move" },
             ]);
         }
@@ -60,7 +60,7 @@ pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
     }
 }
 
-fn verb(tool: Tool) -> &'static str {
+pub(super) fn verb(tool: Tool) -> &'static str {
     match tool {
         Tool::Rotate => "Rotate",
         Tool::Scale => "Scale",
@@ -69,41 +69,50 @@ fn verb(tool: Tool) -> &'static str {
 }
 
 /// A press that is a click unless the pointer goes far enough.
-struct Press {
-    start: Pointer,
+pub(super) struct Press {
+    pub start: Pointer,
     clicked: Option<Id>,
     before: BTreeSet<Id>,
     dragged: bool,
 }
 
 impl Press {
-    fn is_drag(&mut self, editor: &Editor, pointer: Pointer) -> bool {
-        self.dragged |= pointer.at.distance(self.start.at) * editor.eye().zoom >= DRAG_START;
+    pub(super) fn new(editor: &Editor, start: Pointer, clicked: Option<Id>) -> Self {
+        Self { start, clicked, before: editor.selection.clone(), dragged: false }
+    }
+
+    pub(super) fn is_drag(&mut self, editor: &Editor, pointer: Pointer) -> bool {
+        let zoom = if editor.is_spatial() { 1.0 } else { editor.eye().zoom };
+        self.dragged |= pointer.at.distance(self.start.at) * zoom >= DRAG_START;
         self.dragged
     }
 
-    fn release(&self) -> Vec<Effect> {
+    pub(super) fn release(&self) -> Vec<Effect> {
         let clicked = BTreeSet::from_iter(self.clicked);
         let selection = if self.start.shift { &self.before ^ &clicked } else { clicked };
         Vec::from_iter((!self.dragged).then_some(Effect::Select(selection)))
     }
 }
 
-struct BoxSelect {
+pub(super) struct BoxSelect {
     press: Press,
     end: Vec2,
+}
+
+impl BoxSelect {
+    pub(super) fn new(press: Press) -> Self {
+        Self { end: press.start.at, press }
+    }
 }
 
 impl Gesture for BoxSelect {
     fn update(&mut self, editor: &Editor, pointer: Pointer) -> Vec<Effect> {
         self.end = pointer.at;
-        let Some(stage) = editor.stage.as_ref().filter(|_| self.press.is_drag(editor, pointer)) else {
+        if !self.press.is_drag(editor, pointer) {
             return Vec::new();
-        };
+        }
         let kept = self.press.before.iter().copied().filter(|_| self.press.start.shift);
-        vec![Effect::Select(
-            kept.chain(stage.index.pick_box(&stage.world, Bounds::spanning(self.press.start.at, self.end))).collect(),
-        )]
+        vec![Effect::Select(kept.chain(editor.pick_box(Bounds::spanning(self.press.start.at, self.end))).collect())]
     }
 
     fn release(&mut self, _: &Editor) -> Vec<Effect> {
@@ -114,7 +123,11 @@ impl Gesture for BoxSelect {
         "Select".into()
     }
 
-    fn overlay(&self, _: &Editor, overlay: &mut Overlay) {
+    fn overlay(&self, editor: &Editor, overlay: &mut Overlay) {
+        // The other views of a 3D scene have no pointer, and no box.
+        if editor.pointer().is_none() {
+            return;
+        }
         let rect = Bounds::spanning(self.press.start.at, self.end);
         overlay.shapes.push(Shape::Fill(rect.corners().into(), Ink::Selection));
         overlay.outline(rect, Affine2::IDENTITY, Ink::Selection);

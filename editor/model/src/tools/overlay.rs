@@ -1,4 +1,4 @@
-//! What is drawn over the scene, in the scene's space. The window decides how each ink looks.
+//! What is drawn over the scene, in a 2D scene's space or in points of a 3D view. The window decides how each ink looks.
 
 use crate::Area;
 use backlot_document::components::{Orientation, TileLayer};
@@ -14,6 +14,10 @@ pub enum Ink {
     Hover,
     AxisX,
     AxisY,
+    AxisZ,
+    Light,
+    /// Lines that help to aim.
+    Guide,
     Camera,
     Solid,
     Sensor,
@@ -27,6 +31,7 @@ pub enum Ink {
 pub enum Handle {
     Square,
     Dot,
+    Knob,
     /// An arrowhead that points this way.
     Arrow(Vec2),
 }
@@ -34,6 +39,7 @@ pub enum Handle {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shape {
     Line([Vec2; 2], Ink),
+    Path(Vec<Vec2>, Ink),
     Outline(Vec<Vec2>, Ink),
     /// Convex, and faint enough to see through.
     Fill(Vec<Vec2>, Ink),
@@ -67,6 +73,8 @@ pub struct Ghost {
 pub struct Overlay {
     pub shapes: Vec<Shape>,
     pub ghost: Option<Ghost>,
+    /// The model or prefab that a click would place, and where.
+    pub piece: Option<(std::sync::Arc<backlot_sim::World>, glam::Affine3A)>,
     pub cursor: Cursor,
     /// What the mouse and the modifier keys do just now.
     pub hint: Vec<String>,

@@ -27,7 +27,7 @@ fn to_point(value: &Value) -> Vec2 {
 
 /// The entity whose points can be edited, and its place.
 fn subject(editor: &Editor) -> Option<(&Arc<Entity>, Affine2)> {
-    let (scene, entity) = (editor.scene()?, editor.sole_selected()?);
+    let (scene, entity) = (editor.scene().filter(|scene| !scene.is_spatial())?, editor.sole_selected()?);
     Some((entity, scene.matrix(Some(entity.id))))
         .filter(|(_, matrix)| !scene.is_locked(entity.id) && matrix.inverse().is_finite())
 }
@@ -217,8 +217,7 @@ impl Editor {
 
 /// The entity at a point, without the favour that the selection usually has.
 fn other_at(editor: &Editor, at: Vec2) -> Option<Id> {
-    let stage = editor.stage.as_ref()?;
-    stage.index.pick(&stage.world, at, editor.eye().zoom, &Default::default()).map(|entity| entity.id)
+    editor.entity_at(at, &Default::default())
 }
 
 struct PickEntity {

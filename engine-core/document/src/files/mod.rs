@@ -13,7 +13,8 @@ pub(crate) use json::{from_value, to_value};
 pub use store::Store;
 
 use crate::{
-    Asset, AssetKind, AssetPath, Document, Error, Image, ImageSettings, Region, Result, Scene, Settings, TileSet,
+    Asset, AssetKind, AssetPath, Document, Error, Image, ImageSettings, Material, Model, ModelSettings, Region, Result,
+    Scene, Settings, TileSet,
 };
 use glam::IVec2;
 use serde_json::{Value, json};
@@ -34,8 +35,11 @@ enum Source {
     Scene(Arc<Scene>),
     Region(IVec2, Arc<Region>),
     TileSet(Arc<TileSet>),
-    Image(Arc<[u8]>),
+    Material(Arc<Material>),
+    /// An image or a model, as its author saved it.
+    Foreign(Arc<[u8]>),
     ImageSettings(ImageSettings),
+    ModelSettings(ModelSettings),
 }
 
 impl Source {
@@ -45,7 +49,9 @@ impl Source {
             (Self::Scene(a), Self::Scene(b)) => Arc::ptr_eq(a, b) || scene_file::same_file(a, b),
             (Self::Region(_, a), Self::Region(_, b)) => a == b,
             (Self::TileSet(a), Self::TileSet(b)) => a == b,
-            (Self::Image(a), Self::Image(b)) => Arc::ptr_eq(a, b) || a == b,
+            (Self::Material(a), Self::Material(b)) => a == b,
+            (Self::ModelSettings(a), Self::ModelSettings(b)) => a == b,
+            (Self::Foreign(a), Self::Foreign(b)) => Arc::ptr_eq(a, b) || a == b,
             (Self::ImageSettings(a), Self::ImageSettings(b)) => a == b,
             _ => false,
         }
@@ -53,7 +59,9 @@ impl Source {
 
     fn bytes(&self) -> Arc<[u8]> {
         let value = match self {
-            Self::Image(bytes) => return bytes.clone(),
+            Self::Foreign(bytes) => return bytes.clone(),
+            Self::Material(material) => json::changed_fields(&**material),
+            Self::ModelSettings(settings) => json::changed_fields(settings),
             Self::Settings(settings) => json::joined(json!({ "format": FORMAT }), json::changed_fields(&**settings)),
             Self::Scene(scene) => scene_file::write(scene),
             Self::Region(origin, region) => scene_file::write_region(*origin, region),
@@ -81,8 +89,18 @@ fn tile_set_value(set: &TileSet) -> Value {
     value
 }
 
-fn settings_file(image: &AssetPath) -> String {
-    format!("{image}.json")
+fn settings_file(asset: &AssetPath) -> String {
+    format!("{asset}.json")
+}
+
+/// The settings that lie beside an image or a model.
+fn read_beside<T: Default + serde::de::DeserializeOwned>(asset: &AssetPath, names: &[String], read: Read) -> Result<T> {
+    let beside = settings_file(asset);
+    if names.binary_search(&beside).is_ok() { read_values(&beside, &read(&beside)?) } else { Ok(T::default()) }
+}
+
+fn read_values<T: serde::de::DeserializeOwned>(name: &str, bytes: &[u8]) -> Result<T> {
+    from_value(parse_json(name, bytes)?).map_err(|cause| Error::new(name, cause))
 }
 
 fn sources(document: &Document) -> BTreeMap<String, Source> {
@@ -99,8 +117,15 @@ fn sources(document: &Document) -> BTreeMap<String, Source> {
                 if *image.settings() != ImageSettings::default() {
                     sources.insert(settings_file(path), Source::ImageSettings(image.settings().clone()));
                 }
-                Source::Image(image.bytes().clone())
+                Source::Foreign(image.bytes().clone())
             }
+            Asset::Model(model) => {
+                if *model.settings() != ModelSettings::default() {
+                    sources.insert(settings_file(path), Source::ModelSettings(model.settings().clone()));
+                }
+                Source::Foreign(model.bytes().clone())
+            }
+            Asset::Material(material) => Source::Material(material.clone()),
         };
         sources.insert(path.to_string(), source);
     }
@@ -111,7 +136,7 @@ fn sources(document: &Document) -> BTreeMap<String, Source> {
 type Read<'a> = &'a (dyn Fn(&str) -> Result<Arc<[u8]>> + Sync);
 
 /// Maps items in their order, on all cores where there are threads.
-fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from).min(items.len() / 4);
     if cores < 2 {
         return items.iter().map(work).collect();
@@ -151,14 +176,9 @@ fn read_document(names: &[String], read: Read) -> Result<Document> {
         let asset = match kind {
             AssetKind::Scene => Asset::Scene(Arc::new(scene_file::read(&path, &bytes, read)?)),
             AssetKind::TileSet => Asset::TileSet(Arc::new(parse_json(name, &bytes)?)),
-            AssetKind::Image => {
-                let beside = settings_file(&path);
-                let settings = match names.binary_search(&beside) {
-                    Ok(_) => parse_json(&beside, &read(&beside)?)?,
-                    Err(_) => ImageSettings::default(),
-                };
-                Asset::Image(Image::new(bytes, settings))
-            }
+            AssetKind::Image => Asset::Image(Image::new(bytes, read_beside::<ImageSettings>(&path, names, read)?)),
+            AssetKind::Model => Asset::Model(Model::new(bytes, read_beside(&path, names, read)?)),
+            AssetKind::Material => Asset::Material(Arc::new(read_values(name, &bytes)?)),
         };
         assets.insert(path, asset);
     }

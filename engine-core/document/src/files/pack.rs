@@ -15,7 +15,7 @@ const TRAILER: u64 = 24;
 /// The same document always gives the same bytes.
 pub fn write(document: &Document) -> io::Result<Vec<u8>> {
     let mut encoder = DeflateEncoder::new(Vec::new(), Compression::default());
-    encoder.write_all(&postcard::to_stdvec(&document.without_unused().to_files()).map_err(io::Error::other)?)?;
+    encoder.write_all(&postcard::to_stdvec(&document.baked().to_files()).map_err(io::Error::other)?)?;
     let mut pack = encoder.finish()?;
     let (length, checksum) = (pack.len() as u64, crc32fast::hash(&pack));
     pack.extend([&length.to_le_bytes()[..], &checksum.to_le_bytes(), &VERSION.to_le_bytes(), MAGIC].concat());

@@ -4,7 +4,8 @@ use super::Read;
 use super::json::{self, parse_json};
 use super::tile_text::{parse_place, place_text, read_chunk, read_stacked, write_chunk, write_stacked};
 use crate::{
-    AssetPath, CHUNK, Chunk, Entity, Error, Id, Order, REGION, Region, Registry, Result, Scene, SceneProperties, Tiles,
+    AssetPath, CHUNK, Chunk, Entity, Error, Id, Instance, Order, REGION, Region, Registry, Result, Scene, SceneKind,
+    SceneProperties, Tiles,
 };
 use glam::IVec2;
 use serde::Deserialize;
@@ -16,14 +17,8 @@ use std::sync::Arc;
 const INLINE_CHUNKS: usize = 64;
 
 #[derive(Deserialize)]
-enum Kind {
-    #[serde(rename = "2d")]
-    Flat,
-}
-
-#[derive(Deserialize)]
 struct SceneFile {
-    kind: Kind,
+    kind: SceneKind,
     #[serde(default)]
     entities: Vec<EntityFile>,
     #[serde(flatten)]
@@ -43,6 +38,7 @@ struct EntityFile {
     hidden: bool,
     #[serde(default)]
     locked: bool,
+    prefab: Option<Arc<Instance>>,
     #[serde(default)]
     components: Map<String, Value>,
     #[serde(default)]
@@ -104,11 +100,13 @@ pub(super) fn region_files<'a>(
 /// Whether two scenes have the same scene file, whatever their region files hold.
 pub(super) fn same_file(a: &Scene, b: &Scene) -> bool {
     let same = |(a, b): (&Arc<Entity>, &Arc<Entity>)| Arc::ptr_eq(a, b) || write_entity(a) == write_entity(b);
-    a.properties == b.properties && a.entities().len() == b.entities().len() && a.entities().zip(b.entities()).all(same)
+    (a.kind, &a.properties) == (b.kind, &b.properties)
+        && a.entities().len() == b.entities().len()
+        && a.entities().zip(b.entities()).all(same)
 }
 
 pub(super) fn write(scene: &Scene) -> Value {
-    let mut file = json::joined(json!({ "kind": "2d" }), json::changed_fields(&scene.properties));
+    let mut file = json::joined(json!({ "kind": scene.kind }), json::changed_fields(&scene.properties));
     file["entities"] = scene.entities().map(|entity| write_entity(entity)).collect();
     file
 }
@@ -128,6 +126,7 @@ fn write_entity(entity: &Entity) -> Value {
         "order": entity.order,
         "hidden": entity.hidden,
         "locked": entity.locked,
+        "prefab": entity.prefab,
     });
     file["components"] = components.collect();
     file["tiles"] = write_tiles(&entity.tiles, spills(&entity.tiles));
@@ -154,8 +153,9 @@ pub(super) fn write_region(origin: IVec2, region: &Region) -> Value {
 }
 
 pub(super) fn read(path: &AssetPath, bytes: &[u8], read: Read) -> Result<Scene> {
-    let SceneFile { kind: Kind::Flat, entities, properties } = parse_json(path, bytes)?;
+    let SceneFile { kind, entities, properties } = parse_json(path, bytes)?;
     let mut scene = Scene::default();
+    scene.kind = kind;
     scene.properties =
         json::from_value::<SceneProperties>(properties.into()).map_err(|cause| Error::new(path, cause))?;
     for file in entities {
@@ -182,6 +182,7 @@ fn fault(path: &AssetPath, entity: &Entity, cause: impl std::fmt::Display) -> Er
 fn read_entity(path: &AssetPath, file: EntityFile, read: Read) -> Result<Entity> {
     let mut entity = Entity::new(file.id, file.name);
     (entity.parent, entity.order, entity.hidden, entity.locked) = (file.parent, file.order, file.hidden, file.locked);
+    entity.prefab = file.prefab;
     for (name, value) in file.components {
         let component = Registry::built_in().decode(&name, value);
         entity.insert(component.map_err(|cause| fault(path, &entity, format!("{name}: {cause}")))?);

@@ -48,6 +48,11 @@ pub fn to_tmx(document: &Document) -> Result<Tmx> {
     let (start, mut tmx, mut placed) = (document.find_scene(None)?, Tmx::default(), Vec::new());
     let others = document.scenes().map(|(path, _)| path).filter(|path| *path != start);
     for world in [start].into_iter().chain(others).filter_map(|path| World::new(document, path)) {
+        if world.scene().is_spatial() {
+            tmx.warnings
+                .insert(format!("{}: Tiled has no 3D scenes, so it is left out", world.scene().properties.name));
+            continue;
+        }
         let (text, size) = map::write(&world, &mut tmx);
         let file = tmx.add("", world.path().stem(), ".tmx", text.as_bytes());
         let position = world.scene().properties.world_position.map(|at| at.as_ivec2());
@@ -55,6 +60,9 @@ pub fn to_tmx(document: &Document) -> Result<Tmx> {
             position.map(|at| json!({ "fileName": file, "x": at.x, "y": at.y, "width": size.x, "height": size.y })),
         );
         tmx.maps.push(file);
+    }
+    if tmx.maps.is_empty() {
+        return Err(backlot_document::Error::new(start, "Tiled maps are 2D, and this project has only 3D scenes"));
     }
     if placed.len() > 1 {
         tmx.add(

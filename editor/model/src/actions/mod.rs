@@ -1,8 +1,12 @@
 //! The one list of what the editor can be told to do. It feeds the menus, the keys, the command palette and tests.
 
-use crate::{Alignment, Editor, Preset, Tool};
-use backlot_document::components::ShapeKind;
-use glam::Vec2;
+mod perform;
+
+use crate::{Alignment, Preset, Tool};
+use backlot_document::SceneKind;
+use backlot_document::components::{BlockShape, LightKind, ShapeKind};
+use backlot_sim::Shading;
+use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// When an action's keys are heard.
@@ -16,6 +20,10 @@ pub enum Scope {
     Editing,
     /// While a tile layer is selected; these win over the same key elsewhere.
     Tiles,
+    /// While editing a 2D scene.
+    Flat,
+    /// While editing a 3D scene; these win over the same key elsewhere.
+    Spatial,
 }
 
 macro_rules! actions {
@@ -50,7 +58,9 @@ actions! {
     "File" {
         NewProject Always "New project…" ["Ctrl+Shift+N"],
         OpenProject Always "Open project…" ["Ctrl+O"],
-        NewScene Editing "New scene" ["Ctrl+N"],
+        NewScene Editing "New 2D scene" ["Ctrl+N"],
+        NewScene3d Editing "New 3D scene" [],
+        NewMaterial Editing "New material" [],
     }
     "File" {
         Save Project "Save" ["Ctrl+S"],
@@ -87,6 +97,17 @@ actions! {
         Hide Editing "Hide or show" ["H"],
         Lock Editing "Lock or unlock" ["Ctrl+L"],
     }
+    "Edit" {
+        DropToFloor Spatial "Drop to the floor" ["PageDown"],
+        MoveToView Spatial "Move to where the view is" [],
+    }
+    "Edit/Prefab" {
+        MakePrefab Editing "Make a prefab" ["Ctrl+P"],
+        OpenPrefab Editing "Open the prefab" [],
+        ApplyOverrides Editing "Apply changes to the prefab" [],
+        RevertOverrides Editing "Revert to the prefab" [],
+        Unpack Editing "Unpack" [],
+    }
     "Edit/Order" {
         BringToFront Editing "Bring to front" ["End"],
         BringForward Editing "Bring forward" ["PageDown"],
@@ -94,14 +115,14 @@ actions! {
         SendToBack Editing "Send to back" ["Home"],
     }
     "Edit/Align" {
-        AlignLeft Editing "Align left edges" [],
-        AlignCentres Editing "Align centres" [],
-        AlignRight Editing "Align right edges" [],
-        AlignTop Editing "Align top edges" [],
-        AlignMiddles Editing "Align middles" [],
-        AlignBottom Editing "Align bottom edges" [],
-        SpreadAcross Editing "Spread evenly across" [],
-        SpreadDown Editing "Spread evenly down" [],
+        AlignLeft Flat "Align left edges" [],
+        AlignCentres Flat "Align centres" [],
+        AlignRight Flat "Align right edges" [],
+        AlignTop Flat "Align top edges" [],
+        AlignMiddles Flat "Align middles" [],
+        AlignBottom Flat "Align bottom edges" [],
+        SpreadAcross Flat "Spread evenly across" [],
+        SpreadDown Flat "Spread evenly down" [],
     }
     "Edit/Nudge" {
         NudgeLeft Editing "Nudge left" ["Left"],
@@ -114,28 +135,44 @@ actions! {
         StepDown Editing "Nudge down by the grid" ["Shift+Down"],
     }
     "Edit" {
+        Preferences Always "Preferences…" ["Ctrl+Comma"],
         Shortcuts Always "Keyboard shortcuts…" [],
     }
     "Add" {
-        AddTileLayer Editing "Add tile layer" [],
-        AddValueLayer Editing "Add value layer with rules" [],
-        AddSprite Editing "Add sprite" [],
+        AddBox Spatial "Add box" [],
+        AddRamp Spatial "Add ramp" [],
+        AddStairs Spatial "Add stairs" [],
+        AddCylinder Spatial "Add cylinder" [],
+        AddSphere Spatial "Add sphere" [],
+        AddPlane Spatial "Add plane" [],
+    }
+    "Add" {
+        AddPointLight Spatial "Add point light" [],
+        AddSpotLight Spatial "Add spot light" [],
+        AddSun Spatial "Add sun" [],
+        AddEnvironment Spatial "Add sky and fog" [],
+    }
+    "Add" {
+        AddBillboard Spatial "Add billboard" [],
+        AddTileLayer Flat "Add tile layer" [],
+        AddValueLayer Flat "Add value layer with rules" [],
+        AddSprite Flat "Add sprite" [],
         AddEmpty Editing "Add empty entity" [],
     }
     "Add" {
-        AddCharacter Editing "Add character" [],
+        AddCharacter Flat "Add character" [],
         AddCamera Editing "Add camera" [],
-        AddPickup Editing "Add pickup" [],
-        AddGoal Editing "Add goal" [],
-        AddWall Editing "Add invisible wall" [],
+        AddPickup Flat "Add pickup" [],
+        AddGoal Flat "Add goal" [],
+        AddWall Flat "Add invisible wall" [],
         AddScreenText Editing "Add screen text" [],
     }
     "Add" {
-        AddPoint Editing "Add point" [],
-        AddRectangle Editing "Add rectangle" [],
-        AddEllipse Editing "Add ellipse" [],
-        AddPolygon Editing "Add polygon" [],
-        AddPolyline Editing "Add polyline" [],
+        AddPoint Flat "Add point" [],
+        AddRectangle Flat "Add rectangle" [],
+        AddEllipse Flat "Add ellipse" [],
+        AddPolygon Flat "Add polygon" [],
+        AddPolyline Flat "Add polyline" [],
     }
     "Add" {
         NewTileSet Editing "New tile set…" [],
@@ -146,6 +183,17 @@ actions! {
         MoveTool Editing "Move" ["W"],
         RotateTool Editing "Rotate" ["E"],
         ScaleTool Editing "Scale" ["R"],
+    }
+    "Tools" {
+        BlockTool Spatial "Draw blocks" ["B"],
+        KitTool Spatial "Grid brush" ["P"],
+        ScatterTool Spatial "Scatter brush" ["Shift+P"],
+    }
+    "Tools" {
+        CutBlocks Spatial "Cut holes with blocks" ["X"],
+        TurnPiece Spatial "Turn the grid brush's piece" ["Z"],
+        LocalAxes Spatial "Use local axes" ["T"],
+        VertexSnap Spatial "Snap to vertices" ["V"],
     }
     "Tools" {
         BrushTool Tiles "Brush" ["B"],
@@ -173,16 +221,38 @@ actions! {
         FrameAll Editing "Frame whole scene" ["Shift+F"],
         ZoomIn Editing "Zoom in" ["Ctrl+Equals", "Ctrl+Plus"],
         ZoomOut Editing "Zoom out" ["Ctrl+Minus"],
-        ActualSize Editing "Zoom to 100%" ["Ctrl+0"],
+        ActualSize Flat "Zoom to 100%" ["Ctrl+0"],
+    }
+    "View/Look from" {
+        FrontView Spatial "Front view" ["1"],
+        BackView Spatial "Back view" ["Ctrl+1"],
+        RightView Spatial "Right view" ["3"],
+        LeftView Spatial "Left view" ["Ctrl+3"],
+        TopView Spatial "Top view" ["7"],
+        BottomView Spatial "Bottom view" ["Ctrl+7"],
+    }
+    "View" {
+        Orthographic Spatial "Orthographic" ["5"],
+        FourViews Spatial "Four views" ["Ctrl+4"],
+    }
+    "View" {
+        Lit Spatial "Lit" [],
+        Unlit Spatial "Unlit" [],
+        Wireframe Spatial "Wireframe" [],
+    }
+    "View" {
+        ShowFog Spatial "Show fog" [],
+        ShowStatistics Spatial "Show statistics" [],
+        FreezeCulling Spatial "Freeze the culling" [],
     }
     "View" {
         Snap Editing "Snap to grid" ["Shift+G"],
         ShowGrid Editing "Show grid" ["G"],
-        ShowCameras Editing "Show cameras" [],
-        ShowColliders Editing "Show collision" ["C"],
-        ShowMinimap Editing "Show minimap" ["M"],
-        DimLayers Editing "Dim the other layers" ["Shift+H"],
-        AlwaysAnimate Editing "Always animate" [],
+        ShowCameras Editing "Show cameras and lights" [],
+        ShowColliders Flat "Show collision" ["C"],
+        ShowMinimap Flat "Show minimap" ["M"],
+        DimLayers Flat "Dim the other layers" ["Shift+H"],
+        AlwaysAnimate Flat "Always animate" [],
     }
     "View" {
         WorldView Editing "World view" ["Ctrl+M"],
@@ -192,7 +262,7 @@ actions! {
     "Project" {
         PlayGame Project "Play game" ["F5"],
         PlayScene Project "Play this scene" ["F6"],
-        PlayFromCursor Editing "Play from the cursor" ["Shift+F6"],
+        PlayFromCursor Flat "Play from the cursor" ["Shift+F6"],
         Pause Project "Pause" ["F7"],
         Step Project "Step one tick" ["F10"],
         Stop Project "Stop" ["F8"],
@@ -217,7 +287,12 @@ impl Action {
     /// Further words that the command palette finds it by.
     pub fn keywords(self) -> &'static str {
         match self {
-            Self::Import => "tiled tmx ldtk aseprite image map",
+            Self::Import => "tiled tmx ldtk aseprite image map model gltf glb obj",
+            Self::BlockTool | Self::CutBlocks => "blockout greybox csg doorway subtract",
+            Self::KitTool => "modular kit gridmap",
+            Self::AddEnvironment => "environment ambient background",
+            Self::AddSun => "directional light shadows",
+            Self::Preferences => "graphics backend vulkan opengl",
             Self::Export => "tiled tmx pack build",
             Self::AddValueLayer => "intgrid auto",
             Self::TerrainBrush => "wang autotile",
@@ -225,6 +300,37 @@ impl Action {
             Self::ProjectSettings => "input controls gravity",
             _ => "",
         }
+    }
+
+    /// Whether it has a place in the menus while a scene of this kind is in view.
+    pub fn suits(self, kind: SceneKind) -> bool {
+        match self.scope() {
+            Scope::Flat | Scope::Tiles => kind == SceneKind::Flat,
+            Scope::Spatial => kind == SceneKind::Spatial,
+            _ => kind == SceneKind::Flat || !matches!(self, Self::NewTileSet | Self::NewCollection),
+        }
+    }
+
+    /// The side that it looks from, if it is one of the views along an axis.
+    fn side(self) -> Option<Vec3> {
+        Some(match self {
+            Self::FrontView => Vec3::Z,
+            Self::BackView => Vec3::NEG_Z,
+            Self::RightView => Vec3::X,
+            Self::LeftView => Vec3::NEG_X,
+            Self::TopView => Vec3::Y,
+            Self::BottomView => Vec3::NEG_Y,
+            _ => return None,
+        })
+    }
+
+    fn shading(self) -> Option<Shading> {
+        Some(match self {
+            Self::Lit => Shading::Lit,
+            Self::Unlit => Shading::Unlit,
+            Self::Wireframe => Shading::Wireframe,
+            _ => return None,
+        })
     }
 
     /// The tool that it chooses, if it does.
@@ -244,6 +350,9 @@ impl Action {
             Self::MarqueeTool => Tool::Marquee,
             Self::WandTool => Tool::Wand,
             Self::ReplaceTool => Tool::Replace,
+            Self::BlockTool => Tool::Block,
+            Self::KitTool => Tool::Kit,
+            Self::ScatterTool => Tool::Scatter,
             _ => return None,
         })
     }
@@ -264,6 +373,17 @@ impl Action {
             Self::AddPolygon => Preset::Shape(ShapeKind::Polygon),
             Self::AddPolyline => Preset::Shape(ShapeKind::Polyline),
 
+            Self::AddBox => Preset::Block(BlockShape::Box),
+            Self::AddRamp => Preset::Block(BlockShape::Ramp),
+            Self::AddStairs => Preset::Block(BlockShape::Stairs),
+            Self::AddCylinder => Preset::Block(BlockShape::Cylinder),
+            Self::AddSphere => Preset::Block(BlockShape::Sphere),
+            Self::AddPlane => Preset::Block(BlockShape::Plane),
+            Self::AddPointLight => Preset::Light(LightKind::Point),
+            Self::AddSpotLight => Preset::Light(LightKind::Spot),
+            Self::AddSun => Preset::Light(LightKind::Directional),
+            Self::AddEnvironment => Preset::Environment,
+            Self::AddBillboard => Preset::Billboard,
             Self::AddScreenText => Preset::ScreenText,
             _ => return None,
         })
@@ -283,146 +403,18 @@ impl Action {
         })
     }
 
-    fn nudge(self, grid: f32) -> Option<Vec2> {
+    /// The way that it nudges, and whether by a step of the grid.
+    fn nudge(self) -> Option<(Vec2, bool)> {
         Some(match self {
-            Self::NudgeLeft => Vec2::NEG_X,
-            Self::NudgeRight => Vec2::X,
-            Self::NudgeUp => Vec2::NEG_Y,
-            Self::NudgeDown => Vec2::Y,
-            Self::StepLeft => Vec2::NEG_X * grid,
-            Self::StepRight => Vec2::X * grid,
-            Self::StepUp => Vec2::NEG_Y * grid,
-            Self::StepDown => Vec2::Y * grid,
+            Self::NudgeLeft => (Vec2::NEG_X, false),
+            Self::NudgeRight => (Vec2::X, false),
+            Self::NudgeUp => (Vec2::NEG_Y, false),
+            Self::NudgeDown => (Vec2::Y, false),
+            Self::StepLeft => (Vec2::NEG_X, true),
+            Self::StepRight => (Vec2::X, true),
+            Self::StepUp => (Vec2::NEG_Y, true),
+            Self::StepDown => (Vec2::Y, true),
             _ => return None,
         })
-    }
-}
-
-impl Editor {
-    /// Whether an action would do anything now.
-    pub fn can(&self, action: Action) -> bool {
-        use Action::*;
-        let (has_scene, selected, (done, steps)) = (self.stage.is_some(), self.selection.len(), self.steps());
-        let heard = match action.scope() {
-            Scope::Always | Scope::Project => true,
-            Scope::Editing => self.play.is_none(),
-            Scope::Tiles => self.play.is_none() && self.tile_layer().is_some(),
-        };
-        heard
-            && match action {
-                Undo => done > 0,
-                Redo => done < steps,
-                Cut | Copy | Delete => selected > 0,
-                Duplicate | Group | Hide | Lock | Deselect | Rename => selected > 0,
-                BringToFront | BringForward | SendBackward | SendToBack => selected > 0,
-                Ungroup => self.scene().is_some_and(|scene| self.selection.iter().any(|id| scene.has_children(*id))),
-                Paste => self.can_paste(),
-                TerrainBrush => self.next_terrain().is_some(),
-                SaveStamp => self.brush.terrain.is_none() && !self.brush.stamp.is_empty(),
-                MakeRulesLive => self.has_baked_layers(),
-                AddValueLayer => has_scene,
-                SpreadAcross | SpreadDown => selected > 2,
-                Pause | Step | Stop => self.play.is_some(),
-                PlayGame => self.document().scenes().next().is_some(),
-                MakeStartScene => has_scene && self.document().settings().start_scene.as_ref() != self.scene_path(),
-                CloseScene | SelectAll | PlayScene | PlayFromCursor => has_scene,
-                FrameSelection | FrameAll | ZoomIn | ZoomOut | ActualSize => has_scene,
-                _ if action.alignment().is_some() => selected > 1,
-                _ if action.nudge(1.0).is_some() => selected > 0,
-                _ => has_scene || action.preset().is_none(),
-            }
-    }
-
-    /// For an action that is a switch, whether it is on.
-    pub fn is_on(&self, action: Action) -> Option<bool> {
-        Some(match action {
-            Action::Snap => self.view.snap,
-            Action::ShowGrid => self.view.show_grid,
-            Action::ShowCameras => self.view.show_cameras,
-            Action::ShowColliders => self.view.show_colliders,
-            Action::RandomBrush => self.brush.random,
-            Action::ShowMinimap => self.view.show_minimap,
-            Action::DimLayers => self.view.dim_layers,
-            Action::AlwaysAnimate => self.view.always_animate,
-            Action::Pause => self.play.as_ref().is_some_and(|play| play.paused),
-            _ => action.tool()? == self.tool(),
-        })
-    }
-
-    /// Does an action. Those that need a window, such as `Save`, are left to the caller.
-    pub fn perform(&mut self, action: Action) {
-        use Action::*;
-        if !self.can(action) {
-            return;
-        }
-        self.cancel();
-        let done = self.history.done();
-        match action {
-            NewScene => self.new_scene(),
-            CloseScene => self.scene_path().cloned().iter().for_each(|path| self.close_tab(path)),
-            Undo => self.go_to_step(done - 1),
-            Redo => self.go_to_step(done + 1),
-            Cut => self.cut(),
-            Copy => self.copy(),
-            Paste => self.paste(),
-            Duplicate => self.duplicate(),
-            Delete => self.delete("Delete"),
-            SelectAll => self.select_all(),
-            Deselect => self.deselect(),
-            Group => self.group(),
-            Ungroup => self.ungroup(),
-            Hide => {
-                let hide = self.selected().any(|entity| !entity.hidden);
-                self.set_hidden(&Vec::from_iter(self.selection.clone()), hide);
-            }
-            Lock => {
-                let lock = self.selected().any(|entity| !entity.locked);
-                self.set_locked(&Vec::from_iter(self.selection.clone()), lock);
-            }
-            BringToFront => self.reorder(true, true),
-            BringForward => self.reorder(true, false),
-            SendBackward => self.reorder(false, false),
-            SendToBack => self.reorder(false, true),
-            FlipX | FlipY | TurnRight | TurnLeft => self.turn_tiles(action),
-            RandomBrush => self.brush.random ^= true,
-            TerrainBrush => self.next_terrain().into_iter().for_each(|pick| self.take_terrain(pick)),
-            SaveStamp => self.save_stamp(),
-            AddValueLayer => self.add_value_layer(),
-            MakeRulesLive => self.make_rules_live(),
-            ShowMinimap => self.view.show_minimap ^= true,
-            DimLayers => self.view.dim_layers ^= true,
-            AlwaysAnimate => self.view.always_animate ^= true,
-            FrameSelection | FrameAll => self.frame(action == FrameSelection),
-            ZoomIn | ZoomOut | ActualSize => self.zoom(action),
-            Snap => self.view.snap ^= true,
-            ShowGrid => self.view.show_grid ^= true,
-            ShowCameras => self.view.show_cameras ^= true,
-            ShowColliders => self.view.show_colliders ^= true,
-            PlayGame => self.play_game(),
-            PlayScene => self.play_scene(None),
-            PlayFromCursor => self.play_scene(Some(self.pointer_or_centre())),
-            Pause => self.play.iter_mut().for_each(|play| play.paused ^= true),
-            Step => self.play.iter_mut().for_each(|play| {
-                play.paused = true;
-                play.runner.step();
-            }),
-            Stop => self.play = None,
-            MakeStartScene => self.scene_path().cloned().iter().for_each(|path| self.make_start_scene(path)),
-            _ => {
-                action.tool().into_iter().for_each(|tool| self.set_tool(tool));
-                action.preset().into_iter().for_each(|preset| self.add(preset));
-                action.alignment().into_iter().for_each(|alignment| self.align(alignment));
-                action.nudge(self.view.grid_size as f32).into_iter().for_each(|by| self.nudge(by));
-            }
-        }
-    }
-
-    fn zoom(&mut self, action: Action) {
-        let mut eye = self.eye();
-        match action {
-            Action::ActualSize => eye.zoom = 1.0,
-            _ => eye.step_zoom(action == Action::ZoomIn, eye.centre),
-        }
-        self.set_eye(eye);
     }
 }

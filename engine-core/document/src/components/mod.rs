@@ -4,6 +4,10 @@
 //! names the numbers of a pair that are no x and y, and
 //! `x-when` shows a field only while another has one of the listed values.
 
+mod spatial;
+
+pub use spatial::*;
+
 use crate::{AssetPath, Color, Id};
 use glam::{Affine2, UVec2, Vec2, vec2};
 use schemars::JsonSchema;

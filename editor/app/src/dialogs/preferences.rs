@@ -1,0 +1,39 @@
+//! The preferences that are no single action's: the theme, and the graphics API.
+
+use super::{Dialog, Then, close_button};
+use crate::App;
+use crate::project::Request;
+use crate::widgets::{self, dim, row};
+use backlot_model::Action;
+use backlot_render::Backend;
+use egui::Ui;
+
+pub struct Preferences;
+
+impl Dialog for Preferences {
+    fn title(&self) -> String {
+        "Preferences".into()
+    }
+
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
+        if row(ui, "Light theme", "", |ui| widgets::checkbox(ui, Some(app.preferences.light), "Light theme")).clicked()
+        {
+            app.requests.push(Request::Do(Action::LightTheme));
+        }
+        let options = || Backend::ALL.iter().map(|backend| (*backend, backend.title().to_owned())).collect();
+        let tip = "The graphics API of the editor, and of a game that it runs after an export.";
+        if let Some(backend) =
+            row(ui, "Graphics", tip, |ui| widgets::choice(ui, "Graphics", app.preferences.backend.title(), options))
+        {
+            app.preferences.backend = backend;
+            app.preferences.save(app.startup.config.as_deref());
+        }
+        row(ui, "", "", |ui| {
+            dim(
+                ui,
+                format!("Now using {}. A change applies at the next start.", Backend::describe(app.pictures.adapter())),
+            )
+        });
+        close_button(ui, "Done")
+    }
+}

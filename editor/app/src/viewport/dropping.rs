@@ -1,0 +1,44 @@
+//! An asset that is dragged from Assets into the viewport.
+
+use super::{Lens, input};
+use crate::panels::DraggedAsset;
+use crate::project::Cx;
+use backlot_model::{Landing, Pointer};
+use egui::{Response, Ui};
+use std::sync::Arc;
+
+/// The asset over the viewport, and the pointer. It is dropped there if the button has just gone up.
+pub fn dragged(ui: &Ui, cx: &mut Cx, response: &Response, lens: Lens) -> Option<(Arc<DraggedAsset>, Pointer)> {
+    let asset = response.dnd_hover_payload::<DraggedAsset>()?;
+    let pointer = input::pointer(lens, ui.ctx().pointer_latest_pos()?, ui.input(|input| input.modifiers));
+    if response.dnd_release_payload::<DraggedAsset>().is_some() {
+        cx.editor.drop_asset(&asset.path, asset.frame, pointer);
+        ui.ctx().request_repaint();
+        return None;
+    }
+    Some((asset, pointer))
+}
+
+/// The same, with what a drop would do.
+pub fn follow(ui: &Ui, cx: &mut Cx, response: &Response, lens: Lens) -> Option<Landing> {
+    dragged(ui, cx, response, lens).map(|(asset, pointer)| cx.editor.landing(&asset.path, asset.frame, pointer))
+}
+
+pub fn placing_hint() -> Vec<String> {
+    ["Release to place", "Ctrl: invert snap", "Esc: cancel"].map(str::to_owned).into()
+}
+
+pub fn hint(cx: &Cx, landing: &Landing) -> Vec<String> {
+    match landing {
+        Landing::Place(..) => placing_hint(),
+        Landing::Paint(id) => {
+            let name = cx.editor.scene().and_then(|scene| scene.get(*id)).map_or("", |entity| &entity.name);
+            vec![
+                format!("Release to put it on {name}"),
+                "Shift with an image: a billboard instead".into(),
+                "Esc: cancel".into(),
+            ]
+        }
+        Landing::Refused(why) => vec![why.clone()],
+    }
+}

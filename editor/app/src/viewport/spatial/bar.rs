@@ -1,0 +1,154 @@
+//! The tool strip of a 3D scene, and under it the options of the tool in hand.
+
+use crate::icons::{self, ICON_GRID_4X4, ICON_LIGHT_MODE, ICON_VISIBILITY};
+use crate::project::Cx;
+use crate::theme;
+use crate::viewport::bars::{separator, strip, tool_buttons};
+use crate::widgets::{self, IconButton, dropdown, number};
+use backlot_document::AssetKind;
+use backlot_document::components::BlockShape;
+use backlot_model::{Action, Anchor, Tool};
+use egui::{Ui, vec2};
+use std::ops::RangeInclusive;
+
+const SHAPES: [BlockShape; 6] = [
+    BlockShape::Box,
+    BlockShape::Ramp,
+    BlockShape::Stairs,
+    BlockShape::Cylinder,
+    BlockShape::Sphere,
+    BlockShape::Plane,
+];
+
+pub fn strips(ui: &mut Ui, cx: &mut Cx) {
+    strip(ui, |ui| {
+        tool_buttons(ui, cx);
+        [Action::LocalAxes, Action::VertexSnap, Action::DropToFloor]
+            .into_iter()
+            .for_each(|action| cx.action_button(ui, action));
+        separator(ui);
+        let (roomy, view) = (ui.available_width() > 340.0, &cx.editor.view);
+        let snap = if view.snap { format!("Snap {} m", view.snap_metres) } else { "No snap".to_owned() };
+        dropdown(ui, ICON_GRID_4X4, "Grid and snapping", if roomy { &snap } else { "" }, |ui| {
+            ui.set_max_width(220.0);
+            cx.menu_items(ui, &[Action::Snap, Action::VertexSnap, Action::ShowGrid]);
+            widgets::row(ui, "  Step", "", |ui| {
+                number(&mut cx.editor.view.snap_metres, "Step", 0.001..=1000.0, 0.01).unit(" m").show(ui, 110.0)
+            });
+        });
+        dropdown(ui, ICON_VISIBILITY, "Overlays", "", |ui| {
+            cx.menu_items(
+                ui,
+                &[
+                    Action::ShowGrid,
+                    Action::ShowCameras,
+                    Action::ShowFog,
+                    Action::ShowStatistics,
+                    Action::FreezeCulling,
+                ],
+            );
+        });
+        widgets::from_right(ui, theme::BUTTON, |ui| {
+            cx.action_button(ui, Action::FourViews);
+            let shading = if roomy { format!("{:?}", cx.editor.view.shading) } else { String::new() };
+            dropdown(ui, ICON_LIGHT_MODE, "Shading", &shading, |ui| {
+                cx.menu_items(ui, &[Action::Lit, Action::Unlit, Action::Wireframe])
+            });
+        });
+    });
+    if cx.editor.tool().builds() {
+        widgets::rule(ui);
+        egui::Frame::NONE.inner_margin(theme::GAP).show(ui, |ui| {
+            ui.spacing_mut().item_spacing = vec2(theme::GAP, theme::GAP);
+            ui.horizontal_wrapped(|ui| match cx.editor.tool() {
+                Tool::Block => blocks(ui, cx),
+                Tool::Kit => kit(ui, cx),
+                _ => scatter(ui, cx),
+            });
+        });
+    }
+}
+
+/// A label and its widget, which wrap onto the next line together.
+fn option<R>(ui: &mut Ui, (label, tip): (&str, &str), width: f32, widget: impl FnOnce(&mut Ui) -> R) -> R {
+    let text = ui.painter().layout_no_wrap(label.to_owned(), theme::font(theme::TEXT), theme::colors(ui).dim);
+    let size = vec2(text.size().x + width + 3.0 * theme::GAP, theme::ROW);
+    let (_, rect) = ui.allocate_space(size);
+    let mut ui = ui.new_child(
+        egui::UiBuilder::new().max_rect(rect).id_salt(label).layout(egui::Layout::left_to_right(egui::Align::Center)),
+    );
+    ui.add_space(theme::GAP);
+    ui.add(egui::Label::new(text)).on_hover_text(tip);
+    widget(&mut ui)
+}
+
+fn length(ui: &mut Ui, names: (&str, &str), value: &mut f32, range: RangeInclusive<f64>) {
+    option(ui, names, 58.0, |ui| number(value, names.0, range, 0.02).unit(" m").show(ui, 58.0));
+}
+
+fn flag(ui: &mut Ui, names: (&str, &str), value: &mut bool) {
+    *value ^= option(ui, names, 18.0, |ui| widgets::checkbox(ui, Some(*value), names.0)).clicked();
+}
+
+fn blocks(ui: &mut Ui, cx: &mut Cx) {
+    let tip = cx.keys.tip(Action::CutBlocks);
+    let options = &mut cx.editor.placing.block;
+    for shape in SHAPES {
+        if ui
+            .add(IconButton::new(icons::of_block(shape), &format!("{shape:?} shape")).on(options.shape == shape))
+            .clicked()
+        {
+            options.shape = shape;
+        }
+    }
+    length(
+        ui,
+        ("Height", "How far a new block stands out from what it is drawn on."),
+        &mut options.height,
+        0.01..=1000.0,
+    );
+    flag(ui, ("Cut a hole", &tip), &mut options.subtract);
+}
+
+fn piece(ui: &mut Ui, cx: &mut Cx) {
+    let document = cx.editor.document();
+    let name = |path| document.asset(path).map_or("", |asset| asset.name(path)).to_owned();
+    let prefabs = document
+        .scenes()
+        .filter(|(path, scene)| scene.is_spatial() && Some(*path) != cx.editor.scene_path())
+        .map(|(path, _)| path);
+    let options = || prefabs.chain(document.paths(AssetKind::Model)).map(|path| (path.clone(), name(path))).collect();
+    let current = cx.editor.placing.piece().map_or("Choose…".to_owned(), name);
+    let chosen = option(ui, ("Piece", "What the brush places. A click in Assets chooses it too."), 130.0, |ui| {
+        widgets::choice(ui, "Piece", &current, options)
+    });
+    chosen.into_iter().for_each(|path| cx.editor.take_piece(&path));
+}
+
+fn kit(ui: &mut Ui, cx: &mut Cx) {
+    piece(ui, cx);
+    let options = &mut cx.editor.placing.kit;
+    let anchors =
+        || [Anchor::Cells, Anchor::Edges, Anchor::Corners].map(|anchor| (anchor, format!("{anchor:?}"))).into();
+    let tip = "Floors go in cells, walls on edges and pillars on corners.";
+    options.anchor =
+        option(ui, ("On", tip), 84.0, |ui| widgets::choice(ui, "Place on", &format!("{:?}", options.anchor), anchors))
+            .unwrap_or(options.anchor);
+    length(ui, ("Cell", "The side of the kit's cells."), &mut options.cell, 0.01..=1000.0);
+    length(ui, ("Level", "The height of the floor to paint on."), &mut options.level, -10_000.0..=10_000.0);
+    cx.action_button(ui, Action::TurnPiece);
+}
+
+fn scatter(ui: &mut Ui, cx: &mut Cx) {
+    piece(ui, cx);
+    let options = &mut cx.editor.placing.scatter;
+    length(ui, ("Radius", "The size of the brush."), &mut options.radius, 0.05..=200.0);
+    length(ui, ("Spacing", "The least distance between two copies."), &mut options.spacing, 0.05..=200.0);
+    option(ui, ("Scale", "Each copy's scale lies between these two, by chance."), 92.0, |ui| {
+        for (scale, name) in options.scale.iter_mut().zip(["Smallest scale", "Largest scale"]) {
+            number(scale, name, 0.01..=100.0, 0.01).show(ui, 44.0);
+        }
+    });
+    flag(ui, ("Turn", "Turns each copy by chance."), &mut options.random_turn);
+    flag(ui, ("Lean", "Leans each copy with the ground under it."), &mut options.follow_slope);
+}

@@ -1,0 +1,89 @@
+//! Moving entities and giving them new parents, in either kind of scene. A 2D place is a 3D one with nothing in z.
+
+use backlot_document::components::{Transform, Transform3d};
+use backlot_document::{Entity, Id, Scene};
+use glam::{Affine2, Affine3A, Vec3};
+
+fn lifted(flat: Affine2) -> Affine3A {
+    Affine3A::from_cols(
+        flat.x_axis.extend(0.0).into(),
+        flat.y_axis.extend(0.0).into(),
+        Vec3::Z.into(),
+        flat.translation.extend(0.0).into(),
+    )
+}
+
+/// From an entity's own space to the scene's.
+pub(crate) fn matrix(scene: &Scene, id: Option<Id>) -> Affine3A {
+    if scene.is_spatial() { scene.matrix3d(id) } else { lifted(scene.matrix(id)) }
+}
+
+/// From an entity's own space to its parent's.
+pub(crate) fn own_matrix(scene: &Scene, entity: &Entity) -> Affine3A {
+    if scene.is_spatial() { entity.transform3d().matrix() } else { lifted(entity.transform().matrix()) }
+}
+
+/// A new entity with nothing but a position.
+pub(crate) fn empty_at(scene: &Scene, id: Id, name: impl Into<String>, position: Vec3) -> Entity {
+    match scene.is_spatial() {
+        true => Entity::new(id, name).with(Transform3d::at(position).rounded()),
+        false => Entity::new(id, name).with(Transform::at(position.truncate())),
+    }
+}
+
+/// The entity moved `by` in the scene's space.
+pub(crate) fn shifted(scene: &Scene, entity: &Entity, by: Vec3) -> Entity {
+    let own = entity.parent.map_or(by, |_| matrix(scene, entity.parent).inverse().transform_vector3(by));
+    let (flat, spatial) = (entity.transform(), entity.transform3d());
+    match scene.is_spatial() {
+        _ if by == Vec3::ZERO || !(spatial.position + own).is_finite() => entity.clone(),
+        true => entity.clone().with(Transform3d { position: spatial.position + own, ..spatial }.rounded()),
+        false => entity.clone().with(Transform { position: flat.position + own.truncate(), ..flat }.rounded()),
+    }
+}
+
+/// The entity under a new parent, which `above` places, still where `place` had it in the scene.
+pub(crate) fn rehomed(
+    scene: &Scene,
+    entity: &Entity,
+    place: Affine3A,
+    (parent, above): (Option<Id>, Affine3A),
+) -> Entity {
+    let (mut entity, local) = (entity.clone(), above.inverse() * place);
+    entity.parent = parent;
+    if !local.is_finite() {
+        return entity;
+    }
+    if scene.is_spatial() {
+        let old = entity.transform3d();
+        if !local.abs_diff_eq(old.matrix(), 1e-5) {
+            let only_moved = local.matrix3.abs_diff_eq(old.matrix().matrix3, 1e-5);
+            entity.set(
+                if only_moved {
+                    Transform3d { position: local.translation.into(), ..old }
+                } else {
+                    Transform3d::of(local)
+                }
+                .rounded(),
+            );
+        }
+        return entity;
+    }
+    let (old, local) = (
+        entity.transform(),
+        Affine2::from_cols(local.x_axis.truncate(), local.y_axis.truncate(), local.translation.truncate()),
+    );
+    if !local.abs_diff_eq(old.matrix(), 1e-4) {
+        let (scale, angle, position) = match local.matrix2.abs_diff_eq(old.matrix().matrix2, 1e-5) {
+            true => (old.scale, old.rotation.to_radians(), local.translation),
+            false => local.to_scale_angle_translation(),
+        };
+        entity.set(Transform { position, rotation: angle.to_degrees(), scale }.rounded());
+    }
+    entity
+}
+
+/// The same for an entity of the scene, and a parent that is in it.
+pub(crate) fn reparented(scene: &Scene, entity: &Entity, parent: Option<Id>) -> Entity {
+    rehomed(scene, entity, matrix(scene, Some(entity.id)), (parent, matrix(scene, parent)))
+}

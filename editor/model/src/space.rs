@@ -1,0 +1,275 @@
+//! How the editor sees a 3D scene: its views, what is under the pointer, and what the selection covers.
+
+use crate::picking::MARKER_RADIUS;
+use crate::{Editor, Orbit};
+use backlot_document::components::{Block, Transform3d};
+use backlot_document::{Aabb, Bounds, Color, Entity, Id, Overlap, Ray, Scene};
+use backlot_sim::{Frame, Frustum, Touch, Viewpoint, World};
+use glam::{Affine3A, Quat, Vec2, Vec3};
+
+/// With more markers than this in view, only the nearest show.
+const MOST_MARKERS: usize = 200;
+
+/// What is known of the selection. It is worked out once for each change, since it may hold thousands.
+#[derive(Default)]
+pub(crate) struct Chosen {
+    /// Those of its objects, and of all under them.
+    pub slots: Vec<u32>,
+    /// The middle of the entities that can be moved, and the way that the first is turned.
+    pub pivot: Option<(Vec3, Quat)>,
+}
+
+impl Chosen {
+    fn of(editor: &Editor, world: &World) -> Self {
+        let (scene, mut slots, mut places, mut turn) = (world.scene(), Vec::new(), Vec::new(), None);
+        for entity in editor.selected() {
+            slots.extend(scene.branch(entity.id).flat_map(|below| world.space().slots_of(below.id)));
+            if entity.has::<Transform3d>() && !scene.is_locked(entity.id) {
+                places.push(scene.matrix3d(entity.parent).transform_point3(entity.transform3d().position));
+                turn.get_or_insert_with(|| {
+                    scene.lineage(entity.id).fold(Quat::IDENTITY, |below, above| above.transform3d().turn() * below)
+                });
+            }
+        }
+        slots.sort_unstable();
+        slots.dedup();
+        Self { slots, pivot: Aabb::around(places).map(Aabb::centre).zip(turn) }
+    }
+}
+
+/// Where the pointer meets the scene.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Spot {
+    pub point: Vec3,
+    pub normal: Vec3,
+    /// `None` on the ground's plane.
+    pub entity: Option<Id>,
+}
+
+impl Spot {
+    pub(crate) fn is_wall(&self) -> bool {
+        self.normal.y.abs() < 0.5
+    }
+}
+
+/// Where an entity's marker stands: that of a block that subtracts is in its middle.
+fn marker_place(entity: &Entity, matrix: &Affine3A) -> Vec3 {
+    matrix.transform_point3(entity.get::<Block>().map_or(Vec3::ZERO, |block| block.extent().centre()))
+}
+
+impl Editor {
+    pub fn is_spatial(&self) -> bool {
+        self.scene().is_some_and(Scene::is_spatial)
+    }
+
+    /// A scene that has not been looked at yet starts on its camera's view, or else shown whole.
+    fn orbits(&self) -> [Orbit; 4] {
+        let first = || {
+            let mut orbit = Orbit::default();
+            match self.world().and_then(|world| world.viewpoint_of(world.camera()?, self.viewport)) {
+                Some(view) => {
+                    let ahead = self.cast(view.ray(self.viewport / 2.0), |_| true).map(|touch| view.depth(touch.point));
+                    orbit.stand_at(&view, ahead.unwrap_or(orbit.distance));
+                }
+                None => self
+                    .world()
+                    .and_then(|world| world.space().bounds())
+                    .into_iter()
+                    .for_each(|all| orbit.frame(all, self.viewport)),
+            }
+            Some(orbit).filter(Orbit::is_usable).unwrap_or_default().four()
+        };
+        self.scene_path().and_then(|path| self.view.orbits.get(path)).copied().unwrap_or_else(first)
+    }
+
+    /// The view that the pointer works in; there are four while [`crate::ViewState::four_views`] is on.
+    pub fn pane(&self) -> usize {
+        if self.view.four_views { self.pane } else { 0 }
+    }
+
+    /// A gesture stays in the view that it began in.
+    pub fn set_pane(&mut self, pane: usize) {
+        self.pane = if self.is_dragging() { self.pane } else { pane % 4 };
+    }
+
+    /// Looks at the editor as if another view were the one in use, and the pointer elsewhere.
+    pub fn in_pane<R>(&mut self, pane: usize, look: impl FnOnce(&Self) -> R) -> R {
+        let (own, pointer) = (self.pane, self.tools.pointer);
+        self.tools.pointer = pointer.filter(|_| pane == self.pane());
+        self.pane = pane % 4;
+        let result = look(self);
+        (self.pane, self.tools.pointer) = (own, pointer);
+        result
+    }
+
+    pub fn orbit(&self) -> Orbit {
+        self.orbits()[self.pane()]
+    }
+
+    pub fn set_orbit(&mut self, orbit: Orbit) {
+        let mut orbits = self.orbits();
+        orbits[self.pane()] = orbit;
+        self.view.orbits.extend(self.view.current.clone().filter(|_| orbit.is_usable()).map(|path| (path, orbits)));
+    }
+
+    pub(crate) fn change_orbit(&mut self, change: impl FnOnce(&mut Orbit)) {
+        let mut orbit = self.orbit();
+        change(&mut orbit);
+        self.set_orbit(orbit);
+    }
+
+    /// The three further views start out on what the first looks at.
+    pub(crate) fn switch_views(&mut self) {
+        let orbits = self.orbits()[0].four();
+        self.view.orbits.extend(self.view.current.clone().map(|path| (path, orbits)));
+        (self.view.four_views, self.pane) = (!self.view.four_views, 0);
+    }
+
+    /// In points of the viewport, as the pointer is.
+    pub fn viewpoint(&self) -> Viewpoint {
+        self.orbit().viewpoint(self.viewport)
+    }
+
+    /// What the view shows, on a picture of `size` pixels.
+    pub fn spatial_frame(&self, size: Vec2, outline: Color) -> Option<Frame<'_>> {
+        let mut frame = self.world()?.frame_from(self.orbit().viewpoint(size));
+        let spatial = frame.spatial.as_mut()?;
+        spatial.shading = self.view.shading;
+        spatial.culling = self.frozen.map(|(orbit, points)| orbit.viewpoint(points * size.y / self.viewport.y));
+        spatial.grid = self.view.show_grid.then(|| self.orbit().grid(self.view.snap_metres));
+        spatial.outlined = (&self.chosen()?.slots, outline);
+        // An orthographic view stands far back, where fog would hide everything.
+        spatial.environment.fog &= !self.orbit().flat && self.view.show_fog;
+        Some(frame)
+    }
+
+    pub(crate) fn chosen(&self) -> Option<&Chosen> {
+        self.stage.as_ref().map(|stage| stage.chosen.get_or_init(|| Chosen::of(self, &stage.world)))
+    }
+
+    /// What an entity and all under it cover; just its position if they show nothing.
+    pub(crate) fn branch_box(&self, id: Id) -> Option<Aabb> {
+        let world = self.world()?;
+        let (scene, space) = (world.scene(), world.space());
+        let shown =
+            scene.branch(id).flat_map(|entity| space.slots_of(entity.id)).filter_map(|slot| space.tight_bounds(slot));
+        let own = || {
+            Some(
+                scene
+                    .get(id)?
+                    .get::<Block>()
+                    .map(Block::extent)
+                    .unwrap_or_default()
+                    .transformed(&scene.matrix3d(Some(id))),
+            )
+        };
+        shown.reduce(Aabb::union).or_else(own)
+    }
+
+    pub(crate) fn frame_in_space(&mut self, selection_only: bool) {
+        let selected = self.selection.iter().filter(|_| selection_only).filter_map(|id| self.branch_box(*id));
+        let size = self.viewport;
+        if let Some(bounds) = selected.reduce(Aabb::union).or_else(|| self.world()?.space().bounds()) {
+            self.change_orbit(|orbit| orbit.frame(bounds, size));
+        }
+    }
+
+    pub(crate) fn cast(&self, ray: Ray, wanted: impl Fn(Id) -> bool) -> Option<Touch> {
+        self.world().and_then(|world| world.space().cast(ray, world.assets(), wanted))
+    }
+
+    /// Whether an entity is selected, or under one that is.
+    pub(crate) fn is_carried(&self, id: Id) -> bool {
+        self.scene().is_some_and(|scene| scene.lineage(id).any(|above| self.selection.contains(&above.id)))
+    }
+
+    /// The surface at a point of the view, or else the grid's plane, or else a place in the air.
+    pub(crate) fn spot(&self, at: Vec2, wanted: impl Fn(Id) -> bool) -> Spot {
+        let (view, orbit) = (self.viewpoint(), self.orbit());
+        let ray = view.ray(at);
+        if let Some(touch) = self.cast(ray, wanted) {
+            return Spot { point: touch.point, normal: touch.normal, entity: Some(touch.id) };
+        }
+        let grid = orbit.grid(1.0);
+        let normal = Vec3::AXES[grid.axis] * if grid.axis == 1 { 1.0 } else { -ray.direction[grid.axis].signum() };
+        let on_grid =
+            ray.on_plane(Vec3::ZERO, normal).filter(|point| orbit.flat || point.distance(ray.origin) < grid.reach);
+        Spot { point: on_grid.unwrap_or(view.point_at(at, view.depth(orbit.target))), normal, entity: None }
+    }
+
+    /// The point of the scene under the pointer.
+    pub fn point_under(&self, at: Vec2) -> Vec3 {
+        self.spot(at, |_| true).point
+    }
+
+    /// Where a point of the scene is in the view: itself in 2D.
+    pub fn in_view(&self, point: Vec3) -> Option<Vec2> {
+        if self.is_spatial() { self.viewpoint().project(point) } else { Some(point.truncate()) }
+    }
+
+    /// The step that things snap to, or with snapping off a fine one. `invert` is the Ctrl key.
+    pub(crate) fn step(&self, invert: bool) -> f32 {
+        if self.view.snap != invert { self.view.snap_metres.max(0.001) } else { 0.001 }
+    }
+
+    /// A spot moved to the grid along its surface, if that faces an axis or is a floor.
+    pub(crate) fn snapped_spot(&self, spot: Spot, invert: bool) -> Vec3 {
+        let (step, lean) = (self.step(invert), spot.normal.abs());
+        let mut point = (spot.point / step).round() * step;
+        match lean.max_element() > 0.999 {
+            true => point[lean.max_position()] = (spot.point[lean.max_position()] * 1e3).round() / 1e3,
+            false => point = spot.point,
+        }
+        point
+    }
+
+    /// The markers that show, each with its place in the view, the nearest first. Those behind something are left out,
+    /// unless they are selected.
+    pub(crate) fn markers(&self) -> Vec<(Id, Vec2)> {
+        let (Some(world), view) = (self.world().filter(|_| self.view.show_cameras), self.viewpoint()) else {
+            return Vec::new();
+        };
+        let place = |(id, matrix): (Id, &Affine3A)| {
+            let point = marker_place(world.scene().get(id)?, matrix);
+            let at = view.project(point).filter(|at| Bounds::spanning(Vec2::ZERO, view.size).contains(*at))?;
+            Some((view.depth(point), id, at, point))
+        };
+        let mut found: Vec<_> = world.space().marks().filter_map(place).collect();
+        found.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let shows = |(_, id, at, point): &(f32, Id, Vec2, Vec3)| {
+            let ray = view.ray(*at);
+            self.is_carried(*id)
+                || self.cast(ray, |_| true).is_none_or(|touch| touch.distance + 0.5 > ray.origin.distance(*point))
+        };
+        found.into_iter().take(MOST_MARKERS).filter(shows).map(|(_, id, at, _)| (id, at)).collect()
+    }
+
+    /// A marker, or else the nearest triangle, of an entity that is not locked.
+    pub(crate) fn pick_in_space(&self, at: Vec2) -> Option<Id> {
+        let free = |id: Id| self.scene().is_some_and(|scene| !scene.is_locked(id));
+        let marker = self.markers().into_iter().find(|(id, place)| place.distance(at) <= MARKER_RADIUS && free(*id));
+        marker.map(|(id, _)| id).or_else(|| Some(self.cast(self.viewpoint().ray(at), free)?.id))
+    }
+
+    /// The objects and markers whose middles lie in a box of the view. A floor is then not taken with all that is on it.
+    pub(crate) fn pick_box_in_space(&self, area: Bounds) -> Vec<Id> {
+        let (Some(world), view) = (self.world(), self.viewpoint()) else { return Vec::new() };
+        let (matrix, mut found) = (view.matrix(), Vec::new());
+        let frustum = Frustum::of(&matrix);
+        let inside = |point: Vec3| {
+            area.contains((matrix.project_point3(point).truncate() * Vec2::new(0.5, -0.5) + 0.5) * view.size)
+        };
+        world.space().visit(
+            |bounds| frustum.overlap(bounds),
+            |bounds, slot, _| {
+                let centre = bounds.centre();
+                if inside(centre) && frustum.overlap(&Aabb::spanning(centre, centre)) != Overlap::Outside {
+                    found.extend(world.space().object(slot).map(|object| object.id));
+                }
+            },
+        );
+        found.extend(self.markers().into_iter().filter(|(_, at)| area.contains(*at)).map(|(id, _)| id));
+        found.retain(|id| !world.scene().is_locked(*id));
+        found
+    }
+}

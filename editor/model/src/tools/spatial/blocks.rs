@@ -1,0 +1,153 @@
+//! Dragging out a block on a floor or a wall, or a hole in one.
+
+use super::{Sketch, metres, snap_hint, snapped};
+use crate::Editor;
+use crate::space::Spot;
+use crate::tools::objects::Press;
+use crate::tools::{Cursor, Effect, Gesture, Handle, Ink, Overlay, Pointer};
+use backlot_document::components::{Block, BlockShape, Transform3d};
+use backlot_document::{Aabb, Entity, Id, IdSource, Ray};
+use glam::{Affine3A, Quat, Vec3, vec3};
+use std::f32::consts::{FRAC_PI_2, PI};
+
+/// How far, in metres, a hole reaches past each side of what it is cut through.
+const OVERSHOOT: f32 = 0.05;
+/// A hole that would leave a lower sill than this, in metres, goes down to the wall's foot.
+const LOWEST_SILL: f32 = 0.3;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct BlockOptions {
+    pub shape: BlockShape,
+    /// How far a new block stands out from the surface that it is drawn on, in metres.
+    pub height: f32,
+    /// Cuts through that surface instead.
+    pub subtract: bool,
+}
+
+impl Default for BlockOptions {
+    fn default() -> Self {
+        Self { shape: BlockShape::Box, height: 2.0, subtract: false }
+    }
+}
+
+pub(super) fn begin(editor: &Editor, pointer: Pointer, mut ids: IdSource) -> Option<Box<dyn Gesture>> {
+    let spot = editor.spot(pointer.at, |_| true);
+    // On a wall, the frame's z is the wall's normal.
+    let turn = if spot.is_wall() { Quat::from_rotation_y(spot.normal.x.atan2(spot.normal.z)) } else { Quat::IDENTITY };
+    let frame = Affine3A::from_rotation_translation(turn, editor.snapped_spot(spot, pointer.ctrl));
+    let options = &editor.placing.block;
+    let name = editor.free_entity_name(&if options.subtract { "Cut".into() } else { format!("{:?}", options.shape) });
+    let press = Press::new(editor, pointer, editor.pick(pointer.at));
+    Some(Box::new(Draw { press, spot, frame, thickness: thickness(editor, spot), id: ids.fresh(), name, made: None }))
+}
+
+/// How thick the block at a spot is.
+fn thickness(editor: &Editor, spot: Spot) -> Option<f32> {
+    const FAR: f32 = 1000.0;
+    let back = Ray { origin: spot.point - spot.normal * FAR, direction: spot.normal };
+    Some(FAR - editor.cast(back, |id| Some(id) == spot.entity)?.distance).filter(|thickness| *thickness > 1e-3)
+}
+
+pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
+    overlay.cursor = Cursor::Crosshair;
+    let what = if editor.placing.block.subtract {
+        "Drag on a block: cut through it"
+    } else {
+        "Drag on a floor or a wall: draw a block"
+    };
+    overlay.say(&[what, "Click: select", snap_hint(editor)]);
+    if let Some(pointer) = editor.pointer() {
+        let point = editor.snapped_spot(editor.spot(pointer.at, |_| true), pointer.ctrl);
+        Sketch::new(editor, overlay).handle(point, Handle::Dot, Ink::Selection);
+    }
+}
+
+struct Draw {
+    press: Press,
+    spot: Spot,
+    /// Has the first corner at its origin.
+    frame: Affine3A,
+    thickness: Option<f32>,
+    id: Id,
+    name: String,
+    /// What the block fills, in the frame.
+    made: Option<Aabb>,
+}
+
+impl Draw {
+    /// What is filled, and the way that the pointer went, in the frame.
+    fn span(&self, editor: &Editor, pointer: Pointer) -> Option<(Aabb, Vec3)> {
+        let (options, step, outwards) =
+            (&editor.placing.block, editor.step(pointer.ctrl), if self.spot.is_wall() { 2 } else { 1 });
+        let ray = editor.viewpoint().ray(pointer.at).transformed(&self.frame.inverse());
+        let drag = ray.on_plane(Vec3::ZERO, Vec3::AXES[outwards])?.clamp_length_max(2000.0);
+        // A straight drag draws a wall one step thick.
+        let mut corner = drag.map(|length| snapped(length.abs(), step).max(step.max(0.05)) * length.signum());
+        let mut start = Vec3::ZERO;
+        let way = if self.spot.normal.y < -0.5 { -1.0 } else { 1.0 };
+        (start[outwards], corner[outwards]) = match (options.subtract, options.shape) {
+            (true, _) => (
+                OVERSHOOT * way,
+                -way * (self.thickness.map_or(options.height, |thick| snapped(thick, 0.001)) + OVERSHOOT),
+            ),
+            (_, BlockShape::Sphere) => (0.0, way * corner.x.abs().min(corner[3 - outwards].abs())),
+            _ => (0.0, way * options.height.max(0.01)),
+        };
+        let mut span = Aabb::spanning(start, corner);
+        let wall =
+            self.spot.entity.filter(|_| options.subtract && self.spot.is_wall()).and_then(|id| editor.branch_box(id));
+        if let Some(foot) = wall
+            .map(|wall| wall.min.y - self.frame.translation.y)
+            .filter(|foot| span.min.y < foot + LOWEST_SILL && span.max.y > *foot)
+        {
+            span.min.y = foot;
+        }
+        Some((span, drag))
+    }
+
+    fn block(&self, editor: &Editor, (span, drag): (Aabb, Vec3)) -> Entity {
+        let (BlockOptions { shape, subtract, .. }, on_wall) = (editor.placing.block.clone(), self.spot.is_wall());
+        // A ramp rises the way that it was dragged, and a cylinder lies along the normal.
+        let turn = match shape {
+            BlockShape::Ramp | BlockShape::Stairs if !on_wall && drag.x.abs() > drag.z.abs() => {
+                Quat::from_rotation_y(-FRAC_PI_2 * drag.x.signum())
+            }
+            BlockShape::Ramp | BlockShape::Stairs if !on_wall && drag.z > 0.0 => Quat::from_rotation_y(PI),
+            BlockShape::Cylinder | BlockShape::Plane if on_wall => Quat::from_rotation_x(FRAC_PI_2),
+            _ => Quat::IDENTITY,
+        };
+        let size = (turn.inverse() * span.size()).abs().map(|side| ((side * 1e3).round() / 1e3).max(0.01));
+        // A plane lies just clear of what it is drawn on, or the two would flicker.
+        let clear = if shape == BlockShape::Plane && self.spot.entity.is_some() { 0.01 } else { 0.0 };
+        let base = span.centre() + turn * vec3(0.0, clear - size.y / 2.0, 0.0);
+        let place = Transform3d::at(self.frame.transform_point3(base)).turned(Quat::from_affine3a(&self.frame) * turn);
+        Entity::new(self.id, &self.name).with(place.rounded()).with(Block { shape, size, subtract, ..Block::default() })
+    }
+}
+
+impl Gesture for Draw {
+    fn update(&mut self, editor: &Editor, pointer: Pointer) -> Vec<Effect> {
+        let Some(span) = self.span(editor, pointer).filter(|_| self.press.is_drag(editor, pointer)) else {
+            return Vec::new();
+        };
+        self.made = Some(span.0);
+        let mut entity = editor.at_home(self.block(editor, span));
+        entity.order =
+            editor.scene().and_then(|scene| scene.get(self.id)).map_or(entity.order, |drawn| drawn.order.clone());
+        vec![Effect::Patches(editor.put([entity])), Effect::Select([self.id].into())]
+    }
+
+    fn release(&mut self, _: &Editor) -> Vec<Effect> {
+        self.press.release()
+    }
+
+    fn label(&self, _: &Editor) -> String {
+        format!("Add {}", self.name)
+    }
+
+    fn overlay(&self, editor: &Editor, overlay: &mut Overlay) {
+        overlay.cursor = Cursor::Crosshair;
+        overlay.hint.extend(self.made.map(|span| format!("{} m", span.size().to_array().map(metres).join(" × "))));
+        overlay.say(&[snap_hint(editor), "Esc: cancel"]);
+    }
+}

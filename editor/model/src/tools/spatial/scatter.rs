@@ -1,0 +1,125 @@
+//! The scatter brush: strews copies over the surfaces under it, each turned and scaled by chance.
+
+use super::stroke::{Stroke, asset_of, piece_in_hand, pieces_near};
+use super::{Sketch, ring};
+use crate::Editor;
+use crate::space::Spot;
+use crate::tools::{Cursor, Effect, Gesture, Ink, Overlay, Pointer};
+use backlot_document::components::Transform3d;
+use backlot_document::{AssetPath, Id, IdSource, Ray, noise};
+use glam::{IVec2, Quat, Vec2, Vec3};
+use std::f32::consts::TAU;
+
+/// The most places that one dab tries.
+const MOST_TRIES: f32 = 400.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ScatterOptions {
+    /// In metres, as is the least distance between two copies.
+    pub radius: f32,
+    pub spacing: f32,
+    /// The smallest and the largest.
+    pub scale: [f32; 2],
+    pub random_turn: bool,
+    /// Leans each copy with the ground under it.
+    pub follow_slope: bool,
+}
+
+impl Default for ScatterOptions {
+    fn default() -> Self {
+        Self { radius: 2.0, spacing: 1.5, scale: [0.8, 1.2], random_turn: true, follow_slope: false }
+    }
+}
+
+/// Copies do not land on one another.
+fn is_ground(editor: &Editor, piece: &AssetPath, id: Id) -> bool {
+    editor.scene().and_then(|scene| scene.get(editor.whole(id))).is_some_and(|entity| asset_of(entity) != Some(piece))
+}
+
+fn draw(editor: &Editor, piece: &AssetPath, erases: bool, overlay: &mut Overlay) {
+    if let Some(spot) = editor.pointer().map(|pointer| editor.spot(pointer.at, |id| is_ground(editor, piece, id))) {
+        let rim = ring(spot.point, spot.normal, editor.placing.scatter.radius);
+        Sketch::new(editor, overlay).outline(&rim, if erases { Ink::Erase } else { Ink::Selection });
+    }
+}
+
+pub(super) fn begin(editor: &Editor, pointer: Pointer, ids: IdSource) -> Option<Box<dyn Gesture>> {
+    let stroke = Stroke::new(editor, pointer.shift, ids)?;
+    Some(Box::new(Strew { stroke, last: None, seed: editor.revision(), rolls: 0 }))
+}
+
+pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
+    if let Some(piece) = piece_in_hand(editor, overlay) {
+        draw(editor, piece, editor.pointer().is_some_and(|pointer| pointer.shift), overlay);
+        overlay.say(&["Drag: scatter", "Shift+drag: erase"]);
+    }
+}
+
+struct Strew {
+    stroke: Stroke,
+    /// Where the last dab was.
+    last: Option<Vec3>,
+    seed: u64,
+    rolls: i32,
+}
+
+impl Strew {
+    fn roll(&mut self) -> f32 {
+        self.rolls += 1;
+        noise(self.seed, IVec2::new(self.rolls, 0))
+    }
+
+    /// A place on the ground within the brush, by chance.
+    fn place(&mut self, editor: &Editor, spot: Spot) -> Option<Transform3d> {
+        let (options, (across, along)) = (&editor.placing.scatter, spot.normal.any_orthonormal_pair());
+        let offset = Vec2::from_angle(self.roll() * TAU) * self.roll().sqrt() * options.radius;
+        let over = spot.point + across * offset.x + along * offset.y;
+        let ray = Ray { origin: over + spot.normal * options.radius.min(1.0), direction: -spot.normal };
+        let touch = editor
+            .cast(ray, |id| is_ground(editor, &self.stroke.piece, id))
+            .filter(|touch| touch.distance <= 2.0 * options.radius);
+        let (point, normal) =
+            touch.map(|touch| (touch.point, touch.normal)).or(spot.entity.is_none().then_some((over, Vec3::Y)))?;
+        let lean = if options.follow_slope { Quat::from_rotation_arc(Vec3::Y, normal) } else { Quat::IDENTITY };
+        let turn = Quat::from_rotation_y((self.roll() * 360.0).round().to_radians() * f32::from(options.random_turn));
+        let scale =
+            ((options.scale[0] + (options.scale[1] - options.scale[0]) * self.roll()) * 100.0).round().max(1.0) / 100.0;
+        Some(Transform3d { scale: Vec3::splat(scale), ..Transform3d::at(point) }.turned(lean * turn))
+    }
+}
+
+impl Gesture for Strew {
+    fn update(&mut self, editor: &Editor, pointer: Pointer) -> Vec<Effect> {
+        let ScatterOptions { radius, spacing, .. } = editor.placing.scatter;
+        let spot = editor.spot(pointer.at, |id| is_ground(editor, &self.stroke.piece, id));
+        if self.last.is_some_and(|last| last.distance(spot.point) < radius / 3.0) {
+            return Vec::new();
+        }
+        self.last = Some(spot.point);
+        let mut copies = pieces_near(editor, spot.point, radius + spacing);
+        copies.retain(|(entity, _)| asset_of(entity) == Some(&self.stroke.piece));
+        if self.stroke.erases {
+            let under = copies.into_iter().filter(|(_, at)| at.distance(spot.point) <= radius);
+            return self.stroke.effects(editor, Vec::new(), &Vec::from_iter(under.map(|(entity, _)| entity.clone())));
+        }
+        let (mut taken, mut places): (Vec<Vec3>, _) = (copies.into_iter().map(|(_, at)| at).collect(), Vec::new());
+        for _ in 0..(3.0 * (radius / spacing.max(0.01)).powi(2)).clamp(2.0, MOST_TRIES) as u32 {
+            let place = self
+                .place(editor, spot)
+                .filter(|place| taken.iter().all(|other| other.distance(place.position) >= spacing));
+            taken.extend(place.map(|place| place.position));
+            places.extend(place);
+        }
+        self.stroke.effects(editor, places, &[])
+    }
+
+    fn label(&self, _: &Editor) -> String {
+        self.stroke.label()
+    }
+
+    fn overlay(&self, editor: &Editor, overlay: &mut Overlay) {
+        draw(editor, &self.stroke.piece, self.stroke.erases, overlay);
+        overlay.cursor = Cursor::Crosshair;
+        overlay.say(&["Esc: cancel"]);
+    }
+}

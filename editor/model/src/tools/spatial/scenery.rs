@@ -1,0 +1,60 @@
+//! The 3D overlay that is there whatever the tool: markers, and the reach of the selected lights, cameras and cuts.
+
+use super::{Sketch, ring};
+use crate::Editor;
+use crate::tools::{Ink, Overlay, Shape};
+use backlot_document::components::{Block, Light, LightKind};
+use backlot_sim::Viewpoint;
+use glam::{Affine3A, Vec2, Vec3};
+
+/// Of a larger selection, only so many show their reach.
+const MOST_SHOWN: usize = 16;
+
+pub(in crate::tools) fn draw(editor: &Editor, overlay: &mut Overlay) {
+    let Some(world) = editor.world() else { return };
+    let (scene, mut sketch) = (world.scene(), Sketch::new(editor, overlay));
+    for entity in editor.selected().take(MOST_SHOWN) {
+        let matrix = scene.matrix3d(Some(entity.id));
+        entity.get::<Light>().into_iter().for_each(|light| lamp(&mut sketch, light, &matrix));
+        entity
+            .get::<Block>()
+            .filter(|block| block.subtract)
+            .into_iter()
+            .for_each(|cut| sketch.cuboid(cut.extent(), &matrix, Ink::Erase));
+        if let Some(seen) = world.viewpoint_of(entity.id, editor.document().settings().window().as_vec2()) {
+            frustum(&mut sketch, &seen, 3.0, Ink::Camera);
+        }
+    }
+    if let Some((orbit, size)) = editor.frozen.filter(|(orbit, _)| *orbit != editor.orbit()) {
+        let seen = orbit.viewpoint(size);
+        frustum(&mut sketch, &seen, seen.depth(orbit.target) * 1.5, Ink::Sensor);
+    }
+    sketch.shapes.extend(editor.markers().into_iter().rev().map(|(id, at)| Shape::Marker(at, id)));
+}
+
+fn frustum(sketch: &mut Sketch, seen: &Viewpoint, depth: f32, ink: Ink) {
+    let (near, far) = (seen.corners_at(0.0), seen.corners_at(depth));
+    near.into_iter().zip(far).for_each(|(near, far)| sketch.line([near, far], ink));
+    sketch.outline(&near, ink);
+    sketch.outline(&far, ink);
+}
+
+fn lamp(sketch: &mut Sketch, light: &Light, matrix: &Affine3A) {
+    let (at, way, ink) =
+        (Vec3::from(matrix.translation), Vec3::from(-matrix.z_axis).normalize_or(Vec3::NEG_Y), Ink::Light);
+    match light.kind {
+        LightKind::Point => sketch.outline(&ring(at, Vec3::Y, light.range), ink),
+        LightKind::Spot => {
+            let edge = Vec2::from_angle(light.angle.to_radians() / 2.0) * light.range;
+            let rim = ring(at + way * edge.x, way, edge.y);
+            rim.iter().step_by(12).for_each(|point| sketch.line([at, *point], ink));
+            sketch.outline(&rim, ink);
+        }
+        LightKind::Directional => {
+            let unit = sketch.view.unit_at(at);
+            let rim = ring(at, way, 18.0 * unit);
+            rim.iter().step_by(8).for_each(|point| sketch.line([*point, point + way * 130.0 * unit], ink));
+            sketch.outline(&rim, ink);
+        }
+    }
+}

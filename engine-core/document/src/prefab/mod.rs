@@ -1,0 +1,122 @@
+//! Prefabs: scenes placed in other scenes.
+//!
+//! The document holds only an instance: its source, and the values that differ from it. [`Prefabs::expand`] makes the
+//! entities that are seen and edited, and [`Prefabs::fold`] turns edits of those back into overrides.
+
+mod expand;
+mod fold;
+
+pub use expand::{Expanded, Prefabs};
+
+use crate::{AssetPath, Component, Document, Entity, FieldKind, Id, Registry};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::collections::BTreeSet;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Instance {
+    pub source: AssetPath,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub overrides: Vec<Override>,
+}
+
+/// Where an entity that a prefab brought comes from. No file holds such an entity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Part {
+    /// The instance, which is in the document.
+    pub instance: Id,
+    /// Its id in the instance's source, once that is expanded too.
+    pub source: Id,
+}
+
+/// One value of an instance that differs from its source.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Override {
+    /// As [`Part::source`]; `None` is the instance itself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entity: Option<Id>,
+    /// Empty for the entity's own `name`, `hidden`, `locked` and `removed`.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub component: String,
+    /// Empty for a whole component that is added, or with a null value removed.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub field: String,
+    #[serde(default)]
+    pub value: Value,
+}
+
+impl Override {
+    const REMOVED: &str = "removed";
+
+    fn new(entity: Option<Id>, component: &str, field: &str, value: impl Into<Value>) -> Self {
+        Self { entity, component: component.into(), field: field.into(), value: value.into() }
+    }
+
+    fn address(&self) -> (Option<Id>, &str, &str) {
+        (self.entity, &self.component, &self.field)
+    }
+
+    /// Whether it takes a part, and all under that, out of the instance.
+    pub fn removes_entity(&self) -> bool {
+        self.component.is_empty() && self.field == Self::REMOVED && self.value == true
+    }
+
+    /// Gives an entity the value. Returns whether it has a place for it.
+    pub fn apply(&self, entity: &mut Entity) -> bool {
+        match (self.component.as_str(), self.field.as_str(), &self.value) {
+            ("", "name", Value::String(name)) => entity.name.clone_from(name),
+            ("", "hidden", Value::Bool(hidden)) => entity.hidden = *hidden,
+            ("", "locked", Value::Bool(locked)) => entity.locked = *locked,
+            ("", ..) => return false,
+            (component, "", Value::Null) => entity.remove(component),
+            (component, "", value) => match Registry::built_in().decode(component, value.clone()) {
+                Ok(component) => entity.insert(component),
+                Err(_) => return false,
+            },
+            (component, field, value) => return entity.set_field(component, field, value.clone()).is_ok(),
+        }
+        true
+    }
+
+    /// The values in it that belong to fields of the wanted kinds.
+    pub(crate) fn values_mut(&mut self, registry: &Registry, wanted: impl Fn(&FieldKind) -> bool) -> Vec<&mut Value> {
+        let form = registry.get(&self.component).map(|descriptor| &descriptor.form);
+        let suits = |name: &str| form.and_then(|form| form.field(name)).is_some_and(|field| wanted(field.kind.item()));
+        if !self.field.is_empty() {
+            return Vec::from_iter(suits(&self.field).then_some(&mut self.value));
+        }
+        self.value
+            .as_object_mut()
+            .into_iter()
+            .flatten()
+            .filter(|(name, _)| suits(name))
+            .map(|(_, value)| value)
+            .collect()
+    }
+}
+
+/// An instance has its own place, whatever its source says.
+fn is_placement(component: &Component) -> bool {
+    component.get::<crate::components::Transform>().is_some()
+        || component.get::<crate::components::Transform3d>().is_some()
+}
+
+impl Document {
+    /// Whether the scene `outer` has an instance of `inner`, directly or inside other prefabs.
+    pub fn nests(&self, outer: &AssetPath, inner: &AssetPath) -> bool {
+        let (mut seen, mut next) = (BTreeSet::new(), vec![outer]);
+        while let Some(path) = next.pop() {
+            let entities = self.scene(path).into_iter().flat_map(|scene| scene.entities());
+            let sources: BTreeSet<_> = entities.filter_map(|entity| Some(&entity.prefab.as_ref()?.source)).collect();
+            next.extend(
+                sources
+                    .into_iter()
+                    .filter_map(|source| Some(self.locate(source)?.0))
+                    .filter(|source| seen.insert(*source)),
+            );
+        }
+        self.locate(inner).is_some_and(|(inner, _)| seen.contains(inner))
+    }
+}

@@ -1,0 +1,13 @@
+//! What 3D scenes are made of: boxes and rays, triangles, models and materials.
+
+mod aabb;
+mod box_tree;
+mod geometry;
+mod material;
+mod model;
+
+pub use aabb::{Aabb, Ray};
+pub use box_tree::{BoxTree, Overlap};
+pub use geometry::{Geometry, Hit, Surface, Vertex};
+pub use material::{Alpha, Material, Wrap};
+pub use model::{Content, Model, ModelSettings, Node, UpAxis};

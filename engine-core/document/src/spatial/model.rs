@@ -1,0 +1,196 @@
+//! A model: its file as the author saved it, and the triangles that are read from that.
+//!
+//! This crate knows no foreign format. The importer reads a project's models when it opens, and a pack holds them
+//! already read, so that the player needs no importer.
+
+use super::Geometry;
+use crate::components::{Camera3d, Light, Mesh, Transform3d, choice, component};
+use crate::{AssetPath, Entity, Id, Order};
+use glam::{Affine3A, Vec3};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+/// What the bytes of a model that is already read begin with.
+const BAKED: &[u8] = b"BKLTMODL";
+/// With every use of a part counted.
+const MOST_VERTICES: usize = 50_000_000;
+
+choice!(UpAxis { Y, Z });
+
+component! {
+    /// How a model's file is taken. It is saved beside the file.
+    ModelSettings {
+        /// Metres for each unit of the file: 0.01 for a model in centimetres.
+        #[schemars(range(min = 0.00001, max = 100_000), extend("x-step" = 0.01))]
+        scale: f32 = 1.0,
+        /// The axis of the file that points up.
+        #[schemars(title = "Up axis")]
+        up: UpAxis = UpAxis::Y,
+        /// The project's material for each of the file's, by its name there.
+        #[schemars(skip)]
+        materials: BTreeMap<String, AssetPath> = BTreeMap::new(),
+    }
+}
+
+impl ModelSettings {
+    /// From the file's units and axes to the scene's.
+    pub fn transform(&self) -> Transform3d {
+        let rotation = if self.up == UpAxis::Z { Vec3::X * -90.0 } else { Vec3::ZERO };
+        Transform3d { position: Vec3::ZERO, rotation, scale: Vec3::splat(self.scale) }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Node {
+    /// No other node of the model has it.
+    pub name: String,
+    /// An earlier node.
+    pub parent: Option<usize>,
+    pub transform: Transform3d,
+    pub part: Option<String>,
+    pub light: Option<Light>,
+    pub camera: Option<Camera3d>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Content {
+    nodes: Vec<Node>,
+    parts: BTreeMap<String, Arc<Geometry>>,
+    slots: Vec<String>,
+    #[serde(skip)]
+    whole: OnceLock<Arc<Geometry>>,
+}
+
+impl Content {
+    /// `slots` names the file's materials, in the order that surfaces count them.
+    pub fn new(nodes: Vec<Node>, parts: BTreeMap<String, Arc<Geometry>>, slots: Vec<String>) -> Result<Self, String> {
+        let placed = nodes.iter().filter_map(|node| parts.get(node.part.as_ref()?));
+        match placed.map(|part| part.vertices().len()).sum() {
+            count @ MOST_VERTICES.. => Err(format!("the model has {count} vertices; split it into smaller files")),
+            _ => Ok(Self { nodes, parts, slots, whole: OnceLock::new() }),
+        }
+    }
+
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    pub fn part_names(&self) -> impl Iterator<Item = &String> {
+        self.parts.keys()
+    }
+
+    pub fn slots(&self) -> &[String] {
+        &self.slots
+    }
+
+    /// One part in its own space, or with an empty name all of them where the nodes put them.
+    pub fn geometry(&self, part: &str) -> Option<&Arc<Geometry>> {
+        if !part.is_empty() {
+            return self.parts.get(part);
+        }
+        Some(self.whole.get_or_init(|| {
+            let mut matrices: Vec<Affine3A> = Vec::new();
+            for node in &self.nodes {
+                let above = node.parent.and_then(|parent| matrices.get(parent)).copied().unwrap_or_default();
+                matrices.push(above * node.transform.matrix());
+            }
+            let placed = self.nodes.iter().zip(matrices);
+            let placed: Vec<_> =
+                placed.filter_map(|(node, matrix)| Some((self.parts.get(node.part.as_ref()?)?, matrix))).collect();
+            match placed[..] {
+                [(only, matrix)] if matrix == Affine3A::IDENTITY => only.clone(),
+                _ => {
+                    Arc::new(Geometry::merged(&Vec::from_iter(placed.iter().map(|(part, matrix)| (&***part, *matrix)))))
+                }
+            }
+        }))
+    }
+}
+
+/// Cheap to clone.
+#[derive(Clone)]
+pub struct Model {
+    file: Arc<File>,
+    settings: Arc<ModelSettings>,
+}
+
+struct File {
+    bytes: Arc<[u8]>,
+    key: u64,
+    content: OnceLock<Result<Content, String>>,
+}
+
+impl Model {
+    pub fn new(bytes: impl Into<Arc<[u8]>>, settings: ModelSettings) -> Self {
+        let bytes = bytes.into();
+        let file = File { key: xxhash_rust::xxh3::xxh3_64(&bytes), bytes, content: OnceLock::new() };
+        if let Some(baked) = file.bytes.strip_prefix(BAKED) {
+            file.content.get_or_init(|| postcard::from_bytes(baked).map_err(|_| "the model is damaged".into()));
+        }
+        Self { file: Arc::new(file), settings: Arc::new(settings) }
+    }
+
+    #[must_use]
+    pub fn with_settings(&self, settings: ModelSettings) -> Self {
+        Self { file: self.file.clone(), settings: Arc::new(settings) }
+    }
+
+    pub fn bytes(&self) -> &Arc<[u8]> {
+        &self.file.bytes
+    }
+
+    pub fn settings(&self) -> &ModelSettings {
+        &self.settings
+    }
+
+    /// Reads its bytes with `read`, unless that has been done.
+    pub fn read_with(&self, read: impl FnOnce(&[u8]) -> Result<Content, String>) {
+        self.file.content.get_or_init(|| read(&self.file.bytes));
+    }
+
+    /// What it holds, or why that is not known.
+    pub fn content(&self) -> Result<&Content, &str> {
+        self.file.content.get().ok_or("the model has not been read")?.as_ref().map_err(String::as_str)
+    }
+
+    /// The same model, with bytes that need no importer.
+    pub(crate) fn baked(&self) -> Self {
+        let content = self.content().ok().and_then(|content| postcard::to_stdvec(content).ok()).unwrap_or_default();
+        let file = File { bytes: [BAKED, &content].concat().into(), key: 0, content: OnceLock::new() };
+        Self { file: Arc::new(file), settings: self.settings.clone() }
+    }
+
+    /// An entity for each node, to stand under `parent`. Their ids come from that and their names, so references to
+    /// them survive a new export of the file.
+    pub fn entities(&self, path: &AssetPath, parent: Id) -> Vec<Entity> {
+        let (nodes, taken) = (self.content().map_or(&[][..], Content::nodes), self.settings.transform());
+        let entity = |(node, order): (&Node, Order)| {
+            let above = node.parent.and_then(|above| nodes.get(above));
+            let transform = match above {
+                None if taken != Transform3d::default() => Transform3d::of(taken.matrix() * node.transform.matrix()),
+                _ => node.transform,
+            };
+            let mut entity = Entity::new(parent.named(&node.name), &node.name).with(transform);
+            (entity.parent, entity.order) = (Some(above.map_or(parent, |above| parent.named(&above.name))), order);
+            node.part.iter().for_each(|part| entity.set(Mesh { part: part.clone(), ..Mesh::of(path) }));
+            node.light.iter().for_each(|light| entity.set(light.clone()));
+            node.camera.iter().for_each(|camera| entity.set(camera.clone()));
+            entity
+        };
+        nodes.iter().zip(Order::between(None, None, nodes.len())).map(entity).collect()
+    }
+}
+
+impl PartialEq for Model {
+    fn eq(&self, other: &Self) -> bool {
+        self.file.key == other.file.key && self.settings == other.settings
+    }
+}
+
+impl std::fmt::Debug for Model {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Model({} bytes, {:?})", self.file.bytes.len(), self.settings)
+    }
+}

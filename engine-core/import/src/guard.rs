@@ -1,0 +1,16 @@
+//! Some libraries index by what a file says, and so can panic on a damaged one. That is caught, and kept quiet.
+
+use std::cell::Cell;
+
+pub(crate) fn guarded<T>(work: impl FnOnce() -> T + std::panic::UnwindSafe) -> Option<T> {
+    thread_local!(static QUIET: Cell<bool> = const { Cell::new(false) });
+    static HOOK: std::sync::Once = std::sync::Once::new();
+    HOOK.call_once(|| {
+        let usual = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |info| (!QUIET.get()).then_some(info).into_iter().for_each(&usual)));
+    });
+    let before = QUIET.replace(true);
+    let result = std::panic::catch_unwind(work).ok();
+    QUIET.set(before);
+    result
+}

@@ -1,0 +1,96 @@
+//! Models. An import copies the file, and makes assets of its materials and images. Its triangles are read from that
+//! copy each time the project opens.
+
+mod gltf;
+mod mtl;
+mod obj;
+mod triangles;
+
+use crate::builder::Builder;
+use crate::{Options, source};
+use backlot_document::components::Transform3d;
+use backlot_document::{
+    AssetKind, AssetPath, Content, Document, Entity, Error, Model, ModelSettings, Result, Scene, UpAxis, in_parallel,
+};
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+/// What is wrong with a model's bytes: where, if that is known, and why.
+type Fault = (Option<String>, String);
+
+fn fault(place: impl std::fmt::Display, cause: impl std::fmt::Display) -> Fault {
+    (Some(place.to_string()), cause.to_string())
+}
+
+fn in_file(file: &Path, (place, cause): Fault) -> Error {
+    place.into_iter().fold(Error::new(file.display(), cause), Error::at)
+}
+
+/// Gives out names that are neither empty nor taken.
+#[derive(Default)]
+struct Names(HashSet<String>);
+
+impl Names {
+    /// `index` tells it from others of that name.
+    fn claim(&mut self, wanted: Option<&str>, otherwise: &str, index: usize) -> String {
+        let wanted = wanted.map(str::trim).filter(|name| !name.is_empty()).unwrap_or(otherwise);
+        let numbered = (index + 1..).map(|number| format!("{wanted} {number}"));
+        [wanted.to_owned()].into_iter().chain(numbered).find(|name| self.0.insert(name.clone())).unwrap_or_default()
+    }
+}
+
+fn content(bytes: &[u8], is_obj: bool, warnings: &mut Vec<String>) -> std::result::Result<Content, Fault> {
+    let content = if is_obj { obj::read(bytes, warnings) } else { gltf::read(bytes, warnings) }?;
+    match content.nodes().iter().any(|node| node.part.is_some() || node.light.is_some() || node.camera.is_some()) {
+        true => Ok(content),
+        false => Err((None, "the file has no faces, lights or cameras".into())),
+    }
+}
+
+/// Reads the triangles of a project's models. One that cannot be read is listed among the project's problems.
+pub fn read_models(document: &Document) {
+    let models: Vec<_> =
+        document.paths(AssetKind::Model).filter_map(|path| Some((path, document.model(path)?))).collect();
+    in_parallel(&models, |(path, model)| {
+        model.read_with(|bytes| {
+            let read = content(bytes, path.ending() == ".obj", &mut Vec::new());
+            read.map_err(|(place, cause)| place.map_or(cause.clone(), |place| format!("{place}: {cause}")))
+        });
+    });
+}
+
+pub(crate) fn import(file: &Path, builder: &mut Builder, options: Options) -> Result<AssetPath> {
+    let (bytes, is_obj, mut warnings) = (source::read(file)?, source::ends_with(file, &["obj"]), Vec::new());
+    let bytes = if is_obj { bytes } else { gltf::self_contained(file, bytes)? };
+    let content = content(&bytes, is_obj, &mut warnings).map_err(|fault| in_file(file, fault))?;
+    warnings.iter().for_each(|warning| builder.warn(file, warning));
+    // Some exporters write `name.gltf.glb`.
+    let stem = source::stem(file);
+    let name = stem.strip_suffix(".gltf").unwrap_or(&stem);
+    let materials = match is_obj {
+        true => mtl::materials(file, &bytes, content.slots(), builder),
+        false => gltf::materials(file, &bytes, name, builder)?,
+    };
+    let named = |(slot, mut material): (&String, backlot_document::Material)| {
+        material.name = if slot.starts_with("Material") { format!("{name} {slot}") } else { slot.clone() };
+        (slot.clone(), builder.material(material))
+    };
+    let settings = ModelSettings {
+        scale: options.scale.unwrap_or(1.0),
+        up: options.up.unwrap_or(UpAxis::Y),
+        materials: content.slots().iter().zip(materials).map(named).collect(),
+    };
+    let is_a_set = content.nodes().iter().any(|node| node.light.is_some() || node.camera.is_some());
+    let ending = [".gltf", ".glb", ".obj"][if is_obj { 2 } else { usize::from(bytes.starts_with(b"glTF")) }];
+    let model = Model::new(bytes, settings);
+    model.read_with(|_| Ok(content));
+    let path = builder.model(name, ending, model.clone());
+    if options.scene_for_asset || is_a_set {
+        let (mut scene, root) = (Scene::spatial(name), builder.fresh_id());
+        scene.properties.root = Some(scene.push(None, Entity::new(root, name).with(Transform3d::default())));
+        model.entities(&path, root).into_iter().for_each(|entity| drop(scene.swap(entity.id, Some(Arc::new(entity)))));
+        builder.scene(scene);
+    }
+    Ok(path)
+}

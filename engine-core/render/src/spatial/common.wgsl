@@ -1,0 +1,70 @@
+// What all the shaders of a 3D scene share. Light is linear until `encode`.
+
+const MOST_LIGHTS = 64u;
+const CASCADES = 3u;
+
+struct Light {
+    // With 1 / range², or 0 for a sun.
+    position: vec4f,
+    // With the slope of the cone's edge.
+    color: vec4f,
+    // The way that it shines, with where the cone's edge begins.
+    direction: vec4f,
+}
+
+struct Scene {
+    to_clip: mat4x4f,
+    to_shadow: array<mat4x4f, CASCADES>,
+    // With 1 for an orthographic view.
+    eye: vec4f,
+    // The camera's axes; with the first two, half the view's width and height at a depth of 1.
+    right: vec4f,
+    up: vec4f,
+    // With the exposure.
+    forward: vec4f,
+    // With 1 if the background is a panorama.
+    sky: vec4f,
+    // With 1 to ignore all light, or 2 to draw lines.
+    horizon: vec4f,
+    ground: vec4f,
+    // With the number of lights.
+    ambient: vec4f,
+    // With 1 / the depth of the fog, or 0 without one.
+    fog: vec4f,
+    // The depth at which each cascade ends, then where the fog begins.
+    ends: vec4f,
+    // The metres that a texel of each cascade spans, then the index of the light that casts shadows or -1.
+    texels: vec4f,
+    // The grid's axis, spacing and reach.
+    grid: vec4f,
+    outline: vec4f,
+    lights: array<Light, MOST_LIGHTS>,
+}
+
+@group(0) @binding(0) var<uniform> scene: Scene;
+// Four texels for each object: the rows of its matrix, then its tint, texture size and facing.
+@group(0) @binding(1) var objects: texture_2d<u32>;
+@group(0) @binding(2) var shadows: texture_depth_2d_array;
+@group(0) @binding(3) var shadow_sampler: sampler_comparison;
+@group(0) @binding(4) var panorama: texture_2d<f32>;
+@group(0) @binding(5) var panorama_sampler: sampler;
+
+fn decode(color: vec3f) -> vec3f {
+    return select(pow((color + 0.055) / 1.055, vec3f(2.4)), color / 12.92, color <= vec3f(0.04045));
+}
+
+fn encode(light: vec3f) -> vec3f {
+    let within = clamp(light, vec3f(0.0), vec3f(1.0));
+    return select(pow(within, vec3f(1.0 / 2.4)) * 1.055 - 0.055, within * 12.92, within <= vec3f(0.0031308));
+}
+
+fn gradient(height: f32) -> vec3f {
+    let rise = 1.0 - abs(height);
+    let above = mix(scene.sky.rgb, scene.horizon.rgb, rise * rise * rise * rise);
+    return select(mix(scene.horizon.rgb, scene.ground.rgb, smoothstep(0.0, 0.12, -height)), above, height >= 0.0);
+}
+
+fn panorama_at(way: vec3f, level: f32) -> vec3f {
+    let uv = vec2f(atan2(way.x, -way.z) * 0.15915494 + 0.5, acos(clamp(way.y, -1.0, 1.0)) * 0.31830989);
+    return textureSampleLevel(panorama, panorama_sampler, uv, level).rgb;
+}

@@ -1,0 +1,117 @@
+//! Turns the objects that a view found into draw calls.
+
+use super::culling::Lists;
+use super::pipelines::{Key, Pipelines, Purpose};
+use super::resources::{Paint, Resources, Shape};
+use crate::Stats;
+use backlot_document::Document;
+use backlot_sim::{Facing, Space};
+use std::ops::Range;
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub(super) struct Draw {
+    key: Key,
+    shape: Arc<Shape>,
+    paint: Arc<Paint>,
+    indices: Range<u32>,
+    /// A part of the frame's list of slots.
+    instances: Range<u32>,
+}
+
+/// The calls of one view.
+#[derive(Default)]
+pub(super) struct Draws {
+    pub solid: Vec<Draw>,
+    /// Each with its depth, in the order to draw them once [`Draws::sort`] has run.
+    blended: Vec<(f32, Draw)>,
+}
+
+/// What making draws needs.
+pub(super) struct Maker<'a> {
+    pub resources: &'a mut Resources,
+    pub materials: &'a wgpu::BindGroupLayout,
+    pub assets: &'a Document,
+    /// The rows of the table of objects, in the order that the frame's calls draw them.
+    pub rows: &'a mut Vec<u32>,
+}
+
+impl Maker<'_> {
+    /// `first_row` is where the space's slots begin in the table, and `depth` gives that of a slot's object.
+    pub(super) fn add(
+        &mut self,
+        draws: &mut Draws,
+        (lists, space, first_row): (&Lists, &Space, u32),
+        purpose: Purpose,
+        depth: impl Fn(u32) -> f32,
+    ) {
+        for group in lists.groups() {
+            let look = &space.looks()[group.look];
+            let Some(shape) = self.resources.shape(&look.geometry) else { continue };
+            let instances = self.rows.len() as u32..(self.rows.len() + group.slots.len()) as u32;
+            self.rows.extend(group.slots.iter().map(|slot| slot + first_row));
+            for (levels, finish) in shape.ranges.iter().zip(&look.finishes) {
+                let paint = self.resources.paint(finish, self.assets, self.materials);
+                let Some(indices) = levels.get(group.level).or(levels.last()).cloned() else { continue };
+                let key = Key::objects(purpose, paint.features, group.mirrored && look.facing == Facing::Fixed);
+                let draw = Draw { key, shape: shape.clone(), paint, indices, instances: instances.clone() };
+                match (draw.paint.features.blends, purpose) {
+                    (true, Purpose::Shadow) => {}
+                    (true, Purpose::Surface) => {
+                        let one =
+                            |(slot, at): (&u32, u32)| (depth(*slot), Draw { instances: at..at + 1, ..draw.clone() });
+                        draws.blended.extend(group.slots.iter().zip(instances.clone()).map(one));
+                    }
+                    _ => draws.solid.push(draw),
+                }
+            }
+        }
+    }
+
+    /// Puts what blends from the back to the front, with one call for each run of like objects.
+    pub(super) fn sort(&mut self, draws: &mut Draws) {
+        draws.solid.sort_by_key(|draw| (draw.paint.features, Arc::as_ptr(&draw.paint)));
+        draws.blended.sort_by(|a, b| b.0.total_cmp(&a.0));
+        for (_, draw) in &mut draws.blended {
+            self.rows.push(self.rows[draw.instances.start as usize]);
+            draw.instances = self.rows.len() as u32 - 1..self.rows.len() as u32;
+        }
+        draws.blended.dedup_by(|(_, next), (_, run)| {
+            let alike = (next.key, &next.indices) == (run.key, &run.indices)
+                && Arc::ptr_eq(&next.shape, &run.shape)
+                && Arc::ptr_eq(&next.paint, &run.paint);
+            run.instances.end += u32::from(alike);
+            alike
+        });
+    }
+}
+
+impl Draws {
+    pub(super) fn blended(&self) -> impl Iterator<Item = &Draw> {
+        self.blended.iter().map(|(_, draw)| draw)
+    }
+}
+
+pub(super) fn submit<'a>(
+    pass: &mut wgpu::RenderPass,
+    draws: impl IntoIterator<Item = &'a Draw>,
+    (device, pipelines, rows): (&wgpu::Device, &mut Pipelines, &wgpu::Buffer),
+) -> Stats {
+    let (mut stats, mut bound) = (Stats::default(), None);
+    for Draw { key, shape, paint, indices, instances } in draws {
+        if bound.replace(*key) != Some(*key) {
+            pass.set_pipeline(pipelines.get(*key));
+        }
+        let wires = matches!(key, Key::Objects(Purpose::Wire, ..));
+        let (buffer, scale) = if wires { (shape.lines(device), 2) } else { (&shape.triangles, 1) };
+        pass.set_bind_group(1, &paint.binding, &[]);
+        pass.set_vertex_buffer(0, shape.vertices.slice(..));
+        // WebGL2 cannot start a draw at a later instance, so the buffer is bound from there instead.
+        pass.set_vertex_buffer(1, rows.slice(u64::from(instances.start) * 4..));
+        pass.set_index_buffer(buffer.slice(..), wgpu::IndexFormat::Uint32);
+        pass.draw_indexed(indices.start * scale..indices.end * scale, 0, 0..instances.len() as u32);
+        stats.triangles += (indices.len() / 3 * instances.len()) as u64;
+        stats.draw_calls += 1;
+    }
+    stats
+}

@@ -1,0 +1,66 @@
+//! Images as textures with mipmaps.
+
+use crate::textures::extent;
+use backlot_document::Color;
+use glam::{Vec4, uvec2};
+use image::{Rgba, RgbaImage, imageops};
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+const STEPS: f32 = 4095.0;
+
+/// The light for each sRGB value, and the sRGB value for each of `STEPS` amounts of light.
+static CURVES: LazyLock<(Vec<f32>, Vec<u8>)> = LazyLock::new(|| {
+    let encoded = (0..=STEPS as u32).map(|step| Color::from_linear(Vec4::splat(step as f32 / STEPS)).0[0]);
+    ((0..=u8::MAX).map(|value| Color([value; 4]).to_linear().x).collect(), encoded.collect())
+});
+
+/// Averages as light if the image holds colours, and gives little weight to what is transparent.
+fn halved(image: &RgbaImage, colors: bool) -> RgbaImage {
+    let (last_x, last_y, (decoded, encoded)) = (image.width() - 1, image.height() - 1, &*CURVES);
+    RgbaImage::from_fn((image.width() / 2).max(1), (image.height() / 2).max(1), |x, y| {
+        let pixel = |dx: u32, dy: u32| image.get_pixel((2 * x + dx).min(last_x), (2 * y + dy).min(last_y)).0;
+        let pixels = [pixel(0, 0), pixel(1, 0), pixel(0, 1), pixel(1, 1)];
+        let weights = pixels.map(|pixel| f32::from(pixel[3]) + 0.01);
+        let scale = STEPS / weights.iter().sum::<f32>();
+        Rgba(std::array::from_fn(|channel| match colors && channel < 3 {
+            true => {
+                let light: f32 = pixels
+                    .iter()
+                    .zip(weights)
+                    .map(|(pixel, weight)| decoded[usize::from(pixel[channel])] * weight)
+                    .sum();
+                encoded[(light * scale + 0.5).min(STEPS) as usize]
+            }
+            false => ((pixels.iter().map(|pixel| u16::from(pixel[channel])).sum::<u16>() + 2) / 4) as u8,
+        }))
+    })
+}
+
+/// An image larger than the device allows is shrunk to fit.
+pub(super) fn upload(device: &wgpu::Device, queue: &wgpu::Queue, image: &RgbaImage, colors: bool) -> wgpu::TextureView {
+    let largest = device.limits().max_texture_dimension_2d;
+    let mut level = match image.width().max(image.height()) > largest {
+        true => Cow::Owned(imageops::thumbnail(image, image.width().min(largest), image.height().min(largest))),
+        false => Cow::Borrowed(image),
+    };
+    let levels = level.width().max(level.height()).ilog2() + 1;
+    let texture = device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size: extent(uvec2(level.width(), level.height())),
+        mip_level_count: levels,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: if colors { wgpu::TextureFormat::Rgba8UnormSrgb } else { wgpu::TextureFormat::Rgba8Unorm },
+        usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+        view_formats: &[],
+    });
+    for mip_level in 0..levels {
+        let layout =
+            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(level.width() * 4), rows_per_image: None };
+        let to = wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() };
+        queue.write_texture(to, &level, layout, extent(uvec2(level.width(), level.height())));
+        level = Cow::Owned(halved(&level, colors));
+    }
+    texture.create_view(&Default::default())
+}

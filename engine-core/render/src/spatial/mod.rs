@@ -1,0 +1,213 @@
+//! Draws a 3D scene: the sun's shadows, then in one multisampled pass what is solid, the sky and what blends.
+
+mod culling;
+mod draws;
+mod lighting;
+mod maps;
+mod objects;
+mod pipelines;
+mod resources;
+mod targets;
+
+use crate::Stats;
+use crate::buffers::{Growing, Uniforms, bind_group};
+use crate::textures::PLACEHOLDER_COLOR;
+use backlot_document::{Aabb, Bounds, Document, Wrap};
+use backlot_sim::{Shading, Spatial, Viewpoint};
+use culling::{Lists, Sieve};
+use draws::{Draws, Maker};
+use glam::{UVec2, Vec2, Vec3, uvec2};
+use lighting::Lighting;
+use objects::{GHOST_SLOTS, Table};
+use pipelines::{Key, Pipelines, Purpose};
+use resources::{Map, Resources};
+use targets::{ShadowMaps, Targets};
+use wgpu::BindingResource;
+
+/// The draws of one frame.
+#[derive(Default)]
+struct Plan {
+    main: Draws,
+    shadows: Vec<Draws>,
+    /// With the pixels that their outline may cover.
+    outlined: Option<(Draws, Bounds)>,
+    stats: Stats,
+}
+
+pub(crate) struct SpatialRenderer {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    format: wgpu::TextureFormat,
+    pipelines: Pipelines,
+    resources: Resources,
+    table: Table,
+    lists: Lists,
+    scene: Growing,
+    /// The camera's view, then each cascade's.
+    views: Uniforms,
+    rows: Growing,
+    /// For the last few sizes, since the editor's views take turns.
+    targets: Vec<Targets>,
+    shadows: ShadowMaps,
+    /// Bound in their place while they are drawn.
+    no_shadows: ShadowMaps,
+    samplers: [wgpu::Sampler; 2],
+}
+
+impl SpatialRenderer {
+    pub(crate) fn new(device: &wgpu::Device, queue: &wgpu::Queue, format: wgpu::TextureFormat) -> Self {
+        let views = Uniforms::new(device);
+        let compare = device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            compare: Some(wgpu::CompareFunction::GreaterEqual),
+            ..Default::default()
+        });
+        Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            format,
+            pipelines: Pipelines::new(device, format, &views.layout),
+            resources: Resources::new(device, queue),
+            table: Table::new(device, 0),
+            lists: Lists::default(),
+            scene: Growing::new(device, wgpu::BufferUsages::UNIFORM, lighting::SCENE_SIZE),
+            views,
+            rows: Growing::new(device, wgpu::BufferUsages::VERTEX, 1 << 12),
+            targets: Vec::new(),
+            shadows: ShadowMaps::new(device, 1),
+            no_shadows: ShadowMaps::new(device, 1),
+            samplers: [compare, resources::sampler(device, Wrap::Mirror, false)],
+        }
+    }
+
+    pub(crate) fn draw(
+        &mut self,
+        frame: &Spatial,
+        assets: &Document,
+        target: &wgpu::TextureView,
+        encoder: &mut wgpu::CommandEncoder,
+    ) -> Stats {
+        let size = uvec2(target.texture().width(), target.texture().height());
+        let Plan { main, shadows, outlined, mut stats } = self.plan(frame, assets, size);
+        let image = &frame.environment.image;
+        let panorama = self.resources.map(Map::of(image, assets, PLACEHOLDER_COLOR), true, image, assets);
+        let [lit, unshadowed] = [&self.shadows, &self.no_shadows].map(|maps| {
+            let resources = vec![
+                self.scene.buffer.as_entire_binding(),
+                BindingResource::TextureView(&self.table.view),
+                BindingResource::TextureView(&maps.all),
+                BindingResource::Sampler(&self.samplers[0]),
+                BindingResource::TextureView(&panorama),
+                BindingResource::Sampler(&self.samplers[1]),
+            ];
+            bind_group(&self.device, &self.pipelines.scene, resources)
+        });
+        for (index, (draws, map)) in shadows.iter().zip(&self.shadows.each).enumerate() {
+            let mut pass = targets::begin(encoder, (None, None), Some(map));
+            pass.set_bind_group(0, &unshadowed, &[]);
+            self.views.choose(&mut pass, 2, 1 + index);
+            let drawn = draws::submit(&mut pass, &draws.solid, (&self.device, &mut self.pipelines, &self.rows.buffer));
+            stats.shadow_triangles += drawn.triangles;
+            stats.draw_calls += drawn.draw_calls;
+        }
+
+        let known =
+            self.targets.iter().position(|targets| targets.size == size).map(|index| self.targets.remove(index));
+        let targets = known.unwrap_or_else(|| Targets::new(&self.device, size, self.format));
+        let mut pass = targets::begin(encoder, (Some(&targets.color), Some(target)), Some(&targets.depth));
+        pass.set_bind_group(0, &lit, &[]);
+        self.views.choose(&mut pass, 2, 0);
+        stats += draws::submit(&mut pass, &main.solid, (&self.device, &mut self.pipelines, &self.rows.buffer));
+        for key in [Key::Sky].into_iter().chain(frame.grid.map(|_| Key::Grid)) {
+            pass.set_pipeline(self.pipelines.get(key));
+            pass.draw(0..3, 0..1);
+        }
+        self.views.choose(&mut pass, 2, 0);
+        stats += draws::submit(&mut pass, main.blended(), (&self.device, &mut self.pipelines, &self.rows.buffer));
+        drop(pass);
+
+        if let Some((draws, area)) = outlined {
+            let mut pass = targets::begin(encoder, (Some(&targets.mask), None), None);
+            pass.set_bind_group(0, &lit, &[]);
+            self.views.choose(&mut pass, 2, 0);
+            draws::submit(&mut pass, &draws.solid, (&self.device, &mut self.pipelines, &self.rows.buffer));
+            drop(pass);
+            let mask =
+                bind_group(&self.device, &self.pipelines.mask, vec![BindingResource::TextureView(&targets.mask)]);
+            let mut pass = crate::renderer::begin_over(encoder, target, wgpu::LoadOp::Load);
+            let [min, max] = [area.min, area.max].map(|corner| corner.as_uvec2().min(size));
+            pass.set_scissor_rect(min.x, min.y, max.x - min.x, max.y - min.y);
+            pass.set_pipeline(self.pipelines.get(Key::Outline));
+            pass.set_bind_group(0, &lit, &[]);
+            pass.set_bind_group(1, &mask, &[]);
+            pass.draw(0..3, 0..1);
+        }
+        self.targets.insert(0, targets);
+        self.targets.truncate(4);
+        stats
+    }
+
+    /// Finds what to draw, and sends the GPU all that it needs for that.
+    fn plan(&mut self, frame: &Spatial, assets: &Document, size: UVec2) -> Plan {
+        let (space, view, mut plan, mut rows) = (frame.space, &frame.viewpoint, Plan::default(), Vec::new());
+        self.resources.next_frame();
+        self.table.follow(&self.device, &self.queue, space);
+        let side = size.max_element().next_power_of_two().clamp(512, 2048);
+        if self.shadows.side < side || self.shadows.side > 2 * side {
+            self.shadows = ShadowMaps::new(&self.device, side);
+        }
+        let (lists, capacity) = (&mut self.lists, self.table.capacity());
+        let mut maker =
+            Maker { resources: &mut self.resources, materials: &self.pipelines.material, assets, rows: &mut rows };
+        let purpose = if frame.shading == Shading::Wireframe { Purpose::Wire } else { Purpose::Surface };
+
+        let sieve = Sieve::new(frame.culling.as_ref().unwrap_or(view), space, false);
+        let mut seen = sieve.gather(space, capacity, lists);
+        let depth = |slot| space.object(slot).map_or(0.0, |object| view.depth(object.bounds.centre()));
+        maker.add(&mut plan.main, (lists, space, GHOST_SLOTS), purpose, depth);
+        (plan.stats.objects, plan.stats.too_small) = (seen.objects, seen.too_small);
+        plan.stats.out_of_view = space.count() as u64 - seen.objects - seen.too_small;
+        if frame.culling.is_some() {
+            (seen.near, seen.far) = (view.camera.near, view.camera.far);
+        }
+        if let Some((ghost, matrix)) = frame.ghost.filter(|(ghost, _)| ghost.count() > 0) {
+            self.table.set_ghost(&self.queue, ghost, matrix);
+            lists.clear(ghost);
+            (0..GHOST_SLOTS)
+                .filter(|slot| ghost.object(*slot).is_some())
+                .for_each(|slot| lists.add(slot, &ghost.brief(slot), 0));
+            maker.add(&mut plan.main, (lists, ghost, 0), purpose, |_| view.depth(matrix.translation.into()));
+        }
+        maker.sort(&mut plan.main);
+
+        let outlined = frame.outlined.0.iter().copied().filter(|slot| *slot < capacity);
+        if let Some(bounds) = sieve.gather_from(space, outlined, lists) {
+            let (draws, _) = plan.outlined.insert((Draws::default(), on_screen(bounds, view)));
+            maker.add(draws, (lists, space, GHOST_SLOTS), Purpose::Mask, depth);
+        }
+        let lighting = Lighting::new(frame, &seen, self.shadows.side);
+        for (cascade, _) in &lighting.cascades {
+            // A shadow may be coarser than what casts it.
+            let coarse = Viewpoint { size: cascade.size / 2.0, ..cascade.clone() };
+            Sieve::new(&coarse, space, true).gather(space, capacity, lists);
+            maker.add(plan.shadows.push_mut(Draws::default()), (lists, space, GHOST_SLOTS), Purpose::Shadow, depth);
+        }
+
+        self.scene.write(&self.device, &self.queue, bytemuck::cast_slice(&lighting.uniform(frame)));
+        self.rows.write(&self.device, &self.queue, bytemuck::cast_slice(&rows));
+        let views = [view].into_iter().chain(lighting.cascades.iter().map(|(cascade, _)| cascade)).map(|own| {
+            let [a, b, c, d] = own.matrix().to_cols_array_2d();
+            // A billboard casts the shadow of the picture that is seen, and so none on itself.
+            let [right, up] = [Vec3::X, Vec3::Y].map(|axis| (view.turn * axis).extend(0.0).to_array());
+            [a, b, c, d, right, up]
+        });
+        self.views.write(&self.device, &self.queue, views);
+        plan
+    }
+}
+
+fn on_screen(bounds: Aabb, view: &Viewpoint) -> Bounds {
+    let corners: Option<Vec<Vec2>> = bounds.corners().into_iter().map(|corner| view.project(corner)).collect();
+    corners.and_then(Bounds::around).unwrap_or(Bounds::spanning(Vec2::ZERO, view.size)).grown(4.0)
+}

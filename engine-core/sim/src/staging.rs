@@ -1,0 +1,61 @@
+//! Builds the frame of a 3D scene: its objects, with the lights and the environment that apply.
+
+use crate::{Frame, Space, Spatial, View, Viewpoint, World};
+use backlot_document::components::{Camera3d, Environment, Light, LightKind};
+use backlot_document::{Aabb, Color, ComponentType, Id};
+use glam::{Affine3A, UVec2, Vec2, Vec3};
+
+impl World {
+    pub fn space(&self) -> &Space {
+        &self.space
+    }
+
+    /// The visible entities with a component that makes them marks, in no order.
+    fn marked<T: ComponentType>(&self) -> impl Iterator<Item = (Id, &T, &Affine3A)> {
+        self.space.marks().filter_map(|(id, matrix)| Some((id, self.scene().get(id)?.get()?, matrix)))
+    }
+
+    pub(crate) fn first_marked<T: ComponentType>(&self) -> Option<(Id, &T, &Affine3A)> {
+        self.marked().min_by_key(|(id, ..)| self.scene().drawing_key(*id))
+    }
+
+    /// What an entity's camera sees.
+    pub fn viewpoint_of(&self, id: Id, size: Vec2) -> Option<Viewpoint> {
+        Some(Viewpoint::through(self.scene().get(id)?.get::<Camera3d>()?, &self.scene().matrix3d(Some(id)), size))
+    }
+
+    /// Through a camera, or without one of the whole scene.
+    pub(crate) fn frame_through(&self, camera: Option<Id>, size: UVec2) -> Frame<'_> {
+        let whole = || self.space.bounds().unwrap_or(Aabb::spanning(-Vec3::ONE, Vec3::ONE));
+        let view = camera.and_then(|id| self.viewpoint_of(id, size.as_vec2()));
+        self.frame_from(view.unwrap_or_else(|| Viewpoint::framing(whole(), size.as_vec2())))
+    }
+
+    /// A scene with neither a sun nor an environment, such as a prefab or an imported model, is given daylight.
+    pub fn frame_from(&self, viewpoint: Viewpoint) -> Frame<'_> {
+        let environment = self.first_marked::<Environment>().map(|(_, environment, _)| environment.clone());
+        let (mut suns, lamps): (Vec<_>, Vec<_>) =
+            self.marked::<Light>().partition(|(_, light, _)| light.kind == LightKind::Directional);
+        suns.sort_by_cached_key(|(id, ..)| self.scene().drawing_key(*id));
+        let daylight =
+            (environment.is_none() && suns.is_empty()).then(Light::sun).map(|(sun, place)| (sun, place.matrix()));
+        let lights = suns.into_iter().chain(lamps).map(|(_, light, matrix)| (light.clone(), *matrix));
+        let view = View { centre: Vec2::ZERO, zoom: 1.0, size: viewpoint.size.as_uvec2() };
+        let spatial = Spatial::new(
+            &self.space,
+            viewpoint,
+            environment.unwrap_or_default(),
+            daylight.into_iter().chain(lights).collect(),
+        );
+        let (items, texts) = Default::default();
+        Frame {
+            assets: self.assets(),
+            background: Color::BLACK,
+            view,
+            spatial: Some(spatial),
+            items,
+            texts,
+            seconds: 0.0,
+        }
+    }
+}
