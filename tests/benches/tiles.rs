@@ -6,6 +6,7 @@
 
 #[path = "../suite/driver.rs"]
 mod driver;
+mod measure;
 #[path = "../suite/support.rs"]
 mod support;
 
@@ -13,24 +14,14 @@ use backlot_document::{IdSource, Store, noise};
 use backlot_model::{Action, Editor, Stamp, Tool};
 use base64::Engine;
 use driver::Driver;
-use egui::{Event, Key, Modifiers, PointerButton};
+use egui::{Key, PointerButton};
 use glam::{IVec2, ivec2};
+use measure::*;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 use support::*;
-
-fn seconds(work: impl FnOnce()) -> f64 {
-    let start = Instant::now();
-    work();
-    start.elapsed().as_secs_f64()
-}
-
-fn median(mut samples: Vec<f64>) -> f64 {
-    samples.sort_by(f64::total_cmp);
-    samples[samples.len() / 2]
-}
 
 /// Four layers, covering all, a quarter, a twentieth and a hundredth of the cells, in patches with random variants.
 fn write_map(side: i32, folder: &Path) -> PathBuf {
@@ -95,17 +86,14 @@ fn in_editor(side: &str, project: &Path) {
     let mut app = None;
     let opening = seconds(|| app = Some(Driver::start(Some(project))));
     let mut app = app.unwrap();
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let peak =
-        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse::<u64>().ok());
-    println!("{side}² start the editor, open, draw and check: {opening:.2} s, {} MB", peak.unwrap_or(0) / 1000);
+    println!("{side}² start the editor, open, draw and check: {opening:.2} s, {} MB", peak_memory());
 
     app.select("Layer 2");
     let (mut pans, mut strokes) = (Vec::new(), Vec::new());
     while app.editor().eye().zoom < 4.0 {
         let zoom = app.editor().eye().zoom;
-        pans.push((frames(&mut app, PointerButton::Middle), zoom));
-        strokes.push((frames(&mut app, PointerButton::Primary), zoom));
+        pans.push((drag(&mut app, PointerButton::Middle), zoom));
+        strokes.push((drag(&mut app, PointerButton::Primary), zoom));
         assert_eq!(app.editor().steps().0, 1, "the stroke paints");
         app.ctrl(Key::Z);
         app.ctrl(Key::Equals);
@@ -122,31 +110,9 @@ fn in_editor(side: &str, project: &Path) {
     }
 }
 
-/// The median and the longest CPU time of the UI thread, in milliseconds, over the frames of a drag there and back,
-/// its release and the frame after that.
-///
-/// A frame runs as in the window, through to egui's triangles, and without the tree that the test harness has built for
-/// finding widgets.
-fn frames(app: &mut Driver, button: PointerButton) -> (f64, f64) {
-    let (start, ctx, mut window) = (app.rect("Viewport").center(), app.0.ctx.clone(), eframe::Frame::_new_kittest());
-    let mut frame = |event: Event| {
-        let input = egui::RawInput { events: vec![event], screen_rect: Some(ctx.content_rect()), ..Default::default() };
-        let clock = cpu_time::ThreadTime::now();
-        let mut output = ctx.run_ui(input, |ui| eframe::App::ui(app.0.state_mut(), ui, &mut window));
-        std::hint::black_box(ctx.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point));
-        output.textures_delta.clear();
-        clock.elapsed().as_secs_f64() * 1e3
-    };
-    ctx.disable_accesskit();
-    let press = |pressed| Event::PointerButton { pos: start, button, pressed, modifiers: Modifiers::NONE };
-    for event in [Event::PointerMoved(start), Event::PointerMoved(start), press(true)] {
-        frame(event);
-    }
-    let away = |step: i32| start + egui::vec2(10.0, 4.0) * (20 - (step - 20).abs()) as f32;
-    let drag = (1..=40).map(|step| Event::PointerMoved(away(step)));
-    let times: Vec<f64> = drag.chain([press(false), Event::PointerMoved(start)]).map(frame).collect();
-    ctx.enable_accesskit();
-    app.settle();
+/// The median and the longest frame of a drag.
+fn drag(app: &mut Driver, button: PointerButton) -> (f64, f64) {
+    let times = drag_frames(app, button, 40);
     (median(times.clone()), times.into_iter().fold(0.0, f64::max))
 }
 

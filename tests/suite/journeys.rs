@@ -18,7 +18,7 @@ fn import_a_map_paint_place_undo_save_and_reopen() {
     let folder = tempfile::tempdir().unwrap();
     let map = crate::tiled::write_map(folder.path(), "Première carte.tmx", crate::tiled::csv_map());
     let mut app = Driver::start(None);
-    app.click("Import a map");
+    app.click("Import a map or a model");
     app.answer(&map);
     app.select("Ground");
     assert_eq!(app.editor().tool(), Tool::Brush);
@@ -226,7 +226,7 @@ fn a_bad_import_changes_nothing_and_a_missing_image_is_a_problem_to_click() {
 #[test]
 fn every_component_has_its_rows_in_the_inspector() {
     let mut app = Driver::platformer();
-    for descriptor in sample().registry().descriptors().iter().skip(1) {
+    for descriptor in sample().registry().descriptors().iter().filter(|known| known.suits(Default::default())).skip(1) {
         app.menu("Add", "Add empty entity");
         app.click("Add component");
         app.click(&descriptor.label);

@@ -30,8 +30,8 @@ pub fn sheet_tile(column: u32, row: u32) -> RgbaImage {
 }
 
 /// `BLESS=1 scripts/test` writes the references anew; look at them before committing.
-fn matches_reference(name: &str, picture: &RgbaImage) {
-    let file = repository().join(format!("tests/pictures/{name}.png"));
+pub fn matches_reference(name: &str, picture: &RgbaImage) {
+    let file = repository().join(format!("{name}.png"));
     if blessing() {
         picture.save(&file).unwrap();
     }
@@ -44,7 +44,7 @@ fn matches_reference(name: &str, picture: &RgbaImage) {
 #[test]
 fn the_games_first_frame() {
     matches_reference(
-        "first-frame",
+        "tests/pictures/first-frame",
         &capture(&Game::new(editor().world().unwrap().clone()).frame(uvec2(640, 360), 1.0)),
     );
 }
@@ -56,7 +56,7 @@ fn missing_images_draw_as_placeholders() {
     files.insert("images/tiles.png".into(), (*b"not a picture").into());
     let document = Document::from_files(&files).unwrap();
     let world = World::new(&document, document.find_scene(None).unwrap()).unwrap();
-    matches_reference("placeholders", &capture(&Game::new(world).frame(uvec2(320, 180), 1.0)));
+    matches_reference("tests/pictures/placeholders", &capture(&Game::new(world).frame(uvec2(320, 180), 1.0)));
 }
 
 #[test]

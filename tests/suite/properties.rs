@@ -1,8 +1,9 @@
 //! Seeded runs of random edits, and what must hold after any of them.
 
 use crate::support::*;
-use backlot_document::{AssetKind, CustomField, CustomKind, Document, FieldKind, Grid, Id, Store};
+use backlot_document::{AssetKind, CustomField, CustomKind, Document, FieldKind, Grid, Id, IdSource, Overlap, Store};
 use backlot_model::{Action, Drop, Editor, Pointer, Stamp};
+use backlot_sim::World;
 use fastrand::Rng;
 use glam::{IVec2, Vec2, uvec2, vec2};
 use serde_json::json;
@@ -38,7 +39,24 @@ fn random_field(editor: &mut Editor, rng: &mut Rng) {
 pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
     let point = |rng: &mut Rng| vec2(rng.f32() * 400.0 - 40.0, rng.f32() * 280.0 - 40.0);
     let asset = rng.choice(Vec::from_iter(editor.document().assets().map(|(path, _)| path.clone())));
-    match (rng.u8(..24), asset) {
+    match (rng.u8(..28), asset) {
+        (24..=25, Some(path)) => {
+            editor.take_piece(&path);
+            editor.drop_asset(&path, 0, Pointer::at(point(rng) + 100.0));
+        }
+        (26..=27, _) => {
+            editor.select(any_entity(editor, rng));
+            editor.perform(
+                rng.choice([
+                    Action::MakePrefab,
+                    Action::MakePrefab,
+                    Action::Unpack,
+                    Action::ApplyOverrides,
+                    Action::RevertOverrides,
+                ])
+                .unwrap(),
+            );
+        }
         (0..=2, _) => editor.select([any_entity(editor, rng), any_entity(editor, rng)].into_iter().flatten()),
         (3..=4, _) => {
             let layer = editor.scene().and_then(|scene| scene.find("Ground").map(|layer| layer.id));
@@ -89,22 +107,47 @@ pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
         }
     }
     editor.overlay();
-    let shown = editor.scene_path().map(|path| &**editor.document().scene(path).unwrap());
-    assert_eq!(editor.scene(), shown, "the world has fallen behind the document");
+    let Some(world) = editor.world() else { return };
+    let fresh = World::new(editor.document(), world.path()).unwrap();
+    assert!(world.scene() == fresh.scene(), "the world has fallen behind the document");
+    assert_eq!(summary(world), summary(&fresh), "the objects have fallen behind the world");
+}
+
+/// Each object that a search finds, with its place and triangles, and each mark.
+fn summary(world: &World) -> Vec<String> {
+    let (space, mut lines) = (world.space(), Vec::new());
+    space.visit(
+        |_| Overlap::Partly,
+        |bounds, slot, brief| {
+            let triangles = space.looks()[brief.look as usize].geometry.triangles();
+            lines.push(format!("{} {:.1} {triangles}", space.object(slot).unwrap().id, bounds.max + 0.0123));
+        },
+    );
+    lines.extend(space.marks().map(|(id, _)| id.to_string()));
+    lines.sort();
+    lines
+}
+
+/// The platformer for an even seed, and a 3D scene for an odd one.
+fn start(seed: u64) -> Editor {
+    match seed % 2 {
+        0 => editor(),
+        _ => Editor::new(crate::support3d::room().document().clone(), Default::default(), IdSource::seeded(seed)),
+    }
 }
 
 fn edited(seed: u64, edits: usize) -> Editor {
-    let (mut editor, mut rng) = (editor(), Rng::with_seed(seed));
+    let (mut editor, mut rng) = (start(seed), Rng::with_seed(seed));
     (0..edits).for_each(|_| random_edit(&mut editor, &mut rng));
     editor
 }
 
 #[test]
 fn any_edits_all_undone_save_the_original_bytes() {
-    let original = sample().to_files();
     for seed in 0..40 {
+        let original = start(seed).document().to_files();
         let folder = tempfile::tempdir().unwrap();
-        let mut store = Store::create(folder.path(), &sample()).unwrap();
+        let mut store = Store::create(folder.path(), start(seed).document()).unwrap();
         let mut editor = edited(seed, 120);
         let (steps, changed) = (editor.steps().0, editor.document().to_files());
         assert!(steps > 5, "seed {seed} made only {steps} edits");

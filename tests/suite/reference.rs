@@ -9,6 +9,9 @@ use std::fmt::Write;
 fn every_component_has_a_form_for_all_its_fields_and_survives_a_file() {
     let mut editor = editor();
     for descriptor in sample().registry().descriptors() {
+        if !descriptor.suits(editor.scene().unwrap().kind) {
+            editor.perform(Action::NewScene3d);
+        }
         let keys = Vec::from_iter(descriptor.default.to_value().as_object().unwrap().keys().cloned());
         assert_eq!(keys, Vec::from_iter(descriptor.form.fields.iter().map(|field| field.name.clone())));
         assert!(!descriptor.form.doc.is_empty() && descriptor.form.fields.iter().all(|field| !field.doc.is_empty()));
@@ -59,6 +62,8 @@ fn the_component_reference_is_current() {
         .descriptors()
         .iter()
         .for_each(|descriptor| table(&mut page, &descriptor.name, &descriptor.form));
+    table(&mut page, "Materials", &Form::of::<backlot_document::Material>());
+    table(&mut page, "Models", &Form::of::<backlot_document::ModelSettings>());
     table(&mut page, "Tiles", &Form::of::<backlot_document::Tile>());
     table(&mut page, "Rules", &Form::of::<backlot_document::Rule>());
     table(&mut page, "Scene properties", &Form::of::<backlot_document::SceneProperties>());
@@ -68,7 +73,7 @@ fn the_component_reference_is_current() {
 
 #[test]
 fn the_list_of_keys_is_current() {
-    let mut page = "# Keys\n\nGenerated from the list of actions by `BLESS=1 scripts/test`. Edit › Keyboard shortcuts rebinds them. Ctrl is Cmd on\nmacOS. While a tile layer is selected, the tile tools' keys win.\n\n| Menu | Action | Keys |\n| --- | --- | --- |\n".to_owned();
+    let mut page = "# Keys\n\nGenerated from the list of actions by `BLESS=1 scripts/test`. Edit › Keyboard shortcuts rebinds them. Ctrl is Cmd on\nmacOS. While a tile layer is selected, the tile tools' keys win, and in a 3D scene those of its tools do.\n\n| Menu | Action | Keys |\n| --- | --- | --- |\n".to_owned();
     for (menu, actions) in Action::SECTIONS {
         for action in actions.iter().filter(|action| !action.default_keys().is_empty()) {
             writeln!(

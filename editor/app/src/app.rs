@@ -27,6 +27,8 @@ pub struct Startup {
     pub player: Option<PathBuf>,
     /// The graphics API that was asked for.
     pub backend: backlot_render::Backend,
+    /// Whether a slow adapter draws 3D views at half their size while they move.
+    pub drafts: bool,
 }
 
 pub struct App {
@@ -75,6 +77,7 @@ impl App {
             ctx,
         };
         app.apply_theme();
+        app.pictures.drafts = app.startup.drafts && backlot_render::Backend::is_slow(app.pictures.adapter());
         if let Some(notice) = app.startup.backend.fallback_notice(app.pictures.adapter()) {
             eprintln!("warning: {notice}");
             app.console.say(Level::Warning, &notice);

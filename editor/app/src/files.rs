@@ -43,7 +43,7 @@ impl App {
         if let Some((project, root)) = self.project.as_ref().and_then(|project| Some((project, project.root()?))) {
             // Both can be made again, so a folder that is read-only or gone is no error.
             if root.exists() && project.editor.view.save(root).is_ok() {
-                self.pictures.save_cover(project.editor.document(), root);
+                self.pictures.save_cover(&project.editor, root);
             }
         }
     }

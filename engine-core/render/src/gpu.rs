@@ -90,6 +90,11 @@ impl Backend {
         (!self.is(&adapter.get_info())).then(notice)
     }
 
+    /// Whether the processor does an adapter's drawing, so that every pixel counts.
+    pub fn is_slow(adapter: &wgpu::Adapter) -> bool {
+        Self::Software.is(&adapter.get_info())
+    }
+
     /// An adapter's API and name, in words.
     pub fn describe(adapter: &wgpu::Adapter) -> String {
         let info = adapter.get_info();

@@ -28,7 +28,7 @@ pub(super) fn editor(project: Option<PathBuf>, backend: Option<Backend>) -> Outc
         setup.native_adapter_selector =
             Some(std::sync::Arc::new(move |adapters, surface| backend.choose(adapters, surface)));
     }
-    let startup = Startup { project, config, system_dialogs: true, player: None, backend };
+    let startup = Startup { project, config, system_dialogs: true, player: None, backend, drafts: true };
     let create: eframe::AppCreator = Box::new(|context| {
         // Asked for at creation, this is lost on X11 while the window is still hidden.
         context.egui_ctx.send_viewport_cmd(egui::ViewportCommand::Maximized(true));

@@ -26,7 +26,7 @@ impl Turntable {
         if self.shown.as_ref().is_none_or(|(known, _)| *known != key) {
             self.shown = showcase(cx.editor.document(), path, 0).map(|world| (key, world));
         }
-        let Some((_, world)) = &self.shown else { return };
+        let Some((key, world)) = &self.shown else { return };
         let (rect, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), (ui.available_width() * 0.56).round()), Sense::drag());
         let response = widgets::named(response, Role::Image, "Preview").on_hover_text("Drag to turn");
@@ -36,7 +36,7 @@ impl Turntable {
         self.orbit.distance *= if cx.editor.document().material(path).is_some() { 0.68 } else { 0.95 };
         widgets::paint_texture(
             ui,
-            cx.pictures.draw(&world.frame_from(self.orbit.viewpoint(size.round()))).0,
+            cx.pictures.draw_still(&world.frame_from(self.orbit.viewpoint(size.round())), (key, "preview")).0,
             rect,
             WHOLE,
         );

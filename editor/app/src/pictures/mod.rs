@@ -3,15 +3,16 @@
 mod thumbnails;
 
 use crate::theme;
-use backlot_document::{AssetPath, Bounds, Document, IdSource, Image, PixelRect, write_atomically};
+use backlot_document::{AssetPath, Bounds, Image, PixelRect, write_atomically};
 use backlot_model::{Editor, Template};
 use backlot_render::{Renderer, Stats};
-use backlot_sim::{Frame, World};
+use backlot_sim::Frame;
 use egui::{ColorImage, Context, Painter, Rect, TextureHandle, TextureId, TextureOptions, pos2, vec2};
 use egui_wgpu::RenderState;
 use glam::UVec2;
 use image::RgbaImage;
 use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::{Path, PathBuf};
 use thumbnails::{COVER, Thumbnails};
 
@@ -25,6 +26,8 @@ struct Target {
     view: wgpu::TextureView,
     size: UVec2,
     id: TextureId,
+    /// Tells the still picture that it holds, with what drawing that took.
+    still: Option<(u64, Stats)>,
 }
 
 impl Target {
@@ -42,7 +45,7 @@ impl Target {
         }
         let view = renderer.create_target(size).create_view(&Default::default());
         let id = state.renderer.write().register_native_texture(&state.device, &view, filter);
-        Self { view, size, id }
+        Self { view, size, id, still: None }
     }
 
     fn free(self, state: &RenderState) {
@@ -51,6 +54,8 @@ impl Target {
 }
 
 pub struct Pictures {
+    /// Whether 3D views are to be drawn at half their size while they move.
+    pub drafts: bool,
     ctx: Context,
     state: RenderState,
     renderer: Renderer,
@@ -66,7 +71,7 @@ impl Pictures {
     pub fn new(ctx: &Context, state: RenderState) -> Self {
         let renderer = Renderer::new(&state.device, &state.queue, Renderer::FORMAT);
         let ((images, covers, targets), thumbnails) = (Default::default(), Thumbnails::new(ctx, &state));
-        Self { ctx: ctx.clone(), state, renderer, images, thumbnails, covers, targets, drawn: 0 }
+        Self { drafts: false, ctx: ctx.clone(), state, renderer, images, thumbnails, covers, targets, drawn: 0 }
     }
 
     pub fn next_frame(&mut self) {
@@ -81,6 +86,7 @@ impl Pictures {
     pub fn forget_project(&mut self) {
         self.thumbnails.clear();
         self.images.clear();
+        self.targets.iter_mut().flatten().for_each(|target| target.still = None);
     }
 
     fn upload(&self, pixels: &RgbaImage) -> TextureHandle {
@@ -127,31 +133,33 @@ impl Pictures {
         self.thumbnails.get(editor, path, true)
     }
 
-    fn cover_of(&mut self, document: &Document) -> Option<RgbaImage> {
-        self.thumbnails.capture(&World::named(document, None).ok()?.first_frame(COVER))
-    }
-
-    fn cover(&mut self, key: &Path, make: impl FnOnce(&mut Self) -> Option<RgbaImage>) -> Option<TextureId> {
+    fn cover(&mut self, key: &Path, make: impl FnOnce() -> Option<RgbaImage>) -> Option<TextureId> {
         if !self.covers.contains_key(key) {
-            let texture = make(self).map(|picture| self.upload(&picture));
+            let texture = make().map(|picture| self.upload(&picture));
             self.covers.insert(key.to_owned(), texture);
         }
         self.covers.get(key)?.as_ref().map(TextureHandle::id)
     }
 
+    /// Drawn ahead of time, so that the start screen opens no project. A test keeps them current.
     pub fn template_cover(&mut self, template: Template) -> Option<TextureId> {
-        self.cover(template.name().as_ref(), |pictures| {
-            pictures.cover_of(&template.document(None, &mut IdSource::seeded(0)).ok()?)
-        })
+        let png: &[u8] = match template {
+            Template::Platformer => include_bytes!("../../../../assets/covers/platformer.png"),
+            Template::Courtyard => include_bytes!("../../../../assets/covers/courtyard.png"),
+            _ => return None,
+        };
+        self.cover(template.name().as_ref(), || Some(image::load_from_memory(png).ok()?.into_rgba8()))
     }
 
     pub fn project_cover(&mut self, root: &Path) -> Option<TextureId> {
-        self.cover(root, |_| Some(image::open(root.join(COVER_FILE)).ok()?.into_rgba8()))
+        self.cover(root, || Some(image::open(root.join(COVER_FILE)).ok()?.into_rgba8()))
     }
 
-    pub fn save_cover(&mut self, document: &Document, root: &Path) {
+    /// Of the scene in view.
+    pub fn save_cover(&mut self, editor: &Editor, root: &Path) {
         let mut png = std::io::Cursor::new(Vec::new());
-        if self.cover_of(document).is_some_and(|cover| cover.write_to(&mut png, image::ImageFormat::Png).is_ok()) {
+        let cover = editor.world().and_then(|world| self.thumbnails.capture(&world.first_frame(COVER)));
+        if cover.is_some_and(|cover| cover.write_to(&mut png, image::ImageFormat::Png).is_ok()) {
             write_atomically(&root.join(COVER_FILE), png.get_ref()).ok();
             self.covers.retain(|key, _| !key.is_absolute());
         }
@@ -166,12 +174,31 @@ impl Pictures {
     }
 
     /// Draws a view's frame, and returns the texture that holds it until the window's next frame.
-    pub fn draw(&mut self, frame: &Frame) -> (TextureId, Stats) {
+    pub fn draw(&mut self, frame: &Frame) -> TextureId {
+        self.draw_unless_held(frame, None).0
+    }
+
+    /// The same for a 3D scene that changes only when `content` does. Most frames of the window are for a menu or a
+    /// panel, and need no new picture.
+    pub fn draw_still(&mut self, frame: &Frame, content: impl Hash) -> (TextureId, Stats) {
+        let key = frame.spatial.as_ref().map(|scene| {
+            let ghost = scene.ghost.map(|(space, matrix)| (std::ptr::from_ref(space), matrix));
+            let looks = format!(
+                "{:?}",
+                (&scene.viewpoint, &scene.environment, scene.shading, &scene.culling, scene.grid, ghost)
+            );
+            BuildHasherDefault::<DefaultHasher>::new().hash_one((content, looks, scene.outlined))
+        });
+        self.draw_unless_held(frame, key)
+    }
+
+    fn draw_unless_held(&mut self, frame: &Frame, key: Option<u64>) -> (TextureId, Stats) {
         self.targets.resize_with(self.targets.len().max(self.drawn + 1), || None);
         let (slot, device) = (&mut self.targets[self.drawn], (&self.renderer, &self.state));
-        let target = Target::fitting(slot.take(), frame.view.size, device, wgpu::FilterMode::Nearest);
-        let stats = self.renderer.draw(frame, &target.view);
-        self.drawn += 1;
+        let mut target = Target::fitting(slot.take(), frame.view.size, device, wgpu::FilterMode::Nearest);
+        let held = target.still.filter(|(held, _)| Some(*held) == key);
+        let stats = held.map_or_else(|| self.renderer.draw(frame, &target.view), |(_, stats)| stats);
+        (target.still, self.drawn) = (key.map(|key| (key, stats)), self.drawn + 1);
         (slot.insert(target).id, stats)
     }
 }

@@ -18,7 +18,7 @@ pub fn template_cards(app: &mut App, ui: &mut Ui, width: f32) -> Option<Template
             Template::Empty3d => Some(icons::ICON_DEPLOYED_CODE),
             _ => None,
         };
-        let picture = icon.is_none().then(|| app.pictures.template_cover(*template)).flatten();
+        let picture = app.pictures.template_cover(*template);
         card(ui, picture, icon, template.title(), template.summary(), width).clicked()
     };
     Template::ALL.iter().copied().filter(clicked).last()

@@ -60,7 +60,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, hint: &mut Vec<String>) {
     }
     ui.painter().rect_filled(room, 0, colors(ui).window);
     let frame = play.runner.frame(pixels(ui, cx, rect));
-    ui.painter().image(cx.pictures.draw(&frame).0, rect, WHOLE, theme::UNTINTED);
+    ui.painter().image(cx.pictures.draw(&frame), rect, WHOLE, theme::UNTINTED);
 
     hint.extend(
         [Action::Stop, Action::Pause]

@@ -73,7 +73,7 @@ pub fn preview(ui: &mut Ui, cx: &mut Cx) {
     cx.editor.set_eye(eye);
     if let Some(world) = cx.editor.world().filter(|world| !world.scene().is_spatial()) {
         let frame = world.frame(Lens::new(ui, cx, rect).view, Default::default());
-        ui.painter().image(cx.pictures.draw(&frame).0, rect, WHOLE, theme::UNTINTED);
+        ui.painter().image(cx.pictures.draw(&frame), rect, WHOLE, theme::UNTINTED);
     }
 }
 
@@ -178,7 +178,7 @@ impl Viewport {
             _ => {}
         }
         let painter = ui.painter_at(rect);
-        painter.image(cx.pictures.draw(&frame).0, rect, WHOLE, theme::UNTINTED);
+        painter.image(cx.pictures.draw(&frame), rect, WHOLE, theme::UNTINTED);
         overlay::paint(ui, &painter, cx.editor, lens, &overlay.shapes);
         minimap::show(ui, cx, rect);
         let hint = landing.map(|landing| dropping::hint(cx, &landing)).or(dragged.map(|_| dropping::placing_hint()));

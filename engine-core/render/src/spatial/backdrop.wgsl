@@ -1,5 +1,7 @@
 // What fills the whole picture: the sky, the editor's grid, and the line around the selection.
 
+override PANORAMA: bool = false;
+
 struct Screen {
     @builtin(position) clip: vec4f,
     @location(0) across: vec2f,
@@ -19,7 +21,7 @@ fn sideways(across: vec2f) -> vec3f {
 fn sky(in: Screen) -> @location(0) vec4f {
     let way = normalize(scene.forward.xyz + select(sideways(in.across), scene.up.xyz * in.across.y * 0.3, scene.eye.w == 1.0));
     var light = gradient(way.y);
-    if scene.sky.w == 1.0 {
+    if PANORAMA {
         light = panorama_at(way, 0.0);
     }
     // Fog that hides the far ground hides the horizon too.

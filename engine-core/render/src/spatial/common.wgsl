@@ -1,6 +1,7 @@
 // What all the shaders of a 3D scene share. Light is linear until `encode`.
 
-const MOST_LIGHTS = 64u;
+const MOST_LIGHTS = 200u;
+const TILES = vec2u(16u, 9u);
 const CASCADES = 3u;
 
 struct Light {
@@ -24,20 +25,23 @@ struct Scene {
     forward: vec4f,
     // With 1 if the background is a panorama.
     sky: vec4f,
-    // With 1 to ignore all light, or 2 to draw lines.
     horizon: vec4f,
     ground: vec4f,
-    // With the number of lights.
     ambient: vec4f,
     // With 1 / the depth of the fog, or 0 without one.
     fog: vec4f,
     // The depth at which each cascade ends, then where the fog begins.
     ends: vec4f,
-    // The metres that a texel of each cascade spans, then the index of the light that casts shadows or -1.
+    // The metres that a texel of each cascade spans, then 1 if there are shadows.
     texels: vec4f,
     // The grid's axis, spacing and reach.
     grid: vec4f,
     outline: vec4f,
+    // The colour of the first sun and the way that it shines; with them, the tiles for each pixel across and down.
+    sun: vec4f,
+    sun_way: vec4f,
+    // For each tile of the picture, 32 bytes: the number of lights that reach into it, and their indices.
+    tiles: array<vec4u, TILES.x * TILES.y * 2u>,
     lights: array<Light, MOST_LIGHTS>,
 }
 
@@ -55,7 +59,11 @@ fn decode(color: vec3f) -> vec3f {
 
 fn encode(light: vec3f) -> vec3f {
     let within = clamp(light, vec3f(0.0), vec3f(1.0));
-    return select(pow(within, vec3f(1.0 / 2.4)) * 1.055 - 0.055, within * 12.92, within <= vec3f(0.0031308));
+    // Three roots come within half a step of the true curve, for far less than a power.
+    let a = sqrt(within);
+    let b = sqrt(a);
+    let curved = 0.662002687 * a + 0.684122060 * b - 0.323583601 * sqrt(b) - 0.0225411470 * within;
+    return select(curved, within * 12.92, within <= vec3f(0.0031308));
 }
 
 fn gradient(height: f32) -> vec3f {

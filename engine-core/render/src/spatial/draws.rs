@@ -17,6 +17,8 @@ pub(super) struct Draw {
     indices: Range<u32>,
     /// A part of the frame's list of slots.
     instances: Range<u32>,
+    /// The size of its first object.
+    size: f32,
 }
 
 /// The calls of one view.
@@ -50,14 +52,15 @@ impl Maker<'_> {
             let Some(shape) = self.resources.shape(&look.geometry) else { continue };
             let instances = self.rows.len() as u32..(self.rows.len() + group.slots.len()) as u32;
             self.rows.extend(group.slots.iter().map(|slot| slot + first_row));
+            let size = space.object(group.slots[0]).map_or(0.0, |object| object.bounds.size().length());
             for (levels, finish) in shape.ranges.iter().zip(&look.finishes) {
                 let paint = self.resources.paint(finish, self.assets, self.materials);
                 let Some(indices) = levels.get(group.level).or(levels.last()).cloned() else { continue };
                 let key = Key::objects(purpose, paint.features, group.mirrored && look.facing == Facing::Fixed);
-                let draw = Draw { key, shape: shape.clone(), paint, indices, instances: instances.clone() };
+                let draw = Draw { key, shape: shape.clone(), paint, indices, instances: instances.clone(), size };
                 match (draw.paint.features.blends, purpose) {
                     (true, Purpose::Shadow) => {}
-                    (true, Purpose::Surface) => {
+                    (true, Purpose::Surface | Purpose::Unlit) => {
                         let one =
                             |(slot, at): (&u32, u32)| (depth(*slot), Draw { instances: at..at + 1, ..draw.clone() });
                         draws.blended.extend(group.slots.iter().zip(instances.clone()).map(one));
@@ -70,7 +73,8 @@ impl Maker<'_> {
 
     /// Puts what blends from the back to the front, with one call for each run of like objects.
     pub(super) fn sort(&mut self, draws: &mut Draws) {
-        draws.solid.sort_by_key(|draw| (draw.paint.features, Arc::as_ptr(&draw.paint)));
+        // Small things stand before large ones, which then need no shading where they are hidden.
+        draws.solid.sort_by(|a, b| a.size.total_cmp(&b.size));
         draws.blended.sort_by(|a, b| b.0.total_cmp(&a.0));
         for (_, draw) in &mut draws.blended {
             self.rows.push(self.rows[draw.instances.start as usize]);
@@ -98,7 +102,7 @@ pub(super) fn submit<'a>(
     (device, pipelines, rows): (&wgpu::Device, &mut Pipelines, &wgpu::Buffer),
 ) -> Stats {
     let (mut stats, mut bound) = (Stats::default(), None);
-    for Draw { key, shape, paint, indices, instances } in draws {
+    for Draw { key, shape, paint, indices, instances, .. } in draws {
         if bound.replace(*key) != Some(*key) {
             pass.set_pipeline(pipelines.get(*key));
         }

@@ -2,25 +2,32 @@
 
 use super::culling::Seen;
 use backlot_document::components::{Background, Camera3d, Environment, Light, LightKind, Projection};
-use backlot_document::{Aabb, Color, Overlap};
+use backlot_document::{Aabb, CellRect, Color, Overlap};
 use backlot_sim::{Frustum, Shading, Spatial, Viewpoint};
-use glam::{Affine3A, Mat4, Quat, Vec2, Vec3, Vec4};
+use glam::{Affine3A, IVec2, Mat4, Quat, Vec2, Vec3, Vec4};
 
 /// As in the shaders.
-const MOST_LIGHTS: usize = 64;
+const MOST_LIGHTS: usize = 200;
+const TILES: IVec2 = IVec2::new(16, 9);
 pub(super) const CASCADES: usize = 3;
-pub(super) const SCENE_SIZE: u64 = 16 * (4 * (1 + CASCADES) + 13 + 3 * MOST_LIGHTS) as u64;
+pub(super) const SCENE_SIZE: u64 =
+    16 * (4 * (1 + CASCADES) + 15 + 2 * (TILES.x * TILES.y) as usize + 3 * MOST_LIGHTS) as u64;
 /// How far towards the sun, in metres, an object may be and still cast a shadow.
 const CASTER_REACH: f32 = 500.0;
 const BEHIND_WIRES: Color = Color([0x20, 0x23, 0x2b, 0xff]);
 
 pub(super) struct Lighting<'a> {
-    /// The suns, then the nearest of the other lights that reach into view.
+    /// The one that casts shadows, or else the first.
+    sun: Option<&'a (Light, Affine3A)>,
+    /// The other suns, then the nearest of the lamps that reach into view.
     lights: Vec<&'a (Light, Affine3A)>,
-    /// The index of the light that casts shadows.
-    caster: Option<usize>,
     /// Each with the depth at which it ends.
     pub cascades: Vec<(Viewpoint, f32)>,
+}
+
+pub(super) fn has_panorama(frame: &Spatial) -> bool {
+    let around = &frame.environment;
+    around.background == Background::Image && around.image.is_some() && frame.shading != Shading::Wireframe
 }
 
 fn direction(matrix: &Affine3A) -> Vec3 {
@@ -43,14 +50,43 @@ impl<'a> Lighting<'a> {
         let lit = frame.lights.iter().filter(|(light, _)| frame.shading == Shading::Lit && light.intensity > 0.0);
         let mut lights: Vec<_> = lit.filter_map(|light| Some((distance(light)?, light))).collect();
         lights.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let lights: Vec<_> = lights.into_iter().map(|(_, light)| light).take(MOST_LIGHTS).collect();
-        let caster = lights.iter().position(|(light, _)| light.kind == LightKind::Directional && light.shadows);
-        let cascades = caster.map(|index| cascades(view, lights[index], seen, side)).unwrap_or_default();
-        Self { caster: caster.filter(|_| !cascades.is_empty()), lights, cascades }
+        let mut lights: Vec<_> = lights.into_iter().map(|(_, light)| light).take(MOST_LIGHTS).collect();
+        let suns = lights.iter().enumerate().filter(|(_, (light, _))| light.kind == LightKind::Directional);
+        let sun =
+            suns.min_by_key(|(_, (light, _))| !light.shadows).map(|(index, _)| index).map(|index| lights.remove(index));
+        let cascades =
+            sun.filter(|(light, _)| light.shadows).map(|sun| cascades(view, sun, seen, side)).unwrap_or_default();
+        Self { sun, lights, cascades }
+    }
+
+    /// For each tile of the picture, the number of lights that reach into it, and the indices of the first 31.
+    fn tiles(&self, view: &Viewpoint) -> Vec<[u8; 32]> {
+        let mut tiles = vec![[0; 32]; TILES.element_product() as usize];
+        for (index, (light, matrix)) in self.lights.iter().enumerate() {
+            let (at, all) = (Vec3::from(matrix.translation), CellRect { min: IVec2::ZERO, max: TILES - 1 });
+            let area = view.on_screen(Aabb::spanning(at - light.range, at + light.range));
+            let [min, max] =
+                [area.min, area.max].map(|corner| (corner / view.size * TILES.as_vec2()).floor().as_ivec2());
+            let reached =
+                if light.kind == LightKind::Directional { Some(all) } else { all.intersection(CellRect { min, max }) };
+            for cell in reached.into_iter().flat_map(CellRect::cells) {
+                // The corners of a box about the light reach much further than it does.
+                let ray = view.ray((cell.as_vec2() + 0.5) / TILES.as_vec2() * view.size);
+                let slack =
+                    view.unit_at(at + view.forward() * light.range) * (view.size / TILES.as_vec2()).length() / 2.0;
+                let misses = (at - ray.origin).cross(ray.direction).length() > light.range + slack;
+                let tile = &mut tiles[(cell.y * TILES.x + cell.x) as usize];
+                if tile[0] < 31 && (!misses || light.kind == LightKind::Directional) {
+                    tile[0] += 1;
+                    tile[usize::from(tile[0])] = index as u8;
+                }
+            }
+        }
+        tiles
     }
 
     /// The shaders' `Scene`.
-    pub(super) fn uniform(&self, frame: &Spatial) -> Vec<[f32; 4]> {
+    pub(super) fn uniform(&self, frame: &Spatial) -> Vec<u8> {
         let wires = Environment { background: Background::Colour, sky: BEHIND_WIRES, ..Environment::default() };
         let (view, around) =
             (&frame.viewpoint, if frame.shading == Shading::Wireframe { &wires } else { &frame.environment });
@@ -71,21 +107,25 @@ impl<'a> Lighting<'a> {
             (view.turn * Vec3::X).extend(view.half_extent(1.0).x),
             (view.turn * Vec3::Y).extend(view.half_extent(1.0).y),
             view.forward().extend(around.exposure),
-            shade(around.sky).with_w((around.background == Background::Image && around.image.is_some()).into()),
-            shade(around.horizon).with_w((frame.shading != Shading::Lit).into()),
+            shade(around.sky).with_w(has_panorama(frame).into()),
+            shade(around.horizon),
             shade(around.ground),
-            (around.ambient.to_linear() * around.ambient_level).with_w(self.lights.len() as f32),
+            around.ambient.to_linear() * around.ambient_level,
             around.fog_color.to_linear().with_w(if foggy {
                 1.0 / (around.fog_end - around.fog_start).max(0.01)
             } else {
                 0.0
             }),
             each(|(_, end)| *end).extend(around.fog_start),
-            each(|(view, _)| view.camera.height / view.size.y).extend(self.caster.map_or(-1.0, |index| index as f32)),
+            each(|(view, _)| view.camera.height / view.size.y).extend((!self.cascades.is_empty()).into()),
             frame.grid.map_or(Vec4::ZERO, |grid| Vec4::new(grid.axis as f32, grid.spacing, grid.reach, 0.0)),
             frame.outlined.1.to_unit(),
+            self.sun
+                .map_or(Vec4::ZERO, |(sun, _)| sun.color.to_linear() * sun.intensity)
+                .with_w(TILES.x as f32 / view.size.x),
+            self.sun.map_or(Vec3::NEG_Y, |(_, matrix)| direction(matrix)).extend(TILES.y as f32 / view.size.y),
         ]);
-        rows.extend(self.lights.iter().flat_map(|(light, matrix)| {
+        let lights = Vec::from_iter(self.lights.iter().flat_map(|(light, matrix)| {
             let cosine = |share: f32| Vec2::from_angle(light.angle.to_radians() / 2.0 * share).x;
             let slope = 1.0 / (cosine(1.0 - light.softness) - cosine(1.0)).max(1e-4);
             let (slope, start) = if light.kind == LightKind::Spot { (slope, -cosine(1.0) * slope) } else { (0.0, 1.0) };
@@ -93,7 +133,8 @@ impl<'a> Lighting<'a> {
             let color = light.color.to_linear() * light.intensity;
             [Vec3::from(matrix.translation).extend(reach), color.with_w(slope), direction(matrix).extend(start)]
         }));
-        rows.iter().map(Vec4::to_array).collect()
+        let bytes = |rows: &[Vec4]| Vec::from_iter(rows.iter().flat_map(Vec4::to_array).flat_map(f32::to_le_bytes));
+        [bytes(&rows), self.tiles(view).into_flattened(), bytes(&lights)].concat()
     }
 }
 

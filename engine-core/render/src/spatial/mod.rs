@@ -12,11 +12,11 @@ mod targets;
 use crate::Stats;
 use crate::buffers::{Growing, Uniforms, bind_group};
 use crate::textures::PLACEHOLDER_COLOR;
-use backlot_document::{Aabb, Bounds, Document, Wrap};
+use backlot_document::{Bounds, Document, Wrap};
 use backlot_sim::{Shading, Spatial, Viewpoint};
 use culling::{Lists, Sieve};
 use draws::{Draws, Maker};
-use glam::{UVec2, Vec2, Vec3, uvec2};
+use glam::{UVec2, Vec3, uvec2};
 use lighting::Lighting;
 use objects::{GHOST_SLOTS, Table};
 use pipelines::{Key, Pipelines, Purpose};
@@ -119,7 +119,7 @@ impl SpatialRenderer {
         pass.set_bind_group(0, &lit, &[]);
         self.views.choose(&mut pass, 2, 0);
         stats += draws::submit(&mut pass, &main.solid, (&self.device, &mut self.pipelines, &self.rows.buffer));
-        for key in [Key::Sky].into_iter().chain(frame.grid.map(|_| Key::Grid)) {
+        for key in [Key::Sky(lighting::has_panorama(frame))].into_iter().chain(frame.grid.map(|_| Key::Grid)) {
             pass.set_pipeline(self.pipelines.get(key));
             pass.draw(0..3, 0..1);
         }
@@ -160,7 +160,11 @@ impl SpatialRenderer {
         let (lists, capacity) = (&mut self.lists, self.table.capacity());
         let mut maker =
             Maker { resources: &mut self.resources, materials: &self.pipelines.material, assets, rows: &mut rows };
-        let purpose = if frame.shading == Shading::Wireframe { Purpose::Wire } else { Purpose::Surface };
+        let purpose = match frame.shading {
+            Shading::Lit => Purpose::Surface,
+            Shading::Unlit => Purpose::Unlit,
+            Shading::Wireframe => Purpose::Wire,
+        };
 
         let sieve = Sieve::new(frame.culling.as_ref().unwrap_or(view), space, false);
         let mut seen = sieve.gather(space, capacity, lists);
@@ -183,7 +187,7 @@ impl SpatialRenderer {
 
         let outlined = frame.outlined.0.iter().copied().filter(|slot| *slot < capacity);
         if let Some(bounds) = sieve.gather_from(space, outlined, lists) {
-            let (draws, _) = plan.outlined.insert((Draws::default(), on_screen(bounds, view)));
+            let (draws, _) = plan.outlined.insert((Draws::default(), view.on_screen(bounds).grown(4.0)));
             maker.add(draws, (lists, space, GHOST_SLOTS), Purpose::Mask, depth);
         }
         let lighting = Lighting::new(frame, &seen, self.shadows.side);
@@ -194,7 +198,7 @@ impl SpatialRenderer {
             maker.add(plan.shadows.push_mut(Draws::default()), (lists, space, GHOST_SLOTS), Purpose::Shadow, depth);
         }
 
-        self.scene.write(&self.device, &self.queue, bytemuck::cast_slice(&lighting.uniform(frame)));
+        self.scene.write(&self.device, &self.queue, &lighting.uniform(frame));
         self.rows.write(&self.device, &self.queue, bytemuck::cast_slice(&rows));
         let views = [view].into_iter().chain(lighting.cascades.iter().map(|(cascade, _)| cascade)).map(|own| {
             let [a, b, c, d] = own.matrix().to_cols_array_2d();
@@ -205,9 +209,4 @@ impl SpatialRenderer {
         self.views.write(&self.device, &self.queue, views);
         plan
     }
-}
-
-fn on_screen(bounds: Aabb, view: &Viewpoint) -> Bounds {
-    let corners: Option<Vec<Vec2>> = bounds.corners().into_iter().map(|corner| view.project(corner)).collect();
-    corners.and_then(Bounds::around).unwrap_or(Bounds::spanning(Vec2::ZERO, view.size)).grown(4.0)
 }

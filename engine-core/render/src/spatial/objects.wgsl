@@ -5,12 +5,16 @@ override CUTS: bool = false;
 override BLENDS: bool = false;
 override TEXTURED: bool = false;
 override MAPPED: bool = false;
+override BUMPY: bool = false;
+override GLOSSY: bool = false;
+override GREYBOX: bool = false;
+override LIT: bool = false;
 
 struct Material {
     color: vec4f,
     // With the cutoff.
     emissive: vec4f,
-    // Metallic, roughness, bumpiness, and 1 for unlit or 2 for a grid of metres.
+    // Metallic, roughness and bumpiness.
     surface: vec4f,
     // Tiling, then offset.
     uv: vec4f,
@@ -94,19 +98,16 @@ fn place(in: Varyings) -> Place {
         u = vec3f(0.0, 0.0, -sign(in.normal.x));
     }
     let fixed = in.uv.z > 0.0;
-    let size = select(in.uv.z, 1.0, material.surface.w == 2.0 || !fixed);
+    let size = select(in.uv.z, 1.0, GREYBOX || !fixed);
     let onto = mat2x3f(u / size, v / size);
-    return Place(
-        select(in.uv.xy, in.position * onto, fixed) * material.uv.xy + material.uv.zw,
-        select(dpdx(in.uv.xy), dpdx(in.position) * onto, fixed) * material.uv.xy,
-        select(dpdy(in.uv.xy), dpdy(in.position) * onto, fixed) * material.uv.xy,
-    );
+    let uv = select(in.uv.xy, in.position * onto, fixed) * material.uv.xy + material.uv.zw;
+    return Place(uv, dpdx(uv), dpdy(uv));
 }
 
 fn own_color(in: Varyings, at: Place) -> vec4f {
     var color = in.color;
     if TEXTURED {
-        color *= textureSampleGrad(color_map, maps, at.uv, at.across, at.down);
+        color *= textureSample(color_map, maps, at.uv);
     }
     return color;
 }
@@ -124,14 +125,16 @@ fn sunlight(position: vec3f, normal: vec3f) -> f32 {
     let depth = dot(position - scene.eye.xyz, scene.forward.xyz);
     let cascade = u32(depth > scene.ends.x) + u32(depth > scene.ends.y);
     // Lifting the point off its surface keeps that from shadowing itself.
-    let at = scene.to_shadow[cascade] * vec4f(position + normal * scene.texels[cascade] * 2.0, 1.0);
+    let texel = select(select(scene.texels.x, scene.texels.y, cascade == 1u), scene.texels.z, cascade == 2u);
+    let lifted = vec4f(position + normal * texel * 2.0, 1.0);
+    let at = select(select(scene.to_shadow[0] * lifted, scene.to_shadow[1] * lifted, cascade == 1u), scene.to_shadow[2] * lifted, cascade == 2u);
     let uv = at.xy * vec2f(0.5, -0.5) + 0.5;
     let step = 0.5 / vec2f(textureDimensions(shadows));
     let lit = textureSampleCompareLevel(shadows, shadow_sampler, uv + step, cascade, at.z)
         + textureSampleCompareLevel(shadows, shadow_sampler, uv - step, cascade, at.z)
         + textureSampleCompareLevel(shadows, shadow_sampler, uv + step * vec2f(1.0, -1.0), cascade, at.z)
         + textureSampleCompareLevel(shadows, shadow_sampler, uv - step * vec2f(1.0, -1.0), cascade, at.z);
-    let covered = f32(max(abs(at.x), abs(at.y)) < 1.0) * (1.0 - smoothstep(scene.ends.z * 0.9, scene.ends.z, depth));
+    let covered = scene.texels.w * f32(max(abs(at.x), abs(at.y)) < 1.0) * (1.0 - smoothstep(scene.ends.z * 0.9, scene.ends.z, depth));
     return mix(1.0, lit / 4.0, covered);
 }
 
@@ -143,83 +146,93 @@ fn tone(light: vec3f) -> vec3f {
     return select(whitened, light, peak <= 0.8);
 }
 
-fn shine(position: vec3f, smooth_normal: vec3f, normal: vec3f, color: vec3f, metallic: f32, roughness: f32) -> vec3f {
-    let to_eye = select(normalize(scene.eye.xyz - position), -scene.forward.xyz, scene.eye.w == 1.0);
-    let facing = max(dot(normal, to_eye), 1e-3);
-    let diffuse = color * (1.0 - metallic);
-    let mirror = mix(vec3f(0.04), color, metallic);
-    let spread = max(roughness * roughness, 0.004);
+struct Surface {
+    normal: vec3f,
+    to_eye: vec3f,
+    diffuse: vec3f,
+    mirror: vec3f,
+    spread: f32,
+}
+
+// How much of the light from one way a surface sends to the eye.
+fn reflected(surface: Surface, to_light: vec3f) -> vec3f {
+    let lean = saturate(dot(surface.normal, to_light));
+    let facing = max(dot(surface.normal, surface.to_eye), 1e-3);
+    let halfway = normalize(to_light + surface.to_eye);
+    let aligned = saturate(dot(surface.normal, halfway));
+    let lobe = surface.spread / (aligned * aligned * (surface.spread * surface.spread - 1.0) + 1.0);
+    let unhidden = 0.5 / max(mix(2.0 * lean * facing, lean + facing, surface.spread), 1e-4);
+    let glance = 1.0 - saturate(dot(surface.to_eye, halfway));
+    let fresnel = mix(surface.mirror, vec3f(1.0), glance * glance * glance * glance * glance);
+    return (surface.diffuse + fresnel * lobe * lobe * unhidden) * lean;
+}
+
+fn shine(in: Varyings, smooth_normal: vec3f, normal: vec3f, color: vec3f, metallic: f32, roughness: f32) -> vec3f {
+    let to_eye = select(normalize(scene.eye.xyz - in.position), -scene.forward.xyz, scene.eye.w == 1.0);
+    let surface = Surface(normal, to_eye, color * (1.0 - metallic), mix(vec3f(0.04), color, metallic), max(roughness * roughness, 0.004));
 
     let bounce = reflect(-to_eye, normal);
-    var around = mix(gradient(bounce.y), scene.ambient.rgb * (1.4 + bounce.y * 0.6), roughness);
-    if MAPPED && scene.sky.w == 1.0 {
-        around = panorama_at(bounce, roughness * 7.0);
+    var around = scene.ambient.rgb * (1.4 + bounce.y * 0.6);
+    var mirror = surface.mirror;
+    if GLOSSY {
+        around = select(mix(gradient(bounce.y), around, roughness), panorama_at(bounce, roughness * 7.0), scene.sky.w == 1.0);
+        mirror = mix(mirror, vec3f(1.0), pow(1.0 - saturate(dot(normal, to_eye)), 5.0) * (1.0 - roughness) * (1.0 - roughness));
     }
-    let rim = pow(1.0 - facing, 5.0) * (1.0 - roughness) * (1.0 - roughness);
-    var light = diffuse * scene.ambient.rgb * (0.72 + normal.y * 0.28 + normal.x * 0.08) + mix(mirror, vec3f(1.0), rim) * around;
+    var light = surface.diffuse * scene.ambient.rgb * (0.72 + normal.y * 0.28 + normal.x * 0.08) + mirror * around;
+    light += reflected(surface, -scene.sun_way.xyz) * scene.sun.rgb * sunlight(in.position, smooth_normal);
 
-    for (var index = 0u; index < u32(scene.ambient.w); index++) {
-        let lamp = scene.lights[index];
-        var to_light = -lamp.direction.xyz;
-        var strength = 1.0;
-        if lamp.position.w > 0.0 {
-            let offset = lamp.position.xyz - position;
-            let share = dot(offset, offset) * lamp.position.w;
-            if share >= 1.0 {
-                continue;
-            }
-            to_light = normalize(offset);
-            let cone = saturate(dot(-to_light, lamp.direction.xyz) * lamp.color.w + lamp.direction.w);
-            strength = cone * cone * (1.0 - share) * (1.0 - share) / (1.0 + 8.0 * share);
-        } else if f32(index) == scene.texels.w {
-            strength = sunlight(position, smooth_normal);
-        }
-        let lean = saturate(dot(normal, to_light));
-        let halfway = normalize(to_light + to_eye);
-        let aligned = saturate(dot(normal, halfway));
-        let lobe = spread / (aligned * aligned * (spread * spread - 1.0) + 1.0);
-        let unhidden = 0.5 / max(mix(2.0 * lean * facing, lean + facing, spread), 1e-4);
-        let glance = 1.0 - saturate(dot(to_eye, halfway));
-        let fresnel = mix(mirror, vec3f(1.0), glance * glance * glance * glance * glance);
-        light += (diffuse + fresnel * lobe * lobe * unhidden) * lamp.color.rgb * strength * lean;
+    let cell = vec2u(clamp(in.clip.xy * vec2f(scene.sun.w, scene.sun_way.w), vec2f(0.0), vec2f(TILES) - 1.0));
+    let tile = (cell.y * TILES.x + cell.x) * 2u;
+    let count = scene.tiles[tile].x & 255u;
+    for (var at = 1u; at <= count; at++) {
+        let lamp = scene.lights[(scene.tiles[tile + at / 16u][at / 4u % 4u] >> (at % 4u * 8u)) & 255u];
+        let offset = select(-lamp.direction.xyz, lamp.position.xyz - in.position, lamp.position.w > 0.0);
+        let share = min(dot(offset, offset) * lamp.position.w, 1.0);
+        let to_light = normalize(offset);
+        let cone = saturate(dot(-to_light, lamp.direction.xyz) * lamp.color.w + lamp.direction.w) * (1.0 - share);
+        light += reflected(surface, to_light) * lamp.color.rgb * (cone * cone / (1.0 + 8.0 * share));
     }
     return light;
+}
+
+// The ways in which u and v grow are found from the screen, so that no mesh needs tangents.
+fn bumped(normal: vec3f, position: vec3f, at: Place) -> vec3f {
+    let side = sign(at.across.x * at.down.y - at.down.x * at.across.y);
+    let u = (dpdx(position) * at.down.y - dpdy(position) * at.across.y) * side;
+    let v = (dpdy(position) * at.across.x - dpdx(position) * at.down.x) * side;
+    let bump = textureSample(normal_map, maps, at.uv).xyz * 2.0 - 1.0;
+    let lean = u * (bump.x / (length(u) + 1e-20)) - v * (bump.y / (length(v) + 1e-20));
+    return normalize((lean - normal * dot(lean, normal)) * material.surface.z + normal * max(bump.z, 0.01));
 }
 
 @fragment
 fn fragment(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     let at = place(in);
-    let along_x = dpdx(in.position);
-    let along_y = dpdy(in.position);
-    var color = own_color(in, at);
+    let color = own_color(in, at);
+    var light = color.rgb;
+    if GREYBOX {
+        light *= greybox(at);
+    }
+    if LIT {
+        let smooth_normal = normalize(in.normal) * select(-1.0, 1.0, front);
+        var normal = smooth_normal;
+        var surface = material.surface.xy;
+        var glow = material.emissive.rgb;
+        if MAPPED {
+            surface *= textureSample(metal_map, maps, at.uv).bg;
+            glow *= textureSample(emissive_map, maps, at.uv).rgb;
+        }
+        if BUMPY {
+            normal = bumped(normal, in.position, at);
+        }
+        light = tone((shine(in, smooth_normal, normal, light, surface.x, surface.y) + glow) * scene.forward.w);
+    }
     if CUTS && color.a < material.emissive.w {
         discard;
     }
-    var light = color.rgb * select(1.0, greybox(at), material.surface.w == 2.0);
-    if scene.horizon.w == 0.0 {
-        if material.surface.w != 1.0 {
-            let smooth_normal = normalize(in.normal) * select(-1.0, 1.0, front);
-            var normal = smooth_normal;
-            var surface = material.surface.xy;
-            var glow = material.emissive.rgb;
-            if MAPPED {
-                surface *= textureSampleGrad(metal_map, maps, at.uv, at.across, at.down).bg;
-                glow *= textureSampleGrad(emissive_map, maps, at.uv, at.across, at.down).rgb;
-                // The ways in which u and v grow, found from the screen, so that no mesh needs tangents.
-                let side = sign(at.across.x * at.down.y - at.down.x * at.across.y);
-                let u = (along_x * at.down.y - along_y * at.across.y) * side;
-                let v = (along_y * at.across.x - along_x * at.down.x) * side;
-                let bump = textureSampleGrad(normal_map, maps, at.uv, at.across, at.down).xyz * 2.0 - 1.0;
-                let lean = u * bump.x / (length(u) + 1e-20) - v * bump.y / (length(v) + 1e-20);
-                normal = normalize((lean - normal * dot(lean, normal)) * material.surface.z + normal * max(bump.z, 0.01));
-            }
-            light = tone((shine(in.position, smooth_normal, normal, light, surface.x, surface.y) + glow) * scene.forward.w);
-        }
-        let haze = saturate((distance(in.position, scene.eye.xyz) - scene.ends.w) * scene.fog.w);
-        light = mix(light, scene.fog.rgb, haze * (2.0 - haze));
-    }
+    let haze = saturate((distance(in.position, scene.eye.xyz) - scene.ends.w) * scene.fog.w);
     let alpha = select(1.0, color.a, BLENDS);
-    return vec4f(encode(light) * alpha, alpha);
+    return vec4f(encode(mix(light, scene.fog.rgb, haze * (2.0 - haze))) * alpha, alpha);
 }
 
 @fragment

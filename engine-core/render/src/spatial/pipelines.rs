@@ -15,14 +15,21 @@ pub(super) struct Features {
     pub blends: bool,
     pub cuts: bool,
     pub textured: bool,
-    /// Whether it has a map besides its texture, or mirrors a panorama.
+    /// Whether it has a metal or an emissive map.
     pub mapped: bool,
+    pub bumpy: bool,
+    /// Whether it is smooth or metallic enough to mirror the sky.
+    pub glossy: bool,
+    pub greybox: bool,
+    pub lit: bool,
     pub two_sided: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Purpose {
     Surface,
+    /// The same in its own colours.
+    Unlit,
     Wire,
     Shadow,
     Mask,
@@ -32,7 +39,8 @@ pub(super) enum Purpose {
 pub(super) enum Key {
     /// With whether the objects are mirrored.
     Objects(Purpose, Features, bool),
-    Sky,
+    /// With whether it is a panorama.
+    Sky(bool),
     Grid,
     Outline,
 }
@@ -43,6 +51,7 @@ impl Key {
         let cut = Features { cuts: features.cuts, textured: features.cuts, two_sided: true, ..Features::default() };
         match purpose {
             Purpose::Surface => Self::Objects(purpose, features, mirrored),
+            Purpose::Unlit => Self::Objects(Purpose::Surface, Features { lit: false, ..features }, mirrored),
             Purpose::Wire => Self::Objects(purpose, Features { two_sided: true, ..Features::default() }, false),
             Purpose::Shadow | Purpose::Mask => Self::Objects(purpose, cut, false),
         }
@@ -108,23 +117,34 @@ impl Pipelines {
     fn make(&self, key: Key) -> wgpu::RenderPipeline {
         let (purpose, features, mirrored) = match key {
             Key::Objects(purpose, features, mirrored) => (Some(purpose), features, mirrored),
-            _ => (None, Features { blends: key != Key::Sky, two_sided: true, ..Features::default() }, false),
+            _ => {
+                (None, Features { blends: !matches!(key, Key::Sky(_)), two_sided: true, ..Features::default() }, false)
+            }
         };
         let (module, groups, entry) = match (purpose, key) {
             (Some(purpose), _) => {
-                let entry = ["fragment", "wire", "caster", "mask"][purpose as usize];
+                let entry = ["fragment", "fragment", "wire", "caster", "mask"][purpose as usize];
                 (&self.objects, vec![Some(&self.scene), Some(&self.material), Some(&self.view)], entry)
             }
             (_, Key::Outline) => (&self.backdrop, vec![Some(&self.scene), Some(&self.mask)], "outline"),
-            _ => (&self.backdrop, vec![Some(&self.scene)], if key == Key::Sky { "sky" } else { "grid" }),
+            _ => (&self.backdrop, vec![Some(&self.scene)], if key == Key::Grid { "grid" } else { "sky" }),
         };
-        let Features { cuts, blends, textured, mapped, two_sided } = features;
-        let switches = [("CUTS", cuts), ("BLENDS", blends), ("TEXTURED", textured), ("MAPPED", mapped)];
-        let constants = switches.map(|(name, on)| (name, f64::from(on)));
-        let options = wgpu::PipelineCompilationOptions {
-            constants: &constants[..if purpose.is_some() { 4 } else { 0 }],
-            ..Default::default()
+        let Features { cuts, blends, textured, mapped, bumpy, glossy, greybox, lit, two_sided } = features;
+        let switches = match purpose {
+            Some(_) => vec![
+                ("CUTS", cuts),
+                ("BLENDS", blends),
+                ("TEXTURED", textured),
+                ("MAPPED", mapped),
+                ("BUMPY", bumpy),
+                ("GLOSSY", glossy),
+                ("GREYBOX", greybox),
+                ("LIT", lit),
+            ],
+            None => vec![("PANORAMA", key == Key::Sky(true))],
         };
+        let constants = Vec::from_iter(switches.into_iter().map(|(name, on)| (name, f64::from(on))));
+        let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
         let buffers = [
             Some(wgpu::VertexBufferLayout {
                 array_stride: super::resources::VERTEX_SIZE,

@@ -155,12 +155,15 @@ impl Resources {
         let views: [_; 4] =
             std::array::from_fn(|at| self.map(maps[at], matches!(at, 0 | 3), material.maps()[at], assets));
         let (paint, used) = self.paints.entry((Arc::as_ptr(material) as usize, maps)).or_insert_with(|| {
-            let style = if matches!(finish, Finish::Greybox) { 2.0 } else { f32::from(material.unlit) };
-            let bumpiness = if material.normal_map.is_some() { material.bumpiness } else { 0.0 };
             let numbers = [
                 material.color.to_linear(),
                 (material.emissive.to_linear() * material.emissive_strength).with_w(material.cutoff),
-                Vec4::new(material.metallic.clamp(0.0, 1.0), material.roughness.clamp(0.0, 1.0), bumpiness, style),
+                Vec4::new(
+                    material.metallic.clamp(0.0, 1.0),
+                    material.roughness.clamp(0.0, 1.0),
+                    material.bumpiness,
+                    0.0,
+                ),
                 Vec4::from((material.tiling, material.offset)),
             ];
             let words = Vec::from_iter(numbers.into_iter().flat_map(|row| row.to_array()).map(f32::to_bits));
@@ -174,8 +177,11 @@ impl Resources {
                 blends: material.alpha == Alpha::Blend,
                 cuts: material.alpha == Alpha::CutOut,
                 textured: material.texture.is_some(),
-                mapped: !material.unlit
-                    && (material.maps()[1..].iter().any(|map| map.is_some()) || material.roughness < 0.5),
+                mapped: material.metal_map.is_some() || material.emissive_map.is_some(),
+                bumpy: material.normal_map.is_some(),
+                glossy: material.roughness < 0.7 || material.metal_map.is_some(),
+                greybox: matches!(finish, Finish::Greybox),
+                lit: !material.unlit,
                 two_sided: material.two_sided,
             };
             (

@@ -1,7 +1,7 @@
 //! Where a 3D scene is seen from, and the volume that is seen.
 
 use backlot_document::components::{Camera3d, Projection};
-use backlot_document::{Aabb, Overlap, Ray};
+use backlot_document::{Aabb, Bounds, Overlap, Ray};
 use glam::{Affine3A, Mat4, Quat, Vec2, Vec3, Vec4, vec2, vec4};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -117,6 +117,12 @@ impl Viewpoint {
         let own = self.turn.inverse() * (point - self.position);
         let across = own.truncate() / self.half_extent(-own.z) * vec2(1.0, -1.0);
         (-own.z >= self.camera.near * 0.999).then(|| (across + 1.0) / 2.0 * self.size)
+    }
+
+    /// The part of the picture that a box may cover.
+    pub fn on_screen(&self, bounds: Aabb) -> Bounds {
+        let ends = bounds.edges().filter_map(|edge| self.project_line(edge)).flatten();
+        Bounds::around(ends).unwrap_or(Bounds::spanning(Vec2::ZERO, Vec2::ZERO))
     }
 
     /// The part of a line that lies beyond the near plane.

@@ -49,8 +49,11 @@ impl Viewport {
         let landing = dropping::follow(ui, cx, response, lens);
         self.mouse.use_tools(ui, cx, response, lens, navigating || landing.is_some());
 
+        let draft = cx.pictures.drafts
+            && (navigating || landing.is_some() || cx.editor.is_busy())
+            && ui.input(|input| input.pointer.any_down());
         for (pane, rect) in rects.iter().enumerate() {
-            let size = pixels(ui, cx, *rect).as_vec2();
+            let size = (pixels(ui, cx, *rect).as_vec2() / if draft { 2.0 } else { 1.0 }).ceil();
             let draw = |editor: &Editor| {
                 let shapes = editor.overlay();
                 let mut frame = editor.spatial_frame(size, Color(theme::ink(Ink::Selection).to_array()))?;
@@ -66,7 +69,9 @@ impl Viewport {
                     Vec::new()
                 };
                 spatial.outlined.0 = if target.is_empty() { spatial.outlined.0 } else { &target };
-                let ((picture, stats), painter) = (cx.pictures.draw(&frame), ui.painter_at(*rect));
+                let (content, painter) =
+                    ((editor.scene_path(), editor.revision(), editor.placing.piece()), ui.painter_at(*rect));
+                let (picture, stats) = cx.pictures.draw_still(&frame, content);
                 painter.image(picture, *rect, WHOLE, theme::UNTINTED);
                 overlay::paint(ui, &painter, editor, Lens::of_pane(*rect), &shapes.shapes);
                 if editor.view.show_statistics {

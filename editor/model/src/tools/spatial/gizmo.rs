@@ -101,7 +101,8 @@ impl Gizmo {
             Some((distance_to_line(at, [self.centre, self.tip(axis)?.lerp(self.centre, -0.14)]), Part::Axis(axis)))
         };
         let centre = (at.distance(self.centre) <= GRIP).then_some(Part::Centre);
-        centre.or(plane).or(nearest(&mut (0..3).filter_map(axis)).map(|(_, part)| part))
+        let axis = nearest(&mut (0..3).filter_map(axis)).filter(|(away, _)| plane.is_none() || *away <= GRIP / 2.0);
+        centre.or(axis.map(|(_, part)| part)).or(plane)
     }
 
     pub(super) fn draw(&self, hot: Option<Part>, overlay: &mut Overlay) {

@@ -75,9 +75,9 @@ impl Stroke {
         let Some(scene) = editor.scene() else { return Vec::new() };
         let (name, mut new) = (format!("{} group", self.name), Vec::new());
         let known = || {
-            scene
-                .children(editor.home())
-                .find(|group| group.name == name && group.prefab.is_none() && !group.hidden && !group.locked)
+            scene.children(editor.home()).find(|group| {
+                group.name == name && group.prefab.is_none() && group.part.is_none() && !group.hidden && !group.locked
+            })
         };
         self.group = self.group.or_else(|| known().map(|group| group.id));
         if self.group.is_none() && !places.is_empty() {
