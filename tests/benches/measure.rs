@@ -26,11 +26,17 @@ pub fn peak_memory() -> u64 {
 /// The CPU time of the UI thread, in milliseconds, for a frame with each of some events.
 ///
 /// A frame runs as in the window, through to egui's triangles, and without the tree that the test harness has built for
-/// finding widgets.
+/// finding widgets. It begins when the last has been drawn, as it does where that is presented.
 pub fn frames(app: &mut Driver, events: impl IntoIterator<Item = Event>) -> Vec<f64> {
     let (ctx, mut window) = (app.0.ctx.clone(), eframe::Frame::_new_kittest());
+    // These frames upload no glyphs, so the font's texture is first made too large to need growing.
+    ctx.fonts_mut(|fonts| {
+        fonts.layout_no_wrap(('A'..='z').collect(), egui::FontId::proportional(200.0), egui::Color32::WHITE)
+    });
+    app.0.step();
     let frame = |event: Event| {
         let input = egui::RawInput { events: vec![event], screen_rect: Some(ctx.content_rect()), ..Default::default() };
+        app.1.poll(eframe::wgpu::PollType::wait_indefinitely()).unwrap();
         let clock = cpu_time::ThreadTime::now();
         let mut output = ctx.run_ui(input, |ui| eframe::App::ui(app.0.state_mut(), ui, &mut window));
         std::hint::black_box(ctx.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point));

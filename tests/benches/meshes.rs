@@ -53,11 +53,11 @@ fn key(key: Key, modifiers: Modifiers) -> [Event; 2] {
 }
 
 fn report_frames(app: &mut Driver, what: &str) {
-    let times = drag_frames(app, PointerButton::Middle, 10);
+    let times = drag_frames(app, PointerButton::Middle, 6);
     let world = app.editor().world().unwrap();
     let (frustum, mut seen) = (backlot_sim::Frustum::of(&app.editor().viewpoint().matrix()), 0);
     world.space().visit(|bounds| frustum.overlap(bounds), |_, _, _| seen += 1);
-    println!("  frame while orbiting, {what} ({seen} in view): {:.1} ms", median(times));
+    println!("  frame while orbiting, {what} ({seen} in view): {:.1} ms", median(times[1..6].to_vec()));
 }
 
 /// The slowest frame of some events and of the one after them, which shows the result.
@@ -69,10 +69,18 @@ fn slowest(app: &mut Driver, events: impl IntoIterator<Item = Event>) -> f64 {
 
 /// Runs in a process of its own, so that the peak of memory is the editor's alone.
 fn in_editor(count: usize, project: &Path) {
-    let mut app = None;
-    let opening = seconds(|| app = Some(Driver::start(Some(project))));
-    let mut app = app.unwrap();
-    println!("{count} meshes\n  start the editor, open, draw and check: {opening:.2} s, {} MB", peak_memory());
+    let start = std::time::Instant::now();
+    let mut app = Driver::begin(Some(project));
+    while app.0.state().editor().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(16));
+        app.0.step();
+    }
+    let opening = start.elapsed().as_secs_f64();
+    app.settle();
+    println!(
+        "{count} meshes\n  start the editor, open, and send the first frame: {opening:.2} s; {} MB once drawn",
+        peak_memory()
+    );
     report_frames(&mut app, "from the ground");
     app.0.key_press_modifiers(Modifiers::SHIFT, Key::F);
     app.settle();

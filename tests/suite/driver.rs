@@ -5,23 +5,35 @@ use backlot::{App, Startup};
 use backlot_model::Editor;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Role};
 use egui_kittest::kittest::{NodeT, Queryable, by};
+use egui_kittest::wgpu::{WgpuTestRenderer, create_render_state, default_wgpu_setup};
 use egui_kittest::{Harness, Node};
 use std::path::Path;
 use std::sync::Arc;
 
-pub struct Driver(pub Harness<'static, App>);
+/// With the device that it draws on.
+pub struct Driver(
+    pub Harness<'static, App>,
+    #[allow(dead_code, reason = "the benchmarks use it")] pub eframe::wgpu::Device,
+);
 
 impl Driver {
     pub fn start(project: Option<&Path>) -> Self {
+        let mut driver = Self::begin(project);
+        driver.settle();
+        driver
+    }
+
+    /// The same, without waiting for the project to open.
+    pub fn begin(project: Option<&Path>) -> Self {
         let startup = Startup {
             project: project.map(Path::to_owned),
             player: Some(program("backlot-player")),
             ..Default::default()
         };
-        let builder = Harness::builder().with_size([1440.0, 900.0]).with_step_dt(1.0 / 60.0).wgpu();
-        let mut driver = Self(builder.build_eframe(|context| App::new(context, startup).unwrap()));
-        driver.settle();
-        driver
+        let state = create_render_state(default_wgpu_setup(), eframe::egui_wgpu::RendererOptions::PREDICTABLE);
+        let (device, renderer) = (state.device.clone(), WgpuTestRenderer::from_render_state(state));
+        let builder = Harness::builder().with_size([1440.0, 900.0]).with_step_dt(1.0 / 60.0).renderer(renderer);
+        Self(builder.build_eframe(|context| App::new(context, startup).unwrap()), device)
     }
 
     /// A copy of the platformer, opened from the start screen.

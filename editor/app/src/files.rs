@@ -48,12 +48,9 @@ impl App {
         }
     }
 
-    fn opened(&mut self, title: &str, result: Result<(Option<Store>, Document)>) {
+    fn opened(&mut self, title: &str, result: Result<Project>) {
         match result {
-            Ok((store, document)) => {
-                let view = store.as_ref().map(|store| ViewState::load(store.root())).unwrap_or_default();
-                self.set_project(Some(Project::new(document, store, view)));
-            }
+            Ok(project) => self.set_project(Some(project)),
             Err(error) => self.fail(title, error),
         }
     }
@@ -61,7 +58,10 @@ impl App {
     /// Opens a template as a project that has no folder until it is saved.
     pub(crate) fn open_copy(&mut self, template: Template) {
         let document = template.document(None, &mut IdSource::random());
-        self.opened("The template could not be opened", document.map(|document| (None, document)));
+        self.opened(
+            "The template could not be opened",
+            document.map(|document| Project::new(document, None, ViewState::default())),
+        );
     }
 
     pub(crate) fn new_project(&mut self, template: Template) {
@@ -72,7 +72,7 @@ impl App {
             answer: Box::new(move |app, folders| {
                 for folder in folders {
                     let made = template.create(&folder, &mut IdSource::random());
-                    app.opened("The project could not be made", made.map(|(store, document)| (Some(store), document)));
+                    app.opened("The project could not be made", made.map(Project::stored));
                 }
             }),
         });
@@ -85,7 +85,7 @@ impl App {
 
     pub(crate) fn open(&mut self, path: PathBuf) {
         self.jobs.spawn(Kind::Reading, format!("Opening {}", file_name(Store::root_of(&path))), move || {
-            let opened = backlot_import::open_project(&path).map(|(store, document)| (Some(store), document));
+            let opened = backlot_import::open_project(&path).map(Project::stored);
             |app: &mut App| app.opened("The project could not be opened", opened)
         });
     }

@@ -45,6 +45,12 @@ impl Project {
         }
     }
 
+    /// With the view that it was left in.
+    pub fn stored((store, document): (Store, Document)) -> Self {
+        let view = ViewState::load(store.root());
+        Self::new(document, Some(store), view)
+    }
+
     pub fn name(&self) -> &str {
         &self.editor.document().settings().name
     }

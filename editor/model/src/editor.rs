@@ -370,18 +370,19 @@ impl Editor {
         self.scene().and_then(|scene| scene.get(id)?.part).map_or(id, |part| part.instance)
     }
 
-    /// The selected entities that are not under another selected one, in drawing order.
+    /// The selected entities that are not under another selected one. They come in the order of their ids, which is much
+    /// the quickest to work through.
+    pub(crate) fn selected_tops(&self) -> Vec<Arc<Entity>> {
+        self.selected().filter(|entity| !entity.parent.is_some_and(|parent| self.is_carried(parent))).cloned().collect()
+    }
+
+    /// The same in drawing order.
     pub(crate) fn selected_roots(&self) -> Vec<Arc<Entity>> {
-        let Some(scene) = self.scene() else { return Vec::new() };
-        let is_root = |entity: &&Arc<Entity>| {
-            !entity
-                .parent
-                .into_iter()
-                .flat_map(|parent| scene.lineage(parent))
-                .any(|above| self.selection.contains(&above.id))
-        };
-        let mut roots: Vec<_> = self.selected().filter(is_root).cloned().collect();
-        roots.sort_by_cached_key(|entity| scene.drawing_key(entity.id));
+        let (Some(scene), mut roots) = (self.scene(), self.selected_tops()) else { return Vec::new() };
+        match roots.iter().all(|root| root.parent == roots[0].parent) {
+            true => roots.sort_by_cached_key(|root| (root.order.clone(), root.id)),
+            false => roots.sort_by_cached_key(|root| scene.drawing_key(root.id)),
+        }
         roots
     }
 }

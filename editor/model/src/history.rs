@@ -8,6 +8,8 @@ use undo::{Edit, Record};
 struct Transaction {
     label: String,
     patches: Vec<Patch>,
+    /// A gesture has been applied by the time that it is recorded.
+    fresh: bool,
 }
 
 impl Transaction {
@@ -24,7 +26,7 @@ impl Edit for Transaction {
     type Output = Vec<Change>;
 
     fn edit(&mut self, document: &mut Document) -> Vec<Change> {
-        self.swap(document)
+        if std::mem::take(&mut self.fresh) { Vec::new() } else { self.swap(document) }
     }
 
     fn undo(&mut self, document: &mut Document) -> Vec<Change> {
@@ -68,23 +70,23 @@ impl History {
         patches.into_iter().map(apply).collect()
     }
 
-    /// Takes the open gesture back, and returns the patches that would make it again.
-    fn roll_back(&mut self) -> Transaction {
+    /// Ends the open gesture, as the transaction that takes it back.
+    fn close(&mut self, label: String) -> Transaction {
         self.touched.clear();
-        let mut gesture = Transaction { label: String::new(), patches: self.open.drain(..).rev().collect() };
-        gesture.swap(&mut self.document);
-        gesture
+        Transaction { label, patches: self.open.drain(..).rev().collect(), fresh: true }
     }
 
     pub(crate) fn cancel(&mut self) -> Vec<Change> {
-        self.roll_back().patches.iter().map(Patch::change).collect()
+        self.close(String::new()).swap(&mut self.document)
     }
 
     /// Records the open gesture as one step, unless it left all as it was.
     pub(crate) fn commit(&mut self, label: String) {
-        let patches = self.roll_back().patches;
-        if !patches.iter().all(|patch| self.document.holds(patch)) {
-            self.record.edit(&mut self.document, Transaction { label, patches });
+        if self.open.iter().all(|old| self.document.holds(old)) {
+            self.cancel();
+        } else {
+            let gesture = self.close(label);
+            self.record.edit(&mut self.document, gesture);
         }
     }
 

@@ -23,8 +23,9 @@ impl Chosen {
     fn of(editor: &Editor, world: &World) -> Self {
         let (scene, mut slots, mut places, mut turn) = (world.scene(), Vec::new(), Vec::new(), None);
         for entity in editor.selected() {
-            slots.extend(scene.branch(entity.id).flat_map(|below| world.space().slots_of(below.id)));
-            if entity.has::<Transform3d>() && !scene.is_locked(entity.id) {
+            let branch = [entity].into_iter().chain(scene.descendants(Some(entity.id)));
+            slots.extend(branch.flat_map(|below| world.space().slots_of(below.id)));
+            if entity.has::<Transform3d>() && !scene.locks(entity) {
                 places.push(scene.matrix3d(entity.parent).transform_point3(entity.transform3d().position));
                 turn.get_or_insert_with(|| {
                     scene.lineage(entity.id).fold(Quat::IDENTITY, |below, above| above.transform3d().turn() * below)

@@ -57,13 +57,18 @@ pub fn check(document: &Document) -> Vec<Problem> {
                         instance.overrides.iter().any(|change| change.entity == Some(part.source))
                     })
                 };
-                for entity in whole.descendants(None).filter(|entity| entity.part.is_none_or(overridden)) {
+                let entities =
+                    Vec::from_iter(whole.descendants(None).filter(|entity| entity.part.is_none_or(overridden)));
+                let findings = crate::in_parallel(&entities, |entity| {
+                    let stored = entity.prefab.as_ref().and_then(|_| scene.get(entity.id));
                     let mut findings = self::entity(document, &whole, entity);
-                    findings.extend(
-                        scene.get(entity.id).into_iter().flat_map(|stored| instance(document, &prefabs, scene, stored)),
-                    );
-                    report(Some(path), Some(entity.id), findings);
-                }
+                    findings.extend(stored.into_iter().flat_map(|stored| instance(document, &prefabs, scene, stored)));
+                    findings
+                });
+                entities
+                    .iter()
+                    .zip(findings)
+                    .for_each(|(entity, findings)| report(Some(path), Some(entity.id), findings));
             }
             Asset::Material(material) => report(Some(path), None, fields::<Material>(document, material)),
             Asset::Model(model) => {
@@ -119,18 +124,13 @@ fn entity(document: &Document, scene: &Scene, entity: &Entity) -> Vec<Finding> {
     let registry = document.registry();
     let place = |part: &str| format!("{} › {part}", entity.name);
     let mut findings = Vec::new();
-    for (address, field, held) in entity.fields(registry, |_| true) {
-        for message in
-            field.kind.items(&held).iter().filter_map(|item| value(document, Some(scene), field.kind.item(), item))
-        {
-            findings.push((
-                place(&format!(
-                    "{} › {}",
-                    registry.get(&address.component).map_or("", |known| &known.label),
-                    field.label
-                )),
-                message,
-            ));
+    for (component, descriptor) in entity.components().iter().filter_map(|own| Some((own, registry.get(own.name())?))) {
+        let values = descriptor.complete(component.to_rough_value());
+        for field in &descriptor.form.fields {
+            let items = field.kind.items(&values[&field.name]).iter();
+            for message in items.filter_map(|item| value(document, Some(scene), field.kind.item(), item)) {
+                findings.push((place(&format!("{} › {}", descriptor.label, field.label)), message));
+            }
         }
     }
     for descriptor in entity.components().iter().filter_map(|component| registry.get(component.name())) {
@@ -228,7 +228,11 @@ fn value(document: &Document, scene: Option<&Scene>, kind: &FieldKind, value: &V
     match kind {
         FieldKind::Number { range, .. } | FieldKind::Vector { range, .. } => {
             let numbers = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-            let bad = numbers.iter().find(|number| !number.as_f64().is_some_and(|number| range.contains(number)))?;
+            // The numbers are `f32`s, so the limits are rounded as they were.
+            let within = |number: f64| {
+                range.contains(number) || (range.min as f32..=range.max as f32).contains(&(number as f32))
+            };
+            let bad = to_value(numbers.iter().find(|number| !number.as_f64().is_some_and(within))?);
             Some(format!("{bad} is not between {} and {}", range.min, range.max))
         }
         FieldKind::Asset(kind) => missing(document, *kind, &value.as_str()?.to_owned().try_into().ok()?),

@@ -18,6 +18,9 @@ pub trait ComponentType:
 trait Data: Any + Debug + Send + Sync {
     fn name(&self) -> &str;
     fn value(&self) -> Value;
+    fn rough_value(&self) -> Value {
+        self.value()
+    }
     fn with_value(&self, value: Value) -> Result<Component, String>;
     fn equals(&self, other: &dyn Any) -> bool;
 }
@@ -29,6 +32,10 @@ impl<T: ComponentType> Data for T {
 
     fn value(&self) -> Value {
         to_value(self)
+    }
+
+    fn rough_value(&self) -> Value {
+        serde_json::to_value(self).unwrap_or_default()
     }
 
     fn with_value(&self, value: Value) -> Result<Component, String> {
@@ -92,6 +99,11 @@ impl Component {
     /// All of its fields, defaults included.
     pub fn to_value(&self) -> Value {
         self.0.value()
+    }
+
+    /// The same with the noise digits of its floats, which take most of the time to remove.
+    pub(crate) fn to_rough_value(&self) -> Value {
+        self.0.rough_value()
     }
 
     pub(crate) fn with_value(&self, value: Value) -> Result<Self, String> {

@@ -14,6 +14,12 @@ impl Id {
         Self(xxhash_rust::xxh3::xxh3_64_with_seed(&source.0.to_le_bytes(), self.0))
     }
 
+    /// Which of so many equal ranges of ids it lies in.
+    #[inline]
+    pub(crate) fn share_of(self, ranges: usize) -> usize {
+        ((u128::from(self.0) * ranges as u128) >> 64) as usize
+    }
+
     /// The id of something that is known by its name under this one.
     pub fn named(self, name: &str) -> Self {
         Self(xxhash_rust::xxh3::xxh3_64_with_seed(name.as_bytes(), !self.0))

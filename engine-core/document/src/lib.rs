@@ -13,6 +13,7 @@ mod error;
 mod files;
 mod form;
 mod id;
+mod id_map;
 mod lattice;
 mod names;
 mod order;

@@ -12,7 +12,7 @@ const APPEND_STEP: u64 = BASE.pow(6);
 /// The digits of a base-36 fraction between 0 and 1, without trailing zeros, so that text order is numeric order.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
-pub struct Order(String);
+pub struct Order(smol_str::SmolStr);
 
 impl Default for Order {
     fn default() -> Self {
@@ -69,12 +69,12 @@ fn window(key: &str, from: usize) -> u64 {
 
 fn key(prefix: &str, value: u64) -> Order {
     let digits = (0..WINDOW as u32).rev().map(|power| char::from(DIGITS[(value / BASE.pow(power) % BASE) as usize]));
-    Order(prefix.chars().chain(digits).collect::<String>().trim_end_matches('0').to_owned())
+    Order(prefix.chars().chain(digits).collect::<String>().trim_end_matches('0').into())
 }
 
 impl From<Order> for String {
     fn from(order: Order) -> Self {
-        order.0
+        order.0.into()
     }
 }
 
@@ -86,7 +86,7 @@ impl TryFrom<String> for Order {
         if key.is_empty() || !key.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
             return Err(format!("\"{text}\" is not an order key, which is made of digits and letters"));
         }
-        Ok(Self(key))
+        Ok(Self(key.into()))
     }
 }
 

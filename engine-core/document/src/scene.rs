@@ -1,6 +1,7 @@
 //! A scene: a tree of entities.
 
 use crate::components::component;
+use crate::id_map::IdMap;
 use crate::{Color, Entity, Id, Order};
 use glam::{Affine2, Affine3A, Vec2};
 use schemars::JsonSchema;
@@ -44,12 +45,15 @@ component! {
     }
 }
 
+type Siblings = BTreeSet<(Order, Id)>;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scene {
     pub kind: SceneKind,
     pub properties: SceneProperties,
-    entities: BTreeMap<Id, Arc<Entity>>,
-    children: BTreeMap<Option<Id>, BTreeSet<(Order, Id)>>,
+    entities: IdMap<Arc<Entity>>,
+    /// Shared with clones until the tree changes.
+    children: Arc<BTreeMap<Option<Id>, Siblings>>,
 }
 
 impl Scene {
@@ -68,7 +72,7 @@ impl Scene {
 
     #[inline]
     pub fn get(&self, id: Id) -> Option<&Arc<Entity>> {
-        self.entities.get(&id)
+        self.entities.get(id)
     }
 
     /// Sorted by id.
@@ -78,23 +82,21 @@ impl Scene {
 
     /// Puts an entity in, or with `None` takes it out, and returns what was there.
     pub fn swap(&mut self, id: Id, new: Option<Arc<Entity>>) -> Option<Arc<Entity>> {
-        let old = match &new {
-            Some(entity) => self.entities.insert(id, entity.clone()),
-            None => self.entities.remove(&id),
-        };
+        let old = self.entities.swap(id, new.clone());
         if old.as_ref().map(|old| (old.parent, &old.order)) == new.as_ref().map(|new| (new.parent, &new.order)) {
             return old;
         }
+        let children = Arc::make_mut(&mut self.children);
         if let Some(old) = &old
-            && let Some(siblings) = self.children.get_mut(&old.parent)
+            && let Some(siblings) = children.get_mut(&old.parent)
         {
             siblings.remove(&(old.order.clone(), id));
             if siblings.is_empty() {
-                self.children.remove(&old.parent);
+                children.remove(&old.parent);
             }
         }
         if let Some(new) = new {
-            self.children.entry(new.parent).or_default().insert((new.order.clone(), id));
+            children.entry(new.parent).or_default().insert((new.order.clone(), id));
         }
         old
     }
@@ -166,6 +168,11 @@ impl Scene {
 
     pub fn is_locked(&self, id: Id) -> bool {
         self.lineage(id).any(|entity| entity.locked)
+    }
+
+    /// The same for an entity that is at hand.
+    pub fn locks(&self, entity: &Entity) -> bool {
+        entity.locked || entity.parent.is_some_and(|parent| self.is_locked(parent))
     }
 
     /// The first in drawing order with this name.

@@ -23,8 +23,8 @@ pub(crate) fn moved(scene: &Scene, entity: &Entity, by: Vec2) -> Entity {
 impl Editor {
     /// The selected entities that a move applies to.
     pub(crate) fn movable(&self) -> Vec<Arc<Entity>> {
-        let mut roots = self.selected_roots();
-        roots.retain(|entity| self.scene().is_some_and(|scene| !scene.is_locked(entity.id)));
+        let mut roots = if self.is_spatial() { self.selected_tops() } else { self.selected_roots() };
+        roots.retain(|entity| self.scene().is_some_and(|scene| !scene.locks(entity)));
         roots
     }
 

@@ -75,7 +75,10 @@ impl Editor {
 
     /// The name of an undo step for the selection, such as "Move Hero".
     pub fn label(&self, verb: &str) -> String {
-        label(verb, &self.selected().cloned().collect::<Vec<_>>())
+        match self.sole_selected() {
+            Some(one) => label(verb, std::slice::from_ref(one)),
+            None => format!("{verb} {} entities", self.selection.len()),
+        }
     }
 }
 

@@ -18,7 +18,7 @@ pub enum Overrides<'a> {
 impl Editor {
     /// The instance that an entity is, or is a part of, as the document holds it.
     fn stored_instance(&self, entity: &Entity) -> Option<&Arc<Entity>> {
-        let id = entity.part.map_or(entity.id, |part| part.instance);
+        let id = entity.part.map(|part| part.instance).or(entity.prefab.as_ref().map(|_| entity.id))?;
         self.document().scene(self.scene_path()?)?.get(id).filter(|stored| stored.prefab.is_some())
     }
 

@@ -68,7 +68,7 @@ impl Editor {
         if self.edits_marked_tiles() {
             return self.erase_marked_tiles(verb);
         }
-        let roots = self.selected_roots();
+        let roots = self.selected_tops();
         self.apply(label(verb, &roots), self.removing(&roots));
     }
 

@@ -79,7 +79,7 @@ pub(crate) enum Effect {
     TakeStamp(Stamp),
 }
 
-pub(crate) trait Gesture {
+pub(crate) trait Gesture: Send {
     /// Called for the press, and for every move after it.
     fn update(&mut self, editor: &Editor, pointer: Pointer) -> Vec<Effect>;
 

@@ -19,7 +19,11 @@ pub fn decode_text(file: impl Display, bytes: &[u8]) -> Result<Cow<'_, str>> {
 }
 
 pub fn parse_json<T: DeserializeOwned>(file: impl Display, bytes: &[u8]) -> Result<T> {
-    serde_json::from_str(&decode_text(&file, bytes)?).map_err(|error| {
+    parse_text(&file, &decode_text(&file, bytes)?)
+}
+
+pub(super) fn parse_text<'a, T: serde::Deserialize<'a>>(file: impl Display, text: &'a str) -> Result<T> {
+    serde_json::from_str(text).map_err(|error| {
         let message = error.to_string();
         let message = message.rsplit_once(" at line ").map_or(message.as_str(), |(message, _)| message);
         let cause = if error.is_eof() { "the file is cut off" } else { message };
@@ -61,7 +65,8 @@ pub(crate) fn from_value<T: DeserializeOwned>(value: Value) -> std::result::Resu
             return Err(format!("{name}: the number is too large"));
         }
     }
-    serde_path_to_error::deserialize(value).map_err(|error| error.to_string())
+    // Keeping track of the place costs, so that is done only to explain a failure.
+    T::deserialize(&value).or_else(|_| serde_path_to_error::deserialize(value).map_err(|error| error.to_string()))
 }
 
 /// The fields that differ from the type's defaults.

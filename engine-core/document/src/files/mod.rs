@@ -19,7 +19,7 @@ use crate::{
 use glam::IVec2;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 pub const PROJECT_FILE: &str = "backlot.json";
 /// The version of the project format that this build writes, and the newest that it reads.
@@ -137,7 +137,9 @@ type Read<'a> = &'a (dyn Fn(&str) -> Result<Arc<[u8]>> + Sync);
 
 /// Maps items in their order, on all cores where there are threads.
 pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let cores = std::thread::available_parallelism().map_or(1, usize::from).min(items.len() / 4);
+    // Asking the system takes several of its calls.
+    static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+    let cores = CORES.min(items.len() / 4);
     if cores < 2 {
         return items.iter().map(work).collect();
     }

@@ -9,6 +9,7 @@ use crate::{
 };
 use glam::IVec2;
 use serde::Deserialize;
+use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
@@ -17,17 +18,17 @@ use std::sync::Arc;
 const INLINE_CHUNKS: usize = 64;
 
 #[derive(Deserialize)]
-struct SceneFile {
+struct SceneFile<'a> {
     kind: SceneKind,
-    #[serde(default)]
-    entities: Vec<EntityFile>,
+    #[serde(default, borrow)]
+    entities: Vec<EntityFile<'a>>,
     #[serde(flatten)]
     properties: Map<String, Value>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct EntityFile {
+struct EntityFile<'a> {
     id: Id,
     #[serde(default)]
     name: String,
@@ -40,7 +41,9 @@ struct EntityFile {
     locked: bool,
     prefab: Option<Arc<Instance>>,
     #[serde(default)]
-    components: Map<String, Value>,
+    #[serde(borrow)]
+    /// Left as text, so that all cores can share the reading of them.
+    components: BTreeMap<String, &'a RawValue>,
     #[serde(default)]
     tiles: TilesFile,
 }
@@ -153,13 +156,14 @@ pub(super) fn write_region(origin: IVec2, region: &Region) -> Value {
 }
 
 pub(super) fn read(path: &AssetPath, bytes: &[u8], read: Read) -> Result<Scene> {
-    let SceneFile { kind, entities, properties } = parse_json(path, bytes)?;
+    let text = json::decode_text(path, bytes)?;
+    let SceneFile { kind, entities, properties } = json::parse_text(path, &text)?;
     let mut scene = Scene::default();
     scene.kind = kind;
     scene.properties =
         json::from_value::<SceneProperties>(properties.into()).map_err(|cause| Error::new(path, cause))?;
-    for file in entities {
-        let entity = Arc::new(read_entity(path, file, read)?);
+    for entity in super::in_parallel(&entities, |file| read_entity(path, file, read).map(Arc::new)) {
+        let entity = entity?;
         if scene.swap(entity.id, Some(entity.clone())).is_some() {
             return Err(fault(path, &entity, "another entity has the same id"));
         }
@@ -179,12 +183,14 @@ fn fault(path: &AssetPath, entity: &Entity, cause: impl std::fmt::Display) -> Er
     Error::new(path, cause).at(format!("entity \"{}\" ({})", entity.name, entity.id))
 }
 
-fn read_entity(path: &AssetPath, file: EntityFile, read: Read) -> Result<Entity> {
-    let mut entity = Entity::new(file.id, file.name);
-    (entity.parent, entity.order, entity.hidden, entity.locked) = (file.parent, file.order, file.hidden, file.locked);
-    entity.prefab = file.prefab;
-    for (name, value) in file.components {
-        let component = Registry::built_in().decode(&name, value);
+fn read_entity(path: &AssetPath, file: &EntityFile, read: Read) -> Result<Entity> {
+    let mut entity = Entity::new(file.id, &file.name);
+    (entity.parent, entity.order, entity.hidden, entity.locked) =
+        (file.parent, file.order.clone(), file.hidden, file.locked);
+    entity.prefab.clone_from(&file.prefab);
+    for (name, text) in &file.components {
+        let value = serde_json::from_str(text.get()).map_err(|error| error.to_string());
+        let component = value.and_then(|value| Registry::built_in().decode(name, value));
         entity.insert(component.map_err(|cause| fault(path, &entity, format!("{name}: {cause}")))?);
     }
     let mut tiles = file.tiles.read().map_err(|cause| fault(path, &entity, cause))?;

@@ -3,12 +3,12 @@
 
 use backlot_document::Aabb;
 use backlot_sim::{Brief, Frustum, Space, Viewpoint};
-use glam::{Vec3, Vec4};
+use glam::Vec4;
 
 /// Levels of detail beyond this many are not used.
 const LEVELS: usize = 8;
 /// An object that spans fewer pixels than this is left out.
-const SMALLEST: f32 = 0.75;
+const SMALLEST: f32 = 1.0;
 /// How many pixels a level of detail may stray.
 const STRAY: f32 = 0.75;
 
@@ -87,18 +87,18 @@ impl Sieve {
     }
 
     #[inline]
-    fn depths(&self, bounds: &Aabb) -> (f32, f32) {
-        let (middle, reach) =
-            (self.depth.dot(bounds.centre().extend(1.0)), self.depth.truncate().abs().dot(bounds.size()) / 2.0);
-        (middle - reach, middle + reach)
+    fn depths(&self, bounds: &Aabb, brief: &Brief) -> (f32, f32) {
+        let middle = self.depth.truncate().dot(bounds.centre()) + self.depth.w;
+        (middle - brief.radius, middle + brief.radius)
     }
 
     /// `None` if the object is left out.
     #[inline]
-    fn level(&self, size: Vec3, near: f32, brief: &Brief) -> Option<usize> {
-        let unit = self.unit.0 * near.max(0.0) + self.unit.1;
-        let errors = self.errors[brief.look as usize].as_ref().filter(|_| size.max_element() >= unit * SMALLEST)?;
-        Some(errors.iter().take_while(|error| *error * brief.stretch < unit).count())
+    fn level(&self, near: f32, brief: &Brief) -> Option<usize> {
+        let unit = self.unit.0 * near + self.unit.1;
+        let errors = self.errors[brief.look as usize].as_ref().filter(|_| 2.0 * brief.radius >= unit * SMALLEST)?;
+        // Counting them all is quicker than a branch for each that the processor cannot foresee.
+        Some(errors.iter().filter(|error| *error * brief.stretch < unit).count())
     }
 
     /// Only the slots below `capacity` are taken.
@@ -108,8 +108,8 @@ impl Sieve {
         space.visit(
             |bounds| self.frustum.overlap(bounds),
             |bounds, slot, brief| {
-                let (near, far) = self.depths(bounds);
-                match self.level(bounds.size(), near, brief).filter(|_| slot < capacity) {
+                let (near, far) = self.depths(bounds, brief);
+                match self.level(near, brief).filter(|_| slot < capacity) {
                     Some(level) => {
                         lists.add(slot, brief, level);
                         seen = Seen {
@@ -137,7 +137,7 @@ impl Sieve {
         let taken = |slot| {
             let (bounds, brief) = (space.object(slot)?.bounds, space.brief(slot));
             (self.frustum.overlap(&bounds) != backlot_document::Overlap::Outside).then_some(())?;
-            lists.add(slot, &brief, self.level(bounds.size(), self.depths(&bounds).0, &brief)?);
+            lists.add(slot, &brief, self.level(self.depths(&bounds, &brief).0, &brief)?);
             Some(bounds)
         };
         slots.filter_map(taken).reduce(Aabb::union)

@@ -144,10 +144,9 @@ fn cascades(view: &Viewpoint, (sun, matrix): &(Light, Affine3A), seen: &Seen, si
     let stepped = |value: f32, round: fn(f32) -> f32| (round(value.log2() * 3.0) / 3.0).exp2();
     let nearest = seen.near.max(view.camera.near);
     let (near, far) = match view.is_flat() {
+        true if view.half_extent(0.0).max_element() > sun.shadow_reach * 1.5 => return Vec::new(),
         true => (nearest, seen.far.min(nearest + sun.shadow_reach * 4.0) + 0.1 * seen.far.abs()),
-        false => {
-            (stepped(nearest, f32::floor), stepped(seen.far * 1.12, f32::ceil).min(sun.shadow_reach.max(nearest * 4.0)))
-        }
+        false => (stepped(nearest, f32::floor), stepped(seen.far * 1.12, f32::ceil).min(sun.shadow_reach)),
     };
     if seen.objects == 0 || far.partial_cmp(&near) != Some(std::cmp::Ordering::Greater) {
         return Vec::new();
@@ -158,12 +157,9 @@ fn cascades(view: &Viewpoint, (sun, matrix): &(Light, Affine3A), seen: &Seen, si
     let turn = Quat::from_rotation_arc(Vec3::NEG_Z, direction(matrix));
     let cascade = |index: usize| {
         let (from, to) = (if index == 0 { near } else { end(index) }, end(index + 1));
-        let (rims, last) = (
-            [from, to].map(|depth| view.half_extent(depth).length_squared()),
-            to.min(seen.far.max(from) + if view.is_flat() { 0.0 } else { to }),
-        );
-        let middle = ((from + last + (rims[1] - rims[0]) / (last - from).max(1e-6)) / 2.0).min(last);
-        let radius = stepped((rims[1] + (last - middle).powi(2)).sqrt() * 1.01, f32::ceil);
+        let rims = [from, to].map(|depth| view.half_extent(depth).length_squared());
+        let middle = ((from + to + (rims[1] - rims[0]) / (to - from).max(1e-6)) / 2.0).min(to);
+        let radius = stepped((rims[1] + (to - middle).powi(2)).sqrt() * 1.01, f32::ceil);
         let texel = 2.0 * radius / side as f32;
         let centre = turn * ((turn.inverse() * (view.position + view.forward() * middle) / texel).round() * texel);
         let reach = CASTER_REACH.min(radius * 50.0) + radius;

@@ -42,6 +42,8 @@ pub struct Brief {
     pub look: u32,
     /// The most that its matrix stretches.
     pub stretch: f32,
+    /// Half the diagonal of its bounds.
+    pub radius: f32,
     pub mirrored: bool,
     /// Whether the tree has it where it is.
     in_tree: bool,
@@ -197,7 +199,7 @@ impl Space {
     }
 
     fn fill(&mut self, id: Id, objects: [Option<(Object, u32)>; 3]) {
-        let mut slots = self.slots.remove(&id).unwrap_or_default();
+        let slots = self.slots.entry(id).or_default();
         for (slot, object) in slots.iter_mut().zip(objects).filter(|(slot, object)| slot.is_some() || object.is_some())
         {
             let index = slot
@@ -213,6 +215,7 @@ impl Space {
             *held = object.map(|(object, look)| {
                 let axes = [object.matrix.x_axis, object.matrix.y_axis, object.matrix.z_axis];
                 brief.stretch = axes.into_iter().map(|axis| axis.length_squared()).fold(0.0, f32::max).sqrt();
+                brief.radius = object.bounds.size().length() / 2.0;
                 (brief.look, brief.mirrored) = (look, object.matrix.matrix3.determinant() < 0.0);
                 object
             });
@@ -225,8 +228,8 @@ impl Space {
                 self.loose.push(index);
             }
         }
-        if slots != [None; 3] {
-            self.slots.insert(id, slots);
+        if *slots == [None; 3] {
+            self.slots.remove(&id);
         }
     }
 
