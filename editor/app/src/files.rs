@@ -168,8 +168,13 @@ impl App {
     }
 
     /// With no project open, the files go into a new one.
-    fn import(&mut self, files: Vec<PathBuf>) {
-        let Some(first) = files.first() else { return };
+    fn import(&mut self, paths: Vec<PathBuf>) {
+        let opened = |path: &PathBuf| if path.is_dir() { backlot_import::files_in(path) } else { vec![path.clone()] };
+        let files: Vec<_> = paths.iter().flat_map(opened).collect();
+        let Some(first) = files.first() else {
+            let why = |folder: &PathBuf| format!("{}: it holds no map, model or image", folder.display());
+            return paths.first().into_iter().for_each(|folder| self.fail("Could not import", why(folder)));
+        };
         self.last_import = first.parent().map(Path::to_owned);
         let name = first.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let (mut document, mut ids) = match &mut self.project {
@@ -178,7 +183,8 @@ impl App {
         };
         let mut options = backlot_import::Options::default();
         options.scene_for_asset = self.project.is_none();
-        self.jobs.spawn(Kind::Reading, format!("Importing {}", file_name(first)), move || {
+        let label = if files.len() > 1 { format!("{} files", files.len()) } else { file_name(first) };
+        self.jobs.spawn(Kind::Reading, format!("Importing {label}"), move || {
             let read = |file: PathBuf| {
                 let imported = backlot_import::import(&file, &document, &mut ids, options)?;
                 imported.patches.iter().for_each(|patch| document.apply(&mut patch.clone()));

@@ -31,6 +31,7 @@ pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
         (entity.get::<Shape>().is_some_and(|shape| shape.kind == ShapeKind::Point), ICON_LOCATION_ON),
         (entity.has::<Shape>(), ICON_POLYLINE),
         (entity.has::<Collider>(), ICON_CROP_SQUARE),
+        (entity.prefab.is_some(), ICON_WIDGETS),
         (has_children, ICON_FOLDER),
     ];
     kinds.into_iter().find(|(is, _)| *is).map_or(ICON_MY_LOCATION, |(_, icon)| icon)

@@ -2,7 +2,7 @@
 
 use crate::picking::MARKER_RADIUS;
 use crate::{Editor, Orbit};
-use backlot_document::components::{Block, Transform3d};
+use backlot_document::components::{Block, Mesh, Transform3d};
 use backlot_document::{Aabb, Bounds, Color, Entity, Id, Overlap, Ray, Scene};
 use backlot_sim::{Frame, Frustum, Touch, Viewpoint, World};
 use glam::{Affine3A, Quat, Vec2, Vec3};
@@ -189,13 +189,32 @@ impl Editor {
         let (view, orbit) = (self.viewpoint(), self.orbit());
         let ray = view.ray(at);
         if let Some(touch) = self.cast(ray, wanted) {
-            return Spot { point: touch.point, normal: touch.normal, entity: Some(touch.id) };
+            let normal = self.slab_side(touch).unwrap_or(touch.normal);
+            return Spot { point: touch.point, normal, entity: Some(touch.id) };
         }
         let grid = orbit.grid(1.0);
         let normal = Vec3::AXES[grid.axis] * if grid.axis == 1 { 1.0 } else { -ray.direction[grid.axis].signum() };
         let on_grid =
             ray.on_plane(Vec3::ZERO, normal).filter(|point| orbit.flat || point.distance(ray.origin) < grid.reach);
         Spot { point: on_grid.unwrap_or(view.point_at(at, view.depth(orbit.target))), normal, entity: None }
+    }
+
+    /// The way that a kit's wall faces, whatever bevel or brick of it was touched.
+    fn slab_side(&self, touch: Touch) -> Option<Vec3> {
+        let world = self.world().filter(|_| touch.normal.y.abs() < 0.9)?;
+        let slot = world
+            .space()
+            .slots_of(touch.id)
+            .next()
+            .filter(|_| world.scene().get(touch.id).is_some_and(|entity| entity.has::<Mesh>()))?;
+        let matrix = world.space().object(slot)?.matrix;
+        let own = world.space().looks()[world.space().brief(slot).look as usize].geometry.bounds().size();
+        let axes = [matrix.x_axis * own.x, matrix.y_axis * own.y, matrix.z_axis * own.z];
+        let size = Vec3::from(axes.map(|axis| axis.length()));
+        let thin = size.min_position();
+        let facing = Vec3::from(axes[thin]).try_normalize()?;
+        let is_slab = (0..3).all(|axis| axis == thin || size[axis] > 2.5 * size[thin]) && facing.y.abs() < 0.1;
+        (is_slab && facing.dot(touch.normal).abs() > 0.3).then(|| facing * facing.dot(touch.normal).signum())
     }
 
     /// The point of the scene under the pointer.
@@ -225,13 +244,16 @@ impl Editor {
     }
 
     /// The markers that show, each with its place in the view, the nearest first. Those behind something are left out,
-    /// unless they are selected.
+    /// unless they are selected, and those of cuts unless blocks are being worked on.
     pub(crate) fn markers(&self) -> Vec<(Id, Vec2)> {
         let (Some(world), view) = (self.world().filter(|_| self.view.show_cameras), self.viewpoint()) else {
             return Vec::new();
         };
+        let blocking_out =
+            self.tool() == crate::Tool::Block || self.selected().take(64).any(|entity| entity.has::<Block>());
         let place = |(id, matrix): (Id, &Affine3A)| {
-            let point = marker_place(world.scene().get(id)?, matrix);
+            let entity = world.scene().get(id).filter(|entity| entity.has::<Transform3d>())?;
+            let point = (blocking_out || !entity.has::<Block>()).then(|| marker_place(entity, matrix))?;
             let at = view.project(point).filter(|at| Bounds::spanning(Vec2::ZERO, view.size).contains(*at))?;
             Some((view.depth(point), id, at, point))
         };

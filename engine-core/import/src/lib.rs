@@ -32,6 +32,17 @@ pub fn is_importable(file: &Path) -> bool {
     source::ends_with(file, EXTENSIONS)
 }
 
+/// What importing a folder takes: its maps and models, which bring their own images, or else its images.
+pub fn files_in(folder: &Path) -> Vec<std::path::PathBuf> {
+    const WHOLES: &[&str] = &["tmx", "tmj", "world", "ldtk", "glb", "gltf", "obj"];
+    let listed = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut files: Vec<_> = listed.filter(|file| file.is_file() && is_importable(file)).collect();
+    let has_wholes = files.iter().any(|file| source::ends_with(file, WHOLES));
+    files.retain(|file| if has_wholes { source::ends_with(file, WHOLES) } else { !source::ends_with(file, &["json"]) });
+    files.sort();
+    files
+}
+
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Imported {

@@ -75,8 +75,7 @@ impl Far {
 
         let level = (-cell_pixels.log2()).ceil().clamp(0.0, REGION.ilog2() as f32) as u32;
         let span = IVec2::splat(PAGE << level);
-        let in_view =
-            |origin: &IVec2| cells.intersection(CellRect { min: *origin, max: origin + REGION - 1 }).is_some();
+        let in_view = |origin: &IVec2| chunk_bits(cells, *origin) != 0;
         let mut wanted = BTreeMap::<_, HashMap<IVec2, &Arc<Region>>>::new();
         for (origin, region) in item.tiles.regions().filter(|(origin, _)| in_view(origin)) {
             let place = origin.div_euclid(span);

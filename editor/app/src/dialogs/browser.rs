@@ -1,6 +1,6 @@
 //! The editor's own file browser, for systems without a file dialog.
 
-use super::{Dialog, Then, confirm_or_cancel, entered};
+use super::{Dialog, Then, buttons, entered, secondary};
 use crate::App;
 use crate::icons::{ICON_ARROW_UPWARD, ICON_DRAFT, ICON_FOLDER, ICON_MOVIE};
 use crate::pickers::{Question, Wanted};
@@ -144,10 +144,17 @@ impl Dialog for Browser {
         let ready = ready && !absent;
         self.fresh |= confirmed && absent;
         confirmed &= !absent;
-        let then = confirm_or_cancel(ui, verb, ready, || confirmed = true);
+        let several = self.entries.iter().flatten().filter(|(kind, _)| *kind == Kind::File).nth(1).is_some();
+        let (clicked, cancelled, whole) = buttons(ui, |ui| {
+            let (clicked, cancelled) = (widgets::primary(ui, verb, ready).clicked(), secondary(ui, "Cancel"));
+            (clicked, cancelled, several && secondary(ui, "Import the whole folder"))
+        });
+        confirmed |= clicked;
+        let (chosen, then) =
+            (if whole { self.folder.clone() } else { chosen }, if cancelled { Then::Close } else { Then::Stay });
         let only_a_way = chosen.is_dir()
             && (wanted == Wanted::Imports || (wanted == Wanted::Project && !chosen.join(PROJECT_FILE).exists()));
-        if confirmed && ready && !only_a_way {
+        if whole || (confirmed && ready && !only_a_way) {
             self.question.take().into_iter().for_each(|question| (question.answer)(app, vec![chosen.clone()]));
             return Then::Close;
         }

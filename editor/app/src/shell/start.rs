@@ -39,6 +39,8 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             ui.add_space(SPACING);
             strong(ui, "Start");
             ui.horizontal_wrapped(|ui| start(app, ui, card_width));
+            ui.add_space(theme::GAP);
+            ui.horizontal(|ui| own_files(app, ui));
             ui.add_space(SPACING);
             strong(ui, "Recent");
             ui.horizontal_wrapped(|ui| recent(app, ui, card_width));
@@ -51,14 +53,15 @@ fn start(app: &mut App, ui: &mut Ui, width: f32) {
         app.open_copy(template);
         ui.ctx().request_repaint();
     }
-    for (action, icon, title, detail) in [
-        (Action::OpenProject, icons::ICON_FOLDER_OPEN, "Open a project", "A folder with backlot.json in it"),
-        (Action::Import, icons::ICON_DOWNLOAD, "Import a map or a model", "Tiled, LDtk, glTF or OBJ; or drop it here"),
-    ] {
-        if card(ui, None, Some(icon), title, detail, width).clicked() {
+}
+
+fn own_files(app: &mut App, ui: &mut Ui) {
+    for (action, title) in [(Action::OpenProject, "Open a project"), (Action::Import, "Import a map or a model")] {
+        if ui.add(egui::Button::new(title).min_size(vec2(0.0, theme::BUTTON))).clicked() {
             app.requests.push(Request::Do(action));
         }
     }
+    dim(ui, "Or drop a Tiled, LDtk, glTF or OBJ file here, or a folder of them.");
 }
 
 fn recent(app: &mut App, ui: &mut Ui, width: f32) {

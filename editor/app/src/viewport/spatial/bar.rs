@@ -136,7 +136,10 @@ fn kit(ui: &mut Ui, cx: &mut Cx) {
             .unwrap_or(options.anchor);
     length(ui, ("Cell", "The side of the kit's cells."), &mut options.cell, 0.01..=1000.0);
     length(ui, ("Level", "The height of the floor to paint on."), &mut options.level, -10_000.0..=10_000.0);
-    cx.action_button(ui, Action::TurnPiece);
+    let turn = Action::TurnPiece;
+    if ui.add(IconButton::new(icons::of_action(turn), turn.label()).tip(cx.keys.tip(turn))).clicked() {
+        cx.request(turn);
+    }
 }
 
 fn scatter(ui: &mut Ui, cx: &mut Cx) {
