@@ -137,10 +137,13 @@ fn entity(document: &Document, scene: &Scene, entity: &Entity) -> Vec<Finding> {
         if !descriptor.suits(scene.kind) {
             findings.push((place(&descriptor.label), format!("it does nothing in a {} scene; remove it", scene.kind)));
         }
-        for needed in descriptor.needs.iter().filter(|needed| entity.component(needed).is_none()) {
+        for needed in descriptor.needs(scene.kind).filter(|needed| entity.component(needed).is_none()) {
             findings.push((
                 place(&descriptor.label),
-                format!("it does nothing without a {}; add one", Form::label(needed)),
+                format!(
+                    "it does nothing without a {}; add one",
+                    registry.get(needed).map_or(needed, |needed| &needed.label)
+                ),
             ));
         }
     }
@@ -245,6 +248,11 @@ fn value(document: &Document, scene: Option<&Scene>, kind: &FieldKind, value: &V
             let known = document.settings().actions.iter().any(|action| action.name == name);
             (!known).then(|| format!("there is no input action \"{name}\"; add it in the project settings"))
         }
+        FieldKind::Layer => {
+            let name = value.as_str().filter(|name| !name.is_empty())?;
+            let known = document.settings().layers.iter().any(|layer| layer == name);
+            (!known).then(|| format!("there is no collision layer \"{name}\"; add it in the project settings"))
+        }
         FieldKind::Choice(options) => {
             let word = value.as_str().filter(|word| !word.is_empty())?;
             options
@@ -258,6 +266,7 @@ fn value(document: &Document, scene: Option<&Scene>, kind: &FieldKind, value: &V
         | FieldKind::Clip
         | FieldKind::Part
         | FieldKind::Point
+        | FieldKind::Place
         | FieldKind::List(_) => None,
     }
 }

@@ -1,8 +1,8 @@
 //! The document: all that the author made. Only patches change it.
 
 use crate::{
-    Asset, AssetKind, AssetPath, Entity, Error, FieldKind, Image, InputAction, Material, Model, PROJECT_FILE, Registry,
-    Result, Scene, Settings, TileSet, unique_name,
+    Asset, AssetKind, AssetPath, Entity, Error, FieldKind, Image, Material, Model, PROJECT_FILE, Registry, Result,
+    Scene, Settings, TileSet, unique_name,
 };
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -18,7 +18,7 @@ pub struct Document {
 impl Document {
     /// A project with no assets.
     pub fn new(name: impl Into<String>) -> Self {
-        let settings = Settings { name: name.into(), actions: InputAction::starters(), ..Settings::default() };
+        let settings = Settings { name: name.into(), ..Settings::default() };
         Self::from_parts(Arc::new(settings), BTreeMap::new())
     }
 

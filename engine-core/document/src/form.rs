@@ -43,12 +43,16 @@ pub enum FieldKind {
     Entity,
     /// The name of one of the project's input actions.
     Action,
+    /// The name of one of the project's collision layers, or nothing for the default one.
+    Layer,
     /// The name of one of the clips of the entity's sprite.
     Clip,
     /// The name of one of the parts of the entity's model.
     Part,
     /// A place in the entity's own space, which has a handle in the viewport.
     Point,
+    /// The same in either kind of scene: three numbers, of which 2D uses two.
+    Place,
     /// Any number of values of a kind that is no list.
     List(Box<FieldKind>),
 }
@@ -66,7 +70,8 @@ impl FieldKind {
             Self::Number { .. } => 0.into(),
             Self::Vector { size, .. } => vec![0; *size].into(),
             Self::Point => [0, 0].into(),
-            Self::Text | Self::Action | Self::Clip | Self::Part => "".into(),
+            Self::Place => [0, 0, 0].into(),
+            Self::Text | Self::Action | Self::Layer | Self::Clip | Self::Part => "".into(),
             Self::Color => "#ffffff".into(),
             Self::Choice(options) => options.first().map_or("", String::as_str).into(),
             Self::Asset(_) | Self::Entity => Value::Null,
@@ -189,6 +194,8 @@ fn kind(schema: &Value) -> Option<FieldKind> {
         "texts" => FieldKind::List(Box::new(FieldKind::Text)),
         "entity" => FieldKind::Entity,
         "action" => FieldKind::Action,
+        "layer" => FieldKind::Layer,
+        "place" => FieldKind::Place,
         "boolean" => FieldKind::Flag,
         "string" => FieldKind::Text,
         "integer" => FieldKind::Number { whole: true, range },

@@ -45,6 +45,21 @@ impl<T: Clone> IdMap<T> {
         (0..self.len).map(move |_| &all.next().expect("as many as were counted").1)
     }
 
+    /// The ids that have a value in only one of two maps, or values that are not the `same`. Shared buckets are skipped.
+    pub(crate) fn differences(&self, other: &Self, same: impl Fn(&T, &T) -> bool) -> Vec<Id> {
+        let mut ids = Vec::new();
+        for (first, (these, those)) in [(true, (self, other)), (false, (other, self))] {
+            for (index, bucket) in these.buckets.iter().enumerate() {
+                if those.buckets.get(index).is_none_or(|theirs| !Arc::ptr_eq(bucket, theirs)) {
+                    let differs =
+                        |(id, own): &&(Id, T)| those.get(*id).is_none_or(|theirs| first && !same(own, theirs));
+                    ids.extend(bucket.iter().filter(differs).map(|(id, _)| *id));
+                }
+            }
+        }
+        ids
+    }
+
     /// Puts a value in, or with `None` takes it out, and returns what was there.
     pub(crate) fn swap(&mut self, id: Id, new: Option<T>) -> Option<T> {
         let (bucket, place) = self.find(id);

@@ -6,6 +6,7 @@ mod check;
 mod color;
 mod component;
 pub mod components;
+mod controls;
 mod custom;
 mod document;
 mod entity;
@@ -35,6 +36,7 @@ pub use bounds::Bounds;
 pub use check::{Problem, check};
 pub use color::Color;
 pub use component::{Component, ComponentType};
+pub use controls::InputAction;
 pub use custom::{CustomComponent, CustomField, CustomKind};
 pub use document::Document;
 pub use entity::{Address, Entity};
@@ -53,7 +55,7 @@ pub use prefab::{Expanded, Instance, Override, Part, Prefabs};
 pub use registry::{Descriptor, Registry};
 pub use rules::{Checker, Rule, RuleRunner};
 pub use scene::{Scene, SceneKind, SceneProperties};
-pub use settings::{InputAction, Settings};
+pub use settings::{Scaling, Settings};
 pub use spatial::{
     Aabb, Alpha, BoxTree, Content, Geometry, Hit, Material, Model, ModelSettings, Node, Overlap, Ray, Surface, UpAxis,
     Vertex, Wrap,

@@ -14,8 +14,7 @@ pub struct Descriptor {
     pub kind: Option<SceneKind>,
     pub form: Form,
     pub default: Component,
-    /// Components without which this one does nothing. The editor adds them along with it.
-    pub needs: Vec<String>,
+    pub(crate) needs: Vec<String>,
     /// Whether the designer defined it.
     pub custom: bool,
 }
@@ -36,6 +35,12 @@ impl Descriptor {
 
     pub fn suits(&self, kind: SceneKind) -> bool {
         self.kind.is_none_or(|own| own == kind)
+    }
+
+    /// The components without which it does nothing in a scene of this kind. The editor adds them along with it.
+    pub fn needs(&self, kind: SceneKind) -> impl Iterator<Item = &str> {
+        let spatial = move |name: &String| name == Collider::NAME && kind == SceneKind::Spatial;
+        self.needs.iter().map(move |name| if spatial(name) { Collider3d::NAME } else { name })
     }
 
     /// All the fields of a value of this component. A designer's component stores only those that were set.
@@ -74,6 +79,8 @@ macro_rules! register {
 register! {
     Some(SceneKind::Flat) => {
         Transform,
+        Platformer needs Collider,
+        TopDown needs Collider,
         Sprite,
         Flipbook needs Sprite,
         TileLayer,
@@ -84,21 +91,27 @@ register! {
         Parallax,
         Camera,
         Collider,
-        Platformer needs Collider,
         Poses needs Sprite,
-        Pickup needs Collider,
-        Goal needs Collider,
     }
     Some(SceneKind::Spatial) => {
         Transform3d,
+        Walker,
         Mesh,
         Block,
         Billboard,
         Light,
         Camera3d,
         Environment,
+        Collider3d,
     }
     None => {
+        Body,
+        Mover,
+        Joint,
+        Fire,
+        Target,
+        Pickup needs Collider,
+        Goal needs Collider,
         ScreenText,
     }
 }

@@ -155,6 +155,21 @@ impl Scene {
         lineage.map(|entity| entity.transform3d().matrix()).reduce(|below, above| above * below).unwrap_or_default()
     }
 
+    /// The same in either kind of scene: a 2D place is a 3D one with nothing in z.
+    pub fn place(&self, id: Option<Id>) -> Affine3A {
+        if self.is_spatial() { self.matrix3d(id) } else { lifted(self.matrix(id)) }
+    }
+
+    /// From an entity's own space to its parent's, in either kind of scene.
+    pub fn own_place(&self, entity: &Entity) -> Affine3A {
+        if self.is_spatial() { entity.transform3d().matrix() } else { lifted(entity.transform().matrix()) }
+    }
+
+    /// The entities that are not the same in another scene. It costs little if that began as a clone of this.
+    pub fn differences(&self, other: &Self) -> Vec<Id> {
+        self.entities.differences(&other.entities, |a, b| Arc::ptr_eq(a, b) || a == b)
+    }
+
     /// Sorts as the entities are drawn.
     pub fn drawing_key(&self, id: Id) -> Vec<(&Order, Id)> {
         let mut key: Vec<_> = self.lineage(id).map(|entity| (&entity.order, entity.id)).collect();
@@ -179,4 +194,9 @@ impl Scene {
     pub fn find(&self, name: &str) -> Option<&Arc<Entity>> {
         self.descendants(None).find(|entity| entity.name == name)
     }
+}
+
+fn lifted(flat: Affine2) -> Affine3A {
+    let [x, y, at] = [flat.x_axis, flat.y_axis, flat.translation].map(|column| column.extend(0.0).into());
+    Affine3A::from_cols(x, y, glam::Vec3A::Z, at)
 }

@@ -1,35 +1,10 @@
 //! The project's settings, kept in `backlot.json`.
 
-use crate::components::component;
-use crate::{AssetPath, CustomComponent, Tiles};
+use crate::components::{choice, component};
+use crate::{AssetPath, CustomComponent, InputAction, Tiles};
 use glam::{UVec2, uvec2};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
-/// Something that the player can do, and the keys that do it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct InputAction {
-    pub name: String,
-    /// Physical keys by their W3C `code`, such as `KeyA` or `ArrowLeft`, so that WASD holds on any layout.
-    #[serde(default)]
-    pub keys: Vec<String>,
-}
-
-impl InputAction {
-    /// The actions that a new Platformer component listens to.
-    pub fn starters() -> Vec<Self> {
-        let action = |name: &str, keys: &[&str]| Self {
-            name: name.to_owned(),
-            keys: keys.iter().map(|key| (*key).to_owned()).collect(),
-        };
-        vec![
-            action("left", &["ArrowLeft", "KeyA"]),
-            action("right", &["ArrowRight", "KeyD"]),
-            action("jump", &["Space", "ArrowUp", "KeyW"]),
-        ]
-    }
-}
 
 component! {
     /// What belongs to the project as a whole.
@@ -42,14 +17,29 @@ component! {
         /// The size of the game's window when it opens, in pixels.
         #[schemars(with = "[u32; 2]", inner(range(min = 64, max = 8192)))]
         window_size: UVec2 = uvec2(1280, 720),
+        /// In a window of another shape: widen keeps the camera's height, expand shows all that it would and more, and bars
+        /// shows just that, between black bars.
+        scaling: Scaling = Scaling::Widen,
         /// Steps of the simulation a second.
         #[schemars(range(min = 10, max = 480), extend("x-unit" = " Hz"))]
         tick_rate: u32 = 60,
-        /// How fast falling speeds up.
-        #[schemars(range(min = 0, max = 100_000), extend("x-unit" = " px/s²"))]
+        /// How fast falling speeds up in 2D scenes.
+        #[schemars(title = "Gravity in 2D", range(min = 0, max = 100_000), extend("x-unit" = " px/s²"))]
         gravity: f32 = 900.0,
+        /// How fast falling speeds up in 3D scenes. The Earth's 9.8 feels floaty in a game.
+        #[schemars(title = "Gravity in 3D", range(min = 0, max = 1000), extend("x-unit" = " m/s²", "x-step" = 0.05))]
+        gravity_3d: f32 = 18.0,
+        /// The input action that goes on to the scene's next camera.
+        #[schemars(extend("x-kind" = "action"))]
+        next_camera: String = "camera".into(),
+        /// The collision layers besides the default one, which has no name.
         #[schemars(skip)]
-        actions: Vec<InputAction> = Vec::new(),
+        layers: Vec<String> = Vec::new(),
+        /// The pairs of layers that pass through each other.
+        #[schemars(skip)]
+        apart: Vec<[String; 2]> = Vec::new(),
+        #[schemars(skip)]
+        actions: Vec<InputAction> = InputAction::starters(),
         #[schemars(skip)]
         components: Vec<CustomComponent> = Vec::new(),
         /// The stamps that the designer has saved, each with its top left at cell 0, 0.
@@ -58,7 +48,21 @@ component! {
     }
 }
 
+choice!(Scaling { Widen, Expand, Bars });
+
 impl Settings {
+    /// How many collision layers there can be, with the default one.
+    pub const MOST_LAYERS: usize = 32;
+
+    /// The names of the collision layers, the default one first.
+    pub fn layer_names(&self) -> impl Iterator<Item = &str> {
+        [""].into_iter().chain(self.layers.iter().map(String::as_str)).take(Self::MOST_LAYERS)
+    }
+
+    pub fn layers_meet(&self, a: &str, b: &str) -> bool {
+        !self.apart.iter().any(|pair| *pair == [a, b] || *pair == [b, a])
+    }
+
     /// The length of a step in seconds.
     pub fn tick(&self) -> f32 {
         1.0 / self.tick_rate.clamp(10, 480) as f32

@@ -59,7 +59,7 @@ impl TryFrom<String> for TileId {
     }
 }
 
-choice!(Collision { None, Solid, OneWay, Sensor });
+choice!(Collision { None, Solid, OneWay, Ladder, Sensor });
 
 /// One picture of an animation, and how many milliseconds it stays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -84,7 +84,7 @@ impl<T: Copy> Timed<T> {
 component! {
     /// What a tile set knows about one tile.
     Tile {
-        /// A solid tile blocks characters. A one-way tile holds them only from above. A sensor only notices them.
+        /// A solid tile blocks. A one-way tile holds only from above, a ladder is climbed, and a sensor only notices a touch.
         collision: Collision = Collision::None,
         /// How well a character's feet grip it: 1 is usual, and near 0 is ice.
         #[schemars(range(min = 0, max = 4), extend("x-step" = 0.01, "x-when" = { "collision": ["solid", "one_way"] }))]

@@ -1,6 +1,9 @@
 //! Plays a game, in a window or without one. `backlot play` and `backlot-player` are both this.
 
+mod pads;
 mod window;
+
+pub use pads::Pads;
 
 use backlot_document::{Document, Error, write_atomically};
 use backlot_render::{Backend, GpuError};
@@ -28,7 +31,7 @@ pub struct PlayOptions {
     /// The scene to begin with [default: the start scene]
     #[arg(long)]
     pub scene: Option<String>,
-    /// Replay this input file; the keyboard takes over when it ends
+    /// Replay this input file; the player takes over when it ends
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,
     /// Write the input of this run to a file

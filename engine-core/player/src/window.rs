@@ -1,24 +1,34 @@
 //! The game's window and main loop.
 
-use crate::PlayError;
+use crate::{Pads, PlayError};
 use backlot_render::{Backend, Gpu, GpuError, Renderer};
-use backlot_sim::Runner;
+use backlot_sim::{Frame, Runner, World};
 use glam::{UVec2, uvec2};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
-use winit::event::WindowEvent;
+use winit::event::{DeviceEvent, DeviceId, MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::keyboard::PhysicalKey;
-use winit::window::{Window, WindowId};
+use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::window::{CursorGrabMode, Window, WindowId};
 
 /// Keeps a display without vertical sync, or a covered window, from drawing without pause.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 
 pub(crate) fn run(runner: &mut Runner, backend: Backend) -> Result<(), PlayError> {
     let events = EventLoop::new().map_err(|error| PlayError::Window(error.to_string()))?;
-    let mut player = Player { runner, backend, screen: None, last_frame: Instant::now(), failure: None };
+    let (picture, pads) = (runner.game().picture(), Pads::default());
+    let mut player = Player {
+        runner,
+        picture,
+        pads,
+        holds_mouse: false,
+        backend,
+        screen: None,
+        last_frame: Instant::now(),
+        failure: None,
+    };
     events.run_app(&mut player).map_err(|error| PlayError::Window(error.to_string()))?;
     player.failure.map_or(Ok(()), Err)
 }
@@ -63,13 +73,22 @@ impl Screen {
         self.surface.configure(&self.gpu.device, &self.config);
     }
 
-    fn draw(&mut self, runner: &Runner) {
+    /// Hides the pointer and keeps it in the window, or lets it go.
+    fn hold_mouse(&self, hold: bool) {
+        // Each platform has only one of the two ways to hold it.
+        let modes: &[_] =
+            if hold { &[CursorGrabMode::Locked, CursorGrabMode::Confined] } else { &[CursorGrabMode::None] };
+        _ = modes.iter().any(|mode| self.window.set_cursor_grab(*mode).is_ok());
+        self.window.set_cursor_visible(!hold);
+    }
+
+    fn draw(&mut self, frame: &Frame) {
         use wgpu::CurrentSurfaceTexture as Current;
         match self.surface.get_current_texture() {
             Current::Success(target) | Current::Suboptimal(target) => {
                 let format = Some(self.config.format.remove_srgb_suffix());
                 let view = target.texture.create_view(&wgpu::TextureViewDescriptor { format, ..Default::default() });
-                self.renderer.draw(&runner.frame(uvec2(self.config.width, self.config.height)), &view);
+                self.renderer.draw(frame, &view);
                 self.window.pre_present_notify();
                 self.gpu.queue.present(target);
             }
@@ -81,6 +100,9 @@ impl Screen {
 
 struct Player<'a> {
     runner: &'a mut Runner,
+    picture: World,
+    pads: Pads,
+    holds_mouse: bool,
     backend: Backend,
     screen: Option<Screen>,
     last_frame: Instant,
@@ -104,22 +126,55 @@ impl ApplicationHandler for Player<'_> {
         match event {
             WindowEvent::CloseRequested => events.exit(),
             WindowEvent::Resized(_) => screen.fit(),
-            WindowEvent::Focused(false) => self.runner.keyboard.release_all(),
+            WindowEvent::Focused(focused) => {
+                self.runner.controls.release_all();
+                self.holds_mouse = focused && self.runner.game().wants_mouse();
+                screen.hold_mouse(self.holds_mouse);
+            }
             WindowEvent::KeyboardInput { event, .. } => {
                 if let PhysicalKey::Code(code) = event.physical_key {
                     // winit's variants are spelled as the W3C's codes are.
-                    self.runner.keyboard.set(&format!("{code:?}"), event.state.is_pressed());
+                    self.runner.controls.set(&format!("{code:?}"), event.state.is_pressed());
+                    if code == KeyCode::Escape && std::mem::take(&mut self.holds_mouse) {
+                        screen.hold_mouse(false);
+                    }
                 }
+            }
+            WindowEvent::MouseInput { state, .. }
+                if state.is_pressed() && !self.holds_mouse && self.runner.game().wants_mouse() =>
+            {
+                self.holds_mouse = true;
+                screen.hold_mouse(true);
+            }
+            WindowEvent::MouseInput { state, button, .. } => {
+                self.runner.controls.set(&format!("Mouse{button:?}"), state.is_pressed())
+            }
+            WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(_, up), .. } => {
+                self.runner.controls.turn_wheel(up)
+            }
+            WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(by), .. } => {
+                self.runner.controls.turn_wheel(by.y as f32)
             }
             WindowEvent::RedrawRequested => {
                 let last = std::mem::replace(&mut self.last_frame, Instant::now());
+                self.pads.poll(&mut self.runner.controls);
                 self.runner.advance((self.last_frame - last).as_secs_f32());
-                screen.draw(self.runner);
+                let (game, blend) = (self.runner.game(), self.runner.blend());
+                game.show(&mut self.picture, blend, true);
+                screen.draw(&game.frame(&self.picture, uvec2(screen.config.width, screen.config.height), blend));
                 if self.runner.has_stopped() {
                     events.exit();
                 }
             }
             _ => {}
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let DeviceEvent::MouseMotion { delta } = event
+            && (self.holds_mouse || !self.runner.game().wants_mouse())
+        {
+            self.runner.controls.move_mouse(glam::DVec2::from(delta).as_vec2());
         }
     }
 

@@ -163,8 +163,15 @@ impl Renderer {
                 Item::EndSorting => self.batch.end_sorting(),
             }
         }
+        let (size, bars) = (frame.view.size.as_vec2(), frame.bars.as_vec2());
+        for bar in [size.with_x(bars.x), size.with_y(bars.y)].into_iter().filter(|bar| bar.min_element() > 0.0) {
+            for corner in [Vec2::ZERO, size - bar] {
+                let corners = UNIT_CORNERS.map(|unit| corner + unit * bar);
+                self.batch.push(self.textures.white(), corners, &to_clip(frame.view.size), [0, 0, 0, u8::MAX]);
+            }
+        }
         for text in &frame.texts {
-            text::draw(text, frame.view.size, &mut self.textures, &mut self.batch);
+            text::draw(text, (frame.view.size, frame.bars), &mut self.textures, &mut self.batch);
         }
         self.upload();
     }

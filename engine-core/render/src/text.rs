@@ -34,15 +34,16 @@ fn atlas() -> RgbaImage {
     atlas
 }
 
-pub(crate) fn draw(text: &Text, screen: UVec2, textures: &mut Textures, batch: &mut Batch) {
-    let pixel = (screen.y as f32 / BASE_HEIGHT).round().max(1.0);
+pub(crate) fn draw(text: &Text, (screen, bars): (UVec2, UVec2), textures: &mut Textures, batch: &mut Batch) {
+    let within = screen.saturating_sub(2 * bars).as_vec2();
+    let pixel = (within.y / BASE_HEIGHT).round().max(1.0);
     let scale = pixel * text.size.clamp(1, 8) as f32;
     let align = text.place.share();
-    let room = screen.as_vec2() - 2.0 * MARGIN * pixel;
+    let room = within - 2.0 * MARGIN * pixel;
     let (rows, clip) = (text.text.lines().count(), to_clip(screen));
     for (row, line) in text.text.lines().enumerate() {
         let block = vec2(line.chars().count() as f32, rows as f32) * ADVANCE * scale;
-        let start = (MARGIN * pixel + (room - block) * align).round();
+        let start = (bars.as_vec2() + MARGIN * pixel + (room - block) * align).round();
         for (column, letter) in line.chars().enumerate() {
             let code = u32::from(if glyph(letter).is_some() { letter } else { '?' });
             let rect = PixelRect { position: uvec2(code % COLUMNS, code / COLUMNS) * BOX, size: UVec2::splat(BOX) };

@@ -4,7 +4,7 @@
 use crate::generated::Generated;
 use crate::{Space, World};
 use backlot_document::components::AutoTiles;
-use backlot_document::{AssetKind, Change, Document, Entity, Id, Prefabs, Scene};
+use backlot_document::{AssetKind, Change, Document, Entity, Id, Prefabs, Scene, SceneProperties};
 use std::sync::Arc;
 
 impl World {
@@ -31,35 +31,47 @@ impl World {
             }
         }
         if assets_changed {
-            self.assets = document.without_scenes();
+            self.assets = Arc::new(document.without_scenes());
         }
         let mut touched = Vec::new();
         if anew {
             self.expand(document, source);
         } else {
             edited.into_iter().for_each(|id| self.take(document, id, source.get(id), &mut touched));
-            match looks_changed {
-                true => self.space = Space::new(&self.scene, &self.assets),
-                false if self.scene.is_spatial() => self.space.update(&self.scene, &self.assets, &touched),
-                false => {}
+            if looks_changed {
+                self.space = Arc::new(Space::new(&self.scene, &self.assets));
             }
-            self.generate();
+            self.catch_up(if looks_changed { &[] } else { &touched });
         }
         (!anew && !looks_changed).then_some(touched)
+    }
+
+    /// Brings what is derived from the entities up to date with some that have changed, come or gone.
+    pub(crate) fn catch_up(&mut self, touched: &[Id]) {
+        if self.scene.is_spatial() && !touched.is_empty() {
+            Arc::make_mut(&mut self.space).update(&self.scene, &self.assets, touched);
+        }
+        self.generate();
+    }
+
+    /// Takes over a project's settings and assets while it is played.
+    pub(crate) fn take_project(&mut self, assets: &Arc<Document>, properties: &SceneProperties) {
+        (self.assets, self.scene.properties) = (assets.clone(), properties.clone());
+        self.space = Arc::new(Space::new(&self.scene, &self.assets));
     }
 
     pub(crate) fn expand(&mut self, document: &Document, source: &Scene) {
         self.prefabs = Prefabs::default();
         self.scene = self.prefabs.expand_scene(document, source);
-        self.space = Space::new(&self.scene, &self.assets);
-        let mut old = std::mem::take(&mut self.generated);
+        self.space = Arc::new(Space::new(&self.scene, &self.assets));
+        let mut old = Arc::unwrap_or_clone(std::mem::take(&mut self.generated));
         let ruled = self.scene.entities().filter(|entity| entity.has::<AutoTiles>());
-        self.generated = ruled.map(|entity| (entity.id, old.remove(&entity.id).flatten())).collect();
+        self.generated = Arc::new(ruled.map(|entity| (entity.id, old.remove(&entity.id).flatten())).collect());
         self.generate();
     }
 
     fn generate(&mut self) {
-        self.generated.retain(|id, generated| {
+        Arc::make_mut(&mut self.generated).retain(|id, generated| {
             let entity = self.scene.get(*id).filter(|entity| entity.has::<AutoTiles>());
             *generated = entity.and_then(|entity| Generated::of(entity, &self.scene, &self.assets, generated.take()));
             entity.is_some()
@@ -87,9 +99,9 @@ impl World {
         }
     }
 
-    fn put(&mut self, id: Id, entity: Option<Arc<Entity>>, touched: &mut Vec<Id>) {
+    pub(crate) fn put(&mut self, id: Id, entity: Option<Arc<Entity>>, touched: &mut Vec<Id>) {
         if entity.as_ref().is_some_and(|entity| entity.has::<AutoTiles>()) {
-            self.generated.entry(id).or_default();
+            Arc::make_mut(&mut self.generated).entry(id).or_default();
         }
         let parent = entity.as_ref().and_then(|new| new.parent);
         let left = self.scene.swap(id, entity).and_then(|old| old.parent);

@@ -136,4 +136,6 @@ pub struct Frame<'a> {
     pub texts: Vec<Text>,
     /// How far animated tiles have got.
     pub seconds: f32,
+    /// The width of the black bars at the left and right, and the height of those at the top and bottom.
+    pub bars: UVec2,
 }

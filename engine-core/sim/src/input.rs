@@ -1,71 +1,71 @@
-//! What the player does: the actions held in one tick, the keys behind them, and recordings of them.
+//! What the player does in one tick, and recordings of that.
 
 use backlot_document::{Error, InputAction, parse_json, to_canonical_json};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
 const FORMAT: u32 = 1;
 
-/// The names of the actions that are held during one tick.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Input(BTreeSet<String>);
+/// The actions that are held during one tick, and the axes that are not at rest. Both are sorted by name.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Input {
+    held: Vec<String>,
+    axes: Vec<(String, f32)>,
+}
 
 impl Input {
     pub fn holding(actions: &[&str]) -> Self {
-        Self(actions.iter().map(|action| (*action).to_owned()).collect())
+        actions.iter().fold(Self::default(), |input, action| input.with(action))
     }
 
-    pub fn holds(&self, action: &str) -> bool {
-        self.0.contains(action)
-    }
-
-    fn is_idle(&self) -> bool {
-        self.0.is_empty()
-    }
-}
-
-/// Turns key events into input. Keys are named by their W3C `code`.
-#[derive(Clone, Debug, Default)]
-pub struct Keyboard {
-    down: BTreeSet<String>,
-    /// Pressed since the last tick, so that a tap between two ticks still counts.
-    tapped: BTreeSet<String>,
-}
-
-impl Keyboard {
-    pub fn set(&mut self, key: &str, down: bool) {
-        let key = key.to_ascii_lowercase();
-        if down {
-            self.tapped.insert(key.clone());
-            self.down.insert(key);
-        } else {
-            self.down.remove(&key);
+    #[must_use]
+    pub fn with(mut self, action: &str) -> Self {
+        if let Err(at) = self.held.binary_search_by(|held| held.as_str().cmp(action)) {
+            self.held.insert(at, action.to_owned());
         }
+        self
     }
 
-    /// For when the window loses focus, and will not hear of keys going up.
-    pub fn release_all(&mut self) {
-        *self = Self::default();
+    /// A stick or a key gives an axis up to 1 either way, and a fast mouse more. It is kept to three decimals.
+    #[must_use]
+    pub fn with_axis(mut self, axis: &str, value: f32) -> Self {
+        let value = (value.clamp(-1000.0, 1000.0) * 1e3).round() / 1e3;
+        self.axes.retain(|(name, _)| name != axis);
+        self.axes.extend((value.abs() > 0.0).then(|| (axis.to_owned(), value)));
+        self.axes.sort_by(|a, b| a.0.cmp(&b.0));
+        self
     }
 
-    pub(crate) fn take_input(&mut self, actions: &[InputAction]) -> Input {
-        let tapped = std::mem::take(&mut self.tapped);
-        let held = |key: &String| [&self.down, &tapped].iter().any(|keys| keys.contains(&key.to_ascii_lowercase()));
-        Input(actions.iter().filter(|action| action.keys.iter().any(held)).map(|action| action.name.clone()).collect())
+    /// An axis counts as held from half way up.
+    pub fn holds(&self, action: &str) -> bool {
+        self.axis(action) >= 0.5
+    }
+
+    /// An action counts as 1 while it is held.
+    pub fn axis(&self, axis: &str) -> f32 {
+        let value = self.axes.iter().find(|(name, _)| name == axis).map(|(_, value)| *value);
+        value.unwrap_or_else(|| self.held.iter().any(|held| held == axis).into())
+    }
+
+    /// About the memory that it takes.
+    pub(crate) fn bytes(&self) -> usize {
+        size_of::<Self>() + 64 * (self.held.len() + self.axes.len())
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Stretch {
     ticks: u32,
-    #[serde(default, skip_serializing_if = "Input::is_idle")]
-    hold: Input,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    hold: Vec<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    axes: BTreeMap<String, f32>,
 }
 
 /// The input for every tick of a run.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Replay {
     format: u32,
@@ -89,7 +89,12 @@ impl Replay {
             ));
         }
         for (index, stretch) in replay.input.iter().enumerate() {
-            if let Some(name) = stretch.hold.0.iter().find(|name| actions.iter().all(|action| action.name != **name)) {
+            if let Some(name) = stretch
+                .hold
+                .iter()
+                .chain(stretch.axes.keys())
+                .find(|name| actions.iter().all(|action| action.name != **name))
+            {
                 return Err(
                     Error::new(file, format!("the game has no action \"{name}\"")).at(format!("input[{index}]"))
                 );
@@ -107,13 +112,20 @@ impl Replay {
     }
 
     pub fn push(&mut self, input: Input) {
+        let new = Stretch { ticks: 1, hold: input.held, axes: input.axes.into_iter().collect() };
         match self.input.last_mut() {
-            Some(last) if last.hold == input && last.ticks < u32::MAX => last.ticks += 1,
-            _ => self.input.push(Stretch { ticks: 1, hold: input }),
+            Some(last) if (&last.hold, &last.axes) == (&new.hold, &new.axes) && last.ticks < u32::MAX => {
+                last.ticks += 1
+            }
+            _ => self.input.push(new),
         }
     }
 
     pub fn into_inputs(self) -> impl Iterator<Item = Input> + Send {
-        self.input.into_iter().flat_map(|stretch| std::iter::repeat_n(stretch.hold, stretch.ticks as usize))
+        self.input.into_iter().flat_map(|stretch| {
+            let held = stretch.hold.iter().fold(Input::default(), |input, action| input.with(action));
+            let input = stretch.axes.iter().fold(held, |input, (axis, value)| input.with_axis(axis, *value));
+            std::iter::repeat_n(input, stretch.ticks as usize)
+        })
     }
 }

@@ -1,26 +1,43 @@
-//! Drives a game from a keyboard or a replay. The editor's viewport and the player both play through it.
+//! Drives a game from the controls or a replay, and records it so that it can be rewound and edited. The editor's viewport
+//! and the player both play through it.
 
-use crate::{Frame, Game, Input, Keyboard, Replay};
-use glam::UVec2;
+use crate::tape::Tape;
+use crate::trail::Trail;
+use crate::{Controls, Edit, Game, Input, Replay};
+use backlot_document::Id;
+use glam::Vec3;
+use std::ops::RangeInclusive;
 
 /// A longer pause between frames slows the game rather than making it leap.
 const LONGEST_FRAME: f32 = 0.25;
 
 pub struct Runner {
-    pub keyboard: Keyboard,
+    pub controls: Controls,
     game: Game,
     replay: Box<dyn Iterator<Item = Input> + Send>,
-    recording: Replay,
+    tape: Tape,
+    trail: Trail,
     /// Time that has passed and not yet been stepped, in ticks.
     owed: f32,
     last_tick: u64,
+    /// The game from before the edits that are being previewed, and those.
+    open: Option<(Game, Vec<Edit>)>,
 }
 
 impl Runner {
-    /// The replay plays first; the keyboard takes over when it ends.
+    /// The replay plays first; the controls take over when it ends. The game must not have been stepped.
     pub fn new(game: Game, replay: Replay) -> Self {
-        let (keyboard, recording) = Default::default();
-        Self { keyboard, game, replay: Box::new(replay.into_inputs()), recording, owed: 0.0, last_tick: u64::MAX }
+        let (controls, tape, trail) = Default::default();
+        Self {
+            controls,
+            game,
+            replay: Box::new(replay.into_inputs()),
+            tape,
+            trail,
+            owed: 0.0,
+            last_tick: u64::MAX,
+            open: None,
+        }
     }
 
     /// Makes [`Runner::advance`] go no further than this tick.
@@ -36,28 +53,148 @@ impl Runner {
         &self.game
     }
 
-    /// The input of every tick so far.
-    pub fn recording(&self) -> &Replay {
-        &self.recording
+    /// How far the time is from the last step to the next.
+    pub fn blend(&self) -> f32 {
+        self.owed.min(1.0)
     }
 
+    /// The input of every tick up to the present. It holds no edits.
+    pub fn recording(&self) -> Replay {
+        self.tape.replay(self.game.ticks())
+    }
+
+    /// Takes a step with new input. After a rewind, that replaces all that came later.
     pub fn step(&mut self) {
-        let keys = self.keyboard.take_input(&self.game.world().assets().settings().actions);
-        let input = self.replay.next().unwrap_or(keys);
-        self.game.step(&input);
-        self.recording.push(input);
+        self.commit();
+        if self.game.ticks() < self.tape.end {
+            self.bring_edits_back();
+            self.tape.cut(self.game.ticks());
+        }
+        let settings = self.game.world().assets().settings();
+        let own = self.controls.take_input(&settings.actions, settings.tick());
+        self.tape.push(self.replay.next().unwrap_or(own));
+        self.tape.play(&mut self.game);
+        self.trail.run_on(&self.game);
     }
 
     /// Takes as many steps as fit in the time that has passed.
     pub fn advance(&mut self, seconds: f32) {
-        self.owed += seconds.clamp(0.0, LONGEST_FRAME) / self.game.world().assets().settings().tick();
+        self.owed += seconds.clamp(0.0, LONGEST_FRAME) / self.game.world().tick();
         while self.owed >= 1.0 && !self.has_stopped() {
             self.owed -= 1.0;
             self.step();
         }
     }
 
-    pub fn frame(&self, size: UVec2) -> Frame<'_> {
-        self.game.frame(size, self.owed.min(1.0))
+    // Rewinding
+
+    /// Keeps snapshots from now on, in about so many bytes. The last minute can always be reached; a small budget only
+    /// makes that slower.
+    pub fn allow_rewind(&mut self, bytes: usize) {
+        self.tape.budget = bytes;
+        self.tape.keep(&self.game);
+    }
+
+    /// About the memory that rewinding takes now.
+    pub fn rewind_bytes(&self) -> usize {
+        self.tape.bytes()
+    }
+
+    /// The ticks that [`Runner::seek`] can go to.
+    pub fn reach(&self) -> RangeInclusive<u64> {
+        self.tape.start().unwrap_or(self.game.ticks())..=self.tape.end
+    }
+
+    /// Goes to a tick of the run, or as near to it as can be.
+    pub fn seek(&mut self, tick: u64) {
+        self.commit();
+        let (tick, now) = (tick.clamp(*self.reach().start(), self.tape.end), self.game.ticks());
+        if let Some(kept) = self.tape.snapshot(tick).filter(|kept| tick < now || kept.ticks() > now) {
+            self.game = kept.clone();
+        }
+        while self.game.ticks() < tick && self.tape.play(&mut self.game) {}
+    }
+
+    /// Chooses the entity that leaves a trail.
+    pub fn trace(&mut self, id: Option<Id>) {
+        self.trail.follow(id);
+    }
+
+    pub fn traced(&self) -> Option<Id> {
+        self.trail.of
+    }
+
+    /// Works out up to so many more ticks of the trail, and of what follows an edit. Returns whether there may be more.
+    pub fn look_ahead(&mut self, ticks: usize) -> bool {
+        self.trail.scout(&self.game, &mut self.tape, ticks)
+    }
+
+    /// The paths of the traced entity in the last seconds, and in the next ones with the same input.
+    pub fn trail(&self) -> [Vec<Vec<Vec3>>; 2] {
+        self.trail.paths(&self.game)
+    }
+
+    // Editing
+
+    /// Every edit so far, with its tick.
+    pub fn edits(&self) -> impl Iterator<Item = (u64, &Edit)> {
+        self.tape.edits.iter().flat_map(|(tick, edits)| edits.iter().flatten().map(|edit| (*tick, edit)))
+    }
+
+    pub fn is_editing(&self) -> bool {
+        self.open.is_some()
+    }
+
+    /// Makes edits at the present tick, as a part of a gesture that [`Runner::commit`] or [`Runner::cancel`] ends.
+    pub fn preview(&mut self, edits: Vec<Edit>) {
+        let (before, mut all) = self.open.take().unwrap_or_else(|| {
+            self.bring_edits_back();
+            (self.game.clone(), Vec::new())
+        });
+        let mut places = std::collections::HashMap::new();
+        let key = |edit: &Edit| if let Edit::Entity { id, .. } = edit { Some(*id) } else { None };
+        places.extend(all.iter().map(key).zip(0..));
+        for edit in edits {
+            let at = *places.entry(key(&edit)).or_insert(all.len());
+            match (all.get_mut(at), edit) {
+                (Some(Edit::Entity { new: last, .. }), Edit::Entity { new, .. }) => *last = new,
+                (Some(last), edit) => *last = edit,
+                (None, edit) => all.push(edit),
+            }
+        }
+        self.redo_tick(&before, &all);
+        self.open = Some((before, all));
+    }
+
+    /// Returns the gesture's edits.
+    pub fn commit(&mut self) -> Vec<Edit> {
+        let Some((_, edits)) = self.open.take() else { return Vec::new() };
+        self.tape.edits.entry(self.game.ticks()).or_default().push(edits.clone());
+        edits
+    }
+
+    pub fn cancel(&mut self) {
+        if let Some((before, _)) = self.open.take() {
+            self.redo_tick(&before, &[]);
+        }
+    }
+
+    /// Rewinding must not lose a designer's changes, so those made later are made now instead.
+    fn bring_edits_back(&mut self) {
+        let later = self.tape.edits.split_off(&(self.game.ticks() + 1));
+        for mut edits in later.into_values().flatten() {
+            edits.retain(|edit| !edit.is_a_toss(self.game.world()));
+            self.redo_tick(&self.game.clone(), &edits);
+            self.tape.edits.entry(self.game.ticks()).or_default().push(edits);
+        }
+    }
+
+    /// Makes the present a game with some edits, and forgets what followed from the old one.
+    fn redo_tick(&mut self, before: &Game, edits: &[Edit]) {
+        self.game = before.clone();
+        self.game.edit(edits);
+        self.tape.forget_after(self.game.ticks());
+        self.tape.keep(&self.game);
+        self.trail.spoil(&self.game);
     }
 }

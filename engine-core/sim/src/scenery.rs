@@ -2,29 +2,33 @@
 
 use crate::extent::{sprite_picture, sprite_rect};
 use crate::{Frame, Item, SpriteItem, TilesItem, View, World};
-use backlot_document::components::{DepthSort, Parallax, Sprite, TileLayer, Tint, Transform};
-use backlot_document::{Bounds, Color, Entity, Id};
+use backlot_document::components::{DepthSort, Parallax, Sprite, TileLayer, Tint};
+use backlot_document::{Bounds, Color, Id};
 use glam::{Affine2, BVec2, Vec2, Vec4};
 
 /// How strongly values show over the tiles that are made from them.
 const VALUES_OVER_TILES: f32 = 0.3;
 const DIMMED: f32 = 0.3;
 
-/// The tile layer that is being edited.
+/// The tile layer that is being edited, and how the others show.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Focus {
     pub layer: Option<Id>,
     pub dim_others: bool,
+    /// Layers scroll as they do in the game.
+    pub parallax: bool,
 }
 
 /// Who a frame is for.
 #[derive(Clone, Copy)]
-pub(crate) enum Audience<'a> {
+pub(crate) enum Audience {
     Editor(Focus),
     /// Only what the game would show, but where it was placed.
     Still,
-    /// With parallax, and with each entity's transform as it is between two steps.
-    Game(&'a dyn Fn(&Entity) -> Transform),
+    /// With parallax.
+    Game {
+        whole_pixels: bool,
+    },
 }
 
 /// What an entity hands down to those under it.
@@ -64,9 +68,7 @@ impl World {
             if entity.hidden {
                 continue;
             }
-            let transform =
-                if let Audience::Game(transform) = audience { transform(entity) } else { entity.transform() };
-            state.matrix *= transform.matrix();
+            state.matrix *= entity.transform().matrix();
             if let Some(tint) = entity.get::<Tint>() {
                 state.tint *= tint.color.to_unit() * Vec4::ONE.with_w(tint.opacity.clamp(0.0, 1.0));
             }
@@ -79,11 +81,12 @@ impl World {
             stack.extend(scene.children(Some(entity.id)).rev().map(|child| Some((child, state))));
 
             let (mut matrix, mut tint) = (state.matrix, state.tint);
+            if matches!(audience, Audience::Game { .. } | Audience::Editor(Focus { parallax: true, .. })) {
+                matrix.translation += (view.centre - scene.properties.parallax_origin) * (1.0 - state.parallax);
+            }
             match audience {
-                Audience::Game(_) => {
-                    matrix.translation += (view.centre - scene.properties.parallax_origin) * (1.0 - state.parallax)
-                }
-                Audience::Editor(Focus { layer: Some(layer), dim_others: true })
+                Audience::Game { whole_pixels: true } => matrix.translation = matrix.translation.round(),
+                Audience::Editor(Focus { layer: Some(layer), dim_others: true, .. })
                     if layer != entity.id && !self.feeds(layer, entity) =>
                 {
                     tint.w *= DIMMED;
@@ -121,6 +124,7 @@ impl World {
             items,
             texts: Vec::new(),
             seconds: 0.0,
+            bars: glam::UVec2::ZERO,
         }
     }
 

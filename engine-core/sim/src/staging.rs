@@ -1,9 +1,9 @@
 //! Builds the frame of a 3D scene: its objects, with the lights and the environment that apply.
 
 use crate::{Frame, Space, Spatial, View, Viewpoint, World};
-use backlot_document::components::{Camera3d, Environment, Light, LightKind};
-use backlot_document::{Aabb, Color, ComponentType, Id};
-use glam::{Affine3A, UVec2, Vec2, Vec3};
+use backlot_document::components::{Environment, Light, LightKind};
+use backlot_document::{Color, ComponentType, Id};
+use glam::{Affine3A, UVec2, Vec2};
 
 impl World {
     pub fn space(&self) -> &Space {
@@ -17,18 +17,6 @@ impl World {
 
     pub(crate) fn first_marked<T: ComponentType>(&self) -> Option<(Id, &T, &Affine3A)> {
         self.marked().min_by_key(|(id, ..)| self.scene().drawing_key(*id))
-    }
-
-    /// What an entity's camera sees.
-    pub fn viewpoint_of(&self, id: Id, size: Vec2) -> Option<Viewpoint> {
-        Some(Viewpoint::through(self.scene().get(id)?.get::<Camera3d>()?, &self.scene().matrix3d(Some(id)), size))
-    }
-
-    /// Through a camera, or without one of the whole scene.
-    pub(crate) fn frame_through(&self, camera: Option<Id>, size: UVec2) -> Frame<'_> {
-        let whole = || self.space.bounds().unwrap_or(Aabb::spanning(-Vec3::ONE, Vec3::ONE));
-        let view = camera.and_then(|id| self.viewpoint_of(id, size.as_vec2()));
-        self.frame_from(view.unwrap_or_else(|| Viewpoint::framing(whole(), size.as_vec2())))
     }
 
     /// A scene with neither a sun nor an environment, such as a prefab or an imported model, is given daylight.
@@ -56,6 +44,7 @@ impl World {
             items,
             texts,
             seconds: 0.0,
+            bars: UVec2::ZERO,
         }
     }
 }

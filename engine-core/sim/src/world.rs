@@ -3,7 +3,7 @@
 use crate::extent::{sprite_rect, tile_reach};
 use crate::generated::Generated;
 use crate::{Space, View};
-use backlot_document::components::{AutoTiles, Camera, Camera3d, Shape, Sprite, TileLayer, Transform};
+use backlot_document::components::{AutoTiles, Camera, Camera3d, Shape, Sprite, TileLayer};
 use backlot_document::{AssetPath, Bounds, CellRect, Document, Entity, Error, Id, Prefabs, Result, Scene, Tiles};
 use glam::{UVec2, Vec2};
 use std::collections::BTreeMap;
@@ -11,14 +11,16 @@ use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub struct World {
-    pub(crate) assets: Document,
+    pub(crate) assets: Arc<Document>,
     path: AssetPath,
     /// With its prefabs expanded.
     pub(crate) scene: Scene,
     pub(crate) prefabs: Prefabs,
-    pub(crate) space: Space,
+    pub(crate) space: Arc<Space>,
     /// For each entity with automatic tiles, those that its live rules have made.
-    pub(crate) generated: BTreeMap<Id, Option<Generated>>,
+    pub(crate) generated: Arc<BTreeMap<Id, Option<Generated>>>,
+    /// Whether it is the picture of a game, whose cameras have been moved to where they are.
+    pub(crate) live: bool,
 }
 
 impl World {
@@ -43,8 +45,15 @@ impl World {
     /// The world of a scene that is not in the document, for a preview. `path` is only its name.
     pub fn of(document: &Document, path: &AssetPath, scene: &Scene) -> Self {
         let (empty, prefabs, space, generated) = Default::default();
-        let mut world =
-            Self { assets: document.without_scenes(), path: path.clone(), scene: empty, prefabs, space, generated };
+        let mut world = Self {
+            assets: Arc::new(document.without_scenes()),
+            path: path.clone(),
+            scene: empty,
+            prefabs,
+            space,
+            generated,
+            live: false,
+        };
         world.expand(document, scene);
         world
     }
@@ -74,7 +83,10 @@ impl World {
 
     /// Makes up to `most` of those for each layer, the nearest to a point of the scene first.
     pub fn run_rules(&mut self, most: usize, near: Vec2) {
-        for (id, generated) in &mut self.generated {
+        if self.waiting_chunks() == 0 {
+            return;
+        }
+        for (id, generated) in Arc::make_mut(&mut self.generated) {
             let near = self.scene.matrix(Some(*id)).inverse().transform_point2(near);
             generated.iter_mut().for_each(|generated| generated.work(most, near));
         }
@@ -155,19 +167,7 @@ impl World {
         ids
     }
 
-    pub(crate) fn position(&self, id: Id) -> Vec2 {
-        self.scene.matrix(Some(id)).translation
-    }
-
-    pub(crate) fn set_position(&mut self, id: Id, position: Vec2) {
-        let parent = self.scene.matrix(self.scene.get(id).and_then(|entity| entity.parent));
-        let position = parent.inverse().transform_point2(position);
-        if position.is_finite() {
-            self.change(id, |entity| entity.set(Transform { position, ..entity.transform() }));
-        }
-    }
-
-    /// The camera that the game looks through: the first that is not hidden.
+    /// The camera that the game begins with: the first that is not hidden.
     pub fn camera(&self) -> Option<Id> {
         if self.scene.is_spatial() {
             return self.first_marked::<Camera3d>().map(|(id, ..)| id);

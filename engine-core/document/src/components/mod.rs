@@ -4,8 +4,14 @@
 //! names the numbers of a pair that are no x and y, and
 //! `x-when` shows a field only while another has one of the listed values.
 
+mod cameras;
+mod characters;
+mod physics;
 mod spatial;
 
+pub use cameras::*;
+pub use characters::*;
+pub use physics::*;
 pub use spatial::*;
 
 use crate::{AssetPath, Color, Id};
@@ -145,6 +151,9 @@ component! {
         draw_order: DrawOrder = DrawOrder::RightDown,
         /// Its tiles collide as their tile set says. Turn this off for a layer of scenery.
         collides: bool = true,
+        /// The project's settings say which collision layers meet.
+        #[schemars(extend("x-kind" = "layer", "x-when" = { "collides": [true] }))]
+        layer: String = String::new(),
     }
 }
 
@@ -237,114 +246,11 @@ component! {
 }
 
 component! {
-    /// The game's view. The first visible camera in the Outliner is used.
-    Camera {
-        /// How much of the level is seen from top to bottom; the width follows the window.
-        #[schemars(range(min = 8, max = 100_000), extend("x-unit" = " px"))]
-        height: f32 = 180.0,
-        /// The entity to keep in the middle.
-        #[schemars(with = "Option<String>", extend("x-kind" = "entity"))]
-        follow: Option<Id> = None,
-        /// Shifts the view from the followed entity, in pixels.
-        #[schemars(with = "[f32; 2]")]
-        offset: Vec2 = Vec2::ZERO,
-        /// About how long the camera takes to catch up; 0 is rigid.
-        #[schemars(range(min = 0, max = 5), extend("x-unit" = " s", "x-step" = 0.01))]
-        smoothing: f32 = 0.15,
-        /// A tile layer or sprite whose left, right and bottom edges the view does not pass.
-        #[schemars(with = "Option<String>", extend("x-kind" = "entity"))]
-        stay_within: Option<Id> = None,
-    }
-}
-
-component! {
-    /// The entity's shape in the game: something to stand on, or an area to touch.
-    Collider {
-        /// A circle and a capsule fit inside the size.
-        shape: ColliderShape = ColliderShape::Box,
-        /// Width and height in pixels.
-        #[schemars(with = "[f32; 2]", inner(range(min = 0.5, max = 100_000)))]
-        size: Vec2 = vec2(16.0, 16.0),
-        /// Shifts the shape from the entity's position, in pixels.
-        #[schemars(with = "[f32; 2]")]
-        offset: Vec2 = Vec2::ZERO,
-        /// Notices a character's touch without blocking it.
-        sensor: bool = false,
-    }
-}
-
-choice!(ColliderShape { Box, Circle, Capsule });
-
-component! {
-    /// A character that the player runs and jumps with. It returns to its start when it falls out of the level.
-    Platformer {
-        /// Top running speed.
-        #[schemars(range(min = 0, max = 5000), extend("x-unit" = " px/s"))]
-        speed: f32 = 110.0,
-        /// How long it takes to reach top speed, or to stop.
-        #[schemars(range(min = 0, max = 5), extend("x-unit" = " s", "x-step" = 0.01))]
-        speed_up: f32 = 0.08,
-        /// The height of a jump with the key held. Letting go early jumps lower.
-        #[schemars(range(min = 0, max = 5000), extend("x-unit" = " px"))]
-        jump_height: f32 = 56.0,
-        /// The input action that runs left.
-        #[schemars(extend("x-kind" = "action"))]
-        left: String = "left".into(),
-        /// The input action that runs right.
-        #[schemars(extend("x-kind" = "action"))]
-        right: String = "right".into(),
-        /// The input action that jumps.
-        #[schemars(extend("x-kind" = "action"))]
-        jump: String = "jump".into(),
-    }
-}
-
-component! {
-    /// Picks a character's sprite frames by what it is doing. Draw them facing right.
-    Poses {
-        /// The first and last frame while it stands.
-        #[schemars(with = "[u32; 2]", extend("x-step" = 0.1, "x-parts" = ["From", "To"]))]
-        idle: UVec2 = UVec2::ZERO,
-        /// The first and last frame while it runs.
-        #[schemars(with = "[u32; 2]", extend("x-step" = 0.1, "x-parts" = ["From", "To"]))]
-        run: UVec2 = UVec2::ZERO,
-        /// The frame while it rises.
-        #[schemars(extend("x-step" = 0.1))]
-        jump: u32 = 0,
-        /// The frame while it falls.
-        #[schemars(extend("x-step" = 0.1))]
-        fall: u32 = 0,
-        /// Frames a second while it runs; it idles at a quarter of that.
-        #[schemars(range(min = 0, max = 120), extend("x-unit" = " fps", "x-step" = 0.1))]
-        rate: f32 = 12.0,
-    }
-}
-
-component! {
-    /// Disappears when a character touches it, and adds to a variable.
-    Pickup {
-        /// The variable that counts it. It starts at 0.
-        variable: String = "coins".into(),
-        /// How much it adds.
-        #[schemars(extend("x-step" = 0.1))]
-        amount: i32 = 1,
-    }
-}
-
-component! {
-    /// Sets a variable to true when a character touches it.
-    Goal {
-        /// The variable to set. It starts as false.
-        variable: String = "won".into(),
-    }
-}
-
-component! {
     /// Text drawn over the game.
     ScreenText {
         /// A variable's name in braces, such as {coins}, shows its value.
         text: String = "Text".into(),
-        /// Where on the screen it stands.
+        /// Where on the screen it stands. The centre is a little above the middle, where a title looks right.
         place: Place = Place::TopLeft,
         /// The colour of the letters.
         #[schemars(title = "Colour")]
@@ -357,7 +263,7 @@ component! {
     }
 }
 
-choice!(Place { TopLeft, Top, TopRight, Centre, BottomLeft, Bottom, BottomRight });
+choice!(Place { TopLeft, Top, TopRight, Centre, Middle, BottomLeft, Bottom, BottomRight });
 
 impl Place {
     /// How far across and down the screen it is.
@@ -367,6 +273,7 @@ impl Place {
             Self::Top => vec2(0.5, 0.0),
             Self::TopRight => vec2(1.0, 0.0),
             Self::Centre => vec2(0.5, 0.4),
+            Self::Middle => vec2(0.5, 0.5),
             Self::BottomLeft => vec2(0.0, 1.0),
             Self::Bottom => vec2(0.5, 1.0),
             Self::BottomRight => vec2(1.0, 1.0),

@@ -83,6 +83,8 @@ component! {
         tint: Color = Color::WHITE,
         /// Casts a shadow in sunlight.
         shadow: bool = true,
+        /// Collides by its triangles while it is visible, unless the entity has a Collider.
+        solid: bool = true,
     }
 }
 
@@ -121,6 +123,9 @@ component! {
         /// Casts a shadow in sunlight.
         #[schemars(extend("x-when" = { "subtract": [false] }))]
         shadow: bool = true,
+        /// Collides as it is shown while it is visible, unless the entity has a Collider.
+        #[schemars(extend("x-when" = { "subtract": [false] }))]
+        solid: bool = true,
     }
 }
 
@@ -203,29 +208,6 @@ impl Light {
         (light, Transform3d { rotation: vec3(-48.0, -32.0, 0.0), ..Transform3d::at(vec3(-3.0, 5.0, 4.0)) })
     }
 }
-
-component! {
-    /// The game's view, along the entity's negative z. The first visible camera in the Outliner is used.
-    #[schemars(title = "Camera")]
-    Camera3d {
-        /// In an orthographic view, things do not shrink with distance.
-        projection: Projection = Projection::Perspective,
-        /// The angle that it sees from top to bottom.
-        #[schemars(range(min = 1, max = 170), extend("x-unit" = "°", "x-when" = { "projection": ["perspective"] }))]
-        field_of_view: f32 = 55.0,
-        /// How much it sees from top to bottom.
-        #[schemars(range(min = 0.001, max = 100_000), extend("x-unit" = " m", "x-step" = 0.05, "x-when" = { "projection": ["orthographic"] }))]
-        height: f32 = 10.0,
-        /// Nothing nearer is drawn.
-        #[schemars(range(min = 0.0001, max = 100_000), extend("x-unit" = " m", "x-step" = 0.01))]
-        near: f32 = 0.1,
-        /// Nothing further is drawn.
-        #[schemars(range(min = 0.001, max = 1_000_000), extend("x-unit" = " m"))]
-        far: f32 = 1000.0,
-    }
-}
-
-choice!(Projection { Perspective, Orthographic });
 
 component! {
     /// The sky, the light that comes from all sides, and fog. The first visible one in the Outliner is used.

@@ -71,16 +71,29 @@ impl Prefabs {
         let Some(edited) = edited else {
             return replace(instance, &base, id, vec![(Override::new(id, "", Override::REMOVED, true), true)]);
         };
-        let mut found = differences(document.registry(), &base, edited, id);
-        let added = edited.components().iter().filter(|component| base.component(component.name()).is_none());
-        found.extend(added.map(|component| (Override::new(id, component.name(), "", component.to_value()), true)));
-        found.extend([
-            (Override::new(id, "", "name", edited.name.as_str()), edited.name != base.name),
-            (Override::new(id, "", "hidden", edited.hidden), edited.hidden != base.hidden),
-            (Override::new(id, "", "locked", edited.locked), edited.locked != base.locked),
-        ]);
-        replace(instance, &base, id, found);
+        replace(instance, &base, id, all_differences(document.registry(), &base, edited, id));
     }
+}
+
+impl Override {
+    /// What turns one entity into another, but for its tiles and its place in the tree.
+    pub fn between(registry: &Registry, old: &Entity, new: &Entity) -> Vec<Self> {
+        let found = all_differences(registry, old, new, None);
+        found.into_iter().filter(|(_, differs)| *differs).map(|(change, _)| change).collect()
+    }
+}
+
+/// What [`differences`] finds, with the added components and the entity's own properties.
+fn all_differences(registry: &Registry, base: &Entity, edited: &Entity, id: Option<Id>) -> Vec<(Override, bool)> {
+    let mut found = differences(registry, base, edited, id);
+    let added = edited.components().iter().filter(|component| base.component(component.name()).is_none());
+    found.extend(added.map(|component| (Override::new(id, component.name(), "", component.to_value()), true)));
+    found.extend([
+        (Override::new(id, "", "name", edited.name.as_str()), edited.name != base.name),
+        (Override::new(id, "", "hidden", edited.hidden), edited.hidden != base.hidden),
+        (Override::new(id, "", "locked", edited.locked), edited.locked != base.locked),
+    ]);
+    found
 }
 
 /// The values of the components that `base` has and `edited` has changed, each with whether it differs.

@@ -99,7 +99,7 @@ pub(super) fn write(map: &mut Map, entity: &Entity) -> Element {
             object.children.extend((*kind == ShapeKind::Ellipse).then(|| Element::new("ellipse")));
             (size.min(Vec2::ZERO), *size)
         }
-        (_, None, Some(collider)) => (collider.offset - collider.size / 2.0, collider.size),
+        (_, None, Some(collider)) => (collider.extent().min, collider.extent().size()),
         _ => {
             object.children.push(Element::new("point"));
             (Vec2::ZERO, Vec2::ZERO)

@@ -1,0 +1,99 @@
+//! Gamepads. All that are plugged in act as one.
+
+use backlot_sim::Controls;
+use gilrs::{Axis, Button, EventType, Gilrs};
+
+/// A control's name, as bindings have it, and its level: from 0 to 1, or for a stick's `axis` from -1.
+#[derive(Clone, Debug, PartialEq)]
+struct Reading {
+    name: String,
+    level: f32,
+    axis: bool,
+}
+
+impl Reading {
+    fn of_button(button: Button, level: f32) -> Option<Self> {
+        (button != Button::Unknown).then(|| Self { name: format!("Pad{button:?}"), level, axis: false })
+    }
+
+    fn of_axis(axis: Axis, level: f32) -> Option<Self> {
+        (axis != Axis::Unknown).then(|| Self { name: format!("Pad{axis:?}"), level, axis: true })
+    }
+
+    /// Returns the control that this has pushed well over, if it has.
+    fn apply(self, controls: &mut Controls) -> Option<String> {
+        if self.axis {
+            controls.set_axis(&self.name, self.level)
+        } else {
+            controls.set_level(&self.name, self.level)
+        }
+        let half = if !self.axis {
+            ""
+        } else if self.level > 0.0 {
+            "+"
+        } else {
+            "-"
+        };
+        (self.level.abs() > 0.6).then(|| self.name + half)
+    }
+}
+
+/// Where the system offers no gamepads, there simply are none.
+pub struct Pads(Option<Gilrs>);
+
+impl Default for Pads {
+    fn default() -> Self {
+        // The project has its own dead zones, so gilrs's are left out.
+        Self(gilrs::GilrsBuilder::new().with_default_filters(false).build().ok())
+    }
+}
+
+impl Pads {
+    /// Hands on what has happened since the last call. Returns a control that was pressed meanwhile, for binding it.
+    pub fn poll(&mut self, controls: &mut Controls) -> Option<String> {
+        use gilrs::ev::filter::{Filter, axis_dpad_to_button};
+        let (pads, mut pressed) = (self.0.as_mut()?, None);
+        while let Some(event) = pads.next_event().filter_ev(&axis_dpad_to_button, pads) {
+            let reading = match event.event {
+                EventType::ButtonChanged(button, level, _) => Reading::of_button(button, level),
+                EventType::AxisChanged(axis, level, _) => Reading::of_axis(axis, level),
+                EventType::Disconnected => {
+                    controls.release_all();
+                    None
+                }
+                _ => None,
+            };
+            pressed = reading.and_then(|reading| reading.apply(controls)).or(pressed);
+        }
+        pressed
+    }
+
+    /// The names of those that are plugged in.
+    pub fn names(&self) -> Vec<String> {
+        self.0.iter().flat_map(Gilrs::gamepads).map(|(_, pad)| pad.name().to_owned()).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use backlot_document::InputAction;
+
+    #[test]
+    fn sticks_and_buttons_reach_the_standard_actions_past_their_dead_zone() {
+        let mut controls = Controls::default();
+        let readings = [
+            Reading::of_axis(Axis::LeftStickX, -0.8),
+            Reading::of_axis(Axis::LeftStickY, 0.15),
+            Reading::of_button(Button::South, 1.0),
+            Reading::of_button(Button::RightTrigger2, 0.4),
+        ];
+        let pressed = Vec::from_iter(readings.into_iter().filter_map(|reading| reading.unwrap().apply(&mut controls)));
+        assert_eq!(pressed, ["PadLeftStickX-", "PadSouth"]);
+        let input = controls.take_input(&InputAction::starters(), 1.0 / 60.0);
+        assert_eq!(
+            (input.axis("move_x"), input.axis("move_y"), input.holds("jump"), input.holds("fire")),
+            (-0.75, 0.0, true, true)
+        );
+    }
+}

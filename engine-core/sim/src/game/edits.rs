@@ -1,0 +1,158 @@
+//! Changes that a designer makes to a running game.
+
+use super::Game;
+use crate::World;
+use crate::physics::{is_character, moves};
+use backlot_document::components::{
+    AutoTiles, Block, Body, BodyKind, Collider, Collider3d, Joint, Mesh, Mover, TileLayer, Transform, Transform3d,
+    Walker,
+};
+use backlot_document::{ComponentType, Document, Entity, Id, Override, Registry, SceneProperties};
+use std::sync::Arc;
+
+/// A change to any of these makes the colliders anew.
+const PHYSICAL: [&str; 11] = [
+    Transform::NAME,
+    Transform3d::NAME,
+    Collider::NAME,
+    Collider3d::NAME,
+    Body::NAME,
+    Joint::NAME,
+    Mover::NAME,
+    Walker::NAME,
+    Block::NAME,
+    Mesh::NAME,
+    AutoTiles::NAME,
+];
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Edit {
+    /// An entity as it was seen and as it was made; `None` is its absence. Only what differs between the two is changed,
+    /// so the edit holds at any other time too.
+    Entity { id: Id, old: Option<Arc<Entity>>, new: Option<Arc<Entity>> },
+    /// The project's settings and assets, and the scene's properties.
+    Project(Arc<Document>, SceneProperties),
+}
+
+impl Edit {
+    /// What becomes of an entity. A mover is shifted, since its place in a game is not where it begins.
+    pub fn onto(&self, registry: &Registry, target: Option<&Entity>) -> Option<Entity> {
+        let (old, new, mut entity) = match self {
+            Self::Entity { old: Some(old), new: Some(new), .. } => (old, new, target?.clone()),
+            Self::Entity { new, .. } => return new.as_deref().cloned(),
+            Self::Project(..) => return target.cloned(),
+        };
+        let (flat, spatial) = (entity.transform().position, entity.transform3d().position);
+        Override::between(registry, old, new).iter().for_each(|change| _ = change.apply(&mut entity));
+        if old.has::<Mover>() && old.parent == new.parent {
+            if let Some(own) = entity.get::<Transform>().copied() {
+                entity.set(
+                    Transform { position: flat + new.transform().position - old.transform().position, ..own }.rounded(),
+                );
+            }
+            if let Some(own) = entity.get::<Transform3d>().copied() {
+                entity.set(
+                    Transform3d { position: spatial + new.transform3d().position - old.transform3d().position, ..own }
+                        .rounded(),
+                );
+            }
+        }
+        if (old.parent, &old.order) != (new.parent, &new.order) {
+            (entity.parent, entity.order) = (new.parent, new.order.clone());
+        }
+        if old.tiles != new.tiles {
+            entity.tiles = new.tiles.clone();
+        }
+        Some(entity)
+    }
+
+    /// The edit that takes it back.
+    #[must_use]
+    pub fn reversed(&self) -> Self {
+        match self.clone() {
+            Self::Entity { id, old, new } => Self::Entity { id, old: new, new: old },
+            project => project,
+        }
+    }
+
+    /// The names of the components that it changes, or `None` if it does more than that.
+    fn components(&self) -> Option<Vec<&str>> {
+        let Self::Entity { old: Some(old), new: Some(new), .. } = self else { return None };
+        let names = |entity: &Entity| Vec::from_iter(entity.components().iter().map(|own| own.name().to_owned()));
+        let same =
+            (old.parent, old.hidden, &old.tiles) == (new.parent, new.hidden, &new.tiles) && names(old) == names(new);
+        same.then(|| {
+            new.components().iter().zip(old.components()).filter(|(a, b)| a != b).map(|(own, _)| own.name()).collect()
+        })
+    }
+
+    /// Whether it only puts a character or a dynamic body somewhere, which means nothing at another time.
+    pub fn is_a_toss(&self, world: &World) -> bool {
+        let Self::Entity { new: Some(new), .. } = self else { return false };
+        (is_character(world, new) || moves(world, new) == Some(BodyKind::Dynamic))
+            && self.components().is_some_and(|names| names == [Transform::NAME] || names == [Transform3d::NAME])
+    }
+}
+
+impl Game {
+    pub(crate) fn edit(&mut self, edits: &[Edit]) {
+        if edits.is_empty() {
+            return;
+        }
+        let (mut touched, mut tossed) = (Vec::new(), Vec::new());
+        for edit in edits {
+            match edit {
+                Edit::Project(assets, properties) => self.world.take_project(assets, properties),
+                Edit::Entity { id, .. } => {
+                    tossed.extend(self.edit_entity(*id, edit, &mut touched).map(|stance| (*id, stance)))
+                }
+            }
+        }
+        self.world.catch_up(&touched);
+        self.world.run_rules(usize::MAX, glam::Vec2::ZERO);
+        let is_physical = |name: &&str| PHYSICAL.contains(name) || *name == TileLayer::NAME;
+        if edits.iter().any(|edit| edit.components().is_none_or(|names| names.iter().any(is_physical))) {
+            self.physics.build(&self.world);
+            tossed.into_iter().for_each(|(id, stance)| self.physics.put(id, stance));
+            for (id, character) in &mut self.characters {
+                if touched.contains(id) {
+                    character.let_go(&self.world, *id);
+                }
+                character.solid(&self.world, *id).iter().for_each(|solid| self.physics.wear(*id, solid, true));
+            }
+            let movers =
+                self.world.scene().entities().filter(|entity| entity.has::<Mover>() && touched.contains(&entity.id));
+            for (id, stance) in
+                Vec::from_iter(movers.filter_map(|entity| Some((entity.id, self.mover_stance(entity.id)?))))
+            {
+                self.physics.put(id, stance);
+            }
+        }
+        self.before.clear();
+        self.enrol();
+    }
+
+    /// Returns where the entity's body is to be put. A dynamic one keeps its old place in the world, which its joints go by.
+    fn edit_entity(&mut self, id: Id, edit: &Edit, touched: &mut Vec<Id>) -> Option<crate::stance::Stance> {
+        let (placed, registry) = (self.world.scene().get(id).cloned(), self.world.assets().registry().clone());
+        let loose = self.physics.stance(id).filter(|_| placed.as_ref().is_some_and(|entity| !entity.has::<Mover>()));
+        let rest = self.world.stance(id);
+        loose.into_iter().for_each(|now| self.world.set_stance(id, now));
+        let seen = self.world.stance(id);
+        let scene = self.world.scene();
+        let new = edit.onto(&registry, scene.get(id).map(|entity| &**entity));
+        // At another time than that of the edit, its new parent may be under it.
+        let fits = |new: &Entity| new.parent.is_none_or(|parent| scene.lineage(parent).all(|above| above.id != id));
+        if new.as_ref().is_none_or(fits) {
+            self.world.put(id, new.map(Arc::new), touched);
+        }
+        let kind = |entity: &Entity| moves(&self.world, entity);
+        let now = self.world.scene().get(id).filter(|_| loose.is_some())?;
+        let (stance, same_kind) = (self.world.stance(id), placed.is_some_and(|old| kind(&old) == kind(now)));
+        if same_kind {
+            self.world.set_stance(id, rest);
+        }
+        (stance != seen).then_some(stance)
+    }
+}

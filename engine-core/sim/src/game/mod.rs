@@ -1,0 +1,330 @@
+//! A game in progress: a world, its physics and its variables, advanced one fixed step at a time.
+
+mod edits;
+mod firing;
+mod settling;
+mod showing;
+
+pub use edits::Edit;
+pub use firing::Shot;
+
+use crate::cameras::Cameras;
+use crate::characters::{Character, Scope, cycle};
+use crate::physics::{self, Contact, Contacts, Physics, Surface, is_character, stance_now};
+use crate::stance::Stance;
+use crate::{Input, World};
+use backlot_document::components::{
+    Fire, Flipbook, Goal, Mover, Pickup, Platformer, Poses, ScreenText, Sprite, Target,
+};
+use backlot_document::{AssetKind, Collision, ComponentType, Id, Timed};
+use glam::{Vec2, Vec3};
+use serde::Serialize;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum Variable {
+    Flag(bool),
+    Count(i64),
+}
+
+impl Variable {
+    fn number(self) -> i64 {
+        match self {
+            Self::Flag(flag) => flag.into(),
+            Self::Count(count) => count,
+        }
+    }
+}
+
+impl fmt::Display for Variable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Flag(flag) => flag.fmt(f),
+            Self::Count(count) => count.fmt(f),
+        }
+    }
+}
+
+/// What is found once, so that a step costs what moves and not what the scene holds.
+#[derive(Default)]
+struct Roster {
+    /// The variables of sensor tiles.
+    sensed: BTreeSet<String>,
+    movers: Vec<Id>,
+    guns: Vec<Id>,
+    targets: Vec<Id>,
+    flipbooks: Vec<Id>,
+    texts: Vec<Id>,
+}
+
+/// A clone is a snapshot: stepped with the same input, it stays the same as the original.
+#[derive(Clone)]
+pub struct Game {
+    world: World,
+    physics: Box<dyn Physics>,
+    ticks: u64,
+    last_input: Input,
+    variables: BTreeMap<String, Variable>,
+    characters: BTreeMap<Id, Character>,
+    cameras: Cameras,
+    contacts: Contacts,
+    /// What the characters touched in the last step, with whether that is a sensor.
+    felt: BTreeSet<(Id, Id, bool)>,
+    /// The last shot of each entity that fires.
+    shots: BTreeMap<Id, Shot>,
+    knocked_down: BTreeSet<Id>,
+    /// Where the characters and cameras were before the last step, unless they leapt.
+    before: BTreeMap<Id, Stance>,
+    roster: Arc<Roster>,
+}
+
+impl Game {
+    pub fn new(mut world: World) -> Self {
+        world.run_rules(usize::MAX, Vec2::ZERO);
+        let (last_input, variables, characters, cameras, contacts, felt, shots, knocked_down, before, roster) =
+            Default::default();
+        let physics = physics::of(&world);
+        let mut game = Self {
+            world,
+            physics,
+            ticks: 0,
+            last_input,
+            variables,
+            characters,
+            cameras,
+            contacts,
+            felt,
+            shots,
+            knocked_down,
+            before,
+            roster,
+        };
+        game.enrol();
+        game
+    }
+
+    /// Starts the game with its first character at `position`, which is also where it returns after a fall.
+    pub fn starting_at(mut world: World, position: Vec3) -> Self {
+        let first = world.scene().descendants(None).find(|entity| is_character(&world, entity)).map(|entity| entity.id);
+        if let Some(id) = first {
+            world.set_position(id, position);
+        }
+        Self::new(world)
+    }
+
+    /// Takes in the entities that act. Those that were known carry on as they were.
+    fn enrol(&mut self) {
+        let (world, mut roster) = (&self.world, Roster::default());
+        let sets = world.assets().paths(AssetKind::TileSet).filter_map(|path| world.assets().tile_set(path));
+        let sensors = sets.flat_map(|set| set.tiles.values()).filter(|tile| tile.collision == Collision::Sensor);
+        roster.sensed = sensors.map(|tile| tile.variable.clone()).filter(|name| !name.is_empty()).collect();
+        let mut declare = |name: &String, start| {
+            if !name.is_empty() {
+                self.variables.entry(name.clone()).or_insert(start);
+            }
+        };
+        let mut characters = std::mem::take(&mut self.characters);
+        for entity in world.scene().descendants(None) {
+            let id = entity.id;
+            if is_character(world, entity) {
+                self.characters.insert(id, characters.remove(&id).unwrap_or_else(|| Character::new(world, id)));
+            }
+            entity.get::<Pickup>().into_iter().for_each(|pickup| declare(&pickup.variable, Variable::Count(0)));
+            entity.get::<Goal>().into_iter().for_each(|goal| declare(&goal.variable, Variable::Flag(false)));
+            if let Some(target) = entity.get::<Target>() {
+                declare(&target.variable, Variable::Count(0));
+                declare(&target.when_all, Variable::Flag(false));
+                roster.targets.push(id);
+            }
+            roster.movers.extend(entity.has::<Mover>().then_some(id));
+            roster.guns.extend(entity.has::<Fire>().then_some(id));
+            roster.flipbooks.extend(entity.has::<Flipbook>().then_some(id));
+            roster.texts.extend(entity.has::<ScreenText>().then_some(id));
+        }
+        roster.sensed.iter().for_each(|name| declare(name, Variable::Flag(false)));
+        self.roster = Arc::new(roster);
+        self.cameras.enrol(world);
+        self.cameras.step(&mut self.world, &mut *self.physics, &self.characters, 0.0);
+    }
+
+    pub fn look_through(&mut self, camera: Id) {
+        self.cameras.active = Some(camera);
+    }
+
+    /// The camera that it looks through.
+    pub fn camera(&self) -> Option<Id> {
+        self.cameras.active
+    }
+
+    /// The world, with its bodies where they were placed. [`Game::picture`] has them where they are.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// Where an entity is now. In 2D, z is 0.
+    pub fn position(&self, id: Id) -> Option<Vec3> {
+        self.world.scene().get(id).map(|_| self.stance(id).position)
+    }
+
+    fn stance(&self, id: Id) -> Stance {
+        stance_now(&self.world, &*self.physics, id)
+    }
+
+    pub fn ticks(&self) -> u64 {
+        self.ticks
+    }
+
+    pub fn variables(&self) -> &BTreeMap<String, Variable> {
+        &self.variables
+    }
+
+    /// What began to touch in the last step, what still touches, and what no longer does.
+    pub fn contacts(&self) -> impl Iterator<Item = Contact> {
+        self.contacts.events()
+    }
+
+    /// Whether the mouse turns the view, so that the window should take hold of it.
+    pub fn wants_mouse(&self) -> bool {
+        self.world.scene().is_spatial() && self.characters.keys().any(|id| self.heading_for(*id).is_none())
+    }
+
+    /// About the memory that a snapshot takes, besides what it shares with others.
+    pub(crate) fn bytes(&self) -> usize {
+        let changing = self.characters.len() + self.cameras.ids().count() + self.roster.flipbooks.len();
+        self.physics.bytes() + self.world.scene().entities().len() * 20 + changing * 1000
+    }
+
+    fn component<T: ComponentType>(&self, id: Id) -> Option<&T> {
+        self.world.scene().get(id)?.get()
+    }
+
+    pub fn step(&mut self, input: &Input) {
+        let moving = self.characters.keys().copied().chain(self.cameras.ids());
+        self.before = moving.map(|id| (id, self.world.stance(id))).collect();
+        self.ticks += 1;
+        self.contacts.next_step();
+        for id in self.roster.clone().movers.iter() {
+            self.mover_stance(*id).into_iter().for_each(|stance| self.physics.aim(*id, stance.position));
+        }
+        self.physics.step(&self.world, &mut self.contacts);
+        let touched = self.move_characters(input);
+        self.touch(&touched);
+        let (next, dt) = (&self.world.assets().settings().next_camera, self.world.tick());
+        if input.holds(next) && !self.last_input.holds(next) {
+            self.cameras.next(&self.world);
+        }
+        self.cameras.step(&mut self.world, &mut *self.physics, &self.characters, dt);
+        self.fire(input);
+        self.animate();
+        self.last_input.clone_from(input);
+    }
+
+    fn mover_stance(&self, id: Id) -> Option<Stance> {
+        let mover = self.component::<Mover>(id)?;
+        let (travel, rest) = (f64::from(mover.travel.max(0.05)), f64::from(mover.rest.max(0.0)));
+        let seconds = self.ticks as f64 * f64::from(self.world.tick()) % (2.0 * (travel + rest));
+        let gone = |since: f64| ((seconds - since) / travel).clamp(0.0, 1.0) as f32;
+        let share = gone(rest) - gone(travel + 2.0 * rest);
+        let to = if self.world.scene().is_spatial() { mover.to } else { mover.to.with_z(0.0) };
+        let way = self.world.scene().place(Some(id)).transform_vector3(to);
+        Some(self.world.stance(id).shifted(way * share * share * (3.0 - 2.0 * share)))
+    }
+
+    /// The heading of the camera, unless that turns as a character does.
+    fn heading_for(&self, character: Id) -> Option<f32> {
+        let (camera, aim) = (self.cameras.active?, self.cameras.aim(&self.world)?);
+        let rides = self.world.scene().lineage(camera).any(|above| above.id == character);
+        (!(rides || (aim.is_steered() && aim.target == Some(character)))).then(|| self.stance(camera).heading())
+    }
+
+    /// Returns what each touches.
+    fn move_characters(&mut self, input: &Input) -> Vec<(Id, Surface)> {
+        let (headings, mut touched) =
+            (Vec::from_iter(self.characters.keys().map(|id| self.heading_for(*id))), Vec::new());
+        for ((id, character), heading) in self.characters.iter_mut().zip(headings) {
+            let scope = Scope {
+                world: &mut self.world,
+                physics: &mut *self.physics,
+                input,
+                last_input: &self.last_input,
+                heading,
+            };
+            match character.step(*id, scope) {
+                Some(surfaces) => touched.extend(surfaces.into_iter().map(|surface| (*id, surface))),
+                None => _ = self.before.remove(id),
+            }
+        }
+        touched
+    }
+
+    fn touch(&mut self, touched: &[(Id, Surface)]) {
+        let felt = touched.iter().map(|(id, surface)| (*id, surface.owner, surface.is_sensor())).collect();
+        let old = std::mem::replace(&mut self.felt, felt);
+        for (these, those, by) in [(&self.felt, &old, 1), (&old, &self.felt, -1)] {
+            these.difference(those).for_each(|(a, b, sensor)| self.contacts.count(Contacts::pair(*a, *b, *sensor), by));
+        }
+        for name in &self.roster.sensed {
+            let felt =
+                touched.iter().any(|(_, surface)| surface.is_sensor() && surface.variable.as_deref() == Some(name));
+            self.variables.insert(name.clone(), Variable::Flag(felt));
+        }
+        for id in touched.iter().map(|(_, surface)| surface.owner).collect::<BTreeSet<_>>() {
+            if let Some(goal) = self.component::<Goal>(id) {
+                self.set(goal.variable.clone(), |_| Variable::Flag(true));
+            }
+            if let Some(Pickup { variable, amount }) = self.component(id).cloned() {
+                self.set(variable, |old| Variable::Count(old.saturating_add(amount.into())));
+                self.world.destroy(id).into_iter().for_each(|gone| self.physics.remove(gone));
+            }
+        }
+    }
+
+    fn set(&mut self, name: String, new: impl FnOnce(i64) -> Variable) {
+        if let Some(variable) = self.variables.get_mut(&name) {
+            *variable = new(variable.number());
+        }
+    }
+
+    fn flipbook_frame(&self, id: Id, seconds: f32) -> Option<u32> {
+        let book = self.component::<Flipbook>(id)?;
+        if book.clip.is_empty() {
+            return Some(cycle(book.frames, book.rate, seconds));
+        }
+        Timed::at(
+            &self.world.assets().image(self.component::<Sprite>(id)?.image.as_ref()?)?.clip(&book.clip)?.frames,
+            seconds,
+        )
+    }
+
+    fn animate(&mut self) {
+        let seconds = self.ticks as f32 * self.world.tick();
+        let cycled = self.roster.flipbooks.iter().map(|id| (*id, self.flipbook_frame(*id, seconds), None));
+        let posed = self.characters.iter().map(|(id, character)| {
+            let falls = self.component::<Platformer>(*id).is_some();
+            let frame = self.component::<Poses>(*id).map(|poses| character.frame(poses, falls, seconds));
+            (*id, frame, character.facing.filter(|way| way.x != 0.0).map(|way| way.x < 0.0))
+        });
+        for (id, frame, flip) in cycled.chain(posed).collect::<Vec<_>>() {
+            let Some(old) = self.component::<Sprite>(id) else { continue };
+            let new = Sprite { frame: frame.unwrap_or(old.frame), flip_x: flip.unwrap_or(old.flip_x), ..old.clone() };
+            if new != *old {
+                self.world.change(id, |entity| entity.set(new));
+            }
+        }
+    }
+
+    /// Equal for two games in the same state, on any platform, within one version of the engine.
+    pub fn hash(&self) -> u64 {
+        let entities = self.world.scene().entities();
+        let entities =
+            entities.map(|entity| (entity.id, entity.transform(), entity.transform3d(), entity.get::<Sprite>()));
+        // A tick ago, by their speeds, stands for those.
+        let bodies = [0.0, self.world.tick()].map(|ago| self.physics.stances(ago));
+        let acting = (&self.characters, &self.cameras, &self.shots, &self.knocked_down);
+        let state = (self.ticks, &self.variables, acting, bodies, entities.collect::<Vec<_>>());
+        xxhash_rust::xxh3::xxh3_64(&postcard::to_stdvec(&state).unwrap_or_default())
+    }
+}

@@ -1,0 +1,96 @@
+//! What is seen of a game: a world with everything where it is between two steps, and the frame of that.
+
+use super::{Game, Variable};
+use crate::physics::{Line, Outline};
+use crate::{Frame, Space, Text, World};
+use backlot_document::components::{CameraMode, Place, ScreenText};
+use backlot_document::{Aabb, Color, Id};
+use glam::UVec2;
+use std::sync::Arc;
+
+/// How long a shot shows, in seconds.
+const FLASH: f32 = 0.15;
+
+impl Game {
+    /// The world as it is now, for [`Game::frame`].
+    pub fn picture(&self) -> World {
+        let mut picture = self.world.clone();
+        self.show(&mut picture, 1.0, true);
+        picture
+    }
+
+    /// Brings a picture of this game, from any time, to `blend` of the way from the last step to this one. If it is to be
+    /// seen `through` the game's camera, a character that this looks out of is hidden. Returns the entities that changed.
+    pub fn show(&self, picture: &mut World, blend: f32, through: bool) -> Vec<Id> {
+        let old = std::mem::replace(&mut picture.scene, self.world.scene.clone());
+        let steered = self.before.iter().map(|(id, before)| (*id, before.lerp(self.world.stance(*id), blend)));
+        let mut moved = self.physics.stances((1.0 - blend) * self.world.tick());
+        // What rides on a body is placed by that.
+        let is_own = |id: &Id| self.world.scene().lineage(*id).all(|above| self.physics.stance(above.id).is_none());
+        moved.extend(steered.filter(|(id, _)| blend < 1.0 && is_own(id)));
+        moved.sort_by_cached_key(|(id, _)| self.world.scene().lineage(*id).count());
+        moved.into_iter().for_each(|(id, stance)| picture.set_stance(id, stance));
+        let near = self.cameras.fading(0.0).is_none_or(|(_, share)| share < 0.3);
+        if let Some(aim) =
+            self.cameras.aim(&self.world).filter(|aim| through && near && aim.mode == CameraMode::FirstPerson)
+        {
+            aim.target.into_iter().for_each(|id| picture.change(id, |entity| entity.hidden = true));
+        }
+
+        let changed = picture.scene.differences(&old);
+        (picture.generated, picture.live) = (self.world.generated.clone(), true);
+        if !Arc::ptr_eq(&picture.assets, &self.world.assets) {
+            picture.assets = self.world.assets.clone();
+            picture.space = Arc::new(Space::new(&picture.scene, &picture.assets));
+        } else if picture.scene.is_spatial() && !changed.is_empty() {
+            Arc::make_mut(&mut picture.space).update(&picture.scene, &picture.assets, &changed);
+        }
+        changed
+    }
+
+    /// What the game's window shows of a picture that [`Game::show`] has brought to `blend`.
+    pub fn frame<'a>(&self, picture: &'a World, size: UVec2, blend: f32) -> Frame<'a> {
+        let mut frame =
+            picture.frame_through(self.cameras.active, self.cameras.fading((1.0 - blend) * self.world.tick()), size);
+        frame.seconds = self.ticks as f32 * self.world.tick();
+        frame.texts = self.roster.texts.iter().filter_map(|id| self.text(*id)).chain(self.crosshair()).collect();
+        frame
+    }
+
+    fn flashes(&self) -> impl Iterator<Item = &super::Shot> {
+        self.shots.values().filter(|shot| (self.ticks - shot.tick) as f32 * self.world.tick() < FLASH)
+    }
+
+    fn crosshair(&self) -> Option<Text> {
+        self.roster.guns.iter().find(|id| self.aims_by_camera(**id))?;
+        let (text, color) =
+            if self.flashes().next().is_some() { ("x", Color([0xff, 0xd0, 0x50, 0xff])) } else { ("+", Color::WHITE) };
+        Some(Text { text: text.into(), place: Place::Middle, color, size: 1 })
+    }
+
+    /// The colliders and contacts in an area, and the rays that have just been fired.
+    pub fn collision_lines(&self, area: Aabb) -> Vec<Line> {
+        let mut lines = self.physics.lines(area);
+        for solid in self.characters.iter().filter_map(|(id, character)| Some((id, character.solid(&self.world, *id)?)))
+        {
+            let near = self.physics.near(&solid.1, 0.02 * self.world.metre()).into_iter();
+            let touching = near.filter(|(_, surface)| surface.owner != *solid.0 && !surface.is_sensor());
+            lines
+                .extend(touching.map(|(hit, _)| {
+                    ([hit.point, hit.point + hit.normal * 0.3 * self.world.metre()], Outline::Contact)
+                }));
+        }
+        lines.extend(self.flashes().map(|shot| ([shot.from, shot.to], Outline::Shot)));
+        lines
+    }
+
+    fn text(&self, id: Id) -> Option<Text> {
+        let source = self.component::<ScreenText>(id).filter(|_| !self.world.scene().is_hidden(id))?;
+        let on = |name: &String| name.is_empty() || self.variables.get(name).is_some_and(|value| value.number() != 0);
+        let fill = |text: String, (name, value): (&String, &Variable)| {
+            text.replace(&format!("{{{name}}}"), &value.to_string())
+        };
+        let text = self.variables.iter().fold(source.text.clone(), fill);
+        on(&source.shown_when).then_some(Text { text, place: source.place, color: source.color, size: source.size })
+    }
+}

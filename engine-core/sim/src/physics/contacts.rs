@@ -1,0 +1,59 @@
+//! Which entities touch, and which began or ceased to in the last step.
+
+use backlot_document::Id;
+use std::collections::BTreeMap;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Begin,
+    Stay,
+    End,
+}
+
+/// Two entities with colliders, or an entity and a tile layer, that touch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Contact {
+    pub entities: [Id; 2],
+    /// Whether one of them is a sensor.
+    pub sensor: bool,
+    pub phase: Phase,
+}
+
+/// Two entities in the order of their ids, and whether one is a sensor.
+pub(crate) type Pair = ([Id; 2], bool);
+
+#[derive(Clone, Default)]
+pub(crate) struct Contacts {
+    /// How many of each pair's colliders touch.
+    counts: BTreeMap<Pair, u32>,
+    /// For the pairs whose count has changed in this step, whether they touched before it.
+    before: BTreeMap<Pair, bool>,
+}
+
+impl Contacts {
+    pub(crate) fn pair(a: Id, b: Id, sensor: bool) -> Pair {
+        ([a.min(b), a.max(b)], sensor)
+    }
+
+    pub(crate) fn next_step(&mut self) {
+        self.before.clear();
+    }
+
+    pub(crate) fn count(&mut self, pair: Pair, by: i32) {
+        let count = self.counts.entry(pair).or_default();
+        self.before.entry(pair).or_insert(*count > 0);
+        *count = count.saturating_add_signed(by);
+        if *count == 0 {
+            self.counts.remove(&pair);
+        }
+    }
+
+    pub(crate) fn events(&self) -> impl Iterator<Item = Contact> {
+        let phase = |pair| if self.before.get(pair) == Some(&false) { Phase::Begin } else { Phase::Stay };
+        let ended = self.before.iter().filter(|(pair, touched)| **touched && !self.counts.contains_key(pair));
+        let all =
+            self.counts.keys().map(move |pair| (pair, phase(pair))).chain(ended.map(|(pair, _)| (pair, Phase::End)));
+        all.map(|(&(entities, sensor), phase)| Contact { entities, sensor, phase })
+    }
+}

@@ -1,0 +1,244 @@
+//! A rapier world, and the books that tie it to the entities. The parent module says which rapier that is.
+
+mod building;
+mod hooks;
+mod joints;
+mod queries;
+
+pub(in crate::physics) use queries::outlines;
+
+use super::{SPATIAL, SPIN, point, pose, rapier, shape, stance, vector};
+use crate::World;
+use crate::physics::contacts::Pair;
+use crate::physics::{Contacts, Hit, Line, Physics, Solid, Surface, Wanted};
+use crate::stance::{Stance, metre};
+use backlot_document::{Aabb, Id};
+use glam::Vec3;
+use rapier::prelude::{Collider, ColliderHandle, CollisionEvent, ContactManifold, ContactPair, PhysicsWorld};
+use rapier::prelude::{RigidBody, RigidBodyHandle};
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Clone, Default)]
+struct Books {
+    bodies: BTreeMap<Id, RigidBodyHandle>,
+    characters: BTreeSet<Id>,
+    /// A collider's user data is its index here.
+    surfaces: Vec<Surface>,
+    /// The tile layers that get their colliders as something comes near.
+    layers: Vec<Id>,
+    /// The chunks of those that have them, and with no chunk the blocks and models.
+    built: BTreeSet<(Id, Option<[i32; 2]>)>,
+    /// By a dynamic body's index: a point, and how far from that it can go before it needs more colliders.
+    free_to: Vec<(Vec3, f32)>,
+    touching: BTreeMap<[(u32, u32); 2], Pair>,
+    pulleys: Vec<joints::Pulley>,
+    pit: f32,
+}
+
+struct Engine {
+    rapier: PhysicsWorld,
+    books: Books,
+}
+
+pub(in crate::physics) fn empty() -> Box<dyn Physics> {
+    Box::new(Engine { rapier: PhysicsWorld::new(), books: Books::default() })
+}
+
+impl Engine {
+    fn body(&self, id: Id) -> Option<&RigidBody> {
+        self.rapier.bodies.get(*self.books.bodies.get(&id)?)
+    }
+
+    fn body_mut(&mut self, id: Id) -> Option<&mut RigidBody> {
+        self.rapier.bodies.get_mut(*self.books.bodies.get(&id)?)
+    }
+
+    fn moving(&self, id: Id) -> Option<&RigidBody> {
+        self.body(id).filter(|body| !body.is_fixed() && !self.books.characters.contains(&id))
+    }
+
+    fn surface(&self, collider: &Collider) -> &Surface {
+        &self.books.surfaces[collider.user_data as usize]
+    }
+
+    /// Makes the colliders that the bodies are coming to, and stops those that have fallen out of the level.
+    fn look_ahead(&mut self, world: &World) {
+        let (dt, up, slack) = (world.tick(), world.up(), 4.0 * metre(SPATIAL));
+        let strays = |(handle, body): &(RigidBodyHandle, &RigidBody)| {
+            let (centre, free) =
+                self.books.free_to.get(handle.into_raw_parts().0 as usize).copied().unwrap_or_default();
+            body.is_dynamic() && point(body.translation() + body.linvel() * dt).distance_squared(centre) >= free * free
+        };
+        let mut strayed: Vec<_> = self.rapier.active_bodies().filter(strays).map(|(handle, _)| handle).collect();
+        strayed.sort_by_key(|handle| handle.into_raw_parts());
+        for handle in strayed {
+            let (body, index) = (&self.rapier.bodies[handle], handle.into_raw_parts().0 as usize);
+            let centre = point(body.translation());
+            if -centre.dot(up) > self.books.pit && body.linvel().dot(vector(up)) < 0.0 && !self.is_tied(handle) {
+                self.rapier.bodies[handle].set_enabled(false);
+                continue;
+            }
+            let reach = |own: &ColliderHandle| {
+                let sphere =
+                    self.rapier.colliders[*own].shape().compute_bounding_sphere(self.rapier.colliders[*own].position());
+                point(sphere.center).distance(centre) + sphere.radius
+            };
+            let free = slack + body.linvel().length() * dt;
+            let far = free + slack / 4.0 + body.colliders().iter().map(reach).fold(0.0, f32::max);
+            self.books.free_to.resize(self.books.free_to.len().max(index + 1), Default::default());
+            self.books.free_to[index] = (centre, free);
+            self.prepare(world, Aabb::spanning(centre - far, centre + far));
+        }
+    }
+
+    fn note(&mut self, event: CollisionEvent, contacts: &mut Contacts) {
+        let handles = [event.collider1(), event.collider2()];
+        let mut key = handles.map(ColliderHandle::into_raw_parts);
+        key.sort_unstable();
+        if event.stopped() {
+            return self.books.touching.remove(&key).into_iter().for_each(|pair| contacts.count(pair, -1));
+        }
+        // Characters keep a gap from all they touch, and report that themselves.
+        if let [Some(a), Some(b)] = handles.map(|handle| self.rapier.colliders.get(handle).map(|own| self.surface(own)))
+            && !(a.character || b.character)
+        {
+            let pair = Contacts::pair(a.owner, b.owner, a.is_sensor() || b.is_sensor());
+            if self.books.touching.insert(key, pair).is_none() {
+                contacts.count(pair, 1);
+            }
+        }
+    }
+}
+
+impl Physics for Engine {
+    fn snapshot(&self) -> Box<dyn Physics> {
+        // What is left to `default` is scratch space, which holds nothing between steps.
+        let rapier = PhysicsWorld {
+            gravity: self.rapier.gravity,
+            integration_parameters: self.rapier.integration_parameters,
+            islands: self.rapier.islands.clone(),
+            broad_phase: self.rapier.broad_phase.clone(),
+            narrow_phase: self.rapier.narrow_phase.clone(),
+            bodies: self.rapier.bodies.clone(),
+            colliders: self.rapier.colliders.clone(),
+            impulse_joints: self.rapier.impulse_joints.clone(),
+            multibody_joints: self.rapier.multibody_joints.clone(),
+            ..PhysicsWorld::default()
+        };
+        Box::new(Self { rapier, books: self.books.clone() })
+    }
+
+    fn bytes(&self) -> usize {
+        // The round numbers stand for what each holds on the heap, and for its entries in rapier's graphs and the books.
+        let manifolds = |pair: &ContactPair| {
+            pair.manifolds().len() * (size_of::<ContactManifold>() + if SPATIAL { 900 } else { 100 })
+        };
+        let pairs: usize =
+            self.rapier.contact_pairs().map(|pair| size_of::<ContactPair>() + 300 + manifolds(pair)).sum();
+        let colliders = self.rapier.colliders.len() * (size_of::<Collider>() + size_of::<Surface>() + 400);
+        16_000
+            + pairs
+            + colliders
+            + self.rapier.bodies.len() * (size_of::<RigidBody>() + 300)
+            + self.books.built.len() * 48
+    }
+
+    fn build(&mut self, world: &World) {
+        self.build_all(world);
+    }
+
+    fn prepare(&mut self, world: &World, area: Aabb) {
+        self.build_within(world, area);
+    }
+
+    fn remove(&mut self, id: Id) {
+        let owned = self.rapier.all_colliders().filter(|(_, collider)| self.surface(collider).owner == id);
+        for handle in Vec::from_iter(owned.map(|(handle, _)| handle)) {
+            self.rapier.remove_collider(handle);
+        }
+        self.books.characters.remove(&id);
+        self.books.bodies.remove(&id).map(|handle| self.rapier.remove_body(handle));
+    }
+
+    fn step(&mut self, world: &World, contacts: &mut Contacts) {
+        self.look_ahead(world);
+        self.pull_pulleys();
+        let events = hooks::Events::default();
+        self.rapier.step_with_events(&hooks::Hooks { surfaces: &self.books.surfaces, up: world.up() }, &events);
+        events.take().into_iter().for_each(|event| self.note(event, contacts));
+    }
+
+    fn pit(&self) -> f32 {
+        self.books.pit
+    }
+
+    fn is_asleep(&self) -> bool {
+        self.rapier.rigid_bodies().all(|(_, body)| !body.is_dynamic() || !body.is_enabled() || body.is_sleeping())
+    }
+
+    fn stance(&self, id: Id) -> Option<Stance> {
+        self.moving(id).map(|body| stance(body.position()))
+    }
+
+    fn stances(&self, ago: f32) -> Vec<(Id, Stance)> {
+        let then = |body: &RigidBody| match ago > 0.0 && body.is_enabled() && !body.is_sleeping() {
+            true => stance(&body.predict_position_using_velocity(-ago)),
+            false => stance(body.position()),
+        };
+        self.books.bodies.keys().filter_map(|id| Some((*id, then(self.moving(*id)?)))).collect()
+    }
+
+    fn put(&mut self, id: Id, stance: Stance) {
+        if let Some(body) = self.body_mut(id).filter(|_| crate::physics::solids::is_near(stance.position)) {
+            body.set_enabled(true);
+            body.set_position(pose(stance), true);
+            body.set_vels(Default::default(), true);
+        }
+    }
+
+    fn aim(&mut self, id: Id, position: Vec3) {
+        let dt = self.rapier.integration_parameters.dt;
+        if let Some(body) = self.body_mut(id).filter(|_| crate::physics::solids::is_near(position)) {
+            body.set_linvel((vector(position) - body.translation()) / dt, true);
+        }
+    }
+
+    fn wear(&mut self, id: Id, solid: &Solid, reshaped: bool) {
+        let Some(body) = self.body_mut(id) else { return };
+        body.set_position(pose(solid.stance), true);
+        if let Some(own) = body.colliders().first().copied().filter(|_| reshaped) {
+            shape(&solid.form).into_iter().for_each(|shape| self.rapier.colliders[own].set_shape(shape));
+        }
+    }
+
+    fn give(&self, id: Id, at: Option<Vec3>, way: Vec3) -> Option<(f32, f32)> {
+        let mut body = self.body(id).filter(|body| body.is_dynamic())?.clone();
+        let (at, way) = (at.map_or(body.center_of_mass(), vector), vector(way));
+        let speed = body.velocity_at_point(at).dot(way);
+        body.set_vels(Default::default(), false);
+        body.apply_impulse_at_point(way, at, false);
+        Some((speed, body.velocity_at_point(at).dot(way))).filter(|(_, give)| *give > 0.0)
+    }
+
+    fn push(&mut self, id: Id, at: Option<Vec3>, impulse: Vec3) {
+        if let Some(body) = self.body_mut(id).filter(|_| impulse.is_finite()) {
+            body.apply_impulse_at_point(vector(impulse), at.map_or(body.center_of_mass(), vector), true);
+        }
+    }
+
+    fn ray(&self, from: Vec3, way: Vec3, reach: f32, wanted: Wanted) -> Option<(Hit, &Surface)> {
+        self.cast_ray(from, way, reach, wanted)
+    }
+
+    fn sweep(&self, solid: &Solid, way: Vec3, reach: f32, wanted: Wanted) -> Option<(Hit, &Surface)> {
+        self.cast_solid(solid, way, reach, wanted)
+    }
+
+    fn near(&self, solid: &Solid, gap: f32) -> Vec<(Hit, &Surface)> {
+        self.within_gap(solid, gap)
+    }
+
+    fn lines(&self, area: Aabb) -> Vec<Line> {
+        queries::lines(&self.rapier, Some(area))
+    }
+}

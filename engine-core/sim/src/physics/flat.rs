@@ -1,0 +1,51 @@
+//! What the engine needs to know of rapier2d.
+
+#[path = "engine/mod.rs"]
+mod engine;
+
+pub(super) use engine::{empty, outlines};
+
+use super::Form;
+use crate::stance::Stance;
+use glam::{Quat, Vec2, Vec3};
+use rapier::prelude::{JointAxis, Pose, SharedShape};
+use rapier2d as rapier;
+
+const SPATIAL: bool = false;
+/// What a hinge turns about.
+const SPIN: JointAxis = JointAxis::AngX;
+
+fn vector(point: Vec3) -> Vec2 {
+    point.truncate()
+}
+
+fn point(vector: Vec2) -> Vec3 {
+    vector.extend(0.0)
+}
+
+fn pose(stance: Stance) -> Pose {
+    Pose::new(vector(stance.position), vector(stance.turn * Vec3::X).to_angle())
+}
+
+fn stance(pose: &Pose) -> Stance {
+    Stance { position: point(pose.translation), turn: Quat::from_rotation_z((pose.rotation * Vec2::X).to_angle()) }
+}
+
+fn shape(form: &Form) -> Option<SharedShape> {
+    match form {
+        Form::Box(half) => Some(SharedShape::cuboid(half.x, half.y)),
+        Form::Capsule(Vec3::ZERO, radius) => Some(SharedShape::ball(*radius)),
+        Form::Capsule(half, radius) => Some(SharedShape::capsule(vector(-*half), vector(*half), *radius)),
+        Form::Segment([a, b]) => Some(SharedShape::segment(vector(*a), vector(*b))),
+        Form::Hull(points) | Form::Mesh(points, _) => {
+            let points: Vec<_> = points.iter().copied().map(vector).collect();
+            let first = *points.first()?;
+            let far = points.iter().map(|point| point - first).max_by(|a, b| a.length().total_cmp(&b.length()))?;
+            // Parry panics at points on one line.
+            points
+                .iter()
+                .any(|point| far.perp_dot(point - first).abs() > 1e-3)
+                .then(|| SharedShape::convex_hull(&points))?
+        }
+    }
+}

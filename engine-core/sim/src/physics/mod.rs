@@ -1,0 +1,120 @@
+//! What a game asks of rapier, in the same terms for 2D and 3D. `engine` is compiled once for each.
+
+mod contacts;
+mod flat;
+mod solids;
+mod spatial;
+mod tile_solids;
+
+pub(crate) use contacts::Contacts;
+pub use contacts::{Contact, Phase};
+pub(crate) use solids::{Form, Layers, Solid, Surface, is_character, moves};
+
+use crate::World;
+use crate::stance::Stance;
+use backlot_document::{Aabb, Id};
+use glam::Vec3;
+
+/// Where a ray or a moving shape first meets something.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The entity with the collider, or the tile layer.
+    pub entity: Id,
+    pub point: Vec3,
+    /// Out of what was hit.
+    pub normal: Vec3,
+    /// How far it had gone. For an overlap, this is the gap: negative by as much as the two reach into each other.
+    pub distance: f32,
+}
+
+/// What a line of the collision overlay shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outline {
+    Solid,
+    Sensor,
+    Contact,
+    Shot,
+}
+
+pub type Line = ([Vec3; 2], Outline);
+
+/// Chooses among the colliders for a query. Its second argument tells how the shape lies to one at the start.
+pub(crate) type Wanted<'a> = &'a dyn Fn(&Surface, &dyn Fn() -> Option<Hit>) -> bool;
+
+/// A body is named by its entity. The methods do nothing for an entity that has none.
+pub(crate) trait Physics: Send + Sync {
+    fn snapshot(&self) -> Box<dyn Physics>;
+    /// About the memory that a snapshot takes.
+    fn bytes(&self) -> usize;
+
+    /// Makes the bodies, colliders and joints of a world. Dynamic bodies that were there keep their places and speeds.
+    fn build(&mut self, world: &World);
+    /// Gives colliders to the tiles, blocks and models in an area. They are made as something comes near, so that a huge
+    /// level starts at once.
+    fn prepare(&mut self, world: &World, area: Aabb);
+    fn remove(&mut self, id: Id);
+    fn step(&mut self, world: &World, contacts: &mut Contacts);
+    /// How far down something must be to have fallen out of the level.
+    fn pit(&self) -> f32;
+    fn is_asleep(&self) -> bool;
+
+    /// For the bodies that rapier moves: dynamic and kinematic ones, but no characters.
+    fn stance(&self, id: Id) -> Option<Stance>;
+    /// The same for all of those, as they were so many seconds ago by their speeds.
+    fn stances(&self, ago: f32) -> Vec<(Id, Stance)>;
+    fn put(&mut self, id: Id, stance: Stance);
+    /// Makes a kinematic body get to a place in the next step.
+    fn aim(&mut self, id: Id, position: Vec3);
+    /// Gives a character's body its shape and place.
+    fn wear(&mut self, id: Id, solid: &Solid, reshaped: bool);
+    /// For a point of a dynamic body: its speed along a way, and the speed that a unit of impulse adds to that.
+    fn give(&self, id: Id, point: Option<Vec3>, way: Vec3) -> Option<(f32, f32)>;
+    /// Without a point, at the centre of mass.
+    fn push(&mut self, id: Id, point: Option<Vec3>, impulse: Vec3);
+
+    fn ray(&self, from: Vec3, way: Vec3, reach: f32, wanted: Wanted) -> Option<(Hit, &Surface)>;
+    fn sweep(&self, solid: &Solid, way: Vec3, reach: f32, wanted: Wanted) -> Option<(Hit, &Surface)>;
+    /// All that is within a gap of a solid.
+    fn near(&self, solid: &Solid, gap: f32) -> Vec<(Hit, &Surface)>;
+    /// The colliders and contacts in an area.
+    fn lines(&self, area: Aabb) -> Vec<Line>;
+}
+
+pub(crate) fn of(world: &World) -> Box<dyn Physics> {
+    let mut physics = if world.scene().is_spatial() { spatial::empty() } else { flat::empty() };
+    physics.build(world);
+    physics
+}
+
+impl Clone for Box<dyn Physics> {
+    fn clone(&self) -> Self {
+        self.snapshot()
+    }
+}
+
+/// Where an entity is now. The world keeps a body where it was placed, since writing thousands back costs as much as
+/// moving them.
+pub(crate) fn stance_now(world: &World, physics: &dyn Physics, id: Id) -> Stance {
+    let body = world.scene().lineage(id).find_map(|above| Some((above.id, physics.stance(above.id)?)));
+    match body {
+        Some((body, now)) if body == id => now,
+        Some((body, now)) => now * world.stance(body).inverse() * world.stance(id),
+        None => world.stance(id),
+    }
+}
+
+impl World {
+    /// The outline of an entity's collider, or of a walker's capsule.
+    pub fn collider_lines(&self, id: Id) -> Vec<Line> {
+        let Some(entity) = self.scene().get(id) else { return Vec::new() };
+        let worn = Solid::of_character(self, id, None).filter(|_| self.scene().is_spatial());
+        let (solids, sensor) = match (worn, solids::of_collider(self, entity, false)) {
+            (Some(worn), _) => (vec![worn], false),
+            (_, Some((solids, surface))) => (solids, surface.is_sensor()),
+            _ => return Vec::new(),
+        };
+        if self.scene().is_spatial() { spatial::outlines(&solids, sensor) } else { flat::outlines(&solids, sensor) }
+    }
+}

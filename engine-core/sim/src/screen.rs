@@ -1,0 +1,91 @@
+//! What the game's window shows through a camera: its scaling, its limits, and the glide from one camera to the next.
+
+use crate::scenery::Audience;
+use crate::{Frame, View, Viewpoint, World};
+use backlot_document::components::{Camera, Camera3d, Shape};
+use backlot_document::{Aabb, Bounds, Id, Scaling};
+use glam::{UVec2, Vec2, Vec3, vec2};
+
+impl World {
+    /// The part of a picture that a camera's own view fills.
+    fn fitted(&self, size: UVec2) -> Vec2 {
+        let (settings, size) = (self.assets().settings(), size.as_vec2());
+        let shape = settings.window().as_vec2();
+        if settings.scaling == Scaling::Widen {
+            size
+        } else {
+            (shape * (size / shape).min_element()).round().max(Vec2::ONE)
+        }
+    }
+
+    fn flat_view(&self, id: Id, size: UVec2) -> Option<View> {
+        let (camera, fitted) = (self.scene().get(id)?.get::<Camera>()?, self.fitted(size));
+        let (mut centre, mut zoom) = (self.camera_stance(id).position.truncate(), fitted.y / camera.height.max(1.0));
+        if camera.pixel_perfect && zoom >= 1.0 {
+            zoom = zoom.floor();
+        }
+        if let Some((limits, Some(Bounds { min, max }))) =
+            camera.stay_within.and_then(|id| Some((self.scene().get(id)?, self.bounds_of(id))))
+        {
+            let seen = if self.assets().settings().scaling == Scaling::Bars { fitted } else { size.as_vec2() };
+            let slack = ((max - min - seen / zoom) / 2.0).max(Vec2::ZERO);
+            let within = centre.max(min.midpoint(max) - slack).min(min.midpoint(max) + slack);
+            // Above a level there is sky to look at.
+            centre =
+                if limits.has::<Shape>() { within } else { vec2(within.x, centre.y.min(max.y - seen.y / zoom / 2.0)) };
+        }
+        Some(View { centre: if camera.pixel_perfect { centre.round() } else { centre }, zoom, size })
+    }
+
+    /// What a 3D camera sees, or before the game what it will begin with.
+    pub fn viewpoint_of(&self, id: Id, size: Vec2) -> Option<Viewpoint> {
+        let mut view =
+            Viewpoint::through(self.scene().get(id)?.get::<Camera3d>()?, &self.camera_stance(id).matrix(), size);
+        let taller = size.y / self.fitted(size.as_uvec2()).y;
+        if taller > 1.001 {
+            let way = Vec2::from_angle(view.camera.field_of_view.to_radians() / 2.0);
+            view.camera.field_of_view = 2.0 * vec2(way.x, way.y * taller).to_angle().to_degrees();
+            view.camera.height *= taller;
+        }
+        Some(view)
+    }
+
+    /// Through a camera, with a share of the view of another that is `fading`; without one, of the whole scene.
+    pub(crate) fn frame_through(&self, camera: Option<Id>, fading: Option<(Id, f32)>, size: UVec2) -> Frame<'_> {
+        let mut frame = if self.scene().is_spatial() {
+            let whole = || self.space().bounds().unwrap_or(Aabb::spanning(-Vec3::ONE, Vec3::ONE));
+            let of = |id| self.viewpoint_of(id, size.as_vec2());
+            let mut view = camera.and_then(of).unwrap_or_else(|| Viewpoint::framing(whole(), size.as_vec2()));
+            if let Some((last, share)) = fading.and_then(|(id, share)| Some((of(id)?, share))) {
+                (view.position, view.turn) =
+                    (view.position.lerp(last.position, share), view.turn.slerp(last.turn, share));
+                view.camera.field_of_view += (last.camera.field_of_view - view.camera.field_of_view) * share;
+                view.camera.height += (last.camera.height - view.camera.height) * share;
+            }
+            self.frame_from(view)
+        } else if let Some(mut view) = camera.and_then(|id| self.flat_view(id, size)) {
+            if let Some((last, share)) = fading.and_then(|(id, share)| Some((self.flat_view(id, size)?, share))) {
+                view.centre = view.centre.lerp(last.centre, share);
+                view.zoom = 1.0 / ((1.0 - share) / view.zoom + share / last.zoom);
+            }
+            let own = camera.and_then(|id| self.scene().get(id)?.get::<Camera>());
+            self.frame_for(view, Audience::Game { whole_pixels: own.is_some_and(|own| own.pixel_perfect) })
+        } else {
+            self.frame_for(self.overview(size), Audience::Still)
+        };
+        if self.assets().settings().scaling == Scaling::Bars {
+            frame.bars = size.saturating_sub(self.fitted(size).as_uvec2()) / 2;
+        }
+        frame
+    }
+
+    /// What a camera shows, without screen text, and without the cost of starting a game.
+    pub fn frame_of(&self, camera: Id, size: UVec2) -> Frame<'_> {
+        self.frame_through(Some(camera), None, size)
+    }
+
+    /// The same for the camera that the game begins with.
+    pub fn first_frame(&self, size: UVec2) -> Frame<'_> {
+        self.frame_through(self.camera(), None, size)
+    }
+}

@@ -1,0 +1,107 @@
+//! The record of a run: its input and edits, and the snapshots from which any recent tick is reached again.
+//!
+//! The game at a tick has had the edits that were made at that tick.
+
+use crate::{Edit, Game, Input, Replay};
+use std::collections::BTreeMap;
+
+/// Seconds between snapshots, while the budget allows.
+const SPACING: f32 = 0.25;
+/// The seconds that can always be gone back, and the most that are kept.
+const AT_LEAST: f32 = 60.0;
+const AT_MOST: f32 = 300.0;
+
+#[derive(Default)]
+pub(crate) struct Tape {
+    /// Each input, by the first tick that it is stepped from.
+    inputs: Vec<(u64, Input)>,
+    input_bytes: usize,
+    /// The tick that the input leads to.
+    pub end: u64,
+    /// Those of each gesture are made together, as they first were.
+    pub edits: BTreeMap<u64, Vec<Vec<Edit>>>,
+    snapshots: BTreeMap<u64, (Game, usize)>,
+    /// In bytes. With none, there is no rewinding.
+    pub budget: usize,
+}
+
+impl Tape {
+    pub(crate) fn start(&self) -> Option<u64> {
+        self.snapshots.keys().next().copied()
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.input_bytes + self.snapshots.values().map(|(_, bytes)| bytes).sum::<usize>()
+    }
+
+    pub(crate) fn push(&mut self, input: Input) {
+        if self.inputs.last().is_none_or(|(_, last)| *last != input) {
+            self.input_bytes += input.bytes();
+            self.inputs.push((self.end, input));
+        }
+        self.end += 1;
+    }
+
+    fn input(&self, tick: u64) -> Option<&Input> {
+        let after = self.inputs.partition_point(|(first, _)| *first <= tick);
+        self.inputs.get(after.checked_sub(1)?).filter(|_| tick < self.end).map(|(_, input)| input)
+    }
+
+    /// The input up to a tick.
+    pub(crate) fn replay(&self, until: u64) -> Replay {
+        let mut replay = Replay::default();
+        (0..until).filter_map(|tick| self.input(tick)).for_each(|input| replay.push(input.clone()));
+        replay
+    }
+
+    /// Takes a game one tick along the tape. Returns whether there was one.
+    pub(crate) fn play(&mut self, game: &mut Game) -> bool {
+        let Some(input) = self.input(game.ticks()) else { return false };
+        game.step(input);
+        self.edits.get(&game.ticks()).into_iter().flatten().for_each(|edits| game.edit(edits));
+        let last = self.snapshots.range(..=game.ticks()).next_back().map(|(tick, _)| *tick);
+        if last.is_some_and(|last| (game.ticks() - last) as f32 * game.world().tick() >= SPACING) {
+            self.keep(game);
+        }
+        true
+    }
+
+    /// The last snapshot at or before a tick, or else the first.
+    pub(crate) fn snapshot(&self, tick: u64) -> Option<&Game> {
+        self.snapshots.range(..=tick).next_back().or(self.snapshots.first_key_value()).map(|(_, (game, _))| game)
+    }
+
+    /// Keeps a snapshot, and drops others to stay within the budget: the oldest while a minute is left, and then those that
+    /// leave the smallest gap.
+    pub(crate) fn keep(&mut self, game: &Game) {
+        if self.budget == 0 {
+            return;
+        }
+        self.snapshots.insert(game.ticks(), (game.clone(), game.bytes()));
+        loop {
+            let (ticks, over) = (Vec::from_iter(self.snapshots.keys().copied()), self.bytes() > self.budget);
+            let left =
+                ticks.get(1).map_or(0.0, |second| game.ticks().saturating_sub(*second) as f32 * game.world().tick());
+            let closest =
+                ticks.array_windows().min_by_key(|[before, _, after]| after - before).map(|[_, tick, _]| *tick);
+            let dropped =
+                if left >= if over { AT_LEAST } else { AT_MOST } { Some(ticks[0]) } else { closest.filter(|_| over) };
+            if dropped.and_then(|tick| self.snapshots.remove(&tick)).is_none() {
+                return;
+            }
+        }
+    }
+
+    /// Forgets the snapshots after a tick, which an edit has made wrong.
+    pub(crate) fn forget_after(&mut self, tick: u64) {
+        self.snapshots.split_off(&(tick + 1));
+    }
+
+    /// Makes a tick the end.
+    pub(crate) fn cut(&mut self, tick: u64) {
+        self.forget_after(tick);
+        let gone = self.inputs.drain(self.inputs.partition_point(|(first, _)| *first < tick)..);
+        self.input_bytes -= gone.map(|(_, input)| input.bytes()).sum::<usize>();
+        self.end = tick;
+    }
+}
