@@ -11,7 +11,9 @@ use crate::shell::dock::{Layout, Pane};
 use crate::{keys, shell, theme};
 use backlot_document::check;
 use backlot_model::{Action, Editor, Scope};
+use backlot_player::Pads;
 use egui::{Context, Key, ViewportCommand};
+use std::cell::LazyCell;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -38,6 +40,8 @@ pub struct App {
     pub(crate) pictures: Pictures,
     pub(crate) console: Console,
     pub(crate) jobs: Jobs,
+    /// Looked for when a game or the Input page first wants them.
+    pub(crate) pads: LazyCell<Pads>,
     /// What waits for a save or an export to end.
     pub(crate) after_writing: Vec<Finish>,
     /// The last is on top.
@@ -48,6 +52,7 @@ pub struct App {
     ctx: Context,
     title: String,
     may_quit: bool,
+    pub(crate) holds_mouse: bool,
     /// Shortcuts that came in the same frame as a click. They wait until the panels have taken that in.
     chords: Vec<String>,
     /// Whether a widget or a popup had the keyboard when the last frame ended. egui lets go of both on Escape before
@@ -65,12 +70,14 @@ impl App {
             project: None,
             console: Console::default(),
             jobs: Jobs::new(&ctx),
+            pads: LazyCell::new(Pads::default),
             after_writing: Vec::new(),
             dialogs: Vec::new(),
             requests: Vec::new(),
             last_import: None,
             title: String::new(),
             may_quit: false,
+            holds_mouse: false,
             chords: Vec::new(),
             keyboard_taken: (false, false),
             startup,
@@ -103,7 +110,8 @@ impl App {
     /// Whether all work on other threads has been taken in.
     pub fn is_settled(&self) -> bool {
         let waiting = self.editor().and_then(Editor::world).is_some_and(|world| world.waiting_chunks() > 0);
-        self.jobs.is_idle() && self.requests.is_empty() && !waiting && !self.pictures.is_behind()
+        let scouting = self.project.as_ref().is_some_and(|project| project.viewport.game.scouting);
+        self.jobs.is_idle() && self.requests.is_empty() && !waiting && !scouting && !self.pictures.is_behind()
     }
 
     /// Where a point of the scene is on the screen.
@@ -145,7 +153,6 @@ impl App {
                     | Action::NewScene3d
                     | Action::NewMaterial
                     | Action::NewTileSet
-                    | Action::ProjectSettings
                     | Action::CloseScene
                     | Action::NewCollection
                     | Action::WorldView
@@ -160,15 +167,23 @@ impl App {
         if action == Action::LightTheme { Some(self.preferences.light) } else { self.editor()?.is_on(action) }
     }
 
-    fn perform(&mut self, action: Action) {
+    pub(crate) fn perform(&mut self, action: Action) {
         if !self.can(action) {
             return;
         }
         if let Some(project) = &mut self.project {
             project.finish_editing();
             project.editor.cancel();
+            project.editor.rewind_budget = self.preferences.rewind_budget();
+        }
+        if self.asks_to_keep_before(action) {
+            return;
         }
         match action {
+            Action::KeepChanges => self.show(dialogs::Keep { then: None }),
+            Action::SaveReplay => self.ask_to_save_replay(),
+            Action::PlayReplay => self.ask_to_play_replay(),
+            Action::Settle => self.settle_selection(),
             Action::NewProject => self.after_closing(|app| app.show(dialogs::NewProject)),
             Action::OpenProject => self.after_closing(Self::ask_to_open),
             Action::CloseProject => self.after_closing(|app| app.set_project(None)),
@@ -197,7 +212,8 @@ impl App {
         let Some(project) = &mut self.project else { return };
         let (editor, asset) = (&mut project.editor, project.panels.assets.selected.clone());
         match (action, asset) {
-            (Action::ProjectSettings, _) => project.page = Some(Page::Settings(Default::default())),
+            (Action::ProjectSettings, _) => project.page = Some(Page::Settings),
+            (Action::InputSettings, _) => project.page = Some(Page::Input(Default::default())),
             (Action::DefineComponents, _) => project.page = Some(Page::Components(Default::default())),
             (Action::WorldView, _) => {
                 project.page = (!matches!(project.page, Some(Page::World(_)))).then(|| Page::World(Default::default()))
@@ -225,7 +241,9 @@ impl App {
                     // The window reports Ctrl+V only while the system's clipboard holds some text.
                     self.ctx.copy_text(format!("Backlot: {}", editor.label("copy of")));
                 }
-                if matches!(action, Action::NewScene | Action::NewScene3d) || editor.playing().is_some() {
+                let starts = matches!(action, Action::PlayGame | Action::PlayScene | Action::PlayFromCursor);
+                if starts || matches!(action, Action::NewScene | Action::NewScene3d | Action::Pause | Action::Step) {
+                    project.panels.assets.selected = None;
                     project.page = None;
                     self.ctx.memory_mut(|memory| memory.stop_text_input());
                 }
@@ -285,8 +303,13 @@ impl App {
         }
         for chord in waited.into_iter().chain(before.iter().filter_map(keys::chord)) {
             let is_text = chord.len() == 1 || !(chord.starts_with("Ctrl") || chord.starts_with('F'));
-            let heard =
-                |action: &Action| !typing || (!is_text && matches!(action.scope(), Scope::Always | Scope::Project));
+            // The other keys are the game's while it runs.
+            let running = self.editor().is_some_and(Editor::is_running);
+            let heard = |action: &Action| {
+                let general = matches!(action.scope(), Scope::Always | Scope::Project)
+                    || (!typing && matches!(action, Action::Undo | Action::Redo));
+                !(typing || running) || (!is_text && general)
+            };
             let action =
                 self.preferences.keys.actions_for(&chord).into_iter().filter(heard).find(|action| self.can(*action));
             action.into_iter().for_each(|action| self.perform(action));
@@ -370,6 +393,7 @@ impl eframe::App for App {
         shell::show(self, ui, frame.info().cpu_usage);
         dialogs::show(self, &ctx);
         self.settle(&ctx);
+        self.attend_to_game(&ctx);
         if self.editor().and_then(Editor::world).is_some_and(|world| world.waiting_chunks() > 0) {
             ctx.request_repaint();
         }

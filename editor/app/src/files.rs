@@ -162,6 +162,10 @@ impl App {
     /// A dropped project opens; anything else is imported.
     pub(crate) fn take_dropped(&mut self, paths: Vec<PathBuf>) {
         match paths.iter().find(|path| Store::is_project(path)).cloned() {
+            // A game's changes are asked about before anything is closed.
+            Some(_) if self.editor().is_some_and(|editor| editor.playing().is_some_and(|_| editor.steps().0 > 0)) => {
+                self.perform(backlot_model::Action::Stop)
+            }
             Some(project) => self.after_closing(|app| app.open(project)),
             None => self.import(paths),
         }

@@ -1,8 +1,9 @@
 //! Which icon stands for what.
 
 use backlot_document::components::{
-    AutoTiles, Billboard, Block, BlockShape, Camera, Camera3d, Collider, Environment, Goal, Light, LightKind, Mesh,
-    Pickup, Platformer, ScreenText, Shape, ShapeKind, Sprite, TileLayer,
+    AutoTiles, Billboard, Block, BlockShape, Camera, Camera3d, Collider, Collider3d, Environment, Goal, Joint, Light,
+    LightKind, Mesh, Mover, Pickup, Platformer, ScreenText, Shape, ShapeKind, Sprite, Target, TileLayer, TopDown,
+    Walker,
 };
 use backlot_document::{AssetKind, Entity};
 use backlot_model::Action;
@@ -12,6 +13,10 @@ pub use egui_material_icons::icons::*;
 pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
     let (block, light) = (entity.get::<Block>(), entity.get::<Light>().map(|light| light.kind));
     let kinds = [
+        (entity.has::<Walker>() || entity.has::<TopDown>(), ICON_DIRECTIONS_WALK),
+        (entity.has::<Joint>(), ICON_LINK),
+        (entity.has::<Target>(), ICON_TARGET),
+        (entity.has::<Mover>(), ICON_SYNC_ALT),
         (light == Some(LightKind::Directional), ICON_LIGHT_MODE),
         (light == Some(LightKind::Spot), ICON_HIGHLIGHT),
         (light.is_some(), ICON_LIGHTBULB),
@@ -30,7 +35,7 @@ pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
         (entity.has::<ScreenText>(), ICON_TITLE),
         (entity.get::<Shape>().is_some_and(|shape| shape.kind == ShapeKind::Point), ICON_LOCATION_ON),
         (entity.has::<Shape>(), ICON_POLYLINE),
-        (entity.has::<Collider>(), ICON_CROP_SQUARE),
+        (entity.has::<Collider>() || entity.has::<Collider3d>(), ICON_CROP_SQUARE),
         (entity.prefab.is_some(), ICON_WIDGETS),
         (has_children, ICON_FOLDER),
     ];
@@ -89,6 +94,10 @@ pub fn of_action(action: Action) -> Icon {
         Action::TurnRight | Action::TurnPiece => ICON_ROTATE_90_DEGREES_CW,
         Action::RandomBrush => ICON_CASINO,
 
+        Action::ShapeTool => ICON_ACTIVITY_ZONE,
+        Action::ShowColliders => ICON_CROP_FREE,
+        Action::FreeCamera => ICON_VIDEOCAM,
+        Action::SaveReplay => ICON_SAVE,
         Action::Pause => ICON_PAUSE,
         Action::Step => ICON_SKIP_NEXT,
 

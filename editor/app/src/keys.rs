@@ -1,4 +1,4 @@
-//! Keys: the editor's shortcuts, and the names by which games know physical keys.
+//! The editor's shortcuts.
 
 use backlot_model::{Action, Scope};
 use egui::{Event, Key, Modifiers};
@@ -75,29 +75,6 @@ pub fn chord(event: &Event) -> Option<String> {
     // Many layouts need Shift to type a plus.
     let held = [(modifiers.command, "Ctrl+"), (modifiers.alt, "Alt+"), (modifiers.shift && key != Key::Plus, "Shift+")];
     Some(held.iter().filter(|(down, _)| *down).map(|(_, name)| *name).chain([key.name()]).collect())
-}
-
-/// The W3C code of the physical key that an event is about, and whether it went down.
-pub fn physical(event: &Event) -> Option<(String, bool)> {
-    let Event::Key { key, physical_key, pressed, .. } = event else { return None };
-    let name = format!("{:?}", physical_key.unwrap_or(*key));
-    let code = match name.as_str() {
-        "OpenBracket" => "BracketLeft".into(),
-        "CloseBracket" => "BracketRight".into(),
-        "Backtick" => "Backquote".into(),
-        "Equals" => "Equal".into(),
-        letter if letter.len() == 1 => format!("Key{letter}"),
-        digit if digit.len() == 4 && digit.starts_with("Num") => digit.replace("Num", "Digit"),
-        _ => name,
-    };
-    Some((code, *pressed))
-}
-
-/// A key's code as it is printed on a US keyboard.
-pub fn code_label(code: &str) -> String {
-    backlot_document::Form::label(
-        ["Key", "Digit", "Arrow"].iter().find_map(|prefix| code.strip_prefix(prefix)).unwrap_or(code),
-    )
 }
 
 #[cfg(test)]

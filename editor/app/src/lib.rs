@@ -2,6 +2,7 @@
 
 mod app;
 mod cli;
+mod controls;
 mod dialogs;
 mod files;
 mod icons;
@@ -11,6 +12,7 @@ mod pages;
 mod panels;
 mod pickers;
 mod pictures;
+mod playing;
 mod preferences;
 mod project;
 mod shell;

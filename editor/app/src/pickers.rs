@@ -16,6 +16,20 @@ pub enum Wanted {
     /// A folder that need not exist yet, with a name to suggest.
     NewFolder(String),
     Imports,
+    Replay,
+    NewReplay,
+}
+
+impl Wanted {
+    /// The name to suggest, for something that need not exist yet.
+    pub fn new_name(&self, folder: &std::path::Path) -> Option<String> {
+        let free = || backlot_document::unique_name("run", |name| folder.join(format!("{name}.json")).exists());
+        match self {
+            Self::NewFolder(name) => Some(name.clone()),
+            Self::NewReplay => Some(format!("{}.json", free())),
+            _ => None,
+        }
+    }
 }
 
 pub struct Question {
@@ -32,6 +46,10 @@ impl App {
     /// Where a file dialog starts: where the last import came from, or beside the open or the latest project.
     fn home_folder(&self, wanted: &Wanted) -> PathBuf {
         let latest = self.preferences.recent.first().and_then(|project| Some(project.parent()?.to_owned()));
+        let root = self.project.as_ref().and_then(|project| project.root());
+        if let Some(root) = root.filter(|_| matches!(wanted, Wanted::Replay | Wanted::NewReplay)) {
+            return Some(root.join("replays")).filter(|folder| folder.is_dir()).unwrap_or(root.to_owned());
+        }
         self.last_import
             .clone()
             .filter(|folder| *wanted == Wanted::Imports && folder.is_dir())
@@ -48,10 +66,12 @@ impl App {
             return self.show(Browser::new(question, folder));
         }
         // macOS wants the dialog made on this thread; it is awaited on another.
-        let dialog = rfd::AsyncFileDialog::new().set_title(question.title).set_directory(folder);
+        let dialog = rfd::AsyncFileDialog::new().set_title(question.title).set_directory(&folder);
+        let name = question.wanted.new_name(&folder).unwrap_or_default();
         let picked: Pin<Box<dyn Future<Output = Option<Vec<rfd::FileHandle>>> + Send>> = match &question.wanted {
             Wanted::Project => one(dialog.add_filter("Backlot project (backlot.json)", &["json"]).pick_file()),
-            Wanted::NewFolder(name) => one(dialog.set_file_name(name).save_file()),
+            Wanted::NewFolder(_) | Wanted::NewReplay => one(dialog.set_file_name(name).save_file()),
+            Wanted::Replay => one(dialog.add_filter("Replay", &["json"]).pick_file()),
             Wanted::Imports => {
                 Box::pin(dialog.add_filter("Maps, models and images", backlot_import::EXTENSIONS).pick_files())
             }

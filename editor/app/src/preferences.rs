@@ -15,6 +15,8 @@ pub struct Preferences {
     pub light: bool,
     pub backend: backlot_render::Backend,
     pub keys: Keymap,
+    /// In megabytes; `None` is the usual.
+    pub rewind_memory: Option<u32>,
     /// Projects, the latest first.
     pub recent: Vec<PathBuf>,
     pub layout: Layout,
@@ -37,6 +39,11 @@ impl Preferences {
         if let Some((folder, bytes)) = folder.zip(serde_json::to_vec_pretty(self).ok()) {
             write_atomically(&folder.join(FILE), &bytes).ok();
         }
+    }
+
+    pub fn rewind_budget(&self) -> usize {
+        self.rewind_memory
+            .map_or(backlot_model::Editor::USUAL_REWIND_BUDGET, |mb| (mb.max(1) as usize).saturating_mul(1_000_000))
     }
 
     pub fn remember(&mut self, project: &Path) {

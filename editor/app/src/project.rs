@@ -9,6 +9,8 @@ use crate::shell::dock::Pane;
 use crate::viewport::Viewport;
 use backlot_document::{AssetPath, Document, IdSource, Problem, Store};
 use backlot_model::{Action, Editor, ViewState};
+use backlot_player::Pads;
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 pub struct Project {
@@ -83,6 +85,7 @@ pub struct Cx<'a> {
     pub editor: &'a mut Editor,
     pub pictures: &'a mut Pictures,
     pub keys: &'a Keymap,
+    pub pads: &'a mut LazyCell<Pads>,
     pub requests: &'a mut Vec<Request>,
     pub editing: &'a mut Option<(String, Option<egui::Id>)>,
     pub last_input: f64,

@@ -4,8 +4,8 @@ use crate::history::History;
 use crate::picking::{Index, scene_bounds};
 use crate::space::Chosen;
 use crate::tools::Toolbox;
-use crate::{Brush, Eye, Orbit, Placing, Play, ViewState};
-use backlot_document::components::{Camera, TileLayer};
+use crate::{Brush, Eye, Orbit, Placing, Play, Tweaks, ViewState};
+use backlot_document::components::{Camera, Camera3d, TileLayer};
 use backlot_document::{AssetKind, AssetPath, Bounds, Change, Document, Entity, Id, IdSource, Patch, Scene};
 use backlot_sim::World;
 use glam::{Vec2, vec2};
@@ -21,12 +21,42 @@ pub(crate) struct Stage {
     pub chosen: OnceLock<Chosen>,
 }
 
+impl Stage {
+    /// Its index is made at the first [`Stage::reindex`].
+    pub(crate) fn unindexed(world: World) -> Self {
+        Self { world, index: Index::default(), unindexed: None, chosen: OnceLock::new() }
+    }
+
+    /// Takes note of the entities that have changed; with `None`, any may have.
+    pub(crate) fn note(&mut self, touched: Option<Vec<Id>>) {
+        self.chosen.take();
+        match (touched, &mut self.unindexed) {
+            _ if self.world.scene().is_spatial() => {}
+            (Some(touched), Some(ids)) => ids.extend(touched),
+            (_, all) => *all = None,
+        }
+    }
+
+    pub(crate) fn reindex(&mut self) {
+        match self.unindexed.replace(BTreeSet::new()) {
+            Some(mut ids) => {
+                // Their tiles follow values that other layers hold.
+                ids.extend(self.world.ruled_layers().filter(|_| !ids.is_empty()).collect::<Vec<_>>());
+                self.index.update(&self.world, &ids);
+            }
+            None => self.index = Index::new(&self.world),
+        }
+    }
+}
+
 pub struct Editor {
     pub view: ViewState,
     pub brush: Brush,
     pub placing: Placing,
     /// The size of the viewport in points, which framing and the tools go by.
     pub viewport: Vec2,
+    /// The bytes that a game may take for rewinding.
+    pub rewind_budget: usize,
     pub(crate) history: History,
     pub(crate) ids: IdSource,
     pub(crate) stage: Option<Stage>,
@@ -34,6 +64,11 @@ pub struct Editor {
     pub(crate) tools: Toolbox,
     pub(crate) clipboard: crate::edits::Clipboard,
     pub(crate) play: Option<Play>,
+    pub(crate) tweaks: Option<Tweaks>,
+    /// Whether the viewport shows what the selected camera sees.
+    pub(crate) looking_through: bool,
+    /// How often the stage has changed without the document.
+    pub(crate) redrawn: u64,
     pub(crate) pane: usize,
     /// The view that decides what is drawn while the culling is frozen, with its size.
     pub(crate) frozen: Option<(Orbit, Vec2)>,
@@ -43,6 +78,8 @@ pub struct Editor {
 }
 
 impl Editor {
+    pub const USUAL_REWIND_BUDGET: usize = 256_000_000;
+
     pub fn new(document: Document, view: ViewState, ids: IdSource) -> Self {
         let first = view.current.clone().filter(|path| document.scene(path).is_some());
         let first = first.or(document.find_scene(None).ok().or(document.paths(AssetKind::Scene).next()).cloned());
@@ -57,6 +94,10 @@ impl Editor {
             tools: Toolbox::default(),
             clipboard: Default::default(),
             play: None,
+            tweaks: None,
+            looking_through: false,
+            redrawn: 0,
+            rewind_budget: Self::USUAL_REWIND_BUDGET,
             placing: Placing::default(),
             pane: 0,
             frozen: None,
@@ -75,6 +116,11 @@ impl Editor {
     /// Rises with every change to the document.
     pub fn revision(&self) -> u64 {
         self.revision
+    }
+
+    /// Rises with every change to what the stage shows, which in a game is not the document.
+    pub fn picture_revision(&self) -> u64 {
+        self.revision + self.redrawn
     }
 
     /// Why something was refused, if that has not been told yet.
@@ -97,13 +143,18 @@ impl Editor {
 
     /// Shows patches at once as part of a gesture, which [`Editor::commit`] or [`Editor::cancel`] ends.
     pub fn preview(&mut self, patches: Vec<Patch>) {
+        if self.play.is_some() {
+            return self.preview_live(patches);
+        }
         let changes = self.history.preview(patches);
         self.follow(&changes);
     }
 
     pub fn commit(&mut self, label: impl Into<String>) {
         self.tools.gesture = None;
-        self.history.commit(label.into());
+        let (label, done) = (label.into(), self.history.done());
+        self.history.commit(label.clone());
+        self.commit_live(label, self.history.done() != done);
         self.follow(&[]);
     }
 
@@ -113,6 +164,7 @@ impl Editor {
         if let Some(open) = self.tools.gesture.take() {
             (self.selection, self.brush.marked) = (open.selection, open.marked);
         }
+        self.cancel_live();
         let changes = self.history.cancel();
         self.follow(&changes);
     }
@@ -124,30 +176,20 @@ impl Editor {
 
     /// Whether a gesture is open.
     pub fn is_busy(&self) -> bool {
-        self.history.is_open() || self.tools.gesture.is_some()
+        self.history.is_open()
+            || self.tools.gesture.is_some()
+            || self.play.as_ref().is_some_and(|play| play.runner.is_editing())
     }
 
-    fn follow(&mut self, changes: &[Change]) {
+    pub(crate) fn follow(&mut self, changes: &[Change]) {
         self.revision += u64::from(!changes.is_empty());
-        let document = self.history.document();
-        if let Some(stage) = &mut self.stage {
-            stage.chosen.take();
+        let (document, playing) = (self.history.document(), self.play.is_some());
+        if let Some(stage) = self.play.as_mut().map_or(&mut self.stage, |play| &mut play.parked) {
             let touched = if changes.is_empty() { Some(Vec::new()) } else { stage.world.follow(document, changes) };
-            match (touched, &mut stage.unindexed) {
-                _ if stage.world.scene().is_spatial() => {}
-                (Some(touched), Some(ids)) => ids.extend(touched),
-                (_, all) => *all = None,
-            }
+            stage.note(touched);
             if !self.history.is_open() {
-                match stage.unindexed.replace(BTreeSet::new()) {
-                    Some(mut ids) => {
-                        // Their tiles follow values that other layers hold.
-                        ids.extend(stage.world.ruled_layers().filter(|_| !ids.is_empty()).collect::<Vec<_>>());
-                        stage.index.update(&stage.world, &ids);
-                    }
-                    None => stage.index = Index::new(&stage.world),
-                }
-                self.selection.retain(|id| stage.world.scene().get(*id).is_some());
+                stage.reindex();
+                self.selection.retain(|id| playing || stage.world.scene().get(*id).is_some());
             }
         }
         if changes.iter().any(|change| matches!(change, Change::Asset(_))) {
@@ -194,18 +236,21 @@ impl Editor {
 
     // History
 
-    /// How many steps are done, and how many there are with those undone.
+    /// How many steps are done, and how many there are with those undone. A game has a history of its own.
     pub fn steps(&self) -> (usize, usize) {
-        (self.history.done(), self.history.len())
+        self.play.as_ref().map_or((self.history.done(), self.history.len()), Play::steps)
     }
 
     pub fn step_label(&self, step: usize) -> Option<&str> {
-        self.history.label(step)
+        self.play.as_ref().map_or(self.history.label(step), |play| play.step_label(step))
     }
 
     /// Undoes or redoes until `steps` are done, and shows the scene that changed.
     pub fn go_to_step(&mut self, steps: usize) {
         self.cancel();
+        if self.play.is_some() {
+            return self.go_to_live_step(steps);
+        }
         let changes = self.history.go_to(steps);
         self.follow(&changes);
         let scene = |change: &Change| if let Change::Entity(scene, _) = change { Some(scene.clone()) } else { None };
@@ -238,6 +283,11 @@ impl Editor {
         self.world().map(World::path)
     }
 
+    /// The same, unless a game has begun in another scene.
+    pub fn edited_scene(&self) -> Option<&AssetPath> {
+        self.view.current.as_ref()
+    }
+
     pub fn world(&self) -> Option<&World> {
         self.stage.as_ref().map(|stage| &stage.world)
     }
@@ -247,13 +297,16 @@ impl Editor {
     }
 
     pub fn open_scene(&mut self, path: &AssetPath) {
-        if self.scene_path() != Some(path) && self.document().scene(path).is_some() {
+        if self.scene_path() != Some(path) && self.document().scene(path).is_some() && !self.refuses_while_playing() {
             self.cancel();
             self.show(Some(path.clone()));
         }
     }
 
     pub fn close_tab(&mut self, path: &AssetPath) {
+        if self.refuses_while_playing() {
+            return;
+        }
         self.view.tabs.retain(|tab| tab != path);
         if self.scene_path() == Some(path) {
             self.cancel();
@@ -263,12 +316,8 @@ impl Editor {
 
     fn show(&mut self, path: Option<AssetPath>) {
         let world = path.as_ref().and_then(|path| World::begin(self.document(), path));
-        self.stage = world.map(|world| Stage {
-            index: Index::new(&world),
-            world,
-            unindexed: Some(BTreeSet::new()),
-            chosen: OnceLock::new(),
-        });
+        self.stage = world.map(Stage::unindexed);
+        self.stage.iter_mut().for_each(Stage::reindex);
         self.frozen = None;
         self.view.tabs.extend(path.clone().filter(|path| !self.view.tabs.contains(path)));
         // Each scene has its own grid, which starts as that of its tiles.
@@ -296,20 +345,31 @@ impl Editor {
     }
 
     pub fn set_eye(&mut self, eye: Eye) {
-        if let Some(path) = self.view.current.clone() {
+        if let Some(path) = self.scene_path().cloned() {
             self.view.eyes.insert(path, eye);
         }
     }
 
     /// What the viewport sets apart.
     pub fn focus(&self) -> backlot_sim::Focus {
-        backlot_sim::Focus { layer: self.tile_layer().map(|layer| layer.id), dim_others: self.view.dim_layers }
+        backlot_sim::Focus {
+            layer: self.tile_layer().map(|layer| layer.id),
+            dim_others: self.view.dim_layers,
+            parallax: self.play.is_some(),
+        }
     }
 
     /// The part of the scene that the viewport shows.
     pub fn seen(&self) -> Bounds {
         let eye = self.eye();
         Bounds::centred(eye.centre, self.viewport / eye.zoom)
+    }
+
+    /// The selected entity, if there is just one and it is a camera.
+    pub fn selected_camera(&self) -> Option<Id> {
+        let is_camera =
+            |entity: &&Arc<Entity>| if self.is_spatial() { entity.has::<Camera3d>() } else { entity.has::<Camera>() };
+        self.sole_selected().filter(is_camera).map(|entity| entity.id)
     }
 
     /// What a camera sees from where it stands.
@@ -362,6 +422,8 @@ impl Editor {
         self.stage.iter_mut().for_each(|stage| drop(stage.chosen.take()));
         self.selection =
             ids.into_iter().filter(|id| self.scene().is_some_and(|scene| scene.get(*id).is_some())).collect();
+        self.looking_through &= self.selected_camera().is_some();
+        self.trace_selection();
         self.fit_tool_to_selection();
     }
 

@@ -19,7 +19,7 @@ pub use editor::Editor;
 pub use edits::{Alignment, Drop, Landing, Overrides, Preset, add_value, marker_color, showcase};
 pub use export::{Exported, Target, export, find_player};
 pub use orbit::Orbit;
-pub use play::Play;
+pub use play::{Play, Tweak, Tweaks};
 pub use templates::Template;
 pub use tiles::{Area, Brush, Stamp, TerrainPick};
 pub use tools::{

@@ -23,7 +23,7 @@ pub(crate) struct Index {
 
 /// What an entity covers in its own space: its picture, or else its collider.
 pub(crate) fn outline(entity: &Entity, world: &World) -> Option<Bounds> {
-    world.extent(entity).or_else(|| entity.get::<Collider>().map(|body| Bounds::centred(body.offset, body.size)))
+    world.extent(entity).or_else(|| entity.get::<Collider>().map(Collider::extent))
 }
 
 /// The same in the scene; just its position if it covers nothing.

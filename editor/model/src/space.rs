@@ -63,15 +63,16 @@ impl Editor {
         self.scene().is_some_and(Scene::is_spatial)
     }
 
-    /// A scene that has not been looked at yet starts on its camera's view, or else shown whole.
+    /// A scene that has not been looked at yet starts where its camera was placed, or else shown whole.
     fn orbits(&self) -> [Orbit; 4] {
         let first = || {
             let mut orbit = Orbit::default();
-            match self.world().and_then(|world| world.viewpoint_of(world.camera()?, self.viewport)) {
-                Some(view) => {
-                    let ahead = self.cast(view.ray(self.viewport / 2.0), |_| true).map(|touch| view.depth(touch.point));
-                    orbit.stand_at(&view, ahead.unwrap_or(orbit.distance));
-                }
+            let placed = |world: &World| {
+                let (scene, camera) = (world.scene(), world.camera()?);
+                Some(Viewpoint::through(scene.get(camera)?.get()?, &scene.matrix3d(Some(camera)), self.viewport))
+            };
+            match self.world().and_then(placed) {
+                Some(view) => orbit = self.standing_at(orbit, &view),
                 None => self
                     .world()
                     .and_then(|world| world.space().bounds())
@@ -81,6 +82,18 @@ impl Editor {
             Some(orbit).filter(Orbit::is_usable).unwrap_or_default().four()
         };
         self.scene_path().and_then(|path| self.view.orbits.get(path)).copied().unwrap_or_else(first)
+    }
+
+    fn standing_at(&self, mut orbit: Orbit, view: &Viewpoint) -> Orbit {
+        let ahead = self.cast(view.ray(view.size / 2.0), |_| true).map(|touch| view.depth(touch.point).max(2.0));
+        orbit.stand_at(view, ahead.unwrap_or(orbit.distance));
+        orbit
+    }
+
+    /// Makes the first view that of a camera.
+    pub(crate) fn stand_at(&mut self, view: &Viewpoint) {
+        self.pane = 0;
+        self.set_orbit(self.standing_at(self.orbit().in_perspective(), view));
     }
 
     /// The view that the pointer works in; there are four while [`crate::ViewState::four_views`] is on.
@@ -110,7 +123,7 @@ impl Editor {
     pub fn set_orbit(&mut self, orbit: Orbit) {
         let mut orbits = self.orbits();
         orbits[self.pane()] = orbit;
-        self.view.orbits.extend(self.view.current.clone().filter(|_| orbit.is_usable()).map(|path| (path, orbits)));
+        self.view.orbits.extend(self.scene_path().cloned().filter(|_| orbit.is_usable()).map(|path| (path, orbits)));
     }
 
     pub(crate) fn change_orbit(&mut self, change: impl FnOnce(&mut Orbit)) {
@@ -122,7 +135,7 @@ impl Editor {
     /// The three further views start out on what the first looks at.
     pub(crate) fn switch_views(&mut self) {
         let orbits = self.orbits()[0].four();
-        self.view.orbits.extend(self.view.current.clone().map(|path| (path, orbits)));
+        self.view.orbits.extend(self.scene_path().cloned().map(|path| (path, orbits)));
         (self.view.four_views, self.pane) = (!self.view.four_views, 0);
     }
 

@@ -52,7 +52,7 @@ impl Template {
         match self {
             Self::Platformer => "A level to play at once, and to make your own",
             Self::Empty => "A camera and a tile layer, for your own art",
-            Self::Courtyard => "A lit 3D scene with models and prefabs",
+            Self::Courtyard => "A 3D game: walk, look and knock down targets",
             Self::Empty3d => "A floor, a sun and a camera",
         }
     }

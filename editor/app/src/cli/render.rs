@@ -51,6 +51,7 @@ pub(super) fn render(options: &Options) -> Outcome {
         let missing = || Error::new(game.world().path(), format!("the scene has no camera named \"{name}\""));
         game.look_through(camera.ok_or_else(missing)?.id);
     }
+    let picture = game.picture();
     let frame = if options.tiles_only {
         let bounds = game.world().tile_bounds().unwrap_or(Bounds::UNIT);
         let bounds = Bounds { min: bounds.min.floor(), max: bounds.max.ceil() };
@@ -60,7 +61,7 @@ pub(super) fn render(options: &Options) -> Outcome {
             size: bounds.size().as_uvec2().max(UVec2::ONE),
         })
     } else {
-        game.frame(options.size.unwrap_or(document.settings().window()), 1.0)
+        game.frame(&picture, options.size.unwrap_or(document.settings().window()), 1.0)
     };
     quieten_wayland();
     let gpu = Gpu::headless(options.backend)?;

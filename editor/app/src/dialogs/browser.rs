@@ -34,6 +34,9 @@ fn list(folder: &Path, wanted: &Wanted) -> Result<Vec<(Kind, String)>, Error> {
             (true, Wanted::Project) if path.join(PROJECT_FILE).exists() => Some((Kind::Project, name)),
             (true, _) => Some((Kind::Folder, name)),
             (false, Wanted::Imports) if backlot_import::is_importable(&path) => Some((Kind::File, name)),
+            (false, Wanted::Replay | Wanted::NewReplay) if name.to_lowercase().ends_with(".json") => {
+                Some((Kind::File, name))
+            }
             _ => None,
         }
     };
@@ -45,7 +48,7 @@ fn list(folder: &Path, wanted: &Wanted) -> Result<Vec<(Kind, String)>, Error> {
 
 impl Browser {
     pub fn new(question: Question, folder: PathBuf) -> Self {
-        let typed = if let Wanted::NewFolder(name) = &question.wanted { name.clone() } else { String::new() };
+        let typed = question.wanted.new_name(&folder).unwrap_or_default();
         Self {
             title: question.title,
             entries: list(&folder, &question.wanted),
@@ -58,7 +61,7 @@ impl Browser {
 
     fn enter(&mut self, folder: PathBuf, wanted: &Wanted) {
         (self.entries, self.folder, self.fresh) = (list(&folder, wanted), folder, true);
-        if !matches!(wanted, Wanted::NewFolder(_)) {
+        if !matches!(wanted, Wanted::NewFolder(_) | Wanted::NewReplay) {
             self.typed.clear();
         }
     }
@@ -139,21 +142,32 @@ impl Dialog for Browser {
         confirmed |= entered(&field);
         let chosen = self.chosen();
         let ready = !self.typed.trim().is_empty() || (wanted == Wanted::Project && chosen.join(PROJECT_FILE).exists());
-        let absent = !chosen.exists() && !matches!(wanted, Wanted::NewFolder(_));
-        dim(ui, if ready && absent { "There is nothing of this name." } else { "" });
+        let absent = !chosen.exists() && !matches!(wanted, Wanted::NewFolder(_) | Wanted::NewReplay);
+        let replaces = wanted == Wanted::NewReplay && chosen.is_file();
+        dim(
+            ui,
+            if ready && absent {
+                "There is nothing of this name."
+            } else if replaces {
+                "This file will be replaced."
+            } else {
+                ""
+            },
+        );
         let ready = ready && !absent;
         self.fresh |= confirmed && absent;
         confirmed &= !absent;
         let several = self.entries.iter().flatten().filter(|(kind, _)| *kind == Kind::File).nth(1).is_some();
         let (clicked, cancelled, whole) = buttons(ui, |ui| {
             let (clicked, cancelled) = (widgets::primary(ui, verb, ready).clicked(), secondary(ui, "Cancel"));
-            (clicked, cancelled, several && secondary(ui, "Import the whole folder"))
+            (clicked, cancelled, several && wanted == Wanted::Imports && secondary(ui, "Import the whole folder"))
         });
         confirmed |= clicked;
         let (chosen, then) =
             (if whole { self.folder.clone() } else { chosen }, if cancelled { Then::Close } else { Then::Stay });
         let only_a_way = chosen.is_dir()
-            && (wanted == Wanted::Imports || (wanted == Wanted::Project && !chosen.join(PROJECT_FILE).exists()));
+            && (matches!(wanted, Wanted::Imports | Wanted::Replay | Wanted::NewReplay)
+                || (wanted == Wanted::Project && !chosen.join(PROJECT_FILE).exists()));
         if whole || (confirmed && ready && !only_a_way) {
             self.question.take().into_iter().for_each(|question| (question.answer)(app, vec![chosen.clone()]));
             return Then::Close;

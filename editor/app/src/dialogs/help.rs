@@ -25,7 +25,7 @@ impl Dialog for Guide {
             ("Place", "Drag an image from Assets into the viewport, or use the Add menu. Add component, in the Inspector, makes a sprite a character, a pickup or a goal.".to_owned()),
             ("Look around", "The wheel zooms. Drag with the middle button, or with Space held, to pan.".to_owned()),
             ("Build in 3D", "File › New 3D scene. Drag models in from Assets, or press B and drag out blocks. The middle button, or Alt and the left, orbits; the right button with W, A, S and D flies.".to_owned()),
-            ("Play", format!("{} plays and {} stops. Playing never changes your scene.", key(Action::PlayGame), key(Action::Stop))),
+            ("Play", format!("{} plays and {} stops. {} pauses: drag the time bar to rewind, and change what you like. On stopping, you choose which changes to keep.", key(Action::PlayGame), key(Action::Stop), key(Action::Pause))),
             ("Share", "Export, at the top right, writes one file that plays without Backlot.".to_owned()),
         ] {
             strong(ui, title);

@@ -1,4 +1,4 @@
-//! The preferences that are no single action's: the theme, and the graphics API.
+//! The preferences that are no single action's: the theme, the memory for rewinding, and the graphics API.
 
 use super::{Dialog, Then, close_button};
 use crate::App;
@@ -19,6 +19,17 @@ impl Dialog for Preferences {
         if row(ui, "Light theme", "", |ui| widgets::checkbox(ui, Some(app.preferences.light), "Light theme")).clicked()
         {
             app.requests.push(Request::Do(Action::LightTheme));
+        }
+        let (mut memory, tip) = (
+            (app.preferences.rewind_budget() / 1_000_000) as u32,
+            "The most memory that a game takes for rewinding. With less, seeking is slower.",
+        );
+        let field = row(ui, "Rewind memory", tip, |ui| {
+            widgets::number(&mut memory, "Rewind memory", 1.0..=16_000.0, 2.0).unit(" MB").show(ui, 110.0)
+        });
+        if field.changed() {
+            app.preferences.rewind_memory = Some(memory);
+            app.preferences.save(app.startup.config.as_deref());
         }
         let options = || Backend::ALL.iter().map(|backend| (*backend, backend.title().to_owned())).collect();
         let tip = "The graphics API of the editor, and of a game that it runs after an export.";

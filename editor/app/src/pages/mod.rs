@@ -1,6 +1,7 @@
 //! Pages that take the viewport's place, each under a tab of its own. What they change undoes like any other edit.
 
 mod components;
+mod input;
 mod rules;
 mod settings;
 mod tile_set;
@@ -14,7 +15,8 @@ use backlot_document::{AssetPath, Document};
 use egui::Ui;
 
 pub enum Page {
-    Settings(settings::SettingsPage),
+    Settings,
+    Input(input::InputPage),
     Components(components::ComponentsPage),
     World(world::WorldPage),
     TileSet(tile_set::TileSetPage),
@@ -37,7 +39,8 @@ impl Page {
     /// `None` once what it shows is gone.
     pub fn title(&self, document: &Document) -> Option<String> {
         Some(match self {
-            Self::Settings(_) => "Project settings".into(),
+            Self::Settings => "Project settings".into(),
+            Self::Input(_) => "Input".into(),
             Self::Components(_) => "Your own components".into(),
             Self::World(_) => "World".into(),
             Self::TileSet(page) => document.tile_set(&page.path)?.name.clone(),
@@ -47,13 +50,14 @@ impl Page {
 
     /// Whether the next key is for the page, and no shortcut.
     pub fn takes_keys(&self) -> bool {
-        matches!(self, Self::Settings(page) if page.listening.is_some())
+        matches!(self, Self::Input(page) if page.takes_keys())
     }
 
     /// Returns what the mouse does there, for the status bar.
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) -> &'static [&'static str] {
         match self {
-            Self::Settings(page) => page.show(ui, cx),
+            Self::Settings => settings::show(ui, cx),
+            Self::Input(page) => page.show(ui, cx),
             Self::Components(page) => page.show(ui, cx),
             Self::World(page) => return page.show(ui, cx),
             Self::TileSet(page) => return page.show(ui, cx),

@@ -1,89 +1,80 @@
-//! The project's settings, and its input actions with their keys.
+//! The project's settings, and its collision layers.
 
-use crate::icons::{ICON_ADD, ICON_DELETE};
+use crate::icons::ICON_DELETE;
 use crate::project::Cx;
+use crate::theme;
 use crate::widgets::{self, FormCx, IconButton, dim};
-use crate::{keys, theme};
-use backlot_document::{Form, InputAction, Settings, unique_name};
-use egui::{Ui, vec2};
+use backlot_document::{Form, Settings};
+use backlot_model::Action;
+use egui::{Align2, Sense, Ui, vec2};
 use std::sync::LazyLock;
 
 static FORM: LazyLock<Form> = LazyLock::new(Form::of::<Settings>);
 
-#[derive(Default)]
-pub struct SettingsPage {
-    /// The action that the next key pressed is bound to.
-    pub listening: Option<usize>,
+pub fn show(ui: &mut Ui, cx: &mut Cx) {
+    egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
+        egui::Frame::NONE.inner_margin(2.0 * theme::PAD).show(ui, |ui| {
+            ui.set_max_width(ui.available_width().min(560.0));
+            ui.heading("Game");
+            let document = cx.editor.document();
+            if let Some((field, settings)) = widgets::edit_struct(ui, FormCx::of(document), &FORM, document.settings()) {
+                cx.editor.preview_settings(settings);
+                cx.editing(ui, format!("Change the game's {field}"));
+            }
+            if widgets::row(ui, "", "", |ui| ui.button(Action::InputSettings.label())).clicked() {
+                cx.request(Action::InputSettings);
+            }
+            ui.add_space(2.0 * theme::PAD);
+            ui.heading("Collision layers");
+            dim(ui, "Each collider is on one layer. Two things collide where the row of one meets the column of the other at a tick.");
+            layers(ui, cx);
+        });
+    });
 }
 
-impl SettingsPage {
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        self.listen(ui, cx);
-        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            egui::Frame::NONE.inner_margin(2.0 * theme::PAD).show(ui, |ui| {
-                ui.set_max_width(ui.available_width().min(560.0));
-                ui.heading("Game");
-                let document = cx.editor.document();
-                if let Some((field, settings)) = widgets::edit_struct(ui, FormCx::of(document), &FORM, document.settings()) {
-                    cx.editor.preview_settings(settings);
-                    cx.editing(ui, format!("Change the game's {field}"));
-                }
-                ui.add_space(2.0 * theme::PAD);
-                ui.heading("Input actions");
-                dim(ui, "Components listen to actions, and keys trigger them. A key is known by its place on the keyboard, so W, A, S and D lie the same on every layout.");
-                ui.add_space(theme::GAP);
-                for (index, action) in cx.editor.document().settings().actions.clone().iter().enumerate() {
-                    ui.push_id(index, |ui| ui.horizontal_wrapped(|ui| self.action(ui, cx, index, action)));
-                }
-                ui.add_space(theme::GAP);
-                if ui.button("Add action").clicked() {
-                    cx.editor.edit_actions("Add input action", |actions| {
-                        let name = unique_name("action", |name| actions.iter().any(|action| action.name == name));
-                        actions.push(InputAction { name, keys: Vec::new() });
-                    });
-                }
-            });
-        });
-    }
-
-    fn listen(&mut self, ui: &Ui, cx: &mut Cx) {
-        let pressed = ui.input(|input| input.events.iter().filter_map(keys::physical).find(|(_, down)| *down));
-        let Some((index, (code, _))) = self.listening.zip(pressed) else { return };
-        self.listening = None;
-        if code != "Escape" {
-            cx.editor.edit_actions(format!("Bind {}", keys::code_label(&code)), |actions| {
-                actions
-                    .get_mut(index)
-                    .filter(|action| !action.keys.contains(&code))
-                    .into_iter()
-                    .for_each(|action| action.keys.push(code.clone()));
-            });
-        }
-    }
-
-    fn action(&mut self, ui: &mut Ui, cx: &mut Cx, index: usize, action: &InputAction) {
-        if ui.add(IconButton::new(ICON_DELETE, &format!("Remove the action {}", action.name))).clicked() {
-            cx.editor.edit_actions(format!("Remove action {}", action.name), |actions| drop(actions.remove(index)));
-        }
-        let field = ui.allocate_ui(vec2(130.0, theme::ROW), |ui| {
-            widgets::name(ui, &action.name, &format!("Name of action {}", index + 1))
-        });
-        field.inner.into_iter().for_each(|name| cx.editor.rename_action(&action.name, &name));
-        for code in &action.keys {
-            let label = keys::code_label(code);
-            let key = ui.button(format!("{label}  ×")).on_hover_text("Click to unbind");
-            widgets::relabel(&key, &format!("Unbind {label} from {}", action.name));
-            if key.clicked() {
-                cx.editor.edit_actions(format!("Unbind {label}"), |actions| {
-                    actions[index].keys.retain(|other| other != code)
+/// The lower half of the matrix, with the columns numbered as the rows are.
+fn layers(ui: &mut Ui, cx: &mut Cx) {
+    const NAME: f32 = 150.0;
+    let settings = cx.editor.document().settings().clone();
+    let names = Vec::from_iter(settings.layer_names());
+    let title = |name: &str| if name.is_empty() { "Default".to_owned() } else { name.to_owned() };
+    let cell = |ui: &mut Ui, width: f32, text: &str, align| {
+        let rect = ui.allocate_exact_size(vec2(width, theme::ROW), Sense::hover()).0;
+        widgets::paint_text(ui, rect, align, text, theme::font(theme::TEXT), theme::colors(ui).dim);
+    };
+    let number = |ui: &mut Ui, index: usize| cell(ui, 18.0, &(index + 1).to_string(), Align2::CENTER_CENTER);
+    ui.horizontal(|ui| {
+        [18.0, NAME, theme::ROW].into_iter().for_each(|width| cell(ui, width, "", Align2::LEFT_CENTER));
+        (0..names.len()).for_each(|index| number(ui, index));
+    });
+    for (index, name) in names.iter().enumerate() {
+        let row = |ui: &mut Ui| {
+            number(ui, index);
+            if index == 0 {
+                cell(ui, NAME, "  Default", Align2::LEFT_CENTER);
+                cell(ui, theme::ROW, "", Align2::LEFT_CENTER);
+            } else {
+                let renamed = ui.allocate_ui(vec2(NAME, theme::ROW), |ui| {
+                    widgets::name(ui, name, &format!("Name of layer {}", index + 1))
                 });
+                let removed = ui.add(IconButton::new(ICON_DELETE, &format!("Remove the layer {name}"))).clicked();
+                renamed
+                    .inner
+                    .or(removed.then(String::new))
+                    .into_iter()
+                    .for_each(|new| cx.editor.rename_collision_layer(name, &new));
             }
-        }
-        if self.listening == Some(index) {
-            let waiting = widgets::primary(ui, "Press a key…", true);
-            self.listening = self.listening.filter(|_| !waiting.clicked());
-        } else if ui.add(IconButton::new(ICON_ADD, &format!("Bind a key to {}", action.name))).clicked() {
-            self.listening = Some(index);
-        }
+            for other in &names[..=index] {
+                let (meet, label) =
+                    (settings.layers_meet(name, other), format!("{} meets {}", title(name), title(other)));
+                if widgets::checkbox(ui, Some(meet), &label).on_hover_text(&label).clicked() {
+                    cx.editor.set_layers_meet(name, other, !meet);
+                }
+            }
+        };
+        ui.push_id(index, |ui| ui.horizontal(row));
+    }
+    if ui.add_enabled(names.len() < Settings::MOST_LAYERS, egui::Button::new("Add layer")).clicked() {
+        cx.editor.add_collision_layer();
     }
 }

@@ -35,7 +35,7 @@ impl Console {
 
     pub fn show(&mut self, ui: &mut Ui) {
         if self.lines.is_empty() {
-            widgets::empty(ui, "Messages from saving, importing and exporting will be here.", &[]);
+            widgets::empty(ui, "Messages from saving, importing, exporting and playing will be here.", &[]);
             return;
         }
         let corner = egui::Rect::from_min_size(

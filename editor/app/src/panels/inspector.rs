@@ -6,7 +6,10 @@ use crate::pages::Page;
 use crate::project::{Cx, Request};
 use crate::theme::{self, colors};
 use crate::widgets::{self, FormCx, IconButton, dim, menu_item, padded, paint_icon, paint_text, rule};
-use backlot_document::components::{AutoTiles, Block, Mesh, Sprite, Transform, Transform3d};
+use backlot_document::components::{
+    AutoTiles, Block, Body, Camera, Camera3d, Collider, Collider3d, Mesh, Platformer, Sprite, TopDown, Transform,
+    Transform3d, Walker,
+};
 use backlot_document::{AssetPath, ComponentType, Descriptor, Entity, Form, SceneProperties};
 use backlot_model::{Action, Overrides};
 use egui::{Align2, Role, Sense, Ui, vec2};
@@ -147,6 +150,7 @@ impl Inspector {
             {
                 cx.requests.push(Request::Page(Some(Page::tile_set(cx.editor.document(), rules))));
             }
+            shortcuts(ui, cx, name);
             if name == Sprite::NAME {
                 sprite_frames(ui, cx, &entities[0]);
             } else if name == Mesh::NAME || name == Block::NAME {
@@ -189,6 +193,34 @@ fn body<R>(ui: &mut Ui, salt: &str, contents: impl FnOnce(&mut Ui) -> R) {
     egui::Frame::NONE.inner_margin(margin).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = theme::GAP;
         ui.push_id(salt, contents);
+    });
+}
+
+/// Buttons for the actions that belong to a component.
+fn shortcuts(ui: &mut Ui, cx: &mut Cx, component: &str) {
+    let buttons: &[(&str, Action)] = match component {
+        Collider::NAME => &[
+            ("Reshape", Action::ShapeTool),
+            ("Fit size", Action::FitCollider),
+            ("Trace outline", Action::TraceCollider),
+        ],
+        Collider3d::NAME => {
+            &[("Reshape", Action::ShapeTool), ("Fit size", Action::FitCollider), ("Fit exactly", Action::TraceCollider)]
+        }
+        Camera::NAME | Camera3d::NAME => {
+            &[("Look through", Action::LookThrough), ("Align to view", Action::MoveToView)]
+        }
+        Platformer::NAME | TopDown::NAME | Walker::NAME => &[("Edit the keys…", Action::InputSettings)],
+        Body::NAME => &[("Settle", Action::Settle)],
+        _ => return,
+    };
+    ui.horizontal_wrapped(|ui| {
+        for (label, action) in buttons {
+            let button = egui::Button::new(*label).selected(cx.editor.is_on(*action) == Some(true));
+            if ui.add_enabled(cx.editor.can(*action), button).on_hover_text(cx.keys.tip(*action)).clicked() {
+                cx.request(*action);
+            }
+        }
     });
 }
 
@@ -274,7 +306,7 @@ fn scene(ui: &mut Ui, cx: &mut Cx) {
         padded(ui, |ui| widgets::strong(ui, &scene.properties.name));
         rule(ui);
         let advice = "Drag a model in from Assets, or press B and drag out a block. The Environment in the Outliner has the sky and the fog.";
-        let actions = [Action::Import, Action::ProjectSettings];
+        let actions = [Action::Import, Action::ProjectSettings, Action::InputSettings];
         return widgets::empty(ui, advice, &actions.map(Action::label))
             .into_iter()
             .for_each(|index| cx.request(actions[index]));
@@ -290,7 +322,6 @@ fn scene(ui: &mut Ui, cx: &mut Cx) {
     }
     rule(ui);
     let advice = "Select something in the viewport to edit it, or a tile layer in the Outliner to paint.";
-    if widgets::empty(ui, advice, &[Action::ProjectSettings.label()]).is_some() {
-        cx.request(Action::ProjectSettings);
-    }
+    let actions = [Action::ProjectSettings, Action::InputSettings];
+    widgets::empty(ui, advice, &actions.map(Action::label)).into_iter().for_each(|index| cx.request(actions[index]));
 }

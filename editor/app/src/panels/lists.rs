@@ -47,7 +47,10 @@ pub fn history(ui: &mut Ui, cx: &mut Cx) {
         return;
     }
     rows(ui, steps + 1, true, |ui, step| {
-        let label = step.checked_sub(1).and_then(|step| cx.editor.step_label(step)).unwrap_or("Opened");
+        let label = step
+            .checked_sub(1)
+            .and_then(|step| cx.editor.step_label(step))
+            .unwrap_or(if cx.editor.playing().is_some() { "Began to play" } else { "Opened" });
         let icon = if step == 0 {
             ICON_FOLDER_OPEN
         } else if step > done {

@@ -18,7 +18,7 @@ const ENTITY_MENU: &[&[Action]] = &[
     &[Action::Cut, Action::Copy, Action::Paste, Action::Duplicate, Action::Delete, Action::Rename],
     &[Action::Group, Action::Ungroup, Action::Hide, Action::Lock],
     &[Action::MakePrefab, Action::OpenPrefab, Action::Unpack],
-    &[Action::DropToFloor, Action::BringToFront, Action::SendToBack, Action::FrameSelection],
+    &[Action::DropToFloor, Action::Settle, Action::BringToFront, Action::SendToBack, Action::FrameSelection],
 ];
 
 const NEW_SCENES: [Action; 2] = [Action::NewScene, Action::NewScene3d];
@@ -29,8 +29,9 @@ struct DraggedRows;
 /// An entity, and how deep in the tree it is.
 type Row = (Id, usize);
 
-/// All that the rows depend on: the scene, the editor's revision, the filter and how many rows are expanded.
-type Basis = (Option<AssetPath>, u64, String, usize);
+/// All that the rows depend on: the scene, the editor's revision, the filter, how many rows are expanded, and for a game
+/// how many entities there are.
+type Basis = (Option<AssetPath>, u64, String, [usize; 2]);
 
 #[derive(Default)]
 pub struct Outliner {
@@ -81,7 +82,12 @@ impl Outliner {
         let reveal = first.filter(|id| self.revealed != Some(*id));
         self.revealed = first;
         self.expanded.extend(reveal.into_iter().flat_map(|id| scene.lineage(id).skip(1)).map(|above| above.id));
-        let basis = (cx.editor.scene_path().cloned(), cx.editor.revision(), self.filter.clone(), self.expanded.len());
+        let basis = (
+            cx.editor.scene_path().cloned(),
+            cx.editor.revision(),
+            self.filter.clone(),
+            [self.expanded.len(), scene.entities().len()],
+        );
         // A drag changes the document with every frame, and hardly ever the tree.
         if self.rows.0 != basis && !(cx.editor.is_busy() && self.rows.0.0 == basis.0) {
             self.rows = (basis, Arc::new(self.rows(scene)));
@@ -288,10 +294,19 @@ impl Outliner {
 
 pub fn entity_menu(ui: &mut Ui, cx: &mut Cx) {
     sections(ui, cx, ENTITY_MENU.iter().copied());
+    for (_, actions) in Action::SECTIONS.iter().filter(|(menu, _)| menu.starts_with("Add/Joint")) {
+        ui.menu_button("Add a joint", |ui| cx.menu_items(ui, actions));
+    }
 }
 
 pub fn add_menu(ui: &mut Ui, cx: &mut Cx) {
     sections(ui, cx, Action::SECTIONS.iter().filter(|(menu, _)| *menu == "Add").map(|(_, actions)| *actions));
+    ui.separator();
+    for (name, actions) in
+        Action::SECTIONS.iter().filter_map(|(menu, actions)| Some((menu.strip_prefix("Add/")?, actions)))
+    {
+        ui.menu_button(name, |ui| cx.menu_items(ui, actions));
+    }
 }
 
 fn sections<'a>(ui: &mut Ui, cx: &mut Cx, sections: impl Iterator<Item = &'a [Action]>) {

@@ -61,12 +61,15 @@ impl Layout {
 }
 
 pub fn show(app: &mut App, ui: &mut Ui) {
-    let App { project: Some(project), preferences, pictures, console, requests, .. } = app else { return };
+    let App { project: Some(project), preferences, pictures, console, requests, pads, .. } = app else { return };
     let tree = &mut preferences.layout.0;
     let viewport = tree.tiles.find_pane(&Pane::Viewport);
     project.viewport.hint.clear();
     let (line, panel) = (colors(ui).line, colors(ui).panel);
-    tree.ui(&mut Dock { project, pictures, console, requests, keys: &preferences.keys, viewport, line, panel }, ui);
+    tree.ui(
+        &mut Dock { project, pictures, console, requests, keys: &preferences.keys, pads, viewport, line, panel },
+        ui,
+    );
 }
 
 struct Dock<'a> {
@@ -75,6 +78,7 @@ struct Dock<'a> {
     console: &'a mut Console,
     requests: &'a mut Vec<Request>,
     keys: &'a crate::keys::Keymap,
+    pads: &'a mut std::cell::LazyCell<backlot_player::Pads>,
     viewport: Option<TileId>,
     line: Color32,
     panel: Color32,
@@ -88,14 +92,11 @@ impl Behavior<Pane> for Dock<'_> {
             self.panel,
         );
         let Project { editor, panels, viewport, page, problems, editing, last_input, .. } = &mut *self.project;
-        // What the panels show is the document, which a running game leaves alone.
-        if editor.playing().is_some() && !matches!(pane, Pane::Viewport | Pane::Console) {
-            ui.disable();
-        }
         let cx = &mut Cx {
             editor,
             pictures: self.pictures,
             keys: self.keys,
+            pads: self.pads,
             requests: self.requests,
             editing,
             last_input: *last_input,

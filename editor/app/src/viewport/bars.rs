@@ -29,9 +29,7 @@ fn closable_tab(ui: &mut Ui, salt: &str, title: &str, active: bool) -> (bool, bo
 pub fn tabs(ui: &mut Ui, cx: &mut Cx, page: &mut Option<Page>) {
     let row = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
-        if cx.editor.playing().is_some() {
-            ui.disable();
-        }
+
         for path in cx.editor.tabs().to_vec() {
             let Some(scene) = cx.editor.document().scene(&path) else { continue };
             let title = format!("{}{}", scene.properties.name, if cx.editor.is_scene_saved(&path) { "" } else { " •" });
@@ -68,7 +66,7 @@ pub fn tabs(ui: &mut Ui, cx: &mut Cx, page: &mut Option<Page>) {
             row,
         );
     });
-    if bar.content_size.x > bar.inner_rect.width() + 1.0 && cx.editor.playing().is_none() {
+    if bar.content_size.x > bar.inner_rect.width() + 1.0 {
         list_of_tabs(ui, cx, page, bar.inner_rect);
     }
     rule(ui);

@@ -1,76 +1,169 @@
-//! The running game in the viewport, at the shape of its own window.
+//! The running game: its time and its controls, and its own view at the shape of its window.
 
-use super::pixels;
-use crate::keys;
+use super::{Lens, overlay, pixels, window_shaped};
+use crate::controls;
 use crate::project::Cx;
-use crate::theme::{self, colors};
+use crate::theme::{self, HALO, colors};
 use crate::widgets::{self, WHOLE};
-use backlot_model::Action;
-use egui::emath::GuiRounding;
-use egui::{Event, Rect, Role, Sense, Ui, vec2};
+use backlot_document::FieldKind;
+use backlot_model::{Action, Editor, Ink};
+use backlot_sim::View;
+use egui::{Align2, Key, Rect, Response, Role, Sense, Ui, vec2};
+use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
 
-pub fn show(ui: &mut Ui, cx: &mut Cx, hint: &mut Vec<String>) {
-    let Some(play) = cx.editor.playing_mut() else { return };
-    ui.input(|input| {
-        for event in &input.events {
-            match (event, keys::physical(event)) {
-                (Event::WindowFocused(false), _) => play.runner.keyboard.release_all(),
-                (_, Some((code, down))) => play.runner.keyboard.set(&code, down),
-                _ => {}
-            }
+/// The part of each frame that goes to working out the trail.
+const SCOUTING: Duration = Duration::from_millis(10);
+
+/// Gives a widget the keyboard, Tab and the arrows too, which would otherwise walk through the editor's buttons.
+pub fn hold_keyboard(response: &Response) {
+    response.request_focus();
+    let filter = egui::EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, ..Default::default() };
+    response.ctx.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
+}
+
+#[derive(Default)]
+pub struct GameView {
+    /// Whether the trail is still being worked out.
+    pub scouting: bool,
+    /// The pointer is hidden and kept in the window, while the mouse turns the view.
+    holds_mouse: bool,
+    /// Whether the game has been given its time in this frame, and in the last.
+    ran: [bool; 2],
+    /// The input actions that the scene listens to, and the count of undo steps that they were found for.
+    heard: Option<((usize, usize), BTreeSet<String>)>,
+}
+
+impl GameView {
+    /// Returns whether the game holds the mouse.
+    pub fn end_frame(&mut self) -> bool {
+        self.ran = [false, self.ran[0]];
+        if !self.ran[1] {
+            (self.holds_mouse, self.scouting, self.heard) = Default::default();
         }
-        if !play.paused {
-            play.runner.advance(input.stable_dt);
-        }
-    });
-    if !play.paused {
-        ui.ctx().request_repaint();
+        self.holds_mouse
     }
-    let Some(play) = cx.editor.playing() else { return };
-    let game = play.runner.game();
+
+    /// Gives the game this frame's input and time. `room` is where it shows.
+    pub(super) fn run(&mut self, ui: &Ui, cx: &mut Cx, room: Rect) {
+        let (ctx, spatial) = (ui.ctx(), cx.editor.is_spatial());
+        let Some(play) = cx.editor.playing_mut() else { return };
+        let covered = egui::Popup::is_any_open(ctx) || ui.memory(|memory| memory.top_modal_layer().is_some());
+        let (events, seconds) = ui.input(|input| (input.events.clone(), input.stable_dt));
+        let (own_view, wants_mouse) = (!play.shows_tools() && !covered, play.runner.game().wants_mouse());
+        let over = own_view && ui.rect_contains_pointer(room.with_min_y(room.top() + super::time_bar::HEIGHT));
+        let flying = spatial && play.shows_tools() && ui.input(|input| input.pointer.secondary_down());
+        // Keys that went up while a page was in front were not heard.
+        if !self.ran[1] {
+            play.runner.controls.release_all();
+        }
+        let mouse = self.holds_mouse || (over && !wants_mouse);
+        controls::feed(&mut play.runner.controls, &events, !(covered || flying || ctx.text_edit_focused()), mouse);
+        cx.pads.poll(&mut play.runner.controls);
+        let (clicked, left) =
+            ui.input(|input| (input.pointer.any_pressed(), input.key_pressed(Key::Escape) || !input.focused));
+        self.holds_mouse = own_view && wants_mouse && !left && (self.holds_mouse || (over && clicked));
+        self.ran[0] = true;
+
+        let start = Instant::now();
+        self.scouting = play.is_paused();
+        while self.scouting && start.elapsed() < SCOUTING {
+            self.scouting = play.runner.look_ahead(4);
+        }
+        if self.scouting || !play.is_paused() {
+            ctx.request_repaint();
+        }
+        cx.editor.advance(seconds);
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut Cx, hint: &mut Vec<String>) {
+        heading(ui, cx);
+        let room = ui.available_rect_before_wrap();
+        let rect = window_shaped(ui, cx, room);
+        let response =
+            widgets::named(ui.interact(room, egui::Id::unique("game"), Sense::click_and_drag()), Role::Canvas, "Game");
+        let free = !egui::Popup::is_any_open(ui.ctx()) && ui.memory(|memory| memory.top_modal_layer().is_none());
+        if free
+            && (response.is_pointer_button_down_on()
+                || ui.memory(|memory| memory.focused().is_none_or(|id| id == response.id)))
+        {
+            hold_keyboard(&response);
+        }
+        ui.painter().rect_filled(room, 0, colors(ui).window);
+        let slow = cx.pictures.drafts && cx.editor.is_spatial();
+        let size = (pixels(ui, cx, rect) / if slow { 2 } else { 1 }).max(glam::UVec2::ONE);
+        let Some(frame) = cx.editor.game_frame(size) else { return };
+        ui.painter().image(cx.pictures.draw(&frame), rect, WHOLE, theme::UNTINTED);
+        let view =
+            if frame.spatial.is_some() { View { centre: size.as_vec2() / 2.0, zoom: 1.0, size } } else { frame.view };
+        overlay::paint(ui, &ui.painter_at(rect), cx.editor, Lens::of_view(view, rect), &cx.editor.game_overlay(&frame));
+        if self.holds_mouse {
+            cover(ui.ctx());
+        }
+        if cx.editor.playing().is_some_and(|play| play.runner.game().wants_mouse()) {
+            banner(
+                ui,
+                rect,
+                if self.holds_mouse { "Esc frees the mouse" } else { "Click here to look with the mouse" },
+            );
+        }
+        hint.extend(
+            [(Action::Stop, "stop"), (Action::Pause, "pause and edit")]
+                .map(|(action, what)| format!("{}: {what}", cx.keys.text(action))),
+        );
+        let heard = self.heard.take().filter(|(steps, _)| *steps == cx.editor.steps());
+        let (_, heard) = self.heard.insert(heard.unwrap_or_else(|| (cx.editor.steps(), heard_actions(cx.editor))));
+        for action in cx.editor.document().settings().actions.iter().filter(|action| heard.contains(&action.name)) {
+            let first = action.negative.iter().chain([&action.keys]).filter_map(|side| side.first());
+            hint.push(format!(
+                "{}: {}",
+                Vec::from_iter(first.map(|control| controls::label(control))).join(", "),
+                action.name
+            ));
+        }
+    }
+}
+
+/// The hidden pointer roams the whole window, and must click nothing there.
+fn cover(ctx: &egui::Context) {
+    egui::Area::new(egui::Id::unique("held mouse")).order(egui::Order::Foreground).fixed_pos(egui::Pos2::ZERO).show(
+        ctx,
+        |ui| {
+            ui.allocate_exact_size(ctx.content_rect().size(), Sense::CLICK | Sense::DRAG);
+        },
+    );
+    ctx.set_cursor_icon(egui::CursorIcon::None);
+}
+
+fn banner(ui: &Ui, view: Rect, text: &str) {
+    let galley = ui.painter().layout_no_wrap(text.to_owned(), theme::font(theme::SMALL), theme::ink(Ink::Hover));
+    let rect = Align2::CENTER_BOTTOM.anchor_size(view.center_bottom() - vec2(0.0, theme::PAD), galley.size());
+    ui.painter().rect_filled(rect.expand2(vec2(8.0, 4.0)), theme::RADIUS, HALO);
+    ui.painter().galley(rect.min, galley, theme::ink(Ink::Hover));
+}
+
+fn heading(ui: &mut Ui, cx: &Cx) {
+    let Some(game) = cx.editor.playing().map(|play| play.runner.game()) else { return };
     super::bars::strip(ui, |ui| {
         ui.add_space(theme::GAP);
-        widgets::strong(
-            ui,
-            format!("{} {}", if play.paused { "Paused in" } else { "Playing" }, game.world().scene().properties.name),
-        );
+        widgets::strong(ui, format!("Playing {}", game.world().scene().properties.name));
         ui.spacing_mut().item_spacing.x = 16.0;
-        if cx.editor.scene_path().is_some_and(|open| open != game.world().path()) {
+        if cx.editor.edited_scene() != cx.editor.scene_path() {
             let advice = format!(
                 "This is the start scene; {} plays the one that you are editing",
                 cx.keys.text(Action::PlayScene)
             );
             ui.colored_label(colors(ui).accent_text, advice);
         }
-        ui.weak(format!("tick {}", game.ticks()));
         game.variables().iter().for_each(|(name, value)| drop(ui.weak(format!("{name} = {value}"))));
     });
+}
 
-    let (room, settings) = (ui.available_rect_before_wrap(), game.world().assets().settings());
-    let shape = vec2(settings.window().x as f32, settings.window().y as f32);
-    let rect = Rect::from_center_size(room.center(), shape * (room.size() / shape).min_elem())
-        .round_to_pixels(ui.pixels_per_point());
-    let response = widgets::named(ui.interact(room, egui::Id::unique("game"), Sense::click()), Role::Canvas, "Game");
-    // The game holds the keyboard, or Tab and the arrows would walk through the editor's buttons.
-    if !egui::Popup::is_any_open(ui.ctx()) && ui.memory(|memory| memory.top_modal_layer().is_none()) {
-        response.request_focus();
-        let filter =
-            egui::EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, ..Default::default() };
-        ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
-    }
-    ui.painter().rect_filled(room, 0, colors(ui).window);
-    let frame = play.runner.frame(pixels(ui, cx, rect));
-    ui.painter().image(cx.pictures.draw(&frame), rect, WHOLE, theme::UNTINTED);
-
-    hint.extend(
-        [Action::Stop, Action::Pause]
-            .map(|action| format!("{}: {}", cx.keys.text(action), action.label().to_lowercase())),
-    );
-    hint.extend(settings.actions.iter().map(|action| {
-        format!(
-            "{}: {}",
-            action.keys.iter().map(|code| keys::code_label(code)).collect::<Vec<_>>().join(", "),
-            action.name
-        )
-    }));
+fn heard_actions(editor: &Editor) -> BTreeSet<String> {
+    use backlot_document::components::{Camera, Camera3d};
+    let (document, entities) = (editor.document(), || editor.scene().into_iter().flat_map(|scene| scene.entities()));
+    let fields = entities().flat_map(|entity| entity.fields(document.registry(), |kind| *kind == FieldKind::Action));
+    let second_camera = entities().filter(|entity| entity.has::<Camera>() || entity.has::<Camera3d>()).nth(1);
+    let names = fields.filter_map(|(.., value)| Some(value.as_str()?.to_owned()));
+    names.chain(second_camera.map(|_| document.settings().next_camera.clone())).collect()
 }

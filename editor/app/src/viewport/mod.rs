@@ -4,11 +4,14 @@ mod bars;
 mod dropping;
 mod game;
 mod input;
+mod inset;
 mod minimap;
 mod overlay;
 mod spatial;
+mod time_bar;
 
 pub use bars::strip;
+pub use game::hold_keyboard;
 pub use input::Mouse;
 
 use crate::pages::Page;
@@ -37,10 +40,16 @@ impl Lens {
     fn new(ui: &Ui, cx: &Cx, rect: Rect) -> Self {
         let (eye, size) = (cx.editor.eye(), pixels(ui, cx, rect));
         let density = size.x as f32 / rect.width().max(1.0);
-        let view = View { centre: eye.centre, zoom: eye.zoom * density, size };
-        let from_pixels =
-            Affine2::from_scale_angle_translation(Vec2::splat(1.0 / density), 0.0, vec2(rect.left(), rect.top()));
-        Self { view, to_screen: from_pixels * view.matrix() }
+        Self::of_view(View { centre: eye.centre, zoom: eye.zoom * density, size }, rect)
+    }
+
+    /// For a picture that fills `rect`.
+    fn of_view(view: View, rect: Rect) -> Self {
+        let scale = Vec2::splat(rect.width().max(1.0) / view.size.x as f32);
+        Self {
+            view,
+            to_screen: Affine2::from_scale_angle_translation(scale, 0.0, vec2(rect.left(), rect.top())) * view.matrix(),
+        }
     }
 
     /// For a 3D view, where the tools work in its points.
@@ -65,6 +74,13 @@ fn pixels(ui: &Ui, cx: &Cx, rect: Rect) -> UVec2 {
     (size * shrink).round().as_uvec2().max(UVec2::ONE)
 }
 
+/// The largest rectangle in `room` with the shape of the game's window.
+fn window_shaped(ui: &Ui, cx: &Cx, room: Rect) -> Rect {
+    let shape = egui::Vec2::from(cx.editor.document().settings().window().as_vec2().to_array());
+    Rect::from_center_size(room.center(), shape * (room.size() / shape).min_elem())
+        .round_to_pixels(ui.pixels_per_point())
+}
+
 /// Fills `ui` with the scene as the viewport last showed it, for a page whose edits change that.
 pub fn preview(ui: &mut Ui, cx: &mut Cx) {
     let rect = ui.available_rect_before_wrap().round_to_pixels(ui.pixels_per_point());
@@ -87,6 +103,7 @@ pub struct Viewport {
     pub lens: Option<Lens>,
     /// For the status bar.
     pub hint: Vec<String>,
+    pub game: game::GameView,
     mouse: input::Mouse,
     navigation: spatial::Navigation,
 }
@@ -101,7 +118,28 @@ impl Viewport {
             return self.hint.extend(page.show(ui, cx).iter().map(|part| (*part).to_owned()));
         }
         if cx.editor.playing().is_some() {
-            return game::show(ui, cx, &mut self.hint);
+            let (above, bar) =
+                ui.available_rect_before_wrap().split_top_bottom_at_y(ui.max_rect().bottom() - time_bar::HEIGHT);
+            time_bar::show(&mut ui.new_child(egui::UiBuilder::new().max_rect(bar)), cx);
+            self.game.run(ui, cx, above);
+            let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(above));
+            if cx.editor.playing().is_some_and(|play| !play.shows_tools()) {
+                cx.editor.hover(None);
+                return self.game.show(ui, cx, &mut self.hint);
+            }
+            self.stage(ui, cx);
+            if !cx.editor.is_running() && cx.editor.pointer().is_none() {
+                self.hint = time_bar::hint(cx);
+            }
+        } else {
+            self.stage(ui, cx);
+        }
+    }
+
+    /// The scene with its tools.
+    fn stage(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        if cx.editor.is_on(Action::LookThrough) == Some(true) {
+            return inset::fill(ui, cx);
         }
         if cx.editor.world().is_none() {
             ui.spacing_mut().item_spacing.y = theme::GAP;
@@ -141,7 +179,9 @@ impl Viewport {
 
         let (overlay, Some(world)) = (cx.editor.overlay(), cx.editor.world()) else { return };
         let mut frame = world.frame(lens.view, cx.editor.focus());
-        if world.has_animated_tiles() {
+        if let Some(play) = cx.editor.playing() {
+            frame.seconds = play.runner.game().ticks() as f32 * world.assets().settings().tick();
+        } else if world.has_animated_tiles() {
             frame.seconds = cx.animation_time(ui);
         }
         frame.items.extend(overlay.ghost.iter().flat_map(|ghost| {
@@ -180,7 +220,10 @@ impl Viewport {
         let painter = ui.painter_at(rect);
         painter.image(cx.pictures.draw(&frame), rect, WHOLE, theme::UNTINTED);
         overlay::paint(ui, &painter, cx.editor, lens, &overlay.shapes);
-        minimap::show(ui, cx, rect);
+        if cx.editor.playing().is_none() {
+            minimap::show(ui, cx, rect);
+        }
+        inset::show(ui, cx, rect);
         let hint = landing.map(|landing| dropping::hint(cx, &landing)).or(dragged.map(|_| dropping::placing_hint()));
         self.tell(ui, cx, panning, (overlay.cursor, hint.unwrap_or(overlay.hint)));
     }

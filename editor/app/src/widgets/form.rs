@@ -136,8 +136,11 @@ fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize>, held: &[
     let first = *held.first()?;
     let name = index.map_or(field.label.clone(), |index| format!("{} {}", field.label, index + 1));
     let (mixed, name) = (held.iter().any(|value| *value != first), name.as_str());
+    let sides = if field.kind == FieldKind::Place && cx.scene.is_some_and(Scene::is_spatial) { 3 } else { 2 };
     let kind = match if index.is_some() { field.kind.item() } else { &field.kind } {
-        FieldKind::Point => &FieldKind::Vector { size: 2, whole: false, range: Range { min: -1e7, max: 1e7 } },
+        FieldKind::Point | FieldKind::Place => {
+            &FieldKind::Vector { size: sides, whole: false, range: Range { min: -1e7, max: 1e7 } }
+        }
         kind => kind,
     };
     let word = first.as_str().unwrap_or_default();
@@ -147,7 +150,13 @@ fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize>, held: &[
     };
     let none = || std::iter::once((Value::Null, "None".to_owned()));
     match kind {
-        FieldKind::List(_) | FieldKind::Point => list(ui, cx, field, first),
+        FieldKind::List(_) | FieldKind::Point | FieldKind::Place => list(ui, cx, field, first),
+        FieldKind::Layer => {
+            let title = |layer: &str| if layer.is_empty() { "Default" } else { layer }.to_owned();
+            pick(ui, Some(title(word)), &|| {
+                cx.document.settings().layer_names().map(|layer| (layer.into(), title(layer))).collect()
+            })
+        }
         FieldKind::Clip => {
             let clips = || {
                 cx.image
@@ -183,7 +192,7 @@ fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize>, held: &[
             let (size, mut values) =
                 (*size, Vec::from_iter((0..*size).map(|axis| first[axis].as_f64().unwrap_or_default())));
             let inputs = values.iter_mut().enumerate().map(|(axis, value)| {
-                number(value, name, range.min..=range.max, field.step)
+                number(value, name, range.min..=range.max, if sides == 3 { 0.02 } else { field.step })
                     .mixed(held.iter().any(|other| other[axis] != first[axis]))
             });
             let responses = super::fields::parts(ui, inputs.collect(), &field.parts);
@@ -191,6 +200,7 @@ fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize>, held: &[
                 |axis: usize| Some((axis, new_number(&responses[axis], &first[axis], values[axis], *whole, *range)?));
             let (axis, rewrite) = (0..size).find_map(edited)?;
             Some(Box::new(move |old| {
+                let size = old.as_array().map_or(size, |all| all.len().max(size));
                 (0..size).map(|at| if at == axis { rewrite(&old[at]) } else { old[at].clone() }).collect()
             }))
         }

@@ -4,7 +4,7 @@ mod perform;
 
 use crate::{Alignment, Preset, Tool};
 use backlot_document::SceneKind;
-use backlot_document::components::{BlockShape, LightKind, ShapeKind};
+use backlot_document::components::{BlockShape, CameraMode, JointKind, LightKind, ShapeKind};
 use backlot_sim::Shading;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -16,7 +16,7 @@ pub enum Scope {
     Always,
     /// With a project, playing or not.
     Project,
-    /// While editing.
+    /// While editing, which goes on in a game; its keys are heard there during a pause.
     Editing,
     /// While a tile layer is selected; these win over the same key elsewhere.
     Tiles,
@@ -99,7 +99,12 @@ actions! {
     }
     "Edit" {
         DropToFloor Spatial "Drop to the floor" ["PageDown"],
-        MoveToView Spatial "Move to where the view is" [],
+        Settle Editing "Settle with physics" ["Shift+PageDown"],
+        MoveToView Editing "Align to the view" [],
+    }
+    "Edit/Collider" {
+        FitCollider Editing "Fit the collider's size" [],
+        TraceCollider Editing "Fit the collider to the outline" [],
     }
     "Edit/Prefab" {
         MakePrefab Editing "Make a prefab" ["Ctrl+P"],
@@ -161,11 +166,30 @@ actions! {
     }
     "Add" {
         AddCharacter Flat "Add character" [],
+        AddTopDown Flat "Add top-down character" [],
+        AddFirstPerson Spatial "Add first-person character" [],
+        AddThirdPerson Spatial "Add third-person character" [],
         AddCamera Editing "Add camera" [],
-        AddPickup Flat "Add pickup" [],
-        AddGoal Flat "Add goal" [],
-        AddWall Flat "Add invisible wall" [],
+        AddPickup Editing "Add pickup" [],
+        AddGoal Editing "Add goal" [],
         AddScreenText Editing "Add screen text" [],
+    }
+    "Add/Physics" {
+        AddCrate Editing "Add loose crate" [],
+        AddPlatform Editing "Add moving platform" [],
+        AddTarget Editing "Add target for Fire" [],
+        AddLadder Flat "Add ladder" [],
+        AddWall Editing "Add invisible wall" [],
+    }
+    "Add/Joint on the selection" {
+        AddHinge Editing "Add hinge" [],
+        AddSlider Editing "Add slider" [],
+        AddDistance Editing "Add distance joint" [],
+        AddRope Editing "Add rope" [],
+        AddSpring Editing "Add spring" [],
+        AddWheel Editing "Add wheel joint" [],
+        AddPulley Editing "Add pulley" [],
+        AddWeld Editing "Add weld" [],
     }
     "Add" {
         AddPoint Flat "Add point" [],
@@ -183,6 +207,7 @@ actions! {
         MoveTool Editing "Move" ["W"],
         RotateTool Editing "Rotate" ["E"],
         ScaleTool Editing "Scale" ["R"],
+        ShapeTool Editing "Reshape colliders" ["Shift+C"],
     }
     "Tools" {
         BlockTool Spatial "Draw blocks" ["B"],
@@ -222,6 +247,7 @@ actions! {
         ZoomIn Editing "Zoom in" ["Ctrl+Equals", "Ctrl+Plus"],
         ZoomOut Editing "Zoom out" ["Ctrl+Minus"],
         ActualSize Flat "Zoom to 100%" ["Ctrl+0"],
+        LookThrough Editing "Look through the selected camera" ["0"],
     }
     "View/Look from" {
         FrontView Spatial "Front view" ["1"],
@@ -249,7 +275,7 @@ actions! {
         Snap Editing "Snap to grid" ["Shift+G"],
         ShowGrid Editing "Show grid" ["G"],
         ShowCameras Editing "Show cameras and lights" [],
-        ShowColliders Flat "Show collision" ["C"],
+        ShowColliders Editing "Show collision" ["C"],
         ShowMinimap Flat "Show minimap" ["M"],
         DimLayers Flat "Dim the other layers" ["Shift+H"],
         AlwaysAnimate Flat "Always animate" [],
@@ -262,16 +288,23 @@ actions! {
     "Project" {
         PlayGame Project "Play game" ["F5"],
         PlayScene Project "Play this scene" ["F6"],
-        PlayFromCursor Flat "Play from the cursor" ["Shift+F6"],
+        PlayFromCursor Project "Play from the cursor" ["Shift+F6"],
         Pause Project "Pause" ["F7"],
         Step Project "Step one tick" ["F10"],
         Stop Project "Stop" ["F8"],
     }
     "Project" {
+        FreeCamera Project "Editor camera while playing" ["F9"],
+        SaveReplay Project "Save the run as a replay…" [],
+        PlayReplay Project "Play a replay…" [],
+        KeepChanges Project "Keep changes from the last run…" [],
+    }
+    "Project" {
         MakeStartScene Editing "Start the game in this scene" [],
         MakeRulesLive Editing "Make all rules live" [],
         DefineComponents Editing "Your own components…" [],
-        ProjectSettings Editing "Project settings and keys…" [],
+        InputSettings Project "Input and keys…" [],
+        ProjectSettings Project "Project settings…" [],
     }
     "Help" {
         Palette Always "Search commands…" ["Ctrl+Shift+P"],
@@ -297,7 +330,13 @@ impl Action {
             Self::AddValueLayer => "intgrid auto",
             Self::TerrainBrush => "wang autotile",
             Self::DefineComponents => "custom properties fields class",
-            Self::ProjectSettings => "input controls gravity",
+            Self::ProjectSettings => "gravity tick rate window scaling collision layers matrix",
+            Self::InputSettings => "controls bindings rebind gamepad mouse actions axes",
+            Self::Pause => "rewind time",
+            Self::Settle => "fall drop simulate",
+            Self::ShapeTool => "collision hitbox polygon",
+            Self::AddCharacter => "platformer player",
+            Self::AddCrate => "rigid dynamic body",
             _ => "",
         }
     }
@@ -340,6 +379,7 @@ impl Action {
             Self::MoveTool => Tool::Move,
             Self::RotateTool => Tool::Rotate,
             Self::ScaleTool => Tool::Scale,
+            Self::ShapeTool => Tool::Shape,
             Self::BrushTool => Tool::Brush,
             Self::EraserTool => Tool::Eraser,
             Self::FillTool => Tool::Fill,
@@ -363,6 +403,21 @@ impl Action {
             Self::AddSprite => Preset::Sprite,
             Self::AddEmpty => Preset::Empty,
             Self::AddCharacter => Preset::Character,
+            Self::AddTopDown => Preset::TopDown,
+            Self::AddFirstPerson => Preset::Walker(CameraMode::FirstPerson),
+            Self::AddThirdPerson => Preset::Walker(CameraMode::Orbit),
+            Self::AddCrate => Preset::Crate,
+            Self::AddPlatform => Preset::Platform,
+            Self::AddTarget => Preset::Target,
+            Self::AddLadder => Preset::Ladder,
+            Self::AddHinge => Preset::Joint(JointKind::Hinge),
+            Self::AddSlider => Preset::Joint(JointKind::Slider),
+            Self::AddDistance => Preset::Joint(JointKind::Distance),
+            Self::AddRope => Preset::Joint(JointKind::Rope),
+            Self::AddSpring => Preset::Joint(JointKind::Spring),
+            Self::AddWheel => Preset::Joint(JointKind::Wheel),
+            Self::AddPulley => Preset::Joint(JointKind::Pulley),
+            Self::AddWeld => Preset::Joint(JointKind::Weld),
             Self::AddCamera => Preset::Camera,
             Self::AddPickup => Preset::Pickup,
             Self::AddGoal => Preset::Goal,

@@ -1,7 +1,7 @@
 //! What each action does, and when it can.
 
 use super::{Action, Scope};
-use crate::{Editor, Overrides};
+use crate::{Editor, Overrides, Play, Preset};
 use backlot_document::SceneKind;
 
 impl Editor {
@@ -10,24 +10,33 @@ impl Editor {
         use Action::*;
         let (has_scene, selected, (done, steps)) = (self.stage.is_some(), self.selection.len(), self.steps());
         let heard = match action.scope() {
-            Scope::Always | Scope::Project => true,
-            Scope::Editing => self.play.is_none(),
-            Scope::Flat => self.play.is_none() && !self.is_spatial(),
-            Scope::Spatial => self.play.is_none() && self.is_spatial(),
-            Scope::Tiles => self.play.is_none() && self.tile_layer().is_some(),
+            Scope::Always | Scope::Project | Scope::Editing => true,
+            Scope::Flat => !self.is_spatial(),
+            Scope::Spatial => self.is_spatial(),
+            Scope::Tiles => self.tile_layer().is_some(),
         };
         heard
             && match action {
+                NewScene | NewScene3d | CloseScene | Import | Unpack | Settle | AddValueLayer | MakeRulesLive
+                | DefineComponents | WorldView | KeepChanges
+                    if self.play.is_some() =>
+                {
+                    false
+                }
+                KeepChanges => self.tweaks.is_some(),
+                LookThrough => self.selected_camera().is_some(),
+                FitCollider | TraceCollider => self.selected().take(64).any(|entity| self.can_fit(entity)),
+                _ if matches!(action.preset(), Some(Preset::Joint(_))) => (1..=2).contains(&selected),
                 Undo => done > 0,
                 Redo => done < steps,
                 Cut | Copy | Delete => selected > 0,
-                Duplicate | Hide | Lock | Rename | DropToFloor | MoveToView => selected > 0,
+                Duplicate | Hide | Lock | Rename | DropToFloor | MoveToView | Settle => selected > 0,
                 Deselect => selected > 0 || self.tool().builds(),
                 Group | MakePrefab | BringToFront | BringForward | SendBackward | SendToBack => {
-                    selected > 0 && !self.holds_parts()
+                    selected > 0 && !self.is_pinned()
                 }
                 Ungroup => {
-                    !self.holds_parts()
+                    !self.is_pinned()
                         && self.scene().is_some_and(|scene| {
                             self.selected().any(|group| group.prefab.is_none() && scene.has_children(group.id))
                         })
@@ -44,8 +53,8 @@ impl Editor {
                 MakeRulesLive => self.has_baked_layers(),
                 AddValueLayer => has_scene,
                 SpreadAcross | SpreadDown => selected > 2,
-                Pause | Step | Stop => self.play.is_some(),
-                PlayGame => self.document().scenes().next().is_some(),
+                Pause | Step | Stop | FreeCamera | SaveReplay => self.play.is_some(),
+                PlayGame | PlayReplay => self.document().scenes().next().is_some(),
                 MakeStartScene => has_scene && self.document().settings().start_scene.as_ref() != self.scene_path(),
                 CloseScene | SelectAll | PlayScene | PlayFromCursor => has_scene,
                 FrameSelection | FrameAll | ZoomIn | ZoomOut | ActualSize => has_scene,
@@ -66,7 +75,9 @@ impl Editor {
             Action::ShowMinimap => self.view.show_minimap,
             Action::DimLayers => self.view.dim_layers,
             Action::AlwaysAnimate => self.view.always_animate,
-            Action::Pause => self.play.as_ref().is_some_and(|play| play.paused),
+            Action::Pause => self.play.as_ref().is_some_and(Play::is_paused),
+            Action::FreeCamera => self.play.as_ref().is_some_and(Play::has_free_camera),
+            Action::LookThrough => self.looking_through,
             Action::CutBlocks => self.placing.block.subtract,
             Action::LocalAxes => self.view.local_axes,
             Action::VertexSnap => self.view.vertex_snap,
@@ -87,7 +98,7 @@ impl Editor {
             return;
         }
         self.cancel();
-        let done = self.history.done();
+        let done = self.steps().0;
         match action {
             NewScene => self.new_scene(SceneKind::Flat),
             NewScene3d => self.new_scene(SceneKind::Spatial),
@@ -101,6 +112,10 @@ impl Editor {
             Unpack => self.unpack(),
             DropToFloor => self.drop_to_floor(),
             MoveToView => self.move_to_view(),
+            Settle => self.take_settled(&self.settling()()),
+            FitCollider | TraceCollider => self.fit_colliders(action == TraceCollider),
+            LookThrough => self.looking_through ^= true,
+            Deselect if self.looking_through => self.looking_through = false,
             CutBlocks => {
                 self.placing.block.subtract ^= true;
                 self.set_tool(crate::Tool::Block);
@@ -162,15 +177,12 @@ impl Editor {
             ShowGrid => self.view.show_grid ^= true,
             ShowCameras => self.view.show_cameras ^= true,
             ShowColliders => self.view.show_colliders ^= true,
-            PlayGame => self.play_game(),
-            PlayScene => self.play_scene(None),
-            PlayFromCursor => self.play_scene(Some(self.pointer_or_centre())),
-            Pause => self.play.iter_mut().for_each(|play| play.paused ^= true),
-            Step => self.play.iter_mut().for_each(|play| {
-                play.paused = true;
-                play.runner.step();
-            }),
-            Stop => self.play = None,
+            PlayGame => self.play_game(Default::default()),
+            PlayScene | PlayFromCursor => self.play_scene(action == PlayFromCursor),
+            Pause => self.set_paused(self.is_running()),
+            FreeCamera => self.switch_camera(),
+            Step => self.step_game(),
+            Stop => self.stop(),
             MakeStartScene => self.scene_path().cloned().iter().for_each(|path| self.make_start_scene(path)),
             _ => {
                 action.tool().into_iter().for_each(|tool| self.set_tool(tool));

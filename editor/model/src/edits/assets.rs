@@ -161,7 +161,7 @@ impl Editor {
 
     /// Adds what an import read as one undo step, and shows its first scene.
     pub fn add_imported(&mut self, file_name: &str, imported: &Imported) {
-        self.cancel();
+        self.stop();
         self.apply(format!("Import {file_name}"), imported.patches.clone());
         if let Some(scene) = imported.scenes.first() {
             self.open_scene(scene);

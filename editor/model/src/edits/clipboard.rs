@@ -1,7 +1,7 @@
 //! Copy, cut, paste and duplicate, of entities or of tiles.
 
 use super::label;
-use super::placement::{matrix, rehomed, shifted};
+use super::placement::{rehomed, shifted};
 use super::tree::{Drop, place};
 use crate::{Editor, Stamp, Tool};
 use backlot_document::{Aabb, AssetPath, Entity, FieldKind, Id, SceneKind, unique_name};
@@ -38,7 +38,7 @@ impl Editor {
         let Some(scene) = self.scene() else { return Vec::new() };
         let branch = |root: &Arc<Entity>| Branch {
             entities: scene.branch(root.id).cloned().collect(),
-            matrix: matrix(scene, Some(root.id)),
+            matrix: scene.place(Some(root.id)),
         };
         self.selected_roots().iter().map(branch).collect()
     }
@@ -146,7 +146,7 @@ impl Editor {
             for (branch, order) in family.iter().zip(place(scene, drop, family.len(), &BTreeSet::new()).1) {
                 let original = &branch.entities[0];
                 let mut root =
-                    shifted(scene, &rehomed(scene, original, branch.matrix, (parent, matrix(scene, parent))), by);
+                    shifted(scene, &rehomed(scene, original, branch.matrix, (parent, scene.place(parent))), by);
                 let last = last_names.entry(&original.name).or_insert_with(|| original.name.clone());
                 *last = unique_name(last, |name| names.contains(name));
                 (root.name, root.order) = (last.clone(), order);

@@ -2,8 +2,8 @@
 
 use crate::{Editor, Pointer};
 use backlot_document::components::{
-    BlockShape, Camera, Collider, Goal, LightKind, Pickup, Place, Platformer, ScreenText, Shape, ShapeKind, Sprite,
-    TileLayer, Transform,
+    BlockShape, Camera, CameraMode, Collider, ColliderShape, Goal, JointKind, LightKind, Pickup, Place, Platformer,
+    ScreenText, Shape, ShapeKind, Sprite, Target, TileLayer, TopDown, Transform,
 };
 use backlot_document::{AssetKind, AssetPath, Entity, Form, unique_name};
 use backlot_sim::sprite_rect;
@@ -18,6 +18,14 @@ pub enum Preset {
     TileLayer,
     Camera,
     Character,
+    TopDown,
+    /// A 3D character, with a camera of this kind.
+    Walker(CameraMode),
+    Crate,
+    Target,
+    Platform,
+    Ladder,
+    Joint(JointKind),
     Pickup,
     Goal,
     Wall,
@@ -38,10 +46,17 @@ impl Editor {
 
     /// Adds an entity in the middle of the view, and selects it.
     pub fn add(&mut self, preset: Preset) {
-        if self.is_spatial() {
-            return self.add_in_space(preset);
+        match preset {
+            Preset::Crate | Preset::Target | Preset::Platform | Preset::Ladder => self.add_prop(preset),
+            Preset::Joint(kind) => self.add_joint(kind),
+            Preset::Walker(mode) if self.is_spatial() => self.add_walker(mode),
+            _ if self.is_spatial() => self.add_in_space(preset),
+            _ => self.add_flat(preset),
         }
-        let (id, message_id) = (self.ids.fresh(), self.ids.fresh());
+    }
+
+    fn add_flat(&mut self, preset: Preset) {
+        let id = self.ids.fresh();
         let Some(scene) = self.scene() else { return };
         let centre = self.snapped(self.eye().centre, false);
         let new = Entity::new(id, Form::label(&format!("{preset:?}"))).with(Transform::at(centre));
@@ -55,7 +70,6 @@ impl Editor {
             Some(copy.with(Transform::at(centre)))
         };
         let entity = match preset {
-            Preset::Empty | Preset::Block(_) | Preset::Light(_) | Preset::Billboard | Preset::Environment => new,
             Preset::Sprite => new.with(Sprite::default()),
             Preset::TileLayer => {
                 let other =
@@ -70,7 +84,10 @@ impl Editor {
                 new.with(Transform::at(origin)).with(other.and_then(|other| other.get().cloned()).unwrap_or(fresh))
             }
             Preset::Camera => {
-                let follow = scene.descendants(None).find(|entity| entity.has::<Platformer>()).map(|entity| entity.id);
+                let follow = scene
+                    .descendants(None)
+                    .find(|entity| entity.has::<Platformer>() || entity.has::<TopDown>())
+                    .map(|entity| entity.id);
                 new.with(Camera { follow, ..Camera::default() })
             }
             Preset::Character => like(Entity::has::<Platformer>).unwrap_or_else(|| {
@@ -88,6 +105,14 @@ impl Editor {
                 .with(Shape { kind, ..Shape::default() }),
             Preset::Wall => new.with(Collider { size: vec2(16.0, 64.0), ..Collider::default() }),
             Preset::ScreenText => Entity::new(id, new.name).with(ScreenText::default()),
+            Preset::TopDown => {
+                let feet = Collider { shape: ColliderShape::Circle, size: vec2(28.0, 28.0), ..Collider::default() };
+                let fresh = || new.clone().with(Sprite::default()).with(feet).with(TopDown::default());
+                let mut walker = like(Entity::has::<TopDown>).unwrap_or_else(fresh);
+                walker.name = "Character".into();
+                walker
+            }
+            _ => new,
         };
         // A camera that follows nothing takes up the first character.
         let idle =
@@ -96,31 +121,37 @@ impl Editor {
             .world()
             .and_then(|world| scene.get(world.camera()?))
             .filter(idle)
-            .filter(|_| preset == Preset::Character);
+            .filter(|_| matches!(preset, Preset::Character | Preset::TopDown));
         let camera = camera.and_then(|entity| {
             Some(Entity::clone(entity).with(Camera { follow: Some(id), ..entity.get::<Camera>()?.clone() }))
         });
-        // The first goal of a scene brings the words that tell the player of it.
-        let announced = |goal: &&Goal| {
-            scene.entities().any(|other| other.get::<ScreenText>().is_some_and(|text| text.shown_when == goal.variable))
-        };
-        let message = entity.get::<Goal>().filter(|goal| !announced(goal)).map(|goal| {
-            let text = ScreenText {
-                text: "You win!".into(),
-                place: Place::Centre,
-                size: 2,
-                shown_when: goal.variable.clone(),
-                ..ScreenText::default()
-            };
-            let mut message = Entity::new(message_id, "Win message").with(text);
-            message.parent = Some(id);
-            message
-        });
-        self.add_entity(entity, camera.into_iter().chain(message).collect());
+        self.add_entity(entity, Vec::from_iter(camera));
         self.choose(id);
     }
 
-    pub(super) fn add_entity(&mut self, entity: Entity, also: Vec<Entity>) {
+    /// The first goal or target of a scene brings the words that tell the player of a win.
+    fn win_message(&mut self, entity: &Entity) -> Option<Entity> {
+        let variable = entity
+            .get::<Goal>()
+            .map(|goal| &goal.variable)
+            .or(entity.get::<Target>().map(|target| &target.when_all))?;
+        let announces =
+            |other: &std::sync::Arc<Entity>| other.get::<ScreenText>().is_some_and(|text| text.shown_when == *variable);
+        self.scene().filter(|scene| !scene.entities().any(announces))?;
+        let text = ScreenText {
+            text: "You win!".into(),
+            place: Place::Centre,
+            size: 2,
+            shown_when: variable.clone(),
+            ..ScreenText::default()
+        };
+        let mut message = Entity::new(self.ids.fresh(), "Win message").with(text);
+        message.parent = Some(entity.id);
+        Some(message)
+    }
+
+    pub(super) fn add_entity(&mut self, entity: Entity, mut also: Vec<Entity>) {
+        also.extend(self.win_message(&entity).filter(|_| entity.prefab.is_none()));
         let (Some(scene), mut entity) = (self.scene(), self.at_home(entity)) else { return };
         // A new layer goes in front of the other layers, and so behind the objects.
         let last_layer =

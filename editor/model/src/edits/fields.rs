@@ -1,8 +1,8 @@
 //! What the Inspector and the settings page change: components and their fields.
 
 use crate::Editor;
-use backlot_document::components::{Collider, Flipbook, Goal, Pickup, Sprite};
-use backlot_document::{ComponentType, Document, Entity, FieldKind, InputAction, Patch, SceneProperties, Settings};
+use backlot_document::components::{Body, Collider, Collider3d, Flipbook, Goal, Joint, Mover, Pickup, Sprite};
+use backlot_document::{ComponentType, Entity, Patch, SceneProperties, Settings};
 use backlot_sim::sprite_rect;
 use serde_json::Value;
 use std::sync::Arc;
@@ -35,7 +35,7 @@ impl Editor {
     /// Gives the selected entities a component, and whatever it needs.
     pub fn add_component(&mut self, name: &str) {
         let label = self.component_label("Add", name);
-        self.apply(label, self.changed(&self.selection, |entity| add_component(entity, name, self.document())));
+        self.apply(label, self.changed(&self.selection, |entity| self.furnish(entity, name)));
     }
 
     pub fn remove_component(&mut self, name: &str) {
@@ -67,27 +67,6 @@ impl Editor {
         );
     }
 
-    pub fn edit_actions(&mut self, label: impl Into<String>, edit: impl FnOnce(&mut Vec<InputAction>)) {
-        let mut settings = self.document().settings().clone();
-        edit(&mut settings.actions);
-        self.apply(label, vec![Patch::Settings(Arc::new(settings))]);
-    }
-
-    /// Renames an input action, and every use of it. A name that is empty or taken is refused.
-    pub fn rename_action(&mut self, old: &str, new: &str) {
-        let mut settings = self.document().settings().clone();
-        if new.is_empty() || settings.actions.iter().any(|action| action.name == new) {
-            return;
-        }
-        settings.actions.iter_mut().filter(|action| action.name == old).for_each(|action| action.name = new.to_owned());
-        let registry = self.document().registry();
-        let mut patches = self.changed_everywhere(|entity| {
-            entity.redirect(registry, |kind| *kind == FieldKind::Action, |name| (name == old).then(|| new.into()));
-        });
-        patches.push(Patch::Settings(Arc::new(settings)));
-        self.apply(format!("Rename action to {new}"), patches);
-    }
-
     /// Patches for the entities, in every scene, that `change` changes.
     pub(crate) fn changed_everywhere(&self, change: impl Fn(&mut Entity)) -> Vec<Patch> {
         let entities =
@@ -99,24 +78,52 @@ impl Editor {
         };
         entities.filter_map(patch).collect()
     }
-}
 
-/// A new component starts out fitted to the sprite that is already there.
-fn add_component(entity: &mut Entity, name: &str, document: &Document) {
-    let Some(descriptor) = document.registry().get(name).filter(|_| entity.component(name).is_none()) else { return };
-    entity.insert(descriptor.default.clone());
-    descriptor.needs.iter().for_each(|needed| add_component(entity, needed, document));
-    let sprite = entity.get::<Sprite>().cloned();
-    if name == Collider::NAME {
-        let mut collider = Collider { sensor: entity.has::<Pickup>() || entity.has::<Goal>(), ..Collider::default() };
-        if let Some(rect) = sprite.map(|sprite| sprite_rect(&sprite, document)) {
-            (collider.size, collider.offset) = (rect.size(), rect.centre());
+    /// Adds a component and what it needs. Each starts out fitted to what the entity already shows, and with its handles
+    /// clear of the entity's own.
+    pub(super) fn furnish(&self, entity: &mut Entity, name: &str) {
+        let (document, kind) = (self.document(), self.scene().map(|scene| scene.kind).unwrap_or_default());
+        let Some(descriptor) = document.registry().get(name).filter(|_| entity.component(name).is_none()) else {
+            return;
+        };
+        entity.insert(descriptor.default.clone());
+        descriptor.needs(kind).for_each(|needed| self.furnish(entity, needed));
+        let (sensor, (right, up)) = (entity.has::<Pickup>() || entity.has::<Goal>(), self.metres());
+        let sprite = entity.get::<Sprite>().cloned();
+        match name {
+            Collider::NAME => {
+                let mut collider = Collider { sensor, ..Collider::default() };
+                if let Some(rect) = sprite.map(|sprite| sprite_rect(&sprite, document)) {
+                    (collider.size, collider.offset) = (rect.size(), rect.centre());
+                }
+                entity.set(collider);
+            }
+            Collider3d::NAME => {
+                entity.set(Collider3d { sensor, ..Collider3d::default() });
+                self.fit_collider(entity, false);
+            }
+            // In 3D, what shows is solid by itself.
+            Body::NAME | Mover::NAME if sprite.is_some() => self.furnish(entity, Collider::NAME),
+            Joint::NAME => entity.set(Joint {
+                end: right * 4.0,
+                first_wheel: up * 4.0,
+                second_wheel: (up + right) * 4.0,
+                ..Joint::default()
+            }),
+            Flipbook::NAME => {
+                if let Some(image) = sprite.and_then(|sprite| document.image(&sprite.image?)) {
+                    let clip = image.settings().clips.first().map(|clip| clip.name.clone()).unwrap_or_default();
+                    entity.set(Flipbook {
+                        clip,
+                        frames: glam::uvec2(0, image.frame_count() - 1),
+                        ..Flipbook::default()
+                    });
+                }
+            }
+            _ => {}
         }
-        entity.set(collider);
-    } else if name == Flipbook::NAME
-        && let Some(image) = sprite.and_then(|sprite| document.image(&sprite.image?))
-    {
-        let clip = image.settings().clips.first().map(|clip| clip.name.clone()).unwrap_or_default();
-        entity.set(Flipbook { clip, frames: glam::uvec2(0, image.frame_count() - 1), ..Flipbook::default() });
+        if name == Mover::NAME {
+            entity.set(Mover { to: right * 4.0, ..Mover::default() });
+        }
     }
 }

@@ -3,9 +3,10 @@
 use super::placement::shifted;
 use crate::{Editor, Preset};
 use backlot_document::components::{
-    Billboard, Block, BlockShape, Camera3d, Environment, Light, LightKind, ScreenText, Transform3d,
+    Billboard, Block, BlockShape, Camera, Camera3d, Collider3d, Environment, Goal, Light, LightKind, Pickup,
+    ScreenText, Transform3d,
 };
-use backlot_document::{Aabb, Entity, Form, Ray};
+use backlot_document::{Aabb, Color, Entity, Form, Ray};
 use glam::{Vec2, Vec3, vec3};
 use std::sync::Arc;
 
@@ -54,6 +55,23 @@ impl Editor {
             Preset::Billboard => at("Billboard", point).with(Billboard::default()),
             Preset::Environment => Entity::new(id, "Environment").with(Environment::default()),
             Preset::ScreenText => Entity::new(id, Form::label("ScreenText")).with(ScreenText::default()),
+            Preset::Pickup | Preset::Goal => {
+                let (shape, size, lift) = if preset == Preset::Goal {
+                    (BlockShape::Cylinder, vec3(1.5, 0.2, 1.5), 0.0)
+                } else {
+                    (BlockShape::Sphere, Vec3::splat(0.5), 0.7)
+                };
+                let look =
+                    Block { shape, size, texture_size: 0.0, tint: Color([0xff, 0xd8, 0x40, 0xff]), ..Block::default() };
+                let reach = Collider3d { size, offset: Vec3::Y * size.y / 2.0, sensor: true, ..Collider3d::default() };
+                let new = at(&format!("{preset:?}"), point + Vec3::Y * lift).with(look).with(reach);
+                if preset == Preset::Goal { new.with(Goal::default()) } else { new.with(Pickup::default()) }
+            }
+            Preset::Wall => at("Wall", point).with(Collider3d {
+                size: vec3(4.0, 3.0, 0.5),
+                offset: Vec3::Y * 1.5,
+                ..Collider3d::default()
+            }),
             _ => at("Empty", point),
         };
         self.add_entity(entity, Vec::new());
@@ -78,8 +96,19 @@ impl Editor {
         self.apply(self.label("Drop"), self.put(self.movable().iter().filter_map(dropped)));
     }
 
-    /// Gives the selection the place of the view's own camera.
+    /// Gives the selection the place of the view's own camera. A 2D camera takes its zoom too.
     pub(crate) fn move_to_view(&mut self) {
+        if let Some(scene) = self.scene().filter(|scene| !scene.is_spatial()) {
+            let (seen, window) = (self.seen(), self.document().settings().window().as_vec2());
+            let height = (window.y * (seen.size() / window).min_element()).round().clamp(8.0, 1e5);
+            let moved = |entity: &Arc<Entity>| {
+                let by = seen.centre().round() - scene.matrix(Some(entity.id)).translation;
+                let mut moved = shifted(scene, entity, by.extend(0.0));
+                entity.get::<Camera>().into_iter().for_each(|camera| moved.set(Camera { height, ..camera.clone() }));
+                moved
+            };
+            return self.apply(self.label("Move"), self.put(self.movable().iter().map(moved)));
+        }
         let (Some(scene), view) = (self.scene(), self.orbit().in_perspective().viewpoint(self.viewport)) else {
             return;
         };

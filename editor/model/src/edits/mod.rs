@@ -1,17 +1,21 @@
 //! The edits that menus and panels ask for. Each works out patches, and applies them as one undo step.
 
+mod actors;
 mod arrange;
 mod assets;
+mod bindings;
 mod clipboard;
 mod create;
 mod custom;
 mod fields;
+mod fitting;
 mod furnish;
 mod layers;
 mod overrides;
 pub(crate) mod placement;
 mod placing;
 mod prefabs;
+mod settling;
 mod tree;
 
 pub use arrange::Alignment;
@@ -31,12 +35,21 @@ use std::sync::Arc;
 impl Editor {
     /// Patches that put entities into the scene in view. Changes to what a prefab brought become overrides.
     pub(crate) fn put(&self, entities: impl IntoIterator<Item = Entity>) -> Vec<Patch> {
+        if self.play.is_some() {
+            return self.put_live(entities);
+        }
         self.world().map_or(Vec::new(), |world| world.prefabs().fold(self.document(), world.path(), entities, []))
     }
 
     /// Patches that take entities, and all under them, out of it.
     pub(crate) fn removing(&self, roots: &[Arc<Entity>]) -> Vec<Patch> {
         let Some(world) = self.world() else { return Vec::new() };
+        if self.play.is_some() {
+            let all = roots.iter().flat_map(|root| world.scene().branch(root.id));
+            return all
+                .map(|entity| Patch::Entity { scene: world.path().clone(), id: entity.id, entity: None })
+                .collect();
+        }
         let below =
             roots.iter().flat_map(|root| world.scene().descendants(Some(root.id))).filter(|below| below.part.is_none());
         world.prefabs().fold(self.document(), world.path(), [], roots.iter().chain(below).map(|entity| &**entity))
@@ -50,12 +63,7 @@ impl Editor {
     /// A new entity as the last child of that.
     pub(crate) fn at_home(&self, entity: Entity) -> Entity {
         let (Some(scene), home) = (self.scene(), self.home()) else { return entity };
-        let mut entity = placement::rehomed(
-            scene,
-            &entity,
-            placement::own_matrix(scene, &entity),
-            (home, placement::matrix(scene, home)),
-        );
+        let mut entity = placement::rehomed(scene, &entity, scene.own_place(&entity), (home, scene.place(home)));
         entity.order = Order::after(scene.children(home).next_back().map(|last| &last.order));
         entity
     }

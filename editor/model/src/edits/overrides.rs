@@ -16,10 +16,13 @@ pub enum Overrides<'a> {
 }
 
 impl Editor {
-    /// The instance that an entity is, or is a part of, as the document holds it.
+    /// The instance that an entity is, or is a part of, as the document holds it. A game knows nothing of prefabs.
     fn stored_instance(&self, entity: &Entity) -> Option<&Arc<Entity>> {
         let id = entity.part.map(|part| part.instance).or(entity.prefab.as_ref().map(|_| entity.id))?;
-        self.document().scene(self.scene_path()?)?.get(id).filter(|stored| stored.prefab.is_some())
+        self.document()
+            .scene(self.scene_path()?)?
+            .get(id)
+            .filter(|stored| stored.prefab.is_some() && self.play.is_none())
     }
 
     /// The prefab that an entity is an instance or a part of.

@@ -4,25 +4,6 @@ use backlot_document::components::{Transform, Transform3d};
 use backlot_document::{Entity, Id, Scene};
 use glam::{Affine2, Affine3A, Vec3};
 
-fn lifted(flat: Affine2) -> Affine3A {
-    Affine3A::from_cols(
-        flat.x_axis.extend(0.0).into(),
-        flat.y_axis.extend(0.0).into(),
-        Vec3::Z.into(),
-        flat.translation.extend(0.0).into(),
-    )
-}
-
-/// From an entity's own space to the scene's.
-pub(crate) fn matrix(scene: &Scene, id: Option<Id>) -> Affine3A {
-    if scene.is_spatial() { scene.matrix3d(id) } else { lifted(scene.matrix(id)) }
-}
-
-/// From an entity's own space to its parent's.
-pub(crate) fn own_matrix(scene: &Scene, entity: &Entity) -> Affine3A {
-    if scene.is_spatial() { entity.transform3d().matrix() } else { lifted(entity.transform().matrix()) }
-}
-
 /// A new entity with nothing but a position.
 pub(crate) fn empty_at(scene: &Scene, id: Id, name: impl Into<String>, position: Vec3) -> Entity {
     match scene.is_spatial() {
@@ -33,7 +14,7 @@ pub(crate) fn empty_at(scene: &Scene, id: Id, name: impl Into<String>, position:
 
 /// The entity moved `by` in the scene's space.
 pub(crate) fn shifted(scene: &Scene, entity: &Entity, by: Vec3) -> Entity {
-    let own = entity.parent.map_or(by, |_| matrix(scene, entity.parent).inverse().transform_vector3(by));
+    let own = entity.parent.map_or(by, |_| scene.place(entity.parent).inverse().transform_vector3(by));
     let (flat, spatial) = (entity.transform(), entity.transform3d());
     match scene.is_spatial() {
         _ if by == Vec3::ZERO || !(spatial.position + own).is_finite() => entity.clone(),
@@ -85,5 +66,5 @@ pub(crate) fn rehomed(
 
 /// The same for an entity of the scene, and a parent that is in it.
 pub(crate) fn reparented(scene: &Scene, entity: &Entity, parent: Option<Id>) -> Entity {
-    rehomed(scene, entity, matrix(scene, Some(entity.id)), (parent, matrix(scene, parent)))
+    rehomed(scene, entity, scene.place(Some(entity.id)), (parent, scene.place(parent)))
 }

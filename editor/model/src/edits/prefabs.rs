@@ -1,6 +1,6 @@
 //! Making prefabs and unpacking them.
 
-use super::placement::{matrix, own_matrix, rehomed};
+use super::placement::rehomed;
 use crate::Editor;
 use backlot_document::components::{Mesh, Transform, Transform3d};
 use backlot_document::{Asset, AssetKind, AssetPath, Entity, FieldKind, Id, Instance, Order, Part, Patch, Scene};
@@ -65,11 +65,11 @@ impl Editor {
         }
         (root.parent, root.order) = (None, Order::default());
 
-        let above = matrix(scene, main.parent) * own_matrix(scene, &instance);
+        let above = scene.place(main.parent) * scene.own_place(&instance);
         let mut members = vec![root];
         for (top, order) in roots.iter().zip(Order::between(None, None, roots.len())) {
             let own = stored.get(top.id).filter(|_| roots.len() > 1);
-            let own = own.map(|own| rehomed(scene, own, matrix(scene, Some(top.id)), (Some(instance.id), above)));
+            let own = own.map(|own| rehomed(scene, own, scene.place(Some(top.id)), (Some(instance.id), above)));
             members.extend(own.map(|mut own| {
                 own.order = order;
                 own

@@ -1,7 +1,7 @@
 //! Changes to a scene's tree: delete, reparent, reorder, group, rename, hide and lock.
 
 use super::label;
-use super::placement::{empty_at, matrix, own_matrix, rehomed, reparented};
+use super::placement::{empty_at, rehomed, reparented};
 use crate::Editor;
 use backlot_document::components::{TileLayer, Transform, Transform3d};
 use backlot_document::{Aabb, Entity, Id, Order, Patch, Scene};
@@ -72,17 +72,19 @@ impl Editor {
         self.apply(label(verb, &roots), self.removing(&roots));
     }
 
-    /// Whether a part of a prefab is selected without its instance. Those keep their place in the tree.
-    pub(crate) fn holds_parts(&self) -> bool {
-        self.selected().any(|entity| entity.part.is_some_and(|part| !self.is_carried(part.instance)))
+    /// Whether the selection must keep its place in the tree, as a part of a prefab does without its instance, and
+    /// everything in a game.
+    pub(crate) fn is_pinned(&self) -> bool {
+        self.play.is_some()
+            || self.selected().any(|entity| entity.part.is_some_and(|part| !self.is_carried(part.instance)))
     }
 
     /// Whether the selection can go there: nothing can go under itself, or under a part of a prefab.
     pub fn can_drop(&self, drop: Drop) -> bool {
-        let (Drop::Before(id) | Drop::After(id) | Drop::Into(Some(id))) = drop else { return !self.holds_parts() };
+        let (Drop::Before(id) | Drop::After(id) | Drop::Into(Some(id))) = drop else { return !self.is_pinned() };
         let Some(target) = self.scene().and_then(|scene| scene.get(id)) else { return false };
         let parent = if drop == Drop::Into(Some(id)) { Some(id) } else { target.parent };
-        !self.is_carried(id) && !self.holds_parts() && parent.is_none_or(|parent| self.whole(parent) == parent)
+        !self.is_carried(id) && !self.is_pinned() && parent.is_none_or(|parent| self.whole(parent) == parent)
     }
 
     /// Moves the selection in the tree, keeping it where it is in the scene.
@@ -128,8 +130,8 @@ impl Editor {
         let (id, roots) = (self.ids.fresh(), self.selected_roots());
         let Some((scene, front)) = self.scene().zip(roots.last()) else { return };
         let places =
-            Aabb::around(roots.iter().map(|root| matrix(scene, Some(root.id)).translation.into())).unwrap_or_default();
-        let above = matrix(scene, front.parent);
+            Aabb::around(roots.iter().map(|root| scene.place(Some(root.id)).translation.into())).unwrap_or_default();
+        let above = scene.place(front.parent);
         let centre = Some(above.inverse().transform_point3(places.centre().with_y(if scene.is_spatial() {
             places.min.y
         } else {
@@ -142,10 +144,10 @@ impl Editor {
             self.free_entity_name("Group"),
             if scene.is_spatial() { centre } else { centre.round() },
         );
-        let above = above * own_matrix(scene, &group);
+        let above = above * scene.own_place(&group);
         (group.parent, group.order) = (front.parent, front.order.clone());
         let members = roots.iter().zip(Order::between(None, None, roots.len())).map(|(root, order)| {
-            let mut entity = rehomed(scene, root, matrix(scene, Some(root.id)), (Some(id), above));
+            let mut entity = rehomed(scene, root, scene.place(Some(root.id)), (Some(id), above));
             entity.order = order;
             entity
         });

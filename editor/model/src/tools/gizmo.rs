@@ -43,7 +43,7 @@ impl Gizmo {
             [one] if tool == Tool::Scale => [one.x_axis.normalize_or(Vec2::X), -one.y_axis.normalize_or(Vec2::Y)],
             _ => [Vec2::X, Vec2::NEG_Y],
         };
-        (tool != Tool::Select).then(|| Self { tool, pivot, axes, unit: 1.0 / editor.eye().zoom })
+        (!matches!(tool, Tool::Select | Tool::Shape)).then(|| Self { tool, pivot, axes, unit: 1.0 / editor.eye().zoom })
     }
 
     pub(super) fn part_at(&self, point: Vec2) -> Option<Part> {

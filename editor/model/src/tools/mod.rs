@@ -4,11 +4,14 @@
 //! anything itself, so it need not know where its patches go, and Escape can always take it back.
 
 mod gizmo;
+mod knobs;
 mod objects;
 mod overlay;
 mod painting;
 mod points;
+mod rigging;
 mod scenery;
+mod sketch;
 mod spatial;
 
 pub use overlay::{Cursor, Ghost, Handle, Ink, Overlay, Shape};
@@ -29,6 +32,8 @@ pub enum Tool {
     Move,
     Rotate,
     Scale,
+    /// Selects, and gives colliders their handles.
+    Shape,
     Brush,
     Eraser,
     Fill,
@@ -49,7 +54,7 @@ pub enum Tool {
 impl Tool {
     /// Whether it works on the cells of a tile layer.
     pub fn paints(self) -> bool {
-        !matches!(self, Self::Select | Self::Move | Self::Rotate | Self::Scale) && !self.builds()
+        !matches!(self, Self::Select | Self::Move | Self::Rotate | Self::Scale | Self::Shape) && !self.builds()
     }
 
     /// Whether it adds things to a 3D scene.
@@ -147,6 +152,7 @@ impl Editor {
     }
 
     pub fn set_tool(&mut self, tool: Tool) {
+        self.placing.block.subtract &= tool == Tool::Block;
         self.tools.painting = tool.paints();
         *if tool.paints() { &mut self.tools.tile_tool } else { &mut self.tools.object_tool } = tool;
         self.fit_tool_to_selection();
@@ -248,7 +254,7 @@ impl Editor {
 
     /// A button went down: the left, or with `secondary` the right.
     pub fn press(&mut self, pointer: Pointer, secondary: bool) {
-        if self.play.is_some() || self.is_busy() {
+        if self.is_busy() {
             return;
         }
         self.tools.pointer = Some(pointer);
@@ -256,8 +262,12 @@ impl Editor {
         let gesture = match self.tool().paints() && self.tools.wanted.is_none() {
             true => painting::begin(self, pointer, secondary),
             false if secondary => None,
-            false if self.is_spatial() => points::begin(self, pointer).or_else(|| spatial::begin(self, pointer, ids)),
-            false => points::begin(self, pointer).or_else(|| objects::begin(self, pointer)),
+            false if self.is_spatial() => points::begin(self, pointer)
+                .or_else(|| knobs::begin(self, pointer))
+                .or_else(|| spatial::begin(self, pointer, ids)),
+            false => points::begin(self, pointer)
+                .or_else(|| knobs::begin(self, pointer))
+                .or_else(|| objects::begin(self, pointer)),
         };
         self.tools.wanted = None;
         let (selection, marked) = (self.selection.clone(), self.brush.marked.clone());
@@ -268,9 +278,9 @@ impl Editor {
     pub fn release(&mut self) {
         self.run_gesture(|gesture, editor| gesture.release(editor));
         if let Some(open) = self.tools.gesture.take() {
-            let done = self.history.done();
+            let done = self.steps().0;
             self.commit(open.gesture.label(self));
-            if self.tool().paints() && self.history.done() != done {
+            if self.tool().paints() && self.steps().0 != done {
                 self.tools.seed += 1;
             }
             self.tools.last_painted = self.tools.pointer.map(|pointer| pointer.at).filter(|_| self.tool().paints());
@@ -335,12 +345,13 @@ impl Editor {
         } else {
             scenery::draw(self, &mut overlay)
         }
+        rigging::draw(self, &mut overlay);
         match &self.tools.gesture {
             Some(open) => open.gesture.overlay(self, &mut overlay),
             None if self.tool().paints() && self.tools.wanted.is_none() => painting::hover(self, &mut overlay),
             None => {
                 let mut handles = Overlay::default();
-                let taken = points::hover(self, &mut handles);
+                let taken = points::hover(self, &mut handles) || knobs::hover(self, &mut handles);
                 if self.is_spatial() {
                     spatial::hover(self, &mut overlay)
                 } else {

@@ -21,6 +21,11 @@ pub enum Ink {
     Camera,
     Solid,
     Sensor,
+    /// Where things touch, and shots.
+    Contact,
+    /// Where an entity has been, and where it will go.
+    Past,
+    Future,
     Erase,
     Grid,
     /// A colour that the designer chose.

@@ -2,7 +2,7 @@
 
 use super::{Cursor, Effect, Gesture, Handle, Ink, Overlay, Pointer, Shape};
 use crate::Editor;
-use backlot_document::components::{self, ShapeKind, Transform};
+use backlot_document::components::{self, Collider, ColliderShape, ShapeKind, Transform};
 use backlot_document::{Address, Bounds, ComponentType, Entity, FieldKind, Id};
 use glam::{Affine2, Vec2, vec2};
 use serde_json::{Value, json};
@@ -44,9 +44,13 @@ fn grips(editor: &Editor) -> Vec<(Vec2, Grip)> {
         );
     }
     for (address, field, value) in entity.fields(editor.document().registry(), |kind| *kind == FieldKind::Point) {
-        let kind = shape
-            .filter(|_| address.component == components::Shape::NAME)
-            .map_or(ShapeKind::Polyline, |shape| shape.kind);
+        let kind = match entity.get::<Collider>().filter(|_| address.component == Collider::NAME) {
+            Some(collider) if editor.tool() != super::Tool::Shape || !collider.has_points() => continue,
+            Some(collider) if collider.shape != ColliderShape::Chain => ShapeKind::Polygon,
+            _ => shape
+                .filter(|_| address.component == components::Shape::NAME)
+                .map_or(ShapeKind::Polyline, |shape| shape.kind),
+        };
         if !matches!(kind, ShapeKind::Polygon | ShapeKind::Polyline) {
             continue;
         }
@@ -160,7 +164,10 @@ impl Gesture for DragPoint {
         if !self.moved {
             return Vec::new();
         }
-        let to = Transform::at(self.matrix.inverse().transform_point2(editor.snapped(pointer.at, pointer.ctrl)))
+        // A collider is small, so its points go to whole pixels unless Ctrl asks for the grid.
+        let fine = matches!(&self.grip, Grip::Point(address, _) | Grip::Between(address, _) if address.component == Collider::NAME);
+        let invert = if fine { pointer.ctrl != editor.view.snap } else { pointer.ctrl };
+        let to = Transform::at(self.matrix.inverse().transform_point2(editor.snapped(pointer.at, invert)))
             .rounded()
             .position;
         let point = json!(to.to_array().map(|side| (f64::from(side) * 1e3).round() / 1e3));
@@ -182,7 +189,7 @@ impl Gesture for DragPoint {
     fn release(&mut self, editor: &Editor) -> Vec<Effect> {
         let Grip::Point(address, Some(index)) = &self.grip else { return Vec::new() };
         // A shape keeps the two points that give it a handle to add more.
-        let least = if address.component == components::Shape::NAME { 2 } else { 0 };
+        let least = if [components::Shape::NAME, Collider::NAME].contains(&&*address.component) { 2 } else { 0 };
         let remove = |list: &mut Value| {
             _ = list.as_array_mut().filter(|list| list.len() > least).map(|list| list.remove(*index))
         };

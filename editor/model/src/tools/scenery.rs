@@ -18,7 +18,7 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
     let Some(stage) = &editor.stage else { return };
     let (world, scene, seen) = (&stage.world, stage.world.scene(), editor.seen());
     let canvas = editor.tile_layer().and_then(|layer| Canvas::of(editor, layer));
-    if editor.view.show_grid {
+    if editor.view.show_grid && (editor.play.is_none() || canvas.is_some()) {
         grid(editor, canvas.as_ref(), overlay);
     }
     if editor.view.show_colliders {
@@ -33,7 +33,7 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
     for entity in stage.index.near(world, seen.grown(MARKER_RADIUS / editor.eye().zoom)).take(MOST_SHAPES) {
         let (matrix, marked) = (scene.matrix(Some(entity.id)), has_marker(entity, world));
         if editor.view.show_colliders || marked || editor.selection.contains(&entity.id) {
-            collider(entity, matrix, overlay);
+            collider(world, entity, matrix, overlay);
         }
         if let Some(shape) = entity.get::<components::Shape>() {
             let (corners, ink) = (transformed(shape.outline(), matrix), Ink::Own(shape.color));
@@ -48,8 +48,11 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
             overlay.shapes.push(Shape::Marker(matrix.translation, entity.id));
         }
     }
-    let cameras =
-        world.camera().filter(|_| editor.view.show_cameras).into_iter().chain(editor.selection.iter().copied());
+    let cameras = world
+        .camera()
+        .filter(|_| editor.view.show_cameras && editor.play.is_none())
+        .into_iter()
+        .chain(editor.selection.iter().copied());
     for (id, bounds) in cameras.filter_map(|id| Some((id, editor.camera_bounds(id)?))) {
         overlay.outline(bounds, Affine2::IDENTITY, Ink::Camera);
         overlay.shapes.extend(scene.get(id).map(|camera| Shape::Label(bounds.min, camera.name.clone(), Ink::Camera)));
@@ -137,7 +140,7 @@ fn solid_tiles(editor: &Editor, canvas: &Canvas, overlay: &mut Overlay) {
         .for_each(|(cells, ink)| canvas.tint(overlay, &Area::from_cells(cells), ink));
 }
 
-fn collider(entity: &Entity, matrix: Affine2, overlay: &mut Overlay) {
+fn collider(world: &backlot_sim::World, entity: &Entity, matrix: Affine2, overlay: &mut Overlay) {
     let Some(collider) = entity.get::<Collider>() else { return };
     let (half, ink) = (collider.size / 2.0, if collider.sensor { Ink::Sensor } else { Ink::Solid });
     let round = circle(Vec2::ZERO, Vec2::splat(half.min_element())).into_iter();
@@ -146,6 +149,16 @@ fn collider(entity: &Entity, matrix: Affine2, overlay: &mut Overlay) {
         components::ColliderShape::Circle => round.collect(),
         components::ColliderShape::Capsule => {
             round.map(|point| point + point.signum() * (half - half.min_element())).collect()
+        }
+        components::ColliderShape::Polygon => {
+            return overlay.shapes.push(Shape::Outline(transformed(collider.points.clone(), matrix), ink));
+        }
+        components::ColliderShape::Chain => {
+            return overlay.shapes.push(Shape::Path(transformed(collider.points.clone(), matrix), ink));
+        }
+        components::ColliderShape::Hull => {
+            let lines = world.collider_lines(entity.id).into_iter();
+            return overlay.shapes.extend(lines.map(|(ends, _)| Shape::Line(ends.map(glam::Vec3::truncate), ink)));
         }
     };
     overlay.shapes.push(Shape::Outline(transformed(points, matrix * Affine2::from_translation(collider.offset)), ink));

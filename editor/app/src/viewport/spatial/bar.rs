@@ -42,6 +42,7 @@ pub fn strips(ui: &mut Ui, cx: &mut Cx) {
                 &[
                     Action::ShowGrid,
                     Action::ShowCameras,
+                    Action::ShowColliders,
                     Action::ShowFog,
                     Action::ShowStatistics,
                     Action::FreezeCulling,

@@ -70,7 +70,7 @@ impl Viewport {
                 };
                 spatial.outlined.0 = if target.is_empty() { spatial.outlined.0 } else { &target };
                 let (content, painter) =
-                    ((editor.scene_path(), editor.revision(), editor.placing.piece()), ui.painter_at(*rect));
+                    ((editor.scene_path(), editor.picture_revision(), editor.placing.piece()), ui.painter_at(*rect));
                 let (picture, stats) = cx.pictures.draw_still(&frame, content);
                 painter.image(picture, *rect, WHOLE, theme::UNTINTED);
                 overlay::paint(ui, &painter, editor, Lens::of_pane(*rect), &shapes.shapes);
@@ -90,6 +90,7 @@ impl Viewport {
                 );
             }
         }
+        super::inset::show(ui, cx, rects[0]);
         if self.navigation.is_flying() {
             self.hint = ["W, A, S, D: fly", "Q, E: down and up", "Shift: faster"].map(str::to_owned).into();
         }

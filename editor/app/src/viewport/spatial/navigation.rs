@@ -54,7 +54,7 @@ impl Navigation {
                     continue;
                 }
                 Event::Key { .. } => {
-                    let key = crate::keys::physical(&event)
+                    let key = crate::controls::physical(&event)
                         .and_then(|(code, down)| Some((WAYS.iter().position(|(key, _)| *key == code)?, down)));
                     key.into_iter().for_each(|(index, down)| self.keys[index] = down);
                     continue;

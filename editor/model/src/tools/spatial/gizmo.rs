@@ -131,7 +131,7 @@ impl Gizmo {
             }
         }
         let handle = if self.tool == Tool::Rotate { Handle::Dot } else { Handle::Square };
-        Sketch { view: self.view.clone(), shapes: &mut overlay.shapes }.handle(
+        Sketch { view: Some(self.view.clone()), shapes: &mut overlay.shapes }.handle(
             self.pivot,
             handle,
             ink(Part::Centre, Ink::Hover),

@@ -22,7 +22,7 @@ pub(in crate::tools) fn draw(editor: &Editor, overlay: &mut Overlay) {
             .into_iter()
             .for_each(|cut| sketch.cuboid(cut.extent(), &matrix, Ink::Erase));
         if let Some(seen) = world.viewpoint_of(entity.id, editor.document().settings().window().as_vec2()) {
-            frustum(&mut sketch, &seen, 3.0, Ink::Camera);
+            frustum(&mut sketch, &seen, crate::tools::knobs::FRUSTUM, Ink::Camera);
         }
     }
     if let Some((orbit, size)) = editor.frozen.filter(|(orbit, _)| *orbit != editor.orbit()) {
@@ -51,7 +51,7 @@ fn lamp(sketch: &mut Sketch, light: &Light, matrix: &Affine3A) {
             sketch.outline(&rim, ink);
         }
         LightKind::Directional => {
-            let unit = sketch.view.unit_at(at);
+            let unit = sketch.view.as_ref().map_or(1.0, |view| view.unit_at(at));
             let rim = ring(at, way, 18.0 * unit);
             rim.iter().step_by(8).for_each(|point| sketch.line([*point, point + way * 130.0 * unit], ink));
             sketch.outline(&rim, ink);

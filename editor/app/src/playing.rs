@@ -1,0 +1,109 @@
+//! What the app does around a game: replays, the changes to keep, the mouse, and settling.
+
+use crate::App;
+use crate::dialogs::Keep;
+use crate::jobs::Kind;
+use crate::panels::Level;
+use crate::pickers::{Question, Wanted};
+use backlot_document::{Error, write_atomically};
+use backlot_model::{Action, Editor};
+use backlot_sim::Replay;
+use egui::{Context, CursorGrab, ViewportCommand};
+use std::path::{Path, PathBuf};
+
+impl App {
+    /// An action that ends a game waits until the designer has said what to keep of it. Returns whether this one does.
+    pub(crate) fn asks_to_keep_before(&mut self, action: Action) -> bool {
+        use Action::*;
+        let ends = matches!(
+            action,
+            PlayGame | PlayScene | PlayFromCursor | PlayReplay | NewProject | OpenProject | CloseProject | Quit
+        );
+        let Some(project) = self.project.as_mut().filter(|_| ends) else { return false };
+        project.editor.stop();
+        let asks = project.editor.tweaks().is_some_and(|tweaks| std::mem::take(&mut tweaks.fresh) || action == Quit);
+        if asks {
+            self.show(Keep { then: Some(action) });
+        }
+        asks
+    }
+
+    /// Is called at the end of each frame.
+    pub(crate) fn attend_to_game(&mut self, ctx: &Context) {
+        let mut holds_mouse = false;
+        if let Some(project) = &mut self.project {
+            holds_mouse = project.viewport.game.end_frame();
+            project.editor.take_reports().into_iter().for_each(|report| self.console.say(Level::Note, report));
+            if project.editor.tweaks().is_some_and(|tweaks| std::mem::take(&mut tweaks.fresh)) {
+                self.show(Keep { then: None });
+            }
+        }
+        if std::mem::replace(&mut self.holds_mouse, holds_mouse) != holds_mouse {
+            // Each platform has only one of the two ways to hold it.
+            let grab = if cfg!(target_os = "macos") { CursorGrab::Locked } else { CursorGrab::Confined };
+            ctx.send_viewport_cmd(ViewportCommand::CursorGrab(if holds_mouse { grab } else { CursorGrab::None }));
+        }
+    }
+
+    pub(crate) fn settle_selection(&mut self) {
+        let Some((work, label)) = self.editor().map(|editor| (editor.settling(), editor.label("Settling"))) else {
+            return;
+        };
+        self.jobs.spawn(Kind::Reading, label, move || {
+            let settled = work();
+            move |app: &mut App| app.project.iter_mut().for_each(|project| project.editor.take_settled(&settled))
+        });
+    }
+
+    pub(crate) fn ask_to_save_replay(&mut self) {
+        if self.editor().is_some_and(Editor::is_running) {
+            self.perform(Action::Pause);
+        }
+        let Some(editor) = self.editor() else { return };
+        let Some(play) = editor.playing() else { return };
+        let in_start_scene = editor.document().find_scene(None).ok() == editor.scene_path();
+        let (replay, repeatable) = (play.runner.recording(), play.is_repeatable());
+        let answer = move |app: &mut App, files: Vec<PathBuf>| {
+            let Some(mut file) = files.into_iter().next() else { return };
+            if file.extension().is_none() {
+                file.set_extension("json");
+            }
+            if let Err(error) = write_atomically(&file, replay.to_json().as_bytes()) {
+                return app.fail("The replay was not saved", error);
+            }
+            app.console.say(Level::Note, format!("Saved {} ticks to {}", replay.ticks(), file.display()));
+            if !repeatable {
+                let why =
+                    "A replay holds only input. This run was edited or began at the cursor, so it may play differently";
+                app.console.say(Level::Warning, why);
+            } else if !in_start_scene {
+                app.console.say(Level::Warning, "This run was not in the start scene; play its replay with --scene");
+            }
+        };
+        self.ask(Question {
+            title: "Save the run as a replay",
+            verb: "Save",
+            wanted: Wanted::NewReplay,
+            answer: Box::new(answer),
+        });
+    }
+
+    pub(crate) fn ask_to_play_replay(&mut self) {
+        let answer = |app: &mut App, files: Vec<PathBuf>| files.iter().for_each(|file| app.play_replay(file));
+        self.ask(Question { title: "Play a replay", verb: "Play", wanted: Wanted::Replay, answer: Box::new(answer) });
+    }
+
+    fn play_replay(&mut self, file: &Path) {
+        let Some(project) = &mut self.project else { return };
+        let bytes = std::fs::read(file).map_err(|error| Error::io(file, &error));
+        match bytes
+            .and_then(|bytes| Replay::parse(file.display(), &bytes, &project.editor.document().settings().actions))
+        {
+            Ok(replay) => {
+                project.page = None;
+                project.editor.play_game(replay);
+            }
+            Err(error) => self.fail("The replay could not be played", error),
+        }
+    }
+}

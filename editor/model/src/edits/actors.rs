@@ -1,0 +1,119 @@
+//! The Add menu's ready-made things that move: 3D characters, bodies, platforms and joints.
+
+use super::placement::empty_at;
+use super::tree::{Drop, place};
+use crate::{Editor, Preset};
+use backlot_document::components::{
+    Block, BlockShape, Body, BodyKind, Camera3d, CameraMode, Collider, Fire, Joint, JointKind, Mover, Sprite, Target,
+    Transform3d, Walker,
+};
+use backlot_document::{Color, ComponentType, Entity, Id};
+use glam::{Vec3, vec2, vec3};
+use std::sync::Arc;
+
+impl Editor {
+    /// A metre to the right and a metre up, in the scene's units.
+    pub(crate) fn metres(&self) -> (Vec3, Vec3) {
+        if self.is_spatial() { (Vec3::X, Vec3::Y) } else { (Vec3::X * 16.0, Vec3::Y * -16.0) }
+    }
+
+    /// Where something new goes: in 3D, on the surface in the middle of the view.
+    fn middle(&self) -> Vec3 {
+        if !self.is_spatial() {
+            return self.snapped(self.eye().centre, false).extend(0.0);
+        }
+        let spot = self.spot(self.viewport / 2.0, |_| true);
+        self.snapped_spot(spot, false) + if spot.is_wall() { spot.normal } else { Vec3::ZERO }
+    }
+
+    /// A loose box, a target, a moving platform or a ladder.
+    pub(super) fn add_prop(&mut self, preset: Preset) {
+        let (id, middle) = (self.ids.fresh(), self.middle());
+        let Some(scene) = self.scene() else { return };
+        let (name, flat, spatial, components): (_, _, _, &[&str]) = match preset {
+            Preset::Platform => ("Platform", vec2(48.0, 8.0), vec3(2.5, 0.25, 2.5), &[Mover::NAME]),
+            Preset::Target => ("Target", vec2(16.0, 32.0), vec3(0.6, 1.2, 0.2), &[Body::NAME, Target::NAME]),
+            Preset::Ladder => ("Ladder", vec2(16.0, 64.0), Vec3::ONE, &[]),
+            _ => ("Crate", vec2(16.0, 16.0), Vec3::ONE, &[Body::NAME]),
+        };
+        let mut entity = empty_at(scene, id, name, middle);
+        if scene.is_spatial() {
+            entity.set(Block {
+                size: spatial,
+                texture_size: 0.0,
+                tint: Color([0xff, 0xc8, 0x80, 0xff]),
+                ..Block::default()
+            });
+        } else if preset == Preset::Ladder {
+            entity.set(Collider { size: flat, ladder: true, ..Collider::default() });
+        } else {
+            // The placeholder shows until the designer chooses a picture, so that is what is scaled to the size.
+            let scale = flat / backlot_sim::sprite_rect(&Sprite::default(), self.document()).size();
+            entity.set(backlot_document::components::Transform { scale, ..entity.transform() });
+            entity.set(Sprite::default());
+        }
+        components.iter().for_each(|name| self.furnish(&mut entity, name));
+        self.add_entity(entity, Vec::new());
+        self.select([id]);
+    }
+
+    /// A walker with a body to see, and a camera that goes first in the Outliner, so that the game begins with it.
+    pub(super) fn add_walker(&mut self, mode: CameraMode) {
+        let ([id, body, visor, camera], middle) = ([(); 4].map(|()| self.ids.fresh()), self.middle());
+        let (Some(scene), heading) = (self.scene(), (self.orbit().yaw / 15.0).round() * 15.0) else { return };
+        let stance = Transform3d { rotation: Vec3::Y * heading, ..Transform3d::at(middle) }.rounded();
+        let part = |own: Id, name: &str, at: Vec3, (shape, size): (BlockShape, Vec3), tint: [u8; 4]| {
+            let block = Block { shape, size, texture_size: 0.0, tint: Color(tint), solid: false, ..Block::default() };
+            let mut part = Entity::new(own, name).with(Transform3d::at(at)).with(block);
+            part.parent = Some(id);
+            part
+        };
+        let body =
+            part(body, "Body", Vec3::ZERO, (BlockShape::Cylinder, vec3(0.7, 1.8, 0.7)), [0x70, 0xb0, 0xff, 0xff]);
+        let visor = part(
+            visor,
+            "Visor",
+            vec3(0.0, 1.5, -0.25),
+            (BlockShape::Box, vec3(0.5, 0.2, 0.3)),
+            [0x30, 0x38, 0x50, 0xff],
+        );
+        let (name, offset) =
+            if mode == CameraMode::Orbit { ("Shoulder camera", Vec3::X * 0.7) } else { ("Eye camera", Vec3::ZERO) };
+        let lens = Camera3d { mode, target: Some(id), offset, field_of_view: 65.0, ..Camera3d::default() };
+        let view = self.viewpoint();
+        let camera = Entity::new(camera, self.free_entity_name(name))
+            .with(Transform3d::at(view.position).turned(view.turn).rounded());
+        let mut camera = self.at_home(camera.with(lens));
+        if let Some(first) = scene.children(self.home()).next() {
+            camera.order = place(scene, Drop::Before(first.id), 1, &Default::default()).1.pop().unwrap_or_default();
+        }
+        let walker = Entity::new(id, "Player").with(stance).with(Walker::default()).with(Fire::default());
+        self.add_entity(walker, vec![body, visor, camera]);
+        self.select([id]);
+    }
+
+    /// Joins one selected entity to the world, or two to each other. What it holds becomes a body if it is none.
+    pub(super) fn add_joint(&mut self, kind: JointKind) {
+        let (id, mut held, (right, up)) = (self.ids.fresh(), self.selected_roots(), self.metres());
+        let Some(scene) = self.scene() else { return };
+        let is_loose = |entity: &Arc<Entity>| entity.get::<Body>().is_some_and(|body| body.kind == BodyKind::Dynamic);
+        // Of two, the loose one is held, or else the smaller, as a wheel is by a cart.
+        let extent = |entity: &Arc<Entity>| match scene.is_spatial() {
+            true => self.branch_box(entity.id).map(|all| (all.centre(), all.size().length())),
+            false => self.branch_bounds(entity.id).map(|all| (all.centre().extend(0.0), all.size().length())),
+        };
+        held.sort_by_cached_key(|entity| (!is_loose(entity), extent(entity).map(|(_, size)| size.to_bits())));
+        let Some((body, (at, _))) = held.first().and_then(|body| Some((body, extent(body)?))) else { return };
+        let other = held.get(1).and_then(extent).map(|(there, _)| there - at);
+        let end = other.unwrap_or(if kind == JointKind::Pulley { right * 4.0 } else { up * 4.0 });
+        let lift = up * 4.0 + up.normalize() * end.dot(up.normalize()).max(0.0);
+        let limits = if kind == JointKind::Hinge { vec2(-30.0, 30.0) } else { vec2(-1.0, 1.0) * right.x };
+        let [end, first_wheel, second_wheel] = [end, lift, lift + end.with_y(0.0)].map(|at| (at * 1e3).round() / 1e3);
+        let (body_id, to) = (Some(body.id), held.get(1).map(|other| other.id));
+        let joint = Joint { kind, body: body_id, to, end, first_wheel, second_wheel, limits, ..Joint::default() };
+        let mut body = Entity::clone(body);
+        self.furnish(&mut body, Body::NAME);
+        self.add_entity(empty_at(scene, id, format!("{kind:?}"), at).with(joint), vec![body]);
+        self.select([id]);
+    }
+}

@@ -1,0 +1,309 @@
+//! Handles that each set one value of the selected entity, in 2D and 3D: a collider's sides, a camera's frame, the ends and
+//! limits of a joint, where a mover goes, and the height of a jump.
+
+use super::sketch::Sketch;
+use super::{Cursor, Effect, Gesture, Handle, Ink, Overlay, Pointer, Tool};
+use crate::Editor;
+use backlot_document::components::{
+    Camera, Camera3d, Collider, Collider3d, Joint, JointKind, Platformer, Projection, SolidShape, Walker,
+};
+use backlot_document::{ComponentType, Entity, FieldKind};
+use glam::{Affine3A, Vec2, Vec3, vec3};
+use std::sync::Arc;
+
+/// How near to a knob the pointer must be, in points.
+const GRIP: f32 = 7.0;
+/// How far, in metres, a camera's frustum is drawn.
+pub(super) const FRUSTUM: f32 = 3.0;
+/// The radius of the arc between a hinge's limits, in metres.
+pub(super) const ARC: f32 = 1.5;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Motion {
+    Along(Vec3),
+    /// In the plane of its frame's x and y.
+    Flat,
+    /// A place of the level, which snaps as entities do.
+    Anywhere,
+}
+
+/// Takes where the knob has been dragged to, in its frame.
+type Setter = Box<dyn Fn(&mut Entity, Vec3) + Send>;
+
+struct Knob {
+    frame: Affine3A,
+    at: Vec3,
+    motion: Motion,
+    /// What it changes, as in "Drag: change the …".
+    what: String,
+    set: Setter,
+}
+
+impl Knob {
+    fn of<T: ComponentType + Clone>(
+        (frame, at, motion): (Affine3A, Vec3, Motion),
+        what: &str,
+        change: impl Fn(&mut T, Vec3) + Send + 'static,
+    ) -> Self {
+        let set = move |entity: &mut Entity, to| {
+            if let Some(mut own) = entity.get::<T>().cloned() {
+                change(&mut own, to);
+                entity.set(own);
+            }
+        };
+        Self { frame, at, motion, what: what.into(), set: Box::new(set) }
+    }
+
+    fn place(&self) -> Vec3 {
+        self.frame.transform_point3(self.at)
+    }
+}
+
+/// A knob on each side of a box. The opposite side stays, and a `round` shape keeps all its sides equal.
+fn sides<T: ComponentType + Clone>(
+    frame: Affine3A,
+    (offset, size, round): (Vec3, Vec3, bool),
+    (axes, least): (usize, f32),
+    put: fn(&mut T, Vec3, Vec3),
+) -> impl Iterator<Item = Knob> {
+    let size = if round { Vec3::splat(size.to_array()[..axes].iter().copied().fold(f32::MAX, f32::min)) } else { size };
+    Vec3::AXES.into_iter().take(axes).flat_map(|axis| [axis, -axis]).map(move |way| {
+        let (old, fine) = (size.dot(way.abs()), |sides: Vec3| (sides * 1e4).round() / 1e4);
+        Knob::of((frame, offset + way * old / 2.0, Motion::Along(way)), "collider", move |own, to| {
+            let growth = ((to - offset).dot(way) - old / 2.0).max(least - old);
+            put(
+                own,
+                fine(offset + way * growth / 2.0),
+                fine(size + growth * if round { Vec3::ONE } else { way.abs() }),
+            );
+        })
+    })
+}
+
+fn of_collider(entity: &Entity, frame: Affine3A, knobs: &mut Vec<Knob>) {
+    if let Some(walker) = entity.get::<Walker>() {
+        let frame = Affine3A::from_translation(frame.translation.into());
+        knobs.push(Knob::of(
+            (frame, Vec3::Y * walker.height, Motion::Along(Vec3::Y)),
+            "height",
+            |own: &mut Walker, to| {
+                own.height = to.y.clamp(0.1, 100.0);
+            },
+        ));
+        knobs.extend([Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|way| {
+            let at = way * walker.radius + Vec3::Y * walker.height / 2.0;
+            Knob::of((frame, at, Motion::Along(way)), "radius", move |own: &mut Walker, to| {
+                own.radius = to.dot(way).clamp(0.05, 50.0)
+            })
+        }));
+    } else if let Some(own) =
+        entity.get::<Collider3d>().filter(|own| !matches!(own.shape, SolidShape::Hull | SolidShape::Mesh))
+    {
+        let shape = (own.offset, own.size, own.shape == SolidShape::Sphere);
+        knobs.extend(sides(frame, shape, (3, 0.01), |own: &mut Collider3d, offset, size| {
+            (own.offset, own.size) = (offset, size)
+        }));
+    } else if let Some(own) = entity.get::<Collider>().filter(|own| !own.has_points()) {
+        let shape = (
+            own.offset.extend(0.0),
+            own.size.extend(0.0),
+            own.shape == backlot_document::components::ColliderShape::Circle,
+        );
+        knobs.extend(sides(frame, shape, (2, 1.0), |own: &mut Collider, offset, size| {
+            (own.offset, own.size) = (offset.truncate(), size.truncate());
+        }));
+    }
+}
+
+fn of_camera(editor: &Editor, entity: &Entity, knobs: &mut Vec<Knob>) -> Option<()> {
+    if let Some(seen) = editor.camera_bounds(entity.id) {
+        let (frame, half) = (Affine3A::from_translation(seen.centre().extend(0.0)), seen.size() / 2.0);
+        knobs.extend(seen.corners().map(|corner| {
+            Knob::of(
+                (frame, (corner - seen.centre()).extend(0.0), Motion::Flat),
+                "camera's height",
+                move |own: &mut Camera, to| {
+                    own.height = ((to.truncate().abs() / half).element_sum() * half.y).round().clamp(8.0, 1e5);
+                },
+            )
+        }));
+    }
+    let seen = editor.world()?.viewpoint_of(entity.id, editor.document().settings().window().as_vec2())?;
+    let frame = Affine3A::from_rotation_translation(seen.turn, seen.position);
+    knobs.extend([1.0, -1.0].map(|side| {
+        let at = vec3(0.0, seen.half_extent(FRUSTUM).y * side, -FRUSTUM);
+        Knob::of((frame, at, Motion::Along(Vec3::Y)), "field of view", |own: &mut Camera3d, to| match own.projection {
+            Projection::Perspective => {
+                own.field_of_view = (2.0 * to.y.abs().atan2(FRUSTUM)).to_degrees().round().clamp(1.0, 170.0)
+            }
+            Projection::Orthographic => own.height = (2.0 * to.y.abs()).max(0.01),
+        })
+    }));
+    Some(())
+}
+
+/// Where a joint's two limits are, in its own space.
+pub(super) fn limits(editor: &Editor, joint: &Joint) -> Option<[Vec3; 2]> {
+    let place = |limit: f32| match joint.kind {
+        JointKind::Hinge => Some(Vec2::from_angle(limit.to_radians()).extend(0.0) * ARC * editor.metres().0.x),
+        JointKind::Slider => Some(Vec3::X * limit),
+        JointKind::Wheel => Some(Vec3::Y * limit),
+        _ => None,
+    };
+    Some([place(joint.limits.x)?, place(joint.limits.y)?]).filter(|_| joint.limited)
+}
+
+/// Where a platformer character's feet are, and the way that it faces.
+pub(super) fn takeoff(entity: &Entity, frame: Affine3A) -> Affine3A {
+    let own = entity.get::<Collider>().map(Collider::extent).map_or(Vec2::ZERO, |own| own.centre().with_y(own.max.y));
+    let left = entity.get::<backlot_document::components::Sprite>().is_some_and(|sprite| sprite.flip_x);
+    Affine3A::from_translation(frame.transform_point3(own.extend(0.0)))
+        * Affine3A::from_scale(vec3(if left { -1.0 } else { 1.0 }, 1.0, 1.0))
+}
+
+fn knobs(editor: &Editor) -> Vec<Knob> {
+    let (Some(world), Some(entity), mut knobs) = (editor.world(), editor.sole_selected(), Vec::new()) else {
+        return Vec::new();
+    };
+    let frame = world.scene().place(Some(entity.id));
+    if world.scene().is_locked(entity.id) || !frame.inverse().is_finite() || editor.tool().builds() {
+        return knobs;
+    }
+    if editor.tool() == Tool::Shape {
+        of_collider(entity, frame, &mut knobs);
+    }
+    of_camera(editor, entity, &mut knobs);
+    for (address, field, value) in entity.fields(editor.document().registry(), |kind| *kind == FieldKind::Place) {
+        let applies = entity.component(&address.component).is_some_and(|own| field.applies(&own.to_value()));
+        let Some(at) = serde_json::from_value(value).ok().filter(|_| applies) else { continue };
+        let what = if address.field == "to" { "far end".into() } else { field.label.to_lowercase() };
+        let set = move |entity: &mut Entity, to: Vec3| {
+            _ = entity.set_field(&address.component, &address.field, serde_json::json!(to))
+        };
+        knobs.push(Knob { frame, at, motion: Motion::Anywhere, what, set: Box::new(set) });
+    }
+    if let Some((joint, ends)) = entity.get::<Joint>().and_then(|joint| Some((joint, limits(editor, joint)?))) {
+        let axis = [(JointKind::Slider, Vec3::X), (JointKind::Wheel, Vec3::Y)]
+            .into_iter()
+            .find(|(kind, _)| *kind == joint.kind);
+        let axis = axis.map(|(_, axis)| axis);
+        knobs.extend([0, 1].map(|end| {
+            Knob::of(
+                (frame, ends[end], axis.map_or(Motion::Flat, Motion::Along)),
+                "limit",
+                move |own: &mut Joint, to| {
+                    own.limits[end] = axis.map_or(to.truncate().to_angle().to_degrees().round(), |axis| to.dot(axis));
+                },
+            )
+        }));
+    }
+    let top = world.jump_arc(entity.id, true).into_iter().min_by(|a, b| a.y.total_cmp(&b.y));
+    if let Some((top, own)) = top.zip(entity.get::<Platformer>()).filter(|_| editor.play.is_none()) {
+        let place = (takeoff(entity, frame), vec3(top.x, -own.jump_height, 0.0), Motion::Along(Vec3::Y));
+        knobs.push(Knob::of(place, "jump height", |own: &mut Platformer, to| {
+            own.jump_height = (-to.y).clamp(0.0, 5000.0)
+        }));
+    }
+    knobs
+}
+
+fn nearest(editor: &Editor, knobs: &[Knob], at: Vec2) -> Option<usize> {
+    let zoom = if editor.is_spatial() { 1.0 } else { editor.eye().zoom };
+    let away = knobs
+        .iter()
+        .enumerate()
+        .filter_map(|(index, knob)| Some((index, editor.in_view(knob.place())?.distance(at) * zoom)));
+    away.filter(|(_, away)| *away <= GRIP).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+}
+
+fn draw(editor: &Editor, knobs: &[Knob], hot: Option<usize>, overlay: &mut Overlay) {
+    let mut sketch = Sketch::new(editor, overlay);
+    for (index, knob) in knobs.iter().enumerate() {
+        sketch.handle(knob.place(), Handle::Knob, if hot == Some(index) { Ink::Selection } else { Ink::Hover });
+    }
+}
+
+fn explain(editor: &Editor, knob: &Knob, overlay: &mut Overlay) {
+    overlay.cursor = Cursor::Grab;
+    overlay.hint.push(format!("Drag: change the {}", knob.what));
+    overlay.say(if editor.is_spatial() && knob.motion == Motion::Anywhere {
+        &["With Shift: up and down"]
+    } else {
+        &[]
+    });
+}
+
+/// Draws the knobs. Returns whether the pointer is on one.
+pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) -> bool {
+    let knobs = knobs(editor);
+    let hot = editor.pointer().and_then(|pointer| nearest(editor, &knobs, pointer.at));
+    draw(editor, &knobs, hot, overlay);
+    hot.inspect(|hot| explain(editor, &knobs[*hot], overlay)).is_some()
+}
+
+pub(super) fn begin(editor: &Editor, pointer: Pointer) -> Option<Box<dyn Gesture>> {
+    let mut knobs = knobs(editor);
+    let index = nearest(editor, &knobs, pointer.at)?;
+    let (press, entity) = (super::objects::Press::new(editor, pointer, None), editor.sole_selected()?.clone());
+    Some(Box::new(Turn { knob: knobs.swap_remove(index), index, entity, press }))
+}
+
+struct Turn {
+    knob: Knob,
+    index: usize,
+    entity: Arc<Entity>,
+    press: super::objects::Press,
+}
+
+impl Turn {
+    /// The point under the pointer that the knob could reach, in its frame.
+    fn reach(&self, editor: &Editor, at: Vec2, motion: Motion) -> Option<Vec3> {
+        let Knob { frame, at: own, .. } = self.knob;
+        if !editor.is_spatial() {
+            let point = frame.inverse().transform_point3(at.extend(0.0));
+            return Some(if let Motion::Along(way) = motion { own + (point - own).project_onto(way) } else { point });
+        }
+        let (view, place) = (editor.viewpoint(), self.knob.place());
+        let point = match motion {
+            Motion::Along(way) => {
+                let way = frame.transform_vector3(way).try_normalize()?;
+                place + way * view.ray(at).along_line(place, way)?
+            }
+            Motion::Flat => view.ray(at).on_plane(place, frame.transform_vector3(Vec3::Z))?,
+            Motion::Anywhere => {
+                let facing = if view.forward().y.abs() < 0.1 { view.forward().abs().max_position() } else { 1 };
+                view.ray(at).on_plane(place, Vec3::AXES[facing])?
+            }
+        };
+        Some(frame.inverse().transform_point3(place + (point - place).clamp_length_max(1000.0)))
+    }
+}
+
+impl Gesture for Turn {
+    fn update(&mut self, editor: &Editor, pointer: Pointer) -> Vec<Effect> {
+        let (spatial, own) = (editor.is_spatial(), self.knob.motion);
+        let lifted = spatial && pointer.shift && own == Motion::Anywhere;
+        let motion = if lifted { Motion::Along(self.knob.frame.inverse().transform_vector3(Vec3::Y)) } else { own };
+        let [from, to] = [self.press.start.at, pointer.at].map(|at| self.reach(editor, at, motion));
+        let Some((from, to)) = from.zip(to).filter(|_| self.press.is_drag(editor, pointer)) else { return Vec::new() };
+        let step = match (own, spatial) {
+            (Motion::Anywhere, true) => editor.step(pointer.ctrl),
+            (Motion::Anywhere, false) if editor.view.snap != pointer.ctrl => editor.view.grid_size.max(1) as f32,
+            (_, true) => 0.01,
+            (_, false) => 1.0,
+        };
+        let mut entity = Entity::clone(&self.entity);
+        (self.knob.set)(&mut entity, ((self.knob.at + ((to - from) / step).round() * step) * 1e3).round() / 1e3);
+        vec![Effect::Patches(editor.put([entity]))]
+    }
+
+    fn label(&self, editor: &Editor) -> String {
+        editor.label(&format!("Change the {} of", self.knob.what))
+    }
+
+    fn overlay(&self, editor: &Editor, overlay: &mut Overlay) {
+        draw(editor, &knobs(editor), Some(self.index), overlay);
+        explain(editor, &self.knob, overlay);
+        overlay.say(&["Esc: cancel"]);
+    }
+}

@@ -1,0 +1,159 @@
+//! The overlay of what makes a level a game: 3D colliders, joints, the ways of movers, jump arcs, and in a game its contacts
+//! and the trail.
+
+use super::knobs::{ARC, limits, takeoff};
+use super::sketch::Sketch;
+use super::{Handle, Ink, Overlay, Shape};
+use crate::{Editor, Play};
+use backlot_document::components::{Camera, Collider3d, Joint, JointKind, Mover, Walker};
+use backlot_document::{Aabb, Bounds, Entity, Id};
+use backlot_sim::{Frame, Line, Outline, World};
+use glam::{Affine3A, Vec2, Vec3};
+
+/// Of a larger selection or scene, only so many entities show their rigging.
+const MOST_SHOWN: usize = 200;
+/// How far around the view's middle a 3D game shows its colliders, in metres.
+const REACH: f32 = 12.0;
+
+fn lines(sketch: &mut Sketch, lines: impl IntoIterator<Item = Line>) {
+    for (ends, kind) in lines {
+        match kind {
+            Outline::Solid => sketch.line(ends, Ink::Solid),
+            Outline::Sensor => sketch.line(ends, Ink::Sensor),
+            _ => {
+                sketch.line(ends, Ink::Contact);
+                sketch.handle(ends[usize::from(kind == Outline::Shot)], Handle::Dot, Ink::Contact);
+            }
+        }
+    }
+}
+
+fn around(point: Vec3) -> Aabb {
+    Aabb::spanning(point - REACH, point + REACH)
+}
+
+fn flat(Bounds { min, max }: Bounds) -> Aabb {
+    Aabb { min: min.extend(-1.0), max: max.extend(1.0) }
+}
+
+/// Beside the past's line, the future's has a dot for every so many ticks, so that its speed shows.
+fn trail(sketch: &mut Sketch, play: &Play) {
+    const TICKS_A_DOT: usize = 6;
+    let [past, future] = play.runner.trail();
+    past.iter().for_each(|run| sketch.path(run, Ink::Past));
+    for run in future.iter().filter(|run| run.len() > 1) {
+        sketch.path(run, Ink::Future);
+        run.iter().step_by(TICKS_A_DOT).for_each(|point| sketch.handle(*point, Handle::Dot, Ink::Future));
+    }
+}
+
+pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
+    let (Some(world), mut sketch) = (editor.world(), Sketch::new(editor, overlay)) else { return };
+    let (scene, everything) = (world.scene(), editor.view.show_colliders && editor.play.is_none());
+    let is_rigged = |entity: &&std::sync::Arc<Entity>| {
+        let has =
+            entity.has::<Joint>() || entity.has::<Mover>() || entity.has::<Collider3d>() || entity.has::<Walker>();
+        has && !editor.selection.contains(&entity.id)
+    };
+    let others = scene.entities().take_while(|_| everything).filter(is_rigged);
+    for entity in editor.selected().chain(others).take(MOST_SHOWN) {
+        let frame = scene.place(Some(entity.id));
+        if entity.has::<Collider3d>() || entity.has::<Walker>() {
+            lines(&mut sketch, world.collider_lines(entity.id));
+        }
+        entity.get().into_iter().for_each(|own| joint(editor, &mut sketch, own, frame));
+        entity
+            .get()
+            .filter(|_| editor.play.is_none())
+            .into_iter()
+            .for_each(|own| mover(editor, &mut sketch, entity.id, own, frame));
+        if let Some(zone) = entity.get::<Camera>().map(|camera| camera.dead_zone).filter(|zone| *zone != Vec2::ZERO) {
+            let corners = Bounds::centred(frame.translation.truncate(), zone).corners();
+            sketch.outline(&corners.map(|corner| corner.extend(0.0)), Ink::Guide);
+        }
+    }
+    match (&editor.play, editor.sole_selected()) {
+        (Some(play), _) => {
+            if editor.view.show_colliders {
+                let area = if scene.is_spatial() { around(editor.orbit().target) } else { flat(editor.seen()) };
+                // A 2D scene's overlay has its colliders already.
+                let wanted = |(_, kind): &Line| scene.is_spatial() || !matches!(kind, Outline::Solid | Outline::Sensor);
+                lines(&mut sketch, play.runner.game().collision_lines(area).into_iter().filter(wanted));
+            }
+            trail(&mut sketch, play);
+        }
+        (None, Some(entity)) => jump(world, &mut sketch, entity),
+        (None, None) => {}
+    }
+}
+
+fn jump(world: &World, sketch: &mut Sketch, entity: &Entity) {
+    let frame = takeoff(entity, world.scene().place(Some(entity.id)));
+    for (held, ink) in [(false, Ink::Guide), (true, Ink::Future)] {
+        let arc =
+            Vec::from_iter(world.jump_arc(entity.id, held).iter().map(|at| frame.transform_point3(at.extend(0.0))));
+        if !arc.is_empty() {
+            sketch.path(&arc, ink);
+        }
+    }
+}
+
+fn mover(editor: &Editor, sketch: &mut Sketch, id: Id, mover: &Mover, frame: Affine3A) {
+    let (from, by) = (Vec3::from(frame.translation), frame.transform_vector3(mover.to));
+    sketch.line([from, from + by], Ink::Future);
+    if editor.is_spatial() {
+        editor
+            .branch_box(id)
+            .into_iter()
+            .for_each(|all| sketch.cuboid(all, &Affine3A::from_translation(by), Ink::Guide));
+    } else if let Some(all) = editor.branch_bounds(id) {
+        sketch.outline(&all.corners().map(|corner| corner.extend(0.0) + by), Ink::Guide);
+    }
+}
+
+fn joint(editor: &Editor, sketch: &mut Sketch, joint: &Joint, frame: Affine3A) {
+    let (Some(scene), metre, ink) = (editor.scene(), editor.metres().0.x, Ink::Sensor) else { return };
+    let mut path = |own: &[Vec3]| sketch.path(&Vec::from_iter(own.iter().map(|at| frame.transform_point3(*at))), ink);
+    let span = |axis: Vec3| limits(editor, joint).unwrap_or([-axis * metre, axis * metre]);
+    let has_end = matches!(joint.kind, JointKind::Distance | JointKind::Rope | JointKind::Spring | JointKind::Pulley);
+    let far = if has_end { joint.end } else { Vec3::ZERO };
+    match joint.kind {
+        JointKind::Distance | JointKind::Rope | JointKind::Spring => path(&[Vec3::ZERO, joint.end]),
+        JointKind::Pulley => path(&[Vec3::ZERO, joint.first_wheel, joint.second_wheel, joint.end]),
+        JointKind::Slider => path(&span(Vec3::X)),
+        JointKind::Wheel => path(&span(Vec3::Y)),
+        JointKind::Hinge if joint.limited => {
+            let angle =
+                |step: u32| (joint.limits.x + (joint.limits.y - joint.limits.x) * step as f32 / 24.0).to_radians();
+            let arc = (0..=24).map(|step| Vec2::from_angle(angle(step)).extend(0.0) * ARC * metre);
+            path(&Vec::from_iter([Vec3::ZERO].into_iter().chain(arc).chain([Vec3::ZERO])));
+        }
+        JointKind::Hinge | JointKind::Weld => {}
+    }
+    if matches!(joint.kind, JointKind::Hinge | JointKind::Wheel) && scene.is_spatial() {
+        path(&[Vec3::NEG_Z, Vec3::Z]);
+    }
+    for (held, own) in [(joint.body, Vec3::ZERO), (joint.to, far)] {
+        let place = held.filter(|id| scene.get(*id).is_some()).map(|id| Vec3::from(scene.place(Some(id)).translation));
+        place.into_iter().for_each(|place| sketch.line([frame.transform_point3(own), place], Ink::Guide));
+    }
+}
+
+impl Editor {
+    /// What is drawn over a frame of the game's own view: in a 2D scene's space, or in pixels of a 3D picture.
+    pub fn game_overlay(&self, frame: &Frame) -> Vec<Shape> {
+        let (Some(play), mut shapes) = (&self.play, Vec::new()) else { return Vec::new() };
+        let view = frame.spatial.as_ref().map(|spatial| spatial.viewpoint.clone());
+        let area = view
+            .as_ref()
+            .map_or(flat(frame.view.bounds()), |view| around(view.position + view.forward() * REACH * 0.8));
+        let mut sketch = Sketch { view, shapes: &mut shapes };
+        if self.view.show_colliders {
+            lines(&mut sketch, play.runner.game().collision_lines(area));
+        }
+        if play.runner.traced().is_some_and(|id| self.selection.contains(&id)) {
+            trail(&mut sketch, play);
+        }
+        shapes
+    }
+}
