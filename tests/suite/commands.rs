@@ -5,16 +5,25 @@ use serde_json::json;
 use std::fs;
 
 #[test]
-fn the_replay_wins_with_one_hash_in_play_in_the_moved_export_and_in_the_pack() {
+fn the_platformers_replay_wins_everywhere() {
+    wins_with_one_hash_in_play_in_the_moved_export_and_in_the_pack("platformer", "Meadow", "coins");
+}
+
+#[test]
+fn the_courtyards_replay_wins_everywhere() {
+    wins_with_one_hash_in_play_in_the_moved_export_and_in_the_pack("courtyard", "Courtyard", "targets");
+}
+
+fn wins_with_one_hash_in_play_in_the_moved_export_and_in_the_pack(template: &str, scene: &str, counter: &str) {
     let folder = tempfile::tempdir().unwrap();
     let here = folder.path();
-    assert_eq!(backlot(here, &["new", "Mon jeu $(é)"]).status, 0);
+    assert_eq!(backlot(here, &["new", "Mon jeu $(é)", "--template", template]).status, 0);
     fs::copy(here.join("Mon jeu $(é)/replays/win.json"), here.join("win.json")).unwrap();
-    let replay = ["--headless", "--input", "win.json", "--ticks", "7200"];
+    let replay = ["--headless", "--input", "win.json", "--ticks", "2400"];
     let played = backlot(here, &[&["play", "Mon jeu $(é)"], &replay[..]].concat()).json;
     assert_eq!(
         (&played["variables"]["won"], &played["ticks"], &played["scene"]),
-        (&json!(true), &json!(7200), &json!("Meadow"))
+        (&json!(true), &json!(2400), &json!(scene))
     );
 
     let export = |target| {
@@ -31,8 +40,8 @@ fn the_replay_wins_with_one_hash_in_play_in_the_moved_export_and_in_the_pack() {
     assert_eq!(run(&moved, here, &replay).json, played);
     assert_eq!(run(&program("backlot-player"), here, &[&[&*pack], &replay[..]].concat()).json, played);
     assert_eq!(
-        run(&moved, here, &["--headless", "--ticks", "7200"]).json["variables"],
-        json!({ "coins": 0, "won": false })
+        run(&moved, here, &["--headless", "--ticks", "2400"]).json["variables"],
+        json!({ counter: 0, "won": false })
     );
 }
 
@@ -66,7 +75,7 @@ fn bad_input_exits_with_1_names_the_file_and_changes_nothing() {
     backlot(here, &["new", "game"]);
     fs::write(here.join("cut.png"), &fs::read(sample_folder().join("images/hero.png")).unwrap()[..90]).unwrap();
     fs::write(here.join("notes.txt"), "hello").unwrap();
-    fs::write(here.join("run.json"), r#"{ "format": 1, "input": [{ "ticks": 1, "hold": ["fly"] }] }"#).unwrap();
+    fs::write(here.join("run.json"), r#"{ "format": 1, "input": [{ "ticks": 1, "hold": ["swim"] }] }"#).unwrap();
     let before = files_in(here);
     for (words, expected) in [
         (&["import", "absent.tmx", "--into", "other"][..], "absent.tmx: no such file"),
@@ -75,7 +84,7 @@ fn bad_input_exits_with_1_names_the_file_and_changes_nothing() {
         (&["new", "game"], "game: the folder is not empty"),
         (&["info", "game", "--scene", "Cave"], "no scene \"Cave\"; there are \"Meadow\""),
         (&["info", "."], "not a project"),
-        (&["play", "game", "--headless", "--input", "run.json"], "run.json, input[0]: the game has no action \"fly\""),
+        (&["play", "game", "--headless", "--input", "run.json"], "run.json, input[0]: the game has no action \"swim\""),
         (&["render", "game", "--out", "a.png", "--camera", "Hero"], "no camera named \"Hero\""),
     ] {
         let ran = backlot(here, words);

@@ -2,8 +2,8 @@
 
 use crate::support::*;
 use backlot_model::{Action, Editor, Preset, Tool};
-use backlot_sim::{Game, Input, Replay, Runner, Variable, World};
-use glam::{Vec2, uvec2};
+use backlot_sim::{Game, Runner, Variable, World};
+use glam::Vec2;
 
 /// Rectangles of solid cells, with the character standing in cell 2, 9.
 pub fn level(solids: &[[i32; 4]]) -> Editor {
@@ -25,7 +25,7 @@ pub fn start(editor: &Editor) -> Game {
 /// The character's position after each tick.
 pub fn hold(game: &mut Game, actions: &[&str], ticks: usize) -> Vec<Vec2> {
     let step = |_| {
-        game.step(&Input::holding(actions));
+        game.step(&input(actions));
         game.world().scene().find("Character").unwrap().transform().position
     };
     (0..ticks).map(step).collect()
@@ -132,28 +132,19 @@ fn tiles_can_be_slippery_springy_or_sensors() {
 fn the_camera_follows_and_stays_within_the_level() {
     let document = sample();
     let mut game = Game::new(World::new(&document, document.find_scene(None).unwrap()).unwrap());
-    let seen = |game: &Game| game.frame(uvec2(1280, 720), 1.0).view.bounds();
+    let seen = |game: &Game| with_frame(game, [1280, 720], |frame| frame.view.bounds());
     assert_eq!((seen(&game).min.x, seen(&game).max.y), (0.0, 240.0));
-    win().into_inputs().for_each(|input| game.step(&input));
+    win("platformer").into_inputs().for_each(|input| game.step(&input));
     assert!(
         seen(&game).max.x == 1280.0
             && seen(&game).contains(game.world().scene().find("Hero").unwrap().transform().position)
     );
-    assert!(game.frame(uvec2(320, 180), 1.0).texts.iter().any(|text| text.text == "You made it!"));
-}
-
-fn win() -> Replay {
-    Replay::parse(
-        "win",
-        &std::fs::read(sample_folder().join("replays/win.json")).unwrap(),
-        &sample().settings().actions,
-    )
-    .unwrap()
+    assert!(with_frame(&game, [320, 180], |frame| frame.texts.iter().any(|text| text.text == "You made it!")));
 }
 
 #[test]
 fn a_snapshot_and_any_frame_rate_give_the_same_game() {
-    let (editor, inputs) = (editor(), Vec::from_iter(win().into_inputs()));
+    let (editor, inputs) = (editor(), Vec::from_iter(win("platformer").into_inputs()));
     let mut game = Game::new(editor.world().unwrap().clone());
     inputs[..200].iter().for_each(|input| game.step(input));
     let mut snapshot = game.clone();
@@ -164,7 +155,7 @@ fn a_snapshot_and_any_frame_rate_give_the_same_game() {
         assert!(game.hash() == snapshot.hash() && game.hash() != before);
     }
     let (mut runner, mut rng) =
-        (Runner::new(Game::new(editor.world().unwrap().clone()), win()), fastrand::Rng::with_seed(1));
+        (Runner::new(Game::new(editor.world().unwrap().clone()), win("platformer")), fastrand::Rng::with_seed(1));
     runner.stop_at(inputs.len() as u64);
     while !runner.has_stopped() {
         runner.advance(rng.f32() / 10.0);
@@ -178,8 +169,8 @@ fn a_tap_between_two_ticks_counts() {
     editor.perform(Action::PlayScene);
     let runner = &mut editor.playing_mut().unwrap().runner;
     runner.advance(0.1);
-    runner.keyboard.set("Space", true);
-    runner.keyboard.set("Space", false);
+    runner.controls.set("Space", true);
+    runner.controls.set("Space", false);
     runner.advance(0.1);
     assert!(runner.game().world().scene().find("Character").unwrap().transform().position.y < 140.0);
 }

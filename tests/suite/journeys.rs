@@ -161,20 +161,6 @@ fn the_outliner_reparents_renames_hides_and_filters() {
 }
 
 #[test]
-fn a_rebound_key_jumps() {
-    let mut app = Driver::platformer();
-    app.menu("Project", "Project settings and keys…");
-    app.click("Bind a key to jump");
-    app.key(Key::J);
-    app.fill("Name of action 3", "hop");
-    assert_eq!(check(app.editor().document()), []);
-    app.key(Key::F5);
-    app.hold(Key::J, 15);
-    let scene = app.editor().playing().unwrap().runner.game().world().scene();
-    assert!(scene.find("Hero").unwrap().transform().position.y < app.editor().position("Hero").y - 30.0);
-}
-
-#[test]
 fn the_palette_and_rebound_shortcuts_run_actions() {
     let mut app = Driver::platformer();
     app.click("Search commands");

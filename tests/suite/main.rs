@@ -2,6 +2,8 @@
 
 mod aseprite;
 mod automatic;
+mod cameras;
+mod characters;
 mod commands;
 mod custom;
 mod driver;
@@ -12,10 +14,15 @@ mod ldtk;
 mod models;
 mod objects;
 mod painting;
+mod physics;
 mod pictures;
+mod play_journeys;
+mod playing;
 mod prefabs;
 mod properties;
 mod reference;
+mod rigging;
+mod rigs;
 mod spatial;
 mod spatial_journeys;
 mod spatial_pictures;

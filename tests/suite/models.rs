@@ -267,5 +267,7 @@ fn the_courtyard_has_no_problems_and_is_in_canonical_form() {
     if blessing() {
         document.to_files().iter().for_each(|(name, bytes)| std::fs::write(folder.join(name), bytes).unwrap());
     }
-    assert!(document.to_files() == files_in(&folder));
+    let mut files = files_in(&folder);
+    files.retain(|name, _| !name.starts_with("replays/"));
+    assert!(document.to_files() == files);
 }

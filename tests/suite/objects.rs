@@ -101,7 +101,7 @@ fn grouping_and_reparenting_keep_things_in_place() {
     assert_eq!((places(&editor), editor.entity("Hero").parent), (before, Some(editor.id("Group"))));
     assert!(!editor.can_drop(Drop::Into(Some(editor.id("Hero")))));
     editor.perform(Action::Ungroup);
-    assert_eq!((places(&editor), &top_level(&editor)[5..7]), (before, &["Goal", "Hero"][..]));
+    assert_eq!((places(&editor), &top_level(&editor)[7..9]), (before, &["Goal", "Hero"][..]));
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn reorder_duplicate_and_delete() {
     select(&mut editor, &["Goal"]);
     editor.perform(Action::BringForward);
     editor.perform(Action::Duplicate);
-    assert_eq!(top_level(&editor)[4..8], ["Coins", "Hero", "Goal", "Goal 2"]);
+    assert_eq!(top_level(&editor)[6..10], ["See-saw", "Hero", "Goal", "Goal 2"]);
     editor.perform(Action::SendToBack);
     assert_eq!(top_level(&editor)[0], "Goal 2");
     select(&mut editor, &["Coins"]);

@@ -45,7 +45,7 @@ pub fn matches_reference(name: &str, picture: &RgbaImage) {
 fn the_games_first_frame() {
     matches_reference(
         "tests/pictures/first-frame",
-        &capture(&Game::new(editor().world().unwrap().clone()).frame(uvec2(640, 360), 1.0)),
+        &with_frame(&Game::new(editor().world().unwrap().clone()), [640, 360], capture),
     );
 }
 
@@ -56,7 +56,7 @@ fn missing_images_draw_as_placeholders() {
     files.insert("images/tiles.png".into(), (*b"not a picture").into());
     let document = Document::from_files(&files).unwrap();
     let world = World::new(&document, document.find_scene(None).unwrap()).unwrap();
-    matches_reference("tests/pictures/placeholders", &capture(&Game::new(world).frame(uvec2(320, 180), 1.0)));
+    matches_reference("tests/pictures/placeholders", &with_frame(&Game::new(world), [320, 180], capture));
 }
 
 #[test]

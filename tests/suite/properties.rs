@@ -24,6 +24,7 @@ fn random_field(editor: &mut Editor, rng: &mut Rng) {
     let value = match &field.kind {
         FieldKind::List(item) => json!([item.blank(), item.blank()]),
         FieldKind::Point => json!([3, -4.5]),
+        FieldKind::Place => json!([3, -4.5, 1]),
         FieldKind::Flag => json!(rng.bool()),
         FieldKind::Number { whole, .. } => number(rng, *whole),
         FieldKind::Vector { size, whole, .. } => (0..*size).map(|_| number(rng, *whole)).collect(),
@@ -173,23 +174,63 @@ fn load_then_save_changes_nothing() {
 }
 
 #[test]
-fn play_then_stop_changes_nothing() {
+fn whatever_is_done_in_a_game_changes_nothing_until_it_is_kept_as_one_step() {
     for seed in 200..225 {
         let (mut editor, mut rng) = (edited(seed, 60), Rng::with_seed(seed));
-        let before =
-            (editor.document().to_files(), editor.scene().cloned(), editor.selection().clone(), editor.steps());
-        editor.perform(Action::PlayGame);
-        for _ in 0..40 {
+        let before = (editor.document().clone(), editor.scene().cloned(), editor.steps());
+        editor.perform(Action::PlayScene);
+        for _ in 0..60 {
             let Some(play) = editor.playing_mut() else { break };
-            play.runner.keyboard.set(rng.choice(["ArrowLeft", "ArrowRight", "Space"]).unwrap(), rng.bool());
-            play.runner.advance(0.1);
-            play.runner.frame(uvec2(320, 180));
-            editor.click(cell(4, 11));
-            editor.perform(rng.choice([Action::Delete, Action::Undo, Action::AddEmpty, Action::Step]).unwrap());
+            play.runner
+                .controls
+                .set(rng.choice(["ArrowLeft", "ArrowRight", "Space", "KeyV", "KeyF"]).unwrap(), rng.bool());
+            play.runner.look_ahead(5);
+            let end = *play.runner.reach().end();
+            editor.advance(0.1);
+            editor.game_overlay(&editor.game_frame(uvec2(320, 180)).unwrap());
+            match rng.u8(..7) {
+                0 => editor.seek(rng.u64(..=end)),
+                1 => editor.select(any_entity(&editor, &mut rng)),
+                2 => random_field(&mut editor, &mut rng),
+                3 => editor.drag(cell(4, 11), cell(rng.i32(0..20), 9)),
+                4 => editor.perform(
+                    rng.choice([
+                        Action::Pause,
+                        Action::Undo,
+                        Action::Redo,
+                        Action::Step,
+                        Action::Delete,
+                        Action::Duplicate,
+                    ])
+                    .unwrap(),
+                ),
+                _ => {
+                    let spared = [
+                        Action::Stop,
+                        Action::PlayGame,
+                        Action::PlayScene,
+                        Action::PlayFromCursor,
+                        Action::MakeStartScene,
+                        Action::SaveStamp,
+                    ];
+                    editor.perform(
+                        rng.choice(Vec::from_iter(
+                            Action::all().filter(|action| editor.can(*action) && !spared.contains(action)),
+                        ))
+                        .unwrap(),
+                    );
+                }
+            }
+            editor.overlay();
         }
         editor.perform(Action::Stop);
-        let after = (editor.document().to_files(), editor.scene().cloned(), editor.selection().clone(), editor.steps());
-        assert!(after == before, "seed {seed}");
+        assert!((editor.document().clone(), editor.scene().cloned(), editor.steps()) == before, "seed {seed}");
+
+        editor.keep_tweaks();
+        let files = editor.document().to_files();
+        assert!(Document::from_files(&files).is_ok_and(|loaded| loaded == *editor.document()), "seed {seed}");
+        editor.go_to_step(before.2.0);
+        assert!(*editor.document() == before.0 && editor.steps().1 <= before.2.1 + 1, "seed {seed}");
     }
 }
 

@@ -84,7 +84,10 @@ fn vulkan_and_gl_draw_the_reference_scenes() {
         let gpu = Gpu::headless(backend).unwrap();
         assert_eq!(backend.fallback_notice(&gpu.adapter), None, "scripts/test installs both drivers");
         let mut renderer = Renderer::new(&gpu.device, &gpu.queue, Renderer::FORMAT);
-        matches_reference("assets/covers/courtyard", &renderer.capture(&game.frame(uvec2(480, 270), 1.0)).unwrap().0);
+        matches_reference(
+            "assets/covers/courtyard",
+            &with_frame(&game, [480, 270], |frame| renderer.capture(frame).unwrap().0),
+        );
         matches_reference("tests/pictures/gallery", &view(&gallery, &mut renderer).0);
         matches_reference("tests/pictures/wireframe", &view(&wires, &mut renderer).0);
         let platformer = World::named(&sample(), None).unwrap();
@@ -111,7 +114,10 @@ fn the_pack_draws_as_the_project_does() {
     let packed = backlot_document::pack::write(&courtyard()).unwrap();
     let document = backlot_document::pack::read("pack", std::io::Cursor::new(packed)).unwrap().unwrap();
     let game = Game::new(World::named(&document, None).unwrap());
-    matches_reference("assets/covers/courtyard", &renderer().capture(&game.frame(uvec2(480, 270), 1.0)).unwrap().0);
+    matches_reference(
+        "assets/covers/courtyard",
+        &with_frame(&game, [480, 270], |frame| renderer().capture(frame).unwrap().0),
+    );
 }
 
 #[test]

@@ -156,3 +156,22 @@ pub fn output_of(command: &mut Command) -> std::process::Output {
         }
     }
 }
+
+/// What a game's window shows just now.
+pub fn with_frame<R>(game: &backlot_sim::Game, size: [u32; 2], look: impl FnOnce(&backlot_sim::Frame) -> R) -> R {
+    look(&game.frame(&game.picture(), size.into(), 1.0))
+}
+
+/// The replay that wins a sample.
+pub fn win(sample: &str) -> backlot_sim::Replay {
+    let bytes = std::fs::read(repository().join(format!("projects/{sample}/replays/win.json"))).unwrap();
+    backlot_sim::Replay::parse("win", &bytes, &backlot_document::InputAction::starters()).unwrap()
+}
+
+/// The four ways stand for the two axes of movement.
+pub fn input(actions: &[&str]) -> backlot_sim::Input {
+    let axis = |less, more| f32::from(actions.contains(&more)) - f32::from(actions.contains(&less));
+    backlot_sim::Input::holding(actions)
+        .with_axis("move_x", axis("left", "right"))
+        .with_axis("move_y", axis("down", "up"))
+}
