@@ -8,6 +8,7 @@ sys.dont_write_bytecode = True
 from PIL import Image
 
 import backdrop
+import props
 from characters import hero
 from goals import coin, flag
 from icon import icon
@@ -24,6 +25,9 @@ def main() -> None:
         "hero": hero(),
         "coin": coin(),
         "flag": flag(),
+        "crate": props.CRATE,
+        "plank": props.plank(),
+        "pivot": props.PIVOT,
         "sky": backdrop.sky(),
         "clouds": backdrop.clouds(),
         "mountains": backdrop.mountains(),

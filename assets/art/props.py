@@ -1,6 +1,6 @@
 """Things built from stone and timber: blocks, the platform, the signpost and the fence."""
 
-from canvas import grids
+from canvas import Canvas, grid, grids
 
 BRICK, MOSSY_BRICK, CRATE, GILDED_BLOCK = grids("""
     KKKKKKKKKKKKKKKK DDDDDDDDDDKKDDDK KKKKKKKKKKKKKKKK KKKKKKKKKKKKKKKK
@@ -58,3 +58,24 @@ FENCE, STUMP, ROCK = grids("""
     ..dled....dled.. KhggGeeddeddeddK ..KggGSSSSSKsSSK
     ..deed....deed.. KDDDDKKKKKKKKKKK ..KDDDKKKKKKKKKK
 """)
+
+PIVOT = grid("""
+    ......KK......
+    .....KmsK.....
+    .....KmsK.....
+    ....KmssSK....
+    ...KmsssSSK...
+    ...KmssssSK...
+    ..KmsssssSSK..
+    .KmssssssSSSK.
+    .KsSSSSSSSSSK.
+    KKKKKKKKKKKKKK
+""")
+
+
+def plank() -> Canvas:
+    """The see-saw's: a platform without its brackets."""
+    board = Canvas(64, 8)
+    for index, piece in enumerate([PLATFORM_LEFT, PLATFORM_MIDDLE, PLATFORM_MIDDLE, PLATFORM_RIGHT]):
+        board = board.stamp(piece, index * 16)
+    return board

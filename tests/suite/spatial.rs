@@ -350,3 +350,35 @@ fn the_scatter_brush_keeps_its_spacing_and_varies_turn_and_scale() {
     );
     assert_eq!(placed(&editor, "Bush group"), []);
 }
+
+#[test]
+fn a_cut_belongs_to_its_wall_and_a_lantern_turns_onto_another() {
+    let mut editor = room();
+    editor.block("Back", BlockShape::Box, [0.0, 0.0, -3.0], [8.0, 3.0, 0.5]);
+    editor.block("Side", BlockShape::Box, [-4.0, 0.0, 0.0], [0.5, 3.0, 6.0]);
+    editor.select([]);
+    editor.perform(Action::CutBlocks);
+    editor.drag3([1.0, 0.1, -2.75], [2.0, 2.0, -2.75]);
+    assert_eq!(editor.entity("Cut").parent, Some(editor.id("Back")));
+    editor.perform(Action::MoveTool);
+    assert_eq!(editor.is_on(Action::CutBlocks), Some(false));
+
+    editor.drop_at("prefabs/lantern.scene.json", [-1.0, 2.0, -2.75]);
+    editor.drag3([-1.0, 2.0, -2.75], [-3.75, 2.0, 1.0]);
+    assert_near(editor.place("Lantern"), [-3.75, 2.0, 1.0]);
+    assert_near(editor.entity("Lantern").transform3d().rotation, [0.0, 90.0, 0.0]);
+}
+
+#[test]
+fn scattered_copies_keep_clear_of_walls() {
+    let mut editor = room();
+    editor.block("Wall", BlockShape::Box, [0.0, 0.0, -1.25], [20.0, 4.0, 0.5]);
+    editor.take_piece(&path("models/crate.glb"));
+    editor.perform(Action::ScatterTool);
+    editor.placing.scatter.spacing = 0.3;
+    editor.drag3([0.0, 0.0, -0.5], [1.0, 1.0, -1.0]);
+    let places = Vec::from_iter(
+        editor.scene().unwrap().children(Some(editor.id("Crate group"))).map(|copy| copy.transform3d().position),
+    );
+    assert!(places.len() > 10 && places.iter().all(|at| at.y == 0.0 && at.z > -0.55), "{places:?}");
+}

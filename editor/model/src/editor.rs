@@ -105,6 +105,9 @@ impl Editor {
             revision: 0,
         };
         editor.view.tabs.retain(|path| editor.history.document().scene(path).is_some());
+        if let Some(cell) = editor.view.kit_cell {
+            (editor.placing.kit.cell, editor.placing.kit.measured) = (cell, true);
+        }
         editor.show(first);
         editor
     }

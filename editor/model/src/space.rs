@@ -2,7 +2,7 @@
 
 use crate::picking::MARKER_RADIUS;
 use crate::{Editor, Orbit};
-use backlot_document::components::{Block, Mesh, Transform3d};
+use backlot_document::components::{Block, Camera3d, Light, Mesh, Transform3d};
 use backlot_document::{Aabb, Bounds, Color, Entity, Id, Overlap, Ray, Scene};
 use backlot_sim::{Frame, Frustum, Touch, Viewpoint, World};
 use glam::{Affine3A, Quat, Vec2, Vec3};
@@ -266,6 +266,10 @@ impl Editor {
             self.tool() == crate::Tool::Block || self.selected().take(64).any(|entity| entity.has::<Block>());
         let place = |(id, matrix): (Id, &Affine3A)| {
             let entity = world.scene().get(id).filter(|entity| entity.has::<Transform3d>())?;
+            // A body or a character is picked by the parts that it shows.
+            let shows = |child: Id| world.space().slots_of(child).next().is_some();
+            let acts = entity.has::<Block>() || entity.has::<Light>() || entity.has::<Camera3d>();
+            (acts || !world.scene().child_ids(Some(id)).take(8).any(shows)).then_some(())?;
             let point = (blocking_out || !entity.has::<Block>()).then(|| marker_place(entity, matrix))?;
             let at = view.project(point).filter(|at| Bounds::spanning(Vec2::ZERO, view.size).contains(*at))?;
             Some((view.depth(point), id, at, point))

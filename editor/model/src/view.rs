@@ -69,6 +69,8 @@ pub struct ViewState {
     pub always_animate: bool,
     /// The step of snapping in 3D.
     pub snap_metres: f32,
+    /// The side of the cells that the grid brush last painted.
+    pub(crate) kit_cell: Option<f32>,
     pub vertex_snap: bool,
     /// The handles follow the selection's own axes, and not the world's.
     pub local_axes: bool,
@@ -96,6 +98,7 @@ impl Default for ViewState {
             dim_layers: false,
             always_animate: false,
             snap_metres: 0.25,
+            kit_cell: None,
             vertex_snap: false,
             local_axes: false,
             four_views: false,

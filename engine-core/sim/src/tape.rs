@@ -47,6 +47,10 @@ impl Tape {
         self.inputs.get(after.checked_sub(1)?).filter(|_| tick < self.end).map(|(_, input)| input)
     }
 
+    pub(crate) fn last_input(&self) -> Input {
+        self.inputs.last().map(|(_, input)| input.clone()).unwrap_or_default()
+    }
+
     /// The input up to a tick.
     pub(crate) fn replay(&self, until: u64) -> Replay {
         let mut replay = Replay::default();

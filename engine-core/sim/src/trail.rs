@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 /// How many seconds of it show, before and after the present.
 const BEHIND: f32 = 3.0;
 const AHEAD: f32 = 4.0;
+/// For so many seconds past the end of the tape its last input is held, so that a jump that was paused in the air lands.
+const BEYOND: f32 = 1.0;
 /// A longer step than this, in metres, is a leap back to the start.
 const LEAP: f32 = 4.0;
 
@@ -56,7 +58,8 @@ impl Trail {
 
     /// Takes the scout up to so many ticks further. Returns whether there may be more to do.
     pub(crate) fn scout(&mut self, game: &Game, tape: &mut Tape, ticks: usize) -> bool {
-        let mut known = window(game).filter(|tick| (tape.start().unwrap_or(u64::MAX)..=tape.end).contains(tick));
+        let last = tape.end + (BEYOND / game.world().tick()) as u64;
+        let mut known = window(game).filter(|tick| (tape.start().unwrap_or(u64::MAX)..=last).contains(tick));
         let missing = known.find(|tick| self.of.is_some() && !self.points.contains_key(tick));
         let Some(goal) = missing.or(self.mending.then_some(tape.end)) else { return false };
         let mut scout = match (self.scout.take().filter(|scout| scout.ticks() <= goal), tape.snapshot(goal)) {
@@ -66,7 +69,13 @@ impl Trail {
         };
         self.note(&scout);
         for _ in 0..ticks {
-            self.mending &= tape.play(&mut scout);
+            if !tape.play(&mut scout) {
+                self.mending = false;
+                if scout.ticks() >= last {
+                    break;
+                }
+                scout.step(&tape.last_input());
+            }
             self.note(&scout);
         }
         self.scout = Some(scout);

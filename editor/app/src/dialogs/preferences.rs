@@ -31,7 +31,13 @@ impl Dialog for Preferences {
             app.preferences.rewind_memory = Some(memory);
             app.preferences.save(app.startup.config.as_deref());
         }
-        let options = || Backend::ALL.iter().map(|backend| (*backend, backend.title().to_owned())).collect();
+        let offered = |backend: &&Backend| match backend {
+            Backend::Metal => cfg!(target_os = "macos"),
+            Backend::Dx12 => cfg!(windows),
+            _ => true,
+        };
+        let options =
+            || Backend::ALL.iter().filter(offered).map(|backend| (*backend, backend.title().to_owned())).collect();
         let tip = "The graphics API of the editor, and of a game that it runs after an export.";
         if let Some(backend) =
             row(ui, "Graphics", tip, |ui| widgets::choice(ui, "Graphics", app.preferences.backend.title(), options))

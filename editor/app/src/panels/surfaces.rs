@@ -64,7 +64,7 @@ pub fn model(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, model: &Model) {
             dim(
                 ui,
                 format!(
-                    "{} m, {} triangles, {} levels of detail",
+                    "{} m, {} triangles, levels of detail: {}",
                     size.join(" × "),
                     whole.triangles(),
                     whole.errors().len() + 1

@@ -28,6 +28,8 @@ pub struct GameView {
     pub scouting: bool,
     /// The pointer is hidden and kept in the window, while the mouse turns the view.
     holds_mouse: bool,
+    /// The widget that had the keyboard in the last frame.
+    focus: Option<egui::Id>,
     /// Whether the game has been given its time in this frame, and in the last.
     ran: [bool; 2],
     /// The input actions that the scene listens to, and the count of undo steps that they were found for.
@@ -64,6 +66,16 @@ impl GameView {
             ui.input(|input| (input.pointer.any_pressed(), input.key_pressed(Key::Escape) || !input.focused));
         self.holds_mouse = own_view && wants_mouse && !left && (self.holds_mouse || (over && clicked));
         self.ran[0] = true;
+        // A field that has just been given the keyboard shows itself to be one for text only in the next frame.
+        let focus = ui.memory(egui::Memory::focused);
+        let settled = std::mem::replace(&mut self.focus, focus) == focus || focus.is_none();
+        if !(play.is_paused() || covered || ctx.text_edit_focused()) && settled {
+            hold_keyboard(&ui.interact(
+                Rect::NOTHING,
+                egui::Id::unique("game keys"),
+                Sense::focusable_noninteractive(),
+            ));
+        }
 
         let start = Instant::now();
         self.scouting = play.is_paused();
@@ -80,15 +92,7 @@ impl GameView {
         heading(ui, cx);
         let room = ui.available_rect_before_wrap();
         let rect = window_shaped(ui, cx, room);
-        let response =
-            widgets::named(ui.interact(room, egui::Id::unique("game"), Sense::click_and_drag()), Role::Canvas, "Game");
-        let free = !egui::Popup::is_any_open(ui.ctx()) && ui.memory(|memory| memory.top_modal_layer().is_none());
-        if free
-            && (response.is_pointer_button_down_on()
-                || ui.memory(|memory| memory.focused().is_none_or(|id| id == response.id)))
-        {
-            hold_keyboard(&response);
-        }
+        widgets::named(ui.interact(room, egui::Id::unique("game"), Sense::CLICK | Sense::DRAG), Role::Canvas, "Game");
         ui.painter().rect_filled(room, 0, colors(ui).window);
         let slow = cx.pictures.drafts && cx.editor.is_spatial();
         let size = (pixels(ui, cx, rect) / if slow { 2 } else { 1 }).max(glam::UVec2::ONE);
@@ -115,11 +119,15 @@ impl GameView {
         let (_, heard) = self.heard.insert(heard.unwrap_or_else(|| (cx.editor.steps(), heard_actions(cx.editor))));
         for action in cx.editor.document().settings().actions.iter().filter(|action| heard.contains(&action.name)) {
             let first = action.negative.iter().chain([&action.keys]).filter_map(|side| side.first());
-            hint.push(format!(
-                "{}: {}",
-                Vec::from_iter(first.map(|control| controls::label(control))).join(", "),
-                action.name
-            ));
+            let mut labels = Vec::from_iter(first.map(|control| {
+                if control.starts_with("MouseX") || control.starts_with("MouseY") {
+                    "Mouse".into()
+                } else {
+                    controls::label(control)
+                }
+            }));
+            labels.dedup();
+            hint.push(format!("{}: {}", labels.join(" "), action.name));
         }
     }
 }

@@ -282,7 +282,13 @@ pub fn swatch(ui: &mut Ui, name: &str, Color([r, g, b, a]): Color) -> Option<Col
         let kept = ui.data(|data| data.get_temp::<egui::ecolor::Hsva>(swatch.id));
         picked = kept.filter(|kept| kept.to_srgba_unmultiplied() == [r, g, b, a]).unwrap_or(picked);
         ui.spacing_mut().slider_width = 240.0;
-        let changed = egui::color_picker::color_picker_hsva_2d(ui, &mut picked, egui::color_picker::Alpha::OnlyBlend);
+        // The picker's first row has buttons for programmers, so it is laid out above the popup and clipped away.
+        let (room, row) = (ui.available_rect_before_wrap(), theme::ROW + ui.spacing().item_spacing.y);
+        let mut picker = ui.new_child(egui::UiBuilder::new().max_rect(room.with_min_y(room.top() - row)));
+        picker.shrink_clip_rect(egui::Rect::everything_below(room.top()));
+        let changed =
+            egui::color_picker::color_picker_hsva_2d(&mut picker, &mut picked, egui::color_picker::Alpha::OnlyBlend);
+        ui.allocate_space(vec2(240.0, picker.min_rect().bottom() - room.top()));
         ui.data_mut(|data| data.insert_temp(swatch.id, picked));
         changed
     });

@@ -283,6 +283,7 @@ impl Editor {
             if self.tool().paints() && self.steps().0 != done {
                 self.tools.seed += 1;
             }
+            self.view.kit_cell = (self.tool() == Tool::Kit).then_some(self.placing.kit.cell).or(self.view.kit_cell);
             self.tools.last_painted = self.tools.pointer.map(|pointer| pointer.at).filter(|_| self.tool().paints());
         }
     }

@@ -27,7 +27,7 @@ pub fn strips(ui: &mut Ui, cx: &mut Cx) {
             .into_iter()
             .for_each(|action| cx.action_button(ui, action));
         separator(ui);
-        let (roomy, view) = (ui.available_width() > 340.0, &cx.editor.view);
+        let (roomy, view) = (ui.available_width() > 330.0, &cx.editor.view);
         let snap = if view.snap { format!("Snap {} m", view.snap_metres) } else { "No snap".to_owned() };
         dropdown(ui, ICON_GRID_4X4, "Grid and snapping", if roomy { &snap } else { "" }, |ui| {
             ui.set_max_width(220.0);
@@ -36,7 +36,7 @@ pub fn strips(ui: &mut Ui, cx: &mut Cx) {
                 number(&mut cx.editor.view.snap_metres, "Step", 0.001..=1000.0, 0.01).unit(" m").show(ui, 110.0)
             });
         });
-        dropdown(ui, ICON_VISIBILITY, "Overlays", "", |ui| {
+        dropdown(ui, ICON_VISIBILITY, "Overlays", if roomy { "Overlays" } else { "" }, |ui| {
             cx.menu_items(
                 ui,
                 &[

@@ -2,11 +2,12 @@
 
 use super::{Sketch, metres, snap_hint, snapped};
 use crate::Editor;
+use crate::edits::placement::rehomed;
 use crate::space::Spot;
 use crate::tools::objects::Press;
 use crate::tools::{Cursor, Effect, Gesture, Handle, Ink, Overlay, Pointer};
 use backlot_document::components::{Block, BlockShape, Transform3d};
-use backlot_document::{Aabb, Entity, Id, IdSource, Ray};
+use backlot_document::{Aabb, Entity, Id, IdSource, Order, Ray};
 use glam::{Affine3A, Quat, Vec3, vec3};
 use std::f32::consts::{FRAC_PI_2, PI};
 
@@ -105,6 +106,15 @@ impl Draw {
         Some((span, drag))
     }
 
+    /// A cut goes under the block that it is drawn on, so that it moves and is copied with that.
+    fn under_wall(&self, editor: &Editor, cut: &Entity) -> Option<Entity> {
+        let scene = editor.scene().filter(|_| editor.placing.block.subtract)?;
+        let wall = scene.get(self.spot.entity?).filter(|wall| wall.has::<Block>() && wall.part.is_none())?;
+        let mut cut = rehomed(scene, cut, scene.own_place(cut), (Some(wall.id), scene.place(Some(wall.id))));
+        cut.order = Order::after(scene.children(Some(wall.id)).next_back().map(|last| &last.order));
+        Some(cut)
+    }
+
     fn block(&self, editor: &Editor, (span, drag): (Aabb, Vec3)) -> Entity {
         let (BlockOptions { shape, subtract, .. }, on_wall) = (editor.placing.block.clone(), self.spot.is_wall());
         // A ramp rises the way that it was dragged, and a cylinder lies along the normal.
@@ -131,7 +141,8 @@ impl Gesture for Draw {
             return Vec::new();
         };
         self.made = Some(span.0);
-        let mut entity = editor.at_home(self.block(editor, span));
+        let block = self.block(editor, span);
+        let mut entity = self.under_wall(editor, &block).unwrap_or_else(|| editor.at_home(block));
         entity.order =
             editor.scene().and_then(|scene| scene.get(self.id)).map_or(entity.order, |drawn| drawn.order.clone());
         vec![Effect::Patches(editor.put([entity])), Effect::Select([self.id].into())]

@@ -30,7 +30,7 @@ pub struct KitOptions {
     /// Quarter turns, or on an edge half turns.
     pub turns: u32,
     /// Whether `cell` has been taken from a piece, which is done once.
-    measured: bool,
+    pub(crate) measured: bool,
 }
 
 impl Default for KitOptions {
@@ -73,9 +73,13 @@ impl Grid {
         }
     }
 
-    /// The pointer on the floor, in cells.
+    /// The pointer on the floor, in cells. For a piece that goes on edges, a wall under the pointer stands for its foot.
     fn under(&self, editor: &Editor, at: Vec2) -> Option<Vec2> {
         let point = editor.viewpoint().ray(at).on_plane(Vec3::Y * self.options.level, Vec3::Y)?;
+        let storey = self.options.level..self.options.level + self.extent.size().y;
+        let wall = (self.options.anchor == Anchor::Edges).then(|| editor.spot(at, |_| true));
+        let point =
+            wall.filter(|spot| spot.is_wall() && storey.contains(&spot.point.y)).map_or(point, |spot| spot.point);
         Some(point.xz() / self.options.cell).filter(|cells| cells.abs().max_element() < 1e6)
     }
 

@@ -80,6 +80,18 @@ impl Strew {
             .filter(|touch| touch.distance <= 2.0 * options.radius);
         let (point, normal) =
             touch.map(|touch| (touch.point, touch.normal)).or(spot.entity.is_none().then_some((over, Vec3::Y)))?;
+        // Nothing stands upright on a wall, behind one, or so near to one that it reaches into it.
+        let size = editor.extent_of(&self.stroke.piece, 0).size();
+        let is_clear = |from: Vec3, by: Vec3| {
+            let ray = Ray { origin: from + Vec3::Y * size.y / 2.0, direction: by.normalize_or(Vec3::Y) };
+            let wall =
+                editor.cast(ray, |id| is_ground(editor, &self.stroke.piece, id)).filter(|touch| touch.normal.y < 0.5);
+            wall.is_none_or(|wall| wall.distance > by.length())
+        };
+        let mut sides =
+            [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].into_iter().map(|way| way * size.x.max(size.z) / 2.0);
+        let stands = normal.y > 0.5 && is_clear(spot.point, point - spot.point) && sides.all(|by| is_clear(point, by));
+        (stands || options.follow_slope).then_some(())?;
         let lean = if options.follow_slope { Quat::from_rotation_arc(Vec3::Y, normal) } else { Quat::IDENTITY };
         let turn = Quat::from_rotation_y((self.roll() * 360.0).round().to_radians() * f32::from(options.random_turn));
         let scale =

@@ -3,12 +3,12 @@
 use super::gizmo::{Gizmo, Part, REACH};
 use super::{Sketch, metres, snap_hint, snapped};
 use crate::Editor;
-use crate::edits::placement::shifted;
+use crate::edits::placement::{rehomed, shifted};
 use crate::tools::objects::{ANGLE_STEP, BoxSelect, Press, SCALE_STEP, verb};
 use crate::tools::{Cursor, Effect, Gesture, Handle, Ink, Overlay, Pointer, Tool};
 use backlot_document::components::Transform3d;
-use backlot_document::{Aabb, Entity, Id, Scene};
-use glam::{Quat, Vec2, Vec3};
+use backlot_document::{Aabb, Entity, Id, Ray, Scene};
+use glam::{Affine3A, Quat, Vec2, Vec3};
 use std::sync::Arc;
 
 /// No drag reaches further than this many times the distance at which it began; near the horizon it would not end.
@@ -233,12 +233,32 @@ impl Drag {
                 Some(entities.iter().map(scaled).collect())
             }
             _ => {
+                if let (Grip::Handle(_, Part::Centre), [only]) = (&self.grip, entities)
+                    && let Some(hung) = rehung(editor, only, covered, pointer)
+                {
+                    return Some(vec![hung]);
+                }
                 let by = self.offset(editor, pointer, covered)?;
                 self.readout = format!("{} m", by.to_array().map(metres).join(", "));
                 Some(entities.iter().map(|entity| shifted(scene, entity, by)).collect())
             }
         }
     }
+}
+
+/// Something that hangs with its back to a wall, turned to hang on the wall under the pointer.
+fn rehung(editor: &Editor, entity: &Entity, covered: Aabb, pointer: Pointer) -> Option<Entity> {
+    let (scene, others) = (editor.scene()?, |id| !editor.is_carried(id));
+    let old = scene.matrix3d(entity.parent) * entity.transform3d().matrix();
+    let (origin, front) = (Vec3::from(old.translation), Vec3::from(old.z_axis).try_normalize()?);
+    let depth = covered.corners().into_iter().map(|corner| (origin - corner).dot(front)).fold(0.0, f32::max);
+    let wall = editor.cast(Ray { origin: origin + front * 0.2, direction: -front }, others)?;
+    let spot = Some(editor.spot(pointer.at, others)).filter(|spot| spot.is_wall() && wall.distance < depth + 0.35)?;
+    let outwards = spot.normal.with_y(0.0).normalize();
+    let turn = Affine3A::from_rotation_y(outwards.x.atan2(outwards.z) - front.x.atan2(front.z));
+    let position = editor.snapped_spot(spot, pointer.ctrl) + outwards * (wall.distance - 0.2);
+    let place = Affine3A { translation: position.into(), ..turn * old };
+    Some(rehomed(scene, entity, place, (entity.parent, scene.matrix3d(entity.parent))))
 }
 
 /// `arm` leads from the pivot to the entity.
