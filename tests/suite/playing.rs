@@ -194,3 +194,13 @@ fn prefabs_are_placed_and_overridden_in_a_game_that_began_at_the_cursor() {
         [1, 0]
     );
 }
+
+#[test]
+fn watching_plays_the_recorded_input_and_pauses_at_its_end() {
+    let mut editor = missed_jump();
+    editor.set("Platformer", "jump_height", json!(110));
+    editor.perform(Action::Watch);
+    (0..200).for_each(|_| editor.advance(1.0 / 60.0));
+    assert!(!editor.is_running() && !editor.can(Action::Watch) && runner(&mut editor).game().ticks() == 122);
+    assert!(editor.position("Character").x > cell(13, 0).x);
+}

@@ -117,3 +117,42 @@ fn settling_drops_only_the_selection_in_one_step() {
     editor.perform(Action::Undo);
     assert!(*editor.document() == before);
 }
+
+#[test]
+fn a_crate_takes_its_first_picture_at_its_own_size_and_its_rope_along() {
+    let mut editor = crate::game::level(&[[0, 30, 30, 30]]);
+    editor.add(Preset::Crate);
+    editor.set("Sprite", "image", json!("images/crate.png"));
+    let own = editor.entity("Crate");
+    assert_eq!((own.transform().scale, own.get::<Collider>().unwrap().size), (vec2(1.0, 1.0), vec2(16.0, 16.0)));
+    editor.perform(Action::AddRope);
+    editor.select([editor.id("Crate")]);
+    let at = editor.position("Crate");
+    editor.drag(at, at + vec2(32.0, 0.0));
+    assert!(editor.position("Rope") == editor.position("Crate") && editor.position("Rope").x > at.x + 16.0);
+}
+
+#[test]
+fn a_hinge_on_an_upright_slab_makes_a_door() {
+    let mut editor = room();
+    editor.block("Door", BlockShape::Box, [0.0, 0.1, 0.0], [1.0, 2.0, 0.1]);
+    editor.perform(Action::AddHinge);
+    assert_near(editor.place("Hinge"), [-0.5, 1.1, 0.0]);
+    assert_near(editor.entity("Hinge").transform3d().turn() * Vec3::Z, [0.0, 1.0, 0.0]);
+}
+
+#[test]
+fn a_snout_does_not_hang_on_a_one_way_platform() {
+    let mut editor = crate::game::level(&[[0, 14, 30, 14]]);
+    let points = [[-4, 8], [-4, -8], [14, -8], [14, -2], [4, -2], [4, 8]];
+    editor.select([editor.id("Character")]);
+    editor.set("Collider", "shape", json!("polygon"));
+    editor.set("Collider", "points", json!(points));
+    editor.add(Preset::Wall);
+    editor.set("Collider", "one_way", json!(true));
+    editor.set("Collider", "size", json!([32, 4]));
+    editor.set("Transform", "position", json!([cell(2, 9).x + 24.0, 180]));
+    let mut game = Game::new(editor.world().unwrap().clone());
+    (0..60).for_each(|_| game.step(&Input::default()));
+    assert_close(game.position(editor.id("Character")).unwrap().y, 216.0, 0.2);
+}

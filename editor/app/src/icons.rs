@@ -98,6 +98,7 @@ pub fn of_action(action: Action) -> Icon {
         Action::ShowColliders => ICON_CROP_FREE,
         Action::FreeCamera => ICON_VIDEOCAM,
         Action::SaveReplay => ICON_SAVE,
+        Action::Watch => ICON_RESUME,
         Action::Pause => ICON_PAUSE,
         Action::Step => ICON_SKIP_NEXT,
 

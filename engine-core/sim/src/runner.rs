@@ -20,6 +20,7 @@ pub struct Runner {
     /// Time that has passed and not yet been stepped, in ticks.
     owed: f32,
     last_tick: u64,
+    replay_ticks: u64,
     /// The game from before the edits that are being previewed, and those.
     open: Option<(Game, Vec<Edit>)>,
 }
@@ -31,6 +32,7 @@ impl Runner {
         Self {
             controls,
             game,
+            replay_ticks: replay.ticks(),
             replay: Box::new(replay.into_inputs()),
             tape,
             trail,
@@ -47,6 +49,11 @@ impl Runner {
 
     pub fn has_stopped(&self) -> bool {
         self.game.ticks() >= self.last_tick
+    }
+
+    /// Whether the replay that it began with still steers.
+    pub fn is_replaying(&self) -> bool {
+        self.tape.end < self.replay_ticks
     }
 
     pub fn game(&self) -> &Game {
@@ -84,6 +91,14 @@ impl Runner {
             self.owed -= 1.0;
             self.step();
         }
+    }
+
+    /// The same along the recorded input, after a rewind. Returns whether there is more of that.
+    pub fn advance_recorded(&mut self, seconds: f32) -> bool {
+        self.owed += seconds.clamp(0.0, LONGEST_FRAME) / self.game.world().tick();
+        self.seek(self.game.ticks() + self.owed as u64);
+        self.owed = self.owed.fract();
+        self.game.ticks() < self.tape.end
     }
 
     // Rewinding

@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
             }
             ui.add_space(2.0 * theme::PAD);
             ui.heading("Collision layers");
-            dim(ui, "Each collider is on one layer. Two things collide where the row of one meets the column of the other at a tick.");
+            dim(ui, "Each collider is on one layer. Two layers collide if the box is ticked in the row of one, under the number of the other.");
             layers(ui, cx);
         });
     });

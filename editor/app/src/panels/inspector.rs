@@ -7,8 +7,8 @@ use crate::project::{Cx, Request};
 use crate::theme::{self, colors};
 use crate::widgets::{self, FormCx, IconButton, dim, menu_item, padded, paint_icon, paint_text, rule};
 use backlot_document::components::{
-    AutoTiles, Block, Body, Camera, Camera3d, Collider, Collider3d, Mesh, Platformer, Sprite, TopDown, Transform,
-    Transform3d, Walker,
+    AutoTiles, Block, Body, Camera, Camera3d, Collider, Collider3d, Joint, Mesh, Platformer, Sprite, TopDown,
+    Transform, Transform3d, Walker,
 };
 use backlot_document::{AssetPath, ComponentType, Descriptor, Entity, Form, SceneProperties};
 use backlot_model::{Action, Overrides};
@@ -203,15 +203,23 @@ fn shortcuts(ui: &mut Ui, cx: &mut Cx, component: &str) {
             ("Reshape", Action::ShapeTool),
             ("Fit size", Action::FitCollider),
             ("Trace outline", Action::TraceCollider),
+            ("Layers…", Action::ProjectSettings),
         ],
-        Collider3d::NAME => {
-            &[("Reshape", Action::ShapeTool), ("Fit size", Action::FitCollider), ("Fit exactly", Action::TraceCollider)]
-        }
+        Collider3d::NAME => &[
+            ("Reshape", Action::ShapeTool),
+            ("Fit size", Action::FitCollider),
+            ("Fit exactly", Action::TraceCollider),
+            ("Layers…", Action::ProjectSettings),
+        ],
         Camera::NAME | Camera3d::NAME => {
+            dim(ui, "The game begins with the first camera in the Outliner, and an input action goes on to the next.");
             &[("Look through", Action::LookThrough), ("Align to view", Action::MoveToView)]
         }
         Platformer::NAME | TopDown::NAME | Walker::NAME => &[("Edit the keys…", Action::InputSettings)],
         Body::NAME => &[("Settle", Action::Settle)],
+        Joint::NAME => {
+            return drop(dim(ui, "The game does not draw a joint. With To on None, it is fixed in the world."));
+        }
         _ => return,
     };
     ui.horizontal_wrapped(|ui| {

@@ -112,6 +112,7 @@ impl Outliner {
                 if let Some(index) = reveal.and_then(|id| rows.iter().position(|row| row.0 == id)) {
                     let y = ui.cursor().top() + (index as f32 - shown.start as f32) * ROW;
                     ui.scroll_to_rect(Rect::from_min_size(pos2(ui.cursor().left(), y), vec2(1.0, ROW)), None);
+                    ui.ctx().request_repaint();
                 }
                 shown.for_each(|index| self.row(ui, cx, &rows, index));
             });

@@ -127,7 +127,9 @@ impl GameView {
                 }
             }));
             labels.dedup();
-            hint.push(format!("{}: {}", labels.join(" "), action.name));
+            let name = action.name.trim_end_matches("_x").trim_end_matches("_y").replace('_', " ");
+            hint.push(format!("{}: {name}", labels.join(" ")));
+            hint.dedup();
         }
     }
 }
@@ -156,6 +158,9 @@ fn heading(ui: &mut Ui, cx: &Cx) {
         ui.add_space(theme::GAP);
         widgets::strong(ui, format!("Playing {}", game.world().scene().properties.name));
         ui.spacing_mut().item_spacing.x = 16.0;
+        if cx.editor.playing().is_some_and(|play| play.runner.is_replaying()) {
+            ui.colored_label(colors(ui).accent_text, "A replay steers; your keys take over at its end");
+        }
         if cx.editor.edited_scene() != cx.editor.scene_path() {
             let advice = format!(
                 "This is the start scene; {} plays the one that you are editing",

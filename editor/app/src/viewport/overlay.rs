@@ -20,7 +20,7 @@ pub fn cursor(cursor: Cursor) -> CursorIcon {
 fn strokes(ink: Ink) -> impl Iterator<Item = Stroke> {
     let width = match ink {
         Ink::AxisX | Ink::AxisY | Ink::AxisZ | Ink::Past | Ink::Future => 2.0,
-        Ink::Selection | Ink::Own(_) => 1.5,
+        Ink::Selection | Ink::Own(_) | Ink::Solid | Ink::Sensor => 1.5,
         _ => 1.0,
     };
     let halo = (!matches!(ink, Ink::Grid | Ink::Guide)).then(|| Stroke::new(width + 2.0, HALO.gamma_multiply(0.5)));

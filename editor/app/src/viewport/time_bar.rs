@@ -14,7 +14,7 @@ const SPEEDS: [f32; 5] = [1.0, 0.5, 0.25, 0.1, 2.0];
 const SHORTEST: f32 = 5.0;
 
 pub(super) fn hint(cx: &Cx) -> Vec<String> {
-    let keys = [(Action::Pause, "play on from here"), (Action::Step, "step"), (Action::Stop, "stop")];
+    let keys = [(Action::Watch, "watch that"), (Action::Pause, "take over"), (Action::Stop, "stop")];
     let keys = keys.map(|(action, what)| format!("{}: {what}", cx.keys.text(action)));
     ["Drag the bar: rewind".to_owned(), "Change anything: the yellow trail shows what would follow".to_owned()]
         .into_iter()
@@ -25,7 +25,7 @@ pub(super) fn hint(cx: &Cx) -> Vec<String> {
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     strip(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        cx.action_button(ui, Action::Pause);
+        [Action::Pause, Action::Watch].into_iter().for_each(|action| cx.action_button(ui, action));
         widgets::from_right(ui, theme::BUTTON, |ui| {
             [Action::SaveReplay, Action::ShowColliders, Action::FreeCamera]
                 .into_iter()

@@ -99,10 +99,19 @@ pub fn rewritten<T: Serialize + DeserializeOwned>(value: &T, field: &Field, rewr
 
 /// A row for each item of the first value, and a button that adds one. An edit gives every entity the same list.
 fn list(ui: &mut Ui, cx: FormCx, field: &Field, first: &Value) -> Option<Rewrite> {
+    const FEW: usize = 8;
     const MOST_SHOWN: usize = 200;
     let old = field.kind.items(first);
     let (mut items, mut removed) = (old.to_vec(), None);
     ui.vertical(|ui| {
+        // A long list starts folded, so that it does not push the rest of the Inspector away.
+        let (id, long) = (ui.scope_id().with("unfolded"), old.len() > FEW);
+        let mut open = !long || ui.data(|data| data.get_temp(id)).unwrap_or(false);
+        open ^= long && ui.add(egui::Button::new(format!("{} items", old.len())).selected(open)).clicked();
+        ui.data_mut(|data| data.insert_temp(id, open && long));
+        if !open {
+            return;
+        }
         for (index, item) in items.iter_mut().enumerate().take(MOST_SHOWN) {
             let row = |ui: &mut Ui| {
                 let (width, name) = (
@@ -117,6 +126,7 @@ fn list(ui: &mut Ui, cx: FormCx, field: &Field, first: &Value) -> Option<Rewrite
             ui.push_id(index, |ui| ui.horizontal(row));
         }
         if ui.add(IconButton::new(ICON_ADD, &format!("Add to {}", field.label))).clicked() {
+            ui.data_mut(|data| data.insert_temp(id, true));
             // A new point lies beside the last, where its handle can be found.
             let beside = items.last().and_then(|last| Some(serde_json::json!([last[0].as_f64()? + 16.0, last[1]])));
             items.push(beside.unwrap_or(field.kind.item().blank()));

@@ -290,6 +290,7 @@ actions! {
         PlayScene Project "Play this scene" ["F6"],
         PlayFromCursor Project "Play from the cursor" ["Shift+F6"],
         Pause Project "Pause" ["F7"],
+        Watch Project "Play on with the recorded input" ["Shift+F7"],
         Step Project "Step one tick" ["F10"],
         Stop Project "Stop" ["F8"],
     }
@@ -333,6 +334,8 @@ impl Action {
             Self::ProjectSettings => "gravity tick rate window scaling collision layers matrix",
             Self::InputSettings => "controls bindings rebind gamepad mouse actions axes",
             Self::Pause => "rewind time",
+            Self::TraceCollider => "trace polygon",
+            Self::AddHinge => "door",
             Self::Settle => "fall drop simulate",
             Self::ShapeTool => "collision hitbox polygon",
             Self::AddCharacter => "platformer player",

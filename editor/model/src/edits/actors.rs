@@ -7,7 +7,7 @@ use backlot_document::components::{
     Block, BlockShape, Body, BodyKind, Camera3d, CameraMode, Collider, Fire, Joint, JointKind, Mover, Sprite, Target,
     Transform3d, Walker,
 };
-use backlot_document::{Color, ComponentType, Entity, Id};
+use backlot_document::{Aabb, Color, ComponentType, Entity, Id};
 use glam::{Vec3, vec2, vec3};
 use std::sync::Arc;
 
@@ -41,7 +41,11 @@ impl Editor {
             entity.set(Block {
                 size: spatial,
                 texture_size: 0.0,
-                tint: Color([0xff, 0xc8, 0x80, 0xff]),
+                tint: Color(match preset {
+                    Preset::Platform => [0x90, 0xc8, 0xff, 0xff],
+                    Preset::Target => [0xff, 0x70, 0x60, 0xff],
+                    _ => [0xff, 0xc8, 0x80, 0xff],
+                }),
                 ..Block::default()
             });
         } else if preset == Preset::Ladder {
@@ -112,8 +116,18 @@ impl Editor {
         let (body_id, to) = (Some(body.id), held.get(1).map(|other| other.id));
         let joint = Joint { kind, body: body_id, to, end, first_wheel, second_wheel, limits, ..Joint::default() };
         let mut body = Entity::clone(body);
+        let mut anchor = empty_at(scene, id, format!("{kind:?}"), at).with(joint);
+        // A hinge on an upright slab makes a door: it stands on an edge, and the door comes to rest.
+        let is_door = |all: &Aabb| kind == JointKind::Hinge && all.size().y > 3.0 * all.size().x.min(all.size().z);
+        if let Some(all) = self.branch_box(body.id).filter(|all| scene.is_spatial() && is_door(all)) {
+            let across = if all.size().x > all.size().z { Vec3::X } else { Vec3::Z };
+            anchor.set(
+                Transform3d { rotation: Vec3::X * -90.0, ..Transform3d::at(at - across * all.size() / 2.0) }.rounded(),
+            );
+            body.set(body.get().cloned().unwrap_or(Body { drag: 2.0, gravity: 0.0, ..Body::default() }));
+        }
         self.furnish(&mut body, Body::NAME);
-        self.add_entity(empty_at(scene, id, format!("{kind:?}"), at).with(joint), vec![body]);
+        self.add_entity(anchor, vec![body]);
         self.select([id]);
     }
 }

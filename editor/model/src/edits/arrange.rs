@@ -2,6 +2,8 @@
 
 use crate::Editor;
 
+use crate::editor::Stage;
+use backlot_document::components::Joint;
 use backlot_document::{Bounds, Entity, Scene};
 use glam::Vec2;
 use std::sync::Arc;
@@ -28,12 +30,35 @@ impl Editor {
         roots
     }
 
+    /// The same with the joints that hold them, which a drag takes along.
+    pub(crate) fn dragged(&self) -> Vec<Arc<Entity>> {
+        let holds = |joint: &&Entity| {
+            let body = joint.get::<Joint>().and_then(|own| own.body);
+            self.play.is_none()
+                && !joint.locked
+                && !self.is_carried(joint.id)
+                && body.is_some_and(|body| self.is_carried(body))
+        };
+        self.movable()
+            .into_iter()
+            .chain(self.joints().into_iter().filter(holds).map(|joint| Arc::new(joint.clone())))
+            .collect()
+    }
+
+    /// The joints that there are: in 2D, those in or near the view.
+    pub(crate) fn joints(&self) -> Vec<&Entity> {
+        let Some(Stage { world, index, .. }) = &self.stage else { return Vec::new() };
+        let marked = world.space().marks().filter_map(|(id, _)| world.scene().get(id)).map(|entity| &**entity);
+        let near = (!self.is_spatial()).then(|| index.near(world, self.seen().grown(256.0)));
+        marked.chain(near.into_iter().flatten()).filter(|entity| entity.has::<Joint>()).collect()
+    }
+
     pub(crate) fn nudge(&mut self, by: Vec2) {
         if self.edits_marked_tiles() {
             return self.nudge_tiles(by.normalize_or_zero().as_ivec2());
         }
         let Some(scene) = self.scene() else { return };
-        self.apply(self.label("Nudge"), self.put(self.movable().iter().map(|entity| moved(scene, entity, by))));
+        self.apply(self.label("Nudge"), self.put(self.dragged().iter().map(|entity| moved(scene, entity, by))));
     }
 
     pub(crate) fn align(&mut self, alignment: Alignment) {

@@ -1,7 +1,9 @@
 //! What the Inspector and the settings page change: components and their fields.
 
 use crate::Editor;
-use backlot_document::components::{Body, Collider, Collider3d, Flipbook, Goal, Joint, Mover, Pickup, Sprite};
+use backlot_document::components::{
+    Body, Collider, Collider3d, Flipbook, Goal, Joint, Mover, Pickup, Sprite, Transform,
+};
 use backlot_document::{ComponentType, Entity, Patch, SceneProperties, Settings};
 use backlot_sim::sprite_rect;
 use serde_json::Value;
@@ -23,9 +25,25 @@ impl Editor {
         self.changed(&self.selection, |entity| {
             if let Some(old) = entity.field(component, field).as_ref().or(default) {
                 // A value that does not suit the field leaves it as it was.
+                let bare = entity.get::<Sprite>().filter(|sprite| sprite.image.is_none()).cloned();
                 entity.set_field(component, field, new(old)).ok();
+                bare.into_iter().for_each(|bare| _ = self.leave_placeholder(entity, &bare));
             }
         })
+    }
+
+    /// A collider that was fitted to the placeholder, however that was stretched, is fitted to its first picture.
+    fn leave_placeholder(&self, entity: &mut Entity, bare: &Sprite) -> Option<()> {
+        let [old, new] = [bare, entity.get::<Sprite>().filter(|sprite| sprite.image.is_some())?]
+            .map(|sprite| sprite_rect(sprite, self.document()));
+        let collider = entity.get::<Collider>().filter(|own| own.size == old.size())?.clone();
+        entity.set(Collider { size: new.size(), offset: new.centre(), ..collider });
+        let own = entity.transform();
+        if let Some(mover) = entity.get::<Mover>().cloned() {
+            entity.set(Mover { to: mover.to * own.scale.extend(1.0), ..mover });
+        }
+        entity.set(Transform { scale: glam::Vec2::ONE, ..own });
+        Some(())
     }
 
     fn component_label(&self, verb: &str, name: &str) -> String {

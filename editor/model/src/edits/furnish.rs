@@ -130,6 +130,6 @@ impl Editor {
         let own =
             if orbit.axis().is_some_and(|axis| axis != 1) { vec3(way.x, -way.y, 0.0) } else { vec3(way.x, 0.0, way.y) };
         let by = (level * own).round() * if far { self.view.snap_metres } else { 0.01 };
-        self.apply(self.label("Nudge"), self.put(self.movable().iter().map(|entity| shifted(scene, entity, by))));
+        self.apply(self.label("Nudge"), self.put(self.dragged().iter().map(|entity| shifted(scene, entity, by))));
     }
 }

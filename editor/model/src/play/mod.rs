@@ -19,6 +19,8 @@ pub struct Play {
     /// The share of real time at which it runs.
     pub speed: f32,
     paused: bool,
+    /// It runs on its recorded input, and pauses where that ends.
+    watching: bool,
     /// The editor's own camera and tools show while it runs too.
     free_camera: bool,
     /// The stage of the document's scene, which goes on following the document.
@@ -118,6 +120,7 @@ impl Editor {
             runner,
             speed: 1.0,
             paused: false,
+            watching: false,
             free_camera: false,
             parked,
             views: (self.view.eyes.clone(), self.view.orbits.clone()),
@@ -145,7 +148,11 @@ impl Editor {
     }
 
     pub(crate) fn set_paused(&mut self, paused: bool) {
-        self.switch_view(|play| play.paused = paused);
+        self.switch_view(|play| (play.paused, play.watching) = (paused, false));
+    }
+
+    pub(crate) fn watch(&mut self) {
+        self.switch_view(|play| (play.paused, play.watching) = (false, true));
     }
 
     pub(crate) fn switch_camera(&mut self) {
@@ -174,7 +181,11 @@ impl Editor {
         let busy = self.is_busy();
         if let Some(play) = self.play.as_mut().filter(|play| !play.paused && !busy) {
             play.reported = play.reported.min(play.runner.game().ticks());
-            play.runner.advance(seconds * play.speed);
+            if !play.watching {
+                play.runner.advance(seconds * play.speed);
+            } else if !play.runner.advance_recorded(seconds * play.speed) {
+                return self.set_paused(true);
+            }
             self.restage();
         }
     }

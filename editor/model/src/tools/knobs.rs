@@ -175,6 +175,9 @@ fn knobs(editor: &Editor) -> Vec<Knob> {
     of_camera(editor, entity, &mut knobs);
     for (address, field, value) in entity.fields(editor.document().registry(), |kind| *kind == FieldKind::Place) {
         let applies = entity.component(&address.component).is_some_and(|own| field.applies(&own.to_value()));
+        // In a game a mover is not where its way begins.
+        let applies =
+            applies && (editor.play.is_none() || address.component != backlot_document::components::Mover::NAME);
         let Some(at) = serde_json::from_value(value).ok().filter(|_| applies) else { continue };
         let what = if address.field == "to" { "far end".into() } else { field.label.to_lowercase() };
         let set = move |entity: &mut Entity, to: Vec3| {

@@ -51,8 +51,7 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
     let (Some(world), mut sketch) = (editor.world(), Sketch::new(editor, overlay)) else { return };
     let (scene, everything) = (world.scene(), editor.view.show_colliders && editor.play.is_none());
     let is_rigged = |entity: &&std::sync::Arc<Entity>| {
-        let has =
-            entity.has::<Joint>() || entity.has::<Mover>() || entity.has::<Collider3d>() || entity.has::<Walker>();
+        let has = entity.has::<Mover>() || entity.has::<Collider3d>() || entity.has::<Walker>();
         has && !editor.selection.contains(&entity.id)
     };
     let others = scene.entities().take_while(|_| everything).filter(is_rigged);
@@ -61,7 +60,7 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
         if entity.has::<Collider3d>() || entity.has::<Walker>() {
             lines(&mut sketch, world.collider_lines(entity.id));
         }
-        entity.get().into_iter().for_each(|own| joint(editor, &mut sketch, own, frame));
+
         entity
             .get()
             .filter(|_| editor.play.is_none())
@@ -71,6 +70,11 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
             let corners = Bounds::centred(frame.translation.truncate(), zone).corners();
             sketch.outline(&corners.map(|corner| corner.extend(0.0)), Ink::Guide);
         }
+    }
+    let is_shown =
+        |entity: &&Entity| editor.selection.contains(&entity.id) || (editor.view.show_cameras && editor.play.is_none());
+    for entity in editor.joints().into_iter().filter(is_shown).take(MOST_SHOWN) {
+        entity.get().into_iter().for_each(|own| joint(editor, &mut sketch, own, scene.place(Some(entity.id))));
     }
     match (&editor.play, editor.sole_selected()) {
         (Some(play), _) => {

@@ -44,7 +44,7 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
                 _ => overlay.shapes.push(Shape::Outline(corners, ink)),
             }
         }
-        if marked && (editor.view.show_cameras || !entity.has::<components::Camera>()) {
+        if marked && ((editor.view.show_cameras && editor.play.is_none()) || !entity.has::<components::Camera>()) {
             overlay.shapes.push(Shape::Marker(matrix.translation, entity.id));
         }
     }

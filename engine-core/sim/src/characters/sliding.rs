@@ -60,6 +60,11 @@ impl Slider<'_> {
         normal.dot(self.up) >= self.level
     }
 
+    /// Whether a one-way top is level and at its feet, and not under a snout or an arm that stands out above them.
+    fn is_underfoot(&self, gap: &Hit, by: Vec3) -> bool {
+        self.is_level(gap.normal) && self.height_of(gap.point, by) <= self.step.max(0.18 * self.solid.bounds().size().x)
+    }
+
     /// What it overlaps or leans on, once it is moved `by`.
     pub(super) fn touching(&self, by: Vec3) -> Vec<Touch> {
         let near = self.physics.near(&self.solid.shifted(by), 4.0 * self.skin).into_iter();
@@ -71,7 +76,7 @@ impl Slider<'_> {
         let (Some(way), length) = (motion.try_normalize(), motion.length()) else { return (Vec3::ZERO, None) };
         // A one-way platform holds only what is clear of it and comes down on its top.
         let wanted = |surface: &Surface, gap: &dyn Fn() -> Option<Hit>| {
-            let from_above = || gap().is_some_and(|gap| gap.distance > 0.0 && self.is_level(gap.normal));
+            let from_above = || gap().is_some_and(|gap| gap.distance > 0.0 && self.is_underfoot(&gap, from));
             self.meets(surface)
                 && (surface.collision == Collision::Solid || (self.holds_from_above(surface) && from_above()))
         };
@@ -88,7 +93,7 @@ impl Slider<'_> {
     fn way_out(&self, mut by: Vec3) -> Vec3 {
         for _ in 0..TURNS {
             let is_in = |(gap, surface): &Touch| {
-                let on_top = self.holds_from_above(surface) && gap.distance > -self.skin && self.is_level(gap.normal);
+                let on_top = self.holds_from_above(surface) && gap.distance > -self.skin && self.is_underfoot(gap, by);
                 gap.distance < self.skin / 4.0 && (surface.collision == Collision::Solid || on_top)
             };
             let deepest =

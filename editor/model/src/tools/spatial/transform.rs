@@ -278,7 +278,7 @@ impl Gesture for Drag {
             return Vec::new();
         }
         let (entities, covered) = self.originals.take().unwrap_or_else(|| {
-            let (entities, over_surfaces) = (editor.movable(), matches!(self.grip, Grip::Handle(_, Part::Centre)));
+            let (entities, over_surfaces) = (editor.dragged(), matches!(self.grip, Grip::Handle(_, Part::Centre)));
             let covered = entities
                 .iter()
                 .filter(|_| over_surfaces)
