@@ -53,6 +53,8 @@ pub struct App {
     title: String,
     may_quit: bool,
     pub(crate) holds_mouse: bool,
+    /// Space is down over a 2D view, and no button has been since.
+    space_taps: bool,
     /// Shortcuts that came in the same frame as a click. They wait until the panels have taken that in.
     chords: Vec<String>,
     /// Whether a widget or a popup had the keyboard when the last frame ended. egui lets go of both on Escape before
@@ -78,6 +80,7 @@ impl App {
             title: String::new(),
             may_quit: false,
             holds_mouse: false,
+            space_taps: false,
             chords: Vec::new(),
             keyboard_taken: (false, false),
             startup,
@@ -218,6 +221,7 @@ impl App {
             (Action::WorldView, _) => {
                 project.page = (!matches!(project.page, Some(Page::World(_)))).then(|| Page::World(Default::default()))
             }
+            (Action::Retarget, asset) => self.dialogs.push(Box::new(dialogs::Retarget::new(editor, asset.as_ref()))),
             (Action::NewMaterial, _) => project.panels.assets.selected = Some(editor.new_material()),
             (Action::NewCollection, _) => {
                 let path = editor.new_collection();
@@ -237,6 +241,13 @@ impl App {
             (Action::CloseScene, _) if project.page.is_some() => project.page = None,
             _ => {
                 editor.perform(action);
+                match action {
+                    Action::NewMachine => self.preferences.layout.reveal(Pane::States),
+                    Action::NewClip | Action::SetKey | Action::PoseMode | Action::AutoKey => {
+                        self.preferences.layout.reveal(Pane::Timeline)
+                    }
+                    _ => {}
+                }
                 if matches!(action, Action::Copy | Action::Cut) {
                     // The window reports Ctrl+V only while the system's clipboard holds some text.
                     self.ctx.copy_text(format!("Backlot: {}", editor.label("copy of")));
@@ -295,7 +306,19 @@ impl App {
             |event: &egui::Event| matches!(event, egui::Event::PointerButton { .. }),
             std::mem::take(&mut self.chords),
         );
-        let events = ctx.input(|input| input.events.clone());
+        let mut events = ctx.input(|input| input.events.clone());
+        // Held over a 2D view, Space pans. There it plays the clip only as it is let go without that.
+        let pans =
+            self.editor().is_some_and(|editor| editor.pointer().is_some() && !editor.is_spatial()) || self.space_taps;
+        self.space_taps &= !ctx.input(|input| input.pointer.any_down());
+        events.retain_mut(|event| match event {
+            egui::Event::Key { key: Key::Space, repeat: true, .. } => false,
+            egui::Event::Key { key: Key::Space, pressed, .. } if pans => {
+                *pressed = std::mem::replace(&mut self.space_taps, *pressed) && !*pressed;
+                *pressed
+            }
+            _ => true,
+        });
         let (before, after) = events.split_at(events.iter().position(is_click).unwrap_or(events.len()));
         self.chords.extend(after.iter().filter_map(keys::chord));
         if !self.chords.is_empty() {
@@ -352,6 +375,13 @@ impl App {
         while project.editor.run_rules() > 0 && start.elapsed() < SHARE {}
     }
 
+    fn run_clip(&mut self) {
+        if let Some(project) = self.project.as_mut().filter(|project| project.editor.timeline.is_running()) {
+            project.editor.advance_clip(self.ctx.input(|input| input.stable_dt));
+            self.ctx.request_repaint();
+        }
+    }
+
     fn carry_out_requests(&mut self) {
         for request in std::mem::take(&mut self.requests) {
             self.ctx.request_repaint();
@@ -389,6 +419,7 @@ impl eframe::App for App {
         }
         self.read_input(&ctx);
         self.run_rules();
+        self.run_clip();
         self.pictures.next_frame();
         shell::show(self, ui, frame.info().cpu_usage);
         dialogs::show(self, &ctx);

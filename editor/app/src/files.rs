@@ -1,14 +1,14 @@
 //! New, Open, Save, Import and Export: what each asks, the work that it hands to a job, and what follows.
 
 use crate::App;
-use crate::dialogs::{Exported, Unsaved};
+use crate::dialogs::{Exported, Retarget, Unsaved};
 use crate::jobs::{Finish, Kind};
 use crate::panels::Level;
 use crate::pickers::{Question, Wanted};
 use crate::project::Project;
 use crate::shell::dock::Pane;
 use backlot_document::{AssetPath, Document, IdSource, Result, Store};
-use backlot_model::{Target, Template, ViewState, export, find_player};
+use backlot_model::{Action, Target, Template, ViewState, export, find_player};
 use std::path::{Path, PathBuf};
 
 fn file_name(path: &Path) -> String {
@@ -152,7 +152,7 @@ impl App {
 
     pub(crate) fn ask_to_import(&mut self) {
         self.ask(Question {
-            title: "Import maps, models and images",
+            title: "Import maps, models, motions and images",
             verb: "Import",
             wanted: Wanted::Imports,
             answer: Box::new(Self::import),
@@ -164,7 +164,7 @@ impl App {
         match paths.iter().find(|path| Store::is_project(path)).cloned() {
             // A game's changes are asked about before anything is closed.
             Some(_) if self.editor().is_some_and(|editor| editor.playing().is_some_and(|_| editor.steps().0 > 0)) => {
-                self.perform(backlot_model::Action::Stop)
+                self.perform(Action::Stop)
             }
             Some(project) => self.after_closing(|app| app.open(project)),
             None => self.import(paths),
@@ -202,11 +202,19 @@ impl App {
     fn imported(&mut self, project_name: &str, results: Vec<Result<(String, backlot_import::Imported)>>) {
         let errors: Vec<String> =
             results.iter().filter_map(|result| Some(result.as_ref().err()?.to_string())).collect();
-        for (name, imported) in results.into_iter().flatten() {
+        for (name, mut imported) in results.into_iter().flatten() {
             let project = self
                 .project
                 .get_or_insert_with(|| Project::new(Document::new(project_name), None, ViewState::default()));
+            // A motion is for the skeleton in hand, so the scene in view stays.
+            let retargets = name.to_lowercase().ends_with(".bvh")
+                && project.editor.scene().is_some()
+                && project.editor.can(Action::Retarget);
+            let motion = imported.scenes.pop_if(|_| retargets);
             project.editor.add_imported(&name, &imported);
+            if motion.is_some() {
+                self.dialogs.push(Box::new(Retarget::new(&project.editor, motion.as_ref())));
+            }
             project.panels.assets.selected.clone_from(&imported.asset);
             project.page = project.page.take().filter(|_| imported.scenes.is_empty());
             imported.warnings.iter().for_each(|warning| self.console.say(Level::Warning, warning));

@@ -1,9 +1,9 @@
 //! Which icon stands for what.
 
 use backlot_document::components::{
-    AutoTiles, Billboard, Block, BlockShape, Camera, Camera3d, Collider, Collider3d, Environment, Goal, Joint, Light,
-    LightKind, Mesh, Mover, Pickup, Platformer, ScreenText, Shape, ShapeKind, Sprite, Target, TileLayer, TopDown,
-    Walker,
+    Animator, AutoTiles, Billboard, Block, BlockShape, Bone, Camera, Camera3d, Collider, Collider3d, Environment, Goal,
+    Joint, Light, LightKind, Mesh, Mover, Path, Pickup, Platformer, ScreenText, Shape, ShapeKind, Sprite, Target,
+    TileLayer, TopDown, Walker,
 };
 use backlot_document::{AssetKind, Entity};
 use backlot_model::Action;
@@ -14,6 +14,8 @@ pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
     let (block, light) = (entity.get::<Block>(), entity.get::<Light>().map(|light| light.kind));
     let kinds = [
         (entity.has::<Walker>() || entity.has::<TopDown>(), ICON_DIRECTIONS_WALK),
+        (entity.has::<Bone>(), ICON_FEMUR),
+        (entity.has::<Path>(), ICON_CONVERSION_PATH),
         (entity.has::<Joint>(), ICON_LINK),
         (entity.has::<Target>(), ICON_TARGET),
         (entity.has::<Mover>(), ICON_SYNC_ALT),
@@ -36,6 +38,7 @@ pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
         (entity.get::<Shape>().is_some_and(|shape| shape.kind == ShapeKind::Point), ICON_LOCATION_ON),
         (entity.has::<Shape>(), ICON_POLYLINE),
         (entity.has::<Collider>() || entity.has::<Collider3d>(), ICON_CROP_SQUARE),
+        (entity.has::<Animator>(), ICON_ACCESSIBILITY_NEW),
         (entity.prefab.is_some(), ICON_WIDGETS),
         (has_children, ICON_FOLDER),
     ];
@@ -60,6 +63,8 @@ pub fn of_asset(kind: AssetKind) -> Icon {
         AssetKind::Model => ICON_VIEW_IN_AR,
         AssetKind::Material => ICON_TEXTURE,
         AssetKind::Image => ICON_IMAGE,
+        AssetKind::Clip => ICON_ANIMATION,
+        AssetKind::Machine => ICON_ACCOUNT_TREE,
     }
 }
 
@@ -98,6 +103,15 @@ pub fn of_action(action: Action) -> Icon {
         Action::ShowColliders => ICON_CROP_FREE,
         Action::FreeCamera => ICON_VIDEOCAM,
         Action::SaveReplay => ICON_SAVE,
+        Action::BoneTool => ICON_FEMUR,
+        Action::WeightTool => ICON_BLUR_ON,
+        Action::PreviousKey => ICON_SKIP_PREVIOUS,
+        Action::NextKey => ICON_SKIP_NEXT,
+        Action::PlayClip => ICON_PLAY_ARROW,
+        Action::LoopClip => ICON_REPEAT,
+        Action::SetKey => ICON_KEY,
+        Action::AutoKey => ICON_RADIO_BUTTON_CHECKED,
+        Action::OnionSkin => ICON_LAYERS,
         Action::Watch => ICON_RESUME,
         Action::Pause => ICON_PAUSE,
         Action::Step => ICON_SKIP_NEXT,

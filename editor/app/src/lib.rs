@@ -16,7 +16,9 @@ mod playing;
 mod preferences;
 mod project;
 mod shell;
+mod states;
 mod theme;
+mod timeline;
 mod viewport;
 mod widgets;
 

@@ -73,7 +73,7 @@ impl App {
             Wanted::NewFolder(_) | Wanted::NewReplay => one(dialog.set_file_name(name).save_file()),
             Wanted::Replay => one(dialog.add_filter("Replay", &["json"]).pick_file()),
             Wanted::Imports => {
-                Box::pin(dialog.add_filter("Maps, models and images", backlot_import::EXTENSIONS).pick_files())
+                Box::pin(dialog.add_filter("Maps, models, motions and images", backlot_import::EXTENSIONS).pick_files())
             }
         };
         self.jobs.spawn(Kind::Asking, question.title, move || {

@@ -104,6 +104,7 @@ pub fn ink(ink: Ink) -> Color32 {
         Ink::Contact => hex(0xff6a3d),
         Ink::Past => hex(0xf4f6fa),
         Ink::Future => hex(0xffe14d),
+        Ink::Posed => hex(0x6cc8ff),
         Ink::Erase => DARK.error,
         Ink::Own(backlot_document::Color([r, g, b, a])) => Color32::from_rgba_unmultiplied(r, g, b, a),
         Ink::Grid => Color32::from_rgba_premultiplied(22, 22, 24, 40),

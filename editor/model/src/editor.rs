@@ -53,6 +53,8 @@ pub struct Editor {
     pub view: ViewState,
     pub brush: Brush,
     pub placing: Placing,
+    pub timeline: crate::Timeline,
+    pub weights: crate::WeightBrush,
     /// The size of the viewport in points, which framing and the tools go by.
     pub viewport: Vec2,
     /// The bytes that a game may take for rewinding.
@@ -99,6 +101,8 @@ impl Editor {
             redrawn: 0,
             rewind_budget: Self::USUAL_REWIND_BUDGET,
             placing: Placing::default(),
+            timeline: Default::default(),
+            weights: Default::default(),
             pane: 0,
             frozen: None,
             notice: None,
@@ -155,6 +159,8 @@ impl Editor {
 
     pub fn commit(&mut self, label: impl Into<String>) {
         self.tools.gesture = None;
+        self.timeline.let_go(true);
+        self.preview(self.renamed_tracks());
         let (label, done) = (label.into(), self.history.done());
         self.history.commit(label.clone());
         self.commit_live(label, self.history.done() != done);
@@ -167,6 +173,7 @@ impl Editor {
         if let Some(open) = self.tools.gesture.take() {
             (self.selection, self.brush.marked) = (open.selection, open.marked);
         }
+        self.timeline.let_go(false);
         self.cancel_live();
         let changes = self.history.cancel();
         self.follow(&changes);
@@ -197,6 +204,9 @@ impl Editor {
         }
         if changes.iter().any(|change| matches!(change, Change::Asset(_))) {
             self.follow_scenes(changes);
+        }
+        if !changes.is_empty() {
+            self.follow_timeline();
         }
         self.fit_tool_to_selection();
     }
@@ -254,6 +264,7 @@ impl Editor {
         if self.play.is_some() {
             return self.go_to_live_step(steps);
         }
+        self.timeline.keys.clear();
         let changes = self.history.go_to(steps);
         self.follow(&changes);
         let scene = |change: &Change| if let Change::Entity(scene, _) = change { Some(scene.clone()) } else { None };
@@ -319,6 +330,7 @@ impl Editor {
 
     fn show(&mut self, path: Option<AssetPath>) {
         let world = path.as_ref().and_then(|path| World::begin(self.document(), path));
+        self.rest();
         self.stage = world.map(Stage::unindexed);
         self.stage.iter_mut().for_each(Stage::reindex);
         self.frozen = None;
@@ -427,6 +439,7 @@ impl Editor {
             ids.into_iter().filter(|id| self.scene().is_some_and(|scene| scene.get(*id).is_some())).collect();
         self.looking_through &= self.selected_camera().is_some();
         self.trace_selection();
+        self.fit_timeline();
         self.fit_tool_to_selection();
     }
 

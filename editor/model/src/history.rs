@@ -57,6 +57,22 @@ impl History {
         !self.open.is_empty()
     }
 
+    /// The entities of a scene that the open gesture has changed, as they were.
+    pub(crate) fn replaced<'a>(
+        &'a self,
+        path: Option<&'a AssetPath>,
+    ) -> impl Iterator<Item = &'a Arc<backlot_document::Entity>> {
+        self.open.iter().filter_map(move |old| {
+            if let Patch::Entity { scene, entity, .. } = old
+                && Some(scene) == path
+            {
+                entity.as_ref()
+            } else {
+                None
+            }
+        })
+    }
+
     /// Applies patches as part of the open gesture.
     pub(crate) fn preview(&mut self, patches: Vec<Patch>) -> Vec<Change> {
         let apply = |mut patch: Patch| {

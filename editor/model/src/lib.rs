@@ -11,6 +11,7 @@ mod play;
 mod space;
 mod templates;
 mod tiles;
+mod timeline;
 mod tools;
 mod view;
 
@@ -22,8 +23,9 @@ pub use orbit::Orbit;
 pub use play::{Play, Tweak, Tweaks};
 pub use templates::Template;
 pub use tiles::{Area, Brush, Stamp, TerrainPick};
+pub use timeline::{KeyId, KeyMark, Motion, Plane, Retargeting, Timeline};
 pub use tools::{
     Anchor, BlockOptions, Cursor, Ghost, Handle, Ink, KitOptions, Overlay, Placing, Pointer, ScatterOptions, Shape,
-    Tool,
+    Tool, WeightBrush,
 };
 pub use view::{Eye, ViewState};

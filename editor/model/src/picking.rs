@@ -1,6 +1,6 @@
 //! Finds the entities at a point or in a box, through a spatial index that follows the edits.
 
-use backlot_document::components::{Collider, Repeat, ScreenText, Shape, ShapeKind, Sprite, TileLayer};
+use backlot_document::components::{Animator, Bone, Collider, Repeat, ScreenText, Shape, ShapeKind, Sprite, TileLayer};
 use backlot_document::{Bounds, Entity, Id};
 use backlot_sim::World;
 use glam::{Vec2, Vec4};
@@ -37,8 +37,12 @@ pub(crate) fn has_marker(entity: &Entity, world: &World) -> bool {
     let shows = entity.has::<Sprite>()
         || entity.has::<TileLayer>()
         || entity.has::<ScreenText>()
+        || entity.has::<Bone>()
         || entity.get::<Shape>().is_some_and(|shape| shape.kind != ShapeKind::Point);
-    let is_group = world.scene().has_children(entity.id) && entity.components().len() <= 1;
+    let is_group = world.scene().has_children(entity.id)
+        && (entity.components().len() <= 1
+            || entity.has::<Animator>()
+            || world.scene().children(Some(entity.id)).take(4).any(|child| child.has::<Animator>()));
     !shows && !is_group
 }
 
@@ -135,11 +139,7 @@ fn touches(shape: &Shape, matrix: glam::Affine2, point: Vec2, reach: f32, held: 
         (a.y > point.y) != (b.y > point.y) && point.x < a.x + (b.x - a.x) * (point.y - a.y) / (b.y - a.y)
     };
     let inside = held && closed && lines.clone().filter(crosses).count() % 2 == 1;
-    inside
-        || lines.any(|(a, b)| {
-            a.lerp(*b, ((point - a).dot(b - a) / a.distance_squared(*b).max(1e-6)).clamp(0.0, 1.0)).distance(point)
-                <= reach
-        })
+    inside || lines.any(|(a, b)| crate::edits::distance_to_line(point, [*a, *b]) <= reach)
 }
 
 /// `point` is in the entity's own space.

@@ -75,7 +75,7 @@ impl Editor {
                 Some(view) => orbit = self.standing_at(orbit, &view),
                 None => self
                     .world()
-                    .and_then(|world| world.space().bounds())
+                    .and_then(World::spatial_bounds)
                     .into_iter()
                     .for_each(|all| orbit.frame(all, self.viewport)),
             }
@@ -177,13 +177,16 @@ impl Editor {
                     .transformed(&scene.matrix3d(Some(id))),
             )
         };
-        shown.reduce(Aabb::union).or_else(own)
+        shown
+            .reduce(Aabb::union)
+            .or_else(|| Aabb::around(scene.branch(id).filter_map(|entity| world.bone(entity.id)).flatten()))
+            .or_else(own)
     }
 
     pub(crate) fn frame_in_space(&mut self, selection_only: bool) {
         let selected = self.selection.iter().filter(|_| selection_only).filter_map(|id| self.branch_box(*id));
         let size = self.viewport;
-        if let Some(bounds) = selected.reduce(Aabb::union).or_else(|| self.world()?.space().bounds()) {
+        if let Some(bounds) = selected.reduce(Aabb::union).or_else(|| self.world()?.spatial_bounds()) {
             self.change_orbit(|orbit| orbit.frame(bounds, size));
         }
     }

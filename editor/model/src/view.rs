@@ -78,6 +78,12 @@ pub struct ViewState {
     pub shading: Shading,
     pub show_fog: bool,
     pub show_statistics: bool,
+    /// Otherwise only those of the selected figure show.
+    pub show_bones: bool,
+    /// Whether the Timeline plays a clip over and over.
+    pub loop_clip: bool,
+    pub snap_frames: bool,
+    pub onion_skin: bool,
 }
 
 impl Default for ViewState {
@@ -105,6 +111,10 @@ impl Default for ViewState {
             shading: Shading::Lit,
             show_fog: true,
             show_statistics: false,
+            show_bones: false,
+            loop_clip: true,
+            snap_frames: true,
+            onion_skin: false,
         }
     }
 }

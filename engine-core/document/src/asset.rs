@@ -1,6 +1,6 @@
-//! Assets: the scenes, tile sets, images, models and materials of a project, each named by its path.
+//! Assets: the scenes, tile sets, images, models, materials, clips and state machines of a project, each named by its path.
 
-use crate::{Image, Material, Model, Scene, TileSet, names};
+use crate::{Animation, Image, Machine, Material, Model, Scene, TileSet, names};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::sync::Arc;
@@ -74,6 +74,8 @@ pub enum AssetKind {
     Material,
     TileSet,
     Image,
+    Clip,
+    Machine,
 }
 
 impl AssetKind {
@@ -84,6 +86,8 @@ impl AssetKind {
             Self::Model => &[".glb", ".gltf", ".obj"],
             Self::Material => &[".material.json"],
             Self::TileSet => &[".tileset.json"],
+            Self::Clip => &[".clip.json"],
+            Self::Machine => &[".states.json"],
             Self::Image => &[".png", ".jpg", ".jpeg", ".bmp", ".tga", ".gif"],
         }
     }
@@ -94,7 +98,7 @@ impl AssetKind {
             let start = file.len().checked_sub(ending.len());
             start.and_then(|start| file.get(start..)).is_some_and(|end| end.eq_ignore_ascii_case(ending))
         };
-        [Self::Scene, Self::Model, Self::Material, Self::TileSet, Self::Image]
+        [Self::Scene, Self::Model, Self::Material, Self::TileSet, Self::Image, Self::Clip, Self::Machine]
             .into_iter()
             .find_map(|kind| Some((kind, *kind.endings().iter().find(ends_with)?)))
     }
@@ -107,6 +111,7 @@ impl AssetKind {
             Self::Material => "materials/",
             Self::TileSet => "tilesets/",
             Self::Image => "images/",
+            Self::Clip | Self::Machine => "clips/",
         }
     }
 
@@ -117,6 +122,8 @@ impl AssetKind {
             Self::Material => "material",
             Self::TileSet => "tile set",
             Self::Image => "image",
+            Self::Clip => "clip",
+            Self::Machine => "state machine",
         }
     }
 }
@@ -129,6 +136,8 @@ pub enum Asset {
     Image(Image),
     Model(Model),
     Material(Arc<Material>),
+    Clip(Arc<Animation>),
+    Machine(Arc<Machine>),
 }
 
 impl Asset {
@@ -139,6 +148,8 @@ impl Asset {
             Self::Image(_) => AssetKind::Image,
             Self::Model(_) => AssetKind::Model,
             Self::Material(_) => AssetKind::Material,
+            Self::Clip(_) => AssetKind::Clip,
+            Self::Machine(_) => AssetKind::Machine,
         }
     }
 
@@ -148,7 +159,9 @@ impl Asset {
             Self::Scene(scene) => &scene.properties.name,
             Self::TileSet(set) => &set.name,
             Self::Material(material) if !material.name.is_empty() => &material.name,
-            Self::Image(_) | Self::Model(_) | Self::Material(_) => path.stem(),
+            Self::Clip(clip) if !clip.name.is_empty() => &clip.name,
+            Self::Machine(machine) if !machine.name.is_empty() => &machine.name,
+            _ => path.stem(),
         }
     }
 
@@ -164,7 +177,11 @@ impl Asset {
                 settings.materials.values_mut().for_each(&mut rewrite);
                 *model = model.with_settings(settings);
             }
-            Self::Scene(_) | Self::Image(_) => {}
+            Self::Machine(machine) => {
+                let states = Arc::make_mut(machine).layers.iter_mut().flat_map(|layer| &mut layer.states);
+                states.filter_map(|state| state.clip.as_mut()).for_each(&mut rewrite);
+            }
+            Self::Scene(_) | Self::Image(_) | Self::Clip(_) => {}
         }
         asset
     }

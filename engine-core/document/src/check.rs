@@ -1,6 +1,6 @@
 //! Finds broken references and invalid values.
 
-use crate::components::{Flipbook, Mesh, Poses, Sprite};
+use crate::components::{Animator, Flipbook, Mesh, Poses, Sprite};
 use crate::{
     Asset, AssetKind, AssetPath, Cell, CellRect, Document, Entity, Field, FieldKind, Form, Id, Material, ModelSettings,
     PROJECT_FILE, Prefabs, Scene, Settings, TileSet, files::to_value,
@@ -79,6 +79,8 @@ pub fn check(document: &Document) -> Vec<Problem> {
                 findings.extend(model.settings().materials.iter().filter_map(lost));
                 report(Some(path), None, findings);
             }
+            Asset::Clip(clip) => report(Some(path), None, fields::<crate::Animation>(document, clip)),
+            Asset::Machine(own) => report(Some(path), None, machine(document, own)),
             Asset::TileSet(set) => report(Some(path), None, tile_set(document, set)),
             Asset::Image(image) => {
                 report(
@@ -147,10 +149,53 @@ fn entity(document: &Document, scene: &Scene, entity: &Entity) -> Vec<Finding> {
             ));
         }
     }
+    findings.extend(tracks(document, scene, entity).into_iter().map(|message| (place("Animator"), message)));
     findings.extend(part(document, entity).map(|message| (place("Mesh"), message)));
     findings.extend(frames(document, entity).map(|message| (place("Sprite"), message)));
     findings.extend(tiles(document, entity).into_iter().map(|message| (place("Tiles"), message)));
     findings
+}
+
+fn machine(document: &Document, machine: &crate::Machine) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for layer in &machine.layers {
+        let lost = |state: &crate::State| {
+            Some((state.name.clone(), missing(document, AssetKind::Clip, state.clip.as_ref()?)?))
+        };
+        findings.extend(layer.states.iter().filter_map(lost));
+        let ends = layer.transitions.iter().flat_map(|way| way.from.iter().chain([&way.to]));
+        let unknown = ends.filter(|name| layer.state(name).is_none());
+        findings.extend(
+            unknown.map(|name| {
+                (layer.name.clone(), format!("a transition names the state \"{name}\", which is not there"))
+            }),
+        );
+    }
+    findings
+}
+
+/// A track whose target has gone is kept, since undoing or a new name may bring that back.
+fn tracks(document: &Document, scene: &Scene, entity: &Entity) -> Vec<String> {
+    let Some(animator) = entity.get::<Animator>() else { return Vec::new() };
+    let (cast, mut messages) = (scene.cast(entity.id), std::collections::BTreeSet::new());
+    for (path, clip) in document.clips_of(animator).into_iter().filter_map(|path| Some((path, document.clip(path)?))) {
+        messages.extend(clip.tracks.iter().filter_map(|track| {
+            let crate::Track { target, component, field, .. } = &**track;
+            let lost = match cast.get(target.as_str()) {
+                None => format!("\"{target}\", which is not under it"),
+                Some(own) if own.component(component).is_none() => {
+                    format!("the {component} of {}, which has none", own.name)
+                }
+                Some(_) => document
+                    .registry()
+                    .field(component, field)
+                    .is_none()
+                    .then(|| format!("{component} {field}, which is no field"))?,
+            };
+            Some(format!("{path} has keys for {lost}; put that back, or delete the track in the Timeline"))
+        }));
+    }
+    messages.into_iter().collect()
 }
 
 fn part(document: &Document, entity: &Entity) -> Option<String> {
@@ -264,6 +309,7 @@ fn value(document: &Document, scene: Option<&Scene>, kind: &FieldKind, value: &V
         | FieldKind::Text
         | FieldKind::Color
         | FieldKind::Clip
+        | FieldKind::Stretch
         | FieldKind::Part
         | FieldKind::Point
         | FieldKind::Place

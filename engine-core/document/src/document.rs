@@ -1,8 +1,8 @@
 //! The document: all that the author made. Only patches change it.
 
 use crate::{
-    Asset, AssetKind, AssetPath, Entity, Error, FieldKind, Image, Material, Model, PROJECT_FILE, Registry, Result,
-    Scene, Settings, TileSet, unique_name,
+    Animation, Asset, AssetKind, AssetPath, Entity, Error, FieldKind, Image, Machine, Material, Model, PROJECT_FILE,
+    Registry, Result, Scene, Settings, TileSet, unique_name,
 };
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -70,6 +70,26 @@ impl Document {
         if let Asset::Material(material) = self.asset(path)? { Some(material) } else { None }
     }
 
+    pub fn clip(&self, path: &AssetPath) -> Option<&Arc<Animation>> {
+        if let Asset::Clip(clip) = self.asset(path)? { Some(clip) } else { None }
+    }
+
+    pub fn machine(&self, path: &AssetPath) -> Option<&Arc<Machine>> {
+        if let Asset::Machine(machine) = self.asset(path)? { Some(machine) } else { None }
+    }
+
+    /// The clips of an Animator, each once: those that it lists, the one that it plays, and those of its states.
+    pub fn clips_of<'a>(&'a self, animator: &'a crate::components::Animator) -> Vec<&'a AssetPath> {
+        let in_states =
+            animator.states.iter().filter_map(|path| self.machine(path)).flat_map(|machine| machine.clips());
+        let all =
+            animator.clips.iter().flatten().chain(&animator.clip).chain(in_states).filter_map(|path| self.locate(path));
+        let mut seen = BTreeSet::new();
+        all.filter(|(path, asset)| asset.kind() == AssetKind::Clip && seen.insert(*path))
+            .map(|(path, _)| path)
+            .collect()
+    }
+
     pub fn scenes(&self) -> impl Iterator<Item = (&AssetPath, &Arc<Scene>)> {
         self.assets()
             .filter_map(|(path, asset)| if let Asset::Scene(scene) = asset { Some((path, scene)) } else { None })
@@ -125,6 +145,12 @@ impl Document {
             Asset::TileSet(set) => set.references().cloned().collect(),
             Asset::Model(model) => model.settings().materials.values().cloned().collect(),
             Asset::Material(material) => material.maps().into_iter().flatten().cloned().collect(),
+            Asset::Machine(machine) => machine.clips().cloned().collect(),
+            Asset::Clip(clip) => {
+                let tracks = clip.tracks.iter().filter(|track| self.registry.names_assets(track));
+                let words = tracks.flat_map(|track| &track.keys).filter_map(|key| key.value.word.as_deref()?.as_str());
+                words.filter_map(|word| word.to_owned().try_into().ok()).collect()
+            }
             Asset::Image(_) => BTreeSet::new(),
         }
     }
@@ -136,7 +162,8 @@ impl Document {
         for mut change in entity.prefab.iter().flat_map(|instance| instance.overrides.clone()) {
             values.extend(change.values_mut(self.registry(), is_asset).into_iter().map(std::mem::take));
         }
-        let paths = values.into_iter().filter_map(|value| serde_json::from_value(value).ok());
+        let listed = |value: serde_json::Value| value.as_array().cloned().unwrap_or_else(|| vec![value]);
+        let paths = values.into_iter().flat_map(listed).filter_map(|value| serde_json::from_value(value).ok());
         let source = entity.prefab.as_ref().map(|instance| instance.source.clone());
         paths.chain(entity.tiles.sets().iter().cloned()).chain(source).collect()
     }

@@ -47,6 +47,8 @@ pub enum FieldKind {
     Layer,
     /// The name of one of the clips of the entity's sprite.
     Clip,
+    /// The name of one of the ranges of the clip in the field `clip` beside it.
+    Stretch,
     /// The name of one of the parts of the entity's model.
     Part,
     /// A place in the entity's own space, which has a handle in the viewport.
@@ -71,7 +73,7 @@ impl FieldKind {
             Self::Vector { size, .. } => vec![0; *size].into(),
             Self::Point => [0, 0].into(),
             Self::Place => [0, 0, 0].into(),
-            Self::Text | Self::Action | Self::Layer | Self::Clip | Self::Part => "".into(),
+            Self::Text | Self::Action | Self::Layer | Self::Clip | Self::Stretch | Self::Part => "".into(),
             Self::Color => "#ffffff".into(),
             Self::Choice(options) => options.first().map_or("", String::as_str).into(),
             Self::Asset(_) | Self::Entity => Value::Null,
@@ -189,6 +191,13 @@ fn kind(schema: &Value) -> Option<FieldKind> {
         "model" => FieldKind::Asset(AssetKind::Model),
         "material" => FieldKind::Asset(AssetKind::Material),
         "part" => FieldKind::Part,
+        "animation" => FieldKind::Asset(AssetKind::Clip),
+        "machine" => FieldKind::Asset(AssetKind::Machine),
+        "range" => FieldKind::Stretch,
+        "animations" => FieldKind::List(Box::new(FieldKind::Asset(AssetKind::Clip))),
+        "entities" => FieldKind::List(Box::new(FieldKind::Entity)),
+        "places" => FieldKind::List(Box::new(FieldKind::Place)),
+        "numbers" => FieldKind::List(Box::new(FieldKind::Number { whole: false, range })),
         "clip" => FieldKind::Clip,
         "points" => FieldKind::List(Box::new(FieldKind::Point)),
         "texts" => FieldKind::List(Box::new(FieldKind::Text)),

@@ -1,5 +1,6 @@
 //! What a designer makes, and the files that it is kept in. Nothing here needs a GPU or a window.
 
+mod animation;
 mod asset;
 mod bounds;
 mod check;
@@ -31,6 +32,10 @@ mod terrain;
 mod tile_set;
 mod tiles;
 
+pub use animation::{
+    Animation, Condition, Cue, Ease, Key, Layer, Machine, Playback, Sample, State, Stretch, Test, Track, Transition,
+    slerp,
+};
 pub use asset::{Asset, AssetKind, AssetPath};
 pub use bounds::Bounds;
 pub use check::{Problem, check};
@@ -57,8 +62,8 @@ pub use rules::{Checker, Rule, RuleRunner};
 pub use scene::{Scene, SceneKind, SceneProperties};
 pub use settings::{Scaling, Settings};
 pub use spatial::{
-    Aabb, Alpha, BoxTree, Content, Geometry, Hit, Material, Model, ModelSettings, Node, Overlap, Ray, Surface, UpAxis,
-    Vertex, Wrap,
+    Aabb, Alpha, BoxTree, Content, Deformation, Geometry, Hit, Material, Model, ModelSettings, Node, Overlap, Ray,
+    Surface, UpAxis, Vertex, Wrap,
 };
 pub use stacked::Stacked;
 pub use terrain::{Marks, SheetLayout, Terrain, TerrainKind, TerrainSet};

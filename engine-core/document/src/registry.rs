@@ -92,11 +92,13 @@ register! {
         Camera,
         Collider,
         Poses needs Sprite,
+        Deform needs Sprite,
     }
     Some(SceneKind::Spatial) => {
         Transform3d,
         Walker,
         Mesh,
+        Morph needs Mesh,
         Block,
         Billboard,
         Light,
@@ -105,6 +107,12 @@ register! {
         Collider3d,
     }
     None => {
+        Animator,
+        Bone,
+        Reach needs Bone,
+        Ragdoll needs Animator,
+        Path,
+        FollowPath,
         Body,
         Mover,
         Joint,
@@ -139,6 +147,15 @@ impl Registry {
 
     pub fn get(&self, name: &str) -> Option<&Descriptor> {
         self.0.iter().find(|descriptor| descriptor.name == name)
+    }
+
+    pub fn field(&self, component: &str, field: &str) -> Option<&crate::Field> {
+        self.get(component)?.form.field(field)
+    }
+
+    /// Whether a track's keys are the paths of assets.
+    pub fn names_assets(&self, track: &crate::Track) -> bool {
+        self.field(&track.component, &track.field).is_some_and(|field| matches!(field.kind, crate::FieldKind::Asset(_)))
     }
 
     /// A component that is not in the table is kept as it is, so that saving does not lose it.

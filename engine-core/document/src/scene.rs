@@ -1,6 +1,6 @@
 //! A scene: a tree of entities.
 
-use crate::components::component;
+use crate::components::{Animator, component};
 use crate::id_map::IdMap;
 use crate::{Color, Entity, Id, Order};
 use glam::{Affine2, Affine3A, Vec2};
@@ -188,6 +188,31 @@ impl Scene {
     /// The same for an entity that is at hand.
     pub fn locks(&self, entity: &Entity) -> bool {
         entity.locked || entity.parent.is_some_and(|parent| self.is_locked(parent))
+    }
+
+    /// The entity itself or the nearest above it that has an Animator.
+    pub fn animator_of(&self, id: Id) -> Option<&Arc<Entity>> {
+        self.lineage(id).find(|entity| entity.has::<Animator>())
+    }
+
+    /// What an Animator's clips can move, each after its parent: its branch, but for what is under other Animators.
+    pub fn figure(&self, root: Id) -> impl Iterator<Item = &Arc<Entity>> {
+        let mut stack = Vec::from_iter(self.get(root));
+        std::iter::from_fn(move || {
+            let entity = stack.pop()?;
+            stack.extend(
+                self.children(Some(entity.id)).rev().take_while(|_| entity.id == root || !entity.has::<Animator>()),
+            );
+            Some(entity)
+        })
+    }
+
+    /// The same by the names that tracks know them by. Of two with one name, the first counts.
+    pub fn cast(&self, root: Id) -> BTreeMap<&str, &Arc<Entity>> {
+        let mut named = BTreeMap::new();
+        self.figure(root)
+            .for_each(|entity| _ = named.entry(if entity.id == root { "" } else { &entity.name }).or_insert(entity));
+        named
     }
 
     /// The first in drawing order with this name.

@@ -1,9 +1,10 @@
 //! Gathers what an import adds: finds each asset a free path, and reuses one that the project already has.
 
 use crate::{Imported, source};
+use backlot_document::components::{Animator, Transform3d};
 use backlot_document::{
-    Asset, AssetKind, AssetPath, Document, Error, Id, IdSource, Image, ImageSettings, Material, Model, Patch,
-    PixelRect, Result, Scene, Settings, TileSet,
+    Animation, Asset, AssetKind, AssetPath, Document, Entity, Error, Id, IdSource, Image, ImageSettings, Material,
+    Model, Patch, PixelRect, Result, Scene, Settings, TileSet,
 };
 use std::path::Path;
 use std::sync::Arc;
@@ -59,6 +60,34 @@ impl<'a> Builder<'a> {
         let path = self.add(&name, AssetKind::Scene.endings()[0], Asset::Scene(Arc::new(scene)));
         self.imported.scenes.push(path.clone());
         path
+    }
+
+    /// A prefab that plays some clips. `nodes` makes its entities under a parent, which takes them to metres by `units`.
+    pub(crate) fn figure(
+        &mut self,
+        name: &str,
+        units: Transform3d,
+        clips: Vec<Animation>,
+        nodes: impl FnOnce(Id) -> Vec<Entity>,
+    ) {
+        let mut store = |clip: Animation| {
+            Some(self.add(
+                &format!("{name} {}", clip.name).replace(&format!("{name} {name}"), name),
+                AssetKind::Clip.endings()[0],
+                Asset::Clip(Arc::new(clip)),
+            ))
+        };
+        let clips: Vec<_> = clips.into_iter().map(&mut store).collect();
+        let animator = Animator { clip: clips.first().cloned().flatten(), clips, ..Animator::default() };
+        let mut scene = Scene::spatial(name);
+        let root = scene.push(None, Entity::new(self.fresh_id(), name).with(Transform3d::default()).with(animator));
+        let scaled = (units != Transform3d::default())
+            .then(|| scene.push(Some(root), Entity::new(self.fresh_id(), "File's units").with(units)));
+        nodes(scaled.unwrap_or(root))
+            .into_iter()
+            .for_each(|entity| drop(scene.swap(entity.id, Some(Arc::new(entity)))));
+        scene.properties.root = Some(root);
+        self.scene(scene);
     }
 
     pub(crate) fn tile_set(&mut self, set: TileSet) -> AssetPath {

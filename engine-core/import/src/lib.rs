@@ -3,6 +3,7 @@
 
 mod aseprite;
 mod builder;
+mod bvh;
 mod fields;
 mod guard;
 mod ldtk;
@@ -24,7 +25,7 @@ use std::path::Path;
 /// The endings, without their dot, of the files that can be imported.
 pub const EXTENSIONS: &[&str] = &[
     "tmx", "tmj", "json", "tsx", "tsj", "world", "ldtk", "ase", "aseprite", "png", "jpg", "jpeg", "bmp", "tga", "gif",
-    "glb", "gltf", "obj",
+    "glb", "gltf", "obj", "bvh",
 ];
 
 /// Whether a file's name has one of the [`EXTENSIONS`].
@@ -34,7 +35,7 @@ pub fn is_importable(file: &Path) -> bool {
 
 /// What importing a folder takes: its maps and models, which bring their own images, or else its images.
 pub fn files_in(folder: &Path) -> Vec<std::path::PathBuf> {
-    const WHOLES: &[&str] = &["tmx", "tmj", "world", "ldtk", "glb", "gltf", "obj"];
+    const WHOLES: &[&str] = &["tmx", "tmj", "world", "ldtk", "glb", "gltf", "obj", "bvh"];
     let listed = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     let mut files: Vec<_> = listed.filter(|file| file.is_file() && is_importable(file)).collect();
     let has_wholes = files.iter().any(|file| source::ends_with(file, WHOLES));
@@ -85,6 +86,7 @@ pub fn import(file: &Path, document: &Document, ids: &mut IdSource, options: Opt
             let cause = format!("this is already a Backlot {}; copy it into the project's folder", kind.noun());
             return Err(Error::new(file.display(), cause));
         }
+        None if source::ends_with(file, &["bvh"]) => bvh::import(file, &mut builder, options).map(|()| None)?,
         None if aseprite::is_one(file) => Some(aseprite::import(file, &mut builder)?),
         None if source::ends_with(file, &["ldtk"]) => ldtk::import(file, &mut builder).map(|()| None)?,
         None => tiled::import(file, &mut builder).map(|()| None)?,

@@ -3,7 +3,7 @@
 
 use crate::generated::Generated;
 use crate::{Space, World};
-use backlot_document::components::AutoTiles;
+use backlot_document::components::{AutoTiles, Bone};
 use backlot_document::{AssetKind, Change, Document, Entity, Id, Prefabs, Scene, SceneProperties};
 use std::sync::Arc;
 
@@ -11,6 +11,7 @@ impl World {
     /// Returns the entities that have changed, come or gone, or `None` if any may have.
     pub fn follow(&mut self, document: &Document, changes: &[Change]) -> Option<Vec<Id>> {
         let Some(source) = document.scene(self.path()) else { return Some(Vec::new()) };
+        let mut touched = self.unpose();
         let (sources, mut edited) = (self.prefabs.used(), Vec::new());
         let (mut anew, mut assets_changed, mut looks_changed) = (false, false, false);
         for change in changes {
@@ -25,7 +26,11 @@ impl World {
                 Change::Asset(path) => match AssetKind::of(path.as_str()).map(|(kind, _)| kind) {
                     Some(AssetKind::Scene) => anew |= path == self.path() || !sources.is_empty(),
                     kind => {
-                        (assets_changed, looks_changed) = (true, looks_changed || kind != Some(AssetKind::Material))
+                        (assets_changed, looks_changed) = (
+                            true,
+                            looks_changed
+                                || !matches!(kind, Some(AssetKind::Material | AssetKind::Clip | AssetKind::Machine)),
+                        )
                     }
                 },
             }
@@ -33,7 +38,6 @@ impl World {
         if assets_changed {
             self.assets = Arc::new(document.without_scenes());
         }
-        let mut touched = Vec::new();
         if anew {
             self.expand(document, source);
         } else {
@@ -63,6 +67,8 @@ impl World {
     pub(crate) fn expand(&mut self, document: &Document, source: &Scene) {
         self.prefabs = Prefabs::default();
         self.scene = self.prefabs.expand_scene(document, source);
+        self.bones =
+            Arc::new(self.scene.entities().filter(|entity| entity.has::<Bone>()).map(|entity| entity.id).collect());
         self.space = Arc::new(Space::new(&self.scene, &self.assets));
         let mut old = Arc::unwrap_or_clone(std::mem::take(&mut self.generated));
         let ruled = self.scene.entities().filter(|entity| entity.has::<AutoTiles>());
@@ -102,6 +108,9 @@ impl World {
     pub(crate) fn put(&mut self, id: Id, entity: Option<Arc<Entity>>, touched: &mut Vec<Id>) {
         if entity.as_ref().is_some_and(|entity| entity.has::<AutoTiles>()) {
             Arc::make_mut(&mut self.generated).entry(id).or_default();
+        }
+        if entity.as_ref().is_some_and(|entity| entity.has::<Bone>()) {
+            Arc::make_mut(&mut self.bones).insert(id);
         }
         let parent = entity.as_ref().and_then(|new| new.parent);
         let left = self.scene.swap(id, entity).and_then(|old| old.parent);

@@ -40,6 +40,9 @@ pub struct SpriteItem<'a> {
     pub matrix: Affine2,
     pub repeat: BVec2,
     pub tint: Vec4,
+    /// If there are any, these are drawn in its place.
+    pub patches: Vec<crate::Patch>,
+    pub(crate) depth: i32,
 }
 
 #[derive(Clone, Debug)]

@@ -1,5 +1,6 @@
 //! The running world. It has no GPU, clock or file access, and the same input always gives the same game.
 
+mod animation;
 mod cameras;
 mod characters;
 mod controls;
@@ -21,6 +22,7 @@ mod tile_shapes;
 mod trail;
 mod world;
 
+pub use animation::{Patch, Rig};
 pub use controls::Controls;
 pub use extent::{sprite_rect, tile_reach};
 pub use frame::{Frame, GroundGrid, Item, Shading, Spatial, SpriteItem, Text, TilesItem, View};

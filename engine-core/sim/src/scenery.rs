@@ -2,8 +2,8 @@
 
 use crate::extent::{sprite_picture, sprite_rect};
 use crate::{Frame, Item, SpriteItem, TilesItem, View, World};
-use backlot_document::components::{DepthSort, Parallax, Sprite, TileLayer, Tint};
-use backlot_document::{Bounds, Color, Id};
+use backlot_document::components::{Animator, DepthSort, Parallax, Sprite, TileLayer, Tint};
+use backlot_document::{Bounds, Color, Entity, Id};
 use glam::{Affine2, BVec2, Vec2, Vec4};
 
 /// How strongly values show over the tiles that are made from them.
@@ -40,6 +40,13 @@ struct Inherited {
     sorted: bool,
 }
 
+enum Next<'a> {
+    Entity(&'a Entity, Inherited),
+    EndOfSorting,
+    /// With the first of its items.
+    EndOfFigure(usize),
+}
+
 impl World {
     /// The scene as the editor shows it: without parallax, and with the colours of values.
     pub fn frame(&self, view: View, focus: Focus) -> Frame<'_> {
@@ -57,13 +64,22 @@ impl World {
     pub(crate) fn frame_for(&self, view: View, audience: Audience) -> Frame<'_> {
         let (scene, seen) = (self.scene(), view.bounds());
         let top = Inherited { matrix: Affine2::IDENTITY, tint: Vec4::ONE, parallax: Vec2::ONE, sorted: false };
-        // `None` marks the end of a sorted branch.
-        let mut stack: Vec<_> = scene.children(None).rev().map(|entity| Some((entity, top))).collect();
+        let mut stack: Vec<_> = scene.children(None).rev().map(|entity| Next::Entity(entity, top)).collect();
         let mut items = Vec::new();
         while let Some(next) = stack.pop() {
-            let Some((entity, mut state)) = next else {
-                items.push(Item::EndSorting);
-                continue;
+            let (entity, mut state) = match next {
+                Next::Entity(entity, state) => (entity, state),
+                Next::EndOfSorting => {
+                    items.push(Item::EndSorting);
+                    continue;
+                }
+                Next::EndOfFigure(first) => {
+                    let depth = |item: &Item| if let Item::Sprite(sprite) = item { sprite.depth } else { 0 };
+                    items[first..]
+                        .split_mut(|item| !matches!(item, Item::Sprite(_)))
+                        .for_each(|run| run.sort_by_key(depth));
+                    continue;
+                }
             };
             if entity.hidden {
                 continue;
@@ -76,9 +92,10 @@ impl World {
             if !state.sorted && entity.has::<DepthSort>() {
                 state.sorted = true;
                 items.push(Item::BeginSorting);
-                stack.push(None);
+                stack.push(Next::EndOfSorting);
             }
-            stack.extend(scene.children(Some(entity.id)).rev().map(|child| Some((child, state))));
+            stack.extend(entity.has::<Animator>().then(|| Next::EndOfFigure(items.len())));
+            stack.extend(scene.children(Some(entity.id)).rev().map(|child| Next::Entity(child, state)));
 
             let (mut matrix, mut tint) = (state.matrix, state.tint);
             if matches!(audience, Audience::Game { .. } | Audience::Editor(Focus { parallax: true, .. })) {
@@ -109,12 +126,21 @@ impl World {
                 });
                 items.extend([item].into_iter().chain(values).map(Item::Tiles));
             }
-            let sprite = entity.get::<Sprite>().map(|sprite| self.sprite_item(sprite, matrix, tint));
-            items.extend(
-                sprite
-                    .filter(|item| item.repeat.any() || Bounds::UNIT.transformed(item.matrix).overlaps(seen))
-                    .map(Item::Sprite),
-            );
+            let Some(mut sprite) = entity.get::<Sprite>().map(|sprite| self.sprite_item(sprite, matrix, tint)) else {
+                continue;
+            };
+            sprite.patches = self.patches(entity);
+            sprite
+                .patches
+                .iter_mut()
+                .flat_map(|patch| &mut patch.corners)
+                .for_each(|at| *at += matrix.translation - state.matrix.translation);
+            if sprite.repeat.any()
+                || !sprite.patches.is_empty()
+                || Bounds::UNIT.transformed(sprite.matrix).overlaps(seen)
+            {
+                items.push(Item::Sprite(sprite));
+            }
         }
         Frame {
             assets: self.assets(),
@@ -138,6 +164,8 @@ impl World {
             matrix: matrix * Affine2::from_translation(from) * Affine2::from_scale(to - from),
             repeat: sprite.repeat.axes(),
             tint: tint * sprite.tint.to_unit(),
+            patches: Vec::new(),
+            depth: sprite.depth,
         }
     }
 }

@@ -21,6 +21,11 @@ pub struct World {
     pub(crate) generated: Arc<BTreeMap<Id, Option<Generated>>>,
     /// Whether it is the picture of a game, whose cameras have been moved to where they are.
     pub(crate) live: bool,
+    /// Whether a game's picture poses the bones that nothing is attached to. Skins do without that.
+    pub all_bones: bool,
+    pub(crate) bones: Arc<std::collections::BTreeSet<Id>>,
+    /// The entities that a pose has changed, as they were.
+    pub(crate) unposed: BTreeMap<Id, Arc<Entity>>,
 }
 
 impl World {
@@ -53,6 +58,9 @@ impl World {
             space,
             generated,
             live: false,
+            all_bones: false,
+            bones: Arc::default(),
+            unposed: BTreeMap::new(),
         };
         world.expand(document, scene);
         world

@@ -8,9 +8,10 @@ use backlot_sim::World;
 use serde_json::json;
 use std::path::Path;
 
-pub(super) fn info(project: &Path, scene: Option<&str>) -> Outcome {
+pub(super) fn info(project: &Path, scene: Option<&str>, posing: &super::posing::Posing) -> Outcome {
     let document = open(project)?;
-    let world = World::named(&document, scene)?;
+    let mut world = World::named(&document, scene)?;
+    posing.apply(&mut world)?;
     let (name, entities) = (&world.scene().properties.name, || world.scene().entities());
     let cells: u64 = entities()
         .map(|entity| world.tiles(entity))
@@ -34,11 +35,24 @@ pub(super) fn info(project: &Path, scene: Option<&str>) -> Outcome {
     let images: std::collections::BTreeSet<_> =
         entities().filter_map(|entity| entity.get::<Sprite>()?.image.as_ref()).collect();
     let clips = images.into_iter().filter_map(|path| document.image(path)).flat_map(|image| &image.settings().clips);
-    let clips: Vec<_> = clips.map(|clip| json!({ "name": clip.name, "duration": clip.seconds() })).collect();
+    let mut seen = std::collections::BTreeSet::new();
+    let keyed = super::posing::clips(&world)
+        .filter(|(_, path, _)| seen.insert(*path))
+        .map(|(.., clip)| (&clip.name, json!(clip.length)));
+    let (names, clips): (Vec<_>, Vec<_>) = keyed
+        .chain(clips.map(|clip| (&clip.name, json!(clip.seconds()))))
+        .map(|(name, seconds)| (name.as_str(), json!({ "name": name, "duration": seconds })))
+        .unzip();
+    let bone = |entity: &std::sync::Arc<backlot_document::Entity>| {
+        Some(json!({ "name": entity.name, "position": world.bone(entity.id)?[0].to_array()[..min.len()] }))
+    };
+    let bones: Vec<_> = world.scene().descendants(None).filter_map(bone).collect();
     Ok(Report {
         text: format!(
-            "Scene     {name}\nEntities  {}\nTiles     {cells}\nTriangles {triangles}\nBounds    {min:?} to {max:?}\nScenes    {}",
+            "Scene     {name}\nEntities  {}\nTiles     {cells}\nTriangles {triangles}\nBounds    {min:?} to {max:?}\nBones     {}\nClips     {}\nScenes    {}",
             entities().len(),
+            bones.len(),
+            names.join(", "),
             scenes.join(", ")
         ),
         json: json!({
@@ -49,7 +63,7 @@ pub(super) fn info(project: &Path, scene: Option<&str>) -> Outcome {
             "tile_cells": cells,
             "triangles": triangles,
             "bounds": { "min": min, "max": max },
-            "bones": [],
+            "bones": bones,
             "clips": clips,
         }),
     })

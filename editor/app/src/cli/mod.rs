@@ -2,6 +2,7 @@
 
 mod describe;
 mod launch;
+mod posing;
 mod render;
 
 use backlot_document::{Document, Error, IdSource, Store, UpAxis, check};
@@ -39,16 +40,16 @@ enum Command {
         #[arg(long, default_value = Template::ALL[0].name(), value_parser = template(), ignore_case = true)]
         template: Template,
     },
-    /// Copy a Tiled, LDtk or Aseprite file, a model or an image, and all that it needs, into a project
+    /// Copy a Tiled, LDtk or Aseprite file, a model, a motion or an image, and all that it needs, into a project
     Import {
         file: PathBuf,
         /// The project, which is made if it does not exist
         #[arg(long, value_name = "PROJECT")]
         into: PathBuf,
-        /// Metres for each unit of a model [default: 1]
+        /// Metres for each unit of a model or a motion [default: 1]
         #[arg(long, value_parser = scale)]
         scale: Option<f32>,
-        /// The axis of a model that points up [default: y]
+        /// The axis of a model or a motion that points up [default: y]
         #[arg(long, value_name = "AXIS", value_parser = ["y", "z"], ignore_case = true)]
         up: Option<String>,
     },
@@ -58,6 +59,8 @@ enum Command {
         /// [default: the start scene]
         #[arg(long)]
         scene: Option<String>,
+        #[command(flatten)]
+        posing: posing::Posing,
     },
     /// List broken references and invalid values
     Check { project: PathBuf },
@@ -116,7 +119,7 @@ pub fn run() -> ExitCode {
             options.up = up.map(|axis| if axis.eq_ignore_ascii_case("z") { UpAxis::Z } else { UpAxis::Y });
             import(&file, &into, options)
         }
-        Some(Command::Info { project, scene }) => describe::info(&project, scene.as_deref()),
+        Some(Command::Info { project, scene, posing }) => describe::info(&project, scene.as_deref(), &posing),
         Some(Command::Check { project }) => return run_check(&project, json),
         Some(Command::Render(options)) => render::render(&options),
         Some(Command::Play { project, options }) => open(&project).and_then(|document| Ok(play(&document, &options)?)),

@@ -25,6 +25,8 @@ pub(super) struct Options {
     /// The camera entity to look through [default: the game's camera, or the whole scene]
     #[arg(long, value_name = "NAME")]
     camera: Option<String>,
+    #[command(flatten)]
+    posing: super::posing::Posing,
     /// The graphics API to draw with: auto, vulkan, gl, metal, dx12 or software
     #[arg(long, value_name = "NAME", default_value = "auto")]
     backend: Backend,
@@ -41,7 +43,11 @@ fn size(text: &str) -> Result<UVec2, &'static str> {
 
 pub(super) fn render(options: &Options) -> Outcome {
     let document = open(&options.project)?;
-    let mut game = Game::new(World::named(&document, options.scene.as_deref())?);
+    let mut world = World::named(&document, options.scene.as_deref())?;
+    if options.posing.apply(&mut world)? {
+        world.freeze();
+    }
+    let mut game = Game::new(world);
     if let Some(name) = &options.camera {
         let camera = game
             .world()

@@ -8,6 +8,7 @@ mod keep;
 mod notices;
 mod palette;
 mod preferences;
+mod retarget;
 mod slice;
 
 pub use assets::{DeleteAsset, RenameAsset};
@@ -18,6 +19,7 @@ pub use keep::Keep;
 pub use notices::{Message, NewProject, Unsaved};
 pub use palette::Palette;
 pub use preferences::Preferences;
+pub use retarget::Retarget;
 pub use slice::Slice;
 
 use crate::jobs::Kind;

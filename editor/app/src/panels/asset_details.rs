@@ -25,6 +25,8 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, turntable: &mut Turntabl
             turntable.show(ui, cx, path);
             surfaces::model(ui, cx, path, model);
         }
+        Asset::Clip(clip) => crate::timeline::clip_details(ui, cx, path, clip),
+        Asset::Machine(_) => {}
         _ => {
             let size = vec2(ui.available_width(), (ui.available_width() * 9.0 / 16.0).round());
             let (rect, _) = ui.allocate_exact_size(size, Sense::hover());

@@ -4,6 +4,7 @@ use crate::dialogs::Slice;
 use crate::icons::{self, ICON_ADD, ICON_BROKEN_IMAGE};
 use crate::pages::Page;
 use crate::project::{Cx, Request};
+use crate::shell::dock::Pane;
 use crate::theme::{self, colors};
 use crate::widgets::{self, IconButton, menu_item, paint_icon, paint_text};
 use backlot_document::{Asset, AssetKind, AssetPath, PixelRect};
@@ -88,7 +89,7 @@ impl Assets {
             (Rect::from_min_size(rect.min, Vec2::splat(side)), self.selected.as_ref() == Some(path));
         ui.painter().rect_filled(picture, theme::RADIUS, if response.hovered() { colors.hover } else { colors.field });
         paint_asset(ui, cx, path, picture);
-        if kind != AssetKind::Image {
+        if !matches!(kind, AssetKind::Image | AssetKind::Clip | AssetKind::Machine) {
             let badge = Rect::from_min_size(picture.right_bottom() - Vec2::splat(20.0), Vec2::splat(18.0));
             ui.painter().rect_filled(badge, theme::RADIUS, colors.panel);
             let starts = cx.editor.document().settings().start_scene.as_ref() == Some(path);
@@ -119,6 +120,7 @@ impl Assets {
             AssetKind::Model => "Drag into the viewport to place",
             AssetKind::Material => "Drag onto a block or a model; click to edit",
             AssetKind::TileSet => "Double-click to edit",
+            AssetKind::Clip | AssetKind::Machine => "Drag onto an entity that is to play it",
             AssetKind::Image => "Drag into the viewport to place; double-click to slice",
         };
         let response = widgets::named(
@@ -137,7 +139,9 @@ impl Assets {
         }
         if response.double_clicked() {
             open(cx, kind, path);
-            self.selected = self.selected.take().filter(|_| !matches!(kind, AssetKind::Scene | AssetKind::TileSet));
+            self.selected = self.selected.take().filter(|_| {
+                !matches!(kind, AssetKind::Scene | AssetKind::TileSet | AssetKind::Clip | AssetKind::Machine)
+            });
         }
         response.dnd_set_drag_payload(DraggedAsset { path: path.clone(), frame: 0 });
         response.context_menu(|ui| {
@@ -179,6 +183,15 @@ pub fn paint_asset(ui: &Ui, cx: &mut Cx, path: &AssetPath, rect: Rect) {
             .and_then(|path| document.image(path))
             .and_then(|image| Some((image, PixelRect::whole(image.size()?)))),
         Some(Asset::Image(image)) => image.frame(0).map(|frame| (image, frame)),
+        Some(asset @ (Asset::Clip(_) | Asset::Machine(_))) => {
+            return paint_icon(
+                ui.painter(),
+                rect.center(),
+                icons::of_asset(asset.kind()),
+                2.0 * theme::ICON,
+                colors(ui).dim,
+            );
+        }
         None => None,
     };
     if !part.is_some_and(|(image, part)| cx.pictures.paint_within(ui.painter(), image, part, rect.shrink(theme::GAP))) {
@@ -194,6 +207,10 @@ fn open(cx: &mut Cx, kind: AssetKind, path: &AssetPath) {
         }
         AssetKind::TileSet => cx.requests.push(Request::Page(Some(Page::tile_set(cx.editor.document(), path)))),
         AssetKind::Image => cx.show(Slice::frames(cx.editor.document(), path.clone())),
+        AssetKind::Clip | AssetKind::Machine => {
+            cx.editor.open_motion(path);
+            cx.requests.push(Request::Reveal(if kind == AssetKind::Clip { Pane::Timeline } else { Pane::States }));
+        }
         AssetKind::Model | AssetKind::Material => {}
     }
 }
@@ -204,6 +221,8 @@ pub fn commands(cx: &mut Cx, kind: AssetKind, path: &AssetPath, mut button: impl
         AssetKind::Scene => Some("Open scene"),
         AssetKind::TileSet => Some("Edit tile set"),
         AssetKind::Image => Some("Slice into frames…"),
+        AssetKind::Clip => Some("Open in the Timeline"),
+        AssetKind::Machine => Some("Open in States"),
         AssetKind::Model | AssetKind::Material => None,
     };
     if opens.is_some_and(&mut button) {

@@ -7,8 +7,8 @@ use crate::project::{Cx, Request};
 use crate::theme::{self, colors};
 use crate::widgets::{self, FormCx, IconButton, dim, menu_item, padded, paint_icon, paint_text, rule};
 use backlot_document::components::{
-    AutoTiles, Block, Body, Camera, Camera3d, Collider, Collider3d, Joint, Mesh, Platformer, Sprite, TopDown,
-    Transform, Transform3d, Walker,
+    Animator, AutoTiles, Block, Body, Bone, Camera, Camera3d, Collider, Collider3d, Deform, Joint, Mesh, Platformer,
+    Sprite, TopDown, Transform, Transform3d, Walker,
 };
 use backlot_document::{AssetPath, ComponentType, Descriptor, Entity, Form, SceneProperties};
 use backlot_model::{Action, Overrides};
@@ -130,8 +130,11 @@ impl Inspector {
                 .filter(|field| is_overridden(cx, field))
                 .collect();
             let settled = std::cell::RefCell::new(None);
+            let (marks, keyed) = (|field: &str| cx.editor.key_mark(name, field), std::cell::RefCell::new(None));
             let lists = FormCx {
                 document,
+                clip: None,
+                keys: Some((&marks, &keyed)),
                 scene: cx.editor.scene(),
                 image,
                 model,
@@ -141,6 +144,10 @@ impl Inspector {
             if let Some((field, rewrite)) = widgets::form(ui, lists, &descriptor.form, &values) {
                 cx.editor.preview_field(name, &field.name, rewrite);
                 cx.editing(ui, cx.editor.label(&format!("Change {} of", field.label.to_lowercase())));
+            }
+            if let Some(field) = keyed.into_inner() {
+                cx.editor.toggle_key(name, &field);
+                cx.requests.push(Request::Reveal(crate::shell::dock::Pane::Timeline));
             }
             settled.into_inner().into_iter().for_each(|(field, apply)| settle_override(cx, name, &field, apply));
             wanted.into_inner().into_iter().for_each(|(field, index)| cx.editor.pick_for(name, &field, index));
@@ -217,6 +224,9 @@ fn shortcuts(ui: &mut Ui, cx: &mut Cx, component: &str) {
         }
         Platformer::NAME | TopDown::NAME | Walker::NAME => &[("Edit the keys…", Action::InputSettings)],
         Body::NAME => &[("Settle", Action::Settle)],
+        Animator::NAME => &[("New clip", Action::NewClip), ("New states", Action::NewMachine)],
+        Bone::NAME => &[("Pose", Action::PoseMode), ("Add an IK target", Action::AddReach)],
+        Deform::NAME => &[("Paint weights", Action::WeightTool), ("Bind anew", Action::MakeMesh)],
         Joint::NAME => {
             return drop(dim(ui, "The game does not draw a joint. With To on None, it is fixed in the world."));
         }

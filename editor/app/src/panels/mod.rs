@@ -21,4 +21,6 @@ pub struct Panels {
     pub outliner: outliner::Outliner,
     pub assets: assets::Assets,
     pub inspector: inspector::Inspector,
+    pub timeline: crate::timeline::Timeline,
+    pub states: crate::states::States,
 }

@@ -16,6 +16,8 @@ pub enum Pane {
     Assets,
     Viewport,
     Inspector,
+    Timeline,
+    States,
     Console,
     Problems,
     History,
@@ -38,9 +40,9 @@ impl Default for Layout {
         let mut tiles = Tiles::default();
         let [outliner, assets, viewport, right] =
             [Pane::Outliner, Pane::Assets, Pane::Viewport, Pane::Inspector].map(|pane| tabs(&mut tiles, &[pane]));
-        let bottom = tabs(&mut tiles, &[Pane::Console, Pane::Problems, Pane::History]);
+        let bottom = tabs(&mut tiles, &[Pane::Timeline, Pane::States, Pane::Console, Pane::Problems, Pane::History]);
         let left = split(&mut tiles, LinearDir::Vertical, &[(outliner, 1.0), (assets, 1.0)]);
-        let middle = split(&mut tiles, LinearDir::Vertical, &[(viewport, 1.66), (bottom, 0.34)]);
+        let middle = split(&mut tiles, LinearDir::Vertical, &[(viewport, 1.42), (bottom, 0.58)]);
         let root = split(&mut tiles, LinearDir::Horizontal, &[(left, 0.53), (middle, 1.8), (right, 0.67)]);
         Self(Tree::new(egui::Id::unique("dock"), root, tiles))
     }
@@ -66,10 +68,25 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     let viewport = tree.tiles.find_pane(&Pane::Viewport);
     project.viewport.hint.clear();
     let (line, panel) = (colors(ui).line, colors(ui).panel);
+    let mut hint = Vec::new();
     tree.ui(
-        &mut Dock { project, pictures, console, requests, keys: &preferences.keys, pads, viewport, line, panel },
+        &mut Dock {
+            hint: &mut hint,
+            project,
+            pictures,
+            console,
+            requests,
+            keys: &preferences.keys,
+            pads,
+            viewport,
+            line,
+            panel,
+        },
         ui,
     );
+    if !hint.is_empty() {
+        project.viewport.hint = hint;
+    }
 }
 
 struct Dock<'a> {
@@ -79,6 +96,8 @@ struct Dock<'a> {
     requests: &'a mut Vec<Request>,
     keys: &'a crate::keys::Keymap,
     pads: &'a mut std::cell::LazyCell<backlot_player::Pads>,
+    /// What the mouse does in a panel that it is over.
+    hint: &'a mut Vec<String>,
     viewport: Option<TileId>,
     line: Color32,
     panel: Color32,
@@ -101,12 +120,13 @@ impl Behavior<Pane> for Dock<'_> {
             editing,
             last_input: *last_input,
         };
-        if ui.input(|input| input.pointer.any_pressed())
-            && ui.rect_contains_pointer(ui.max_rect())
-            && matches!(pane, Pane::Outliner | Pane::Viewport)
-        {
-            panels.assets.selected = None;
+        let pointed_at = ui.rect_contains_pointer(ui.max_rect());
+        if pointed_at && ui.input(|input| input.pointer.any_pressed()) {
+            cx.editor.timeline.focused = *pane == Pane::Timeline;
+            panels.assets.selected.take_if(|_| matches!(pane, Pane::Outliner | Pane::Viewport | Pane::Timeline));
         }
+        let mut tell =
+            |hint: &[&str]| *self.hint = hint.iter().filter(|_| pointed_at).map(|part| (*part).to_owned()).collect();
         match pane {
             Pane::Outliner => panels.outliner.show(ui, cx),
             Pane::Assets => panels.assets.show(ui, cx),
@@ -114,6 +134,8 @@ impl Behavior<Pane> for Dock<'_> {
             Pane::Inspector
                 if panels.assets.selected.is_none() && page.as_mut().is_some_and(|page| page.inspect(ui, cx)) => {}
             Pane::Inspector => panels.inspector.show(ui, cx, panels.assets.selected.as_ref()),
+            Pane::Timeline => tell(panels.timeline.show(ui, cx)),
+            Pane::States => tell(panels.states.show(ui, cx)),
             Pane::Console => self.console.show(ui),
             Pane::Problems => panels::problems(ui, cx, problems, &mut panels.assets.selected),
             Pane::History => panels::history(ui, cx),

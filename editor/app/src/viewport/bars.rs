@@ -102,7 +102,7 @@ pub fn separator(ui: &mut Ui) {
 /// The tools that can be used just now.
 pub fn tool_buttons(ui: &mut Ui, cx: &mut Cx) {
     ui.spacing_mut().item_spacing.x = 2.0;
-    for scope in [Scope::Editing, Scope::Tiles, Scope::Spatial] {
+    for scope in [Scope::Editing, Scope::Flat, Scope::Tiles, Scope::Spatial] {
         let tools: Vec<_> = Action::all()
             .filter(|action| action.tool().is_some() && action.scope() == scope && cx.editor.can(*action))
             .collect();
@@ -116,6 +116,9 @@ pub fn tool_buttons(ui: &mut Ui, cx: &mut Cx) {
 pub fn tools(ui: &mut Ui, cx: &mut Cx) {
     strip(ui, |ui| {
         tool_buttons(ui, cx);
+        if cx.editor.tool() == backlot_model::Tool::Weights {
+            return weight_options(ui, cx);
+        }
         let roomy = ui.available_width() > 310.0;
         let view = &cx.editor.view;
         let snap = if view.snap { format!("Snap {} px", view.grid_size) } else { "No snap".to_owned() };
@@ -133,6 +136,7 @@ pub fn tools(ui: &mut Ui, cx: &mut Cx) {
                     Action::ShowGrid,
                     Action::ShowCameras,
                     Action::ShowColliders,
+                    Action::ShowBones,
                     Action::ShowMinimap,
                     Action::DimLayers,
                     Action::AlwaysAnimate,
@@ -148,4 +152,24 @@ pub fn tools(ui: &mut Ui, cx: &mut Cx) {
             });
         });
     });
+}
+
+fn weight_options(ui: &mut Ui, cx: &mut Cx) {
+    let mesh = cx.editor.sole_selected().and_then(|entity| entity.get::<backlot_document::components::Deform>());
+    let name = |id: &Option<_>| {
+        id.and_then(|id| cx.editor.scene()?.get(id)).map_or("(gone)".to_owned(), |bone| bone.name.clone())
+    };
+    let (names, brush) =
+        (Vec::from_iter(mesh.into_iter().flat_map(|mesh| &mesh.bones).map(name)), &mut cx.editor.weights);
+    ui.spacing_mut().item_spacing.x = 6.0;
+    ui.weak("Bone");
+    let current = names.get(brush.bone).or(names.last()).cloned().unwrap_or_default();
+    let chosen = ui.allocate_ui(vec2(140.0, theme::ROW), |ui| {
+        widgets::choice(ui, "Bone to paint for", &current, || names.into_iter().enumerate().collect())
+    });
+    brush.bone = chosen.inner.unwrap_or(brush.bone);
+    ui.weak("Size");
+    number(&mut brush.radius, "Brush size", 2.0..=400.0, 0.5).show(ui, 50.0);
+    ui.weak("Strength");
+    number(&mut brush.strength, "Brush strength", 0.01..=1.0, 0.01).show(ui, 50.0);
 }

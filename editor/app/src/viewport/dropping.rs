@@ -12,7 +12,12 @@ pub fn dragged(ui: &Ui, cx: &mut Cx, response: &Response, lens: Lens) -> Option<
     let asset = response.dnd_hover_payload::<DraggedAsset>()?;
     let pointer = input::pointer(lens, ui.ctx().pointer_latest_pos()?, ui.input(|input| input.modifiers));
     if response.dnd_release_payload::<DraggedAsset>().is_some() {
-        cx.editor.drop_asset(&asset.path, asset.frame, pointer);
+        // A 3D motion goes into a 2D scene by being flattened.
+        let is_motion = || cx.editor.motions().iter().any(|own| [&own.clip, &own.prefab].contains(&&asset.path));
+        match !cx.editor.is_spatial() && is_motion() {
+            true => cx.show(crate::dialogs::Retarget::new(cx.editor, Some(&asset.path))),
+            false => cx.editor.drop_asset(&asset.path, asset.frame, pointer),
+        }
         ui.ctx().request_repaint();
         return None;
     }

@@ -184,6 +184,7 @@ impl Viewport {
         } else if world.has_animated_tiles() {
             frame.seconds = cx.animation_time(ui);
         }
+        frame.items.extend(cx.editor.onion_skin());
         frame.items.extend(overlay.ghost.iter().flat_map(|ghost| {
             let id = IdSource::seeded(0).fresh();
             [false, true].map(|values| {
@@ -224,6 +225,7 @@ impl Viewport {
             minimap::show(ui, cx, rect);
         }
         inset::show(ui, cx, rect);
+        crate::timeline::frame_pose(ui, cx, rect);
         let hint = landing.map(|landing| dropping::hint(cx, &landing)).or(dragged.map(|_| dropping::placing_hint()));
         self.tell(ui, cx, panning, (overlay.cursor, hint.unwrap_or(overlay.hint)));
     }

@@ -3,7 +3,8 @@
 use super::{IconButton, checkbox, choice, from_right, named, number, row, text};
 use crate::icons::{ICON_ADD, ICON_CLOSE, ICON_COLORIZE, ICON_UNDO};
 use crate::theme::{self, colors};
-use backlot_document::{AssetPath, Color, Document, Field, FieldKind, Form, Id, Image, Model, Range, Scene};
+use backlot_document::{Animation, AssetPath, Color, Document, Field, FieldKind, Form, Id, Image, Model, Range, Scene};
+use backlot_model::KeyMark;
 use egui::{Color32, Response, Role, Sense, Ui, vec2};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
@@ -15,6 +16,7 @@ pub type Rewrite = Box<dyn Fn(&Value) -> Value>;
 /// The name of a field, and for a list the index of an item.
 type Slot = (String, Option<usize>);
 
+type Marks<'a> = dyn Fn(&str) -> Option<KeyMark> + 'a;
 type Settled = RefCell<Option<(String, bool)>>;
 
 /// Where the lists that references are picked from come from.
@@ -24,6 +26,10 @@ pub struct FormCx<'a> {
     pub scene: Option<&'a Scene>,
     /// The image whose clips are offered.
     pub image: Option<&'a Image>,
+    /// The clip whose ranges are offered.
+    pub clip: Option<&'a Animation>,
+    /// What each field's diamond shows, and where the name of one that is clicked goes.
+    pub keys: Option<(&'a Marks<'a>, &'a RefCell<Option<String>>)>,
     /// The model whose parts are offered.
     pub model: Option<&'a Model>,
     /// The fields that differ from a prefab, and where a request goes to revert one or with `true` apply it.
@@ -35,19 +41,25 @@ pub struct FormCx<'a> {
 impl<'a> FormCx<'a> {
     /// For a form that belongs to no entity.
     pub fn of(document: &'a Document) -> Self {
-        Self { document, scene: None, image: None, model: None, overridden: None, wanted: None }
+        Self { document, scene: None, image: None, clip: None, keys: None, model: None, overridden: None, wanted: None }
     }
 }
 
 /// Shows the fields of one or more values of the same form. Returns the field that was edited.
 pub fn form<'a>(ui: &mut Ui, cx: FormCx, form: &'a Form, values: &[Value]) -> Option<(&'a Field, Rewrite)> {
-    let mut edit = None;
+    let clip = values.first().and_then(|value| cx.document.clip(&value["clip"].as_str()?.to_owned().try_into().ok()?));
+    let (cx, mut edit) = (FormCx { clip: clip.map(|clip| &**clip), ..cx }, None);
     for field in form.fields.iter().filter(|field| values.iter().any(|value| field.applies(value))) {
         let held: Vec<&Value> = values.iter().map(|value| &value[&field.name]).collect();
         let corner = ui.cursor().min;
         edit = row(ui, &field.label, &field.doc, |ui| widget(ui, cx, field, None, &held))
             .map(|rewrite| (field, rewrite))
             .or(edit);
+        if let Some((mark, clicked)) = cx.keys.and_then(|(marks, clicked)| Some((marks(&field.name)?, clicked)))
+            && diamond(ui, corner, &field.label, mark)
+        {
+            clicked.replace(Some(field.name.clone()));
+        }
         if let Some((_, settled)) = cx.overridden.filter(|(fields, _)| fields.contains(&field.name.as_str())) {
             override_mark(ui, corner, &field.label)
                 .into_iter()
@@ -55,6 +67,29 @@ pub fn form<'a>(ui: &mut Ui, cx: FormCx, form: &'a Form, values: &[Value]) -> Op
         }
     }
     edit
+}
+
+/// At the end of the label of the row at `corner`. Returns whether it was clicked.
+fn diamond(ui: &Ui, corner: egui::Pos2, label: &str, mark: KeyMark) -> bool {
+    let (at, name) = (
+        egui::Rect::from_min_size(corner + vec2(theme::LABEL_COLUMN - 11.0, 0.0), vec2(16.0, theme::ROW)),
+        format!("Key {label}"),
+    );
+    let (button, colors) =
+        (named(ui.interact(at, ui.scope_id().with(&name), Sense::click()), Role::Button, &name), colors(ui));
+    let (fill, edge, tip) = match mark {
+        KeyMark::Plain => (
+            colors.panel,
+            if button.hovered() { colors.text } else { colors.dim.gamma_multiply(0.55) },
+            "Animate this: set a key at the Timeline's playhead",
+        ),
+        KeyMark::Tracked => (colors.panel, colors.accent_text, "This is animated. Set a key at the playhead"),
+        KeyMark::Keyed => (colors.accent, colors.accent_text, "Remove the key at the playhead"),
+    };
+    ui.painter().rect_filled(at, 0, colors.panel);
+    let corners = [(0.0, -4.5), (4.5, 0.0), (0.0, 4.5), (-4.5, 0.0)].map(|by| at.center() + egui::Vec2::from(by));
+    ui.painter().add(egui::Shape::convex_polygon(corners.into(), fill, (1.2, edge)));
+    button.on_hover_text(tip).clicked()
 }
 
 /// A bar beside the row at `corner`, and a button at the end of its label. Returns what [`override_menu`] does.
@@ -65,7 +100,7 @@ fn override_mark(ui: &Ui, corner: egui::Pos2, label: &str) -> Option<bool> {
         1,
         color,
     );
-    let at = egui::Rect::from_min_size(corner + vec2(theme::LABEL_COLUMN - 16.0, 0.0), vec2(20.0, theme::ROW));
+    let at = egui::Rect::from_min_size(corner + vec2(theme::LABEL_COLUMN - 31.0, 0.0), vec2(20.0, theme::ROW));
     let button = named(ui.interact(at, ui.scope_id().with(&name), Sense::click()), Role::Button, &name);
     ui.painter().rect_filled(at, theme::RADIUS, if button.hovered() { colors(ui).hover } else { colors(ui).panel });
     super::paint_icon(ui.painter(), at.center(), ICON_UNDO, theme::ICON, color);
@@ -128,7 +163,10 @@ fn list(ui: &mut Ui, cx: FormCx, field: &Field, first: &Value) -> Option<Rewrite
         if ui.add(IconButton::new(ICON_ADD, &format!("Add to {}", field.label))).clicked() {
             ui.data_mut(|data| data.insert_temp(id, true));
             // A new point lies beside the last, where its handle can be found.
-            let beside = items.last().and_then(|last| Some(serde_json::json!([last[0].as_f64()? + 16.0, last[1]])));
+            let step = if cx.scene.is_some_and(Scene::is_spatial) { 1.0 } else { 16.0 };
+            let beside = items.last().and_then(|last| {
+                Some([(last[0].as_f64()? + step).into()].into_iter().chain(last.as_array()?[1..].to_vec()).collect())
+            });
             items.push(beside.unwrap_or(field.kind.item().blank()));
         }
     });
@@ -146,7 +184,7 @@ fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize>, held: &[
     let first = *held.first()?;
     let name = index.map_or(field.label.clone(), |index| format!("{} {}", field.label, index + 1));
     let (mixed, name) = (held.iter().any(|value| *value != first), name.as_str());
-    let sides = if field.kind == FieldKind::Place && cx.scene.is_some_and(Scene::is_spatial) { 3 } else { 2 };
+    let sides = if *field.kind.item() == FieldKind::Place && cx.scene.is_some_and(Scene::is_spatial) { 3 } else { 2 };
     let kind = match if index.is_some() { field.kind.item() } else { &field.kind } {
         FieldKind::Point | FieldKind::Place => {
             &FieldKind::Vector { size: sides, whole: false, range: Range { min: -1e7, max: 1e7 } }
@@ -176,6 +214,13 @@ fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize>, held: &[
             };
             pick(ui, Some(word.to_owned()).filter(|word| !word.is_empty()), &|| {
                 [("".into(), "None".into())].into_iter().chain(clips()).collect()
+            })
+        }
+        FieldKind::Stretch => {
+            let ranges =
+                || cx.clip.iter().flat_map(|clip| &clip.ranges).map(|own| (own.name.as_str().into(), own.name.clone()));
+            pick(ui, Some(if word.is_empty() { "Whole clip" } else { word }.to_owned()), &|| {
+                [("".into(), "Whole clip".into())].into_iter().chain(ranges()).collect()
             })
         }
         FieldKind::Part => {

@@ -1,5 +1,6 @@
 //! The one list of what the editor can be told to do. It feeds the menus, the keys, the command palette and tests.
 
+mod animate;
 mod perform;
 
 use crate::{Alignment, Preset, Tool};
@@ -178,6 +179,7 @@ actions! {
         AddCrate Editing "Add loose crate" [],
         AddPlatform Editing "Add moving platform" [],
         AddTarget Editing "Add target for Fire" [],
+        AddPath Editing "Add path to follow" [],
         AddLadder Flat "Add ladder" [],
         AddWall Editing "Add invisible wall" [],
     }
@@ -190,6 +192,7 @@ actions! {
         AddWheel Editing "Add wheel joint" [],
         AddPulley Editing "Add pulley" [],
         AddWeld Editing "Add weld" [],
+        AddBall Spatial "Add ball joint" [],
     }
     "Add" {
         AddPoint Flat "Add point" [],
@@ -208,6 +211,8 @@ actions! {
         RotateTool Editing "Rotate" ["E"],
         ScaleTool Editing "Scale" ["R"],
         ShapeTool Editing "Reshape colliders" ["Shift+C"],
+        BoneTool Flat "Draw bones" ["N"],
+        WeightTool Flat "Weight brush" ["Shift+N"],
     }
     "Tools" {
         BlockTool Spatial "Draw blocks" ["B"],
@@ -240,6 +245,43 @@ actions! {
         RandomBrush Tiles "Random brush" ["D"],
         TerrainBrush Tiles "Paint the next terrain" ["T"],
         SaveStamp Tiles "Save the stamp" ["Ctrl+B"],
+    }
+    "Animate" {
+        PoseMode Editing "Pose mode" ["Shift+K"],
+        SetKey Editing "Set a key" ["K"],
+        AutoKey Editing "Auto-key" ["Ctrl+K"],
+    }
+    "Animate" {
+        PlayClip Editing "Play the clip" ["Space"],
+        PreviousFrame Editing "Previous frame" ["Comma"],
+        NextFrame Editing "Next frame" ["Period"],
+        PreviousKey Editing "Previous key" ["Ctrl+Left"],
+        NextKey Editing "Next key" ["Ctrl+Right"],
+        LoopClip Editing "Loop in the Timeline" [],
+        SnapFrames Editing "Snap to frames" [],
+        OnionSkin Editing "Onion skin" ["O"],
+    }
+    "Animate/Curve of the keys" {
+        StepKeys Editing "Step" [],
+        LinearKeys Editing "Linear" [],
+        EaseIn Editing "Ease in" [],
+        EaseOut Editing "Ease out" [],
+        EaseInOut Editing "Ease in and out" [],
+        BezierKeys Editing "Bézier" [],
+    }
+    "Animate" {
+        NewClip Editing "New clip" [],
+        CopyClip Editing "Copy the clip" [],
+        AutoplayClip Editing "Play this clip in the game" [],
+        NewMachine Editing "New state machine" [],
+        Retarget Editing "Put a motion on the skeleton…" [],
+    }
+    "Animate" {
+        Attach Editing "Attach to the nearest bone" [],
+        MakeMesh Flat "Bend the sprite with bones" [],
+        AddReach Editing "Add an IK target" [],
+        MirrorPose Editing "Mirror the pose" [],
+        SwapSides Editing "Swap the pose's sides" [],
     }
     "View" {
         FrameSelection Editing "Frame selection" ["F"],
@@ -276,6 +318,7 @@ actions! {
         ShowGrid Editing "Show grid" ["G"],
         ShowCameras Editing "Show cameras and lights" [],
         ShowColliders Editing "Show collision" ["C"],
+        ShowBones Editing "Show all bones" [],
         ShowMinimap Flat "Show minimap" ["M"],
         DimLayers Flat "Dim the other layers" ["Shift+H"],
         AlwaysAnimate Flat "Always animate" [],
@@ -321,7 +364,14 @@ impl Action {
     /// Further words that the command palette finds it by.
     pub fn keywords(self) -> &'static str {
         match self {
-            Self::Import => "tiled tmx ldtk aseprite image map model gltf glb obj",
+            Self::BoneTool => "skeleton rig armature cut-out",
+            Self::Retarget => "bvh mocap retarget bone map",
+            Self::MakeMesh => "deform mesh skin automatic weights",
+            Self::AddReach => "inverse kinematics constraint look at",
+            Self::SetKey | Self::NewClip => "keyframe animation timeline",
+            Self::NewMachine => "animator blend graph",
+            Self::AddPath => "bezier curve spline",
+            Self::Import => "bvh tiled tmx ldtk aseprite image map model gltf glb obj",
             Self::BlockTool | Self::CutBlocks => "blockout greybox csg doorway subtract",
             Self::KitTool => "modular kit gridmap",
             Self::AddEnvironment => "environment ambient background",
@@ -383,6 +433,8 @@ impl Action {
             Self::RotateTool => Tool::Rotate,
             Self::ScaleTool => Tool::Scale,
             Self::ShapeTool => Tool::Shape,
+            Self::BoneTool => Tool::Bone,
+            Self::WeightTool => Tool::Weights,
             Self::BrushTool => Tool::Brush,
             Self::EraserTool => Tool::Eraser,
             Self::FillTool => Tool::Fill,
@@ -420,6 +472,8 @@ impl Action {
             Self::AddSpring => Preset::Joint(JointKind::Spring),
             Self::AddWheel => Preset::Joint(JointKind::Wheel),
             Self::AddPulley => Preset::Joint(JointKind::Pulley),
+            Self::AddBall => Preset::Joint(JointKind::Ball),
+            Self::AddPath => Preset::Path,
             Self::AddWeld => Preset::Joint(JointKind::Weld),
             Self::AddCamera => Preset::Camera,
             Self::AddPickup => Preset::Pickup,

@@ -15,6 +15,9 @@ impl Editor {
             Scope::Spatial => self.is_spatial(),
             Scope::Tiles => self.tile_layer().is_some(),
         };
+        if let Some(can) = self.can_animate(action) {
+            return heard && can;
+        }
         heard
             && match action {
                 NewScene | NewScene3d | CloseScene | Import | Unpack | Settle | AddValueLayer | MakeRulesLive
@@ -31,7 +34,7 @@ impl Editor {
                 Redo => done < steps,
                 Cut | Copy | Delete => selected > 0,
                 Duplicate | Hide | Lock | Rename | DropToFloor | MoveToView | Settle => selected > 0,
-                Deselect => selected > 0 || self.tool().builds(),
+                Deselect => selected > 0 || self.tool().builds() || self.tool().rigs(),
                 Group | MakePrefab | BringToFront | BringForward | SendBackward | SendToBack => {
                     selected > 0 && !self.is_pinned()
                 }
@@ -88,7 +91,7 @@ impl Editor {
             Action::ShowStatistics => self.view.show_statistics,
             Action::FreezeCulling => self.frozen.is_some(),
             _ if action.shading().is_some() => action.shading() == Some(self.view.shading),
-            _ => action.tool()? == self.tool(),
+            _ => self.is_animating(action).or_else(|| Some(action.tool()? == self.tool()))?,
         })
     }
 
@@ -99,6 +102,9 @@ impl Editor {
             return;
         }
         self.cancel();
+        if self.animate(action) {
+            return;
+        }
         let done = self.steps().0;
         match action {
             NewScene => self.new_scene(SceneKind::Flat),
@@ -135,7 +141,7 @@ impl Editor {
                 self.frozen = self.frozen.is_none().then(|| (self.orbit(), self.viewport));
                 self.view.show_statistics |= self.frozen.is_some();
             }
-            Deselect if self.tool().builds() => self.set_tool(crate::Tool::Move),
+            Deselect if self.tool().builds() || self.tool().rigs() => self.set_tool(crate::Tool::Move),
             ZoomIn | ZoomOut if self.is_spatial() => {
                 self.change_orbit(|orbit| orbit.zoom(if action == ZoomIn { 0.8 } else { 1.25 }, orbit.target))
             }

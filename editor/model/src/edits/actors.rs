@@ -18,7 +18,7 @@ impl Editor {
     }
 
     /// Where something new goes: in 3D, on the surface in the middle of the view.
-    fn middle(&self) -> Vec3 {
+    pub(super) fn middle(&self) -> Vec3 {
         if !self.is_spatial() {
             return self.snapped(self.eye().centre, false).extend(0.0);
         }

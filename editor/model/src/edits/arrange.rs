@@ -41,16 +41,16 @@ impl Editor {
         };
         self.movable()
             .into_iter()
-            .chain(self.joints().into_iter().filter(holds).map(|joint| Arc::new(joint.clone())))
+            .chain(self.marked::<Joint>().into_iter().filter(holds).map(|joint| Arc::new(joint.clone())))
             .collect()
     }
 
-    /// The joints that there are: in 2D, those in or near the view.
-    pub(crate) fn joints(&self) -> Vec<&Entity> {
+    /// The entities with a component that shows nothing, such as a joint: in 2D, those in or near the view.
+    pub(crate) fn marked<T: backlot_document::ComponentType>(&self) -> Vec<&Entity> {
         let Some(Stage { world, index, .. }) = &self.stage else { return Vec::new() };
         let marked = world.space().marks().filter_map(|(id, _)| world.scene().get(id)).map(|entity| &**entity);
         let near = (!self.is_spatial()).then(|| index.near(world, self.seen().grown(256.0)));
-        marked.chain(near.into_iter().flatten()).filter(|entity| entity.has::<Joint>()).collect()
+        marked.chain(near.into_iter().flatten()).filter(|entity| entity.has::<T>()).collect()
     }
 
     pub(crate) fn nudge(&mut self, by: Vec2) {

@@ -16,7 +16,22 @@ fn with_name(asset: &Asset, name: &str) -> Asset {
         Asset::Scene(scene) => name.clone_into(&mut Arc::make_mut(scene).properties.name),
         Asset::TileSet(set) => name.clone_into(&mut Arc::make_mut(set).name),
         Asset::Material(material) => name.clone_into(&mut Arc::make_mut(material).name),
+        Asset::Clip(clip) => name.clone_into(&mut Arc::make_mut(clip).name),
+        Asset::Machine(machine) => name.clone_into(&mut Arc::make_mut(machine).name),
         Asset::Image(_) | Asset::Model(_) => {}
+    }
+    asset
+}
+
+/// A clip with each key that is the path of an asset passed through `rewrite`.
+fn keys_redirected(document: &Document, mut asset: Asset, rewrite: impl Fn(&mut AssetPath)) -> Asset {
+    let Asset::Clip(clip) = &mut asset else { return asset };
+    let tracks = Arc::make_mut(clip).tracks.iter_mut().filter(|track| document.registry().names_assets(track));
+    for word in tracks.flat_map(|track| &mut Arc::make_mut(track).keys).filter_map(|key| key.value.word.as_mut()) {
+        if let Some(mut path) = word.as_str().and_then(|text| text.to_owned().try_into().ok()) {
+            rewrite(&mut path);
+            *word = Arc::new(path.as_str().into());
+        }
     }
     asset
 }
@@ -27,7 +42,7 @@ fn start_in(document: &Document, scene: Option<AssetPath>) -> Patch {
 
 impl Editor {
     /// A patch that adds an asset under a free name and path.
-    pub(super) fn new_asset(&self, name: &str, asset: &Asset) -> (AssetPath, Patch) {
+    pub(crate) fn new_asset(&self, name: &str, asset: &Asset) -> (AssetPath, Patch) {
         let (kind, name) = (asset.kind(), self.document().free_name(asset.kind(), name));
         let path = self.document().free_path(kind.folder(), &name, kind.endings()[0]);
         (path.clone(), Patch::put_asset(&path, with_name(asset, &name)))
@@ -100,7 +115,9 @@ impl Editor {
     pub fn rename_asset(&mut self, old: &AssetPath, name: &str) -> Option<AssetPath> {
         let document = self.document();
         let asset = document.asset(old).filter(|asset| !name.trim().is_empty() && asset.name(old) != name)?;
-        let name = document.free_name(asset.kind(), name);
+        // Each rig has an "Idle" of its own.
+        let name =
+            if asset.kind() == AssetKind::Clip { name.to_owned() } else { document.free_name(asset.kind(), name) };
         let new = Some(AssetPath::for_name(old.folder(), &name, old.ending())).filter(|new| new == old);
         let new = new.unwrap_or_else(|| document.free_path(old.folder(), &name, old.ending()));
         let is_old = |path: &AssetPath| document.locate(path).is_some_and(|(found, _)| found == old);
@@ -115,7 +132,9 @@ impl Editor {
                 |text| text.to_owned().try_into().is_ok_and(|path| is_old(&path)).then(|| new.as_str().into()),
             );
         });
-        let rewritten = document.assets().map(|(path, asset)| (path, asset, asset.redirected(rewrite)));
+        let rewritten = document
+            .assets()
+            .map(|(path, asset)| (path, asset, keys_redirected(document, asset.redirected(rewrite), rewrite)));
         let rewritten = rewritten.filter(|(_, old, new)| old.kind() != AssetKind::Scene && *old != new);
         patches.extend(rewritten.map(|(path, _, new)| Patch::put_asset(path, new)));
         let mut settings = document.settings().clone();

@@ -26,6 +26,7 @@ pub enum Preset {
     Platform,
     Ladder,
     Joint(JointKind),
+    Path,
     Pickup,
     Goal,
     Wall,
@@ -49,6 +50,7 @@ impl Editor {
         match preset {
             Preset::Crate | Preset::Target | Preset::Platform | Preset::Ladder => self.add_prop(preset),
             Preset::Joint(kind) => self.add_joint(kind),
+            Preset::Path => self.add_path(),
             Preset::Walker(mode) if self.is_spatial() => self.add_walker(mode),
             _ if self.is_spatial() => self.add_in_space(preset),
             _ => self.add_flat(preset),

@@ -2,7 +2,7 @@
 
 use crate::Editor;
 use backlot_document::components::{
-    Body, Collider, Collider3d, Flipbook, Goal, Joint, Mover, Pickup, Sprite, Transform,
+    Body, Bone, Collider, Collider3d, Deform, Flipbook, FollowPath, Goal, Joint, Mover, Path, Pickup, Sprite, Transform,
 };
 use backlot_document::{ComponentType, Entity, Patch, SceneProperties, Settings};
 use backlot_sim::sprite_rect;
@@ -122,6 +122,10 @@ impl Editor {
             }
             // In 3D, what shows is solid by itself.
             Body::NAME | Mover::NAME if sprite.is_some() => self.furnish(entity, Collider::NAME),
+            Bone::NAME => entity.set(Bone { tip: right, ..Bone::default() }),
+            Path::NAME => entity.set(Path { points: vec![glam::Vec3::ZERO, right * 4.0], ..Path::default() }),
+            FollowPath::NAME => entity.set(FollowPath { speed: 2.0 * right.x, ..FollowPath::default() }),
+            Deform::NAME => self.mesh_for(entity).into_iter().for_each(|mesh| entity.set(mesh)),
             Joint::NAME => entity.set(Joint {
                 end: right * 4.0,
                 first_wheel: up * 4.0,

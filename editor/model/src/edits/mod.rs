@@ -11,11 +11,13 @@ mod fields;
 mod fitting;
 mod furnish;
 mod layers;
+mod meshing;
 mod overrides;
 pub(crate) mod placement;
 mod placing;
 mod prefabs;
 mod settling;
+pub(crate) mod skeleton;
 mod tree;
 
 pub use arrange::Alignment;
@@ -23,6 +25,7 @@ pub(crate) use arrange::moved;
 pub(crate) use clipboard::Clipboard;
 pub use create::Preset;
 pub use layers::{add_value, marker_color};
+pub(crate) use meshing::distance_to_line;
 pub use overrides::Overrides;
 pub(crate) use placing::Previewed;
 pub use placing::{Landing, showcase};
@@ -33,8 +36,13 @@ use backlot_document::{Entity, Id, Order, Patch};
 use std::sync::Arc;
 
 impl Editor {
-    /// Patches that put entities into the scene in view. Changes to what a prefab brought become overrides.
+    /// Patches that put entities into the scene in view: into a game that plays, or as keys into the clip that is posed.
     pub(crate) fn put(&self, entities: impl IntoIterator<Item = Entity>) -> Vec<Patch> {
+        if self.timeline.is_posing() { self.put_posed(entities) } else { self.put_stored(entities) }
+    }
+
+    /// The same for entities that are not posed. Changes to what a prefab brought become overrides.
+    pub(crate) fn put_stored(&self, entities: impl IntoIterator<Item = Entity>) -> Vec<Patch> {
         if self.play.is_some() {
             return self.put_live(entities);
         }

@@ -3,7 +3,7 @@
 use super::placement::empty_at;
 use crate::space::Spot;
 use crate::{Editor, Pointer};
-use backlot_document::components::{Billboard, Block, BlockShape, Mesh, Transform3d};
+use backlot_document::components::{Animator, Billboard, Block, BlockShape, Mesh, Transform3d};
 use backlot_document::{
     Aabb, Asset, AssetKind, AssetPath, Document, Entity, Form, Id, IdSource, Instance, Material, Scene,
 };
@@ -16,7 +16,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 pub enum Landing {
     /// Adds it, as this world shows it, in this place.
     Place(Arc<World>, Affine3A),
-    /// Gives an entity the material, or one made from the image.
+    /// Gives an entity the material or one made from the image, or the clip or state machine.
     Paint(Id),
     Refused(String),
 }
@@ -49,7 +49,7 @@ fn showing(document: &Document, (path, frame): (&AssetPath, u32), mut entity: En
                 ..Block::default()
             });
         }
-        Asset::TileSet(_) => return None,
+        Asset::TileSet(_) | Asset::Clip(_) | Asset::Machine(_) => return None,
     }
     Some(entity)
 }
@@ -126,6 +126,13 @@ impl Editor {
         let refusal = match asset {
             Asset::Scene(_) => self.refusal(path),
             Asset::TileSet(_) => Some("Select a tile layer to paint with a tile set".into()),
+            Asset::Clip(_) | Asset::Machine(_) => {
+                let target = self
+                    .pick(pointer.at)
+                    .filter(|id| scene.get(*id).is_some_and(|entity| !crate::picking::is_backdrop(entity)));
+                return target
+                    .map_or(Landing::Refused("Drop it on the entity that is to play it".into()), Landing::Paint);
+            }
             _ if !scene.is_spatial() => {
                 Some(format!("A {} needs a 3D scene; the File menu makes one", asset.kind().noun()))
             }
@@ -152,14 +159,35 @@ impl Editor {
         }
     }
 
+    /// The prefab that was imported with an animated model, and has its bones and clips.
+    fn figure_of(&self, model: &AssetPath) -> Option<AssetPath> {
+        let plays = |scene: &Scene| {
+            scene.properties.root.and_then(|root| scene.get(root)).is_some_and(|root| root.has::<Animator>())
+        };
+        let shows = |entity: &Arc<Entity>| {
+            entity.get::<Mesh>().is_some_and(|mesh| mesh.model.as_ref() == Some(model) && !mesh.part.is_empty())
+        };
+        let mut found = self
+            .document()
+            .scenes()
+            .filter(|(path, scene)| plays(scene) && scene.entities().any(shows) && self.refusal(path).is_none());
+        found.next().map(|(path, _)| path.clone())
+    }
+
     /// Does what [`Editor::landing`] says; in a 2D scene, an image becomes a sprite.
     pub fn drop_asset(&mut self, path: &AssetPath, frame: u32, pointer: Pointer) {
         if !self.is_spatial() && self.document().image(path).is_some() {
             return self.place_sprite(path, frame, pointer);
         }
-        let id = self.ids.fresh();
+        let (id, figure) = (self.ids.fresh(), self.figure_of(path));
+        let path = figure.as_ref().unwrap_or(path);
         match self.landing(path, frame, pointer) {
             Landing::Refused(why) => self.notice = Some(why),
+            Landing::Paint(target)
+                if self.document().clip(path).is_some() || self.document().machine(path).is_some() =>
+            {
+                self.give_motion(target, path)
+            }
             Landing::Paint(target) => self.paint(target, path),
             Landing::Place(..) => {
                 self.piece((path, frame), id, self.place_for(path, frame, pointer))

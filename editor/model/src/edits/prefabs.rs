@@ -166,7 +166,7 @@ impl Editor {
     }
 
     /// Prefabs nested in it stay instances.
-    fn unpack_instance(&mut self, instance: &Entity) -> Option<()> {
+    pub(super) fn unpack_instance(&mut self, instance: &Entity) -> Option<()> {
         let (world, document) = (self.world()?, self.document());
         let source = world.prefabs().source(document, &instance.prefab.as_ref()?.source).ok()?;
         let (mut changed, mut gone, mut moved) = (Vec::new(), Vec::new(), HashMap::new());

@@ -203,7 +203,7 @@ impl Editor {
         );
     }
 
-    pub(super) fn label_for(&self, verb: &str, ids: &[Id]) -> String {
+    pub(crate) fn label_for(&self, verb: &str, ids: &[Id]) -> String {
         label(verb, &ids.iter().filter_map(|id| self.scene()?.get(*id).cloned()).collect::<Vec<_>>())
     }
 }

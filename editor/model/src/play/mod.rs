@@ -61,7 +61,7 @@ impl Play {
     }
 }
 
-fn is_steered(entity: &Entity) -> bool {
+pub(crate) fn is_steered(entity: &Entity) -> bool {
     entity.has::<Platformer>() || entity.has::<TopDown>() || entity.has::<Walker>()
 }
 
@@ -106,7 +106,9 @@ impl Editor {
         self.world().cloned().into_iter().for_each(|world| self.start(world, from, Replay::default()));
     }
 
-    fn start(&mut self, world: World, from: Option<Vec3>, replay: Replay) {
+    fn start(&mut self, mut world: World, from: Option<Vec3>, replay: Replay) {
+        self.rest();
+        world.unpose();
         let placed = world.scene().clone();
         let game = match from {
             Some(position) => Game::starting_at(world, position),
@@ -248,6 +250,7 @@ impl Editor {
     pub(crate) fn restage(&mut self) {
         let (Some(play), Some(stage)) = (&self.play, &mut self.stage) else { return };
         let through = !play.shows_tools() || play.followed.is_some();
+        stage.world.all_bones = play.shows_tools();
         let changed = play.runner.game().show(&mut stage.world, play.blend(), through);
         stage.note(Some(changed));
         if !play.runner.is_editing() {

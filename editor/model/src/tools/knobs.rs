@@ -5,9 +5,9 @@ use super::sketch::Sketch;
 use super::{Cursor, Effect, Gesture, Handle, Ink, Overlay, Pointer, Tool};
 use crate::Editor;
 use backlot_document::components::{
-    Camera, Camera3d, Collider, Collider3d, Joint, JointKind, Platformer, Projection, SolidShape, Walker,
+    Bone, Camera, Camera3d, Collider, Collider3d, Joint, JointKind, Platformer, Projection, Reach, SolidShape, Walker,
 };
-use backlot_document::{ComponentType, Entity, FieldKind};
+use backlot_document::{ComponentType, Entity, FieldKind, Patch};
 use glam::{Affine3A, Vec2, Vec3, vec3};
 use std::sync::Arc;
 
@@ -19,37 +19,40 @@ pub(super) const FRUSTUM: f32 = 3.0;
 pub(super) const ARC: f32 = 1.5;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Motion {
+pub(super) enum Motion {
     Along(Vec3),
     /// In the plane of its frame's x and y.
     Flat,
     /// A place of the level, which snaps as entities do.
     Anywhere,
+    /// The same without snapping.
+    Fine,
 }
 
-/// Takes where the knob has been dragged to, in its frame.
-type Setter = Box<dyn Fn(&mut Entity, Vec3) + Send>;
+/// Takes the entity as it was, and where the knob has been dragged to in its frame.
+pub(super) type Setter = Box<dyn Fn(&Editor, Entity, Vec3) -> Vec<Patch> + Send>;
 
-struct Knob {
-    frame: Affine3A,
-    at: Vec3,
-    motion: Motion,
+pub(super) struct Knob {
+    pub frame: Affine3A,
+    pub at: Vec3,
+    pub motion: Motion,
     /// What it changes, as in "Drag: change the …".
-    what: String,
-    set: Setter,
+    pub what: String,
+    pub set: Setter,
 }
 
 impl Knob {
-    fn of<T: ComponentType + Clone>(
+    pub(super) fn of<T: ComponentType + Clone>(
         (frame, at, motion): (Affine3A, Vec3, Motion),
         what: &str,
         change: impl Fn(&mut T, Vec3) + Send + 'static,
     ) -> Self {
-        let set = move |entity: &mut Entity, to| {
+        let set = move |editor: &Editor, mut entity: Entity, to| {
             if let Some(mut own) = entity.get::<T>().cloned() {
                 change(&mut own, to);
                 entity.set(own);
             }
+            editor.put([entity])
         };
         Self { frame, at, motion, what: what.into(), set: Box::new(set) }
     }
@@ -173,17 +176,23 @@ fn knobs(editor: &Editor) -> Vec<Knob> {
         of_collider(entity, frame, &mut knobs);
     }
     of_camera(editor, entity, &mut knobs);
+    super::motion::knobs(editor, entity, frame, &mut knobs);
     for (address, field, value) in entity.fields(editor.document().registry(), |kind| *kind == FieldKind::Place) {
         let applies = entity.component(&address.component).is_some_and(|own| field.applies(&own.to_value()));
         // In a game a mover is not where its way begins.
         let applies =
             applies && (editor.play.is_none() || address.component != backlot_document::components::Mover::NAME);
+        // In a pose, the tip of a bone pulls its limb.
+        let applies = applies && !(editor.timeline.is_posing() && address.component == Bone::NAME);
         let Some(at) = serde_json::from_value(value).ok().filter(|_| applies) else { continue };
         let what = if address.field == "to" { "far end".into() } else { field.label.to_lowercase() };
-        let set = move |entity: &mut Entity, to: Vec3| {
-            _ = entity.set_field(&address.component, &address.field, serde_json::json!(to))
+        let motion =
+            if [Bone::NAME, Reach::NAME].contains(&&*address.component) { Motion::Fine } else { Motion::Anywhere };
+        let set = move |editor: &Editor, mut entity: Entity, to: Vec3| {
+            _ = entity.set_field(&address.component, &address.field, serde_json::json!(to));
+            editor.put([entity])
         };
-        knobs.push(Knob { frame, at, motion: Motion::Anywhere, what, set: Box::new(set) });
+        knobs.push(Knob { frame, at, motion, what, set: Box::new(set) });
     }
     if let Some((joint, ends)) = entity.get::<Joint>().and_then(|joint| Some((joint, limits(editor, joint)?))) {
         let axis = [(JointKind::Slider, Vec3::X), (JointKind::Wheel, Vec3::Y)]
@@ -211,7 +220,7 @@ fn knobs(editor: &Editor) -> Vec<Knob> {
 }
 
 fn nearest(editor: &Editor, knobs: &[Knob], at: Vec2) -> Option<usize> {
-    let zoom = if editor.is_spatial() { 1.0 } else { editor.eye().zoom };
+    let zoom = editor.zoom_of_view();
     let away = knobs
         .iter()
         .enumerate()
@@ -222,14 +231,18 @@ fn nearest(editor: &Editor, knobs: &[Knob], at: Vec2) -> Option<usize> {
 fn draw(editor: &Editor, knobs: &[Knob], hot: Option<usize>, overlay: &mut Overlay) {
     let mut sketch = Sketch::new(editor, overlay);
     for (index, knob) in knobs.iter().enumerate() {
-        sketch.handle(knob.place(), Handle::Knob, if hot == Some(index) { Ink::Selection } else { Ink::Hover });
+        sketch.handle(
+            knob.place(),
+            if knob.motion == Motion::Fine { Handle::Square } else { Handle::Knob },
+            if hot == Some(index) { Ink::Selection } else { Ink::Hover },
+        );
     }
 }
 
 fn explain(editor: &Editor, knob: &Knob, overlay: &mut Overlay) {
     overlay.cursor = Cursor::Grab;
     overlay.hint.push(format!("Drag: change the {}", knob.what));
-    overlay.say(if editor.is_spatial() && knob.motion == Motion::Anywhere {
+    overlay.say(if editor.is_spatial() && matches!(knob.motion, Motion::Anywhere | Motion::Fine) {
         &["With Shift: up and down"]
     } else {
         &[]
@@ -273,7 +286,7 @@ impl Turn {
                 place + way * view.ray(at).along_line(place, way)?
             }
             Motion::Flat => view.ray(at).on_plane(place, frame.transform_vector3(Vec3::Z))?,
-            Motion::Anywhere => {
+            Motion::Anywhere | Motion::Fine => {
                 let facing = if view.forward().y.abs() < 0.1 { view.forward().abs().max_position() } else { 1 };
                 view.ray(at).on_plane(place, Vec3::AXES[facing])?
             }
@@ -285,7 +298,7 @@ impl Turn {
 impl Gesture for Turn {
     fn update(&mut self, editor: &Editor, pointer: Pointer) -> Vec<Effect> {
         let (spatial, own) = (editor.is_spatial(), self.knob.motion);
-        let lifted = spatial && pointer.shift && own == Motion::Anywhere;
+        let lifted = spatial && pointer.shift && matches!(own, Motion::Anywhere | Motion::Fine);
         let motion = if lifted { Motion::Along(self.knob.frame.inverse().transform_vector3(Vec3::Y)) } else { own };
         let [from, to] = [self.press.start.at, pointer.at].map(|at| self.reach(editor, at, motion));
         let Some((from, to)) = from.zip(to).filter(|_| self.press.is_drag(editor, pointer)) else { return Vec::new() };
@@ -295,9 +308,8 @@ impl Gesture for Turn {
             (_, true) => 0.01,
             (_, false) => 1.0,
         };
-        let mut entity = Entity::clone(&self.entity);
-        (self.knob.set)(&mut entity, ((self.knob.at + ((to - from) / step).round() * step) * 1e3).round() / 1e3);
-        vec![Effect::Patches(editor.put([entity]))]
+        let to = ((self.knob.at + ((to - from) / step).round() * step) * 1e3).round() / 1e3;
+        vec![Effect::Patches((self.knob.set)(editor, Entity::clone(&self.entity), to))]
     }
 
     fn label(&self, editor: &Editor) -> String {

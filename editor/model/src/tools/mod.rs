@@ -3,8 +3,11 @@
 //! A press starts a gesture, which reads the editor and answers each move with what should change. It cannot change
 //! anything itself, so it need not know where its patches go, and Escape can always take it back.
 
+mod bones;
+mod boning;
 mod gizmo;
 mod knobs;
+mod motion;
 mod objects;
 mod overlay;
 mod painting;
@@ -13,13 +16,15 @@ mod rigging;
 mod scenery;
 mod sketch;
 mod spatial;
+mod weights;
 
 pub use overlay::{Cursor, Ghost, Handle, Ink, Overlay, Shape};
 
 pub use spatial::{Anchor, BlockOptions, KitOptions, Placing, ScatterOptions};
+pub use weights::WeightBrush;
 
 use crate::{Area, Editor, Stamp, TerrainPick};
-use backlot_document::components::TileLayer;
+use backlot_document::components::{Bone, TileLayer};
 use backlot_document::{AssetKind, Bounds, Entity, Id, Patch};
 use glam::Vec2;
 use std::collections::BTreeSet;
@@ -34,6 +39,9 @@ pub enum Tool {
     Scale,
     /// Selects, and gives colliders their handles.
     Shape,
+    /// Draws 2D bones.
+    Bone,
+    Weights,
     Brush,
     Eraser,
     Fill,
@@ -54,7 +62,14 @@ pub enum Tool {
 impl Tool {
     /// Whether it works on the cells of a tile layer.
     pub fn paints(self) -> bool {
-        !matches!(self, Self::Select | Self::Move | Self::Rotate | Self::Scale | Self::Shape) && !self.builds()
+        !matches!(self, Self::Select | Self::Move | Self::Rotate | Self::Scale | Self::Shape)
+            && !self.builds()
+            && !self.rigs()
+    }
+
+    /// Whether it works on a 2D skeleton.
+    pub fn rigs(self) -> bool {
+        matches!(self, Self::Bone | Self::Weights)
     }
 
     /// Whether it adds things to a 3D scene.
@@ -203,7 +218,11 @@ impl Editor {
 
     /// Tile tools need a tile layer, and a tile in hand that suits it.
     pub(crate) fn fit_tool_to_selection(&mut self) {
-        if self.tools.object_tool.builds() && !self.is_spatial() {
+        let meshless = self.tools.object_tool == Tool::Weights
+            && !self.sole_selected().is_some_and(|own| own.has::<backlot_document::components::Deform>());
+        let idle = self.tools.object_tool.rigs() && (meshless || self.is_spatial() || self.play.is_some());
+        let posed = self.tools.object_tool == Tool::Bone && self.timeline.is_posing();
+        if idle || posed || (self.tools.object_tool.builds() && !self.is_spatial()) {
             self.tools.object_tool = Tool::Move;
         }
         let Some(layer) = self.tile_layer().cloned() else {
@@ -262,11 +281,18 @@ impl Editor {
         let gesture = match self.tool().paints() && self.tools.wanted.is_none() {
             true => painting::begin(self, pointer, secondary),
             false if secondary => None,
+            false if self.tool() == Tool::Bone => boning::begin(self, pointer, ids),
+            false if self.tool() == Tool::Weights && pointer.ctrl => {
+                return self.weights.bone = weights::bone_at(self, pointer.at).unwrap_or(self.weights.bone);
+            }
+            false if self.tool() == Tool::Weights => weights::begin(self, pointer),
             false if self.is_spatial() => points::begin(self, pointer)
                 .or_else(|| knobs::begin(self, pointer))
+                .or_else(|| bones::begin(self, pointer))
                 .or_else(|| spatial::begin(self, pointer, ids)),
             false => points::begin(self, pointer)
                 .or_else(|| knobs::begin(self, pointer))
+                .or_else(|| bones::begin(self, pointer))
                 .or_else(|| objects::begin(self, pointer)),
         };
         self.tools.wanted = None;
@@ -309,6 +335,9 @@ impl Editor {
     /// The entity at a point; in 2D, those that are `favoured` come before what is in front of them.
     fn entity_at(&self, at: Vec2, favoured: &BTreeSet<Id>) -> Option<Id> {
         let stage = self.stage.as_ref()?;
+        if let Some((bone, _)) = self.bone_at(at) {
+            return Some(bone);
+        }
         match self.is_spatial() {
             true => self.pick_in_space(at),
             false => stage.index.pick(&stage.world, at, self.eye().zoom, favoured).map(|entity| entity.id),
@@ -320,12 +349,25 @@ impl Editor {
         let id = self.entity_at(at, &self.selection)?;
         let opened =
             self.selected().take(64).any(|entity| entity.part.is_some_and(|part| part.instance == self.whole(id)));
-        Some(if opened { id } else { self.whole(id) })
+        let scene = self.scene()?;
+        // A figure is taken whole too, with the character that it is on, until it is the one in hand.
+        let figure = scene.animator_of(id).filter(|root| {
+            self.animator().is_none_or(|own| own.id != root.id)
+                || !self
+                    .selection
+                    .iter()
+                    .take(64)
+                    .any(|own| *own != root.id && scene.lineage(*own).any(|above| above.id == root.id))
+        });
+        let figure = figure.filter(|root| scene.children(Some(root.id)).any(|child| child.has::<Bone>()));
+        let holder =
+            figure.map(|root| scene.lineage(root.id).find(|above| crate::play::is_steered(above)).unwrap_or(root).id);
+        Some(if opened || scene.get(id)?.has::<Bone>() { id } else { self.whole(holder.unwrap_or(id)) })
     }
 
     /// Selects what is at a point even if it is a part of an instance, as a double-click does.
     pub fn select_part(&mut self, at: Vec2) {
-        if !self.tool().paints() && !self.tool().builds() {
+        if !self.tool().paints() && !self.tool().builds() && !self.tool().rigs() {
             self.select(self.entity_at(at, &BTreeSet::new()));
         }
     }
@@ -347,12 +389,18 @@ impl Editor {
             scenery::draw(self, &mut overlay)
         }
         rigging::draw(self, &mut overlay);
+        motion::draw(self, &mut overlay);
+        bones::draw(self, &mut overlay);
         match &self.tools.gesture {
             Some(open) => open.gesture.overlay(self, &mut overlay),
             None if self.tool().paints() && self.tools.wanted.is_none() => painting::hover(self, &mut overlay),
+            None if self.tool() == Tool::Bone => boning::hover(self, &mut overlay),
+            None if self.tool() == Tool::Weights => weights::hover(self, &mut overlay),
             None => {
                 let mut handles = Overlay::default();
-                let taken = points::hover(self, &mut handles) || knobs::hover(self, &mut handles);
+                let taken = points::hover(self, &mut handles)
+                    || knobs::hover(self, &mut handles)
+                    || bones::hover(self, &mut handles);
                 if self.is_spatial() {
                     spatial::hover(self, &mut overlay)
                 } else {

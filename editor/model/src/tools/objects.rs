@@ -82,7 +82,7 @@ impl Press {
     }
 
     pub(super) fn is_drag(&mut self, editor: &Editor, pointer: Pointer) -> bool {
-        let zoom = if editor.is_spatial() { 1.0 } else { editor.eye().zoom };
+        let zoom = editor.zoom_of_view();
         self.dragged |= pointer.at.distance(self.start.at) * zoom >= DRAG_START;
         self.dragged
     }
@@ -173,7 +173,13 @@ impl Transform {
             Some((_, Part::Axis(axis))) => Some(axis),
             _ => pointer.shift.then(|| drag.abs().max_position()),
         };
-        (editor.snapped(corner + drag, pointer.ctrl) - corner) * axis.map_or(Vec2::ONE, |axis| Vec2::AXES[axis])
+        // The parts of a figure are finer than the grid, so for them Ctrl turns it on.
+        let is_part = |own: &Arc<Entity>| {
+            own.parent.and_then(|parent| editor.scene()?.animator_of(parent)).is_some() && !editor.skeleton().is_empty()
+        };
+        let invert =
+            if editor.selected().next().is_some_and(is_part) { pointer.ctrl != editor.view.snap } else { pointer.ctrl };
+        (editor.snapped(corner + drag, invert) - corner) * axis.map_or(Vec2::ONE, |axis| Vec2::AXES[axis])
     }
 }
 

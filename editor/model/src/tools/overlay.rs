@@ -26,6 +26,8 @@ pub enum Ink {
     /// Where an entity has been, and where it will go.
     Past,
     Future,
+    /// Bones in pose mode.
+    Posed,
     Erase,
     Grid,
     /// A colour that the designer chose.

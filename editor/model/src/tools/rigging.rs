@@ -73,7 +73,7 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
     }
     let is_shown =
         |entity: &&Entity| editor.selection.contains(&entity.id) || (editor.view.show_cameras && editor.play.is_none());
-    for entity in editor.joints().into_iter().filter(is_shown).take(MOST_SHOWN) {
+    for entity in editor.marked::<Joint>().into_iter().filter(is_shown).take(MOST_SHOWN) {
         entity.get().into_iter().for_each(|own| joint(editor, &mut sketch, own, scene.place(Some(entity.id))));
     }
     match (&editor.play, editor.sole_selected()) {
@@ -132,7 +132,7 @@ fn joint(editor: &Editor, sketch: &mut Sketch, joint: &Joint, frame: Affine3A) {
             let arc = (0..=24).map(|step| Vec2::from_angle(angle(step)).extend(0.0) * ARC * metre);
             path(&Vec::from_iter([Vec3::ZERO].into_iter().chain(arc).chain([Vec3::ZERO])));
         }
-        JointKind::Hinge | JointKind::Weld => {}
+        JointKind::Hinge | JointKind::Weld | JointKind::Ball => {}
     }
     if matches!(joint.kind, JointKind::Hinge | JointKind::Wheel) && scene.is_spatial() {
         path(&[Vec3::NEG_Z, Vec3::Z]);

@@ -4,11 +4,13 @@
 //! names the numbers of a pair that are no x and y, and
 //! `x-when` shows a field only while another has one of the listed values.
 
+mod animation;
 mod cameras;
 mod characters;
 mod physics;
 mod spatial;
 
+pub use animation::*;
 pub use cameras::*;
 pub use characters::*;
 pub use physics::*;
@@ -106,6 +108,9 @@ component! {
         flip_y: bool = false,
         /// Repeats the picture without end, as for a backdrop.
         repeat: Repeat = Repeat::No,
+        /// Among the sprites under one Animator, a higher depth is drawn in front, whatever bone it is on.
+        #[schemars(extend("x-step" = 0.1))]
+        depth: i32 = 0,
     }
 }
 

@@ -88,7 +88,8 @@ choice!(SolidShape { Box, Sphere, Capsule, Hull, Mesh });
 component! {
     /// Makes one rigid thing of all that collides on the entity and under it, tile layers included.
     Body {
-        /// A dynamic body falls and is pushed. A kinematic one goes only where a Mover takes it, and a static one stays.
+        /// A dynamic body falls and is pushed. A kinematic one goes only where a Mover, a path or a clip takes it, and a
+        /// static one stays.
         kind: BodyKind = BodyKind::Dynamic,
         /// A character weighs 60 kg unless that is changed.
         #[schemars(range(min = 0.001, max = 1_000_000), extend("x-unit" = " kg", "x-step" = 0.2, "x-when" = { "kind": ["dynamic"] }))]
@@ -126,7 +127,7 @@ component! {
     /// Holds two bodies together at the entity's position. A hinge and a wheel turn about its z; a slider runs along its x,
     /// and a wheel's spring along its y. Lengths are pixels in 2D and metres in 3D.
     Joint {
-        /// A distance joint is a stiff rod, and a rope may go slack.
+        /// A distance joint is a stiff rod, and a rope may go slack. A ball turns every way.
         kind: JointKind = JointKind::Hinge,
         /// The body that it holds. With none, that is the one that the joint is under.
         #[schemars(with = "Option<String>", extend("x-kind" = "entity"))]
@@ -175,4 +176,4 @@ component! {
     }
 }
 
-choice!(JointKind { Hinge, Slider, Distance, Rope, Spring, Wheel, Pulley, Weld });
+choice!(JointKind { Hinge, Slider, Distance, Rope, Spring, Wheel, Pulley, Weld, Ball });

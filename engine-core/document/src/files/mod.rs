@@ -13,8 +13,8 @@ pub(crate) use json::{from_value, to_value};
 pub use store::Store;
 
 use crate::{
-    Asset, AssetKind, AssetPath, Document, Error, Image, ImageSettings, Material, Model, ModelSettings, Region, Result,
-    Scene, Settings, TileSet,
+    Animation, Asset, AssetKind, AssetPath, Document, Error, Image, ImageSettings, Machine, Material, Model,
+    ModelSettings, Region, Result, Scene, Settings, TileSet,
 };
 use glam::IVec2;
 use serde_json::{Value, json};
@@ -36,6 +36,8 @@ enum Source {
     Region(IVec2, Arc<Region>),
     TileSet(Arc<TileSet>),
     Material(Arc<Material>),
+    Clip(Arc<Animation>),
+    Machine(Arc<Machine>),
     /// An image or a model, as its author saved it.
     Foreign(Arc<[u8]>),
     ImageSettings(ImageSettings),
@@ -50,6 +52,8 @@ impl Source {
             (Self::Region(_, a), Self::Region(_, b)) => a == b,
             (Self::TileSet(a), Self::TileSet(b)) => a == b,
             (Self::Material(a), Self::Material(b)) => a == b,
+            (Self::Clip(a), Self::Clip(b)) => Arc::ptr_eq(a, b) || a == b,
+            (Self::Machine(a), Self::Machine(b)) => a == b,
             (Self::ModelSettings(a), Self::ModelSettings(b)) => a == b,
             (Self::Foreign(a), Self::Foreign(b)) => Arc::ptr_eq(a, b) || a == b,
             (Self::ImageSettings(a), Self::ImageSettings(b)) => a == b,
@@ -61,6 +65,8 @@ impl Source {
         let value = match self {
             Self::Foreign(bytes) => return bytes.clone(),
             Self::Material(material) => json::changed_fields(&**material),
+            Self::Clip(clip) => json::changed_fields(&**clip),
+            Self::Machine(machine) => machine_value(machine),
             Self::ModelSettings(settings) => json::changed_fields(settings),
             Self::Settings(settings) => json::joined(json!({ "format": FORMAT }), json::changed_fields(&**settings)),
             Self::Scene(scene) => scene_file::write(scene),
@@ -87,6 +93,16 @@ fn tile_set_value(set: &TileSet) -> Value {
         *rules = set.rules.iter().map(json::changed_fields).collect();
     }
     value
+}
+
+fn machine_value(machine: &Machine) -> Value {
+    let layer = |layer: &crate::Layer| {
+        let mut value = json::changed_fields(layer);
+        value["states"] = layer.states.iter().map(json::changed_fields).collect();
+        value["transitions"] = layer.transitions.iter().map(json::changed_fields).collect();
+        value
+    };
+    json!({ "name": machine.name, "layers": Vec::from_iter(machine.layers.iter().map(layer)) })
 }
 
 fn settings_file(asset: &AssetPath) -> String {
@@ -126,6 +142,8 @@ fn sources(document: &Document) -> BTreeMap<String, Source> {
                 Source::Foreign(model.bytes().clone())
             }
             Asset::Material(material) => Source::Material(material.clone()),
+            Asset::Clip(clip) => Source::Clip(clip.clone()),
+            Asset::Machine(machine) => Source::Machine(machine.clone()),
         };
         sources.insert(path.to_string(), source);
     }
@@ -178,6 +196,8 @@ fn read_document(names: &[String], read: Read) -> Result<Document> {
         let asset = match kind {
             AssetKind::Scene => Asset::Scene(Arc::new(scene_file::read(&path, &bytes, read)?)),
             AssetKind::TileSet => Asset::TileSet(Arc::new(parse_json(name, &bytes)?)),
+            AssetKind::Clip => Asset::Clip(Arc::new(parse_json(name, &bytes)?)),
+            AssetKind::Machine => Asset::Machine(Arc::new(parse_json(name, &bytes)?)),
             AssetKind::Image => Asset::Image(Image::new(bytes, read_beside::<ImageSettings>(&path, names, read)?)),
             AssetKind::Model => Asset::Model(Model::new(bytes, read_beside(&path, names, read)?)),
             AssetKind::Material => Asset::Material(Arc::new(read_values(name, &bytes)?)),

@@ -1,6 +1,6 @@
 //! Triangles, grouped by material, at several levels of detail.
 
-use super::{Aabb, BoxTree, Ray};
+use super::{Aabb, BoxTree, Deformation, Ray};
 use glam::{Affine3A, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
@@ -59,6 +59,7 @@ pub struct Geometry {
     surfaces: Vec<Surface>,
     errors: Vec<f32>,
     bounds: Aabb,
+    deformation: Option<Deformation>,
     /// Made for the first ray. Its items index the list beside it: a surface, and where in it a triangle begins.
     #[serde(skip)]
     tree: OnceLock<(BoxTree, Vec<(u32, u32)>)>,
@@ -73,7 +74,33 @@ impl Geometry {
         }
         surfaces.retain(|surface| !surface.level(0).is_empty());
         let used = surfaces.iter().flat_map(|surface| surface.level(0)).map(|index| vertices[*index as usize].position);
-        Self { bounds: Aabb::around(used).unwrap_or_default(), vertices, surfaces, errors, tree: OnceLock::new() }
+        Self {
+            bounds: Aabb::around(used).unwrap_or_default(),
+            vertices,
+            surfaces,
+            errors,
+            deformation: None,
+            tree: OnceLock::new(),
+        }
+    }
+
+    #[must_use]
+    pub fn deformed_by(self, deformation: Option<Deformation>) -> Self {
+        Self { deformation, ..self }
+    }
+
+    pub fn deformation(&self) -> Option<&Deformation> {
+        self.deformation.as_ref()
+    }
+
+    /// The first triangle that a ray hits, with the vertices at other positions.
+    pub fn cast_moved(&self, ray: Ray, positions: &[Vec3]) -> Option<Hit> {
+        let hit = |triangle: &[u32; 3]| {
+            let corners = triangle.map(|index| positions.get(index as usize).copied().unwrap_or_default());
+            Some(Hit { distance: meet(ray, corners)?.0, corners })
+        };
+        let triangles = self.surfaces.iter().flat_map(|surface| surface.level(0).as_chunks().0);
+        triangles.filter_map(hit).min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
     /// Several placed geometries as one, with a surface for each material.

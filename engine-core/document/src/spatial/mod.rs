@@ -2,12 +2,14 @@
 
 mod aabb;
 mod box_tree;
+mod deformation;
 mod geometry;
 mod material;
 mod model;
 
 pub use aabb::{Aabb, Ray};
 pub use box_tree::{BoxTree, Overlap};
+pub use deformation::Deformation;
 pub use geometry::{Geometry, Hit, Surface, Vertex};
 pub use material::{Alpha, Material, Wrap};
 pub use model::{Content, Model, ModelSettings, Node, UpAxis};

@@ -4,7 +4,7 @@
 //! already read, so that the player needs no importer.
 
 use super::Geometry;
-use crate::components::{Camera3d, Light, Mesh, Transform3d, choice, component};
+use crate::components::{Bone, Camera3d, Light, Mesh, Morph, Transform3d, choice, component};
 use crate::{AssetPath, Entity, Id, Order};
 use glam::{Affine3A, Vec3};
 use schemars::JsonSchema;
@@ -52,6 +52,10 @@ pub struct Node {
     pub part: Option<String>,
     pub light: Option<Light>,
     pub camera: Option<Camera3d>,
+    /// The tip, if it is a joint of a skin.
+    pub bone: Option<Vec3>,
+    /// Those of its part's morph targets.
+    pub weights: Vec<f32>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -175,6 +179,10 @@ impl Model {
             let mut entity = Entity::new(parent.named(&node.name), &node.name).with(transform);
             (entity.parent, entity.order) = (Some(above.map_or(parent, |above| parent.named(&above.name))), order);
             node.part.iter().for_each(|part| entity.set(Mesh { part: part.clone(), ..Mesh::of(path) }));
+            node.bone.iter().for_each(|tip| entity.set(Bone { tip: *tip, ..Bone::default() }));
+            if !node.weights.is_empty() {
+                entity.set(Morph { weights: node.weights.clone() });
+            }
             node.light.iter().for_each(|light| entity.set(light.clone()));
             node.camera.iter().for_each(|camera| entity.set(camera.clone()));
             entity

@@ -29,11 +29,11 @@ fn in_file(file: &Path, (place, cause): Fault) -> Error {
 
 /// Gives out names that are neither empty nor taken.
 #[derive(Default)]
-struct Names(HashSet<String>);
+pub(crate) struct Names(HashSet<String>);
 
 impl Names {
     /// `index` tells it from others of that name.
-    fn claim(&mut self, wanted: Option<&str>, otherwise: &str, index: usize) -> String {
+    pub(crate) fn claim(&mut self, wanted: Option<&str>, otherwise: &str, index: usize) -> String {
         let wanted = wanted.map(str::trim).filter(|name| !name.is_empty()).unwrap_or(otherwise);
         let numbered = (index + 1..).map(|number| format!("{wanted} {number}"));
         [wanted.to_owned()].into_iter().chain(numbered).find(|name| self.0.insert(name.clone())).unwrap_or_default()
@@ -42,7 +42,11 @@ impl Names {
 
 fn content(bytes: &[u8], is_obj: bool, warnings: &mut Vec<String>) -> std::result::Result<Content, Fault> {
     let content = if is_obj { obj::read(bytes, warnings) } else { gltf::read(bytes, warnings) }?;
-    match content.nodes().iter().any(|node| node.part.is_some() || node.light.is_some() || node.camera.is_some()) {
+    match content
+        .nodes()
+        .iter()
+        .any(|node| node.part.is_some() || node.light.is_some() || node.camera.is_some() || node.bone.is_some())
+    {
         true => Ok(content),
         false => Err((None, "the file has no faces, lights or cameras".into())),
     }
@@ -81,12 +85,22 @@ pub(crate) fn import(file: &Path, builder: &mut Builder, options: Options) -> Re
         up: options.up.unwrap_or(UpAxis::Y),
         materials: content.slots().iter().zip(materials).map(named).collect(),
     };
+    let clips =
+        if is_obj { Vec::new() } else { gltf::read_clips(&bytes, &content).map_err(|fault| in_file(file, fault))? };
+    let moves = !clips.is_empty() || content.nodes().iter().any(|node| node.bone.is_some() || !node.weights.is_empty());
     let is_a_set = content.nodes().iter().any(|node| node.light.is_some() || node.camera.is_some());
     let ending = [".gltf", ".glb", ".obj"][if is_obj { 2 } else { usize::from(bytes.starts_with(b"glTF")) }];
     let model = Model::new(bytes, settings);
     model.read_with(|_| Ok(content));
     let path = builder.model(name, ending, model.clone());
-    if options.scene_for_asset || is_a_set {
+    if moves {
+        builder.figure(name, model.settings().transform(), clips, |root| {
+            let mut nodes = model.with_settings(ModelSettings::default()).entities(&path, root);
+            // What a clip moves would leave its collider behind.
+            nodes.iter_mut().for_each(|node| _ = node.set_field("Mesh", "solid", false.into()));
+            nodes
+        });
+    } else if options.scene_for_asset || is_a_set {
         let (mut scene, root) = (Scene::spatial(name), builder.fresh_id());
         scene.properties.root = Some(scene.push(None, Entity::new(root, name).with(Transform3d::default())));
         model.entities(&path, root).into_iter().for_each(|entity| drop(scene.swap(entity.id, Some(Arc::new(entity)))));

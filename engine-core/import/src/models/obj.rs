@@ -185,7 +185,7 @@ pub(super) fn read(bytes: &[u8], warnings: &mut Vec<String>) -> Result<Content, 
         (Vec::new(), BTreeMap::new(), Names::default(), HashMap::new());
     file.groups.iter().for_each(|([object, _], _)| objects.entry(object).or_insert((0, None)).0 += 1);
     for ([object, group], faces) in &file.groups {
-        let Some(geometry) = file.triangles(faces)?.finish() else { continue };
+        let Some(geometry) = file.triangles(faces)?.finish(true) else { continue };
         let parent =
             objects.get_mut(object).filter(|(groups, _)| *groups > 1 && !object.is_empty()).map(|(_, node)| {
                 *node.get_or_insert_with(|| {

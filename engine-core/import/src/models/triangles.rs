@@ -17,7 +17,9 @@ const MOST_STRAY: f32 = 0.15;
 #[derive(Default)]
 pub(super) struct Triangles {
     vertices: Vec<Vertex>,
-    known: HashMap<[u32; 9], u32>,
+    known: HashMap<[u32; 10], u32>,
+    /// For each vertex, the number that it was added with.
+    pub sources: Vec<u32>,
     /// By material slot.
     indices: BTreeMap<u32, Vec<u32>>,
 }
@@ -29,30 +31,49 @@ fn bits(point: Vec3) -> [u32; 3] {
 impl Triangles {
     /// A corner without a normal gets the triangle's.
     pub(super) fn add(&mut self, slot: u32, corners: [Vertex; 3]) {
+        self.add_numbered(slot, corners, [0; 3]);
+    }
+
+    /// Corners with different numbers are not shared.
+    pub(super) fn add_numbered(&mut self, slot: u32, corners: [Vertex; 3], numbers: [u32; 3]) {
         let [a, b, c] = corners.map(|corner| corner.position);
         let flat = (b - a).cross(c - a).normalize_or(Vec3::Y);
-        let indices = corners.map(|mut vertex| {
+        let indices = [0, 1, 2].map(|at| (corners[at], numbers[at])).map(|(mut vertex, number)| {
             vertex.normal = vertex.normal.normalize_or(flat);
             vertex.uv = if vertex.uv.is_finite() { vertex.uv } else { glam::Vec2::ZERO };
             // Rounding lets the two triangles of a flat quad share their normal.
             let ([x, y, z], [i, j, k]) = (bits(vertex.position), bits((vertex.normal * 4096.0).round()));
-            let key =
-                [x, y, z, i, j, k, vertex.uv.x.to_bits(), vertex.uv.y.to_bits(), u32::from_le_bytes(vertex.color)];
+            let key = [
+                x,
+                y,
+                z,
+                i,
+                j,
+                k,
+                vertex.uv.x.to_bits(),
+                vertex.uv.y.to_bits(),
+                u32::from_le_bytes(vertex.color),
+                number,
+            ];
             *self.known.entry(key).or_insert_with(|| {
                 self.vertices.push(vertex);
+                self.sources.push(number);
                 self.vertices.len() as u32 - 1
             })
         });
         self.indices.entry(slot).or_default().extend(indices);
     }
 
-    /// `None` if there are none.
-    pub(super) fn finish(self) -> Option<Geometry> {
+    /// `None` if there are none. What bends must not be `simplified`: a straight limb would lose its elbow.
+    pub(super) fn finish(self, simplified: bool) -> Option<Geometry> {
         let size = Aabb::around(self.vertices.iter().map(|vertex| vertex.position))?.size().max_element();
         let mut surfaces: Vec<_> =
             self.indices.into_iter().map(|(slot, indices)| Surface { slot, levels: vec![indices] }).collect();
-        let errors =
-            if size.is_normal() && size < 1e12 { simplify(&self.vertices, &mut surfaces, size) } else { Vec::new() };
+        let errors = if simplified && size.is_normal() && size < 1e12 {
+            simplify(&self.vertices, &mut surfaces, size)
+        } else {
+            Vec::new()
+        };
         Some(Geometry::new(self.vertices, surfaces, errors))
     }
 }

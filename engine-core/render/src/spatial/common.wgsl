@@ -46,7 +46,7 @@ struct Scene {
 }
 
 @group(0) @binding(0) var<uniform> scene: Scene;
-// Four texels for each object: the rows of its matrix, then its tint, texture size and facing.
+// Four texels for each object: the rows of its matrix, then its tint, texture size, facing and place in the palette.
 @group(0) @binding(1) var objects: texture_2d<u32>;
 @group(0) @binding(2) var shadows: texture_depth_2d_array;
 @group(0) @binding(3) var shadow_sampler: sampler_comparison;

@@ -1,7 +1,7 @@
 //! Turns the objects that a view found into draw calls.
 
 use super::culling::Lists;
-use super::pipelines::{Key, Pipelines, Purpose};
+use super::pipelines::{Features, Key, Pipelines, Purpose};
 use super::resources::{Paint, Resources, Shape};
 use crate::Stats;
 use backlot_document::Document;
@@ -14,6 +14,7 @@ pub(super) struct Draw {
     key: Key,
     shape: Arc<Shape>,
     paint: Arc<Paint>,
+    deforming: Option<wgpu::BindGroup>,
     indices: Range<u32>,
     /// A part of the frame's list of slots.
     instances: Range<u32>,
@@ -34,6 +35,8 @@ pub(super) struct Maker<'a> {
     pub resources: &'a mut Resources,
     pub materials: &'a wgpu::BindGroupLayout,
     pub assets: &'a Document,
+    /// Binds a geometry's deformation with the frame's palette.
+    pub deforming: &'a dyn Fn(&wgpu::TextureView) -> Option<wgpu::BindGroup>,
     /// The rows of the table of objects, in the order that the frame's calls draw them.
     pub rows: &'a mut Vec<u32>,
 }
@@ -53,11 +56,26 @@ impl Maker<'_> {
             let instances = self.rows.len() as u32..(self.rows.len() + group.slots.len()) as u32;
             self.rows.extend(group.slots.iter().map(|slot| slot + first_row));
             let size = space.object(group.slots[0]).map_or(0.0, |object| object.bounds.size().length());
+            // A ghost's joints are not in the palette, so it shows its stored pose.
+            let deforming =
+                shape.deformation.as_ref().filter(|_| first_row > 0).and_then(|rows| (self.deforming)(&rows.view));
             for (levels, finish) in shape.ranges.iter().zip(&look.finishes) {
                 let paint = self.resources.paint(finish, self.assets, self.materials);
                 let Some(indices) = levels.get(group.level).or(levels.last()).cloned() else { continue };
-                let key = Key::objects(purpose, paint.features, group.mirrored && look.facing == Facing::Fixed);
-                let draw = Draw { key, shape: shape.clone(), paint, indices, instances: instances.clone(), size };
+                let key = Key::objects(
+                    purpose,
+                    Features { deforms: deforming.is_some(), ..paint.features },
+                    group.mirrored && look.facing == Facing::Fixed,
+                );
+                let draw = Draw {
+                    key,
+                    shape: shape.clone(),
+                    paint,
+                    deforming: deforming.clone(),
+                    indices,
+                    instances: instances.clone(),
+                    size,
+                };
                 match (draw.paint.features.blends, purpose) {
                     (true, Purpose::Shadow) => {}
                     (true, Purpose::Surface | Purpose::Unlit) => {
@@ -102,13 +120,14 @@ pub(super) fn submit<'a>(
     (device, pipelines, rows): (&wgpu::Device, &mut Pipelines, &wgpu::Buffer),
 ) -> Stats {
     let (mut stats, mut bound) = (Stats::default(), None);
-    for Draw { key, shape, paint, indices, instances, .. } in draws {
+    for Draw { key, shape, paint, deforming, indices, instances, .. } in draws {
         if bound.replace(*key) != Some(*key) {
             pass.set_pipeline(pipelines.get(*key));
         }
         let wires = matches!(key, Key::Objects(Purpose::Wire, ..));
         let (buffer, scale) = if wires { (shape.lines(device), 2) } else { (&shape.triangles, 1) };
         pass.set_bind_group(1, &paint.binding, &[]);
+        deforming.iter().for_each(|deforming| pass.set_bind_group(3, deforming, &[]));
         pass.set_vertex_buffer(0, shape.vertices.slice(..));
         // WebGL2 cannot start a draw at a later instance, so the buffer is bound from there instead.
         pass.set_vertex_buffer(1, rows.slice(u64::from(instances.start) * 4..));

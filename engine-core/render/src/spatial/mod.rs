@@ -1,6 +1,7 @@
 //! Draws a 3D scene: the sun's shadows, then in one multisampled pass what is solid, the sky and what blends.
 
 mod culling;
+mod deforming;
 mod draws;
 mod lighting;
 mod maps;
@@ -41,6 +42,7 @@ pub(crate) struct SpatialRenderer {
     pipelines: Pipelines,
     resources: Resources,
     table: Table,
+    palette: Option<deforming::Rows>,
     lists: Lists,
     scene: Growing,
     /// The camera's view, then each cascade's.
@@ -70,6 +72,7 @@ impl SpatialRenderer {
             pipelines: Pipelines::new(device, format, &views.layout),
             resources: Resources::new(device, queue),
             table: Table::new(device, 0),
+            palette: None,
             lists: Lists::default(),
             scene: Growing::new(device, wgpu::BufferUsages::UNIFORM, lighting::SCENE_SIZE),
             views,
@@ -157,9 +160,22 @@ impl SpatialRenderer {
         if self.shadows.side < side || self.shadows.side > 2 * side {
             self.shadows = ShadowMaps::new(&self.device, side);
         }
+        let palette = self.palette.take().filter(|_| !space.palette().is_empty());
+        self.palette = space.palette().first().and_then(|_| {
+            deforming::Rows::write(palette, (&self.device, &self.queue), space.palette().iter().copied())
+        });
+        let deforming = |rows: &wgpu::TextureView| {
+            let views = [rows, &self.palette.as_ref()?.view].map(BindingResource::TextureView);
+            Some(bind_group(&self.device, &self.pipelines.deforming, views.into()))
+        };
         let (lists, capacity) = (&mut self.lists, self.table.capacity());
-        let mut maker =
-            Maker { resources: &mut self.resources, materials: &self.pipelines.material, assets, rows: &mut rows };
+        let mut maker = Maker {
+            resources: &mut self.resources,
+            materials: &self.pipelines.material,
+            assets,
+            deforming: &deforming,
+            rows: &mut rows,
+        };
         let purpose = match frame.shading {
             Shading::Lit => Purpose::Surface,
             Shading::Unlit => Purpose::Unlit,

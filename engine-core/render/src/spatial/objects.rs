@@ -72,7 +72,17 @@ impl Table {
                 Facing::Camera => 1,
                 Facing::Upright => 2,
             };
-            [a, b, c, [u32::from_le_bytes(object.tint.0), object.texture_size.to_bits(), facing, 0]]
+            [
+                a,
+                b,
+                c,
+                [
+                    u32::from_le_bytes(object.tint.0),
+                    object.texture_size.to_bits(),
+                    facing,
+                    object.deformed.map_or(0, |first| first + 1),
+                ],
+            ]
         };
         let texels: Vec<_> =
             (first..).zip(space.pages()[pages].iter().flat_map(|page| page.iter())).map(texels).collect();

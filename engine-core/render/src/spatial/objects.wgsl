@@ -55,6 +55,51 @@ struct Varyings {
 
 @vertex
 fn vertex(in: Vertex) -> Varyings {
+    return placed(in);
+}
+
+// deforming.rs and Space::palette say what these hold.
+@group(3) @binding(0) var deformation: texture_2d<u32>;
+@group(3) @binding(1) var palette: texture_2d<u32>;
+
+fn own_row(index: u32) -> vec4f {
+    return bitcast<vec4f>(textureLoad(deformation, vec2u(index & 2047u, index >> 11u), 0));
+}
+
+fn palette_row(index: u32) -> vec4f {
+    return bitcast<vec4f>(textureLoad(palette, vec2u(index & 2047u, index >> 11u), 0));
+}
+
+@vertex
+fn deformed(@builtin(vertex_index) index: u32, stored: Vertex) -> Varyings {
+    var in = stored;
+    let start = textureLoad(objects, vec2u((in.object & 255u) * 4u + 3u, in.object >> 8u), 0).w;
+    if start != 0u {
+        let head = own_row(0u);
+        let morphs = u32(head.x);
+        let first = 1u + index * (4u + 2u * morphs);
+        in.position = own_row(first).xyz;
+        in.normal = own_row(first + 1u).xyz;
+        for (var morph = 0u; morph < morphs; morph++) {
+            let weight = palette_row(start - 1u + morph).x;
+            in.position += own_row(first + 4u + 2u * morph).xyz * weight;
+            in.normal += own_row(first + 5u + 2u * morph).xyz * weight;
+        }
+        if head.y > 0.0 {
+            let joints = vec4u(own_row(first + 2u)) * 3u + start - 1u + morphs;
+            let shares = own_row(first + 3u);
+            var skin = mat3x4f();
+            for (var at = 0u; at < 4u; at++) {
+                skin += mat3x4f(palette_row(joints[at]), palette_row(joints[at] + 1u), palette_row(joints[at] + 2u)) * shares[at];
+            }
+            in.position = vec4f(in.position, 1.0) * skin;
+            in.normal = vec4f(in.normal, 0.0) * skin;
+        }
+    }
+    return placed(in);
+}
+
+fn placed(in: Vertex) -> Varyings {
     let at = vec2u((in.object & 255u) * 4u, in.object >> 8u);
     let a = bitcast<vec4f>(textureLoad(objects, at, 0));
     let b = bitcast<vec4f>(textureLoad(objects, at + vec2u(1u, 0u), 0));

@@ -23,6 +23,8 @@ pub(super) struct Features {
     pub greybox: bool,
     pub lit: bool,
     pub two_sided: bool,
+    /// This one is asked by the geometry: it may follow a skeleton or morph targets.
+    pub deforms: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,11 +50,12 @@ pub(super) enum Key {
 impl Key {
     /// Leaves out the features that make no difference to the purpose.
     pub(super) fn objects(purpose: Purpose, features: Features, mirrored: bool) -> Self {
-        let cut = Features { cuts: features.cuts, textured: features.cuts, two_sided: true, ..Features::default() };
+        let bare = Features { two_sided: true, deforms: features.deforms, ..Features::default() };
+        let cut = Features { cuts: features.cuts, textured: features.cuts, ..bare };
         match purpose {
             Purpose::Surface => Self::Objects(purpose, features, mirrored),
             Purpose::Unlit => Self::Objects(Purpose::Surface, Features { lit: false, ..features }, mirrored),
-            Purpose::Wire => Self::Objects(purpose, Features { two_sided: true, ..Features::default() }, false),
+            Purpose::Wire => Self::Objects(purpose, bare, false),
             Purpose::Shadow | Purpose::Mask => Self::Objects(purpose, cut, false),
         }
     }
@@ -62,6 +65,8 @@ pub(super) struct Pipelines {
     pub scene: wgpu::BindGroupLayout,
     pub material: wgpu::BindGroupLayout,
     pub mask: wgpu::BindGroupLayout,
+    /// A geometry's deformation, and the palette.
+    pub deforming: wgpu::BindGroupLayout,
     view: wgpu::BindGroupLayout,
     device: wgpu::Device,
     format: wgpu::TextureFormat,
@@ -98,6 +103,7 @@ impl Pipelines {
             ),
             material: bind_group_layout(device, &[uniform, sampler, image, image, image, image]),
             mask: bind_group_layout(device, &[image]),
+            deforming: bind_group_layout(device, &[texture_binding(TextureSampleType::Uint); 2]),
             view: view.clone(),
             device: device.clone(),
             format,
@@ -124,12 +130,15 @@ impl Pipelines {
         let (module, groups, entry) = match (purpose, key) {
             (Some(purpose), _) => {
                 let entry = ["fragment", "fragment", "wire", "caster", "mask"][purpose as usize];
-                (&self.objects, vec![Some(&self.scene), Some(&self.material), Some(&self.view)], entry)
+                let groups = [&self.scene, &self.material, &self.view]
+                    .into_iter()
+                    .chain(features.deforms.then_some(&self.deforming));
+                (&self.objects, groups.map(Some).collect(), entry)
             }
             (_, Key::Outline) => (&self.backdrop, vec![Some(&self.scene), Some(&self.mask)], "outline"),
             _ => (&self.backdrop, vec![Some(&self.scene)], if key == Key::Grid { "grid" } else { "sky" }),
         };
-        let Features { cuts, blends, textured, mapped, bumpy, glossy, greybox, lit, two_sided } = features;
+        let Features { cuts, blends, textured, mapped, bumpy, glossy, greybox, lit, two_sided, deforms } = features;
         let switches = match purpose {
             Some(_) => vec![
                 ("CUTS", cuts),
@@ -173,7 +182,7 @@ impl Pipelines {
             layout: Some(&layout),
             vertex: wgpu::VertexState {
                 module,
-                entry_point: Some("vertex"),
+                entry_point: Some(if deforms { "deformed" } else { "vertex" }),
                 compilation_options: options.clone(),
                 buffers: if purpose.is_some() { &buffers } else { &[] },
             },

@@ -1,5 +1,6 @@
 //! Geometry, materials and their images on the GPU: uploaded when first drawn, and dropped when long unused.
 
+use super::deforming::Rows;
 use super::maps;
 use super::pipelines::Features;
 use crate::buffers::bind_group;
@@ -23,6 +24,7 @@ pub(super) struct Shape {
     pub ranges: Vec<Vec<Range<u32>>>,
     /// Two indices for each one of `triangles`.
     lines: OnceLock<wgpu::Buffer>,
+    pub deformation: Option<Rows>,
     /// Keeps the address that it is known by from being used again.
     geometry: Arc<Geometry>,
 }
@@ -75,7 +77,7 @@ fn buffer(device: &wgpu::Device, usage: BufferUsages, words: &[u32]) -> wgpu::Bu
 }
 
 impl Shape {
-    fn new(device: &wgpu::Device, geometry: &Arc<Geometry>) -> Self {
+    fn new(device: &wgpu::Device, queue: &wgpu::Queue, geometry: &Arc<Geometry>) -> Self {
         let mut words = Vec::with_capacity(geometry.vertices().len() * VERTEX_SIZE as usize / 4);
         for vertex in geometry.vertices() {
             let numbers =
@@ -92,6 +94,7 @@ impl Shape {
             triangles: buffer(device, BufferUsages::INDEX, &Vec::from_iter(indices(geometry).copied())),
             ranges: geometry.surfaces().iter().map(|surface| surface.levels.iter().map(&mut range).collect()).collect(),
             lines: OnceLock::new(),
+            deformation: geometry.deformation().and_then(|moving| Rows::of((device, queue), moving)),
             geometry: geometry.clone(),
         }
     }
@@ -127,7 +130,8 @@ impl Resources {
             let largest = (geometry.vertices().len() as u64 * VERTEX_SIZE).max(indices(geometry).count() as u64 * 8);
             (largest <= self.device.limits().max_buffer_size).then_some(())?;
         }
-        let (shape, used) = self.shapes.entry(key).or_insert_with(|| (Arc::new(Shape::new(&self.device, geometry)), 0));
+        let (shape, used) =
+            self.shapes.entry(key).or_insert_with(|| (Arc::new(Shape::new(&self.device, &self.queue, geometry)), 0));
         *used = self.frame;
         Some(shape.clone())
     }
@@ -183,6 +187,7 @@ impl Resources {
                 greybox: matches!(finish, Finish::Greybox),
                 lit: !material.unlit,
                 two_sided: material.two_sided,
+                deforms: false,
             };
             (
                 Arc::new(Paint {

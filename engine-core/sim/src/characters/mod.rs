@@ -44,7 +44,7 @@ struct Footing {
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Character {
     start: Vec3,
-    velocity: Vec3,
+    pub velocity: Vec3,
     footing: Option<Footing>,
     /// How fast it would be going down into the body that it stands on; what stops that is its weight on the body.
     sinking: f32,
@@ -62,6 +62,7 @@ pub(crate) struct Character {
     pub look: Vec2,
     /// The way that it last went. `None` until it moves, so that the sprite starts as the designer set it.
     pub facing: Option<Vec3>,
+    pub faces_left: bool,
 }
 
 impl Character {
@@ -79,6 +80,19 @@ impl Character {
 
     pub(crate) fn solid(&self, world: &World, id: Id) -> Option<Solid> {
         Solid::of_character(world, id, self.crouched)
+    }
+
+    /// One of the values that it gives a state machine. `up` is nothing for one that does not fall.
+    pub(crate) fn parameter(&self, name: &str, up: Vec3) -> Option<f32> {
+        Some(match name {
+            "speed" => (self.velocity - up * self.velocity.dot(up)).length(),
+            "rise" => self.velocity.dot(up),
+            // Before its first step it has yet to find the ground.
+            "grounded" => (self.footing.is_some() || (self.velocity.dot(up) == 0.0 && !self.climbing)).into(),
+            "crouching" => self.crouched.is_some().into(),
+            "climbing" => self.climbing.into(),
+            _ => return None,
+        })
     }
 
     /// How far above a walker's feet its eyes are.
@@ -99,6 +113,7 @@ impl Character {
         }
         let mut gait = Gait::of(world, &entity, input, heading.unwrap_or(self.look.x))?;
         self.facing = gait.way.try_normalize().or(self.facing);
+        self.faces_left = if gait.way.x == 0.0 { self.faces_left } else { gait.way.x < 0.0 };
         let (Some(solid), skin) = (self.solid(world, id), if walker.is_some() { 0.01 } else { 0.06 }) else {
             return None;
         };

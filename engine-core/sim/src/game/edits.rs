@@ -4,14 +4,15 @@ use super::Game;
 use crate::World;
 use crate::physics::{is_character, moves};
 use backlot_document::components::{
-    AutoTiles, Block, Body, BodyKind, Collider, Collider3d, Joint, Mesh, Mover, TileLayer, Transform, Transform3d,
-    Walker,
+    Animator, AutoTiles, Block, Body, BodyKind, Collider, Collider3d, Joint, Mesh, Mover, TileLayer, Transform,
+    Transform3d, Walker,
 };
 use backlot_document::{ComponentType, Document, Entity, Id, Override, Registry, SceneProperties};
 use std::sync::Arc;
 
 /// A change to any of these makes the colliders anew.
-const PHYSICAL: [&str; 11] = [
+const PHYSICAL: [&str; 12] = [
+    backlot_document::components::FollowPath::NAME,
     Transform::NAME,
     Transform3d::NAME,
     Collider::NAME,
@@ -36,7 +37,7 @@ pub enum Edit {
 }
 
 impl Edit {
-    /// What becomes of an entity. A mover is shifted, since its place in a game is not where it begins.
+    /// What becomes of an entity. A mover or an Animator is shifted, since its place in a game is not where it begins.
     pub fn onto(&self, registry: &Registry, target: Option<&Entity>) -> Option<Entity> {
         let (old, new, mut entity) = match self {
             Self::Entity { old: Some(old), new: Some(new), .. } => (old, new, target?.clone()),
@@ -45,7 +46,7 @@ impl Edit {
         };
         let (flat, spatial) = (entity.transform().position, entity.transform3d().position);
         Override::between(registry, old, new).iter().for_each(|change| _ = change.apply(&mut entity));
-        if old.has::<Mover>() && old.parent == new.parent {
+        if (old.has::<Mover>() || old.has::<Animator>()) && old.parent == new.parent {
             if let Some(own) = entity.get::<Transform>().copied() {
                 entity.set(
                     Transform { position: flat + new.transform().position - old.transform().position, ..own }.rounded(),
@@ -100,6 +101,7 @@ impl Game {
         if edits.is_empty() {
             return;
         }
+        self.stand_down();
         let (mut touched, mut tossed) = (Vec::new(), Vec::new());
         for edit in edits {
             match edit {
@@ -113,30 +115,32 @@ impl Game {
         self.world.run_rules(usize::MAX, glam::Vec2::ZERO);
         let is_physical = |name: &&str| PHYSICAL.contains(name) || *name == TileLayer::NAME;
         if edits.iter().any(|edit| edit.components().is_none_or(|names| names.iter().any(is_physical))) {
-            self.physics.build(&self.world);
+            for (id, character) in self.characters.iter_mut().filter(|(id, _)| touched.contains(id)) {
+                character.let_go(&self.world, *id);
+            }
+            self.rebuild();
             tossed.into_iter().for_each(|(id, stance)| self.physics.put(id, stance));
-            for (id, character) in &mut self.characters {
-                if touched.contains(id) {
-                    character.let_go(&self.world, *id);
-                }
-                character.solid(&self.world, *id).iter().for_each(|solid| self.physics.wear(*id, solid, true));
-            }
-            let movers =
-                self.world.scene().entities().filter(|entity| entity.has::<Mover>() && touched.contains(&entity.id));
-            for (id, stance) in
-                Vec::from_iter(movers.filter_map(|entity| Some((entity.id, self.mover_stance(entity.id)?))))
-            {
-                self.physics.put(id, stance);
-            }
         }
         self.before.clear();
         self.enrol();
+        self.lead(true);
+    }
+
+    /// Makes the colliders anew.
+    pub(super) fn rebuild(&mut self) {
+        self.physics.build(&self.world);
+        for (id, character) in &self.characters {
+            character.solid(&self.world, *id).iter().for_each(|solid| self.physics.wear(*id, solid, true));
+        }
     }
 
     /// Returns where the entity's body is to be put. A dynamic one keeps its old place in the world, which its joints go by.
     fn edit_entity(&mut self, id: Id, edit: &Edit, touched: &mut Vec<Id>) -> Option<crate::stance::Stance> {
         let (placed, registry) = (self.world.scene().get(id).cloned(), self.world.assets().registry().clone());
-        let loose = self.physics.stance(id).filter(|_| placed.as_ref().is_some_and(|entity| !entity.has::<Mover>()));
+        let loose = self
+            .physics
+            .stance(id)
+            .filter(|_| placed.as_ref().is_some_and(|entity| moves(&self.world, entity) == Some(BodyKind::Dynamic)));
         let rest = self.world.stance(id);
         loose.into_iter().for_each(|now| self.world.set_stance(id, now));
         let seen = self.world.stance(id);

@@ -1,5 +1,6 @@
 //! A game in progress: a world, its physics and its variables, advanced one fixed step at a time.
 
+mod animating;
 mod edits;
 mod firing;
 mod settling;
@@ -8,6 +9,7 @@ mod showing;
 pub use edits::Edit;
 pub use firing::Shot;
 
+use crate::animation::{Playing, Route};
 use crate::cameras::Cameras;
 use crate::characters::{Character, Scope, cycle};
 use crate::physics::{self, Contact, Contacts, Physics, Surface, is_character, stance_now};
@@ -53,7 +55,9 @@ impl fmt::Display for Variable {
 struct Roster {
     /// The variables of sensor tiles.
     sensed: BTreeSet<String>,
-    movers: Vec<Id>,
+    /// The entities that a Mover or a path leads.
+    movers: BTreeMap<Id, Option<Route>>,
+    actors: Vec<animating::Actor>,
     guns: Vec<Id>,
     targets: Vec<Id>,
     flipbooks: Vec<Id>,
@@ -76,6 +80,8 @@ pub struct Game {
     /// The last shot of each entity that fires.
     shots: BTreeMap<Id, Shot>,
     knocked_down: BTreeSet<Id>,
+    playing: BTreeMap<Id, Playing>,
+    events: Vec<(Id, String)>,
     /// Where the characters and cameras were before the last step, unless they leapt.
     before: BTreeMap<Id, Stance>,
     roster: Arc<Roster>,
@@ -83,6 +89,7 @@ pub struct Game {
 
 impl Game {
     pub fn new(mut world: World) -> Self {
+        world.unpose();
         world.run_rules(usize::MAX, Vec2::ZERO);
         let (last_input, variables, characters, cameras, contacts, felt, shots, knocked_down, before, roster) =
             Default::default();
@@ -99,10 +106,13 @@ impl Game {
             felt,
             shots,
             knocked_down,
+            playing: BTreeMap::new(),
+            events: Vec::new(),
             before,
             roster,
         };
         game.enrol();
+        game.lead(true);
         game
     }
 
@@ -139,14 +149,20 @@ impl Game {
                 declare(&target.when_all, Variable::Flag(false));
                 roster.targets.push(id);
             }
-            roster.movers.extend(entity.has::<Mover>().then_some(id));
+            roster.movers.extend(physics::is_led(entity).then(|| (id, Route::of(world, id))));
             roster.guns.extend(entity.has::<Fire>().then_some(id));
             roster.flipbooks.extend(entity.has::<Flipbook>().then_some(id));
             roster.texts.extend(entity.has::<ScreenText>().then_some(id));
         }
         roster.sensed.iter().for_each(|name| declare(name, Variable::Flag(false)));
+        roster.actors = animating::Actor::all(world);
+        let mut playing = std::mem::take(&mut self.playing);
+        for root in roster.actors.iter().map(|actor| &actor.rig) {
+            self.playing.entry(root.root()).or_insert(playing.remove(&root.root()).unwrap_or_default()).fit(root);
+        }
         self.roster = Arc::new(roster);
-        self.cameras.enrol(world);
+        self.act(true);
+        self.cameras.enrol(&self.world);
         self.cameras.step(&mut self.world, &mut *self.physics, &self.characters, 0.0);
     }
 
@@ -194,7 +210,7 @@ impl Game {
     /// About the memory that a snapshot takes, besides what it shares with others.
     pub(crate) fn bytes(&self) -> usize {
         let changing = self.characters.len() + self.cameras.ids().count() + self.roster.flipbooks.len();
-        self.physics.bytes() + self.world.scene().entities().len() * 20 + changing * 1000
+        self.physics.bytes() + self.world.scene().entities().len() * 20 + changing * 1000 + self.playing.len() * 400
     }
 
     fn component<T: ComponentType>(&self, id: Id) -> Option<&T> {
@@ -206,9 +222,8 @@ impl Game {
         self.before = moving.map(|id| (id, self.world.stance(id))).collect();
         self.ticks += 1;
         self.contacts.next_step();
-        for id in self.roster.clone().movers.iter() {
-            self.mover_stance(*id).into_iter().for_each(|stance| self.physics.aim(*id, stance.position));
-        }
+        self.lead(false);
+        self.play_clips(input);
         self.physics.step(&self.world, &mut self.contacts);
         let touched = self.move_characters(input);
         self.touch(&touched);
@@ -220,6 +235,20 @@ impl Game {
         self.fire(input);
         self.animate();
         self.last_input.clone_from(input);
+    }
+
+    /// Sends what Movers and paths lead to where it belongs at this tick, or puts it there `at_once`.
+    fn lead(&mut self, at_once: bool) {
+        for (id, route) in &self.roster.clone().movers {
+            let along = route
+                .as_ref()
+                .and_then(|route| route.stance(&self.world, *id, self.ticks as f64 * f64::from(self.world.tick())));
+            let Some(stance) = along.or_else(|| self.mover_stance(*id)) else { continue };
+            // Going round an open path is a leap, which must throw nothing.
+            let leaps =
+                along.is_some() && stance.position.distance(self.stance(*id).position) > 2.0 * self.world.metre();
+            if at_once || leaps { self.physics.put(*id, stance) } else { self.physics.aim(*id, stance) }
+        }
     }
 
     fn mover_stance(&self, id: Id) -> Option<Stance> {
@@ -323,7 +352,7 @@ impl Game {
             entities.map(|entity| (entity.id, entity.transform(), entity.transform3d(), entity.get::<Sprite>()));
         // A tick ago, by their speeds, stands for those.
         let bodies = [0.0, self.world.tick()].map(|ago| self.physics.stances(ago));
-        let acting = (&self.characters, &self.cameras, &self.shots, &self.knocked_down);
+        let acting = (&self.characters, &self.cameras, &self.shots, &self.knocked_down, &self.playing);
         let state = (self.ticks, &self.variables, acting, bodies, entities.collect::<Vec<_>>());
         xxhash_rust::xxh3::xxh3_64(&postcard::to_stdvec(&state).unwrap_or_default())
     }

@@ -3,7 +3,8 @@
 use super::Game;
 use crate::{Input, World, sprite_rect};
 use backlot_document::components::{
-    Block, Body, BodyKind, Collider, Collider3d, Joint, Mesh, Mover, Platformer, Sprite, TileLayer, TopDown, Walker,
+    Animator, Block, Body, BodyKind, Collider, Collider3d, FollowPath, Joint, Mesh, Mover, Platformer, Sprite,
+    TileLayer, TopDown, Walker,
 };
 use backlot_document::{ComponentType, Entity, Id};
 
@@ -14,7 +15,8 @@ impl World {
     /// The entities where they come to rest. Those that fall out of the level are left out.
     pub fn settled(&self, ids: &[Id]) -> Vec<Entity> {
         let mut world = self.clone();
-        let acting = [Body::NAME, Mover::NAME, Platformer::NAME, TopDown::NAME, Walker::NAME];
+        let acting =
+            [Body::NAME, Mover::NAME, Animator::NAME, FollowPath::NAME, Platformer::NAME, TopDown::NAME, Walker::NAME];
         for entity in
             self.scene().entities().filter(|entity| acting.iter().any(|name| entity.component(name).is_some()))
         {

@@ -30,6 +30,7 @@ impl Game {
         moved.extend(steered.filter(|(id, _)| blend < 1.0 && is_own(id)));
         moved.sort_by_cached_key(|(id, _)| self.world.scene().lineage(*id).count());
         moved.into_iter().for_each(|(id, stance)| picture.set_stance(id, stance));
+        let skins = self.pose_picture(picture, 1.0 - blend);
         let near = self.cameras.fading(0.0).is_none_or(|(_, share)| share < 0.3);
         if let Some(aim) =
             self.cameras.aim(&self.world).filter(|aim| through && near && aim.mode == CameraMode::FirstPerson)
@@ -38,13 +39,23 @@ impl Game {
         }
 
         let changed = picture.scene.differences(&old);
-        (picture.generated, picture.live) = (self.world.generated.clone(), true);
+        (picture.generated, picture.bones, picture.live) =
+            (self.world.generated.clone(), self.world.bones.clone(), true);
+        // A limp skeleton's skin follows its entities again.
+        skins
+            .iter()
+            .filter(|(_, joints)| joints.is_none())
+            .for_each(|(id, _)| Arc::make_mut(&mut picture.space).set_joints(*id, None));
         if !Arc::ptr_eq(&picture.assets, &self.world.assets) {
             picture.assets = self.world.assets.clone();
             picture.space = Arc::new(Space::new(&picture.scene, &picture.assets));
         } else if picture.scene.is_spatial() && !changed.is_empty() {
             Arc::make_mut(&mut picture.space).update(&picture.scene, &picture.assets, &changed);
         }
+        skins
+            .into_iter()
+            .filter(|(_, joints)| joints.is_some())
+            .for_each(|(id, joints)| Arc::make_mut(&mut picture.space).set_joints(id, joints));
         changed
     }
 

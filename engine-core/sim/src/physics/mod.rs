@@ -8,7 +8,7 @@ mod tile_solids;
 
 pub(crate) use contacts::Contacts;
 pub use contacts::{Contact, Phase};
-pub(crate) use solids::{Form, Layers, Solid, Surface, is_character, moves};
+pub(crate) use solids::{Form, Layers, Solid, Surface, is_character, is_led, moves};
 
 use crate::World;
 use crate::stance::Stance;
@@ -66,7 +66,7 @@ pub(crate) trait Physics: Send + Sync {
     fn stances(&self, ago: f32) -> Vec<(Id, Stance)>;
     fn put(&mut self, id: Id, stance: Stance);
     /// Makes a kinematic body get to a place in the next step.
-    fn aim(&mut self, id: Id, position: Vec3);
+    fn aim(&mut self, id: Id, stance: Stance);
     /// Gives a character's body its shape and place.
     fn wear(&mut self, id: Id, solid: &Solid, reshaped: bool);
     /// For a point of a dynamic body: its speed along a way, and the speed that a unit of impulse adds to that.

@@ -3,7 +3,8 @@
 use crate::World;
 use crate::stance::Stance;
 use backlot_document::components::{
-    Block, Body, BodyKind, Collider, Collider3d, ColliderShape, Mesh, Mover, Platformer, SolidShape, TopDown, Walker,
+    Block, Body, BodyKind, Bone, Collider, Collider3d, ColliderShape, FollowPath, Mesh, Mover, Platformer, SolidShape,
+    TopDown, Walker,
 };
 use backlot_document::{Aabb, Collision, Entity, Geometry, Id, Settings};
 use glam::{Affine3A, Vec2, Vec3};
@@ -65,6 +66,7 @@ pub(crate) struct Surface {
     pub body: Option<Id>,
     pub character: bool,
     pub tile: bool,
+    pub bone: bool,
 }
 
 impl Surface {
@@ -85,6 +87,7 @@ impl Surface {
             body: None,
             character: false,
             tile: false,
+            bone: world.scene().get(owner).is_some_and(|entity| entity.has::<Bone>()),
         }
     }
 
@@ -107,9 +110,14 @@ pub(crate) fn is_character(world: &World, entity: &Entity) -> bool {
     }
 }
 
+/// Whether a Mover or a path takes it along.
+pub(crate) fn is_led(entity: &Entity) -> bool {
+    entity.has::<Mover>() || entity.has::<FollowPath>()
+}
+
 /// The kind of an entity's own body, if it has one and is no character.
 pub(crate) fn moves(world: &World, entity: &Entity) -> Option<BodyKind> {
-    let kind = entity.has::<Mover>().then_some(BodyKind::Kinematic).or(entity.get::<Body>().map(|body| body.kind));
+    let kind = is_led(entity).then_some(BodyKind::Kinematic).or(entity.get::<Body>().map(|body| body.kind));
     kind.filter(|_| !is_character(world, entity))
 }
 

@@ -4,6 +4,7 @@
 mod cutting;
 mod looks;
 mod queries;
+mod skins;
 mod solid;
 mod viewpoint;
 
@@ -11,7 +12,7 @@ pub use looks::{Facing, Finish, Look};
 pub use queries::Touch;
 pub use viewpoint::{Frustum, Viewpoint};
 
-use backlot_document::components::{Billboard, Block, Camera3d, Environment, Light, Mesh, Transform3d};
+use backlot_document::components::{Billboard, Block, Bone, Camera3d, Environment, Light, Mesh, Transform3d};
 use backlot_document::{Aabb, BoxTree, Color, Document, Entity, Id, Overlap, Scene};
 use glam::{Affine3A, Vec3};
 use looks::Looks;
@@ -34,6 +35,8 @@ pub struct Object {
     pub tint: Color,
     /// Above 0, textures are fixed in the world, and repeat after so many metres.
     pub texture_size: f32,
+    /// Where its rows begin in [`Space::palette`], if it follows a skeleton or morph targets.
+    pub deformed: Option<u32>,
 }
 
 /// What culling needs of an object, kept small since every frame reads it.
@@ -68,6 +71,8 @@ pub struct Space {
     marks: BTreeMap<Id, Affine3A>,
     /// The blocks that subtract, with what they cover.
     cutters: BTreeMap<Id, Aabb>,
+    skins: BTreeMap<Id, skins::Skin>,
+    palette: Vec<glam::Vec4>,
 }
 
 /// An entity with its place, or without one if it is hidden.
@@ -113,6 +118,7 @@ impl Space {
                         .is_some_and(|parent| scene.lineage(parent).any(|above| all.contains(&above.id))) => {}
                 Some(entity) => roots.push(entity),
                 None => {
+                    self.skins.remove(id);
                     recut.extend(self.cutters.remove(id));
                     self.marks.remove(id);
                     self.fill(*id, [None, None, None]);
@@ -144,6 +150,16 @@ impl Space {
             self.place_one(scene, assets, (block, Some(scene.matrix3d(Some(block.id)))));
         }
         placed.iter().for_each(|placed| self.place_one(scene, assets, *placed));
+        self.follow_skins(scene, placed);
+    }
+
+    fn reshape(&mut self, slot: u32, bounds: Aabb, deformed: Option<u32>) {
+        let (at, brief) = (slot as usize, &mut self.briefs[slot as usize]);
+        if let Some(object) = &mut Arc::make_mut(&mut self.pages[at / PAGE])[at % PAGE] {
+            (object.bounds, object.deformed) = (bounds, deformed);
+            (brief.radius, brief.in_tree) = (bounds.size().length() / 2.0, false);
+            self.loose.extend((!std::mem::replace(&mut brief.loose, true)).then_some(slot));
+        }
     }
 
     fn place_one(&mut self, scene: &Scene, assets: &Document, (entity, matrix): Placed) {
@@ -169,10 +185,10 @@ impl Space {
                 Facing::Camera => Aabb { min: at - half.hypot(height), max: at + half.hypot(height) },
             };
             let usable = bounds.min.abs().max(bounds.max.abs()).cmplt(Vec3::splat(FURTHEST)).all();
-            usable.then_some((Object { id: entity.id, matrix, bounds, tint, texture_size }, look))
+            usable.then_some((Object { id: entity.id, matrix, bounds, tint, texture_size, deformed: None }, look))
         });
         let acts = entity.has::<Light>() || entity.has::<Camera3d>() || entity.has::<Environment>();
-        let is_empty = objects.iter().all(Option::is_none) && entity.has::<Transform3d>();
+        let is_empty = objects.iter().all(Option::is_none) && entity.has::<Transform3d>() && !entity.has::<Bone>();
         if acts || (is_empty && (entity.components().len() > 1 || !scene.has_children(entity.id))) {
             self.marks.insert(entity.id, matrix);
         } else {

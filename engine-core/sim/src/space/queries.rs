@@ -63,6 +63,9 @@ impl Space {
     /// Around an object's vertices.
     pub fn tight_bounds(&self, slot: u32) -> Option<Aabb> {
         let (object, look) = (self.object(slot)?, &self.looks.all[self.brief(slot).look as usize]);
+        if object.deformed.is_some() {
+            return Aabb::around(self.corners(slot));
+        }
         let axes = [object.matrix.x_axis, object.matrix.y_axis, object.matrix.z_axis];
         match look.facing != Facing::Fixed
             || axes.iter().all(|axis| axis.abs().element_sum() <= axis.abs().max_element() * 1.000_01)
@@ -76,7 +79,8 @@ impl Space {
     pub fn corners(&self, slot: u32) -> impl Iterator<Item = Vec3> {
         self.object(slot).into_iter().flat_map(move |object| {
             let vertices = self.looks.all[self.brief(slot).look as usize].geometry.vertices();
-            vertices.iter().map(|vertex| object.matrix.transform_point3(vertex.position))
+            let own = self.deformed(slot).unwrap_or_else(|| vertices.iter().map(|vertex| vertex.position).collect());
+            own.into_iter().map(|position| object.matrix.transform_point3(position))
         })
     }
 
@@ -127,11 +131,11 @@ impl Space {
             let mut surfaces = look.geometry.surfaces().iter().zip(&look.finishes);
             surfaces.any(|(surface, finish)| surface.slot == slot && finish.material(assets).two_sided)
         };
-        let hit = look.geometry.cast(
-            ray.transformed(&Some(matrix.inverse()).filter(Affine3A::is_finite)?),
-            limit,
-            two_sided,
-        )?;
+        let own = ray.transformed(&Some(matrix.inverse()).filter(Affine3A::is_finite)?);
+        let hit = match self.deformed(slot) {
+            Some(positions) => look.geometry.cast_moved(own, &positions).filter(|hit| hit.distance <= limit),
+            None => look.geometry.cast(own, limit, two_sided),
+        }?;
         let corners @ [a, b, c] = hit.corners.map(|corner| matrix.transform_point3(corner));
         let normal = (b - a).cross(c - a).normalize_or(Vec3::Y);
         let normal = if normal.dot(ray.direction) > 0.0 { -normal } else { normal };

@@ -91,6 +91,7 @@ impl Viewport {
             }
         }
         super::inset::show(ui, cx, rects[0]);
+        crate::timeline::frame_pose(ui, cx, rects[0].union(rects[rects.len() - 1]));
         if self.navigation.is_flying() {
             self.hint = ["W, A, S, D: fly", "Q, E: down and up", "Shift: faster"].map(str::to_owned).into();
         }

@@ -2,6 +2,7 @@
 
 use super::{Sketch, ring};
 use crate::Editor;
+use crate::edits::distance_to_line;
 use crate::tools::{Handle, Ink, Overlay, Shape, Tool};
 use backlot_sim::Viewpoint;
 use glam::{Quat, Vec2, Vec3};
@@ -29,10 +30,6 @@ pub(super) struct Gizmo {
     /// The pivot in the view.
     pub centre: Vec2,
     pub view: Viewpoint,
-}
-
-fn distance_to_line(point: Vec2, [a, b]: [Vec2; 2]) -> f32 {
-    a.lerp(b, ((point - a).dot(b - a) / a.distance_squared(b).max(1e-6)).clamp(0.0, 1.0)).distance(point)
 }
 
 impl Gizmo {

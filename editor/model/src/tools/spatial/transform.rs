@@ -57,7 +57,7 @@ pub(super) fn begin(editor: &Editor, pointer: Pointer) -> Option<Box<dyn Gesture
     let vertex = snaps_vertices(editor).then(|| vertex_at(editor, pointer.at, |id| editor.is_carried(id))).flatten();
     // A 3D view is mostly floor, so a drag that starts on something unselected draws a box.
     let grip = match (gizmo.and_then(|gizmo| Some((gizmo.part_at(pointer.at)?, gizmo))), vertex) {
-        (Some((part, gizmo)), _) => Grip::Handle(gizmo, part),
+        (Some((part, gizmo)), _) => Grip::Handle(Box::new(gizmo), part),
         (None, Some(vertex)) => Grip::Vertex(vertex),
         _ if editor.tool() == Tool::Move && !pointer.shift && clicked.is_some_and(|id| editor.is_carried(id)) => {
             let touch = editor.cast(editor.viewpoint().ray(pointer.at), |id| editor.is_carried(id));
@@ -104,7 +104,7 @@ pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
 }
 
 enum Grip {
-    Handle(Gizmo, Part),
+    Handle(Box<Gizmo>, Part),
     /// A point of the selection, which slides level, or in the plane of a side view.
     Body(Vec3),
     /// A vertex of the selection, which goes onto another.

@@ -1,8 +1,8 @@
-//! A glTF mesh as triangles, in its stored pose.
+//! A glTF mesh as triangles in its stored pose, and what moves them from there.
 
 use super::super::triangles::Triangles;
 use super::{Fault, File, fault};
-use backlot_document::{Color, Geometry, Vertex};
+use backlot_document::{Color, Deformation, Geometry, Vertex};
 use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4};
 use gltf::accessor::{DataType, sparse::IndexType};
 use gltf::mesh::Mode;
@@ -71,49 +71,83 @@ impl File {
     }
 
     /// Empty without an accessor.
-    fn vectors<const N: usize, T: From<[f32; N]>>(&self, accessor: Option<Accessor>) -> Result<Vec<T>, Fault> {
+    pub(super) fn vectors<const N: usize, T: From<[f32; N]>>(
+        &self,
+        accessor: Option<Accessor>,
+    ) -> Result<Vec<T>, Fault> {
         accessor.map_or(Ok(Vec::new()), |accessor| {
             self.elements(&accessor, |numbers: [f64; N]| numbers.map(|number| number as f32).into())
         })
     }
 
-    /// For each joint of a node's skin, from the mesh as it is stored to the node's space. `places` has all nodes'.
-    fn joints(&self, node: &gltf::Node, places: &[Mat4]) -> Result<Vec<Mat4>, Fault> {
+    /// The joints of a node's skin, each with its name and the matrix that binds it.
+    fn joints(&self, node: &gltf::Node, names: &[String]) -> Result<Vec<(String, Affine3A)>, Fault> {
         let Some(skin) = node.skin() else { return Ok(Vec::new()) };
         let binds: Vec<[f32; 16]> = self.vectors::<16, _>(skin.inverse_bind_matrices())?;
-        let back = Some(places[node.index()].inverse()).filter(Mat4::is_finite).unwrap_or_default();
-        let joint = |(index, joint): (usize, gltf::Node)| {
-            back * places[joint.index()] * binds.get(index).map_or(Mat4::IDENTITY, Mat4::from_cols_array)
-        };
-        Ok(skin.joints().enumerate().map(joint).collect())
+        let bind = |index: usize| Affine3A::from_mat4(binds.get(index).map_or(Mat4::IDENTITY, Mat4::from_cols_array));
+        Ok(skin.joints().enumerate().map(|(index, joint)| (names[joint.index()].clone(), bind(index))).collect())
     }
 
-    fn vertices(&self, primitive: &gltf::Primitive, weights: &[f32], joints: &[Mat4]) -> Result<Vec<Vertex>, Fault> {
-        let mut positions: Vec<Vec3> = self.vectors::<3, _>(primitive.get(&Semantic::Positions))?;
-        let mut normals: Vec<Vec3> = self.vectors::<3, _>(primitive.get(&Semantic::Normals))?;
-        for (target, weight) in primitive.morph_targets().zip(weights).filter(|(_, weight)| **weight != 0.0) {
-            for (all, shifts) in [(&mut positions, target.positions()), (&mut normals, target.normals())] {
-                all.iter_mut()
-                    .zip(self.vectors::<3, Vec3>(shifts)?)
-                    .for_each(|(value, shift)| *value += shift * *weight);
+    /// The four joints that pull most on each vertex.
+    fn pulls(
+        &self,
+        primitive: &gltf::Primitive,
+        count: usize,
+        joints: usize,
+    ) -> Result<Vec<([u16; 4], [f32; 4])>, Fault> {
+        let mut all = vec![Vec::new(); count];
+        for set in (0..).take_while(|set| primitive.get(&Semantic::Joints(*set)).is_some()) {
+            let [bones, shares] = [Semantic::Joints(set), Semantic::Weights(set)]
+                .map(|name| self.vectors::<4, [f32; 4]>(primitive.get(&name)));
+            for (own, (bones, shares)) in all.iter_mut().zip(bones?.into_iter().zip(shares?)) {
+                own.extend(bones.into_iter().zip(shares).filter(|(_, share)| share.is_normal() && *share > 0.0));
             }
+        }
+        let strongest = |(vertex, mut own): (usize, Vec<(f32, f32)>)| {
+            if let Some((bone, _)) = own.iter().find(|(bone, _)| *bone as usize >= joints.min(1 << 16)) {
+                return Err((None, format!("vertex {vertex} names joint {bone}, and its skin has {joints}")));
+            }
+            own.sort_by(|a, b| b.1.total_cmp(&a.1));
+            // One that no joint pulls goes with the first.
+            own.extend(own.is_empty().then_some((0.0, 1.0)));
+            own.resize(4, (0.0, 0.0));
+            let total: f32 = own.iter().map(|(_, share)| share).sum();
+            Ok((std::array::from_fn(|at| own[at].0 as u16), std::array::from_fn(|at| own[at].1 / total)))
+        };
+        all.into_iter().enumerate().map(strongest).collect()
+    }
+
+    /// Its vertices in the stored pose. Their plain state is added to `moving`, whose joints `posed` places.
+    fn vertices(
+        &self,
+        primitive: &gltf::Primitive,
+        (weights, posed): (&[f32], &[Affine3A]),
+        moving: &mut Deformation,
+    ) -> Result<Vec<Vertex>, Fault> {
+        let mut positions: Vec<Vec3> = self.vectors::<3, _>(primitive.get(&Semantic::Positions))?;
+        let (first, count) = (moving.plain.len(), positions.len());
+        let padded = |accessor| {
+            self.vectors::<3, Vec3>(accessor)
+                .map(|all| Vec::from_iter(all.into_iter().chain(std::iter::repeat(Vec3::ZERO)).take(count)))
+        };
+        let mut normals = padded(primitive.get(&Semantic::Normals))?;
+        moving.plain.extend(positions.iter().zip(&normals).map(|(position, normal)| [*position, *normal]));
+        for (index, target) in primitive.morph_targets().enumerate().take(moving.targets.len()) {
+            let shifts = padded(target.positions())?.into_iter().zip(padded(target.normals())?).map(<[Vec3; 2]>::from);
+            moving.targets[index].extend(shifts);
+            for (at, [position, normal]) in moving.targets[index][first..].iter().enumerate() {
+                let weight = weights.get(index).copied().unwrap_or_default();
+                (positions[at], normals[at]) = (positions[at] + position * weight, normals[at] + normal * weight);
+            }
+        }
+        moving.targets.iter_mut().for_each(|target| target.resize(first + count, [Vec3::ZERO; 2]));
+        if !posed.is_empty() {
+            moving.pulls.extend(self.pulls(primitive, count, posed.len())?);
         }
         let set =
             primitive.material().pbr_metallic_roughness().base_color_texture().map_or(0, |texture| texture.tex_coord());
         let uvs: Vec<Vec2> = self.vectors::<2, _>(primitive.get(&Semantic::TexCoords(set)))?;
         let colors: Vec<Vec4> = self.vectors::<4, _>(primitive.get(&Semantic::Colors(0)))?;
-        let mut skins = vec![(Mat4::ZERO, 0.0); if joints.is_empty() { 0 } else { positions.len() }];
-        for set in (0..).take_while(|set| !joints.is_empty() && primitive.get(&Semantic::Joints(*set)).is_some()) {
-            let [bones, shares] = [Semantic::Joints(set), Semantic::Weights(set)]
-                .map(|name| self.vectors::<4, [f32; 4]>(primitive.get(&name)));
-            for ((skin, total), (bones, shares)) in skins.iter_mut().zip(bones?.into_iter().zip(shares?)) {
-                for (joint, share) in
-                    bones.into_iter().zip(shares).filter_map(|(bone, share)| Some((joints.get(bone as usize)?, share)))
-                {
-                    (*skin, *total) = (*skin + *joint * share, *total + share);
-                }
-            }
-        }
         let vertex = |(index, position): (usize, Vec3)| {
             let mut vertex = Vertex::new(
                 position,
@@ -121,8 +155,12 @@ impl File {
                 uvs.get(index).copied().unwrap_or_default(),
             );
             vertex.color = colors.get(index).map_or(vertex.color, |color| Color::from_linear(*color).0);
-            let skin = skins.get(index).filter(|(_, total)| *total > 0.0);
-            skin.map_or(vertex, |(skin, total)| Vertex::mover(Affine3A::from_mat4(*skin / *total))(&vertex))
+            let skin = |(joints, shares): &([u16; 4], [f32; 4])| {
+                let pulls =
+                    joints.iter().zip(shares).map(|(joint, share)| Mat4::from(posed[usize::from(*joint)]) * *share);
+                Affine3A::from_mat4(pulls.sum())
+            };
+            moving.pulls.get(first + index).map_or(vertex, |pulls| Vertex::mover(skin(pulls))(&vertex))
         };
         Ok(positions.into_iter().enumerate().map(vertex).collect())
     }
@@ -132,14 +170,24 @@ impl File {
         &self,
         node: &gltf::Node,
         mesh: &gltf::Mesh,
-        places: &[Mat4],
+        (places, names): (&[Mat4], &[String]),
         warnings: &mut Vec<String>,
     ) -> Result<Option<Geometry>, Fault> {
-        let (mut triangles, joints) = (Triangles::default(), self.joints(node, places)?);
+        let targets = mesh.primitives().map(|primitive| primitive.morph_targets().len()).max().unwrap_or(0);
+        let mut moving =
+            Deformation { joints: self.joints(node, names)?, targets: vec![Vec::new(); targets], ..Default::default() };
+        let (mut triangles, moves) = (Triangles::default(), targets > 0 || !moving.joints.is_empty());
+        let back = Some(places[node.index()].inverse()).filter(Mat4::is_finite).unwrap_or_default();
+        let joints = node.skin().into_iter().flat_map(|skin| Vec::from_iter(skin.joints())).zip(&moving.joints);
+        let posed =
+            Vec::from_iter(joints.map(|(joint, (_, bind))| Affine3A::from_mat4(back * places[joint.index()]) * *bind));
         for primitive in mesh.primitives() {
             let fail =
                 |cause: String| fault(format!("meshes[{}].primitives[{}]", mesh.index(), primitive.index()), cause);
-            let vertices = self.vertices(&primitive, node.weights().or(mesh.weights()).unwrap_or_default(), &joints)?;
+            let (first, weights) = (moving.plain.len(), node.weights().or(mesh.weights()).unwrap_or_default());
+            let vertices = self.vertices(&primitive, (weights, &posed), &mut moving);
+            let vertices =
+                vertices.map_err(|(place, cause)| (place.or(Some(format!("nodes[{}]", node.index()))), cause))?;
             let indices = match primitive.indices() {
                 Some(indices) => self.elements(&indices, |[index]: [f64; 1]| index as usize)?,
                 None => (0..vertices.len()).collect(),
@@ -160,8 +208,36 @@ impl File {
                 }
             };
             let slot = primitive.material().index().map_or(u32::MAX, |index| index as u32);
-            corners.into_iter().for_each(|corners| triangles.add(slot, corners.map(|at| vertices[indices[at]])));
+            for corners in corners.into_iter().map(|corners| corners.map(|at| indices[at])) {
+                triangles.add_numbered(
+                    slot,
+                    corners.map(|at| vertices[at]),
+                    corners.map(|at| if moves { (first + at) as u32 } else { 0 }),
+                );
+            }
         }
-        Ok(triangles.finish())
+        let sources = std::mem::take(&mut triangles.sources);
+        Ok(triangles.finish(!moves).map(|geometry| {
+            let moving = moves.then(|| gathered(moving, &sources, geometry.vertices(), &posed));
+            geometry.deformed_by(moving)
+        }))
+    }
+}
+
+/// The same for the vertices as a geometry has shared them. Those without a normal take its flat one, moved back.
+fn gathered(all: Deformation, sources: &[u32], vertices: &[Vertex], posed: &[Affine3A]) -> Deformation {
+    fn picked<T: Copy>(list: &[T], sources: &[u32]) -> Vec<T> {
+        sources.iter().filter_map(|source| list.get(*source as usize).copied()).collect()
+    }
+    let (mut plain, pulls) = (picked(&all.plain, sources), picked(&all.pulls, sources));
+    for (index, [_, normal]) in plain.iter_mut().enumerate().filter(|(_, [_, normal])| *normal == Vec3::ZERO) {
+        let joint = pulls.get(index).map_or(Affine3A::IDENTITY, |(joints, _)| posed[usize::from(joints[0])]);
+        *normal = (joint.matrix3.transpose() * vertices[index].normal).normalize_or(Vec3::Y);
+    }
+    Deformation {
+        plain,
+        pulls,
+        targets: all.targets.iter().map(|target| picked(target, sources)).collect(),
+        joints: all.joints,
     }
 }

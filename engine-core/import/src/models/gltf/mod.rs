@@ -1,5 +1,6 @@
 //! glTF 2 and GLB.
 
+mod clips;
 mod container;
 mod materials;
 mod meshes;
@@ -51,6 +52,11 @@ impl File {
             _ => {}
         }
         container.json["extensionsRequired"] = Value::Array(Vec::new());
+        // A channel without a node belongs to an extension.
+        for animation in container.json.get_mut("animations").and_then(Value::as_array_mut).into_iter().flatten() {
+            let channels = animation.get_mut("channels").and_then(Value::as_array_mut);
+            channels.into_iter().for_each(|channels| channels.retain(|channel| !channel["target"]["node"].is_null()));
+        }
         let root: gltf::json::Root =
             serde_path_to_error::deserialize(container.json).map_err(|error| fault(error.path(), error.inner()))?;
         let document = gltf::Document::from_json_without_validation(root.clone());
@@ -83,5 +89,14 @@ fn damaged<T>() -> Result<T, Fault> {
 
 pub(super) fn read(bytes: &[u8], warnings: &mut Vec<String>) -> Result<Content, Fault> {
     let work = || nodes::content(&File::parse(bytes, warnings)?, warnings);
+    guarded(std::panic::AssertUnwindSafe(work)).unwrap_or_else(damaged)
+}
+
+pub(super) fn read_clips(bytes: &[u8], content: &Content) -> Result<Vec<backlot_document::Animation>, Fault> {
+    let kept: std::collections::HashSet<&str> = content.nodes().iter().map(|node| node.name.as_str()).collect();
+    let work = || {
+        let file = File::parse(bytes, &mut Vec::new())?;
+        clips::clips(&file, &nodes::names(&file.document), |name| kept.contains(name))
+    };
     guarded(std::panic::AssertUnwindSafe(work)).unwrap_or_else(damaged)
 }

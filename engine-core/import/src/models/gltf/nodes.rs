@@ -5,7 +5,7 @@ use backlot_document::components::{Camera3d, Light, LightKind, Projection, Trans
 use backlot_document::{Color, Content, Node};
 use glam::{Affine3A, Mat4, Quat, Vec3};
 use gltf::khr_lights_punctual::Kind;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::f32::consts::PI;
 use std::sync::Arc;
 
@@ -23,6 +23,27 @@ fn tree<'a>(roots: Vec<gltf::Node<'a>>, count: usize) -> Result<Vec<(gltf::Node<
     Ok(listed)
 }
 
+/// A name for each node, which no other has.
+pub(super) fn names(document: &gltf::Document) -> Vec<String> {
+    let mut names = Names::default();
+    let name = |node: gltf::Node| {
+        let mesh = node.mesh().map(|mesh| mesh.name().filter(|name| !name.trim().is_empty()).unwrap_or("Mesh"));
+        let kind = mesh.or(node.light().and(Some("Light"))).or(node.camera().and(Some("Camera")));
+        names.claim(node.name(), kind.unwrap_or("Node"), node.index())
+    };
+    document.nodes().map(name).collect()
+}
+
+/// A bone ends amid its children, or without any goes on as it came.
+fn tip(node: &gltf::Node, is_joint: &HashSet<usize>) -> Vec3 {
+    let own = |node: &gltf::Node| transform(node).unwrap_or_default();
+    let ends = Vec::from_iter(
+        node.children().filter(|child| is_joint.contains(&child.index())).map(|child| own(&child).position),
+    );
+    let onwards = own(node).turn().inverse() * own(node).position / 2.0;
+    if ends.is_empty() { onwards } else { ends.iter().sum::<Vec3>() / ends.len() as f32 }
+}
+
 pub(super) fn content(file: &File, warnings: &mut Vec<String>) -> Result<Content, Fault> {
     let (document, count) = (&file.document, file.document.nodes().len());
     let mut is_child = vec![false; count];
@@ -34,20 +55,34 @@ pub(super) fn content(file: &File, warnings: &mut Vec<String>) -> Result<Content
         let above = parent.map_or(Mat4::IDENTITY, |parent| places[all[parent].0.index()]);
         places[node.index()] = above * Mat4::from_cols_array_2d(&node.transform().matrix());
     }
-    let roots = document.default_scene().or(document.scenes().next()).map_or(tops, |scene| scene.nodes().collect());
+    let mut roots: Vec<_> =
+        document.default_scene().or(document.scenes().next()).map_or(tops.clone(), |scene| scene.nodes().collect());
+    let listed: HashSet<usize> = tree(roots.clone(), count)?.iter().map(|(node, _)| node.index()).collect();
+    let used = document.nodes().filter(|node| listed.contains(&node.index())).filter_map(|node| node.skin());
+    let strays: HashSet<usize> = used
+        .flat_map(|skin| Vec::from_iter(skin.joints()))
+        .map(|joint| joint.index())
+        .filter(|joint| !listed.contains(joint))
+        .collect();
+    let holds_strays = |top: &gltf::Node| {
+        tree(vec![top.clone()], count).is_ok_and(|all| all.iter().any(|(node, _)| strays.contains(&node.index())))
+    };
+    roots.extend(
+        tops.into_iter().filter(|top| !strays.is_empty() && !listed.contains(&top.index()) && holds_strays(top)),
+    );
     warnings.extend((document.scenes().len() > 1).then(|| "only its default scene is read".into()));
-    warnings
-        .extend(document.animations().next().map(|_| "its animations do not play; it shows in its stored pose".into()));
-
-    let (mut nodes, mut parts, mut made) = (Vec::new(), BTreeMap::new(), HashMap::<_, Option<String>>::new());
-    let (mut node_names, mut part_names) = (Names::default(), Names::default());
+    let (mut nodes, mut parts, mut made) =
+        (Vec::new(), BTreeMap::<String, Arc<backlot_document::Geometry>>::new(), HashMap::<_, Option<String>>::new());
+    let (names, mut part_names) = (names(document), Names::default());
+    let is_joint: HashSet<usize> =
+        document.skins().flat_map(|skin| Vec::from_iter(skin.joints())).map(|joint| joint.index()).collect();
     for (node, parent) in tree(roots, count)? {
         let mut part = None;
         if let Some(mesh) = node.mesh() {
             let key = (mesh.index(), (node.skin().is_some() || node.weights().is_some()).then_some(node.index()));
             part = match made.get(&key) {
                 Some(known) => known.clone(),
-                None => file.geometry(&node, &mesh, &places, warnings)?.map(|geometry| {
+                None => file.geometry(&node, &mesh, (&places, &names), warnings)?.map(|geometry| {
                     let name = part_names.claim(mesh.name().or(node.name()), "Mesh", mesh.index());
                     parts.insert(name.clone(), Arc::new(geometry));
                     name
@@ -56,11 +91,14 @@ pub(super) fn content(file: &File, warnings: &mut Vec<String>) -> Result<Content
             made.insert(key, part.clone());
         }
         let (light, camera) = (node.light().map(light), node.camera().map(camera));
-        let kind = part.as_deref().or(light.as_ref().and(Some("Light"))).or(camera.as_ref().and(Some("Camera")));
-        let name = node_names.claim(node.name(), kind.unwrap_or("Node"), node.index());
+        let targets = part.as_ref().and_then(|part| Some(parts.get(part)?.deformation()?.targets.len())).unwrap_or(0);
+        let mut weights = node.weights().or(node.mesh().and_then(|mesh| mesh.weights())).unwrap_or_default().to_vec();
+        weights.resize(targets, 0.0);
+        let (name, bone) =
+            (names[node.index()].clone(), is_joint.contains(&node.index()).then(|| tip(&node, &is_joint)));
         let transform =
             transform(&node).ok_or_else(|| fault(format!("nodes[{}]", node.index()), "its place is not a number"))?;
-        nodes.push(Node { name, parent, transform, part, light, camera });
+        nodes.push(Node { name, parent, transform, part, light, camera, bone, weights });
     }
     Content::new(nodes, parts, file.slots()).map_err(|cause| (None, cause))
 }

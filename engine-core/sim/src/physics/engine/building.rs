@@ -165,8 +165,10 @@ impl Engine {
     fn insert(&mut self, solid: Solid, surface: Surface, body: Option<RigidBodyHandle>) {
         let Some(shape) = shape(&solid.form) else { return };
         let [own, meets] = [surface.layers.own, surface.layers.meets].map(Group::from_bits_retain);
-        let hooked =
-            surface.tile || surface.character || matches!(surface.collision, Collision::OneWay | Collision::Ladder);
+        let hooked = surface.tile
+            || surface.character
+            || surface.bone
+            || matches!(surface.collision, Collision::OneWay | Collision::Ladder);
         let kinematic = ActiveCollisionTypes::KINEMATIC_FIXED | ActiveCollisionTypes::KINEMATIC_KINEMATIC;
         let collider = ColliderBuilder::new(shape)
             .position(pose(solid.stance))

@@ -38,7 +38,9 @@ impl PhysicsHooks for Hooks<'_> {
                 _ => surface.tile && on_seam && is_broad(&a, &b, normal),
             }
         };
-        if colliders.into_iter().zip([normal, -normal]).any(lets_pass) {
+        // The limbs of a ragdoll begin inside each other.
+        let limbs = colliders.iter().all(|collider| self.surfaces[collider.user_data as usize].bone);
+        if limbs || colliders.into_iter().zip([normal, -normal]).any(lets_pass) {
             contact.solver_contacts.clear();
         }
     }

@@ -48,6 +48,7 @@ fn described(joint: &Joint, placed_length: f32) -> GenericJointBuilder {
         JointKind::Rope => return tied.limits(JointAxis::LinX, [0.0, length]),
         // Rapier limits a distance only from above, so a very stiff spring keeps the ends apart.
         JointKind::Distance => return spring(tied, JointAxis::LinX, length, 500.0, 1.0),
+        JointKind::Ball => return GenericJointBuilder::new(JointAxesMask::LIN_AXES),
         JointKind::Weld | JointKind::Pulley => return freeing(&[]),
     };
     let unit = |axis| if axis == SPIN { 1f32.to_radians() } else { 1.0 };

@@ -196,10 +196,11 @@ impl Physics for Engine {
         }
     }
 
-    fn aim(&mut self, id: Id, position: Vec3) {
+    fn aim(&mut self, id: Id, to: Stance) {
         let dt = self.rapier.integration_parameters.dt;
-        if let Some(body) = self.body_mut(id).filter(|_| crate::physics::solids::is_near(position)) {
-            body.set_linvel((vector(position) - body.translation()) / dt, true);
+        if let Some(body) = self.body_mut(id).filter(|_| crate::physics::solids::is_near(to.position)) {
+            let way = rapier::prelude::RigidBodyPosition { position: *body.position(), next_position: pose(to) };
+            body.set_vels(way.interpolate_velocity(1.0 / dt, body.local_center_of_mass()), true);
         }
     }
 

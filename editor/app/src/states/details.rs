@@ -1,0 +1,175 @@
+//! The fields of the chosen state, transition or layer.
+
+use super::{Chosen, States};
+use crate::icons::{ICON_ARROW_UPWARD, ICON_CLOSE, ICON_DELETE, ICON_PLAY_ARROW, Icon};
+use crate::project::Cx;
+use crate::theme;
+use crate::widgets::{self, FormCx, IconButton, choice, from_right, number};
+use backlot_document::{Condition, Form, Layer, Machine, State, Test, Transition, unique_name};
+use egui::{Ui, vec2};
+use std::sync::LazyLock;
+
+static FORMS: LazyLock<[Form; 3]> =
+    LazyLock::new(|| [Form::of::<Layer>(), Form::of::<State>(), Form::of::<Transition>()]);
+
+fn button(ui: &mut Ui, icon: Icon, name: &str, enabled: bool) -> bool {
+    ui.add_enabled(enabled, IconButton::new(icon, name)).clicked()
+}
+
+fn fields<T: serde::Serialize + serde::de::DeserializeOwned>(ui: &mut Ui, cx: &Cx, form: &Form, value: &mut T) {
+    widgets::edit_struct(ui, FormCx::of(cx.editor.document()), form, value)
+        .into_iter()
+        .for_each(|(_, new)| *value = new);
+}
+
+impl States {
+    pub(super) fn details(&mut self, ui: &mut Ui, cx: &Cx, machine: &mut Machine) {
+        let (count, layer) = (machine.layers.len(), &mut machine.layers[self.layer]);
+        match self.chosen {
+            Chosen::State(at) if at < layer.states.len() => self.state(ui, cx, layer, at),
+            Chosen::Transition(at) if at < layer.transitions.len() => self.transition(ui, cx, layer, at),
+            _ => {
+                let removed = from_right(ui, theme::ROW, |ui| {
+                    let removed = button(ui, ICON_DELETE, "Remove the layer", count > 1);
+                    layer.name = widgets::name(ui, &layer.name, "Name of the layer").unwrap_or(layer.name.clone());
+                    removed
+                });
+                fields(ui, cx, &FORMS[0], layer);
+                mask(ui, cx, &mut layer.mask);
+                removed.then(|| machine.layers.remove(self.layer));
+            }
+        }
+    }
+
+    fn state(&mut self, ui: &mut Ui, cx: &Cx, layer: &mut Layer, at: usize) {
+        let old = layer.states[at].name.clone();
+        let (removed, first, name) = from_right(ui, theme::ROW, |ui| {
+            (
+                button(ui, ICON_DELETE, "Remove the state", true),
+                button(ui, ICON_PLAY_ARROW, "Begin in this state", at > 0),
+                ui.push_id(at, |ui| widgets::name(ui, &old, "Name of the state")).inner,
+            )
+        });
+        fields(ui, cx, &FORMS[1], &mut layer.states[at]);
+        if let Some(name) = name.map(|name| unique_name(&name, |name| layer.state(name).is_some())) {
+            let ends = layer.transitions.iter_mut().flat_map(|way| way.from.iter_mut().chain([&mut way.to]));
+            ends.chain([&mut layer.states[at].name]).filter(|end| **end == old).for_each(|end| end.clone_from(&name));
+        }
+        if removed {
+            let gone = layer.states.remove(at).name;
+            layer.transitions.retain(|way| way.to != gone && way.from.as_ref() != Some(&gone));
+            self.chosen = Chosen::Layer;
+        } else if first {
+            layer.states.swap(0, at);
+            self.chosen = Chosen::State(0);
+        }
+    }
+
+    fn transition(&mut self, ui: &mut Ui, cx: &Cx, layer: &mut Layer, at: usize) {
+        let way = &mut layer.transitions[at];
+        let (removed, sooner) = from_right(ui, theme::ROW, |ui| {
+            let clicked = (
+                button(ui, ICON_DELETE, "Remove the transition", true),
+                button(ui, ICON_ARROW_UPWARD, "Try it sooner than the one before", at > 0),
+            );
+            let title = format!("{}. {} › {}", at + 1, way.from.as_deref().unwrap_or("Any state"), way.to);
+            widgets::paint_text(
+                ui,
+                ui.available_rect_before_wrap(),
+                egui::Align2::LEFT_CENTER,
+                &title,
+                theme::bold(theme::TEXT),
+                theme::colors(ui).text,
+            );
+            clicked
+        });
+        let mut indices = 1..;
+        way.when.retain_mut(|test| {
+            indices.next().is_some_and(|index| ui.push_id(index, |ui| condition(ui, cx, test, index)).inner)
+        });
+        if ui.button("Add a condition").clicked() {
+            way.at_end &= !way.when.is_empty();
+            way.when.push(Condition { parameter: "speed".into(), test: Test::Above, value: 0.5 });
+        }
+        fields(ui, cx, &FORMS[2], way);
+        if removed {
+            layer.transitions.remove(at);
+            self.chosen = Chosen::Layer;
+        } else if sooner {
+            layer.transitions.swap(at - 1, at);
+            self.chosen = Chosen::Transition(at - 1);
+        }
+    }
+}
+
+/// The values of characters, the variables that the scene and its clips set, and the input actions.
+fn parameters(cx: &Cx) -> Vec<(String, String)> {
+    use backlot_document::components::{Goal, Pickup, Target};
+    let (document, mut variables) = (cx.editor.document(), std::collections::BTreeSet::new());
+    for entity in cx.editor.scene().into_iter().flat_map(|scene| scene.entities()) {
+        variables.extend(
+            entity
+                .get::<Goal>()
+                .map(|own| &own.variable)
+                .into_iter()
+                .chain(entity.get::<Pickup>().map(|own| &own.variable)),
+        );
+        variables.extend(entity.get::<Target>().into_iter().flat_map(|own| [&own.variable, &own.when_all]));
+    }
+    let clips = document.paths(backlot_document::AssetKind::Clip).filter_map(|path| document.clip(path));
+    variables.extend(clips.flat_map(|clip| clip.events.iter().map(|cue| &cue.name).chain([&clip.end_event])));
+    let variables =
+        variables.into_iter().filter(|name| !name.is_empty()).map(|name| (name.clone(), format!("{name} (variable)")));
+    let actions =
+        document.settings().actions.iter().map(|action| (action.name.clone(), format!("{} (input)", action.name)));
+    Machine::PARAMETERS
+        .into_iter()
+        .map(|name| (name.to_owned(), name.to_owned()))
+        .chain(variables)
+        .chain(actions)
+        .collect()
+}
+
+/// Returns whether it is to stay.
+fn condition(ui: &mut Ui, cx: &Cx, own: &mut Condition, index: u32) -> bool {
+    let label = |test: Test| format!("is {test:?}").to_lowercase();
+    from_right(ui, theme::ROW, |ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let removed = button(ui, ICON_CLOSE, &format!("Remove condition {index}"), true);
+        if matches!(own.test, Test::Above | Test::Below) {
+            number(&mut own.value, &format!("Value {index}"), -1e7..=1e7, 0.1).show(ui, 46.0);
+        }
+        let tests = || [Test::On, Test::Off, Test::Above, Test::Below].map(|test| (test, label(test))).into();
+        own.test = ui
+            .allocate_ui(vec2(88.0, theme::ROW), |ui| choice(ui, &format!("Test {index}"), &label(own.test), tests))
+            .inner
+            .unwrap_or(own.test);
+        choice(ui, &format!("Parameter {index}"), &own.parameter, || parameters(cx))
+            .into_iter()
+            .for_each(|name| own.parameter = name);
+        !removed
+    })
+}
+
+fn mask(ui: &mut Ui, cx: &Cx, mask: &mut Vec<String>) {
+    let figure = || {
+        cx.editor.scene().zip(cx.editor.animator()).into_iter().flat_map(|(scene, root)| scene.figure(root.id).skip(1))
+    };
+    widgets::row(ui, "Moves", "The bones that this layer moves, each with all under it.", |ui| {
+        ui.vertical(|ui| {
+            mask.retain(|name| {
+                !from_right(ui, theme::ROW, |ui| {
+                    (button(ui, ICON_CLOSE, &format!("Leave out {name}"), true), ui.label(name)).0
+                })
+            });
+            let options = || {
+                figure()
+                    .filter(|own| !mask.contains(&own.name))
+                    .map(|own| (own.name.clone(), own.name.clone()))
+                    .collect()
+            };
+            let chosen = choice(ui, "Bone mask", if mask.is_empty() { "Everything" } else { "Add…" }, options);
+            mask.extend(chosen);
+        })
+    });
+}

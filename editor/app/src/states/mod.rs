@@ -1,0 +1,129 @@
+//! The States panel: the state machine of the Timeline's Animator, as a graph that lights up in a game.
+
+mod details;
+mod graph;
+
+use crate::icons::ICON_ADD;
+use crate::project::Cx;
+use crate::theme::{self, colors};
+use crate::viewport::strip;
+use crate::widgets::{self, IconButton};
+use backlot_document::{Layer, Machine, State, unique_name};
+use backlot_model::Action;
+use egui::{Ui, UiBuilder};
+
+const DETAILS: f32 = 290.0;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Chosen {
+    #[default]
+    Layer,
+    State(usize),
+    Transition(usize),
+}
+
+#[derive(Default)]
+pub struct States {
+    layer: usize,
+    chosen: Chosen,
+    /// How far the graph has been dragged.
+    pan: egui::Vec2,
+}
+
+impl States {
+    /// Returns what the mouse does, for the status bar.
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) -> &'static [&'static str] {
+        let Some(old) = cx.editor.machine().map(|(_, machine)| machine.clone()) else {
+            let can = cx.editor.can(Action::NewMachine);
+            let advice = if can {
+                "A state machine chooses among the clips, by what the character does."
+            } else {
+                "Select something that has clips to see its states."
+            };
+            widgets::empty(ui, advice, &[Action::NewMachine.label()][..usize::from(can)])
+                .into_iter()
+                .for_each(|_| cx.request(Action::NewMachine));
+            return &[];
+        };
+        let (mut machine, all) = (Machine::clone(&old), ui.max_rect());
+        let (left, right) = all.split_left_right_at_x(all.right() - DETAILS.min(all.width() / 2.0));
+        let [mut left, mut right] = [left, right].map(|rect| ui.new_child(UiBuilder::new().max_rect(rect)));
+        strip(&mut left, |ui| self.bar(ui, cx, &mut machine));
+        if self.layer < machine.layers.len() {
+            self.graph(&mut left, cx, &mut machine.layers[self.layer]);
+            ui.painter().vline(right.max_rect().left(), all.y_range(), (1.0, colors(ui).line));
+            egui::ScrollArea::vertical()
+                .id_salt("state")
+                .auto_shrink(false)
+                .min_scrolled_height(0.0)
+                .show(&mut right, |ui| widgets::padded(ui, |ui| self.details(ui, cx, &mut machine)));
+        }
+        if machine != *old {
+            cx.editor.preview_machine(|own| *own = machine);
+            cx.editing(ui, format!("Change the states of {}", old.name));
+        }
+        &[
+            "Click a state or an arrow: edit it",
+            "Drag from a state's dot to another: a transition",
+            "Drag elsewhere: pan",
+        ]
+    }
+
+    fn bar(&mut self, ui: &mut Ui, cx: &Cx, machine: &mut Machine) {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        self.layer = self.layer.min(machine.layers.len().saturating_sub(1));
+        for (index, layer) in machine.layers.iter().enumerate() {
+            if ui
+                .add(egui::Button::selectable(index == self.layer, &layer.name))
+                .on_hover_text("A layer plays over those to its left")
+                .clicked()
+            {
+                (self.layer, self.chosen) = (index, Chosen::Layer);
+            }
+        }
+        if ui.add(IconButton::new(ICON_ADD, "Add a layer")).clicked() {
+            (self.layer, self.chosen) = (machine.layers.len(), Chosen::Layer);
+            machine.layers.push(Layer {
+                name: unique_name("Layer", |name| machine.layers.iter().any(|own| own.name == name)),
+                ..Layer::default()
+            });
+        }
+        let Some(layer) = machine.layers.get_mut(self.layer) else { return };
+        ui.add_space(theme::PAD);
+        ui.menu_button("Add a state", |ui| {
+            let clips = cx
+                .editor
+                .clips()
+                .into_iter()
+                .filter_map(|path| Some((Some(path), &*cx.editor.document().clip(path)?.name)));
+            for (clip, name) in clips
+                .chain([(None, "Nothing")])
+                .filter(|(_, name)| widgets::menu_item(ui, name, "", None, true).clicked())
+            {
+                let is_free = |place: &glam::Vec2| {
+                    layer.states.iter().all(|state| (state.place - place).abs().cmpge(glam::vec2(130.0, 34.0)).any())
+                };
+                let place = (0..)
+                    .map(|at| glam::vec2((at / 3) as f32 * 170.0 + 200.0, (at % 3) as f32 * 46.0))
+                    .find(is_free)
+                    .unwrap_or_default();
+                self.chosen = Chosen::State(layer.states.len());
+                layer.states.push(State {
+                    name: unique_name(name, |name| layer.state(name).is_some()),
+                    clip: clip.cloned(),
+                    place,
+                    ..State::default()
+                });
+            }
+        });
+        ui.spacing_mut().item_spacing.x = 12.0;
+        let names = std::collections::BTreeSet::from_iter(
+            layer.transitions.iter().flat_map(|way| &way.when).map(|test| &test.parameter),
+        );
+        for ((play, root), name) in
+            names.into_iter().filter_map(|name| Some((cx.editor.playing().zip(cx.editor.animator())?, name)))
+        {
+            ui.weak(format!("{name} = {}", (play.runner.game().parameter(root.id, name) * 10.0).round() / 10.0 + 0.0));
+        }
+    }
+}

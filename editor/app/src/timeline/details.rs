@@ -1,0 +1,59 @@
+//! What the Inspector shows for a clip: how it plays, its events and its ranges.
+
+use super::ruler::{add_event, add_range};
+use crate::icons::ICON_CLOSE;
+use crate::project::Cx;
+use crate::theme;
+use crate::widgets::{self, FormCx, IconButton, dim, number};
+use backlot_document::{Animation, Asset, AssetPath, Form};
+use egui::Ui;
+use std::sync::{Arc, LazyLock};
+
+static FORM: LazyLock<Form> = LazyLock::new(Form::of::<Animation>);
+
+/// A name and its times. Returns whether the row is to stay.
+fn row(ui: &mut Ui, (noun, index): (&str, usize), name: &mut String, times: &mut [(&str, &mut f32)]) -> bool {
+    let label = format!("{noun} {}", index + 1);
+    let contents = |ui: &mut Ui| {
+        let removed = ui.add(IconButton::new(ICON_CLOSE, &format!("Remove {label}"))).clicked();
+        times.iter_mut().rev().for_each(|(what, time)| {
+            drop(number(*time, &format!("{what} of {label}"), 0.0..=1e5, 0.01).unit(" s").show(ui, 62.0))
+        });
+        widgets::name(ui, name, &format!("Name of {label}")).into_iter().for_each(|new| *name = new);
+        !removed
+    };
+    ui.push_id(&label, |ui| widgets::from_right(ui, theme::ROW, contents)).inner
+}
+
+pub fn clip_details(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, clip: &Animation) {
+    let bare = Animation { tracks: Vec::new(), ..clip.clone() };
+    let mut new =
+        widgets::edit_struct(ui, FormCx::of(cx.editor.document()), &FORM, &bare).map_or(bare.clone(), |(_, new)| new);
+    let (time, mut indices) = (cx.editor.timeline.time(), 0..);
+    widgets::heading(ui, "Events");
+    new.events.retain_mut(|cue| {
+        row(ui, ("event", indices.next().unwrap_or(0)), &mut cue.name, &mut [("Time", &mut cue.time)])
+    });
+    if ui.button("Add an event at the playhead").clicked() {
+        add_event(&mut new, time);
+    }
+    dim(ui, "Each time that the game passes an event, the variable of its name goes up by one.");
+    widgets::heading(ui, "Ranges");
+    let mut indices = 0..;
+    new.ranges.retain_mut(|own| {
+        row(
+            ui,
+            ("range", indices.next().unwrap_or(0)),
+            &mut own.name,
+            &mut [("Start", &mut own.from), ("End", &mut own.to)],
+        )
+    });
+    if ui.button("Add a range").clicked() {
+        add_range(&mut new, [0.0, clip.length]);
+    }
+    dim(ui, "An Animator or a state can play just one range.");
+    if new != bare {
+        cx.editor.preview_asset(path, Asset::Clip(Arc::new(Animation { tracks: clip.tracks.clone(), ..new })));
+        cx.editing(ui, format!("Change the clip {}", clip.name));
+    }
+}

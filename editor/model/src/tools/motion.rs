@@ -1,0 +1,160 @@
+//! The overlay of where things go: the path of a keyed position, paths to follow, and in 3D the onion skin.
+
+use super::knobs::{Knob, Motion, Setter};
+use super::sketch::Sketch;
+use super::{Handle, Ink, Overlay};
+use crate::Editor;
+use backlot_document::components::{Bone, Path};
+use backlot_document::{Asset, Color, Entity, Patch, Track};
+use glam::{Affine3A, Vec3};
+use std::sync::Arc;
+
+/// A track with more keys than this is captured, and gets no knobs.
+const MOST_KNOBS: usize = 64;
+/// How many seconds of a motion path show on each side of the playhead.
+const REACH: f32 = 5.0;
+
+/// The selected entity's track for its position while that is posed, with its index and the space that its keys are in.
+fn position_track(editor: &Editor) -> Option<(usize, &Track, Affine3A)> {
+    let (world, entity) = (editor.world()?, editor.sole_selected().filter(|_| editor.timeline.is_posing())?);
+    let target = editor.target_of(entity)?;
+    let wanted = |(_, track): &(usize, &Arc<Track>)| {
+        track.target == target && track.field == "position" && track.component.starts_with("Transform")
+    };
+    let (index, track) = editor.clip()?.1.tracks.iter().enumerate().find(wanted)?;
+    let origin = if track.is_relative() {
+        world.scene().own_place(world.at_rest(entity.id)?).translation.into()
+    } else {
+        Vec3::ZERO
+    };
+    Some((index, track, world.scene().place(entity.parent) * Affine3A::from_translation(origin)))
+}
+
+pub(super) fn knobs(editor: &Editor, entity: &Entity, frame: Affine3A, knobs: &mut Vec<Knob>) {
+    if let Some(path) = entity.get::<Path>() {
+        for (index, point) in path.points.iter().copied().enumerate().take(MOST_KNOBS) {
+            knobs.push(Knob::of((frame, point, Motion::Anywhere), "point", move |own: &mut Path, to| {
+                own.points[index] = to
+            }));
+            let sides = [(-1.0, index > 0), (1.0, index + 1 < path.points.len())]
+                .into_iter()
+                .filter(|(_, inner)| *inner || path.closed);
+            knobs.extend(sides.map(|(side, _)| {
+                Knob::of(
+                    (frame, point + path.handle(index) * side, Motion::Fine),
+                    "curve",
+                    move |own: &mut Path, to| {
+                        own.handles.resize(own.points.len(), Vec3::ZERO);
+                        own.handles[index] = (to - point) * side;
+                    },
+                )
+            }));
+        }
+        let beyond = path
+            .points
+            .last()
+            .map(|last| last + path.handle(path.points.len() - 1).normalize_or(Vec3::X) * editor.metres().0.x);
+        knobs.extend(beyond.filter(|_| !path.closed).map(|at| {
+            Knob::of((frame, at.round(), Motion::Anywhere), "length, with a new point", |own: &mut Path, to| {
+                own.points.push(to)
+            })
+        }));
+    }
+    let Some((index, track, frame)) = position_track(editor).filter(|(_, track, _)| track.keys.len() <= MOST_KNOBS)
+    else {
+        return;
+    };
+    for (at, key) in track.keys.iter().enumerate() {
+        let point = key.value.numbers.truncate();
+        let mut knob = |place: Vec3, motion, what: &str, change: Box<dyn Fn(&mut Track, Vec3) + Send>| {
+            let set: Setter = Box::new(move |editor, _, to| {
+                let Some((path, mut clip)) = editor.clip().map(|(path, clip)| (path, clip.clone())) else {
+                    return Vec::new();
+                };
+                Arc::make_mut(&mut clip)
+                    .tracks
+                    .get_mut(index)
+                    .into_iter()
+                    .for_each(|track| change(Arc::make_mut(track), to));
+                vec![Patch::put_asset(path, Asset::Clip(clip))]
+            });
+            knobs.push(Knob { frame, at: place, motion, what: what.into(), set });
+        };
+        // The key at the playhead is the entity itself.
+        if track.key_at(editor.timeline.time()) != Some(at) {
+            knob(
+                point,
+                Motion::Anywhere,
+                "key",
+                Box::new(move |track, to| track.keys[at].value.numbers = to.extend(0.0)),
+            );
+        }
+        for (side, (slope, reach)) in (0..2).filter_map(|side| Some((side, track.handle(at, side)?))) {
+            // A flat handle would lie on its key.
+            let beside = track.keys[at + 2 * side - 1].value.numbers.truncate();
+            let arm = Some(slope.truncate() * reach).filter(|arm| *arm != Vec3::ZERO).unwrap_or((beside - point) / 6.0);
+            if arm != Vec3::ZERO {
+                knob(
+                    point + arm,
+                    Motion::Fine,
+                    "curve",
+                    Box::new(move |track, to| track.bend(at, side, ((to - point) / reach).extend(0.0))),
+                );
+            }
+        }
+    }
+}
+
+pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
+    let (Some(scene), mut sketch) = (editor.scene(), Sketch::new(editor, overlay)) else { return };
+    let others = editor
+        .marked::<Path>()
+        .into_iter()
+        .filter(|own| editor.view.show_cameras && !editor.selection.contains(&own.id));
+    for (entity, path) in editor
+        .selected()
+        .take(64)
+        .map(|own| &**own)
+        .chain(others.take(64))
+        .filter_map(|own| Some((own, own.get::<Path>()?)))
+    {
+        let (frame, selected) = (scene.place(Some(entity.id)), editor.selection.contains(&entity.id));
+        sketch.path(
+            &Vec::from_iter(path.line().into_iter().map(|at| frame.transform_point3(at))),
+            if selected { Ink::Future } else { Ink::Camera },
+        );
+        for (index, point) in path.points.iter().enumerate().filter(|_| selected) {
+            let shows = [index > 0, index + 1 < path.points.len()].map(|inner| f32::from(inner || path.closed));
+            sketch.line(
+                [-shows[0], shows[1]].map(|side| frame.transform_point3(point + path.handle(index) * side)),
+                Ink::Guide,
+            );
+        }
+    }
+    if let Some(((_, track, frame), (_, clip))) = position_track(editor).zip(editor.clip()) {
+        let (from, to) = ((editor.timeline.time() - REACH).max(0.0), (editor.timeline.time() + REACH).min(clip.length));
+        let points = Vec::from_iter((0..=120).map(|step| {
+            frame.transform_point3(track.numbers_at(from + (to - from) * step as f32 / 120.0, false).truncate())
+        }));
+        sketch.path(&points, Ink::Future);
+        points.iter().step_by(6).for_each(|point| sketch.handle(*point, Handle::Dot, Ink::Future));
+    }
+    onion_skin(editor, &mut sketch);
+}
+
+/// Bones as lines, and what else moves as boxes.
+fn onion_skin(editor: &Editor, sketch: &mut Sketch) -> Option<()> {
+    let (world, rig) = (editor.world().filter(|world| world.scene().is_spatial())?, editor.timeline.rig()?);
+    for (time, tint) in editor.onion_times() {
+        let ink = Ink::Own(Color((tint.with_w(tint.w * 2.0) * 255.0).to_array().map(|part| part as u8)));
+        for (id, place) in rig.places(world, Some(editor.clip()?.0), time) {
+            let now = world.scene().place(Some(id));
+            match world.scene().get(id)?.get::<Bone>() {
+                Some(bone) => sketch.line([place.translation.into(), place.transform_point3(bone.tip)], ink),
+                None if place.abs_diff_eq(now, 1e-3) || world.space().slots_of(id).next().is_none() => {}
+                None => sketch.cuboid(editor.branch_box(id)?, &(place * now.inverse()), ink),
+            }
+        }
+    }
+    Some(())
+}

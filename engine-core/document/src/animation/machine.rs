@@ -1,0 +1,115 @@
+//! A state machine: which clips an Animator plays, and when it fades from one to another.
+
+use crate::AssetPath;
+use crate::components::{choice, component};
+use glam::Vec2;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Machine {
+    pub name: String,
+    /// Each is played over those before it.
+    pub layers: Vec<Layer>,
+}
+
+component! {
+    /// A graph of states. It begins in the first.
+    Layer {
+        #[schemars(skip)]
+        name: String = String::new(),
+        /// How much of this layer is mixed over those before it.
+        #[schemars(range(min = 0, max = 1), extend("x-step" = 0.01))]
+        weight: f32 = 1.0,
+        /// The names of the entities that it moves, with all under them. With none, it moves all.
+        #[schemars(skip)]
+        mask: Vec<String> = Vec::new(),
+        #[schemars(skip)]
+        states: Vec<State> = Vec::new(),
+        /// The first that holds is taken.
+        #[schemars(skip)]
+        transitions: Vec<Transition> = Vec::new(),
+    }
+}
+
+component! {
+    /// One clip, in a graph.
+    State {
+        #[schemars(skip)]
+        name: String = String::new(),
+        /// With none, the layers before this one show.
+        #[schemars(with = "Option<String>", extend("x-kind" = "animation"))]
+        clip: Option<AssetPath> = None,
+        /// One of the clip's named ranges, or all of it.
+        #[schemars(extend("x-kind" = "range"))]
+        range: String = String::new(),
+        /// Multiplies the clip's speed.
+        #[schemars(range(min = 0, max = 100), extend("x-step" = 0.01))]
+        speed: f32 = 1.0,
+        /// The character's speed at which the clip plays as it is; it then keeps pace, so that feet do not slide. With 0, it
+        /// plays steadily.
+        #[schemars(range(min = 0, max = 5000), extend("x-step" = 0.2))]
+        pace: f32 = 0.0,
+        /// Where the graph shows it.
+        #[schemars(skip)]
+        place: Vec2 = Vec2::ZERO,
+    }
+}
+
+component! {
+    /// A way from one state to another.
+    Transition {
+        /// With none, from any other.
+        #[schemars(skip)]
+        from: Option<String> = None,
+        #[schemars(skip)]
+        to: String = String::new(),
+        /// All must hold.
+        #[schemars(skip)]
+        when: Vec<Condition> = Vec::new(),
+        /// How long the cross-fade takes.
+        #[schemars(range(min = 0, max = 60), extend("x-unit" = " s", "x-step" = 0.005))]
+        fade: f32 = 0.15,
+        /// Waits until the clip has played through.
+        at_end: bool = false,
+    }
+}
+
+choice!(Test { On, Off, Above, Below });
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Condition {
+    /// One of [`Machine::PARAMETERS`], a variable, or an input action.
+    pub parameter: String,
+    pub test: Test,
+    #[serde(default)]
+    pub value: f32,
+}
+
+impl Condition {
+    pub fn holds(&self, now: f32) -> bool {
+        match self.test {
+            Test::On => now != 0.0,
+            Test::Off => now == 0.0,
+            Test::Above => now > self.value,
+            Test::Below => now < self.value,
+        }
+    }
+}
+
+impl Machine {
+    /// What the character or the target that an Animator is on, or under, tells it.
+    pub const PARAMETERS: [&str; 6] = ["speed", "grounded", "rise", "crouching", "climbing", "hit"];
+
+    pub(crate) fn clips(&self) -> impl Iterator<Item = &AssetPath> {
+        self.layers.iter().flat_map(|layer| &layer.states).filter_map(|state| state.clip.as_ref())
+    }
+}
+
+impl Layer {
+    pub fn state(&self, name: &str) -> Option<usize> {
+        self.states.iter().position(|state| state.name == name)
+    }
+}

@@ -1,0 +1,99 @@
+//! Clips, and the state machines that play them.
+
+mod machine;
+mod track;
+
+pub use machine::{Condition, Layer, Machine, State, Test, Transition};
+pub use track::{Ease, Key, Sample, Track, slerp};
+
+use crate::components::{choice, component};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+choice!(Playback { Once, Loop, BackAndForth });
+
+/// A named part of a clip, in seconds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Stretch {
+    pub name: String,
+    pub from: f32,
+    pub to: f32,
+}
+
+/// A moment of a clip that the game is told of.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Cue {
+    pub name: String,
+    pub time: f32,
+}
+
+component! {
+    /// A clip: keys for the fields of an Animator's entity, and of those under it.
+    #[schemars(title = "Clip")]
+    Animation {
+        #[schemars(skip)]
+        name: String = String::new(),
+        /// How long it is. A key that is set later makes it longer.
+        #[schemars(range(min = 0, max = 100_000), extend("x-unit" = " s", "x-step" = 0.01))]
+        length: f32 = 1.0,
+        /// What it does at its end.
+        playback: Playback = Playback::Loop,
+        /// 2 plays it twice as fast.
+        #[schemars(range(min = 0, max = 100), extend("x-step" = 0.01))]
+        speed: f32 = 1.0,
+        /// The frames a second that the playhead and the keys snap to. The game plays it smoothly.
+        #[schemars(range(min = 1, max = 1000), extend("x-unit" = " fps", "x-step" = 0.2))]
+        rate: u32 = 30,
+        /// The event that it sends each time that it ends.
+        end_event: String = String::new(),
+        #[schemars(skip)]
+        ranges: Vec<Stretch> = Vec::new(),
+        #[schemars(skip)]
+        events: Vec<Cue> = Vec::new(),
+        #[schemars(skip)]
+        tracks: Vec<Arc<Track>> = Vec::new(),
+    }
+}
+
+impl Animation {
+    /// The times at which a named range begins and ends; for any other name, those of the whole clip.
+    pub fn span(&self, range: &str) -> [f32; 2] {
+        let named = self.ranges.iter().find(|own| own.name == range);
+        named.map_or([0.0, self.length.max(0.0)], |own| [own.from.min(own.to), own.from.max(own.to)])
+    }
+
+    /// The seconds after which a span begins again; never, if it plays once.
+    fn period(&self, [from, to]: [f32; 2]) -> f64 {
+        let turns = [f64::INFINITY, 1.0, 2.0][self.playback as usize];
+        f64::from(to - from).max(1e-4) * turns
+    }
+
+    /// Where a span has got to when so many of its own seconds have been played.
+    pub fn time_at(&self, span @ [from, to]: [f32; 2], played: f64) -> f32 {
+        let (gone, length) = ((played % self.period(span)) as f32, to - from);
+        from + if self.playback == Playback::BackAndForth { length - (gone - length).abs() } else { gone.min(length) }
+    }
+
+    /// The events that playing a span passes, from `before` up to but not at `after`.
+    pub fn events_between(&self, span @ [from, to]: [f32; 2], before: f64, after: f64) -> impl Iterator<Item = &str> {
+        let (period, length, returns) =
+            (self.period(span), f64::from(to - from), self.playback == Playback::BackAndForth);
+        let passes = move |first: f64| {
+            let next = if period.is_finite() && before > first {
+                first + ((before - first) / period).ceil() * period
+            } else {
+                first
+            };
+            (before..after).contains(&next)
+        };
+        let cues = self.events.iter().filter(move |cue| {
+            let at = f64::from(cue.time - from);
+            (from..=to).contains(&cue.time) && (passes(at) || (returns && passes(2.0 * length - at)))
+        });
+        let ends = !self.end_event.is_empty() && passes(if returns { period } else { length });
+        cues.map(|cue| cue.name.as_str()).chain(ends.then_some(self.end_event.as_str()))
+    }
+}

@@ -1,0 +1,198 @@
+//! What plays clips, and the bones and constraints that they move.
+
+use super::{choice, component};
+use crate::{AssetPath, Id};
+use glam::{Vec2, Vec3, vec2};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+component! {
+    /// Plays clips on the entity and on all under it.
+    Animator {
+        /// The clip that plays from the start of the game, unless there is a state machine.
+        #[schemars(with = "Option<String>", extend("x-kind" = "animation", "x-when" = { "states": [null] }))]
+        clip: Option<AssetPath> = None,
+        /// One of that clip's named ranges, or all of it.
+        #[schemars(extend("x-kind" = "range", "x-when" = { "states": [null] }))]
+        range: String = String::new(),
+        /// A state machine that chooses the clips.
+        #[schemars(with = "Option<String>", extend("x-kind" = "machine"))]
+        states: Option<AssetPath> = None,
+        /// Multiplies the speed of every clip.
+        #[schemars(range(min = 0, max = 100), extend("x-step" = 0.01))]
+        speed: f32 = 1.0,
+        /// The clips that the Timeline offers for it.
+        #[schemars(with = "Vec<Option<String>>", extend("x-kind" = "animations"))]
+        clips: Vec<Option<AssetPath>> = Vec::new(),
+    }
+}
+
+impl Animator {
+    /// Lists a clip, and plays it if it has none to play.
+    pub fn take_clip(&mut self, path: &AssetPath) {
+        self.clip.get_or_insert_with(|| path.clone());
+        if !self.clips.iter().flatten().any(|own| own == path) {
+            self.clips.push(Some(path.clone()));
+        }
+    }
+}
+
+component! {
+    /// A part of a skeleton. What is under it in the Outliner is attached to it.
+    Bone {
+        /// Where it ends, in its own space.
+        #[schemars(with = "[f32; 3]", extend("x-kind" = "place"))]
+        tip: Vec3 = Vec3::X,
+        /// Keeps inverse kinematics, and a 2D ragdoll, within two angles.
+        limited: bool = false,
+        /// Degrees from its rest. In 3D, the larger is the width of a cone.
+        #[schemars(with = "[f32; 2]", inner(range(min = -180, max = 180)), extend("x-parts" = ["From", "To"], "x-when" = { "limited": [true] }))]
+        limits: Vec2 = vec2(-90.0, 90.0),
+    }
+}
+
+component! {
+    /// Turns this bone, and those above it, so that its tip goes to a target. It acts on top of the clips.
+    #[schemars(title = "Inverse kinematics")]
+    Reach {
+        /// A chain bends any number of bones, and two bones bend towards a pole. Look at turns this bone alone.
+        kind: ReachKind = ReachKind::TwoBones,
+        /// The entity to reach for.
+        #[schemars(with = "Option<String>", extend("x-kind" = "entity"))]
+        target: Option<Id> = None,
+        /// The entity that the knee or elbow points to. With none, it stays on the side that it is on.
+        #[schemars(with = "Option<String>", extend("x-kind" = "entity", "x-when" = { "kind": ["two_bones"] }))]
+        pole: Option<Id> = None,
+        /// How many bones bend, with this one.
+        #[schemars(range(min = 1, max = 64), extend("x-step" = 0.05, "x-when" = { "kind": ["chain"] }))]
+        bones: u32 = 3,
+        /// More rounds get nearer.
+        #[schemars(range(min = 1, max = 200), extend("x-step" = 0.1, "x-when" = { "kind": ["chain"] }))]
+        iterations: u32 = 16,
+        /// The way that looks, in the bone's own space. With 0, that is towards its tip.
+        #[schemars(with = "[f32; 3]", extend("x-kind" = "place", "x-when" = { "kind": ["look_at"] }))]
+        facing: Vec3 = Vec3::ZERO,
+        /// At 0 it does nothing.
+        #[schemars(range(min = 0, max = 1), extend("x-step" = 0.01))]
+        weight: f32 = 1.0,
+    }
+}
+choice!(ReachKind { TwoBones, Chain, LookAt });
+
+component! {
+    /// Makes the sprite a mesh that bends with bones.
+    Deform {
+        /// The bones that it is bound to.
+        #[schemars(with = "Vec<Option<String>>", extend("x-kind" = "entities"))]
+        bones: Vec<Option<Id>> = Vec::new(),
+        /// The side of the mesh's cells, in pixels of the picture.
+        #[schemars(skip)]
+        cell: u32 = 4,
+        /// The columns of cells that the picture has.
+        #[schemars(skip)]
+        columns: u32 = 1,
+        /// The cells that the picture's outline reaches into, counted row by row.
+        #[schemars(skip)]
+        cells: Vec<u32> = Vec::new(),
+        /// For each bone, the six numbers of the matrix from the sprite's own space to that bone's, as they were bound.
+        #[schemars(skip)]
+        binds: Vec<f32> = Vec::new(),
+        /// For each corner of the grid, row by row, the pull of each bone.
+        #[schemars(skip)]
+        weights: Vec<u8> = Vec::new(),
+    }
+}
+
+component! {
+    /// Blends the model's mesh towards its morph targets.
+    Morph {
+        /// The share of each target.
+        #[schemars(extend("x-kind" = "numbers", "x-step" = 0.01))]
+        weights: Vec<f32> = Vec::new(),
+    }
+}
+
+component! {
+    /// Makes the Animator's skeleton go limp, and ends the character that it is on.
+    Ragdoll {
+        /// It goes limp once this is on: a variable, an input action, or `hit` for a Target that is knocked down.
+        when: String = "hit".into(),
+        /// Of all its bones together.
+        #[schemars(range(min = 0.001, max = 100_000), extend("x-unit" = " kg"))]
+        mass: f32 = 40.0,
+        /// The thickness of its bones, as a share of their mean length.
+        #[schemars(range(min = 0.01, max = 4), extend("x-step" = 0.01))]
+        thickness: f32 = 0.5,
+    }
+}
+
+component! {
+    /// A Bézier curve for entities to follow. Only the editor shows it.
+    Path {
+        /// The points that it passes through, in the entity's own space.
+        #[schemars(with = "Vec<[f32; 3]>", extend("x-kind" = "places"))]
+        points: Vec<Vec3> = Vec::new(),
+        /// Leads from the last point back to the first.
+        closed: bool = false,
+        /// For each point, from it to the handle that the curve leaves towards. One that is 0 is smoothed by itself.
+        #[schemars(skip)]
+        handles: Vec<Vec3> = Vec::new(),
+    }
+}
+
+impl Path {
+    pub fn handle(&self, index: usize) -> Vec3 {
+        let count = self.points.len();
+        let beside = |by: usize| match self.closed {
+            true => self.points[(index + count + by - 1) % count],
+            false => self.points[(index + by).clamp(1, count) - 1],
+        };
+        self.handles
+            .get(index)
+            .copied()
+            .filter(|own| *own != Vec3::ZERO)
+            .unwrap_or_else(|| (beside(2) - beside(0)) / 6.0)
+    }
+
+    /// How many curves it has between its points.
+    pub fn curves(&self) -> usize {
+        self.points.len().saturating_sub(usize::from(!self.closed))
+    }
+
+    /// The point a share of the way along one of those.
+    pub fn point(&self, curve: usize, t: f32) -> Vec3 {
+        let next = (curve + 1) % self.points.len();
+        let (from, to, u) = (self.points[curve], self.points[next], 1.0 - t);
+        from * u * u * u
+            + (from + self.handle(curve)) * 3.0 * u * u * t
+            + (to - self.handle(next)) * 3.0 * u * t * t
+            + to * t * t * t
+    }
+
+    /// All of it as short lines.
+    pub fn line(&self) -> Vec<Vec3> {
+        const PIECES: usize = 48;
+        let pieces = (0..self.curves())
+            .flat_map(|curve| (1..=PIECES).map(move |at| self.point(curve, at as f32 / PIECES as f32)));
+        self.points.first().copied().into_iter().chain(pieces).collect()
+    }
+}
+
+component! {
+    /// Goes along a Path at a steady speed, as a kinematic body, and carries what stands on it.
+    FollowPath {
+        /// The entity with the Path.
+        #[schemars(with = "Option<String>", extend("x-kind" = "entity"))]
+        path: Option<Id> = None,
+        /// Pixels a second in 2D, and metres a second in 3D.
+        #[schemars(range(min = 0, max = 5000), extend("x-step" = 0.1))]
+        speed: f32 = 2.0,
+        /// What it does at the end.
+        playback: crate::Playback = crate::Playback::BackAndForth,
+        /// The share of the way at which it begins.
+        #[schemars(range(min = 0, max = 1), extend("x-step" = 0.01))]
+        start: f32 = 0.0,
+        /// Turns to face the way that it goes.
+        turn: bool = false,
+    }
+}

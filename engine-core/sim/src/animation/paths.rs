@@ -1,0 +1,53 @@
+//! Going along a Bézier path at a steady speed.
+
+use crate::World;
+use crate::stance::Stance;
+use backlot_document::components::{FollowPath, Path};
+use backlot_document::{Id, Playback};
+use glam::{Quat, Vec3, vec2};
+
+/// A path in the scene as short lines, each point with how far along it is.
+#[derive(Clone, Debug)]
+pub(crate) struct Route(Vec<(f32, Vec3)>);
+
+impl Route {
+    /// That of an entity that follows a path.
+    pub(crate) fn of(world: &World, id: Id) -> Option<Self> {
+        let path = world.scene().get(world.scene().get(id)?.get::<FollowPath>()?.path?)?;
+        let (place, depth) = (world.scene().place(Some(path.id)), Vec3::ONE.with_z(world.scene().is_spatial().into()));
+        let mut points = Vec::<(f32, Vec3)>::new();
+        for point in path.get::<Path>()?.line().into_iter().map(|point| place.transform_point3(point * depth)) {
+            points.push((points.last().map_or(0.0, |(gone, last)| gone + last.distance(point)), point));
+        }
+        points.last().filter(|(length, _)| length.is_normal())?;
+        Some(Self(points))
+    }
+
+    fn point(&self, gone: f32) -> Vec3 {
+        let next = self.0.partition_point(|(at, _)| *at < gone).clamp(1, self.0.len() - 1);
+        let [(from, a), (to, b)] = [self.0[next - 1], self.0[next]];
+        a.lerp(b, ((gone - from) / (to - from).max(1e-9)).clamp(0.0, 1.0))
+    }
+
+    /// Where its follower is after so many seconds of the game.
+    pub(crate) fn stance(&self, world: &World, id: Id, seconds: f64) -> Option<Stance> {
+        let (own, length) = (world.scene().get(id)?.get::<FollowPath>()?, self.0.last()?.0);
+        let gone = f64::from(own.start * length) + f64::from(own.speed) * seconds;
+        let (there_and_back, once) = ((gone % f64::from(2.0 * length)) as f32, (gone % f64::from(length)) as f32);
+        let (gone, sign) = match own.playback {
+            Playback::Once => ((gone as f32).min(length), 1.0),
+            Playback::Loop => (once, 1.0),
+            Playback::BackAndForth => (length - (there_and_back - length).abs(), (length - there_and_back).signum()),
+        };
+        let way = (self.point(gone + length / 200.0) - self.point(gone - length / 200.0)) * sign;
+        let turn = match (own.turn, world.scene().is_spatial()) {
+            (false, _) => world.stance(id).turn,
+            (true, false) => Quat::from_rotation_z(way.truncate().to_angle()),
+            (true, true) => {
+                let look = vec2(vec2(-way.z, -way.x).to_angle(), vec2(way.with_y(0.0).length(), way.y).to_angle());
+                crate::stance::looking(look.map(f32::to_degrees))
+            }
+        };
+        Some(Stance { position: self.point(gone), turn })
+    }
+}

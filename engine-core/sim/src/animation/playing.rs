@@ -1,0 +1,146 @@
+//! How far an Animator has got in a game: the state of each layer, and the fades between them.
+
+use super::{Pose, Rig};
+use crate::World;
+use backlot_document::{Layer, Transition};
+use serde::Serialize;
+
+/// More fades than this at once lose the oldest.
+const MOST_RUNS: usize = 4;
+
+/// One visit to a state.
+#[derive(Clone, Copy, Debug, Serialize)]
+struct Run {
+    state: usize,
+    /// In the clip's own seconds, and how many of those the last step took.
+    played: f64,
+    stride: f64,
+    /// How much of it covers the runs before it, and how much more with each step.
+    share: f32,
+    growth: f32,
+}
+
+impl Run {
+    fn new(state: usize, growth: f32) -> Self {
+        Self { state, played: 0.0, stride: 0.0, share: if growth < 1.0 { 0.0 } else { 1.0 }, growth }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Playing {
+    /// For each layer, the present state last.
+    layers: Vec<Vec<Run>>,
+    pub limp: bool,
+}
+
+impl Playing {
+    /// Carries on with a rig that may have changed.
+    pub(crate) fn fit(&mut self, rig: &Rig) {
+        self.layers.resize(rig.machine.layers.len(), Vec::new());
+        for (runs, layer) in self.layers.iter_mut().zip(&rig.machine.layers) {
+            runs.retain(|run| run.state < layer.states.len());
+            runs.extend((runs.is_empty() && !layer.states.is_empty()).then(|| Run::new(0, 1.0)));
+        }
+    }
+
+    /// For each layer, its states with how much of each shows.
+    pub(crate) fn states(&self) -> Vec<Vec<(usize, f32)>> {
+        let shares = |runs: &Vec<Run>| {
+            let mut left = 1.0;
+            let share = |run: &Run| {
+                let own = left * run.share;
+                left -= own;
+                (run.state, own)
+            };
+            runs.iter().rev().map(share).collect()
+        };
+        self.layers.iter().map(shares).collect()
+    }
+
+    /// `heard` is given each event that is passed.
+    pub(crate) fn step(&mut self, rig: &Rig, dt: f32, parameter: impl Fn(&str) -> f32, mut heard: impl FnMut(&str)) {
+        for ((runs, layer), (clips, _)) in self.layers.iter_mut().zip(&rig.machine.layers).zip(&rig.layers) {
+            let clip = |run: &Run| {
+                clips[run.state]
+                    .map(|clip| &rig.clips[clip].clip)
+                    .map(|clip| (clip, clip.span(&layer.states[run.state].range)))
+            };
+            let Some(now) = runs.last().copied() else { continue };
+            let ended = clip(&now).is_none_or(|(_, [from, to])| now.played >= f64::from(to - from));
+            if let Some((to, way)) = way_on(layer, now.state, ended, &parameter) {
+                runs.drain(..runs.len().saturating_sub(MOST_RUNS - 1));
+                runs.push(Run::new(to, dt / way.fade.max(dt)));
+            }
+            let last = runs.len() - 1;
+            for (index, run) in runs.iter_mut().enumerate() {
+                run.share = (run.share + run.growth).min(1.0);
+                let Some(((clip, span), state)) = clip(run).zip(layer.states.get(run.state)) else { continue };
+                let pace = if state.pace > 0.0 { parameter("speed") / state.pace } else { 1.0 };
+                run.stride = f64::from(dt) * f64::from((rig.speed * clip.speed * state.speed * pace).clamp(0.0, 1e4));
+                clip.events_between(span, run.played, run.played + run.stride)
+                    .filter(|_| index == last)
+                    .for_each(&mut heard);
+                run.played += run.stride;
+            }
+            runs.drain(..runs.iter().rposition(|run| run.share >= 1.0).unwrap_or(0));
+        }
+    }
+
+    /// The pose a share of a step ago, with its constraints.
+    pub(crate) fn pose(&self, rig: &Rig, world: &World, ago: f32) -> Pose {
+        let mut pose = rig.rest(world);
+        for ((runs, layer), (clips, mask)) in self.layers.iter().zip(&rig.machine.layers).zip(&rig.layers) {
+            let sampled = |run: &Run, mut pose: Pose| {
+                if let Some(clip) = clips[run.state].map(|clip| &rig.clips[clip].clip) {
+                    let played = (run.played - run.stride * f64::from(ago)).max(0.0);
+                    rig.sample(
+                        clips[run.state],
+                        clip.time_at(clip.span(&layer.states[run.state].range), played),
+                        &mut pose,
+                    );
+                }
+                pose
+            };
+            let Some((first, later)) = runs.split_first() else { continue };
+            let mut own = sampled(first, pose.clone());
+            later.iter().for_each(|run| {
+                rig.blend(&mut own, &sampled(run, pose.clone()), (run.share - run.growth * ago).max(0.0), |_| true)
+            });
+            match layer.weight >= 1.0 && layer.mask.is_empty() {
+                true => pose = own,
+                false => rig.blend(&mut pose, &own, layer.weight.clamp(0.0, 1.0), |node| mask[node]),
+            }
+        }
+        rig.constrain(&mut pose, world);
+        pose
+    }
+}
+
+/// The first transition from a state that holds, and the state that it leads to.
+fn way_on(layer: &Layer, state: usize, ended: bool, parameter: impl Fn(&str) -> f32) -> Option<(usize, &Transition)> {
+    let name = &layer.states[state].name;
+    let holds = |way: &&Transition| {
+        let leaves = way.from.as_ref().is_none_or(|from| from == name);
+        leaves && (ended || !way.at_end) && way.when.iter().all(|test| test.holds(parameter(&test.parameter)))
+    };
+    // One from any state that leads here holds the layer here, so that two of those do not take turns.
+    let way = layer.transitions.iter().find(holds).filter(|way| way.from.is_some() || way.to != *name)?;
+    Some((layer.state(&way.to)?, way))
+}
+
+impl Rig {
+    /// A word changes half way.
+    fn blend(&self, pose: &mut Pose, to: &Pose, share: f32, wanted: impl Fn(usize) -> bool) {
+        for (node, (own, to)) in pose.locals.iter_mut().zip(&to.locals).enumerate() {
+            if self.nodes[node].moves && wanted(node) {
+                own.blend(to, share, self.flat);
+            }
+        }
+        for ((own, to), field) in
+            pose.values.iter_mut().zip(&to.values).zip(&self.fields).filter(|(_, field)| wanted(field.node))
+        {
+            own.numbers = own.numbers.lerp(to.numbers, if field.steps() { share.round() } else { share });
+            own.word = if share < 0.5 { own.word.take() } else { to.word.clone() };
+        }
+    }
+}

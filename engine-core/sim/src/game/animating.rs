@@ -1,0 +1,253 @@
+//! Animators in a game: their states and events, the bodies that they move, and ragdolls.
+
+use super::{Game, Variable};
+use crate::animation::Rig;
+use crate::physics::{is_character, moves};
+use crate::{Input, World};
+use backlot_document::components::{
+    Animator, Body, BodyKind, Bone, Collider, Collider3d, Joint, JointKind, Platformer, Ragdoll, Reach, Sprite,
+    TopDown, Transform, Walker,
+};
+use backlot_document::{ComponentType, Entity, Id};
+use glam::Vec3;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+/// A rig, with what each step would otherwise look up.
+pub(super) struct Actor {
+    pub rig: Rig,
+    /// The character that it is on, or under.
+    holder: Option<Id>,
+    acts: bool,
+    /// The kinematic bodies that its clips move.
+    bodies: Vec<Id>,
+    /// The parameter that makes it limp.
+    limp_when: Option<String>,
+}
+
+impl Actor {
+    /// One for each Animator, and for each skeleton that has constraints and no Animator.
+    pub(super) fn all(world: &World) -> Vec<Self> {
+        let (scene, mut seen) = (world.scene(), BTreeSet::new());
+        let root = |entity: &Arc<Entity>| match entity.has::<Animator>() {
+            true => Some(entity.id),
+            false if !entity.has::<Reach>() || scene.animator_of(entity.id).is_some() => None,
+            false => scene.lineage(entity.id).take_while(|above| above.has::<Bone>()).last().map(|top| top.id),
+        };
+        let kind = |id: Id| scene.get(id).and_then(|entity| moves(world, entity));
+        let actor = |root: Id| {
+            let mut rig = Rig::new(world, root)?;
+            let holder = scene.lineage(root).find(|above| is_character(world, above)).map(|above| above.id);
+            rig.release(|id| {
+                kind(id) == Some(BodyKind::Dynamic)
+                    || scene.get(id).is_some_and(|own| is_character(world, own) || crate::physics::is_led(own))
+            });
+            let moving = BTreeSet::from_iter(rig.moving());
+            let is_moved = |id: &Id| {
+                kind(*id) == Some(BodyKind::Kinematic) && scene.lineage(*id).any(|above| moving.contains(&above.id))
+            };
+            let bodies = scene.branch(root).map(|entity| entity.id).filter(is_moved).collect();
+            let limp_when = scene.get(root)?.get::<Ragdoll>().map(|own| own.when.clone());
+            Some(Self { acts: rig.acts(), rig, holder, bodies, limp_when })
+        };
+        scene.descendants(None).filter_map(root).filter(|root| seen.insert(*root)).filter_map(actor).collect()
+    }
+}
+
+impl Game {
+    /// The events that clips passed in the last step, each with its Animator. Each also adds one to the variable of its name.
+    pub fn events(&self) -> &[(Id, String)] {
+        &self.events
+    }
+
+    /// For each layer of an Animator's machine, the states that show, the present one first, with the share of each.
+    pub fn states_of(&self, animator: Id) -> Vec<Vec<(usize, f32)>> {
+        self.playing.get(&animator).map(|playing| playing.states()).unwrap_or_default()
+    }
+
+    /// What an Animator's transitions go by: a value of its character, a variable, or an input action.
+    pub fn parameter(&self, animator: Id, name: &str) -> f32 {
+        let actor = self.roster.actors.iter().find(|actor| actor.rig.root() == animator);
+        actor.map_or(0.0, |actor| self.parameter_of(actor, name, &self.last_input))
+    }
+
+    fn parameter_of(&self, actor: &Actor, name: &str, input: &Input) -> f32 {
+        let up =
+            actor.holder.filter(|id| self.component::<TopDown>(*id).is_none()).map_or(Vec3::ZERO, |_| self.world.up());
+        let own = actor.holder.and_then(|id| self.characters.get(&id)?.parameter(name, up));
+        let hit = || self.world.scene().lineage(actor.rig.root()).any(|above| self.knocked_down.contains(&above.id));
+        let variable = || self.variables.get(name).map(|value| value.number() as f32);
+        own.or_else(|| (name == "hit").then(|| hit().into())).or_else(variable).unwrap_or_else(|| input.axis(name))
+    }
+
+    pub(super) fn play_clips(&mut self, input: &Input) {
+        let (roster, mut all, mut events) = (self.roster.clone(), std::mem::take(&mut self.playing), Vec::new());
+        for actor in &roster.actors {
+            let Some(playing) = all.get_mut(&actor.rig.root()).filter(|playing| !playing.limp) else { continue };
+            let parameter = |name: &str| self.parameter_of(actor, name, input);
+            playing.step(&actor.rig, self.world.tick(), parameter, |name| {
+                events.push((actor.rig.root(), name.to_owned()))
+            });
+        }
+        self.playing = all;
+        for (_, name) in &events {
+            let count = self.variables.get(name).map_or(0, |old| old.number());
+            self.variables.insert(name.clone(), Variable::Count(count.saturating_add(1)));
+        }
+        self.events = events;
+        self.act(false);
+        for actor in &roster.actors {
+            if actor.limp_when.as_ref().is_some_and(|when| self.parameter_of(actor, when, input) != 0.0) {
+                self.go_limp(actor);
+            }
+        }
+    }
+
+    /// Poses the rigs that the game depends on. Their bodies get there in the next step, or `at_once`.
+    pub(super) fn act(&mut self, at_once: bool) {
+        for actor in self.roster.clone().actors.iter().filter(|actor| actor.acts) {
+            let Some(playing) = self.playing.get(&actor.rig.root()).filter(|playing| !playing.limp) else { continue };
+            let posed = actor.rig.entities(&playing.pose(&actor.rig, &self.world, 0.0), self.world.scene(), false);
+            let reshapes = |new: &Entity| {
+                let differs = |name: &&str| {
+                    self.world.scene().get(new.id).is_some_and(|old| old.component(name) != new.component(name))
+                };
+                [Collider::NAME, Collider3d::NAME, Body::NAME, Joint::NAME].iter().any(differs)
+            };
+            let reshaped = posed.iter().any(reshapes);
+            posed.into_iter().for_each(|entity| drop(self.world.scene.swap(entity.id, Some(Arc::new(entity)))));
+            if reshaped {
+                self.rebuild();
+            }
+            for id in &actor.bodies {
+                if at_once {
+                    self.physics.put(*id, self.world.stance(*id))
+                } else {
+                    self.physics.aim(*id, self.world.stance(*id))
+                }
+            }
+        }
+    }
+
+    /// Takes those poses off again, so that an edit and new rigs begin from the rest pose.
+    pub(super) fn stand_down(&mut self) {
+        for actor in self.roster.clone().actors.iter().filter(|actor| actor.acts) {
+            if self.playing.get(&actor.rig.root()).is_some_and(|playing| !playing.limp) {
+                let rested = actor.rig.entities(&actor.rig.rest(&self.world), self.world.scene(), false);
+                rested.into_iter().for_each(|entity| drop(self.world.scene.swap(entity.id, Some(Arc::new(entity)))));
+            }
+        }
+    }
+
+    /// Poses every rig in a picture, a share of a step ago. Returns the joints of the skinned meshes, which need no entities.
+    pub(super) fn pose_picture(&self, picture: &mut World, ago: f32) -> Vec<(Id, Option<Vec<glam::Affine3A>>)> {
+        let mut skins = Vec::new();
+        for Actor { rig, holder, .. } in &self.roster.actors {
+            let Some(playing) = self.playing.get(&rig.root()).filter(|playing| !playing.limp) else {
+                skins.extend(rig.skinned().map(|id| (id, None)));
+                continue;
+            };
+            let pose = playing.pose(rig, picture, ago);
+            for entity in rig.entities(&pose, picture.scene(), picture.all_bones || !picture.scene().is_spatial()) {
+                picture.scene.swap(entity.id, Some(Arc::new(entity)));
+            }
+            skins.extend(rig.joints(&pose).into_iter().map(|(id, joints)| (id, Some(joints))));
+            self.face(picture, rig.root(), *holder);
+        }
+        skins
+    }
+
+    /// A 2D figure is drawn facing right, and is mirrored while its character faces left. A sprite has its own flip for that.
+    fn face(&self, picture: &mut World, root: Id, holder: Option<Id>) -> Option<()> {
+        let left = self.characters.get(&holder?)?.faces_left && !picture.scene().is_spatial();
+        let outermost = self.world.scene().lineage(root).skip(1).take_while(|_| Some(root) != holder);
+        let is_inner = outermost.take_while(|above| Some(above.id) != holder).any(|above| above.has::<Animator>());
+        let own = picture
+            .scene()
+            .get(root)
+            .filter(|own| left && !is_inner && !(Some(root) == holder && own.has::<Sprite>()))?
+            .transform();
+        picture.change(root, |entity| entity.set(Transform { scale: own.scale * glam::vec2(-1.0, 1.0), ..own }));
+        Some(())
+    }
+
+    /// Makes a body of each bone that has a length, jointed to the one above, where the pose has it.
+    fn go_limp(&mut self, actor: &Actor) {
+        let root = actor.rig.root();
+        let Some(playing) = self.playing.get_mut(&root).filter(|playing| !playing.limp) else { return };
+        let posed = actor.rig.entities(&playing.pose(&actor.rig, &self.world, 0.0), self.world.scene(), true);
+        playing.limp = true;
+        posed.into_iter().for_each(|entity| drop(self.world.scene.swap(entity.id, Some(Arc::new(entity)))));
+        let mut world = self.world.clone();
+        self.face(&mut world, root, actor.holder);
+        // What the figure stood as is gone: its character, or the body and collider of its target.
+        let stood = actor.holder.or(self
+            .world
+            .scene()
+            .lineage(root)
+            .map(|above| above.id)
+            .find(|id| self.physics.stance(*id).is_some()));
+        let velocity = actor.holder.and_then(|id| self.characters.get(&id)).map_or(Vec3::ZERO, |own| own.velocity);
+        for id in stood.into_iter().chain([root]).filter(|id| self.component::<Bone>(*id).is_none()) {
+            self.physics.stance(id).into_iter().for_each(|now| world.set_stance(id, now));
+            let parts = [Platformer::NAME, TopDown::NAME, Walker::NAME, Body::NAME, Collider::NAME, Collider3d::NAME];
+            world.change(id, |entity| parts.iter().for_each(|name| entity.remove(name)));
+        }
+        let ragdoll = self.component::<Ragdoll>(root).cloned().unwrap_or_default();
+        let lengths = Vec::from_iter(
+            world
+                .scene()
+                .figure(root)
+                .filter_map(|own| Some((own.id, world.bone(own.id).map(|[a, b]| a.distance(b))?))),
+        );
+        let mean = lengths.iter().map(|(_, length)| length).sum::<f32>() / lengths.len() as f32;
+        let limbs = Vec::from_iter(lengths.iter().filter(|(_, length)| *length > mean / 4.0).map(|(id, _)| *id));
+        let mass = ragdoll.mass / limbs.len() as f32;
+        for id in &limbs {
+            let scene = world.scene();
+            let to = scene
+                .lineage(*id)
+                .skip(1)
+                .map(|above| above.id)
+                .find(|above| limbs.contains(above))
+                .or(Some(limbs[0]).filter(|first| first != id));
+            let (spatial, thickness) =
+                (scene.is_spatial(), mean * ragdoll.thickness / scene.place(Some(*id)).x_axis.length());
+            let rest = actor.rig.rest_angle(*id);
+            world.change(*id, |entity| {
+                let bone = entity.get::<Bone>().cloned().unwrap_or_default();
+                let (size, offset) = (bone.tip.abs().max(Vec3::splat(thickness)), bone.tip / 2.0);
+                if spatial {
+                    entity.set(Collider3d { size, offset, ..Default::default() })
+                } else {
+                    entity.set(Collider { size: size.truncate(), offset: offset.truncate(), ..Default::default() })
+                }
+                entity.set(Body { mass, drag: 0.5, ..Body::default() });
+                let (kind, limits) = (
+                    if spatial { JointKind::Ball } else { JointKind::Hinge },
+                    bone.limits + rest - entity.transform().rotation,
+                );
+                to.into_iter().for_each(|to| {
+                    entity.set(Joint {
+                        kind,
+                        to: Some(to),
+                        limited: bone.limited && !spatial,
+                        limits,
+                        ..Joint::default()
+                    })
+                });
+            });
+        }
+        self.world = world;
+        self.characters.retain(|id, _| Some(*id) != actor.holder);
+        self.physics.build(&self.world);
+        let shot = self
+            .shots
+            .values()
+            .filter(|shot| shot.tick + 1 >= self.ticks)
+            .filter_map(|shot| (shot.to - shot.from).try_normalize());
+        let knock = shot.last().map_or(Vec3::ZERO, |way| way * 2.0 * self.world.metre());
+        limbs.iter().take(1).for_each(|id| self.physics.push(*id, None, knock * ragdoll.mass));
+        limbs.iter().for_each(|id| self.physics.push(*id, None, velocity * mass));
+    }
+}
