@@ -1,6 +1,6 @@
-"""The hero: a little fox in a blue scarf."""
+"""The hero: a little fox in a blue scarf, as frames and as the parts of a cut-out figure."""
 
-from canvas import Canvas, grids, strip
+from canvas import Canvas, grid, grids, strip
 
 HEAD, HEAD_EARS_BACK, HEAD_STARTLED = grids("""
     .KK.....KK... KK.....KK.... .KK.....KK...
@@ -73,3 +73,39 @@ def hero() -> Canvas:
             pose(FALL, HEAD_STARTLED, 0),
         ]
     )
+
+
+PARTS: dict[str, Canvas] = {
+    "fox-head": HEAD,
+    "fox-body": grid("""
+        .KKKKKK.
+        K221111K
+        K11owwyK
+        K1SwwwyK
+        KooowwyK
+        .KooooK.
+        ..KKKK..
+    """),
+    "fox-tail": grid("""
+        .KK....
+        KwwK...
+        KwwaK..
+        KwaoK..
+        KaoooK.
+        .KoorrK
+        ..KKKK.
+    """),
+    "fox-leg": grid("""
+        .oo.
+        KooK
+        KooK
+        KddK
+        .KKK
+    """),
+    "fox-arm": grid("""
+        .o.
+        KoK
+        KdK
+        .K.
+    """),
+}

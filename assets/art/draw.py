@@ -9,7 +9,7 @@ from PIL import Image
 
 import backdrop
 import props
-from characters import hero
+from characters import PARTS, hero
 from goals import coin, flag
 from icon import icon
 from tiles import tiles
@@ -23,6 +23,8 @@ def main() -> None:
     for name, picture in {
         "tiles": tiles(),
         "hero": hero(),
+        **PARTS,
+        "lift": props.lift(),
         "coin": coin(),
         "flag": flag(),
         "crate": props.CRATE,

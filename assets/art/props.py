@@ -79,3 +79,21 @@ def plank() -> Canvas:
     for index, piece in enumerate([PLATFORM_LEFT, PLATFORM_MIDDLE, PLATFORM_MIDDLE, PLATFORM_RIGHT]):
         board = board.stamp(piece, index * 16)
     return board
+
+
+def lift() -> Canvas:
+    """A deck on an iron bracket, which is the same from both ends."""
+    half = grid("""
+        .KKKKKKKKKKKKKKK
+        Kyyyyyyleyyyyyyy
+        KlMlllleelllllll
+        Keeeeeeddeeeeeee
+        .KKKKKKKKKKKKKKK
+        ...KSsK.....KMaa
+        ....KSsKKKKKKsao
+        .....KSSSSSSSSKK
+        ......KKKKKKKK..
+    """)
+    whole = Canvas(2 * half.width, half.height)
+    whole.rows = [row + row[::-1] for row in half.rows]
+    return whole

@@ -7,6 +7,7 @@ sys.dont_write_bytecode = True
 
 import props
 import textures
+from knight import knight
 
 PROJECT = Path(__file__).resolve().parents[2] / "projects" / "courtyard"
 
@@ -14,7 +15,7 @@ PROJECT = Path(__file__).resolve().parents[2] / "projects" / "courtyard"
 def main() -> None:
     for folder in ("models", "images"):
         (PROJECT / folder).mkdir(parents=True, exist_ok=True)
-    for make in props.ALL:
+    for make in [*props.ALL, knight]:
         mesh = make()
         (PROJECT / "models" / f"{mesh.name}.glb").write_bytes(mesh.glb())
     for name, picture in textures.pictures().items():

@@ -1,11 +1,11 @@
-"""Builds flat-shaded, vertex-coloured meshes from simple solids, and writes them as GLB."""
+"""Builds flat-shaded, vertex-coloured meshes from simple solids."""
 
-import json
 import math
 import random
-import struct
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+
+from glb import Glb
 
 Point = tuple[float, float, float]
 Place = Callable[[Point], Point]
@@ -82,30 +82,18 @@ class Mesh:
         profile = [(0, -1), (0.7, -0.72), (1, -0.1), (0.85, 0.5), (0.45, 0.88), (0, 1)]
         self.lathe([(r * radius, y * height) for r, y in profile], sides, place, color, rough=0.14)
 
-    def glb(self) -> bytes:
+    def attributes(self, file: Glb, corners: list[Point], colors: list[Point]) -> dict[str, int]:
         """Without normals, which a reader takes as flat."""
-        binary, views, accessors, primitives = b"", [], [], []
+        return {"POSITION": file.add([[round(value, 4) for value in corner] for corner in corners]), "COLOR_0": file.add(colors)}
+
+    def nodes(self, file: Glb) -> dict[str, object]:
+        return {"scenes": [{"nodes": [0]}], "nodes": [{"name": self.name, "mesh": 0}]}
+
+    def glb(self) -> bytes:
+        file, primitives = Glb(), []
         for index, triangles in enumerate(self.triangles.values()):
-            positions = [[round(value, 4) for value in corner] for corners, _ in triangles for corner in corners]
+            corners = [corner for corners, _ in triangles for corner in corners]
             colors = [color for _, color in triangles for _ in range(3)]
-            for rows in (positions, colors):
-                data = b"".join(struct.pack("<3f", *row) for row in rows)
-                views.append({"buffer": 0, "byteOffset": len(binary), "byteLength": len(data)})
-                accessors.append({"bufferView": len(views) - 1, "componentType": 5126, "count": len(rows), "type": "VEC3"})
-                binary += data
-            accessors[-2] |= {"min": [min(axis) for axis in zip(*positions)], "max": [max(axis) for axis in zip(*positions)]}
-            primitives.append({"attributes": {"POSITION": 2 * index, "COLOR_0": 2 * index + 1}, "material": index})
-        document = {
-            "asset": {"version": "2.0"},
-            "scenes": [{"nodes": [0]}],
-            "nodes": [{"name": self.name, "mesh": 0}],
-            "meshes": [{"name": self.name, "primitives": primitives}],
-            "materials": [{"name": name, "pbrMetallicRoughness": {"metallicFactor": 0}} for name in self.triangles],
-            "accessors": accessors,
-            "bufferViews": views,
-            "buffers": [{"byteLength": len(binary)}],
-        }
-        text = json.dumps(document, separators=(",", ":")).encode()
-        text += b" " * (-len(text) % 4)
-        header = struct.pack("<4s3I4s", b"glTF", 2, 28 + len(text) + len(binary), len(text), b"JSON")
-        return header + text + struct.pack("<I4s", len(binary), b"BIN\0") + binary
+            primitives.append({"attributes": self.attributes(file, corners, colors), "material": index})
+        materials = [{"name": name, "pbrMetallicRoughness": {"metallicFactor": 0}} for name in self.triangles]
+        return file.packed(self.nodes(file) | {"meshes": [{"name": self.name, "primitives": primitives}], "materials": materials})
