@@ -59,7 +59,7 @@ fn errors_name_the_file_the_place_and_the_cause() {
         (SCENE, "\"sensor\": true", "\"sensor\": 3", "Collider: sensor: invalid type"),
         (SCENE, "\"sensor\": true", "\"senser\": true", "unknown field `senser`"),
         (SCENE, "\"kind\": \"2d\",", "<<<<<<< ours", "scenes/meadow.scene.json, line 2, column 3"),
-        (SCENE, "images/hero.png", "../hero.png", "entity \"Hero\""),
+        (SCENE, "images/flag.png", "../flag.png", "entity \"Goal\""),
         (SCENE, "\"parent\": \"", "\"parent\": \"0\", \"x\": \"", "unknown field `x`"),
         (SCENE, "4.2", "4,2", "\"4,2\" is not a tile"),
     ] {

@@ -198,7 +198,7 @@ fn a_bad_import_changes_nothing_and_a_missing_image_is_a_problem_to_click() {
     let folder = tempfile::tempdir().unwrap();
     let project = folder.path().join("game");
     Store::create(&project, &sample()).unwrap();
-    std::fs::remove_file(project.join("images/hero.png")).unwrap();
+    std::fs::remove_file(project.join("images/flag.png")).unwrap();
     std::fs::write(folder.path().join("cut.tmx"), &crate::tiled::csv_map()[..200]).unwrap();
     let mut app = Driver::start(Some(&project));
     app.drop_file(&folder.path().join("cut.tmx"));
@@ -206,7 +206,7 @@ fn a_bad_import_changes_nothing_and_a_missing_image_is_a_problem_to_click() {
     app.click("OK");
     app.click("Problems (1)");
     app.click(&check(app.editor().document())[0].to_string());
-    assert_eq!(app.editor().names(), ["Hero"]);
+    assert_eq!(app.editor().names(), ["Goal"]);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The workspace's integration tests, in one binary so that they link once.
 
+mod animation;
+mod animation_journeys;
 mod aseprite;
 mod automatic;
 mod cameras;
@@ -12,6 +14,7 @@ mod game;
 mod journeys;
 mod ldtk;
 mod models;
+mod motions;
 mod objects;
 mod painting;
 mod physics;
@@ -23,6 +26,7 @@ mod properties;
 mod reference;
 mod rigging;
 mod rigs;
+mod skeletons;
 mod spatial;
 mod spatial_journeys;
 mod spatial_pictures;

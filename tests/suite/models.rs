@@ -26,11 +26,11 @@ fn imported_with(files: &[(&str, &[u8])], mut options: Options) -> Result<(Edito
     Ok((Editor::new(document, Default::default(), IdSource::seeded(2)), imported.warnings))
 }
 
-fn imported(files: &[(&str, &[u8])]) -> (Editor, Vec<String>) {
+pub fn imported(files: &[(&str, &[u8])]) -> (Editor, Vec<String>) {
     imported_with(files, Options::default()).unwrap()
 }
 
-fn refusal(files: &[(&str, &[u8])]) -> String {
+pub fn refusal(files: &[(&str, &[u8])]) -> String {
     imported_with(files, Options::default()).err().unwrap().to_string()
 }
 

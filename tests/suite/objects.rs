@@ -16,7 +16,7 @@ fn top_level(editor: &Editor) -> Vec<&str> {
 
 #[test]
 fn click_shift_click_and_box_select() {
-    let mut editor = editor();
+    let mut editor = plain_editor();
     editor.click(editor.position("Hero"));
     let shift_click = |editor: &mut Editor, at| editor.stroke(Pointer { shift: true, ..Pointer::at(at) }, at, false);
     shift_click(&mut editor, cell(7, 11));
@@ -32,7 +32,7 @@ fn click_shift_click_and_box_select() {
 
 #[test]
 fn moving_snaps_unless_ctrl_is_held_and_escape_takes_it_back() {
-    let mut editor = editor();
+    let mut editor = plain_editor();
     let start = editor.position("Hero");
     editor.drag(start, start + vec2(19.0, -30.0));
     assert_eq!(editor.position("Hero"), start + vec2(16.0, -32.0));
@@ -51,7 +51,7 @@ fn moving_snaps_unless_ctrl_is_held_and_escape_takes_it_back() {
 
 #[test]
 fn handles_move_along_an_axis_rotate_and_scale() {
-    let mut editor = editor();
+    let mut editor = plain_editor();
     select(&mut editor, &["Hero"]);
     let (start, reach) = (editor.position("Hero"), 56.0 / editor.eye().zoom);
     editor.drag(start + vec2(reach, 0.0), start + vec2(reach + 32.0, 50.0));
@@ -68,7 +68,7 @@ fn handles_move_along_an_axis_rotate_and_scale() {
 #[test]
 fn a_locked_or_hidden_entity_is_not_picked() {
     for action in [Action::Lock, Action::Hide] {
-        let mut editor = editor();
+        let mut editor = plain_editor();
         select(&mut editor, &["Coins"]);
         editor.perform(action);
         assert_eq!(editor.pick(cell(7, 11)), None);
@@ -79,7 +79,7 @@ fn a_locked_or_hidden_entity_is_not_picked() {
 
 #[test]
 fn pasting_into_another_scene_keeps_references_among_the_copies() {
-    let mut editor = editor();
+    let mut editor = plain_editor();
     select(&mut editor, &["Hero", "Camera"]);
     editor.perform(Action::Copy);
     let original = editor.id("Hero");
@@ -93,7 +93,7 @@ fn pasting_into_another_scene_keeps_references_among_the_copies() {
 
 #[test]
 fn grouping_and_reparenting_keep_things_in_place() {
-    let mut editor = editor();
+    let mut editor = plain_editor();
     let places = |editor: &Editor| ["Hero", "Goal"].map(|name| editor.position(name));
     let before = places(&editor);
     select(&mut editor, &["Hero", "Goal"]);
@@ -106,7 +106,7 @@ fn grouping_and_reparenting_keep_things_in_place() {
 
 #[test]
 fn reorder_duplicate_and_delete() {
-    let mut editor = editor();
+    let mut editor = plain_editor();
     select(&mut editor, &["Goal"]);
     editor.perform(Action::BringForward);
     editor.perform(Action::Duplicate);
@@ -120,7 +120,7 @@ fn reorder_duplicate_and_delete() {
 
 #[test]
 fn align_lines_up_edges_and_spread_evens_gaps() {
-    let mut editor = editor();
+    let mut editor = plain_editor();
     select(&mut editor, &["Hero", "Coin", "Goal"]);
     editor.perform(Action::AlignTop);
     editor.perform(Action::SpreadAcross);
@@ -130,7 +130,7 @@ fn align_lines_up_edges_and_spread_evens_gaps() {
 
 #[test]
 fn renaming_assets_rewrites_every_reference_in_one_step() {
-    let mut editor = editor();
+    let mut editor = plain_editor();
     let original = editor.document().clone();
     for old in ["images/tiles.png", "images/coin.png", "tilesets/meadow.tileset.json", "scenes/meadow.scene.json"] {
         let new = editor.rename_asset(&path(old), "Été: ../ 2?").unwrap();

@@ -52,7 +52,7 @@ fn the_games_first_frame() {
 #[test]
 fn missing_images_draw_as_placeholders() {
     let mut files = sample().to_files();
-    files.remove("images/hero.png");
+    files.remove("images/coin.png");
     files.insert("images/tiles.png".into(), (*b"not a picture").into());
     let document = Document::from_files(&files).unwrap();
     let world = World::new(&document, document.find_scene(None).unwrap()).unwrap();

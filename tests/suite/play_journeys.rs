@@ -67,7 +67,7 @@ fn reshape_a_collider_and_put_it_on_a_layer_of_its_own() {
     app.click("layer meets Default");
     app.select("Hero");
     app.click("Platformer");
-    app.click("Sprite");
+
     app.click("Reshape");
     app.drag_in_scene(vec2(72.0, 178.0), vec2(72.0, 170.0));
     app.click("Layer");
@@ -135,7 +135,7 @@ fn closing_in_a_changed_game_asks_first_and_a_run_is_saved_and_played_again() {
     assert_eq!((game(&app).hash(), game(&app).variables()["coins"]), (hash, Variable::Count(3)));
 
     app.select("Hero");
-    app.fill("Speed", "200");
+    app.fill("Jump height", "80");
 
     app.menu("File", "Close project");
     app.click("Keep");

@@ -150,7 +150,7 @@ fn slow_motion_settings_and_tiles_change_the_running_game() {
 
 #[test]
 fn what_the_game_did_is_not_kept_with_a_change() {
-    let mut editor = editor();
+    let mut editor = plain_editor();
     editor.perform(Action::PlayGame);
     hold(&mut editor, &["KeyD"], 50);
     assert!(editor.scene().unwrap().find("Coin").is_none());

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use crate::support3d::*;
-use backlot_document::components::{Camera, Light, Sprite};
+use backlot_document::components::{Camera, Light};
 use backlot_document::{Document, Files, Id, check, pack};
 use backlot_model::{Action, Editor, Overrides, Pointer, Preset};
 use backlot_sim::{Game, World};
@@ -262,9 +262,16 @@ fn in_2d_a_character_and_coins_made_into_prefabs_still_win_the_game() {
     assert_eq!((play(editor.document()), check(editor.document())), (play(&sample()), vec![]));
 
     editor.drop_asset(&path("prefabs/hero.scene.json"), 0, Pointer::at(vec2(65.0, 30.0)));
-    editor.set("Sprite", "flip_x", json!(true));
+    editor.set("Collider", "one_way", json!(true));
     assert_eq!(editor.position("Hero 2"), vec2(64.0, 32.0));
-    assert_eq!(["Hero", "Hero 2"].map(|name| editor.entity(name).get::<Sprite>().unwrap().flip_x), [false, true]);
+    assert_eq!(
+        ["Hero", "Hero 2"].map(|name| editor
+            .entity(name)
+            .get::<backlot_document::components::Collider>()
+            .unwrap()
+            .one_way),
+        [false, true]
+    );
     assert_eq!(editor.pick(vec2(64.0, 32.0)), Some(editor.id("Hero 2")));
 }
 

@@ -40,7 +40,22 @@ fn random_field(editor: &mut Editor, rng: &mut Rng) {
 pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
     let point = |rng: &mut Rng| vec2(rng.f32() * 400.0 - 40.0, rng.f32() * 280.0 - 40.0);
     let asset = rng.choice(Vec::from_iter(editor.document().assets().map(|(path, _)| path.clone())));
-    match (rng.u8(..28), asset) {
+    match (rng.u8(..32), asset) {
+        (28..=29, _) => {
+            editor.scrub(rng.f32());
+            editor.timeline.focused = rng.bool();
+            editor.select_keys(0..rng.usize(..4), [0.0, rng.f32()]);
+            editor.preview_key_times([0.0, 1.0], [rng.f32(), rng.f32() * 2.0]);
+            if rng.bool() { editor.cancel() } else { editor.commit("Keys") }
+        }
+        (30, _) => {
+            let animate = Action::SECTIONS
+                .iter()
+                .filter(|(menu, _)| menu.starts_with("Animate"))
+                .flat_map(|(_, actions)| *actions);
+            editor.perform(*rng.choice(Vec::from_iter(animate)).unwrap());
+        }
+        (31, _) => editor.motions().into_iter().take(1).for_each(|motion| editor.retarget(&editor.retargeting(motion))),
         (24..=25, Some(path)) => {
             editor.take_piece(&path);
             editor.drop_asset(&path, 0, Pointer::at(point(rng) + 100.0));
@@ -108,10 +123,12 @@ pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
         }
     }
     editor.overlay();
-    let Some(world) = editor.world() else { return };
+    editor.onion_skin();
+    let Some(mut world) = editor.world().cloned() else { return };
+    world.unpose();
     let fresh = World::new(editor.document(), world.path()).unwrap();
     assert!(world.scene() == fresh.scene(), "the world has fallen behind the document");
-    assert_eq!(summary(world), summary(&fresh), "the objects have fallen behind the world");
+    assert_eq!(summary(&world), summary(&fresh), "the objects have fallen behind the world");
 }
 
 /// Each object that a search finds, with its place and triangles, and each mark.
@@ -169,6 +186,12 @@ fn load_then_save_changes_nothing() {
         let editor = edited(seed, 120);
         let files = editor.document().to_files();
         let loaded = Document::from_files(&files).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+        if let Some((path, _)) = loaded.assets().find(|(path, asset)| editor.document().asset(path) != Some(asset)) {
+            panic!(
+                "seed {seed}: {path} reads back as something else:\n{}",
+                String::from_utf8_lossy(&files[path.as_str()])
+            );
+        }
         assert!(loaded.to_files() == files && loaded == *editor.document(), "seed {seed}");
     }
 }
@@ -177,6 +200,7 @@ fn load_then_save_changes_nothing() {
 fn whatever_is_done_in_a_game_changes_nothing_until_it_is_kept_as_one_step() {
     for seed in 200..225 {
         let (mut editor, mut rng) = (edited(seed, 60), Rng::with_seed(seed));
+        editor.timeline.is_posing().then(|| editor.perform(Action::PoseMode));
         let before = (editor.document().clone(), editor.scene().cloned(), editor.steps());
         editor.perform(Action::PlayScene);
         for _ in 0..60 {

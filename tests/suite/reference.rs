@@ -12,7 +12,10 @@ fn every_component_has_a_form_for_all_its_fields_and_survives_a_file() {
         if !descriptor.suits(editor.scene().unwrap().kind) {
             editor.perform(Action::NewScene3d);
         }
-        let keys = Vec::from_iter(descriptor.default.to_value().as_object().unwrap().keys().cloned());
+        let mut keys = Vec::from_iter(descriptor.default.to_value().as_object().unwrap().keys().cloned());
+        // These are made by tools.
+        let made = ["Deform.cell", "Deform.columns", "Deform.cells", "Deform.binds", "Deform.weights", "Path.handles"];
+        keys.retain(|key| !made.contains(&&*format!("{}.{key}", descriptor.name)));
         assert_eq!(keys, Vec::from_iter(descriptor.form.fields.iter().map(|field| field.name.clone())));
         assert!(!descriptor.form.doc.is_empty() && descriptor.form.fields.iter().all(|field| !field.doc.is_empty()));
         editor.add(Preset::Empty);

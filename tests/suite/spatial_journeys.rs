@@ -118,7 +118,9 @@ fn every_3d_component_has_its_rows_and_the_menus_offer_only_what_suits() {
         app.click(&descriptor.label);
         for field in descriptor.form.fields.iter().filter(|field| field.applies(&descriptor.default.to_value())) {
             assert!(
-                app.has(&field.label) || app.has(&format!("{} Z", field.label)),
+                app.has(&field.label)
+                    || app.has(&format!("Add to {}", field.label))
+                    || app.has(&format!("{} Z", field.label)),
                 "{}.{}",
                 descriptor.name,
                 field.name

@@ -36,9 +36,22 @@ pub fn editor() -> Editor {
     Editor::new(Template::Platformer.document(None, &mut ids).unwrap(), ViewState::default(), ids)
 }
 
+/// The sample with a hero that is one sprite, and without the lift.
+pub fn plain_editor() -> Editor {
+    let mut editor = editor();
+    editor.select([editor.id("Body"), editor.id("Lift")]);
+    editor.perform(Action::Delete);
+    editor.select([editor.id("Hero")]);
+    editor.remove_component("Animator");
+    editor.add_component("Poses");
+    editor.preview_field("Sprite", "image", |_| "images/hero.png".into());
+    editor.commit("Picture");
+    Editor::new(editor.document().clone(), ViewState::default(), IdSource::seeded(8))
+}
+
 /// A new scene of the sample, with its empty tile layer selected and a solid brick in hand.
 pub fn blank_layer() -> Editor {
-    let mut editor = editor();
+    let mut editor = plain_editor();
     editor.perform(Action::NewScene);
     editor.choose(editor.id("Ground"));
     editor.take_stamp(Stamp::of(&tile_set(), [(IVec2::ZERO, tile(4, 2))]));
@@ -174,4 +187,9 @@ pub fn input(actions: &[&str]) -> backlot_sim::Input {
     backlot_sim::Input::holding(actions)
         .with_axis("move_x", axis("left", "right"))
         .with_axis("move_y", axis("down", "up"))
+}
+
+/// A game of the scene in view, before its first step.
+pub fn begin(editor: &Editor) -> backlot_sim::Game {
+    backlot_sim::Game::new(editor.world().unwrap().clone())
 }

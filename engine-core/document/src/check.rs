@@ -150,7 +150,7 @@ fn entity(document: &Document, scene: &Scene, entity: &Entity) -> Vec<Finding> {
         }
     }
     findings.extend(tracks(document, scene, entity).into_iter().map(|message| (place("Animator"), message)));
-    findings.extend(part(document, entity).map(|message| (place("Mesh"), message)));
+    findings.extend(part(document, scene, entity).map(|message| (place("Mesh"), message)));
     findings.extend(frames(document, entity).map(|message| (place("Sprite"), message)));
     findings.extend(tiles(document, entity).into_iter().map(|message| (place("Tiles"), message)));
     findings
@@ -198,11 +198,16 @@ fn tracks(document: &Document, scene: &Scene, entity: &Entity) -> Vec<String> {
     messages.into_iter().collect()
 }
 
-fn part(document: &Document, entity: &Entity) -> Option<String> {
+fn part(document: &Document, scene: &Scene, entity: &Entity) -> Option<String> {
     let mesh = entity.get::<Mesh>().filter(|mesh| !mesh.part.is_empty())?;
     let path = mesh.model.as_ref()?;
-    let gone = document.model(path)?.content().ok()?.geometry(&mesh.part).is_none();
-    gone.then(|| format!("{path} has no part \"{}\"; choose another", mesh.part))
+    let Some(geometry) = document.model(path)?.content().ok()?.geometry(&mesh.part) else {
+        return Some(format!("{path} has no part \"{}\"; choose another", mesh.part));
+    };
+    let (joints, root) = (&geometry.deformation()?.joints, scene.animator_of(entity.id)?);
+    let cast = scene.cast(root.id);
+    let (name, _) = joints.iter().find(|(name, _)| !cast.contains_key(name.as_str()) && *name != root.name)?;
+    Some(format!("its skin needs a bone named \"{name}\", and does not move without it"))
 }
 
 fn instance(document: &Document, prefabs: &Prefabs, scene: &Scene, entity: &Entity) -> Vec<Finding> {

@@ -85,12 +85,12 @@ pub(super) fn show(timeline: &mut Timeline, ui: &mut Ui, cx: &mut Cx, clip: &Ani
         egui::Popup::menu(&eases).show(|ui| cx.menu_items(ui, &EASES));
         widgets::from_right(ui, theme::BUTTON, |ui| {
             for (view, icon, name) in [
-                (View::Frames, ICON_BURST_MODE, "Sprite frames"),
+                (View::Frames, ICON_BURST_MODE, "Frames"),
                 (View::Curves, ICON_TIMELINE, "Curves"),
                 (View::Keys, ICON_STAT_0, "Keys"),
             ] {
                 let on = timeline.view == view;
-                let button = if ui.max_rect().width() > 215.0 {
+                let button = if ui.max_rect().width() > 180.0 {
                     ui.add(egui::Button::selectable(on, name))
                 } else {
                     ui.add(IconButton::new(icon, name).on(on))

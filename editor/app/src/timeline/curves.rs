@@ -1,7 +1,7 @@
 //! One track as curves, whose keys and tangents are dragged.
 
 use super::rows::{self, Row};
-use super::sheet::{key_menu, paint_key, visible};
+use super::sheet::{key_menu, key_shape, visible};
 use super::{Axis, ROW};
 use crate::project::Cx;
 use crate::theme::{self, colors};
@@ -146,7 +146,7 @@ impl Curves {
             let line = curve.iter().map(|(x, numbers)| pos2(*x, place([0.0, numbers[part]]).y)).collect();
             painter.add(egui::Shape::line(line, (if bent.contains(&part) { 2.0 } else { 1.0 }, color(part))));
         }
-        let mut mesh = egui::Mesh::default();
+        let mut marks = Vec::new();
         let response = widgets::named(
             ui.interact(area, ui.scope_id().with("graph"), Sense::click_and_drag()),
             Role::Canvas,
@@ -155,12 +155,11 @@ impl Curves {
         for point in &points {
             let (at, selected) = (place(spot(track, *point)), cx.editor.timeline.keys.contains(&(index, point.key)));
             if point.side.is_none() {
-                paint_key(
-                    &mut mesh,
+                marks.push(key_shape(
                     at,
                     track.keys[point.key].ease,
                     if selected { colors.accent } else { colors.text },
-                );
+                ));
                 continue;
             }
             painter.line_segment([place(spot(track, Point { side: None, ..*point })), at], (1.0, colors.dim));
@@ -177,7 +176,7 @@ impl Curves {
                 &name,
             );
         }
-        painter.add(mesh);
+        painter.extend(marks);
         key_menu(&response, cx);
         let (Some(at), shift) = (response.interact_pointer_pos(), ui.input(|input| input.modifiers.shift)) else {
             return self.drag = None;

@@ -7,7 +7,7 @@ use crate::theme::{self, colors};
 use crate::widgets::{self, paint_text};
 use backlot_document::{Animation, Ease, Track};
 use backlot_model::{Action, KeyId};
-use egui::{Align2, Color32, CursorIcon, Mesh, PointerButton, Pos2, Rect, Response, Role, Sense, Ui, pos2, vec2};
+use egui::{Align2, Color32, CursorIcon, PointerButton, Pos2, Rect, Response, Role, Sense, Shape, Ui, pos2, vec2};
 use std::collections::BTreeSet;
 
 /// How near to a key the pointer must be, in points.
@@ -49,20 +49,16 @@ pub(super) fn visible(track: &Track, axis: Axis) -> impl Iterator<Item = (usize,
 }
 
 /// A square steps, a diamond is linear, and a round key has a curve.
-pub(super) fn paint_key(mesh: &mut Mesh, at: Pos2, ease: Ease, color: Color32) {
-    let (corners, turn, radius) = match ease {
-        Ease::Step => (4, 0.5, 5.6),
-        Ease::Linear => (4, 0.0, 5.5),
-        _ => (12, 0.0, 4.8),
-    };
-    let first = mesh.vertices.len() as u32;
-    (0..corners).for_each(|corner| {
-        mesh.colored_vertex(
-            at + egui::Vec2::angled((corner as f32 + turn) * std::f32::consts::TAU / corners as f32) * radius,
+pub(super) fn key_shape(at: Pos2, ease: Ease, color: Color32) -> Shape {
+    match ease {
+        Ease::Step => Shape::rect_filled(Rect::from_center_size(at, vec2(8.0, 8.0)), 0, color),
+        Ease::Linear => Shape::convex_polygon(
+            [(0.0, -5.5), (5.5, 0.0), (0.0, 5.5), (-5.5, 0.0)].map(|by| at + egui::Vec2::from(by)).into(),
             color,
-        )
-    });
-    (2..corners).for_each(|corner| mesh.add_triangle(first, first + corner - 1, first + corner));
+            egui::Stroke::NONE,
+        ),
+        _ => Shape::circle_filled(at, 4.6, color),
+    }
 }
 
 pub(super) fn key_menu(response: &Response, cx: &mut Cx) {
@@ -91,7 +87,7 @@ impl Sheet {
         let height = ui.available_height().max(ROW * (rows.len() + 1) as f32);
         egui::ScrollArea::vertical().id_salt("keys").auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
             let (_, all) = ui.allocate_space(vec2(ui.available_width(), height));
-            let (area, colors, mut mesh) = (all.with_min_x(axis.across.min), colors(ui), Mesh::default());
+            let (area, colors, mut marks) = (all.with_min_x(axis.across.min), colors(ui), Vec::new());
             let response = widgets::named(
                 ui.interact(area, ui.scope_id().with("sheet"), Sense::click_and_drag()),
                 Role::Canvas,
@@ -131,12 +127,11 @@ impl Sheet {
                     let selected = cx.editor.timeline.keys.contains(&(row.track, key));
                     columns.entry((x / CLOSEST) as i32).or_insert((x, false)).1 |= selected;
                     if shown {
-                        paint_key(
-                            &mut mesh,
+                        marks.push(key_shape(
                             pos2(x, rect.center().y),
                             track.keys[key].ease,
                             if selected { colors.accent } else { colors.text },
-                        );
+                        ));
                     }
                 }
             }
@@ -150,14 +145,13 @@ impl Sheet {
                     .for_each(|x| _ = painter.vline(x, line(0).y_range().shrink(3.0), (3.0, colors.accent)));
             }
             columns.into_values().for_each(|(x, selected)| {
-                paint_key(
-                    &mut mesh,
+                marks.push(key_shape(
                     pos2(x, line(0).center().y),
                     Ease::Linear,
                     if selected { colors.accent } else { colors.dim },
-                )
+                ))
             });
-            painter.add(mesh);
+            painter.extend(marks);
             if let Some(((start, Drag::Box { .. }), at)) = self.drag.as_ref().zip(response.interact_pointer_pos()) {
                 painter.rect(
                     Rect::from_two_pos(*start, at),

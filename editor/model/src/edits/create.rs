@@ -2,10 +2,10 @@
 
 use crate::{Editor, Pointer};
 use backlot_document::components::{
-    BlockShape, Camera, CameraMode, Collider, ColliderShape, Goal, JointKind, LightKind, Pickup, Place, Platformer,
-    ScreenText, Shape, ShapeKind, Sprite, Target, TileLayer, TopDown, Transform,
+    Animator, BlockShape, Camera, CameraMode, Collider, ColliderShape, Goal, JointKind, LightKind, Pickup, Place,
+    Platformer, ScreenText, Shape, ShapeKind, Sprite, Target, TileLayer, TopDown, Transform,
 };
-use backlot_document::{AssetKind, AssetPath, Entity, Form, unique_name};
+use backlot_document::{AssetKind, AssetPath, Entity, FieldKind, Form, Id, unique_name};
 use backlot_sim::sprite_rect;
 use glam::{Vec2, vec2};
 use std::collections::HashSet;
@@ -64,12 +64,35 @@ impl Editor {
         let new = Entity::new(id, Form::label(&format!("{preset:?}"))).with(Transform::at(centre));
         let sensor = Collider { sensor: true, ..Collider::default() };
         // The picture of another of its kind, so that a second coin looks like the first.
+        let (registry, parts) = (self.document().registry(), std::cell::RefCell::new(Vec::new()));
         let like = |found: fn(&Entity) -> bool| {
-            let model = self.document().scenes().flat_map(|(_, scene)| scene.entities()).filter(|entity| found(entity));
-            let model = scene.entities().filter(|entity| found(entity)).chain(model).next()?;
-            let mut copy = new.clone();
-            model.components().iter().for_each(|component| copy.insert(component.clone()));
-            Some(copy.with(Transform::at(centre)))
+            let mut scenes = [scene].into_iter().chain(self.document().scenes().map(|(_, other)| &**other));
+            let (home, model) = scenes.find_map(|home| Some((home, home.entities().find(|entity| found(entity))?)))?;
+            let copied = |old: Id| {
+                if old == model.id {
+                    Some(id)
+                } else {
+                    home.lineage(old).any(|above| above.id == model.id).then(|| id.part(old))
+                }
+            };
+            let copy = |old: &Entity, mut copy: Entity| {
+                old.components().iter().for_each(|component| copy.insert(component.clone()));
+                copy.redirect(
+                    registry,
+                    |kind| *kind == FieldKind::Entity,
+                    |text| Some(serde_json::json!(copied(text.to_owned().try_into().ok()?))),
+                );
+                copy
+            };
+            // A figure is nothing without its bones.
+            parts.replace(Vec::from_iter(home.descendants(Some(model.id)).filter(|_| model.has::<Animator>()).map(
+                |old| {
+                    let mut part = copy(old, Entity::new(id.part(old.id), &old.name));
+                    (part.parent, part.order) = (old.parent.and_then(copied), old.order.clone());
+                    part
+                },
+            )));
+            Some(copy(model, new.clone()).with(Transform::at(centre)))
         };
         let entity = match preset {
             Preset::Sprite => new.with(Sprite::default()),
@@ -127,7 +150,7 @@ impl Editor {
         let camera = camera.and_then(|entity| {
             Some(Entity::clone(entity).with(Camera { follow: Some(id), ..entity.get::<Camera>()?.clone() }))
         });
-        self.add_entity(entity, Vec::from_iter(camera));
+        self.add_entity(entity, parts.into_inner().into_iter().chain(camera).collect());
         self.choose(id);
     }
 

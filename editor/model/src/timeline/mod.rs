@@ -85,7 +85,7 @@ impl Editor {
             let below = || scene.children(Some(entity.id)).take(16).find(|child| child.has::<Animator>());
             scene.animator_of(entity.id).or_else(below).map(|found| found.id)
         };
-        let animator = if self.selection.is_empty() {
+        let animator = if self.selected().next().is_none() {
             self.animator().map(|last| last.id)
         } else {
             self.selected().take(8).find_map(of)

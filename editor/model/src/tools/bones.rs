@@ -7,14 +7,14 @@ use crate::Editor;
 use crate::edits::distance_to_line;
 use crate::edits::placement::shifted;
 use backlot_document::components::{Block, Bone, Mesh, Reach, ReachKind, Sprite};
-use backlot_document::{Entity, Id};
+use backlot_document::{Entity, Id, Scene};
 use glam::{Vec2, Vec3};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// How near to a bone the pointer must be, in points.
 pub(super) const GRIP: f32 = 7.0;
-/// A bone that is shorter on the screen is left alone, so that a small figure can be dragged whole.
+/// A bone that is shorter on the screen cannot be picked.
 const SHORTEST: f32 = 12.0;
 const MOST_SHOWN: usize = 1000;
 
@@ -24,6 +24,23 @@ impl Editor {
         if self.is_spatial() { 1.0 } else { self.eye().zoom }
     }
 
+    /// Whether something under the Timeline's Animator is selected, so that its parts are being worked on.
+    fn is_in_figure(&self) -> bool {
+        self.selected().take(64).any(|entity| self.target_of(entity).is_some_and(|name| !name.is_empty()))
+    }
+
+    /// A figure is taken whole, with the character that it is on, unless its parts are being worked on.
+    pub(super) fn figure_for(&self, id: Id) -> Id {
+        let figure = |scene: &Scene| {
+            let root =
+                scene.animator_of(id).filter(|root| scene.children(Some(root.id)).any(|child| child.has::<Bone>()))?;
+            let is_open = self.animator().is_some_and(|own| own.id == root.id)
+                && (self.is_in_figure() || self.timeline.is_posing());
+            (!is_open).then(|| scene.lineage(root.id).find(|above| crate::play::is_steered(above)).unwrap_or(root).id)
+        };
+        self.scene().and_then(figure).unwrap_or(id)
+    }
+
     /// The bones that show, with their ends in the view: those of the selected figure, and of any that has nothing else to show.
     pub(super) fn shown_bones(&self) -> Vec<(Id, [Vec2; 2])> {
         let Some((world, scene)) = self.world().zip(self.scene()) else { return Vec::new() };
@@ -31,14 +48,13 @@ impl Editor {
         let chosen =
             self.animator().filter(|_| !self.selection.is_empty() || self.timeline.is_posing()).map(|root| root.id);
         let shows = |entity: &Arc<Entity>| entity.has::<Sprite>() || entity.has::<Mesh>() || entity.has::<Block>();
+        let is_bare = |root: Id| !scene.branch(root).take(256).any(shows);
         let mut is_shown = |id: Id| {
             let root = scene
                 .animator_of(id)
                 .or(scene.lineage(id).take_while(|above| above.has::<Bone>()).last())
                 .map_or(id, |root| root.id);
-            *known.entry(root).or_insert_with(|| {
-                all || chosen == Some(root) || self.is_carried(root) || !scene.branch(root).take(256).any(shows)
-            })
+            *known.entry(root).or_insert_with(|| all || chosen == Some(root) || self.is_carried(root) || is_bare(root))
         };
         let own = Vec::from_iter(self.skeleton().into_iter().filter_map(|bone| Some((bone.id, world.bone(bone.id)?))));
         let others = world.bones().take(MOST_SHOWN).filter(|(id, _)| own.iter().all(|(known, _)| known != id));
@@ -48,11 +64,16 @@ impl Editor {
             .chain(others)
             .filter(|(id, _)| (is_shown(*id) || self.selection.contains(id)) && !scene.is_hidden(*id));
         let view = self.is_spatial().then(|| self.viewpoint());
-        bones
-            .filter_map(|(id, ends)| {
-                Some((id, view.as_ref().map_or(Some(ends.map(Vec3::truncate)), |view| view.project_line(ends))?))
-            })
-            .collect()
+        let bones = Vec::from_iter(bones.filter_map(|(id, ends)| {
+            Some((id, view.as_ref().map_or(Some(ends.map(Vec3::truncate)), |view| view.project_line(ends))?))
+        }));
+        // A small figure that is only being placed must not be hidden, nor taken apart by a drag.
+        let is_large = || bones.iter().any(|(_, [from, to])| from.distance(*to) * self.zoom_of_view() > 3.0 * SHORTEST);
+        let is_wanted = all
+            || self.timeline.is_posing()
+            || self.is_in_figure()
+            || known.iter().any(|(root, shown)| *shown && is_bare(*root));
+        if is_wanted || is_large() { bones } else { Vec::new() }
     }
 
     /// The bone at a point of the view, and whether that is on its tip.

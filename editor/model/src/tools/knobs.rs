@@ -210,7 +210,9 @@ fn knobs(editor: &Editor) -> Vec<Knob> {
         }));
     }
     let top = world.jump_arc(entity.id, true).into_iter().min_by(|a, b| a.y.total_cmp(&b.y));
-    if let Some((top, own)) = top.zip(entity.get::<Platformer>()).filter(|_| editor.play.is_none()) {
+    if let Some((top, own)) =
+        top.zip(entity.get::<Platformer>()).filter(|_| editor.play.is_none() && !editor.timeline.is_posing())
+    {
         let place = (takeoff(entity, frame), vec3(top.x, -own.jump_height, 0.0), Motion::Along(Vec3::Y));
         knobs.push(Knob::of(place, "jump height", |own: &mut Platformer, to| {
             own.jump_height = (-to.y).clamp(0.0, 5000.0)

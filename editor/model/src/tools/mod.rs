@@ -349,20 +349,7 @@ impl Editor {
         let id = self.entity_at(at, &self.selection)?;
         let opened =
             self.selected().take(64).any(|entity| entity.part.is_some_and(|part| part.instance == self.whole(id)));
-        let scene = self.scene()?;
-        // A figure is taken whole too, with the character that it is on, until it is the one in hand.
-        let figure = scene.animator_of(id).filter(|root| {
-            self.animator().is_none_or(|own| own.id != root.id)
-                || !self
-                    .selection
-                    .iter()
-                    .take(64)
-                    .any(|own| *own != root.id && scene.lineage(*own).any(|above| above.id == root.id))
-        });
-        let figure = figure.filter(|root| scene.children(Some(root.id)).any(|child| child.has::<Bone>()));
-        let holder =
-            figure.map(|root| scene.lineage(root.id).find(|above| crate::play::is_steered(above)).unwrap_or(root).id);
-        Some(if opened || scene.get(id)?.has::<Bone>() { id } else { self.whole(holder.unwrap_or(id)) })
+        Some(if opened || self.scene()?.get(id)?.has::<Bone>() { id } else { self.whole(self.figure_for(id)) })
     }
 
     /// Selects what is at a point even if it is a part of an instance, as a double-click does.
@@ -377,7 +364,7 @@ impl Editor {
             Some(stage) if !self.is_spatial() => stage.index.pick_box(&stage.world, area),
             _ => self.pick_box_in_space(area),
         };
-        found.into_iter().map(|id| self.whole(id)).collect()
+        found.into_iter().map(|id| self.whole(self.figure_for(id))).collect()
     }
 
     /// All that is drawn over the scene just now.

@@ -5,7 +5,7 @@ use super::sketch::Sketch;
 use super::{Handle, Ink, Overlay};
 use crate::Editor;
 use backlot_document::components::{Bone, Path};
-use backlot_document::{Asset, Color, Entity, Patch, Track};
+use backlot_document::{Asset, Color, Ease, Entity, Patch, Track};
 use glam::{Affine3A, Vec3};
 use std::sync::Arc;
 
@@ -64,6 +64,14 @@ pub(super) fn knobs(editor: &Editor, entity: &Entity, frame: Affine3A, knobs: &m
     else {
         return;
     };
+    // A knob on the entity itself would take the drag that is meant for that.
+    let here = editor.scene().and_then(|scene| editor.in_view(scene.place(Some(entity.id)).translation.into()));
+    let is_clear = |place: Vec3| {
+        editor
+            .in_view(frame.transform_point3(place))
+            .zip(here)
+            .is_some_and(|(a, b)| a.distance(b) * editor.zoom_of_view() > 16.0)
+    };
     for (at, key) in track.keys.iter().enumerate() {
         let point = key.value.numbers.truncate();
         let mut knob = |place: Vec3, motion, what: &str, change: Box<dyn Fn(&mut Track, Vec3) + Send>| {
@@ -78,18 +86,11 @@ pub(super) fn knobs(editor: &Editor, entity: &Entity, frame: Affine3A, knobs: &m
                     .for_each(|track| change(Arc::make_mut(track), to));
                 vec![Patch::put_asset(path, Asset::Clip(clip))]
             });
-            knobs.push(Knob { frame, at: place, motion, what: what.into(), set });
+            knobs.extend(is_clear(place).then(|| Knob { frame, at: place, motion, what: what.into(), set }));
         };
-        // The key at the playhead is the entity itself.
-        if track.key_at(editor.timeline.time()) != Some(at) {
-            knob(
-                point,
-                Motion::Anywhere,
-                "key",
-                Box::new(move |track, to| track.keys[at].value.numbers = to.extend(0.0)),
-            );
-        }
-        for (side, (slope, reach)) in (0..2).filter_map(|side| Some((side, track.handle(at, side)?))) {
+        knob(point, Motion::Anywhere, "key", Box::new(move |track, to| track.keys[at].value.numbers = to.extend(0.0)));
+        let bends = |(side, _): &(usize, _)| track.keys[at + side - 1].ease == Ease::Bezier;
+        for (side, (slope, reach)) in (0..2).filter_map(|side| Some((side, track.handle(at, side)?))).filter(bends) {
             // A flat handle would lie on its key.
             let beside = track.keys[at + 2 * side - 1].value.numbers.truncate();
             let arm = Some(slope.truncate() * reach).filter(|arm| *arm != Vec3::ZERO).unwrap_or((beside - point) / 6.0);

@@ -160,10 +160,11 @@ impl Transform {
     fn take_originals(&self, editor: &Editor) -> (Vec<Arc<Entity>>, Vec2) {
         let entities = editor.dragged();
         let grabbed = entities.iter().find(|entity| Some(entity.id) == self.press.clicked).or(entities.first());
-        // A platform on its way is off the grid, so it goes by whole steps.
+        // A platform on its way, or in a pose, is off the grid, so it goes by whole steps.
         let grabbed =
             grabbed.filter(|entity| editor.play.is_none() || !entity.has::<backlot_document::components::Mover>());
-        let bounds = grabbed.and_then(|entity| editor.branch_bounds(entity.id));
+        let bounds =
+            grabbed.filter(|_| !editor.timeline.is_posing()).and_then(|entity| editor.branch_bounds(entity.id));
         (entities, bounds.map_or(Vec2::ZERO, |bounds| vec2(bounds.min.x, bounds.max.y)))
     }
 

@@ -224,7 +224,7 @@ impl Editor {
 
 /// The entity at a point, without the favour that the selection usually has.
 fn other_at(editor: &Editor, at: Vec2) -> Option<Id> {
-    editor.entity_at(at, &Default::default())
+    editor.entity_at(at, &Default::default()).map(|id| editor.figure_for(id))
 }
 
 struct PickEntity {

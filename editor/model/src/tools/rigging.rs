@@ -86,8 +86,8 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
             }
             trail(&mut sketch, play);
         }
-        (None, Some(entity)) => jump(world, &mut sketch, entity),
-        (None, None) => {}
+        (None, Some(entity)) if !editor.timeline.is_posing() => jump(world, &mut sketch, entity),
+        (None, _) => {}
     }
 }
 

@@ -76,9 +76,15 @@ pub(super) fn changed_fields<T: Serialize + Default>(value: &T) -> Value {
 
 /// Also drops a number that is not finite, which JSON has turned to null: the file must always load again.
 pub(super) fn without(mut value: Value, defaults: &Value) -> Value {
-    let lost = |field: &Value| field.is_null() || field.as_array().is_some_and(|items| items.contains(&Value::Null));
+    let holds_numbers = |field: &Value| field.as_array().is_some_and(|items| items.iter().any(Value::is_number));
+    // In a list of references, null is one that has not been chosen.
+    let lost = |name: &str, field: &Value| {
+        field.is_null()
+            || (field.as_array().is_some_and(|items| items.contains(&Value::Null))
+                && [field, &defaults[name]].into_iter().any(holds_numbers))
+    };
     if let Some(fields) = value.as_object_mut() {
-        fields.retain(|name, field| *field != defaults[name] && !lost(field));
+        fields.retain(|name, field| *field != defaults[name] && !lost(name, field));
     }
     value
 }

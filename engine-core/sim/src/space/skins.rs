@@ -81,20 +81,21 @@ impl Space {
     /// Catches up with entities that have been placed anew.
     pub(super) fn follow_skins(&mut self, scene: &Scene, placed: &[super::Placed]) {
         for (entity, _) in placed.iter().filter(|(entity, _)| entity.has::<backlot_document::components::Mesh>()) {
-            self.enrol_skin(scene, entity);
+            self.enrol_skin(entity);
         }
         if self.skins.is_empty() {
             return;
         }
         let moved: HashSet<Id> = placed.iter().map(|(entity, _)| entity.id).collect();
         let is_stale = |(id, skin): &(&Id, &Skin)| {
-            moved.contains(*id) || (!skin.driven && skin.joints.iter().any(|joint| moved.contains(joint)))
+            moved.contains(*id)
+                || (!skin.driven
+                    && (!skin.is_whole()
+                        || skin.joints.iter().any(|joint| moved.contains(joint) || scene.get(*joint).is_none())))
         };
         for id in Vec::from_iter(self.skins.iter().filter(is_stale).map(|(id, _)| *id)) {
             if let Some(skin) = self.skins.get_mut(&id).filter(|skin| !skin.driven) {
-                if skin.joints.is_empty() || skin.joints.iter().any(|joint| scene.get(*joint).is_none()) {
-                    skin.joints = find_joints(scene, id, skin.moving());
-                }
+                skin.joints = find_joints(scene, id, skin.moving());
                 let back = scene.matrix3d(Some(id)).inverse();
                 let joints = skin.joints.iter().zip(&skin.moving().joints);
                 skin.matrices = joints.map(|(joint, (_, bind))| back * scene.matrix3d(Some(*joint)) * *bind).collect();
@@ -103,7 +104,7 @@ impl Space {
         }
     }
 
-    fn enrol_skin(&mut self, scene: &Scene, entity: &Entity) -> Option<()> {
+    fn enrol_skin(&mut self, entity: &Entity) -> Option<()> {
         let slot = self.slots.get(&entity.id)?[0]?;
         let geometry = &self.looks.all[self.brief(slot).look as usize].geometry;
         let Some(moving) = geometry.deformation() else { return self.skins.remove(&entity.id).map(drop) };
@@ -112,7 +113,7 @@ impl Space {
             let (balls, offset) =
                 (alike.map_or_else(|| balls(moving), |alike| alike.balls.clone()), self.palette.len());
             self.palette.resize(offset + moving.targets.len() + 3 * moving.joints.len(), Vec4::ZERO);
-            let (joints, matrices, weights) = (find_joints(scene, entity.id, moving), Vec::new(), Vec::new());
+            let (joints, matrices, weights) = Default::default();
             self.skins.insert(
                 entity.id,
                 Skin { geometry: geometry.clone(), joints, matrices, weights, offset, balls, driven: false },
