@@ -37,6 +37,10 @@ fn table(page: &mut String, title: &str, form: &Form) {
             FieldKind::Vector { .. } => "three numbers".into(),
             FieldKind::Choice(words) => words.iter().map(|word| format!("`{word}`")).collect::<Vec<_>>().join(", "),
             FieldKind::Asset(kind) => kind.noun().into(),
+            FieldKind::Stretch => "range".into(),
+            FieldKind::List(item) if **item == FieldKind::Entity => "list of entities".into(),
+            FieldKind::List(item) if let FieldKind::Asset(kind) = **item => format!("list of {}s", kind.noun()),
+            FieldKind::List(item) if matches!(**item, FieldKind::Number { .. }) => "list of numbers".into(),
             FieldKind::List(item) => format!("list of {item:?}s").to_lowercase(),
             other => format!("{other:?}").to_lowercase(),
         };
@@ -66,6 +70,9 @@ fn the_component_reference_is_current() {
         .iter()
         .for_each(|descriptor| table(&mut page, &descriptor.name, &descriptor.form));
     table(&mut page, "Materials", &Form::of::<backlot_document::Material>());
+    table(&mut page, "Clips", &Form::of::<backlot_document::Animation>());
+    table(&mut page, "States", &Form::of::<backlot_document::State>());
+    table(&mut page, "Transitions", &Form::of::<backlot_document::Transition>());
     table(&mut page, "Models", &Form::of::<backlot_document::ModelSettings>());
     table(&mut page, "Tiles", &Form::of::<backlot_document::Tile>());
     table(&mut page, "Rules", &Form::of::<backlot_document::Rule>());
