@@ -343,3 +343,13 @@ fn the_knights_head_turns_on_a_masked_layer_while_he_runs() {
         .for_each(|(got, wanted)| assert_close(got[0], wanted, 0.1));
     assert!(none[1] == whole[1] && none[1].abs() > 5.0);
 }
+
+#[test]
+fn a_lift_that_leaps_back_to_its_start_throws_nobody() {
+    let way = hold(&mut begin(&lift()), &[], 200);
+    assert!(
+        way.windows(2).all(|pair| pair[0].distance(pair[1]) < 6.0)
+            && way.iter().all(|at| (86.0..153.0).contains(&at.y)),
+        "{way:?}"
+    );
+}

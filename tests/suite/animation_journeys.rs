@@ -60,7 +60,7 @@ fn key_a_lift_scrub_it_move_its_keys_bend_its_curve_and_reopen_it() {
     app.click("Curves");
     scrub(&mut app, 0.4);
     let handle = app.rect("Handle after key 1").center();
-    app.drag(handle, handle + egui::vec2(0.0, 40.0));
+    app.drag(handle, handle + egui::vec2(0.0, -40.0));
     assert!(height(&app) > 28.0 && app.editor().clip().unwrap().1.tracks[0].keys[0].ease == Ease::Bezier);
     app.key(Key::Space);
     assert!(app.editor().timeline.is_running() && app.editor().timeline.time() > 0.42);

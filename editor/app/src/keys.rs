@@ -56,7 +56,12 @@ fn precedence(action: Action) -> u8 {
 }
 
 fn shown(chord: &str) -> String {
-    let chord = chord.replace("Equals", "=").replace("Minus", "-").replace("Comma", ",").replace("Escape", "Esc");
+    let chord = chord
+        .replace("Equals", "=")
+        .replace("Minus", "-")
+        .replace("Comma", ",")
+        .replace("Period", ".")
+        .replace("Escape", "Esc");
     if cfg!(target_os = "macos") { chord.replace("Ctrl", "Cmd") } else { chord }
 }
 

@@ -94,7 +94,7 @@ impl World {
                 items.push(Item::BeginSorting);
                 stack.push(Next::EndOfSorting);
             }
-            stack.extend(entity.has::<Animator>().then(|| Next::EndOfFigure(items.len())));
+            stack.extend(entity.has::<Animator>().then_some(Next::EndOfFigure(items.len())));
             stack.extend(scene.children(Some(entity.id)).rev().map(|child| Next::Entity(child, state)));
 
             let (mut matrix, mut tint) = (state.matrix, state.tint);

@@ -7,7 +7,8 @@ use crate::project::{Cx, Request};
 use crate::shell::dock::Pane;
 use crate::theme::{self, colors};
 use crate::widgets::{self, IconButton, menu_item, paint_icon, paint_text};
-use backlot_document::{Asset, AssetKind, AssetPath, PixelRect};
+use backlot_document::components::{Animator, Bone};
+use backlot_document::{Asset, AssetKind, AssetPath, PixelRect, Scene};
 use backlot_model::{Action, Tool};
 use egui::{Align2, Rect, Role, Sense, Ui, Vec2, pos2, vec2};
 
@@ -152,7 +153,21 @@ impl Assets {
 
 pub fn paint_asset(ui: &Ui, cx: &mut Cx, path: &AssetPath, rect: Rect) {
     let document = cx.editor.document();
+    let is_skeleton = |scene: &Scene| {
+        scene.properties.root.is_some()
+            && scene.entities().any(|own| own.has::<Bone>())
+            && scene.entities().all(|own| own.has::<Bone>() || own.has::<Animator>() || own.components().len() < 2)
+    };
     let part = match document.asset(path) {
+        Some(Asset::Scene(scene)) if is_skeleton(scene) => {
+            return paint_icon(
+                ui.painter(),
+                rect.center(),
+                icons::ICON_DIRECTIONS_WALK,
+                2.0 * theme::ICON,
+                colors(ui).dim,
+            );
+        }
         Some(Asset::Scene(_) | Asset::Model(_) | Asset::Material(_)) => {
             let Some((texture, aspect)) = cx.pictures.thumbnail(cx.editor, path) else { return };
             // A wide picture is cut to fit, and a narrow one stands in the middle.

@@ -8,7 +8,7 @@ use crate::project::{Cx, Request};
 use crate::theme;
 use crate::viewport::strip;
 use crate::widgets::{self, IconButton, menu_item, number};
-use backlot_document::Animation;
+use backlot_document::{Animation, Playback};
 use backlot_model::Action;
 use egui::{Ui, vec2};
 
@@ -33,6 +33,15 @@ pub(super) fn show(timeline: &mut Timeline, ui: &mut Ui, cx: &mut Cx, clip: &Ani
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.allocate_ui(vec2(super::NAMES - theme::ROW - 8.0, theme::ROW), |ui| choose(ui, cx, clip));
         egui::Popup::menu(&ui.add(IconButton::new(ICON_MORE_HORIZ, "More for the clip"))).show(|ui| {
+            for (playback, label) in
+                [(Playback::Once, "Once"), (Playback::Loop, "Loop"), (Playback::BackAndForth, "Back and forth")]
+            {
+                if menu_item(ui, label, "", Some(clip.playback == playback), true).clicked() {
+                    cx.editor.preview_clip(|clip| clip.playback = playback);
+                    cx.editor.commit(format!("Change the playback of {}", clip.name));
+                }
+            }
+            ui.separator();
             if menu_item(ui, "Settings, events and ranges", "", None, true).clicked() {
                 inspect(cx);
             }

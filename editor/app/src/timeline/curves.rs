@@ -122,7 +122,10 @@ impl Curves {
             values.fold([f32::MAX, f32::MIN], |[least, most], value| [least.min(value), most.max(value)]);
         let margin = if most > least { (most - least) * 0.15 } else { least.abs().max(10.0) / 2.0 };
         let range = self.drag.map_or(Rangef::new(least - margin, most + margin), |(.., range)| range);
-        let place = |[time, value]: [f32; 2]| pos2(axis.x(time), remap(value, range, area.bottom()..=area.top()));
+        // A 2D position counts downwards, so that what rises in the viewport rises here.
+        let heights =
+            if track.field == "position" && track.width == 2 { area.y_range() } else { area.y_range().flip() };
+        let place = |[time, value]: [f32; 2]| pos2(axis.x(time), remap(value, range, heights));
         let step = (-4..8)
             .flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f32.powi(power)))
             .find(|step| step / range.span() * area.height() > 22.0)
@@ -196,7 +199,7 @@ impl Curves {
                 (Some(index), found.filter(|_| dragged).map(|point| (point, spot(track, point), range)));
         }
         let Some((Point { key, part, side }, from, _)) = self.drag else { return };
-        let value = remap(at.y, area.bottom()..=area.top(), range);
+        let value = remap(at.y, heights, range);
         if let Some((side, (mut slope, reach))) = side.and_then(|side| Some((side, track.handle(key, side)?))) {
             slope[part] = ((value - track.keys[key].value.numbers[part]) / reach * 1e3).round() / 1e3;
             let sides = [1 - side, side].into_iter().skip(usize::from(shift));

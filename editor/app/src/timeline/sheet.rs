@@ -35,8 +35,12 @@ pub(super) struct Sheet {
 /// The keys of a track that show, with where they are.
 pub(super) fn visible(track: &Track, axis: Axis) -> impl Iterator<Item = (usize, f32)> {
     let first = track.keys.partition_point(|key| key.time < axis.time(axis.across.min - GRIP));
+    let apart = CLOSEST / axis.scale();
     let next = move |at: &usize| {
-        let (clear, rest) = (track.keys.get(*at)?.time + CLOSEST / axis.scale(), &track.keys[at + 1..]);
+        let (clear, rest) = (track.keys.get(*at)?.time + apart, &track.keys[at + 1..]);
+        if rest.first()?.time >= clear {
+            return Some(at + 1);
+        }
         // Doubling keeps the search near, which is much the quicker in a long track.
         let reach = (0..usize::BITS)
             .map(|power| 1usize << power)
@@ -111,8 +115,9 @@ impl Sheet {
                 theme::bold(theme::SMALL + 0.5),
                 colors.text,
             );
-            let (mut columns, summed) = (std::collections::BTreeMap::new(), ui.is_rect_visible(line(0)));
-            let full = (axis.across.span() / CLOSEST / 2.0) as usize;
+            let (mut columns, summed) =
+                (vec![None; (area.width().max(0.0) / CLOSEST) as usize + 4], ui.is_rect_visible(line(0)));
+            let mut filled = 0;
             for (index, row) in rows.iter().enumerate() {
                 let (rect, track) = (line(index + 1), &clip.tracks[row.track]);
                 let (shown, lit) =
@@ -120,12 +125,15 @@ impl Sheet {
                 if shown {
                     rows::name(ui, cx, &clip, row, rect.with_max_x(area.left()), lit);
                     painter.hline(area.x_range(), rect.top(), (1.0, colors.line));
-                } else if !summed || columns.len() > full {
+                } else if !summed || filled > columns.len() / 2 {
                     continue;
                 }
                 for (key, x) in visible(track, axis) {
                     let selected = cx.editor.timeline.keys.contains(&(row.track, key));
-                    columns.entry((x / CLOSEST) as i32).or_insert((x, false)).1 |= selected;
+                    if let Some(column) = columns.get_mut(((x - area.left()) / CLOSEST) as usize) {
+                        filled += usize::from(column.is_none());
+                        column.get_or_insert((x, false)).1 |= selected;
+                    }
                     if shown {
                         marks.push(key_shape(
                             pos2(x, rect.center().y),
@@ -144,7 +152,7 @@ impl Sheet {
                 ends.into_iter()
                     .for_each(|x| _ = painter.vline(x, line(0).y_range().shrink(3.0), (3.0, colors.accent)));
             }
-            columns.into_values().for_each(|(x, selected)| {
+            columns.into_iter().flatten().for_each(|(x, selected)| {
                 marks.push(key_shape(
                     pos2(x, line(0).center().y),
                     Ease::Linear,

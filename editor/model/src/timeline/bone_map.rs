@@ -63,8 +63,11 @@ pub(crate) fn opposite(name: &str, all: &[&str]) -> Option<usize> {
         .map(|(at, _)| *at)
 }
 
-/// For each name, its side, its part and how likely that is. A bare "leg" is the shin of a rig that has thighs.
-fn parts(names: &[&str]) -> Vec<Option<(Option<usize>, usize, usize)>> {
+/// A bone's side, its part of the body, and how unlikely that is.
+type Part = (Option<usize>, usize, usize);
+
+/// A bare "leg" is the shin of a rig that has thighs.
+fn parts(names: &[&str]) -> Vec<Option<Part>> {
     let part = |name: &str| {
         PARTS.iter().enumerate().find_map(|(part, words)| Some((part, words.iter().position(|word| *word == name)?)))
     };
@@ -86,7 +89,7 @@ fn parts(names: &[&str]) -> Vec<Option<(Option<usize>, usize, usize)>> {
 /// For each of the `wanted` bones, the one of `offered` that it most likely is.
 pub(super) fn matched(wanted: &[&str], offered: &[&str]) -> Vec<Option<usize>> {
     let (own, theirs) = (parts(wanted), parts(offered));
-    let find = |(name, part): (&&str, Option<(Option<usize>, usize, usize)>)| {
+    let find = |(name, part): (&&str, Option<Part>)| {
         let (side, exact, _) = parsed(name);
         let same_part =
             |at: &usize| theirs[*at].map(|(side, part, _)| (side, part)) == part.map(|(side, part, _)| (side, part));

@@ -124,11 +124,9 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
         )));
         let (scene, mut sketch) = (world.scene(), Sketch::new(editor, overlay));
         let Some((entity, [from, to])) = scene.get(id).zip(world.bone(id)) else { continue };
-        entity
-            .parent
-            .and_then(|parent| world.bone(parent))
-            .into_iter()
-            .for_each(|[_, tip]| sketch.line([tip, from], Ink::Guide));
+        entity.parent.and_then(|parent| world.bone(parent)).into_iter().for_each(|[start, tip]| {
+            sketch.line([if start.distance(from) < tip.distance(from) { start } else { tip }, from], Ink::Guide)
+        });
         let aims = entity.get::<Reach>().into_iter().flat_map(|own| [(own.target, to), (own.pole, from)]);
         aims.filter_map(|(aim, own)| Some([own, scene.place(Some(scene.get(aim?)?.id)).translation.into()]))
             .for_each(|ends| sketch.line(ends, Ink::Sensor));

@@ -14,6 +14,9 @@ const MOST_KNOBS: usize = 64;
 /// How many seconds of a motion path show on each side of the playhead.
 const REACH: f32 = 5.0;
 
+/// Takes where a knob has been dragged to.
+type Bend = Box<dyn Fn(&mut Track, Vec3) + Send>;
+
 /// The selected entity's track for its position while that is posed, with its index and the space that its keys are in.
 fn position_track(editor: &Editor) -> Option<(usize, &Track, Affine3A)> {
     let (world, entity) = (editor.world()?, editor.sole_selected().filter(|_| editor.timeline.is_posing())?);
@@ -74,7 +77,7 @@ pub(super) fn knobs(editor: &Editor, entity: &Entity, frame: Affine3A, knobs: &m
     };
     for (at, key) in track.keys.iter().enumerate() {
         let point = key.value.numbers.truncate();
-        let mut knob = |place: Vec3, motion, what: &str, change: Box<dyn Fn(&mut Track, Vec3) + Send>| {
+        let mut knob = |place: Vec3, motion, what: &str, change: Bend| {
             let set: Setter = Box::new(move |editor, _, to| {
                 let Some((path, mut clip)) = editor.clip().map(|(path, clip)| (path, clip.clone())) else {
                     return Vec::new();

@@ -74,7 +74,7 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
         match outline(entity, world) {
             Some(_) if editor.selection.len() == 1 && entity.has::<components::Shape>() => {}
             Some(own) => overlay.outline(own, scene.matrix(Some(entity.id)), Ink::Selection),
-            None if scene.has_children(entity.id) => {
+            None if scene.has_children(entity.id) && !entity.has::<components::Bone>() => {
                 editor
                     .branch_bounds(entity.id)
                     .into_iter()

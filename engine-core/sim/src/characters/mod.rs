@@ -78,6 +78,11 @@ impl Character {
         self.look.x = world.stance(id).heading();
     }
 
+    /// Is not carried along by a body that has leapt.
+    pub(crate) fn step_off(&mut self, body: Id) {
+        self.footing.iter_mut().for_each(|footing| _ = footing.on.take_if(|(own, ..)| *own == body));
+    }
+
     pub(crate) fn solid(&self, world: &World, id: Id) -> Option<Solid> {
         Solid::of_character(world, id, self.crouched)
     }

@@ -119,12 +119,8 @@ impl Game {
             if reshaped {
                 self.rebuild();
             }
-            for id in &actor.bodies {
-                if at_once {
-                    self.physics.put(*id, self.world.stance(*id))
-                } else {
-                    self.physics.aim(*id, self.world.stance(*id))
-                }
+            for (id, stance) in Vec::from_iter(actor.bodies.iter().map(|id| (*id, self.world.stance(*id)))) {
+                self.send(id, stance, at_once || self.is_leap(id, stance));
             }
         }
     }
@@ -241,12 +237,12 @@ impl Game {
         self.world = world;
         self.characters.retain(|id, _| Some(*id) != actor.holder);
         self.physics.build(&self.world);
-        let shot = self
+        let mut shot = self
             .shots
             .values()
             .filter(|shot| shot.tick + 1 >= self.ticks)
             .filter_map(|shot| (shot.to - shot.from).try_normalize());
-        let knock = shot.last().map_or(Vec3::ZERO, |way| way * 2.0 * self.world.metre());
+        let knock = shot.next_back().map_or(Vec3::ZERO, |way| way * 2.0 * self.world.metre());
         limbs.iter().take(1).for_each(|id| self.physics.push(*id, None, knock * ragdoll.mass));
         limbs.iter().for_each(|id| self.physics.push(*id, None, velocity * mass));
     }

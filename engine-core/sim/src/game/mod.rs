@@ -244,10 +244,21 @@ impl Game {
                 .as_ref()
                 .and_then(|route| route.stance(&self.world, *id, self.ticks as f64 * f64::from(self.world.tick())));
             let Some(stance) = along.or_else(|| self.mover_stance(*id)) else { continue };
-            // Going round an open path is a leap, which must throw nothing.
-            let leaps =
-                along.is_some() && stance.position.distance(self.stance(*id).position) > 2.0 * self.world.metre();
-            if at_once || leaps { self.physics.put(*id, stance) } else { self.physics.aim(*id, stance) }
+            self.send(*id, stance, at_once || (along.is_some() && self.is_leap(*id, stance)));
+        }
+    }
+
+    /// Whether a kinematic body is going back to the start of a loop, which must throw nothing.
+    fn is_leap(&self, id: Id, to: Stance) -> bool {
+        to.position.distance(self.stance(id).position) > self.world.metre()
+    }
+
+    fn send(&mut self, id: Id, to: Stance, at_once: bool) {
+        if at_once {
+            self.physics.put(id, to);
+            self.characters.values_mut().for_each(|character| character.step_off(id));
+        } else {
+            self.physics.aim(id, to);
         }
     }
 

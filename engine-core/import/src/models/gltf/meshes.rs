@@ -8,6 +8,9 @@ use gltf::accessor::{DataType, sparse::IndexType};
 use gltf::mesh::Mode;
 use gltf::{Accessor, Semantic};
 
+/// Four joints, and their shares.
+type Pulls = ([u16; 4], [f32; 4]);
+
 /// For an accessor that has no data to bear its count out.
 const MOST_ELEMENTS: usize = 1 << 24;
 
@@ -89,12 +92,7 @@ impl File {
     }
 
     /// The four joints that pull most on each vertex.
-    fn pulls(
-        &self,
-        primitive: &gltf::Primitive,
-        count: usize,
-        joints: usize,
-    ) -> Result<Vec<([u16; 4], [f32; 4])>, Fault> {
+    fn pulls(&self, primitive: &gltf::Primitive, count: usize, joints: usize) -> Result<Vec<Pulls>, Fault> {
         let mut all = vec![Vec::new(); count];
         for set in (0..).take_while(|set| primitive.get(&Semantic::Joints(*set)).is_some()) {
             let [bones, shares] = [Semantic::Joints(set), Semantic::Weights(set)]
