@@ -31,11 +31,8 @@ impl Dialog for Preferences {
             app.preferences.rewind_memory = Some(memory);
             app.preferences.save(app.startup.config.as_deref());
         }
-        let offered = |backend: &&Backend| match backend {
-            Backend::Metal => cfg!(target_os = "macos"),
-            Backend::Dx12 => cfg!(windows),
-            _ => true,
-        };
+        let foreign = [(Backend::Metal, cfg!(target_os = "macos")), (Backend::Dx12, cfg!(windows))];
+        let offered = |backend: &&Backend| !foreign.contains(&(**backend, false));
         let options =
             || Backend::ALL.iter().filter(offered).map(|backend| (*backend, backend.title().to_owned())).collect();
         let tip = "The graphics API of the editor, and of a game that it runs after an export.";

@@ -124,7 +124,7 @@ impl Curves {
         let range = self.drag.map_or(Rangef::new(least - margin, most + margin), |(.., range)| range);
         // A 2D position counts downwards, so that what rises in the viewport rises here.
         let heights =
-            if track.field == "position" && track.width == 2 { area.y_range() } else { area.y_range().flip() };
+            if track.field == "position" && track.width == 2 { area.y_range() } else { area.y_range().flipped() };
         let place = |[time, value]: [f32; 2]| pos2(axis.x(time), remap(value, range, heights));
         let step = (-4..8)
             .flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f32.powi(power)))
