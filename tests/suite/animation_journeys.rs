@@ -120,7 +120,7 @@ fn add_a_state_and_a_transition_and_see_them_light_up() {
     app.drag(app.rect("New transition from Any state").center(), app.rect("State Cheer").center());
     app.click("Add a condition");
     app.click("Parameter 1");
-    app.click("coins (variable)");
+    app.click("coins");
     (0..3).for_each(|_| app.click("Try it sooner than the one before"));
     app.key(Key::F5);
     let lit = |app: &Driver| {

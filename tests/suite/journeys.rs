@@ -219,6 +219,7 @@ fn every_component_has_its_rows_in_the_inspector() {
         for field in descriptor.form.fields.iter().filter(|field| field.applies(&descriptor.default.to_value())) {
             assert!(
                 app.has(&field.label)
+                    || (field.name == "rules" && app.has("Add a rule"))
                     || app.has(&format!("Add to {}", field.label))
                     || app.has(&format!("{} {}", field.label, field.parts.first().map_or("X", String::as_str))),
                 "{}.{}",

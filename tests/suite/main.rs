@@ -26,6 +26,7 @@ mod properties;
 mod reference;
 mod rigging;
 mod rigs;
+mod rules;
 mod skeletons;
 mod spatial;
 mod spatial_journeys;

@@ -38,13 +38,26 @@ fn table(page: &mut String, title: &str, form: &Form) {
             FieldKind::Choice(words) => words.iter().map(|word| format!("`{word}`")).collect::<Vec<_>>().join(", "),
             FieldKind::Asset(kind) => kind.noun().into(),
             FieldKind::Stretch => "range".into(),
+            FieldKind::List(item) if let FieldKind::Record(form) = &**item => {
+                format!("list of {}s", form.title.to_lowercase())
+            }
             FieldKind::List(item) if **item == FieldKind::Entity => "list of entities".into(),
             FieldKind::List(item) if let FieldKind::Asset(kind) = **item => format!("list of {}s", kind.noun()),
             FieldKind::List(item) if matches!(**item, FieldKind::Number { .. }) => "list of numbers".into(),
             FieldKind::List(item) => format!("list of {item:?}s").to_lowercase(),
             other => format!("{other:?}").to_lowercase(),
         };
-        writeln!(page, "| `{}` | {kind} | `{}`{} | {} |", field.name, field.default, field.unit, field.doc).unwrap();
+        let default = if matches!(field.kind.item(), FieldKind::Record(_)) && field.default[0].is_object() {
+            "one".into()
+        } else {
+            format!("`{}`", field.default)
+        };
+        writeln!(page, "| `{}` | {kind} | {default}{} | {} |", field.name, field.unit, field.doc).unwrap();
+    }
+    for field in &form.fields {
+        if let FieldKind::Record(form) = field.kind.item() {
+            table(page, &form.title, form);
+        }
     }
 }
 
@@ -75,7 +88,7 @@ fn the_component_reference_is_current() {
     table(&mut page, "Transitions", &Form::of::<backlot_document::Transition>());
     table(&mut page, "Models", &Form::of::<backlot_document::ModelSettings>());
     table(&mut page, "Tiles", &Form::of::<backlot_document::Tile>());
-    table(&mut page, "Rules", &Form::of::<backlot_document::Rule>());
+    table(&mut page, "Tile rules", &Form::of::<backlot_document::Rule>());
     table(&mut page, "Scene properties", &Form::of::<backlot_document::SceneProperties>());
     table(&mut page, "Project settings", &Form::of::<backlot_document::Settings>());
     is_current("docs/components.md", &page);

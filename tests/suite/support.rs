@@ -191,5 +191,5 @@ pub fn input(actions: &[&str]) -> backlot_sim::Input {
 
 /// A game of the scene in view, before its first step.
 pub fn begin(editor: &Editor) -> backlot_sim::Game {
-    backlot_sim::Game::new(editor.world().unwrap().clone())
+    backlot_sim::Game::new(editor.world().unwrap().clone()).in_project(editor.document())
 }

@@ -2,8 +2,8 @@
 
 use backlot_document::components::{
     Animator, AutoTiles, Billboard, Block, BlockShape, Bone, Camera, Camera3d, Collider, Collider3d, Environment, Goal,
-    Joint, Light, LightKind, Mesh, Mover, Path, Pickup, Platformer, ScreenText, Shape, ShapeKind, Sprite, Target,
-    TileLayer, TopDown, Walker,
+    Joint, Light, LightKind, Mesh, Mover, Path, Pickup, Platformer, Rules, ScreenText, Shape, ShapeKind, Sprite,
+    Target, TileLayer, TopDown, Walker,
 };
 use backlot_document::{AssetKind, Entity};
 use backlot_model::Action;
@@ -39,6 +39,7 @@ pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
         (entity.has::<Shape>(), ICON_POLYLINE),
         (entity.has::<Collider>() || entity.has::<Collider3d>(), ICON_CROP_SQUARE),
         (entity.has::<Animator>(), ICON_ACCESSIBILITY_NEW),
+        (entity.has::<Rules>(), ICON_BOLT),
         (entity.prefab.is_some(), ICON_WIDGETS),
         (has_children, ICON_FOLDER),
     ];

@@ -310,7 +310,30 @@ fn value(document: &Document, scene: Option<&Scene>, kind: &FieldKind, value: &V
                 .all(|option| option != word)
                 .then(|| format!("\"{word}\" is not one of its options; choose another"))
         }
-        FieldKind::Flag
+        FieldKind::Record(form) => form.fields.iter().filter(|field| field.applies(value)).find_map(|field| {
+            let found = field
+                .kind
+                .items(&value[&field.name])
+                .iter()
+                .find_map(|item| self::value(document, scene, field.kind.item(), item))?;
+            Some(if matches!(field.kind.item(), FieldKind::Record(_)) {
+                found
+            } else {
+                format!("{}: {found}", field.label)
+            })
+        }),
+        FieldKind::Assignment => match document.registry().assigned(value) {
+            Some(field) => field
+                .kind
+                .items(&value["value"])
+                .iter()
+                .find_map(|item| self::value(document, scene, field.kind.item(), item)),
+            None => Some("choose the field to set".into()),
+        },
+        FieldKind::Variable
+        | FieldKind::Parameter
+        | FieldKind::Message
+        | FieldKind::Flag
         | FieldKind::Text
         | FieldKind::Color
         | FieldKind::Clip

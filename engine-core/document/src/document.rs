@@ -138,6 +138,34 @@ impl Document {
         unique_name(wanted, |name| self.assets().any(|(path, asset)| asset.kind() == kind && asset.name(path) == name))
     }
 
+    /// The names in use for a kind of field that has no list of its own: variables, parameters or messages.
+    pub fn names(&self, kind: &FieldKind) -> BTreeSet<String> {
+        let own = if *kind == FieldKind::Parameter { &FieldKind::Variable } else { kind };
+        let entities = self.scenes().flat_map(|(_, scene)| scene.entities());
+        let mut names =
+            BTreeSet::from_iter(entities.flat_map(|entity| entity.words(self.registry(), |other| other == own)));
+        for (_, asset) in self.assets().filter(|_| *own == FieldKind::Variable) {
+            match asset {
+                Asset::Clip(clip) => {
+                    names.extend(clip.events.iter().map(|cue| &cue.name).chain([&clip.end_event]).cloned())
+                }
+                Asset::TileSet(set) => names.extend(set.tiles.values().map(|tile| tile.variable.clone())),
+                _ => {}
+            }
+        }
+        if *kind == FieldKind::Parameter {
+            names.extend(
+                self.settings
+                    .actions
+                    .iter()
+                    .map(|action| action.name.clone())
+                    .chain(Machine::PARAMETERS.map(str::to_owned)),
+            );
+        }
+        names.remove("");
+        names
+    }
+
     /// The assets that an asset refers to directly, whether they exist or not.
     pub fn references(&self, asset: &Asset) -> BTreeSet<AssetPath> {
         match asset {
@@ -157,13 +185,16 @@ impl Document {
 
     fn entity_references(&self, entity: &Entity) -> Vec<AssetPath> {
         let is_asset = |kind: &FieldKind| matches!(kind, FieldKind::Asset(_));
-        let mut values: Vec<_> =
-            entity.fields(self.registry(), is_asset).into_iter().map(|(.., value)| value).collect();
+        let mut words = entity.words(self.registry(), is_asset);
         for mut change in entity.prefab.iter().flat_map(|instance| instance.overrides.clone()) {
-            values.extend(change.values_mut(self.registry(), is_asset).into_iter().map(std::mem::take));
+            words.extend(
+                change
+                    .values_mut(self.registry(), is_asset)
+                    .into_iter()
+                    .filter_map(|value| Some(value.as_str()?.to_owned())),
+            );
         }
-        let listed = |value: serde_json::Value| value.as_array().cloned().unwrap_or_else(|| vec![value]);
-        let paths = values.into_iter().flat_map(listed).filter_map(|value| serde_json::from_value(value).ok());
+        let paths = words.into_iter().filter_map(|word| word.try_into().ok());
         let source = entity.prefab.as_ref().map(|instance| instance.source.clone());
         paths.chain(entity.tiles.sets().iter().cloned()).chain(source).collect()
     }

@@ -117,7 +117,7 @@ impl Entity {
         Ok(())
     }
 
-    /// The fields of the wanted kinds, over all its components, with their values.
+    /// The fields that may hold the wanted kinds, over all its components, with their values.
     pub fn fields<'a>(
         &self,
         registry: &'a Registry,
@@ -127,13 +127,27 @@ impl Entity {
         for component in &self.components {
             let Some(descriptor) = registry.get(component.name()) else { continue };
             let mut values = None;
-            for field in descriptor.form.fields.iter().filter(|field| wanted(field.kind.item())) {
+            for field in descriptor.form.fields.iter().filter(|field| field.kind.holds(&wanted)) {
                 let values = values.get_or_insert_with(|| descriptor.complete(component.to_value()));
                 let value = values.get_mut(&field.name).map(Value::take).unwrap_or_default();
                 found.push((Address::new(self.id, &descriptor.name, &field.name), field, value));
             }
         }
         found
+    }
+
+    /// The texts of the wanted kinds in it, however deep: the paths, ids or names that it refers to.
+    pub fn words(&self, registry: &Registry, wanted: impl Fn(&FieldKind) -> bool) -> Vec<String> {
+        let of = |(_, field, mut value): (_, &Field, Value)| {
+            Vec::from_iter(
+                field
+                    .kind
+                    .within(registry, &mut value, &wanted)
+                    .into_iter()
+                    .filter_map(|own| Some(own.as_str()?.to_owned())),
+            )
+        };
+        self.fields(registry, &wanted).into_iter().flat_map(of).collect()
     }
 
     /// Rewrites the references of the wanted kinds, to an asset, entity or action, for which `replace` has a new text.
@@ -144,12 +158,10 @@ impl Entity {
         replace: impl Fn(&str) -> Option<Value>,
     ) {
         let one = |old: &Value| old.as_str().and_then(&replace).unwrap_or_else(|| old.clone());
-        let rewritten =
-            |value: &Value| value.as_array().map_or_else(|| one(value), |items| items.iter().map(one).collect());
         if let Some(old) = &mut self.prefab {
             let mut new = Instance::clone(old);
             let values = new.overrides.iter_mut().flat_map(|change| change.values_mut(registry, &wanted));
-            values.for_each(|value| *value = rewritten(value));
+            values.for_each(|value| *value = one(value));
             if wanted(&FieldKind::Asset(crate::AssetKind::Scene)) {
                 new.source = serde_json::from_value(one(&new.source.as_str().into())).unwrap_or(new.source);
             }
@@ -157,8 +169,9 @@ impl Entity {
                 *old = Arc::new(new);
             }
         }
-        for (address, _, value) in self.fields(registry, wanted) {
-            let new = rewritten(&value);
+        for (address, field, value) in self.fields(registry, &wanted) {
+            let mut new = value.clone();
+            field.kind.within(registry, &mut new, &wanted).into_iter().for_each(|own| *own = one(own));
             if new != value {
                 // A value that does not suit the field leaves the old reference, which Problems then lists.
                 self.set_field(&address.component, &address.field, new).ok();

@@ -1,10 +1,11 @@
 //! The fields of a struct, read from its JSON Schema: what the Inspector, validation and the reference go by.
 
-use crate::AssetKind;
 use crate::files::to_value;
+use crate::{AssetKind, Registry};
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::Serialize;
 use serde_json::Value;
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Range {
@@ -55,6 +56,16 @@ pub enum FieldKind {
     Point,
     /// The same in either kind of scene: three numbers, of which 2D uses two.
     Place,
+    /// The name of a variable, which exists by being named.
+    Variable,
+    /// The same, or else an input action or a value of a character.
+    Parameter,
+    /// The name of a message, which exists by being named.
+    Message,
+    /// An object with a `component`, a `field`, and a `value` for that.
+    Assignment,
+    /// An object with these fields. It is always the item of a list.
+    Record(Arc<Form>),
     /// Any number of values of a kind that is no list.
     List(Box<FieldKind>),
 }
@@ -74,10 +85,66 @@ impl FieldKind {
             Self::Point => [0, 0].into(),
             Self::Place => [0, 0, 0].into(),
             Self::Text | Self::Action | Self::Layer | Self::Clip | Self::Stretch | Self::Part => "".into(),
+            Self::Variable | Self::Parameter | Self::Message => "".into(),
+            Self::Assignment => to_value(&crate::components::Assignment::default()),
+            Self::Record(form) => form.fields.iter().map(|field| (field.name.clone(), field.default.clone())).collect(),
             Self::Color => "#ffffff".into(),
             Self::Choice(options) => options.first().map_or("", String::as_str).into(),
             Self::Asset(_) | Self::Entity => Value::Null,
             Self::List(_) => Value::Array(Vec::new()),
+        }
+    }
+
+    /// Whether a value of this kind may hold one of the wanted kinds, however deep.
+    pub(crate) fn holds(&self, wanted: &dyn Fn(&Self) -> bool) -> bool {
+        match self.item() {
+            Self::Record(form) => form.fields.iter().any(|field| field.kind.holds(wanted)),
+            kind => *kind == Self::Assignment || wanted(kind),
+        }
+    }
+
+    /// Those values. The fields of a record that do not apply are passed over.
+    pub fn within<'a>(
+        &self,
+        registry: &Registry,
+        value: &'a mut Value,
+        wanted: &dyn Fn(&Self) -> bool,
+    ) -> Vec<&'a mut Value> {
+        match self {
+            Self::List(item) => {
+                value.as_array_mut().into_iter().flatten().flat_map(|own| item.within(registry, own, wanted)).collect()
+            }
+            Self::Record(form) => {
+                let applying = Vec::from_iter(
+                    form.fields
+                        .iter()
+                        .filter(|field| field.kind.holds(wanted) && field.applies(&form.completed(value))),
+                );
+                let of = |(name, own): (&String, &'a mut Value)| {
+                    Some(applying.iter().find(|field| field.name == *name)?.kind.within(registry, own, wanted))
+                };
+                value.as_object_mut().into_iter().flatten().filter_map(of).flatten().collect()
+            }
+            Self::Assignment => registry
+                .assigned(value)
+                .zip(value.get_mut("value"))
+                .map(|(field, own)| field.kind.within(registry, own, wanted))
+                .unwrap_or_default(),
+            kind => Vec::from_iter(wanted(kind).then_some(value)),
+        }
+    }
+
+    /// Leaves out of records what is as it would be anyway.
+    pub(crate) fn prune(&self, value: &mut Value) {
+        let Self::Record(form) = self.item() else { return };
+        for record in value.as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut) {
+            // The first field says what the record is, so it stays.
+            record.retain(|name, own| {
+                form.fields.iter().skip(1).all(|field| field.name != *name || field.default != *own)
+            });
+            form.fields
+                .iter()
+                .for_each(|field| record.get_mut(&field.name).into_iter().for_each(|own| field.kind.prune(own)));
         }
     }
 
@@ -90,7 +157,7 @@ impl FieldKind {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Field {
     /// Its key in files.
@@ -122,7 +189,7 @@ impl Field {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Form {
     pub title: String,
@@ -134,8 +201,10 @@ impl Form {
     /// Fields of no listed kind are left out; the registry's test makes sure that no component has one.
     pub fn of<T: JsonSchema + Serialize + Default>() -> Self {
         let generator = SchemaSettings::default().with(|settings| settings.inline_subschemas = true).into_generator();
-        let schema = generator.into_root_schema_for::<T>().to_value();
-        let defaults = to_value(&T::default());
+        Self::from_schema(&generator.into_root_schema_for::<T>().to_value(), &to_value(&T::default()))
+    }
+
+    fn from_schema(schema: &Value, defaults: &Value) -> Self {
         let field = |(name, schema): (&String, &Value)| {
             Some(Field {
                 name: name.clone(),
@@ -150,7 +219,15 @@ impl Form {
             })
         };
         let fields = schema["properties"].as_object().into_iter().flatten().filter_map(field).collect();
-        Self { title: Self::label(schema["title"].as_str().unwrap_or_default()), doc: doc(&schema), fields }
+        Self { title: Self::label(schema["title"].as_str().unwrap_or_default()), doc: doc(schema), fields }
+    }
+
+    /// A record with the defaults of the fields that it leaves out.
+    pub(crate) fn completed(&self, record: &Value) -> Value {
+        self.fields
+            .iter()
+            .map(|field| (field.name.clone(), record.get(&field.name).unwrap_or(&field.default).clone()))
+            .collect()
     }
 
     pub fn field(&self, name: &str) -> Option<&Field> {
@@ -205,6 +282,15 @@ fn kind(schema: &Value) -> Option<FieldKind> {
         "action" => FieldKind::Action,
         "layer" => FieldKind::Layer,
         "place" => FieldKind::Place,
+        "variable" => FieldKind::Variable,
+        "parameter" => FieldKind::Parameter,
+        "message" => FieldKind::Message,
+        "assignment" => FieldKind::Assignment,
+        "array" if schema["items"]["type"] == "object" => {
+            let fields = schema["items"]["properties"].as_object()?.iter();
+            let defaults: Value = fields.map(|(name, field)| (name.clone(), to_value(&field["default"]))).collect();
+            FieldKind::List(Box::new(FieldKind::Record(Arc::new(Form::from_schema(&schema["items"], &defaults)))))
+        }
         "boolean" => FieldKind::Flag,
         "string" => FieldKind::Text,
         "integer" => FieldKind::Number { whole: true, range },

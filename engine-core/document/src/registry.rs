@@ -107,6 +107,7 @@ register! {
         Collider3d,
     }
     None => {
+        Rules,
         Animator,
         Bone,
         Reach needs Bone,
@@ -151,6 +152,11 @@ impl Registry {
 
     pub fn field(&self, component: &str, field: &str) -> Option<&crate::Field> {
         self.get(component)?.form.field(field)
+    }
+
+    /// The field that the value of an assignment is for.
+    pub fn assigned(&self, assignment: &Value) -> Option<&crate::Field> {
+        self.field(assignment["component"].as_str()?, assignment["field"].as_str()?)
     }
 
     /// Whether a track's keys are the paths of assets.

@@ -85,7 +85,7 @@ pub fn play(document: &Document, options: &PlayOptions) -> Result<Report, PlayEr
         None => Replay::default(),
     };
     let last_tick = options.ticks.unwrap_or(if options.headless { replay.ticks() } else { u64::MAX });
-    let mut runner = Runner::new(Game::new(world), replay);
+    let mut runner = Runner::new(Game::new(world).in_project(document), replay);
     runner.stop_at(last_tick);
     if options.headless {
         while !runner.has_stopped() {

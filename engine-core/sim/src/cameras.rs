@@ -164,6 +164,10 @@ impl Cameras {
     pub(crate) fn next(&mut self, world: &World) {
         let visible = self.visible(world);
         let next = visible.clone().skip_while(|id| Some(*id) != self.active).nth(1).or(visible.into_iter().next());
+        self.switch(world, next);
+    }
+
+    pub(crate) fn switch(&mut self, world: &World, next: Option<Id>) {
         let last = std::mem::replace(&mut self.active, next);
         let seconds = self.aim(world).map_or(0.0, |aim| aim.blend);
         self.glide = last.filter(|last| Some(*last) != next && seconds > 0.0).map(|last| (last, 0.0, seconds));

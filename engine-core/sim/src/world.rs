@@ -172,6 +172,7 @@ impl World {
         for id in &ids {
             self.scene.swap(*id, None);
         }
+        self.catch_up(&ids);
         ids
     }
 

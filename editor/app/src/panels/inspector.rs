@@ -19,6 +19,8 @@ use std::sync::{Arc, LazyLock};
 /// Of a larger selection only so many are compared, to tell which fields differ. An edit still reaches all.
 const MOST_COMPARED: usize = 64;
 
+/// The seconds that a rule stays lit once it has fired.
+const FLASH: f32 = 0.6;
 static SCENE_FORM: LazyLock<Form> = LazyLock::new(Form::of::<SceneProperties>);
 
 #[derive(Default)]
@@ -131,8 +133,15 @@ impl Inspector {
                 .collect();
             let settled = std::cell::RefCell::new(None);
             let (marks, keyed) = (|field: &str| cx.editor.key_mark(name, field), std::cell::RefCell::new(None));
+            let glow = |rule: usize| {
+                let game = cx.editor.playing().map(|play| play.runner.game());
+                let ago = game.and_then(|game| game.ticks().checked_sub(game.fired(entities[0].id, rule)?));
+                ago.map_or(0.0, |ticks| (1.0 - ticks as f32 * document.settings().tick() / FLASH).max(0.0))
+            };
             let lists = FormCx {
                 document,
+                glow: Some(&glow),
+                depth: 0,
                 clip: None,
                 keys: Some((&marks, &keyed)),
                 scene: cx.editor.scene(),

@@ -5,7 +5,7 @@ use crate::icons::{ICON_ARROW_UPWARD, ICON_CLOSE, ICON_DELETE, ICON_PLAY_ARROW, 
 use crate::project::Cx;
 use crate::theme;
 use crate::widgets::{self, FormCx, IconButton, choice, from_right, number};
-use backlot_document::{Condition, Form, Layer, Machine, State, Test, Transition, unique_name};
+use backlot_document::{Condition, FieldKind, Form, Layer, Machine, State, Test, Transition, unique_name};
 use egui::{Ui, vec2};
 use std::sync::LazyLock;
 
@@ -102,51 +102,26 @@ impl States {
     }
 }
 
-/// The values of characters, the variables that the scene and its clips set, and the input actions.
-fn parameters(cx: &Cx) -> Vec<(String, String)> {
-    use backlot_document::components::{Goal, Pickup, Target};
-    let (document, mut variables) = (cx.editor.document(), std::collections::BTreeSet::new());
-    for entity in cx.editor.scene().into_iter().flat_map(|scene| scene.entities()) {
-        variables.extend(
-            entity
-                .get::<Goal>()
-                .map(|own| &own.variable)
-                .into_iter()
-                .chain(entity.get::<Pickup>().map(|own| &own.variable)),
-        );
-        variables.extend(entity.get::<Target>().into_iter().flat_map(|own| [&own.variable, &own.when_all]));
-    }
-    let clips = document.paths(backlot_document::AssetKind::Clip).filter_map(|path| document.clip(path));
-    variables.extend(clips.flat_map(|clip| clip.events.iter().map(|cue| &cue.name).chain([&clip.end_event])));
-    let variables =
-        variables.into_iter().filter(|name| !name.is_empty()).map(|name| (name.clone(), format!("{name} (variable)")));
-    let actions =
-        document.settings().actions.iter().map(|action| (action.name.clone(), format!("{} (input)", action.name)));
-    Machine::PARAMETERS
-        .into_iter()
-        .map(|name| (name.to_owned(), name.to_owned()))
-        .chain(variables)
-        .chain(actions)
-        .collect()
-}
-
 /// Returns whether it is to stay.
 fn condition(ui: &mut Ui, cx: &Cx, own: &mut Condition, index: u32) -> bool {
     let label = |test: Test| format!("is {test:?}").to_lowercase();
     from_right(ui, theme::ROW, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let removed = button(ui, ICON_CLOSE, &format!("Remove condition {index}"), true);
-        if matches!(own.test, Test::Above | Test::Below) {
+        if matches!(own.test, Test::Equal | Test::Above | Test::Below) {
             number(&mut own.value, &format!("Value {index}"), -1e7..=1e7, 0.1).show(ui, 46.0);
         }
-        let tests = || [Test::On, Test::Off, Test::Above, Test::Below].map(|test| (test, label(test))).into();
+        let tests =
+            || [Test::On, Test::Off, Test::Equal, Test::Above, Test::Below].map(|test| (test, label(test))).into();
         own.test = ui
             .allocate_ui(vec2(88.0, theme::ROW), |ui| choice(ui, &format!("Test {index}"), &label(own.test), tests))
             .inner
             .unwrap_or(own.test);
-        choice(ui, &format!("Parameter {index}"), &own.parameter, || parameters(cx))
-            .into_iter()
-            .for_each(|name| own.parameter = name);
+        choice(ui, &format!("Parameter {index}"), &own.parameter, || {
+            cx.editor.document().names(&FieldKind::Parameter).into_iter().map(|name| (name.clone(), name)).collect()
+        })
+        .into_iter()
+        .for_each(|name| own.parameter = name);
         !removed
     })
 }

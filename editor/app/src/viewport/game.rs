@@ -175,8 +175,8 @@ fn heading(ui: &mut Ui, cx: &Cx) {
 fn heard_actions(editor: &Editor) -> BTreeSet<String> {
     use backlot_document::components::{Camera, Camera3d};
     let (document, entities) = (editor.document(), || editor.scene().into_iter().flat_map(|scene| scene.entities()));
-    let fields = entities().flat_map(|entity| entity.fields(document.registry(), |kind| *kind == FieldKind::Action));
+    let names = entities().flat_map(|entity| entity.words(document.registry(), |kind| *kind == FieldKind::Action));
     let second_camera = entities().filter(|entity| entity.has::<Camera>() || entity.has::<Camera3d>()).nth(1);
-    let names = fields.filter_map(|(.., value)| Some(value.as_str()?.to_owned()));
+
     names.chain(second_camera.map(|_| document.settings().next_camera.clone())).collect()
 }

@@ -1,6 +1,6 @@
 //! Rows generated from a form: a widget for each kind of field.
 
-use super::{IconButton, checkbox, choice, from_right, named, number, row, text};
+use super::{IconButton, checkbox, choice, from_right, named, number, records, row_of, text};
 use crate::icons::{ICON_ADD, ICON_CLOSE, ICON_COLORIZE, ICON_UNDO};
 use crate::theme::{self, colors};
 use backlot_document::{Animation, AssetPath, Color, Document, Field, FieldKind, Form, Id, Image, Model, Range, Scene};
@@ -30,6 +30,10 @@ pub struct FormCx<'a> {
     pub clip: Option<&'a Animation>,
     /// What each field's diamond shows, and where the name of one that is clicked goes.
     pub keys: Option<(&'a Marks<'a>, &'a RefCell<Option<String>>)>,
+    /// How brightly each card of a list is lit, from 0 to 1.
+    pub glow: Option<&'a dyn Fn(usize) -> f32>,
+    /// How many cards the form is in.
+    pub depth: usize,
     /// The model whose parts are offered.
     pub model: Option<&'a Model>,
     /// The fields that differ from a prefab, and where a request goes to revert one or with `true` apply it.
@@ -41,7 +45,18 @@ pub struct FormCx<'a> {
 impl<'a> FormCx<'a> {
     /// For a form that belongs to no entity.
     pub fn of(document: &'a Document) -> Self {
-        Self { document, scene: None, image: None, clip: None, keys: None, model: None, overridden: None, wanted: None }
+        Self {
+            document,
+            scene: None,
+            image: None,
+            clip: None,
+            keys: None,
+            glow: None,
+            depth: 0,
+            model: None,
+            overridden: None,
+            wanted: None,
+        }
     }
 }
 
@@ -51,8 +66,12 @@ pub fn form<'a>(ui: &mut Ui, cx: FormCx, form: &'a Form, values: &[Value]) -> Op
     let (cx, mut edit) = (FormCx { clip: clip.map(|clip| &**clip), ..cx }, None);
     for field in form.fields.iter().filter(|field| values.iter().any(|value| field.applies(value))) {
         let held: Vec<&Value> = values.iter().map(|value| &value[&field.name]).collect();
-        let corner = ui.cursor().min;
-        edit = row(ui, &field.label, &field.doc, |ui| widget(ui, cx, field, None, &held))
+        if let FieldKind::Record(record) = field.kind.item() {
+            edit = records::cards(ui, cx, field, record, held[0]).map(|rewrite| (field, rewrite)).or(edit);
+            continue;
+        }
+        let (corner, column) = (ui.cursor().min, if cx.depth > 0 { 76.0 } else { theme::LABEL_COLUMN });
+        edit = row_of(ui, column, &field.label, &field.doc, |ui| widget(ui, cx, field, None, &held))
             .map(|rewrite| (field, rewrite))
             .or(edit);
         if let Some((mark, clicked)) = cx.keys.and_then(|(marks, clicked)| Some((marks(&field.name)?, clicked)))
@@ -174,13 +193,13 @@ fn list(ui: &mut Ui, cx: FormCx, field: &Field, first: &Value) -> Option<Rewrite
     (items != old).then(|| set(items))
 }
 
-fn set(value: impl Into<Value>) -> Rewrite {
+pub(super) fn set(value: impl Into<Value>) -> Rewrite {
     let value = value.into();
     Box::new(move |_| value.clone())
 }
 
 /// The widget for a field, or for the item of its list at `index`.
-fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize>, held: &[&Value]) -> Option<Rewrite> {
+pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize>, held: &[&Value]) -> Option<Rewrite> {
     let first = *held.first()?;
     let name = index.map_or(field.label.clone(), |index| format!("{} {}", field.label, index + 1));
     let (mixed, name) = (held.iter().any(|value| *value != first), name.as_str());
@@ -199,6 +218,11 @@ fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize>, held: &[
     let none = || std::iter::once((Value::Null, "None".to_owned()));
     match kind {
         FieldKind::List(_) | FieldKind::Point | FieldKind::Place => list(ui, cx, field, first),
+        FieldKind::Record(_) => None,
+        FieldKind::Variable | FieldKind::Parameter | FieldKind::Message => {
+            records::known_name(ui, cx, kind, name, if mixed { "" } else { word })
+        }
+        FieldKind::Assignment => records::assignment(ui, cx, name, first),
         FieldKind::Layer => {
             let title = |layer: &str| if layer.is_empty() { "Default" } else { layer }.to_owned();
             pick(ui, Some(title(word)), &|| {

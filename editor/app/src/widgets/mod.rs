@@ -3,6 +3,7 @@
 mod buttons;
 mod fields;
 mod form;
+mod records;
 mod sheet;
 
 pub use buttons::{IconButton, card, dropdown, menu_item, primary, tab};
@@ -70,8 +71,13 @@ pub fn from_right<R>(ui: &mut Ui, height: f32, contents: impl FnOnce(&mut Ui) ->
 
 /// A label in the left column, and its widgets in the rest of the row.
 pub fn row<R>(ui: &mut Ui, label: &str, tip: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    row_of(ui, theme::LABEL_COLUMN, label, tip, contents)
+}
+
+/// The same with a column of another width.
+fn row_of<R>(ui: &mut Ui, column: f32, label: &str, tip: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
     let row = ui.horizontal_top(|ui| {
-        let (rect, response) = ui.allocate_exact_size(vec2(theme::LABEL_COLUMN, theme::ROW), Sense::hover());
+        let (rect, response) = ui.allocate_exact_size(vec2(column, theme::ROW), Sense::hover());
         paint_text(ui, rect, Align2::LEFT_CENTER, label, theme::font(theme::TEXT), colors(ui).dim);
         if !label.is_empty() {
             response.on_hover_text(if tip.is_empty() { label } else { tip });

@@ -173,6 +173,7 @@ actions! {
         AddCamera Editing "Add camera" [],
         AddPickup Editing "Add pickup" [],
         AddGoal Editing "Add goal" [],
+        AddRules Editing "Add rules to the selection" [],
         AddScreenText Editing "Add screen text" [],
     }
     "Add/Physics" {
@@ -364,6 +365,7 @@ impl Action {
     /// Further words that the command palette finds it by.
     pub fn keywords(self) -> &'static str {
         match self {
+            Self::AddRules => "logic event trigger when if do behaviour",
             Self::BoneTool => "skeleton rig armature cut-out",
             Self::Retarget => "bvh mocap retarget bone map",
             Self::MakeMesh => "deform mesh skin automatic weights",

@@ -32,7 +32,7 @@ impl Editor {
                 _ if matches!(action.preset(), Some(Preset::Joint(_))) => (1..=2).contains(&selected),
                 Undo => done > 0,
                 Redo => done < steps,
-                Cut | Copy | Delete => selected > 0,
+                Cut | Copy | Delete | AddRules => selected > 0,
                 Duplicate | Hide | Lock | Rename | DropToFloor | MoveToView | Settle => selected > 0,
                 Deselect => selected > 0 || self.tool().builds() || self.tool().rigs(),
                 Group | MakePrefab | BringToFront | BringForward | SendBackward | SendToBack => {
@@ -117,6 +117,7 @@ impl Editor {
             ApplyOverrides => self.apply_overrides(Overrides::All),
             RevertOverrides => self.revert_overrides(Overrides::All),
             Unpack => self.unpack(),
+            AddRules => self.add_component("Rules"),
             DropToFloor => self.drop_to_floor(),
             MoveToView => self.move_to_view(),
             Settle => self.take_settled(&self.settling()()),

@@ -2,7 +2,8 @@
 
 use crate::Editor;
 use backlot_document::components::{
-    Body, Bone, Collider, Collider3d, Deform, Flipbook, FollowPath, Goal, Joint, Mover, Path, Pickup, Sprite, Transform,
+    Body, Bone, Collider, Collider3d, Deform, Flipbook, FollowPath, Goal, Joint, Mover, Path, Pickup, Rules, Sprite,
+    Transform,
 };
 use backlot_document::{ComponentType, Entity, Patch, SceneProperties, Settings};
 use backlot_sim::sprite_rect;
@@ -122,6 +123,11 @@ impl Editor {
             }
             // In 3D, what shows is solid by itself.
             Body::NAME | Mover::NAME if sprite.is_some() => self.furnish(entity, Collider::NAME),
+            // Its first rule waits for a touch, which a bare sprite would never feel.
+            Rules::NAME if sprite.is_some() && !entity.has::<Collider>() => {
+                self.furnish(entity, Collider::NAME);
+                entity.set_field(Collider::NAME, "sensor", true.into()).ok();
+            }
             Bone::NAME => entity.set(Bone { tip: right, ..Bone::default() }),
             Path::NAME => entity.set(Path { points: vec![glam::Vec3::ZERO, right * 4.0], ..Path::default() }),
             FollowPath::NAME => entity.set(FollowPath { speed: 2.0 * right.x, ..FollowPath::default() }),

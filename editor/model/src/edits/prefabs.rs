@@ -104,8 +104,8 @@ impl Editor {
                     .and_then(|text| moved.get(&id_of(text)?))
                     .map_or(value.clone(), |id| id.to_string().into())
             };
-            for (address, _, value) in old.fields(&registry, is_reference) {
-                let value = value.as_array().map_or_else(|| follow(&value), |items| items.iter().map(follow).collect());
+            for (address, field, mut value) in old.fields(&registry, is_reference) {
+                field.kind.within(&registry, &mut value, &is_reference).into_iter().for_each(|own| *own = follow(own));
                 new.set_field(&address.component, &address.field, value).ok();
             }
             relinked.extend((new != **now).then_some(new));

@@ -54,7 +54,10 @@ impl Editor {
             Patch::Asset { path, .. } => AssetKind::of(path.as_str()).is_none_or(|(kind, _)| kind != AssetKind::Scene),
             patch => !matches!(patch, Patch::Entity { .. }),
         };
-        if let Some(edits) = patches.iter().map(edit).collect() {
+        if self.play.as_ref().is_some_and(|play| play.home != *world.path()) && !patches.iter().all(leaves_entities) {
+            self.notice =
+                Some("Only the scene that the game began in can be changed; play this one to change it".into());
+        } else if let Some(edits) = patches.iter().map(edit).collect() {
             self.edit_game(edits);
         } else if patches.iter().all(leaves_entities) {
             let changes = self.history.preview(patches);

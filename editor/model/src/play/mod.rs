@@ -30,6 +30,7 @@ pub struct Play {
     followed: Option<(Eye, Orbit)>,
     /// The scene as the game began with it.
     placed: Scene,
+    home: AssetPath,
     from_cursor: bool,
     steps: Vec<live::Step>,
     done: usize,
@@ -109,11 +110,12 @@ impl Editor {
     fn start(&mut self, mut world: World, from: Option<Vec3>, replay: Replay) {
         self.rest();
         world.unpose();
-        let placed = world.scene().clone();
+        let (home, placed) = (world.path().clone(), world.scene().clone());
         let game = match from {
             Some(position) => Game::starting_at(world, position),
             None => Game::new(world),
-        };
+        }
+        .in_project(self.document());
         let parked = self.stage.replace(Stage::unindexed(game.picture()));
         let mut runner = Runner::new(game, replay);
         runner.allow_rewind(self.rewind_budget);
@@ -128,6 +130,7 @@ impl Editor {
             views: (self.view.eyes.clone(), self.view.orbits.clone()),
             followed: None,
             placed,
+            home,
             from_cursor: from.is_some(),
             steps: Vec::new(),
             done: 0,

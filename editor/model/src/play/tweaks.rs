@@ -119,7 +119,7 @@ impl Editor {
             }
         }
         list.sort_by(|a, b| a.subject.cmp(&b.subject));
-        Some(Tweaks { list, fresh: true, scene: self.scene_path()?.clone() }).filter(|tweaks| !tweaks.list.is_empty())
+        Some(Tweaks { list, fresh: true, scene: play.home.clone() }).filter(|tweaks| !tweaks.list.is_empty())
     }
 
     /// Makes the wanted ones in the document, as one undo step, and drops the rest.

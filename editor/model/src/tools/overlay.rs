@@ -26,7 +26,7 @@ pub enum Ink {
     /// Where an entity has been, and where it will go.
     Past,
     Future,
-    /// Bones in pose mode.
+    /// Bones in pose mode, and the links of rules.
     Posed,
     Erase,
     Grid,

@@ -43,7 +43,8 @@ fn grips(editor: &Editor) -> Vec<(Vec2, Grip)> {
                 .map(|corner| (corner, Grip::Corner(shape.size - corner))),
         );
     }
-    for (address, field, value) in entity.fields(editor.document().registry(), |kind| *kind == FieldKind::Point) {
+    let fields = entity.fields(editor.document().registry(), |kind| *kind == FieldKind::Point);
+    for (address, field, value) in fields.into_iter().filter(|(_, field, _)| *field.kind.item() == FieldKind::Point) {
         let kind = match entity.get::<Collider>().filter(|_| address.component == Collider::NAME) {
             Some(collider) if editor.tool() != super::Tool::Shape || !collider.has_points() => continue,
             Some(collider) if collider.shape != ColliderShape::Chain => ShapeKind::Polygon,

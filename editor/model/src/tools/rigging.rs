@@ -5,8 +5,8 @@ use super::knobs::{ARC, limits, takeoff};
 use super::sketch::Sketch;
 use super::{Handle, Ink, Overlay, Shape};
 use crate::{Editor, Play};
-use backlot_document::components::{Camera, Collider3d, Joint, JointKind, Mover, Walker};
-use backlot_document::{Aabb, Bounds, Entity, Id};
+use backlot_document::components::{Camera, Collider3d, Joint, JointKind, Mover, Rules, Walker};
+use backlot_document::{Aabb, Bounds, Entity, FieldKind, Id};
 use backlot_sim::{Frame, Line, Outline, World};
 use glam::{Affine3A, Vec2, Vec3};
 
@@ -66,6 +66,7 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
             .filter(|_| editor.play.is_none())
             .into_iter()
             .for_each(|own| mover(editor, &mut sketch, entity.id, own, frame));
+        links(world, &mut sketch, entity);
         if let Some(zone) = entity.get::<Camera>().map(|camera| camera.dead_zone).filter(|zone| *zone != Vec2::ZERO) {
             let corners = Bounds::centred(frame.translation.truncate(), zone).corners();
             sketch.outline(&corners.map(|corner| corner.extend(0.0)), Ink::Guide);
@@ -88,6 +89,19 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
         }
         (None, Some(entity)) if !editor.timeline.is_posing() => jump(world, &mut sketch, entity),
         (None, _) => {}
+    }
+}
+
+/// From an entity to each that its rules name.
+fn links(world: &World, sketch: &mut Sketch, entity: &Entity) {
+    let (scene, Some(rules)) = (world.scene(), entity.get::<Rules>()) else { return };
+    let words = Entity::new(entity.id, "")
+        .with(rules.clone())
+        .words(world.assets().registry(), |kind| *kind == FieldKind::Entity);
+    for other in words.into_iter().filter_map(|word| scene.get(word.try_into().ok()?)) {
+        let ends = [entity.id, other.id].map(|id| Vec3::from(scene.place(Some(id)).translation));
+        sketch.line(ends, Ink::Posed);
+        sketch.handle(ends[1], Handle::Dot, Ink::Posed);
     }
 }
 

@@ -76,16 +76,21 @@ component! {
     }
 }
 
-choice!(Test { On, Off, Above, Below });
+choice!(Test { On, Off, Equal, Above, Below });
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Condition {
-    /// One of [`Machine::PARAMETERS`], a variable, or an input action.
-    pub parameter: String,
-    pub test: Test,
-    #[serde(default)]
-    pub value: f32,
+component! {
+    /// Something that must hold.
+    Condition {
+        /// A variable, an input action, or a value of the character that the entity is on or under.
+        #[schemars(title = "If", extend("x-kind" = "parameter"))]
+        parameter: String = String::new(),
+        /// Anything but 0 is on.
+        #[schemars(title = "Is")]
+        test: Test = Test::On,
+        /// What it is compared with.
+        #[schemars(extend("x-step" = 0.1, "x-when" = { "test": ["equal", "above", "below"] }))]
+        value: f32 = 0.0,
+    }
 }
 
 impl Condition {
@@ -93,6 +98,7 @@ impl Condition {
         match self.test {
             Test::On => now != 0.0,
             Test::Off => now == 0.0,
+            Test::Equal => now == self.value,
             Test::Above => now > self.value,
             Test::Below => now < self.value,
         }

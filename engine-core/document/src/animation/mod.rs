@@ -77,8 +77,13 @@ impl Animation {
         from + if self.playback == Playback::BackAndForth { length - (gone - length).abs() } else { gone.min(length) }
     }
 
-    /// The events that playing a span passes, from `before` up to but not at `after`.
-    pub fn events_between(&self, span @ [from, to]: [f32; 2], before: f64, after: f64) -> impl Iterator<Item = &str> {
+    /// The events that playing a span passes, from `before` up to but not at `after`. `None` is its end.
+    pub fn events_between(
+        &self,
+        span @ [from, to]: [f32; 2],
+        before: f64,
+        after: f64,
+    ) -> impl Iterator<Item = Option<&str>> {
         let (period, length, returns) =
             (self.period(span), f64::from(to - from), self.playback == Playback::BackAndForth);
         let passes = move |first: f64| {
@@ -93,7 +98,8 @@ impl Animation {
             let at = f64::from(cue.time - from);
             (from..=to).contains(&cue.time) && (passes(at) || (returns && passes(2.0 * length - at)))
         });
-        let ends = !self.end_event.is_empty() && passes(if returns { period } else { length });
-        cues.map(|cue| cue.name.as_str()).chain(ends.then_some(self.end_event.as_str()))
+        let ends = passes(if returns { period } else { length });
+        let end_event = (ends && !self.end_event.is_empty()).then_some(&self.end_event);
+        cues.map(|cue| &cue.name).chain(end_event).map(|name| Some(name.as_str())).chain(ends.then_some(None))
     }
 }

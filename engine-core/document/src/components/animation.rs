@@ -116,6 +116,7 @@ component! {
     /// Makes the Animator's skeleton go limp, and ends the character that it is on.
     Ragdoll {
         /// It goes limp once this is on: a variable, an input action, or `hit` for a Target that is knocked down.
+        #[schemars(extend("x-kind" = "parameter"))]
         when: String = "hit".into(),
         /// Of all its bones together.
         #[schemars(range(min = 0.001, max = 100_000), extend("x-unit" = " kg"))]

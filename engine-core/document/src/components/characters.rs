@@ -152,8 +152,10 @@ component! {
     /// Counts as knocked down once Fire has hit it, or anything under it.
     Target {
         /// The variable that counts those that are down. It starts at 0.
+        #[schemars(extend("x-kind" = "variable"))]
         variable: String = "targets".into(),
         /// The variable that becomes true when every target that names it is down.
+        #[schemars(extend("x-kind" = "variable"))]
         when_all: String = "won".into(),
     }
 }
@@ -183,6 +185,7 @@ component! {
     /// Disappears when a character touches it, and adds to a variable.
     Pickup {
         /// The variable that counts it. It starts at 0.
+        #[schemars(extend("x-kind" = "variable"))]
         variable: String = "coins".into(),
         /// How much it adds.
         #[schemars(extend("x-step" = 0.1))]
@@ -194,6 +197,7 @@ component! {
     /// Sets a variable to true when a character touches it.
     Goal {
         /// The variable to set. It starts as false.
+        #[schemars(extend("x-kind" = "variable"))]
         variable: String = "won".into(),
     }
 }

@@ -7,12 +7,14 @@
 mod animation;
 mod cameras;
 mod characters;
+mod logic;
 mod physics;
 mod spatial;
 
 pub use animation::*;
 pub use cameras::*;
 pub use characters::*;
+pub use logic::*;
 pub use physics::*;
 pub use spatial::*;
 
@@ -264,6 +266,7 @@ component! {
         #[schemars(range(min = 1, max = 8), extend("x-step" = 0.05))]
         size: u32 = 1,
         /// Shows the text only while this variable is true or not 0. Leave it empty to show it always.
+        #[schemars(extend("x-kind" = "variable"))]
         shown_when: String = String::new(),
     }
 }

@@ -117,7 +117,13 @@ pub(super) fn write(scene: &Scene) -> Value {
 fn write_entity(entity: &Entity) -> Value {
     let components = entity.components().iter().map(|component| {
         let value = match Registry::built_in().get(component.name()) {
-            Some(descriptor) => json::without(component.to_value(), &descriptor.default.to_value()),
+            Some(descriptor) => {
+                let mut value = json::without(component.to_value(), &descriptor.default.to_value());
+                let lists =
+                    descriptor.form.fields.iter().filter(|field| matches!(field.kind, crate::FieldKind::List(_)));
+                lists.for_each(|field| value.get_mut(&field.name).into_iter().for_each(|own| field.kind.prune(own)));
+                value
+            }
             None => component.to_value(),
         };
         (component.name().to_owned(), value)

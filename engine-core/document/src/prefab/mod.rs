@@ -81,19 +81,21 @@ impl Override {
     }
 
     /// The values in it that belong to fields of the wanted kinds.
-    pub(crate) fn values_mut(&mut self, registry: &Registry, wanted: impl Fn(&FieldKind) -> bool) -> Vec<&mut Value> {
-        let form = registry.get(&self.component).map(|descriptor| &descriptor.form);
-        let suits = |name: &str| form.and_then(|form| form.field(name)).is_some_and(|field| wanted(field.kind.item()));
+    pub(crate) fn values_mut<'a>(
+        &'a mut self,
+        registry: &Registry,
+        wanted: impl Fn(&FieldKind) -> bool,
+    ) -> Vec<&'a mut Value> {
+        let of = |name: &str, value: &'a mut Value| {
+            registry
+                .field(&self.component, name)
+                .map(|field| field.kind.within(registry, value, &wanted))
+                .unwrap_or_default()
+        };
         if !self.field.is_empty() {
-            return Vec::from_iter(suits(&self.field).then_some(&mut self.value));
+            return of(&self.field, &mut self.value);
         }
-        self.value
-            .as_object_mut()
-            .into_iter()
-            .flatten()
-            .filter(|(name, _)| suits(name))
-            .map(|(_, value)| value)
-            .collect()
+        self.value.as_object_mut().into_iter().flatten().flat_map(|(name, value)| of(name, value)).collect()
     }
 }
 

@@ -43,6 +43,26 @@ impl Playing {
         }
     }
 
+    /// Fades to the first state that has a clip. Returns whether there is one.
+    pub(crate) fn enter(&mut self, rig: &Rig, clip: &backlot_document::AssetPath, dt: f32) -> bool {
+        let has = |layer: &Layer| layer.states.iter().position(|state| state.clip.as_ref() == Some(clip));
+        let Some((runs, state)) =
+            self.layers.iter_mut().zip(&rig.machine.layers).find_map(|(runs, layer)| Some((runs, has(layer)?)))
+        else {
+            return false;
+        };
+        // A clip that already plays starts again at once.
+        let growth =
+            if runs.last().is_some_and(|now| now.state == state) { 1.0 } else { dt / Transition::default().fade };
+        runs.drain(..runs.len().saturating_sub(MOST_RUNS - 1));
+        runs.push(Run::new(state, growth));
+        true
+    }
+
+    pub(crate) fn restart(&mut self) {
+        self.layers.clear();
+    }
+
     /// For each layer, its states with how much of each shows.
     pub(crate) fn states(&self) -> Vec<Vec<(usize, f32)>> {
         let shares = |runs: &Vec<Run>| {
@@ -57,8 +77,14 @@ impl Playing {
         self.layers.iter().map(shares).collect()
     }
 
-    /// `heard` is given each event that is passed.
-    pub(crate) fn step(&mut self, rig: &Rig, dt: f32, parameter: impl Fn(&str) -> f32, mut heard: impl FnMut(&str)) {
+    /// `heard` is given each event that is passed, and `None` for the end of a clip.
+    pub(crate) fn step(
+        &mut self,
+        rig: &Rig,
+        dt: f32,
+        parameter: impl Fn(&str) -> f32,
+        mut heard: impl FnMut(Option<&str>),
+    ) {
         for ((runs, layer), (clips, _)) in self.layers.iter_mut().zip(&rig.machine.layers).zip(&rig.layers) {
             let clip = |run: &Run| {
                 clips[run.state]

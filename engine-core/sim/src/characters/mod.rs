@@ -78,6 +78,13 @@ impl Character {
         self.look.x = world.stance(id).heading();
     }
 
+    /// Gives it a speed in place of what it had that way, and takes it off the ground.
+    pub(crate) fn throw(&mut self, velocity: Vec3) {
+        self.velocity =
+            self.velocity.reject_from_normalized(velocity.normalize_or_zero()) + velocity.clamp_length_max(5000.0);
+        (self.footing, self.coyote, self.climbing, self.bounced) = (None, 0.0, false, true);
+    }
+
     /// Is not carried along by a body that has leapt.
     pub(crate) fn step_off(&mut self, body: Id) {
         self.footing.iter_mut().for_each(|footing| _ = footing.on.take_if(|(own, ..)| *own == body));

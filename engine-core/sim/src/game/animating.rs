@@ -1,12 +1,13 @@
 //! Animators in a game: their states and events, the bodies that they move, and ragdolls.
 
+use super::rules::Event;
 use super::{Game, Variable};
 use crate::animation::Rig;
 use crate::physics::{is_character, moves};
 use crate::{Input, World};
 use backlot_document::components::{
     Animator, Body, BodyKind, Bone, Collider, Collider3d, Joint, JointKind, Platformer, Ragdoll, Reach, Sprite,
-    TopDown, Transform, Walker,
+    TopDown, Transform, Trigger, Walker,
 };
 use backlot_document::{ComponentType, Entity, Id};
 use glam::Vec3;
@@ -68,27 +69,35 @@ impl Game {
     /// What an Animator's transitions go by: a value of its character, a variable, or an input action.
     pub fn parameter(&self, animator: Id, name: &str) -> f32 {
         let actor = self.roster.actors.iter().find(|actor| actor.rig.root() == animator);
-        actor.map_or(0.0, |actor| self.parameter_of(actor, name, &self.last_input))
+        actor.map_or(0.0, |actor| self.parameter_of(actor.rig.root(), actor.holder, name, &self.last_input))
     }
 
-    fn parameter_of(&self, actor: &Actor, name: &str, input: &Input) -> f32 {
-        let up =
-            actor.holder.filter(|id| self.component::<TopDown>(*id).is_none()).map_or(Vec3::ZERO, |_| self.world.up());
-        let own = actor.holder.and_then(|id| self.characters.get(&id)?.parameter(name, up));
-        let hit = || self.world.scene().lineage(actor.rig.root()).any(|above| self.knocked_down.contains(&above.id));
+    /// For an entity, and the character that holds it.
+    pub(super) fn parameter_of(&self, id: Id, holder: Option<Id>, name: &str, input: &Input) -> f32 {
+        let up = holder.filter(|id| self.component::<TopDown>(*id).is_none()).map_or(Vec3::ZERO, |_| self.world.up());
+        let own = holder.and_then(|id| self.characters.get(&id)?.parameter(name, up));
+        let hit = || self.world.scene().lineage(id).any(|above| self.knocked_down.contains(&above.id));
         let variable = || self.variables.get(name).map(|value| value.number() as f32);
         own.or_else(|| (name == "hit").then(|| hit().into())).or_else(variable).unwrap_or_else(|| input.axis(name))
     }
 
     pub(super) fn play_clips(&mut self, input: &Input) {
         let (roster, mut all, mut events) = (self.roster.clone(), std::mem::take(&mut self.playing), Vec::new());
+        let mut ended = Vec::new();
         for actor in &roster.actors {
             let Some(playing) = all.get_mut(&actor.rig.root()).filter(|playing| !playing.limp) else { continue };
-            let parameter = |name: &str| self.parameter_of(actor, name, input);
-            playing.step(&actor.rig, self.world.tick(), parameter, |name| {
-                events.push((actor.rig.root(), name.to_owned()))
+            let parameter = |name: &str| self.parameter_of(actor.rig.root(), actor.holder, name, input);
+            let root = actor.rig.root();
+            playing.step(&actor.rig, self.world.tick(), parameter, |name| match name {
+                Some(name) => events.push((root, name.to_owned())),
+                None => ended.push(root),
             });
         }
+        let told = events
+            .iter()
+            .map(|(id, name)| (Trigger::ClipEvent, *id, name.as_str()))
+            .chain(ended.into_iter().map(|id| (Trigger::ClipEnded, id, "")));
+        told.for_each(|(trigger, id, name)| self.tell_lineage(id, Event::new(trigger, None, name)));
         self.playing = all;
         for (_, name) in &events {
             let count = self.variables.get(name).map_or(0, |old| old.number());
@@ -97,7 +106,11 @@ impl Game {
         self.events = events;
         self.act(false);
         for actor in &roster.actors {
-            if actor.limp_when.as_ref().is_some_and(|when| self.parameter_of(actor, when, input) != 0.0) {
+            if actor
+                .limp_when
+                .as_ref()
+                .is_some_and(|when| self.parameter_of(actor.rig.root(), actor.holder, when, input) != 0.0)
+            {
                 self.go_limp(actor);
             }
         }

@@ -79,7 +79,7 @@ impl Game {
     }
 
     /// The character that holds an entity, or is it.
-    fn holder(&self, id: Id) -> Option<Id> {
+    pub(super) fn holder(&self, id: Id) -> Option<Id> {
         self.world.scene().lineage(id).map(|above| above.id).find(|id| self.characters.contains_key(id))
     }
 
@@ -129,6 +129,7 @@ impl Game {
             self.shots.insert(id, Shot { by: id, tick: self.ticks, from, to: hit.map_or(end, |hit| hit.point), hit });
             if let Some((hit, body)) = found {
                 body.into_iter().for_each(|body| self.physics.push(body, Some(hit.point), way * gun.push * metre));
+                self.note_shot(hit.entity, id);
                 self.knock_down(hit.entity);
             }
         }

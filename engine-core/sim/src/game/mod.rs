@@ -1,8 +1,10 @@
 //! A game in progress: a world, its physics and its variables, advanced one fixed step at a time.
 
 mod animating;
+mod deeds;
 mod edits;
 mod firing;
+mod rules;
 mod settling;
 mod showing;
 
@@ -18,7 +20,7 @@ use crate::{Input, World};
 use backlot_document::components::{
     Fire, Flipbook, Goal, Mover, Pickup, Platformer, Poses, ScreenText, Sprite, Target,
 };
-use backlot_document::{AssetKind, Collision, ComponentType, Id, Timed};
+use backlot_document::{AssetKind, Collision, ComponentType, Document, Id, Timed};
 use glam::{Vec2, Vec3};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
@@ -58,6 +60,7 @@ struct Roster {
     /// The entities that a Mover or a path leads.
     movers: BTreeMap<Id, Option<Route>>,
     actors: Vec<animating::Actor>,
+    listeners: rules::Listeners,
     guns: Vec<Id>,
     targets: Vec<Id>,
     flipbooks: Vec<Id>,
@@ -85,19 +88,31 @@ pub struct Game {
     /// Where the characters and cameras were before the last step, unless they leapt.
     before: BTreeMap<Id, Stance>,
     roster: Arc<Roster>,
+    logic: rules::Logic,
+    /// Where rules find other scenes and prefabs.
+    project: Option<Arc<Document>>,
 }
 
 impl Game {
-    pub fn new(mut world: World) -> Self {
+    /// A game of one scene. For its rules to spawn prefabs and change scenes, it needs [`Game::in_project`].
+    pub fn new(world: World) -> Self {
+        Self::carrying_on(world, 0, BTreeMap::new())
+    }
+
+    #[must_use]
+    pub fn in_project(self, project: &Document) -> Self {
+        Self { project: Some(Arc::new(project.clone())), ..self }
+    }
+
+    fn carrying_on(mut world: World, ticks: u64, variables: BTreeMap<String, Variable>) -> Self {
         world.unpose();
         world.run_rules(usize::MAX, Vec2::ZERO);
-        let (last_input, variables, characters, cameras, contacts, felt, shots, knocked_down, before, roster) =
-            Default::default();
+        let (last_input, characters, cameras, contacts, felt, shots, knocked_down, before, roster) = Default::default();
         let physics = physics::of(&world);
         let mut game = Self {
             world,
             physics,
-            ticks: 0,
+            ticks,
             last_input,
             variables,
             characters,
@@ -110,8 +125,11 @@ impl Game {
             events: Vec::new(),
             before,
             roster,
+            logic: rules::Logic::from_tick(ticks),
+            project: None,
         };
         game.enrol();
+        game.begin_rules();
         game.lead(true);
         game
     }
@@ -136,7 +154,7 @@ impl Game {
                 self.variables.entry(name.clone()).or_insert(start);
             }
         };
-        let mut characters = std::mem::take(&mut self.characters);
+        let (mut characters, mut set_by_rules) = (std::mem::take(&mut self.characters), Vec::new());
         for entity in world.scene().descendants(None) {
             let id = entity.id;
             if is_character(world, entity) {
@@ -150,11 +168,13 @@ impl Game {
                 roster.targets.push(id);
             }
             roster.movers.extend(physics::is_led(entity).then(|| (id, Route::of(world, id))));
+            set_by_rules.extend(roster.listeners.enrol(entity));
             roster.guns.extend(entity.has::<Fire>().then_some(id));
             roster.flipbooks.extend(entity.has::<Flipbook>().then_some(id));
             roster.texts.extend(entity.has::<ScreenText>().then_some(id));
         }
         roster.sensed.iter().for_each(|name| declare(name, Variable::Flag(false)));
+        set_by_rules.into_iter().for_each(|name| declare(name, Variable::Count(0)));
         roster.actors = animating::Actor::all(world);
         let mut playing = std::mem::take(&mut self.playing);
         for root in roster.actors.iter().map(|actor| &actor.rig) {
@@ -210,7 +230,11 @@ impl Game {
     /// About the memory that a snapshot takes, besides what it shares with others.
     pub(crate) fn bytes(&self) -> usize {
         let changing = self.characters.len() + self.cameras.ids().count() + self.roster.flipbooks.len();
-        self.physics.bytes() + self.world.scene().entities().len() * 20 + changing * 1000 + self.playing.len() * 400
+        self.physics.bytes()
+            + self.world.scene().entities().len() * 20
+            + changing * 1000
+            + self.playing.len() * 400
+            + self.logic.bytes()
     }
 
     fn component<T: ComponentType>(&self, id: Id) -> Option<&T> {
@@ -233,6 +257,9 @@ impl Game {
         }
         self.cameras.step(&mut self.world, &mut *self.physics, &self.characters, dt);
         self.fire(input);
+        // A pickup's own rules hear of the touch that takes it.
+        self.run_rules(input);
+        self.take_pickups(&touched);
         self.animate();
         self.last_input.clone_from(input);
     }
@@ -240,9 +267,7 @@ impl Game {
     /// Sends what Movers and paths lead to where it belongs at this tick, or puts it there `at_once`.
     fn lead(&mut self, at_once: bool) {
         for (id, route) in &self.roster.clone().movers {
-            let along = route
-                .as_ref()
-                .and_then(|route| route.stance(&self.world, *id, self.ticks as f64 * f64::from(self.world.tick())));
+            let along = route.as_ref().and_then(|route| route.stance(&self.world, *id, self.seconds()));
             let Some(stance) = along.or_else(|| self.mover_stance(*id)) else { continue };
             self.send(*id, stance, at_once || (along.is_some() && self.is_leap(*id, stance)));
         }
@@ -262,10 +287,15 @@ impl Game {
         }
     }
 
+    /// Since the scene began.
+    fn seconds(&self) -> f64 {
+        (self.ticks - self.logic.entered) as f64 * f64::from(self.world.tick())
+    }
+
     fn mover_stance(&self, id: Id) -> Option<Stance> {
         let mover = self.component::<Mover>(id)?;
         let (travel, rest) = (f64::from(mover.travel.max(0.05)), f64::from(mover.rest.max(0.0)));
-        let seconds = self.ticks as f64 * f64::from(self.world.tick()) % (2.0 * (travel + rest));
+        let seconds = self.seconds() % (2.0 * (travel + rest));
         let gone = |since: f64| ((seconds - since) / travel).clamp(0.0, 1.0) as f32;
         let share = gone(rest) - gone(travel + 2.0 * rest);
         let to = if self.world.scene().is_spatial() { mover.to } else { mover.to.with_z(0.0) };
@@ -311,13 +341,17 @@ impl Game {
                 touched.iter().any(|(_, surface)| surface.is_sensor() && surface.variable.as_deref() == Some(name));
             self.variables.insert(name.clone(), Variable::Flag(felt));
         }
+        self.note_touches();
+    }
+
+    fn take_pickups(&mut self, touched: &[(Id, Surface)]) {
         for id in touched.iter().map(|(_, surface)| surface.owner).collect::<BTreeSet<_>>() {
             if let Some(goal) = self.component::<Goal>(id) {
                 self.set(goal.variable.clone(), |_| Variable::Flag(true));
             }
             if let Some(Pickup { variable, amount }) = self.component(id).cloned() {
                 self.set(variable, |old| Variable::Count(old.saturating_add(amount.into())));
-                self.world.destroy(id).into_iter().for_each(|gone| self.physics.remove(gone));
+                self.destroy(id);
             }
         }
     }
@@ -363,7 +397,7 @@ impl Game {
             entities.map(|entity| (entity.id, entity.transform(), entity.transform3d(), entity.get::<Sprite>()));
         // A tick ago, by their speeds, stands for those.
         let bodies = [0.0, self.world.tick()].map(|ago| self.physics.stances(ago));
-        let acting = (&self.characters, &self.cameras, &self.shots, &self.knocked_down, &self.playing);
+        let acting = (&self.characters, &self.cameras, &self.shots, &self.knocked_down, &self.playing, &self.logic);
         let state = (self.ticks, &self.variables, acting, bodies, entities.collect::<Vec<_>>());
         xxhash_rust::xxh3::xxh3_64(&postcard::to_stdvec(&state).unwrap_or_default())
     }

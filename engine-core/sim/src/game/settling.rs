@@ -15,8 +15,16 @@ impl World {
     /// The entities where they come to rest. Those that fall out of the level are left out.
     pub fn settled(&self, ids: &[Id]) -> Vec<Entity> {
         let mut world = self.clone();
-        let acting =
-            [Body::NAME, Mover::NAME, Animator::NAME, FollowPath::NAME, Platformer::NAME, TopDown::NAME, Walker::NAME];
+        let acting = [
+            Body::NAME,
+            backlot_document::components::Rules::NAME,
+            Mover::NAME,
+            Animator::NAME,
+            FollowPath::NAME,
+            Platformer::NAME,
+            TopDown::NAME,
+            Walker::NAME,
+        ];
         for entity in
             self.scene().entities().filter(|entity| acting.iter().any(|name| entity.component(name).is_some()))
         {

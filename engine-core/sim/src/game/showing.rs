@@ -23,6 +23,13 @@ impl Game {
     /// seen `through` the game's camera, a character that this looks out of is hidden. Returns the entities that changed.
     pub fn show(&self, picture: &mut World, blend: f32, through: bool) -> Vec<Id> {
         let old = std::mem::replace(&mut picture.scene, self.world.scene.clone());
+        if picture.path() != self.world.path() {
+            let all_bones = picture.all_bones;
+            *picture = self.world.clone();
+            (picture.all_bones, picture.space) = (all_bones, Arc::new(Space::new(&picture.scene, &picture.assets)));
+            self.show(picture, blend, through);
+            return old.entities().chain(picture.scene.entities()).map(|entity| entity.id).collect();
+        }
         let steered = self.before.iter().map(|(id, before)| (*id, before.lerp(self.world.stance(*id), blend)));
         let mut moved = self.physics.stances((1.0 - blend) * self.world.tick());
         // What rides on a body is placed by that.
@@ -64,7 +71,14 @@ impl Game {
         let mut frame =
             picture.frame_through(self.cameras.active, self.cameras.fading((1.0 - blend) * self.world.tick()), size);
         frame.seconds = self.ticks as f32 * self.world.tick();
-        frame.texts = self.roster.texts.iter().filter_map(|id| self.text(*id)).chain(self.crosshair()).collect();
+        frame.texts = self
+            .roster
+            .texts
+            .iter()
+            .filter_map(|id| self.text(*id))
+            .chain(self.speech())
+            .chain(self.crosshair())
+            .collect();
         frame
     }
 
@@ -95,13 +109,23 @@ impl Game {
         lines
     }
 
-    fn text(&self, id: Id) -> Option<Text> {
-        let source = self.component::<ScreenText>(id).filter(|_| !self.world.scene().is_hidden(id))?;
-        let on = |name: &String| name.is_empty() || self.variables.get(name).is_some_and(|value| value.number() != 0);
+    /// With the values of the variables that it names in braces.
+    fn filled(&self, text: &str) -> String {
         let fill = |text: String, (name, value): (&String, &Variable)| {
             text.replace(&format!("{{{name}}}"), &value.to_string())
         };
-        let text = self.variables.iter().fold(source.text.clone(), fill);
+        self.variables.iter().fold(text.to_owned(), fill)
+    }
+
+    fn speech(&self) -> Option<Text> {
+        let (text, _) = self.logic.said.as_ref().filter(|(_, until)| self.ticks <= *until)?;
+        Some(Text { text: self.filled(text), place: Place::Bottom, color: Color::WHITE, size: 1 })
+    }
+
+    fn text(&self, id: Id) -> Option<Text> {
+        let source = self.component::<ScreenText>(id).filter(|_| !self.world.scene().is_hidden(id))?;
+        let on = |name: &String| name.is_empty() || self.variables.get(name).is_some_and(|value| value.number() != 0);
+        let text = self.filled(&source.text);
         on(&source.shown_when).then_some(Text { text, place: source.place, color: source.color, size: source.size })
     }
 }

@@ -54,6 +54,8 @@ pub(crate) trait Physics: Send + Sync {
     /// Gives colliders to the tiles, blocks and models in an area. They are made as something comes near, so that a huge
     /// level starts at once.
     fn prepare(&mut self, world: &World, area: Aabb);
+    /// The same as [`Physics::build`] for a new entity and all under it, which leaves the rest as it is.
+    fn add(&mut self, world: &World, root: Id);
     fn remove(&mut self, id: Id);
     fn step(&mut self, world: &World, contacts: &mut Contacts);
     /// How far down something must be to have fallen out of the level.

@@ -18,16 +18,20 @@ const PIT_DEPTH: f32 = 6.0;
 /// Rapier's friction for firm ground. At 1, a cube that is pushed would tumble and not slide.
 const FIRM: f32 = 0.8;
 
-/// The type of the body of each entity that needs one. What a joint holds gets one, so that the two need not collide.
-fn types(world: &World) -> BTreeMap<Id, RigidBodyType> {
-    let own = |entity: &Entity| match moves(world, entity) {
+fn type_of(world: &World, entity: &Entity) -> Option<RigidBodyType> {
+    match moves(world, entity) {
         Some(BodyKind::Dynamic) => Some(RigidBodyType::Dynamic),
         Some(BodyKind::Kinematic) => Some(RigidBodyType::KinematicVelocityBased),
         Some(BodyKind::Static) => Some(RigidBodyType::Fixed),
         None => is_character(world, entity).then_some(RigidBodyType::KinematicVelocityBased),
-    };
+    }
+}
+
+/// The type of the body of each entity that needs one. What a joint holds gets one, so that the two need not collide.
+fn types(world: &World) -> BTreeMap<Id, RigidBodyType> {
     let scene = world.scene();
-    let mut types: BTreeMap<_, _> = scene.entities().filter_map(|entity| Some((entity.id, own(entity)?))).collect();
+    let mut types: BTreeMap<_, _> =
+        scene.entities().filter_map(|entity| Some((entity.id, type_of(world, entity)?))).collect();
     for held in
         scene.entities().filter_map(|entity| entity.get::<Joint>()).flat_map(|joint| [joint.body, joint.to]).flatten()
     {
@@ -74,6 +78,20 @@ impl Engine {
         let own = self.rapier.all_colliders().map(|(_, collider)| collider.compute_aabb());
         let all = own.map(|aabb| Aabb { min: point(aabb.mins), max: point(aabb.maxs) }).chain(world.space().bounds());
         self.books.pit = all.map(depth).chain(tiles).fold(f32::MIN, f32::max) + PIT_DEPTH * metre(SPATIAL);
+    }
+
+    pub(super) fn build_branch(&mut self, world: &World, root: Id) {
+        let branch =
+            Vec::from_iter(world.scene().branch(root).filter(|entity| solids::is_near(world.position(entity.id))));
+        branch
+            .iter()
+            .filter_map(|entity| Some((entity, type_of(world, entity)?)))
+            .for_each(|(entity, kind)| self.build_body(world, entity, kind));
+        branch.iter().for_each(|entity| self.build_colliders(world, entity));
+        branch.iter().for_each(|entity| self.weigh(entity));
+        if branch.iter().any(|entity| entity.has::<Joint>()) {
+            self.build_joints(world);
+        }
     }
 
     fn build_body(&mut self, world: &World, entity: &Entity, kind: RigidBodyType) {

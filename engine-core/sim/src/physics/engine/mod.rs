@@ -147,6 +147,10 @@ impl Physics for Engine {
         self.build_all(world);
     }
 
+    fn add(&mut self, world: &World, root: Id) {
+        self.build_branch(world, root);
+    }
+
     fn prepare(&mut self, world: &World, area: Aabb) {
         self.build_within(world, area);
     }

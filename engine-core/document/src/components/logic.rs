@@ -1,0 +1,148 @@
+//! Rules: what an entity does when something happens.
+
+use super::{choice, component};
+use crate::{AssetPath, Condition, Id};
+use glam::Vec3;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+component! {
+    /// What the entity does when something happens.
+    Rules {
+        /// They are tried from the first to the last.
+        rules: Vec<Reaction> = vec![Reaction::default()],
+    }
+}
+
+component! {
+    /// When something happens, and if all its conditions hold, a rule does its actions in order.
+    #[schemars(title = "Rule")]
+    Reaction {
+        /// What it waits for. Touches and shots count for all that is under the entity too.
+        when: Trigger = Trigger::Touched,
+        /// What must touch it, or stop touching it.
+        #[schemars(extend("x-when" = { "when": ["touched", "untouched"] }))]
+        by: Toucher = Toucher::Character,
+        /// That entity, or anything under it.
+        #[schemars(with = "Option<String>", extend("x-kind" = "entity", "x-when" = { "when": ["touched", "untouched"], "by": ["entity"] }))]
+        entity: Option<Id> = None,
+        /// Only a sensor counts, such as the spikes of a tile layer.
+        #[schemars(title = "Sensors only", extend("x-when" = { "when": ["touched", "untouched"] }))]
+        sensors: bool = false,
+        /// The time from the entity's start, and from each turn to the next.
+        #[schemars(title = "Every", range(min = 0, max = 100_000), extend("x-unit" = " s", "x-step" = 0.02, "x-when" = { "when": ["timer"] }))]
+        seconds: f32 = 1.0,
+        /// The input action.
+        #[schemars(extend("x-kind" = "action", "x-when" = { "when": ["pressed", "released"] }))]
+        action: String = "fire".into(),
+        /// The name of an event of the entity's clips.
+        #[schemars(extend("x-kind" = "variable", "x-when" = { "when": ["clip_event"] }))]
+        event: String = String::new(),
+        /// The variable that changes.
+        #[schemars(extend("x-kind" = "variable", "x-when" = { "when": ["variable_changed"] }))]
+        variable: String = String::new(),
+        /// What another rule has sent.
+        #[schemars(extend("x-kind" = "message", "x-when" = { "when": ["message"] }))]
+        message: String = String::new(),
+        /// It does its actions only the first time.
+        once: bool = false,
+        /// All must hold.
+        #[serde(rename = "if")]
+        only_if: Vec<Condition> = Vec::new(),
+        /// What it does.
+        #[serde(rename = "do")]
+        then: Vec<Deed> = vec![Deed::default()],
+    }
+}
+
+choice!(Trigger {
+    Start,
+    Timer,
+    Pressed,
+    Released,
+    Touched,
+    Untouched,
+    Shot,
+    CameraChanged,
+    ClipEvent,
+    ClipEnded,
+    VariableChanged,
+    Message
+});
+choice!(Toucher { Character, Anything, Entity });
+
+component! {
+    /// One thing that a rule does.
+    #[schemars(title = "Action")]
+    Deed {
+        /// What is done.
+        #[serde(rename = "do")]
+        kind: DeedKind = DeedKind::AddToVariable,
+        /// The other is what touched or shot the entity.
+        #[schemars(title = "On", extend("x-when" = { "do": ["set_field", "show", "hide", "spawn", "destroy", "move", "teleport", "push", "play_clip", "switch_camera"] }))]
+        who: Subject = Subject::This,
+        /// The entity that it is done on.
+        #[schemars(with = "Option<String>", extend("x-kind" = "entity", "x-when" = { "who": ["entity"], "do": ["set_field", "show", "hide", "spawn", "destroy", "move", "teleport", "push", "play_clip", "switch_camera"] }))]
+        entity: Option<Id> = None,
+        /// A variable starts at 0, and keeps its value from scene to scene.
+        #[schemars(extend("x-kind" = "variable", "x-when" = { "do": ["set_variable", "add_to_variable"] }))]
+        variable: String = "score".into(),
+        /// Any but 0 counts as on.
+        #[schemars(extend("x-step" = 0.1, "x-when" = { "do": ["set_variable", "add_to_variable"] }))]
+        amount: i32 = 1,
+        /// A field of any component, and its new value.
+        #[schemars(with = "Option<String>", extend("x-kind" = "assignment", "x-when" = { "do": ["set_field"] }))]
+        field: Assignment = Assignment::default(),
+        /// The prefab to place where the entity is.
+        #[schemars(with = "Option<String>", extend("x-kind" = "scene", "x-when" = { "do": ["spawn"] }))]
+        prefab: Option<AssetPath> = None,
+        /// A length along the scene's axes, or for a push a speed.
+        #[schemars(with = "[f32; 3]", extend("x-kind" = "place", "x-when" = { "do": ["spawn", "move", "push"] }))]
+        by: Vec3 = Vec3::ZERO,
+        /// The entity whose place it takes.
+        #[schemars(with = "Option<String>", extend("x-kind" = "entity", "x-when" = { "do": ["teleport"] }))]
+        to: Option<Id> = None,
+        /// It plays from its start. A state machine fades to the state that has it.
+        #[schemars(with = "Option<String>", extend("x-kind" = "animation", "x-when" = { "do": ["play_clip"] }))]
+        clip: Option<AssetPath> = None,
+        /// A variable's name in braces shows its value.
+        #[schemars(extend("x-when" = { "do": ["say"] }))]
+        text: String = "Hello!".into(),
+        /// How long the text stays on the screen.
+        #[schemars(title = "For", range(min = 0, max = 100_000), extend("x-unit" = " s", "x-step" = 0.05, "x-when" = { "do": ["say"] }))]
+        seconds: f32 = 2.0,
+        /// With none, the present scene starts again.
+        #[schemars(with = "Option<String>", extend("x-kind" = "scene", "x-when" = { "do": ["change_scene"] }))]
+        scene: Option<AssetPath> = None,
+        /// Every rule of the scene that waits for it hears it.
+        #[schemars(extend("x-kind" = "message", "x-when" = { "do": ["send_message"] }))]
+        message: String = String::new(),
+    }
+}
+
+choice!(DeedKind {
+    SetVariable,
+    AddToVariable,
+    SetField,
+    Show,
+    Hide,
+    Spawn,
+    Destroy,
+    Move,
+    Teleport,
+    Push,
+    PlayClip,
+    SwitchCamera,
+    Say,
+    SendMessage,
+    ChangeScene
+});
+choice!(Subject { This, Other, Entity });
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Assignment {
+    pub component: String,
+    pub field: String,
+    pub value: serde_json::Value,
+}

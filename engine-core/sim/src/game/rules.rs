@@ -1,0 +1,263 @@
+//! Finds the rules that each step sets off. `deeds.rs` carries them out.
+
+use super::{Game, Variable};
+use crate::physics::Phase;
+use crate::{Input, World};
+use backlot_document::components::{DeedKind, Reaction, Rules, Toucher, Trigger};
+use backlot_document::{Entity, Id};
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+/// Rules that set each other off get so many rounds in one step; what is left waits for the next.
+const ROUNDS: usize = 8;
+/// Rules that each send two messages to each other would otherwise fill any memory.
+const MOST_WAITING: usize = 1000;
+
+/// A rule, by its entity and its place among that one's rules.
+pub(super) type RuleId = (Id, usize);
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Event {
+    trigger: Trigger,
+    /// The entity that it happened to, or `None` if it is for all.
+    to: Option<Id>,
+    other: Option<Id>,
+    /// The event's, variable's or message's name.
+    name: String,
+    sensor: bool,
+}
+
+impl Event {
+    pub(super) fn new(trigger: Trigger, to: Option<Id>, name: &str) -> Self {
+        Self { trigger, to, other: None, name: name.into(), sensor: false }
+    }
+}
+
+/// The rules that hear of what happens to no entity in particular.
+#[derive(Default)]
+pub(super) struct Listeners {
+    /// Those of timers and input actions, which are asked in each step.
+    polled: Vec<RuleId>,
+    named: BTreeMap<(u8, String), Vec<RuleId>>,
+    any: bool,
+}
+
+fn name_of(rule: &Reaction) -> &str {
+    match rule.when {
+        Trigger::ClipEvent => &rule.event,
+        Trigger::VariableChanged => &rule.variable,
+        Trigger::Message => &rule.message,
+        _ => "",
+    }
+}
+
+impl Listeners {
+    /// Returns the variables that its rules set.
+    pub(super) fn enrol<'a>(&mut self, entity: &'a Entity) -> impl Iterator<Item = &'a String> + use<'a> {
+        let rules = entity.get::<Rules>().map_or(&[][..], |own| &own.rules);
+        for (index, rule) in rules.iter().enumerate() {
+            self.any = true;
+            match rule.when {
+                Trigger::Timer | Trigger::Pressed | Trigger::Released => self.polled.push((entity.id, index)),
+                _ => self.named.entry((rule.when as u8, name_of(rule).into())).or_default().push((entity.id, index)),
+            }
+        }
+        let deeds = rules.iter().flat_map(|rule| &rule.then);
+        deeds
+            .filter(|deed| matches!(deed.kind, DeedKind::SetVariable | DeedKind::AddToVariable))
+            .map(|deed| &deed.variable)
+    }
+}
+
+/// What the rules of a scene remember.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(super) struct Logic {
+    pub waiting: Vec<Event>,
+    /// The tick at which each rule last did its actions.
+    fired: BTreeMap<RuleId, u64>,
+    /// The tick at which the scene began, and those of the entities that came later.
+    pub entered: u64,
+    pub born: BTreeMap<Id, u64>,
+    /// How many of those there have been, from which each takes its id.
+    pub spawned: u64,
+    /// The variables and the camera as they were last told of.
+    told: BTreeMap<String, i64>,
+    camera: Option<Id>,
+    /// A text on the screen, and the tick at which it goes.
+    pub said: Option<(String, u64)>,
+}
+
+impl Logic {
+    pub(super) fn from_tick(entered: u64) -> Self {
+        Self { entered, ..Self::default() }
+    }
+
+    pub(super) fn forget(&mut self, id: Id) {
+        self.born.remove(&id);
+        self.fired.extract_if((id, 0)..=(id, usize::MAX), |_, _| true).for_each(drop);
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        (self.fired.len() + self.born.len()) * 48 + (self.waiting.len() + self.told.len()) * 100
+    }
+}
+
+fn rule(world: &World, (id, index): RuleId) -> Option<&Reaction> {
+    world.scene().get(id)?.get::<Rules>()?.rules.get(index)
+}
+
+impl Game {
+    /// The tick at which one of an entity's rules last did its actions.
+    pub fn fired(&self, entity: Id, rule: usize) -> Option<u64> {
+        self.logic.fired.get(&(entity, rule)).copied()
+    }
+
+    /// Makes the scene's first step its start, from the variables as they are.
+    pub(super) fn begin_rules(&mut self) {
+        let told = self.variables.iter().map(|(name, value)| (name.clone(), value.number())).collect();
+        self.logic = Logic {
+            waiting: vec![Event::new(Trigger::Start, None, "")],
+            entered: self.ticks,
+            told,
+            camera: self.cameras.active,
+            ..Logic::default()
+        };
+    }
+
+    /// Notes the step's touches, for the rules of both sides.
+    pub(super) fn note_touches(&mut self) {
+        let contacts = self
+            .contacts
+            .events()
+            .take_while(|_| self.roster.listeners.any)
+            .filter(|contact| contact.phase != Phase::Stay);
+        for contact in Vec::from_iter(contacts) {
+            let ([a, b], trigger) =
+                (contact.entities, if contact.phase == Phase::Begin { Trigger::Touched } else { Trigger::Untouched });
+            [(a, b), (b, a)].into_iter().for_each(|(to, other)| {
+                self.tell_lineage(
+                    to,
+                    Event { other: Some(other), sensor: contact.sensor, ..Event::new(trigger, None, "") },
+                )
+            });
+        }
+    }
+
+    pub(super) fn note_shot(&mut self, hit: Id, by: Id) {
+        self.tell_lineage(hit, Event { other: Some(by), ..Event::new(Trigger::Shot, None, "") });
+    }
+
+    pub(super) fn tell_lineage(&mut self, id: Id, event: Event) {
+        let ruled = self.world.scene().lineage(id).filter(|above| above.has::<Rules>());
+        self.logic.waiting.extend(ruled.map(|above| Event { to: Some(above.id), ..event.clone() }));
+    }
+
+    pub(super) fn run_rules(&mut self, input: &Input) {
+        let roster = self.roster.clone();
+        if !roster.listeners.any {
+            return self.logic.waiting.clear();
+        }
+        let is_due = |id: &&RuleId| {
+            rule(&self.world, **id).is_some_and(|rule| match rule.when {
+                Trigger::Timer => {
+                    let age = self.ticks - self.logic.born.get(&id.0).unwrap_or(&self.logic.entered);
+                    age.is_multiple_of(((rule.seconds / self.world.tick()).round() as u64).max(1))
+                }
+                when => {
+                    [input, &self.last_input].map(|input| input.holds(&rule.action))
+                        == [when == Trigger::Pressed, when == Trigger::Released]
+                }
+            })
+        };
+        let mut due = Some(Vec::from_iter(roster.listeners.polled.iter().filter(is_due).map(|id| (*id, None))));
+        let mut pending = super::deeds::Pending::default();
+        for _ in 0..ROUNDS {
+            self.note_changes();
+            let events = std::mem::take(&mut self.logic.waiting);
+            let rules = Vec::from_iter(
+                events.iter().flat_map(|event| self.hearers(event)).chain(due.take().into_iter().flatten()),
+            );
+            if rules.is_empty() {
+                break;
+            }
+            rules.into_iter().for_each(|(id, other)| self.react(id, other, input, &mut pending));
+            self.logic.waiting.truncate(MOST_WAITING);
+        }
+        self.finish(pending);
+    }
+
+    fn note_changes(&mut self) {
+        for (name, value) in &self.variables {
+            if self.logic.told.get(name).copied().unwrap_or(0) != value.number() {
+                self.logic.told.insert(name.clone(), value.number());
+                self.logic.waiting.push(Event::new(Trigger::VariableChanged, None, name));
+            }
+        }
+        if std::mem::replace(&mut self.logic.camera, self.cameras.active) != self.cameras.active {
+            self.logic
+                .waiting
+                .push(Event { other: self.cameras.active, ..Event::new(Trigger::CameraChanged, None, "") });
+        }
+    }
+
+    /// The rules that wait for an event, each with the other entity of that.
+    fn hearers(&self, event: &Event) -> Vec<(RuleId, Option<Id>)> {
+        let (scene, other) = (self.world.scene(), event.other.map(|other| self.mover_of(other)));
+        let ids = match event.to {
+            Some(id) => {
+                (0..self.component::<Rules>(id).map_or(0, |own| own.rules.len())).map(|index| (id, index)).collect()
+            }
+            None => {
+                self.roster.listeners.named.get(&(event.trigger as u8, event.name.clone())).cloned().unwrap_or_default()
+            }
+        };
+        let is_toucher = |rule: &Reaction| match rule.by {
+            Toucher::Character => other.is_some_and(|other| self.characters.contains_key(&other)),
+            Toucher::Anything => true,
+            Toucher::Entity => {
+                event.other.is_some_and(|other| scene.lineage(other).any(|above| Some(above.id) == rule.entity))
+            }
+        };
+        let hears = |rule: &Reaction| {
+            let is_touch = matches!(rule.when, Trigger::Touched | Trigger::Untouched);
+            rule.when == event.trigger
+                && name_of(rule) == event.name
+                && (!is_touch || (is_toucher(rule) && (event.sensor || !rule.sensors)))
+        };
+        ids.into_iter().filter(|id| rule(&self.world, *id).is_some_and(hears)).map(|id| (id, other)).collect()
+    }
+
+    /// The character or the body that an entity is a part of, or else itself.
+    fn mover_of(&self, id: Id) -> Id {
+        self.holder(id)
+            .or_else(|| {
+                self.world.scene().lineage(id).map(|above| above.id).find(|id| self.physics.stance(*id).is_some())
+            })
+            .unwrap_or(id)
+    }
+
+    fn react(&mut self, id: RuleId, other: Option<Id>, input: &Input, pending: &mut super::deeds::Pending) {
+        // An action may remove the entity, and the rest of its rule still follow.
+        let Some(entity) = self.world.scene().get(id.0).cloned() else { return };
+        let Some(rule) = entity.get::<Rules>().and_then(|own| own.rules.get(id.1)) else { return };
+        let holds = || {
+            rule.only_if
+                .iter()
+                .all(|test| test.holds(self.parameter_of(id.0, self.holder(id.0), &test.parameter, input)))
+        };
+        if !(rule.once && self.logic.fired.contains_key(&id)) && holds() {
+            self.logic.fired.insert(id, self.ticks);
+            rule.then.iter().for_each(|deed| self.perform(deed, id.0, other, pending));
+        }
+    }
+
+    /// A variable that is on or off stays one.
+    pub(super) fn set_number(&mut self, name: &str, new: impl FnOnce(i64) -> i64) {
+        if let Some(variable) = self.variables.get_mut(name) {
+            *variable = match (*variable, new(variable.number())) {
+                (Variable::Flag(_), number @ 0..=1) => Variable::Flag(number == 1),
+                (_, number) => Variable::Count(number),
+            };
+        }
+    }
+}
