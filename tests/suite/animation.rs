@@ -353,3 +353,15 @@ fn a_lift_that_leaps_back_to_its_start_throws_nobody() {
         "{way:?}"
     );
 }
+
+#[test]
+fn a_lift_may_get_its_collider_after_its_keys_and_a_dynamic_body_is_a_problem() {
+    let mut editor = lift();
+    editor.remove_component("Collider");
+    editor.add_component("Collider");
+    assert_close(hold(&mut begin(&editor), &[], 55)[54].y, 152.0 - 64.0 * 55.0 / 60.0, 1.5);
+    editor.add_component("Body");
+    assert_eq!(check(editor.document()), []);
+    editor.set("Body", "kind", json!("dynamic"));
+    assert!(check(editor.document())[0].to_string().contains("make that kinematic"));
+}

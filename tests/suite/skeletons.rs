@@ -31,7 +31,6 @@ pub fn figure() -> Editor {
     editor.perform(Action::BoneTool);
     editor.drag(vec2(200.0, 56.0), vec2(200.0, 24.0));
     for x in [184.0, 216.0] {
-        editor.click(vec2(200.0, 40.0));
         editor.drag(vec2(x, 56.0), vec2(x, 88.0));
         editor.click(vec2(x, 120.0));
     }
@@ -282,4 +281,29 @@ fn a_second_character_is_a_whole_copy_of_the_figure_and_a_renamed_joint_is_a_pro
     editor.open_scene(&path("prefabs/knight.scene.json"));
     editor.rename(&[editor.id("Cape")], "Cloak");
     assert!(check(editor.document())[0].to_string().contains("needs a bone named \"Cape\""));
+}
+
+#[test]
+fn swapping_sides_moves_a_lone_target_too() {
+    let mut editor = figure();
+    editor.select([editor.id("Left shin bone")]);
+    editor.perform(Action::AddReach);
+    editor.perform(Action::PoseMode);
+    editor.drag(vec2(216.0, 120.0), vec2(236.0, 100.0));
+    editor.perform(Action::SwapSides);
+    assert!(tip(&editor, "Left shin bone").distance(vec2(204.0, 100.0)) < 0.05);
+}
+
+#[test]
+fn a_figure_with_a_ragdoll_falls_over_when_it_is_shot() {
+    let mut editor = room();
+    editor.perform(Action::AddFirstPerson);
+    editor.set("Transform3d", "position", json!([0, 0, 4]));
+    editor.set("Transform3d", "rotation", json!([0, 0, 0]));
+    editor.drop_at("models/knight.glb", [0.0; 3]);
+    editor.perform(Action::AddRagdoll);
+    let mut game = begin(&editor);
+    (0..240).for_each(|tick| game.step(&input(if tick == 5 { &["fire"] } else { &[] })));
+    let head = game.position(editor.id("Head")).unwrap();
+    assert!(head.y < 0.45 && head.z < -0.8 && check(editor.document()).is_empty(), "{head}");
 }

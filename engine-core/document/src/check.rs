@@ -1,6 +1,6 @@
 //! Finds broken references and invalid values.
 
-use crate::components::{Animator, Flipbook, Mesh, Poses, Sprite};
+use crate::components::{Animator, Body, BodyKind, Flipbook, Mesh, Poses, Sprite};
 use crate::{
     Asset, AssetKind, AssetPath, Cell, CellRect, Document, Entity, Field, FieldKind, Form, Id, Material, ModelSettings,
     PROJECT_FILE, Prefabs, Scene, Settings, TileSet, files::to_value,
@@ -185,6 +185,15 @@ fn tracks(document: &Document, scene: &Scene, entity: &Entity) -> Vec<String> {
                 None => format!("\"{target}\", which is not under it"),
                 Some(own) if own.component(component).is_none() => {
                     format!("the {component} of {}, which has none", own.name)
+                }
+                Some(own)
+                    if component.starts_with("Transform")
+                        && own.get::<Body>().is_some_and(|body| body.kind == BodyKind::Dynamic) =>
+                {
+                    return Some(format!(
+                        "{path} cannot move {}, which is a dynamic body; make that kinematic",
+                        own.name
+                    ));
                 }
                 Some(_) => document
                     .registry()

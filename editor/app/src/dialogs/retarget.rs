@@ -65,7 +65,8 @@ impl Dialog for Retarget {
             dim(ui, "No skeleton is selected, so a new one is made for it.");
         } else {
             widgets::heading(ui, &format!("Bone map: {matched} of {} follow the motion", how.map.len()));
-            egui::ScrollArea::vertical().max_height(9.5 * (theme::ROW + theme::GAP)).show(ui, |ui| {
+            let height = (how.map.len() as f32).min(9.5) * (theme::ROW + theme::GAP);
+            egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
                 for (id, found) in &mut how.map {
                     let own = editor.scene().and_then(|scene| scene.get(*id)).map_or("", |bone| &bone.name);
                     let options = || {

@@ -26,6 +26,8 @@ static SCENE_FORM: LazyLock<Form> = LazyLock::new(Form::of::<SceneProperties>);
 #[derive(Default)]
 pub struct Inspector {
     collapsed: HashSet<String>,
+    /// What the list of components is searched for.
+    wanted: String,
     palette: TilePalette,
     turntable: Turntable,
 }
@@ -77,18 +79,37 @@ impl Inspector {
         ui.add_space(theme::GAP);
         padded(ui, |ui| {
             let button = ui.add_sized(vec2(ui.available_width(), theme::BUTTON), egui::Button::new("Add component"));
-            egui::Popup::menu(&button).show(|ui| {
+            egui::Popup::menu(&button).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+                ui.set_width(240.0);
+                widgets::search(ui, &mut self.wanted, "Search components").request_focus();
+                ui.add_space(theme::GAP);
                 ui.spacing_mut().item_spacing.y = 0.0;
-                let kind = cx.editor.scene().map(|scene| scene.kind).unwrap_or_default();
-                for descriptor in
-                    registry.descriptors().iter().filter(|descriptor| descriptor.suits(kind) && !shared(descriptor))
-                {
-                    if menu_item(ui, &descriptor.label, "", None, true).on_hover_text(&descriptor.form.doc).clicked() {
+                let (kind, wanted) =
+                    (cx.editor.scene().map(|scene| scene.kind).unwrap_or_default(), self.wanted.to_lowercase());
+                let is_offered = |own: &&Descriptor| {
+                    own.suits(kind)
+                        && !shared(own)
+                        && format!("{} {}", own.label, own.form.doc).to_lowercase().contains(&wanted)
+                };
+                let mut offered = Vec::from_iter(registry.descriptors().iter().filter(is_offered));
+                offered.sort_by_key(|own| (!own.label.to_lowercase().contains(&wanted), &own.label));
+                let entered = ui.input(|input| input.key_pressed(egui::Key::Enter)) && !wanted.is_empty();
+                for (index, descriptor) in offered.into_iter().enumerate() {
+                    if menu_item(ui, &descriptor.label, "", None, true).on_hover_text(&descriptor.form.doc).clicked()
+                        || (entered && index == 0)
+                    {
                         cx.editor.add_component(&descriptor.name);
+                        self.wanted.clear();
+                        ui.close();
                     }
                 }
                 ui.separator();
-                cx.menu_items(ui, &[Action::DefineComponents]);
+                if menu_item(ui, Action::DefineComponents.label(), "", None, cx.editor.can(Action::DefineComponents))
+                    .clicked()
+                {
+                    cx.request(Action::DefineComponents);
+                    ui.close();
+                }
             });
         });
     }

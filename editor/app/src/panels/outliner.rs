@@ -42,6 +42,7 @@ pub struct Outliner {
     renaming: Option<(Id, String, bool)>,
     /// The entity that the tree was last opened and scrolled to.
     revealed: Option<Id>,
+    parent: Option<Id>,
     /// Kept between frames, since a scene may have a hundred thousand.
     rows: (Basis, Arc<Vec<Row>>),
 }
@@ -79,7 +80,9 @@ impl Outliner {
                 .for_each(|index| cx.request(NEW_SCENES[index]));
         };
         let first = cx.editor.selection().first().copied().filter(|_| !cx.editor.is_dragging());
-        let reveal = first.filter(|id| self.revealed != Some(*id));
+        let parent = first.and_then(|id| scene.get(id)?.parent);
+        let reveal = first.filter(|id| self.revealed != Some(*id) || self.parent != parent);
+        self.parent = parent;
         self.revealed = first;
         self.expanded.extend(reveal.into_iter().flat_map(|id| scene.lineage(id).skip(1)).map(|above| above.id));
         let basis = (
@@ -139,7 +142,7 @@ impl Outliner {
         let (selected, hovered) = (cx.editor.selection().contains(&id), response.contains_pointer());
         widgets::row_background(ui, rect, selected, hovered);
         let slot = |left: f32| Rect::from_min_size(pos2(left, rect.top()), vec2(ROW - 4.0, ROW));
-        let left = rect.left() + 4.0 + (depth as f32 * theme::INDENT).min(rect.width() / 2.0);
+        let left = rect.left() + 4.0 + indent(depth).min(rect.width() * 0.36);
         let small_button = |ui: &Ui, at: Rect, icon, name: String, shown: bool| {
             let response = widgets::named(
                 ui.interact(at, ui.scope_id().with((id, at.left() as i32)), Sense::click()),
@@ -291,6 +294,11 @@ impl Outliner {
             self.revealed = None;
         }
     }
+}
+
+/// The steps shrink after the second, so that a skeleton's deep bones keep their names.
+fn indent(depth: usize) -> f32 {
+    (depth.min(2) as f32 + depth.saturating_sub(2) as f32 * 0.5) * theme::INDENT
 }
 
 pub fn entity_menu(ui: &mut Ui, cx: &mut Cx) {

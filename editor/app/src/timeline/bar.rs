@@ -45,6 +45,7 @@ pub(super) fn show(timeline: &mut Timeline, ui: &mut Ui, cx: &mut Cx, clip: &Ani
             if menu_item(ui, "Settings, events and ranges", "", None, true).clicked() {
                 inspect(cx);
             }
+            super::ruler::menu(ui, cx);
             cx.menu_items(ui, &[Action::NewClip, Action::CopyClip, Action::AutoplayClip, Action::Retarget]);
             ui.separator();
             cx.menu_items(ui, &[Action::MirrorPose, Action::SwapSides, Action::SnapFrames]);

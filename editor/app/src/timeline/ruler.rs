@@ -52,7 +52,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, clip: &Animation, rect: Rect, axis:
             .on_hover_text(&range.name);
     }
     for (index, cue) in clip.events.iter().enumerate().filter(|(_, cue)| axis.across.contains(axis.x(cue.time))) {
-        let at = Rect::from_min_size(pos2(axis.x(cue.time) - 4.0, rect.top() + 8.0), vec2(14.0, 16.0));
+        let at = Rect::from_min_size(pos2(axis.x(cue.time) - 3.0, rect.top() + 11.0), vec2(14.0, 13.0));
         let flag = widgets::named(
             ui.interact(at, response.id.with(index), Sense::click_and_drag()),
             Role::Button,
@@ -76,7 +76,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, clip: &Animation, rect: Rect, axis:
     }
 }
 
-fn menu(ui: &mut Ui, cx: &mut Cx) {
+pub(super) fn menu(ui: &mut Ui, cx: &mut Cx) {
     let (time, span) = (cx.editor.timeline.time(), cx.editor.selected_span().filter(|[from, to]| from < to));
     if menu_item(ui, "Add an event here", "", None, true).clicked() {
         cx.editor.preview_clip(|clip| add_event(clip, time));

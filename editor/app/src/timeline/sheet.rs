@@ -5,7 +5,7 @@ use super::{Axis, ROW};
 use crate::project::Cx;
 use crate::theme::{self, colors};
 use crate::widgets::{self, paint_text};
-use backlot_document::{Animation, Ease, Track};
+use backlot_document::{Animation, Ease, Id, Track};
 use backlot_model::{Action, KeyId};
 use egui::{Align2, Color32, CursorIcon, PointerButton, Pos2, Rect, Response, Role, Sense, Shape, Ui, pos2, vec2};
 use std::collections::BTreeSet;
@@ -30,6 +30,8 @@ pub(super) enum Drag {
 #[derive(Default)]
 pub(super) struct Sheet {
     drag: Option<(Pos2, Drag)>,
+    /// The entity whose tracks were last scrolled to.
+    revealed: Option<Id>,
 }
 
 /// The keys of a track that show, with where they are.
@@ -122,6 +124,13 @@ impl Sheet {
                 let (rect, track) = (line(index + 1), &clip.tracks[row.track]);
                 let (shown, lit) =
                     (ui.is_rect_visible(rect), row.entity.is_some_and(|id| cx.editor.selection().contains(&id)));
+                if lit
+                    && row.entity == cx.editor.selection().first().copied()
+                    && std::mem::replace(&mut self.revealed, row.entity) != row.entity
+                {
+                    ui.scroll_to_rect(rect, None);
+                    ui.ctx().request_repaint();
+                }
                 if shown {
                     rows::name(ui, cx, &clip, row, rect.with_max_x(area.left()), lit);
                     painter.hline(area.x_range(), rect.top(), (1.0, colors.line));

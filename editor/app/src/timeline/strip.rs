@@ -7,7 +7,7 @@ use backlot_document::Image;
 use backlot_document::components::Sprite;
 use egui::{Response, Role, Sense, Ui, Vec2};
 
-const SIDE: f32 = 44.0;
+const SIDE: f32 = 36.0;
 const MOST_FRAMES: u32 = 512;
 
 /// The payload while a picture of the strip is dragged.
@@ -41,6 +41,16 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) -> &'static [&'static str] {
     egui::ScrollArea::both().id_salt("strip").auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
         widgets::padded(ui, |ui| {
             ui.spacing_mut().item_spacing = Vec2::splat(2.0);
+            ui.horizontal_top(|ui| {
+                widgets::row(ui, "Click to add", "", |_| {});
+                for frame in 0..image.frame_count().min(MOST_FRAMES) {
+                    strip.extend(
+                        picture(ui, cx, (&image, frame), &format!("Add frame {frame}"), false)
+                            .clicked()
+                            .then(|| (frame, old.last().map_or(0.1, |last| last.1))),
+                    );
+                }
+            });
             ui.horizontal_top(|ui| {
                 widgets::row(ui, "The clip", "", |_| {});
                 for (index, (frame, seconds)) in old.iter().copied().enumerate() {
@@ -88,17 +98,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) -> &'static [&'static str] {
                     start += seconds;
                 }
                 if old.is_empty() {
-                    ui.weak("Click the pictures below, in the order that they are to show.");
-                }
-            });
-            ui.horizontal_top(|ui| {
-                widgets::row(ui, "Click to add", "", |_| {});
-                for frame in 0..image.frame_count().min(MOST_FRAMES) {
-                    strip.extend(
-                        picture(ui, cx, (&image, frame), &format!("Add frame {frame}"), false)
-                            .clicked()
-                            .then(|| (frame, old.last().map_or(0.1, |last| last.1))),
-                    );
+                    ui.weak("Click the pictures above, in the order that they are to show.");
                 }
             });
         })
@@ -107,5 +107,5 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) -> &'static [&'static str] {
         cx.editor.preview_strip(&strip);
         cx.editing(ui, cx.editor.label("Change the frames of"));
     }
-    &["Click a picture below: add it", "Drag one of the clip: reorder", "Right-click it: remove"]
+    &["Click an upper picture: add it", "Drag one of the clip: reorder", "Right-click it: remove"]
 }

@@ -2,8 +2,8 @@
 
 use super::Action::{self, *};
 use crate::Editor;
-use backlot_document::Ease;
-use backlot_document::components::{Animator, Bone, Deform, Sprite};
+use backlot_document::components::{Animator, Bone, Deform, Ragdoll, Reach, Sprite};
+use backlot_document::{ComponentType, Ease};
 
 impl Action {
     pub fn ease(self) -> Option<Ease> {
@@ -43,7 +43,8 @@ impl Editor {
             MirrorPose | SwapSides => has_clip && !self.skeleton().is_empty(),
             Attach => self.can_attach(),
             MakeMesh => selected().any(|entity| entity.has::<Sprite>()),
-            AddReach => selected().any(|entity| entity.has::<Bone>()),
+            AddReach => selected().any(|entity| entity.has::<Bone>() && !entity.has::<Reach>()),
+            AddRagdoll => !self.skeleton().is_empty(),
             WeightTool => self.sole_selected().is_some_and(|entity| entity.has::<Deform>()),
             BoneTool => self.scene().is_some() && self.tile_layer().is_none(),
             _ => action.ease().map(|_| has_keys)?,
@@ -102,7 +103,12 @@ impl Editor {
             OnionSkin => self.view.onion_skin ^= true,
             ShowBones => self.view.show_bones ^= true,
             NewClip | CopyClip => self.new_clip(action == CopyClip),
-            AutoplayClip => self.autoplay_clip(),
+            AutoplayClip => self.apply("Choose the clip that plays", self.autoplaying().unwrap_or_default()),
+            AddRagdoll => {
+                self.rest();
+                self.select(self.animator().map(|root| root.id));
+                self.add_component(Ragdoll::NAME);
+            }
             NewMachine => self.new_machine(),
             Attach => self.attach_to_bones(),
             MakeMesh => self.make_meshes(),

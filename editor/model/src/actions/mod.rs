@@ -180,7 +180,6 @@ actions! {
         AddCrate Editing "Add loose crate" [],
         AddPlatform Editing "Add moving platform" [],
         AddTarget Editing "Add target for Fire" [],
-        AddPath Editing "Add path to follow" [],
         AddLadder Flat "Add ladder" [],
         AddWall Editing "Add invisible wall" [],
     }
@@ -274,6 +273,7 @@ actions! {
         NewClip Editing "New clip" [],
         CopyClip Editing "Copy the clip" [],
         AutoplayClip Editing "Play this clip in the game" [],
+        AddPath Editing "Add path to follow" [],
         NewMachine Editing "New state machine" [],
         Retarget Editing "Put a motion on the skeleton…" [],
     }
@@ -281,6 +281,7 @@ actions! {
         Attach Editing "Attach to the nearest bone" [],
         MakeMesh Flat "Bend the sprite with bones" [],
         AddReach Editing "Add an IK target" [],
+        AddRagdoll Editing "Add a ragdoll" [],
         MirrorPose Editing "Mirror the pose" [],
         SwapSides Editing "Swap the pose's sides" [],
     }

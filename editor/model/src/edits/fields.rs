@@ -2,8 +2,8 @@
 
 use crate::Editor;
 use backlot_document::components::{
-    Body, Bone, Collider, Collider3d, Deform, Flipbook, FollowPath, Goal, Joint, Mover, Path, Pickup, Rules, Sprite,
-    Transform,
+    Body, BodyKind, Bone, Collider, Collider3d, Deform, Flipbook, FollowPath, Goal, Joint, Mover, Path, Pickup,
+    Ragdoll, Rules, Sprite, Transform,
 };
 use backlot_document::{ComponentType, Entity, Patch, SceneProperties, Settings};
 use backlot_sim::sprite_rect;
@@ -128,6 +128,7 @@ impl Editor {
                 self.furnish(entity, Collider::NAME);
                 entity.set_field(Collider::NAME, "sensor", true.into()).ok();
             }
+            Ragdoll::NAME => _ = self.make_hittable(entity),
             Bone::NAME => entity.set(Bone { tip: right, ..Bone::default() }),
             Path::NAME => entity.set(Path { points: vec![glam::Vec3::ZERO, right * 4.0], ..Path::default() }),
             FollowPath::NAME => entity.set(FollowPath { speed: 2.0 * right.x, ..FollowPath::default() }),
@@ -149,6 +150,9 @@ impl Editor {
                 }
             }
             _ => {}
+        }
+        if name == Body::NAME && self.is_moved_by_keys(entity) {
+            entity.set(Body { kind: BodyKind::Kinematic, ..Body::default() });
         }
         if name == Mover::NAME {
             entity.set(Mover { to: right * 4.0, ..Mover::default() });

@@ -3,8 +3,10 @@
 use super::placement::{empty_at, rehomed, reparented};
 use crate::Editor;
 use crate::timeline::opposite;
-use backlot_document::components::{Bone, FollowPath, Path, Reach, ReachKind, Sprite, Transform};
-use backlot_document::{ComponentType, Entity, Id, Order, Scene, unique_name};
+use backlot_document::components::{
+    Bone, Collider, Collider3d, FollowPath, Path, Reach, ReachKind, Sprite, Target, Transform,
+};
+use backlot_document::{Aabb, ComponentType, Entity, Id, Order, Scene, unique_name};
 use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -104,6 +106,7 @@ impl Editor {
                     .and_then(|scene| scene.get(self.whole(bone)))
                     .cloned()
                     .and_then(|instance| self.unpack_instance(&instance));
+                self.notice = Some("The figure was unpacked from its prefab, so that its bones can hold things".into());
             }
             let Some(scene) = self.scene().filter(|scene| scene.get(bone).is_some_and(|bone| bone.part.is_none()))
             else {
@@ -113,7 +116,16 @@ impl Editor {
                 self.put_stored(attached(scene, &entity, bone).into_iter().map(|own| self.unposed(own, entity.id))),
             );
         }
-        self.commit(super::label("Attach", &loose));
+        let bone = loose
+            .first()
+            .and_then(|first| self.scene()?.get(self.scene()?.get(first.id)?.parent?))
+            .filter(|_| loose.len() == 1);
+        let label = format!(
+            "{}{}",
+            super::label("Attach", &loose),
+            bone.map_or(String::new(), |bone| format!(" to {}", bone.name))
+        );
+        self.commit(label);
     }
 
     /// An entity with the transform that it has at rest, unless it is the one that has been `moved`.
@@ -154,6 +166,29 @@ impl Editor {
         self.select(targets);
     }
 
+    /// Makes a figure that is no character a target which counts for nothing, with a box round it for shots to hit.
+    pub(super) fn make_hittable(&self, entity: &mut Entity) -> Option<()> {
+        let scene = self.scene().filter(|scene| {
+            !scene.lineage(entity.id).any(|above| crate::play::is_steered(above) || above.has::<Target>())
+        })?;
+        let flat =
+            || self.branch_bounds(entity.id).map(|all| Aabb { min: all.min.extend(0.0), max: all.max.extend(0.0) });
+        let own = if scene.is_spatial() { self.branch_box(entity.id) } else { flat() }?
+            .transformed(&scene.place(Some(entity.id)).inverse());
+        let [size, offset] = Some(
+            [own.size().max(self.metres().0.x * Vec3::splat(0.1)), own.centre()]
+                .map(|sides| (sides * 1e3).round() / 1e3),
+        )
+        .filter(|_| own.size().is_finite())?;
+        entity.set(Target { variable: String::new(), when_all: String::new() });
+        match scene.is_spatial() {
+            _ if entity.has::<Collider>() || entity.has::<Collider3d>() => {}
+            true => entity.set(Collider3d { size, offset, ..Collider3d::default() }),
+            false => entity.set(Collider { size: size.truncate(), offset: offset.truncate(), ..Collider::default() }),
+        }
+        Some(())
+    }
+
     /// How many bones bend when one is pulled by its tip: it and those above it, up to where the skeleton forks.
     pub(crate) fn limb(&self, bone: Id) -> u32 {
         let Some(scene) = self.scene() else { return 1 };
@@ -189,6 +224,15 @@ impl Editor {
                 entity.parent.and_then(|parent| turns.get(&parent).copied()).unwrap_or(turn_of(&parent(entity), flat));
             let shift =
                 parent(other).transform_vector3((scene.own_place(other).translation - rest(other).translation).into());
+            // A target without an opposite goes as the tip of its bone's opposite has.
+            let alone = figure.iter().find(|bone| {
+                other.id == entity.id && bone.get::<Reach>().is_some_and(|own| own.target == Some(entity.id))
+            });
+            let gone = |bone: &Entity| {
+                let tip = bone.get::<Bone>()?.tip;
+                Some((back * scene.place(Some(bone.id))).transform_point3(tip) - placed(bone.id).transform_point3(tip))
+            };
+            let shift = alone.and_then(|bone| gone(figure[opposite(&bone.name, &names)?])).unwrap_or(shift);
             let shift =
                 parent(entity).inverse().transform_vector3(if reflected { shift.with_x(-shift.x) } else { shift });
             let (position, local): (Vec3, Quat) =

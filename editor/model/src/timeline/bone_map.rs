@@ -1,5 +1,7 @@
 //! What the names of bones tell: their side, and which part of a body they are.
 
+use std::cmp::Reverse;
+
 /// The words for one side, each beside that for the other.
 const SIDES: [[&str; 2]; 4] = [["left", "right"], ["l", "r"], ["front", "back"], ["near", "far"]];
 /// The names that rigs have for each part, the likeliest first.
@@ -96,7 +98,12 @@ pub(super) fn matched(wanted: &[&str], offered: &[&str]) -> Vec<Option<usize>> {
         let alike = || (0..offered.len()).filter(same_part);
         let by_name =
             alike().find(|at| matches!(parsed(offered[*at]), (other, name, _) if other == side && name == exact));
-        by_name.or_else(|| alike().filter(|_| part.is_some()).min_by_key(|at| theirs[*at].map(|(.., rank)| rank)))
+        // Of two alike on a limb, the first is a short link from the trunk.
+        by_name.or_else(|| {
+            alike()
+                .filter(|_| part.is_some())
+                .min_by_key(|at| (theirs[*at].map(|(.., rank)| rank), side.map(|_| Reverse(*at))))
+        })
     };
     wanted.iter().zip(own).map(find).collect()
 }
@@ -118,6 +125,7 @@ mod tests {
             "RightForeArm",
             "Tail",
         ];
+        assert_eq!(matched(&["Left thigh"], &["LHipJoint", "LeftHip", "LeftKnee"]), [Some(1)]);
         let rig = ["Body bone", "Leg L", "upper_arm.R", "Back forearm", "spine_1", "tail", "Ear"];
         assert_eq!(matched(&rig, &motion), [Some(1), Some(3), Some(6), Some(7), Some(2), Some(8), None]);
         assert_eq!(

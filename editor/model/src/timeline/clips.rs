@@ -85,14 +85,13 @@ impl Editor {
         self.pose();
     }
 
-    /// Makes the Timeline's clip the one that its Animator plays in the game.
-    pub(crate) fn autoplay_clip(&mut self) {
-        let Some((root, (path, clip))) = self.animator().zip(self.clip()) else { return };
-        let patches = self.with_animator(root.id, |own| {
+    /// Patches that make the Timeline's clip the one that its Animator plays in the game.
+    pub(crate) fn autoplaying(&self) -> Option<Vec<Patch>> {
+        let (root, (path, _)) = self.animator().zip(self.clip())?;
+        Some(self.with_animator(root.id, |own| {
             own.clip.replace(path.clone()).iter().for_each(|old| own.take_clip(old));
             own.range.clone_from(&self.timeline.range);
-        });
-        self.apply(format!("Play {} in the game", clip.name), patches);
+        }))
     }
 
     /// Gives an entity, or the Animator that it is under, a clip or a state machine.

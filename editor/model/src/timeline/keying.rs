@@ -1,11 +1,8 @@
 //! How values become keys: by the diamond beside a field, and by any edit of a posed entity.
 
 use crate::Editor;
-use backlot_document::components::{
-    Animator, Block, Body, BodyKind, Bone, Collider, Collider3d, Mesh, Platformer, Reach, TileLayer, TopDown,
-    Transform, Transform3d, Walker,
-};
-use backlot_document::{Animation, Asset, ComponentType, Entity, FieldKind, Id, Patch, Track};
+use backlot_document::components::{Animator, Bone, Reach, Transform, Transform3d};
+use backlot_document::{Animation, Asset, ComponentType, Entity, FieldKind, Patch, Track};
 use serde_json::Value;
 use std::sync::Arc;
 
@@ -123,7 +120,7 @@ impl Editor {
         self.preview(patches);
     }
 
-    /// Keys the value that `shown` has. `stored` is the entity at rest, which gets what it needs to be animated.
+    /// Keys the value that `shown` has. `stored` is the entity at rest, which gets a name of its own if it needs one.
     fn key(
         &self,
         clip: &mut Animation,
@@ -142,9 +139,6 @@ impl Editor {
             stored.name = Some(scene.get(stored.id)?.name.clone())
                 .filter(|name| !is_taken(name))
                 .unwrap_or_else(|| self.free_entity_name(&stored.name));
-        }
-        if is_transform(component) && self.needs_body(stored.id) {
-            stored.set(Body { kind: BodyKind::Kinematic, ..Body::default() });
         }
         let listed = matches!(kind, FieldKind::List(item) if matches!(**item, FieldKind::Number { .. }));
         let (target, items) = (
@@ -177,24 +171,11 @@ impl Editor {
         Some(())
     }
 
-    /// Whether it collides, and would leave its colliders behind if it moved.
-    fn needs_body(&self, id: Id) -> bool {
-        let moves = |own: &Arc<Entity>| {
-            own.has::<Body>()
-                || own.has::<Bone>()
-                || own.has::<Platformer>()
-                || own.has::<TopDown>()
-                || own.has::<Walker>()
-        };
-        let collides = |own: &Arc<Entity>| {
-            let solid =
-                own.get::<Block>().is_some_and(|own| own.solid) || own.get::<Mesh>().is_some_and(|own| own.solid);
-            solid
-                || own.has::<Collider>()
-                || own.has::<Collider3d>()
-                || own.get::<TileLayer>().is_some_and(|own| own.collides)
-        };
-        self.scene().is_some_and(|scene| !scene.lineage(id).any(moves) && scene.branch(id).any(collides))
+    /// Whether the Timeline's clip moves, turns or scales it.
+    pub(crate) fn is_moved_by_keys(&self, entity: &Entity) -> bool {
+        self.clip().zip(self.target_of(entity)).is_some_and(|((_, clip), target)| {
+            clip.tracks.iter().any(|track| track.target == target && is_transform(&track.component))
+        })
     }
 
     /// Whether it is a bone, or what one reaches for.
@@ -241,10 +222,6 @@ impl Editor {
                         false => drop(stored.set_field(name, &field, value)),
                     }
                 }
-            }
-            // A drag goes on from the entity as it was before its first key gave it a body.
-            if let Some(body) = rest.component(Body::NAME).filter(|_| self.history.is_open() && !stored.has::<Body>()) {
-                stored.insert(body.clone());
             }
             fields.iter().for_each(|(component, field)| {
                 keyed |= self.key(&mut clip, &mut stored, &new, (component, field)).is_some()

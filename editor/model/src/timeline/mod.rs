@@ -101,7 +101,7 @@ impl Editor {
                 .and_then(|entity| entity.get::<Animator>()?.clip.as_ref())
                 .filter(|own| clips.contains(own));
             self.timeline.clip = own.or(clips.first().copied()).cloned();
-            self.timeline.keys.clear();
+            (self.timeline.keys, self.timeline.time, self.timeline.played) = Default::default();
         }
     }
 

@@ -3,7 +3,7 @@
 use super::bone_map::matched;
 use crate::Editor;
 use crate::edits::skeleton::{bone_between, turn_of};
-use backlot_document::components::{Animator, Bone, Transform, Transform3d};
+use backlot_document::components::{Animator, Bone, Reach, Transform, Transform3d};
 use backlot_document::{Aabb, Animation, AssetPath, ComponentType, Entity, Id, Key, Scene, Track};
 use backlot_sim::{Rig, World};
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec4, vec2};
@@ -133,6 +133,7 @@ impl Editor {
         let clip = self.retargeted(&source, &how);
         let label = format!("Add the motion {}", clip.as_ref().map_or("", |clip| &clip.name));
         clip.and_then(|clip| self.preview_new_clip(Some(clip), false));
+        self.preview(self.autoplaying().filter(|_| self.machine().is_none()).unwrap_or_default());
         self.commit(label);
     }
 
@@ -244,6 +245,13 @@ impl Editor {
             moves.keys.extend(position.is_finite().then(|| Key::new(time, (position.extend(0.0) * 1e4).round() / 1e4)));
         }
         let tracks = [moves].into_iter().chain(figure.iter().filter_map(|(entity, ..)| turns.remove(&entity.id)));
-        Some(Animation { tracks: tracks.map(Arc::new).collect(), ..Animation::clone(old) })
+        // A constraint would pin a limb that the motion moves.
+        let pinned = figure.iter().filter(|(entity, ..)| entity.has::<Reach>() && map.contains_key(&entity.id));
+        let freed = pinned.map(|(entity, ..)| Track {
+            width: 1,
+            keys: vec![Key::new(0.0, Vec4::ZERO)],
+            ..Track::new(&entity.name, Reach::NAME, "weight")
+        });
+        Some(Animation { tracks: tracks.chain(freed).map(Arc::new).collect(), ..Animation::clone(old) })
     }
 }

@@ -16,6 +16,22 @@ fn last(editor: &Editor) -> Option<(Id, Vec2)> {
     Some((bone.id, editor.world()?.bone(bone.id)?[1].truncate()))
 }
 
+/// The bone of the selected skeleton that one from a point hangs from: that with the nearest tip, or the trunk.
+fn nearest(editor: &Editor, at: Vec2) -> Option<Id> {
+    let (world, bones) = (
+        editor.world()?,
+        editor.skeleton().into_iter().filter(|bone| bone.part.is_none() && !editor.selection.is_empty()),
+    );
+    let away = |bone: &Arc<Entity>| {
+        let (ends, is_trunk) = (
+            world.bone(bone.id)?.map(|end| end.truncate()),
+            bone.parent.and_then(|parent| world.bone(parent)).is_none(),
+        );
+        Some((bone.id, if is_trunk { crate::edits::distance_to_line(at, ends) } else { ends[1].distance(at) }))
+    };
+    bones.filter_map(away).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(id, _)| id)
+}
+
 /// The plain sprite that a bone is drawn along, if no skeleton has that yet.
 fn limb_under(editor: &Editor, [from, to]: [Vec2; 2]) -> Option<&Entity> {
     let (stage, middle) = (editor.stage.as_ref()?, from.midpoint(to));
@@ -52,7 +68,7 @@ pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
             overlay.hint.extend([format!("Click: select {}", bone.name), "Drag: a new bone under it".into()])
         }
         (_, Some((_, tip)), Some(pointer)) => {
-            overlay.say(&["Click: go on with the chain", "Drag: a bone under the selected one"]);
+            overlay.say(&["Click: go on with the chain", "Drag: a limb on the nearest bone"]);
             preview(editor, [tip, pointer.at.round()], overlay);
         }
         _ => overlay.say(&["Drag from a joint to the end of its limb: a bone"]),
@@ -88,6 +104,7 @@ impl Draw {
         let own = |entity: &&Arc<Entity>| entity.part.is_none() && !editor.selection.is_empty();
         let parent = self
             .under
+            .or_else(|| nearest(editor, ends[0]).filter(|_| self.dragged))
             .or(last(editor).map(|(id, _)| id))
             .or(editor.animator().filter(own).map(|root| root.id))
             .unwrap_or_else(|| {
@@ -151,5 +168,7 @@ impl Gesture for Draw {
         if self.dragged {
             preview(editor, self.ends, overlay);
         }
+        let parent = self.under.or_else(|| nearest(editor, self.ends[0])).and_then(|id| editor.scene()?.get(id));
+        overlay.hint.extend(parent.map(|parent| format!("It hangs from {}", parent.name)));
     }
 }

@@ -6,8 +6,8 @@ use crate::animation::Rig;
 use crate::physics::{is_character, moves};
 use crate::{Input, World};
 use backlot_document::components::{
-    Animator, Body, BodyKind, Bone, Collider, Collider3d, Joint, JointKind, Platformer, Ragdoll, Reach, Sprite,
-    TopDown, Transform, Trigger, Walker,
+    Animator, Block, Body, BodyKind, Bone, Collider, Collider3d, Joint, JointKind, Mesh, Platformer, Ragdoll, Reach,
+    Sprite, TileLayer, TopDown, Transform, Trigger, Walker,
 };
 use backlot_document::{ComponentType, Entity, Id};
 use glam::Vec3;
@@ -24,6 +24,37 @@ pub(super) struct Actor {
     bodies: Vec<Id>,
     /// The parameter that makes it limp.
     limp_when: Option<String>,
+}
+
+/// Makes a kinematic body of all that collides and that a clip moves, which would otherwise leave its colliders behind.
+pub(super) fn embody(world: &mut World) {
+    let (scene, assets, mut bare) = (world.scene(), world.assets(), Vec::new());
+    let collides = |own: &Entity| {
+        let solid = own.get::<Block>().is_some_and(|own| own.solid && !own.subtract)
+            || own.get::<Mesh>().is_some_and(|own| own.solid);
+        solid
+            || own.has::<Collider>()
+            || own.has::<Collider3d>()
+            || own.get::<TileLayer>().is_some_and(|own| own.collides)
+    };
+    let is_free =
+        |own: &Entity| scene.lineage(own.id).all(|above| moves(world, above).is_none() && !is_character(world, above));
+    for (root, animator) in scene.entities().filter_map(|entity| Some((entity, entity.get::<Animator>()?))) {
+        let tracks =
+            || assets.clips_of(animator).into_iter().filter_map(|path| assets.clip(path)).flat_map(|clip| &clip.tracks);
+        let is_moved = |own: &Arc<Entity>| {
+            let name = if own.id == root.id { "" } else { &own.name };
+            own.has::<Reach>()
+                || tracks().any(|track| track.target == name && track.component.starts_with(Transform::NAME))
+        };
+        let is_carried =
+            |own: &Entity| scene.lineage(own.id).take_while(|above| Some(above.id) != root.parent).any(is_moved);
+        bare.extend(
+            scene.branch(root.id).filter(|own| collides(own) && is_free(own) && is_carried(own)).map(|own| own.id),
+        );
+    }
+    bare.into_iter()
+        .for_each(|id| world.change(id, |entity| entity.set(Body { kind: BodyKind::Kinematic, ..Body::default() })));
 }
 
 impl Actor {
@@ -255,8 +286,17 @@ impl Game {
             .values()
             .filter(|shot| shot.tick + 1 >= self.ticks)
             .filter_map(|shot| (shot.to - shot.from).try_normalize());
-        let knock = shot.next_back().map_or(Vec3::ZERO, |way| way * 2.0 * self.world.metre());
-        limbs.iter().take(1).for_each(|id| self.physics.push(*id, None, knock * ragdoll.mass));
-        limbs.iter().for_each(|id| self.physics.push(*id, None, velocity * mass));
+        let (up, metre) = (self.world.up(), self.world.metre());
+        let aside = if self.world.scene().is_spatial() { self.world.stance(root).turn * Vec3::NEG_Z } else { Vec3::X };
+        let way = shot.next_back().or(velocity.reject_from_normalized(up).try_normalize()).unwrap_or(aside);
+        // The higher a limb, the harder it is knocked, so that the figure topples and does not fold where it stands.
+        let heights = Vec::from_iter(limbs.iter().map(|id| self.world.position(*id).dot(up)));
+        let [low, high] = heights.iter().fold([f32::MAX, f32::MIN], |[low, high], own| [low.min(*own), high.max(*own)]);
+        for (id, height) in limbs.iter().zip(heights) {
+            let knock =
+                way * (2.0 * self.world.gravity() * (high - low)).sqrt().min(8.0 * metre) * 0.6 * (height - low)
+                    / (high - low).max(1e-3);
+            self.physics.push(*id, None, (velocity + knock) * mass);
+        }
     }
 }

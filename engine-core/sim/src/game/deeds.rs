@@ -175,6 +175,9 @@ impl Game {
             );
             self.world.put(entity.id, Some(Arc::new(entity)), &mut touched);
         }
+        if touched.iter().any(|id| self.component::<Animator>(*id).is_some()) {
+            super::animating::embody(&mut self.world);
+        }
         self.world.catch_up(&touched);
         self.physics.add(&self.world, id);
         Some(())

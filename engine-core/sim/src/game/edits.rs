@@ -11,7 +11,8 @@ use backlot_document::{ComponentType, Document, Entity, Id, Override, Registry, 
 use std::sync::Arc;
 
 /// A change to any of these makes the colliders anew.
-const PHYSICAL: [&str; 12] = [
+const PHYSICAL: [&str; 13] = [
+    Animator::NAME,
     backlot_document::components::FollowPath::NAME,
     Transform::NAME,
     Transform3d::NAME,
@@ -111,6 +112,7 @@ impl Game {
                 }
             }
         }
+        super::animating::embody(&mut self.world);
         self.world.catch_up(&touched);
         self.world.run_rules(usize::MAX, glam::Vec2::ZERO);
         let is_physical = |name: &&str| PHYSICAL.contains(name) || *name == TileLayer::NAME;

@@ -108,6 +108,7 @@ impl Game {
         world.unpose();
         world.run_rules(usize::MAX, Vec2::ZERO);
         let (last_input, characters, cameras, contacts, felt, shots, knocked_down, before, roster) = Default::default();
+        animating::embody(&mut world);
         let physics = physics::of(&world);
         let mut game = Self {
             world,
