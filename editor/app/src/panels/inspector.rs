@@ -28,7 +28,10 @@ pub struct Inspector {
     collapsed: HashSet<String>,
     /// What the list of components is searched for.
     wanted: String,
+        /// The entity last shown, as it was, so that a component which it gains is scrolled into view.
+    shown: Option<Arc<Entity>>,
     palette: TilePalette,
+
     turntable: Turntable,
 }
 
@@ -64,9 +67,20 @@ impl Inspector {
         let registry = cx.editor.document().registry().clone();
         let shared =
             |descriptor: &&Descriptor| entities.iter().all(|entity| entity.component(&descriptor.name).is_some());
+                let before = self.shown.replace(entities[0].clone()).filter(|before| before.id == entities[0].id);
+        let mut gained = None;
         for descriptor in registry.descriptors().iter().filter(shared) {
+            let top = ui.cursor().top();
             self.component(ui, cx, descriptor, entities);
+            if before.as_ref().is_some_and(|before| before.component(&descriptor.name).is_none()) {
+                let bottom = ui.cursor().top().min(top + height);
+                gained = Some(egui::Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=bottom));
+            }
         }
+        if let Some(section) = gained {
+            ui.scroll_to_rect_animation(section, None, egui::style::ScrollAnimation::none());
+        }
+
         for unknown in entities[0]
             .components()
             .iter()

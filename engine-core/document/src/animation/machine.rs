@@ -80,6 +80,7 @@ choice!(Test { On, Off, Equal, Above, Below });
 
 component! {
     /// Something that must hold.
+    #[schemars(title = "Condition")]
     Condition {
         /// A variable, an input action, or a value of the character that the entity is on or under.
         #[schemars(title = "If", extend("x-kind" = "parameter"))]

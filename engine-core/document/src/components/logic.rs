@@ -27,7 +27,7 @@ component! {
         #[schemars(with = "Option<String>", extend("x-kind" = "entity", "x-when" = { "when": ["touched", "untouched"], "by": ["entity"] }))]
         entity: Option<Id> = None,
         /// Only a sensor counts, such as the spikes of a tile layer.
-        #[schemars(title = "Sensors only", extend("x-when" = { "when": ["touched", "untouched"] }))]
+        #[schemars( extend("x-when" = { "when": ["touched", "untouched"] }))]
         sensors: bool = false,
         /// The time from the entity's start, and from each turn to the next.
         #[schemars(title = "Every", range(min = 0, max = 100_000), extend("x-unit" = " s", "x-step" = 0.02, "x-when" = { "when": ["timer"] }))]
