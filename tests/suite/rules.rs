@@ -290,13 +290,13 @@ fn a_rule_is_built_from_the_inspectors_lists() {
     let mut app = Driver::start(Some(folder.path()));
     app.select("Coin");
     app.menu("Add", "Add rules to the selection");
-        app.click("Add a condition");
+    app.click("Add a condition");
     app.click("Remove condition 1");
 
     app.click("Choose Variable");
     app.click("coins");
     app.fill("Amount", "5");
-        app.click("Add an action");
+    app.click("Add an action");
 
     app.click("Do");
     app.click("Destroy");

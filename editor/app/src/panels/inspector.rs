@@ -28,7 +28,7 @@ pub struct Inspector {
     collapsed: HashSet<String>,
     /// What the list of components is searched for.
     wanted: String,
-        /// The entity last shown, as it was, so that a component which it gains is scrolled into view.
+    /// The entity last shown, as it was, so that a component which it gains is scrolled into view.
     shown: Option<Arc<Entity>>,
     palette: TilePalette,
 
@@ -67,7 +67,7 @@ impl Inspector {
         let registry = cx.editor.document().registry().clone();
         let shared =
             |descriptor: &&Descriptor| entities.iter().all(|entity| entity.component(&descriptor.name).is_some());
-                let before = self.shown.replace(entities[0].clone()).filter(|before| before.id == entities[0].id);
+        let before = self.shown.replace(entities[0].clone()).filter(|before| before.id == entities[0].id);
         let mut gained = None;
         for descriptor in registry.descriptors().iter().filter(shared) {
             let top = ui.cursor().top();

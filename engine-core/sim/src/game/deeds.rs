@@ -124,7 +124,7 @@ impl Game {
     }
 
     fn shift(&mut self, entity: &Arc<Entity>, by: Vec3, pending: &mut Pending) {
-        let (id, now) = (entity.id, self.stance(entity.id));
+        let id = entity.id;
         let is_solid = |own: &Arc<Entity>| {
             ["Collider", "Collider3d", "TileLayer", "Block", "Mesh", "Body", Animator::NAME]
                 .iter()
@@ -132,11 +132,11 @@ impl Game {
         };
         let is_loose = self.physics.stance(id).is_some() && !is_led(entity) && !entity.has::<Animator>();
         if let Some(character) = self.characters.get_mut(&id) {
-            self.world.set_position(id, now.position + by);
+            self.world.set_position(id, super::stance_now(&self.world, &*self.physics, id).position + by);
             character.let_go(&self.world, id);
             self.before.remove(&id);
         } else if is_loose {
-            self.physics.put(id, now.shifted(by));
+            self.physics.put(id, self.stance(id).shifted(by));
         } else if !self.world.scene().branch(id).any(is_solid) {
             self.world.set_position(id, self.world.position(id) + by);
         } else {
