@@ -166,6 +166,13 @@ impl World {
         }
     }
 
+    /// Puts each entity in the place of the one with its id.
+    pub(crate) fn replace(&mut self, entities: impl IntoIterator<Item = Entity>) {
+        for entity in entities {
+            self.scene.swap(entity.id, Some(Arc::new(entity)));
+        }
+    }
+
     /// Removes an entity and all under it, and returns their ids.
     pub(crate) fn destroy(&mut self, id: Id) -> Vec<Id> {
         let ids: Vec<Id> = self.scene.branch(id).map(|entity| entity.id).collect();

@@ -159,7 +159,7 @@ impl Game {
                 [Collider::NAME, Collider3d::NAME, Body::NAME, Joint::NAME].iter().any(differs)
             };
             let reshaped = posed.iter().any(reshapes);
-            posed.into_iter().for_each(|entity| drop(self.world.scene.swap(entity.id, Some(Arc::new(entity)))));
+            self.world.replace(posed);
             if reshaped {
                 self.rebuild();
             }
@@ -174,7 +174,7 @@ impl Game {
         for actor in self.roster.clone().actors.iter().filter(|actor| actor.acts) {
             if self.playing.get(&actor.rig.root()).is_some_and(|playing| !playing.limp) {
                 let rested = actor.rig.entities(&actor.rig.rest(&self.world), self.world.scene(), false);
-                rested.into_iter().for_each(|entity| drop(self.world.scene.swap(entity.id, Some(Arc::new(entity)))));
+                self.world.replace(rested);
             }
         }
     }
@@ -188,9 +188,8 @@ impl Game {
                 continue;
             };
             let pose = playing.pose(rig, picture, ago);
-            for entity in rig.entities(&pose, picture.scene(), picture.all_bones || !picture.scene().is_spatial()) {
-                picture.scene.swap(entity.id, Some(Arc::new(entity)));
-            }
+            picture.replace(rig.entities(&pose, picture.scene(), picture.all_bones || !picture.scene().is_spatial()));
+
             skins.extend(rig.joints(&pose).into_iter().map(|(id, joints)| (id, Some(joints))));
             self.face(picture, rig.root(), *holder);
         }
@@ -217,7 +216,7 @@ impl Game {
         let Some(playing) = self.playing.get_mut(&root).filter(|playing| !playing.limp) else { return };
         let posed = actor.rig.entities(&playing.pose(&actor.rig, &self.world, 0.0), self.world.scene(), true);
         playing.limp = true;
-        posed.into_iter().for_each(|entity| drop(self.world.scene.swap(entity.id, Some(Arc::new(entity)))));
+        self.world.replace(posed);
         let mut world = self.world.clone();
         self.face(&mut world, root, actor.holder);
         // What the figure stood as is gone: its character, or the body and collider of its target.

@@ -113,7 +113,7 @@ impl Game {
         let mut new = Entity::clone(old);
         new.set_field(component, field, value.clone()).ok()?;
         match READ_AFRESH.contains(&&**component) || self.world.assets().registry().get(component)?.custom {
-            true => drop(self.world.scene.swap(old.id, Some(Arc::new(new)))),
+            true => self.world.replace([new]),
             false => pending.edits.extend((new != **old).then(|| Edit::Entity {
                 id: old.id,
                 old: Some(old.clone()),
