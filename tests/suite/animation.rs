@@ -147,9 +147,10 @@ fn each_kind_of_curve_has_its_shape_and_turns_take_the_right_way() {
 fn any_field_of_any_component_takes_a_key() {
     for mut editor in [editor(), room()] {
         let (kind, registry) = (editor.scene().unwrap().kind, editor.document().registry().clone());
-        for descriptor in registry.descriptors().iter().filter(|own| own.suits(kind) && own.name != "Animator") {
+        for descriptor in registry.descriptors().iter().filter(|own| own.suits(kind)) {
             editor.add(Preset::Empty);
             editor.add_component(&descriptor.name);
+(descriptor.name == "Animator").then(|| editor.perform(Action::NewClip));
             editor.set("Morph", "weights", json!([0.5]));
             for field in &descriptor.form.fields {
                 let before = editor.sole_selected().unwrap().field(&descriptor.name, &field.name);
@@ -364,4 +365,50 @@ fn a_lift_may_get_its_collider_after_its_keys_and_a_dynamic_body_is_a_problem() 
     assert_eq!(check(editor.document()), []);
     editor.set("Body", "kind", json!("dynamic"));
     assert!(check(editor.document())[0].to_string().contains("make that kinematic"));
+}
+
+#[test]
+fn an_animators_own_keys_change_its_speed_and_lead_on_to_another_clip() {
+    let mut editor = lift();
+    change_clip(&mut editor, |clip| clip.playback = Playback::Once);
+    let (rise, id) = (editor.clip().unwrap().0.clone(), editor.id("Lift"));
+    editor.scrub(0.0);
+    editor.toggle_key("Animator", "speed");
+    editor.set("Animator", "speed", json!(2));
+    let mut game = begin(&editor);
+    hold(&mut game, &[], 15);
+    assert_close(game.position(id).unwrap().y, 136.0, 1.5);
+
+    editor.perform(Action::NewClip);
+    let aside = editor.clip().unwrap().0.clone();
+    editor.toggle_key("Transform", "position");
+    editor.set("Transform", "position", json!([90, 168]));
+    editor.choose_clip(&rise);
+    editor.toggle_key("Animator", "clip");
+    editor.scrub(1.0);
+    editor.set("Animator", "clip", json!(aside));
+    assert_eq!(editor.clip().unwrap().0, &rise);
+    let mut game = begin(&editor);
+    hold(&mut game, &[], 25);
+    assert_eq!(game.position(id).unwrap().x, 40.0);
+    hold(&mut game, &[], 10);
+    assert_eq!(game.position(id).unwrap().truncate(), vec2(90.0, 168.0));
+}
+
+#[test]
+fn scrubbing_moves_what_follows_a_path_as_the_game_does() {
+    let mut editor = lift();
+    editor.select([]);
+    editor.add(Preset::Wall);
+    editor.perform(Action::AddPath);
+    let (id, placed) = (editor.id("Wall"), editor.position("Wall"));
+    let mut game = begin(&editor);
+    hold(&mut game, &[], 45);
+    editor.select([editor.id("Lift"), id]);
+    editor.scrub(0.75);
+    assert!(editor.position("Wall").distance(placed) > 20.0);
+    assert!(editor.position("Wall").abs_diff_eq(game.position(id).unwrap().truncate(), 0.01));
+    editor.set("Collider", "sensor", json!(true));
+    editor.perform(Action::PoseMode);
+    assert_eq!(editor.position("Wall"), placed);
 }

@@ -178,7 +178,7 @@ fn a_sprite_bends_with_its_bones_and_the_brush_changes_their_pull() {
     editor.perform(Action::MakeMesh);
     let corners = |editor: &Editor| {
         Vec::from_iter(
-            editor.world().unwrap().patches(editor.entity("Plank")).into_iter().flat_map(|patch| patch.corners),
+            editor.world().unwrap().facets(editor.entity("Plank")).into_iter().flat_map(|facet| facet.corners),
         )
     };
     let flat = corners(&editor);

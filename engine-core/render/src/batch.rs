@@ -6,6 +6,10 @@ use glam::{Affine2, UVec2, Vec2, Vec4, vec2};
 use std::ops::Range;
 use std::sync::Arc;
 
+/// Set in the first number of a quad's source, it makes that a triangle. The source then holds the texels of two corners, and
+/// the fourth corner that of the third.
+pub(crate) const TRIANGLE: u16 = 1 << 15;
+
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(crate) struct Quad {
@@ -25,7 +29,7 @@ impl Quad {
 /// A part of a texture.
 #[derive(Clone, Copy)]
 pub(crate) struct Source {
-    texture: TextureKey,
+    pub texture: TextureKey,
     texels: [u16; 4],
 }
 
@@ -97,6 +101,20 @@ impl Batch {
         self.add(source.texture, Quad { corners: [clip(a), clip(b), clip(c), clip(d)], source: source.texels, tint });
     }
 
+    /// The corners are in clip space.
+    pub(crate) fn push_triangle(
+        &mut self,
+        [(key, a), (_, b), (_, c)]: [(TextureKey, UVec2); 3],
+        corners: [Vec2; 3],
+        tint: [u8; 4],
+    ) {
+        let source = [a.x as u16 | TRIANGLE, a.y as u16, b.x as u16, b.y as u16];
+        self.add(
+            key,
+            Quad { corners: [corners[0], corners[1], corners[2], c.as_vec2()].map(Vec2::into), source, tint },
+        );
+    }
+
     #[inline]
     fn add(&mut self, key: TextureKey, quad: Quad) {
         let index = self.quads.len() as u32;
@@ -122,7 +140,12 @@ impl Batch {
             run.start < run.end
         });
         // Clip space has y up. Rounding keeps float noise from deciding between things on one line.
-        quads.sort_by_cached_key(|(_, quad)| quad.corners.iter().map(|[_, y]| (-y * 8192.0).round() as i64).max());
+        quads.sort_by_cached_key(|(_, quad)| {
+            quad.corners[..4 - usize::from(quad.source[0] >= TRIANGLE)]
+                .iter()
+                .map(|[_, y]| (-y * 8192.0).round() as i64)
+                .max()
+        });
         quads.into_iter().for_each(|(key, quad)| self.add(key, quad));
     }
 }

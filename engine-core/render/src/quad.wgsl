@@ -4,7 +4,7 @@ struct Quad {
     // Corners: the picture's top left and top right, then its bottom left and bottom right.
     @location(0) top: vec4f,
     @location(1) bottom: vec4f,
-    // Position and size on the texture, in texels.
+    // Position and size on the texture, in texels. batch.rs says how a triangle fits in here.
     @location(2) source: vec4u,
     @location(3) tint: vec4f,
 }
@@ -28,16 +28,24 @@ struct Placement {
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, quad: Quad) -> Varyings {
-    let right = (index & 1u) == 1u;
-    let lower = index >= 2u;
+    let triangle = quad.source.x >= 0x8000u;
+    let at = select(index, min(index, 2u), triangle);
+    let right = (at & 1u) == 1u;
+    let lower = at >= 2u;
     let edge = select(quad.top, quad.bottom, lower);
-    let source = vec4f(quad.source);
+    let source = vec4f(quad.source & vec4u(0x7fffu));
     var out: Varyings;
     let corner = select(edge.xy, edge.zw, right);
     out.position = vec4f(placement.axes.xy * corner.x + placement.axes.zw * corner.y + placement.origin.xy, 0.0, 1.0);
-    // The nudge settles pixels that fall exactly between two texels the same way across a whole sprite.
-    out.texel = source.xy + source.zw * vec2f(f32(right), f32(lower)) + 0.002;
+    out.texel = source.xy + source.zw * vec2f(f32(right), f32(lower));
     out.limits = vec4f(source.xy, source.xy + source.zw - 1.0);
+    if triangle {
+        let third = quad.bottom.zw;
+        out.texel = select(select(source.xy, source.zw, right), third, lower);
+        out.limits = vec4f(min(min(source.xy, source.zw), third), max(max(source.xy, source.zw), third) - 1.0);
+    }
+    // The nudge settles pixels that fall exactly between two texels the same way across a whole sprite.
+    out.texel += 0.002;
     out.tint = vec4f(quad.tint.rgb * quad.tint.a, quad.tint.a);
     return out;
 }

@@ -179,11 +179,12 @@ impl Renderer {
     fn add_sprite(&mut self, sprite: &SpriteItem, seen: Bounds, clip: Affine2) {
         let (source, matrix, tint) =
             (self.textures.picture(sprite.picture), clip * sprite.matrix, tint_bytes(sprite.tint));
-        if let Some((image, _)) = sprite.picture.filter(|_| !sprite.patches.is_empty()) {
-            let mut push = |patch: &backlot_sim::Patch| {
-                self.batch.push(self.textures.picture(Some((image, patch.piece))), patch.corners, &clip, tint)
-            };
-            return sprite.patches.iter().for_each(&mut push);
+        if let Some((image, _)) = sprite.picture.filter(|_| !sprite.facets.is_empty()) {
+            for facet in &sprite.facets {
+                let sources = facet.pixels.map(|at| self.textures.corner(image, at));
+                self.batch.push_triangle(sources, facet.corners.map(|at| clip.transform_point2(at)), tint);
+            }
+            return;
         }
         if !sprite.repeat.any() {
             return self.batch.push(source, UNIT_CORNERS, &matrix, tint);

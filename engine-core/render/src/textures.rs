@@ -1,6 +1,6 @@
 //! Textures on the GPU: uploaded when first drawn, and dropped when long unused.
 
-use crate::batch::Source;
+use crate::batch::{Source, TRIANGLE};
 use crate::buffers::{bind_group, bind_group_layout, texture_binding};
 use backlot_document::{Image, PixelRect};
 use glam::{UVec2, uvec2};
@@ -114,6 +114,12 @@ impl Textures {
         }
     }
 
+    /// A point of an image, which may be on its far edges.
+    pub(crate) fn corner(&mut self, image: &Image, at: UVec2) -> (TextureKey, UVec2) {
+        let key = self.picture(Some((image, PixelRect::whole(UVec2::ONE)))).texture;
+        (key, self.get(key).map_or(at, |texture| (at / texture.shrink).min(texture.size)))
+    }
+
     pub(crate) fn white(&mut self) -> Source {
         self.source(TextureKey::White, PixelRect::whole(UVec2::ONE), || RgbaImage::from_pixel(1, 1, Rgba([255; 4])))
     }
@@ -144,7 +150,7 @@ fn upload(
     mut pixels: RgbaImage,
 ) -> Texture {
     pixels.pixels_mut().filter(|pixel| pixel.0[3] != 255).for_each(|pixel| pixel.0 = premultiplied(pixel.0));
-    let largest = device.limits().max_texture_dimension_2d.min(u16::MAX.into());
+    let largest = device.limits().max_texture_dimension_2d.min(u32::from(TRIANGLE - 1));
     let shrink = pixels.width().max(pixels.height()).div_ceil(largest).max(1);
     if shrink > 1 {
         pixels = imageops::thumbnail(&pixels, pixels.width().div_ceil(shrink), pixels.height().div_ceil(shrink));

@@ -3,7 +3,7 @@
 
 use crate::generated::Generated;
 use crate::{Space, World};
-use backlot_document::components::{AutoTiles, Bone};
+use backlot_document::components::{AutoTiles, Bone, FollowPath};
 use backlot_document::{AssetKind, Change, Document, Entity, Id, Prefabs, Scene, SceneProperties};
 use std::sync::Arc;
 
@@ -67,8 +67,10 @@ impl World {
     pub(crate) fn expand(&mut self, document: &Document, source: &Scene) {
         self.prefabs = Prefabs::default();
         self.scene = self.prefabs.expand_scene(document, source);
-        self.bones =
-            Arc::new(self.scene.entities().filter(|entity| entity.has::<Bone>()).map(|entity| entity.id).collect());
+        let all = |has: fn(&Entity) -> bool| {
+            Arc::new(self.scene.entities().filter(|entity| has(entity)).map(|entity| entity.id).collect())
+        };
+        (self.bones, self.followers) = (all(Entity::has::<Bone>), all(Entity::has::<FollowPath>));
         self.space = Arc::new(Space::new(&self.scene, &self.assets));
         let mut old = Arc::unwrap_or_clone(std::mem::take(&mut self.generated));
         let ruled = self.scene.entities().filter(|entity| entity.has::<AutoTiles>());
@@ -111,6 +113,9 @@ impl World {
         }
         if entity.as_ref().is_some_and(|entity| entity.has::<Bone>()) {
             Arc::make_mut(&mut self.bones).insert(id);
+        }
+        if entity.as_ref().is_some_and(|entity| entity.has::<FollowPath>()) {
+            Arc::make_mut(&mut self.followers).insert(id);
         }
         let parent = entity.as_ref().and_then(|new| new.parent);
         let left = self.scene.swap(id, entity).and_then(|old| old.parent);

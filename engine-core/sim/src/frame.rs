@@ -41,7 +41,7 @@ pub struct SpriteItem<'a> {
     pub repeat: BVec2,
     pub tint: Vec4,
     /// If there are any, these are drawn in its place.
-    pub patches: Vec<crate::Patch>,
+    pub facets: Vec<crate::Facet>,
     pub(crate) depth: i32,
 }
 

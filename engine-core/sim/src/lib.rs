@@ -22,7 +22,7 @@ mod tile_shapes;
 mod trail;
 mod world;
 
-pub use animation::{Patch, Rig};
+pub use animation::{Facet, Rig};
 pub use controls::Controls;
 pub use extent::{sprite_rect, tile_reach};
 pub use frame::{Frame, GroundGrid, Item, Shading, Spatial, SpriteItem, Text, TilesItem, View};

@@ -129,14 +129,14 @@ impl World {
             let Some(mut sprite) = entity.get::<Sprite>().map(|sprite| self.sprite_item(sprite, matrix, tint)) else {
                 continue;
             };
-            sprite.patches = self.patches(entity);
+            sprite.facets = self.facets(entity);
             sprite
-                .patches
+                .facets
                 .iter_mut()
-                .flat_map(|patch| &mut patch.corners)
+                .flat_map(|facet| &mut facet.corners)
                 .for_each(|at| *at += matrix.translation - state.matrix.translation);
             if sprite.repeat.any()
-                || !sprite.patches.is_empty()
+                || !sprite.facets.is_empty()
                 || Bounds::UNIT.transformed(sprite.matrix).overlaps(seen)
             {
                 items.push(Item::Sprite(sprite));
@@ -164,7 +164,7 @@ impl World {
             matrix: matrix * Affine2::from_translation(from) * Affine2::from_scale(to - from),
             repeat: sprite.repeat.axes(),
             tint: tint * sprite.tint.to_unit(),
-            patches: Vec::new(),
+            facets: Vec::new(),
             depth: sprite.depth,
         }
     }

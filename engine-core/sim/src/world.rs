@@ -24,6 +24,8 @@ pub struct World {
     /// Whether a game's picture poses the bones that nothing is attached to. Skins do without that.
     pub all_bones: bool,
     pub(crate) bones: Arc<std::collections::BTreeSet<Id>>,
+    /// The entities that follow paths, or did.
+    pub(crate) followers: Arc<std::collections::BTreeSet<Id>>,
     /// The entities that a pose has changed, as they were.
     pub(crate) unposed: BTreeMap<Id, Arc<Entity>>,
 }
@@ -60,6 +62,7 @@ impl World {
             live: false,
             all_bones: false,
             bones: Arc::default(),
+            followers: Arc::default(),
             unposed: BTreeMap::new(),
         };
         world.expand(document, scene);

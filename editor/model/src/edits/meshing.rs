@@ -1,12 +1,10 @@
-//! Making a sprite a mesh: the cells that its outline reaches into, bound to the bones that lie on it.
+//! Making a sprite a mesh: triangles within its outline, bound to the bones that lie on it.
 
 use crate::Editor;
 use backlot_document::components::{Deform, Sprite};
 use backlot_document::{Bounds, Entity};
-use glam::{Affine2, UVec2, Vec2, Vec4, uvec2};
+use glam::{Affine2, Vec2, Vec4};
 
-/// The cells along the longer side of a picture.
-const CELLS: u32 = 20;
 const MOST_BONES: usize = 32;
 
 pub(crate) fn distance_to_line(point: Vec2, [a, b]: [Vec2; 2]) -> f32 {
@@ -28,22 +26,12 @@ impl Editor {
         let bones = Vec::from_iter(
             world.bones().map(|(id, ends)| (id, ends.map(|end| end.truncate()))).filter(lies_on).take(MOST_BONES),
         );
-        let (pixels, cell) =
-            (image.pixels().ok().filter(|_| !bones.is_empty())?, rect.size.max_element().div_ceil(CELLS).max(2));
-        let count = (rect.size + cell - 1) / cell;
-        let grid = |size: UVec2| (0..size.y).flat_map(move |y| (0..size.x).map(move |x| uvec2(x, y)));
-        let shows = |at: UVec2| {
-            at.cmplt(rect.size).all()
-                && pixels
-                    .get_pixel_checked(rect.position.x + at.x, rect.position.y + at.y)
-                    .is_some_and(|pixel| pixel[3] > 0)
-        };
-        let cells = grid(count)
-            .filter(|at| grid(UVec2::splat(cell)).any(|by| shows(at * cell + by)))
-            .map(|at| at.y * count.x + at.x);
-        let weights = grid(count + 1).flat_map(|at| {
-            let point =
-                (own * item.matrix).transform_point2((at * cell).min(rect.size).as_vec2() / rect.size.as_vec2());
+        let pixels = image.pixels().ok().filter(|_| !bones.is_empty())?;
+        let (points, triangles) = super::outline::fill(rect.size, |at| {
+            pixels.get_pixel_checked(rect.position.x + at.x, rect.position.y + at.y).is_some_and(|pixel| pixel[3] > 0)
+        });
+        let weights = points.iter().flat_map(|at| {
+            let point = (own * item.matrix).transform_point2(Vec2::from(at.map(f32::from)) / rect.size.as_vec2());
             let pulls = Vec::from_iter(
                 bones
                     .iter()
@@ -58,11 +46,10 @@ impl Editor {
             .map(|part| (part * 1e5).round() / 1e5);
         let mesh = Deform {
             bones: bones.iter().map(|(id, _)| Some(*id)).collect(),
-            cell,
-            columns: count.x,
-            cells: cells.collect(),
             binds: binds.collect(),
             weights: weights.collect(),
+            points,
+            triangles,
         };
         mesh.binds.iter().all(|part| part.is_finite()).then_some(mesh)
     }

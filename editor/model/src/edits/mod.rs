@@ -12,6 +12,7 @@ mod fitting;
 mod furnish;
 mod layers;
 mod meshing;
+mod outline;
 mod overrides;
 pub(crate) mod placement;
 mod placing;

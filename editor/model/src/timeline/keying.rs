@@ -43,7 +43,7 @@ impl Editor {
 
     /// Of the first selected entity. `None` if the field cannot be keyed just now.
     pub fn key_mark(&self, component: &str, field: &str) -> Option<KeyMark> {
-        let entity = self.selected().next().filter(|_| self.play.is_none() && component != Animator::NAME)?;
+        let entity = self.selected().next().filter(|_| self.play.is_none())?;
         let track = self
             .clip()
             .zip(self.target_of(entity))
@@ -193,12 +193,9 @@ impl Editor {
         let Some((world, (path, old))) = self.world().zip(self.clip()) else { return Vec::new() };
         let (mut clip, mut keyed, mut all) = (Animation::clone(old), false, Vec::new());
         for new in entities {
-            let Some(((shown, rest), target)) = world
-                .scene()
-                .get(new.id)
-                .zip(world.at_rest(new.id))
-                .and_then(|own| Some((own, self.target_of(own.0)?)))
-            else {
+            let both = world.scene().get(new.id).zip(world.at_rest(new.id));
+            let target = both.and_then(|(shown, _)| self.target_of(shown));
+            let Some((shown, rest)) = both.filter(|(shown, rest)| target.is_some() || !Arc::ptr_eq(shown, rest)) else {
                 all.push(new);
                 continue;
             };
@@ -212,9 +209,12 @@ impl Editor {
                     continue;
                 };
                 for (field, value) in values.into_iter().filter(|(field, value)| seen[field] != *value) {
-                    let tracked = clip.tracks.iter().any(|track| is_for(track, target, (name, &field)));
+                    let tracked = target
+                        .is_some_and(|target| clip.tracks.iter().any(|track| is_for(track, target, (name, &field))));
                     let can = new.parent == shown.parent
-                        && name != Animator::NAME
+                        && target.is_some()
+ // The editor itself sets an Animator's clips and states.
+ && (tracked || name != Animator::NAME || field == "speed")
                         && self.document().registry().field(name, &field).is_some();
                     match can && (tracked || self.timeline.auto_key || (is_transform(name) && self.is_poseable(shown)))
                     {

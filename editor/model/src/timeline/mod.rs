@@ -67,7 +67,7 @@ impl Timeline {
 impl Editor {
     /// The entity whose clips the Timeline shows.
     pub fn animator(&self) -> Option<&Arc<Entity>> {
-        self.scene()?.get(self.timeline.animator?).filter(|entity| entity.has::<Animator>())
+        self.world()?.at_rest(self.timeline.animator?).filter(|entity| entity.has::<Animator>())
     }
 
     pub fn clips(&self) -> Vec<&AssetPath> {
@@ -195,8 +195,10 @@ impl Editor {
         let Some(((_, clip), played)) = self.clip().zip(self.timeline.played).filter(|_| !self.is_busy()) else {
             return;
         };
+        let posed = self.timeline.animator.and_then(|id| self.scene()?.get(id)?.get::<Animator>());
+        let speed = clip.speed * posed.map(|own| own.speed).filter(|speed| *speed > 0.0).unwrap_or(1.0);
         let (span @ [from, to], played) =
-            (clip.span(&self.timeline.range), played + f64::from(seconds.min(0.25) * clip.speed));
+            (clip.span(&self.timeline.range), played + f64::from(seconds.min(0.25) * speed));
         let returns = clip.playback == Playback::BackAndForth;
         let round = f64::from(to - from).max(1e-4) * if returns { 2.0 } else { 1.0 };
         if played >= round && !self.view.loop_clip {
@@ -242,7 +244,7 @@ impl Editor {
             sprites.sort_by_key(|(_, sprite)| sprite.depth);
             items.extend(sprites.into_iter().map(|(entity, sprite)| {
                 let mut item = world.sprite_item(sprite, ghost.scene().matrix(Some(entity.id)), tint);
-                item.patches = ghost.patches(entity);
+                item.facets = ghost.facets(entity);
                 Item::Sprite(item)
             }));
         }

@@ -37,8 +37,8 @@ fn corners(editor: &Editor, entity: &Entity) -> BTreeMap<usize, Vec2> {
     editor
         .world()
         .into_iter()
-        .flat_map(|world| world.patches(entity))
-        .flat_map(|patch| patch.indices.into_iter().zip(patch.corners))
+        .flat_map(|world| world.facets(entity))
+        .flat_map(|facet| facet.indices.into_iter().zip(facet.corners))
         .collect()
 }
 
@@ -49,11 +49,11 @@ pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
         let weight = mesh.weights.get(corner * count + bone).copied().unwrap_or_default();
         Ink::Own(Color([weight, 0x40 + weight.min(255 - weight), 255 - weight, 0xff]))
     };
-    for patch in world.patches(entity) {
-        let around = [0, 1, 3, 2].map(|at| patch.corners[at]);
+    for facet in world.facets(entity) {
+        let around = facet.corners;
         overlay
             .shapes
-            .extend([Shape::Fill(around.into(), heat(patch.indices[0])), Shape::Outline(around.into(), Ink::Guide)]);
+            .extend([Shape::Fill(around.into(), heat(facet.indices[0])), Shape::Outline(around.into(), Ink::Guide)]);
     }
     overlay
         .shapes

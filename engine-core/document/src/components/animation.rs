@@ -85,19 +85,16 @@ component! {
         /// The bones that it is bound to.
         #[schemars(with = "Vec<Option<String>>", extend("x-kind" = "entities"))]
         bones: Vec<Option<Id>> = Vec::new(),
-        /// The side of the mesh's cells, in pixels of the picture.
+        /// The corners of the mesh, in pixels of the picture.
         #[schemars(skip)]
-        cell: u32 = 4,
-        /// The columns of cells that the picture has.
+        points: Vec<[u16; 2]> = Vec::new(),
+        /// The three corners of each triangle.
         #[schemars(skip)]
-        columns: u32 = 1,
-        /// The cells that the picture's outline reaches into, counted row by row.
-        #[schemars(skip)]
-        cells: Vec<u32> = Vec::new(),
+        triangles: Vec<[u16; 3]> = Vec::new(),
         /// For each bone, the six numbers of the matrix from the sprite's own space to that bone's, as they were bound.
         #[schemars(skip)]
         binds: Vec<f32> = Vec::new(),
-        /// For each corner of the grid, row by row, the pull of each bone.
+        /// For each corner, the pull of each bone.
         #[schemars(skip)]
         weights: Vec<u8> = Vec::new(),
     }

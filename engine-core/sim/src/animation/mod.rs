@@ -10,7 +10,7 @@ mod sprites;
 pub(crate) use paths::Route;
 pub(crate) use playing::Playing;
 pub use rig::Rig;
-pub use sprites::Patch;
+pub use sprites::Facet;
 
 use crate::World;
 use backlot_document::components::{Transform, Transform3d};
@@ -78,7 +78,8 @@ pub(crate) struct Pose {
 
 /// Scrubbing. A posed world remembers its entities as they were, and is that again before it follows the document.
 impl World {
-    /// Shows a time of a clip on a rig that was made while the world was at rest. Returns the entities that changed.
+    /// Shows a time of a clip on a rig that was made while the world was at rest, and all that follows a path where it is at that
+    /// time of the game. Returns the entities that changed.
     pub fn pose(&mut self, rig: &Rig, clip: &AssetPath, time: f32) -> Vec<Id> {
         let mut pose = rig.rest(self);
         rig.sample(rig.clip_index(self.assets(), clip), time, &mut pose);
@@ -90,6 +91,14 @@ impl World {
                 .swap(entity.id, Some(Arc::new(entity)))
                 .into_iter()
                 .for_each(|old| _ = self.unposed.entry(old.id).or_insert(old));
+        }
+        for id in self.followers.clone().iter().copied() {
+            let stance = Route::of(self, id).and_then(|route| route.stance(self, id, time.into()));
+            if let Some((stance, old)) = stance.zip(self.scene.get(id).cloned()) {
+                self.set_stance(id, stance);
+                self.unposed.entry(id).or_insert(old);
+                changed.push(id);
+            }
         }
         self.catch_up(&changed);
         changed
@@ -107,7 +116,9 @@ impl World {
 
     /// Makes the pose the way that the entities are placed, and stops their clips, so that a game of it shows just that.
     pub fn freeze(&mut self) {
-        let roots = std::mem::take(&mut self.unposed).into_keys().filter_map(|id| Some(self.scene.animator_of(id)?.id));
+        let posed = std::mem::take(&mut self.unposed);
+        posed.keys().for_each(|id| self.change(*id, |entity| entity.remove("FollowPath")));
+        let roots = posed.into_keys().filter_map(|id| Some(self.scene.animator_of(id)?.id));
         for root in std::collections::BTreeSet::from_iter(roots) {
             self.change(root, |entity| entity.set(backlot_document::components::Animator::default()));
         }

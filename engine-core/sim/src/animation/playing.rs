@@ -31,11 +31,14 @@ pub(crate) struct Playing {
     /// For each layer, the present state last.
     layers: Vec<Vec<Run>>,
     pub limp: bool,
+    /// The Animator's, which keys may change.
+    pub speed: f32,
 }
 
 impl Playing {
     /// Carries on with a rig that may have changed.
     pub(crate) fn fit(&mut self, rig: &Rig) {
+        self.speed = rig.animator.speed;
         self.layers.resize(rig.machine.layers.len(), Vec::new());
         for (runs, layer) in self.layers.iter_mut().zip(&rig.machine.layers) {
             runs.retain(|run| run.state < layer.states.len());
@@ -102,7 +105,7 @@ impl Playing {
                 run.share = (run.share + run.growth).min(1.0);
                 let Some(((clip, span), state)) = clip(run).zip(layer.states.get(run.state)) else { continue };
                 let pace = if state.pace > 0.0 { parameter("speed") / state.pace } else { 1.0 };
-                run.stride = f64::from(dt) * f64::from((rig.speed * clip.speed * state.speed * pace).clamp(0.0, 1e4));
+                run.stride = f64::from(dt) * f64::from((self.speed * clip.speed * state.speed * pace).clamp(0.0, 1e4));
                 clip.events_between(span, run.played, run.played + run.stride)
                     .filter(|_| index == last)
                     .for_each(&mut heard);

@@ -82,7 +82,8 @@ pub struct Rig {
     pub(super) machine: Arc<Machine>,
     /// For each layer: the clip of each state, and whether the layer moves each node.
     pub(super) layers: Vec<(Vec<Option<usize>>, Vec<bool>)>,
-    pub(crate) speed: f32,
+    /// What it was made for.
+    pub(super) animator: Animator,
 }
 
 fn skin_of<'a>(assets: &'a Document, entity: &Entity) -> Option<&'a Arc<Geometry>> {
@@ -124,7 +125,7 @@ impl Rig {
         }
 
         let (mut rig, mut index) =
-            (Self { flat: !scene.is_spatial(), speed: animator.speed, ..Self::default() }, BTreeMap::new());
+            (Self { flat: !scene.is_spatial(), animator: animator.clone(), ..Self::default() }, BTreeMap::new());
         for entity in scene.figure(root).filter(|entity| wanted.contains(&entity.id)) {
             let parent = entity.parent.and_then(|parent| index.get(&parent).copied());
             index.insert(entity.id, rig.nodes.len());
@@ -202,6 +203,11 @@ impl Rig {
 
     pub fn root(&self) -> Id {
         self.nodes[0].id
+    }
+
+    /// Whether an Animator still plays what it did when the rig was made.
+    pub(crate) fn plays(&self, Animator { clip, range, states, .. }: &Animator) -> bool {
+        (clip, range, states) == (&self.animator.clip, &self.animator.range, &self.animator.states)
     }
 
     pub(super) fn clip_index(&self, assets: &Document, path: &AssetPath) -> Option<usize> {

@@ -135,7 +135,16 @@ impl Game {
             self.variables.insert(name.clone(), Variable::Count(count.saturating_add(1)));
         }
         self.events = events;
-        self.act(false);
+        let recast = self.act(false);
+        if !recast.is_empty() {
+            self.stand_down();
+            for (id, Animator { clip, range, states, .. }) in recast {
+                self.playing.remove(&id);
+                let rest = self.component::<Animator>(id).cloned().unwrap_or_default();
+                self.world.change(id, |entity| entity.set(Animator { clip, range, states, ..rest }));
+            }
+            self.enrol();
+        }
         for actor in &roster.actors {
             if actor
                 .limp_when
@@ -148,7 +157,9 @@ impl Game {
     }
 
     /// Poses the rigs that the game depends on. Their bodies get there in the next step, or `at_once`.
-    pub(super) fn act(&mut self, at_once: bool) {
+    /// Returns the changes that keys have made to what Animators play, which need new rigs.
+    pub(super) fn act(&mut self, at_once: bool) -> Vec<(Id, Animator)> {
+        let mut recast = Vec::new();
         for actor in self.roster.clone().actors.iter().filter(|actor| actor.acts) {
             let Some(playing) = self.playing.get(&actor.rig.root()).filter(|playing| !playing.limp) else { continue };
             let posed = actor.rig.entities(&playing.pose(&actor.rig, &self.world, 0.0), self.world.scene(), false);
@@ -159,6 +170,18 @@ impl Game {
                 [Collider::NAME, Collider3d::NAME, Body::NAME, Joint::NAME].iter().any(differs)
             };
             let reshaped = posed.iter().any(reshapes);
+            for new in &posed {
+                let Some((playing, own)) = self.playing.get_mut(&new.id).zip(new.get::<Animator>()) else { continue };
+                playing.speed = own.speed;
+                recast.extend(
+                    self.roster
+                        .actors
+                        .iter()
+                        .find(|other| other.rig.root() == new.id)
+                        .filter(|other| !other.rig.plays(own))
+                        .map(|_| (new.id, own.clone())),
+                );
+            }
             self.world.replace(posed);
             if reshaped {
                 self.rebuild();
@@ -167,6 +190,7 @@ impl Game {
                 self.send(id, stance, at_once || self.is_leap(id, stance));
             }
         }
+        recast
     }
 
     /// Takes those poses off again, so that an edit and new rigs begin from the rest pose.

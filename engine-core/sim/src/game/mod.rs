@@ -247,8 +247,8 @@ impl Game {
         self.before = moving.map(|id| (id, self.world.stance(id))).collect();
         self.ticks += 1;
         self.contacts.next_step();
-        self.lead(false);
         self.play_clips(input);
+        self.lead(false);
         self.physics.step(&self.world, &mut self.contacts);
         let touched = self.move_characters(input);
         self.touch(&touched);
