@@ -52,6 +52,7 @@ pub struct App {
     ctx: Context,
     title: String,
     may_quit: bool,
+    pacing: crate::pacing::Pacing,
     pub(crate) holds_mouse: bool,
     /// Space is down over a 2D view, and no button has been since.
     space_taps: bool,
@@ -79,6 +80,7 @@ impl App {
             last_import: None,
             title: String::new(),
             may_quit: false,
+            pacing: Default::default(),
             holds_mouse: false,
             space_taps: false,
             chords: Vec::new(),
@@ -430,6 +432,12 @@ impl eframe::App for App {
         }
         self.carry_out_requests();
         self.update_title();
+    }
+
+    fn raw_input_hook(&mut self, ctx: &Context, input: &mut egui::RawInput) {
+        if self.pacing.pace(&mut input.events) {
+            ctx.request_repaint();
+        }
     }
 
     fn on_exit(&mut self) {

@@ -8,6 +8,7 @@ mod files;
 mod icons;
 mod jobs;
 mod keys;
+mod pacing;
 mod pages;
 mod panels;
 mod pickers;

@@ -1,0 +1,59 @@
+//! Spreads a quick drag over frames. egui looks for what is under the pointer once a frame, so a press, the move and the
+//! release that all fall into one slow frame would grab nothing and drop nothing.
+
+use egui::Event;
+
+#[derive(Default)]
+pub struct Pacing {
+    waiting: Vec<Event>,
+    /// Where the button went down, until the pointer has been seen to leave there.
+    pressed: Option<egui::Pos2>,
+}
+
+impl Pacing {
+    /// Takes out the events that must wait for the next frame. Returns whether there are any.
+    pub fn pace(&mut self, events: &mut Vec<Event>) -> bool {
+        const SLACK: f32 = 4.0;
+        events.splice(0..0, self.waiting.drain(..));
+        let (mut began, mut left) = (false, false);
+        let waits = |event: &Event| {
+            match *event {
+                Event::PointerButton { .. } if left => return true,
+                Event::PointerButton { pos, pressed, .. } => (self.pressed, began) = (pressed.then_some(pos), pressed),
+                Event::PointerMoved(at) if self.pressed.is_some_and(|from| from.distance(at) > SLACK) => {
+                    if began {
+                        return true;
+                    }
+                    (self.pressed, left) = (None, true);
+                }
+                _ => {}
+            }
+            false
+        };
+        let cut = events.iter().position(waits).unwrap_or(events.len());
+        self.waiting = events.split_off(cut);
+        !self.waiting.is_empty()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_drag_within_one_frame_takes_three_and_a_click_takes_one() {
+        let (from, to) = (egui::pos2(10.0, 10.0), egui::pos2(300.0, 90.0));
+        let button = |pos, pressed| Event::PointerButton {
+            pos,
+            pressed,
+            button: egui::PointerButton::Primary,
+            modifiers: Default::default(),
+        };
+        let drag = [button(from, true), Event::PointerMoved(to), button(to, false)];
+        let (mut pacing, mut events) = (Pacing::default(), drag.to_vec());
+        for (index, event) in drag.into_iter().enumerate() {
+            assert_eq!((pacing.pace(&mut events), std::mem::take(&mut events)), (index < 2, vec![event]));
+        }
+        assert!(!pacing.pace(&mut vec![button(to, true), Event::PointerMoved(to), button(to, false)]));
+    }
+}
