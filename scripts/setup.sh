@@ -24,8 +24,8 @@ install_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# A linker; gamepads; Vulkan and OpenGL, with software drivers for machines without a GPU; and what an X11 window needs.
-install_packages build-essential pkg-config libudev-dev libvulkan1 mesa-vulkan-drivers libegl1 libgl1-mesa-dri \
+# A linker; sound; gamepads; Vulkan and OpenGL, with software drivers for machines without a GPU; and what an X11 window needs.
+install_packages build-essential pkg-config libasound2-dev libudev-dev libvulkan1 mesa-vulkan-drivers libegl1 libgl1-mesa-dri \
   libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1
 
 PATH=$PATH:$HOME/.cargo/bin

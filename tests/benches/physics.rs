@@ -96,7 +96,10 @@ fn step(spatial: bool) {
 fn seek(template: Template) {
     let mut ids = backlot_document::IdSource::seeded(1);
     let mut editor = Editor::new(template.document(None, &mut ids).unwrap(), Default::default(), ids);
-    editor.play_game(support::win(template.name()));
+    // The platformer's replay is cut off in its first level.
+    let mut replay = backlot_sim::Replay::default();
+    support::win(template.name()).into_inputs().take(500).for_each(|input| replay.push(input));
+    editor.play_game(replay);
     let (mut rng, ticks) = (fastrand::Rng::with_seed(1), 90 * 60);
     let runner = &mut editor.playing_mut().unwrap().runner;
     for tick in 0..ticks {

@@ -1,38 +1,50 @@
-//! Measures a tick of a game with very many rules. docs/performance.md has the method and the figures.
+//! Measures a tick of a game with very many rules, or scripts. docs/performance.md has the method and the figures.
 
 use backlot_document::components::{Rules, Transform};
-use backlot_document::{AssetPath, Document, Entity, IdSource, Scene};
+use backlot_document::{Asset, AssetKind, AssetPath, Blob, Document, Entity, Id, IdSource, Patch, Scene};
 use backlot_sim::{Game, Input, World};
 use serde_json::json;
 
+const SCRIPT: &str = "let speed = 60.0;
+fn on_tick(seconds) {
+    if this.position.x < 1000.0 { this.position += vec(this.speed * seconds, 0); }
+}";
+
+/// Plays 300 ticks of so many entities, and gives the game and the last of them.
+fn measure(what: &str, document: &Document, count: usize, furnish: impl Fn(&mut Entity)) -> (Game, Id) {
+    let (mut ids, mut scene) = (IdSource::seeded(1), Scene::new("Crowd"));
+    let all = Vec::from_iter((0..count).map(|_| {
+        let mut entity = Entity::new(ids.fresh(), "Thing").with(Transform::default());
+        furnish(&mut entity);
+        scene.push(None, entity)
+    }));
+    let mut game = Game::new(World::of(document, &AssetPath::for_name("", "crowd", ".scene.json"), &scene));
+    let mut times = Vec::from_iter((0..300).map(|_| {
+        let start = std::time::Instant::now();
+        game.step(&Input::default());
+        start.elapsed()
+    }));
+    times.sort();
+    println!("{count} entities, each with {what} in every tick: {:.2} ms a tick", times[150].as_secs_f64() * 1e3);
+    (game, all[count - 1])
+}
+
 fn main() {
+    let mut document = Document::new("Crowd");
     let deeds = [
-        ("adds to a variable", json!({ "do": "add_to_variable" })),
-        ("moves its entity", json!({ "do": "move", "by": [1, 0, 0] })),
+        ("a rule that adds to a variable", json!({ "do": "add_to_variable" })),
+        ("a rule that moves it", json!({ "do": "move", "by": [1, 0, 0] })),
     ];
     for (what, deed) in deeds {
         let rule =
             json!({ "when": "timer", "seconds": 0, "if": [{ "parameter": "lives", "test": "off" }], "do": [deed] });
-        let (rules, mut ids, mut scene) = (
-            serde_json::from_value::<Rules>(json!({ "rules": [rule] })).unwrap(),
-            IdSource::seeded(1),
-            Scene::new("Rules"),
-        );
-        let all = Vec::from_iter((0..5000).map(|_| {
-            scene.push(None, Entity::new(ids.fresh(), "Thing").with(Transform::default()).with(rules.clone()))
-        }));
-        let mut game =
-            Game::new(World::of(&Document::new("Rules"), &AssetPath::for_name("", "rules", ".scene.json"), &scene));
-        let mut times = Vec::from_iter((0..300).map(|_| {
-            let start = std::time::Instant::now();
-            game.step(&Input::default());
-            start.elapsed()
-        }));
-        times.sort();
-        assert!(all.iter().all(|id| game.fired(*id, 0) == Some(300)));
-        println!(
-            "5,000 entities, each with a rule that {what} in every tick: {:.2} ms a tick",
-            times[150].as_secs_f64() * 1e3
-        );
+        let rules = serde_json::from_value::<Rules>(json!({ "rules": [rule] })).unwrap();
+        let (game, last) = measure(what, &document, 5000, |entity| entity.set(rules.clone()));
+        assert_eq!(game.fired(last, 0), Some(300));
     }
+    let path = AssetPath::for_name("", "walk", ".rhai");
+    document.apply(&mut Patch::put_asset(&path, Asset::Blob(Blob::new(AssetKind::Script, SCRIPT.as_bytes()))));
+    let script = document.registry().decode(path.as_str(), json!({})).unwrap();
+    let (game, last) = measure("a script that moves it", &document, 1000, |entity| entity.insert(script.clone()));
+    assert!((game.position(last).unwrap().x - 300.0).abs() < 0.1);
 }

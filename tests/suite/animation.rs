@@ -150,7 +150,7 @@ fn any_field_of_any_component_takes_a_key() {
         for descriptor in registry.descriptors().iter().filter(|own| own.suits(kind)) {
             editor.add(Preset::Empty);
             editor.add_component(&descriptor.name);
-(descriptor.name == "Animator").then(|| editor.perform(Action::NewClip));
+            (descriptor.name == "Animator").then(|| editor.perform(Action::NewClip));
             editor.set("Morph", "weights", json!([0.5]));
             for field in &descriptor.form.fields {
                 let before = editor.sole_selected().unwrap().field(&descriptor.name, &field.name);
@@ -242,7 +242,7 @@ fn events_and_the_end_are_told_once_each_round_and_a_range_plays_alone() {
         editor.set("Animator", "range", json!(range));
         let mut game = begin(&editor);
         hold(&mut game, &[], 205);
-        let count = |name| game.variables().get(name).copied().unwrap_or(Variable::Count(0));
+        let count = |name| game.variables().get(name).cloned().unwrap_or(Variable::Count(0));
         assert_eq!(["bell", "ended"].map(count), told.map(Variable::Count), "{playback:?} {range}");
     }
 }
@@ -307,7 +307,7 @@ fn the_hero_fades_between_idle_run_and_jump_faces_its_way_and_rides_the_lift() {
     assert_eq!(states(&["right", "jump"], 10), (vec![(2, 1.0)], 1.0));
 
     let (mut game, mut ridden) = (begin(&editor), Vec::new());
-    for input in win("platformer").into_inputs() {
+    for input in win("meadow").into_inputs() {
         game.step(&input);
         let rides = game.contacts().any(|contact| contact.entities.contains(&hero) && contact.entities.contains(&lift));
         ridden.extend(game.position(hero).filter(|_| rides).map(|at| at.y));

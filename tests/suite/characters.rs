@@ -214,14 +214,22 @@ fn fire_reports_what_it_hits_and_the_last_target_wins() {
             }
         });
         let target = rig.body([5.0, 0.5, 0.0]);
-        rig.change(target, |entity| entity.set(Target::default()));
+        rig.change(target, |entity| {
+            entity.set(Health {
+                full: 1,
+                at_zero: Fate::Stay,
+                tally: "targets".into(),
+                when_all: "won".into(),
+                ..Default::default()
+            })
+        });
         let mut game = rig.game();
         rig.after(&mut game, gun, &[], 5);
         assert_eq!(game.variables()["won"], Variable::Flag(false));
         rig.after(&mut game, gun, &["fire"], 60);
         let hit = game.shots().next().unwrap().hit.unwrap();
         assert_eq!(
-            (hit.entity, game.variables()["targets"], game.variables()["won"]),
+            (hit.entity, game.variables()["targets"].clone(), game.variables()["won"].clone()),
             (target, Variable::Count(1), Variable::Flag(true))
         );
         assert_close(hit.distance / rig.scale().x, 4.5, 0.02);

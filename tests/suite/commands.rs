@@ -6,24 +6,35 @@ use std::fs;
 
 #[test]
 fn the_platformers_replay_wins_everywhere() {
-    wins_with_one_hash_in_play_in_the_moved_export_and_in_the_pack("platformer", "Meadow", "coins");
+    wins_with_one_hash_in_play_in_the_moved_export_and_in_the_pack("platformer", "Ending");
+}
+
+#[test]
+fn the_villages_replay_wins_everywhere() {
+    wins_with_one_hash_in_play_in_the_moved_export_and_in_the_pack("village", "Ending");
+}
+
+#[test]
+fn the_flytraps_replay_wins_everywhere() {
+    wins_with_one_hash_in_play_in_the_moved_export_and_in_the_pack("flytrap", "Ending");
 }
 
 #[test]
 fn the_courtyards_replay_wins_everywhere() {
-    wins_with_one_hash_in_play_in_the_moved_export_and_in_the_pack("courtyard", "Courtyard", "targets");
+    wins_with_one_hash_in_play_in_the_moved_export_and_in_the_pack("courtyard", "Courtyard");
 }
 
-fn wins_with_one_hash_in_play_in_the_moved_export_and_in_the_pack(template: &str, scene: &str, counter: &str) {
+fn wins_with_one_hash_in_play_in_the_moved_export_and_in_the_pack(template: &str, scene: &str) {
     let folder = tempfile::tempdir().unwrap();
     let here = folder.path();
     assert_eq!(backlot(here, &["new", "Mon jeu $(é)", "--template", template]).status, 0);
     fs::copy(here.join("Mon jeu $(é)/replays/win.json"), here.join("win.json")).unwrap();
-    let replay = ["--headless", "--input", "win.json", "--ticks", "2400"];
+    let replay = ["--headless", "--input", "win.json"];
+    assert_eq!(backlot(here, &["check", "Mon jeu $(é)"]).json["problems"], json!([]));
     let played = backlot(here, &[&["play", "Mon jeu $(é)"], &replay[..]].concat()).json;
     assert_eq!(
-        (&played["variables"]["won"], &played["ticks"], &played["scene"]),
-        (&json!(true), &json!(2400), &json!(scene))
+        ([json!(true), json!(1)].contains(&played["variables"]["won"]), &played["ticks"], &played["scene"]),
+        (true, &json!(win(template).ticks().min(7200)), &json!(scene))
     );
 
     let export = |target| {
@@ -39,10 +50,7 @@ fn wins_with_one_hash_in_play_in_the_moved_export_and_in_the_pack(template: &str
     fs::rename(desktop, &moved).unwrap();
     assert_eq!(run(&moved, here, &replay).json, played);
     assert_eq!(run(&program("backlot-player"), here, &[&[&*pack], &replay[..]].concat()).json, played);
-    assert_eq!(
-        run(&moved, here, &["--headless", "--ticks", "2400"]).json["variables"],
-        json!({ counter: 0, "won": false })
-    );
+    assert_ne!(run(&moved, here, &["--headless", "--ticks", "600"]).json["variables"]["won"], json!(true));
 }
 
 #[test]
@@ -82,7 +90,7 @@ fn bad_input_exits_with_1_names_the_file_and_changes_nothing() {
         (&["import", "cut.png", "--into", "game"], "cut.png: the image is damaged"),
         (&["import", "notes.txt", "--into", "game"], "notes.txt: this is not a file that Backlot imports"),
         (&["new", "game"], "game: the folder is not empty"),
-        (&["info", "game", "--scene", "Cave"], "no scene \"Cave\"; there are \"Meadow\""),
+        (&["info", "game", "--scene", "Cave"], "no scene \"Cave\"; there are \"Dusk\", \"Ending\""),
         (&["info", "."], "not a project"),
         (&["play", "game", "--headless", "--input", "run.json"], "run.json, input[0]: the game has no action \"swim\""),
         (&["render", "game", "--out", "a.png", "--camera", "Hero"], "no camera named \"Hero\""),

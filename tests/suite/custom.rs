@@ -43,7 +43,7 @@ fn a_rectangle_is_resized_by_a_corner_and_picked_by_its_line() {
 fn with_door() -> Editor {
     let mut editor = editor();
     let index = editor.define_component();
-    editor.rename_component(index, "Door");
+    editor.rename_component(index, "Portal");
     let choice =
         CustomField { options: vec!["red".into(), "blue".into()], ..CustomField::new("Key", CustomKind::Choice) };
     let fields = [
@@ -56,9 +56,9 @@ fn with_door() -> Editor {
         editor.change_field(index, at, Some(field));
     }
     editor.select([editor.id("Goal")]);
-    editor.add_component("Door");
-    editor.preview_field("Door", "Opens", |_| json!([null]));
-    editor.preview_field("Door", "Key", |_| json!("blue"));
+    editor.add_component("Portal");
+    editor.preview_field("Portal", "Opens", |_| json!([null]));
+    editor.preview_field("Portal", "Key", |_| json!("blue"));
     editor.commit("Fill in");
     editor
 }
@@ -66,21 +66,21 @@ fn with_door() -> Editor {
 #[test]
 fn references_are_picked_in_the_viewport_checked_and_follow_copies() {
     let mut editor = with_door();
-    editor.pick_for("Door", "Opens", Some(0));
+    editor.pick_for("Portal", "Opens", "/0");
     editor.click(editor.position("Hero"));
     assert_eq!(
-        (editor.entity("Goal").field("Door", "Opens"), editor.names()),
+        (editor.entity("Goal").field("Portal", "Opens"), editor.names()),
         (Some(json!([editor.id("Hero")])), vec!["Goal".into()])
     );
     editor.drag(editor.position("Goal"), editor.position("Goal") + vec2(40.0, 16.0));
-    assert_eq!(editor.entity("Goal").field("Door", "Exit"), Some(json!([40.0, 16.0])));
+    assert_eq!(editor.entity("Goal").field("Portal", "Exit"), Some(json!([40.0, 16.0])));
 
     editor.select([editor.id("Goal"), editor.id("Hero")]);
     editor.perform(Action::Duplicate);
-    assert_eq!(editor.entity("Goal 2").field("Door", "Opens"), Some(json!([editor.id("Hero 2")])));
+    assert_eq!(editor.entity("Goal 2").field("Portal", "Opens"), Some(json!([editor.id("Hero 2")])));
     editor.select([editor.id("Hero 2")]);
     editor.perform(Action::Delete);
-    assert_eq!(check(editor.document())[0].place, "Goal 2 › Door › Opens");
+    assert_eq!(check(editor.document())[0].place, "Goal 2 › Portal › Opens");
 }
 
 #[test]
@@ -96,5 +96,5 @@ fn values_follow_changes_to_their_definition() {
     editor.undefine_component(0);
     assert!(editor.entity("Goal").component("Gate").is_none() && editor.document().registry().get("Gate").is_none());
     editor.go_to_step(steps);
-    assert!(*editor.document() == before && editor.document().registry().get("Door").is_some());
+    assert!(*editor.document() == before && editor.document().registry().get("Portal").is_some());
 }

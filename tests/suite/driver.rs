@@ -10,10 +10,11 @@ use egui_kittest::{Harness, Node};
 use std::path::Path;
 use std::sync::Arc;
 
-/// With the device that it draws on.
+/// With the device that it draws on, and the folder of a project that it has made.
 pub struct Driver(
     pub Harness<'static, App>,
     #[allow(dead_code, reason = "the benchmarks use it")] pub eframe::wgpu::Device,
+    Option<tempfile::TempDir>,
 );
 
 impl Driver {
@@ -33,13 +34,15 @@ impl Driver {
         let state = create_render_state(default_wgpu_setup(), eframe::egui_wgpu::RendererOptions::PREDICTABLE);
         let (device, renderer) = (state.device.clone(), WgpuTestRenderer::from_render_state(state));
         let builder = Harness::builder().with_size([1440.0, 900.0]).with_step_dt(1.0 / 60.0).renderer(renderer);
-        Self(builder.build_eframe(|context| App::new(context, startup).unwrap()), device)
+        Self(builder.build_eframe(|context| App::new(context, startup).unwrap()), device, None)
     }
 
-    /// A copy of the platformer, opened from the start screen.
+    /// A copy of the tests' level.
     pub fn platformer() -> Self {
-        let mut driver = Self::start(None);
-        driver.click("Platformer");
+        let folder = tempfile::tempdir().unwrap();
+        backlot_document::Store::create(folder.path(), &crate::support::sample()).unwrap();
+        let mut driver = Self::start(Some(folder.path()));
+        driver.2 = Some(folder);
         driver
     }
 
@@ -161,6 +164,11 @@ impl Driver {
     pub fn menu(&mut self, menu: &str, item: &str) {
         self.click(menu);
         self.click(item);
+    }
+
+    pub fn add_component(&mut self, label: &str) {
+        self.click("Add component");
+        self.enter(label);
     }
 
     /// Answers the file browser.

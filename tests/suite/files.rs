@@ -44,8 +44,8 @@ fn a_byte_order_mark_crlf_utf16_and_any_key_order_read_as_the_clean_file() {
 fn an_unknown_component_survives() {
     let files = with_text(SCENE, |text| {
         text.replacen(
-            "\"Goal\": {}",
-            "\"Goal\": {},\n        \"Later\": {\n          \"x\": 0.1234567890123\n        }",
+            "\"Pickup\": {}",
+            "\"Later\": {\n          \"x\": 0.1234567890123\n        },\n        \"Pickup\": {}",
             1,
         )
     });

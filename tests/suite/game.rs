@@ -134,17 +134,17 @@ fn the_camera_follows_and_stays_within_the_level() {
     let mut game = Game::new(World::new(&document, document.find_scene(None).unwrap()).unwrap());
     let seen = |game: &Game| with_frame(game, [1280, 720], |frame| frame.view.bounds());
     assert_eq!((seen(&game).min.x, seen(&game).max.y), (0.0, 240.0));
-    win("platformer").into_inputs().for_each(|input| game.step(&input));
+    win("meadow").into_inputs().for_each(|input| game.step(&input));
     assert!(
         seen(&game).max.x == 1280.0
             && seen(&game).contains(game.world().scene().find("Hero").unwrap().transform().position)
     );
-    assert!(with_frame(&game, [320, 180], |frame| frame.texts.iter().any(|text| text.text == "You made it!")));
+    assert!(with_frame(&game, [320, 180], |frame| frame.texts().any(|text| text.text == "You made it!")));
 }
 
 #[test]
 fn a_snapshot_and_any_frame_rate_give_the_same_game() {
-    let (editor, inputs) = (editor(), Vec::from_iter(win("platformer").into_inputs()));
+    let (editor, inputs) = (editor(), Vec::from_iter(win("meadow").into_inputs()));
     let mut game = Game::new(editor.world().unwrap().clone());
     inputs[..200].iter().for_each(|input| game.step(input));
     let mut snapshot = game.clone();
@@ -155,12 +155,12 @@ fn a_snapshot_and_any_frame_rate_give_the_same_game() {
         assert!(game.hash() == snapshot.hash() && game.hash() != before);
     }
     let (mut runner, mut rng) =
-        (Runner::new(Game::new(editor.world().unwrap().clone()), win("platformer")), fastrand::Rng::with_seed(1));
+        (Runner::new(Game::new(editor.world().unwrap().clone()), win("meadow")), fastrand::Rng::with_seed(1));
     runner.stop_at(inputs.len() as u64);
     while !runner.has_stopped() {
         runner.advance(rng.f32() / 10.0);
     }
-    assert_eq!((runner.game().hash(), runner.game().variables()["won"]), (game.hash(), Variable::Flag(true)));
+    assert_eq!((runner.game().hash(), runner.game().variables()["won"].clone()), (game.hash(), Variable::Flag(true)));
 }
 
 #[test]

@@ -68,7 +68,7 @@ fn build_a_level_play_it_export_it_and_play_the_export() {
     let built = app.editor().document().to_files();
 
     app.key(Key::F5);
-    let variable = |app: &Driver, name: &str| app.editor().playing().unwrap().runner.game().variables()[name];
+    let variable = |app: &Driver, name: &str| app.editor().playing().unwrap().runner.game().variables()[name].clone();
     assert_eq!(variable(&app, "won"), Variable::Flag(false));
     app.hold(Key::ArrowRight, 100);
     assert_eq!([variable(&app, "coins"), variable(&app, "won")], [Variable::Count(1), Variable::Flag(true)]);
@@ -132,8 +132,7 @@ fn the_inspector_edits_many_entities_in_one_step() {
 fn adding_a_component_brings_what_it_needs() {
     let mut app = Driver::platformer();
     app.drag(app.rect("flag (image)").center(), app.at(cell(8, 6)));
-    app.click("Add component");
-    app.click("Platformer");
+    app.add_component("Platformer");
     let flag = app.editor().entity("Flag");
     assert!(flag.has::<Platformer>());
     assert_eq!(flag.get::<Collider>().unwrap().size, vec2(16.0, 32.0));
@@ -177,7 +176,8 @@ fn the_palette_and_rebound_shortcuts_run_actions() {
 fn closing_with_unsaved_work_asks_and_a_failed_save_keeps_it() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("in the way"), "").unwrap();
-    let mut app = Driver::platformer();
+    let mut app = Driver::start(None);
+    app.click("Platformer");
     app.menu("Add", "Add empty entity");
     app.menu("File", "Close project");
     app.click("Save");
@@ -214,8 +214,7 @@ fn every_component_has_its_rows_in_the_inspector() {
     let mut app = Driver::platformer();
     for descriptor in sample().registry().descriptors().iter().filter(|known| known.suits(Default::default())).skip(1) {
         app.menu("Add", "Add empty entity");
-        app.click("Add component");
-        app.click(&descriptor.label);
+        app.add_component(&descriptor.label);
         for field in descriptor.form.fields.iter().filter(|field| field.applies(&descriptor.default.to_value())) {
             assert!(
                 app.has(&field.label)

@@ -90,7 +90,7 @@ fn entities_get_components_with_their_fields() {
     let editor = opened();
     let expected = json!({ "Friend": editor.id("Camera"), "Loot": ["Gem"], "Patrol": [40.0, 8.0] });
     assert_eq!(editor.entity("Mob").component("Mob").unwrap().to_value(), expected);
-    assert!(editor.entity("Camera").component("Camera 2").is_some(), "a built-in component keeps its name");
+    assert!(editor.entity("Camera").component("Camera (own)").is_some(), "a built-in component keeps its name");
 }
 
 #[test]

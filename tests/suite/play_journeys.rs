@@ -132,7 +132,7 @@ fn closing_in_a_changed_game_asks_first_and_a_run_is_saved_and_played_again() {
     while game(&app).ticks() < ticks {
         app.0.step();
     }
-    assert_eq!((game(&app).hash(), game(&app).variables()["coins"]), (hash, Variable::Count(3)));
+    assert_eq!((game(&app).hash(), game(&app).variables()["coins"].clone()), (hash, Variable::Count(3)));
 
     app.select("Hero");
     app.fill("Jump height", "80");

@@ -45,7 +45,7 @@ fn clears(editor: &mut Editor) -> bool {
 #[test]
 fn any_tick_is_reached_again_within_the_budget() {
     for budget in [256_000_000, 1_000_000] {
-        let mut runner = Runner::new(Game::new(World::named(&sample(), None).unwrap()), win("platformer"));
+        let mut runner = Runner::new(Game::new(World::named(&sample(), None).unwrap()), win("meadow"));
         runner.allow_rewind(budget);
         let mut hashes = vec![runner.game().hash()];
         for _ in 0..4000 {

@@ -14,11 +14,11 @@ fn every_component_has_a_form_for_all_its_fields_and_survives_a_file() {
         }
         let mut keys = Vec::from_iter(descriptor.default.to_value().as_object().unwrap().keys().cloned());
         // These are made by tools.
-        let made = ["Deform.cell", "Deform.columns", "Deform.cells", "Deform.binds", "Deform.weights", "Path.handles"];
+        let made = ["Deform.points", "Deform.triangles", "Deform.binds", "Deform.weights", "Path.handles"];
         keys.retain(|key| !made.contains(&&*format!("{}.{key}", descriptor.name)));
         assert_eq!(keys, Vec::from_iter(descriptor.form.fields.iter().map(|field| field.name.clone())));
         assert!(!descriptor.form.doc.is_empty() && descriptor.form.fields.iter().all(|field| !field.doc.is_empty()));
-        editor.add(Preset::Empty);
+        editor.add(if descriptor.name == "Environment" { Preset::Environment } else { Preset::Empty });
         editor.add_component(&descriptor.name);
         assert!(editor.sole_selected().unwrap().component(&descriptor.name).is_some());
     }
@@ -92,6 +92,16 @@ fn the_component_reference_is_current() {
     table(&mut page, "Scene properties", &Form::of::<backlot_document::SceneProperties>());
     table(&mut page, "Project settings", &Form::of::<backlot_document::Settings>());
     is_current("docs/components.md", &page);
+}
+
+#[test]
+fn the_script_reference_is_current() {
+    let mut page = "# Script reference\n\nGenerated from the engine by `BLESS=1 scripts/test`. [Scripts](scripts.md) says how they work.\n".to_owned();
+    for section in backlot_sim::script_reference().chunk_by(|a, b| a.section == b.section) {
+        write!(page, "\n## {}\n\n| Write | Meaning |\n| --- | --- |\n", section[0].section).unwrap();
+        section.iter().for_each(|entry| writeln!(page, "| `{}` | {} |", entry.usage, entry.doc).unwrap());
+    }
+    is_current("docs/script-reference.md", &page);
 }
 
 #[test]

@@ -125,7 +125,7 @@ fn actions_set_fields_move_push_hide_say_and_destroy() {
     );
     assert_eq!(check(editor.document()), []);
     let mut game = begin(&editor);
-    let said = |game: &Game| with_frame(game, [320, 180], |frame| frame.texts.iter().any(|text| text.text == "7 keys"));
+    let said = |game: &Game| with_frame(game, [320, 180], |frame| frame.texts().any(|text| text.text == "7 keys"));
     let top = hold(&mut game, &["right"], 55).iter().map(|at| at.y).fold(f32::MAX, f32::min);
     assert!(
         said(&game)
@@ -201,7 +201,7 @@ fn a_change_of_scene_keeps_the_variables_in_the_editor_and_in_the_exported_game(
     give(
         &mut editor,
         "Coin",
-        json!([{ "when": "timer", "seconds": 0.5, "do": [{ "do": "set_variable", "variable": "coins", "amount": 40 }, { "do": "change_scene", "scene": "scenes/meadow.scene.json" }] }]),
+        json!([{ "when": "timer", "seconds": 0.5, "do": [{ "do": "set_variable", "variable": "coins", "amount": 40 }, { "do": "change_scene", "scene": "scenes/meadow.scene.json", "effect": "none" }] }]),
     );
     editor.rename_asset(&path("scenes/meadow.scene.json"), "Wiese");
     let (home, folder) = (editor.scene_path().cloned(), tempfile::tempdir().unwrap());

@@ -217,6 +217,7 @@ fn a_new_parent_leaves_an_entity_where_it_was() {
 #[test]
 fn a_block_is_dragged_out_and_its_faces_pushed_and_pulled() {
     let mut editor = room();
+    editor.placing.block.height = 2.0;
     editor.perform(Action::BlockTool);
     editor.drag3([-1.0, 0.0, -1.0], [3.1, 0.0, 1.0]);
     assert_near(editor.place("Box"), [1.0, 0.0, 0.0]);
@@ -234,6 +235,7 @@ fn ramps_and_stairs_rise_the_way_that_they_are_dragged() {
     for shape in [BlockShape::Ramp, BlockShape::Stairs] {
         for way in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
             let mut editor = room();
+            editor.placing.block.height = 2.0;
             editor.placing.block.shape = shape;
             editor.perform(Action::BlockTool);
             let across = way.cross(Vec3::Y);

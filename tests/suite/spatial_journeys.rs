@@ -31,8 +31,7 @@ fn a_wall_with_a_doorway_and_lanterns_from_a_prefab_is_saved_and_reopened() {
 
     app.drop_file(&repository().join("projects/courtyard/models/lantern.glb"));
     drag_asset(&mut app, "lantern (model)", vec3(-3.0, 2.0, 0.0));
-    app.click("Add component");
-    app.click("Light");
+    app.add_component("Light");
     app.key(Key::Escape);
     app.select("Lantern");
     app.ctrl(Key::P);
@@ -115,7 +114,7 @@ fn every_3d_component_has_its_rows_and_the_menus_offer_only_what_suits() {
         app.menu("Add", "Add empty entity");
         app.click("Add component");
         assert!(!app.has("Sprite"));
-        app.click(&descriptor.label);
+        app.enter(&descriptor.label);
         for field in descriptor.form.fields.iter().filter(|field| field.applies(&descriptor.default.to_value())) {
             assert!(
                 app.has(&field.label)

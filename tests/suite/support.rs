@@ -1,7 +1,7 @@
 //! What the tests share: the sample, an editor without a window, and the built programs.
 
 use backlot_document::{AssetPath, Document, Entity, Files, Id, IdSource, Store, TileId};
-use backlot_model::{Action, Editor, Pointer, Stamp, Template, ViewState};
+use backlot_model::{Action, Editor, Pointer, Stamp, ViewState};
 use glam::{IVec2, Vec2, ivec2, uvec2, vec2};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
@@ -11,8 +11,9 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
+/// One level of the platformer, in format 1. It stays as it is while the samples change.
 pub fn sample_folder() -> PathBuf {
-    repository().join("projects/platformer")
+    repository().join("tests/fixtures/format-1")
 }
 
 pub fn sample() -> Document {
@@ -32,8 +33,7 @@ pub fn tile(column: u32, row: u32) -> TileId {
 }
 
 pub fn editor() -> Editor {
-    let mut ids = IdSource::seeded(7);
-    Editor::new(Template::Platformer.document(None, &mut ids).unwrap(), ViewState::default(), ids)
+    Editor::new(sample(), ViewState::default(), IdSource::seeded(7))
 }
 
 /// The sample with a hero that is one sprite, and without the lift.
@@ -175,9 +175,10 @@ pub fn with_frame<R>(game: &backlot_sim::Game, size: [u32; 2], look: impl FnOnce
     look(&game.frame(&game.picture(), size.into(), 1.0))
 }
 
-/// The replay that wins a sample.
+/// The replay that wins a sample, or with "meadow" the fixture.
 pub fn win(sample: &str) -> backlot_sim::Replay {
-    let bytes = std::fs::read(repository().join(format!("projects/{sample}/replays/win.json"))).unwrap();
+    let folder = if sample == "meadow" { sample_folder() } else { repository().join("projects").join(sample) };
+    let bytes = std::fs::read(folder.join("replays/win.json")).unwrap();
     backlot_sim::Replay::parse("win", &bytes, &backlot_document::InputAction::starters()).unwrap()
 }
 

@@ -104,8 +104,7 @@ fn define_a_component_and_fill_it_in() {
     app.click("Flipbook");
     app.click("Collider");
     app.click("Sprite");
-    app.click("Add component");
-    app.click("Guard");
+    app.add_component("Guard");
     app.click("Add to Watches");
     app.click("Pick Watches 1 in the viewport");
     app.click_at(app.at(app.editor().position("Hero")));

@@ -45,7 +45,7 @@ fn shapes_and_properties_come_in_and_go_out() {
     for Read { scene, document, warnings } in [round_trip(&first.document), first] {
         let (door, line) = (scene.find("A & \"B\"").unwrap(), scene.find("Path").unwrap());
         let expected = json!({ "hp": 3, "note": "two\nlines", "tint": "#ff000080", "to": line.id });
-        assert_eq!(door.component("Door").unwrap().to_value(), expected);
+        assert_eq!(door.component("Door (own)").unwrap().to_value(), expected);
         let [door, line] = [door, line].map(|entity| entity.get::<Shape>().unwrap());
         assert_eq!(
             (door.kind, door.size, &line.points[..]),

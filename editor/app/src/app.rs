@@ -6,10 +6,11 @@ use crate::pages::Page;
 use crate::panels::{Console, Level};
 use crate::pictures::Pictures;
 use crate::preferences::Preferences;
+use crate::problems::check;
 use crate::project::{Project, Request};
 use crate::shell::dock::{Layout, Pane};
 use crate::{keys, shell, theme};
-use backlot_document::check;
+use backlot_document::AssetKind;
 use backlot_model::{Action, Editor, Scope};
 use backlot_player::Pads;
 use egui::{Context, Key, ViewportCommand};
@@ -40,6 +41,7 @@ pub struct App {
     pub(crate) pictures: Pictures,
     pub(crate) console: Console,
     pub(crate) jobs: Jobs,
+    pub(crate) listening: crate::listening::Listening,
     /// Looked for when a game or the Input page first wants them.
     pub(crate) pads: LazyCell<Pads>,
     /// What waits for a save or an export to end.
@@ -73,6 +75,7 @@ impl App {
             project: None,
             console: Console::default(),
             jobs: Jobs::new(&ctx),
+            listening: Default::default(),
             pads: LazyCell::new(Pads::default),
             after_writing: Vec::new(),
             dialogs: Vec::new(),
@@ -116,7 +119,12 @@ impl App {
     pub fn is_settled(&self) -> bool {
         let waiting = self.editor().and_then(Editor::world).is_some_and(|world| world.waiting_chunks() > 0);
         let scouting = self.project.as_ref().is_some_and(|project| project.viewport.game.scouting);
-        self.jobs.is_idle() && self.requests.is_empty() && !waiting && !scouting && !self.pictures.is_behind()
+        self.jobs.is_idle()
+            && self.requests.is_empty()
+            && !waiting
+            && !scouting
+            && !self.pictures.is_behind()
+            && !self.listening.is_behind()
     }
 
     /// Where a point of the scene is on the screen.
@@ -157,6 +165,7 @@ impl App {
                     | Action::NewScene
                     | Action::NewScene3d
                     | Action::NewMaterial
+                    | Action::NewTable
                     | Action::NewTileSet
                     | Action::CloseScene
                     | Action::NewCollection
@@ -203,6 +212,7 @@ impl App {
             Action::Shortcuts => self.show(dialogs::Shortcuts::default()),
             Action::Preferences => self.show(dialogs::Preferences),
             Action::Guide => self.show(dialogs::Guide),
+            Action::ScriptReference => self.show(dialogs::ScriptReference::default()),
             Action::ResetLayout => self.preferences.layout = Layout::default(),
             Action::LightTheme => {
                 self.preferences.light ^= true;
@@ -225,6 +235,9 @@ impl App {
             }
             (Action::Retarget, asset) => self.dialogs.push(Box::new(dialogs::Retarget::new(editor, asset.as_ref()))),
             (Action::NewMaterial, _) => project.panels.assets.selected = Some(editor.new_material()),
+            (Action::NewScript, _) => project.panels.code.go_to(editor.new_code(AssetKind::Script), None),
+            (Action::NewShader, _) => project.panels.code.go_to(editor.new_code(AssetKind::Shader), None),
+            (Action::NewTable, _) => project.panels.code.go_to(editor.new_code(AssetKind::Table), None),
             (Action::NewCollection, _) => {
                 let path = editor.new_collection();
                 project.page = Some(Page::tile_set(editor.document(), &path));
@@ -396,7 +409,8 @@ impl App {
                     project.page = page;
                 }
                 (Request::Inspect(asset), Some(project)) => project.panels.assets.selected = Some(asset),
-                (Request::Page(_) | Request::Inspect(_), None) => {}
+                (Request::Code(path, line), Some(project)) => project.panels.code.go_to(path, line),
+                (Request::Page(_) | Request::Inspect(_) | Request::Code(..), None) => {}
             }
         }
     }

@@ -1,9 +1,9 @@
 //! Which icon stands for what.
 
 use backlot_document::components::{
-    Animator, AutoTiles, Billboard, Block, BlockShape, Bone, Camera, Camera3d, Collider, Collider3d, Environment, Goal,
+    Animator, AutoTiles, Billboard, Block, BlockShape, Bone, Camera, Camera3d, Collider, Collider3d, Environment,
     Joint, Light, LightKind, Mesh, Mover, Path, Pickup, Platformer, Rules, ScreenText, Shape, ShapeKind, Sprite,
-    Target, TileLayer, TopDown, Walker,
+    TileLayer, TopDown, Walker,
 };
 use backlot_document::{AssetKind, Entity};
 use backlot_model::Action;
@@ -12,12 +12,24 @@ pub use egui_material_icons::icons::*;
 
 pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
     let (block, light) = (entity.get::<Block>(), entity.get::<Light>().map(|light| light.kind));
+    let has = |name: &str| entity.component(name).is_some();
     let kinds = [
         (entity.has::<Walker>() || entity.has::<TopDown>(), ICON_DIRECTIONS_WALK),
         (entity.has::<Bone>(), ICON_FEMUR),
         (entity.has::<Path>(), ICON_CONVERSION_PATH),
         (entity.has::<Joint>(), ICON_LINK),
-        (entity.has::<Target>(), ICON_TARGET),
+        (entity.get::<backlot_document::components::Health>().is_some_and(|own| !own.when_all.is_empty()), ICON_TARGET),
+        (has("Button"), ICON_BUTTONS_ALT),
+        (has("Bar"), ICON_SLIDERS),
+        (has("CameraView"), ICON_PICTURE_IN_PICTURE),
+        (has("Widget") && !has("ScreenText"), ICON_WEB_ASSET),
+        (has("Patrol"), ICON_PEST_CONTROL),
+        (has("Damage") && !has("TileLayer"), ICON_DANGEROUS),
+        (has("Door"), ICON_DOOR_FRONT),
+        (has("SceneExit"), ICON_EXIT_TO_APP),
+        (has("Checkpoint"), ICON_TOUR),
+        (has("Switch"), ICON_FLAG),
+        (has("ScreenEffect"), ICON_BLUR_ON),
         (entity.has::<Mover>(), ICON_SYNC_ALT),
         (light == Some(LightKind::Directional), ICON_LIGHT_MODE),
         (light == Some(LightKind::Spot), ICON_HIGHLIGHT),
@@ -31,7 +43,6 @@ pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
         (entity.has::<TileLayer>(), ICON_GRID_VIEW),
         (entity.has::<Camera>() || entity.has::<Camera3d>(), ICON_VIDEOCAM),
         (entity.has::<Platformer>(), ICON_DIRECTIONS_RUN),
-        (entity.has::<Goal>(), ICON_FLAG),
         (entity.has::<Pickup>(), ICON_STAR),
         (entity.has::<Sprite>(), ICON_IMAGE),
         (entity.has::<ScreenText>(), ICON_TITLE),
@@ -39,6 +50,9 @@ pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
         (entity.has::<Shape>(), ICON_POLYLINE),
         (entity.has::<Collider>() || entity.has::<Collider3d>(), ICON_CROP_SQUARE),
         (entity.has::<Animator>(), ICON_ACCESSIBILITY_NEW),
+        (has("Particles"), ICON_AUTO_AWESOME),
+        (has("Sound"), ICON_VOLUME_UP),
+        (has("Spawner"), ICON_EGG),
         (entity.has::<Rules>(), ICON_BOLT),
         (entity.prefab.is_some(), ICON_WIDGETS),
         (has_children, ICON_FOLDER),
@@ -66,6 +80,11 @@ pub fn of_asset(kind: AssetKind) -> Icon {
         AssetKind::Image => ICON_IMAGE,
         AssetKind::Clip => ICON_ANIMATION,
         AssetKind::Machine => ICON_ACCOUNT_TREE,
+        AssetKind::Sound => ICON_VOLUME_UP,
+        AssetKind::Font => ICON_FONT_DOWNLOAD,
+        AssetKind::Script => ICON_CODE,
+        AssetKind::Shader => ICON_GRADIENT,
+        AssetKind::Table => ICON_TABLE,
     }
 }
 
@@ -93,6 +112,7 @@ pub fn of_action(action: Action) -> Icon {
         Action::VertexSnap => ICON_POLYLINE,
         Action::DropToFloor => ICON_VERTICAL_ALIGN_BOTTOM,
         Action::FourViews => ICON_WINDOW,
+        Action::LayOutScreen => ICON_WEB_ASSET,
         Action::SaveStamp => ICON_BOOKMARK_ADD,
         Action::WorldView => ICON_PUBLIC,
         Action::FlipX => ICON_SWAP_HORIZ,

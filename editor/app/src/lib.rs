@@ -2,12 +2,14 @@
 
 mod app;
 mod cli;
+mod code;
 mod controls;
 mod dialogs;
 mod files;
 mod icons;
 mod jobs;
 mod keys;
+mod listening;
 mod pacing;
 mod pages;
 mod panels;
@@ -15,6 +17,7 @@ mod pickers;
 mod pictures;
 mod playing;
 mod preferences;
+mod problems;
 mod project;
 mod shell;
 mod states;

@@ -8,6 +8,7 @@ pub struct Pacing {
     waiting: Vec<Event>,
     /// Where the button went down, until the pointer has been seen to leave there.
     pressed: Option<egui::Pos2>,
+    dragging: bool,
 }
 
 impl Pacing {
@@ -15,16 +16,20 @@ impl Pacing {
     pub fn pace(&mut self, events: &mut Vec<Event>) -> bool {
         const SLACK: f32 = 4.0;
         events.splice(0..0, self.waiting.drain(..));
-        let (mut began, mut left) = (false, false);
+        let (mut began, mut left, mut dropped) = (false, false, false);
         let waits = |event: &Event| {
             match *event {
                 Event::PointerButton { .. } if left => return true,
-                Event::PointerButton { pos, pressed, .. } => (self.pressed, began) = (pressed.then_some(pos), pressed),
+                Event::PointerButton { pos, pressed, .. } => {
+                    (self.pressed, began, dropped) =
+                        (pressed.then_some(pos), pressed, std::mem::take(&mut self.dragging))
+                }
+                Event::PointerMoved(_) if dropped => return true,
                 Event::PointerMoved(at) if self.pressed.is_some_and(|from| from.distance(at) > SLACK) => {
                     if began {
                         return true;
                     }
-                    (self.pressed, left) = (None, true);
+                    (self.pressed, left, self.dragging) = (None, true, true);
                 }
                 _ => {}
             }
@@ -41,7 +46,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_drag_within_one_frame_takes_three_and_a_click_takes_one() {
+    fn a_drag_within_one_frame_takes_four_and_a_click_takes_one() {
         let (from, to) = (egui::pos2(10.0, 10.0), egui::pos2(300.0, 90.0));
         let button = |pos, pressed| Event::PointerButton {
             pos,
@@ -49,10 +54,10 @@ mod tests {
             button: egui::PointerButton::Primary,
             modifiers: Default::default(),
         };
-        let drag = [button(from, true), Event::PointerMoved(to), button(to, false)];
+        let drag = [button(from, true), Event::PointerMoved(to), button(to, false), Event::PointerMoved(from)];
         let (mut pacing, mut events) = (Pacing::default(), drag.to_vec());
         for (index, event) in drag.into_iter().enumerate() {
-            assert_eq!((pacing.pace(&mut events), std::mem::take(&mut events)), (index < 2, vec![event]));
+            assert_eq!((pacing.pace(&mut events), std::mem::take(&mut events)), (index < 3, vec![event]));
         }
         assert!(!pacing.pace(&mut vec![button(to, true), Event::PointerMoved(to), button(to, false)]));
     }

@@ -1,4 +1,4 @@
-//! What the app does around a game: replays, the changes to keep, the mouse, and settling.
+//! What the app does around a game: replays, the changes to keep, its notes and sounds, the mouse, and settling.
 
 use crate::App;
 use crate::dialogs::Keep;
@@ -34,9 +34,21 @@ impl App {
         if let Some(project) = &mut self.project {
             holds_mouse = project.viewport.game.end_frame();
             project.editor.take_reports().into_iter().for_each(|report| self.console.say(Level::Note, report));
+            for note in project.editor.playing_mut().map(|play| play.runner.take_notes()).unwrap_or_default() {
+                if let Some((text, line)) =
+                    note.place.as_ref().and_then(|(path, line)| Some((project.editor.document().blob(path)?, *line)))
+                {
+                    project.panels.code.note_failure(text.key(), line, &note.text);
+                }
+                note.is_error.then(|| self.preferences.layout.reveal(crate::shell::dock::Pane::Console));
+                self.console.take(note);
+            }
             if project.editor.tweaks().is_some_and(|tweaks| std::mem::take(&mut tweaks.fresh)) {
                 self.show(Keep { then: None });
             }
+        }
+        if self.listening.attend(ctx, self.project.as_ref().map(|project| &project.editor)) {
+            self.console.say(Level::Note, "No sound device was found, so sounds play in silence");
         }
         if std::mem::replace(&mut self.holds_mouse, holds_mouse) != holds_mouse {
             // Each platform has only one of the two ways to hold it.

@@ -78,6 +78,8 @@ pub enum Request {
     Reveal(Pane),
     /// Selects an asset, so that the Inspector shows it.
     Inspect(AssetPath),
+    /// Opens a text in the code panel, maybe at a line.
+    Code(AssetPath, Option<usize>),
 }
 
 /// What every panel works with.
@@ -86,6 +88,7 @@ pub struct Cx<'a> {
     pub pictures: &'a mut Pictures,
     pub keys: &'a Keymap,
     pub pads: &'a mut LazyCell<Pads>,
+    pub listening: &'a mut crate::listening::Listening,
     pub requests: &'a mut Vec<Request>,
     pub editing: &'a mut Option<(String, Option<egui::Id>)>,
     pub last_input: f64,

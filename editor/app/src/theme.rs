@@ -111,6 +111,32 @@ pub fn ink(ink: Ink) -> Color32 {
     }
 }
 
+#[derive(Clone, Copy)]
+pub enum Syntax {
+    Plain,
+    Comment,
+    Keyword,
+    Call,
+    Number,
+    Text,
+}
+
+pub fn syntax(ui: &Ui, kind: Syntax) -> Color32 {
+    let either = |dark, light| hex(if ui.visuals().dark_mode { dark } else { light });
+    match kind {
+        Syntax::Plain => colors(ui).text,
+        Syntax::Comment => colors(ui).dim,
+        Syntax::Keyword => either(0xd9a0ff, 0x8a35c8),
+        Syntax::Call => colors(ui).prefab,
+        Syntax::Number => colors(ui).accent_text,
+        Syntax::Text => either(0x9ad88a, 0x2a7a2a),
+    }
+}
+
+pub fn code_font() -> FontId {
+    FontId::monospace(12.5)
+}
+
 pub fn font(size: f32) -> FontId {
     FontId::proportional(size)
 }

@@ -49,6 +49,21 @@ impl Stage {
     }
 }
 
+/// The start scene, or if that is a title screen, the level that its first button leads to.
+fn first_level(document: &Document) -> Option<AssetPath> {
+    let start = document.find_scene(None).ok()?;
+    let is_scene = |kind: &backlot_document::FieldKind| *kind == backlot_document::FieldKind::Asset(AssetKind::Scene);
+    let buttons = document.scene(start)?.descendants(None).filter(|own| own.component("Button").is_some());
+    let mut led_to = buttons
+        .flat_map(|own| own.words(document.registry(), is_scene))
+        .filter_map(|word| AssetPath::try_from(word).ok());
+    let is_title =
+        || document.scene(start).is_some_and(|scene| !scene.entities().any(|own| crate::play::is_steered(own)));
+    led_to
+        .find(|path| document.scene(path).is_some_and(|scene| scene.properties.root.is_none()) && is_title())
+        .or(Some(start.clone()))
+}
+
 pub struct Editor {
     pub view: ViewState,
     pub brush: Brush,
@@ -69,6 +84,10 @@ pub struct Editor {
     pub(crate) tweaks: Option<Tweaks>,
     /// Whether the viewport shows what the selected camera sees.
     pub(crate) looking_through: bool,
+    /// Whether it shows the game's screen, to lay that out.
+    pub(crate) laying_out: bool,
+    /// What the games that were played here have saved. It lasts while the project is open.
+    pub(crate) saves: backlot_sim::Saves,
     /// How often the stage has changed without the document.
     pub(crate) redrawn: u64,
     pub(crate) pane: usize,
@@ -84,7 +103,7 @@ impl Editor {
 
     pub fn new(document: Document, view: ViewState, ids: IdSource) -> Self {
         let first = view.current.clone().filter(|path| document.scene(path).is_some());
-        let first = first.or(document.find_scene(None).ok().or(document.paths(AssetKind::Scene).next()).cloned());
+        let first = first.or_else(|| first_level(&document)).or(document.paths(AssetKind::Scene).next().cloned());
         let mut editor = Self {
             view,
             brush: Brush::default(),
@@ -98,6 +117,8 @@ impl Editor {
             play: None,
             tweaks: None,
             looking_through: false,
+            laying_out: false,
+            saves: Default::default(),
             redrawn: 0,
             rewind_budget: Self::USUAL_REWIND_BUDGET,
             placing: Placing::default(),
@@ -333,7 +354,7 @@ impl Editor {
         self.rest();
         self.stage = world.map(Stage::unindexed);
         self.stage.iter_mut().for_each(Stage::reindex);
-        self.frozen = None;
+        (self.frozen, self.laying_out) = (None, false);
         self.view.tabs.extend(path.clone().filter(|path| !self.view.tabs.contains(path)));
         // Each scene has its own grid, which starts as that of its tiles.
         self.view.grid_sizes.extend(self.view.current.take().map(|last| (last, self.view.grid_size)));
@@ -438,6 +459,7 @@ impl Editor {
         self.selection =
             ids.into_iter().filter(|id| self.scene().is_some_and(|scene| scene.get(*id).is_some())).collect();
         self.looking_through &= self.selected_camera().is_some();
+        self.fit_screen_view();
         self.trace_selection();
         self.fit_timeline();
         self.fit_tool_to_selection();

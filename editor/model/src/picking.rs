@@ -1,6 +1,6 @@
 //! Finds the entities at a point or in a box, through a spatial index that follows the edits.
 
-use backlot_document::components::{Animator, Bone, Collider, Repeat, ScreenText, Shape, ShapeKind, Sprite, TileLayer};
+use backlot_document::components::{Animator, Bone, Collider, Repeat, Shape, ShapeKind, Sprite, TileLayer};
 use backlot_document::{Bounds, Entity, Id};
 use backlot_sim::World;
 use glam::{Vec2, Vec4};
@@ -36,7 +36,7 @@ pub(crate) fn scene_bounds(entity: &Entity, world: &World) -> Bounds {
 pub(crate) fn has_marker(entity: &Entity, world: &World) -> bool {
     let shows = entity.has::<Sprite>()
         || entity.has::<TileLayer>()
-        || entity.has::<ScreenText>()
+        || entity.component("Widget").or(entity.component("ScreenEffect")).is_some()
         || entity.has::<Bone>()
         || entity.get::<Shape>().is_some_and(|shape| shape.kind != ShapeKind::Point);
     let is_group = world.scene().has_children(entity.id)

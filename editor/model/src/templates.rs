@@ -12,12 +12,16 @@ use std::sync::Arc;
 
 static PLATFORMER: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../projects/platformer");
 
+static VILLAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../projects/village");
+static FLYTRAP: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../projects/flytrap");
 static COURTYARD: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../projects/courtyard");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Template {
     Platformer,
+    Village,
+    Flytrap,
     Courtyard,
     Empty,
     Empty3d,
@@ -27,12 +31,15 @@ impl Template {
     /// The name of an empty project until it is saved.
     pub const UNTITLED: &str = "Untitled";
     /// The default comes first.
-    pub const ALL: &[Self] = &[Self::Platformer, Self::Courtyard, Self::Empty, Self::Empty3d];
+    pub const ALL: &[Self] =
+        &[Self::Platformer, Self::Village, Self::Flytrap, Self::Courtyard, Self::Empty, Self::Empty3d];
 
     /// As the command line spells it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Platformer => "platformer",
+            Self::Village => "village",
+            Self::Flytrap => "flytrap",
             Self::Courtyard => "courtyard",
             Self::Empty => "empty",
             Self::Empty3d => "empty-3d",
@@ -42,6 +49,8 @@ impl Template {
     pub fn title(self) -> &'static str {
         match self {
             Self::Platformer => "Platformer",
+            Self::Village => "Village",
+            Self::Flytrap => "Flytrap",
             Self::Courtyard => "Courtyard",
             Self::Empty => "Empty project",
             Self::Empty3d => "Empty 3D project",
@@ -50,9 +59,11 @@ impl Template {
 
     pub fn summary(self) -> &'static str {
         match self {
-            Self::Platformer => "A level to play at once, and to make your own",
-            Self::Empty => "A camera and a tile layer, for your own art",
-            Self::Courtyard => "A 3D game: walk, look and knock down targets",
+            Self::Platformer => "Two levels, made without code",
+            Self::Village => "Top-down, with dialogue",
+            Self::Flytrap => "Scripts, bones and a shader",
+            Self::Empty => "A camera and a tile layer",
+            Self::Courtyard => "3D: walk, look and hit targets",
             Self::Empty3d => "A floor, a sun and a camera",
         }
     }
@@ -60,6 +71,8 @@ impl Template {
     fn folder(self) -> Option<&'static Dir<'static>> {
         match self {
             Self::Platformer => Some(&PLATFORMER),
+            Self::Village => Some(&VILLAGE),
+            Self::Flytrap => Some(&FLYTRAP),
             Self::Courtyard => Some(&COURTYARD),
             Self::Empty | Self::Empty3d => None,
         }
@@ -79,7 +92,7 @@ impl Template {
     /// A copy of the template, under its own name or the one given.
     pub fn document(self, name: Option<&str>, ids: &mut IdSource) -> Result<Document> {
         let mut document = match self {
-            Self::Platformer | Self::Courtyard => {
+            Self::Platformer | Self::Village | Self::Flytrap | Self::Courtyard => {
                 Document::from_files(&self.files()).inspect(backlot_import::read_models)?
             }
             Self::Empty | Self::Empty3d => {

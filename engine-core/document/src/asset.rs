@@ -1,6 +1,6 @@
-//! Assets: the scenes, tile sets, images, models, materials, clips and state machines of a project, each named by its path.
+//! Assets: the scenes, images, sounds and all else that a project is made of, each named by its path.
 
-use crate::{Animation, Image, Machine, Material, Model, Scene, TileSet, names};
+use crate::{Animation, Blob, Image, Machine, Material, Model, Scene, TileSet, names};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::sync::Arc;
@@ -76,9 +76,47 @@ pub enum AssetKind {
     Image,
     Clip,
     Machine,
+    Sound,
+    Font,
+    Script,
+    Shader,
+    Table,
 }
 
 impl AssetKind {
+    pub const ALL: [Self; 12] = [
+        Self::Scene,
+        Self::Model,
+        Self::Material,
+        Self::TileSet,
+        Self::Image,
+        Self::Clip,
+        Self::Machine,
+        Self::Sound,
+        Self::Font,
+        Self::Script,
+        Self::Shader,
+        Self::Table,
+    ];
+    /// The functions with which a script declares a field for an asset.
+    pub const DECLARED: [(&str, Self); 5] = [
+        ("scene", Self::Scene),
+        ("prefab", Self::Scene),
+        ("sound", Self::Sound),
+        ("clip", Self::Clip),
+        ("image", Self::Image),
+    ];
+
+    /// Whether such an asset is a [`Blob`].
+    pub fn is_blob(self) -> bool {
+        self >= Self::Sound
+    }
+
+    /// Whether such an asset is a component too.
+    pub fn is_code(self) -> bool {
+        matches!(self, Self::Script | Self::Shader)
+    }
+
     /// The file endings of this kind. New files get the first.
     pub fn endings(self) -> &'static [&'static str] {
         match self {
@@ -88,6 +126,11 @@ impl AssetKind {
             Self::TileSet => &[".tileset.json"],
             Self::Clip => &[".clip.json"],
             Self::Machine => &[".states.json"],
+            Self::Sound => &[".wav", ".ogg"],
+            Self::Font => &[".ttf", ".otf"],
+            Self::Script => &[".rhai"],
+            Self::Shader => &[".wgsl"],
+            Self::Table => &[".csv"],
             Self::Image => &[".png", ".jpg", ".jpeg", ".bmp", ".tga", ".gif"],
         }
     }
@@ -98,9 +141,7 @@ impl AssetKind {
             let start = file.len().checked_sub(ending.len());
             start.and_then(|start| file.get(start..)).is_some_and(|end| end.eq_ignore_ascii_case(ending))
         };
-        [Self::Scene, Self::Model, Self::Material, Self::TileSet, Self::Image, Self::Clip, Self::Machine]
-            .into_iter()
-            .find_map(|kind| Some((kind, *kind.endings().iter().find(ends_with)?)))
+        Self::ALL.into_iter().find_map(|kind| Some((kind, *kind.endings().iter().find(ends_with)?)))
     }
 
     /// Where new assets of this kind go.
@@ -112,6 +153,11 @@ impl AssetKind {
             Self::TileSet => "tilesets/",
             Self::Image => "images/",
             Self::Clip | Self::Machine => "clips/",
+            Self::Sound => "sounds/",
+            Self::Font => "fonts/",
+            Self::Script => "scripts/",
+            Self::Shader => "shaders/",
+            Self::Table => "tables/",
         }
     }
 
@@ -124,6 +170,11 @@ impl AssetKind {
             Self::Image => "image",
             Self::Clip => "clip",
             Self::Machine => "state machine",
+            Self::Sound => "sound",
+            Self::Font => "font",
+            Self::Script => "script",
+            Self::Shader => "shader",
+            Self::Table => "table",
         }
     }
 }
@@ -138,6 +189,7 @@ pub enum Asset {
     Material(Arc<Material>),
     Clip(Arc<Animation>),
     Machine(Arc<Machine>),
+    Blob(Blob),
 }
 
 impl Asset {
@@ -150,6 +202,7 @@ impl Asset {
             Self::Material(_) => AssetKind::Material,
             Self::Clip(_) => AssetKind::Clip,
             Self::Machine(_) => AssetKind::Machine,
+            Self::Blob(blob) => blob.kind(),
         }
     }
 
@@ -181,7 +234,7 @@ impl Asset {
                 let states = Arc::make_mut(machine).layers.iter_mut().flat_map(|layer| &mut layer.states);
                 states.filter_map(|state| state.clip.as_mut()).for_each(&mut rewrite);
             }
-            Self::Scene(_) | Self::Image(_) | Self::Clip(_) => {}
+            Self::Scene(_) | Self::Image(_) | Self::Clip(_) | Self::Blob(_) => {}
         }
         asset
     }

@@ -1,6 +1,6 @@
 //! Finds broken references and invalid values.
 
-use crate::components::{Animator, Body, BodyKind, Flipbook, Mesh, Poses, Sprite};
+use crate::components::{Animator, Body, BodyKind, Environment, Flipbook, Mesh, Poses, Sprite};
 use crate::{
     Asset, AssetKind, AssetPath, Cell, CellRect, Document, Entity, Field, FieldKind, Form, Id, Material, ModelSettings,
     PROJECT_FILE, Prefabs, Scene, Settings, TileSet, files::to_value,
@@ -21,6 +21,18 @@ pub struct Problem {
     #[serde(skip)]
     pub asset: Option<AssetPath>,
     pub entity: Option<Id>,
+}
+
+impl Problem {
+    /// Of a file as a whole, or with a line of that.
+    pub fn at(asset: &AssetPath, line: Option<usize>, message: String) -> Self {
+        let place = line.map(|line| format!("line {line}")).unwrap_or_default();
+        Self { file: asset.to_string(), place, message, asset: Some(asset.clone()), entity: None }
+    }
+
+    pub fn line(&self) -> Option<usize> {
+        self.place.strip_prefix("line ")?.parse().ok()
+    }
 }
 
 impl fmt::Display for Problem {
@@ -82,6 +94,7 @@ pub fn check(document: &Document) -> Vec<Problem> {
             Asset::Clip(clip) => report(Some(path), None, fields::<crate::Animation>(document, clip)),
             Asset::Machine(own) => report(Some(path), None, machine(document, own)),
             Asset::TileSet(set) => report(Some(path), None, tile_set(document, set)),
+            Asset::Blob(own) => report(Some(path), None, Vec::from_iter(blob(own))),
             Asset::Image(image) => {
                 report(
                     Some(path),
@@ -104,6 +117,15 @@ fn fields<T: schemars::JsonSchema + Serialize + Default>(document: &Document, he
 fn missing(document: &Document, kind: AssetKind, path: &AssetPath) -> Option<String> {
     let found = document.asset(path).is_some_and(|asset| asset.kind() == kind);
     (!found).then(|| format!("the {} {path} is missing; put the file back or choose another", kind.noun()))
+}
+
+/// Scripts and shaders are checked by what compiles them.
+fn blob(blob: &crate::Blob) -> Option<Finding> {
+    match blob.kind() {
+        AssetKind::Sound => blob.seconds().err().map(|why| (String::new(), why.into())),
+        AssetKind::Table => blob.table().err().map(|(line, why)| (format!("line {line}"), why.clone())),
+        _ => None,
+    }
 }
 
 fn tile_set(document: &Document, set: &TileSet) -> Vec<Finding> {
@@ -148,6 +170,21 @@ fn entity(document: &Document, scene: &Scene, entity: &Entity) -> Vec<Finding> {
                 ),
             ));
         }
+    }
+    for kind in [AssetKind::Script, AssetKind::Shader] {
+        let lost = entity.components().iter().filter_map(|own| missing(document, kind, &own.code(kind)?));
+        findings.extend(lost.map(|message| (entity.name.clone(), message)));
+    }
+    if entity.has::<Environment>()
+        && scene
+            .descendants(None)
+            .find(|own| own.has::<Environment>() && !scene.is_hidden(own.id))
+            .is_some_and(|first| first.id != entity.id && !entity.hidden)
+    {
+        findings.push((
+            place("Environment"),
+            "only the first one in the Outliner counts; change that one, or hide it".into(),
+        ));
     }
     findings.extend(tracks(document, scene, entity).into_iter().map(|message| (place("Animator"), message)));
     findings.extend(part(document, scene, entity).map(|message| (place("Mesh"), message)));
@@ -342,6 +379,8 @@ fn value(document: &Document, scene: Option<&Scene>, kind: &FieldKind, value: &V
         FieldKind::Variable
         | FieldKind::Parameter
         | FieldKind::Message
+        | FieldKind::Bus
+        | FieldKind::Slot
         | FieldKind::Flag
         | FieldKind::Text
         | FieldKind::Color

@@ -96,6 +96,17 @@ impl Component {
         (&*self.0 as &dyn Any).downcast_ref()
     }
 
+    /// The fields that were set, if it has no Rust struct.
+    pub fn untyped_fields(&self) -> Option<&Value> {
+        (&*self.0 as &dyn Any).downcast_ref::<Untyped>().map(|own| &own.value)
+    }
+
+    /// The script or shader that it stands for, if it is of that kind.
+    pub fn code(&self, kind: crate::AssetKind) -> Option<crate::AssetPath> {
+        let name = self.untyped_fields().map(|_| self.name())?;
+        crate::AssetKind::of(name).filter(|(own, _)| *own == kind).and_then(|_| name.to_owned().try_into().ok())
+    }
+
     /// All of its fields, defaults included.
     pub fn to_value(&self) -> Value {
         self.0.value()

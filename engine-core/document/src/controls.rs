@@ -39,6 +39,7 @@ const STANDARD: &[Row] = &[
     ("jump", "Space PadSouth", None),
     ("crouch", "KeyC PadEast", None),
     ("fire", "MouseLeft KeyF PadRightTrigger2", None),
+    ("use", "KeyE Enter PadWest", None),
     ("camera", "KeyV PadNorth", None),
     ("fly", "KeyG", None),
 ];
@@ -47,6 +48,7 @@ const ARCADE: &[Row] = &[
     ("move_y", "ArrowUp PadLeftStickY+ PadDPadUp", Some("ArrowDown PadLeftStickY- PadDPadDown")),
     ("jump", "KeyZ Space PadSouth", None),
     ("fire", "KeyX PadWest", None),
+    ("use", "KeyE Enter PadRightTrigger", None),
 ];
 const NO_MOUSE: &[Row] = &[
     ("move_x", "KeyD PadLeftStickX+", Some("KeyA PadLeftStickX-")),

@@ -1,8 +1,8 @@
 //! The document: all that the author made. Only patches change it.
 
 use crate::{
-    Animation, Asset, AssetKind, AssetPath, Entity, Error, FieldKind, Image, Machine, Material, Model, PROJECT_FILE,
-    Registry, Result, Scene, Settings, TileSet, unique_name,
+    Animation, Asset, AssetKind, AssetPath, Blob, Entity, Error, FieldKind, Image, Machine, Material, Model,
+    PROJECT_FILE, Registry, Result, Scene, Settings, TileSet, unique_name,
 };
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -23,7 +23,7 @@ impl Document {
     }
 
     pub(crate) fn from_parts(settings: Arc<Settings>, assets: BTreeMap<AssetPath, Asset>) -> Self {
-        Self { registry: Arc::new(Registry::with(&settings.components)), settings, assets }
+        Self { registry: Arc::new(Registry::with(&settings.components, &assets)), settings, assets }
     }
 
     pub fn settings(&self) -> &Settings {
@@ -78,6 +78,21 @@ impl Document {
         if let Asset::Machine(machine) = self.asset(path)? { Some(machine) } else { None }
     }
 
+    pub fn blob(&self, path: &AssetPath) -> Option<&Blob> {
+        if let Asset::Blob(blob) = self.asset(path)? { Some(blob) } else { None }
+    }
+
+    /// An asset by its path, its file's name with or without the ending, or what the designer calls it, in any letter case.
+    pub fn named(&self, kind: AssetKind, name: &str) -> Option<&AssetPath> {
+        let names = |(path, asset): &(&AssetPath, &Asset)| {
+            asset.kind() == kind
+                && [path.as_str(), path.file_name(), path.stem(), asset.name(path)]
+                    .iter()
+                    .any(|own| crate::blob::same(own, name))
+        };
+        self.assets().find(names).map(|(path, _)| path)
+    }
+
     /// The clips of an Animator, each once: those that it lists, the one that it plays, and those of its states.
     pub fn clips_of<'a>(&'a self, animator: &'a crate::components::Animator) -> Vec<&'a AssetPath> {
         let in_states =
@@ -115,7 +130,8 @@ impl Document {
             }
         };
         found.ok_or_else(|| {
-            let names: Vec<_> = self.scenes().map(|(_, scene)| format!("\"{}\"", scene.properties.name)).collect();
+            let levels = self.scenes().filter(|(_, scene)| scene.properties.root.is_none());
+            let names: Vec<_> = levels.map(|(_, scene)| format!("\"{}\"", scene.properties.name)).collect();
             let wanted = wanted.or(self.settings.start_scene.as_ref().map(AssetPath::as_str)).unwrap_or_default();
             match names.is_empty() {
                 true => Error::new(PROJECT_FILE, "the project has no scenes"),
@@ -138,7 +154,7 @@ impl Document {
         unique_name(wanted, |name| self.assets().any(|(path, asset)| asset.kind() == kind && asset.name(path) == name))
     }
 
-    /// The names in use for a kind of field that has no list of its own: variables, parameters or messages.
+    /// The names in use for a kind of field that has no list of its own: variables, parameters, messages, buses or slots.
     pub fn names(&self, kind: &FieldKind) -> BTreeSet<String> {
         let own = if *kind == FieldKind::Parameter { &FieldKind::Variable } else { kind };
         let entities = self.scenes().flat_map(|(_, scene)| scene.entities());
@@ -152,6 +168,14 @@ impl Document {
                 Asset::TileSet(set) => names.extend(set.tiles.values().map(|tile| tile.variable.clone())),
                 _ => {}
             }
+        }
+        if *own == FieldKind::Variable {
+            names.extend(self.settings.lasting.iter().cloned().chain(["said".into()]));
+            let slots = self.names(&FieldKind::Slot);
+            names.extend(slots.iter().map(|slot| format!("saved_{slot}")));
+        }
+        if *kind == FieldKind::Bus {
+            names.extend(self.settings.buses.iter().map(|bus| bus.name.clone()));
         }
         if *kind == FieldKind::Parameter {
             names.extend(
@@ -179,7 +203,7 @@ impl Document {
                 let words = tracks.flat_map(|track| &track.keys).filter_map(|key| key.value.word.as_deref()?.as_str());
                 words.filter_map(|word| word.to_owned().try_into().ok()).collect()
             }
-            Asset::Image(_) => BTreeSet::new(),
+            Asset::Image(_) | Asset::Blob(_) => BTreeSet::new(),
         }
     }
 
@@ -187,6 +211,7 @@ impl Document {
         let is_asset = |kind: &FieldKind| matches!(kind, FieldKind::Asset(_));
         let mut words = entity.words(self.registry(), is_asset);
         for mut change in entity.prefab.iter().flat_map(|instance| instance.overrides.clone()) {
+            words.push(change.component.clone());
             words.extend(
                 change
                     .values_mut(self.registry(), is_asset)
@@ -194,20 +219,27 @@ impl Document {
                     .filter_map(|value| Some(value.as_str()?.to_owned())),
             );
         }
-        let paths = words.into_iter().filter_map(|word| word.try_into().ok());
+        words.extend(
+            entity.components().iter().filter(|own| own.untyped_fields().is_some()).map(|own| own.name().to_owned()),
+        );
+        let paths =
+            words.into_iter().filter(|word| AssetKind::of(word).is_some()).filter_map(|word| word.try_into().ok());
         let source = entity.prefab.as_ref().map(|instance| instance.source.clone());
         paths.chain(entity.tiles.sets().iter().cloned()).chain(source).collect()
     }
 
-    /// The same project as a game needs it: without the assets that no scene uses, and with its models already read.
+    /// The same project as a game needs it: without the assets that no scene uses, and with its models already read. Any
+    /// text may name a table, and a script any asset.
     pub(crate) fn baked(&self) -> Self {
         let mut assets = BTreeMap::new();
-        let mut wanted: Vec<AssetPath> = self.paths(AssetKind::Scene).cloned().collect();
+        let mut wanted: Vec<AssetPath> =
+            self.paths(AssetKind::Scene).chain(self.paths(AssetKind::Table)).cloned().collect();
         while let Some(path) = wanted.pop() {
             if let Some((path, asset)) = self.locate(&path)
                 && assets.insert(path.clone(), asset.clone()).is_none()
             {
                 wanted.extend(self.references(asset));
+                wanted.extend(self.assets.keys().take_while(|_| asset.kind() == AssetKind::Script).cloned());
             }
         }
         for asset in assets.values_mut() {

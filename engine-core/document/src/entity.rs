@@ -158,10 +158,18 @@ impl Entity {
         replace: impl Fn(&str) -> Option<Value>,
     ) {
         let one = |old: &Value| old.as_str().and_then(&replace).unwrap_or_else(|| old.clone());
+        // A script or a shader is a component that is named by its path.
+        let renamed = |name: &str| {
+            crate::AssetKind::of(name).filter(|(kind, _)| kind.is_code() && wanted(&FieldKind::Asset(*kind)))?;
+            Some(replace(name)?.as_str()?.to_owned())
+        };
         if let Some(old) = &mut self.prefab {
             let mut new = Instance::clone(old);
             let values = new.overrides.iter_mut().flat_map(|change| change.values_mut(registry, &wanted));
             values.for_each(|value| *value = one(value));
+            new.overrides
+                .iter_mut()
+                .for_each(|change| renamed(&change.component).into_iter().for_each(|name| change.component = name));
             if wanted(&FieldKind::Asset(crate::AssetKind::Scene)) {
                 new.source = serde_json::from_value(one(&new.source.as_str().into())).unwrap_or(new.source);
             }
@@ -176,6 +184,12 @@ impl Entity {
                 // A value that does not suit the field leaves the old reference, which Problems then lists.
                 self.set_field(&address.component, &address.field, new).ok();
             }
+        }
+        for (old, name) in
+            Vec::from_iter(self.components.iter().filter_map(|own| Some((own.clone(), renamed(own.name())?))))
+        {
+            self.remove(old.name());
+            self.insert(Component::untyped(&name, old.to_value()));
         }
     }
 }

@@ -62,6 +62,10 @@ pub enum FieldKind {
     Parameter,
     /// The name of a message, which exists by being named.
     Message,
+    /// The same for a bus of sounds.
+    Bus,
+    /// The same for the slot of a saved game.
+    Slot,
     /// An object with a `component`, a `field`, and a `value` for that.
     Assignment,
     /// An object with these fields. It is always the item of a list.
@@ -85,7 +89,7 @@ impl FieldKind {
             Self::Point => [0, 0].into(),
             Self::Place => [0, 0, 0].into(),
             Self::Text | Self::Action | Self::Layer | Self::Clip | Self::Stretch | Self::Part => "".into(),
-            Self::Variable | Self::Parameter | Self::Message => "".into(),
+            Self::Variable | Self::Parameter | Self::Message | Self::Bus | Self::Slot => "".into(),
             Self::Assignment => to_value(&crate::components::Assignment::default()),
             Self::Record(form) => form.fields.iter().map(|field| (field.name.clone(), field.default.clone())).collect(),
             Self::Color => "#ffffff".into(),
@@ -285,6 +289,11 @@ fn kind(schema: &Value) -> Option<FieldKind> {
         "variable" => FieldKind::Variable,
         "parameter" => FieldKind::Parameter,
         "message" => FieldKind::Message,
+        "bus" => FieldKind::Bus,
+        "slot" => FieldKind::Slot,
+        "sound" => FieldKind::Asset(AssetKind::Sound),
+        "font" => FieldKind::Asset(AssetKind::Font),
+        "variables" => FieldKind::List(Box::new(FieldKind::Variable)),
         "assignment" => FieldKind::Assignment,
         "array" if schema["items"]["type"] == "object" => {
             let fields = schema["items"]["properties"].as_object()?.iter();

@@ -2,6 +2,7 @@
 
 mod animation;
 mod asset;
+mod blob;
 mod bounds;
 mod check;
 mod color;
@@ -9,6 +10,7 @@ mod component;
 pub mod components;
 mod controls;
 mod custom;
+mod declared;
 mod document;
 mod entity;
 mod error;
@@ -37,12 +39,14 @@ pub use animation::{
     slerp,
 };
 pub use asset::{Asset, AssetKind, AssetPath};
+pub use blob::{Blob, Table};
 pub use bounds::Bounds;
 pub use check::{Problem, check};
 pub use color::Color;
 pub use component::{Component, ComponentType};
 pub use controls::InputAction;
 pub use custom::{CustomComponent, CustomField, CustomKind};
+pub use declared::MOST_PARAMETERS;
 pub use document::Document;
 pub use entity::{Address, Entity};
 pub use error::{Error, Result};
@@ -60,7 +64,7 @@ pub use prefab::{Expanded, Instance, Override, Part, Prefabs};
 pub use registry::{Descriptor, Registry};
 pub use rules::{Checker, Rule, RuleRunner};
 pub use scene::{Scene, SceneKind, SceneProperties};
-pub use settings::{Scaling, Settings};
+pub use settings::{Bus, Scaling, Settings};
 pub use spatial::{
     Aabb, Alpha, BoxTree, Content, Deformation, Geometry, Hit, Material, Model, ModelSettings, Node, Overlap, Ray,
     Surface, UpAxis, Vertex, Wrap,

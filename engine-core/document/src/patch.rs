@@ -49,13 +49,16 @@ impl Document {
             Patch::Settings(settings) => {
                 swap(&mut self.settings, settings);
                 if self.settings.components != settings.components {
-                    self.registry = Arc::new(crate::Registry::with(&self.settings.components));
+                    self.registry = Arc::new(crate::Registry::with(&self.settings.components, &self.assets));
                 }
             }
             Patch::Asset { path, asset } => {
                 *asset = match asset.take() {
                     Some(new) => self.assets.insert(path.clone(), new),
                     None => self.assets.remove(path),
+                };
+                if crate::AssetKind::of(path.as_str()).is_some_and(|(kind, _)| kind.is_code()) {
+                    self.registry = Arc::new(crate::Registry::with(&self.settings.components, &self.assets));
                 }
             }
             Patch::SceneProperties { scene, properties } => {

@@ -1,8 +1,9 @@
 //! The table of components. Naming a struct here gives it its file form, Inspector rows, checks and reference entry.
 
 use crate::components::*;
-use crate::{Component, ComponentType, CustomComponent, Form, SceneKind};
+use crate::{Asset, AssetPath, Component, ComponentType, CustomComponent, Form, SceneKind};
 use serde_json::Value;
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 #[derive(Clone, Debug)]
@@ -118,10 +119,26 @@ register! {
         Mover,
         Joint,
         Fire,
-        Target,
+        Health,
+        Damage,
         Pickup needs Collider,
-        Goal needs Collider,
-        ScreenText,
+        Checkpoint needs Collider,
+        Switch needs Collider,
+        Door,
+        Patrol,
+        Spawner,
+        Projectile,
+        SceneExit needs Collider,
+        Sound,
+        Particles,
+        ScreenEffect,
+        Monitor,
+        Widget,
+        ScreenImage needs Widget,
+        ScreenText needs Widget,
+        Bar needs Widget,
+        Button needs Widget,
+        CameraView needs Widget,
     }
 }
 
@@ -130,14 +147,18 @@ impl Registry {
         &BUILT_IN
     }
 
-    /// The built-in components, and then those of a project whose names are still free.
-    pub(crate) fn with(custom: &[CustomComponent]) -> Self {
+    /// The built-in components, then those of a project whose names are still free, and then its scripts and shaders.
+    pub(crate) fn with(custom: &[CustomComponent], assets: &BTreeMap<AssetPath, Asset>) -> Self {
         let mut registry = BUILT_IN.clone();
         for component in custom {
             if registry.get(&component.name).is_none() {
                 registry.0.push(component.descriptor());
             }
         }
+        registry.0.extend(assets.iter().filter_map(|(path, asset)| match asset {
+            Asset::Blob(blob) if blob.kind().is_code() => Some(blob.descriptor(path)),
+            _ => None,
+        }));
         registry
     }
 
@@ -165,7 +186,7 @@ impl Registry {
     }
 
     /// A component that is not in the table is kept as it is, so that saving does not lose it.
-    pub(crate) fn decode(&self, name: &str, value: Value) -> Result<Component, String> {
+    pub fn decode(&self, name: &str, value: Value) -> Result<Component, String> {
         match self.get(name) {
             Some(descriptor) => descriptor.default.with_value(value),
             None => Ok(Component::untyped(name, value)),

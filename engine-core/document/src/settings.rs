@@ -32,6 +32,14 @@ component! {
         /// The input action that goes on to the scene's next camera.
         #[schemars(extend("x-kind" = "action"))]
         next_camera: String = "camera".into(),
+        /// Screen UI is laid out on a screen of this height, and scaled with the window.
+        #[schemars(title = "UI height", range(min = 32, max = 8192), extend("x-unit" = " px"))]
+        ui_height: f32 = 180.0,
+        /// The variables that outlive a game, such as high scores.
+        #[schemars(title = "Lasting values", extend("x-kind" = "variables"))]
+        lasting: Vec<String> = Vec::new(),
+        /// The volumes that groups of sounds begin with. A bus that is not listed has 1.
+        buses: Vec<Bus> = ["effects", "music"].map(|name| Bus { name: name.into(), volume: 1.0 }).into(),
         /// The collision layers besides the default one, which has no name.
         #[schemars(skip)]
         layers: Vec<String> = Vec::new(),
@@ -45,6 +53,18 @@ component! {
         /// The stamps that the designer has saved, each with its top left at cell 0, 0.
         #[schemars(skip)]
         stamps: Vec<Tiles> = Vec::new(),
+    }
+}
+
+component! {
+    /// A group of sounds with one volume.
+    #[schemars(title = "Bus volume")]
+    Bus {
+        /// What sounds name it by.
+        name: String = String::new(),
+        /// Multiplies the volume of each of its sounds.
+        #[schemars(range(min = 0, max = 2), extend("x-step" = 0.01))]
+        volume: f32 = 1.0,
     }
 }
 

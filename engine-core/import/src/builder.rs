@@ -54,6 +54,25 @@ impl<'a> Builder<'a> {
         path
     }
 
+    /// A sound, font, script, shader or table. One that the project has already is not added again.
+    pub(crate) fn blob(&mut self, file: &Path, kind: AssetKind, ending: &str) -> backlot_document::Result<AssetPath> {
+        let blob = backlot_document::Blob::new(kind, crate::source::read(file)?);
+        let fail = |cause: &str| backlot_document::Error::new(file.display(), cause);
+        match kind {
+            AssetKind::Sound => _ = blob.seconds().map_err(fail)?,
+            AssetKind::Table => _ = blob.table().map_err(|(line, why)| fail(why).at(format!("line {line}")))?,
+            AssetKind::Font
+                if !matches!(blob.bytes().first_chunk(), Some(b"\0\x01\0\0" | b"OTTO" | b"true" | b"ttcf")) =>
+            {
+                return Err(fail("this is not a TrueType or OpenType font"));
+            }
+            _ => {}
+        }
+        let (name, asset) = (crate::source::stem(file), Asset::Blob(blob));
+        let known = AssetPath::for_name(kind.folder(), &name, ending);
+        Ok(if self.document.asset(&known) == Some(&asset) { known } else { self.add(&name, ending, asset) })
+    }
+
     pub(crate) fn scene(&mut self, mut scene: Scene) -> AssetPath {
         let name = self.document.free_name(AssetKind::Scene, &scene.properties.name);
         scene.properties.name.clone_from(&name);

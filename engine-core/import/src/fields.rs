@@ -1,15 +1,18 @@
 //! Other tools' custom properties, as components that the designer could have defined.
 
 use crate::builder::Builder;
-use backlot_document::{CustomComponent, CustomField, CustomKind, Form, unique_name};
+use backlot_document::{CustomComponent, CustomField, CustomKind, Form};
 use serde_json::{Map, Value};
+
+/// Follows the name of a class that a built-in component has too. An export takes it off again.
+pub(crate) const OWN: &str = " (own)";
 
 impl Builder<'_> {
     /// Defines a component, or adds to the one of that name, so that it has these fields. Returns its name and a value
     /// of it; a null leaves a field at its default.
     pub(crate) fn component(&mut self, name: &str, fields: Vec<(CustomField, Value)>) -> (String, Value) {
         let built_in = |name: &str| self.document.registry().get(name).is_some_and(|descriptor| !descriptor.custom);
-        let name = unique_name(name, built_in);
+        let name = if built_in(name) { format!("{name}{OWN}") } else { name.to_owned() };
         let defined = &mut self.settings.components;
         let index = defined.iter().position(|component| component.name == name).unwrap_or(defined.len());
         defined.extend((index == defined.len()).then(|| CustomComponent { name: name.clone(), fields: Vec::new() }));

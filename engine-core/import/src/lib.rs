@@ -25,7 +25,7 @@ use std::path::Path;
 /// The endings, without their dot, of the files that can be imported.
 pub const EXTENSIONS: &[&str] = &[
     "tmx", "tmj", "json", "tsx", "tsj", "world", "ldtk", "ase", "aseprite", "png", "jpg", "jpeg", "bmp", "tga", "gif",
-    "glb", "gltf", "obj", "bvh",
+    "glb", "gltf", "obj", "bvh", "wav", "ogg", "ttf", "otf", "rhai", "wgsl", "csv",
 ];
 
 /// Whether a file's name has one of the [`EXTENSIONS`].
@@ -33,7 +33,7 @@ pub fn is_importable(file: &Path) -> bool {
     source::ends_with(file, EXTENSIONS)
 }
 
-/// What importing a folder takes: its maps and models, which bring their own images, or else its images.
+/// What importing a folder takes: its maps and models, which bring their own images, or else its images, sounds and the like.
 pub fn files_in(folder: &Path) -> Vec<std::path::PathBuf> {
     const WHOLES: &[&str] = &["tmx", "tmj", "world", "ldtk", "glb", "gltf", "obj", "bvh"];
     let listed = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
@@ -51,7 +51,7 @@ pub struct Imported {
     pub patches: Vec<Patch>,
     /// The scenes that were made, in the file's order.
     pub scenes: Vec<AssetPath>,
-    /// The image, model or tile set that the file became, if it is no map.
+    /// The asset that the file became, if it is no map.
     pub asset: Option<AssetPath>,
     /// What could not be kept.
     pub warnings: Vec<String>,
@@ -80,6 +80,10 @@ pub fn import(file: &Path, document: &Document, ids: &mut IdSource, options: Opt
         Some((AssetKind::Image, _)) => Some(builder.image(file, ImageSettings::default())?),
         Some((AssetKind::Model, _)) => {
             builder.imported.asset = Some(models::import(file, &mut builder, options)?);
+            None
+        }
+        Some((kind, ending)) if kind.is_blob() => {
+            builder.imported.asset = Some(builder.blob(file, kind, ending)?);
             None
         }
         Some((kind, _)) => {

@@ -1,8 +1,11 @@
 //! Plays a game, in a window or without one. `backlot play` and `backlot-player` are both this.
 
+mod mixer;
 mod pads;
+mod saves;
 mod window;
 
+pub use mixer::{Mixer, waveform};
 pub use pads::Pads;
 
 use backlot_document::{Document, Error, write_atomically};
@@ -43,6 +46,9 @@ pub struct PlayOptions {
     /// Stop after this many steps
     #[arg(long, value_name = "N")]
     pub ticks: Option<u64>,
+    /// The folder for saved games [default: one in the user's data folder, or none with --headless, --input or --record]
+    #[arg(long, value_name = "FOLDER")]
+    pub saves: Option<PathBuf>,
     /// The graphics API: auto, vulkan, gl, metal, dx12 or software
     #[arg(long, value_name = "NAME")]
     pub backend: Option<Backend>,
@@ -85,14 +91,25 @@ pub fn play(document: &Document, options: &PlayOptions) -> Result<Report, PlayEr
         None => Replay::default(),
     };
     let last_tick = options.ticks.unwrap_or(if options.headless { replay.ticks() } else { u64::MAX });
-    let mut runner = Runner::new(Game::new(world).in_project(document), replay);
+    let must_repeat = options.headless || options.input.is_some() || options.record.is_some();
+    let usual = || saves::Shelf::usual_folder(&document.settings().name).filter(|_| !must_repeat);
+    let mut shelf = options.saves.clone().or_else(usual).map(saves::Shelf::open);
+    let game = Game::new(world)
+        .in_project(document)
+        .with_saves(shelf.as_ref().map(|own| own.kept.clone()).unwrap_or_default());
+    let mut runner = Runner::new(game, replay);
     runner.stop_at(last_tick);
+    let mut attend = |runner: &mut Runner| {
+        runner.take_notes().iter().for_each(|note| eprintln!("{}{note}", if note.is_error { "error: " } else { "" }));
+        shelf.iter_mut().for_each(|shelf| shelf.keep(runner.game().saves()));
+    };
     if options.headless {
         while !runner.has_stopped() {
             runner.step();
+            attend(&mut runner);
         }
     } else {
-        window::run(&mut runner, options.backend.unwrap_or_default())?;
+        window::run(&mut runner, options.backend.unwrap_or_default(), &mut attend)?;
     }
     if let Some(file) = &options.record {
         write_atomically(file, runner.recording().to_json().as_bytes())?;

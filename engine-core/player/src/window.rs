@@ -1,9 +1,10 @@
 //! The game's window and main loop.
 
-use crate::{Pads, PlayError};
+use crate::{Mixer, Pads, PlayError};
 use backlot_render::{Backend, Gpu, GpuError, Renderer};
 use backlot_sim::{Frame, Runner, World};
 use glam::{UVec2, uvec2};
+use std::cell::LazyCell;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use winit::application::ApplicationHandler;
@@ -16,13 +17,17 @@ use winit::window::{CursorGrabMode, Window, WindowId};
 /// Keeps a display without vertical sync, or a covered window, from drawing without pause.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 
-pub(crate) fn run(runner: &mut Runner, backend: Backend) -> Result<(), PlayError> {
+/// `attend` is called after each frame's steps.
+pub(crate) fn run(runner: &mut Runner, backend: Backend, attend: &mut dyn FnMut(&mut Runner)) -> Result<(), PlayError> {
     let events = EventLoop::new().map_err(|error| PlayError::Window(error.to_string()))?;
     let (picture, pads) = (runner.game().picture(), Pads::default());
     let mut player = Player {
         runner,
         picture,
         pads,
+        attend,
+        mixer: LazyCell::new(Mixer::default),
+        wants_mouse: false,
         holds_mouse: false,
         backend,
         screen: None,
@@ -102,6 +107,11 @@ struct Player<'a> {
     runner: &'a mut Runner,
     picture: World,
     pads: Pads,
+    attend: &'a mut dyn FnMut(&mut Runner),
+    /// The sound device is opened for the first sound.
+    mixer: LazyCell<Mixer>,
+    /// Whether the game wanted the mouse in the last frame.
+    wants_mouse: bool,
     holds_mouse: bool,
     backend: Backend,
     screen: Option<Screen>,
@@ -131,6 +141,13 @@ impl ApplicationHandler for Player<'_> {
                 self.holds_mouse = focused && self.runner.game().wants_mouse();
                 screen.hold_mouse(self.holds_mouse);
             }
+            WindowEvent::CursorMoved { position, .. } => {
+                let size = uvec2(screen.config.width, screen.config.height);
+                let at =
+                    if self.holds_mouse { size.as_vec2() / 2.0 } else { glam::dvec2(position.x, position.y).as_vec2() };
+                self.runner.controls.point(Some((at, size)));
+            }
+            WindowEvent::CursorLeft { .. } => self.runner.controls.point(None),
             WindowEvent::KeyboardInput { event, .. } => {
                 if let PhysicalKey::Code(code) = event.physical_key {
                     // winit's variants are spelled as the W3C's codes are.
@@ -159,7 +176,16 @@ impl ApplicationHandler for Player<'_> {
                 let last = std::mem::replace(&mut self.last_frame, Instant::now());
                 self.pads.poll(&mut self.runner.controls);
                 self.runner.advance((self.last_frame - last).as_secs_f32());
+                (self.attend)(self.runner);
                 let (game, blend) = (self.runner.game(), self.runner.blend());
+                let sounds = game.sounds();
+                if !sounds.is_empty() || LazyCell::get(&self.mixer).is_some() {
+                    self.mixer.follow(&sounds);
+                }
+                if std::mem::replace(&mut self.wants_mouse, game.wants_mouse()) != self.wants_mouse {
+                    self.holds_mouse = self.wants_mouse && screen.window.has_focus();
+                    screen.hold_mouse(self.holds_mouse);
+                }
                 game.show(&mut self.picture, blend, true);
                 screen.draw(&game.frame(&self.picture, uvec2(screen.config.width, screen.config.height), blend));
                 if self.runner.has_stopped() {

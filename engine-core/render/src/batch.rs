@@ -40,6 +40,12 @@ impl Source {
         let size = (rect.size / texture.shrink).clamp(UVec2::ONE, texture.size - position);
         Self { texture: key, texels: [position.x, position.y, size.x, size.y].map(|texels| texels as u16) }
     }
+
+    /// It adds to what is behind it, and covers none of that.
+    pub(crate) fn glowing(mut self, glow: bool) -> Self {
+        self.texels[1] |= if glow { 1 << 15 } else { 0 };
+        self
+    }
 }
 
 /// The corners of the unit square, in the order that quads list theirs.
@@ -54,20 +60,25 @@ pub(crate) fn to_clip(size: UVec2) -> Affine2 {
     Affine2::from_translation(vec2(-1.0, 1.0)) * Affine2::from_scale(vec2(2.0, -2.0) / size.as_vec2())
 }
 
+/// What the quads of a run share: a texture, and a style, which is 0 unless a designer's shader draws them.
+pub(crate) type Ink = (TextureKey, u32);
+
 /// Quads that stay on the GPU between frames.
 pub(crate) struct Kept {
     pub buffer: wgpu::Buffer,
-    pub runs: Vec<(TextureKey, Range<u32>)>,
+    pub runs: Vec<(Ink, Range<u32>)>,
 }
 
 #[derive(Default)]
 pub(crate) struct Batch {
     pub quads: Vec<Quad>,
-    pub runs: Vec<(TextureKey, Range<u32>)>,
+    pub runs: Vec<(Ink, Range<u32>)>,
     /// Each with the number of runs that are drawn before it, and its index in `placements`.
     pub kept: Vec<(usize, Arc<Kept>, usize)>,
     /// The matrices that take kept quads to clip space.
     pub placements: Vec<Affine2>,
+    /// That of the quads that are pushed now.
+    pub style: u32,
     /// The first quad that is to be sorted.
     sorted_from: Option<usize>,
 }
@@ -98,7 +109,10 @@ impl Batch {
     pub(crate) fn push(&mut self, source: Source, corners: [Vec2; 4], matrix: &Affine2, tint: [u8; 4]) {
         let [a, b, c, d] = corners;
         let clip = |corner| matrix.transform_point2(corner).to_array();
-        self.add(source.texture, Quad { corners: [clip(a), clip(b), clip(c), clip(d)], source: source.texels, tint });
+        self.add(
+            (source.texture, self.style),
+            Quad { corners: [clip(a), clip(b), clip(c), clip(d)], source: source.texels, tint },
+        );
     }
 
     /// The corners are in clip space.
@@ -110,13 +124,13 @@ impl Batch {
     ) {
         let source = [a.x as u16 | TRIANGLE, a.y as u16, b.x as u16, b.y as u16];
         self.add(
-            key,
+            (key, self.style),
             Quad { corners: [corners[0], corners[1], corners[2], c.as_vec2()].map(Vec2::into), source, tint },
         );
     }
 
     #[inline]
-    fn add(&mut self, key: TextureKey, quad: Quad) {
+    fn add(&mut self, key: Ink, quad: Quad) {
         let index = self.quads.len() as u32;
         let unbroken = self.kept.last().is_none_or(|(runs, ..)| *runs < self.runs.len());
         match self.runs.last_mut() {

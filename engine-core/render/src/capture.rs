@@ -13,7 +13,7 @@ const PIECE: u32 = 4096;
 
 impl Renderer {
     /// The frame as an image with straight alpha. A 2D one larger than a texture is stitched from pieces, without its
-    /// screen text.
+    /// screen UI.
     pub fn capture(&mut self, frame: &Frame) -> Result<(RgbaImage, Stats), GpuError> {
         let size = frame.view.size;
         if size.as_u64vec2().element_product() > MOST_PIXELS {
@@ -27,7 +27,7 @@ impl Renderer {
         }
         let side = self.largest_side().min(PIECE);
         let (mut picture, mut stats, mut part) = (RgbaImage::new(size.x, size.y), Stats::default(), frame.clone());
-        part.texts.clear();
+        part.screen.clear();
         let starts = |length: u32| (0..length).step_by(side as usize);
         for corner in starts(size.y).flat_map(|y| starts(size.x).map(move |x| uvec2(x, y))) {
             let size = (size - corner).min(UVec2::splat(side));

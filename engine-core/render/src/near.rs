@@ -88,7 +88,7 @@ impl Near {
                 Made { chunk: chunk.clone(), quads, seconds: animated.then_some(frame.seconds), last_used: now }
             });
             if let Some(quads) = &made.quads {
-                used.extend(quads.runs.iter().map(|(texture, _)| *texture));
+                used.extend(quads.runs.iter().map(|((texture, _), _)| *texture));
                 batch.push_kept(quads.clone(), placement);
             }
             chunks.insert(origin, Made { last_used: now, ..made });

@@ -22,12 +22,29 @@ struct Varyings {
 struct Placement {
     axes: vec4f,
     origin: vec4f,
+    // For a designer's shader: the scale and shift from the picture to the scene, and its parameters.
+    to_scene: vec4f,
+    parameters: array<vec4f, 9>,
 }
 
 @group(1) @binding(0) var<uniform> placement: Placement;
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, quad: Quad) -> Varyings {
+    return placed(index, quad);
+}
+
+// A parallelogram in a 3D scene, whose fourth corner holds its depth.
+@vertex
+fn deep(@builtin(vertex_index) index: u32, stored: Quad) -> Varyings {
+    var quad = stored;
+    quad.bottom = vec4f(stored.bottom.xy, stored.bottom.xy + stored.top.zw - stored.top.xy);
+    var out = placed(index, quad);
+    out.position.z = stored.bottom.z;
+    return out;
+}
+
+fn placed(index: u32, quad: Quad) -> Varyings {
     let triangle = quad.source.x >= 0x8000u;
     let at = select(index, min(index, 2u), triangle);
     let right = (at & 1u) == 1u;
@@ -46,7 +63,7 @@ fn vertex(@builtin(vertex_index) index: u32, quad: Quad) -> Varyings {
     }
     // The nudge settles pixels that fall exactly between two texels the same way across a whole sprite.
     out.texel += 0.002;
-    out.tint = vec4f(quad.tint.rgb * quad.tint.a, quad.tint.a);
+    out.tint = vec4f(quad.tint.rgb * quad.tint.a, select(quad.tint.a, 0.0, quad.source.y >= 0x8000u));
     return out;
 }
 

@@ -1,12 +1,15 @@
 //! The renderer: textured quads, over a 3D scene if the frame has one.
 
-use crate::batch::{Batch, Quad, UNIT_CORNERS, tint_bytes, to_clip};
-use crate::buffers::{Growing, Uniforms};
+use crate::batch::{UNIT_CORNERS, tint_bytes, to_clip};
 use crate::far::Far;
+use crate::finish::Finisher;
 use crate::near::Near;
-use crate::spatial::SpatialRenderer;
-use crate::textures::{Textures, create_texture};
-use crate::{text, tiles};
+use crate::quads::{Layer, Quads, Stage};
+use crate::shaders::Shaders;
+use crate::spatial::{Extras, SpatialRenderer};
+use crate::text::Lettering;
+use crate::textures::{Inset, Textures, create_texture};
+use crate::{overlays, tiles};
 use backlot_document::{Bounds, CellRect};
 use backlot_sim::{Frame, Item, SpriteItem, TilesItem};
 use glam::{Affine2, IVec2, UVec2, Vec2};
@@ -16,8 +19,6 @@ const NEAR_CELLS: u64 = 20_000;
 const NEAR_PIXELS: f32 = 6.0;
 /// The most copies of a repeating sprite on each side of the view's centre, along each axis.
 const MOST_REPEATS: i32 = 128;
-/// Keeps each instance buffer well inside the smallest size limit that a device may have.
-const QUADS_PER_BUFFER: usize = 1 << 20;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -64,14 +65,19 @@ pub struct Renderer {
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
     format: wgpu::TextureFormat,
-    pipeline: wgpu::RenderPipeline,
-    buffers: Vec<Growing>,
-    /// Those of the batch, after one that changes nothing.
-    placements: Uniforms,
+    quads: Quads,
     textures: Textures,
+    lettering: Lettering,
+    shaders: Shaders,
     far: Far,
     near: Near,
-    batch: Batch,
+    /// What is in the scene: in 3D, only particles. And what is over that.
+    scene: Layer,
+    screen: Layer,
+    /// Made for the first frame that is blurred or grey.
+    finisher: Option<Finisher>,
+    /// What each inset is drawn into, so that it can show its own last picture.
+    sheets: Vec<wgpu::Texture>,
     /// Made for the first 3D scene.
     spatial: Option<SpatialRenderer>,
 }
@@ -82,46 +88,23 @@ impl Renderer {
 
     /// `format` is that of the targets, and not an sRGB one: the colours are already encoded.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, format: wgpu::TextureFormat) -> Self {
-        let (textures, placements) = (Textures::new(device, queue), Uniforms::new(device));
-        let module = device.create_shader_module(wgpu::include_wgsl!("quad.wgsl"));
-        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(&textures.layout), Some(&placements.layout)],
-            ..Default::default()
-        });
-        let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some("quads"),
-            layout: Some(&layout),
-            vertex: wgpu::VertexState {
-                module: &module,
-                entry_point: Some("vertex"),
-                compilation_options: Default::default(),
-                buffers: &[Some(Quad::LAYOUT)],
-            },
-            fragment: Some(wgpu::FragmentState {
-                module: &module,
-                entry_point: Some("fragment"),
-                compilation_options: Default::default(),
-                targets: &[Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL })],
-            }),
-            primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
-            depth_stencil: None,
-            multisample: Default::default(),
-            multiview_mask: None,
-            cache: None,
-        });
-        let (buffers, far, near, batch, spatial) = Default::default();
+        let textures = Textures::new(device, queue);
+        let (quads, (lettering, shaders, far, near, scene, screen, finisher, sheets, spatial)) =
+            (Quads::new(device, format, &textures), Default::default());
         Self {
             device: device.clone(),
             queue: queue.clone(),
             format,
-            pipeline,
-            buffers,
-            placements,
+            quads,
             textures,
+            lettering,
+            shaders,
             far,
             near,
-            batch,
+            scene,
+            screen,
+            finisher,
+            sheets,
             spatial,
         }
     }
@@ -145,35 +128,81 @@ impl Renderer {
 
     /// Draws the frame over the whole of `target`.
     pub fn draw(&mut self, frame: &Frame, target: &wgpu::TextureView) -> Stats {
+        self.textures.next_frame();
+        self.far.forget_unused(&mut self.textures);
+        self.near.forget_unused(self.textures.frame);
+        let mut stats = self.draw_insets(frame);
+        stats += self.draw_one(frame, target);
+        stats
+    }
+
+    fn draw_insets(&mut self, frame: &Frame) -> Stats {
+        let (mut stats, mut old) = (Stats::default(), std::mem::take(&mut self.sheets));
+        let key = |inset: &backlot_sim::Inset| match inset {
+            backlot_sim::Inset::Box(id) => Inset::Box(*id),
+            backlot_sim::Inset::Image(image) => Inset::Image(image.key()),
+        };
+        let images = frame
+            .insets
+            .iter()
+            .filter_map(|(inset, _)| if let Inset::Image(key) = key(inset) { Some(key) } else { None });
+        self.textures.replaced = images.collect();
+        self.spatial.iter_mut().for_each(|spatial| spatial.keep_live(&self.textures.replaced));
+        for (inset, own) in &frame.insets {
+            let fits = old.iter().position(|sheet| (sheet.width(), sheet.height()) == own.view.size.into());
+            let sheet = fits.map_or_else(|| self.create_target(own.view.size), |at| old.swap_remove(at));
+            let mut copies =
+                vec![self.textures.inset(key(inset), glam::uvec2(sheet.width(), sheet.height()), self.format)];
+            stats += self.draw_one(own, &sheet.create_view(&Default::default()));
+            if let Some((spatial, Inset::Image(image))) = self.spatial.as_mut().map(|own| (own, key(inset))) {
+                copies.push(spatial.live(image, &sheet));
+            }
+            let mut encoder = self.device.create_command_encoder(&Default::default());
+            copies.iter().for_each(|copy| {
+                encoder.copy_texture_to_texture(sheet.as_image_copy(), copy.as_image_copy(), sheet.size())
+            });
+            self.queue.submit([encoder.finish()]);
+            self.sheets.push(sheet);
+        }
+        stats
+    }
+
+    fn draw_one(&mut self, frame: &Frame, target: &wgpu::TextureView) -> Stats {
         self.prepare(frame);
         self.submit(frame, target)
     }
 
     fn prepare(&mut self, frame: &Frame) {
-        self.textures.next_frame();
-        self.far.forget_unused(&mut self.textures);
-        self.near.forget_unused(self.textures.frame);
-        self.batch.clear();
+        [&mut self.scene, &mut self.screen].into_iter().for_each(|layer| layer.batch.clear());
+        self.quads.styles.clear();
         let clip = to_clip(frame.view.size) * frame.view.matrix();
         for item in &frame.items {
             match item {
-                Item::Sprite(sprite) => self.add_sprite(sprite, frame.view.bounds(), clip),
+                Item::Sprite(sprite) => {
+                    if let Some((shader, values)) =
+                        sprite.shader.and_then(|own| Some((self.shaders.of(own, frame.assets)?, own)))
+                    {
+                        let parameters = shader.parameters(values, frame.seconds);
+                        let is_new = self
+                            .quads
+                            .styles
+                            .last()
+                            .is_none_or(|(last, own)| last.source != shader.source || *own != parameters);
+                        self.quads.styles.extend(is_new.then_some((shader, parameters)));
+                        self.scene.batch.style = self.quads.styles.len() as u32;
+                    }
+                    self.add_sprite(sprite, frame.view.bounds(), clip);
+                    self.scene.batch.style = 0;
+                }
                 Item::Tiles(layer) => self.add_tiles(layer, frame, clip),
-                Item::BeginSorting => self.batch.begin_sorting(),
-                Item::EndSorting => self.batch.end_sorting(),
+                Item::BeginSorting => self.scene.batch.begin_sorting(),
+                Item::EndSorting => self.scene.batch.end_sorting(),
             }
         }
-        let (size, bars) = (frame.view.size.as_vec2(), frame.bars.as_vec2());
-        for bar in [size.with_x(bars.x), size.with_y(bars.y)].into_iter().filter(|bar| bar.min_element() > 0.0) {
-            for corner in [Vec2::ZERO, size - bar] {
-                let corners = UNIT_CORNERS.map(|unit| corner + unit * bar);
-                self.batch.push(self.textures.white(), corners, &to_clip(frame.view.size), [0, 0, 0, u8::MAX]);
-            }
-        }
-        for text in &frame.texts {
-            text::draw(text, (frame.view.size, frame.bars), &mut self.textures, &mut self.batch);
-        }
-        self.upload();
+        overlays::particles(frame, &mut self.textures, &mut self.scene.batch);
+        overlays::screen(frame, &mut self.lettering, &mut self.textures, &mut self.screen.batch);
+        [&mut self.scene, &mut self.screen].into_iter().for_each(|layer| layer.upload(&self.device, &self.queue));
+        self.quads.upload(&self.queue, &self.scene.batch, &frame.view, &self.shaders);
     }
 
     fn add_sprite(&mut self, sprite: &SpriteItem, seen: Bounds, clip: Affine2) {
@@ -182,12 +211,12 @@ impl Renderer {
         if let Some((image, _)) = sprite.picture.filter(|_| !sprite.facets.is_empty()) {
             for facet in &sprite.facets {
                 let sources = facet.pixels.map(|at| self.textures.corner(image, at));
-                self.batch.push_triangle(sources, facet.corners.map(|at| clip.transform_point2(at)), tint);
+                self.scene.batch.push_triangle(sources, facet.corners.map(|at| clip.transform_point2(at)), tint);
             }
             return;
         }
         if !sprite.repeat.any() {
-            return self.batch.push(source, UNIT_CORNERS, &matrix, tint);
+            return self.scene.batch.push(source, UNIT_CORNERS, &matrix, tint);
         }
         let seen = seen.grown(1.0).transformed(sprite.matrix.inverse());
         let copy = |at: Vec2| IVec2::select(sprite.repeat, at.floor().as_ivec2(), IVec2::ZERO);
@@ -195,7 +224,7 @@ impl Renderer {
         let (min, max) =
             (copy(seen.min).max(middle.saturating_sub(most)), copy(seen.max).min(middle.saturating_add(most)));
         for at in (CellRect { min, max }).cells() {
-            self.batch.push(source, UNIT_CORNERS.map(|unit| unit + at.as_vec2()), &matrix, tint);
+            self.scene.batch.push(source, UNIT_CORNERS.map(|unit| unit + at.as_vec2()), &matrix, tint);
         }
     }
 
@@ -204,77 +233,53 @@ impl Renderer {
         let scale = frame.view.zoom * item.matrix.matrix2.determinant().abs().sqrt();
         let cell_pixels = scale * item.layer.lattice().matrix().matrix2.determinant().abs().sqrt();
         let far = cells.area() > NEAR_CELLS && cell_pixels < NEAR_PIXELS && scale < 1.0;
-        let kept = !far && !self.batch.is_sorting() && Near::suits(item, cells, frame);
+        let kept = !far && !self.scene.batch.is_sorting() && Near::suits(item, cells, frame);
         if far {
-            self.far.draw(item, (cells, cell_pixels), clip, frame.assets, &mut self.textures, &mut self.batch);
+            self.far.draw(item, (cells, cell_pixels), clip, frame.assets, &mut self.textures, &mut self.scene.batch);
         } else if kept {
-            self.near.draw((item, cells), (frame, clip), &self.device, &mut self.textures, &mut self.batch);
+            self.near.draw((item, cells), (frame, clip), &self.device, &mut self.textures, &mut self.scene.batch);
         }
         if (far || kept) && item.tiles.stacked(cells).next().is_none() {
             return;
         }
-        let mut pen = tiles::Pen::new(item, frame, clip, &mut self.textures, &mut self.batch);
+        let mut pen = tiles::Pen::new(item, frame, clip, &mut self.textures, &mut self.scene.batch);
         if !far && !kept {
             pen.grid(cells, corners);
         }
         pen.stacked(cells, far);
     }
 
-    fn upload(&mut self) {
-        for (index, quads) in self.batch.quads.chunks(QUADS_PER_BUFFER).enumerate() {
-            if index == self.buffers.len() {
-                self.buffers.push(Growing::new(&self.device, wgpu::BufferUsages::VERTEX, 1 << 12));
-            }
-            self.buffers[index].write(&self.device, &self.queue, bytemuck::cast_slice(quads));
-        }
-        let placements = [&Affine2::IDENTITY].into_iter().chain(&self.batch.placements);
-        self.placements.write(&self.device, &self.queue, placements.map(Affine2::to_cols_array));
-    }
-
     fn submit(&mut self, frame: &Frame, target: &wgpu::TextureView) -> Stats {
-        let [r, g, b, a] = frame.background.to_unit().as_dvec4().to_array();
-        let mut load = wgpu::LoadOp::Clear(wgpu::Color { r: r * a, g: g * a, b: b * a, a });
         let (mut encoder, mut stats) = (self.device.create_command_encoder(&Default::default()), Stats::default());
+        let mut finisher = (frame.grey > 0.0 || frame.blur > 0.0)
+            .then(|| self.finisher.get_or_insert_with(|| Finisher::new(&self.device, self.format)));
+        let canvas = finisher.as_mut().map_or(target.clone(), |own| own.stand_in(&self.device, target, self.format));
+        let draw =
+            |pass: &mut wgpu::RenderPass, layer: &Layer, stage| self.quads.draw(pass, layer, &self.textures, stage);
+        let mut is_left = !self.screen.batch.runs.is_empty();
         if let Some(scene) = &frame.spatial {
             let spatial =
                 self.spatial.get_or_insert_with(|| SpatialRenderer::new(&self.device, &self.queue, self.format));
-            (stats, load) = (spatial.draw(scene, frame.assets, target, &mut encoder), wgpu::LoadOp::Load);
+            let extras = Extras {
+                shaders: &mut self.shaders,
+                seconds: frame.seconds,
+                last: &|pass| draw(pass, &self.scene, Stage::Deep),
+            };
+            stats += spatial.draw((scene, extras), frame.assets, &canvas, &mut encoder);
+        } else {
+            let [r, g, b, a] = frame.background.to_unit().as_dvec4().to_array();
+            let mut pass =
+                begin_over(&mut encoder, &canvas, wgpu::LoadOp::Clear(wgpu::Color { r: r * a, g: g * a, b: b * a, a }));
+            stats += draw(&mut pass, &self.scene, Stage::Flat);
+            if finisher.is_none() && std::mem::take(&mut is_left) {
+                stats += draw(&mut pass, &self.screen, Stage::Flat);
+            }
         }
-        if frame.spatial.is_none() || !self.batch.runs.is_empty() {
-            stats += self.draw_quads(&mut begin_over(&mut encoder, target, load));
+        finisher.into_iter().for_each(|own| own.draw((&self.device, &self.queue), frame, target, &mut encoder));
+        if is_left {
+            stats += draw(&mut begin_over(&mut encoder, target, wgpu::LoadOp::Load), &self.screen, Stage::Flat);
         }
         self.queue.submit([encoder.finish()]);
-        stats
-    }
-
-    fn draw_quads(&self, pass: &mut wgpu::RenderPass) -> Stats {
-        pass.set_pipeline(&self.pipeline);
-        let (mut stats, mut kept) = (Stats::default(), self.batch.kept.iter().peekable());
-        let mut draw = |key, buffer: &wgpu::Buffer, first: usize, count: usize, placement| {
-            let Some(texture) = self.textures.get(key) else { return };
-            pass.set_bind_group(0, &texture.binding, &[]);
-            self.placements.choose(pass, 1, placement);
-            // WebGL2 cannot start a draw at a later instance, so the buffer is bound from there instead.
-            pass.set_vertex_buffer(0, buffer.slice((first * size_of::<Quad>()) as u64..));
-            pass.draw(0..4, 0..count as u32);
-            stats.triangles += 2 * count as u64;
-            stats.draw_calls += 1;
-        };
-        for index in 0..=self.batch.runs.len() {
-            while let Some((_, quads, placement)) = kept.next_if(|(runs, ..)| *runs <= index) {
-                for (key, run) in &quads.runs {
-                    draw(*key, &quads.buffer, run.start as usize, run.len(), placement + 1);
-                }
-            }
-            let Some((key, run)) = self.batch.runs.get(index) else { break };
-            let (mut next, end) = (run.start as usize, run.end as usize);
-            while next < end {
-                let first = next % QUADS_PER_BUFFER;
-                let count = (end - next).min(QUADS_PER_BUFFER - first);
-                draw(*key, &self.buffers[next / QUADS_PER_BUFFER].buffer, first, count, 0);
-                next += count;
-            }
-        }
         stats
     }
 }

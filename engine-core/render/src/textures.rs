@@ -20,6 +20,18 @@ pub(crate) enum TextureKey {
     White,
     /// A page of a tile layer seen from far away.
     Page(u64),
+    /// A page of letters that were drawn from outlines.
+    Letters(u64),
+    Dot,
+    /// Another camera's picture.
+    Inset(Inset),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Inset {
+    Box(backlot_document::Id),
+    /// In place of the image with this key.
+    Image(u64),
 }
 
 pub(crate) struct Texture {
@@ -37,6 +49,8 @@ pub(crate) struct Textures {
     device: wgpu::Device,
     queue: wgpu::Queue,
     loaded: HashMap<TextureKey, Texture>,
+    /// The keys of the images whose places insets take in this frame.
+    pub replaced: Vec<u64>,
 }
 
 pub(crate) fn extent(size: UVec2) -> wgpu::Extent3d {
@@ -70,7 +84,14 @@ impl Textures {
     pub(crate) fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         let layout =
             bind_group_layout(device, &[texture_binding(wgpu::TextureSampleType::Float { filterable: false })]);
-        Self { layout, frame: 0, device: device.clone(), queue: queue.clone(), loaded: HashMap::new() }
+        Self {
+            layout,
+            frame: 0,
+            device: device.clone(),
+            queue: queue.clone(),
+            loaded: HashMap::new(),
+            replaced: Vec::new(),
+        }
     }
 
     pub(crate) fn get(&self, key: TextureKey) -> Option<&Texture> {
@@ -109,6 +130,9 @@ impl Textures {
     /// A placeholder stands in for a picture that is missing or cannot be decoded.
     pub(crate) fn picture(&mut self, picture: Option<(&Image, PixelRect)>) -> Source {
         match picture.and_then(|(image, rect)| Some((image.key(), image.pixels().ok()?, rect))) {
+            Some((key, _, rect)) if self.replaced.contains(&key) => {
+                self.source(TextureKey::Inset(Inset::Image(key)), rect, placeholder)
+            }
             Some((key, pixels, rect)) => self.source(TextureKey::Image(key), rect, || pixels.clone()),
             None => self.source(TextureKey::Placeholder, PixelRect::whole(UVec2::splat(PLACEHOLDER_SIDE)), placeholder),
         }
@@ -118,6 +142,24 @@ impl Textures {
     pub(crate) fn corner(&mut self, image: &Image, at: UVec2) -> (TextureKey, UVec2) {
         let key = self.picture(Some((image, PixelRect::whole(UVec2::ONE)))).texture;
         (key, self.get(key).map_or(at, |texture| (at / texture.shrink).min(texture.size)))
+    }
+
+    /// The texture to copy an inset into.
+    pub(crate) fn inset(&mut self, inset: Inset, size: UVec2, format: wgpu::TextureFormat) -> wgpu::Texture {
+        let key = TextureKey::Inset(inset);
+        if self.get(key).is_none_or(|old| (old.size, old.texture.format()) != (size, format)) {
+            self.loaded.insert(key, allocate_as(&self.device, &self.layout, size, format));
+        }
+        self.keep(key);
+        self.loaded[&key].texture.clone()
+    }
+
+    pub(crate) fn dot(&mut self) -> Source {
+        const SIDE: u32 = 64;
+        let cover =
+            |x, y| (1.0 - ((uvec2(x, y).as_vec2() + 0.5) * 2.0 / SIDE as f32 - 1.0).length()).clamp(0.0, 0.6) / 0.6;
+        let pixels = || RgbaImage::from_fn(SIDE, SIDE, |x, y| Rgba([255, 255, 255, (cover(x, y) * 255.0) as u8]));
+        self.source(TextureKey::Dot, PixelRect::whole(UVec2::splat(SIDE)), pixels)
     }
 
     pub(crate) fn white(&mut self) -> Source {
@@ -161,8 +203,17 @@ fn upload(
 }
 
 fn allocate(device: &wgpu::Device, layout: &wgpu::BindGroupLayout, size: UVec2) -> Texture {
+    allocate_as(device, layout, size, wgpu::TextureFormat::Rgba8Unorm)
+}
+
+fn allocate_as(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    size: UVec2,
+    format: wgpu::TextureFormat,
+) -> Texture {
     let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-    let texture = create_texture(device, size, wgpu::TextureFormat::Rgba8Unorm, usage);
+    let texture = create_texture(device, size, format, usage);
     let view = texture.create_view(&wgpu::TextureViewDescriptor::default());
     let binding = bind_group(device, layout, vec![wgpu::BindingResource::TextureView(&view)]);
     Texture { binding, size, shrink: 1, texture, last_used: 0 }

@@ -7,7 +7,7 @@ use crate::stance::{Stance, looking};
 use backlot_document::components::{Camera, Camera3d, CameraMode, Walker};
 use backlot_document::{Aabb, Collision, Entity, Id};
 use glam::{Vec2, Vec3, vec2};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// How near to a wall an orbit comes, in metres.
@@ -115,7 +115,8 @@ impl World {
 }
 
 /// How far one camera has got in following.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 struct Rig {
     /// The middle of the dead zone, and where the target was in the last step; `None` before the first.
     track: Option<[Vec3; 2]>,
@@ -126,7 +127,8 @@ struct Rig {
     limits: Option<Aabb>,
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Cameras {
     /// In the Outliner's order.
     rigs: Vec<(Id, Rig)>,

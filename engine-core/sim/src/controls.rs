@@ -16,6 +16,7 @@ pub struct Controls {
     peaks: BTreeMap<String, f32>,
     /// Pixels right and up since the last tick.
     motion: Vec2,
+    pointer: Option<(Vec2, glam::UVec2)>,
 }
 
 impl Controls {
@@ -43,6 +44,11 @@ impl Controls {
     /// The mouse has moved so many pixels right and down.
     pub fn move_mouse(&mut self, by: Vec2) {
         self.motion += if by.is_finite() { by * Vec2::new(1.0, -1.0) } else { Vec2::ZERO };
+    }
+
+    /// The pixel that the mouse is at, and the size of the game's picture; `None` while it is elsewhere.
+    pub fn point(&mut self, pointer: Option<(Vec2, glam::UVec2)>) {
+        self.pointer = pointer;
     }
 
     /// The wheel has turned up, or by a negative amount down.
@@ -75,7 +81,12 @@ impl Controls {
 
     /// The input for a tick of so many seconds.
     pub fn take_input(&mut self, actions: &[InputAction], seconds: f32) -> Input {
-        let mut input = Input::default();
+        let down = self.level("MouseLeft", 0.0, seconds) > 0.0;
+        let mut input = Input::default().with_pointer(self.pointer.map(|(at, screen)| crate::Pointer {
+            at: at.as_ivec2(),
+            screen,
+            down,
+        }));
         for action in actions {
             let side =
                 |keys: &[String]| keys.iter().map(|key| self.level(key, action.dead_zone, seconds)).fold(0.0, f32::max);

@@ -3,9 +3,18 @@
 
 use crate::generated::Generated;
 use crate::{Space, World};
-use backlot_document::components::{AutoTiles, Bone, FollowPath};
+use backlot_document::components::{AutoTiles, Bone, FollowPath, Monitor, Particles, ScreenEffect, Widget};
 use backlot_document::{AssetKind, Change, Document, Entity, Id, Prefabs, Scene, SceneProperties};
 use std::sync::Arc;
+
+fn is_notable(entity: &Entity) -> bool {
+    entity.has::<FollowPath>()
+        || entity.has::<Widget>()
+        || entity.has::<Particles>()
+        || entity.has::<ScreenEffect>()
+        || entity.has::<Monitor>()
+        || crate::frame::shader_of(entity).is_some()
+}
 
 impl World {
     /// Returns the entities that have changed, come or gone, or `None` if any may have.
@@ -29,7 +38,8 @@ impl World {
                         (assets_changed, looks_changed) = (
                             true,
                             looks_changed
-                                || !matches!(kind, Some(AssetKind::Material | AssetKind::Clip | AssetKind::Machine)),
+                                || !matches!(kind, Some(AssetKind::Material | AssetKind::Clip | AssetKind::Machine))
+                                    && !kind.is_some_and(AssetKind::is_blob),
                         )
                     }
                 },
@@ -70,7 +80,7 @@ impl World {
         let all = |has: fn(&Entity) -> bool| {
             Arc::new(self.scene.entities().filter(|entity| has(entity)).map(|entity| entity.id).collect())
         };
-        (self.bones, self.followers) = (all(Entity::has::<Bone>), all(Entity::has::<FollowPath>));
+        (self.bones, self.notables) = (all(Entity::has::<Bone>), all(is_notable));
         self.space = Arc::new(Space::new(&self.scene, &self.assets));
         let mut old = Arc::unwrap_or_clone(std::mem::take(&mut self.generated));
         let ruled = self.scene.entities().filter(|entity| entity.has::<AutoTiles>());
@@ -114,8 +124,8 @@ impl World {
         if entity.as_ref().is_some_and(|entity| entity.has::<Bone>()) {
             Arc::make_mut(&mut self.bones).insert(id);
         }
-        if entity.as_ref().is_some_and(|entity| entity.has::<FollowPath>()) {
-            Arc::make_mut(&mut self.followers).insert(id);
+        if entity.as_ref().is_some_and(|entity| is_notable(entity)) {
+            Arc::make_mut(&mut self.notables).insert(id);
         }
         let parent = entity.as_ref().and_then(|new| new.parent);
         let left = self.scene.swap(id, entity).and_then(|old| old.parent);

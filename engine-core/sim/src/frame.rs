@@ -1,8 +1,8 @@
 //! A frame: what the renderer is to draw, back to front.
 
 use crate::{Space, Viewpoint};
-use backlot_document::components::{Environment, Light, Place, TileLayer};
-use backlot_document::{Bounds, Color, Document, Id, Image, PixelRect, Tiles};
+use backlot_document::components::{Environment, Light, TileLayer};
+use backlot_document::{AssetKind, Blob, Bounds, Color, Component, Document, Entity, Id, Image, PixelRect, Tiles};
 use glam::{Affine2, Affine3A, BVec2, UVec2, Vec2, Vec4};
 
 /// The part of a scene that a picture shows.
@@ -42,6 +42,7 @@ pub struct SpriteItem<'a> {
     pub tint: Vec4,
     /// If there are any, these are drawn in its place.
     pub facets: Vec<crate::Facet>,
+    pub shader: Option<&'a Component>,
     pub(crate) depth: i32,
 }
 
@@ -67,12 +68,61 @@ pub enum Item<'a> {
     EndSorting,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Text {
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Font<'a> {
+    /// The built-in one.
+    Pixels,
+    /// With the letter of each frame; none stands for ASCII.
+    Sheet(&'a Image, String),
+    Outlines(&'a Blob),
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Text<'a> {
     pub text: String,
-    pub place: Place,
-    pub color: Color,
-    pub size: u32,
+    /// How many of its letters are drawn. The rest still take their room.
+    pub shown: usize,
+    pub area: Bounds,
+    /// How far across and down its area it stands.
+    pub align: Vec2,
+    pub height: f32,
+    pub color: Vec4,
+    pub outline: Vec4,
+    pub font: Font<'a>,
+}
+
+/// A part of the screen UI. Lengths are the picture's pixels.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Piece<'a> {
+    /// Without a picture it is a plain colour.
+    Image {
+        picture: Option<(&'a Image, PixelRect)>,
+        area: Bounds,
+        tint: Vec4,
+    },
+    /// The inset of this box.
+    View {
+        id: Id,
+        area: Bounds,
+        tint: Vec4,
+    },
+    Text(Text<'a>),
+}
+
+/// What another camera's picture is for.
+#[derive(Clone, Copy, Debug)]
+pub enum Inset<'a> {
+    Box(Id),
+    /// It takes the place of this image.
+    Image(&'a Image),
+}
+
+/// The component with which an entity names its shader, and gives that its parameters.
+pub(crate) fn shader_of(entity: &Entity) -> Option<&Component> {
+    entity.components().iter().find(|own| own.code(AssetKind::Shader).is_some())
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -135,10 +185,47 @@ pub struct Frame<'a> {
     /// Takes the background's place, in a 3D scene.
     pub spatial: Option<Spatial<'a>>,
     pub items: Vec<Item<'a>>,
-    /// Drawn over everything, in the picture's own space.
-    pub texts: Vec<Text>,
-    /// How far animated tiles have got.
+    pub particles: Vec<crate::Particle<'a>>,
+    /// How much colour is taken out of all those, and the share of the picture's height that they are blurred over.
+    pub grey: f32,
+    pub blur: f32,
+    /// Drawn over them, in the picture's own space.
+    pub screen: Vec<Piece<'a>>,
+    /// Drawn first, each into a texture.
+    pub insets: Vec<(Inset<'a>, Frame<'a>)>,
+    /// How far animated tiles and shaders have got.
     pub seconds: f32,
     /// The width of the black bars at the left and right, and the height of those at the top and bottom.
     pub bars: UVec2,
+}
+
+impl<'a> Frame<'a> {
+    pub(crate) fn new(assets: &'a Document, background: Color, view: View) -> Self {
+        let (spatial, items, particles, grey, blur, screen, insets, seconds, bars) = Default::default();
+        Self { assets, background, view, spatial, items, particles, grey, blur, screen, insets, seconds, bars }
+    }
+
+    /// The texts of its screen UI.
+    pub fn texts(&self) -> impl Iterator<Item = &Text<'a>> {
+        self.screen.iter().filter_map(|piece| if let Piece::Text(text) = piece { Some(text) } else { None })
+    }
+
+    /// Its fade covers what is on the screen so far.
+    pub(crate) fn take_effect(&mut self, effect: &backlot_document::components::ScreenEffect) {
+        let unit = |level: f32| if level > 0.0 { level.min(1.0) } else { 0.0 };
+        (self.grey, self.blur) = (self.grey.max(unit(effect.grey)), self.blur.max(unit(effect.blur) / 20.0));
+        let jolt = Vec2::new(Vec2::from_angle(self.seconds * 71.0).x, Vec2::from_angle(self.seconds * 93.0).y)
+            * unit(effect.shake)
+            / 20.0;
+        self.view.centre += jolt * self.view.size.y as f32 / self.view.zoom;
+        if let Some(Spatial { viewpoint: own, .. }) = self.spatial.as_mut().filter(|_| jolt != Vec2::ZERO) {
+            own.position += own.turn * jolt.extend(0.0) * if own.is_flat() { own.camera.height } else { 0.0 };
+            own.turn *= crate::stance::looking(jolt * if own.is_flat() { 0.0 } else { own.camera.field_of_view });
+        }
+        let (area, tint) = (
+            Bounds { min: Vec2::ZERO, max: self.view.size.as_vec2() },
+            effect.color.to_unit() * Vec4::ONE.with_w(unit(effect.fade)),
+        );
+        self.screen.extend((tint.w > 0.0).then_some(Piece::Image { picture: None, area, tint }));
+    }
 }

@@ -7,11 +7,23 @@ use std::fmt::Display;
 
 const FORMAT: u32 = 1;
 
+/// The mouse over the game's picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Pointer {
+    /// In pixels from the top left of a picture of this size.
+    pub at: glam::IVec2,
+    pub screen: glam::UVec2,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub down: bool,
+}
+
 /// The actions that are held during one tick, and the axes that are not at rest. Both are sorted by name.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Input {
     held: Vec<String>,
     axes: Vec<(String, f32)>,
+    pub(crate) pointer: Option<Pointer>,
 }
 
 impl Input {
@@ -35,6 +47,22 @@ impl Input {
         self.axes.extend((value.abs() > 0.0).then(|| (axis.to_owned(), value)));
         self.axes.sort_by(|a, b| a.0.cmp(&b.0));
         self
+    }
+
+    #[must_use]
+    pub fn with_pointer(self, pointer: Option<Pointer>) -> Self {
+        let usable =
+            |own: Pointer| Pointer { screen: own.screen.clamp(glam::UVec2::ONE, glam::UVec2::splat(1 << 15)), ..own };
+        Self { pointer: pointer.map(usable), ..self }
+    }
+
+    pub(crate) fn release(&mut self, action: &str) {
+        self.held.retain(|held| held != action);
+    }
+
+    /// The actions that are held, and the axes that count as that.
+    pub(crate) fn held(&self) -> impl Iterator<Item = &String> {
+        self.held.iter().chain(self.axes.iter().filter(|(_, value)| *value >= 0.5).map(|(name, _)| name))
     }
 
     /// An axis counts as held from half way up.
@@ -62,6 +90,8 @@ struct Stretch {
     hold: Vec<String>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     axes: BTreeMap<String, f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pointer: Option<Pointer>,
 }
 
 /// The input for every tick of a run.
@@ -112,9 +142,13 @@ impl Replay {
     }
 
     pub fn push(&mut self, input: Input) {
-        let new = Stretch { ticks: 1, hold: input.held, axes: input.axes.into_iter().collect() };
+        let new =
+            Stretch { ticks: 1, hold: input.held, axes: input.axes.into_iter().collect(), pointer: input.pointer };
         match self.input.last_mut() {
-            Some(last) if (&last.hold, &last.axes) == (&new.hold, &new.axes) && last.ticks < u32::MAX => {
+            Some(last)
+                if (&last.hold, &last.axes, last.pointer) == (&new.hold, &new.axes, new.pointer)
+                    && last.ticks < u32::MAX =>
+            {
                 last.ticks += 1
             }
             _ => self.input.push(new),
@@ -125,7 +159,7 @@ impl Replay {
         self.input.into_iter().flat_map(|stretch| {
             let held = stretch.hold.iter().fold(Input::default(), |input, action| input.with(action));
             let input = stretch.axes.iter().fold(held, |input, (axis, value)| input.with_axis(axis, *value));
-            std::iter::repeat_n(input, stretch.ticks as usize)
+            std::iter::repeat_n(input.with_pointer(stretch.pointer), stretch.ticks as usize)
         })
     }
 }

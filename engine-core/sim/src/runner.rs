@@ -23,6 +23,7 @@ pub struct Runner {
     replay_ticks: u64,
     /// The game from before the edits that are being previewed, and those.
     open: Option<(Game, Vec<Edit>)>,
+    notes: Vec<crate::Note>,
 }
 
 impl Runner {
@@ -39,6 +40,7 @@ impl Runner {
             owed: 0.0,
             last_tick: u64::MAX,
             open: None,
+            notes: Vec::new(),
         }
     }
 
@@ -82,6 +84,20 @@ impl Runner {
         self.tape.push(self.replay.next().unwrap_or(own));
         self.tape.play(&mut self.game);
         self.trail.run_on(&self.game);
+        self.notes.extend(self.game.notes().iter().take(1000usize.saturating_sub(self.notes.len())).cloned());
+    }
+
+    /// What scripts have printed, and what has gone wrong, since this was last asked. Rewinding tells nothing again.
+    pub fn take_notes(&mut self) -> Vec<crate::Note> {
+        std::mem::take(&mut self.notes)
+    }
+
+    /// Runs a line of script in the game, as an edit that rewinding keeps.
+    pub fn prompt(&mut self, code: &str, this: Option<Id>) {
+        self.commit();
+        self.preview(vec![Edit::Run(code.into(), this)]);
+        self.commit();
+        self.notes.extend_from_slice(self.game.notes());
     }
 
     /// Takes as many steps as fit in the time that has passed.
@@ -198,7 +214,7 @@ impl Runner {
     fn bring_edits_back(&mut self) {
         let later = self.tape.edits.split_off(&(self.game.ticks() + 1));
         for mut edits in later.into_values().flatten() {
-            edits.retain(|edit| !edit.is_a_toss(self.game.world()));
+            edits.retain(|edit| !edit.is_a_toss(self.game.world()) && !matches!(edit, Edit::Run(..)));
             self.redo_tick(&self.game.clone(), &edits);
             self.tape.edits.entry(self.game.ticks()).or_default().push(edits);
         }
@@ -207,7 +223,7 @@ impl Runner {
     /// Makes the present a game with some edits, and forgets what followed from the old one.
     fn redo_tick(&mut self, before: &Game, edits: &[Edit]) {
         self.game = before.clone();
-        self.game.edit(edits);
+        self.game.take_edits(edits);
         self.tape.forget_after(self.game.ticks());
         self.tape.keep(&self.game);
         self.trail.spoil(&self.game);

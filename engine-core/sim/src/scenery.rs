@@ -129,7 +129,7 @@ impl World {
             let Some(mut sprite) = entity.get::<Sprite>().map(|sprite| self.sprite_item(sprite, matrix, tint)) else {
                 continue;
             };
-            sprite.facets = self.facets(entity);
+            (sprite.facets, sprite.shader) = (self.facets(entity), crate::frame::shader_of(entity));
             sprite
                 .facets
                 .iter_mut()
@@ -142,16 +142,7 @@ impl World {
                 items.push(Item::Sprite(sprite));
             }
         }
-        Frame {
-            assets: self.assets(),
-            background: scene.properties.background,
-            view,
-            spatial: None,
-            items,
-            texts: Vec::new(),
-            seconds: 0.0,
-            bars: glam::UVec2::ZERO,
-        }
+        Frame { items, ..Frame::new(self.assets(), scene.properties.background, view) }
     }
 
     /// A sprite as it would be drawn on an entity that `matrix` places.
@@ -165,6 +156,7 @@ impl World {
             repeat: sprite.repeat.axes(),
             tint: tint * sprite.tint.to_unit(),
             facets: Vec::new(),
+            shader: None,
             depth: sprite.depth,
         }
     }

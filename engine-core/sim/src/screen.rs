@@ -8,7 +8,7 @@ use glam::{UVec2, Vec2, Vec3, vec2};
 
 impl World {
     /// The part of a picture that a camera's own view fills.
-    fn fitted(&self, size: UVec2) -> Vec2 {
+    pub(crate) fn fitted(&self, size: UVec2) -> Vec2 {
         let (settings, size) = (self.assets().settings(), size.as_vec2());
         let shape = settings.window().as_vec2();
         if settings.scaling == Scaling::Widen {
@@ -18,8 +18,30 @@ impl World {
         }
     }
 
-    fn flat_view(&self, id: Id, size: UVec2) -> Option<View> {
-        let (camera, fitted) = (self.scene().get(id)?.get::<Camera>()?, self.fitted(size));
+    /// The width of the black bars at the left and right, and the height of those at the top and bottom.
+    pub(crate) fn bars(&self, size: UVec2) -> UVec2 {
+        let has = self.assets().settings().scaling == Scaling::Bars;
+        if has { size.saturating_sub(self.fitted(size).as_uvec2()) / 2 } else { UVec2::ZERO }
+    }
+
+    /// For a picture that is not the game's window, and that the project's scaling has no say in.
+    pub(crate) fn frame_filling(&self, camera: Id, size: UVec2) -> Frame<'_> {
+        match self.scene().get(camera).and_then(|entity| entity.get::<Camera3d>()).filter(|_| self.scene().is_spatial())
+        {
+            Some(own) => self.frame_from(Viewpoint::through(own, &self.camera_stance(camera).matrix(), size.as_vec2())),
+            None => {
+                let view = self.view_fitting(camera, size, size.as_vec2()).unwrap_or_else(|| self.overview(size));
+                self.frame_for(view, Audience::Game { whole_pixels: false })
+            }
+        }
+    }
+
+    pub(crate) fn flat_view(&self, id: Id, size: UVec2) -> Option<View> {
+        self.view_fitting(id, size, self.fitted(size))
+    }
+
+    fn view_fitting(&self, id: Id, size: UVec2, fitted: Vec2) -> Option<View> {
+        let camera = self.scene().get(id)?.get::<Camera>()?;
         let (mut centre, mut zoom) = (self.camera_stance(id).position.truncate(), fitted.y / camera.height.max(1.0));
         if camera.pixel_perfect && zoom >= 1.0 {
             zoom = zoom.floor();
@@ -41,6 +63,10 @@ impl World {
     pub fn viewpoint_of(&self, id: Id, size: Vec2) -> Option<Viewpoint> {
         let mut view =
             Viewpoint::through(self.scene().get(id)?.get::<Camera3d>()?, &self.camera_stance(id).matrix(), size);
+        // Before the game, nothing hides the character that it looks out of.
+        if !self.live && view.camera.mode == backlot_document::components::CameraMode::FirstPerson {
+            view.camera.near = view.camera.near.max(0.5).min(view.camera.far / 2.0);
+        }
         let taller = size.y / self.fitted(size.as_uvec2()).y;
         if taller > 1.001 {
             let way = Vec2::from_angle(view.camera.field_of_view.to_radians() / 2.0);
@@ -73,15 +99,21 @@ impl World {
         } else {
             self.frame_for(self.overview(size), Audience::Still)
         };
-        if self.assets().settings().scaling == Scaling::Bars {
-            frame.bars = size.saturating_sub(self.fitted(size).as_uvec2()) / 2;
-        }
+        frame.bars = self.bars(size);
         frame
     }
 
-    /// What a camera shows, without screen text, and without the cost of starting a game.
+    /// What a camera shows, without screen UI, and without the cost of starting a game.
     pub fn frame_of(&self, camera: Id, size: UVec2) -> Frame<'_> {
         self.frame_through(Some(camera), None, size)
+    }
+
+    /// Adds what the scene's visible screen effects do.
+    pub fn apply_effects(&self, frame: &mut Frame) {
+        let visible = self
+            .all::<backlot_document::components::ScreenEffect>()
+            .filter(|(entity, _)| !self.scene().is_hidden(entity.id));
+        visible.for_each(|(_, own)| frame.take_effect(own));
     }
 
     /// The same for the camera that the game begins with.

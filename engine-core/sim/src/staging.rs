@@ -3,7 +3,7 @@
 use crate::{Frame, Space, Spatial, View, Viewpoint, World};
 use backlot_document::components::{Environment, Light, LightKind};
 use backlot_document::{Color, ComponentType, Id};
-use glam::{Affine3A, UVec2, Vec2};
+use glam::{Affine3A, Vec2};
 
 impl World {
     pub fn space(&self) -> &Space {
@@ -35,16 +35,6 @@ impl World {
             environment.unwrap_or_default(),
             daylight.into_iter().chain(lights).collect(),
         );
-        let (items, texts) = Default::default();
-        Frame {
-            assets: self.assets(),
-            background: Color::BLACK,
-            view,
-            spatial: Some(spatial),
-            items,
-            texts,
-            seconds: 0.0,
-            bars: UVec2::ZERO,
-        }
+        Frame { spatial: Some(spatial), ..Frame::new(self.assets(), Color::BLACK, view) }
     }
 }

@@ -1,12 +1,12 @@
 //! Where something is and how it is turned, in either kind of scene. A 2D stance has nothing in z, and turns about it.
 
 use crate::World;
-use backlot_document::Id;
 use backlot_document::components::{Transform, Transform3d};
+use backlot_document::{Entity, Id};
 use glam::{Affine3A, Mat3, Quat, Vec3, vec2};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Stance {
     pub position: Vec3,
     pub turn: Quat,
@@ -92,6 +92,20 @@ impl World {
 
     pub(crate) fn stance(&self, id: Id) -> Stance {
         Stance::of(&self.scene.place(Some(id)), self.scene.is_spatial())
+    }
+
+    /// An entity moved along the scene's axes.
+    pub(crate) fn shifted(&self, entity: &Entity, by: Vec3) -> Entity {
+        let by = entity.parent.map_or(by, |parent| self.scene.place(Some(parent)).inverse().transform_vector3(by));
+        match entity.clone() {
+            moved if !by.is_finite() => moved,
+            moved if self.scene.is_spatial() => {
+                moved.with(Transform3d { position: entity.transform3d().position + by, ..entity.transform3d() })
+            }
+            moved => {
+                moved.with(Transform { position: entity.transform().position + by.truncate(), ..entity.transform() })
+            }
+        }
     }
 
     pub(crate) fn set_position(&mut self, id: Id, position: Vec3) {

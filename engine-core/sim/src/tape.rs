@@ -62,7 +62,7 @@ impl Tape {
     pub(crate) fn play(&mut self, game: &mut Game) -> bool {
         let Some(input) = self.input(game.ticks()) else { return false };
         game.step(input);
-        self.edits.get(&game.ticks()).into_iter().flatten().for_each(|edits| game.edit(edits));
+        self.edits.get(&game.ticks()).into_iter().flatten().for_each(|edits| game.take_edits(edits));
         let last = self.snapshots.range(..=game.ticks()).next_back().map(|(tick, _)| *tick);
         if last.is_some_and(|last| (game.ticks() - last) as f32 * game.world().tick() >= SPACING) {
             self.keep(game);

@@ -24,8 +24,8 @@ pub struct World {
     /// Whether a game's picture poses the bones that nothing is attached to. Skins do without that.
     pub all_bones: bool,
     pub(crate) bones: Arc<std::collections::BTreeSet<Id>>,
-    /// The entities that follow paths, or did.
-    pub(crate) followers: Arc<std::collections::BTreeSet<Id>>,
+    /// The few entities that would otherwise have to be searched for in each frame. Some may no longer be that.
+    pub(crate) notables: Arc<std::collections::BTreeSet<Id>>,
     /// The entities that a pose has changed, as they were.
     pub(crate) unposed: BTreeMap<Id, Arc<Entity>>,
 }
@@ -62,7 +62,7 @@ impl World {
             live: false,
             all_bones: false,
             bones: Arc::default(),
-            followers: Arc::default(),
+            notables: Arc::default(),
             unposed: BTreeMap::new(),
         };
         world.expand(document, scene);
@@ -80,6 +80,15 @@ impl World {
     /// The project's settings, and all its assets but the scenes.
     pub fn assets(&self) -> &Document {
         &self.assets
+    }
+
+    pub(crate) fn notables(&self) -> impl Iterator<Item = &Entity> {
+        self.notables.iter().filter_map(|id| Some(&**self.scene.get(*id)?))
+    }
+
+    /// The entities with a component that makes them notable, in the order of their ids.
+    pub(crate) fn all<T: backlot_document::ComponentType>(&self) -> impl Iterator<Item = (&Entity, &T)> {
+        self.notables().filter_map(|entity| Some((entity, entity.get()?)))
     }
 
     /// The prefabs that the scene uses, as they are now.
@@ -181,6 +190,7 @@ impl World {
         let ids: Vec<Id> = self.scene.branch(id).map(|entity| entity.id).collect();
         for id in &ids {
             self.scene.swap(*id, None);
+            self.notables.contains(id).then(|| Arc::make_mut(&mut self.notables).remove(id));
         }
         self.catch_up(&ids);
         ids

@@ -5,7 +5,8 @@ mod launch;
 mod posing;
 mod render;
 
-use backlot_document::{Document, Error, IdSource, Store, UpAxis, check};
+use crate::problems::check;
+use backlot_document::{Document, Error, IdSource, Store, UpAxis};
 use backlot_model::{Target, Template, export, find_player};
 use backlot_player::{PlayOptions, Report, play};
 use clap::builder::{PossibleValuesParser, TypedValueParser};

@@ -26,6 +26,7 @@ impl Dialog for Guide {
             ("Look around", "The wheel zooms. Drag with the middle button, or with Space held, to pan.".to_owned()),
             ("Build in 3D", "File › New 3D scene. Drag models in from Assets, or press B and drag out blocks. The middle button, or Alt and the left, orbits; the right button with W, A, S and D flies.".to_owned()),
             ("Play", format!("{} plays and {} stops. {} pauses: drag the time bar to rewind, and change what you like. On stopping, you choose which changes to keep.", key(Action::PlayGame), key(Action::Stop), key(Action::Pause))),
+            ("Make it a game", "The Add menu has hazards, doors, counters and a win screen that work at once. Rules, built from lists in the Inspector, do the rest without code.".to_owned()),
             ("Share", "Export, at the top right, writes one file that plays without Backlot.".to_owned()),
         ] {
             strong(ui, title);
@@ -96,5 +97,19 @@ impl Dialog for Shortcuts {
             app.preferences.save(app.startup.config.as_deref());
         }
         if done { Then::Close } else { Then::Stay }
+    }
+}
+
+#[derive(Default)]
+pub struct ScriptReference(String);
+
+impl Dialog for ScriptReference {
+    fn title(&self) -> String {
+        "Script reference".into()
+    }
+
+    fn show(&mut self, ui: &mut Ui, _: &mut App) -> Then {
+        ui.allocate_ui(vec2(ui.available_width(), 420.0), |ui| crate::code::reference::show(ui, &mut self.0));
+        if buttons(ui, |ui| widgets::primary(ui, "Done", true).clicked()) { Then::Close } else { Then::Stay }
     }
 }

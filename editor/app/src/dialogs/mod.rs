@@ -14,7 +14,7 @@ mod slice;
 pub use assets::{DeleteAsset, RenameAsset};
 pub use browser::Browser;
 pub use export::{Export, Exported};
-pub use help::{Guide, Shortcuts};
+pub use help::{Guide, ScriptReference, Shortcuts};
 pub use keep::Keep;
 pub use notices::{Message, NewProject, Unsaved};
 pub use palette::Palette;

@@ -67,14 +67,14 @@ impl Dialog for NewProject {
     }
 
     fn width(&self) -> f32 {
-        560.0
+        740.0
     }
 
     fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
         widgets::dim(ui, "Choose what to start from. You then name a folder for it.");
         ui.add_space(theme::GAP);
         ui.spacing_mut().item_spacing.x = theme::PAD;
-        let width = ((ui.available_width() - theme::PAD) / 2.0).floor();
+        let width = ((ui.available_width() - 2.0 * theme::PAD) / 3.0).floor();
         let chosen = ui.horizontal_wrapped(|ui| template_cards(app, ui, width)).inner;
         chosen.into_iter().for_each(|template| app.new_project(template));
         if buttons(ui, |ui| secondary(ui, "Cancel")) || chosen.is_some() { Then::Close } else { Then::Stay }

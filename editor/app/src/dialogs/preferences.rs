@@ -24,7 +24,7 @@ impl Dialog for Preferences {
             (app.preferences.rewind_budget() / 1_000_000) as u32,
             "The most memory that a game takes for rewinding. With less, seeking is slower.",
         );
-        let field = row(ui, "Rewind memory", tip, |ui| {
+        let field = row(ui, "Rewind up to", tip, |ui| {
             widgets::number(&mut memory, "Rewind memory", 1.0..=16_000.0, 2.0).unit(" MB").show(ui, 110.0)
         });
         if field.changed() {

@@ -9,26 +9,40 @@ use backlot_model::Action;
 use egui::{Align2, Sense, Ui, vec2};
 use std::sync::LazyLock;
 
-static FORM: LazyLock<Form> = LazyLock::new(Form::of::<Settings>);
+/// The buses take much room, so they come last.
+static FORMS: LazyLock<[Form; 2]> = LazyLock::new(|| {
+    [false, true].map(|buses| {
+        let mut form = Form::of::<Settings>();
+        form.fields.retain(|field| (field.name == "buses") == buses);
+        form
+    })
+});
+
+fn fields(ui: &mut Ui, cx: &mut Cx, form: &Form) {
+    let document = cx.editor.document();
+    if let Some((field, settings)) = widgets::edit_struct(ui, FormCx::of(document), form, document.settings()) {
+        cx.editor.preview_settings(settings);
+        cx.editing(ui, format!("Change the game's {field}"));
+    }
+}
 
 pub fn show(ui: &mut Ui, cx: &mut Cx) {
     egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
         egui::Frame::NONE.inner_margin(2.0 * theme::PAD).show(ui, |ui| {
             ui.set_max_width(ui.available_width().min(560.0));
             ui.heading("Game");
-            let document = cx.editor.document();
-            if let Some((field, settings)) = widgets::edit_struct(ui, FormCx::of(document), &FORM, document.settings()) {
-                cx.editor.preview_settings(settings);
-                cx.editing(ui, format!("Change the game's {field}"));
-            }
-            if widgets::row(ui, "", "", |ui| ui.button(Action::InputSettings.label())).clicked() {
+fields(ui, cx, &FORMS[0]);
+if widgets::row(ui, "", "", |ui| ui.button(Action::InputSettings.label())).clicked() {
                 cx.request(Action::InputSettings);
             }
             ui.add_space(2.0 * theme::PAD);
             ui.heading("Collision layers");
             dim(ui, "Each collider is on one layer. Two layers collide if the box is ticked in the row of one, under the number of the other.");
             layers(ui, cx);
-        });
+ui.add_space(2.0 * theme::PAD);
+ui.heading("Sound buses");
+fields(ui, cx, &FORMS[1]);
+ });
     });
 }
 

@@ -6,7 +6,7 @@ use super::surfaces::{self, Turntable};
 use crate::project::Cx;
 use crate::theme::{self, colors};
 use crate::widgets::{self, dim, strong};
-use backlot_document::{Asset, AssetPath, Image};
+use backlot_document::{Asset, AssetKind, AssetPath, Image};
 use egui::{Role, Sense, Ui, Vec2, vec2};
 
 const FRAME_SIDE: f32 = 40.0;
@@ -27,6 +27,40 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, turntable: &mut Turntabl
         }
         Asset::Clip(clip) => crate::timeline::clip_details(ui, cx, path, clip),
         Asset::Machine(_) => {}
+        Asset::Blob(own) if own.kind() == AssetKind::Sound => {
+            let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 80.0), Sense::hover());
+            ui.painter().rect_filled(rect, theme::RADIUS, colors(ui).field);
+            match cx.listening.paint(ui, own, rect.shrink(theme::PAD)) {
+                Some(why) => ui.colored_label(colors(ui).error, why),
+                None => dim(
+                    ui,
+                    format!(
+                        "{:.2} s. Drag it into the viewport, or play it by a rule.",
+                        own.seconds().unwrap_or_default()
+                    ),
+                ),
+            };
+        }
+        Asset::Blob(own) if own.kind() == AssetKind::Table => match own.table() {
+            Ok(table) => {
+                let cell = table
+                    .rows
+                    .first()
+                    .zip(table.columns.get(1))
+                    .map_or("row.column".into(), |(row, column)| format!("{}.{column}", row[0]));
+                dim(
+                    ui,
+                    format!(
+                        "{} rows, with {}. A text shows a cell as {{{}.{cell}}}.",
+                        table.rows.len(),
+                        table.columns.join(", "),
+                        path.stem()
+                    ),
+                );
+            }
+            Err((line, why)) => _ = ui.colored_label(colors(ui).error, format!("Line {line}: {why}")),
+        },
+        Asset::Blob(_) => {}
         _ => {
             let size = vec2(ui.available_width(), (ui.available_width() * 9.0 / 16.0).round());
             let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
@@ -47,7 +81,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, turntable: &mut Turntabl
         });
     }
     ui.add_space(theme::GAP);
-    commands(cx, asset.kind(), path, |label| {
+    commands(cx, &ui.ctx().clone(), asset.kind(), path, |label| {
         ui.add_sized(vec2(ui.available_width(), theme::ROW), egui::Button::new(label)).clicked()
     });
 }

@@ -1,4 +1,4 @@
-//! The Assets panel: thumbnails of the project's scenes, models, materials, tile sets and images.
+//! The Assets panel: thumbnails of the project's scenes, images, models, sounds and all else.
 
 use crate::dialogs::Slice;
 use crate::icons::{self, ICON_ADD, ICON_BROKEN_IMAGE};
@@ -23,6 +23,8 @@ pub struct Assets {
     /// While there is one, the Inspector shows it, and Rename and Delete mean it.
     pub selected: Option<AssetPath>,
     search: String,
+    /// The selected asset that has been scrolled to.
+    seen: Option<AssetPath>,
     /// The count of selected entities and the first of them, to notice a new selection in the scene.
     scene_selection: (usize, Option<backlot_document::Id>),
 }
@@ -54,29 +56,36 @@ impl Assets {
                             Action::NewScene3d,
                             Action::NewMaterial,
                             Action::NewTileSet,
+                            Action::NewScript,
+                            Action::NewShader,
+                            Action::NewTable,
                         ],
                     )
                 });
                 widgets::search(ui, &mut self.search, "Search assets");
             });
             ui.add_space(theme::GAP);
-            if !has_art && widgets::empty(ui, "Drop images, maps or models on the window.", &["Import…"]).is_some() {
+            if !has_art
+                && widgets::empty(ui, "Drop images, maps, models or sounds on the window.", &["Import…"]).is_some()
+            {
                 cx.request(Action::Import);
             }
             let spacing = ui.spacing().item_spacing.x;
             let columns = ((ui.available_width() + spacing) / (theme::THUMBNAIL + spacing)).floor().max(1.0);
             let side = ((ui.available_width() + spacing) / columns - spacing).floor();
             let rows: Vec<_> = assets.chunks(columns as usize).collect();
-            egui::ScrollArea::vertical().auto_shrink(false).show_rows(
-                ui,
-                side + theme::ROW - 4.0,
-                rows.len(),
-                |ui, shown| {
-                    for row in &rows[shown] {
-                        ui.horizontal(|ui| row.iter().for_each(|(_, path)| self.thumbnail(ui, cx, path, side)));
-                    }
-                },
-            );
+            let is_new = std::mem::replace(&mut self.seen, self.selected.clone()) != self.selected;
+            let row =
+                rows.iter().position(|row| is_new && row.iter().any(|(_, path)| Some(path) == self.selected.as_ref()));
+            let area = egui::ScrollArea::vertical().auto_shrink(false);
+            row.map_or(area.clone(), |row| {
+                area.vertical_scroll_offset(row as f32 * (side + theme::ROW - 4.0 + ui.spacing().item_spacing.y))
+            })
+            .show_rows(ui, side + theme::ROW - 4.0, rows.len(), |ui, shown| {
+                for row in &rows[shown] {
+                    ui.horizontal(|ui| row.iter().for_each(|(_, path)| self.thumbnail(ui, cx, path, side)));
+                }
+            });
         });
     }
 
@@ -90,7 +99,7 @@ impl Assets {
             (Rect::from_min_size(rect.min, Vec2::splat(side)), self.selected.as_ref() == Some(path));
         ui.painter().rect_filled(picture, theme::RADIUS, if response.hovered() { colors.hover } else { colors.field });
         paint_asset(ui, cx, path, picture);
-        if !matches!(kind, AssetKind::Image | AssetKind::Clip | AssetKind::Machine) {
+        if !matches!(kind, AssetKind::Image | AssetKind::Clip | AssetKind::Machine) && !kind.is_blob() {
             let badge = Rect::from_min_size(picture.right_bottom() - Vec2::splat(20.0), Vec2::splat(18.0));
             ui.painter().rect_filled(badge, theme::RADIUS, colors.panel);
             let starts = cx.editor.document().settings().start_scene.as_ref() == Some(path);
@@ -123,6 +132,10 @@ impl Assets {
             AssetKind::TileSet => "Double-click to edit",
             AssetKind::Clip | AssetKind::Machine => "Drag onto an entity that is to play it",
             AssetKind::Image => "Drag into the viewport to place; double-click to slice",
+            AssetKind::Sound => "Double-click to listen; drag into the viewport to place",
+            AssetKind::Script | AssetKind::Shader => "Double-click to edit; drag onto an entity",
+            AssetKind::Table => "Double-click to edit",
+            AssetKind::Font => "Choose it as the font of a screen text",
         };
         let response = widgets::named(
             response,
@@ -131,7 +144,7 @@ impl Assets {
         )
         .on_hover_text(format!("{path}\n{advice}"));
         if response.clicked() || response.secondary_clicked() {
-            self.selected = Some(path.clone());
+            (self.selected, self.seen) = (Some(path.clone()), Some(path.clone()));
             if cx.editor.is_spatial()
                 && (is_prefab || kind == AssetKind::Model || (brushing && kind == AssetKind::Image))
             {
@@ -139,14 +152,14 @@ impl Assets {
             }
         }
         if response.double_clicked() {
-            open(cx, kind, path);
+            open(cx, ui.ctx(), kind, path);
             self.selected = self.selected.take().filter(|_| {
                 !matches!(kind, AssetKind::Scene | AssetKind::TileSet | AssetKind::Clip | AssetKind::Machine)
             });
         }
         response.dnd_set_drag_payload(DraggedAsset { path: path.clone(), frame: 0 });
         response.context_menu(|ui| {
-            commands(cx, kind, path, |label| menu_item(ui, label, "", None, true).clicked());
+            commands(cx, &ui.ctx().clone(), kind, path, |label| menu_item(ui, label, "", None, true).clicked());
         });
     }
 }
@@ -198,7 +211,13 @@ pub fn paint_asset(ui: &Ui, cx: &mut Cx, path: &AssetPath, rect: Rect) {
             .and_then(|path| document.image(path))
             .and_then(|image| Some((image, PixelRect::whole(image.size()?)))),
         Some(Asset::Image(image)) => image.frame(0).map(|frame| (image, frame)),
-        Some(asset @ (Asset::Clip(_) | Asset::Machine(_))) => {
+        Some(Asset::Blob(sound)) if sound.kind() == AssetKind::Sound => {
+            match cx.listening.paint(ui, sound, rect.shrink2(vec2(theme::GAP, rect.height() / 5.0))) {
+                None => return,
+                Some(_) => None,
+            }
+        }
+        Some(asset @ (Asset::Clip(_) | Asset::Machine(_) | Asset::Blob(_))) => {
             return paint_icon(
                 ui.painter(),
                 rect.center(),
@@ -214,7 +233,7 @@ pub fn paint_asset(ui: &Ui, cx: &mut Cx, path: &AssetPath, rect: Rect) {
     }
 }
 
-fn open(cx: &mut Cx, kind: AssetKind, path: &AssetPath) {
+fn open(cx: &mut Cx, ctx: &egui::Context, kind: AssetKind, path: &AssetPath) {
     match kind {
         AssetKind::Scene => {
             cx.editor.open_scene(path);
@@ -226,22 +245,37 @@ fn open(cx: &mut Cx, kind: AssetKind, path: &AssetPath) {
             cx.editor.open_motion(path);
             cx.requests.push(Request::Reveal(if kind == AssetKind::Clip { Pane::Timeline } else { Pane::States }));
         }
-        AssetKind::Model | AssetKind::Material => {}
+        AssetKind::Script | AssetKind::Shader | AssetKind::Table => cx.requests.push(Request::Code(path.clone(), None)),
+        AssetKind::Sound => {
+            cx.editor.document().blob(path).into_iter().for_each(|sound| cx.listening.toggle(ctx, sound))
+        }
+        AssetKind::Model | AssetKind::Material | AssetKind::Font => {}
     }
 }
 
 /// What can be done with the selected asset. `button` shows one command, and returns whether it was clicked.
-pub fn commands(cx: &mut Cx, kind: AssetKind, path: &AssetPath, mut button: impl FnMut(&str) -> bool) {
+pub fn commands(
+    cx: &mut Cx,
+    ctx: &egui::Context,
+    kind: AssetKind,
+    path: &AssetPath,
+    mut button: impl FnMut(&str) -> bool,
+) {
     let opens = match kind {
         AssetKind::Scene => Some("Open scene"),
         AssetKind::TileSet => Some("Edit tile set"),
         AssetKind::Image => Some("Slice into frames…"),
         AssetKind::Clip => Some("Open in the Timeline"),
         AssetKind::Machine => Some("Open in States"),
-        AssetKind::Model | AssetKind::Material => None,
+        AssetKind::Script | AssetKind::Shader | AssetKind::Table => Some("Edit the text"),
+        AssetKind::Sound if cx.editor.document().blob(path).is_some_and(|sound| cx.listening.is_playing(sound)) => {
+            Some("Stop listening")
+        }
+        AssetKind::Sound => Some("Listen"),
+        AssetKind::Model | AssetKind::Material | AssetKind::Font => None,
     };
     if opens.is_some_and(&mut button) {
-        open(cx, kind, path);
+        open(cx, ctx, kind, path);
     }
     if kind == AssetKind::Image && button("Make a material") {
         cx.requests.push(Request::Inspect(cx.editor.preview_material_of(path)));

@@ -106,23 +106,27 @@ impl Inspector {
                         && format!("{} {}", own.label, own.form.doc).to_lowercase().contains(&wanted)
                 };
                 let mut offered = Vec::from_iter(registry.descriptors().iter().filter(is_offered));
-                offered.sort_by_key(|own| (!own.label.to_lowercase().contains(&wanted), &own.label));
+                offered.sort_by_key(|own| (own.label.to_lowercase().find(&wanted).unwrap_or(usize::MAX), &own.label));
                 let entered = ui.input(|input| input.key_pressed(egui::Key::Enter)) && !wanted.is_empty();
-                for (index, descriptor) in offered.into_iter().enumerate() {
-                    if menu_item(ui, &descriptor.label, "", None, true).on_hover_text(&descriptor.form.doc).clicked()
-                        || (entered && index == 0)
-                    {
-                        cx.editor.add_component(&descriptor.name);
-                        self.wanted.clear();
+                egui::ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
+                    for (index, descriptor) in offered.into_iter().enumerate() {
+                        if menu_item(ui, &descriptor.label, "", None, true)
+                            .on_hover_text(&descriptor.form.doc)
+                            .clicked()
+                            || (entered && index == 0)
+                        {
+                            cx.editor.add_component(&descriptor.name);
+                            self.wanted.clear();
+                            ui.close();
+                        }
+                    }
+                });
+                ui.separator();
+                for action in [Action::NewScript, Action::NewShader, Action::DefineComponents] {
+                    if menu_item(ui, action.label(), "", None, cx.editor.can(action)).clicked() {
+                        cx.request(action);
                         ui.close();
                     }
-                }
-                ui.separator();
-                if menu_item(ui, Action::DefineComponents.label(), "", None, cx.editor.can(Action::DefineComponents))
-                    .clicked()
-                {
-                    cx.request(Action::DefineComponents);
-                    ui.close();
                 }
             });
         });
@@ -170,7 +174,7 @@ impl Inspector {
             let (marks, keyed) = (|field: &str| cx.editor.key_mark(name, field), std::cell::RefCell::new(None));
             let glow = |rule: usize| {
                 let game = cx.editor.playing().map(|play| play.runner.game());
-                let ago = game.and_then(|game| game.ticks().checked_sub(game.fired(entities[0].id, rule)?));
+                let ago = game.and_then(|game| game.clock().checked_sub(game.fired(entities[0].id, rule)?));
                 ago.map_or(0.0, |ticks| (1.0 - ticks as f32 * document.settings().tick() / FLASH).max(0.0))
             };
             let lists = FormCx {
@@ -194,7 +198,7 @@ impl Inspector {
                 cx.requests.push(Request::Reveal(crate::shell::dock::Pane::Timeline));
             }
             settled.into_inner().into_iter().for_each(|(field, apply)| settle_override(cx, name, &field, apply));
-            wanted.into_inner().into_iter().for_each(|(field, index)| cx.editor.pick_for(name, &field, index));
+            wanted.into_inner().into_iter().for_each(|(field, within)| cx.editor.pick_for(name, &field, &within));
             if let Some(rules) =
                 entities[0].get::<AutoTiles>().filter(|_| name == AutoTiles::NAME).and_then(|auto| auto.rules.as_ref())
                 && ui.button("Edit the rules").clicked()
@@ -202,6 +206,10 @@ impl Inspector {
                 cx.requests.push(Request::Page(Some(Page::tile_set(cx.editor.document(), rules))));
             }
             shortcuts(ui, cx, name);
+            let code =
+                AssetPath::try_from(name.to_owned()).ok().filter(|path| cx.editor.document().blob(path).is_some());
+            cx.requests
+                .extend(code.filter(|_| ui.button("Edit the code").clicked()).map(|path| Request::Code(path, None)));
             if name == Sprite::NAME {
                 sprite_frames(ui, cx, &entities[0]);
             } else if name == Mesh::NAME || name == Block::NAME {
@@ -267,6 +275,7 @@ fn shortcuts(ui: &mut Ui, cx: &mut Cx, component: &str) {
             &[("Look through", Action::LookThrough), ("Align to view", Action::MoveToView)]
         }
         Platformer::NAME | TopDown::NAME | Walker::NAME => &[("Edit the keys…", Action::InputSettings)],
+        "Sound" => &[("Buses…", Action::ProjectSettings)],
         Body::NAME => &[("Settle", Action::Settle)],
         Animator::NAME => &[("New clip", Action::NewClip), ("New states", Action::NewMachine)],
         Bone::NAME => &[("Pose", Action::PoseMode), ("Add an IK target", Action::AddReach)],

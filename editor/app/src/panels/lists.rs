@@ -8,12 +8,18 @@ use backlot_document::{AssetPath, Problem};
 use backlot_model::Action;
 use egui::{ScrollArea, Ui};
 
-fn rows(ui: &mut Ui, count: usize, follow_end: bool, mut row: impl FnMut(&mut Ui, usize)) {
-    padded(ui, |ui| {
-        ui.spacing_mut().item_spacing.y = 0.0;
-        let area = ScrollArea::vertical().auto_shrink(false).stick_to_bottom(follow_end);
-        area.show_rows(ui, theme::ROW, count, |ui, shown| shown.for_each(|index| row(ui, index)));
-    });
+pub(super) fn rows_within(ui: &mut Ui, count: usize, follow_end: bool, mut row: impl FnMut(&mut Ui, usize)) {
+    // The list follows its end a frame late.
+    let id = ui.scope_id().with("count");
+    (ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), count)) != count)
+        .then(|| ui.ctx().request_repaint());
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let area = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).stick_to_bottom(follow_end);
+    area.show_rows(ui, theme::ROW, count, |ui, shown| shown.for_each(|index| row(ui, index)));
+}
+
+fn rows(ui: &mut Ui, count: usize, follow_end: bool, row: impl FnMut(&mut Ui, usize)) {
+    padded(ui, |ui| rows_within(ui, count, follow_end, row));
 }
 
 /// A click selects the problem's cause: an entity, an asset, or the settings.
@@ -33,7 +39,9 @@ pub fn problems(ui: &mut Ui, cx: &mut Cx, problems: &[Problem], selected_asset: 
                 cx.editor.select([entity]);
                 cx.requests.extend([Request::Page(None), Request::Do(Action::FrameSelection)]);
             }
-            (Some(_), None) => {}
+            (Some(text), None) => {
+                cx.requests.extend(problem.line().map(|line| Request::Code(text.clone(), Some(line))))
+            }
             (None, _) => cx.request(Action::ProjectSettings),
         }
     });

@@ -21,6 +21,7 @@ pub struct Panels {
     pub outliner: outliner::Outliner,
     pub assets: assets::Assets,
     pub inspector: inspector::Inspector,
+    pub code: crate::code::CodePanel,
     pub timeline: crate::timeline::Timeline,
     pub states: crate::states::States,
 }

@@ -145,6 +145,8 @@ impl Pictures {
     pub fn template_cover(&mut self, template: Template) -> Option<TextureId> {
         let png: &[u8] = match template {
             Template::Platformer => include_bytes!("../../../../assets/covers/platformer.png"),
+            Template::Village => include_bytes!("../../../../assets/covers/village.png"),
+            Template::Flytrap => include_bytes!("../../../../assets/covers/flytrap.png"),
             Template::Courtyard => include_bytes!("../../../../assets/covers/courtyard.png"),
             _ => return None,
         };
@@ -187,7 +189,12 @@ impl Pictures {
                 "{:?}",
                 (&scene.viewpoint, &scene.environment, scene.shading, &scene.culling, scene.grid, ghost)
             );
-            BuildHasherDefault::<DefaultHasher>::new().hash_one((content, looks, scene.outlined))
+            BuildHasherDefault::<DefaultHasher>::new().hash_one((
+                content,
+                looks,
+                scene.outlined,
+                frame.seconds.to_bits(),
+            ))
         });
         self.draw_unless_held(frame, key)
     }

@@ -63,7 +63,9 @@ impl Layout {
 }
 
 pub fn show(app: &mut App, ui: &mut Ui) {
-    let App { project: Some(project), preferences, pictures, console, requests, pads, .. } = app else { return };
+    let App { project: Some(project), preferences, pictures, console, requests, pads, listening, .. } = app else {
+        return;
+    };
     let tree = &mut preferences.layout.0;
     let viewport = tree.tiles.find_pane(&Pane::Viewport);
     project.viewport.hint.clear();
@@ -78,6 +80,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             requests,
             keys: &preferences.keys,
             pads,
+            listening,
             viewport,
             line,
             panel,
@@ -96,6 +99,7 @@ struct Dock<'a> {
     requests: &'a mut Vec<Request>,
     keys: &'a crate::keys::Keymap,
     pads: &'a mut std::cell::LazyCell<backlot_player::Pads>,
+    listening: &'a mut crate::listening::Listening,
     /// What the mouse does in a panel that it is over.
     hint: &'a mut Vec<String>,
     viewport: Option<TileId>,
@@ -116,6 +120,7 @@ impl Behavior<Pane> for Dock<'_> {
             pictures: self.pictures,
             keys: self.keys,
             pads: self.pads,
+            listening: self.listening,
             requests: self.requests,
             editing,
             last_input: *last_input,
@@ -130,13 +135,25 @@ impl Behavior<Pane> for Dock<'_> {
         match pane {
             Pane::Outliner => panels.outliner.show(ui, cx),
             Pane::Assets => panels.assets.show(ui, cx),
-            Pane::Viewport => viewport.show(ui, cx, page),
+            Pane::Viewport => {
+                if panels.code.open.is_some() {
+                    let (width, panel) = (ui.available_width(), egui::Panel::right("code").frame(egui::Frame::NONE));
+                    panel
+                        .default_size(width * 0.55)
+                        .size_range(width * 0.25..=width * 0.9)
+                        .show(ui, |ui| panels.code.show(ui, cx));
+                }
+                let room = ui.available_rect_before_wrap();
+                let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(room).id_salt("beside the code"));
+                ui.shrink_clip_rect(room);
+                viewport.show(ui, cx, page)
+            }
             Pane::Inspector
                 if panels.assets.selected.is_none() && page.as_mut().is_some_and(|page| page.inspect(ui, cx)) => {}
             Pane::Inspector => panels.inspector.show(ui, cx, panels.assets.selected.as_ref()),
             Pane::Timeline => tell(panels.timeline.show(ui, cx)),
             Pane::States => tell(panels.states.show(ui, cx)),
-            Pane::Console => self.console.show(ui),
+            Pane::Console => self.console.show(ui, cx),
             Pane::Problems => panels::problems(ui, cx, problems, &mut panels.assets.selected),
             Pane::History => panels::history(ui, cx),
         }

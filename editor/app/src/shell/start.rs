@@ -7,7 +7,7 @@ use crate::{App, icons};
 use backlot_model::{Action, Template};
 use egui::{Rect, RichText, Ui, UiBuilder, vec2};
 
-const COLUMNS: f32 = 4.0;
+const COLUMNS: f32 = 6.0;
 const SPACING: f32 = 16.0;
 
 /// Returns the one that was clicked.
@@ -27,7 +27,7 @@ pub fn template_cards(app: &mut App, ui: &mut Ui, width: f32) -> Option<Template
 pub fn show(app: &mut App, ui: &mut Ui) {
     let room = ui.max_rect();
     ui.painter().rect_filled(room, theme::RADIUS, colors(ui).panel);
-    let width = (room.width() - 64.0).min(1120.0);
+    let width = (room.width() - 64.0).min(1400.0);
     let column = Rect::from_center_size(room.center(), vec2(width + 8.0, room.height()));
     let card_width = ((width - (COLUMNS - 1.0) * SPACING) / COLUMNS).floor();
     egui::ScrollArea::vertical().show(&mut ui.new_child(UiBuilder::new().max_rect(column)), |ui| {

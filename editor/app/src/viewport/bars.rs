@@ -150,6 +150,7 @@ pub fn tools(ui: &mut Ui, cx: &mut Cx) {
                     &[Action::ZoomIn, Action::ZoomOut, Action::ActualSize, Action::FrameSelection, Action::FrameAll],
                 );
             });
+            cx.action_button(ui, Action::LayOutScreen);
         });
     });
 }

@@ -69,7 +69,8 @@ impl GameView {
         // A field that has just been given the keyboard shows itself to be one for text only in the next frame.
         let focus = ui.memory(egui::Memory::focused);
         let settled = std::mem::replace(&mut self.focus, focus) == focus || focus.is_none();
-        if !(play.is_paused() || covered || ctx.text_edit_focused()) && settled {
+        let is_pressing = ui.input(|input| input.pointer.any_down()) && !over;
+        if !(play.is_paused() || is_pressing || covered || ctx.text_edit_focused()) && settled {
             hold_keyboard(&ui.interact(
                 Rect::NOTHING,
                 egui::Id::unique("game keys"),
@@ -96,6 +97,12 @@ impl GameView {
         ui.painter().rect_filled(room, 0, colors(ui).window);
         let slow = cx.pictures.drafts && cx.editor.is_spatial();
         let size = (pixels(ui, cx, rect) / if slow { 2 } else { 1 }).max(glam::UVec2::ONE);
+        let pointer = ui.ctx().pointer_latest_pos().filter(|_| ui.rect_contains_pointer(rect));
+        let pointer =
+            if self.holds_mouse { Some(rect.center()) } else { pointer }.map(|at| (at - rect.min) / rect.size());
+        if let Some(play) = cx.editor.playing_mut() {
+            play.runner.controls.point(pointer.map(|share| (glam::vec2(share.x, share.y) * size.as_vec2(), size)));
+        }
         let Some(frame) = cx.editor.game_frame(size) else { return };
         ui.painter().image(cx.pictures.draw(&frame), rect, WHOLE, theme::UNTINTED);
         let view =
@@ -161,14 +168,18 @@ fn heading(ui: &mut Ui, cx: &Cx) {
         if cx.editor.playing().is_some_and(|play| play.runner.is_replaying()) {
             ui.colored_label(colors(ui).accent_text, "A replay steers; your keys take over at its end");
         }
-        if cx.editor.edited_scene() != cx.editor.scene_path() {
+        if cx.editor.edited_scene() != cx.editor.scene_path()
+            && cx.editor.document().find_scene(None).ok() == cx.editor.scene_path()
+        {
             let advice = format!(
                 "This is the start scene; {} plays the one that you are editing",
                 cx.keys.text(Action::PlayScene)
             );
             ui.colored_label(colors(ui).accent_text, advice);
         }
-        game.variables().iter().for_each(|(name, value)| drop(ui.weak(format!("{name} = {value}"))));
+        let short =
+            |value: &backlot_sim::Variable| String::from_iter(value.to_string().replace('\n', " ").chars().take(16));
+        game.variables().iter().take(16).for_each(|(name, value)| drop(ui.weak(format!("{name} = {}", short(value)))));
     });
 }
 

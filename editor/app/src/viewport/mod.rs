@@ -7,6 +7,7 @@ mod input;
 mod inset;
 mod minimap;
 mod overlay;
+mod screen;
 mod spatial;
 mod time_bar;
 
@@ -93,6 +94,16 @@ pub fn preview(ui: &mut Ui, cx: &mut Cx) {
     }
 }
 
+/// The time for animated tiles, particles and shaders. Without any, it asks for no frames.
+fn live_time(ui: &Ui, cx: &Cx) -> f32 {
+    let moves = cx.editor.playing().is_none()
+        && cx
+            .editor
+            .world()
+            .is_some_and(|world| world.has_live_looks() || (!world.scene().is_spatial() && world.has_animated_tiles()));
+    if moves { cx.animation_time(ui) } else { 0.0 }
+}
+
 pub fn zoom_text(zoom: f32) -> String {
     format!("{:.*}%", usize::from(zoom < 0.1), zoom * 100.0)
 }
@@ -106,6 +117,7 @@ pub struct Viewport {
     pub game: game::GameView,
     mouse: input::Mouse,
     navigation: spatial::Navigation,
+    screen: screen::ScreenView,
 }
 
 impl Viewport {
@@ -151,9 +163,14 @@ impl Viewport {
             );
             return clicked.into_iter().for_each(|index| cx.request(actions[index]));
         }
+        if cx.editor.is_on(Action::LayOutScreen) == Some(true) {
+            return self.hint = self.screen.show(ui, cx).iter().map(|part| (*part).to_owned()).collect();
+        }
         if cx.editor.is_spatial() {
             spatial::strips(ui, cx);
-            return self.spatial(ui, cx);
+            let room = ui.available_rect_before_wrap();
+            self.spatial(ui, cx);
+            return spatial::options(ui, cx, room);
         }
         bars::tools(ui, cx);
         self.scene(ui, cx);
@@ -179,11 +196,7 @@ impl Viewport {
 
         let (overlay, Some(world)) = (cx.editor.overlay(), cx.editor.world()) else { return };
         let mut frame = world.frame(lens.view, cx.editor.focus());
-        if let Some(play) = cx.editor.playing() {
-            frame.seconds = play.runner.game().ticks() as f32 * world.assets().settings().tick();
-        } else if world.has_animated_tiles() {
-            frame.seconds = cx.animation_time(ui);
-        }
+        cx.editor.enliven(&mut frame, live_time(ui, cx));
         frame.items.extend(cx.editor.onion_skin());
         frame.items.extend(overlay.ghost.iter().flat_map(|ghost| {
             let id = IdSource::seeded(0).fresh();

@@ -13,8 +13,8 @@ use std::cell::RefCell;
 /// Makes a field's new value from its old one, so that each of several entities keeps what the edit does not touch.
 pub type Rewrite = Box<dyn Fn(&Value) -> Value>;
 
-/// The name of a field, and for a list the index of an item.
-type Slot = (String, Option<usize>);
+/// The name of a field, and the JSON pointer to a value within it.
+type Slot = (String, String);
 
 type Marks<'a> = dyn Fn(&str) -> Option<KeyMark> + 'a;
 type Settled = RefCell<Option<(String, bool)>>;
@@ -219,7 +219,7 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
     match kind {
         FieldKind::List(_) | FieldKind::Point | FieldKind::Place => list(ui, cx, field, first),
         FieldKind::Record(_) => None,
-        FieldKind::Variable | FieldKind::Parameter | FieldKind::Message => {
+        FieldKind::Variable | FieldKind::Parameter | FieldKind::Message | FieldKind::Bus | FieldKind::Slot => {
             records::known_name(ui, cx, kind, name, if mixed { "" } else { word })
         }
         FieldKind::Assignment => records::assignment(ui, cx, name, first),
@@ -312,7 +312,10 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
                 if let Some(wanted) = cx.wanted
                     && ui.add(IconButton::new(ICON_COLORIZE, &format!("Pick {name} in the viewport"))).clicked()
                 {
-                    wanted.replace(Some((field.name.clone(), index)));
+                    wanted.replace(Some((
+                        field.name.clone(),
+                        index.map(|index| format!("/{index}")).unwrap_or_default(),
+                    )));
                 }
                 pick(ui, current, &|| {
                     none()

@@ -12,7 +12,15 @@ use serde_json::{Value, json};
 pub(super) fn cards(ui: &mut Ui, cx: FormCx, field: &Field, record: &Form, first: &Value) -> Option<Rewrite> {
     let (old, noun) = (field.kind.items(first), record.title.to_lowercase());
     let (mut items, mut removed, mut raised) = (old.to_vec(), None, None);
-    let inner = FormCx { keys: None, overridden: None, wanted: None, glow: None, depth: cx.depth + 1, ..cx };
+    let wanted = std::cell::RefCell::new(None);
+    let inner = FormCx {
+        keys: None,
+        overridden: None,
+        wanted: cx.wanted.and(Some(&wanted)),
+        glow: None,
+        depth: cx.depth + 1,
+        ..cx
+    };
     for (index, item) in items.iter_mut().enumerate() {
         let edge = colors(ui).line.lerp_to_gamma(colors(ui).accent, cx.glow.map_or(0.0, |glow| glow(index)));
         let fill = if cx.depth == 0 { colors(ui).window } else { colors(ui).panel };
@@ -48,6 +56,9 @@ pub(super) fn cards(ui: &mut Ui, cx: FormCx, field: &Field, record: &Form, first
                 from_right(ui, theme::ROW, &mut buttons);
                 if let Some((own, rewrite)) = form(ui, inner, record, std::slice::from_ref(item)) {
                     item[&own.name] = rewrite(&item[&own.name]);
+                }
+                if let Some(((own, within), outer)) = wanted.take().zip(cx.wanted) {
+                    outer.replace(Some((field.name.clone(), format!("/{index}/{own}{within}"))));
                 }
             })
         });

@@ -2,10 +2,10 @@
 
 mod animate;
 mod perform;
+mod presets;
 
-use crate::{Alignment, Preset, Tool};
+use crate::{Alignment, Tool};
 use backlot_document::SceneKind;
-use backlot_document::components::{BlockShape, CameraMode, JointKind, LightKind, ShapeKind};
 use backlot_sim::Shading;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -62,6 +62,7 @@ actions! {
         NewScene Editing "New 2D scene" ["Ctrl+N"],
         NewScene3d Editing "New 3D scene" [],
         NewMaterial Editing "New material" [],
+        NewTable Editing "New table" [],
     }
     "File" {
         Save Project "Save" ["Ctrl+S"],
@@ -174,7 +175,32 @@ actions! {
         AddPickup Editing "Add pickup" [],
         AddGoal Editing "Add goal" [],
         AddRules Editing "Add rules to the selection" [],
+        NewScript Editing "New script" [],
+    }
+    "Add/Behaviour" {
+        AddHazard Editing "Add hazard" [],
+        AddEnemy Editing "Add patrolling enemy" [],
+        AddCheckpoint Editing "Add checkpoint" [],
+        AddSwitch Editing "Add switch" [],
+        AddDoor Editing "Add door" [],
+        AddSpawner Editing "Add spawner" [],
+        AddExit Editing "Add scene exit" [],
+    }
+    "Add/Screen UI" {
         AddScreenText Editing "Add screen text" [],
+        AddCounter Editing "Add counter" [],
+        AddHealthBar Editing "Add health bar" [],
+        AddPanel Editing "Add panel or image" [],
+        AddButton Editing "Add button" [],
+        AddDialogue Editing "Add dialogue box" [],
+        AddWinScreen Editing "Add win screen" [],
+        AddCameraView Editing "Add camera view" [],
+    }
+    "Add/Sound and effects" {
+        AddSound Editing "Add sound or music" [],
+        AddParticles Editing "Add particles" [],
+        AddEffect Editing "Add screen effect" [],
+        NewShader Editing "New shader" [],
     }
     "Add/Physics" {
         AddCrate Editing "Add loose crate" [],
@@ -292,6 +318,7 @@ actions! {
         ZoomOut Editing "Zoom out" ["Ctrl+Minus"],
         ActualSize Flat "Zoom to 100%" ["Ctrl+0"],
         LookThrough Editing "Look through the selected camera" ["0"],
+        LayOutScreen Editing "Lay out the screen UI" ["U"],
     }
     "View/Look from" {
         FrontView Spatial "Front view" ["1"],
@@ -323,7 +350,7 @@ actions! {
         ShowBones Editing "Show all bones" [],
         ShowMinimap Flat "Show minimap" ["M"],
         DimLayers Flat "Dim the other layers" ["Shift+H"],
-        AlwaysAnimate Flat "Always animate" [],
+        AlwaysAnimate Editing "Always animate" [],
     }
     "View" {
         WorldView Editing "World view" ["Ctrl+M"],
@@ -344,6 +371,7 @@ actions! {
         SaveReplay Project "Save the run as a replay…" [],
         PlayReplay Project "Play a replay…" [],
         KeepChanges Project "Keep changes from the last run…" [],
+        ForgetSaves Project "Forget the saved games" [],
     }
     "Project" {
         MakeStartScene Editing "Start the game in this scene" [],
@@ -355,6 +383,7 @@ actions! {
     "Help" {
         Palette Always "Search commands…" ["Ctrl+Shift+P"],
         Guide Always "Getting started" ["F1"],
+        ScriptReference Always "Script reference" [],
     }
 }
 
@@ -367,6 +396,15 @@ impl Action {
     pub fn keywords(self) -> &'static str {
         match self {
             Self::AddRules => "logic event trigger when if do behaviour",
+            Self::NewScript | Self::ScriptReference => "rhai code program",
+            Self::NewShader => "wgsl custom material",
+            Self::NewTable => "csv data dialogue stats",
+            Self::AddHazard => "damage spikes lava health",
+            Self::AddPickup => "coin key collect",
+            Self::AddCounter | Self::LayOutScreen => "hud score coins menu gui",
+            Self::AddEffect => "fade grey blur shake",
+            Self::AddSpawner => "gun projectile",
+            Self::AddCameraView => "minimap mirror picture in picture",
             Self::BoneTool => "skeleton rig armature cut-out",
             Self::Retarget => "bvh mocap retarget bone map",
             Self::MakeMesh => "deform mesh skin automatic weights",
@@ -374,7 +412,7 @@ impl Action {
             Self::SetKey | Self::NewClip => "keyframe animation timeline",
             Self::NewMachine => "animator blend graph",
             Self::AddPath => "bezier curve spline",
-            Self::Import => "bvh tiled tmx ldtk aseprite image map model gltf glb obj",
+            Self::Import => "bvh tiled tmx ldtk aseprite image map model gltf glb obj sound wav ogg font csv",
             Self::BlockTool | Self::CutBlocks => "blockout greybox csg doorway subtract",
             Self::KitTool => "modular kit gridmap",
             Self::AddEnvironment => "environment ambient background",
@@ -384,11 +422,13 @@ impl Action {
             Self::AddValueLayer => "intgrid auto",
             Self::TerrainBrush => "wang autotile",
             Self::DefineComponents => "custom properties fields class",
-            Self::ProjectSettings => "gravity tick rate window scaling collision layers matrix",
+            Self::ProjectSettings => {
+                "gravity tick rate window scaling collision layers matrix buses lasting high score"
+            }
             Self::InputSettings => "controls bindings rebind gamepad mouse actions axes",
             Self::Pause => "rewind time",
             Self::TraceCollider => "trace polygon",
-            Self::AddHinge => "door",
+            Self::AddHinge => "swing",
             Self::Settle => "fall drop simulate",
             Self::ShapeTool => "collision hitbox polygon",
             Self::AddCharacter => "platformer player",
@@ -451,55 +491,6 @@ impl Action {
             Self::BlockTool => Tool::Block,
             Self::KitTool => Tool::Kit,
             Self::ScatterTool => Tool::Scatter,
-            _ => return None,
-        })
-    }
-
-    fn preset(self) -> Option<Preset> {
-        Some(match self {
-            Self::AddTileLayer => Preset::TileLayer,
-            Self::AddSprite => Preset::Sprite,
-            Self::AddEmpty => Preset::Empty,
-            Self::AddCharacter => Preset::Character,
-            Self::AddTopDown => Preset::TopDown,
-            Self::AddFirstPerson => Preset::Walker(CameraMode::FirstPerson),
-            Self::AddThirdPerson => Preset::Walker(CameraMode::Orbit),
-            Self::AddCrate => Preset::Crate,
-            Self::AddPlatform => Preset::Platform,
-            Self::AddTarget => Preset::Target,
-            Self::AddLadder => Preset::Ladder,
-            Self::AddHinge => Preset::Joint(JointKind::Hinge),
-            Self::AddSlider => Preset::Joint(JointKind::Slider),
-            Self::AddDistance => Preset::Joint(JointKind::Distance),
-            Self::AddRope => Preset::Joint(JointKind::Rope),
-            Self::AddSpring => Preset::Joint(JointKind::Spring),
-            Self::AddWheel => Preset::Joint(JointKind::Wheel),
-            Self::AddPulley => Preset::Joint(JointKind::Pulley),
-            Self::AddBall => Preset::Joint(JointKind::Ball),
-            Self::AddPath => Preset::Path,
-            Self::AddWeld => Preset::Joint(JointKind::Weld),
-            Self::AddCamera => Preset::Camera,
-            Self::AddPickup => Preset::Pickup,
-            Self::AddGoal => Preset::Goal,
-            Self::AddWall => Preset::Wall,
-            Self::AddPoint => Preset::Shape(ShapeKind::Point),
-            Self::AddRectangle => Preset::Shape(ShapeKind::Rectangle),
-            Self::AddEllipse => Preset::Shape(ShapeKind::Ellipse),
-            Self::AddPolygon => Preset::Shape(ShapeKind::Polygon),
-            Self::AddPolyline => Preset::Shape(ShapeKind::Polyline),
-
-            Self::AddBox => Preset::Block(BlockShape::Box),
-            Self::AddRamp => Preset::Block(BlockShape::Ramp),
-            Self::AddStairs => Preset::Block(BlockShape::Stairs),
-            Self::AddCylinder => Preset::Block(BlockShape::Cylinder),
-            Self::AddSphere => Preset::Block(BlockShape::Sphere),
-            Self::AddPlane => Preset::Block(BlockShape::Plane),
-            Self::AddPointLight => Preset::Light(LightKind::Point),
-            Self::AddSpotLight => Preset::Light(LightKind::Spot),
-            Self::AddSun => Preset::Light(LightKind::Directional),
-            Self::AddEnvironment => Preset::Environment,
-            Self::AddBillboard => Preset::Billboard,
-            Self::AddScreenText => Preset::ScreenText,
             _ => return None,
         })
     }

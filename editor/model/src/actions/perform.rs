@@ -21,12 +21,14 @@ impl Editor {
         heard
             && match action {
                 NewScene | NewScene3d | CloseScene | Import | Unpack | Settle | AddValueLayer | MakeRulesLive
-                | DefineComponents | WorldView | KeepChanges
+                | DefineComponents | WorldView | KeepChanges | ForgetSaves | NewScript | NewShader
                     if self.play.is_some() =>
                 {
                     false
                 }
                 KeepChanges => self.tweaks.is_some(),
+                ForgetSaves => self.saves != Default::default(),
+                LayOutScreen => has_scene,
                 LookThrough => self.selected_camera().is_some(),
                 FitCollider | TraceCollider => self.selected().take(64).any(|entity| self.can_fit(entity)),
                 _ if matches!(action.preset(), Some(Preset::Joint(_))) => (1..=2).contains(&selected),
@@ -34,7 +36,7 @@ impl Editor {
                 Redo => done < steps,
                 Cut | Copy | Delete | AddRules => selected > 0,
                 Duplicate | Hide | Lock | Rename | DropToFloor | MoveToView | Settle => selected > 0,
-                Deselect => selected > 0 || self.tool().builds() || self.tool().rigs(),
+                Deselect => selected > 0 || self.laying_out || self.tool().builds() || self.tool().rigs(),
                 Group | MakePrefab | BringToFront | BringForward | SendBackward | SendToBack => {
                     selected > 0 && !self.is_pinned()
                 }
@@ -82,6 +84,7 @@ impl Editor {
             Action::Pause => self.play.as_ref().is_some_and(Play::is_paused),
             Action::FreeCamera => self.play.as_ref().is_some_and(Play::has_free_camera),
             Action::LookThrough => self.looking_through,
+            Action::LayOutScreen => self.laying_out,
             Action::CutBlocks => self.placing.block.subtract,
             Action::LocalAxes => self.view.local_axes,
             Action::VertexSnap => self.view.vertex_snap,
@@ -123,6 +126,9 @@ impl Editor {
             Settle => self.take_settled(&self.settling()()),
             FitCollider | TraceCollider => self.fit_colliders(action == TraceCollider),
             LookThrough => self.looking_through ^= true,
+            LayOutScreen => self.laying_out ^= true,
+            ForgetSaves => self.saves = Default::default(),
+            Deselect if self.laying_out && self.selection.is_empty() => self.laying_out = false,
             Deselect if self.looking_through => self.looking_through = false,
             CutBlocks => {
                 self.placing.block.subtract ^= true;
@@ -200,6 +206,7 @@ impl Editor {
                 action.side().into_iter().for_each(|side| self.change_orbit(|orbit| orbit.look_from(side)));
                 self.view.shading = action.shading().unwrap_or(self.view.shading);
                 match action.nudge() {
+                    Some((way, far)) if self.laying_out => self.nudge_boxes(way * if far { 8.0 } else { 1.0 }),
                     Some((way, far)) if self.is_spatial() => self.nudge_in_space(way, far),
                     Some((way, far)) => self.nudge(way * if far { self.view.grid_size as f32 } else { 1.0 }),
                     None => {}

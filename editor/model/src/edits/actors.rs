@@ -4,7 +4,7 @@ use super::placement::empty_at;
 use super::tree::{Drop, place};
 use crate::{Editor, Preset};
 use backlot_document::components::{
-    Block, BlockShape, Body, BodyKind, Camera3d, CameraMode, Collider, Fire, Joint, JointKind, Mover, Sprite, Target,
+    Block, BlockShape, Body, BodyKind, Camera3d, CameraMode, Collider, Fire, Joint, JointKind, Mover, Sprite,
     Transform3d, Walker,
 };
 use backlot_document::{Aabb, Color, ComponentType, Entity, Id};
@@ -23,7 +23,12 @@ impl Editor {
             return self.snapped(self.eye().centre, false).extend(0.0);
         }
         let spot = self.spot(self.viewport / 2.0, |_| true);
-        self.snapped_spot(spot, false) + if spot.is_wall() { spot.normal } else { Vec3::ZERO }
+        let point = self.snapped_spot(spot, false);
+        if !spot.is_wall() {
+            return point;
+        }
+        let before = backlot_document::Ray { origin: point + spot.normal, direction: Vec3::NEG_Y };
+        self.cast(before, |_| true).map_or(before.origin, |floor| floor.point)
     }
 
     /// A loose box, a target, a moving platform or a ladder.
@@ -32,7 +37,7 @@ impl Editor {
         let Some(scene) = self.scene() else { return };
         let (name, flat, spatial, components): (_, _, _, &[&str]) = match preset {
             Preset::Platform => ("Platform", vec2(48.0, 8.0), vec3(2.5, 0.25, 2.5), &[Mover::NAME]),
-            Preset::Target => ("Target", vec2(16.0, 32.0), vec3(0.6, 1.2, 0.2), &[Body::NAME, Target::NAME]),
+            Preset::Target => ("Target", vec2(16.0, 32.0), vec3(0.6, 1.2, 0.2), &[Body::NAME]),
             Preset::Ladder => ("Ladder", vec2(16.0, 64.0), Vec3::ONE, &[]),
             _ => ("Crate", vec2(16.0, 16.0), Vec3::ONE, &[Body::NAME]),
         };
@@ -57,11 +62,12 @@ impl Editor {
             entity.set(Sprite::default());
         }
         components.iter().for_each(|name| self.furnish(&mut entity, name));
+        (preset == Preset::Target).then(|| entity.set(super::gameplay::target_health()));
         self.add_entity(entity, Vec::new());
         self.select([id]);
     }
 
-    /// A walker with a body to see, and a camera that goes first in the Outliner, so that the game begins with it.
+    /// A walker with a body to see and a camera. It goes first in the Outliner, so that the game begins with that camera.
     pub(super) fn add_walker(&mut self, mode: CameraMode) {
         let ([id, body, visor, camera], middle) = ([(); 4].map(|()| self.ids.fresh()), self.middle());
         let (Some(scene), heading) = (self.scene(), (self.orbit().yaw / 15.0).round() * 15.0) else { return };
@@ -84,15 +90,16 @@ impl Editor {
         let (name, offset) =
             if mode == CameraMode::Orbit { ("Shoulder camera", Vec3::X * 0.7) } else { ("Eye camera", Vec3::ZERO) };
         let lens = Camera3d { mode, target: Some(id), offset, field_of_view: 65.0, ..Camera3d::default() };
-        let view = self.viewpoint();
-        let camera = Entity::new(camera, self.free_entity_name(name))
-            .with(Transform3d::at(view.position).turned(view.turn).rounded());
-        let mut camera = self.at_home(camera.with(lens));
+        let mut camera =
+            Entity::new(camera, self.free_entity_name(name)).with(Transform3d::at(vec3(0.0, 1.6, 0.0))).with(lens);
+        camera.parent = Some(id);
+        let walker =
+            Entity::new(id, self.free_entity_name("Player")).with(stance).with(Walker::default()).with(Fire::default());
+        let mut walker = self.at_home(walker);
         if let Some(first) = scene.children(self.home()).next() {
-            camera.order = place(scene, Drop::Before(first.id), 1, &Default::default()).1.pop().unwrap_or_default();
+            walker.order = place(scene, Drop::Before(first.id), 1, &Default::default()).1.pop().unwrap_or_default();
         }
-        let walker = Entity::new(id, "Player").with(stance).with(Walker::default()).with(Fire::default());
-        self.add_entity(walker, vec![body, visor, camera]);
+        self.apply(format!("Add {}", walker.name), self.put([walker, body, visor, camera]));
         self.select([id]);
     }
 

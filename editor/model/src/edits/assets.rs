@@ -18,14 +18,20 @@ fn with_name(asset: &Asset, name: &str) -> Asset {
         Asset::Material(material) => name.clone_into(&mut Arc::make_mut(material).name),
         Asset::Clip(clip) => name.clone_into(&mut Arc::make_mut(clip).name),
         Asset::Machine(machine) => name.clone_into(&mut Arc::make_mut(machine).name),
-        Asset::Image(_) | Asset::Model(_) => {}
+        Asset::Image(_) | Asset::Model(_) | Asset::Blob(_) => {}
     }
     asset
 }
 
-/// A clip with each key that is the path of an asset passed through `rewrite`.
+/// A clip with each key that is the path of an asset, and each track of a script or a shader, passed through `rewrite`.
 fn keys_redirected(document: &Document, mut asset: Asset, rewrite: impl Fn(&mut AssetPath)) -> Asset {
     let Asset::Clip(clip) = &mut asset else { return asset };
+    for track in Arc::make_mut(clip).tracks.iter_mut().filter(|track| AssetKind::of(&track.component).is_some()) {
+        if let Ok(mut path) = AssetPath::try_from(track.component.clone()) {
+            rewrite(&mut path);
+            Arc::make_mut(track).component = path.into();
+        }
+    }
     let tracks = Arc::make_mut(clip).tracks.iter_mut().filter(|track| document.registry().names_assets(track));
     for word in tracks.flat_map(|track| &mut Arc::make_mut(track).keys).filter_map(|key| key.value.word.as_mut()) {
         if let Some(mut path) = word.as_str().and_then(|text| text.to_owned().try_into().ok()) {

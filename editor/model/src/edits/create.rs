@@ -2,8 +2,8 @@
 
 use crate::{Editor, Pointer};
 use backlot_document::components::{
-    Animator, BlockShape, Camera, CameraMode, Collider, ColliderShape, Goal, JointKind, LightKind, Pickup, Place,
-    Platformer, ScreenText, Shape, ShapeKind, Sprite, Target, TileLayer, TopDown, Transform,
+    Animator, BlockShape, Camera, CameraMode, Collider, ColliderShape, Health, JointKind, LightKind, Pickup,
+    Platformer, Shape, ShapeKind, Sprite, Switch, TileLayer, TopDown, Transform, Widget,
 };
 use backlot_document::{AssetKind, AssetPath, Entity, FieldKind, Form, Id, unique_name};
 use backlot_sim::sprite_rect;
@@ -30,12 +30,17 @@ pub enum Preset {
     Pickup,
     Goal,
     Wall,
-    ScreenText,
+    Screen(crate::ScreenPart),
+    Behaviour(crate::Behaviour),
     Shape(ShapeKind),
     Block(BlockShape),
     Light(LightKind),
     Billboard,
     Environment,
+}
+
+pub(super) fn goal() -> Switch {
+    Switch { variable: "won".into(), ..Switch::default() }
 }
 
 impl Editor {
@@ -51,6 +56,8 @@ impl Editor {
             Preset::Crate | Preset::Target | Preset::Platform | Preset::Ladder => self.add_prop(preset),
             Preset::Joint(kind) => self.add_joint(kind),
             Preset::Path => self.add_path(),
+            Preset::Screen(part) => self.add_screen_part(part),
+            Preset::Behaviour(behaviour) => self.add_behaviour(behaviour),
             Preset::Walker(mode) if self.is_spatial() => self.add_walker(mode),
             _ if self.is_spatial() => self.add_in_space(preset),
             _ => self.add_flat(preset),
@@ -123,13 +130,13 @@ impl Editor {
             }),
             Preset::Pickup => like(Entity::has::<Pickup>)
                 .unwrap_or_else(|| new.clone().with(Sprite::default()).with(sensor).with(Pickup::default())),
-            Preset::Goal => like(Entity::has::<Goal>)
-                .unwrap_or_else(|| new.clone().with(Sprite::default()).with(sensor).with(Goal::default())),
+            Preset::Goal => like(|own| own.get::<Switch>().is_some_and(|own| own.variable == "won"))
+                .unwrap_or_else(|| new.clone().with(Sprite::default()).with(sensor).with(goal())),
             Preset::Shape(kind) => Entity::new(id, format!("{kind:?}"))
                 .with(Transform::at(centre))
                 .with(Shape { kind, ..Shape::default() }),
             Preset::Wall => new.with(Collider { size: vec2(16.0, 64.0), ..Collider::default() }),
-            Preset::ScreenText => Entity::new(id, new.name).with(ScreenText::default()),
+
             Preset::TopDown => {
                 let feet = Collider { shape: ColliderShape::Circle, size: vec2(28.0, 28.0), ..Collider::default() };
                 let fresh = || new.clone().with(Sprite::default()).with(feet).with(TopDown::default());
@@ -154,29 +161,23 @@ impl Editor {
         self.choose(id);
     }
 
-    /// The first goal or target of a scene brings the words that tell the player of a win.
-    fn win_message(&mut self, entity: &Entity) -> Option<Entity> {
+    /// The first goal or target of a scene brings the screen that tells the player of a win.
+    fn win_message(&mut self, entity: &Entity) -> Option<Vec<Entity>> {
         let variable = entity
-            .get::<Goal>()
-            .map(|goal| &goal.variable)
-            .or(entity.get::<Target>().map(|target| &target.when_all))?;
+            .get::<Switch>()
+            .map(|own| &own.variable)
+            .or(entity.get::<Health>().map(|own| &own.when_all))
+            .filter(|name| *name == "won")?;
         let announces =
-            |other: &std::sync::Arc<Entity>| other.get::<ScreenText>().is_some_and(|text| text.shown_when == *variable);
+            |other: &std::sync::Arc<Entity>| other.get::<Widget>().is_some_and(|own| own.shown_when == *variable);
         self.scene().filter(|scene| !scene.entities().any(announces))?;
-        let text = ScreenText {
-            text: "You win!".into(),
-            place: Place::Centre,
-            size: 2,
-            shown_when: variable.clone(),
-            ..ScreenText::default()
-        };
-        let mut message = Entity::new(self.ids.fresh(), "Win message").with(text);
-        message.parent = Some(entity.id);
-        Some(message)
+        let mut screen = self.screen_part(crate::ScreenPart::WinScreen, variable);
+        screen[0].parent = Some(entity.id);
+        Some(screen)
     }
 
     pub(super) fn add_entity(&mut self, entity: Entity, mut also: Vec<Entity>) {
-        also.extend(self.win_message(&entity).filter(|_| entity.prefab.is_none()));
+        also.extend(self.win_message(&entity).filter(|_| entity.prefab.is_none()).into_iter().flatten());
         let (Some(scene), mut entity) = (self.scene(), self.at_home(entity)) else { return };
         // A new layer goes in front of the other layers, and so behind the objects.
         let last_layer =

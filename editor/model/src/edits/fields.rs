@@ -2,8 +2,8 @@
 
 use crate::Editor;
 use backlot_document::components::{
-    Body, BodyKind, Bone, Collider, Collider3d, Deform, Flipbook, FollowPath, Goal, Joint, Mover, Path, Pickup,
-    Ragdoll, Rules, Sprite, Transform,
+    Body, BodyKind, Bone, Collider, Collider3d, Deform, Flipbook, FollowPath, Joint, Mover, Path, Ragdoll, Rules,
+    Sprite, Transform, Widget,
 };
 use backlot_document::{ComponentType, Entity, Patch, SceneProperties, Settings};
 use backlot_sim::sprite_rect;
@@ -27,7 +27,13 @@ impl Editor {
             if let Some(old) = entity.field(component, field).as_ref().or(default) {
                 // A value that does not suit the field leaves it as it was.
                 let bare = entity.get::<Sprite>().filter(|sprite| sprite.image.is_none()).cloned();
+                let placed = entity.get::<Widget>().cloned();
                 entity.set_field(component, field, new(old)).ok();
+                let moved = placed.zip(entity.get::<Widget>()).filter(|(old, new)| old.anchor != new.anchor);
+                moved
+                    .map(|(old, new)| crate::screen::reanchored(&old, new))
+                    .into_iter()
+                    .for_each(|own| entity.set(own));
                 bare.into_iter().for_each(|bare| _ = self.leave_placeholder(entity, &bare));
             }
         })
@@ -107,7 +113,13 @@ impl Editor {
         };
         entity.insert(descriptor.default.clone());
         descriptor.needs(kind).for_each(|needed| self.furnish(entity, needed));
-        let (sensor, (right, up)) = (entity.has::<Pickup>() || entity.has::<Goal>(), self.metres());
+        let (sensor, (right, up)) = (
+            ["Pickup", "Switch", "Checkpoint", "SceneExit", "Damage"]
+                .iter()
+                .any(|name| entity.component(name).is_some()),
+            self.metres(),
+        );
+        self.fit_behaviour(entity, name);
         let sprite = entity.get::<Sprite>().cloned();
         match name {
             Collider::NAME => {

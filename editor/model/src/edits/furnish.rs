@@ -3,16 +3,23 @@
 use super::placement::shifted;
 use crate::{Editor, Preset};
 use backlot_document::components::{
-    Billboard, Block, BlockShape, Camera, Camera3d, Collider3d, Environment, Goal, Light, LightKind, Pickup,
-    ScreenText, Transform3d,
+    Billboard, Block, BlockShape, Camera, Camera3d, Collider3d, Environment, Light, LightKind, Pickup, Transform3d,
 };
-use backlot_document::{Aabb, Color, Entity, Form, Ray};
+use backlot_document::{Aabb, Color, Entity, Ray};
 use glam::{Vec2, Vec3, vec3};
 use std::sync::Arc;
 
 impl Editor {
     /// Adds an entity on the surface in the middle of the view, and selects it. A lamp goes over the selection.
     pub(super) fn add_in_space(&mut self, preset: Preset) {
+        // A second one would have no effect.
+        let known = self
+            .scene()
+            .filter(|_| preset == Preset::Environment)
+            .and_then(|scene| scene.descendants(None).find(|own| own.has::<Environment>()));
+        if let Some(id) = known.map(|own| own.id) {
+            return self.select([id]);
+        }
         let (id, spot, view) = (self.ids.fresh(), self.spot(self.viewport / 2.0, |_| true), self.viewpoint());
         let point = self.snapped_spot(spot, false);
         let at = |name: &str, position: Vec3| Entity::new(id, name).with(Transform3d::at(position).rounded());
@@ -54,7 +61,7 @@ impl Editor {
                 .with(Camera3d::default()),
             Preset::Billboard => at("Billboard", point).with(Billboard::default()),
             Preset::Environment => Entity::new(id, "Environment").with(Environment::default()),
-            Preset::ScreenText => Entity::new(id, Form::label("ScreenText")).with(ScreenText::default()),
+
             Preset::Pickup | Preset::Goal => {
                 let (shape, size, lift) = if preset == Preset::Goal {
                     (BlockShape::Cylinder, vec3(1.5, 0.2, 1.5), 0.0)
@@ -65,7 +72,7 @@ impl Editor {
                     Block { shape, size, texture_size: 0.0, tint: Color([0xff, 0xd8, 0x40, 0xff]), ..Block::default() };
                 let reach = Collider3d { size, offset: Vec3::Y * size.y / 2.0, sensor: true, ..Collider3d::default() };
                 let new = at(&format!("{preset:?}"), point + Vec3::Y * lift).with(look).with(reach);
-                if preset == Preset::Goal { new.with(Goal::default()) } else { new.with(Pickup::default()) }
+                if preset == Preset::Goal { new.with(super::create::goal()) } else { new.with(Pickup::default()) }
             }
             Preset::Wall => at("Wall", point).with(Collider3d {
                 size: vec3(4.0, 3.0, 0.5),

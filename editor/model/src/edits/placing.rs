@@ -3,7 +3,7 @@
 use super::placement::empty_at;
 use crate::space::Spot;
 use crate::{Editor, Pointer};
-use backlot_document::components::{Animator, Billboard, Block, BlockShape, Mesh, Transform3d};
+use backlot_document::components::{Animator, Billboard, Block, BlockShape, Mesh, Sound, Transform3d};
 use backlot_document::{
     Aabb, Asset, AssetKind, AssetPath, Document, Entity, Form, Id, IdSource, Instance, Material, Scene,
 };
@@ -16,7 +16,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 pub enum Landing {
     /// Adds it, as this world shows it, in this place.
     Place(Arc<World>, Affine3A),
-    /// Gives an entity the material or one made from the image, or the clip or state machine.
+    /// Gives an entity the material or one made from the image, or the clip, state machine, script or shader.
     Paint(Id),
     Refused(String),
 }
@@ -49,7 +49,15 @@ fn showing(document: &Document, (path, frame): (&AssetPath, u32), mut entity: En
                 ..Block::default()
             });
         }
-        Asset::TileSet(_) | Asset::Clip(_) | Asset::Machine(_) => return None,
+        Asset::Blob(blob) if blob.kind() == AssetKind::Sound => {
+            // What is long is most likely music.
+            entity.set(Sound {
+                sound: Some(path.clone()),
+                music: blob.seconds().is_ok_and(|seconds| seconds > 8.0),
+                ..Sound::default()
+            })
+        }
+        Asset::TileSet(_) | Asset::Clip(_) | Asset::Machine(_) | Asset::Blob(_) => return None,
     }
     Some(entity)
 }
@@ -126,12 +134,16 @@ impl Editor {
         let refusal = match asset {
             Asset::Scene(_) => self.refusal(path),
             Asset::TileSet(_) => Some("Select a tile layer to paint with a tile set".into()),
-            Asset::Clip(_) | Asset::Machine(_) => {
+            Asset::Blob(blob) if blob.kind() == AssetKind::Sound => None,
+            Asset::Blob(blob) if !blob.kind().is_code() => {
+                Some(format!("A {} is used by a screen text; choose it in the Inspector", blob.kind().noun()))
+            }
+            Asset::Clip(_) | Asset::Machine(_) | Asset::Blob(_) => {
                 let target = self
                     .pick(pointer.at)
                     .filter(|id| scene.get(*id).is_some_and(|entity| !crate::picking::is_backdrop(entity)));
                 return target
-                    .map_or(Landing::Refused("Drop it on the entity that is to play it".into()), Landing::Paint);
+                    .map_or(Landing::Refused("Drop it on the entity that is to have it".into()), Landing::Paint);
             }
             _ if !scene.is_spatial() => {
                 Some(format!("A {} needs a 3D scene; the File menu makes one", asset.kind().noun()))
@@ -187,6 +199,10 @@ impl Editor {
                 if self.document().clip(path).is_some() || self.document().machine(path).is_some() =>
             {
                 self.give_motion(target, path)
+            }
+            Landing::Paint(target) if self.document().blob(path).is_some() => {
+                self.select([target]);
+                self.add_component(path.as_str());
             }
             Landing::Paint(target) => self.paint(target, path),
             Landing::Place(..) => {

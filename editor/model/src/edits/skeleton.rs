@@ -4,7 +4,7 @@ use super::placement::{empty_at, rehomed, reparented};
 use crate::Editor;
 use crate::timeline::opposite;
 use backlot_document::components::{
-    Bone, Collider, Collider3d, FollowPath, Path, Reach, ReachKind, Sprite, Target, Transform,
+    Bone, Collider, Collider3d, FollowPath, Health, Path, Reach, ReachKind, Sprite, Transform,
 };
 use backlot_document::{Aabb, ComponentType, Entity, Id, Order, Scene, unique_name};
 use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
@@ -169,7 +169,7 @@ impl Editor {
     /// Makes a figure that is no character a target which counts for nothing, with a box round it for shots to hit.
     pub(super) fn make_hittable(&self, entity: &mut Entity) -> Option<()> {
         let scene = self.scene().filter(|scene| {
-            !scene.lineage(entity.id).any(|above| crate::play::is_steered(above) || above.has::<Target>())
+            !scene.lineage(entity.id).any(|above| crate::play::is_steered(above) || above.has::<Health>())
         })?;
         let flat =
             || self.branch_bounds(entity.id).map(|all| Aabb { min: all.min.extend(0.0), max: all.max.extend(0.0) });
@@ -180,7 +180,7 @@ impl Editor {
                 .map(|sides| (sides * 1e3).round() / 1e3),
         )
         .filter(|_| own.size().is_finite())?;
-        entity.set(Target { variable: String::new(), when_all: String::new() });
+        entity.set(Health { tally: String::new(), when_all: String::new(), ..super::gameplay::target_health() });
         match scene.is_spatial() {
             _ if entity.has::<Collider>() || entity.has::<Collider3d>() => {}
             true => entity.set(Collider3d { size, offset, ..Collider3d::default() }),

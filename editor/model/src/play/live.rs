@@ -9,6 +9,8 @@ use std::sync::Arc;
 /// What one undo takes back while the game plays.
 pub(super) struct Step {
     label: String,
+    /// The scene that the game was in.
+    pub scene: backlot_document::AssetPath,
     pub edits: Vec<Edit>,
     /// Whether the document's history has a step for it too.
     in_document: bool,
@@ -54,10 +56,7 @@ impl Editor {
             Patch::Asset { path, .. } => AssetKind::of(path.as_str()).is_none_or(|(kind, _)| kind != AssetKind::Scene),
             patch => !matches!(patch, Patch::Entity { .. }),
         };
-        if self.play.as_ref().is_some_and(|play| play.home != *world.path()) && !patches.iter().all(leaves_entities) {
-            self.notice =
-                Some("Only the scene that the game began in can be changed; play this one to change it".into());
-        } else if let Some(edits) = patches.iter().map(edit).collect() {
+        if let Some(edits) = patches.iter().map(edit).collect() {
             self.edit_game(edits);
         } else if patches.iter().all(leaves_entities) {
             let changes = self.history.preview(patches);
@@ -84,7 +83,7 @@ impl Editor {
         edits.retain(|edit| matches!(edit, Edit::Entity { old, new, .. } if old != new));
         if in_document || !edits.is_empty() {
             play.steps.truncate(play.done);
-            play.steps.push(Step { label, edits, in_document });
+            play.steps.push(Step { label, scene: play.runner.game().world().path().clone(), edits, in_document });
             play.done += 1;
         }
         self.restage();
@@ -102,6 +101,10 @@ impl Editor {
         while let Some(play) = self.play.as_mut().filter(|play| play.done != steps.min(play.steps.len())) {
             let back = steps < play.done;
             let step = &play.steps[play.done - usize::from(back)];
+            if !step.edits.is_empty() && step.scene != *play.runner.game().world().path() {
+                self.notice = Some(format!("That change was made in {}; rewind to there to take it back", step.scene));
+                break;
+            }
             let mut edits =
                 if back { step.edits.iter().rev().map(Edit::reversed).collect() } else { step.edits.clone() };
             let (in_document, next) = (step.in_document, |done: usize| if back { done - 1 } else { done + 1 });

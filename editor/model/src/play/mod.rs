@@ -9,7 +9,7 @@ pub use tweaks::{Tweak, Tweaks};
 use crate::editor::Stage;
 use crate::{Editor, Eye, Orbit};
 use backlot_document::components::{Body, BodyKind, Platformer, TopDown, Walker};
-use backlot_document::{AssetPath, Entity, Scene};
+use backlot_document::{AssetPath, Entity};
 use backlot_sim::{Frame, Game, Replay, Runner, World};
 use glam::{UVec2, Vec3};
 use std::collections::BTreeMap;
@@ -28,9 +28,7 @@ pub struct Play {
     views: (BTreeMap<AssetPath, Eye>, BTreeMap<AssetPath, [Orbit; 4]>),
     /// Where the editor's view was last put to match the game's; `None` once the designer has moved it.
     followed: Option<(Eye, Orbit)>,
-    /// The scene as the game began with it.
-    placed: Scene,
-    home: AssetPath,
+
     from_cursor: bool,
     steps: Vec<live::Step>,
     done: usize,
@@ -110,16 +108,19 @@ impl Editor {
     fn start(&mut self, mut world: World, from: Option<Vec3>, replay: Replay) {
         self.rest();
         world.unpose();
-        let (home, placed) = (world.path().clone(), world.scene().clone());
+        let traced = world.scene().descendants(None).find(|entity| is_steered(entity)).map(|entity| entity.id);
+        // A replay holds only input, so it begins with nothing saved.
+        let saves = if replay.ticks() == 0 { self.saves.clone() } else { Default::default() };
         let game = match from {
             Some(position) => Game::starting_at(world, position),
             None => Game::new(world),
         }
-        .in_project(self.document());
+        .in_project(self.document())
+        .with_saves(saves);
         let parked = self.stage.replace(Stage::unindexed(game.picture()));
         let mut runner = Runner::new(game, replay);
         runner.allow_rewind(self.rewind_budget);
-        runner.trace(placed.descendants(None).find(|entity| is_steered(entity)).map(|entity| entity.id));
+        runner.trace(traced);
         self.play = Some(Play {
             runner,
             speed: 1.0,
@@ -129,8 +130,7 @@ impl Editor {
             parked,
             views: (self.view.eyes.clone(), self.view.orbits.clone()),
             followed: None,
-            placed,
-            home,
+
             from_cursor: from.is_some(),
             steps: Vec::new(),
             done: 0,
@@ -147,6 +147,9 @@ impl Editor {
         let tweaks = self.find_tweaks();
         let Some(play) = self.play.take() else { return };
         self.tweaks = tweaks.or(self.tweaks.take());
+        let saves = play.runner.game().saves().clone();
+        self.saves.slots.extend(saves.slots);
+        self.saves.lasting.extend(saves.lasting);
         (self.stage, (self.view.eyes, self.view.orbits)) = (play.parked, play.views);
         self.redrawn += 1;
         self.select(self.selection.clone());
@@ -185,7 +188,7 @@ impl Editor {
     pub fn advance(&mut self, seconds: f32) {
         let busy = self.is_busy();
         if let Some(play) = self.play.as_mut().filter(|play| !play.paused && !busy) {
-            play.reported = play.reported.min(play.runner.game().ticks());
+            play.reported = play.reported.min(play.runner.game().clock());
             if !play.watching {
                 play.runner.advance(seconds * play.speed);
             } else if !play.runner.advance_recorded(seconds * play.speed) {
@@ -202,7 +205,7 @@ impl Editor {
         }
         if let Some(play) = self.play.as_mut().filter(|play| play.runner.game().ticks() != tick) {
             play.runner.seek(tick);
-            play.reported = play.runner.game().ticks();
+            play.reported = play.runner.game().clock();
             self.restage();
             self.follow_game();
         }
@@ -230,7 +233,7 @@ impl Editor {
     pub fn take_reports(&mut self) -> Vec<String> {
         let Some(play) = &mut self.play else { return Vec::new() };
         let (game, since) = (play.runner.game(), play.reported);
-        play.reported = game.ticks();
+        play.reported = game.clock();
         let scene = game.world().scene();
         let name = |id| scene.get(id).map_or("something", |entity| &entity.name);
         let unit = if scene.is_spatial() { "m" } else { "px" };
@@ -251,7 +254,12 @@ impl Editor {
 
     /// Brings the stage's picture up to date with the game.
     pub(crate) fn restage(&mut self) {
-        let (Some(play), Some(stage)) = (&self.play, &mut self.stage) else { return };
+        let (Some(play), Some(stage)) = (&mut self.play, &mut self.stage) else { return };
+        if stage.world.path() != play.runner.game().world().path() {
+            let scene = play.runner.game().world().scene();
+            let traced = scene.descendants(None).find(|entity| is_steered(entity)).map(|entity| entity.id);
+            play.runner.trace(traced);
+        }
         let through = !play.shows_tools() || play.followed.is_some();
         stage.world.all_bones = play.shows_tools();
         let changed = play.runner.game().show(&mut stage.world, play.blend(), through);

@@ -23,6 +23,7 @@ pub struct Tweak {
     /// Such as "Jump height: 56 → 72".
     pub what: String,
     pub wanted: bool,
+    scene: AssetPath,
     id: Id,
     effect: Effect,
 }
@@ -32,7 +33,6 @@ pub struct Tweaks {
     pub list: Vec<Tweak>,
     /// Whether the designer has yet to be asked about them.
     pub fresh: bool,
-    scene: AssetPath,
 }
 
 fn shown(value: &Value, scene: &Scene) -> String {
@@ -78,22 +78,31 @@ impl Editor {
         self.tweaks = None;
     }
 
-    /// The edits are made once more, on the scene as it was placed, so that nothing of what the game did comes along.
     pub(super) fn find_tweaks(&self) -> Option<Tweaks> {
+        let play = self.play.as_ref()?;
+        let scenes = BTreeSet::from_iter(play.steps[..play.done].iter().map(|step| &step.scene));
+        let list = Vec::from_iter(scenes.into_iter().filter_map(|path| self.tweaks_in(path)).flatten());
+        Some(Tweaks { list, fresh: true }).filter(|tweaks| !tweaks.list.is_empty())
+    }
+
+    /// The edits are made once more, on the scene as it was placed, so that nothing of what the game did comes along.
+    fn tweaks_in(&self, path: &AssetPath) -> Option<Vec<Tweak>> {
+        let placed = backlot_document::Prefabs::default().expand_scene(self.document(), self.document().scene(path)?);
         let (play, registry) = (self.play.as_ref()?, self.document().registry());
-        let (mut edited, mut tossed) = (play.placed.clone(), BTreeSet::new());
-        for edit in play.steps[..play.done].iter().flat_map(|step| &step.edits) {
+        let (mut edited, mut tossed) = (placed.clone(), BTreeSet::new());
+        for edit in play.steps[..play.done].iter().filter(|step| step.scene == *path).flat_map(|step| &step.edits) {
             let Edit::Entity { id, .. } = edit else { continue };
             edited.swap(*id, edit.onto(registry, edited.get(*id).map(|entity| &**entity)).map(Arc::new));
             tossed.extend(edit.is_a_toss(play.runner.game().world()).then_some(*id));
         }
         let (mut list, is_in) =
             (Vec::new(), |scene: &Scene, parent: Option<Id>| parent.is_none_or(|id| scene.get(id).is_some()));
-        for id in edited.differences(&play.placed) {
-            let (old, new) = (play.placed.get(id), edited.get(id));
+        for id in edited.differences(&placed) {
+            let (old, new) = (placed.get(id), edited.get(id));
             let subject = &old.or(new)?.name;
-            let mut offer =
-                |what: String, wanted, effect| list.push(Tweak { subject: subject.clone(), what, wanted, id, effect });
+            let mut offer = |what: String, wanted, effect| {
+                list.push(Tweak { subject: subject.clone(), what, wanted, scene: path.clone(), id, effect })
+            };
             match (old, new) {
                 (Some(old), Some(new)) => {
                     for change in Override::between(registry, old, new) {
@@ -107,7 +116,7 @@ impl Editor {
                         offer("Painted tiles".into(), true, Effect::Tiles(new.tiles.clone()));
                     }
                 }
-                (None, Some(new)) if is_in(&play.placed, new.parent) => {
+                (None, Some(new)) if is_in(&placed, new.parent) => {
                     offer(
                         "Added".into(),
                         true,
@@ -119,13 +128,18 @@ impl Editor {
             }
         }
         list.sort_by(|a, b| a.subject.cmp(&b.subject));
-        Some(Tweaks { list, fresh: true, scene: play.home.clone() }).filter(|tweaks| !tweaks.list.is_empty())
+        Some(list)
     }
 
-    /// Makes the wanted ones in the document, as one undo step, and drops the rest.
+    /// Makes the wanted ones in the document, as one undo step for each scene, and drops the rest.
     pub fn keep_tweaks(&mut self) {
         self.stop();
-        let Some(Tweaks { list, scene: path, .. }) = self.tweaks.take() else { return };
+        let list = self.tweaks.take().map(|tweaks| tweaks.list).unwrap_or_default();
+        list.chunk_by(|a, b| a.scene == b.scene)
+            .for_each(|own| self.keep_tweaks_of(own[0].scene.clone(), own.to_vec()));
+    }
+
+    fn keep_tweaks_of(&mut self, path: AssetPath, list: Vec<Tweak>) {
         self.open_scene(&path);
         let Some(scene) = self.scene().filter(|_| self.scene_path() == Some(&path)) else {
             return self.notice = Some(format!("The changes were for {path}, which is gone"));

@@ -31,10 +31,7 @@ impl Gizmo {
     /// `None` if the tool has no handles or nothing can be moved.
     pub(super) fn of(editor: &Editor) -> Option<Self> {
         let (scene, tool) = (editor.scene()?, editor.tool());
-        let placed = editor.selected().filter(|entity| {
-            !entity.components().iter().all(|c| c.get::<backlot_document::components::ScreenText>().is_some())
-                || entity.components().is_empty()
-        });
+        let placed = editor.selected().filter(|entity| !entity.has::<backlot_document::components::Widget>());
         let matrices: Vec<_> =
             placed.filter(|entity| !scene.is_locked(entity.id)).map(|entity| scene.matrix(Some(entity.id))).collect();
         let pivot = Bounds::around(matrices.iter().map(|matrix| matrix.translation))?.centre();

@@ -213,13 +213,15 @@ impl Gesture for DragPoint {
 pub(crate) struct Wanted {
     component: String,
     field: String,
-    index: Option<usize>,
+    /// The JSON pointer from the field to the value.
+    within: String,
 }
 
 impl Editor {
-    /// Makes the next click in the viewport choose the entity for a field of the selection.
-    pub fn pick_for(&mut self, component: &str, field: &str, index: Option<usize>) {
-        self.tools.wanted = Some(Wanted { component: component.into(), field: field.into(), index });
+    /// Makes the next click in the viewport choose the entity for a field of the selection, or for the value that a JSON
+    /// pointer leads to within that.
+    pub fn pick_for(&mut self, component: &str, field: &str, within: &str) {
+        self.tools.wanted = Some(Wanted { component: component.into(), field: field.into(), within: within.into() });
     }
 }
 
@@ -240,15 +242,12 @@ impl Gesture for PickEntity {
     }
 
     fn release(&mut self, editor: &Editor) -> Vec<Effect> {
-        let Wanted { component, field, index } = &self.wanted;
+        let Wanted { component, field, within } = &self.wanted;
         let set = |found: Id| {
-            editor.field_patches(component, field, |old| match (index, old.as_array()) {
-                (Some(index), Some(items)) => items
-                    .iter()
-                    .enumerate()
-                    .map(|(at, item)| if at == *index { json!(found) } else { item.clone() })
-                    .collect(),
-                _ => json!(found),
+            editor.field_patches(component, field, |old| {
+                let mut new = old.clone();
+                new.pointer_mut(within).into_iter().for_each(|own| *own = json!(found));
+                new
             })
         };
         Vec::from_iter(self.found.map(set).map(Effect::Patches))

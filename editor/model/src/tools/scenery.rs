@@ -57,14 +57,15 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
         overlay.outline(bounds, Affine2::IDENTITY, Ink::Camera);
         overlay.shapes.extend(scene.get(id).map(|camera| Shape::Label(bounds.min, camera.name.clone(), Ink::Camera)));
     }
-    for (entity, text) in editor.selected().filter_map(|entity| Some((entity, entity.get::<components::ScreenText>()?)))
+    for (entity, own) in editor
+        .selected()
+        .take(64)
+        .filter_map(|entity| Some((entity, entity.get::<components::Sound>()?)))
+        .filter(|(_, own)| own.range > 0.0 && !own.music)
     {
-        let screen = world.camera().and_then(|camera| editor.camera_bounds(camera)).unwrap_or(seen);
-        let label = format!("{}: {}", entity.name, text.text);
-        overlay.shapes.push(Shape::Label(
-            screen.min + screen.size() * (text.place.share() * 0.8 + vec2(0.0, 0.12)),
-            label,
-            Ink::Selection,
+        overlay.shapes.push(Shape::Outline(
+            circle(scene.matrix(Some(entity.id)).translation, Vec2::splat(own.range * 16.0)),
+            Ink::Light,
         ));
     }
     if let Some(canvas) = canvas.filter(|_| editor.tool().paints()) {

@@ -108,7 +108,7 @@ impl Condition {
 
 impl Machine {
     /// What the character or the target that an Animator is on, or under, tells it.
-    pub const PARAMETERS: [&str; 6] = ["speed", "grounded", "rise", "crouching", "climbing", "hit"];
+    pub const PARAMETERS: [&str; 7] = ["touched", "speed", "grounded", "rise", "crouching", "climbing", "hit"];
 
     pub(crate) fn clips(&self) -> impl Iterator<Item = &AssetPath> {
         self.layers.iter().flat_map(|layer| &layer.states).filter_map(|state| state.clip.as_ref())

@@ -112,7 +112,7 @@ component! {
 component! {
     /// Makes the Animator's skeleton go limp, and ends the character that it is on.
     Ragdoll {
-        /// It goes limp once this is on: a variable, an input action, or "hit" for a Target that is knocked down.
+        /// It goes limp once this is on: a variable, an input action, or "hit" once its Health is used up.
         #[schemars(extend("x-kind" = "parameter"))]
         when: String = "hit".into(),
         /// Of all its bones together.

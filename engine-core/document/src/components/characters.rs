@@ -1,4 +1,4 @@
-//! The characters that a player steers, and what they collect, reach and hit.
+//! The characters that a player steers.
 
 use super::component;
 use glam::UVec2;
@@ -131,7 +131,7 @@ component! {
 
 component! {
     /// Casts a ray the way that the entity faces, or through the crosshair of a first-person or orbit camera. It pushes
-    /// the body that it hits, and knocks down a Target.
+    /// the body that it hits, and hurts what has Health.
     Fire {
         /// The input action that fires.
         #[schemars(extend("x-kind" = "action"))]
@@ -145,18 +145,9 @@ component! {
         /// The time between shots while the action is held.
         #[schemars(range(min = 0, max = 60), extend("x-unit" = " s", "x-step" = 0.01))]
         interval: f32 = 0.3,
-    }
-}
-
-component! {
-    /// Counts as knocked down once Fire has hit it, or anything under it.
-    Target {
-        /// The variable that counts those that are down. It starts at 0.
-        #[schemars(extend("x-kind" = "variable"))]
-        variable: String = "targets".into(),
-        /// The variable that becomes true when every target that names it is down.
-        #[schemars(extend("x-kind" = "variable"))]
-        when_all: String = "won".into(),
+        /// What a hit takes from Health.
+        #[schemars(range(max = 1_000_000), extend("x-step" = 0.1))]
+        damage: u32 = 1,
     }
 }
 
@@ -178,26 +169,5 @@ component! {
         /// Frames a second while it runs; it idles at a quarter of that.
         #[schemars(range(min = 0, max = 120), extend("x-unit" = " fps", "x-step" = 0.1))]
         rate: f32 = 12.0,
-    }
-}
-
-component! {
-    /// Disappears when a character touches it, and adds to a variable.
-    Pickup {
-        /// The variable that counts it. It starts at 0.
-        #[schemars(extend("x-kind" = "variable"))]
-        variable: String = "coins".into(),
-        /// How much it adds.
-        #[schemars(extend("x-step" = 0.1))]
-        amount: i32 = 1,
-    }
-}
-
-component! {
-    /// Sets a variable to true when a character touches it.
-    Goal {
-        /// The variable to set. It starts as false.
-        #[schemars(extend("x-kind" = "variable"))]
-        variable: String = "won".into(),
     }
 }

@@ -1,7 +1,7 @@
 //! Rules: what an entity does when something happens.
 
-use super::{choice, component};
-use crate::{AssetPath, Condition, Id};
+use super::{Effect, choice, component};
+use crate::{AssetPath, Color, Condition, Id};
 use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -63,6 +63,9 @@ choice!(Trigger {
     Touched,
     Untouched,
     Shot,
+    Clicked,
+    Hurt,
+    Died,
     CameraChanged,
     ClipEvent,
     ClipEnded,
@@ -78,17 +81,20 @@ component! {
         /// What is done.
         #[serde(rename = "do")]
         kind: DeedKind = DeedKind::AddToVariable,
-        /// The other is what touched or shot the entity.
-        #[schemars(title = "On", extend("x-when" = { "do": ["set_field", "show", "hide", "spawn", "destroy", "move", "teleport", "push", "play_clip", "switch_camera"] }))]
+        /// The other is what touched, shot or hurt the entity.
+        #[schemars(title = "On", extend("x-when" = { "do": ["set_field", "show", "hide", "spawn", "destroy", "move", "teleport", "push", "play_clip", "switch_camera", "hurt", "burst", "play_sound", "stop_sound"] }))]
         who: Subject = Subject::This,
         /// The entity that it is done on.
-        #[schemars(with = "Option<String>", extend("x-kind" = "entity", "x-when" = { "who": ["entity"], "do": ["set_field", "show", "hide", "spawn", "destroy", "move", "teleport", "push", "play_clip", "switch_camera"] }))]
+        #[schemars(with = "Option<String>", extend("x-kind" = "entity", "x-when" = { "who": ["entity"], "do": ["set_field", "show", "hide", "spawn", "destroy", "move", "teleport", "push", "play_clip", "switch_camera", "hurt", "burst", "play_sound", "stop_sound"] }))]
         entity: Option<Id> = None,
         /// A variable starts at 0, and keeps its value from scene to scene.
-        #[schemars(extend("x-kind" = "variable", "x-when" = { "do": ["set_variable", "add_to_variable"] }))]
-        variable: String = "score".into(),
-        /// Any but 0 counts as on.
-        #[schemars(extend("x-step" = 0.1, "x-when" = { "do": ["set_variable", "add_to_variable"] }))]
+        #[schemars(extend("x-kind" = "variable", "x-when" = { "do": ["set_variable", "add_to_variable", "keep_highest"] }))]
+ variable: String = "score".into(),
+        /// The variable that it is raised to, if that is higher.
+        #[schemars(extend("x-kind" = "variable", "x-when" = { "do": ["keep_highest"] }))]
+        of: String = "score".into(),
+        /// For a variable, any but 0 counts as on. A negative hurt heals.
+        #[schemars(extend("x-step" = 0.1, "x-when" = { "do": ["set_variable", "add_to_variable", "hurt", "burst"] }))]
         amount: i32 = 1,
         /// A field of any component, and its new value.
         #[schemars(with = "Option<String>", extend("x-kind" = "assignment", "x-when" = { "do": ["set_field"] }))]
@@ -105,15 +111,39 @@ component! {
         /// It plays from its start. A state machine fades to the state that has it.
         #[schemars(with = "Option<String>", extend("x-kind" = "animation", "x-when" = { "do": ["play_clip"] }))]
         clip: Option<AssetPath> = None,
-        /// A variable's name in braces shows its value.
+        /// {coins} shows a variable, and {table.row.column} a cell. A | begins another page.
         #[schemars(extend("x-when" = { "do": ["say"] }))]
         text: String = "Hello!".into(),
-        /// How long the text stays on the screen.
-        #[schemars(title = "For", range(min = 0, max = 100_000), extend("x-unit" = " s", "x-step" = 0.05, "x-when" = { "do": ["say"] }))]
-        seconds: f32 = 2.0,
+        /// With none, the entity's own Sound plays, or the music fades out.
+        #[schemars(with = "Option<String>", extend("x-kind" = "sound", "x-when" = { "do": ["play_sound", "play_music"] }))]
+        sound: Option<AssetPath> = None,
+        /// The bus whose volume is set.
+        #[schemars(extend("x-kind" = "bus", "x-when" = { "do": ["set_volume"] }))]
+        bus: String = "music".into(),
+        /// The effect to bring in or take out, or that covers a change of scene.
+        #[schemars(extend("x-when" = { "do": ["effect", "change_scene", "new_game"] }))]
+        effect: Effect = Effect::Fade,
+        /// What it fades to.
+        #[schemars(title = "Colour", extend("x-when" = { "do": ["effect", "change_scene", "new_game"], "effect": ["fade"] }))]
+        color: Color = Color::BLACK,
+        /// The volume; or the strength that the effect goes to, where 0 takes it out. A shake dies away by itself.
+        #[schemars(range(min = 0, max = 2), extend("x-step" = 0.01, "x-when" = { "do": ["play_sound", "play_music", "set_volume", "effect"] }))]
+        level: f32 = 1.0,
+        /// 2 is twice as fast, and an octave higher.
+        #[schemars(range(min = 0.05, max = 8), extend("x-step" = 0.01, "x-when" = { "do": ["play_sound"] }))]
+        pitch: f32 = 1.0,
+        /// How long a page stays, or a fade takes. With 0, a page waits for the use action.
+        #[schemars(title = "For", range(min = 0, max = 100_000), extend("x-unit" = " s", "x-step" = 0.05, "x-when" = { "do": ["say", "play_music", "effect", "change_scene", "new_game"] }))]
+        seconds: f32 = 1.0,
+        /// The variable saved_ and this name is on while the slot holds a game.
+        #[schemars(extend("x-kind" = "slot", "x-when" = { "do": ["save", "load"] }))]
+        slot: String = "1".into(),
         /// With none, the present scene starts again.
         #[schemars(with = "Option<String>", extend("x-kind" = "scene", "x-when" = { "do": ["change_scene"] }))]
         scene: Option<AssetPath> = None,
+        /// The name of the entity there whose place the character takes.
+        #[schemars(extend("x-when" = { "do": ["change_scene"] }))]
+        arrive_at: String = String::new(),
         /// Every rule of the scene that waits for it hears it.
         #[schemars(extend("x-kind" = "message", "x-when" = { "do": ["send_message"] }))]
         message: String = String::new(),
@@ -123,6 +153,7 @@ component! {
 choice!(DeedKind {
     SetVariable,
     AddToVariable,
+    KeepHighest,
     SetField,
     Show,
     Hide,
@@ -131,11 +162,21 @@ choice!(DeedKind {
     Move,
     Teleport,
     Push,
+    Hurt,
+    Burst,
     PlayClip,
+    PlaySound,
+    StopSound,
+    PlayMusic,
+    SetVolume,
+    Effect,
     SwitchCamera,
     Say,
     SendMessage,
-    ChangeScene
+    ChangeScene,
+    NewGame,
+    Save,
+    Load
 });
 choice!(Subject { This, Other, Entity });
 

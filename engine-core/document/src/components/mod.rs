@@ -5,17 +5,23 @@
 //! `x-when` shows a field only while another has one of the listed values.
 
 mod animation;
+mod behaviours;
 mod cameras;
 mod characters;
+mod effects;
 mod logic;
 mod physics;
+mod screen;
 mod spatial;
 
 pub use animation::*;
+pub use behaviours::*;
 pub use cameras::*;
 pub use characters::*;
+pub use effects::*;
 pub use logic::*;
 pub use physics::*;
+pub use screen::*;
 pub use spatial::*;
 
 use crate::{AssetPath, Color, Id};
@@ -249,42 +255,5 @@ component! {
         /// 0 stays fixed on the screen and 1 moves with the level.
         #[schemars(with = "[f32; 2]", extend("x-step" = 0.01))]
         factor: Vec2 = Vec2::splat(0.5),
-    }
-}
-
-component! {
-    /// Text drawn over the game.
-    ScreenText {
-        /// A variable's name in braces, such as {coins}, shows its value.
-        text: String = "Text".into(),
-        /// Where on the screen it stands. The centre is a little above the middle, where a title looks right.
-        place: Place = Place::TopLeft,
-        /// The colour of the letters.
-        #[schemars(title = "Colour")]
-        color: Color = Color::WHITE,
-        /// 1 makes letters about a twentieth of the screen's height.
-        #[schemars(range(min = 1, max = 8), extend("x-step" = 0.05))]
-        size: u32 = 1,
-        /// Shows the text only while this variable is true or not 0. Leave it empty to show it always.
-        #[schemars(extend("x-kind" = "variable"))]
-        shown_when: String = String::new(),
-    }
-}
-
-choice!(Place { TopLeft, Top, TopRight, Centre, Middle, BottomLeft, Bottom, BottomRight });
-
-impl Place {
-    /// How far across and down the screen it is.
-    pub fn share(self) -> Vec2 {
-        match self {
-            Self::TopLeft => vec2(0.0, 0.0),
-            Self::Top => vec2(0.5, 0.0),
-            Self::TopRight => vec2(1.0, 0.0),
-            Self::Centre => vec2(0.5, 0.4),
-            Self::Middle => vec2(0.5, 0.5),
-            Self::BottomLeft => vec2(0.0, 1.0),
-            Self::Bottom => vec2(0.5, 1.0),
-            Self::BottomRight => vec2(1.0, 1.0),
-        }
     }
 }

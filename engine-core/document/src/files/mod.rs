@@ -38,7 +38,7 @@ enum Source {
     Material(Arc<Material>),
     Clip(Arc<Animation>),
     Machine(Arc<Machine>),
-    /// An image or a model, as its author saved it.
+    /// An image, a model or a blob, as its author saved it.
     Foreign(Arc<[u8]>),
     ImageSettings(ImageSettings),
     ModelSettings(ModelSettings),
@@ -144,6 +144,7 @@ fn sources(document: &Document) -> BTreeMap<String, Source> {
             Asset::Material(material) => Source::Material(material.clone()),
             Asset::Clip(clip) => Source::Clip(clip.clone()),
             Asset::Machine(machine) => Source::Machine(machine.clone()),
+            Asset::Blob(blob) => Source::Foreign(blob.bytes().clone()),
         };
         sources.insert(path.to_string(), source);
     }
@@ -201,6 +202,9 @@ fn read_document(names: &[String], read: Read) -> Result<Document> {
             AssetKind::Image => Asset::Image(Image::new(bytes, read_beside::<ImageSettings>(&path, names, read)?)),
             AssetKind::Model => Asset::Model(Model::new(bytes, read_beside(&path, names, read)?)),
             AssetKind::Material => Asset::Material(Arc::new(read_values(name, &bytes)?)),
+            AssetKind::Sound | AssetKind::Font | AssetKind::Script | AssetKind::Shader | AssetKind::Table => {
+                Asset::Blob(crate::Blob::new(kind, bytes))
+            }
         };
         assets.insert(path, asset);
     }

@@ -37,7 +37,7 @@ pub(super) fn properties(
         let Some(descriptor) = assets.registry().get(&name) else { continue };
         let (plain, value) = (index == 0 && descriptor.custom, descriptor.complete(value));
         if plain && name != "Properties" {
-            owner = owner.with("type", &name);
+            owner = owner.with("type", name.trim_end_matches(crate::fields::OWN));
         }
         for (field, value) in descriptor.form.fields.iter().filter_map(|field| Some((field, value.get(&field.name)?))) {
             let word = value.as_str().unwrap_or_default().to_owned();

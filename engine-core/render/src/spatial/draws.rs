@@ -1,11 +1,12 @@
 //! Turns the objects that a view found into draw calls.
 
-use super::culling::Lists;
+use super::culling::{Group, Lists};
 use super::pipelines::{Features, Key, Pipelines, Purpose};
 use super::resources::{Paint, Resources, Shape};
 use crate::Stats;
 use backlot_document::Document;
 use backlot_sim::{Facing, Space};
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -20,6 +21,8 @@ pub(super) struct Draw {
     instances: Range<u32>,
     /// The size of its first object.
     size: f32,
+    /// The uniform with its shader's parameters; 0 is the camera's plain one.
+    view: usize,
 }
 
 /// The calls of one view.
@@ -39,6 +42,8 @@ pub(super) struct Maker<'a> {
     pub deforming: &'a dyn Fn(&wgpu::TextureView) -> Option<wgpu::BindGroup>,
     /// The rows of the table of objects, in the order that the frame's calls draw them.
     pub rows: &'a mut Vec<u32>,
+    /// For the slots that have a shader: its key, and the uniform with its parameters.
+    pub shaded: &'a HashMap<u32, (u64, usize)>,
 }
 
 impl Maker<'_> {
@@ -50,7 +55,15 @@ impl Maker<'_> {
         purpose: Purpose,
         depth: impl Fn(u32) -> f32,
     ) {
-        for group in lists.groups() {
+        let shaded = Some(self.shaded)
+            .filter(|all| !all.is_empty() && first_row > 0 && matches!(purpose, Purpose::Surface | Purpose::Unlit));
+        let own = |slot: &u32| shaded?.get(slot).copied();
+        let parts = lists.groups().flat_map(|group| {
+            let runs = shaded.map_or(vec![group.slots], |_| group.slots.chunk_by(|a, b| own(a) == own(b)).collect());
+            runs.into_iter().map(move |slots| Group { slots, ..group })
+        });
+        for group in parts {
+            let (shader, view) = own(&group.slots[0]).unzip();
             let look = &space.looks()[group.look];
             let Some(shape) = self.resources.shape(&look.geometry) else { continue };
             let instances = self.rows.len() as u32..(self.rows.len() + group.slots.len()) as u32;
@@ -64,7 +77,12 @@ impl Maker<'_> {
                 let Some(indices) = levels.get(group.level).or(levels.last()).cloned() else { continue };
                 let key = Key::objects(
                     purpose,
-                    Features { deforms: deforming.is_some(), ..paint.features },
+                    Features {
+                        deforms: deforming.is_some(),
+                        shader,
+                        cuts: paint.features.cuts || (shader.is_some() && !paint.features.blends),
+                        ..paint.features
+                    },
                     group.mirrored && look.facing == Facing::Fixed,
                 );
                 let draw = Draw {
@@ -75,6 +93,7 @@ impl Maker<'_> {
                     indices,
                     instances: instances.clone(),
                     size,
+                    view: view.unwrap_or(0),
                 };
                 match (draw.paint.features.blends, purpose) {
                     (true, Purpose::Shadow) => {}
@@ -99,7 +118,7 @@ impl Maker<'_> {
             draw.instances = self.rows.len() as u32 - 1..self.rows.len() as u32;
         }
         draws.blended.dedup_by(|(_, next), (_, run)| {
-            let alike = (next.key, &next.indices) == (run.key, &run.indices)
+            let alike = (next.key, next.view, &next.indices) == (run.key, run.view, &run.indices)
                 && Arc::ptr_eq(&next.shape, &run.shape)
                 && Arc::ptr_eq(&next.paint, &run.paint);
             run.instances.end += u32::from(alike);
@@ -117,10 +136,13 @@ impl Draws {
 pub(super) fn submit<'a>(
     pass: &mut wgpu::RenderPass,
     draws: impl IntoIterator<Item = &'a Draw>,
-    (device, pipelines, rows): (&wgpu::Device, &mut Pipelines, &wgpu::Buffer),
+    (device, pipelines, rows, views): (&wgpu::Device, &mut Pipelines, &wgpu::Buffer, &crate::buffers::Uniforms),
 ) -> Stats {
     let (mut stats, mut bound) = (Stats::default(), None);
-    for Draw { key, shape, paint, deforming, indices, instances, .. } in draws {
+    for Draw { key, shape, paint, deforming, indices, instances, view, .. } in draws {
+        if *view > 0 {
+            views.choose(pass, 2, *view);
+        }
         if bound.replace(*key) != Some(*key) {
             pass.set_pipeline(pipelines.get(*key));
         }

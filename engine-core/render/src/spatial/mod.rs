@@ -10,8 +10,11 @@ mod pipelines;
 mod resources;
 mod targets;
 
+pub(crate) use pipelines::{DEPTH, SAMPLES};
+
 use crate::Stats;
 use crate::buffers::{Growing, Uniforms, bind_group};
+use crate::shaders::{Parameters, Shaders};
 use crate::textures::PLACEHOLDER_COLOR;
 use backlot_document::{Bounds, Document, Wrap};
 use backlot_sim::{Shading, Spatial, Viewpoint};
@@ -35,6 +38,14 @@ struct Plan {
     stats: Stats,
 }
 
+/// What a frame brings besides its 3D scene.
+pub(crate) struct Extras<'a> {
+    pub shaders: &'a mut Shaders,
+    pub seconds: f32,
+    /// Draws at the end of the scene's pass, against its depths.
+    pub last: &'a dyn Fn(&mut wgpu::RenderPass) -> Stats,
+}
+
 pub(crate) struct SpatialRenderer {
     device: wgpu::Device,
     queue: wgpu::Queue,
@@ -45,7 +56,7 @@ pub(crate) struct SpatialRenderer {
     palette: Option<deforming::Rows>,
     lists: Lists,
     scene: Growing,
-    /// The camera's view, then each cascade's.
+    /// The camera's view, then each cascade's, then the camera's with the parameters of each shaded object.
     views: Uniforms,
     rows: Growing,
     /// For the last few sizes, since the editor's views take turns.
@@ -84,15 +95,32 @@ impl SpatialRenderer {
         }
     }
 
+    pub(crate) fn keep_live(&mut self, images: &[u64]) {
+        self.resources.keep_live(images);
+    }
+
+    /// The texture that takes an image's place in materials. It is like `sheet`, but read as light.
+    pub(crate) fn live(&mut self, image: u64, sheet: &wgpu::Texture) -> wgpu::Texture {
+        let (size, usage) = (
+            uvec2(sheet.width(), sheet.height()),
+            wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+        );
+        let new = || {
+            crate::textures::create_texture(&self.device, size, self.format.add_srgb_suffix(), usage)
+                .create_view(&Default::default())
+        };
+        self.resources.live.entry(image).or_insert_with(new).texture().clone()
+    }
+
     pub(crate) fn draw(
         &mut self,
-        frame: &Spatial,
+        (frame, mut extras): (&Spatial, Extras),
         assets: &Document,
         target: &wgpu::TextureView,
         encoder: &mut wgpu::CommandEncoder,
     ) -> Stats {
         let size = uvec2(target.texture().width(), target.texture().height());
-        let Plan { main, shadows, outlined, mut stats } = self.plan(frame, assets, size);
+        let Plan { main, shadows, outlined, mut stats } = self.plan((frame, &mut extras), assets, size);
         let image = &frame.environment.image;
         let panorama = self.resources.map(Map::of(image, assets, PLACEHOLDER_COLOR), true, image, assets);
         let [lit, unshadowed] = [&self.shadows, &self.no_shadows].map(|maps| {
@@ -110,7 +138,11 @@ impl SpatialRenderer {
             let mut pass = targets::begin(encoder, (None, None), Some(map));
             pass.set_bind_group(0, &unshadowed, &[]);
             self.views.choose(&mut pass, 2, 1 + index);
-            let drawn = draws::submit(&mut pass, &draws.solid, (&self.device, &mut self.pipelines, &self.rows.buffer));
+            let drawn = draws::submit(
+                &mut pass,
+                &draws.solid,
+                (&self.device, &mut self.pipelines, &self.rows.buffer, &self.views),
+            );
             stats.shadow_triangles += drawn.triangles;
             stats.draw_calls += drawn.draw_calls;
         }
@@ -121,20 +153,26 @@ impl SpatialRenderer {
         let mut pass = targets::begin(encoder, (Some(&targets.color), Some(target)), Some(&targets.depth));
         pass.set_bind_group(0, &lit, &[]);
         self.views.choose(&mut pass, 2, 0);
-        stats += draws::submit(&mut pass, &main.solid, (&self.device, &mut self.pipelines, &self.rows.buffer));
+        stats +=
+            draws::submit(&mut pass, &main.solid, (&self.device, &mut self.pipelines, &self.rows.buffer, &self.views));
         for key in [Key::Sky(lighting::has_panorama(frame))].into_iter().chain(frame.grid.map(|_| Key::Grid)) {
             pass.set_pipeline(self.pipelines.get(key));
             pass.draw(0..3, 0..1);
         }
         self.views.choose(&mut pass, 2, 0);
-        stats += draws::submit(&mut pass, main.blended(), (&self.device, &mut self.pipelines, &self.rows.buffer));
+        stats += draws::submit(
+            &mut pass,
+            main.blended(),
+            (&self.device, &mut self.pipelines, &self.rows.buffer, &self.views),
+        );
+        stats += (extras.last)(&mut pass);
         drop(pass);
 
         if let Some((draws, area)) = outlined {
             let mut pass = targets::begin(encoder, (Some(&targets.mask), None), None);
             pass.set_bind_group(0, &lit, &[]);
             self.views.choose(&mut pass, 2, 0);
-            draws::submit(&mut pass, &draws.solid, (&self.device, &mut self.pipelines, &self.rows.buffer));
+            draws::submit(&mut pass, &draws.solid, (&self.device, &mut self.pipelines, &self.rows.buffer, &self.views));
             drop(pass);
             let mask =
                 bind_group(&self.device, &self.pipelines.mask, vec![BindingResource::TextureView(&targets.mask)]);
@@ -152,7 +190,7 @@ impl SpatialRenderer {
     }
 
     /// Finds what to draw, and sends the GPU all that it needs for that.
-    fn plan(&mut self, frame: &Spatial, assets: &Document, size: UVec2) -> Plan {
+    fn plan(&mut self, (frame, extras): (&Spatial, &mut Extras), assets: &Document, size: UVec2) -> Plan {
         let (space, view, mut plan, mut rows) = (frame.space, &frame.viewpoint, Plan::default(), Vec::new());
         self.resources.next_frame();
         self.table.follow(&self.device, &self.queue, space);
@@ -164,6 +202,14 @@ impl SpatialRenderer {
         self.palette = space.palette().first().and_then(|_| {
             deforming::Rows::write(palette, (&self.device, &self.queue), space.palette().iter().copied())
         });
+        let shaded =
+            Vec::from_iter(space.shaded().filter_map(|(slot, own)| Some((slot, extras.shaders.of(own, assets)?, own))));
+        self.pipelines.take_shaders(shaded.iter().map(|(_, shader, _)| &**shader), extras.shaders);
+        let uniforms = shaded
+            .iter()
+            .zip(1 + lighting::CASCADES..)
+            .map(|((slot, shader, _), at)| (*slot, (shader.source.key(), at)))
+            .collect();
         let deforming = |rows: &wgpu::TextureView| {
             let views = [rows, &self.palette.as_ref()?.view].map(BindingResource::TextureView);
             Some(bind_group(&self.device, &self.pipelines.deforming, views.into()))
@@ -175,6 +221,7 @@ impl SpatialRenderer {
             assets,
             deforming: &deforming,
             rows: &mut rows,
+            shaded: &uniforms,
         };
         let purpose = match frame.shading {
             Shading::Lit => Purpose::Surface,
@@ -216,12 +263,18 @@ impl SpatialRenderer {
 
         self.scene.write(&self.device, &self.queue, &lighting.uniform(frame));
         self.rows.write(&self.device, &self.queue, bytemuck::cast_slice(&rows));
-        let views = [view].into_iter().chain(lighting.cascades.iter().map(|(cascade, _)| cascade)).map(|own| {
-            let [a, b, c, d] = own.matrix().to_cols_array_2d();
-            // A billboard casts the shadow of the picture that is seen, and so none on itself.
-            let [right, up] = [Vec3::X, Vec3::Y].map(|axis| (view.turn * axis).extend(0.0).to_array());
-            [a, b, c, d, right, up]
-        });
+        let cascades = (0..lighting::CASCADES).map(|at| lighting.cascades.get(at).map_or(view, |(cascade, _)| cascade));
+        let plain = [view].into_iter().chain(cascades).map(|own| (own, Parameters::default()));
+        let views = plain
+            .chain(shaded.iter().map(|(_, shader, own)| (view, shader.parameters(own, extras.seconds))))
+            .map(|(own, parameters)| {
+                let ([a, b, c, d], mut all) = (own.matrix().to_cols_array_2d(), [[0.0; 4]; 15]);
+                // A billboard casts the shadow of the picture that is seen, and so none on itself.
+                let [right, up] = [Vec3::X, Vec3::Y].map(|axis| (view.turn * axis).extend(0.0).to_array());
+                all[..6].copy_from_slice(&[a, b, c, d, right, up]);
+                all[6..].copy_from_slice(&parameters);
+                all
+            });
         self.views.write(&self.device, &self.queue, views);
         plan
     }

@@ -32,6 +32,8 @@ struct Pass {
     to_clip: mat4x4f,
     right: vec4f,
     up: vec4f,
+    // Those of a designer's shader.
+    parameters: array<vec4f, 9>,
 }
 
 @group(2) @binding(0) var<uniform> view: Pass;
@@ -253,7 +255,7 @@ fn bumped(normal: vec3f, position: vec3f, at: Place) -> vec3f {
 @fragment
 fn fragment(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     let at = place(in);
-    let color = own_color(in, at);
+    let color = backlot_hook(own_color(in, at), in, at.uv);
     var light = color.rgb;
     if GREYBOX {
         light *= greybox(at);

@@ -1,13 +1,14 @@
 //! The pipelines for 3D scenes. Each is made when it is first needed.
 
 use crate::buffers::{bind_group_layout, texture_binding};
+use crate::shaders::{PREFIX, SPATIAL, Shader, Shaders};
 use std::collections::HashMap;
 use wgpu::{BindingType, TextureSampleType};
 
-pub(super) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+pub(crate) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 pub(super) const MASK: wgpu::TextureFormat = wgpu::TextureFormat::R8Unorm;
 /// The one count above 1 that every device has.
-pub(super) const SAMPLES: u32 = 4;
+pub(crate) const SAMPLES: u32 = 4;
 
 /// What a material asks of a pipeline.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -25,6 +26,8 @@ pub(super) struct Features {
     pub two_sided: bool,
     /// This one is asked by the geometry: it may follow a skeleton or morph targets.
     pub deforms: bool,
+    /// And this by the object: the key of its shader's text.
+    pub shader: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,6 +75,7 @@ pub(super) struct Pipelines {
     format: wgpu::TextureFormat,
     objects: wgpu::ShaderModule,
     backdrop: wgpu::ShaderModule,
+    shaded: HashMap<u64, wgpu::ShaderModule>,
     made: HashMap<Key, wgpu::RenderPipeline>,
 }
 
@@ -107,10 +111,25 @@ impl Pipelines {
             view: view.clone(),
             device: device.clone(),
             format,
-            objects: module(include_str!("objects.wgsl")),
+            objects: module(concat!(
+                include_str!("objects.wgsl"),
+                "fn backlot_hook(own: vec4f, in: Varyings, uv: vec2f) -> vec4f { return own; }"
+            )),
+            shaded: HashMap::new(),
             backdrop: module(include_str!("backdrop.wgsl")),
             made: HashMap::new(),
         }
+    }
+
+    /// Takes in the shaders that a frame uses, and drops those whose text has been changed.
+    pub(super) fn take_shaders<'a>(&mut self, used: impl Iterator<Item = &'a Shader>, shaders: &Shaders) {
+        self.shaded.retain(|key, _| shaders.holds(*key));
+        self.made.retain(
+            |key, _| !matches!(key, Key::Objects(_, Features { shader: Some(key), .. }, _) if !shaders.holds(*key)),
+        );
+        used.for_each(|own| {
+            _ = self.shaded.entry(own.source.key()).or_insert_with(|| own.module(&self.device, SPATIAL))
+        });
     }
 
     pub(super) fn get(&mut self, key: Key) -> &wgpu::RenderPipeline {
@@ -138,7 +157,12 @@ impl Pipelines {
             (_, Key::Outline) => (&self.backdrop, vec![Some(&self.scene), Some(&self.mask)], "outline"),
             _ => (&self.backdrop, vec![Some(&self.scene)], if key == Key::Grid { "grid" } else { "sky" }),
         };
-        let Features { cuts, blends, textured, mapped, bumpy, glossy, greybox, lit, two_sided, deforms } = features;
+        let Features { cuts, blends, textured, mapped, bumpy, glossy, greybox, lit, two_sided, deforms, shader } =
+            features;
+        let shaded = shader.and_then(|key| self.shaded.get(&key));
+        let (module, prefix) = shaded.map_or((module, ""), |own| (own, PREFIX));
+        let (vertex, entry) =
+            (format!("{prefix}{}", if deforms { "deformed" } else { "vertex" }), &format!("{prefix}{entry}"));
         let switches = match purpose {
             Some(_) => vec![
                 ("CUTS", cuts),
@@ -182,7 +206,7 @@ impl Pipelines {
             layout: Some(&layout),
             vertex: wgpu::VertexState {
                 module,
-                entry_point: Some(if deforms { "deformed" } else { "vertex" }),
+                entry_point: Some(&vertex),
                 compilation_options: options.clone(),
                 buffers: if purpose.is_some() { &buffers } else { &[] },
             },

@@ -40,6 +40,8 @@ pub(super) struct Paint {
 pub(super) enum Map {
     Image(u64),
     Plain([u8; 4]),
+    /// A camera's picture, in place of the image with this key.
+    Live(u64),
 }
 
 impl Map {
@@ -62,6 +64,7 @@ pub(super) struct Resources {
     paints: Cache<(usize, [Map; 4]), Arc<Paint>>,
     /// Keyed by the map, and whether it holds colours.
     maps: Cache<(Map, bool), wgpu::TextureView>,
+    pub live: HashMap<u64, wgpu::TextureView>,
 }
 
 fn indices(geometry: &Geometry) -> impl Iterator<Item = &u32> {
@@ -110,8 +113,13 @@ impl Shape {
 
 impl Resources {
     pub(super) fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
-        let (shapes, paints, maps) = Default::default();
-        Self { device: device.clone(), queue: queue.clone(), frame: 0, shapes, paints, maps }
+        let (shapes, paints, maps, live) = Default::default();
+        Self { device: device.clone(), queue: queue.clone(), frame: 0, shapes, paints, maps, live }
+    }
+
+    pub(super) fn keep_live(&mut self, keys: &[u64]) {
+        self.live.retain(|key, _| keys.contains(key));
+        self.paints.retain(|(_, maps), _| maps.iter().all(|map| !matches!(map, Map::Live(key) if !keys.contains(key))));
     }
 
     pub(super) fn next_frame(&mut self) {
@@ -156,8 +164,14 @@ impl Resources {
         let (material, stand_ins) =
             (finish.material(assets), [PLACEHOLDER_COLOR, [255; 4], [128, 128, 255, 255], [255; 4]]);
         let maps: [Map; 4] = std::array::from_fn(|at| Map::of(material.maps()[at], assets, stand_ins[at]));
-        let views: [_; 4] =
-            std::array::from_fn(|at| self.map(maps[at], matches!(at, 0 | 3), material.maps()[at], assets));
+        let maps = maps.map(|map| match map {
+            Map::Image(key) if self.live.contains_key(&key) => Map::Live(key),
+            map => map,
+        });
+        let views: [_; 4] = std::array::from_fn(|at| match maps[at] {
+            Map::Live(key) => self.live[&key].clone(),
+            map => self.map(map, matches!(at, 0 | 3), material.maps()[at], assets),
+        });
         let (paint, used) = self.paints.entry((Arc::as_ptr(material) as usize, maps)).or_insert_with(|| {
             let numbers = [
                 material.color.to_linear(),
@@ -188,6 +202,7 @@ impl Resources {
                 lit: !material.unlit,
                 two_sided: material.two_sided,
                 deforms: false,
+                shader: None,
             };
             (
                 Arc::new(Paint {

@@ -92,7 +92,7 @@ impl World {
                 .into_iter()
                 .for_each(|old| _ = self.unposed.entry(old.id).or_insert(old));
         }
-        for id in self.followers.clone().iter().copied() {
+        for id in self.notables.clone().iter().copied() {
             let stance = Route::of(self, id).and_then(|route| route.stance(self, id, time.into()));
             if let Some((stance, old)) = stance.zip(self.scene.get(id).cloned()) {
                 self.set_stance(id, stance);

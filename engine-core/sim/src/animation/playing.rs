@@ -3,13 +3,13 @@
 use super::{Pose, Rig};
 use crate::World;
 use backlot_document::{Layer, Transition};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// More fades than this at once lose the oldest.
 const MOST_RUNS: usize = 4;
 
 /// One visit to a state.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Run {
     state: usize,
     /// In the clip's own seconds, and how many of those the last step took.
@@ -26,7 +26,8 @@ impl Run {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Playing {
     /// For each layer, the present state last.
     layers: Vec<Vec<Run>>,

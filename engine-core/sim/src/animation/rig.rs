@@ -132,11 +132,19 @@ impl Rig {
             rig.nodes.push(Node::of(entity, parent));
             rig.rest.locals.push(Local::of(entity, rig.flat));
         }
+        let scripted = assets.paths(backlot_document::AssetKind::Script).next().is_some();
         for entity in scene.branch(root).filter(|entity| {
             !entity.has::<Bone>() || entity.components().len() > 2 + usize::from(entity.has::<Reach>())
         }) {
-            let acts =
-                entity.has::<Body>() || entity.has::<Camera>() || entity.has::<Camera3d>() || entity.has::<Fire>();
+            // A script may ask where anything is.
+            let is_source =
+                ["Sound", "Particles", "Spawner", "Rules"].iter().any(|name| entity.component(name).is_some());
+            let acts = scripted
+                || is_source
+                || entity.has::<Body>()
+                || entity.has::<Camera>()
+                || entity.has::<Camera3d>()
+                || entity.has::<Fire>();
             for node in scene.lineage(entity.id).filter_map(|above| index.get(&above.id)) {
                 (rig.nodes[*node].carries, rig.nodes[*node].acts) = (true, rig.nodes[*node].acts || acts);
             }
@@ -227,8 +235,10 @@ impl Rig {
 
     /// Whether the game itself needs its pose, and not only the picture.
     pub(crate) fn acts(&self) -> bool {
-        let is_seen_only =
-            |field: &Field| [Sprite::NAME, Tint::NAME, Morph::NAME, "Light"].contains(&&*field.track.component);
+        let is_seen_only = |field: &Field| {
+            [Sprite::NAME, Tint::NAME, Morph::NAME, "Light", "ScreenEffect", "ScreenImage"]
+                .contains(&&*field.track.component)
+        };
         self.nodes.iter().any(|node| node.moves && node.acts) || !self.fields.iter().all(is_seen_only)
     }
 

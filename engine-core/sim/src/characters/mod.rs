@@ -10,7 +10,7 @@ use backlot_document::components::{Platformer, Poses, Walker};
 use backlot_document::{Aabb, Collision, Id};
 use gait::Gait;
 use glam::{UVec2, Vec2, Vec3, vec2};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sliding::{Moved, Slider, Touch};
 
 /// Gravity is this many times stronger on the way up once the jump key is let go.
@@ -33,7 +33,7 @@ pub(crate) struct Scope<'a> {
 }
 
 /// What it stands on.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Footing {
     collision: Collision,
     grip: f32,
@@ -41,9 +41,11 @@ struct Footing {
     on: Option<(Id, Vec3, Vec3)>,
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Character {
-    start: Vec3,
+    /// Where it comes back to.
+    pub start: Vec3,
     pub velocity: Vec3,
     footing: Option<Footing>,
     /// How fast it would be going down into the body that it stands on; what stops that is its weight on the body.
@@ -76,6 +78,11 @@ impl Character {
     pub(crate) fn let_go(&mut self, world: &World, id: Id) {
         self.footing.iter_mut().for_each(|footing| footing.on = None);
         self.look.x = world.stance(id).heading();
+    }
+
+    /// Forgets how it was moving, as it is put back at its start.
+    pub(crate) fn reset(&mut self) {
+        *self = Self { start: self.start, jump_held: self.jump_held, look: self.look, ..Self::default() };
     }
 
     /// Gives it a speed in place of what it had that way, and takes it off the ground.
@@ -165,7 +172,7 @@ impl Character {
         let fell =
             -stance.position.dot(gait.up) > physics.pit().max(6.0 * metre - self.start.dot(gait.up)) && !self.flying;
         if fell {
-            *self = Self { start: self.start, jump_held: self.jump_held, look: self.look, ..Self::default() };
+            self.reset();
             stance.position = self.start;
         }
         if walker.is_some() {

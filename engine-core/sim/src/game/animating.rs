@@ -1,10 +1,10 @@
 //! Animators in a game: their states and events, the bodies that they move, and ragdolls.
 
+use super::Game;
 use super::rules::Event;
-use super::{Game, Variable};
 use crate::animation::Rig;
 use crate::physics::{is_character, moves};
-use crate::{Input, World};
+use crate::{Input, Variable, World};
 use backlot_document::components::{
     Animator, Block, Body, BodyKind, Bone, Collider, Collider3d, Joint, JointKind, Mesh, Platformer, Ragdoll, Reach,
     Sprite, TileLayer, TopDown, Transform, Trigger, Walker,
@@ -26,17 +26,15 @@ pub(super) struct Actor {
     limp_when: Option<String>,
 }
 
+pub(super) fn collides(own: &Entity) -> bool {
+    let solid = own.get::<Block>().is_some_and(|own| own.solid && !own.subtract)
+        || own.get::<Mesh>().is_some_and(|own| own.solid);
+    solid || own.has::<Collider>() || own.has::<Collider3d>() || own.get::<TileLayer>().is_some_and(|own| own.collides)
+}
+
 /// Makes a kinematic body of all that collides and that a clip moves, which would otherwise leave its colliders behind.
 pub(super) fn embody(world: &mut World) {
     let (scene, assets, mut bare) = (world.scene(), world.assets(), Vec::new());
-    let collides = |own: &Entity| {
-        let solid = own.get::<Block>().is_some_and(|own| own.solid && !own.subtract)
-            || own.get::<Mesh>().is_some_and(|own| own.solid);
-        solid
-            || own.has::<Collider>()
-            || own.has::<Collider3d>()
-            || own.get::<TileLayer>().is_some_and(|own| own.collides)
-    };
     let is_free =
         |own: &Entity| scene.lineage(own.id).all(|above| moves(world, above).is_none() && !is_character(world, above));
     for (root, animator) in scene.entities().filter_map(|entity| Some((entity, entity.get::<Animator>()?))) {
@@ -107,15 +105,27 @@ impl Game {
     pub(super) fn parameter_of(&self, id: Id, holder: Option<Id>, name: &str, input: &Input) -> f32 {
         let up = holder.filter(|id| self.component::<TopDown>(*id).is_none()).map_or(Vec3::ZERO, |_| self.world.up());
         let own = holder.and_then(|id| self.characters.get(&id)?.parameter(name, up));
-        let hit = || self.world.scene().lineage(id).any(|above| self.knocked_down.contains(&above.id));
-        let variable = || self.variables.get(name).map(|value| value.number() as f32);
-        own.or_else(|| (name == "hit").then(|| hit().into())).or_else(variable).unwrap_or_else(|| input.axis(name))
+        let hit = || self.world.scene().lineage(id).any(|above| self.conduct.dead.contains(&above.id));
+        let touched =
+            || self.felt.iter().any(|(_, other, _)| self.world.scene().lineage(*other).any(|above| above.id == id));
+        let variable = || self.variables.get(name).map(|value| value.amount() as f32);
+        own.or_else(|| (name == "hit").then(|| hit().into()))
+            .or_else(|| (name == "touched").then(|| touched().into()))
+            .or_else(variable)
+            .unwrap_or_else(|| input.axis(name))
     }
 
-    pub(super) fn play_clips(&mut self, input: &Input) {
+    /// While the world stands `still`, only those of the screen play.
+    pub(super) fn play_clips(&mut self, input: &Input, still: bool) {
         let (roster, mut all, mut events) = (self.roster.clone(), std::mem::take(&mut self.playing), Vec::new());
         let mut ended = Vec::new();
-        for actor in &roster.actors {
+        let is_on_screen = |id: Id| {
+            self.world
+                .scene()
+                .get(id)
+                .is_some_and(|own| own.component("Widget").or(own.component("ScreenEffect")).is_some())
+        };
+        for actor in roster.actors.iter().filter(|actor| !still || is_on_screen(actor.rig.root())) {
             let Some(playing) = all.get_mut(&actor.rig.root()).filter(|playing| !playing.limp) else { continue };
             let parameter = |name: &str| self.parameter_of(actor.rig.root(), actor.holder, name, input);
             let root = actor.rig.root();

@@ -1,10 +1,12 @@
 //! What the actions of rules do to a game.
 
+use super::animating::collides;
 use super::rules::Event;
 use super::{Edit, Game};
-use crate::World;
-use crate::physics::is_led;
-use backlot_document::components::{Animator, Assignment, Deed, DeedKind, Subject, Transform, Transform3d, Trigger};
+use crate::physics::{is_character, is_led};
+use backlot_document::components::{
+    Animator, Assignment, Body, BodyKind, Deed, DeedKind, Subject, Transform, Transform3d, Trigger,
+};
 use backlot_document::{AssetPath, ComponentType, Entity, Id, Instance, Order};
 use glam::Vec3;
 use std::sync::Arc;
@@ -12,10 +14,9 @@ use std::sync::Arc;
 /// A spawner that nothing clears up after stops at so many entities.
 const MOST_SPAWNED: usize = 20_000;
 /// The components that the game reads afresh whenever it uses them, so that a change to one needs nothing more.
-const READ_AFRESH: [&str; 12] = [
+const READ_AFRESH: [&str; 24] = [
     "Sprite",
     "Tint",
-    "ScreenText",
     "Light",
     "Billboard",
     "Environment",
@@ -25,14 +26,31 @@ const READ_AFRESH: [&str; 12] = [
     "TopDown",
     "Fire",
     "Flipbook",
+    "Sound",
+    "Particles",
+    "ScreenEffect",
+    "Monitor",
+    "Widget",
+    "ScreenImage",
+    "ScreenText",
+    "Bar",
+    "Button",
+    "CameraView",
+    "Damage",
+    "Spawner",
+    "Projectile",
 ];
 
-/// What costs as much as the scene is large, and so is done once, after all the rules of a step.
+/// What costs as much as the scene is large, or must wait for the rules to hear of it, and so is done once, after all the rules
+/// of a step.
 #[derive(Default)]
 pub(super) struct Pending {
-    edits: Vec<Edit>,
-    enrol: bool,
-    scene: Option<AssetPath>,
+    pub edits: Vec<Edit>,
+    /// The entities that have been spawned.
+    pub begun: Vec<Id>,
+    pub doomed: Vec<Id>,
+    pub save: Option<String>,
+    pub load: Option<String>,
 }
 
 impl Game {
@@ -41,14 +59,18 @@ impl Game {
         match deed.kind {
             DeedKind::SetVariable => self.set_number(&deed.variable, |_| amount),
             DeedKind::AddToVariable => self.set_number(&deed.variable, |old| old.saturating_add(amount)),
-            DeedKind::Say => {
-                self.logic.said =
-                    Some((deed.text.clone(), self.ticks.saturating_add((deed.seconds / self.world.tick()) as u64)))
+            DeedKind::KeepHighest => {
+                let rival = self.variables.get(&deed.of).map_or(0, crate::Variable::number);
+                self.set_number(&deed.variable, |old| old.max(rival));
             }
+            DeedKind::Say => self.say(&deed.text, deed.seconds),
+            DeedKind::PlayMusic => self.play_music(deed.sound.as_ref(), deed.level, deed.seconds),
+            DeedKind::SetVolume => self.set_volume(&deed.bus, deed.level),
+            DeedKind::Effect => self.begin_effect(deed.effect, deed.level, deed.seconds, deed.color),
+            DeedKind::Save => pending.save = Some(deed.slot.clone()),
+            DeedKind::Load => pending.load = Some(deed.slot.clone()),
             DeedKind::SendMessage => self.logic.waiting.push(Event::new(Trigger::Message, None, &deed.message)),
-            DeedKind::ChangeScene => {
-                pending.scene = Some(deed.scene.clone().unwrap_or_else(|| self.world.path().clone()))
-            }
+            DeedKind::ChangeScene | DeedKind::NewGame => self.leave(deed),
             _ => {
                 let subject = match deed.who {
                     Subject::This => Some(own),
@@ -69,11 +91,10 @@ impl Game {
                 .filter(|by| by.is_finite())?,
         );
         match deed.kind {
-            DeedKind::SetField => self.assign(entity, &deed.field, pending)?,
+            DeedKind::SetField => self.assign(entity, &deed.field, pending).ok()?,
             DeedKind::Show | DeedKind::Hide => self.world.change(id, |own| own.hidden = deed.kind == DeedKind::Hide),
             DeedKind::Spawn => {
-                self.spawn(deed.prefab.as_ref()?, self.position(id)? + by)?;
-                pending.enrol = true;
+                self.spawn(deed.prefab.as_ref()?, self.position(id)? + by, pending)?;
             }
             DeedKind::Destroy => self.destroy(id),
             DeedKind::Move => self.shift(entity, by, pending),
@@ -86,6 +107,10 @@ impl Game {
                     by / self.physics.give(id, None, by.try_normalize()?).filter(|(_, give)| *give > 0.0)?.1,
                 ),
             },
+            DeedKind::Hurt => self.hurt(id, deed.amount.into(), None),
+            DeedKind::Burst => self.burst(id, deed.amount.max(0) as u32),
+            DeedKind::PlaySound => self.play_sound(deed.sound.as_ref(), Some(id), deed.level, deed.pitch),
+            DeedKind::StopSound => self.stop_sounds(id),
             DeedKind::PlayClip => self.play_clip(id, deed.clip.as_ref()?, pending)?,
             DeedKind::SwitchCamera if self.cameras.ids().any(|camera| camera == id) => {
                 self.cameras.switch(&self.world, Some(id))
@@ -101,18 +126,33 @@ impl Game {
             self.characters.remove(&gone);
             self.playing.remove(&gone);
             self.logic.forget(gone);
+            self.conduct.forget(gone);
+            self.memory.forget(gone);
         }
     }
 
-    fn assign(
+    /// Whether the physics has no part in where an entity is.
+    fn is_bare(&self, entity: &Entity) -> bool {
+        let matters = |own: &Entity| {
+            collides(own) || own.has::<Animator>() || own.has::<Body>() || is_led(own) || is_character(&self.world, own)
+        };
+        let scene = self.world.scene();
+        !(matters(entity)
+            || (scene.has_children(entity.id) && scene.descendants(Some(entity.id)).any(|own| matters(own))))
+    }
+
+    /// Fails with why the value does not suit the field.
+    pub(super) fn assign(
         &mut self,
         old: &Arc<Entity>,
         Assignment { component, field, value }: &Assignment,
         pending: &mut Pending,
-    ) -> Option<()> {
+    ) -> Result<(), String> {
         let mut new = Entity::clone(old);
-        new.set_field(component, field, value.clone()).ok()?;
-        match READ_AFRESH.contains(&&**component) || self.world.assets().registry().get(component)?.custom {
+        new.set_field(component, field, value.clone())?;
+        let is_plain = new.component(component).is_some_and(|own| own.untyped_fields().is_some())
+            || READ_AFRESH.contains(&&**component);
+        match is_plain || (component.starts_with(Transform::NAME) && self.is_bare(old)) {
             true => self.world.replace([new]),
             false => pending.edits.extend((new != **old).then(|| Edit::Entity {
                 id: old.id,
@@ -120,35 +160,31 @@ impl Game {
                 new: Some(Arc::new(new)),
             })),
         }
-        Some(())
+        Ok(())
     }
 
-    fn shift(&mut self, entity: &Arc<Entity>, by: Vec3, pending: &mut Pending) {
+    pub(super) fn shift(&mut self, entity: &Arc<Entity>, by: Vec3, pending: &mut Pending) {
         let id = entity.id;
-        let is_solid = |own: &Arc<Entity>| {
-            ["Collider", "Collider3d", "TileLayer", "Block", "Mesh", "Body", Animator::NAME]
-                .iter()
-                .any(|name| own.component(name).is_some())
-        };
-        let is_loose = self.physics.stance(id).is_some() && !is_led(entity) && !entity.has::<Animator>();
-        if let Some(character) = self.characters.get_mut(&id) {
+        if self.is_bare(entity) {
+            self.world.replace([self.world.shifted(entity, by)]);
+        } else if let Some(character) = self.characters.get_mut(&id) {
             self.world.set_position(id, super::stance_now(&self.world, &*self.physics, id).position + by);
             character.let_go(&self.world, id);
             self.before.remove(&id);
-        } else if is_loose {
+        } else if self.physics.stance(id).is_some() && !is_led(entity) && !entity.has::<Animator>() {
             self.physics.put(id, self.stance(id).shifted(by));
-        } else if !self.world.scene().branch(id).any(is_solid) {
-            self.world.set_position(id, self.world.position(id) + by);
         } else {
-            // What stands still, or is led, has colliders or a way that must be made anew.
-            let mut moved = self.world.clone();
-            moved.set_position(id, self.world.position(id) + by);
-            pending.edits.push(Edit::Entity { id, old: Some(entity.clone()), new: moved.scene().get(id).cloned() });
+            // Its colliders, or its way, must be made anew. What stood still becomes a body, so that this is needed only once.
+            let mut moved = self.world.shifted(entity, by);
+            if self.mover_of(id) == id && !is_led(entity) && !entity.has::<Animator>() && !entity.has::<Body>() {
+                moved.set(Body { kind: BodyKind::Kinematic, ..Body::default() });
+            }
+            pending.edits.push(Edit::Entity { id, old: Some(entity.clone()), new: Some(Arc::new(moved)) });
         }
     }
 
-    fn spawn(&mut self, prefab: &AssetPath, at: Vec3) -> Option<()> {
-        let (project, scene) = (self.project.clone()?, self.world.scene());
+    pub(super) fn spawn(&mut self, prefab: &AssetPath, at: Vec3, pending: &mut Pending) -> Option<Id> {
+        let (project, scene) = (self.carried.project.clone()?, self.world.scene());
         let source =
             project.scene(prefab).filter(|source| source.kind == scene.kind && self.logic.born.len() < MOST_SPAWNED)?;
         self.logic.spawned += 1;
@@ -167,12 +203,8 @@ impl Game {
         }
         let (id, expanded, mut touched) = (root.id, self.world.prefabs().expand(&project, &root, true)?, Vec::new());
         for entity in [expanded.root].into_iter().chain(expanded.parts) {
-            self.logic.born.insert(entity.id, self.ticks);
-            self.logic.waiting.extend(
-                entity
-                    .has::<backlot_document::components::Rules>()
-                    .then(|| Event::new(Trigger::Start, Some(entity.id), "")),
-            );
+            self.logic.born.insert(entity.id, self.logic.age);
+            pending.begun.push(entity.id);
             self.world.put(entity.id, Some(Arc::new(entity)), &mut touched);
         }
         if touched.iter().any(|id| self.component::<Animator>(*id).is_some()) {
@@ -180,7 +212,7 @@ impl Game {
         }
         self.world.catch_up(&touched);
         self.physics.add(&self.world, id);
-        Some(())
+        Some(id)
     }
 
     fn play_clip(&mut self, id: Id, clip: &AssetPath, pending: &mut Pending) -> Option<()> {
@@ -207,20 +239,22 @@ impl Game {
         Some(())
     }
 
-    pub(super) fn finish(&mut self, Pending { edits, enrol, scene }: Pending) {
-        if let Some(mut world) =
-            scene.and_then(|path| World::new(self.project.as_ref()?, self.project.as_ref()?.locate(&path)?.0))
-        {
-            // The editor may have changed the settings or an asset since the game began.
-            world.take_project(&self.world.assets, &world.scene().properties.clone());
-            let (ticks, variables, project) = (self.ticks, std::mem::take(&mut self.variables), self.project.take());
-            *self = Self::carrying_on(world, ticks, variables);
-            self.project = project;
-        } else if !edits.is_empty() {
+    pub(super) fn finish(&mut self, Pending { edits, begun, doomed, save, load }: Pending) {
+        doomed.into_iter().for_each(|id| self.destroy(id));
+        if !edits.is_empty() {
             self.edit(&edits);
-        } else if enrol {
+        } else if !begun.is_empty() {
             self.stand_down();
             self.enrol();
         }
+        let listens = |id: &Id| {
+            self.component::<backlot_document::components::Rules>(*id).is_some() || self.roster.scripted.has(*id)
+        };
+        let starts =
+            Vec::from_iter(begun.into_iter().filter(listens).map(|id| Event::new(Trigger::Start, Some(id), "")));
+        self.logic.waiting.splice(..0, starts);
+        save.into_iter().for_each(|slot| self.save(&slot));
+        load.into_iter().for_each(|slot| self.load(&slot));
+        self.pass_on();
     }
 }

@@ -11,7 +11,9 @@ use backlot_document::{ComponentType, Document, Entity, Id, Override, Registry, 
 use std::sync::Arc;
 
 /// A change to any of these makes the colliders anew.
-const PHYSICAL: [&str; 13] = [
+const PHYSICAL: [&str; 15] = [
+    "Door",
+    "Patrol",
     Animator::NAME,
     backlot_document::components::FollowPath::NAME,
     Transform::NAME,
@@ -35,6 +37,8 @@ pub enum Edit {
     Entity { id: Id, old: Option<Arc<Entity>>, new: Option<Arc<Entity>> },
     /// The project's settings and assets, and the scene's properties.
     Project(Arc<Document>, SceneProperties),
+    /// A line of script from the Console, and the entity that is its `this`.
+    Run(String, Option<Id>),
 }
 
 impl Edit {
@@ -43,11 +47,13 @@ impl Edit {
         let (old, new, mut entity) = match self {
             Self::Entity { old: Some(old), new: Some(new), .. } => (old, new, target?.clone()),
             Self::Entity { new, .. } => return new.as_deref().cloned(),
-            Self::Project(..) => return target.cloned(),
+            Self::Project(..) | Self::Run(..) => return target.cloned(),
         };
         let (flat, spatial) = (entity.transform().position, entity.transform3d().position);
         Override::between(registry, old, new).iter().for_each(|change| _ = change.apply(&mut entity));
-        if (old.has::<Mover>() || old.has::<Animator>()) && old.parent == new.parent {
+        if (old.has::<Mover>() || ["Animator", "Door", "Patrol"].iter().any(|name| old.component(name).is_some()))
+            && old.parent == new.parent
+        {
             if let Some(own) = entity.get::<Transform>().copied() {
                 entity.set(
                     Transform { position: flat + new.transform().position - old.transform().position, ..own }.rounded(),
@@ -98,7 +104,17 @@ impl Edit {
 }
 
 impl Game {
-    pub(crate) fn edit(&mut self, edits: &[Edit]) {
+    /// A designer's edits. They are made again whenever their scene is entered.
+    pub(crate) fn take_edits(&mut self, edits: &[Edit]) {
+        if let [Edit::Run(code, this)] = edits {
+            return self.run_line(code, *this);
+        }
+        let lasting = edits.iter().filter(|edit| matches!(edit, Edit::Entity { .. }) && !edit.is_a_toss(&self.world));
+        Arc::make_mut(&mut self.carried.edits).extend(lasting.map(|edit| (self.world.path().clone(), edit.clone())));
+        self.edit(edits);
+    }
+
+    pub(super) fn edit(&mut self, edits: &[Edit]) {
         if edits.is_empty() {
             return;
         }
@@ -107,6 +123,7 @@ impl Game {
         for edit in edits {
             match edit {
                 Edit::Project(assets, properties) => self.world.take_project(assets, properties),
+                Edit::Run(..) => {}
                 Edit::Entity { id, .. } => {
                     tossed.extend(self.edit_entity(*id, edit, &mut touched).map(|stance| (*id, stance)))
                 }

@@ -1,10 +1,10 @@
 //! Rays and shapes cast into a game, and the Fire action that casts one.
 
-use super::{Game, Variable};
+use super::Game;
 use crate::Input;
 use crate::physics::{Form, Hit, Layers, Solid, Surface};
 use crate::stance::Stance;
-use backlot_document::components::{Fire, Sprite, Target, Walker};
+use backlot_document::components::{Fire, Health, Sprite, Walker};
 use backlot_document::{Aabb, Collision, Id};
 use glam::Vec3;
 
@@ -24,7 +24,7 @@ pub struct Shot {
 impl Game {
     /// The first solid thing on a line, or with a `radius` the first that a ball meets on its way along that.
     pub fn cast(&mut self, [from, to]: [Vec3; 2], radius: f32, layer: &str) -> Option<Hit> {
-        self.cast_past([from, to], radius, Layers::named(self.world.assets().settings(), layer), None)
+        self.cast_past([from, to], radius, Layers::named(self.world.assets().settings(), layer), &[])
             .map(|(hit, _)| hit)
     }
 
@@ -40,13 +40,14 @@ impl Game {
         found.map(|(hit, _)| hit.entity).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
     }
 
-    /// Returns the body that was hit too. The ray passes through `own` and all that is above or under it.
-    fn cast_past(
+    /// Returns the body that was hit too. The ray passes through the `own` entities and all that is above or under them. For those
+    /// it also stops at a sensor that has Health.
+    pub(super) fn cast_past(
         &mut self,
         [from, to]: [Vec3; 2],
         radius: f32,
         layers: Layers,
-        own: Option<Id>,
+        own: &[Id],
     ) -> Option<(Hit, Option<Id>)> {
         let (way, length, stride) = ((to - from).try_normalize()?, from.distance(to), 8.0 * self.world.metre());
         let ball =
@@ -58,8 +59,9 @@ impl Game {
             self.physics.prepare(&self.world, Aabb { min: area.min - radius, max: area.max + radius });
             let under = |a: Id, b: Id| self.world.scene().lineage(a).any(|above| above.id == b);
             let wanted = |surface: &Surface, _: &dyn Fn() -> Option<Hit>| {
-                let is_own = own.is_some_and(|own| under(own, surface.owner) || under(surface.owner, own));
-                surface.collision == Collision::Solid && layers.meet(surface.layers) && !is_own
+                let is_own = own.iter().any(|own| under(*own, surface.owner) || under(surface.owner, *own));
+                let is_alive = || !own.is_empty() && self.nearest::<Health>(surface.owner).is_some();
+                (surface.collision == Collision::Solid || is_alive()) && layers.meet(surface.layers) && !is_own
             };
             let found = if radius > 0.0 {
                 self.physics.sweep(&ball, way, reach, &wanted)
@@ -89,7 +91,7 @@ impl Game {
     }
 
     /// Where a shot begins, and its way.
-    fn muzzle(&self, id: Id) -> (Vec3, Vec3) {
+    pub(super) fn muzzle(&self, id: Id) -> (Vec3, Vec3) {
         let (own, character) = (self.stance(id), self.holder(id).and_then(|holder| self.characters.get(&holder)));
         if !self.world.scene().is_spatial() {
             let flipped = self.component::<Sprite>(id).is_some_and(|sprite| sprite.flip_x);
@@ -124,27 +126,14 @@ impl Game {
             let ((from, way), metre, layers) =
                 (self.muzzle(id), self.world.metre(), Surface::of_character(&self.world, entity).layers);
             let end = from + way * gun.range.clamp(0.0, 1000.0) * metre;
-            let found = self.cast_past([from, end], 0.0, layers, Some(id));
+            let found = self.cast_past([from, end], 0.0, layers, &[id]);
             let hit = found.map(|(hit, _)| hit);
             self.shots.insert(id, Shot { by: id, tick: self.ticks, from, to: hit.map_or(end, |hit| hit.point), hit });
             if let Some((hit, body)) = found {
                 body.into_iter().for_each(|body| self.physics.push(body, Some(hit.point), way * gun.push * metre));
                 self.note_shot(hit.entity, id);
-                self.knock_down(hit.entity);
+                self.hurt(hit.entity, gun.damage.into(), Some(id));
             }
-        }
-    }
-
-    fn knock_down(&mut self, hit: Id) {
-        let target = self.world.scene().lineage(hit).find_map(|above| Some((above.id, above.get::<Target>()?.clone())));
-        let Some((_, target)) = target.filter(|(id, _)| self.knocked_down.insert(*id)) else { return };
-        self.set(target.variable, |count| Variable::Count(count.saturating_add(1)));
-        let stands = |id: &Id| {
-            !self.knocked_down.contains(id)
-                && self.component::<Target>(*id).is_some_and(|other| other.when_all == target.when_all)
-        };
-        if !self.roster.targets.iter().any(stands) {
-            self.set(target.when_all, |_| Variable::Flag(true));
         }
     }
 }

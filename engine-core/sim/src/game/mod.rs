@@ -1,54 +1,53 @@
 //! A game in progress: a world, its physics and its variables, advanced one fixed step at a time.
 
 mod animating;
+mod behaviours;
 mod deeds;
 mod edits;
+mod effects;
 mod firing;
+mod guided;
+mod menus;
 mod rules;
+mod saves;
+mod scenes;
+mod scripts;
 mod settling;
 mod showing;
+mod sounds;
 
 pub use edits::Edit;
 pub use firing::Shot;
+pub use saves::Saves;
+pub use scripts::{ScriptEntry, check_script, script_reference};
+pub use sounds::Heard;
 
 use crate::animation::{Playing, Route};
 use crate::cameras::Cameras;
 use crate::characters::{Character, Scope, cycle};
 use crate::physics::{self, Contact, Contacts, Physics, Surface, is_character, stance_now};
 use crate::stance::Stance;
-use crate::{Input, World};
-use backlot_document::components::{
-    Fire, Flipbook, Goal, Mover, Pickup, Platformer, Poses, ScreenText, Sprite, Target,
-};
+use crate::{Input, Variable, World};
+use backlot_document::components::{Fire, Flipbook, Mover, Platformer, Poses, Sound, Sprite};
 use backlot_document::{AssetKind, Collision, ComponentType, Document, Id, Timed};
 use glam::{Vec2, Vec3};
-use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 use std::sync::Arc;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(untagged)]
-pub enum Variable {
-    Flag(bool),
-    Count(i64),
+/// What a script has printed, or what has gone wrong in a game.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Note {
+    pub text: String,
+    pub is_error: bool,
+    /// The script and the line at fault.
+    pub place: Option<(backlot_document::AssetPath, usize)>,
 }
 
-impl Variable {
-    fn number(self) -> i64 {
-        match self {
-            Self::Flag(flag) => flag.into(),
-            Self::Count(count) => count,
-        }
-    }
-}
-
-impl fmt::Display for Variable {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Flag(flag) => flag.fmt(f),
-            Self::Count(count) => count.fmt(f),
-        }
+impl std::fmt::Display for Note {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.place.iter().try_for_each(|(file, line)| write!(f, "{file}, line {line}: "))?;
+        f.write_str(&self.text)
     }
 }
 
@@ -57,14 +56,15 @@ impl fmt::Display for Variable {
 struct Roster {
     /// The variables of sensor tiles.
     sensed: BTreeSet<String>,
-    /// The entities that a Mover or a path leads.
+    /// The kinematic bodies that are led along.
     movers: BTreeMap<Id, Option<Route>>,
     actors: Vec<animating::Actor>,
     listeners: rules::Listeners,
     guns: Vec<Id>,
-    targets: Vec<Id>,
     flipbooks: Vec<Id>,
-    texts: Vec<Id>,
+    sounds: Vec<Id>,
+    cast: behaviours::Cast,
+    scripted: scripts::Scripted,
 }
 
 /// A clone is a snapshot: stepped with the same input, it stays the same as the original.
@@ -72,6 +72,7 @@ struct Roster {
 pub struct Game {
     world: World,
     physics: Box<dyn Physics>,
+    /// The game's own time, which a saved game puts back.
     ticks: u64,
     last_input: Input,
     variables: BTreeMap<String, Variable>,
@@ -82,32 +83,41 @@ pub struct Game {
     felt: BTreeSet<(Id, Id, bool)>,
     /// The last shot of each entity that fires.
     shots: BTreeMap<Id, Shot>,
-    knocked_down: BTreeSet<Id>,
+    conduct: behaviours::Conduct,
+    memory: scripts::Memory,
+    menus: menus::Menus,
+    effects: effects::Effects,
     playing: BTreeMap<Id, Playing>,
     events: Vec<(Id, String)>,
     /// Where the characters and cameras were before the last step, unless they leapt.
     before: BTreeMap<Id, Stance>,
     roster: Arc<Roster>,
     logic: rules::Logic,
-    /// Where rules find other scenes and prefabs.
-    project: Option<Arc<Document>>,
+    carried: scenes::Carried,
 }
 
 impl Game {
     /// A game of one scene. For its rules to spawn prefabs and change scenes, it needs [`Game::in_project`].
     pub fn new(world: World) -> Self {
-        Self::carrying_on(world, 0, BTreeMap::new())
+        Self::carrying_on(world, 0, BTreeMap::new(), scenes::Carried::default())
     }
 
     #[must_use]
-    pub fn in_project(self, project: &Document) -> Self {
-        Self { project: Some(Arc::new(project.clone())), ..self }
+    pub fn in_project(mut self, project: &Document) -> Self {
+        self.carried.project = Some(Arc::new(project.clone()));
+        self
     }
 
-    fn carrying_on(mut world: World, ticks: u64, variables: BTreeMap<String, Variable>) -> Self {
+    fn carrying_on(
+        mut world: World,
+        ticks: u64,
+        variables: BTreeMap<String, Variable>,
+        carried: scenes::Carried,
+    ) -> Self {
         world.unpose();
         world.run_rules(usize::MAX, Vec2::ZERO);
-        let (last_input, characters, cameras, contacts, felt, shots, knocked_down, before, roster) = Default::default();
+        let (last_input, characters, cameras, contacts, felt, shots, before, roster) = Default::default();
+        let (playing, events, logic, conduct, memory, menus, effects) = Default::default();
         animating::embody(&mut world);
         let physics = physics::of(&world);
         let mut game = Self {
@@ -121,13 +131,16 @@ impl Game {
             contacts,
             felt,
             shots,
-            knocked_down,
-            playing: BTreeMap::new(),
-            events: Vec::new(),
+            conduct,
+            memory,
+            menus,
+            effects,
+            playing,
+            events,
             before,
             roster,
-            logic: rules::Logic::from_tick(ticks),
-            project: None,
+            logic,
+            carried,
         };
         game.enrol();
         game.begin_rules();
@@ -161,18 +174,13 @@ impl Game {
             if is_character(world, entity) {
                 self.characters.insert(id, characters.remove(&id).unwrap_or_else(|| Character::new(world, id)));
             }
-            entity.get::<Pickup>().into_iter().for_each(|pickup| declare(&pickup.variable, Variable::Count(0)));
-            entity.get::<Goal>().into_iter().for_each(|goal| declare(&goal.variable, Variable::Flag(false)));
-            if let Some(target) = entity.get::<Target>() {
-                declare(&target.variable, Variable::Count(0));
-                declare(&target.when_all, Variable::Flag(false));
-                roster.targets.push(id);
-            }
+            roster.cast.enrol(entity, &mut declare);
+            roster.scripted.enrol(entity, world.assets());
             roster.movers.extend(physics::is_led(entity).then(|| (id, Route::of(world, id))));
             set_by_rules.extend(roster.listeners.enrol(entity));
             roster.guns.extend(entity.has::<Fire>().then_some(id));
             roster.flipbooks.extend(entity.has::<Flipbook>().then_some(id));
-            roster.texts.extend(entity.has::<ScreenText>().then_some(id));
+            roster.sounds.extend(entity.has::<Sound>().then_some(id));
         }
         roster.sensed.iter().for_each(|name| declare(name, Variable::Flag(false)));
         set_by_rules.into_iter().for_each(|name| declare(name, Variable::Count(0)));
@@ -210,8 +218,44 @@ impl Game {
         stance_now(&self.world, &*self.physics, id)
     }
 
+    /// The steps that it has taken.
     pub fn ticks(&self) -> u64 {
+        self.carried.steps
+    }
+
+    /// Its own time in ticks, which shots and rules are stamped with. Loading a saved game puts it back.
+    pub fn clock(&self) -> u64 {
         self.ticks
+    }
+
+    /// Those of the last step, and of the edits after that.
+    pub fn notes(&self) -> &[Note] {
+        &self.carried.notes
+    }
+
+    fn note(&mut self, note: Note) {
+        const MOST: usize = 100;
+        let is_news = !(note.is_error && self.carried.notes.contains(&note))
+            && self.carried.notes.len() < MOST + usize::from(note.is_error) * MOST;
+        self.carried.notes.extend(is_news.then_some(note));
+    }
+
+    fn complain(&mut self, text: String) {
+        self.note(Note { text, is_error: true, place: None });
+    }
+
+    /// Whether a variable is anything but false, 0 or empty.
+    pub fn is_on(&self, variable: &str) -> bool {
+        self.variables.get(variable).is_some_and(|own| own.amount() != 0.0)
+    }
+
+    /// Whether a variable is on, or none is named.
+    fn allows(&self, variable: &str) -> bool {
+        variable.is_empty() || self.is_on(variable)
+    }
+
+    fn ticks_in(&self, seconds: f32) -> u64 {
+        (seconds.min(1e7) / self.world.tick()).round() as u64
     }
 
     pub fn variables(&self) -> &BTreeMap<String, Variable> {
@@ -225,7 +269,9 @@ impl Game {
 
     /// Whether the mouse turns the view, so that the window should take hold of it.
     pub fn wants_mouse(&self) -> bool {
-        self.world.scene().is_spatial() && self.characters.keys().any(|id| self.heading_for(*id).is_none())
+        self.world.scene().is_spatial()
+            && !self.has_menu()
+            && self.characters.keys().any(|id| self.heading_for(*id).is_none())
     }
 
     /// About the memory that a snapshot takes, besides what it shares with others.
@@ -236,6 +282,9 @@ impl Game {
             + changing * 1000
             + self.playing.len() * 400
             + self.logic.bytes()
+            + self.memory.bytes()
+            + self.effects.bytes()
+            + self.variables.values().map(Variable::bytes).sum::<usize>()
     }
 
     fn component<T: ComponentType>(&self, id: Id) -> Option<&T> {
@@ -245,32 +294,48 @@ impl Game {
     pub fn step(&mut self, input: &Input) {
         let moving = self.characters.keys().copied().chain(self.cameras.ids());
         self.before = moving.map(|id| (id, self.world.stance(id))).collect();
-        self.ticks += 1;
+        (self.ticks, self.carried.steps) = (self.ticks + 1, self.carried.steps + 1);
+        self.carried.notes.clear();
         self.contacts.next_step();
-        self.play_clips(input);
-        self.lead(false);
-        self.physics.step(&self.world, &mut self.contacts);
-        let touched = self.move_characters(input);
-        self.touch(&touched);
-        let (next, dt) = (&self.world.assets().settings().next_camera, self.world.tick());
-        if input.holds(next) && !self.last_input.holds(next) {
-            self.cameras.next(&self.world);
+        let input = &self.work_menus(input);
+        let still = self.is_still();
+        self.logic.age += u64::from(!still);
+        self.play_clips(input, still);
+        if !still {
+            self.guide();
+            self.lead(false);
+            self.physics.step(&self.world, &mut self.contacts);
+            let touched = self.move_characters(input);
+            self.touch(&touched);
+            let (next, dt) = (&self.world.assets().settings().next_camera, self.world.tick());
+            if input.holds(next) && !self.last_input.holds(next) {
+                self.cameras.next(&self.world);
+            }
+            self.cameras.step(&mut self.world, &mut *self.physics, &self.characters, dt);
+            self.fire(input);
         }
-        self.cameras.step(&mut self.world, &mut *self.physics, &self.characters, dt);
-        self.fire(input);
-        // A pickup's own rules hear of the touch that takes it.
-        self.run_rules(input);
-        self.take_pickups(&touched);
+        let mut pending = deeds::Pending::default();
+        if !still {
+            self.behave(input, &mut pending);
+        }
+        self.run_rules(input, still, &mut pending);
+        self.finish(pending);
         self.animate();
+        self.step_effects(still);
+        self.step_sounds();
+        self.type_on();
+        self.keep_lasting();
         self.last_input.clone_from(input);
     }
 
-    /// Sends what Movers and paths lead to where it belongs at this tick, or puts it there `at_once`.
+    /// Sends what is led to where it belongs at this tick, or puts it there `at_once`.
     fn lead(&mut self, at_once: bool) {
         for (id, route) in &self.roster.clone().movers {
             let along = route.as_ref().and_then(|route| route.stance(&self.world, *id, self.seconds()));
-            let Some(stance) = along.or_else(|| self.mover_stance(*id)) else { continue };
-            self.send(*id, stance, at_once || (along.is_some() && self.is_leap(*id, stance)));
+            let Some(stance) = along.or_else(|| self.mover_stance(*id)).or_else(|| self.guided_stance(*id)) else {
+                continue;
+            };
+            self.send(*id, stance, at_once || (self.component::<Mover>(*id).is_none() && self.is_leap(*id, stance)));
         }
     }
 
@@ -288,9 +353,9 @@ impl Game {
         }
     }
 
-    /// Since the scene began.
+    /// Since the scene began, but for the time that it stood still.
     fn seconds(&self) -> f64 {
-        (self.ticks - self.logic.entered) as f64 * f64::from(self.world.tick())
+        self.logic.age as f64 * f64::from(self.world.tick())
     }
 
     fn mover_stance(&self, id: Id) -> Option<Stance> {
@@ -313,6 +378,7 @@ impl Game {
 
     /// Returns what each touches.
     fn move_characters(&mut self, input: &Input) -> Vec<(Id, Surface)> {
+        let mut fallen = Vec::new();
         let (headings, mut touched) =
             (Vec::from_iter(self.characters.keys().map(|id| self.heading_for(*id))), Vec::new());
         for ((id, character), heading) in self.characters.iter_mut().zip(headings) {
@@ -325,9 +391,10 @@ impl Game {
             };
             match character.step(*id, scope) {
                 Some(surfaces) => touched.extend(surfaces.into_iter().map(|surface| (*id, surface))),
-                None => _ = self.before.remove(id),
+                None => fallen.extend(self.before.remove(id).map(|_| *id)),
             }
         }
+        fallen.into_iter().for_each(|id| self.hurt(id, 1, None));
         touched
     }
 
@@ -343,24 +410,6 @@ impl Game {
             self.variables.insert(name.clone(), Variable::Flag(felt));
         }
         self.note_touches();
-    }
-
-    fn take_pickups(&mut self, touched: &[(Id, Surface)]) {
-        for id in touched.iter().map(|(_, surface)| surface.owner).collect::<BTreeSet<_>>() {
-            if let Some(goal) = self.component::<Goal>(id) {
-                self.set(goal.variable.clone(), |_| Variable::Flag(true));
-            }
-            if let Some(Pickup { variable, amount }) = self.component(id).cloned() {
-                self.set(variable, |old| Variable::Count(old.saturating_add(amount.into())));
-                self.destroy(id);
-            }
-        }
-    }
-
-    fn set(&mut self, name: String, new: impl FnOnce(i64) -> Variable) {
-        if let Some(variable) = self.variables.get_mut(&name) {
-            *variable = new(variable.number());
-        }
     }
 
     fn flipbook_frame(&self, id: Id, seconds: f32) -> Option<u32> {
@@ -398,7 +447,16 @@ impl Game {
             entities.map(|entity| (entity.id, entity.transform(), entity.transform3d(), entity.get::<Sprite>()));
         // A tick ago, by their speeds, stands for those.
         let bodies = [0.0, self.world.tick()].map(|ago| self.physics.stances(ago));
-        let acting = (&self.characters, &self.cameras, &self.shots, &self.knocked_down, &self.playing, &self.logic);
+        let acting = (
+            &self.characters,
+            &self.cameras,
+            &self.shots,
+            &self.conduct,
+            &self.playing,
+            &self.logic,
+            &self.memory,
+            &self.menus,
+        );
         let state = (self.ticks, &self.variables, acting, bodies, entities.collect::<Vec<_>>());
         xxhash_rust::xxh3::xxh3_64(&postcard::to_stdvec(&state).unwrap_or_default())
     }

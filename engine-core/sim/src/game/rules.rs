@@ -1,11 +1,12 @@
 //! Finds the rules that each step sets off. `deeds.rs` carries them out.
 
-use super::{Game, Variable};
+use super::Game;
+use super::deeds::Pending;
 use crate::physics::Phase;
-use crate::{Input, World};
+use crate::{Input, Variable, World};
 use backlot_document::components::{DeedKind, Reaction, Rules, Toucher, Trigger};
-use backlot_document::{Entity, Id};
-use serde::Serialize;
+use backlot_document::{Entity, Id, Machine};
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// Rules that set each other off get so many rounds in one step; what is left waits for the next.
@@ -16,20 +17,24 @@ const MOST_WAITING: usize = 1000;
 /// A rule, by its entity and its place among that one's rules.
 pub(super) type RuleId = (Id, usize);
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Event {
-    trigger: Trigger,
+    pub trigger: Trigger,
     /// The entity that it happened to, or `None` if it is for all.
-    to: Option<Id>,
-    other: Option<Id>,
-    /// The event's, variable's or message's name.
-    name: String,
+    pub to: Option<Id>,
+    pub other: Option<Id>,
+    /// The event's, variable's, message's, action's or timer's name.
+    pub name: String,
     sensor: bool,
 }
 
 impl Event {
     pub(super) fn new(trigger: Trigger, to: Option<Id>, name: &str) -> Self {
         Self { trigger, to, other: None, name: name.into(), sensor: false }
+    }
+
+    pub(super) fn by(trigger: Trigger, other: Option<Id>) -> Self {
+        Self { other, ..Self::new(trigger, None, "") }
     }
 }
 
@@ -64,41 +69,36 @@ impl Listeners {
         }
         let deeds = rules.iter().flat_map(|rule| &rule.then);
         deeds
-            .filter(|deed| matches!(deed.kind, DeedKind::SetVariable | DeedKind::AddToVariable))
+            .filter(|deed| matches!(deed.kind, DeedKind::SetVariable | DeedKind::AddToVariable | DeedKind::KeepHighest))
             .map(|deed| &deed.variable)
     }
 }
 
 /// What the rules of a scene remember.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(super) struct Logic {
     pub waiting: Vec<Event>,
-    /// The tick at which each rule last did its actions.
-    fired: BTreeMap<RuleId, u64>,
-    /// The tick at which the scene began, and those of the entities that came later.
-    pub entered: u64,
+    /// The tick at which each rule of an entity last did its actions.
+    fired: BTreeMap<Id, Vec<Option<u64>>>,
+    /// The ticks for which the scene has run, and how many that was as each later entity came.
+    pub age: u64,
     pub born: BTreeMap<Id, u64>,
     /// How many of those there have been, from which each takes its id.
     pub spawned: u64,
     /// The variables and the camera as they were last told of.
-    told: BTreeMap<String, i64>,
+    told: BTreeMap<String, Variable>,
     camera: Option<Id>,
-    /// A text on the screen, and the tick at which it goes.
-    pub said: Option<(String, u64)>,
 }
 
 impl Logic {
-    pub(super) fn from_tick(entered: u64) -> Self {
-        Self { entered, ..Self::default() }
-    }
-
     pub(super) fn forget(&mut self, id: Id) {
         self.born.remove(&id);
-        self.fired.extract_if((id, 0)..=(id, usize::MAX), |_, _| true).for_each(drop);
+        self.fired.remove(&id);
     }
 
     pub(super) fn bytes(&self) -> usize {
-        (self.fired.len() + self.born.len()) * 48 + (self.waiting.len() + self.told.len()) * 100
+        (self.fired.len() + self.born.len()) * 80 + (self.waiting.len() + self.told.len()) * 100
     }
 }
 
@@ -109,15 +109,14 @@ fn rule(world: &World, (id, index): RuleId) -> Option<&Reaction> {
 impl Game {
     /// The tick at which one of an entity's rules last did its actions.
     pub fn fired(&self, entity: Id, rule: usize) -> Option<u64> {
-        self.logic.fired.get(&(entity, rule)).copied()
+        *self.logic.fired.get(&entity)?.get(rule)?
     }
 
     /// Makes the scene's first step its start, from the variables as they are.
     pub(super) fn begin_rules(&mut self) {
-        let told = self.variables.iter().map(|(name, value)| (name.clone(), value.number())).collect();
+        let told = self.variables.clone();
         self.logic = Logic {
             waiting: vec![Event::new(Trigger::Start, None, "")],
-            entered: self.ticks,
             told,
             camera: self.cameras.active,
             ..Logic::default()
@@ -126,11 +125,8 @@ impl Game {
 
     /// Notes the step's touches, for the rules of both sides.
     pub(super) fn note_touches(&mut self) {
-        let contacts = self
-            .contacts
-            .events()
-            .take_while(|_| self.roster.listeners.any)
-            .filter(|contact| contact.phase != Phase::Stay);
+        let contacts =
+            self.contacts.events().take_while(|_| self.is_heard()).filter(|contact| contact.phase != Phase::Stay);
         for contact in Vec::from_iter(contacts) {
             let ([a, b], trigger) =
                 (contact.entities, if contact.phase == Phase::Begin { Trigger::Touched } else { Trigger::Untouched });
@@ -144,24 +140,30 @@ impl Game {
     }
 
     pub(super) fn note_shot(&mut self, hit: Id, by: Id) {
-        self.tell_lineage(hit, Event { other: Some(by), ..Event::new(Trigger::Shot, None, "") });
+        self.tell_lineage(hit, Event::by(Trigger::Shot, Some(by)));
     }
 
     pub(super) fn tell_lineage(&mut self, id: Id, event: Event) {
-        let ruled = self.world.scene().lineage(id).filter(|above| above.has::<Rules>());
+        let ruled =
+            self.world.scene().lineage(id).filter(|above| above.has::<Rules>() || self.roster.scripted.has(above.id));
         self.logic.waiting.extend(ruled.map(|above| Event { to: Some(above.id), ..event.clone() }));
     }
 
-    pub(super) fn run_rules(&mut self, input: &Input) {
+    fn is_heard(&self) -> bool {
+        self.roster.listeners.any || self.roster.scripted.any()
+    }
+
+    /// While the world stands `still`, no timer runs.
+    pub(super) fn run_rules(&mut self, input: &Input, still: bool, pending: &mut Pending) {
         let roster = self.roster.clone();
-        if !roster.listeners.any {
+        if !self.is_heard() {
             return self.logic.waiting.clear();
         }
         let is_due = |id: &&RuleId| {
             rule(&self.world, **id).is_some_and(|rule| match rule.when {
                 Trigger::Timer => {
-                    let age = self.ticks - self.logic.born.get(&id.0).unwrap_or(&self.logic.entered);
-                    age.is_multiple_of(((rule.seconds / self.world.tick()).round() as u64).max(1))
+                    let age = self.logic.age.saturating_sub(self.logic.born.get(&id.0).copied().unwrap_or(0));
+                    !still && age.is_multiple_of(self.ticks_in(rule.seconds).max(1))
                 }
                 when => {
                     [input, &self.last_input].map(|input| input.holds(&rule.action))
@@ -170,26 +172,26 @@ impl Game {
             })
         };
         let mut due = Some(Vec::from_iter(roster.listeners.polled.iter().filter(is_due).map(|id| (*id, None))));
-        let mut pending = super::deeds::Pending::default();
-        for _ in 0..ROUNDS {
+        self.poll_scripts(input);
+        for round in 0..ROUNDS {
             self.note_changes();
             let events = std::mem::take(&mut self.logic.waiting);
             let rules = Vec::from_iter(
                 events.iter().flat_map(|event| self.hearers(event)).chain(due.take().into_iter().flatten()),
             );
-            if rules.is_empty() {
+            if rules.is_empty() && events.is_empty() && round > 0 {
                 break;
             }
-            rules.into_iter().for_each(|(id, other)| self.react(id, other, input, &mut pending));
-            self.logic.waiting.truncate(MOST_WAITING);
+            rules.into_iter().for_each(|(id, other)| self.react(id, other, input, pending));
+            self.run_scripts(&events, round == 0 && !still, input, pending);
+            self.logic.waiting.truncate(MOST_WAITING + self.logic.born.len());
         }
-        self.finish(pending);
     }
 
     fn note_changes(&mut self) {
         for (name, value) in &self.variables {
-            if self.logic.told.get(name).copied().unwrap_or(0) != value.number() {
-                self.logic.told.insert(name.clone(), value.number());
+            if self.logic.told.get(name).map_or(value.amount() != 0.0, |old| old != value) {
+                self.logic.told.insert(name.clone(), value.clone());
                 self.logic.waiting.push(Event::new(Trigger::VariableChanged, None, name));
             }
         }
@@ -220,7 +222,9 @@ impl Game {
         };
         let hears = |rule: &Reaction| {
             let is_touch = matches!(rule.when, Trigger::Touched | Trigger::Untouched);
+            // Rules ask for timers and input themselves; those events are for scripts.
             rule.when == event.trigger
+                && !matches!(rule.when, Trigger::Timer | Trigger::Pressed | Trigger::Released)
                 && name_of(rule) == event.name
                 && (!is_touch || (is_toucher(rule) && (event.sensor || !rule.sensors)))
         };
@@ -228,7 +232,7 @@ impl Game {
     }
 
     /// The character or the body that an entity is a part of, or else itself.
-    fn mover_of(&self, id: Id) -> Id {
+    pub(super) fn mover_of(&self, id: Id) -> Id {
         self.holder(id)
             .or_else(|| {
                 self.world.scene().lineage(id).map(|above| above.id).find(|id| self.physics.stance(*id).is_some())
@@ -236,17 +240,20 @@ impl Game {
             .unwrap_or(id)
     }
 
-    fn react(&mut self, id: RuleId, other: Option<Id>, input: &Input, pending: &mut super::deeds::Pending) {
+    fn react(&mut self, id: RuleId, other: Option<Id>, input: &Input, pending: &mut Pending) {
         // An action may remove the entity, and the rest of its rule still follow.
         let Some(entity) = self.world.scene().get(id.0).cloned() else { return };
         let Some(rule) = entity.get::<Rules>().and_then(|own| own.rules.get(id.1)) else { return };
+        let holder = |name: &str| Machine::PARAMETERS.contains(&name).then(|| self.holder(id.0))?;
         let holds = || {
             rule.only_if
                 .iter()
-                .all(|test| test.holds(self.parameter_of(id.0, self.holder(id.0), &test.parameter, input)))
+                .all(|test| test.holds(self.parameter_of(id.0, holder(&test.parameter), &test.parameter, input)))
         };
-        if !(rule.once && self.logic.fired.contains_key(&id)) && holds() {
-            self.logic.fired.insert(id, self.ticks);
+        if !(rule.once && self.fired(id.0, id.1).is_some()) && holds() {
+            let fired = self.logic.fired.entry(id.0).or_default();
+            fired.resize(fired.len().max(id.1 + 1), None);
+            fired[id.1] = Some(self.ticks);
             rule.then.iter().for_each(|deed| self.perform(deed, id.0, other, pending));
         }
     }
@@ -254,8 +261,9 @@ impl Game {
     /// A variable that is on or off stays one.
     pub(super) fn set_number(&mut self, name: &str, new: impl FnOnce(i64) -> i64) {
         if let Some(variable) = self.variables.get_mut(name) {
-            *variable = match (*variable, new(variable.number())) {
+            *variable = match (&*variable, new(variable.number())) {
                 (Variable::Flag(_), number @ 0..=1) => Variable::Flag(number == 1),
+                (Variable::Number(old), number) => Variable::Number(number as f64 + old.fract()),
                 (_, number) => Variable::Count(number),
             };
         }

@@ -24,11 +24,19 @@ impl World {
             Platformer::NAME,
             TopDown::NAME,
             Walker::NAME,
+            "Door",
+            "Patrol",
+            "Spawner",
+            "Projectile",
+            "Health",
+            "Widget",
         ];
-        for entity in
-            self.scene().entities().filter(|entity| acting.iter().any(|name| entity.component(name).is_some()))
-        {
-            world.change(entity.id, |entity| acting.iter().for_each(|name| entity.remove(name)));
+        let acts = |own: &backlot_document::Component| acting.contains(&own.name()) || own.untyped_fields().is_some();
+        for entity in self.scene().entities().filter(|entity| entity.components().iter().any(acts)) {
+            world.change(entity.id, |entity| {
+                let gone = Vec::from_iter(entity.components().iter().filter(|own| acts(own)).cloned());
+                gone.iter().for_each(|own| entity.remove(own.name()));
+            });
         }
         for entity in self.scene().entities().filter(|entity| entity.get::<Joint>().is_some_and(|joint| joint.motor)) {
             world.change(entity.id, |entity| {

@@ -1,9 +1,9 @@
 //! What is seen of a game: a world with everything where it is between two steps, and the frame of that.
 
-use super::{Game, Variable};
+use super::Game;
 use crate::physics::{Line, Outline};
-use crate::{Frame, Space, Text, World};
-use backlot_document::components::{CameraMode, Place, ScreenText};
+use crate::{Frame, Piece, Space, World};
+use backlot_document::components::{Anchor, CameraMode, ScreenText, Widget};
 use backlot_document::{Aabb, Color, Id};
 use glam::UVec2;
 use std::sync::Arc;
@@ -45,7 +45,10 @@ impl Game {
             aim.target.into_iter().for_each(|id| picture.change(id, |entity| entity.hidden = true));
         }
 
+        self.blinking().for_each(|id| picture.change(id, |entity| entity.hidden = true));
+
         let changed = picture.scene.differences(&old);
+        picture.notables = self.world.notables.clone();
         (picture.generated, picture.bones, picture.live) =
             (self.world.generated.clone(), self.world.bones.clone(), true);
         // A limp skeleton's skin follows its entities again.
@@ -71,14 +74,22 @@ impl Game {
         let mut frame =
             picture.frame_through(self.cameras.active, self.cameras.fading((1.0 - blend) * self.world.tick()), size);
         frame.seconds = self.ticks as f32 * self.world.tick();
-        frame.texts = self
-            .roster
-            .texts
-            .iter()
-            .filter_map(|id| self.text(*id))
-            .chain(self.speech())
-            .chain(self.crosshair())
-            .collect();
+        frame.particles = self.particles(picture, blend);
+        picture.apply_effects(&mut frame);
+        frame.take_effect(&self.effects.now());
+        let layout = picture.layout(size, |_, own| self.allows(&own.shown_when));
+        picture.dress(&mut frame, &layout, Some(self));
+        let area = layout.in_pixels(layout.screen.grown(-6.0));
+        for own in self.speech().into_iter().chain(self.crosshair()) {
+            frame.screen.push(Piece::Text(picture.text(
+                &own,
+                own.text.clone(),
+                area,
+                layout.scale * picture.assets().settings().ui_height / 180.0,
+                1.0,
+            )));
+        }
+        self.carried.passage.iter().for_each(|passage| frame.take_effect(&passage.effect()));
         frame
     }
 
@@ -86,11 +97,11 @@ impl Game {
         self.shots.values().filter(|shot| (self.ticks - shot.tick) as f32 * self.world.tick() < FLASH)
     }
 
-    fn crosshair(&self) -> Option<Text> {
-        self.roster.guns.iter().find(|id| self.aims_by_camera(**id))?;
+    fn crosshair(&self) -> Option<ScreenText> {
+        self.roster.guns.iter().find(|id| self.aims_by_camera(**id) && !self.has_menu())?;
         let (text, color) =
             if self.flashes().next().is_some() { ("x", Color([0xff, 0xd0, 0x50, 0xff])) } else { ("+", Color::WHITE) };
-        Some(Text { text: text.into(), place: Place::Middle, color, size: 1 })
+        Some(ScreenText { text: text.into(), align: Anchor::Middle, color, ..ScreenText::default() })
     }
 
     /// The colliders and contacts in an area, and the rays that have just been fired.
@@ -109,23 +120,15 @@ impl Game {
         lines
     }
 
-    /// With the values of the variables that it names in braces.
-    fn filled(&self, text: &str) -> String {
-        let fill = |text: String, (name, value): (&String, &Variable)| {
-            text.replace(&format!("{{{name}}}"), &value.to_string())
+    /// What a rule says, in a scene that has no text of its own for that.
+    fn speech(&self) -> Option<ScreenText> {
+        let has_place = || {
+            self.world
+                .all::<Widget>()
+                .filter_map(|(entity, _)| entity.get::<ScreenText>())
+                .any(|own| own.text.contains("{said}"))
         };
-        self.variables.iter().fold(text.to_owned(), fill)
-    }
-
-    fn speech(&self) -> Option<Text> {
-        let (text, _) = self.logic.said.as_ref().filter(|(_, until)| self.ticks <= *until)?;
-        Some(Text { text: self.filled(text), place: Place::Bottom, color: Color::WHITE, size: 1 })
-    }
-
-    fn text(&self, id: Id) -> Option<Text> {
-        let source = self.component::<ScreenText>(id).filter(|_| !self.world.scene().is_hidden(id))?;
-        let on = |name: &String| name.is_empty() || self.variables.get(name).is_some_and(|value| value.number() != 0);
-        let text = self.filled(&source.text);
-        on(&source.shown_when).then_some(Text { text, place: source.place, color: source.color, size: source.size })
+        let text = self.variables.get("said").filter(|_| self.is_on("said") && !has_place())?.to_string();
+        Some(ScreenText { text, align: Anchor::Bottom, ..ScreenText::default() })
     }
 }

@@ -73,6 +73,8 @@ pub struct Space {
     cutters: BTreeMap<Id, Aabb>,
     skins: BTreeMap<Id, skins::Skin>,
     palette: Vec<glam::Vec4>,
+    /// The component that names each shaded entity's shader.
+    shaded: BTreeMap<Id, backlot_document::Component>,
 }
 
 /// An entity with its place, or without one if it is hidden.
@@ -119,6 +121,7 @@ impl Space {
                 Some(entity) => roots.push(entity),
                 None => {
                     self.skins.remove(id);
+                    self.shaded.remove(id);
                     recut.extend(self.cutters.remove(id));
                     self.marks.remove(id);
                     self.fill(*id, [None, None, None]);
@@ -163,6 +166,10 @@ impl Space {
     }
 
     fn place_one(&mut self, scene: &Scene, assets: &Document, (entity, matrix): Placed) {
+        match crate::frame::shader_of(entity) {
+            Some(own) => self.shaded.insert(entity.id, own.clone()),
+            None => self.shaded.remove(&entity.id),
+        };
         let Some(matrix) = matrix.filter(Affine3A::is_finite) else {
             self.marks.remove(&entity.id);
             return self.fill(entity.id, [None, None, None]);

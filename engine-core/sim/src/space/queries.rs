@@ -36,6 +36,11 @@ impl Space {
         self.briefs.get(slot as usize).copied().unwrap_or_default()
     }
 
+    /// The slots of the objects that have a shader, each with the component that names that.
+    pub fn shaded(&self) -> impl Iterator<Item = (u32, &backlot_document::Component)> {
+        self.shaded.iter().flat_map(|(id, own)| self.slots_of(*id).map(move |slot| (slot, own)))
+    }
+
     pub fn looks(&self) -> &[Arc<Look>] {
         &self.looks.all
     }

@@ -1,4 +1,4 @@
-//! The tool strip of a 3D scene, and under it the options of the tool in hand.
+//! The tool strip of a 3D scene, and the options of the tool in hand.
 
 use crate::icons::{self, ICON_GRID_4X4, ICON_LIGHT_MODE, ICON_VISIBILITY};
 use crate::project::Cx;
@@ -45,6 +45,7 @@ pub fn strips(ui: &mut Ui, cx: &mut Cx) {
                     Action::ShowColliders,
                     Action::ShowBones,
                     Action::ShowFog,
+                    Action::AlwaysAnimate,
                     Action::ShowStatistics,
                     Action::FreezeCulling,
                 ],
@@ -52,22 +53,33 @@ pub fn strips(ui: &mut Ui, cx: &mut Cx) {
         });
         widgets::from_right(ui, theme::BUTTON, |ui| {
             cx.action_button(ui, Action::FourViews);
+            cx.action_button(ui, Action::LayOutScreen);
             let shading = if roomy { format!("{:?}", cx.editor.view.shading) } else { String::new() };
             dropdown(ui, ICON_LIGHT_MODE, "Shading", &shading, |ui| {
-                cx.menu_items(ui, &[Action::Lit, Action::Unlit, Action::Wireframe])
+                let asked = cx.requests.len();
+                cx.menu_items(ui, &[Action::Lit, Action::Unlit, Action::Wireframe]);
+                (cx.requests.len() > asked).then(|| ui.close());
             });
         });
     });
+}
+
+/// They float over the view, which so keeps its size as the tool changes. The compass has the right corner.
+pub fn options(ui: &mut Ui, cx: &mut Cx, view: egui::Rect) {
     if cx.editor.tool().builds() {
-        widgets::rule(ui);
-        egui::Frame::NONE.inner_margin(theme::GAP).show(ui, |ui| {
-            ui.spacing_mut().item_spacing = vec2(theme::GAP, theme::GAP);
-            ui.horizontal_wrapped(|ui| match cx.editor.tool() {
-                Tool::Block => blocks(ui, cx),
-                Tool::Kit => kit(ui, cx),
-                _ => scatter(ui, cx),
-            });
-        });
+        let room = view.shrink(theme::GAP).with_max_x((view.right() - 100.0).max(view.left() + 200.0));
+        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(room).sense(egui::Sense::click_and_drag()));
+        egui::Frame::NONE.fill(theme::colors(ui).panel).corner_radius(theme::RADIUS).inner_margin(theme::GAP).show(
+            ui,
+            |ui| {
+                ui.spacing_mut().item_spacing = vec2(theme::GAP, theme::GAP);
+                ui.horizontal_wrapped(|ui| match cx.editor.tool() {
+                    Tool::Block => blocks(ui, cx),
+                    Tool::Kit => kit(ui, cx),
+                    _ => scatter(ui, cx),
+                });
+            },
+        );
     }
 }
 
@@ -100,7 +112,7 @@ fn blocks(ui: &mut Ui, cx: &mut Cx) {
             .add(IconButton::new(icons::of_block(shape), &format!("{shape:?} shape")).on(options.shape == shape))
             .clicked()
         {
-            options.shape = shape;
+            (options.shape, options.subtract) = (shape, options.subtract && options.shape == shape);
         }
     }
     length(

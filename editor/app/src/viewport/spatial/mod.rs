@@ -4,7 +4,7 @@ mod bar;
 mod corner;
 mod navigation;
 
-pub use bar::strips;
+pub use bar::{options, strips};
 pub use navigation::Navigation;
 
 use super::{Lens, Viewport, dropping, overlay, pixels};
@@ -52,11 +52,13 @@ impl Viewport {
         let draft = cx.pictures.drafts
             && (navigating || landing.is_some() || cx.editor.is_busy())
             && ui.input(|input| input.pointer.any_down());
+        let seconds = super::live_time(ui, cx);
         for (pane, rect) in rects.iter().enumerate() {
             let size = (pixels(ui, cx, *rect).as_vec2() / if draft { 2.0 } else { 1.0 }).ceil();
             let draw = |editor: &Editor| {
                 let shapes = editor.overlay();
                 let mut frame = editor.spatial_frame(size, Color(theme::ink(Ink::Selection).to_array()))?;
+                editor.enliven(&mut frame, seconds);
                 let ghost = match &landing {
                     Some(Landing::Place(world, matrix)) => Some((world, *matrix)),
                     _ => shapes.piece.as_ref().map(|(world, matrix)| (world, *matrix)),

@@ -27,7 +27,7 @@ pub struct BlockOptions {
 
 impl Default for BlockOptions {
     fn default() -> Self {
-        Self { shape: BlockShape::Box, height: 2.0, subtract: false }
+        Self { shape: BlockShape::Box, height: 3.0, subtract: false }
     }
 }
 

@@ -46,6 +46,7 @@ impl Editor {
             return;
         }
         let size = self.extent_of(path, 0).size();
+        self.placing.scatter.spacing = ((size.xz().max_element() * 12.0).ceil() / 10.0).max(0.1);
         let (long, short, kit) = (size.xz().max_element(), size.xz().min_element(), &mut self.placing.kit);
         let (is_wall, is_floor) = (short < long * 0.45 && size.y > short, size.y < short * 0.3);
         if !kit.measured && (is_wall || is_floor) {

@@ -1,9 +1,9 @@
-//! The 3D overlay that is there whatever the tool: markers, and the reach of the selected lights, cameras and cuts.
+//! The 3D overlay that is there whatever the tool: markers, and the reach of the selected lights, sounds, cameras and cuts.
 
 use super::{Sketch, ring};
 use crate::Editor;
 use crate::tools::{Ink, Overlay, Shape};
-use backlot_document::components::{Block, Light, LightKind};
+use backlot_document::components::{Block, Light, LightKind, Sound};
 use backlot_sim::Viewpoint;
 use glam::{Affine3A, Vec2, Vec3};
 
@@ -16,6 +16,11 @@ pub(in crate::tools) fn draw(editor: &Editor, overlay: &mut Overlay) {
     for entity in editor.selected().take(MOST_SHOWN) {
         let matrix = scene.matrix3d(Some(entity.id));
         entity.get::<Light>().into_iter().for_each(|light| lamp(&mut sketch, light, &matrix));
+        if let Some(own) = entity.get::<Sound>().filter(|own| own.range > 0.0 && !own.music) {
+            Vec3::AXES
+                .into_iter()
+                .for_each(|axis| sketch.outline(&ring(matrix.translation.into(), axis, own.range), Ink::Light));
+        }
         entity
             .get::<Block>()
             .filter(|block| block.subtract)

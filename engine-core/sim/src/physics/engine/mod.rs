@@ -185,7 +185,7 @@ impl Physics for Engine {
     }
 
     fn stances(&self, ago: f32) -> Vec<(Id, Stance)> {
-        let then = |body: &RigidBody| match ago > 0.0 && body.is_enabled() && !body.is_sleeping() {
+        let then = |body: &RigidBody| match ago != 0.0 && body.is_enabled() && !body.is_sleeping() {
             true => stance(&body.predict_position_using_velocity(-ago)),
             false => stance(body.position()),
         };

@@ -1,0 +1,23 @@
+//! The scripts' reference, to search.
+
+use crate::theme;
+use crate::widgets;
+use egui::{RichText, Ui};
+use std::sync::LazyLock;
+
+static ENTRIES: LazyLock<Vec<backlot_sim::ScriptEntry>> = LazyLock::new(backlot_sim::script_reference);
+
+pub fn show(ui: &mut Ui, wanted: &mut String) {
+    widgets::search(ui, wanted, "Search the reference");
+    let (wanted, mut section) = (wanted.to_lowercase(), "");
+    egui::ScrollArea::vertical().id_salt("reference").auto_shrink(false).show(ui, |ui| {
+        widgets::dim(ui, "In an event, this is the entity. this.speed is a field of its script, and this.Sprite.frame one of a component.");
+        for entry in ENTRIES.iter().filter(|own| format!("{} {}", own.usage, own.doc).to_lowercase().contains(&wanted)) {
+            if std::mem::replace(&mut section, entry.section) != entry.section {
+                widgets::heading(ui, section);
+            }
+            ui.label(RichText::new(&entry.usage).font(theme::code_font()).color(theme::syntax(ui, theme::Syntax::Call)));
+            widgets::dim(ui, entry.doc.replace('`', ""));
+        }
+    });
+}

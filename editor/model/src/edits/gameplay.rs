@@ -1,0 +1,122 @@
+//! The Add menu's ready behaviours, sounds and effects, in either kind of scene.
+
+use super::placement::empty_at;
+use crate::Editor;
+use crate::play::is_steered;
+use backlot_document::components::{
+    Block, Collider, Collider3d, Damage, Door, Fate, Health, Pickup, ScreenEffect, Sprite, Switch, Transform,
+};
+use backlot_document::{Color, ComponentType, Entity};
+use glam::{Vec3, vec3};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Behaviour {
+    Hazard,
+    Enemy,
+    Checkpoint,
+    Switch,
+    Door,
+    Exit,
+    Spawner,
+    Sound,
+    Particles,
+    Effect,
+}
+
+/// The Health of what Fire is to knock down.
+pub(super) fn target_health() -> Health {
+    Health {
+        full: 1,
+        grace: 0.0,
+        at_zero: Fate::Stay,
+        tally: "targets".into(),
+        when_all: "won".into(),
+        ..Health::default()
+    }
+}
+
+impl Editor {
+    pub(super) fn add_behaviour(&mut self, behaviour: Behaviour) {
+        let (id, middle) = (self.ids.fresh(), self.middle());
+        let Some(scene) = self.scene() else { return };
+        let (components, look): (&[&str], _) = match behaviour {
+            Behaviour::Hazard => (&["Damage"], Some((vec3(1.0, 0.5, 1.0), [0xff, 0x50, 0x50]))),
+            Behaviour::Enemy => (&["Patrol", "Damage", "Health"], Some((Vec3::ONE, [0xc0, 0x60, 0xff]))),
+            Behaviour::Checkpoint => (&["Checkpoint"], Some((vec3(0.5, 2.0, 0.5), [0x60, 0xe0, 0x90]))),
+            Behaviour::Switch => (&["Switch"], Some((vec3(1.0, 0.25, 1.0), [0x60, 0xc0, 0xff]))),
+            Behaviour::Door => {
+                (&["Door"], Some((vec3(if scene.is_spatial() { 1.5 } else { 1.0 }, 2.0, 0.3), [0xc0, 0x90, 0x60])))
+            }
+            Behaviour::Exit => (&["SceneExit"], Some((vec3(1.0, 2.0, 1.0), [0xff, 0xe0, 0x60]))),
+            Behaviour::Spawner => (&["Spawner"], None),
+            Behaviour::Sound => (&["Sound"], None),
+            Behaviour::Particles => (&["Particles"], None),
+            Behaviour::Effect => (&[], None),
+        };
+        let (mut entity, sensor) =
+            (empty_at(scene, id, format!("{behaviour:?}"), middle), behaviour != Behaviour::Door);
+        match look.map(|(size, [r, g, b])| (size, Color([r, g, b, 0xff]))) {
+            Some((size, tint)) if scene.is_spatial() => {
+                entity.set(Block { size, tint, texture_size: 0.0, solid: !sensor, ..Block::default() });
+                sensor.then(|| {
+                    entity.set(Collider3d { size, offset: Vec3::Y * size.y / 2.0, sensor, ..Collider3d::default() })
+                });
+            }
+            Some((size, _)) => {
+                // The placeholder shows until the designer chooses a picture, so that is what is scaled to the size.
+                let own = backlot_sim::sprite_rect(&Sprite::default(), self.document()).size();
+                let foot = middle.truncate() - glam::Vec2::Y * size.y * 8.0;
+                entity.set(Transform { scale: size.truncate() * 16.0 / own, ..Transform::at(foot) });
+                entity = entity.with(Sprite::default()).with(Collider { size: own, sensor, ..Collider::default() });
+            }
+            None if behaviour == Behaviour::Effect => {
+                entity = Entity::new(id, "Screen effect").with(ScreenEffect::default())
+            }
+            None => {}
+        }
+        components.iter().for_each(|name| self.furnish(&mut entity, name));
+        if behaviour == Behaviour::Enemy {
+            entity = entity.with(Damage { stompable: true, ..Damage::default() }).with(Health {
+                full: 1,
+                grace: 0.0,
+                ..Health::default()
+            });
+        }
+        // A hazard would do nothing to a character that cannot be hurt.
+        let unhurt = scene.entities().filter(|own| entity.has::<Damage>() && is_steered(own) && !own.has::<Health>());
+        let also = unhurt.map(|own| {
+            let mut own = Entity::clone(own);
+            self.furnish(&mut own, Health::NAME);
+            own
+        });
+        let also = also.collect();
+        self.add_entity(entity, also);
+        self.select([id]);
+    }
+
+    /// Fits a behaviour that has just been added to the entity and the scene.
+    pub(super) fn fit_behaviour(&self, entity: &mut Entity, name: &str) {
+        let last = |wanted: fn(&Entity) -> Option<&String>| {
+            self.scene()?.descendants(None).filter_map(|own| wanted(own)).filter(|name| *name != "won").last().cloned()
+        };
+        match name {
+            Health::NAME if is_steered(entity) => {
+                entity.set(Health { variable: "health".into(), at_zero: Fate::Respawn, ..Health::default() })
+            }
+            Door::NAME => {
+                let key = || {
+                    last(|own| Some(&own.get::<Pickup>()?.variable).filter(|name| name.contains("key")))
+                        .map(|variable| Door { variable, needs_a_key: true, ..Door::default() })
+                };
+                let switched = last(|own| Some(&own.get::<Switch>()?.variable))
+                    .map(|variable| Door { variable, ..Door::default() });
+                entity.set(switched.or_else(key).unwrap_or_default());
+            }
+            _ => {}
+        }
+        if matches!(name, "Damage" | "Health" | "Door" | "Patrol") && entity.has::<Sprite>() {
+            self.furnish(entity, Collider::NAME);
+        }
+    }
+}

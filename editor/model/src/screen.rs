@@ -1,0 +1,232 @@
+//! Laying out the screen UI: its ready-made parts, and the view in which its boxes are dragged.
+
+use crate::Editor;
+use backlot_document::components::{
+    Anchor, Bar, Button, Camera, Camera3d, CameraView, Deed, DeedKind, Health, Pickup, Reaction, Repeat, Rules,
+    ScreenEffect, ScreenImage, ScreenText, Trigger, Widget,
+};
+use backlot_document::{Bounds, Color, Entity, Form, Id, Order};
+use backlot_sim::{Frame, Layout};
+use glam::{UVec2, Vec2, vec2};
+
+const PANEL: Color = Color([0x22, 0x1c, 0x30, 0xe6]);
+const MARGIN: f32 = 6.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ScreenPart {
+    Text,
+    Counter,
+    HealthBar,
+    Panel,
+    Button,
+    Dialogue,
+    WinScreen,
+    CameraView,
+}
+
+fn at(anchor: Anchor, offset: Vec2, size: Vec2) -> Widget {
+    Widget { anchor, offset, size, ..Widget::default() }
+}
+
+/// A box that has just been given another anchor keeps as far from the edges there as it did from the last ones.
+pub(crate) fn reanchored(old: &Widget, new: &Widget) -> Widget {
+    let margin = Vec2::select(old.anchor.share().cmpeq(Vec2::splat(0.5)), Vec2::splat(MARGIN), old.offset.abs());
+    let kept = new.stretch.axes() | old.anchor.share().cmpeq(new.anchor.share());
+    Widget { offset: Vec2::select(kept, new.offset, margin * (1.0 - 2.0 * new.anchor.share())), ..new.clone() }
+}
+
+impl Editor {
+    /// The part first, and then what is in it.
+    pub(crate) fn screen_part(&mut self, part: ScreenPart, shown_when: &str) -> Vec<Entity> {
+        let [id, second, third] = [(); 3].map(|()| self.ids.fresh());
+        let entities = || self.scene().into_iter().flat_map(|scene| scene.descendants(None));
+        let centred =
+            |text: &str, size| ScreenText { text: text.into(), align: Anchor::Middle, size, ..ScreenText::default() };
+        let plain = |color| ScreenImage { color, ..ScreenImage::default() };
+        let button = |entity: Entity, text: &str, offset, kind| {
+            let rule = Reaction {
+                when: Trigger::Clicked,
+                then: vec![Deed { kind, ..Deed::default() }],
+                ..Reaction::default()
+            };
+            let look =
+                entity.with(at(Anchor::Middle, offset, vec2(90.0, 18.0))).with(plain(Color([0x4a, 0x55, 0x8c, 0xff])));
+            look.with(centred(text, 8.0)).with(Button::default()).with(Rules { rules: vec![rule] })
+        };
+        let (new, line) = (Entity::new(id, Form::label(&format!("{part:?}"))), vec2(100.0, 10.0));
+        let mut all = match part {
+            ScreenPart::Text => {
+                vec![new.with(at(Anchor::Top, Vec2::Y * MARGIN, vec2(160.0, 20.0))).with(centred("Text", 8.0))]
+            }
+            ScreenPart::Counter => {
+                let name = entities().find_map(|own| own.get::<Pickup>()).map_or("coins", |own| &own.variable);
+                let text = ScreenText { text: format!("{}: {{{name}}}", Form::label(name)), ..ScreenText::default() };
+                vec![new.with(at(Anchor::TopLeft, Vec2::splat(MARGIN), line)).with(text)]
+            }
+            ScreenPart::HealthBar => {
+                let health = entities().filter_map(|own| own.get::<Health>()).find(|own| !own.variable.is_empty());
+                let bar = health.map_or(Bar::default(), |own| Bar {
+                    variable: own.variable.clone(),
+                    full: own.full as f32,
+                    ..Bar::default()
+                });
+                vec![new.with(at(Anchor::TopRight, vec2(-MARGIN, MARGIN), vec2(60.0, 8.0))).with(bar)]
+            }
+            ScreenPart::Panel => vec![new.with(at(Anchor::Middle, Vec2::ZERO, vec2(160.0, 100.0))).with(plain(PANEL))],
+            ScreenPart::Button => vec![button(new, "Button", Vec2::ZERO, DeedKind::ChangeScene)],
+            ScreenPart::Dialogue => {
+                let panel = Widget {
+                    stretch: Repeat::Across,
+                    shown_when: "said".into(),
+                    pauses: true,
+                    ..at(Anchor::Bottom, vec2(20.0, -MARGIN), vec2(280.0, 44.0))
+                };
+                let words = Entity::new(second, "Words")
+                    .with(Widget { stretch: Repeat::Both, ..at(Anchor::TopLeft, Vec2::splat(MARGIN), line) });
+                vec![
+                    new.with(panel).with(plain(PANEL)),
+                    words.with(ScreenText { text: "{said}".into(), typewriter: 40.0, ..ScreenText::default() }),
+                ]
+            }
+            ScreenPart::WinScreen => {
+                let panel = Widget {
+                    shown_when: shown_when.into(),
+                    pauses: true,
+                    ..at(Anchor::Middle, Vec2::ZERO, vec2(170.0, 80.0))
+                };
+                let title = Entity::new(second, "Win message")
+                    .with(at(Anchor::Middle, vec2(0.0, -16.0), vec2(160.0, 24.0)))
+                    .with(centred("You win!", 16.0));
+                vec![
+                    new.with(panel).with(plain(PANEL)),
+                    title,
+                    button(Entity::new(third, "Play again"), "Play again", vec2(0.0, 18.0), DeedKind::NewGame),
+                ]
+            }
+            ScreenPart::CameraView => {
+                let camera =
+                    entities().filter(|own| own.has::<Camera>() || own.has::<Camera3d>()).last().map(|own| own.id);
+                vec![
+                    new.with(at(Anchor::BottomRight, Vec2::splat(-MARGIN), vec2(80.0, 45.0)))
+                        .with(CameraView { camera }),
+                ]
+            }
+        };
+        let (scale, mut order) = (self.document().settings().ui_height / 180.0, None);
+        for (index, entity) in all.iter_mut().enumerate() {
+            entity
+                .get::<Widget>()
+                .cloned()
+                .into_iter()
+                .for_each(|own| entity.set(Widget { offset: own.offset * scale, size: own.size * scale, ..own }));
+            entity
+                .get::<ScreenText>()
+                .cloned()
+                .into_iter()
+                .for_each(|own| entity.set(ScreenText { size: own.size * scale, ..own }));
+            (entity.parent, entity.order) = ((index > 0).then_some(id), Order::after(order.as_ref()));
+            order = Some(entity.order.clone());
+        }
+        all
+    }
+
+    /// It goes into the selected panel, or that of the selected part, and under the last of its kind there.
+    pub(crate) fn add_screen_part(&mut self, part: ScreenPart) {
+        let mut all = self.screen_part(part, "won");
+        let (Some(scene), mut entity) = (self.scene(), all.remove(0)) else { return };
+        let is_panel = |own: &&std::sync::Arc<Entity>| {
+            own.has::<Widget>()
+                && !own.has::<Button>()
+                && !own.has::<ScreenText>()
+                && !own.has::<Bar>()
+                && !own.has::<CameraView>()
+        };
+        let nests = matches!(part, ScreenPart::Text | ScreenPart::Button);
+        let panel = self
+            .sole_selected()
+            .filter(|_| nests)
+            .and_then(|own| scene.lineage(own.id).find(is_panel))
+            .filter(|own| own.part.is_none())
+            .map(|own| own.id);
+        let (id, mut own) = (entity.id, entity.get::<Widget>().cloned().unwrap_or_default());
+        let others = Vec::from_iter(scene.children(panel.or(self.home())).filter_map(|other| other.get::<Widget>()));
+        while all.is_empty()
+            && own.size.y > 0.0
+            && others.iter().any(|other| (other.anchor, other.offset, other.size) == (own.anchor, own.offset, own.size))
+        {
+            own.offset.y += (own.size.y + 4.0) * if own.anchor.share().y == 1.0 { -1.0 } else { 1.0 };
+        }
+        entity.set(own);
+        entity.name = self.free_entity_name(&entity.name);
+        match panel {
+            Some(_) => {
+                (entity.parent, entity.order) =
+                    (panel, Order::after(scene.children(panel).next_back().map(|last| &last.order)))
+            }
+            None => entity = self.at_home(entity),
+        }
+        self.apply(format!("Add {}", entity.name), self.put([entity].into_iter().chain(all)));
+        self.select([id]);
+    }
+
+    /// Selecting a part of the screen brings its view, and selecting anything else the scene.
+    pub(crate) fn fit_screen_view(&mut self) {
+        let is_part = self.selected().next().map(|own| own.has::<Widget>() || own.has::<ScreenEffect>());
+        self.laying_out = is_part.unwrap_or(self.laying_out);
+    }
+
+    /// A box that waits for a variable shows while it, or something in it, is selected.
+    pub fn screen_layout(&self, size: UVec2) -> Option<Layout> {
+        let world = self.world()?;
+        let is_wanted =
+            |id: Id| self.selection.iter().take(64).any(|own| world.scene().lineage(*own).any(|above| above.id == id));
+        let is_on = |name: &str| self.play.as_ref().is_some_and(|play| play.runner.game().is_on(name));
+        Some(
+            world.layout(size, |entity, own| {
+                own.shown_when.is_empty() || is_on(&own.shown_when) || is_wanted(entity.id)
+            }),
+        )
+    }
+
+    /// What the game's camera sees, under the screen UI.
+    pub fn screen_frame(&self, size: UVec2, seconds: f32) -> Option<Frame<'_>> {
+        let (world, game) = (self.world()?, self.play.as_ref().map(|play| play.runner.game()));
+        let mut frame = game
+            .and_then(backlot_sim::Game::camera)
+            .map_or_else(|| world.first_frame(size), |camera| world.frame_of(camera, size));
+        self.enliven(&mut frame, if self.timeline.is_posing() { self.timeline.time() } else { seconds });
+        world.apply_effects(&mut frame);
+        world.dress(&mut frame, &self.screen_layout(size)?, game);
+        Some(frame)
+    }
+
+    /// Gives a frame of the scene its time and its particles: the game's, or else a preview.
+    pub fn enliven<'a>(&'a self, frame: &mut Frame<'a>, seconds: f32) {
+        let Some(world) = self.world() else { return };
+        (frame.seconds, frame.particles) = match self.play.as_ref().map(|play| play.runner.game()) {
+            Some(game) => (game.clock() as f32 * world.assets().settings().tick(), game.particles(world, 1.0)),
+            None => (seconds, world.preview_particles(seconds)),
+        };
+    }
+
+    /// Shows boxes where they are being dragged to, each with the box that it lies in. A gesture is then open.
+    pub fn preview_boxes(&mut self, boxes: &[(Id, Bounds, Bounds)]) {
+        let placed = |(id, wanted, parent): &(Id, Bounds, Bounds)| {
+            let entity = self.scene()?.get(*id).filter(|_| self.scene().is_some_and(|scene| !scene.is_locked(*id)))?;
+            Some(Entity::clone(entity).with(entity.get::<Widget>()?.covering(*wanted, *parent)))
+        };
+        self.preview(self.put(Vec::from_iter(boxes.iter().filter_map(placed))));
+    }
+
+    pub(crate) fn nudge_boxes(&mut self, by: Vec2) {
+        let patches = self.changed(&self.selection, |entity| {
+            entity
+                .get::<Widget>()
+                .cloned()
+                .into_iter()
+                .for_each(|own| entity.set(Widget { offset: own.offset + by, ..own }))
+        });
+        self.apply(self.label("Nudge"), patches);
+    }
+}

@@ -1,0 +1,155 @@
+//! Sounds, fonts, scripts, shaders and tables: files that are kept as their authors saved them.
+
+use crate::AssetKind;
+use std::sync::{Arc, OnceLock};
+
+/// Cheap to clone. What is in it is read when it is first needed.
+#[derive(Clone)]
+pub struct Blob(Arc<Shared>);
+
+struct Shared {
+    kind: AssetKind,
+    bytes: Arc<[u8]>,
+    key: u64,
+    text: OnceLock<String>,
+    table: OnceLock<Result<Table, (usize, String)>>,
+    seconds: OnceLock<Result<f32, &'static str>>,
+}
+
+/// A CSV file. Its first row names the columns, and its first column the rows.
+#[derive(Clone, Debug, Default)]
+pub struct Table {
+    pub columns: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    /// Fails with a line and a cause.
+    fn parse(text: &str) -> Result<Self, (usize, String)> {
+        let unquoted = text.split('"').step_by(2).collect::<String>();
+        let head = unquoted.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
+        let delimiter = [b'\t', b';', b','].into_iter().max_by_key(|mark| head.matches(char::from(*mark)).count());
+        let mut reader = csv::ReaderBuilder::new()
+            .delimiter(delimiter.unwrap_or(b','))
+            .has_headers(false)
+            .flexible(true)
+            .from_reader(text.as_bytes());
+        let mut table = Self::default();
+        for record in reader.records() {
+            let record =
+                record.map_err(|error| (error.position().map_or(1, |at| at.line() as usize), error.to_string()))?;
+            let mut cells = Vec::from_iter(record.iter().map(|cell| cell.trim().to_owned()));
+            let (count, width) =
+                (cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1), table.columns.len());
+            if width > 0 && count > width {
+                let cause = format!(
+                    "it has {count} cells, and the first row has {width}; put a cell with a separator in it in quotes"
+                );
+                return Err((record.position().map_or(1, |at| at.line() as usize), cause));
+            }
+            cells.resize(count.max(width), String::new());
+            match width {
+                0 => table.columns = cells,
+                _ => table.rows.extend((count > 0).then_some(cells)),
+            }
+        }
+        Ok(table)
+    }
+
+    /// Names are compared in any letter case.
+    pub fn row(&self, name: &str) -> Option<&[String]> {
+        self.rows.iter().find(|row| same(&row[0], name)).map(Vec::as_slice)
+    }
+
+    pub fn cell(&self, row: &str, column: &str) -> Option<&str> {
+        Some(&self.row(row)?[self.columns.iter().position(|own| same(own, column))?])
+    }
+}
+
+/// Equal but for letter case.
+pub(crate) fn same(a: &str, b: &str) -> bool {
+    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
+}
+
+fn number<const N: usize>(bytes: &[u8], at: usize) -> Option<u64> {
+    Some(bytes.get(at..)?.first_chunk::<N>()?.iter().rev().fold(0, |sum, byte| sum << 8 | u64::from(*byte)))
+}
+
+/// From the sizes of its chunks.
+fn wav_seconds(bytes: &[u8]) -> Option<f32> {
+    let (mut at, mut rate) = (12, None);
+    loop {
+        let size = (number::<4>(bytes, at + 4)? as usize).min(bytes.len() - at - 8);
+        match &bytes[at..at + 4] {
+            b"fmt " => rate = Some(number::<4>(bytes, at + 12)? * number::<2>(bytes, at + 20)?),
+            b"data" => return Some(size as f32 / rate? as f32),
+            _ => {}
+        }
+        at += 8 + size.next_multiple_of(2);
+    }
+}
+
+/// From the count of samples on its last page.
+fn ogg_seconds(bytes: &[u8]) -> Option<f32> {
+    let head = bytes.windows(7).take(256).position(|own| own == b"\x01vorbis")?;
+    let last = bytes.windows(5).rposition(|own| own == b"OggS\0")?;
+    Some(number::<8>(bytes, last + 6)? as f32 / number::<4>(bytes, head + 12)? as f32)
+}
+
+impl Blob {
+    pub fn new(kind: AssetKind, bytes: impl Into<Arc<[u8]>>) -> Self {
+        let (bytes, (text, table, seconds)) = (bytes.into(), Default::default());
+        Self(Arc::new(Shared { kind, key: xxhash_rust::xxh3::xxh3_64(&bytes), bytes, text, table, seconds }))
+    }
+
+    pub fn kind(&self) -> AssetKind {
+        self.0.kind
+    }
+
+    pub fn bytes(&self) -> &Arc<[u8]> {
+        &self.0.bytes
+    }
+
+    /// Equal for equal contents; caches go by it.
+    pub fn key(&self) -> u64 {
+        self.0.key
+    }
+
+    /// Whatever encoding and line ends it was saved with.
+    pub fn text(&self) -> &str {
+        self.0.text.get_or_init(|| {
+            // Spreadsheets still save in the Windows code page.
+            let (text, _, faulty) = encoding_rs::UTF_8.decode(&self.0.bytes);
+            if faulty { encoding_rs::WINDOWS_1252.decode(&self.0.bytes).0 } else { text }.replace("\r\n", "\n")
+        })
+    }
+
+    /// Fails with a line and a cause.
+    pub fn table(&self) -> Result<&Table, &(usize, String)> {
+        self.0.table.get_or_init(|| Table::parse(self.text())).as_ref()
+    }
+
+    /// How long a sound is, or why it is none. Only its headers are read, so that a game needs no decoder to know.
+    pub fn seconds(&self) -> Result<f32, &'static str> {
+        *self.0.seconds.get_or_init(|| {
+            let (found, fault) = match self.0.bytes.first_chunk() {
+                Some(b"RIFF") => (wav_seconds(&self.0.bytes), "the WAV file is damaged, cut off or empty"),
+                Some(b"OggS") => (ogg_seconds(&self.0.bytes), "the Ogg file is damaged, or holds no Vorbis sound"),
+                _ => (None, "this is not a WAV or Ogg Vorbis sound"),
+            };
+            found.filter(|seconds| (1e-4..1e6).contains(seconds)).ok_or(fault)
+        })
+    }
+}
+
+impl PartialEq for Blob {
+    fn eq(&self, other: &Self) -> bool {
+        (self.0.kind, self.0.key) == (other.0.kind, other.0.key)
+    }
+}
+
+impl std::fmt::Debug for Blob {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:?}({} bytes)", self.0.kind, self.0.bytes.len())
+    }
+}

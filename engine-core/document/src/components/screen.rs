@@ -1,0 +1,169 @@
+//! Screen UI. Lengths are pixels of a screen that is as high as the project's settings say.
+
+use super::Repeat;
+use super::{choice, component};
+use crate::{AssetPath, Color, Id};
+use glam::{Vec2, vec2};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+component! {
+    /// A box on the game's screen, or within the box of its parent. Later ones are in front.
+    #[schemars(title = "Screen box")]
+    Widget {
+        /// The point of the screen or the parent that it keeps to, as the window changes its shape.
+        anchor: Anchor = Anchor::TopLeft,
+        /// From there to the same point of the box, right and down.
+        #[schemars(with = "[f32; 2]", extend("x-step" = 0.5))]
+        offset: Vec2 = Vec2::ZERO,
+        /// Its width and height.
+        #[schemars(with = "[f32; 2]", inner(range(min = 0, max = 100_000)), extend("x-step" = 0.5))]
+        size: Vec2 = vec2(80.0, 16.0),
+        /// Fills the screen or the parent that way, with the offset as a margin on both sides.
+        stretch: Repeat = Repeat::No,
+        /// Fades it, and all within it.
+        #[schemars(range(min = 0, max = 1), extend("x-step" = 0.01))]
+        opacity: f32 = 1.0,
+        /// It shows only while this variable is on. Leave it empty to show it always.
+        #[schemars(extend("x-kind" = "variable"))]
+        shown_when: String = String::new(),
+        /// While it shows, the world stands still, as for a menu or a dialogue. Rules and scripts still hear of input.
+        pauses: bool = false,
+    }
+}
+
+choice!(Anchor { TopLeft, Top, TopRight, Left, Middle, Right, BottomLeft, Bottom, BottomRight });
+
+impl Anchor {
+    /// Row by row.
+    pub const ALL: [Self; 9] = [
+        Self::TopLeft,
+        Self::Top,
+        Self::TopRight,
+        Self::Left,
+        Self::Middle,
+        Self::Right,
+        Self::BottomLeft,
+        Self::Bottom,
+        Self::BottomRight,
+    ];
+
+    /// How far across and down it is.
+    pub fn share(self) -> Vec2 {
+        vec2(f32::from(self as u8 % 3), f32::from(self as u8 / 3)) / 2.0
+    }
+}
+
+impl Widget {
+    /// What it covers within its parent's box.
+    pub fn within(&self, parent: crate::Bounds) -> crate::Bounds {
+        let (stretch, min) =
+            (self.stretch.axes(), parent.min + (parent.size() - self.size) * self.anchor.share() + self.offset);
+        let min = Vec2::select(stretch, parent.min + self.offset, min);
+        crate::Bounds { min, max: Vec2::select(stretch, parent.max - self.offset, min + self.size).max(min) }
+    }
+
+    /// The same box so placed that it covers `wanted`.
+    #[must_use]
+    pub fn covering(&self, wanted: crate::Bounds, parent: crate::Bounds) -> Self {
+        let (stretch, free) = (self.stretch.axes(), (parent.size() - wanted.size()) * self.anchor.share());
+        let offset = wanted.min - parent.min - Vec2::select(stretch, Vec2::ZERO, free);
+        let tidy = |own: Vec2| (own * 10.0).round() / 10.0;
+        Self { offset: tidy(offset), size: tidy(Vec2::select(stretch, self.size, wanted.size())), ..self.clone() }
+    }
+}
+
+component! {
+    /// Fills the box with a picture, a nine-slice panel or a plain colour.
+    ScreenImage {
+        /// With none, the box is filled with the colour.
+        #[schemars(with = "Option<String>", extend("x-kind" = "image"))]
+        image: Option<AssetPath> = None,
+        /// Which frame of a sliced image.
+        #[schemars(extend("x-step" = 0.1))]
+        frame: u32 = 0,
+        /// Multiplies the picture's colours.
+        #[schemars(title = "Colour")]
+        color: Color = Color::WHITE,
+        /// So many pixels along each edge of the picture are not stretched, which makes a nine-slice panel.
+        #[schemars(range(min = 0, max = 4096), extend("x-unit" = " px", "x-step" = 0.1))]
+        border: u32 = 0,
+    }
+}
+
+component! {
+    /// Text within the box, wrapped at its sides.
+    ScreenText {
+        /// {coins} shows a variable, {said} what a rule says, and {table.row.column} a cell. \n begins a line.
+        text: String = "Text".into(),
+        /// Where in the box it stands.
+        align: Anchor = Anchor::TopLeft,
+        /// The height of its letters. Pixel fonts are scaled by whole numbers.
+        #[schemars(range(min = 1, max = 512), extend("x-unit" = " px", "x-step" = 0.1))]
+        size: f32 = 8.0,
+        /// The colour of the letters.
+        #[schemars(title = "Colour")]
+        color: Color = Color::WHITE,
+        /// The colour of a line round the letters; a clear one draws none.
+        outline: Color = Color([0x22, 0x1c, 0x30, 0xff]),
+        /// Letters a second at which a new text appears; 0 shows it at once.
+        #[schemars(range(min = 0, max = 1000), extend("x-step" = 0.2))]
+        typewriter: f32 = 0.0,
+        /// A TrueType or OpenType font. With none, and no sheet, it is the built-in pixel font.
+        #[schemars(with = "Option<String>", extend("x-kind" = "font"))]
+        font: Option<AssetPath> = None,
+        /// A sliced image with a letter in each frame.
+        #[schemars(with = "Option<String>", extend("x-kind" = "image", "x-when" = { "font": [null] }))]
+        sheet: Option<AssetPath> = None,
+        /// The letters of the sheet's frames, in order. Leave it empty for ASCII from the space on.
+        #[schemars(extend("x-when" = { "font": [null] }))]
+        letters: String = String::new(),
+    }
+}
+
+component! {
+    /// Fills a share of the box, from the left, or from the bottom if it is taller than wide.
+    Bar {
+        /// The variable that it shows.
+        #[schemars(extend("x-kind" = "variable"))]
+        variable: String = "health".into(),
+        /// The value that fills it.
+        #[schemars(range(min = 0.001, max = 1_000_000), extend("x-step" = 0.1))]
+        full: f32 = 3.0,
+        /// The colour of what is filled.
+        #[schemars(title = "Colour")]
+        color: Color = Color([0xe8, 0x4a, 0x5f, 0xff]),
+        /// The colour of the rest.
+        rest: Color = Color([0x22, 0x1c, 0x30, 0xb0]),
+        /// A picture that is repeated once for each 1, as a row of hearts.
+        #[schemars(with = "Option<String>", extend("x-kind" = "image"))]
+        image: Option<AssetPath> = None,
+    }
+}
+
+component! {
+    /// Makes the box a button for the mouse, keys and gamepads. Its rules and scripts hear "clicked".
+    Button {
+        /// The colour of its screen image while it is pointed at or chosen.
+        hover: Color = Color([0xff, 0xc8, 0x60, 0xff]),
+        /// The same while it is held down.
+        pressed: Color = Color([0xc0, 0x80, 0x30, 0xff]),
+        /// The frames of its image for those two looks, counted on from its own.
+        #[schemars(with = "[u32; 2]", extend("x-step" = 0.1, "x-parts" = ["Hover", "Down"]))]
+        frames: glam::UVec2 = glam::UVec2::ZERO,
+        /// The movement axes can choose it, and the use and jump actions press it. Turn this off for a button that shows during play.
+        by_keys: bool = true,
+        /// It plays on a click.
+        #[schemars(with = "Option<String>", extend("x-kind" = "sound"))]
+        sound: Option<AssetPath> = None,
+    }
+}
+
+component! {
+    /// Shows what a camera sees in the box, as for a map or a mirror.
+    CameraView {
+        /// Hide it, so that the game does not begin with it.
+        #[schemars(with = "Option<String>", extend("x-kind" = "entity"))]
+        camera: Option<Id> = None,
+    }
+}

@@ -1,0 +1,129 @@
+//! Makes a game's sounds heard, through kira. It follows what the game says is sounding, so it can take up at any tick.
+
+use backlot_document::Blob;
+use backlot_sim::Heard;
+use kira::backend::{Backend, DefaultBackend};
+use kira::sound::FromFileError;
+use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
+use kira::sound::streaming::{StreamingSoundData, StreamingSoundHandle};
+use kira::{AudioManager, AudioManagerSettings, Decibels, Panning, Tween};
+use std::collections::{BTreeMap, HashMap};
+use std::io::Cursor;
+
+/// A sound that is first seen within so many seconds of its start is played from there.
+const FRESH: f64 = 0.3;
+/// Rounds that take no longer together are laid end to end, so that their number does not hang on the frame rate.
+const LONGEST_RUN: f64 = 20.0;
+
+enum Handle {
+    Whole(StaticSoundHandle),
+    Streamed(StreamingSoundHandle<FromFileError>),
+}
+
+macro_rules! on_either {
+    ($handle:expr, $own:ident => $work:expr) => {
+        match $handle {
+            Handle::Whole($own) => $work,
+            Handle::Streamed($own) => $work,
+        }
+    };
+}
+
+/// With no sound device it does nothing.
+pub struct Mixer<B: Backend = DefaultBackend> {
+    manager: Option<AudioManager<B>>,
+    decoded: HashMap<u64, Option<StaticSoundData>>,
+    /// `None` for one that could not be played.
+    playing: BTreeMap<u64, Option<Handle>>,
+}
+
+impl Default for Mixer {
+    fn default() -> Self {
+        Self::with(AudioManager::new(AudioManagerSettings::default()).ok())
+    }
+}
+
+fn decode(file: &Blob) -> Result<StaticSoundData, String> {
+    file.seconds()?;
+    StaticSoundData::from_cursor(Cursor::new(file.bytes().clone()))
+        .map_err(|error| format!("the sound cannot be decoded ({error})"))
+}
+
+/// The loudest sample, from 0 to 1, in each of so many equal stretches of a sound.
+pub fn waveform(file: &Blob, stretches: usize) -> Result<Vec<f32>, String> {
+    let frames = decode(file)?.frames;
+    let stretch = |at: usize| &frames[at * frames.len() / stretches..((at + 1) * frames.len()).div_ceil(stretches)];
+    Ok((0..stretches)
+        .map(|at| stretch(at).iter().map(|own| own.left.abs().max(own.right.abs())).fold(0.0, f32::max).min(1.0))
+        .collect())
+}
+
+fn decibels(gain: f32) -> Decibels {
+    Decibels((20.0 * gain.log10()).max(Decibels::SILENCE.0))
+}
+
+impl<B: Backend> Mixer<B> {
+    /// For another backend than the sound device, such as one that mixes into memory.
+    #[doc(hidden)]
+    pub fn with(manager: Option<AudioManager<B>>) -> Self {
+        Self { manager, decoded: HashMap::new(), playing: BTreeMap::new() }
+    }
+
+    pub fn has_device(&self) -> bool {
+        self.manager.is_some()
+    }
+
+    /// Starts, changes and stops sounds so that these are what is heard. Give it none while the game is paused.
+    pub fn follow(&mut self, sounds: &[Heard]) {
+        let gone = self.playing.extract_if(.., |key, _| sounds.iter().all(|own| own.key != *key));
+        gone.filter_map(|(_, handle)| handle)
+            .for_each(|mut handle| on_either!(&mut handle, own => own.stop(Tween::default())));
+        for sound in sounds {
+            let length = f64::from(sound.file.seconds().unwrap_or(1.0));
+            match self.playing.get_mut(&sound.key) {
+                None => {
+                    let handle = self.start(sound, length);
+                    self.playing.insert(sound.key, handle);
+                }
+                Some(Some(handle)) => on_either!(handle, own => {
+                    own.set_volume(decibels(sound.gain), Tween::default());
+                    own.set_panning(Panning(sound.pan), Tween::default());
+                    own.set_playback_rate(f64::from(sound.pitch), Tween::default());
+                    if sound.times > 0 && sound.played > length * (f64::from(sound.times) - 0.5) {
+                        own.set_loop_region(None);
+                    }
+                }),
+                Some(None) => {}
+            }
+        }
+    }
+
+    fn start(&mut self, sound: &Heard, length: f64) -> Option<Handle> {
+        let (manager, all) = (self.manager.as_mut()?, length * f64::from(sound.times));
+        let from =
+            if sound.played - sound.offset < FRESH * f64::from(sound.pitch) { sound.offset } else { sound.played };
+        (sound.times == 0 || from < all).then_some(())?;
+        let is_run = !sound.streamed && sound.times > 1 && all <= LONGEST_RUN;
+        let (loops, from) =
+            (!is_run && (sound.times == 0 || from < all - length), if is_run { from } else { from % length });
+        macro_rules! play {
+            ($data:expr) => {{
+                let data = $data
+                    .start_position(from)
+                    .volume(decibels(sound.gain))
+                    .panning(Panning(sound.pan))
+                    .playback_rate(f64::from(sound.pitch));
+                manager.play(if loops { data.loop_region(..) } else { data }).ok()
+            }};
+        }
+        if sound.streamed {
+            return play!(StreamingSoundData::from_cursor(Cursor::new(sound.file.bytes().clone())).ok()?)
+                .map(Handle::Streamed);
+        }
+        let mut data = self.decoded.entry(sound.file.key()).or_insert_with(|| decode(&sound.file).ok()).clone()?;
+        if is_run {
+            data.frames = data.frames.repeat(sound.times as usize).into();
+        }
+        play!(data).map(Handle::Whole)
+    }
+}

@@ -1,0 +1,79 @@
+//! The effects on a whole picture: blur and grey.
+
+use crate::buffers::{Uniforms, bind_group, bind_group_layout, texture_binding};
+use crate::quads::{Stage, pipeline};
+use crate::renderer::begin_over;
+use crate::textures::create_texture;
+use backlot_sim::Frame;
+use glam::{UVec2, uvec2};
+use wgpu::{BindingResource, TextureUsages};
+
+pub(crate) struct Finisher {
+    layout: wgpu::BindGroupLayout,
+    pipeline: wgpu::RenderPipeline,
+    sampler: wgpu::Sampler,
+    passes: Uniforms,
+    /// What the scene is drawn into, and what that is blurred across into.
+    sheets: Option<(UVec2, [wgpu::TextureView; 2])>,
+}
+
+impl Finisher {
+    pub(crate) fn new(device: &wgpu::Device, format: wgpu::TextureFormat) -> Self {
+        let image = texture_binding(wgpu::TextureSampleType::Float { filterable: true });
+        let layout =
+            bind_group_layout(device, &[image, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering)]);
+        let (passes, module) = (Uniforms::new(device), device.create_shader_module(wgpu::include_wgsl!("finish.wgsl")));
+        let pipeline =
+            pipeline(device, [&layout, &passes.layout], (&module, ["vertex", "fragment"]), format, Stage::Whole);
+        let linear = wgpu::FilterMode::Linear;
+        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: linear,
+            min_filter: linear,
+            ..Default::default()
+        });
+        Self { layout, pipeline, sampler, passes, sheets: None }
+    }
+
+    /// What to draw the scene into in place of a target.
+    pub(crate) fn stand_in(
+        &mut self,
+        device: &wgpu::Device,
+        target: &wgpu::TextureView,
+        format: wgpu::TextureFormat,
+    ) -> wgpu::TextureView {
+        let size = uvec2(target.texture().width(), target.texture().height());
+        let sheet = |()| {
+            create_texture(device, size, format, TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING)
+                .create_view(&Default::default())
+        };
+        self.sheets.take_if(|(old, _)| *old != size);
+        self.sheets.get_or_insert_with(|| (size, [(); 2].map(sheet))).1[0].clone()
+    }
+
+    /// Takes that to the target.
+    pub(crate) fn draw(
+        &mut self,
+        (device, queue): (&wgpu::Device, &wgpu::Queue),
+        frame: &Frame,
+        target: &wgpu::TextureView,
+        encoder: &mut wgpu::CommandEncoder,
+    ) {
+        let Some((size, [first, second])) = &self.sheets else { return };
+        let across = frame.blur * size.y as f32 / size.x as f32;
+        self.passes.write(device, queue, [[across, 0.0, 0.0, 0.0], [0.0, frame.blur, frame.grey, 0.0]]);
+        let passes =
+            if frame.blur > 0.0 { vec![(0, first, second), (1, second, target)] } else { vec![(1, first, target)] };
+        for (index, from, to) in passes {
+            let source = bind_group(
+                device,
+                &self.layout,
+                vec![BindingResource::TextureView(from), BindingResource::Sampler(&self.sampler)],
+            );
+            let mut pass = begin_over(encoder, to, wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT));
+            pass.set_pipeline(&self.pipeline);
+            pass.set_bind_group(0, &source, &[]);
+            self.passes.choose(&mut pass, 1, index);
+            pass.draw(0..3, 0..1);
+        }
+    }
+}

@@ -1,0 +1,279 @@
+//! The ready behaviours that act on a touch, and health. `guided.rs` has those that move.
+
+use super::Game;
+use super::deeds::Pending;
+use super::rules::Event;
+use crate::physics::Phase;
+use crate::{Input, Variable};
+use backlot_document::components::{
+    Checkpoint, Damage, Deed, DeedKind, Door, Fate, Health, Patrol, Pickup, Projectile, SceneExit, Spawner, Switch,
+    SwitchKind, TileLayer, Trigger,
+};
+use backlot_document::{ComponentType, Entity, Id};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The entities with behaviours that each step attends to.
+#[derive(Default)]
+pub(super) struct Cast {
+    living: Vec<Id>,
+    plates: Vec<Id>,
+    pub doors: Vec<Id>,
+    pub patrols: Vec<Id>,
+    pub spawners: Vec<Id>,
+    pub projectiles: Vec<Id>,
+    /// Whether any acts on a touch.
+    feels: bool,
+}
+
+impl Cast {
+    pub(super) fn enrol(&mut self, entity: &Entity, declare: &mut impl FnMut(&String, Variable)) {
+        let id = entity.id;
+        if let Some(own) = entity.get::<Health>() {
+            declare(&own.variable, Variable::Count(own.full.into()));
+            declare(&own.tally, Variable::Count(0));
+            declare(&own.when_all, Variable::Flag(false));
+            self.living.push(id);
+        }
+        entity.get::<Pickup>().into_iter().for_each(|own| declare(&own.variable, Variable::Count(0)));
+        if let Some(own) = entity.get::<Switch>() {
+            declare(&own.variable, Variable::Flag(false));
+            self.plates.extend((own.kind == SwitchKind::WhileTouched).then_some(id));
+        }
+        self.doors.extend(entity.has::<Door>().then_some(id));
+        self.patrols.extend(entity.has::<Patrol>().then_some(id));
+        self.spawners.extend(entity.has::<Spawner>().then_some(id));
+        self.projectiles.extend(entity.has::<Projectile>().then_some(id));
+        self.feels |= entity.has::<Pickup>()
+            || entity.has::<Switch>()
+            || entity.has::<Damage>()
+            || entity.has::<Door>()
+            || entity.has::<Checkpoint>()
+            || entity.has::<SceneExit>();
+    }
+}
+
+/// What the behaviours of a scene remember. Times are the scene's age.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Conduct {
+    /// For what has no variable for its health, how much it has lost.
+    lost: BTreeMap<Id, i64>,
+    /// Until when each cannot be hurt.
+    graced: BTreeMap<Id, u64>,
+    pub dead: BTreeSet<Id>,
+    checkpoint: Option<Id>,
+    /// How far open each door is.
+    pub doors: BTreeMap<Id, f32>,
+    /// How far each patrol has gone, and whether it is on its way back.
+    pub patrols: BTreeMap<Id, (f32, bool)>,
+    /// When each spawner last placed something, and the spawner of each that is still there.
+    pub spawned: BTreeMap<Id, u64>,
+    pub owners: BTreeMap<Id, Id>,
+    pub flights: BTreeMap<Id, Vec3>,
+}
+
+impl Conduct {
+    pub(super) fn forget(&mut self, id: Id) {
+        _ = (self.lost.remove(&id), self.graced.remove(&id), self.dead.remove(&id), self.doors.remove(&id));
+        _ = (self.patrols.remove(&id), self.spawned.remove(&id), self.owners.remove(&id), self.flights.remove(&id));
+    }
+}
+
+impl Game {
+    /// The entity itself or the nearest above it that has a component.
+    pub(super) fn nearest<T: ComponentType>(&self, id: Id) -> Option<(Id, T)> {
+        self.world.scene().lineage(id).find_map(|above| Some((above.id, above.get::<T>()?.clone())))
+    }
+
+    pub(super) fn health(&self, id: Id) -> Option<i64> {
+        let own = self.component::<Health>(id)?;
+        let lost = || i64::from(own.full) - self.conduct.lost.get(&id).unwrap_or(&0);
+        Some(self.variables.get(&own.variable).map_or_else(lost, Variable::number))
+    }
+
+    fn set_health(&mut self, id: Id, own: &Health, left: i64) {
+        let left = left.clamp(0, own.full.into());
+        match own.variable.is_empty() {
+            true => _ = self.conduct.lost.insert(id, i64::from(own.full) - left),
+            false => self.set_number(&own.variable, |_| left),
+        }
+    }
+
+    fn can_be_hurt(&self, id: Id) -> bool {
+        self.conduct.graced.get(&id).is_none_or(|until| self.logic.age >= *until)
+            && self.health(id).is_some_and(|left| left > 0)
+    }
+
+    /// Takes from the Health of the entity, or of the nearest above it. A negative amount heals.
+    pub(super) fn hurt(&mut self, id: Id, amount: i64, by: Option<Id>) {
+        let Some((id, own)) =
+            self.nearest::<Health>(id).filter(|(id, _)| amount < 0 || (amount > 0 && self.can_be_hurt(*id)))
+        else {
+            return;
+        };
+        self.set_health(id, &own, self.health(id).unwrap_or(0).saturating_sub(amount));
+        if amount > 0 {
+            self.conduct.graced.insert(id, self.logic.age + self.ticks_in(own.grace));
+            self.sound_of(id, &own.sound);
+            self.tell_lineage(id, Event::by(Trigger::Hurt, by));
+        }
+    }
+
+    /// Those that are left out of the picture just now, to show that they were hurt.
+    pub(super) fn blinking(&self) -> impl Iterator<Item = Id> {
+        let blinks = |(id, until): &(&Id, &u64)| {
+            let left = until.saturating_sub(self.logic.age) as f32 * self.world.tick();
+            (left * 12.0) as u32 % 2 == 1 && !self.conduct.dead.contains(id)
+        };
+        self.conduct.graced.iter().filter(blinks).map(|(id, _)| *id).take_while(|_| !self.is_still())
+    }
+
+    /// Nothing begins a scene with no health.
+    pub(super) fn revive(&mut self) {
+        for id in self.roster.clone().cast.living.iter().copied() {
+            if let Some(own) = self.component::<Health>(id).filter(|_| self.health(id) <= Some(0)).cloned() {
+                self.set_health(id, &own, own.full.into());
+            }
+        }
+    }
+
+    pub(super) fn behave(&mut self, input: &Input, pending: &mut Pending) {
+        let (roster, mut pressed) = (self.roster.clone(), BTreeSet::new());
+        let contacts =
+            self.contacts.events().take_while(|_| roster.cast.feels).filter(|contact| contact.phase != Phase::End);
+        for contact in Vec::from_iter(contacts) {
+            let [a, b] = contact.entities;
+            for (own, other) in [(a, b), (b, a)] {
+                self.deal_damage(own, other, contact.sensor);
+                pressed.extend(self.nearest::<Switch>(own).map(|(id, _)| id));
+                if self.characters.contains_key(&other) {
+                    self.greet(own, other, contact.phase == Phase::Begin, input, pending);
+                }
+            }
+        }
+        for (id, own) in Vec::from_iter(
+            roster.cast.plates.iter().filter_map(|id| Some((*id, self.component::<Switch>(*id)?.clone()))),
+        ) {
+            let shares =
+                |other: &Id| self.component::<Switch>(*other).is_some_and(|other| other.variable == own.variable);
+            self.flip(id, &own, pressed.iter().any(shares) && (own.action.is_empty() || input.holds(&own.action)));
+        }
+        self.run_spawners(input, pending);
+        self.fly_projectiles(pending);
+        roster.cast.living.iter().for_each(|id| _ = self.meet_fate(*id, pending));
+    }
+
+    fn flip(&mut self, id: Id, own: &Switch, on: bool) {
+        if self.is_on(&own.variable) != on {
+            self.set_number(&own.variable, |_| on.into());
+            self.sound_of(id, &own.sound);
+        }
+    }
+
+    /// A character touches something.
+    fn greet(&mut self, touched: Id, character: Id, begins: bool, input: &Input, pending: &mut Pending) {
+        let here = |game: &Self, id: Id| (game.world.path().clone(), id);
+        if let Some((id, own)) = self.nearest::<Pickup>(touched).filter(|(id, _)| !pending.doomed.contains(id)) {
+            self.set_number(&own.variable, |old| old.saturating_add(own.amount.into()));
+            self.carried.spent.extend(own.stays_taken.then(|| (self.world.path().clone(), id)));
+            self.sound_of(id, &own.sound);
+            // Its own rules still hear of the touch that takes it.
+            pending.doomed.push(id);
+        }
+        if let Some((id, own)) =
+            self.nearest::<Checkpoint>(touched).filter(|(id, _)| self.conduct.checkpoint != Some(*id))
+        {
+            let start = self.stance(id).position;
+            self.characters.get_mut(&character).into_iter().for_each(|own| own.start = start);
+            self.conduct.checkpoint = Some(id);
+            self.sound_of(id, &own.sound);
+        }
+        if let Some((id, own)) = self.nearest::<Switch>(touched).filter(|(_, own)| own.kind != SwitchKind::WhileTouched)
+            && if own.action.is_empty() {
+                begins
+            } else {
+                input.holds(&own.action) && !self.last_input.holds(&own.action)
+            }
+        {
+            self.flip(id, &own, own.kind == SwitchKind::StaysOn || !self.is_on(&own.variable));
+        }
+        if let Some((id, own)) =
+            self.nearest::<Door>(touched).filter(|(_, own)| own.needs_a_key && self.is_on(&own.variable))
+            && self.carried.spent.insert(here(self, id))
+        {
+            self.set_number(&own.variable, |old| old.saturating_sub(1));
+        }
+        // One that is arrived on waits until it has been left.
+        if let Some((_, own)) = self
+            .nearest::<SceneExit>(touched)
+            .filter(|(_, own)| self.allows(&own.only_when) && begins && self.logic.age > 1)
+        {
+            let SceneExit { scene, arrive_at, transition: effect, seconds, .. } = own;
+            self.leave(&Deed { kind: DeedKind::ChangeScene, scene, arrive_at, effect, seconds, ..Deed::default() });
+        }
+    }
+
+    fn deal_damage(&mut self, touched: Id, other: Id, sensor: bool) -> Option<()> {
+        let (id, own) =
+            self.nearest::<Damage>(touched).filter(|_| sensor || self.component::<TileLayer>(touched).is_none())?;
+        let (is_character, up, metre) = (self.characters.contains_key(&other), self.world.up(), self.world.metre());
+        ((is_character || !own.only_characters) && self.health(id).is_none_or(|left| left > 0)).then_some(())?;
+        let (falls, is_tiles) = (
+            self.component::<backlot_document::components::TopDown>(other).is_none(),
+            self.component::<TileLayer>(touched).is_some(),
+        );
+        let away = self.stance(other).position - self.stance(id).position;
+        let came_down =
+            self.before.get(&other).is_some_and(|was| (was.position - self.stance(other).position).dot(up) > 0.0);
+        if own.stompable && falls && came_down && away.dot(up) > 0.25 * metre {
+            let bounce = (2.0 * self.world.gravity() * 1.5 * metre).sqrt();
+            self.hurt(id, 1, Some(other));
+            return self.characters.get_mut(&other).map(|character| character.throw(up * bounce));
+        }
+        self.can_be_hurt(self.nearest::<Health>(other)?.0).then(|| self.hurt(other, own.amount.into(), Some(id)))?;
+        let character = self.characters.get_mut(&other).filter(|_| own.knockback > 0.0)?;
+        let way = if is_tiles { -character.velocity } else { away };
+        let way = if falls { way.reject_from_normalized(up).normalize_or_zero() + up } else { way };
+        character.throw(way.try_normalize()? * own.knockback * metre);
+        Some(())
+    }
+
+    fn meet_fate(&mut self, id: Id, pending: &mut Pending) -> Option<()> {
+        let (left, full) = (self.health(id)?, i64::from(self.component::<Health>(id)?.full));
+        if (1..=full).contains(&left) {
+            return self.conduct.dead.take(&id).map(drop);
+        }
+        let own = self.component::<Health>(id)?.clone();
+        self.set_health(id, &own, left);
+        (left <= 0 && self.conduct.dead.insert(id)).then_some(())?;
+        self.tell_lineage(id, Event::by(Trigger::Died, None));
+        self.set_number(&own.tally, |count| count.saturating_add(1));
+        let stands = |other: &Id| {
+            !self.conduct.dead.contains(other)
+                && self.component::<Health>(*other).is_some_and(|other| other.when_all == own.when_all)
+        };
+        if !own.when_all.is_empty() && !self.roster.cast.living.iter().any(stands) {
+            self.set_number(&own.when_all, |_| 1);
+        }
+        match own.at_zero {
+            Fate::Vanish => pending.doomed.push(id),
+            Fate::RestartScene => self.leave(&Deed { kind: DeedKind::ChangeScene, ..Deed::default() }),
+            Fate::Stay => {}
+            Fate::Respawn => {
+                self.set_health(id, &own, full);
+                let start = self.characters.get_mut(&id).map(|own| {
+                    own.reset();
+                    own.start
+                });
+                let (entity, by) = (
+                    self.world.scene().get(id)?.clone(),
+                    start.unwrap_or(self.world.position(id)) - self.stance(id).position,
+                );
+                (start.is_some() || !crate::physics::is_led(&entity)).then(|| self.shift(&entity, by, pending));
+            }
+        }
+        Some(())
+    }
+}

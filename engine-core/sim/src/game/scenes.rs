@@ -1,0 +1,124 @@
+//! Going from one scene to another, and what comes along.
+
+use super::{Edit, Game, Note, Saves, sounds};
+use crate::World;
+use crate::physics::is_character;
+use backlot_document::components::{Deed, DeedKind, Effect, ScreenEffect};
+use backlot_document::{AssetPath, Color, Document, Id};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+/// What outlives a scene, besides the variables.
+#[derive(Clone, Default)]
+pub(super) struct Carried {
+    /// Where other scenes and prefabs are found.
+    pub project: Option<Arc<Document>>,
+    pub steps: u64,
+    pub notes: Vec<Note>,
+    /// The pickups that stay taken and the doors that stay open, each with its scene.
+    pub spent: BTreeSet<(AssetPath, Id)>,
+    pub random: u64,
+    pub sounds: sounds::Sounds,
+    pub saves: Saves,
+    pub passage: Option<Passage>,
+    /// A designer's, each with its scene.
+    pub edits: Arc<Vec<(AssetPath, Edit)>>,
+}
+
+/// A change of scene under way: the effect comes in, the scene changes, and the effect goes out.
+#[derive(Clone)]
+pub(super) struct Passage {
+    /// Until that has happened.
+    pub deed: Option<Deed>,
+    effect: Effect,
+    color: Color,
+    /// The ticks that each half takes, and how many of those the effect is in by.
+    half: u64,
+    depth: u64,
+}
+
+impl Passage {
+    pub(super) fn effect(&self) -> ScreenEffect {
+        let mut effect = ScreenEffect { color: self.color, ..ScreenEffect::default() };
+        super::effects::level(&mut effect, self.effect)
+            .into_iter()
+            .for_each(|level| *level = self.depth as f32 / self.half.max(1) as f32);
+        effect
+    }
+}
+
+impl Game {
+    /// Begins a change of scene or a new game, unless one is about to happen.
+    pub(super) fn leave(&mut self, deed: &Deed) {
+        if self.carried.passage.as_ref().is_none_or(|passage| passage.deed.is_none()) {
+            let half = if deed.effect == Effect::None { 0 } else { self.ticks_in(deed.seconds / 2.0) };
+            let depth = self.carried.passage.as_ref().map_or(0, |last| last.depth.min(half));
+            self.carried.passage =
+                Some(Passage { deed: Some(deed.clone()), effect: deed.effect, color: deed.color, half, depth });
+        }
+    }
+
+    pub(super) fn pass_on(&mut self) {
+        match &mut self.carried.passage {
+            Some(Passage { deed: Some(_), depth, half, .. }) if *depth < *half => *depth += 1,
+            Some(Passage { deed: deed @ Some(_), .. }) => deed.take().into_iter().for_each(|deed| self.enter(&deed)),
+            Some(Passage { depth: depth @ 2.., .. }) => *depth -= 1,
+            done => *done = None,
+        }
+    }
+
+    /// A scene as it was placed, with what the editor has changed since the game began.
+    pub(super) fn fresh_world(&self, path: &AssetPath) -> Option<World> {
+        let project = self.carried.project.as_ref()?;
+        let mut world = World::new(project, project.locate(path)?.0)?;
+        if *world.assets != *self.world.assets {
+            world.take_project(&self.world.assets, &world.scene().properties.clone());
+        }
+        let mut touched = Vec::new();
+        for (scene, edit) in self.carried.edits.iter() {
+            if let (Edit::Entity { id, .. }, true) = (edit, scene == world.path()) {
+                let new = edit.onto(world.assets().registry(), world.scene().get(*id).map(|own| &**own));
+                world.put(*id, new.map(Arc::new), &mut touched);
+            }
+        }
+        world.catch_up(&touched);
+        Some(world)
+    }
+
+    /// Becomes a game of another world. The keys that are held do not count as pressed anew there.
+    pub(super) fn move_to(&mut self, world: World) {
+        let (variables, mut carried) = (std::mem::take(&mut self.variables), std::mem::take(&mut self.carried));
+        carried.sounds.leave_scene();
+        let menus = self.menus.held();
+        *self = Self { menus, ..Self::carrying_on(world, self.ticks, variables, carried) };
+    }
+
+    fn enter(&mut self, deed: &Deed) {
+        let anew = deed.kind == DeedKind::NewGame;
+        let start = || self.carried.project.as_ref()?.find_scene(None).ok().cloned();
+        let path = if anew { start() } else { deed.scene.clone() }.unwrap_or_else(|| self.world.path().clone());
+        let Some(mut world) = self.fresh_world(&path) else {
+            return self.complain(format!("there is no scene {path} to go to"));
+        };
+        self.variables.remove("said");
+        if anew {
+            self.keep_lasting();
+            (self.variables, self.carried.spent) = (self.carried.saves.variables(), BTreeSet::new());
+        }
+        let character =
+            world.scene().descendants(None).find(|entity| is_character(&world, entity)).map(|entity| entity.id);
+        match (character, world.scene().find(&deed.arrive_at).map(|entity| world.position(entity.id))) {
+            _ if deed.arrive_at.is_empty() => {}
+            (Some(id), Some(at)) => world.set_position(id, at),
+            _ => self.complain(format!("{path} has no \"{}\" to arrive at, or no character", deed.arrive_at)),
+        }
+        let is_taken = |(scene, id): &&(AssetPath, Id)| {
+            scene == world.path() && world.scene().get(*id).is_some_and(|own| own.component("Pickup").is_some())
+        };
+        for id in Vec::from_iter(self.carried.spent.iter().filter(is_taken).map(|(_, id)| *id)) {
+            world.destroy(id);
+        }
+        self.move_to(world);
+        self.revive();
+    }
+}

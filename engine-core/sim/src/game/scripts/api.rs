@@ -1,0 +1,382 @@
+//! The functions that scripts can call, each with its entry in the reference. None reaches a file, the network or a clock.
+
+#![allow(clippy::unit_arg, reason = "it keeps each function of the tables to a line")]
+
+use super::values::{Outcome, Part, Thing, kept, lent, number, shown};
+use super::{HANDLERS, HOST, Host};
+use crate::game::{Edit, Note};
+use crate::{Variable, particles};
+use backlot_document::components::{Deed, DeedKind, Effect, Subject};
+use backlot_document::{Aabb, AssetKind, Color, Entity, Id};
+use glam::{Vec2, Vec3};
+use rhai::{Array, Dynamic, Engine, EvalAltResult, ImmutableString as Text, Map};
+use std::sync::Arc;
+
+pub(super) const ENDLESS: &str = "it ran for too long, as in a loop without end";
+const MOST_OPERATIONS: u64 = 500_000;
+const MOST_TIMERS: usize = 100_000;
+const PROPERTIES: [&str; 9] =
+    ["name", "exists", "parent", "children", "hidden", "position", "rotation", "velocity", "health_left"];
+
+/// A line of the scripts' reference.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ScriptEntry {
+    pub section: &'static str,
+    pub usage: String,
+    pub doc: &'static str,
+}
+
+type Result<T> = std::result::Result<T, Box<EvalAltResult>>;
+
+fn host<T>(work: impl FnOnce(&mut Host) -> Outcome<T>) -> Result<T> {
+    HOST.with_borrow_mut(work).map_err(Into::into)
+}
+
+fn float(value: &Dynamic) -> Outcome<f32> {
+    Ok(number(value)?.clamp(-1e9, 1e9) as f32)
+}
+
+fn thing(id: Option<Id>) -> Dynamic {
+    id.map_or(Dynamic::UNIT, |id| Dynamic::from(Thing(id)))
+}
+
+fn things<'a>(all: impl Iterator<Item = &'a Arc<Entity>>) -> Array {
+    all.map(|own| Dynamic::from(Thing(own.id))).collect()
+}
+
+fn effect(name: &str) -> Outcome<Effect> {
+    serde_json::from_value(name.into())
+        .map_err(|_| format!("there is no effect \"{name}\"; there are fade, grey, blur, shake and none"))
+}
+
+/// Does what a rule's action of that kind does, on an entity if it needs one.
+fn act(kind: DeedKind, on: Option<Thing>, fill: impl FnOnce(&Host, &mut Deed) -> Outcome<()>) -> Result<()> {
+    host(|host| {
+        let mut deed = Deed { kind, who: Subject::This, ..Deed::default() };
+        fill(host, &mut deed)?;
+        let own = on
+            .map(|own| host.entity(own.0))
+            .transpose()?
+            .map_or_else(|| backlot_document::IdSource::seeded(0).fresh(), |own| own.id);
+        host.game.perform(&deed, own, None, &mut host.pending);
+        Ok(())
+    })
+}
+
+/// Adds or removes a component, once the step's scripts have run.
+fn refit(own: Thing, name: &str, wanted: bool) -> Result<()> {
+    host(|host| {
+        let (old, descriptor) = (host.entity(own.0)?, host.descriptor(name)?);
+        let mut new = Entity::clone(&old);
+        match wanted {
+            true if old.component(&descriptor.name).is_none() => new.insert(descriptor.default.clone()),
+            true => {}
+            false => new.remove(&descriptor.name),
+        }
+        host.pending.edits.extend((new != *old).then(|| Edit::Entity {
+            id: own.0,
+            old: Some(old),
+            new: Some(Arc::new(new)),
+        }));
+        Ok(())
+    })
+}
+
+/// A cell is a number if it reads as one, with a point or a comma.
+fn cell(text: &str) -> Dynamic {
+    let float = || text.replace(',', ".").parse().ok().filter(|own: &f64| own.is_finite()).map(Dynamic::from_float);
+    text.parse().ok().map(Dynamic::from_int).or_else(float).unwrap_or_else(|| text.into())
+}
+
+fn rows(table: &str, wanted: Option<&str>) -> Result<Array> {
+    host(|host| {
+        let path = host.asset(AssetKind::Table, table)?;
+        let own = host
+            .game
+            .world
+            .assets()
+            .blob(&path)
+            .ok_or("")?
+            .table()
+            .map_err(|(line, why)| format!("{path}, line {line}: {why}"))?;
+        let map = |row: &[String]| {
+            Dynamic::from_map(own.columns.iter().zip(row).map(|(name, text)| (name.into(), cell(text))).collect())
+        };
+        match wanted {
+            Some(name) => Ok(vec![map(own.row(name).ok_or_else(|| format!("{path} has no row \"{name}\""))?)]),
+            None => Ok(own.rows.iter().map(|row| map(row)).collect()),
+        }
+    })
+}
+
+/// Makes `entity.name` quick to reach. Any other name is found too, by a slower way.
+pub(super) fn know_field(engine: &mut Engine, name: &str) -> Outcome<()> {
+    if PROPERTIES.contains(&name) {
+        return Err(format!("every entity has its own {name}; call this something else"));
+    }
+    let (read, written) = (name.to_owned(), name.to_owned());
+    engine.register_get(name, move |own: &mut Thing| host(|host| host.get(own.0, &read)));
+    engine.register_set(name, move |own: &mut Thing, value: Dynamic| host(|host| host.set(own.0, &written, value)));
+    Ok(())
+}
+
+struct Builder {
+    engine: Engine,
+    entries: Vec<ScriptEntry>,
+}
+
+/// Each function's name is the last word before the bracket of its usage.
+macro_rules! functions {
+    ($to:ident, $section:literal: $($usage:literal $doc:literal => $($function:expr),+;)*) => {$(
+        $to.entries.push(ScriptEntry { section: $section, usage: $usage.into(), doc: $doc });
+        let name = $usage.split('(').next().and_then(|head| head.rsplit('.').next()).unwrap_or_default();
+        $($to.engine.register_fn(name, $function);)+
+    )*};
+}
+
+macro_rules! properties {
+    ($to:ident, $section:literal: $($usage:literal $doc:literal => $get:expr $(, $set:expr)?;)*) => {$(
+        $to.entries.push(ScriptEntry { section: $section, usage: $usage.into(), doc: $doc });
+        let name = $usage.rsplit('.').next().unwrap_or_default();
+        $to.engine.register_get(name, $get);
+        $($to.engine.register_set(name, $set);)?
+    )*};
+}
+
+#[rustfmt::skip]
+fn entities(to: &mut Builder) {
+    to.engine.register_type_with_name::<Thing>("entity").register_type_with_name::<Part>("component");
+    to.engine.register_indexer_get(|own: &mut Thing, name: Text| host(|host| host.get(own.0, &name)));
+    to.engine.register_indexer_set(|own: &mut Thing, name: Text, value: Dynamic| host(|host| host.set(own.0, &name, value)));
+    to.engine.register_indexer_get(|own: &mut Part, name: Text| host(|host| host.field(own, &name)));
+    to.engine.register_indexer_set(|own: &mut Part, name: Text, value: Dynamic| host(|host| host.set_field(own, &name, value)));
+    to.engine.register_fn("==", |a: Thing, b: Thing| a == b).register_fn("!=", |a: Thing, b: Thing| a != b);
+    for name in ["to_string", "to_debug"] {
+        to.engine.register_fn(name, |own: Thing| shown(&Dynamic::from(own))).register_fn(name, |own: Vec3| shown(&Dynamic::from(own)));
+    }
+    to.engine.register_fn("print", |own: Thing| shown(&Dynamic::from(own))).register_fn("print", |own: Vec3| shown(&Dynamic::from(own)));
+    properties! { to, "Entities":
+        "entity.name" "Its name in the Outliner" => |own: &mut Thing| host(|host| Ok(host.entity(own.0)?.name.clone()));
+        "entity.exists" "Whether it is still there" => |own: &mut Thing| host(|host| Ok(host.entity(own.0).is_ok()));
+        "entity.parent" "The entity above it, or `()`" => |own: &mut Thing| host(|host| Ok(thing(host.entity(own.0)?.parent)));
+        "entity.children" "A list of those just under it" => |own: &mut Thing| host(|host| Ok(things(host.game.world.scene().children(Some(own.0)))));
+        "entity.hidden" "Whether it is left out of the picture. It can be set" =>
+            |own: &mut Thing| host(|host| Ok(host.entity(own.0)?.hidden)),
+            |own: &mut Thing, hidden: bool| act(if hidden { DeedKind::Hide } else { DeedKind::Show }, Some(*own), |_, _| Ok(()));
+        "entity.position" "Where it is in the scene. It can be set" =>
+            |own: &mut Thing| host(|host| Ok(host.game.stance(host.entity(own.0)?.id).position)),
+            |own: &mut Thing, to: Vec3| host(|host| host.shift(own.0, to - host.game.stance(own.0).position));
+        "entity.rotation" "Degrees, relative to its parent: a number in 2D, and a vector in 3D. It can be set" =>
+            |own: &mut Thing| host(|host| host.field(&host.transform(own.0), "rotation")),
+            |own: &mut Thing, to: Dynamic| host(|host| host.set_field(&host.transform(own.0), "rotation", to));
+        "entity.velocity" "The speed of a character or a body, in the scene's units a second" => |own: &mut Thing| host(|host| Ok(host.velocity(own.0)));
+        "entity.health_left" "What is left of its Health, or `()`" => |own: &mut Thing| host(|host| Ok(host.game.health(own.0).map_or(Dynamic::UNIT, Dynamic::from)));
+    }
+    functions! { to, "Entities":
+        "find(name)" "The first entity with that name, or `()`" => |name: Text| host(|host| Ok(thing(host.game.world.scene().find(&name).map(|own| own.id))));
+        "entity.find(name)" "The same among those under an entity" =>
+            |own: Thing, name: Text| host(|host| Ok(thing(host.game.world.scene().descendants(Some(own.0)).find(|own| own.name == *name).map(|own| own.id))));
+        "all_with(component)" "A list of the entities that have a component, such as `\"Pickup\"` or `\"Fly script\"`" => |name: Text| host(|host| {
+            let name = &host.descriptor(&name)?.name;
+            Ok(things(host.game.world.scene().descendants(None).filter(|own| own.component(name).is_some())))
+        });
+        "entity.has(component)" "Whether it has a component" => |own: Thing, name: Text| host(|host| Ok(host.entity(own.0)?.component(&host.descriptor(&name)?.name).is_some()));
+        "entity.add(component)" "Gives it a component, from the next tick on" => |own: Thing, name: Text| refit(own, &name, true);
+        "entity.remove(component)" "Takes one away" => |own: Thing, name: Text| refit(own, &name, false);
+        "entity.parameter(name)" "What a rule's condition would see, such as `\"grounded\"`" =>
+            |own: Thing, name: Text| host(|host| Ok(f64::from(host.game.parameter_of(own.0, host.game.holder(own.0), &name, &host.input))));
+        "spawn_at(prefab, position)" "Places a prefab, and gives its entity" => |name: Text, at: Vec3| host(|host| {
+            let (path, at) = (host.asset(AssetKind::Scene, &name)?, host.flat(at)?);
+            host.game.spawn(&path, at, &mut host.pending).map(Thing).ok_or_else(|| format!("{path} is of another kind of scene, or too many are spawned"))
+        });
+        "entity.destroy()" "Removes it and all under it, once the step's scripts have run" => |own: Thing| host(|host| Ok(host.pending.doomed.push(own.0)));
+        "entity.move(by)" "Shifts it along the scene's axes" => |own: Thing, by: Vec3| host(|host| host.shift(own.0, by));
+        "entity.push(speed)" "Gives a character or a body a speed" => |own: Thing, by: Vec3| act(DeedKind::Push, Some(own), |_, deed| Ok(deed.by = by));
+        "entity.launch(way)" "Sends a Projectile off that way" => |own: Thing, way: Vec3| host(|host| Ok(_ = host.game.launch(own.0, host.flat(way)?)));
+        "entity.hurt(amount)" "Takes from its Health; a negative amount heals" => |own: Thing, amount: i64| host(|host| Ok(host.game.hurt(own.0, amount, None)));
+        "entity.burst(count)" "Sends out particles" => |own: Thing, count: i64| host(|host| Ok(host.game.burst(own.0, count.clamp(0, 2000) as u32)));
+        "entity.play_clip(clip)" "Plays a clip on its Animator" =>
+            |own: Thing, name: Text| act(DeedKind::PlayClip, Some(own), |host, deed| Ok(deed.clip = Some(host.clip(own.0, &name)?)));
+        "switch_camera(entity)" "Looks through a camera" => |own: Thing| act(DeedKind::SwitchCamera, Some(own), |_, _| Ok(()));
+        "entity.after(seconds, name)" "Calls its `on_timer` with that name, once" => |own: Thing, seconds: Dynamic, name: Text| host(|host| {
+            let due = host.game.logic.age + host.game.ticks_in(float(&seconds)?).max(1);
+            (host.game.memory.timers.len() < MOST_TIMERS).then(|| host.game.memory.timers.push((due, own.0, name.into()))).ok_or("too many timers are waiting".into())
+        });
+        "ray(from, to)" "The first solid thing on a line, as a map of `entity`, `point` and `normal`, or `()`" => |from: Vec3, to: Vec3| host(|host| {
+            let hit = host.game.cast([host.flat(from)?, host.flat(to)?], 0.0, "");
+            Ok(hit.map_or(Dynamic::UNIT, |hit| {
+                let parts = [("entity", thing(Some(hit.entity))), ("point", Dynamic::from(hit.point)), ("normal", Dynamic::from(hit.normal))];
+                Dynamic::from_map(Map::from_iter(parts.map(|(name, own)| (name.into(), own))))
+            }))
+        });
+        "overlapping(position, reach)" "A list of the entities whose colliders are in a box round a point" => |at: Vec3, reach: Dynamic| host(|host| {
+            let (at, reach) = (host.flat(at)?, float(&reach)?.clamp(0.0, 200.0 * host.game.world.metre()));
+            Ok(Array::from_iter(host.game.overlapping(Aabb::spanning(at - reach, at + reach), "").into_iter().map(|id| thing(Some(id)))))
+        });
+    }
+}
+
+#[rustfmt::skip]
+fn game(to: &mut Builder) {
+    let sound = |on: Option<Thing>, name: &str, volume: Dynamic, pitch: Dynamic| host(|host| {
+        let file = host.asset(AssetKind::Sound, name)?;
+        Ok(host.game.play_sound(Some(&file), on.map(|own| own.0), float(&volume)?, float(&pitch)?))
+    });
+    let scene = |name: &str, arrive_at: &str, cover: &str, seconds: Dynamic| act(DeedKind::ChangeScene, None, |host, deed| {
+        Ok((deed.scene, deed.arrive_at, deed.effect, deed.seconds) = (Some(host.asset(AssetKind::Scene, name)?), arrive_at.into(), effect(cover)?, float(&seconds)?))
+    });
+    let begin = |name: &str, level: Dynamic, seconds: Dynamic, color: &str| act(DeedKind::Effect, None, |_, deed| {
+        Ok((deed.effect, deed.level, deed.seconds, deed.color) = (effect(name)?, float(&level)?, float(&seconds)?, Color::try_from(color.to_owned())?))
+    });
+    functions! { to, "The game":
+        "get(name)" "A variable's value; 0 if it has none" => |name: Text| host(|host| Ok(lent(host.game.variables.get(&*name).unwrap_or(&Variable::Count(0)))));
+        "set(name, value)" "Sets a variable" => |name: Text, value: Dynamic| host(|host| Ok(_ = host.game.variables.insert(name.into(), kept(value)?)));
+        "send(message)" "Tells every rule and script of the scene" => |name: Text| act(DeedKind::SendMessage, None, |_, deed| Ok(deed.message = name.into()));
+        "say(text, seconds)" "As the rule's action: with 0, each page waits for the use action" =>
+            |text: Text, seconds: Dynamic| host(|host| Ok(host.game.say(&text, float(&seconds)?)));
+        "held(action)" "Whether an input action is held" => |name: Text| host(|host| Ok(host.input.holds(&name)));
+        "axis(name)" "An input axis, from -1 to 1" => |name: Text| host(|host| Ok(f64::from(host.input.axis(&name))));
+        "pointer()" "The point of the scene under the mouse, or `()`. In 3D it is on a collider" =>
+            || host(|host| Ok(host.input.pointer.and_then(|own| host.game.pointed_at(own)).map_or(Dynamic::UNIT, |(at, _)| Dynamic::from(at))));
+        "time()" "The seconds for which the scene has run" => || host(|host| Ok(host.game.seconds()));
+        "random(from, to)" "A number between two, or with two whole numbers one of those from the first to the last" =>
+            |from: i64, to: i64| host(|host| Ok(from.saturating_add((particles::random(&mut host.game.carried.random) * (to as f64 - from as f64 + 1.0)) as i64))),
+            |from: Dynamic, to: Dynamic| host(|host| Ok(number(&from)? + particles::random(&mut host.game.carried.random) * (number(&to)? - number(&from)?)));
+        "play_sound(sound, volume, pitch)" "Plays a sound. The last two may be left out" =>
+            move |name: Text| sound(None, &name, 1.0.into(), 1.0.into()),
+            move |name: Text, volume: Dynamic, pitch: Dynamic| sound(None, &name, volume, pitch);
+        "entity.play_sound(sound)" "The same from an entity, with the range of its Sound. Without a name, that Sound itself" =>
+            move |own: Thing, name: Text| sound(Some(own), &name, 1.0.into(), 1.0.into()),
+            |own: Thing| act(DeedKind::PlaySound, Some(own), |_, _| Ok(()));
+        "entity.stop_sound()" "Stops all that sounds from it" => |own: Thing| act(DeedKind::StopSound, Some(own), |_, _| Ok(()));
+        "play_music(sound, seconds)" "Cross-fades to other music, or with `\"\"` to none" => |name: Text, seconds: Dynamic| act(DeedKind::PlayMusic, None, |host, deed| {
+            Ok((deed.sound, deed.seconds) = ((!name.is_empty()).then(|| host.asset(AssetKind::Sound, &name)).transpose()?, float(&seconds)?))
+        });
+        "set_volume(bus, volume)" "Sets the volume of a bus" => |bus: Text, volume: Dynamic| host(|host| Ok(host.game.set_volume(&bus, float(&volume)?)));
+        "effect(name, level, seconds, colour)" "Takes `\"fade\"`, `\"grey\"`, `\"blur\"` or `\"shake\"` to a level from 0 to 1. The colour may be left out" =>
+            move |name: Text, level: Dynamic, seconds: Dynamic| begin(&name, level, seconds, "#000000"),
+            move |name: Text, level: Dynamic, seconds: Dynamic, color: Text| begin(&name, level, seconds, &color);
+        "change_scene(scene, arrive_at, effect, seconds)" "Goes to a scene. All but the first may be left out" =>
+            move |name: Text| scene(&name, "", "fade", 0.5.into()),
+            move |name: Text, at: Text| scene(&name, &at, "fade", 0.5.into()),
+            move |name: Text, at: Text, cover: Text, seconds: Dynamic| scene(&name, &at, &cover, seconds);
+        "new_game()" "Goes to the start scene, with only the lasting values" => || act(DeedKind::NewGame, None, |_, _| Ok(()));
+        "save(slot)" "Saves the game as the step ends" => |slot: Dynamic| host(|host| Ok(host.pending.save = Some(slot.to_string())));
+        "load(slot)" "Loads one as the step ends" => |slot: Dynamic| host(|host| Ok(host.pending.load = Some(slot.to_string())));
+        "row(table, name)" "A row of a table, as a map by its columns" => |table: Text, name: Dynamic| -> Result<Dynamic> { Ok(rows(&table, Some(&name.to_string()))?.remove(0)) };
+        "rows(table)" "A list of all its rows" => |table: Text| rows(&table, None);
+    }
+    to.entries.push(ScriptEntry { section: "The game", usage: "print(value)".into(), doc: "Writes to the Console" });
+    let print = |text: &str| HOST.with_borrow_mut(|host| host.game.note(Note { text: text.chars().take(2000).collect(), is_error: false, place: None }));
+    to.engine.on_print(print).on_debug(move |text, _, _| print(text));
+    for name in AssetKind::DECLARED.map(|(name, _)| name).into_iter().chain(["entity"]) {
+        to.engine.register_fn(name, || ());
+    }
+}
+
+#[rustfmt::skip]
+fn maths(to: &mut Builder) {
+    let engine = to.engine.register_type_with_name::<Vec3>("vector");
+    engine.register_fn("+", |a: Vec3, b: Vec3| a + b).register_fn("-", |a: Vec3, b: Vec3| a - b).register_fn("-", |a: Vec3| -a);
+    engine.register_fn("==", |a: Vec3, b: Vec3| a == b).register_fn("!=", |a: Vec3, b: Vec3| a != b);
+    engine.register_fn("*", |a: Vec3, b: f64| a * b as f32).register_fn("*", |a: Vec3, b: i64| a * b as f32).register_fn("*", |a: Vec3, b: Vec3| a * b);
+    engine.register_fn("*", |b: f64, a: Vec3| a * b as f32).register_fn("*", |b: i64, a: Vec3| a * b as f32);
+    engine.register_fn("/", |a: Vec3, b: f64| a / b as f32).register_fn("/", |a: Vec3, b: i64| a / b as f32);
+    for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
+        engine.register_get(name, move |own: &mut Vec3| f64::from(own[axis]));
+        engine.register_set(name, move |own: &mut Vec3, to: Dynamic| -> Result<()> { Ok(own[axis] = float(&to)?) });
+    }
+    // The system's own differ in their last bits from one platform to the next.
+    let portable = [
+        ("sin", libm::sin as fn(f64) -> f64), ("cos", libm::cos), ("tan", libm::tan), ("asin", libm::asin), ("acos", libm::acos), ("atan", libm::atan),
+        ("exp", libm::exp), ("ln", libm::log), ("log", libm::log10),
+    ];
+    for (name, function) in portable {
+        engine.register_fn(name, function).register_fn(name, move |own: i64| function(own as f64));
+    }
+    engine.register_fn("atan", libm::atan2);
+    functions! { to, "Vectors":
+        "vec(x, y, z)" "A vector, with `.x`, `.y` and `.z`, and `+`, `-`, `*` and `/`. In 2D, leave out z" =>
+            |x: f64, y: f64| Vec3::new(x as f32, y as f32, 0.0),
+            |x: Dynamic, y: Dynamic| -> Result<Vec3> { Ok(Vec3::new(float(&x)?, float(&y)?, 0.0)) },
+            |x: Dynamic, y: Dynamic, z: Dynamic| -> Result<Vec3> { Ok(Vec3::new(float(&x)?, float(&y)?, float(&z)?)) };
+        "vector.length()" "How long it is" => |own: Vec3| f64::from(own.length());
+        "vector.distance(other)" "How far it is from another" => |a: Vec3, b: Vec3| f64::from(a.distance(b));
+        "vector.normalized()" "The same way, 1 long" => |own: Vec3| own.normalize_or_zero();
+        "vector.dot(other)" "The dot product" => |a: Vec3, b: Vec3| f64::from(a.dot(b));
+        "vector.cross(other)" "The cross product" => |a: Vec3, b: Vec3| a.cross(b);
+        "vector.angle()" "In 2D, degrees clockwise from the right" => |own: Vec3| f64::from(own.truncate().to_angle().to_degrees());
+        "vector.rotated(degrees)" "In 2D, turned clockwise" =>
+            |own: Vec3, by: Dynamic| -> Result<Vec3> { Ok(Vec2::from_angle(float(&by)?.to_radians()).rotate(own.truncate()).extend(own.z)) };
+        "vector.towards(other, most)" "Moved towards another by at most so far" => |a: Vec3, b: Vec3, most: Dynamic| -> Result<Vec3> { Ok(a.move_towards(b, float(&most)?)) };
+        "lerp(from, to, share)" "A share of the way between two vectors, or two numbers" =>
+            |a: Vec3, b: Vec3, share: Dynamic| -> Result<Vec3> { Ok(a.lerp(b, float(&share)?)) },
+            |a: Dynamic, b: Dynamic, share: Dynamic| -> Result<f64> { Ok(number(&a)? + (number(&b)? - number(&a)?) * number(&share)?) };
+    }
+}
+
+impl Host {
+    fn transform(&self, id: Id) -> Part {
+        Part(id, if self.game.world.scene().is_spatial() { "Transform3d" } else { "Transform" }.into())
+    }
+
+    /// A vector that the scene can take.
+    fn flat(&self, own: Vec3) -> Outcome<Vec3> {
+        let usable = own.abs().cmplt(Vec3::splat(1e9)).all();
+        usable
+            .then(|| if self.game.world.scene().is_spatial() { own } else { own.with_z(0.0) })
+            .ok_or_else(|| format!("{own} is no usable place or way"))
+    }
+
+    fn shift(&mut self, id: Id, by: Vec3) -> Outcome<()> {
+        let (entity, by) = (self.entity(id)?, self.flat(by)?);
+        (by != Vec3::ZERO).then(|| self.game.shift(&entity, by, &mut self.pending));
+        Ok(())
+    }
+
+    fn velocity(&self, id: Id) -> Vec3 {
+        let of_body = || {
+            Vec3::from_array(
+                Vec3::AXES.map(|way| self.game.physics.give(id, None, way).map_or(0.0, |(speed, _)| speed)),
+            )
+        };
+        self.game.characters.get(&id).map_or_else(of_body, |own| own.velocity)
+    }
+
+    /// Each rig may have a clip of one name, so the entity's own come first.
+    fn clip(&self, id: Id, name: &str) -> Outcome<backlot_document::AssetPath> {
+        let (scene, assets) = (self.game.world.scene(), self.game.world.assets());
+        let own = scene.animator_of(id).and_then(|root| root.get()).map(|own| assets.clips_of(own)).unwrap_or_default();
+        let named =
+            own.into_iter().find(|path| assets.clip(path).is_some_and(|clip| clip.name.eq_ignore_ascii_case(name)));
+        named.cloned().map_or_else(|| self.asset(AssetKind::Clip, name), Ok)
+    }
+}
+
+fn build() -> Builder {
+    let entry = |(_, name, given, doc): &(_, &str, &str, &'static str)| ScriptEntry {
+        section: "Events",
+        usage: format!("fn {name}({given})"),
+        doc,
+    };
+    let mut to = Builder { engine: Engine::new(), entries: HANDLERS.iter().map(entry).collect() };
+    to.engine.set_max_operations(MOST_OPERATIONS).set_max_call_levels(24).set_max_expr_depths(64, 64);
+    to.engine.set_max_string_size(100_000).set_max_array_size(100_000).set_max_map_size(100_000).disable_symbol("eval");
+    // It would hold the whole game up, and no count of operations sees that.
+    let refuse = |_: Dynamic| -> Result<()> { Err("a script cannot wait; use this.after(seconds, name)".into()) };
+    to.engine
+        .register_fn("sleep", move |own: i64| refuse(own.into()))
+        .register_fn("sleep", move |own: f64| refuse(own.into()));
+    [entities, game, maths].iter().for_each(|part| part(&mut to));
+    to
+}
+
+pub(super) fn engine() -> Engine {
+    build().engine
+}
+
+/// Every event and function, by section.
+pub fn script_reference() -> Vec<ScriptEntry> {
+    build().entries
+}
