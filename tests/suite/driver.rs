@@ -166,6 +166,13 @@ impl Driver {
         self.click(item);
     }
 
+    /// Runs an action from the command palette.
+    pub fn command(&mut self, label: &str) {
+        self.0.key_press_modifiers(Modifiers::COMMAND | Modifiers::SHIFT, Key::P);
+        self.settle();
+        self.enter(label);
+    }
+
     pub fn add_component(&mut self, label: &str) {
         self.click("Add component");
         self.enter(label);

@@ -239,3 +239,38 @@ fn an_idle_editor_asks_for_no_frames() {
     assert!(!app.0.ctx.has_requested_repaint(), "{:?}", app.0.ctx.repaint_causes());
     assert_eq!(app.editor().cell_under_pointer(), Some(uvec2(5, 5).as_ivec2()));
 }
+
+#[test]
+fn an_empty_project_gets_a_coin_counter_a_hazard_and_a_win_screen_without_code() {
+    use crate::making::Playing;
+    let mut app = Driver::start(None);
+    app.click("Empty project");
+    app.select("Ground");
+    app.click("Use the starter tiles");
+    app.click_at(app.sheet_tile("Tile palette", 1, 0));
+    app.click("Rectangle");
+    app.drag_in_scene(cell(1, 9), cell(18, 9));
+    let things = [
+        ("Add character", "Character", 3),
+        ("Add pickup", "Pickup", 5),
+        ("Add goal", "Goal", 14),
+        ("Add hazard", "Hazard", 8),
+    ];
+    for (item, name, x) in things {
+        app.command(item);
+        app.drag_in_scene(app.editor().position(name), cell(x, 8));
+    }
+    app.command("Add counter");
+    assert_eq!(check(app.editor().document()), []);
+    app.key(Key::F5);
+    let game = |app: &Driver| app.editor().playing().unwrap().runner.game().clone();
+    app.hold(Key::ArrowRight, 10);
+    assert_eq!(game(&app).words(), ["Coins: 0"]);
+    app.hold(Key::ArrowRight, 240);
+    assert_eq!(game(&app).value("health"), 2);
+    assert!(
+        ["Coins: 1", "You win!"].iter().all(|text| game(&app).words().iter().any(|own| own == text)),
+        "{:?}",
+        game(&app).words()
+    );
+}

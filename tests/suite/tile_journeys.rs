@@ -49,7 +49,7 @@ fn make_a_terrain_from_a_bare_sheet_paint_a_cave_draw_a_slope_and_play() {
     app.hold(Key::ArrowRight, 90);
     let at =
         app.editor().playing().unwrap().runner.game().world().scene().find("Character").unwrap().transform().position;
-    assert!(at.distance(vec2(17.0 * 16.0 - 14.0, 7.0 * 16.0 - 16.0)) < 0.5, "{at}");
+    assert!(at.distance(vec2(17.0 * 16.0 - 5.0, 7.0 * 16.0 - 8.0)) < 0.5, "{at}");
 }
 
 #[test]

@@ -30,6 +30,9 @@ impl TilePalette {
             if ui.button(Action::NewTileSet.label()).clicked() {
                 cx.request(Action::NewTileSet);
             }
+            if ui.button("Use the starter tiles").clicked() {
+                cx.editor.add_starter_tiles();
+            }
             return;
         };
         self.choose_set(ui, cx, &path, &set);

@@ -4,8 +4,8 @@ use super::placement::empty_at;
 use super::tree::{Drop, place};
 use crate::{Editor, Preset};
 use backlot_document::components::{
-    Block, BlockShape, Body, BodyKind, Camera3d, CameraMode, Collider, Fire, Joint, JointKind, Mover, Sprite,
-    Transform3d, Walker,
+    Block, BlockShape, Body, BodyKind, Camera3d, CameraMode, Collider, Fire, Joint, JointKind, Mover, Transform3d,
+    Walker,
 };
 use backlot_document::{Aabb, Color, ComponentType, Entity, Id};
 use glam::{Vec3, vec2, vec3};
@@ -34,12 +34,14 @@ impl Editor {
     /// A loose box, a target, a moving platform or a ladder.
     pub(super) fn add_prop(&mut self, preset: Preset) {
         let (id, middle) = (self.ids.fresh(), self.middle());
+        let has_sprite = preset != Preset::Ladder && self.scene().is_some_and(|scene| !scene.is_spatial());
+        let sprite = has_sprite.then(|| self.starter_sprite(if preset == Preset::Platform { "lift" } else { "crate" }));
         let Some(scene) = self.scene() else { return };
-        let (name, flat, spatial, components): (_, _, _, &[&str]) = match preset {
-            Preset::Platform => ("Platform", vec2(48.0, 8.0), vec3(2.5, 0.25, 2.5), &[Mover::NAME]),
-            Preset::Target => ("Target", vec2(16.0, 32.0), vec3(0.6, 1.2, 0.2), &[Body::NAME]),
-            Preset::Ladder => ("Ladder", vec2(16.0, 64.0), Vec3::ONE, &[]),
-            _ => ("Crate", vec2(16.0, 16.0), Vec3::ONE, &[Body::NAME]),
+        let (name, spatial, components): (_, _, &[&str]) = match preset {
+            Preset::Platform => ("Platform", vec3(2.5, 0.25, 2.5), &[Mover::NAME]),
+            Preset::Target => ("Target", vec3(0.6, 1.2, 0.2), &[Body::NAME]),
+            Preset::Ladder => ("Ladder", Vec3::ONE, &[]),
+            _ => ("Crate", Vec3::ONE, &[Body::NAME]),
         };
         let mut entity = empty_at(scene, id, name, middle);
         if scene.is_spatial() {
@@ -53,13 +55,10 @@ impl Editor {
                 }),
                 ..Block::default()
             });
-        } else if preset == Preset::Ladder {
-            entity.set(Collider { size: flat, ladder: true, ..Collider::default() });
+        } else if let Some(sprite) = sprite {
+            entity.set(sprite);
         } else {
-            // The placeholder shows until the designer chooses a picture, so that is what is scaled to the size.
-            let scale = flat / backlot_sim::sprite_rect(&Sprite::default(), self.document()).size();
-            entity.set(backlot_document::components::Transform { scale, ..entity.transform() });
-            entity.set(Sprite::default());
+            entity.set(Collider { size: vec2(16.0, 64.0), ladder: true, ..Collider::default() });
         }
         components.iter().for_each(|name| self.furnish(&mut entity, name));
         (preset == Preset::Target).then(|| entity.set(super::gameplay::target_health()));

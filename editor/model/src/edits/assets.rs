@@ -80,8 +80,11 @@ impl Editor {
 
     /// Makes a tile set and puts it in the palette. A selected layer that is still empty takes its tile size.
     pub fn new_tile_set(&mut self, name: &str, image: &AssetPath, grid: Grid) -> AssetPath {
-        let set = TileSet { image: Some(image.clone()), grid, ..TileSet::default() };
-        let (path, patch) = self.new_asset(name, &Asset::TileSet(Arc::new(set)));
+        self.add_tile_set(name, Arc::new(TileSet { image: Some(image.clone()), grid, ..TileSet::default() }))
+    }
+
+    pub(super) fn add_tile_set(&mut self, name: &str, set: Arc<TileSet>) -> AssetPath {
+        let (grid, (path, patch)) = (set.grid, self.new_asset(name, &Asset::TileSet(set)));
         let empty = |entity: &&Arc<Entity>| entity.has::<TileLayer>() && entity.tiles.is_empty();
         let first_set = self.document().paths(AssetKind::TileSet).next().is_none();
         let layers = self.scene().into_iter().flat_map(Scene::entities).filter(empty);

@@ -2,12 +2,12 @@
 
 use crate::{Editor, Pointer};
 use backlot_document::components::{
-    Animator, BlockShape, Camera, CameraMode, Collider, ColliderShape, Health, JointKind, LightKind, Pickup,
-    Platformer, Shape, ShapeKind, Sprite, Switch, TileLayer, TopDown, Transform, Widget,
+    Animator, BlockShape, Camera, CameraMode, Collider, ColliderShape, Flipbook, Health, JointKind, LightKind, Pickup,
+    Platformer, Poses, Shape, ShapeKind, Sprite, Switch, TileLayer, TopDown, Transform, Widget,
 };
 use backlot_document::{AssetKind, AssetPath, Entity, FieldKind, Form, Id, unique_name};
 use backlot_sim::sprite_rect;
-use glam::{Vec2, vec2};
+use glam::{Vec2, uvec2, vec2};
 use std::collections::HashSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,15 +66,26 @@ impl Editor {
 
     fn add_flat(&mut self, preset: Preset) {
         let id = self.ids.fresh();
+        let (starter, is_alike): (_, fn(&Entity) -> bool) = match preset {
+            Preset::Character => (Some("hero"), Entity::has::<Platformer>),
+            Preset::TopDown => (Some("hero"), Entity::has::<TopDown>),
+            Preset::Pickup => (Some("coin"), Entity::has::<Pickup>),
+            Preset::Goal => (Some("flag"), |own| own.get::<Switch>().is_some_and(|own| own.variable == "won")),
+            _ => (None, |_| false),
+        };
+        let is_first = |_: &&str| !self.document().scenes().any(|(_, scene)| scene.entities().any(|own| is_alike(own)));
+        let sprite = starter.filter(is_first).map(|name| self.starter_sprite(name)).unwrap_or_default();
         let Some(scene) = self.scene() else { return };
         let centre = self.snapped(self.eye().centre, false);
         let new = Entity::new(id, Form::label(&format!("{preset:?}"))).with(Transform::at(centre));
-        let sensor = Collider { sensor: true, ..Collider::default() };
+        let sensor = |height| Collider { sensor: true, size: vec2(12.0, height), ..Collider::default() };
+        let frames = |last| Flipbook { frames: uvec2(0, last), ..Flipbook::default() };
         // The picture of another of its kind, so that a second coin looks like the first.
         let (registry, parts) = (self.document().registry(), std::cell::RefCell::new(Vec::new()));
-        let like = |found: fn(&Entity) -> bool| {
+        let like = || {
             let mut scenes = [scene].into_iter().chain(self.document().scenes().map(|(_, other)| &**other));
-            let (home, model) = scenes.find_map(|home| Some((home, home.entities().find(|entity| found(entity))?)))?;
+            let (home, model) =
+                scenes.find_map(|home| Some((home, home.entities().find(|entity| is_alike(entity))?)))?;
             let copied = |old: Id| {
                 if old == model.id {
                     Some(id)
@@ -122,25 +133,25 @@ impl Editor {
                     .map(|entity| entity.id);
                 new.with(Camera { follow, ..Camera::default() })
             }
-            Preset::Character => like(Entity::has::<Platformer>).unwrap_or_else(|| {
-                new.clone()
-                    .with(Sprite::default())
-                    .with(Collider { size: vec2(28.0, 32.0), ..Collider::default() })
-                    .with(Platformer::default())
+            Preset::Character => like().unwrap_or_else(|| {
+                let body = Collider { size: vec2(10.0, 16.0), ..Collider::default() };
+                let poses = Poses { idle: uvec2(0, 1), run: uvec2(2, 5), jump: 6, fall: 7, ..Poses::default() };
+                new.clone().with(sprite).with(body).with(poses).with(Platformer::default())
             }),
-            Preset::Pickup => like(Entity::has::<Pickup>)
-                .unwrap_or_else(|| new.clone().with(Sprite::default()).with(sensor).with(Pickup::default())),
-            Preset::Goal => like(|own| own.get::<Switch>().is_some_and(|own| own.variable == "won"))
-                .unwrap_or_else(|| new.clone().with(Sprite::default()).with(sensor).with(goal())),
+            Preset::Pickup => like()
+                .unwrap_or_else(|| new.clone().with(sprite).with(frames(5)).with(sensor(12.0)).with(Pickup::default())),
+            Preset::Goal => {
+                like().unwrap_or_else(|| new.clone().with(sprite).with(frames(3)).with(sensor(32.0)).with(goal()))
+            }
             Preset::Shape(kind) => Entity::new(id, format!("{kind:?}"))
                 .with(Transform::at(centre))
                 .with(Shape { kind, ..Shape::default() }),
             Preset::Wall => new.with(Collider { size: vec2(16.0, 64.0), ..Collider::default() }),
 
             Preset::TopDown => {
-                let feet = Collider { shape: ColliderShape::Circle, size: vec2(28.0, 28.0), ..Collider::default() };
-                let fresh = || new.clone().with(Sprite::default()).with(feet).with(TopDown::default());
-                let mut walker = like(Entity::has::<TopDown>).unwrap_or_else(fresh);
+                let feet = Collider { shape: ColliderShape::Circle, size: vec2(12.0, 12.0), ..Collider::default() };
+                let fresh = || new.clone().with(sprite).with(feet).with(TopDown::default());
+                let mut walker = like().unwrap_or_else(fresh);
                 walker.name = "Character".into();
                 walker
             }

@@ -39,15 +39,24 @@ pub(super) fn target_health() -> Health {
 impl Editor {
     pub(super) fn add_behaviour(&mut self, behaviour: Behaviour) {
         let (id, middle) = (self.ids.fresh(), self.middle());
+        let starter = match behaviour {
+            Behaviour::Hazard => Some("spikes"),
+            Behaviour::Enemy => Some("beetle"),
+            Behaviour::Checkpoint => Some("lantern"),
+            Behaviour::Switch => Some("plate"),
+            Behaviour::Door => Some("gate"),
+            Behaviour::Exit => Some("flag"),
+            _ => None,
+        };
+        let is_flat = self.scene().is_some_and(|scene| !scene.is_spatial());
+        let sprite = starter.filter(|_| is_flat).map(|name| self.starter_sprite(name)).unwrap_or_default();
         let Some(scene) = self.scene() else { return };
         let (components, look): (&[&str], _) = match behaviour {
             Behaviour::Hazard => (&["Damage"], Some((vec3(1.0, 0.5, 1.0), [0xff, 0x50, 0x50]))),
             Behaviour::Enemy => (&["Patrol", "Damage", "Health"], Some((Vec3::ONE, [0xc0, 0x60, 0xff]))),
             Behaviour::Checkpoint => (&["Checkpoint"], Some((vec3(0.5, 2.0, 0.5), [0x60, 0xe0, 0x90]))),
             Behaviour::Switch => (&["Switch"], Some((vec3(1.0, 0.25, 1.0), [0x60, 0xc0, 0xff]))),
-            Behaviour::Door => {
-                (&["Door"], Some((vec3(if scene.is_spatial() { 1.5 } else { 1.0 }, 2.0, 0.3), [0xc0, 0x90, 0x60])))
-            }
+            Behaviour::Door => (&["Door"], Some((vec3(1.5, 2.0, 0.3), [0xc0, 0x90, 0x60]))),
             Behaviour::Exit => (&["SceneExit"], Some((vec3(1.0, 2.0, 1.0), [0xff, 0xe0, 0x60]))),
             Behaviour::Spawner => (&["Spawner"], None),
             Behaviour::Sound => (&["Sound"], None),
@@ -63,12 +72,10 @@ impl Editor {
                     entity.set(Collider3d { size, offset: Vec3::Y * size.y / 2.0, sensor, ..Collider3d::default() })
                 });
             }
-            Some((size, _)) => {
-                // The placeholder shows until the designer chooses a picture, so that is what is scaled to the size.
-                let own = backlot_sim::sprite_rect(&Sprite::default(), self.document()).size();
-                let foot = middle.truncate() - glam::Vec2::Y * size.y * 8.0;
-                entity.set(Transform { scale: size.truncate() * 16.0 / own, ..Transform::at(foot) });
-                entity = entity.with(Sprite::default()).with(Collider { size: own, sensor, ..Collider::default() });
+            Some(_) => {
+                let size = backlot_sim::sprite_rect(&sprite, self.document()).size();
+                entity.set(Transform::at(middle.truncate() - glam::Vec2::Y * size.y / 2.0));
+                entity = entity.with(sprite).with(Collider { size, sensor, ..Collider::default() });
             }
             None if behaviour == Behaviour::Effect => {
                 entity = Entity::new(id, "Screen effect").with(ScreenEffect::default())

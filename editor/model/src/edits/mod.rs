@@ -21,6 +21,7 @@ mod placing;
 mod prefabs;
 mod settling;
 pub(crate) mod skeleton;
+mod starters;
 mod tree;
 
 pub use arrange::Alignment;
