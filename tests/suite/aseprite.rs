@@ -18,7 +18,7 @@ fn text(text: &str) -> Vec<u8> {
 
 /// Three indexed frames of 16×16: red, green, and one linked to the first. A hidden layer would cover them, and a tag
 /// named "Blink" runs back and forth.
-fn sprite() -> Vec<u8> {
+pub fn sprite() -> Vec<u8> {
     with_direction(2)
 }
 

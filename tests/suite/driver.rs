@@ -26,11 +26,19 @@ impl Driver {
 
     /// The same, without waiting for the project to open.
     pub fn begin(project: Option<&Path>) -> Self {
-        let startup = Startup {
-            project: project.map(Path::to_owned),
-            player: Some(program("backlot-player")),
-            ..Default::default()
-        };
+        Self::of(Startup { project: project.map(Path::to_owned), ..Default::default() })
+    }
+
+    /// One that keeps its journals and backups in `data`.
+    pub fn keeping(project: Option<&Path>, data: &Path) -> Self {
+        let mut driver =
+            Self::of(Startup { project: project.map(Path::to_owned), data: Some(data.into()), ..Default::default() });
+        driver.settle();
+        driver
+    }
+
+    pub fn of(startup: Startup) -> Self {
+        let startup = Startup { player: Some(program("backlot-player")), ..startup };
         let state = create_render_state(default_wgpu_setup(), eframe::egui_wgpu::RendererOptions::PREDICTABLE);
         let (device, renderer) = (state.device.clone(), WgpuTestRenderer::from_render_state(state));
         let builder = Harness::builder().with_size([1440.0, 900.0]).with_step_dt(1.0 / 60.0).renderer(renderer);
@@ -52,11 +60,27 @@ impl Driver {
 
     pub fn settle(&mut self) {
         self.0.run_steps(2);
+        self.wait();
+        self.0.run_steps(2);
+    }
+
+    /// For the work on other threads.
+    pub fn wait(&mut self) {
         while !self.0.state().is_settled() {
             std::thread::sleep(std::time::Duration::from_millis(2));
             self.0.step();
         }
-        self.0.run_steps(2);
+    }
+
+    /// Draws frames until something has happened on another thread.
+    pub fn wait_for(&mut self, what: &str, has_happened: impl Fn(&Self) -> bool) {
+        let began = std::time::Instant::now();
+        while !has_happened(self) {
+            assert!(began.elapsed().as_secs() < 60, "waited in vain for {what}");
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            self.0.step();
+        }
+        self.settle();
     }
 
     /// The topmost widget with this label.

@@ -183,7 +183,7 @@ fn closing_with_unsaved_work_asks_and_a_failed_save_keeps_it() {
     app.click("Save");
     app.answer(&folder.path().join("in the way/game"));
     assert!(app.says("in the way") && !app.editor().is_saved());
-    app.click("OK");
+    app.click("Cancel");
     app.menu("File", "Close project");
     app.click("Save");
     app.answer(&folder.path().join("game"));

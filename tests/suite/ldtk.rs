@@ -10,7 +10,7 @@ use glam::{Vec2, ivec2, vec2};
 use image::imageops;
 use serde_json::{Value, json};
 
-fn level() -> Value {
+pub fn level() -> Value {
     let baked = |x, column: u32, row: u32, f| json!({ "px": [x, 0], "src": [column * 16, row * 16], "f": f, "a": 1 });
     let field = |name, kind, value| json!({ "__identifier": name, "__type": kind, "__value": value });
     let fields = [
@@ -26,7 +26,7 @@ fn level() -> Value {
     ]})
 }
 
-fn project(level: Value) -> Value {
+pub fn project(level: Value) -> Value {
     let rule = json!({ "uid": 9, "size": 1, "pattern": [1], "tileRectsIds": [[22]] });
     json!({ "levels": [level], "defs": {
         "tilesets": [{ "uid": 1, "identifier": "Meadow", "relPath": "art/tiles.png", "tileGridSize": 16, "__cWid": 8 }],

@@ -58,11 +58,11 @@ fn picture(format: image::ImageFormat) -> Vec<u8> {
     bytes.into_inner()
 }
 
-const ROOM: &str = "mtllib my room.mtl\no Room\ng Floor\nusemtl Stone\n\
+pub const ROOM: &str = "mtllib my room.mtl\no Room\ng Floor\nusemtl Stone\n\
     v 0 0 0 1 0 0\nv 0 0 2\nv 1 0 2\nv 1 0 1\nv 2 0 1\nv 2 0 0\nvt 0 0\n\
     f 3/1 4/1 5/1 \\\n 6/1 1/1 2/1\n\
     g Fenêtre\nusemtl Glass\nv 0 1 0\nv 1 1 0\nv 0 2 0\nf -3 -2 -1 # a comment\n";
-const ROOM_MATERIALS: &str = "newmtl Stone\nKd 0 0 0\nmap_Kd -s 2 2 1 -bm 1 C:\\Users\\me\\My Textures\\Stone Wall.TGA\n\
+pub const ROOM_MATERIALS: &str = "newmtl Stone\nKd 0 0 0\nmap_Kd -s 2 2 1 -bm 1 C:\\Users\\me\\My Textures\\Stone Wall.TGA\n\
     newmtl Glass\nKd 0 0.5 1\nTr 0.75\nKe 2 1 0\n";
 
 #[test]
@@ -143,7 +143,7 @@ fn scale_and_up_axis_apply_to_the_parts_and_to_the_whole() {
 }
 
 /// One triangle facing +z, whose last corner a sparse accessor lifts to y = 2; and joints and weights for it.
-fn gltf() -> (Value, Vec<u8>) {
+pub fn gltf() -> (Value, Vec<u8>) {
     let floats = |numbers: &[f32]| Vec::from_iter(numbers.iter().flat_map(|number| number.to_le_bytes()));
     let parts = [
         floats(&[0., 0., 0., 1., 0., 0., 0., 1., 0.]),

@@ -143,7 +143,7 @@ fn a_motion_makes_a_2d_skeleton_where_there_is_none() {
 }
 
 /// A triangle on one joint, with a morph target that lifts its first corner. Each of three clips has its own interpolation.
-fn rigged() -> Value {
+pub fn rigged() -> Value {
     let lists: [(&[f32], &str); 7] = [
         (&[0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0], "VEC3"),
         (&[0.0, 0.0, 2.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0], "VEC3"),

@@ -64,7 +64,7 @@ fn table(page: &mut String, title: &str, form: &Form) {
 fn is_current(file: &str, page: &str) {
     let file = repository().join(file);
     if blessing() {
-        std::fs::write(&file, page).unwrap();
+        backlot_document::write_atomically(&file, page.as_bytes()).unwrap();
     }
     assert!(
         std::fs::read_to_string(&file).unwrap().replace('\r', "") == page,
@@ -120,4 +120,51 @@ fn the_list_of_keys_is_current() {
         }
     }
     is_current("docs/keys.md", &page);
+}
+
+#[test]
+fn the_schemas_are_current_take_every_sample_and_refuse_mistakes() {
+    let (mut compiler, mut compiled) = (boon::Compiler::new(), boon::Schemas::new());
+    let index = std::collections::HashMap::<_, _>::from_iter(backlot_document::schemas().map(|(name, schema)| {
+        is_current(&format!("docs/schemas/{name}.schema.json"), &format!("{schema:#}\n"));
+        compiler.add_resource(&format!("urn:{name}"), schema).unwrap();
+        (name, compiler.compile(&format!("urn:{name}"), &mut compiled).unwrap())
+    }));
+    let mut large = blank_layer();
+    large.set_tool(backlot_model::Tool::Rectangle);
+    large.drag(cell(0, 0), cell(300, 300));
+    let conflicted = crate::merging::merged(
+        &editor(),
+        |own| own.rename(&[own.id("Goal")], "A"),
+        |own| own.rename(&[own.id("Goal")], "B"),
+    );
+    let samples = repository().join("projects").read_dir().unwrap().map(|entry| files_in(&entry.unwrap().path()));
+    let mut seen = std::collections::HashSet::new();
+    for (name, bytes) in samples.chain([large.document().to_files(), conflicted.to_files()]).flatten() {
+        let kind = match name.strip_suffix(".json").map(|rest| rest.rsplit('.').next().unwrap()) {
+            Some("backlot") => "project",
+            Some("png") => "image",
+            Some("glb" | "gltf" | "obj") => "model",
+            Some(kind) if kind.starts_with("tiles/") => "region",
+            Some(kind) if !name.starts_with("replays/") => kind,
+            _ => continue,
+        };
+        let file = serde_json::from_slice(&bytes).unwrap();
+        compiled.validate(&file, index[kind]).unwrap_or_else(|error| panic!("{name}: {error:#}"));
+        seen.insert(index[kind]);
+    }
+    assert_eq!(seen.len(), index.len());
+
+    let scene = String::from_utf8(sample().to_files()["scenes/meadow.scene.json"].to_vec()).unwrap();
+    for (from, to) in [
+        ("\"sensor\": true", "\"sensor\": 3"),
+        ("\"sensor\"", "\"senser\""),
+        ("\"2d\"", "\"4d\""),
+        ("\"id\"", "\"di\""),
+    ] {
+        assert!(
+            compiled.validate(&serde_json::from_str(&scene.replacen(from, to, 1)).unwrap(), index["scene"]).is_err(),
+            "{to}"
+        );
+    }
 }

@@ -32,7 +32,7 @@ impl Backend for Offline {
 }
 
 /// A tone at half the full level, as a mono WAV.
-fn wav(parts: &[(f32, f32)]) -> Vec<u8> {
+pub fn wav(parts: &[(f32, f32)]) -> Vec<u8> {
     let tone = |(hertz, seconds): &(f32, f32)| {
         let hertz = *hertz;
         (0..(seconds * 24_000.0) as usize)

@@ -76,7 +76,7 @@ pub fn import(name: &str, text: impl AsRef<[u8]>) -> Result<Read> {
     import_file(&write_map(folder.path(), name, text))
 }
 
-fn every_form() -> Vec<(&'static str, String)> {
+pub fn every_form() -> Vec<(&'static str, String)> {
     let elements = GIDS.map(|gid| if gid == 0 { "<tile/>".into() } else { format!("<tile gid=\"{gid}\"/>") }).concat();
     let mut maps = vec![
         ("map.tmx", csv_map()),

@@ -32,7 +32,7 @@ fn picture(document: &Document) -> image::RgbaImage {
     .to_image()
 }
 
-const OBJECTS: &str = r##"<objectgroup name="Things">
+pub const OBJECTS: &str = r##"<objectgroup name="Things">
  <object id="4" name="A &amp; &quot;B&quot;" type="Door" x="8" y="4" width="20" height="10"><ellipse/>
   <properties><property name="to" type="object" value="7"/><property name="hp" type="int" value="3"/>
    <property name="tint" type="color" value="#80ff0000"/><property name="note">two

@@ -16,6 +16,8 @@ use backlot_player::Pads;
 use egui::{Context, Key, ViewportCommand};
 use std::cell::LazyCell;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 /// How the editor is started.
@@ -24,12 +26,18 @@ pub struct Startup {
     pub project: Option<PathBuf>,
     /// The folder for preferences; without one nothing is remembered.
     pub config: Option<PathBuf>,
+    /// The folder for journals of unsaved work and for backups; without one there are none.
+    pub data: Option<PathBuf>,
+    /// Is set if the editor ends because its graphics device is gone.
+    pub lost_device: Arc<AtomicBool>,
     /// Whether to try the system's file dialogs before the editor's own.
     pub system_dialogs: bool,
     /// The player to export with, rather than the one that would be found.
     pub player: Option<PathBuf>,
     /// The graphics API that was asked for.
     pub backend: backlot_render::Backend,
+    /// Makes the ids of new entities the same in every run.
+    pub seed: Option<u64>,
     /// Whether a slow adapter draws 3D views at half their size while they move.
     pub drafts: bool,
 }
@@ -51,7 +59,7 @@ pub struct App {
     pub(crate) requests: Vec<Request>,
     /// The folder that the last imported file was in.
     pub(crate) last_import: Option<PathBuf>,
-    ctx: Context,
+    pub(crate) ctx: Context,
     title: String,
     may_quit: bool,
     pacing: crate::pacing::Pacing,
@@ -92,6 +100,14 @@ impl App {
             ctx,
         };
         app.apply_theme();
+        if let Some(state) = &context.wgpu_render_state {
+            let (lost, ctx) = (app.startup.lost_device.clone(), app.ctx.clone());
+            state.device.set_device_lost_callback(move |_, _| {
+                lost.store(true, Ordering::Relaxed);
+                ctx.request_repaint();
+            });
+        }
+        app.offer_recovery();
         app.pictures.drafts = app.startup.drafts && backlot_render::Backend::is_slow(app.pictures.adapter());
         if let Some(notice) = app.startup.backend.fallback_notice(app.pictures.adapter()) {
             eprintln!("warning: {notice}");
@@ -156,6 +172,9 @@ impl App {
     pub(crate) fn can(&self, action: Action) -> bool {
         let Some(project) = &self.project else { return action.scope() == Scope::Always };
         let on_asset = matches!(action, Action::Rename | Action::Delete) && project.panels.assets.selected.is_some();
+        if project.store.is_none() && matches!(action, Action::CompareWithCommit | Action::UseMergeDriver) {
+            return false;
+        }
         // A page hides the scene, so keys must not change it unseen.
         let on_scene = !matches!(action.scope(), Scope::Always | Scope::Project)
             && !matches!(
@@ -206,6 +225,9 @@ impl App {
                 app.ctx.send_viewport_cmd(ViewportCommand::Close);
             }),
             Action::Save | Action::SaveAs => self.save(action == Action::SaveAs, None),
+            Action::Backups => self.show(dialogs::Backups::new(self)),
+            Action::CompareWithCommit => self.compare_with_commit(),
+            Action::UseMergeDriver => self.use_merge_driver(),
             Action::Import => self.ask_to_import(),
             Action::Export => self.show(dialogs::Export::new(self)),
             Action::Palette => self.show(dialogs::Palette::default()),
@@ -376,8 +398,12 @@ impl App {
             let document = project.editor.document().clone();
             self.jobs.spawn(Kind::Quiet, "Checking the project", move || {
                 let problems = check(&document);
+                let missing = if problems.is_empty() { Default::default() } else { document.missing() };
                 |app: &mut App| {
-                    app.project.iter_mut().zip([problems]).for_each(|(project, found)| project.problems = found)
+                    app.project
+                        .iter_mut()
+                        .zip([(problems, missing)])
+                        .for_each(|(project, found)| (project.problems, project.missing) = found)
                 }
             });
         }
@@ -403,6 +429,7 @@ impl App {
             match (request, &mut self.project) {
                 (Request::Do(action), _) => self.perform(action),
                 (Request::Show(dialog), _) => self.dialogs.push(dialog),
+                (Request::Locate(path), _) => self.ask_to_locate(path),
                 (Request::Reveal(pane), _) => self.preferences.layout.reveal(pane),
                 (Request::Page(page), Some(project)) => {
                     project.panels.assets.selected.take_if(|_| page.is_some());
@@ -429,6 +456,10 @@ impl App {
 impl eframe::App for App {
     fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
         let ctx = ui.ctx().clone();
+        // Nothing can be drawn any more. The journal has the work, and the editor starts again.
+        if self.startup.lost_device.load(Ordering::Relaxed) {
+            return ctx.send_viewport_cmd(ViewportCommand::Close);
+        }
         self.jobs.finished().into_iter().for_each(|finish| finish(self));
         if !self.jobs.has(Kind::Writing) {
             std::mem::take(&mut self.after_writing).into_iter().for_each(|waiting| waiting(self));
@@ -445,6 +476,7 @@ impl eframe::App for App {
             ctx.request_repaint();
         }
         self.carry_out_requests();
+        self.keep_work(&ctx);
         self.update_title();
     }
 
@@ -455,6 +487,7 @@ impl eframe::App for App {
     }
 
     fn on_exit(&mut self) {
-        self.set_project(None);
+        // Unless the designer chose to quit, the journal stays for the next start.
+        if self.may_quit { self.set_project(None) } else { self.project = None }
     }
 }

@@ -1,7 +1,7 @@
 //! New, Open, Save, Import and Export: what each asks, the work that it hands to a job, and what follows.
 
 use crate::App;
-use crate::dialogs::{Exported, Retarget, Unsaved};
+use crate::dialogs::{Exported, NotSaved, Retarget, Unsaved};
 use crate::jobs::{Finish, Kind};
 use crate::panels::Level;
 use crate::pickers::{Question, Wanted};
@@ -27,10 +27,12 @@ impl App {
         }
     }
 
-    pub(crate) fn set_project(&mut self, project: Option<Project>) {
+    pub(crate) fn set_project(&mut self, mut project: Option<Project>) {
         self.remember_view();
+        project.iter_mut().zip(self.startup.seed).for_each(|(own, seed)| own.editor.set_ids(IdSource::seeded(seed)));
         self.jobs.cancel(Kind::Quiet);
-        self.project = project;
+        let closed = std::mem::replace(&mut self.project, project);
+        closed.and_then(|closed| closed.journal).into_iter().for_each(crate::keeping::Journal::discard);
         self.pictures.forget_project();
         if let Some(root) = self.project.as_ref().and_then(Project::root) {
             self.preferences.remember(root);
@@ -108,6 +110,9 @@ impl App {
         if self.jobs.has(Kind::Writing) {
             return self.after_writing.push(Box::new(|app| app.write(new_folder, then)));
         }
+        if let Some(error) = self.catch_up().err().filter(|_| new_folder.is_none()) {
+            return self.written(Err(error), then);
+        }
         let Some(project) = &mut self.project else { return };
         if let Some(folder) = new_folder.as_ref().filter(|_| project.name() == Template::UNTITLED) {
             let settings =
@@ -118,7 +123,9 @@ impl App {
         let (document, store) = (project.editor.document().clone(), project.store.clone());
         // Edits made while the job runs count from here.
         project.editor.set_saved(true);
+        let sealing = project.journal.as_ref().map(|journal| journal.seal(&document));
         self.jobs.spawn(Kind::Writing, "Saving", move || {
+            sealing.map(|own| own.wait());
             let saved = match (new_folder, store) {
                 (folder, Some(mut store)) if folder.as_ref().is_none_or(|folder| folder == store.root()) => {
                     store.save(&document).map(|_| store)
@@ -136,23 +143,24 @@ impl App {
                 self.preferences.remember(store.root());
                 self.preferences.save(self.startup.config.as_deref());
                 self.console.say(Level::Note, format!("Saved {}", store.root().display()));
+                project.editor.take_damage(store.document());
+                project.journal.iter().for_each(|journal| journal.start_from(&store, project.editor.document()));
                 project.store = Some(store);
                 self.remember_view();
+                self.back_up();
                 then.into_iter().for_each(|then| then(self));
             }
             Err(error) => {
                 project.editor.set_saved(false);
-                self.fail(
-                    "The project was not saved",
-                    format!("{error}.\n\nYour work is still open. File › Save as can put it elsewhere."),
-                );
+                self.console.say(Level::Error, format!("The project was not saved: {error}"));
+                self.show(NotSaved(error.to_string(), then));
             }
         }
     }
 
     pub(crate) fn ask_to_import(&mut self) {
         self.ask(Question {
-            title: "Import maps, models, motions and images",
+            title: "Import maps, models, images, sounds and more",
             verb: "Import",
             wanted: Wanted::Imports,
             answer: Box::new(Self::import),

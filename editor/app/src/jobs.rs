@@ -19,6 +19,8 @@ pub enum Kind {
     Asking,
     /// Nobody waits for it.
     Quiet,
+    /// The same, and it goes on after its project has been closed.
+    Backing,
 }
 
 struct Job {

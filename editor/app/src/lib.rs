@@ -8,6 +8,7 @@ mod dialogs;
 mod files;
 mod icons;
 mod jobs;
+mod keeping;
 mod keys;
 mod listening;
 mod pacing;

@@ -18,6 +18,8 @@ pub enum Wanted {
     Imports,
     Replay,
     NewReplay,
+    /// One file of this kind.
+    Asset(backlot_document::AssetKind),
 }
 
 impl Wanted {
@@ -50,6 +52,9 @@ impl App {
         if let Some(root) = root.filter(|_| matches!(wanted, Wanted::Replay | Wanted::NewReplay)) {
             return Some(root.join("replays")).filter(|folder| folder.is_dir()).unwrap_or(root.to_owned());
         }
+        if let (Some(root), Wanted::Asset(_)) = (root, wanted) {
+            return root.to_owned();
+        }
         self.last_import
             .clone()
             .filter(|folder| *wanted == Wanted::Imports && folder.is_dir())
@@ -71,9 +76,13 @@ impl App {
         let picked: Pin<Box<dyn Future<Output = Option<Vec<rfd::FileHandle>>> + Send>> = match &question.wanted {
             Wanted::Project => one(dialog.add_filter("Backlot project (backlot.json)", &["json"]).pick_file()),
             Wanted::NewFolder(_) | Wanted::NewReplay => one(dialog.set_file_name(name).save_file()),
+            Wanted::Asset(kind) => {
+                let endings = Vec::from_iter(kind.endings().iter().filter_map(|own| own.rsplit('.').next()));
+                one(dialog.add_filter(kind.noun(), &endings).pick_file())
+            }
             Wanted::Replay => one(dialog.add_filter("Replay", &["json"]).pick_file()),
             Wanted::Imports => {
-                Box::pin(dialog.add_filter("Maps, models, motions and images", backlot_import::EXTENSIONS).pick_files())
+                Box::pin(dialog.add_filter("All that Backlot imports", backlot_import::EXTENSIONS).pick_files())
             }
         };
         self.jobs.spawn(Kind::Asking, question.title, move || {

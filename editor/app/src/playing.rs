@@ -5,7 +5,7 @@ use crate::dialogs::Keep;
 use crate::jobs::Kind;
 use crate::panels::Level;
 use crate::pickers::{Question, Wanted};
-use backlot_document::{Error, write_atomically};
+use backlot_document::write_atomically;
 use backlot_model::{Action, Editor};
 use backlot_sim::Replay;
 use egui::{Context, CursorGrab, ViewportCommand};
@@ -107,7 +107,7 @@ impl App {
 
     fn play_replay(&mut self, file: &Path) {
         let Some(project) = &mut self.project else { return };
-        let bytes = std::fs::read(file).map_err(|error| Error::io(file, &error));
+        let bytes = backlot_document::limits::read_file(file);
         match bytes
             .and_then(|bytes| Replay::parse(file.display(), &bytes, &project.editor.document().settings().actions))
         {

@@ -11,6 +11,7 @@ use backlot_document::{AssetPath, Document, IdSource, Problem, Store};
 use backlot_model::{Action, Editor, ViewState};
 use backlot_player::Pads;
 use std::cell::LazyCell;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 pub struct Project {
@@ -29,6 +30,11 @@ pub struct Project {
     pub export_folder: Option<PathBuf>,
     /// When the mouse or a key was last used, by egui's clock.
     pub last_input: f64,
+    pub journal: Option<crate::keeping::Journal>,
+    pub watch: Option<crate::keeping::Watch>,
+    pub was_playing: bool,
+    /// The assets that are referred to and are not there, as of `problems`.
+    pub missing: BTreeSet<AssetPath>,
 }
 
 impl Project {
@@ -44,6 +50,10 @@ impl Project {
             editing: None,
             export_folder: None,
             last_input: 0.0,
+            journal: None,
+            watch: None,
+            was_playing: false,
+            missing: BTreeSet::new(),
         }
     }
 
@@ -59,6 +69,11 @@ impl Project {
 
     pub fn root(&self) -> Option<&Path> {
         self.store.as_ref().map(Store::root)
+    }
+
+    /// With the conflicts.
+    pub fn count_problems(&self) -> usize {
+        self.problems.len() + self.editor.document().conflicts().count()
     }
 
     /// Records the edit that a widget has been showing as one undo step.
@@ -80,6 +95,8 @@ pub enum Request {
     Inspect(AssetPath),
     /// Opens a text in the code panel, maybe at a line.
     Code(AssetPath, Option<usize>),
+    /// Asks for the file of a missing asset.
+    Locate(AssetPath),
 }
 
 /// What every panel works with.

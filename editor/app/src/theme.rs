@@ -106,6 +106,8 @@ pub fn ink(ink: Ink) -> Color32 {
         Ink::Future => hex(0xffe14d),
         Ink::Posed => hex(0x6cc8ff),
         Ink::Erase => DARK.error,
+        Ink::Added => hex(0x6dff8a),
+        Ink::Conflict => hex(0xff5ce1),
         Ink::Own(backlot_document::Color([r, g, b, a])) => Color32::from_rgba_unmultiplied(r, g, b, a),
         Ink::Grid => Color32::from_rgba_premultiplied(22, 22, 24, 40),
     }

@@ -95,11 +95,13 @@ pub struct Editor {
     pub(crate) frozen: Option<(Orbit, Vec2)>,
     /// Why the last thing that was asked for was not done.
     pub(crate) notice: Option<String>,
-    revision: u64,
+    pub(crate) comparison: Option<crate::Comparison>,
+    pub(crate) revision: u64,
 }
 
 impl Editor {
     pub const USUAL_REWIND_BUDGET: usize = 256_000_000;
+    pub const USUAL_UNDO_BUDGET: usize = 512_000_000;
 
     pub fn new(document: Document, view: ViewState, ids: IdSource) -> Self {
         let first = view.current.clone().filter(|path| document.scene(path).is_some());
@@ -127,6 +129,7 @@ impl Editor {
             pane: 0,
             frozen: None,
             notice: None,
+            comparison: None,
             revision: 0,
         };
         editor.view.tabs.retain(|path| editor.history.document().scene(path).is_some());
@@ -159,6 +162,10 @@ impl Editor {
     /// A source of ids for work on another thread.
     pub fn fork_ids(&mut self) -> IdSource {
         self.ids.fork()
+    }
+
+    pub fn set_ids(&mut self, ids: IdSource) {
+        self.ids = ids;
     }
 
     // Edits
@@ -229,6 +236,7 @@ impl Editor {
         if !changes.is_empty() {
             self.follow_timeline();
         }
+        self.follow_comparison();
         self.fit_tool_to_selection();
     }
 
@@ -273,6 +281,15 @@ impl Editor {
     /// How many steps are done, and how many there are with those undone. A game has a history of its own.
     pub fn steps(&self) -> (usize, usize) {
         self.play.as_ref().map_or((self.history.done(), self.history.len()), Play::steps)
+    }
+
+    /// How many of the first steps can no longer be undone, since the history has outgrown its budget.
+    pub fn first_step(&self) -> usize {
+        if self.play.is_some() { 0 } else { self.history.forgotten() }
+    }
+
+    pub fn set_undo_budget(&mut self, bytes: usize) {
+        self.history.budget = bytes;
     }
 
     pub fn step_label(&self, step: usize) -> Option<&str> {
@@ -354,7 +371,7 @@ impl Editor {
         self.rest();
         self.stage = world.map(Stage::unindexed);
         self.stage.iter_mut().for_each(Stage::reindex);
-        (self.frozen, self.laying_out) = (None, false);
+        (self.frozen, self.laying_out, self.comparison) = (None, false, None);
         self.view.tabs.extend(path.clone().filter(|path| !self.view.tabs.contains(path)));
         // Each scene has its own grid, which starts as that of its tiles.
         self.view.grid_sizes.extend(self.view.current.take().map(|last| (last, self.view.grid_size)));
@@ -383,6 +400,16 @@ impl Editor {
     pub fn set_eye(&mut self, eye: Eye) {
         if let Some(path) = self.scene_path().cloned() {
             self.view.eyes.insert(path, eye);
+        }
+    }
+
+    pub fn look_at_cell(&mut self, layer: Id, cell: glam::IVec2) {
+        let place = |scene: &Scene| {
+            let outline = scene.get(layer)?.get::<TileLayer>()?.lattice().outline(cell);
+            Some(scene.matrix(Some(layer)).transform_point2(Bounds::around(outline)?.centre()))
+        };
+        if let Some(centre) = self.scene().and_then(place) {
+            self.set_eye(Eye { centre, zoom: self.eye().zoom.max(1.0) });
         }
     }
 

@@ -46,12 +46,15 @@ pub fn find_player() -> Result<PathBuf> {
 
 /// Writes the game into `folder`.
 pub fn export(document: &Document, target: &Target, folder: &Path) -> Result<Exported> {
+    document.damaged().first().cloned().map_or(Ok(()), Err)?;
     let player = match target {
         Target::Desktop(player) => Some(player.as_path()),
         Target::Pack => None,
         Target::Tmx => {
             let tmx = backlot_import::to_tmx(document)?;
-            tmx.files.iter().try_for_each(|(name, bytes)| write_atomically(&folder.join(name), bytes))?;
+            tmx.files
+                .iter()
+                .try_for_each(|(name, bytes)| write_atomically(&backlot_document::inside(folder, name)?, bytes))?;
             return Ok(Exported {
                 path: folder.join(tmx.maps.first().map_or("", String::as_str)),
                 warnings: Vec::from_iter(tmx.warnings),

@@ -1,13 +1,16 @@
 //! The document and its undo record. Every edit, a drag or a menu item, is a list of swap patches under a label.
 
-use backlot_document::{AssetPath, Change, Document, Patch};
+use backlot_document::{Asset, AssetPath, Change, Document, Entity, Patch};
+use std::cell::RefCell;
 use std::collections::HashSet;
 use std::sync::Arc;
 use undo::{Edit, Record};
 
 struct Transaction {
     label: String,
-    patches: Vec<Patch>,
+    /// Emptied once it is too old to be undone, since the record cannot let go of its oldest steps.
+    patches: RefCell<Vec<Patch>>,
+    bytes: usize,
     /// A gesture has been applied by the time that it is recorded.
     fresh: bool,
 }
@@ -15,9 +18,10 @@ struct Transaction {
 impl Transaction {
     /// Applies the patches and turns the list round, which makes it the transaction that takes them back.
     fn swap(&mut self, document: &mut Document) -> Vec<Change> {
-        self.patches.iter_mut().for_each(|patch| document.apply(patch));
-        self.patches.reverse();
-        self.patches.iter().map(Patch::change).collect()
+        let patches = self.patches.get_mut();
+        patches.iter_mut().for_each(|patch| document.apply(patch));
+        patches.reverse();
+        patches.iter().map(Patch::change).collect()
     }
 }
 
@@ -34,6 +38,49 @@ impl Edit for Transaction {
     }
 }
 
+/// About the memory that an entity takes and does not share with another state of it.
+fn entity_bytes(entity: &Entity, other: Option<&Entity>) -> usize {
+    const CHUNK: usize = 4300;
+    let is_own = |(at, chunk): &(_, &Arc<_>)| {
+        other.and_then(|other| other.tiles.chunk(*at)).is_none_or(|same| !Arc::ptr_eq(same, chunk))
+    };
+    let stacked = entity.tiles.stacked(backlot_document::CellRect::ALL).count() * 24;
+    300 + 200 * entity.components().len()
+        + 600 * entity.tiles.regions().count()
+        + CHUNK * entity.tiles.chunks().filter(is_own).count()
+        + stacked
+}
+
+fn asset_bytes(asset: &Asset) -> usize {
+    match asset {
+        Asset::Scene(scene) => scene.entities().map(|entity| entity_bytes(entity, None)).sum(),
+        Asset::Image(image) => {
+            image.bytes().len() + image.size().map_or(0, |size| size.as_usizevec2().element_product() * 4)
+        }
+        // With its triangles and their levels of detail.
+        Asset::Model(model) => model.bytes().len() * 4,
+        Asset::Blob(blob) => blob.bytes().len(),
+        Asset::Clip(clip) => {
+            clip.tracks.iter().map(|track| 200 + track.keys.len() * size_of::<backlot_document::Key>()).sum()
+        }
+        Asset::TileSet(set) => 1000 + set.tiles.len() * 300 + set.rules.len() * 400,
+        _ => 4000,
+    }
+}
+
+/// A patch holds the old value until it is undone, and then the new one, so the larger counts.
+fn patch_bytes(patch: &Patch, document: &Document) -> usize {
+    let larger = match patch {
+        Patch::Entity { scene, id, entity } => {
+            let both = [entity.as_deref(), document.scene(scene).and_then(|scene| Some(&**scene.get(*id)?))];
+            [0, 1].into_iter().filter_map(|own| Some(entity_bytes(both[own]?, both[1 - own]))).max()
+        }
+        Patch::Asset { path, asset } => asset.iter().chain(document.asset(path)).map(asset_bytes).max(),
+        _ => None,
+    };
+    larger.unwrap_or(4000)
+}
+
 pub(crate) struct History {
     document: Document,
     record: Record<Transaction>,
@@ -42,11 +89,23 @@ pub(crate) struct History {
     touched: HashSet<Change>,
     /// The document as it was last saved.
     saved: Document,
+    /// The bytes that the steps may take. The last is kept whatever it takes.
+    pub budget: usize,
+    /// How many of the first steps have been let go for that.
+    forgotten: usize,
 }
 
 impl History {
     pub(crate) fn new(document: Document) -> Self {
-        Self { saved: document.clone(), document, record: Record::new(), open: Vec::new(), touched: HashSet::new() }
+        Self {
+            saved: document.clone(),
+            document,
+            record: Record::new(),
+            open: Vec::new(),
+            touched: HashSet::new(),
+            budget: crate::Editor::USUAL_UNDO_BUDGET,
+            forgotten: 0,
+        }
     }
 
     pub(crate) fn document(&self) -> &Document {
@@ -89,7 +148,7 @@ impl History {
     /// Ends the open gesture, as the transaction that takes it back.
     fn close(&mut self, label: String) -> Transaction {
         self.touched.clear();
-        Transaction { label, patches: self.open.drain(..).rev().collect(), fresh: true }
+        Transaction { label, patches: RefCell::new(self.open.drain(..).rev().collect()), bytes: 0, fresh: true }
     }
 
     pub(crate) fn cancel(&mut self) -> Vec<Change> {
@@ -101,14 +160,36 @@ impl History {
         if self.open.iter().all(|old| self.document.holds(old)) {
             self.cancel();
         } else {
-            let gesture = self.close(label);
+            let bytes = self.open.iter().map(|old| patch_bytes(old, &self.document)).sum();
+            let gesture = Transaction { bytes, ..self.close(label) };
             self.record.edit(&mut self.document, gesture);
+            self.keep_within_budget();
         }
+    }
+
+    fn keep_within_budget(&mut self) {
+        let steps = (self.forgotten..self.len()).filter_map(|step| Some(self.record.get_entry(step)?.as_ref()));
+        let mut bytes: usize = steps.clone().map(|step| step.bytes).sum();
+        for step in steps.take(self.len() - self.forgotten - 1) {
+            if bytes <= self.budget {
+                break;
+            }
+            step.patches.take();
+            (bytes, self.forgotten) = (bytes - step.bytes, self.forgotten + 1);
+        }
+    }
+
+    pub(crate) fn forgotten(&self) -> usize {
+        self.forgotten
+    }
+
+    pub(crate) fn take_damage(&mut self, other: &Document) {
+        self.document.take_damage(other);
     }
 
     /// Undoes or redoes until `steps` are done.
     pub(crate) fn go_to(&mut self, steps: usize) -> Vec<Change> {
-        self.record.go_to(&mut self.document, steps).concat()
+        self.record.go_to(&mut self.document, steps.max(self.forgotten)).concat()
     }
 
     pub(crate) fn done(&self) -> usize {

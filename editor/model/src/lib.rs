@@ -1,9 +1,11 @@
 //! The editor without its window: history, selection, actions, tools and export.
 
 mod actions;
+mod comparison;
 mod editor;
 mod edits;
 mod export;
+mod git;
 mod history;
 mod orbit;
 mod picking;
@@ -17,9 +19,11 @@ mod tools;
 mod view;
 
 pub use actions::{Action, Scope};
+pub use comparison::{Comparison, Difference};
 pub use editor::Editor;
 pub use edits::{Alignment, Behaviour, Drop, Landing, Overrides, Preset, add_value, marker_color, showcase};
 pub use export::{Exported, Target, export, find_player};
+pub use git::{committed_scene, use_merge_driver};
 pub use orbit::Orbit;
 pub use play::{Play, Tweak, Tweaks};
 pub use screen::ScreenPart;

@@ -133,6 +133,16 @@ impl Editor {
 
     /// It goes into the selected panel, or that of the selected part, and under the last of its kind there.
     pub(crate) fn add_screen_part(&mut self, part: ScreenPart) {
+        // The first goal has brought one along.
+        let announces = |own: &&std::sync::Arc<Entity>| own.get::<Widget>().is_some_and(|own| own.shown_when == "won");
+        if let Some(id) = self
+            .scene()
+            .filter(|_| part == ScreenPart::WinScreen)
+            .and_then(|scene| Some(scene.entities().find(announces)?.id))
+        {
+            self.notice = Some("The scene has a win screen already".into());
+            return self.select([id]);
+        }
         let mut all = self.screen_part(part, "won");
         let (Some(scene), mut entity) = (self.scene(), all.remove(0)) else { return };
         let is_panel = |own: &&std::sync::Arc<Entity>| {

@@ -122,7 +122,9 @@ impl Default for ViewState {
 impl ViewState {
     /// Whatever cannot be read is only a view, so the default stands in for it.
     pub fn load(project: &Path) -> Self {
-        let read = std::fs::read(project.join(FILE)).ok().and_then(|bytes| parse_json::<Self>(FILE, &bytes).ok());
+        let read = backlot_document::limits::read_file(&project.join(FILE))
+            .ok()
+            .and_then(|bytes| parse_json::<Self>(FILE, &bytes).ok());
         let mut view = read.unwrap_or_default();
         view.eyes.retain(|_, eye| eye.zoom > 1e-4 && eye.zoom.is_finite() && eye.centre.is_finite());
         view.orbits.retain(|_, orbits| orbits.iter().all(Orbit::is_usable));
@@ -131,7 +133,8 @@ impl ViewState {
     }
 
     pub fn save(&self, project: &Path) -> Result<()> {
-        write_atomically(&project.join(FILE).with_file_name(".gitignore"), b"*\n")?;
-        write_atomically(&project.join(FILE), to_canonical_json(self).as_bytes())
+        let file = backlot_document::inside(project, FILE)?;
+        write_atomically(&file.with_file_name(".gitignore"), b"*\n")?;
+        write_atomically(&file, to_canonical_json(self).as_bytes())
     }
 }

@@ -1,12 +1,13 @@
 //! Assets: the scenes, images, sounds and all else that a project is made of, each named by its path.
 
 use crate::{Animation, Blob, Image, Machine, Material, Model, Scene, TileSet, names};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::sync::Arc;
 
 /// A path inside the project, with `/`. It cannot lead out of the project's folder.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(into = "String", try_from = "String")]
 pub struct AssetPath(Arc<str>);
 

@@ -17,7 +17,7 @@ pub struct Problem {
     /// The entity and field, in words.
     pub place: String,
     pub message: String,
-    /// The asset at fault; `None` for the settings.
+    /// The asset at fault, which may be damaged and so absent; `None` for the settings.
     #[serde(skip)]
     pub asset: Option<AssetPath>,
     pub entity: Option<Id>,
@@ -46,7 +46,14 @@ impl fmt::Display for Problem {
 type Finding = (String, String);
 
 pub fn check(document: &Document) -> Vec<Problem> {
-    let mut problems = Vec::new();
+    let damaged = |error: &crate::Error| Problem {
+        file: error.file.clone(),
+        place: error.place.clone().unwrap_or_default(),
+        message: error.cause.clone(),
+        asset: error.file.clone().try_into().ok(),
+        entity: None,
+    };
+    let mut problems = Vec::from_iter(document.damaged().iter().map(damaged).chain(unportable(document)));
     let mut report = |asset: Option<&AssetPath>, entity: Option<Id>, findings: Vec<Finding>| {
         problems.extend(findings.into_iter().map(|(place, message)| Problem {
             file: asset.map_or(PROJECT_FILE, AssetPath::as_str).to_owned(),
@@ -107,6 +114,20 @@ pub fn check(document: &Document) -> Vec<Problem> {
     problems
 }
 
+/// The names that would break the project on another system.
+fn unportable(document: &Document) -> impl Iterator<Item = Problem> {
+    let mut seen = std::collections::HashMap::new();
+    document.assets().filter_map(move |(path, _)| {
+        let text = path.as_str();
+        let twin = text.match_indices('/').map(|(end, _)| &text[..end]).chain([text]).find_map(|own| {
+            let first = *seen.entry(own.to_lowercase()).or_insert(own);
+            (first != own)
+                .then(|| format!("{own} differs from {first} only in letter case, which Windows and macOS ignore"))
+        });
+        Some(Problem::at(path, None, format!("{}; rename it", crate::names::forbidden(text).or(twin)?)))
+    })
+}
+
 fn fields<T: schemars::JsonSchema + Serialize + Default>(document: &Document, held: &T) -> Vec<Finding> {
     let values = to_value(held);
     let finding =
@@ -115,7 +136,8 @@ fn fields<T: schemars::JsonSchema + Serialize + Default>(document: &Document, he
 }
 
 fn missing(document: &Document, kind: AssetKind, path: &AssetPath) -> Option<String> {
-    let found = document.asset(path).is_some_and(|asset| asset.kind() == kind);
+    // A damaged file is reported once, by itself.
+    let found = document.asset(path).is_some_and(|asset| asset.kind() == kind) || document.damage_of(path).is_some();
     (!found).then(|| format!("the {} {path} is missing; put the file back or choose another", kind.noun()))
 }
 

@@ -3,10 +3,11 @@
 //! A key is named by its W3C `code`, such as `KeyA`, so that WASD holds on any layout. The names of other controls begin
 //! with `Mouse`, `Wheel` or `Pad`, and each half of one that goes two ways ends in `+` or `-`.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Something that the player can do, and the controls that do it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct InputAction {
     pub name: String,

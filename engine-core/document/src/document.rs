@@ -13,6 +13,7 @@ pub struct Document {
     pub(crate) settings: Arc<Settings>,
     pub(crate) assets: BTreeMap<AssetPath, Asset>,
     pub(crate) registry: Arc<Registry>,
+    pub(crate) damaged: Arc<[Error]>,
 }
 
 impl Document {
@@ -23,11 +24,38 @@ impl Document {
     }
 
     pub(crate) fn from_parts(settings: Arc<Settings>, assets: BTreeMap<AssetPath, Asset>) -> Self {
-        Self { registry: Arc::new(Registry::with(&settings.components, &assets)), settings, assets }
+        Self {
+            registry: Arc::new(Registry::with(&settings.components, &assets)),
+            settings,
+            assets,
+            damaged: Arc::default(),
+        }
     }
 
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    /// Why some of the project's files could not be read. Their assets are absent, or as they were when last readable.
+    pub fn damaged(&self) -> &[Error] {
+        &self.damaged
+    }
+
+    /// Why an asset cannot be read, if it is among those.
+    pub fn damage_of(&self, path: &AssetPath) -> Option<&Error> {
+        self.damaged.iter().find(|error| crate::blob::same(&crate::files::owner(&error.file), path.as_str()))
+    }
+
+    /// Takes over another's list of damaged files. It tells of the disk, so no patch changes it.
+    pub fn take_damage(&mut self, other: &Self) {
+        self.damaged = other.damaged.clone();
+    }
+
+    /// What is referred to, and is not there.
+    pub fn missing(&self) -> BTreeSet<AssetPath> {
+        let wanted =
+            self.assets.values().flat_map(|asset| self.references(asset)).chain(self.settings.start_scene.clone());
+        wanted.filter(|path| self.locate(path).is_none() && self.damage_of(path).is_none()).collect()
     }
 
     /// The components that this project can use.
@@ -130,6 +158,11 @@ impl Document {
             }
         };
         found.ok_or_else(|| {
+            let start = self.settings.start_scene.as_ref().filter(|_| wanted.is_none());
+            let is_a_scene = |error: &&Error| crate::files::owner(&error.file).ends_with(AssetKind::Scene.endings()[0]);
+            if let Some(error) = start.map_or(self.damaged.iter().find(is_a_scene), |path| self.damage_of(path)) {
+                return error.clone();
+            }
             let levels = self.scenes().filter(|(_, scene)| scene.properties.root.is_none());
             let names: Vec<_> = levels.map(|(_, scene)| format!("\"{}\"", scene.properties.name)).collect();
             let wanted = wanted.or(self.settings.start_scene.as_ref().map(AssetPath::as_str)).unwrap_or_default();
@@ -146,7 +179,10 @@ impl Document {
         // Leaves room for the number, which the limit on a file name's length would otherwise cut off.
         let stem: String = first.stem().chars().take(40).collect();
         let numbered = (2..).map(|number| AssetPath::for_name(folder, &format!("{stem} {number}"), ending));
-        std::iter::once(first.clone()).chain(numbered).find(|path| self.locate(path).is_none()).unwrap_or(first)
+        std::iter::once(first.clone())
+            .chain(numbered)
+            .find(|path| self.locate(path).is_none() && self.damage_of(path).is_none())
+            .unwrap_or(first)
     }
 
     /// A name that no other asset of this kind has.
@@ -247,7 +283,11 @@ impl Document {
                 *model = model.baked();
             }
         }
-        Self { assets, ..self.clone() }
+        Self {
+            assets,
+            settings: Arc::new(Settings { conflicts: Vec::new(), ..self.settings().clone() }),
+            ..self.clone()
+        }
     }
 
     /// The settings and every asset but the scenes. A running world keeps this rather than a whole clone, which would
@@ -258,6 +298,7 @@ impl Document {
         Self {
             settings: self.settings.clone(),
             registry: self.registry.clone(),
+            damaged: Arc::default(),
             assets: assets.map(|(path, asset)| (path.clone(), asset.clone())).collect(),
         }
     }

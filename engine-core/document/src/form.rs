@@ -222,7 +222,8 @@ impl Form {
                 when: schema["x-when"].clone(),
             })
         };
-        let fields = schema["properties"].as_object().into_iter().flatten().filter_map(field).collect();
+        let all = schema["properties"].as_object().into_iter().flatten();
+        let fields = all.filter(|(_, schema)| schema["x-row"] != false).filter_map(field).collect();
         Self { title: Self::label(schema["title"].as_str().unwrap_or_default()), doc: doc(schema), fields }
     }
 

@@ -16,9 +16,12 @@ mod entity;
 mod error;
 mod files;
 mod form;
+mod guard;
 mod id;
 mod id_map;
 mod lattice;
+pub mod limits;
+mod merge;
 mod names;
 mod order;
 mod patch;
@@ -51,11 +54,14 @@ pub use document::Document;
 pub use entity::{Address, Entity};
 pub use error::{Error, Result};
 pub use files::{
-    Files, PROJECT_FILE, Store, decode_text, in_parallel, pack, parse_json, to_canonical_json, write_atomically,
+    Abandoned, Backup, Backups, Files, PROJECT_FILE, Recorder, Store, decode_text, in_parallel, inside, pack,
+    parse_json, schemas, to_canonical_json, write_atomically, write_git_files,
 };
 pub use form::{Field, FieldKind, Form, Range};
+pub use guard::guarded;
 pub use id::{Id, IdSource};
 pub use lattice::Lattice;
+pub use merge::{Conflict, MergedFile, Side, merge_files};
 pub use names::unique_name;
 pub use order::Order;
 pub use patch::{Change, Patch};

@@ -14,15 +14,28 @@ pub fn unique_name(wanted: &str, taken: impl Fn(&str) -> bool) -> String {
 pub(crate) fn file_stem(name: &str) -> String {
     let words = name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
     let stem: String = words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(48).collect();
-    let port = stem.len() == 4
-        && (stem.starts_with("com") || stem.starts_with("lpt"))
-        && stem.ends_with(|c: char| c.is_ascii_digit());
     match stem.as_str() {
         "" => "untitled".into(),
-        "con" | "prn" | "aux" | "nul" => stem + "_",
-        _ if port => stem + "_",
+        _ if is_a_device(&stem) => stem + "_",
         _ => stem,
     }
+}
+
+fn is_a_device(stem: &str) -> bool {
+    matches!(
+        stem.to_lowercase().as_bytes(),
+        b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']
+    )
+}
+
+/// Why Windows would refuse a path.
+pub(crate) fn forbidden(path: &str) -> Option<String> {
+    path.split('/').find_map(|part| match part.chars().find(|own| own.is_control() || "<>:\"|?*".contains(*own)) {
+        Some(mark) => Some(format!("Windows allows no {mark:?} in a name")),
+        None if part.ends_with(['.', ' ']) => Some(format!("Windows allows no dot or space at the end of \"{part}\"")),
+        None => is_a_device(part.split('.').next()?.trim_end())
+            .then(|| format!("Windows keeps the name \"{part}\" for a device")),
+    })
 }
 
 #[cfg(test)]

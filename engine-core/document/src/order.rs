@@ -1,5 +1,6 @@
 //! Fractional sibling keys: there is always room between two, so reordering rewrites only the entity that moved.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
@@ -10,7 +11,7 @@ const WINDOW: usize = 10;
 const APPEND_STEP: u64 = BASE.pow(6);
 
 /// The digits of a base-36 fraction between 0 and 1, without trailing zeros, so that text order is numeric order.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(into = "String", try_from = "String")]
 pub struct Order(smol_str::SmolStr);
 

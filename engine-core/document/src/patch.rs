@@ -88,6 +88,27 @@ impl Document {
         }
     }
 
+    /// The patches that make it the same as another. It costs little if that began as a clone of this.
+    pub fn patches_to(&self, other: &Self) -> Vec<Patch> {
+        let mut patches =
+            Vec::from_iter((self.settings != other.settings).then(|| Patch::Settings(other.settings.clone())));
+        let gone = self.assets.keys().filter(|path| !other.assets.contains_key(path));
+        patches.extend(gone.map(|path| Patch::Asset { path: path.clone(), asset: None }));
+        for (path, asset) in &other.assets {
+            match (self.assets.get(path), asset) {
+                (Some(Asset::Scene(old)), Asset::Scene(new)) if old.kind == new.kind => {
+                    let properties =
+                        || Patch::SceneProperties { scene: path.clone(), properties: new.properties.clone() };
+                    patches.extend((old.properties != new.properties).then(properties));
+                    let entity = |id| Patch::Entity { scene: path.clone(), id, entity: new.get(id).cloned() };
+                    patches.extend(old.differences(new).into_iter().map(entity));
+                }
+                (old, _) => patches.extend((old != Some(asset)).then(|| Patch::put_asset(path, asset.clone()))),
+            }
+        }
+        patches
+    }
+
     fn scene_mut(&mut self, path: &AssetPath) -> Option<&mut Scene> {
         if let Asset::Scene(scene) = self.assets.get_mut(path)? { Some(Arc::make_mut(scene)) } else { None }
     }

@@ -1,16 +1,19 @@
 //! Images, kept as their authors saved them, and the ways to cut one into frames or tiles.
 
-use crate::{Color, Timed};
+use crate::{Color, Timed, limits};
 use glam::{UVec2, uvec2};
 use image::{ImageFormat, ImageReader, RgbaImage};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::io::Cursor;
 use std::sync::{Arc, OnceLock};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PixelRect {
+    #[schemars(with = "[u32; 2]")]
     pub position: UVec2,
+    #[schemars(with = "[u32; 2]")]
     pub size: UVec2,
 }
 
@@ -21,9 +24,10 @@ impl PixelRect {
 }
 
 /// Equal cells on a sheet, `margin` pixels in from its top left corner and `spacing` pixels apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Grid {
+    #[schemars(with = "[u32; 2]")]
     pub size: UVec2,
     pub margin: u32,
     pub spacing: u32,
@@ -53,7 +57,7 @@ impl Grid {
 }
 
 /// What Backlot knows about an image beyond its pixels. It is saved beside the image.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct ImageSettings {
     /// Cuts the image into frames, numbered row by row.
@@ -66,7 +70,7 @@ pub struct ImageSettings {
 }
 
 /// A named animation of an image's frames.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Clip {
     pub name: String,
@@ -117,9 +121,12 @@ impl Image {
         self.0.key
     }
 
-    /// `None` if the file is no image.
+    /// `None` if the file is no image, or too large a one.
     pub fn size(&self) -> Option<UVec2> {
-        *self.0.size.get_or_init(|| self.reader().into_dimensions().ok().map(UVec2::from))
+        *self
+            .0
+            .size
+            .get_or_init(|| self.stated_size().filter(|size| size.as_u64vec2().element_product() <= limits::PIXELS))
     }
 
     /// The pixels with straight alpha, or why there are none.
@@ -145,6 +152,10 @@ impl Image {
         }
     }
 
+    fn stated_size(&self) -> Option<UVec2> {
+        self.reader().into_dimensions().ok().map(UVec2::from)
+    }
+
     fn grid_count(&self) -> UVec2 {
         let count = self.0.settings.grid.zip(self.size()).map_or(UVec2::ZERO, |(grid, size)| grid.count(size));
         count.min(UVec2::splat(1 << 15))
@@ -153,10 +164,17 @@ impl Image {
     fn reader(&self) -> ImageReader<Cursor<&[u8]>> {
         // TGA alone has no signature to be recognised by.
         let format = image::guess_format(&self.0.bytes).unwrap_or(ImageFormat::Tga);
-        ImageReader::with_format(Cursor::new(&self.0.bytes), format)
+        let (mut reader, mut most) =
+            (ImageReader::with_format(Cursor::new(&self.0.bytes[..]), format), image::Limits::default());
+        most.max_alloc = Some(limits::PIXELS * 4);
+        reader.limits(most);
+        reader
     }
 
     fn decode(&self) -> Result<RgbaImage, String> {
+        if let (None, Some(UVec2 { x, y })) = (self.size(), self.stated_size()) {
+            return Err(format!("its {x}×{y} pixels are over the limit, which is as many as 16384×16384"));
+        }
         let explain = |error| match image::guess_format(&self.0.bytes) {
             Ok(_) => format!("the image is damaged or cut off ({error})"),
             Err(_) => "this is not a PNG, JPEG, BMP, TGA or GIF image".to_owned(),

@@ -74,6 +74,15 @@ macro_rules! register {
 
         static BUILT_IN: LazyLock<Registry> =
             LazyLock::new(|| Registry(vec![$($(Descriptor::of::<$name>($kind, &[$($needed::NAME)?]),)*)*]));
+
+        impl Registry {
+            /// Of an entity's components. Those of a project's own may hold anything.
+            pub(crate) fn schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+                let mut known = serde_json::Map::new();
+                $($(known.insert($name::NAME.into(), generator.subschema_for::<$name>().into());)*)*
+                schemars::json_schema!({ "type": "object", "properties": known })
+            }
+        }
     };
 }
 

@@ -55,13 +55,13 @@ component! {
         #[schemars(range(min = -1, max = 999), extend("x-step" = 0.1))]
         outside: i32 = -1,
         /// A square of odd side up to 7, row by row. See [`Rule::ANY`].
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         pattern: Vec<i32> = vec![0, 0, 0, 0, 1, 0, 0, 0, 0],
         /// Stamps, of which one is picked by chance. Their tiles lie as they do on the sheet.
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         stamps: Vec<Vec<TileId>> = Vec::new(),
         /// Makes its chances differ from those of other rules, whatever their order.
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         seed: u32 = 0,
     }
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub enum SceneKind {
     /// Pixels, y down.
     #[default]
@@ -29,10 +29,10 @@ impl std::fmt::Display for SceneKind {
 component! {
     /// What belongs to a scene as a whole.
     SceneProperties {
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         name: String = String::new(),
         /// Makes the scene a prefab: an instance stands for this entity, and takes its components.
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         root: Option<Id> = None,
         /// The colour behind everything.
         background: Color = Color([0x2b, 0x30, 0x3b, 0xff]),
@@ -40,7 +40,7 @@ component! {
         #[schemars(with = "[f32; 2]")]
         parallax_origin: Vec2 = Vec2::ZERO,
         /// Where the scene's origin lies in the world view, once it has been placed there.
-        #[schemars(skip)]
+        #[schemars(with = "Option<[f32; 2]>", extend("x-row" = false))]
         world_position: Option<Vec2> = None,
     }
 }

@@ -41,18 +41,21 @@ component! {
         /// The volumes that groups of sounds begin with. A bus that is not listed has 1.
         buses: Vec<Bus> = ["effects", "music"].map(|name| Bus { name: name.into(), volume: 1.0 }).into(),
         /// The collision layers besides the default one, which has no name.
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         layers: Vec<String> = Vec::new(),
         /// The pairs of layers that pass through each other.
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         apart: Vec<[String; 2]> = Vec::new(),
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         actions: Vec<InputAction> = InputAction::starters(),
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         components: Vec<CustomComponent> = Vec::new(),
         /// The stamps that the designer has saved, each with its top left at cell 0, 0.
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         stamps: Vec<Tiles> = Vec::new(),
+        /// Those of all the project's files, each of which is saved with its own.
+        #[serde(skip)]
+        conflicts: Vec<crate::Conflict> = Vec::new(),
     }
 }
 

@@ -21,7 +21,7 @@ impl TerrainKind {
 }
 
 /// The terrain at each ninth of a tile, row by row: 0 for none, or else its index in the set plus 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Marks(pub [u8; 9]);
 
 impl Marks {
@@ -35,7 +35,7 @@ impl Marks {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Terrain {
     pub name: String,
@@ -43,7 +43,7 @@ pub struct Terrain {
 }
 
 /// Terrains that meet one another, and the tiles that show them.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct TerrainSet {
     pub name: String,

@@ -12,8 +12,9 @@ use std::fmt;
 use std::sync::LazyLock;
 
 /// A tile's column and row on its sheet, so that it stays the same tile when the image grows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(into = "String", try_from = "String")]
+#[schemars(extend("pattern" = r"^\d+\.\d+$"))]
 pub struct TileId(pub(crate) u32);
 
 impl TileId {
@@ -62,7 +63,7 @@ impl TryFrom<String> for TileId {
 choice!(Collision { None, Solid, OneWay, Ladder, Sensor });
 
 /// One picture of an animation, and how many milliseconds it stays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Timed<T> {
     pub show: T,
@@ -99,27 +100,27 @@ component! {
         #[schemars(range(min = 0, max = 1000), extend("x-step" = 0.01))]
         weight: f32 = 1.0,
         /// The polygons that collide, in the tile's pixels. With none, the whole cell does.
-        #[schemars(skip)]
+        #[schemars(with = "Vec<Vec<[f32; 2]>>", extend("x-row" = false))]
         shapes: Vec<Vec<Vec2>> = Vec::new(),
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         animation: Vec<Timed<TileId>> = Vec::new(),
         /// The values of the designer's own components, by their names.
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         components: BTreeMap<String, Value> = BTreeMap::new(),
         /// The tile's own picture, in a collection.
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         image: Option<AssetPath> = None,
         /// The part of that picture to show, if not all.
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         crop: Option<PixelRect> = None,
         /// Makes it a value rather than a picture.
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         value: Option<TileValue> = None,
     }
 }
 
 /// What a cell of a value layer means. Only the editor shows its colour.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct TileValue {
     pub name: String,
@@ -131,7 +132,7 @@ pub struct TileValue {
 
 static PLAIN: LazyLock<Tile> = LazyLock::new(Tile::default);
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct TileSet {
     pub name: String,
@@ -139,6 +140,7 @@ pub struct TileSet {
     pub image: Option<AssetPath>,
     pub grid: Grid,
     /// Shifts every tile from its cell when drawn, in pixels.
+    #[schemars(with = "[i32; 2]")]
     pub offset: IVec2,
     /// Only tiles that differ from the default are listed.
     pub tiles: BTreeMap<TileId, Tile>,

@@ -322,7 +322,7 @@ impl Tiles {
     }
 
     /// The first cells of the chunks that are not the very same in both layers.
-    pub(crate) fn differing_chunks(&self, other: &Self) -> Vec<IVec2> {
+    pub fn differing_chunks(&self, other: &Self) -> Vec<IVec2> {
         let mut found = Vec::new();
         for (ours, theirs) in [(self, other), (other, self)] {
             let shared = |(key, region): &(&(i32, i32), &Arc<Region>)| {
@@ -363,6 +363,57 @@ impl Tiles {
         }
     }
 
+    /// The same with only the regions, and the stacked tiles, that another layer does not have just so.
+    pub(crate) fn apart_from(&self, other: &Self) -> Self {
+        let mut own = self.clone();
+        if self.has_slots_of(other) {
+            own.regions.retain(|key, region| other.regions.get(key) != Some(region));
+            own.stacks = if self.stacks == other.stacks { Stacks::default() } else { own.stacks };
+        }
+        own
+    }
+
+    /// Whether a slot that both have means the same tile set in both.
+    pub(crate) fn has_slots_of(&self, other: &Self) -> bool {
+        self.sets.iter().zip(&other.sets).all(|(a, b)| a == b)
+    }
+
+    /// The stacked tiles of one cell.
+    pub(crate) fn stacked_at(&self, at: IVec2) -> impl Iterator<Item = &Stacked> {
+        self.stacks.of_chunk(at).iter().filter(move |tile| tile.at == at)
+    }
+
+    /// The cells that show something else in another layer, row by row.
+    pub fn differing_cells(&self, other: &Self) -> Vec<IVec2> {
+        let agree = self.has_slots_of(other);
+        let same = |a: Cell, b: Cell| {
+            let set = |tiles: &Self, cell: Cell| tiles.sets.get(cell.slot()).cloned();
+            if agree { a == b } else { (set(self, a), a.tile(), a.flips()) == (set(other, b), b.tile(), b.flips()) }
+        };
+        let mut chunks = if agree {
+            self.differing_chunks(other)
+        } else {
+            self.chunks().chain(other.chunks()).map(|(at, _)| at).collect()
+        };
+        chunks.sort_by_key(|at| at.to_array());
+        chunks.dedup();
+        let cells = chunks.into_iter().flat_map(|at| CellRect::spanning(at, at + CHUNK - 1).cells());
+        let mut found = Vec::from_iter(cells.filter(|at| !same(self.get(*at), other.get(*at))));
+        if !agree || self.stacks != other.stacks {
+            let bare = |tile: &Stacked| Stacked { cell: Cell::EMPTY, ..*tile };
+            let differs = |at: &IVec2| {
+                !self.stacked_at(*at).map(bare).eq(other.stacked_at(*at).map(bare))
+                    || self.stacked_at(*at).zip(other.stacked_at(*at)).any(|(a, b)| !same(a.cell, b.cell))
+            };
+            found.extend(
+                self.stacked(CellRect::ALL).chain(other.stacked(CellRect::ALL)).map(|tile| tile.at).filter(differs),
+            );
+        }
+        found.sort_by_key(|at| (at.y, at.x));
+        found.dedup();
+        found
+    }
+
     pub(crate) fn set_stack(&mut self, chunk: IVec2, tiles: Vec<Stacked>) {
         self.stacks.set(chunk, tiles);
     }
@@ -371,9 +422,20 @@ impl Tiles {
         self.regions().filter_map(|(origin, region)| region.bounds(origin)).reduce(CellRect::union)
     }
 
-    /// Takes over the regions of another layer with the same tile sets, in place of its own there.
-    pub(crate) fn absorb(&mut self, mut other: Self) {
-        self.regions.extend(std::mem::take(&mut other.regions));
+    /// Takes over the regions of another layer, in place of its own there. `None` if that makes too many tile sets.
+    pub(crate) fn absorb(&mut self, mut other: Self) -> Option<()> {
+        if self.sets.starts_with(&other.sets) {
+            self.regions.extend(std::mem::take(&mut other.regions));
+            return Some(());
+        }
+        for at in other.chunks().flat_map(|(at, _)| CellRect::spanning(at, at + CHUNK - 1).cells()) {
+            let cell = other.get(at);
+            if let Some(set) = other.sets.get(cell.slot()) {
+                let slot = self.slot_for(set)?;
+                self.set(at, Cell::new(slot, cell.tile(), cell.flips()));
+            }
+        }
+        Some(())
     }
 }
 

@@ -1,9 +1,9 @@
 //! Aseprite files: the visible layers of each frame are flattened onto a sheet, and tags become clips.
 
 use crate::builder::Builder;
-use crate::guard::guarded;
 use crate::source;
 use asefile::{AnimationDirection, AsepriteFile};
+use backlot_document::guarded;
 use backlot_document::{AssetPath, Clip, Error, Grid, ImageSettings, PixelRect, Result, Timed, unique_name};
 use glam::{UVec2, uvec2};
 use image::{RgbaImage, imageops};

@@ -5,7 +5,6 @@ mod aseprite;
 mod builder;
 mod bvh;
 mod fields;
-mod guard;
 mod ldtk;
 mod models;
 mod source;

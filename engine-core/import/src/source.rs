@@ -1,10 +1,10 @@
 //! Finds and reads the files that a foreign file names, however its author's system spelled them.
 
-use backlot_document::{Error, Result};
+use backlot_document::Result;
 use std::path::{Path, PathBuf};
 
 pub(crate) fn read(file: &Path) -> Result<Vec<u8>> {
-    std::fs::read(file).map_err(|error| Error::io(file, &error))
+    backlot_document::limits::read_file(file)
 }
 
 pub(crate) fn stem(file: &Path) -> String {

@@ -85,7 +85,7 @@ pub fn play(document: &Document, options: &PlayOptions) -> Result<Report, PlayEr
     let world = World::named(document, options.scene.as_deref())?;
     let replay = match &options.input {
         Some(file) => {
-            let bytes = std::fs::read(file).map_err(|error| Error::io(file, &error))?;
+            let bytes = backlot_document::limits::read_file(file)?;
             Replay::parse(file.display(), &bytes, &document.settings().actions)?
         }
         None => Replay::default(),

@@ -1,6 +1,6 @@
 //! Makes a game's sounds heard, through kira. It follows what the game says is sounding, so it can take up at any tick.
 
-use backlot_document::Blob;
+use backlot_document::{Blob, guarded};
 use backlot_sim::Heard;
 use kira::backend::{Backend, DefaultBackend};
 use kira::sound::FromFileError;
@@ -14,6 +14,9 @@ use std::io::Cursor;
 const FRESH: f64 = 0.3;
 /// Rounds that take no longer together are laid end to end, so that their number does not hang on the frame rate.
 const LONGEST_RUN: f64 = 20.0;
+
+/// The seconds of a sound that is decoded at once.
+const LONGEST_WHOLE: f32 = 1200.0;
 
 enum Handle {
     Whole(StaticSoundHandle),
@@ -44,9 +47,11 @@ impl Default for Mixer {
 }
 
 fn decode(file: &Blob) -> Result<StaticSoundData, String> {
-    file.seconds()?;
-    StaticSoundData::from_cursor(Cursor::new(file.bytes().clone()))
-        .map_err(|error| format!("the sound cannot be decoded ({error})"))
+    if file.seconds()? > LONGEST_WHOLE {
+        return Err("it is too long to hold whole, and plays only as music".into());
+    }
+    let decoded = guarded(|| StaticSoundData::from_cursor(Cursor::new(file.bytes().clone())));
+    decoded.ok_or("the sound is damaged")?.map_err(|error| format!("the sound cannot be decoded ({error})"))
 }
 
 /// The loudest sample, from 0 to 1, in each of so many equal stretches of a sound.
@@ -117,7 +122,7 @@ impl<B: Backend> Mixer<B> {
             }};
         }
         if sound.streamed {
-            return play!(StreamingSoundData::from_cursor(Cursor::new(sound.file.bytes().clone())).ok()?)
+            return play!(guarded(|| StreamingSoundData::from_cursor(Cursor::new(sound.file.bytes().clone())))?.ok()?)
                 .map(Handle::Streamed);
         }
         let mut data = self.decoded.entry(sound.file.key()).or_insert_with(|| decode(&sound.file).ok()).clone()?;

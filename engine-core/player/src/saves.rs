@@ -1,6 +1,6 @@
 //! A game's saved games and lasting values, as files in the user's data folder.
 
-use backlot_document::{AssetPath, Error, decode_text, parse_json, write_atomically};
+use backlot_document::{AssetPath, decode_text, parse_json, write_atomically};
 use backlot_sim::Saves;
 use std::path::{Path, PathBuf};
 
@@ -40,7 +40,7 @@ impl Shelf {
     pub(crate) fn open(folder: PathBuf) -> Self {
         let mut kept = Saves::default();
         for file in folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()) {
-            let bytes = || std::fs::read(&file).map_err(|error| Error::io(&file, &error));
+            let bytes = || backlot_document::limits::read_file(&file);
             let outcome = match slot_of(&file) {
                 Some(slot) => bytes()
                     .and_then(|bytes| Ok(decode_text(file.display(), &bytes)?.into()))

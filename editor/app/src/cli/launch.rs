@@ -6,6 +6,8 @@ use backlot_document::Error;
 use backlot_player::Report;
 use backlot_render::{Backend, GpuError};
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 const ICON: &[u8] = include_bytes!("../../../../assets/icon.png");
 
@@ -21,20 +23,45 @@ pub(super) fn editor(project: Option<PathBuf>, backend: Option<Backend>) -> Outc
         .with_min_inner_size([900.0, 560.0])
         .with_icon(eframe::icon_data::from_png_bytes(ICON).unwrap_or_default());
     let mut options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
-    let config =
-        std::env::var_os("BACKLOT_CONFIG").map(PathBuf::from).or(dirs::config_dir().map(|all| all.join("backlot")));
+    let own = std::env::var_os("BACKLOT_CONFIG").map(PathBuf::from);
+    let [config, data] =
+        [dirs::config_dir(), dirs::data_local_dir()].map(|all| own.clone().or(all.map(|all| all.join("backlot"))));
     let backend = backend.unwrap_or_else(|| crate::preferences::Preferences::load(config.as_deref()).backend);
     if let egui_wgpu::WgpuSetup::CreateNew(setup) = &mut options.wgpu_options.wgpu_setup {
-        setup.native_adapter_selector =
-            Some(std::sync::Arc::new(move |adapters, surface| backend.choose(adapters, surface)));
+        setup.native_adapter_selector = Some(Arc::new(move |adapters, surface| backend.choose(adapters, surface)));
     }
-    let startup = Startup { project, config, system_dialogs: true, player: None, backend, drafts: true };
+    let (lost_device, began) = (Arc::new(AtomicBool::new(false)), std::time::Instant::now());
+    let startup = Startup {
+        project,
+        config,
+        data,
+        lost_device: lost_device.clone(),
+        system_dialogs: true,
+        player: None,
+        backend,
+        drafts: true,
+        seed: None,
+    };
     let create: eframe::AppCreator = Box::new(|context| {
         // Asked for at creation, this is lost on X11 while the window is still hidden.
         context.egui_ctx.send_viewport_cmd(egui::ViewportCommand::Maximized(true));
         Ok(Box::new(App::new(context, startup)?))
     });
-    match eframe::run_native("Backlot", options, create) {
+    let ran = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| eframe::run_native("Backlot", options, create)));
+    let ran = match (ran, lost_device.load(Ordering::Relaxed)) {
+        (Ok(ran), false) => ran,
+        (_, is_lost) => {
+            // One that is lost at once would be lost again.
+            if is_lost && began.elapsed().as_secs() > 10 {
+                std::env::current_exe()
+                    .and_then(|own| std::process::Command::new(own).args(std::env::args_os().skip(1)).spawn())
+                    .ok();
+            }
+            let cause = if is_lost { "the graphics device was lost" } else { "Backlot met a fault of its own" };
+            return Err(format!("{cause}; the next start offers to restore any unsaved work").into());
+        }
+    };
+    match ran {
         Ok(()) => Ok(Report { json: serde_json::json!({}), text: String::new() }),
         Err(eframe::Error::Wgpu(error)) => Err(GpuError::NoDriver(error.to_string()).into()),
         Err(error) => {

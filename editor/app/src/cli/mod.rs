@@ -2,6 +2,7 @@
 
 mod describe;
 mod launch;
+mod merge;
 mod posing;
 mod render;
 
@@ -73,6 +74,8 @@ enum Command {
         #[command(flatten)]
         options: PlayOptions,
     },
+    /// Merge three versions of one of a project's files into OURS, as git's merge driver
+    Merge { base: PathBuf, ours: PathBuf, theirs: PathBuf },
     /// Write the game to a folder
     Export {
         project: PathBuf,
@@ -122,6 +125,7 @@ pub fn run() -> ExitCode {
         }
         Some(Command::Info { project, scene, posing }) => describe::info(&project, scene.as_deref(), &posing),
         Some(Command::Check { project }) => return run_check(&project, json),
+        Some(Command::Merge { base, ours, theirs }) => return merge::merge([&base, &ours, &theirs], json),
         Some(Command::Render(options)) => render::render(&options),
         Some(Command::Play { project, options }) => open(&project).and_then(|document| Ok(play(&document, &options)?)),
         Some(Command::Export { project, target, out }) => run_export(&project, target, &out),
@@ -130,7 +134,15 @@ pub fn run() -> ExitCode {
 }
 
 fn open(project: &Path) -> Result<Document, Box<dyn std::error::Error>> {
-    Ok(backlot_import::open_project(project)?.1)
+    let (store, document) = backlot_import::open_project(project)?;
+    // Any scene may need a damaged asset, but the others do without a damaged scene.
+    let is_a_scene =
+        |error: &&Error| error.file.contains(".tiles/") || error.file.to_lowercase().ends_with(".scene.json");
+    if let Some(error) = document.damaged().iter().find(|error| !is_a_scene(error)) {
+        return Err(Error::new(store.root().display(), error).into());
+    }
+    warn(&Vec::from_iter(document.damaged().iter().map(Error::to_string)));
+    Ok(document)
 }
 
 fn warn(warnings: &[String]) {
@@ -167,7 +179,10 @@ fn import(file: &Path, project: &Path, options: backlot_import::Options) -> Outc
 }
 
 fn run_check(project: &Path, json: bool) -> ExitCode {
-    let (problems, lines): (Vec<_>, Vec<_>) = match backlot_import::open_project(project) {
+    let opened = backlot_import::open_project(project);
+    let conflicts = opened.as_ref().map(|(_, document)| merge::unresolved(document)).unwrap_or_default();
+    warn(&conflicts);
+    let (problems, lines): (Vec<_>, Vec<_>) = match opened {
         Ok((_, document)) => check(&document).iter().map(|problem| (json!(problem), problem.to_string())).unzip(),
         Err(error) => {
             let Error { file, place, cause, .. } = &error;
@@ -183,7 +198,10 @@ fn run_check(project: &Path, json: bool) -> ExitCode {
         1 => "1 problem".into(),
         count => format!("{count} problems"),
     };
-    let printed = Report::finish(Outcome::Ok(Report { json: json!({ "problems": problems }), text }), json);
+    let printed = Report::finish(
+        Outcome::Ok(Report { json: json!({ "problems": problems, "conflicts": conflicts }), text }),
+        json,
+    );
     if lines.is_empty() { printed } else { ExitCode::FAILURE }
 }
 
@@ -195,7 +213,12 @@ fn run_export(project: &Path, target: TargetName, out: &Path) -> Outcome {
         TargetName::Tmx => Target::Tmx,
     };
     let exported = export(&document, &target, out)?;
-    let warnings: Vec<String> = check(&document).iter().map(ToString::to_string).chain(exported.warnings).collect();
+    let warnings: Vec<String> = check(&document)
+        .iter()
+        .map(ToString::to_string)
+        .chain(merge::unresolved(&document))
+        .chain(exported.warnings)
+        .collect();
     warn(&warnings);
     let path = std::path::absolute(exported.path)?;
     Ok(Report {

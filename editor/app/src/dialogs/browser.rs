@@ -33,6 +33,11 @@ fn list(folder: &Path, wanted: &Wanted) -> Result<Vec<(Kind, String)>, Error> {
         match (path.is_dir(), wanted) {
             (true, Wanted::Project) if path.join(PROJECT_FILE).exists() => Some((Kind::Project, name)),
             (true, _) => Some((Kind::Folder, name)),
+            (false, Wanted::Asset(kind))
+                if backlot_document::AssetKind::of(&name).is_some_and(|(own, _)| own == *kind) =>
+            {
+                Some((Kind::File, name))
+            }
             (false, Wanted::Imports) if backlot_import::is_importable(&path) => Some((Kind::File, name)),
             (false, Wanted::Replay | Wanted::NewReplay) if name.to_lowercase().ends_with(".json") => {
                 Some((Kind::File, name))
@@ -166,7 +171,7 @@ impl Dialog for Browser {
         let (chosen, then) =
             (if whole { self.folder.clone() } else { chosen }, if cancelled { Then::Close } else { Then::Stay });
         let only_a_way = chosen.is_dir()
-            && (matches!(wanted, Wanted::Imports | Wanted::Replay | Wanted::NewReplay)
+            && (matches!(wanted, Wanted::Imports | Wanted::Asset(_) | Wanted::Replay | Wanted::NewReplay)
                 || (wanted == Wanted::Project && !chosen.join(PROJECT_FILE).exists()));
         if whole || (confirmed && ready && !only_a_way) {
             self.question.take().into_iter().for_each(|question| (question.answer)(app, vec![chosen.clone()]));

@@ -10,17 +10,19 @@ mod palette;
 mod preferences;
 mod retarget;
 mod slice;
+mod versions;
 
 pub use assets::{DeleteAsset, RenameAsset};
 pub use browser::Browser;
 pub use export::{Export, Exported};
 pub use help::{Guide, ScriptReference, Shortcuts};
 pub use keep::Keep;
-pub use notices::{Message, NewProject, Unsaved};
+pub use notices::{Message, NewProject, NotSaved, Unsaved};
 pub use palette::Palette;
 pub use preferences::Preferences;
 pub use retarget::Retarget;
 pub use slice::Slice;
+pub use versions::{Backups, Recover};
 
 use crate::jobs::Kind;
 use crate::{App, theme, widgets};

@@ -59,6 +59,31 @@ impl Dialog for Unsaved {
     }
 }
 
+/// Why a save failed, and what waits for one that does not.
+pub struct NotSaved(pub String, pub Option<Finish>);
+
+impl Dialog for NotSaved {
+    fn title(&self) -> String {
+        "The project was not saved".into()
+    }
+
+    fn width(&self) -> f32 {
+        520.0
+    }
+
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
+        ui.add(egui::Label::new(format!("{}.\n\nYour work is still open.", self.0)).selectable(true));
+        match buttons(ui, |ui| {
+            (widgets::primary(ui, "Save as…", true).clicked(), secondary(ui, "Try again"), secondary(ui, "Cancel"))
+        }) {
+            (false, false, false) => return Then::Stay,
+            (.., true) => {}
+            (elsewhere, ..) => app.save(elsewhere, self.1.take()),
+        }
+        Then::Close
+    }
+}
+
 pub struct NewProject;
 
 impl Dialog for NewProject {

@@ -35,7 +35,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, turntable: &mut Turntabl
                 None => dim(
                     ui,
                     format!(
-                        "{:.2} s. Drag it into the viewport, or play it by a rule.",
+                        "{:.2} s. Drag it into the viewport, choose it as the Sound of a pickup or the like, or play it by a rule.",
                         own.seconds().unwrap_or_default()
                     ),
                 ),

@@ -46,9 +46,9 @@ impl Console {
 
     fn prompt(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let hint = if cx.editor.playing().is_some() {
-            "Run a line of script in the game; this is the selection"
+            "Run a line of script in the game; `this` is the selection"
         } else {
-            "Try a line of script on a copy of the scene; this is the selection"
+            "Try a line of script on a copy of the scene; `this` is the selection"
         };
         let field = widgets::text(ui, &mut self.typed, "Prompt", hint);
         let [up, down, enter] =

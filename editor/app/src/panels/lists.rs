@@ -3,10 +3,11 @@
 use crate::icons::{ICON_EDIT, ICON_ERROR, ICON_FOLDER_OPEN, ICON_REDO};
 use crate::project::{Cx, Request};
 use crate::theme::{self, colors};
-use crate::widgets::{empty, list_row, padded};
+use crate::widgets::{empty, from_right, list_row, padded};
 use backlot_document::{AssetPath, Problem};
 use backlot_model::Action;
 use egui::{ScrollArea, Ui};
+use std::collections::BTreeSet;
 
 pub(super) fn rows_within(ui: &mut Ui, count: usize, follow_end: bool, mut row: impl FnMut(&mut Ui, usize)) {
     // The list follows its end a frame late.
@@ -23,13 +24,30 @@ fn rows(ui: &mut Ui, count: usize, follow_end: bool, row: impl FnMut(&mut Ui, us
 }
 
 /// A click selects the problem's cause: an entity, an asset, or the settings.
-pub fn problems(ui: &mut Ui, cx: &mut Cx, problems: &[Problem], selected_asset: &mut Option<AssetPath>) {
-    if problems.is_empty() {
+pub fn problems(
+    ui: &mut Ui,
+    cx: &mut Cx,
+    (problems, missing): (&[Problem], &BTreeSet<AssetPath>),
+    selected_asset: &mut Option<AssetPath>,
+) {
+    let conflicts = Vec::from_iter(cx.editor.document().conflicts().cloned());
+    let conflicts = super::conflicts::groups(&conflicts);
+    if problems.is_empty() && conflicts.is_empty() {
         empty(ui, "No problems. Missing images and broken references would be listed here.", &[]);
     }
-    rows(ui, problems.len(), false, |ui, index| {
-        let (problem, text) = (&problems[index], problems[index].to_string());
-        if !list_row(ui, ICON_ERROR, colors(ui).error, &text, false).on_hover_text(&text).clicked() {
+    rows(ui, conflicts.len() + problems.len(), false, |ui, index| {
+        let Some(problem) = index.checked_sub(conflicts.len()).map(|index| &problems[index]) else {
+            return super::conflicts::row(ui, cx, conflicts[index]);
+        };
+        let (text, lost) =
+            (problem.to_string(), missing.iter().find(|path| problem.message.contains(&format!(" {path} "))));
+        let is_damaged = cx.editor.document().damaged().iter().any(|error| error.file == problem.file);
+        let row = |ui: &mut Ui| {
+            cx.requests.extend(lost.filter(|_| ui.small_button("Locate…").clicked()).cloned().map(Request::Locate));
+            (is_damaged && ui.small_button("Backups…").clicked()).then(|| cx.request(Action::Backups));
+            list_row(ui, ICON_ERROR, colors(ui).error, &text, false).on_hover_text(&text).clicked()
+        };
+        if !from_right(ui, theme::ROW, row) || is_damaged {
             return;
         }
         *selected_asset = problem.asset.clone().filter(|_| problem.entity.is_none());
@@ -54,7 +72,9 @@ pub fn history(ui: &mut Ui, cx: &mut Cx) {
         empty(ui, "Every change will be listed here. Click one to go back to it.", &[]);
         return;
     }
-    rows(ui, steps + 1, true, |ui, step| {
+    let first = cx.editor.first_step();
+    rows(ui, steps + 1 - first, true, |ui, row| {
+        let step = first + row;
         let label = step
             .checked_sub(1)
             .and_then(|step| cx.editor.step_label(step))

@@ -2,6 +2,7 @@
 
 mod asset_details;
 mod assets;
+mod conflicts;
 mod console;
 mod inspector;
 mod lists;

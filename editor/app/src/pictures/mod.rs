@@ -162,7 +162,7 @@ impl Pictures {
         let mut png = std::io::Cursor::new(Vec::new());
         let cover = editor.world().and_then(|world| self.thumbnails.capture(&world.first_frame(COVER)));
         if cover.is_some_and(|cover| cover.write_to(&mut png, image::ImageFormat::Png).is_ok()) {
-            write_atomically(&root.join(COVER_FILE), png.get_ref()).ok();
+            backlot_document::inside(root, COVER_FILE).and_then(|path| write_atomically(&path, png.get_ref())).ok();
             self.covers.retain(|key, _| !key.is_absolute());
         }
     }

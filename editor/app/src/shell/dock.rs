@@ -114,7 +114,7 @@ impl Behavior<Pane> for Dock<'_> {
             egui::CornerRadius { sw: theme::RADIUS, se: theme::RADIUS, nw: 0, ne: 0 },
             self.panel,
         );
-        let Project { editor, panels, viewport, page, problems, editing, last_input, .. } = &mut *self.project;
+        let Project { editor, panels, viewport, page, problems, missing, editing, last_input, .. } = &mut *self.project;
         let cx = &mut Cx {
             editor,
             pictures: self.pictures,
@@ -154,14 +154,14 @@ impl Behavior<Pane> for Dock<'_> {
             Pane::Timeline => tell(panels.timeline.show(ui, cx)),
             Pane::States => tell(panels.states.show(ui, cx)),
             Pane::Console => self.console.show(ui, cx),
-            Pane::Problems => panels::problems(ui, cx, problems, &mut panels.assets.selected),
+            Pane::Problems => panels::problems(ui, cx, (problems, missing), &mut panels.assets.selected),
             Pane::History => panels::history(ui, cx),
         }
         UiResponse::None
     }
 
     fn tab_title_for_pane(&mut self, pane: &Pane) -> egui::WidgetText {
-        match (pane, self.project.problems.len()) {
+        match (pane, self.project.count_problems()) {
             (Pane::Problems, count @ 1..) => format!("Problems ({count})").into(),
             _ => format!("{pane:?}").into(),
         }

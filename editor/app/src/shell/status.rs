@@ -15,7 +15,7 @@ pub fn show(app: &mut App, ui: &mut Ui, frame_time: Option<f32>) {
         |text: String, color| Label::new(RichText::new(text).font(theme::font(theme::SMALL + 0.5)).color(color));
     from_right(ui, theme::STATUS_BAR, |ui| {
         ui.spacing_mut().item_spacing.x = 16.0;
-        let (problems, color) = match project.problems.len() {
+        let (problems, color) = match project.count_problems() {
             0 => ("no problems".to_owned(), colors.dim),
             1 => ("1 problem".to_owned(), colors.error),
             count => (format!("{count} problems"), colors.error),

@@ -22,6 +22,9 @@ pub fn hold_keyboard(response: &Response) {
     response.ctx.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
 }
 
+/// The scene, and the count of undo steps, that input actions were found for.
+type Heard = (Option<backlot_document::AssetPath>, (usize, usize));
+
 #[derive(Default)]
 pub struct GameView {
     /// Whether the trail is still being worked out.
@@ -32,8 +35,10 @@ pub struct GameView {
     focus: Option<egui::Id>,
     /// Whether the game has been given its time in this frame, and in the last.
     ran: [bool; 2],
-    /// The input actions that the scene listens to, and the count of undo steps that they were found for.
-    heard: Option<((usize, usize), BTreeSet<String>)>,
+    /// The input actions that the scene listens to.
+    heard: Option<(Heard, BTreeSet<String>)>,
+    /// Where the game was last shown, and its size in pixels.
+    shown: Option<(Rect, glam::UVec2)>,
 }
 
 impl GameView {
@@ -61,6 +66,19 @@ impl GameView {
         }
         let mouse = self.holds_mouse || (over && !wants_mouse);
         controls::feed(&mut play.runner.controls, &events, !(covered || flying || ctx.text_edit_focused()), mouse);
+        // A click that comes in one frame with the move to it must land where that ends.
+        let pointer = self.shown.filter(|_| own_view).and_then(|(rect, size)| {
+            let at = if self.holds_mouse {
+                rect.center()
+            } else {
+                ctx.pointer_latest_pos().filter(|_| ui.rect_contains_pointer(rect))?
+            };
+            Some((
+                glam::vec2((at.x - rect.left()) / rect.width(), (at.y - rect.top()) / rect.height()) * size.as_vec2(),
+                size,
+            ))
+        });
+        play.runner.controls.point(pointer);
         cx.pads.poll(&mut play.runner.controls);
         let (clicked, left) =
             ui.input(|input| (input.pointer.any_pressed(), input.key_pressed(Key::Escape) || !input.focused));
@@ -97,12 +115,7 @@ impl GameView {
         ui.painter().rect_filled(room, 0, colors(ui).window);
         let slow = cx.pictures.drafts && cx.editor.is_spatial();
         let size = (pixels(ui, cx, rect) / if slow { 2 } else { 1 }).max(glam::UVec2::ONE);
-        let pointer = ui.ctx().pointer_latest_pos().filter(|_| ui.rect_contains_pointer(rect));
-        let pointer =
-            if self.holds_mouse { Some(rect.center()) } else { pointer }.map(|at| (at - rect.min) / rect.size());
-        if let Some(play) = cx.editor.playing_mut() {
-            play.runner.controls.point(pointer.map(|share| (glam::vec2(share.x, share.y) * size.as_vec2(), size)));
-        }
+        self.shown = Some((rect, size));
         let Some(frame) = cx.editor.game_frame(size) else { return };
         ui.painter().image(cx.pictures.draw(&frame), rect, WHOLE, theme::UNTINTED);
         let view =
@@ -122,8 +135,9 @@ impl GameView {
             [(Action::Stop, "stop"), (Action::Pause, "pause and edit")]
                 .map(|(action, what)| format!("{}: {what}", cx.keys.text(action))),
         );
-        let heard = self.heard.take().filter(|(steps, _)| *steps == cx.editor.steps());
-        let (_, heard) = self.heard.insert(heard.unwrap_or_else(|| (cx.editor.steps(), heard_actions(cx.editor))));
+        let now = (cx.editor.scene_path().cloned(), cx.editor.steps());
+        let heard = self.heard.take().filter(|(then, _)| *then == now);
+        let (_, heard) = self.heard.insert(heard.unwrap_or_else(|| (now, heard_actions(cx.editor))));
         for action in cx.editor.document().settings().actions.iter().filter(|action| heard.contains(&action.name)) {
             let first = action.negative.iter().chain([&action.keys]).filter_map(|side| side.first());
             let mut labels = Vec::from_iter(first.map(|control| {

@@ -6,6 +6,7 @@ mod game;
 mod input;
 mod inset;
 mod minimap;
+mod notices;
 mod overlay;
 mod screen;
 mod spatial;
@@ -144,6 +145,8 @@ impl Viewport {
                 self.hint = time_bar::hint(cx);
             }
         } else {
+            notices::conflicts(ui, cx);
+            notices::comparison(ui, cx);
             self.stage(ui, cx);
         }
     }

@@ -19,7 +19,7 @@ pub fn cursor(cursor: Cursor) -> CursorIcon {
 /// A dark line under each bright one keeps it readable on any art.
 fn strokes(ink: Ink) -> impl Iterator<Item = Stroke> {
     let width = match ink {
-        Ink::AxisX | Ink::AxisY | Ink::AxisZ | Ink::Past | Ink::Future => 2.0,
+        Ink::AxisX | Ink::AxisY | Ink::AxisZ | Ink::Past | Ink::Future | Ink::Conflict | Ink::Added => 2.0,
         Ink::Selection | Ink::Own(_) | Ink::Solid | Ink::Sensor => 1.5,
         _ => 1.0,
     };

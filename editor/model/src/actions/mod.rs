@@ -69,6 +69,11 @@ actions! {
         SaveAs Project "Save as…" ["Ctrl+Shift+S"],
     }
     "File" {
+        Backups Project "Backups…" [],
+        CompareWithCommit Editing "Compare with the last commit" [],
+        UseMergeDriver Project "Let git merge with Backlot" [],
+    }
+    "File" {
         Import Always "Import…" ["Ctrl+I"],
         Export Project "Export…" ["Ctrl+E"],
     }
@@ -398,6 +403,8 @@ impl Action {
             Self::AddRules => "logic event trigger when if do behaviour",
             Self::NewScript | Self::ScriptReference => "rhai code program",
             Self::NewShader => "wgsl custom material",
+            Self::Backups => "restore compare history versions recover",
+            Self::UseMergeDriver | Self::CompareWithCommit => "git team driver diff",
             Self::NewTable => "csv data dialogue stats",
             Self::AddHazard => "damage spikes lava health",
             Self::AddPickup => "coin key collect",

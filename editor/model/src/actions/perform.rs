@@ -32,7 +32,7 @@ impl Editor {
                 LookThrough => self.selected_camera().is_some(),
                 FitCollider | TraceCollider => self.selected().take(64).any(|entity| self.can_fit(entity)),
                 _ if matches!(action.preset(), Some(Preset::Joint(_))) => (1..=2).contains(&selected),
-                Undo => done > 0,
+                Undo => done > self.first_step(),
                 Redo => done < steps,
                 Cut | Copy | Delete | AddRules => selected > 0,
                 Duplicate | Hide | Lock | Rename | DropToFloor | MoveToView | Settle => selected > 0,

@@ -129,10 +129,24 @@ impl Editor {
             if asset.kind() == AssetKind::Clip { name.to_owned() } else { document.free_name(asset.kind(), name) };
         let new = Some(AssetPath::for_name(old.folder(), &name, old.ending())).filter(|new| new == old);
         let new = new.unwrap_or_else(|| document.free_path(old.folder(), &name, old.ending()));
-        let is_old = |path: &AssetPath| document.locate(path).is_some_and(|(found, _)| found == old);
+        // The renamed asset may itself hold references, so the patches are tried on a copy.
+        let mut patches = self.redirecting(old, &new);
+        let mut trial = document.clone();
+        patches.iter().for_each(|patch| trial.apply(&mut patch.clone()));
+        patches.push(Patch::Asset { path: old.clone(), asset: None });
+        patches.push(Patch::put_asset(&new, with_name(trial.asset(old)?, &name)));
+        self.brush.rename_set(old, &new);
+        self.placing.piece.iter_mut().filter(|piece| *piece == old).for_each(|piece| piece.clone_from(&new));
+        self.apply(format!("Rename to {name}"), patches);
+        Some(new)
+    }
+
+    /// Patches that make every reference to one asset lead to another.
+    pub(super) fn redirecting(&self, old: &AssetPath, new: &AssetPath) -> Vec<Patch> {
+        let document = self.document();
+        let is_old = |path: &AssetPath| document.locate(path).map_or(path, |(found, _)| found) == old;
         let rewrite = |path: &mut AssetPath| *path = if is_old(path) { new.clone() } else { path.clone() };
 
-        // The renamed asset may itself hold references, so the patches are tried on a copy as they are made.
         let mut patches = self.changed_everywhere(|entity| {
             entity.tiles.sets_mut().iter_mut().for_each(rewrite);
             entity.redirect(
@@ -152,15 +166,11 @@ impl Editor {
             .iter_mut()
             .chain(settings.stamps.iter_mut().flat_map(|stamp| stamp.sets_mut()))
             .for_each(rewrite);
+        for conflict in settings.conflicts.iter_mut().filter(|own| own.asset().as_ref() == Some(old)) {
+            conflict.file = conflict.file.replacen(old.as_str(), new.as_str(), 1);
+        }
         patches.extend((settings != *document.settings()).then(|| Patch::Settings(Arc::new(settings))));
-        let mut trial = document.clone();
-        patches.iter().for_each(|patch| trial.apply(&mut patch.clone()));
-        patches.push(Patch::Asset { path: old.clone(), asset: None });
-        patches.push(Patch::put_asset(&new, with_name(trial.asset(old)?, &name)));
-        self.brush.rename_set(old, &new);
-        self.placing.piece.iter_mut().filter(|piece| *piece == old).for_each(|piece| piece.clone_from(&new));
-        self.apply(format!("Rename to {name}"), patches);
-        Some(new)
+        patches
     }
 
     /// The other assets that refer to one.

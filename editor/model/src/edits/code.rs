@@ -4,7 +4,8 @@ use crate::Editor;
 use backlot_document::{Asset, AssetKind, AssetPath, Blob};
 use backlot_sim::{Game, Note, Replay, Runner};
 
-const SCRIPT: &str = r#"/// Degrees a second. A variable up here shows in the Inspector.
+const SCRIPT: &str = r#"// Variables up here show in the Inspector.
+/// Degrees a second.
 let speed = 90.0;
 
 fn on_start() {
@@ -16,13 +17,15 @@ fn on_tick(seconds) {
 }
 "#;
 
-const SHADER: &str = "/// A variable up here shows in the Inspector.
-var<private> glow: vec4f = vec4f(1.0, 0.8, 0.2, 1.0);
+const SHADER: &str = "// Variables up here show in the Inspector.
+var<private> glow = vec4f(1.0, 0.8, 0.2, 1.0);
 var<private> speed: f32 = 3.0;
 
 fn shade(pixel: Pixel) -> vec4f {
-    let pulse = 0.3 + 0.3 * sin(pixel.time * speed + pixel.uv.y * 6.0);
-    return vec4f(mix(pixel.color.rgb, glow.rgb, pulse), pixel.color.a);
+    let wave = pixel.time * speed + pixel.uv.y;
+    let pulse = 0.3 + 0.3 * sin(wave);
+    let lit = mix(pixel.color, glow, pulse);
+    return vec4f(lit.rgb, pixel.color.a);
 }
 ";
 

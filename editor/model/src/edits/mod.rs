@@ -23,6 +23,7 @@ mod settling;
 pub(crate) mod skeleton;
 mod starters;
 mod tree;
+mod versions;
 
 pub use arrange::Alignment;
 pub(crate) use arrange::moved;

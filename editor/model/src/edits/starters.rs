@@ -31,6 +31,7 @@ impl Editor {
         let set = SAMPLE.as_ref().and_then(|sample| sample.tile_set(sample.paths(AssetKind::TileSet).next()?));
         let Some(set) = set else { return };
         let set = TileSet { image: self.starter_image("tiles"), ..TileSet::clone(set) };
-        self.add_tile_set("Starter tiles", Arc::new(set));
+        let path = self.add_tile_set("Starter tiles", Arc::new(set.clone()));
+        crate::TerrainPick::all(&path, &set).into_iter().take(1).for_each(|ground| self.take_terrain(ground));
     }
 }

@@ -7,6 +7,7 @@ mod bones;
 mod boning;
 mod gizmo;
 mod knobs;
+mod marks;
 mod motion;
 mod objects;
 mod overlay;
@@ -378,6 +379,7 @@ impl Editor {
         rigging::draw(self, &mut overlay);
         motion::draw(self, &mut overlay);
         bones::draw(self, &mut overlay);
+        marks::draw(self, &mut overlay);
         match &self.tools.gesture {
             Some(open) => open.gesture.overlay(self, &mut overlay),
             None if self.tool().paints() && self.tools.wanted.is_none() => painting::hover(self, &mut overlay),

@@ -26,9 +26,11 @@ pub enum Ink {
     /// Where an entity has been, and where it will go.
     Past,
     Future,
-    /// Bones in pose mode, and the links of rules.
+    /// Bones in pose mode, the links of rules, and what differs from another version.
     Posed,
     Erase,
+    Added,
+    Conflict,
     Grid,
     /// A colour that the designer chose.
     Own(backlot_document::Color),

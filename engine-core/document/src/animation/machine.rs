@@ -6,7 +6,7 @@ use glam::Vec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Machine {
     pub name: String,
@@ -17,18 +17,18 @@ pub struct Machine {
 component! {
     /// A graph of states. It begins in the first.
     Layer {
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         name: String = String::new(),
         /// How much of this layer is mixed over those before it.
         #[schemars(range(min = 0, max = 1), extend("x-step" = 0.01))]
         weight: f32 = 1.0,
         /// The names of the entities that it moves, with all under them. With none, it moves all.
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         mask: Vec<String> = Vec::new(),
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         states: Vec<State> = Vec::new(),
         /// The first that holds is taken.
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         transitions: Vec<Transition> = Vec::new(),
     }
 }
@@ -36,7 +36,7 @@ component! {
 component! {
     /// One clip, in a graph.
     State {
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         name: String = String::new(),
         /// With none, the layers before this one show.
         #[schemars(with = "Option<String>", extend("x-kind" = "animation"))]
@@ -52,7 +52,7 @@ component! {
         #[schemars(range(min = 0, max = 5000), extend("x-step" = 0.2))]
         pace: f32 = 0.0,
         /// Where the graph shows it.
-        #[schemars(skip)]
+        #[schemars(with = "[f32; 2]", extend("x-row" = false))]
         place: Vec2 = Vec2::ZERO,
     }
 }
@@ -61,12 +61,12 @@ component! {
     /// A way from one state to another.
     Transition {
         /// With none, from any other.
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         from: Option<String> = None,
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         to: String = String::new(),
         /// All must hold.
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         when: Vec<Condition> = Vec::new(),
         /// How long the cross-fade takes.
         #[schemars(range(min = 0, max = 60), extend("x-unit" = " s", "x-step" = 0.005))]

@@ -14,7 +14,7 @@ use std::sync::Arc;
 choice!(Playback { Once, Loop, BackAndForth });
 
 /// A named part of a clip, in seconds.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Stretch {
     pub name: String,
@@ -23,7 +23,7 @@ pub struct Stretch {
 }
 
 /// A moment of a clip that the game is told of.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Cue {
     pub name: String,
@@ -34,7 +34,7 @@ component! {
     /// A clip: keys for the fields of an Animator's entity, and of those under it.
     #[schemars(title = "Clip")]
     Animation {
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         name: String = String::new(),
         /// How long it is. A key that is set later makes it longer.
         #[schemars(range(min = 0, max = 100_000), extend("x-unit" = " s", "x-step" = 0.01))]
@@ -49,11 +49,11 @@ component! {
         rate: u32 = 30,
         /// The event that it sends each time that it ends.
         end_event: String = String::new(),
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         ranges: Vec<Stretch> = Vec::new(),
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         events: Vec<Cue> = Vec::new(),
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         tracks: Vec<Arc<Track>> = Vec::new(),
     }
 }

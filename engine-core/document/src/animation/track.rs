@@ -34,7 +34,7 @@ impl Key {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(into = "TrackFile", try_from = "TrackFile")]
 pub struct Track {
     /// The name of an entity under the Animator, or nothing for the Animator's own. Names let rigs share a clip.
@@ -223,7 +223,7 @@ impl Track {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct TrackFile {
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -235,7 +235,7 @@ struct TrackFile {
     keys: Vec<KeyFile>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(
     untagged,
     expecting = "a key: a time and its numbers in a list, or an object with a time and a value or a word"

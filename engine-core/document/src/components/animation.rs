@@ -86,16 +86,16 @@ component! {
         #[schemars(with = "Vec<Option<String>>", extend("x-kind" = "entities"))]
         bones: Vec<Option<Id>> = Vec::new(),
         /// The corners of the mesh, in pixels of the picture.
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         points: Vec<[u16; 2]> = Vec::new(),
         /// The three corners of each triangle.
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         triangles: Vec<[u16; 3]> = Vec::new(),
         /// For each bone, the six numbers of the matrix from the sprite's own space to that bone's, as they were bound.
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         binds: Vec<f32> = Vec::new(),
         /// For each corner, the pull of each bone.
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         weights: Vec<u8> = Vec::new(),
     }
 }
@@ -133,7 +133,7 @@ component! {
         /// Leads from the last point back to the first.
         closed: bool = false,
         /// For each point, from it to the handle that the curve leaves towards. One that is 0 is smoothed by itself.
-        #[schemars(skip)]
+        #[schemars(with = "Vec<[f32; 3]>", extend("x-row" = false))]
         handles: Vec<Vec3> = Vec::new(),
     }
 }

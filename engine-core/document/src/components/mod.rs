@@ -1,7 +1,7 @@
 //! The built-in components. Their doc comments are the Inspector's tooltips and the reference page.
 //!
 //! Schema extensions: `x-kind` marks a reference, `x-unit` follows a number, `x-step` is its drag speed, `x-parts`
-//! names the numbers of a pair that are no x and y, and
+//! names the numbers of a pair that are no x and y, `x-row` is false for a field that tools edit instead of the Inspector, and
 //! `x-when` shows a field only while another has one of the listed values.
 
 mod animation;

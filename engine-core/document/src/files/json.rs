@@ -96,7 +96,7 @@ pub(super) fn joined(first: Value, second: Value) -> Value {
 }
 
 /// One field or item a line, so that diffs and merges are small; a list of numbers stays on its line.
-pub(super) fn write(value: &Value) -> String {
+pub(crate) fn write(value: &Value) -> String {
     let mut text = String::new();
     write_value(&mut text, value, 0);
     text + "\n"

@@ -1,20 +1,30 @@
 //! A document as files. docs/file-format.md describes them.
 
+mod backups;
+mod git;
 mod journal;
-mod json;
+pub(crate) mod json;
 pub mod pack;
-mod scene_file;
+mod reading;
+mod recovery;
+pub(crate) mod scene_file;
+mod schema;
 mod store;
-mod tile_text;
+pub(crate) mod tile_text;
 
-pub use journal::write_atomically;
+pub use backups::{Backup, Backups};
+pub use git::write_git_files;
+pub use journal::{inside, write_atomically};
 pub use json::{decode_text, parse_json, to_canonical_json};
 pub(crate) use json::{from_value, to_value};
+pub(crate) use reading::{Reading, canonical, nothing, scene_of};
+pub use recovery::{Abandoned, Recorder};
+pub use schema::schemas;
 pub use store::Store;
 
 use crate::{
-    Animation, Asset, AssetKind, AssetPath, Document, Error, Image, ImageSettings, Machine, Material, Model,
-    ModelSettings, Region, Result, Scene, Settings, TileSet,
+    Animation, Asset, AssetKind, AssetPath, Conflict, Document, ImageSettings, Machine, Material, ModelSettings,
+    Region, Scene, Settings, TileSet,
 };
 use glam::IVec2;
 use serde_json::{Value, json};
@@ -33,7 +43,8 @@ pub type Files = BTreeMap<String, Arc<[u8]>>;
 enum Source {
     Settings(Arc<Settings>),
     Scene(Arc<Scene>),
-    Region(IVec2, Arc<Region>),
+    /// With the tile sets of its layer.
+    Region(IVec2, Arc<Region>, Arc<[AssetPath]>),
     TileSet(Arc<TileSet>),
     Material(Arc<Material>),
     Clip(Arc<Animation>),
@@ -42,6 +53,7 @@ enum Source {
     Foreign(Arc<[u8]>),
     ImageSettings(ImageSettings),
     ModelSettings(ModelSettings),
+    Conflicted(Box<Source>, Vec<Conflict>),
 }
 
 impl Source {
@@ -49,7 +61,10 @@ impl Source {
         match (self, other) {
             (Self::Settings(a), Self::Settings(b)) => a == b,
             (Self::Scene(a), Self::Scene(b)) => Arc::ptr_eq(a, b) || scene_file::same_file(a, b),
-            (Self::Region(_, a), Self::Region(_, b)) => a == b,
+            (Self::Region(_, a, old), Self::Region(_, b, new)) => {
+                a == b && old.iter().zip(&**new).all(|(old, new)| old == new)
+            }
+            (Self::Conflicted(a, old), Self::Conflicted(b, new)) => a.same(b) && old == new,
             (Self::TileSet(a), Self::TileSet(b)) => a == b,
             (Self::Material(a), Self::Material(b)) => a == b,
             (Self::Clip(a), Self::Clip(b)) => Arc::ptr_eq(a, b) || a == b,
@@ -62,19 +77,23 @@ impl Source {
     }
 
     fn bytes(&self) -> Arc<[u8]> {
-        let value = match self {
-            Self::Foreign(bytes) => return bytes.clone(),
+        if let Self::Foreign(bytes) = self { bytes.clone() } else { json::write(&self.value(true)).into_bytes().into() }
+    }
+
+    fn value(&self, may_spill: bool) -> Value {
+        match self {
+            Self::Foreign(_) => Value::Null,
+            Self::Conflicted(own, conflicts) => json::joined(own.value(may_spill), json!({ Conflict::KEY: conflicts })),
             Self::Material(material) => json::changed_fields(&**material),
             Self::Clip(clip) => json::changed_fields(&**clip),
             Self::Machine(machine) => machine_value(machine),
             Self::ModelSettings(settings) => json::changed_fields(settings),
             Self::Settings(settings) => json::joined(json!({ "format": FORMAT }), json::changed_fields(&**settings)),
-            Self::Scene(scene) => scene_file::write(scene),
-            Self::Region(origin, region) => scene_file::write_region(*origin, region),
+            Self::Scene(scene) => scene_file::write(scene, may_spill),
+            Self::Region(origin, region, sets) => scene_file::write_region(*origin, region, sets),
             Self::TileSet(set) => tile_set_value(set),
             Self::ImageSettings(settings) => json::changed_fields(settings),
-        };
-        json::write(&value).into_bytes().into()
+        }
     }
 }
 
@@ -109,14 +128,15 @@ fn settings_file(asset: &AssetPath) -> String {
     format!("{asset}.json")
 }
 
-/// The settings that lie beside an image or a model.
-fn read_beside<T: Default + serde::de::DeserializeOwned>(asset: &AssetPath, names: &[String], read: Read) -> Result<T> {
-    let beside = settings_file(asset);
-    if names.binary_search(&beside).is_ok() { read_values(&beside, &read(&beside)?) } else { Ok(T::default()) }
-}
-
-fn read_values<T: serde::de::DeserializeOwned>(name: &str, bytes: &[u8]) -> Result<T> {
-    from_value(parse_json(name, bytes)?).map_err(|cause| Error::new(name, cause))
+/// The asset that a file is, or belongs to.
+pub(crate) fn owner(file: &str) -> String {
+    let has_settings = |asset: &&str| matches!(AssetKind::of(asset), Some((AssetKind::Image | AssetKind::Model, _)));
+    match (file.strip_suffix(".json"), file.rsplit_once(".tiles/")) {
+        (Some(_), Some((scene, _))) if AssetKind::of(file).is_none() => {
+            format!("{scene}{}", AssetKind::Scene.endings()[0])
+        }
+        (asset, _) => asset.filter(has_settings).unwrap_or(file).to_owned(),
+    }
 }
 
 fn sources(document: &Document) -> BTreeMap<String, Source> {
@@ -124,8 +144,7 @@ fn sources(document: &Document) -> BTreeMap<String, Source> {
     for (path, asset) in document.assets() {
         let source = match asset {
             Asset::Scene(scene) => {
-                let regions = scene_file::region_files(path, scene);
-                sources.extend(regions.map(|(file, origin, region)| (file, Source::Region(origin, region.clone()))));
+                sources.extend(scene_file::region_files(path, scene));
                 Source::Scene(scene.clone())
             }
             Asset::TileSet(set) => Source::TileSet(set.clone()),
@@ -148,11 +167,15 @@ fn sources(document: &Document) -> BTreeMap<String, Source> {
         };
         sources.insert(path.to_string(), source);
     }
+    for conflict in &document.settings.conflicts {
+        match sources.get_mut(&conflict.file) {
+            Some(Source::Conflicted(_, all)) => all.push(conflict.clone()),
+            Some(own) => *own = Source::Conflicted(Box::new(own.clone()), vec![conflict.clone()]),
+            None => {}
+        }
+    }
     sources
 }
-
-/// Reads one file of a project. Errors name it by its path in the project.
-type Read<'a> = &'a (dyn Fn(&str) -> Result<Arc<[u8]>> + Sync);
 
 /// Maps items in their order, on all cores where there are threads.
 pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
@@ -174,51 +197,21 @@ pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync)
     (0..items.len()).filter_map(|index| shares[index % cores].next()).collect()
 }
 
-fn read_settings(bytes: &[u8]) -> Result<Settings> {
-    let mut value: Value = parse_json(PROJECT_FILE, bytes)?;
-    let fail = |cause: String| Err(Error::new(PROJECT_FILE, cause));
-    match value.as_object_mut().and_then(|fields| fields.remove("format")?.as_u64()) {
-        Some(FORMAT) => from_value(value).or_else(fail),
-        Some(newer) if newer > FORMAT => fail(format!(
-            "the project has format {newer}, and this Backlot reads up to format {FORMAT}; update Backlot"
-        )),
-        _ => fail("this is not a Backlot project: it names no known \"format\"".into()),
-    }
-}
-
-/// `names` is sorted.
-fn read_document(names: &[String], read: Read) -> Result<Document> {
-    let settings = Arc::new(read_settings(&read(PROJECT_FILE)?)?);
-    let mut assets = BTreeMap::new();
-    for name in names {
-        let Some((kind, _)) = AssetKind::of(name) else { continue };
-        let path = AssetPath::try_from(name.clone()).map_err(|cause| Error::new(name, cause))?;
-        let bytes = read(name)?;
-        let asset = match kind {
-            AssetKind::Scene => Asset::Scene(Arc::new(scene_file::read(&path, &bytes, read)?)),
-            AssetKind::TileSet => Asset::TileSet(Arc::new(parse_json(name, &bytes)?)),
-            AssetKind::Clip => Asset::Clip(Arc::new(parse_json(name, &bytes)?)),
-            AssetKind::Machine => Asset::Machine(Arc::new(parse_json(name, &bytes)?)),
-            AssetKind::Image => Asset::Image(Image::new(bytes, read_beside::<ImageSettings>(&path, names, read)?)),
-            AssetKind::Model => Asset::Model(Model::new(bytes, read_beside(&path, names, read)?)),
-            AssetKind::Material => Asset::Material(Arc::new(read_values(name, &bytes)?)),
-            AssetKind::Sound | AssetKind::Font | AssetKind::Script | AssetKind::Shader | AssetKind::Table => {
-                Asset::Blob(crate::Blob::new(kind, bytes))
-            }
-        };
-        assets.insert(path, asset);
-    }
-    Ok(Document::from_parts(settings, assets))
-}
-
 impl Document {
     /// Every file of the project in its canonical form.
     pub fn to_files(&self) -> Files {
         sources(self).into_iter().map(|(name, source)| (name, source.bytes())).collect()
     }
 
-    pub fn from_files(files: &Files) -> Result<Self> {
-        let read = |name: &str| files.get(name).cloned().ok_or_else(|| Error::new(name, "the file is missing"));
-        read_document(&files.keys().cloned().collect::<Vec<_>>(), &read)
+    /// The same with all tiles in their scenes' files.
+    pub(crate) fn to_whole_files(&self) -> Files {
+        let bytes = |own: Source| {
+            if matches!(own, Source::Foreign(_)) { own.bytes() } else { own.value(false).to_string().as_bytes().into() }
+        };
+        sources(self)
+            .into_iter()
+            .filter(|(_, own)| !matches!(own, Source::Region(..)))
+            .map(|(name, own)| (name, bytes(own)))
+            .collect()
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Its trailer stands last, so the same bytes serve as a file of their own or appended to the player.
 
-use crate::{Document, Error, Files, Result};
+use crate::{Document, Error, Files, Result, limits};
 use flate2::{Compression, read::DeflateDecoder, write::DeflateEncoder};
 use std::fmt::Display;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -15,7 +15,11 @@ const TRAILER: u64 = 24;
 /// The same document always gives the same bytes.
 pub fn write(document: &Document) -> io::Result<Vec<u8>> {
     let mut encoder = DeflateEncoder::new(Vec::new(), Compression::default());
-    encoder.write_all(&postcard::to_stdvec(&document.baked().to_files()).map_err(io::Error::other)?)?;
+    let plain = postcard::to_stdvec(&document.baked().to_files()).map_err(io::Error::other)?;
+    if plain.len() as u64 > limits::BYTES {
+        return Err(io::Error::other("the game's data is over the limit of 1 GiB"));
+    }
+    encoder.write_all(&plain)?;
     let mut pack = encoder.finish()?;
     let (length, checksum) = (pack.len() as u64, crc32fast::hash(&pack));
     pack.extend([&length.to_le_bytes()[..], &checksum.to_le_bytes(), &VERSION.to_le_bytes(), MAGIC].concat());
@@ -26,6 +30,7 @@ pub fn write(document: &Document) -> io::Result<Vec<u8>> {
 pub fn read(name: impl Display, mut source: impl Read + Seek) -> Result<Option<Document>> {
     let fail = |error: io::Error| Error::new(&name, error);
     let damaged = || Error::new(&name, "the game's data is damaged; export or download it again");
+    let too_large = || Error::new(&name, "the game's data is over the limit of 1 GiB");
     let Some(room) = source.seek(SeekFrom::End(0)).map_err(fail)?.checked_sub(TRAILER) else { return Ok(None) };
     let (mut length, mut checksum, mut version, mut magic) = ([0; 8], [0; 4], [0; 4], [0; 8]);
     source.seek(SeekFrom::Start(room)).map_err(fail)?;
@@ -41,11 +46,19 @@ pub fn read(name: impl Display, mut source: impl Read + Seek) -> Result<Option<D
     }
     source.seek(SeekFrom::Start(room.checked_sub(length).ok_or_else(damaged)?)).map_err(fail)?;
     let (mut body, mut plain) = (Vec::new(), Vec::new());
+    (length <= limits::BYTES).then_some(()).ok_or_else(too_large)?;
     source.take(length).read_to_end(&mut body).map_err(fail)?;
     if crc32fast::hash(&body) != u32::from_le_bytes(checksum) {
         return Err(damaged());
     }
-    DeflateDecoder::new(&body[..]).read_to_end(&mut plain).map_err(|_| damaged())?;
+    // Deflate gives at most 1,032 bytes for one. A body that could pass the limit is measured first.
+    let unpacked = || DeflateDecoder::new(&body[..]).take(limits::BYTES + 1);
+    if length * 1032 > limits::BYTES
+        && io::copy(&mut unpacked(), &mut io::sink()).map_err(|_| damaged())? > limits::BYTES
+    {
+        return Err(too_large());
+    }
+    unpacked().read_to_end(&mut plain).map_err(|_| damaged())?;
     let files: Files = postcard::from_bytes(&plain).map_err(|_| damaged())?;
     Document::from_files(&files).map(Some).map_err(|error| Error::new(&name, error))
 }

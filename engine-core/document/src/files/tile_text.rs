@@ -6,12 +6,12 @@
 use crate::{CHUNK, Cell, CellRect, Chunk, Flips, Stacked, TileId, Tiles};
 use glam::{IVec2, ivec2, uvec2};
 
-pub(super) fn place_text(at: IVec2) -> String {
+pub(crate) fn place_text(at: IVec2) -> String {
     format!("{},{}", at.x, at.y)
 }
 
 /// The first cell of the chunk or region that `text` numbers.
-pub(super) fn parse_place(text: &str, side: i32) -> Result<IVec2, String> {
+pub(crate) fn parse_place(text: &str, side: i32) -> Result<IVec2, String> {
     let number = |text: &str| text.trim().parse::<i32>().ok()?.checked_mul(side);
     let place = text.split_once(',').and_then(|(x, y)| Some(ivec2(number(x)?, number(y)?)));
     place.filter(|at| CellRect::ALL.contains(*at)).ok_or_else(|| format!("\"{text}\" is not a place such as 0,-1"))
@@ -129,4 +129,33 @@ pub(super) fn read_stacked(text: &str, sets: usize) -> Result<Stacked, String> {
         })
     };
     read().ok_or_else(|| format!("\"{text}\" is not a stacked tile"))
+}
+
+/// All that one cell shows, in a form that needs no slots: a word or a stacked tile, and the path of its tile set.
+pub(crate) type Spot = Vec<(String, crate::AssetPath)>;
+
+impl Tiles {
+    pub(crate) fn spot(&self, at: IVec2) -> Spot {
+        let split = |cell: Cell| Some((Cell::new(0, cell.tile(), cell.flips()), self.sets().get(cell.slot())?.clone()));
+        let stacked =
+            |tile: &Stacked| split(tile.cell).map(|(cell, set)| (write_stacked(&Stacked { cell, ..*tile }), set));
+        let in_grid = split(self.get(at)).map(|(cell, set)| (write_row(&[cell]), set));
+        in_grid.into_iter().chain(self.stacked_at(at).filter_map(stacked)).collect()
+    }
+
+    /// What cannot be read is left out.
+    pub(crate) fn set_spot(&mut self, at: IVec2, spot: &Spot) {
+        if self.stacked_at(at).next().is_some() {
+            self.unstack(CellRect::spanning(at, at), |cell| cell == at);
+        }
+        self.set(at, Cell::EMPTY);
+        for (text, set) in spot {
+            let Some(slot) = self.slot_for(set) else { continue };
+            let here = |cell: Cell| if cell.is_empty() { cell } else { Cell::new(slot, cell.tile(), cell.flips()) };
+            match read_word(text.as_bytes()) {
+                Some((cell, _)) => self.set(at, here(cell)),
+                None => self.stack(read_stacked(text, 1).map(|tile| Stacked { at, cell: here(tile.cell), ..tile })),
+            }
+        }
+    }
 }

@@ -9,11 +9,12 @@ mod fold;
 pub use expand::{Expanded, Prefabs};
 
 use crate::{AssetPath, Component, Document, Entity, FieldKind, Id, Registry};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeSet;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Instance {
     pub source: AssetPath,
@@ -31,7 +32,7 @@ pub struct Part {
 }
 
 /// One value of an instance that differs from its source.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Override {
     /// As [`Part::source`]; `None` is the instance itself.

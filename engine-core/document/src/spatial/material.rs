@@ -12,7 +12,7 @@ choice!(Wrap { Repeat, Clamp, Mirror });
 component! {
     /// How a surface takes the light.
     Material {
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         name: String = String::new(),
         /// The surface's own colour. It multiplies the texture.
         #[schemars(title = "Colour")]

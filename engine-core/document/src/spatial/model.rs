@@ -29,7 +29,7 @@ component! {
         #[schemars(title = "Up axis")]
         up: UpAxis = UpAxis::Y,
         /// The project's material for each of the file's, by its name there.
-        #[schemars(skip)]
+        #[schemars(extend("x-row" = false))]
         materials: BTreeMap<String, AssetPath> = BTreeMap::new(),
     }
 }

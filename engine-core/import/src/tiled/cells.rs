@@ -2,7 +2,7 @@
 
 use super::node::Node;
 use super::tile_sets::TileSets;
-use backlot_document::{Cell, CellRect, Flips, Result, Tiles};
+use backlot_document::{Cell, CellRect, Flips, Result, Tiles, limits};
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use flate2::read::{GzDecoder, ZlibDecoder};
@@ -24,11 +24,16 @@ pub(super) fn decode_base64(text: &str) -> std::result::Result<Vec<u8>, String> 
 pub(super) fn read(layer: &Node, map_size: UVec2, sets: &TileSets) -> Result<Tiles> {
     let mut writer = Writer { tiles: Tiles::default(), sets, slots: vec![None; sets.len()], known: Vec::new() };
     let chunks: Vec<&Node> = layer.all("chunk").collect();
+    let mut cells_so_far = 0;
     for part in if chunks.is_empty() { vec![layer] } else { chunks } {
         let size = uvec2(part.count("width", map_size.x)?, part.count("height", map_size.y)?);
         let origin = if part.tag == "chunk" { part.pair("x", "y", 0.0)?.as_ivec2() } else { IVec2::ZERO };
         if !CellRect::ALL.contains(origin) || !CellRect::ALL.contains(origin.saturating_add_unsigned(size)) {
             return Err(layer.error("the cells lie further out than a layer can reach"));
+        }
+        cells_so_far += size.as_u64vec2().element_product().max(1024);
+        if cells_so_far > limits::CELLS {
+            return Err(layer.error(format!("it has more than the limit of {} cells", limits::CELLS)));
         }
         let gids = gids(layer, part, size.as_u64vec2().element_product()).map_err(|cause| layer.error(cause))?;
         let mut cells = Vec::new();

@@ -3,8 +3,8 @@
 use super::container::{embedded, reference};
 use super::{File, damaged};
 use crate::builder::Builder;
-use crate::guard::guarded;
 use crate::models::in_file;
+use backlot_document::guarded;
 use backlot_document::{Alpha, AssetPath, Color, ImageSettings, Material, Result, Wrap};
 use glam::{Vec3, Vec4};
 use gltf::material::AlphaMode;

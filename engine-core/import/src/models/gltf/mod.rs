@@ -10,8 +10,8 @@ pub(super) use container::self_contained;
 pub(super) use materials::materials;
 
 use super::{Fault, Names, fault};
-use crate::guard::guarded;
 use backlot_document::Content;
+use backlot_document::guarded;
 use container::Container;
 use serde_json::Value;
 

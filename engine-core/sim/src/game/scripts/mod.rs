@@ -153,7 +153,7 @@ fn fault(mut error: EvalAltResult) -> Fault {
     let cause = match &mut error {
         EvalAltResult::ErrorTooManyOperations(_) => api::ENDLESS.into(),
         EvalAltResult::ErrorVariableNotFound(name, _) => {
-            format!("there is no {name} here; a field of the script is this.{name}")
+            format!("there is no {name} here; a field is this.{name}, and a game's variable get(\"{name}\")")
         }
         EvalAltResult::ErrorRuntime(value, _) => value.to_string(),
         EvalAltResult::ErrorParsing(cause, _) => cause.to_string(),

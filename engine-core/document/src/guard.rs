@@ -2,7 +2,9 @@
 
 use std::cell::Cell;
 
-pub(crate) fn guarded<T>(work: impl FnOnce() -> T + std::panic::UnwindSafe) -> Option<T> {
+/// `work` must change nothing that outlives it.
+#[doc(hidden)]
+pub fn guarded<T>(work: impl FnOnce() -> T) -> Option<T> {
     thread_local!(static QUIET: Cell<bool> = const { Cell::new(false) });
     static HOOK: std::sync::Once = std::sync::Once::new();
     HOOK.call_once(|| {
@@ -10,7 +12,7 @@ pub(crate) fn guarded<T>(work: impl FnOnce() -> T + std::panic::UnwindSafe) -> O
         std::panic::set_hook(Box::new(move |info| (!QUIET.get()).then_some(info).into_iter().for_each(&usual)));
     });
     let before = QUIET.replace(true);
-    let result = std::panic::catch_unwind(work).ok();
+    let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).ok();
     QUIET.set(before);
     result
 }

@@ -1,0 +1,98 @@
+//! The strips over the viewport that explain its marks: of a merge's conflicts, and of a comparison.
+
+use super::strip;
+use crate::project::{Cx, Request};
+use crate::shell::dock::Pane;
+use crate::theme;
+use crate::widgets;
+use backlot_document::Side;
+use backlot_model::{Action, Difference, Ink};
+use egui::Ui;
+
+fn count(ui: &mut Ui, count: usize, what: &str, ink: Ink) {
+    if count > 0 {
+        let (_, patch) = ui.allocate_space(egui::Vec2::splat(10.0));
+        ui.painter().rect_filled(patch, 2, theme::ink(ink));
+        ui.label(format!("{count} {what}"));
+    }
+}
+
+pub(super) fn conflicts(ui: &mut Ui, cx: &mut Cx) {
+    let (editor, path) = (&*cx.editor, cx.editor.scene_path());
+    let all = Vec::from_iter(
+        editor.document().conflicts().filter(|own| Some(own.file.as_str()) == path.map(|own| own.as_str())).cloned(),
+    );
+    if all.is_empty() {
+        return;
+    }
+    strip(ui, |ui| {
+        ui.add_space(theme::GAP);
+        count(
+            ui,
+            all.len(),
+            if all.len() == 1 { "conflict from a merge" } else { "conflicts from a merge" },
+            Ink::Conflict,
+        );
+        widgets::from_right(ui, theme::ROW, |ui| {
+            for (side, label) in [(Side::Theirs, "Take all of theirs"), (Side::Mine, "Keep all of mine")] {
+                ui.button(label).clicked().then(|| cx.editor.resolve(&all, side));
+            }
+            cx.requests.extend(ui.button("Choose one by one").clicked().then_some(Request::Reveal(Pane::Problems)));
+        });
+    });
+    widgets::rule(ui);
+}
+
+pub(super) fn comparison(ui: &mut Ui, cx: &mut Cx) {
+    let Some(comparison) = cx.editor.comparison() else { return };
+    let (mut counts, mut done, mut chosen) = ([0; 3], false, None);
+    for (_, difference) in &comparison.differences {
+        match difference {
+            Difference::Added => counts[0] += 1,
+            Difference::Removed => counts[1] += 1,
+            Difference::Changed(_) => counts[2] += 1,
+            Difference::Cells(areas) => {
+                counts.iter_mut().zip(areas).for_each(|(count, area)| *count += area.count() as usize)
+            }
+        }
+    }
+    strip(ui, |ui| {
+        ui.add_space(theme::GAP);
+        widgets::strong(
+            ui,
+            format!("{} {}", if counts == [0; 3] { "The same as in" } else { "Since" }, comparison.with),
+        );
+        let kinds = [("added", Ink::Added), ("removed", Ink::Erase), ("changed", Ink::Posed)];
+        counts.into_iter().zip(kinds).for_each(|(own, (what, ink))| count(ui, own, what, ink));
+        widgets::from_right(ui, theme::ROW, |ui| {
+            done = ui.button("Stop comparing").clicked();
+            egui::Popup::menu(&ui.add_enabled(counts != [0; 3], egui::Button::new("List"))).show(|ui| {
+                egui::ScrollArea::vertical().max_height(400.0).show(ui, |ui| {
+                    for (id, difference) in comparison.differences.iter().take(300) {
+                        let (what, cell) = match difference {
+                            Difference::Cells(areas) => ("tiles", areas.iter().find_map(|area| area.cells().next())),
+                            Difference::Changed(what) => (what.as_str(), None),
+                            other => (if *other == Difference::Added { "added" } else { "removed" }, None),
+                        };
+                        let row = egui::Button::new(format!("{}: {what}", comparison.name(cx.editor, *id)));
+                        chosen = ui
+                            .add_enabled(*difference != Difference::Removed, row)
+                            .clicked()
+                            .then_some((*id, cell))
+                            .or(chosen);
+                    }
+                });
+            });
+        });
+    });
+    widgets::rule(ui);
+    match chosen {
+        Some((layer, Some(cell))) => cx.editor.look_at_cell(layer, cell),
+        Some((id, None)) => {
+            cx.editor.select([id]);
+            cx.request(Action::FrameSelection);
+        }
+        None if done => cx.editor.stop_comparing(),
+        None => {}
+    }
+}

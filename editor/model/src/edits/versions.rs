@@ -1,0 +1,90 @@
+//! Edits that bring in another version: outside changes, a backup, one side of a conflict, or a file that was missing.
+
+use crate::Editor;
+use backlot_document::{AssetPath, Conflict, Document, Error, Files, Patch, Result, Side, limits};
+use std::path::Path;
+
+impl Editor {
+    /// Makes the project the same as another, as one undo step.
+    pub fn become_like(&mut self, label: impl Into<String>, other: &Document) {
+        self.apply(label, self.document().patches_to(other));
+    }
+
+    /// Merges in what has changed on disk from `base` to `theirs`, and returns what the designer should hear of that.
+    pub fn take_outside_changes(&mut self, base: &Document, theirs: &Document) -> Vec<String> {
+        let (merged, notes) = Document::merge(base, self.document(), theirs);
+        self.become_like("Take in outside changes", &merged);
+        self.take_damage(theirs);
+        self.set_saved(self.document().patches_to(theirs).is_empty());
+        notes
+    }
+
+    /// Takes over the list of files that cannot be read.
+    pub fn take_damage(&mut self, other: &Document) {
+        self.revision += u64::from(self.document().damaged() != other.damaged());
+        self.history.take_damage(other);
+    }
+
+    pub fn resolve(&mut self, conflicts: &[Conflict], side: Side) {
+        if self.refuses_while_playing() {
+            return;
+        }
+        let resolved = self.document().resolved(conflicts, side);
+        if resolved.conflicts().any(|own| conflicts.contains(own)) {
+            self.notice =
+                Some("Their value has no place any more, since what it belongs to was changed; keep yours".into());
+        }
+        self.become_like(if side == Side::Mine { "Keep mine" } else { "Take theirs" }, &resolved);
+    }
+
+    /// Mends the references to a missing asset. A file of the project at `root` takes its place in them, and any other is copied in.
+    pub fn locate(&mut self, missing: &AssetPath, file: &Path, root: Option<&Path>) -> Result<()> {
+        let kind = |name: &str| backlot_document::AssetKind::of(name).map(|(kind, _)| kind);
+        let wanted = kind(missing.as_str()).ok_or_else(|| Error::new(missing, "no kind of asset has such a name"))?;
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        if kind(&name) != Some(wanted) {
+            return Err(Error::new(
+                file.display(),
+                format!("this is no {}; choose a {} file", wanted.noun(), wanted.endings().join(" or ")),
+            ));
+        }
+        let within = || {
+            AssetPath::try_from(
+                file.canonicalize().ok()?.strip_prefix(root?.canonicalize().ok()?).ok()?.to_str()?.to_owned(),
+            )
+            .ok()
+        };
+        let (path, mut patches) = match within().filter(|path| self.document().asset(path).is_some()) {
+            Some(path) => (path, Vec::new()),
+            None => {
+                let document = self.document();
+                let ending = backlot_document::AssetKind::of(&name).map_or("", |(_, ending)| ending);
+                let path = if ending == missing.ending() {
+                    missing.clone()
+                } else {
+                    document.free_path(missing.folder(), missing.stem(), ending)
+                };
+                // It is read where it lies, with the settings or the regions beside it.
+                let settings: Files = Document::new("").to_files();
+                let read = |own: &str| {
+                    settings
+                        .get(own)
+                        .cloned()
+                        .map_or_else(|| Ok(limits::read_file(&file.with_file_name(own))?.into()), Ok)
+                };
+                let names = [name.to_string(), format!("{name}.json")]
+                    .into_iter()
+                    .filter(|own| file.with_file_name(own).exists());
+                let found = Document::read(&Vec::from_iter(names), &read)?;
+                backlot_import::read_models(&found);
+                let unreadable =
+                    || found.damaged().first().cloned().unwrap_or(Error::new(file.display(), "no such file"));
+                let patch = Patch::put_asset(&path, found.assets().next().ok_or_else(unreadable)?.1.clone());
+                (path, vec![patch])
+            }
+        };
+        patches.extend(self.redirecting(missing, &path));
+        self.apply(format!("Locate {}", missing.file_name()), patches);
+        Ok(())
+    }
+}

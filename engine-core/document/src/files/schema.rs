@@ -1,0 +1,41 @@
+//! JSON Schemas of a project's files, made from the types that read them.
+
+use super::scene_file::{EntityFile, TilesFile};
+use super::{FORMAT, to_value};
+use crate::{
+    Animation, Conflict, ImageSettings, Machine, Material, ModelSettings, SceneKind, SceneProperties, Settings, TileSet,
+};
+use schemars::{JsonSchema, SchemaGenerator};
+use serde_json::{Value, json};
+
+/// `more` gives the fields that a file has beside those of `T`, the first of which it must have.
+fn of<T: JsonSchema>(title: &str, more: impl FnOnce(&mut SchemaGenerator) -> Value) -> Value {
+    let mut generator = SchemaGenerator::default();
+    let (more, conflicts) = (more(&mut generator), generator.subschema_for::<Vec<Conflict>>());
+    let mut schema = generator.into_root_schema_for::<T>().to_value();
+    schema["title"] = title.into();
+    if let Some(first) = more.as_object().and_then(|own| own.keys().next()) {
+        schema["required"] = json!([first]);
+    }
+    schema["properties"] = super::json::joined(more, schema["properties"].take());
+    schema["properties"][Conflict::KEY] = conflicts.into();
+    to_value(&schema)
+}
+
+/// Each kind of file by its name, with its schema.
+#[doc(hidden)]
+pub fn schemas() -> [(&'static str, Value); 9] {
+    let plain = |_: &mut SchemaGenerator| json!({});
+    let scene = |own: &mut SchemaGenerator| json!({ "kind": own.subschema_for::<SceneKind>(), "entities": own.subschema_for::<Vec<EntityFile>>() });
+    [
+        ("project", of::<Settings>("backlot.json", |_| json!({ "format": { "const": FORMAT } }))),
+        ("scene", of::<SceneProperties>("A scene or a prefab", scene)),
+        ("region", of::<TilesFile>("A region of a large tile layer", plain)),
+        ("tileset", of::<TileSet>("A tile set", plain)),
+        ("clip", of::<Animation>("A clip", plain)),
+        ("states", of::<Machine>("A state machine", plain)),
+        ("material", of::<Material>("A material", plain)),
+        ("image", of::<ImageSettings>("The settings of an image", plain)),
+        ("model", of::<ModelSettings>("The settings of a model", plain)),
+    ]
+}

@@ -1,0 +1,26 @@
+//! How much a file may ask for. Each limit is far above real use, and is tested before the memory is taken.
+//! docs/limits.md lists them.
+
+use crate::{Error, Result};
+use std::path::Path;
+
+/// Of one file, and of all that a pack holds.
+pub const BYTES: u64 = 1 << 30;
+pub const PIXELS: u64 = 1 << 28;
+/// Of one layer, counted in whole chunks.
+pub const CELLS: u64 = 1 << 28;
+/// Of one scene.
+pub const ENTITIES: usize = 2_000_000;
+/// Of a scene's tree.
+pub const DEPTH: usize = 500;
+
+/// Reads a file that someone else may have made.
+pub fn read_file(path: &Path) -> Result<Vec<u8>> {
+    let fail = |error| Error::io(path, &error);
+    match std::fs::metadata(path).map_err(fail)? {
+        // A pipe or a device may never end.
+        found if !found.is_file() && !found.is_dir() => Err(Error::new(path.display(), "this is not an ordinary file")),
+        found if found.len() > BYTES => Err(Error::new(path.display(), "the file is over the limit of 1 GiB")),
+        _ => std::fs::read(path).map_err(fail),
+    }
+}

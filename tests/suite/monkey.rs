@@ -1,0 +1,185 @@
+//! Random clicks, drags, keys and commands in the real interface. `MONKEY_ACTIONS` says how many, and `MONKEY_SEED` which.
+
+use crate::driver::Driver;
+use crate::support::*;
+use backlot_document::{Document, Store, check};
+use backlot_model::Action;
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Role, pos2, vec2};
+use egui_kittest::kittest::{NodeT, Queryable, by};
+use fastrand::Rng;
+
+/// These would close the project, or reach outside it.
+const SPARED: [Action; 6] =
+    [Action::NewProject, Action::OpenProject, Action::CloseProject, Action::Quit, Action::Shortcuts, Action::Palette];
+const TEXTS: [&str; 12] = ["0", "1", "-3", "0,5", "17", "360", "1e9", "1/0", "", "é <&> \"ö\"", "../con", "Coin"];
+const SIZE: egui::Vec2 = vec2(1100.0, 680.0);
+
+struct Monkey {
+    app: Driver,
+    rng: Rng,
+}
+
+impl Monkey {
+    fn frame(&mut self, events: impl IntoIterator<Item = Event>) {
+        self.app.0.input_mut().events.extend(events);
+        self.app.0.step();
+    }
+
+    fn press(&mut self, key: Key, modifiers: Modifiers) {
+        self.frame([true, false].map(|pressed| Event::Key {
+            key,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers,
+        }));
+    }
+
+    fn enter(&mut self, text: &str) {
+        self.press(Key::A, Modifiers::COMMAND);
+        self.frame([Event::Text(text.into())]);
+        self.press(Key::Enter, Modifiers::NONE);
+    }
+
+    fn gesture(&mut self, from: Pos2, to: Pos2) {
+        let buttons = [PointerButton::Secondary, PointerButton::Middle];
+        let button = buttons.get(self.rng.usize(..16)).copied().unwrap_or(PointerButton::Primary);
+        let held = [Modifiers::SHIFT, Modifiers::COMMAND, Modifiers::ALT];
+        let modifiers = held.get(self.rng.usize(..16)).copied().unwrap_or_default();
+        let change = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers };
+        self.frame([Event::ModifiersChanged(modifiers), Event::PointerMoved(from), change(from, true)]);
+        if from != to {
+            self.frame([Event::PointerMoved(from.lerp(to, 0.5))]);
+            self.frame([Event::PointerMoved(to)]);
+            if let Some((key, held)) =
+                [(Key::Escape, Modifiers::NONE), (Key::Z, Modifiers::COMMAND), (Key::Delete, Modifiers::NONE)]
+                    .get(self.rng.usize(..30))
+            {
+                self.press(*key, *held);
+            }
+        }
+        self.frame([change(to, false)]);
+        self.frame([Event::ModifiersChanged(Modifiers::NONE)]);
+    }
+
+    fn act(&mut self) {
+        let mut widgets: Vec<(String, Role, Rect)> = Vec::new();
+        for node in self.app.0.query_all(by().predicate(|own| own.label().is_some() && own.raw_bounds().is_some())) {
+            widgets.push((node.accesskit_node().label().unwrap(), node.accesskit_node().role(), node.rect()));
+        }
+        // No file is named, since it could be anywhere.
+        if widgets.iter().any(|(label, ..)| label == "Name or path") {
+            return self.app.click("Cancel");
+        }
+        let is_spared =
+            |label: &str| label == "Search commands" || SPARED.iter().any(|own| label.starts_with(own.label()));
+        let is_free =
+            |at: &Pos2| !widgets.iter().any(|(label, _, rect)| rect.expand(8.0).contains(*at) && is_spared(label));
+        let screen = Rect::from_min_size(Pos2::ZERO, SIZE);
+        let all = Vec::from_iter(
+            widgets.iter().filter(|(_, role, rect)| *role != Role::Label && screen.contains(rect.center())),
+        );
+        let (rng, view) = (&mut self.rng, Rect::from_min_max(pos2(250.0, 90.0), pos2(800.0, 450.0)));
+        // What is on top comes last.
+        let widget = if rng.u8(..3) == 0 {
+            all[all.len() - 1 - rng.usize(..all.len().min(12))]
+        } else {
+            rng.choice(&all).unwrap()
+        };
+        let other = rng.choice(&all).unwrap().2;
+        let [a, b, anywhere, on_widget] = [view, view, screen, widget.2.intersect(screen)]
+            .map(|rect| rect.min + rect.size() * vec2(rng.f32(), rng.f32()));
+        let action = rng
+            .choice(Vec::from_iter(Action::all().filter(|own| !SPARED.contains(own) && self.app.editor().can(*own))))
+            .unwrap();
+        let (text, is_playing) = (rng.choice(TEXTS).unwrap(), self.app.editor().playing().is_some());
+        let (from, to) = match rng.u8(..100) {
+            0..8 if is_playing => return self.press(Key::F8, Modifiers::NONE),
+            0..30 => (on_widget, on_widget),
+            30..40 => (on_widget, rng.choice([a, other.center(), on_widget + vec2(30.0, 0.0)]).unwrap()),
+            40..52 => (a, b),
+            52..60 => (a, a),
+            60..63 => (anywhere, anywhere + (a - b) / 8.0),
+            63..66 => {
+                let delta = vec2(0.0, rng.f32() * 240.0 - 120.0);
+                let wheel = Event::MouseWheel {
+                    unit: egui::MouseWheelUnit::Point,
+                    delta,
+                    phase: egui::TouchPhase::Move,
+                    source: egui::MouseWheelSource::Wheel,
+                    modifiers: Modifiers::NONE,
+                };
+                return self.frame([Event::PointerMoved(anywhere), wheel]);
+            }
+            66..72 => return self.press(Key::Escape, Modifiers::NONE),
+            72..82 => {
+                let keyed = Action::all().filter(|own| !SPARED.contains(own)).flat_map(|own| own.default_keys());
+                let chord = rng.choice(Vec::from_iter(keyed)).unwrap();
+                let [command, shift, alt] = ["Ctrl+", "Shift+", "Alt+"].map(|held| chord.contains(held));
+                let key = chord.rsplit('+').next().and_then(Key::from_name).unwrap_or(Key::Plus);
+                return self.press(key, Modifiers { command, shift, alt, ..Modifiers::NONE });
+            }
+            _ => {
+                (0..2).for_each(|_| self.press(Key::Escape, Modifiers::NONE));
+                self.press(Key::P, Modifiers::COMMAND | Modifiers::SHIFT);
+                self.frame([]);
+                return if self.app.0.ctx.text_edit_focused() {
+                    self.enter(action.label())
+                };
+            }
+        };
+        if is_free(&from) && is_free(&to) {
+            self.gesture(from, to);
+        }
+        if self.app.0.ctx.text_edit_focused() && self.rng.u8(..5) > 0 {
+            self.enter(text);
+        }
+    }
+}
+
+fn let_loose(first: &Document) {
+    let number = |name: &str, usual: u64| std::env::var(name).map_or(usual, |own| own.parse().unwrap());
+    let (folder, seed) = (tempfile::tempdir().unwrap(), number("MONKEY_SEED", 1));
+    Store::create(folder.path(), first).unwrap();
+    let startup = backlot::Startup { project: Some(folder.path().into()), seed: Some(seed), ..Default::default() };
+    let mut monkey = Monkey { app: Driver::of(startup), rng: Rng::with_seed(seed) };
+    monkey.app.0.set_size(SIZE);
+    monkey.app.settle();
+    for count in 0..number("MONKEY_ACTIONS", 400) {
+        monkey.act();
+        monkey.app.wait();
+        assert!(!monkey.app.says("a fault of its own"), "a job panicked at action {count}");
+    }
+    let mut app = monkey.app;
+    for _ in 0..4 {
+        app.key(Key::Escape);
+        app.key(Key::F8);
+        app.has("Discard all").then(|| app.click("Discard all"));
+    }
+    app.ctrl(Key::S);
+    let (saved, steps) = (Store::open(folder.path()).unwrap().1, app.editor().steps().0);
+    println!("{steps} edits are left to undo");
+    assert!(steps > 20 && saved.damaged().is_empty() && saved.to_files() == app.editor().document().to_files());
+    // It may have deleted an image that is in use, which is a problem but no damage.
+    let problems = backlot(folder.path(), &["check", "."]).json["problems"].as_array().unwrap().len();
+    assert!(problems >= check(&saved).len());
+    while app.editor().steps().0 > 0 {
+        let left = app.editor().steps().0;
+        app.0.key_press_modifiers(Modifiers::COMMAND, Key::Z);
+        app.0.step();
+        assert_eq!(app.editor().steps().0, left - 1);
+    }
+    app.ctrl(Key::S);
+    assert!(files_in(folder.path()) == first.to_files());
+    assert_eq!(backlot(folder.path(), &["check", "."]).status, 0);
+}
+
+#[test]
+fn a_monkey_harms_no_2d_project() {
+    let_loose(&sample());
+}
+
+#[test]
+fn a_monkey_harms_no_3d_project() {
+    let_loose(crate::support3d::room().document());
+}
