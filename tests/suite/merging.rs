@@ -114,7 +114,7 @@ fn run_of_edits(base: &Document, document: &mut Document, seed: u64, side: u64) 
             }),
             12..=13 => {
                 let mut clip = backlot_document::Animation::clone(document.clip(&path(CLIP)).unwrap());
-                let (track, old) = (rng.usize(..2), rng.usize(1..3));
+                let (track, old) = (rng.usize(..2) * 2, rng.usize(1..3));
                 let time = if rng.bool() {
                     (number % 20 + 1) as f32 / 32.0
                 } else {

@@ -23,7 +23,8 @@ impl Error {
         use std::io::ErrorKind::*;
         let cause = match error.kind() {
             NotFound => "no such file or folder".to_owned(),
-            PermissionDenied | ReadOnlyFilesystem => "permission denied; choose another folder or allow access".into(),
+            PermissionDenied => "permission denied; choose another folder or allow access".into(),
+            ReadOnlyFilesystem => "it is read-only; choose another folder or allow writing".into(),
             StorageFull => "the disk is full; free some space and try again".into(),
             IsADirectory => "this is a folder, not a file".into(),
             NotADirectory => "part of this path is a file, not a folder".into(),

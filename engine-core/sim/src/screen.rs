@@ -120,4 +120,11 @@ impl World {
     pub fn first_frame(&self, size: UVec2) -> Frame<'_> {
         self.frame_through(self.camera(), None, size)
     }
+
+    /// That with the screen UI which is always shown: a picture to know a scene by.
+    pub fn cover(&self, size: UVec2) -> Frame<'_> {
+        let mut frame = self.first_frame(size);
+        self.dress(&mut frame, &self.layout(size, |_, own| own.shown_when.is_empty()), None);
+        frame
+    }
 }

@@ -160,7 +160,7 @@ impl Pictures {
     /// Of the scene in view.
     pub fn save_cover(&mut self, editor: &Editor, root: &Path) {
         let mut png = std::io::Cursor::new(Vec::new());
-        let cover = editor.world().and_then(|world| self.thumbnails.capture(&world.first_frame(COVER)));
+        let cover = editor.world().and_then(|world| self.thumbnails.capture(&world.cover(COVER)));
         if cover.is_some_and(|cover| cover.write_to(&mut png, image::ImageFormat::Png).is_ok()) {
             backlot_document::inside(root, COVER_FILE).and_then(|path| write_atomically(&path, png.get_ref())).ok();
             self.covers.retain(|key, _| !key.is_absolute());

@@ -129,7 +129,7 @@ impl Thumbnails {
                 let size = (bounds.size() * (OVERVIEW_SIDE / bounds.size().max_element())).ceil().as_uvec2();
                 world.frame(View::framing(bounds, size.max(UVec2::ONE)), Focus::default())
             }
-            false => world.first_frame(size),
+            false => world.cover(size),
         };
         if let Some(spatial) = frame.spatial.as_mut().filter(|_| is_thing) {
             (spatial.environment.background, spatial.environment.sky) =

@@ -6,6 +6,7 @@ use crate::project::Cx;
 use crate::theme::{self, colors};
 use crate::widgets::{self, IconButton, dropdown, number, rule};
 use backlot_model::{Action, Scope};
+use egui::scroll_area::ScrollBarVisibility;
 use egui::{Align, Layout, Rect, Sense, Ui, Vec2, vec2};
 
 /// Returns whether it was chosen, and whether it was closed.
@@ -95,6 +96,21 @@ pub fn strip(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     contents(&mut ui.new_child(builder));
 }
 
+/// One that scrolls sideways in a narrow view.
+pub fn tool_strip(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let area = egui::ScrollArea::horizontal().scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden);
+    strip(ui, |ui| {
+        ui.style_mut().always_scroll_the_only_direction = true;
+        area.id_salt("tools").auto_shrink(false).show(ui, contents);
+    });
+}
+
+/// The right end of a strip, which needs this `width`.
+pub fn strip_end(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui)) {
+    let size = vec2(ui.available_width().max(width), theme::BUTTON);
+    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), contents);
+}
+
 pub fn separator(ui: &mut Ui) {
     ui.add(egui::Separator::default().spacing(theme::PAD).shrink(theme::GAP));
 }
@@ -114,7 +130,7 @@ pub fn tool_buttons(ui: &mut Ui, cx: &mut Cx) {
 }
 
 pub fn tools(ui: &mut Ui, cx: &mut Cx) {
-    strip(ui, |ui| {
+    tool_strip(ui, |ui| {
         tool_buttons(ui, cx);
         if cx.editor.tool() == backlot_model::Tool::Weights {
             return weight_options(ui, cx);
@@ -143,7 +159,7 @@ pub fn tools(ui: &mut Ui, cx: &mut Cx) {
                 ],
             );
         });
-        widgets::from_right(ui, theme::BUTTON, |ui| {
+        strip_end(ui, 110.0, |ui| {
             dropdown(ui, ICON_ZOOM_IN, "Zoom", &super::zoom_text(cx.editor.eye().zoom), |ui| {
                 cx.menu_items(
                     ui,

@@ -97,7 +97,7 @@ component! {
         #[schemars(extend("x-step" = 0.1, "x-when" = { "do": ["set_variable", "add_to_variable", "hurt", "burst"] }))]
         amount: i32 = 1,
         /// A field of any component, and its new value.
-        #[schemars(with = "Option<String>", extend("x-kind" = "assignment", "x-when" = { "do": ["set_field"] }))]
+        #[schemars(extend("x-kind" = "assignment", "x-when" = { "do": ["set_field"] }))]
         field: Assignment = Assignment::default(),
         /// The prefab to place where the entity is.
         #[schemars(with = "Option<String>", extend("x-kind" = "scene", "x-when" = { "do": ["spawn"] }))]
@@ -180,8 +180,9 @@ choice!(DeedKind {
 });
 choice!(Subject { This, Other, Entity });
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schemars(inline)]
 pub struct Assignment {
     pub component: String,
     pub field: String,

@@ -128,7 +128,7 @@ fn stage(
             return Err(Error::new(path.display(), "the file would be over the limit of 1 GiB"));
         }
         if cfg!(unix) && disk.run(folder, || fs::metadata(folder))?.permissions().readonly() {
-            return Err(Error::io(folder, &io::ErrorKind::PermissionDenied.into()));
+            return Err(Error::io(folder, &io::ErrorKind::ReadOnlyFilesystem.into()));
         }
         disk.write_new(&path, &staging.join(index.to_string()), &bytes)?;
         journal.write.push(name);

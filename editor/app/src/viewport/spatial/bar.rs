@@ -3,7 +3,7 @@
 use crate::icons::{self, ICON_GRID_4X4, ICON_LIGHT_MODE, ICON_VISIBILITY};
 use crate::project::Cx;
 use crate::theme;
-use crate::viewport::bars::{separator, strip, tool_buttons};
+use crate::viewport::bars::{separator, strip_end, tool_buttons, tool_strip};
 use crate::widgets::{self, IconButton, dropdown, number};
 use backlot_document::AssetKind;
 use backlot_document::components::BlockShape;
@@ -21,7 +21,7 @@ const SHAPES: [BlockShape; 6] = [
 ];
 
 pub fn strips(ui: &mut Ui, cx: &mut Cx) {
-    strip(ui, |ui| {
+    tool_strip(ui, |ui| {
         tool_buttons(ui, cx);
         [Action::LocalAxes, Action::VertexSnap, Action::DropToFloor]
             .into_iter()
@@ -51,7 +51,7 @@ pub fn strips(ui: &mut Ui, cx: &mut Cx) {
                 ],
             );
         });
-        widgets::from_right(ui, theme::BUTTON, |ui| {
+        strip_end(ui, 104.0, |ui| {
             cx.action_button(ui, Action::FourViews);
             cx.action_button(ui, Action::LayOutScreen);
             let shading = if roomy { format!("{:?}", cx.editor.view.shading) } else { String::new() };
