@@ -2,7 +2,7 @@
 
 use crate::driver::Driver;
 use crate::support::*;
-use backlot_document::{Document, Store, check};
+use backlot_document::{Document, Store};
 use backlot_model::Action;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Role, pos2, vec2};
 use egui_kittest::kittest::{NodeT, Queryable, by};
@@ -12,6 +12,7 @@ use fastrand::Rng;
 const SPARED: [Action; 6] =
     [Action::NewProject, Action::OpenProject, Action::CloseProject, Action::Quit, Action::Shortcuts, Action::Palette];
 const TEXTS: [&str; 12] = ["0", "1", "-3", "0,5", "17", "360", "1e9", "1/0", "", "é <&> \"ö\"", "../con", "Coin"];
+const LOOSE_ENDS: [&str; 5] = ["is missing", "is gone", "does nothing", "has keys for", "only the first one"];
 const SIZE: egui::Vec2 = vec2(1100.0, 680.0);
 
 struct Monkey {
@@ -160,9 +161,16 @@ fn let_loose(first: &Document) {
     let (saved, steps) = (Store::open(folder.path()).unwrap().1, app.editor().steps().0);
     println!("{steps} edits are left to undo");
     assert!(steps > 20 && saved.damaged().is_empty() && saved.to_files() == app.editor().document().to_files());
-    // It may have deleted an image that is in use, which is a problem but no damage.
-    let problems = backlot(folder.path(), &["check", "."]).json["problems"].as_array().unwrap().len();
-    assert!(problems >= check(&saved).len());
+    // What a designer may well leave behind, such as a sprite whose image was deleted, is a problem but no damage.
+    let checked = backlot(folder.path(), &["check", "."]);
+    let damage = Vec::from_iter(
+        checked.json["problems"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|problem| !LOOSE_ENDS.iter().any(|words| problem["message"].as_str().unwrap().contains(words))),
+    );
+    assert!(damage.is_empty(), "{damage:#?}");
     while app.editor().steps().0 > 0 {
         let left = app.editor().steps().0;
         app.0.key_press_modifiers(Modifiers::COMMAND, Key::Z);

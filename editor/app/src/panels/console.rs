@@ -56,6 +56,8 @@ impl Console {
         if field.has_focus() && (up || down) {
             self.back = (self.back + usize::from(up)).saturating_sub(down.into()).min(self.run.len());
             self.typed = self.run.get(self.run.len() - self.back).cloned().unwrap_or_default();
+            let end = self.typed.chars().count();
+            widgets::focus_on(&field, end..end);
         }
         if field.lost_focus() && enter && !self.typed.trim().is_empty() {
             let line = std::mem::take(&mut self.typed);

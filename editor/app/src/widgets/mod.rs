@@ -124,9 +124,14 @@ pub fn empty(ui: &mut Ui, text: &str, buttons: &[&str]) -> Option<usize> {
 
 /// Gives a text field the keyboard, with all its text selected.
 pub fn focus_all(response: &Response, text: &str) {
+    focus_on(response, 0..text.chars().count());
+}
+
+/// The same, with only those characters selected.
+pub fn focus_on(response: &Response, chars: std::ops::Range<usize>) {
     use egui::text::{CCursor, CCursorRange};
     let mut state = egui::TextEdit::load_state(&response.ctx, response.id).unwrap_or_default();
-    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(chars.start), CCursor::new(chars.end))));
     state.store(&response.ctx, response.id);
     response.request_focus();
 }
