@@ -13,6 +13,8 @@ const SPARED: [Action; 6] =
     [Action::NewProject, Action::OpenProject, Action::CloseProject, Action::Quit, Action::Shortcuts, Action::Palette];
 const TEXTS: [&str; 12] = ["0", "1", "-3", "0,5", "17", "360", "1e9", "1/0", "", "é <&> \"ö\"", "../con", "Coin"];
 const LOOSE_ENDS: [&str; 5] = ["is missing", "is gone", "does nothing", "has keys for", "only the first one"];
+/// The monkey types nonsense into these.
+const TYPED: [&str; 3] = [".rhai", ".wgsl", ".csv"];
 const SIZE: egui::Vec2 = vec2(1100.0, 680.0);
 
 struct Monkey {
@@ -163,13 +165,11 @@ fn let_loose(first: &Document) {
     assert!(steps > 20 && saved.damaged().is_empty() && saved.to_files() == app.editor().document().to_files());
     // What a designer may well leave behind, such as a sprite whose image was deleted, is a problem but no damage.
     let checked = backlot(folder.path(), &["check", "."]);
-    let damage = Vec::from_iter(
-        checked.json["problems"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|problem| !LOOSE_ENDS.iter().any(|words| problem["message"].as_str().unwrap().contains(words))),
-    );
+    let is_damage = |problem: &&serde_json::Value| {
+        let [file, message] = ["file", "message"].map(|key| problem[key].as_str().unwrap());
+        !TYPED.iter().any(|ending| file.ends_with(ending)) && !LOOSE_ENDS.iter().any(|words| message.contains(words))
+    };
+    let damage = Vec::from_iter(checked.json["problems"].as_array().unwrap().iter().filter(is_damage));
     assert!(damage.is_empty(), "{damage:#?}");
     while app.editor().steps().0 > 0 {
         let left = app.editor().steps().0;
