@@ -2,9 +2,9 @@
 
 use crate::driver::Driver;
 use crate::support::*;
-use backlot_document::{Document, Store};
+use backlot_document::{Document, Files, Store};
 use backlot_model::Action;
-use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Role, pos2, vec2};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Role, vec2};
 use egui_kittest::kittest::{NodeT, Queryable, by};
 use fastrand::Rng;
 
@@ -20,12 +20,40 @@ const SIZE: egui::Vec2 = vec2(1100.0, 680.0);
 struct Monkey {
     app: Driver,
     rng: Rng,
+    /// egui's clock. It stands still while other threads work, so that their pace makes or breaks no double click.
+    time: f64,
 }
 
 impl Monkey {
     fn frame(&mut self, events: impl IntoIterator<Item = Event>) {
         self.app.0.input_mut().events.extend(events);
+        self.time += 1.0 / 60.0;
+        self.step();
+    }
+
+    fn step(&mut self) {
+        self.app.0.input_mut().time = Some(self.time);
         self.app.0.step();
+    }
+
+    fn wait(&mut self) {
+        for _ in 0..2 {
+            self.step();
+            while !self.app.0.state().is_settled() {
+                std::thread::sleep(std::time::Duration::from_millis(2));
+                self.step();
+            }
+        }
+        self.time += 0.2;
+    }
+
+    fn command(&mut self, action: Action) {
+        (0..2).for_each(|_| self.press(Key::Escape, Modifiers::NONE));
+        self.press(Key::P, Modifiers::COMMAND | Modifiers::SHIFT);
+        self.frame([]);
+        if self.app.0.ctx.text_edit_focused() {
+            self.enter(action.label())
+        }
     }
 
     fn press(&mut self, key: Key, modifiers: Modifiers) {
@@ -72,7 +100,7 @@ impl Monkey {
         }
         // No file is named, since it could be anywhere.
         if widgets.iter().any(|(label, ..)| label == "Name or path") {
-            return self.app.click("Cancel");
+            return self.press(Key::Escape, Modifiers::NONE);
         }
         let is_spared =
             |label: &str| label == "Search commands" || SPARED.iter().any(|own| label.starts_with(own.label()));
@@ -82,7 +110,8 @@ impl Monkey {
         let all = Vec::from_iter(
             widgets.iter().filter(|(_, role, rect)| *role != Role::Label && screen.contains(rect.center())),
         );
-        let (rng, view) = (&mut self.rng, Rect::from_min_max(pos2(250.0, 90.0), pos2(800.0, 450.0)));
+        let largest = all.iter().filter(|(_, role, _)| *role == Role::Canvas).max_by_key(|own| own.2.area() as u32);
+        let (rng, view) = (&mut self.rng, largest.map_or(screen, |own| own.2));
         // What is on top comes last.
         let widget = if rng.u8(..3) == 0 {
             all[all.len() - 1 - rng.usize(..all.len().min(12))]
@@ -122,14 +151,7 @@ impl Monkey {
                 let key = chord.rsplit('+').next().and_then(Key::from_name).unwrap_or(Key::Plus);
                 return self.press(key, Modifiers { command, shift, alt, ..Modifiers::NONE });
             }
-            _ => {
-                (0..2).for_each(|_| self.press(Key::Escape, Modifiers::NONE));
-                self.press(Key::P, Modifiers::COMMAND | Modifiers::SHIFT);
-                self.frame([]);
-                return if self.app.0.ctx.text_edit_focused() {
-                    self.enter(action.label())
-                };
-            }
+            _ => return self.command(action),
         };
         if is_free(&from) && is_free(&to) {
             self.gesture(from, to);
@@ -140,17 +162,35 @@ impl Monkey {
     }
 }
 
-fn let_loose(first: &Document) {
+/// Names the first line that differs.
+#[track_caller]
+fn assert_same(found: &Files, wanted: &Files) {
+    assert_eq!(Vec::from_iter(found.keys()), Vec::from_iter(wanted.keys()));
+    if let Some((name, bytes)) = found.iter().find(|(name, bytes)| wanted[*name] != **bytes) {
+        let [found, wanted] = [bytes, &wanted[name]].map(|own| String::from_utf8_lossy(own));
+        panic!("{name}: {:?}", found.lines().zip(wanted.lines()).enumerate().find(|(_, (a, b))| a != b));
+    }
+}
+
+fn let_loose(name: &str, first: &Document) {
     let number = |name: &str, usual: u64| std::env::var(name).map_or(usual, |own| own.parse().unwrap());
     let (folder, seed) = (tempfile::tempdir().unwrap(), number("MONKEY_SEED", 1));
     Store::create(folder.path(), first).unwrap();
     let startup = backlot::Startup { project: Some(folder.path().into()), seed: Some(seed), ..Default::default() };
-    let mut monkey = Monkey { app: Driver::of(startup), rng: Rng::with_seed(seed) };
+    let mut monkey = Monkey { app: Driver::of(startup), rng: Rng::with_seed(seed), time: 100.0 };
     monkey.app.0.set_size(SIZE);
     monkey.app.settle();
-    for count in 0..number("MONKEY_ACTIONS", 400) {
-        monkey.act();
-        monkey.app.wait();
+    let (actions, mut changes) = (number("MONKEY_ACTIONS", 400), 0);
+    for count in 0..actions {
+        let before = monkey.app.editor().steps();
+        // The panels would otherwise soon leave no room for the viewport.
+        if count % 60 == 59 {
+            monkey.command(Action::ResetLayout)
+        } else {
+            monkey.act()
+        }
+        monkey.wait();
+        changes += u64::from(monkey.app.editor().steps() != before);
         assert!(!monkey.app.says("a fault of its own"), "a job panicked at action {count}");
     }
     let mut app = monkey.app;
@@ -159,10 +199,14 @@ fn let_loose(first: &Document) {
         app.key(Key::F8);
         app.has("Discard all").then(|| app.click("Discard all"));
     }
+    (app.editor().steps().0..app.editor().steps().1).for_each(|_| app.ctrl(Key::Y));
     app.ctrl(Key::S);
+    // It shows what is in the way, if what follows fails.
+    app.0.render().unwrap().save(format!("{}/monkey-{name}.png", env!("CARGO_TARGET_TMPDIR"))).unwrap();
     let (saved, steps) = (Store::open(folder.path()).unwrap().1, app.editor().steps().0);
-    println!("{steps} edits are left to undo");
-    assert!(steps > 20 && saved.damaged().is_empty() && saved.to_files() == app.editor().document().to_files());
+    println!("{changes} of {actions} actions changed the history, and {steps} edits are left to undo");
+    assert!(changes > actions / 40 && saved.damaged().is_empty());
+    assert_same(&saved.to_files(), &app.editor().document().to_files());
     // What a designer may well leave behind, such as a sprite whose image was deleted, is a problem but no damage.
     let checked = backlot(folder.path(), &["check", "."]);
     let is_damage = |problem: &&serde_json::Value| {
@@ -178,16 +222,16 @@ fn let_loose(first: &Document) {
         assert_eq!(app.editor().steps().0, left - 1);
     }
     app.ctrl(Key::S);
-    assert!(files_in(folder.path()) == first.to_files());
+    assert_same(&files_in(folder.path()), &first.to_files());
     assert_eq!(backlot(folder.path(), &["check", "."]).status, 0);
 }
 
 #[test]
 fn a_monkey_harms_no_2d_project() {
-    let_loose(&sample());
+    let_loose("2d", &sample());
 }
 
 #[test]
 fn a_monkey_harms_no_3d_project() {
-    let_loose(crate::support3d::room().document());
+    let_loose("3d", crate::support3d::room().document());
 }

@@ -2,7 +2,7 @@
 
 use crate::batch::{Batch, Source, UNIT_CORNERS, tint_bytes};
 use crate::textures::{TextureKey, Textures};
-use backlot_document::{Blob, Bounds, PixelRect};
+use backlot_document::{Blob, Bounds, PixelRect, guarded};
 use backlot_sim::{Font, Text};
 use font8x8::{BASIC_FONTS, GREEK_FONTS, LATIN_FONTS, UnicodeFonts};
 use glam::{Affine2, UVec2, Vec2, uvec2, vec2};
@@ -46,10 +46,8 @@ pub fn check_font(file: &Blob) -> Option<String> {
 }
 
 fn read(file: &Blob) -> Result<fontdue::Font, &'static str> {
-    fontdue::Font::from_bytes(
-        &file.bytes()[..],
-        fontdue::FontSettings { load_substitutions: false, ..Default::default() },
-    )
+    let settings = fontdue::FontSettings { load_substitutions: false, ..Default::default() };
+    guarded(|| fontdue::Font::from_bytes(&file.bytes()[..], settings)).unwrap_or(Err("its tables do not agree"))
 }
 
 /// Lengths are pixels from the pen, which is at the top of the line.
