@@ -24,6 +24,19 @@ install_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# Lets cargo build for another target: through rustup, or where that cannot, with a second Rust from conda-forge.
+use_target() {
+  local rust=$target_dir/tools/rust-$1
+  if [[ -d $(rustc --print sysroot)/lib/rustlib/$1 ]] || { [[ ! -d $rust ]] && rustup target add "$1"; }; then
+    return 0
+  fi
+  if [[ ! -d $rust ]] && ! micromamba create --yes --quiet --prefix "$rust" --channel conda-forge rust=1.96.0 "rust-std-$1=1.96.0"; then
+    echo "Rust's standard library for $1 is missing. Install it with: rustup target add $1" >&2
+    return 1
+  fi
+  PATH=$rust/bin:$PATH
+}
+
 # A linker; sound; gamepads; Vulkan and OpenGL, with software drivers for machines without a GPU; and what an X11 window needs.
 install_packages build-essential pkg-config libasound2-dev libudev-dev libvulkan1 mesa-vulkan-drivers libegl1 libgl1-mesa-dri \
   libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1

@@ -1,9 +1,8 @@
 //! A project's files: canonical, forgiving to read, and saved sparingly.
 
 use crate::support::*;
-use backlot_document::{Document, Files, Store, pack};
+use backlot_document::{Document, Files, Store};
 use backlot_model::{Action, Tool};
-use std::io::Cursor;
 
 const SCENE: &str = "scenes/meadow.scene.json";
 
@@ -84,16 +83,4 @@ fn a_stroke_on_a_large_layer_saves_one_region() {
     editor.perform(Action::Delete);
     store.save(editor.document()).unwrap();
     assert!(!folder.path().join("scenes/level-1.tiles").exists());
-}
-
-#[test]
-fn a_pack_leaves_out_unused_assets_and_refuses_damage() {
-    let mut editor = editor();
-    editor.select([editor.id("Goal")]);
-    editor.perform(Action::Delete);
-    let mut bytes = pack::write(editor.document()).unwrap();
-    let game = pack::read("game", Cursor::new(&bytes)).unwrap().unwrap();
-    assert!(game.image(&path("images/flag.png")).is_none() && game.image(&path("images/tiles.png")).is_some());
-    bytes[100] ^= 1;
-    assert!(pack::read("game", Cursor::new(&bytes)).unwrap_err().to_string().contains("damaged"));
 }

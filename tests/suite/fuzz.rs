@@ -266,11 +266,14 @@ fn packs_replays_and_saved_games() {
     making.file("s.rhai", "let _a = [1]; fn on_start() { this._a.push(2); this.after(9, \"t\") } fn on_pressed(a) { if a == \"use\" { save(\"1\") } else { load(\"1\") } }");
     making.at("Crate", [2.0, 1.0], json!({ "Body": {}, "Collider": {}, "s.rhai": {} }));
     let saves = making.game().run(&[], 5).tap("use").saves().clone();
-    let (whole, mut plain) = (pack::write(&Document::from_files(&small_project()).unwrap()).unwrap(), Vec::new());
-    flate2::read::DeflateDecoder::new(&whole[..]).read_to_end(&mut plain).unwrap();
+    let whole = packed(&Document::from_files(&small_project()).unwrap());
+    let entries: Vec<PackEntry> = postcard::from_bytes(&whole).unwrap();
+    let mut page = Vec::new();
+    flate2::read::DeflateDecoder::new(&entries.last().unwrap().3[..]).read_to_end(&mut page).unwrap();
     let seeds = vec![
         ("whole.pack", whole.clone()),
-        ("plain.pack", plain),
+        ("body.pack", whole[..whole.len() - 24].into()),
+        (".page-0", page),
         ("win.json", sample_file("flytrap/replays/win.json")),
         ("1.save.json", saves.slots["1"].as_bytes().into()),
     ];
@@ -290,18 +293,18 @@ fn packs_replays_and_saved_games() {
             })
         }
         "whole.pack" => pack::read(name, Cursor::new(bytes)).is_ok(),
+        "body.pack" => {
+            let (length, checksum) = ((bytes.len() as u64).to_le_bytes(), crc32fast::hash(bytes).to_le_bytes());
+            let pack = [bytes, &length, &checksum, &whole[whole.len() - 12..]].concat();
+            pack::read(name, Cursor::new(pack)).is_ok_and(|own| exercise(&own.unwrap()))
+        }
         _ => {
-            let mut body = flate2::write::DeflateEncoder::new(Vec::new(), flate2::Compression::none());
+            let (mut body, mut entries) =
+                (flate2::write::DeflateEncoder::new(Vec::new(), flate2::Compression::none()), entries.clone());
             body.write_all(bytes).unwrap();
-            let body = body.finish().unwrap();
-            let sealed = [
-                &body[..],
-                &(body.len() as u64).to_le_bytes(),
-                &crc32fast::hash(&body).to_le_bytes(),
-                &whole[whole.len() - 12..],
-            ]
-            .concat();
-            pack::read(name, Cursor::new(sealed)).is_ok_and(|own| exercise(&own.unwrap()))
+            *entries.last_mut().unwrap() =
+                (name.into(), bytes.len() as u64, crc32fast::hash(bytes), body.finish().unwrap());
+            pack::read(name, Cursor::new(sealed(&entries, 1))).is_ok_and(|own| exercise(&own.unwrap()))
         }
     });
 }
@@ -309,7 +312,7 @@ fn packs_replays_and_saved_games() {
 #[test]
 fn baked_models_and_journals() {
     let (editor, _) = crate::models::imported(&[("a.gltf", crate::motions::rigged().to_string().as_bytes())]);
-    let packed = pack::read("", Cursor::new(pack::write(editor.document()).unwrap())).unwrap().unwrap().to_files();
+    let packed = unpacked(&packed(editor.document())).to_files();
     let (data, name) = (tempfile::tempdir().unwrap(), packed.keys().find(|name| name.ends_with(".gltf")).unwrap());
     let store = Store::create(&data.path().join("game"), &Making::new(KINDS[0]).document).unwrap();
     backlot_document::Recorder::new(data.path(), Some(&store))

@@ -44,17 +44,12 @@ fn a_huge_file_image_or_pack_is_refused_before_it_is_read() {
     // After a flush the stream is at a whole byte, so that the same block can be given again and again.
     let mut encoder = flate2::write::DeflateEncoder::new(Vec::new(), flate2::Compression::default());
     encoder.write_all(&vec![0; 1 << 22]).and_then(|()| encoder.flush()).unwrap();
-    let body = encoder.get_ref().repeat(260);
-    let trailer = [
-        &(body.len() as u64).to_le_bytes()[..],
-        &crc32fast::hash(&body).to_le_bytes(),
-        &1u32.to_le_bytes(),
-        b"BKLTPACK",
-    ]
-    .concat();
-    assert!(
-        pack::read("bomb", Cursor::new([body, trailer].concat())).unwrap_err().to_string().contains("limit of 1 GiB")
-    );
+    let refusal = |length| {
+        pack::read("bomb", Cursor::new(sealed(&[("a.png".into(), length, 0, encoder.get_ref().repeat(260))], 1)))
+            .unwrap_err()
+            .to_string()
+    };
+    assert!(refusal(260 << 22).contains("limit of 1 GiB") && refusal(100).contains("damaged"));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use crate::support::*;
 use crate::support3d::*;
 use backlot_document::components::{Camera, Light};
-use backlot_document::{Document, Files, Id, check, pack};
+use backlot_document::{Document, Files, Id, check};
 use backlot_model::{Action, Editor, Overrides, Pointer, Preset};
 use backlot_sim::{Game, World};
 use glam::vec2;
@@ -217,7 +217,7 @@ fn renames_reach_sources_and_overrides_and_the_pack_keeps_what_only_an_override_
         editor.rename_asset(&path(old), "Other").unwrap();
     }
     assert_eq!((check(editor.document()), ranges(&editor).len()), (vec![], 3));
-    let packed = pack::read("pack", std::io::Cursor::new(pack::write(editor.document()).unwrap())).unwrap().unwrap();
+    let packed = unpacked(&packed(editor.document()));
     assert!(
         packed.model(&path("models/other.glb")).unwrap().content().is_ok()
             && packed.model(&path("models/tree.glb")).is_none()

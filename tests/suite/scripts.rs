@@ -255,8 +255,7 @@ fn declared_fields_are_keyed_and_follow_a_rename_into_the_pack() {
     editor.rename_asset(&file, "Wave").unwrap();
     assert_eq!(backlot_document::check(editor.document()), []);
     assert_eq!(Document::from_files(&editor.document().to_files()).unwrap(), *editor.document());
-    let pack = backlot_document::pack::write(editor.document()).unwrap();
-    let packed = backlot_document::pack::read("pack", std::io::Cursor::new(pack)).unwrap().unwrap();
+    let packed = unpacked(&packed(editor.document()));
     assert_close(
         Game::new(backlot_sim::World::named(&packed, None).unwrap()).run(&[], 30).value("v").as_f64().unwrap() as f32,
         2.5,

@@ -111,8 +111,7 @@ fn a_backend_that_is_not_there_falls_back_with_a_message() {
 
 #[test]
 fn the_pack_draws_as_the_project_does() {
-    let packed = backlot_document::pack::write(&courtyard()).unwrap();
-    let document = backlot_document::pack::read("pack", std::io::Cursor::new(packed)).unwrap().unwrap();
+    let document = unpacked(&packed(&courtyard()));
     let game = Game::new(World::named(&document, None).unwrap());
     matches_reference(
         "assets/covers/courtyard",

@@ -145,6 +145,7 @@ pub struct Ran {
 pub fn run(program: &Path, folder: &Path, words: &[&str]) -> Ran {
     let mut command = Command::new(program);
     command.args(words).arg("--json").current_dir(folder).env("BACKLOT_PLAYER", self::program("backlot-player"));
+    command.env("BACKLOT_PLAYERS", folder.join("players"));
     let output = output_of(&mut command);
     let errors = String::from_utf8_lossy(&output.stderr).into_owned();
     let json = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{words:?} printed no JSON: {errors}"));
@@ -193,4 +194,29 @@ pub fn input(actions: &[&str]) -> backlot_sim::Input {
 /// A game of the scene in view, before its first step.
 pub fn begin(editor: &Editor) -> backlot_sim::Game {
     backlot_sim::Game::new(editor.world().unwrap().clone()).in_project(editor.document())
+}
+
+/// The pack of the assets that a game uses.
+pub fn packed(document: &Document) -> Vec<u8> {
+    backlot_document::pack::write(&document.used(), &Default::default()).unwrap().bytes
+}
+
+pub fn unpacked(pack: &[u8]) -> Document {
+    backlot_document::pack::read("pack", std::io::Cursor::new(pack)).unwrap().unwrap()
+}
+
+/// A pack's name, length, checksum and deflated bytes of one file.
+pub type PackEntry = (String, u64, u32, Vec<u8>);
+
+/// A pack of any files, written as docs/file-format.md says.
+pub fn sealed(entries: &[PackEntry], version: u32) -> Vec<u8> {
+    let body = postcard::to_stdvec(entries).unwrap();
+    [
+        &body[..],
+        &(body.len() as u64).to_le_bytes(),
+        &crc32fast::hash(&body).to_le_bytes(),
+        &version.to_le_bytes(),
+        b"BKLTPACK",
+    ]
+    .concat()
 }

@@ -12,7 +12,7 @@ use serde_json::json;
 
 fn round_trip(document: &Document) -> Read {
     let folder = tempfile::tempdir().unwrap();
-    import_file(&export(document, &Target::Tmx, folder.path()).unwrap().path).unwrap()
+    import_file(&export(document, &Target::Tmx, folder.path(), &Default::default()).unwrap().path).unwrap()
 }
 
 fn picture(document: &Document) -> image::RgbaImage {

@@ -250,6 +250,7 @@ impl App {
         let (editor, asset) = (&mut project.editor, project.panels.assets.selected.clone());
         match (action, asset) {
             (Action::ProjectSettings, _) => project.page = Some(Page::Settings),
+            (Action::Devices, _) => project.page = Some(Page::Devices),
             (Action::InputSettings, _) => project.page = Some(Page::Input(Default::default())),
             (Action::DefineComponents, _) => project.page = Some(Page::Components(Default::default())),
             (Action::WorldView, _) => {
@@ -392,18 +393,22 @@ impl App {
             project.finish_editing();
             ctx.request_repaint();
         }
-        let revision = Some(project.editor.revision());
-        if project.checked != revision && !project.editor.is_busy() && !self.jobs.has(Kind::Quiet) {
-            project.checked = revision;
+        let device = project.editor.device();
+        let wanted = Some((project.editor.revision(), device.clone()));
+        if project.checked != wanted && !project.editor.is_busy() && !self.jobs.has(Kind::Quiet) {
+            project.checked = wanted;
             let document = project.editor.document().clone();
             self.jobs.spawn(Kind::Quiet, "Checking the project", move || {
-                let problems = check(&document);
+                let (mut problems, fit) = (
+                    check(&document),
+                    device.map(|own| backlot_document::Fit::new(&document, &own)).unwrap_or_default(),
+                );
                 let missing = if problems.is_empty() { Default::default() } else { document.missing() };
+                problems.extend(fit.losses.iter().cloned());
                 |app: &mut App| {
-                    app.project
-                        .iter_mut()
-                        .zip([(problems, missing)])
-                        .for_each(|(project, found)| (project.problems, project.missing) = found)
+                    if let Some(project) = &mut app.project {
+                        (project.problems, project.missing, project.viewport.fit) = (problems, missing, fit);
+                    }
                 }
             });
         }

@@ -1,6 +1,5 @@
 //! The window's keys and mouse, by the names that games know them by.
 
-use backlot_document::Form;
 use backlot_sim::Controls;
 use egui::{Event, PointerButton};
 
@@ -46,22 +45,6 @@ pub fn feed(controls: &mut Controls, events: &[Event], keys: bool, mouse: bool) 
             Event::MouseMoved(by) if mouse => controls.move_mouse(glam::vec2(by.x, by.y)),
             Event::MouseWheel { delta, .. } if mouse => controls.turn_wheel(delta.y),
             _ => {}
-        }
-    }
-}
-
-/// A control's name for people. A key's is what it shows on a US keyboard.
-pub fn label(control: &str) -> String {
-    let halves = [("X+", "Right"), ("X-", "Left"), ("Y+", "Up"), ("Y-", "Down")];
-    let half = halves.iter().find_map(|(half, way)| Some(format!("{}{way}", control.strip_suffix(half)?)));
-    match control {
-        "MouseLeft" | "MouseRight" | "MouseMiddle" => format!("{} click", &control["Mouse".len()..]),
-        "PadLeftTrigger" | "PadRightTrigger" => Form::label(&control.replace("Trigger", "Bumper")),
-        _ => {
-            let bare = ["Key", "Digit", "Arrow"].iter().find_map(|prefix| control.strip_prefix(prefix));
-            Form::label(
-                &half.as_deref().or(bare).unwrap_or(control).replace("Trigger2", "Trigger").replace("PadDPad", "D-pad"),
-            )
         }
     }
 }

@@ -1,14 +1,14 @@
 //! New, Open, Save, Import and Export: what each asks, the work that it hands to a job, and what follows.
 
 use crate::App;
-use crate::dialogs::{Exported, NotSaved, Retarget, Unsaved};
+use crate::dialogs::{NotSaved, Retarget, Unsaved};
 use crate::jobs::{Finish, Kind};
 use crate::panels::Level;
 use crate::pickers::{Question, Wanted};
 use crate::project::Project;
 use crate::shell::dock::Pane;
 use backlot_document::{AssetPath, Document, IdSource, Result, Store};
-use backlot_model::{Action, Target, Template, ViewState, export, find_player};
+use backlot_model::{Action, Template, ViewState};
 use std::path::{Path, PathBuf};
 
 fn file_name(path: &Path) -> String {
@@ -234,25 +234,5 @@ impl App {
         if !errors.is_empty() {
             self.fail("Could not import", errors.join("\n\n"));
         }
-    }
-
-    /// Without a `target`, the desktop game.
-    pub(crate) fn export(&mut self, target: Option<Target>, folder: PathBuf) {
-        let Some(project) = &mut self.project else { return };
-        let (document, player) = (project.editor.document().clone(), self.startup.player.clone());
-        project.export_folder = Some(folder.clone());
-        self.jobs.spawn(Kind::Writing, "Exporting", move || {
-            let runs = target.is_none();
-            let target = target.map_or_else(|| player.map_or_else(find_player, Ok).map(Target::Desktop), Ok);
-            let exported = target.and_then(|target| export(&document, &target, &folder));
-            move |app: &mut App| match exported {
-                Ok(exported) => {
-                    exported.warnings.iter().for_each(|warning| app.console.say(Level::Warning, warning));
-                    app.console.say(Level::Note, format!("Exported {}", exported.path.display()));
-                    app.show(Exported { path: exported.path, runs });
-                }
-                Err(error) => app.fail("The game was not exported", error),
-            }
-        });
     }
 }

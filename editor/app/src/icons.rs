@@ -20,6 +20,7 @@ pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
         (entity.has::<Joint>(), ICON_LINK),
         (entity.get::<backlot_document::components::Health>().is_some_and(|own| !own.when_all.is_empty()), ICON_TARGET),
         (has("Button"), ICON_BUTTONS_ALT),
+        (has("TouchStick") || has("TouchButton"), ICON_TOUCH_APP),
         (has("Bar"), ICON_SLIDERS),
         (has("CameraView"), ICON_PICTURE_IN_PICTURE),
         (has("Widget") && !has("ScreenText"), ICON_WEB_ASSET),

@@ -5,6 +5,7 @@ mod cli;
 mod code;
 mod controls;
 mod dialogs;
+mod exporting;
 mod files;
 mod icons;
 mod jobs;

@@ -1,5 +1,6 @@
 //! What the editor makes heard, which is the game or one sound from Assets, and the waveforms of sounds.
 
+use crate::project::Project;
 use crate::theme::colors;
 use backlot_document::Blob;
 use backlot_model::Editor;
@@ -25,7 +26,8 @@ pub struct Listening {
 
 impl Listening {
     /// Is called at the end of each frame. Returns whether it has just found that there is no sound device.
-    pub fn attend(&mut self, ctx: &Context, editor: Option<&Editor>) -> bool {
+    pub fn attend(&mut self, ctx: &Context, project: Option<&Project>) -> bool {
+        let editor = project.map(|own| &own.editor);
         let now = ctx.input(|input| input.time);
         self.preview.take_if(|(own, began)| {
             editor.is_none_or(Editor::is_running) || now - *began > f64::from(own.file.seconds().unwrap_or(0.0)) + 0.1
@@ -33,6 +35,7 @@ impl Listening {
         let play = editor.filter(|editor| editor.is_running()).and_then(Editor::playing);
         let mut sounds = play.map(|play| play.runner.game().sounds()).unwrap_or_default();
         sounds.iter_mut().for_each(|own| own.pitch *= play.map_or(1.0, |play| play.speed));
+        project.into_iter().for_each(|own| Heard::fit(&mut sounds, own.viewport.fit.quality.sound));
         sounds
             .extend(self.preview.iter().inspect(|_| ctx.request_repaint_after_secs(0.03)).map(|(own, _)| own.clone()));
         let is_first = self.mixer.is_none() && !sounds.is_empty();

@@ -47,7 +47,7 @@ impl App {
                 self.show(Keep { then: None });
             }
         }
-        if self.listening.attend(ctx, self.project.as_ref().map(|project| &project.editor)) {
+        if self.listening.attend(ctx, self.project.as_ref()) {
             self.console.say(Level::Note, "No sound device was found, so sounds play in silence");
         }
         if std::mem::replace(&mut self.holds_mouse, holds_mouse) != holds_mouse {

@@ -1,6 +1,6 @@
 //! All that is wrong with a project: what the document finds, and what compiling its scripts, shaders and fonts does.
 
-use backlot_document::{Asset, AssetKind, Blob, Document, Problem};
+use backlot_document::{Asset, AssetKind, Blob, Document, Fit, Problem};
 
 /// The line and the cause of the first fault in a script, a shader or a table.
 pub fn fault(text: &Blob) -> Option<(usize, String)> {
@@ -23,4 +23,13 @@ pub fn check(document: &Document) -> Vec<Problem> {
         _ => None,
     });
     compiled.chain(backlot_document::check(document)).collect()
+}
+
+/// Those of the assets that a game uses and of the device that it is made for. Those that break it stop an export.
+pub fn of_export(document: &Document) -> Vec<Problem> {
+    let device = document.settings().profile(None).ok().flatten();
+    check(&document.used())
+        .into_iter()
+        .chain(device.into_iter().flat_map(|own| Fit::new(document, &own).losses))
+        .collect()
 }

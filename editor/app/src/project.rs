@@ -7,7 +7,7 @@ use crate::panels::Panels;
 use crate::pictures::Pictures;
 use crate::shell::dock::Pane;
 use crate::viewport::Viewport;
-use backlot_document::{AssetPath, Document, IdSource, Problem, Store};
+use backlot_document::{AssetPath, Document, IdSource, Problem, Profile, Store};
 use backlot_model::{Action, Editor, ViewState};
 use backlot_player::Pads;
 use std::cell::LazyCell;
@@ -23,11 +23,13 @@ pub struct Project {
     /// What the middle shows instead of the scene.
     pub page: Option<Page>,
     pub problems: Vec<Problem>,
-    /// The revision of the document that `problems` is, or is being, found for.
-    pub checked: Option<u64>,
+    /// The revision of the document, and the device, that `problems` is or is being found for.
+    pub checked: Option<(u64, Option<Profile>)>,
     /// The label for an edit that a widget has begun, and the widget that had the keyboard then.
     pub editing: Option<(String, Option<egui::Id>)>,
-    pub export_folder: Option<PathBuf>,
+    pub last_export: Option<(crate::exporting::Kind, PathBuf)>,
+    /// Serves the last web export.
+    pub preview: Option<backlot_model::Preview>,
     /// When the mouse or a key was last used, by egui's clock.
     pub last_input: f64,
     pub journal: Option<crate::keeping::Journal>,
@@ -48,7 +50,8 @@ impl Project {
             problems: Vec::new(),
             checked: None,
             editing: None,
-            export_folder: None,
+            last_export: None,
+            preview: None,
             last_input: 0.0,
             journal: None,
             watch: None,

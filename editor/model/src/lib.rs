@@ -22,7 +22,7 @@ pub use actions::{Action, Scope};
 pub use comparison::{Comparison, Difference};
 pub use editor::Editor;
 pub use edits::{Alignment, Behaviour, Drop, Landing, Overrides, Preset, add_value, marker_color, showcase};
-pub use export::{Exported, Target, export, find_player};
+pub use export::{Exported, Preview, System, Target, export, find_player, find_web_player};
 pub use git::{committed_scene, use_merge_driver};
 pub use orbit::Orbit;
 pub use play::{Play, Tweak, Tweaks};

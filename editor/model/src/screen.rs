@@ -3,7 +3,7 @@
 use crate::Editor;
 use backlot_document::components::{
     Anchor, Bar, Button, Camera, Camera3d, CameraView, Deed, DeedKind, Health, Pickup, Reaction, Repeat, Rules,
-    ScreenEffect, ScreenImage, ScreenText, Trigger, Widget,
+    ScreenEffect, ScreenImage, ScreenText, TouchButton, TouchStick, Trigger, Widget,
 };
 use backlot_document::{Bounds, Color, Entity, Form, Id, Order};
 use backlot_sim::{Frame, Layout};
@@ -23,6 +23,8 @@ pub enum ScreenPart {
     Dialogue,
     WinScreen,
     CameraView,
+    TouchStick,
+    TouchButton,
 }
 
 fn at(anchor: Anchor, offset: Vec2, size: Vec2) -> Widget {
@@ -104,6 +106,29 @@ impl Editor {
                     button(Entity::new(third, "Play again"), "Play again", vec2(0.0, 18.0), DeedKind::NewGame),
                 ]
             }
+            ScreenPart::TouchStick => {
+                vec![new.with(at(Anchor::BottomLeft, vec2(12.0, -12.0), Vec2::splat(60.0))).with(TouchStick::default())]
+            }
+            ScreenPart::TouchButton => {
+                // The first action of the scene that has no button yet.
+                let is_action = |kind: &backlot_document::FieldKind| *kind == backlot_document::FieldKind::Action;
+                let heard = Vec::from_iter(entities().flat_map(|own| own.words(self.document().registry(), is_action)));
+                let is_free = |name: &String| {
+                    entities().filter_map(|own| own.get::<TouchButton>()).all(|own| own.action != *name)
+                };
+                let actions =
+                    self.document().settings().actions.iter().filter(|own| own.negative.is_none()).map(|own| &own.name);
+                let action = actions
+                    .filter(|name| is_free(name))
+                    .min_by_key(|name| !heard.contains(name))
+                    .cloned()
+                    .unwrap_or_default();
+                let look = new.with(at(Anchor::BottomRight, Vec2::splat(-12.0), Vec2::splat(44.0)));
+                vec![
+                    look.with(centred(&Form::label(&action), 6.0))
+                        .with(TouchButton { action, ..TouchButton::default() }),
+                ]
+            }
             ScreenPart::CameraView => {
                 let camera =
                     entities().filter(|own| own.has::<Camera>() || own.has::<Camera3d>()).last().map(|own| own.id);
@@ -151,6 +176,7 @@ impl Editor {
                 && !own.has::<ScreenText>()
                 && !own.has::<Bar>()
                 && !own.has::<CameraView>()
+                && !own.has::<TouchStick>()
         };
         let nests = matches!(part, ScreenPart::Text | ScreenPart::Button);
         let panel = self

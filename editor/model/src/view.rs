@@ -84,6 +84,10 @@ pub struct ViewState {
     pub loop_clip: bool,
     pub snap_frames: bool,
     pub onion_skin: bool,
+    /// The device profile that the game and its screen are shown as on.
+    pub profile: Option<String>,
+    /// That device is held the other way.
+    pub turned: bool,
 }
 
 impl Default for ViewState {
@@ -115,6 +119,8 @@ impl Default for ViewState {
             loop_clip: true,
             snap_frames: true,
             onion_skin: false,
+            profile: None,
+            turned: false,
         }
     }
 }

@@ -21,13 +21,24 @@ pub struct Problem {
     #[serde(skip)]
     pub asset: Option<AssetPath>,
     pub entity: Option<Id>,
+    /// Whether a game would be broken by it, and not only differ from what was meant.
+    pub breaks: bool,
 }
 
 impl Problem {
     /// Of a file as a whole, or with a line of that.
     pub fn at(asset: &AssetPath, line: Option<usize>, message: String) -> Self {
         let place = line.map(|line| format!("line {line}")).unwrap_or_default();
-        Self { file: asset.to_string(), place, message, asset: Some(asset.clone()), entity: None }
+        Self { file: asset.to_string(), place, message, asset: Some(asset.clone()), entity: None, breaks: true }
+    }
+
+    /// Whether it is what a game loses on a device.
+    pub fn is_a_loss(&self) -> bool {
+        self.entity.is_none() && self.place.starts_with("on ")
+    }
+
+    pub fn is_of_a_missing_file(&self) -> bool {
+        self.message.contains(MISSING)
     }
 
     pub fn line(&self) -> Option<usize> {
@@ -42,6 +53,8 @@ impl fmt::Display for Problem {
     }
 }
 
+const MISSING: &str = " is missing";
+
 /// What is wrong, as a place and a message.
 type Finding = (String, String);
 
@@ -52,10 +65,17 @@ pub fn check(document: &Document) -> Vec<Problem> {
         message: error.cause.clone(),
         asset: error.file.clone().try_into().ok(),
         entity: None,
+        breaks: true,
     };
     let mut problems = Vec::from_iter(document.damaged().iter().map(damaged).chain(unportable(document)));
     let mut report = |asset: Option<&AssetPath>, entity: Option<Id>, findings: Vec<Finding>| {
+        let is_unreadable = |path| match document.asset(path) {
+            Some(Asset::Model(model)) => model.content().is_err(),
+            Some(Asset::Image(_) | Asset::Blob(_)) => true,
+            _ => false,
+        };
         problems.extend(findings.into_iter().map(|(place, message)| Problem {
+            breaks: message.contains(MISSING) || asset.is_some_and(is_unreadable),
             file: asset.map_or(PROJECT_FILE, AssetPath::as_str).to_owned(),
             place,
             message,
@@ -64,6 +84,11 @@ pub fn check(document: &Document) -> Vec<Problem> {
         }));
     };
     report(None, None, fields::<Settings>(document, document.settings()));
+    report(
+        None,
+        None,
+        Vec::from_iter(document.settings().profile(None).err().map(|own| ("Made for".into(), own.cause))),
+    );
     let prefabs = Prefabs::default();
     for (path, asset) in document.assets() {
         match asset {
@@ -124,21 +149,26 @@ fn unportable(document: &Document) -> impl Iterator<Item = Problem> {
             (first != own)
                 .then(|| format!("{own} differs from {first} only in letter case, which Windows and macOS ignore"))
         });
-        Some(Problem::at(path, None, format!("{}; rename it", crate::names::forbidden(text).or(twin)?)))
+        Some(Problem {
+            breaks: false,
+            ..Problem::at(path, None, format!("{}; rename it", crate::names::forbidden(text).or(twin)?))
+        })
     })
 }
 
 fn fields<T: schemars::JsonSchema + Serialize + Default>(document: &Document, held: &T) -> Vec<Finding> {
     let values = to_value(held);
-    let finding =
-        |field: &Field| Some((field.label.clone(), value(document, None, &field.kind, &values[&field.name])?));
+    let finding = |field: &Field| {
+        let mut items = field.kind.items(&values[&field.name]).iter();
+        Some((field.label.clone(), items.find_map(|item| value(document, None, field.kind.item(), item))?))
+    };
     Form::of::<T>().fields.iter().filter_map(finding).collect()
 }
 
 fn missing(document: &Document, kind: AssetKind, path: &AssetPath) -> Option<String> {
     // A damaged file is reported once, by itself.
     let found = document.asset(path).is_some_and(|asset| asset.kind() == kind) || document.damage_of(path).is_some();
-    (!found).then(|| format!("the {} {path} is missing; put the file back or choose another", kind.noun()))
+    (!found).then(|| format!("the {} {path}{MISSING}; put the file back or choose another", kind.noun()))
 }
 
 /// Scripts and shaders are checked by what compiles them.

@@ -3,6 +3,7 @@
 //! A key is named by its W3C `code`, such as `KeyA`, so that WASD holds on any layout. The names of other controls begin
 //! with `Mouse`, `Wheel` or `Pad`, and each half of one that goes two ways ends in `+` or `-`.
 
+use crate::Form;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -102,6 +103,27 @@ impl InputAction {
             ..Self::new(*name, false)
         };
         rows.iter().map(action).collect()
+    }
+
+    /// A control's name for people. A key's is what it shows on a US keyboard.
+    pub fn label(control: &str) -> String {
+        let halves = [("X+", "Right"), ("X-", "Left"), ("Y+", "Up"), ("Y-", "Down")];
+        let half = halves.iter().find_map(|(half, way)| Some(format!("{}{way}", control.strip_suffix(half)?)));
+        match control {
+            "MouseLeft" | "MouseRight" | "MouseMiddle" => format!("{} click", &control["Mouse".len()..]),
+            "PadLeftTrigger" | "PadRightTrigger" => Form::label(&control.replace("Trigger", "Bumper")),
+            _ => {
+                let bare = ["Key", "Digit", "Arrow"].iter().find_map(|prefix| control.strip_prefix(prefix));
+                Form::label(
+                    &half
+                        .as_deref()
+                        .or(bare)
+                        .unwrap_or(control)
+                        .replace("Trigger2", "Trigger")
+                        .replace("PadDPad", "D-pad"),
+                )
+            }
+        }
     }
 
     /// The controls of both its sides.

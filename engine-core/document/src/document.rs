@@ -53,8 +53,12 @@ impl Document {
 
     /// What is referred to, and is not there.
     pub fn missing(&self) -> BTreeSet<AssetPath> {
-        let wanted =
-            self.assets.values().flat_map(|asset| self.references(asset)).chain(self.settings.start_scene.clone());
+        let wanted = self
+            .assets
+            .values()
+            .flat_map(|asset| self.references(asset))
+            .chain(self.settings.start_scene.clone())
+            .chain(self.settings.icon.clone());
         wanted.filter(|path| self.locate(path).is_none() && self.damage_of(path).is_none()).collect()
     }
 
@@ -264,12 +268,12 @@ impl Document {
         paths.chain(entity.tiles.sets().iter().cloned()).chain(source).collect()
     }
 
-    /// The same project as a game needs it: without the assets that no scene uses, and with its models already read. Any
-    /// text may name a table, and a script any asset.
-    pub(crate) fn baked(&self) -> Self {
+    /// The same project without the assets that no scene uses. Any text may name a table, and a script any asset.
+    #[must_use]
+    pub fn used(&self) -> Self {
         let mut assets = BTreeMap::new();
-        let mut wanted: Vec<AssetPath> =
-            self.paths(AssetKind::Scene).chain(self.paths(AssetKind::Table)).cloned().collect();
+        let roots = self.paths(AssetKind::Scene).chain(self.paths(AssetKind::Table)).chain(&self.settings.icon);
+        let mut wanted = Vec::from_iter(roots.cloned());
         while let Some(path) = wanted.pop() {
             if let Some((path, asset)) = self.locate(&path)
                 && assets.insert(path.clone(), asset.clone()).is_none()
@@ -278,16 +282,25 @@ impl Document {
                 wanted.extend(self.assets.keys().take_while(|_| asset.kind() == AssetKind::Script).cloned());
             }
         }
-        for asset in assets.values_mut() {
-            if let Asset::Model(model) = asset {
-                *model = model.baked();
-            }
-        }
-        Self {
-            assets,
-            settings: Arc::new(Settings { conflicts: Vec::new(), ..self.settings().clone() }),
-            ..self.clone()
-        }
+        Self { assets, ..self.clone() }
+    }
+
+    /// The same game with a mod laid over it. The mod's assets take the places of those with their paths, and the settings that it
+    /// has changed from the usual ones hold, but for its name.
+    #[must_use]
+    pub fn with_mod(&self, over: &Self) -> Self {
+        use crate::files::{from_value, json, to_value};
+        let (own, theirs) = (self.settings(), over.settings());
+        let joined = from_value(json::joined(to_value(own), json::changed_fields(theirs)));
+        let mut settings = Settings { name: own.name.clone(), ..joined.unwrap_or_else(|_| own.clone()) };
+        let lacking = own.actions.iter().filter(|old| settings.actions.iter().all(|new| new.name != old.name));
+        settings.actions.extend(Vec::from_iter(lacking.cloned()));
+        let lacking = own.components.iter().filter(|old| settings.components.iter().all(|new| new.name != old.name));
+        settings.components.extend(Vec::from_iter(lacking.cloned()));
+        let placed = |(path, asset): (&AssetPath, &Asset)| {
+            (self.locate(path).map_or(path, |(own, _)| own).clone(), asset.clone())
+        };
+        Self::from_parts(Arc::new(settings), self.assets.clone().into_iter().chain(over.assets().map(placed)).collect())
     }
 
     /// The settings and every asset but the scenes. A running world keeps this rather than a whole clone, which would

@@ -83,6 +83,13 @@ impl Clip {
     }
 }
 
+/// A sheet of a pack's atlas, which many small images lie on.
+pub struct Page {
+    /// Tells it from every other, as an image's key does.
+    pub key: u64,
+    pub pixels: RgbaImage,
+}
+
 /// Cheap to clone. The pixels are decoded when they are first needed.
 #[derive(Clone)]
 pub struct Image(Arc<Shared>);
@@ -93,6 +100,8 @@ struct Shared {
     key: u64,
     size: OnceLock<Option<UVec2>>,
     pixels: OnceLock<Result<RgbaImage, String>>,
+    /// Takes the place of the bytes.
+    page: Option<(Arc<Page>, PixelRect)>,
 }
 
 impl Image {
@@ -100,7 +109,18 @@ impl Image {
         let bytes = bytes.into();
         let seed = settings.transparent.map_or(0, |color| u64::from(u32::from_be_bytes(color.0)) + 1);
         let key = xxhash_rust::xxh3::xxh3_64_with_seed(&bytes, seed);
-        Self(Arc::new(Shared { bytes, settings, key, size: OnceLock::new(), pixels: OnceLock::new() }))
+        Self(Arc::new(Shared { bytes, settings, key, size: OnceLock::new(), pixels: OnceLock::new(), page: None }))
+    }
+
+    /// The same image as a part of a page, which it must lie within.
+    pub(crate) fn on_page(&self, key: u64, page: Arc<Page>, rect: PixelRect) -> Self {
+        let (settings, size, page) = (self.0.settings.clone(), Some(rect.size).into(), Some((page, rect)));
+        Self(Arc::new(Shared { bytes: Arc::default(), settings, key, size, pixels: OnceLock::new(), page }))
+    }
+
+    /// The page that it lies on, and where.
+    pub fn page(&self) -> Option<(&Page, UVec2)> {
+        self.0.page.as_ref().map(|(page, rect)| (&**page, rect.position))
     }
 
     #[must_use]
@@ -132,6 +152,28 @@ impl Image {
     /// The pixels with straight alpha, or why there are none.
     pub fn pixels(&self) -> Result<&RgbaImage, &str> {
         self.0.pixels.get_or_init(|| self.decode()).as_ref().map_err(String::as_str)
+    }
+
+    /// Its first frame on a square of 256 pixels. Pixel art stays sharp.
+    pub fn icon(&self) -> Option<RgbaImage> {
+        use image::imageops::{FilterType, crop_imm, replace, resize};
+        const SIDE: u32 = 256;
+        let PixelRect { position, size } = self.frame(0)?;
+        let frame = crop_imm(self.pixels().ok()?, position.x, position.y, size.x, size.y).to_image();
+        let longest = frame.width().max(frame.height()).max(1);
+        let side = |length: u32| {
+            if longest > SIDE {
+                u64::from(length) * u64::from(SIDE) / u64::from(longest)
+            } else {
+                (length * (SIDE / longest)).into()
+            }
+            .max(1) as u32
+        };
+        let filter = if longest > SIDE { FilterType::Triangle } else { FilterType::Nearest };
+        let (scaled, mut icon) =
+            (resize(&frame, side(frame.width()), side(frame.height()), filter), RgbaImage::new(SIDE, SIDE));
+        replace(&mut icon, &scaled, ((SIDE - scaled.width()) / 2).into(), ((SIDE - scaled.height()) / 2).into());
+        Some(icon)
     }
 
     /// At least one: an image that is not sliced is a single frame.
@@ -172,6 +214,9 @@ impl Image {
     }
 
     fn decode(&self) -> Result<RgbaImage, String> {
+        if let Some((page, PixelRect { position, size })) = &self.0.page {
+            return Ok(image::imageops::crop_imm(&page.pixels, position.x, position.y, size.x, size.y).to_image());
+        }
         if let (None, Some(UVec2 { x, y })) = (self.size(), self.stated_size()) {
             return Err(format!("its {x}×{y} pixels are over the limit, which is as many as 16384×16384"));
         }

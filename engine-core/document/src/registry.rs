@@ -148,6 +148,8 @@ register! {
         Bar needs Widget,
         Button needs Widget,
         CameraView needs Widget,
+        TouchStick needs Widget,
+        TouchButton needs Widget,
     }
 }
 

@@ -1,7 +1,7 @@
 //! The project's settings, kept in `backlot.json`.
 
 use crate::components::{choice, component};
-use crate::{AssetPath, CustomComponent, InputAction, Tiles};
+use crate::{AssetPath, CustomComponent, InputAction, Profile, Shortfalls, Tiles};
 use glam::{UVec2, uvec2};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -14,12 +14,22 @@ component! {
         /// The scene that the game begins with.
         #[schemars(with = "Option<String>", extend("x-kind" = "scene"))]
         start_scene: Option<AssetPath> = None,
+        /// The picture on the game's window, and on its tab in a browser.
+        #[schemars(with = "Option<String>", extend("x-kind" = "image"))]
+        icon: Option<AssetPath> = None,
         /// The size of the game's window when it opens, in pixels.
         #[schemars(with = "[u32; 2]", inner(range(min = 64, max = 8192)))]
         window_size: UVec2 = uvec2(1280, 720),
-        /// In a window of another shape: widen keeps the camera's height, expand shows all that it would and more, and bars
-        /// shows just that, between black bars.
+        /// In a window of another shape: widen keeps the camera's height, expand shows all that it would and more, bars
+        /// shows just that, between black bars, and whole does so at a whole multiple of the UI height, for pixel art.
         scaling: Scaling = Scaling::Widen,
+        /// The exported game begins on the whole screen. Players can change this.
+        full_screen: bool = false,
+        /// Each picture waits for the screen, so that none is torn. Players can change this.
+        vsync: bool = true,
+        /// The exported game waits while another window has the keyboard.
+        #[schemars(title = "Pause unfocused")]
+        pause_unfocused: bool = true,
         /// Steps of the simulation a second.
         #[schemars(range(min = 10, max = 480), extend("x-unit" = " Hz"))]
         tick_rate: u32 = 60,
@@ -40,6 +50,13 @@ component! {
         lasting: Vec<String> = Vec::new(),
         /// The volumes that groups of sounds begin with. A bus that is not listed has 1.
         buses: Vec<Bus> = ["effects", "music"].map(|name| Bus { name: name.into(), volume: 1.0 }).into(),
+        /// The project's own device profiles.
+        profiles: Vec<Profile> = Vec::new(),
+        /// The device profile that the game keeps to wherever it runs. With none, it takes what the device has.
+        #[schemars(extend("x-row" = false))]
+        made_for: String = String::new(),
+        #[schemars(extend("x-row" = false))]
+        shortfalls: Shortfalls = Shortfalls::default(),
         /// The collision layers besides the default one, which has no name.
         #[schemars(extend("x-row" = false))]
         layers: Vec<String> = Vec::new(),
@@ -71,7 +88,7 @@ component! {
     }
 }
 
-choice!(Scaling { Widen, Expand, Bars });
+choice!(Scaling { Widen, Expand, Bars, Whole });
 
 impl Settings {
     /// How many collision layers there can be, with the default one.

@@ -25,18 +25,32 @@ fn read(file: &Path, if_none: &str) -> Result<Document, Error> {
     pack::read(file.display(), source)?.ok_or_else(|| Error::new(file.display(), if_none))
 }
 
-fn run(arguments: &Arguments) -> Result<Report, PlayError> {
-    let document = match &arguments.pack {
-        Some(file) => read(file, "this is not a Backlot pack, or it is cut off")?,
+/// The packs in the folder `mods` beside a game, by their names.
+fn mods_beside(game: &Path) -> Vec<PathBuf> {
+    let files = game.with_file_name("mods").read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut packs =
+        Vec::from_iter(files.filter(|file| file.extension().is_some_and(|own| own.eq_ignore_ascii_case("pack"))));
+    packs.sort();
+    packs
+}
+
+fn run(Arguments { pack, mut options, .. }: Arguments) -> Result<Report, PlayError> {
+    let (file, if_none) = match pack {
+        Some(file) => (file, pack::NO_PACK),
         None => {
             let own = std::env::current_exe().map_err(|error| Error::new("backlot-player", error))?;
-            read(&own, "there is no game inside this player; name a pack to play")?
+            // A signed program on macOS must have nothing appended, so its bundle holds the pack.
+            let bundled = own.parent().filter(|folder| folder.ends_with("Contents/MacOS"));
+            let bundled = bundled.map(|folder| folder.with_file_name("Resources").join("game.pack"));
+            (bundled.unwrap_or(own), "there is no game inside this player; name a pack to play")
         }
     };
-    play(&document, &arguments.options)
+    options.mods.splice(..0, mods_beside(&file));
+    play(&read(&file, if_none)?, &options)
 }
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    Report::finish(run(&arguments), arguments.json)
+    let json = arguments.json;
+    Report::finish(run(arguments), json)
 }

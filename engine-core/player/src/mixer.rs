@@ -3,9 +3,7 @@
 use backlot_document::{Blob, guarded};
 use backlot_sim::Heard;
 use kira::backend::{Backend, DefaultBackend};
-use kira::sound::FromFileError;
 use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
-use kira::sound::streaming::{StreamingSoundData, StreamingSoundHandle};
 use kira::{AudioManager, AudioManagerSettings, Decibels, Panning, Tween};
 use std::collections::{BTreeMap, HashMap};
 use std::io::Cursor;
@@ -20,13 +18,16 @@ const LONGEST_WHOLE: f32 = 1200.0;
 
 enum Handle {
     Whole(StaticSoundHandle),
-    Streamed(StreamingSoundHandle<FromFileError>),
+    /// A browser has no thread to decode on, so there music too is held whole.
+    #[cfg(not(target_family = "wasm"))]
+    Streamed(kira::sound::streaming::StreamingSoundHandle<kira::sound::FromFileError>),
 }
 
 macro_rules! on_either {
     ($handle:expr, $own:ident => $work:expr) => {
         match $handle {
             Handle::Whole($own) => $work,
+            #[cfg(not(target_family = "wasm"))]
             Handle::Streamed($own) => $work,
         }
     };
@@ -121,7 +122,9 @@ impl<B: Backend> Mixer<B> {
                 manager.play(if loops { data.loop_region(..) } else { data }).ok()
             }};
         }
+        #[cfg(not(target_family = "wasm"))]
         if sound.streamed {
+            use kira::sound::streaming::StreamingSoundData;
             return play!(guarded(|| StreamingSoundData::from_cursor(Cursor::new(sound.file.bytes().clone())))?.ok()?)
                 .map(Handle::Streamed);
         }

@@ -1,16 +1,30 @@
-//! A game's saved games and lasting values, as files in the user's data folder.
+//! A game's saved games, its lasting values and its player's settings, as files.
 
-use backlot_document::{AssetPath, decode_text, parse_json, write_atomically};
+use crate::preferences::Preferences;
+use crate::tell;
+use backlot_document::{Result, decode_text, parse_json};
 use backlot_sim::Saves;
-use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 const LASTING: &str = "lasting.json";
+const PREFERENCES: &str = "settings.json";
 const ENDING: &str = ".save.json";
 
+/// A folder, or what a browser has in place of one.
+pub(crate) trait Storage {
+    fn names(&self) -> Vec<String>;
+    /// What errors call a file.
+    fn place(&self, name: &str) -> String;
+    fn read(&self, name: &str) -> Result<Vec<u8>>;
+    fn write(&self, name: &str, text: &str) -> Result<()>;
+    fn rename(&self, name: &str, to: &str) -> Result<()>;
+}
+
 pub(crate) struct Shelf {
-    folder: PathBuf,
+    storage: Box<dyn Storage>,
     /// What the files hold.
     pub kept: Saves,
+    pub preferences: Preferences,
 }
 
 /// Any slot's name as a file's, in any letter case too.
@@ -25,54 +39,55 @@ fn file_name(slot: &str) -> String {
     format!("slot-{}{ENDING}", String::from_iter(slot.bytes().map(byte)))
 }
 
-fn slot_of(file: &Path) -> Option<String> {
-    let escaped = file.file_name()?.to_str()?.strip_prefix("slot-")?.strip_suffix(ENDING)?;
+fn slot_of(file: &str) -> Option<String> {
+    let escaped = file.strip_prefix("slot-")?.strip_suffix(ENDING)?;
     Some(percent_encoding::percent_decode_str(escaped).decode_utf8().ok()?.into())
 }
 
 impl Shelf {
-    /// Where a game of this name keeps its files.
-    pub(crate) fn usual_folder(game: &str) -> Option<PathBuf> {
-        Some(dirs::data_dir()?.join("backlot-games").join(AssetPath::for_name("", game, "").as_str()))
+    /// A file that cannot be read is told of, and the game goes on without it.
+    pub(crate) fn open(storage: impl Storage + 'static) -> Self {
+        let mut shelf =
+            Self { storage: Box::new(storage), kept: Saves::default(), preferences: Preferences::default() };
+        for name in shelf.storage.names() {
+            shelf.take(&name).err().into_iter().for_each(|error| tell(&format!("warning: {error}")));
+        }
+        shelf
     }
 
-    /// A file that cannot be read is told of, and the game goes on without it.
-    pub(crate) fn open(folder: PathBuf) -> Self {
-        let mut kept = Saves::default();
-        for file in folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()) {
-            let bytes = || backlot_document::limits::read_file(&file);
-            let outcome = match slot_of(&file) {
-                Some(slot) => bytes()
-                    .and_then(|bytes| Ok(decode_text(file.display(), &bytes)?.into()))
-                    .map(|text| drop(kept.slots.insert(slot, text))),
-                None if file.ends_with(LASTING) => bytes()
-                    .and_then(|bytes| parse_json(file.display(), &bytes))
-                    .map(|all| kept.lasting = all)
-                    .inspect_err(|_| {
-                        // The next high score would otherwise take its place.
-                        std::fs::rename(&file, file.with_extension("damaged")).ok();
-                    }),
-                None => Ok(()),
-            };
-            outcome.err().into_iter().for_each(|error| eprintln!("warning: {error}"));
+    fn take(&mut self, name: &str) -> Result<()> {
+        let (place, bytes) = (self.storage.place(name), || self.storage.read(name));
+        match (slot_of(name), name) {
+            (Some(slot), _) => drop(self.kept.slots.insert(slot, decode_text(place, &bytes()?)?.into())),
+            (_, PREFERENCES) => self.preferences = parse_json(place, &bytes()?)?,
+            // The next high score would take the place of a damaged file.
+            (_, LASTING) => {
+                self.kept.lasting =
+                    parse_json(place, &bytes()?).inspect_err(|_| drop(self.storage.rename(name, "lasting.damaged")))?
+            }
+            _ => {}
         }
-        Self { folder, kept }
+        Ok(())
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        self.storage.write(name, text).err().into_iter().for_each(|error| tell(&format!("error: not saved: {error}")));
     }
 
     /// Writes what has changed. What fails is told of once.
-    pub(crate) fn keep(&mut self, saves: &Saves) {
-        let is_new = |(slot, text): &(&String, &std::sync::Arc<str>)| {
-            self.kept.slots.get(*slot).is_none_or(|old| !std::sync::Arc::ptr_eq(old, text))
-        };
+    pub(crate) fn keep(&mut self, saves: &Saves, preferences: &Preferences) {
+        let is_new =
+            |(slot, text): &(&String, &Arc<str>)| self.kept.slots.get(*slot).is_none_or(|old| !Arc::ptr_eq(old, text));
         let slots = saves.slots.iter().filter(is_new).map(|(slot, text)| (file_name(slot), text.to_string()));
         let lasting = (saves.lasting != self.kept.lasting)
             .then(|| (LASTING.to_owned(), serde_json::to_string(&saves.lasting).unwrap_or_default()));
         for (name, text) in Vec::from_iter(slots.chain(lasting)) {
-            write_atomically(&self.folder.join(name), text.as_bytes())
-                .err()
-                .into_iter()
-                .for_each(|error| eprintln!("error: not saved: {error}"));
+            self.write(&name, &text);
             self.kept = saves.clone();
+        }
+        if *preferences != self.preferences {
+            self.preferences = preferences.clone();
+            self.write(PREFERENCES, &serde_json::to_string_pretty(preferences).unwrap_or_default());
         }
     }
 }

@@ -27,7 +27,7 @@ impl Renderer {
         }
         let side = self.largest_side().min(PIECE);
         let (mut picture, mut stats, mut part) = (RgbaImage::new(size.x, size.y), Stats::default(), frame.clone());
-        part.screen.clear();
+        (part.screen, part.cut) = Default::default();
         let starts = |length: u32| (0..length).step_by(side as usize);
         for corner in starts(size.y).flat_map(|y| starts(size.x).map(move |x| uvec2(x, y))) {
             let size = (size - corner).min(UVec2::splat(side));
@@ -41,7 +41,7 @@ impl Renderer {
     }
 
     fn capture_piece(&mut self, frame: &Frame) -> Result<(RgbaImage, Stats), GpuError> {
-        let target = self.create_target(frame.view.size);
+        let target = self.create_target(frame.shown_size());
         let size = uvec2(target.width(), target.height());
         let stats = self.draw(frame, &target.create_view(&Default::default()));
 

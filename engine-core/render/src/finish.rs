@@ -1,12 +1,15 @@
-//! The effects on a whole picture: blur and grey.
+//! The effects on a whole picture: blur and grey, and what a device's screen makes of it.
 
 use crate::buffers::{Uniforms, bind_group, bind_group_layout, texture_binding};
 use crate::quads::{Stage, pipeline};
 use crate::renderer::begin_over;
 use crate::textures::create_texture;
+use backlot_document::{ColorDepth, Quality};
 use backlot_sim::Frame;
-use glam::{UVec2, uvec2};
+use glam::UVec2;
 use wgpu::{BindingResource, TextureUsages};
+
+type Gpu<'a> = (&'a wgpu::Device, &'a wgpu::Queue);
 
 pub(crate) struct Finisher {
     layout: wgpu::BindGroupLayout,
@@ -38,10 +41,9 @@ impl Finisher {
     pub(crate) fn stand_in(
         &mut self,
         device: &wgpu::Device,
-        target: &wgpu::TextureView,
+        size: UVec2,
         format: wgpu::TextureFormat,
     ) -> wgpu::TextureView {
-        let size = uvec2(target.texture().width(), target.texture().height());
         let sheet = |()| {
             create_texture(device, size, format, TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING)
                 .create_view(&Default::default())
@@ -50,19 +52,42 @@ impl Finisher {
         self.sheets.get_or_insert_with(|| (size, [(); 2].map(sheet))).1[0].clone()
     }
 
-    /// Takes that to the target.
-    pub(crate) fn draw(
+    /// Takes that to the target, blurred and grey.
+    pub(crate) fn finish(
         &mut self,
-        (device, queue): (&wgpu::Device, &wgpu::Queue),
+        gpu: Gpu,
         frame: &Frame,
         target: &wgpu::TextureView,
         encoder: &mut wgpu::CommandEncoder,
     ) {
-        let Some((size, [first, second])) = &self.sheets else { return };
-        let across = frame.blur * size.y as f32 / size.x as f32;
-        self.passes.write(device, queue, [[across, 0.0, 0.0, 0.0], [0.0, frame.blur, frame.grey, 0.0]]);
+        let across = frame.blur * frame.view.size.y as f32 / frame.view.size.x as f32;
+        let passes = [[across, 0.0, 0.0, 0.0], [0.0, frame.blur, frame.grey, 0.0]].map(|own| [own, [0.0; 4]]);
+        self.draw(gpu, &passes[usize::from(frame.blur <= 0.0)..], target, encoder);
+    }
+
+    /// Takes the part that a device's screen shows to the target, in the colours that it has.
+    pub(crate) fn show(
+        &mut self,
+        gpu: Gpu,
+        (cut, quality): (UVec2, &Quality),
+        target: &wgpu::TextureView,
+        encoder: &mut wgpu::CommandEncoder,
+    ) {
+        let [is_reduced, dithers] = [quality.color_depth == ColorDepth::Reduced, quality.dithers].map(f32::from);
+        self.draw(gpu, &[[[0.0; 4], [cut.x as f32, cut.y as f32, is_reduced, dithers]]], target, encoder);
+    }
+
+    fn draw(
+        &mut self,
+        (device, queue): Gpu,
+        passes: &[[[f32; 4]; 2]],
+        target: &wgpu::TextureView,
+        encoder: &mut wgpu::CommandEncoder,
+    ) {
+        let Some((_, [first, second])) = &self.sheets else { return };
+        self.passes.write(device, queue, passes.iter().copied());
         let passes =
-            if frame.blur > 0.0 { vec![(0, first, second), (1, second, target)] } else { vec![(1, first, target)] };
+            if passes.len() > 1 { vec![(0, first, second), (1, second, target)] } else { vec![(0, first, target)] };
         for (index, from, to) in passes {
             let source = bind_group(
                 device,

@@ -1,6 +1,8 @@
 //! Finds a graphics device, and says what to install when there is none.
 
-const ADVICE: &str = if cfg!(target_os = "linux") {
+const ADVICE: &str = if cfg!(target_family = "wasm") {
+    "Use a browser with WebGPU or WebGL2, and turn its hardware acceleration on."
+} else if cfg!(target_os = "linux") {
     "Install your graphics card's Vulkan or OpenGL driver. On Debian or Ubuntu, with or without a card: \
      sudo apt install libvulkan1 mesa-vulkan-drivers libegl1 libgl1-mesa-dri"
 } else {
@@ -133,7 +135,13 @@ impl Gpu {
         surface: Option<&wgpu::Surface<'_>>,
         backend: Backend,
     ) -> Result<Self, GpuError> {
-        let adapters = instance.enumerate_adapters(wgpu::Backends::all()).await;
+        // A browser has one adapter, and for WebGL2 only once there is a canvas.
+        let adapters = if cfg!(target_family = "wasm") {
+            let options = wgpu::RequestAdapterOptions { compatible_surface: surface, ..Default::default() };
+            Vec::from_iter(instance.request_adapter(&options).await)
+        } else {
+            instance.enumerate_adapters(wgpu::Backends::all()).await
+        };
         let adapter = backend.choose(&adapters, surface).map_err(GpuError::NoDriver)?;
         // Staying within WebGL2's limits keeps one renderer good for every target.
         let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());

@@ -49,6 +49,7 @@ pub(crate) fn screen(frame: &Frame, lettering: &mut Lettering, textures: &mut Te
         let (source, area, tint) = match piece {
             Piece::Image { picture: None, area, tint } => (textures.white(), area, tint),
             Piece::Image { picture, area, tint } => (textures.picture(*picture), area, tint),
+            Piece::Disc { area, tint } => (textures.disc(), area, tint),
             Piece::View { id, area, tint } => {
                 let key = TextureKey::Inset(Inset::Box(*id));
                 let Some(size) = textures.get(key).map(|texture| texture.size) else { continue };

@@ -10,7 +10,7 @@ use crate::spatial::{Extras, SpatialRenderer};
 use crate::text::Lettering;
 use crate::textures::{Inset, Textures, create_texture};
 use crate::{overlays, tiles};
-use backlot_document::{Bounds, CellRect};
+use backlot_document::{Bounds, CellRect, ColorDepth, Graphics3d};
 use backlot_sim::{Frame, Item, SpriteItem, TilesItem};
 use glam::{Affine2, IVec2, UVec2, Vec2};
 
@@ -76,6 +76,8 @@ pub struct Renderer {
     screen: Layer,
     /// Made for the first frame that is blurred or grey.
     finisher: Option<Finisher>,
+    /// Made for the first frame whose device cuts its edges off or has fewer colours.
+    display: Option<Finisher>,
     /// What each inset is drawn into, so that it can show its own last picture.
     sheets: Vec<wgpu::Texture>,
     /// Made for the first 3D scene.
@@ -89,7 +91,7 @@ impl Renderer {
     /// `format` is that of the targets, and not an sRGB one: the colours are already encoded.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, format: wgpu::TextureFormat) -> Self {
         let textures = Textures::new(device, queue);
-        let (quads, (lettering, shaders, far, near, scene, screen, finisher, sheets, spatial)) =
+        let (quads, (lettering, shaders, far, near, scene, screen, finisher, display, sheets, spatial)) =
             (Quads::new(device, format, &textures), Default::default());
         Self {
             device: device.clone(),
@@ -104,6 +106,7 @@ impl Renderer {
             scene,
             screen,
             finisher,
+            display,
             sheets,
             spatial,
         }
@@ -131,8 +134,23 @@ impl Renderer {
         self.textures.next_frame();
         self.far.forget_unused(&mut self.textures);
         self.near.forget_unused(self.textures.frame);
+        let quality = frame.quality.clone().unwrap_or_default();
+        if std::mem::replace(&mut self.textures.quality, quality.clone()) != quality {
+            // Its quads name the textures of the last one.
+            self.near = Near::default();
+        }
         let mut stats = self.draw_insets(frame);
-        stats += self.draw_one(frame, target);
+        if frame.cut == UVec2::ZERO && quality.color_depth == ColorDepth::Full {
+            stats += self.draw_one(frame, target);
+            return stats;
+        }
+        let mut display = self.display.take().unwrap_or_else(|| Finisher::new(&self.device, self.format));
+        let size = frame.view.size.min(UVec2::splat(self.largest_side()));
+        stats += self.draw_one(frame, &display.stand_in(&self.device, size, self.format));
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        display.show((&self.device, &self.queue), (frame.cut, &quality), target, &mut encoder);
+        self.queue.submit([encoder.finish()]);
+        self.display = Some(display);
         stats
     }
 
@@ -253,16 +271,20 @@ impl Renderer {
         let (mut encoder, mut stats) = (self.device.create_command_encoder(&Default::default()), Stats::default());
         let mut finisher = (frame.grey > 0.0 || frame.blur > 0.0)
             .then(|| self.finisher.get_or_insert_with(|| Finisher::new(&self.device, self.format)));
-        let canvas = finisher.as_mut().map_or(target.clone(), |own| own.stand_in(&self.device, target, self.format));
+        let size = glam::uvec2(target.texture().width(), target.texture().height());
+        let canvas = finisher.as_mut().map_or(target.clone(), |own| own.stand_in(&self.device, size, self.format));
         let draw =
             |pass: &mut wgpu::RenderPass, layer: &Layer, stage| self.quads.draw(pass, layer, &self.textures, stage);
         let mut is_left = !self.screen.batch.runs.is_empty();
-        if let Some(scene) = &frame.spatial {
+        if frame.spatial.is_some() && self.textures.quality.graphics_3d == Graphics3d::None {
+            drop(begin_over(&mut encoder, &canvas, wgpu::LoadOp::Clear(wgpu::Color::BLACK)));
+        } else if let Some(scene) = &frame.spatial {
             let spatial =
                 self.spatial.get_or_insert_with(|| SpatialRenderer::new(&self.device, &self.queue, self.format));
             let extras = Extras {
                 shaders: &mut self.shaders,
                 seconds: frame.seconds,
+                quality: &self.textures.quality,
                 last: &|pass| draw(pass, &self.scene, Stage::Deep),
             };
             stats += spatial.draw((scene, extras), frame.assets, &canvas, &mut encoder);
@@ -275,7 +297,7 @@ impl Renderer {
                 stats += draw(&mut pass, &self.screen, Stage::Flat);
             }
         }
-        finisher.into_iter().for_each(|own| own.draw((&self.device, &self.queue), frame, target, &mut encoder));
+        finisher.into_iter().for_each(|own| own.finish((&self.device, &self.queue), frame, target, &mut encoder));
         if is_left {
             stats += draw(&mut begin_over(&mut encoder, target, wgpu::LoadOp::Load), &self.screen, Stage::Flat);
         }

@@ -2,10 +2,11 @@
 
 use crate::batch::{Source, TRIANGLE};
 use crate::buffers::{bind_group, bind_group_layout, texture_binding};
-use backlot_document::{Image, PixelRect};
+use backlot_document::{Image, PixelRect, Quality};
 use glam::{UVec2, uvec2};
 use image::{Rgba, RgbaImage, imageops};
 use std::collections::HashMap;
+use std::sync::Arc;
 
 /// Frames for which a texture is kept without being drawn.
 pub(crate) const KEPT_FRAMES: u64 = 600;
@@ -14,8 +15,11 @@ pub(crate) const PLACEHOLDER_COLOR: [u8; 4] = [0xd6, 0x4f, 0xc4, 0xff];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum TextureKey {
-    Image(u64),
+    /// An image or a page of an atlas, with its pixels along each texel.
+    Image(u64, u32),
     Placeholder,
+    /// In place of an image that is left out.
+    Nothing,
     Font,
     White,
     /// A page of a tile layer seen from far away.
@@ -23,6 +27,7 @@ pub(crate) enum TextureKey {
     /// A page of letters that were drawn from outlines.
     Letters(u64),
     Dot,
+    Disc,
     /// Another camera's picture.
     Inset(Inset),
 }
@@ -37,7 +42,7 @@ pub(crate) enum Inset {
 pub(crate) struct Texture {
     pub binding: wgpu::BindGroup,
     pub size: UVec2,
-    /// Pixels of the image along each texel: above 1 only for an image too large for the device.
+    /// Pixels of the image along each texel: above 1 only for an image that is too much for the device.
     pub shrink: u32,
     texture: wgpu::Texture,
     last_used: u64,
@@ -51,6 +56,7 @@ pub(crate) struct Textures {
     loaded: HashMap<TextureKey, Texture>,
     /// The keys of the images whose places insets take in this frame.
     pub replaced: Vec<u64>,
+    pub quality: Arc<Quality>,
 }
 
 pub(crate) fn extent(size: UVec2) -> wgpu::Extent3d {
@@ -91,6 +97,7 @@ impl Textures {
             queue: queue.clone(),
             loaded: HashMap::new(),
             replaced: Vec::new(),
+            quality: Arc::default(),
         }
     }
 
@@ -114,8 +121,9 @@ impl Textures {
 
     /// A part of a texture, which is made from `pixels`, with straight alpha, if it is not loaded.
     pub(crate) fn source(&mut self, key: TextureKey, rect: PixelRect, pixels: impl FnOnce() -> RgbaImage) -> Source {
+        let shrink = if let TextureKey::Image(_, shrink) = key { shrink } else { 1 };
         let texture =
-            self.loaded.entry(key).or_insert_with(|| upload(&self.device, &self.queue, &self.layout, pixels()));
+            self.loaded.entry(key).or_insert_with(|| upload(&self.device, &self.queue, &self.layout, pixels(), shrink));
         texture.last_used = self.frame;
         Source::new(key, texture, rect)
     }
@@ -129,18 +137,37 @@ impl Textures {
 
     /// A placeholder stands in for a picture that is missing or cannot be decoded.
     pub(crate) fn picture(&mut self, picture: Option<(&Image, PixelRect)>) -> Source {
-        match picture.and_then(|(image, rect)| Some((image.key(), image.pixels().ok()?, rect))) {
-            Some((key, _, rect)) if self.replaced.contains(&key) => {
-                self.source(TextureKey::Inset(Inset::Image(key)), rect, placeholder)
+        let Some((image, rect)) = picture.filter(|(image, _)| image.page().is_some() || image.pixels().is_ok()) else {
+            return self.source(TextureKey::Placeholder, PixelRect::whole(UVec2::splat(PLACEHOLDER_SIDE)), placeholder);
+        };
+        match (self.quality.shrink(image), self.page_of(image)) {
+            _ if self.replaced.contains(&image.key()) => {
+                self.source(TextureKey::Inset(Inset::Image(image.key())), rect, placeholder)
             }
-            Some((key, pixels, rect)) => self.source(TextureKey::Image(key), rect, || pixels.clone()),
-            None => self.source(TextureKey::Placeholder, PixelRect::whole(UVec2::splat(PLACEHOLDER_SIDE)), placeholder),
+            (None, _) => self.source(TextureKey::Nothing, rect, || RgbaImage::new(1, 1)),
+            (_, Some((page, at))) => {
+                // A frame that reaches over its image's edge must not show the next image.
+                let whole = image.size().unwrap_or(UVec2::ONE);
+                let position = rect.position.min(whole - 1);
+                let rect = PixelRect { position: at + position, size: rect.size.min(whole - position) };
+                self.source(TextureKey::Image(page.key, 1), rect, || page.pixels.clone())
+            }
+            (Some(shrink), None) => self
+                .source(TextureKey::Image(image.key(), shrink), rect, || image.pixels().cloned().unwrap_or_default()),
         }
+    }
+
+    /// The page of an atlas that an image is drawn from.
+    fn page_of<'a>(&self, image: &'a Image) -> Option<(&'a backlot_document::Page, UVec2)> {
+        let fits = |page: &RgbaImage| page.width().max(page.height()) <= self.quality.largest_texture;
+        let is_plain = || self.quality.shrink(image) == Some(1) && !self.replaced.contains(&image.key());
+        image.page().filter(|(page, _)| fits(&page.pixels) && is_plain())
     }
 
     /// A point of an image, which may be on its far edges.
     pub(crate) fn corner(&mut self, image: &Image, at: UVec2) -> (TextureKey, UVec2) {
         let key = self.picture(Some((image, PixelRect::whole(UVec2::ONE)))).texture;
+        let at = self.page_of(image).zip(image.size()).map_or(at, |((_, corner), size)| corner + at.min(size));
         (key, self.get(key).map_or(at, |texture| (at / texture.shrink).min(texture.size)))
     }
 
@@ -154,12 +181,20 @@ impl Textures {
         self.loaded[&key].texture.clone()
     }
 
-    pub(crate) fn dot(&mut self) -> Source {
-        const SIDE: u32 = 64;
+    /// A white circle that fades out over a share of its radius.
+    fn round(&mut self, key: TextureKey, side: u32, rim: f32) -> Source {
         let cover =
-            |x, y| (1.0 - ((uvec2(x, y).as_vec2() + 0.5) * 2.0 / SIDE as f32 - 1.0).length()).clamp(0.0, 0.6) / 0.6;
-        let pixels = || RgbaImage::from_fn(SIDE, SIDE, |x, y| Rgba([255, 255, 255, (cover(x, y) * 255.0) as u8]));
-        self.source(TextureKey::Dot, PixelRect::whole(UVec2::splat(SIDE)), pixels)
+            |x, y| (1.0 - ((uvec2(x, y).as_vec2() + 0.5) * 2.0 / side as f32 - 1.0).length()).clamp(0.0, rim) / rim;
+        let pixels = || RgbaImage::from_fn(side, side, |x, y| Rgba([255, 255, 255, (cover(x, y) * 255.0) as u8]));
+        self.source(key, PixelRect::whole(UVec2::splat(side)), pixels)
+    }
+
+    pub(crate) fn dot(&mut self) -> Source {
+        self.round(TextureKey::Dot, 64, 0.6)
+    }
+
+    pub(crate) fn disc(&mut self) -> Source {
+        self.round(TextureKey::Disc, 256, 0.025)
     }
 
     pub(crate) fn white(&mut self) -> Source {
@@ -190,10 +225,11 @@ fn upload(
     queue: &wgpu::Queue,
     layout: &wgpu::BindGroupLayout,
     mut pixels: RgbaImage,
+    shrink: u32,
 ) -> Texture {
     pixels.pixels_mut().filter(|pixel| pixel.0[3] != 255).for_each(|pixel| pixel.0 = premultiplied(pixel.0));
     let largest = device.limits().max_texture_dimension_2d.min(u32::from(TRIANGLE - 1));
-    let shrink = pixels.width().max(pixels.height()).div_ceil(largest).max(1);
+    let shrink = pixels.width().max(pixels.height()).div_ceil(largest).max(shrink);
     if shrink > 1 {
         pixels = imageops::thumbnail(&pixels, pixels.width().div_ceil(shrink), pixels.height().div_ceil(shrink));
     }

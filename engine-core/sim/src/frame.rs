@@ -2,8 +2,11 @@
 
 use crate::{Space, Viewpoint};
 use backlot_document::components::{Environment, Light, TileLayer};
-use backlot_document::{AssetKind, Blob, Bounds, Color, Component, Document, Entity, Id, Image, PixelRect, Tiles};
+use backlot_document::{
+    AssetKind, Blob, Bounds, Color, Component, Document, Entity, Id, Image, PixelRect, Quality, Tiles,
+};
 use glam::{Affine2, Affine3A, BVec2, UVec2, Vec2, Vec4};
+use std::sync::Arc;
 
 /// The part of a scene that a picture shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -93,6 +96,13 @@ pub struct Text<'a> {
     pub font: Font<'a>,
 }
 
+impl Text<'_> {
+    /// In the built-in font.
+    pub fn plain(text: String, area: Bounds, align: Vec2, height: f32, color: Vec4) -> Self {
+        Self { text, shown: usize::MAX, area, align, height, color, outline: Vec4::W, font: Font::Pixels }
+    }
+}
+
 /// A part of the screen UI. Lengths are the picture's pixels.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -100,6 +110,11 @@ pub enum Piece<'a> {
     /// Without a picture it is a plain colour.
     Image {
         picture: Option<(&'a Image, PixelRect)>,
+        area: Bounds,
+        tint: Vec4,
+    },
+    /// The ellipse that fills an area.
+    Disc {
         area: Bounds,
         tint: Vec4,
     },
@@ -197,12 +212,43 @@ pub struct Frame<'a> {
     pub seconds: f32,
     /// The width of the black bars at the left and right, and the height of those at the top and bottom.
     pub bars: UVec2,
+    /// What the device allows; with none, everything.
+    pub quality: Option<Arc<Quality>>,
+    /// So many pixels at each side, and at the top and bottom, lie beyond the screen.
+    pub cut: UVec2,
 }
 
 impl<'a> Frame<'a> {
     pub(crate) fn new(assets: &'a Document, background: Color, view: View) -> Self {
         let (spatial, items, particles, grey, blur, screen, insets, seconds, bars) = Default::default();
-        Self { assets, background, view, spatial, items, particles, grey, blur, screen, insets, seconds, bars }
+        let (quality, cut) = Default::default();
+        Self {
+            assets,
+            background,
+            view,
+            spatial,
+            items,
+            particles,
+            grey,
+            blur,
+            screen,
+            insets,
+            seconds,
+            bars,
+            quality,
+            cut,
+        }
+    }
+
+    /// The frame as a device's screen of this size shows it. It must have been made at [`Quality::picture`] of that.
+    #[must_use]
+    pub fn on_device(self, quality: &Arc<Quality>, screen: UVec2) -> Self {
+        Self { quality: Some(quality.clone()), cut: self.view.size.saturating_sub(screen) / 2, ..self }
+    }
+
+    /// The size of the target that it is drawn into.
+    pub fn shown_size(&self) -> UVec2 {
+        self.view.size - 2 * self.cut
     }
 
     /// The texts of its screen UI.

@@ -20,6 +20,7 @@ mod staging;
 mod stance;
 mod tape;
 mod tile_shapes;
+mod touch;
 mod trail;
 mod variable;
 mod widgets;

@@ -2,10 +2,11 @@
 //! and the player both play through it.
 
 use crate::tape::Tape;
+use crate::touch::Fingers;
 use crate::trail::Trail;
-use crate::{Controls, Edit, Game, Input, Replay};
-use backlot_document::Id;
-use glam::Vec3;
+use crate::{Controls, Edit, Frame, Game, Input, Replay, World};
+use backlot_document::{Id, InputAction};
+use glam::{UVec2, Vec2, Vec3};
 use std::ops::RangeInclusive;
 
 /// A longer pause between frames slows the game rather than making it leap.
@@ -13,6 +14,11 @@ const LONGEST_FRAME: f32 = 0.25;
 
 pub struct Runner {
     pub controls: Controls,
+    /// A player's own bindings, in place of the project's.
+    pub bindings: Option<Vec<InputAction>>,
+    /// Whether the touch controls are shown. A touch turns it on.
+    pub by_touch: bool,
+    fingers: Fingers,
     game: Game,
     replay: Box<dyn Iterator<Item = Input> + Send>,
     tape: Tape,
@@ -32,6 +38,9 @@ impl Runner {
         let (controls, tape, trail) = Default::default();
         Self {
             controls,
+            bindings: None,
+            by_touch: false,
+            fingers: Fingers::default(),
             game,
             replay_ticks: replay.ticks(),
             replay: Box::new(replay.into_inputs()),
@@ -67,6 +76,30 @@ impl Runner {
         self.owed.min(1.0)
     }
 
+    /// A finger is at a pixel of a picture of this size, or with `None` has lifted.
+    pub fn touch(&mut self, finger: u64, place: Option<(Vec2, UVec2)>) {
+        self.by_touch |= place.is_some();
+        match place.filter(|(at, _)| at.is_finite()) {
+            Some(place) => self.fingers.put(finger, place, &self.game, &mut self.controls),
+            None => self.fingers.lift(finger, &mut self.controls),
+        }
+    }
+
+    /// For when no more will be heard of the keys and fingers that are down.
+    pub fn release_all(&mut self) {
+        self.controls.release_all();
+        self.fingers = Fingers::default();
+    }
+
+    /// The game's [frame](Game::frame), under the touch controls if those are shown.
+    pub fn frame<'a>(&self, picture: &'a World, size: UVec2, blend: f32) -> Frame<'a> {
+        let mut frame = self.game.frame(picture, size, blend);
+        if self.by_touch {
+            picture.dress_boxes(&mut frame, &self.game.touch_layout(picture, size), Some(&self.game), &self.fingers);
+        }
+        frame
+    }
+
     /// The input of every tick up to the present. It holds no edits.
     pub fn recording(&self) -> Replay {
         self.tape.replay(self.game.ticks())
@@ -80,7 +113,8 @@ impl Runner {
             self.tape.cut(self.game.ticks());
         }
         let settings = self.game.world().assets().settings();
-        let own = self.controls.take_input(&settings.actions, settings.tick());
+        let own = self.controls.take_input(self.bindings.as_ref().unwrap_or(&settings.actions), settings.tick());
+        let own = self.fingers.add_to(own, &self.game, &settings.actions);
         self.tape.push(self.replay.next().unwrap_or(own));
         self.tape.play(&mut self.game);
         self.trail.run_on(&self.game);

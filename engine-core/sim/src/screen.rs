@@ -1,6 +1,7 @@
 //! What the game's window shows through a camera: its scaling, its limits, and the glide from one camera to the next.
 
 use crate::scenery::Audience;
+use crate::touch::is_for_touch;
 use crate::{Frame, View, Viewpoint, World};
 use backlot_document::components::{Camera, Camera3d, Shape};
 use backlot_document::{Aabb, Bounds, Id, Scaling};
@@ -11,17 +12,27 @@ impl World {
     pub(crate) fn fitted(&self, size: UVec2) -> Vec2 {
         let (settings, size) = (self.assets().settings(), size.as_vec2());
         let shape = settings.window().as_vec2();
-        if settings.scaling == Scaling::Widen {
-            size
-        } else {
-            (shape * (size / shape).min_element()).round().max(Vec2::ONE)
-        }
+        let most = shape * (size / shape).min_element();
+        // Keeping the height of a wide game on an upright phone would show a slit of it.
+        let is_turned = size.x < size.y && shape.x > shape.y;
+        let fitted = match settings.scaling {
+            Scaling::Widen if !is_turned => size,
+            Scaling::Whole => match (most.y + 0.5) / settings.ui_height.clamp(32.0, 8192.0) {
+                times @ 1.0.. => (most * (most.y + 0.5) / most.y * times.floor() / times).min(size),
+                _ => most,
+            },
+            _ => most,
+        };
+        fitted.round().max(Vec2::ONE)
+    }
+
+    fn has_bars(&self) -> bool {
+        matches!(self.assets().settings().scaling, Scaling::Bars | Scaling::Whole)
     }
 
     /// The width of the black bars at the left and right, and the height of those at the top and bottom.
     pub(crate) fn bars(&self, size: UVec2) -> UVec2 {
-        let has = self.assets().settings().scaling == Scaling::Bars;
-        if has { size.saturating_sub(self.fitted(size).as_uvec2()) / 2 } else { UVec2::ZERO }
+        if self.has_bars() { size.saturating_sub(self.fitted(size).as_uvec2()) / 2 } else { UVec2::ZERO }
     }
 
     /// For a picture that is not the game's window, and that the project's scaling has no say in.
@@ -49,7 +60,7 @@ impl World {
         if let Some((limits, Some(Bounds { min, max }))) =
             camera.stay_within.and_then(|id| Some((self.scene().get(id)?, self.bounds_of(id))))
         {
-            let seen = if self.assets().settings().scaling == Scaling::Bars { fitted } else { size.as_vec2() };
+            let seen = if self.has_bars() { fitted } else { size.as_vec2() };
             let slack = ((max - min - seen / zoom) / 2.0).max(Vec2::ZERO);
             let within = centre.max(min.midpoint(max) - slack).min(min.midpoint(max) + slack);
             // Above a level there is sky to look at.
@@ -124,7 +135,11 @@ impl World {
     /// That with the screen UI which is always shown: a picture to know a scene by.
     pub fn cover(&self, size: UVec2) -> Frame<'_> {
         let mut frame = self.first_frame(size);
-        self.dress(&mut frame, &self.layout(size, |_, own| own.shown_when.is_empty()), None);
+        self.dress(
+            &mut frame,
+            &self.layout(size, |entity, own| own.shown_when.is_empty() && !is_for_touch(entity)),
+            None,
+        );
         frame
     }
 }

@@ -1,8 +1,11 @@
 //! Screen UI: where its boxes are in a picture of some size, and the pieces that they are drawn as.
 
+use crate::touch::Fingers;
 use crate::variable::filled;
 use crate::{Font, Frame, Game, Inset, Piece, Text, World};
-use backlot_document::components::{Bar, Button, CameraView, Monitor, ScreenImage, ScreenText, Widget};
+use backlot_document::components::{
+    Bar, Button, CameraView, Monitor, ScreenImage, ScreenText, TouchButton, TouchStick, Widget,
+};
 use backlot_document::{Bounds, Entity, Id, Image, PixelRect};
 use glam::{UVec2, Vec2, Vec4, uvec2, vec2};
 
@@ -84,6 +87,21 @@ impl World {
 
     /// Adds the screen UI and the monitors to a frame: as a game has them, or without one as they were made.
     pub fn dress<'a>(&'a self, frame: &mut Frame<'a>, layout: &Layout, game: Option<&Game>) {
+        self.dress_boxes(frame, layout, game, &Fingers::default());
+        for (camera, image) in
+            self.all::<Monitor>().filter_map(|(_, own)| Some((own.camera?, self.assets().image(own.image.as_ref()?)?)))
+        {
+            self.add_inset(frame, Inset::Image(image), camera, image.size().unwrap_or(UVec2::ONE));
+        }
+    }
+
+    pub(crate) fn dress_boxes<'a>(
+        &'a self,
+        frame: &mut Frame<'a>,
+        layout: &Layout,
+        game: Option<&Game>,
+        fingers: &Fingers,
+    ) {
         let picture = |path: &Option<_>, index: u32| {
             self.assets().image(path.as_ref()?).and_then(|image| Some((image, image.frame(index)?)))
         };
@@ -107,6 +125,19 @@ impl World {
                     area,
                     tint: color.to_unit() * fade,
                 }));
+            }
+            let (stick, pull) = (entity.get::<TouchStick>().map(|own| own.color), fingers.pull_on(*id));
+            if let Some(color) = stick.or(entity.get::<TouchButton>().map(|own| own.color)) {
+                let tint = |strength: f32| color.to_unit() * fade * Vec4::ONE.with_w(strength);
+                let (knob, lit) = (
+                    area.centre() + pull.unwrap_or_default() * area.size() / 4.0,
+                    tint(if pull.is_some() { 1.6 } else { 1.0 }),
+                );
+                let behind = Piece::Disc { area, tint: if stick.is_some() { tint(0.5) } else { lit } };
+                frame.screen.extend((!entity.has::<ScreenImage>()).then_some(behind));
+                frame
+                    .screen
+                    .extend(stick.map(|_| Piece::Disc { area: Bounds::centred(knob, area.size() / 2.0), tint: lit }));
             }
             if let Some(camera) = entity.get::<CameraView>().and_then(|own| own.camera) {
                 self.add_inset(frame, Inset::Box(*id), camera, area.size().as_uvec2());
@@ -149,11 +180,6 @@ impl World {
                 let shown = game.map_or(usize::MAX, |game| game.revealed(*id));
                 frame.screen.push(Piece::Text(Text { shown, ..self.text(own, text, area, layout.scale, *opacity) }));
             }
-        }
-        for (camera, image) in
-            self.all::<Monitor>().filter_map(|(_, own)| Some((own.camera?, self.assets().image(own.image.as_ref()?)?)))
-        {
-            self.add_inset(frame, Inset::Image(image), camera, image.size().unwrap_or(UVec2::ONE));
         }
     }
 

@@ -1,17 +1,18 @@
 //! The command line. Every command but the editor itself works without a display.
 
 mod describe;
+mod export;
 mod launch;
 mod merge;
 mod posing;
 mod render;
 
 use crate::problems::check;
-use backlot_document::{Document, Error, IdSource, Store, UpAxis};
-use backlot_model::{Target, Template, export, find_player};
+use backlot_document::{Document, Error, Fit, IdSource, Store, UpAxis};
+use backlot_model::Template;
 use backlot_player::{PlayOptions, Report, play};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Parser, Subcommand, ValueEnum};
+use clap::{Parser, Subcommand};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -65,7 +66,12 @@ enum Command {
         posing: posing::Posing,
     },
     /// List broken references and invalid values
-    Check { project: PathBuf },
+    Check {
+        project: PathBuf,
+        /// Also list what the game loses on this device [default: the one that it is made for]
+        #[arg(long, value_name = "NAME")]
+        profile: Option<String>,
+    },
     /// Draw a scene to a PNG file
     Render(render::Options),
     /// Play the game, or replay an input file
@@ -77,23 +83,15 @@ enum Command {
     /// Merge three versions of one of a project's files into OURS, as git's merge driver
     Merge { base: PathBuf, ours: PathBuf, theirs: PathBuf },
     /// Write the game to a folder
-    Export {
-        project: PathBuf,
-        #[arg(long, default_value = "desktop")]
-        target: TargetName,
-        #[arg(long, value_name = "DIR")]
-        out: PathBuf,
+    Export(export::Options),
+    /// Serve a web export to browsers on this computer, until Ctrl+C
+    Preview {
+        /// Its folder, its page or its zip
+        export: PathBuf,
+        /// [default: a free one]
+        #[arg(long)]
+        port: Option<u16>,
     },
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum TargetName {
-    /// One executable for this kind of computer
-    Desktop,
-    /// The game's data alone, for backlot-player
-    Pack,
-    /// Tiled maps, for other engines
-    Tmx,
 }
 
 fn template() -> impl TypedValueParser<Value = Template> {
@@ -124,11 +122,12 @@ pub fn run() -> ExitCode {
             import(&file, &into, options)
         }
         Some(Command::Info { project, scene, posing }) => describe::info(&project, scene.as_deref(), &posing),
-        Some(Command::Check { project }) => return run_check(&project, json),
+        Some(Command::Check { project, profile }) => return run_check(&project, profile.as_deref(), json),
         Some(Command::Merge { base, ours, theirs }) => return merge::merge([&base, &ours, &theirs], json),
         Some(Command::Render(options)) => render::render(&options),
         Some(Command::Play { project, options }) => open(&project).and_then(|document| Ok(play(&document, &options)?)),
-        Some(Command::Export { project, target, out }) => run_export(&project, target, &out),
+        Some(Command::Export(options)) => export::export(&options),
+        Some(Command::Preview { export, port }) => export::preview(&export, port, json),
     };
     Report::finish(outcome, json)
 }
@@ -178,12 +177,25 @@ fn import(file: &Path, project: &Path, options: backlot_import::Options) -> Outc
     })
 }
 
-fn run_check(project: &Path, json: bool) -> ExitCode {
-    let opened = backlot_import::open_project(project);
+fn run_check(project: &Path, profile: Option<&str>, json: bool) -> ExitCode {
+    let opened = backlot_import::open_project(project).and_then(|(_, document)| {
+        let device = document
+            .settings()
+            .profile(profile)
+            .or_else(|error| if profile.is_some() { Err(error) } else { Ok(None) })?;
+        Ok((device.map(|own| Fit::new(&document, &own).losses).unwrap_or_default(), document))
+    });
     let conflicts = opened.as_ref().map(|(_, document)| merge::unresolved(document)).unwrap_or_default();
+    let losses = opened.iter().flat_map(|(losses, _)| losses).filter(|own| !own.breaks);
+    let losses = Vec::from_iter(losses.map(ToString::to_string));
+    warn(&losses);
     warn(&conflicts);
     let (problems, lines): (Vec<_>, Vec<_>) = match opened {
-        Ok((_, document)) => check(&document).iter().map(|problem| (json!(problem), problem.to_string())).unzip(),
+        Ok((losses, document)) => check(&document)
+            .iter()
+            .chain(losses.iter().filter(|own| own.breaks))
+            .map(|problem| (json!(problem), problem.to_string()))
+            .unzip(),
         Err(error) => {
             let Error { file, place, cause, .. } = &error;
             (
@@ -199,30 +211,8 @@ fn run_check(project: &Path, json: bool) -> ExitCode {
         count => format!("{count} problems"),
     };
     let printed = Report::finish(
-        Outcome::Ok(Report { json: json!({ "problems": problems, "conflicts": conflicts }), text }),
+        Outcome::Ok(Report { json: json!({ "problems": problems, "conflicts": conflicts, "losses": losses }), text }),
         json,
     );
     if lines.is_empty() { printed } else { ExitCode::FAILURE }
-}
-
-fn run_export(project: &Path, target: TargetName, out: &Path) -> Outcome {
-    let document = open(project)?;
-    let target = match target {
-        TargetName::Desktop => Target::Desktop(find_player()?),
-        TargetName::Pack => Target::Pack,
-        TargetName::Tmx => Target::Tmx,
-    };
-    let exported = export(&document, &target, out)?;
-    let warnings: Vec<String> = check(&document)
-        .iter()
-        .map(ToString::to_string)
-        .chain(merge::unresolved(&document))
-        .chain(exported.warnings)
-        .collect();
-    warn(&warnings);
-    let path = std::path::absolute(exported.path)?;
-    Ok(Report {
-        text: format!("Exported {}", path.display()),
-        json: json!({ "path": path.to_string_lossy(), "warnings": warnings }),
-    })
 }

@@ -2,10 +2,10 @@
 
 use super::{Outcome, open};
 use backlot_document::components::{Camera, Camera3d};
-use backlot_document::{Bounds, Error, write_atomically};
+use backlot_document::{Bounds, Error, Fit, write_atomically};
 use backlot_player::Report;
 use backlot_render::{Backend, Gpu, Renderer};
-use backlot_sim::{Game, View, World};
+use backlot_sim::{Game, Runner, View, World};
 use glam::{UVec2, uvec2};
 use serde_json::json;
 use std::io::Cursor;
@@ -30,8 +30,11 @@ pub(super) struct Options {
     /// The graphics API to draw with: auto, vulkan, gl, metal, dx12 or software
     #[arg(long, value_name = "NAME", default_value = "auto")]
     backend: Backend,
+    /// Draw as on this device, by default at the size of its screen [default: the one that the game is made for]
+    #[arg(long, value_name = "NAME")]
+    profile: Option<String>,
     /// Draw the visible tile layers alone, whole, at scale 1, on a transparent background
-    #[arg(long, conflicts_with_all = ["size", "camera"])]
+    #[arg(long, conflicts_with_all = ["size", "camera", "profile"])]
     tiles_only: bool,
 }
 
@@ -57,7 +60,11 @@ pub(super) fn render(options: &Options) -> Outcome {
         let missing = || Error::new(game.world().path(), format!("the scene has no camera named \"{name}\""));
         game.look_through(camera.ok_or_else(missing)?.id);
     }
-    let picture = game.picture();
+    let device = document.settings().profile(options.profile.as_deref())?.filter(|_| !options.tiles_only);
+    let fit = device.as_ref().map(|own| Fit::new(&document, own)).unwrap_or_default().or_stop()?;
+    let mut runner = Runner::new(game, Default::default());
+    runner.by_touch = device.as_ref().is_some_and(|own| own.touch);
+    let (game, picture) = (runner.game(), runner.game().picture());
     let frame = if options.tiles_only {
         let bounds = game.world().tile_bounds().unwrap_or(Bounds::UNIT);
         let bounds = Bounds { min: bounds.min.floor(), max: bounds.max.ceil() };
@@ -67,11 +74,13 @@ pub(super) fn render(options: &Options) -> Outcome {
             size: bounds.size().as_uvec2().max(UVec2::ONE),
         })
     } else {
-        game.frame(&picture, options.size.unwrap_or(document.settings().window()), 1.0)
+        let size = options.size.or(device.map(|own| own.safe_screen())).unwrap_or(document.settings().window());
+        runner.frame(&picture, fit.quality.picture(size), 1.0).on_device(&fit.quality, size)
     };
     quieten_wayland();
     let gpu = Gpu::headless(options.backend)?;
-    let warnings = Vec::from_iter(options.backend.fallback_notice(&gpu.adapter));
+    let warnings =
+        Vec::from_iter(fit.losses.iter().map(ToString::to_string).chain(options.backend.fallback_notice(&gpu.adapter)));
     super::warn(&warnings);
     let (picture, stats) = Renderer::new(&gpu.device, &gpu.queue, Renderer::FORMAT).capture(&frame)?;
     let mut png = Cursor::new(Vec::new());

@@ -1,6 +1,7 @@
 //! Pages that take the viewport's place, each under a tab of its own. What they change undoes like any other edit.
 
 mod components;
+mod devices;
 mod input;
 mod rules;
 mod settings;
@@ -8,6 +9,7 @@ mod tile_set;
 mod world;
 
 pub use rules::baked_notice;
+pub use settings::edit as edit_settings;
 pub use tile_set::{grid_rows, mark_solid};
 
 use crate::project::Cx;
@@ -16,6 +18,7 @@ use egui::Ui;
 
 pub enum Page {
     Settings,
+    Devices,
     Input(input::InputPage),
     Components(components::ComponentsPage),
     World(world::WorldPage),
@@ -40,6 +43,7 @@ impl Page {
     pub fn title(&self, document: &Document) -> Option<String> {
         Some(match self {
             Self::Settings => "Project settings".into(),
+            Self::Devices => "Devices".into(),
             Self::Input(_) => "Input".into(),
             Self::Components(_) => "Your own components".into(),
             Self::World(_) => "World".into(),
@@ -57,6 +61,7 @@ impl Page {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) -> &'static [&'static str] {
         match self {
             Self::Settings => settings::show(ui, cx),
+            Self::Devices => devices::show(ui, cx),
             Self::Input(page) => page.show(ui, cx),
             Self::Components(page) => page.show(ui, cx),
             Self::World(page) => return page.show(ui, cx),

@@ -4,45 +4,54 @@ use crate::icons::ICON_DELETE;
 use crate::project::Cx;
 use crate::theme;
 use crate::widgets::{self, FormCx, IconButton, dim};
-use backlot_document::{Form, Settings};
+use backlot_document::{Document, Form, Settings};
 use backlot_model::Action;
 use egui::{Align2, Sense, Ui, vec2};
 use std::sync::LazyLock;
 
-/// The buses take much room, so they come last.
-static FORMS: LazyLock<[Form; 2]> = LazyLock::new(|| {
-    [false, true].map(|buses| {
-        let mut form = Form::of::<Settings>();
-        form.fields.retain(|field| (field.name == "buses") == buses);
-        form
-    })
-});
-
-fn fields(ui: &mut Ui, cx: &mut Cx, form: &Form) {
-    let document = cx.editor.document();
-    if let Some((field, settings)) = widgets::edit_struct(ui, FormCx::of(document), form, document.settings()) {
+/// Some of the settings' fields. Those that take much room stand apart from the rest.
+pub fn fields(ui: &mut Ui, cx: &mut Cx, wanted: impl Fn(&str) -> bool) {
+    if let Some((field, settings)) = edit(ui, cx.editor.document(), wanted) {
         cx.editor.preview_settings(settings);
         cx.editing(ui, format!("Change the game's {field}"));
     }
 }
 
-pub fn show(ui: &mut Ui, cx: &mut Cx) {
+/// Returns the label of the field that was edited, and the new settings.
+pub fn edit(ui: &mut Ui, document: &Document, wanted: impl Fn(&str) -> bool) -> Option<(String, Settings)> {
+    static ALL: LazyLock<Form> = LazyLock::new(Form::of::<Settings>);
+    let mut form = ALL.clone();
+    form.fields.retain(|field| wanted(&field.name));
+    widgets::edit_struct(ui, FormCx::of(document), &form, document.settings())
+}
+
+/// A page that is one narrow column.
+pub(super) fn column(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
         egui::Frame::NONE.inner_margin(2.0 * theme::PAD).show(ui, |ui| {
             ui.set_max_width(ui.available_width().min(560.0));
-            ui.heading("Game");
-fields(ui, cx, &FORMS[0]);
-if widgets::row(ui, "", "", |ui| ui.button(Action::InputSettings.label())).clicked() {
-                cx.request(Action::InputSettings);
+            contents(ui);
+        });
+    });
+}
+
+pub fn show(ui: &mut Ui, cx: &mut Cx) {
+    const LAYERS: &str = "Each collider is on one layer. Two layers collide if the box is ticked in the row of one, under the number of the other.";
+    column(ui, |ui| {
+        ui.heading("Game");
+        fields(ui, cx, |name| !["buses", "profiles"].contains(&name));
+        widgets::row(ui, "", "", |ui| {
+            for action in [Action::InputSettings, Action::Devices] {
+                ui.button(action.label()).clicked().then(|| cx.request(action));
             }
-            ui.add_space(2.0 * theme::PAD);
-            ui.heading("Collision layers");
-            dim(ui, "Each collider is on one layer. Two layers collide if the box is ticked in the row of one, under the number of the other.");
-            layers(ui, cx);
-ui.add_space(2.0 * theme::PAD);
-ui.heading("Sound buses");
-fields(ui, cx, &FORMS[1]);
- });
+        });
+        ui.add_space(2.0 * theme::PAD);
+        ui.heading("Collision layers");
+        dim(ui, LAYERS);
+        layers(ui, cx);
+        ui.add_space(2.0 * theme::PAD);
+        ui.heading("Sound buses");
+        fields(ui, cx, |name| name == "buses");
     });
 }
 

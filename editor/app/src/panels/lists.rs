@@ -1,11 +1,11 @@
 //! The Problems and History panels.
 
-use crate::icons::{ICON_EDIT, ICON_ERROR, ICON_FOLDER_OPEN, ICON_REDO};
+use crate::icons::{ICON_EDIT, ICON_ERROR, ICON_FOLDER_OPEN, ICON_MOBILE, ICON_REDO};
 use crate::project::{Cx, Request};
 use crate::theme::{self, colors};
 use crate::widgets::{empty, from_right, list_row, padded};
 use backlot_document::{AssetPath, Problem};
-use backlot_model::Action;
+use backlot_model::{Action, Editor};
 use egui::{ScrollArea, Ui};
 use std::collections::BTreeSet;
 
@@ -23,7 +23,6 @@ fn rows(ui: &mut Ui, count: usize, follow_end: bool, row: impl FnMut(&mut Ui, us
     padded(ui, |ui| rows_within(ui, count, follow_end, row));
 }
 
-/// A click selects the problem's cause: an entity, an asset, or the settings.
 pub fn problems(
     ui: &mut Ui,
     cx: &mut Cx,
@@ -45,24 +44,36 @@ pub fn problems(
         let row = |ui: &mut Ui| {
             cx.requests.extend(lost.filter(|_| ui.small_button("Locate…").clicked()).cloned().map(Request::Locate));
             (is_damaged && ui.small_button("Backups…").clicked()).then(|| cx.request(Action::Backups));
-            list_row(ui, ICON_ERROR, colors(ui).error, &text, false).on_hover_text(&text).clicked()
+            let is_mild = problem.is_a_loss() && !problem.breaks;
+            let (icon, ink) =
+                if is_mild { (ICON_MOBILE, colors(ui).accent_text) } else { (ICON_ERROR, colors(ui).error) };
+            list_row(ui, icon, ink, &text, false).on_hover_text(&text).clicked()
         };
         if !from_right(ui, theme::ROW, row) || is_damaged {
             return;
         }
-        *selected_asset = problem.asset.clone().filter(|_| problem.entity.is_none());
-        match (&problem.asset, problem.entity) {
-            (Some(scene), Some(entity)) => {
-                cx.editor.open_scene(scene);
-                cx.editor.select([entity]);
-                cx.requests.extend([Request::Page(None), Request::Do(Action::FrameSelection)]);
-            }
-            (Some(text), None) => {
-                cx.requests.extend(problem.line().map(|line| Request::Code(text.clone(), Some(line))))
-            }
-            (None, _) => cx.request(Action::ProjectSettings),
-        }
+        go_to(problem, cx.editor, cx.requests, selected_asset);
     });
+}
+
+/// Selects a problem's cause: an entity, an asset, or the settings.
+pub fn go_to(
+    problem: &Problem,
+    editor: &mut Editor,
+    requests: &mut Vec<Request>,
+    selected_asset: &mut Option<AssetPath>,
+) {
+    *selected_asset = problem.asset.clone().filter(|_| problem.entity.is_none());
+    match (&problem.asset, problem.entity) {
+        (Some(scene), Some(entity)) => {
+            editor.open_scene(scene);
+            editor.select([entity]);
+            requests.extend([Request::Page(None), Request::Do(Action::FrameSelection)]);
+        }
+        (Some(text), None) => requests.extend(problem.line().map(|line| Request::Code(text.clone(), Some(line)))),
+        (None, _) if problem.is_a_loss() => requests.push(Request::Do(Action::Devices)),
+        (None, _) => requests.push(Request::Do(Action::ProjectSettings)),
+    }
 }
 
 /// A click undoes or redoes up to that step.

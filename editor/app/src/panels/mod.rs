@@ -13,7 +13,7 @@ mod tile_palette;
 
 pub use assets::DraggedAsset;
 pub use console::{Console, Level};
-pub use lists::{history, problems};
+pub use lists::{go_to, history, problems};
 pub use outliner::{add_menu, entity_menu};
 
 /// What the panels of one project remember between frames.

@@ -187,7 +187,15 @@ impl Pictures {
             let ghost = scene.ghost.map(|(space, matrix)| (std::ptr::from_ref(space), matrix));
             let looks = format!(
                 "{:?}",
-                (&scene.viewpoint, &scene.environment, scene.shading, &scene.culling, scene.grid, ghost)
+                (
+                    &scene.viewpoint,
+                    &scene.environment,
+                    scene.shading,
+                    &scene.culling,
+                    scene.grid,
+                    ghost,
+                    &frame.quality
+                )
             );
             BuildHasherDefault::<DefaultHasher>::new().hash_one((
                 content,
@@ -202,7 +210,7 @@ impl Pictures {
     fn draw_unless_held(&mut self, frame: &Frame, key: Option<u64>) -> (TextureId, Stats) {
         self.targets.resize_with(self.targets.len().max(self.drawn + 1), || None);
         let (slot, device) = (&mut self.targets[self.drawn], (&self.renderer, &self.state));
-        let mut target = Target::fitting(slot.take(), frame.view.size, device, wgpu::FilterMode::Nearest);
+        let mut target = Target::fitting(slot.take(), frame.shown_size(), device, wgpu::FilterMode::Nearest);
         let held = target.still.filter(|(held, _)| Some(*held) == key);
         let stats = held.map_or_else(|| self.renderer.draw(frame, &target.view), |(_, stats)| stats);
         (target.still, self.drawn) = (key.map(|key| (key, stats)), self.drawn + 1);

@@ -1,11 +1,11 @@
 //! The running game: its time and its controls, and its own view at the shape of its window.
 
-use super::{Lens, overlay, pixels, window_shaped};
+use super::{Lens, device, overlay};
 use crate::controls;
 use crate::project::Cx;
 use crate::theme::{self, HALO, colors};
 use crate::widgets::{self, WHOLE};
-use backlot_document::FieldKind;
+use backlot_document::{FieldKind, Fit};
 use backlot_model::{Action, Editor, Ink};
 use backlot_sim::View;
 use egui::{Align2, Key, Rect, Response, Role, Sense, Ui, vec2};
@@ -37,8 +37,10 @@ pub struct GameView {
     ran: [bool; 2],
     /// The input actions that the scene listens to.
     heard: Option<(Heard, BTreeSet<String>)>,
-    /// Where the game was last shown, and its size in pixels.
+    /// Where the game's picture last lay, and its size in pixels.
     shown: Option<(Rect, glam::UVec2)>,
+    /// On a device with touch, the mouse is down as a finger.
+    touches: bool,
 }
 
 impl GameView {
@@ -54,31 +56,43 @@ impl GameView {
     /// Gives the game this frame's input and time. `room` is where it shows.
     pub(super) fn run(&mut self, ui: &Ui, cx: &mut Cx, room: Rect) {
         let (ctx, spatial) = (ui.ctx(), cx.editor.is_spatial());
+        let by_touch = cx.editor.device().is_some_and(|own| own.touch);
         let Some(play) = cx.editor.playing_mut() else { return };
+        play.runner.by_touch = by_touch;
         let covered = egui::Popup::is_any_open(ctx) || ui.memory(|memory| memory.top_modal_layer().is_some());
         let (events, seconds) = ui.input(|input| (input.events.clone(), input.stable_dt));
-        let (own_view, wants_mouse) = (!play.shows_tools() && !covered, play.runner.game().wants_mouse());
+        let (own_view, wants_mouse) = (!play.shows_tools() && !covered, play.runner.game().wants_mouse() && !by_touch);
         let over = own_view && ui.rect_contains_pointer(room.with_min_y(room.top() + super::time_bar::HEIGHT));
         let flying = spatial && play.shows_tools() && ui.input(|input| input.pointer.secondary_down());
         // Keys that went up while a page was in front were not heard.
         if !self.ran[1] {
-            play.runner.controls.release_all();
+            play.runner.release_all();
         }
-        let mouse = self.holds_mouse || (over && !wants_mouse);
+        let mouse = self.holds_mouse || (over && !wants_mouse && !by_touch);
         controls::feed(&mut play.runner.controls, &events, !(covered || flying || ctx.text_edit_focused()), mouse);
         // A click that comes in one frame with the move to it must land where that ends.
         let pointer = self.shown.filter(|_| own_view).and_then(|(rect, size)| {
             let at = if self.holds_mouse {
                 rect.center()
             } else {
-                ctx.pointer_latest_pos().filter(|_| ui.rect_contains_pointer(rect))?
+                ctx.pointer_latest_pos().filter(|_| self.touches || ui.rect_contains_pointer(rect))?
             };
             Some((
                 glam::vec2((at.x - rect.left()) / rect.width(), (at.y - rect.top()) / rect.height()) * size.as_vec2(),
                 size,
             ))
         });
-        play.runner.controls.point(pointer);
+        if by_touch {
+            let (pressed, down) =
+                ui.input(|input| (input.pointer.primary_pressed() && over, input.pointer.primary_down()));
+            self.touches |= pressed;
+            self.touches.then(|| play.runner.touch(0, pointer));
+            if !down && std::mem::take(&mut self.touches) {
+                play.runner.touch(0, None);
+            }
+        } else {
+            play.runner.controls.point(pointer);
+        }
         cx.pads.poll(&mut play.runner.controls);
         let (clicked, left) =
             ui.input(|input| (input.pointer.any_pressed(), input.key_pressed(Key::Escape) || !input.focused));
@@ -107,24 +121,34 @@ impl GameView {
         cx.editor.advance(seconds);
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut Cx, hint: &mut Vec<String>) {
+    pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut Cx, fit: &Fit, hint: &mut Vec<String>) {
         heading(ui, cx);
         let room = ui.available_rect_before_wrap();
-        let rect = window_shaped(ui, cx, room);
         widgets::named(ui.interact(room, egui::Id::unique("game"), Sense::CLICK | Sense::DRAG), Role::Canvas, "Game");
         ui.painter().rect_filled(room, 0, colors(ui).window);
-        let slow = cx.pictures.drafts && cx.editor.is_spatial();
-        let size = (pixels(ui, cx, rect) / if slow { 2 } else { 1 }).max(glam::UVec2::ONE);
-        self.shown = Some((rect, size));
-        let Some(frame) = cx.editor.game_frame(size) else { return };
+        let (rect, size) = device::screen(ui, cx, room, cx.editor.document().settings().window());
+        let size = (size / if cx.pictures.drafts && cx.editor.is_spatial() { 2 } else { 1 }).max(glam::UVec2::ONE);
+        let Some(frame) = cx.editor.game_frame(fit.quality.picture(size)).map(|own| own.on_device(&fit.quality, size))
+        else {
+            return;
+        };
         ui.painter().image(cx.pictures.draw(&frame), rect, WHOLE, theme::UNTINTED);
+        let (size, whole) = (frame.view.size, device::uncut(&frame, rect));
+        self.shown = Some((whole, size));
         let view =
             if frame.spatial.is_some() { View { centre: size.as_vec2() / 2.0, zoom: 1.0, size } } else { frame.view };
-        overlay::paint(ui, &ui.painter_at(rect), cx.editor, Lens::of_view(view, rect), &cx.editor.game_overlay(&frame));
+        overlay::paint(
+            ui,
+            &ui.painter_at(rect),
+            cx.editor,
+            Lens::of_view(view, whole),
+            &cx.editor.game_overlay(&frame),
+        );
+        device::stop_notice(ui, fit, rect);
         if self.holds_mouse {
             cover(ui.ctx());
         }
-        if cx.editor.playing().is_some_and(|play| play.runner.game().wants_mouse()) {
+        if cx.editor.playing().is_some_and(|play| play.runner.game().wants_mouse() && !play.runner.by_touch) {
             banner(
                 ui,
                 rect,
@@ -144,7 +168,7 @@ impl GameView {
                 if control.starts_with("MouseX") || control.starts_with("MouseY") {
                     "Mouse".into()
                 } else {
-                    controls::label(control)
+                    backlot_document::InputAction::label(control)
                 }
             }));
             labels.dedup();
@@ -173,9 +197,10 @@ fn banner(ui: &Ui, view: Rect, text: &str) {
     ui.painter().galley(rect.min, galley, theme::ink(Ink::Hover));
 }
 
-fn heading(ui: &mut Ui, cx: &Cx) {
-    let Some(game) = cx.editor.playing().map(|play| play.runner.game()) else { return };
+fn heading(ui: &mut Ui, cx: &mut Cx) {
     super::bars::strip(ui, |ui| {
+        device::picker(ui, cx);
+        let Some(game) = cx.editor.playing().map(|play| play.runner.game()) else { return };
         ui.add_space(theme::GAP);
         widgets::strong(ui, format!("Playing {}", game.world().scene().properties.name));
         ui.spacing_mut().item_spacing.x = 16.0;

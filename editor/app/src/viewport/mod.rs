@@ -1,6 +1,7 @@
 //! The viewport: the engine's picture of the scene or the running game, under its tabs and tool strip.
 
 mod bars;
+mod device;
 mod dropping;
 mod game;
 mod input;
@@ -116,6 +117,8 @@ pub struct Viewport {
     /// For the status bar.
     pub hint: Vec<String>,
     pub game: game::GameView,
+    /// How the game fares on the device that is previewed.
+    pub fit: backlot_document::Fit,
     mouse: input::Mouse,
     navigation: spatial::Navigation,
     screen: screen::ScreenView,
@@ -138,7 +141,7 @@ impl Viewport {
             let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(above));
             if cx.editor.playing().is_some_and(|play| !play.shows_tools()) {
                 cx.editor.hover(None);
-                return self.game.show(ui, cx, &mut self.hint);
+                return self.game.show(ui, cx, &self.fit, &mut self.hint);
             }
             self.stage(ui, cx);
             if !cx.editor.is_running() && cx.editor.pointer().is_none() {
@@ -167,7 +170,7 @@ impl Viewport {
             return clicked.into_iter().for_each(|index| cx.request(actions[index]));
         }
         if cx.editor.is_on(Action::LayOutScreen) == Some(true) {
-            return self.hint = self.screen.show(ui, cx).iter().map(|part| (*part).to_owned()).collect();
+            return self.hint = self.screen.show(ui, cx, &self.fit).iter().map(|part| (*part).to_owned()).collect();
         }
         if cx.editor.is_spatial() {
             spatial::strips(ui, cx);

@@ -1,14 +1,13 @@
 //! The game's screen, to lay out: its boxes are chosen, dragged and resized here, at one of several screen sizes.
 
-use super::{pixels, strip};
+use super::{device, strip};
 use crate::project::Cx;
 use crate::theme::{self, HALO, colors};
 use crate::widgets::{self, WHOLE};
 use backlot_document::components::Widget;
-use backlot_document::{Bounds, Id};
+use backlot_document::{Bounds, Fit, Id};
 use backlot_model::{Action, Ink};
 use backlot_sim::Placed;
-use egui::emath::GuiRounding;
 use egui::{CursorIcon, Pos2, Rect, Role, Sense, StrokeKind, Ui};
 use glam::{UVec2, Vec2, uvec2, vec2};
 
@@ -62,6 +61,10 @@ impl ScreenView {
                     .filter(|(menu, _)| *menu == "Add/Screen UI")
                     .for_each(|(_, actions)| cx.menu_items(ui, actions))
             });
+            device::picker(ui, cx);
+            if cx.editor.device().is_some() {
+                return;
+            }
             let options =
                 || [None].into_iter().chain((0..SIZES.len()).map(Some)).map(|choice| (choice, label(choice))).collect();
             let chosen = ui.allocate_ui(egui::vec2(ui.available_width().min(200.0), theme::ROW), |ui| {
@@ -73,19 +76,20 @@ impl ScreenView {
     }
 
     /// Returns the hint for the status bar.
-    pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut Cx) -> &'static [&'static str] {
+    pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut Cx, fit: &Fit) -> &'static [&'static str] {
         cx.editor.hover(None);
-        let (shape, room) = (egui::Vec2::from(self.bar(ui, cx).as_vec2().to_array()), ui.available_rect_before_wrap());
-        let fit = ((room.size() - egui::Vec2::splat(2.0 * theme::PAD)) / shape).min_elem().max(0.01);
-        let rect = Rect::from_center_size(room.center(), shape * fit).round_to_pixels(ui.pixels_per_point());
+        let (shape, room) = (self.bar(ui, cx), ui.available_rect_before_wrap());
+        ui.painter().rect_filled(room, 0, colors(ui).window);
+        let (rect, shown) = device::screen(ui, cx, room.shrink(theme::PAD), shape);
         let response = widgets::named(
             ui.interact(room, egui::Id::unique("screen"), Sense::click_and_drag()),
             Role::Canvas,
             "Screen",
         );
-        let size = pixels(ui, cx, rect);
+        let size = fit.quality.picture(shown);
         let Some(layout) = cx.editor.screen_layout(size) else { return &[] };
-        let (density, corner) = (size.x as f32 / rect.width(), vec2(rect.left(), rect.top()));
+        let density = shown.x as f32 / rect.width();
+        let corner = vec2(rect.left(), rect.top()) - (size - shown).as_vec2() / 2.0 / density;
         let to_ui = |at: Pos2| ((vec2(at.x, at.y) - corner) * density - layout.origin) / layout.scale;
         let to_screen = |at: Vec2| Pos2::from((corner + (layout.origin + at * layout.scale) / density).to_array());
         let reach = REACH * density / layout.scale;
@@ -156,14 +160,15 @@ impl ScreenView {
         });
 
         let (painter, seconds) = (ui.painter_at(room), super::live_time(ui, cx));
-        painter.rect_filled(room, 0, colors(ui).window);
         let (Some(frame), Some(placed)) = (cx.editor.screen_frame(size, seconds), cx.editor.screen_layout(size)) else {
             return &[];
         };
-        let (picture, _) = cx
-            .pictures
-            .draw_still(&frame, (cx.editor.scene_path(), cx.editor.picture_revision(), cx.editor.selection()));
+        let (picture, _) = cx.pictures.draw_still(
+            &frame.on_device(&fit.quality, shown),
+            (cx.editor.scene_path(), cx.editor.picture_revision(), cx.editor.selection()),
+        );
         painter.image(picture, rect, WHOLE, theme::UNTINTED);
+        device::stop_notice(ui, fit, rect);
         for own in &placed.boxes {
             let (outline, chosen) = (
                 Rect::from_min_max(to_screen(own.bounds.min), to_screen(own.bounds.max)),

@@ -200,6 +200,8 @@ actions! {
         AddDialogue Editing "Add dialogue box" [],
         AddWinScreen Editing "Add win screen" [],
         AddCameraView Editing "Add camera view" [],
+        AddTouchStick Editing "Add touch stick" [],
+        AddTouchButton Editing "Add touch button" [],
     }
     "Add/Sound and effects" {
         AddSound Editing "Add sound or music" [],
@@ -383,6 +385,7 @@ actions! {
         MakeRulesLive Editing "Make all rules live" [],
         DefineComponents Editing "Your own components…" [],
         InputSettings Project "Input and keys…" [],
+        Devices Project "Devices…" [],
         ProjectSettings Project "Project settings…" [],
     }
     "Help" {
@@ -411,6 +414,8 @@ impl Action {
             Self::AddCounter | Self::LayOutScreen => "hud score coins menu gui",
             Self::AddEffect => "fade grey blur shake",
             Self::AddSpawner => "gun projectile",
+            Self::AddTouchStick | Self::AddTouchButton => "phone mobile joystick on-screen controls",
+            Self::Devices => "profile phone mobile preview limits low-end",
             Self::AddCameraView => "minimap mirror picture in picture",
             Self::BoneTool => "skeleton rig armature cut-out",
             Self::Retarget => "bvh mocap retarget bone map",

@@ -57,6 +57,8 @@ impl Action {
             Self::AddDialogue => Preset::Screen(ScreenPart::Dialogue),
             Self::AddWinScreen => Preset::Screen(ScreenPart::WinScreen),
             Self::AddCameraView => Preset::Screen(ScreenPart::CameraView),
+            Self::AddTouchStick => Preset::Screen(ScreenPart::TouchStick),
+            Self::AddTouchButton => Preset::Screen(ScreenPart::TouchButton),
             Self::AddHazard => Preset::Behaviour(Behaviour::Hazard),
             Self::AddEnemy => Preset::Behaviour(Behaviour::Enemy),
             Self::AddCheckpoint => Preset::Behaviour(Behaviour::Checkpoint),

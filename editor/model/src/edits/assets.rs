@@ -164,6 +164,7 @@ impl Editor {
         settings
             .start_scene
             .iter_mut()
+            .chain(&mut settings.icon)
             .chain(settings.stamps.iter_mut().flat_map(|stamp| stamp.sets_mut()))
             .for_each(rewrite);
         for conflict in settings.conflicts.iter_mut().filter(|own| own.asset().as_ref() == Some(old)) {

@@ -11,6 +11,7 @@ use crate::{Editor, Eye, Orbit};
 use backlot_document::components::{Body, BodyKind, Platformer, TopDown, Walker};
 use backlot_document::{AssetPath, Entity};
 use backlot_sim::{Frame, Game, Replay, Runner, World};
+use glam::Vec2Swizzles;
 use glam::{UVec2, Vec3};
 use std::collections::BTreeMap;
 
@@ -226,7 +227,17 @@ impl Editor {
     /// What the game's own window would show.
     pub fn game_frame(&self, size: UVec2) -> Option<Frame<'_>> {
         let play = self.play.as_ref()?;
-        Some(play.runner.game().frame(self.world()?, size, play.blend()))
+        Some(play.runner.frame(self.world()?, size, play.blend()))
+    }
+
+    /// The device that the game and its screen are shown as on: the one that is chosen, or else the one that the game is made for.
+    pub fn device(&self) -> Option<backlot_document::Profile> {
+        let of = |name| self.document().settings().profile(name).ok().flatten();
+        let mut device = of(self.view.profile.as_deref()).or_else(|| of(None))?;
+        if self.view.turned && device.touch {
+            (device.screen, device.edges) = (device.screen.yx(), device.edges.yx());
+        }
+        Some(device)
     }
 
     /// What Fire has hit since this was last asked.

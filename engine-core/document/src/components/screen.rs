@@ -167,3 +167,32 @@ component! {
         camera: Option<Id> = None,
     }
 }
+
+component! {
+    /// Makes the box a stick for a thumb. It shows once the screen has been touched, and not during a menu.
+    TouchStick {
+        /// The input axis that it moves right and left.
+        #[schemars(extend("x-kind" = "action"))]
+        across: String = "move_x".into(),
+        /// The input axis that it moves up and down.
+        #[schemars(extend("x-kind" = "action"))]
+        up: String = "move_y".into(),
+        /// The colour of its knob. A screen image takes the place of the disc behind that.
+        #[schemars(title = "Colour")]
+        color: Color = Color([0xff, 0xff, 0xff, 0x70]),
+    }
+}
+
+component! {
+    /// Makes the box a button that holds an input action. It shows once the screen has been touched, and not during a menu.
+    TouchButton {
+        /// The input action that it holds.
+        #[schemars(extend("x-kind" = "action"))]
+        action: String = "jump".into(),
+        /// It pulls an axis to -1, as a button for left does.
+        reverse: bool = false,
+        /// The colour of its disc. A screen image takes the place of that.
+        #[schemars(title = "Colour")]
+        color: Color = Color([0xff, 0xff, 0xff, 0x70]),
+    }
+}

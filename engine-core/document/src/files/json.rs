@@ -70,7 +70,7 @@ pub(crate) fn from_value<T: DeserializeOwned>(value: Value) -> std::result::Resu
 }
 
 /// The fields that differ from the type's defaults.
-pub(super) fn changed_fields<T: Serialize + Default>(value: &T) -> Value {
+pub(crate) fn changed_fields<T: Serialize + Default>(value: &T) -> Value {
     without(to_value(value), &to_value(&T::default()))
 }
 
@@ -90,7 +90,7 @@ pub(super) fn without(mut value: Value, defaults: &Value) -> Value {
 }
 
 /// The fields of two objects, in that order.
-pub(super) fn joined(first: Value, second: Value) -> Value {
+pub(crate) fn joined(first: Value, second: Value) -> Value {
     let fields = |value| if let Value::Object(fields) = value { fields } else { Map::new() };
     fields(first).into_iter().chain(fields(second)).collect()
 }

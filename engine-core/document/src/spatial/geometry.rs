@@ -5,7 +5,7 @@ use glam::{Affine3A, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Vertex {
     pub position: Vec3,
     pub normal: Vec3,
@@ -37,6 +37,7 @@ pub struct Surface {
     /// The index of its material among the model's.
     pub slot: u32,
     /// The indices of the vertices for each level of detail, the finest first.
+    #[serde(with = "super::quantised::levels")]
     pub levels: Vec<Vec<u32>>,
 }
 
@@ -55,6 +56,7 @@ pub struct Hit {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Geometry {
+    #[serde(with = "super::quantised::vertices")]
     vertices: Vec<Vertex>,
     surfaces: Vec<Surface>,
     errors: Vec<f32>,

@@ -6,6 +6,7 @@ mod deformation;
 mod geometry;
 mod material;
 mod model;
+mod quantised;
 
 pub use aabb::{Aabb, Ray};
 pub use box_tree::{BoxTree, Overlap};

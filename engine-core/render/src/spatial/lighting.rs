@@ -36,7 +36,7 @@ fn direction(matrix: &Affine3A) -> Vec3 {
 
 impl<'a> Lighting<'a> {
     /// `side` is that of the shadow maps.
-    pub(super) fn new(frame: &'a Spatial, seen: &Seen, side: u32) -> Self {
+    pub(super) fn new(frame: &'a Spatial, seen: &Seen, side: u32, quality: &backlot_document::Quality) -> Self {
         let (view, frustum) = (&frame.viewpoint, Frustum::of(&frame.viewpoint.matrix()));
         let distance = |(light, matrix): &(Light, Affine3A)| {
             let at = Vec3::from(matrix.translation);
@@ -54,8 +54,11 @@ impl<'a> Lighting<'a> {
         let suns = lights.iter().enumerate().filter(|(_, (light, _))| light.kind == LightKind::Directional);
         let sun =
             suns.min_by_key(|(_, (light, _))| !light.shadows).map(|(index, _)| index).map(|index| lights.remove(index));
-        let cascades =
-            sun.filter(|(light, _)| light.shadows).map(|sun| cascades(view, sun, seen, side)).unwrap_or_default();
+        lights.truncate(if quality.graphics_3d == backlot_document::Graphics3d::Simple { 4 } else { MOST_LIGHTS });
+        let cascades = sun
+            .filter(|(light, _)| light.shadows && quality.shadows > 0)
+            .map(|sun| cascades(view, sun, seen, side))
+            .unwrap_or_default();
         Self { sun, lights, cascades }
     }
 

@@ -37,12 +37,17 @@ fn halved(image: &RgbaImage, colors: bool) -> RgbaImage {
     })
 }
 
-/// An image larger than the device allows is shrunk to fit.
-pub(super) fn upload(device: &wgpu::Device, queue: &wgpu::Queue, image: &RgbaImage, colors: bool) -> wgpu::TextureView {
-    let largest = device.limits().max_texture_dimension_2d;
-    let mut level = match image.width().max(image.height()) > largest {
-        true => Cow::Owned(imageops::thumbnail(image, image.width().min(largest), image.height().min(largest))),
-        false => Cow::Borrowed(image),
+/// `shrink` is the image's pixels along each texel. One that is still larger than the device allows is shrunk to fit.
+pub(super) fn upload(
+    device: &wgpu::Device,
+    queue: &wgpu::Queue,
+    (image, shrink): (&RgbaImage, u32),
+    colors: bool,
+) -> wgpu::TextureView {
+    let side = |length: u32| length.div_ceil(shrink).min(device.limits().max_texture_dimension_2d);
+    let mut level = match (side(image.width()), side(image.height())) {
+        size if size == image.dimensions() => Cow::Borrowed(image),
+        (width, height) => Cow::Owned(imageops::thumbnail(image, width, height)),
     };
     let levels = level.width().max(level.height()).ilog2() + 1;
     let texture = device.create_texture(&wgpu::TextureDescriptor {

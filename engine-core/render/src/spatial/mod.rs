@@ -16,7 +16,7 @@ use crate::Stats;
 use crate::buffers::{Growing, Uniforms, bind_group};
 use crate::shaders::{Parameters, Shaders};
 use crate::textures::PLACEHOLDER_COLOR;
-use backlot_document::{Bounds, Document, Wrap};
+use backlot_document::{Bounds, Document, Graphics3d, Quality, Wrap};
 use backlot_sim::{Shading, Spatial, Viewpoint};
 use culling::{Lists, Sieve};
 use draws::{Draws, Maker};
@@ -24,7 +24,7 @@ use glam::{UVec2, Vec3, uvec2};
 use lighting::Lighting;
 use objects::{GHOST_SLOTS, Table};
 use pipelines::{Key, Pipelines, Purpose};
-use resources::{Map, Resources};
+use resources::Resources;
 use targets::{ShadowMaps, Targets};
 use wgpu::BindingResource;
 
@@ -42,6 +42,7 @@ struct Plan {
 pub(crate) struct Extras<'a> {
     pub shaders: &'a mut Shaders,
     pub seconds: f32,
+    pub quality: &'a std::sync::Arc<Quality>,
     /// Draws at the end of the scene's pass, against its depths.
     pub last: &'a dyn Fn(&mut wgpu::RenderPass) -> Stats,
 }
@@ -122,7 +123,7 @@ impl SpatialRenderer {
         let size = uvec2(target.texture().width(), target.texture().height());
         let Plan { main, shadows, outlined, mut stats } = self.plan((frame, &mut extras), assets, size);
         let image = &frame.environment.image;
-        let panorama = self.resources.map(Map::of(image, assets, PLACEHOLDER_COLOR), true, image, assets);
+        let panorama = self.resources.map(self.resources.map_of(image, assets, PLACEHOLDER_COLOR), true, image, assets);
         let [lit, unshadowed] = [&self.shadows, &self.no_shadows].map(|maps| {
             let resources = vec![
                 self.scene.buffer.as_entire_binding(),
@@ -194,8 +195,10 @@ impl SpatialRenderer {
         let (space, view, mut plan, mut rows) = (frame.space, &frame.viewpoint, Plan::default(), Vec::new());
         self.resources.next_frame();
         self.table.follow(&self.device, &self.queue, space);
-        let side = size.max_element().next_power_of_two().clamp(512, 2048);
-        if self.shadows.side < side || self.shadows.side > 2 * side {
+        self.resources.quality = extras.quality.clone();
+        let (most, is_simple) = (extras.quality.shadows.max(1), extras.quality.graphics_3d == Graphics3d::Simple);
+        let side = size.max_element().next_power_of_two().max(512).min(most);
+        if self.shadows.side < side || self.shadows.side > (2 * side).min(most) {
             self.shadows = ShadowMaps::new(&self.device, side);
         }
         let palette = self.palette.take().filter(|_| !space.palette().is_empty());
@@ -229,7 +232,12 @@ impl SpatialRenderer {
             Shading::Wireframe => Purpose::Wire,
         };
 
-        let sieve = Sieve::new(frame.culling.as_ref().unwrap_or(view), space, false);
+        let culling = frame.culling.as_ref().unwrap_or(view);
+        let sieve = Sieve::new(
+            &Viewpoint { size: culling.size / if is_simple { 4.0 } else { 1.0 }, ..culling.clone() },
+            space,
+            false,
+        );
         let mut seen = sieve.gather(space, capacity, lists);
         let depth = |slot| space.object(slot).map_or(0.0, |object| view.depth(object.bounds.centre()));
         maker.add(&mut plan.main, (lists, space, GHOST_SLOTS), purpose, depth);
@@ -253,7 +261,7 @@ impl SpatialRenderer {
             let (draws, _) = plan.outlined.insert((Draws::default(), view.on_screen(bounds).grown(4.0)));
             maker.add(draws, (lists, space, GHOST_SLOTS), Purpose::Mask, depth);
         }
-        let lighting = Lighting::new(frame, &seen, self.shadows.side);
+        let lighting = Lighting::new(frame, &seen, self.shadows.side, extras.quality);
         for (cascade, _) in &lighting.cascades {
             // A shadow may be coarser than what casts it.
             let coarse = Viewpoint { size: cascade.size / 2.0, ..cascade.clone() };

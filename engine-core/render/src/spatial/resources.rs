@@ -38,25 +38,18 @@ pub(super) struct Paint {
 /// What a map shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Map {
-    Image(u64),
+    /// With its pixels along each texel.
+    Image(u64, u32),
     Plain([u8; 4]),
     /// A camera's picture, in place of the image with this key.
     Live(u64),
-}
-
-impl Map {
-    pub(super) fn of(path: &Option<AssetPath>, assets: &Document, if_missing: [u8; 4]) -> Self {
-        let image = |path| assets.image(path).filter(|image| image.pixels().is_ok());
-        path.as_ref().map_or(Self::Plain([255; 4]), |path| {
-            image(path).map_or(Self::Plain(if_missing), |image| Self::Image(image.key()))
-        })
-    }
 }
 
 /// Each with the frame in which it was last used.
 type Cache<K, V> = HashMap<K, (V, u64)>;
 
 pub(super) struct Resources {
+    pub quality: Arc<backlot_document::Quality>,
     device: wgpu::Device,
     queue: wgpu::Queue,
     frame: u64,
@@ -114,7 +107,16 @@ impl Shape {
 impl Resources {
     pub(super) fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         let (shapes, paints, maps, live) = Default::default();
-        Self { device: device.clone(), queue: queue.clone(), frame: 0, shapes, paints, maps, live }
+        Self {
+            quality: Arc::default(),
+            device: device.clone(),
+            queue: queue.clone(),
+            frame: 0,
+            shapes,
+            paints,
+            maps,
+            live,
+        }
     }
 
     pub(super) fn keep_live(&mut self, keys: &[u64]) {
@@ -144,6 +146,15 @@ impl Resources {
         Some(shape.clone())
     }
 
+    pub(super) fn map_of(&self, path: &Option<AssetPath>, assets: &Document, if_missing: [u8; 4]) -> Map {
+        let Some(path) = path else { return Map::Plain([255; 4]) };
+        let Some(image) = assets.image(path).filter(|image| image.pixels().is_ok()) else {
+            return Map::Plain(if_missing);
+        };
+        let left_out = Map::Plain(if if_missing == PLACEHOLDER_COLOR { [200, 200, 200, 255] } else { if_missing });
+        self.quality.shrink(image).map_or(left_out, |shrink| Map::Image(image.key(), shrink))
+    }
+
     pub(super) fn map(
         &mut self,
         map: Map,
@@ -153,8 +164,11 @@ impl Resources {
     ) -> wgpu::TextureView {
         let (view, used) = self.maps.entry((map, colors)).or_insert_with(|| {
             let plain = RgbaImage::from_pixel(1, 1, Rgba(if let Map::Plain(color) = map { color } else { [0; 4] }));
-            let pixels = path.as_ref().and_then(|path| assets.image(path)?.pixels().ok());
-            (maps::upload(&self.device, &self.queue, pixels.unwrap_or(&plain), colors), 0)
+            let (pixels, shrink) = match (map, path.as_ref().and_then(|path| assets.image(path)?.pixels().ok())) {
+                (Map::Image(_, shrink), Some(pixels)) => (pixels, shrink),
+                _ => (&plain, 1),
+            };
+            (maps::upload(&self.device, &self.queue, (pixels, shrink), colors), 0)
         });
         *used = self.frame;
         view.clone()
@@ -163,9 +177,9 @@ impl Resources {
     pub(super) fn paint(&mut self, finish: &Finish, assets: &Document, layout: &wgpu::BindGroupLayout) -> Arc<Paint> {
         let (material, stand_ins) =
             (finish.material(assets), [PLACEHOLDER_COLOR, [255; 4], [128, 128, 255, 255], [255; 4]]);
-        let maps: [Map; 4] = std::array::from_fn(|at| Map::of(material.maps()[at], assets, stand_ins[at]));
+        let maps: [Map; 4] = std::array::from_fn(|at| self.map_of(material.maps()[at], assets, stand_ins[at]));
         let maps = maps.map(|map| match map {
-            Map::Image(key) if self.live.contains_key(&key) => Map::Live(key),
+            Map::Image(key, _) if self.live.contains_key(&key) => Map::Live(key),
             map => map,
         });
         let views: [_; 4] = std::array::from_fn(|at| match maps[at] {

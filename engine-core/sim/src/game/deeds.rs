@@ -14,7 +14,7 @@ use std::sync::Arc;
 /// A spawner that nothing clears up after stops at so many entities.
 const MOST_SPAWNED: usize = 20_000;
 /// The components that the game reads afresh whenever it uses them, so that a change to one needs nothing more.
-const READ_AFRESH: [&str; 24] = [
+const READ_AFRESH: [&str; 26] = [
     "Sprite",
     "Tint",
     "Light",
@@ -36,6 +36,8 @@ const READ_AFRESH: [&str; 24] = [
     "Bar",
     "Button",
     "CameraView",
+    "TouchStick",
+    "TouchButton",
     "Damage",
     "Spawner",
     "Projectile",

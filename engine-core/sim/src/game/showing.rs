@@ -77,7 +77,8 @@ impl Game {
         frame.particles = self.particles(picture, blend);
         picture.apply_effects(&mut frame);
         frame.take_effect(&self.effects.now());
-        let layout = picture.layout(size, |_, own| self.allows(&own.shown_when));
+        let layout =
+            picture.layout(size, |entity, own| self.allows(&own.shown_when) && !crate::touch::is_for_touch(entity));
         picture.dress(&mut frame, &layout, Some(self));
         let area = layout.in_pixels(layout.screen.grown(-6.0));
         for own in self.speech().into_iter().chain(self.crosshair()) {
@@ -91,6 +92,15 @@ impl Game {
         }
         self.carried.passage.iter().for_each(|passage| frame.take_effect(&passage.effect()));
         frame
+    }
+
+    /// The touch controls that can be used now, with what is in them.
+    pub(crate) fn touch_layout(&self, picture: &World, size: UVec2) -> crate::Layout {
+        let (mut layout, has_menu) = (picture.layout(size, |_, own| self.allows(&own.shown_when)), self.has_menu());
+        layout
+            .boxes
+            .retain(|own| !has_menu && picture.scene().lineage(own.id).any(|own| crate::touch::is_for_touch(own)));
+        layout
     }
 
     fn flashes(&self) -> impl Iterator<Item = &super::Shot> {

@@ -74,6 +74,15 @@ pub struct Heard {
 }
 
 impl Heard {
+    /// Makes sounds what a device can play.
+    pub fn fit(sounds: &mut Vec<Self>, speakers: backlot_document::Speakers) {
+        match speakers {
+            backlot_document::Speakers::Stereo => {}
+            backlot_document::Speakers::Mono => sounds.iter_mut().for_each(|own| own.pan = 0.0),
+            backlot_document::Speakers::None => sounds.clear(),
+        }
+    }
+
     /// A whole sound, once and as it was recorded.
     pub fn once(key: u64, file: Blob) -> Self {
         Self { key, file, offset: 0.0, played: 0.0, times: 1, gain: 1.0, pan: 0.0, pitch: 1.0, streamed: true }

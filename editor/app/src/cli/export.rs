@@ -1,0 +1,57 @@
+//! `backlot export` and `backlot preview`.
+
+use super::{Outcome, merge, open, warn};
+use crate::exporting::{Kind, Refusal, checked_export};
+use backlot_document::{Patch, Settings};
+use backlot_model::Preview;
+use backlot_player::Report;
+use serde_json::{Value, json};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    project: PathBuf,
+    #[arg(long, default_value = "desktop", ignore_case = true)]
+    target: Kind,
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// The device whose limits the game is to keep to [default: the one that it is made for]
+    #[arg(long, value_name = "NAME")]
+    profile: Option<String>,
+}
+
+pub(super) fn export(options: &Options) -> Outcome {
+    let mut document = open(&options.project)?;
+    if let Some(device) = document.settings().profile(options.profile.as_deref())? {
+        document.apply(&mut Patch::Settings(Settings { made_for: device.name, ..document.settings().clone() }.into()));
+    }
+    let exported = match checked_export(&document, &options.target.target(None)?, &options.out, &Default::default()) {
+        Ok(exported) => exported,
+        Err(Refusal::Failed(error)) => return Err(error.into()),
+        Err(Refusal::Problems(all)) => {
+            let lines = String::from_iter(all.iter().map(|own| format!("\n{own}")));
+            return Err(format!("nothing was exported, since this would break the game:{lines}").into());
+        }
+    };
+    let warnings = [merge::unresolved(&document), exported.warnings].concat();
+    warn(&warnings);
+    let path = std::path::absolute(exported.path)?;
+    Ok(Report {
+        text: format!("Exported {}", path.display()),
+        json: json!({
+            "path": path.to_string_lossy(),
+            "warnings": warnings,
+            "player_size": exported.player_size,
+            "sizes": Value::from_iter(exported.sizes),
+        }),
+    })
+}
+
+pub(super) fn preview(export: &Path, port: Option<u16>, json: bool) -> Outcome {
+    let preview = Preview::start(export, port.unwrap_or(0))?;
+    let text = format!("The game is at {}; Ctrl+C stops serving it", preview.address());
+    Report::finish(Outcome::Ok(Report { text, json: json!({ "address": preview.address() }) }), json);
+    loop {
+        std::thread::park();
+    }
+}

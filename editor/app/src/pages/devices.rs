@@ -1,0 +1,80 @@
+//! The device profiles, and what the game does where a device has too little.
+
+use super::settings::{column, fields};
+use crate::project::{Cx, Request};
+use crate::theme;
+use crate::widgets::{self, FormCx, dim};
+use backlot_document::{ColorDepth, Form, Profile, Settings, Shortfalls};
+use backlot_model::Action;
+use egui::Ui;
+use std::sync::LazyLock;
+
+fn summary(own: &Profile) -> String {
+    let parts = [
+        format!("{}×{}{}", own.screen.x, own.screen.y, if own.touch { ", touch" } else { "" }),
+        format!("{} bits", if own.color_depth == ColorDepth::Full { 24 } else { 16 }),
+        format!("textures to {} px", own.largest_texture),
+        if own.shadows == 0 { "no shadows".into() } else { format!("shadows to {} px", own.shadows) },
+        format!("{:?} sound", own.sound).to_lowercase().replace("none", "no"),
+        format!("{:?}", own.graphics_3d).to_lowercase().replace("none", "no") + " 3D",
+        format!("{} MB", own.memory),
+    ];
+    parts.join(" · ")
+}
+
+pub fn show(ui: &mut Ui, cx: &mut Cx) {
+    static SHORTFALLS: LazyLock<Form> = LazyLock::new(Form::of::<Shortfalls>);
+    let settings = cx.editor.document().settings().clone();
+    column(ui, |ui| {
+        ui.heading("Devices");
+        dim(ui, "Preview one, and the game and its screen show as they would there. Problems lists what they lose.");
+        for (index, profile) in settings.all_profiles().into_iter().enumerate() {
+            ui.add_space(theme::GAP);
+            ui.push_id(index, |ui| {
+                widgets::from_right(ui, theme::ROW, |ui| {
+                    let [copy, preview] = ["Copy", "Preview"].map(|verb| {
+                        let button = ui.button(verb);
+                        widgets::relabel(&button, &format!("{verb} {}", profile.name));
+                        button.clicked()
+                    });
+                    let name = ui.available_rect_before_wrap();
+                    widgets::paint_text(
+                        ui,
+                        name,
+                        egui::Align2::LEFT_CENTER,
+                        &profile.name,
+                        theme::bold(theme::TEXT),
+                        theme::colors(ui).text,
+                    );
+                    if preview {
+                        cx.editor.view.profile = Some(profile.name.clone());
+                        cx.requests.push(Request::Page(None));
+                        (cx.editor.is_on(Action::LayOutScreen) == Some(false))
+                            .then(|| cx.request(Action::LayOutScreen));
+                    }
+                    if copy {
+                        let name =
+                            backlot_document::unique_name(&profile.name, |name| settings.profile(Some(name)).is_ok());
+                        let profiles =
+                            settings.profiles.iter().cloned().chain([Profile { name, ..profile.clone() }]).collect();
+                        cx.editor.preview_settings(Settings { profiles, ..settings.clone() });
+                        cx.editing(ui, "Add a device profile");
+                    }
+                });
+            });
+            dim(ui, summary(&profile));
+        }
+        ui.add_space(2.0 * theme::PAD);
+        ui.heading("Where a device has too little");
+        dim(ui, "The exported game does the same on a real device.");
+        if let Some((field, shortfalls)) =
+            widgets::edit_struct(ui, FormCx::of(cx.editor.document()), &SHORTFALLS, &settings.shortfalls)
+        {
+            cx.editor.preview_settings(Settings { shortfalls, ..settings.clone() });
+            cx.editing(ui, format!("Change what is done about {field}"));
+        }
+        ui.add_space(2.0 * theme::PAD);
+        ui.heading("Your own devices");
+        fields(ui, cx, |name| name == "profiles");
+    });
+}

@@ -1,0 +1,237 @@
+//! Holds a game against a device: how it is drawn and heard there, and what it loses by that.
+
+use super::{ColorDepth, Graphics3d, Outcome, Profile, Speakers};
+use crate::components::{Light, LightKind, Platformer, TopDown, TouchButton, TouchStick, Walker};
+use crate::{Asset, AssetKind, AssetPath, Document, Entity, Error, Image, PROJECT_FILE, Problem, Result};
+use glam::{UVec2, Vec2};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+/// No image is halved below this to save memory.
+const SMALLEST: u32 = 16;
+const FULL_SHADOWS: u32 = 2048;
+
+/// How a game is drawn and heard. It has no say in how the game plays.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Quality {
+    /// The picture's size for each pixel of the screen: above 1, its edges are cut off.
+    overscan: Vec2,
+    pub largest_texture: u32,
+    /// By an image's key: its pixels along each texel, or 0 if it is left out.
+    shrunk: BTreeMap<u64, u32>,
+    pub color_depth: ColorDepth,
+    pub dithers: bool,
+    pub shadows: u32,
+    pub sound: Speakers,
+    pub graphics_3d: Graphics3d,
+}
+
+impl Default for Quality {
+    fn default() -> Self {
+        Self {
+            overscan: Vec2::ONE,
+            largest_texture: u32::MAX,
+            shrunk: BTreeMap::new(),
+            color_depth: ColorDepth::Full,
+            dithers: false,
+            shadows: FULL_SHADOWS,
+            sound: Speakers::Stereo,
+            graphics_3d: Graphics3d::Full,
+        }
+    }
+}
+
+impl Quality {
+    /// An image's pixels along each texel, or `None` if it is left out.
+    pub fn shrink(&self, image: &Image) -> Option<u32> {
+        Some(self.shrunk.get(&image.key()).copied().unwrap_or(1)).filter(|shrink| *shrink > 0)
+    }
+
+    /// The size of the picture for a screen of this size. It is larger where its edges are cut off.
+    pub fn picture(&self, screen: UVec2) -> UVec2 {
+        let room = UVec2::splat(self.largest_texture.max(2048)).saturating_sub(screen) / 2;
+        screen + 2 * (screen.as_vec2() * (self.overscan - 1.0) / 2.0).round().as_uvec2().min(room)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Fit {
+    pub quality: Arc<Quality>,
+    /// Those that stop the game are marked as breaking it.
+    pub losses: Vec<Problem>,
+}
+
+struct Fitting<'a> {
+    game: &'a Document,
+    device: &'a Profile,
+    quality: Quality,
+    losses: Vec<Problem>,
+}
+
+impl Fit {
+    pub fn new(document: &Document, device: &Profile) -> Self {
+        let (game, quality) =
+            (document.used(), Quality { largest_texture: device.largest_texture, ..Quality::default() });
+        let mut fitting = Fitting { game: &game, device, quality, losses: Vec::new() };
+        fitting.screen();
+        fitting.sound();
+        fitting.spatial();
+        fitting.textures();
+        fitting.memory();
+        fitting.touch();
+        Self { quality: Arc::new(fitting.quality), losses: fitting.losses }
+    }
+
+    /// Fails with why the game stops on the device.
+    pub fn or_stop(self) -> Result<Self> {
+        match self.losses.iter().find(|loss| loss.breaks) {
+            Some(loss) => Err(Error::new(&loss.file, &loss.message).at(loss.place.clone())),
+            None => Ok(self),
+        }
+    }
+}
+
+impl Fitting<'_> {
+    /// `results` says what scaling down does, and what leaving out does.
+    fn lose(&mut self, asset: Option<&AssetPath>, outcome: Outcome, cause: String, results: [&str; 2]) {
+        let result = results.get(outcome as usize).unwrap_or(&"the game does not start");
+        self.losses.push(Problem {
+            file: asset.map_or(PROJECT_FILE, AssetPath::as_str).into(),
+            place: format!("on {}", self.device.name),
+            message: format!("{cause}, so {result}"),
+            asset: asset.cloned(),
+            entity: None,
+            breaks: outcome == Outcome::Stop,
+        });
+    }
+
+    fn any_entity(&self, test: impl Fn(&Entity) -> bool) -> bool {
+        self.game.scenes().any(|(_, scene)| scene.entities().any(|own| test(own)))
+    }
+
+    fn screen(&mut self) {
+        let (settings, screen) = (self.game.settings(), self.device.safe_screen());
+        let (wanted, when) = (settings.window(), settings.shortfalls);
+        // A phone can be turned.
+        let is_turned = self.device.touch && (screen.x < screen.y) != (wanted.x < wanted.y);
+        let screen = if is_turned { UVec2::new(screen.y, screen.x) } else { screen };
+        if wanted.cmpgt(screen).any() {
+            let cause = format!("the game wants {}×{} pixels and has {}×{}", wanted.x, wanted.y, screen.x, screen.y);
+            self.lose(None, when.screen, cause, ["its picture is scaled down", "the edges of its picture are cut off"]);
+            if when.screen == Outcome::LeaveOut {
+                self.quality.overscan = (wanted.as_vec2() / screen.as_vec2()).max(Vec2::ONE);
+            }
+        }
+        if self.device.color_depth == ColorDepth::Reduced {
+            (self.quality.color_depth, self.quality.dithers) = (ColorDepth::Reduced, when.colors == Outcome::ScaleDown);
+            let results = ["colours are dithered", "the colours between are left out"];
+            self.lose(None, when.colors, "the screen has only 16 bits a pixel".into(), results);
+        }
+    }
+
+    fn sound(&mut self) {
+        let (has, when) = (self.device.sound, self.game.settings().shortfalls.sound);
+        if has != Speakers::Stereo && self.game.paths(AssetKind::Sound).next().is_some() {
+            self.quality.sound = if when == Outcome::ScaleDown { has } else { Speakers::None };
+            let (cause, less) = match has {
+                Speakers::Mono => ("there is no stereo sound", "the game plays in mono"),
+                _ => ("there is no sound", "the game is silent"),
+            };
+            self.lose(None, when, cause.into(), [less, "the game is silent"]);
+        }
+    }
+
+    fn spatial(&mut self) {
+        const HIDDEN: &str = "3D scenes show only their screen UI";
+        let (Profile { graphics_3d: has, shadows, .. }, when) = (self.device, self.game.settings().shortfalls);
+        if *has != Graphics3d::Full && self.game.scenes().any(|(_, scene)| scene.is_spatial()) {
+            self.quality.graphics_3d = if when.graphics_3d == Outcome::ScaleDown { *has } else { Graphics3d::None };
+            let (cause, less) = match has {
+                Graphics3d::Simple => ("there is only simple 3D", "models are coarser, and four lamps shine at a time"),
+                _ => ("there is no 3D", HIDDEN),
+            };
+            self.lose(None, when.graphics_3d, cause.into(), [less, HIDDEN]);
+        }
+        let casts =
+            |own: &Entity| own.get::<Light>().is_some_and(|own| own.kind == LightKind::Directional && own.shadows);
+        if *shadows < FULL_SHADOWS && self.quality.graphics_3d != Graphics3d::None && self.any_entity(casts) {
+            self.quality.shadows = if when.shadows == Outcome::ScaleDown { *shadows } else { 0 };
+            let (cause, less) = match shadows {
+                0 => ("there are no shadows".into(), "the sun casts none"),
+                side => (format!("shadow maps have at most {side} pixels a side"), "shadows are coarser"),
+            };
+            self.lose(None, when.shadows, cause, [less, "the sun casts none"]);
+        }
+    }
+
+    fn images(game: &Document) -> impl Iterator<Item = (&AssetPath, &Image, UVec2)> {
+        game.paths(AssetKind::Image).filter_map(|path| Some((path, game.image(path)?, game.image(path)?.size()?)))
+    }
+
+    fn textures(&mut self) {
+        let (largest, when) = (self.device.largest_texture.max(1), self.game.settings().shortfalls.textures);
+        for (path, image, size) in Self::images(self.game).filter(|(.., size)| size.max_element() > largest) {
+            let shrink = size.max_element().div_ceil(largest).next_power_of_two();
+            self.quality.shrunk.insert(image.key(), if when == Outcome::ScaleDown { shrink } else { 0 });
+            let cause = format!("it has {}×{} pixels, and a texture at most {largest} a side", size.x, size.y);
+            self.lose(Some(path), when, cause, [&format!("it is drawn at 1/{shrink} of that"), "it is left out"]);
+        }
+    }
+
+    fn memory(&mut self) {
+        let mesh_bytes = |(_, asset): (_, &Asset)| {
+            let Asset::Model(model) = asset else { return None };
+            let content = model.content().ok()?;
+            let parts = content.part_names().filter_map(|name| content.geometry(name));
+            Some(parts.map(|own| size_of_val(own.vertices()) as u64 + own.triangles() * 12).sum::<u64>())
+        };
+        let texture_bytes =
+            |size: UVec2, shrink: u32| size.as_u64vec2().element_product() * 4 / u64::from(shrink).pow(2);
+        let mut known = BTreeSet::new();
+        let drawn = Self::images(self.game).filter(|(_, image, _)| known.insert(image.key()));
+        let mut drawn =
+            Vec::from_iter(drawn.filter_map(|(_, image, size)| Some((image.key(), size, self.quality.shrink(image)?))));
+        let asked = self.game.assets().filter_map(mesh_bytes).sum::<u64>()
+            + drawn.iter().map(|(_, size, shrink)| texture_bytes(*size, *shrink)).sum::<u64>();
+        let (budget, when) = (u64::from(self.device.memory) * 1_000_000, self.game.settings().shortfalls.memory);
+        if asked <= budget {
+            return;
+        }
+        let (mut taken, mut changed) = (asked, BTreeSet::new());
+        while taken > budget
+            && let Some((key, size, shrink)) = drawn
+                .iter_mut()
+                .filter(|(_, size, shrink)| *shrink > 0 && size.max_element() / shrink > SMALLEST)
+                .max_by_key(|(_, size, shrink)| texture_bytes(*size, *shrink))
+        {
+            taken -= texture_bytes(*size, *shrink);
+            *shrink = if when == Outcome::ScaleDown { *shrink * 2 } else { 0 };
+            taken += if *shrink > 0 { texture_bytes(*size, *shrink) } else { 0 };
+            self.quality.shrunk.insert(*key, *shrink);
+            changed.insert(*key);
+        }
+        let cause = format!("textures and meshes take {:.1} MB of {} MB", asked as f64 / 1e6, self.device.memory);
+        if taken > budget || when == Outcome::Stop {
+            let result = "the game goes over that, even with less of its images";
+            self.lose(None, when, cause.clone(), [result; 2]);
+        }
+        for (path, image, _) in
+            Self::images(self.game).filter(|(_, image, _)| changed.contains(&image.key()) && when != Outcome::Stop)
+        {
+            let less = format!("it is drawn at 1/{} of its size", self.quality.shrink(image).unwrap_or(1));
+            self.lose(Some(path), when, cause.clone(), [&less, "it is left out"]);
+        }
+    }
+
+    fn touch(&mut self) {
+        if self.device.touch
+            && self.any_entity(|own| own.has::<Platformer>() || own.has::<TopDown>() || own.has::<Walker>())
+            && !self.any_entity(|own| own.has::<TouchStick>() || own.has::<TouchButton>())
+        {
+            let result = "its character needs a gamepad; Add › Screen UI has a touch stick and buttons";
+            self.lose(None, Outcome::LeaveOut, "the game has no touch controls".into(), [result; 2]);
+        }
+    }
+}

@@ -1,0 +1,128 @@
+use super::*;
+use crate::saves::Storage;
+use backlot_document::Store;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+#[derive(Clone, Default)]
+struct Memory(Rc<RefCell<BTreeMap<String, String>>>);
+
+impl Storage for Memory {
+    fn names(&self) -> Vec<String> {
+        self.0.borrow().keys().cloned().collect()
+    }
+    fn place(&self, name: &str) -> String {
+        name.into()
+    }
+    fn read(&self, name: &str) -> Result<Vec<u8>> {
+        Ok(self.0.borrow()[name].clone().into())
+    }
+    fn write(&self, name: &str, text: &str) -> Result<()> {
+        self.0.borrow_mut().insert(name.into(), text.into());
+        Ok(())
+    }
+    fn rename(&self, _: &str, _: &str) -> Result<()> {
+        unreachable!()
+    }
+}
+
+fn meadow(files: &Memory) -> Session {
+    let document = Store::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../../projects/platformer").as_ref()).unwrap().1;
+    let shelf = Some(Shelf::open(files.clone()));
+    let mut session = Session::new(document, Some("scenes/meadow.scene.json"), Replay::default(), shelf, None).unwrap();
+    session.size = UVec2::new(1280, 720);
+    session
+}
+
+impl Session {
+    fn tap(&mut self, controls: &[&str]) {
+        controls.iter().for_each(|control| [true, false].into_iter().for_each(|down| self.set(control, down)));
+    }
+
+    fn middle_of(&mut self, label: &str) -> Vec2 {
+        self.frame().texts().find(|own| own.text == label).unwrap_or_else(|| panic!("no {label}")).area.centre()
+    }
+
+    fn click(&mut self, at: Vec2) {
+        self.point(Some(at));
+        self.tap(&["MouseLeft"]);
+    }
+
+    /// How far right the hero goes in half a second.
+    fn run(&mut self) -> f32 {
+        let x = |own: &Self| {
+            let hero = own.runner.game().world().scene().entities().find(|own| own.component("Platformer").is_some());
+            own.runner.game().position(hero.unwrap().id).unwrap().x
+        };
+        let before = x(self);
+        (0..5).for_each(|_| self.advance(0.1, false));
+        x(self) - before
+    }
+}
+
+#[test]
+fn a_player_rebinds_a_key_and_sets_the_volume_and_both_are_kept() {
+    let files = Memory::default();
+    let mut session = meadow(&files);
+    session.tap(&["Escape", "ArrowDown", "ArrowLeft", "ArrowLeft"]);
+    let music = session.middle_of("Music");
+    session.click(music.with_x(640.0 + 3.0 * (150.0 - 136.0 + 55.0)));
+    for label in ["Controls", "Move right"] {
+        let at = session.middle_of(label);
+        session.click(at);
+    }
+    session.tap(&["KeyL"]);
+    session.middle_of("L");
+    assert_eq!((session.run(), session.runner.game().ticks()), (0.0, 0));
+
+    let mut session = meadow(&files);
+    assert_eq!((session.preferences.volume, session.preferences.music), (8, 5));
+    session.set("KeyD", true);
+    assert_eq!(session.run(), 0.0);
+    session.set("KeyL", true);
+    assert!(session.run() > 20.0);
+}
+
+#[test]
+fn binding_a_key_that_is_in_use_swaps_the_two() {
+    let (actions, mut own) = (backlot_document::InputAction::starters(), Preferences::default());
+    own.bind(&actions, &("jump".into(), false), "KeyE");
+    assert_eq!(own.keys["jump"][0], ["KeyE", "PadSouth"]);
+    assert_eq!(own.keys["use"][0], ["Space", "Enter", "PadWest"]);
+    own.bind(&actions, &("jump".into(), false), "Space");
+    assert!(own.keys.is_empty());
+}
+
+#[test]
+fn the_game_waits_while_another_window_has_the_keyboard() {
+    let mut session = meadow(&Memory::default());
+    session.focus(false);
+    session.run();
+    session.middle_of("Paused");
+    assert_eq!(session.runner.game().ticks(), 0);
+    session.focus(true);
+    session.run();
+    assert!(session.runner.game().ticks() >= 29);
+}
+
+#[test]
+fn a_thumb_on_the_stick_runs_and_another_finger_opens_the_settings() {
+    let mut session = meadow(&Memory::default());
+    let discs = |session: &mut Session| {
+        let disc = |piece: &backlot_sim::Piece| {
+            if let backlot_sim::Piece::Disc { area, .. } = piece { Some(*area) } else { None }
+        };
+        Vec::from_iter(session.frame().screen.iter().filter_map(disc))
+    };
+    assert!(discs(&mut session).is_empty());
+    [Some(vec2(640.0, 360.0)), None].into_iter().for_each(|at| session.touch(1, at));
+    let stick = discs(&mut session)[0];
+    [stick.centre(), stick.centre() + Vec2::X * 500.0].into_iter().for_each(|at| session.touch(2, Some(at)));
+    assert!(session.run() > 20.0);
+    session.touch(2, None);
+    session.run();
+    assert_eq!(session.run(), 0.0);
+    session.touch(3, Some(vec2(640.0, 30.0)));
+    session.middle_of("Settings");
+}

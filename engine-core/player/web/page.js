@@ -1,0 +1,125 @@
+// @ts-check
+// Loads the engine and the game, hands the page's events to them, and asks for a frame whenever the browser draws.
+
+import init, { Player } from "./player.js";
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ */
+const first = (tag) => document.getElementsByTagName(tag)[0];
+const [canvas, cover, bar, status] = [first("canvas"), first("div"), first("progress"), first("p")];
+
+const BUTTONS = ["MouseLeft", "MouseMiddle", "MouseRight", "MouseBack", "MouseForward"];
+/** More pixels to a point than this cost a phone much, and show little. */
+const DENSEST = 2;
+
+/** @param {unknown} error */
+function fail(error) {
+  status.textContent = `The game cannot run here: ${error instanceof Error ? error.message : error}`;
+  [cover.hidden, bar.hidden] = [false, true];
+}
+
+/** @param {string} name */
+async function load(name) {
+  const response = await fetch(name);
+  if (!response.ok || !response.body) throw new Error(`${name} could not be loaded (${response.status})`);
+  const counting = new TransformStream({
+    transform(part, onward) {
+      bar.value += part.length;
+      onward.enqueue(part);
+    },
+  });
+  return new Uint8Array(await new Response(response.body.pipeThrough(counting)).arrayBuffer());
+}
+
+/** @param {Player} player */
+function listen(player) {
+  const isLocked = () => document.pointerLockElement === canvas;
+  /** @type {(event: PointerEvent) => [number, number]} */
+  const place = ({ offsetX, offsetY }) =>
+    isLocked()
+      ? [canvas.width / 2, canvas.height / 2]
+      : [(offsetX * canvas.width) / canvas.clientWidth, (offsetY * canvas.height) / canvas.clientHeight];
+  // A browser grants this only as the answer to a press.
+  const followWishes = () => {
+    if (player.wants_full_screen() === Boolean(document.fullscreenElement)) return;
+    const asked = player.wants_full_screen() ? document.documentElement.requestFullscreen?.() : document.exitFullscreen();
+    (asked ?? Promise.reject()).catch(() => player.set_full_screen(false));
+  };
+
+  addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey ? !/^(Control|Meta)/.test(event.code) : /^F(5|11|12)$/.test(event.code)) return;
+    event.preventDefault();
+    if (!event.repeat) player.set(event.code, true);
+    followWishes();
+  });
+  addEventListener("keyup", (event) => player.set(event.code, false));
+  canvas.addEventListener("pointerdown", (event) => {
+    canvas.focus();
+    if (event.pointerType === "mouse") return player.point(...place(event));
+    // Without this, the browser would follow the tap with a click of the mouse.
+    event.preventDefault();
+    player.touch(event.pointerId, ...place(event));
+  });
+  canvas.addEventListener("pointermove", (event) => {
+    if (event.pointerType !== "mouse") return event.buttons ? player.touch(event.pointerId, ...place(event)) : undefined;
+    player.point(...place(event));
+    if (isLocked() || !player.wants_mouse()) player.move_mouse(event.movementX, event.movementY);
+  });
+  /** @param {PointerEvent} event */
+  const lift = (event) => {
+    if (event.pointerType !== "mouse") player.touch(event.pointerId);
+    followWishes();
+  };
+  canvas.addEventListener("pointerup", lift);
+  canvas.addEventListener("pointercancel", lift);
+  canvas.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && player.point());
+  canvas.addEventListener("mousedown", (event) => {
+    if (player.wants_mouse() && !isLocked()) return Promise.resolve(canvas.requestPointerLock()).catch(() => {});
+    player.set(BUTTONS[event.button] ?? "", true);
+  });
+  addEventListener("mouseup", (event) => player.set(BUTTONS[event.button] ?? "", false));
+  canvas.addEventListener("wheel", (event) => player.turn_wheel(-event.deltaY), { passive: true });
+  canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+  document.addEventListener("fullscreenchange", () => player.set_full_screen(Boolean(document.fullscreenElement)));
+  addEventListener("blur", () => player.focus(false));
+  addEventListener("focus", () => player.focus(true));
+  // A hidden page gets no frames, and its music would play on.
+  document.addEventListener("visibilitychange", () => document.hidden && player.frame(0, canvas.width, canvas.height, false));
+}
+
+async function start() {
+  status.textContent = "";
+  const mods = (document.querySelector("script")?.dataset.mods ?? "").split(",").map((name) => name.trim());
+  const [engine, ...packs] = await Promise.all(["player_bg.wasm", "game.pack", ...mods].filter(Boolean).map(load));
+  await init({ module_or_path: engine });
+
+  const page = /** @type {{ backlotInput?: string, backlot?: Player }} */ (window);
+  const [isPhone, sides] = [matchMedia("(pointer: coarse)").matches, [screen.width, screen.height]];
+  const [long, short] = sides.map((side) => side * devicePixelRatio).sort((a, b) => b - a);
+  const player = await Player.start(canvas, packs, long, short, page.backlotInput);
+  if (isPhone) player.show_touch_controls();
+  listen(player);
+
+  // Browsers allow sound only after the first press.
+  let maySound = false;
+  for (const kind of ["pointerup", "keydown"]) addEventListener(kind, () => (maySound ||= navigator.userActivation?.hasBeenActive ?? true));
+  let last = performance.now();
+  /** @param {number} now */
+  const frame = (now) => {
+    const density = Math.min(devicePixelRatio, DENSEST);
+    try {
+      player.frame(Math.max(now - last, 0) / 1000, Math.round(canvas.clientWidth * density), Math.round(canvas.clientHeight * density), maySound);
+    } catch (error) {
+      return fail(error);
+    }
+    if (document.pointerLockElement && !player.wants_mouse()) document.exitPointerLock();
+    [last, cover.hidden, page.backlot] = [now, true, player];
+    requestAnimationFrame(frame);
+  };
+  requestAnimationFrame(frame);
+  canvas.focus();
+}
+
+start().catch(fail);

@@ -1,0 +1,181 @@
+#!/usr/bin/env python3
+"""Plays web exports of the samples in headless Chromium, on WebGL2 and on WebGPU, by replay, by keys and by touch.
+
+    scripts/browser-test.py BACKLOT SCREENSHOTS SAMPLE...
+
+It needs Debian's chromium, chromium-driver and python3-selenium, and the web player from `scripts/build --web`.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.action_chains import ActionChains
+from selenium.webdriver.common.keys import Keys
+
+PROJECTS = Path(__file__).resolve().parent.parent / "projects"
+QUIET = "headless no-first-run disable-quic disable-background-networking disable-component-update disable-sync"
+GRAPHICS = {
+    "OpenGL": "use-angle=swiftshader enable-unsafe-swiftshader disable-features=WebGPUService",
+    "WebGPU": "enable-unsafe-webgpu enable-features=Vulkan use-vulkan=swiftshader use-angle=vulkan use-webgpu-adapter=swiftshader",
+}
+# Where each sample's title screen is tapped to begin, as a share of its height.
+BEGIN = {"platformer": 0.66, "village": 0.6, "flytrap": 0.66}
+
+
+class Page:
+    def __init__(self, browser: webdriver.Chrome, address: str, shots: Path) -> None:
+        self.browser, self.address, self.shots = browser, address, shots
+        self.size = (0, 0)
+
+    def wait(self, what: str, has_happened: Callable[[], object]) -> None:
+        deadline = time.monotonic() + 180
+        while not has_happened():
+            self.check_console()
+            assert time.monotonic() < deadline, f"waited in vain for {what}"
+            time.sleep(0.1)
+
+    def check_console(self) -> None:
+        errors = [line["message"] for line in self.browser.get_log("browser") if line["level"] == "SEVERE"]
+        status = self.browser.execute_script("return document.querySelector('p').textContent")
+        assert not errors and "cannot run" not in status, (errors, status)
+
+    def open(self, width: int, height: int, phone: bool = False, replay: str | None = None) -> None:
+        self.size, command = (width, height), self.browser.execute_cdp_cmd
+        command("Emulation.setDeviceMetricsOverride", {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": phone})
+        command("Emulation.setTouchEmulationEnabled", {"enabled": phone})
+        script = command("Page.addScriptToEvaluateOnNewDocument", {"source": f"window.backlotInput = {json.dumps(replay)}"})
+        self.browser.get(self.address)
+        command("Page.removeScriptToEvaluateOnNewDocument", script)
+        self.wait("the first frame", lambda: self.browser.execute_script("return Boolean(window.backlot)"))
+
+    def report(self) -> dict[str, Any]:
+        report: dict[str, Any] = json.loads(self.browser.execute_script("return backlot.report()"))
+        return report
+
+    def run(self, ticks: int) -> None:
+        end = self.report()["ticks"] + ticks
+        self.wait("the game to go on", lambda: self.report()["ticks"] >= end)
+
+    def shoot(self, name: str) -> None:
+        self.check_console()
+        self.browser.save_screenshot(f"{self.shots}-{name}.png")
+
+    def touch(self, kind: str, *fingers: tuple[float, float]) -> None:
+        points = [{"x": x, "y": y, "id": index} for index, (x, y) in enumerate(fingers)]
+        self.browser.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+    def begins(self, press: Callable[[], None]) -> None:
+        """Gets past the title, and the words that a game opens with."""
+        title = self.report()["scene"]
+        self.run(40)
+        press()
+        self.wait("the title to go", lambda: self.report()["scene"] != title)
+        self.run(60)
+
+    def plays(self, name: str, act: Callable[[], None], release: Callable[[], None]) -> None:
+        """What `act` holds down must move the hero; in a game without one, it must count as a snap."""
+        before = self.report()
+        act()
+        self.run(40)
+        self.shoot(name)
+        release()
+        self.run(2)
+        after = self.report()
+        for hero, place in before["characters"].items():
+            assert after["characters"][hero][0] > place[0] + 1, (name, before, after)
+        assert before["characters"] or before["variables"] != after["variables"], (name, before, after)
+
+
+@contextmanager
+def served(backlot: str, sample: str, graphics: str, shots: Path) -> Iterator[Page]:
+    options = webdriver.ChromeOptions()
+    as_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    for flag in f"{QUIET} {GRAPHICS[graphics]}".split() + ["no-sandbox"] * as_root:
+        options.add_argument(f"--{flag}")
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run([backlot, "export", PROJECTS / sample, "--target", "web", "--out", folder], check=True)
+        with subprocess.Popen([backlot, "preview", folder, "--json"], stdout=subprocess.PIPE) as server:
+            try:
+                assert server.stdout
+                address = json.loads(server.stdout.readline())["address"]
+                with webdriver.Chrome(service=Service(shutil.which("chromedriver") or "chromedriver"), options=options) as browser:
+                    yield Page(browser, address, shots / f"{sample}-{graphics.lower()}")
+            finally:
+                server.terminate()
+
+
+def replay(page: Page, backlot: str, sample: str, graphics: str) -> None:
+    file = PROJECTS / sample / "replays/win.json"
+    desktop = json.loads(subprocess.check_output([backlot, "play", PROJECTS / sample, "--headless", "--input", file, "--json"]))
+    page.open(640, 360, replay=file.read_text())
+    page.browser.execute_script("backlot.skip(400)")
+    page.run(1)
+    page.shoot("replay")
+    page.wait("the replay to end", lambda: page.browser.execute_script("return backlot.skip(500)"))
+    report = page.report()
+    assert report["graphics"].startswith(graphics) and {key: report[key] for key in desktop} == desktop, (report, desktop)
+    print(f"{sample} on {graphics}: {report['ticks']} ticks, hash {report['hash']}, as on the desktop")
+
+
+def keys(page: Page, sample: str) -> None:
+    def send(*steps: tuple[str, str]) -> None:
+        chain = ActionChains(page.browser)
+        for verb, key in steps:
+            getattr(chain, verb)(key)
+        chain.perform()
+
+    page.open(640, 360)
+    if sample in BEGIN:
+        page.begins(lambda: send(("send_keys", Keys.ENTER)))
+    page.plays("keys", lambda: send(("key_down", "d"), ("key_down", "f")), lambda: send(("key_up", "d"), ("key_up", "f")))
+    send(*[("send_keys", key) for key in (Keys.ESCAPE, Keys.DOWN, Keys.LEFT)])
+    kept = "return Object.entries(localStorage).find(([key]) => key.endsWith('/settings.json'))?.[1] ?? '{}'"
+    page.wait("the volume to be kept", lambda: json.loads(page.browser.execute_script(kept)).get("volume") == 9)
+    page.shoot("settings")
+
+
+def touches(page: Page, sample: str, width: int, height: int) -> None:
+    page.open(width, height, phone=True)
+    unit = min(height, width * 9 / 16) / 180
+    stick = (42 * unit, height - 42 * unit)
+
+    def tap() -> None:
+        page.touch("touchStart", (width / 2, height / 2 + (BEGIN[sample] - 0.5) * 180 * unit))
+        page.touch("touchEnd")
+
+    def push() -> None:
+        page.touch("touchStart", stick)
+        page.touch("touchMove", (stick[0] + 40 * unit, stick[1]))
+
+    if sample in BEGIN:
+        page.begins(tap)
+    page.plays(f"touch-{width}", push, lambda: page.touch("touchEnd"))
+
+
+def main(backlot: str, shots: str, *samples: str) -> None:
+    Path(shots).mkdir(parents=True, exist_ok=True)
+    for sample in samples:
+        for graphics in GRAPHICS:
+            with served(backlot, sample, graphics, Path(shots)) as page:
+                replay(page, backlot, sample, graphics)
+                if graphics == "OpenGL":
+                    keys(page, sample)
+                    touches(page, sample, 780, 360)
+                    touches(page, sample, 360, 780)
+                    print(f"{sample}: keys and touches play it, both ways up")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
