@@ -111,7 +111,7 @@ fn sound_goes_to_mono_or_silence() {
     making.file("a.wav", crate::sounds::wav(&[(500.0, 1.0)])).at(
         "Bell",
         [4.0, 0.0],
-        json!({ "Sound": { "sound": "a.wav", "range": 200 } }),
+        json!({ "Sound": { "sound": "a.wav", "range": 20 } }),
     );
     let heard = making.game().run(&[], 2).sounds();
     let pans = OUTCOMES.map(|own| {
@@ -122,7 +122,8 @@ fn sound_goes_to_mono_or_silence() {
         backlot_sim::Heard::fit(&mut heard, fit.or_stop().ok()?.quality.sound);
         Some(Vec::from_iter(heard.iter().map(|own| own.pan)))
     });
-    assert!(heard[0].pan > 0.1 && pans == [Some(vec![0.0]), Some(vec![]), None]);
+    assert!(heard[0].pan > 0.1);
+    assert_eq!(pans, [Some(vec![0.0]), Some(vec![]), None]);
 }
 
 #[test]

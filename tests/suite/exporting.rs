@@ -172,10 +172,10 @@ fn the_dialog_names_the_game_and_shows_what_takes_the_space() {
 #[test]
 fn a_mod_takes_the_places_of_the_games_files() {
     let mut making = Making::new(KINDS[0]);
-    making.file("a.rhai", "fn on_start() { vars.greeting = \"game\" }").add("It", json!({ "a.rhai": {} }));
+    making.file("a.rhai", "fn on_start() { set(\"greeting\", \"game\") }").add("It", json!({ "a.rhai": {} }));
     let (game, mut over) = (project(&making.document), Making::new(KINDS[0]));
     over.document = Document::new("Better");
-    let over = project(&over.file("A.rhai", "fn on_start() { vars.greeting = \"mod\" }").document);
+    let over = project(&over.file("A.rhai", "fn on_start() { set(\"greeting\", \"mod\") }").document);
     let [pack, over_pack] =
         [(&game, "pack"), (&over, "mod")].map(|(own, target)| export(own.path(), target, "out").json["path"].clone());
     let [pack, over_pack] = [&pack, &over_pack].map(|own| own.as_str().unwrap());
