@@ -274,3 +274,26 @@ fn an_empty_project_gets_a_coin_counter_a_hazard_and_a_win_screen_without_code()
         game(&app).words()
     );
 }
+
+#[test]
+fn a_character_can_be_hurt_whether_it_comes_before_or_after_a_hazard_or_a_health_bar() {
+    for (start, character, name) in
+        [("Empty project", "Add character", "Character"), ("Empty 3D project", "Add third-person character", "Player")]
+    {
+        let mut app = Driver::start(None);
+        app.click(start);
+        let can_be_hurt = |app: &Driver| {
+            app.editor().scene().unwrap().entities().any(|own| own.name == name && own.component("Health").is_some())
+        };
+        for other in ["Add hazard", "Add health bar"] {
+            for order in [[character, other], [other, character]] {
+                app.command(order[0]);
+                assert!(!can_be_hurt(&app));
+                app.command(order[1]);
+                assert!(can_be_hurt(&app), "{order:?}");
+                app.command("Undo");
+                app.command("Undo");
+            }
+        }
+    }
+}

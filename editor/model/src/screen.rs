@@ -202,6 +202,9 @@ impl Editor {
             }
             None => entity = self.at_home(entity),
         }
+        if part == ScreenPart::HealthBar {
+            all.extend(self.characters_given_health());
+        }
         self.apply(format!("Add {}", entity.name), self.put([entity].into_iter().chain(all)));
         self.select([id]);
     }

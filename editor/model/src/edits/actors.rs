@@ -95,6 +95,7 @@ impl Editor {
         let walker =
             Entity::new(id, self.free_entity_name("Player")).with(stance).with(Walker::default()).with(Fire::default());
         let mut walker = self.at_home(walker);
+        self.give_health_if_needed(&mut walker);
         if let Some(first) = scene.children(self.home()).next() {
             walker.order = place(scene, Drop::Before(first.id), 1, &Default::default()).1.pop().unwrap_or_default();
         }

@@ -190,6 +190,7 @@ impl Editor {
     pub(super) fn add_entity(&mut self, entity: Entity, mut also: Vec<Entity>) {
         also.extend(self.win_message(&entity).filter(|_| entity.prefab.is_none()).into_iter().flatten());
         let (Some(scene), mut entity) = (self.scene(), self.at_home(entity)) else { return };
+        self.give_health_if_needed(&mut entity);
         // A new layer goes in front of the other layers, and so behind the objects.
         let last_layer =
             entity.has::<TileLayer>().then(|| scene.children(self.home()).rfind(|other| other.has::<TileLayer>()));

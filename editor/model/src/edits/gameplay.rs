@@ -4,7 +4,7 @@ use super::placement::empty_at;
 use crate::Editor;
 use crate::play::is_steered;
 use backlot_document::components::{
-    Block, Collider, Collider3d, Damage, Door, Fate, Health, Pickup, ScreenEffect, Sprite, Switch, Transform,
+    Bar, Block, Collider, Collider3d, Damage, Door, Fate, Health, Pickup, ScreenEffect, Sprite, Switch, Transform,
 };
 use backlot_document::{Color, ComponentType, Entity};
 use glam::{Vec3, vec3};
@@ -90,16 +90,28 @@ impl Editor {
                 ..Health::default()
             });
         }
-        // A hazard would do nothing to a character that cannot be hurt.
-        let unhurt = scene.entities().filter(|own| entity.has::<Damage>() && is_steered(own) && !own.has::<Health>());
-        let also = unhurt.map(|own| {
+        let also = if entity.has::<Damage>() { self.characters_given_health() } else { Vec::new() };
+        self.add_entity(entity, also);
+        self.select([id]);
+    }
+
+    /// Hazards and health bars would do nothing for a character that cannot be hurt.
+    pub(crate) fn characters_given_health(&self) -> Vec<Entity> {
+        let all = self.scene().into_iter().flat_map(|scene| scene.entities());
+        let unhurt = all.filter(|own| is_steered(own) && !own.has::<Health>());
+        Vec::from_iter(unhurt.map(|own| {
             let mut own = Entity::clone(own);
             self.furnish(&mut own, Health::NAME);
             own
-        });
-        let also = also.collect();
-        self.add_entity(entity, also);
-        self.select([id]);
+        }))
+    }
+
+    /// The same for a character that comes after them.
+    pub(super) fn give_health_if_needed(&self, entity: &mut Entity) {
+        let needs = |own: &Entity| own.has::<Damage>() || own.has::<Bar>();
+        if is_steered(entity) && self.scene().is_some_and(|scene| scene.entities().any(|own| needs(own))) {
+            self.furnish(entity, Health::NAME);
+        }
     }
 
     /// Fits a behaviour that has just been added to the entity and the scene.
