@@ -115,7 +115,7 @@ fn without_a_player_export_says_how_to_get_one_in_a_line() {
         .env("PATH", "")
         .env_remove("BACKLOT_PLAYER");
     let errors = String::from_utf8(output_of(&mut command).stderr).unwrap();
-    assert!(errors.lines().count() == 1 && errors.contains("cargo build --release -p backlot-player"), "{errors}");
+    assert!(errors.lines().count() == 1 && errors.contains("run `scripts/build`"), "{errors}");
 }
 
 #[test]
