@@ -128,6 +128,11 @@ impl Driver {
         self.click_at(self.rect(label).center());
     }
 
+    pub fn scroll_to(&mut self, label: &str) {
+        self.find(label).unwrap_or_else(|| panic!("nothing is labelled {label:?}")).scroll_to_me();
+        self.0.run_steps(30);
+    }
+
     pub fn select(&mut self, name: &str) {
         self.click_at(self.row(name).center());
     }

@@ -63,6 +63,7 @@ fn add_a_second_camera_preview_it_and_switch_to_it() {
 fn reshape_a_collider_and_put_it_on_a_layer_of_its_own() {
     let mut app = Driver::platformer();
     app.menu("Project", "Project settings…");
+    app.scroll_to("Add layer");
     app.click("Add layer");
     app.click("layer meets Default");
     app.select("Hero");
@@ -73,6 +74,7 @@ fn reshape_a_collider_and_put_it_on_a_layer_of_its_own() {
     app.click("Layer");
     app.click("layer");
     app.menu("Project", "Project settings…");
+    app.scroll_to("Add layer");
     app.fill("Name of layer 2", "ghost");
     let collider = app.editor().entity("Hero").get::<Collider>().unwrap();
     assert_eq!((collider.size, &*collider.layer), (vec2(10.0, 22.0), "ghost"));

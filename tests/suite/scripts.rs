@@ -236,6 +236,24 @@ fn tables_read_as_spreadsheets_save_them() {
 }
 
 #[test]
+fn a_table_shows_whether_its_marks_part_thousands_or_decimals() {
+    for (text, wanted) in [
+        ("name,hp,speed\nbat,\"1,200\",0.25", "1200"),
+        ("name;hp;speed\nbat;1.200;0,25", "1200"),
+        ("name;hp;speed\nbat;1,200;0,25", "1.2"),
+        ("name,hp\nbat,1.200", "1.2"),
+        ("sep=;\nname;hp\nbat;\u{2212}1\u{a0}200,5", "-1200.5"),
+        ("name;hp\nbat;1.200.000", "1200000"),
+        ("name;hp\nbat;1,2,3", "1,2,3"),
+    ] {
+        let mut making = scripted(r#"fn on_start() { say("" + row("foes", "bat").hp, 1) }"#);
+        assert_eq!(making.file("foes.csv", text).game().run(&[], 2).words(), [wanted], "{text}");
+    }
+    let problems = backlot_document::check(&Making::new(KINDS[0]).file("t.csv", "a;b\nx;2\ny;1,200").document);
+    assert!(problems[0].to_string().starts_with("t.csv, line 3: 1,200 can be read in two ways"));
+}
+
+#[test]
 fn declared_fields_are_keyed_and_follow_a_rename_into_the_pack() {
     let mut editor = editor();
     editor.select([editor.id("Goal")]);

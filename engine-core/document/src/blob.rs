@@ -1,6 +1,6 @@
 //! Sounds, fonts, scripts, shaders and tables: files that are kept as their authors saved them.
 
-use crate::AssetKind;
+use crate::{AssetKind, Table};
 use std::sync::{Arc, OnceLock};
 
 /// Cheap to clone. What is in it is read when it is first needed.
@@ -14,56 +14,6 @@ struct Shared {
     text: OnceLock<String>,
     table: OnceLock<Result<Table, (usize, String)>>,
     seconds: OnceLock<Result<f32, &'static str>>,
-}
-
-/// A CSV file. Its first row names the columns, and its first column the rows.
-#[derive(Clone, Debug, Default)]
-pub struct Table {
-    pub columns: Vec<String>,
-    pub rows: Vec<Vec<String>>,
-}
-
-impl Table {
-    /// Fails with a line and a cause.
-    fn parse(text: &str) -> Result<Self, (usize, String)> {
-        let unquoted = text.split('"').step_by(2).collect::<String>();
-        let head = unquoted.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
-        let delimiter = [b'\t', b';', b','].into_iter().max_by_key(|mark| head.matches(char::from(*mark)).count());
-        let mut reader = csv::ReaderBuilder::new()
-            .delimiter(delimiter.unwrap_or(b','))
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(text.as_bytes());
-        let mut table = Self::default();
-        for record in reader.records() {
-            let record =
-                record.map_err(|error| (error.position().map_or(1, |at| at.line() as usize), error.to_string()))?;
-            let mut cells = Vec::from_iter(record.iter().map(|cell| cell.trim().to_owned()));
-            let (count, width) =
-                (cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1), table.columns.len());
-            if width > 0 && count > width {
-                let cause = format!(
-                    "it has {count} cells, and the first row has {width}; put a cell with a separator in it in quotes"
-                );
-                return Err((record.position().map_or(1, |at| at.line() as usize), cause));
-            }
-            cells.resize(count.max(width), String::new());
-            match width {
-                0 => table.columns = cells,
-                _ => table.rows.extend((count > 0).then_some(cells)),
-            }
-        }
-        Ok(table)
-    }
-
-    /// Names are compared in any letter case.
-    pub fn row(&self, name: &str) -> Option<&[String]> {
-        self.rows.iter().find(|row| same(&row[0], name)).map(Vec::as_slice)
-    }
-
-    pub fn cell(&self, row: &str, column: &str) -> Option<&str> {
-        Some(&self.row(row)?[self.columns.iter().position(|own| same(own, column))?])
-    }
 }
 
 /// Equal but for letter case.

@@ -34,6 +34,7 @@ mod scene;
 mod settings;
 mod spatial;
 mod stacked;
+mod table;
 mod terrain;
 mod tile_set;
 mod tiles;
@@ -43,7 +44,7 @@ pub use animation::{
     slerp,
 };
 pub use asset::{Asset, AssetKind, AssetPath};
-pub use blob::{Blob, Table};
+pub use blob::Blob;
 pub use bounds::Bounds;
 pub use check::{Problem, check};
 pub use color::Color;
@@ -55,9 +56,11 @@ pub use devices::{ColorDepth, Fit, Graphics3d, Outcome, Profile, Quality, Shortf
 pub use document::Document;
 pub use entity::{Address, Entity};
 pub use error::{Error, Result};
+#[cfg(not(target_family = "wasm"))]
+pub use files::{Abandoned, Recorder};
 pub use files::{
-    Abandoned, Backup, Backups, Files, PROJECT_FILE, Recorder, Store, decode_text, in_parallel, inside, pack,
-    parse_json, schemas, to_canonical_json, write_atomically, write_git_files,
+    Backup, Backups, Files, PROJECT_FILE, Store, decode_text, in_parallel, inside, pack, parse_json, schemas,
+    to_canonical_json, write_atomically, write_git_files,
 };
 pub use form::{Field, FieldKind, Form, Range};
 pub use guard::guarded;
@@ -78,6 +81,7 @@ pub use spatial::{
     Surface, UpAxis, Vertex, Wrap,
 };
 pub use stacked::Stacked;
+pub use table::Table;
 pub use terrain::{Marks, SheetLayout, Terrain, TerrainKind, TerrainSet};
 pub use tile_set::{Collision, Tile, TileId, TileSet, TileValue, Timed};
 pub use tiles::{CHUNK, Cell, CellRect, Chunk, Flips, REGION, Region, Tiles, noise};

@@ -364,6 +364,7 @@ impl Tiles {
     }
 
     /// The same with only the regions, and the stacked tiles, that another layer does not have just so.
+    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn apart_from(&self, other: &Self) -> Self {
         let mut own = self.clone();
         if self.has_slots_of(other) {

@@ -61,7 +61,7 @@ impl Player {
         packs: Vec<Vec<u8>>,
         screen: glam::UVec2,
         input: Option<String>,
-    ) -> Result<Self, PlayError> {
+    ) -> std::result::Result<Self, PlayError> {
         let read = |(index, bytes): (usize, Vec<u8>)| {
             let name = if index == 0 { "game.pack".into() } else { format!("mod {index}") };
             pack::read(&name, std::io::Cursor::new(bytes))?.ok_or_else(|| Error::new(name, pack::NO_PACK))
@@ -104,7 +104,7 @@ impl Player {
         width: u32,
         height: u32,
         input: Option<String>,
-    ) -> Result<Player, JsError> {
+    ) -> std::result::Result<Player, JsError> {
         std::panic::set_hook(Box::new(|info| web_sys::console::error_1(&info.to_string().into())));
         Ok(Self::open(canvas, packs.iter().map(js_sys::Uint8Array::to_vec).collect(), uvec2(width, height), input)
             .await?)

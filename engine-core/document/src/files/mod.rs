@@ -6,6 +6,7 @@ mod journal;
 pub(crate) mod json;
 pub mod pack;
 mod reading;
+#[cfg(not(target_family = "wasm"))]
 mod recovery;
 pub(crate) mod scene_file;
 mod schema;
@@ -18,6 +19,7 @@ pub use journal::{inside, write_atomically};
 pub use json::{decode_text, parse_json, to_canonical_json};
 pub(crate) use json::{from_value, to_value};
 pub(crate) use reading::{Reading, canonical, nothing, scene_of};
+#[cfg(not(target_family = "wasm"))]
 pub use recovery::{Abandoned, Recorder};
 pub use schema::schemas;
 pub use store::Store;

@@ -72,6 +72,7 @@ impl Session {
         })
     }
 
+    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn document(&self) -> &Document {
         &self.document
     }
@@ -110,6 +111,7 @@ impl Session {
         self.preferences.full_screen.unwrap_or(self.settings().full_screen)
     }
 
+    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn has_vsync(&self) -> bool {
         self.preferences.vsync.unwrap_or(self.settings().vsync)
     }

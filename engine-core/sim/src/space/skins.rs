@@ -4,7 +4,7 @@ use super::Space;
 use backlot_document::components::Morph;
 use backlot_document::{Aabb, Deformation, Entity, Geometry, Id, Scene};
 use glam::{Affine3A, Vec3, Vec4};
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -41,10 +41,13 @@ fn balls(moving: &Deformation) -> Arc<[Option<(Vec3, f32)>]> {
     boxes.into_iter().map(|own| own.map(|own| (own.centre(), own.size().length() / 2.0))).collect()
 }
 
+/// `Scene::cast` of some entities. Many meshes may search under the same one.
+type Casts<'a> = HashMap<Id, BTreeMap<&'a str, &'a Arc<Entity>>>;
+
 /// The joints are found by name, under the nearest entity above the mesh that has them all.
-fn find_joints(scene: &Scene, mesh: Id, moving: &Deformation) -> Vec<Id> {
+fn find_joints<'a>(scene: &'a Scene, casts: &mut Casts<'a>, mesh: Id, moving: &Deformation) -> Vec<Id> {
     let under = |above: &Arc<Entity>| {
-        let cast = scene.cast(above.id);
+        let cast = casts.entry(above.id).or_insert_with(|| scene.cast(above.id));
         moving
             .joints
             .iter()
@@ -93,9 +96,10 @@ impl Space {
                     && (!skin.is_whole()
                         || skin.joints.iter().any(|joint| moved.contains(joint) || scene.get(*joint).is_none())))
         };
+        let mut casts = Casts::new();
         for id in Vec::from_iter(self.skins.iter().filter(is_stale).map(|(id, _)| *id)) {
             if let Some(skin) = self.skins.get_mut(&id).filter(|skin| !skin.driven) {
-                skin.joints = find_joints(scene, id, skin.moving());
+                skin.joints = find_joints(scene, &mut casts, id, skin.moving());
                 let back = scene.matrix3d(Some(id)).inverse();
                 let joints = skin.joints.iter().zip(&skin.moving().joints);
                 skin.matrices = joints.map(|(joint, (_, bind))| back * scene.matrix3d(Some(*joint)) * *bind).collect();

@@ -83,10 +83,11 @@ fn refit(own: Thing, name: &str, wanted: bool) -> Result<()> {
     })
 }
 
-/// A cell is a number if it reads as one, with a point or a comma.
-fn cell(text: &str) -> Dynamic {
-    let float = || text.replace(',', ".").parse().ok().filter(|own: &f64| own.is_finite()).map(Dynamic::from_float);
-    text.parse().ok().map(Dynamic::from_int).or_else(float).unwrap_or_else(|| text.into())
+/// A cell is a number if it reads as one.
+fn cell(table: &backlot_document::Table, text: &str) -> Dynamic {
+    let number =
+        |own: String| own.parse().map(Dynamic::from_int).or_else(|_| own.parse().map(Dynamic::from_float)).ok();
+    table.number(text).and_then(number).unwrap_or_else(|| text.into())
 }
 
 fn rows(table: &str, wanted: Option<&str>) -> Result<Array> {
@@ -101,7 +102,7 @@ fn rows(table: &str, wanted: Option<&str>) -> Result<Array> {
             .table()
             .map_err(|(line, why)| format!("{path}, line {line}: {why}"))?;
         let map = |row: &[String]| {
-            Dynamic::from_map(own.columns.iter().zip(row).map(|(name, text)| (name.into(), cell(text))).collect())
+            Dynamic::from_map(own.columns.iter().zip(row).map(|(name, text)| (name.into(), cell(own, text))).collect())
         };
         match wanted {
             Some(name) => Ok(vec![map(own.row(name).ok_or_else(|| format!("{path} has no row \"{name}\""))?)]),
