@@ -122,6 +122,10 @@ pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
             editor.perform(Action::Stop);
         }
     }
+    // A long stroke with a prefab can place thousands, and the whole scene is compared after every later edit.
+    if editor.world().is_some_and(|world| world.scene().entities().count() > 1500) {
+        editor.perform(Action::Undo);
+    }
     editor.overlay();
     editor.onion_skin();
     let Some(mut world) = editor.world().cloned() else { return };
