@@ -169,7 +169,11 @@ pub fn install(ctx: &Context) {
     ctx.set_fonts(fonts);
     ctx.style_mut_of(egui::Theme::Dark, |style| apply(style, &DARK));
     ctx.style_mut_of(egui::Theme::Light, |style| apply(style, &LIGHT));
-    ctx.options_mut(|options| options.zoom_with_keyboard = false);
+    ctx.options_mut(|options| {
+        options.zoom_with_keyboard = false;
+        // A slow press is still a click, and so is one that a slow frame falls into.
+        options.input_options.max_click_duration = 5.0;
+    });
 }
 
 fn apply(style: &mut egui::Style, colors: &Colors) {
