@@ -29,8 +29,9 @@ GRAPHICS = {
     "OpenGL": "use-angle=swiftshader enable-unsafe-swiftshader disable-features=WebGPUService",
     "WebGPU": "enable-unsafe-webgpu enable-features=Vulkan use-vulkan=swiftshader use-angle=vulkan use-webgpu-adapter=swiftshader",
 }
-# Where each sample's title screen is tapped to begin, as a share of its height.
-BEGIN = {"platformer": 0.66, "village": 0.6, "flytrap": 0.66}
+# These begin with a button in the middle of a title screen.
+TITLED = {"platformer", "village", "flytrap"}
+FLY_PATH = (78, 44)
 
 
 class Page:
@@ -42,7 +43,9 @@ class Page:
         deadline = time.monotonic() + 180
         while not has_happened():
             self.check_console()
-            assert time.monotonic() < deadline, f"waited in vain for {what}"
+            if time.monotonic() > deadline:
+                self.shoot("failure")
+                raise TimeoutError(f"waited in vain for {what}: {self.report()}")
             time.sleep(0.1)
 
     def check_console(self) -> None:
@@ -58,6 +61,12 @@ class Page:
         self.browser.get(self.address)
         command("Page.removeScriptToEvaluateOnNewDocument", script)
         self.wait("the first frame", lambda: self.browser.execute_script("return Boolean(window.backlot)"))
+
+    def in_game(self, x: float, y: float) -> tuple[float, float]:
+        """From a sample's own 320 by 180 pixels to the page."""
+        width, height = self.size
+        unit = min(width / 320, height / 180)
+        return width / 2 + (x - 160) * unit, height / 2 + (y - 90) * unit
 
     def report(self) -> dict[str, Any]:
         report: dict[str, Any] = json.loads(self.browser.execute_script("return backlot.report()"))
@@ -81,20 +90,35 @@ class Page:
         self.run(40)
         press()
         self.wait("the title to go", lambda: self.report()["scene"] != title)
-        self.run(60)
+        self.run(120)
 
-    def plays(self, name: str, act: Callable[[], None], release: Callable[[], None]) -> None:
-        """What `act` holds down must move the hero; in a game without one, it must count as a snap."""
-        before = self.report()
-        act()
-        self.run(40)
+        def is_silent() -> bool:
+            if said := self.report()["variables"].get("said"):
+                press()
+                self.run(20)
+            return not said
+
+        self.wait("the opening words to go", is_silent)
+
+    def moves(self, name: str, hold: Callable[[], None], release: Callable[[], None]) -> None:
+        """What `hold` holds down must move the hero to the right."""
+        before = self.report()["characters"]
+        assert before, "there is no hero"
+        hold()
+        self.wait(f"{name} to move the hero", lambda: all(at[0] > before[hero][0] + 1 for hero, at in self.report()["characters"].items()))
         self.shoot(name)
         release()
-        self.run(2)
-        after = self.report()
-        for hero, place in before["characters"].items():
-            assert after["characters"][hero][0] > place[0] + 1, (name, before, after)
-        assert before["characters"] or before["variables"] != after["variables"], (name, before, after)
+
+    def catches(self, name: str, snap: Callable[[], None]) -> None:
+        """The flytrap has no hero. It snaps at one place until a fly comes by."""
+        before = self.report()["variables"]["flies"]
+
+        def has_caught() -> bool:
+            snap()
+            return bool(self.report()["variables"]["flies"] < before)
+
+        self.wait(f"{name} to catch a fly", has_caught)
+        self.shoot(name)
 
 
 @contextmanager
@@ -137,9 +161,13 @@ def keys(page: Page, sample: str) -> None:
         chain.perform()
 
     page.open(640, 360)
-    if sample in BEGIN:
-        page.begins(lambda: send(("send_keys", Keys.ENTER)))
-    page.plays("keys", lambda: send(("key_down", "d"), ("key_down", "f")), lambda: send(("key_up", "d"), ("key_up", "f")))
+    if sample in TITLED:
+        page.begins(lambda: send(("send_keys", Keys.RETURN)))
+    if sample == "flytrap":
+        page.browser.execute_cdp_cmd("Input.dispatchMouseEvent", {"type": "mouseMoved", **dict(zip("xy", page.in_game(*FLY_PATH)))})
+        page.catches("keys", lambda: send(("send_keys", "f")))
+    else:
+        page.moves("keys", lambda: send(("key_down", "d")), lambda: send(("key_up", "d")))
     send(*[("send_keys", key) for key in (Keys.ESCAPE, Keys.DOWN, Keys.LEFT)])
     kept = "return Object.entries(localStorage).find(([key]) => key.endsWith('/settings.json'))?.[1] ?? '{}'"
     page.wait("the volume to be kept", lambda: json.loads(page.browser.execute_script(kept)).get("volume") == 9)
@@ -151,17 +179,20 @@ def touches(page: Page, sample: str, width: int, height: int) -> None:
     unit = min(height, width * 9 / 16) / 180
     stick = (42 * unit, height - 42 * unit)
 
-    def tap() -> None:
-        page.touch("touchStart", (width / 2, height / 2 + (BEGIN[sample] - 0.5) * 180 * unit))
+    def tap(x: float = 160, y: float = 90) -> None:
+        page.touch("touchStart", page.in_game(x, y))
         page.touch("touchEnd")
 
     def push() -> None:
         page.touch("touchStart", stick)
         page.touch("touchMove", (stick[0] + 40 * unit, stick[1]))
 
-    if sample in BEGIN:
+    if sample in TITLED:
         page.begins(tap)
-    page.plays(f"touch-{width}", push, lambda: page.touch("touchEnd"))
+    if sample == "flytrap":
+        page.catches(f"touch-{width}", lambda: tap(*FLY_PATH))
+    else:
+        page.moves(f"touch-{width}", push, lambda: page.touch("touchEnd"))
 
 
 def main(backlot: str, shots: str, *samples: str) -> None:

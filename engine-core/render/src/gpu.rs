@@ -100,7 +100,7 @@ impl Backend {
     /// An adapter's API and name, in words.
     pub fn describe(adapter: &wgpu::Adapter) -> String {
         let info = adapter.get_info();
-        let api = Self::ALL[1..].iter().find(|backend| backend.is(&info));
+        let api = Self::ALL[1..].iter().find(|backend| **backend != Self::Software && backend.is(&info));
         format!("{} on {}", api.map_or("WebGPU", |api| api.title()), info.name)
     }
 }
