@@ -14,11 +14,12 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from selenium import webdriver
+from selenium.common.exceptions import TimeoutException
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.action_chains import ActionChains
 from selenium.webdriver.common.keys import Keys
@@ -32,19 +33,27 @@ GRAPHICS = {
 # These begin with a button in the middle of a title screen.
 TITLED = {"platformer", "village", "flytrap"}
 FLY_PATH = (78, 44)
+HOLD_FRAMES = """
+const [ask, held] = [window.requestAnimationFrame, arguments[0]];
+window.requestAnimationFrame = (frame) => {
+  window.goOn = () => (window.requestAnimationFrame = ask)(frame);
+  held();
+};
+"""
 
 
 class Page:
     def __init__(self, browser: webdriver.Chrome, address: str, shots: Path) -> None:
         self.browser, self.address, self.shots = browser, address, shots
         self.size = (0, 0)
+        browser.set_script_timeout(180)
 
     def wait(self, what: str, has_happened: Callable[[], object]) -> None:
         deadline = time.monotonic() + 180
         while not has_happened():
             self.check_console()
             if time.monotonic() > deadline:
-                self.shoot("failure")
+                self.browser.save_screenshot(f"{self.shots}-failure.png")
                 raise TimeoutError(f"waited in vain for {what}: {self.report()}")
             time.sleep(0.1)
 
@@ -78,7 +87,16 @@ class Page:
 
     def shoot(self, name: str) -> None:
         self.check_console()
-        self.browser.save_screenshot(f"{self.shots}-{name}.png")
+        # Drawn in software, a 3D frame can take longer than the driver waits for a screenshot.
+        self.browser.execute_async_script(HOLD_FRAMES)
+
+        def is_taken() -> bool:
+            with suppress(TimeoutException):
+                return bool(self.browser.save_screenshot(f"{self.shots}-{name}.png"))
+            return False
+
+        assert any(is_taken() for _ in range(10)), "no screenshot could be taken"
+        self.browser.execute_script("goOn()")
 
     def touch(self, kind: str, *fingers: tuple[float, float]) -> None:
         points = [{"x": x, "y": y, "id": index} for index, (x, y) in enumerate(fingers)]
