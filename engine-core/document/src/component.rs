@@ -4,7 +4,7 @@ use crate::files::{from_value, to_value};
 use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::fmt::Debug;
 use std::sync::Arc;
 
@@ -72,19 +72,29 @@ impl Data for Untyped {
     }
 }
 
-/// Immutable and cheap to clone.
-#[derive(Clone, Debug)]
-pub struct Component(Arc<dyn Data>);
+/// Cheap to clone.
+#[derive(Clone)]
+pub struct Component(
+    Arc<dyn Data>,
+    /// The data's own, kept here so that a search passes over other types without a virtual call.
+    TypeId,
+);
+
+impl Debug for Component {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}
 
 impl Component {
     pub fn new<T: ComponentType>(value: T) -> Self {
-        Self(Arc::new(value))
+        Self(Arc::new(value), TypeId::of::<T>())
     }
 
     /// A value of one of the designer's own components, or of an unknown one.
     pub fn untyped(name: &str, mut value: Value) -> Self {
         value.sort_all_objects();
-        Self(Arc::new(Untyped { name: name.to_owned(), value }))
+        Self(Arc::new(Untyped { name: name.to_owned(), value }), TypeId::of::<Untyped>())
     }
 
     pub fn name(&self) -> &str {
@@ -93,7 +103,12 @@ impl Component {
 
     #[inline]
     pub fn get<T: ComponentType>(&self) -> Option<&T> {
-        (&*self.0 as &dyn Any).downcast_ref()
+        (self.1 == TypeId::of::<T>()).then(|| (&*self.0 as &dyn Any).downcast_ref())?
+    }
+
+    /// Fails if it is of another type, or is shared with a clone.
+    pub(crate) fn get_mut<T: ComponentType>(&mut self) -> Option<&mut T> {
+        (self.1 == TypeId::of::<T>()).then(|| (Arc::get_mut(&mut self.0)? as &mut dyn Any).downcast_mut())?
     }
 
     /// The fields that were set, if it has no Rust struct.

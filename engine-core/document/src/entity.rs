@@ -73,7 +73,10 @@ impl Entity {
     }
 
     pub fn set<T: ComponentType>(&mut self, component: T) {
-        self.insert(Component::new(component));
+        match self.components.iter_mut().find_map(Component::get_mut) {
+            Some(own) => *own = component,
+            None => self.insert(Component::new(component)),
+        }
     }
 
     /// An entity without a transform lies where its parent does.

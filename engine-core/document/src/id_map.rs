@@ -40,6 +40,11 @@ impl<T: Clone> IdMap<T> {
         Some(&self.buckets[bucket][place.ok()?].1)
     }
 
+    pub(crate) fn get_mut(&mut self, id: Id) -> Option<&mut T> {
+        let (bucket, place) = self.find(id);
+        place.ok().map(|at| &mut Arc::make_mut(&mut self.buckets[bucket])[at].1)
+    }
+
     pub(crate) fn values(&self) -> impl ExactSizeIterator<Item = &T> {
         let mut all = self.buckets.iter().flat_map(|bucket| bucket.iter());
         (0..self.len).map(move |_| &all.next().expect("as many as were counted").1)

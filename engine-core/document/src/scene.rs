@@ -83,22 +83,37 @@ impl Scene {
     /// Puts an entity in, or with `None` takes it out, and returns what was there.
     pub fn swap(&mut self, id: Id, new: Option<Arc<Entity>>) -> Option<Arc<Entity>> {
         let old = self.entities.swap(id, new.clone());
-        if old.as_ref().map(|old| (old.parent, &old.order)) == new.as_ref().map(|new| (new.parent, &new.order)) {
-            return old;
+        let [from, to] = [&old, &new].map(|own| own.as_ref().map(|own| (own.parent, own.order.clone())));
+        self.refile(id, from, to);
+        old
+    }
+
+    /// Changes an entity where it lies, or a copy of it if a clone of the scene holds it too.
+    pub fn change(&mut self, id: Id, change: impl FnOnce(&mut Entity)) {
+        let Some(entity) = self.entities.get_mut(id).map(Arc::make_mut) else { return };
+        let from = (entity.parent, entity.order.clone());
+        change(entity);
+        let to = (entity.parent, entity.order.clone());
+        self.refile(id, Some(from), Some(to));
+    }
+
+    /// Moves an id from one parent and place to another.
+    fn refile(&mut self, id: Id, from: Option<(Option<Id>, Order)>, to: Option<(Option<Id>, Order)>) {
+        if from == to {
+            return;
         }
         let children = Arc::make_mut(&mut self.children);
-        if let Some(old) = &old
-            && let Some(siblings) = children.get_mut(&old.parent)
+        if let Some((parent, order)) = from
+            && let Some(siblings) = children.get_mut(&parent)
         {
-            siblings.remove(&(old.order.clone(), id));
+            siblings.remove(&(order, id));
             if siblings.is_empty() {
-                children.remove(&old.parent);
+                children.remove(&parent);
             }
         }
-        if let Some(new) = new {
-            children.entry(new.parent).or_default().insert((new.order.clone(), id));
+        if let Some((parent, order)) = to {
+            children.entry(parent).or_default().insert((order, id));
         }
-        old
     }
 
     /// Adds an entity as the last child of `parent`.

@@ -94,17 +94,14 @@ impl World {
         Stance::of(&self.scene.place(Some(id)), self.scene.is_spatial())
     }
 
-    /// An entity moved along the scene's axes.
-    pub(crate) fn shifted(&self, entity: &Entity, by: Vec3) -> Entity {
+    /// The change that moves an entity along the scene's axes.
+    pub(crate) fn shift_of(&self, entity: &Entity, by: Vec3) -> impl FnOnce(&mut Entity) + use<> {
         let by = entity.parent.map_or(by, |parent| self.scene.place(Some(parent)).inverse().transform_vector3(by));
-        match entity.clone() {
-            moved if !by.is_finite() => moved,
-            moved if self.scene.is_spatial() => {
-                moved.with(Transform3d { position: entity.transform3d().position + by, ..entity.transform3d() })
-            }
-            moved => {
-                moved.with(Transform { position: entity.transform().position + by.truncate(), ..entity.transform() })
-            }
+        let spatial = self.scene.is_spatial();
+        move |own| match spatial {
+            _ if !by.is_finite() => {}
+            true => own.set(Transform3d { position: own.transform3d().position + by, ..own.transform3d() }),
+            false => own.set(Transform { position: own.transform().position + by.truncate(), ..own.transform() }),
         }
     }
 

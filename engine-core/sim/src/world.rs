@@ -172,10 +172,7 @@ impl World {
     }
 
     pub(crate) fn change(&mut self, id: Id, change: impl FnOnce(&mut Entity)) {
-        if let Some(mut entity) = self.scene.get(id).cloned() {
-            change(Arc::make_mut(&mut entity));
-            self.scene.swap(id, Some(entity));
-        }
+        self.scene.change(id, change);
     }
 
     /// Puts each entity in the place of the one with its id.

@@ -78,7 +78,7 @@ pub fn find_player(system: System) -> Result<PathBuf> {
     let beside = homes().into_iter().map(|home| home.join(&name));
     let mut files = beside.chain(prebuilt).chain(std::env::split_paths(&path).map(|folder| folder.join(&name)));
     files.find(|player| player.is_file()).ok_or_else(|| {
-        Error::new(PLAYER, "not found beside the editor; in Backlot's source folder run `scripts/build`, or `cargo install --path engine-core/player` for an installed editor")
+        Error::new(PLAYER, "not found beside the editor; in Backlot's source folder run `scripts/build`, or `cargo install --profile player --path engine-core/player` for an installed editor")
     })
 }
 

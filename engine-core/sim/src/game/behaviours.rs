@@ -267,11 +267,9 @@ impl Game {
                     own.reset();
                     own.start
                 });
-                let (entity, by) = (
-                    self.world.scene().get(id)?.clone(),
-                    start.unwrap_or(self.world.position(id)) - self.stance(id).position,
-                );
-                (start.is_some() || !crate::physics::is_led(&entity)).then(|| self.shift(&entity, by, pending));
+                let by = start.unwrap_or(self.world.position(id)) - self.position(id)?;
+                (start.is_some() || !crate::physics::is_led(self.world.scene().get(id)?))
+                    .then(|| self.shift(id, by, pending));
             }
         }
         Some(())

@@ -79,28 +79,24 @@ impl Game {
                     Subject::Other => other,
                     Subject::Entity => deed.entity,
                 };
-                subject
-                    .and_then(|id| self.world.scene().get(id).cloned())
-                    .and_then(|entity| self.perform_on(&entity, deed, pending));
+                subject.and_then(|id| self.perform_on(id, deed, pending));
             }
         }
     }
 
-    fn perform_on(&mut self, entity: &Arc<Entity>, deed: &Deed, pending: &mut Pending) -> Option<()> {
-        let (id, by) = (
-            entity.id,
-            Some(if self.world.scene().is_spatial() { deed.by } else { deed.by.with_z(0.0) })
-                .filter(|by| by.is_finite())?,
-        );
+    fn perform_on(&mut self, id: Id, deed: &Deed, pending: &mut Pending) -> Option<()> {
+        let entity = self.world.scene().get(id)?;
+        let by = Some(if self.world.scene().is_spatial() { deed.by } else { deed.by.with_z(0.0) })
+            .filter(|by| by.is_finite())?;
         match deed.kind {
-            DeedKind::SetField => self.assign(entity, &deed.field, pending).ok()?,
+            DeedKind::SetField => self.assign(&entity.clone(), &deed.field, pending).ok()?,
             DeedKind::Show | DeedKind::Hide => self.world.change(id, |own| own.hidden = deed.kind == DeedKind::Hide),
             DeedKind::Spawn => {
                 self.spawn(deed.prefab.as_ref()?, self.position(id)? + by, pending)?;
             }
             DeedKind::Destroy => self.destroy(id),
-            DeedKind::Move => self.shift(entity, by, pending),
-            DeedKind::Teleport => self.shift(entity, self.position(deed.to?)? - self.position(id)?, pending),
+            DeedKind::Move => self.shift(id, by, pending),
+            DeedKind::Teleport => self.shift(id, self.position(deed.to?)? - self.position(id)?, pending),
             DeedKind::Push => match self.characters.get_mut(&id) {
                 Some(character) => character.throw(by),
                 None => self.physics.push(
@@ -165,10 +161,10 @@ impl Game {
         Ok(())
     }
 
-    pub(super) fn shift(&mut self, entity: &Arc<Entity>, by: Vec3, pending: &mut Pending) {
-        let id = entity.id;
+    pub(super) fn shift(&mut self, id: Id, by: Vec3, pending: &mut Pending) {
+        let Some(entity) = self.world.scene().get(id) else { return };
         if self.is_bare(entity) {
-            self.world.replace([self.world.shifted(entity, by)]);
+            self.world.change(id, self.world.shift_of(entity, by));
         } else if let Some(character) = self.characters.get_mut(&id) {
             self.world.set_position(id, super::stance_now(&self.world, &*self.physics, id).position + by);
             character.let_go(&self.world, id);
@@ -177,7 +173,8 @@ impl Game {
             self.physics.put(id, self.stance(id).shifted(by));
         } else {
             // Its colliders, or its way, must be made anew. What stood still becomes a body, so that this is needed only once.
-            let mut moved = self.world.shifted(entity, by);
+            let mut moved = Entity::clone(entity);
+            self.world.shift_of(entity, by)(&mut moved);
             if self.mover_of(id) == id && !is_led(entity) && !entity.has::<Animator>() && !entity.has::<Body>() {
                 moved.set(Body { kind: BodyKind::Kinematic, ..Body::default() });
             }

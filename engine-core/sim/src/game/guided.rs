@@ -166,8 +166,8 @@ impl Game {
                 pending.doomed.push(id);
             } else if age >= self.ticks_in(own.life) {
                 pending.doomed.push(id);
-            } else if let Some(entity) = self.world.scene().get(id).cloned() {
-                self.shift(&entity, by, pending);
+            } else {
+                self.shift(id, by, pending);
             }
         }
     }

@@ -211,7 +211,9 @@ impl Game {
 
     /// Where an entity is now. In 2D, z is 0.
     pub fn position(&self, id: Id) -> Option<Vec3> {
-        self.world.scene().get(id).map(|_| self.stance(id).position)
+        // Working out a turn takes most of the time, and only what a body carries needs one.
+        let is_carried = self.world.scene().lineage(id).any(|above| self.physics.stance(above.id).is_some());
+        self.world.scene().get(id).map(|_| if is_carried { self.stance(id).position } else { self.world.position(id) })
     }
 
     fn stance(&self, id: Id) -> Stance {

@@ -241,9 +241,10 @@ impl Game {
     }
 
     fn react(&mut self, id: RuleId, other: Option<Id>, input: &Input, pending: &mut Pending) {
-        // An action may remove the entity, and the rest of its rule still follow.
-        let Some(entity) = self.world.scene().get(id.0).cloned() else { return };
-        let Some(rule) = entity.get::<Rules>().and_then(|own| own.rules.get(id.1)) else { return };
+        // An action may remove the entity, and the rest of its rule still follow. Holding the entity would make each change copy it.
+        let components = self.world.scene().get(id.0).map_or(&[][..], |own| own.components());
+        let Some(rules) = components.iter().find(|own| own.get::<Rules>().is_some()).cloned() else { return };
+        let Some(rule) = rules.get::<Rules>().and_then(|own| own.rules.get(id.1)) else { return };
         let holder = |name: &str| Machine::PARAMETERS.contains(&name).then(|| self.holder(id.0))?;
         let holds = || {
             rule.only_if

@@ -2,7 +2,7 @@
 
 #![allow(clippy::unit_arg, reason = "it keeps each function of the tables to a line")]
 
-use super::values::{Outcome, Part, Thing, kept, lent, number, shown};
+use super::values::{GONE, Outcome, Part, Thing, kept, lent, number, shown};
 use super::{HANDLERS, HOST, Host};
 use crate::game::{Edit, Note};
 use crate::{Variable, particles};
@@ -166,8 +166,8 @@ fn entities(to: &mut Builder) {
             |own: &mut Thing| host(|host| Ok(host.entity(own.0)?.hidden)),
             |own: &mut Thing, hidden: bool| act(if hidden { DeedKind::Hide } else { DeedKind::Show }, Some(*own), |_, _| Ok(()));
         "entity.position" "Where it is in the scene. It can be set" =>
-            |own: &mut Thing| host(|host| Ok(host.game.stance(host.entity(own.0)?.id).position)),
-            |own: &mut Thing, to: Vec3| host(|host| host.shift(own.0, to - host.game.stance(own.0).position));
+            |own: &mut Thing| host(|host| host.position(own.0)),
+            |own: &mut Thing, to: Vec3| host(|host| host.shift(own.0, to - host.position(own.0)?));
         "entity.rotation" "Degrees, relative to its parent: a number in 2D, and a vector in 3D. It can be set" =>
             |own: &mut Thing| host(|host| host.field(&host.transform(own.0), "rotation")),
             |own: &mut Thing, to: Dynamic| host(|host| host.set_field(&host.transform(own.0), "rotation", to));
@@ -330,9 +330,13 @@ impl Host {
             .ok_or_else(|| format!("{own} is no usable place or way"))
     }
 
+    fn position(&self, id: Id) -> Outcome<Vec3> {
+        self.game.position(id).ok_or_else(|| GONE.into())
+    }
+
     fn shift(&mut self, id: Id, by: Vec3) -> Outcome<()> {
-        let (entity, by) = (self.entity(id)?, self.flat(by)?);
-        (by != Vec3::ZERO).then(|| self.game.shift(&entity, by, &mut self.pending));
+        let (id, by) = (self.entity(id)?.id, self.flat(by)?);
+        (by != Vec3::ZERO).then(|| self.game.shift(id, by, &mut self.pending));
         Ok(())
     }
 

@@ -17,6 +17,8 @@ pub(super) struct Thing(pub Id);
 #[derive(Clone)]
 pub(super) struct Part(pub Id, pub String);
 
+pub(super) const GONE: &str = "that entity is gone; ask for its exists first";
+
 pub(super) type Outcome<T> = Result<T, String>;
 
 pub(super) fn number(value: &Dynamic) -> Outcome<f64> {
@@ -106,7 +108,7 @@ fn of_field(kind: &FieldKind, value: &Value) -> Dynamic {
 
 impl Host {
     pub(super) fn entity(&self, id: Id) -> Outcome<Arc<Entity>> {
-        self.game.world.scene().get(id).cloned().ok_or_else(|| "that entity is gone; ask for its exists first".into())
+        self.game.world.scene().get(id).cloned().ok_or_else(|| GONE.into())
     }
 
     /// By its name in files, or its label in the Inspector.
