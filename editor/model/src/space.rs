@@ -157,6 +157,12 @@ impl Editor {
         Some(frame)
     }
 
+    /// That of the view, or of the frozen culling.
+    pub fn sight(&self) -> Option<backlot_sim::Sight<'_>> {
+        let (world, (orbit, size)) = (self.world()?, self.frozen.unwrap_or((self.orbit(), self.viewport)));
+        Some(world.space().sight(&orbit.viewpoint(size), world.assets()))
+    }
+
     pub(crate) fn chosen(&self) -> Option<&Chosen> {
         self.stage.as_ref().map(|stage| stage.chosen.get_or_init(|| Chosen::of(self, &stage.world)))
     }

@@ -78,6 +78,7 @@ pub struct ViewState {
     pub shading: Shading,
     pub show_fog: bool,
     pub show_statistics: bool,
+    pub show_visibility: bool,
     /// Otherwise only those of the selected figure show.
     pub show_bones: bool,
     /// Whether the Timeline plays a clip over and over.
@@ -115,6 +116,7 @@ impl Default for ViewState {
             shading: Shading::Lit,
             show_fog: true,
             show_statistics: false,
+            show_visibility: false,
             show_bones: false,
             loop_clip: true,
             snap_frames: true,

@@ -76,9 +76,11 @@ pub use registry::{Descriptor, Registry};
 pub use rules::{Checker, Rule, RuleRunner};
 pub use scene::{Scene, SceneKind, SceneProperties};
 pub use settings::{Bus, Scaling, Settings};
+#[doc(hidden)]
+pub use spatial::polygon;
 pub use spatial::{
-    Aabb, Alpha, BoxTree, Content, Deformation, Geometry, Hit, Material, Model, ModelSettings, Node, Overlap, Ray,
-    Surface, UpAxis, Vertex, Wrap,
+    Aabb, Alpha, BoxTree, Content, Deformation, Face, Geometry, Hit, Leaf, Material, Model, ModelSettings, Node,
+    Overlap, Partition, Ray, Reader, Surface, UpAxis, Vertex, Wrap,
 };
 pub use stacked::Stacked;
 pub use table::Table;

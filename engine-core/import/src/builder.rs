@@ -161,6 +161,13 @@ impl<'a> Builder<'a> {
         Ok(self.add(&source::stem(file), image_ending(file), Asset::Image(image)))
     }
 
+    /// Adds an image that the importer has made.
+    pub(crate) fn drawn(&mut self, name: &str, pixels: &image::RgbaImage) -> Result<AssetPath> {
+        let (file, mut png) = (format!("{}.png", name.replace(['/', '\\'], " ")), std::io::Cursor::new(Vec::new()));
+        pixels.write_to(&mut png, image::ImageFormat::Png).map_err(|why| Error::new(&file, why))?;
+        self.image_from(Path::new(&file), png.into_inner(), ImageSettings::default())
+    }
+
     /// For an image that a map needs. One that cannot be read gets a warning, and a path where it can be put later.
     pub(crate) fn image_or_placeholder(&mut self, from: &Path, reference: &str, settings: ImageSettings) -> AssetPath {
         let file = source::resolve(from, reference);

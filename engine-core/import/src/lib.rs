@@ -24,7 +24,7 @@ use std::path::Path;
 /// The endings, without their dot, of the files that can be imported.
 pub const EXTENSIONS: &[&str] = &[
     "tmx", "tmj", "json", "tsx", "tsj", "world", "ldtk", "ase", "aseprite", "png", "jpg", "jpeg", "bmp", "tga", "gif",
-    "glb", "gltf", "obj", "bvh", "wav", "ogg", "ttf", "otf", "rhai", "wgsl", "csv",
+    "glb", "gltf", "obj", "bsp", "pk3", "bvh", "wav", "ogg", "ttf", "otf", "rhai", "wgsl", "csv",
 ];
 
 /// Whether a file's name has one of the [`EXTENSIONS`].
@@ -34,7 +34,7 @@ pub fn is_importable(file: &Path) -> bool {
 
 /// What importing a folder takes: its maps and models, which bring their own images, or else its images, sounds and the like.
 pub fn files_in(folder: &Path) -> Vec<std::path::PathBuf> {
-    const WHOLES: &[&str] = &["tmx", "tmj", "world", "ldtk", "glb", "gltf", "obj", "bvh"];
+    const WHOLES: &[&str] = &["tmx", "tmj", "world", "ldtk", "glb", "gltf", "obj", "bsp", "pk3", "bvh"];
     let listed = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     let mut files: Vec<_> = listed.filter(|file| file.is_file() && is_importable(file)).collect();
     let has_wholes = files.iter().any(|file| source::ends_with(file, WHOLES));
@@ -65,6 +65,8 @@ pub struct Options {
     pub scale: Option<f32>,
     /// The axis of a model that points up, if not y.
     pub up: Option<UpAxis>,
+    /// How finely the curves of a Quake 3 map are made, if not as usual.
+    pub curve_steps: Option<u32>,
 }
 
 /// Opens a project, and reads its models.
@@ -76,6 +78,9 @@ pub fn open_project(path: &Path) -> Result<(Store, Document)> {
 pub fn import(file: &Path, document: &Document, ids: &mut IdSource, options: Options) -> Result<Imported> {
     let mut builder = Builder::new(document, ids);
     let picture = match AssetKind::of(&file.to_string_lossy()) {
+        _ if source::ends_with(file, &["bsp", "pk3"]) => {
+            models::quake::import(file, &mut builder, options).map(|()| None)?
+        }
         Some((AssetKind::Image, _)) => Some(builder.image(file, ImageSettings::default())?),
         Some((AssetKind::Model, _)) => {
             builder.imported.asset = Some(models::import(file, &mut builder, options)?);

@@ -31,6 +31,8 @@ pub struct Stats {
     pub objects: u64,
     pub out_of_view: u64,
     pub too_small: u64,
+    /// Behind walls, or in cells of a map that cannot be seen.
+    pub hidden: u64,
 }
 
 impl std::ops::AddAssign for Stats {
@@ -41,6 +43,7 @@ impl std::ops::AddAssign for Stats {
         self.objects += more.objects;
         self.out_of_view += more.out_of_view;
         self.too_small += more.too_small;
+        self.hidden += more.hidden;
     }
 }
 

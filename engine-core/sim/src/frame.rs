@@ -171,6 +171,8 @@ pub struct Spatial<'a> {
     pub shading: Shading,
     /// Decides what is drawn, and in how much detail, in place of the viewpoint.
     pub culling: Option<Viewpoint>,
+    /// Whether what is behind walls is left out.
+    pub occludes: bool,
     pub grid: Option<GroundGrid>,
     /// The slots of the objects to draw a line around, and its colour.
     pub outlined: (&'a [u32], Color),
@@ -186,7 +188,18 @@ impl<'a> Spatial<'a> {
         lights: Vec<(Light, Affine3A)>,
     ) -> Self {
         let (shading, culling, grid, ghost) = Default::default();
-        Self { space, viewpoint, environment, lights, shading, culling, grid, outlined: (&[], Color::WHITE), ghost }
+        Self {
+            space,
+            viewpoint,
+            environment,
+            lights,
+            shading,
+            culling,
+            occludes: true,
+            grid,
+            outlined: (&[], Color::WHITE),
+            ghost,
+        }
     }
 }
 

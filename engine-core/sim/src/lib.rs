@@ -36,7 +36,7 @@ pub use particles::Particle;
 pub use physics::{Contact, Hit, Line, Outline, Phase};
 pub use runner::Runner;
 pub use scenery::Focus;
-pub use space::{Brief, Facing, Finish, Frustum, Look, Object, PAGE, Space, Touch, Viewpoint};
+pub use space::{Brief, Facing, Finish, Frustum, Look, Object, PAGE, Sight, Space, Standing, Touch, Viewpoint};
 pub use tile_shapes::{tile_corners, tile_shapes};
 pub use variable::Variable;
 pub use widgets::{Layout, Placed};

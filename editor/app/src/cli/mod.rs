@@ -55,6 +55,9 @@ enum Command {
         /// The axis of a model or a motion that points up [default: y]
         #[arg(long, value_name = "AXIS", value_parser = ["y", "z"], ignore_case = true)]
         up: Option<String>,
+        /// How many flat pieces, each way, stand for each curved piece of a Quake 3 map [default: 4]
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=32))]
+        curve_steps: Option<u32>,
     },
     /// Describe a scene
     Info {
@@ -115,9 +118,9 @@ pub fn run() -> ExitCode {
     let outcome = match command {
         None => launch::editor(project, backend),
         Some(Command::New { project, template }) => new(&project, template),
-        Some(Command::Import { file, into, scale, up }) => {
+        Some(Command::Import { file, into, scale, up, curve_steps }) => {
             let mut options = backlot_import::Options::default();
-            (options.scene_for_asset, options.scale) = (true, scale);
+            (options.scene_for_asset, options.scale, options.curve_steps) = (true, scale, curve_steps);
             options.up = up.map(|axis| if axis.eq_ignore_ascii_case("z") { UpAxis::Z } else { UpAxis::Y });
             import(&file, &into, options)
         }

@@ -11,7 +11,14 @@ use egui::{Role, Sense, Ui, vec2};
 use std::sync::{Arc, LazyLock};
 
 static MATERIAL_FORM: LazyLock<Form> = LazyLock::new(Form::of::<Material>);
-static MODEL_FORM: LazyLock<Form> = LazyLock::new(Form::of::<ModelSettings>);
+/// For a model, and for a map, whose units and axes are known.
+static MODEL_FORMS: LazyLock<[Form; 2]> = LazyLock::new(|| {
+    [false, true].map(|is_map| {
+        let mut form = Form::of::<ModelSettings>();
+        form.fields.retain(|field| (field.name == "curve_steps") == is_map);
+        form
+    })
+});
 
 /// The asset that was last shown, alone in a world, at the editor's revision.
 #[derive(Default)]
@@ -76,7 +83,8 @@ pub fn model(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, model: &Model) {
     }
     let document = cx.editor.document();
     settings =
-        widgets::edit_struct(ui, FormCx::of(document), &MODEL_FORM, &settings).map_or(settings, |(_, changed)| changed);
+        widgets::edit_struct(ui, FormCx::of(document), &MODEL_FORMS[usize::from(path.ending() == ".bsp")], &settings)
+            .map_or(settings, |(_, changed)| changed);
     let slots = content.map_or(&[][..], |content| content.slots());
     if !slots.is_empty() {
         widgets::heading(ui, "Materials");

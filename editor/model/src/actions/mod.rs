@@ -347,6 +347,7 @@ actions! {
     "View" {
         ShowFog Spatial "Show fog" [],
         ShowStatistics Spatial "Show statistics" [],
+        ShowVisibility Spatial "Show visibility" [],
         FreezeCulling Spatial "Freeze the culling" [],
     }
     "View" {

@@ -92,6 +92,7 @@ impl Editor {
             Action::FourViews => self.view.four_views,
             Action::ShowFog => self.view.show_fog,
             Action::ShowStatistics => self.view.show_statistics,
+            Action::ShowVisibility => self.view.show_visibility,
             Action::FreezeCulling => self.frozen.is_some(),
             _ if action.shading().is_some() => action.shading() == Some(self.view.shading),
             _ => self.is_animating(action).or_else(|| Some(action.tool()? == self.tool()))?,
@@ -144,6 +145,10 @@ impl Editor {
             FourViews => self.switch_views(),
             ShowFog => self.view.show_fog ^= true,
             ShowStatistics => self.view.show_statistics ^= true,
+            ShowVisibility => {
+                self.view.show_visibility ^= true;
+                self.view.show_statistics |= self.view.show_visibility;
+            }
             FreezeCulling => {
                 self.frozen = self.frozen.is_none().then(|| (self.orbit(), self.viewport));
                 self.view.show_statistics |= self.frozen.is_some();

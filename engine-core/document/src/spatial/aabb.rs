@@ -1,6 +1,7 @@
 //! An upright box in metres, and a ray.
 
-use glam::{Affine3A, BVec3, Vec3};
+use super::Overlap;
+use glam::{Affine3A, BVec3, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -10,6 +11,10 @@ pub struct Aabb {
 }
 
 impl Aabb {
+    /// The corners of each side, anticlockwise from outside, in the order -x, +x, -y, +y, -z, +z.
+    pub const FACES: [[usize; 4]; 6] =
+        [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+
     pub fn spanning(a: Vec3, b: Vec3) -> Self {
         Self { min: a.min(b), max: a.max(b) }
     }
@@ -52,6 +57,21 @@ impl Aabb {
     #[inline]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// How much of it is before all of some planes. One that only passes near a corner of that may count as partly in.
+    #[inline]
+    pub fn within(&self, planes: &[Vec4]) -> Overlap {
+        let (centre, half, mut overlap) = (self.centre().extend(1.0), self.size() * 0.5, Overlap::Inside);
+        for plane in planes {
+            let (distance, reach) = (plane.dot(centre), plane.truncate().abs().dot(half));
+            if distance < -reach {
+                return Overlap::Outside;
+            } else if distance < reach {
+                overlap = Overlap::Partly;
+            }
+        }
+        overlap
     }
 
     #[inline]

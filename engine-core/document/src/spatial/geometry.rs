@@ -1,6 +1,6 @@
 //! Triangles, grouped by material, at several levels of detail.
 
-use super::{Aabb, BoxTree, Deformation, Ray};
+use super::{Aabb, BoxTree, Deformation, Partition, Ray};
 use glam::{Affine3A, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
@@ -13,11 +13,13 @@ pub struct Vertex {
     pub uv: Vec2,
     /// sRGB, with straight alpha.
     pub color: [u8; 4],
+    /// Its place on a light map, in 65,535ths.
+    pub light_uv: [u16; 2],
 }
 
 impl Vertex {
     pub fn new(position: Vec3, normal: Vec3, uv: Vec2) -> Self {
-        Self { position, normal, uv, color: [u8::MAX; 4] }
+        Self { position, normal, uv, color: [u8::MAX; 4], light_uv: [0; 2] }
     }
 
     /// A function that moves vertices by a matrix.
@@ -62,6 +64,8 @@ pub struct Geometry {
     errors: Vec<f32>,
     bounds: Aabb,
     deformation: Option<Deformation>,
+    solid: Option<Vec<[Vec3; 3]>>,
+    partition: Option<Partition>,
     /// Made for the first ray. Its items index the list beside it: a surface, and where in it a triangle begins.
     #[serde(skip)]
     tree: OnceLock<(BoxTree, Vec<(u32, u32)>)>,
@@ -82,6 +86,8 @@ impl Geometry {
             surfaces,
             errors,
             deformation: None,
+            solid: None,
+            partition: None,
             tree: OnceLock::new(),
         }
     }
@@ -89,6 +95,21 @@ impl Geometry {
     #[must_use]
     pub fn deformed_by(self, deformation: Option<Deformation>) -> Self {
         Self { deformation, ..self }
+    }
+
+    /// A map collides by other triangles than it shows. The surfaces must be in the order of their slots.
+    #[must_use]
+    pub fn of_map(self, solid: Vec<[Vec3; 3]>, partition: Option<Partition>) -> Self {
+        Self { solid: Some(solid), partition, ..self }
+    }
+
+    /// The triangles that it collides by, unless those are the ones that it shows.
+    pub fn solid(&self) -> Option<&[[Vec3; 3]]> {
+        self.solid.as_deref()
+    }
+
+    pub fn partition(&self) -> Option<&Partition> {
+        self.partition.as_ref()
     }
 
     pub fn deformation(&self) -> Option<&Deformation> {

@@ -6,7 +6,7 @@ use glam::Vec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-choice!(Alpha { Opaque, CutOut, Blend });
+choice!(Alpha { Opaque, CutOut, Blend, Add });
 choice!(Wrap { Repeat, Clamp, Mirror });
 
 component! {
@@ -22,6 +22,12 @@ component! {
         texture: Option<AssetPath> = None,
         /// Shows its colours as they are, whatever the light.
         unlit: bool = false,
+        /// The light that was worked out for a Quake 3 map. Its middle grey leaves the colours as they are.
+        #[schemars(with = "Option<String>", extend("x-kind" = "image", "x-when" = { "unlit": [true] }))]
+        light_map: Option<AssetPath> = None,
+        /// Shows the scene's background, and so hides what is behind it.
+        #[schemars(extend("x-when" = { "unlit": [true] }))]
+        sky: bool = false,
         /// 1 is bare metal, which mirrors its surroundings in its own colour.
         #[schemars(range(min = 0, max = 1), extend("x-step" = 0.01, "x-when" = { "unlit": [false] }))]
         metallic: f32 = 0.0,
@@ -46,7 +52,7 @@ component! {
         /// A picture of where it glows. It multiplies the emissive colour.
         #[schemars(with = "Option<String>", extend("x-kind" = "image", "x-when" = { "unlit": [false] }))]
         emissive_map: Option<AssetPath> = None,
-        /// What the colour's alpha does: nothing, cut holes as in leaves, or let what is behind show through.
+        /// What the colour's alpha does: nothing, cut holes as in leaves, let what is behind show through, or add to that as a flame does.
         #[schemars(title = "Transparency")]
         alpha: Alpha = Alpha::Opaque,
         /// Less alpha than this is a hole.
@@ -68,12 +74,12 @@ component! {
 }
 
 impl Material {
-    /// The texture, and the metal, normal and emissive maps.
-    pub fn maps(&self) -> [&Option<AssetPath>; 4] {
-        [&self.texture, &self.metal_map, &self.normal_map, &self.emissive_map]
+    /// The texture, and the metal, normal, emissive and light maps.
+    pub fn maps(&self) -> [&Option<AssetPath>; 5] {
+        [&self.texture, &self.metal_map, &self.normal_map, &self.emissive_map, &self.light_map]
     }
 
-    pub fn maps_mut(&mut self) -> [&mut Option<AssetPath>; 4] {
-        [&mut self.texture, &mut self.metal_map, &mut self.normal_map, &mut self.emissive_map]
+    pub fn maps_mut(&mut self) -> [&mut Option<AssetPath>; 5] {
+        [&mut self.texture, &mut self.metal_map, &mut self.normal_map, &mut self.emissive_map, &mut self.light_map]
     }
 }

@@ -6,6 +6,8 @@ mod deformation;
 mod geometry;
 mod material;
 mod model;
+mod partition;
+pub mod polygon;
 mod quantised;
 
 pub use aabb::{Aabb, Ray};
@@ -13,4 +15,5 @@ pub use box_tree::{BoxTree, Overlap};
 pub use deformation::Deformation;
 pub use geometry::{Geometry, Hit, Surface, Vertex};
 pub use material::{Alpha, Material, Wrap};
-pub use model::{Content, Model, ModelSettings, Node, UpAxis};
+pub use model::{Content, Model, ModelSettings, Node, Reader, UpAxis};
+pub use partition::{Face, Leaf, Partition};

@@ -28,6 +28,9 @@ component! {
         /// The axis of the file that points up.
         #[schemars(title = "Up axis")]
         up: UpAxis = UpAxis::Y,
+        /// How many flat pieces, each way, stand for each curved piece of a Quake 3 map.
+        #[schemars(range(min = 1, max = 32), extend("x-step" = 0.05))]
+        curve_steps: u32 = 4,
         /// The project's material for each of the file's, by its name there.
         #[schemars(extend("x-row" = false))]
         materials: BTreeMap<String, AssetPath> = BTreeMap::new(),
@@ -113,6 +116,9 @@ impl Content {
     }
 }
 
+/// Reads a model's bytes.
+pub type Reader = fn(&[u8], &ModelSettings) -> Result<Content, String>;
+
 /// Cheap to clone.
 #[derive(Clone)]
 pub struct Model {
@@ -124,21 +130,29 @@ struct File {
     bytes: Arc<[u8]>,
     key: u64,
     content: OnceLock<Result<Content, String>>,
+    reader: OnceLock<Reader>,
 }
 
 impl Model {
     pub fn new(bytes: impl Into<Arc<[u8]>>, settings: ModelSettings) -> Self {
         let bytes = bytes.into();
-        let file = File { key: xxhash_rust::xxh3::xxh3_64(&bytes), bytes, content: OnceLock::new() };
+        let file =
+            File { key: xxhash_rust::xxh3::xxh3_64(&bytes), bytes, content: OnceLock::new(), reader: OnceLock::new() };
         if let Some(baked) = file.bytes.strip_prefix(BAKED) {
             file.content.get_or_init(|| postcard::from_bytes(baked).map_err(|_| "the model is damaged".into()));
         }
         Self { file: Arc::new(file), settings: Arc::new(settings) }
     }
 
+    /// It is read again if that gives other triangles.
     #[must_use]
     pub fn with_settings(&self, settings: ModelSettings) -> Self {
-        Self { file: self.file.clone(), settings: Arc::new(settings) }
+        if settings.curve_steps == self.settings.curve_steps {
+            return Self { file: self.file.clone(), settings: Arc::new(settings) };
+        }
+        let fresh = Self::new(self.file.bytes.clone(), settings);
+        self.file.reader.get().into_iter().for_each(|reader| fresh.read_with(*reader));
+        fresh
     }
 
     pub fn bytes(&self) -> &Arc<[u8]> {
@@ -149,9 +163,18 @@ impl Model {
         &self.settings
     }
 
-    /// Reads its bytes with `read`, unless that has been done.
-    pub fn read_with(&self, read: impl FnOnce(&[u8]) -> Result<Content, String>) {
-        self.file.content.get_or_init(|| read(&self.file.bytes));
+    /// Reads its bytes with `reader`, unless that has been done.
+    pub fn read_with(&self, reader: Reader) {
+        self.file.reader.get_or_init(|| reader);
+        self.file.content.get_or_init(|| reader(&self.file.bytes, &self.settings));
+    }
+
+    /// With what `reader` has already made of its bytes.
+    #[must_use]
+    pub fn holding(self, content: Content, reader: Reader) -> Self {
+        self.file.content.get_or_init(|| Ok(content));
+        self.read_with(reader);
+        self
     }
 
     /// What it holds, or why that is not known.
@@ -162,7 +185,12 @@ impl Model {
     /// The same model, with bytes that need no importer.
     pub(crate) fn baked(&self) -> Self {
         let content = self.content().ok().and_then(|content| postcard::to_stdvec(content).ok()).unwrap_or_default();
-        let file = File { bytes: [BAKED, &content].concat().into(), key: 0, content: OnceLock::new() };
+        let file = File {
+            bytes: [BAKED, &content].concat().into(),
+            key: 0,
+            content: OnceLock::new(),
+            reader: OnceLock::new(),
+        };
         Self { file: Arc::new(file), settings: self.settings.clone() }
     }
 

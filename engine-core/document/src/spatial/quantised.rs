@@ -10,14 +10,14 @@ pub(super) mod vertices {
     const NORMAL_STEPS: f32 = 2047.0;
     const UV_STEPS: f32 = 32768.0;
 
-    type Columns = (Vec<Vec3>, Vec<IVec3>, Vec<IVec2>, Vec<[u8; 4]>);
+    type Columns = (Vec<Vec3>, Vec<IVec3>, Vec<IVec2>, Vec<([u8; 4], [u16; 2])>);
 
     pub fn serialize<S: Serializer>(vertices: &[Vertex], serializer: S) -> Result<S::Ok, S::Error> {
         let mut last = (IVec3::ZERO, IVec2::ZERO);
         let row = |own: &Vertex| {
             let (normal, uv) = ((own.normal * NORMAL_STEPS).round().as_ivec3(), (own.uv * UV_STEPS).round().as_ivec2());
             let old = std::mem::replace(&mut last, (normal, uv));
-            (own.position, normal.wrapping_sub(old.0), uv.wrapping_sub(old.1), own.color)
+            (own.position, normal.wrapping_sub(old.0), uv.wrapping_sub(old.1), (own.color, own.light_uv))
         };
         vertices.iter().map(row).collect::<Columns>().serialize(serializer)
     }
@@ -25,9 +25,15 @@ pub(super) mod vertices {
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Vertex>, D::Error> {
         let ((positions, normals, uvs, colors), mut last) =
             (Columns::deserialize(deserializer)?, (IVec3::ZERO, IVec2::ZERO));
-        let vertex = |(((position, normal), uv), color)| {
+        let vertex = |(((position, normal), uv), (color, light_uv))| {
             last = (last.0.wrapping_add(normal), last.1.wrapping_add(uv));
-            Vertex { position, normal: last.0.as_vec3() / NORMAL_STEPS, uv: last.1.as_vec2() / UV_STEPS, color }
+            Vertex {
+                position,
+                normal: last.0.as_vec3() / NORMAL_STEPS,
+                uv: last.1.as_vec2() / UV_STEPS,
+                color,
+                light_uv,
+            }
         };
         Ok(positions.into_iter().zip(normals).zip(uvs).zip(colors).map(vertex).collect())
     }

@@ -1,16 +1,19 @@
 //! Models. An import copies the file, and makes assets of its materials and images. Its triangles are read from that
 //! copy each time the project opens.
 
+mod binary;
 mod gltf;
 mod mtl;
 mod obj;
+pub(crate) mod quake;
 mod triangles;
 
 use crate::builder::Builder;
 use crate::{Options, source};
 use backlot_document::components::Transform3d;
 use backlot_document::{
-    AssetKind, AssetPath, Content, Document, Entity, Error, Model, ModelSettings, Result, Scene, UpAxis, in_parallel,
+    AssetKind, AssetPath, Content, Document, Entity, Error, Model, ModelSettings, Reader, Result, Scene, UpAxis,
+    in_parallel,
 };
 use std::collections::HashSet;
 use std::path::Path;
@@ -40,8 +43,17 @@ impl Names {
     }
 }
 
-fn content(bytes: &[u8], is_obj: bool, warnings: &mut Vec<String>) -> std::result::Result<Content, Fault> {
-    let content = if is_obj { obj::read(bytes, warnings) } else { gltf::read(bytes, warnings) }?;
+fn content(
+    bytes: &[u8],
+    ending: &str,
+    settings: &ModelSettings,
+    warnings: &mut Vec<String>,
+) -> std::result::Result<Content, Fault> {
+    let content = match ending {
+        ".obj" => obj::read(bytes, warnings),
+        ".bsp" => quake::read(bytes, settings.curve_steps),
+        _ => gltf::read(bytes, warnings),
+    }?;
     match content
         .nodes()
         .iter()
@@ -56,18 +68,27 @@ fn content(bytes: &[u8], is_obj: bool, warnings: &mut Vec<String>) -> std::resul
 pub fn read_models(document: &Document) {
     let models: Vec<_> =
         document.paths(AssetKind::Model).filter_map(|path| Some((path, document.model(path)?))).collect();
-    in_parallel(&models, |(path, model)| {
-        model.read_with(|bytes| {
-            let read = content(bytes, path.ending() == ".obj", &mut Vec::new());
-            read.map_err(|(place, cause)| place.map_or(cause.clone(), |place| format!("{place}: {cause}")))
-        });
-    });
+    in_parallel(&models, |(path, model)| model.read_with(reader(path.ending())));
+}
+
+fn reader(ending: &str) -> Reader {
+    fn read(bytes: &[u8], ending: &str, settings: &ModelSettings) -> std::result::Result<Content, String> {
+        let read = content(bytes, ending, settings, &mut Vec::new());
+        read.map_err(|(place, cause)| place.map_or(cause.clone(), |place| format!("{place}: {cause}")))
+    }
+    match ending {
+        ".obj" => |bytes, settings| read(bytes, ".obj", settings),
+        ".bsp" => |bytes, settings| read(bytes, ".bsp", settings),
+        _ => |bytes, settings| read(bytes, ".glb", settings),
+    }
 }
 
 pub(crate) fn import(file: &Path, builder: &mut Builder, options: Options) -> Result<AssetPath> {
     let (bytes, is_obj, mut warnings) = (source::read(file)?, source::ends_with(file, &["obj"]), Vec::new());
     let bytes = if is_obj { bytes } else { gltf::self_contained(file, bytes)? };
-    let content = content(&bytes, is_obj, &mut warnings).map_err(|fault| in_file(file, fault))?;
+    let ending = [".gltf", ".glb", ".obj"][if is_obj { 2 } else { usize::from(bytes.starts_with(b"glTF")) }];
+    let content =
+        content(&bytes, ending, &ModelSettings::default(), &mut warnings).map_err(|fault| in_file(file, fault))?;
     warnings.iter().for_each(|warning| builder.warn(file, warning));
     // Some exporters write `name.gltf.glb`.
     let stem = source::stem(file);
@@ -84,14 +105,13 @@ pub(crate) fn import(file: &Path, builder: &mut Builder, options: Options) -> Re
         scale: options.scale.unwrap_or(1.0),
         up: options.up.unwrap_or(UpAxis::Y),
         materials: content.slots().iter().zip(materials).map(named).collect(),
+        ..ModelSettings::default()
     };
     let clips =
         if is_obj { Vec::new() } else { gltf::read_clips(&bytes, &content).map_err(|fault| in_file(file, fault))? };
     let moves = !clips.is_empty() || content.nodes().iter().any(|node| node.bone.is_some() || !node.weights.is_empty());
     let is_a_set = content.nodes().iter().any(|node| node.light.is_some() || node.camera.is_some());
-    let ending = [".gltf", ".glb", ".obj"][if is_obj { 2 } else { usize::from(bytes.starts_with(b"glTF")) }];
-    let model = Model::new(bytes, settings);
-    model.read_with(|_| Ok(content));
+    let model = Model::new(bytes, settings).holding(content, reader(ending));
     let path = builder.model(name, ending, model.clone());
     if moves {
         builder.figure(name, model.settings().transform(), clips, |root| {

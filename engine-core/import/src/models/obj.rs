@@ -149,7 +149,10 @@ impl File {
                 let given = normal.and_then(|normal| self.normals.get(normal)?.try_normalize());
                 let normal = given.or(shared.get(&(index, face.smoothing)).copied()).unwrap_or(area);
                 let (position, color) = self.positions[index];
-                Vertex { position, normal, uv: uv.and_then(|uv| self.uvs.get(uv)).copied().unwrap_or_default(), color }
+                Vertex {
+                    color,
+                    ..Vertex::new(position, normal, uv.and_then(|uv| self.uvs.get(uv)).copied().unwrap_or_default())
+                }
             };
             let (across, up) = area.normalize_or(Vec3::Y).any_orthonormal_pair();
             let flat: Vec<Vec2> = face

@@ -20,13 +20,7 @@ fn sideways(across: vec2f) -> vec3f {
 @fragment
 fn sky(in: Screen) -> @location(0) vec4f {
     let way = normalize(scene.forward.xyz + select(sideways(in.across), scene.up.xyz * in.across.y * 0.3, scene.eye.w == 1.0));
-    var light = gradient(way.y);
-    if PANORAMA {
-        light = panorama_at(way, 0.0);
-    }
-    // Fog that hides the far ground hides the horizon too.
-    light = mix(light, scene.fog.rgb, (1.0 - smoothstep(0.0, 0.2, way.y)) * f32(scene.fog.w > 0.0));
-    return vec4f(encode(light), 1.0);
+    return vec4f(encode(background(way, PANORAMA)), 1.0);
 }
 
 struct Grid {

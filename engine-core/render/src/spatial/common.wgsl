@@ -76,3 +76,12 @@ fn panorama_at(way: vec3f, level: f32) -> vec3f {
     let uv = vec2f(atan2(way.x, -way.z) * 0.15915494 + 0.5, acos(clamp(way.y, -1.0, 1.0)) * 0.31830989);
     return textureSampleLevel(panorama, panorama_sampler, uv, level).rgb;
 }
+
+fn background(way: vec3f, is_panorama: bool) -> vec3f {
+    var light = gradient(way.y);
+    if is_panorama {
+        light = panorama_at(way, 0.0);
+    }
+    // Fog that hides the far ground hides the horizon too.
+    return mix(light, scene.fog.rgb, (1.0 - smoothstep(0.0, 0.2, way.y)) * f32(scene.fog.w > 0.0));
+}

@@ -1,8 +1,8 @@
-//! Decides what a view draws: the objects in its frustum that are large enough to see, each in as little detail as
+//! Decides what a view draws: the objects in its frustum that are neither hidden nor too small to see, each in as little detail as
 //! shows no difference, gathered by look.
 
-use backlot_document::Aabb;
-use backlot_sim::{Brief, Frustum, Space, Viewpoint};
+use backlot_document::{Aabb, Overlap};
+use backlot_sim::{Brief, Frustum, Sight, Space, Viewpoint};
 use glam::Vec4;
 
 /// Levels of detail beyond this many are not used.
@@ -56,7 +56,8 @@ impl Lists {
 pub(super) struct Seen {
     pub objects: u64,
     pub too_small: u64,
-    /// The depths between which they lie.
+    pub hidden: u64,
+    /// The depths between which they lie. The hidden ones count, so that shadows stay as they are when one comes into view.
     pub near: f32,
     pub far: f32,
 }
@@ -102,27 +103,29 @@ impl Sieve {
     }
 
     /// Only the slots below `capacity` are taken.
-    pub(super) fn gather(&self, space: &Space, capacity: u32, lists: &mut Lists) -> Seen {
+    pub(super) fn gather(&self, space: &Space, sight: Option<&Sight>, capacity: u32, lists: &mut Lists) -> Seen {
         lists.clear(space);
-        let mut seen = Seen { objects: 0, too_small: 0, near: f32::MAX, far: f32::MIN };
-        space.visit(
-            |bounds| self.frustum.overlap(bounds),
-            |bounds, slot, brief| {
-                let (near, far) = self.depths(bounds, brief);
-                match self.level(near, brief).filter(|_| slot < capacity) {
-                    Some(level) => {
-                        lists.add(slot, brief, level);
-                        seen = Seen {
-                            objects: seen.objects + 1,
-                            near: seen.near.min(near),
-                            far: seen.far.max(far),
-                            ..seen
-                        };
-                    }
-                    None => seen.too_small += 1,
-                }
-            },
-        );
+        let mut seen = Seen { objects: 0, too_small: 0, hidden: 0, near: f32::MAX, far: f32::MIN };
+        // What the sight said of the last box, which holds all objects that are found before the next.
+        let sighted = std::cell::Cell::new(Overlap::Inside);
+        let test = |bounds: &Aabb| match (self.frustum.overlap(bounds), sight) {
+            (overlap @ Overlap::Outside, _) | (overlap, None) => overlap,
+            (overlap, Some(sight)) => {
+                sighted.set(sight.overlap(bounds));
+                if sighted.get() == Overlap::Partly { Overlap::Partly } else { overlap }
+            }
+        };
+        space.visit(test, |bounds, slot, brief| {
+            let (near, far) = self.depths(bounds, brief);
+            let Some(level) = self.level(near, brief).filter(|_| slot < capacity) else { return seen.too_small += 1 };
+            (seen.near, seen.far) = (seen.near.min(near), seen.far.max(far));
+            if sighted.get() == Overlap::Outside {
+                seen.hidden += 1;
+            } else {
+                lists.add(slot, brief, level);
+                seen.objects += 1;
+            }
+        });
         seen
     }
 
@@ -136,7 +139,7 @@ impl Sieve {
         lists.clear(space);
         let taken = |slot| {
             let (bounds, brief) = (space.object(slot)?.bounds, space.brief(slot));
-            (self.frustum.overlap(&bounds) != backlot_document::Overlap::Outside).then_some(())?;
+            (self.frustum.overlap(&bounds) != Overlap::Outside).then_some(())?;
             lists.add(slot, &brief, self.level(self.depths(&bounds, &brief).0, &brief)?);
             Some(bounds)
         };

@@ -17,6 +17,8 @@ pub(super) struct Draw {
     paint: Arc<Paint>,
     deforming: Option<wgpu::BindGroup>,
     indices: Range<u32>,
+    /// Whether those are among the frame's indices, and not the shape's.
+    sifted: bool,
     /// A part of the frame's list of slots.
     instances: Range<u32>,
     /// The size of its first object.
@@ -44,6 +46,8 @@ pub(super) struct Maker<'a> {
     pub rows: &'a mut Vec<u32>,
     /// For the slots that have a shader: its key, and the uniform with its parameters.
     pub shaded: &'a HashMap<u32, (u64, usize)>,
+    /// For the slot of each map, and each surface of that, the part of the frame's indices that the camera draws.
+    pub sifted: &'a HashMap<u32, Vec<Range<u32>>>,
 }
 
 impl Maker<'_> {
@@ -58,8 +62,13 @@ impl Maker<'_> {
         let shaded = Some(self.shaded)
             .filter(|all| !all.is_empty() && first_row > 0 && matches!(purpose, Purpose::Surface | Purpose::Unlit));
         let own = |slot: &u32| shaded?.get(slot).copied();
+        let sifted = Some(self.sifted).filter(|_| first_row > 0 && !matches!(purpose, Purpose::Shadow | Purpose::Mask));
+        let faces = |slot: &u32| sifted?.get(slot);
         let parts = lists.groups().flat_map(|group| {
-            let runs = shaded.map_or(vec![group.slots], |_| group.slots.chunk_by(|a, b| own(a) == own(b)).collect());
+            let runs = match faces(&group.slots[0]) {
+                Some(_) => group.slots.chunks(1).collect(),
+                None => shaded.map_or(vec![group.slots], |_| group.slots.chunk_by(|a, b| own(a) == own(b)).collect()),
+            };
             runs.into_iter().map(move |slots| Group { slots, ..group })
         });
         for group in parts {
@@ -72,9 +81,11 @@ impl Maker<'_> {
             // A ghost's joints are not in the palette, so it shows its stored pose.
             let deforming =
                 shape.deformation.as_ref().filter(|_| first_row > 0).and_then(|rows| (self.deforming)(&rows.view));
-            for (levels, finish) in shape.ranges.iter().zip(&look.finishes) {
+            let faces = faces(&group.slots[0]);
+            for (surface, (levels, finish)) in shape.ranges.iter().zip(&look.finishes).enumerate() {
+                let indices = faces.map_or(levels.get(group.level).or(levels.last()), |own| own.get(surface));
+                let Some(indices) = indices.filter(|own| !own.is_empty()).cloned() else { continue };
                 let paint = self.resources.paint(finish, self.assets, self.materials);
-                let Some(indices) = levels.get(group.level).or(levels.last()).cloned() else { continue };
                 let key = Key::objects(
                     purpose,
                     Features {
@@ -91,11 +102,13 @@ impl Maker<'_> {
                     paint,
                     deforming: deforming.clone(),
                     indices,
+                    sifted: faces.is_some(),
                     instances: instances.clone(),
                     size,
                     view: view.unwrap_or(0),
                 };
                 match (draw.paint.features.blends, purpose) {
+                    (_, Purpose::Shadow) if draw.paint.features.sky => {}
                     (true, Purpose::Shadow) => {}
                     (true, Purpose::Surface | Purpose::Unlit) => {
                         let one =
@@ -118,7 +131,8 @@ impl Maker<'_> {
             draw.instances = self.rows.len() as u32 - 1..self.rows.len() as u32;
         }
         draws.blended.dedup_by(|(_, next), (_, run)| {
-            let alike = (next.key, next.view, &next.indices) == (run.key, run.view, &run.indices)
+            let alike = (next.key, next.view, &next.indices, next.sifted)
+                == (run.key, run.view, &run.indices, run.sifted)
                 && Arc::ptr_eq(&next.shape, &run.shape)
                 && Arc::ptr_eq(&next.paint, &run.paint);
             run.instances.end += u32::from(alike);
@@ -136,10 +150,15 @@ impl Draws {
 pub(super) fn submit<'a>(
     pass: &mut wgpu::RenderPass,
     draws: impl IntoIterator<Item = &'a Draw>,
-    (device, pipelines, rows, views): (&wgpu::Device, &mut Pipelines, &wgpu::Buffer, &crate::buffers::Uniforms),
+    (device, pipelines, [rows, frames], views): (
+        &wgpu::Device,
+        &mut Pipelines,
+        [&wgpu::Buffer; 2],
+        &crate::buffers::Uniforms,
+    ),
 ) -> Stats {
     let (mut stats, mut bound) = (Stats::default(), None);
-    for Draw { key, shape, paint, deforming, indices, instances, view, .. } in draws {
+    for Draw { key, shape, paint, deforming, indices, sifted, instances, view, .. } in draws {
         if *view > 0 {
             views.choose(pass, 2, *view);
         }
@@ -153,7 +172,7 @@ pub(super) fn submit<'a>(
         pass.set_vertex_buffer(0, shape.vertices.slice(..));
         // WebGL2 cannot start a draw at a later instance, so the buffer is bound from there instead.
         pass.set_vertex_buffer(1, rows.slice(u64::from(instances.start) * 4..));
-        pass.set_index_buffer(buffer.slice(..), wgpu::IndexFormat::Uint32);
+        pass.set_index_buffer(if *sifted { frames } else { buffer }.slice(..), wgpu::IndexFormat::Uint32);
         pass.draw_indexed(indices.start * scale..indices.end * scale, 0, 0..instances.len() as u32);
         stats.triangles += (indices.len() / 3 * instances.len()) as u64;
         stats.draw_calls += 1;

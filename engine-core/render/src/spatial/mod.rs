@@ -60,6 +60,8 @@ pub(crate) struct SpatialRenderer {
     /// The camera's view, then each cascade's, then the camera's with the parameters of each shaded object.
     views: Uniforms,
     rows: Growing,
+    /// The indices of the faces of maps that the camera may see.
+    sifted: Growing,
     /// For the last few sizes, since the editor's views take turns.
     targets: Vec<Targets>,
     shadows: ShadowMaps,
@@ -89,6 +91,7 @@ impl SpatialRenderer {
             scene: Growing::new(device, wgpu::BufferUsages::UNIFORM, lighting::SCENE_SIZE),
             views,
             rows: Growing::new(device, wgpu::BufferUsages::VERTEX, 1 << 12),
+            sifted: Growing::new(device, wgpu::BufferUsages::INDEX, 1 << 12),
             targets: Vec::new(),
             shadows: ShadowMaps::new(device, 1),
             no_shadows: ShadowMaps::new(device, 1),
@@ -122,6 +125,7 @@ impl SpatialRenderer {
     ) -> Stats {
         let size = uvec2(target.texture().width(), target.texture().height());
         let Plan { main, shadows, outlined, mut stats } = self.plan((frame, &mut extras), assets, size);
+        let buffers = [&self.rows.buffer, &self.sifted.buffer];
         let image = &frame.environment.image;
         let panorama = self.resources.map(self.resources.map_of(image, assets, PLACEHOLDER_COLOR), true, image, assets);
         let [lit, unshadowed] = [&self.shadows, &self.no_shadows].map(|maps| {
@@ -139,11 +143,8 @@ impl SpatialRenderer {
             let mut pass = targets::begin(encoder, (None, None), Some(map));
             pass.set_bind_group(0, &unshadowed, &[]);
             self.views.choose(&mut pass, 2, 1 + index);
-            let drawn = draws::submit(
-                &mut pass,
-                &draws.solid,
-                (&self.device, &mut self.pipelines, &self.rows.buffer, &self.views),
-            );
+            let drawn =
+                draws::submit(&mut pass, &draws.solid, (&self.device, &mut self.pipelines, buffers, &self.views));
             stats.shadow_triangles += drawn.triangles;
             stats.draw_calls += drawn.draw_calls;
         }
@@ -154,18 +155,13 @@ impl SpatialRenderer {
         let mut pass = targets::begin(encoder, (Some(&targets.color), Some(target)), Some(&targets.depth));
         pass.set_bind_group(0, &lit, &[]);
         self.views.choose(&mut pass, 2, 0);
-        stats +=
-            draws::submit(&mut pass, &main.solid, (&self.device, &mut self.pipelines, &self.rows.buffer, &self.views));
+        stats += draws::submit(&mut pass, &main.solid, (&self.device, &mut self.pipelines, buffers, &self.views));
         for key in [Key::Sky(lighting::has_panorama(frame))].into_iter().chain(frame.grid.map(|_| Key::Grid)) {
             pass.set_pipeline(self.pipelines.get(key));
             pass.draw(0..3, 0..1);
         }
         self.views.choose(&mut pass, 2, 0);
-        stats += draws::submit(
-            &mut pass,
-            main.blended(),
-            (&self.device, &mut self.pipelines, &self.rows.buffer, &self.views),
-        );
+        stats += draws::submit(&mut pass, main.blended(), (&self.device, &mut self.pipelines, buffers, &self.views));
         stats += (extras.last)(&mut pass);
         drop(pass);
 
@@ -173,7 +169,7 @@ impl SpatialRenderer {
             let mut pass = targets::begin(encoder, (Some(&targets.mask), None), None);
             pass.set_bind_group(0, &lit, &[]);
             self.views.choose(&mut pass, 2, 0);
-            draws::submit(&mut pass, &draws.solid, (&self.device, &mut self.pipelines, &self.rows.buffer, &self.views));
+            draws::submit(&mut pass, &draws.solid, (&self.device, &mut self.pipelines, buffers, &self.views));
             drop(pass);
             let mask =
                 bind_group(&self.device, &self.pipelines.mask, vec![BindingResource::TextureView(&targets.mask)]);
@@ -217,6 +213,19 @@ impl SpatialRenderer {
             let views = [rows, &self.palette.as_ref()?.view].map(BindingResource::TextureView);
             Some(bind_group(&self.device, &self.pipelines.deforming, views.into()))
         };
+        let culling = frame.culling.as_ref().unwrap_or(view);
+        // Wires hide nothing, but show well what a frozen view leaves out.
+        let wires = frame.shading == Shading::Wireframe;
+        let sight = (frame.occludes && (!wires || frame.culling.is_some())).then(|| space.sight(culling, assets));
+        let mut indices = Vec::new();
+        let mut join = |own: Vec<u32>| {
+            indices.extend(&own);
+            (indices.len() - own.len()) as u32..indices.len() as u32
+        };
+        let faces = sight.iter().flat_map(|own| own.faces());
+        let sifted = faces.map(|(slot, surfaces)| (slot, surfaces.into_iter().map(&mut join).collect())).collect();
+        let indices = if wires { resources::lines(&indices) } else { indices };
+        self.sifted.write(&self.device, &self.queue, bytemuck::cast_slice(&indices));
         let (lists, capacity) = (&mut self.lists, self.table.capacity());
         let mut maker = Maker {
             resources: &mut self.resources,
@@ -225,6 +234,7 @@ impl SpatialRenderer {
             deforming: &deforming,
             rows: &mut rows,
             shaded: &uniforms,
+            sifted: &sifted,
         };
         let purpose = match frame.shading {
             Shading::Lit => Purpose::Surface,
@@ -232,17 +242,16 @@ impl SpatialRenderer {
             Shading::Wireframe => Purpose::Wire,
         };
 
-        let culling = frame.culling.as_ref().unwrap_or(view);
         let sieve = Sieve::new(
             &Viewpoint { size: culling.size / if is_simple { 4.0 } else { 1.0 }, ..culling.clone() },
             space,
             false,
         );
-        let mut seen = sieve.gather(space, capacity, lists);
+        let mut seen = sieve.gather(space, sight.as_ref(), capacity, lists);
         let depth = |slot| space.object(slot).map_or(0.0, |object| view.depth(object.bounds.centre()));
         maker.add(&mut plan.main, (lists, space, GHOST_SLOTS), purpose, depth);
-        (plan.stats.objects, plan.stats.too_small) = (seen.objects, seen.too_small);
-        plan.stats.out_of_view = space.count() as u64 - seen.objects - seen.too_small;
+        (plan.stats.objects, plan.stats.too_small, plan.stats.hidden) = (seen.objects, seen.too_small, seen.hidden);
+        plan.stats.out_of_view = space.count() as u64 - seen.objects - seen.too_small - seen.hidden;
         if frame.culling.is_some() {
             (seen.near, seen.far) = (view.camera.near, view.camera.far);
         }
@@ -265,7 +274,7 @@ impl SpatialRenderer {
         for (cascade, _) in &lighting.cascades {
             // A shadow may be coarser than what casts it.
             let coarse = Viewpoint { size: cascade.size / 2.0, ..cascade.clone() };
-            Sieve::new(&coarse, space, true).gather(space, capacity, lists);
+            Sieve::new(&coarse, space, true).gather(space, None, capacity, lists);
             maker.add(plan.shadows.push_mut(Draws::default()), (lists, space, GHOST_SLOTS), Purpose::Shadow, depth);
         }
 

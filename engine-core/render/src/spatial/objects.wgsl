@@ -3,6 +3,9 @@
 // Each pipeline leaves out what its materials do not use, which matters where the processor does the drawing.
 override CUTS: bool = false;
 override BLENDS: bool = false;
+override ADDS: bool = false;
+override BAKED: bool = false;
+override SKY: bool = false;
 override TEXTURED: bool = false;
 override MAPPED: bool = false;
 override BUMPY: bool = false;
@@ -26,6 +29,7 @@ struct Material {
 @group(1) @binding(3) var metal_map: texture_2d<f32>;
 @group(1) @binding(4) var normal_map: texture_2d<f32>;
 @group(1) @binding(5) var emissive_map: texture_2d<f32>;
+@group(1) @binding(6) var light_map: texture_2d<f32>;
 
 // The view that is being drawn: the camera's, or a cascade's.
 struct Pass {
@@ -44,6 +48,7 @@ struct Vertex {
     @location(2) uv: vec2f,
     @location(3) color: vec4f,
     @location(4) object: u32,
+    @location(5) light_uv: vec2f,
 }
 
 struct Varyings {
@@ -53,6 +58,8 @@ struct Varyings {
     // With the texture size.
     @location(2) uv: vec3f,
     @location(3) color: vec4f,
+    // Taken outside its triangle, it would reach into the light of another.
+    @location(4) @interpolate(perspective, centroid) light_uv: vec2f,
 }
 
 @vertex
@@ -122,6 +129,7 @@ fn placed(in: Vertex) -> Varyings {
     out.clip = view.to_clip * vec4f(out.position, 1.0);
     out.normal = normalize(normals * in.normal) * sign(dot(axes[0], normals[0]));
     out.uv = vec3f(in.uv, bitcast<f32>(more.y));
+    out.light_uv = in.light_uv;
     out.color = vec4f(decode(in.color.rgb) * decode(tint.rgb), in.color.a * tint.a) * material.color;
     return out;
 }
@@ -260,6 +268,13 @@ fn fragment(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) ve
     if GREYBOX {
         light *= greybox(at);
     }
+    if BAKED {
+        // That is 1 over the light of middle grey.
+        light = tone(light * textureSampleLevel(light_map, maps, in.light_uv, 0.0).rgb * 4.634 * scene.forward.w);
+    }
+    if SKY {
+        return vec4f(encode(background(normalize(in.position - scene.eye.xyz), scene.sky.w == 1.0)), 1.0);
+    }
     if LIT {
         let smooth_normal = normalize(in.normal) * select(-1.0, 1.0, front);
         var normal = smooth_normal;
@@ -279,7 +294,7 @@ fn fragment(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) ve
     }
     let haze = saturate((distance(in.position, scene.eye.xyz) - scene.ends.w) * scene.fog.w);
     let alpha = select(1.0, color.a, BLENDS);
-    return vec4f(encode(mix(light, scene.fog.rgb, haze * (2.0 - haze))) * alpha, alpha);
+    return vec4f(encode(mix(light, scene.fog.rgb * f32(!ADDS), haze * (2.0 - haze))) * alpha, alpha * f32(!ADDS));
 }
 
 @fragment

@@ -14,6 +14,11 @@ pub(crate) const SAMPLES: u32 = 4;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) struct Features {
     pub blends: bool,
+    /// With that, whether it takes nothing from what is behind.
+    pub adds: bool,
+    /// Whether it has a light map.
+    pub baked: bool,
+    pub sky: bool,
     pub cuts: bool,
     pub textured: bool,
     /// Whether it has a metal or an emissive map.
@@ -57,7 +62,9 @@ impl Key {
         let cut = Features { cuts: features.cuts, textured: features.cuts, ..bare };
         match purpose {
             Purpose::Surface => Self::Objects(purpose, features, mirrored),
-            Purpose::Unlit => Self::Objects(Purpose::Surface, Features { lit: false, ..features }, mirrored),
+            Purpose::Unlit => {
+                Self::Objects(Purpose::Surface, Features { lit: false, baked: false, ..features }, mirrored)
+            }
             Purpose::Wire => Self::Objects(purpose, bare, false),
             Purpose::Shadow | Purpose::Mask => Self::Objects(purpose, cut, false),
         }
@@ -105,7 +112,7 @@ impl Pipelines {
                 device,
                 &[uniform, texture_binding(TextureSampleType::Uint), shadows, compare, image, sampler],
             ),
-            material: bind_group_layout(device, &[uniform, sampler, image, image, image, image]),
+            material: bind_group_layout(device, &[uniform, sampler, image, image, image, image, image]),
             mask: bind_group_layout(device, &[image]),
             deforming: bind_group_layout(device, &[texture_binding(TextureSampleType::Uint); 2]),
             view: view.clone(),
@@ -157,8 +164,22 @@ impl Pipelines {
             (_, Key::Outline) => (&self.backdrop, vec![Some(&self.scene), Some(&self.mask)], "outline"),
             _ => (&self.backdrop, vec![Some(&self.scene)], if key == Key::Grid { "grid" } else { "sky" }),
         };
-        let Features { cuts, blends, textured, mapped, bumpy, glossy, greybox, lit, two_sided, deforms, shader } =
-            features;
+        let Features {
+            cuts,
+            blends,
+            adds,
+            baked,
+            sky,
+            textured,
+            mapped,
+            bumpy,
+            glossy,
+            greybox,
+            lit,
+            two_sided,
+            deforms,
+            shader,
+        } = features;
         let shaded = shader.and_then(|key| self.shaded.get(&key));
         let (module, prefix) = shaded.map_or((module, ""), |own| (own, PREFIX));
         let (vertex, entry) =
@@ -167,6 +188,9 @@ impl Pipelines {
             Some(_) => vec![
                 ("CUTS", cuts),
                 ("BLENDS", blends),
+                ("ADDS", adds),
+                ("BAKED", baked),
+                ("SKY", sky),
                 ("TEXTURED", textured),
                 ("MAPPED", mapped),
                 ("BUMPY", bumpy),
@@ -182,7 +206,7 @@ impl Pipelines {
             Some(wgpu::VertexBufferLayout {
                 array_stride: super::resources::VERTEX_SIZE,
                 step_mode: wgpu::VertexStepMode::Vertex,
-                attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Unorm8x4],
+                attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Unorm8x4, 5 => Unorm16x2],
             }),
             Some(wgpu::VertexBufferLayout {
                 array_stride: 4,

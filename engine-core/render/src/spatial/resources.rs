@@ -15,7 +15,7 @@ use std::sync::{Arc, OnceLock};
 use wgpu::util::DeviceExt;
 use wgpu::{BindingResource, BufferUsages};
 
-pub(super) const VERTEX_SIZE: u64 = 36;
+pub(super) const VERTEX_SIZE: u64 = 40;
 
 pub(super) struct Shape {
     pub vertices: wgpu::Buffer,
@@ -54,7 +54,7 @@ pub(super) struct Resources {
     queue: wgpu::Queue,
     frame: u64,
     shapes: Cache<usize, Arc<Shape>>,
-    paints: Cache<(usize, [Map; 4]), Arc<Paint>>,
+    paints: Cache<(usize, [Map; 5]), Arc<Paint>>,
     /// Keyed by the map, and whether it holds colours.
     maps: Cache<(Map, bool), wgpu::TextureView>,
     pub live: HashMap<u64, wgpu::TextureView>,
@@ -78,7 +78,8 @@ impl Shape {
         for vertex in geometry.vertices() {
             let numbers =
                 vertex.position.to_array().into_iter().chain(vertex.normal.to_array()).chain(vertex.uv.to_array());
-            words.extend(numbers.map(f32::to_bits).chain([u32::from_le_bytes(vertex.color)]));
+            let [across, down] = vertex.light_uv.map(u32::from);
+            words.extend(numbers.map(f32::to_bits).chain([u32::from_le_bytes(vertex.color), across | down << 16]));
         }
         let mut end = 0;
         let mut range = |level: &Vec<u32>| {
@@ -96,12 +97,14 @@ impl Shape {
     }
 
     pub(super) fn lines(&self, device: &wgpu::Device) -> &wgpu::Buffer {
-        self.lines.get_or_init(|| {
-            let all = Vec::from_iter(indices(&self.geometry).copied());
-            let edges = all.as_chunks().0.iter().flat_map(|[a, b, c]| [*a, *b, *b, *c, *c, *a]);
-            buffer(device, BufferUsages::INDEX, &Vec::from_iter(edges))
-        })
+        let all = || Vec::from_iter(indices(&self.geometry).copied());
+        self.lines.get_or_init(|| buffer(device, BufferUsages::INDEX, &lines(&all())))
     }
+}
+
+/// The ends of the edges of some triangles.
+pub(super) fn lines(triangles: &[u32]) -> Vec<u32> {
+    triangles.as_chunks().0.iter().flat_map(|[a, b, c]| [*a, *b, *b, *c, *c, *a]).collect()
 }
 
 impl Resources {
@@ -176,15 +179,15 @@ impl Resources {
 
     pub(super) fn paint(&mut self, finish: &Finish, assets: &Document, layout: &wgpu::BindGroupLayout) -> Arc<Paint> {
         let (material, stand_ins) =
-            (finish.material(assets), [PLACEHOLDER_COLOR, [255; 4], [128, 128, 255, 255], [255; 4]]);
-        let maps: [Map; 4] = std::array::from_fn(|at| self.map_of(material.maps()[at], assets, stand_ins[at]));
+            (finish.material(assets), [PLACEHOLDER_COLOR, [255; 4], [128, 128, 255, 255], [255; 4], [128; 4]]);
+        let maps: [Map; 5] = std::array::from_fn(|at| self.map_of(material.maps()[at], assets, stand_ins[at]));
         let maps = maps.map(|map| match map {
             Map::Image(key, _) if self.live.contains_key(&key) => Map::Live(key),
             map => map,
         });
-        let views: [_; 4] = std::array::from_fn(|at| match maps[at] {
+        let views: [_; 5] = std::array::from_fn(|at| match maps[at] {
             Map::Live(key) => self.live[&key].clone(),
-            map => self.map(map, matches!(at, 0 | 3), material.maps()[at], assets),
+            map => self.map(map, matches!(at, 0 | 3 | 4), material.maps()[at], assets),
         });
         let (paint, used) = self.paints.entry((Arc::as_ptr(material) as usize, maps)).or_insert_with(|| {
             let numbers = [
@@ -206,7 +209,10 @@ impl Resources {
             let resources = [uniform.as_entire_binding(), BindingResource::Sampler(&sampler)];
             let resources = resources.into_iter().chain(views.iter().map(BindingResource::TextureView));
             let features = Features {
-                blends: material.alpha == Alpha::Blend,
+                blends: matches!(material.alpha, Alpha::Blend | Alpha::Add),
+                adds: material.alpha == Alpha::Add,
+                baked: material.unlit && material.light_map.is_some(),
+                sky: material.unlit && material.sky,
                 cuts: material.alpha == Alpha::CutOut,
                 textured: material.texture.is_some(),
                 mapped: material.metal_map.is_some() || material.emissive_map.is_some(),

@@ -170,6 +170,11 @@ impl Solid {
     }
 
     fn of_geometry(geometry: &Geometry, matrix: &Affine3A, hull: bool) -> Option<Self> {
+        if let Some(own) = geometry.solid().filter(|_| !hull) {
+            let points = Vec::from_iter(own.iter().flatten().map(|point| matrix.transform_point3(*point)));
+            let triangles = (0..own.len() as u32).map(|at| [0, 1, 2].map(|corner| at * 3 + corner)).collect();
+            return Self::around(&points, |points| Form::Mesh(points, triangles));
+        }
         let (bounds, axes) =
             (geometry.bounds(), [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(|axis| axis.normalize()));
         let square = (0..3).all(|axis| axes[axis].dot(axes[(axis + 1) % 3]).abs() < 1e-4);

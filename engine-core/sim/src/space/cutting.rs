@@ -1,7 +1,8 @@
 //! Cuts blocks out of a block. Every solid is a few convex pieces, so clipping faces by planes is all that it takes.
 
-use super::solid::{Face, Solid, plane};
+use super::solid::{Face, Solid};
 use backlot_document::Vertex;
+use backlot_document::polygon::plane;
 use glam::Vec4;
 
 /// Points nearer to a plane than this, in metres, lie in it.

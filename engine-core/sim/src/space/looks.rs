@@ -1,9 +1,9 @@
 //! Looks: a geometry with its materials. Objects that share one are drawn together.
 
 use super::solid::{self, Face, Solid};
-use backlot_document::components::{Billboard, Block, Mesh};
+use backlot_document::components::{Billboard, Block, BlockShape, Mesh};
 use backlot_document::{Alpha, AssetPath, Color, Document, Geometry, Id, Material, Wrap};
-use glam::{Affine3A, Vec2, vec3};
+use glam::{Affine3A, Vec2, Vec3, vec3};
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 
@@ -50,6 +50,8 @@ pub struct Look {
     pub finishes: Vec<Finish>,
     pub facing: Facing,
     pub shadow: bool,
+    /// The faces that can hide other objects.
+    pub(super) walls: Vec<Vec<Vec3>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -69,7 +71,9 @@ pub(super) struct Looks {
 
 fn block_look(block: &Block, faces: Vec<Face>) -> Look {
     let finishes = vec![block.material.clone().map_or(Finish::Greybox, Finish::Asset)];
-    Look { geometry: Arc::new(solid::geometry(faces)), finishes, facing: Facing::Fixed, shadow: block.shadow }
+    let is_plain = matches!(block.shape, BlockShape::Box | BlockShape::Ramp | BlockShape::Plane);
+    let walls = faces.iter().filter(|_| is_plain).map(|face| face.iter().map(|own| own.position).collect()).collect();
+    Look { geometry: Arc::new(solid::geometry(faces)), finishes, facing: Facing::Fixed, shadow: block.shadow, walls }
 }
 
 impl Looks {
@@ -90,6 +94,7 @@ impl Looks {
         let Some((path, settings, content, geometry)) = found else {
             let block = Block::default();
             let look = || Look {
+                walls: Vec::new(),
                 finishes: vec![Finish::Own(MISSING.clone())],
                 ..block_look(&block, Solid::new(solid::pattern(&block)).faces)
             };
@@ -101,7 +106,7 @@ impl Looks {
                 mesh.material.as_ref().or(own).cloned().map_or(Finish::Own(PLAIN.clone()), Finish::Asset)
             };
             let finishes = geometry.surfaces().iter().map(|surface| finish(surface.slot)).collect();
-            Look { geometry: geometry.clone(), finishes, facing: Facing::Fixed, shadow: mesh.shadow }
+            Look { geometry: geometry.clone(), finishes, facing: Facing::Fixed, shadow: mesh.shadow, walls: Vec::new() }
         });
         // A part's entity was given the model's scale and axes when it was unpacked.
         (look, if mesh.part.is_empty() { settings.transform().matrix() } else { Affine3A::IDENTITY })
@@ -140,7 +145,7 @@ impl Looks {
             });
             let finishes = vec![Finish::Own(Arc::new(Material { unlit: !lit, two_sided: true, ..material }))];
             let facing = if upright { Facing::Upright } else { Facing::Camera };
-            Look { geometry: Arc::new(solid::card()), finishes, facing, shadow: lit && !soft }
+            Look { geometry: Arc::new(solid::card()), finishes, facing, shadow: lit && !soft, walls: Vec::new() }
         });
         let size = shown.map_or(Vec2::ONE, |(rect, _)| rect.size.as_vec2().max(Vec2::ONE));
         (look, Affine3A::from_scale(vec3(size.x / size.y, 1.0, 1.0) * height))

@@ -4,12 +4,15 @@
 mod cutting;
 mod looks;
 mod queries;
+mod sight;
 mod skins;
 mod solid;
 mod viewpoint;
+mod walls;
 
 pub use looks::{Facing, Finish, Look};
 pub use queries::Touch;
+pub use sight::{Sight, Standing};
 pub use viewpoint::{Frustum, Viewpoint};
 
 use backlot_document::components::{Billboard, Block, Bone, Camera3d, Environment, Light, Mesh, Transform3d};
@@ -17,7 +20,7 @@ use backlot_document::{Aabb, BoxTree, Color, Document, Entity, Id, Overlap, Scen
 use glam::{Affine3A, Vec3};
 use looks::Looks;
 use solid::Solid;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 /// Objects in a page. The renderer tells by pointer which pages have changed.
@@ -71,6 +74,8 @@ pub struct Space {
     marks: BTreeMap<Id, Affine3A>,
     /// The blocks that subtract, with what they cover.
     cutters: BTreeMap<Id, Aabb>,
+    /// The slots whose geometry has a partition.
+    maps: BTreeSet<u32>,
     skins: BTreeMap<Id, skins::Skin>,
     palette: Vec<glam::Vec4>,
     /// The component that names each shaded entity's shader.
@@ -242,6 +247,10 @@ impl Space {
                 (brief.look, brief.mirrored) = (look, object.matrix.matrix3.determinant() < 0.0);
                 object
             });
+            match held.is_some() && self.looks.all[brief.look as usize].geometry.partition().is_some() {
+                true => self.maps.insert(index),
+                false => self.maps.remove(&index),
+            };
             if held.is_none() {
                 self.free.push(index);
                 continue;

@@ -1,8 +1,9 @@
 //! The faces of each shape of block, one metre each way, with the middle of its base at the origin.
 
 use backlot_document::components::{Block, BlockShape};
+use backlot_document::polygon::plane;
 use backlot_document::{Aabb, Geometry, Surface, Vertex};
-use glam::{Affine3A, Vec2, Vec3, Vec4, vec2, vec3};
+use glam::{Affine3A, Vec2, Vec3, vec2, vec3};
 use std::f32::consts::{PI, TAU};
 
 /// With more sides than this, a round block is shaded smooth.
@@ -29,14 +30,6 @@ pub(super) fn pattern(block: &Block) -> (BlockShape, u32) {
     (block.shape, count)
 }
 
-/// The outward normal, and minus the distance from the origin.
-pub(super) fn plane(corners: impl Iterator<Item = Vec3> + Clone) -> Vec4 {
-    let first = corners.clone().next().unwrap_or_default();
-    let area: Vec3 = corners.clone().zip(corners.skip(1)).map(|(a, b)| (a - first).cross(b - first)).sum();
-    let normal = area.normalize_or_zero();
-    normal.extend(-normal.dot(first))
-}
-
 fn flat(corners: &[Vec3]) -> Face {
     let normal = plane(corners.iter().copied()).truncate();
     let uv = |at: Vec3| match normal.abs().max_position() {
@@ -50,8 +43,7 @@ fn flat(corners: &[Vec3]) -> Face {
 /// In the order -x, +x, -y, +y, -z, +z.
 fn box_faces(min: Vec3, max: Vec3) -> Vec<Face> {
     let corners = Aabb { min, max }.corners();
-    let faces = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
-    faces.map(|face| flat(&face.map(|at| corners[at]))).into()
+    Aabb::FACES.map(|face| flat(&face.map(|at| corners[at]))).into()
 }
 
 fn ramp() -> Vec<Face> {

@@ -149,15 +149,14 @@ impl Frustum {
 
     #[inline]
     pub fn overlap(&self, bounds: &Aabb) -> Overlap {
-        let (centre, half, mut overlap) = (bounds.centre().extend(1.0), bounds.size() * 0.5, Overlap::Inside);
-        for plane in &self.0 {
-            let (distance, reach) = (plane.dot(centre), plane.truncate().abs().dot(half));
-            if distance < -reach {
-                return Overlap::Outside;
-            } else if distance < reach {
-                overlap = Overlap::Partly;
-            }
-        }
-        overlap
+        bounds.within(&self.0)
+    }
+
+    /// The part of a convex polygon that lies in it.
+    pub(super) fn cut(&self, corners: Vec<Vec3>) -> Vec<Vec3> {
+        self.0.iter().fold(corners, |corners, plane| match corners.iter().any(|own| plane.dot(own.extend(1.0)) < 0.0) {
+            true => backlot_document::polygon::before(&corners, *plane),
+            false => corners,
+        })
     }
 }

@@ -47,6 +47,7 @@ pub fn strips(ui: &mut Ui, cx: &mut Cx) {
                     Action::ShowFog,
                     Action::AlwaysAnimate,
                     Action::ShowStatistics,
+                    Action::ShowVisibility,
                     Action::FreezeCulling,
                 ],
             );

@@ -95,10 +95,15 @@ pub(super) fn statistics(painter: &Painter, editor: &Editor, stats: Stats) {
         (stats.objects, "objects drawn"),
         (stats.out_of_view, "culled: out of view"),
         (stats.too_small, "culled: too small"),
+        (stats.hidden, "culled: behind walls"),
     ];
     let frozen =
         editor.is_on(Action::FreezeCulling).filter(|frozen| *frozen).map(|_| "The culling is frozen".to_owned());
+    let cell = editor.sight().and_then(|own| own.standing()).map(|map| {
+        let seen = std::collections::BTreeSet::from_iter(map.leaves().map(|leaf| leaf.cell)).len();
+        format!("Cell {} sees {seen} of {} cells", map.cell, map.partition.cells)
+    });
     let lines: Vec<_> =
-        rows.into_iter().map(|(count, what)| format!("{} {what}", grouped(count))).chain(frozen).collect();
+        rows.into_iter().map(|(count, what)| format!("{} {what}", grouped(count))).chain(cell).chain(frozen).collect();
     note(painter, painter.clip_rect().left_bottom() + vec2(8.0, -8.0), Align2::LEFT_BOTTOM, lines.join("\n"));
 }

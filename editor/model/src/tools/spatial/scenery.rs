@@ -9,6 +9,7 @@ use glam::{Affine3A, Vec2, Vec3};
 
 /// Of a larger selection, only so many show their reach.
 const MOST_SHOWN: usize = 16;
+const MOST_LEAVES: usize = 2000;
 
 pub(in crate::tools) fn draw(editor: &Editor, overlay: &mut Overlay) {
     let Some(world) = editor.world() else { return };
@@ -34,7 +35,19 @@ pub(in crate::tools) fn draw(editor: &Editor, overlay: &mut Overlay) {
         let seen = orbit.viewpoint(size);
         frustum(&mut sketch, &seen, seen.depth(orbit.target) * 1.5, Ink::Sensor);
     }
+    editor.view.show_visibility.then(|| editor.sight().map(|own| visibility(&mut sketch, &own)));
     sketch.shapes.extend(editor.markers().into_iter().rev().map(|(id, at)| Shape::Marker(at, id)));
+}
+
+/// The leaves of a map that can be seen, those of the camera's own cell over them, and the faces of blocks that hide things.
+fn visibility(sketch: &mut Sketch, sight: &backlot_sim::Sight) {
+    if let Some(map) = sight.standing() {
+        for (is_own, ink) in [(false, Ink::Grid), (true, Ink::Added)] {
+            let leaves = map.leaves().filter(|leaf| (leaf.cell == Some(map.cell)) == is_own);
+            leaves.take(MOST_LEAVES).for_each(|leaf| sketch.cuboid(leaf.bounds, &map.matrix, ink));
+        }
+    }
+    sight.walls().for_each(|corners| sketch.outline(corners, Ink::Light));
 }
 
 fn frustum(sketch: &mut Sketch, seen: &Viewpoint, depth: f32, ink: Ink) {
