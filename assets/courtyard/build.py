@@ -1,4 +1,4 @@
-"""Writes the models and textures of the sample courtyard. It needs Pillow."""
+"""Writes the models and textures of the 3D samples. It needs Pillow."""
 
 import sys
 from pathlib import Path
@@ -7,19 +7,20 @@ sys.dont_write_bytecode = True
 
 import props
 import textures
+from actor import actor
 from knight import knight
 
-PROJECT = Path(__file__).resolve().parents[2] / "projects" / "courtyard"
+PROJECTS = Path(__file__).resolve().parents[2] / "projects"
 
 
 def main() -> None:
-    for folder in ("models", "images"):
-        (PROJECT / folder).mkdir(parents=True, exist_ok=True)
-    for make in [*props.ALL, knight]:
-        mesh = make()
-        (PROJECT / "models" / f"{mesh.name}.glb").write_bytes(mesh.glb())
-    for name, picture in textures.pictures().items():
-        picture.save(PROJECT / "images" / f"{name}.png", optimize=True)
+    for project, models, pictures in (("courtyard", [*props.ALL, knight], textures.pictures()), ("theatre", [actor], textures.theatre())):
+        for folder in ("models", "images"):
+            (PROJECTS / project / folder).mkdir(parents=True, exist_ok=True)
+        for mesh in (make() for make in models):
+            (PROJECTS / project / "models" / f"{mesh.name}.glb").write_bytes(mesh.glb())
+        for name, picture in pictures.items():
+            picture.save(PROJECTS / project / "images" / f"{name}.png", optimize=True)
 
 
 if __name__ == "__main__":

@@ -89,6 +89,8 @@ def offset(joint: str) -> list[float]:
 
 
 class Knight(Mesh):
+    clips = CLIPS
+
     def __post_init__(self) -> None:
         super().__post_init__()
         self.pulls: list[tuple[int, int, float]] = []
@@ -122,11 +124,11 @@ class Knight(Mesh):
             "scenes": [{"nodes": [0, len(names)]}],
             "nodes": [*nodes, {"name": "Skin", "mesh": 0, "skin": 0}],
             "skins": [{"joints": list(range(len(names))), "inverseBindMatrices": binds}],
-            "animations": [self.clip(file, name) for name in CLIPS],
+            "animations": [self.clip(file, name) for name in self.clips],
         }
 
     def clip(self, file: Glb, name: str) -> dict[str, object]:
-        seconds, pose = CLIPS[name]
+        seconds, pose = self.clips[name]
         steps = 32 if seconds > 4 else 12
         poses = [pose(math.tau * step / steps) for step in range(steps + 1)]
         samplers, channels = [], []

@@ -82,3 +82,16 @@ def pictures() -> dict[str, Image.Image]:
         "grass": grass(),
         "ivy": ivy(),
     }
+
+
+def theatre() -> dict[str, Image.Image]:
+    boards, _ = courses("boards", 8, [96, 160], [(168, 118, 72), (154, 106, 64), (178, 130, 82)], (84, 54, 34), 1)
+    paper, carpet, marble = (Image.new("RGB", (SIDE, SIDE), color) for color in ((62, 104, 108), (122, 34, 48), (222, 214, 198)))
+    for step in range(0, SIDE, 64):
+        ImageDraw.Draw(paper).rectangle((step, 0, step + 23, SIDE), (54, 92, 98))
+        for other in range(0, SIDE, 64):
+            ImageDraw.Draw(paper).regular_polygon((step + 44, other + 32, 7), 4, 45, (176, 156, 96))
+            ImageDraw.Draw(carpet).regular_polygon((step + 32, other + 32, 20), 4, 45, (108, 28, 44), (158, 96, 62))
+    for corner in (0, SIDE // 2):
+        ImageDraw.Draw(marble).rectangle((corner, corner, corner + SIDE // 2 - 1, corner + SIDE // 2 - 1), (66, 62, 72))
+    return {"boards": boards, "paper": paper, "carpet": carpet, "marble": marble}

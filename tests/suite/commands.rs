@@ -24,6 +24,11 @@ fn the_courtyards_replay_wins_everywhere() {
     wins_with_one_hash_in_play_in_the_moved_export_and_in_the_pack("courtyard", "Courtyard");
 }
 
+#[test]
+fn the_theatres_replay_wins_everywhere() {
+    wins_with_one_hash_in_play_in_the_moved_export_and_in_the_pack("theatre", "Theatre");
+}
+
 fn wins_with_one_hash_in_play_in_the_moved_export_and_in_the_pack(template: &str, scene: &str) {
     let folder = tempfile::tempdir().unwrap();
     let here = folder.path();
@@ -31,6 +36,7 @@ fn wins_with_one_hash_in_play_in_the_moved_export_and_in_the_pack(template: &str
     fs::copy(here.join("Mon jeu $(é)/replays/win.json"), here.join("win.json")).unwrap();
     let replay = ["--headless", "--input", "win.json"];
     assert_eq!(backlot(here, &["check", "Mon jeu $(é)"]).json["problems"], json!([]));
+    assert_eq!(backlot(here, &["bake", "Mon jeu $(é)"]).json["scenes"], json!([]));
     let played = backlot(here, &[&["play", "Mon jeu $(é)"], &replay[..]].concat()).json;
     assert_eq!(
         ([json!(true), json!(1)].contains(&played["variables"]["won"]), &played["ticks"], &played["scene"]),

@@ -191,6 +191,7 @@ fn exercise(document: &Document) -> bool {
 fn fuzz_import(target: &str, seeds: Vec<(&str, Vec<u8>)>, beside: &[(&str, &[u8])]) {
     let folder = tempfile::tempdir().unwrap();
     crate::tiled::write_map(folder.path(), "unused", "");
+    std::fs::create_dir(folder.path().join("scripts")).unwrap();
     fuzz(target, seeds, |names, bytes| {
         beside.iter().for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
         let (imported, damaged) = names.split_once('+').unwrap_or((names, names));
@@ -392,6 +393,56 @@ fn gltf() {
 #[test]
 fn bvh() {
     fuzz_import("bvh", vec![("a.bvh", crate::motions::KICK.into())], &[]);
+}
+
+#[test]
+fn bsp() {
+    let (map, script) = (crate::quake::map(), crate::quake::SCRIPT.as_bytes());
+    // Its one light map would take nearly all the damage.
+    let mut unlit = crate::bytes::Bytes(map[..map.len() - 128 * 128 * 3 - 11].into());
+    let seen = unlit.add(crate::bytes::bytes().raw(&map[map.len() - 11..]));
+    unlit.set(8 + 14 * 8, &[0, 0, 0, 0, seen, 11]);
+    let seeds = vec![
+        ("a.bsp", unlit.0.clone()),
+        ("a.bsp", unlit.0),
+        ("a.bsp", map.clone()),
+        ("a.bsp+scripts/a.shader", script.into()),
+    ];
+    fuzz_import("bsp", seeds, &[("a.bsp", &map), ("scripts/a.shader", script)]);
+}
+
+#[test]
+fn pk3() {
+    fuzz_import("pk3", vec![("a.pk3", crate::quake::archive())], &[]);
+}
+
+#[test]
+fn mdl() {
+    let files = crate::goldsrc::files();
+    let seeds = [("a.mdl", 0), ("a.mdl", 0), ("a.mdl+aT.mdl", 1), ("a.mdl+a01.mdl", 2)]
+        .map(|(name, at)| (name, files[at].clone()));
+    fuzz_import("mdl", seeds.into(), &[("a.mdl", &files[0]), ("aT.mdl", &files[1]), ("a01.mdl", &files[2])]);
+}
+
+#[test]
+fn navmesh() {
+    use backlot_document::components::{MindKind, Navigation};
+    use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
+    let mut editor = crate::support3d::room();
+    editor.add(backlot_model::Preset::Block(backlot_document::components::BlockShape::Stairs));
+    [MindKind::Prey, MindKind::Predator, MindKind::Wander]
+        .into_iter()
+        .for_each(|kind| editor.add(backlot_model::Preset::Agent(kind)));
+    editor.perform(backlot_model::Action::BakeNavigation);
+    let (world, holder) = (editor.world().unwrap(), editor.entity("Navigation"));
+    let clean = STANDARD_NO_PAD.decode(&holder.get::<Navigation>().unwrap().baked).unwrap();
+    fuzz("navmesh", vec![("navmesh", clean)], |_, bytes| {
+        let (own, mut scene) =
+            (Navigation { baked: STANDARD_NO_PAD.encode(bytes), ..Navigation::default() }, world.scene().clone());
+        scene.change(holder.id, |entity| entity.set(own.clone()));
+        let mut game = Game::new(World::of(world.assets(), world.path(), &scene));
+        backlot_sim::Navmesh::of(&own).inspect(|_| (0..20).for_each(|_| game.step(&Input::default()))).is_some()
+    });
 }
 
 fn pictures(target: &str, format: ImageFormat) {

@@ -1,10 +1,12 @@
 //! The workspace's integration tests, in one binary so that they link once.
 
+mod agents;
 mod animation;
 mod animation_journeys;
 mod aseprite;
 mod automatic;
 mod behaviours;
+mod bytes;
 mod cameras;
 mod characters;
 mod commands;
@@ -15,6 +17,7 @@ mod exporting;
 mod files;
 mod fuzz;
 mod game;
+mod goldsrc;
 mod journeys;
 mod killing;
 mod ldtk;
@@ -32,6 +35,7 @@ mod play_journeys;
 mod playing;
 mod prefabs;
 mod properties;
+mod quake;
 mod reference;
 mod rigging;
 mod rigs;

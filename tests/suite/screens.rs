@@ -194,7 +194,9 @@ fn a_rules_effect_goes_to_grey_and_back_and_particles_rewind() {
 
 #[test]
 fn the_samples_covers_are_current() {
-    for (template, scene) in [(Template::Village, "Square"), (Template::Flytrap, "Garden")] {
+    for (template, scene) in
+        [(Template::Village, "Square"), (Template::Flytrap, "Garden"), (Template::Theatre, "Theatre")]
+    {
         let document = template.document(None, &mut editor().fork_ids()).unwrap();
         let mut game = Game::new(backlot_sim::World::named(&document, Some(scene)).unwrap());
         matches_reference(&format!("assets/covers/{}", template.name()), &picture(game.run(&[], 30), [320, 180]));

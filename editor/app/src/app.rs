@@ -217,6 +217,7 @@ impl App {
             Action::SaveReplay => self.ask_to_save_replay(),
             Action::PlayReplay => self.ask_to_play_replay(),
             Action::Settle => self.settle_selection(),
+            Action::BakeNavigation => self.bake_navigation(),
             Action::NewProject => self.after_closing(|app| app.show(dialogs::NewProject)),
             Action::OpenProject => self.after_closing(Self::ask_to_open),
             Action::CloseProject => self.after_closing(|app| app.set_project(None)),
@@ -283,6 +284,15 @@ impl App {
                     Action::NewMachine => self.preferences.layout.reveal(Pane::States),
                     Action::NewClip | Action::SetKey | Action::PoseMode | Action::AutoKey => {
                         self.preferences.layout.reveal(Pane::Timeline)
+                    }
+                    Action::AddWanderer
+                    | Action::AddGuard
+                    | Action::AddPredator
+                    | Action::AddPrey
+                    | Action::WayTool
+                        if editor.navmesh().is_none() && editor.playing().is_none() =>
+                    {
+                        self.requests.push(Request::Do(Action::BakeNavigation))
                     }
                     _ => {}
                 }
@@ -466,6 +476,7 @@ impl eframe::App for App {
             return ctx.send_viewport_cmd(ViewportCommand::Close);
         }
         self.jobs.finished().into_iter().for_each(|finish| finish(self));
+        self.project.iter_mut().for_each(|project| project.editor.land_baked());
         if !self.jobs.has(Kind::Writing) {
             std::mem::take(&mut self.after_writing).into_iter().for_each(|waiting| waiting(self));
         }

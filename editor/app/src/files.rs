@@ -31,6 +31,7 @@ impl App {
         self.remember_view();
         project.iter_mut().zip(self.startup.seed).for_each(|(own, seed)| own.editor.set_ids(IdSource::seeded(seed)));
         self.jobs.cancel(Kind::Quiet);
+        self.jobs.cancel(Kind::Baking);
         let closed = std::mem::replace(&mut self.project, project);
         closed.and_then(|closed| closed.journal).into_iter().for_each(crate::keeping::Journal::discard);
         self.pictures.forget_project();

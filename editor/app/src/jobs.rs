@@ -17,6 +17,8 @@ pub enum Kind {
     Writing,
     /// A system file dialog is open.
     Asking,
+    /// Editing goes on meanwhile, and the status bar tells of it.
+    Baking,
     /// Nobody waits for it.
     Quiet,
     /// The same, and it goes on after its project has been closed.

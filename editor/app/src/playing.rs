@@ -67,6 +67,15 @@ impl App {
         });
     }
 
+    pub(crate) fn bake_navigation(&mut self) {
+        let Some(work) = self.project.as_mut().and_then(|project| project.editor.baking()) else { return };
+        self.jobs.cancel(Kind::Baking);
+        self.jobs.spawn(Kind::Baking, "Baking the navmesh", move || {
+            let baked = work();
+            move |app: &mut App| app.project.as_mut().map_or((), |project| project.editor.take_baked(baked))
+        });
+    }
+
     pub(crate) fn ask_to_save_replay(&mut self) {
         if self.editor().is_some_and(Editor::is_running) {
             self.perform(Action::Pause);

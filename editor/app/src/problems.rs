@@ -22,7 +22,7 @@ pub fn check(document: &Document) -> Vec<Problem> {
         }
         _ => None,
     });
-    compiled.chain(backlot_document::check(document)).collect()
+    compiled.chain(backlot_document::check(document)).chain(backlot_model::navigation_problems(document)).collect()
 }
 
 /// Those of the assets that a game uses and of the device that it is made for. Those that break it stop an export.

@@ -93,6 +93,7 @@ pub struct Editor {
     pub(crate) pane: usize,
     /// The view that decides what is drawn while the culling is frozen, with its size.
     pub(crate) frozen: Option<(Orbit, Vec2)>,
+    pub(crate) navigating: crate::navigation::Navigating,
     /// Why the last thing that was asked for was not done.
     pub(crate) notice: Option<String>,
     pub(crate) comparison: Option<crate::Comparison>,
@@ -128,6 +129,7 @@ impl Editor {
             weights: Default::default(),
             pane: 0,
             frozen: None,
+            navigating: Default::default(),
             notice: None,
             comparison: None,
             revision: 0,
@@ -371,6 +373,7 @@ impl Editor {
         self.rest();
         self.stage = world.map(Stage::unindexed);
         self.stage.iter_mut().for_each(Stage::reindex);
+        self.navigating.ends.clear();
         (self.frozen, self.laying_out, self.comparison) = (None, false, None);
         self.view.tabs.extend(path.clone().filter(|path| !self.view.tabs.contains(path)));
         // Each scene has its own grid, which starts as that of its tiles.

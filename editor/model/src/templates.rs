@@ -15,6 +15,7 @@ static PLATFORMER: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../projects/platfo
 static VILLAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../projects/village");
 static FLYTRAP: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../projects/flytrap");
 static COURTYARD: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../projects/courtyard");
+static THEATRE: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../projects/theatre");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -23,6 +24,7 @@ pub enum Template {
     Village,
     Flytrap,
     Courtyard,
+    Theatre,
     Empty,
     Empty3d,
 }
@@ -32,7 +34,7 @@ impl Template {
     pub const UNTITLED: &str = "Untitled";
     /// The default comes first.
     pub const ALL: &[Self] =
-        &[Self::Platformer, Self::Village, Self::Flytrap, Self::Courtyard, Self::Empty, Self::Empty3d];
+        &[Self::Platformer, Self::Village, Self::Flytrap, Self::Courtyard, Self::Theatre, Self::Empty, Self::Empty3d];
 
     /// As the command line spells it.
     pub fn name(self) -> &'static str {
@@ -41,6 +43,7 @@ impl Template {
             Self::Village => "village",
             Self::Flytrap => "flytrap",
             Self::Courtyard => "courtyard",
+            Self::Theatre => "theatre",
             Self::Empty => "empty",
             Self::Empty3d => "empty-3d",
         }
@@ -52,6 +55,7 @@ impl Template {
             Self::Village => "Village",
             Self::Flytrap => "Flytrap",
             Self::Courtyard => "Courtyard",
+            Self::Theatre => "Theatre",
             Self::Empty => "Empty project",
             Self::Empty3d => "Empty 3D project",
         }
@@ -64,6 +68,7 @@ impl Template {
             Self::Flytrap => "Scripts, bones and a shader",
             Self::Empty => "A camera and a tile layer",
             Self::Courtyard => "3D: walk, look and hit targets",
+            Self::Theatre => "3D: slip past the phantom",
             Self::Empty3d => "A floor, a sun and a camera",
         }
     }
@@ -74,6 +79,7 @@ impl Template {
             Self::Village => Some(&VILLAGE),
             Self::Flytrap => Some(&FLYTRAP),
             Self::Courtyard => Some(&COURTYARD),
+            Self::Theatre => Some(&THEATRE),
             Self::Empty | Self::Empty3d => None,
         }
     }
@@ -92,7 +98,7 @@ impl Template {
     /// A copy of the template, under its own name or the one given.
     pub fn document(self, name: Option<&str>, ids: &mut IdSource) -> Result<Document> {
         let mut document = match self {
-            Self::Platformer | Self::Village | Self::Flytrap | Self::Courtyard => {
+            Self::Platformer | Self::Village | Self::Flytrap | Self::Courtyard | Self::Theatre => {
                 Document::from_files(&self.files()).inspect(backlot_import::read_models)?
             }
             Self::Empty | Self::Empty3d => {

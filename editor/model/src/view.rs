@@ -79,6 +79,7 @@ pub struct ViewState {
     pub show_fog: bool,
     pub show_statistics: bool,
     pub show_visibility: bool,
+    pub show_navmesh: bool,
     /// Otherwise only those of the selected figure show.
     pub show_bones: bool,
     /// Whether the Timeline plays a clip over and over.
@@ -117,6 +118,7 @@ impl Default for ViewState {
             show_fog: true,
             show_statistics: false,
             show_visibility: false,
+            show_navmesh: false,
             show_bones: false,
             loop_clip: true,
             snap_frames: true,

@@ -122,7 +122,7 @@ impl AssetKind {
     pub fn endings(self) -> &'static [&'static str] {
         match self {
             Self::Scene => &[".scene.json"],
-            Self::Model => &[".glb", ".gltf", ".obj", ".bsp"],
+            Self::Model => &[".glb", ".gltf", ".obj", ".bsp", ".mdl"],
             Self::Material => &[".material.json"],
             Self::TileSet => &[".tileset.json"],
             Self::Clip => &[".clip.json"],

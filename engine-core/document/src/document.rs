@@ -218,12 +218,15 @@ impl Document {
             names.extend(self.settings.buses.iter().map(|bus| bus.name.clone()));
         }
         if *kind == FieldKind::Parameter {
+            let has_agents =
+                self.scenes().any(|(_, scene)| scene.entities().any(|own| own.has::<crate::components::Agent>()));
+            let senses = Machine::SENSES.into_iter().filter(|_| has_agents);
             names.extend(
                 self.settings
                     .actions
                     .iter()
                     .map(|action| action.name.clone())
-                    .chain(Machine::PARAMETERS.map(str::to_owned)),
+                    .chain(Machine::PARAMETERS.into_iter().chain(senses).map(str::to_owned)),
             );
         }
         names.remove("");

@@ -24,7 +24,7 @@ use std::path::Path;
 /// The endings, without their dot, of the files that can be imported.
 pub const EXTENSIONS: &[&str] = &[
     "tmx", "tmj", "json", "tsx", "tsj", "world", "ldtk", "ase", "aseprite", "png", "jpg", "jpeg", "bmp", "tga", "gif",
-    "glb", "gltf", "obj", "bsp", "pk3", "bvh", "wav", "ogg", "ttf", "otf", "rhai", "wgsl", "csv",
+    "glb", "gltf", "obj", "bsp", "pk3", "mdl", "bvh", "wav", "ogg", "ttf", "otf", "rhai", "wgsl", "csv",
 ];
 
 /// Whether a file's name has one of the [`EXTENSIONS`].
@@ -34,9 +34,10 @@ pub fn is_importable(file: &Path) -> bool {
 
 /// What importing a folder takes: its maps and models, which bring their own images, or else its images, sounds and the like.
 pub fn files_in(folder: &Path) -> Vec<std::path::PathBuf> {
-    const WHOLES: &[&str] = &["tmx", "tmj", "world", "ldtk", "glb", "gltf", "obj", "bsp", "pk3", "bvh"];
+    const WHOLES: &[&str] = &["tmx", "tmj", "world", "ldtk", "glb", "gltf", "obj", "bsp", "pk3", "mdl", "bvh"];
     let listed = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut files: Vec<_> = listed.filter(|file| file.is_file() && is_importable(file)).collect();
+    let mut files: Vec<_> =
+        listed.filter(|file| file.is_file() && is_importable(file) && !models::goldsrc::is_companion(file)).collect();
     let has_wholes = files.iter().any(|file| source::ends_with(file, WHOLES));
     files.retain(|file| if has_wholes { source::ends_with(file, WHOLES) } else { !source::ends_with(file, &["json"]) });
     files.sort();
@@ -61,9 +62,9 @@ pub struct Imported {
 pub struct Options {
     /// Also make a scene that shows a lone picture or model.
     pub scene_for_asset: bool,
-    /// Metres for each unit of a model, if not 1.
+    /// Metres for each unit of a model, if not 1, or for GoldSrc an inch.
     pub scale: Option<f32>,
-    /// The axis of a model that points up, if not y.
+    /// The axis of a model that points up, if not y, or for GoldSrc z.
     pub up: Option<UpAxis>,
     /// How finely the curves of a Quake 3 map are made, if not as usual.
     pub curve_steps: Option<u32>,
@@ -80,6 +81,10 @@ pub fn import(file: &Path, document: &Document, ids: &mut IdSource, options: Opt
     let picture = match AssetKind::of(&file.to_string_lossy()) {
         _ if source::ends_with(file, &["bsp", "pk3"]) => {
             models::quake::import(file, &mut builder, options).map(|()| None)?
+        }
+        _ if source::ends_with(file, &["mdl"]) => {
+            builder.imported.asset = Some(models::goldsrc::import(file, &mut builder, options)?);
+            None
         }
         Some((AssetKind::Image, _)) => Some(builder.image(file, ImageSettings::default())?),
         Some((AssetKind::Model, _)) => {

@@ -68,6 +68,8 @@ enum Command {
         #[command(flatten)]
         posing: posing::Posing,
     },
+    /// Bake the navmeshes that are missing or out of date
+    Bake { project: PathBuf },
     /// List broken references and invalid values
     Check {
         project: PathBuf,
@@ -120,11 +122,13 @@ pub fn run() -> ExitCode {
         Some(Command::New { project, template }) => new(&project, template),
         Some(Command::Import { file, into, scale, up, curve_steps }) => {
             let mut options = backlot_import::Options::default();
-            (options.scene_for_asset, options.scale, options.curve_steps) = (true, scale, curve_steps);
-            options.up = up.map(|axis| if axis.eq_ignore_ascii_case("z") { UpAxis::Z } else { UpAxis::Y });
+            (options.scene_for_asset, options.scale, options.curve_steps) = (true, scale.or(Some(1.0)), curve_steps);
+            options.up =
+                Some(if up.is_some_and(|axis| axis.eq_ignore_ascii_case("z")) { UpAxis::Z } else { UpAxis::Y });
             import(&file, &into, options)
         }
         Some(Command::Info { project, scene, posing }) => describe::info(&project, scene.as_deref(), &posing),
+        Some(Command::Bake { project }) => bake(&project),
         Some(Command::Check { project, profile }) => return run_check(&project, profile.as_deref(), json),
         Some(Command::Merge { base, ours, theirs }) => return merge::merge([&base, &ours, &theirs], json),
         Some(Command::Render(options)) => render::render(&options),
@@ -178,6 +182,14 @@ fn import(file: &Path, project: &Path, options: backlot_import::Options) -> Outc
         text: format!("Imported {} into {}{made}", file.display(), project.display()),
         json: json!({ "scenes": scenes, "warnings": imported.warnings }),
     })
+}
+
+fn bake(project: &Path) -> Outcome {
+    let (mut store, document) = backlot_import::open_project(project)?;
+    let (document, scenes) = backlot_model::bake_navigation(&document)?;
+    store.save(&document)?;
+    let text = if scenes.is_empty() { "Nothing needed baking".into() } else { format!("Baked {}", scenes.join(", ")) };
+    Ok(Report { text, json: json!({ "scenes": scenes }) })
 }
 
 fn run_check(project: &Path, profile: Option<&str>, json: bool) -> ExitCode {

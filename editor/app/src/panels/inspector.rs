@@ -189,7 +189,18 @@ impl Inspector {
                 wanted: Some(&wanted),
                 overridden: Some((&marked, &settled)),
             };
-            if let Some((field, rewrite)) = widgets::form(ui, lists, &descriptor.form, &values) {
+            let has_blends = |own: &Animator| {
+                document.clips_of(own).iter().filter_map(|path| document.clip(path)).any(|own| !own.blends.is_empty())
+            };
+            let idle = match name {
+                Mesh::NAME if model.and_then(|own| own.content().ok()).is_none_or(|own| own.skin_count() < 2) => "skin",
+                Animator::NAME if !entities[0].get().is_some_and(has_blends) => "blend",
+                _ => "",
+            };
+            let form = widgets::without(&descriptor.form, |field| {
+                field == idle || (name == "Navigation" && field != "radius" && !cx.editor.is_spatial())
+            });
+            if let Some((field, rewrite)) = widgets::form(ui, lists, &form, &values) {
                 cx.editor.preview_field(name, &field.name, rewrite);
                 cx.editing(ui, cx.editor.label(&format!("Change {} of", field.label.to_lowercase())));
             }
@@ -205,6 +216,7 @@ impl Inspector {
             {
                 cx.requests.push(Request::Page(Some(Page::tile_set(cx.editor.document(), rules))));
             }
+            super::agent_details::show(ui, cx, name, &entities[0]);
             shortcuts(ui, cx, name);
             let code =
                 AssetPath::try_from(name.to_owned()).ok().filter(|path| cx.editor.document().blob(path).is_some());
@@ -277,6 +289,7 @@ fn shortcuts(ui: &mut Ui, cx: &mut Cx, component: &str) {
         Platformer::NAME | TopDown::NAME | Walker::NAME => &[("Edit the keys…", Action::InputSettings)],
         "Sound" => &[("Buses…", Action::ProjectSettings)],
         Body::NAME => &[("Settle", Action::Settle)],
+        "Navigation" => &[("Bake", Action::BakeNavigation), ("Find a path", Action::WayTool)],
         Animator::NAME => &[("New clip", Action::NewClip), ("New states", Action::NewMachine)],
         Bone::NAME => &[("Pose", Action::PoseMode), ("Add an IK target", Action::AddReach)],
         Deform::NAME => &[("Paint weights", Action::WeightTool), ("Bind anew", Action::MakeMesh)],

@@ -1,5 +1,6 @@
 //! The docked panels.
 
+mod agent_details;
 mod asset_details;
 mod assets;
 mod conflicts;

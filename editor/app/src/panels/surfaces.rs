@@ -11,14 +11,7 @@ use egui::{Role, Sense, Ui, vec2};
 use std::sync::{Arc, LazyLock};
 
 static MATERIAL_FORM: LazyLock<Form> = LazyLock::new(Form::of::<Material>);
-/// For a model, and for a map, whose units and axes are known.
-static MODEL_FORMS: LazyLock<[Form; 2]> = LazyLock::new(|| {
-    [false, true].map(|is_map| {
-        let mut form = Form::of::<ModelSettings>();
-        form.fields.retain(|field| (field.name == "curve_steps") == is_map);
-        form
-    })
-});
+static MODEL_FORM: LazyLock<Form> = LazyLock::new(Form::of::<ModelSettings>);
 
 /// The asset that was last shown, alone in a world, at the editor's revision.
 #[derive(Default)]
@@ -81,10 +74,11 @@ pub fn model(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, model: &Model) {
         Ok(None) => {}
         Err(why) => drop(ui.colored_label(theme::colors(ui).error, why)),
     }
+    // A map's units and axes are known.
+    let form = widgets::without(&MODEL_FORM, |field| (field == "curve_steps") != (path.ending() == ".bsp"));
     let document = cx.editor.document();
     settings =
-        widgets::edit_struct(ui, FormCx::of(document), &MODEL_FORMS[usize::from(path.ending() == ".bsp")], &settings)
-            .map_or(settings, |(_, changed)| changed);
+        widgets::edit_struct(ui, FormCx::of(document), &form, &settings).map_or(settings, |(_, changed)| changed);
     let slots = content.map_or(&[][..], |content| content.slots());
     if !slots.is_empty() {
         widgets::heading(ui, "Materials");

@@ -7,7 +7,7 @@ use crate::{App, icons};
 use backlot_model::{Action, Template};
 use egui::{Rect, RichText, Ui, UiBuilder, vec2};
 
-const COLUMNS: f32 = 6.0;
+const COLUMNS: f32 = Template::ALL.len() as f32;
 const SPACING: f32 = 16.0;
 
 /// Returns the one that was clicked.
@@ -61,7 +61,7 @@ fn own_files(app: &mut App, ui: &mut Ui) {
             app.requests.push(Request::Do(action));
         }
     }
-    dim(ui, "Or drop a Tiled, LDtk, glTF or OBJ file here, or a folder of them.");
+    dim(ui, "Or drop a Tiled, LDtk, glTF, OBJ, Quake 3 or GoldSrc file here, or a folder of them.");
 }
 
 fn recent(app: &mut App, ui: &mut Ui, width: f32) {

@@ -38,8 +38,12 @@ pub fn show(app: &mut App, ui: &mut Ui, frame_time: Option<f32>) {
         }
         facts.into_iter().flatten().for_each(|fact| drop(ui.add(small(fact, colors.dim))));
 
-        let news =
-            app.jobs.slow(Kind::Writing).map(|job| format!("{job}…")).or(app.console.news(ui.ctx()).map(str::to_owned));
+        let news = app
+            .jobs
+            .slow(Kind::Writing)
+            .or(app.jobs.slow(Kind::Baking))
+            .map(|job| format!("{job}…"))
+            .or(app.console.news(ui.ctx()).map(str::to_owned));
         let waiting = editor.world().map(|world| world.waiting_chunks()).filter(|chunks| *chunks > 0);
         let news = waiting.map(|chunks| format!("Running the rules: {chunks} chunks to go")).or(news);
         let (text, color) =

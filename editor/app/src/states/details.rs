@@ -17,7 +17,11 @@ fn button(ui: &mut Ui, icon: Icon, name: &str, enabled: bool) -> bool {
 }
 
 fn fields<T: serde::Serialize + serde::de::DeserializeOwned>(ui: &mut Ui, cx: &Cx, form: &Form, value: &mut T) {
-    widgets::edit_struct(ui, FormCx::of(cx.editor.document()), form, value)
+    let is_idle = |field: &str| match cx.editor.thinker() {
+        Some(_) => !["task", "stride", "at_end"].contains(&field),
+        None => ["task", "stride"].contains(&field),
+    };
+    widgets::edit_struct(ui, FormCx::of(cx.editor.document()), &widgets::without(form, is_idle), value)
         .into_iter()
         .for_each(|(_, new)| *value = new);
 }
@@ -28,6 +32,12 @@ impl States {
         match self.chosen {
             Chosen::State(at) if at < layer.states.len() => self.state(ui, cx, layer, at),
             Chosen::Transition(at) if at < layer.transitions.len() => self.transition(ui, cx, layer, at),
+            _ if cx.editor.thinker().is_some() => {
+                widgets::dim(
+                    ui,
+                    "Each state gives the body a task. Click one, or an arrow, to change it. A ready mind then becomes your own.",
+                );
+            }
             _ => {
                 let removed = from_right(ui, theme::ROW, |ui| {
                     let removed = button(ui, ICON_DELETE, "Remove the layer", count > 1);
@@ -89,7 +99,9 @@ impl States {
         });
         if ui.button("Add a condition").clicked() {
             way.at_end &= !way.when.is_empty();
-            way.when.push(Condition { parameter: "speed".into(), test: Test::Above, value: 0.5 });
+            let (parameter, test) =
+                if cx.editor.thinker().is_some() { ("notices", Test::On) } else { ("speed", Test::Above) };
+            way.when.push(Condition { parameter: parameter.into(), test, value: 0.5 });
         }
         fields(ui, cx, &FORMS[2], way);
         if removed {

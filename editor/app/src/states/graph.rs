@@ -81,11 +81,10 @@ impl States {
             ));
             head.on_hover_text(name);
         }
-        let lit = cx
-            .editor
-            .playing()
-            .zip(cx.editor.animator())
-            .and_then(|(play, root)| play.runner.game().states_of(root.id).into_iter().nth(self.layer));
+        let lit = cx.editor.playing().map(|play| play.runner.game()).and_then(|game| match cx.editor.thinker() {
+            Some((agent, _)) => Some(vec![(game.agent(agent.id)?.state?.0, 1.0)]),
+            None => game.states_of(cx.editor.animator()?.id).into_iter().nth(self.layer),
+        });
         for state in [None].into_iter().chain((0..layer.states.len()).map(Some)) {
             let (rect, name) =
                 (place(layer, state), state.map_or("Any state".to_owned(), |at| layer.states[at].name.clone()));

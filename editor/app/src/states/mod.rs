@@ -1,4 +1,4 @@
-//! The States panel: the state machine of the Timeline's Animator, as a graph that lights up in a game.
+//! The States panel: the state machine of the selected Mind, or else of the Timeline's Animator, as a graph that lights up in a game.
 
 mod details;
 mod graph;
@@ -8,11 +8,23 @@ use crate::project::Cx;
 use crate::theme::{self, colors};
 use crate::viewport::strip;
 use crate::widgets::{self, IconButton};
-use backlot_document::{Layer, Machine, State, unique_name};
+use backlot_document::components::Task;
+use backlot_document::{Form, Layer, Machine, State, unique_name};
 use backlot_model::Action;
 use egui::{Ui, UiBuilder};
 
 const DETAILS: f32 = 290.0;
+const TASKS: [Task; 9] = [
+    Task::Stand,
+    Task::Wander,
+    Task::Patrol,
+    Task::Chase,
+    Task::Search,
+    Task::Flee,
+    Task::GoHome,
+    Task::JumpUp,
+    Task::JumpForward,
+];
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Chosen {
@@ -33,12 +45,12 @@ pub struct States {
 impl States {
     /// Returns what the mouse does, for the status bar.
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) -> &'static [&'static str] {
-        let Some(old) = cx.editor.machine().map(|(_, machine)| machine.clone()) else {
+        let Some(old) = cx.editor.mind_states().or(cx.editor.machine().map(|(_, machine)| machine.clone())) else {
             let can = cx.editor.can(Action::NewMachine);
             let advice = if can {
                 "A state machine chooses among the clips, by what the character does."
             } else {
-                "Select something that has clips to see its states."
+                "Select something that has clips, or a Mind, to see its states."
             };
             widgets::empty(ui, advice, &[Action::NewMachine.label()][..usize::from(can)])
                 .into_iter()
@@ -59,7 +71,10 @@ impl States {
                 .show(&mut right, |ui| widgets::padded(ui, |ui| self.details(ui, cx, &mut machine)));
         }
         if machine != *old {
-            cx.editor.preview_machine(|own| *own = machine);
+            match cx.editor.thinker() {
+                Some(_) => cx.editor.preview_mind_states(machine),
+                None => cx.editor.preview_machine(|own| *own = machine),
+            }
             cx.editing(ui, format!("Change the states of {}", old.name));
         }
         &[
@@ -70,9 +85,10 @@ impl States {
     }
 
     fn bar(&mut self, ui: &mut Ui, cx: &Cx, machine: &mut Machine) {
+        let thinker = cx.editor.thinker().map(|(own, _)| own);
         ui.spacing_mut().item_spacing.x = 2.0;
         self.layer = self.layer.min(machine.layers.len().saturating_sub(1));
-        for (index, layer) in machine.layers.iter().enumerate() {
+        for (index, layer) in machine.layers.iter().enumerate().filter(|_| thinker.is_none()) {
             if ui
                 .add(egui::Button::selectable(index == self.layer, &layer.name))
                 .on_hover_text("A layer plays over those to its left")
@@ -81,7 +97,7 @@ impl States {
                 (self.layer, self.chosen) = (index, Chosen::Layer);
             }
         }
-        if ui.add(IconButton::new(ICON_ADD, "Add a layer")).clicked() {
+        if thinker.is_none() && ui.add(IconButton::new(ICON_ADD, "Add a layer")).clicked() {
             (self.layer, self.chosen) = (machine.layers.len(), Chosen::Layer);
             machine.layers.push(Layer {
                 name: unique_name("Layer", |name| machine.layers.iter().any(|own| own.name == name)),
@@ -96,10 +112,15 @@ impl States {
                 .clips()
                 .into_iter()
                 .filter_map(|path| Some((Some(path), &*cx.editor.document().clip(path)?.name)));
-            for (clip, name) in clips
-                .chain([(None, "Nothing")])
-                .filter(|(_, name)| widgets::menu_item(ui, name, "", None, true).clicked())
-            {
+            let of_clips = clips.chain([(None, "Nothing")]).map(|(clip, name)| State {
+                name: name.into(),
+                clip: clip.cloned(),
+                ..State::default()
+            });
+            let of_tasks =
+                TASKS.map(|task| State { name: Form::label(&format!("{task:?}")), task, ..State::default() });
+            let offered = if thinker.is_some() { of_tasks.into() } else { Vec::from_iter(of_clips) };
+            for new in offered.into_iter().filter(|own| widgets::menu_item(ui, &own.name, "", None, true).clicked()) {
                 let is_free = |place: &glam::Vec2| {
                     layer.states.iter().all(|state| (state.place - place).abs().cmpge(glam::vec2(130.0, 34.0)).any())
                 };
@@ -109,10 +130,9 @@ impl States {
                     .unwrap_or_default();
                 self.chosen = Chosen::State(layer.states.len());
                 layer.states.push(State {
-                    name: unique_name(name, |name| layer.state(name).is_some()),
-                    clip: clip.cloned(),
+                    name: unique_name(&new.name, |name| layer.state(name).is_some()),
                     place,
-                    ..State::default()
+                    ..new
                 });
             }
         });
@@ -120,8 +140,9 @@ impl States {
         let names = std::collections::BTreeSet::from_iter(
             layer.transitions.iter().flat_map(|way| &way.when).map(|test| &test.parameter),
         );
-        for ((play, root), name) in
-            names.into_iter().filter_map(|name| Some((cx.editor.playing().zip(cx.editor.animator())?, name)))
+        for ((play, root), name) in names
+            .into_iter()
+            .filter_map(|name| Some((cx.editor.playing().zip(thinker.or(cx.editor.animator()))?, name)))
         {
             ui.weak(format!("{name} = {}", (play.runner.game().parameter(root.id, name) * 10.0).round() / 10.0 + 0.0));
         }

@@ -152,6 +152,7 @@ pub fn tools(ui: &mut Ui, cx: &mut Cx) {
                     Action::ShowGrid,
                     Action::ShowCameras,
                     Action::ShowColliders,
+                    Action::ShowNavmesh,
                     Action::ShowBones,
                     Action::ShowMinimap,
                     Action::DimLayers,

@@ -88,6 +88,15 @@ pub fn form<'a>(ui: &mut Ui, cx: FormCx, form: &'a Form, values: &[Value]) -> Op
     edit
 }
 
+/// A form without the fields that would do nothing where it is shown.
+pub fn without(form: &Form, is_idle: impl Fn(&str) -> bool) -> std::borrow::Cow<'_, Form> {
+    let mut form = std::borrow::Cow::Borrowed(form);
+    if form.fields.iter().any(|field| is_idle(&field.name)) {
+        form.to_mut().fields.retain(|field| !is_idle(&field.name));
+    }
+    form
+}
+
 /// At the end of the label of the row at `corner`. Returns whether it was clicked.
 fn diamond(ui: &Ui, corner: egui::Pos2, label: &str, mark: KeyMark) -> bool {
     let (at, name) = (

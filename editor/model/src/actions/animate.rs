@@ -44,7 +44,7 @@ impl Editor {
             Attach => self.can_attach(),
             MakeMesh => selected().any(|entity| entity.has::<Sprite>()),
             AddReach => selected().any(|entity| entity.has::<Bone>() && !entity.has::<Reach>()),
-            AddRagdoll => !self.skeleton().is_empty(),
+            AddRagdoll | AddHitBoxes => !self.skeleton().is_empty(),
             WeightTool => self.sole_selected().is_some_and(|entity| entity.has::<Deform>()),
             BoneTool => self.scene().is_some() && self.tile_layer().is_none(),
             _ => action.ease().map(|_| has_keys)?,
@@ -108,6 +108,11 @@ impl Editor {
                 self.rest();
                 self.select(self.animator().map(|root| root.id));
                 self.add_component(Ragdoll::NAME);
+            }
+            AddHitBoxes => {
+                self.rest();
+                self.add_hit_boxes();
+                self.view.show_colliders = true;
             }
             NewMachine => self.new_machine(),
             Attach => self.attach_to_bones(),

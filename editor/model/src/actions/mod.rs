@@ -191,6 +191,12 @@ actions! {
         AddSpawner Editing "Add spawner" [],
         AddExit Editing "Add scene exit" [],
     }
+    "Add/Agent" {
+        AddWanderer Editing "Add wanderer" [],
+        AddGuard Editing "Add guard on patrol" [],
+        AddPredator Editing "Add predator" [],
+        AddPrey Editing "Add prey" [],
+    }
     "Add/Screen UI" {
         AddScreenText Editing "Add screen text" [],
         AddCounter Editing "Add counter" [],
@@ -246,6 +252,10 @@ actions! {
         ShapeTool Editing "Reshape colliders" ["Shift+C"],
         BoneTool Flat "Draw bones" ["N"],
         WeightTool Flat "Weight brush" ["Shift+N"],
+    }
+    "Tools" {
+        BakeNavigation Editing "Bake navigation" [],
+        WayTool Editing "Find a path" [],
     }
     "Tools" {
         BlockTool Spatial "Draw blocks" ["B"],
@@ -315,6 +325,7 @@ actions! {
         MakeMesh Flat "Bend the sprite with bones" [],
         AddReach Editing "Add an IK target" [],
         AddRagdoll Editing "Add a ragdoll" [],
+        AddHitBoxes Editing "Add hit boxes" [],
         MirrorPose Editing "Mirror the pose" [],
         SwapSides Editing "Swap the pose's sides" [],
     }
@@ -355,6 +366,7 @@ actions! {
         ShowGrid Editing "Show grid" ["G"],
         ShowCameras Editing "Show cameras and lights" [],
         ShowColliders Editing "Show collision" ["C"],
+        ShowNavmesh Editing "Show navmesh" [],
         ShowBones Editing "Show all bones" [],
         ShowMinimap Flat "Show minimap" ["M"],
         DimLayers Flat "Dim the other layers" ["Shift+H"],
@@ -411,6 +423,9 @@ impl Action {
             Self::UseMergeDriver | Self::CompareWithCommit => "git team driver diff",
             Self::NewTable => "csv data dialogue stats",
             Self::AddHazard => "damage spikes lava health",
+            Self::AddWanderer | Self::AddGuard | Self::AddPredator | Self::AddPrey => "agent ai npc enemy mind",
+            Self::BakeNavigation | Self::WayTool | Self::ShowNavmesh => "navmesh navigation pathfinding agents",
+            Self::ShowVisibility => "occlusion culling partition pvs bsp cells",
             Self::AddPickup => "coin key collect",
             Self::AddCounter | Self::LayOutScreen => "hud score coins menu gui",
             Self::AddEffect => "fade grey blur shake",
@@ -425,7 +440,9 @@ impl Action {
             Self::SetKey | Self::NewClip => "keyframe animation timeline",
             Self::NewMachine => "animator blend graph",
             Self::AddPath => "bezier curve spline",
-            Self::Import => "bvh tiled tmx ldtk aseprite image map model gltf glb obj sound wav ogg font csv",
+            Self::Import => {
+                "bvh tiled tmx ldtk aseprite image map model gltf glb obj quake bsp pk3 goldsrc mdl sound wav ogg font csv"
+            }
             Self::BlockTool | Self::CutBlocks => "blockout greybox csg doorway subtract",
             Self::KitTool => "modular kit gridmap",
             Self::AddEnvironment => "environment ambient background",
@@ -489,6 +506,7 @@ impl Action {
             Self::RotateTool => Tool::Rotate,
             Self::ScaleTool => Tool::Scale,
             Self::ShapeTool => Tool::Shape,
+            Self::WayTool => Tool::Way,
             Self::BoneTool => Tool::Bone,
             Self::WeightTool => Tool::Weights,
             Self::BrushTool => Tool::Brush,

@@ -21,14 +21,15 @@ impl Editor {
         heard
             && match action {
                 NewScene | NewScene3d | CloseScene | Import | Unpack | Settle | AddValueLayer | MakeRulesLive
-                | DefineComponents | WorldView | KeepChanges | ForgetSaves | NewScript | NewShader
+                | DefineComponents | WorldView | KeepChanges | ForgetSaves | NewScript | NewShader | BakeNavigation
                     if self.play.is_some() =>
                 {
                     false
                 }
                 KeepChanges => self.tweaks.is_some(),
                 ForgetSaves => self.saves != Default::default(),
-                LayOutScreen => has_scene,
+                LayOutScreen | BakeNavigation => has_scene,
+                WayTool => has_scene && self.tile_layer().is_none(),
                 LookThrough => self.selected_camera().is_some(),
                 FitCollider | TraceCollider => self.selected().take(64).any(|entity| self.can_fit(entity)),
                 _ if matches!(action.preset(), Some(Preset::Joint(_))) => (1..=2).contains(&selected),
@@ -36,7 +37,7 @@ impl Editor {
                 Redo => done < steps,
                 Cut | Copy | Delete | AddRules => selected > 0,
                 Duplicate | Hide | Lock | Rename | DropToFloor | MoveToView | Settle => selected > 0,
-                Deselect => selected > 0 || self.laying_out || self.tool().builds() || self.tool().rigs(),
+                Deselect => selected > 0 || self.laying_out || self.tool().is_passing(),
                 Group | MakePrefab | BringToFront | BringForward | SendBackward | SendToBack => {
                     selected > 0 && !self.is_pinned()
                 }
@@ -93,6 +94,7 @@ impl Editor {
             Action::ShowFog => self.view.show_fog,
             Action::ShowStatistics => self.view.show_statistics,
             Action::ShowVisibility => self.view.show_visibility,
+            Action::ShowNavmesh => self.view.show_navmesh,
             Action::FreezeCulling => self.frozen.is_some(),
             _ if action.shading().is_some() => action.shading() == Some(self.view.shading),
             _ => self.is_animating(action).or_else(|| Some(action.tool()? == self.tool()))?,
@@ -143,6 +145,8 @@ impl Editor {
             }
             Orthographic => self.change_orbit(crate::Orbit::switch_projection),
             FourViews => self.switch_views(),
+            ShowNavmesh => self.view.show_navmesh ^= true,
+            BakeNavigation => self.baking().into_iter().for_each(|work| self.take_baked(work())),
             ShowFog => self.view.show_fog ^= true,
             ShowStatistics => self.view.show_statistics ^= true,
             ShowVisibility => {
@@ -153,7 +157,7 @@ impl Editor {
                 self.frozen = self.frozen.is_none().then(|| (self.orbit(), self.viewport));
                 self.view.show_statistics |= self.frozen.is_some();
             }
-            Deselect if self.tool().builds() || self.tool().rigs() => self.set_tool(crate::Tool::Move),
+            Deselect if self.tool().is_passing() => self.set_tool(crate::Tool::Move),
             ZoomIn | ZoomOut if self.is_spatial() => {
                 self.change_orbit(|orbit| orbit.zoom(if action == ZoomIn { 0.8 } else { 1.25 }, orbit.target))
             }

@@ -2,7 +2,7 @@
 
 use super::Action;
 use crate::{Behaviour, Preset, ScreenPart};
-use backlot_document::components::{BlockShape, CameraMode, JointKind, LightKind, ShapeKind};
+use backlot_document::components::{BlockShape, CameraMode, JointKind, LightKind, MindKind, ShapeKind};
 
 impl Action {
     pub(super) fn preset(self) -> Option<Preset> {
@@ -61,6 +61,10 @@ impl Action {
             Self::AddTouchButton => Preset::Screen(ScreenPart::TouchButton),
             Self::AddHazard => Preset::Behaviour(Behaviour::Hazard),
             Self::AddEnemy => Preset::Behaviour(Behaviour::Enemy),
+            Self::AddWanderer => Preset::Agent(MindKind::Wander),
+            Self::AddGuard => Preset::Agent(MindKind::Patrol),
+            Self::AddPredator => Preset::Agent(MindKind::Predator),
+            Self::AddPrey => Preset::Agent(MindKind::Prey),
             Self::AddCheckpoint => Preset::Behaviour(Behaviour::Checkpoint),
             Self::AddSwitch => Preset::Behaviour(Behaviour::Switch),
             Self::AddDoor => Preset::Behaviour(Behaviour::Door),

@@ -140,6 +140,18 @@ impl Editor {
                 self.furnish(entity, Collider::NAME);
                 entity.set_field(Collider::NAME, "sensor", true.into()).ok();
             }
+            "Agent" => self.fit_agent(entity),
+            "HitBox" => {
+                let tip = entity.get::<Bone>().map_or(right, |own| own.tip);
+                let size = (tip.abs().max(glam::Vec3::splat(tip.length() * 0.4)) * 1e3).round() / 1e3;
+                let own = backlot_document::components::HitBox {
+                    part: entity.name.to_lowercase(),
+                    size,
+                    offset: tip / 2.0,
+                    damage: 1.0,
+                };
+                entity.set(own);
+            }
             Ragdoll::NAME => _ = self.make_hittable(entity),
             Bone::NAME => entity.set(Bone { tip: right, ..Bone::default() }),
             Path::NAME => entity.set(Path { points: vec![glam::Vec3::ZERO, right * 4.0], ..Path::default() }),

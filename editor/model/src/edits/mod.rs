@@ -1,6 +1,7 @@
 //! The edits that menus and panels ask for. Each works out patches, and applies them as one undo step.
 
 mod actors;
+mod agents;
 mod arrange;
 mod assets;
 mod bindings;

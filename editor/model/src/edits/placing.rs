@@ -172,7 +172,7 @@ impl Editor {
     }
 
     /// The prefab that was imported with an animated model, and has its bones and clips.
-    fn figure_of(&self, model: &AssetPath) -> Option<AssetPath> {
+    pub(super) fn figure_of(&self, model: &AssetPath) -> Option<AssetPath> {
         let plays = |scene: &Scene| {
             scene.properties.root.and_then(|root| scene.get(root)).is_some_and(|root| root.has::<Animator>())
         };

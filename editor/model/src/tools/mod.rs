@@ -17,6 +17,7 @@ mod rigging;
 mod scenery;
 mod sketch;
 mod spatial;
+mod ways;
 mod weights;
 
 pub use overlay::{Cursor, Ghost, Handle, Ink, Overlay, Shape};
@@ -58,14 +59,19 @@ pub enum Tool {
     /// The grid brush.
     Kit,
     Scatter,
+    /// Shows the path between two points.
+    Way,
 }
 
 impl Tool {
     /// Whether it works on the cells of a tile layer.
     pub fn paints(self) -> bool {
-        !matches!(self, Self::Select | Self::Move | Self::Rotate | Self::Scale | Self::Shape)
-            && !self.builds()
-            && !self.rigs()
+        !matches!(self, Self::Select | Self::Move | Self::Rotate | Self::Scale | Self::Shape) && !self.is_passing()
+    }
+
+    /// Whether it selects nothing, and Escape puts it away.
+    pub(crate) fn is_passing(self) -> bool {
+        self.builds() || self.rigs() || self == Self::Way
     }
 
     /// Whether it works on a 2D skeleton.
@@ -282,6 +288,7 @@ impl Editor {
         let gesture = match self.tool().paints() && self.tools.wanted.is_none() {
             true => painting::begin(self, pointer, secondary),
             false if secondary => None,
+            false if self.tool() == Tool::Way => return ways::press(self, pointer),
             false if self.tool() == Tool::Bone => boning::begin(self, pointer, ids),
             false if self.tool() == Tool::Weights && pointer.ctrl => {
                 return self.weights.bone = weights::bone_at(self, pointer.at).unwrap_or(self.weights.bone);
@@ -355,7 +362,7 @@ impl Editor {
 
     /// Selects what is at a point even if it is a part of an instance, as a double-click does.
     pub fn select_part(&mut self, at: Vec2) {
-        if !self.tool().paints() && !self.tool().builds() && !self.tool().rigs() {
+        if !self.tool().paints() && !self.tool().is_passing() {
             self.select(self.entity_at(at, &BTreeSet::new()));
         }
     }
@@ -376,6 +383,7 @@ impl Editor {
         } else {
             scenery::draw(self, &mut overlay)
         }
+        ways::draw(self, &mut overlay);
         rigging::draw(self, &mut overlay);
         motion::draw(self, &mut overlay);
         bones::draw(self, &mut overlay);
@@ -383,6 +391,7 @@ impl Editor {
         match &self.tools.gesture {
             Some(open) => open.gesture.overlay(self, &mut overlay),
             None if self.tool().paints() && self.tools.wanted.is_none() => painting::hover(self, &mut overlay),
+            None if self.tool() == Tool::Way => ways::hover(self, &mut overlay),
             None if self.tool() == Tool::Bone => boning::hover(self, &mut overlay),
             None if self.tool() == Tool::Weights => weights::hover(self, &mut overlay),
             None => {

@@ -169,6 +169,7 @@ impl Editor {
         if self.view.show_colliders {
             lines(&mut sketch, play.runner.game().collision_lines(area));
         }
+        super::ways::agents(self, &mut sketch);
         if play.runner.traced().is_some_and(|id| self.selection.contains(&id)) {
             trail(&mut sketch, play);
         }

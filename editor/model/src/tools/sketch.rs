@@ -17,7 +17,7 @@ impl<'a> Sketch<'a> {
         Self { view: editor.is_spatial().then(|| editor.viewpoint()), shapes: &mut overlay.shapes }
     }
 
-    fn project(&self, point: Vec3) -> Option<Vec2> {
+    pub(super) fn project(&self, point: Vec3) -> Option<Vec2> {
         self.view.as_ref().map_or(Some(point.truncate()), |view| view.project(point))
     }
 
@@ -38,6 +38,16 @@ impl<'a> Sketch<'a> {
             Some(points) => self.shapes.push(Shape::Outline(points, ink)),
             None => points.iter().zip(points.iter().cycle().skip(1)).for_each(|(a, b)| self.line([*a, *b], ink)),
         }
+    }
+
+    /// Of a convex polygon.
+    pub(super) fn fill(&mut self, mut points: Vec<Vec3>, ink: Ink) {
+        if let Some(view) = &self.view {
+            let near = view.forward().extend(-view.forward().dot(view.position) - view.camera.near * 1.01);
+            points = backlot_document::polygon::before(&points, near);
+        }
+        let points: Option<Vec<Vec2>> = points.iter().map(|point| self.project(*point)).collect();
+        self.shapes.extend(points.filter(|own| !own.is_empty()).map(|own| Shape::Fill(own, ink)));
     }
 
     pub(super) fn cuboid(&mut self, bounds: Aabb, matrix: &Affine3A, ink: Ink) {

@@ -1,7 +1,7 @@
-//! A state machine: which clips an Animator plays, and when it fades from one to another.
+//! A state machine: which clips an Animator plays or what an agent does, and when that goes from one to another.
 
 use crate::AssetPath;
-use crate::components::{choice, component};
+use crate::components::{Stride, Task, choice, component};
 use glam::Vec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 #[serde(default, deny_unknown_fields)]
 pub struct Machine {
     pub name: String,
+    /// Whether it is a Mind's, which has one layer and no clips.
+    pub mind: bool,
     /// Each is played over those before it.
     pub layers: Vec<Layer>,
 }
@@ -34,7 +36,7 @@ component! {
 }
 
 component! {
-    /// One clip, in a graph.
+    /// One clip, or one task of a mind, in a graph.
     State {
         #[schemars(extend("x-row" = false))]
         name: String = String::new(),
@@ -51,6 +53,10 @@ component! {
         /// plays steadily.
         #[schemars(range(min = 0, max = 5000), extend("x-step" = 0.2))]
         pace: f32 = 0.0,
+        /// What the agent does. Search goes to where it last noticed someone, and Go home to where it was placed.
+        task: Task = Task::Stand,
+        /// How it goes. It walks while it is tired, and stoops where it must.
+        stride: Stride = Stride::Walk,
         /// Where the graph shows it.
         #[schemars(with = "[f32; 2]", extend("x-row" = false))]
         place: Vec2 = Vec2::ZERO,
@@ -71,7 +77,7 @@ component! {
         /// How long the cross-fade takes.
         #[schemars(range(min = 0, max = 60), extend("x-unit" = " s", "x-step" = 0.005))]
         fade: f32 = 0.15,
-        /// Waits until the clip has played through.
+        /// Waits until the clip has played through, or the task has ended.
         at_end: bool = false,
     }
 }
@@ -116,6 +122,18 @@ impl Machine {
 }
 
 impl Layer {
+    /// The first transition from a state that holds, and the state that it leads to.
+    pub fn way_on(&self, state: usize, ended: bool, parameter: impl Fn(&str) -> f32) -> Option<(usize, &Transition)> {
+        let name = &self.states[state].name;
+        let holds = |way: &&Transition| {
+            let leaves = way.from.as_ref().is_none_or(|from| from == name);
+            leaves && (ended || !way.at_end) && way.when.iter().all(|test| test.holds(parameter(&test.parameter)))
+        };
+        // One from any state that leads here holds the layer here, so that two of those do not take turns.
+        let way = self.transitions.iter().find(holds).filter(|way| way.from.is_some() || way.to != *name)?;
+        Some((self.state(&way.to)?, way))
+    }
+
     pub fn state(&self, name: &str) -> Option<usize> {
         self.states.iter().position(|state| state.name == name)
     }

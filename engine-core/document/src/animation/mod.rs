@@ -1,6 +1,7 @@
 //! Clips, and the state machines that play them.
 
 mod machine;
+mod minds;
 mod track;
 
 pub use machine::{Condition, Layer, Machine, State, Test, Transition};
@@ -47,6 +48,13 @@ component! {
         /// The frames a second that the playhead and the keys snap to. The game plays it smoothly.
         #[schemars(range(min = 1, max = 1000), extend("x-unit" = " fps", "x-step" = 0.2))]
         rate: u32 = 30,
+        /// The speed at which its feet would carry the figure, so that an agent can play it without sliding; 0 if unknown.
+        #[schemars(title = "Ground speed", range(min = 0, max = 5000), extend("x-step" = 0.02))]
+        pace: f32 = 0.0,
+        /// The names of other clips of its Animator, which that one's Blend mixes it with. Three make a square with it, and
+        /// any other number a row.
+        #[schemars(extend("x-kind" = "texts"))]
+        blends: Vec<String> = Vec::new(),
         /// The event that it sends each time that it ends.
         end_event: String = String::new(),
         #[schemars(extend("x-row" = false))]

@@ -21,6 +21,9 @@ component! {
         /// Multiplies the speed of every clip.
         #[schemars(range(min = 0, max = 100), extend("x-step" = 0.01))]
         speed: f32 = 1.0,
+        /// For a clip that has blends, how far it is mixed towards them, across and down.
+        #[schemars(with = "[f32; 2]", inner(range(min = 0, max = 1)), extend("x-step" = 0.01))]
+        blend: Vec2 = Vec2::ZERO,
         /// The clips that the Timeline offers for it.
         #[schemars(with = "Vec<Option<String>>", extend("x-kind" = "animations"))]
         clips: Vec<Option<AssetPath>> = Vec::new(),
@@ -78,6 +81,48 @@ component! {
     }
 }
 choice!(ReachKind { TwoBones, Chain, LookAt });
+
+component! {
+    /// Moves or turns the bone that it is under, on top of the clips, as to turn a head. It shows in a pose and in the game.
+    BoneSlider {
+        /// What it does to the bone.
+        motion: BoneMotion = BoneMotion::TurnZ,
+        /// The least that the value can be.
+        from: f32 = -45.0,
+        /// The most.
+        to: f32 = 45.0,
+        /// Degrees, or a length in the space of the bone's parent.
+        #[schemars(extend("x-step" = 0.2))]
+        value: f32 = 0.0,
+    }
+}
+choice!(BoneMotion { MoveX, MoveY, MoveZ, TurnX, TurnY, TurnZ });
+
+component! {
+    /// A part of a figure that Fire can hit, in place of that figure's collider. It follows the pose.
+    HitBox {
+        /// What the variable hit_part is set to.
+        #[schemars(title = "Body part")]
+        part: String = "body".into(),
+        /// In the entity's own space.
+        #[schemars(with = "[f32; 3]", extend("x-kind" = "place"))]
+        size: Vec3 = Vec3::ONE,
+        /// Its middle.
+        #[schemars(with = "[f32; 3]", extend("x-kind" = "place"))]
+        offset: Vec3 = Vec3::ZERO,
+        /// Multiplies the shot's damage.
+        #[schemars(range(min = 0, max = 1000), extend("x-step" = 0.02))]
+        damage: f32 = 1.0,
+    }
+}
+
+impl HitBox {
+    /// In the entity's own space.
+    pub fn extent(&self, spatial: bool) -> crate::Aabb {
+        let depth = Vec3::ONE.with_z(spatial.into());
+        crate::Aabb::spanning((self.offset - self.size / 2.0) * depth, (self.offset + self.size / 2.0) * depth)
+    }
+}
 
 component! {
     /// Makes the sprite a mesh that bends with bones.

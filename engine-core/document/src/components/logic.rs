@@ -44,6 +44,9 @@ component! {
         /// What another rule has sent.
         #[schemars(extend("x-kind" = "message", "x-when" = { "when": ["message"] }))]
         message: String = String::new(),
+        /// The state of its Mind.
+        #[schemars(extend("x-when" = { "when": ["state_entered"] }))]
+        state: String = String::new(),
         /// It does its actions only the first time.
         once: bool = false,
         /// All must hold.
@@ -70,7 +73,9 @@ choice!(Trigger {
     ClipEvent,
     ClipEnded,
     VariableChanged,
-    Message
+    Message,
+    StateEntered,
+    Blocked
 });
 choice!(Toucher { Character, Anything, Entity });
 
@@ -82,10 +87,10 @@ component! {
         #[serde(rename = "do")]
         kind: DeedKind = DeedKind::AddToVariable,
         /// The other is what touched, shot or hurt the entity.
-        #[schemars(title = "On", extend("x-when" = { "do": ["set_field", "show", "hide", "spawn", "destroy", "move", "teleport", "push", "play_clip", "switch_camera", "hurt", "burst", "play_sound", "stop_sound"] }))]
+        #[schemars(title = "On", extend("x-when" = { "do": ["set_field", "show", "hide", "spawn", "destroy", "move", "teleport", "push", "play_clip", "enter_state", "switch_camera", "hurt", "burst", "play_sound", "stop_sound"] }))]
         who: Subject = Subject::This,
         /// The entity that it is done on.
-        #[schemars(with = "Option<String>", extend("x-kind" = "entity", "x-when" = { "who": ["entity"], "do": ["set_field", "show", "hide", "spawn", "destroy", "move", "teleport", "push", "play_clip", "switch_camera", "hurt", "burst", "play_sound", "stop_sound"] }))]
+        #[schemars(with = "Option<String>", extend("x-kind" = "entity", "x-when" = { "who": ["entity"], "do": ["set_field", "show", "hide", "spawn", "destroy", "move", "teleport", "push", "play_clip", "enter_state", "switch_camera", "hurt", "burst", "play_sound", "stop_sound"] }))]
         entity: Option<Id> = None,
         /// A variable starts at 0, and keeps its value from scene to scene.
         #[schemars(extend("x-kind" = "variable", "x-when" = { "do": ["set_variable", "add_to_variable", "keep_highest"] }))]
@@ -111,6 +116,9 @@ component! {
         /// It plays from its start. A state machine fades to the state that has it.
         #[schemars(with = "Option<String>", extend("x-kind" = "animation", "x-when" = { "do": ["play_clip"] }))]
         clip: Option<AssetPath> = None,
+        /// A state of its Mind.
+        #[schemars(extend("x-when" = { "do": ["enter_state"] }))]
+        state: String = String::new(),
         /// {coins} shows a variable, and {table.row.column} a cell. A | begins another page.
         #[schemars(extend("x-when" = { "do": ["say"] }))]
         text: String = "Hello!".into(),
@@ -165,6 +173,7 @@ choice!(DeedKind {
     Hurt,
     Burst,
     PlayClip,
+    EnterState,
     PlaySound,
     StopSound,
     PlayMusic,

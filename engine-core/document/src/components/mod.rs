@@ -4,6 +4,7 @@
 //! names the numbers of a pair that are no x and y, `x-row` is false for a field that tools edit instead of the Inspector, and
 //! `x-when` shows a field only while another has one of the listed values.
 
+mod agents;
 mod animation;
 mod behaviours;
 mod cameras;
@@ -14,6 +15,7 @@ mod physics;
 mod screen;
 mod spatial;
 
+pub use agents::*;
 pub use animation::*;
 pub use behaviours::*;
 pub use cameras::*;

@@ -76,6 +76,9 @@ component! {
         /// One of its parts, as the file has it. With none, the whole model shows.
         #[schemars(extend("x-kind" = "part"))]
         part: String = String::new(),
+        /// Which of the model's sets of materials it wears, counted from 0.
+        #[schemars(extend("x-step" = 0.03))]
+        skin: u32 = 0,
         /// Takes the place of all the model's own materials.
         #[schemars(with = "Option<String>", extend("x-kind" = "material"))]
         material: Option<AssetPath> = None,

@@ -123,7 +123,9 @@ fn machine_value(machine: &Machine) -> Value {
         value["transitions"] = layer.transitions.iter().map(json::changed_fields).collect();
         value
     };
-    json!({ "name": machine.name, "layers": Vec::from_iter(machine.layers.iter().map(layer)) })
+    let mut value = json::changed_fields(&Machine { mind: machine.mind, ..Machine::default() });
+    (value["name"], value["layers"]) = (json!(machine.name), machine.layers.iter().map(layer).collect());
+    value
 }
 
 fn settings_file(asset: &AssetPath) -> String {

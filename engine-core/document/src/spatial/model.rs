@@ -66,6 +66,8 @@ pub struct Content {
     nodes: Vec<Node>,
     parts: BTreeMap<String, Arc<Geometry>>,
     slots: Vec<String>,
+    /// For each skin, the slot that stands in for each surface's own.
+    skins: Vec<Vec<u32>>,
     #[serde(skip)]
     whole: OnceLock<Arc<Geometry>>,
 }
@@ -76,8 +78,23 @@ impl Content {
         let placed = nodes.iter().filter_map(|node| parts.get(node.part.as_ref()?));
         match placed.map(|part| part.vertices().len()).sum() {
             count @ MOST_VERTICES.. => Err(format!("the model has {count} vertices; split it into smaller files")),
-            _ => Ok(Self { nodes, parts, slots, whole: OnceLock::new() }),
+            _ => Ok(Self { nodes, parts, slots, skins: Vec::new(), whole: OnceLock::new() }),
         }
+    }
+
+    #[must_use]
+    pub fn with_skins(self, skins: Vec<Vec<u32>>) -> Self {
+        Self { skins, ..self }
+    }
+
+    pub fn skin_count(&self) -> usize {
+        self.skins.len().max(1)
+    }
+
+    /// The name of a surface's material. The last skin stands in for any beyond.
+    pub fn slot(&self, skin: u32, slot: u32) -> Option<&String> {
+        let skin = self.skins.get(skin as usize).or(self.skins.last());
+        self.slots.get(*skin.map_or(Some(&slot), |own| own.get(slot as usize))? as usize)
     }
 
     pub fn nodes(&self) -> &[Node] {

@@ -3,6 +3,7 @@
 
 mod binary;
 mod gltf;
+pub(crate) mod goldsrc;
 mod mtl;
 mod obj;
 pub(crate) mod quake;
@@ -52,6 +53,7 @@ fn content(
     let content = match ending {
         ".obj" => obj::read(bytes, warnings),
         ".bsp" => quake::read(bytes, settings.curve_steps),
+        ".mdl" => goldsrc::read(bytes),
         _ => gltf::read(bytes, warnings),
     }?;
     match content
@@ -79,8 +81,17 @@ fn reader(ending: &str) -> Reader {
     match ending {
         ".obj" => |bytes, settings| read(bytes, ".obj", settings),
         ".bsp" => |bytes, settings| read(bytes, ".bsp", settings),
+        ".mdl" => |bytes, settings| read(bytes, ".mdl", settings),
         _ => |bytes, settings| read(bytes, ".glb", settings),
     }
+}
+
+/// The entities of a figure, in the file's own units.
+fn limbs(model: &Model, path: &AssetPath, root: backlot_document::Id) -> Vec<Entity> {
+    let mut nodes = model.with_settings(ModelSettings::default()).entities(path, root);
+    // What a clip moves would leave its collider behind.
+    nodes.iter_mut().for_each(|node| _ = node.set_field("Mesh", "solid", false.into()));
+    nodes
 }
 
 pub(crate) fn import(file: &Path, builder: &mut Builder, options: Options) -> Result<AssetPath> {
@@ -114,12 +125,7 @@ pub(crate) fn import(file: &Path, builder: &mut Builder, options: Options) -> Re
     let model = Model::new(bytes, settings).holding(content, reader(ending));
     let path = builder.model(name, ending, model.clone());
     if moves {
-        builder.figure(name, model.settings().transform(), clips, |root| {
-            let mut nodes = model.with_settings(ModelSettings::default()).entities(&path, root);
-            // What a clip moves would leave its collider behind.
-            nodes.iter_mut().for_each(|node| _ = node.set_field("Mesh", "solid", false.into()));
-            nodes
-        });
+        builder.figure(name, model.settings().transform(), clips, |root| limbs(&model, &path, root));
     } else if options.scene_for_asset || is_a_set {
         let (mut scene, root) = (Scene::spatial(name), builder.fresh_id());
         scene.properties.root = Some(scene.push(None, Entity::new(root, name).with(Transform3d::default())));

@@ -3,12 +3,15 @@
 
 mod paths;
 mod playing;
+mod postures;
 mod reach;
 mod rig;
+mod sliders;
 mod sprites;
 
 pub(crate) use paths::Route;
 pub(crate) use playing::Playing;
+pub(crate) use postures::Posture;
 pub use rig::Rig;
 pub use sprites::Facet;
 

@@ -97,7 +97,7 @@ impl Playing {
             };
             let Some(now) = runs.last().copied() else { continue };
             let ended = clip(&now).is_none_or(|(_, [from, to])| now.played >= f64::from(to - from));
-            if let Some((to, way)) = way_on(layer, now.state, ended, &parameter) {
+            if let Some((to, way)) = layer.way_on(now.state, ended, &parameter) {
                 runs.drain(..runs.len().saturating_sub(MOST_RUNS - 1));
                 runs.push(Run::new(to, dt / way.fade.max(dt)));
             }
@@ -146,21 +146,9 @@ impl Playing {
     }
 }
 
-/// The first transition from a state that holds, and the state that it leads to.
-fn way_on(layer: &Layer, state: usize, ended: bool, parameter: impl Fn(&str) -> f32) -> Option<(usize, &Transition)> {
-    let name = &layer.states[state].name;
-    let holds = |way: &&Transition| {
-        let leaves = way.from.as_ref().is_none_or(|from| from == name);
-        leaves && (ended || !way.at_end) && way.when.iter().all(|test| test.holds(parameter(&test.parameter)))
-    };
-    // One from any state that leads here holds the layer here, so that two of those do not take turns.
-    let way = layer.transitions.iter().find(holds).filter(|way| way.from.is_some() || way.to != *name)?;
-    Some((layer.state(&way.to)?, way))
-}
-
 impl Rig {
     /// A word changes half way.
-    fn blend(&self, pose: &mut Pose, to: &Pose, share: f32, wanted: impl Fn(usize) -> bool) {
+    pub(super) fn blend(&self, pose: &mut Pose, to: &Pose, share: f32, wanted: impl Fn(usize) -> bool) {
         for (node, (own, to)) in pose.locals.iter_mut().zip(&to.locals).enumerate() {
             if self.nodes[node].moves && wanted(node) {
                 own.blend(to, share, self.flat);

@@ -39,6 +39,7 @@ impl Rig {
     }
 
     pub(crate) fn constrain(&self, pose: &mut Pose, world: &World) {
+        self.slide(pose);
         let Some(back) = self.constraints.first().map(|_| self.above(world).inverse()) else { return };
         // Their own fields may be keyed too.
         let keyed = self.fields.iter().any(|field| self.constraints.iter().any(|own| own.chain[0] == field.node));

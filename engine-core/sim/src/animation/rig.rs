@@ -45,8 +45,10 @@ enum Channel {
 
 #[derive(Clone, Debug)]
 pub(super) struct Bound {
-    path: AssetPath,
+    pub path: AssetPath,
     pub clip: Arc<Animation>,
+    /// The clips that it is mixed with.
+    blends: Vec<usize>,
     channels: Vec<(Arc<Track>, Channel)>,
 }
 
@@ -77,6 +79,7 @@ pub struct Rig {
     pub(super) clips: Vec<Bound>,
     pub(super) fields: Vec<Field>,
     pub(super) constraints: Vec<Constraint>,
+    pub(super) sliders: Vec<super::sliders::Slider>,
     skins: Vec<Skin>,
     /// A lone clip is a machine of one state.
     pub(super) machine: Arc<Machine>,
@@ -155,7 +158,11 @@ impl Rig {
                 Some((track.clone(), rig.channel(assets, track, (index[&entity.id], entity))?))
             };
             let channels = clip.tracks.iter().filter_map(bind).collect();
-            rig.clips.push(Bound { path: path.clone(), clip: clip.clone(), channels });
+            rig.clips.push(Bound { path: path.clone(), clip: clip.clone(), blends: Vec::new(), channels });
+        }
+        for at in 0..rig.clips.len() {
+            let named = |name: &String| rig.clips.iter().position(|own| own.clip.name == *name);
+            rig.clips[at].blends = rig.clips[at].clip.blends.iter().filter_map(named).collect();
         }
         for (entity, geometry) in skinned {
             rig.skins.extend(
@@ -164,6 +171,7 @@ impl Rig {
             );
         }
         rig.bind_constraints(scene, &index);
+        rig.bind_sliders(scene, &index);
         rig.bind_machine(world, &animator);
         Some(rig)
     }
@@ -197,8 +205,16 @@ impl Rig {
             let state = State { clip: animator.clip.clone(), range: animator.range.clone(), ..State::default() };
             Arc::new(Machine { layers: vec![Layer { states: vec![state], ..Layer::default() }], ..Machine::default() })
         };
-        self.machine =
-            animator.states.as_ref().and_then(|path| world.assets().machine(path)).cloned().unwrap_or_else(lone);
+        let of_agent = || {
+            let agent = world.scene().lineage(self.root()).find_map(|above| above.get())?;
+            super::postures::machine(
+                &self.clips,
+                agent,
+                (world.scene().place(Some(self.root())).y_axis.length(), world.metre()),
+            )
+        };
+        let own = animator.states.as_ref().and_then(|path| world.assets().machine(path)).cloned();
+        self.machine = own.or_else(|| of_agent().map(Arc::new)).unwrap_or_else(lone);
         let bind = |layer: &Layer| {
             let clips = layer.states.iter().map(|state| self.clip_index(world.assets(), state.clip.as_ref()?));
             let masked = |node: &Node| {
@@ -211,6 +227,17 @@ impl Rig {
 
     pub fn root(&self) -> Id {
         self.nodes[0].id
+    }
+
+    /// Whether it has a clip for an agent to die with.
+    pub(crate) fn can_die(&self) -> bool {
+        super::postures::can_die(&self.clips)
+    }
+
+    pub(super) fn field_index(&self, node: usize, component: &str, field: &str) -> Option<usize> {
+        self.fields
+            .iter()
+            .position(|own| own.node == node && own.track.component == component && own.track.field == field)
     }
 
     /// Whether an Animator still plays what it did when the rig was made.
@@ -262,9 +289,33 @@ impl Rig {
         pose
     }
 
-    /// Writes what a clip has at a time over a pose.
+    /// Writes what a clip has at a time over a pose, mixed with its blends.
     pub(super) fn sample(&self, clip: Option<usize>, time: f32, pose: &mut Pose) {
-        for (track, channel) in clip.iter().flat_map(|clip| &self.clips[*clip].channels) {
+        let Some(clip) = clip else { return };
+        let (others, under) = (&self.clips[clip].blends, self.clips[clip].blends.first().map(|_| pose.clone()));
+        self.sample_alone(clip, time, pose);
+        let Some(under) = under else { return };
+        let keyed =
+            self.field_index(0, Animator::NAME, "blend").map(|at| pose.values[at].numbers.truncate().truncate());
+        let share = keyed.unwrap_or(self.animator.blend).max(Vec2::ZERO).min(Vec2::ONE);
+        let pair = |first: usize, share: f32| {
+            let [mut own, next] = [first, first + 1].map(|at| {
+                let mut own = under.clone();
+                self.sample_alone(at.checked_sub(1).map_or(clip, |at| others[at]), time, &mut own);
+                own
+            });
+            self.blend(&mut own, &next, share, |_| true);
+            own
+        };
+        let (along, is_square) = (share.x * others.len() as f32, others.len() == 3);
+        let first = (along as usize).min(others.len() - 1);
+        let mut mixed = if is_square { pair(0, share.x) } else { pair(first, along - first as f32) };
+        is_square.then(|| self.blend(&mut mixed, &pair(2, share.x), share.y, |_| true));
+        pose.locals = mixed.locals;
+    }
+
+    fn sample_alone(&self, clip: usize, time: f32, pose: &mut Pose) {
+        for (track, channel) in &self.clips[clip].channels {
             match *channel {
                 Channel::Position(0) => {
                     pose.locals[0].position = self.rest.locals[0].position + track.numbers_at(time, false).truncate()

@@ -95,10 +95,9 @@ impl Game {
         self.playing.get(&animator).map(|playing| playing.states()).unwrap_or_default()
     }
 
-    /// What an Animator's transitions go by: a value of its character, a variable, or an input action.
-    pub fn parameter(&self, animator: Id, name: &str) -> f32 {
-        let actor = self.roster.actors.iter().find(|actor| actor.rig.root() == animator);
-        actor.map_or(0.0, |actor| self.parameter_of(actor.rig.root(), actor.holder, name, &self.last_input))
+    /// What the transitions of an Animator or a Mind go by: a value of its character or agent, a variable, or an input action.
+    pub fn parameter(&self, id: Id, name: &str) -> f32 {
+        self.parameter_of(id, self.holder(id), name, &self.last_input)
     }
 
     /// For an entity, and the character that holds it.
@@ -109,7 +108,8 @@ impl Game {
         let touched =
             || self.felt.iter().any(|(_, other, _)| self.world.scene().lineage(*other).any(|above| above.id == id));
         let variable = || self.variables.get(name).map(|value| value.amount() as f32);
-        own.or_else(|| (name == "hit").then(|| hit().into()))
+        own.or_else(|| self.being_of(id)?.1.parameter(name, self.world.metre()))
+            .or_else(|| (name == "hit").then(|| hit().into()))
             .or_else(|| (name == "touched").then(|| touched().into()))
             .or_else(variable)
             .unwrap_or_else(|| input.axis(name))
@@ -232,7 +232,12 @@ impl Game {
 
     /// A 2D figure is drawn facing right, and is mirrored while its character faces left. A sprite has its own flip for that.
     fn face(&self, picture: &mut World, root: Id, holder: Option<Id>) -> Option<()> {
-        let left = self.characters.get(&holder?)?.faces_left && !picture.scene().is_spatial();
+        let agent = self.being_of(root).filter(|_| holder.is_none());
+        let (holder, left) = match agent {
+            Some((id, being)) => (Some(id), being.look().1 == Some(true)),
+            None => (holder, self.characters.get(&holder?)?.faces_left),
+        };
+        let left = left && !picture.scene().is_spatial();
         let outermost = self.world.scene().lineage(root).skip(1).take_while(|_| Some(root) != holder);
         let is_inner = outermost.take_while(|above| Some(above.id) != holder).any(|above| above.has::<Animator>());
         let own = picture
@@ -263,7 +268,8 @@ impl Game {
         let velocity = actor.holder.and_then(|id| self.characters.get(&id)).map_or(Vec3::ZERO, |own| own.velocity);
         for id in stood.into_iter().chain([root]).filter(|id| self.component::<Bone>(*id).is_none()) {
             self.physics.stance(id).into_iter().for_each(|now| world.set_stance(id, now));
-            let parts = [Platformer::NAME, TopDown::NAME, Walker::NAME, Body::NAME, Collider::NAME, Collider3d::NAME];
+            let parts =
+                [Platformer::NAME, TopDown::NAME, Walker::NAME, Body::NAME, Collider::NAME, Collider3d::NAME, "Agent"];
             world.change(id, |entity| parts.iter().for_each(|name| entity.remove(name)));
         }
         let ragdoll = self.component::<Ragdoll>(root).cloned().unwrap_or_default();
@@ -313,6 +319,7 @@ impl Game {
         }
         self.world = world;
         self.characters.retain(|id, _| Some(*id) != actor.holder);
+        self.beings.retain(|id, _| Some(*id) != stood);
         self.physics.build(&self.world);
         let mut shot = self
             .shots

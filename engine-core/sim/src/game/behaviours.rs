@@ -268,8 +268,10 @@ impl Game {
                     own.start
                 });
                 let by = start.unwrap_or(self.world.position(id)) - self.position(id)?;
-                (start.is_some() || !crate::physics::is_led(self.world.scene().get(id)?))
-                    .then(|| self.shift(id, by, pending));
+                (start.is_some()
+                    || self.beings.contains_key(&id)
+                    || !crate::physics::is_led(self.world.scene().get(id)?))
+                .then(|| self.shift(id, by, pending));
             }
         }
         Some(())

@@ -109,6 +109,7 @@ impl Game {
             DeedKind::Burst => self.burst(id, deed.amount.max(0) as u32),
             DeedKind::PlaySound => self.play_sound(deed.sound.as_ref(), Some(id), deed.level, deed.pitch),
             DeedKind::StopSound => self.stop_sounds(id),
+            DeedKind::EnterState => self.enter_state(id, &deed.state)?,
             DeedKind::PlayClip => self.play_clip(id, deed.clip.as_ref()?, pending)?,
             DeedKind::SwitchCamera if self.cameras.ids().any(|camera| camera == id) => {
                 self.cameras.switch(&self.world, Some(id))
@@ -122,6 +123,7 @@ impl Game {
         for gone in self.world.destroy(id) {
             self.physics.remove(gone);
             self.characters.remove(&gone);
+            self.beings.remove(&gone);
             self.playing.remove(&gone);
             self.logic.forget(gone);
             self.conduct.forget(gone);
@@ -162,7 +164,8 @@ impl Game {
     }
 
     pub(super) fn shift(&mut self, id: Id, by: Vec3, pending: &mut Pending) {
-        let Some(entity) = self.world.scene().get(id) else { return };
+        let is_agent = self.shift_agent(id, by);
+        let Some(entity) = self.world.scene().get(id).filter(|_| !is_agent) else { return };
         if self.is_bare(entity) {
             self.world.change(id, self.world.shift_of(entity, by));
         } else if let Some(character) = self.characters.get_mut(&id) {

@@ -11,7 +11,8 @@ use backlot_document::{ComponentType, Document, Entity, Id, Override, Registry, 
 use std::sync::Arc;
 
 /// A change to any of these makes the colliders anew.
-const PHYSICAL: [&str; 15] = [
+const PHYSICAL: [&str; 16] = [
+    "Agent",
     "Door",
     "Patrol",
     Animator::NAME,
@@ -51,7 +52,8 @@ impl Edit {
         };
         let (flat, spatial) = (entity.transform().position, entity.transform3d().position);
         Override::between(registry, old, new).iter().for_each(|change| _ = change.apply(&mut entity));
-        if (old.has::<Mover>() || ["Animator", "Door", "Patrol"].iter().any(|name| old.component(name).is_some()))
+        if (old.has::<Mover>()
+            || ["Agent", "Animator", "Door", "Patrol"].iter().any(|name| old.component(name).is_some()))
             && old.parent == new.parent
         {
             if let Some(own) = entity.get::<Transform>().copied() {

@@ -126,13 +126,20 @@ impl Game {
             let ((from, way), metre, layers) =
                 (self.muzzle(id), self.world.metre(), Surface::of_character(&self.world, entity).layers);
             let end = from + way * gun.range.clamp(0.0, 1000.0) * metre;
-            let found = self.cast_past([from, end], 0.0, layers, &[id]);
+            let passed = Vec::from_iter([id].into_iter().chain(self.boxed_figures()));
+            let solid = self.cast_past([from, end], 0.0, layers, &passed);
+            let boxed = self.cast_at_hit_boxes([from, solid.map_or(end, |(hit, _)| hit.point)], id);
+            let found = boxed.as_ref().map(|(hit, _)| (*hit, Some(self.mover_of(hit.entity)))).or(solid);
+            let (part, share) = boxed.map_or((String::new(), 1.0), |(_, own)| (own.part, own.damage.max(0.0)));
+            if !self.roster.hit_boxes.is_empty() {
+                self.variables.insert("hit_part".into(), crate::Variable::Text(part));
+            }
             let hit = found.map(|(hit, _)| hit);
             self.shots.insert(id, Shot { by: id, tick: self.ticks, from, to: hit.map_or(end, |hit| hit.point), hit });
             if let Some((hit, body)) = found {
                 body.into_iter().for_each(|body| self.physics.push(body, Some(hit.point), way * gun.push * metre));
                 self.note_shot(hit.entity, id);
-                self.hurt(hit.entity, gun.damage.into(), Some(id));
+                self.hurt(hit.entity, (gun.damage as f32 * share).round() as i64, Some(id));
             }
         }
     }

@@ -1,5 +1,6 @@
 //! A game in progress: a world, its physics and its variables, advanced one fixed step at a time.
 
+mod agents;
 mod animating;
 mod behaviours;
 mod deeds;
@@ -7,6 +8,7 @@ mod edits;
 mod effects;
 mod firing;
 mod guided;
+mod hit_boxes;
 mod menus;
 mod rules;
 mod saves;
@@ -16,6 +18,7 @@ mod settling;
 mod showing;
 mod sounds;
 
+pub use agents::AgentReport;
 pub use edits::Edit;
 pub use firing::Shot;
 pub use saves::Saves;
@@ -65,6 +68,8 @@ struct Roster {
     sounds: Vec<Id>,
     cast: behaviours::Cast,
     scripted: scripts::Scripted,
+    troop: agents::Troop,
+    hit_boxes: Vec<Id>,
 }
 
 /// A clone is a snapshot: stepped with the same input, it stays the same as the original.
@@ -77,6 +82,7 @@ pub struct Game {
     last_input: Input,
     variables: BTreeMap<String, Variable>,
     characters: BTreeMap<Id, Character>,
+    beings: agents::Beings,
     cameras: Cameras,
     contacts: Contacts,
     /// What the characters touched in the last step, with whether that is a sensor.
@@ -108,6 +114,13 @@ impl Game {
         self
     }
 
+    /// Gives chance another course, for a game that has not been stepped.
+    #[must_use]
+    pub fn seeded(mut self, seed: u64) -> Self {
+        self.carried.random = seed.rotate_left(32);
+        self
+    }
+
     fn carrying_on(
         mut world: World,
         ticks: u64,
@@ -117,7 +130,7 @@ impl Game {
         world.unpose();
         world.run_rules(usize::MAX, Vec2::ZERO);
         let (last_input, characters, cameras, contacts, felt, shots, before, roster) = Default::default();
-        let (playing, events, logic, conduct, memory, menus, effects) = Default::default();
+        let (playing, events, logic, conduct, memory, menus, effects, beings) = Default::default();
         animating::embody(&mut world);
         let physics = physics::of(&world);
         let mut game = Self {
@@ -127,6 +140,7 @@ impl Game {
             last_input,
             variables,
             characters,
+            beings,
             cameras,
             contacts,
             felt,
@@ -179,17 +193,20 @@ impl Game {
             roster.movers.extend(physics::is_led(entity).then(|| (id, Route::of(world, id))));
             set_by_rules.extend(roster.listeners.enrol(entity));
             roster.guns.extend(entity.has::<Fire>().then_some(id));
+            roster.hit_boxes.extend(entity.has::<backlot_document::components::HitBox>().then_some(id));
             roster.flipbooks.extend(entity.has::<Flipbook>().then_some(id));
             roster.sounds.extend(entity.has::<Sound>().then_some(id));
         }
         roster.sensed.iter().for_each(|name| declare(name, Variable::Flag(false)));
         set_by_rules.into_iter().for_each(|name| declare(name, Variable::Count(0)));
         roster.actors = animating::Actor::all(world);
+        roster.troop = agents::Troop::new(world, &roster.actors, &self.roster.troop);
         let mut playing = std::mem::take(&mut self.playing);
         for root in roster.actors.iter().map(|actor| &actor.rig) {
             self.playing.entry(root.root()).or_insert(playing.remove(&root.root()).unwrap_or_default()).fit(root);
         }
         self.roster = Arc::new(roster);
+        self.enrol_agents();
         self.act(true);
         self.cameras.enrol(&self.world);
         self.cameras.step(&mut self.world, &mut *self.physics, &self.characters, 0.0);
@@ -284,6 +301,7 @@ impl Game {
             + changing * 1000
             + self.playing.len() * 400
             + self.logic.bytes()
+            + self.beings.values().map(agents::Being::bytes).sum::<usize>()
             + self.memory.bytes()
             + self.effects.bytes()
             + self.variables.values().map(Variable::bytes).sum::<usize>()
@@ -305,10 +323,11 @@ impl Game {
         self.play_clips(input, still);
         if !still {
             self.guide();
+            let met = self.step_agents(input);
             self.lead(false);
             self.physics.step(&self.world, &mut self.contacts);
             let touched = self.move_characters(input);
-            self.touch(&touched);
+            self.touch(&touched, &met);
             let (next, dt) = (&self.world.assets().settings().next_camera, self.world.tick());
             if input.holds(next) && !self.last_input.holds(next) {
                 self.cameras.next(&self.world);
@@ -334,7 +353,9 @@ impl Game {
     fn lead(&mut self, at_once: bool) {
         for (id, route) in &self.roster.clone().movers {
             let along = route.as_ref().and_then(|route| route.stance(&self.world, *id, self.seconds()));
-            let Some(stance) = along.or_else(|| self.mover_stance(*id)).or_else(|| self.guided_stance(*id)) else {
+            let Some(stance) =
+                self.agent_stance(*id).or(along).or_else(|| self.mover_stance(*id)).or_else(|| self.guided_stance(*id))
+            else {
                 continue;
             };
             self.send(*id, stance, at_once || (self.component::<Mover>(*id).is_none() && self.is_leap(*id, stance)));
@@ -400,8 +421,10 @@ impl Game {
         touched
     }
 
-    fn touch(&mut self, touched: &[(Id, Surface)]) {
-        let felt = touched.iter().map(|(id, surface)| (*id, surface.owner, surface.is_sensor())).collect();
+    /// `met` are the agents that touch another, or a character.
+    fn touch(&mut self, touched: &[(Id, Surface)], met: &[(Id, Id)]) {
+        let felt = touched.iter().map(|(id, surface)| (*id, surface.owner, surface.is_sensor()));
+        let felt = felt.chain(met.iter().map(|(a, b)| (*a, *b, false))).collect();
         let old = std::mem::replace(&mut self.felt, felt);
         for (these, those, by) in [(&self.felt, &old, 1), (&old, &self.felt, -1)] {
             these.difference(those).for_each(|(a, b, sensor)| self.contacts.count(Contacts::pair(*a, *b, *sensor), by));
@@ -433,7 +456,14 @@ impl Game {
             let frame = self.component::<Poses>(*id).map(|poses| character.frame(poses, falls, seconds));
             (*id, frame, character.facing.filter(|way| way.x != 0.0).map(|way| way.x < 0.0))
         });
-        for (id, frame, flip) in cycled.chain(posed).collect::<Vec<_>>() {
+        let agents = self.beings.iter().take_while(|_| !self.world.scene().is_spatial()).map(|(id, being)| {
+            let (moves, flip) = being.look();
+            let frame = |own: &Poses| {
+                if moves { cycle(own.run, own.rate, seconds) } else { cycle(own.idle, own.rate / 4.0, seconds) }
+            };
+            (*id, self.component(*id).map(frame), flip)
+        });
+        for (id, frame, flip) in cycled.chain(posed).chain(agents).collect::<Vec<_>>() {
             let Some(old) = self.component::<Sprite>(id) else { continue };
             let new = Sprite { frame: frame.unwrap_or(old.frame), flip_x: flip.unwrap_or(old.flip_x), ..old.clone() };
             if new != *old {
@@ -451,6 +481,7 @@ impl Game {
         let bodies = [0.0, self.world.tick()].map(|ago| self.physics.stances(ago));
         let acting = (
             &self.characters,
+            &self.beings,
             &self.cameras,
             &self.shots,
             &self.conduct,

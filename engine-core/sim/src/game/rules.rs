@@ -52,6 +52,7 @@ fn name_of(rule: &Reaction) -> &str {
         Trigger::ClipEvent => &rule.event,
         Trigger::VariableChanged => &rule.variable,
         Trigger::Message => &rule.message,
+        Trigger::StateEntered => &rule.state,
         _ => "",
     }
 }

@@ -60,6 +60,7 @@ struct Saved {
     /// Where each body is, and where its speed takes it in a tick.
     bodies: BTreeMap<Id, [Stance; 2]>,
     characters: BTreeMap<Id, Character>,
+    agents: super::agents::Beings,
     touches: BTreeSet<(Id, Id, bool)>,
     cameras: Cameras,
     animators: BTreeMap<Id, Playing>,
@@ -158,6 +159,7 @@ impl Game {
             music: game.carried.sounds.music(),
             variables: game.variables,
             characters: game.characters,
+            agents: game.beings,
             touches: game.felt,
             cameras: game.cameras,
             animators: game.playing,
@@ -218,7 +220,7 @@ impl Game {
             (saved.rules, saved.behaviours, saved.scripts, saved.effects);
         (self.carried.spent, self.carried.random, self.carried.sounds.volumes) =
             (saved.spent, saved.random, saved.volumes);
-        (self.menus, self.logic.age) = (saved.menus, self.logic.age.min(1 << 60));
+        (self.menus, self.beings, self.logic.age) = (saved.menus, saved.agents, self.logic.age.min(1 << 60));
         self.felt.iter().for_each(|(a, b, sensor)| self.contacts.count(Contacts::pair(*a, *b, *sensor), 1));
         self.stand_down();
         self.enrol();

@@ -26,6 +26,7 @@ impl World {
             Walker::NAME,
             "Door",
             "Patrol",
+            "Agent",
             "Spawner",
             "Projectile",
             "Health",

@@ -2,6 +2,7 @@
 
 mod contacts;
 mod flat;
+mod obstacles;
 mod solids;
 mod spatial;
 mod tile_solids;

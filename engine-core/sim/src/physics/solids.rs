@@ -110,12 +110,13 @@ pub(crate) fn is_character(world: &World, entity: &Entity) -> bool {
     }
 }
 
-/// Whether a Mover, a path, a Door or a Patrol takes it along.
+/// Whether a Mover, a path, a Door or a Patrol takes it along, or it is an agent.
 pub(crate) fn is_led(entity: &Entity) -> bool {
     entity.has::<Mover>()
         || entity.has::<FollowPath>()
         || entity.has::<backlot_document::components::Door>()
         || entity.has::<backlot_document::components::Patrol>()
+        || entity.has::<backlot_document::components::Agent>()
 }
 
 /// The kind of an entity's own body, if it has one and is no character.

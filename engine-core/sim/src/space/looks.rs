@@ -56,7 +56,7 @@ pub struct Look {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Key {
-    Mesh(AssetPath, String, Option<AssetPath>, bool),
+    Mesh(AssetPath, String, u32, Option<AssetPath>, bool),
     Block(u8, u32, Option<AssetPath>, bool),
     Cut(Id),
     Billboard(Option<AssetPath>, u32, [bool; 4]),
@@ -100,14 +100,23 @@ impl Looks {
             };
             return (self.find(Key::Missing, look), Affine3A::IDENTITY);
         };
-        let look = self.find(Key::Mesh(path.clone(), mesh.part.clone(), mesh.material.clone(), mesh.shadow), || {
-            let finish = |slot: u32| {
-                let own = content.slots().get(slot as usize).and_then(|name| settings.materials.get(name));
-                mesh.material.as_ref().or(own).cloned().map_or(Finish::Own(PLAIN.clone()), Finish::Asset)
-            };
-            let finishes = geometry.surfaces().iter().map(|surface| finish(surface.slot)).collect();
-            Look { geometry: geometry.clone(), finishes, facing: Facing::Fixed, shadow: mesh.shadow, walls: Vec::new() }
-        });
+        let look = self.find(
+            Key::Mesh(path.clone(), mesh.part.clone(), mesh.skin, mesh.material.clone(), mesh.shadow),
+            || {
+                let finish = |slot: u32| {
+                    let own = content.slot(mesh.skin, slot).and_then(|name| settings.materials.get(name));
+                    mesh.material.as_ref().or(own).cloned().map_or(Finish::Own(PLAIN.clone()), Finish::Asset)
+                };
+                let finishes = geometry.surfaces().iter().map(|surface| finish(surface.slot)).collect();
+                Look {
+                    geometry: geometry.clone(),
+                    finishes,
+                    facing: Facing::Fixed,
+                    shadow: mesh.shadow,
+                    walls: Vec::new(),
+                }
+            },
+        );
         // A part's entity was given the model's scale and axes when it was unpacked.
         (look, if mesh.part.is_empty() { settings.transform().matrix() } else { Affine3A::IDENTITY })
     }

@@ -49,6 +49,16 @@ impl Space {
         Sight { space: self, to_clip: view.matrix(), maps, walls, tests: Cell::new(0) }
     }
 
+    /// Whether a point is in a wall of a map, or over its roof.
+    pub fn is_outside_a_map(&self, point: Vec3) -> bool {
+        let is_outside = |slot: &u32| {
+            let (partition, object) = (self.partition(*slot)?, self.object(*slot)?);
+            let is_beside = (point - point.clamp(object.bounds.min, object.bounds.max)).with_y(0.0).length() > 4.0;
+            Some(!is_beside && partition.leaf_at(object.matrix.inverse().transform_point3(point))?.cell.is_none())
+        };
+        self.maps.iter().any(|slot| is_outside(slot) == Some(true))
+    }
+
     fn partition(&self, slot: u32) -> Option<&Partition> {
         self.looks.all.get(self.brief(slot).look as usize)?.geometry.partition()
     }

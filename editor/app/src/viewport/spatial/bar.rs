@@ -43,6 +43,7 @@ pub fn strips(ui: &mut Ui, cx: &mut Cx) {
                     Action::ShowGrid,
                     Action::ShowCameras,
                     Action::ShowColliders,
+                    Action::ShowNavmesh,
                     Action::ShowBones,
                     Action::ShowFog,
                     Action::AlwaysAnimate,

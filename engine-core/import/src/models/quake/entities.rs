@@ -118,6 +118,7 @@ impl Placed<'_> {
             }
             "trigger_hurt" => entity.set(Damage::default()),
             "trigger_multiple" | "func_button" if target.is_some() => {
+                entity.set(sensor(size + 0.1));
                 entity.set(Switch { variable: keys.text("target").into(), ..Switch::default() });
             }
             _ => {}

@@ -15,8 +15,9 @@ use std::sync::Arc;
 pub(super) const ENDLESS: &str = "it ran for too long, as in a loop without end";
 const MOST_OPERATIONS: u64 = 500_000;
 const MOST_TIMERS: usize = 100_000;
-const PROPERTIES: [&str; 9] =
-    ["name", "exists", "parent", "children", "hidden", "position", "rotation", "velocity", "health_left"];
+const TASKS: &str = "stand, wander, patrol, chase, search, flee, go_home, jump_up and jump_forward";
+const PROPERTIES: [&str; 10] =
+    ["name", "exists", "parent", "children", "hidden", "position", "rotation", "velocity", "health_left", "noticed"];
 
 /// A line of the scripts' reference.
 #[derive(Clone, Debug)]
@@ -219,6 +220,32 @@ fn entities(to: &mut Builder) {
 }
 
 #[rustfmt::skip]
+fn agents(to: &mut Builder) {
+    let order = |own: Thing, task: &str, stride: &str, place: Option<Vec3>| host(|host| {
+        let task = serde_json::from_value(task.into()).map_err(|_| format!("there is no task \"{task}\"; there are {TASKS}"))?;
+        let stride = serde_json::from_value(stride.into()).map_err(|_| format!("there is no stride \"{stride}\"; there are walk, run, crouch and crawl"))?;
+        let (name, place) = (host.entity(own.0)?.name.clone(), place.map(|own| host.flat(own)).transpose()?);
+        host.game.order(own.0, task, stride, place).ok_or(format!("{name} has no Agent"))
+    });
+    properties! { to, "Agents":
+        "entity.noticed" "The one that its Agent has noticed, or `()`" =>
+            |own: &mut Thing| host(|host| Ok(thing(host.game.agent(own.0).and_then(|own| own.noticed).map(|(id, _)| id))));
+    }
+    functions! { to, "Agents":
+        "entity.go_to(position, stride)" "Sends its Agent somewhere, by `\"walk\"`, `\"run\"`, `\"crouch\"` or `\"crawl\"`. Its parameter `arrived` or `failed` then comes on" =>
+            move |own: Thing, to: Vec3, stride: Text| order(own, "stand", &stride, Some(to));
+        "entity.order(task, stride)" "Gives it a task, as a state of a Mind does: `\"chase\"`, `\"flee\"`, `\"jump_up\"` and so on" =>
+            move |own: Thing, task: Text, stride: Text| order(own, &task, &stride, None);
+        "entity.enter_state(name)" "Puts its Mind into a state" =>
+            |own: Thing, name: Text| host(|host| host.game.enter_state(own.0, &name).ok_or(format!("it has no Mind with a state \"{name}\"")));
+        "path(from, to)" "A list of the corners of a way over the navmesh of the scene's agents, or `()`" => |from: Vec3, to: Vec3| host(|host| {
+            let corners = host.game.way_between([host.flat(from)?, host.flat(to)?]);
+            Ok(corners.map_or(Dynamic::UNIT, |all| Dynamic::from_array(all.into_iter().map(Dynamic::from).collect())))
+        });
+    }
+}
+
+#[rustfmt::skip]
 fn game(to: &mut Builder) {
     let sound = |on: Option<Thing>, name: &str, volume: Dynamic, pitch: Dynamic| host(|host| {
         let file = host.asset(AssetKind::Sound, name)?;
@@ -373,7 +400,7 @@ fn build() -> Builder {
     to.engine
         .register_fn("sleep", move |own: i64| refuse(own.into()))
         .register_fn("sleep", move |own: f64| refuse(own.into()));
-    [entities, game, maths].iter().for_each(|part| part(&mut to));
+    [entities, agents, game, maths].iter().for_each(|part| part(&mut to));
     to
 }
 

@@ -21,7 +21,7 @@ use std::sync::Arc;
 use values::Thing;
 
 /// The function that a script has for an event, what that is given, and when it is called. `None` is each tick.
-const HANDLERS: [(Option<Trigger>, &str, &str, &str); 16] = [
+const HANDLERS: [(Option<Trigger>, &str, &str, &str); 18] = [
     (Some(Trigger::Start), "on_start", "", "The scene has begun, or the entity was spawned"),
     (None, "on_tick", "seconds", "Each step, unless the world stands still"),
     (Some(Trigger::Timer), "on_timer", "name", "The time given to `after` has passed"),
@@ -38,6 +38,8 @@ const HANDLERS: [(Option<Trigger>, &str, &str, &str); 16] = [
     (Some(Trigger::ClipEnded), "on_clip_ended", "", "Its clip came to its end"),
     (Some(Trigger::VariableChanged), "on_variable_changed", "name", "A variable has another value"),
     (Some(Trigger::Message), "on_message", "name", "A rule or a script sent a message"),
+    (Some(Trigger::StateEntered), "on_state_entered", "name", "Its Mind went into a state"),
+    (Some(Trigger::Blocked), "on_blocked", "", "Its Agent cannot get on"),
 ];
 
 /// A script as the game runs it.

@@ -1,0 +1,53 @@
+//! What the Inspector shows under the rows of a navmesh, an agent, a mind and a bone slider.
+
+use crate::project::{Cx, Request};
+use crate::shell::dock::Pane;
+use crate::widgets::{self, dim};
+use backlot_document::components::{Agent, BoneSlider, Mind, Navigation};
+use backlot_document::{AssetPath, ComponentType, Entity};
+use egui::Ui;
+
+pub fn show(ui: &mut Ui, cx: &mut Cx, component: &str, entity: &Entity) {
+    match component {
+        Navigation::NAME => _ = dim(ui, cx.editor.navmesh_summary().unwrap_or("It has not been baked.".into())),
+        Agent::NAME => agent(ui, cx, entity),
+        Mind::NAME if ui.button("Show its states").clicked() => cx.requests.push(Request::Reveal(Pane::States)),
+        BoneSlider::NAME => entity.get().into_iter().for_each(|own| slider(ui, cx, own)),
+        _ => {}
+    }
+}
+
+fn agent(ui: &mut Ui, cx: &mut Cx, entity: &Entity) {
+    if let Some(report) = cx.editor.playing().and_then(|play| play.runner.game().agent(entity.id)) {
+        let noticed =
+            report.noticed.and_then(|(id, _)| Some(format!("; notices {}", cx.editor.scene()?.get(id)?.name)));
+        dim(ui, format!("{report}{}", noticed.unwrap_or_default()));
+    } else if let Some(scene) =
+        cx.editor.scene().filter(|own| own.is_spatial() && entity.prefab.is_none() && entity.part.is_none())
+    {
+        let document = cx.editor.document();
+        let name = |path: &AssetPath| document.asset(path).map_or("", |own| own.name(path)).to_owned();
+        let body = scene.children(Some(entity.id)).find(|own| own.name == "Body");
+        let model = body.and_then(|own| own.get::<backlot_document::components::Mesh>()?.model.as_ref());
+        let current = body.and_then(|own| Some(&own.prefab.as_ref()?.source)).or(model).map_or("Choose…".into(), name);
+        let tip = "A figure to show it. Its clips are found by name: idle, walk, run, crouch, crawl, jump and die.";
+        let options = || cx.editor.bodies().into_iter().map(|path| (path.clone(), name(path))).collect();
+        widgets::row(ui, "Body", tip, |ui| widgets::choice(ui, "Body", &current, options))
+            .and_then(|path| cx.editor.set_body(&path));
+    }
+}
+
+/// Only a pose shows what it does, so dragging it poses the figure.
+fn slider(ui: &mut Ui, cx: &mut Cx, own: &BoneSlider) {
+    let mut value = own.value;
+    ui.spacing_mut().slider_width = ui.available_width();
+    let response = ui
+        .add(egui::Slider::new(&mut value, own.from..=own.to).show_value(false).clamping(egui::SliderClamping::Edits));
+    if widgets::named(response, egui::Role::Slider, "Slide the bone").changed() {
+        if !cx.editor.timeline.is_posing() && cx.editor.playing().is_none() {
+            cx.editor.scrub(cx.editor.timeline.time());
+        }
+        cx.editor.preview_field(BoneSlider::NAME, "value", |_| ((f64::from(value) * 100.0).round() / 100.0).into());
+        cx.editing(ui, cx.editor.label("Slide"));
+    }
+}

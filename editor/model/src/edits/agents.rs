@@ -1,0 +1,179 @@
+//! New agents, the figures that are their bodies, and their minds' states.
+
+use super::placement::empty_at;
+use crate::Editor;
+use backlot_document::components::{
+    Agent, Block, BlockShape, Bone, Collider, Collider3d, Fate, Health, HitBox, Mesh, Mind, MindKind, Navigation, Path,
+    SolidShape, Transform3d,
+};
+use backlot_document::{Asset, AssetKind, AssetPath, Color, ComponentType, Entity, Id, Machine, Patch, UpAxis};
+use glam::{Vec2, Vec3, vec3};
+use std::sync::Arc;
+
+impl Editor {
+    fn navigation_settings(&self) -> Navigation {
+        self.world().and_then(|own| own.navigation()).map(|(_, own)| own.clone()).unwrap_or_default()
+    }
+
+    /// The collider of an agent, which is as large as the navmesh allows.
+    pub(super) fn fit_agent(&self, entity: &mut Entity) {
+        let Navigation { radius, height, .. } = self.navigation_settings();
+        match self.is_spatial() {
+            true => {
+                let (size, offset) = (vec3(2.0 * radius, height, 2.0 * radius), Vec3::Y * height / 2.0);
+                entity.set(Collider3d { shape: SolidShape::Capsule, size, offset, ..Collider3d::default() });
+            }
+            false => entity.set(Collider { size: Vec2::splat((radius * 32.0).round()), ..Collider::default() }),
+        }
+    }
+
+    pub(super) fn add_agent(&mut self, kind: MindKind) {
+        let ([id, body, visor, route], middle) = ([(); 4].map(|()| self.ids.fresh()), self.middle());
+        let (navigation, sprite) =
+            (self.missing_navigation(), (!self.is_spatial()).then(|| self.starter_sprite("beetle")));
+        let (Some(scene), Navigation { radius, height, .. }) = (self.scene(), self.navigation_settings()) else {
+            return;
+        };
+        let (name, tint) = match kind {
+            MindKind::Predator => ("Predator", [0xff, 0x60, 0x50, 0xff]),
+            MindKind::Prey => ("Prey", [0x80, 0xe0, 0x90, 0xff]),
+            MindKind::Patrol => ("Guard", [0xc0, 0x80, 0xff, 0xff]),
+            _ => ("Wanderer", [0xff, 0xd8, 0x70, 0xff]),
+        };
+        let mind = Mind { kind, route: (kind == MindKind::Patrol).then_some(route), ..Mind::default() };
+        let agent = Agent { run: if kind == MindKind::Prey { 3.8 } else { Agent::default().run }, ..Agent::default() };
+        let (mut entity, mut also) =
+            (empty_at(scene, id, name, middle).with(agent).with(mind), Vec::from_iter(navigation));
+        self.fit_agent(&mut entity);
+        (kind == MindKind::Prey).then(|| entity.set(Health { full: 1, at_zero: Fate::Stay, ..Health::default() }));
+        let part = |(own, parent): (Id, Id), name: &str, at: Vec3, block: Block| {
+            let mut part = Entity::new(own, name).with(Transform3d::at(at).rounded()).with(Block {
+                texture_size: 0.0,
+                solid: false,
+                ..block
+            });
+            part.parent = Some(parent);
+            part
+        };
+        match sprite {
+            Some(sprite) => entity.set(sprite),
+            None => {
+                let trunk = Block {
+                    shape: BlockShape::Cylinder,
+                    size: vec3(2.0 * radius, height, 2.0 * radius),
+                    tint: Color(tint),
+                    ..Block::default()
+                };
+                let eyes = Block {
+                    size: vec3(1.4 * radius, height / 10.0, radius),
+                    tint: Color([0x30, 0x38, 0x50, 0xff]),
+                    ..Block::default()
+                };
+                also.extend([
+                    part((body, id), "Body", Vec3::ZERO, trunk),
+                    part((visor, body), "Visor", vec3(0.0, 0.8 * height, -0.65 * radius), eyes),
+                ]);
+            }
+        }
+        if kind == MindKind::Patrol {
+            let path = Path { points: vec![Vec3::ZERO, self.metres().0 * 5.0], ..Path::default() };
+            also.push(self.at_home(empty_at(scene, route, self.free_entity_name("Route"), middle).with(path)));
+        }
+        also.extend((kind == MindKind::Predator).then(|| self.characters_given_health()).into_iter().flatten());
+        self.add_entity(entity, also);
+        self.select([id]);
+    }
+
+    /// The prefabs that can be the body of an agent in a 3D scene, and the models that are not in one of those.
+    pub fn bodies(&self) -> Vec<&AssetPath> {
+        let document = self.document();
+        let is_figure = |scene: &backlot_document::Scene| {
+            scene.is_spatial() && scene.properties.root.is_some() && !scene.entities().any(|own| own.has::<Agent>())
+        };
+        let prefabs = document
+            .scenes()
+            .filter(|(path, scene)| is_figure(scene) && self.refusal(path).is_none())
+            .map(|(path, _)| path);
+        prefabs
+            .chain(
+                document.paths(AssetKind::Model).filter(|own| own.ending() != ".bsp" && self.figure_of(own).is_none()),
+            )
+            .collect()
+    }
+
+    /// Puts a prefab or a model under each selected agent, in place of what showed it, upright and of its height.
+    pub fn set_body(&mut self, path: &AssetPath) -> Option<()> {
+        (!self.refuses_while_playing()).then_some(())?;
+        let (shown, mut ids) = (self.previewed(path, 0)?, self.ids.fork());
+        let model = shown.scene().entities().find_map(|own| own.get::<Mesh>()?.model.as_ref());
+        // A figure in glTF faces the other way, and one from GoldSrc may have been left on its back.
+        let rotation = match model.and_then(|own| Some((own.ending(), self.document().model(own)?.settings().up))) {
+            Some((".mdl", UpAxis::Y)) => vec3(-90.0, 90.0, 0.0),
+            Some((".mdl", _)) | None => Vec3::ZERO,
+            Some(_) => Vec3::Y * 180.0,
+        };
+        let (turned, space) = (Transform3d { rotation, ..Transform3d::default() }, shown.space());
+        let boxes =
+            shown.scene().entities().flat_map(|own| space.slots_of(own.id)).filter_map(|slot| space.tight_bounds(slot));
+        let all = boxes.reduce(backlot_document::Aabb::union)?.transformed(&turned.matrix());
+        let scale =
+            Some(self.navigation_settings().height / all.size().y).filter(|own| own.is_normal())?.clamp(1e-4, 1e4);
+        let place =
+            Transform3d { position: Vec3::NEG_Y * all.min.y * scale, rotation, scale: Vec3::splat(scale) }.rounded();
+
+        let (scene, scene_path, mut patches) = (self.scene()?, self.scene_path()?, Vec::new());
+        for agent in self.selected().filter(|own| own.has::<Agent>() && own.part.is_none() && own.prefab.is_none()) {
+            let old =
+                scene.children(Some(agent.id)).filter(|own| own.name == "Body").flat_map(|own| scene.branch(own.id));
+            patches.extend(old.filter(|own| own.part.is_none()).map(|own| Patch::Entity {
+                scene: scene_path.clone(),
+                id: own.id,
+                entity: None,
+            }));
+            let mut body = self.piece((path, 0), ids.fresh(), place)?.with(place);
+            (body.name, body.parent) = ("Body".into(), Some(agent.id));
+            body.set_field(Mesh::NAME, "solid", false.into()).ok();
+            patches.extend(self.put([body]));
+        }
+        self.apply(self.label("Change the body of"), patches);
+        Some(())
+    }
+
+    /// The selected agent whose mind the States panel shows.
+    pub fn thinker(&self) -> Option<(&Arc<Entity>, &Mind)> {
+        self.sole_selected().and_then(|own| Some((own, own.get()?)))
+    }
+
+    /// Its states, which are a ready mind's if it has none.
+    pub fn mind_states(&self) -> Option<Arc<Machine>> {
+        let (_, mind) = self.thinker()?;
+        let own = mind.states.as_ref().and_then(|path| self.document().machine(path)).cloned();
+        Some(own.unwrap_or_else(|| Arc::new(Machine::of_mind(mind.kind))))
+    }
+
+    /// Shows a change to those. A ready mind becomes an asset of the project with the first. A gesture is then open.
+    pub fn preview_mind_states(&mut self, machine: Machine) {
+        let Some((entity, mind)) = self.thinker().map(|(entity, mind)| (entity.clone(), mind.clone())) else { return };
+        let asset = Asset::Machine(Arc::new(machine));
+        match mind.states.as_ref().and_then(|own| self.document().locate(own)).map(|(path, _)| path.clone()) {
+            Some(path) => self.preview_asset(&path, asset),
+            None if self.refuses_while_playing() => {}
+            None => {
+                let (path, patch) = self.new_asset(&format!("{} mind", entity.name), &asset);
+                let mut patches = self.put([Entity::clone(&entity).with(Mind { states: Some(path), ..mind })]);
+                patches.push(patch);
+                self.preview(patches);
+            }
+        }
+    }
+
+    /// Gives each bone of the Timeline's figure a hit box, unless it has one on it or just under it.
+    pub(crate) fn add_hit_boxes(&mut self) {
+        let Some((scene, root)) = self.scene().zip(self.animator()) else { return };
+        let is_bare = |own: &&Arc<Entity>| {
+            own.has::<Bone>() && !scene.children(Some(own.id)).any(|own| own.has::<HitBox>() && !own.has::<Bone>())
+        };
+        let ids = Vec::from_iter(scene.figure(root.id).filter(is_bare).map(|own| own.id));
+        self.apply("Add hit boxes", self.changed(&ids, |own| self.furnish(own, HitBox::NAME)));
+    }
+}

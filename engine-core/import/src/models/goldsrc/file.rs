@@ -1,0 +1,103 @@
+//! The tables of a GoldSrc model: IDST, version 10.
+
+use crate::models::binary::Record;
+use crate::models::{Fault, Names, fault};
+use glam::{EulerRot, Quat, Vec3};
+
+const HEADER: usize = 244;
+const MOST_BONES: usize = 1024;
+/// Of any other table.
+const MOST_ITEMS: usize = 4096;
+/// Where the header has the file's length.
+const LENGTH: usize = 72;
+
+#[derive(Clone, Copy)]
+pub(super) struct File<'a> {
+    pub own: Record<'a>,
+    /// The same, or the companion that has the textures.
+    pub pictures: Record<'a>,
+}
+
+pub(super) struct Bone<'a> {
+    pub name: String,
+    pub parent: Option<usize>,
+    pub record: Record<'a>,
+}
+
+/// A position and three angles, as a place.
+pub(super) fn place_of([x, y, z, roll, pitch, yaw]: [f32; 6]) -> (Vec3, Quat) {
+    (Vec3::new(x, y, z), Quat::from_euler(EulerRot::ZYX, yaw, pitch, roll))
+}
+
+/// A table whose count is at `at` in `head`, and whose offset follows that.
+pub(super) fn listed<'a>(
+    file: Record<'a>,
+    what: &str,
+    (head, at): (Record, usize),
+    size: usize,
+) -> Result<Vec<Record<'a>>, Fault> {
+    match head.index(at) {
+        count @ ..=MOST_ITEMS => file.table(what, head.index(at + 4), count, size),
+        count => Err(fault(what, format!("there are {count}; the limit is {MOST_ITEMS}"))),
+    }
+}
+
+fn header(bytes: &[u8]) -> Result<Record<'_>, Fault> {
+    let file = Record(bytes);
+    let cause = match (&file.array(0), file.int(4)) {
+        (b"IDST", 10) => return file.part("the first tables", 0, HEADER).map(|_| file),
+        (b"IDST", version) => format!("this model is of version {version}; only GoldSrc's, 10, can be read"),
+        (b"IDSQ", _) => "this file holds only some of a model's sequences; import the one without the number".into(),
+        _ => "this is not a GoldSrc model, which begins with IDST".into(),
+    };
+    Err((None, cause))
+}
+
+/// One file, with the companion after the length that the header gives.
+pub(super) fn joined(mut own: Vec<u8>, pictures: &[u8]) -> Result<Vec<u8>, Fault> {
+    header(pictures)?;
+    let length = (own.len() as u32).to_le_bytes();
+    own[LENGTH..LENGTH + 4].copy_from_slice(&length);
+    Ok([own, pictures.into()].concat())
+}
+
+impl<'a> File<'a> {
+    pub(super) fn new(bytes: &'a [u8]) -> Result<Self, Fault> {
+        let own = header(bytes)?;
+        if own.int(140) == 0 {
+            return Err((
+                None,
+                "this file has no bones; if it holds a model's textures, import the one without the T".into(),
+            ));
+        }
+        let companion = bytes.get(own.index(LENGTH)..).filter(|_| own.int(180) == 0).and_then(|rest| header(rest).ok());
+        Ok(Self { own, pictures: companion.unwrap_or(own) })
+    }
+
+    pub(super) fn table(self, what: &str, at: usize, size: usize) -> Result<Vec<Record<'a>>, Fault> {
+        listed(self.own, what, (self.own, at), size)
+    }
+
+    pub(super) fn bones(self, names: &mut Names) -> Result<Vec<Bone<'a>>, Fault> {
+        let bone = |(at, record): (usize, Record<'a>)| match usize::try_from(record.int(32)).ok() {
+            _ if at >= MOST_BONES => Err(fault("the bones", format!("there are more than {MOST_BONES}"))),
+            Some(parent) if parent >= at => Err(fault(format!("bone {at}"), "it comes before its parent")),
+            parent => Ok(Bone { name: names.claim(Some(&record.text(0, 32)), "Bone", at), parent, record }),
+        };
+        self.table("the bones", 140, 112)?.into_iter().enumerate().map(bone).collect()
+    }
+
+    pub(super) fn textures(self) -> Result<Vec<Record<'a>>, Fault> {
+        listed(self.pictures, "the textures", (self.pictures, 180), 80)
+    }
+
+    /// For each skin, the texture of each number that a mesh may have.
+    pub(super) fn skins(self) -> Result<Vec<Vec<u32>>, Fault> {
+        let size = self.pictures.index(192).clamp(1, MOST_ITEMS) * 2;
+        let skins = listed(self.pictures, "the skins", (self.pictures, 196), size)?;
+        Ok(skins
+            .iter()
+            .map(|own| own.0.as_chunks().0.iter().map(|at| u16::from_le_bytes(*at).into()).collect())
+            .collect())
+    }
+}

@@ -1,0 +1,209 @@
+//! The navmesh: convex polygons that agents can stand on, and the jumps between them.
+//!
+//! It has a space of its own, in metres with y up. That is a 3D scene's; a 2D scene lies flat in it.
+
+mod search;
+
+pub use search::{Able, Step, Way};
+
+use crate::World;
+use backlot_document::components::{Navigation, Stride};
+use backlot_document::{Aabb, BoxTree, Entity, Overlap};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+use glam::{IVec3, Vec2, Vec3, Vec3Swizzles, vec3};
+use serde::{Deserialize, Serialize};
+
+/// Points are saved in so many parts of a metre.
+const FINENESS: f32 = 128.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Jump {
+    pub from: Vec3,
+    pub to: Spot,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Polygon {
+    /// Each with the polygon beyond the edge to the next. The inside is on the side that x turns towards z.
+    pub corners: Vec<(Vec3, Option<u32>)>,
+    /// The way of going that its headroom asks for.
+    pub stride: Stride,
+    pub jumps: Vec<Jump>,
+}
+
+/// A point of a polygon.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Spot {
+    pub at: Vec3,
+    pub polygon: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Navmesh {
+    polygons: Vec<Polygon>,
+    tree: BoxTree,
+}
+
+/// A hash of what it was baked from, and each polygon's corners, stride and jumps.
+type Saved = (u64, Vec<(Vec<(IVec3, Option<u32>)>, Stride, Vec<(IVec3, IVec3, u32)>)>);
+
+/// The point of a line that is nearest to another, seen from above.
+fn nearest_on([a, b]: [Vec3; 2], point: Vec3) -> Vec3 {
+    let along = (b - a).xz();
+    a.lerp(b, ((point - a).xz().dot(along) / along.length_squared().max(1e-12)).clamp(0.0, 1.0))
+}
+
+impl Polygon {
+    pub fn edges(&self) -> impl Iterator<Item = ([Vec3; 2], Option<u32>)> {
+        let next = self.corners.iter().cycle().skip(1);
+        self.corners.iter().zip(next).map(|((from, beyond), (to, _))| ([*from, *to], *beyond))
+    }
+
+    pub fn centre(&self) -> Vec3 {
+        self.corners.iter().map(|(at, _)| at).sum::<Vec3>() / self.corners.len() as f32
+    }
+
+    fn area(&self) -> f32 {
+        backlot_document::polygon::area(self.corners.iter().map(|(at, _)| *at)).y.abs()
+    }
+
+    /// Its point that is nearest to another, seen from above.
+    pub fn nearest(&self, point: Vec3) -> Vec3 {
+        let side = |[a, b]: [Vec3; 2]| (b - a).xz().perp_dot((point - a).xz());
+        if self.edges().any(|(edge, _)| side(edge) < 0.0) {
+            let far = |own: &Vec3| own.xz().distance_squared(point.xz());
+            let nearest =
+                self.edges().map(|(edge, _)| nearest_on(edge, point)).min_by(|a, b| far(a).total_cmp(&far(b)));
+            return nearest.unwrap_or(point);
+        }
+        // Its corners may lie in no plane, so the nearer an edge is, the more its height counts.
+        let weighed = |(edge, _)| {
+            let own = nearest_on(edge, point);
+            Vec2::new(own.y, 1.0) / own.xz().distance(point.xz()).max(1e-4)
+        };
+        let sum: Vec2 = self.edges().map(weighed).sum();
+        point.with_y(sum.x / sum.y)
+    }
+}
+
+impl Navmesh {
+    /// `None` if a polygon has too few corners, or leads to one that is not there.
+    pub fn new(polygons: Vec<Polygon>) -> Option<Self> {
+        let is_whole = |own: &Polygon| {
+            let mut beyond =
+                own.corners.iter().filter_map(|own| own.1).chain(own.jumps.iter().map(|own| own.to.polygon));
+            own.corners.len() > 2 && beyond.all(|other| (other as usize) < polygons.len())
+        };
+        let boxes = polygons.iter().filter_map(|own| Aabb::around(own.corners.iter().map(|(at, _)| *at)));
+        polygons
+            .iter()
+            .all(is_whole)
+            .then(|| BoxTree::new(boxes.zip(0..).collect()))
+            .map(|tree| Self { polygons, tree })
+    }
+
+    /// With the hash of what it was baked from. `None` if it has not been baked, or is damaged.
+    pub fn of(navigation: &Navigation) -> Option<(Self, u64)> {
+        let (source, all): Saved = postcard::from_bytes(&STANDARD_NO_PAD.decode(&navigation.baked).ok()?).ok()?;
+        let point = |own: IVec3| own.as_vec3() / FINENESS;
+        let polygon = |(corners, stride, jumps): (Vec<_>, _, Vec<_>)| Polygon {
+            corners: corners.into_iter().map(|(at, beyond)| (point(at), beyond)).collect(),
+            stride,
+            jumps: jumps
+                .into_iter()
+                .map(|(from, to, polygon)| Jump { from: point(from), to: Spot { at: point(to), polygon } })
+                .collect(),
+        };
+        Some((Self::new(all.into_iter().map(polygon).collect())?, source))
+    }
+
+    /// For [`Navigation::baked`].
+    pub fn to_text(&self, source: u64) -> String {
+        let point = |own: Vec3| (own * FINENESS).round().as_ivec3();
+        let polygon = |own: &Polygon| {
+            let jumps = own.jumps.iter().map(|own| (point(own.from), point(own.to.at), own.to.polygon)).collect();
+            (own.corners.iter().map(|(at, beyond)| (point(*at), *beyond)).collect(), own.stride, jumps)
+        };
+        let saved: Saved = (source, self.polygons.iter().map(polygon).collect());
+        STANDARD_NO_PAD.encode(postcard::to_stdvec(&saved).unwrap_or_default())
+    }
+
+    pub fn polygons(&self) -> &[Polygon] {
+        &self.polygons
+    }
+
+    pub fn add_jump(&mut self, from: Spot, to: Spot) {
+        let is_there = (to.polygon as usize) < self.polygons.len();
+        self.polygons
+            .get_mut(from.polygon as usize)
+            .filter(|_| is_there)
+            .into_iter()
+            .for_each(|own| own.jumps.push(Jump { from: from.at, to }));
+    }
+
+    /// For each polygon that reaches into a box, in their order, its point that is nearest to the middle of that.
+    pub fn spots_in(&self, area: Aabb) -> Vec<Spot> {
+        let (test, mut found) =
+            (|own: &Aabb| if own.overlaps(area) { Overlap::Partly } else { Overlap::Outside }, Vec::new());
+        self.tree.visit(test, |_, polygon| {
+            found.push(Spot { at: self.polygons[polygon as usize].nearest(area.centre()), polygon })
+        });
+        found.sort_by_key(|own| own.polygon);
+        found
+    }
+
+    /// The nearest spot within a few metres. What is under the point counts as nearer than what is over it.
+    pub fn locate(&self, point: Vec3) -> Option<Spot> {
+        const REACH: f32 = 4.0;
+        let far = |own: &Spot| {
+            let by = own.at - point;
+            by.with_y(by.y * if by.y < 0.0 { 0.4 } else { 1.0 }).length_squared()
+        };
+        self.spots_in(Aabb::spanning(point - REACH, point + REACH)).into_iter().min_by(|a, b| far(a).total_cmp(&far(b)))
+    }
+
+    /// As near to a point as a short move from a spot gets, without leaving the mesh.
+    pub(crate) fn slide(&self, from: Spot, to: Vec3, able: Able) -> Spot {
+        const MOST_POLYGONS: usize = 24;
+        let (reach, mut open, mut best) = (from.at.xz().distance(to.xz()) + 0.01, vec![from.polygon], (f32::MAX, from));
+        for next in 0..MOST_POLYGONS {
+            let Some((polygon, own)) = open.get(next).and_then(|at| Some((*at, self.polygons.get(*at as usize)?)))
+            else {
+                break;
+            };
+            let at = own.nearest(to);
+            best = Some((at.xz().distance_squared(to.xz()), Spot { at, polygon }))
+                .filter(|own| own.0 < best.0)
+                .unwrap_or(best);
+            if best.0 == 0.0 {
+                break;
+            }
+            for (edge, beyond) in own.edges().filter_map(|(edge, beyond)| Some((edge, beyond?))) {
+                let is_near = nearest_on(edge, from.at).xz().distance(from.at.xz()) <= reach;
+                open.extend(
+                    (is_near && !open.contains(&beyond) && able.takes(&self.polygons[beyond as usize]))
+                        .then_some(beyond),
+                );
+            }
+        }
+        best.1
+    }
+}
+
+impl World {
+    /// The entity whose navmesh the scene's agents use.
+    pub fn navigation(&self) -> Option<(&Entity, &Navigation)> {
+        self.all::<Navigation>().min_by_key(|(own, _)| self.scene().drawing_key(own.id))
+    }
+
+    /// From the scene's space to the navmesh's.
+    pub fn to_navmesh(&self, point: Vec3) -> Vec3 {
+        if self.scene().is_spatial() { point } else { vec3(point.x, 0.0, point.y) / self.metre() }
+    }
+
+    /// The other way.
+    pub fn off_navmesh(&self, point: Vec3) -> Vec3 {
+        if self.scene().is_spatial() { point } else { vec3(point.x, point.z, 0.0) * self.metre() }
+    }
+}

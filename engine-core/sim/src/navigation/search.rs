@@ -1,0 +1,228 @@
+//! Finds ways over a navmesh: A* among its polygons, and then a string pulled tight through the edges between them.
+
+use super::{Navmesh, Polygon, Spot, nearest_on};
+use backlot_document::components::Stride;
+use glam::{Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+/// A jump counts as so many metres more than it covers.
+const JUMP_COST: f32 = 3.0;
+
+/// The ways that a body can take.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Able {
+    pub crouch: bool,
+    pub crawl: bool,
+    /// The furthest that it jumps down; with `None` it does not jump.
+    pub jump: Option<f32>,
+}
+
+impl Able {
+    pub const ALL: Self = Self { crouch: true, crawl: true, jump: Some(f32::MAX) };
+
+    pub(super) fn takes(self, polygon: &Polygon) -> bool {
+        [true, true, self.crouch, self.crawl][polygon.stride as usize]
+    }
+}
+
+/// A corner of a way, and whether that is reached by a jump.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Step {
+    pub to: Spot,
+    pub jump: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Way {
+    /// Without its start.
+    pub steps: Vec<Step>,
+    /// Otherwise it ends as near to its goal as can be reached.
+    pub arrives: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Entry {
+    Start,
+    Edge([Vec3; 2]),
+    Jump(Vec3),
+}
+
+#[derive(Clone, Copy)]
+struct Visit {
+    spot: Spot,
+    cost: f32,
+    /// The visit before it.
+    from: usize,
+    entry: Entry,
+    closed: bool,
+}
+
+/// The polygons that a search has reached, each by its cheapest way.
+struct Reached {
+    visits: Vec<Visit>,
+    /// For each polygon, one more than the index of its visit.
+    of: Vec<u32>,
+}
+
+impl Reached {
+    fn find(&self, polygon: u32) -> Option<usize> {
+        (*self.of.get(polygon as usize)? as usize).checked_sub(1)
+    }
+
+    fn cost_of(&self, spot: Spot) -> Option<f32> {
+        self.find(spot.polygon).map(|at| self.visits[at].cost + self.visits[at].spot.at.distance(spot.at))
+    }
+
+    fn steps(&self, last: usize, end: Vec3) -> Vec<Step> {
+        let back = std::iter::successors(Some(last), |at| Some(self.visits[*at].from).filter(|_| *at > 0));
+        let (mut steps, mut gates, mut start) = (Vec::new(), Vec::new(), self.visits[0].spot.at);
+        for visit in Vec::from_iter(back).into_iter().rev().map(|at| self.visits[at]) {
+            match visit.entry {
+                Entry::Start => {}
+                Entry::Edge(ends) => gates.push((ends, visit.spot.polygon)),
+                Entry::Jump(from) => {
+                    gates.push(([from; 2], self.visits[visit.from].spot.polygon));
+                    pull(start, &std::mem::take(&mut gates), &mut steps);
+                    steps.push(Step { to: visit.spot, jump: true });
+                    start = visit.spot.at;
+                }
+            }
+        }
+        gates.push(([end; 2], self.visits[last].spot.polygon));
+        pull(start, &gates, &mut steps);
+        steps
+    }
+}
+
+/// The corners of the shortest line through some gates, of which the last is a point. Each has the polygon behind it.
+fn pull(mut apex: Vec3, gates: &[([Vec3; 2], u32)], steps: &mut Vec<Step>) {
+    // The two sides of the funnel, each with its gate.
+    let (mut sides, mut next) = ([(apex, 0); 2], 0);
+    'gates: while let Some((ends, _)) = gates.get(next) {
+        // One that the funnel begins in is behind it, whichever side rounding has put that on.
+        let is_passed =
+            sides.iter().all(|(own, _)| *own == apex) && nearest_on(*ends, apex).xz().distance(apex.xz()) < 0.01;
+        for (side, sign) in [(0, 1.0), (1, -1.0)].into_iter().filter(|_| !is_passed) {
+            let turn = |from: Vec3| (from - apex).xz().perp_dot((ends[side] - apex).xz()) * sign;
+            let (other, gate) = sides[1 - side];
+            if turn(other) > 0.0 {
+                steps.push(Step { to: Spot { at: other, polygon: gates[gate].1 }, jump: false });
+                (apex, sides, next) = (other, [(other, gate); 2], gate + 1);
+                continue 'gates;
+            } else if turn(sides[side].0) >= 0.0 {
+                sides[side] = (ends[side], next);
+            }
+        }
+        next += 1;
+    }
+    steps.extend(gates.last().map(|([at, _], polygon)| Step { to: Spot { at: *at, polygon: *polygon }, jump: false }));
+}
+
+impl Navmesh {
+    /// Goes outwards until it has the goal, or all that costs less than `most`.
+    fn explore(&self, start: Spot, goal: Option<Spot>, most: f32, able: Able) -> Reached {
+        let first = Visit { spot: start, cost: 0.0, from: 0, entry: Entry::Start, closed: false };
+        let mut reached = Reached { visits: vec![first], of: vec![0; self.polygons.len()] };
+        reached.of.get_mut(start.polygon as usize).into_iter().for_each(|own| *own = 1);
+        // The bits of positive floats are in their order.
+        let mut open = BinaryHeap::from([Reverse((0u32, 0usize))]);
+        while let Some(Reverse((_, from))) = open.pop() {
+            let Visit { spot, cost, closed, .. } = reached.visits[from];
+            reached.visits[from].closed = true;
+            if goal.is_some_and(|own| own.polygon == spot.polygon) {
+                break;
+            }
+            let Some(here) = self.polygons.get(spot.polygon as usize).filter(|_| !closed) else { continue };
+            let toil = [1.0, 1.0, 1.5, 2.5][here.stride as usize];
+            let edges = here.edges().filter_map(|(edge, beyond)| {
+                let to = Spot { at: nearest_on(edge, spot.at), polygon: beyond? };
+                Some((to, spot.at.distance(to.at) * toil, Entry::Edge(edge)))
+            });
+            let jumps = here.jumps.iter().filter(|own| able.jump.is_some_and(|most| own.from.y - own.to.at.y <= most));
+            let jumps = jumps.map(|own| {
+                (
+                    own.to,
+                    spot.at.distance(own.from) * toil + own.from.distance(own.to.at) + JUMP_COST,
+                    Entry::Jump(own.from),
+                )
+            });
+            for (spot, more, entry) in
+                edges.chain(jumps).filter(|(own, ..)| able.takes(&self.polygons[own.polygon as usize]))
+            {
+                let (visit, known) =
+                    (Visit { spot, cost: cost + more, from, entry, closed: false }, reached.find(spot.polygon));
+                let guess = |own: &Visit| own.cost + goal.map_or(0.0, |goal| goal.at.distance(own.spot.at));
+                if guess(&visit) > most
+                    || known.is_some_and(|at| reached.visits[at].closed || guess(&reached.visits[at]) <= guess(&visit))
+                {
+                    continue;
+                }
+                let at = known.unwrap_or(reached.visits.len());
+                reached.visits.resize(reached.visits.len().max(at + 1), visit);
+                (reached.visits[at], reached.of[spot.polygon as usize]) = (visit, at as u32 + 1);
+                open.push(Reverse((guess(&visit).to_bits(), at)));
+            }
+        }
+        reached
+    }
+
+    /// Whether there is a way that costs no more than so many metres.
+    pub fn joins(&self, from: Spot, to: Spot, most: f32) -> bool {
+        self.explore(from, Some(to), most, Able::ALL).cost_of(to).is_some_and(|cost| cost <= most)
+    }
+
+    pub fn way(&self, from: Spot, to: Spot, able: Able) -> Way {
+        let reached = self.explore(from, Some(to), f32::MAX, able);
+        let end = |at: usize| {
+            self.polygons.get(reached.visits[at].spot.polygon as usize).map_or(from.at, |own| own.nearest(to.at))
+        };
+        let nearest =
+            || (0..reached.visits.len()).min_by_key(|at| end(*at).distance_squared(to.at).to_bits()).unwrap_or(0);
+        let (last, arrives) = reached.find(to.polygon).map_or_else(|| (nearest(), false), |at| (at, true));
+        Way { steps: reached.steps(last, end(last)), arrives }
+    }
+
+    /// To a place within reach where it can stand, which `chance`, from 0 to 1, picks. All ground is about as likely.
+    pub(crate) fn stroll(&self, from: Spot, (most, able): (f32, Able), mut chance: impl FnMut() -> f32) -> Option<Way> {
+        let reached = self.explore(from, None, most, able);
+        let ground = |own: &Visit| self.polygons.get(own.spot.polygon as usize);
+        let weight = |own: &Visit| {
+            ground(own).map_or(0.0, |own| own.area() * if own.stride == Stride::Walk { 1.0 } else { 1e-3 })
+        };
+        let mut left = chance() * reached.visits.iter().map(weight).sum::<f32>();
+        let last = reached.visits.iter().position(|own| {
+            left -= weight(own);
+            left <= 0.0
+        })?;
+        let (visit, corners) = (reached.visits[last], &ground(&reached.visits[last])?.corners);
+        let shares = Vec::from_iter(corners.iter().map(|_| chance()).map(|own| own * own * own + 1e-3));
+        let point =
+            corners.iter().zip(&shares).map(|((at, _), share)| at * share).sum::<Vec3>() / shares.iter().sum::<f32>();
+        Some(Way { steps: reached.steps(last, visit.spot.at.move_towards(point, most - visit.cost)), arrives: true })
+    }
+
+    /// To the place that is furthest from a danger by the ways that there are, of those that it gets to first.
+    pub(crate) fn escape(&self, from: Spot, danger: Spot, able: Able) -> Option<Way> {
+        const FURTHEST: f32 = 60.0;
+        let (own, other) =
+            (self.explore(from, None, FURTHEST, able), self.explore(danger, None, 1.5 * FURTHEST, Able::ALL));
+        let safety = |spot: Spot| other.cost_of(spot).unwrap_or_else(|| 2.0 * FURTHEST + spot.at.distance(danger.at));
+        let is_ahead = |at: usize| at == 0 || own.visits[at].cost < safety(own.visits[at].spot);
+        let best_of = |at: usize| {
+            let (polygon, ground) =
+                (own.visits[at].spot.polygon, self.polygons.get(own.visits[at].spot.polygon as usize)?);
+            let centre = ground.centre();
+            let spots = ground.corners.iter().map(|(at, _)| Spot { at: at.move_towards(centre, 0.4), polygon });
+            let spots = spots.filter(|spot| own.cost_of(*spot).is_some_and(|cost| cost < safety(*spot)));
+            spots.map(|spot| (safety(spot), at, spot.at)).max_by(|a, b| a.0.total_cmp(&b.0))
+        };
+        let (_, last, end) =
+            (0..own.visits.len()).filter(|at| is_ahead(*at)).filter_map(best_of).max_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some(Way { steps: own.steps(last, end), arrives: true })
+    }
+}

@@ -1,0 +1,70 @@
+//! Measures how much of an indoor level is drawn, and fails if leaving out the rest changes the picture. docs/performance.md has the method
+//! and the figures.
+
+mod maps;
+
+use backlot_document::components::{Camera3d, Transform3d};
+use backlot_document::{IdSource, Ray};
+use backlot_model::Editor;
+use backlot_render::{Gpu, Renderer};
+use backlot_sim::Viewpoint;
+use glam::{Affine3A, Vec3, vec2, vec3};
+
+/// The share of a picture's pixels that may differ.
+const TOLERANCE: f64 = 0.002;
+
+fn main() {
+    let gpu = Gpu::headless(Default::default()).unwrap();
+    for (name, document, _) in maps::all() {
+        let (editor, mut renderer) = (
+            Editor::new(document, Default::default(), IdSource::seeded(1)),
+            Renderer::new(&gpu.device, &gpu.queue, Renderer::FORMAT),
+        );
+        let (world, lens) = (editor.world().unwrap(), Camera3d { field_of_view: 70.0, ..Camera3d::default() });
+        let mut draw = |place: Affine3A, occludes| {
+            let mut frame = world.frame_from(Viewpoint::through(&lens, &place, vec2(320.0, 180.0)));
+            frame.spatial.as_mut().unwrap().occludes = occludes;
+            renderer.capture(&frame).unwrap()
+        };
+        let (starts, all) =
+            (maps::starts(world), world.space().objects().map(|(_, look)| look.geometry.triangles()).sum::<u64>());
+        let drawn: u64 =
+            starts.iter().map(|own| draw(Affine3A::from_translation(Vec3::Y) * *own, true).1.triangles).sum();
+        println!(
+            "{name}: from {} starts, {:.0}% of {all} triangles",
+            starts.len(),
+            drawn as f64 / starts.len() as f64 / all as f64 * 100.0
+        );
+
+        let (bounds, mut rng, mut shares) = (world.space().bounds().unwrap(), fastrand::Rng::with_seed(1), Vec::new());
+        while shares.len() < 100 {
+            let origin = bounds.min + bounds.size() * vec3(rng.f32(), rng.f32(), rng.f32());
+            let is_walled = |direction| {
+                world
+                    .space()
+                    .cast(Ray { origin, direction }, world.assets(), |_| true)
+                    .is_some_and(|own| own.distance > 0.3)
+            };
+            if !world.space().is_outside_a_map(origin)
+                && Vec3::AXES.into_iter().all(|own| is_walled(own) && is_walled(-own))
+            {
+                let place = Transform3d {
+                    rotation: vec3(rng.f32() * 80.0 - 40.0, rng.f32() * 360.0, 0.0),
+                    ..Transform3d::at(origin)
+                }
+                .matrix();
+                let [culled, whole] = [true, false].map(|occludes| draw(place, occludes).0);
+                let differs =
+                    |(a, b): &(&image::Rgba<u8>, &image::Rgba<u8>)| a.0.iter().zip(b.0).any(|(a, b)| a.abs_diff(b) > 2);
+                shares.push(culled.pixels().zip(whole.pixels()).filter(differs).count() as f64 / (320.0 * 180.0));
+            }
+        }
+        let (same, worst) =
+            (shares.iter().filter(|own| **own == 0.0).count(), shares.iter().copied().fold(0.0, f64::max));
+        println!(
+            "  of 100 views, {same} are the same without culling; the worst differs in {:.3}% of its pixels",
+            worst * 100.0
+        );
+        assert!(worst <= TOLERANCE);
+    }
+}
