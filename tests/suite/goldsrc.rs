@@ -106,10 +106,10 @@ fn head_at(editor: &mut Editor, clip: &str, time: f32) -> f32 {
 fn a_model_stands_upright_in_metres_with_its_parts_skins_and_attachments() {
     let mut editor = post();
     assert_near(editor.place("Attachment 1"), [0.0, 40.0 * 0.0254, -0.254]);
-    assert_eq!(
-        (editor.shoot([0.0, 0.3, -2.0], glam::Vec3::Z), editor.shoot([0.0, 0.3, 2.0], -glam::Vec3::Z)),
-        (Some(("body".into(), 2.0)), None)
-    );
+    assert_eq!(editor.shoot([0.0, 0.3, -2.0], glam::Vec3::Z), Some(("body".into(), 2.0)));
+    let corners =
+        Vec::from_iter(editor.world().unwrap().space().objects().flat_map(|(_, look)| look.geometry.corners()));
+    assert!(corners.len() == 12 && corners.chunks(3).all(|own| (own[1] - own[0]).cross(own[2] - own[0]).x > 0.0));
     assert_eq!((editor.entity("hats").hidden, &*editor.entity("hats").get::<Mesh>().unwrap().part), (true, "cap"));
     let alpha = |editor: &Editor| {
         let (_, look) = editor.world().unwrap().space().objects().find(|(own, _)| own.id == editor.id("body")).unwrap();

@@ -215,7 +215,17 @@ fn every_component_has_its_rows_in_the_inspector() {
     for descriptor in sample().registry().descriptors().iter().filter(|known| known.suits(Default::default())).skip(1) {
         app.menu("Add", "Add empty entity");
         app.add_component(&descriptor.label);
-        for field in descriptor.form.fields.iter().filter(|field| field.applies(&descriptor.default.to_value())) {
+        // A blend shows only with a clip that has some, and a 2D navmesh has only a radius.
+        let is_idle = |field: &str| {
+            (descriptor.name == "Animator" && field == "blend")
+                || (descriptor.name == "Navigation" && field != "radius")
+        };
+        for field in descriptor
+            .form
+            .fields
+            .iter()
+            .filter(|field| field.applies(&descriptor.default.to_value()) && !is_idle(&field.name))
+        {
             assert!(
                 app.has(&field.label)
                     || (field.name == "rules" && app.has("Add a rule"))

@@ -10,11 +10,12 @@ fn every_component_has_a_form_for_all_its_fields_and_survives_a_file() {
     let mut editor = editor();
     for descriptor in sample().registry().descriptors() {
         if !descriptor.suits(editor.scene().unwrap().kind) {
-            editor.perform(Action::NewScene3d);
+            editor.perform(if editor.is_spatial() { Action::NewScene } else { Action::NewScene3d });
         }
         let mut keys = Vec::from_iter(descriptor.default.to_value().as_object().unwrap().keys().cloned());
         // These are made by tools.
-        let made = ["Deform.points", "Deform.triangles", "Deform.binds", "Deform.weights", "Path.handles"];
+        let made =
+            ["Deform.points", "Deform.triangles", "Deform.binds", "Deform.weights", "Path.handles", "Navigation.baked"];
         keys.retain(|key| !made.contains(&&*format!("{}.{key}", descriptor.name)));
         assert_eq!(keys, Vec::from_iter(descriptor.form.fields.iter().map(|field| field.name.clone())));
         assert!(!descriptor.form.doc.is_empty() && descriptor.form.fields.iter().all(|field| !field.doc.is_empty()));

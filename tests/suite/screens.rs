@@ -199,6 +199,7 @@ fn the_samples_covers_are_current() {
     {
         let document = template.document(None, &mut editor().fork_ids()).unwrap();
         let mut game = Game::new(backlot_sim::World::named(&document, Some(scene)).unwrap());
+        game.world().scene().find("Balcony camera").map(|own| own.id).into_iter().for_each(|id| game.look_through(id));
         matches_reference(&format!("assets/covers/{}", template.name()), &picture(game.run(&[], 30), [320, 180]));
     }
 }

@@ -89,6 +89,15 @@ macro_rules! register {
 register! {
     Some(SceneKind::Flat) => {
         Transform,
+    }
+    Some(SceneKind::Spatial) => {
+        Transform3d,
+    }
+    None => {
+        Agent needs Collider,
+        Mind needs Agent,
+    }
+    Some(SceneKind::Flat) => {
         Platformer needs Collider,
         TopDown needs Collider,
         Sprite,
@@ -105,7 +114,6 @@ register! {
         Deform needs Sprite,
     }
     Some(SceneKind::Spatial) => {
-        Transform3d,
         Walker,
         Mesh,
         Morph needs Mesh,
@@ -138,8 +146,6 @@ register! {
         Door,
         Patrol,
         Navigation,
-        Agent needs Collider,
-        Mind needs Agent,
         Spawner,
         Projectile,
         SceneExit needs Collider,

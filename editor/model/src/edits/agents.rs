@@ -41,11 +41,12 @@ impl Editor {
             _ => ("Wanderer", [0xff, 0xd8, 0x70, 0xff]),
         };
         let mind = Mind { kind, route: (kind == MindKind::Patrol).then_some(route), ..Mind::default() };
-        let agent = Agent { run: if kind == MindKind::Prey { 3.8 } else { Agent::default().run }, ..Agent::default() };
+        let is_prey = kind == MindKind::Prey;
+        let agent = if is_prey { Agent { run: 3.8, sight_angle: 260.0, ..Agent::default() } } else { Agent::default() };
         let (mut entity, mut also) =
             (empty_at(scene, id, name, middle).with(agent).with(mind), Vec::from_iter(navigation));
         self.fit_agent(&mut entity);
-        (kind == MindKind::Prey).then(|| entity.set(Health { full: 1, at_zero: Fate::Stay, ..Health::default() }));
+        is_prey.then(|| entity.set(Health { full: 1, at_zero: Fate::Stay, ..Health::default() }));
         let part = |(own, parent): (Id, Id), name: &str, at: Vec3, block: Block| {
             let mut part = Entity::new(own, name).with(Transform3d::at(at).rounded()).with(Block {
                 texture_size: 0.0,

@@ -99,7 +99,7 @@ impl Source {
             floor.map(|own| (own, true)).chain(self.triangles.iter().map(|own| (*own, is_level(own))))
         {
             let area = if walkable { AreaType::DEFAULT_WALKABLE } else { AreaType::NOT_WALKABLE };
-            field.rasterize_triangle(corners.map(Into::into), area, climb.min(2)).map_err(|why| why.to_string())?;
+            field.rasterize_triangle(corners.map(Into::into), area, climb).map_err(|why| why.to_string())?;
         }
         field.filter_low_hanging_walkable_obstacles(climb);
         field.filter_ledge_spans(lowest, climb);

@@ -16,7 +16,7 @@ impl Machine {
             name: name.into(),
             task,
             stride,
-            place: vec2(170.0 + column * 180.0, row * 62.0),
+            place: vec2(110.0 + column * 160.0, row * 46.0),
             ..State::default()
         };
         let test = |parameter: &str, test, value| Condition { parameter: parameter.into(), test, value };
@@ -44,9 +44,9 @@ impl Machine {
             MindKind::Predator => {
                 states.extend([
                     state("Chase", Task::Chase, Stride::Run, [1.0, 1.0]),
-                    state("Search", Task::Search, Stride::Walk, [2.0, 2.0]),
+                    state("Search", Task::Search, Stride::Walk, [2.0, 1.5]),
                     state("Rest", Task::Stand, Stride::Walk, [2.0, 0.0]),
-                    state("Give up", Task::Wander, Stride::Walk, [1.0, 3.0]),
+                    state("Give up", Task::Wander, Stride::Walk, [1.0, 2.7]),
                 ]);
                 vec![
                     way(first, "Chase", &[on("notices")]),

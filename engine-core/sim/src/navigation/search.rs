@@ -213,16 +213,24 @@ impl Navmesh {
             (self.explore(from, None, FURTHEST, able), self.explore(danger, None, 1.5 * FURTHEST, Able::ALL));
         let safety = |spot: Spot| other.cost_of(spot).unwrap_or_else(|| 2.0 * FURTHEST + spot.at.distance(danger.at));
         let is_ahead = |at: usize| at == 0 || own.visits[at].cost < safety(own.visits[at].spot);
-        let best_of = |at: usize| {
+        let corners_of = |at: usize| {
             let (polygon, ground) =
                 (own.visits[at].spot.polygon, self.polygons.get(own.visits[at].spot.polygon as usize)?);
             let centre = ground.centre();
             let spots = ground.corners.iter().map(|(at, _)| Spot { at: at.move_towards(centre, 0.4), polygon });
             let spots = spots.filter(|spot| own.cost_of(*spot).is_some_and(|cost| cost < safety(*spot)));
-            spots.map(|spot| (safety(spot), at, spot.at)).max_by(|a, b| a.0.total_cmp(&b.0))
+            Some(Vec::from_iter(spots.map(|spot| (safety(spot), at, spot.at))))
         };
-        let (_, last, end) =
-            (0..own.visits.len()).filter(|at| is_ahead(*at)).filter_map(best_of).max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let mut best =
+            Vec::from_iter((0..own.visits.len()).filter(|at| is_ahead(*at)).filter_map(corners_of).flatten());
+        best.sort_by(|a, b| b.0.total_cmp(&a.0));
+        // A search's costs are those of a slack string, so the best few are measured tight.
+        let measured = |(rough, at, end): (f32, usize, Vec3)| {
+            let steps = other.find(own.visits[at].spot.polygon).map(|last| other.steps(last, end));
+            let stride = |(from, far): (Vec3, f32), step: &Step| (step.to.at, far + from.distance(step.to.at));
+            (steps.map_or(rough, |all| all.iter().fold((danger.at, 0.0), stride).1), at, end)
+        };
+        let (_, last, end) = best.into_iter().take(16).map(measured).max_by(|a, b| a.0.total_cmp(&b.0))?;
         Some(Way { steps: own.steps(last, end), arrives: true })
     }
 }

@@ -42,7 +42,7 @@ pub(in crate::tools) fn draw(editor: &Editor, overlay: &mut Overlay) {
 /// The leaves of a map that can be seen, those of the camera's own cell over them, and the faces of blocks that hide things.
 fn visibility(sketch: &mut Sketch, sight: &backlot_sim::Sight) {
     if let Some(map) = sight.standing() {
-        for (is_own, ink) in [(false, Ink::Grid), (true, Ink::Added)] {
+        for (is_own, ink) in [(false, Ink::Guide), (true, Ink::Added)] {
             let leaves = map.leaves().filter(|leaf| (leaf.cell == Some(map.cell)) == is_own);
             leaves.take(MOST_LEAVES).for_each(|leaf| sketch.cuboid(leaf.bounds, &map.matrix, ink));
         }

@@ -169,6 +169,7 @@ impl Game {
                 Being { home, body: body::Body::new(home, heading), ..Being::default() }
             });
             being.body.put(being.body.feet + (home - std::mem::replace(&mut being.home, home)), &roster.troop.mesh);
+            self.prepare_between(being.body.feet - 4.0, being.body.feet + 4.0);
             self.beings.insert(*id, being);
         }
     }

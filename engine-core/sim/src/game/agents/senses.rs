@@ -123,7 +123,7 @@ impl Game {
         self.physics.ray(from, (to - from).try_normalize()?, from.distance(to), &is_scenery).map(|(hit, _)| hit)
     }
 
-    fn prepare_between(&mut self, a: Vec3, b: Vec3) {
+    pub(super) fn prepare_between(&mut self, a: Vec3, b: Vec3) {
         self.physics.prepare(&self.world, Aabb::spanning(self.world.off_navmesh(a), self.world.off_navmesh(b)));
     }
 
