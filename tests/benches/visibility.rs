@@ -4,8 +4,8 @@
 mod maps;
 
 use backlot_document::components::{Camera3d, Transform3d};
-use backlot_document::{IdSource, Ray};
-use backlot_model::Editor;
+use backlot_document::{Aabb, IdSource};
+use backlot_model::{Action, Editor};
 use backlot_render::{Gpu, Renderer};
 use backlot_sim::Viewpoint;
 use glam::{Affine3A, Vec3, vec2, vec3};
@@ -16,10 +16,12 @@ const TOLERANCE: f64 = 0.002;
 fn main() {
     let gpu = Gpu::headless(Default::default()).unwrap();
     for (name, document, _) in maps::all() {
-        let (editor, mut renderer) = (
+        let (mut editor, mut renderer) = (
             Editor::new(document, Default::default(), IdSource::seeded(1)),
             Renderer::new(&gpu.device, &gpu.queue, Renderer::FORMAT),
         );
+        editor.perform(Action::BakeNavigation);
+        let mesh = editor.navmesh().unwrap();
         let (world, lens) = (editor.world().unwrap(), Camera3d { field_of_view: 70.0, ..Camera3d::default() });
         let mut draw = |place: Affine3A, occludes| {
             let mut frame = world.frame_from(Viewpoint::through(&lens, &place, vec2(320.0, 180.0)));
@@ -39,15 +41,16 @@ fn main() {
         let (bounds, mut rng, mut shares) = (world.space().bounds().unwrap(), fastrand::Rng::with_seed(1), Vec::new());
         while shares.len() < 100 {
             let origin = bounds.min + bounds.size() * vec3(rng.f32(), rng.f32(), rng.f32());
-            let is_walled = |direction| {
-                world
-                    .space()
-                    .cast(Ray { origin, direction }, world.assets(), |_| true)
-                    .is_some_and(|own| own.distance > 0.3)
+            // A map's own lists need not hold behind its scenery, so a view is from over ground that a player can get to.
+            let is_reached = |own: &backlot_sim::Spot| {
+                own.at.with_y(origin.y) == origin
+                    && (0.3..1.6).contains(&(origin.y - own.at.y))
+                    && starts
+                        .iter()
+                        .filter_map(|start| mesh.locate(start.translation.into()))
+                        .any(|start| mesh.joins(start, *own, 1e4))
             };
-            if !world.space().is_outside_a_map(origin)
-                && Vec3::AXES.into_iter().all(|own| is_walled(own) && is_walled(-own))
-            {
+            if mesh.spots_in(Aabb::spanning(origin - Vec3::Y * 2.0, origin)).iter().any(is_reached) {
                 let place = Transform3d {
                     rotation: vec3(rng.f32() * 80.0 - 40.0, rng.f32() * 360.0, 0.0),
                     ..Transform3d::at(origin)

@@ -304,9 +304,8 @@ fn in_the_theatre_no_agent_leaves_the_level_or_stays_stuck_whatever_the_seed() {
             game.step(&Default::default());
             for (id, mark) in agents.iter().zip(&mut marks).filter(|_| tick % 20 == 0) {
                 let (at, doing) = (game.position(*id).unwrap(), game.agent(*id).unwrap().doing);
-                let is_on_it = mesh
-                    .locate(at)
-                    .is_some_and(|own| own.at.with_y(at.y).distance(at) < 0.05 && (own.at.y - at.y).abs() < 0.8);
+                let near = mesh.spots_in(backlot_document::Aabb::spanning(at - 0.8, at + 0.8));
+                let is_on_it = near.iter().any(|own| own.at.with_y(at.y).distance(at) < 0.02);
                 assert!(
                     (is_on_it || doing.starts_with("jumping")) && (-0.1..2.5).contains(&at.y),
                     "seed {seed}: {at} {doing}"

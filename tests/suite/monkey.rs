@@ -12,8 +12,15 @@ use fastrand::Rng;
 const SPARED: [Action; 6] =
     [Action::NewProject, Action::OpenProject, Action::CloseProject, Action::Quit, Action::Shortcuts, Action::Palette];
 const TEXTS: [&str; 12] = ["0", "1", "-3", "0,5", "17", "360", "1e9", "1/0", "", "é <&> \"ö\"", "../con", "Coin"];
-const LOOSE_ENDS: [&str; 6] =
-    ["is missing", "there is no input action", "is gone", "does nothing", "has keys for", "only the first one"];
+const LOOSE_ENDS: [&str; 7] = [
+    "Bake navigation",
+    "is missing",
+    "there is no input action",
+    "is gone",
+    "does nothing",
+    "has keys for",
+    "only the first one",
+];
 /// The monkey types nonsense into these.
 const TYPED: [&str; 3] = [".rhai", ".wgsl", ".csv"];
 const SIZE: egui::Vec2 = vec2(1100.0, 680.0);

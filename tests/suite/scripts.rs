@@ -136,7 +136,9 @@ fn a_script_reads_and_sets_every_field_of_every_component() {
         }
         let mut game = making.file("s.rhai", code + "set(\"done\", true) }").add("It", json!({ "s.rhai": {} })).game();
         let before = game.world().scene().clone();
-        assert_eq!(game.run(&[], 1).value("done"), true);
+        game.step(&Default::default());
+        let notes = Vec::from_iter(game.notes().iter().map(|own| &own.text[..22]));
+        assert_eq!((game.value("done"), notes), (json!(true), vec!["Agent is on no navmesh"]));
         assert!(descriptors.iter().all(|own| {
             [&before, game.world().scene()]
                 .map(|scene| scene.get(id(&own.name)).expect(&own.name).component(&own.name))

@@ -168,6 +168,18 @@ impl Editor {
         }
     }
 
+    /// Gives a mind's states to the agent that an entity is or is under, or else makes it one.
+    pub(crate) fn give_mind(&mut self, id: Id, states: &AssetPath) {
+        let id =
+            self.scene().and_then(|scene| scene.lineage(id).find(|own| own.has::<Agent>())).map_or(id, |own| own.id);
+        let patches = self.changed([&id], |own| {
+            self.furnish(own, Mind::NAME);
+            own.set(Mind { states: Some(states.clone()), ..own.get().cloned().unwrap_or_default() });
+        });
+        self.apply(self.label_for("Change the mind of", &[id]), patches);
+        self.select([id]);
+    }
+
     /// Gives each bone of the Timeline's figure a hit box, unless it has one on it or just under it.
     pub(crate) fn add_hit_boxes(&mut self) {
         let Some((scene, root)) = self.scene().zip(self.animator()) else { return };

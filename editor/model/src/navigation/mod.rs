@@ -20,7 +20,7 @@ pub struct Baked {
 
 #[derive(Default)]
 pub(crate) struct Navigating {
-    /// It waits here while the designer is in a gesture, in a game or in another scene.
+    /// It waits here while the designer is in a gesture or in a game.
     baked: Option<Baked>,
     /// The mesh of a component.
     read: RefCell<Option<(Component, Option<Arc<Navmesh>>)>>,
@@ -105,13 +105,12 @@ impl Editor {
 
     /// Puts a bake that has been waiting into the scene, if it can now.
     pub fn land_baked(&mut self) {
-        let (is_free, path) = (!self.is_busy() && self.play.is_none(), self.scene_path().cloned());
-        let Some(Baked { entity, outcome, .. }) =
-            self.navigating.baked.take_if(|own| is_free && Some(&own.scene) == path.as_ref())
-        else {
-            return;
-        };
+        let is_free = !self.is_busy() && self.play.is_none();
+        let Some(Baked { scene, entity, outcome }) = self.navigating.baked.take_if(|_| is_free) else { return };
         match outcome {
+            _ if Some(&scene) != self.scene_path() => {
+                self.notice = Some("Nothing was baked, since another scene was opened".into())
+            }
             Ok(baked) => {
                 let take = |own: &mut Entity| {
                     own.get().cloned().into_iter().for_each(|old| own.set(Navigation { baked: baked.clone(), ..old }))

@@ -1,7 +1,7 @@
 //! Making and changing an Animator's clips, its strip of sprite frames, and its state machine.
 
 use crate::Editor;
-use backlot_document::components::{Animator, Sprite};
+use backlot_document::components::{Animator, Mind, Sprite};
 use backlot_document::{
     Animation, Asset, AssetPath, ComponentType, Condition, Ease, Entity, Id, Key, Layer, Machine, Patch, State, Test,
     Track, Transition, unique_name,
@@ -96,6 +96,9 @@ impl Editor {
 
     /// Gives an entity, or the Animator that it is under, a clip or a state machine.
     pub(crate) fn give_motion(&mut self, id: Id, path: &AssetPath) {
+        if self.document().machine(path).is_some_and(|own| own.mind) {
+            return self.give_mind(id, path);
+        }
         let root = self.scene().and_then(|scene| scene.animator_of(id)).map_or(id, |root| root.id);
         let is_clip = self.document().clip(path).is_some();
         let patches =
@@ -110,9 +113,9 @@ impl Editor {
     /// Selects an entity that plays a clip or a state machine, in the scene in view if there is one.
     pub fn open_motion(&mut self, path: &AssetPath) {
         let plays = |entity: &&Arc<Entity>| {
-            entity
-                .get::<Animator>()
-                .is_some_and(|own| own.states.as_ref() == Some(path) || self.document().clips_of(own).contains(&path))
+            let has =
+                |own: &Animator| own.states.as_ref() == Some(path) || self.document().clips_of(own).contains(&path);
+            entity.get().is_some_and(has) || entity.get::<Mind>().is_some_and(|own| own.states.as_ref() == Some(path))
         };
         let here =
             self.scene_path().zip(self.animator().filter(plays).or_else(|| self.scene()?.entities().find(plays)));
