@@ -116,6 +116,10 @@ fn every_3d_component_has_its_rows_and_the_menus_offer_only_what_suits() {
         assert!(!app.has("Sprite"));
         app.enter(&descriptor.label);
         for field in descriptor.form.fields.iter().filter(|field| field.applies(&descriptor.default.to_value())) {
+            if (descriptor.name.as_str(), field.name.as_str()) == ("Mesh", "skin") {
+                assert!(!app.has("Skin"), "only a model with several skins offers them");
+                continue;
+            }
             assert!(
                 app.has(&field.label)
                     || app.has(&format!("Add to {}", field.label))

@@ -10,6 +10,8 @@ use egui_tiles::{
 };
 use serde::{Deserialize, Serialize};
 
+const LEAST_WIDTH: f32 = 180.0;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Pane {
     Outliner,
@@ -132,6 +134,10 @@ impl Behavior<Pane> for Dock<'_> {
         }
         let mut tell =
             |hint: &[&str]| *self.hint = hint.iter().filter(|_| pointed_at).map(|part| (*part).to_owned()).collect();
+        // A panel that is squeezed further is cut off, since its rows would have less than no room.
+        let least = egui::Rect::from_min_size(ui.max_rect().min, egui::vec2(LEAST_WIDTH, 0.0));
+        ui.shrink_clip_rect(ui.max_rect());
+        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(ui.max_rect().union(least)));
         match pane {
             Pane::Outliner => panels.outliner.show(ui, cx),
             Pane::Assets => panels.assets.show(ui, cx),

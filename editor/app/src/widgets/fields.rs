@@ -40,6 +40,7 @@ impl Number<'_> {
     }
 
     pub fn show(self, ui: &mut Ui, width: f32) -> Response {
+        let width = width.max(0.0);
         let layout = Layout::left_to_right(Align::Center).with_main_justify(true).with_main_align(Align::Min);
         let field = ui.allocate_ui_with_layout(vec2(width, theme::ROW), layout, |ui| {
             ui.spacing_mut().interact_size.x = width;

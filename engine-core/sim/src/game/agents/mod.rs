@@ -239,11 +239,8 @@ impl Game {
 
     /// The agent that an entity is, or is under.
     pub(super) fn being_of(&self, id: Id) -> Option<(Id, &Being)> {
-        self.world
-            .scene()
-            .lineage(id)
-            .take_while(|_| !self.beings.is_empty())
-            .find_map(|above| Some((above.id, self.beings.get(&above.id)?)))
+        self.beings.first_key_value()?;
+        self.world.scene().lineage(id).find_map(|above| Some((above.id, self.beings.get(&above.id)?)))
     }
 
     /// A script's order. With a place, it goes there; that holds until its mind enters another state.

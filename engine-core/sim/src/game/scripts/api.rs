@@ -307,6 +307,8 @@ fn game(to: &mut Builder) {
 fn maths(to: &mut Builder) {
     let engine = to.engine.register_type_with_name::<Vec3>("vector");
     engine.register_fn("+", |a: Vec3, b: Vec3| a + b).register_fn("-", |a: Vec3, b: Vec3| a - b).register_fn("-", |a: Vec3| -a);
+    // Rhai would make these from `+` and `-`, after a long search.
+    engine.register_fn("+=", |a: &mut Vec3, b: Vec3| *a += b).register_fn("-=", |a: &mut Vec3, b: Vec3| *a -= b);
     engine.register_fn("==", |a: Vec3, b: Vec3| a == b).register_fn("!=", |a: Vec3, b: Vec3| a != b);
     engine.register_fn("*", |a: Vec3, b: f64| a * b as f32).register_fn("*", |a: Vec3, b: i64| a * b as f32).register_fn("*", |a: Vec3, b: Vec3| a * b);
     engine.register_fn("*", |b: f64, a: Vec3| a * b as f32).register_fn("*", |b: i64, a: Vec3| a * b as f32);
@@ -327,6 +329,8 @@ fn maths(to: &mut Builder) {
     functions! { to, "Vectors":
         "vec(x, y, z)" "A vector, with `.x`, `.y` and `.z`, and `+`, `-`, `*` and `/`. In 2D, leave out z" =>
             |x: f64, y: f64| Vec3::new(x as f32, y as f32, 0.0),
+            |x: f64, y: i64| Vec3::new(x as f32, y as f32, 0.0),
+            |x: i64, y: f64| Vec3::new(x as f32, y as f32, 0.0),
             |x: Dynamic, y: Dynamic| -> Result<Vec3> { Ok(Vec3::new(float(&x)?, float(&y)?, 0.0)) },
             |x: Dynamic, y: Dynamic, z: Dynamic| -> Result<Vec3> { Ok(Vec3::new(float(&x)?, float(&y)?, float(&z)?)) };
         "vector.length()" "How long it is" => |own: Vec3| f64::from(own.length());
