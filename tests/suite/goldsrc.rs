@@ -127,6 +127,17 @@ fn a_model_stands_upright_in_metres_with_its_parts_skins_and_attachments() {
 }
 
 #[test]
+fn the_inspector_offers_a_models_skins() {
+    let folder = tempfile::tempdir().unwrap();
+    backlot_document::Store::create(&folder.path().join("post"), post().document()).unwrap();
+    let mut app = crate::driver::Driver::start(Some(&folder.path().join("post")));
+    app.fill("Filter", "body");
+    app.select("body");
+    app.fill("Skin", "1");
+    assert_eq!(app.editor().entity("body").get::<Mesh>().unwrap().skin, 1);
+}
+
+#[test]
 fn sequences_are_clips_with_events_a_ground_speed_and_blends() {
     let mut editor = post();
     let walk = editor.document().clip(&path("clips/post-walk.clip.json")).unwrap().clone();
