@@ -61,6 +61,14 @@ fn postures(seen: &[(Vec3, String, String)]) -> Vec<&str> {
 }
 
 #[test]
+fn new_agents_stand_apart_on_the_floor() {
+    let mut editor = room();
+    [MindKind::Predator, MindKind::Prey, MindKind::Wander].into_iter().for_each(|kind| editor.add(Preset::Agent(kind)));
+    let [a, b, c] = ["Predator", "Prey", "Wanderer"].map(|name| editor.place(name));
+    assert!([a - b, b - c, c - a].iter().all(|own| own.length() > 3.9 && own.y.abs() < 0.01), "{a} {b} {c}");
+}
+
+#[test]
 fn the_path_tool_shows_the_way_round_a_wall_and_a_bake_is_one_step_that_goes_out_of_date() {
     let mut editor = yard();
     add(&mut editor, MindKind::Wander, [0.0, 5.0, 0.0]);

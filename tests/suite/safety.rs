@@ -139,6 +139,8 @@ fn a_damaged_scene_leaves_the_rest_open_and_comes_back_from_a_backup() {
     app.ctrl(Key::S);
     let files = files_in(&place.root);
     assert!(*files[SCENE] == whole && *files[&format!("{SCENE}.damaged")] == whole[..900]);
+    app.click("Console");
+    assert!(app.says(&format!("kept as {SCENE}.damaged")));
     assert!(holds(&app, "Empty") && check(app.editor().document()).is_empty());
 }
 

@@ -49,7 +49,7 @@ pub(super) fn export(options: &Options) -> Outcome {
 
 pub(super) fn preview(export: &Path, port: Option<u16>, json: bool) -> Outcome {
     let preview = Preview::start(export, port.unwrap_or(0))?;
-    let text = format!("The game is at {}; Ctrl+C stops serving it", preview.address());
+    let text = format!("The game is at {} until you press Ctrl+C", preview.address());
     Report::finish(Outcome::Ok(Report { text, json: json!({ "address": preview.address() }) }), json);
     loop {
         std::thread::park();

@@ -6,7 +6,7 @@ use backlot_document::components::{
     Agent, Block, BlockShape, Bone, Collider, Collider3d, Fate, Health, HitBox, Mesh, Mind, MindKind, Navigation, Path,
     SolidShape, Transform3d,
 };
-use backlot_document::{Asset, AssetKind, AssetPath, Color, ComponentType, Entity, Id, Machine, Patch, UpAxis};
+use backlot_document::{Asset, AssetKind, AssetPath, Color, ComponentType, Entity, Id, Machine, Patch, Ray, UpAxis};
 use glam::{Vec2, Vec3, vec3};
 use std::sync::Arc;
 
@@ -27,8 +27,35 @@ impl Editor {
         }
     }
 
+    /// The middle of the view, or open ground near that if another agent stands there.
+    fn room_for_agent(&self) -> Vec3 {
+        let (middle, (across, up)) = (self.middle(), self.metres());
+        let Some(scene) = self.scene() else { return middle };
+        let others = Vec::from_iter(
+            scene
+                .entities()
+                .filter(|own| own.has::<Agent>())
+                .map(|own| Vec3::from(scene.place(Some(own.id)).translation)),
+        );
+        let within = |at: Vec3, metres: f32| others.iter().copied().find(|own| own.distance(at) < metres * up.length());
+        let Some(taken) = within(middle, 2.5) else { return middle };
+        let is_level = |id: Id| scene.lineage(id).all(|own| !own.has::<Agent>());
+        let ground = |way: Vec3| {
+            if !self.is_spatial() {
+                return Some(taken + across * way.x + up * way.z);
+            }
+            let eye = taken + Vec3::Y;
+            let wall = self.cast(Ray { origin: eye, direction: way.normalize() }, is_level);
+            let floor = self.cast(Ray { origin: eye + way, direction: Vec3::NEG_Y }, is_level)?;
+            (floor.distance < 2.0 && wall.is_none_or(|own| own.distance > way.length() + 0.5)).then_some(floor.point)
+        };
+        let ways =
+            [4.0, 2.0].into_iter().flat_map(|far| [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|way| way * far));
+        ways.filter_map(ground).find(|at| within(*at, 1.5).is_none()).unwrap_or(taken)
+    }
+
     pub(super) fn add_agent(&mut self, kind: MindKind) {
-        let ([id, body, visor, route], middle) = ([(); 4].map(|()| self.ids.fresh()), self.middle());
+        let ([id, body, visor, route], middle) = ([(); 4].map(|()| self.ids.fresh()), self.room_for_agent());
         let (navigation, sprite) =
             (self.missing_navigation(), (!self.is_spatial()).then(|| self.starter_sprite("beetle")));
         let (Some(scene), Navigation { radius, height, .. }) = (self.scene(), self.navigation_settings()) else {

@@ -146,8 +146,12 @@ pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
     let corners =
         Vec::from_iter([(from.at, false)].into_iter().chain(way.steps.iter().map(|own| (own.to.at, own.jump))));
     let length: f32 = corners.array_windows().map(|[a, b]| a.0.distance(b.0)).sum();
-    let (text, ink) =
-        if way.arrives { (format!("{length:.1} m"), Ink::Future) } else { ("No way leads here".into(), Ink::Erase) };
+    // From above, a path that ends on the floor below looks as if it had arrived.
+    let (text, ink) = match corners.last().map_or(0.0, |(last, _)| world.to_navmesh(end).y - last.y) {
+        _ if way.arrives => (format!("{length:.1} m"), Ink::Future),
+        rise if rise > 2.0 => (format!("No way leads here, {rise:.1} m above where the path ends"), Ink::Erase),
+        _ => ("No way leads here".into(), Ink::Erase),
+    };
     path(&mut sketch, &Vec::from_iter(corners.into_iter().map(|(at, jumps)| (world.off_navmesh(at), jumps))), ink);
     label(&mut sketch, end, text, ink);
 }

@@ -85,6 +85,8 @@ impl Dialog for Export {
             KINDS.iter().enumerate().filter(|(index, (own, ..))| *index == 0 || own.system() != Some(System::OWN));
         let kinds = || offered.map(|(index, (_, name, _))| (index, (*name).to_owned())).collect();
         if let Some(kind) = row(ui, "Export as", "", |ui| widgets::choice(ui, "Export as", KINDS[self.kind].1, kinds)) {
+            // Another kind of export would mix its files with the last one's.
+            self.last = project.last_export.clone().filter(|(own, _)| *own == KINDS[kind].0).map(|(_, folder)| folder);
             (self.kind, self.target) = (kind, KINDS[kind].0.target(app.startup.player.clone()));
         }
         let (kind, _, summary) = KINDS[self.kind];
@@ -107,7 +109,7 @@ impl Dialog for Export {
             });
             self.last = self.last.take().filter(|_| !elsewhere);
         }
-        let name = AssetPath::for_name("", project.name(), "-export").to_string();
+        let name = AssetPath::for_name("", &format!("{} {}", project.name(), KINDS[self.kind].1), "").to_string();
         let has_scene = kind == Kind::Mod || project.editor.document().find_scene(None).is_ok();
         let target = self.target.clone().ok().filter(|_| has_scene);
         confirm_or_cancel(ui, if self.last.is_some() { "Export" } else { "Export to…" }, target.is_some(), || {
