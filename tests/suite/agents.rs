@@ -334,6 +334,8 @@ fn add_a_predator_see_it_baked_change_its_mind_and_watch_that_light_up() {
     driver.command("Add prey");
     driver.wait_for("the bake", |own| own.editor().navmesh().is_some());
     driver.command("Add predator");
+    // In the open, prey with a start gets away.
+    driver.fill("Position X", &driver.editor().place("Prey").x.to_string());
     driver.scroll_to("Show its states");
     driver.click("Show its states");
     driver.click("State Pause");
