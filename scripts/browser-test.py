@@ -119,11 +119,13 @@ class Page:
         self.wait("the opening words to go", is_silent)
 
     def moves(self, name: str, hold: Callable[[], None], release: Callable[[], None]) -> None:
-        """What `hold` holds down must move the hero to the right."""
+        """What `hold` holds down must move the hero to its right."""
         before = self.report()["characters"]
         assert before, "there is no hero"
+        # The theatre's hero starts with its back to negative z.
+        right = -1 if self.report()["scene"] == "Theatre" else 1
         hold()
-        self.wait(f"{name} to move the hero", lambda: all(at[0] > before[hero][0] + 1 for hero, at in self.report()["characters"].items()))
+        self.wait(f"{name} to move the hero", lambda: all((at[0] - before[hero][0]) * right > 1 for hero, at in self.report()["characters"].items()))
         self.shoot(name)
         release()
 
