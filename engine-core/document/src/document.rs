@@ -213,6 +213,12 @@ impl Document {
             names.extend(self.settings.lasting.iter().cloned().chain(["said".into()]));
             let slots = self.names(&FieldKind::Slot);
             names.extend(slots.iter().map(|slot| format!("saved_{slot}")));
+            let players = Some(1..=self.player_count()).filter(|all| *all.end() > 1).into_iter().flatten();
+            let stems = Vec::from_iter(names.iter().filter_map(|name| Some(name.strip_suffix('#')?.to_owned())));
+            for player in players {
+                names.extend(stems.iter().map(String::as_str).chain(["player_"]).map(|stem| format!("{stem}{player}")));
+                names.extend(["players", "online", "network"].map(String::from));
+            }
         }
         if *kind == FieldKind::Bus {
             names.extend(self.settings.buses.iter().map(|bus| bus.name.clone()));

@@ -75,7 +75,7 @@ pub use prefab::{Expanded, Instance, Override, Part, Prefabs};
 pub use registry::{Descriptor, Registry};
 pub use rules::{Checker, Rule, RuleRunner};
 pub use scene::{Scene, SceneKind, SceneProperties};
-pub use settings::{Bus, Scaling, Settings};
+pub use settings::{Bus, Scaling, Settings, Split};
 #[doc(hidden)]
 pub use spatial::polygon;
 pub use spatial::{

@@ -94,6 +94,7 @@ register! {
         Transform3d,
     }
     None => {
+        PlayerSlot,
         Agent needs Collider,
         Mind needs Agent,
     }

@@ -42,6 +42,12 @@ component! {
         /// The input action that goes on to the scene's next camera.
         #[schemars(extend("x-kind" = "action"))]
         next_camera: String = "camera".into(),
+        /// How players at one machine see the game: each through a camera of their own, or all through one that follows their middle.
+        #[schemars(title = "Split screen")]
+        split: Split = Split::SideBySide,
+        /// Where a game begins that is started with --host or Play together, past any lobby. With none, at the start scene.
+        #[schemars(with = "Option<String>", extend("x-kind" = "scene"))]
+        network_scene: Option<AssetPath> = None,
         /// Screen UI is laid out on a screen of this height, and scaled with the window.
         #[schemars(title = "UI height", range(min = 32, max = 8192), extend("x-unit" = " px"))]
         ui_height: f32 = 180.0,
@@ -89,6 +95,7 @@ component! {
 }
 
 choice!(Scaling { Widen, Expand, Bars, Whole });
+choice!(Split { SideBySide, Stacked, Shared });
 
 impl Settings {
     /// How many collision layers there can be, with the default one.

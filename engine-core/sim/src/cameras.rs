@@ -5,7 +5,7 @@ use crate::characters::Character;
 use crate::physics::{Form, Hit, Physics, Solid, Surface, stance_now};
 use crate::stance::{Stance, looking};
 use backlot_document::components::{Camera, Camera3d, CameraMode, Walker};
-use backlot_document::{Aabb, Collision, Entity, Id};
+use backlot_document::{Aabb, Collision, Entity, Id, Split};
 use glam::{Vec2, Vec3, vec2};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -135,6 +135,9 @@ pub(crate) struct Cameras {
     pub active: Option<Id>,
     /// The camera that the view is gliding from, the seconds that have passed, and those that it takes.
     glide: Option<(Id, f32, f32)>,
+    /// The player of each that has one, and the one that each player last chose.
+    owners: BTreeMap<Id, u8>,
+    chosen: BTreeMap<u8, Id>,
 }
 
 impl Cameras {
@@ -147,6 +150,7 @@ impl Cameras {
             self.rigs
                 .push((entity.id, Rig { limits: aim.limits(world), ..old.remove(&entity.id).unwrap_or_default() }));
         }
+        self.owners = self.ids().filter_map(|id| Some((id, world.owner(id)?))).collect();
         let first = self.visible(world).next();
         self.active = self.active.filter(|id| self.ids().any(|known| known == *id)).or(first);
     }
@@ -159,35 +163,47 @@ impl Cameras {
         self.ids().filter(|id| world.scene().get(*id).is_some() && !world.scene().is_hidden(*id))
     }
 
-    pub(crate) fn aim(&self, world: &World) -> Option<Aim> {
-        Aim::of(world, world.scene().get(self.active?)?)
+    /// The one that a player looks through. While the active one belongs to nobody, all share it.
+    pub(crate) fn of(&self, world: &World, player: Option<u8>) -> Option<Id> {
+        let is_apart = world.assets().settings().split != Split::Shared && self.owners.contains_key(&self.active?);
+        let is_own = |id: &Id| is_apart && player.is_some() && self.owners.get(id).copied() == player;
+        let chosen = player.and_then(|player| self.chosen.get(&player).copied());
+        (self.active.into_iter().chain(chosen).find(is_own))
+            .or_else(|| self.visible(world).take_while(|_| is_apart).find(is_own))
+            .or(self.active)
     }
 
-    pub(crate) fn next(&mut self, world: &World) {
-        let visible = self.visible(world);
-        let next = visible.clone().skip_while(|id| Some(*id) != self.active).nth(1).or(visible.into_iter().next());
-        self.switch(world, next);
+    /// Among several players, each goes through their own.
+    pub(crate) fn next(&mut self, world: &World, player: Option<u8>) {
+        let (now, has_rivals) = (self.of(world, player), self.owners.values().any(|own| Some(*own) != player));
+        let visible = self.visible(world).filter(|id| !has_rivals || self.owners.get(id).copied() == player);
+        let next = visible.clone().skip_while(|id| Some(*id) != now).nth(1).or(visible.into_iter().next());
+        self.switch(world, next.or(self.active));
     }
 
     pub(crate) fn switch(&mut self, world: &World, next: Option<Id>) {
-        let last = std::mem::replace(&mut self.active, next);
-        let seconds = self.aim(world).map_or(0.0, |aim| aim.blend);
+        let owned = |id: Option<Id>| id.and_then(|id| Some((*self.owners.get(&id)?, id)));
+        let (left, entered) = (owned(self.active), owned(next));
+        let last = self.of(world, entered.map(|(player, _)| player));
+        self.chosen.extend(left.into_iter().chain(entered));
+        self.active = next;
+        let seconds = next.and_then(|id| Aim::of(world, world.scene().get(id)?)).map_or(0.0, |aim| aim.blend);
         self.glide = last.filter(|last| Some(*last) != next && seconds > 0.0).map(|last| (last, 0.0, seconds));
     }
 
     /// The camera that the view comes from, and how much of it is left in the view, so many seconds before now.
-    pub(crate) fn fading(&self, ago: f32) -> Option<(Id, f32)> {
-        let (last, passed, seconds) = self.glide?;
+    pub(crate) fn fading(&self, camera: Option<Id>, ago: f32) -> Option<(Id, f32)> {
+        let (last, passed, seconds) = self.glide.filter(|_| camera == self.active)?;
         let share = ((passed - ago) / seconds).clamp(0.0, 1.0);
         Some((last, 1.0 - share * share * (3.0 - 2.0 * share)))
     }
 
-    /// Moves them all by `dt`, so that each is ready when its turn comes.
+    /// Moves them all by `dt`, so that each is ready when its turn comes. Those of players who share a screen go by their `middle`.
     pub(crate) fn step(
         &mut self,
         world: &mut World,
         physics: &mut dyn Physics,
-        characters: &BTreeMap<Id, Character>,
+        (characters, middle): (&BTreeMap<Id, Character>, Option<Vec3>),
         dt: f32,
     ) {
         self.glide = self
@@ -197,7 +213,10 @@ impl Cameras {
         for (id, rig) in &mut self.rigs {
             let aim = world.scene().get(*id).and_then(|entity| Aim::of(world, entity));
             let Some((aim, target)) = aim.and_then(|aim| aim.target.map(|target| (aim, target))) else { continue };
-            let (point, look) = aim.sight(world, stance_now(world, physics, target), characters.get(&target));
+            let mut seen = stance_now(world, physics, target);
+            seen.position =
+                middle.filter(|_| self.owners.contains_key(id) && !aim.is_steered()).unwrap_or(seen.position);
+            let (point, look) = aim.sight(world, seen, characters.get(&target));
             let falls =
                 world.scene().get(target).is_some_and(|entity| !entity.has::<backlot_document::components::TopDown>());
             rig.follow(&aim, point, if falls { Vec3::new(1.0, 0.0, 1.0) } else { Vec3::ONE }, (dt, world.metre()));

@@ -13,6 +13,7 @@ fn is_notable(entity: &Entity) -> bool {
         || entity.has::<Particles>()
         || entity.has::<ScreenEffect>()
         || entity.has::<Monitor>()
+        || entity.has::<backlot_document::components::PlayerSlot>()
         || entity.has::<backlot_document::components::Agent>()
         || entity.has::<backlot_document::components::Navigation>()
         || crate::frame::shader_of(entity).is_some()

@@ -1,11 +1,6 @@
-//! What the player does in one tick, and recordings of that.
+//! What one player does in one tick.
 
-use backlot_document::{Error, InputAction, parse_json, to_canonical_json};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
-use std::fmt::Display;
-
-const FORMAT: u32 = 1;
 
 /// The mouse over the game's picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,14 +14,19 @@ pub struct Pointer {
 }
 
 /// The actions that are held during one tick, and the axes that are not at rest. Both are sorted by name.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Input {
-    held: Vec<String>,
-    axes: Vec<(String, f32)>,
+    pub(crate) held: Vec<String>,
+    pub(crate) axes: Vec<(String, f32)>,
     pub(crate) pointer: Option<Pointer>,
+    pub(crate) typed: String,
 }
 
 impl Input {
+    pub(crate) const IDLE: Self = Self { held: Vec::new(), axes: Vec::new(), pointer: None, typed: String::new() };
+    /// How many letters can be typed in one tick.
+    pub const MOST_TYPED: usize = 4;
+
     pub fn holding(actions: &[&str]) -> Self {
         actions.iter().fold(Self::default(), |input, action| input.with(action))
     }
@@ -56,6 +56,32 @@ impl Input {
         Self { pointer: pointer.map(usable), ..self }
     }
 
+    /// Letters for a text field. A backspace is `\u{8}`, and Enter is `\n`.
+    #[must_use]
+    pub fn with_typed(self, text: &str) -> Self {
+        Self { typed: text.chars().take(Self::MOST_TYPED).collect(), ..self }
+    }
+
+    pub fn pointer(&self) -> Option<Pointer> {
+        self.pointer
+    }
+
+    pub fn typed(&self) -> &str {
+        &self.typed
+    }
+
+    /// As if one player did it all. Of two pulls on an axis, the stronger holds.
+    pub(crate) fn merged<'a>(mut inputs: impl Iterator<Item = &'a Self>) -> Self {
+        let first = inputs.next().cloned().unwrap_or_default();
+        inputs.fold(first, |all, more| {
+            let all = more.held.iter().fold(all, |all, action| all.with(action));
+            let all = more.axes.iter().fold(all, |all, (axis, value)| {
+                if value.abs() > all.axis(axis).abs() { all.with_axis(axis, *value) } else { all }
+            });
+            Self { pointer: all.pointer.or(more.pointer), typed: all.typed.clone() + more.typed.as_str(), ..all }
+        })
+    }
+
     pub(crate) fn release(&mut self, action: &str) {
         self.held.retain(|held| held != action);
     }
@@ -79,87 +105,5 @@ impl Input {
     /// About the memory that it takes.
     pub(crate) fn bytes(&self) -> usize {
         size_of::<Self>() + 64 * (self.held.len() + self.axes.len())
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Stretch {
-    ticks: u32,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    hold: Vec<String>,
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    axes: BTreeMap<String, f32>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pointer: Option<Pointer>,
-}
-
-/// The input for every tick of a run.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Replay {
-    format: u32,
-    input: Vec<Stretch>,
-}
-
-impl Default for Replay {
-    fn default() -> Self {
-        Self { format: FORMAT, input: Vec::new() }
-    }
-}
-
-impl Replay {
-    /// Refuses a replay that holds an action which the game does not have.
-    pub fn parse(file: impl Display, bytes: &[u8], actions: &[InputAction]) -> Result<Self, Error> {
-        let replay: Self = parse_json(&file, bytes)?;
-        if replay.format != FORMAT {
-            return Err(Error::new(
-                file,
-                format!("the replay has format {}; this build reads {FORMAT}", replay.format),
-            ));
-        }
-        for (index, stretch) in replay.input.iter().enumerate() {
-            if let Some(name) = stretch
-                .hold
-                .iter()
-                .chain(stretch.axes.keys())
-                .find(|name| actions.iter().all(|action| action.name != **name))
-            {
-                return Err(
-                    Error::new(file, format!("the game has no action \"{name}\"")).at(format!("input[{index}]"))
-                );
-            }
-        }
-        Ok(replay)
-    }
-
-    pub fn to_json(&self) -> String {
-        to_canonical_json(self)
-    }
-
-    pub fn ticks(&self) -> u64 {
-        self.input.iter().map(|stretch| u64::from(stretch.ticks)).sum()
-    }
-
-    pub fn push(&mut self, input: Input) {
-        let new =
-            Stretch { ticks: 1, hold: input.held, axes: input.axes.into_iter().collect(), pointer: input.pointer };
-        match self.input.last_mut() {
-            Some(last)
-                if (&last.hold, &last.axes, last.pointer) == (&new.hold, &new.axes, new.pointer)
-                    && last.ticks < u32::MAX =>
-            {
-                last.ticks += 1
-            }
-            _ => self.input.push(new),
-        }
-    }
-
-    pub fn into_inputs(self) -> impl Iterator<Item = Input> + Send {
-        self.input.into_iter().flat_map(|stretch| {
-            let held = stretch.hold.iter().fold(Input::default(), |input, action| input.with(action));
-            let input = stretch.axes.iter().fold(held, |input, (axis, value)| input.with_axis(axis, *value));
-            std::iter::repeat_n(input.with_pointer(stretch.pointer), stretch.ticks as usize)
-        })
     }
 }

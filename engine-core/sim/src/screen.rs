@@ -76,7 +76,7 @@ impl World {
             Viewpoint::through(self.scene().get(id)?.get::<Camera3d>()?, &self.camera_stance(id).matrix(), size);
         // Before the game, nothing hides the character that it looks out of.
         if !self.live && view.camera.mode == backlot_document::components::CameraMode::FirstPerson {
-            view.camera.near = view.camera.near.max(0.5).min(view.camera.far / 2.0);
+            view.see_past_body();
         }
         let taller = size.y / self.fitted(size.as_uvec2()).y;
         if taller > 1.001 {
@@ -141,5 +141,12 @@ impl World {
             None,
         );
         frame
+    }
+}
+
+impl Viewpoint {
+    /// Cuts away what is as near as the body of the character that it looks out of.
+    pub(crate) fn see_past_body(&mut self) {
+        self.camera.near = self.camera.near.max(0.5).min(self.camera.far / 2.0);
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! The game at a tick has had the edits that were made at that tick.
 
-use crate::{Edit, Game, Input, Replay};
+use crate::{Edit, Game, Replay, Turn};
 use std::collections::BTreeMap;
 
 /// Seconds between snapshots, while the budget allows.
@@ -13,8 +13,10 @@ const AT_MOST: f32 = 300.0;
 
 #[derive(Default)]
 pub(crate) struct Tape {
+    /// The snapshot that it begins with, unless that is the start of the game.
+    origin: Option<String>,
     /// Each input, by the first tick that it is stepped from.
-    inputs: Vec<(u64, Input)>,
+    inputs: Vec<(u64, Turn)>,
     input_bytes: usize,
     /// The tick that the input leads to.
     pub end: u64,
@@ -26,6 +28,11 @@ pub(crate) struct Tape {
 }
 
 impl Tape {
+    /// One that begins at a game's present tick.
+    pub(crate) fn beginning(game: &Game, origin: Option<String>) -> Self {
+        Self { origin, end: game.ticks(), ..Self::default() }
+    }
+
     pub(crate) fn start(&self) -> Option<u64> {
         self.snapshots.keys().next().copied()
     }
@@ -34,7 +41,7 @@ impl Tape {
         self.input_bytes + self.snapshots.values().map(|(_, bytes)| bytes).sum::<usize>()
     }
 
-    pub(crate) fn push(&mut self, input: Input) {
+    pub(crate) fn push(&mut self, input: Turn) {
         if self.inputs.last().is_none_or(|(_, last)| *last != input) {
             self.input_bytes += input.bytes();
             self.inputs.push((self.end, input));
@@ -42,26 +49,29 @@ impl Tape {
         self.end += 1;
     }
 
-    fn input(&self, tick: u64) -> Option<&Input> {
+    fn input(&self, tick: u64) -> Option<&Turn> {
         let after = self.inputs.partition_point(|(first, _)| *first <= tick);
         self.inputs.get(after.checked_sub(1)?).filter(|_| tick < self.end).map(|(_, input)| input)
     }
 
-    pub(crate) fn last_input(&self) -> Input {
-        self.inputs.last().map(|(_, input)| input.clone()).unwrap_or_default()
+    pub(crate) fn last_input(&self) -> Turn {
+        self.inputs.last().map(|(_, input)| input.held_on()).unwrap_or_default()
     }
 
     /// The input up to a tick.
     pub(crate) fn replay(&self, until: u64) -> Replay {
         let mut replay = Replay::default();
-        (0..until).filter_map(|tick| self.input(tick)).for_each(|input| replay.push(input.clone()));
+        replay.start.clone_from(&self.origin);
+        (self.inputs.first().map_or(until, |(first, _)| *first)..until)
+            .filter_map(|tick| self.input(tick))
+            .for_each(|input| replay.push(input.clone()));
         replay
     }
 
     /// Takes a game one tick along the tape. Returns whether there was one.
     pub(crate) fn play(&mut self, game: &mut Game) -> bool {
         let Some(input) = self.input(game.ticks()) else { return false };
-        game.step(input);
+        game.take_turn(input);
         self.edits.get(&game.ticks()).into_iter().flatten().for_each(|edits| game.take_edits(edits));
         let last = self.snapshots.range(..=game.ticks()).next_back().map(|(tick, _)| *tick);
         if last.is_some_and(|last| (game.ticks() - last) as f32 * game.world().tick() >= SPACING) {

@@ -74,7 +74,7 @@ impl Trail {
                 if scout.ticks() >= last {
                     break;
                 }
-                scout.step(&tape.last_input());
+                scout.take_turn(&tape.last_input());
             }
             self.note(&scout);
         }

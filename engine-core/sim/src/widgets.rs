@@ -1,5 +1,6 @@
 //! Screen UI: where its boxes are in a picture of some size, and the pieces that they are drawn as.
 
+use crate::game::numbered;
 use crate::touch::Fingers;
 use crate::variable::filled;
 use crate::{Font, Frame, Game, Inset, Piece, Text, World};
@@ -145,7 +146,9 @@ impl World {
             }
             if let Some(own) = entity.get::<Bar>() {
                 let value = game.map_or(own.full * 2.0 / 3.0, |game| {
-                    game.variables().get(&own.variable).map_or(0.0, |own| own.amount() as f32)
+                    game.variables()
+                        .get(&*numbered(&own.variable, || game.owner(*id)))
+                        .map_or(0.0, |own| own.amount() as f32)
                 });
                 let mut add = |picture, area, color: backlot_document::Color| {
                     frame.screen.push(Piece::Image { picture, area, tint: color.to_unit() * fade })
@@ -176,7 +179,10 @@ impl World {
                 }
             }
             if let Some(own) = entity.get::<ScreenText>() {
-                let text = filled(&own.text, self.assets(), game.map_or(&Default::default(), Game::variables));
+                let text = match game {
+                    Some(game) => game.text_of(entity, own),
+                    None => filled(&own.text, self.assets(), &Default::default()),
+                };
                 let shown = game.map_or(usize::MAX, |game| game.revealed(*id));
                 frame.screen.push(Piece::Text(Text { shown, ..self.text(own, text, area, layout.scale, *opacity) }));
             }

@@ -75,7 +75,9 @@ choice!(Trigger {
     VariableChanged,
     Message,
     StateEntered,
-    Blocked
+    Blocked,
+    PlayerJoined,
+    PlayerLeft
 });
 choice!(Toucher { Character, Anything, Entity });
 
@@ -92,14 +94,14 @@ component! {
         /// The entity that it is done on.
         #[schemars(with = "Option<String>", extend("x-kind" = "entity", "x-when" = { "who": ["entity"], "do": ["set_field", "show", "hide", "spawn", "destroy", "move", "teleport", "push", "play_clip", "enter_state", "switch_camera", "hurt", "burst", "play_sound", "stop_sound"] }))]
         entity: Option<Id> = None,
-        /// A variable starts at 0, and keeps its value from scene to scene.
+        /// A variable starts at 0, and keeps its value from scene to scene. A # at the end of its name is the number of the player concerned.
         #[schemars(extend("x-kind" = "variable", "x-when" = { "do": ["set_variable", "add_to_variable", "keep_highest"] }))]
- variable: String = "score".into(),
+        variable: String = "score".into(),
         /// The variable that it is raised to, if that is higher.
         #[schemars(extend("x-kind" = "variable", "x-when" = { "do": ["keep_highest"] }))]
         of: String = "score".into(),
-        /// For a variable, any but 0 counts as on. A negative hurt heals.
-        #[schemars(extend("x-step" = 0.1, "x-when" = { "do": ["set_variable", "add_to_variable", "hurt", "burst"] }))]
+        /// For a variable, any but 0 counts as on. A negative hurt heals. For players, how many play at this machine.
+        #[schemars(extend("x-step" = 0.1, "x-when" = { "do": ["set_variable", "add_to_variable", "hurt", "burst", "set_players"] }))]
         amount: i32 = 1,
         /// A field of any component, and its new value.
         #[schemars(extend("x-kind" = "assignment", "x-when" = { "do": ["set_field"] }))]
@@ -155,6 +157,15 @@ component! {
         /// Every rule of the scene that waits for it hears it.
         #[schemars(extend("x-kind" = "message", "x-when" = { "do": ["send_message"] }))]
         message: String = String::new(),
+        /// The address and port to listen at. 0.0.0.0 lets every network in, and 127.0.0.1 only this machine.
+        #[schemars(extend("x-when" = { "do": ["host"] }))]
+        listen_at: String = "0.0.0.0:7777".into(),
+        /// The host's name or address, and its port if that is not 7777. It may be a variable in braces.
+        #[schemars(extend("x-when" = { "do": ["join"] }))]
+        address: String = "{address}".into(),
+        /// A word that the host and those who join must agree on. It may be a variable in braces.
+        #[schemars(title = "Join code", extend("x-when" = { "do": ["host", "join"] }))]
+        code: String = String::new(),
     }
 }
 
@@ -185,7 +196,11 @@ choice!(DeedKind {
     ChangeScene,
     NewGame,
     Save,
-    Load
+    Load,
+    SetPlayers,
+    Host,
+    Join,
+    Leave
 });
 choice!(Subject { This, Other, Entity });
 

@@ -12,6 +12,7 @@ mod characters;
 mod effects;
 mod logic;
 mod physics;
+mod players;
 mod screen;
 mod spatial;
 
@@ -23,6 +24,7 @@ pub use characters::*;
 pub use effects::*;
 pub use logic::*;
 pub use physics::*;
+pub use players::*;
 pub use screen::*;
 pub use spatial::*;
 

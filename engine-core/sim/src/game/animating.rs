@@ -4,7 +4,8 @@ use super::Game;
 use super::rules::Event;
 use crate::animation::Rig;
 use crate::physics::{is_character, moves};
-use crate::{Input, Variable, World};
+use crate::turn::Inputs;
+use crate::{Variable, World};
 use backlot_document::components::{
     Animator, Block, Body, BodyKind, Bone, Collider, Collider3d, Joint, JointKind, Mesh, Platformer, Ragdoll, Reach,
     Sprite, TileLayer, TopDown, Transform, Trigger, Walker,
@@ -101,22 +102,23 @@ impl Game {
     }
 
     /// For an entity, and the character that holds it.
-    pub(super) fn parameter_of(&self, id: Id, holder: Option<Id>, name: &str, input: &Input) -> f32 {
+    pub(super) fn parameter_of(&self, id: Id, holder: Option<Id>, name: &str, input: &Inputs) -> f32 {
         let up = holder.filter(|id| self.component::<TopDown>(*id).is_none()).map_or(Vec3::ZERO, |_| self.world.up());
         let own = holder.and_then(|id| self.characters.get(&id)?.parameter(name, up));
         let hit = || self.world.scene().lineage(id).any(|above| self.conduct.dead.contains(&above.id));
         let touched =
             || self.felt.iter().any(|(_, other, _)| self.world.scene().lineage(*other).any(|above| above.id == id));
-        let variable = || self.variables.get(name).map(|value| value.amount() as f32);
+        let variable =
+            || self.variables.get(&*super::numbered(name, || self.owner(id))).map(|value| value.amount() as f32);
         own.or_else(|| self.being_of(id)?.1.parameter(name, self.world.metre()))
             .or_else(|| (name == "hit").then(|| hit().into()))
             .or_else(|| (name == "touched").then(|| touched().into()))
             .or_else(variable)
-            .unwrap_or_else(|| input.axis(name))
+            .unwrap_or_else(|| input.of(self.owner(id)).axis(name))
     }
 
     /// While the world stands `still`, only those of the screen play.
-    pub(super) fn play_clips(&mut self, input: &Input, still: bool) {
+    pub(super) fn play_clips(&mut self, input: &Inputs, still: bool) {
         let (roster, mut all, mut events) = (self.roster.clone(), std::mem::take(&mut self.playing), Vec::new());
         let mut ended = Vec::new();
         let is_on_screen = |id: Id| {

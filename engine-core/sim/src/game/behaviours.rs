@@ -1,13 +1,14 @@
 //! The ready behaviours that act on a touch, and health. `guided.rs` has those that move.
 
-use super::Game;
 use super::deeds::Pending;
 use super::rules::Event;
+use super::{Game, numbered};
+use crate::Variable;
 use crate::physics::Phase;
-use crate::{Input, Variable};
+use crate::turn::Inputs;
 use backlot_document::components::{
-    Checkpoint, Damage, Deed, DeedKind, Door, Fate, Health, Patrol, Pickup, Projectile, SceneExit, Spawner, Switch,
-    SwitchKind, TileLayer, Trigger,
+    Button, Checkpoint, Damage, Deed, DeedKind, Door, Fate, Health, Patrol, Pickup, Projectile, SceneExit, Spawner,
+    Switch, SwitchKind, TileLayer, Trigger,
 };
 use backlot_document::{ComponentType, Entity, Id};
 use glam::Vec3;
@@ -36,6 +37,7 @@ impl Cast {
             declare(&own.when_all, Variable::Flag(false));
             self.living.push(id);
         }
+        entity.get::<Button>().into_iter().for_each(|own| declare(&own.types_into, Variable::Text(String::new())));
         entity.get::<Pickup>().into_iter().for_each(|own| declare(&own.variable, Variable::Count(0)));
         if let Some(own) = entity.get::<Switch>() {
             declare(&own.variable, Variable::Flag(false));
@@ -90,14 +92,14 @@ impl Game {
     pub(super) fn health(&self, id: Id) -> Option<i64> {
         let own = self.component::<Health>(id)?;
         let lost = || i64::from(own.full) - self.conduct.lost.get(&id).unwrap_or(&0);
-        Some(self.variables.get(&own.variable).map_or_else(lost, Variable::number))
+        Some(self.variables.get(&*numbered(&own.variable, || self.owner(id))).map_or_else(lost, Variable::number))
     }
 
     fn set_health(&mut self, id: Id, own: &Health, left: i64) {
         let left = left.clamp(0, own.full.into());
         match own.variable.is_empty() {
             true => _ = self.conduct.lost.insert(id, i64::from(own.full) - left),
-            false => self.set_number(&own.variable, |_| left),
+            false => self.set_number(&numbered(&own.variable, || self.owner(id)), |_| left),
         }
     }
 
@@ -133,13 +135,15 @@ impl Game {
     /// Nothing begins a scene with no health.
     pub(super) fn revive(&mut self) {
         for id in self.roster.clone().cast.living.iter().copied() {
-            if let Some(own) = self.component::<Health>(id).filter(|_| self.health(id) <= Some(0)).cloned() {
-                self.set_health(id, &own, own.full.into());
-            }
+            (self.health(id) <= Some(0)).then(|| self.heal(id));
         }
     }
 
-    pub(super) fn behave(&mut self, input: &Input, pending: &mut Pending) {
+    pub(super) fn heal(&mut self, id: Id) {
+        self.component::<Health>(id).cloned().into_iter().for_each(|own| self.set_health(id, &own, own.full.into()));
+    }
+
+    pub(super) fn behave(&mut self, input: &Inputs, pending: &mut Pending) {
         let (roster, mut pressed) = (self.roster.clone(), BTreeSet::new());
         let contacts =
             self.contacts.events().take_while(|_| roster.cast.feels).filter(|contact| contact.phase != Phase::End);
@@ -158,7 +162,11 @@ impl Game {
         ) {
             let shares =
                 |other: &Id| self.component::<Switch>(*other).is_some_and(|other| other.variable == own.variable);
-            self.flip(id, &own, pressed.iter().any(shares) && (own.action.is_empty() || input.holds(&own.action)));
+            self.flip(
+                id,
+                &own,
+                pressed.iter().any(shares) && (own.action.is_empty() || input.of(None).holds(&own.action)),
+            );
         }
         self.run_spawners(input, pending);
         self.fly_projectiles(pending);
@@ -173,10 +181,11 @@ impl Game {
     }
 
     /// A character touches something.
-    fn greet(&mut self, touched: Id, character: Id, begins: bool, input: &Input, pending: &mut Pending) {
+    fn greet(&mut self, touched: Id, character: Id, begins: bool, input: &Inputs, pending: &mut Pending) {
+        let player = self.owner(character);
         let here = |game: &Self, id: Id| (game.world.path().clone(), id);
         if let Some((id, own)) = self.nearest::<Pickup>(touched).filter(|(id, _)| !pending.doomed.contains(id)) {
-            self.set_number(&own.variable, |old| old.saturating_add(own.amount.into()));
+            self.set_number(&numbered(&own.variable, || player), |old| old.saturating_add(own.amount.into()));
             self.carried.spent.extend(own.stays_taken.then(|| (self.world.path().clone(), id)));
             self.sound_of(id, &own.sound);
             // Its own rules still hear of the touch that takes it.
@@ -186,7 +195,11 @@ impl Game {
             self.nearest::<Checkpoint>(touched).filter(|(id, _)| self.conduct.checkpoint != Some(*id))
         {
             let start = self.stance(id).position;
-            self.characters.get_mut(&character).into_iter().for_each(|own| own.start = start);
+            // It counts for every player.
+            for id in Vec::from_iter(self.players().iter().filter_map(|own| self.character_of(own)).chain([character]))
+            {
+                self.characters.get_mut(&id).into_iter().for_each(|own| own.start = start);
+            }
             self.conduct.checkpoint = Some(id);
             self.sound_of(id, &own.sound);
         }
@@ -194,7 +207,7 @@ impl Game {
             && if own.action.is_empty() {
                 begins
             } else {
-                input.holds(&own.action) && !self.last_input.holds(&own.action)
+                input.of(player).holds(&own.action) && !self.last_input.of(player).holds(&own.action)
             }
         {
             self.flip(id, &own, own.kind == SwitchKind::StaysOn || !self.is_on(&own.variable));
@@ -249,7 +262,7 @@ impl Game {
         self.set_health(id, &own, left);
         (left <= 0 && self.conduct.dead.insert(id)).then_some(())?;
         self.tell_lineage(id, Event::by(Trigger::Died, None));
-        self.set_number(&own.tally, |count| count.saturating_add(1));
+        self.set_number(&numbered(&own.tally, || self.owner(id)), |count| count.saturating_add(1));
         let stands = |other: &Id| {
             !self.conduct.dead.contains(other)
                 && self.component::<Health>(*other).is_some_and(|other| other.when_all == own.when_all)

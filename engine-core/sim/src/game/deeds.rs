@@ -2,7 +2,7 @@
 
 use super::animating::collides;
 use super::rules::Event;
-use super::{Edit, Game};
+use super::{Edit, Game, numbered, numbered_text};
 use crate::physics::{is_character, is_led};
 use backlot_document::components::{
     Animator, Assignment, Body, BodyKind, Deed, DeedKind, Subject, Transform, Transform3d, Trigger,
@@ -53,19 +53,22 @@ pub(super) struct Pending {
     pub doomed: Vec<Id>,
     pub save: Option<String>,
     pub load: Option<String>,
+    /// The player that the rule or script which is running concerns.
+    pub player: Option<u8>,
 }
 
 impl Game {
     pub(super) fn perform(&mut self, deed: &Deed, own: Id, other: Option<Id>, pending: &mut Pending) {
-        let amount = i64::from(deed.amount);
+        let (amount, player) = (i64::from(deed.amount), pending.player);
+        let variable = &numbered(&deed.variable, || player);
         match deed.kind {
-            DeedKind::SetVariable => self.set_number(&deed.variable, |_| amount),
-            DeedKind::AddToVariable => self.set_number(&deed.variable, |old| old.saturating_add(amount)),
+            DeedKind::SetVariable => self.set_number(variable, |_| amount),
+            DeedKind::AddToVariable => self.set_number(variable, |old| old.saturating_add(amount)),
             DeedKind::KeepHighest => {
-                let rival = self.variables.get(&deed.of).map_or(0, crate::Variable::number);
-                self.set_number(&deed.variable, |old| old.max(rival));
+                let rival = self.variables.get(&*numbered(&deed.of, || player)).map_or(0, crate::Variable::number);
+                self.set_number(variable, |old| old.max(rival));
             }
-            DeedKind::Say => self.say(&deed.text, deed.seconds),
+            DeedKind::Say => self.say(&numbered_text(&deed.text, || player), deed.seconds),
             DeedKind::PlayMusic => self.play_music(deed.sound.as_ref(), deed.level, deed.seconds),
             DeedKind::SetVolume => self.set_volume(&deed.bus, deed.level),
             DeedKind::Effect => self.begin_effect(deed.effect, deed.level, deed.seconds, deed.color),
@@ -73,6 +76,7 @@ impl Game {
             DeedKind::Load => pending.load = Some(deed.slot.clone()),
             DeedKind::SendMessage => self.logic.waiting.push(Event::new(Trigger::Message, None, &deed.message)),
             DeedKind::ChangeScene | DeedKind::NewGame => self.leave(deed),
+            DeedKind::SetPlayers | DeedKind::Host | DeedKind::Join | DeedKind::Leave => self.ask(deed, player),
             _ => {
                 let subject = match deed.who {
                     Subject::This => Some(own),
@@ -241,7 +245,7 @@ impl Game {
         Some(())
     }
 
-    pub(super) fn finish(&mut self, Pending { edits, begun, doomed, save, load }: Pending) {
+    pub(super) fn finish(&mut self, Pending { edits, begun, doomed, save, load, .. }: Pending) {
         doomed.into_iter().for_each(|id| self.destroy(id));
         if !edits.is_empty() {
             self.edit(&edits);

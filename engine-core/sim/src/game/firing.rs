@@ -1,15 +1,15 @@
 //! Rays and shapes cast into a game, and the Fire action that casts one.
 
 use super::Game;
-use crate::Input;
 use crate::physics::{Form, Hit, Layers, Solid, Surface};
 use crate::stance::Stance;
+use crate::turn::Inputs;
 use backlot_document::components::{Fire, Health, Sprite, Walker};
 use backlot_document::{Aabb, Collision, Id};
 use glam::Vec3;
 
 /// A ray that an entity with the Fire component has cast.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Shot {
     pub by: Id,
@@ -102,7 +102,12 @@ impl Game {
         }
         let eyes = own.position
             + Vec3::Y * self.component::<Walker>(id).zip(character).map_or(0.0, |(walker, own)| own.eyes(walker));
-        match self.cameras.active.filter(|_| self.aims_by_camera(id)).map(|camera| self.stance(camera)) {
+        match self
+            .cameras
+            .of(&self.world, self.owner(id))
+            .filter(|_| self.aims_by_camera(id))
+            .map(|camera| self.stance(camera))
+        {
             // It begins beside the character, and not at what stands between that and the camera.
             Some(Stance { position, turn }) => {
                 (position + (eyes - position).project_onto_normalized(turn * Vec3::Z), turn * Vec3::NEG_Z)
@@ -111,9 +116,11 @@ impl Game {
         }
     }
 
-    pub(super) fn fire(&mut self, input: &Input) {
+    pub(super) fn fire(&mut self, input: &Inputs) {
         for &id in self.roster.clone().guns.iter() {
-            let Some(gun) = self.component::<Fire>(id).filter(|gun| input.holds(&gun.action)).cloned() else {
+            let Some(gun) =
+                self.component::<Fire>(id).filter(|gun| input.of(self.owner(id)).holds(&gun.action)).cloned()
+            else {
                 continue;
             };
             let resting = self

@@ -2,9 +2,9 @@
 
 use super::Game;
 use super::deeds::Pending;
-use crate::Input;
 use crate::physics::Layers;
 use crate::stance::{Stance, looking};
+use crate::turn::Inputs;
 use backlot_document::components::{Door, Patrol, Projectile, Spawner, Sprite};
 use backlot_document::{Aabb, Id};
 use glam::{Quat, Vec3, vec2};
@@ -108,14 +108,14 @@ impl Game {
         Some(())
     }
 
-    pub(super) fn run_spawners(&mut self, input: &Input, pending: &mut Pending) {
+    pub(super) fn run_spawners(&mut self, input: &Inputs, pending: &mut Pending) {
         for id in self.roster.clone().cast.spawners.iter().copied() {
             let is_due = |own: &&Spawner| {
                 let waited =
                     self.conduct.spawned.get(&id).is_none_or(|last| self.logic.age >= last + self.ticks_in(own.every));
                 waited
                     && self.allows(&own.only_when)
-                    && (own.action.is_empty() || input.holds(&own.action))
+                    && (own.action.is_empty() || input.of(self.owner(id)).holds(&own.action))
                     && self.conduct.owners.values().filter(|owner| **owner == id).count() < own.at_most as usize
             };
             let Some(own) = self.component::<Spawner>(id).filter(is_due).cloned() else { continue };

@@ -1,10 +1,11 @@
 //! The screen UI in a game: buttons, clicks, speech and the typewriter.
 
-use super::Game;
 use super::rules::Event;
+use super::{Game, numbered, numbered_text};
 use crate::physics::Surface;
+use crate::turn::Inputs;
 use crate::variable::filled;
-use crate::{Input, Placed, Pointer, Variable};
+use crate::{Input, Placed, Players, Pointer, Variable};
 use backlot_document::components::{Button, Rules, ScreenText, Trigger, Widget};
 use backlot_document::{Aabb, Entity, Id, Ray};
 use glam::{Vec2, Vec3, vec2};
@@ -13,16 +14,26 @@ use std::collections::BTreeMap;
 
 /// The input actions that press a button, and turn a page.
 const PRESS: [&str; 2] = ["use", "jump"];
+const LONGEST_TEXT: usize = 64;
+
+/// Where one player is among the buttons, or several who share them.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Cursor {
+    /// The button that is pointed at or chosen, the one that is held down, and the field that is typed in.
+    chosen: Option<Id>,
+    down: Option<Id>,
+    field: Option<Id>,
+    /// Whether a pressing action was held in the last step, and whether the UI took that press from the game.
+    pressing: bool,
+    taken: bool,
+}
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Menus {
-    /// The button that is pointed at or chosen, and the one that is held down.
-    chosen: Option<Id>,
-    down: Option<Id>,
-    /// Whether a pressing action was held in the last step, and whether the UI took that press from the game.
-    pressing: bool,
-    taken: bool,
+    /// By the first of the players that each is for.
+    cursors: BTreeMap<u8, Cursor>,
     /// For each typewriter, the hash of its text, the letters that show and how many there are.
     typed: BTreeMap<Id, (u64, f32, usize)>,
     /// The pages that are being said, the present one first.
@@ -35,7 +46,8 @@ pub(super) struct Menus {
 impl Menus {
     /// Only what is known of the keys.
     pub(super) fn held(&self) -> Self {
-        Self { pressing: self.pressing, taken: self.taken, ..Self::default() }
+        let held = |own: &Cursor| Cursor { pressing: own.pressing, taken: own.taken, ..Cursor::default() };
+        Self { cursors: self.cursors.iter().map(|(player, own)| (*player, held(own))).collect(), ..Self::default() }
     }
 }
 
@@ -44,7 +56,7 @@ impl Game {
         self.world
             .scene()
             .lineage(entity.id)
-            .all(|above| !above.hidden && above.get::<Widget>().is_none_or(|own| self.allows(&own.shown_when)))
+            .all(|above| !above.hidden && above.get::<Widget>().is_none_or(|own| self.is_shown(above, own)))
     }
 
     pub(super) fn has_menu(&self) -> bool {
@@ -58,7 +70,28 @@ impl Game {
 
     /// `None` unless it is pointed at or chosen.
     pub(crate) fn button_is_down(&self, id: Id) -> Option<bool> {
-        (self.menus.chosen == Some(id)).then_some(self.menus.down == Some(id))
+        self.own_cursors().filter(|own| own.chosen == Some(id)).map(|own| own.down == Some(id)).max()
+    }
+
+    /// Those of the players at this machine.
+    fn own_cursors(&self) -> impl Iterator<Item = &Cursor> {
+        self.viewers().iter().filter_map(|player| self.menus.cursors.get(&player))
+    }
+
+    /// Whether a field takes what is typed at this machine.
+    pub fn is_typing(&self) -> bool {
+        self.own_cursors().any(|own| own.field.is_some())
+    }
+
+    /// A box's text with its variables filled in, and a caret if it is in a field that is typed in.
+    pub(crate) fn text_of(&self, entity: &Entity, own: &ScreenText) -> String {
+        let is_field = |id| self.world.scene().lineage(entity.id).any(|above| above.id == id);
+        let caret = if self.own_cursors().any(|own| own.field.is_some_and(is_field)) { "_" } else { "" };
+        self.filled_in(entity, own) + caret
+    }
+
+    fn filled_in(&self, entity: &Entity, own: &ScreenText) -> String {
+        filled(&numbered_text(&own.text, || self.owner(entity.id)), self.world.assets(), &self.variables)
     }
 
     /// How many letters of a text show.
@@ -83,7 +116,7 @@ impl Game {
     pub(super) fn type_on(&mut self) {
         let typed = |(entity, _): (&Entity, _)| {
             let own = entity.get::<ScreenText>().filter(|own| own.typewriter > 0.0 && self.shows(entity))?;
-            let text = filled(&own.text, self.world.assets(), &self.variables);
+            let text = self.filled_in(entity, own);
             let (hash, count) = (xxhash_rust::xxh3::xxh3_64(text.as_bytes()), text.chars().count());
             let shown =
                 self.menus.typed.get(&entity.id).filter(|(old, ..)| *old == hash).map_or(0.0, |(_, shown, _)| *shown);
@@ -93,21 +126,67 @@ impl Game {
     }
 
     /// Returns the input that is left for the game.
-    pub(super) fn work_menus(&mut self, input: &Input) -> Input {
-        let pressing = PRESS.iter().any(|action| input.holds(action));
-        let pressed = !std::mem::replace(&mut self.menus.pressing, pressing) && pressing;
-        let [down, was_down] = [input, &self.last_input].map(|input| input.pointer.is_some_and(|own| own.down));
-        let clicked = down && !was_down;
-        let waits = !self.menus.pages.is_empty() && self.menus.stay == 0;
-        self.turn_page(waits && (pressed || clicked));
-        let on_button = !waits && self.work_buttons(input, pressed, clicked);
-        self.menus.taken = pressing && (self.menus.taken || (pressed && (waits || on_button)));
-        if let Some(id) = input.pointer.filter(|_| clicked && !waits && !on_button).and_then(|own| self.under(own)) {
-            self.tell_lineage(id, Event::by(Trigger::Clicked, None));
+    pub(super) fn work_menus(&mut self, mut input: Inputs) -> Inputs {
+        let with_buttons =
+            self.world.all::<Button>().filter_map(|(own, _)| self.owner(own.id).filter(|_| self.shows(own)));
+        let apart = self.carried.party.online.unwrap_or_else(|| with_buttons.collect());
+        let alone =
+            self.players().iter().filter(|player| apart.has(*player)).map(|player| Players::default().with(player));
+        let mut old = std::mem::take(&mut self.menus.cursors);
+        for players in alone.chain([self.players().without(apart)]) {
+            let Some(first) = players.iter().next() else { continue };
+            let both =
+                [&input, &self.last_input].map(|own| Input::merged(players.iter().map(|player| own.of(Some(player)))));
+            let mut cursor = old.remove(&first).unwrap_or_default();
+            if self.work_cursor(&mut cursor, players, &both) {
+                input.change(players, |own| *own = Input::default().with_pointer(own.pointer));
+            } else if cursor.taken {
+                input.change(players, |own| PRESS.iter().for_each(|action| own.release(action)));
+            }
+            self.menus.cursors.insert(first, cursor);
         }
-        let mut left = input.clone();
-        PRESS.iter().filter(|_| self.menus.taken).for_each(|action| left.release(action));
-        left
+        input
+    }
+
+    /// Takes the input of this step and of the last. Returns whether a field had the keyboard.
+    fn work_cursor(&mut self, cursor: &mut Cursor, players: Players, both @ [input, _]: &[Input; 2]) -> bool {
+        let (pressing, player) = (PRESS.iter().any(|action| input.holds(action)), players.iter().next());
+        let pressed = !std::mem::replace(&mut cursor.pressing, pressing) && pressing;
+        let clicked = both.each_ref().map(|input| input.pointer.is_some_and(|own| own.down)) == [true, false];
+        cursor.field.take_if(|_| clicked);
+        if let Some(id) = cursor.field {
+            // A gamepad's press types nothing, and is its way out.
+            let is_done = self.type_into(id, player, &input.typed).is_none() || (pressed && input.typed.is_empty());
+            (cursor.field, cursor.taken) = ((!is_done).then_some(id), pressing);
+            return true;
+        }
+        let waits = !self.menus.pages.is_empty() && self.menus.stay == 0;
+        if player == self.players().iter().next() || (waits && (pressed || clicked)) {
+            self.turn_page(waits && (pressed || clicked));
+        }
+        let on_button = !waits && self.work_buttons(cursor, players, both, (pressed, clicked));
+        cursor.taken = pressing && (cursor.taken || (pressed && (waits || on_button)));
+        if let Some(id) =
+            input.pointer.filter(|_| clicked && !waits && !on_button).and_then(|own| self.under(own, player))
+        {
+            self.tell_lineage(id, Event::by(Trigger::Clicked, None).of(player));
+        }
+        false
+    }
+
+    /// `None` once the field is done with.
+    fn type_into(&mut self, field: Id, player: Option<u8>, typed: &str) -> Option<()> {
+        let own = self.world.scene().get(field).filter(|own| self.shows(own))?.get::<Button>()?;
+        let name = numbered(&own.types_into, || player).into_owned();
+        let mut text = self.variables.get(&name).map(Variable::to_string).unwrap_or_default();
+        for letter in typed.chars().take_while(|letter| *letter != '\n') {
+            match letter {
+                '\u{8}' => _ = text.pop(),
+                _ => text.extend((!letter.is_control() && text.chars().count() < LONGEST_TEXT).then_some(letter)),
+            }
+        }
+        self.variables.insert(name, Variable::Text(text));
+        (!typed.contains('\n')).then_some(())
     }
 
     fn turn_page(&mut self, pressed: bool) {
@@ -123,25 +202,29 @@ impl Game {
     }
 
     /// Returns whether a button is held down.
-    fn work_buttons(&mut self, input: &Input, pressed: bool, clicked: bool) -> bool {
+    fn work_buttons(
+        &mut self,
+        cursor: &mut Cursor,
+        players: Players,
+        [input, last_input]: &[Input; 2],
+        (pressed, clicked): (bool, bool),
+    ) -> bool {
         if self.world.all::<Button>().next().is_none() {
             return false;
         }
-        let size = input.pointer.map_or(self.world.assets().settings().window(), |own| own.screen);
-        let layout = self.world.layout(size, |_, own| self.allows(&own.shown_when));
-        let buttons = Vec::from_iter(
-            layout.boxes.iter().filter_map(|own| Some((own, self.component::<Button>(own.id)?.by_keys))),
-        );
-        let pointed = input.pointer.and_then(|own| {
-            buttons.iter().rfind(|(placed, _)| layout.in_pixels(placed.bounds).contains(own.at.as_vec2()))
-        });
+        let boxes =
+            self.boxes_for(players, input.pointer.map_or(self.world.assets().settings().window(), |own| own.screen));
+        let buttons =
+            Vec::from_iter(boxes.iter().filter_map(|own| Some((own, self.component::<Button>(own.id)?.by_keys))));
+        let pointed =
+            input.pointer.and_then(|own| buttons.iter().rfind(|(placed, _)| placed.bounds.contains(own.at.as_vec2())));
         let (pointed, keyed) =
             (pointed.map(|(own, _)| own.id), || buttons.iter().filter(|(_, by_keys)| *by_keys).map(|(own, _)| *own));
-        let moved = input.pointer.map(|own| own.at) != self.last_input.pointer.map(|own| own.at) || clicked;
-        let last = keyed().find(|own| Some(own.id) == self.menus.chosen);
+        let moved = input.pointer.map(|own| own.at) != last_input.pointer.map(|own| own.at) || clicked;
+        let last = keyed().find(|own| Some(own.id) == cursor.chosen);
         let stick =
             |input: &Input| vec2(input.axis("move_x"), -input.axis("move_y")).round().clamp(Vec2::NEG_ONE, Vec2::ONE);
-        let way = Some(stick(input)).filter(|way| *way != stick(&self.last_input)).unwrap_or_default();
+        let way = Some(stick(input)).filter(|way| *way != stick(last_input)).unwrap_or_default();
         let next = last.and_then(|last| {
             let cost = |own: &Placed| (own.bounds.centre() - last.bounds.centre(), own.id);
             let ahead = keyed().map(cost).filter(|(to, _)| to.dot(way) > 0.5);
@@ -149,26 +232,26 @@ impl Game {
         });
         let kept = last.map(|own| own.id).or(pointed).or(keyed().next().map(|own| own.id));
         let chosen = pointed.filter(|_| moved).or(next).or(kept);
-        let (by_keys, held) = (
-            keyed().any(|own| Some(own.id) == chosen),
-            self.menus.pressing || input.pointer.is_some_and(|own| own.down),
-        );
-        self.menus.chosen = chosen;
+        let (by_keys, held) =
+            (keyed().any(|own| Some(own.id) == chosen), cursor.pressing || input.pointer.is_some_and(|own| own.down));
+        cursor.chosen = chosen;
         if (clicked && pointed.is_some()) || (pressed && by_keys) {
-            self.menus.down = chosen;
-        } else if let Some(id) = self.menus.down.take_if(|_| !held) {
-            let slid_off = self.last_input.pointer.is_some_and(|own| own.down) && pointed != Some(id);
+            cursor.down = chosen;
+        } else if let Some(id) = cursor.down.take_if(|_| !held) {
+            let slid_off = last_input.pointer.is_some_and(|own| own.down) && pointed != Some(id);
             if let Some(own) = self.component::<Button>(id).filter(|_| chosen == Some(id) && !slid_off).cloned() {
                 self.sound_of(id, &own.sound);
-                self.logic.waiting.push(Event::new(Trigger::Clicked, Some(id), ""));
+                self.logic.waiting.push(Event::new(Trigger::Clicked, Some(id), "").of(players.iter().next()));
+                cursor.field = (!own.types_into.is_empty()).then_some(id);
             }
         }
-        self.menus.down.is_some()
+        cursor.down.is_some()
     }
 
     /// In 2D it starts at the point of the scene that shows there.
-    fn ray_through(&self, pointer: Pointer) -> Option<Ray> {
-        let (mut world, camera) = (self.world.clone(), self.cameras.active);
+    fn ray_through(&self, pointer: Pointer, player: Option<u8>) -> Option<Ray> {
+        let (pointer, player) = self.in_pane(pointer, player);
+        let (mut world, camera) = (self.world.clone(), self.cameras.of(&self.world, player));
         camera.into_iter().for_each(|id| world.set_stance(id, self.stance(id)));
         world.live = true;
         if world.scene().is_spatial() {
@@ -183,9 +266,9 @@ impl Game {
     }
 
     /// The point of the scene under the pointer; in 3D, with the collider that it is on.
-    pub(super) fn pointed_at(&mut self, pointer: Pointer) -> Option<(Vec3, Option<Id>)> {
+    pub(super) fn pointed_at(&mut self, pointer: Pointer, player: Option<u8>) -> Option<(Vec3, Option<Id>)> {
         const REACH: f32 = 200.0;
-        let Ray { origin, direction } = self.ray_through(pointer)?;
+        let Ray { origin, direction } = self.ray_through(pointer, player)?;
         if !self.world.scene().is_spatial() {
             return Some((origin, None));
         }
@@ -197,14 +280,14 @@ impl Game {
     }
 
     /// In 2D, the frontmost sprite, shape or collider that listens, or that is under what does.
-    fn under(&mut self, pointer: Pointer) -> Option<Id> {
+    fn under(&mut self, pointer: Pointer, player: Option<u8>) -> Option<Id> {
         let listens = |own: &Entity| {
             self.roster.scripted.has(own.id)
                 || own.get::<Rules>().is_some_and(|own| own.rules.iter().any(|rule| rule.when == Trigger::Clicked))
         };
         let scene = self.world.scene();
         let listening = Vec::from_iter(scene.descendants(None).filter(|own| listens(own)).map(|own| own.id));
-        let (point, hit) = self.pointed_at(Some(pointer).filter(|_| !listening.is_empty())?)?;
+        let (point, hit) = self.pointed_at(Some(pointer).filter(|_| !listening.is_empty())?, player)?;
         let (scene, world) = (self.world.scene(), &self.world);
         let covers = |own: &&std::sync::Arc<Entity>| {
             let placed = world.stance(own.id).carry(self.stance(own.id).inverse().carry(point)).truncate();

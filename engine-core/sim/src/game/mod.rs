@@ -10,29 +10,36 @@ mod firing;
 mod guided;
 mod hit_boxes;
 mod menus;
+mod panes;
+mod players;
 mod rules;
 mod saves;
 mod scenes;
 mod scripts;
 mod settling;
 mod showing;
+mod snapshots;
 mod sounds;
 
 pub use agents::AgentReport;
 pub use edits::Edit;
 pub use firing::Shot;
+pub use players::Request;
+pub(crate) use players::numbered;
+use players::numbered_text;
 pub use saves::Saves;
 pub use scripts::{ScriptEntry, check_script, script_reference};
 pub use sounds::Heard;
 
 use crate::animation::{Playing, Route};
-use crate::cameras::Cameras;
+use crate::cameras::{Aim, Cameras};
 use crate::characters::{Character, Scope, cycle};
 use crate::physics::{self, Contact, Contacts, Physics, Surface, is_character, stance_now};
 use crate::stance::Stance;
-use crate::{Input, Variable, World};
+use crate::turn::Inputs;
+use crate::{Input, Players, Turn, Variable, World};
 use backlot_document::components::{Fire, Flipbook, Mover, Platformer, Poses, Sound, Sprite};
-use backlot_document::{AssetKind, Collision, ComponentType, Document, Id, Timed};
+use backlot_document::{AssetKind, Collision, ComponentType, Document, Id, Split, Timed};
 use glam::{Vec2, Vec3};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -70,6 +77,8 @@ struct Roster {
     scripted: scripts::Scripted,
     troop: agents::Troop,
     hit_boxes: Vec<Id>,
+    /// The players that anything belongs to.
+    slots: Players,
 }
 
 /// A clone is a snapshot: stepped with the same input, it stays the same as the original.
@@ -79,7 +88,9 @@ pub struct Game {
     physics: Box<dyn Physics>,
     /// The game's own time, which a saved game puts back.
     ticks: u64,
-    last_input: Input,
+    last_input: Arc<Inputs>,
+    /// The players whose belongings have been taken out of the scene.
+    absent: Players,
     variables: BTreeMap<String, Variable>,
     characters: BTreeMap<Id, Character>,
     beings: agents::Beings,
@@ -104,8 +115,9 @@ pub struct Game {
 
 impl Game {
     /// A game of one scene. For its rules to spawn prefabs and change scenes, it needs [`Game::in_project`].
-    pub fn new(world: World) -> Self {
-        Self::carrying_on(world, 0, BTreeMap::new(), scenes::Carried::default())
+    pub fn new(mut world: World) -> Self {
+        world.go_to_spawn_points();
+        Self::carrying_on((world, Players::default()), 0, BTreeMap::new(), scenes::Carried::default())
     }
 
     #[must_use]
@@ -122,13 +134,15 @@ impl Game {
     }
 
     fn carrying_on(
-        mut world: World,
+        (mut world, absent): (World, Players),
         ticks: u64,
         variables: BTreeMap<String, Variable>,
         carried: scenes::Carried,
     ) -> Self {
         world.unpose();
         world.run_rules(usize::MAX, Vec2::ZERO);
+        let gone = world.slots().without(carried.party.present(world.slots()));
+        world.belongings(gone).into_iter().for_each(|id| drop(world.destroy(id)));
         let (last_input, characters, cameras, contacts, felt, shots, before, roster) = Default::default();
         let (playing, events, logic, conduct, memory, menus, effects, beings) = Default::default();
         animating::embody(&mut world);
@@ -138,6 +152,7 @@ impl Game {
             physics,
             ticks,
             last_input,
+            absent: absent.and(gone),
             variables,
             characters,
             beings,
@@ -157,6 +172,7 @@ impl Game {
             carried,
         };
         game.enrol();
+        game.count_players(Players::default());
         game.begin_rules();
         game.lead(true);
         game
@@ -164,11 +180,9 @@ impl Game {
 
     /// Starts the game with its first character at `position`, which is also where it returns after a fall.
     pub fn starting_at(mut world: World, position: Vec3) -> Self {
-        let first = world.scene().descendants(None).find(|entity| is_character(&world, entity)).map(|entity| entity.id);
-        if let Some(id) = first {
-            world.set_position(id, position);
-        }
-        Self::new(world)
+        world.go_to_spawn_points();
+        world.travellers().into_iter().take(1).for_each(|id| world.set_position(id, position));
+        Self::carrying_on((world, Players::default()), 0, BTreeMap::new(), scenes::Carried::default())
     }
 
     /// Takes in the entities that act. Those that were known carry on as they were.
@@ -177,9 +191,13 @@ impl Game {
         let sets = world.assets().paths(AssetKind::TileSet).filter_map(|path| world.assets().tile_set(path));
         let sensors = sets.flat_map(|set| set.tiles.values()).filter(|tile| tile.collision == Collision::Sensor);
         roster.sensed = sensors.map(|tile| tile.variable.clone()).filter(|name| !name.is_empty()).collect();
-        let mut declare = |name: &String, start| {
-            if !name.is_empty() {
-                self.variables.entry(name.clone()).or_insert(start);
+        roster.slots = world.slots();
+        let players = roster.slots.and(self.absent).and(self.carried.party.present(roster.slots)).with(1);
+        let mut declare = |name: &String, start: Variable| {
+            for player in
+                players.iter().take(if name.ends_with('#') { usize::MAX } else { usize::from(!name.is_empty()) })
+            {
+                self.variables.entry(numbered(name, || Some(player)).into_owned()).or_insert(start.clone());
             }
         };
         let (mut characters, mut set_by_rules) = (std::mem::take(&mut self.characters), Vec::new());
@@ -209,16 +227,23 @@ impl Game {
         self.enrol_agents();
         self.act(true);
         self.cameras.enrol(&self.world);
-        self.cameras.step(&mut self.world, &mut *self.physics, &self.characters, 0.0);
+        self.move_cameras(0.0);
     }
 
     pub fn look_through(&mut self, camera: Id) {
         self.cameras.active = Some(camera);
     }
 
-    /// The camera that it looks through.
+    fn move_cameras(&mut self, dt: f32) {
+        let owned = Vec::from_iter(self.characters.keys().filter(|id| self.owner(**id).is_some()));
+        let middle = (owned.len() > 1 && self.world.assets().settings().split == Split::Shared)
+            .then(|| owned.iter().map(|id| self.stance(**id).position).sum::<Vec3>() / owned.len() as f32);
+        self.cameras.step(&mut self.world, &mut *self.physics, (&self.characters, middle), dt);
+    }
+
+    /// The camera that it looks through; in a split screen, the first player's.
     pub fn camera(&self) -> Option<Id> {
-        self.cameras.active
+        self.cameras.of(&self.world, self.viewers().iter().next())
     }
 
     /// The world, with its bodies where they were placed. [`Game::picture`] has them where they are.
@@ -290,7 +315,10 @@ impl Game {
     pub fn wants_mouse(&self) -> bool {
         self.world.scene().is_spatial()
             && !self.has_menu()
-            && self.characters.keys().any(|id| self.heading_for(*id).is_none())
+            && self.characters.keys().any(|id| {
+                self.owner(*id).is_none_or(|own| self.viewers().iter().next() == Some(own))
+                    && self.heading_for(*id).is_none()
+            })
     }
 
     /// About the memory that a snapshot takes, besides what it shares with others.
@@ -311,13 +339,23 @@ impl Game {
         self.world.scene().get(id)?.get()
     }
 
+    /// A step in which only the first player does anything.
     pub fn step(&mut self, input: &Input) {
+        self.take_turn(&input.clone().into());
+    }
+
+    pub fn take_turn(&mut self, turn: &Turn) {
+        if turn.renews {
+            // It has failed for the side that recorded it too.
+            _ = self.snapshot().and_then(|own| self.restore(&own));
+        }
+        self.seat_players(turn);
         let moving = self.characters.keys().copied().chain(self.cameras.ids());
         self.before = moving.map(|id| (id, self.world.stance(id))).collect();
         (self.ticks, self.carried.steps) = (self.ticks + 1, self.carried.steps + 1);
         self.carried.notes.clear();
         self.contacts.next_step();
-        let input = &self.work_menus(input);
+        let input = &Arc::new(self.work_menus(Inputs::new(turn)));
         let still = self.is_still();
         self.logic.age += u64::from(!still);
         self.play_clips(input, still);
@@ -326,13 +364,16 @@ impl Game {
             let met = self.step_agents(input);
             self.lead(false);
             self.physics.step(&self.world, &mut self.contacts);
+            self.contacts.drop_presumed();
             let touched = self.move_characters(input);
             self.touch(&touched, &met);
-            let (next, dt) = (&self.world.assets().settings().next_camera, self.world.tick());
-            if input.holds(next) && !self.last_input.holds(next) {
-                self.cameras.next(&self.world);
+            let next = &self.world.assets().settings().next_camera;
+            for player in self.players().iter().map(Some) {
+                if input.of(player).holds(next) && !self.last_input.of(player).holds(next) {
+                    self.cameras.next(&self.world, player);
+                }
             }
-            self.cameras.step(&mut self.world, &mut *self.physics, &self.characters, dt);
+            self.move_cameras(self.world.tick());
             self.fire(input);
         }
         let mut pending = deeds::Pending::default();
@@ -346,7 +387,7 @@ impl Game {
         self.step_sounds();
         self.type_on();
         self.keep_lasting();
-        self.last_input.clone_from(input);
+        self.last_input = input.clone();
     }
 
     /// Sends what is led to where it belongs at this tick, or puts it there `at_once`.
@@ -394,22 +435,23 @@ impl Game {
 
     /// The heading of the camera, unless that turns as a character does.
     fn heading_for(&self, character: Id) -> Option<f32> {
-        let (camera, aim) = (self.cameras.active?, self.cameras.aim(&self.world)?);
+        let camera = self.cameras.of(&self.world, self.owner(character))?;
+        let aim = Aim::of(&self.world, self.world.scene().get(camera)?)?;
         let rides = self.world.scene().lineage(camera).any(|above| above.id == character);
         (!(rides || (aim.is_steered() && aim.target == Some(character)))).then(|| self.stance(camera).heading())
     }
 
     /// Returns what each touches.
-    fn move_characters(&mut self, input: &Input) -> Vec<(Id, Surface)> {
+    fn move_characters(&mut self, input: &Inputs) -> Vec<(Id, Surface)> {
         let mut fallen = Vec::new();
         let (headings, mut touched) =
-            (Vec::from_iter(self.characters.keys().map(|id| self.heading_for(*id))), Vec::new());
-        for ((id, character), heading) in self.characters.iter_mut().zip(headings) {
+            (Vec::from_iter(self.characters.keys().map(|id| (self.heading_for(*id), self.owner(*id)))), Vec::new());
+        for ((id, character), (heading, player)) in self.characters.iter_mut().zip(headings) {
             let scope = Scope {
                 world: &mut self.world,
                 physics: &mut *self.physics,
-                input,
-                last_input: &self.last_input,
+                input: input.of(player),
+                last_input: self.last_input.of(player),
                 heading,
             };
             match character.step(*id, scope) {
@@ -489,6 +531,7 @@ impl Game {
             &self.logic,
             &self.memory,
             &self.menus,
+            &self.carried.party,
         );
         let state = (self.ticks, &self.variables, acting, bodies, entities.collect::<Vec<_>>());
         xxhash_rust::xxh3::xxh3_64(&postcard::to_stdvec(&state).unwrap_or_default())

@@ -1,9 +1,10 @@
 //! Finds the rules that each step sets off. `deeds.rs` carries them out.
 
-use super::Game;
 use super::deeds::Pending;
+use super::{Game, numbered};
 use crate::physics::Phase;
-use crate::{Input, Variable, World};
+use crate::turn::Inputs;
+use crate::{Variable, World};
 use backlot_document::components::{DeedKind, Reaction, Rules, Toucher, Trigger};
 use backlot_document::{Entity, Id, Machine};
 use serde::{Deserialize, Serialize};
@@ -26,11 +27,18 @@ pub(super) struct Event {
     /// The event's, variable's, message's, action's or timer's name.
     pub name: String,
     sensor: bool,
+    /// The player who has done it.
+    #[serde(default)]
+    pub player: Option<u8>,
 }
 
 impl Event {
     pub(super) fn new(trigger: Trigger, to: Option<Id>, name: &str) -> Self {
-        Self { trigger, to, other: None, name: name.into(), sensor: false }
+        Self { trigger, to, other: None, name: name.into(), sensor: false, player: None }
+    }
+
+    pub(super) fn of(self, player: Option<u8>) -> Self {
+        Self { player, ..self }
     }
 
     pub(super) fn by(trigger: Trigger, other: Option<Id>) -> Self {
@@ -45,6 +53,8 @@ pub(super) struct Listeners {
     polled: Vec<RuleId>,
     named: BTreeMap<(u8, String), Vec<RuleId>>,
     any: bool,
+    /// Whether any is about players or the network.
+    pub is_lobby: bool,
 }
 
 fn name_of(rule: &Reaction) -> &str {
@@ -69,6 +79,8 @@ impl Listeners {
             }
         }
         let deeds = rules.iter().flat_map(|rule| &rule.then);
+        self.is_lobby |=
+            deeds.clone().any(|deed| matches!(deed.kind, DeedKind::SetPlayers | DeedKind::Host | DeedKind::Join));
         deeds
             .filter(|deed| matches!(deed.kind, DeedKind::SetVariable | DeedKind::AddToVariable | DeedKind::KeepHighest))
             .map(|deed| &deed.variable)
@@ -155,38 +167,48 @@ impl Game {
     }
 
     /// While the world stands `still`, no timer runs.
-    pub(super) fn run_rules(&mut self, input: &Input, still: bool, pending: &mut Pending) {
+    pub(super) fn run_rules(&mut self, input: &Inputs, still: bool, pending: &mut Pending) {
         let roster = self.roster.clone();
         if !self.is_heard() {
             return self.logic.waiting.clear();
         }
-        let is_due = |id: &&RuleId| {
-            rule(&self.world, **id).is_some_and(|rule| match rule.when {
-                Trigger::Timer => {
-                    let age = self.logic.age.saturating_sub(self.logic.born.get(&id.0).copied().unwrap_or(0));
-                    !still && age.is_multiple_of(self.ticks_in(rule.seconds).max(1))
-                }
-                when => {
-                    [input, &self.last_input].map(|input| input.holds(&rule.action))
-                        == [when == Trigger::Pressed, when == Trigger::Released]
-                }
-            })
-        };
-        let mut due = Some(Vec::from_iter(roster.listeners.polled.iter().filter(is_due).map(|id| (*id, None))));
+        let (mut due, present) = (Vec::new(), self.players());
+        for (id, rule) in roster.listeners.polled.iter().filter_map(|id| Some((*id, rule(&self.world, *id)?))) {
+            if rule.when == Trigger::Timer {
+                let age = self.logic.age.saturating_sub(self.logic.born.get(&id.0).copied().unwrap_or(0));
+                due.extend(
+                    (!still && age.is_multiple_of(self.ticks_in(rule.seconds).max(1))).then_some((id, None, None)),
+                );
+                continue;
+            }
+            let does = |player: &u8| {
+                [input, &self.last_input].map(|input| input.of(Some(*player)).holds(&rule.action))
+                    == [rule.when == Trigger::Pressed, rule.when == Trigger::Released]
+                    && self.owner(id.0).is_none_or(|own| own == *player)
+            };
+            due.extend(present.iter().filter(does).map(|player| (id, self.character_of(player), Some(player))));
+        }
         self.poll_scripts(input);
         for round in 0..ROUNDS {
             self.note_changes();
             let events = std::mem::take(&mut self.logic.waiting);
-            let rules = Vec::from_iter(
-                events.iter().flat_map(|event| self.hearers(event)).chain(due.take().into_iter().flatten()),
-            );
+            let rules = Vec::from_iter(events.iter().flat_map(|event| self.hearers(event)).chain(due.drain(..)));
             if rules.is_empty() && events.is_empty() && round > 0 {
                 break;
             }
-            rules.into_iter().for_each(|(id, other)| self.react(id, other, input, pending));
+            for (id, other, player) in rules {
+                pending.player = self.concerned(id.0, other, player);
+                self.react(id, other, input, pending);
+            }
             self.run_scripts(&events, round == 0 && !still, input, pending);
             self.logic.waiting.truncate(MOST_WAITING + self.logic.born.len());
         }
+    }
+
+    /// The player that an event is about, for an entity that hears of it: who has done it, or else whose the entity is, or else
+    /// whose the other one.
+    pub(super) fn concerned(&self, id: Id, other: Option<Id>, player: Option<u8>) -> Option<u8> {
+        player.or_else(|| self.owner(id)).or_else(|| self.owner(other?))
     }
 
     fn note_changes(&mut self) {
@@ -194,6 +216,13 @@ impl Game {
             if self.logic.told.get(name).map_or(value.amount() != 0.0, |old| old != value) {
                 self.logic.told.insert(name.clone(), value.clone());
                 self.logic.waiting.push(Event::new(Trigger::VariableChanged, None, name));
+                if let Some((stem, player)) = name.split_at_checked(name.len().saturating_sub(1))
+                    && let Ok(player) = player.parse()
+                    && self.roster.listeners.named.contains_key(&(Trigger::VariableChanged as u8, format!("{stem}#")))
+                {
+                    let event = Event::new(Trigger::VariableChanged, None, &format!("{stem}#"));
+                    self.logic.waiting.push(event.of(Some(player)));
+                }
             }
         }
         if std::mem::replace(&mut self.logic.camera, self.cameras.active) != self.cameras.active {
@@ -203,8 +232,8 @@ impl Game {
         }
     }
 
-    /// The rules that wait for an event, each with the other entity of that.
-    fn hearers(&self, event: &Event) -> Vec<(RuleId, Option<Id>)> {
+    /// The rules that wait for an event, each with the other entity and the player of that.
+    fn hearers(&self, event: &Event) -> Vec<(RuleId, Option<Id>, Option<u8>)> {
         let (scene, other) = (self.world.scene(), event.other.map(|other| self.mover_of(other)));
         let ids = match event.to {
             Some(id) => {
@@ -229,7 +258,15 @@ impl Game {
                 && name_of(rule) == event.name
                 && (!is_touch || (is_toucher(rule) && (event.sensor || !rule.sensors)))
         };
-        ids.into_iter().filter(|id| rule(&self.world, *id).is_some_and(hears)).map(|id| (id, other)).collect()
+        let hearing =
+            ids.into_iter().filter(|id| rule(&self.world, *id).is_some_and(hears) && self.is_for(id.0, event));
+        hearing.map(|id| (id, other, event.player)).collect()
+    }
+
+    /// What belongs to a player does not hear of the keys and variables of another.
+    pub(super) fn is_for(&self, id: Id, event: &Event) -> bool {
+        let is_private = matches!(event.trigger, Trigger::Pressed | Trigger::Released | Trigger::VariableChanged);
+        !is_private || event.player.is_none() || self.owner(id).is_none_or(|own| Some(own) == event.player)
     }
 
     /// The character or the body that an entity is a part of, or else itself.
@@ -241,16 +278,17 @@ impl Game {
             .unwrap_or(id)
     }
 
-    fn react(&mut self, id: RuleId, other: Option<Id>, input: &Input, pending: &mut Pending) {
+    fn react(&mut self, id: RuleId, other: Option<Id>, input: &Inputs, pending: &mut Pending) {
         // An action may remove the entity, and the rest of its rule still follow. Holding the entity would make each change copy it.
         let components = self.world.scene().get(id.0).map_or(&[][..], |own| own.components());
         let Some(rules) = components.iter().find(|own| own.get::<Rules>().is_some()).cloned() else { return };
         let Some(rule) = rules.get::<Rules>().and_then(|own| own.rules.get(id.1)) else { return };
         let holder = |name: &str| Machine::PARAMETERS.contains(&name).then(|| self.holder(id.0))?;
         let holds = || {
-            rule.only_if
-                .iter()
-                .all(|test| test.holds(self.parameter_of(id.0, holder(&test.parameter), &test.parameter, input)))
+            rule.only_if.iter().all(|test| {
+                let name = &numbered(&test.parameter, || pending.player);
+                test.holds(self.parameter_of(id.0, holder(name), name, input))
+            })
         };
         if !(rule.once && self.fired(id.0, id.1).is_some()) && holds() {
             let fired = self.logic.fired.entry(id.0).or_default();

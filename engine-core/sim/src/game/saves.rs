@@ -7,9 +7,9 @@ use super::{Game, behaviours, effects, menus, rules, scripts};
 use crate::animation::Playing;
 use crate::cameras::Cameras;
 use crate::characters::Character;
-use crate::physics::Contacts;
+use crate::physics::{Contacts, Pair};
 use crate::stance::Stance;
-use crate::{Variable, World};
+use crate::{Players, Variable, World};
 use backlot_document::{AssetPath, Entity, Id, Order, Tiles, parse_json};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -50,7 +50,7 @@ struct Changed {
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-struct Saved {
+pub(super) struct Saved {
     format: u32,
     scene: Option<AssetPath>,
     clock: u64,
@@ -62,6 +62,9 @@ struct Saved {
     characters: BTreeMap<Id, Character>,
     agents: super::agents::Beings,
     touches: BTreeSet<(Id, Id, bool)>,
+    /// All that touches, of which characters have told of the above.
+    contacts: Vec<Pair>,
+    absent: Players,
     cameras: Cameras,
     animators: BTreeMap<Id, Playing>,
     rules: rules::Logic,
@@ -143,13 +146,13 @@ impl Game {
         }
     }
 
-    pub(super) fn save(&mut self, slot: &str) {
-        let (Some(placed), mut game) = (self.fresh_world(self.world.path()), self.clone()) else { return };
+    pub(super) fn saved(&self) -> Option<Saved> {
+        let (placed, mut game) = (self.fresh_world(self.world.path())?, self.clone());
         game.stand_down();
         let (scene, ids) = (game.world.scene(), BTreeSet::from_iter(game.world.scene().differences(placed.scene())));
         let changed = scene.descendants(None).filter(|own| ids.contains(&own.id));
         let bodies = self.physics.stances(0.0).into_iter().zip(self.physics.stances(-self.world.tick()));
-        let saved = Saved {
+        Some(Saved {
             format: FORMAT,
             scene: Some(self.world.path().clone()),
             clock: self.ticks,
@@ -161,6 +164,8 @@ impl Game {
             characters: game.characters,
             agents: game.beings,
             touches: game.felt,
+            contacts: game.contacts.touching().collect(),
+            absent: game.absent,
             cameras: game.cameras,
             animators: game.playing,
             rules: game.logic,
@@ -171,7 +176,11 @@ impl Game {
             spent: game.carried.spent,
             random: game.carried.random,
             volumes: game.carried.sounds.volumes,
-        };
+        })
+    }
+
+    pub(super) fn save(&mut self, slot: &str) {
+        let Some(saved) = self.saved() else { return };
         // What could not be read again must not take the place of a good one.
         match serde_json::to_string(&saved).and_then(|text| serde_json::from_str::<Saved>(&text).map(|_| text)) {
             Ok(text) => {
@@ -197,23 +206,34 @@ impl Game {
         if format != Some(FORMAT.into()) {
             return Err(format!("{name} is from a newer version of the game, or is none"));
         }
-        let saved: Saved = parse_json(&name, text.as_bytes()).map_err(|error| error.to_string())?;
+        let mut saved: Saved = parse_json(&name, text.as_bytes()).map_err(|error| error.to_string())?;
+        let world = self.world_of(&mut saved, &name)?;
+        self.keep_lasting();
+        saved.variables.extend(self.carried.saves.variables());
+        self.take_up(saved, world);
+        Ok(())
+    }
+
+    /// Takes the scene's part out of a saved game. `name` is for errors.
+    pub(super) fn world_of(&self, saved: &mut Saved, name: &str) -> Result<World, String> {
         let mut world = saved
             .scene
+            .take()
             .and_then(|path| self.fresh_world(&path))
             .ok_or_else(|| format!("{name} is of a scene that the game no longer has"))?;
         let mut touched = Vec::new();
-        for changed in saved.entities {
+        for changed in saved.entities.drain(..) {
             let entity = changed.onto(&world).map_err(|why| format!("{name}: {why}"))?;
             world.put(entity.id, Some(Arc::new(entity)), &mut touched);
         }
         world.catch_up(&touched);
-        saved.gone.into_iter().for_each(|id| drop(world.destroy(id)));
+        saved.gone.drain(..).for_each(|id| drop(world.destroy(id)));
+        Ok(world)
+    }
 
-        self.keep_lasting();
+    pub(super) fn take_up(&mut self, saved: Saved, world: World) {
         (self.variables, self.ticks, self.carried.passage) = (saved.variables, saved.clock.min(1 << 60), None);
-        self.variables.extend(self.carried.saves.variables());
-        self.move_to(world);
+        self.move_to(world, saved.absent);
         (self.characters, self.felt, self.cameras, self.playing) =
             (saved.characters, saved.touches, saved.cameras, saved.animators);
         (self.logic, self.conduct, self.memory, self.effects) =
@@ -222,6 +242,7 @@ impl Game {
             (saved.spent, saved.random, saved.volumes);
         (self.menus, self.beings, self.logic.age) = (saved.menus, saved.agents, self.logic.age.min(1 << 60));
         self.felt.iter().for_each(|(a, b, sensor)| self.contacts.count(Contacts::pair(*a, *b, *sensor), 1));
+        self.contacts.presume(saved.contacts);
         self.stand_down();
         self.enrol();
         for (id, [now, next]) in saved.bodies {
@@ -235,6 +256,5 @@ impl Game {
         };
         let ended = Vec::from_iter(self.roster.sounds.iter().copied().filter(has_ended));
         self.carried.sounds.have_begun(ended.into_iter());
-        Ok(())
     }
 }

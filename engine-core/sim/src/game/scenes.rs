@@ -1,8 +1,8 @@
 //! Going from one scene to another, and what comes along.
 
+use super::players::{Party, Request};
 use super::{Edit, Game, Note, Saves, sounds};
-use crate::World;
-use crate::physics::is_character;
+use crate::{Players, World};
 use backlot_document::components::{Deed, DeedKind, Effect, ScreenEffect};
 use backlot_document::{AssetPath, Color, Document, Id};
 use std::collections::BTreeSet;
@@ -21,12 +21,16 @@ pub(super) struct Carried {
     pub sounds: sounds::Sounds,
     pub saves: Saves,
     pub passage: Option<Passage>,
+    pub party: Party,
+    pub viewer: Option<u8>,
+    /// Those of the last step.
+    pub requests: Vec<Request>,
     /// A designer's, each with its scene.
     pub edits: Arc<Vec<(AssetPath, Edit)>>,
 }
 
 /// A change of scene under way: the effect comes in, the scene changes, and the effect goes out.
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub(super) struct Passage {
     /// Until that has happened.
     pub deed: Option<Deed>,
@@ -85,12 +89,13 @@ impl Game {
         Some(world)
     }
 
-    /// Becomes a game of another world. The keys that are held do not count as pressed anew there.
-    pub(super) fn move_to(&mut self, world: World) {
+    /// Becomes a game of another world. The keys that are held do not count as pressed anew there. What belongs to
+    /// those who are `absent` has been taken out of it.
+    pub(super) fn move_to(&mut self, world: World, absent: Players) {
         let (variables, mut carried) = (std::mem::take(&mut self.variables), std::mem::take(&mut self.carried));
         carried.sounds.leave_scene();
         let menus = self.menus.held();
-        *self = Self { menus, ..Self::carrying_on(world, self.ticks, variables, carried) };
+        *self = Self { menus, ..Self::carrying_on((world, absent), self.ticks, variables, carried) };
     }
 
     fn enter(&mut self, deed: &Deed) {
@@ -105,11 +110,11 @@ impl Game {
             self.keep_lasting();
             (self.variables, self.carried.spent) = (self.carried.saves.variables(), BTreeSet::new());
         }
-        let character =
-            world.scene().descendants(None).find(|entity| is_character(&world, entity)).map(|entity| entity.id);
-        match (character, world.scene().find(&deed.arrive_at).map(|entity| world.position(entity.id))) {
+        world.go_to_spawn_points();
+        let travellers = if deed.arrive_at.is_empty() { Vec::new() } else { world.travellers() };
+        match world.scene().find(&deed.arrive_at).map(|entity| world.position(entity.id)) {
             _ if deed.arrive_at.is_empty() => {}
-            (Some(id), Some(at)) => world.set_position(id, at),
+            Some(at) if !travellers.is_empty() => travellers.into_iter().for_each(|id| world.set_position(id, at)),
             _ => self.complain(format!("{path} has no \"{}\" to arrive at, or no character", deed.arrive_at)),
         }
         let is_taken = |(scene, id): &&(AssetPath, Id)| {
@@ -118,7 +123,7 @@ impl Game {
         for id in Vec::from_iter(self.carried.spent.iter().filter(is_taken).map(|(_, id)| *id)) {
             world.destroy(id);
         }
-        self.move_to(world);
+        self.move_to(world, Players::default());
         self.revive();
     }
 }

@@ -1,11 +1,13 @@
 //! What is seen of a game: a world with everything where it is between two steps, and the frame of that.
 
 use super::Game;
+use super::panes::Pane;
+use crate::cameras::Aim;
 use crate::physics::{Line, Outline};
-use crate::{Frame, Piece, Space, World};
-use backlot_document::components::{Anchor, CameraMode, ScreenText, Widget};
-use backlot_document::{Aabb, Color, Id};
-use glam::UVec2;
+use crate::{Frame, Inset, Layout, Piece, Players, Space, View, World};
+use backlot_document::components::{Anchor, CameraMode, ScreenEffect, ScreenText, Widget};
+use backlot_document::{Aabb, Color, Id, IdSource};
+use glam::{UVec2, Vec2, Vec4};
 use std::sync::Arc;
 
 /// How long a shot shows, in seconds.
@@ -38,11 +40,9 @@ impl Game {
         moved.sort_by_cached_key(|(id, _)| self.world.scene().lineage(*id).count());
         moved.into_iter().for_each(|(id, stance)| picture.set_stance(id, stance));
         let skins = self.pose_picture(picture, 1.0 - blend);
-        let near = self.cameras.fading(0.0).is_none_or(|(_, share)| share < 0.3);
-        if let Some(aim) =
-            self.cameras.aim(&self.world).filter(|aim| through && near && aim.mode == CameraMode::FirstPerson)
-        {
-            aim.target.into_iter().for_each(|id| picture.change(id, |entity| entity.hidden = true));
+        let near = self.cameras.fading(self.camera(), 0.0).is_none_or(|(_, share)| share < 0.3);
+        if let Some(id) = self.looked_out_of(self.camera()).filter(|_| through && near && !self.is_split()) {
+            picture.change(id, |entity| entity.hidden = true);
         }
 
         self.blinking().for_each(|id| picture.change(id, |entity| entity.hidden = true));
@@ -69,34 +69,89 @@ impl Game {
         changed
     }
 
+    /// The character whose eyes a camera is.
+    fn looked_out_of(&self, camera: Option<Id>) -> Option<Id> {
+        Aim::of(&self.world, self.world.scene().get(camera?)?).filter(|aim| aim.mode == CameraMode::FirstPerson)?.target
+    }
+
     /// What the game's window shows of a picture that [`Game::show`] has brought to `blend`.
     pub fn frame<'a>(&self, picture: &'a World, size: UVec2, blend: f32) -> Frame<'a> {
-        let mut frame =
-            picture.frame_through(self.cameras.active, self.cameras.fading((1.0 - blend) * self.world.tick()), size);
+        let (is_split, first) = (self.is_split(), self.viewers().iter().next());
+        let mut frame = match is_split {
+            true => Frame::new(picture.assets(), Color::BLACK, View { centre: Vec2::ZERO, zoom: 1.0, size }),
+            false => self.view_of(first, picture, size, blend),
+        };
         frame.seconds = self.ticks as f32 * self.world.tick();
-        frame.particles = self.particles(picture, blend);
-        picture.apply_effects(&mut frame);
-        frame.take_effect(&self.effects.now());
-        let layout =
-            picture.layout(size, |entity, own| self.allows(&own.shown_when) && !crate::touch::is_for_touch(entity));
+        let panes = Vec::from_iter(self.panes(size).map(|pane| self.add_pane(&mut frame, picture, pane, blend)));
+        let layout = self.layout_for(picture, size, if is_split { Players::default() } else { self.viewers() }, true);
         picture.dress(&mut frame, &layout, Some(self));
-        let area = layout.in_pixels(layout.screen.grown(-6.0));
-        for own in self.speech().into_iter().chain(self.crosshair()) {
-            frame.screen.push(Piece::Text(picture.text(
-                &own,
-                own.text.clone(),
-                area,
-                layout.scale * picture.assets().settings().ui_height / 180.0,
-                1.0,
-            )));
-        }
+        // They show the other insets, which must be drawn before them.
+        frame.insets.extend(panes);
+        self.write(
+            &mut frame,
+            picture,
+            &layout,
+            self.speech().into_iter().chain(self.crosshair(first).filter(|_| !is_split)),
+        );
         self.carried.passage.iter().for_each(|passage| frame.take_effect(&passage.effect()));
         frame
     }
 
+    /// The scene as a player sees it, without screen UI.
+    fn view_of<'a>(&self, player: Option<u8>, picture: &'a World, size: UVec2, blend: f32) -> Frame<'a> {
+        let camera = self.cameras.of(&self.world, player);
+        let mut frame =
+            picture.frame_through(camera, self.cameras.fading(camera, (1.0 - blend) * self.world.tick()), size);
+        frame.seconds = self.ticks as f32 * self.world.tick();
+        frame.particles = self.particles(picture, blend);
+        picture.apply_effects(&mut frame);
+        frame.take_effect(&self.effects.now());
+        frame
+    }
+
+    /// Gives a pane its place in the window, and returns what is to be drawn there.
+    fn add_pane<'a>(
+        &self,
+        window: &mut Frame<'a>,
+        picture: &'a World,
+        pane: Pane,
+        blend: f32,
+    ) -> (Inset<'a>, Frame<'a>) {
+        let (id, player) = (IdSource::seeded(pane.player.into()).fresh(), Some(pane.player));
+        let mut own = self.view_of(player, picture, pane.size, blend);
+        // The others must see its character, so that cannot be hidden.
+        if let Some(spatial) =
+            own.spatial.as_mut().filter(|_| self.looked_out_of(self.cameras.of(&self.world, player)).is_some())
+        {
+            spatial.viewpoint.see_past_body();
+        }
+        let layout = self.layout_for(picture, pane.size, Players::default().with(pane.player), false);
+        picture.dress_boxes(&mut own, &layout, Some(self), &Default::default());
+        self.write(&mut own, picture, &layout, self.crosshair(player).into_iter());
+        self.carried
+            .passage
+            .iter()
+            .for_each(|passage| own.take_effect(&ScreenEffect { fade: 0.0, ..passage.effect() }));
+        window.insets.append(&mut own.insets);
+        window.screen.push(Piece::View { id, area: pane.area(), tint: Vec4::ONE });
+        (Inset::Box(id), own)
+    }
+
+    fn write<'a>(
+        &self,
+        frame: &mut Frame<'a>,
+        picture: &'a World,
+        layout: &Layout,
+        texts: impl Iterator<Item = ScreenText>,
+    ) {
+        let (area, scale) =
+            (layout.in_pixels(layout.screen.grown(-6.0)), layout.scale * picture.assets().settings().ui_height / 180.0);
+        frame.screen.extend(texts.map(|own| Piece::Text(picture.text(&own, own.text.clone(), area, scale, 1.0))));
+    }
+
     /// The touch controls that can be used now, with what is in them.
-    pub(crate) fn touch_layout(&self, picture: &World, size: UVec2) -> crate::Layout {
-        let (mut layout, has_menu) = (picture.layout(size, |_, own| self.allows(&own.shown_when)), self.has_menu());
+    pub(crate) fn touch_layout(&self, picture: &World, size: UVec2) -> Layout {
+        let (mut layout, has_menu) = (picture.layout(size, |entity, own| self.is_shown(entity, own)), self.has_menu());
         layout
             .boxes
             .retain(|own| !has_menu && picture.scene().lineage(own.id).any(|own| crate::touch::is_for_touch(own)));
@@ -107,10 +162,14 @@ impl Game {
         self.shots.values().filter(|shot| (self.ticks - shot.tick) as f32 * self.world.tick() < FLASH)
     }
 
-    fn crosshair(&self) -> Option<ScreenText> {
-        self.roster.guns.iter().find(|id| self.aims_by_camera(**id) && !self.has_menu())?;
-        let (text, color) =
-            if self.flashes().next().is_some() { ("x", Color([0xff, 0xd0, 0x50, 0xff])) } else { ("+", Color::WHITE) };
+    fn crosshair(&self, player: Option<u8>) -> Option<ScreenText> {
+        let is_own = |id: Id| self.owner(id).is_none_or(|own| Some(own) == player);
+        self.roster.guns.iter().find(|id| is_own(**id) && self.aims_by_camera(**id) && !self.has_menu())?;
+        let (text, color) = if self.flashes().any(|shot| is_own(shot.by)) {
+            ("x", Color([0xff, 0xd0, 0x50, 0xff]))
+        } else {
+            ("+", Color::WHITE)
+        };
         Some(ScreenText { text: text.into(), align: Anchor::Middle, color, ..ScreenText::default() })
     }
 

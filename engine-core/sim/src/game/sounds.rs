@@ -184,9 +184,10 @@ impl Game {
         }
     }
 
-    /// All that sounds, as the camera hears it.
+    /// All that sounds, as the camera hears it; in a split screen, the nearest camera.
     pub fn sounds(&self) -> Vec<Heard> {
-        let (ears, settings) = (self.cameras.active.map(|id| self.stance(id)), self.world.assets().settings());
+        let cameras = self.viewers().iter().filter_map(|player| self.cameras.of(&self.world, Some(player)));
+        let (ears, settings) = (Vec::from_iter(cameras.map(|id| self.stance(id))), self.world.assets().settings());
         let heard = |Voice { key, sound, position, played, share, .. }: &Voice| {
             let bus = if sound.music { "music" } else { &sound.bus };
             let listed = || settings.buses.iter().find(|own| own.name == bus).map_or(1.0, |own| own.volume);
@@ -194,7 +195,8 @@ impl Game {
                 sound.volume * share.sqrt() * self.carried.sounds.volumes.get(bus).copied().unwrap_or_else(listed),
                 0.0,
             );
-            if let Some(ears) = ears.filter(|_| sound.range > 0.0 && !sound.music) {
+            let nearest = ears.iter().min_by_key(|own| own.position.distance_squared(*position).to_bits());
+            if let Some(ears) = nearest.filter(|_| sound.range > 0.0 && !sound.music) {
                 let way = ears.inverse().carry(*position) / (sound.range * self.world.metre());
                 // Close by, it comes from all round.
                 (gain, pan) = (gain * (1.0 - way.length()).max(0.0).powi(2), way.x / way.length().max(0.25));

@@ -29,6 +29,8 @@ pub(crate) struct Contacts {
     counts: BTreeMap<Pair, u32>,
     /// For the pairs whose count has changed in this step, whether they touched before it.
     before: BTreeMap<Pair, bool>,
+    /// Those that count until the physics has taken a step, and found for itself whether they touch.
+    presumed: Vec<Pair>,
 }
 
 impl Contacts {
@@ -47,6 +49,20 @@ impl Contacts {
         if *count == 0 {
             self.counts.remove(&pair);
         }
+    }
+
+    pub(crate) fn touching(&self) -> impl Iterator<Item = Pair> {
+        self.counts.keys().copied()
+    }
+
+    /// For a game that is taken up again, so that what touched before does not begin to anew.
+    pub(crate) fn presume(&mut self, pairs: Vec<Pair>) {
+        pairs.iter().for_each(|pair| self.count(*pair, 1));
+        self.presumed = pairs;
+    }
+
+    pub(crate) fn drop_presumed(&mut self) {
+        std::mem::take(&mut self.presumed).into_iter().for_each(|pair| self.count(pair, -1));
     }
 
     pub(crate) fn events(&self) -> impl Iterator<Item = Contact> {

@@ -7,8 +7,8 @@ mod solids;
 mod spatial;
 mod tile_solids;
 
-pub(crate) use contacts::Contacts;
 pub use contacts::{Contact, Phase};
+pub(crate) use contacts::{Contacts, Pair};
 pub(crate) use solids::{Form, Layers, Solid, Surface, is_character, is_led, moves};
 
 use crate::World;
@@ -17,7 +17,7 @@ use backlot_document::{Aabb, Id};
 use glam::Vec3;
 
 /// Where a ray or a moving shape first meets something.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Hit {
     /// The entity with the collider, or the tile layer.

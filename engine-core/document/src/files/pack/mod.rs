@@ -101,6 +101,23 @@ pub fn write(document: &Document, progress: &Progress) -> io::Result<Pack> {
     Ok(Pack { bytes, sizes })
 }
 
+/// Equal for two documents that are the same game, as a project and the pack that was exported from it are.
+pub fn fingerprint(document: &Document) -> u64 {
+    let (mut game, mut hash) = (document.used(), xxhash_rust::xxh3::Xxh3::new());
+    game.settings = Arc::new(Settings { conflicts: Vec::new(), made_for: String::new(), ..game.settings().clone() });
+    for asset in game.assets.values_mut() {
+        match asset {
+            Asset::Model(model) => *model = model.baked(),
+            Asset::Image(image) => *image = Image::new(image.key().to_le_bytes(), image.settings().clone()),
+            _ => {}
+        }
+    }
+    for (name, bytes) in game.to_files() {
+        [name.as_bytes(), &bytes].into_iter().for_each(|part| hash.update(part));
+    }
+    hash.digest()
+}
+
 /// The game at the end of `source`, or `None` if no pack ends there. `name` is for errors.
 pub fn read(name: impl Display, mut source: impl Read + Seek) -> Result<Option<Document>> {
     let fail = |error: io::Error| Error::new(&name, error);

@@ -2,8 +2,8 @@
 
 use super::senses::Crowd;
 use super::{Being, Event, Game, Member, Troop};
-use crate::Input;
 use crate::navigation::Able;
+use crate::turn::Inputs;
 use backlot_document::components::{Stride, Task, Trigger};
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
@@ -64,7 +64,7 @@ impl Game {
         self.tell_lineage(member.id, Event::new(Trigger::StateEntered, None, &own.name));
     }
 
-    pub(super) fn think(&mut self, being: &mut Being, member: &Member, input: &Input) {
+    pub(super) fn think(&mut self, being: &mut Being, member: &Member, input: &Inputs) {
         being.will.seconds += self.world.tick();
         let Some(layer) = member.machine.layers.first() else { return };
         let parameter = |name: &str| {

@@ -6,10 +6,11 @@ mod senses;
 
 use super::Game;
 use super::rules::Event;
+use crate::World;
 use crate::animation::Posture;
 use crate::navigation::{Able, Navmesh, Spot};
 use crate::stance::{Stance, looking};
-use crate::{Input, World};
+use crate::turn::Inputs;
 use backlot_document::components::{Agent, Mind, MindKind, Navigation, Path, Ragdoll, Stride, Task, Trigger};
 use backlot_document::{Id, Machine};
 use glam::{Quat, Vec3, Vec3Swizzles, vec2};
@@ -175,7 +176,7 @@ impl Game {
     }
 
     /// Returns the pairs that touch.
-    pub(super) fn step_agents(&mut self, input: &Input) -> Vec<(Id, Id)> {
+    pub(super) fn step_agents(&mut self, input: &Inputs) -> Vec<(Id, Id)> {
         let (roster, mut searches) = (self.roster.clone(), MOST_SEARCHES);
         let Some(crowd) = roster.troop.members.first().map(|_| self.crowd(&roster.troop)) else { return Vec::new() };
         let (troop, count) = (&roster.troop, roster.troop.members.len());

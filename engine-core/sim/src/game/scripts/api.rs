@@ -1,4 +1,4 @@
-//! The functions that scripts can call, each with its entry in the reference. None reaches a file, the network or a clock.
+//! The functions that scripts can call, each with its entry in the reference. None reaches a file or a clock, or the network but by a request.
 
 #![allow(clippy::unit_arg, reason = "it keeps each function of the tables to a line")]
 
@@ -263,10 +263,10 @@ fn game(to: &mut Builder) {
         "send(message)" "Tells every rule and script of the scene" => |name: Text| act(DeedKind::SendMessage, None, |_, deed| Ok(deed.message = name.into()));
         "say(text, seconds)" "As the rule's action: with 0, each page waits for the use action" =>
             |text: Text, seconds: Dynamic| host(|host| Ok(host.game.say(&text, float(&seconds)?)));
-        "held(action)" "Whether an input action is held" => |name: Text| host(|host| Ok(host.input.holds(&name)));
-        "axis(name)" "An input axis, from -1 to 1" => |name: Text| host(|host| Ok(f64::from(host.input.axis(&name))));
+        "held(action)" "Whether an input action is held: by the player that the script's entity belongs to, or else by any" => |name: Text| host(|host| Ok(host.input.of(host.owner).holds(&name)));
+        "axis(name)" "An input axis, from -1 to 1" => |name: Text| host(|host| Ok(f64::from(host.input.of(host.owner).axis(&name))));
         "pointer()" "The point of the scene under the mouse, or `()`. In 3D it is on a collider" =>
-            || host(|host| Ok(host.input.pointer.and_then(|own| host.game.pointed_at(own)).map_or(Dynamic::UNIT, |(at, _)| Dynamic::from(at))));
+            || host(|host| Ok(host.input.of(host.owner).pointer.and_then(|own| host.game.pointed_at(own, host.owner)).map_or(Dynamic::UNIT, |(at, _)| Dynamic::from(at))));
         "time()" "The seconds for which the scene has run" => || host(|host| Ok(host.game.seconds()));
         "random(from, to)" "A number between two, or with two whole numbers one of those from the first to the last" =>
             |from: i64, to: i64| host(|host| Ok(from.saturating_add((particles::random(&mut host.game.carried.random) * (to as f64 - from as f64 + 1.0)) as i64))),
@@ -294,6 +294,18 @@ fn game(to: &mut Builder) {
         "load(slot)" "Loads one as the step ends" => |slot: Dynamic| host(|host| Ok(host.pending.load = Some(slot.to_string())));
         "row(table, name)" "A row of a table, as a map by its columns" => |table: Text, name: Dynamic| -> Result<Dynamic> { Ok(rows(&table, Some(&name.to_string()))?.remove(0)) };
         "rows(table)" "A list of all its rows" => |table: Text| rows(&table, None);
+    }
+    let number = |player: Option<u8>| player.map_or(Dynamic::UNIT, |own| Dynamic::from_int(own.into()));
+    functions! { to, "Players":
+        "players()" "A list of the numbers of those who are in the game" => move || host(|host| Ok(Array::from_iter(host.game.players().iter().map(Some).map(number))));
+        "player()" "The number of the player that the event concerns, or `()`" => move || host(|host| Ok(number(host.pending.player)));
+        "entity.player()" "The number of the player that it belongs to, or `()`" => move |own: Thing| host(|host| Ok(number(host.game.owner(own.0))));
+        "character_of(number)" "A player's character, or `()`" => |own: i64| host(|host| Ok(thing(u8::try_from(own).ok().and_then(|own| host.game.character_of(own)))));
+        "set_players(count)" "Says how many play at this machine" => |count: i64| act(DeedKind::SetPlayers, None, |_, deed| Ok(deed.amount = count.clamp(1, 8) as i32));
+        "host(address, code)" "Lets others join, at an address such as `\"0.0.0.0:7777\"`" =>
+            |at: Text, code: Text| act(DeedKind::Host, None, |_, deed| Ok((deed.listen_at, deed.code) = (at.into(), code.into())));
+        "join(address, code)" "Joins a host's game" => |at: Text, code: Text| act(DeedKind::Join, None, |_, deed| Ok((deed.address, deed.code) = (at.into(), code.into())));
+        "leave()" "Takes the player that the event concerns out of a network game. For the host, or for no player, that ends it" => || act(DeedKind::Leave, None, |_, _| Ok(()));
     }
     to.entries.push(ScriptEntry { section: "The game", usage: "print(value)".into(), doc: "Writes to the Console" });
     let print = |text: &str| HOST.with_borrow_mut(|host| host.game.note(Note { text: text.chars().take(2000).collect(), is_error: false, place: None }));

@@ -9,7 +9,8 @@ pub use api::{ScriptEntry, script_reference};
 use super::deeds::Pending;
 use super::rules::Event;
 use super::{Game, Note};
-use crate::{Input, Variable, World};
+use crate::turn::Inputs;
+use crate::{Variable, World};
 use backlot_document::components::Trigger;
 use backlot_document::{AssetKind, AssetPath, Blob, Document, Entity, Field, Id, Scene};
 use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, Scope};
@@ -21,7 +22,7 @@ use std::sync::Arc;
 use values::Thing;
 
 /// The function that a script has for an event, what that is given, and when it is called. `None` is each tick.
-const HANDLERS: [(Option<Trigger>, &str, &str, &str); 18] = [
+const HANDLERS: [(Option<Trigger>, &str, &str, &str); 20] = [
     (Some(Trigger::Start), "on_start", "", "The scene has begun, or the entity was spawned"),
     (None, "on_tick", "seconds", "Each step, unless the world stands still"),
     (Some(Trigger::Timer), "on_timer", "name", "The time given to `after` has passed"),
@@ -40,6 +41,8 @@ const HANDLERS: [(Option<Trigger>, &str, &str, &str); 18] = [
     (Some(Trigger::Message), "on_message", "name", "A rule or a script sent a message"),
     (Some(Trigger::StateEntered), "on_state_entered", "name", "Its Mind went into a state"),
     (Some(Trigger::Blocked), "on_blocked", "", "Its Agent cannot get on"),
+    (Some(Trigger::PlayerJoined), "on_player_joined", "number", "A player has come into the game"),
+    (Some(Trigger::PlayerLeft), "on_player_left", "number", "A player has gone"),
 ];
 
 /// A script as the game runs it.
@@ -87,10 +90,12 @@ pub(super) struct Memory {
     values: BTreeMap<Id, Arc<BTreeMap<String, Variable>>>,
     /// Each with the scene's age at which it is due.
     timers: Vec<(u64, Id, String)>,
-    /// The texts of the scripts that have failed, each on one entity or on all.
     #[serde(skip)]
-    stopped: BTreeSet<(u64, Option<Id>)>,
+    pub stopped: Stopped,
 }
+
+/// The texts of the scripts that have failed, each on one entity or on all.
+pub(super) type Stopped = BTreeSet<(u64, Option<Id>)>;
 
 impl Memory {
     pub(super) fn forget(&mut self, id: Id) {
@@ -117,7 +122,9 @@ type Fault = (usize, String);
 struct Host {
     game: Game,
     pending: Pending,
-    input: Input,
+    input: Inputs,
+    /// The player that the running script's entity belongs to.
+    owner: Option<u8>,
 }
 
 struct Tools {
@@ -135,7 +142,7 @@ thread_local! {
 impl Host {
     fn idle() -> Self {
         let world = World::of(&Document::new(""), &AssetPath::for_name("", "idle", ""), &Scene::default());
-        Self { game: Game::new(world), pending: Pending::default(), input: Input::default() }
+        Self { game: Game::new(world), pending: Pending::default(), input: Inputs::default(), owner: None }
     }
 }
 
@@ -223,14 +230,14 @@ pub fn check_script(source: &Blob) -> Option<(usize, String)> {
 
 impl Game {
     /// Makes events of what rules ask for themselves.
-    pub(super) fn poll_scripts(&mut self, input: &Input) {
+    pub(super) fn poll_scripts(&mut self, input: &Inputs) {
         if self.roster.scripted.any() {
-            for (trigger, now, then) in
-                [(Trigger::Pressed, input, &self.last_input), (Trigger::Released, &self.last_input, input)]
-            {
-                self.logic.waiting.extend(
-                    now.held().filter(|action| !then.holds(action)).map(|action| Event::new(trigger, None, action)),
-                );
+            for player in self.players().iter().map(Some) {
+                let [input, last] = [input, &self.last_input].map(|own| own.of(player));
+                for (trigger, now, then) in [(Trigger::Pressed, input, last), (Trigger::Released, last, input)] {
+                    let changed = now.held().filter(|action| !then.holds(action));
+                    self.logic.waiting.extend(changed.map(|action| Event::new(trigger, None, action).of(player)));
+                }
             }
             let due = self.memory.timers.extract_if(.., |(age, ..)| *age <= self.logic.age);
             self.logic.waiting.extend(due.map(|(_, id, name)| Event::new(Trigger::Timer, Some(id), &name)));
@@ -240,7 +247,7 @@ impl Game {
     /// Lends the game to the engine.
     fn hosting(
         &mut self,
-        input: &Input,
+        input: &Inputs,
         pending: &mut Pending,
         work: impl FnOnce(&Engine, &[Rc<Result<Compiled, Fault>>]),
     ) {
@@ -251,7 +258,7 @@ impl Game {
             HOST.with_borrow_mut(|host| {
                 std::mem::swap(&mut host.game, self);
                 std::mem::swap(&mut host.pending, pending);
-                host.input.clone_from(input);
+                (host.input, host.owner) = (input.clone(), None);
             })
         };
         RUNNING.set(compiled.clone());
@@ -260,13 +267,16 @@ impl Game {
         swap();
     }
 
-    pub(super) fn run_scripts(&mut self, events: &[Event], ticks: bool, input: &Input, pending: &mut Pending) {
+    pub(super) fn run_scripts(&mut self, events: &[Event], ticks: bool, input: &Inputs, pending: &mut Pending) {
         let (roster, dt) = (self.roster.clone(), f64::from(self.world.tick()));
         let Scripted { scripts, all, of } = &roster.scripted;
         if all.is_empty() || (events.is_empty() && !ticks) {
             return;
         }
         let given = |event: &Event| match event.other {
+            _ if matches!(event.trigger, Trigger::PlayerJoined | Trigger::PlayerLeft) => {
+                i64::from(event.player.unwrap_or(1)).into()
+            }
             Some(other) => Dynamic::from(Thing(self.mover_of(other))),
             None if event.name.is_empty() => Dynamic::UNIT,
             None => event.name.as_str().into(),
@@ -274,25 +284,32 @@ impl Game {
         let calls = Vec::from_iter(
             events
                 .iter()
-                .map(|own| (Some(own.trigger), own.to, given(own)))
-                .chain(ticks.then(|| (None, None, dt.into()))),
+                // Scripts hear of a variable by its whole name.
+                .filter(|own| own.trigger != Trigger::VariableChanged || own.player.is_none())
+                .map(|own| (Some(own), given(own)))
+                .chain(ticks.then(|| (None, dt.into()))),
         );
         self.hosting(input, pending, |engine, compiled| {
             let mut scope = Scope::new();
-            for (trigger, to, argument) in calls {
+            for (event, argument) in calls {
+                let (trigger, to) = (event.map(|own| own.trigger), event.and_then(|own| own.to));
                 let Some(handler) = HANDLERS.iter().position(|(own, ..)| *own == trigger) else { continue };
                 let own = to.map(|id| Vec::from_iter(of.get(&id).into_iter().flatten().map(|script| (id, *script))));
                 for (id, script) in own.as_ref().unwrap_or(all).iter().copied() {
                     let (Script { path, source, .. }, compiled) = (&scripts[script], &*compiled[script]);
-                    let runs = |host: &Host| {
+                    let runs = |host: &mut Host| {
+                        host.owner = host.game.owner(id);
+                        host.pending.player =
+                            event.map_or(host.owner, |own| host.game.concerned(id, own.other, own.player));
                         host.game.world.scene().get(id).is_some()
+                            && event.is_none_or(|own| host.game.is_for(id, own))
                             && [None, Some(id)]
                                 .iter()
                                 .all(|on| !host.game.memory.stopped.contains(&(source.key(), *on)))
                     };
                     let outcome = match compiled {
                         Ok(own) if own.handlers[handler].is_none() => continue,
-                        _ if !HOST.with_borrow(runs) => continue,
+                        _ if !HOST.with_borrow_mut(runs) => continue,
                         Err(fault) => Err((fault.clone(), None)),
                         Ok(own) => {
                             let (mut this, arguments) = (

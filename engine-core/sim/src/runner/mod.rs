@@ -1,10 +1,13 @@
 //! Drives a game from the controls or a replay, and records it so that it can be rewound and edited. The editor's viewport
 //! and the player both play through it.
 
+mod sharing;
+
 use crate::tape::Tape;
 use crate::touch::Fingers;
 use crate::trail::Trail;
-use crate::{Controls, Edit, Frame, Game, Input, Replay, World};
+use crate::{Controls, Edit, Frame, Game, Input, Replay, Request, Turn, World};
+use backlot_document::components::Device;
 use backlot_document::{Id, InputAction};
 use glam::{UVec2, Vec2, Vec3};
 use std::ops::RangeInclusive;
@@ -20,22 +23,29 @@ pub struct Runner {
     pub by_touch: bool,
     fingers: Fingers,
     game: Game,
-    replay: Box<dyn Iterator<Item = Input> + Send>,
+    replay: Box<dyn Iterator<Item = Turn> + Send>,
     tape: Tape,
     trail: Trail,
     /// Time that has passed and not yet been stepped, in ticks.
     owed: f32,
     last_tick: u64,
+    /// The ticks that are left of the replay.
     replay_ticks: u64,
     /// The game from before the edits that are being previewed, and those.
     open: Option<(Game, Vec<Edit>)>,
     notes: Vec<crate::Note>,
+    requests: Vec<Request>,
+    status: Option<String>,
+    shared: Option<sharing::Shared>,
 }
 
 impl Runner {
     /// The replay plays first; the controls take over when it ends. The game must not have been stepped.
-    pub fn new(game: Game, replay: Replay) -> Self {
-        let (controls, tape, trail) = Default::default();
+    pub fn new(mut game: Game, replay: Replay) -> Self {
+        let fault = replay.start.as_ref().and_then(|snapshot| game.restore(snapshot).err());
+        let notes = Vec::from_iter(fault.map(|text| crate::Note { text, is_error: true, place: None }));
+        let (tape, (controls, trail, requests, status, shared)) =
+            (Tape::beginning(&game, replay.start.clone()), Default::default());
         Self {
             controls,
             bindings: None,
@@ -43,13 +53,16 @@ impl Runner {
             fingers: Fingers::default(),
             game,
             replay_ticks: replay.ticks(),
-            replay: Box::new(replay.into_inputs()),
+            replay: Box::new(replay.into_turns()),
             tape,
             trail,
             owed: 0.0,
             last_tick: u64::MAX,
             open: None,
-            notes: Vec::new(),
+            notes,
+            requests,
+            status,
+            shared,
         }
     }
 
@@ -59,12 +72,12 @@ impl Runner {
     }
 
     pub fn has_stopped(&self) -> bool {
-        self.game.ticks() >= self.last_tick
+        self.confirmed().ticks() >= self.last_tick
     }
 
     /// Whether the replay that it began with still steers.
     pub fn is_replaying(&self) -> bool {
-        self.tape.end < self.replay_ticks
+        self.replay_ticks > 0
     }
 
     pub fn game(&self) -> &Game {
@@ -102,7 +115,7 @@ impl Runner {
 
     /// The input of every tick up to the present. It holds no edits.
     pub fn recording(&self) -> Replay {
-        self.tape.replay(self.game.ticks())
+        self.tape.replay(self.confirmed().ticks())
     }
 
     /// Takes a step with new input. After a rewind, that replaces all that came later.
@@ -112,13 +125,55 @@ impl Runner {
             self.bring_edits_back();
             self.tape.cut(self.game.ticks());
         }
-        let settings = self.game.world().assets().settings();
-        let own = self.controls.take_input(self.bindings.as_ref().unwrap_or(&settings.actions), settings.tick());
-        let own = self.fingers.add_to(own, &self.game, &settings.actions);
-        self.tape.push(self.replay.next().unwrap_or(own));
+        let devices = Vec::from_iter(self.game.players().iter().map(|player| self.game.device_of(player)));
+        let own = self.game.players().iter().zip(self.take_inputs(&devices));
+        let own = own.fold(Turn::default(), |turn, (player, input)| turn.with(player, input));
+        let mut turn = self.replayed().unwrap_or(own);
+        turn.status = self.status.take().or(turn.status);
+        // What the recording of a network game asked of that is not to be done again.
+        let may_ask = turn.online.is_none();
+        self.tape.push(turn);
         self.tape.play(&mut self.game);
         self.trail.run_on(&self.game);
-        self.notes.extend(self.game.notes().iter().take(1000usize.saturating_sub(self.notes.len())).cloned());
+        self.listen(may_ask);
+    }
+
+    fn take_inputs(&mut self, devices: &[Device]) -> Vec<Input> {
+        if !self.game.is_typing() {
+            self.controls.forget_typed();
+        }
+        let settings = self.game.world().assets().settings();
+        let actions = self.bindings.as_ref().unwrap_or(&settings.actions);
+        let mut inputs = self.controls.take_inputs(devices, actions, settings.tick());
+        if let Some(first) = inputs.first_mut() {
+            *first = self.fingers.add_to(std::mem::take(first), &self.game, &settings.actions);
+        }
+        inputs
+    }
+
+    fn replayed(&mut self) -> Option<Turn> {
+        self.replay_ticks = self.replay_ticks.saturating_sub(1);
+        self.replay.next()
+    }
+
+    /// Keeps what the last step has to tell.
+    fn listen(&mut self, may_ask: bool) {
+        const MOST: usize = 1000;
+        let game = self.confirmed();
+        let notes = Vec::from_iter(game.notes().iter().take(MOST.saturating_sub(self.notes.len())).cloned());
+        let asked = game.requests().iter().take(if may_ask { MOST.saturating_sub(self.requests.len()) } else { 0 });
+        self.requests.extend(Vec::from_iter(asked.cloned()));
+        self.notes.extend(notes);
+    }
+
+    /// What rules and scripts have wanted of the network since this was last asked.
+    pub fn take_requests(&mut self) -> Vec<Request> {
+        std::mem::take(&mut self.requests)
+    }
+
+    /// Gives the variable `network` a text, with the next step or as the game is shared.
+    pub fn tell_status(&mut self, text: String) {
+        self.status = Some(text);
     }
 
     /// What scripts have printed, and what has gone wrong, since this was last asked. Rewinding tells nothing again.

@@ -1,0 +1,83 @@
+//! The split screen: the part of the window that each player has, and the screen UI that shows there.
+
+use super::{Game, numbered};
+use crate::{Layout, Placed, Players, Pointer, World};
+use backlot_document::components::Widget;
+use backlot_document::{Bounds, Entity, Split};
+use glam::{UVec2, uvec2};
+
+/// The pixels between two panes.
+const GAP: u32 = 2;
+
+#[derive(Clone, Copy)]
+pub(super) struct Pane {
+    pub player: u8,
+    pub corner: UVec2,
+    pub size: UVec2,
+}
+
+impl Pane {
+    pub(super) fn area(self) -> Bounds {
+        Bounds { min: self.corner.as_vec2(), max: (self.corner + self.size).as_vec2() }
+    }
+}
+
+impl Game {
+    /// Whether the players at this machine look through different cameras.
+    pub fn is_split(&self) -> bool {
+        let mut cameras = self.players().iter().map(|player| self.cameras.of(&self.world, Some(player)));
+        self.carried.party.online.is_none() && cameras.next().is_some_and(|first| cameras.any(|own| own != first))
+    }
+
+    /// Of a window of this size. There are none unless it is split.
+    pub(super) fn panes(&self, window: UVec2) -> impl Iterator<Item = Pane> + use<> {
+        let players = if self.is_split() { self.players() } else { Players::default() };
+        let grid = match (players.iter().count() as u32, self.world.assets().settings().split) {
+            (..=2, Split::Stacked) => uvec2(1, 2),
+            (..=2, _) => uvec2(2, 1),
+            (count, _) => uvec2(count.div_ceil(2), 2),
+        };
+        let size = (window.saturating_sub((grid - 1) * GAP) / grid).max(UVec2::ONE);
+        let corner = move |at: u32| uvec2(at % grid.x, at / grid.x) * (size + GAP);
+        players.iter().zip(0..).map(move |(player, at)| Pane { player, corner: corner(at), size })
+    }
+
+    /// The player whose view the pointer is over, and where in that it is.
+    pub(super) fn in_pane(&self, pointer: Pointer, player: Option<u8>) -> (Pointer, Option<u8>) {
+        let pane = self.panes(pointer.screen).find(|pane| pane.area().contains(pointer.at.as_vec2()));
+        pane.map_or((pointer, player), |Pane { player, corner, size }| {
+            (Pointer { at: pointer.at - corner.as_ivec2(), screen: size, ..pointer }, Some(player))
+        })
+    }
+
+    pub(super) fn is_shown(&self, entity: &Entity, widget: &Widget) -> bool {
+        self.allows(&numbered(&widget.shown_when, || self.owner(entity.id)))
+    }
+
+    /// The screen UI of some players, and with `common` that of nobody too.
+    pub(super) fn layout_for(&self, picture: &World, size: UVec2, players: Players, common: bool) -> Layout {
+        let mut layout =
+            picture.layout(size, |entity, own| self.is_shown(entity, own) && !crate::touch::is_for_touch(entity));
+        layout.boxes.retain(|own| self.owner(own.id).map_or(common, |player| players.has(player)));
+        layout
+    }
+
+    /// The boxes that some players see, back to front, in the pixels of their window.
+    pub(super) fn boxes_for(&self, players: Players, window: UVec2) -> Vec<Placed> {
+        let panes = self.panes(window).filter(|pane| players.has(pane.player));
+        let own = panes.map(|pane| {
+            (pane.corner, self.layout_for(&self.world, pane.size, Players::default().with(pane.player), false))
+        });
+        let whole =
+            self.layout_for(&self.world, window, if self.is_split() { Players::default() } else { players }, true);
+        let mut boxes = Vec::new();
+        for (corner, layout) in own.chain([(UVec2::ZERO, whole)]) {
+            for mut own in layout.boxes.iter().copied() {
+                let Bounds { min, max } = layout.in_pixels(own.bounds);
+                own.bounds = Bounds { min: min + corner.as_vec2(), max: max + corner.as_vec2() };
+                boxes.push(own);
+            }
+        }
+        boxes
+    }
+}
