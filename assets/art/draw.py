@@ -8,6 +8,7 @@ sys.dont_write_bytecode = True
 from PIL import Image
 
 import backdrop
+import duel
 import flytrap
 import perils
 import plants
@@ -56,6 +57,7 @@ def main() -> None:
     write("platformer", platformer | PARTS | distance)
     write("village", village.pictures() | {"heart": HEART})
     write("flytrap", flytrap.pictures() | distance | {"tiles": tiles(), "bush": plants.bush()})
+    write("duel", duel.pictures() | distance | {"tiles": tiles(), "heart": HEART, "crate": props.CRATE})
     large = icon().image().resize((256, 256), Image.Resampling.NEAREST)
     large.save(ASSETS / "icon.png", optimize=True)
 

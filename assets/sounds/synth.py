@@ -103,6 +103,7 @@ USED = {
     "platformer": "click jump coin hurt squash chime gate win meadow dusk",
     "village": "click coin hurt chime gate defeat bell village dusk",
     "flytrap": "click snap squash buzz win defeat garden",
+    "duel": "click jump hurt snap chime win meadow",
     "theatre": "click bell win defeat dusk",
 }
 

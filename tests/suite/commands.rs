@@ -20,6 +20,11 @@ fn the_flytraps_replay_wins_everywhere() {
 }
 
 #[test]
+fn the_duels_replay_wins_everywhere() {
+    wins_with_one_hash_in_play_in_the_moved_export_and_in_the_pack("duel", "Arena");
+}
+
+#[test]
 fn the_courtyards_replay_wins_everywhere() {
     wins_with_one_hash_in_play_in_the_moved_export_and_in_the_pack("courtyard", "Courtyard");
 }

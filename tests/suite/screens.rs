@@ -194,9 +194,12 @@ fn a_rules_effect_goes_to_grey_and_back_and_particles_rewind() {
 
 #[test]
 fn the_samples_covers_are_current() {
-    for (template, scene) in
-        [(Template::Village, "Square"), (Template::Flytrap, "Garden"), (Template::Theatre, "Theatre")]
-    {
+    for (template, scene) in [
+        (Template::Village, "Square"),
+        (Template::Flytrap, "Garden"),
+        (Template::Theatre, "Theatre"),
+        (Template::Duel, "Lobby"),
+    ] {
         let document = template.document(None, &mut editor().fork_ids()).unwrap();
         let mut game = Game::new(backlot_sim::World::named(&document, Some(scene)).unwrap());
         game.world().scene().find("Balcony camera").map(|own| own.id).into_iter().for_each(|id| game.look_through(id));

@@ -127,6 +127,11 @@ impl App {
         if path.is_dir() { self.open(path) } else { self.take_dropped(vec![path]) }
     }
 
+    /// The sides of the game that Play together shows.
+    pub fn seats(&self) -> &[backlot_player::Seat] {
+        self.project.as_ref().and_then(Project::together).map_or(&[], |page| page.seats())
+    }
+
     pub fn editor(&self) -> Option<&Editor> {
         self.project.as_ref().map(|project| &project.editor)
     }
@@ -193,6 +198,7 @@ impl App {
                     | Action::MakeRulesLive
             );
         (on_asset && project.editor.playing().is_none())
+            || (action == Action::Stop && project.together().is_some())
             || (project.editor.can(action) && !(on_scene && project.page.is_some()))
     }
 
@@ -252,6 +258,11 @@ impl App {
         match (action, asset) {
             (Action::ProjectSettings, _) => project.page = Some(Page::Settings),
             (Action::Devices, _) => project.page = Some(Page::Devices),
+            (Action::PlayTogether, _) => {
+                project.page = Some(Page::Together(crate::pages::TogetherPage::new(editor.document()).into()));
+                self.ctx.memory_mut(|memory| memory.stop_text_input());
+            }
+            (Action::Stop, _) if matches!(project.page, Some(Page::Together(_))) => project.page = None,
             (Action::InputSettings, _) => project.page = Some(Page::Input(Default::default())),
             (Action::DefineComponents, _) => project.page = Some(Page::Components(Default::default())),
             (Action::WorldView, _) => {
@@ -375,7 +386,7 @@ impl App {
         for chord in waited.into_iter().chain(before.iter().filter_map(keys::chord)) {
             let is_text = chord.len() == 1 || !(chord.starts_with("Ctrl") || chord.starts_with('F'));
             // The other keys are the game's while it runs.
-            let running = self.editor().is_some_and(Editor::is_running);
+            let running = self.project.as_ref().is_some_and(|own| own.editor.is_running() || own.together().is_some());
             let heard = |action: &Action| {
                 let general = matches!(action.scope(), Scope::Always | Scope::Project)
                     || (!typing && matches!(action, Action::Undo | Action::Redo));

@@ -1,7 +1,7 @@
 //! The window's keys and mouse, by the names that games know them by.
 
 use backlot_sim::Controls;
-use egui::{Event, PointerButton};
+use egui::{Event, Key, PointerButton};
 
 /// The W3C code of the physical key that an event is about, and whether it went down.
 pub fn physical(event: &Event) -> Option<(String, bool)> {
@@ -42,6 +42,9 @@ pub fn feed(controls: &mut Controls, events: &[Event], keys: bool, mouse: bool) 
         }
         match event {
             Event::WindowFocused(false) => controls.release_all(),
+            Event::Text(text) | Event::Paste(text) if keys => controls.type_in(text),
+            Event::Key { key: Key::Enter, pressed: true, .. } if keys => controls.type_in("\n"),
+            Event::Key { key: Key::Backspace, pressed: true, .. } if keys => controls.type_in("\u{8}"),
             Event::MouseMoved(by) if mouse => controls.move_mouse(glam::vec2(by.x, by.y)),
             Event::MouseWheel { delta, .. } if mouse => controls.turn_wheel(delta.y),
             _ => {}

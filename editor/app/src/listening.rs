@@ -35,6 +35,7 @@ impl Listening {
         let play = editor.filter(|editor| editor.is_running()).and_then(Editor::playing);
         let mut sounds = play.map(|play| play.runner.game().sounds()).unwrap_or_default();
         sounds.iter_mut().for_each(|own| own.pitch *= play.map_or(1.0, |play| play.speed));
+        sounds.extend(project.and_then(Project::together).into_iter().flat_map(|page| page.sounds()));
         project.into_iter().for_each(|own| Heard::fit(&mut sounds, own.viewport.fit.quality.sound));
         sounds
             .extend(self.preview.iter().inspect(|_| ctx.request_repaint_after_secs(0.03)).map(|(own, _)| own.clone()));

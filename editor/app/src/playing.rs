@@ -3,11 +3,12 @@
 use crate::App;
 use crate::dialogs::Keep;
 use crate::jobs::Kind;
+use crate::pages::Page;
 use crate::panels::Level;
 use crate::pickers::{Question, Wanted};
 use backlot_document::write_atomically;
 use backlot_model::{Action, Editor};
-use backlot_sim::Replay;
+use backlot_sim::{Replay, Request};
 use egui::{Context, CursorGrab, ViewportCommand};
 use std::path::{Path, PathBuf};
 
@@ -17,7 +18,15 @@ impl App {
         use Action::*;
         let ends = matches!(
             action,
-            PlayGame | PlayScene | PlayFromCursor | PlayReplay | NewProject | OpenProject | CloseProject | Quit
+            PlayGame
+                | PlayScene
+                | PlayFromCursor
+                | PlayReplay
+                | PlayTogether
+                | NewProject
+                | OpenProject
+                | CloseProject
+                | Quit
         );
         let Some(project) = self.project.as_mut().filter(|_| ends) else { return false };
         project.editor.stop();
@@ -34,7 +43,16 @@ impl App {
         if let Some(project) = &mut self.project {
             holds_mouse = project.viewport.game.end_frame();
             project.editor.take_reports().into_iter().for_each(|report| self.console.say(Level::Note, report));
-            for note in project.editor.playing_mut().map(|play| play.runner.take_notes()).unwrap_or_default() {
+            let mut notes =
+                if let Some(Page::Together(page)) = &mut project.page { page.take_notes() } else { Vec::new() };
+            if let Some(play) = project.editor.playing_mut() {
+                notes.extend(play.runner.take_notes());
+                if play.runner.take_requests().iter().any(|own| !matches!(own, Request::Leave { .. })) {
+                    play.runner.tell_status("Export the game to host or join".into());
+                    self.console.say(Level::Note, "The editor opens no network. Project › Play together tries a network game, and an exported one can host and join");
+                }
+            }
+            for note in notes {
                 if let Some((text, line)) =
                     note.place.as_ref().and_then(|(path, line)| Some((project.editor.document().blob(path)?, *line)))
                 {

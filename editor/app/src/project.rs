@@ -74,6 +74,10 @@ impl Project {
         self.store.as_ref().map(Store::root)
     }
 
+    pub fn together(&self) -> Option<&crate::pages::TogetherPage> {
+        if let Some(Page::Together(page)) = &self.page { Some(page) } else { None }
+    }
+
     /// With the conflicts.
     pub fn count_problems(&self) -> usize {
         self.problems.len() + self.editor.document().conflicts().count()

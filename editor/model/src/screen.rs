@@ -3,7 +3,7 @@
 use crate::Editor;
 use backlot_document::components::{
     Anchor, Bar, Button, Camera, Camera3d, CameraView, Deed, DeedKind, Health, Pickup, Reaction, Repeat, Rules,
-    ScreenEffect, ScreenImage, ScreenText, TouchButton, TouchStick, Trigger, Widget,
+    ScreenEffect, ScreenImage, ScreenText, Subject, TouchButton, TouchStick, Trigger, Widget,
 };
 use backlot_document::{Bounds, Color, Entity, Form, Id, Order};
 use backlot_sim::{Frame, Layout};
@@ -11,6 +11,7 @@ use glam::{UVec2, Vec2, vec2};
 
 const PANEL: Color = Color([0x22, 0x1c, 0x30, 0xe6]);
 const MARGIN: f32 = 6.0;
+const FIELD: Color = Color([0x10, 0x0c, 0x18, 0xff]);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -20,6 +21,9 @@ pub enum ScreenPart {
     HealthBar,
     Panel,
     Button,
+    TextField,
+    /// A panel from which to play at one machine, to host or to join.
+    Lobby,
     Dialogue,
     WinScreen,
     CameraView,
@@ -41,20 +45,32 @@ pub(crate) fn reanchored(old: &Widget, new: &Widget) -> Widget {
 impl Editor {
     /// The part first, and then what is in it.
     pub(crate) fn screen_part(&mut self, part: ScreenPart, shown_when: &str) -> Vec<Entity> {
-        let [id, second, third] = [(); 3].map(|()| self.ids.fresh());
+        let [id, second, third, fourth, fifth, sixth] = [(); 6].map(|()| self.ids.fresh());
         let entities = || self.scene().into_iter().flat_map(|scene| scene.descendants(None));
         let centred =
             |text: &str, size| ScreenText { text: text.into(), align: Anchor::Middle, size, ..ScreenText::default() };
         let plain = |color| ScreenImage { color, ..ScreenImage::default() };
         let button = |entity: Entity, text: &str, offset, kind| {
+            let on_panel = (kind == DeedKind::Hide).then_some(id);
             let rule = Reaction {
                 when: Trigger::Clicked,
-                then: vec![Deed { kind, ..Deed::default() }],
+                then: vec![Deed {
+                    kind,
+                    who: on_panel.map_or(Subject::This, |_| Subject::Entity),
+                    entity: on_panel,
+                    ..Deed::default()
+                }],
                 ..Reaction::default()
             };
             let look =
                 entity.with(at(Anchor::Middle, offset, vec2(90.0, 18.0))).with(plain(Color([0x4a, 0x55, 0x8c, 0xff])));
             look.with(centred(text, 8.0)).with(Button::default()).with(Rules { rules: vec![rule] })
+        };
+        let field = |entity: Entity, label: &str, offset| {
+            let variable = label.to_lowercase();
+            let text = ScreenText { align: Anchor::Left, ..centred(&format!(" {label}: {{{variable}}}"), 8.0) };
+            let look = entity.with(at(Anchor::Middle, offset, vec2(200.0, 16.0))).with(plain(FIELD)).with(text);
+            look.with(Button { types_into: variable, hover: Color([0x40, 0x38, 0x58, 0xff]), ..Button::default() })
         };
         let (new, line) = (Entity::new(id, Form::label(&format!("{part:?}"))), vec2(100.0, 10.0));
         let mut all = match part {
@@ -77,6 +93,26 @@ impl Editor {
             }
             ScreenPart::Panel => vec![new.with(at(Anchor::Middle, Vec2::ZERO, vec2(160.0, 100.0))).with(plain(PANEL))],
             ScreenPart::Button => vec![button(new, "Button", Vec2::ZERO, DeedKind::ChangeScene)],
+            ScreenPart::TextField => vec![field(new, "Name", Vec2::ZERO)],
+            ScreenPart::Lobby => {
+                let hide = vec![Deed { kind: DeedKind::Hide, ..Deed::default() }];
+                let rules = vec![Reaction {
+                    when: Trigger::VariableChanged,
+                    variable: "online".into(),
+                    then: hide,
+                    ..Reaction::default()
+                }];
+                let panel = Widget { pauses: true, ..at(Anchor::Middle, Vec2::ZERO, vec2(240.0, 130.0)) };
+                let status = Entity::new(sixth, "Status").with(at(Anchor::Middle, vec2(0.0, 48.0), vec2(230.0, 24.0)));
+                vec![
+                    new.with(panel).with(plain(PANEL)).with(Rules { rules }),
+                    button(Entity::new(second, "Play here"), "Play here", vec2(0.0, -46.0), DeedKind::Hide),
+                    button(Entity::new(third, "Host"), "Host", vec2(0.0, -24.0), DeedKind::Host),
+                    field(Entity::new(fourth, "Address"), "Address", vec2(0.0, 2.0)),
+                    button(Entity::new(fifth, "Join"), "Join", vec2(0.0, 24.0), DeedKind::Join),
+                    status.with(centred("{network}", 8.0)),
+                ]
+            }
             ScreenPart::Dialogue => {
                 let panel = Widget {
                     stretch: Repeat::Across,
@@ -178,7 +214,7 @@ impl Editor {
                 && !own.has::<CameraView>()
                 && !own.has::<TouchStick>()
         };
-        let nests = matches!(part, ScreenPart::Text | ScreenPart::Button);
+        let nests = matches!(part, ScreenPart::Text | ScreenPart::Button | ScreenPart::TextField);
         let panel = self
             .sole_selected()
             .filter(|_| nests)

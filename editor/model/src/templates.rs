@@ -16,6 +16,7 @@ static VILLAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../projects/village")
 static FLYTRAP: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../projects/flytrap");
 static COURTYARD: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../projects/courtyard");
 static THEATRE: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../projects/theatre");
+static DUEL: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../projects/duel");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -23,6 +24,7 @@ pub enum Template {
     Platformer,
     Village,
     Flytrap,
+    Duel,
     Courtyard,
     Theatre,
     Empty,
@@ -33,8 +35,16 @@ impl Template {
     /// The name of an empty project until it is saved.
     pub const UNTITLED: &str = "Untitled";
     /// The default comes first.
-    pub const ALL: &[Self] =
-        &[Self::Platformer, Self::Village, Self::Flytrap, Self::Courtyard, Self::Theatre, Self::Empty, Self::Empty3d];
+    pub const ALL: &[Self] = &[
+        Self::Platformer,
+        Self::Village,
+        Self::Flytrap,
+        Self::Duel,
+        Self::Courtyard,
+        Self::Theatre,
+        Self::Empty,
+        Self::Empty3d,
+    ];
 
     /// As the command line spells it.
     pub fn name(self) -> &'static str {
@@ -42,6 +52,7 @@ impl Template {
             Self::Platformer => "platformer",
             Self::Village => "village",
             Self::Flytrap => "flytrap",
+            Self::Duel => "duel",
             Self::Courtyard => "courtyard",
             Self::Theatre => "theatre",
             Self::Empty => "empty",
@@ -54,6 +65,7 @@ impl Template {
             Self::Platformer => "Platformer",
             Self::Village => "Village",
             Self::Flytrap => "Flytrap",
+            Self::Duel => "Duel",
             Self::Courtyard => "Courtyard",
             Self::Theatre => "Theatre",
             Self::Empty => "Empty project",
@@ -66,6 +78,7 @@ impl Template {
             Self::Platformer => "Two levels, made without code",
             Self::Village => "Top-down, with dialogue",
             Self::Flytrap => "Scripts, bones and a shader",
+            Self::Duel => "Two players, with a lobby",
             Self::Empty => "A camera and a tile layer",
             Self::Courtyard => "3D: walk, look and hit targets",
             Self::Theatre => "3D: slip past the phantom",
@@ -78,6 +91,7 @@ impl Template {
             Self::Platformer => Some(&PLATFORMER),
             Self::Village => Some(&VILLAGE),
             Self::Flytrap => Some(&FLYTRAP),
+            Self::Duel => Some(&DUEL),
             Self::Courtyard => Some(&COURTYARD),
             Self::Theatre => Some(&THEATRE),
             Self::Empty | Self::Empty3d => None,
@@ -98,7 +112,7 @@ impl Template {
     /// A copy of the template, under its own name or the one given.
     pub fn document(self, name: Option<&str>, ids: &mut IdSource) -> Result<Document> {
         let mut document = match self {
-            Self::Platformer | Self::Village | Self::Flytrap | Self::Courtyard | Self::Theatre => {
+            Self::Platformer | Self::Village | Self::Flytrap | Self::Duel | Self::Courtyard | Self::Theatre => {
                 Document::from_files(&self.files()).inspect(backlot_import::read_models)?
             }
             Self::Empty | Self::Empty3d => {

@@ -217,8 +217,8 @@ impl Document {
             let stems = Vec::from_iter(names.iter().filter_map(|name| Some(name.strip_suffix('#')?.to_owned())));
             for player in players {
                 names.extend(stems.iter().map(String::as_str).chain(["player_"]).map(|stem| format!("{stem}{player}")));
-                names.extend(["players", "online", "network"].map(String::from));
             }
+            names.extend(["players", "online", "network"].map(String::from));
         }
         if *kind == FieldKind::Bus {
             names.extend(self.settings.buses.iter().map(|bus| bus.name.clone()));

@@ -5,6 +5,8 @@ mod canvas;
 mod desktop;
 mod menu;
 mod mixer;
+#[cfg(not(target_family = "wasm"))]
+mod net;
 mod pads;
 mod preferences;
 mod saves;
@@ -15,6 +17,8 @@ mod web;
 #[cfg(not(target_family = "wasm"))]
 pub use desktop::{PlayOptions, Report, play};
 pub use mixer::{Mixer, waveform};
+#[cfg(not(target_family = "wasm"))]
+pub use net::{Conditions, Rehearsal, Seat};
 pub use pads::Pads;
 
 #[cfg(not(target_family = "wasm"))]
@@ -31,4 +35,6 @@ pub enum PlayError {
     Gpu(#[from] backlot_render::GpuError),
     #[error("no window could be opened; without a display, use --headless --ticks N\n({0})")]
     Window(String),
+    #[error("{0}")]
+    Network(String),
 }

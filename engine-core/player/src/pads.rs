@@ -1,4 +1,4 @@
-//! Gamepads. All that are plugged in act as one.
+//! Gamepads, in the order in which the system lists them.
 
 use backlot_sim::Controls;
 use gilrs::{Axis, Button, EventType, Gilrs};
@@ -51,19 +51,26 @@ impl Default for Pads {
 impl Pads {
     /// Hands on what has happened since the last call. Returns a control that was pressed meanwhile, for binding it.
     pub fn poll(&mut self, controls: &mut Controls) -> Option<String> {
+        self.poll_for(&mut [controls])
+    }
+
+    /// The same for several games.
+    pub fn poll_for(&mut self, games: &mut [&mut Controls]) -> Option<String> {
         use gilrs::ev::filter::{Filter, axis_dpad_to_button};
         let (pads, mut pressed) = (self.0.as_mut()?, None);
+        let connected = |pads: &Gilrs| Vec::from_iter(pads.gamepads().map(|(id, _)| id));
+        games.iter_mut().for_each(|controls| _ = controls.pads(connected(pads).len()));
         while let Some(event) = pads.next_event().filter_ev(&axis_dpad_to_button, pads) {
             let reading = match event.event {
                 EventType::ButtonChanged(button, level, _) => Reading::of_button(button, level),
                 EventType::AxisChanged(axis, level, _) => Reading::of_axis(axis, level),
-                EventType::Disconnected => {
-                    controls.release_all();
-                    None
-                }
                 _ => None,
             };
-            pressed = reading.and_then(|reading| reading.apply(controls)).or(pressed);
+            let all = connected(pads);
+            let Some((reading, at)) = reading.zip(all.iter().position(|id| *id == event.id)) else { continue };
+            for pad in games.iter_mut().filter_map(|controls| controls.pads(all.len()).get_mut(at)) {
+                pressed = reading.clone().apply(pad).or(pressed);
+            }
         }
         pressed
     }
@@ -88,7 +95,8 @@ mod tests {
             Reading::of_button(Button::South, 1.0),
             Reading::of_button(Button::RightTrigger2, 0.4),
         ];
-        let pressed = Vec::from_iter(readings.into_iter().filter_map(|reading| reading.unwrap().apply(&mut controls)));
+        let pressed =
+            Vec::from_iter(readings.into_iter().filter_map(|reading| reading.unwrap().apply(&mut controls.pads(1)[0])));
         assert_eq!(pressed, ["PadLeftStickX-", "PadSouth"]);
         let input = controls.take_input(&InputAction::starters(), 1.0 / 60.0);
         assert_eq!(

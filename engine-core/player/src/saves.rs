@@ -75,7 +75,15 @@ impl Shelf {
     }
 
     /// Writes what has changed. What fails is told of once.
-    pub(crate) fn keep(&mut self, saves: &Saves, preferences: &Preferences) {
+    pub(crate) fn keep(&mut self, saves: Option<&Saves>, preferences: &Preferences) {
+        saves.into_iter().for_each(|saves| self.keep_saves(saves));
+        if *preferences != self.preferences {
+            self.preferences = preferences.clone();
+            self.write(PREFERENCES, &serde_json::to_string_pretty(preferences).unwrap_or_default());
+        }
+    }
+
+    fn keep_saves(&mut self, saves: &Saves) {
         let is_new =
             |(slot, text): &(&String, &Arc<str>)| self.kept.slots.get(*slot).is_none_or(|old| !Arc::ptr_eq(old, text));
         let slots = saves.slots.iter().filter(is_new).map(|(slot, text)| (file_name(slot), text.to_string()));
@@ -84,10 +92,6 @@ impl Shelf {
         for (name, text) in Vec::from_iter(slots.chain(lasting)) {
             self.write(&name, &text);
             self.kept = saves.clone();
-        }
-        if *preferences != self.preferences {
-            self.preferences = preferences.clone();
-            self.write(PREFERENCES, &serde_json::to_string_pretty(preferences).unwrap_or_default());
         }
     }
 }

@@ -126,6 +126,10 @@ impl Player {
         self.session.set(control, down);
     }
 
+    pub fn type_in(&mut self, text: &str) {
+        self.session.type_in(text);
+    }
+
     pub fn point(&mut self, x: Option<f32>, y: Option<f32>) {
         self.session.point(x.zip(y).map(Into::into));
     }

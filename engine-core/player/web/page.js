@@ -52,6 +52,7 @@ function listen(player) {
     if (event.ctrlKey || event.metaKey ? !/^(Control|Meta)/.test(event.code) : /^F(5|11|12)$/.test(event.code)) return;
     event.preventDefault();
     if (!event.repeat) player.set(event.code, true);
+    player.type_in({ Enter: "\n", Backspace: "\b" }[event.key] ?? ([...event.key].length === 1 ? event.key : ""));
     followWishes();
   });
   addEventListener("keyup", (event) => player.set(event.code, false));

@@ -6,11 +6,13 @@ mod input;
 mod rules;
 mod settings;
 mod tile_set;
+mod together;
 mod world;
 
 pub use rules::baked_notice;
 pub use settings::edit as edit_settings;
 pub use tile_set::{grid_rows, mark_solid};
+pub use together::TogetherPage;
 
 use crate::project::Cx;
 use backlot_document::{AssetPath, Document};
@@ -24,6 +26,7 @@ pub enum Page {
     World(world::WorldPage),
     TileSet(tile_set::TileSetPage),
     Rules(rules::RulesPage),
+    Together(Box<TogetherPage>),
 }
 
 impl Page {
@@ -47,6 +50,7 @@ impl Page {
             Self::Input(_) => "Input".into(),
             Self::Components(_) => "Your own components".into(),
             Self::World(_) => "World".into(),
+            Self::Together(_) => "Play together".into(),
             Self::TileSet(page) => document.tile_set(&page.path)?.name.clone(),
             Self::Rules(page) => document.tile_set(&page.path)?.name.clone(),
         })
@@ -67,6 +71,7 @@ impl Page {
             Self::World(page) => return page.show(ui, cx),
             Self::TileSet(page) => return page.show(ui, cx),
             Self::Rules(page) => return page.show(ui, cx),
+            Self::Together(page) => return page.show(ui, cx),
         }
         &[]
     }

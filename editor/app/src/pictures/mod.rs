@@ -147,6 +147,7 @@ impl Pictures {
             Template::Platformer => include_bytes!("../../../../assets/covers/platformer.png"),
             Template::Village => include_bytes!("../../../../assets/covers/village.png"),
             Template::Flytrap => include_bytes!("../../../../assets/covers/flytrap.png"),
+            Template::Duel => include_bytes!("../../../../assets/covers/duel.png"),
             Template::Theatre => include_bytes!("../../../../assets/covers/theatre.png"),
             Template::Courtyard => include_bytes!("../../../../assets/covers/courtyard.png"),
             _ => return None,

@@ -71,7 +71,7 @@ impl Lens {
 }
 
 /// The size of a texture that fills `rect` pixel for pixel, if the device allows one that large.
-fn pixels(ui: &Ui, cx: &Cx, rect: Rect) -> UVec2 {
+pub fn pixels(ui: &Ui, cx: &Cx, rect: Rect) -> UVec2 {
     let size = vec2(rect.width(), rect.height()) * ui.pixels_per_point();
     let shrink = (cx.pictures.largest_side() as f32 / size.max_element()).min(1.0);
     (size * shrink).round().as_uvec2().max(UVec2::ONE)

@@ -176,6 +176,7 @@ actions! {
         AddTopDown Flat "Add top-down character" [],
         AddFirstPerson Spatial "Add first-person character" [],
         AddThirdPerson Spatial "Add third-person character" [],
+        AddPlayer Editing "Add player" [],
         AddCamera Editing "Add camera" [],
         AddPickup Editing "Add pickup" [],
         AddGoal Editing "Add goal" [],
@@ -203,6 +204,8 @@ actions! {
         AddHealthBar Editing "Add health bar" [],
         AddPanel Editing "Add panel or image" [],
         AddButton Editing "Add button" [],
+        AddTextField Editing "Add text field" [],
+        AddLobby Editing "Add lobby" [],
         AddDialogue Editing "Add dialogue box" [],
         AddWinScreen Editing "Add win screen" [],
         AddCameraView Editing "Add camera view" [],
@@ -381,6 +384,7 @@ actions! {
         PlayGame Project "Play game" ["F5"],
         PlayScene Project "Play this scene" ["F6"],
         PlayFromCursor Project "Play from the cursor" ["Shift+F6"],
+        PlayTogether Project "Play together" ["Shift+F5"],
         Pause Project "Pause" ["F7"],
         Watch Project "Play on with the recorded input" ["Shift+F7"],
         Step Project "Step one tick" ["F10"],
@@ -462,6 +466,9 @@ impl Action {
             Self::Settle => "fall drop simulate",
             Self::ShapeTool => "collision hitbox polygon",
             Self::AddCharacter => "platformer player",
+            Self::AddPlayer | Self::PlayTogether | Self::AddLobby => {
+                "multiplayer network online co-op split screen host join"
+            }
             Self::AddCrate => "rigid dynamic body",
             _ => "",
         }

@@ -22,13 +22,14 @@ impl Editor {
             && match action {
                 NewScene | NewScene3d | CloseScene | Import | Unpack | Settle | AddValueLayer | MakeRulesLive
                 | DefineComponents | WorldView | KeepChanges | ForgetSaves | NewScript | NewShader | BakeNavigation
+                | AddPlayer
                     if self.play.is_some() =>
                 {
                     false
                 }
                 KeepChanges => self.tweaks.is_some(),
                 ForgetSaves => self.saves != Default::default(),
-                LayOutScreen | BakeNavigation => has_scene,
+                LayOutScreen | BakeNavigation | AddPlayer => has_scene,
                 WayTool => has_scene && self.tile_layer().is_none(),
                 LookThrough => self.selected_camera().is_some(),
                 FitCollider | TraceCollider => self.selected().take(64).any(|entity| self.can_fit(entity)),
@@ -61,7 +62,7 @@ impl Editor {
                 SpreadAcross | SpreadDown => selected > 2,
                 Pause | Step | Stop | FreeCamera | SaveReplay => self.play.is_some(),
                 Watch => self.play.as_ref().is_some_and(|play| play.runner.game().ticks() < *play.runner.reach().end()),
-                PlayGame | PlayReplay => self.document().scenes().next().is_some(),
+                PlayGame | PlayReplay | PlayTogether => self.document().scenes().next().is_some(),
                 MakeStartScene => has_scene && self.document().settings().start_scene.as_ref() != self.scene_path(),
                 CloseScene | SelectAll | PlayScene | PlayFromCursor => has_scene,
                 FrameSelection | FrameAll | ZoomIn | ZoomOut | ActualSize => has_scene,
@@ -124,6 +125,7 @@ impl Editor {
             RevertOverrides => self.revert_overrides(Overrides::All),
             Unpack => self.unpack(),
             AddRules => self.add_component("Rules"),
+            AddPlayer => self.add_player(),
             DropToFloor => self.drop_to_floor(),
             MoveToView => self.move_to_view(),
             Settle => self.take_settled(&self.settling()()),

@@ -54,6 +54,8 @@ impl Action {
             Self::AddHealthBar => Preset::Screen(ScreenPart::HealthBar),
             Self::AddPanel => Preset::Screen(ScreenPart::Panel),
             Self::AddButton => Preset::Screen(ScreenPart::Button),
+            Self::AddTextField => Preset::Screen(ScreenPart::TextField),
+            Self::AddLobby => Preset::Screen(ScreenPart::Lobby),
             Self::AddDialogue => Preset::Screen(ScreenPart::Dialogue),
             Self::AddWinScreen => Preset::Screen(ScreenPart::WinScreen),
             Self::AddCameraView => Preset::Screen(ScreenPart::CameraView),

@@ -35,12 +35,16 @@ fn holds_backdrop(branches: &[Branch]) -> bool {
 
 impl Editor {
     fn selected_branches(&self) -> Vec<Branch> {
+        self.branches(&self.selected_roots())
+    }
+
+    pub(super) fn branches(&self, roots: &[Arc<Entity>]) -> Vec<Branch> {
         let Some(scene) = self.scene() else { return Vec::new() };
         let branch = |root: &Arc<Entity>| Branch {
             entities: scene.branch(root.id).cloned().collect(),
             matrix: scene.place(Some(root.id)),
         };
-        self.selected_roots().iter().map(branch).collect()
+        roots.iter().map(branch).collect()
     }
 
     pub(crate) fn copy(&mut self) {
@@ -117,6 +121,14 @@ impl Editor {
 
     /// With `beside`, each copy follows its original in the tree, if that is still there.
     fn add_copies(&mut self, verb: &str, branches: &[Branch], by: Vec3, beside: bool) {
+        let (copies, new_ids) = self.copies(branches, by, beside);
+        let roots: Vec<_> = branches.iter().map(|branch| branch.entities[0].clone()).collect();
+        self.apply(label(verb, &roots), self.put(copies));
+        self.select(roots.iter().filter_map(|root| new_ids.get(&root.id).copied()));
+    }
+
+    /// Those copies, and the id of each by its original's.
+    pub(super) fn copies(&mut self, branches: &[Branch], by: Vec3, beside: bool) -> (Vec<Entity>, HashMap<Id, Id>) {
         let all = branches.iter().flat_map(|branch| &branch.entities);
         let mut new_ids: HashMap<Id, Id> = all.clone().map(|entity| (entity.id, self.ids.fresh())).collect();
         // A copied instance brings its parts by itself. A part that is copied alone becomes an ordinary entity.
@@ -124,7 +136,7 @@ impl Editor {
             .filter_map(|entity| Some((entity.id, new_ids.get(&entity.part?.instance)?.part(entity.part?.source))))
             .collect();
         new_ids.extend(&brought);
-        let Some(scene) = self.scene() else { return };
+        let Some(scene) = self.scene() else { return Default::default() };
         let mut names: HashSet<String> = scene.entities().map(|entity| entity.name.clone()).collect();
         // The last name made from each original, from which numbering goes on.
         let mut last_names = HashMap::<&str, String>::new();
@@ -176,8 +188,6 @@ impl Editor {
                 },
             );
         }
-        let roots: Vec<_> = branches.iter().map(|branch| branch.entities[0].clone()).collect();
-        self.apply(label(verb, &roots), self.put(copies));
-        self.select(roots.iter().map(|root| new_ids[&root.id]));
+        (copies, new_ids)
     }
 }

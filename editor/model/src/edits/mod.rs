@@ -19,6 +19,7 @@ mod outline;
 mod overrides;
 pub(crate) mod placement;
 mod placing;
+mod players;
 mod prefabs;
 mod settling;
 pub(crate) mod skeleton;

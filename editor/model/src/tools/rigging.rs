@@ -160,7 +160,10 @@ fn joint(editor: &Editor, sketch: &mut Sketch, joint: &Joint, frame: Affine3A) {
 impl Editor {
     /// What is drawn over a frame of the game's own view: in a 2D scene's space, or in pixels of a 3D picture.
     pub fn game_overlay(&self, frame: &Frame) -> Vec<Shape> {
-        let (Some(play), mut shapes) = (&self.play, Vec::new()) else { return Vec::new() };
+        let (Some(play), mut shapes) = (self.play.as_ref().filter(|own| !own.runner.game().is_split()), Vec::new())
+        else {
+            return Vec::new();
+        };
         let view = frame.spatial.as_ref().map(|spatial| spatial.viewpoint.clone());
         let area = view
             .as_ref()

@@ -20,7 +20,8 @@ pub(crate) fn tell(text: &str) {
 }
 
 #[derive(Clone, Debug, Default, clap::Args)]
-#[command(group = clap::ArgGroup::new("length").args(["ticks", "input"]).multiple(true))]
+#[command(group = clap::ArgGroup::new("length").args(["ticks", "input", "host", "join"]).multiple(true))]
+#[command(group = clap::ArgGroup::new("network").args(["host", "join"]))]
 #[non_exhaustive]
 pub struct PlayOptions {
     /// The scene to begin with [default: the start scene]
@@ -32,7 +33,7 @@ pub struct PlayOptions {
     /// Write the input of this run to a file
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
-    /// Run at full speed without a window, for --ticks or the length of --input
+    /// Run at full speed without a window, for --ticks, the length of --input or that of a network game
     #[arg(long, requires = "length")]
     pub headless: bool,
     /// Stop after this many steps
@@ -50,6 +51,21 @@ pub struct PlayOptions {
     /// Lay this pack over the game; may be given more than once
     #[arg(long = "mod", value_name = "PACK")]
     pub mods: Vec<PathBuf>,
+    /// Host a network game here, past any lobby: 0.0.0.0:7777 for every network, or 127.0.0.1:7777 for this machine alone
+    #[arg(long, value_name = "ADDRESS:PORT")]
+    pub host: Option<String>,
+    /// Begin once this many are in the game, the host's own player among them [default: 1]
+    #[arg(long, value_name = "N", requires = "host", value_parser = clap::value_parser!(u8).range(1..=8))]
+    pub players: Option<u8>,
+    /// Host without a window and without a player, until it is ended or for --ticks
+    #[arg(long, requires = "host", conflicts_with = "input")]
+    pub server: bool,
+    /// Join a network game, past any lobby
+    #[arg(long, value_name = "ADDRESS:PORT", conflicts_with = "scene")]
+    pub join: Option<String>,
+    /// The word that a host asks of those who join
+    #[arg(long, value_name = "WORD", requires = "network")]
+    pub code: Option<String>,
 }
 
 /// What a command has to say: as JSON for `--json`, and in words otherwise.
@@ -79,6 +95,22 @@ impl Report {
     }
 }
 
+fn run(session: &mut Session, options: &PlayOptions) -> Result<(), PlayError> {
+    let code = options.code.as_deref().unwrap_or_default();
+    match (&options.host, &options.join) {
+        (Some(address), _) => session.host(address, code, options.players.unwrap_or(1), !options.server),
+        (_, Some(address)) => session.join(address, code),
+        _ => Ok(()),
+    }
+    .map_err(PlayError::Network)?;
+    if !session.online.is_headless {
+        return window::run(session, options.backend.unwrap_or_default());
+    }
+    session.fit_to(|_| {})?;
+    session.run_headless();
+    Ok(())
+}
+
 pub fn play(document: &Document, options: &PlayOptions) -> Result<Report, PlayError> {
     let mut document = document.clone();
     for file in &options.mods {
@@ -89,25 +121,28 @@ pub fn play(document: &Document, options: &PlayOptions) -> Result<Report, PlayEr
         Some(file) => Replay::parse(file.display(), &limits::read_file(file)?, &document.settings().actions)?,
         None => Replay::default(),
     };
-    let last_tick = options.ticks.unwrap_or(if options.headless { replay.ticks() } else { u64::MAX });
-    let must_repeat = options.headless || options.input.is_some() || options.record.is_some();
-    let folder =
-        options.saves.clone().map(Folder).or_else(|| Folder::usual(&document.settings().name).filter(|_| !must_repeat));
+    let (length, is_direct) = (replay.ticks(), options.host.is_some() || options.join.is_some());
+    let (must_repeat, usual) = (
+        options.headless || options.input.is_some() || options.record.is_some(),
+        Folder::usual(&document.settings().name),
+    );
+    let for_replays = options.saves.clone().or(usual.as_ref().map(|own| own.0.clone()));
+    let folder = options.saves.clone().map(Folder).or(usual.filter(|_| !must_repeat));
     let (shelf, device) = (folder.map(Shelf::open), document.settings().profile(options.profile.as_deref())?);
-    let mut session = Session::new(document, options.scene.as_deref(), replay, shelf, device)?;
-    session.runner.stop_at(last_tick);
-    if options.headless {
-        session.fit_to(|_| {})?;
-        while !session.runner.has_stopped() {
-            session.runner.step();
-            session.attend();
-        }
-    } else {
-        window::run(&mut session, options.backend.unwrap_or_default())?;
-    }
+    let past_lobby = document.settings().network_scene.as_ref().filter(|_| is_direct).map(ToString::to_string);
+    let mut session =
+        Session::new(document, options.scene.as_deref().or(past_lobby.as_deref()), replay, shelf, device)?;
+    let replayed = options.input.as_ref().filter(|_| options.headless).map(|_| session.runner.game().ticks() + length);
+    session.runner.stop_at(options.ticks.or(replayed).unwrap_or(u64::MAX));
+    (session.online.folder, session.online.is_direct) = (for_replays, is_direct);
+    session.online.is_headless = options.headless || options.server;
+    let ran = run(&mut session, options);
+    session.hang_up();
+    ran?;
     if let Some(file) = &options.record {
         write_atomically(file, session.runner.recording().to_json().as_bytes())?;
     }
+    session.online.failure.take().map_or(Ok(()), |why| Err(PlayError::Network(why)))?;
     let (game, json) = (session.runner.game(), session.report());
     let variables: String = game.variables().iter().map(|(name, value)| format!("\n{name} = {value}")).collect();
     let scene = &game.world().scene().properties.name;

@@ -21,7 +21,7 @@ const IDLE_FRAME: Duration = Duration::from_millis(100);
 
 pub(super) fn run(session: &mut Session, backend: Backend) -> Result<(), PlayError> {
     let events = EventLoop::new().map_err(|error| PlayError::Window(error.to_string()))?;
-    let (screen, wants_mouse, holds_mouse, is_full_screen, at, is_dragging, failure) = Default::default();
+    let (screen, wants_mouse, holds_mouse, is_full_screen, at, is_dragging, has_drawn, failure) = Default::default();
     let last_frame = Instant::now();
     let mut player = Player {
         session,
@@ -32,6 +32,7 @@ pub(super) fn run(session: &mut Session, backend: Backend) -> Result<(), PlayErr
         is_full_screen,
         at,
         is_dragging,
+        has_drawn,
         last_frame,
         failure,
     };
@@ -50,6 +51,7 @@ struct Player<'a> {
     /// Where the mouse is, and under a profile with touch whether it is down as a finger.
     at: glam::Vec2,
     is_dragging: bool,
+    has_drawn: bool,
     last_frame: Instant,
     failure: Option<PlayError>,
 }
@@ -96,10 +98,14 @@ impl Player<'_> {
         self.holds_mouse = hold;
     }
 
+    fn advance(&mut self) {
+        let last = std::mem::replace(&mut self.last_frame, Instant::now());
+        self.session.advance((self.last_frame - last).as_secs_f32(), true);
+    }
+
     fn draw(&mut self) {
-        let Some((canvas, window)) = &mut self.screen else { return };
-        let (session, last) = (&mut *self.session, std::mem::replace(&mut self.last_frame, Instant::now()));
-        session.advance((self.last_frame - last).as_secs_f32(), true);
+        self.advance();
+        let (Some((canvas, window)), session) = (&mut self.screen, &mut *self.session) else { return };
         if std::mem::replace(&mut self.is_full_screen, session.is_full_screen()) != self.is_full_screen {
             window.set_fullscreen(self.is_full_screen.then_some(Fullscreen::Borderless(None)));
         }
@@ -142,6 +148,7 @@ impl ApplicationHandler for Player<'_> {
             }
             WindowEvent::CursorLeft { .. } => session.point(None),
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
+                event.text.iter().filter(|_| event.state.is_pressed()).for_each(|text| session.type_in(text));
                 if let (PhysicalKey::Code(code), false) = (event.physical_key, event.repeat) {
                     // winit's variants are spelled as the W3C's codes are.
                     session.set(&format!("{code:?}"), event.state.is_pressed());
@@ -170,7 +177,7 @@ impl ApplicationHandler for Player<'_> {
             }
             WindowEvent::RedrawRequested => {
                 self.draw();
-                (self.session.has_quit || self.session.runner.has_stopped()).then(|| events.exit());
+                self.has_drawn = true;
             }
             _ => {}
         }
@@ -185,11 +192,22 @@ impl ApplicationHandler for Player<'_> {
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        // A window that is out of sight may be given no frames, and the other players must not wait for it.
+        if self.session.is_online() && self.last_frame.elapsed() > IDLE_FRAME {
+            self.advance();
+        }
+        if self.session.has_quit || (self.has_drawn && self.session.runner.has_stopped()) {
+            return events.exit();
+        }
         let due = self.last_frame + if self.session.is_unfocused { IDLE_FRAME } else { SHORTEST_FRAME };
         match &self.screen {
             Some((_, window)) if Instant::now() >= due => {
                 window.request_redraw();
-                events.set_control_flow(ControlFlow::Wait);
+                events.set_control_flow(if self.session.is_online() {
+                    ControlFlow::wait_duration(IDLE_FRAME)
+                } else {
+                    ControlFlow::Wait
+                });
             }
             _ => events.set_control_flow(ControlFlow::WaitUntil(due)),
         }

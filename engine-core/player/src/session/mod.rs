@@ -1,17 +1,22 @@
 //! A game as it is played, whatever shows it: its input, its time, its sound, its files and its settings screen.
 
+#[cfg(target_family = "wasm")]
+mod offline;
+#[cfg(not(target_family = "wasm"))]
+mod online;
+
 use crate::menu::{self, Menu, Pen, Then};
 use crate::preferences::Preferences;
 use crate::saves::Shelf;
 use crate::{Mixer, Pads, tell};
 use backlot_document::{Bounds, Document, Fit, Outcome, Profile, Quality, Result, Settings, Speakers};
-use backlot_sim::{Frame, Game, Replay, Runner, World};
+use backlot_sim::{Frame, Game, Replay, Runner, Saves, World};
 use glam::{UVec2, Vec2, Vec4, vec2};
 use serde_json::{Value, json};
 use std::cell::LazyCell;
 use std::sync::Arc;
 
-/// For so many seconds, a corner says which key opens the settings.
+/// For so many seconds, a corner says which key opens the settings, or what the network has to say.
 const HINT: f32 = 4.0;
 
 pub(crate) struct Session {
@@ -24,6 +29,10 @@ pub(crate) struct Session {
     pub has_quit: bool,
     /// It waits, since another window has the keyboard.
     pub is_unfocused: bool,
+    #[cfg(not(target_family = "wasm"))]
+    pub online: online::Online,
+    /// What the network has to say, and the age at which it did.
+    notice: Option<(String, f32)>,
     document: Document,
     quality: Arc<Quality>,
     picture: Option<World>,
@@ -48,8 +57,7 @@ impl Session {
     ) -> Result<Self> {
         let (saves, preferences) =
             shelf.as_ref().map(|own| (own.kept.clone(), own.preferences.clone())).unwrap_or_default();
-        let mut runner =
-            Runner::new(Game::new(World::named(&document, scene)?).in_project(&document).with_saves(saves), replay);
+        let mut runner = Self::runner(&document, scene, replay, saves)?;
         runner.bindings = Some(Preferences::bindings(&preferences, &document.settings().actions));
         runner.by_touch = device.as_ref().is_some_and(|own| own.touch);
         Ok(Self {
@@ -68,8 +76,15 @@ impl Session {
             pointer: None,
             fingers: Vec::new(),
             is_unfocused: false,
+            #[cfg(not(target_family = "wasm"))]
+            online: Default::default(),
+            notice: None,
             age: 0.0,
         })
+    }
+
+    fn runner(document: &Document, scene: Option<&str>, replay: Replay, saves: Saves) -> Result<Runner> {
+        Ok(Runner::new(Game::new(World::named(document, scene)?).in_project(document).with_saves(saves), replay))
     }
 
     #[cfg(not(target_family = "wasm"))]
@@ -124,7 +139,7 @@ impl Session {
 
     fn open_menu(&mut self) {
         self.runner.release_all();
-        (self.menu, self.age) = (Some(Menu::new(&self.document)), HINT);
+        (self.menu, self.age) = (Some(Menu::new(&self.document)), self.age + HINT);
     }
 
     fn after_menu(&mut self, then: Then) {
@@ -160,6 +175,11 @@ impl Session {
         } else if !down || !self.press_menu(control) {
             self.runner.controls.set(control, down);
         }
+    }
+
+    /// What a key has written, for a text field of the game.
+    pub(crate) fn type_in(&mut self, text: &str) {
+        self.runner.controls.type_in(&text.replace('\r', "\n"));
     }
 
     /// From the screen to the game's picture.
@@ -206,7 +226,7 @@ impl Session {
     pub(crate) fn focus(&mut self, has: bool) {
         self.runner.release_all();
         self.fingers.clear();
-        self.is_unfocused = !has && self.settings().pause_unfocused && !self.runner.is_replaying();
+        self.is_unfocused = !has && self.settings().pause_unfocused && !self.runner.is_replaying() && !self.is_online();
     }
 
     /// Tells what the last steps have printed, and writes what they have saved.
@@ -215,7 +235,8 @@ impl Session {
             .take_notes()
             .iter()
             .for_each(|note| tell(&format!("{}{note}", if note.is_error { "error: " } else { "" })));
-        self.shelf.iter_mut().for_each(|shelf| shelf.keep(self.runner.game().saves(), &self.preferences));
+        let saves = (!self.is_guest()).then(|| self.runner.confirmed().saves());
+        self.shelf.iter_mut().for_each(|shelf| shelf.keep(saves, &self.preferences));
     }
 
     /// Until `may_sound`, the sound device is left closed.
@@ -225,7 +246,8 @@ impl Session {
             self.press_menu(&control);
         }
         self.age += seconds.min(0.25);
-        if self.menu.is_none() && !self.is_unfocused {
+        self.menu.is_some().then(|| self.runner.release_all());
+        if !self.advance_online(seconds) && self.menu.is_none() && !self.is_unfocused {
             self.runner.advance(seconds);
         }
         self.attend();
@@ -241,6 +263,7 @@ impl Session {
 
     pub(crate) fn frame(&mut self) -> Frame<'_> {
         let (hint, handle) = (self.opener(&["Escape", "F10"]).filter(|_| self.age < HINT), self.handle());
+        let (curtain, notice) = (self.curtain(), self.notice.as_ref().filter(|(_, since)| self.age < since + HINT));
         let (game, blend) = (self.runner.game(), self.runner.blend());
         let picture = self.picture.get_or_insert_with(|| game.picture());
         game.show(picture, blend, true);
@@ -250,9 +273,14 @@ impl Session {
         let mut pen = Pen { frame: &mut frame, scale };
         if let Some(menu) = &self.menu {
             menu.draw(&mut frame, &self.preferences, self.document.settings());
-        } else if self.is_unfocused {
+        } else if let Some(text) = curtain.as_deref().or(self.is_unfocused.then_some("Paused")) {
             pen.veil();
-            pen.write("Paused", screen, 0.5, Vec4::ONE);
+            pen.write(text, screen, 0.5, Vec4::ONE);
+        } else if let Some((text, _)) = notice.filter(|(text, _)| !pen.frame.texts().any(|own| own.text.contains(text)))
+        {
+            // The game has no text of its own that shows it.
+            pen.scale = (scale / 2.0).ceil();
+            pen.write(text, Bounds { max: screen.max.with_y(24.0 * pen.scale), ..screen }, 0.5, Vec4::ONE);
         } else if self.runner.by_touch {
             let bar = |down: f32| {
                 Bounds::centred(handle.centre() + Vec2::Y * down * handle.size(), handle.size() * vec2(0.5, 0.07))
@@ -267,7 +295,7 @@ impl Session {
     }
 
     pub(crate) fn report(&self) -> Value {
-        let game = self.runner.game();
+        let game = self.runner.confirmed();
         let (scene, hash) = (&game.world().scene().properties.name, format!("{:016x}", game.hash()));
         json!({ "ticks": game.ticks(), "hash": hash, "scene": scene, "variables": game.variables() })
     }

@@ -88,7 +88,7 @@ fn a_player_rebinds_a_key_and_sets_the_volume_and_both_are_kept() {
 fn binding_a_key_that_is_in_use_swaps_the_two() {
     let (actions, mut own) = (backlot_document::InputAction::starters(), Preferences::default());
     own.bind(&actions, &("jump".into(), false), "KeyE");
-    assert_eq!(own.keys["jump"][0], ["KeyE", "PadSouth"]);
+    assert_eq!(own.keys["jump"][0], ["KeyE", "PadSouth", "Period"]);
     assert_eq!(own.keys["use"][0], ["Space", "Enter", "PadWest"]);
     own.bind(&actions, &("jump".into(), false), "Space");
     assert!(own.keys.is_empty());
@@ -125,4 +125,61 @@ fn a_thumb_on_the_stick_runs_and_another_finger_opens_the_settings() {
     assert_eq!(session.run(), 0.0);
     session.touch(3, Some(vec2(640.0, 30.0)));
     session.middle_of("Settings");
+}
+
+#[test]
+fn the_duels_lobby_hosts_refuses_joins_starts_and_leaves() {
+    let mut document = Store::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../../projects/duel").as_ref()).unwrap().1;
+    let mut files = document.to_files();
+    let lobby = String::from_utf8(files["scenes/lobby.scene.json"].to_vec()).unwrap();
+    files.insert(
+        "scenes/lobby.scene.json".into(),
+        lobby.replace(r#""do": "host","#, r#""do": "host", "listen_at": "127.0.0.1:0","#).into_bytes().into(),
+    );
+    document = Document::from_files(&files).unwrap();
+    let mut both = [(); 2].map(|()| Session::new(document.clone(), None, Replay::default(), None, None).unwrap());
+    let run = |both: &mut [Session; 2], frames| {
+        (0..frames).for_each(|_| both.iter_mut().for_each(|own| own.advance(1.0 / 60.0, false)))
+    };
+    let click = |both: &mut [Session; 2], at: usize, place: [f32; 2]| {
+        both[at].size = UVec2::new(320, 180);
+        both[at].point(Some(place.into()));
+        both[at].tap(&["MouseLeft"]);
+        run(both, 4);
+    };
+    let fill = |both: &mut [Session; 2], at: usize, place, text: &str| {
+        click(both, at, place);
+        both[at].type_in(text);
+        run(both, 10);
+    };
+    let state = |own: &Session| {
+        (
+            own.report()["scene"].as_str().unwrap().to_owned(),
+            own.report()["variables"]["network"].as_str().unwrap().to_owned(),
+        )
+    };
+    let ([address, code], [host, join]) = ([[160.0, 80.0], [160.0, 97.0]], [[110.0, 118.0], [210.0, 118.0]]);
+    fill(&mut both, 0, code, "oak\r");
+    click(&mut both, 0, host);
+    click(&mut both, 1, join);
+    assert_eq!(state(&both[1]).1, "No address is given");
+    let hosting = state(&both[0]).1;
+    fill(&mut both, 1, address, hosting.strip_prefix("Hosting at ").unwrap());
+    click(&mut both, 1, join);
+    run(&mut both, 60);
+    assert_eq!(state(&both[1]), ("Lobby".into(), "This game needs a join code".into()));
+    fill(&mut both, 1, code, "oak");
+    click(&mut both, 1, join);
+    run(&mut both, 60);
+    assert_eq!((&*state(&both[1]).0, &both[0].report()["variables"]["players"]), ("Room", &json!(2)));
+    click(&mut both, 1, [160.0, 70.0]);
+    run(&mut both, 60);
+    assert!(both.iter().all(|own| state(own).0 == "Arena"));
+    click(&mut both, 1, [300.0, 9.0]);
+    run(&mut both, 30);
+    assert_eq!(state(&both[1]), ("Lobby".into(), "You have left the game".into()));
+    assert_eq!(both[0].report()["variables"]["said"], "Player 2 has left");
+    click(&mut both, 0, [300.0, 9.0]);
+    run(&mut both, 30);
+    assert!(state(&both[0]).0 == "Lobby" && !both[0].is_online());
 }

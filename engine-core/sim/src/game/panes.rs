@@ -6,9 +6,6 @@ use backlot_document::components::Widget;
 use backlot_document::{Bounds, Entity, Split};
 use glam::{UVec2, uvec2};
 
-/// The pixels between two panes.
-const GAP: u32 = 2;
-
 #[derive(Clone, Copy)]
 pub(super) struct Pane {
     pub player: u8,
@@ -17,6 +14,13 @@ pub(super) struct Pane {
 }
 
 impl Pane {
+    /// The lines that part it from the panes to its left and above. They lie over those, so that each pane keeps a whole share.
+    pub(super) fn edges(self) -> impl Iterator<Item = Bounds> {
+        let Bounds { min, max } = self.area();
+        let edges = [(min.x, max.with_x(min.x)), (min.y, max.with_y(min.y))];
+        edges.into_iter().filter(|(from, _)| *from > 0.0).map(move |(_, max)| Bounds { min, max }.grown(1.0))
+    }
+
     pub(super) fn area(self) -> Bounds {
         Bounds { min: self.corner.as_vec2(), max: (self.corner + self.size).as_vec2() }
     }
@@ -37,8 +41,8 @@ impl Game {
             (..=2, _) => uvec2(2, 1),
             (count, _) => uvec2(count.div_ceil(2), 2),
         };
-        let size = (window.saturating_sub((grid - 1) * GAP) / grid).max(UVec2::ONE);
-        let corner = move |at: u32| uvec2(at % grid.x, at / grid.x) * (size + GAP);
+        let size = (window / grid).max(UVec2::ONE);
+        let corner = move |at: u32| uvec2(at % grid.x, at / grid.x) * size;
         players.iter().zip(0..).map(move |(player, at)| Pane { player, corner: corner(at), size })
     }
 

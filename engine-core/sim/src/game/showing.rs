@@ -134,6 +134,7 @@ impl Game {
             .for_each(|passage| own.take_effect(&ScreenEffect { fade: 0.0, ..passage.effect() }));
         window.insets.append(&mut own.insets);
         window.screen.push(Piece::View { id, area: pane.area(), tint: Vec4::ONE });
+        window.screen.extend(pane.edges().map(|area| Piece::Image { picture: None, area, tint: Vec4::W }));
         (Inset::Box(id), own)
     }
 

@@ -21,6 +21,8 @@ pub struct Runner {
     pub bindings: Option<Vec<InputAction>>,
     /// Whether the touch controls are shown. A touch turns it on.
     pub by_touch: bool,
+    /// Where several sides of a network game hear the same controls: which share of those is its own, and of how many.
+    pub share: (usize, usize),
     fingers: Fingers,
     game: Game,
     replay: Box<dyn Iterator<Item = Turn> + Send>,
@@ -50,6 +52,7 @@ impl Runner {
             controls,
             bindings: None,
             by_touch: false,
+            share: (0, 1),
             fingers: Fingers::default(),
             game,
             replay_ticks: replay.ticks(),

@@ -80,7 +80,8 @@ impl Runner {
 
     /// This machine's input for one more tick: the replay's first player's, or else that of the controls.
     pub fn take_own_input(&mut self) -> Input {
-        let own = self.take_inputs(&[Device::Automatic]).pop().unwrap_or_default();
+        let own =
+            self.take_inputs(&vec![Device::Automatic; self.share.1]).into_iter().nth(self.share.0).unwrap_or_default();
         self.replayed().map_or(own, |turn| turn.input(1).clone())
     }
 

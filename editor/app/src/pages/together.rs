@@ -1,0 +1,193 @@
+//! Play together: a network game with all its sides in view, over a network that can be made slow and lossy.
+
+use crate::project::Cx;
+use crate::theme::{self, HALO, colors};
+use crate::widgets::{self, WHOLE};
+use crate::{controls, viewport};
+use backlot_document::Document;
+use backlot_model::Ink;
+use backlot_player::{Conditions, Rehearsal, Seat};
+use backlot_sim::{Game, Heard, Note, World};
+use egui::emath::GuiRounding;
+use egui::{Align, Align2, Layout, Rect, Role, Sense, Ui, UiBuilder, vec2};
+use std::time::Duration;
+
+const MOST: u8 = 4;
+
+pub struct TogetherPage {
+    rehearsal: Result<Rehearsal, String>,
+    players: u8,
+    /// In milliseconds each way, and in per cent.
+    delay: u32,
+    loss: u32,
+    /// The seat that has the left of the keyboard and the mouse, and that is heard.
+    focus: usize,
+}
+
+fn begin(document: &Document, players: u8) -> Result<Rehearsal, String> {
+    let world = World::named(document, document.settings().network_scene.as_ref().map(|path| path.as_str()));
+    Rehearsal::new(Game::new(world.map_err(|error| error.to_string())?).in_project(document), players)
+}
+
+impl TogetherPage {
+    pub fn new(document: &Document) -> Self {
+        let players = document.player_count().clamp(2, MOST);
+        Self { rehearsal: begin(document, players), players, delay: 0, loss: 0, focus: 0 }
+    }
+
+    pub fn seats(&self) -> &[Seat] {
+        self.rehearsal.as_ref().map_or(&[], Rehearsal::seats)
+    }
+
+    pub fn sounds(&self) -> Vec<Heard> {
+        let heard = self.seats().get(self.focus).filter(|seat| seat.notice().is_none());
+        heard.map(|seat| seat.runner.game().sounds()).unwrap_or_default()
+    }
+
+    /// The host's, since every side has the same.
+    pub fn take_notes(&mut self) -> Vec<Note> {
+        let seats = self.rehearsal.iter_mut().flat_map(Rehearsal::seats_mut);
+        Vec::from_iter(seats.map(|seat| seat.runner.take_notes())).into_iter().next().unwrap_or_default()
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) -> &'static [&'static str] {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        viewport::strip(ui, |ui| self.options(ui, cx));
+        let rehearsal = match &mut self.rehearsal {
+            Ok(own) => own,
+            Err(why) => {
+                widgets::empty(ui, why, &[]);
+                return &[];
+            }
+        };
+        rehearsal.conditions =
+            Conditions { delay: Duration::from_millis(self.delay.into()), loss: self.loss as f32 / 100.0 };
+        let (room, count) = (ui.available_rect_before_wrap(), usize::from(self.players));
+        ui.painter().rect_filled(room, 0, colors(ui).window);
+        let covered = egui::Popup::is_any_open(ui.ctx()) || ui.memory(|memory| memory.top_modal_layer().is_some());
+        let has_keys = !covered && !ui.ctx().text_edit_focused();
+        let (events, seconds, is_pressing) =
+            ui.input(|input| (input.events.clone(), input.stable_dt, input.pointer.any_down()));
+        let places = Vec::from_iter(places(ui, cx, room, count));
+        for (at, (seat, place)) in rehearsal.seats_mut().iter_mut().zip(&places).enumerate() {
+            let view = ui.interact(*place, egui::Id::unique(("side", at)), Sense::CLICK | Sense::DRAG);
+            let view = widgets::named(view, Role::Canvas, &format!("Screen {}", at + 1));
+            self.focus = if view.is_pointer_button_down_on() || view.clicked() { at } else { self.focus };
+            let size = viewport::pixels(ui, cx, *place);
+            let within =
+                |own: egui::Pos2| glam::Vec2::from(<[f32; 2]>::from((own - place.min) / place.size())) * size.as_vec2();
+            let pointer = ui.ctx().pointer_latest_pos().filter(|_| view.contains_pointer());
+            controls::feed(&mut seat.runner.controls, &events, has_keys, pointer.is_some());
+            seat.runner.controls.point(pointer.map(|own| (within(own), size)));
+        }
+        let seats = rehearsal.seats_mut().iter_mut().enumerate();
+        let mut all = Vec::from_iter(seats.map(|(at, seat)| {
+            seat.runner.share = ((at + count - self.focus) % count, count);
+            &mut seat.runner.controls
+        }));
+        cx.pads.poll_for(&mut all);
+        rehearsal.advance(seconds);
+        for (at, place) in places.into_iter().enumerate() {
+            side(ui, cx, rehearsal, at, place, at == self.focus);
+        }
+        if has_keys && !is_pressing && ui.rect_contains_pointer(room) {
+            viewport::hold_keyboard(&ui.interact(
+                Rect::NOTHING,
+                egui::Id::unique("game keys"),
+                Sense::focusable_noninteractive(),
+            ));
+        }
+        ui.ctx().request_repaint();
+        &[
+            "Click a screen: give it WASD and the mouse",
+            "The next has a gamepad, or else the arrows, full stop and slash",
+        ]
+    }
+
+    fn options(&mut self, ui: &mut Ui, cx: &Cx) {
+        let mut restarts = false;
+        widgets::dim(ui, "Players");
+        for count in 2..=MOST {
+            let button = ui.selectable_label(self.players == count, count.to_string());
+            widgets::relabel(&button, &format!("{count} players"));
+            (self.players, restarts) = if button.clicked() { (count, true) } else { (self.players, restarts) };
+        }
+        ui.spacing_mut().slider_width = 80.0;
+        let sliders = [
+            ("Delay", "How long each packet takes, either way", &mut self.delay, 300, " ms"),
+            ("Loss", "How many of the packets never arrive", &mut self.loss, 50, "%"),
+        ];
+        for (name, tip, value, most, unit) in sliders {
+            ui.add_space(theme::PAD);
+            let label = widgets::dim(ui, name).on_hover_text(tip);
+            ui.add(egui::Slider::new(value, 0..=most).suffix(unit).trailing_fill(true)).labelled_by(label.id);
+        }
+        ui.add_space(theme::PAD);
+        if ui.button("Restart").on_hover_text("Begin again, with the project as it is now").clicked() || restarts {
+            (self.rehearsal, self.focus) = (begin(cx.editor.document(), self.players), 0);
+        }
+        let advice =
+            match (cx.editor.document().player_count(), self.rehearsal.as_ref().map_or(0, Rehearsal::mismatches)) {
+                (_, count @ 1..) => format!("Set right {count}×"),
+                (slots, _) if slots < self.players => {
+                    format!("Add › Add player gives player {} a character", slots + 1)
+                }
+                _ => return,
+            };
+        ui.add(egui::Label::new(egui::RichText::new(advice).color(colors(ui).accent_text)).truncate());
+    }
+}
+
+/// In the number of columns that makes the screens largest. Each has a row free above it.
+fn places(ui: &Ui, cx: &Cx, room: Rect, count: usize) -> impl Iterator<Item = Rect> {
+    let (shape, around) = (
+        egui::Vec2::from(cx.editor.document().settings().window().as_vec2().to_array()),
+        vec2(theme::PAD, theme::BUTTON + theme::GAP),
+    );
+    let grid = |columns: usize| vec2(columns as f32, count.div_ceil(columns) as f32);
+    let scale = |columns: usize| ((room.size() / grid(columns) - around) / shape).min_elem().max(0.01);
+    let columns = (1..=count).max_by(|a, b| scale(*a).total_cmp(&scale(*b))).unwrap_or(1);
+    let size = shape * scale(columns);
+    let first = room.center() - (size + around) * grid(columns) / 2.0 + vec2(around.x / 2.0, theme::BUTTON);
+    let corner = move |at: usize| first + (size + around) * vec2((at % columns) as f32, (at / columns) as f32);
+    (0..count).map(move |at| Rect::from_min_size(corner(at), size).round_to_pixels(ui.pixels_per_point()))
+}
+
+/// One machine's screen, under what there is to know of its connection.
+fn side(ui: &mut Ui, cx: &mut Cx, rehearsal: &mut Rehearsal, at: usize, place: Rect, has_focus: bool) {
+    let Some(seat) = rehearsal.seats_mut().get_mut(at) else { return };
+    let size = viewport::pixels(ui, cx, place);
+    ui.painter().image(cx.pictures.draw(&seat.frame(size)), place, WHOLE, theme::UNTINTED);
+    if let Some(notice) = seat.notice() {
+        ui.painter().rect_filled(place, 0, HALO);
+        widgets::paint_text(
+            ui,
+            place,
+            Align2::CENTER_CENTER,
+            &notice,
+            theme::font(theme::TEXT),
+            theme::ink(Ink::Hover),
+        );
+    }
+    if has_focus {
+        ui.painter().rect_stroke(place, 0, (2.0, colors(ui).accent), egui::StrokeKind::Outside);
+    }
+    let above = Rect::from_x_y_ranges(place.x_range(), place.top() - theme::BUTTON..=place.top() - 2.0);
+    let ui =
+        &mut ui.new_child(UiBuilder::new().id_salt(at).max_rect(above).layout(Layout::left_to_right(Align::Center)));
+    widgets::strong(ui, seat.player().map_or("Not in the game".into(), |own| format!("Player {own}")));
+    if seat.player().is_some() {
+        widgets::dim(ui, format!("{}{} ticks guessed", if at == 0 { "host, " } else { "" }, seat.runner.lead()))
+            .on_hover_text("It shows so many ticks past the last that all have agreed on, and takes those back when it guessed wrong");
+    }
+    let is_in = seat.is_connected();
+    if at > 0 {
+        let button = widgets::from_right(ui, above.height(), |ui| ui.button(if is_in { "Leave" } else { "Join" }));
+        widgets::relabel(&button, &format!("{} on screen {}", if is_in { "Leave" } else { "Join" }, at + 1));
+        match button.clicked() {
+            true if is_in => rehearsal.leave(at),
+            true => _ = rehearsal.join(at),
+            false => {}
+        }
+    }
+}
