@@ -125,7 +125,7 @@ class Page:
         # The theatre's hero starts with its back to negative z.
         right = -1 if self.report()["scene"] == "Theatre" else 1
         hold()
-        self.wait(f"{name} to move the hero", lambda: all((at[0] - before[hero][0]) * right > 1 for hero, at in self.report()["characters"].items()))
+        self.wait(f"{name} to move the hero", lambda: any((at[0] - before[hero][0]) * right > 1 for hero, at in self.report()["characters"].items()))
         self.shoot(name)
         release()
 

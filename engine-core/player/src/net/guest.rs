@@ -96,6 +96,7 @@ impl Guest {
 
     pub(super) fn advance(&mut self, runner: &mut Runner, passed: Duration) -> Vec<News> {
         self.receive(passed);
+        self.clock.owed += self.player.map_or(0.0, |_| passed.as_secs_f32() / Clock::tick(runner));
         while self.over.is_none()
             && !(self.player.is_some() && runner.has_stopped())
             && let Some(bytes) = self.channel.receive_message(CHANNEL)
@@ -177,7 +178,7 @@ impl Guest {
                 values::apply(&mut self.all, &changes).ok_or("a turn is damaged")?;
                 runner.confirm(values::to_turn(self.players, &self.all, &self.actions));
                 let way = self.channel.rtt() as f32 / 2.0 / Clock::tick(runner);
-                let behind = lead.map(|lead| f32::from(lead) + way - runner.lead() as f32);
+                let behind = lead.map(|lead| f32::from(lead) + way - runner.lead() as f32 - self.clock.owed);
                 self.behind = behind.map(|now| self.behind.map_or(now, |old| old + (now - old) / 30.0));
             }
             Down::Hash(hash) if !self.is_astray && hash != runner.confirmed().hash() => {
@@ -193,10 +194,10 @@ impl Guest {
     fn play(&mut self, runner: &mut Runner, passed: Duration) {
         let tick = Clock::tick(runner);
         let (ticks, behind) = (passed.as_secs_f32() / tick, self.behind.unwrap_or(0.0));
-        // It gains or gives up to a fifth of its speed, and the more the further it is out.
-        let more = if behind * tick > FAR_BEHIND { behind } else { ticks * (behind * tick * 2.0).clamp(-0.2, 0.2) };
+        // It hurries or lingers, and the more the further it is out.
+        let more = if behind * tick > FAR_BEHIND { behind } else { ticks * (behind * tick * 2.0).clamp(-0.5, 0.2) };
         self.behind = self.behind.map(|old| old - more);
-        self.clock.run(runner, if self.is_watched { ticks + more } else { f32::MAX }, |tick, new| {
+        self.clock.run(runner, if self.is_watched { more } else { f32::MAX }, |tick, new| {
             self.channel
                 .send_message(CHANNEL, messages::bytes(&Up::Input(tick, values::changes(&mut self.sent, &new))));
         });

@@ -92,7 +92,7 @@ impl Clock {
     /// Goes so many ticks on, or as far as it may. `each` is given each one's number and values.
     fn run(&mut self, runner: &mut Runner, ticks: f32, mut each: impl FnMut(u64, Vec<i32>)) {
         let window = Self::window(runner);
-        self.owed = (self.owed + ticks).min(window as f32);
+        self.owed = (self.owed + ticks).clamp(0.0, window as f32);
         while self.owed >= 1.0 {
             let tick = runner.confirmed().ticks() + runner.lead();
             if runner.lead() >= window || tick >= runner.last_tick() {
