@@ -31,7 +31,7 @@ GRAPHICS = {
     "WebGPU": "enable-unsafe-webgpu enable-features=Vulkan use-vulkan=swiftshader use-angle=vulkan use-webgpu-adapter=swiftshader",
 }
 # These begin with a button in the middle of a title screen.
-TITLED = {"platformer", "village", "flytrap"}
+TITLED = {"platformer", "village", "flytrap", "duel"}
 FLY_PATH = (78, 44)
 HOLD_FRAMES = """
 const [ask, held] = [window.requestAnimationFrame, arguments[0]];
@@ -197,7 +197,7 @@ def keys(page: Page, sample: str) -> None:
 def touches(page: Page, sample: str, width: int, height: int) -> None:
     page.open(width, height, phone=True)
     unit = min(height, width * 9 / 16) / 180
-    stick = (42 * unit, height - 42 * unit)
+    stick = (42 * unit, height - (58 if sample == "duel" else 42) * unit)
 
     def tap(x: float = 160, y: float = 90) -> None:
         page.touch("touchStart", page.in_game(x, y))
@@ -208,7 +208,7 @@ def touches(page: Page, sample: str, width: int, height: int) -> None:
         page.touch("touchMove", (stick[0] + 40 * unit, stick[1]))
 
     if sample in TITLED:
-        page.begins(tap)
+        page.begins(lambda: tap(160, 56) if sample == "duel" else tap())
     if sample == "flytrap":
         page.catches(f"touch-{width}", lambda: tap(*FLY_PATH))
     else:

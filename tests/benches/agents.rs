@@ -50,7 +50,7 @@ fn main() {
         }));
         times.sort_by(f64::total_cmp);
         println!(
-            "  200 agents, {moving:.0} of them on the move: {:.2} ms a tick, and 99 in 100 under {:.2} ms",
+            "… 200 agents, {moving:.0} of them on the move: {:.2} ms a tick, and 99 in 100 under {:.2} ms",
             times[600], times[1188]
         );
     }

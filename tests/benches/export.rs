@@ -27,7 +27,7 @@ fn files(folder: &Path) -> Vec<PathBuf> {
 
 fn samples(here: &Path) {
     let editor = std::env::current_exe().unwrap().ancestors().nth(2).unwrap().join("backlot");
-    for sample in ["platformer", "village", "flytrap", "courtyard"] {
+    for sample in ["platformer", "village", "flytrap", "duel", "courtyard", "theatre"] {
         let project = Path::new(env!("CARGO_MANIFEST_DIR")).join("../projects").join(sample);
         let [desktop, web] = ["desktop", "web"].map(|target| {
             let out = here.join(sample).join(target);
@@ -95,7 +95,7 @@ fn large_model(here: &Path) {
     let baked = median_seconds(|| check(pack::read("hills", Cursor::new(read())).unwrap().unwrap()));
     let sizes = [text.len(), read().len()].map(|own| own as f64 / 1e6);
     println!(
-        "An OBJ of {:.1} MB loads in {source:.3} s, and its pack of {:.1} MB in {baked:.3} s: {:.1} times as fast",
+        "Load an OBJ of {:.1} MB: {source:.3} s, and its pack of {:.1} MB {baked:.3} s; {:.1} times as fast",
         sizes[0],
         sizes[1],
         source / baked

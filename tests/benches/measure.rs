@@ -63,3 +63,30 @@ pub fn drag_frames(app: &mut Driver, button: egui::PointerButton, steps: i32) ->
     app.settle();
     times
 }
+
+/// The median seconds and megabytes of three runs of a program, after one that fills the caches. `prepare` comes before each.
+pub fn time_and_memory(command: &std::process::Command, prepare: impl Fn()) -> (f64, f64) {
+    let run = |_| {
+        prepare();
+        let mut timed = std::process::Command::new("time");
+        timed.args(["--format", "\n%M"]).arg(command.get_program()).args(command.get_args());
+        timed.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        let start = Instant::now();
+        let output = timed.output().expect("GNU time is not installed");
+        let (took, said) = (start.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stderr));
+        // Godot 3 ends with a status of its own after a good run.
+        assert!(output.status.success() || output.status.code() == Some(255), "{command:?} failed: {said}");
+        (took, said.lines().last().unwrap().parse::<f64>().unwrap() / 1e3)
+    };
+    let (times, sizes) = Vec::from_iter((0..4).map(run)).into_iter().skip(1).unzip();
+    (median(times), median(sizes))
+}
+
+/// Ours, a peer's, and how they compare.
+pub fn beside((time, memory): (f64, f64), peer: &str, (slow, large): (f64, f64)) -> String {
+    format!(
+        "{time:.2} s, {memory:.0} MB; {peer} {slow:.2} s, {large:.0} MB; {:.1}× as fast, in {:.0}% of the memory",
+        slow / time,
+        memory / large * 100.0
+    )
+}

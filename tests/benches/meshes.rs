@@ -57,7 +57,7 @@ fn report_frames(app: &mut Driver, what: &str) {
     let world = app.editor().world().unwrap();
     let (frustum, mut seen) = (backlot_sim::Frustum::of(&app.editor().viewpoint().matrix()), 0);
     world.space().visit(|bounds| frustum.overlap(bounds), |_, _, _| seen += 1);
-    println!("  frame while orbiting, {what} ({seen} in view): {:.1} ms", median(times[1..6].to_vec()));
+    println!("… a frame of orbiting, {what}, which shows {seen}: {:.1} ms", median(times[1..6].to_vec()));
 }
 
 /// The slowest frame of some events and of the one after them, which shows the result.
@@ -78,7 +78,7 @@ fn in_editor(count: usize, project: &Path) {
     let opening = start.elapsed().as_secs_f64();
     app.settle();
     println!(
-        "{count} meshes\n  start the editor, open, and send the first frame: {opening:.2} s; {} MB once drawn",
+        "{count} meshes, to start the editor, open, and send the first frame: {opening:.2} s; {} MB once drawn",
         peak_memory()
     );
     report_frames(&mut app, "from the ground");
@@ -90,7 +90,7 @@ fn in_editor(count: usize, project: &Path) {
     let points = (0..1000)
         .map(|index| vec2(noise(1, IVec2::splat(index)), noise(2, IVec2::splat(index))) * size * 0.5 + size * 0.25);
     let picks: Vec<f64> = points.map(|at| seconds(|| _ = std::hint::black_box(app.editor().pick(at))) * 1e3).collect();
-    println!("  pick: {:.3} ms, slowest {:.2} ms", median(picks.clone()), picks.into_iter().fold(0.0, f64::max));
+    println!("… a pick: {:.3} ms, slowest {:.2} ms", median(picks.clone()), picks.into_iter().fold(0.0, f64::max));
 
     // From above, a box from outside the field's corner to as far in as holds enough.
     app.key(Key::Num7);
@@ -127,7 +127,7 @@ fn in_editor(count: usize, project: &Path) {
     let [undeleting, unmoving] = [0, 1].map(|_| slowest(&mut app, key(Key::Z, Modifiers::COMMAND)));
     assert_eq!(app.editor().steps().0, 0);
     println!(
-        "  {selected} at once: select {selecting:.0} ms, move {moving:.0} ms, delete {deleting:.0} ms, undo the delete {undeleting:.0} ms, undo the move {unmoving:.0} ms"
+        "… {selected} at once: select {selecting:.0} ms, move {moving:.0} ms, delete {deleting:.0} ms, undo the delete {undeleting:.0} ms, undo the move {unmoving:.0} ms"
     );
 }
 

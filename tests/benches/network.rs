@@ -60,7 +60,7 @@ fn crowd() {
         game.mismatches(),
     );
     println!(
-        "  a client rolls back in {:.0}% of frames, by {} ticks in the median and {} at most; a side takes {:.2} ms a frame",
+        "… a client rolls back: in {:.0}% of frames, by {} ticks in the median and {} at most; a side takes {:.2} ms a frame",
         depths.len() as f64 / f64::from(FRAMES) * 100.0,
         depths[depths.len() / 2],
         depths[depths.len() - 1],

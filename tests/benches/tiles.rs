@@ -1,4 +1,4 @@
-//! Measures huge tile maps, beside Tiled where it is installed. docs/performance.md has the method and the figures.
+//! Measures huge tile maps, beside Tiled. docs/performance.md has the method and the figures.
 //!
 //! Arguments are the maps' sides. `BIG_MAPS` may name a folder that holds `SIDE/big.tmx`, to use instead of the maps that
 //! this writes.
@@ -19,8 +19,7 @@ use glam::{IVec2, ivec2};
 use measure::*;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::process::Command;
 use support::*;
 
 /// Four layers, covering all, a quarter, a twentieth and a hundredth of the cells, in patches with random variants.
@@ -51,34 +50,17 @@ fn write_map(side: i32, folder: &Path) -> PathBuf {
     folder.join("big.tmx")
 }
 
-/// `None` if the program is not installed.
-fn time_command(command: &mut Command) -> Option<f64> {
-    let start = Instant::now();
-    assert!(
-        command
-            .env("QT_QPA_PLATFORM", "offscreen")
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .status()
-            .ok()?
-            .success()
-    );
-    Some(start.elapsed().as_secs_f64())
-}
-
 fn import(side: i32, map: &Path, project: &Path) {
-    let ours = |_| {
-        std::fs::remove_dir_all(project).ok();
-        time_command(Command::new(program("backlot")).arg("import").arg(map).arg("--into").arg(project)).unwrap()
-    };
-    let ours = median((0..3).map(ours).collect());
-    // Tiled takes minutes on anything larger.
-    let tiled = |_| {
-        time_command(Command::new("tiled").args(["--export-map", "tmx"]).arg(map).arg(project.with_extension("tmx")))
-    };
-    let theirs = (side <= 2048).then(|| (0..3).map(tiled).collect::<Option<Vec<_>>>()).flatten().map(median);
-    let beside = theirs.map_or(String::new(), |theirs| format!("; Tiled {theirs:.2} s, {:.1}×", theirs / ours));
-    println!("{side}² import and save: {ours:.2} s{beside}");
+    let clear = || _ = std::fs::remove_dir_all(project);
+    let ours =
+        time_and_memory(Command::new(program("backlot")).arg("import").arg(map).arg("--into").arg(project), clear);
+    let mut tiled = Command::new("tiled");
+    tiled.env("QT_QPA_PLATFORM", "offscreen").args(["--export-map", "tmx"]).arg(map).arg(project.with_extension("tmx"));
+    match side {
+        ..=2048 => println!("{side}² import and save: {}", beside(ours, "Tiled", time_and_memory(&tiled, || {}))),
+        // Tiled takes minutes on anything larger.
+        _ => println!("{side}² import and save: {:.2} s, {:.0} MB", ours.0, ours.1),
+    }
 }
 
 /// Runs in a process of its own, so that the peak of memory is the editor's alone.
@@ -157,7 +139,7 @@ fn main() {
         return in_editor(side, project.as_ref());
     }
     let sides: Vec<i32> = words.iter().map(|side| side.parse().expect("arguments are the sides of maps")).collect();
-    for side in if sides.is_empty() { vec![1024, 2048, 4096] } else { sides } {
+    for side in if sides.is_empty() { vec![648, 2048, 4096] } else { sides } {
         let folder = tempfile::tempdir().unwrap();
         let given = std::env::var_os("BIG_MAPS").map(|maps| Path::new(&maps).join(format!("{side}/big.tmx")));
         let project = folder.path().join("project");

@@ -65,7 +65,7 @@ fn main() {
         let (same, worst) =
             (shares.iter().filter(|own| **own == 0.0).count(), shares.iter().copied().fold(0.0, f64::max));
         println!(
-            "  of 100 views, {same} are the same without culling; the worst differs in {:.3}% of its pixels",
+            "… of 100 views: {same} are the same without culling; the worst differs in {:.3}% of its pixels",
             worst * 100.0
         );
         assert!(worst <= TOLERANCE);

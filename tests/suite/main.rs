@@ -1,5 +1,6 @@
 //! The workspace's integration tests, in one binary so that they link once.
 
+mod access;
 mod agents;
 mod animation;
 mod animation_journeys;
@@ -18,6 +19,7 @@ mod files;
 mod fuzz;
 mod game;
 mod goldsrc;
+mod help;
 mod journeys;
 mod killing;
 mod ldtk;

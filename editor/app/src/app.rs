@@ -40,6 +40,8 @@ pub struct Startup {
     pub seed: Option<u64>,
     /// Whether a slow adapter draws 3D views at half their size while they move.
     pub drafts: bool,
+    /// It closes after the first frame that shows its project.
+    pub quits: bool,
 }
 
 pub struct App {
@@ -48,6 +50,7 @@ pub struct App {
     pub(crate) project: Option<Project>,
     pub(crate) pictures: Pictures,
     pub(crate) console: Console,
+    pub(crate) help: crate::help::Help,
     pub(crate) jobs: Jobs,
     pub(crate) listening: crate::listening::Listening,
     /// Looked for when a game or the Input page first wants them.
@@ -82,6 +85,7 @@ impl App {
             pictures: Pictures::new(&ctx, context.wgpu_render_state.clone().ok_or("the window has no wgpu device")?),
             project: None,
             console: Console::default(),
+            help: Default::default(),
             jobs: Jobs::new(&ctx),
             listening: Default::default(),
             pads: LazyCell::new(Pads::default),
@@ -240,7 +244,13 @@ impl App {
             Action::Palette => self.show(dialogs::Palette::default()),
             Action::Shortcuts => self.show(dialogs::Shortcuts::default()),
             Action::Preferences => self.show(dialogs::Preferences),
-            Action::Guide => self.show(dialogs::Guide),
+            Action::Manual => self.read_about_pointer(),
+            Action::Tutorial => self.read(crate::help::TUTORIAL),
+            Action::Tour => self.begin_tour(),
+            Action::About => self.show(dialogs::Message {
+                title: format!("Backlot {}", env!("CARGO_PKG_VERSION")),
+                text: format!("It draws with {}.", backlot_render::Backend::describe(self.pictures.adapter())),
+            }),
             Action::ScriptReference => self.show(dialogs::ScriptReference::default()),
             Action::ResetLayout => self.preferences.layout = Layout::default(),
             Action::LightTheme => {
@@ -259,7 +269,7 @@ impl App {
             (Action::ProjectSettings, _) => project.page = Some(Page::Settings),
             (Action::Devices, _) => project.page = Some(Page::Devices),
             (Action::PlayTogether, _) => {
-                project.page = Some(Page::Together(crate::pages::TogetherPage::new(editor.document()).into()));
+                project.page = Some(Page::Together(crate::pages::TogetherPage::new(editor).into()));
                 self.ctx.memory_mut(|memory| memory.stop_text_input());
             }
             (Action::Stop, _) if matches!(project.page, Some(Page::Together(_))) => project.page = None,
@@ -270,9 +280,9 @@ impl App {
             }
             (Action::Retarget, asset) => self.dialogs.push(Box::new(dialogs::Retarget::new(editor, asset.as_ref()))),
             (Action::NewMaterial, _) => project.panels.assets.selected = Some(editor.new_material()),
-            (Action::NewScript, _) => project.panels.code.go_to(editor.new_code(AssetKind::Script), None),
-            (Action::NewShader, _) => project.panels.code.go_to(editor.new_code(AssetKind::Shader), None),
-            (Action::NewTable, _) => project.panels.code.go_to(editor.new_code(AssetKind::Table), None),
+            (Action::NewScript, _) => project.new_code(AssetKind::Script),
+            (Action::NewShader, _) => project.new_code(AssetKind::Shader),
+            (Action::NewTable, _) => project.new_code(AssetKind::Table),
             (Action::NewCollection, _) => {
                 let path = editor.new_collection();
                 project.page = Some(Page::tile_set(editor.document(), &path));
@@ -462,7 +472,7 @@ impl App {
                     project.page = page;
                 }
                 (Request::Inspect(asset), Some(project)) => project.panels.assets.selected = Some(asset),
-                (Request::Code(path, line), Some(project)) => project.panels.code.go_to(path, line),
+                (Request::Code(path, line), Some(project)) => project.open_code(path, line),
                 (Request::Page(_) | Request::Inspect(_) | Request::Code(..), None) => {}
             }
         }
@@ -496,7 +506,9 @@ impl eframe::App for App {
         self.run_clip();
         self.pictures.next_frame();
         shell::show(self, ui, frame.info().cpu_usage);
+        self.show_help(&ctx);
         dialogs::show(self, &ctx);
+        crate::widgets::ring_focus(ui);
         self.settle(&ctx);
         self.attend_to_game(&ctx);
         if self.editor().and_then(Editor::world).is_some_and(|world| world.waiting_chunks() > 0) {
@@ -505,6 +517,10 @@ impl eframe::App for App {
         self.carry_out_requests();
         self.keep_work(&ctx);
         self.update_title();
+        if self.startup.quits && !self.jobs.has(Kind::Reading) {
+            self.may_quit = true;
+            ctx.send_viewport_cmd(ViewportCommand::Close);
+        }
     }
 
     fn raw_input_hook(&mut self, ctx: &Context, input: &mut egui::RawInput) {

@@ -7,7 +7,7 @@ use crate::panels::Level;
 use crate::pickers::{Question, Wanted};
 use crate::project::Project;
 use crate::shell::dock::Pane;
-use backlot_document::{AssetPath, Document, Error, IdSource, Result, Store};
+use backlot_document::{AssetPath, Document, IdSource, Result, Store};
 use backlot_model::{Action, Template, ViewState};
 use std::path::{Path, PathBuf};
 
@@ -144,14 +144,9 @@ impl App {
                 self.preferences.remember(store.root());
                 self.preferences.save(self.startup.config.as_deref());
                 self.console.say(Level::Note, format!("Saved {}", store.root().display()));
-                let before = project.store.iter().filter(|own| own.root() == store.root());
-                for Error { file, .. } in before.flat_map(|own| own.document().damaged()) {
-                    let is_aside = !store.document().damaged().iter().any(|own| own.file == *file)
-                        && store.root().join(format!("{file}.damaged")).exists();
-                    if is_aside {
-                        let text = format!("{file} could not be read, so that text is kept as {file}.damaged");
-                        self.console.say(Level::Warning, text);
-                    }
+                for [file, copy] in store.put_aside() {
+                    self.console
+                        .say(Level::Warning, format!("{file} could not be read, so that text is kept as {copy}"));
                 }
                 project.editor.take_damage(store.document());
                 project.journal.iter().for_each(|journal| journal.start_from(&store, project.editor.document()));

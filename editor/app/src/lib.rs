@@ -7,6 +7,7 @@ mod controls;
 mod dialogs;
 mod exporting;
 mod files;
+mod help;
 mod icons;
 mod jobs;
 mod keeping;

@@ -13,6 +13,7 @@ const RECENT: usize = 8;
 #[serde(default)]
 pub struct Preferences {
     pub light: bool,
+    pub has_toured: bool,
     pub backend: backlot_render::Backend,
     pub keys: Keymap,
     /// In megabytes; `None` is the usual.

@@ -74,6 +74,17 @@ impl Project {
         self.store.as_ref().map(Store::root)
     }
 
+    /// A page would cover it.
+    pub fn open_code(&mut self, path: AssetPath, line: Option<usize>) {
+        self.page = None;
+        self.panels.code.go_to(path, line);
+    }
+
+    pub fn new_code(&mut self, kind: backlot_document::AssetKind) {
+        let path = self.editor.new_code(kind);
+        self.open_code(path, None);
+    }
+
     pub fn together(&self) -> Option<&crate::pages::TogetherPage> {
         if let Some(Page::Together(page)) = &self.page { Some(page) } else { None }
     }

@@ -28,7 +28,7 @@ component! {
         /// Each picture waits for the screen, so that none is torn. Players can change this.
         vsync: bool = true,
         /// The exported game waits while another window has the keyboard.
-        #[schemars(title = "Pause unfocused")]
+        #[schemars(title = "Auto pause")]
         pause_unfocused: bool = true,
         /// Steps of the simulation a second.
         #[schemars(range(min = 10, max = 480), extend("x-unit" = " Hz"))]
@@ -45,7 +45,7 @@ component! {
         /// How players at one machine see the game: each through a camera of their own, or all through one that follows their middle.
         #[schemars(title = "Split screen")]
         split: Split = Split::SideBySide,
-        /// Where a game begins that is started with --host or Play together, past any lobby. With none, at the start scene.
+        /// Where a game begins that is started with --host, past any lobby. With none, at the start scene.
         #[schemars(with = "Option<String>", extend("x-kind" = "scene"))]
         network_scene: Option<AssetPath> = None,
         /// Screen UI is laid out on a screen of this height, and scaled with the window.

@@ -1,6 +1,6 @@
 //! What a game is drawn on: a window, or a canvas on a page.
 
-use backlot_render::{Gpu, GpuError, Renderer};
+use backlot_render::{Backend, Gpu, GpuError, Renderer};
 use backlot_sim::Frame;
 use glam::{UVec2, uvec2};
 
@@ -23,7 +23,9 @@ impl Canvas {
         }
         // No size is this, so the first one is always taken.
         config.width = 0;
-        Ok(Self { renderer: Renderer::new(&gpu.device, &gpu.queue, plain), surface, config, gpu })
+        let mut renderer = Renderer::new(&gpu.device, &gpu.queue, plain);
+        renderer.drafts = Backend::is_slow(&gpu.adapter);
+        Ok(Self { renderer, surface, config, gpu })
     }
 
     /// Returns the size that it then has.

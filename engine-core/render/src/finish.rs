@@ -52,16 +52,16 @@ impl Finisher {
         self.sheets.get_or_insert_with(|| (size, [(); 2].map(sheet))).1[0].clone()
     }
 
-    /// Takes that to the target, blurred and grey.
+    /// Takes that to the target, blurred and grey. It has `detail` pixels for each of the target's, along either side.
     pub(crate) fn finish(
         &mut self,
         gpu: Gpu,
-        frame: &Frame,
+        (frame, detail): (&Frame, f32),
         target: &wgpu::TextureView,
         encoder: &mut wgpu::CommandEncoder,
     ) {
         let across = frame.blur * frame.view.size.y as f32 / frame.view.size.x as f32;
-        let passes = [[across, 0.0, 0.0, 0.0], [0.0, frame.blur, frame.grey, 0.0]].map(|own| [own, [0.0; 4]]);
+        let passes = [[across, 0.0, 0.0, 1.0], [0.0, frame.blur, frame.grey, detail]].map(|own| [own, [0.0; 4]]);
         self.draw(gpu, &passes[usize::from(frame.blur <= 0.0)..], target, encoder);
     }
 
@@ -74,7 +74,7 @@ impl Finisher {
         encoder: &mut wgpu::CommandEncoder,
     ) {
         let [is_reduced, dithers] = [quality.color_depth == ColorDepth::Reduced, quality.dithers].map(f32::from);
-        self.draw(gpu, &[[[0.0; 4], [cut.x as f32, cut.y as f32, is_reduced, dithers]]], target, encoder);
+        self.draw(gpu, &[[[0.0, 0.0, 0.0, 1.0], [cut.x as f32, cut.y as f32, is_reduced, dithers]]], target, encoder);
     }
 
     fn draw(

@@ -4,7 +4,7 @@
 @group(0) @binding(1) var smoothly: sampler;
 
 struct Pass {
-    // How far the blur reaches in uv, and how much colour is taken out.
+    // How far the blur reaches in uv, how much colour is taken out, and the picture's pixels for each of the target's.
     effects: vec4f,
     // The pixels that are cut off at the left and top, whether there are 16 bits a pixel, and whether those are dithered.
     screen: vec4f,
@@ -33,7 +33,7 @@ fn fragment(@builtin(position) at: vec4f) -> @location(0) vec4f {
     for (var tap = -taps; tap <= taps; tap += 1.0) {
         let share = tap / max(taps, 1.0);
         let weight = exp(-2.5 * share * share);
-        sum += textureSampleLevel(picture, smoothly, (at.xy + own.screen.xy) / size + how.xy * share, 0.0) * weight;
+        sum += textureSampleLevel(picture, smoothly, (at.xy * how.w + own.screen.xy) / size + how.xy * share, 0.0) * weight;
         weights += weight;
     }
     let color = sum / weights;

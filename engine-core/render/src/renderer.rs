@@ -65,6 +65,8 @@ pub(crate) fn begin_over<'a>(
 }
 
 pub struct Renderer {
+    /// Draws 3D scenes at half their size, under screen UI of the whole. It is for a [slow](crate::Backend::is_slow) adapter.
+    pub drafts: bool,
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
     format: wgpu::TextureFormat,
@@ -97,6 +99,7 @@ impl Renderer {
         let (quads, (lettering, shaders, far, near, scene, screen, finisher, display, sheets, spatial)) =
             (Quads::new(device, format, &textures), Default::default());
         Self {
+            drafts: false,
             device: device.clone(),
             queue: queue.clone(),
             format,
@@ -272,9 +275,11 @@ impl Renderer {
 
     fn submit(&mut self, frame: &Frame, target: &wgpu::TextureView) -> Stats {
         let (mut encoder, mut stats) = (self.device.create_command_encoder(&Default::default()), Stats::default());
-        let mut finisher = (frame.grey > 0.0 || frame.blur > 0.0)
+        let detail = if self.drafts && frame.spatial.is_some() { 0.5 } else { 1.0 };
+        let mut finisher = (frame.grey > 0.0 || frame.blur > 0.0 || detail < 1.0)
             .then(|| self.finisher.get_or_insert_with(|| Finisher::new(&self.device, self.format)));
-        let size = glam::uvec2(target.texture().width(), target.texture().height());
+        let size =
+            (glam::uvec2(target.texture().width(), target.texture().height()).as_vec2() * detail).ceil().as_uvec2();
         let canvas = finisher.as_mut().map_or(target.clone(), |own| own.stand_in(&self.device, size, self.format));
         let draw =
             |pass: &mut wgpu::RenderPass, layer: &Layer, stage| self.quads.draw(pass, layer, &self.textures, stage);
@@ -290,7 +295,9 @@ impl Renderer {
                 quality: &self.textures.quality,
                 last: &|pass| draw(pass, &self.scene, Stage::Deep),
             };
-            stats += spatial.draw((scene, extras), frame.assets, &canvas, &mut encoder);
+            let mut scene = scene.clone();
+            scene.viewpoint.size *= detail;
+            stats += spatial.draw((&scene, extras), frame.assets, &canvas, &mut encoder);
         } else {
             let [r, g, b, a] = frame.background.to_unit().as_dvec4().to_array();
             let mut pass =
@@ -300,7 +307,9 @@ impl Renderer {
                 stats += draw(&mut pass, &self.screen, Stage::Flat);
             }
         }
-        finisher.into_iter().for_each(|own| own.finish((&self.device, &self.queue), frame, target, &mut encoder));
+        finisher
+            .into_iter()
+            .for_each(|own| own.finish((&self.device, &self.queue), (frame, detail), target, &mut encoder));
         if is_left {
             stats += draw(&mut begin_over(&mut encoder, target, wgpu::LoadOp::Load), &self.screen, Stage::Flat);
         }

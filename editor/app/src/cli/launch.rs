@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 const ICON: &[u8] = include_bytes!("../../../../assets/icon.png");
 
-pub(super) fn editor(project: Option<PathBuf>, backend: Option<Backend>) -> Outcome {
+pub(super) fn editor(project: Option<PathBuf>, backend: Option<Backend>, quits: bool) -> Outcome {
     // Most likely a mistyped command, which should not open a window.
     if let Some(missing) = project.as_ref().filter(|project| !project.exists()) {
         return Err(Error::new(missing.display(), "no such project; `backlot --help` lists the commands").into());
@@ -41,6 +41,7 @@ pub(super) fn editor(project: Option<PathBuf>, backend: Option<Backend>) -> Outc
         backend,
         drafts: true,
         seed: None,
+        quits,
     };
     let create: eframe::AppCreator = Box::new(|context| {
         // Asked for at creation, this is lost on X11 while the window is still hidden.

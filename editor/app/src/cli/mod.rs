@@ -30,6 +30,9 @@ struct Arguments {
     /// The graphics API for the editor: auto, vulkan, gl, metal, dx12 or software [default: as in Preferences]
     #[arg(long, value_name = "NAME")]
     backend: Option<backlot_render::Backend>,
+    /// Close the editor once it has drawn the project, to measure how soon that is
+    #[arg(long, hide = true)]
+    quit: bool,
     /// Print the result as one JSON object
     #[arg(long, global = true)]
     json: bool,
@@ -116,9 +119,9 @@ fn scale(text: &str) -> Result<f32, &'static str> {
 
 /// Runs the command that the process was started with.
 pub fn run() -> ExitCode {
-    let Arguments { project, command, backend, json } = Arguments::parse();
+    let Arguments { project, command, backend, quit, json } = Arguments::parse();
     let outcome = match command {
-        None => launch::editor(project, backend),
+        None => launch::editor(project, backend, quit),
         Some(Command::New { project, template }) => new(&project, template),
         Some(Command::Import { file, into, scale, up, curve_steps }) => {
             let mut options = backlot_import::Options::default();

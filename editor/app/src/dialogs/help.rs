@@ -1,42 +1,11 @@
-//! The short guide, and the list of shortcuts where they are rebound.
+//! The list of shortcuts where they are rebound, and the scripts' reference.
 
 use super::palette::matching;
-use super::{Dialog, Then, buttons, close_button, secondary};
-use crate::widgets::{self, dim, strong};
+use super::{Dialog, Then, buttons, secondary};
+use crate::widgets::{self, dim};
 use crate::{App, keys, theme};
 use backlot_model::Action;
 use egui::{Key, Modifiers, Ui, vec2};
-
-pub struct Guide;
-
-impl Dialog for Guide {
-    fn title(&self) -> String {
-        "Getting started".into()
-    }
-
-    fn width(&self) -> f32 {
-        520.0
-    }
-
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
-        let key = |action| app.preferences.keys.text(action);
-        for (title, text) in [
-            ("Paint", "Click a tile layer in the Outliner, pick tiles in the Inspector, and drag in the viewport. The shield under the tiles marks the ones that are solid.".to_owned()),
-            ("Place", "Drag an image from Assets into the viewport, or use the Add menu. Add component, in the Inspector, makes a sprite a character, a pickup or a goal.".to_owned()),
-            ("Look around", "The wheel zooms. Drag with the middle button, or with Space held, to pan.".to_owned()),
-            ("Build in 3D", "File › New 3D scene. Drag models in from Assets, or press B and drag out blocks. The middle button, or Alt and the left, orbits; the right button with W, A, S and D flies.".to_owned()),
-            ("Play", format!("{} plays and {} stops. {} pauses: drag the time bar to rewind, and change what you like. On stopping, you choose which changes to keep.", key(Action::PlayGame), key(Action::Stop), key(Action::Pause))),
-            ("Make it a game", "The Add menu has hazards, doors, counters and a win screen that work at once. Rules, built from lists in the Inspector, do the rest without code.".to_owned()),
-            ("Share", "Export, at the top right, writes one file that plays without Backlot.".to_owned()),
-        ] {
-            strong(ui, title);
-            dim(ui, text);
-            ui.add_space(theme::GAP);
-        }
-        dim(ui, format!("Backlot {}", env!("CARGO_PKG_VERSION")));
-        close_button(ui, "Close")
-    }
-}
 
 #[derive(Default)]
 pub struct Shortcuts {

@@ -15,7 +15,7 @@ mod versions;
 pub use assets::{DeleteAsset, RenameAsset};
 pub use browser::Browser;
 pub use export::Export;
-pub use help::{Guide, ScriptReference, Shortcuts};
+pub use help::{ScriptReference, Shortcuts};
 pub use keep::Keep;
 pub use notices::{Message, NewProject, NotSaved, Unsaved};
 pub use palette::Palette;

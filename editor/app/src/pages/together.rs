@@ -4,8 +4,8 @@ use crate::project::Cx;
 use crate::theme::{self, HALO, colors};
 use crate::widgets::{self, WHOLE};
 use crate::{controls, viewport};
-use backlot_document::Document;
-use backlot_model::Ink;
+use backlot_document::components::PlayerSlot;
+use backlot_model::{Editor, Ink};
 use backlot_player::{Conditions, Rehearsal, Seat};
 use backlot_sim::{Game, Heard, Note, World};
 use egui::emath::GuiRounding;
@@ -24,15 +24,21 @@ pub struct TogetherPage {
     focus: usize,
 }
 
-fn begin(document: &Document, players: u8) -> Result<Rehearsal, String> {
-    let world = World::named(document, document.settings().network_scene.as_ref().map(|path| path.as_str()));
+/// In the scene in view if that has player slots, and otherwise where `--host` would.
+fn begin(editor: &Editor, players: u8) -> Result<Rehearsal, String> {
+    let has_slots = |own: &&World| {
+        own.scene().properties.root.is_none() && own.scene().entities().any(|own| own.has::<PlayerSlot>())
+    };
+    let (document, in_view) = (editor.document(), editor.world().filter(has_slots).map(World::path));
+    let world =
+        World::named(document, in_view.or(document.settings().network_scene.as_ref()).map(|path| path.as_str()));
     Rehearsal::new(Game::new(world.map_err(|error| error.to_string())?).in_project(document), players)
 }
 
 impl TogetherPage {
-    pub fn new(document: &Document) -> Self {
-        let players = document.player_count().clamp(2, MOST);
-        Self { rehearsal: begin(document, players), players, delay: 0, loss: 0, focus: 0 }
+    pub fn new(editor: &Editor) -> Self {
+        let players = editor.document().player_count().clamp(2, MOST);
+        Self { rehearsal: begin(editor, players), players, delay: 0, loss: 0, focus: 0 }
     }
 
     pub fn seats(&self) -> &[Seat] {
@@ -124,7 +130,7 @@ impl TogetherPage {
         }
         ui.add_space(theme::PAD);
         if ui.button("Restart").on_hover_text("Begin again, with the project as it is now").clicked() || restarts {
-            (self.rehearsal, self.focus) = (begin(cx.editor.document(), self.players), 0);
+            (self.rehearsal, self.focus) = (begin(cx.editor, self.players), 0);
         }
         let advice =
             match (cx.editor.document().player_count(), self.rehearsal.as_ref().map_or(0, Rehearsal::mismatches)) {

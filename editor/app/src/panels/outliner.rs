@@ -106,7 +106,8 @@ impl Outliner {
         egui::Frame::NONE.inner_margin(vec2(theme::GAP, 0.0)).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             let top = widgets::list_row(ui, icons::of_asset(AssetKind::Scene), colors(ui).dim, &name, false);
-            let rest = ui.interact(ui.available_rect_before_wrap(), ui.scope_id().with("rest"), Sense::click());
+            let rest = ui.interact(ui.available_rect_before_wrap(), ui.scope_id().with("rest"), Sense::CLICK);
+            let rest = widgets::named(rest, Role::Canvas, "Below the last row");
             rest.context_menu(|ui| add_menu(ui, cx));
             if top.clicked() || rest.clicked() {
                 cx.editor.select([]);

@@ -56,6 +56,7 @@ impl Target {
 pub struct Pictures {
     /// Whether 3D views are to be drawn at half their size while they move.
     pub drafts: bool,
+    illustrations: HashMap<usize, Option<TextureHandle>>,
     ctx: Context,
     state: RenderState,
     renderer: Renderer,
@@ -71,7 +72,18 @@ impl Pictures {
     pub fn new(ctx: &Context, state: RenderState) -> Self {
         let renderer = Renderer::new(&state.device, &state.queue, Renderer::FORMAT);
         let ((images, covers, targets), thumbnails) = (Default::default(), Thumbnails::new(ctx, &state));
-        Self { drafts: false, ctx: ctx.clone(), state, renderer, images, thumbnails, covers, targets, drawn: 0 }
+        Self {
+            drafts: false,
+            illustrations: HashMap::new(),
+            ctx: ctx.clone(),
+            state,
+            renderer,
+            images,
+            thumbnails,
+            covers,
+            targets,
+            drawn: 0,
+        }
     }
 
     pub fn next_frame(&mut self) {
@@ -153,6 +165,17 @@ impl Pictures {
             _ => return None,
         };
         self.cover(template.name().as_ref(), || Some(image::load_from_memory(png).ok()?.into_rgba8()))
+    }
+
+    /// A picture of the manual.
+    pub fn illustration(&mut self, bytes: &'static [u8]) -> Option<egui::load::SizedTexture> {
+        let load = || {
+            let pixels = image::load_from_memory(bytes).ok()?.into_rgba8();
+            let image =
+                ColorImage::from_rgba_unmultiplied([pixels.width() as usize, pixels.height() as usize], &pixels);
+            Some(self.ctx.load_texture("illustration", image, egui::TextureOptions::LINEAR))
+        };
+        self.illustrations.entry(bytes.as_ptr().addr()).or_insert_with(load).as_ref().map(Into::into)
     }
 
     pub fn project_cover(&mut self, root: &Path) -> Option<TextureId> {

@@ -59,6 +59,18 @@ impl Layout {
         self.0.root().is_some() && Self::default().0.tiles.iter().all(has)
     }
 
+    /// Where a panel was in the last frame, if it showed.
+    pub fn rect_of(&self, pane: Pane) -> Option<egui::Rect> {
+        self.0.tiles.rect(self.0.tiles.find_pane(&pane)?)
+    }
+
+    /// Its tab counts as a part of it.
+    pub fn pane_at(&self, at: egui::Pos2) -> Option<Pane> {
+        let holds = |rect: egui::Rect| rect.with_min_y(rect.top() - theme::TAB_BAR).contains(at);
+        let shown = self.0.active_tiles().into_iter().filter(|tile| self.0.tiles.rect(*tile).is_some_and(holds));
+        shown.filter_map(|tile| self.0.tiles.get_pane(&tile).copied()).next_back()
+    }
+
     pub fn reveal(&mut self, pane: Pane) {
         self.0.make_active(|_, tile| *tile == Tile::Pane(pane));
     }
@@ -142,7 +154,7 @@ impl Behavior<Pane> for Dock<'_> {
             Pane::Outliner => panels.outliner.show(ui, cx),
             Pane::Assets => panels.assets.show(ui, cx),
             Pane::Viewport => {
-                if panels.code.open.is_some() {
+                if panels.code.open.is_some() && page.is_none() {
                     let (width, panel) = (ui.available_width(), egui::Panel::right("code").frame(egui::Frame::NONE));
                     panel
                         .default_size(width * 0.55)

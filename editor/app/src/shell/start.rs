@@ -56,7 +56,11 @@ fn start(app: &mut App, ui: &mut Ui, width: f32) {
 }
 
 fn own_files(app: &mut App, ui: &mut Ui) {
-    for (action, title) in [(Action::OpenProject, "Open a project"), (Action::Import, "Import a map or a model")] {
+    for (action, title) in [
+        (Action::Tutorial, "Tutorial"),
+        (Action::OpenProject, "Open a project"),
+        (Action::Import, "Import a map or a model"),
+    ] {
         if ui.add(egui::Button::new(title).min_size(vec2(0.0, theme::BUTTON))).clicked() {
             app.requests.push(Request::Do(action));
         }

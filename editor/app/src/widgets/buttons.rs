@@ -105,7 +105,7 @@ pub fn tab(ui: &mut Ui, id: egui::Id, text: &str, active: bool, sense: Sense, ro
     response
 }
 
-/// A picture with a title and a line below it, as on the start screen.
+/// A picture with a title and up to two lines below it, as on the start screen.
 pub fn card(
     ui: &mut Ui,
     picture: Option<TextureId>,
@@ -115,14 +115,16 @@ pub fn card(
     width: f32,
 ) -> Response {
     let height = (width * 9.0 / 16.0).round();
-    let (rect, response) = ui.allocate_exact_size(vec2(width, height + 54.0), Sense::click());
+    let (rect, response) = ui.allocate_exact_size(vec2(width, height + 68.0), Sense::click());
     let (colors, top) = (colors(ui), rect.with_max_y(rect.top() + height));
     ui.painter().rect_filled(rect, theme::RADIUS, colors.field);
     picture.into_iter().for_each(|picture| paint_texture(ui, picture, top, WHOLE));
     icon.into_iter().for_each(|icon| paint_icon(ui.painter(), top.center(), icon, 3.0 * theme::ICON, colors.dim));
     let text = rect.with_min_y(top.bottom()).shrink(theme::PAD - 1.0);
     paint_text(ui, text, Align2::LEFT_TOP, title, theme::bold(theme::TEXT), colors.text);
-    paint_text(ui, text, Align2::LEFT_BOTTOM, detail, theme::font(theme::SMALL), colors.dim);
+    let mut job = egui::text::LayoutJob::simple(detail.into(), theme::font(theme::SMALL), colors.dim, text.width());
+    job.wrap.max_rows = 2;
+    ui.painter().galley(text.min + vec2(0.0, 20.0), ui.painter().layout_job(job), colors.dim);
     if response.hovered() || response.has_focus() {
         ui.painter().rect_stroke(rect, theme::RADIUS, Stroke::new(2.0, colors.accent), StrokeKind::Outside);
     }

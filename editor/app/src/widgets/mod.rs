@@ -156,3 +156,16 @@ pub fn tile_picture(
     tile.and_then(|tile| set.picture(tile, cx.editor.document()))
         .map(|(image, part)| cx.pictures.paint_within(ui.painter(), image, part, rect));
 }
+
+/// Shows which control has the keyboard, once Tab has been used, and until the mouse is.
+pub fn ring_focus(ui: &Ui) {
+    let (ctx, id) = (ui.ctx(), egui::Id::unique("by keyboard"));
+    let (tabbed, clicked) = ctx.input(|input| (input.key_pressed(egui::Key::Tab), input.pointer.any_pressed()));
+    let by_keyboard = tabbed || (!clicked && ctx.data(|data| data.get_temp(id)) == Some(true));
+    ctx.data_mut(|data| data.insert_temp(id, by_keyboard));
+    let focused = ctx.memory(egui::Memory::focused).and_then(|own| ctx.read_response(own));
+    if let Some(own) = focused.filter(|own| by_keyboard && own.interact_rect.is_positive()) {
+        let painter = ctx.layer_painter(egui::LayerId::new(egui::Order::Tooltip, id));
+        painter.rect_stroke(own.interact_rect, theme::RADIUS, (1.5, colors(ui).accent), egui::StrokeKind::Inside);
+    }
+}

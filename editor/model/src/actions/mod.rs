@@ -407,8 +407,11 @@ actions! {
     }
     "Help" {
         Palette Always "Search commands…" ["Ctrl+Shift+P"],
-        Guide Always "Getting started" ["F1"],
+        Manual Always "Manual" ["F1"],
+        Tutorial Always "Your first game in ten minutes" [],
+        Tour Project "Take the tour" [],
         ScriptReference Always "Script reference" [],
+        About Always "About Backlot" [],
     }
 }
 
@@ -469,6 +472,7 @@ impl Action {
             Self::AddPlayer | Self::PlayTogether | Self::AddLobby => {
                 "multiplayer network online co-op split screen host join"
             }
+            Self::Manual | Self::Tutorial | Self::Tour => "help docs tutorial guide getting started",
             Self::AddCrate => "rigid dynamic body",
             _ => "",
         }

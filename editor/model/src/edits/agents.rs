@@ -10,6 +10,11 @@ use backlot_document::{Asset, AssetKind, AssetPath, Color, ComponentType, Entity
 use glam::{Vec2, Vec3, vec3};
 use std::sync::Arc;
 
+/// The agent that an entity is, or is under.
+pub(crate) fn agent_of(scene: &backlot_document::Scene, id: Id) -> Option<Id> {
+    scene.lineage(id).find(|own| own.has::<Agent>()).map(|own| own.id)
+}
+
 impl Editor {
     fn navigation_settings(&self) -> Navigation {
         self.world().and_then(|own| own.navigation()).map(|(_, own)| own.clone()).unwrap_or_default()
@@ -39,7 +44,7 @@ impl Editor {
         );
         let within = |at: Vec3, metres: f32| others.iter().copied().find(|own| own.distance(at) < metres * up.length());
         let Some(taken) = within(middle, 2.5) else { return middle };
-        let is_level = |id: Id| scene.lineage(id).all(|own| !own.has::<Agent>());
+        let is_level = |id: Id| agent_of(scene, id).is_none();
         let ground = |way: Vec3| {
             if !self.is_spatial() {
                 return Some(taken + across * way.x + up * way.z);
@@ -197,8 +202,7 @@ impl Editor {
 
     /// Gives a mind's states to the agent that an entity is or is under, or else makes it one.
     pub(crate) fn give_mind(&mut self, id: Id, states: &AssetPath) {
-        let id =
-            self.scene().and_then(|scene| scene.lineage(id).find(|own| own.has::<Agent>())).map_or(id, |own| own.id);
+        let id = self.scene().and_then(|scene| agent_of(scene, id)).unwrap_or(id);
         let patches = self.changed([&id], |own| {
             self.furnish(own, Mind::NAME);
             own.set(Mind { states: Some(states.clone()), ..own.get().cloned().unwrap_or_default() });

@@ -27,6 +27,7 @@ mod starters;
 mod tree;
 mod versions;
 
+pub(crate) use agents::agent_of;
 pub use arrange::Alignment;
 pub(crate) use arrange::moved;
 pub(crate) use clipboard::Clipboard;

@@ -54,7 +54,7 @@ fn navmesh(editor: &Editor, (world, mesh): (&World, &Navmesh), sketch: &mut Sket
             let over = centre + Vec3::Y * 0.5;
             let origin = if view.is_flat() { over - view.forward() * view.depth(over) } else { view.position };
             let ray = backlot_document::Ray { origin, direction: over - origin };
-            let is_level = |id: Id| world.scene().lineage(id).all(|own| !own.has::<Agent>());
+            let is_level = |id: Id| crate::edits::agent_of(world.scene(), id).is_none();
             view.depth(over) > -8.0
                 && world
                     .space()

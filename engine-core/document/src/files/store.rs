@@ -26,6 +26,7 @@ pub struct Store {
     pub(super) stamps: BTreeMap<String, Stamp>,
     /// The scenes whose files must all be written anew once one of them is.
     to_rewrite: BTreeSet<String>,
+    put_aside: Vec<[String; 2]>,
 }
 
 impl Store {
@@ -64,7 +65,7 @@ impl Store {
 
     fn empty(root: &Path) -> Self {
         let (on_disk, stamps, to_rewrite) = Default::default();
-        Self { root: root.to_owned(), document: Document::new(""), on_disk, stamps, to_rewrite }
+        Self { root: root.to_owned(), document: Document::new(""), on_disk, stamps, to_rewrite, put_aside: Vec::new() }
     }
 
     /// The project as it was last read or written.
@@ -101,7 +102,14 @@ impl Store {
         let (document, mut to_rewrite) =
             Reading::new(&read).document(&names, &self.document, |name| changed.contains(name))?;
         to_rewrite.extend(self.to_rewrite.difference(&changed).cloned());
-        Ok(Self { root: self.root.clone(), on_disk: sources(&document), document, stamps, to_rewrite })
+        Ok(Self {
+            root: self.root.clone(),
+            on_disk: sources(&document),
+            document,
+            stamps,
+            to_rewrite,
+            put_aside: Vec::new(),
+        })
     }
 
     /// Saves a document as a new project, in a folder that is absent or holds nothing but hidden files.
@@ -121,6 +129,11 @@ impl Store {
 
     pub fn root(&self) -> &Path {
         &self.root
+    }
+
+    /// The damaged files that the last save replaced, each with the name of the copy that it kept.
+    pub fn put_aside(&self) -> &[[String; 2]] {
+        &self.put_aside
     }
 
     /// Returns how many files were written or deleted. It refuses to replace what someone else has changed, and puts a damaged
@@ -150,7 +163,7 @@ impl Store {
                 .filter(|name| !anew.is_empty() && anew.contains(&owner(name)))
                 .cloned(),
         );
-        let mut aside = Vec::new();
+        let (mut aside, mut names) = (Vec::new(), Vec::new());
         for name in &touched {
             let path = self.root.join(name);
             let Some(now) = stamp(&path) else { continue };
@@ -161,6 +174,7 @@ impl Store {
             }
             if damaged.contains(&owner(name)) {
                 let copy = crate::unique_name(&format!("{name}.damaged"), |copy| self.root.join(copy).exists());
+                names.push([name.clone(), copy.clone()]);
                 aside.push((copy, Arc::from(limits::read_file(&path)?)));
             }
         }
@@ -176,7 +190,7 @@ impl Store {
         self.to_rewrite.retain(|scene| !anew.contains(scene));
         let damaged =
             self.document.damaged.iter().filter(|error| !anew.contains(&owner(&error.file))).cloned().collect();
-        (self.on_disk, self.document) = (wanted, Document { damaged, ..document.clone() });
+        (self.on_disk, self.document, self.put_aside) = (wanted, Document { damaged, ..document.clone() }, names);
         Ok(touched.len())
     }
 }

@@ -35,7 +35,7 @@ impl Seat {
 
     /// What it waits for, or why it is out; `None` while it plays.
     pub fn notice(&self) -> Option<String> {
-        self.side.as_ref().map_or(Some(self.why.clone()), Side::waiting)
+        self.side.as_ref().map_or(Some(self.why.clone()), |side| side.waiting().map(|_| "Connecting".into()))
     }
 
     /// The bytes that it has sent and received, with the headers of IPv4 and UDP.
