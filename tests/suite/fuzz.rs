@@ -311,6 +311,26 @@ fn packs_replays_and_saved_games() {
 }
 
 #[test]
+fn snapshots() {
+    use backlot_sim::{Runner, Turn};
+    let document = crate::players::duel();
+    let game = Game::new(World::named(&document, None).unwrap()).in_project(&document);
+    let (mut playing, mut seeds) = (Runner::new(game.clone(), win("duel")), Vec::new());
+    for ticks in [40, 260] {
+        (0..ticks).for_each(|_| playing.step());
+        seeds.push(("snapshot.json", playing.renew().unwrap().into_bytes()));
+    }
+    fuzz("snapshots", seeds, |_, bytes| {
+        let mut guest = Runner::new(game.clone(), Default::default());
+        let is_read = guest.share(Some(String::from_utf8_lossy(bytes).into()), Some(2), false).is_ok();
+        for players in [vec![1, 2], vec![2], vec![1, 2]] {
+            guest.confirm(Turn::online(players.into()).with(2, input(&["fire", "left"])));
+        }
+        with_frame(guest.game(), [320, 180], |_| is_read)
+    });
+}
+
+#[test]
 fn baked_models_and_journals() {
     let (editor, _) = crate::models::imported(&[("a.gltf", crate::motions::rigged().to_string().as_bytes())]);
     let packed = unpacked(&packed(editor.document())).to_files();

@@ -146,6 +146,19 @@ fn a_rule_says_how_many_play_and_that_holds_in_the_next_scene_and_in_a_saved_gam
 }
 
 #[test]
+fn a_player_whose_character_is_gone_keeps_their_place_and_their_view() {
+    for name in ["Hero", "Rival"] {
+        let mut making = pair(SceneKind::Flat, json!({}));
+        let deeds = json!([{ "do": "destroy", "who": "entity", "entity": id(name) }, { "do": "spawn", "prefab": "scenes/Grave.scene.json" }]);
+        let mut game = making.prefab("Grave", json!({})).rule("Doom", json!({ "when": "start", "do": deeds })).game();
+        assert_eq!(
+            (game.run(&[], 3).count(name), game.count("Grave"), game.value("players"), game.is_split()),
+            (0, 1, json!(2), true)
+        );
+    }
+}
+
+#[test]
 fn a_pickup_counts_for_the_player_who_takes_it() {
     let mut making = pair(SceneKind::Flat, json!({}));
     making.sensor("Coin", 7.0, json!({ "Pickup": { "variable": "coins#" } }));

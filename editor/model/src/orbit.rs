@@ -119,7 +119,7 @@ impl Orbit {
     }
 
     /// Looks from the side that `from` points to, orthographic until it next turns.
-    pub fn look_from(&mut self, from: Vec3) {
+    pub(crate) fn look_from(&mut self, from: Vec3) {
         (self.yaw, self.pitch) = (from.x.atan2(from.z + 0.0).to_degrees(), -90.0 * from.y);
         (self.briefly, self.flat) = (self.briefly || !self.flat, true);
     }

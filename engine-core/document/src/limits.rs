@@ -6,7 +6,7 @@ use std::path::Path;
 
 /// Of one file, and of all that a pack holds.
 pub const BYTES: u64 = 1 << 30;
-pub const PIXELS: u64 = 1 << 28;
+pub(crate) const PIXELS: u64 = 1 << 28;
 /// Of one layer, counted in whole chunks.
 pub const CELLS: u64 = 1 << 28;
 /// Of one scene.

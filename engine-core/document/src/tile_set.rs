@@ -196,7 +196,7 @@ impl TileSet {
         self.images().chain(&self.rule_tiles)
     }
 
-    pub fn references_mut(&mut self) -> impl Iterator<Item = &mut AssetPath> {
+    pub(crate) fn references_mut(&mut self) -> impl Iterator<Item = &mut AssetPath> {
         let own = self.tiles.values_mut().filter_map(|tile| tile.image.as_mut());
         self.image.iter_mut().chain(own).chain(&mut self.rule_tiles)
     }

@@ -322,7 +322,7 @@ impl Tiles {
     }
 
     /// The first cells of the chunks that are not the very same in both layers.
-    pub fn differing_chunks(&self, other: &Self) -> Vec<IVec2> {
+    pub(crate) fn differing_chunks(&self, other: &Self) -> Vec<IVec2> {
         let mut found = Vec::new();
         for (ours, theirs) in [(self, other), (other, self)] {
             let shared = |(key, region): &(&(i32, i32), &Arc<Region>)| {

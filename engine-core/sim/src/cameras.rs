@@ -150,7 +150,8 @@ impl Cameras {
             self.rigs
                 .push((entity.id, Rig { limits: aim.limits(world), ..old.remove(&entity.id).unwrap_or_default() }));
         }
-        self.owners = self.ids().filter_map(|id| Some((id, world.owner(id)?))).collect();
+        self.owners =
+            self.ids().filter_map(|id| Some((id, world.owner(id).or(self.owners.get(&id).copied())?))).collect();
         let first = self.visible(world).next();
         self.active = self.active.filter(|id| self.ids().any(|known| known == *id)).or(first);
     }
@@ -161,6 +162,11 @@ impl Cameras {
 
     fn visible(&self, world: &World) -> impl Iterator<Item = Id> + Clone {
         self.ids().filter(|id| world.scene().get(*id).is_some() && !world.scene().is_hidden(*id))
+    }
+
+    /// A camera stays its player's when what it followed is gone.
+    pub(crate) fn owned_by(&self, players: crate::Players) -> Vec<Id> {
+        self.owners.iter().filter(|(_, own)| players.has(**own)).map(|(id, _)| *id).collect()
     }
 
     /// The one that a player looks through. While the active one belongs to nobody, all share it.

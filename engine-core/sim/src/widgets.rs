@@ -33,7 +33,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn in_pixels(&self, bounds: Bounds) -> Bounds {
+    pub(crate) fn in_pixels(&self, bounds: Bounds) -> Bounds {
         let [min, max] = [bounds.min, bounds.max].map(|corner| (self.origin + corner * self.scale).round());
         Bounds { min, max }
     }

@@ -43,7 +43,7 @@ impl Area {
         Self(spans)
     }
 
-    pub fn from_cells(cells: impl IntoIterator<Item = IVec2>) -> Self {
+    pub(crate) fn from_cells(cells: impl IntoIterator<Item = IVec2>) -> Self {
         Self::from_spans(cells.into_iter().map(|at| Span { y: at.y, left: at.x, right: at.x }))
     }
 

@@ -36,7 +36,7 @@ impl Brush {
     }
 
     /// The palette turns to the stamp's first tile.
-    pub fn set_stamp(&mut self, stamp: Stamp) {
+    pub(crate) fn set_stamp(&mut self, stamp: Stamp) {
         let first = stamp.cells().next().and_then(|(_, cell)| stamp.tiles().sets().get(cell.slot()));
         self.set = first.cloned().or(self.set.take());
         (self.stamp, self.terrain) = (stamp, None);

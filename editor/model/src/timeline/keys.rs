@@ -37,7 +37,7 @@ fn parted<'a>(clip: &'a Animation, keys: &'a BTreeSet<KeyId>) -> impl Iterator<I
 }
 
 impl Editor {
-    pub fn selected_keys(&self) -> impl Iterator<Item = &Key> {
+    pub(crate) fn selected_keys(&self) -> impl Iterator<Item = &Key> {
         let clip = self.clip().map(|(_, clip)| clip);
         self.timeline.keys.iter().filter_map(move |(track, key)| clip?.tracks.get(*track)?.keys.get(*key))
     }

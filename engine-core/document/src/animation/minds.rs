@@ -6,7 +6,7 @@ use glam::vec2;
 
 impl Machine {
     /// What an agent's body and senses tell its mind, its rules and its Animator, besides [`Machine::PARAMETERS`].
-    pub const SENSES: [&str; 12] = [
+    pub(crate) const SENSES: [&str; 12] = [
         "notices", "sees", "near", "distance", "arrived", "failed", "blocked", "tired", "stamina", "seconds",
         "crawling", "posture",
     ];

@@ -79,7 +79,7 @@ impl Material {
         [&self.texture, &self.metal_map, &self.normal_map, &self.emissive_map, &self.light_map]
     }
 
-    pub fn maps_mut(&mut self) -> [&mut Option<AssetPath>; 5] {
+    pub(crate) fn maps_mut(&mut self) -> [&mut Option<AssetPath>; 5] {
         [&mut self.texture, &mut self.metal_map, &mut self.normal_map, &mut self.emissive_map, &mut self.light_map]
     }
 }

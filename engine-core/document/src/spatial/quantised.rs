@@ -12,7 +12,7 @@ pub(super) mod vertices {
 
     type Columns = (Vec<Vec3>, Vec<IVec3>, Vec<IVec2>, Vec<([u8; 4], [u16; 2])>);
 
-    pub fn serialize<S: Serializer>(vertices: &[Vertex], serializer: S) -> Result<S::Ok, S::Error> {
+    pub(crate) fn serialize<S: Serializer>(vertices: &[Vertex], serializer: S) -> Result<S::Ok, S::Error> {
         let mut last = (IVec3::ZERO, IVec2::ZERO);
         let row = |own: &Vertex| {
             let (normal, uv) = ((own.normal * NORMAL_STEPS).round().as_ivec3(), (own.uv * UV_STEPS).round().as_ivec2());
@@ -42,7 +42,7 @@ pub(super) mod vertices {
 pub(super) mod levels {
     use serde::{Deserialize, Deserializer, Serializer};
 
-    pub fn serialize<S: Serializer>(levels: &[Vec<u32>], serializer: S) -> Result<S::Ok, S::Error> {
+    pub(crate) fn serialize<S: Serializer>(levels: &[Vec<u32>], serializer: S) -> Result<S::Ok, S::Error> {
         let step =
             |last: &mut u32, index: &u32| Some(index.wrapping_sub(std::mem::replace(last, *index)).cast_signed());
         serializer.collect_seq(levels.iter().map(|level| Vec::from_iter(level.iter().scan(0, step))))

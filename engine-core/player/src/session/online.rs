@@ -70,6 +70,8 @@ impl Session {
     /// Does what the game has asked, and gives the network its time. Returns whether the game is in the network's hands.
     pub(super) fn advance_online(&mut self, seconds: f32) -> bool {
         for request in self.runner.take_requests() {
+            // A second try need not wait for the first to fail.
+            self.online.side.take_if(|_| !self.online.is_shared && !matches!(request, Request::Leave { .. }));
             let done = match (request, &mut self.online.side) {
                 (Request::Host { address, code }, None) => self.host(&address, &code, 1, true),
                 (Request::Join { address, code }, None) => {

@@ -79,7 +79,7 @@ impl Game {
     }
 
     /// Whether a field takes what is typed at this machine.
-    pub fn is_typing(&self) -> bool {
+    pub(crate) fn is_typing(&self) -> bool {
         self.own_cursors().any(|own| own.field.is_some())
     }
 

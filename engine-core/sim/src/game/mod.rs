@@ -9,6 +9,7 @@ mod effects;
 mod firing;
 mod guided;
 mod hit_boxes;
+mod leading;
 mod menus;
 mod panes;
 mod players;
@@ -20,6 +21,7 @@ mod settling;
 mod showing;
 mod snapshots;
 mod sounds;
+mod sprites;
 
 pub use agents::AgentReport;
 pub use edits::Edit;
@@ -33,13 +35,13 @@ pub use sounds::Heard;
 
 use crate::animation::{Playing, Route};
 use crate::cameras::{Aim, Cameras};
-use crate::characters::{Character, Scope, cycle};
+use crate::characters::{Character, Scope};
 use crate::physics::{self, Contact, Contacts, Physics, Surface, is_character, stance_now};
 use crate::stance::Stance;
 use crate::turn::Inputs;
 use crate::{Input, Players, Turn, Variable, World};
-use backlot_document::components::{Fire, Flipbook, Mover, Platformer, Poses, Sound, Sprite};
-use backlot_document::{AssetKind, Collision, ComponentType, Document, Id, Split, Timed};
+use backlot_document::components::{Fire, Flipbook, Sound, Sprite};
+use backlot_document::{AssetKind, Collision, ComponentType, Document, Id, Split};
 use glam::{Vec2, Vec3};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -191,7 +193,8 @@ impl Game {
         let sets = world.assets().paths(AssetKind::TileSet).filter_map(|path| world.assets().tile_set(path));
         let sensors = sets.flat_map(|set| set.tiles.values()).filter(|tile| tile.collision == Collision::Sensor);
         roster.sensed = sensors.map(|tile| tile.variable.clone()).filter(|name| !name.is_empty()).collect();
-        roster.slots = world.slots();
+        // A player whose character has died is still there.
+        roster.slots = world.slots().and(self.roster.slots.without(self.absent));
         let players = roster.slots.and(self.absent).and(self.carried.party.present(roster.slots)).with(1);
         let mut declare = |name: &String, start: Variable| {
             for player in
@@ -390,47 +393,9 @@ impl Game {
         self.last_input = input.clone();
     }
 
-    /// Sends what is led to where it belongs at this tick, or puts it there `at_once`.
-    fn lead(&mut self, at_once: bool) {
-        for (id, route) in &self.roster.clone().movers {
-            let along = route.as_ref().and_then(|route| route.stance(&self.world, *id, self.seconds()));
-            let Some(stance) =
-                self.agent_stance(*id).or(along).or_else(|| self.mover_stance(*id)).or_else(|| self.guided_stance(*id))
-            else {
-                continue;
-            };
-            self.send(*id, stance, at_once || (self.component::<Mover>(*id).is_none() && self.is_leap(*id, stance)));
-        }
-    }
-
-    /// Whether a kinematic body is going back to the start of a loop, which must throw nothing.
-    fn is_leap(&self, id: Id, to: Stance) -> bool {
-        to.position.distance(self.stance(id).position) > self.world.metre()
-    }
-
-    fn send(&mut self, id: Id, to: Stance, at_once: bool) {
-        if at_once {
-            self.physics.put(id, to);
-            self.characters.values_mut().for_each(|character| character.step_off(id));
-        } else {
-            self.physics.aim(id, to);
-        }
-    }
-
     /// Since the scene began, but for the time that it stood still.
     fn seconds(&self) -> f64 {
         self.logic.age as f64 * f64::from(self.world.tick())
-    }
-
-    fn mover_stance(&self, id: Id) -> Option<Stance> {
-        let mover = self.component::<Mover>(id)?;
-        let (travel, rest) = (f64::from(mover.travel.max(0.05)), f64::from(mover.rest.max(0.0)));
-        let seconds = self.seconds() % (2.0 * (travel + rest));
-        let gone = |since: f64| ((seconds - since) / travel).clamp(0.0, 1.0) as f32;
-        let share = gone(rest) - gone(travel + 2.0 * rest);
-        let to = if self.world.scene().is_spatial() { mover.to } else { mover.to.with_z(0.0) };
-        let way = self.world.scene().place(Some(id)).transform_vector3(to);
-        Some(self.world.stance(id).shifted(way * share * share * (3.0 - 2.0 * share)))
     }
 
     /// The heading of the camera, unless that turns as a character does.
@@ -477,41 +442,6 @@ impl Game {
             self.variables.insert(name.clone(), Variable::Flag(felt));
         }
         self.note_touches();
-    }
-
-    fn flipbook_frame(&self, id: Id, seconds: f32) -> Option<u32> {
-        let book = self.component::<Flipbook>(id)?;
-        if book.clip.is_empty() {
-            return Some(cycle(book.frames, book.rate, seconds));
-        }
-        Timed::at(
-            &self.world.assets().image(self.component::<Sprite>(id)?.image.as_ref()?)?.clip(&book.clip)?.frames,
-            seconds,
-        )
-    }
-
-    fn animate(&mut self) {
-        let seconds = self.ticks as f32 * self.world.tick();
-        let cycled = self.roster.flipbooks.iter().map(|id| (*id, self.flipbook_frame(*id, seconds), None));
-        let posed = self.characters.iter().map(|(id, character)| {
-            let falls = self.component::<Platformer>(*id).is_some();
-            let frame = self.component::<Poses>(*id).map(|poses| character.frame(poses, falls, seconds));
-            (*id, frame, character.facing.filter(|way| way.x != 0.0).map(|way| way.x < 0.0))
-        });
-        let agents = self.beings.iter().take_while(|_| !self.world.scene().is_spatial()).map(|(id, being)| {
-            let (moves, flip) = being.look();
-            let frame = |own: &Poses| {
-                if moves { cycle(own.run, own.rate, seconds) } else { cycle(own.idle, own.rate / 4.0, seconds) }
-            };
-            (*id, self.component(*id).map(frame), flip)
-        });
-        for (id, frame, flip) in cycled.chain(posed).chain(agents).collect::<Vec<_>>() {
-            let Some(old) = self.component::<Sprite>(id) else { continue };
-            let new = Sprite { frame: frame.unwrap_or(old.frame), flip_x: flip.unwrap_or(old.flip_x), ..old.clone() };
-            if new != *old {
-                self.world.change(id, |entity| entity.set(new));
-            }
-        }
     }
 
     /// Equal for two games in the same state, on any platform, within one version of the engine.

@@ -146,7 +146,7 @@ impl Game {
         let (gone, back) = (self.roster.slots.without(present), self.absent.without(self.absent.without(present)));
         if !gone.is_empty() {
             self.stand_down();
-            self.world.belongings(gone).into_iter().for_each(|id| self.destroy(id));
+            self.world.belongings(gone).into_iter().chain(self.cameras.owned_by(gone)).for_each(|id| self.destroy(id));
             self.absent = self.absent.and(gone);
             self.enrol();
         }

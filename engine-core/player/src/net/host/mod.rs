@@ -74,6 +74,8 @@ pub(crate) struct Host {
     players: Players,
     sent: Vec<i32>,
     since_renewal: Duration,
+    /// A recording has room for one renewal before each turn.
+    is_renewed: bool,
     has_begun: bool,
     was_full: bool,
     is_closing: bool,
@@ -98,6 +100,7 @@ impl Host {
             players,
             sent,
             since_renewal,
+            is_renewed: false,
             has_begun,
             was_full,
             is_closing,
@@ -240,7 +243,7 @@ impl Host {
 
     fn play(&mut self, runner: &mut Runner, passed: Duration) {
         let is_needed = self.members().any(|(_, own)| own.needs_snapshot) || runner.wants_renewal();
-        if is_needed && self.since_renewal >= RENEWING {
+        if is_needed && self.since_renewal >= RENEWING && !self.is_renewed {
             self.renew(runner);
         }
         let ticks = if self.keeps_time() { passed.as_secs_f32() / Clock::tick(runner) } else { f32::MAX };
@@ -263,7 +266,7 @@ impl Host {
 
     /// Sends a snapshot to those who need one, and has the others make theirs.
     fn renew(&mut self, runner: &mut Runner) {
-        self.since_renewal = Duration::ZERO;
+        (self.since_renewal, self.is_renewed) = (Duration::ZERO, true);
         let astray = Vec::from_iter(
             self.members().filter(|(_, own)| own.is_in && own.needs_snapshot).map(|(_, own)| own.player),
         );
@@ -318,6 +321,7 @@ impl Host {
         let changes = values::changes(&mut self.sent, &rows.concat());
         self.tell_all(&Down::Turn(self.keeps_time().then_some((lead - 1).min(255) as u8), changes));
         runner.confirm(values::to_turn(players, &self.sent, &self.actions));
+        self.is_renewed = false;
         if runner.confirmed().ticks().is_multiple_of(TICKS_TO_A_HASH) && self.members().next().is_some() {
             self.tell_all(&Down::Hash(runner.confirmed().hash()));
         }

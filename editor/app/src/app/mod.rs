@@ -1,19 +1,19 @@
-//! The app: holds the open project, lays out a frame, and carries out actions.
+//! The app: holds the open project, and lays out a frame.
+
+mod actions;
+mod input;
 
 use crate::dialogs::{self, Dialog};
 use crate::jobs::{Finish, Jobs, Kind};
-use crate::pages::Page;
 use crate::panels::{Console, Level};
 use crate::pictures::Pictures;
 use crate::preferences::Preferences;
 use crate::problems::check;
 use crate::project::{Project, Request};
-use crate::shell::dock::{Layout, Pane};
-use crate::{keys, shell, theme};
-use backlot_document::AssetKind;
-use backlot_model::{Action, Editor, Scope};
+use crate::{shell, theme};
+use backlot_model::Editor;
 use backlot_player::Pads;
-use egui::{Context, Key, ViewportCommand};
+use egui::{Context, ViewportCommand};
 use std::cell::LazyCell;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -176,236 +176,6 @@ impl App {
 
     fn apply_theme(&self) {
         self.ctx.set_theme(if self.preferences.light { egui::Theme::Light } else { egui::Theme::Dark });
-    }
-
-    pub(crate) fn can(&self, action: Action) -> bool {
-        let Some(project) = &self.project else { return action.scope() == Scope::Always };
-        let on_asset = matches!(action, Action::Rename | Action::Delete) && project.panels.assets.selected.is_some();
-        if project.store.is_none() && matches!(action, Action::CompareWithCommit | Action::UseMergeDriver) {
-            return false;
-        }
-        // A page hides the scene, so keys must not change it unseen.
-        let on_scene = !matches!(action.scope(), Scope::Always | Scope::Project)
-            && !matches!(
-                action,
-                Action::Undo
-                    | Action::Redo
-                    | Action::NewScene
-                    | Action::NewScene3d
-                    | Action::NewMaterial
-                    | Action::NewTable
-                    | Action::NewTileSet
-                    | Action::CloseScene
-                    | Action::NewCollection
-                    | Action::WorldView
-                    | Action::DefineComponents
-                    | Action::MakeRulesLive
-            );
-        (on_asset && project.editor.playing().is_none())
-            || (action == Action::Stop && project.together().is_some())
-            || (project.editor.can(action) && !(on_scene && project.page.is_some()))
-    }
-
-    pub(crate) fn is_on(&self, action: Action) -> Option<bool> {
-        if action == Action::LightTheme { Some(self.preferences.light) } else { self.editor()?.is_on(action) }
-    }
-
-    pub(crate) fn perform(&mut self, action: Action) {
-        if !self.can(action) {
-            return;
-        }
-        if let Some(project) = &mut self.project {
-            project.finish_editing();
-            project.editor.cancel();
-            project.editor.rewind_budget = self.preferences.rewind_budget();
-        }
-        if self.asks_to_keep_before(action) {
-            return;
-        }
-        match action {
-            Action::KeepChanges => self.show(dialogs::Keep { then: None }),
-            Action::SaveReplay => self.ask_to_save_replay(),
-            Action::PlayReplay => self.ask_to_play_replay(),
-            Action::Settle => self.settle_selection(),
-            Action::BakeNavigation => self.bake_navigation(),
-            Action::NewProject => self.after_closing(|app| app.show(dialogs::NewProject)),
-            Action::OpenProject => self.after_closing(Self::ask_to_open),
-            Action::CloseProject => self.after_closing(|app| app.set_project(None)),
-            Action::Quit => self.after_closing(|app| {
-                app.may_quit = true;
-                app.ctx.send_viewport_cmd(ViewportCommand::Close);
-            }),
-            Action::Save | Action::SaveAs => self.save(action == Action::SaveAs, None),
-            Action::Backups => self.show(dialogs::Backups::new(self)),
-            Action::CompareWithCommit => self.compare_with_commit(),
-            Action::UseMergeDriver => self.use_merge_driver(),
-            Action::Import => self.ask_to_import(),
-            Action::Export => self.show(dialogs::Export::new(self)),
-            Action::Palette => self.show(dialogs::Palette::default()),
-            Action::Shortcuts => self.show(dialogs::Shortcuts::default()),
-            Action::Preferences => self.show(dialogs::Preferences),
-            Action::Manual => self.read_about_pointer(),
-            Action::Tutorial => self.read(crate::help::TUTORIAL),
-            Action::Tour => self.begin_tour(),
-            Action::About => self.show(dialogs::Message {
-                title: format!("Backlot {}", env!("CARGO_PKG_VERSION")),
-                text: format!("It draws with {}.", backlot_render::Backend::describe(self.pictures.adapter())),
-            }),
-            Action::ScriptReference => self.show(dialogs::ScriptReference::default()),
-            Action::ResetLayout => self.preferences.layout = Layout::default(),
-            Action::LightTheme => {
-                self.preferences.light ^= true;
-                self.preferences.save(self.startup.config.as_deref());
-                self.apply_theme();
-            }
-            _ => self.perform_in_project(action),
-        }
-    }
-
-    fn perform_in_project(&mut self, action: Action) {
-        let Some(project) = &mut self.project else { return };
-        let (editor, asset) = (&mut project.editor, project.panels.assets.selected.clone());
-        match (action, asset) {
-            (Action::ProjectSettings, _) => project.page = Some(Page::Settings),
-            (Action::Devices, _) => project.page = Some(Page::Devices),
-            (Action::PlayTogether, _) => {
-                project.page = Some(Page::Together(crate::pages::TogetherPage::new(editor).into()));
-                self.ctx.memory_mut(|memory| memory.stop_text_input());
-            }
-            (Action::Stop, _) if matches!(project.page, Some(Page::Together(_))) => project.page = None,
-            (Action::InputSettings, _) => project.page = Some(Page::Input(Default::default())),
-            (Action::DefineComponents, _) => project.page = Some(Page::Components(Default::default())),
-            (Action::WorldView, _) => {
-                project.page = (!matches!(project.page, Some(Page::World(_)))).then(|| Page::World(Default::default()))
-            }
-            (Action::Retarget, asset) => self.dialogs.push(Box::new(dialogs::Retarget::new(editor, asset.as_ref()))),
-            (Action::NewMaterial, _) => project.panels.assets.selected = Some(editor.new_material()),
-            (Action::NewScript, _) => project.new_code(AssetKind::Script),
-            (Action::NewShader, _) => project.new_code(AssetKind::Shader),
-            (Action::NewTable, _) => project.new_code(AssetKind::Table),
-            (Action::NewCollection, _) => {
-                let path = editor.new_collection();
-                project.page = Some(Page::tile_set(editor.document(), &path));
-            }
-            (Action::NewTileSet, image) => {
-                self.dialogs.push(Box::new(dialogs::Slice::tile_set(editor.document(), image)))
-            }
-            (Action::Rename, Some(path)) => {
-                self.dialogs.push(Box::new(dialogs::RenameAsset::new(editor.document(), path)))
-            }
-            (Action::Delete, Some(path)) => self.dialogs.push(Box::new(dialogs::DeleteAsset::new(editor, path))),
-            (Action::Rename, None) => {
-                project.panels.outliner.start_renaming(editor);
-                self.preferences.layout.reveal(Pane::Outliner);
-            }
-            (Action::CloseScene, _) if project.page.is_some() => project.page = None,
-            _ => {
-                editor.perform(action);
-                match action {
-                    Action::NewMachine => self.preferences.layout.reveal(Pane::States),
-                    Action::NewClip | Action::SetKey | Action::PoseMode | Action::AutoKey => {
-                        self.preferences.layout.reveal(Pane::Timeline)
-                    }
-                    Action::AddWanderer
-                    | Action::AddGuard
-                    | Action::AddPredator
-                    | Action::AddPrey
-                    | Action::WayTool
-                        if editor.navmesh().is_none() && editor.playing().is_none() =>
-                    {
-                        self.requests.push(Request::Do(Action::BakeNavigation))
-                    }
-                    _ => {}
-                }
-                if matches!(action, Action::Copy | Action::Cut) {
-                    // The window reports Ctrl+V only while the system's clipboard holds some text.
-                    self.ctx.copy_text(format!("Backlot: {}", editor.label("copy of")));
-                }
-                let starts = matches!(action, Action::PlayGame | Action::PlayScene | Action::PlayFromCursor);
-                if starts || matches!(action, Action::NewScene | Action::NewScene3d | Action::Pause | Action::Step) {
-                    project.panels.assets.selected = None;
-                    project.page = None;
-                    self.ctx.memory_mut(|memory| memory.stop_text_input());
-                }
-            }
-        }
-    }
-
-    fn read_input(&mut self, ctx: &Context) {
-        if ctx.input(|input| input.viewport().close_requested()) && !self.may_quit {
-            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.dialogs.clear();
-            self.requests.push(Request::Do(Action::Quit));
-        }
-        let dropped: Vec<_> =
-            ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
-        if !dropped.is_empty() {
-            self.take_dropped(dropped);
-        }
-        let (escape, pressed) = ctx.input(|input| (input.key_pressed(Key::Escape), input.pointer.any_pressed()));
-        if let Some(project) = &mut self.project {
-            if escape && (project.editor.can_cancel() || ctx.dragged_id().is_some()) {
-                project.editing = None;
-                project.editor.cancel();
-                ctx.stop_dragging();
-                return egui::DragAndDrop::clear_payload(ctx);
-            }
-            if ctx.input(|input| !input.events.is_empty()) {
-                project.last_input = ctx.input(|input| input.time);
-            }
-            if pressed {
-                project.finish_editing();
-            }
-        }
-        let listening = self.project.as_ref().and_then(|project| project.page.as_ref()).is_some_and(Page::takes_keys);
-        // A key that comes in the same frame as the right button is already for flying.
-        let flying = self.project.as_ref().is_some_and(|project| project.editor.is_spatial())
-            && ctx.input(|input| input.pointer.secondary_down());
-        let (typing, popup) = self.keyboard_taken;
-        if listening
-            || flying
-            || popup
-            || !self.dialogs.is_empty()
-            || self.jobs.has(Kind::Reading)
-            || self.jobs.has(Kind::Asking)
-        {
-            return;
-        }
-        let (is_click, waited) = (
-            |event: &egui::Event| matches!(event, egui::Event::PointerButton { .. }),
-            std::mem::take(&mut self.chords),
-        );
-        let mut events = ctx.input(|input| input.events.clone());
-        // Held over a 2D view, Space pans. There it plays the clip only as it is let go without that.
-        let pans =
-            self.editor().is_some_and(|editor| editor.pointer().is_some() && !editor.is_spatial()) || self.space_taps;
-        self.space_taps &= !ctx.input(|input| input.pointer.any_down());
-        events.retain_mut(|event| match event {
-            egui::Event::Key { key: Key::Space, repeat: true, .. } => false,
-            egui::Event::Key { key: Key::Space, pressed, .. } if pans => {
-                *pressed = std::mem::replace(&mut self.space_taps, *pressed) && !*pressed;
-                *pressed
-            }
-            _ => true,
-        });
-        let (before, after) = events.split_at(events.iter().position(is_click).unwrap_or(events.len()));
-        self.chords.extend(after.iter().filter_map(keys::chord));
-        if !self.chords.is_empty() {
-            ctx.request_repaint();
-        }
-        for chord in waited.into_iter().chain(before.iter().filter_map(keys::chord)) {
-            let is_text = chord.len() == 1 || !(chord.starts_with("Ctrl") || chord.starts_with('F'));
-            // The other keys are the game's while it runs.
-            let running = self.project.as_ref().is_some_and(|own| own.editor.is_running() || own.together().is_some());
-            let heard = |action: &Action| {
-                let general = matches!(action.scope(), Scope::Always | Scope::Project)
-                    || (!typing && matches!(action, Action::Undo | Action::Redo));
-                !(typing || running) || (!is_text && general)
-            };
-            let action =
-                self.preferences.keys.actions_for(&chord).into_iter().filter(heard).find(|action| self.can(*action));
-            action.into_iter().for_each(|action| self.perform(action));
-        }
     }
 
     /// Ends a widget's edit once it is no longer dragged or typed in, and looks for problems in what has changed.
