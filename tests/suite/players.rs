@@ -92,6 +92,27 @@ fn a_split_screen_gives_each_a_camera_and_screen_ui_and_a_shared_one_follows_the
 }
 
 #[test]
+fn a_counter_of_nobodys_shows_each_their_own_and_a_shared_screen_stacks_the_players_boxes() {
+    let mut making = pair(SceneKind::Flat, json!({}));
+    let label = |number| json!({ "Widget": {}, "ScreenText": { "text": "Me" }, "PlayerSlot": { "number": number } });
+    making.add("Ours", label(1)).add("Theirs", label(2));
+    making.add("Counter", json!({ "Widget": {}, "ScreenText": { "text": "{coins#}" } }));
+    making.rule(
+        "Gift",
+        json!({ "when": "start", "do": [{ "variable": "coins1" }, { "variable": "coins2", "amount": 7 }] }),
+    );
+    let seen = |making: &Making| {
+        with_frame(making.game().run(&[], 2), [640, 360], |frame| {
+            let texts = frame.insets.iter().map(|(_, own)| own).chain([frame]).flat_map(|own| own.texts());
+            Vec::from_iter(texts.map(|own| (own.text.clone(), own.area)))
+        })
+    };
+    assert_eq!(Vec::from_iter(seen(&making).into_iter().map(|(text, _)| text)), ["Me", "1", "Me", "7"]);
+    let shared = seen(making.settings(|own| own.split = Split::Shared));
+    assert!(shared[1].1.min.y > shared[0].1.max.y, "{shared:?}");
+}
+
+#[test]
 fn the_duels_split_screen_looks_right() {
     let document = duel();
     let mut game = Game::new(World::named(&document, None).unwrap()).in_project(&document);
@@ -282,6 +303,7 @@ fn a_designer_adds_a_player_and_a_lobby_and_plays_in_split_screen_and_together()
     assert_eq!(backlot_document::check(app.editor().document()), []);
     let mut game = begin(app.editor());
     assert_eq!(places(game.run(&["right"], 10)), start);
-    assert!(game.clone().run(&[], 1).tap("use").words().iter().all(|text| text != "Host"));
-    assert!(turns(&mut game, &online(&[1]), 2).words().iter().all(|text| text != "Host"));
+    assert!(game.clone().run(&[], 1).tap("use").run(&[], 2).words().iter().all(|text| text != "Host"));
+    let shows = |game: &Game| ["Host", "Leave"].map(|word| game.words().iter().any(|text| text == word));
+    assert_eq!([shows(&game), shows(turns(&mut game, &online(&[1]), 3))], [[true, false], [false, true]]);
 }

@@ -5,7 +5,7 @@ use backlot_document::components::{
     Anchor, Bar, Button, Camera, Camera3d, CameraView, Deed, DeedKind, Health, Pickup, Reaction, Repeat, Rules,
     ScreenEffect, ScreenImage, ScreenText, Subject, TouchButton, TouchStick, Trigger, Widget,
 };
-use backlot_document::{Bounds, Color, Entity, Form, Id, Order};
+use backlot_document::{Bounds, Color, Condition, Entity, Form, Id, Order};
 use backlot_sim::{Frame, Layout};
 use glam::{UVec2, Vec2, vec2};
 
@@ -45,23 +45,14 @@ pub(crate) fn reanchored(old: &Widget, new: &Widget) -> Widget {
 impl Editor {
     /// The part first, and then what is in it.
     pub(crate) fn screen_part(&mut self, part: ScreenPart, shown_when: &str) -> Vec<Entity> {
-        let [id, second, third, fourth, fifth, sixth] = [(); 6].map(|()| self.ids.fresh());
+        let [id, second, third, more @ ..] = [(); 10].map(|()| self.ids.fresh());
         let entities = || self.scene().into_iter().flat_map(|scene| scene.descendants(None));
         let centred =
             |text: &str, size| ScreenText { text: text.into(), align: Anchor::Middle, size, ..ScreenText::default() };
         let plain = |color| ScreenImage { color, ..ScreenImage::default() };
-        let button = |entity: Entity, text: &str, offset, kind| {
-            let on_panel = (kind == DeedKind::Hide).then_some(id);
-            let rule = Reaction {
-                when: Trigger::Clicked,
-                then: vec![Deed {
-                    kind,
-                    who: on_panel.map_or(Subject::This, |_| Subject::Entity),
-                    entity: on_panel,
-                    ..Deed::default()
-                }],
-                ..Reaction::default()
-            };
+        let only = |kind| Deed { kind, ..Deed::default() };
+        let button = |entity: Entity, text: &str, offset, deed| {
+            let rule = Reaction { when: Trigger::Clicked, then: vec![deed], ..Reaction::default() };
             let look =
                 entity.with(at(Anchor::Middle, offset, vec2(90.0, 18.0))).with(plain(Color([0x4a, 0x55, 0x8c, 0xff])));
             look.with(centred(text, 8.0)).with(Button::default()).with(Rules { rules: vec![rule] })
@@ -92,26 +83,59 @@ impl Editor {
                 vec![new.with(at(Anchor::TopRight, vec2(-MARGIN, MARGIN), vec2(60.0, 8.0))).with(bar)]
             }
             ScreenPart::Panel => vec![new.with(at(Anchor::Middle, Vec2::ZERO, vec2(160.0, 100.0))).with(plain(PANEL))],
-            ScreenPart::Button => vec![button(new, "Button", Vec2::ZERO, DeedKind::ChangeScene)],
+            ScreenPart::Button => vec![button(new, "Button", Vec2::ZERO, only(DeedKind::ChangeScene))],
             ScreenPart::TextField => vec![field(new, "Name", Vec2::ZERO)],
             ScreenPart::Lobby => {
-                let hide = vec![Deed { kind: DeedKind::Hide, ..Deed::default() }];
-                let rules = vec![Reaction {
-                    when: Trigger::VariableChanged,
-                    variable: "online".into(),
-                    then: hide,
+                let (panel, corner) = (second, third);
+                let rule = |when, variable: &str, deed| Reaction {
+                    when,
+                    variable: variable.into(),
+                    then: vec![deed],
                     ..Reaction::default()
-                }];
-                let panel = Widget { pauses: true, ..at(Anchor::Middle, Vec2::ZERO, vec2(240.0, 130.0)) };
-                let status = Entity::new(sixth, "Status").with(at(Anchor::Middle, vec2(0.0, 48.0), vec2(230.0, 24.0)));
-                vec![
-                    new.with(panel).with(plain(PANEL)).with(Rules { rules }),
-                    button(Entity::new(second, "Play here"), "Play here", vec2(0.0, -46.0), DeedKind::Hide),
-                    button(Entity::new(third, "Host"), "Host", vec2(0.0, -24.0), DeedKind::Host),
-                    field(Entity::new(fourth, "Address"), "Address", vec2(0.0, 2.0)),
-                    button(Entity::new(fifth, "Join"), "Join", vec2(0.0, 24.0), DeedKind::Join),
-                    status.with(centred("{network}", 8.0)),
-                ]
+                };
+                let hide = Deed { kind: DeedKind::Hide, ..Deed::default() };
+                let begin = Deed { kind: DeedKind::SetVariable, variable: "playing".into(), ..Deed::default() };
+                let again = vec![Condition { parameter: "playing".into(), ..Condition::default() }];
+                let rules = vec![
+                    rule(Trigger::VariableChanged, "online", begin.clone()),
+                    rule(Trigger::VariableChanged, "playing", hide.clone()),
+                    Reaction { only_if: again, ..rule(Trigger::Start, "", hide) },
+                ];
+                let ask = |kind| Deed { kind, code: "{code}".into(), ..Deed::default() };
+                let [play, address, code, host, join, status, leave] = more;
+                let in_panel = [
+                    button(Entity::new(play, "Play here"), "Play here", vec2(0.0, -46.0), begin),
+                    field(Entity::new(address, "Address"), "Address", vec2(0.0, -18.0)),
+                    field(Entity::new(code, "Join code"), "Code", vec2(0.0, 2.0)),
+                    button(Entity::new(host, "Host"), "Host", vec2(-55.0, 24.0), ask(DeedKind::Host)),
+                    button(Entity::new(join, "Join"), "Join", vec2(55.0, 24.0), ask(DeedKind::Join)),
+                    Entity::new(status, "Status")
+                        .with(at(Anchor::Middle, vec2(0.0, 48.0), vec2(230.0, 24.0)))
+                        .with(centred("{network}", 8.0)),
+                ];
+                let line = Widget {
+                    shown_when: "online".into(),
+                    ..at(Anchor::BottomRight, vec2(-52.0, -2.0), vec2(220.0, 12.0))
+                };
+                let leave = button(Entity::new(leave, "Leave"), "Leave", Vec2::ZERO, only(DeedKind::Leave))
+                    .with(at(Anchor::Right, vec2(50.0, 0.0), vec2(46.0, 12.0)))
+                    .with(Button { by_keys: false, ..Button::default() });
+                let under = |parent, mut entity: Entity| {
+                    entity.parent = Some(parent);
+                    entity
+                };
+                let outer = [
+                    new.with(Widget { stretch: Repeat::Both, ..at(Anchor::TopLeft, Vec2::ZERO, vec2(320.0, 180.0)) }),
+                    Entity::new(panel, "Menu")
+                        .with(Widget { pauses: true, ..at(Anchor::Middle, Vec2::ZERO, vec2(240.0, 130.0)) })
+                        .with(plain(PANEL))
+                        .with(Rules { rules }),
+                    Entity::new(corner, "While online")
+                        .with(line)
+                        .with(ScreenText { align: Anchor::Right, ..centred("{network}", 8.0) }),
+                    under(corner, leave),
+                ];
+                outer.into_iter().chain(in_panel.map(|own| under(panel, own))).collect()
             }
             ScreenPart::Dialogue => {
                 let panel = Widget {
@@ -139,7 +163,7 @@ impl Editor {
                 vec![
                     new.with(panel).with(plain(PANEL)),
                     title,
-                    button(Entity::new(third, "Play again"), "Play again", vec2(0.0, 18.0), DeedKind::NewGame),
+                    button(Entity::new(third, "Play again"), "Play again", vec2(0.0, 18.0), only(DeedKind::NewGame)),
                 ]
             }
             ScreenPart::TouchStick => {
@@ -186,7 +210,7 @@ impl Editor {
                 .cloned()
                 .into_iter()
                 .for_each(|own| entity.set(ScreenText { size: own.size * scale, ..own }));
-            (entity.parent, entity.order) = ((index > 0).then_some(id), Order::after(order.as_ref()));
+            (entity.parent, entity.order) = (entity.parent.or((index > 0).then_some(id)), Order::after(order.as_ref()));
             order = Some(entity.order.clone());
         }
         all

@@ -30,19 +30,23 @@ fn is_usual(dead_zone: &f32) -> bool {
     *dead_zone == usual_dead_zone()
 }
 
+/// The keys of a second player at one keyboard, besides the arrows and the number pad.
+const RIGHT_KEYS: &str = "enter shiftright controlright altright backspace comma period slash semicolon quote backslash \
+    bracketleft bracketright keyu keyi keyo keyp keyj keyk keyl keym";
+
 /// A name, its controls, and for an axis those of its negative side; controls are parted by spaces.
 type Row = (&'static str, &'static str, Option<&'static str>);
 
 const STANDARD: &[Row] = &[
     ("move_x", "KeyD ArrowRight PadLeftStickX+ PadDPadRight", Some("KeyA ArrowLeft PadLeftStickX- PadDPadLeft")),
     ("move_y", "KeyW ArrowUp PadLeftStickY+ PadDPadUp", Some("KeyS ArrowDown PadLeftStickY- PadDPadDown")),
-    ("look_x", "MouseX+ PadRightStickX+", Some("MouseX- PadRightStickX-")),
-    ("look_y", "MouseY+ PadRightStickY+", Some("MouseY- PadRightStickY-")),
+    ("look_x", "MouseX+ PadRightStickX+ KeyL", Some("MouseX- PadRightStickX- KeyJ")),
+    ("look_y", "MouseY+ PadRightStickY+ KeyI", Some("MouseY- PadRightStickY- KeyK")),
     ("jump", "Space PadSouth Period", None),
-    ("crouch", "KeyC PadEast", None),
+    ("crouch", "KeyC PadEast Comma", None),
     ("fire", "MouseLeft KeyF PadRightTrigger2 Slash", None),
     ("use", "KeyE Enter PadWest", None),
-    ("camera", "KeyV PadNorth", None),
+    ("camera", "KeyV PadNorth KeyM", None),
     ("fly", "KeyG", None),
 ];
 const ARCADE: &[Row] = &[
@@ -124,6 +128,12 @@ impl InputAction {
                 )
             }
         }
+    }
+
+    /// Whether a control goes to the second of two players at one keyboard.
+    pub fn is_right_key(control: &str) -> bool {
+        let begins = |start: &str| control.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start));
+        begins("arrow") || begins("numpad") || RIGHT_KEYS.split(' ').any(|own| own.eq_ignore_ascii_case(control))
     }
 
     /// The controls of both its sides.

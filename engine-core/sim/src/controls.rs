@@ -9,9 +9,6 @@ use std::collections::BTreeMap;
 /// A mouse that moves so many pixels a second counts as a stick held right over.
 const MOUSE_SPEED: f32 = 1000.0;
 const MOST_PADS: usize = 32;
-/// The keys of a second player at one keyboard, besides the arrows and the number pad.
-const RIGHT_KEYS: &str = "enter shiftright controlright altright backspace comma period slash semicolon quote backslash \
-    bracketleft bracketright keyu keyi keyo keyp keyj keyk keyl keym";
 
 /// What one player has: the left of the keyboard, with the mouse; its right; and some gamepads.
 #[derive(Clone)]
@@ -52,12 +49,7 @@ impl Share {
     }
 
     fn has(&self, control: &str) -> bool {
-        let is_right = || {
-            control.starts_with("arrow")
-                || control.starts_with("numpad")
-                || RIGHT_KEYS.split(' ').any(|own| own == control)
-        };
-        if self.left != self.right && is_right() { self.right } else { self.left }
+        if self.left != self.right && InputAction::is_right_key(control) { self.right } else { self.left }
     }
 }
 

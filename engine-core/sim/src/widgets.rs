@@ -30,6 +30,8 @@ pub struct Layout {
     pub scale: f32,
     pub origin: Vec2,
     pub screen: Bounds,
+    /// The player that a `#` stands for in what belongs to nobody.
+    pub(crate) player: Option<u8>,
 }
 
 impl Layout {
@@ -83,7 +85,7 @@ impl World {
             boxes.push(Placed { id: entity.id, bounds, parent, opacity });
             stack.extend(scene.children(Some(entity.id)).rev().map(|child| (&**child, bounds, opacity)));
         }
-        Layout { boxes, scale, origin, screen }
+        Layout { boxes, scale, origin, screen, player: None }
     }
 
     /// Adds the screen UI and the monitors to a frame: as a game has them, or without one as they were made.
@@ -147,7 +149,7 @@ impl World {
             if let Some(own) = entity.get::<Bar>() {
                 let value = game.map_or(own.full * 2.0 / 3.0, |game| {
                     game.variables()
-                        .get(&*numbered(&own.variable, || game.owner(*id)))
+                        .get(&*numbered(&own.variable, || game.owner(*id).or(layout.player)))
                         .map_or(0.0, |own| own.amount() as f32)
                 });
                 let mut add = |picture, area, color: backlot_document::Color| {
@@ -180,7 +182,7 @@ impl World {
             }
             if let Some(own) = entity.get::<ScreenText>() {
                 let text = match game {
-                    Some(game) => game.text_of(entity, own),
+                    Some(game) => game.text_of(entity, own, layout.player),
                     None => filled(&own.text, self.assets(), &Default::default()),
                 };
                 let shown = game.map_or(usize::MAX, |game| game.revealed(*id));

@@ -183,8 +183,10 @@ fn side(ui: &mut Ui, cx: &mut Cx, rehearsal: &mut Rehearsal, at: usize, place: R
         &mut ui.new_child(UiBuilder::new().id_salt(at).max_rect(above).layout(Layout::left_to_right(Align::Center)));
     widgets::strong(ui, seat.player().map_or("Not in the game".into(), |own| format!("Player {own}")));
     if seat.player().is_some() {
-        widgets::dim(ui, format!("{}{} ticks guessed", if at == 0 { "host, " } else { "" }, seat.runner.lead()))
-            .on_hover_text("It shows so many ticks past the last that all have agreed on, and takes those back when it guessed wrong");
+        let ahead = seat.runner.lead() as f32 * seat.runner.game().world().assets().settings().tick() * 1e3;
+        widgets::dim(ui, format!("{}{ahead:.0} ms ahead", if at == 0 { "host, " } else { "" })).on_hover_text(
+            "It shows the game so far past what all have agreed on, and takes that back when it guessed wrong",
+        );
     }
     let is_in = seat.is_connected();
     if at > 0 {

@@ -5,7 +5,7 @@ use crate::controls;
 use crate::project::Cx;
 use crate::theme::{self, HALO, colors};
 use crate::widgets::{self, WHOLE};
-use backlot_document::{FieldKind, Fit};
+use backlot_document::{FieldKind, Fit, InputAction};
 use backlot_model::{Action, Editor, Ink};
 use backlot_sim::View;
 use egui::{Align2, Key, Rect, Response, Role, Sense, Ui, vec2};
@@ -162,21 +162,31 @@ impl GameView {
         let now = (cx.editor.scene_path().cloned(), cx.editor.steps());
         let heard = self.heard.take().filter(|(then, _)| *then == now);
         let (_, heard) = self.heard.insert(heard.unwrap_or_else(|| (now, heard_actions(cx.editor))));
-        for action in cx.editor.document().settings().actions.iter().filter(|action| heard.contains(&action.name)) {
-            let first = action.negative.iter().chain([&action.keys]).filter_map(|side| side.first());
-            let mut labels = Vec::from_iter(first.map(|control| {
-                if control.starts_with("MouseX") || control.starts_with("MouseY") {
-                    "Mouse".into()
-                } else {
-                    backlot_document::InputAction::label(control)
-                }
-            }));
-            labels.dedup();
-            let name = action.name.trim_end_matches("_x").trim_end_matches("_y").replace('_', " ");
-            hint.push(format!("{}: {name}", labels.join(" ")));
-            hint.dedup();
-        }
+        let actions = cx.editor.document().settings().actions.iter().filter(|action| heard.contains(&action.name));
+        let is_shared = cx.editor.playing().is_some_and(|play| play.runner.game().players().iter().count() > 1);
+        hint.extend(actions.map(|action| keys_hint(action, is_shared)));
+        hint.dedup();
     }
+}
+
+/// Such as "A D: move"; for a keyboard that two share, "A D | Left Right: move".
+fn keys_hint(action: &InputAction, is_shared: bool) -> String {
+    let label = |control: &String| match control.starts_with("MouseX") || control.starts_with("MouseY") {
+        true => "Mouse".into(),
+        false => InputAction::label(control),
+    };
+    let first = |wanted: &dyn Fn(&str) -> bool| {
+        let sides = action.negative.iter().chain([&action.keys]);
+        let mut labels = Vec::from_iter(sides.filter_map(|side| side.iter().find(|own| wanted(own))).map(label));
+        labels.dedup();
+        labels.join(" ")
+    };
+    let mut keys = match is_shared {
+        true => vec![first(&|own| !InputAction::is_right_key(own)), first(&InputAction::is_right_key)],
+        false => vec![first(&|_| true)],
+    };
+    keys.retain(|own| !own.is_empty());
+    format!("{}: {}", keys.join(" | "), action.name.trim_end_matches("_x").trim_end_matches("_y").replace('_', " "))
 }
 
 /// The hidden pointer roams the whole window, and must click nothing there.

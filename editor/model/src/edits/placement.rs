@@ -1,6 +1,6 @@
 //! Moving entities and giving them new parents, in either kind of scene. A 2D place is a 3D one with nothing in z.
 
-use backlot_document::components::{Transform, Transform3d};
+use backlot_document::components::{Transform, Transform3d, Widget};
 use backlot_document::{Entity, Id, Scene};
 use glam::{Affine2, Affine3A, Vec3};
 
@@ -12,12 +12,12 @@ pub(crate) fn empty_at(scene: &Scene, id: Id, name: impl Into<String>, position:
     }
 }
 
-/// The entity moved `by` in the scene's space.
+/// The entity moved `by` in the scene's space. Screen UI has no place there.
 pub(crate) fn shifted(scene: &Scene, entity: &Entity, by: Vec3) -> Entity {
     let own = entity.parent.map_or(by, |_| scene.place(entity.parent).inverse().transform_vector3(by));
     let (flat, spatial) = (entity.transform(), entity.transform3d());
     match scene.is_spatial() {
-        _ if by == Vec3::ZERO || !(spatial.position + own).is_finite() => entity.clone(),
+        _ if by == Vec3::ZERO || entity.has::<Widget>() || !(spatial.position + own).is_finite() => entity.clone(),
         true => entity.clone().with(Transform3d { position: spatial.position + own, ..spatial }.rounded()),
         false => entity.clone().with(Transform { position: flat.position + own.truncate(), ..flat }.rounded()),
     }

@@ -2,9 +2,21 @@
 
 use crate::Editor;
 use crate::play::is_steered;
-use backlot_document::components::{Bar, Camera, Camera3d, Health, PlayerSlot};
-use backlot_document::{Entity, Id};
+use backlot_document::components::{Bar, Camera, Camera3d, Health, PlayerSlot, Tint};
+use backlot_document::{Color, Entity, Id};
 use std::sync::Arc;
+
+/// They tell the characters of a 2D game apart.
+const TINTS: [[u8; 3]; PlayerSlot::MOST as usize] = [
+    [0xff, 0xff, 0xff],
+    [0x80, 0xc0, 0xff],
+    [0x90, 0xff, 0x90],
+    [0xff, 0x90, 0xe0],
+    [0xff, 0xf0, 0x60],
+    [0xff, 0x70, 0x70],
+    [0x70, 0xff, 0xf0],
+    [0x90, 0x90, 0x90],
+];
 
 impl Editor {
     /// Gives the next free player copies of all that the last one has. If nothing belongs to a player yet, the selected
@@ -55,6 +67,11 @@ impl Editor {
             if let Some(own) = entity.get::<PlayerSlot>() {
                 entity.set(PlayerSlot { number: next.into(), spawn_point: None, ..own.clone() });
             }
+        }));
+        let copy = new_ids.get(&model.id).filter(|_| !self.is_spatial());
+        self.preview(self.changed(copy, |entity| {
+            let (old, [red, green, blue]) = (entity.get().cloned().unwrap_or_default(), TINTS[usize::from(next) - 1]);
+            entity.set(Tint { color: Color([red, green, blue, 0xff]), ..old });
         }));
         self.commit(format!("Add player {next}"));
         self.select(new_ids.get(&model.id).copied());

@@ -55,10 +55,10 @@ pub struct PlayOptions {
     #[arg(long, value_name = "ADDRESS:PORT")]
     pub host: Option<String>,
     /// Begin once this many are in the game, the host's own player among them [default: 1]
-    #[arg(long, value_name = "N", requires = "host", value_parser = clap::value_parser!(u8).range(1..=8))]
+    #[arg(long, value_name = "N", requires = "host", conflicts_with = "join", value_parser = clap::value_parser!(u8).range(1..=8))]
     pub players: Option<u8>,
     /// Host without a window and without a player, until it is ended or for --ticks
-    #[arg(long, requires = "host", conflicts_with = "input")]
+    #[arg(long, requires = "host", conflicts_with_all = ["input", "join"])]
     pub server: bool,
     /// Join a network game, past any lobby
     #[arg(long, value_name = "ADDRESS:PORT", conflicts_with = "scene")]

@@ -56,6 +56,11 @@ impl Side {
         }
     }
 
+    /// Whether it stands still, since its host has sent nothing for a while.
+    pub(crate) fn is_stalled(&self, runner: &Runner) -> bool {
+        matches!(self, Self::Guest(own) if own.player.is_some()) && runner.lead() >= Clock::window(runner)
+    }
+
     /// Begins to leave; [`News::Over`] follows.
     pub(crate) fn close(&mut self) {
         match self {

@@ -63,7 +63,11 @@ impl Wire {
             socket.set_nonblocking(true)?;
             Ok(Self::on(socket.local_addr()?, Medium::Socket(socket)))
         };
-        open().map_err(|error: std::io::Error| format!("Cannot listen at {address}: {error}"))
+        open().map_err(|error: std::io::Error| match error.kind() {
+            ErrorKind::AddrInUse => format!("Cannot listen at {address}: another program has that port"),
+            ErrorKind::AddrNotAvailable => format!("Cannot listen at {address}: that is no address of this machine"),
+            _ => format!("Cannot listen at {address}: {error}"),
+        })
     }
 
     /// For a host on this machine, it is open to no other.

@@ -4,7 +4,7 @@ use super::Session;
 use crate::net::{Guest, Host, News, Side, Terms, Wire};
 use crate::tell;
 use backlot_document::{Error, pack, write_atomically};
-use backlot_sim::{Replay, Request};
+use backlot_sim::{Game, Replay, Request, Runner};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -22,6 +22,8 @@ pub(crate) struct Online {
     pub failure: Option<String>,
     /// The runner's game is no longer this machine's own.
     is_shared: bool,
+    /// A guest's game as it was when it joined, with what had been typed in its lobby.
+    left_behind: Option<Game>,
 }
 
 impl Session {
@@ -40,7 +42,8 @@ impl Session {
             (!self.online.is_headless, self.online.is_headless && self.runner.last_tick() < u64::MAX);
         let terms = Terms { game, code: code.into(), wanted, room, plays, is_watched, is_exact };
         self.online.side = Some(Side::Host(Host::new(wire, terms, &mut self.runner)?.into()));
-        self.online.is_shared = true;
+        (self.online.is_shared, self.online.left_behind) = (true, None);
+        self.curtain().iter().filter(|_| wanted > 1).for_each(|text| tell(text));
         Ok(())
     }
 
@@ -50,6 +53,7 @@ impl Session {
         host.set_ip(if host.ip().is_unspecified() { std::net::Ipv4Addr::LOCALHOST.into() } else { host.ip() });
         let guest = Guest::new(Wire::towards(host)?, host, (game, code), !self.online.is_headless, &self.runner)?;
         self.online.side = Some(Side::Guest(guest.into()));
+        self.online.left_behind = (!self.online.is_direct).then(|| self.runner.game().clone());
         Ok(())
     }
 
@@ -89,6 +93,9 @@ impl Session {
         let (role, news) =
             (if matches!(side, Side::Host(_)) { "host" } else { "guest" }, side.advance(&mut self.runner, seconds));
         self.online.is_shared |= side.waiting().is_none();
+        if side.is_stalled(&self.runner) {
+            self.notice = Some(("Waiting for the host".into(), self.age - super::HINT + 0.2));
+        }
         for news in news {
             match news {
                 News::Said(text) => tell(&text),
@@ -115,7 +122,7 @@ impl Session {
         )
     }
 
-    /// Goes back to the game's own start, where its lobby can show why. A run that must end somewhere ends here instead.
+    /// Goes back to where a guest joined from, or else to the game's start, where its lobby can show why. A run that must end somewhere ends here instead.
     fn go_offline(&mut self, why: Result<String, String>) {
         self.attend();
         self.online.side = None;
@@ -169,7 +176,8 @@ impl Session {
 
     fn restart(&mut self) {
         let saves = self.shelf.as_ref().map(|own| own.kept.clone()).unwrap_or_default();
-        match Self::runner(&self.document, None, Replay::default(), saves) {
+        let before = self.online.left_behind.take().map(|game| Ok(Runner::new(game, Replay::default())));
+        match before.unwrap_or_else(|| Self::runner(&self.document, None, Replay::default(), saves)) {
             Ok(mut runner) => {
                 (runner.bindings, runner.by_touch) = (self.runner.bindings.take(), self.runner.by_touch);
                 (self.runner, self.picture) = (runner, None);

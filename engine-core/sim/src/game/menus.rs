@@ -84,14 +84,14 @@ impl Game {
     }
 
     /// A box's text with its variables filled in, and a caret if it is in a field that is typed in.
-    pub(crate) fn text_of(&self, entity: &Entity, own: &ScreenText) -> String {
+    pub(crate) fn text_of(&self, entity: &Entity, own: &ScreenText, viewer: Option<u8>) -> String {
         let is_field = |id| self.world.scene().lineage(entity.id).any(|above| above.id == id);
         let caret = if self.own_cursors().any(|own| own.field.is_some_and(is_field)) { "_" } else { "" };
-        self.filled_in(entity, own) + caret
+        self.filled_in(entity, own, viewer) + caret
     }
 
-    fn filled_in(&self, entity: &Entity, own: &ScreenText) -> String {
-        filled(&numbered_text(&own.text, || self.owner(entity.id)), self.world.assets(), &self.variables)
+    fn filled_in(&self, entity: &Entity, own: &ScreenText, viewer: Option<u8>) -> String {
+        filled(&numbered_text(&own.text, || self.owner(entity.id).or(viewer)), self.world.assets(), &self.variables)
     }
 
     /// How many letters of a text show.
@@ -116,7 +116,7 @@ impl Game {
     pub(super) fn type_on(&mut self) {
         let typed = |(entity, _): (&Entity, _)| {
             let own = entity.get::<ScreenText>().filter(|own| own.typewriter > 0.0 && self.shows(entity))?;
-            let text = self.filled_in(entity, own);
+            let text = self.filled_in(entity, own, None);
             let (hash, count) = (xxhash_rust::xxh3::xxh3_64(text.as_bytes()), text.chars().count());
             let shown =
                 self.menus.typed.get(&entity.id).filter(|(old, ..)| *old == hash).map_or(0.0, |(_, shown, _)| *shown);

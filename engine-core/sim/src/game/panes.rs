@@ -2,9 +2,9 @@
 
 use super::{Game, numbered};
 use crate::{Layout, Placed, Players, Pointer, World};
-use backlot_document::components::Widget;
-use backlot_document::{Bounds, Entity, Split};
-use glam::{UVec2, uvec2};
+use backlot_document::components::{Bar, Button, ScreenText, Widget};
+use backlot_document::{Bounds, Entity, Id, Split};
+use glam::{UVec2, Vec2, uvec2};
 
 #[derive(Clone, Copy)]
 pub(super) struct Pane {
@@ -24,6 +24,17 @@ impl Pane {
     pub(super) fn area(self) -> Bounds {
         Bounds { min: self.corner.as_vec2(), max: (self.corner + self.size).as_vec2() }
     }
+}
+
+/// Whether a box is part of a panel that tells of a `#` variable, and has nothing to press.
+fn is_for_each(picture: &World, id: Id) -> bool {
+    let Some(top) = picture.scene().lineage(id).take_while(|own| own.has::<Widget>()).last() else { return false };
+    let is_numbered = |own: &Entity| {
+        own.get::<ScreenText>().is_some_and(|own| own.text.contains("#}"))
+            || own.get::<Bar>().is_some_and(|own| own.variable.ends_with('#'))
+    };
+    let all = || picture.scene().branch(top.id);
+    all().any(|own| is_numbered(own)) && !all().any(|own| own.has::<Button>())
 }
 
 impl Game {
@@ -62,8 +73,34 @@ impl Game {
     pub(super) fn layout_for(&self, picture: &World, size: UVec2, players: Players, common: bool) -> Layout {
         let mut layout =
             picture.layout(size, |entity, own| self.is_shown(entity, own) && !crate::touch::is_for_touch(entity));
-        layout.boxes.retain(|own| self.owner(own.id).map_or(common, |player| players.has(player)));
+        let is_split = self.is_split();
+        if !is_split && self.carried.party.online.is_none() && self.players().iter().nth(1).is_some() {
+            self.stack(&mut layout);
+        }
+        let is_common = |id| !is_split || !is_for_each(picture, id);
         layout
+            .boxes
+            .retain(|own| self.owner(own.id).map_or_else(|| common == is_common(own.id), |own| players.has(own)));
+        layout.player = players.iter().next();
+        layout
+    }
+
+    /// On a screen that players share, one's box that would lie just on another's goes under or over that.
+    fn stack(&self, layout: &mut Layout) {
+        let (mut taken, mut moved) = (Vec::<(u8, Bounds)>::new(), None);
+        for own in &mut layout.boxes {
+            let Some(player) = self.owner(own.id) else { continue };
+            let is_under = |(top, _): &(Id, Vec2)| self.world.scene().lineage(own.id).any(|above| above.id == *top);
+            let by = moved.filter(is_under).map(|(_, by)| by).unwrap_or_else(|| {
+                let others = taken.iter().filter(|(other, bounds)| *other != player && *bounds == own.bounds).count();
+                let way = if own.bounds.centre().y > layout.screen.centre().y { -1.25 } else { 1.25 };
+                let by = Vec2::Y * own.bounds.size().y * way * others as f32;
+                taken.push((player, own.bounds));
+                moved = Some((own.id, by));
+                by
+            });
+            own.bounds = Bounds { min: own.bounds.min + by, max: own.bounds.max + by };
+        }
     }
 
     /// The boxes that some players see, back to front, in the pixels of their window.

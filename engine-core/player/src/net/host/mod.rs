@@ -154,6 +154,7 @@ impl Host {
             self.news
                 .push(News::Said(format!("Player {player} has {}", if now.has(player) { "joined" } else { "left" })));
         }
+        self.news.extend(self.waiting().filter(|_| now != before && !self.is_closing).map(News::Said));
         self.door.send(&mut self.wire);
         if self.is_closing && self.peers.values().all(|peer| matches!(peer.role, Role::Knocking)) {
             self.door.connections().into_iter().for_each(|id| self.door.shut(&mut self.wire, id));
@@ -193,7 +194,10 @@ impl Host {
         match (role, message) {
             (Role::Knocking, Up::Hello { version, game, code }) => match self.place_for(&version, game, &code) {
                 Ok(player) => self.admit(id, player),
-                Err(why) => self.part_with(id, &Down::Refused(why)),
+                Err(why) => {
+                    self.news.push(News::Said(format!("A guest is refused: {why}")));
+                    self.part_with(id, &Down::Refused(why));
+                }
             },
             (Role::Playing(own), Up::Input(tick, changes)) if own.is_in => {
                 values::apply(&mut own.newest, &changes)?;
@@ -212,9 +216,11 @@ impl Host {
 
     fn place_for(&self, version: &str, game: u64, code: &str) -> Result<u8, String> {
         let free = (1..=self.terms.room).find(|player| !self.seated(true).has(*player));
+        let is_wrong = code.to_lowercase() != self.terms.code.to_lowercase();
         match () {
-            _ if code != self.terms.code && code.is_empty() => Err("This game needs a join code".into()),
-            _ if code != self.terms.code => Err("The join code is wrong".into()),
+            _ if is_wrong && code.is_empty() => Err("This game needs a join code".into()),
+            _ if is_wrong && self.terms.code.is_empty() => Err("This game has no join code; leave it empty".into()),
+            _ if is_wrong => Err("The join code is wrong".into()),
             _ if version != VERSION => {
                 Err(format!("The host's game runs on Backlot {VERSION}, and yours on another version"))
             }
