@@ -63,7 +63,7 @@ fn topic(project: &Project, pane: Pane) -> &'static str {
         (Pane::Viewport, None) if project.panels.code.open.is_some() => "scripts.md",
         (_, Some(Page::TileSet(_))) => "tiles.md#tile-sets",
         (_, Some(Page::Rules(_))) => "tiles.md#value-layers-and-rules",
-        (Pane::Viewport, Some(Page::Settings)) => "components.md#settings",
+        (Pane::Viewport, Some(Page::Settings)) => "components.md#project-settings",
         (Pane::Viewport, Some(Page::Devices)) => "devices.md",
         (Pane::Viewport, Some(Page::Input(_))) => "cameras-and-input.md#input",
         (Pane::Viewport, Some(Page::Components(_))) => "editing.md#your-own-components",
