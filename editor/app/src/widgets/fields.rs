@@ -13,7 +13,15 @@ fn evaluate(text: &str) -> Option<f64> {
     fasteval::ez_eval(sum, &mut fasteval::EmptyNamespace).ok().filter(|value| value.is_finite())
 }
 
-/// A number to drag or type, `width` wide. `mixed` shows a dash, for entities that differ.
+/// Up to three decimals. What rounds to zero has no sign.
+fn digits(value: f64) -> String {
+    match format!("{value:.3}").trim_end_matches('0').trim_end_matches('.') {
+        "-0" => "0".to_owned(),
+        text => text.to_owned(),
+    }
+}
+
+/// A number to drag or type.
 pub struct Number<'a> {
     drag: DragValue<'a>,
     name: String,
@@ -26,8 +34,7 @@ pub fn number<'a, T: egui::emath::Numeric>(
     step: f64,
 ) -> Number<'a> {
     let drag = DragValue::new(value).range(range).clamp_existing_to_range(false).speed(step).custom_parser(evaluate);
-    let shown = |value: f64, _| format!("{value:.3}").trim_end_matches('0').trim_end_matches('.').to_owned();
-    Number { drag: drag.custom_formatter(shown), name: name.to_owned() }
+    Number { drag: drag.custom_formatter(|value, _| digits(value)), name: name.to_owned() }
 }
 
 impl Number<'_> {
@@ -35,6 +42,7 @@ impl Number<'_> {
         Self { drag: self.drag.suffix(unit.to_owned()), ..self }
     }
 
+    /// Shows a dash, for entities that differ.
     pub fn mixed(self, mixed: bool) -> Self {
         if mixed { Self { drag: self.drag.custom_formatter(|_, _| "—".into()), ..self } } else { self }
     }
@@ -168,7 +176,12 @@ pub fn choice<T>(ui: &mut Ui, name: &str, current: &str, options: impl FnOnce() 
 
 #[cfg(test)]
 mod tests {
-    use super::evaluate;
+    use super::{digits, evaluate};
+
+    #[test]
+    fn a_number_shows_no_needless_zeros_and_no_minus_zero() {
+        assert_eq!([100.0, -1.5, 0.0, -0.0, -0.0004].map(digits), ["100", "-1.5", "0", "0", "0"]);
+    }
 
     #[test]
     fn numbers_take_sums_commas_and_units() {

@@ -351,7 +351,8 @@ fn new_number(response: &Response, shown: &Value, value: f64, whole: bool, range
     let shift = response.dragged().then(|| value - shown.as_f64().unwrap_or_default());
     let rewrite = move |old: &Value| {
         let new = shift.map_or(value, |shift| old.as_f64().unwrap_or_default() + shift).clamp(range.min, range.max);
-        if whole { Value::from(new.round() as i64) } else { Value::from((new * 1e5).round() / 1e5) }
+        // Adding zero keeps -0 out of the file.
+        if whole { Value::from(new.round() as i64) } else { Value::from((new * 1e5).round() / 1e5 + 0.0) }
     };
     response.changed().then(|| Box::new(rewrite) as Rewrite)
 }
