@@ -6,7 +6,7 @@ use crate::{App, theme, widgets};
 use backlot_document::{Abandoned, Backup, Document, Patch};
 use backlot_model::Editor;
 use egui::Ui;
-use std::time::SystemTime;
+use std::time::{SystemTime, UNIX_EPOCH};
 
 fn ago(time: SystemTime) -> String {
     let seconds = time.elapsed().unwrap_or_default().as_secs();
@@ -14,6 +14,12 @@ fn ago(time: SystemTime) -> String {
     unit.map_or("a moment ago".into(), |(length, name)| {
         format!("{} {name}{} ago", seconds / length, if seconds / length == 1 { "" } else { "s" })
     })
+}
+
+/// In UTC, since the standard library knows no time zones.
+fn clock(time: SystemTime) -> String {
+    let minutes = time.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs() / 60;
+    format!("{:02}:{:02} UTC", minutes / 60 % 24, minutes % 60)
 }
 
 pub struct Recover(pub Vec<Abandoned>);
@@ -145,10 +151,13 @@ impl Dialog for Backups {
         ui.add_space(theme::GAP);
         egui::ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            for (at, (_, row)) in self.all.iter().enumerate() {
-                let clicked =
-                    widgets::list_row(ui, crate::icons::ICON_HISTORY, theme::colors(ui).dim, row, at == self.chosen)
-                        .clicked();
+            for (at, (backup, row)) in self.all.iter().enumerate() {
+                let is_chosen = at == self.chosen;
+                let clicked = widgets::from_right(ui, theme::ROW, |ui| {
+                    ui.add_space(theme::PAD);
+                    ui.weak(clock(backup.time()));
+                    widgets::list_row(ui, crate::icons::ICON_HISTORY, theme::colors(ui).dim, row, is_chosen).clicked()
+                });
                 self.chosen = if clicked { at } else { self.chosen };
             }
         });
