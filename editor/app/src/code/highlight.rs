@@ -15,8 +15,9 @@ fn word(text: &str) -> (usize, Syntax) {
         quote @ ('"' | '`') => {
             let mut escaped = false;
             let ends = |letter: char| {
-                !std::mem::replace(&mut escaped, letter == '\\')
-                    && (letter == quote || (letter == '\n' && quote == '"'))
+                let is_plain = !escaped;
+                escaped = is_plain && letter == '\\';
+                is_plain && (letter == quote || (letter == '\n' && quote == '"'))
             };
             (until(text[1..].find(ends).map(|end| end + 2)), Syntax::Text)
         }
@@ -38,6 +39,18 @@ pub(super) fn job(ui: &egui::Ui, text: &str, is_code: bool) -> LayoutJob {
         rest = &rest[length..];
         if rest.is_empty() {
             return job;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::word;
+
+    #[test]
+    fn a_string_ends_at_the_first_quote_that_is_not_escaped() {
+        for string in [r#""a""#, r#""a\"b""#, r#""a\\""#] {
+            assert_eq!(word(&format!("{string} + 1")).0, string.len(), "{string}");
         }
     }
 }
