@@ -162,7 +162,11 @@ impl Terrains {
             });
         }
         let Some(shown) = set.terrains.get(self.current.0) else {
-            return self.current = if self.current.0 > set.terrains.len() { (0, 0) } else { self.current };
+            // A terrain set that was added just above is only in the document so far.
+            if cx.editor.document().tile_set(path).is_none_or(|now| self.current.0 >= now.terrains.len()) {
+                self.current = (0, 0);
+            }
+            return;
         };
         self.current.1 = self.current.1.min(shown.terrains.len().saturating_sub(1));
         heading(ui, "Terrains");
