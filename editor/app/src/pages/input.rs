@@ -44,6 +44,10 @@ impl InputPage {
             egui::Frame::NONE.inner_margin(2.0 * theme::PAD).show(ui, |ui| {
                 ui.set_max_width(ui.available_width().min(860.0));
                 toolbar(ui, cx);
+                // A new action goes first, so the slot would be another action's.
+                if cx.editor.document().settings().actions.len() != actions.len() {
+                    self.listening = None;
+                }
                 let pads = Some(cx.pads.names().join(", ")).filter(|names| !names.is_empty());
                 dim(ui, format!(
                     "Click a binding to replace it, or + to add one. Try the controls now: the bar under each name follows them. \
@@ -101,7 +105,7 @@ impl InputPage {
                     if !others.is_empty() {
                         ui.colored_label(
                             colors(ui).error,
-                            format!("{} is also bound to {others}", backlot_document::InputAction::label(control)),
+                            format!("{} is also bound to {others}", InputAction::label(control)),
                         );
                     }
                 }
@@ -130,17 +134,13 @@ impl InputPage {
         }
         for (index, control) in keys.iter().enumerate() {
             let (own, clashes) = (Slot { index: Some(index), ..slot }, !action.conflicts(control, all).is_empty());
-            match chip(ui, &backlot_document::InputAction::label(control), &name, self.listening == Some(own), clashes)
-            {
+            match chip(ui, &InputAction::label(control), &name, self.listening == Some(own), clashes) {
                 (true, _) => self.listening = Some(own),
                 (_, true) => {
                     self.listening = None;
-                    cx.editor.edit_actions(
-                        format!("Unbind {}", backlot_document::InputAction::label(control)),
-                        |actions| {
-                            side(&mut actions[slot.action], slot.negative).retain(|other| other != control);
-                        },
-                    );
+                    cx.editor.edit_actions(format!("Unbind {}", InputAction::label(control)), |actions| {
+                        side(&mut actions[slot.action], slot.negative).retain(|other| other != control);
+                    });
                 }
                 _ => {}
             }
@@ -175,18 +175,14 @@ impl InputPage {
             ui.input(|input| input.events.iter().find_map(of_mouse)).filter(|_| response.contains_pointer());
         ui.horizontal_wrapped(|ui| {
             for way in ["MouseX+", "MouseX-", "MouseY+", "MouseY-"] {
-                control = ui
-                    .button(backlot_document::InputAction::label(way))
-                    .clicked()
-                    .then(|| way.to_owned())
-                    .or(control.take());
+                control = ui.button(InputAction::label(way)).clicked().then(|| way.to_owned()).or(control.take());
             }
             control = ui.button("Cancel").clicked().then(|| "Escape".to_owned()).or(control.take());
         });
         let Some(control) = self.pressed.take().or(control) else { return };
         self.listening = None;
         if control != "Escape" {
-            cx.editor.edit_actions(format!("Bind {}", backlot_document::InputAction::label(&control)), |actions| {
+            cx.editor.edit_actions(format!("Bind {}", InputAction::label(&control)), |actions| {
                 let keys = side(&mut actions[slot.action], slot.negative);
                 match slot.index.filter(|index| *index < keys.len()) {
                     _ if keys.contains(&control) => {}
