@@ -165,6 +165,14 @@ impl Cx<'_> {
         }
     }
 
+    /// What an empty panel says, with a button for each of the actions.
+    pub fn invite(&mut self, ui: &mut egui::Ui, text: &str, actions: &[Action]) {
+        let labels = Vec::from_iter(actions.iter().map(|action| action.label()));
+        if let Some(index) = crate::widgets::empty(ui, text, &labels) {
+            self.request(actions[index]);
+        }
+    }
+
     pub fn menu_items(&mut self, ui: &mut egui::Ui, actions: &[Action]) {
         for action in offered(Some(self.editor), actions) {
             let item = crate::widgets::menu_item(

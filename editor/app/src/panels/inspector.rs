@@ -390,10 +390,7 @@ fn scene(ui: &mut Ui, cx: &mut Cx) {
         padded(ui, |ui| widgets::strong(ui, &scene.properties.name));
         rule(ui);
         let advice = "Drag a model in from Assets, or press B and drag out a block. The Environment in the Outliner has the sky and the fog.";
-        let actions = [Action::Import, Action::ProjectSettings, Action::InputSettings];
-        return widgets::empty(ui, advice, &actions.map(Action::label))
-            .into_iter()
-            .for_each(|index| cx.request(actions[index]));
+        return cx.invite(ui, advice, &[Action::Import, Action::ProjectSettings, Action::InputSettings]);
     }
     let (properties, lists) = (&scene.properties, FormCx::of(cx.editor.document()));
     let edit = padded(ui, |ui| {
@@ -406,6 +403,5 @@ fn scene(ui: &mut Ui, cx: &mut Cx) {
     }
     rule(ui);
     let advice = "Select something in the viewport to edit it, or a tile layer in the Outliner to paint.";
-    let actions = [Action::ProjectSettings, Action::InputSettings];
-    widgets::empty(ui, advice, &actions.map(Action::label)).into_iter().for_each(|index| cx.request(actions[index]));
+    cx.invite(ui, advice, &[Action::ProjectSettings, Action::InputSettings]);
 }

@@ -21,8 +21,6 @@ const ENTITY_MENU: &[&[Action]] = &[
     &[Action::DropToFloor, Action::Settle, Action::BringToFront, Action::SendToBack, Action::FrameSelection],
 ];
 
-const NEW_SCENES: [Action; 2] = [Action::NewScene, Action::NewScene3d];
-
 /// The payload while the selected rows are dragged.
 struct DraggedRows;
 
@@ -75,9 +73,7 @@ impl Outliner {
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let Some(scene) = cx.editor.scene() else {
-            return widgets::empty(ui, "No scene is open.", &NEW_SCENES.map(Action::label))
-                .into_iter()
-                .for_each(|index| cx.request(NEW_SCENES[index]));
+            return cx.invite(ui, "No scene is open.", &[Action::NewScene, Action::NewScene3d]);
         };
         let first = cx.editor.selection().first().copied().filter(|_| !cx.editor.is_dragging());
         let parent = first.and_then(|id| scene.get(id)?.parent);

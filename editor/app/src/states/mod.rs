@@ -52,9 +52,7 @@ impl States {
             } else {
                 "Select something that has clips, or a Mind, to see its states."
             };
-            widgets::empty(ui, advice, &[Action::NewMachine.label()][..usize::from(can)])
-                .into_iter()
-                .for_each(|_| cx.request(Action::NewMachine));
+            cx.invite(ui, advice, &[Action::NewMachine][..usize::from(can)]);
             return &[];
         };
         let (mut machine, all) = (Machine::clone(&old), ui.max_rect());

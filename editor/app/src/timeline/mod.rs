@@ -12,7 +12,6 @@ pub use details::clip_details;
 
 use crate::project::Cx;
 use crate::theme::{self, colors};
-use crate::widgets;
 use backlot_document::AssetPath;
 use backlot_model::Action;
 use egui::{PointerButton, Rangef, Rect, Ui, UiBuilder};
@@ -128,9 +127,7 @@ fn invite(ui: &mut Ui, cx: &mut Cx) {
             &[Action::NewClip],
         ),
     };
-    widgets::empty(ui, &text, &Vec::from_iter(actions.iter().map(|action| action.label())))
-        .into_iter()
-        .for_each(|index| cx.request(actions[index]));
+    cx.invite(ui, &text, actions);
 }
 
 /// Frames a viewport whose scene is posed, since edits there may become keys.

@@ -162,12 +162,7 @@ impl Viewport {
         if cx.editor.world().is_none() {
             ui.spacing_mut().item_spacing.y = theme::GAP;
             let actions = [Action::NewScene, Action::NewScene3d, Action::Import];
-            let clicked = widgets::empty(
-                ui,
-                "No scene is open. Double-click one in Assets, or make one.",
-                &actions.map(Action::label),
-            );
-            return clicked.into_iter().for_each(|index| cx.request(actions[index]));
+            return cx.invite(ui, "No scene is open. Double-click one in Assets, or make one.", &actions);
         }
         if cx.editor.is_on(Action::LayOutScreen) == Some(true) {
             return self.hint = self.screen.show(ui, cx, &self.fit).iter().map(|part| (*part).to_owned()).collect();
