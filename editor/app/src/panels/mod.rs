@@ -15,7 +15,7 @@ mod tile_palette;
 pub use assets::DraggedAsset;
 pub use console::{Console, Level};
 pub use lists::{go_to, history, problems};
-pub use outliner::{add_menu, entity_menu};
+pub use outliner::selection_menu;
 
 /// What the panels of one project remember between frames.
 #[derive(Default)]

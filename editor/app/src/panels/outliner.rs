@@ -298,14 +298,19 @@ fn indent(depth: usize) -> f32 {
     (depth.min(2) as f32 + depth.saturating_sub(2) as f32 * 0.5) * theme::INDENT
 }
 
-pub fn entity_menu(ui: &mut Ui, cx: &mut Cx) {
+/// What the right button offers in the viewport.
+pub fn selection_menu(ui: &mut Ui, cx: &mut Cx) {
+    if cx.editor.selection().is_empty() { add_menu(ui, cx) } else { entity_menu(ui, cx) }
+}
+
+fn entity_menu(ui: &mut Ui, cx: &mut Cx) {
     sections(ui, cx, ENTITY_MENU.iter().copied());
     for (_, actions) in Action::SECTIONS.iter().filter(|(menu, _)| menu.starts_with("Add/Joint")) {
         ui.menu_button("Add a joint", |ui| cx.menu_items(ui, actions));
     }
 }
 
-pub fn add_menu(ui: &mut Ui, cx: &mut Cx) {
+fn add_menu(ui: &mut Ui, cx: &mut Cx) {
     sections(ui, cx, Action::SECTIONS.iter().filter(|(menu, _)| *menu == "Add").map(|(_, actions)| *actions));
     ui.separator();
     for (name, actions) in

@@ -1,7 +1,7 @@
 //! The mouse in the viewport: panning and zooming, and everything else handed on to the tools.
 
 use super::Lens;
-use crate::panels::{add_menu, entity_menu};
+use crate::panels::selection_menu;
 use crate::project::Cx;
 use backlot_model::{Eye, Pointer};
 use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, Response, Ui};
@@ -101,7 +101,6 @@ impl Mouse {
                 cx.editor.select(under);
             }
         }
-        response
-            .context_menu(|ui| if cx.editor.selection().is_empty() { add_menu(ui, cx) } else { entity_menu(ui, cx) });
+        response.context_menu(|ui| selection_menu(ui, cx));
     }
 }

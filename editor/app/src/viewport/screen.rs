@@ -151,13 +151,7 @@ impl ScreenView {
                 ui.ctx().set_cursor_icon(if x == y { CursorIcon::ResizeNwSe } else { CursorIcon::ResizeNeSw })
             }
         }
-        response.context_menu(|ui| {
-            if cx.editor.selection().is_empty() {
-                crate::panels::add_menu(ui, cx)
-            } else {
-                crate::panels::entity_menu(ui, cx)
-            }
-        });
+        response.context_menu(|ui| crate::panels::selection_menu(ui, cx));
 
         let (painter, seconds) = (ui.painter_at(room), super::live_time(ui, cx));
         let (Some(frame), Some(placed)) = (cx.editor.screen_frame(size, seconds), cx.editor.screen_layout(size)) else {
