@@ -70,8 +70,7 @@ impl TogetherPage {
             Conditions { delay: Duration::from_millis(self.delay.into()), loss: self.loss as f32 / 100.0 };
         let (room, count) = (ui.available_rect_before_wrap(), usize::from(self.players));
         ui.painter().rect_filled(room, 0, colors(ui).window);
-        let covered = egui::Popup::is_any_open(ui.ctx()) || ui.memory(|memory| memory.top_modal_layer().is_some());
-        let has_keys = !covered && !ui.ctx().text_edit_focused();
+        let has_keys = !viewport::is_covered(ui) && !ui.ctx().text_edit_focused();
         let (events, seconds, is_pressing) =
             ui.input(|input| (input.events.clone(), input.stable_dt, input.pointer.any_down()));
         let places = Vec::from_iter(places(ui, cx, room, count));
@@ -97,11 +96,7 @@ impl TogetherPage {
             side(ui, cx, rehearsal, at, place, at == self.focus);
         }
         if has_keys && !is_pressing && ui.rect_contains_pointer(room) {
-            viewport::hold_keyboard(&ui.interact(
-                Rect::NOTHING,
-                egui::Id::unique("game keys"),
-                Sense::focusable_noninteractive(),
-            ));
+            viewport::hold_game_keys(ui);
         }
         ui.ctx().request_repaint();
         &[

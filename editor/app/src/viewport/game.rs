@@ -22,6 +22,16 @@ pub fn hold_keyboard(response: &Response) {
     response.ctx.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
 }
 
+/// The same for a running game, which is no widget.
+pub fn hold_game_keys(ui: &Ui) {
+    hold_keyboard(&ui.interact(Rect::NOTHING, egui::Id::unique("game keys"), Sense::focusable_noninteractive()));
+}
+
+/// Whether a menu or a dialog is open, so that input is not for a game.
+pub fn is_covered(ui: &Ui) -> bool {
+    egui::Popup::is_any_open(ui.ctx()) || ui.memory(|memory| memory.top_modal_layer().is_some())
+}
+
 /// The scene, and the count of undo steps, that input actions were found for.
 type Heard = (Option<backlot_document::AssetPath>, (usize, usize));
 
@@ -59,7 +69,7 @@ impl GameView {
         let by_touch = cx.editor.device().is_some_and(|own| own.touch);
         let Some(play) = cx.editor.playing_mut() else { return };
         play.runner.by_touch = by_touch;
-        let covered = egui::Popup::is_any_open(ctx) || ui.memory(|memory| memory.top_modal_layer().is_some());
+        let covered = is_covered(ui);
         let (events, seconds) = ui.input(|input| (input.events.clone(), input.stable_dt));
         let (own_view, wants_mouse) = (!play.shows_tools() && !covered, play.runner.game().wants_mouse() && !by_touch);
         let over = own_view && ui.rect_contains_pointer(room.with_min_y(room.top() + super::time_bar::HEIGHT));
@@ -103,11 +113,7 @@ impl GameView {
         let settled = std::mem::replace(&mut self.focus, focus) == focus || focus.is_none();
         let is_pressing = ui.input(|input| input.pointer.any_down()) && !over;
         if !(play.is_paused() || is_pressing || covered || ctx.text_edit_focused()) && settled {
-            hold_keyboard(&ui.interact(
-                Rect::NOTHING,
-                egui::Id::unique("game keys"),
-                Sense::focusable_noninteractive(),
-            ));
+            hold_game_keys(ui);
         }
 
         let start = Instant::now();

@@ -14,11 +14,10 @@ mod spatial;
 mod time_bar;
 
 pub use bars::strip;
-pub use game::hold_keyboard;
+pub use game::{hold_game_keys, hold_keyboard, is_covered};
 pub use input::Mouse;
 
 use crate::pages::Page;
-
 use crate::project::Cx;
 use crate::theme;
 use crate::widgets::{self, WHOLE};
