@@ -38,7 +38,7 @@ impl App {
         if let Some(root) = self.project.as_ref().and_then(Project::root) {
             self.preferences.remember(root);
         }
-        self.preferences.save(self.startup.config.as_deref());
+        self.save_preferences();
     }
 
     /// Keeps the view, and a picture for the start screen, beside the project.
@@ -142,7 +142,6 @@ impl App {
         match saved {
             Ok(store) => {
                 self.preferences.remember(store.root());
-                self.preferences.save(self.startup.config.as_deref());
                 self.console.say(Level::Note, format!("Saved {}", store.root().display()));
                 for [file, copy] in store.put_aside() {
                     self.console
@@ -151,6 +150,7 @@ impl App {
                 project.editor.take_damage(store.document());
                 project.journal.iter().for_each(|journal| journal.start_from(&store, project.editor.document()));
                 project.store = Some(store);
+                self.save_preferences();
                 self.remember_view();
                 self.back_up();
                 then.into_iter().for_each(|then| then(self));

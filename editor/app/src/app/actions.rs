@@ -87,7 +87,7 @@ impl App {
             Action::ResetLayout => self.preferences.layout = Layout::default(),
             Action::LightTheme => {
                 self.preferences.light ^= true;
-                self.preferences.save(self.startup.config.as_deref());
+                self.save_preferences();
                 self.apply_theme();
             }
             _ => self.perform_in_project(action),

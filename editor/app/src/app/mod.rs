@@ -174,6 +174,10 @@ impl App {
         self.fail(&format!("{label} failed"), "Backlot met a fault of its own. Your work is still open.");
     }
 
+    pub(crate) fn save_preferences(&self) {
+        self.preferences.save(self.startup.config.as_deref());
+    }
+
     fn apply_theme(&self) {
         self.ctx.set_theme(if self.preferences.light { egui::Theme::Light } else { egui::Theme::Dark });
     }

@@ -63,7 +63,7 @@ impl Dialog for Shortcuts {
             app.preferences.keys = Default::default();
         }
         if app.preferences.keys != before {
-            app.preferences.save(app.startup.config.as_deref());
+            app.save_preferences();
         }
         if done { Then::Close } else { Then::Stay }
     }

@@ -29,7 +29,7 @@ impl Dialog for Preferences {
         });
         if field.changed() {
             app.preferences.rewind_memory = Some(memory);
-            app.preferences.save(app.startup.config.as_deref());
+            app.save_preferences();
         }
         let foreign = [(Backend::Metal, cfg!(target_os = "macos")), (Backend::Dx12, cfg!(windows))];
         let offered = |backend: &&Backend| !foreign.contains(&(**backend, false));
@@ -40,7 +40,7 @@ impl Dialog for Preferences {
             row(ui, "Graphics", tip, |ui| widgets::choice(ui, "Graphics", app.preferences.backend.title(), options))
         {
             app.preferences.backend = backend;
-            app.preferences.save(app.startup.config.as_deref());
+            app.save_preferences();
         }
         row(ui, "", "", |ui| {
             dim(

@@ -44,7 +44,7 @@ impl App {
             && self.startup.config.is_some()
             && !std::mem::replace(&mut self.preferences.has_toured, true)
         {
-            self.preferences.save(self.startup.config.as_deref());
+            self.save_preferences();
             self.begin_tour();
         }
         if let Some(step) = self.help.tour.filter(|_| self.project.is_some() && self.dialogs.is_empty()) {
