@@ -142,7 +142,7 @@ pub fn override_menu(ui: &mut Ui) -> Option<bool> {
     (revert || apply).then_some(apply)
 }
 
-/// The same for one struct. Returns the edited field's label and the new struct.
+/// Shows the fields of one struct. Returns the edited field's label and the new struct.
 pub fn edit_struct<T: Serialize + DeserializeOwned>(
     ui: &mut Ui,
     cx: FormCx,
@@ -224,6 +224,13 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
         let current = if mixed { "—".to_owned() } else { current.unwrap_or("None".to_owned()) };
         choice(ui, name, &current, options).map(set)
     };
+    // For a field that holds one of some names, or is empty and then says `blank`.
+    let pick_word = |ui: &mut Ui, blank: &str, words: &dyn Fn() -> Vec<String>| {
+        pick(ui, Some(if word.is_empty() { blank } else { word }.to_owned()), &|| {
+            let named = words().into_iter().map(|own| (Value::from(own.as_str()), own));
+            std::iter::once((Value::from(""), blank.to_owned())).chain(named).collect()
+        })
+    };
     let none = || std::iter::once((Value::Null, "None".to_owned()));
     match kind {
         FieldKind::List(_) | FieldKind::Point | FieldKind::Place => list(ui, cx, field, first),
@@ -238,34 +245,16 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
                 cx.document.settings().layer_names().map(|layer| (layer.into(), title(layer))).collect()
             })
         }
-        FieldKind::Clip => {
-            let clips = || {
-                cx.image
-                    .iter()
-                    .flat_map(|image| &image.settings().clips)
-                    .map(|clip| (clip.name.as_str().into(), clip.name.clone()))
-            };
-            pick(ui, Some(word.to_owned()).filter(|word| !word.is_empty()), &|| {
-                [("".into(), "None".into())].into_iter().chain(clips()).collect()
-            })
-        }
-        FieldKind::Stretch => {
-            let ranges =
-                || cx.clip.iter().flat_map(|clip| &clip.ranges).map(|own| (own.name.as_str().into(), own.name.clone()));
-            pick(ui, Some(if word.is_empty() { "Whole clip" } else { word }.to_owned()), &|| {
-                [("".into(), "Whole clip".into())].into_iter().chain(ranges()).collect()
-            })
-        }
-        FieldKind::Part => {
-            let parts =
-                || cx.model.and_then(|model| model.content().ok()).into_iter().flat_map(|content| content.part_names());
-            pick(ui, Some(if word.is_empty() { "Whole model" } else { word }.to_owned()), &|| {
-                [("".into(), "Whole model".into())]
-                    .into_iter()
-                    .chain(parts().map(|part| (part.as_str().into(), part.clone())))
-                    .collect()
-            })
-        }
+        FieldKind::Clip => pick_word(ui, "None", &|| {
+            cx.image.iter().flat_map(|image| &image.settings().clips).map(|clip| clip.name.clone()).collect()
+        }),
+        FieldKind::Stretch => pick_word(ui, "Whole clip", &|| {
+            cx.clip.iter().flat_map(|clip| &clip.ranges).map(|own| own.name.clone()).collect()
+        }),
+        FieldKind::Part => pick_word(ui, "Whole model", &|| {
+            let content = cx.model.and_then(|model| model.content().ok());
+            content.into_iter().flat_map(|content| content.part_names()).cloned().collect()
+        }),
         FieldKind::Flag => {
             let on = first.as_bool().filter(|_| !mixed);
             checkbox(ui, on, name).clicked().then(|| set(on != Some(true)))
@@ -336,12 +325,7 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
             })
         }
         FieldKind::Action => {
-            let actions = || {
-                cx.document.settings().actions.iter().map(|action| (action.name.as_str().into(), action.name.clone()))
-            };
-            pick(ui, Some(word.to_owned()).filter(|word| !word.is_empty()), &|| {
-                [("".into(), "None".into())].into_iter().chain(actions()).collect()
-            })
+            pick_word(ui, "None", &|| cx.document.settings().actions.iter().map(|action| action.name.clone()).collect())
         }
     }
 }
