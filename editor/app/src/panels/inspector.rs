@@ -7,8 +7,8 @@ use crate::project::{Cx, Request};
 use crate::theme::{self, colors};
 use crate::widgets::{self, FormCx, IconButton, dim, menu_item, padded, paint_icon, paint_text, rule};
 use backlot_document::components::{
-    Animator, AutoTiles, Block, Body, Bone, Camera, Camera3d, Collider, Collider3d, Deform, Joint, Mesh, Platformer,
-    Sprite, TopDown, Transform, Transform3d, Walker,
+    Animator, AutoTiles, Block, Body, Bone, Camera, Camera3d, Collider, Collider3d, Deform, Joint, Mesh, Navigation,
+    Platformer, Sprite, TopDown, Transform, Transform3d, Walker,
 };
 use backlot_document::{AssetPath, ComponentType, Descriptor, Entity, Form, SceneProperties};
 use backlot_model::{Action, Overrides};
@@ -31,7 +31,6 @@ pub struct Inspector {
     /// The entity last shown, as it was, so that a component which it gains is scrolled into view.
     shown: Option<Arc<Entity>>,
     palette: TilePalette,
-
     turntable: Turntable,
 }
 
@@ -93,43 +92,47 @@ impl Inspector {
         ui.add_space(theme::GAP);
         padded(ui, |ui| {
             let button = ui.add_sized(vec2(ui.available_width(), theme::BUTTON), egui::Button::new("Add component"));
-            egui::Popup::menu(&button).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
-                ui.set_width(240.0);
-                widgets::search(ui, &mut self.wanted, "Search components").request_focus();
-                ui.add_space(theme::GAP);
-                ui.spacing_mut().item_spacing.y = 0.0;
-                let (kind, wanted) =
-                    (cx.editor.scene().map(|scene| scene.kind).unwrap_or_default(), self.wanted.to_lowercase());
-                let is_offered = |own: &&Descriptor| {
-                    own.suits(kind)
-                        && !shared(own)
-                        && format!("{} {}", own.label, own.form.doc).to_lowercase().contains(&wanted)
-                };
-                let mut offered = Vec::from_iter(registry.descriptors().iter().filter(is_offered));
-                offered.sort_by_key(|own| (own.label.to_lowercase().find(&wanted).unwrap_or(usize::MAX), &own.label));
-                let entered = ui.input(|input| input.key_pressed(egui::Key::Enter)) && !wanted.is_empty();
-                egui::ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
-                    for (index, descriptor) in offered.into_iter().enumerate() {
-                        if menu_item(ui, &descriptor.label, "", None, true)
-                            .on_hover_text(&descriptor.form.doc)
-                            .clicked()
-                            || (entered && index == 0)
-                        {
-                            cx.editor.add_component(&descriptor.name);
-                            self.wanted.clear();
-                            ui.close();
-                        }
-                    }
-                });
-                ui.separator();
-                for action in [Action::NewScript, Action::NewShader, Action::DefineComponents] {
-                    if menu_item(ui, action.label(), "", None, cx.editor.can(action)).clicked() {
-                        cx.request(action);
-                        ui.close();
-                    }
-                }
-            });
+            egui::Popup::menu(&button)
+                .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
+                .show(|ui| self.offer_components(ui, cx, entities));
         });
+    }
+
+    /// A list to search, of the components that not all of the entities have yet.
+    fn offer_components(&mut self, ui: &mut Ui, cx: &mut Cx, entities: &[Arc<Entity>]) {
+        let registry = cx.editor.document().registry().clone();
+        ui.set_width(240.0);
+        widgets::search(ui, &mut self.wanted, "Search components").request_focus();
+        ui.add_space(theme::GAP);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let (kind, wanted) =
+            (cx.editor.scene().map(|scene| scene.kind).unwrap_or_default(), self.wanted.to_lowercase());
+        let is_offered = |own: &&Descriptor| {
+            own.suits(kind)
+                && entities.iter().any(|entity| entity.component(&own.name).is_none())
+                && format!("{} {}", own.label, own.form.doc).to_lowercase().contains(&wanted)
+        };
+        let mut offered = Vec::from_iter(registry.descriptors().iter().filter(is_offered));
+        offered.sort_by_key(|own| (own.label.to_lowercase().find(&wanted).unwrap_or(usize::MAX), &own.label));
+        let entered = ui.input(|input| input.key_pressed(egui::Key::Enter)) && !wanted.is_empty();
+        egui::ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
+            for (index, descriptor) in offered.into_iter().enumerate() {
+                if menu_item(ui, &descriptor.label, "", None, true).on_hover_text(&descriptor.form.doc).clicked()
+                    || (entered && index == 0)
+                {
+                    cx.editor.add_component(&descriptor.name);
+                    self.wanted.clear();
+                    ui.close();
+                }
+            }
+        });
+        ui.separator();
+        for action in [Action::NewScript, Action::NewShader, Action::DefineComponents] {
+            if menu_item(ui, action.label(), "", None, cx.editor.can(action)).clicked() {
+                cx.request(action);
+                ui.close();
+            }
+        }
     }
 
     fn component(&mut self, ui: &mut Ui, cx: &mut Cx, descriptor: &Descriptor, entities: &[Arc<Entity>]) {
@@ -189,17 +192,7 @@ impl Inspector {
                 wanted: Some(&wanted),
                 overridden: Some((&marked, &settled)),
             };
-            let has_blends = |own: &Animator| {
-                document.clips_of(own).iter().filter_map(|path| document.clip(path)).any(|own| !own.blends.is_empty())
-            };
-            let idle = match name {
-                Mesh::NAME if model.and_then(|own| own.content().ok()).is_none_or(|own| own.skin_count() < 2) => "skin",
-                Animator::NAME if !entities[0].get().is_some_and(has_blends) => "blend",
-                _ => "",
-            };
-            let form = widgets::without(&descriptor.form, |field| {
-                field == idle || (name == "Navigation" && field != "radius" && !cx.editor.is_spatial())
-            });
+            let form = widgets::without(&descriptor.form, |field| is_idle(cx, &entities[0], name, field));
             if let Some((field, rewrite)) = widgets::form(ui, lists, &form, &values) {
                 cx.editor.preview_field(name, &field.name, rewrite);
                 cx.editing(ui, cx.editor.label(&format!("Change {} of", field.label.to_lowercase())));
@@ -259,6 +252,22 @@ impl Inspector {
     }
 }
 
+/// Whether a row would do nothing, for a reason outside its component. A schema's `x-when` sees only the other fields.
+fn is_idle(cx: &Cx, entity: &Entity, component: &str, field: &str) -> bool {
+    let document = cx.editor.document();
+    match (component, field) {
+        (Mesh::NAME, "skin") => {
+            let model = entity.get::<Mesh>().and_then(|mesh| document.model(mesh.model.as_ref()?));
+            model.and_then(|own| own.content().ok()).is_none_or(|own| own.skin_count() < 2)
+        }
+        (Animator::NAME, "blend") => !entity.get::<Animator>().is_some_and(|own| {
+            document.clips_of(own).iter().filter_map(|path| document.clip(path)).any(|own| !own.blends.is_empty())
+        }),
+        (Navigation::NAME, _) => field != "radius" && !cx.editor.is_spatial(),
+        _ => false,
+    }
+}
+
 fn body<R>(ui: &mut Ui, salt: &str, contents: impl FnOnce(&mut Ui) -> R) {
     let margin = egui::Margin { left: theme::PAD as i8 + 2, right: theme::PAD as i8, top: 0, bottom: theme::PAD as i8 };
     egui::Frame::NONE.inner_margin(margin).show(ui, |ui| {
@@ -289,7 +298,7 @@ fn shortcuts(ui: &mut Ui, cx: &mut Cx, component: &str) {
         Platformer::NAME | TopDown::NAME | Walker::NAME => &[("Edit the keys…", Action::InputSettings)],
         "Sound" => &[("Buses…", Action::ProjectSettings)],
         Body::NAME => &[("Settle", Action::Settle)],
-        "Navigation" => &[("Bake", Action::BakeNavigation), ("Find a path", Action::WayTool)],
+        Navigation::NAME => &[("Bake", Action::BakeNavigation), ("Find a path", Action::WayTool)],
         Animator::NAME => &[("New clip", Action::NewClip), ("New states", Action::NewMachine)],
         Bone::NAME => &[("Pose", Action::PoseMode), ("Add an IK target", Action::AddReach)],
         Deform::NAME => &[("Paint weights", Action::WeightTool), ("Bind anew", Action::MakeMesh)],
