@@ -1,4 +1,4 @@
-//! New, Open, Save, Import and Export: what each asks, the work that it hands to a job, and what follows.
+//! New, Open, Save, Import and Locate: what each asks, the work that it hands to a job, and what follows.
 
 use crate::App;
 use crate::dialogs::{NotSaved, Retarget, Unsaved};
@@ -7,7 +7,7 @@ use crate::panels::Level;
 use crate::pickers::{Question, Wanted};
 use crate::project::Project;
 use crate::shell::dock::Pane;
-use backlot_document::{AssetPath, Document, IdSource, Result, Store};
+use backlot_document::{AssetKind, AssetPath, Document, IdSource, Result, Store};
 use backlot_model::{Action, Template, ViewState};
 use std::path::{Path, PathBuf};
 
@@ -42,7 +42,7 @@ impl App {
     }
 
     /// Keeps the view, and a picture for the start screen, beside the project.
-    pub(crate) fn remember_view(&mut self) {
+    fn remember_view(&mut self) {
         if let Some((project, root)) = self.project.as_ref().and_then(|project| Some((project, project.root()?))) {
             // Both can be made again, so a folder that is read-only or gone is no error.
             if root.exists() && project.editor.view.save(root).is_ok() {
@@ -170,6 +170,17 @@ impl App {
             wanted: Wanted::Imports,
             answer: Box::new(Self::import),
         });
+    }
+
+    pub(crate) fn ask_to_locate(&mut self, missing: AssetPath) {
+        let Some((kind, _)) = AssetKind::of(missing.as_str()) else { return };
+        let answer = Box::new(move |app: &mut App, files: Vec<PathBuf>| {
+            let Some((project, file)) = app.project.as_mut().zip(files.first()) else { return };
+            if let Err(error) = project.editor.locate(&missing, file, project.store.as_ref().map(Store::root)) {
+                app.fail("That file cannot take its place", error);
+            }
+        });
+        self.ask(Question { title: "Find the missing file", verb: "Use", wanted: Wanted::Asset(kind), answer });
     }
 
     /// A dropped project opens; anything else is imported.

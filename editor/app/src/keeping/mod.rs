@@ -1,5 +1,6 @@
 //! What keeps work from being lost: the journal, backups, and taking in what others change on disk.
 
+mod git;
 mod journal;
 mod watch;
 
@@ -10,10 +11,9 @@ use crate::App;
 use crate::dialogs::{Message, Recover};
 use crate::jobs::Kind;
 use crate::panels::Level;
-use crate::pickers::{Question, Wanted};
 use crate::project::Project;
 use crate::shell::dock::Pane;
-use backlot_document::{Abandoned, AssetKind, AssetPath, Backups, Error, Result, Store};
+use backlot_document::{Abandoned, AssetKind, Backups, Error, Result, Store};
 use backlot_model::ViewState;
 use egui::{Context, Event};
 
@@ -176,45 +176,6 @@ impl App {
                 ),
             }
         });
-    }
-
-    pub(crate) fn compare_with_commit(&mut self) {
-        let Some((root, path)) =
-            self.project.as_ref().and_then(|own| Some((own.root()?.to_owned(), own.editor.scene_path()?.clone())))
-        else {
-            return;
-        };
-        self.jobs.spawn(Kind::Reading, "Reading the last commit", move || {
-            let found = backlot_model::committed_scene(&root, &path);
-            |app: &mut App| match (found, &mut app.project) {
-                (Ok(scene), Some(project)) => project.editor.compare("the last commit".into(), scene),
-                (Err(error), _) => app.fail("There is nothing to compare with", error),
-                _ => {}
-            }
-        });
-    }
-
-    pub(crate) fn use_merge_driver(&mut self) {
-        let Some(root) = self.project.as_ref().and_then(Project::root) else { return };
-        let editor = std::env::current_exe().map_err(|error| Error::new("backlot", error));
-        match editor.and_then(|editor| backlot_model::use_merge_driver(root, &editor)) {
-            Ok(()) => self.show(Message {
-                title: "Git now merges with Backlot".into(),
-                text: "Commit .gitattributes, and ask each teammate to choose this once in their own clone.".into(),
-            }),
-            Err(error) => self.fail("Git was not set up", error),
-        }
-    }
-
-    pub(crate) fn ask_to_locate(&mut self, missing: AssetPath) {
-        let Some((kind, _)) = AssetKind::of(missing.as_str()) else { return };
-        let answer = Box::new(move |app: &mut App, files: Vec<std::path::PathBuf>| {
-            let Some((project, file)) = app.project.as_mut().zip(files.first()) else { return };
-            if let Err(error) = project.editor.locate(&missing, file, project.store.as_ref().map(Store::root)) {
-                app.fail("That file cannot take its place", error);
-            }
-        });
-        self.ask(Question { title: "Find the missing file", verb: "Use", wanted: Wanted::Asset(kind), answer });
     }
 }
 
