@@ -2,7 +2,7 @@
 
 use super::rows::{self, Row};
 use super::sheet::{key_menu, key_shape, visible};
-use super::{Axis, ROW};
+use super::{Axis, ROW, round_steps};
 use crate::project::Cx;
 use crate::theme::{self, colors};
 use crate::widgets;
@@ -126,10 +126,7 @@ impl Curves {
         let heights =
             if track.field == "position" && track.width == 2 { area.y_range() } else { area.y_range().flipped() };
         let place = |[time, value]: [f32; 2]| pos2(axis.x(time), remap(value, range, heights));
-        let step = (-4..8)
-            .flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f32.powi(power)))
-            .find(|step| step / range.span() * area.height() > 22.0)
-            .unwrap_or(1e8);
+        let step = round_steps(-4..8).find(|step| step / range.span() * area.height() > 22.0).unwrap_or(1e8);
         for value in ((range.min / step).ceil() as i64..=(range.max / step).floor() as i64)
             .take(100)
             .map(|count| count as f32 * step)

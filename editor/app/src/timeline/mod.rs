@@ -49,6 +49,11 @@ impl Axis {
     }
 }
 
+/// One, two and five times each power of ten, as the steps that a scale may have.
+fn round_steps(powers: std::ops::Range<i32>) -> impl Iterator<Item = f32> {
+    powers.flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f32.powi(power)))
+}
+
 #[derive(Default)]
 pub struct Timeline {
     view: View,

@@ -1,6 +1,6 @@
 //! The ruler: the times to scrub through, with the clip's events and ranges.
 
-use super::Axis;
+use super::{Axis, round_steps};
 use crate::icons::ICON_FLAG;
 use crate::project::Cx;
 use crate::theme::{self, colors};
@@ -34,8 +34,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, clip: &Animation, rect: Rect, axis:
     for time in marks(frame).take_while(|_| frame * axis.scale() > 5.0) {
         painter.vline(axis.x(time), rect.bottom() - 3.0..=rect.bottom(), (1.0, colors.dim));
     }
-    let steps = (-2..6).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f32.powi(power)));
-    for time in marks(steps.into_iter().find(|step| step * axis.scale() > 46.0).unwrap_or(1e6)) {
+    for time in marks(round_steps(-2..6).find(|step| step * axis.scale() > 46.0).unwrap_or(1e6)) {
         painter.vline(axis.x(time), rect.bottom() - 8.0..=rect.bottom(), (1.0, colors.dim));
         painter.text(
             pos2(axis.x(time) + 3.0, rect.top() + 3.0),
