@@ -1,6 +1,6 @@
 //! Puts a motion on a skeleton, by a map of their bones.
 
-use super::{Dialog, Then, buttons, confirm_or_cancel, secondary};
+use super::{Dialog, Then, confirm_or_cancel};
 use crate::App;
 use crate::project::Request;
 use crate::theme;
@@ -85,16 +85,9 @@ impl Dialog for Retarget {
                 }
             });
         }
-        let (confirmed, cancelled) = buttons(ui, |ui| {
-            (
-                widgets::primary(ui, "Make the clip", matched > 0 || how.map.is_empty()).clicked(),
-                secondary(ui, "Cancel"),
-            )
-        });
-        if confirmed {
+        confirm_or_cancel(ui, "Make the clip", matched > 0 || how.map.is_empty(), || {
             editor.retarget(how);
             app.requests.push(Request::Do(Action::PlayClip));
-        }
-        if confirmed || cancelled { Then::Close } else { Then::Stay }
+        })
     }
 }
