@@ -144,19 +144,6 @@ pub fn heading(ui: &mut Ui, text: &str) {
     strong(ui, text);
 }
 
-pub fn tile_picture(
-    ui: &mut Ui,
-    cx: &mut crate::project::Cx,
-    set: &backlot_document::TileSet,
-    tile: Option<backlot_document::TileId>,
-    side: f32,
-) {
-    let (rect, _) = ui.allocate_exact_size(egui::Vec2::splat(side), Sense::hover());
-    ui.painter().rect_filled(rect, theme::RADIUS, colors(ui).field);
-    tile.and_then(|tile| set.picture(tile, cx.editor.document()))
-        .map(|(image, part)| cx.pictures.paint_within(ui.painter(), image, part, rect));
-}
-
 /// Shows which control has the keyboard, once Tab has been used, and until the mouse is.
 pub fn ring_focus(ui: &Ui) {
     let (ctx, id) = (ui.ctx(), egui::Id::unique("by keyboard"));

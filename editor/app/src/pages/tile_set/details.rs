@@ -15,6 +15,14 @@ pub(super) const FRAME_MS: u32 = 150;
 
 static TILE_FORM: LazyLock<Form> = LazyLock::new(Form::of::<Tile>);
 
+fn tile_picture(ui: &mut Ui, cx: &mut Cx, set: &TileSet, tile: Option<TileId>, side: f32) {
+    let (rect, _) = ui.allocate_exact_size(egui::Vec2::splat(side), egui::Sense::hover());
+    ui.painter().rect_filled(rect, theme::RADIUS, theme::colors(ui).field);
+    if let Some((image, part)) = tile.and_then(|tile| set.picture(tile, cx.editor.document())) {
+        cx.pictures.paint_within(ui.painter(), image, part, rect);
+    }
+}
+
 impl TileSetPage {
     fn edit_selected(&self, ui: &Ui, cx: &mut Cx, label: &str, change: impl Fn(&mut Tile)) {
         edit(ui, cx, &self.path, label, |set| self.selected.iter().for_each(|id| set.edit_tile(*id, &change)));
@@ -56,7 +64,7 @@ impl TileSetPage {
         let mut removed = None;
         for (index, frame) in frames.iter_mut().enumerate() {
             ui.horizontal(|ui| {
-                widgets::tile_picture(ui, cx, set, Some(frame.show), theme::BUTTON);
+                tile_picture(ui, cx, set, Some(frame.show), theme::BUTTON);
                 number(&mut frame.ms, &format!("Frame {} time", index + 1), 1.0..=60_000.0, 2.0)
                     .unit(" ms")
                     .show(ui, ui.available_width() - 32.0);
@@ -71,7 +79,7 @@ impl TileSetPage {
         ui.horizontal(|ui| {
             if !frames.is_empty() {
                 let now = cx.animation_time(ui);
-                widgets::tile_picture(ui, cx, set, Timed::at(&frames, now), 2.0 * theme::ROW);
+                tile_picture(ui, cx, set, Timed::at(&frames, now), 2.0 * theme::ROW);
             }
             if self.selected.len() > 1
                 && ui.button("Animate these tiles").on_hover_text("The first shows them all in turn.").clicked()
