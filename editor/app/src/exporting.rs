@@ -5,10 +5,9 @@ use backlot_document::{Document, Error, Problem};
 use backlot_model::{Exported, System, Target, export, find_player, find_web_player};
 use std::path::{Path, PathBuf};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Kind {
     /// One executable for this kind of computer
-    #[default]
     Desktop,
     /// A folder for any web server
     Web,

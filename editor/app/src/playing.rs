@@ -1,4 +1,4 @@
-//! What the app does around a game: replays, the changes to keep, its notes and sounds, the mouse, and settling.
+//! What the app does around a game: replays, the changes to keep, its notes and sounds, the mouse, settling and baking.
 
 use crate::App;
 use crate::dialogs::Keep;

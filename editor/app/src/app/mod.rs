@@ -122,13 +122,9 @@ impl App {
             });
         }
         if let Some(path) = app.startup.project.take() {
-            app.take_dropped_or_open(path);
+            if path.is_dir() { app.open(path) } else { app.take_dropped(vec![path]) }
         }
         Ok(app)
-    }
-
-    fn take_dropped_or_open(&mut self, path: PathBuf) {
-        if path.is_dir() { self.open(path) } else { self.take_dropped(vec![path]) }
     }
 
     /// The sides of the game that Play together shows.

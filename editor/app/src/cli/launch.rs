@@ -66,11 +66,9 @@ pub(super) fn editor(project: Option<PathBuf>, backend: Option<Backend>, quits: 
         Ok(()) => Ok(Report { json: serde_json::json!({}), text: String::new() }),
         Err(eframe::Error::Wgpu(error)) => Err(GpuError::NoDriver(error.to_string()).into()),
         Err(error) => {
-            {
-                // What comes before the last colon is a place in winit's source.
-                let cause = error.to_string().rsplit(": ").next().unwrap_or_default().to_owned();
-                Err(format!("the editor's window could not be opened; it needs a desktop session ({cause})").into())
-            }
+            // What comes before the last colon is a place in winit's source.
+            let cause = error.to_string().rsplit(": ").next().unwrap_or_default().to_owned();
+            Err(format!("the editor's window could not be opened; it needs a desktop session ({cause})").into())
         }
     }
 }

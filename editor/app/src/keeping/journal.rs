@@ -64,7 +64,9 @@ impl Journal {
     }
 
     fn send(&self, order: Order) {
-        self.orders.iter().zip([order]).for_each(|(orders, order)| _ = orders.send(order));
+        if let Some(orders) = &self.orders {
+            orders.send(order).ok();
+        }
     }
 
     /// Is called in every frame.

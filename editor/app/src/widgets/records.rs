@@ -124,9 +124,14 @@ pub(super) fn assignment(ui: &mut Ui, cx: FormCx, label: &str, current: &Value) 
             .collect()
     };
     let chosen = registry.assigned(current);
+    let with_value = |rewrite: Rewrite| {
+        let value = rewrite(&current["value"]);
+        set(json!({ "component": current["component"], "field": current["field"], "value": value }))
+    };
     ui.vertical(|ui| {
-  let picked = choice(ui, label, chosen.map_or("Choose…", |field| &field.label), options).map(set);
-  let edit = chosen.and_then(|field| ui.horizontal(|ui| widget(ui, cx, field, None, &[&current["value"]])).inner);
-  picked.or(edit.map(|rewrite| set(json!({ "component": current["component"], "field": current["field"], "value": rewrite(&current["value"]) }))))
- }).inner
+        let picked = choice(ui, label, chosen.map_or("Choose…", |field| &field.label), options).map(set);
+        let edit = chosen.and_then(|field| ui.horizontal(|ui| widget(ui, cx, field, None, &[&current["value"]])).inner);
+        picked.or(edit.map(with_value))
+    })
+    .inner
 }
