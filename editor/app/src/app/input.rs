@@ -72,7 +72,8 @@ impl App {
             ctx.request_repaint();
         }
         for chord in waited.into_iter().chain(before.iter().filter_map(keys::chord)) {
-            let is_text = chord.len() == 1 || !(chord.starts_with("Ctrl") || chord.starts_with('F'));
+            let bare = chord.trim_start_matches("Shift+");
+            let is_text = bare.len() == 1 || !(bare.starts_with("Ctrl") || bare.starts_with('F'));
             // The other keys are the game's while it runs.
             let running = self.project.as_ref().is_some_and(|own| own.editor.is_running() || own.together().is_some());
             let heard = |action: &Action| {
