@@ -48,7 +48,9 @@ pub(super) fn properties(
                 FieldKind::Entity => {
                     ("object", Id::try_from(word).ok().and_then(|id| ids.get(&id)).unwrap_or(&0).to_string())
                 }
-                FieldKind::Vector { .. } | FieldKind::Point | FieldKind::List(_) => ("string", value.to_string()),
+                FieldKind::Vector { .. } | FieldKind::Point | FieldKind::Place | FieldKind::List(_) => {
+                    ("string", value.to_string())
+                }
                 _ => ("string", word),
             };
             let label = if plain { field.name.clone() } else { format!("{name}.{}", field.name) };
