@@ -58,6 +58,7 @@ impl Document {
             .values()
             .flat_map(|asset| self.references(asset))
             .chain(self.settings.start_scene.clone())
+            .chain(self.settings.network_scene.clone())
             .chain(self.settings.icon.clone());
         wanted.filter(|path| self.locate(path).is_none() && self.damage_of(path).is_none()).collect()
     }
