@@ -16,11 +16,6 @@ struct Shared {
     seconds: OnceLock<Result<f32, &'static str>>,
 }
 
-/// Equal but for letter case.
-pub(crate) fn same(a: &str, b: &str) -> bool {
-    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
-}
-
 fn number<const N: usize>(bytes: &[u8], at: usize) -> Option<u64> {
     Some(bytes.get(at..)?.first_chunk::<N>()?.iter().rev().fold(0, |sum, byte| sum << 8 | u64::from(*byte)))
 }

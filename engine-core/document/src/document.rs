@@ -43,7 +43,7 @@ impl Document {
 
     /// Why an asset cannot be read, if it is among those.
     pub fn damage_of(&self, path: &AssetPath) -> Option<&Error> {
-        self.damaged.iter().find(|error| crate::blob::same(&crate::files::owner(&error.file), path.as_str()))
+        self.damaged.iter().find(|error| crate::names::same(&crate::files::owner(&error.file), path.as_str()))
     }
 
     /// Takes over another's list of damaged files. It tells of the disk, so no patch changes it.
@@ -75,8 +75,9 @@ impl Document {
     /// The path under which an asset is really kept. A reference that differs from it only in letter case finds
     /// it, as it would on Windows.
     pub fn locate(&self, path: &AssetPath) -> Option<(&AssetPath, &Asset)> {
-        let folded = |path| AssetPath::as_str(path).chars().flat_map(char::to_lowercase);
-        self.assets.get_key_value(path).or_else(|| self.assets.iter().find(|(known, _)| folded(known).eq(folded(path))))
+        self.assets
+            .get_key_value(path)
+            .or_else(|| self.assets.iter().find(|(known, _)| crate::names::same(known.as_str(), path.as_str())))
     }
 
     pub fn asset(&self, path: &AssetPath) -> Option<&Asset> {
@@ -121,7 +122,7 @@ impl Document {
             asset.kind() == kind
                 && [path.as_str(), path.file_name(), path.stem(), asset.name(path)]
                     .iter()
-                    .any(|own| crate::blob::same(own, name))
+                    .any(|own| crate::names::same(own, name))
         };
         self.assets().find(names).map(|(path, _)| path)
     }

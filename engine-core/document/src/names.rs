@@ -1,4 +1,4 @@
-//! Makes names unique, and makes file names from whatever a designer typed.
+//! Compares names, makes them unique, and makes file names from whatever a designer typed.
 
 /// `wanted` if it is free, otherwise the same with the next free number: "Coin", "Coin 2", "Coin 3".
 pub fn unique_name(wanted: &str, taken: impl Fn(&str) -> bool) -> String {
@@ -8,6 +8,11 @@ pub fn unique_name(wanted: &str, taken: impl Fn(&str) -> bool) -> String {
     let numbered = wanted.rsplit_once(' ').and_then(|(stem, number)| Some((stem, number.parse::<u32>().ok()?)));
     let (stem, number) = numbered.unwrap_or((wanted, 1));
     (u64::from(number) + 1..).map(|number| format!("{stem} {number}")).find(|name| !taken(name)).unwrap_or_default()
+}
+
+/// Equal but for letter case.
+pub(crate) fn same(a: &str, b: &str) -> bool {
+    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
 }
 
 /// A file name, without extension, that is safe on Windows, macOS and Linux.

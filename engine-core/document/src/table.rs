@@ -1,6 +1,6 @@
 //! Data tables, from CSV as spreadsheets save it.
 
-use crate::blob::same;
+use crate::names::same;
 
 /// A CSV file. Its first row names the columns, and its first column the rows.
 #[derive(Clone, Debug, Default)]

@@ -168,7 +168,7 @@ impl Store {
             let path = self.root.join(name);
             let Some(now) = stamp(&path) else { continue };
             // Where letter case is ignored, a file that is renamed is there under both names.
-            let is_known = |(own, known): (&String, &Stamp)| *known == now && crate::blob::same(own, name);
+            let is_known = |(own, known): (&String, &Stamp)| *known == now && crate::names::same(own, name);
             if self.stamps.get(name) != Some(&now) && !self.stamps.iter().any(is_known) {
                 return Err(Error::new(path.display(), "something else has just changed this file; try again"));
             }
