@@ -25,6 +25,7 @@ pub mod limits;
 mod merge;
 mod names;
 mod order;
+mod parallel;
 mod patch;
 mod picture;
 mod prefab;
@@ -59,8 +60,8 @@ pub use error::{Error, Result};
 #[cfg(not(target_family = "wasm"))]
 pub use files::{Abandoned, Recorder};
 pub use files::{
-    Backup, Backups, Files, PROJECT_FILE, Store, decode_text, in_parallel, inside, pack, parse_json, schemas,
-    to_canonical_json, write_atomically, write_git_files,
+    Backup, Backups, Files, PROJECT_FILE, Store, decode_text, inside, pack, parse_json, schemas, to_canonical_json,
+    write_atomically, write_git_files,
 };
 pub use form::{Field, FieldKind, Form, Range};
 pub use guard::guarded;
@@ -69,6 +70,7 @@ pub use lattice::Lattice;
 pub use merge::{Conflict, MergedFile, Side, merge_files};
 pub use names::unique_name;
 pub use order::Order;
+pub use parallel::in_parallel;
 pub use patch::{Change, Patch};
 pub use picture::{Clip, Grid, Image, ImageSettings, Page, PixelRect};
 pub use prefab::{Expanded, Instance, Override, Part, Prefabs};

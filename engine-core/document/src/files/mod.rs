@@ -31,7 +31,7 @@ use crate::{
 use glam::IVec2;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 pub const PROJECT_FILE: &str = "backlot.json";
 /// The version of the project format that this build writes, and the newest that it reads.
@@ -179,26 +179,6 @@ fn sources(document: &Document) -> BTreeMap<String, Source> {
         }
     }
     sources
-}
-
-/// Maps items in their order, on all cores where there are threads.
-pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    // Asking the system takes several of its calls.
-    static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
-    let cores = CORES.min(items.len() / 4);
-    if cores < 2 {
-        return items.iter().map(work).collect();
-    }
-    // Each takes every so many items, since heavy ones lie together.
-    let share = |first: usize| items.iter().skip(first).step_by(cores).map(&work).collect::<Vec<_>>().into_iter();
-    let mut shares: Vec<_> = std::thread::scope(|scope| {
-        let threads: Vec<_> = (0..cores).map(|first| scope.spawn(move || share(first))).collect();
-        threads
-            .into_iter()
-            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect()
-    });
-    (0..items.len()).filter_map(|index| shares[index % cores].next()).collect()
 }
 
 impl Document {

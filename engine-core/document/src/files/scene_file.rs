@@ -201,7 +201,7 @@ pub(super) fn read(path: &AssetPath, bytes: &[u8], reading: &Reading) -> Result<
     scene.kind = kind;
     scene.properties =
         json::from_value::<SceneProperties>(properties.into()).map_err(|cause| Error::new(path, cause))?;
-    for entity in super::in_parallel(&entities, |file| read_entity(path, file, reading).map(Arc::new)) {
+    for entity in crate::in_parallel(&entities, |file| read_entity(path, file, reading).map(Arc::new)) {
         let entity = entity?;
         if scene.swap(entity.id, Some(entity.clone())).is_some() {
             return Err(fault(path, &entity, "another entity has the same id"));
@@ -246,7 +246,7 @@ fn read_entity(path: &AssetPath, file: &EntityFile, reading: &Reading) -> Result
     }
     let mut tiles = file.tiles.read().map_err(|cause| fault(path, &entity, cause))?;
     let chunks = std::sync::atomic::AtomicUsize::new(0);
-    let regions = super::in_parallel(&file.tiles.regions, |place| {
+    let regions = crate::in_parallel(&file.tiles.regions, |place| {
         let origin = parse_place(place, REGION).map_err(|cause| fault(path, &entity, cause))?;
         let name = region_file(path, entity.id, origin);
         let own: TilesFile = parse_json(&name, &reading.json(&name)?)?;

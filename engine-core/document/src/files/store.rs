@@ -181,7 +181,7 @@ impl Store {
         if !touched.is_empty() {
             let (write, delete): (Vec<_>, _) = touched.iter().cloned().partition(|name| wanted.contains_key(name));
             let write =
-                write.chunks(64).flat_map(|some| super::in_parallel(some, |name| (name.clone(), wanted[name].bytes())));
+                write.chunks(64).flat_map(|some| crate::in_parallel(some, |name| (name.clone(), wanted[name].bytes())));
             journal::commit(&self.root, aside.into_iter().chain(write), delete, disk)?;
         }
         self.stamps.retain(|name, _| !touched.contains(name));

@@ -4,8 +4,8 @@
 
 mod atlas;
 
-use super::{Files, in_parallel, owner};
-use crate::{Asset, Document, Error, Image, Result, Settings, limits};
+use super::{Files, owner};
+use crate::{Asset, Document, Error, Image, Result, Settings, in_parallel, limits};
 use flate2::{Compression, read::DeflateDecoder, write::DeflateEncoder};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
