@@ -150,11 +150,10 @@ impl Conflict {
         }
         values::set(&mut file, "", &self.at, self.value(side).cloned())?;
         if let Some(tracks) = file.get_mut("tracks").and_then(Value::as_array_mut) {
-            let time = |key: &Value| key.get(0).or(key.get("time")).and_then(Value::as_f64).unwrap_or_default();
             tracks
                 .iter_mut()
                 .filter_map(|own| own.get_mut("keys")?.as_array_mut())
-                .for_each(|keys| keys.sort_by(|a, b| time(a).total_cmp(&time(b))));
+                .for_each(|keys| values::sort_keys(keys));
         }
         files.insert(self.file.clone(), file.to_string().as_bytes().into());
         let settled = Document::from_files(&files).ok()?;

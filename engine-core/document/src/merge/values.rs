@@ -24,6 +24,12 @@ fn key(list: &str, item: &Value) -> Option<String> {
     }
 }
 
+/// Puts a track's keys in the order of their times, in whichever form each is written.
+pub(super) fn sort_keys(keys: &mut [Value]) {
+    let time = |key: &Value| key.get(0).or(key.get("time")).and_then(Value::as_f64).unwrap_or_default();
+    keys.sort_by(|a, b| time(a).total_cmp(&time(b)));
+}
+
 /// `None` unless each item has its own.
 fn keys(items: &[Value], key: impl Fn(&Value) -> Option<String>) -> Option<Vec<String>> {
     let keys: Vec<String> = items.iter().map(key).collect::<Option<_>>()?;
@@ -109,8 +115,7 @@ impl Merger {
         if let Some(keys) = all(&|item| key(name, item)) {
             let mut merged = self.items(lists, &keys);
             if name == "keys" {
-                let time = |item: &Value| item.get(0).or(item.get("time")).and_then(Value::as_f64).unwrap_or_default();
-                merged.sort_by(|a, b| time(a).total_cmp(&time(b)));
+                sort_keys(&mut merged);
             }
             return Some(merged.into());
         }
