@@ -6,10 +6,11 @@ use std::path::Path;
 
 /// Of one file, and of all that a pack holds.
 pub const BYTES: u64 = 1 << 30;
+/// Of one image.
 pub(crate) const PIXELS: u64 = 1 << 28;
 /// Of one layer, counted in whole chunks.
 pub const CELLS: u64 = 1 << 28;
-/// Of one scene.
+/// Of one scene, and of one prefab with all that it brings.
 pub const ENTITIES: usize = 2_000_000;
 /// Of a scene's tree.
 pub const DEPTH: usize = 500;

@@ -1,12 +1,9 @@
 //! Makes an instance's entities from its source and its overrides.
 
 use super::{Override, Part, is_placement};
-use crate::{AssetPath, Document, Entity, FieldKind, Id, Scene};
+use crate::{AssetPath, Document, Entity, FieldKind, Id, Scene, limits};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, PoisonError};
-
-/// Prefabs that each hold several of the next would otherwise fill any memory.
-const MOST_ENTITIES: usize = 2_000_000;
 
 pub struct Expanded {
     /// The instance, with the components that it takes from its source.
@@ -42,7 +39,10 @@ impl Prefabs {
         let source = match document.scene(path) {
             None => Err(format!("the prefab {path} is missing; put the file back, or delete the instance")),
             Some(_) if document.nests(path, path) => Err(format!("the prefab {path} contains itself")),
-            Some(scene) if self.size(document, scene) > MOST_ENTITIES => Err(format!("the prefab {path} is too large")),
+            // Prefabs that each hold several of the next would otherwise fill any memory.
+            Some(scene) if self.size(document, scene) > limits::ENTITIES => {
+                Err(format!("the prefab {path} is too large"))
+            }
             Some(scene) => Ok(Arc::new(self.expand_scene(document, scene))),
         };
         self.known().insert(path.clone(), source.clone());
