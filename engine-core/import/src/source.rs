@@ -1,10 +1,19 @@
 //! Finds and reads the files that a foreign file names, however its author's system spelled them.
 
 use backlot_document::Result;
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 pub(crate) fn read(file: &Path) -> Result<Vec<u8>> {
     backlot_document::limits::read_file(file)
+}
+
+/// UTF-8 or what a byte-order mark names; failing that, the Western code page that old tools wrote.
+pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) => text,
+        _ => encoding_rs::WINDOWS_1252.decode(bytes).0,
+    }
 }
 
 pub(crate) fn stem(file: &Path) -> String {

@@ -33,7 +33,7 @@ impl<'a> Record<'a> {
     /// Up to its first zero, in at most `room` bytes.
     pub(super) fn text(self, at: usize, room: usize) -> String {
         let bytes = Vec::from_iter(self.0.iter().skip(at).take(room).copied().take_while(|byte| *byte != 0));
-        text_of(&bytes)
+        crate::source::text(&bytes).into_owned()
     }
 
     /// `count` records of `size` bytes, from `offset` on.
@@ -45,13 +45,5 @@ impl<'a> Record<'a> {
         let part = if length == 0 { Some(&[][..]) } else { self.0.get(offset..).and_then(|rest| rest.get(..length)) };
         part.map(Record)
             .ok_or_else(|| fault(what, "they lie beyond the end of the file, which is cut short or damaged"))
-    }
-}
-
-/// These formats are older than UTF-8's spread.
-pub(super) fn text_of(bytes: &[u8]) -> String {
-    match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) => text.into_owned(),
-        _ => encoding_rs::WINDOWS_1252.decode(bytes).0.into_owned(),
     }
 }

@@ -8,12 +8,9 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-/// UTF-8 or what a byte-order mark names; failing that, the Western code page that old exporters wrote.
+/// In a file without line feeds, carriage returns end the lines.
 pub(super) fn text(bytes: &[u8]) -> Cow<'_, str> {
-    let text = match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) => text,
-        _ => encoding_rs::WINDOWS_1252.decode(bytes).0,
-    };
+    let text = crate::source::text(bytes);
     if text.contains('\n') { text } else { text.replace('\r', "\n").into() }
 }
 

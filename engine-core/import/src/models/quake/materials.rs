@@ -4,7 +4,6 @@ use super::file::{Map, PAGE, Shader, brightened};
 use super::library::Library;
 use super::words::{Word, Words};
 use crate::builder::Builder;
-use crate::models::binary::text_of;
 use backlot_document::{Alpha, AssetPath, Color, ImageSettings, Material, Result};
 use image::{Rgba, RgbaImage};
 use std::collections::{BTreeMap, BTreeSet};
@@ -44,7 +43,8 @@ impl Script {
 /// By their names, in small letters.
 pub(super) fn scripts(library: &mut Library) -> BTreeMap<String, Script> {
     let mut all = BTreeMap::new();
-    for text in library.scripts().iter().filter_map(|name| library.read(name)?.ok()).map(|bytes| text_of(&bytes)) {
+    for bytes in library.scripts().iter().filter_map(|name| library.read(name)?.ok()) {
+        let text = crate::source::text(&bytes);
         let (mut depth, mut name, mut line, mut script) = (0usize, "", Vec::new(), Script::default());
         for word in Words(&text) {
             match word {
