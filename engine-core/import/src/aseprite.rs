@@ -3,8 +3,7 @@
 use crate::builder::Builder;
 use crate::source;
 use asefile::{AnimationDirection, AsepriteFile};
-use backlot_document::guarded;
-use backlot_document::{AssetPath, Clip, Error, Grid, ImageSettings, PixelRect, Result, Timed, unique_name};
+use backlot_document::{AssetPath, Clip, Error, Grid, ImageSettings, PixelRect, Result, Timed, guarded, unique_name};
 use glam::{UVec2, uvec2};
 use image::{RgbaImage, imageops};
 use std::path::Path;

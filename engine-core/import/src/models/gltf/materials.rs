@@ -4,8 +4,7 @@ use super::container::{embedded, reference};
 use super::{File, damaged};
 use crate::builder::Builder;
 use crate::models::in_file;
-use backlot_document::guarded;
-use backlot_document::{Alpha, AssetPath, Color, ImageSettings, Material, Result, Wrap};
+use backlot_document::{Alpha, AssetPath, Color, ImageSettings, Material, Result, Wrap, guarded};
 use glam::{Vec3, Vec4};
 use gltf::material::AlphaMode;
 use gltf::texture::{MagFilter, WrappingMode};
@@ -120,5 +119,5 @@ pub(in crate::models) fn materials(
         let mut images = Images { source: &source, file, name, builder, copied: HashMap::new() };
         Ok(source.document.materials().map(|material| images.material(material)).collect())
     };
-    guarded(std::panic::AssertUnwindSafe(work)).unwrap_or_else(damaged).map_err(|fault| in_file(file, fault))
+    guarded(work).unwrap_or_else(damaged).map_err(|fault| in_file(file, fault))
 }

@@ -10,8 +10,7 @@ pub(super) use container::self_contained;
 pub(super) use materials::materials;
 
 use super::{Fault, Names, fault};
-use backlot_document::Content;
-use backlot_document::guarded;
+use backlot_document::{Content, guarded};
 use container::Container;
 use serde_json::Value;
 
@@ -89,7 +88,7 @@ fn damaged<T>() -> Result<T, Fault> {
 
 pub(super) fn read(bytes: &[u8], warnings: &mut Vec<String>) -> Result<Content, Fault> {
     let work = || nodes::content(&File::parse(bytes, warnings)?, warnings);
-    guarded(std::panic::AssertUnwindSafe(work)).unwrap_or_else(damaged)
+    guarded(work).unwrap_or_else(damaged)
 }
 
 pub(super) fn read_clips(bytes: &[u8], content: &Content) -> Result<Vec<backlot_document::Animation>, Fault> {
@@ -98,5 +97,5 @@ pub(super) fn read_clips(bytes: &[u8], content: &Content) -> Result<Vec<backlot_
         let file = File::parse(bytes, &mut Vec::new())?;
         clips::clips(&file, &nodes::names(&file.document), |name| kept.contains(name))
     };
-    guarded(std::panic::AssertUnwindSafe(work)).unwrap_or_else(damaged)
+    guarded(work).unwrap_or_else(damaged)
 }
