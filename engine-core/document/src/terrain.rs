@@ -2,7 +2,7 @@
 
 use crate::components::choice;
 use crate::{Color, TileId};
-use glam::{IVec2, ivec2, uvec2};
+use glam::uvec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -28,11 +28,6 @@ impl Marks {
     pub const CENTRE: usize = 4;
     /// The places clockwise from the top edge, as Tiled lists them.
     pub const CLOCKWISE: [usize; 8] = [1, 2, 5, 8, 7, 6, 3, 0];
-
-    /// Which way a place lies from the centre.
-    pub fn direction(place: usize) -> IVec2 {
-        ivec2(place as i32 % 3 - 1, place as i32 / 3 - 1)
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
