@@ -228,7 +228,7 @@ impl Form {
     }
 
     /// A record with the defaults of the fields that it leaves out.
-    pub(crate) fn completed(&self, record: &Value) -> Value {
+    fn completed(&self, record: &Value) -> Value {
         self.fields
             .iter()
             .map(|field| (field.name.clone(), record.get(&field.name).unwrap_or(&field.default).clone()))

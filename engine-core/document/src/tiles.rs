@@ -15,7 +15,7 @@ pub const CHUNK: i32 = 32;
 pub const REGION: i32 = 256;
 const CHUNKS: i32 = REGION / CHUNK;
 /// No cell lies further from the origin, which keeps all sums of cell positions far from overflow.
-pub(crate) const REACH: i32 = 1 << 22;
+const REACH: i32 = 1 << 22;
 
 /// How a tile is mirrored, as in Tiled: the diagonal, which swaps x and y, applies first. On a hexagonal layer
 /// `diagonal` instead turns the tile by 60° and `hex_turn` by 120°, after the mirroring.
@@ -375,7 +375,7 @@ impl Tiles {
     }
 
     /// Whether a slot that both have means the same tile set in both.
-    pub(crate) fn has_slots_of(&self, other: &Self) -> bool {
+    fn has_slots_of(&self, other: &Self) -> bool {
         self.sets.iter().zip(&other.sets).all(|(a, b)| a == b)
     }
 

@@ -198,7 +198,7 @@ impl Path {
     }
 
     /// How many curves it has between its points.
-    pub fn curves(&self) -> usize {
+    fn curves(&self) -> usize {
         self.points.len().saturating_sub(usize::from(!self.closed))
     }
 

@@ -22,7 +22,7 @@ pub(super) mod vertices {
         vertices.iter().map(row).collect::<Columns>().serialize(serializer)
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Vertex>, D::Error> {
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Vertex>, D::Error> {
         let ((positions, normals, uvs, colors), mut last) =
             (Columns::deserialize(deserializer)?, (IVec3::ZERO, IVec2::ZERO));
         let vertex = |(((position, normal), uv), (color, light_uv))| {
@@ -48,7 +48,7 @@ pub(super) mod levels {
         serializer.collect_seq(levels.iter().map(|level| Vec::from_iter(level.iter().scan(0, step))))
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Vec<u32>>, D::Error> {
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Vec<u32>>, D::Error> {
         let index = |last: &mut u32, step: i32| {
             *last = last.wrapping_add_signed(step);
             Some(*last)
