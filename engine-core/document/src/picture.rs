@@ -84,6 +84,7 @@ impl Clip {
 }
 
 /// A sheet of a pack's atlas, which many small images lie on.
+#[non_exhaustive]
 pub struct Page {
     /// Tells it from every other, as an image's key does.
     pub key: u64,

@@ -5,6 +5,7 @@ use crate::{AssetPath, Document, Entity, FieldKind, Id, Scene, limits};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, PoisonError};
 
+#[non_exhaustive]
 pub struct Expanded {
     /// The instance, with the components that it takes from its source.
     pub root: Entity,

@@ -51,6 +51,7 @@ impl Surface {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Hit {
     pub distance: f32,
     pub corners: [Vec3; 3],
