@@ -6,7 +6,7 @@
 use crate::Id;
 use std::sync::Arc;
 
-/// With more than this in a bucket on average, there are made eight times as many.
+/// With more than this in a bucket on average, the buckets become eight times as many.
 const FULLEST: usize = 64;
 
 #[derive(Clone)]

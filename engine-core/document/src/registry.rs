@@ -59,7 +59,7 @@ impl Descriptor {
 #[derive(Clone, Debug)]
 pub struct Registry(Vec<Descriptor>);
 
-/// A registry is made from the settings, so it adds nothing to a comparison of documents.
+/// A registry is made from the settings and the assets, so it adds nothing to a comparison of documents.
 impl PartialEq for Registry {
     fn eq(&self, _: &Self) -> bool {
         true
