@@ -35,19 +35,6 @@ component! {
 choice!(Anchor { TopLeft, Top, TopRight, Left, Middle, Right, BottomLeft, Bottom, BottomRight });
 
 impl Anchor {
-    /// Row by row.
-    pub const ALL: [Self; 9] = [
-        Self::TopLeft,
-        Self::Top,
-        Self::TopRight,
-        Self::Left,
-        Self::Middle,
-        Self::Right,
-        Self::BottomLeft,
-        Self::Bottom,
-        Self::BottomRight,
-    ];
-
     /// How far across and down it is.
     pub fn share(self) -> Vec2 {
         vec2(f32::from(self as u8 % 3), f32::from(self as u8 / 3)) / 2.0
