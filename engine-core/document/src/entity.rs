@@ -15,7 +15,7 @@ pub struct Address {
 }
 
 impl Address {
-    pub fn new(entity: Id, component: &str, field: &str) -> Self {
+    fn new(entity: Id, component: &str, field: &str) -> Self {
         Self { entity, component: component.to_owned(), field: field.to_owned() }
     }
 }
