@@ -3,7 +3,7 @@
 use crate::World;
 use crate::characters::Character;
 use crate::physics::{Form, Hit, Physics, Solid, Surface, stance_now};
-use crate::stance::{Stance, looking};
+use crate::stance::{Stance, looking, looking_along};
 use backlot_document::components::{Camera, Camera3d, CameraMode, Walker};
 use backlot_document::{Aabb, Collision, Entity, Id, Split};
 use glam::{Vec2, Vec3, vec2};
@@ -86,11 +86,7 @@ impl Aim {
                 position: focus + looking(look) * (self.offset + Vec3::Z * self.distance),
                 turn: looking(look),
             },
-            CameraMode::LookAt => {
-                let way = focus + self.offset - own.position;
-                let look = vec2(vec2(-way.z, -way.x).to_angle(), vec2(way.with_y(0.0).length(), way.y).to_angle());
-                Stance { turn: looking(look.map(f32::to_degrees)), ..own }
-            }
+            CameraMode::LookAt => Stance { turn: looking_along(focus + self.offset - own.position), ..own },
         }
     }
 

@@ -63,6 +63,12 @@ pub(crate) fn looking(look: glam::Vec2) -> Quat {
     Quat::from_rotation_y(look.x.to_radians()) * Quat::from_rotation_x(look.y.to_radians())
 }
 
+/// The turn that looks along a way in 3D, without rolling.
+pub(crate) fn looking_along(way: Vec3) -> Quat {
+    let look = vec2(vec2(-way.z, -way.x).to_angle(), vec2(way.with_y(0.0).length(), way.y).to_angle());
+    looking(look.map(f32::to_degrees))
+}
+
 /// The scene's units in a metre. Rapier's tolerances, and the forces that designers give, are made for metres.
 pub(crate) fn metre(spatial: bool) -> f32 {
     if spatial { 1.0 } else { 16.0 }
@@ -92,6 +98,11 @@ impl World {
 
     pub(crate) fn stance(&self, id: Id) -> Stance {
         Stance::of(&self.scene.place(Some(id)), self.scene.is_spatial())
+    }
+
+    /// The turn that makes something face a way.
+    pub(crate) fn facing(&self, way: Vec3) -> Quat {
+        if self.scene.is_spatial() { looking_along(way) } else { Quat::from_rotation_z(way.truncate().to_angle()) }
     }
 
     /// The change that moves an entity along the scene's axes.

@@ -4,7 +4,7 @@ use crate::World;
 use crate::stance::Stance;
 use backlot_document::components::{FollowPath, Path};
 use backlot_document::{Id, Playback};
-use glam::{Quat, Vec3, vec2};
+use glam::Vec3;
 
 /// A path in the scene as short lines, each point with how far along it is.
 #[derive(Clone, Debug)]
@@ -40,14 +40,7 @@ impl Route {
             Playback::BackAndForth => (length - (there_and_back - length).abs(), (length - there_and_back).signum()),
         };
         let way = (self.point(gone + length / 200.0) - self.point(gone - length / 200.0)) * sign;
-        let turn = match (own.turn, world.scene().is_spatial()) {
-            (false, _) => world.stance(id).turn,
-            (true, false) => Quat::from_rotation_z(way.truncate().to_angle()),
-            (true, true) => {
-                let look = vec2(vec2(-way.z, -way.x).to_angle(), vec2(way.with_y(0.0).length(), way.y).to_angle());
-                crate::stance::looking(look.map(f32::to_degrees))
-            }
-        };
+        let turn = if own.turn { world.facing(way) } else { world.stance(id).turn };
         Some(Stance { position: self.point(gone), turn })
     }
 }

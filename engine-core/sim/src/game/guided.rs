@@ -3,11 +3,11 @@
 use super::Game;
 use super::deeds::Pending;
 use crate::physics::Layers;
-use crate::stance::{Stance, looking};
+use crate::stance::Stance;
 use crate::turn::Inputs;
 use backlot_document::components::{Door, Patrol, Projectile, Spawner, Sprite};
 use backlot_document::{Aabb, Id};
-use glam::{Quat, Vec3, vec2};
+use glam::Vec3;
 
 impl Game {
     /// From the entity's own space to the scene's.
@@ -17,17 +17,6 @@ impl Game {
         } else {
             own.with_z(0.0)
         })
-    }
-
-    /// The turn that makes something face a way.
-    fn facing(&self, way: Vec3) -> Quat {
-        if !self.world.scene().is_spatial() {
-            return Quat::from_rotation_z(way.truncate().to_angle());
-        }
-        looking(
-            vec2(vec2(-way.z, -way.x).to_angle(), vec2(way.with_y(0.0).length(), way.y).to_angle())
-                .map(f32::to_degrees),
-        )
     }
 
     fn is_open(&self, id: Id, own: &Door) -> bool {
@@ -58,7 +47,7 @@ impl Game {
             (self.beat(id, self.component(id)?), self.conduct.patrols.get(&id).copied().unwrap_or_default());
         let level =
             (if back { -way } else { way }).with_y(0.0).try_normalize().filter(|_| self.world.scene().is_spatial());
-        Some(Stance { turn: level.map_or(rest.turn, |way| self.facing(way)), ..rest.shifted(way * gone) })
+        Some(Stance { turn: level.map_or(rest.turn, |way| self.world.facing(way)), ..rest.shifted(way * gone) })
     }
 
     /// Takes the doors and the patrols a step further.
@@ -140,7 +129,7 @@ impl Game {
     pub(super) fn launch(&mut self, id: Id, way: Vec3) -> Option<()> {
         let velocity = way.try_normalize()? * self.component::<Projectile>(id)?.speed * self.world.metre();
         self.conduct.flights.insert(id, velocity);
-        let stance = Stance { turn: self.facing(way), ..self.stance(id) };
+        let stance = Stance { turn: self.world.facing(way), ..self.stance(id) };
         if self.physics.stance(id).is_some() {
             self.physics.put(id, stance)
         } else {
