@@ -92,8 +92,8 @@ impl Aim {
 
     /// In 3D, the sides that its focus stays between.
     fn limits(&self, world: &World) -> Option<Aabb> {
-        let slots = world.scene().branch(self.stay_within?).flat_map(|entity| world.space().slots_of(entity.id));
-        let bounds = slots.filter_map(|slot| Some(world.space().object(slot)?.bounds)).reduce(Aabb::union)?;
+        let parts = world.scene().branch(self.stay_within?).filter_map(|entity| world.space().bounds_of(entity.id));
+        let bounds = parts.reduce(Aabb::union)?;
         Some(Aabb { min: bounds.min.with_y(f32::MIN), max: bounds.max.with_y(f32::MAX) })
     }
 }

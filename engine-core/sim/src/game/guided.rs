@@ -70,13 +70,7 @@ impl Game {
         let ((out, length), step) = (self.beat(id, own), own.speed * self.world.metre() * self.world.tick());
         let (gone, back) = self.conduct.patrols.get(&id).copied().unwrap_or_default();
         let (way, metre, up) = (if back { -out } else { out }, self.world.metre(), self.world.up());
-        let shown = || {
-            self.world
-                .space()
-                .slots_of(id)
-                .filter_map(|slot| Some(self.world.space().object(slot)?.bounds))
-                .reduce(Aabb::union)
-        };
+        let shown = || self.world.space().bounds_of(id);
         let solid = Aabb::around(self.world.collider_lines(id).into_iter().flat_map(|(ends, _)| ends)).or_else(shown);
         let (centre, half) =
             solid.map_or((self.world.position(id), Vec3::splat(metre / 4.0)), |own| (own.centre(), own.size() / 2.0));

@@ -16,7 +16,7 @@ pub use sight::{Sight, Standing};
 pub use viewpoint::{Frustum, Viewpoint};
 
 use backlot_document::components::{Billboard, Block, Bone, Camera3d, Environment, Light, Mesh, Transform3d};
-use backlot_document::{Aabb, BoxTree, Color, Document, Entity, Id, Overlap, Scene};
+use backlot_document::{Aabb, BoxTree, Color, Document, Entity, Id, Scene};
 use glam::{Affine3A, Vec3};
 use looks::Looks;
 use solid::Solid;
@@ -147,13 +147,7 @@ impl Space {
                 recut.push(*self.cutters.entry(entity.id).or_insert(block.extent().transformed(&matrix)));
             }
         }
-        let mut others = Vec::new();
-        for hole in recut {
-            let test = |bounds: &Aabb| if bounds.overlaps(hole) { Overlap::Partly } else { Overlap::Outside };
-            self.visit(test, |_, slot, _| others.extend(self.object(slot).map(|object| object.id)));
-        }
-        others.sort();
-        others.dedup();
+        let others = BTreeSet::from_iter(recut.into_iter().flat_map(|hole| self.entities_in(hole)));
         for block in others.into_iter().filter_map(|id| scene.get(id)).filter(|entity| entity.has::<Block>()) {
             self.place_one(scene, assets, (block, Some(scene.matrix3d(Some(block.id)))));
         }

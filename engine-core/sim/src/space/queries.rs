@@ -65,6 +65,22 @@ impl Space {
         self.objects().map(|(object, _)| object.bounds).reduce(Aabb::union)
     }
 
+    /// Around the boxes of one entity's objects.
+    pub(crate) fn bounds_of(&self, id: Id) -> Option<Aabb> {
+        self.slots_of(id).filter_map(|slot| Some(self.object(slot)?.bounds)).reduce(Aabb::union)
+    }
+
+    /// The entities with an object that reaches into a box. They are sorted, since the tree's order depends on how the scene
+    /// came to be.
+    pub(crate) fn entities_in(&self, area: Aabb) -> Vec<Id> {
+        let test = |bounds: &Aabb| if bounds.overlaps(area) { Overlap::Partly } else { Overlap::Outside };
+        let mut found = Vec::new();
+        self.visit(test, |_, slot, _| found.extend(self.object(slot).map(|object| object.id)));
+        found.sort();
+        found.dedup();
+        found
+    }
+
     /// Around an object's vertices.
     pub fn tight_bounds(&self, slot: u32) -> Option<Aabb> {
         let (object, look) = (self.object(slot)?, &self.looks.all[self.brief(slot).look as usize]);

@@ -5,7 +5,7 @@ use crate::World;
 use crate::physics::{Physics, Solid, Surface, is_character, moves, solids, tile_solids};
 use crate::stance::{Stance, metre};
 use backlot_document::components::{Body, BodyKind, Joint};
-use backlot_document::{Aabb, Collision, Entity, Id, Overlap};
+use backlot_document::{Aabb, Collision, Entity, Id};
 use rapier::prelude::{
     ActiveCollisionTypes, ActiveEvents, ActiveHooks, CoefficientCombineRule, ColliderBuilder, Group, InteractionGroups,
     RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
@@ -153,12 +153,7 @@ impl Engine {
                 }
             }
         }
-        let (space, mut found) = (world.space(), Vec::new());
-        let test = |bounds: &Aabb| if bounds.overlaps(area) { Overlap::Partly } else { Overlap::Outside };
-        space.visit(test, |_, slot, _| found.extend(space.object(slot).map(|object| object.id)));
-        // The tree's order depends on how the scene came to be.
-        found.sort();
-        for entity in found.into_iter().filter_map(|id| world.scene().get(id)) {
+        for entity in world.space().entities_in(area).into_iter().filter_map(|id| world.scene().get(id)) {
             if self.books.built.insert((entity.id, None))
                 && self.root(world, entity.id).is_none_or(|(_, handle)| self.rapier.bodies[handle].is_fixed())
                 && let Some((solids, surface)) = solids::of_shown(world, entity, false)
