@@ -86,11 +86,6 @@ impl Actor {
 }
 
 impl Game {
-    /// The events that clips passed in the last step, each with its Animator. Each also adds one to the variable of its name.
-    pub fn events(&self) -> &[(Id, String)] {
-        &self.events
-    }
-
     /// For each layer of an Animator's machine, the states that show, the present one first, with the share of each.
     pub fn states_of(&self, animator: Id) -> Vec<Vec<(usize, f32)>> {
         self.playing.get(&animator).map(|playing| playing.states()).unwrap_or_default()
@@ -142,11 +137,12 @@ impl Game {
             .chain(ended.into_iter().map(|id| (Trigger::ClipEnded, id, "")));
         told.for_each(|(trigger, id, name)| self.tell_lineage(id, Event::new(trigger, None, name)));
         self.playing = all;
+        // Each event adds one to the variable of its name.
         for (_, name) in &events {
             let count = self.variables.get(name).map_or(0, |old| old.number());
             self.variables.insert(name.clone(), Variable::Count(count.saturating_add(1)));
         }
-        self.events = events;
+
         let recast = self.act(false);
         if !recast.is_empty() {
             self.stand_down();

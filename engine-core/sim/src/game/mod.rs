@@ -107,7 +107,6 @@ pub struct Game {
     menus: menus::Menus,
     effects: effects::Effects,
     playing: BTreeMap<Id, Playing>,
-    events: Vec<(Id, String)>,
     /// Where the characters and cameras were before the last step, unless they leapt.
     before: BTreeMap<Id, Stance>,
     roster: Arc<Roster>,
@@ -146,7 +145,7 @@ impl Game {
         let gone = world.slots().without(carried.party.present(world.slots()));
         world.belongings(gone).into_iter().for_each(|id| drop(world.destroy(id)));
         let (last_input, characters, cameras, contacts, felt, shots, before, roster) = Default::default();
-        let (playing, events, logic, conduct, memory, menus, effects, beings) = Default::default();
+        let (playing, logic, conduct, memory, menus, effects, beings) = Default::default();
         animating::embody(&mut world);
         let physics = physics::of(&world);
         let mut game = Self {
@@ -167,7 +166,6 @@ impl Game {
             menus,
             effects,
             playing,
-            events,
             before,
             roster,
             logic,
