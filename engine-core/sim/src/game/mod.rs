@@ -13,6 +13,7 @@ mod leading;
 mod menus;
 mod panes;
 mod players;
+mod pointing;
 mod rules;
 mod saves;
 mod scenes;
