@@ -2,6 +2,7 @@
 //! only caches.
 
 mod api;
+mod maths;
 mod values;
 
 pub use api::{ScriptEntry, script_reference};
