@@ -2,6 +2,7 @@
 
 mod animation;
 mod cameras;
+mod chance;
 mod characters;
 mod controls;
 mod extent;

@@ -1,6 +1,7 @@
 //! Particles. Where one is follows from the puff that it left in and its age, so a game keeps only the puffs.
 
 use crate::World;
+use crate::chance::random;
 use backlot_document::components::Particles;
 use backlot_document::{Component, ComponentType, Entity, Image, PixelRect};
 use glam::{Affine3A, Vec2, Vec3, Vec4, vec3};
@@ -28,12 +29,6 @@ pub(crate) struct Puff {
     born: u64,
     count: u32,
     seed: u64,
-}
-
-/// The next of a run of numbers that is the same everywhere, from 0 up to 1.
-pub(crate) fn random(state: &mut u64) -> f64 {
-    *state = state.wrapping_add(1);
-    (xxhash_rust::xxh3::xxh3_64(&state.to_le_bytes()) >> 11) as f64 / (1u64 << 53) as f64
 }
 
 impl Puff {

@@ -129,7 +129,7 @@ impl Game {
                     (Task::Wander, _) => {
                         let able = Able { jump: member.able().jump.map(|_| troop.navigation.jump_up), ..member.able() };
                         mesh.stroll(spot, (member.mind.roams.max(0.5), able), || {
-                            crate::particles::random(&mut self.carried.random) as f32
+                            crate::chance::random(&mut self.carried.random) as f32
                         })
                     }
                     (Task::Flee, _) => mesh.locate(goal).and_then(|danger| mesh.escape(spot, danger, member.able())),

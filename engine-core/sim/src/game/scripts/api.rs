@@ -6,7 +6,7 @@ use super::maths::maths;
 use super::values::{GONE, Outcome, Part, Thing, kept, lent, number, shown};
 use super::{HANDLERS, HOST, Host};
 use crate::game::{Edit, Note};
-use crate::{Variable, particles};
+use crate::{Variable, chance};
 use backlot_document::components::{Deed, DeedKind, Effect, Subject};
 use backlot_document::{Aabb, AssetKind, Color, Entity, Id};
 use glam::Vec3;
@@ -272,8 +272,8 @@ fn game(to: &mut Builder) {
             || host(|host| Ok(host.input.of(host.owner).pointer.and_then(|own| host.game.pointed_at(own, host.owner)).map_or(Dynamic::UNIT, |(at, _)| Dynamic::from(at))));
         "time()" "The seconds for which the scene has run" => || host(|host| Ok(host.game.seconds()));
         "random(from, to)" "A number between two, or with two whole numbers one of those from the first to the last" =>
-            |from: i64, to: i64| host(|host| Ok(from.saturating_add((particles::random(&mut host.game.carried.random) * (to as f64 - from as f64 + 1.0)) as i64))),
-            |from: Dynamic, to: Dynamic| host(|host| Ok(number(&from)? + particles::random(&mut host.game.carried.random) * (number(&to)? - number(&from)?)));
+            |from: i64, to: i64| host(|host| Ok(from.saturating_add((chance::random(&mut host.game.carried.random) * (to as f64 - from as f64 + 1.0)) as i64))),
+            |from: Dynamic, to: Dynamic| host(|host| Ok(number(&from)? + chance::random(&mut host.game.carried.random) * (number(&to)? - number(&from)?)));
         "play_sound(sound, volume, pitch)" "Plays a sound. The last two may be left out" =>
             move |name: Text| sound(None, &name, 1.0.into(), 1.0.into()),
             move |name: Text, volume: Dynamic, pitch: Dynamic| sound(None, &name, volume, pitch);
