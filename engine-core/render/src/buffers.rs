@@ -1,5 +1,6 @@
 //! GPU buffers that are written anew each frame, and grow to fit.
 
+use crate::plumbing::{bind_group, bind_group_layout};
 use std::num::NonZeroU64;
 
 pub(crate) struct Growing {
@@ -77,31 +78,4 @@ impl Uniforms {
     pub(crate) fn choose(&self, pass: &mut wgpu::RenderPass, group: u32, index: usize) {
         pass.set_bind_group(group, &self.binding, &[(index * Self::STRIDE) as u32]);
     }
-}
-
-/// Bindings numbered from 0, for both stages.
-pub(crate) fn bind_group_layout(device: &wgpu::Device, types: &[wgpu::BindingType]) -> wgpu::BindGroupLayout {
-    let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
-    let entry = |(binding, ty): (u32, &wgpu::BindingType)| wgpu::BindGroupLayoutEntry {
-        binding,
-        visibility,
-        ty: *ty,
-        count: None,
-    };
-    let entries: Vec<_> = (0..).zip(types).map(entry).collect();
-    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
-}
-
-pub(crate) fn bind_group(
-    device: &wgpu::Device,
-    layout: &wgpu::BindGroupLayout,
-    resources: Vec<wgpu::BindingResource>,
-) -> wgpu::BindGroup {
-    let entries: Vec<_> =
-        (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-    device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
-}
-
-pub(crate) fn texture_binding(sample_type: wgpu::TextureSampleType) -> wgpu::BindingType {
-    wgpu::BindingType::Texture { sample_type, view_dimension: wgpu::TextureViewDimension::D2, multisampled: false }
 }

@@ -1,6 +1,6 @@
 //! Draws into memory, for PNG files and thumbnails. The renderer must have been made with `Renderer::FORMAT`.
 
-use crate::textures::extent;
+use crate::plumbing::extent;
 use crate::{GpuError, Renderer, Stats};
 use backlot_sim::{Frame, View};
 use glam::{UVec2, uvec2};

@@ -1,9 +1,8 @@
 //! The effects on a whole picture: blur and grey, and what a device's screen makes of it.
 
-use crate::buffers::{Uniforms, bind_group, bind_group_layout, texture_binding};
+use crate::buffers::Uniforms;
+use crate::plumbing::{begin_over, bind_group, bind_group_layout, create_texture, texture_binding};
 use crate::quads::{Stage, pipeline};
-use crate::renderer::begin_over;
-use crate::textures::create_texture;
 use backlot_document::{ColorDepth, Quality};
 use backlot_sim::Frame;
 use glam::UVec2;

@@ -10,6 +10,7 @@ mod finish;
 mod gpu;
 mod near;
 mod overlays;
+mod plumbing;
 mod quads;
 mod renderer;
 mod shaders;

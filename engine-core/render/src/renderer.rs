@@ -4,11 +4,12 @@ use crate::batch::{UNIT_CORNERS, tint_bytes, to_clip};
 use crate::far::Far;
 use crate::finish::Finisher;
 use crate::near::Near;
+use crate::plumbing::{begin_over, create_texture};
 use crate::quads::{Layer, Quads, Stage};
 use crate::shaders::Shaders;
 use crate::spatial::{Extras, SpatialRenderer};
 use crate::text::Lettering;
-use crate::textures::{Inset, Textures, create_texture};
+use crate::textures::{Inset, Textures};
 use crate::{overlays, tiles};
 use backlot_document::{Bounds, CellRect, ColorDepth, Graphics3d};
 use backlot_sim::{Frame, Item, SpriteItem, TilesItem};
@@ -45,23 +46,6 @@ impl std::ops::AddAssign for Stats {
         self.too_small += more.too_small;
         self.hidden += more.hidden;
     }
-}
-
-pub(crate) fn begin_over<'a>(
-    encoder: &'a mut wgpu::CommandEncoder,
-    target: &wgpu::TextureView,
-    load: wgpu::LoadOp<wgpu::Color>,
-) -> wgpu::RenderPass<'a> {
-    let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-            view: target,
-            depth_slice: None,
-            resolve_target: None,
-            ops,
-        })],
-        ..Default::default()
-    })
 }
 
 pub struct Renderer {

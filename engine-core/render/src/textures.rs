@@ -1,7 +1,7 @@
 //! Textures on the GPU: uploaded when first drawn, and dropped when long unused.
 
 use crate::batch::{Source, TRIANGLE};
-use crate::buffers::{bind_group, bind_group_layout, texture_binding};
+use crate::plumbing::{bind_group, bind_group_layout, create_texture, texture_binding, write_texels};
 use backlot_document::{Image, PixelRect, Quality};
 use glam::{UVec2, uvec2};
 use image::{Rgba, RgbaImage, imageops};
@@ -57,28 +57,6 @@ pub(crate) struct Textures {
     /// The keys of the images whose places insets take in this frame.
     pub replaced: Vec<u64>,
     pub quality: Arc<Quality>,
-}
-
-pub(crate) fn extent(size: UVec2) -> wgpu::Extent3d {
-    wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 }
-}
-
-pub(crate) fn create_texture(
-    device: &wgpu::Device,
-    size: UVec2,
-    format: wgpu::TextureFormat,
-    usage: wgpu::TextureUsages,
-) -> wgpu::Texture {
-    device.create_texture(&wgpu::TextureDescriptor {
-        label: None,
-        size: extent(size),
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage,
-        view_formats: &[],
-    })
 }
 
 pub(crate) fn premultiplied([r, g, b, a]: [u8; 4]) -> [u8; 4] {
@@ -211,13 +189,7 @@ impl Textures {
 
 fn write(queue: &wgpu::Queue, texture: &wgpu::Texture, rect: PixelRect, texels: &[u8]) {
     let origin = wgpu::Origin3d { x: rect.position.x, y: rect.position.y, z: 0 };
-    let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(rect.size.x * 4), rows_per_image: None };
-    queue.write_texture(
-        wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
-        texels,
-        layout,
-        extent(rect.size),
-    );
+    write_texels(queue, wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() }, rect.size, 4, texels);
 }
 
 fn upload(

@@ -1,6 +1,6 @@
 //! What skins and morphs need on the GPU. All of it is in textures of four numbers, since WebGL2 has no storage buffers.
 
-use crate::textures::{create_texture, extent};
+use crate::plumbing::{create_texture, write_texels};
 use backlot_document::Deformation;
 use glam::{Vec3, Vec4, uvec2};
 
@@ -28,9 +28,7 @@ impl Rows {
             let texture = create_texture(device, size, wgpu::TextureFormat::Rgba32Uint, usage);
             Self { view: texture.create_view(&Default::default()), texture }
         });
-        let layout =
-            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(WIDTH as u32 * 16), rows_per_image: None };
-        queue.write_texture(own.texture.as_image_copy(), bytemuck::cast_slice(&rows), layout, extent(size));
+        write_texels(queue, own.texture.as_image_copy(), size, 16, bytemuck::cast_slice(&rows));
         Some(own)
     }
 

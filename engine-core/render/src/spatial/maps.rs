@@ -1,6 +1,6 @@
 //! Images as textures with mipmaps.
 
-use crate::textures::extent;
+use crate::plumbing::{extent, write_texels};
 use backlot_document::Color;
 use glam::{Vec4, uvec2};
 use image::{Rgba, RgbaImage, imageops};
@@ -61,10 +61,8 @@ pub(super) fn upload(
         view_formats: &[],
     });
     for mip_level in 0..levels {
-        let layout =
-            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(level.width() * 4), rows_per_image: None };
         let to = wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() };
-        queue.write_texture(to, &level, layout, extent(uvec2(level.width(), level.height())));
+        write_texels(queue, to, uvec2(level.width(), level.height()), 4, &level);
         level = Cow::Owned(halved(&level, colors));
     }
     texture.create_view(&Default::default())

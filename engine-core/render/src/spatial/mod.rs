@@ -13,7 +13,8 @@ mod targets;
 pub(crate) use pipelines::{DEPTH, SAMPLES};
 
 use crate::Stats;
-use crate::buffers::{Growing, Uniforms, bind_group};
+use crate::buffers::{Growing, Uniforms};
+use crate::plumbing::{begin_over, bind_group, create_texture};
 use crate::shaders::{Parameters, Shaders};
 use crate::textures::PLACEHOLDER_COLOR;
 use backlot_document::{Bounds, Document, Graphics3d, Quality, Wrap};
@@ -110,8 +111,7 @@ impl SpatialRenderer {
             wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
         );
         let new = || {
-            crate::textures::create_texture(&self.device, size, self.format.add_srgb_suffix(), usage)
-                .create_view(&Default::default())
+            create_texture(&self.device, size, self.format.add_srgb_suffix(), usage).create_view(&Default::default())
         };
         self.resources.live.entry(image).or_insert_with(new).texture().clone()
     }
@@ -173,7 +173,7 @@ impl SpatialRenderer {
             drop(pass);
             let mask =
                 bind_group(&self.device, &self.pipelines.mask, vec![BindingResource::TextureView(&targets.mask)]);
-            let mut pass = crate::renderer::begin_over(encoder, target, wgpu::LoadOp::Load);
+            let mut pass = begin_over(encoder, target, wgpu::LoadOp::Load);
             let [min, max] = [area.min, area.max].map(|corner| corner.as_uvec2().min(size));
             pass.set_scissor_rect(min.x, min.y, max.x - min.x, max.y - min.y);
             pass.set_pipeline(self.pipelines.get(Key::Outline));

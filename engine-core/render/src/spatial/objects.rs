@@ -1,7 +1,7 @@
 //! The table of all objects on the GPU. It is a texture, since WebGL2 has no storage buffers, with a row for each page.
 //! A frame then sends only the slots of the objects that it draws.
 
-use crate::textures::{create_texture, extent};
+use crate::plumbing::{create_texture, write_texels};
 use backlot_sim::{Facing, Object, PAGE, Space};
 use glam::{Affine3A, Mat4, uvec2};
 use std::sync::Arc;
@@ -87,8 +87,7 @@ impl Table {
         let texels: Vec<_> =
             (first..).zip(space.pages()[pages].iter().flat_map(|page| page.iter())).map(texels).collect();
         let origin = wgpu::Origin3d { x: 0, y: row as u32, z: 0 };
-        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(WIDTH * 16), rows_per_image: None };
         let to = wgpu::TexelCopyTextureInfo { origin, ..self.texture.as_image_copy() };
-        queue.write_texture(to, bytemuck::cast_slice(&texels), layout, extent(size));
+        write_texels(queue, to, size, 16, bytemuck::cast_slice(&texels));
     }
 }

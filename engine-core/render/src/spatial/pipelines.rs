@@ -1,6 +1,6 @@
 //! The pipelines for 3D scenes. Each is made when it is first needed.
 
-use crate::buffers::{bind_group_layout, texture_binding};
+use crate::plumbing::{bind_group_layout, texture_binding};
 use crate::shaders::{PREFIX, SPATIAL, Shader, Shaders};
 use std::collections::HashMap;
 use wgpu::{BindingType, TextureSampleType};

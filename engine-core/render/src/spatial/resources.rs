@@ -3,7 +3,7 @@
 use super::deforming::Rows;
 use super::maps;
 use super::pipelines::Features;
-use crate::buffers::bind_group;
+use crate::plumbing::bind_group;
 use crate::textures::{KEPT_FRAMES, PLACEHOLDER_COLOR};
 use backlot_document::{Alpha, AssetPath, Document, Geometry, Material, Wrap};
 use backlot_sim::Finish;
