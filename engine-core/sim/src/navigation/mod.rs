@@ -69,7 +69,7 @@ impl Polygon {
     }
 
     /// Its point that is nearest to another, seen from above.
-    pub fn nearest(&self, point: Vec3) -> Vec3 {
+    pub(crate) fn nearest(&self, point: Vec3) -> Vec3 {
         let side = |[a, b]: [Vec3; 2]| (b - a).xz().perp_dot((point - a).xz());
         if self.edges().any(|(edge, _)| side(edge) < 0.0) {
             let far = |own: &Vec3| own.xz().distance_squared(point.xz());

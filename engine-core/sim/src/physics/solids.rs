@@ -12,7 +12,7 @@ use rapier2d::parry::shape::TriMesh;
 use std::sync::Arc;
 
 /// Nothing further out collides: an `f32` no longer holds fractions of a pixel there.
-pub(super) const FURTHEST: f32 = 1e7;
+const FURTHEST: f32 = 1e7;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Form {
