@@ -7,6 +7,7 @@ use glam::{Affine2, UVec2, Vec2, Vec4, uvec2};
 
 /// One triangle of a sprite's mesh.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Facet {
     /// In the scene.
     pub corners: [Vec2; 3],

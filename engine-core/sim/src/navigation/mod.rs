@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 const FINENESS: f32 = 128.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Jump {
     pub from: Vec3,
     pub to: Spot,

@@ -18,6 +18,7 @@ static MISSING: LazyLock<Arc<Material>> = LazyLock::new(|| {
 
 /// Where a surface's material comes from.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Finish {
     Asset(AssetPath),
     Own(Arc<Material>),

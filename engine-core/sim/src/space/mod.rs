@@ -30,6 +30,7 @@ const FURTHEST: f32 = 1e9;
 
 /// One mesh, block or billboard.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Object {
     pub id: Id,
     /// From its look's geometry to the scene.

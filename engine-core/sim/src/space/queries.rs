@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 /// Where a ray meets an object.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Touch {
     pub id: Id,
     pub distance: f32,
