@@ -193,7 +193,7 @@ impl Game {
         let (project, scene) = (self.carried.project.clone()?, self.world.scene());
         let source =
             project.scene(prefab).filter(|source| source.kind == scene.kind && self.logic.born.len() < MOST_SPAWNED)?;
-        self.logic.spawned += 1;
+        self.logic.spawned = self.logic.spawned.wrapping_add(1);
         let mut root = Entity::new(
             backlot_document::IdSource::seeded(self.logic.spawned).fresh().named("spawned"),
             &source.properties.name,

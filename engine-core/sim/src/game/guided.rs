@@ -94,8 +94,11 @@ impl Game {
     pub(super) fn run_spawners(&mut self, input: &Inputs, pending: &mut Pending) {
         for id in self.roster.clone().cast.spawners.iter().copied() {
             let is_due = |own: &&Spawner| {
-                let waited =
-                    self.conduct.spawned.get(&id).is_none_or(|last| self.logic.age >= last + self.ticks_in(own.every));
+                let waited = self
+                    .conduct
+                    .spawned
+                    .get(&id)
+                    .is_none_or(|last| self.logic.age >= last.saturating_add(self.ticks_in(own.every)));
                 waited
                     && self.allows(&own.only_when)
                     && (own.action.is_empty() || input.of(self.owner(id)).holds(&own.action))
