@@ -1,4 +1,4 @@
-//! The effects on a whole picture: blur and grey, and what a device's screen makes of it.
+//! The effects on a whole picture: blur, grey and the enlarging of a draft, and what a device's screen makes of it.
 
 use crate::buffers::Uniforms;
 use crate::plumbing::{begin_over, bind_group, bind_group_layout, create_texture, texture_binding};

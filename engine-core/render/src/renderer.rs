@@ -63,7 +63,7 @@ pub struct Renderer {
     /// What is in the scene: in 3D, only particles. And what is over that.
     scene: Layer,
     screen: Layer,
-    /// Made for the first frame that is blurred or grey.
+    /// Made for the first frame that is blurred, grey or a draft.
     finisher: Option<Finisher>,
     /// Made for the first frame whose device cuts its edges off or has fewer colours.
     display: Option<Finisher>,

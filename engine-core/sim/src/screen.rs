@@ -127,7 +127,7 @@ impl World {
         visible.for_each(|(_, own)| frame.take_effect(own));
     }
 
-    /// The same for the camera that the game begins with.
+    /// What the camera that the game begins with shows, without screen UI.
     pub fn first_frame(&self, size: UVec2) -> Frame<'_> {
         self.frame_through(self.camera(), None, size)
     }

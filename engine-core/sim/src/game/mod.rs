@@ -89,7 +89,7 @@ struct Roster {
 pub struct Game {
     world: World,
     physics: Box<dyn Physics>,
-    /// The game's own time, which a saved game puts back.
+    /// The game's own time, which a saved game puts back. It is what [`Game::clock`] gives, and not [`Game::ticks`].
     ticks: u64,
     last_input: Arc<Inputs>,
     /// The players whose belongings have been taken out of the scene.

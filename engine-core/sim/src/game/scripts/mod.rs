@@ -177,7 +177,7 @@ impl Tools {
         if let Some(known) = self.compiled.get(&source.key()) {
             return known.clone();
         }
-        // Each key that is typed makes another.
+        // While a script is edited, each key that is typed makes a new text to compile.
         if self.compiled.len() > 4096 {
             self.compiled.clear();
         }
