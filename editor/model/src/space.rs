@@ -201,11 +201,6 @@ impl Editor {
         self.world().and_then(|world| world.space().cast(ray, world.assets(), wanted))
     }
 
-    /// Whether an entity is selected, or under one that is.
-    pub(crate) fn is_carried(&self, id: Id) -> bool {
-        self.scene().is_some_and(|scene| scene.lineage(id).any(|above| self.selection.contains(&above.id)))
-    }
-
     /// The surface at a point of the view, or else the grid's plane, or else a place in the air.
     pub(crate) fn spot(&self, at: Vec2, wanted: impl Fn(Id) -> bool) -> Spot {
         let (view, orbit) = (self.viewpoint(), self.orbit());
