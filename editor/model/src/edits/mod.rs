@@ -21,6 +21,7 @@ pub(crate) mod placement;
 mod placing;
 mod players;
 mod prefabs;
+mod screen_parts;
 mod settling;
 pub(crate) mod skeleton;
 mod starters;
@@ -38,6 +39,7 @@ pub(crate) use meshing::distance_to_line;
 pub use overrides::Overrides;
 pub(crate) use placing::Previewed;
 pub use placing::{Landing, showcase};
+pub use screen_parts::ScreenPart;
 pub use tree::Drop;
 
 use crate::Editor;
