@@ -1,13 +1,10 @@
 //! The one list of what the editor can be told to do. It feeds the menus, the keys, the command palette and tests.
 
 mod animate;
+mod meanings;
 mod perform;
-mod presets;
 
-use crate::{Alignment, Tool};
 use backlot_document::SceneKind;
-use backlot_sim::Shading;
-use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// When an action's keys are heard.
@@ -485,84 +482,5 @@ impl Action {
             Scope::Spatial => kind == SceneKind::Spatial,
             _ => kind == SceneKind::Flat || !matches!(self, Self::NewTileSet | Self::NewCollection),
         }
-    }
-
-    /// The side that it looks from, if it is one of the views along an axis.
-    fn side(self) -> Option<Vec3> {
-        Some(match self {
-            Self::FrontView => Vec3::Z,
-            Self::BackView => Vec3::NEG_Z,
-            Self::RightView => Vec3::X,
-            Self::LeftView => Vec3::NEG_X,
-            Self::TopView => Vec3::Y,
-            Self::BottomView => Vec3::NEG_Y,
-            _ => return None,
-        })
-    }
-
-    fn shading(self) -> Option<Shading> {
-        Some(match self {
-            Self::Lit => Shading::Lit,
-            Self::Unlit => Shading::Unlit,
-            Self::Wireframe => Shading::Wireframe,
-            _ => return None,
-        })
-    }
-
-    /// The tool that it chooses, if it does.
-    pub fn tool(self) -> Option<Tool> {
-        Some(match self {
-            Self::SelectTool => Tool::Select,
-            Self::MoveTool => Tool::Move,
-            Self::RotateTool => Tool::Rotate,
-            Self::ScaleTool => Tool::Scale,
-            Self::ShapeTool => Tool::Shape,
-            Self::WayTool => Tool::Way,
-            Self::BoneTool => Tool::Bone,
-            Self::WeightTool => Tool::Weights,
-            Self::BrushTool => Tool::Brush,
-            Self::EraserTool => Tool::Eraser,
-            Self::FillTool => Tool::Fill,
-            Self::RectangleTool => Tool::Rectangle,
-            Self::EllipseTool => Tool::Ellipse,
-            Self::LineTool => Tool::Line,
-            Self::PickerTool => Tool::Picker,
-            Self::MarqueeTool => Tool::Marquee,
-            Self::WandTool => Tool::Wand,
-            Self::ReplaceTool => Tool::Replace,
-            Self::BlockTool => Tool::Block,
-            Self::KitTool => Tool::Kit,
-            Self::ScatterTool => Tool::Scatter,
-            _ => return None,
-        })
-    }
-
-    fn alignment(self) -> Option<Alignment> {
-        Some(match self {
-            Self::AlignLeft => Alignment::Line { axis: 0, share: 0.0 },
-            Self::AlignCentres => Alignment::Line { axis: 0, share: 0.5 },
-            Self::AlignRight => Alignment::Line { axis: 0, share: 1.0 },
-            Self::AlignTop => Alignment::Line { axis: 1, share: 0.0 },
-            Self::AlignMiddles => Alignment::Line { axis: 1, share: 0.5 },
-            Self::AlignBottom => Alignment::Line { axis: 1, share: 1.0 },
-            Self::SpreadAcross => Alignment::Spread { axis: 0 },
-            Self::SpreadDown => Alignment::Spread { axis: 1 },
-            _ => return None,
-        })
-    }
-
-    /// The way that it nudges, and whether by a step of the grid.
-    fn nudge(self) -> Option<(Vec2, bool)> {
-        Some(match self {
-            Self::NudgeLeft => (Vec2::NEG_X, false),
-            Self::NudgeRight => (Vec2::X, false),
-            Self::NudgeUp => (Vec2::NEG_Y, false),
-            Self::NudgeDown => (Vec2::Y, false),
-            Self::StepLeft => (Vec2::NEG_X, true),
-            Self::StepRight => (Vec2::X, true),
-            Self::StepUp => (Vec2::NEG_Y, true),
-            Self::StepDown => (Vec2::Y, true),
-            _ => return None,
-        })
     }
 }

@@ -1,8 +1,11 @@
-//! What each of the Add menu's actions adds.
+//! The value that an action stands for: a thing to add, a tool, a side to look from, and so on.
 
 use super::Action;
-use crate::{Behaviour, Preset, ScreenPart};
+use crate::edits::Alignment;
+use crate::{Behaviour, Preset, ScreenPart, Tool};
 use backlot_document::components::{BlockShape, CameraMode, JointKind, LightKind, MindKind, ShapeKind};
+use backlot_sim::Shading;
+use glam::{Vec2, Vec3};
 
 impl Action {
     pub(super) fn preset(self) -> Option<Preset> {
@@ -76,6 +79,85 @@ impl Action {
             Self::AddParticles => Preset::Behaviour(Behaviour::Particles),
             Self::AddEffect => Preset::Behaviour(Behaviour::Effect),
 
+            _ => return None,
+        })
+    }
+
+    /// The side that it looks from, if it is one of the views along an axis.
+    pub(super) fn side(self) -> Option<Vec3> {
+        Some(match self {
+            Self::FrontView => Vec3::Z,
+            Self::BackView => Vec3::NEG_Z,
+            Self::RightView => Vec3::X,
+            Self::LeftView => Vec3::NEG_X,
+            Self::TopView => Vec3::Y,
+            Self::BottomView => Vec3::NEG_Y,
+            _ => return None,
+        })
+    }
+
+    pub(super) fn shading(self) -> Option<Shading> {
+        Some(match self {
+            Self::Lit => Shading::Lit,
+            Self::Unlit => Shading::Unlit,
+            Self::Wireframe => Shading::Wireframe,
+            _ => return None,
+        })
+    }
+
+    /// The tool that it chooses, if it does.
+    pub fn tool(self) -> Option<Tool> {
+        Some(match self {
+            Self::SelectTool => Tool::Select,
+            Self::MoveTool => Tool::Move,
+            Self::RotateTool => Tool::Rotate,
+            Self::ScaleTool => Tool::Scale,
+            Self::ShapeTool => Tool::Shape,
+            Self::WayTool => Tool::Way,
+            Self::BoneTool => Tool::Bone,
+            Self::WeightTool => Tool::Weights,
+            Self::BrushTool => Tool::Brush,
+            Self::EraserTool => Tool::Eraser,
+            Self::FillTool => Tool::Fill,
+            Self::RectangleTool => Tool::Rectangle,
+            Self::EllipseTool => Tool::Ellipse,
+            Self::LineTool => Tool::Line,
+            Self::PickerTool => Tool::Picker,
+            Self::MarqueeTool => Tool::Marquee,
+            Self::WandTool => Tool::Wand,
+            Self::ReplaceTool => Tool::Replace,
+            Self::BlockTool => Tool::Block,
+            Self::KitTool => Tool::Kit,
+            Self::ScatterTool => Tool::Scatter,
+            _ => return None,
+        })
+    }
+
+    pub(super) fn alignment(self) -> Option<Alignment> {
+        Some(match self {
+            Self::AlignLeft => Alignment::Line { axis: 0, share: 0.0 },
+            Self::AlignCentres => Alignment::Line { axis: 0, share: 0.5 },
+            Self::AlignRight => Alignment::Line { axis: 0, share: 1.0 },
+            Self::AlignTop => Alignment::Line { axis: 1, share: 0.0 },
+            Self::AlignMiddles => Alignment::Line { axis: 1, share: 0.5 },
+            Self::AlignBottom => Alignment::Line { axis: 1, share: 1.0 },
+            Self::SpreadAcross => Alignment::Spread { axis: 0 },
+            Self::SpreadDown => Alignment::Spread { axis: 1 },
+            _ => return None,
+        })
+    }
+
+    /// The way that it nudges, and whether by a step of the grid.
+    pub(super) fn nudge(self) -> Option<(Vec2, bool)> {
+        Some(match self {
+            Self::NudgeLeft => (Vec2::NEG_X, false),
+            Self::NudgeRight => (Vec2::X, false),
+            Self::NudgeUp => (Vec2::NEG_Y, false),
+            Self::NudgeDown => (Vec2::Y, false),
+            Self::StepLeft => (Vec2::NEG_X, true),
+            Self::StepRight => (Vec2::X, true),
+            Self::StepUp => (Vec2::NEG_Y, true),
+            Self::StepDown => (Vec2::Y, true),
             _ => return None,
         })
     }
