@@ -1,11 +1,11 @@
-//! Moving entities by menu and key: nudging and aligning.
+//! Moving entities by menu and key: nudging, aligning, dropping to the floor and moving to the view.
 
+use super::placement::shifted;
 use crate::Editor;
-
 use crate::editor::Stage;
-use backlot_document::components::Joint;
-use backlot_document::{Bounds, Entity, Scene};
-use glam::Vec2;
+use backlot_document::components::{Camera, Joint, Transform3d};
+use backlot_document::{Aabb, Bounds, Entity, Ray, Scene};
+use glam::{Vec2, Vec3, vec3};
 use std::sync::Arc;
 
 /// Axis 0 is x and 1 is y.
@@ -19,7 +19,7 @@ pub enum Alignment {
 
 /// The entity moved `by` in the scene's space.
 pub(crate) fn moved(scene: &Scene, entity: &Entity, by: Vec2) -> Entity {
-    super::placement::shifted(scene, entity, by.extend(0.0))
+    shifted(scene, entity, by.extend(0.0))
 }
 
 impl Editor {
@@ -81,5 +81,60 @@ impl Editor {
             moved(scene, entity, Vec2::AXES[axis] * (target - point(*bounds)))
         });
         self.apply(self.label("Align"), self.put(placed));
+    }
+
+    /// Lowers each selected entity onto what is under it, or onto the ground's plane.
+    pub(crate) fn drop_to_floor(&mut self) {
+        let Some(scene) = self.scene() else { return };
+        let dropped = |entity: &Arc<Entity>| {
+            let bounds: Aabb = self.branch_box(entity.id)?;
+            // From its middle, so that something half sunk comes up.
+            let feet = [Vec2::ZERO, Vec2::ONE, Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::new(-1.0, 1.0)];
+            let rays = feet.map(|foot| Ray {
+                origin: bounds.centre() + vec3(foot.x, 0.0, foot.y) * bounds.size() * 0.35,
+                direction: Vec3::NEG_Y,
+            });
+            let floor =
+                rays.into_iter().filter_map(|ray| self.cast(ray, |id| !self.is_carried(id))).map(|touch| touch.point.y);
+            Some(shifted(scene, entity, Vec3::Y * (floor.reduce(f32::max).unwrap_or(0.0) - bounds.min.y)))
+        };
+        self.apply(self.label("Drop"), self.put(self.movable().iter().filter_map(dropped)));
+    }
+
+    /// Gives the selection the place of the view's own camera. A 2D camera takes its zoom too.
+    pub(crate) fn move_to_view(&mut self) {
+        if let Some(scene) = self.scene().filter(|scene| !scene.is_spatial()) {
+            let (seen, window) = (self.seen(), self.document().settings().window().as_vec2());
+            let height = (window.y * (seen.size() / window).min_element()).round().clamp(8.0, 1e5);
+            let moved = |entity: &Arc<Entity>| {
+                let by = seen.centre().round() - scene.matrix(Some(entity.id)).translation;
+                let mut moved = shifted(scene, entity, by.extend(0.0));
+                entity.get::<Camera>().into_iter().for_each(|camera| moved.set(Camera { height, ..camera.clone() }));
+                moved
+            };
+            return self.apply(self.label("Move"), self.put(self.movable().iter().map(moved)));
+        }
+        let (Some(scene), view) = (self.scene(), self.orbit().in_perspective().viewpoint(self.viewport)) else {
+            return;
+        };
+        let moved = |entity: &Arc<Entity>| {
+            let local = Transform3d::of(
+                scene.matrix3d(entity.parent).inverse() * Transform3d::at(view.position).turned(view.turn).matrix(),
+            );
+            local.matrix().is_finite().then(|| {
+                Entity::clone(entity).with(Transform3d { scale: entity.transform3d().scale, ..local }.rounded())
+            })
+        };
+        self.apply(self.label("Move"), self.put(self.movable().iter().filter_map(moved)));
+    }
+
+    /// Moves the selection along the ground's axes that lie most nearly right and down on the screen.
+    pub(crate) fn nudge_in_space(&mut self, way: Vec2, far: bool) {
+        let (Some(scene), orbit) = (self.scene(), self.orbit()) else { return };
+        let level = glam::Quat::from_rotation_y(((orbit.yaw / 90.0).round() * 90.0).to_radians());
+        let own =
+            if orbit.axis().is_some_and(|axis| axis != 1) { vec3(way.x, -way.y, 0.0) } else { vec3(way.x, 0.0, way.y) };
+        let by = (level * own).round() * if far { self.view.snap_metres } else { 0.01 };
+        self.apply(self.label("Nudge"), self.put(self.dragged().iter().map(|entity| shifted(scene, entity, by))));
     }
 }
