@@ -43,7 +43,7 @@ pub use screen_parts::ScreenPart;
 pub use tree::Drop;
 
 use crate::Editor;
-use backlot_document::{Entity, Id, Order, Patch};
+use backlot_document::{Entity, Id, Patch};
 use std::sync::Arc;
 
 impl Editor {
@@ -83,7 +83,7 @@ impl Editor {
     pub(crate) fn at_home(&self, entity: Entity) -> Entity {
         let (Some(scene), home) = (self.scene(), self.home()) else { return entity };
         let mut entity = placement::rehomed(scene, &entity, scene.own_place(&entity), (home, scene.place(home)));
-        entity.order = Order::after(scene.children(home).next_back().map(|last| &last.order));
+        entity.order = placement::last_order(scene, home);
         entity
     }
 

@@ -1,7 +1,7 @@
 //! Moving entities and giving them new parents, in either kind of scene. A 2D place is a 3D one with nothing in z.
 
 use backlot_document::components::{Transform, Transform3d, Widget};
-use backlot_document::{Entity, Id, Scene};
+use backlot_document::{Entity, Id, Order, Scene};
 use glam::{Affine2, Affine3A, Vec3};
 
 /// A new entity with nothing but a position.
@@ -10,6 +10,11 @@ pub(crate) fn empty_at(scene: &Scene, id: Id, name: impl Into<String>, position:
         true => Entity::new(id, name).with(Transform3d::at(position).rounded()),
         false => Entity::new(id, name).with(Transform::at(position.truncate())),
     }
+}
+
+/// The key that puts a new child after all that a parent has.
+pub(crate) fn last_order(scene: &Scene, parent: Option<Id>) -> Order {
+    Order::after(scene.children(parent).next_back().map(|last| &last.order))
 }
 
 /// The entity moved `by` in the scene's space. Screen UI has no place there.

@@ -1,5 +1,6 @@
 //! The Add menu's ready-made parts of the screen UI.
 
+use super::placement::last_order;
 use crate::Editor;
 use crate::screen::MARGIN;
 use backlot_document::components::{
@@ -248,10 +249,7 @@ impl Editor {
         entity.set(own);
         entity.name = self.free_entity_name(&entity.name);
         match panel {
-            Some(_) => {
-                (entity.parent, entity.order) =
-                    (panel, Order::after(scene.children(panel).next_back().map(|last| &last.order)))
-            }
+            Some(_) => (entity.parent, entity.order) = (panel, last_order(scene, panel)),
             None => entity = self.at_home(entity),
         }
         if part == ScreenPart::HealthBar {

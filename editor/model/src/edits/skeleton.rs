@@ -1,12 +1,12 @@
 //! Rigging: bones, the sprites and skeletons that are attached to them, targets for them to reach, and mirrored poses.
 
-use super::placement::{empty_at, rehomed, reparented};
+use super::placement::{empty_at, last_order, rehomed, reparented};
 use crate::Editor;
 use crate::timeline::opposite;
 use backlot_document::components::{
     Bone, Collider, Collider3d, FollowPath, Health, Path, Reach, ReachKind, Sprite, Transform,
 };
-use backlot_document::{Aabb, ComponentType, Entity, Id, Order, Scene, unique_name};
+use backlot_document::{Aabb, ComponentType, Entity, Id, Scene, unique_name};
 use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -25,8 +25,7 @@ pub(crate) fn turn_of(place: &Affine3A, flat: bool) -> Quat {
 pub(crate) fn bone_between(scene: &Scene, mut entity: Entity, parent: Id, ends: [Vec2; 2]) -> Entity {
     let back = Some(scene.matrix(Some(parent)).inverse()).filter(|back| back.is_finite()).unwrap_or_default();
     let [from, to] = ends.map(|end| back.transform_point2(end));
-    (entity.parent, entity.order) =
-        (Some(parent), Order::after(scene.children(Some(parent)).next_back().map(|last| &last.order)));
+    (entity.parent, entity.order) = (Some(parent), last_order(scene, Some(parent)));
     let tip = Vec3::X * (from.distance(to) * 1e3).round() / 1e3;
     entity
         .with(Transform { rotation: (to - from).to_angle().to_degrees(), ..Transform::at(from) }.rounded())
@@ -152,7 +151,7 @@ impl Editor {
                 tip,
             );
             let mut target = rehomed(scene, &target, Affine3A::from_translation(tip), (parent, scene.place(parent)));
-            target.order = Order::after(scene.children(parent).next_back().map(|last| &last.order));
+            target.order = last_order(scene, parent);
             let bones = self.limb(bone.id);
             let kind =
                 [ReachKind::LookAt, ReachKind::TwoBones].get(bones as usize - 1).copied().unwrap_or(ReachKind::Chain);

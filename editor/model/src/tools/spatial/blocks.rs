@@ -2,12 +2,12 @@
 
 use super::{Sketch, metres, snap_hint, snapped};
 use crate::Editor;
-use crate::edits::placement::rehomed;
+use crate::edits::placement::{last_order, rehomed};
 use crate::space::Spot;
 use crate::tools::objects::Press;
 use crate::tools::{Cursor, Effect, Gesture, Handle, Ink, Overlay, Pointer};
 use backlot_document::components::{Block, BlockShape, Transform3d};
-use backlot_document::{Aabb, Entity, Id, IdSource, Order, Ray};
+use backlot_document::{Aabb, Entity, Id, IdSource, Ray};
 use glam::{Affine3A, Quat, Vec3, vec3};
 use std::f32::consts::{FRAC_PI_2, PI};
 
@@ -111,7 +111,7 @@ impl Draw {
         let scene = editor.scene().filter(|_| editor.placing.block.subtract)?;
         let wall = scene.get(self.spot.entity?).filter(|wall| wall.has::<Block>() && wall.part.is_none())?;
         let mut cut = rehomed(scene, cut, scene.own_place(cut), (Some(wall.id), scene.place(Some(wall.id))));
-        cut.order = Order::after(scene.children(Some(wall.id)).next_back().map(|last| &last.order));
+        cut.order = last_order(scene, Some(wall.id));
         Some(cut)
     }
 
