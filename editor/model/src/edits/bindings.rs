@@ -5,7 +5,13 @@ use backlot_document::{FieldKind, InputAction, Patch, Settings, unique_name};
 use std::sync::Arc;
 
 impl Editor {
-    fn edit_settings(&mut self, label: impl Into<String>, mut patches: Vec<Patch>, edit: impl FnOnce(&mut Settings)) {
+    /// Makes one undo step of some patches and a change to the settings.
+    pub(super) fn edit_settings(
+        &mut self,
+        label: impl Into<String>,
+        mut patches: Vec<Patch>,
+        edit: impl FnOnce(&mut Settings),
+    ) {
         let mut settings = self.document().settings().clone();
         edit(&mut settings);
         patches.push(Patch::Settings(Arc::new(settings)));

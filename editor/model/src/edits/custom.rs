@@ -57,12 +57,9 @@ impl Editor {
 
     /// Returns its index.
     pub fn define_component(&mut self) -> usize {
-        let mut settings = self.document().settings().clone();
-        settings
-            .components
-            .push(CustomComponent { name: self.free_component_name("My component"), fields: Vec::new() });
-        let index = settings.components.len() - 1;
-        self.apply("Define a component", vec![Patch::Settings(Arc::new(settings))]);
+        let index = self.document().settings().components.len();
+        let new = CustomComponent { name: self.free_component_name("My component"), fields: Vec::new() };
+        self.edit_settings("Define a component", Vec::new(), |settings| settings.components.push(new));
         index
     }
 

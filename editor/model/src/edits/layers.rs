@@ -117,17 +117,17 @@ impl Editor {
     }
 
     pub(crate) fn save_stamp(&mut self) {
-        let mut settings = self.document().settings().clone();
-        let tiles = self.brush.stamp().tiles();
-        settings.stamps.extend((!settings.stamps.contains(tiles) && !tiles.is_empty()).then(|| tiles.clone()));
-        self.apply("Save stamp", vec![Patch::Settings(Arc::new(settings))]);
+        let tiles = self.brush.stamp().tiles().clone();
+        self.edit_settings("Save stamp", Vec::new(), |settings| {
+            if !tiles.is_empty() && !settings.stamps.contains(&tiles) {
+                settings.stamps.push(tiles);
+            }
+        });
     }
 
     pub fn forget_stamp(&mut self, index: usize) {
-        let mut settings = self.document().settings().clone();
-        if index < settings.stamps.len() {
-            settings.stamps.remove(index);
-            self.apply("Delete stamp", vec![Patch::Settings(Arc::new(settings))]);
+        if index < self.document().settings().stamps.len() {
+            self.edit_settings("Delete stamp", Vec::new(), |settings| _ = settings.stamps.remove(index));
         }
     }
 
