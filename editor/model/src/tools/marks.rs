@@ -10,14 +10,9 @@ use std::collections::BTreeMap;
 
 const MOST_MARKS: usize = 300;
 
-fn label(editor: &Editor, overlay: &mut Overlay, at: Vec3, text: String, ink: Ink) {
-    let at = if editor.is_spatial() { editor.in_view(at) } else { Some(at.truncate()) };
-    overlay.shapes.extend(at.map(|at| Shape::Label(at, text, ink)));
-}
-
 fn entity(editor: &Editor, overlay: &mut Overlay, id: Id, text: String, ink: Ink) {
     let Some(scene) = editor.scene().filter(|scene| scene.get(id).is_some()) else { return };
-    let mut at = scene.place(Some(id)).translation.into();
+    let mut at = Vec3::from(scene.place(Some(id)).translation);
     if scene.is_spatial() {
         editor
             .branch_box(id)
@@ -28,7 +23,7 @@ fn entity(editor: &Editor, overlay: &mut Overlay, id: Id, text: String, ink: Ink
         overlay.outline(all, Affine2::IDENTITY, ink);
         at = all.min.extend(0.0);
     }
-    label(editor, overlay, at, text, ink);
+    Sketch::new(editor, overlay).label(at, text, ink);
 }
 
 fn cells(editor: &Editor, overlay: &mut Overlay, layer: Id, area: &Area, ink: Ink) {
@@ -71,7 +66,7 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
             Difference::Removed => {
                 let at = comparison.old.place(Some(*id)).translation.into();
                 Sketch::new(editor, overlay).handle(at, Handle::Square, Ink::Erase);
-                label(editor, overlay, at, format!("Removed {}", comparison.name(editor, *id)), Ink::Erase);
+                Sketch::new(editor, overlay).label(at, format!("Removed {}", comparison.name(editor, *id)), Ink::Erase);
             }
         }
     }

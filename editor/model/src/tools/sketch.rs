@@ -54,6 +54,10 @@ impl<'a> Sketch<'a> {
         bounds.edges().for_each(|ends| self.line(ends.map(|end| matrix.transform_point3(end)), ink));
     }
 
+    pub(super) fn label(&mut self, at: Vec3, text: String, ink: Ink) {
+        self.shapes.extend(self.project(at).map(|at| Shape::Label(at, text, ink)));
+    }
+
     pub(super) fn handle(&mut self, at: Vec3, handle: Handle, ink: Ink) {
         self.shapes.extend(self.project(at).map(|at| Shape::Handle(at, handle, ink)));
     }

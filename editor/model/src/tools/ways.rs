@@ -1,7 +1,7 @@
 //! The overlay of the navmesh, of agents and of hit boxes; and the tool that shows the path between two points.
 
 use super::sketch::Sketch;
-use super::{Cursor, Handle, Ink, Overlay, Pointer, Shape, Tool};
+use super::{Cursor, Handle, Ink, Overlay, Pointer, Tool};
 use crate::Editor;
 use backlot_document::components::{Agent, HitBox, Navigation, Stride};
 use backlot_document::{Entity, Id};
@@ -36,10 +36,6 @@ fn path(sketch: &mut Sketch, corners: &[(Vec3, bool)], ink: Ink) {
         }
     }
     corners.last().into_iter().for_each(|(end, _)| sketch.handle(*end, Handle::Dot, ink));
-}
-
-fn label(sketch: &mut Sketch, at: Vec3, text: String, ink: Ink) {
-    sketch.shapes.extend(sketch.project(at).map(|at| Shape::Label(at, text, ink)));
 }
 
 /// The overlay knows no depth, so what a wall hides is left out.
@@ -94,7 +90,7 @@ fn agent(editor: &Editor, world: &World, (entity, own): (&Entity, &Agent), sketc
     let Some(report) = report else { return };
     path(sketch, &report.path, Ink::Future);
     report.noticed.into_iter().for_each(|(_, there)| path(sketch, &[(at, false), (there, false)], Ink::Erase));
-    label(sketch, at + editor.metres().1 * if editor.is_spatial() { 1.9 } else { 0.7 }, report.to_string(), Ink::Hover);
+    sketch.label(at + editor.metres().1 * if editor.is_spatial() { 1.9 } else { 0.7 }, report.to_string(), Ink::Hover);
 }
 
 /// Those that are selected, or have a part that is.
@@ -141,7 +137,7 @@ pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
     let (Some((start, from)), Some((end, to))) = (ends.next(), ends.next()) else { return };
     sketch.handle(start, Handle::Knob, Ink::Future);
     let Some((from, way)) = from.zip(to).map(|(from, to)| (from, mesh.way(from, to, Able::ALL))) else {
-        return label(&mut sketch, end, "Not on the navmesh".into(), Ink::Erase);
+        return sketch.label(end, "Not on the navmesh".into(), Ink::Erase);
     };
     let corners =
         Vec::from_iter([(from.at, false)].into_iter().chain(way.steps.iter().map(|own| (own.to.at, own.jump))));
@@ -153,5 +149,5 @@ pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
         _ => ("No way leads here".into(), Ink::Erase),
     };
     path(&mut sketch, &Vec::from_iter(corners.into_iter().map(|(at, jumps)| (world.off_navmesh(at), jumps))), ink);
-    label(&mut sketch, end, text, ink);
+    sketch.label(end, text, ink);
 }
