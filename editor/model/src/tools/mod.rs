@@ -161,6 +161,14 @@ impl Default for Toolbox {
     }
 }
 
+fn snapped(value: f32, step: f32) -> f32 {
+    (value / step).round() * step
+}
+
+fn snap_hint(editor: &Editor) -> &'static str {
+    if editor.view.snap { "Ctrl: no snap" } else { "Ctrl: snap" }
+}
+
 /// Whether a layer shows only what rules make from another layer's values.
 fn is_generated(layer: &Entity) -> bool {
     layer

@@ -1,7 +1,7 @@
 //! The tools for entities: select, move, rotate and scale.
 
 use super::gizmo::{Gizmo, Part};
-use super::{Cursor, Effect, Gesture, Ink, Overlay, Pointer, Shape, Tool};
+use super::{Cursor, Effect, Gesture, Ink, Overlay, Pointer, Shape, Tool, snap_hint, snapped};
 use crate::Editor;
 use crate::edits::moved;
 use crate::picking::{is_backdrop, outline};
@@ -21,14 +21,14 @@ pub(super) fn begin(editor: &Editor, pointer: Pointer) -> Option<Box<dyn Gesture
     // With Shift a click adds to the selection, so the handles step aside.
     let part = gizmo.filter(|_| !pointer.shift).and_then(|gizmo| gizmo.part_at(pointer.at));
     let clicked = editor.pick(pointer.at);
-    let is_selected = |id: Id| scene.lineage(id).any(|entity| editor.selection.contains(&entity.id));
     let grabs = |id: &Id| {
-        is_selected(*id) && editor.tool() == Tool::Move || scene.get(*id).is_some_and(|entity| !is_backdrop(entity))
+        editor.is_carried(*id) && editor.tool() == Tool::Move
+            || scene.get(*id).is_some_and(|entity| !is_backdrop(entity))
     };
     let press = Press::new(editor, pointer, clicked);
     Some(match (gizmo.zip(part), clicked.filter(grabs)) {
         (Some((gizmo, part)), _) => Box::new(Transform::new(press, Some((gizmo, part)), None)),
-        (None, Some(id)) => Box::new(Transform::new(press, None, Some(id).filter(|id| !is_selected(*id)))),
+        (None, Some(id)) => Box::new(Transform::new(press, None, Some(id).filter(|id| !editor.is_carried(*id)))),
         (None, None) => Box::new(BoxSelect::new(press)),
     })
 }
@@ -193,8 +193,7 @@ impl Gesture for Transform {
         let Some(scene) = editor.scene().filter(|_| self.press.is_drag(editor, pointer)) else { return Vec::new() };
         let (entities, corner) = self.originals.take().unwrap_or_else(|| self.take_originals(editor));
         let snap = |value: f32, step: f32, fine: f32| {
-            let step = if editor.view.snap != pointer.ctrl { step } else { fine };
-            (value / step).round() * step
+            snapped(value, if editor.view.snap != pointer.ctrl { step } else { fine })
         };
         let place = |entity: &Entity| scene.matrix(entity.parent).transform_point2(entity.transform().position);
         let changed: Vec<Entity> = match self.handle {
@@ -255,7 +254,7 @@ impl Gesture for Transform {
         Gizmo::of(editor).into_iter().for_each(|gizmo| gizmo.draw(self.handle.map(|(_, part)| part), overlay));
         overlay.cursor = Cursor::Move;
         overlay.hint.push(format!("{} {}", verb(self.tool()), self.readout));
-        overlay.say(&[if editor.view.snap { "Ctrl: no snap" } else { "Ctrl: snap" }]);
+        overlay.say(&[snap_hint(editor)]);
         match self.tool() {
             Tool::Move => overlay.say(&["Shift: one axis"]),
             Tool::Scale => overlay.say(&["Shift: both axes"]),

@@ -15,7 +15,7 @@ pub use scatter::ScatterOptions;
 pub(super) use scenery::draw;
 
 use super::sketch::{Sketch, ring};
-use super::{Gesture, Overlay, Pointer, Tool};
+use super::{Gesture, Overlay, Pointer, Tool, snap_hint, snapped};
 use crate::Editor;
 use backlot_document::{AssetPath, IdSource};
 
@@ -60,14 +60,6 @@ pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
     }
 }
 
-fn snapped(value: f32, step: f32) -> f32 {
-    (value / step).round() * step
-}
-
 fn metres(value: f32) -> String {
     format!("{}", (f64::from(value) * 1e3).round() / 1e3 + 0.0)
-}
-
-fn snap_hint(editor: &Editor) -> &'static str {
-    if editor.view.snap { "Ctrl: no snap" } else { "Ctrl: snap" }
 }
