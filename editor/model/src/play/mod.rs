@@ -9,10 +9,9 @@ pub use tweaks::{Tweak, Tweaks};
 use crate::editor::Stage;
 use crate::{Editor, Eye, Orbit};
 use backlot_document::components::{Body, BodyKind, Platformer, TopDown, Walker};
-use backlot_document::{AssetPath, Entity};
+use backlot_document::{AssetPath, Entity, Id, Scene};
 use backlot_sim::{Frame, Game, Replay, Runner, World};
-use glam::Vec2Swizzles;
-use glam::{UVec2, Vec3};
+use glam::{UVec2, Vec2Swizzles, Vec3};
 use std::collections::BTreeMap;
 
 pub struct Play {
@@ -65,6 +64,10 @@ pub(crate) fn is_steered(entity: &Entity) -> bool {
     entity.has::<Platformer>() || entity.has::<TopDown>() || entity.has::<Walker>()
 }
 
+fn first_steered(scene: &Scene) -> Option<Id> {
+    scene.descendants(None).find(|entity| is_steered(entity)).map(|entity| entity.id)
+}
+
 /// Whether what it does depends on the game, so that a trail tells something.
 fn roams(entity: &Entity) -> bool {
     is_steered(entity) || entity.get::<Body>().is_some_and(|body| body.kind == BodyKind::Dynamic)
@@ -109,7 +112,7 @@ impl Editor {
     fn start(&mut self, mut world: World, from: Option<Vec3>, replay: Replay) {
         self.rest();
         world.unpose();
-        let traced = world.scene().descendants(None).find(|entity| is_steered(entity)).map(|entity| entity.id);
+        let traced = first_steered(world.scene());
         // A replay holds only input, so it begins with nothing saved.
         let saves = if replay.ticks() == 0 { self.saves.clone() } else { Default::default() };
         let game = match from {
@@ -267,8 +270,7 @@ impl Editor {
     pub(crate) fn restage(&mut self) {
         let (Some(play), Some(stage)) = (&mut self.play, &mut self.stage) else { return };
         if stage.world.path() != play.runner.game().world().path() {
-            let scene = play.runner.game().world().scene();
-            let traced = scene.descendants(None).find(|entity| is_steered(entity)).map(|entity| entity.id);
+            let traced = first_steered(play.runner.game().world().scene());
             play.runner.trace(traced);
         }
         let through = !play.shows_tools() || play.followed.is_some();
