@@ -31,10 +31,6 @@ impl Brush {
         self.terrain.as_ref()
     }
 
-    pub fn marked(&self) -> &Area {
-        &self.marked
-    }
-
     /// The palette turns to the stamp's first tile.
     pub(crate) fn set_stamp(&mut self, stamp: Stamp) {
         let first = stamp.cells().next().and_then(|(_, cell)| stamp.tiles().sets().get(cell.slot()));

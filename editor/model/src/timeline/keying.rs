@@ -31,16 +31,6 @@ impl Editor {
         if entity.id == root { Some("") } else { (above() == Some(root)).then_some(&entity.name) }
     }
 
-    /// The entity that a track moves, if that is there.
-    pub fn entity_of(&self, track: &Track) -> Option<&Arc<Entity>> {
-        let root = self.animator()?;
-        if track.target.is_empty() {
-            Some(root)
-        } else {
-            self.scene()?.figure(root.id).skip(1).find(|entity| entity.name == track.target)
-        }
-    }
-
     /// Of the first selected entity. `None` if the field cannot be keyed just now.
     pub fn key_mark(&self, component: &str, field: &str) -> Option<KeyMark> {
         let entity = self.selected().next().filter(|_| self.play.is_none())?;
