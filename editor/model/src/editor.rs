@@ -102,7 +102,6 @@ pub struct Editor {
 
 impl Editor {
     pub const USUAL_REWIND_BUDGET: usize = 256_000_000;
-    pub(crate) const USUAL_UNDO_BUDGET: usize = 512_000_000;
 
     pub fn new(document: Document, view: ViewState, ids: IdSource) -> Self {
         let first = view.current.clone().filter(|path| document.scene(path).is_some());

@@ -6,6 +6,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use undo::{Edit, Record};
 
+const USUAL_BUDGET: usize = 512_000_000;
+
 struct Transaction {
     label: String,
     /// Emptied once it is too old to be undone, since the record cannot let go of its oldest steps.
@@ -103,7 +105,7 @@ impl History {
             record: Record::new(),
             open: Vec::new(),
             touched: HashSet::new(),
-            budget: crate::Editor::USUAL_UNDO_BUDGET,
+            budget: USUAL_BUDGET,
             forgotten: 0,
         }
     }

@@ -60,31 +60,31 @@ pub struct ViewState {
     pub snap: bool,
     /// The spacing of the grid and of snapping, in pixels.
     pub grid_size: u32,
-    pub show_grid: bool,
-    pub show_cameras: bool,
-    pub show_colliders: bool,
+    pub(crate) show_grid: bool,
+    pub(crate) show_cameras: bool,
+    pub(crate) show_colliders: bool,
     pub show_minimap: bool,
-    pub dim_layers: bool,
+    pub(crate) dim_layers: bool,
     /// Animated tiles otherwise rest soon after the last input.
     pub always_animate: bool,
     /// The step of snapping in 3D.
     pub snap_metres: f32,
     /// The side of the cells that the grid brush last painted.
     pub(crate) kit_cell: Option<f32>,
-    pub vertex_snap: bool,
+    pub(crate) vertex_snap: bool,
     /// The handles follow the selection's own axes, and not the world's.
-    pub local_axes: bool,
+    pub(crate) local_axes: bool,
     pub four_views: bool,
     pub shading: Shading,
-    pub show_fog: bool,
+    pub(crate) show_fog: bool,
     pub show_statistics: bool,
-    pub show_visibility: bool,
-    pub show_navmesh: bool,
+    pub(crate) show_visibility: bool,
+    pub(crate) show_navmesh: bool,
     /// Otherwise only those of the selected figure show.
-    pub show_bones: bool,
+    pub(crate) show_bones: bool,
     /// Whether the Timeline plays a clip over and over.
-    pub loop_clip: bool,
-    pub snap_frames: bool,
+    pub(crate) loop_clip: bool,
+    pub(crate) snap_frames: bool,
     pub onion_skin: bool,
     /// The device profile that the game and its screen are shown as on.
     pub profile: Option<String>,

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 /// Axis 0 is x and 1 is y.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Alignment {
+pub(crate) enum Alignment {
     /// Lines up the point `share` of the way across each entity.
     Line { axis: usize, share: f32 },
     /// Spaces the centres evenly between the outermost two.

@@ -29,8 +29,7 @@ mod tree;
 mod versions;
 
 pub(crate) use agents::agent_of;
-pub use arrange::Alignment;
-pub(crate) use arrange::moved;
+pub(crate) use arrange::{Alignment, moved};
 pub(crate) use clipboard::Clipboard;
 pub use create::Preset;
 pub use gameplay::Behaviour;

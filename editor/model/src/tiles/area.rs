@@ -47,7 +47,7 @@ impl Area {
         Self::from_spans(cells.into_iter().map(|at| Span { y: at.y, left: at.x, right: at.x }))
     }
 
-    pub fn rectangle(rect: CellRect) -> Self {
+    pub(crate) fn rectangle(rect: CellRect) -> Self {
         Self((rect.min.y..=rect.max.y).map(|y| Span { y, left: rect.min.x, right: rect.max.x }).collect())
     }
 

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 #[derive(Clone, Debug, Default)]
 pub struct Brush {
     /// Each cell gets one of the stamp's tiles by chance.
-    pub random: bool,
+    pub(crate) random: bool,
     pub(crate) stamp: Stamp,
     /// While there is one, the tools paint it instead of the stamp.
     pub(crate) terrain: Option<TerrainPick>,
