@@ -256,6 +256,9 @@ impl Editor {
             let (eye, orbits) = (self.view.eyes.remove(&old), self.view.orbits.remove(&old));
             self.view.orbits.extend(orbits.map(|orbits| (new.clone(), orbits)));
             self.view.eyes.extend(eye.map(|eye| (new.clone(), eye)));
+            let kept = self.view.grid_sizes.remove(&old);
+            let grid = if current.as_ref() == Some(&old) { Some(self.view.grid_size) } else { kept };
+            self.view.grid_sizes.extend(grid.map(|grid| (new.clone(), grid)));
             current = current.map(|current| if current == old { new.clone() } else { current });
         }
         self.view.tabs.retain(exists);
