@@ -62,7 +62,7 @@ impl Editor {
         }
         components.iter().for_each(|name| self.furnish(&mut entity, name));
         (preset == Preset::Target).then(|| entity.set(super::gameplay::target_health()));
-        self.add_entity(entity, Vec::new());
+        self.add_entity(self.stepped_aside(entity), Vec::new());
         self.select([id]);
     }
 

@@ -32,7 +32,8 @@ impl Editor {
         }
     }
 
-    /// The middle of the view, or open ground near that if another agent stands there.
+    /// The middle of the view, or open ground near that if another agent stands there. A step aside is not enough: a
+    /// predator would begin on top of its prey, or beyond a wall.
     fn room_for_agent(&self) -> Vec3 {
         let (middle, (across, up)) = (self.middle(), self.metres());
         let Some(scene) = self.scene() else { return middle };

@@ -1,13 +1,16 @@
 //! New entities: the Add menu's ready-made ones, and sprites dragged in from Assets.
 
+use super::placement::shifted;
+use crate::picking::is_backdrop;
 use crate::{Editor, Pointer};
 use backlot_document::components::{
-    Animator, BlockShape, Camera, CameraMode, Collider, ColliderShape, Flipbook, Health, JointKind, LightKind, Pickup,
-    Platformer, Poses, Shape, ShapeKind, Sprite, Switch, TileLayer, TopDown, Transform, Widget,
+    Animator, BlockShape, Camera, Camera3d, CameraMode, Collider, ColliderShape, Flipbook, Health, JointKind,
+    LightKind, Pickup, Platformer, Poses, Shape, ShapeKind, Sprite, Switch, TileLayer, TopDown, Transform, Transform3d,
+    Widget,
 };
 use backlot_document::{AssetKind, AssetPath, Entity, FieldKind, Form, Id, unique_name};
 use backlot_sim::sprite_rect;
-use glam::{Vec2, uvec2, vec2};
+use glam::{Vec2, Vec3, uvec2, vec2};
 use std::collections::HashSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -170,8 +173,27 @@ impl Editor {
         let camera = camera.and_then(|entity| {
             Some(Entity::clone(entity).with(Camera { follow: Some(id), ..entity.get::<Camera>()?.clone() }))
         });
-        self.add_entity(entity, parts.into_inner().into_iter().chain(camera).collect());
+        self.add_entity(self.stepped_aside(entity), parts.into_inner().into_iter().chain(camera).collect());
         self.choose(id);
+    }
+
+    /// A new entity, moved to the right by about a metre at a time until no other stands at its spot. Layers, backdrops
+    /// and cameras neither give way nor are in the way.
+    pub(super) fn stepped_aside(&self, entity: Entity) -> Entity {
+        let stands = |own: &Entity| {
+            (own.has::<Transform>() || own.has::<Transform3d>())
+                && !(is_backdrop(own) || own.has::<Camera>() || own.has::<Camera3d>())
+        };
+        let Some(scene) = self.scene().filter(|_| stands(&entity)) else { return entity };
+        let others = scene.entities().filter(|own| stands(own));
+        let taken = Vec::from_iter(others.map(|own| Vec3::from(scene.place(Some(own.id)).translation)));
+        let grid =
+            if scene.is_spatial() { self.view.snap_metres.max(0.001) } else { self.view.grid_size.max(1) as f32 };
+        let (metre, start) = (self.metres().0.x, Vec3::from(scene.own_place(&entity).translation));
+        let step = Vec3::X * (metre / grid).ceil() * grid;
+        let is_free = |by: &Vec3| taken.iter().all(|other| other.distance(start + *by) > metre / 10.0);
+        let by = (0..=taken.len()).map(|steps| step * steps as f32).find(is_free);
+        shifted(scene, &entity, by.unwrap_or_default())
     }
 
     /// The first goal or target of a scene brings the screen that tells the player of a win.

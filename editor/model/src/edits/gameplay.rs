@@ -91,7 +91,7 @@ impl Editor {
             });
         }
         let also = if entity.has::<Damage>() { self.characters_given_health() } else { Vec::new() };
-        self.add_entity(entity, also);
+        self.add_entity(self.stepped_aside(entity), also);
         self.select([id]);
     }
 

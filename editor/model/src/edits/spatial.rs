@@ -79,7 +79,7 @@ impl Editor {
             }),
             _ => at("Empty", point),
         };
-        self.add_entity(entity, Vec::new());
+        self.add_entity(self.stepped_aside(entity), Vec::new());
         self.select([id]);
     }
 }
