@@ -150,7 +150,9 @@ struct DragPoint {
 impl DragPoint {
     fn with_field(&self, editor: &Editor, address: &Address, edit: impl FnOnce(&mut Value)) -> Vec<Effect> {
         let mut entity = Entity::clone(&self.entity);
-        let mut value = entity.field(&address.component, &address.field).unwrap_or_default();
+        // A designer's own component leaves out the fields that are at their defaults.
+        let default = || Some(editor.document().registry().field(&address.component, &address.field)?.default.clone());
+        let mut value = entity.field(&address.component, &address.field).or_else(default).unwrap_or_default();
         edit(&mut value);
         entity
             .set_field(&address.component, &address.field, value)
