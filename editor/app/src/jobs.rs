@@ -51,7 +51,10 @@ impl Jobs {
         let ((sender, result), ctx) = (channel::<Finish>(), self.ctx.clone());
         std::thread::spawn(move || {
             // Nobody listens once the job is cancelled.
-            sender.send(Box::new(work())).ok();
+            let done = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
+            done.into_iter().for_each(|finish| _ = sender.send(Box::new(finish)));
+            // A job that has panicked is known by its closed channel.
+            drop(sender);
             ctx.request_repaint();
         });
         self.ctx.request_repaint_after(PATIENCE);

@@ -16,10 +16,11 @@ pub use tmx::{Tmx, to_tmx};
 
 use backlot_document::components::{Flipbook, Sprite, Transform};
 use backlot_document::{
-    AssetKind, AssetPath, Document, Entity, Error, IdSource, ImageSettings, Patch, Result, Scene, Store, UpAxis,
+    AssetKind, AssetPath, Document, Entity, Error, IdSource, ImageSettings, Patch, Result, Scene, Store, UpAxis, limits,
 };
 use builder::Builder;
 use std::path::Path;
+use std::sync::Arc;
 
 /// The endings, without their dot, of the files that can be imported.
 pub const EXTENSIONS: &[&str] = &[
@@ -109,6 +110,11 @@ pub fn import(file: &Path, document: &Document, ids: &mut IdSource, options: Opt
             show_picture(&source::stem(file), &image, &mut builder);
         }
         builder.imported.asset = Some(image);
+    }
+    // It would save, and then be refused when the project is opened.
+    let is_too_deep = |scene: &Arc<Scene>| scene.entities().any(|own| scene.lineage(own.id).nth(limits::DEPTH).is_some());
+    if builder.imported.scenes.iter().filter_map(|path| builder.document.scene(path)).any(is_too_deep) {
+        return Err(Error::new(file.display(), format!("its parts lie deeper than the limit of {} parents", limits::DEPTH)));
     }
     Ok(builder.finish())
 }

@@ -56,7 +56,7 @@ impl Manual {
             let clicked = area
                 .show(ui, |ui| if self.query.is_empty() { self.page(ui, pictures) } else { found(ui, &self.query) });
             match clicked.inner {
-                Some(link) if link.contains("://") => _ = webbrowser::open(&link),
+                Some(link) if link.contains("://") => _ = std::thread::spawn(move || webbrowser::open(&link)),
                 Some(link) => self.go_to(&link),
                 None => self.wanted = None,
             }

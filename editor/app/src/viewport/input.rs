@@ -11,7 +11,7 @@ pub fn pointer(lens: Lens, at: Pos2, modifiers: Modifiers) -> Pointer {
     Pointer { at: lens.to_scene(at), shift: modifiers.shift, ctrl: modifiers.command }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Mouse {
     /// The button that holds the open gesture.
     button: Option<PointerButton>,

@@ -87,7 +87,9 @@ fn window_shaped(ui: &Ui, cx: &Cx, room: Rect) -> Rect {
 pub fn preview(ui: &mut Ui, cx: &mut Cx) {
     let rect = ui.available_rect_before_wrap().round_to_pixels(ui.pixels_per_point());
     let (mut eye, response) = (cx.editor.eye(), ui.allocate_rect(rect, Sense::drag()));
-    Mouse::default().navigate(ui, &mut eye, &response, true);
+    let mut mouse: Mouse = ui.data(|data| data.get_temp(response.id)).unwrap_or_default();
+    mouse.navigate(ui, &mut eye, &response, true);
+    ui.data_mut(|data| data.insert_temp(response.id, mouse));
     cx.editor.set_eye(eye);
     if let Some(world) = cx.editor.world().filter(|world| !world.scene().is_spatial()) {
         let frame = world.frame(Lens::new(ui, cx, rect).view, Default::default());

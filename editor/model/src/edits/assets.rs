@@ -164,6 +164,7 @@ impl Editor {
         settings
             .start_scene
             .iter_mut()
+            .chain(&mut settings.network_scene)
             .chain(&mut settings.icon)
             .chain(settings.stamps.iter_mut().flat_map(|stamp| stamp.sets_mut()))
             .for_each(rewrite);

@@ -134,7 +134,8 @@ impl Editor {
     /// Makes the wanted ones in the document, as one undo step for each scene, and drops the rest.
     pub fn keep_tweaks(&mut self) {
         self.stop();
-        let list = self.tweaks.take().map(|tweaks| tweaks.list).unwrap_or_default();
+        let mut list = self.tweaks.take().map(|tweaks| tweaks.list).unwrap_or_default();
+        list.retain(|tweak| tweak.wanted);
         list.chunk_by(|a, b| a.scene == b.scene)
             .for_each(|own| self.keep_tweaks_of(own[0].scene.clone(), own.to_vec()));
     }
@@ -145,7 +146,7 @@ impl Editor {
             return self.notice = Some(format!("The changes were for {path}, which is gone"));
         };
         let (mut changed, mut gone) = (BTreeMap::new(), Vec::new());
-        for Tweak { id, effect, .. } in list.into_iter().filter(|tweak| tweak.wanted) {
+        for Tweak { id, effect, .. } in list {
             let own = scene.get(id);
             match (effect, own) {
                 (Effect::Add(branch), _) if branch[0].parent.is_none_or(|parent| scene.get(parent).is_some()) => {

@@ -191,7 +191,7 @@ impl Game {
     fn turn_page(&mut self, pressed: bool) {
         let menus = &mut self.menus;
         let typing = menus.typed.values().any(|(_, shown, count)| (*shown as usize) < *count);
-        menus.stayed += u64::from(!typing && !menus.pages.is_empty());
+        menus.stayed = menus.stayed.saturating_add(u64::from(!typing && !menus.pages.is_empty()));
         if pressed && typing {
             menus.typed.values_mut().for_each(|(_, shown, count)| *shown = *count as f32);
         } else if !menus.pages.is_empty() && (pressed || (menus.stay > 0 && menus.stayed > menus.stay)) {

@@ -25,11 +25,13 @@ pub(super) fn maths(to: &mut Builder) {
     let portable = [
         ("sin", libm::sin as fn(f64) -> f64), ("cos", libm::cos), ("tan", libm::tan), ("asin", libm::asin), ("acos", libm::acos), ("atan", libm::atan),
         ("exp", libm::exp), ("ln", libm::log), ("log", libm::log10),
+        ("sinh", libm::sinh), ("cosh", libm::cosh), ("tanh", libm::tanh), ("asinh", libm::asinh), ("acosh", libm::acosh), ("atanh", libm::atanh),
     ];
     for (name, function) in portable {
         engine.register_fn(name, function).register_fn(name, move |own: i64| function(own as f64));
     }
-    engine.register_fn("atan", libm::atan2);
+    engine.register_fn("atan", libm::atan2).register_fn("hypot", libm::hypot);
+    engine.register_fn("log", |own: f64, base: f64| libm::log(own) / libm::log(base));
     functions! { to, "Vectors":
         "vec(x, y, z)" "A vector, with `.x`, `.y` and `.z`, and `+`, `-`, `*` and `/`. In 2D, leave out z" =>
             |x: f64, y: f64| Vec3::new(x as f32, y as f32, 0.0),
@@ -46,6 +48,8 @@ pub(super) fn maths(to: &mut Builder) {
         "vector.rotated(degrees)" "In 2D, turned clockwise" =>
             |own: Vec3, by: Dynamic| -> Result<Vec3> { Ok(Vec2::from_angle(float(&by)?.to_radians()).rotate(own.truncate()).extend(own.z)) };
         "vector.towards(other, most)" "Moved towards another by at most so far" => |a: Vec3, b: Vec3, most: Dynamic| -> Result<Vec3> { Ok(a.move_towards(b, float(&most)?)) };
+        "pow(number, power)" "The same on every platform, which `**` is not for fractions; use it in a network game" =>
+            |own: Dynamic, power: Dynamic| -> Result<f64> { Ok(libm::pow(number(&own)?, number(&power)?)) };
         "lerp(from, to, share)" "A share of the way between two vectors, or two numbers" =>
             |a: Vec3, b: Vec3, share: Dynamic| -> Result<Vec3> { Ok(a.lerp(b, float(&share)?)) },
             |a: Dynamic, b: Dynamic, share: Dynamic| -> Result<f64> { Ok(number(&a)? + (number(&b)? - number(&a)?) * number(&share)?) };
