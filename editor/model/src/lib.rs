@@ -24,7 +24,10 @@ mod view;
 pub use actions::{Action, Scope};
 pub use comparison::{Comparison, Difference};
 pub use editor::Editor;
-pub use edits::{Behaviour, Drop, Landing, Overrides, Preset, ScreenPart, add_value, marker_color, showcase};
+pub use edits::{
+    Behaviour, Drop, Landing, Overrides, Preset, ScreenPart, add_value, frames_like, likely_grid, marker_color,
+    showcase,
+};
 pub use export::{Exported, Preview, System, Target, export, find_player, find_web_player};
 pub use git::{committed_scene, use_merge_driver};
 pub use navigation::{Baked, bake_navigation, navigation_problems};

@@ -119,8 +119,10 @@ impl Template {
                 let kind = if self == Self::Empty { SceneKind::Flat } else { SceneKind::Spatial };
                 let mut document = Document::new(Self::UNTITLED);
                 let path = document.free_path(AssetKind::Scene.folder(), "Level 1", AssetKind::Scene.endings()[0]);
-                document
-                    .apply(&mut Patch::put_asset(&path, Asset::Scene(Arc::new(starter_scene("Level 1", kind, ids)))));
+                document.apply(&mut Patch::put_asset(
+                    &path,
+                    Asset::Scene(Arc::new(starter_scene("Level 1", kind, 1.0, ids))),
+                ));
                 let settings = Settings { start_scene: Some(path), ..document.settings().clone() };
                 document.apply(&mut Patch::Settings(Arc::new(settings)));
                 document
@@ -147,8 +149,8 @@ impl Template {
     }
 }
 
-/// What a new scene holds.
-pub(crate) fn starter_scene(name: &str, kind: SceneKind, ids: &mut IdSource) -> Scene {
+/// What a new scene holds. A 2D one is for art of `scale` times the usual size.
+pub(crate) fn starter_scene(name: &str, kind: SceneKind, scale: f32, ids: &mut IdSource) -> Scene {
     if kind == SceneKind::Spatial {
         let (mut scene, (sun, sun_place)) = (Scene::spatial(name), Light::sun());
         let lens = Transform3d { rotation: vec3(-22.0, 30.0, 0.0), ..Transform3d::at(vec3(10.0, 8.5, 17.0)) };
@@ -159,9 +161,12 @@ pub(crate) fn starter_scene(name: &str, kind: SceneKind, ids: &mut IdSource) -> 
         scene.push(None, Entity::new(ids.fresh(), "Floor").with(Transform3d::at(vec3(0.0, -0.5, 0.0))).with(floor));
         return scene;
     }
-    let (mut scene, centre) = (Scene::new(name), vec2(160.0, 90.0));
+    let (mut scene, centre) = (Scene::new(name), vec2(160.0, 90.0) * scale);
+    let layer =
+        TileLayer { cell_size: (TileLayer::default().cell_size.as_vec2() * scale).as_uvec2(), ..TileLayer::default() };
+    let camera = Camera { height: (2.0 * centre.y).max(8.0), ..Camera::default() };
     scene.properties.parallax_origin = centre;
-    scene.push(None, Entity::new(ids.fresh(), "Ground").with(Transform::default()).with(TileLayer::default()));
-    scene.push(None, Entity::new(ids.fresh(), "Camera").with(Transform::at(centre)).with(Camera::default()));
+    scene.push(None, Entity::new(ids.fresh(), "Ground").with(Transform::default()).with(layer));
+    scene.push(None, Entity::new(ids.fresh(), "Camera").with(Transform::at(centre)).with(camera));
     scene
 }

@@ -199,7 +199,8 @@ impl Image {
         self.reader().into_dimensions().ok().map(UVec2::from)
     }
 
-    fn grid_count(&self) -> UVec2 {
+    /// The columns and rows of its grid; none if it has no grid.
+    pub fn grid_count(&self) -> UVec2 {
         let count = self.0.settings.grid.zip(self.size()).map_or(UVec2::ZERO, |(grid, size)| grid.count(size));
         count.min(UVec2::splat(1 << 15))
     }

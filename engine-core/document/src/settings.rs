@@ -33,6 +33,11 @@ component! {
         /// Steps of the simulation a second.
         #[schemars(range(min = 10, max = 480), extend("x-unit" = " Hz"))]
         tick_rate: u32 = 60,
+        /// The pixels of a 2D scene that count as a metre; as a rule, a tile. New characters and cameras are made to suit it.
+        #[schemars(title = "A metre in 2D", range(min = 1, max = 1024), extend("x-unit" = " px"))]
+        metre: f32 = 16.0,
+        /// Scaled sprites and tiles keep hard pixels. Turn it off for painted art, which is then blended.
+        pixel_art: bool = true,
         /// How fast falling speeds up in 2D scenes.
         #[schemars(title = "Gravity in 2D", range(min = 0, max = 100_000), extend("x-unit" = " px/s²"))]
         gravity: f32 = 900.0,
@@ -108,6 +113,11 @@ impl Settings {
 
     pub fn layers_meet(&self, a: &str, b: &str) -> bool {
         !self.apart.iter().any(|pair| *pair == [a, b] || *pair == [b, a])
+    }
+
+    /// A scene's units in a metre.
+    pub fn metre(&self, spatial: bool) -> f32 {
+        if spatial { 1.0 } else { self.metre.clamp(1.0, 1024.0) }
     }
 
     /// The length of a step in seconds.

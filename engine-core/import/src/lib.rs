@@ -112,9 +112,13 @@ pub fn import(file: &Path, document: &Document, ids: &mut IdSource, options: Opt
         builder.imported.asset = Some(image);
     }
     // It would save, and then be refused when the project is opened.
-    let is_too_deep = |scene: &Arc<Scene>| scene.entities().any(|own| scene.lineage(own.id).nth(limits::DEPTH).is_some());
+    let is_too_deep =
+        |scene: &Arc<Scene>| scene.entities().any(|own| scene.lineage(own.id).nth(limits::DEPTH).is_some());
     if builder.imported.scenes.iter().filter_map(|path| builder.document.scene(path)).any(is_too_deep) {
-        return Err(Error::new(file.display(), format!("its parts lie deeper than the limit of {} parents", limits::DEPTH)));
+        return Err(Error::new(
+            file.display(),
+            format!("its parts lie deeper than the limit of {} parents", limits::DEPTH),
+        ));
     }
     Ok(builder.finish())
 }

@@ -72,3 +72,18 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     // Clamping keeps a tile's neighbours on the sheet from bleeding into it.
     return textureLoad(picture, vec2i(clamp(in.texel, in.limits.xy, in.limits.zw)), 0) * in.tint;
 }
+
+fn texel_at(at: vec2f, limits: vec4f) -> vec4f {
+    return textureLoad(picture, vec2i(clamp(at, limits.xy, limits.zw)), 0);
+}
+
+// A sampler could not keep to the quad's own part of a sheet.
+@fragment
+fn blended(in: Varyings) -> @location(0) vec4f {
+    let at = in.texel - 0.502;
+    let low = floor(at);
+    let share = at - low;
+    let top = mix(texel_at(low, in.limits), texel_at(low + vec2f(1.0, 0.0), in.limits), share.x);
+    let bottom = mix(texel_at(low + vec2f(0.0, 1.0), in.limits), texel_at(low + 1.0, in.limits), share.x);
+    return mix(top, bottom, share.y) * in.tint;
+}

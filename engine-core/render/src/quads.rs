@@ -17,6 +17,8 @@ const QUADS_PER_BUFFER: usize = 1 << 20;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Stage {
     Flat,
+    /// The same, with texels blended.
+    Smooth,
     /// Within the pass of a 3D scene.
     Deep,
     /// One triangle over all of the target.
@@ -92,6 +94,7 @@ pub(crate) struct Quads {
     module: wgpu::ShaderModule,
     flat: wgpu::RenderPipeline,
     deep: OnceLock<wgpu::RenderPipeline>,
+    smooth: OnceLock<wgpu::RenderPipeline>,
     /// By the key of a shader's text.
     shaded: HashMap<u64, wgpu::RenderPipeline>,
     /// Those of the frame's styles, from style 1 on.
@@ -111,7 +114,7 @@ impl Quads {
             format,
             Stage::Flat,
         );
-        let (deep, shaded, styles) = Default::default();
+        let (deep, smooth, shaded, styles) = Default::default();
         Self {
             device: device.clone(),
             format,
@@ -119,6 +122,7 @@ impl Quads {
             module,
             flat,
             deep,
+            smooth,
             shaded,
             styles,
             placements,
@@ -169,25 +173,19 @@ impl Quads {
         textures: &Textures,
         stage: Stage,
     ) -> Stats {
-        let deep = || {
-            pipeline(
-                &self.device,
-                [&self.textures, &self.placements.layout],
-                (&self.module, ["deep", "fragment"]),
-                self.format,
-                stage,
-            )
-        };
+        let groups = [&self.textures, &self.placements.layout];
+        let made = |entries| pipeline(&self.device, groups, (&self.module, entries), self.format, stage);
         let (mut stats, mut kept, mut bound) = (Stats::default(), batch.kept.iter().peekable(), None);
         let mut draw = |(key, style): (_, u32), buffer: &wgpu::Buffer, first: usize, count: usize, placement| {
             let Some(texture) = textures.get(key) else { return };
             if bound.replace(style) != Some(style) {
                 let shaded =
                     style.checked_sub(1).and_then(|at| self.shaded.get(&self.styles.get(at as usize)?.0.source.key()));
-                pass.set_pipeline(if stage == Stage::Deep {
-                    self.deep.get_or_init(deep)
-                } else {
-                    shaded.unwrap_or(&self.flat)
+                pass.set_pipeline(match (stage, shaded) {
+                    (Stage::Deep, _) => self.deep.get_or_init(|| made(["deep", "fragment"])),
+                    (_, Some(shaded)) => shaded,
+                    (Stage::Smooth, _) => self.smooth.get_or_init(|| made(["vertex", "blended"])),
+                    _ => &self.flat,
                 });
             }
             pass.set_bind_group(0, &texture.binding, &[]);

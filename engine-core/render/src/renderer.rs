@@ -286,7 +286,11 @@ impl Renderer {
             let [r, g, b, a] = frame.background.to_unit().as_dvec4().to_array();
             let mut pass =
                 begin_over(&mut encoder, &canvas, wgpu::LoadOp::Clear(wgpu::Color { r: r * a, g: g * a, b: b * a, a }));
-            stats += draw(&mut pass, &self.scene, Stage::Flat);
+            stats += draw(
+                &mut pass,
+                &self.scene,
+                if frame.assets.settings().pixel_art { Stage::Flat } else { Stage::Smooth },
+            );
             if finisher.is_none() && std::mem::take(&mut is_left) {
                 stats += draw(&mut pass, &self.screen, Stage::Flat);
             }

@@ -69,14 +69,10 @@ pub(crate) fn looking_along(way: Vec3) -> Quat {
     looking(look.map(f32::to_degrees))
 }
 
-/// The scene's units in a metre. Rapier's tolerances, and the forces that designers give, are made for metres.
-pub(crate) fn metre(spatial: bool) -> f32 {
-    if spatial { 1.0 } else { 16.0 }
-}
-
 impl World {
+    /// The scene's units in a metre. Rapier's tolerances, and the forces that designers give, are made for metres.
     pub(crate) fn metre(&self) -> f32 {
-        metre(self.scene.is_spatial())
+        self.assets.settings().metre(self.scene.is_spatial())
     }
 
     pub(crate) fn up(&self) -> Vec3 {

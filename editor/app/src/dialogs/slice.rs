@@ -21,14 +21,8 @@ pub struct Slice {
     grid: Grid,
 }
 
-/// The grid that an image has, or a guess: square frames for a strip, else the largest usual size that fits evenly.
 fn first_grid(image: Option<&Image>, for_tiles: bool) -> Grid {
-    let guess = image.and_then(Image::size).and_then(|size| {
-        let strip = Some(size.min_element()).filter(|side| !for_tiles && size.max_element() > *side);
-        strip.into_iter().chain([16, 32, 24, 8]).find(|side| *side > 0 && size % *side == UVec2::ZERO)
-    });
-    let guess = guess.map_or(Grid::default(), |side| Grid { size: UVec2::splat(side), ..Grid::default() });
-    image.and_then(|image| image.settings().grid).unwrap_or(guess)
+    image.map(|own| backlot_model::likely_grid(own, for_tiles)).unwrap_or_default()
 }
 
 impl Slice {

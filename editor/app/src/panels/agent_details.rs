@@ -1,16 +1,16 @@
-//! What the Inspector shows under the rows of a navmesh, an agent, a mind and a bone slider.
+//! What the Inspector shows under the rows of a navmesh, an agent, a walker, a mind and a bone slider.
 
 use crate::project::{Cx, Request};
 use crate::shell::dock::Pane;
 use crate::widgets::{self, dim};
-use backlot_document::components::{Agent, BoneSlider, Mind, Navigation};
+use backlot_document::components::{Agent, BoneSlider, Mind, Navigation, Walker};
 use backlot_document::{AssetPath, ComponentType, Entity};
 use egui::Ui;
 
 pub fn show(ui: &mut Ui, cx: &mut Cx, component: &str, entity: &Entity) {
     match component {
         Navigation::NAME => _ = dim(ui, cx.editor.navmesh_summary().unwrap_or("It has not been baked.".into())),
-        Agent::NAME => agent(ui, cx, entity),
+        Agent::NAME | Walker::NAME => agent(ui, cx, entity),
         Mind::NAME if ui.button("Show its states").clicked() => cx.requests.push(Request::Reveal(Pane::States)),
         BoneSlider::NAME => entity.get().into_iter().for_each(|own| slider(ui, cx, own)),
         _ => {}

@@ -277,6 +277,12 @@ pub fn commands(
     if opens.is_some_and(&mut button) {
         open(cx, ctx, kind, path);
     }
+    let frames =
+        if kind == AssetKind::Image { backlot_model::frames_like(cx.editor.document(), path).len() } else { 0 };
+    if frames > 0 && button(&format!("Join {frames} frames into a sheet")) {
+        cx.requests.extend(cx.editor.preview_sheet_of(path).map(Request::Inspect));
+        cx.editor.commit("Join frames");
+    }
     if kind == AssetKind::Image && button("Make a material") {
         cx.requests.push(Request::Inspect(cx.editor.preview_material_of(path)));
         cx.editor.commit("New material");

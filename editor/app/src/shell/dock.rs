@@ -1,16 +1,19 @@
 //! The docked panels: where they start out, and how their tabs look.
 
+use crate::icons::{ICON_EXPAND_LESS, ICON_EXPAND_MORE};
 use crate::panels::{self, Console};
 use crate::project::{Cx, Project, Request};
 use crate::theme::{self, colors};
 use crate::{App, widgets};
 use egui::{Color32, Response, Sense, Stroke, Ui, Visuals};
 use egui_tiles::{
-    Behavior, Linear, LinearDir, ResizeState, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree, UiResponse,
+    Behavior, Container, Linear, LinearDir, ResizeState, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree,
+    UiResponse,
 };
 use serde::{Deserialize, Serialize};
 
 const LEAST_WIDTH: f32 = 180.0;
+const LOW_WINDOW: f32 = 800.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Pane {
@@ -26,7 +29,11 @@ pub enum Pane {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Layout(Tree<Pane>);
+pub struct Layout {
+    tree: Tree<Pane>,
+    /// Whether the panels under the viewport show only their tabs. Until the designer has said, they do in a low window.
+    folded: Option<bool>,
+}
 
 impl Default for Layout {
     fn default() -> Self {
@@ -45,8 +52,8 @@ impl Default for Layout {
         let bottom = tabs(&mut tiles, &[Pane::Timeline, Pane::States, Pane::Console, Pane::Problems, Pane::History]);
         let left = split(&mut tiles, LinearDir::Vertical, &[(outliner, 1.0), (assets, 1.0)]);
         let middle = split(&mut tiles, LinearDir::Vertical, &[(viewport, 1.42), (bottom, 0.58)]);
-        let root = split(&mut tiles, LinearDir::Horizontal, &[(left, 0.53), (middle, 1.8), (right, 0.67)]);
-        Self(Tree::new(egui::Id::unique("dock"), root, tiles))
+        let root = split(&mut tiles, LinearDir::Horizontal, &[(left, 0.5), (middle, 1.84), (right, 0.66)]);
+        Self { tree: Tree::new(egui::Id::unique("dock"), root, tiles), folded: None }
     }
 }
 
@@ -54,25 +61,50 @@ impl Layout {
     /// Whether it has every panel; one from another version of the editor may not.
     pub fn is_whole(&self) -> bool {
         let has = |(_, tile): (_, &Tile<Pane>)| {
-            if let Tile::Pane(pane) = tile { self.0.tiles.find_pane(pane).is_some() } else { true }
+            if let Tile::Pane(pane) = tile { self.tree.tiles.find_pane(pane).is_some() } else { true }
         };
-        self.0.root().is_some() && Self::default().0.tiles.iter().all(has)
+        self.tree.root().is_some() && Self::default().tree.tiles.iter().all(has)
     }
 
     /// Where a panel was in the last frame, if it showed.
     pub fn rect_of(&self, pane: Pane) -> Option<egui::Rect> {
-        self.0.tiles.rect(self.0.tiles.find_pane(&pane)?)
+        self.tree.tiles.rect(self.tree.tiles.find_pane(&pane)?)
     }
 
     /// Its tab counts as a part of it.
     pub fn pane_at(&self, at: egui::Pos2) -> Option<Pane> {
         let holds = |rect: egui::Rect| rect.with_min_y(rect.top() - theme::TAB_BAR).contains(at);
-        let shown = self.0.active_tiles().into_iter().filter(|tile| self.0.tiles.rect(*tile).is_some_and(holds));
-        shown.filter_map(|tile| self.0.tiles.get_pane(&tile).copied()).next_back()
+        let shown = self.tree.active_tiles().into_iter().filter(|tile| self.tree.tiles.rect(*tile).is_some_and(holds));
+        shown.filter_map(|tile| self.tree.tiles.get_pane(&tile).copied()).next_back()
     }
 
     pub fn reveal(&mut self, pane: Pane) {
-        self.0.make_active(|_, tile| *tile == Tile::Pane(pane));
+        self.tree.make_active(|_, tile| *tile == Tile::Pane(pane));
+        let group = self.tree.tiles.find_pane(&pane).and_then(|own| self.tree.tiles.parent_of(own));
+        if self.lower().is_some_and(|(lower, _)| Some(lower) == group) {
+            self.folded = Some(false);
+        }
+    }
+
+    /// The tabs just under the viewport, and the column that both are in.
+    fn lower(&self) -> Option<(TileId, TileId)> {
+        let tiles = &self.tree.tiles;
+        let viewport = tiles.parent_of(tiles.find_pane(&Pane::Viewport)?)?;
+        let column = tiles.parent_of(viewport)?;
+        let Container::Linear(Linear { dir: LinearDir::Vertical, children, .. }) = tiles.get_container(column)? else {
+            return None;
+        };
+        let [upper, lower] = children[..] else { return None };
+        (upper == viewport && matches!(tiles.get_container(lower)?, Container::Tabs(_))).then_some((lower, column))
+    }
+
+    /// Gives those a share of their column, and returns the one that they had.
+    fn share_lower(&mut self, share: impl FnOnce(f32) -> f32) -> Option<f32> {
+        let (lower, column) = self.lower()?;
+        let Tile::Container(Container::Linear(column)) = self.tree.tiles.get_mut(column)? else { return None };
+        let old = column.shares[lower];
+        column.shares.set_share(lower, share(column.shares[column.children[0]]));
+        Some(old)
     }
 }
 
@@ -80,12 +112,15 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     let App { project: Some(project), preferences, pictures, console, requests, pads, listening, .. } = app else {
         return;
     };
-    let tree = &mut preferences.layout.0;
-    let viewport = tree.tiles.find_pane(&Pane::Viewport);
+    let (layout, height) = (&mut preferences.layout, ui.available_height() - theme::GAP);
+    let (viewport, lower) = (layout.tree.tiles.find_pane(&Pane::Viewport), layout.lower().map(|(own, _)| own));
+    let folded = layout.folded.unwrap_or(ui.ctx().content_rect().height() < LOW_WINDOW);
+    let open_share =
+        folded.then(|| layout.share_lower(|upper| upper * theme::TAB_BAR / (height - theme::TAB_BAR).max(1.0)));
     project.viewport.hint.clear();
     let (line, panel) = (colors(ui).line, colors(ui).panel);
     let mut hint = Vec::new();
-    tree.ui(
+    layout.tree.ui(
         &mut Dock {
             hint: &mut hint,
             project,
@@ -96,11 +131,14 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             pads,
             listening,
             viewport,
+            lower: lower.map(|own| (own, folded)),
+            fold: &mut layout.folded,
             line,
             panel,
         },
         ui,
     );
+    open_share.flatten().and_then(|share| layout.share_lower(|_| share));
     if !hint.is_empty() {
         project.viewport.hint = hint;
     }
@@ -117,12 +155,18 @@ struct Dock<'a> {
     /// What the mouse does in a panel that it is over.
     hint: &'a mut Vec<String>,
     viewport: Option<TileId>,
+    /// The tabs that can be folded, and whether they are.
+    lower: Option<(TileId, bool)>,
+    fold: &'a mut Option<bool>,
     line: Color32,
     panel: Color32,
 }
 
 impl Behavior<Pane> for Dock<'_> {
     fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
+        if ui.max_rect().height() < 2.0 {
+            return UiResponse::None;
+        }
         ui.painter().rect_filled(
             ui.max_rect(),
             egui::CornerRadius { sw: theme::RADIUS, se: theme::RADIUS, nw: 0, ne: 0 },
@@ -193,7 +237,22 @@ impl Behavior<Pane> for Dock<'_> {
         tile: TileId,
         state: &TabState,
     ) -> Response {
-        widgets::tab(ui, id, self.tab_title_for_tile(tiles, tile).text(), state.active, Sense::click_and_drag(), 0.0)
+        let is_folded = self.lower.is_some_and(|(lower, folded)| folded && tiles.parent_of(tile) == Some(lower));
+        let title = self.tab_title_for_tile(tiles, tile);
+        let tab = widgets::tab(ui, id, title.text(), state.active && !is_folded, Sense::click_and_drag(), 0.0);
+        if is_folded && tab.clicked() {
+            *self.fold = Some(false);
+        }
+        tab
+    }
+
+    fn top_bar_right_ui(&mut self, _: &Tiles<Pane>, ui: &mut Ui, tile: TileId, _: &egui_tiles::Tabs, _: &mut f32) {
+        let Some((_, folded)) = self.lower.filter(|(own, _)| *own == tile) else { return };
+        let (icon, name) =
+            if folded { (ICON_EXPAND_LESS, "Unfold the panel") } else { (ICON_EXPAND_MORE, "Fold the panel away") };
+        if ui.add(widgets::IconButton::new(icon, name)).clicked() {
+            *self.fold = Some(!folded);
+        }
     }
 
     /// The viewport has a bar of its own, with the scenes' tabs.

@@ -29,7 +29,19 @@ pub fn follow(ui: &Ui, cx: &mut Cx, response: &Response, lens: Lens) -> Option<L
     dragged(ui, cx, response, lens).map(|(asset, pointer)| cx.editor.landing(&asset.path, asset.frame, pointer))
 }
 
-pub fn placing_hint() -> Vec<String> {
+/// In a 2D scene.
+pub fn image_hint(cx: &Cx, image: &DraggedAsset, pointer: Pointer) -> Vec<String> {
+    let target = cx.editor.takes_picture(&image.path, pointer).and_then(|id| cx.editor.scene()?.get(id));
+    target.map_or_else(placing_hint, |own| {
+        vec![
+            format!("Release to make it the picture of {}", own.name),
+            "Shift: a new sprite instead".into(),
+            "Esc: cancel".into(),
+        ]
+    })
+}
+
+fn placing_hint() -> Vec<String> {
     ["Release to place", "Ctrl: invert snap", "Esc: cancel"].map(str::to_owned).into()
 }
 

@@ -227,7 +227,7 @@ impl Viewport {
                 }
                 frame.items.append(&mut items);
             }
-            (None, Some((image, pointer))) => {
+            (None, Some((image, pointer))) if cx.editor.takes_picture(&image.path, *pointer).is_none() => {
                 let (sprite, position) = cx.editor.sprite_to_place(&image.path, image.frame, *pointer);
                 frame.items.push(Item::Sprite(world.sprite_item(&sprite, Affine2::from_translation(position), GHOST)));
             }
@@ -241,7 +241,9 @@ impl Viewport {
         }
         inset::show(ui, cx, rect);
         crate::timeline::frame_pose(ui, cx, rect);
-        let hint = landing.map(|landing| dropping::hint(cx, &landing)).or(dragged.map(|_| dropping::placing_hint()));
+        let hint = landing
+            .map(|landing| dropping::hint(cx, &landing))
+            .or(dragged.map(|(image, pointer)| dropping::image_hint(cx, &image, pointer)));
         self.tell(ui, cx, panning, (overlay.cursor, hint.unwrap_or(overlay.hint)));
     }
 

@@ -191,7 +191,7 @@ fn list(ui: &mut Ui, cx: FormCx, field: &Field, first: &Value) -> Option<Rewrite
         if ui.add(IconButton::new(ICON_ADD, &format!("Add to {}", field.label))).clicked() {
             ui.data_mut(|data| data.insert_temp(id, true));
             // A new point lies beside the last, where its handle can be found.
-            let step = if cx.scene.is_some_and(Scene::is_spatial) { 1.0 } else { 16.0 };
+            let step = f64::from(cx.document.settings().metre(cx.scene.is_some_and(Scene::is_spatial)));
             let beside = items.last().and_then(|last| {
                 Some([(last[0].as_f64()? + step).into()].into_iter().chain(last.as_array()?[1..].to_vec()).collect())
             });

@@ -14,7 +14,8 @@ use std::sync::Arc;
 impl Editor {
     /// A metre to the right and a metre up, in the scene's units.
     pub(crate) fn metres(&self) -> (Vec3, Vec3) {
-        if self.is_spatial() { (Vec3::X, Vec3::Y) } else { (Vec3::X * 16.0, Vec3::Y * -16.0) }
+        let metre = self.document().settings().metre(self.is_spatial());
+        (Vec3::X * metre, Vec3::Y * if self.is_spatial() { metre } else { -metre })
     }
 
     /// Where something new goes: in 3D, on the surface in the middle of the view.
@@ -58,8 +59,9 @@ impl Editor {
         } else if let Some(sprite) = sprite {
             entity.set(sprite);
         } else {
-            entity.set(Collider { size: vec2(16.0, 64.0), ladder: true, ..Collider::default() });
+            entity.set(Collider { size: vec2(1.0, 4.0) * self.metres().0.x, ladder: true, ..Collider::default() });
         }
+        self.fit_starter(&mut entity);
         components.iter().for_each(|name| self.furnish(&mut entity, name));
         (preset == Preset::Target).then(|| entity.set(super::gameplay::target_health()));
         self.add_entity(self.stepped_aside(entity), Vec::new());
@@ -79,13 +81,14 @@ impl Editor {
         };
         let body =
             part(body, "Body", Vec3::ZERO, (BlockShape::Cylinder, vec3(0.7, 1.8, 0.7)), [0x70, 0xb0, 0xff, 0xff]);
-        let visor = part(
+        let mut visor = part(
             visor,
             "Visor",
             vec3(0.0, 1.5, -0.25),
             (BlockShape::Box, vec3(0.5, 0.2, 0.3)),
             [0x30, 0x38, 0x50, 0xff],
         );
+        visor.parent = Some(body.id);
         let (name, offset) =
             if mode == CameraMode::Orbit { ("Shoulder camera", Vec3::X * 0.7) } else { ("Eye camera", Vec3::ZERO) };
         let lens = Camera3d { mode, target: Some(id), offset, field_of_view: 65.0, ..Camera3d::default() };

@@ -4,7 +4,7 @@ use super::placement::empty_at;
 use crate::Editor;
 use backlot_document::components::{
     Agent, Block, BlockShape, Bone, Collider, Collider3d, Fate, Health, HitBox, Mesh, Mind, MindKind, Navigation, Path,
-    SolidShape, Transform3d,
+    SolidShape, Sprite, Transform3d, Walker,
 };
 use backlot_document::{Asset, AssetKind, AssetPath, Color, ComponentType, Entity, Id, Machine, Patch, Ray, UpAxis};
 use glam::{Vec2, Vec3, vec3};
@@ -28,7 +28,11 @@ impl Editor {
                 let (size, offset) = (vec3(2.0 * radius, height, 2.0 * radius), Vec3::Y * height / 2.0);
                 entity.set(Collider3d { shape: SolidShape::Capsule, size, offset, ..Collider3d::default() });
             }
-            false => entity.set(Collider { size: Vec2::splat((radius * 32.0).round()), ..Collider::default() }),
+            false => {
+                let scale = if entity.has::<Sprite>() { entity.transform().scale.x.abs() } else { self.art_scale() };
+                let size = Vec2::splat((2.0 * radius * self.metres().0.x / scale.max(0.01)).round());
+                entity.set(Collider { size, ..Collider::default() })
+            }
         }
     }
 
@@ -118,11 +122,13 @@ impl Editor {
         self.select([id]);
     }
 
-    /// The prefabs that can be the body of an agent in a 3D scene, and the models that are not in one of those.
+    /// The prefabs that can be the body of an agent or a walker in a 3D scene, and the models that are not in one of those.
     pub fn bodies(&self) -> Vec<&AssetPath> {
         let document = self.document();
         let is_figure = |scene: &backlot_document::Scene| {
-            scene.is_spatial() && scene.properties.root.is_some() && !scene.entities().any(|own| own.has::<Agent>())
+            scene.is_spatial()
+                && scene.properties.root.is_some()
+                && !scene.entities().any(|own| own.has::<Agent>() || own.has::<Walker>())
         };
         let prefabs = document
             .scenes()
@@ -135,7 +141,7 @@ impl Editor {
             .collect()
     }
 
-    /// Puts a prefab or a model under each selected agent, in place of what showed it, upright and of its height.
+    /// Puts a prefab or a model under each selected agent or walker, in place of what showed it, upright and of its height.
     pub fn set_body(&mut self, path: &AssetPath) -> Option<()> {
         (!self.refuses_while_playing()).then_some(())?;
         let (shown, mut ids) = (self.previewed(path, 0)?, self.ids.fork());
@@ -150,13 +156,13 @@ impl Editor {
         let boxes =
             shown.scene().entities().flat_map(|own| space.slots_of(own.id)).filter_map(|slot| space.tight_bounds(slot));
         let all = boxes.reduce(backlot_document::Aabb::union)?.transformed(&turned.matrix());
-        let scale =
-            Some(self.navigation_settings().height / all.size().y).filter(|own| own.is_normal())?.clamp(1e-4, 1e4);
-        let place =
-            Transform3d { position: Vec3::NEG_Y * all.min.y * scale, rotation, scale: Vec3::splat(scale) }.rounded();
-
         let (scene, scene_path, mut patches) = (self.scene()?, self.scene_path()?, Vec::new());
-        for agent in self.selected().filter(|own| own.has::<Agent>() && own.part.is_none() && own.prefab.is_none()) {
+        let has_body = |own: &&Arc<Entity>| own.has::<Agent>() || own.has::<Walker>();
+        for agent in self.selected().filter(has_body).filter(|own| own.part.is_none() && own.prefab.is_none()) {
+            let height = agent.get::<Walker>().map_or(self.navigation_settings().height, |own| own.height);
+            let scale = Some(height / all.size().y).filter(|own| own.is_normal())?.clamp(1e-4, 1e4);
+            let place = Transform3d { position: Vec3::NEG_Y * all.min.y * scale, rotation, scale: Vec3::splat(scale) }
+                .rounded();
             let old =
                 scene.children(Some(agent.id)).filter(|own| own.name == "Body").flat_map(|own| scene.branch(own.id));
             patches.extend(old.filter(|own| own.part.is_none()).map(|own| Patch::Entity {

@@ -55,7 +55,7 @@ impl Editor {
     }
 
     pub(crate) fn new_scene(&mut self, kind: SceneKind) {
-        let scene = starter_scene("", kind, &mut self.ids);
+        let scene = starter_scene("", kind, self.art_scale(), &mut self.ids);
         self.add_scene("New scene", "Level 1", scene);
     }
 
@@ -90,12 +90,20 @@ impl Editor {
         let layers = self.scene().into_iter().flat_map(Scene::entities).filter(empty);
         let layers: Vec<_> =
             layers.map(|layer| layer.id).filter(|id| first_set || self.selection.contains(id)).collect();
+        let (scale, adopting) = (self.art_scale(), if first_set { self.adopting(grid.size.y) } else { Vec::new() });
+        self.preview(adopting);
         let mut patches = self.changed(&layers, |entity| {
             entity.set(TileLayer { cell_size: grid.size, ..entity.get().cloned().unwrap_or_default() });
         });
         patches.push(patch);
         self.apply(format!("New tile set {name}"), patches);
         self.brush.show_set(&path, self.history.document());
+        if scale != self.art_scale() {
+            self.view.grid_size = grid.size.min_element();
+            self.view.eyes.clear();
+            self.notice =
+                Some(format!("A metre is now {} pixels; cameras, speeds and gravity are scaled to suit", grid.size.y));
+        }
         path
     }
 

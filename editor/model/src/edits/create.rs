@@ -85,6 +85,11 @@ impl Editor {
         let new = Entity::new(id, Form::label(&format!("{preset:?}"))).with(Transform::at(centre));
         let sensor = |height| Collider { sensor: true, size: vec2(12.0, height), ..Collider::default() };
         let frames = |last| Flipbook { frames: uvec2(0, last), ..Flipbook::default() };
+        let poses = Poses { idle: uvec2(0, 1), run: uvec2(2, 5), jump: 6, fall: 7, ..Poses::default() };
+        let scaled = |mut entity: Entity| {
+            super::scale::scale_fields(&mut entity, self.art_scale(), None);
+            entity
+        };
         // The picture of another of its kind, so that a second coin looks like the first.
         let (registry, parts) = (self.document().registry(), std::cell::RefCell::new(Vec::new()));
         let like = || {
@@ -115,7 +120,7 @@ impl Editor {
                     part
                 },
             )));
-            Some(copy(model, new.clone()).with(Transform::at(centre)))
+            Some(copy(model, new.clone()).with(Transform { scale: model.transform().scale, ..Transform::at(centre) }))
         };
         let entity = match preset {
             Preset::Sprite => new.with(Sprite::default()),
@@ -136,12 +141,11 @@ impl Editor {
                     .descendants(None)
                     .find(|entity| entity.has::<Platformer>() || entity.has::<TopDown>())
                     .map(|entity| entity.id);
-                new.with(Camera { follow, ..Camera::default() })
+                scaled(new.with(Camera { follow, ..Camera::default() }))
             }
             Preset::Character => like().unwrap_or_else(|| {
                 let body = Collider { size: vec2(10.0, 16.0), ..Collider::default() };
-                let poses = Poses { idle: uvec2(0, 1), run: uvec2(2, 5), jump: 6, fall: 7, ..Poses::default() };
-                new.clone().with(sprite).with(body).with(poses).with(Platformer::default())
+                scaled(new.clone().with(sprite).with(body).with(poses).with(Platformer::default()))
             }),
             Preset::Pickup => like()
                 .unwrap_or_else(|| new.clone().with(sprite).with(frames(5)).with(sensor(12.0)).with(Pickup::default())),
@@ -151,11 +155,10 @@ impl Editor {
             Preset::Shape(kind) => Entity::new(id, format!("{kind:?}"))
                 .with(Transform::at(centre))
                 .with(Shape { kind, ..Shape::default() }),
-            Preset::Wall => new.with(Collider { size: vec2(16.0, 64.0), ..Collider::default() }),
-
+            Preset::Wall => new.with(Collider { size: vec2(1.0, 4.0) * self.metres().0.x, ..Collider::default() }),
             Preset::TopDown => {
                 let feet = Collider { shape: ColliderShape::Circle, size: vec2(12.0, 12.0), ..Collider::default() };
-                let fresh = || new.clone().with(sprite).with(feet).with(TopDown::default());
+                let fresh = || scaled(new.clone().with(sprite).with(feet).with(poses).with(TopDown::default()));
                 let mut walker = like().unwrap_or_else(fresh);
                 walker.name = "Character".into();
                 walker
@@ -215,6 +218,7 @@ impl Editor {
         also.extend(self.win_message(&entity).filter(|_| entity.prefab.is_none()).into_iter().flatten());
         let (Some(scene), mut entity) = (self.scene(), self.at_home(entity)) else { return };
         self.give_health_if_needed(&mut entity);
+        self.fit_starter(&mut entity);
         // A new layer goes in front of the other layers, and so behind the objects.
         let last_layer =
             entity.has::<TileLayer>().then(|| scene.children(self.home()).rfind(|other| other.has::<TileLayer>()));

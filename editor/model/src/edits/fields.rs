@@ -2,8 +2,8 @@
 
 use crate::Editor;
 use backlot_document::components::{
-    Body, BodyKind, Bone, Collider, Collider3d, Deform, Flipbook, FollowPath, Joint, Mover, Path, Ragdoll, Rules,
-    Sprite, Transform, Widget,
+    Body, BodyKind, Bone, Collider, Collider3d, Deform, Flipbook, FollowPath, Joint, Mover, Path, Poses, Ragdoll,
+    Rules, Sprite, Widget,
 };
 use backlot_document::{ComponentType, Entity, Patch, SceneProperties, Settings};
 use backlot_sim::sprite_rect;
@@ -13,7 +13,15 @@ use std::sync::Arc;
 impl Editor {
     /// Shows a new value for a field of every selected entity, made from its old one. A gesture is then open.
     pub fn preview_field(&mut self, component: &str, field: &str, new: impl Fn(&Value) -> Value) {
-        self.preview(self.field_patches(component, field, new));
+        let mut patches = self.field_patches(component, field, &new);
+        if (component, field) == (Sprite::NAME, "image")
+            && self.selected().any(|own| own.has::<Poses>())
+            && let Some(sheet) =
+                serde_json::from_value(new(&Value::Null)).ok().and_then(|path| self.preview_sheet_of(&path))
+        {
+            patches = self.field_patches(component, field, |_| sheet.as_str().into());
+        }
+        self.preview(patches);
     }
 
     pub(crate) fn field_patches(&self, component: &str, field: &str, new: impl Fn(&Value) -> Value) -> Vec<Patch> {
@@ -26,7 +34,7 @@ impl Editor {
         self.changed(&self.selection, |entity| {
             if let Some(old) = entity.field(component, field).as_ref().or(default) {
                 // A value that does not suit the field leaves it as it was.
-                let bare = entity.get::<Sprite>().filter(|sprite| sprite.image.is_none()).cloned();
+                let shown = entity.get::<Sprite>().cloned();
                 let placed = entity.get::<Widget>().cloned();
                 entity.set_field(component, field, new(old)).ok();
                 let moved = placed.zip(entity.get::<Widget>()).filter(|(old, new)| old.anchor != new.anchor);
@@ -34,23 +42,9 @@ impl Editor {
                     .map(|(old, new)| crate::screen::reanchored(&old, new))
                     .into_iter()
                     .for_each(|own| entity.set(own));
-                bare.into_iter().for_each(|bare| _ = self.leave_placeholder(entity, &bare));
+                shown.into_iter().for_each(|old| _ = self.suit_picture(entity, &old));
             }
         })
-    }
-
-    /// A collider that was fitted to the placeholder, however that was stretched, is fitted to its first picture.
-    fn leave_placeholder(&self, entity: &mut Entity, bare: &Sprite) -> Option<()> {
-        let [old, new] = [bare, entity.get::<Sprite>().filter(|sprite| sprite.image.is_some())?]
-            .map(|sprite| sprite_rect(sprite, self.document()));
-        let collider = entity.get::<Collider>().filter(|own| own.size == old.size())?.clone();
-        entity.set(Collider { size: new.size(), offset: new.centre(), ..collider });
-        let own = entity.transform();
-        if let Some(mover) = entity.get::<Mover>().cloned() {
-            entity.set(Mover { to: mover.to * own.scale.extend(1.0), ..mover });
-        }
-        entity.set(Transform { scale: glam::Vec2::ONE, ..own });
-        Some(())
     }
 
     fn component_label(&self, verb: &str, name: &str) -> String {
@@ -112,6 +106,7 @@ impl Editor {
             return;
         };
         entity.insert(descriptor.default.clone());
+        super::scale::scale_fields(entity, self.art_scale(), Some(name));
         descriptor.needs(kind).for_each(|needed| self.furnish(entity, needed));
         let (sensor, (right, up)) = (
             ["Pickup", "Switch", "Checkpoint", "SceneExit", "Damage"]
@@ -139,6 +134,10 @@ impl Editor {
             Rules::NAME if sprite.is_some() && !entity.has::<Collider>() => {
                 self.furnish(entity, Collider::NAME);
                 entity.set_field(Collider::NAME, "sensor", true.into()).ok();
+            }
+            Poses::NAME => {
+                let sheet = sprite.and_then(|sprite| document.image(&sprite.image?));
+                sheet.map(|sheet| super::looks::poses_for(entity, sheet)).into_iter().for_each(|own| entity.set(own));
             }
             "Agent" => self.fit_agent(entity),
             "HitBox" => {
@@ -179,7 +178,7 @@ impl Editor {
             entity.set(Body { kind: BodyKind::Kinematic, ..Body::default() });
         }
         if name == Mover::NAME {
-            entity.set(Mover { to: right * 4.0, ..Mover::default() });
+            entity.set(Mover { to: right * 4.0 / entity.transform().scale.x.abs().max(0.01), ..Mover::default() });
         }
     }
 }

@@ -74,7 +74,7 @@ impl Editor {
             }
             Some(_) => {
                 let size = backlot_sim::sprite_rect(&sprite, self.document()).size();
-                entity.set(Transform::at(middle.truncate() - glam::Vec2::Y * size.y / 2.0));
+                entity.set(Transform::at(middle.truncate() - glam::Vec2::Y * size.y * self.art_scale() / 2.0));
                 entity = entity.with(sprite).with(Collider { size, sensor, ..Collider::default() });
             }
             None if behaviour == Behaviour::Effect => {

@@ -186,10 +186,13 @@ impl Editor {
         found.next().map(|(path, _)| path.clone())
     }
 
-    /// Does what [`Editor::landing`] says; in a 2D scene, an image becomes a sprite.
+    /// Does what [`Editor::landing`] says; in a 2D scene, an image becomes a sprite, or takes a starter picture's place.
     pub fn drop_asset(&mut self, path: &AssetPath, frame: u32, pointer: Pointer) {
         if !self.is_spatial() && self.document().image(path).is_some() {
-            return self.place_sprite(path, frame, pointer);
+            return match self.takes_picture(path, pointer) {
+                Some(id) => self.give_picture(id, path, frame),
+                None => self.place_sprite(path, frame, pointer),
+            };
         }
         let (id, figure) = (self.ids.fresh(), self.figure_of(path));
         let path = figure.as_ref().unwrap_or(path);

@@ -2,7 +2,7 @@
 
 use crate::{Editor, Template};
 use backlot_document::components::Sprite;
-use backlot_document::{Asset, AssetKind, AssetPath, Document, IdSource, Patch, TileSet};
+use backlot_document::{Asset, AssetKind, AssetPath, Document, Entity, IdSource, Patch, TileSet};
 use std::sync::{Arc, LazyLock};
 
 static SAMPLE: LazyLock<Option<Document>> =
@@ -21,7 +21,16 @@ impl Editor {
         Some(path)
     }
 
-    /// The same, as a sprite.
+    pub(super) fn is_starter(&self, path: &AssetPath) -> bool {
+        let (Some(sample), Some(image)) = (SAMPLE.as_ref(), self.document().image(path)) else { return false };
+        sample.paths(AssetKind::Image).filter_map(|own| sample.image(own)).any(|own| own.key() == image.key())
+    }
+
+    pub(super) fn shows_starter(&self, entity: &Entity) -> bool {
+        entity.get::<Sprite>().and_then(|own| own.image.as_ref()).is_some_and(|own| self.is_starter(own))
+    }
+
+    /// A starter image as a sprite.
     pub(super) fn starter_sprite(&mut self, name: &str) -> Sprite {
         Sprite { image: self.starter_image(name), ..Sprite::default() }
     }

@@ -64,7 +64,7 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
         .filter(|(_, own)| own.range > 0.0 && !own.music)
     {
         overlay.shapes.push(Shape::Outline(
-            circle(scene.matrix(Some(entity.id)).translation, Vec2::splat(own.range * 16.0)),
+            circle(scene.matrix(Some(entity.id)).translation, Vec2::splat(own.range * editor.metres().0.x)),
             Ink::Light,
         ));
     }

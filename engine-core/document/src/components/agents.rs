@@ -1,4 +1,4 @@
-//! Where agents can go, their bodies and their minds. Lengths are metres; in 2D, 16 pixels are one.
+//! Where agents can go, their bodies and their minds. Lengths are metres, in 2D too.
 
 use super::{choice, component};
 use crate::{AssetPath, Id};
@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 component! {
-    /// The navmesh: where agents can go. It is baked from all that collides and cannot move. In 2D it is seen from above,
-    /// and 16 pixels are a metre. The first one in the Outliner is used.
+    /// The navmesh: where agents can go. It is baked from all that collides and cannot move. In 2D it is seen from above.
+    /// The first one in the Outliner is used.
     Navigation {
         /// How far agents keep from walls, and from each other's middles by twice that.
         #[schemars(range(min = 0.1, max = 10), extend("x-unit" = " m", "x-step" = 0.01))]

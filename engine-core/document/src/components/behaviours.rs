@@ -41,7 +41,7 @@ component! {
         /// What it takes from Health.
         #[schemars(range(min = 0, max = 1_000_000), extend("x-step" = 0.1))]
         amount: u32 = 1,
-        /// How fast a character is thrown back. In 2D, 16 pixels are a metre.
+        /// How fast a character is thrown back.
         #[schemars(range(min = 0, max = 100), extend("x-unit" = " m/s", "x-step" = 0.1))]
         knockback: f32 = 8.0,
         /// It hurts only characters, so that enemies leave each other alone.
@@ -119,7 +119,7 @@ component! {
 component! {
     /// Goes to and fro as a kinematic body, facing its way, and turns at walls. Draw its sprite facing right.
     Patrol {
-        /// In 2D, 16 pixels are a metre.
+        /// How fast it goes.
         #[schemars(range(min = 0, max = 500), extend("x-unit" = " m/s", "x-step" = 0.05))]
         speed: f32 = 2.0,
         /// The far end, in its own space. With 0 it goes along x, and turns at ledges too.
@@ -158,7 +158,7 @@ component! {
 component! {
     /// Flies straight on, and is gone at the first solid thing, which it hurts and counts as having shot.
     Projectile {
-        /// In 2D, 16 pixels are a metre.
+        /// How fast it goes.
         #[schemars(range(min = 0, max = 1000), extend("x-unit" = " m/s", "x-step" = 0.1))]
         speed: f32 = 12.0,
         /// The share of the scene's gravity that pulls it.

@@ -1,7 +1,7 @@
 //! The characters that a player steers.
 
-use super::component;
-use glam::UVec2;
+use super::{choice, component};
+use glam::{UVec2, Vec2};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -136,7 +136,7 @@ component! {
         /// The input action that fires.
         #[schemars(extend("x-kind" = "action"))]
         action: String = "fire".into(),
-        /// How far the ray goes. In 2D, 16 pixels are a metre.
+        /// How far the ray goes.
         #[schemars(range(min = 0, max = 1000), extend("x-unit" = " m", "x-step" = 0.2))]
         range: f32 = 50.0,
         /// The blow that it gives: 10 sends a body of 10 kg off at a metre a second.
@@ -152,8 +152,23 @@ component! {
 }
 
 component! {
-    /// Picks a character's sprite frames by what it is doing. Draw them facing right.
+    /// Picks a character's sprite frames by what it is doing.
     Poses {
+        /// Mirrored takes frames that face right. Otherwise the sheet has a column or a row for each of four ways, and the
+        /// frames below are counted along that.
+        ways: Ways = Ways::Mirrored,
+        /// The column or row that faces down, counted from 0.
+        #[schemars(extend("x-step" = 0.1, "x-when" = { "ways": ["columns", "rows"] }))]
+        down: u32 = 0,
+        /// The column or row that faces up, counted from 0.
+        #[schemars(extend("x-step" = 0.1, "x-when" = { "ways": ["columns", "rows"] }))]
+        up: u32 = 1,
+        /// The column or row that faces left, counted from 0.
+        #[schemars(extend("x-step" = 0.1, "x-when" = { "ways": ["columns", "rows"] }))]
+        left: u32 = 2,
+        /// The column or row that faces right, counted from 0.
+        #[schemars(extend("x-step" = 0.1, "x-when" = { "ways": ["columns", "rows"] }))]
+        right: u32 = 3,
         /// The first and last frame while it stands.
         #[schemars(with = "[u32; 2]", extend("x-step" = 0.1, "x-parts" = ["From", "To"]))]
         idle: UVec2 = UVec2::ZERO,
@@ -169,5 +184,34 @@ component! {
         /// Frames a second while it runs; it idles at a quarter of that.
         #[schemars(range(min = 0, max = 120), extend("x-unit" = " fps", "x-step" = 0.1))]
         rate: f32 = 12.0,
+    }
+}
+
+choice!(Ways { Mirrored, Columns, Rows });
+
+impl Poses {
+    /// On a sheet of so many columns, the frame that is so far along those for a way. It also says whether to mirror that.
+    pub fn facing(&self, way: Option<Vec2>, along: u32, columns: u32) -> (u32, Option<bool>) {
+        let line = match way.unwrap_or(Vec2::Y) {
+            Vec2 { x, y } if x.abs() + 0.01 >= y.abs() => {
+                if x < 0.0 {
+                    self.left
+                } else {
+                    self.right
+                }
+            }
+            Vec2 { y, .. } => {
+                if y < 0.0 {
+                    self.up
+                } else {
+                    self.down
+                }
+            }
+        };
+        match self.ways {
+            Ways::Columns => (along.saturating_mul(columns).saturating_add(line), Some(false)),
+            Ways::Rows => (line.saturating_mul(columns).saturating_add(along), Some(false)),
+            Ways::Mirrored => (along, None),
+        }
     }
 }

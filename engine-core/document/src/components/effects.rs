@@ -42,7 +42,7 @@ component! {
 }
 
 component! {
-    /// Sends out small pictures that fly and fade. In 2D, 16 pixels are a metre.
+    /// Sends out small pictures that fly and fade.
     Particles {
         /// Turned off, it sends out only the bursts that rules ask for.
         emitting: bool = true,

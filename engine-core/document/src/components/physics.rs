@@ -168,7 +168,7 @@ component! {
         /// Degrees a second, or for a slider a length a second.
         #[schemars(extend("x-when" = { "kind": ["hinge", "slider", "wheel"], "motor": [true] }))]
         speed: f32 = 90.0,
-        /// The most that the motor gives, in newtons or newton metres. In 2D, 16 pixels are a metre.
+        /// The most that the motor gives, in newtons or newton metres.
         #[schemars(range(min = 0), extend("x-step" = 10, "x-when" = { "kind": ["hinge", "slider", "wheel"], "motor": [true] }))]
         force: f32 = 5000.0,
         /// The two bodies still collide with each other.

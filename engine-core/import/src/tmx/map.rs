@@ -51,9 +51,10 @@ pub(super) fn write(world: &World, tmx: &mut Tmx) -> (String, UVec2) {
         // Tiled cuts off what reaches past the right of the map.
         let reach = tile_reach(tiles, layer.lattice().cell_size(), world.assets()).max / layer.lattice().cell_size();
         let spread = |at: IVec2| at.saturating_mul(step).clamp(IVec2::splat(-1 << 29), IVec2::splat(1 << 29));
-        tiles
-            .bounds()
-            .map(|cells| CellRect { min: spread(cells.min), max: spread(cells.max.saturating_add(reach.ceil().as_ivec2())) - 1 })
+        tiles.bounds().map(|cells| CellRect {
+            min: spread(cells.min),
+            max: spread(cells.max.saturating_add(reach.ceil().as_ivec2())) - 1,
+        })
     });
     let cells = covered.reduce(CellRect::union).unwrap_or(CellRect::spanning(IVec2::ZERO, IVec2::splat(15)));
     let size = (cells.min.min_element() >= 0 && cells.max.max_element() < 8192).then(|| (cells.max + 1).as_uvec2());

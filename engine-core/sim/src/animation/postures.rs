@@ -1,10 +1,9 @@
-//! The state machine of an agent's figure that has none: a clip for each posture, found by its name.
+//! The state machine of an agent's or a walker's figure that has none: a clip for each posture, found by its name.
 
 use super::rig::Bound;
-use backlot_document::components::Agent;
 use backlot_document::{Condition, Layer, Machine, State, Test, Transition};
 
-/// What an agent's body is doing. Its number is the parameter `posture`.
+/// What a body is doing. Its number is the parameter `posture`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Posture {
     #[default]
@@ -42,18 +41,18 @@ pub(super) fn can_die(clips: &[Bound]) -> bool {
     find(clips, Posture::Dead as usize).is_some()
 }
 
-/// `scale` is the figure's, and `metre` the scene's. A clip without a pace of its own is taken to suit the agent's speed.
+/// `scale` is the figure's, and `metre` the scene's. A clip without a pace of its own is taken to suit the speed of its walk or run.
 /// `None` if no clip has such a name.
-pub(super) fn machine(clips: &[Bound], agent: &Agent, (scale, metre): (f32, f32)) -> Option<Machine> {
+pub(super) fn machine(clips: &[Bound], (walk, run): (f32, f32), (scale, metre): (f32, f32)) -> Option<Machine> {
     let state = |posture: usize| {
         let found = find(clips, posture);
         let pace = match found {
             Some((_, own)) if own.clip.pace > 0.0 && (1..=4).contains(&posture) => {
                 own.clip.pace * own.clip.speed * scale
             }
-            Some(("walk", _)) => agent.walk * metre,
-            Some(("run", _)) => agent.run * metre,
-            Some(("crawl", _)) => agent.walk * metre / 2.0,
+            Some(("walk", _)) => walk * metre,
+            Some(("run", _)) => run * metre,
+            Some(("crawl", _)) => walk * metre / 2.0,
             _ => 0.0,
         };
         State { name: posture.to_string(), clip: found.map(|(_, own)| own.path.clone()), pace, ..State::default() }

@@ -4,7 +4,8 @@ use super::reach::Constraint;
 use super::{Local, Pose};
 use crate::World;
 use backlot_document::components::{
-    Animator, Body, Bone, Camera, Camera3d, Fire, Mesh, Morph, Reach, Sprite, Tint, Transform, Transform3d,
+    Agent, Animator, Body, Bone, Camera, Camera3d, Fire, Mesh, Morph, Reach, Sprite, Tint, Transform, Transform3d,
+    Walker,
 };
 use backlot_document::{
     Animation, AssetPath, ComponentType, Document, Entity, FieldKind, Geometry, Id, Layer, Machine, Scene, State, Track,
@@ -205,16 +206,19 @@ impl Rig {
             let state = State { clip: animator.clip.clone(), range: animator.range.clone(), ..State::default() };
             Arc::new(Machine { layers: vec![Layer { states: vec![state], ..Layer::default() }], ..Machine::default() })
         };
-        let of_agent = || {
-            let agent = world.scene().lineage(self.root()).find_map(|above| above.get())?;
+        let of_postures = || {
+            let speeds = world.scene().lineage(self.root()).find_map(|above| {
+                let walker = || above.get::<Walker>().map(|own| (own.speed / 2.0, own.speed));
+                above.get::<Agent>().map(|own| (own.walk, own.run)).or_else(walker)
+            })?;
             super::postures::machine(
                 &self.clips,
-                agent,
+                speeds,
                 (world.scene().place(Some(self.root())).y_axis.length(), world.metre()),
             )
         };
         let own = animator.states.as_ref().and_then(|path| world.assets().machine(path)).cloned();
-        self.machine = own.or_else(|| of_agent().map(Arc::new)).unwrap_or_else(lone);
+        self.machine = own.or_else(|| of_postures().map(Arc::new)).unwrap_or_else(lone);
         let bind = |layer: &Layer| {
             let clips = layer.states.iter().map(|state| self.clip_index(world.assets(), state.clip.as_ref()?));
             let masked = |node: &Node| {

@@ -60,7 +60,7 @@ impl Gait {
                 coyote_time: own.coyote_time,
                 jump_buffer: own.jump_buffer,
                 climb_speed: own.climb_speed.clamp(0.0, 5000.0),
-                step: 2.0,
+                step: world.metre() / 8.0,
                 steepest: own.steepest,
                 mass: own.mass,
                 way: Vec3::X * input.axis(&own.run).clamp(-1.0, 1.0),

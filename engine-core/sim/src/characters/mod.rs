@@ -3,6 +3,7 @@
 mod gait;
 mod sliding;
 
+use crate::animation::Posture;
 use crate::physics::{Physics, Solid, Surface};
 use crate::stance::{Stance, looking};
 use crate::{Input, World};
@@ -110,6 +111,13 @@ impl Character {
             "grounded" => (self.footing.is_some() || (self.velocity.dot(up) == 0.0 && !self.climbing)).into(),
             "crouching" => self.crouched.is_some().into(),
             "climbing" => self.climbing.into(),
+            "posture" => f32::from(match (self.parameter("grounded", up)?, self.parameter("speed", up)?) {
+                (0.0, _) => Posture::Jumping,
+                _ if self.crouched.is_some() => Posture::Crouching,
+                (_, ..0.2) => Posture::Standing,
+                (_, ..2.0) => Posture::Walking,
+                _ => Posture::Running,
+            } as u8),
             _ => return None,
         })
     }
@@ -133,7 +141,8 @@ impl Character {
         let mut gait = Gait::of(world, &entity, input, heading.unwrap_or(self.look.x))?;
         self.facing = gait.way.try_normalize().or(self.facing);
         self.faces_left = if gait.way.x == 0.0 { self.faces_left } else { gait.way.x < 0.0 };
-        let (Some(solid), skin) = (self.solid(world, id), if walker.is_some() { 0.01 } else { 0.06 }) else {
+        let (Some(solid), skin) = (self.solid(world, id), if walker.is_some() { 0.01 } else { 0.06 * (metre / 16.0) })
+        else {
             return None;
         };
         let (bounds, reach) =
@@ -304,12 +313,13 @@ impl Character {
         self.footing = rebound.is_none().then_some(Footing { collision: ground.collision, grip: ground.friction, on });
     }
 
-    pub(crate) fn frame(&self, poses: &Poses, falls: bool, seconds: f32) -> u32 {
+    /// Counted along its row or column, if the poses have those.
+    pub(crate) fn frame(&self, poses: &Poses, falls: bool, (seconds, metre): (f32, f32)) -> u32 {
         let airborne = falls && self.footing.is_none();
         match self.velocity {
             _ if self.climbing => poses.jump,
             velocity if airborne && velocity.y < 0.0 => poses.jump,
-            velocity if airborne && velocity.y > 45.0 => poses.fall,
+            velocity if airborne && velocity.y > 2.8 * metre => poses.fall,
             velocity if velocity.x != 0.0 || (!falls && velocity.y != 0.0) => cycle(poses.run, poses.rate, seconds),
             _ => cycle(poses.idle, poses.rate / 4.0, seconds),
         }

@@ -232,7 +232,7 @@ impl Game {
     fn face(&self, picture: &mut World, root: Id, holder: Option<Id>) -> Option<()> {
         let agent = self.being_of(root).filter(|_| holder.is_none());
         let (holder, left) = match agent {
-            Some((id, being)) => (Some(id), being.look().1 == Some(true)),
+            Some((id, being)) => (Some(id), being.look().1.x < -0.2),
             None => (holder, self.characters.get(&holder?)?.faces_left),
         };
         let left = left && !picture.scene().is_spatial();

@@ -4,6 +4,7 @@ use super::Game;
 use crate::characters::cycle;
 use backlot_document::components::{Flipbook, Platformer, Poses, Sprite};
 use backlot_document::{Id, Timed};
+use glam::{Vec2, Vec3};
 
 impl Game {
     fn flipbook_frame(&self, id: Id, seconds: f32) -> Option<u32> {
@@ -17,20 +18,35 @@ impl Game {
         )
     }
 
+    /// The frame of something that faces a way, and whether it is mirrored. `flip` holds unless its poses say otherwise.
+    fn pose(
+        &self,
+        id: Id,
+        along: impl Fn(&Poses) -> u32,
+        way: Option<Vec2>,
+        flip: Option<bool>,
+    ) -> (Id, Option<u32>, Option<bool>) {
+        let Some(poses) = self.component::<Poses>(id) else { return (id, None, flip) };
+        let sheet = self.component::<Sprite>(id).and_then(|own| self.world.assets().image(own.image.as_ref()?));
+        let (frame, own_flip) = poses.facing(way, along(poses), sheet.map_or(1, |own| own.grid_count().x));
+        (id, Some(frame), own_flip.or(flip))
+    }
+
     pub(super) fn animate(&mut self) {
         let seconds = self.ticks as f32 * self.world.tick();
         let cycled = self.roster.flipbooks.iter().map(|id| (*id, self.flipbook_frame(*id, seconds), None));
         let posed = self.characters.iter().map(|(id, character)| {
             let falls = self.component::<Platformer>(*id).is_some();
-            let frame = self.component::<Poses>(*id).map(|poses| character.frame(poses, falls, seconds));
-            (*id, frame, character.facing.filter(|way| way.x != 0.0).map(|way| way.x < 0.0))
+            let along = |poses: &Poses| character.frame(poses, falls, (seconds, self.world.metre()));
+            let flip = character.facing.filter(|way| way.x != 0.0).map(|way| way.x < 0.0);
+            self.pose(*id, along, character.facing.map(Vec3::truncate), flip)
         });
         let agents = self.beings.iter().take_while(|_| !self.world.scene().is_spatial()).map(|(id, being)| {
-            let (moves, flip) = being.look();
-            let frame = |own: &Poses| {
+            let (moves, way) = being.look();
+            let along = |own: &Poses| {
                 if moves { cycle(own.run, own.rate, seconds) } else { cycle(own.idle, own.rate / 4.0, seconds) }
             };
-            (*id, self.component(*id).map(frame), flip)
+            self.pose(*id, along, Some(way), (way.x.abs() > 0.2).then_some(way.x < 0.0))
         });
         for (id, frame, flip) in cycled.chain(posed).chain(agents).collect::<Vec<_>>() {
             let Some(old) = self.component::<Sprite>(id) else { continue };

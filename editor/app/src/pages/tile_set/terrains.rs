@@ -135,7 +135,8 @@ impl Terrains {
             let clears = ui.input(|input| input.pointer.secondary_down()) || sheet.response.secondary_clicked();
             edit(ui, cx, path, "Mark terrain", |set| {
                 let tiles = &mut set.terrains[self.current.0].tiles;
-                tiles.entry(tile).or_default().0[place] = if clears { 0 } else { u8::try_from(self.current.1 + 1).unwrap_or(0) };
+                tiles.entry(tile).or_default().0[place] =
+                    if clears { 0 } else { u8::try_from(self.current.1 + 1).unwrap_or(0) };
                 tiles.retain(|_, marks| *marks != Marks::default());
             });
         }

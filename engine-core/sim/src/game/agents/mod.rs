@@ -148,9 +148,9 @@ impl Being {
         })
     }
 
-    /// Whether it moves, and whether it faces left, unless it faces straight up or down.
-    pub(super) fn look(&self) -> (bool, Option<bool>) {
-        (self.body.velocity != Vec3::ZERO, (self.body.heading.x.abs() > 0.2).then_some(self.body.heading.x < 0.0))
+    /// Whether it moves, and the way that it faces in a 2D scene.
+    pub(super) fn look(&self) -> (bool, glam::Vec2) {
+        (self.body.velocity != Vec3::ZERO, self.body.heading)
     }
 
     pub(super) fn bytes(&self) -> usize {

@@ -3,7 +3,7 @@
 use super::{Engine, SPATIAL, point, pose, rapier, shape, vector};
 use crate::World;
 use crate::physics::{Physics, Solid, Surface, is_character, moves, solids, tile_solids};
-use crate::stance::{Stance, metre};
+use crate::stance::Stance;
 use backlot_document::components::{Body, BodyKind, Joint};
 use backlot_document::{Aabb, Collision, Entity, Id};
 use rapier::prelude::{
@@ -52,7 +52,7 @@ impl Engine {
     pub(super) fn build_all(&mut self, world: &World) {
         self.rapier.gravity = vector(world.up() * -world.gravity());
         self.rapier.integration_parameters.dt = world.tick();
-        self.rapier.integration_parameters.length_unit = metre(SPATIAL);
+        self.rapier.integration_parameters.length_unit = world.metre();
 
         for handle in Vec::from_iter(self.rapier.all_colliders().map(|(handle, _)| handle)) {
             self.rapier.remove_collider(handle);
@@ -77,7 +77,7 @@ impl Engine {
         let tiles = self.books.layers.iter().filter_map(|id| world.bounds_of(*id)).map(|bounds| bounds.max.y);
         let own = self.rapier.all_colliders().map(|(_, collider)| collider.compute_aabb());
         let all = own.map(|aabb| Aabb { min: point(aabb.mins), max: point(aabb.maxs) }).chain(world.space().bounds());
-        self.books.pit = all.map(depth).chain(tiles).fold(f32::MIN, f32::max) + PIT_DEPTH * metre(SPATIAL);
+        self.books.pit = all.map(depth).chain(tiles).fold(f32::MIN, f32::max) + PIT_DEPTH * world.metre();
     }
 
     pub(super) fn build_branch(&mut self, world: &World, root: Id) {

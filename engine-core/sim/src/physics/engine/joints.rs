@@ -1,10 +1,10 @@
 //! Joints. Rapier has no pulley, so that is a rope's tension given as impulses before each step.
 
-use super::{Engine, SPATIAL, SPIN, point, pose, rapier, stance, vector};
+use super::{Engine, SPIN, point, pose, rapier, stance, vector};
 use crate::World;
 use crate::physics::Physics;
 use crate::physics::solids::is_near;
-use crate::stance::{Stance, metre};
+use crate::stance::Stance;
 use backlot_document::Id;
 use backlot_document::components::{Joint, JointKind};
 use glam::Vec3;
@@ -30,7 +30,7 @@ fn spring(joint: GenericJointBuilder, axis: JointAxis, rest: f32, hertz: f32, da
     joint.motor_position(axis, rest, rate * rate, 2.0 * damping * rate)
 }
 
-fn described(joint: &Joint, placed_length: f32) -> GenericJointBuilder {
+fn described(joint: &Joint, placed_length: f32, metre: f32) -> GenericJointBuilder {
     let freeing = |axes: &[JointAxis]| {
         let all = JointAxesMask::LIN_AXES | JointAxesMask::ANG_AXES;
         GenericJointBuilder::new(axes.iter().fold(all, |locked, axis| locked - JointAxesMask::from(*axis)))
@@ -54,7 +54,7 @@ fn described(joint: &Joint, placed_length: f32) -> GenericJointBuilder {
     let unit = |axis| if axis == SPIN { 1f32.to_radians() } else { 1.0 };
     let limits = [joint.limits.min_element(), joint.limits.max_element()].map(|limit| limit * unit(limited));
     let built = if joint.limited { built.limits(limited, limits) } else { built };
-    let force = joint.force.max(0.0) * metre(SPATIAL) * if driven == SPIN { metre(SPATIAL) } else { 1.0 };
+    let force = joint.force.max(0.0) * metre * if driven == SPIN { metre } else { 1.0 };
     match joint.motor {
         true => built.motor_velocity(driven, joint.speed * unit(driven), MOTOR_GRIP).motor_max_force(driven, force),
         false => built,
@@ -98,7 +98,7 @@ impl Engine {
             }
             let has_end = matches!(joint.kind, JointKind::Distance | JointKind::Rope | JointKind::Spring);
             let there = if has_end { Stance { position: end, ..here } } else { here };
-            let built = described(joint, here.position.distance(end))
+            let built = described(joint, here.position.distance(end), world.metre())
                 .local_frame1(pose(far * there))
                 .local_frame2(pose(near * here))
                 .contacts_enabled(joint.collide);

@@ -11,7 +11,7 @@ use super::{SPATIAL, SPIN, point, pose, rapier, shape, stance, vector};
 use crate::World;
 use crate::physics::contacts::Pair;
 use crate::physics::{Contacts, Hit, Line, Physics, Solid, Surface, Wanted};
-use crate::stance::{Stance, metre};
+use crate::stance::Stance;
 use backlot_document::{Aabb, Id};
 use glam::Vec3;
 use rapier::prelude::{Collider, ColliderHandle, CollisionEvent, ContactManifold, ContactPair, PhysicsWorld};
@@ -61,9 +61,13 @@ impl Engine {
         &self.books.surfaces[collider.user_data as usize]
     }
 
+    fn metre(&self) -> f32 {
+        self.rapier.integration_parameters.length_unit
+    }
+
     /// Makes the colliders that the bodies are coming to, and stops those that have fallen out of the level.
     fn look_ahead(&mut self, world: &World) {
-        let (dt, up, slack) = (world.tick(), world.up(), 4.0 * metre(SPATIAL));
+        let (dt, up, slack) = (world.tick(), world.up(), 4.0 * world.metre());
         let strays = |(handle, body): &(RigidBodyHandle, &RigidBody)| {
             let (centre, free) =
                 self.books.free_to.get(handle.into_raw_parts().0 as usize).copied().unwrap_or_default();

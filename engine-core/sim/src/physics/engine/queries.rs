@@ -1,8 +1,7 @@
 //! Rays, sweeps, overlaps, and the lines of the collision overlay.
 
-use super::{Engine, SPATIAL, point, pose, rapier, shape, vector};
+use super::{Engine, point, pose, rapier, shape, vector};
 use crate::physics::{Hit, Line, Outline, Solid, Surface, Wanted};
-use crate::stance::metre;
 use backlot_document::Aabb;
 use glam::Vec3;
 use rapier::parry::bounding_volume::BoundingVolume;
@@ -66,7 +65,7 @@ impl Engine {
         let swept = shape.compute_swept_aabb(&pose, &pose.append_translation(vector(way * reach)));
         let meet = |(handle, own): (ColliderHandle, &Collider)| {
             wanted(self.surface(own), &|| self.gap(own, (&pose, &shape), reach + 1.0)).then_some(())?;
-            let part = part_of_box(own, swept.loosened(metre(SPATIAL)));
+            let part = part_of_box(own, swept.loosened(self.metre()));
             let (place, other) = part.as_ref().map_or((*own.position(), own.shape()), |(place, part)| (*place, part));
             let hit = cast_shapes(&place, Vector::ZERO, other, &pose, vector(way), &*shape, options).ok()??;
             self.found(handle, place * hit.witness1, place.rotation * hit.normal1, hit.time_of_impact)
@@ -118,7 +117,7 @@ pub(super) fn lines(rapier: &PhysicsWorld, area: Option<Aabb>) -> Vec<Line> {
     let normals = pairs.flat_map(|pair| pair.solver_manifolds()).flat_map(|manifold| {
         manifold.data.solver_contacts.iter().map(|touch| {
             let at = point(manifold.data.solver_contact_world_points(touch, &rapier.bodies).0);
-            ([at, at + point(manifold.data.normal) * 0.3 * metre(SPATIAL)], Outline::Contact)
+            ([at, at + point(manifold.data.normal) * 0.3 * rapier.integration_parameters.length_unit], Outline::Contact)
         })
     });
     let normals = Vec::from_iter(normals.take(MOST_LINES));
