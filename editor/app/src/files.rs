@@ -197,8 +197,12 @@ impl App {
 
     /// With no project open, the files go into a new one.
     fn import(&mut self, paths: Vec<PathBuf>) {
-        let opened = |path: &PathBuf| if path.is_dir() { backlot_import::files_in(path) } else { vec![path.clone()] };
-        let files: Vec<_> = paths.iter().flat_map(opened).collect();
+        let opened =
+            |path: &PathBuf| if path.is_dir() { backlot_import::files_in(path) } else { Ok(vec![path.clone()]) };
+        let files = match paths.iter().map(opened).collect::<Result<Vec<_>>>() {
+            Ok(files) => files.concat(),
+            Err(error) => return self.fail("Could not import", error),
+        };
         let Some(first) = files.first() else {
             let why = |folder: &PathBuf| format!("{}: it holds no map, model or image", folder.display());
             return paths.first().into_iter().for_each(|folder| self.fail("Could not import", why(folder)));
@@ -226,7 +230,12 @@ impl App {
     fn imported(&mut self, project_name: &str, results: Vec<Result<(String, backlot_import::Imported)>>) {
         let errors: Vec<String> =
             results.iter().filter_map(|result| Some(result.as_ref().err()?.to_string())).collect();
-        for (name, mut imported) in results.into_iter().flatten() {
+        let count = results.len() - errors.len();
+        let all = results.into_iter().flatten().reduce(|(_, mut all), (_, later)| {
+            all.append(later);
+            (format!("{count} files"), all)
+        });
+        if let Some((name, mut imported)) = all {
             let project = self
                 .project
                 .get_or_insert_with(|| Project::new(Document::new(project_name), None, ViewState::default()));

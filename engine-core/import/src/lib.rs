@@ -19,7 +19,7 @@ use backlot_document::{
     AssetKind, AssetPath, Document, Entity, Error, IdSource, ImageSettings, Patch, Result, Scene, Store, UpAxis, limits,
 };
 use builder::Builder;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// The endings, without their dot, of the files that can be imported.
@@ -33,16 +33,38 @@ pub fn is_importable(file: &Path) -> bool {
     source::ends_with(file, EXTENSIONS)
 }
 
-/// What importing a folder takes: its maps and models, which bring their own images, or else its images, sounds and the like.
-pub fn files_in(folder: &Path) -> Vec<std::path::PathBuf> {
+/// What importing a folder takes, from the folders in it too. Beside maps and models, which bring their own images and tile sets,
+/// it takes only sounds and the like.
+pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     const WHOLES: &[&str] = &["tmx", "tmj", "world", "ldtk", "glb", "gltf", "obj", "bsp", "pk3", "mdl", "bvh"];
-    let listed = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut files: Vec<_> =
-        listed.filter(|file| file.is_file() && is_importable(file) && !models::goldsrc::is_companion(file)).collect();
+    const MOST_ENTRIES: usize = 5000;
+    let (mut folders, mut files, mut seen) = (vec![folder.to_owned()], Vec::new(), 0);
+    while let Some(next) = folders.pop() {
+        for entry in std::fs::read_dir(&next).map_err(|error| Error::io(&next, &error))?.flatten() {
+            seen += 1;
+            if seen > MOST_ENTRIES {
+                return Err(Error::new(
+                    folder.display(),
+                    format!("it holds more than {MOST_ENTRIES} files; choose a folder within it"),
+                ));
+            }
+            let (path, is_hidden) = (entry.path(), entry.file_name().as_encoded_bytes().starts_with(b"."));
+            match entry.file_type() {
+                _ if is_hidden => {}
+                Ok(kind) if kind.is_dir() => folders.extend((!Store::is_project(&path)).then_some(path)),
+                _ => files.extend(
+                    (path.is_file() && is_importable(&path) && !models::goldsrc::is_companion(&path)).then_some(path),
+                ),
+            }
+        }
+    }
     let has_wholes = files.iter().any(|file| source::ends_with(file, WHOLES));
-    files.retain(|file| if has_wholes { source::ends_with(file, WHOLES) } else { !source::ends_with(file, &["json"]) });
+    let is_blob = |file: &Path| AssetKind::of(&file.to_string_lossy()).is_some_and(|(kind, _)| kind.is_blob());
+    files.retain(|file| {
+        if has_wholes { source::ends_with(file, WHOLES) || is_blob(file) } else { !source::ends_with(file, &["json"]) }
+    });
     files.sort();
-    files
+    Ok(files)
 }
 
 #[derive(Debug, Default)]
@@ -56,6 +78,16 @@ pub struct Imported {
     pub asset: Option<AssetPath>,
     /// What could not be kept.
     pub warnings: Vec<String>,
+}
+
+impl Imported {
+    /// Takes in an import that was made after it.
+    pub fn append(&mut self, later: Self) {
+        self.patches.extend(later.patches);
+        self.scenes.extend(later.scenes);
+        self.warnings.extend(later.warnings);
+        self.asset = self.asset.take().or(later.asset);
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -162,7 +162,7 @@ impl Dialog for Browser {
         let ready = ready && !absent;
         self.fresh |= confirmed && absent;
         confirmed &= !absent;
-        let several = self.entries.iter().flatten().filter(|(kind, _)| *kind == Kind::File).nth(1).is_some();
+        let several = self.entries.iter().flatten().nth(1).is_some();
         let (clicked, cancelled, whole) = buttons(ui, |ui| {
             let (clicked, cancelled) = (widgets::primary(ui, verb, ready).clicked(), secondary(ui, "Cancel"));
             (clicked, cancelled, several && wanted == Wanted::Imports && secondary(ui, "Import the whole folder"))

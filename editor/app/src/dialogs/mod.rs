@@ -103,10 +103,18 @@ fn secondary(ui: &mut Ui, text: &str) -> bool {
     ui.add(egui::Button::new(text).min_size(vec2(80.0, theme::BUTTON))).clicked()
 }
 
-/// The usual two buttons. `confirm` is called if the first is clicked.
+/// The usual two buttons. `confirm` is called if the first is clicked, or for Enter while no control has the keyboard.
 fn confirm_or_cancel(ui: &mut Ui, verb: &str, enabled: bool, confirm: impl FnOnce()) -> Then {
     let (confirmed, cancelled) =
         buttons(ui, |ui| (widgets::primary(ui, verb, enabled).clicked(), secondary(ui, "Cancel")));
+    let was_free =
+        ui.data_mut(|data| data.get_temp::<u64>(ui.scope_id())) == ui.ctx().cumulative_frame_nr().checked_sub(1);
+    let confirmed = confirmed || (enabled && !cancelled && was_free && ui.input(|input| input.key_pressed(Key::Enter)));
+    // The Enter that has opened it, or has ended a field, is not meant.
+    if ui.memory(|memory| memory.focused().is_none()) {
+        let (id, frame) = (ui.scope_id(), ui.ctx().cumulative_frame_nr());
+        ui.data_mut(|data| data.insert_temp(id, frame));
+    }
     if confirmed {
         confirm();
     }

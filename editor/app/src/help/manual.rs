@@ -217,7 +217,9 @@ mod tests {
             let (file, heading) = link.split_once('#').unwrap_or((link, ""));
             let file = if file.is_empty() { from } else { file };
             let has = |text: &str| {
-                text.lines().any(|line| line.strip_prefix("## ").is_some_and(|own| markdown::anchor(own) == heading))
+                text.lines().any(|line| {
+                    line.starts_with("##") && markdown::anchor(line.trim_start_matches(['#', ' '])) == heading
+                })
             };
             DOCS.contains(file) && (heading.is_empty() || pages().any(|(own, text)| own == file && has(text)))
         };

@@ -120,7 +120,7 @@ impl Assets {
             ui,
             rect,
             Align2::CENTER_BOTTOM,
-            &name,
+            &caption(&name, side),
             theme::font(theme::SMALL),
             if selected { colors.text } else { colors.dim },
         );
@@ -162,6 +162,12 @@ impl Assets {
             commands(cx, &ui.ctx().clone(), kind, path, |label| menu_item(ui, label, "", None, true).clicked());
         });
     }
+}
+
+/// The images of a pack often differ only at the ends of their names, so a long one with parts shows its last.
+fn caption(name: &str, width: f32) -> String {
+    let is_long = name.chars().count() as f32 * theme::SMALL / 2.0 > width;
+    name.rsplit_once('_').filter(|_| is_long).map_or(name.to_owned(), |(_, last)| format!("…{last}"))
 }
 
 pub fn paint_asset(ui: &Ui, cx: &mut Cx, path: &AssetPath, rect: Rect) {

@@ -115,6 +115,8 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     let (layout, height) = (&mut preferences.layout, ui.available_height() - theme::GAP);
     let (viewport, lower) = (layout.tree.tiles.find_pane(&Pane::Viewport), layout.lower().map(|(own, _)| own));
     let folded = layout.folded.unwrap_or(ui.ctx().content_rect().height() < LOW_WINDOW);
+    let folded_tabs = lower.filter(|_| folded).and_then(|own| layout.tree.tiles.get_container(own));
+    let folded_tabs = folded_tabs.map(Container::children_vec).unwrap_or_default();
     let open_share =
         folded.then(|| layout.share_lower(|upper| upper * theme::TAB_BAR / (height - theme::TAB_BAR).max(1.0)));
     project.viewport.hint.clear();
@@ -132,6 +134,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             listening,
             viewport,
             lower: lower.map(|own| (own, folded)),
+            folded_tabs,
             fold: &mut layout.folded,
             line,
             panel,
@@ -157,6 +160,7 @@ struct Dock<'a> {
     viewport: Option<TileId>,
     /// The tabs that can be folded, and whether they are.
     lower: Option<(TileId, bool)>,
+    folded_tabs: Vec<TileId>,
     fold: &'a mut Option<bool>,
     line: Color32,
     panel: Color32,
@@ -237,7 +241,7 @@ impl Behavior<Pane> for Dock<'_> {
         tile: TileId,
         state: &TabState,
     ) -> Response {
-        let is_folded = self.lower.is_some_and(|(lower, folded)| folded && tiles.parent_of(tile) == Some(lower));
+        let is_folded = self.folded_tabs.contains(&tile);
         let title = self.tab_title_for_tile(tiles, tile);
         let tab = widgets::tab(ui, id, title.text(), state.active && !is_folded, Sense::click_and_drag(), 0.0);
         if is_folded && tab.clicked() {

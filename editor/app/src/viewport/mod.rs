@@ -151,6 +151,7 @@ impl Viewport {
         } else {
             notices::conflicts(ui, cx);
             notices::comparison(ui, cx);
+            notices::no_ground(ui, cx);
             self.stage(ui, cx);
         }
     }

@@ -1,4 +1,4 @@
-//! The strips over the viewport that explain its marks: of a merge's conflicts, and of a comparison.
+//! The strips over the viewport that explain its marks, of a merge's conflicts and of a comparison, or why a level cannot be played.
 
 use super::strip;
 use crate::project::{Cx, Request};
@@ -41,6 +41,20 @@ pub(super) fn conflicts(ui: &mut Ui, cx: &mut Cx) {
         });
     });
     widgets::rule(ui);
+}
+
+pub(super) fn no_ground(ui: &mut Ui, cx: &mut Cx) {
+    if cx.editor.lacks_ground() {
+        strip(ui, |ui| {
+            ui.add_space(theme::GAP);
+            ui.label("No tile is solid yet, so the character would fall through.");
+            let button = ui
+                .button("Make the painted tiles solid")
+                .on_hover_text("The shield under the palette marks them one by one");
+            button.clicked().then(|| cx.editor.make_painted_tiles_solid());
+        });
+        widgets::rule(ui);
+    }
 }
 
 pub(super) fn comparison(ui: &mut Ui, cx: &mut Cx) {

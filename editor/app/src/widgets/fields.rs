@@ -13,9 +13,10 @@ fn evaluate(text: &str) -> Option<f64> {
     fasteval::ez_eval(sum, &mut fasteval::EmptyNamespace).ok().filter(|value| value.is_finite())
 }
 
-/// Up to three decimals. What rounds to zero has no sign.
+/// Up to three decimals, and fewer from 100 on, so that it fits its field. What rounds to zero has no sign.
 fn digits(value: f64) -> String {
-    match format!("{value:.3}").trim_end_matches('0').trim_end_matches('.') {
+    let decimals = 3 - usize::from(value.abs() >= 100.0) - usize::from(value.abs() >= 1000.0);
+    match format!("{value:.decimals$}").trim_end_matches('0').trim_end_matches('.') {
         "-0" => "0".to_owned(),
         text => text.to_owned(),
     }

@@ -194,7 +194,7 @@ impl Editor {
             if scene.is_spatial() { self.view.snap_metres.max(0.001) } else { self.view.grid_size.max(1) as f32 };
         let (metre, start) = (self.metres().0.x, Vec3::from(scene.own_place(&entity).translation));
         let step = Vec3::X * (metre / grid).ceil() * grid;
-        let is_free = |by: &Vec3| taken.iter().all(|other| other.distance(start + *by) > metre / 10.0);
+        let is_free = |by: &Vec3| taken.iter().all(|other| other.distance(start + *by) > metre * 0.6);
         let by = (0..=taken.len()).map(|steps| step * steps as f32).find(is_free);
         shifted(scene, &entity, by.unwrap_or_default())
     }

@@ -1,12 +1,13 @@
 //! Edits around tile layers: value layers, collections, saved stamps, and replacing a tile.
 
 use crate::{Editor, Stamp};
-use backlot_document::components::{AutoTiles, TileLayer, Transform};
+use backlot_document::components::{AutoTiles, Collider, Platformer, TileLayer, Transform};
 use backlot_document::{
     Asset, AssetKind, AssetPath, CHUNK, Cell, CellRect, Collision, Color, Entity, Patch, TileId, TileSet, TileValue,
     Tiles,
 };
 use glam::{IVec2, Vec2, ivec2};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// Colours that are easy to tell apart, for new values and terrains.
@@ -26,6 +27,10 @@ pub fn add_value(set: &mut TileSet) {
             tile.collision = if count == 0 { Collision::Solid } else { Collision::None };
         });
     }
+}
+
+fn is_ground(entity: &Entity) -> bool {
+    entity.get::<TileLayer>().is_some_and(|own| own.collides) && !entity.tiles.is_empty()
 }
 
 /// Puts `new` wherever a layer has `old`, keeping each cell's flips.
@@ -76,6 +81,38 @@ impl Editor {
         let (path, patch) = self.new_asset("Collection", &Asset::TileSet(Arc::default()));
         self.apply("New image collection", vec![patch]);
         path
+    }
+
+    /// Whether a small scene has a platformer character and painted tiles, but nothing to stand on.
+    pub fn lacks_ground(&self) -> bool {
+        const SMALL: usize = 500;
+        let (document, Some(scene)) = (self.document(), self.scene()) else { return false };
+        let collides = |set: &Arc<TileSet>| {
+            set.tiles.values().any(|own| own.collision != Collision::None || !own.shapes.is_empty())
+        };
+        let holds = |own: &Arc<Entity>| {
+            own.tiles.sets().iter().filter_map(|path| document.tile_set(path)).any(collides)
+                || (own.get::<Collider>().is_some_and(|own| !own.sensor) && !own.has::<Platformer>())
+        };
+        scene.entities().nth(SMALL).is_none()
+            && scene.entities().any(|own| own.has::<Platformer>())
+            && scene.entities().any(|own| is_ground(own))
+            && !scene.entities().any(holds)
+    }
+
+    /// In their tile sets, for the layers of the scene that collide.
+    pub fn make_painted_tiles_solid(&mut self) {
+        let mut used = BTreeSet::new();
+        for layer in self.scene().into_iter().flat_map(|scene| scene.entities()).filter(|own| is_ground(own)) {
+            let cells =
+                layer.tiles.chunks().flat_map(|(_, chunk)| chunk.rows().flatten()).filter(|cell| !cell.is_empty());
+            let own = BTreeSet::from_iter(cells.map(|cell| (cell.slot(), cell.tile())));
+            used.extend(own.into_iter().filter_map(|(slot, tile)| Some((layer.tiles.sets().get(slot)?.clone(), tile))));
+        }
+        for (path, id) in used {
+            self.preview_tile_set(&path, |set| set.edit_tile(id, |tile| tile.collision = Collision::Solid));
+        }
+        self.commit("Make tiles solid");
     }
 
     pub(crate) fn has_baked_layers(&self) -> bool {
