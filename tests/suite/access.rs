@@ -42,6 +42,7 @@ fn tour(template: &str, places: &[&str]) {
     app.command("Light theme");
     audit(&mut app, "Start", &mut faults);
     app.click(template);
+    assert!(app.rect("Viewport").area() > 0.43 * 1280.0 * 720.0);
     for place in places {
         match place.split_once(' ').unwrap_or_default() {
             ("select", name) => {

@@ -227,3 +227,14 @@ fn the_gpu_draws_a_skin_where_its_vertices_are() {
         Some(("Skin".into(), true))
     );
 }
+
+#[test]
+fn a_skeleton_that_a_scene_could_not_hold_is_refused() {
+    let joints = String::from_iter((0..600).map(|at| format!("JOINT j{at} {{ OFFSET 0 1 0 CHANNELS 0\n")));
+    let text = format!(
+        "HIERARCHY ROOT r {{ OFFSET 0 0 0 CHANNELS 1 Xposition\n{joints}{}\nMOTION\nFrames: 1\nFrame Time: 1\n0\n",
+        "} ".repeat(601)
+    );
+    let why = refusal(&[("snake.bvh", text.as_bytes())]);
+    assert!(why.contains("snake.bvh") && why.contains("deep"), "{why}");
+}

@@ -35,7 +35,7 @@ fn rebind_jump_see_a_conflict_and_test_it() {
     let area = app.rect("Press a key or a gamepad control, or click or scroll here").center();
     [true, false].into_iter().for_each(|down| app.button(area, PointerButton::Secondary, down));
     app.fill("Name of action 5", "hop");
-    assert_eq!(app.editor().document().settings().actions[4].keys, ["KeyQ", "PadSouth", "MouseRight"]);
+    assert_eq!(app.editor().document().settings().actions[4].keys, ["KeyQ", "PadSouth", "Period", "MouseRight"]);
     assert_eq!(check(app.editor().document()), []);
 
     app.key(Key::F5);

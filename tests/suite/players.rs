@@ -307,3 +307,10 @@ fn a_designer_adds_a_player_and_a_lobby_and_plays_in_split_screen_and_together()
     let shows = |game: &Game| ["Host", "Leave"].map(|word| game.words().iter().any(|text| text == word));
     assert_eq!([shows(&game), shows(turns(&mut game, &online(&[1]), 3))], [[true, false], [false, true]]);
 }
+
+#[test]
+fn the_network_scene_follows_a_rename() {
+    let mut editor = backlot_model::Editor::new(duel(), Default::default(), editor().fork_ids());
+    let renamed = editor.rename_asset(&editor.document().settings().network_scene.clone().unwrap(), "Pit");
+    assert!(renamed.is_some() && editor.document().settings().network_scene == renamed);
+}

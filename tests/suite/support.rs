@@ -13,7 +13,7 @@ pub fn repository() -> &'static Path {
 
 /// One level of the platformer, in format 1. It stays as it is while the samples change.
 pub fn sample_folder() -> PathBuf {
-    repository().join("tests/fixtures/format-1")
+    repository().join("tests/fixtures/meadow")
 }
 
 pub fn sample() -> Document {

@@ -1,6 +1,6 @@
 //! Finds the entities at a point or in a box, through a spatial index that follows the edits.
 
-use backlot_document::components::{Animator, Bone, Collider, Repeat, Shape, ShapeKind, Sprite, TileLayer};
+use backlot_document::components::{Animator, Bone, Camera, Collider, Repeat, Shape, ShapeKind, Sprite, TileLayer};
 use backlot_document::{Bounds, Entity, Id};
 use backlot_sim::World;
 use glam::{Vec2, Vec4};
@@ -46,6 +46,12 @@ pub(crate) fn has_marker(entity: &Entity, world: &World) -> bool {
     !shows && !is_group
 }
 
+/// A camera's is on the top of its frame, since the middle is where new things land.
+pub(crate) fn marker_at(entity: &Entity, world: &World) -> Vec2 {
+    let height = entity.get::<Camera>().map_or(0.0, |own| own.height);
+    world.scene().matrix(Some(entity.id)).translation - Vec2::Y * height / 2.0
+}
+
 /// Layers and backdrops lie under every click, so a drag that starts on them draws a box instead.
 pub(crate) fn is_backdrop(entity: &Entity) -> bool {
     entity.has::<TileLayer>() || entity.get::<Sprite>().is_some_and(|sprite| sprite.repeat != Repeat::No)
@@ -53,7 +59,7 @@ pub(crate) fn is_backdrop(entity: &Entity) -> bool {
 
 fn item(entity: &Entity, world: &World) -> Option<Item> {
     let position = world.scene().matrix(Some(entity.id)).translation;
-    let Bounds { min, max } = scene_bounds(entity, world).union(Bounds::spanning(position, position));
+    let Bounds { min, max } = scene_bounds(entity, world).union(Bounds::spanning(position, marker_at(entity, world)));
     let usable = [min, max].iter().all(|corner| corner.abs().cmplt(Vec2::splat(FURTHEST)).all());
     usable.then(|| Item::new(Rectangle::from_corners(min.into(), max.into()), entity.id))
 }
@@ -105,7 +111,7 @@ impl Index {
         let rank = |entity: &'a Entity| {
             let matrix = scene.matrix(Some(entity.id));
             let marker = has_marker(entity, world);
-            let on_marker = marker && matrix.translation.distance(point) <= radius;
+            let on_marker = marker && marker_at(entity, world).distance(point) <= radius;
             let held = selected.contains(&entity.id) && !is_backdrop(entity);
             let on_shape = entity.get::<Shape>().is_some_and(|shape| touches(shape, matrix, point, radius / 2.0, held));
             (on_marker || on_shape || covers(entity, world, matrix.inverse().transform_point2(point)))

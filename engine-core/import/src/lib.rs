@@ -16,7 +16,8 @@ pub use tmx::{Tmx, to_tmx};
 
 use backlot_document::components::{Flipbook, Sprite, Transform};
 use backlot_document::{
-    AssetKind, AssetPath, Document, Entity, Error, IdSource, ImageSettings, Patch, Result, Scene, Store, UpAxis, limits,
+    Asset, AssetKind, AssetPath, Document, Entity, Error, IdSource, ImageSettings, Patch, Result, Scene, Store, UpAxis,
+    limits,
 };
 use builder::Builder;
 use std::path::{Path, PathBuf};
@@ -81,10 +82,12 @@ pub struct Imported {
 }
 
 impl Imported {
-    /// Takes in an import that was made after it.
+    /// Takes in an import that was made after it. Prefabs are left out of its scenes, since none of many is the one to show.
     pub fn append(&mut self, later: Self) {
         self.patches.extend(later.patches);
         self.scenes.extend(later.scenes);
+        let is_prefab = |patch: &Patch, wanted: &AssetPath| matches!(patch, Patch::Asset { path, asset: Some(Asset::Scene(scene)) } if path == wanted && scene.properties.root.is_some());
+        self.scenes.retain(|path| !self.patches.iter().any(|patch| is_prefab(patch, path)));
         self.warnings.extend(later.warnings);
         self.asset = self.asset.take().or(later.asset);
     }

@@ -82,7 +82,9 @@ fn texel_at(at: vec2f, limits: vec4f) -> vec4f {
 fn blended(in: Varyings) -> @location(0) vec4f {
     let at = in.texel - 0.502;
     let low = floor(at);
-    let share = at - low;
+    // What is enlarged this much is pixel art among the painted, and would only be blurred.
+    let pixels = 1.0 / max(fwidth(in.texel), vec2f(1e-4));
+    let share = saturate((at - low - 0.5) * select(vec2f(1.0), pixels, pixels > vec2f(2.5)) + 0.5);
     let top = mix(texel_at(low, in.limits), texel_at(low + vec2f(1.0, 0.0), in.limits), share.x);
     let bottom = mix(texel_at(low + vec2f(0.0, 1.0), in.limits), texel_at(low + 1.0, in.limits), share.x);
     return mix(top, bottom, share.y) * in.tint;

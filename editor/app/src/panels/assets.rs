@@ -167,7 +167,8 @@ impl Assets {
 /// The images of a pack often differ only at the ends of their names, so a long one with parts shows its last.
 fn caption(name: &str, width: f32) -> String {
     let is_long = name.chars().count() as f32 * theme::SMALL / 2.0 > width;
-    name.rsplit_once('_').filter(|_| is_long).map_or(name.to_owned(), |(_, last)| format!("…{last}"))
+    let (first, last) = name.rsplit_once(['_', '-']).filter(|_| is_long).unwrap_or(("", name));
+    if first.is_empty() { last.to_owned() } else { format!("{}…{last}", String::from_iter(first.chars().take(3))) }
 }
 
 pub fn paint_asset(ui: &Ui, cx: &mut Cx, path: &AssetPath, rect: Rect) {

@@ -51,12 +51,14 @@ impl Number<'_> {
     pub fn show(self, ui: &mut Ui, width: f32) -> Response {
         let width = width.max(0.0);
         let layout = Layout::left_to_right(Align::Center).with_main_justify(true).with_main_align(Align::Min);
-        let field = ui.allocate_ui_with_layout(vec2(width, theme::ROW), layout, |ui| {
-            ui.spacing_mut().interact_size.x = width;
-            ui.add(self.drag)
-        });
-        relabel(&field.inner, &self.name);
-        field.inner
+        // Too many digits are cut off, since they would widen the whole panel.
+        let (id, rect) = ui.allocate_space(vec2(width, theme::ROW));
+        let ui = &mut ui.new_child(egui::UiBuilder::new().id_salt(id).max_rect(rect).layout(layout));
+        ui.shrink_clip_rect(rect.expand(1.0));
+        ui.spacing_mut().interact_size.x = width;
+        let field = ui.add(self.drag);
+        relabel(&field, &self.name);
+        field
     }
 
     /// A part that has a name of its own is no axis.

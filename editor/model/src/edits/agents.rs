@@ -4,7 +4,7 @@ use super::placement::empty_at;
 use crate::Editor;
 use backlot_document::components::{
     Agent, Block, BlockShape, Bone, Collider, Collider3d, Fate, Health, HitBox, Mesh, Mind, MindKind, Navigation, Path,
-    SolidShape, Sprite, Transform3d, Walker,
+    Poses, SolidShape, Sprite, Transform3d, Walker,
 };
 use backlot_document::{Asset, AssetKind, AssetPath, Color, ComponentType, Entity, Id, Machine, Patch, Ray, UpAxis};
 use glam::{Vec2, Vec3, vec3};
@@ -36,7 +36,7 @@ impl Editor {
         }
     }
 
-    /// The middle of the view, or open ground near that if another agent stands there. A step aside is not enough: a
+    /// The middle of the view, or open ground near that if an agent or a character stands there. A step aside is not enough: a
     /// predator would begin on top of its prey, or beyond a wall.
     fn room_for_agent(&self) -> Vec3 {
         let (middle, (across, up)) = (self.middle(), self.metres());
@@ -44,12 +44,12 @@ impl Editor {
         let others = Vec::from_iter(
             scene
                 .entities()
-                .filter(|own| own.has::<Agent>())
+                .filter(|own| own.has::<Agent>() || crate::play::is_steered(own))
                 .map(|own| Vec3::from(scene.place(Some(own.id)).translation)),
         );
         let within = |at: Vec3, metres: f32| others.iter().copied().find(|own| own.distance(at) < metres * up.length());
         let Some(taken) = within(middle, 2.5) else { return middle };
-        let is_level = |id: Id| agent_of(scene, id).is_none();
+        let is_level = |id: Id| !scene.lineage(id).any(|own| own.has::<Agent>() || own.has::<Walker>());
         let ground = |way: Vec3| {
             if !self.is_spatial() {
                 return Some(taken + across * way.x + up * way.z);
@@ -94,7 +94,9 @@ impl Editor {
             part
         };
         match sprite {
-            Some(sprite) => entity.set(sprite),
+            Some(sprite) => {
+                entity = entity.with(sprite).with(Poses { run: glam::uvec2(0, 1), rate: 8.0, ..Poses::default() })
+            }
             None => {
                 let trunk = Block {
                     shape: BlockShape::Cylinder,

@@ -4,9 +4,9 @@ use super::placement::shifted;
 use crate::picking::is_backdrop;
 use crate::{Editor, Pointer};
 use backlot_document::components::{
-    Animator, BlockShape, Camera, Camera3d, CameraMode, Collider, ColliderShape, Flipbook, Health, JointKind,
-    LightKind, Pickup, Platformer, Poses, Shape, ShapeKind, Sprite, Switch, TileLayer, TopDown, Transform, Transform3d,
-    Widget,
+    Animator, BlockShape, Camera, Camera3d, CameraMode, Collider, Collider3d, ColliderShape, Flipbook, Health,
+    JointKind, LightKind, Pickup, Platformer, Poses, Shape, ShapeKind, Sprite, Switch, TileLayer, TopDown, Transform,
+    Transform3d, Widget,
 };
 use backlot_document::{AssetKind, AssetPath, Entity, FieldKind, Form, Id, unique_name};
 use backlot_sim::sprite_rect;
@@ -194,8 +194,17 @@ impl Editor {
             if scene.is_spatial() { self.view.snap_metres.max(0.001) } else { self.view.grid_size.max(1) as f32 };
         let (metre, start) = (self.metres().0.x, Vec3::from(scene.own_place(&entity).translation));
         let step = Vec3::X * (metre / grid).ceil() * grid;
-        let is_free = |by: &Vec3| taken.iter().all(|other| other.distance(start + *by) > metre * 0.6);
-        let by = (0..=taken.len()).map(|steps| step * steps as f32).find(is_free);
+        // In 3D a goal that is only a metre from the player touches it.
+        let room = metre
+            * if !scene.is_spatial() {
+                0.6
+            } else if entity.has::<Collider3d>() {
+                1.6
+            } else {
+                0.1
+            };
+        let is_free = |by: &Vec3| taken.iter().all(|other| other.distance(start + *by) > room);
+        let by = (0..=4 * taken.len()).map(|steps| step * steps as f32).find(is_free);
         shifted(scene, &entity, by.unwrap_or_default())
     }
 

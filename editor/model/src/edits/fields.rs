@@ -15,9 +15,13 @@ impl Editor {
     pub fn preview_field(&mut self, component: &str, field: &str, new: impl Fn(&Value) -> Value) {
         let mut patches = self.field_patches(component, field, &new);
         if (component, field) == (Sprite::NAME, "image")
-            && self.selected().any(|own| own.has::<Poses>())
+            && let Some(poses) = self
+                .selected()
+                .filter(|own| own.has::<Poses>() || self.shows_starter(own))
+                .map(|own| own.has::<Poses>())
+                .max()
             && let Some(sheet) =
-                serde_json::from_value(new(&Value::Null)).ok().and_then(|path| self.preview_sheet_of(&path))
+                serde_json::from_value(new(&Value::Null)).ok().and_then(|path| self.preview_frames_of(&path, poses))
         {
             patches = self.field_patches(component, field, |_| sheet.as_str().into());
         }

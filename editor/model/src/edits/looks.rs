@@ -1,7 +1,9 @@
-//! Giving a sprite another picture, and making its collider and its frames suit that.
+//! Putting the project's own pictures and models in the place of starter ones, and making colliders and frames suit them.
 
 use crate::{Editor, Pointer};
-use backlot_document::components::{Collider, Flipbook, Mover, Platformer, Poses, Sprite, Transform, Ways};
+use backlot_document::components::{
+    Agent, Block, Collider, Collider3d, Flipbook, Mesh, Mover, Platformer, Poses, Sprite, Transform, Walker, Ways,
+};
 use backlot_document::{AssetPath, ComponentType, Entity, Id, Image};
 use backlot_sim::sprite_rect;
 use glam::{UVec2, Vec2, uvec2, vec2};
@@ -74,6 +76,33 @@ impl Editor {
     pub fn takes_picture(&self, image: &AssetPath, pointer: Pointer) -> Option<Id> {
         let entity = self.scene()?.get(self.pick(pointer.at).filter(|_| !pointer.shift && !self.is_starter(image))?)?;
         self.shows_starter(entity).then_some(entity.id)
+    }
+
+    /// The entity that would take the look of a model or a figure which is dropped here: a walker or an agent whose body is
+    /// still a block, or a sensor that is one.
+    pub(super) fn takes_model(&self, path: &AssetPath, pointer: Pointer) -> Option<Id> {
+        let scene = self.scene().filter(|_| self.is_spatial() && !pointer.shift)?;
+        let block = scene
+            .get(self.spot(pointer.at, |_| true).entity?)
+            .filter(|own| own.has::<Block>() && own.part.is_none())?;
+        let holder = scene.lineage(block.id).find(|own| own.has::<Walker>() || own.has::<Agent>());
+        let is_sensor =
+            self.document().model(path).is_some() && block.get::<Collider3d>().is_some_and(|own| own.sensor);
+        holder.filter(|_| self.bodies().contains(&path)).or(is_sensor.then_some(block)).map(|own| own.id)
+    }
+
+    pub(super) fn give_model(&mut self, id: Id, path: &AssetPath) {
+        self.select([id]);
+        if self.selected().any(|own| own.has::<Walker>() || own.has::<Agent>()) {
+            self.set_body(path);
+            return;
+        }
+        self.preview(self.changed([&id], |own| {
+            own.remove(Block::NAME);
+            own.set(Mesh::of(path));
+        }));
+        // The collider is fitted to what the world shows.
+        self.apply(self.label("Change the model of"), self.changed([&id], |own| _ = self.fit_collider(own, false)));
     }
 
     pub(super) fn give_picture(&mut self, id: Id, image: &AssetPath, frame: u32) {

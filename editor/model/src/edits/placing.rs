@@ -16,7 +16,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 pub enum Landing {
     /// Adds it, as this world shows it, in this place.
     Place(Arc<World>, Affine3A),
-    /// Gives an entity the material or one made from the image, or the clip, state machine, script or shader.
+    /// Gives an entity the material or one made from the image, or the model, clip, state machine, script or shader.
     Paint(Id),
     Refused(String),
 }
@@ -125,6 +125,9 @@ impl Editor {
         let (Some(asset), Some(scene)) = (self.document().asset(path), self.scene()) else {
             return Landing::Refused(String::new());
         };
+        if let Some(id) = self.takes_model(self.figure_of(path).as_ref().unwrap_or(path), pointer) {
+            return Landing::Paint(id);
+        }
         let under = || {
             self.spot(pointer.at, |_| true)
                 .entity
@@ -173,6 +176,7 @@ impl Editor {
 
     /// The prefab that was imported with an animated model, and has its bones and clips.
     pub(super) fn figure_of(&self, model: &AssetPath) -> Option<AssetPath> {
+        self.document().model(model)?;
         let plays = |scene: &Scene| {
             scene.properties.root.and_then(|root| scene.get(root)).is_some_and(|root| root.has::<Animator>())
         };
@@ -207,6 +211,7 @@ impl Editor {
                 self.select([target]);
                 self.add_component(path.as_str());
             }
+            Landing::Paint(target) if self.takes_model(path, pointer).is_some() => self.give_model(target, path),
             Landing::Paint(target) => self.paint(target, path),
             Landing::Place(..) => {
                 self.piece((path, frame), id, self.place_for(path, frame, pointer))

@@ -88,6 +88,25 @@ fn joined(document: &Document, frames: &[&AssetPath]) -> Option<Image> {
 }
 
 impl Editor {
+    /// The sheet that a sprite takes its frames from, if it is given this image: itself, sliced, or for one with `poses` a sheet
+    /// of it and its like. A gesture may then be open.
+    pub(super) fn preview_frames_of(&mut self, path: &AssetPath, poses: bool) -> Option<AssetPath> {
+        let image = self.document().image(path).filter(|own| own.settings().grid.is_none() && self.play.is_none())?;
+        let is_pose = !parts(path).1.is_empty() && !frames_like(self.document(), path).is_empty();
+        let is_large = image.size()?.max_element() as f32 > 2.5 * self.metres().0.x;
+        let Some(side) = image.pixels().ok().filter(|_| is_large && !is_pose).and_then(size_by_edges) else {
+            return poses.then(|| self.preview_sheet_of(path))?;
+        };
+        let grid = Some(Grid { size: UVec2::splat(side), ..Grid::default() });
+        let sliced = image.with_settings(ImageSettings { grid, ..image.settings().clone() });
+        self.preview(vec![Patch::put_asset(path, Asset::Image(sliced))]);
+        self.notice = Some(format!(
+            "{} is sliced into frames of {side} pixels; double-click it to change that",
+            path.file_name()
+        ));
+        Some(path.clone())
+    }
+
     /// The sheet of an image's [`frames_like`], with a clip for each pose. If there is none yet, one is made, and a gesture is then open.
     pub fn preview_sheet_of(&mut self, path: &AssetPath) -> Option<AssetPath> {
         let document = self.document();

@@ -45,7 +45,7 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
             }
         }
         if marked && ((editor.view.show_cameras && editor.play.is_none()) || !entity.has::<components::Camera>()) {
-            overlay.shapes.push(Shape::Marker(matrix.translation, entity.id));
+            overlay.shapes.push(Shape::Marker(crate::picking::marker_at(entity, world), entity.id));
         }
     }
     let cameras = world

@@ -1,6 +1,7 @@
 //! The characters that a player steers.
 
 use super::{choice, component};
+use crate::AssetPath;
 use glam::{UVec2, Vec2};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -41,6 +42,9 @@ component! {
         /// The input action that jumps.
         #[schemars(extend("x-kind" = "action"))]
         jump: String = "jump".into(),
+        /// It plays as it leaves the ground.
+        #[schemars(with = "Option<String>", extend("x-kind" = "sound"))]
+        jump_sound: Option<AssetPath> = None,
     }
 }
 
@@ -120,6 +124,9 @@ component! {
         /// The input action that jumps.
         #[schemars(extend("x-kind" = "action"))]
         jump: String = "jump".into(),
+        /// It plays as it leaves the ground.
+        #[schemars(with = "Option<String>", extend("x-kind" = "sound"))]
+        jump_sound: Option<AssetPath> = None,
         /// The input action that crouches while it is held.
         #[schemars(extend("x-kind" = "action"))]
         crouch: String = "crouch".into(),

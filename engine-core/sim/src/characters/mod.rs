@@ -66,6 +66,9 @@ pub(crate) struct Character {
     /// The way that it last went. `None` until it moves, so that the sprite starts as the designer set it.
     pub facing: Option<Vec3>,
     pub faces_left: bool,
+    /// It has jumped in this step.
+    #[serde(skip)]
+    pub has_jumped: bool,
 }
 
 impl Character {
@@ -255,6 +258,7 @@ impl Character {
         self.jump_held = gait.jump;
         if self.coyote > 0.0 && self.eagerness > 0.0 {
             (self.coyote, self.eagerness, self.climbing, rise) = (0.0, 0.0, false, gait.launch_speed());
+            self.has_jumped = true;
         }
         if self.climbing {
             self.velocity = level;

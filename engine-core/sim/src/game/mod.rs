@@ -41,7 +41,7 @@ use crate::physics::{self, Contact, Contacts, Physics, Surface, is_character, st
 use crate::stance::Stance;
 use crate::turn::Inputs;
 use crate::{Input, Players, Turn, Variable, World};
-use backlot_document::components::{Fire, Flipbook, Sound, Sprite};
+use backlot_document::components::{Fire, Flipbook, Platformer, Sound, Sprite, Walker};
 use backlot_document::{AssetKind, Collision, ComponentType, Document, Id, Split};
 use glam::{Vec2, Vec3};
 use std::collections::{BTreeMap, BTreeSet};
@@ -407,7 +407,7 @@ impl Game {
 
     /// Returns what each touches.
     fn move_characters(&mut self, input: &Inputs) -> Vec<(Id, Surface)> {
-        let mut fallen = Vec::new();
+        let (mut fallen, mut jumped) = (Vec::new(), Vec::new());
         let (headings, mut touched) =
             (Vec::from_iter(self.characters.keys().map(|id| (self.heading_for(*id), self.owner(*id)))), Vec::new());
         for ((id, character), (heading, player)) in self.characters.iter_mut().zip(headings) {
@@ -422,6 +422,12 @@ impl Game {
                 Some(surfaces) => touched.extend(surfaces.into_iter().map(|surface| (*id, surface))),
                 None => fallen.extend(self.before.remove(id).map(|_| *id)),
             }
+            jumped.extend(std::mem::take(&mut character.has_jumped).then_some(*id));
+        }
+        for id in jumped {
+            let walker = || self.component::<Walker>(id)?.jump_sound.clone();
+            let sound = self.component::<Platformer>(id).and_then(|own| own.jump_sound.clone()).or_else(walker);
+            self.sound_of(id, &sound);
         }
         fallen.into_iter().for_each(|id| self.hurt(id, 1, None));
         touched

@@ -1,0 +1,89 @@
+//! What was saved in each released format still opens, whole, and plays. The fixtures are never edited.
+
+use crate::support::*;
+use backlot_document::{
+    Animation, Document, Form, Material, ModelSettings, Rule, SceneProperties, Settings, State, Tile,
+};
+use serde_json::{Value, json};
+use std::path::PathBuf;
+
+fn fixture(name: &str) -> PathBuf {
+    repository().join("tests/fixtures/format-1").join(name)
+}
+
+fn project() -> Document {
+    backlot_import::open_project(&fixture("project")).unwrap().1
+}
+
+/// Fails unless `new` has all that `old` has. It may have more.
+fn assert_kept(old: &Value, new: &Value, place: &str) {
+    match (old, new) {
+        (Value::Object(old), _) => {
+            old.iter().for_each(|(key, own)| assert_kept(own, &new[key], &format!("{place} › {key}")))
+        }
+        (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
+            old.iter().zip(new).for_each(|(old, new)| assert_kept(old, new, place))
+        }
+        _ => assert_eq!(old, new, "{place}"),
+    }
+}
+
+fn defaults(document: &Document) -> Value {
+    let of = |form: Form| Value::from_iter(form.fields.into_iter().map(|field| (field.name, field.default)));
+    let built_in = document.registry().descriptors().iter().filter(|own| !own.custom && !own.name.contains('/'));
+    json!({
+        "components": Value::from_iter(built_in.map(|own| (own.name.clone(), own.default.to_value()))),
+        "clip": of(Form::of::<Animation>()), "material": of(Form::of::<Material>()), "model": of(Form::of::<ModelSettings>()), "rule": of(Form::of::<Rule>()),
+        "scene": of(Form::of::<SceneProperties>()), "settings": of(Form::of::<Settings>()), "state": of(Form::of::<State>()), "tile": of(Form::of::<Tile>()),
+    })
+}
+
+#[test]
+fn a_project_with_every_component_opens_and_saves_with_nothing_lost() {
+    let saved = project().to_files();
+    for (name, bytes) in files_in(&fixture("project")) {
+        match serde_json::from_slice::<Value>(&bytes) {
+            Ok(old) => assert_kept(&old, &serde_json::from_slice(&saved[&name]).unwrap(), &name),
+            Err(_) => assert!(saved[&name] == bytes, "{name}"),
+        }
+    }
+}
+
+/// Files leave defaults out, so a new one would change what they mean.
+#[test]
+fn every_component_is_still_known_and_has_the_same_defaults() {
+    let (document, old) = (project(), std::fs::read(fixture("defaults.json")).unwrap());
+    let old: Value = serde_json::from_slice(&old).unwrap();
+    assert_kept(&old, &defaults(&document), "defaults");
+    let scenes =
+        ["2d", "3d"].map(|kind| document.scene(&path(&format!("scenes/everything-{kind}.scene.json"))).unwrap());
+    for name in old["components"].as_object().unwrap().keys() {
+        assert!(scenes.iter().any(|scene| scene.find(name).is_some_and(|own| own.component(name).is_some())), "{name}");
+    }
+}
+
+#[test]
+fn the_input_file_wins_in_the_project_and_in_the_pack() {
+    let (here, replay) = (fixture(""), ["--headless", "--input", "win.json"]);
+    let played = backlot(&here, &[&["play", "project"], &replay[..]].concat()).json;
+    assert_eq!(played["scene"], "Ending");
+    assert_eq!(run(&program("backlot-player"), &here, &[&["game.pack"], &replay[..]].concat()).json, played);
+}
+
+#[test]
+fn the_saved_games_go_on_where_they_were_saved() {
+    let saves = tempfile::tempdir().unwrap();
+    files_in(&fixture("saves"))
+        .iter()
+        .for_each(|(name, bytes)| std::fs::write(saves.path().join(name), bytes).unwrap());
+    let load = |scene: &str| {
+        let options = ["--headless", "--input", "load.json", "--saves", saves.path().to_str().unwrap()];
+        backlot(&fixture(""), &[&["play", "project", "--scene", scene], &options[..]].concat()).json
+    };
+    let (village, saved) = (load("Title"), std::fs::read(fixture("saves/slot-1.save.json")).unwrap());
+    assert_eq!(village["scene"], "Square");
+    assert_kept(&serde_json::from_slice::<Value>(&saved).unwrap()["variables"], &village["variables"], "variables");
+    for scene in ["Everything in 2D", "Everything in 3D"] {
+        assert_eq!(load(scene)["variables"]["mark"], 7, "{scene}");
+    }
+}
