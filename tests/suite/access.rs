@@ -122,3 +122,16 @@ fn tab_and_enter_alone_open_a_template_and_a_menu() {
         .for_each(|label| press(&mut app, label));
     assert!(app.editor().scene().unwrap().find("Character").is_some());
 }
+
+#[test]
+fn the_side_panels_stay_usable_on_a_1080p_screen_at_200_percent() {
+    let (mut app, mut faults) = (Driver::start(None), BTreeSet::new());
+    app.0.set_pixels_per_point(2.0).run_steps(2);
+    app.0.set_size([960.0, 510.0].into());
+    app.settle();
+    app.click("Empty project");
+    app.command("Add character");
+    audit(&mut app, "200 percent", &mut faults);
+    assert_eq!(faults, BTreeSet::new());
+    assert!(app.rect("Position X").width() > 60.0 && app.rect("Add an asset").right() < app.rect("Viewport").left());
+}

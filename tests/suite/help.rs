@@ -49,9 +49,6 @@ fn the_tutorial_is_true_and_its_pictures_are_current() {
     reader.app.0.set_size([1280.0, 720.0].into());
     reader.app.settle();
     reader.click(&["Empty project", "Ground", "Use the starter tiles", "Rectangle"]);
-    while reader.app.editor().eye().zoom < 2.0 {
-        reader.app.command("Zoom in");
-    }
     reader.app.drag_in_scene(cell(0, 9), cell(19, 10));
     reader.app.drag_in_scene(cell(13, 7), cell(19, 8));
     reader.shoot("ground");
@@ -95,7 +92,7 @@ fn the_tutorial_is_true_and_its_pictures_are_current() {
 
     let page = std::fs::read_to_string(repository().join("docs/tutorial.md")).unwrap();
     let unused = page.split("**").skip(1).step_by(2).filter(|name| !reader.used.iter().any(|own| own == name));
-    assert_eq!(Vec::from_iter(unused), ["Jump height", "Run"]);
+    assert_eq!(Vec::from_iter(unused), ["Jump height", "Run the game"]);
 }
 
 #[test]

@@ -145,3 +145,25 @@ fn a_jump_sounds_as_it_leaves_the_ground_and_not_for_a_press_in_the_air() {
         assert_eq!(game.run(&["jump"], 9).run(&[], 1).tap("jump").sounds().len(), 1);
     }
 }
+
+#[test]
+fn from_above_an_enemy_keeps_to_its_beat_and_faces_its_way_and_a_pickup_takes_a_dropped_sound() {
+    let pack = tempfile::tempdir().unwrap();
+    save_sheet(&pack.path().join("foe.png"), [4, 7], [16, 16]);
+    std::fs::write(pack.path().join("ding.wav"), crate::sounds::wav(&[(440.0, 0.1)])).unwrap();
+    let mut app = import_into_empty_project(pack.path());
+    for (command, name, asset) in [
+        ("Add top-down character", "Character", "foe (image)"),
+        ("Add pickup", "Pickup", "ding (sound)"),
+        ("Add patrolling enemy", "Enemy", "foe (image)"),
+    ] {
+        app.command(command);
+        app.drag(app.rect(asset).center(), app.at(app.editor().position(name)));
+    }
+    assert_eq!(app.editor().entity("Pickup").field("Pickup", "sound").unwrap(), "sounds/ding.wav");
+    let (mut game, start) = (begin(app.editor()), app.editor().position("Enemy").x / 16.0);
+    let mut column =
+        |ticks| game.run(&[], ticks).world().scene().find("Enemy").unwrap().get::<Sprite>().unwrap().frame % 4;
+    assert_eq!([column(60), column(120)], [3, 2]);
+    assert!((game.run(&[], 600).metres("Enemy")[0] - start).abs() <= 4.0);
+}

@@ -272,3 +272,14 @@ fn a_sample_opens_on_its_level_and_is_tuned_there_after_its_title() {
     app.click("Keep");
     assert_eq!(app.editor().entity("Hero").field("Platformer", "jump_height"), Some(json!(80)));
 }
+
+#[test]
+fn a_jump_that_was_meant_for_the_game_does_not_press_a_button_that_has_just_appeared() {
+    let mut making = Making::new(KINDS[0]);
+    let rules = json!({ "rules": [{ "when": "clicked", "do": [{ "variable": "presses" }] }] });
+    making.add("Again", json!({ "Widget": { "shown_when": "won" }, "Button": {}, "Rules": rules }));
+    let mut game =
+        making.rule("Win", json!({ "when": "pressed", "action": "fire", "do": [{ "variable": "won" }] })).game();
+    assert!(!game.run(&[], 2).tap("fire").run(&[], 10).tap("jump").run(&[], 60).is_on("presses"));
+    assert!(game.tap("jump").run(&[], 1).is_on("presses"));
+}

@@ -20,7 +20,7 @@ pub(super) fn editor(project: Option<PathBuf>, backend: Option<Backend>, quits: 
         .with_title("Backlot")
         .with_app_id("backlot")
         .with_inner_size([1440.0, 860.0])
-        .with_min_inner_size([900.0, 560.0])
+        .with_min_inner_size([900.0, 480.0])
         .with_icon(eframe::icon_data::from_png_bytes(ICON).unwrap_or_default());
     let mut options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     let own = std::env::var_os("BACKLOT_CONFIG").map(PathBuf::from);

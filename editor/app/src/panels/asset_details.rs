@@ -7,10 +7,13 @@ use crate::project::Cx;
 use crate::theme::{self, colors};
 use crate::widgets::{self, dim, strong};
 use backlot_document::{Asset, AssetKind, AssetPath, Image};
+use egui::style::ScrollStyle;
 use egui::{Role, Sense, Ui, Vec2, vec2};
 
 const FRAME_SIDE: f32 = 40.0;
 const MOST_FRAMES: u32 = 512;
+/// An image with more frames is a sheet of many things, and is shown as that.
+pub(super) const MOST_BUTTONS: u32 = 64;
 
 pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, turntable: &mut Turntable) {
     let Some(asset) = cx.editor.document().asset(path).cloned() else { return };
@@ -97,30 +100,47 @@ pub fn frames(
     if image.frame_count() < 2 {
         return;
     }
-    let wrapped = |ui: &mut Ui| {
-        ui.spacing_mut().item_spacing = Vec2::splat(theme::GAP);
-        // Rows break where the sheet's do, which is often by the way that a figure faces.
-        let columns = image.settings().grid.zip(image.size()).map_or(u32::MAX, |(grid, size)| grid.count(size).x);
-        for frame in 0..image.frame_count().min(MOST_FRAMES) {
-            if frame > 0 && columns > 1 && frame % columns == 0 {
-                ui.end_row();
-            }
-            let (rect, response) = ui.allocate_exact_size(Vec2::splat(FRAME_SIDE), Sense::click_and_drag());
-            ui.painter().rect_filled(
-                rect,
-                theme::RADIUS,
-                if response.hovered() { colors(ui).hover } else { colors(ui).field },
-            );
-            image.frame(frame).map(|part| cx.pictures.paint_within(ui.painter(), image, part, rect.shrink(2.0)));
-            if current == Some(frame) {
-                ui.painter().rect_stroke(rect, theme::RADIUS, (2.0, colors(ui).accent), egui::StrokeKind::Inside);
-            }
-            let name = format!("Frame {frame}");
-            each(widgets::named(response, Role::Button, &name).on_hover_text(name), frame);
+    // Rows break where the sheet's do, which is often by the way that a figure faces.
+    let (count, columns) = (image.frame_count(), image.grid_count().x);
+    let is_large = count > MOST_BUTTONS && columns > 1;
+    let (side, gap) = if is_large { (FRAME_SIDE / 2.0, 0.0) } else { (FRAME_SIDE, theme::GAP) };
+    let mut button = |ui: &mut Ui, frame: u32| {
+        let (rect, response) = ui.allocate_exact_size(Vec2::splat(side), Sense::click_and_drag());
+        if !ui.is_rect_visible(rect) && is_large {
+            return;
         }
+        let fill = if response.hovered() { colors(ui).hover } else { colors(ui).field };
+        ui.painter().rect_filled(rect, if is_large { 0 } else { theme::RADIUS }, fill);
+        image.frame(frame).map(|part| cx.pictures.paint_within(ui.painter(), image, part, rect.shrink(gap / 2.0)));
+        if current == Some(frame) {
+            ui.painter().rect_stroke(rect, theme::RADIUS, (2.0, colors(ui).accent), egui::StrokeKind::Inside);
+        }
+        let name = format!("Frame {frame}");
+        each(widgets::named(response, Role::Button, &name).on_hover_text(name), frame);
     };
-    egui::ScrollArea::vertical()
-        .id_salt("frames")
-        .max_height(3.5 * FRAME_SIDE)
-        .show(ui, |ui| ui.horizontal_wrapped(wrapped));
+    ui.scope(|ui| {
+        let spacing = ui.spacing_mut();
+        (spacing.item_spacing, spacing.interact_size.y, spacing.scroll) = (Vec2::splat(gap), side, ScrollStyle::thin());
+        if is_large {
+            let area = egui::ScrollArea::both().id_salt("sheet").max_height(6.0 * FRAME_SIDE);
+            area.show_rows(ui, side, count.div_ceil(columns) as usize, |ui, rows| {
+                for first in rows.map(|row| row as u32 * columns) {
+                    ui.horizontal(|ui| {
+                        (first..count.min(first + columns.min(MOST_FRAMES))).for_each(|frame| button(ui, frame))
+                    });
+                }
+            });
+            return;
+        }
+        let wrapped = |ui: &mut Ui| {
+            for frame in 0..count.min(MOST_FRAMES) {
+                (frame > 0 && columns > 1 && frame % columns == 0).then(|| ui.end_row());
+                button(ui, frame);
+            }
+        };
+        egui::ScrollArea::vertical()
+            .id_salt("frames")
+            .max_height(3.5 * FRAME_SIDE)
+            .show(ui, |ui| ui.horizontal_wrapped(wrapped));
+    });
 }

@@ -132,7 +132,7 @@ impl Assets {
             AssetKind::TileSet => "Double-click to edit",
             AssetKind::Clip | AssetKind::Machine => "Drag onto an entity that is to play it",
             AssetKind::Image => "Drag into the viewport to place; double-click to slice",
-            AssetKind::Sound => "Double-click to listen; drag into the viewport to place",
+            AssetKind::Sound => "Double-click to listen; drag onto a pickup or a character, or anywhere to place",
             AssetKind::Script | AssetKind::Shader => "Double-click to edit; drag onto an entity",
             AssetKind::Table => "Double-click to edit",
             AssetKind::Font => "Choose it as the font of a screen text",
@@ -217,6 +217,9 @@ pub fn paint_asset(ui: &Ui, cx: &mut Cx, path: &AssetPath, rect: Rect) {
             .next()
             .and_then(|path| document.image(path))
             .and_then(|image| Some((image, PixelRect::whole(image.size()?)))),
+        Some(Asset::Image(image)) if image.frame_count() > super::asset_details::MOST_BUTTONS => {
+            image.size().map(|size| (image, PixelRect::whole(size)))
+        }
         Some(Asset::Image(image)) => image.frame(0).map(|frame| (image, frame)),
         Some(Asset::Blob(sound)) if sound.kind() == AssetKind::Sound => {
             match cx.listening.paint(ui, sound, rect.shrink2(vec2(theme::GAP, rect.height() / 5.0))) {

@@ -263,6 +263,7 @@ fn is_idle(cx: &Cx, entity: &Entity, component: &str, field: &str) -> bool {
         (Animator::NAME, "blend") => !entity.get::<Animator>().is_some_and(|own| {
             document.clips_of(own).iter().filter_map(|path| document.clip(path)).any(|own| !own.blends.is_empty())
         }),
+        ("Poses", "jump" | "fall") => entity.component("Platformer").is_none(),
         (Navigation::NAME, _) => field != "radius" && !cx.editor.is_spatial(),
         _ => false,
     }

@@ -42,6 +42,9 @@ impl TilePalette {
         terrains(ui, cx, &path, &set);
         let zoom = Sheet::fitting_zoom(&set, cx.editor.document(), egui::vec2(ui.available_width(), f32::MAX))
             * 2f32.powi(self.closer);
+        // A sheet that is cut off at a tile's edge would look whole, were its bars hidden.
+        ui.spacing_mut().scroll =
+            egui::style::ScrollStyle { floating_allocated_width: 0.0, ..egui::style::ScrollStyle::thin() };
         egui::ScrollArea::both().id_salt(&path).max_height(max_height).show(ui, |ui| {
             match Sheet::show(ui, cx.pictures, cx.editor.document(), &set, zoom, "Tile palette") {
                 Some(sheet) if self.marking_solid => mark_solid(ui, cx, &sheet, &path, &set),

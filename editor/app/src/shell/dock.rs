@@ -14,6 +14,8 @@ use serde::{Deserialize, Serialize};
 
 const LEAST_WIDTH: f32 = 180.0;
 const LOW_WINDOW: f32 = 800.0;
+/// What the Inspector's rows need.
+const INSPECTOR_WIDTH: f32 = 272.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Pane {
@@ -33,6 +35,8 @@ pub struct Layout {
     tree: Tree<Pane>,
     /// Whether the panels under the viewport show only their tabs. Until the designer has said, they do in a low window.
     folded: Option<bool>,
+    #[serde(skip)]
+    width: f32,
 }
 
 impl Default for Layout {
@@ -53,7 +57,7 @@ impl Default for Layout {
         let left = split(&mut tiles, LinearDir::Vertical, &[(outliner, 1.0), (assets, 1.0)]);
         let middle = split(&mut tiles, LinearDir::Vertical, &[(viewport, 1.42), (bottom, 0.58)]);
         let root = split(&mut tiles, LinearDir::Horizontal, &[(left, 0.5), (middle, 1.84), (right, 0.66)]);
-        Self { tree: Tree::new(egui::Id::unique("dock"), root, tiles), folded: None }
+        Self { tree: Tree::new(egui::Id::unique("dock"), root, tiles), folded: None, width: 0.0 }
     }
 }
 
@@ -86,6 +90,20 @@ impl Layout {
         }
     }
 
+    /// Takes from the middle of three columns what the outer ones lack in a narrow window.
+    fn keep_sides_usable(&mut self, width: f32) -> Option<()> {
+        let Tile::Container(Container::Linear(row)) = self.tree.tiles.get_mut(self.tree.root()?)? else { return None };
+        let [left, middle, right] = row.children[..] else { return None };
+        let per_point = Some((row.shares[left] + row.shares[middle] + row.shares[right]) / width);
+        let per_point = per_point.filter(|_| row.dir == LinearDir::Horizontal && width > 3.0 * INSPECTOR_WIDTH)?;
+        for (side, least) in [(left, LEAST_WIDTH), (right, INSPECTOR_WIDTH)] {
+            let lack = (least * per_point - row.shares[side]).clamp(0.0, row.shares[middle].max(0.0) / 2.0);
+            row.shares[side] += lack;
+            row.shares[middle] -= lack;
+        }
+        Some(())
+    }
+
     /// The tabs just under the viewport, and the column that both are in.
     fn lower(&self) -> Option<(TileId, TileId)> {
         let tiles = &self.tree.tiles;
@@ -113,6 +131,11 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         return;
     };
     let (layout, height) = (&mut preferences.layout, ui.available_height() - theme::GAP);
+    // Only as the window changes, so that a panel can still be dragged narrower.
+    let width = ui.available_width() - 2.0 * theme::GAP;
+    if std::mem::replace(&mut layout.width, width) != width {
+        layout.keep_sides_usable(width);
+    }
     let (viewport, lower) = (layout.tree.tiles.find_pane(&Pane::Viewport), layout.lower().map(|(own, _)| own));
     let folded = layout.folded.unwrap_or(ui.ctx().content_rect().height() < LOW_WINDOW);
     let folded_tabs = lower.filter(|_| folded).and_then(|own| layout.tree.tiles.get_container(own));

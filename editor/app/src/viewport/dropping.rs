@@ -52,7 +52,7 @@ pub fn hint(cx: &Cx, landing: &Landing) -> Vec<String> {
             let name = cx.editor.scene().and_then(|scene| scene.get(*id)).map_or("", |entity| &entity.name);
             vec![
                 format!("Release to put it on {name}"),
-                "Shift with an image or a model: place it instead".into(),
+                "Shift with an image, a model or a sound: place it instead".into(),
                 "Esc: cancel".into(),
             ]
         }

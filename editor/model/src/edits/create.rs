@@ -165,7 +165,7 @@ impl Editor {
             }
             _ => new,
         };
-        // A camera that follows nothing takes up the first character.
+        // A camera that follows nothing takes up the first character, and keeps to the level.
         let idle =
             |camera: &&std::sync::Arc<Entity>| camera.get::<Camera>().is_some_and(|camera| camera.follow.is_none());
         let camera = self
@@ -174,7 +174,10 @@ impl Editor {
             .filter(idle)
             .filter(|_| matches!(preset, Preset::Character | Preset::TopDown));
         let camera = camera.and_then(|entity| {
-            Some(Entity::clone(entity).with(Camera { follow: Some(id), ..entity.get::<Camera>()?.clone() }))
+            let old = entity.get::<Camera>()?.clone();
+            let ground = scene.descendants(None).find(|own| own.has::<TileLayer>() && !own.tiles.is_empty());
+            let stay_within = old.stay_within.or(ground.map(|own| own.id));
+            Some(Entity::clone(entity).with(Camera { follow: Some(id), stay_within, ..old }))
         });
         self.add_entity(self.stepped_aside(entity), parts.into_inner().into_iter().chain(camera).collect());
         self.choose(id);

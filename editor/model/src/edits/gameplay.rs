@@ -4,7 +4,8 @@ use super::placement::empty_at;
 use crate::Editor;
 use crate::play::is_steered;
 use backlot_document::components::{
-    Bar, Block, Collider, Collider3d, Damage, Door, Fate, Health, Pickup, ScreenEffect, Sprite, Switch, Transform,
+    Bar, Block, Collider, Collider3d, Damage, Door, Fate, Health, Patrol, Pickup, Poses, ScreenEffect, Sprite, Switch,
+    TopDown, Transform,
 };
 use backlot_document::{Color, ComponentType, Entity};
 use glam::{Vec3, vec3};
@@ -84,7 +85,11 @@ impl Editor {
         }
         components.iter().for_each(|name| self.furnish(&mut entity, name));
         if behaviour == Behaviour::Enemy {
-            entity = entity.with(Damage { stompable: true, ..Damage::default() }).with(Health {
+            // Seen from above, there are no ledges to turn at, and nothing lands on it.
+            let from_above = scene.entities().any(|own| own.has::<TopDown>());
+            from_above.then(|| entity.set(Patrol { to: Vec3::X * 64.0, ..Patrol::default() }));
+            is_flat.then(|| entity.set(Poses { run: glam::uvec2(0, 1), rate: 8.0, ..Poses::default() }));
+            entity = entity.with(Damage { stompable: !from_above, ..Damage::default() }).with(Health {
                 full: 1,
                 grace: 0.0,
                 ..Health::default()

@@ -5,7 +5,7 @@ use crate::space::Spot;
 use crate::{Editor, Pointer};
 use backlot_document::components::{Animator, Billboard, Block, BlockShape, Mesh, Sound, Transform3d};
 use backlot_document::{
-    Aabb, Asset, AssetKind, AssetPath, Document, Entity, Form, Id, IdSource, Instance, Material, Scene,
+    Aabb, Asset, AssetKind, AssetPath, Document, Entity, FieldKind, Form, Id, IdSource, Instance, Material, Scene,
 };
 use backlot_sim::World;
 use glam::{Affine3A, Vec3};
@@ -16,7 +16,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 pub enum Landing {
     /// Adds it, as this world shows it, in this place.
     Place(Arc<World>, Affine3A),
-    /// Gives an entity the material or one made from the image, or the model, clip, state machine, script or shader.
+    /// Gives an entity the material or one made from the image, or the model, sound, clip, state machine, script or shader.
     Paint(Id),
     Refused(String),
 }
@@ -128,6 +128,9 @@ impl Editor {
         if let Some(id) = self.takes_model(self.figure_of(path).as_ref().unwrap_or(path), pointer) {
             return Landing::Paint(id);
         }
+        if let Some((id, ..)) = self.takes_sound(path, pointer) {
+            return Landing::Paint(id);
+        }
         let under = || {
             self.spot(pointer.at, |_| true)
                 .entity
@@ -174,6 +177,18 @@ impl Editor {
         }
     }
 
+    /// The entity under the pointer that has a field for a sound, with the first such component and field.
+    fn takes_sound(&self, path: &AssetPath, pointer: Pointer) -> Option<(Id, String, String)> {
+        self.document().blob(path).filter(|own| own.kind() == AssetKind::Sound && !pointer.shift)?;
+        let entity = self.scene()?.get(self.pick(pointer.at)?)?;
+        let mut forms =
+            self.document().registry().descriptors().iter().filter(|own| entity.component(&own.name).is_some());
+        forms.find_map(|own| {
+            let field = own.form.fields.iter().find(|field| field.kind == FieldKind::Asset(AssetKind::Sound))?;
+            Some((entity.id, own.name.clone(), field.name.clone()))
+        })
+    }
+
     /// The prefab that was imported with an animated model, and has its bones and clips.
     pub(super) fn figure_of(&self, model: &AssetPath) -> Option<AssetPath> {
         self.document().model(model)?;
@@ -206,6 +221,11 @@ impl Editor {
                 if self.document().clip(path).is_some() || self.document().machine(path).is_some() =>
             {
                 self.give_motion(target, path)
+            }
+            Landing::Paint(target) if let Some((_, component, field)) = self.takes_sound(path, pointer) => {
+                self.select([target]);
+                self.preview_field(&component, &field, |_| path.as_str().into());
+                self.commit(self.label("Change the sound of"));
             }
             Landing::Paint(target) if self.document().blob(path).is_some() => {
                 self.select([target]);

@@ -185,6 +185,10 @@ fn knobs(editor: &Editor) -> Vec<Knob> {
         // In a pose, the tip of a bone pulls its limb.
         let applies = applies && !(editor.timeline.is_posing() && address.component == Bone::NAME);
         let Some(at) = serde_json::from_value(value).ok().filter(|_| applies) else { continue };
+        // It would be in the way of dragging the entity itself.
+        if at == Vec3::ZERO && editor.tool() != super::Tool::Shape {
+            continue;
+        }
         let what = if address.field == "to" { "far end".into() } else { field.label.to_lowercase() };
         let motion =
             if [Bone::NAME, Reach::NAME].contains(&&*address.component) { Motion::Fine } else { Motion::Anywhere };

@@ -45,6 +45,7 @@ component! {
         #[schemars(range(min = 0, max = 100), extend("x-unit" = " m/s", "x-step" = 0.1))]
         knockback: f32 = 8.0,
         /// It hurts only characters, so that enemies leave each other alone.
+        #[schemars(title = "Players only")]
         only_characters: bool = true,
         /// A character that lands on it bounces off unhurt, and takes 1 from this entity's own Health.
         stompable: bool = false,
@@ -117,7 +118,7 @@ component! {
 }
 
 component! {
-    /// Goes to and fro as a kinematic body, facing its way, and turns at walls. Draw its sprite facing right.
+    /// Goes to and fro as a kinematic body, facing its way, and turns at walls. Draw its sprite facing right, or give it Poses.
     Patrol {
         /// How fast it goes.
         #[schemars(range(min = 0, max = 500), extend("x-unit" = " m/s", "x-step" = 0.05))]

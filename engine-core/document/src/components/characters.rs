@@ -159,7 +159,7 @@ component! {
 }
 
 component! {
-    /// Picks a character's sprite frames by what it is doing.
+    /// Picks the sprite frames of a character, an agent or a patrol by what it is doing.
     Poses {
         /// Mirrored takes frames that face right. Otherwise the sheet has a column or a row for each of four ways, and the
         /// frames below are counted along that.

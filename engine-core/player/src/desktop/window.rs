@@ -69,7 +69,8 @@ impl Player<'_> {
             .as_ref()
             .map_or(settings.window().as_dvec2() * density, |own| own.safe_screen().as_dvec2());
         let size: Size = match room.map_or(1.0, |room| (room.as_dvec2() / wanted).min_element()) {
-            share @ ..1.0 => PhysicalSize::new(wanted.x * share * 0.9, wanted.y * share * 0.9).into(),
+            // The window's frame needs room too.
+            share @ ..1.05 => PhysicalSize::new(wanted.x * share * 0.9, wanted.y * share * 0.9).into(),
             _ => LogicalSize::new(wanted.x / density, wanted.y / density).into(),
         };
         let icon = settings.icon.as_ref().and_then(|path| self.session.document().image(path)?.icon());

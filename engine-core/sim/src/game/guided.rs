@@ -5,7 +5,7 @@ use super::deeds::Pending;
 use crate::physics::Layers;
 use crate::stance::Stance;
 use crate::turn::Inputs;
-use backlot_document::components::{Door, Patrol, Projectile, Spawner, Sprite};
+use backlot_document::components::{Door, Patrol, Poses, Projectile, Spawner, Sprite};
 use backlot_document::{Aabb, Id};
 use glam::Vec3;
 
@@ -31,6 +31,15 @@ impl Game {
     fn beat(&self, id: Id, own: &Patrol) -> (Vec3, Option<f32>) {
         let to = self.way_in_scene(id, own.to);
         to.try_normalize().map_or((Vec3::X, None), |way| (way, Some(to.length())))
+    }
+
+    /// The way that a patrol faces, and whether it walks.
+    pub(super) fn patrol_look(&self, id: Id) -> Option<(bool, Vec3)> {
+        let (own, back) = (self.component::<Patrol>(id)?, self.conduct.patrols.get(&id).is_some_and(|(_, back)| *back));
+        Some((
+            own.speed > 0.0 && !self.conduct.dead.contains(&id),
+            self.beat(id, own).0 * if back { -1.0 } else { 1.0 },
+        ))
     }
 
     /// Where a door or a patrol belongs now.
@@ -86,6 +95,7 @@ impl Game {
         let turns =
             at_ledge || length.is_some_and(|length| !(0.0..=length).contains(&next)) || meets(centre, way * reach);
         self.conduct.patrols.insert(id, if turns { (gone, !back) } else { (next, back) });
+        self.component::<Poses>(id).is_none().then_some(())?;
         let sprite = self.component::<Sprite>(id).filter(|own| own.flip_x != (way.x < 0.0) && way.x != 0.0)?.clone();
         self.world.change(id, |entity| entity.set(Sprite { flip_x: way.x < 0.0, ..sprite }));
         Some(())

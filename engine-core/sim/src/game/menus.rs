@@ -14,6 +14,8 @@ use std::collections::BTreeMap;
 /// The input actions that press a button, and turn a page.
 const PRESS: [&str; 2] = ["use", "jump"];
 const LONGEST_TEXT: usize = 64;
+/// In seconds.
+const STARTLE: f32 = 0.8;
 
 /// Where one player is among the buttons, or several who share them.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -26,6 +28,8 @@ struct Cursor {
     /// Whether a pressing action was held in the last step, and whether the UI took that press from the game.
     pressing: bool,
     taken: bool,
+    /// The ticks for which jump does not yet press the buttons that have just appeared, since the player may be in mid-leap.
+    startled: u64,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -231,6 +235,9 @@ impl Game {
         });
         let kept = last.map(|own| own.id).or(pointed).or(keyed().next().map(|own| own.id));
         let chosen = pointed.filter(|_| moved).or(next).or(kept);
+        let is_bare = keyed().next().is_none();
+        cursor.startled = if is_bare { self.ticks_in(STARTLE) } else { cursor.startled.saturating_sub(1) };
+        let pressed = pressed && (cursor.startled == 0 || input.holds(PRESS[0]));
         let (by_keys, held) =
             (keyed().any(|own| Some(own.id) == chosen), cursor.pressing || input.pointer.is_some_and(|own| own.down));
         cursor.chosen = chosen;

@@ -1,4 +1,4 @@
-//! The frame that each sprite shows: by its flipbook, or by how its character or agent moves.
+//! The frame that each sprite shows: by its flipbook, or by how its character, agent or patrol moves.
 
 use super::Game;
 use crate::characters::cycle;
@@ -41,8 +41,10 @@ impl Game {
             let flip = character.facing.filter(|way| way.x != 0.0).map(|way| way.x < 0.0);
             self.pose(*id, along, character.facing.map(Vec3::truncate), flip)
         });
-        let agents = self.beings.iter().take_while(|_| !self.world.scene().is_spatial()).map(|(id, being)| {
-            let (moves, way) = being.look();
+        let patrols = self.roster.cast.patrols.iter().filter(|id| self.component::<Poses>(**id).is_some());
+        let patrols = patrols.filter_map(|id| self.patrol_look(*id).map(|(moves, way)| (id, (moves, way.truncate()))));
+        let others = self.beings.iter().map(|(id, being)| (id, being.look())).chain(patrols);
+        let agents = others.take_while(|_| !self.world.scene().is_spatial()).map(|(id, (moves, way))| {
             let along = |own: &Poses| {
                 if moves { cycle(own.run, own.rate, seconds) } else { cycle(own.idle, own.rate / 4.0, seconds) }
             };
