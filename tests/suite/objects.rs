@@ -141,3 +141,12 @@ fn renaming_assets_rewrites_every_reference_in_one_step() {
     editor.go_to_step(0);
     assert_eq!((editor.document(), editor.tabs().len()), (&original, 1));
 }
+
+#[test]
+fn undoing_a_delete_selects_what_comes_back() {
+    let mut editor = editor();
+    let goal = editor.id("Goal");
+    editor.select([goal]);
+    [Action::Delete, Action::Undo].into_iter().for_each(|action| editor.perform(action));
+    assert_eq!(Vec::from_iter(editor.selection().clone()), [goal]);
+}

@@ -300,7 +300,7 @@ impl Editor {
         self.play.as_ref().map_or(self.history.label(step), |play| play.step_label(step))
     }
 
-    /// Undoes or redoes until `steps` are done, and shows the scene that changed.
+    /// Undoes or redoes until `steps` are done, and shows the scene that changed. What comes back is selected, if nothing else is.
     pub fn go_to_step(&mut self, steps: usize) {
         self.cancel();
         if self.play.is_some() {
@@ -308,7 +308,23 @@ impl Editor {
         }
         self.timeline.keys.clear();
         let changes = self.history.go_to(steps);
+        let comes_back = |change: &Change| match change {
+            Change::Entity(path, id) if Some(path) == self.scene_path() => {
+                self.scene()?.get(*id).is_none().then_some(*id)
+            }
+            _ => None,
+        };
+        let mut back = BTreeSet::from_iter(changes.iter().filter_map(comes_back));
         self.follow(&changes);
+        let is_top = |id: &Id| {
+            self.scene()
+                .and_then(|scene| scene.get(*id))
+                .is_some_and(|own| own.parent.is_none_or(|own| !back.contains(&own)))
+        };
+        back = back.iter().copied().filter(is_top).collect();
+        if self.selection.is_empty() && !back.is_empty() {
+            self.select(back);
+        }
         let scene = |change: &Change| if let Change::Entity(scene, _) = change { Some(scene.clone()) } else { None };
         if let Some(scenes) = changes.iter().map(scene).collect::<Option<BTreeSet<_>>>()
             && let (1, Some(scene)) = (scenes.len(), scenes.first())

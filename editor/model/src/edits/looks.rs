@@ -75,7 +75,7 @@ impl Editor {
     /// The entity that would take the picture of an image which is dropped here: one that still shows a starter picture.
     pub fn takes_picture(&self, image: &AssetPath, pointer: Pointer) -> Option<Id> {
         let entity = self.scene()?.get(self.pick(pointer.at).filter(|_| !pointer.shift && !self.is_starter(image))?)?;
-        self.shows_starter(entity).then_some(entity.id)
+        (self.shows_starter(entity) && !crate::picking::is_backdrop(entity)).then_some(entity.id)
     }
 
     /// The entity that would take the look of a model or a figure which is dropped here: a walker or an agent whose body is

@@ -7,6 +7,7 @@ use image::{RgbaImage, imageops};
 
 const MOST_FRAMES: usize = 256;
 const LARGEST_FRAME: u32 = 1024;
+const MOST_PIXELS: u64 = 1 << 24;
 const FRAME_MS: u32 = 100;
 
 /// The smallest usual size at whose edges a sheet changes more than it does elsewhere.
@@ -64,7 +65,8 @@ pub fn frames_like<'a>(document: &'a Document, path: &AssetPath) -> Vec<&'a Asse
     };
     let mut all = Vec::from_iter(document.paths(AssetKind::Image).filter(is_like));
     all.sort_by_key(|own| (parts(own).1 != "idle", parts(own)));
-    if (2..=MOST_FRAMES).contains(&all.len()) { all } else { Vec::new() }
+    let pixels = size(path).unwrap_or_default().as_u64vec2().element_product() * all.len() as u64;
+    if (2..=MOST_FRAMES).contains(&all.len()) && pixels <= MOST_PIXELS { all } else { Vec::new() }
 }
 
 fn joined(document: &Document, frames: &[&AssetPath]) -> Option<Image> {
