@@ -30,22 +30,31 @@ func _process(_seconds):
 \t\tget_tree().quit()
 ";
 
-pub fn write(folder: &Path, picture: &[u8], places: &[Vec2]) {
+pub fn write_scene(folder: &Path, places: &[Vec2]) {
     let mut scene = String::from(
         "[gd_scene load_steps=3 format=2]\n[ext_resource path=\"res://dot.png\" type=\"Texture\" id=1]\n\
          [ext_resource path=\"res://timer.gd\" type=\"Script\" id=2]\n[node name=\"Crowd\" type=\"Node2D\"]\nscript = ExtResource( 2 )\n",
     );
     for (index, Vec2 { x, y }) in places.iter().enumerate() {
-        let node = format!("[node name=\"Dot{index}\" type=\"Sprite\" parent=\".\"]");
+        // Loading takes Godot the square of the count of siblings.
+        let group = index / 100;
+        if index % 100 == 0 {
+            writeln!(scene, "[node name=\"Group{group}\" type=\"Node2D\" parent=\".\"]").unwrap();
+        }
+        let node = format!("[node name=\"Dot{index}\" type=\"Sprite\" parent=\"Group{group}\"]");
         writeln!(scene, "{node}\nposition = Vector2( {x}, {y} )\ntexture = ExtResource( 1 )").unwrap();
     }
+    std::fs::write(folder.join("crowd.tscn"), scene).unwrap();
+}
+
+/// Its scene is empty.
+pub fn write(folder: &Path, picture: &[u8]) {
     // Without filtering, as Backlot draws.
     let import = "[remap]\nimporter=\"texture\"\n[params]\nflags/filter=false\n";
     std::fs::create_dir_all(folder).unwrap();
-    for (name, bytes) in
-        [("project.godot", PROJECT), ("timer.gd", TIMER), ("crowd.tscn", &scene), ("dot.png.import", import)]
-    {
+    for (name, bytes) in [("project.godot", PROJECT), ("timer.gd", TIMER), ("dot.png.import", import)] {
         std::fs::write(folder.join(name), bytes).unwrap();
     }
     std::fs::write(folder.join("dot.png"), picture).unwrap();
+    write_scene(folder, &[]);
 }

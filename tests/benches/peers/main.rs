@@ -53,7 +53,7 @@ impl Crowd {
         document.apply(&mut Patch::put_asset(&path("scenes/crowd.scene.json"), Asset::Scene(scene.into())));
         let crowd = Self { folder: tempfile::tempdir().unwrap(), document, picture, places };
         Store::create(&crowd.folder.path().join("ours"), &crowd.document).unwrap();
-        godot::write(&crowd.folder.path().join("theirs"), png.get_ref(), &crowd.places);
+        godot::write(&crowd.folder.path().join("theirs"), png.get_ref());
         // Its editor imports the picture in the first seconds that it runs.
         let mut importing = crowd
             .godot("godot3")
@@ -66,7 +66,10 @@ impl Crowd {
             assert!(importing.try_wait().unwrap().is_none(), "Godot has imported nothing");
             std::thread::sleep(std::time::Duration::from_millis(500));
         }
+        // It then writes its caches, without which its next start crashes.
+        std::thread::sleep(std::time::Duration::from_secs(6));
         _ = (importing.kill(), importing.wait());
+        godot::write_scene(&crowd.folder.path().join("theirs"), &crowd.places);
         crowd
     }
 
@@ -109,12 +112,14 @@ impl Crowd {
                 gpu.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
             })
         };
+        let (mut gathering, mut sending) = (Vec::new(), Vec::new());
         let mut ours = || {
+            let start = std::time::Instant::now();
             game.show(&mut picture, 1.0, true);
-            assert_eq!(
-                renderer.draw(&game.frame(&picture, size, 1.0), &target).triangles,
-                2 * self.places.len() as u64
-            );
+            let frame = game.frame(&picture, size, 1.0);
+            gathering.push(start.elapsed().as_secs_f64() * 1e3);
+            let triangles = 2 * self.places.len() as u64;
+            sending.push(1e3 * seconds(|| assert_eq!(renderer.draw(&frame, &target).triangles, triangles)));
         };
         let (ours, bare) = (0..25).map(|_| (millis(&mut ours), millis(&mut || bare(&target)))).unzip();
         let said = String::from_utf8(self.godot("godot3-runner").output().unwrap().stdout).unwrap();
@@ -125,6 +130,11 @@ impl Crowd {
             "A frame of {} sprites: {ours:.0} ms; Godot {theirs:.0} ms; bare wgpu {bare:.0} ms, of which that is {:.2}×",
             self.places.len(),
             ours / bare
+        );
+        let [gathering, sending] = [gathering, sending].map(median);
+        let drawing = ours - gathering - sending;
+        println!(
+            "… of that: {gathering:.1} ms to gather the sprites, {sending:.1} ms to make and send quads, {drawing:.0} ms to draw"
         );
     }
 }
