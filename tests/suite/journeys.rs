@@ -215,10 +215,11 @@ fn every_component_has_its_rows_in_the_inspector() {
     for descriptor in sample().registry().descriptors().iter().filter(|known| known.suits(Default::default())).skip(1) {
         app.menu("Add", "Add empty entity");
         app.add_component(&descriptor.label);
-        // A blend shows only with a clip that has some, and a 2D navmesh has only a radius.
+        // A blend shows only with a clip that has some, a 2D navmesh has only a radius, and only a platformer jumps.
         let is_idle = |field: &str| {
             (descriptor.name == "Animator" && field == "blend")
                 || (descriptor.name == "Navigation" && field != "radius")
+                || (descriptor.name == "Poses" && ["jump", "fall"].contains(&field))
         };
         for field in descriptor
             .form

@@ -209,7 +209,7 @@ fn whatever_is_done_in_a_game_changes_nothing_until_it_is_kept_as_one_step() {
         editor.perform(Action::PlayScene);
         for _ in 0..60 {
             // Hundreds of bodies that were duplicated into each other take minutes to step.
-            if editor.scene().unwrap().entities().nth(400).is_some() {
+            if editor.scene().is_some_and(|scene| scene.entities().nth(400).is_some()) {
                 break;
             }
             let Some(play) = editor.playing_mut() else { break };
