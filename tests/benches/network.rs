@@ -28,7 +28,7 @@ fn crowd() {
     while game.seats().iter().any(|seat| seat.notice().is_some()) {
         game.advance(1.0 / 60.0);
     }
-    let (start, mut depths) = (Instant::now(), Vec::new());
+    let mut depths = Vec::new();
     for frame in 0..FRAMES {
         for (at, seat) in game.seats_mut().iter_mut().enumerate() {
             if rng.u8(..12) == 0 {
@@ -60,11 +60,10 @@ fn crowd() {
         game.mismatches(),
     );
     println!(
-        "… a client rolls back: in {:.0}% of frames, by {} ticks in the median and {} at most; a side takes {:.2} ms a frame",
+        "… a client rolls back: in {:.0}% of frames, by {} ticks in the median and {} at most",
         depths.len() as f64 / f64::from(FRAMES) * 100.0,
         depths[depths.len() / 2],
         depths[depths.len() - 1],
-        start.elapsed().as_secs_f64() * 1e3 / f64::from(FRAMES) / 8.0,
     );
 }
 

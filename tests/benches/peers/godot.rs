@@ -4,6 +4,7 @@ use glam::Vec2;
 use std::fmt::Write;
 use std::path::Path;
 
+/// With the usual queue of messages, most of 100,000 sprites would never be drawn.
 const PROJECT: &str = r#"config_version=4
 [application]
 run/main_scene="res://crowd.tscn"
@@ -11,6 +12,8 @@ run/main_scene="res://crowd.tscn"
 window/size/width=1280
 window/size/height=720
 window/vsync/use_vsync=false
+[memory]
+limits/message_queue/max_size_kb=65536
 [rendering]
 quality/driver/driver_name="GLES2"
 "#;
@@ -36,9 +39,9 @@ pub fn write_scene(folder: &Path, places: &[Vec2]) {
          [ext_resource path=\"res://timer.gd\" type=\"Script\" id=2]\n[node name=\"Crowd\" type=\"Node2D\"]\nscript = ExtResource( 2 )\n",
     );
     for (index, Vec2 { x, y }) in places.iter().enumerate() {
-        // Loading takes Godot the square of the count of siblings.
-        let group = index / 100;
-        if index % 100 == 0 {
+        // In groups, as so many would be in a real project.
+        let (group, index) = (index / 100, index % 100);
+        if index == 0 {
             writeln!(scene, "[node name=\"Group{group}\" type=\"Node2D\" parent=\".\"]").unwrap();
         }
         let node = format!("[node name=\"Dot{index}\" type=\"Sprite\" parent=\"Group{group}\"]");
