@@ -9,6 +9,8 @@ use std::sync::Arc;
 /// Set in the first number of a quad's source, it makes that a triangle. The source then holds the texels of two corners, and
 /// the fourth corner that of the third.
 pub(crate) const TRIANGLE: u16 = 1 << 15;
+/// Set in the second, it makes the quad add to what is behind it.
+const GLOW: u16 = 1 << 15;
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
@@ -24,6 +26,11 @@ impl Quad {
         step_mode: wgpu::VertexStepMode::Instance,
         attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Uint16x4, 3 => Unorm8x4],
     };
+
+    /// Whether it shows anything but its texels as they are.
+    pub(crate) fn is_tinted(&self) -> bool {
+        self.tint != [u8::MAX; 4] || self.source[1] >= GLOW
+    }
 }
 
 /// A part of a texture.
@@ -43,7 +50,7 @@ impl Source {
 
     /// It adds to what is behind it, and covers none of that.
     pub(crate) fn glowing(mut self, glow: bool) -> Self {
-        self.texels[1] |= if glow { 1 << 15 } else { 0 };
+        self.texels[1] |= if glow { GLOW } else { 0 };
         self
     }
 }
@@ -67,6 +74,7 @@ pub(crate) type Ink = (TextureKey, u32);
 pub(crate) struct Kept {
     pub buffer: wgpu::Buffer,
     pub runs: Vec<(Ink, Range<u32>)>,
+    pub is_tinted: bool,
 }
 
 #[derive(Default)]

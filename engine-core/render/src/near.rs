@@ -1,7 +1,7 @@
 //! Tile layers with thousands of cells in view. Their quads stay on the GPU a chunk at a time, so a frame costs only the
 //! chunks that were painted on or have just come into sight.
 
-use crate::batch::{Batch, Kept, tint_bytes};
+use crate::batch::{Batch, Kept, Quad, tint_bytes};
 use crate::textures::{TextureKey, Textures};
 use crate::tiles::{Pen, sources};
 use backlot_document::components::{Orientation, TileLayer};
@@ -83,7 +83,8 @@ impl Near {
                     let contents = bytemuck::cast_slice(&drawn.quads);
                     let usage = wgpu::BufferUsages::VERTEX;
                     let descriptor = wgpu::util::BufferInitDescriptor { label: Some("chunk"), contents, usage };
-                    Arc::new(Kept { buffer: device.create_buffer_init(&descriptor), runs: drawn.runs })
+                    let is_tinted = drawn.quads.iter().any(Quad::is_tinted);
+                    Arc::new(Kept { buffer: device.create_buffer_init(&descriptor), runs: drawn.runs, is_tinted })
                 });
                 Made { chunk: chunk.clone(), quads, seconds: animated.then_some(frame.seconds), last_used: now }
             });

@@ -67,14 +67,20 @@ fn placed(index: u32, quad: Quad) -> Varyings {
     return out;
 }
 
-@fragment
-fn fragment(in: Varyings) -> @location(0) vec4f {
-    // Clamping keeps a tile's neighbours on the sheet from bleeding into it.
-    return textureLoad(picture, vec2i(clamp(in.texel, in.limits.xy, in.limits.zw)), 0) * in.tint;
-}
-
+// Clamping keeps a tile's neighbours on the sheet from bleeding into it.
 fn texel_at(at: vec2f, limits: vec4f) -> vec4f {
     return textureLoad(picture, vec2i(clamp(at, limits.xy, limits.zw)), 0);
+}
+
+@fragment
+fn fragment(in: Varyings) -> @location(0) vec4f {
+    return texel_at(in.texel, in.limits) * in.tint;
+}
+
+// Without a GPU, the tint is nearly a tenth of the cost of a pixel.
+@fragment
+fn untinted(in: Varyings) -> @location(0) vec4f {
+    return texel_at(in.texel, in.limits);
 }
 
 // A sampler could not keep to the quad's own part of a sheet.

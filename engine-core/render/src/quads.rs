@@ -1,7 +1,7 @@
 //! Sends batches of quads to the GPU, and draws them.
 
 use crate::Stats;
-use crate::batch::{Batch, Quad};
+use crate::batch::{Batch, Ink, Quad};
 use crate::buffers::{Growing, Uniforms};
 use crate::shaders::{FLAT, PREFIX, Parameters, Shader, Shaders};
 use crate::spatial::{DEPTH, SAMPLES};
@@ -92,7 +92,8 @@ pub(crate) struct Quads {
     format: wgpu::TextureFormat,
     textures: wgpu::BindGroupLayout,
     module: wgpu::ShaderModule,
-    flat: wgpu::RenderPipeline,
+    flat: OnceLock<wgpu::RenderPipeline>,
+    untinted: OnceLock<wgpu::RenderPipeline>,
     deep: OnceLock<wgpu::RenderPipeline>,
     smooth: OnceLock<wgpu::RenderPipeline>,
     /// By the key of a shader's text.
@@ -107,20 +108,14 @@ impl Quads {
     pub(crate) fn new(device: &wgpu::Device, format: wgpu::TextureFormat, textures: &Textures) -> Self {
         let (placements, module) =
             (Uniforms::new(device), device.create_shader_module(wgpu::include_wgsl!("quad.wgsl")));
-        let flat = pipeline(
-            device,
-            [&textures.layout, &placements.layout],
-            (&module, ["vertex", "fragment"]),
-            format,
-            Stage::Flat,
-        );
-        let (deep, smooth, shaded, styles) = Default::default();
+        let (flat, untinted, deep, smooth, shaded, styles) = Default::default();
         Self {
             device: device.clone(),
             format,
             textures: textures.layout.clone(),
             module,
             flat,
+            untinted,
             deep,
             smooth,
             shaded,
@@ -176,38 +171,48 @@ impl Quads {
         let groups = [&self.textures, &self.placements.layout];
         let made = |entries| pipeline(&self.device, groups, (&self.module, entries), self.format, stage);
         let (mut stats, mut kept, mut bound) = (Stats::default(), batch.kept.iter().peekable(), None);
-        let mut draw = |(key, style): (_, u32), buffer: &wgpu::Buffer, first: usize, count: usize, placement| {
-            let Some(texture) = textures.get(key) else { return };
-            if bound.replace(style) != Some(style) {
-                let shaded =
-                    style.checked_sub(1).and_then(|at| self.shaded.get(&self.styles.get(at as usize)?.0.source.key()));
-                pass.set_pipeline(match (stage, shaded) {
-                    (Stage::Deep, _) => self.deep.get_or_init(|| made(["deep", "fragment"])),
-                    (_, Some(shaded)) => shaded,
-                    (Stage::Smooth, _) => self.smooth.get_or_init(|| made(["vertex", "blended"])),
-                    _ => &self.flat,
-                });
-            }
-            pass.set_bind_group(0, &texture.binding, &[]);
-            self.placements.choose(pass, 1, placement);
-            // WebGL2 cannot start a draw at a later instance, so the buffer is bound from there instead.
-            pass.set_vertex_buffer(0, buffer.slice((first * size_of::<Quad>()) as u64..));
-            pass.draw(0..4, 0..count as u32);
-            stats.triangles += 2 * count as u64;
-            stats.draw_calls += 1;
-        };
+        let mut draw =
+            |((key, style), is_tinted): (Ink, bool), buffer: &wgpu::Buffer, first: usize, count: usize, placement| {
+                let Some(texture) = textures.get(key) else { return };
+                if bound.replace((style, is_tinted)) != Some((style, is_tinted)) {
+                    let shaded = style
+                        .checked_sub(1)
+                        .and_then(|at| self.shaded.get(&self.styles.get(at as usize)?.0.source.key()));
+                    pass.set_pipeline(match (stage, shaded) {
+                        (Stage::Deep, _) => self.deep.get_or_init(|| made(["deep", "fragment"])),
+                        (_, Some(shaded)) => shaded,
+                        (Stage::Smooth, _) => self.smooth.get_or_init(|| made(["vertex", "blended"])),
+                        _ if is_tinted => self.flat.get_or_init(|| made(["vertex", "fragment"])),
+                        _ => self.untinted.get_or_init(|| made(["vertex", "untinted"])),
+                    });
+                }
+                pass.set_bind_group(0, &texture.binding, &[]);
+                self.placements.choose(pass, 1, placement);
+                // WebGL2 cannot start a draw at a later instance, so the buffer is bound from there instead.
+                pass.set_vertex_buffer(0, buffer.slice((first * size_of::<Quad>()) as u64..));
+                pass.draw(0..4, 0..count as u32);
+                stats.triangles += 2 * count as u64;
+                stats.draw_calls += 1;
+            };
         for index in 0..=batch.runs.len() {
             while let Some((_, quads, placement)) = kept.next_if(|(runs, ..)| *runs <= index) {
                 for (key, run) in &quads.runs {
-                    draw(*key, &quads.buffer, run.start as usize, run.len(), 1 + self.styles.len() + placement);
+                    draw(
+                        (*key, quads.is_tinted),
+                        &quads.buffer,
+                        run.start as usize,
+                        run.len(),
+                        1 + self.styles.len() + placement,
+                    );
                 }
             }
             let Some((key, run)) = batch.runs.get(index) else { break };
             let (mut next, end) = (run.start as usize, run.end as usize);
+            let is_tinted = batch.quads[next..end].iter().any(Quad::is_tinted);
             while next < end {
                 let first = next % QUADS_PER_BUFFER;
                 let count = (end - next).min(QUADS_PER_BUFFER - first);
-                draw(*key, &buffers[next / QUADS_PER_BUFFER].buffer, first, count, key.1 as usize);
+                draw((*key, is_tinted), &buffers[next / QUADS_PER_BUFFER].buffer, first, count, key.1 as usize);
                 next += count;
             }
         }

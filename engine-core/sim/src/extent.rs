@@ -14,7 +14,12 @@ pub(crate) fn sprite_picture<'a>(sprite: &Sprite, assets: &'a Document) -> Optio
 
 /// What a sprite covers in its entity's own space.
 pub fn sprite_rect(sprite: &Sprite, assets: &Document) -> Bounds {
-    let size = sprite_picture(sprite, assets).map_or(Vec2::splat(PLACEHOLDER_SIZE), |(_, rect)| rect.size.as_vec2());
+    rect_with(sprite, sprite_picture(sprite, assets))
+}
+
+/// The same, given its picture.
+pub(crate) fn rect_with(sprite: &Sprite, picture: Option<(&Image, PixelRect)>) -> Bounds {
+    let size = picture.map_or(Vec2::splat(PLACEHOLDER_SIZE), |(_, rect)| rect.size.as_vec2());
     Bounds::spanning(-sprite.anchor * size, (1.0 - sprite.anchor) * size)
 }
 

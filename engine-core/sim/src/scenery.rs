@@ -1,6 +1,6 @@
 //! Builds a frame from the world: walks the tree, and lists what is to be drawn.
 
-use crate::extent::{sprite_picture, sprite_rect};
+use crate::extent::{rect_with, sprite_picture};
 use crate::{Frame, Item, SpriteItem, TilesItem, View, World};
 use backlot_document::components::{Animator, DepthSort, Parallax, Sprite, TileLayer, Tint};
 use backlot_document::{Bounds, Color, Entity, Id};
@@ -147,11 +147,12 @@ impl World {
 
     /// A sprite as it would be drawn on an entity that `matrix` places.
     pub fn sprite_item(&self, sprite: &Sprite, matrix: Affine2, tint: Vec4) -> SpriteItem<'_> {
-        let rect = sprite_rect(sprite, self.assets());
+        let picture = sprite_picture(sprite, self.assets());
+        let rect = rect_with(sprite, picture);
         let flips = BVec2::new(sprite.flip_x, sprite.flip_y);
         let (from, to) = (Vec2::select(flips, rect.max, rect.min), Vec2::select(flips, rect.min, rect.max));
         SpriteItem {
-            picture: sprite_picture(sprite, self.assets()),
+            picture,
             matrix: matrix * Affine2::from_translation(from) * Affine2::from_scale(to - from),
             repeat: sprite.repeat.axes(),
             tint: tint * sprite.tint.to_unit(),
