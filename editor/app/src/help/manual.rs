@@ -5,7 +5,7 @@ use crate::icons::{ICON_ARROW_BACK, ICON_CLOSE};
 use crate::pictures::Pictures;
 use crate::theme::{self, colors};
 use crate::widgets::{self, IconButton};
-use egui::{Align, Context, Layout, RichText, Ui, vec2};
+use egui::{Align, Context, Layout, Rect, RichText, Ui, vec2};
 use include_dir::{Dir, include_dir};
 
 static DOCS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../docs");
@@ -41,12 +41,13 @@ impl Manual {
         (self.wanted, self.query) = (Some(heading.into()), String::new());
     }
 
-    /// Returns whether it stays open.
-    pub fn show(&mut self, ctx: &Context, pictures: &mut Pictures) -> bool {
+    /// It opens at the right of `viewport`, so that a page can be followed beside it. Returns whether it stays open.
+    pub fn show(&mut self, ctx: &Context, viewport: Option<Rect>, pictures: &mut Pictures) -> bool {
         let (screen, mut stays) = (ctx.content_rect(), true);
-        let size = vec2(560.0, screen.height() * 0.72).min(screen.size() - vec2(40.0, 40.0));
+        let room = viewport.unwrap_or(screen).shrink(theme::PAD);
+        let size = vec2((room.width() / 2.0).clamp(360.0, 560.0), screen.height() * 0.72);
         let window = egui::Window::new("Manual").title_bar(false).default_size(size).min_width(320.0);
-        window.default_pos(screen.center() - size / 2.0).show(ctx, |ui| {
+        window.default_pos(room.right_top() + vec2(-size.x - 2.0 * theme::PAD, theme::TOP_BAR)).show(ctx, |ui| {
             // Dragging its text moves the window.
             ui.style_mut().interaction.selectable_labels = false;
             ui.horizontal(|ui| stays = self.bar(ui));

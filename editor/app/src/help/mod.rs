@@ -38,7 +38,8 @@ impl App {
     }
 
     pub(crate) fn show_help(&mut self, ctx: &Context) {
-        self.help.manual.take_if(|manual| !manual.show(ctx, &mut self.pictures));
+        let viewport = self.preferences.layout.rect_of(Pane::Viewport).filter(|_| self.project.is_some());
+        self.help.manual.take_if(|manual| !manual.show(ctx, viewport, &mut self.pictures));
         // Without a place for preferences, it would come at every start.
         if self.project.is_some()
             && self.startup.config.is_some()
