@@ -27,6 +27,7 @@ fn crowd() {
     game.conditions = Conditions { delay: Duration::from_millis(100), loss: 0.05 };
     while game.seats().iter().any(|seat| seat.notice().is_some()) {
         game.advance(1.0 / 60.0);
+        game.seats().iter().for_each(|seat| assert!(seat.is_connected(), "{:?}", seat.notice()));
     }
     let mut depths = Vec::new();
     for frame in 0..FRAMES {
