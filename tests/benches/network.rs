@@ -6,7 +6,8 @@ use backlot_player::{Conditions, Rehearsal};
 use backlot_sim::{Game, Input, Players, Replay, Runner, Turn, World};
 use std::time::{Duration, Instant};
 
-const FRAMES: u32 = 10 * 60 * 60;
+const MINUTE: u32 = 60 * 60;
+const FRAMES: u32 = 10 * MINUTE;
 
 /// The duel's arena with so many foxes. The match has no end, since the game would stand still there.
 fn arena(players: u8) -> Game {
@@ -44,6 +45,7 @@ fn crowd() {
         }
         game.advance(1.0 / 60.0);
         depths.push(game.seats()[1].rolled_back());
+        (frame % MINUTE == 0).then(|| eprintln!("Playing minute {} of {}", frame / MINUTE + 1, FRAMES / MINUTE));
     }
     let (seats, seconds) = (game.seats(), f64::from(FRAMES) / 60.0);
     assert!(seats.iter().all(|seat| seat.runner.confirmed().players().iter().count() == 8));
