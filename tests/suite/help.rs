@@ -137,6 +137,7 @@ fn f1_opens_the_page_for_what_is_under_the_pointer_and_the_manual_has_links_and_
     app.key(Key::F1);
     app.fill("Search the manual", "JOIN code wrong");
     app.click("Network games › A lobby");
+    app.scroll_to("saved games");
     app.click("saved games");
     assert!(app.says("Saved games and tables") && !app.says("What is protected"));
     app.click("The page before");

@@ -47,7 +47,7 @@ impl Manual {
         let room = viewport.unwrap_or(screen).shrink(theme::PAD);
         let size = vec2((room.width() / 2.0).clamp(360.0, 560.0), screen.height() * 0.72);
         let window = egui::Window::new("Manual").title_bar(false).default_size(size).min_width(320.0);
-        window.default_pos(room.right_top() + vec2(-size.x - 2.0 * theme::PAD, theme::TOP_BAR)).show(ctx, |ui| {
+        window.default_pos(room.right_top() + vec2(-size.x, theme::TAB_BAR + theme::TOP_BAR)).show(ctx, |ui| {
             // Dragging its text moves the window.
             ui.style_mut().interaction.selectable_labels = false;
             ui.horizontal(|ui| stays = self.bar(ui));
@@ -75,7 +75,7 @@ impl Manual {
             all.sort_by(|a, b| a.1.cmp(&b.1));
             all
         };
-        let chosen = ui.allocate_ui(vec2(ui.available_width() * 0.5, theme::ROW), |ui| {
+        let chosen = ui.allocate_ui(vec2(ui.available_width() * 0.4, theme::ROW), |ui| {
             widgets::choice(ui, "Page", self.title, all)
         });
         chosen.inner.into_iter().for_each(|file| self.go_to(file));
