@@ -77,7 +77,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     return texel_at(in.texel, in.limits) * in.tint;
 }
 
-// Without a GPU, the tint is nearly a tenth of the cost of a pixel.
+// Leaving out a white tint saves a software rasteriser about a twentieth of its time.
 @fragment
 fn untinted(in: Varyings) -> @location(0) vec4f {
     return texel_at(in.texel, in.limits);
