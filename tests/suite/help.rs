@@ -120,6 +120,20 @@ fn the_tour_comes_with_the_first_project_only_and_can_be_skipped() {
 }
 
 #[test]
+fn the_tutorial_leaves_what_it_names_in_reach_in_a_small_window() {
+    let mut app = Driver::start(None);
+    app.0.set_size([1280.0, 720.0].into());
+    app.settle();
+    app.click("Tutorial");
+    app.click("Empty project");
+    app.click_at(app.row("Ground").center());
+    app.click("Use the starter tiles");
+    assert!(app.has("Earth") && app.says("Paint the ground"));
+    let (viewport, manual) = (app.rect("Viewport"), app.rect("The page before"));
+    assert!(viewport.contains_rect(manual) && manual.left() > viewport.center().x - 20.0, "{manual:?} {viewport:?}");
+}
+
+#[test]
 fn f1_opens_the_page_for_what_is_under_the_pointer_and_the_manual_has_links_and_search() {
     let mut app = Driver::platformer();
     let asks = |app: &mut Driver, at: egui::Pos2, heading: &str| {

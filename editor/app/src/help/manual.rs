@@ -44,10 +44,13 @@ impl Manual {
     /// It opens at the right of `viewport`, so that a page can be followed beside it. Returns whether it stays open.
     pub fn show(&mut self, ctx: &Context, viewport: Option<Rect>, pictures: &mut Pictures) -> bool {
         let (screen, mut stays) = (ctx.content_rect(), true);
-        let room = viewport.unwrap_or(screen).shrink(theme::PAD);
-        let size = vec2((room.width() / 2.0).clamp(360.0, 560.0), screen.height() * 0.72);
-        let window = egui::Window::new("Manual").title_bar(false).default_size(size).min_width(320.0);
-        window.default_pos(room.right_top() + vec2(-size.x, theme::TAB_BAR + theme::TOP_BAR)).show(ctx, |ui| {
+        let room = viewport.map(|own| own.shrink(theme::PAD));
+        let size = vec2((room.unwrap_or(screen).width() / 2.0).clamp(360.0, 560.0), screen.height() * 0.72);
+        let beside = room.map(|own| own.right_top() + vec2(-size.x, theme::TAB_BAR + theme::TOP_BAR));
+        // The start screen's is another window, whose place a project's does not take over.
+        let window = egui::Window::new("Manual").id(egui::Id::unique(("manual", room.is_some())));
+        let window = window.title_bar(false).default_size(size).min_width(320.0);
+        window.default_pos(beside.unwrap_or(screen.center() - size / 2.0)).show(ctx, |ui| {
             // Dragging its text moves the window.
             ui.style_mut().interaction.selectable_labels = false;
             ui.horizontal(|ui| stays = self.bar(ui));
