@@ -121,16 +121,19 @@ fn the_tour_comes_with_the_first_project_only_and_can_be_skipped() {
 
 #[test]
 fn the_tutorial_leaves_what_it_names_in_reach_in_a_small_window() {
-    let mut app = Driver::start(None);
+    let config = tempfile::tempdir().unwrap();
+    let mut app = Driver::of(Startup { config: Some(config.path().into()), ..Default::default() });
     app.0.set_size([1280.0, 720.0].into());
     app.settle();
     app.click("Tutorial");
     app.click("Empty project");
     app.click_at(app.row("Ground").center());
     app.click("Use the starter tiles");
-    assert!(app.has("Earth") && app.says("Paint the ground"));
+    assert!(app.has("Terrains…") && app.says("Paint the ground") && !app.has("Skip the tour"));
     let (viewport, manual) = (app.rect("Viewport"), app.rect("The page before"));
     assert!(viewport.contains_rect(manual) && manual.left() > viewport.center().x - 20.0, "{manual:?} {viewport:?}");
+    app.click("Close the manual");
+    assert!(app.has("Skip the tour"));
 }
 
 #[test]

@@ -34,14 +34,15 @@ impl App {
     }
 
     pub(crate) fn begin_tour(&mut self) {
-        self.help.tour = Some(0);
+        (self.help.tour, self.help.manual) = (Some(0), None);
     }
 
     pub(crate) fn show_help(&mut self, ctx: &Context) {
         let viewport = self.preferences.layout.rect_of(Pane::Viewport).filter(|_| self.project.is_some());
         self.help.manual.take_if(|manual| !manual.show(ctx, viewport, &mut self.pictures));
-        // Without a place for preferences, it would come at every start.
+        // Without a place for preferences, it would come at every start. It waits for the manual, which would cover it.
         if self.project.is_some()
+            && self.help.manual.is_none()
             && self.startup.config.is_some()
             && !std::mem::replace(&mut self.preferences.has_toured, true)
         {
