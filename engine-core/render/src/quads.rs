@@ -92,7 +92,7 @@ pub(crate) struct Quads {
     format: wgpu::TextureFormat,
     textures: wgpu::BindGroupLayout,
     module: wgpu::ShaderModule,
-    flat: OnceLock<wgpu::RenderPipeline>,
+    tinted: OnceLock<wgpu::RenderPipeline>,
     untinted: OnceLock<wgpu::RenderPipeline>,
     deep: OnceLock<wgpu::RenderPipeline>,
     smooth: OnceLock<wgpu::RenderPipeline>,
@@ -108,13 +108,13 @@ impl Quads {
     pub(crate) fn new(device: &wgpu::Device, format: wgpu::TextureFormat, textures: &Textures) -> Self {
         let (placements, module) =
             (Uniforms::new(device), device.create_shader_module(wgpu::include_wgsl!("quad.wgsl")));
-        let (flat, untinted, deep, smooth, shaded, styles) = Default::default();
+        let (tinted, untinted, deep, smooth, shaded, styles) = Default::default();
         Self {
             device: device.clone(),
             format,
             textures: textures.layout.clone(),
             module,
-            flat,
+            tinted,
             untinted,
             deep,
             smooth,
@@ -182,7 +182,7 @@ impl Quads {
                         (Stage::Deep, _) => self.deep.get_or_init(|| made(["deep", "fragment"])),
                         (_, Some(shaded)) => shaded,
                         (Stage::Smooth, _) => self.smooth.get_or_init(|| made(["vertex", "blended"])),
-                        _ if is_tinted => self.flat.get_or_init(|| made(["vertex", "fragment"])),
+                        _ if is_tinted => self.tinted.get_or_init(|| made(["vertex", "fragment"])),
                         _ => self.untinted.get_or_init(|| made(["vertex", "untinted"])),
                     });
                 }
