@@ -2,12 +2,17 @@
 
 mod baking;
 mod ground;
+mod meshing;
+mod outlines;
+mod regions;
+mod tiles;
+mod voxels;
 
 use crate::Editor;
 use backlot_document::components::{Agent, Navigation};
 use backlot_document::{AssetPath, Component, Document, Entity, Error, Id, IdSource, Problem};
 use backlot_sim::{Navmesh, World};
-use baking::Source;
+use baking::{BakeError, Source};
 use std::cell::RefCell;
 use std::sync::Arc;
 
@@ -15,7 +20,7 @@ use std::sync::Arc;
 pub struct Baked {
     scene: AssetPath,
     entity: Id,
-    outcome: Result<String, String>,
+    outcome: Result<String, BakeError>,
 }
 
 #[derive(Default)]
@@ -38,7 +43,7 @@ pub fn navigation_problems(document: &Document) -> Vec<Problem> {
         let (entity, message) = match world.navigation().map(|(entity, own)| (entity, own, Navmesh::of(own))) {
             None => (&**first, "the scene has no navmesh for its agents"),
             Some((entity, _, None)) => (entity, "it has not been baked"),
-            Some((entity, own, Some((_, source)))) if Source::of(&world, own).ok()?.hash() != source => {
+            Some((entity, own, Some((_, source)))) if Source::of(&world, own).map(|now| now.hash()) != Ok(source) => {
                 (entity, "the level or the settings have changed since it was baked")
             }
             Some(_) => return None,

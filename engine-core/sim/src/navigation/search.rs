@@ -2,7 +2,7 @@
 
 use super::{Navmesh, Polygon, Spot, nearest_on};
 use backlot_document::components::Stride;
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -184,7 +184,50 @@ impl Navmesh {
         let nearest =
             || (0..reached.visits.len()).min_by_key(|at| end(*at).distance_squared(to.at).to_bits()).unwrap_or(0);
         let (last, arrives) = reached.find(to.polygon).map_or_else(|| (nearest(), false), |at| (at, true));
-        Way { steps: reached.steps(last, end(last)), arrives }
+        Way { steps: self.without_detours(from, &reached.steps(last, end(last))), arrives }
+    }
+
+    /// Leaves out the corners that only the choice of polygons has put in a way, as where four meet in the open.
+    fn without_detours(&self, mut from: Spot, steps: &[Step]) -> Vec<Step> {
+        let mut kept = Vec::new();
+        for (index, step) in steps.iter().enumerate() {
+            let next = steps.get(index + 1).filter(|next| !step.jump && !next.jump);
+            if !next.is_some_and(|next| self.is_straight_walk(from, next.to)) {
+                kept.push(*step);
+                from = step.to;
+            }
+        }
+        kept
+    }
+
+    /// Whether the line between two spots stays on polygons where an agent can stand.
+    fn is_straight_walk(&self, from: Spot, to: Spot) -> bool {
+        const SLACK: f32 = 0.002;
+        let length = from.at.xz().distance(to.at.xz());
+        let ahead = (to.at - from.at).xz().normalize_or(Vec2::X);
+        let meets = |edge: [Vec3; 2]| {
+            // Along the line, and across it.
+            let [a, b] = edge.map(|end| (end - from.at).xz()).map(|end| Vec2::new(ahead.dot(end), ahead.perp_dot(end)));
+            a.min(b).cmple(Vec2::new(length, 0.0) + SLACK).all() && a.max(b).cmpge(Vec2::splat(-SLACK)).all()
+        };
+        let mut crossed = vec![from.polygon];
+        let mut next = 0;
+        while let Some(&index) = crossed.get(next) {
+            if index == to.polygon {
+                return true;
+            }
+            next += 1;
+            let Some(polygon) = self.polygons.get(index as usize).filter(|polygon| polygon.stride == Stride::Walk)
+            else {
+                continue;
+            };
+            for (edge, beyond) in polygon.edges() {
+                if let Some(beyond) = beyond.filter(|beyond| meets(edge) && !crossed.contains(beyond)) {
+                    crossed.push(beyond);
+                }
+            }
+        }
+        false
     }
 
     /// To a place within reach where it can stand, which `chance`, from 0 to 1, picks. All ground is about as likely.
