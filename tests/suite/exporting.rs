@@ -105,6 +105,121 @@ fn every_target_gives_the_same_bytes_each_time_and_any_name_stays_text() {
     assert!(export(here, "web", "none").errors.contains("scripts/build --web") && !here.join("none").exists());
 }
 
+/// Each target, with one file that it writes.
+const WRITTEN: [(&str, &str); 7] = [
+    ("web", "index.html"),
+    ("web", "icon.png"),
+    ("web-zip", "fox-meadow.zip"),
+    ("windows", "fox-meadow.exe"),
+    ("macos", "fox-meadow.app/Contents/Info.plist"),
+    ("pack", "fox-meadow.pack"),
+    ("tmx", "meadow.tmx"),
+];
+
+#[test]
+fn no_export_overwrites_a_file_that_it_did_not_write() {
+    let folder = project(&sample());
+    for (number, (target, file)) in WRITTEN.into_iter().enumerate() {
+        let out = folder.path().join(number.to_string());
+        backlot_document::write_atomically(&out.join(file), b"mine").unwrap();
+        let refused = export(folder.path(), target, &number.to_string());
+        assert!(refused.status == 1 && refused.errors.contains(file), "{target}: {}", refused.errors);
+        assert_eq!(Vec::from_iter(files_in(&out)), [(file.to_owned(), b"mine"[..].into())]);
+    }
+
+    let mut app = Driver::start(Some(&folder.path().join("game")));
+    app.click("Export…");
+    app.menu("Export as", "Pack");
+    app.click("Export to…");
+    app.answer(&folder.path().join("5"));
+    assert!(app.says("would overwrite fox-meadow.pack"));
+    assert_eq!(fs::read(folder.path().join("5/fox-meadow.pack")).unwrap(), b"mine");
+}
+
+#[test]
+fn an_export_replaces_an_earlier_one_and_keeps_what_may_have_been_edited() {
+    let mut changed = editor();
+    changed.select([changed.id("Goal")]);
+    changed.perform(Action::Delete);
+    let [first, second] = [&sample(), changed.document()].map(project);
+    for (number, (target, file)) in WRITTEN.into_iter().enumerate() {
+        let [fresh, out, copy] = ["fresh", "out", "copy"].map(|name| first.path().join(format!("{name} {number}")));
+        let export = |game: &tempfile::TempDir, out: &Path| export(game.path(), target, out.to_str().unwrap());
+        export(&second, &fresh);
+        export(&first, &out);
+        let earlier = files_in(&out);
+        assert_eq!(export(&second, &out).status, 0);
+        let written = files_in(&out);
+        assert!(files_in(&fresh).iter().all(|(name, bytes)| written[name] == *bytes), "{target}");
+        assert!(written != earlier && !written.keys().any(|name| name.ends_with(".bak")), "{target}");
+
+        fs::write(out.join(file), "edited").unwrap();
+        assert!(export(&second, &out).errors.contains(".bak"), "{target}");
+        assert_eq!(fs::read(out.join(format!("{file}.bak"))).unwrap(), b"edited");
+
+        // Without its hidden record, as the first release left it.
+        for (name, bytes) in &earlier {
+            backlot_document::write_atomically(&copy.join(name), bytes).unwrap();
+        }
+        assert_eq!(export(&second, &copy).status, 0, "{target}");
+        assert!(files_in(&copy)[file] == files_in(&fresh)[file], "{target}");
+    }
+}
+
+#[test]
+fn an_export_tells_of_music_too_long_for_a_browser_and_of_a_mods_start_scene() {
+    // Half an hour of one byte a second.
+    let format = crate::bytes::bytes().raw(b"RIFF").ints(&[1836]).raw(b"WAVEfmt ").ints(&[16]).shorts(&[1, 1]);
+    let wav = format.ints(&[1, 1]).shorts(&[1, 8]).raw(b"data").ints(&[1800]).zeros(1800);
+    let mut making = Making::new(KINDS[0]);
+    making.file("long.wav", wav.0).file("a.rhai", "").add("It", json!({ "a.rhai": {} }));
+    let folder = project(&making.document);
+    let warnings = |target| export(folder.path(), target, target).json["warnings"].to_string();
+    assert!(warnings("web").contains("long.wav: a browser plays no sound of over 20 minutes"));
+    assert!(warnings("mod").contains("scenes/a.scene.json: with this mod, a game starts in this scene"));
+    assert_eq!(warnings("pack"), "[]");
+}
+
+fn plain_image(side: u32, shade: u8) -> Asset {
+    let mut png = Cursor::new(Vec::new());
+    let pixels = image::RgbaImage::from_pixel(side, side, image::Rgba([shade, 0, 0, 255]));
+    pixels.write_to(&mut png, image::ImageFormat::Png).unwrap();
+    Asset::Image(Image::new(png.into_inner(), Default::default()))
+}
+
+#[test]
+fn the_images_of_one_scene_share_their_pages() {
+    let mut making = Making::new(KINDS[0]);
+    let name = |number: u8| format!("images/card-{number:02}.png");
+    for (scene, first) in [("a", 0), ("b", 1), ("c", 2)] {
+        making.scene(scene);
+        for number in (first..12).step_by(3) {
+            making.document.apply(&mut Patch::put_asset(&path(&name(number)), plain_image(500, number)));
+            making.add(&format!("Card {number}"), json!({ "Sprite": { "image": name(number) } }));
+        }
+    }
+    let game = unpacked(&packed(&making.document));
+    let image = |number: u8| game.image(&path(&name(number))).unwrap();
+    for number in 0..12 {
+        assert_eq!(image(number).page().unwrap().0.key, image(number % 3).page().unwrap().0.key);
+        assert_eq!(image(number).decode().unwrap().get_pixel(499, 499).0, [number, 0, 0, 255]);
+    }
+}
+
+#[test]
+fn a_pack_opens_without_unpacking_its_pages_however_many_they_are() {
+    let mut entries: Vec<PackEntry> = postcard::from_bytes(&packed(&sample())).unwrap();
+    let index = postcard::to_stdvec(&([1024u32; 2], Vec::<u8>::new())).unwrap();
+    let plain = [index, vec![0; 4 << 20]].concat();
+    let mut encoder = flate2::write::DeflateEncoder::new(Vec::new(), flate2::Compression::default());
+    encoder.write_all(&plain).unwrap();
+    let (checksum, deflated) = (crc32fast::hash(&plain), encoder.finish().unwrap());
+    // Unpacked, they would be 8 GiB.
+    entries
+        .extend((1..=2048).map(|number| (format!(".page-{number}"), plain.len() as u64, checksum, deflated.clone())));
+    assert!(first_frame(&unpacked(&sealed(&entries, 1))).0 == first_frame(&sample()).0);
+}
+
 #[test]
 fn a_preview_serves_the_export_and_nothing_else() {
     let folder = project(&sample());

@@ -4,7 +4,7 @@
 use crate::{Error, Result};
 use std::path::Path;
 
-/// Of one file, and of all that a pack holds.
+/// Of one file, and of all that is unpacked when a pack is opened.
 pub const BYTES: u64 = 1 << 30;
 /// Of one image.
 pub(crate) const PIXELS: u64 = 1 << 28;
@@ -14,6 +14,8 @@ pub const CELLS: u64 = 1 << 28;
 pub const ENTITIES: usize = 2_000_000;
 /// Of a scene's tree.
 pub const DEPTH: usize = 500;
+/// Of a sound that is decoded whole, as all are in a browser.
+pub const SOUND_SECONDS: f32 = 1200.0;
 
 /// Reads a file that someone else may have made.
 pub fn read_file(path: &Path) -> Result<Vec<u8>> {

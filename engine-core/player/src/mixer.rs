@@ -13,9 +13,6 @@ const FRESH: f64 = 0.3;
 /// Rounds that take no longer together are laid end to end, so that their number does not hang on the frame rate.
 const LONGEST_RUN: f64 = 20.0;
 
-/// The seconds of a sound that is decoded at once.
-const LONGEST_WHOLE: f32 = 1200.0;
-
 enum Handle {
     Whole(StaticSoundHandle),
     /// A browser has no thread to decode on, so there music too is held whole.
@@ -48,7 +45,7 @@ impl Default for Mixer {
 }
 
 fn decode(file: &Blob) -> Result<StaticSoundData, String> {
-    if file.seconds()? > LONGEST_WHOLE {
+    if file.seconds()? > backlot_document::limits::SOUND_SECONDS {
         return Err("it is too long to hold whole, and plays only as music".into());
     }
     let decoded = guarded(|| StaticSoundData::from_cursor(Cursor::new(file.bytes().clone())));

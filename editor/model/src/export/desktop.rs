@@ -1,33 +1,26 @@
 //! A game as a program: the player with the pack appended, or for macOS a bundle of the two.
 
-use super::{System, escaped, file_name, icon};
-use backlot_document::{Document, Result, inside, limits, write_atomically};
-use std::path::{Path, PathBuf};
+use super::{Output, System, escaped, file_name, icon};
+use backlot_document::{Document, Result, limits};
+use std::path::Path;
 
-/// Returns the executable, and the size of the player.
-pub(super) fn write(
-    game: &Document,
-    (system, player): (System, &Path),
-    pack: &[u8],
-    folder: &Path,
-) -> Result<(PathBuf, u64)> {
-    let (name, mut program) = (file_name(game, system.ending()), limits::read_file(player)?);
-    let size = program.len() as u64;
-    let path = if system == System::Macos {
-        let within = |file: &str| inside(folder, &format!("{name}.app/Contents/{file}"));
-        write_atomically(&within("Resources/game.pack")?, pack)?;
-        write_atomically(&within("Resources/icon.icns")?, &icns(&icon(game)))?;
-        write_atomically(&within("Info.plist")?, plist(&game.settings().name, &name).as_bytes())?;
-        within(&format!("MacOS/{name}"))?
-    } else {
+pub(super) fn program(game: &Document, system: System, player: &Path, pack: Vec<u8>) -> Result<Output> {
+    let name = file_name(game, system.ending());
+    let mut program = limits::read_file(player)?;
+    let player_size = program.len() as u64;
+    if system != System::Macos {
         program.extend(pack);
-        folder.join(name)
-    };
-    write_atomically(&path, &program)?;
-    #[cfg(unix)]
-    std::fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o755))
-        .map_err(|error| backlot_document::Error::io(&path, &error))?;
-    Ok((path, size))
+        return Ok(Output::single(name, program, player_size));
+    }
+    let within = |file: &str| format!("{name}.app/Contents/{file}");
+    let main = within(&format!("MacOS/{name}"));
+    let files = vec![
+        (within("Resources/game.pack"), pack.into()),
+        (within("Resources/icon.icns"), icns(&icon(game)).into()),
+        (within("Info.plist"), plist(&game.settings().name, &name).into_bytes().into()),
+        (main.clone(), program.into()),
+    ];
+    Ok(Output { files, main, player_size })
 }
 
 /// An icon file with one PNG of 256 pixels.

@@ -1,6 +1,7 @@
 //! Exports a game: with a player for a desktop system or for browsers, as a pack alone, or as Tiled maps.
 
 mod desktop;
+mod output;
 mod players;
 mod preview;
 mod web;
@@ -9,7 +10,8 @@ pub use players::{System, find_player, find_web_player};
 pub use preview::Preview;
 
 use backlot_document::pack::{self, Progress};
-use backlot_document::{AssetPath, Document, Error, Result, write_atomically};
+use backlot_document::{AssetKind, AssetPath, Document, Error, Result, limits};
+use output::Output;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,33 +42,60 @@ pub struct Exported {
     pub sizes: Vec<(String, u64)>,
 }
 
-/// Writes the game into `folder`.
+/// Writes the game into `folder`. Fails if that would overwrite a file that no export has written.
 pub fn export(document: &Document, target: &Target, folder: &Path, progress: &Progress) -> Result<Exported> {
-    document.damaged().first().cloned().map_or(Ok(()), Err)?;
-    if *target == Target::Tmx {
-        let tmx = backlot_import::to_tmx(document)?;
-        tmx.files
-            .iter()
-            .try_for_each(|(name, bytes)| write_atomically(&backlot_document::inside(folder, name)?, bytes))?;
-        let path = folder.join(tmx.maps.first().map_or("", String::as_str));
-        return Ok(Exported { path, warnings: Vec::from_iter(tmx.warnings), ..Exported::default() });
+    if let Some(damage) = document.damaged().first() {
+        return Err(damage.clone());
     }
-    let game =
-        if *target == Target::Mod { document.clone() } else { document.find_scene(None).map(|_| document.used())? };
-    let pack::Pack { bytes, sizes, .. } = pack::write(&game, progress).map_err(|error| Error::io(folder, &error))?;
-    let (path, player_size) = match target {
-        Target::Desktop(system, player) => desktop::write(&game, (*system, player), &bytes, folder)?,
-        Target::Web(player) | Target::WebZip(player) => {
-            web::write(&game, player, bytes, folder, matches!(target, Target::WebZip(_)))?
-        }
-        _ => {
-            let path = folder.join(file_name(&game, ".pack"));
-            write_atomically(&path, &bytes).map(|()| (path, 0))?
+    let mut exported = Exported::default();
+    let output = if *target == Target::Tmx {
+        let tmx = backlot_import::to_tmx(document)?;
+        exported.warnings.extend(tmx.warnings);
+        let main = tmx.maps.first().cloned().unwrap_or_default();
+        Output { files: Vec::from_iter(tmx.files), main, player_size: 0 }
+    } else {
+        let game = if *target == Target::Mod {
+            document.clone()
+        } else {
+            document.find_scene(None).map(|_| document.used())?
+        };
+        let pack::Pack { bytes, sizes, .. } =
+            pack::write(&game, progress).map_err(|error| Error::io(folder, &error))?;
+        exported.warnings.extend(surprises(&game, target));
+        exported.sizes.extend(sizes);
+        exported.sizes.sort_by_key(|(_, size)| std::cmp::Reverse(*size));
+        match target {
+            Target::Desktop(system, player) => desktop::program(&game, *system, player, bytes)?,
+            Target::Web(player) => web::page(&game, player, bytes)?,
+            Target::WebZip(player) => web::zip(&game, player, bytes)?,
+            _ => Output::single(file_name(&game, ".pack"), bytes, 0),
         }
     };
-    let mut sizes = Vec::from_iter(sizes);
-    sizes.sort_by_key(|(_, size)| std::cmp::Reverse(*size));
-    Ok(Exported { path, warnings: Vec::new(), player_size, sizes })
+    exported.warnings.extend(output::write(&output, folder)?);
+    exported.path = folder.join(&output.main);
+    exported.player_size = output.player_size;
+    #[cfg(unix)]
+    if matches!(target, Target::Desktop(..)) {
+        std::fs::set_permissions(&exported.path, std::os::unix::fs::PermissionsExt::from_mode(0o755))
+            .map_err(|error| Error::io(&exported.path, &error))?;
+    }
+    Ok(exported)
+}
+
+/// What a game does on this target that it did not do in the editor.
+fn surprises(game: &Document, target: &Target) -> Vec<String> {
+    match target {
+        Target::Web(_) | Target::WebZip(_) => {
+            let seconds = |path| game.blob(path).and_then(|sound| sound.seconds().ok()).unwrap_or(0.0);
+            let too_long = game.paths(AssetKind::Sound).filter(|path| seconds(path) > limits::SOUND_SECONDS);
+            too_long.map(|path| format!("{path}: a browser plays no sound of over 20 minutes; shorten it")).collect()
+        }
+        Target::Mod => {
+            let start = game.settings().start_scene.iter();
+            start.map(|scene| format!("{scene}: with this mod, a game starts in this scene")).collect()
+        }
+        _ => Vec::new(),
+    }
 }
 
 /// One that is safe on every system, whatever the game is called.

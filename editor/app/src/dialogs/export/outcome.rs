@@ -33,7 +33,13 @@ pub(super) fn export(app: &mut App, kind: Kind, target: Target, folder: PathBuf)
                     app.show(Done { kind, exported });
                 }
                 Err(Refusal::Problems(problems)) => app.show(Stopped(problems)),
-                Err(Refusal::Failed(error)) => app.fail("The game was not exported", error),
+                Err(Refusal::Failed(error)) => {
+                    // The folder may be the cause, so the next export asks for one.
+                    if let Some(project) = &mut app.project {
+                        project.last_export = None;
+                    }
+                    app.fail("The game was not exported", error);
+                }
             }
         }
     });
