@@ -174,6 +174,42 @@ fn every_sample_is_the_same_game_as_its_pack() {
     assert_eq!(std::collections::BTreeSet::from_iter(Template::ALL.iter().map(print)).len(), Template::ALL.len());
 }
 
+#[test]
+fn a_clone_with_other_line_ends_is_the_same_game() {
+    let triangle = json!({
+        "asset": { "version": "2.0" }, "scenes": [{ "nodes": [0] }], "nodes": [{ "mesh": 0 }],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] }],
+        "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [1, 1, 0] }],
+        "bufferViews": [{ "buffer": 0, "byteLength": 36 }],
+        "buffers": [{ "byteLength": 36, "uri": "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA" }],
+    });
+    // It has scripts and shaders, and so keeps every asset.
+    let mut files = Template::Flytrap.document(None, &mut editor().fork_ids()).unwrap().to_files();
+    let more = [
+        ("lines.csv", "name,text\nsign,\"One\ntwo\"\n".to_owned()),
+        ("room.obj", crate::models::ROOM.replace("\r\n", "\n")),
+        ("triangle.gltf", format!("{triangle:#}")),
+    ];
+    files.extend(more.map(|(name, text)| (name.into(), text.into_bytes().into())));
+    let print = |endings: &[&str], from: &str, to: &str| {
+        let mut files = files.clone();
+        for (_, bytes) in files.iter_mut().filter(|(name, _)| endings.iter().any(|ending| name.ends_with(ending))) {
+            *bytes = str::from_utf8(bytes).unwrap().replace(from, to).into_bytes().into();
+        }
+        let document = Document::from_files(&files).unwrap();
+        backlot_import::read_models(&document);
+        assert!(
+            ["room.obj", "triangle.gltf"].iter().all(|name| document.model(&path(name)).unwrap().content().is_ok())
+        );
+        pack::fingerprint(&document)
+    };
+    let usual = print(&[], "", "");
+    assert_eq!(print(&[".json", ".rhai", ".wgsl", ".csv", ".obj", ".gltf"], "\n", "\r\n"), usual);
+    for ending in [".rhai", ".wgsl", ".csv"] {
+        assert_ne!(print(&[ending], "e", "a"), usual, "{ending}");
+    }
+}
+
 fn rehearse(document: &Document, scene: &str, players: u8, millis: u64, loss: f32) -> Rehearsal {
     let mut own =
         Rehearsal::new(Game::new(World::named(document, Some(scene)).unwrap()).in_project(document), players).unwrap();

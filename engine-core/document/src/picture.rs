@@ -1,10 +1,12 @@
 //! Images, kept as their authors saved them, and the ways to cut one into frames or tiles.
 
+pub use crate::files::pack::Page;
 use crate::{Color, Timed, limits};
 use glam::{UVec2, uvec2};
 use image::{ImageFormat, ImageReader, RgbaImage};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::io::Cursor;
 use std::sync::{Arc, OnceLock};
 
@@ -83,14 +85,6 @@ impl Clip {
     }
 }
 
-/// A sheet of a pack's atlas, which many small images lie on.
-#[non_exhaustive]
-pub struct Page {
-    /// Tells it from every other, as an image's key does.
-    pub key: u64,
-    pub pixels: RgbaImage,
-}
-
 /// Cheap to clone. The pixels are decoded when they are first needed.
 #[derive(Clone)]
 pub struct Image(Arc<Shared>);
@@ -101,6 +95,8 @@ struct Shared {
     key: u64,
     size: OnceLock<Option<UVec2>>,
     pixels: OnceLock<Result<RgbaImage, String>>,
+    /// Known once it has been decoded.
+    fault: OnceLock<Option<String>>,
     /// Takes the place of the bytes.
     page: Option<(Arc<Page>, PixelRect)>,
 }
@@ -110,13 +106,29 @@ impl Image {
         let bytes = bytes.into();
         let seed = settings.transparent.map_or(0, |color| u64::from(u32::from_be_bytes(color.0)) + 1);
         let key = xxhash_rust::xxh3::xxh3_64_with_seed(&bytes, seed);
-        Self(Arc::new(Shared { bytes, settings, key, size: OnceLock::new(), pixels: OnceLock::new(), page: None }))
+        Self(Arc::new(Shared {
+            bytes,
+            settings,
+            key,
+            size: OnceLock::new(),
+            pixels: OnceLock::new(),
+            fault: OnceLock::new(),
+            page: None,
+        }))
     }
 
     /// The same image as a part of a page, which it must lie within.
     pub(crate) fn on_page(&self, key: u64, page: Arc<Page>, rect: PixelRect) -> Self {
         let (settings, size, page) = (self.0.settings.clone(), Some(rect.size).into(), Some((page, rect)));
-        Self(Arc::new(Shared { bytes: Arc::default(), settings, key, size, pixels: OnceLock::new(), page }))
+        Self(Arc::new(Shared {
+            bytes: Arc::default(),
+            settings,
+            key,
+            size,
+            pixels: OnceLock::new(),
+            fault: OnceLock::new(),
+            page,
+        }))
     }
 
     /// The page that it lies on, and where.
@@ -150,9 +162,30 @@ impl Image {
             .get_or_init(|| self.stated_size().filter(|size| size.as_u64vec2().element_product() <= limits::PIXELS))
     }
 
-    /// The pixels with straight alpha, or why there are none.
+    /// The pixels with straight alpha, or why there are none. They stay in memory for as long as the image does.
     pub fn pixels(&self) -> Result<&RgbaImage, &str> {
-        self.0.pixels.get_or_init(|| self.decode()).as_ref().map_err(String::as_str)
+        self.0.pixels.get_or_init(|| self.read_pixels()).as_ref().map_err(String::as_str)
+    }
+
+    /// The same for one use, such as making a texture: the image does not keep them.
+    pub fn decode(&self) -> Result<Cow<'_, RgbaImage>, &str> {
+        if self.0.pixels.get().is_some() {
+            return self.pixels().map(Cow::Borrowed);
+        }
+        if let Some(Some(fault)) = self.0.fault.get() {
+            return Err(fault);
+        }
+        let read = self.read_pixels();
+        let fault = self.0.fault.get_or_init(|| read.as_ref().err().cloned());
+        read.map(Cow::Owned).map_err(|_| fault.as_deref().unwrap_or_default())
+    }
+
+    /// Why it has no pixels, if it has none. It is decoded once to learn that.
+    pub fn fault(&self) -> Option<&str> {
+        match self.0.fault.get() {
+            Some(fault) => fault.as_deref(),
+            None => self.decode().err(),
+        }
     }
 
     /// Its first frame on a square of 256 pixels. Pixel art stays sharp.
@@ -160,7 +193,7 @@ impl Image {
         use image::imageops::{FilterType, crop_imm, replace, resize};
         const SIDE: u32 = 256;
         let PixelRect { position, size } = self.frame(0)?;
-        let frame = crop_imm(self.pixels().ok()?, position.x, position.y, size.x, size.y).to_image();
+        let frame = crop_imm(&*self.decode().ok()?, position.x, position.y, size.x, size.y).to_image();
         let longest = frame.width().max(frame.height()).max(1);
         let side = |length: u32| {
             if longest > SIDE {
@@ -215,9 +248,10 @@ impl Image {
         reader
     }
 
-    fn decode(&self) -> Result<RgbaImage, String> {
+    fn read_pixels(&self) -> Result<RgbaImage, String> {
         if let Some((page, PixelRect { position, size })) = &self.0.page {
-            return Ok(image::imageops::crop_imm(&page.pixels, position.x, position.y, size.x, size.y).to_image());
+            let pixels = page.decode().ok_or("the game's data is damaged; export or download it again")?;
+            return Ok(image::imageops::crop_imm(&pixels, position.x, position.y, size.x, size.y).to_image());
         }
         if let (None, Some(UVec2 { x, y })) = (self.size(), self.stated_size()) {
             return Err(format!("its {x}×{y} pixels are over the limit, which is as many as 16384×16384"));

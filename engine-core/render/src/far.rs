@@ -9,6 +9,8 @@ use crate::tiles::{Face, Memo, face, sources};
 use backlot_document::{Asset, CHUNK, Cell, CellRect, Document, Id, PixelRect, REGION, Region};
 use backlot_sim::TilesItem;
 use glam::{Affine2, IVec2, UVec2, uvec2};
+use image::RgbaImage;
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
@@ -31,6 +33,8 @@ struct Layer {
     /// The tile sets and images that the colours were taken from.
     drawn_from: Vec<Option<Asset>>,
     colors: Memo<[u8; 4]>,
+    /// The pixels of those images, by their keys.
+    sheets: HashMap<u64, Option<RgbaImage>>,
     /// Keyed by level, row and column.
     pages: HashMap<(u32, i32, i32), Page>,
 }
@@ -66,11 +70,13 @@ impl Far {
         let layer = self.layers.entry((item.id, item.values)).or_insert_with(|| Layer {
             drawn_from: Vec::new(),
             colors: Memo::new(),
+            sheets: HashMap::new(),
             pages: HashMap::new(),
         });
         if layer.drawn_from != drawn_from {
             layer.pages.drain().for_each(|(_, page)| textures.forget(page.texture));
             (layer.drawn_from, layer.colors) = (drawn_from, Memo::new());
+            layer.sheets.clear();
         }
 
         let level = (-cell_pixels.log2()).ceil().clamp(0.0, REGION.ilog2() as f32) as u32;
@@ -90,7 +96,8 @@ impl Far {
             });
             let source = textures.blank(page.texture, UVec2::splat(PAGE as u32));
             let first = IVec2::new(key.2, key.1) * span;
-            let mut color = |cell| layer.colors.get(cell, || mean_color(face(cell, item, assets, 0.0)));
+            let mut color =
+                |cell| layer.colors.get(cell, || mean_color(face(cell, item, assets, 0.0), &mut layer.sheets));
             let gone = page.regions.extract_if(|origin, _| in_view(origin) && !regions.contains_key(origin));
             let mut differences: Vec<_> = gone.map(|(origin, _)| (origin, None, u64::MAX)).collect();
             for (origin, region) in regions {
@@ -166,7 +173,7 @@ fn texels(
     texels
 }
 
-fn mean_color(face: Face) -> [u8; 4] {
+fn mean_color(face: Face, sheets: &mut HashMap<u64, Option<RgbaImage>>) -> [u8; 4] {
     const SAMPLES: u32 = 8;
     let (image, rect) = match face {
         Face::Picture(image, rect, _) => (image, rect),
@@ -174,7 +181,8 @@ fn mean_color(face: Face) -> [u8; 4] {
         Face::Missing => return PLACEHOLDER_COLOR,
         Face::Nothing => return [0; 4],
     };
-    let Ok(pixels) = image.pixels() else { return PLACEHOLDER_COLOR };
+    let pixels = sheets.entry(image.key()).or_insert_with(|| image.decode().ok().map(Cow::into_owned));
+    let Some(pixels) = pixels else { return PLACEHOLDER_COLOR };
     let mut sum = [0u32; 4];
     for sample in 0..SAMPLES * SAMPLES {
         let share = (uvec2(sample % SAMPLES, sample / SAMPLES).as_vec2() + 0.5) / SAMPLES as f32;

@@ -5,6 +5,7 @@ use crate::plumbing::{bind_group, bind_group_layout, create_texture, texture_bin
 use backlot_document::{Image, PixelRect, Quality};
 use glam::{UVec2, uvec2};
 use image::{Rgba, RgbaImage, imageops};
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -113,33 +114,46 @@ impl Textures {
         Source::new(key, texture, PixelRect::whole(size))
     }
 
+    /// The same for pixels that may turn out to be damaged. Only the GPU keeps them.
+    fn decoded(
+        &mut self,
+        key: TextureKey,
+        rect: PixelRect,
+        decode: impl FnOnce() -> Option<RgbaImage>,
+    ) -> Option<Source> {
+        let pixels = if self.loaded.contains_key(&key) { RgbaImage::default() } else { decode()? };
+        Some(self.source(key, rect, || pixels))
+    }
+
     /// A placeholder stands in for a picture that is missing or cannot be decoded.
     pub(crate) fn picture(&mut self, picture: Option<(&Image, PixelRect)>) -> Source {
-        let Some((image, rect)) = picture.filter(|(image, _)| image.page().is_some() || image.pixels().is_ok()) else {
-            return self.source(TextureKey::Placeholder, PixelRect::whole(UVec2::splat(PLACEHOLDER_SIDE)), placeholder);
-        };
-        match (self.quality.shrink(image), self.page_of(image)) {
-            _ if self.replaced.contains(&image.key()) => {
-                self.source(TextureKey::Inset(Inset::Image(image.key())), rect, placeholder)
-            }
-            (None, _) => self.source(TextureKey::Nothing, rect, || RgbaImage::new(1, 1)),
-            (_, Some((page, at))) => {
-                // A frame that reaches over its image's edge must not show the next image.
-                let whole = image.size().unwrap_or(UVec2::ONE);
-                let position = rect.position.min(whole - 1);
-                let rect = PixelRect { position: at + position, size: rect.size.min(whole - position) };
-                self.source(TextureKey::Image(page.key, 1), rect, || page.pixels.clone())
-            }
-            (Some(shrink), None) => self
-                .source(TextureKey::Image(image.key(), shrink), rect, || image.pixels().cloned().unwrap_or_default()),
+        picture.and_then(|(image, rect)| self.image(image, rect)).unwrap_or_else(|| {
+            self.source(TextureKey::Placeholder, PixelRect::whole(UVec2::splat(PLACEHOLDER_SIDE)), placeholder)
+        })
+    }
+
+    fn image(&mut self, image: &Image, rect: PixelRect) -> Option<Source> {
+        let whole = image.size()?;
+        if self.replaced.contains(&image.key()) {
+            return Some(self.source(TextureKey::Inset(Inset::Image(image.key())), rect, placeholder));
         }
+        let Some(shrink) = self.quality.shrink(image) else {
+            return Some(self.source(TextureKey::Nothing, rect, || RgbaImage::new(1, 1)));
+        };
+        let Some((page, corner)) = self.page_of(image) else {
+            return self
+                .decoded(TextureKey::Image(image.key(), shrink), rect, || image.decode().ok().map(Cow::into_owned));
+        };
+        // A frame that reaches over its image's edge must not show the next image.
+        let position = rect.position.min(whole - 1);
+        let rect = PixelRect { position: corner + position, size: rect.size.min(whole - position) };
+        self.decoded(TextureKey::Image(page.key, 1), rect, || page.decode())
     }
 
     /// The page of an atlas that an image is drawn from.
     fn page_of<'a>(&self, image: &'a Image) -> Option<(&'a backlot_document::Page, UVec2)> {
-        let fits = |page: &RgbaImage| page.width().max(page.height()) <= self.quality.largest_texture;
         let is_plain = || self.quality.shrink(image) == Some(1) && !self.replaced.contains(&image.key());
-        image.page().filter(|(page, _)| fits(&page.pixels) && is_plain())
+        image.page().filter(|(page, _)| page.size.max_element() <= self.quality.largest_texture && is_plain())
     }
 
     /// A point of an image, which may be on its far edges.

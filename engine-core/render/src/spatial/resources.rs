@@ -151,7 +151,7 @@ impl Resources {
 
     pub(super) fn map_of(&self, path: &Option<AssetPath>, assets: &Document, if_missing: [u8; 4]) -> Map {
         let Some(path) = path else { return Map::Plain([255; 4]) };
-        let Some(image) = assets.image(path).filter(|image| image.pixels().is_ok()) else {
+        let Some(image) = assets.image(path).filter(|image| image.fault().is_none()) else {
             return Map::Plain(if_missing);
         };
         let left_out = Map::Plain(if if_missing == PLACEHOLDER_COLOR { [200, 200, 200, 255] } else { if_missing });
@@ -167,11 +167,14 @@ impl Resources {
     ) -> wgpu::TextureView {
         let (view, used) = self.maps.entry((map, colors)).or_insert_with(|| {
             let plain = RgbaImage::from_pixel(1, 1, Rgba(if let Map::Plain(color) = map { color } else { [0; 4] }));
-            let (pixels, shrink) = match (map, path.as_ref().and_then(|path| assets.image(path)?.pixels().ok())) {
-                (Map::Image(_, shrink), Some(pixels)) => (pixels, shrink),
-                _ => (&plain, 1),
+            let decoded = match map {
+                Map::Image(_, shrink) => {
+                    path.as_ref().and_then(|path| Some((assets.image(path)?.decode().ok()?, shrink)))
+                }
+                _ => None,
             };
-            (maps::upload(&self.device, &self.queue, (pixels, shrink), colors), 0)
+            let source = decoded.as_ref().map_or((&plain, 1), |(pixels, shrink)| (&**pixels, *shrink));
+            (maps::upload(&self.device, &self.queue, source, colors), 0)
         });
         *used = self.frame;
         view.clone()

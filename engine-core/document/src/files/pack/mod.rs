@@ -4,11 +4,13 @@
 
 mod atlas;
 
+pub use atlas::Page;
+
 use super::{Files, owner};
-use crate::{Asset, Document, Error, Image, Result, Settings, in_parallel, limits};
+use crate::{Asset, AssetKind, Blob, Document, Error, Image, Result, Settings, in_parallel, limits};
 use flate2::{Compression, read::DeflateDecoder, write::DeflateEncoder};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::Arc;
@@ -43,7 +45,7 @@ pub struct Progress {
 impl Progress {
     /// From 0 to 1.
     pub fn share(&self) -> f32 {
-        self.done.load(Relaxed) as f32 / self.all.load(Relaxed).max(1) as f32
+        (self.done.load(Relaxed) as f32 / self.all.load(Relaxed).max(1) as f32).min(1.0)
     }
 }
 
@@ -55,67 +57,103 @@ pub struct Pack {
     pub sizes: BTreeMap<String, u64>,
 }
 
+/// A file as it goes into a pack.
+struct Deflated {
+    name: String,
+    length: u64,
+    checksum: u32,
+    bytes: Vec<u8>,
+    /// The assets that it holds, each with its share.
+    owners: Vec<(String, u64)>,
+}
+
+fn deflate(name: String, plain: &[u8], owners: Vec<(String, u64)>, progress: &Progress) -> io::Result<Deflated> {
+    let mut encoder = DeflateEncoder::new(Vec::new(), Compression::default());
+    for part in plain.chunks(1 << 20) {
+        encoder.write_all(part)?;
+        progress.done.fetch_add(part.len() as u64, Relaxed);
+    }
+    Ok(Deflated {
+        name,
+        length: plain.len() as u64,
+        checksum: crc32fast::hash(plain),
+        bytes: encoder.finish()?,
+        owners,
+    })
+}
+
 /// Holds all of the document; [`Document::used`] leaves out what a game does without. The same document always gives the same bytes.
 pub fn write(document: &Document, progress: &Progress) -> io::Result<Pack> {
-    let (mut baked, pages) = (document.clone(), atlas::pages(document));
+    let pages = Vec::from_iter(atlas::arrange(document).into_iter().enumerate());
+    let on_pages = BTreeSet::from_iter(pages.iter().flat_map(|(_, page)| &page.images).map(|(path, ..)| path));
+    let mut baked = document.clone();
     baked.settings = Arc::new(Settings { conflicts: Vec::new(), ..document.settings().clone() });
     for (path, asset) in &mut baked.assets {
         match asset {
             Asset::Model(model) => *model = model.baked(),
-            Asset::Image(image) if pages.iter().flat_map(|(_, on_it)| on_it).any(|(own, _)| own == path) => {
-                *image = Image::new([], image.settings().clone())
-            }
+            Asset::Image(image) if on_pages.contains(path) => *image = Image::new([], image.settings().clone()),
             _ => {}
         }
     }
-    let mut files =
-        Vec::from_iter(baked.to_files().into_iter().map(|(name, bytes)| (vec![(owner(&name), 1)], name, bytes)));
-    for (index, (bytes, images)) in pages.into_iter().enumerate() {
-        let owners = images.into_iter().map(|(path, area)| (path.to_string(), area));
-        files.push((owners.collect(), format!("{PAGE}{index}"), bytes.into()));
-    }
-    progress.all.store(files.iter().map(|(.., bytes)| bytes.len() as u64).sum(), Relaxed);
-    if progress.all.load(Relaxed) > limits::BYTES {
+    let files = Vec::from_iter(baked.to_files());
+    let file_bytes: u64 = files.iter().map(|(_, bytes)| bytes.len() as u64).sum();
+    if file_bytes > limits::BYTES {
         return Err(io::Error::other(TOO_LARGE));
     }
-    let deflated = in_parallel(&files, |(.., bytes)| {
-        let mut encoder = DeflateEncoder::new(Vec::new(), Compression::default());
-        for part in bytes.chunks(1 << 20) {
-            encoder.write_all(part)?;
-            progress.done.fetch_add(part.len() as u64, Relaxed);
-        }
-        encoder.finish()
+    progress.all.store(file_bytes + pages.iter().map(|(_, page)| page.texel_bytes()).sum::<u64>(), Relaxed);
+    let files = in_parallel(&files, |(name, bytes)| deflate(name.clone(), bytes, vec![(owner(name), 1)], progress));
+    let pages = in_parallel(&pages, |(number, page)| {
+        let areas = page.images.iter().map(|(path, _, rect)| (path.to_string(), rect.size.element_product().into()));
+        deflate(format!("{PAGE}{number}"), &page.draw(document), areas.collect(), progress)
     });
-    let (deflated, mut sizes, mut entries) =
-        (deflated.into_iter().collect::<io::Result<Vec<_>>>()?, BTreeMap::new(), Vec::new());
-    for ((owners, name, bytes), deflated) in files.iter().zip(&deflated) {
-        let all: u64 = owners.iter().map(|(_, share)| share).sum();
-        owners
-            .iter()
-            .for_each(|(owner, share)| *sizes.entry(owner.clone()).or_default() += deflated.len() as u64 * share / all);
-        entries.push(Entry { name, length: bytes.len() as u64, checksum: crc32fast::hash(bytes), deflated });
+    let files = files.into_iter().chain(pages).collect::<io::Result<Vec<_>>>()?;
+
+    let mut sizes = BTreeMap::new();
+    let mut entries = Vec::new();
+    for file in &files {
+        let all: u64 = file.owners.iter().map(|(_, share)| share).sum();
+        for (owner, share) in &file.owners {
+            *sizes.entry(owner.clone()).or_default() += file.bytes.len() as u64 * share / all;
+        }
+        entries.push(Entry { name: &file.name, length: file.length, checksum: file.checksum, deflated: &file.bytes });
     }
     let mut bytes = postcard::to_stdvec(&entries).map_err(io::Error::other)?;
-    let (length, checksum) = (bytes.len() as u64, crc32fast::hash(&bytes));
+    let length = bytes.len() as u64;
+    if length > limits::BYTES {
+        return Err(io::Error::other(TOO_LARGE));
+    }
+    let checksum = crc32fast::hash(&bytes);
     bytes.extend([&length.to_le_bytes()[..], &checksum.to_le_bytes(), &VERSION.to_le_bytes(), MAGIC].concat());
     Ok(Pack { bytes, sizes })
 }
 
-/// Equal for two documents that are the same game, as a project and the pack that was exported from it are.
+/// Equal for two documents that are the same game, as a project and the pack that was exported from it are, or two clones with
+/// different line ends.
 pub fn fingerprint(document: &Document) -> u64 {
-    let (mut game, mut hash) = (document.used(), xxhash_rust::xxh3::Xxh3::new());
+    let mut game = document.used();
     game.settings = Arc::new(Settings { conflicts: Vec::new(), made_for: String::new(), ..game.settings().clone() });
+    // Each asset counts as what the game reads from it, and not as its file.
     for asset in game.assets.values_mut() {
         match asset {
             Asset::Model(model) => *model = model.baked(),
             Asset::Image(image) => *image = Image::new(image.key().to_le_bytes(), image.settings().clone()),
+            Asset::Blob(blob) if blob.kind().is_code() || blob.kind() == AssetKind::Table => {
+                *blob = Blob::new(blob.kind(), blob.text().as_bytes());
+            }
             _ => {}
         }
     }
+    let mut hash = xxhash_rust::xxh3::Xxh3::new();
     for (name, bytes) in game.to_files() {
-        [name.as_bytes(), &bytes].into_iter().for_each(|part| hash.update(part));
+        hash.update(name.as_bytes());
+        hash.update(&bytes);
     }
     hash.digest()
+}
+
+/// Whether a file ends with a pack, as an exported game does.
+pub fn ends(file: &[u8]) -> bool {
+    file.ends_with(MAGIC)
 }
 
 /// The game at the end of `source`, or `None` if no pack ends there. `name` is for errors.
@@ -145,7 +183,15 @@ pub fn read(name: impl Display, mut source: impl Read + Seek) -> Result<Option<D
         return Err(damaged());
     }
     let entries: Vec<Entry> = postcard::from_bytes(&body).map_err(|_| damaged())?;
-    if entries.iter().fold(0, |sum, entry| entry.length.saturating_add(sum)) > limits::BYTES {
+    let (paged, entries): (Vec<_>, Vec<_>) = entries.into_iter().partition(|entry| entry.name.starts_with(PAGE));
+    let mut pages = Vec::new();
+    for entry in paged {
+        let page = Page::new(entry.deflated, entry.length, entry.checksum);
+        pages.push((entry.name, page.ok_or_else(|| damaged().at(entry.name))?));
+    }
+    // A page's texels are unpacked only while it is drawn, so they do not count.
+    let lengths = entries.iter().map(|entry| entry.length).chain(pages.iter().map(|(_, page)| page.index_length()));
+    if lengths.fold(0, u64::saturating_add) > limits::BYTES {
         return Err(Error::new(&name, TOO_LARGE));
     }
     let files = in_parallel(&entries, |entry| {
@@ -156,8 +202,8 @@ pub fn read(name: impl Display, mut source: impl Read + Seek) -> Result<Option<D
     });
     let files: Files = files.into_iter().collect::<std::result::Result<_, _>>().map_err(|file| damaged().at(file))?;
     let mut document = Document::from_files(&files).map_err(|error| Error::new(&name, error))?;
-    for (file, page) in files.iter().filter(|(file, _)| file.starts_with(PAGE)) {
-        atlas::lay(&mut document, page).ok_or_else(|| damaged().at(file.clone()))?;
+    for (file, page) in pages {
+        page.lay(&mut document).ok_or_else(|| damaged().at(file))?;
     }
     Ok(Some(document))
 }
