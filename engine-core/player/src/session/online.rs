@@ -26,21 +26,39 @@ pub(crate) struct Online {
     left_behind: Option<Game>,
 }
 
+/// A code that cannot be guessed, and is easy to read out: it has none of the letters and digits that look alike.
+fn new_join_code() -> String {
+    const LETTERS: &[u8] = b"ACDEFHJKLMNPQRTUVWXY34679";
+    let bytes = renetcode::generate_random_bytes::<6>();
+    bytes.iter().map(|byte| char::from(LETTERS[usize::from(*byte) % LETTERS.len()])).collect()
+}
+
 impl Session {
     /// With no player of its own, it is a server.
     pub(crate) fn host(&mut self, address: &str, code: &str, wanted: u8, plays: bool) -> Result<(), String> {
         let wire = Wire::listen(Wire::resolve(address)?)?;
-        let status = format!("Hosting at {}", wire.address);
-        tell(&status);
-        // There is no lobby to show it otherwise, and it would make the hash depend on the port.
+        tell(&format!("Hosting at {}", wire.address));
+        let mut code = code.trim().to_owned();
+        // The command line has no lobby to show the status, which would make the hash depend on the port.
         if !self.online.is_direct {
-            let is_open = wire.address.ip().is_unspecified();
-            self.runner.tell_status(if is_open { format!("Hosting on port {}", wire.address.port()) } else { status });
+            let place = match wire.address.ip().is_unspecified() {
+                true => format!("on port {}", wire.address.port()),
+                false => format!("at {}", wire.address),
+            };
+            let mut status = format!("Hosting {place}");
+            // A player who clicks Host has not chosen to let in everyone who can reach the machine.
+            if code.is_empty() {
+                code = new_join_code();
+                status = format!("Code {code} {place}");
+                tell(&format!("The join code is {code}"));
+                self.notice = Some((status.clone(), self.age));
+            }
+            self.runner.tell_status(status);
         }
         let (game, room) = (pack::fingerprint(&self.document), self.document.player_count().max(wanted));
         let (is_watched, is_exact) =
             (!self.online.is_headless, self.online.is_headless && self.runner.last_tick() < u64::MAX);
-        let terms = Terms { game, code: code.into(), wanted, room, plays, is_watched, is_exact };
+        let terms = Terms { game, code, wanted, room, plays, is_watched, is_exact };
         self.online.side = Some(Side::Host(Host::new(wire, terms, &mut self.runner)?.into()));
         (self.online.is_shared, self.online.left_behind) = (true, None);
         self.curtain().iter().filter(|_| wanted > 1).for_each(|text| tell(text));
@@ -51,7 +69,8 @@ impl Session {
         let (mut host, game) = (Wire::resolve(address)?, pack::fingerprint(&self.document));
         // That is how a host on this machine names itself.
         host.set_ip(if host.ip().is_unspecified() { std::net::Ipv4Addr::LOCALHOST.into() } else { host.ip() });
-        let guest = Guest::new(Wire::towards(host)?, host, (game, code), !self.online.is_headless, &self.runner)?;
+        let guest =
+            Guest::new(Wire::towards(host)?, host, (game, code.trim()), !self.online.is_headless, &self.runner)?;
         self.online.side = Some(Side::Guest(guest.into()));
         self.online.left_behind = (!self.online.is_direct).then(|| self.runner.game().clone());
         Ok(())
@@ -183,6 +202,57 @@ impl Session {
                 (self.runner, self.picture) = (runner, None);
             }
             Err(error) => (self.has_quit, self.online.failure) = (true, Some(error.to_string())),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use backlot_document::Store;
+
+    fn lobby() -> Session {
+        let duel = Store::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../../projects/duel").as_ref()).unwrap().1;
+        Session::new(duel, None, Replay::default(), None, None).unwrap()
+    }
+
+    fn status(session: &Session) -> String {
+        session.report()["variables"]["network"].as_str().unwrap().to_owned()
+    }
+
+    /// With the code and the address that it shows.
+    fn hosting(typed: &str) -> (Session, String, String) {
+        let mut host = lobby();
+        host.size = glam::uvec2(320, 180);
+        host.host("127.0.0.1:0", typed, 1, true).unwrap();
+        for _ in 0..10 {
+            host.advance(1.0 / 60.0, false);
+        }
+        let status = status(&host);
+        assert!(host.frame().texts().any(|text| text.text.contains(&status)));
+        let (code, address) = status.strip_prefix("Code ").unwrap().split_once(" at ").unwrap();
+        (host, code.to_owned(), address.to_owned())
+    }
+
+    #[test]
+    fn a_lobby_with_no_code_makes_one_shows_it_and_lets_in_only_those_who_have_it() {
+        let (mut host, code, address) = hosting("");
+        assert!(code.len() == 6 && code != hosting(" ").1);
+        for (typed, refusal) in [
+            ("", Some("This game needs a join code")),
+            ("oak", Some("The join code is wrong")),
+            (&format!("{} ", code.to_lowercase()), None),
+        ] {
+            let mut guest = lobby();
+            guest.join(&address, typed).unwrap();
+            for _ in 0..60 {
+                host.advance(1.0 / 60.0, false);
+                guest.advance(1.0 / 60.0, false);
+            }
+            assert_eq!(host.report()["variables"]["players"], if refusal.is_some() { 1 } else { 2 });
+            if let Some(refusal) = refusal {
+                assert_eq!(status(&guest), refusal);
+            }
         }
     }
 }
