@@ -20,6 +20,16 @@ impl Reading {
         (axis != Axis::Unknown).then(|| Self { name: format!("Pad{axis:?}"), level, axis: true })
     }
 
+    /// A D-pad that is a hat comes as two axes, each of which stands for two buttons.
+    fn of_moved_axis(axis: Axis, level: f32) -> Vec<Self> {
+        let buttons = match axis {
+            Axis::DPadX => [(Button::DPadLeft, -level), (Button::DPadRight, level)],
+            Axis::DPadY => [(Button::DPadDown, -level), (Button::DPadUp, level)],
+            _ => return Vec::from_iter(Self::of_axis(axis, level)),
+        };
+        buttons.into_iter().filter_map(|(button, level)| Self::of_button(button, (level > 0.5).into())).collect()
+    }
+
     /// Returns the control that this has pushed well over, if it has.
     fn apply(self, controls: &mut Controls) -> Option<String> {
         if self.axis {
@@ -56,20 +66,21 @@ impl Pads {
 
     /// The same for several games.
     pub fn poll_for(&mut self, games: &mut [&mut Controls]) -> Option<String> {
-        use gilrs::ev::filter::{Filter, axis_dpad_to_button};
         let (pads, mut pressed) = (self.0.as_mut()?, None);
         let connected = |pads: &Gilrs| Vec::from_iter(pads.gamepads().map(|(id, _)| id));
         games.iter_mut().for_each(|controls| _ = controls.pads(connected(pads).len()));
-        while let Some(event) = pads.next_event().filter_ev(&axis_dpad_to_button, pads) {
-            let reading = match event.event {
-                EventType::ButtonChanged(button, level, _) => Reading::of_button(button, level),
-                EventType::AxisChanged(axis, level, _) => Reading::of_axis(axis, level),
-                _ => None,
+        while let Some(event) = pads.next_event() {
+            let readings = match event.event {
+                EventType::ButtonChanged(button, level, _) => Vec::from_iter(Reading::of_button(button, level)),
+                EventType::AxisChanged(axis, level, _) => Reading::of_moved_axis(axis, level),
+                _ => continue,
             };
             let all = connected(pads);
-            let Some((reading, at)) = reading.zip(all.iter().position(|id| *id == event.id)) else { continue };
+            let Some(at) = all.iter().position(|id| *id == event.id) else { continue };
             for pad in games.iter_mut().filter_map(|controls| controls.pads(all.len()).get_mut(at)) {
-                pressed = reading.clone().apply(pad).or(pressed);
+                for reading in &readings {
+                    pressed = reading.clone().apply(pad).or(pressed);
+                }
             }
         }
         pressed
@@ -85,6 +96,27 @@ impl Pads {
 mod tests {
     use super::*;
     use backlot_document::InputAction;
+
+    #[test]
+    fn a_hat_presses_and_releases_the_buttons_of_a_d_pad() {
+        let mut controls = Controls::default();
+        for (axis, level, pressed, wanted) in [
+            (Axis::DPadX, 1.0, Some("PadDPadRight"), [1.0, 0.0]),
+            (Axis::DPadX, 0.0, None, [0.0, 0.0]),
+            (Axis::DPadY, 1.0, Some("PadDPadUp"), [0.0, 1.0]),
+            (Axis::DPadY, -1.0, Some("PadDPadDown"), [0.0, -1.0]),
+            (Axis::DPadX, -1.0, Some("PadDPadLeft"), [-1.0, -1.0]),
+            (Axis::DPadY, 0.0, None, [-1.0, 0.0]),
+        ] {
+            let readings = Reading::of_moved_axis(axis, level).into_iter();
+            let names = Vec::from_iter(readings.filter_map(|reading| reading.apply(&mut controls.pads(1)[0])));
+            assert_eq!(names, Vec::from_iter(pressed));
+            // A button counts as held in the tick in which it was let go.
+            controls.take_input(&InputAction::starters(), 1.0 / 60.0);
+            let input = controls.take_input(&InputAction::starters(), 1.0 / 60.0);
+            assert_eq!([input.axis("move_x"), input.axis("move_y")], wanted, "{axis:?} at {level}");
+        }
+    }
 
     #[test]
     fn sticks_and_buttons_reach_the_standard_actions_past_their_dead_zone() {
