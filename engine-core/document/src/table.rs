@@ -1,98 +1,69 @@
 //! Data tables, from CSV as spreadsheets save it.
 
-use crate::names::same;
+mod header;
+mod numbers;
+mod records;
 
-/// A CSV file. Its first row names the columns, and its first column the rows.
+use crate::names::same;
+use numbers::Numbers;
+use records::Record;
+
+/// A line and a cause.
+type Fault = (usize, String);
+
+/// A CSV file. Its header names the columns, and its first column the rows.
 #[derive(Clone, Debug, Default)]
 pub struct Table {
     pub columns: Vec<String>,
     pub rows: Vec<Vec<String>>,
-    /// Decides how a number such as 1,200 is read.
-    has_decimal_commas: bool,
+    numbers: Numbers,
 }
 
-/// As Rust writes it, if `text` is a number with this decimal mark. The other mark, or a space, may part its thousands.
-fn with_mark(text: &str, mark: char) -> Option<String> {
-    let text = text.replace('\u{2212}', "-");
-    let (whole, decimals) = text.split_at(text.find(mark).unwrap_or(text.len()));
-    let groups = Vec::from_iter(whole.split(['.', ',', ' ', '\u{a0}', '\u{202f}']));
-    let first = groups[0].trim_start_matches(['-', '+']);
-    let in_threes = (1..=3).contains(&first.len())
-        && !first.starts_with('0')
-        && groups[1..].iter().all(|group| group.len() == 3 && group.bytes().all(|own| own.is_ascii_digit()));
-    let plain = groups.concat() + &decimals.replacen(mark, ".", 1);
-    ((groups.len() == 1 || in_threes) && plain.parse().is_ok_and(f64::is_finite)).then_some(plain)
-}
-
-/// With a decimal point, and with a decimal comma.
-fn readings(text: &str) -> [Option<String>; 2] {
-    ['.', ','].map(|mark| with_mark(text, mark))
+/// Where a name is among some. One in another letter case does, unless it is there as it was asked for.
+fn position<'a>(names: impl Iterator<Item = &'a String> + Clone, wanted: &str) -> Option<usize> {
+    names.clone().position(|name| name == wanted).or_else(|| names.into_iter().position(|name| same(name, wanted)))
 }
 
 impl Table {
     /// Fails with a line and a cause.
-    pub(crate) fn parse(text: &str) -> Result<Self, (usize, String)> {
-        let unquoted = text.split('"').step_by(2).collect::<String>();
-        let head = unquoted.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
-        let delimiter = [b'\t', b';', b','].into_iter().max_by_key(|mark| head.matches(char::from(*mark)).count());
-        let mut reader = csv::ReaderBuilder::new()
-            .delimiter(delimiter.unwrap_or(b','))
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(text.as_bytes());
-        let (mut table, mut marks, mut in_doubt) = (Self::default(), [false; 2], None);
-        // Excel names the separator on a line of its own.
-        for record in reader.records().skip(usize::from(text.starts_with("sep="))) {
-            let record =
-                record.map_err(|error| (error.position().map_or(1, |at| at.line() as usize), error.to_string()))?;
-            let line = record.position().map_or(1, |at| at.line() as usize);
-            let mut cells = Vec::from_iter(record.iter().map(|cell| cell.trim().to_owned()));
-            let (count, width) =
-                (cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1), table.columns.len());
-            if width > 0 && count > width {
-                let advice = "the first row must name every column, and a cell with a separator in it needs quotes";
-                return Err((line, format!("it has {count} cells, and the first row has {width}; {advice}")));
-            }
-            for cell in cells.iter().filter(|_| width > 0) {
-                match readings(cell) {
-                    [Some(_), None] => marks[0] = true,
-                    [None, Some(_)] => marks[1] = true,
-                    // Where commas part the cells, a point is a decimal point unless the table shows otherwise.
-                    [point, comma] if point != comma && (delimiter != Some(b',') || cell.contains(',')) => {
-                        in_doubt.get_or_insert((line, cell.clone()));
-                    }
-                    _ => {}
-                }
-            }
-            cells.resize(count.max(width), String::new());
-            match width {
-                0 => table.columns = cells,
-                _ => table.rows.extend((count > 0).then_some(cells)),
-            }
+    pub(crate) fn parse(text: &str) -> Result<Self, Fault> {
+        let (mut rows, separator) = records::read(text)?;
+        if rows.is_empty() {
+            return Ok(Self::default());
         }
-        if let Some((line, cell)) = in_doubt.filter(|_| marks[0] == marks[1]) {
-            let whole = cell.replace(['.', ','], "");
-            return Err((
-                line,
-                format!("{cell} can be read in two ways; write {whole} for a whole number, or {cell}0"),
-            ));
+        rows.drain(..header::find(&rows)?);
+        let margin = rows.iter().filter_map(|row| row.used_columns().next()).min().unwrap_or(0);
+        let used = |row: &Record| row.used_columns().last().map_or(0, |last| last + 1 - margin);
+        let width = used(&rows[0]);
+        for row in &mut rows {
+            let count = used(row);
+            if count > width {
+                let advice = "the header must name every column, and a cell with a separator in it needs quotes";
+                return Err((row.line, format!("it has {count} cells, and the header has {width}; {advice}")));
+            }
+            row.cells.drain(..margin);
+            row.cells.resize(width, String::new());
         }
-        table.has_decimal_commas = marks == [false, true];
-        Ok(table)
+        let header = rows.remove(0);
+        let mut names = std::collections::HashSet::new();
+        if let Some(name) = header.cells.iter().find(|name| !name.is_empty() && !names.insert(*name)) {
+            return Err((header.line, format!("the header has two columns named \"{name}\"; rename one")));
+        }
+        let numbers = Numbers::of(&rows, width, separator)?;
+        Ok(Self { columns: header.cells, rows: rows.into_iter().map(|row| row.cells).collect(), numbers })
     }
 
     /// Names are compared in any letter case.
     pub fn row(&self, name: &str) -> Option<&[String]> {
-        self.rows.iter().find(|row| same(&row[0], name)).map(Vec::as_slice)
+        Some(&self.rows[position(self.rows.iter().map(|row| &row[0]), name)?])
     }
 
     pub fn cell(&self, row: &str, column: &str) -> Option<&str> {
-        Some(&self.row(row)?[self.columns.iter().position(|own| same(own, column))?])
+        Some(&self.row(row)?[position(self.columns.iter(), column)?])
     }
 
     /// One of its cells as `str::parse` takes numbers, if it is one.
     pub fn number(&self, cell: &str) -> Option<String> {
-        let [point, comma] = readings(cell);
-        if self.has_decimal_commas { comma.or(point) } else { point.or(comma) }
+        self.numbers.get(cell)
     }
 }
