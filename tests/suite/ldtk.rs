@@ -125,3 +125,39 @@ fn a_damaged_project_never_panics() {
     }
     assert!(read > 100);
 }
+
+#[test]
+fn numbers_in_quotes_are_read_as_numbers() {
+    fn quote(value: &mut Value) {
+        match value {
+            Value::Number(number) => *value = number.to_string().into(),
+            Value::Array(items) => items.iter_mut().for_each(quote),
+            Value::Object(fields) => fields.values_mut().for_each(quote),
+            _ => {}
+        }
+    }
+    let mut quoted = project(level());
+    quote(&mut quoted);
+    let [clean, quoted] =
+        [project(level()), quoted].map(|json| import("game.ldtk", json.to_string()).unwrap().document);
+    assert_eq!(quoted, clean);
+}
+
+#[test]
+fn a_value_of_the_wrong_form_is_named_rather_than_read_as_nothing() {
+    for (pointer, value, expected) in [
+        ("/worldX", json!("left"), "levels › 0 › worldX: \"left\" is not a number"),
+        ("/layerInstances/1/intGridCsv", json!("1,1,0"), "intGridCsv: \"1,1,0\" is not a list of numbers"),
+        ("/layerInstances/1/intGridCsv/1", json!(-1), "-1 is no value for a cell"),
+        ("/layerInstances/1/autoLayerTiles/0/src", json!(null), "src: null is not a pair of numbers"),
+        ("/layerInstances/1/__tilesetDefUid", json!(77), "the tiles of \"Walls tiles\" are left out"),
+        ("/layerInstances/0/entityInstances", json!({}), "is not a list of objects"),
+        ("/layerInstances/0/entityInstances/0/fieldInstances/0/__value", json!("Gem"), "\"Gem\" is not a list"),
+    ] {
+        let mut level = level();
+        *level.pointer_mut(pointer).unwrap() = value;
+        let read = import("game.ldtk", project(level).to_string());
+        let said = read.map_or_else(|error| error.to_string(), |read| read.warnings.concat());
+        assert!(said.contains(expected), "{pointer}: {said}");
+    }
+}

@@ -5,6 +5,7 @@ use backlot_document::components::{Parallax, Sprite, Tint};
 use backlot_document::{Document, Flips, IdSource, Result, Scene, check};
 use base64::Engine;
 use glam::{ivec2, vec2};
+use serde_json::json;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -82,6 +83,8 @@ pub fn every_form() -> Vec<(&'static str, String)> {
         ("map.tmx", csv_map()),
         ("map.tmx", map_with(&layer(&format!("<data>{elements}</data>")))),
         ("map.tmj", json_map(&format!(r#""data": [{}]"#, csv()))),
+        ("map.tmj", json_map(r#""data": ["1", 2, "0", 9.0, " 10", -2147483627]"#)),
+        ("map.tmj", json_map(r#""chunks": [{ "x": "0", "y": 0, "data": ["1", "2", "0", "9", "10", "2147483669"] }]"#)),
         ("map.TMX", format!("\u{feff}{}", csv_map().replace('\n', "\r\n").replace("art/tiles.png", "ART\\Tiles.PNG"))),
     ];
     for compression in ["", "zlib", "gzip", "zstd"] {
@@ -153,6 +156,92 @@ fn a_missing_image_is_a_warning_and_a_problem() {
     let read = import("map.tmx", csv_map().replace("art/tiles.png\"", "gone.png\" width=\"128\"")).unwrap();
     assert!(read.warnings[0].contains("gone.png") && check(&read.document)[0].message.contains("images/gone.png"));
     assert_eq!(read.scene.find("Ground").unwrap().tiles.get(ivec2(2, 1)).tile(), tile(4, 2));
+}
+
+/// A map with a tile set for each image.
+fn map_of_images(images: &[&str]) -> String {
+    let set = |(number, image): (usize, &&str)| {
+        TILE_SET
+            .replace("art/tiles.png", image)
+            .replace("\"1\"", &format!("\"{number}01\""))
+            .replace("Tiles", &format!("Set {number}"))
+    };
+    map_with("").replace(TILE_SET, &String::from_iter(images.iter().enumerate().map(set)))
+}
+
+#[test]
+fn a_missing_image_is_never_taken_for_another_of_its_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let present = |document: &Document, number: usize| {
+        let image =
+            document.tile_set(&path(&format!("tilesets/set-{number}.tileset.json"))).unwrap().image.clone().unwrap();
+        (document.image(&image).is_some(), image)
+    };
+    let read = import_file(&write_map(
+        folder.path(),
+        "a.tmx",
+        map_of_images(&["a/tiles.png", "art/tiles.png", "b/tiles.png", "a/tiles.png"]),
+    ))
+    .unwrap();
+    let [a, art, b, again] = [0, 1, 2, 3].map(|number| present(&read.document, number));
+    assert!(!a.0 && art.0 && !b.0 && a.1 != b.1 && a == again, "{a:?} {art:?} {b:?}");
+
+    // Nor does a later import take its path.
+    let mut document =
+        import_file(&write_map(folder.path(), "b.tmx", map_of_images(&["a/tiles.png"]))).unwrap().document;
+    let later = write_map(folder.path(), "c.tmx", csv_map());
+    for mut patch in
+        backlot_import::import(&later, &document, &mut IdSource::seeded(2), Default::default()).unwrap().patches
+    {
+        document.apply(&mut patch);
+    }
+    assert!(!present(&document, 0).0 && check(&document).len() == 1);
+
+    // One beside the map stands in for it only if that is not an image of its own.
+    std::fs::copy(folder.path().join("art/tiles.png"), folder.path().join("tiles.png")).unwrap();
+    for (images, is_found) in
+        [(&["a/tiles.png"][..], true), (&["a/tiles.png", "tiles.png"], false), (&["a/tiles.png", "b/tiles.png"], false)]
+    {
+        let read = import_file(&write_map(folder.path(), "d.tmx", map_of_images(images))).unwrap();
+        assert_eq!(present(&read.document, 0).0, is_found, "{images:?}");
+    }
+}
+
+#[test]
+fn a_value_of_the_wrong_form_is_named_rather_than_read_as_nothing() {
+    let data = format!(r#""data": [{}]"#, csv());
+    for (layer, expected) in [
+        (r#""data": [1, 2, "grass", 4, 5, 6]"#.to_owned(), "\"grass\" is no tile number"),
+        (r#""data": [1, 2, null, 4, 5, 6]"#.into(), "\"null\" is no tile number"),
+        (r#""data": [1, 2, 1.5, 4, 5, 6]"#.into(), "\"1.5\" is no tile number"),
+        (r#""data": [1, 2, 4294967296, 4, 5, 6]"#.into(), "\"4294967296\" is no tile number"),
+        (r#""data": [[1, 2, 3], [4, 5, 6]]"#.into(), "is no tile number"),
+        (r#""data": []"#.into(), "the layer \"Ground\" has no data"),
+        (r#""chunks": { "data": [1] }"#.into(), "\"chunks\" is not a list"),
+        (format!(r#"{data}, "width": -3"#), "width is -3"),
+        (format!(r#"{data}, "offsetx": {{ "px": 3 }}"#), "offsetx is not a number"),
+        (format!(r#"{data}, "visible": "hidden""#), "neither true nor false"),
+        (
+            format!(r#"{data}, "properties": [{{ "name": "tint", "type": "color", "value": "red" }}]"#),
+            "\"tint\" is not kept",
+        ),
+        (format!(r#"{data} }}, {{ "type": "tiles", "name": "Odd""#), "the layer \"Odd\" is left out"),
+    ] {
+        let said =
+            import("map.tmj", json_map(&layer)).map_or_else(|error| error.to_string(), |read| read.warnings.concat());
+        assert!(said.contains(expected), "{layer}: {said}");
+    }
+}
+
+#[test]
+fn properties_keep_their_lists_and_fractions() {
+    let properties = r#""properties": { "drops": ["key", "gem"], "steps": [1, -2] }, "data": [0, 0, 0, 0, 0, 0]"#;
+    let fraction =
+        r#"}, { "type": "group", "name": "Odd", "properties": [{ "name": "hp", "type": "int", "value": 1.5 }]"#;
+    let read = import("map.tmj", json_map(&format!("{properties} {fraction}"))).unwrap();
+    let of = |name: &str| read.scene.find(name).unwrap().component("Properties").unwrap().to_value();
+    assert_eq!((&of("Ground")["drops"], &of("Ground")["steps"]), (&json!(["key", "gem"]), &json!([1, -2])));
+    assert_eq!(of("Odd")["hp"], 1.5);
 }
 
 #[test]

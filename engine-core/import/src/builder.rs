@@ -1,5 +1,6 @@
 //! Gathers what an import adds: finds each asset a free path, and reuses one that the project already has.
 
+use crate::missing::MissingImages;
 use crate::{Imported, source};
 use backlot_document::components::{Animator, Transform3d};
 use backlot_document::{
@@ -14,12 +15,16 @@ pub(crate) struct Builder<'a> {
     pub document: Document,
     pub imported: Imported,
     pub settings: Settings,
+    pub missing: MissingImages,
+    /// As it was before.
+    project: &'a Document,
     ids: &'a mut IdSource,
 }
 
 impl<'a> Builder<'a> {
-    pub(crate) fn new(document: &Document, ids: &'a mut IdSource) -> Self {
-        Self { document: document.clone(), imported: Imported::default(), settings: document.settings().clone(), ids }
+    pub(crate) fn new(project: &'a Document, ids: &'a mut IdSource, missing: MissingImages) -> Self {
+        let settings = project.settings().clone();
+        Self { document: project.clone(), imported: Imported::default(), settings, missing, project, ids }
     }
 
     pub(crate) fn finish(mut self) -> Imported {
@@ -46,6 +51,24 @@ impl<'a> Builder<'a> {
         self.document.apply(&mut patch.clone());
         self.imported.patches.retain(|earlier| earlier.change() != patch.change());
         self.imported.patches.push(patch);
+    }
+
+    /// A path for an image that no other has, be that there or missing.
+    fn free_image_path(&self, file: &Path) -> AssetPath {
+        let folder = AssetKind::Image.folder();
+        let ending = image_ending(file);
+        let mut path = self.document.free_path(folder, &source::stem(file), ending);
+        // Leaves room for the number.
+        let stem = String::from_iter(AssetPath::for_name("", &source::stem(file), "").as_str().chars().take(36));
+        let mut number = 1;
+        while self.missing.holds(&path, self.project) {
+            number += 1;
+            let numbered = AssetPath::for_name(folder, &format!("{stem} {number}"), ending);
+            if self.document.free_path(folder, numbered.stem(), ending) == numbered {
+                path = numbered;
+            }
+        }
+        path
     }
 
     fn add(&mut self, name: &str, ending: &str, asset: Asset) -> AssetPath {
@@ -157,8 +180,12 @@ impl<'a> Builder<'a> {
         if let Some(path) = self.document.paths(AssetKind::Image).find(same) {
             return Ok(path.clone());
         }
-        image.pixels().map_err(|cause| Error::new(file.display(), cause))?;
-        Ok(self.add(&source::stem(file), image_ending(file), Asset::Image(image)))
+        if let Some(cause) = image.fault() {
+            return Err(Error::new(file.display(), cause));
+        }
+        let path = self.free_image_path(file);
+        self.put(&path, Asset::Image(image));
+        Ok(path)
     }
 
     /// Adds an image that the importer has made.
@@ -170,9 +197,10 @@ impl<'a> Builder<'a> {
 
     /// For an image that a map needs. One that cannot be read gets a warning, and a path where it can be put later.
     pub(crate) fn image_or_placeholder(&mut self, from: &Path, reference: &str, settings: ImageSettings) -> AssetPath {
-        let file = source::resolve(from, reference);
+        let file = self.missing.resolve(from, reference);
         self.image(&file, settings).unwrap_or_else(|error| {
-            let path = self.document.free_path(AssetKind::Image.folder(), &source::stem(&file), image_ending(&file));
+            let path = self.missing.places.get(&file).cloned().unwrap_or_else(|| self.free_image_path(&file));
+            self.missing.places.insert(file.clone(), path.clone());
             self.warn(
                 from,
                 format!("the image {reference} is drawn as a placeholder ({}); put it at {path}", error.cause),

@@ -6,6 +6,7 @@ mod builder;
 mod bvh;
 mod fields;
 mod ldtk;
+mod missing;
 mod models;
 mod source;
 mod tiled;
@@ -20,6 +21,7 @@ use backlot_document::{
     limits,
 };
 use builder::Builder;
+use missing::MissingImages;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -113,7 +115,14 @@ pub fn open_project(path: &Path) -> Result<(Store, Document)> {
 
 /// Reads `file` and all that it needs, as additions to `document`.
 pub fn import(file: &Path, document: &Document, ids: &mut IdSource, options: Options) -> Result<Imported> {
-    let mut builder = Builder::new(document, ids);
+    let first = read(file, Builder::new(document, ids, MissingImages::default()), options)?;
+    match first.missing.for_second_try() {
+        None => Ok(first.finish()),
+        Some(missing) => Ok(read(file, Builder::new(document, ids, missing), options)?.finish()),
+    }
+}
+
+fn read<'a>(file: &Path, mut builder: Builder<'a>, options: Options) -> Result<Builder<'a>> {
     let picture = match AssetKind::of(&file.to_string_lossy()) {
         _ if source::ends_with(file, &["bsp", "pk3"]) => {
             models::quake::import(file, &mut builder, options).map(|()| None)?
@@ -155,7 +164,7 @@ pub fn import(file: &Path, document: &Document, ids: &mut IdSource, options: Opt
             format!("its parts lie deeper than the limit of {} parents", limits::DEPTH),
         ));
     }
-    Ok(builder.finish())
+    Ok(builder)
 }
 
 fn show_picture(name: &str, image: &AssetPath, builder: &mut Builder) {

@@ -87,12 +87,14 @@ impl Level<'_, '_> {
         }
         entity.set(TileLayer { cell_size: UVec2::splat(grid as u32), ..TileLayer::default() });
         let set = self.definitions.value_sets.get(&layer.whole("layerDefUid"));
+        if set.is_none() && layer.text("__type") == "IntGrid" {
+            return Err(fail("the project does not define this layer, so its values have no meaning"));
+        }
         let has_rules = !definition.list("autoRuleGroups").is_empty();
         if let Some(set) = set.filter(|_| layer.text("__type") == "IntGrid") {
             let mut values = entity.clone();
             values.id = self.value_layers[&layer.whole("layerDefUid")];
-            values.tiles = int_grid(layer.list("intGridCsv"), size, set)
-                .ok_or_else(|| fail("its values do not fill its width and height"))?;
+            values.tiles = int_grid(layer.list("intGridCsv"), size, set).map_err(|cause| fail(&cause))?;
             entity.name = format!("{name} tiles");
             if !has_rules && layer.list("autoLayerTiles").is_empty() {
                 self.scene.push(None, values);
@@ -114,6 +116,10 @@ impl Level<'_, '_> {
                 layer.whole("__gridSize"),
                 sheet,
             );
+        } else if !layer.list("autoLayerTiles").is_empty() || !layer.list("gridTiles").is_empty() {
+            let message =
+                format!("the tiles of \"{}\" are left out, since it has no tile set with an image", entity.name);
+            self.builder.warn(self.definitions.file, message);
         }
         if let Some(rules) = self.definitions.value_sets.get(&layer.whole("layerDefUid")).cloned() {
             let left_out =
@@ -146,18 +152,22 @@ impl Level<'_, '_> {
     }
 }
 
-fn int_grid(numbers: &[Value], size: UVec2, set: &AssetPath) -> Option<Tiles> {
-    (numbers.len() as u64 == size.as_u64vec2().element_product()).then_some(())?;
+fn int_grid(numbers: &[Value], size: UVec2, set: &AssetPath) -> std::result::Result<Tiles, String> {
+    if numbers.len() as u64 != size.as_u64vec2().element_product() {
+        return Err("its values do not fill its width and height".into());
+    }
     let mut tiles = Tiles::with_sets(vec![set.clone()]);
-    let cell = |number: &Value| {
-        let id =
-            number.as_u64().filter(|number| *number > 0).and_then(|number| TileId::numbered(number.try_into().ok()?));
-        id.map_or(Cell::EMPTY, |id| Cell::new(0, id, Flips::default()))
+    let cell = |number: &Value| match number.as_u64() {
+        Some(0) => Ok(Cell::EMPTY),
+        whole => {
+            let id = whole.and_then(|whole| TileId::numbered(whole.try_into().ok()?));
+            id.map(|id| Cell::new(0, id, Flips::default())).ok_or_else(|| format!("{number} is no value for a cell"))
+        }
     };
     for (y, row) in (0..).zip(numbers.chunks(size.x.max(1) as usize)) {
-        tiles.set_row(ivec2(0, y), &row.iter().map(cell).collect::<Vec<_>>());
+        tiles.set_row(ivec2(0, y), &row.iter().map(cell).collect::<std::result::Result<Vec<_>, _>>()?);
     }
-    Some(tiles)
+    Ok(tiles)
 }
 
 /// A tile goes in the grid if it fills a cell that nothing lies on yet. All others are stacked, in LDtk's order.

@@ -3,6 +3,7 @@
 mod definitions;
 mod entities;
 mod level;
+mod types;
 
 use crate::builder::Builder;
 use crate::source;
@@ -17,7 +18,7 @@ use std::path::Path;
 const GAP: f32 = 32.0;
 const WORLD_GAP: f32 = 512.0;
 
-/// LDtk leaves out what has its default, and has renamed little, so its JSON is read loosely.
+/// LDtk leaves out what has its default, and has renamed little, so its JSON is read loosely once its types are checked.
 trait Loose {
     fn list(&self, key: &str) -> &[Value];
     fn text(&self, key: &str) -> &str;
@@ -66,7 +67,9 @@ impl Loose for Value {
 }
 
 fn read(file: &Path) -> Result<Value> {
-    parse_json(file.display(), &source::read(file)?)
+    let mut json = parse_json(file.display(), &source::read(file)?)?;
+    types::check(&mut json).map_err(|mismatch| Error::new(file.display(), mismatch.cause).at(mismatch.place))?;
+    Ok(json)
 }
 
 pub(crate) fn import(file: &Path, builder: &mut Builder) -> Result<()> {

@@ -1,6 +1,6 @@
 //! A tile layer's cells, in any of Tiled's encodings.
 
-use super::node::Node;
+use super::node::{Node, tile_number};
 use super::tile_sets::TileSets;
 use backlot_document::{Cell, CellRect, Flips, Result, Tiles, limits};
 use base64::Engine;
@@ -51,16 +51,15 @@ pub(super) fn read(layer: &Node, map_size: UVec2, sets: &TileSets) -> Result<Til
 
 fn gids<'a>(layer: &Node, part: &'a Node, count: u64) -> std::result::Result<Cow<'a, [u32]>, String> {
     let text = part.text.trim();
-    let gids: Cow<[u32]> = match layer.word("encoding").as_str() {
+    let encoding = if part.get("encoding").is_some() { part } else { layer }.word("encoding");
+    let gids: Cow<[u32]> = match encoding.as_str() {
         _ if text.is_empty() && part.numbers.is_empty() => return Ok(Cow::Borrowed(&[])),
         _ if text.is_empty() => Cow::Borrowed(&part.numbers),
         "csv" => {
             let words = text
                 .split(|letter: char| letter == ',' || letter.is_ascii_whitespace())
                 .filter(|word| !word.is_empty());
-            let parse = |word: &str| {
-                word.parse::<i64>().map(|gid| gid as u32).map_err(|_| format!("\"{word}\" is no tile number"))
-            };
+            let parse = |word: &str| tile_number(word).ok_or_else(|| format!("\"{word}\" is no tile number"));
             words.map(parse).collect::<std::result::Result<_, _>>()?
         }
         "base64" | "" => {

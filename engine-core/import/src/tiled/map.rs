@@ -19,6 +19,7 @@ pub(super) struct Map<'a, 'b> {
     pub layer: TileLayer,
     pub object_ids: ObjectIds,
     size: UVec2,
+    is_infinite: bool,
 }
 
 pub(super) fn import(node: &Node, world_position: Option<Vec2>, builder: &mut Builder) -> Result<()> {
@@ -39,6 +40,7 @@ pub(super) fn import(node: &Node, world_position: Option<Vec2>, builder: &mut Bu
         layer: tile_layer(node, builder)?,
         sets: TileSets::of(node, builder)?,
         size: uvec2(node.count("width", 0)?, node.count("height", 0)?),
+        is_infinite: node.flag("infinite", false)?,
         builder,
         scene,
     };
@@ -123,6 +125,12 @@ impl Map<'_, '_> {
 
     fn add_layers(&mut self, owner: &Node, parent: Option<Id>) -> Result<()> {
         let is_layer = |node: &&Node| matches!(node.tag.as_str(), "layer" | "objectgroup" | "imagelayer" | "group");
+        for node in owner.all("unknownlayer") {
+            let name = node.get("name").unwrap_or_default();
+            let message =
+                format!("the layer \"{name}\" is left out: its type \"{}\" is none of Tiled's", node.word("type"));
+            self.builder.warn(&node.file, message);
+        }
         for node in owner.children.iter().filter(is_layer) {
             let entity = self.layer_entity(node)?;
             let id = self.scene.push(parent, entity);
@@ -137,17 +145,22 @@ impl Map<'_, '_> {
 
     fn layer_entity(&mut self, node: &Node) -> Result<Entity> {
         let mut entity = Entity::new(self.builder.fresh_id(), node.get("name").unwrap_or("Layer"));
-        (entity.hidden, entity.locked) = (!node.flag("visible", true), node.flag("locked", false));
+        (entity.hidden, entity.locked) = (!node.flag("visible", true)?, node.flag("locked", false)?);
         let mut position = node.pair("offsetx", "offsety", 0.0)?;
         match node.tag.as_str() {
             "layer" => {
                 entity.set(self.layer.clone());
                 entity.tiles = cells::read(node, self.size, &self.sets)?;
+                let has_data =
+                    !node.text.trim().is_empty() || !node.numbers.is_empty() || node.child("chunk").is_some();
+                if !has_data && !self.is_infinite {
+                    self.builder.warn(&node.file, format!("the layer \"{}\" has no data, so it is empty", entity.name));
+                }
                 position += cell_origin(&self.layer, self.size.y)
                     + self.layer.lattice().matrix().transform_vector2(node.pair("x", "y", 0.0)?);
             }
             "imagelayer" => {
-                let repeat = match (node.flag("repeatx", false), node.flag("repeaty", false)) {
+                let repeat = match (node.flag("repeatx", false)?, node.flag("repeaty", false)?) {
                     (false, false) => Repeat::No,
                     (true, false) => Repeat::Across,
                     (false, true) => Repeat::Down,

@@ -20,6 +20,16 @@ pub(super) struct Node {
     pub line: u32,
 }
 
+/// With its flips. Some writers print those as a negative number.
+pub(super) fn tile_number(word: &str) -> Option<u32> {
+    if let Ok(number) = word.parse() {
+        return Some(number);
+    }
+    let number: f64 = word.parse().ok()?;
+    let is_usable = number.fract() == 0.0 && (f64::from(i32::MIN)..=f64::from(u32::MAX)).contains(&number);
+    is_usable.then_some(number as i64 as u32)
+}
+
 impl Node {
     pub(super) fn new(tag: &str, file: &Arc<Path>) -> Self {
         let (attributes, children, text, numbers) = Default::default();
@@ -75,6 +85,9 @@ impl Node {
                 text.trim().replace(',', ".").parse::<f64>().ok().filter(|number| number.abs() <= u32::MAX.into());
             number.ok_or_else(|| self.error(format!("{name} is \"{text}\", which is not a usable number")))
         };
+        if self.child(name).is_some() {
+            return Err(self.error(format!("{name} is not a number")));
+        }
         self.get(name).map(parse).transpose()
     }
 
@@ -87,16 +100,25 @@ impl Node {
     }
 
     pub(super) fn count(&self, name: &str, otherwise: u32) -> Result<u32> {
-        Ok(self.parsed(name)?.map_or(otherwise, |number| number as u32))
+        match self.parsed(name)? {
+            None => Ok(otherwise),
+            Some(number) if number >= 0.0 && number.fract() == 0.0 => Ok(number as u32),
+            Some(number) => Err(self.error(format!("{name} is {number}, and must be a whole number of 0 or more"))),
+        }
     }
 
-    /// A tile number with its flips. Some writers print those as a negative number.
     pub(super) fn gid(&self) -> Result<u32> {
-        Ok(self.parsed("gid")?.map_or(0, |number| number as i64 as u32))
+        let Some(word) = self.get("gid") else { return Ok(0) };
+        tile_number(word.trim()).ok_or_else(|| self.error(format!("\"{word}\" is no tile number")))
     }
 
-    pub(super) fn flag(&self, name: &str, otherwise: bool) -> bool {
-        self.get(name).map_or(otherwise, |_| !matches!(self.word(name).as_str(), "0" | "false"))
+    pub(super) fn flag(&self, name: &str, otherwise: bool) -> Result<bool> {
+        match self.word(name).as_str() {
+            "" => Ok(otherwise),
+            "1" | "true" | "yes" => Ok(true),
+            "0" | "false" | "no" => Ok(false),
+            other => Err(self.error(format!("{name} is \"{other}\", which is neither true nor false"))),
+        }
     }
 
     /// Tiled writes `#rrggbb` or `#aarrggbb`. It ignores a colour that it cannot read, and so does this.

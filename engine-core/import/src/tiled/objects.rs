@@ -51,8 +51,8 @@ pub(super) fn shape(node: &Node) -> Result<Shape> {
     let size = node.pair("width", "height", 0.0)?;
     let Some(line) = node.child("polygon").or(node.child("polyline")) else {
         return Ok(match size {
-            _ if node.flag("point", false) || size == Vec2::ZERO => Shape::default(),
-            _ if node.flag("ellipse", false) || node.flag("capsule", false) => {
+            _ if node.flag("point", false)? || size == Vec2::ZERO => Shape::default(),
+            _ if node.flag("ellipse", false)? || node.flag("capsule", false)? => {
                 Shape { kind: ShapeKind::Ellipse, size, ..Shape::default() }
             }
             _ => Shape { kind: ShapeKind::Rectangle, size, ..Shape::default() },
@@ -77,7 +77,7 @@ fn entity(map: &mut Map, node: &Node, sets: Option<&TileSets>) -> Result<Entity>
     let name = ["name", "class", "type"].into_iter().find_map(|key| node.get(key)).unwrap_or("Object");
     let mut entity =
         Entity::new(map.object_ids.get(&node.count("id", 0)?).copied().unwrap_or_else(|| map.builder.fresh_id()), name);
-    entity.hidden = !node.flag("visible", true);
+    entity.hidden = !node.flag("visible", true)?;
     let mut transform = Transform::at(map.object_space().transform_point2(node.pair("x", "y", 0.0)?));
     transform.rotation = node.number("rotation", 0.0)?;
     let (gid, size) = (node.gid()?, node.pair("width", "height", 0.0)?);
@@ -108,7 +108,7 @@ fn entity(map: &mut Map, node: &Node, sets: Option<&TileSets>) -> Result<Entity>
         }
         entity.set(shape);
     }
-    if node.flag("capsule", false) {
+    if node.flag("capsule", false)? {
         map.builder.warn(&node.file, "capsules are kept as ellipses");
     }
     let text = node.child("text").map(|text| (CustomField::new("Text", CustomKind::Text), text.text.as_str().into()));

@@ -49,7 +49,9 @@ fn gather(
             Some(field) => fields.push(field),
             None => builder.warn(
                 &owner.file,
-                format!("the property \"{name}\" is not kept: it is no plain value, or list of one kind of them"),
+                format!(
+                    "the property \"{name}\" is not kept: it is no plain value of its type, or list of one kind of them"
+                ),
             ),
         }
     }
@@ -69,6 +71,10 @@ fn list(name: &str, property: &Node, objects: &ObjectIds) -> Option<(CustomField
 }
 
 fn scalar(name: &str, node: &Node, objects: &ObjectIds) -> Option<(CustomField, Value)> {
+    // Its value is a list or an object.
+    if !node.children.is_empty() {
+        return None;
+    }
     let text = node.get("value").unwrap_or(&node.text);
     let number = || {
         text.trim()
@@ -81,10 +87,11 @@ fn scalar(name: &str, node: &Node, objects: &ObjectIds) -> Option<(CustomField, 
     let (kind, value) = match node.word("type").as_str() {
         "" | "string" if node.get("propertytype").is_some() && !text.is_empty() => (CustomKind::Choice, text.into()),
         "" | "string" | "file" => (CustomKind::Text, text.into()),
-        "int" => (CustomKind::WholeNumber, json!(number()? as i64)),
-        "float" => (CustomKind::Number, json!(number()?)),
-        "bool" => (CustomKind::Flag, node.flag("value", false).into()),
-        "color" => (CustomKind::Colour, json!(node.color("value").unwrap_or(Color::TRANSPARENT))),
+        "int" if number()?.fract() == 0.0 => (CustomKind::WholeNumber, json!(number()? as i64)),
+        "int" | "float" => (CustomKind::Number, json!(number()?)),
+        "bool" => (CustomKind::Flag, node.flag("value", false).ok()?.into()),
+        "color" if text.trim().is_empty() => (CustomKind::Colour, json!(Color::TRANSPARENT)),
+        "color" => (CustomKind::Colour, json!(node.color("value")?)),
         "object" => (CustomKind::Entity, json!(objects.get(&(number()? as u32)))),
         _ => return None,
     };

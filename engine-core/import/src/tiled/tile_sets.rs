@@ -100,6 +100,7 @@ pub(super) fn import(node: &Node, builder: &mut Builder) -> Result<Known> {
             "terrains, which are from before Tiled 1.5,",
             old_terrains || set.terrains.len() < node.all("wangset").count(),
         ),
+        ("tiles' properties, which are from before Tiled 1.2,", node.child("tileproperties").is_some()),
         ("own custom properties", node.child("property").is_some()),
         ("tile render size and fill mode", node.word("tilerendersize") == "grid"),
     ];
