@@ -128,11 +128,7 @@ pub fn check(document: &Document) -> Vec<Problem> {
             Asset::TileSet(set) => report(Some(path), None, tile_set(document, set)),
             Asset::Blob(own) => report(Some(path), None, Vec::from_iter(blob(own))),
             Asset::Image(image) => {
-                report(
-                    Some(path),
-                    None,
-                    image.pixels().err().map(|why| (String::new(), why.into())).into_iter().collect(),
-                );
+                report(Some(path), None, image.fault().map(|why| (String::new(), why.into())).into_iter().collect());
             }
         }
     }
