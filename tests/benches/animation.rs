@@ -148,7 +148,7 @@ fn crowd() {
         clip: Some(path(&format!("clips/knight-{name}.clip.json"))),
         ..Default::default()
     });
-    let when = vec![Condition { parameter: "hit".into(), test: Test::Off, value: 0.0 }];
+    let when = vec![Condition::new("hit", Test::Off, 0.0)];
     let layer = Layer {
         states: states.into(),
         transitions: vec![Transition { to: "run".into(), when, fade: 20.0, ..Default::default() }],

@@ -328,8 +328,7 @@ fn the_knights_head_turns_on_a_masked_layer_while_he_runs() {
             machine.layers[1].weight = weight;
             // Without the mask, this would stop the legs.
             machine.layers[1].states[0].clip = Some(path("clips/knight-crouch.clip.json"));
-            machine.layers[0].transitions[2].when =
-                vec![Condition { parameter: "move_y".into(), test: Test::On, value: 0.0 }];
+            machine.layers[0].transitions[2].when = vec![Condition::new("move_y", Test::On, 0.0)];
         });
         let mut game = Game::new(World::clone(editor.world().unwrap()));
         (0..30).for_each(|_| game.step(&input(&["up"])));

@@ -14,11 +14,20 @@ fn with_text(file: &str, change: impl Fn(&str) -> String) -> Files {
 }
 
 #[test]
-fn the_sample_is_canonical_and_has_no_problems() {
-    let mut on_disk = files_in(&sample_folder());
-    on_disk.retain(|name, _| !name.starts_with("replays/"));
-    assert!(sample().to_files() == on_disk);
-    assert_eq!(backlot_document::check(&sample()), []);
+fn the_samples_are_canonical_and_have_no_problems() {
+    for folder in repository().join("projects").read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+        let document = backlot_import::open_project(&folder).unwrap().1;
+        let files = document.to_files();
+        if blessing() {
+            for (name, bytes) in &files {
+                backlot_document::write_atomically(&folder.join(name), bytes).unwrap();
+            }
+        }
+        let mut on_disk = files_in(&folder);
+        on_disk.retain(|name, _| !name.starts_with("replays/"));
+        assert!(files == on_disk, "{}", folder.display());
+        assert_eq!(backlot_document::check(&document), []);
+    }
 }
 
 #[test]
@@ -54,7 +63,7 @@ fn an_unknown_component_survives() {
 #[test]
 fn errors_name_the_file_the_place_and_the_cause() {
     for (file, from, to, expected) in [
-        ("backlot.json", "\"format\": 1", "\"format\": 7", "backlot.json: the project has format 7"),
+        ("backlot.json", "\"format\": 2", "\"format\": 7", "backlot.json: the project has format 7"),
         (SCENE, "\"sensor\": true", "\"sensor\": 3", "Collider: sensor: invalid type"),
         (SCENE, "\"sensor\": true", "\"senser\": true", "unknown field `senser`"),
         (SCENE, "\"kind\": \"2d\",", "<<<<<<< ours", "scenes/meadow.scene.json, line 2, column 3"),
@@ -68,19 +77,21 @@ fn errors_name_the_file_the_place_and_the_cause() {
 }
 
 #[test]
-fn a_stroke_on_a_large_layer_saves_one_region() {
+fn a_stroke_on_a_large_layer_saves_one_region_and_its_revision() {
     let (folder, mut editor) = (tempfile::tempdir().unwrap(), blank_layer());
     editor.set_tool(Tool::Rectangle);
     editor.drag(cell(-300, -20), cell(300, 300));
     let mut store = Store::create(folder.path(), editor.document()).unwrap();
-    assert_eq!(files_in(folder.path()).keys().filter(|name| name.contains(".tiles/")).count(), 12);
+    assert_eq!(files_in(folder.path()).keys().filter(|name| name.contains(".tiles/")).count(), 8, "four more are in the scene");
     assert_eq!(store.save(editor.document()).unwrap(), 0);
 
     editor.set_tool(Tool::Eraser);
-    editor.click(cell(5, 5));
-    assert_eq!(store.save(editor.document()).unwrap(), 1);
+    for (at, files) in [(cell(5, 5), 1), (cell(290, 5), 2)] {
+        editor.click(at);
+        assert_eq!(store.save(editor.document()).unwrap(), files);
+    }
     assert_eq!(Store::open(folder.path()).unwrap().1, *editor.document());
     editor.perform(Action::Delete);
     store.save(editor.document()).unwrap();
-    assert!(!folder.path().join("scenes/level-1.tiles").exists());
+    assert!(!folder.path().join("layers.tiles").exists());
 }

@@ -1,13 +1,13 @@
 //! New, Open, Save, Import and Locate: what each asks, the work that it hands to a job, and what follows.
 
 use crate::App;
-use crate::dialogs::{NotSaved, Retarget, Unsaved};
+use crate::dialogs::{ChooseEncoding, NotSaved, Retarget, Unsaved};
 use crate::jobs::{Finish, Kind};
 use crate::panels::Level;
 use crate::pickers::{Question, Wanted};
 use crate::project::Project;
 use crate::shell::dock::Pane;
-use backlot_document::{AssetKind, AssetPath, Document, IdSource, Result, Store};
+use backlot_document::{AssetKind, AssetPath, Document, Encoding, Error, ErrorKind, IdSource, Result, Store, limits};
 use backlot_model::{Action, Template, ViewState};
 use std::path::{Path, PathBuf};
 
@@ -195,8 +195,35 @@ impl App {
         }
     }
 
-    /// With no project open, the files go into a new one.
+    /// Converts a text of the project that is not UTF-8.
+    pub(crate) fn ask_for_encoding(&mut self, file: String) {
+        let Ok(path) = AssetPath::try_from(file) else { return };
+        let Some(blob) = self.editor().and_then(|editor| editor.document().blob(&path)).cloned() else { return };
+        self.show(ChooseEncoding::new(path.file_name().into(), blob.bytes().clone(), move |app, encoding| {
+            if let Some(project) = &mut app.project {
+                project.editor.preview_text(&path, &encoding.decode(blob.bytes()).0);
+                project.editor.commit(format!("Convert {} to UTF-8", path.file_name()));
+            }
+        }));
+    }
+
+    /// Imports a file again once the designer has said which encoding it has, or the file that it needs and `error` names.
+    fn ask_to_import_as(&mut self, file: PathBuf, error: &Error) {
+        let text = Path::new(&error.file);
+        match limits::read_file(text) {
+            Ok(bytes) => self.show(ChooseEncoding::new(file_name(text), bytes.into(), move |app, encoding| {
+                app.import_as(vec![file], Some(encoding));
+            })),
+            Err(_) => self.fail("Could not import", error),
+        }
+    }
+
     fn import(&mut self, paths: Vec<PathBuf>) {
+        self.import_as(paths, None);
+    }
+
+    /// With no project open, the files go into a new one.
+    fn import_as(&mut self, paths: Vec<PathBuf>, encoding: Option<&'static Encoding>) {
         let opened =
             |path: &PathBuf| if path.is_dir() { backlot_import::files_in(path) } else { Ok(vec![path.clone()]) };
         let files = match paths.iter().map(opened).collect::<Result<Vec<_>>>() {
@@ -215,15 +242,31 @@ impl App {
         };
         let mut options = backlot_import::Options::default();
         options.scene_for_asset = self.project.is_none();
+        options.encoding = encoding;
         let label = if files.len() > 1 { format!("{} files", files.len()) } else { file_name(first) };
         self.jobs.spawn(Kind::Reading, format!("Importing {label}"), move || {
-            let read = |file: PathBuf| {
-                let imported = backlot_import::import(&file, &document, &mut ids, options)?;
-                imported.patches.iter().for_each(|patch| document.apply(&mut patch.clone()));
-                Ok((file_name(&file), imported))
-            };
-            let results: Vec<Result<_>> = files.into_iter().map(read).collect();
-            move |app: &mut App| app.imported(&name, results)
+            let mut results = Vec::new();
+            let mut undecoded = Vec::new();
+            for file in files {
+                match backlot_import::import(&file, &document, &mut ids, options) {
+                    Ok(imported) => {
+                        for patch in &imported.patches {
+                            document.apply(&mut patch.clone());
+                        }
+                        results.push(Ok((file_name(&file), imported)));
+                    }
+                    Err(error) if error.kind == ErrorKind::Encoding && encoding.is_none() => {
+                        undecoded.push((file, error))
+                    }
+                    Err(error) => results.push(Err(error)),
+                }
+            }
+            move |app: &mut App| {
+                app.imported(&name, results);
+                for (file, error) in undecoded.into_iter().rev() {
+                    app.ask_to_import_as(file, &error);
+                }
+            }
         });
     }
 
@@ -236,9 +279,10 @@ impl App {
             (format!("{count} files"), all)
         });
         if let Some((name, mut imported)) = all {
-            let project = self
-                .project
-                .get_or_insert_with(|| Project::new(Document::new(project_name), None, ViewState::default()));
+            let project = self.project.get_or_insert_with(|| {
+                let document = Document::new(project_name).with_id(IdSource::random().fresh());
+                Project::new(document, None, ViewState::default())
+            });
             // A motion is for the skeleton in hand, so the scene in view stays.
             let retargets = name.to_lowercase().ends_with(".bvh")
                 && project.editor.scene().is_some()

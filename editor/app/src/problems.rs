@@ -4,6 +4,9 @@ use backlot_document::{Asset, AssetKind, Blob, Document, Fit, Problem};
 
 /// The line and the cause of the first fault in a script, a shader or a table.
 pub fn fault(text: &Blob) -> Option<(usize, String)> {
+    if let Some(fault) = text.encoding_fault() {
+        return Some(fault);
+    }
     match text.kind() {
         AssetKind::Script => backlot_sim::check_script(text),
         AssetKind::Shader => backlot_render::check_shader(text),
@@ -17,7 +20,7 @@ pub fn check(document: &Document) -> Vec<Problem> {
         Asset::Blob(own) if own.kind() == AssetKind::Font => {
             Some(Problem::at(path, None, backlot_render::check_font(own)?))
         }
-        Asset::Blob(own) if own.kind().is_code() => {
+        Asset::Blob(own) if own.kind().is_code() && own.encoding_fault().is_none() => {
             fault(own).map(|(line, cause)| Problem::at(path, Some(line), cause))
         }
         _ => None,

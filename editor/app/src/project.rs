@@ -7,7 +7,7 @@ use crate::panels::Panels;
 use crate::pictures::Pictures;
 use crate::shell::dock::Pane;
 use crate::viewport::Viewport;
-use backlot_document::{AssetPath, Document, IdSource, Problem, Profile, Store};
+use backlot_document::{AssetPath, Document, IdSource, Problem, Profile, Remedy, Store};
 use backlot_model::{Action, Editor, ViewState};
 use backlot_player::Pads;
 use std::cell::LazyCell;
@@ -115,6 +115,8 @@ pub enum Request {
     Code(AssetPath, Option<usize>),
     /// Asks for the file of a missing asset.
     Locate(AssetPath),
+    /// Mends a problem of a file.
+    Remedy(Remedy, String),
 }
 
 /// What every panel works with.

@@ -6,9 +6,10 @@ use crate::space::Chosen;
 use crate::tools::Toolbox;
 use crate::{Brush, Orbit, Placing, Play, Tweaks, ViewState};
 use backlot_document::components::TileLayer;
-use backlot_document::{AssetKind, AssetPath, Change, Document, Id, IdSource, Patch, Scene};
+use backlot_document::{AssetKind, AssetPath, Change, Document, Id, IdSource, NewIds, Patch, Scene};
 use backlot_sim::World;
 use glam::{Vec2, vec2};
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
@@ -76,6 +77,8 @@ pub struct Editor {
     pub rewind_budget: usize,
     pub(crate) history: History,
     pub(crate) ids: IdSource,
+    /// For scenes and the items of lists, which get their ids on their way into the document.
+    pub(crate) item_ids: RefCell<IdSource>,
     pub(crate) stage: Option<Stage>,
     pub(crate) selection: BTreeSet<Id>,
     pub(crate) tools: Toolbox,
@@ -111,6 +114,7 @@ impl Editor {
             brush: Brush::default(),
             viewport: vec2(800.0, 500.0),
             history: History::new(document),
+            item_ids: ids.beside().into(),
             ids,
             stage: None,
             selection: BTreeSet::new(),
@@ -166,6 +170,7 @@ impl Editor {
     }
 
     pub fn set_ids(&mut self, ids: IdSource) {
+        self.item_ids = ids.beside().into();
         self.ids = ids;
     }
 
@@ -178,7 +183,10 @@ impl Editor {
     }
 
     /// Shows patches at once as part of a gesture, which [`Editor::commit`] or [`Editor::cancel`] ends.
-    pub fn preview(&mut self, patches: Vec<Patch>) {
+    pub fn preview(&mut self, mut patches: Vec<Patch>) {
+        for patch in &mut patches {
+            patch.identify(&mut NewIds::Random(self.item_ids.get_mut()));
+        }
         if self.play.is_some() {
             return self.preview_live(patches);
         }
@@ -187,9 +195,14 @@ impl Editor {
     }
 
     pub fn commit(&mut self, label: impl Into<String>) {
+        self.follow_new_names();
+        self.record(label);
+    }
+
+    /// The same for a gesture in which all references are already right.
+    pub(crate) fn record(&mut self, label: impl Into<String>) {
         self.tools.gesture = None;
         self.timeline.let_go(true);
-        self.preview(self.renamed_tracks());
         let (label, done) = (label.into(), self.history.done());
         self.history.commit(label.clone());
         self.commit_live(label, self.history.done() != done);

@@ -1,12 +1,20 @@
 //! The git repository that a project lies in, through the `git` program.
 
-use backlot_document::{AssetPath, Document, Error, Result, Scene, write_git_files};
-use std::path::Path;
+use backlot_document::{
+    AssetPath, Document, Error, Problem, Remedy, Result, Scene, inside, limits, merge_files, write_atomically,
+    write_git_files,
+};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 
+const DRIVER: &str = "merge.backlot.driver";
+const DRIVER_ARGUMENTS: &str = " merge %O %A %B";
+
 fn git(root: &Path, arguments: &[&str]) -> Result<Vec<u8>> {
-    let ran = Command::new("git").current_dir(root).args(arguments).output();
+    // A repository's own settings can name a program to watch its files, and opening a project must run none.
+    let ran = Command::new("git").current_dir(root).args(["-c", "core.fsmonitor=false"]).args(arguments).output();
     let ran =
         ran.map_err(|error| Error::new("git", format!("it could not be run; install it from git-scm.com ({error})")))?;
     let said = || Error::new(root.display(), String::from_utf8_lossy(&ran.stderr).trim().trim_start_matches("fatal: "));
@@ -20,14 +28,117 @@ fn in_a_repository(root: &Path) -> Result<()> {
     git(root, &["rev-parse", "--git-dir"]).map(drop).map_err(outside)
 }
 
+fn set_driver(root: &Path, editor: &Path) -> Result<()> {
+    // Git fills in what follows a %, and then hands the line to a shell.
+    let quoted = editor.to_string_lossy().replace('\'', r"'\''").replace('%', "%%");
+    git(root, &["config", "--local", DRIVER, &format!("'{quoted}'{DRIVER_ARGUMENTS}")]).map(drop)
+}
+
+/// The program that git would run, if the driver's line is a full path and the usual arguments.
+fn driver(root: &Path) -> Option<PathBuf> {
+    if !backlot_document::is_in_git(root) {
+        return None;
+    }
+    let line = String::from_utf8(git(root, &["config", "--get", DRIVER]).ok()?).ok()?;
+    let words = shlex::split(line.trim_end().strip_suffix(DRIVER_ARGUMENTS)?)?;
+    let [program] = &words[..] else { return None };
+    Some(PathBuf::from(program.replace("%%", "%"))).filter(|program| program.is_absolute())
+}
+
 /// Makes this clone of the repository merge the project's files with `editor`.
 pub fn use_merge_driver(root: &Path, editor: &Path) -> Result<()> {
     in_a_repository(root)?;
-    // Git fills in what follows a %, and then hands the line to a shell.
-    let quoted = editor.to_string_lossy().replace('\'', r"'\''").replace('%', "%%");
     git(root, &["config", "--local", "merge.backlot.name", "Backlot scenes and assets"])?;
-    git(root, &["config", "--local", "merge.backlot.driver", &format!("'{quoted}' merge %O %A %B")])?;
+    set_driver(root, editor)?;
     write_git_files(root)
+}
+
+/// Points the merge driver at `editor` if it names another file, since that one may be gone or too old for the project.
+/// Returns the file that it named.
+pub fn repair_merge_driver(root: &Path, editor: &Path) -> Result<Option<PathBuf>> {
+    let is_this_editor =
+        |program: &PathBuf| program.canonicalize().ok().is_some_and(|found| editor.canonicalize().ok() == Some(found));
+    let Some(old) = driver(root).filter(|program| !is_this_editor(program)) else { return Ok(None) };
+    set_driver(root, editor)?;
+    Ok(Some(old))
+}
+
+/// The names of git's objects for the base, ours and theirs. A side that has deleted the file has none.
+type Stages = [Option<String>; 3];
+
+fn unmerged_files(root: &Path) -> BTreeMap<String, Stages> {
+    let mut files = BTreeMap::<String, Stages>::new();
+    if !backlot_document::is_in_git(root) {
+        return files;
+    }
+    let listed = git(root, &["ls-files", "--unmerged", "-z"]).unwrap_or_default();
+    for entry in String::from_utf8_lossy(&listed).split('\0') {
+        let Some((about, file)) = entry.split_once('\t') else { continue };
+        if let [_mode, object, stage] = about.split(' ').collect::<Vec<_>>()[..]
+            && let Ok(stage @ 1..=3) = stage.parse::<usize>()
+        {
+            files.entry(file.to_owned()).or_default()[stage - 1] = Some(object.to_owned());
+        }
+    }
+    files
+}
+
+fn object(root: &Path, name: &str) -> Result<Vec<u8>> {
+    git(root, &["cat-file", "blob", name])
+}
+
+/// What git has to say about a project.
+#[derive(Default)]
+pub struct GitFindings {
+    /// What would lose a teammate's work.
+    pub problems: Vec<Problem>,
+    /// The files that have been merged, and that wait for `git add`.
+    pub waiting: Vec<Problem>,
+}
+
+pub fn git_findings(root: &Path) -> GitFindings {
+    let mut findings = GitFindings::default();
+    if let Some(program) = driver(root).filter(|program| !program.is_file()) {
+        let message = format!(
+            "git merges with {}, which is no longer there, and would leave a teammate's changes out; open the project \
+             in the editor to mend that",
+            program.display()
+        );
+        findings.problems.push(Problem::of_file(".git/config", message));
+    }
+    for (file, stages) in unmerged_files(root) {
+        let [_, Some(ours), Some(_)] = &stages else {
+            let message = "git holds it as unmerged: one side has deleted it, and the other has changed it. Keep it with \
+                           `git add`, or delete it with `git rm`";
+            findings.problems.push(Problem::of_file(&file, message.into()));
+            continue;
+        };
+        let without_returns = |bytes: Vec<u8>| bytes.into_iter().filter(|byte| *byte != b'\r').collect::<Vec<u8>>();
+        let is_ours =
+            limits::read_file(&root.join(&file)).map(without_returns) == object(root, ours).map(without_returns);
+        if !is_ours {
+            let message = "git holds it as unmerged; once it is as you want it, save and `git add` it";
+            findings.waiting.push(Problem::of_file(&file, message.into()));
+            continue;
+        }
+        let message = "git holds it as unmerged, and it has none of the other side's changes. Merge it again with \
+                       `git checkout --merge`, or `git add` it if that is what you chose";
+        let mut problem = Problem::of_file(&file, message.into());
+        problem.remedy = file.ends_with(".json").then_some(Remedy::MergeAgain);
+        findings.problems.push(problem);
+    }
+    findings
+}
+
+/// Merges the other side's changes into a file that git holds as unmerged, as the driver would have.
+pub fn merge_again(root: &Path, file: &str) -> Result<()> {
+    let Some([base, _, Some(theirs)]) = unmerged_files(root).remove(file) else {
+        return Err(Error::new(file, "git no longer holds it as unmerged"));
+    };
+    let path = inside(root, file)?;
+    let base = base.map(|base| object(root, &base)).transpose()?.unwrap_or_default();
+    let merged = merge_files([(file, &base), (file, &limits::read_file(&path)?), (file, &object(root, &theirs)?)])?;
+    write_atomically(&path, merged.text.as_bytes())
 }
 
 /// A scene as the last commit has it, if it does.
@@ -39,9 +150,7 @@ pub fn committed_scene(root: &Path, path: &AssetPath) -> Result<Option<Arc<Scene
     if git(root, &["cat-file", "-e", &name(path.as_str())]).is_err() {
         return Ok(None);
     }
-    let read = |file: &str| {
-        settings.get(file).cloned().map_or_else(|| Ok(git(root, &["cat-file", "blob", &name(file)])?.into()), Ok)
-    };
+    let read = |file: &str| settings.get(file).cloned().map_or_else(|| Ok(object(root, &name(file))?.into()), Ok);
     let found = Document::read(&[path.to_string()], &read)?;
     found.damaged().first().cloned().map_or(Ok(found.scene(path).cloned()), Err)
 }

@@ -118,20 +118,9 @@ impl History {
         !self.open.is_empty()
     }
 
-    /// The entities of a scene that the open gesture has changed, as they were.
-    pub(crate) fn replaced<'a>(
-        &'a self,
-        path: Option<&'a AssetPath>,
-    ) -> impl Iterator<Item = &'a Arc<backlot_document::Entity>> {
-        self.open.iter().filter_map(move |old| {
-            if let Patch::Entity { scene, entity, .. } = old
-                && Some(scene) == path
-            {
-                entity.as_ref()
-            } else {
-                None
-            }
-        })
+    /// What the open gesture has changed, as it was.
+    pub(crate) fn replaced(&self) -> &[Patch] {
+        &self.open
     }
 
     /// Applies patches as part of the open gesture.

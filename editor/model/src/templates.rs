@@ -128,6 +128,7 @@ impl Template {
                 document
             }
         };
+        document = document.with_id(ids.beside().fresh());
         if let Some(name) = name {
             document
                 .apply(&mut Patch::Settings(Arc::new(Settings { name: name.into(), ..document.settings().clone() })));

@@ -118,6 +118,11 @@ impl AssetKind {
         matches!(self, Self::Script | Self::Shader)
     }
 
+    /// Whether the designer can edit such an asset as text.
+    pub fn is_text(self) -> bool {
+        self.is_code() || self == Self::Table
+    }
+
     /// The file endings of this kind. New files get the first.
     pub fn endings(self) -> &'static [&'static str] {
         match self {
@@ -217,26 +222,5 @@ impl Asset {
             Self::Machine(machine) if !machine.name.is_empty() => &machine.name,
             _ => path.stem(),
         }
-    }
-
-    /// The same with each reference to another asset passed through `rewrite`. A scene's are in its entities.
-    #[must_use]
-    pub fn redirected(&self, mut rewrite: impl FnMut(&mut AssetPath)) -> Self {
-        let mut asset = self.clone();
-        match &mut asset {
-            Self::TileSet(set) => Arc::make_mut(set).references_mut().for_each(&mut rewrite),
-            Self::Material(material) => Arc::make_mut(material).maps_mut().into_iter().flatten().for_each(&mut rewrite),
-            Self::Model(model) => {
-                let mut settings = model.settings().clone();
-                settings.materials.values_mut().for_each(&mut rewrite);
-                *model = model.with_settings(settings);
-            }
-            Self::Machine(machine) => {
-                let states = Arc::make_mut(machine).layers.iter_mut().flat_map(|layer| &mut layer.states);
-                states.filter_map(|state| state.clip.as_mut()).for_each(&mut rewrite);
-            }
-            Self::Scene(_) | Self::Image(_) | Self::Clip(_) | Self::Blob(_) => {}
-        }
-        asset
     }
 }

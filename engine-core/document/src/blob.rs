@@ -60,18 +60,21 @@ impl Blob {
         self.0.key
     }
 
-    /// Whatever encoding and line ends it was saved with.
+    /// Whatever line ends it was saved with. What is not UTF-8 shows as replacement characters.
     pub fn text(&self) -> &str {
-        self.0.text.get_or_init(|| {
-            // Spreadsheets still save in the Windows code page.
-            let (text, _, faulty) = encoding_rs::UTF_8.decode(&self.0.bytes);
-            if faulty { encoding_rs::WINDOWS_1252.decode(&self.0.bytes).0 } else { text }.replace("\r\n", "\n")
-        })
+        self.0.text.get_or_init(|| encoding_rs::UTF_8.decode(&self.0.bytes).0.replace("\r\n", "\n"))
+    }
+
+    /// The first line that is not UTF-8, and what to do about that.
+    pub fn encoding_fault(&self) -> Option<(usize, String)> {
+        let error = crate::decode_text_as("", &self.0.bytes, encoding_rs::UTF_8).err()?;
+        let line = self.text().split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().split('\n').count();
+        Some((line, format!("{}; choose its encoding in Problems, or save it as UTF-8", error.cause)))
     }
 
     /// Fails with a line and a cause.
     pub fn table(&self) -> Result<&Table, &(usize, String)> {
-        self.0.table.get_or_init(|| Table::parse(self.text())).as_ref()
+        self.0.table.get_or_init(|| self.encoding_fault().map_or_else(|| Table::parse(self.text()), Err)).as_ref()
     }
 
     /// How long a sound is, or why it is none. Only its headers are read, so that a game needs no decoder to know.

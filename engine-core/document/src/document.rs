@@ -1,8 +1,8 @@
 //! The document: all that the author made. Only patches change it.
 
 use crate::{
-    Animation, Asset, AssetKind, AssetPath, Blob, Entity, Error, FieldKind, Image, Machine, Material, Model,
-    PROJECT_FILE, Registry, Result, Scene, Settings, TileSet, unique_name,
+    Animation, Asset, AssetKind, AssetPath, Blob, Error, FieldKind, Id, Image, Machine, Material, Model, PROJECT_FILE,
+    Registry, Result, Scene, Settings, TileSet, unique_name,
 };
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -23,7 +23,17 @@ impl Document {
         Self::from_parts(Arc::new(settings), BTreeMap::new())
     }
 
-    pub(crate) fn from_parts(settings: Arc<Settings>, assets: BTreeMap<AssetPath, Asset>) -> Self {
+    /// The same as a game of its own, which shares saved games with no other.
+    #[must_use]
+    pub fn with_id(mut self, id: Id) -> Self {
+        let settings = Arc::make_mut(&mut self.settings);
+        settings.id = Some(id);
+        settings.former_saves.clear();
+        self
+    }
+
+    pub(crate) fn from_parts(settings: Arc<Settings>, mut assets: BTreeMap<AssetPath, Asset>) -> Self {
+        crate::identity::tell_scenes_apart(&mut assets);
         Self {
             registry: Arc::new(Registry::with(&settings.components, &assets)),
             settings,
@@ -72,7 +82,7 @@ impl Document {
         self.assets.iter()
     }
 
-    /// The path under which an asset is really kept. A reference that differs from it only in letter case finds
+    /// The path under which an asset is really kept. A reference that differs from it only in letter case or in the spelling of accents finds
     /// it, as it would on Windows.
     pub fn locate(&self, path: &AssetPath) -> Option<(&AssetPath, &Asset)> {
         self.assets
@@ -156,7 +166,7 @@ impl Document {
                     self.scenes()
                         .find(|(path, scene)| same(&scene.properties.name, wanted) || same(path.as_str(), wanted))
                 };
-                named(str::eq).or_else(|| named(str::eq_ignore_ascii_case)).map(|(path, _)| path)
+                named(str::eq).or_else(|| named(crate::names::same)).map(|(path, _)| path)
             }
             (None, Some(start)) => self.scene(start).and(self.locate(start)).map(|(path, _)| path),
             (None, None) => {
@@ -199,17 +209,9 @@ impl Document {
     /// The names in use for a kind of field that has no list of its own: variables, parameters, messages, buses or slots.
     pub fn names(&self, kind: &FieldKind) -> BTreeSet<String> {
         let own = if *kind == FieldKind::Parameter { &FieldKind::Variable } else { kind };
-        let entities = self.scenes().flat_map(|(_, scene)| scene.entities());
-        let mut names =
-            BTreeSet::from_iter(entities.flat_map(|entity| entity.words(self.registry(), |other| other == own)));
-        for (_, asset) in self.assets().filter(|_| *own == FieldKind::Variable) {
-            match asset {
-                Asset::Clip(clip) => {
-                    names.extend(clip.events.iter().map(|cue| &cue.name).chain([&clip.end_event]).cloned())
-                }
-                Asset::TileSet(set) => names.extend(set.tiles.values().map(|tile| tile.variable.clone())),
-                _ => {}
-            }
+        let mut names = BTreeSet::new();
+        for (_, asset) in self.assets() {
+            self.each_reference(asset, |other| other == own, |reference| _ = names.insert(reference.name.to_owned()));
         }
         if *own == FieldKind::Variable {
             names.extend(self.settings.lasting.iter().cloned().chain(["said".into()]));
@@ -241,44 +243,6 @@ impl Document {
         names
     }
 
-    /// The assets that an asset refers to directly, whether they exist or not.
-    pub fn references(&self, asset: &Asset) -> BTreeSet<AssetPath> {
-        match asset {
-            Asset::Scene(scene) => scene.entities().flat_map(|entity| self.entity_references(entity)).collect(),
-            Asset::TileSet(set) => set.references().cloned().collect(),
-            Asset::Model(model) => model.settings().materials.values().cloned().collect(),
-            Asset::Material(material) => material.maps().into_iter().flatten().cloned().collect(),
-            Asset::Machine(machine) => machine.clips().cloned().collect(),
-            Asset::Clip(clip) => {
-                let tracks = clip.tracks.iter().filter(|track| self.registry.names_assets(track));
-                let words = tracks.flat_map(|track| &track.keys).filter_map(|key| key.value.word.as_deref()?.as_str());
-                words.filter_map(|word| word.to_owned().try_into().ok()).collect()
-            }
-            Asset::Image(_) | Asset::Blob(_) => BTreeSet::new(),
-        }
-    }
-
-    fn entity_references(&self, entity: &Entity) -> Vec<AssetPath> {
-        let is_asset = |kind: &FieldKind| matches!(kind, FieldKind::Asset(_));
-        let mut words = entity.words(self.registry(), is_asset);
-        for mut change in entity.prefab.iter().flat_map(|instance| instance.overrides.clone()) {
-            words.push(change.component.clone());
-            words.extend(
-                change
-                    .values_mut(self.registry(), is_asset)
-                    .into_iter()
-                    .filter_map(|value| Some(value.as_str()?.to_owned())),
-            );
-        }
-        words.extend(
-            entity.components().iter().filter(|own| own.untyped_fields().is_some()).map(|own| own.name().to_owned()),
-        );
-        let paths =
-            words.into_iter().filter(|word| AssetKind::of(word).is_some()).filter_map(|word| word.try_into().ok());
-        let source = entity.prefab.as_ref().map(|instance| instance.source.clone());
-        paths.chain(entity.tiles.sets().iter().cloned()).chain(source).collect()
-    }
-
     /// The same project without the assets that no scene uses. Any text may name a table, and a script any asset.
     #[must_use]
     pub fn used(&self) -> Self {
@@ -297,13 +261,19 @@ impl Document {
     }
 
     /// The same game with a mod laid over it. The mod's assets take the places of those with their paths, and the settings that it
-    /// has changed from the usual ones hold, but for its name.
+    /// has changed from the usual ones hold, but for those that say which game it is.
     #[must_use]
     pub fn with_mod(&self, over: &Self) -> Self {
         use crate::files::{from_value, json, to_value};
         let (own, theirs) = (self.settings(), over.settings());
         let joined = from_value(json::joined(to_value(own), json::changed_fields(theirs)));
-        let mut settings = Settings { name: own.name.clone(), ..joined.unwrap_or_else(|_| own.clone()) };
+        let mut settings = Settings {
+            id: own.id,
+            name: own.name.clone(),
+            former_saves: own.former_saves.clone(),
+            renames: own.renames.clone(),
+            ..joined.unwrap_or_else(|_| own.clone())
+        };
         let lacking = own.actions.iter().filter(|old| settings.actions.iter().all(|new| new.name != old.name));
         settings.actions.extend(Vec::from_iter(lacking.cloned()));
         let lacking = own.components.iter().filter(|old| settings.components.iter().all(|new| new.name != old.name));

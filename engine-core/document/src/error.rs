@@ -11,11 +11,24 @@ pub struct Error {
     pub file: String,
     pub place: Option<String>,
     pub cause: String,
+    pub kind: ErrorKind,
+}
+
+/// What a program can do about an error, besides showing it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ErrorKind {
+    Other,
+    /// The file is text in some other encoding, and can be read once that is known.
+    Encoding,
 }
 
 impl Error {
     pub fn new(file: impl Display, cause: impl Display) -> Self {
-        Self { file: file.to_string(), place: None, cause: cause.to_string() }
+        Self { file: file.to_string(), place: None, cause: cause.to_string(), kind: ErrorKind::Other }
+    }
+
+    pub fn encoding(file: impl Display, tried: &'static encoding_rs::Encoding) -> Self {
+        Self { kind: ErrorKind::Encoding, ..Self::new(file, format!("the text's encoding is not {}", tried.name())) }
     }
 
     /// Words the common file system failures as a designer would.

@@ -1,7 +1,7 @@
 //! The fields of a struct, read from its JSON Schema: what the Inspector, validation and the reference go by.
 
+use crate::AssetKind;
 use crate::files::to_value;
-use crate::{AssetKind, Registry};
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::Serialize;
 use serde_json::Value;
@@ -40,6 +40,18 @@ pub enum FieldKind {
     Choice(Vec<String>),
     /// The path of an asset, or null.
     Asset(AssetKind),
+    /// An asset as texts and scripts name one: by what the designer calls it, or by its file.
+    AssetName(AssetKind),
+    /// The name of an entity in the scene that the field `scene` beside it has.
+    EntityName,
+    /// The name of a component.
+    Component,
+    /// The name of a component's field.
+    Field,
+    /// The name of a state of a Mind.
+    State,
+    /// A text that shows variables and the cells of tables, which it names in braces.
+    Template,
     /// The id of an entity in the same scene, or null.
     Entity,
     /// The name of one of the project's input actions.
@@ -90,6 +102,9 @@ impl FieldKind {
             Self::Place => [0, 0, 0].into(),
             Self::Text | Self::Action | Self::Layer | Self::Clip | Self::Stretch | Self::Part => "".into(),
             Self::Variable | Self::Parameter | Self::Message | Self::Bus | Self::Slot => "".into(),
+            Self::AssetName(_) | Self::EntityName | Self::Component | Self::Field | Self::State | Self::Template => {
+                "".into()
+            }
             Self::Assignment => to_value(&crate::components::Assignment::default()),
             Self::Record(form) => form.fields.iter().map(|field| (field.name.clone(), field.default.clone())).collect(),
             Self::Color => "#ffffff".into(),
@@ -103,38 +118,19 @@ impl FieldKind {
     pub(crate) fn holds(&self, wanted: &dyn Fn(&Self) -> bool) -> bool {
         match self.item() {
             Self::Record(form) => form.fields.iter().any(|field| field.kind.holds(wanted)),
-            kind => *kind == Self::Assignment || wanted(kind),
+            Self::Assignment => true,
+            Self::Template => [Self::Template, Self::Variable, Self::AssetName(AssetKind::Table)].iter().any(wanted),
+            kind => wanted(kind),
         }
     }
 
-    /// Those values. The fields of a record that do not apply are passed over.
-    pub fn within<'a>(
-        &self,
-        registry: &Registry,
-        value: &'a mut Value,
-        wanted: &dyn Fn(&Self) -> bool,
-    ) -> Vec<&'a mut Value> {
-        match self {
-            Self::List(item) => {
-                value.as_array_mut().into_iter().flatten().flat_map(|own| item.within(registry, own, wanted)).collect()
-            }
-            Self::Record(form) => {
-                let applying = Vec::from_iter(
-                    form.fields
-                        .iter()
-                        .filter(|field| field.kind.holds(wanted) && field.applies(&form.completed(value))),
-                );
-                let of = |(name, own): (&String, &'a mut Value)| {
-                    Some(applying.iter().find(|field| field.name == *name)?.kind.within(registry, own, wanted))
-                };
-                value.as_object_mut().into_iter().flatten().filter_map(of).flatten().collect()
-            }
-            Self::Assignment => registry
-                .assigned(value)
-                .zip(value.get_mut("value"))
-                .map(|(field, own)| field.kind.within(registry, own, wanted))
-                .unwrap_or_default(),
-            kind => Vec::from_iter(wanted(kind).then_some(value)),
+    /// The kind of what lies at an override's `within` in a list of this kind.
+    pub(crate) fn within(&self, steps: &[String]) -> Option<&Self> {
+        match (steps, self.item()) {
+            ([], _) => Some(self),
+            ([step], item) => (step != crate::items::ORDER).then_some(item),
+            ([_, field, rest @ ..], Self::Record(form)) => form.field(field)?.kind.within(rest),
+            _ => None,
         }
     }
 
@@ -228,7 +224,7 @@ impl Form {
     }
 
     /// A record with the defaults of the fields that it leaves out.
-    fn completed(&self, record: &Value) -> Value {
+    pub(crate) fn completed(&self, record: &Value) -> Value {
         self.fields
             .iter()
             .map(|field| (field.name.clone(), record.get(&field.name).unwrap_or(&field.default).clone()))
@@ -284,6 +280,10 @@ fn kind(schema: &Value) -> Option<FieldKind> {
         "points" => FieldKind::List(Box::new(FieldKind::Point)),
         "texts" => FieldKind::List(Box::new(FieldKind::Text)),
         "entity" => FieldKind::Entity,
+        "entity-name" => FieldKind::EntityName,
+        "clip-names" => FieldKind::List(Box::new(FieldKind::AssetName(AssetKind::Clip))),
+        "state" => FieldKind::State,
+        "template" => FieldKind::Template,
         "action" => FieldKind::Action,
         "layer" => FieldKind::Layer,
         "place" => FieldKind::Place,

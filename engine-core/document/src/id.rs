@@ -11,6 +11,11 @@ use std::hash::{BuildHasher, RandomState};
 pub struct Id(u64);
 
 impl Id {
+    /// The id of something that is known by this text alone.
+    pub fn of(text: &str) -> Self {
+        Self(xxhash_rust::xxh3::xxh3_64(text.as_bytes()))
+    }
+
     /// The id that a prefab's entity has in the instance with this id.
     pub fn part(self, source: Id) -> Self {
         Self(xxhash_rust::xxh3::xxh3_64_with_seed(&source.0.to_le_bytes(), self.0))
@@ -72,6 +77,12 @@ impl IdSource {
 
     pub fn fresh(&mut self) -> Id {
         Id(self.0.u64(..))
+    }
+
+    /// An independent source that takes no id from this one.
+    #[must_use]
+    pub fn beside(&self) -> Self {
+        Self::seeded(self.clone().fresh().named("beside").0)
     }
 
     /// An independent source, for work on another thread.

@@ -20,6 +20,8 @@ mod form;
 mod guard;
 mod id;
 mod id_map;
+mod identity;
+mod items;
 mod lattice;
 pub mod limits;
 mod merge;
@@ -29,6 +31,7 @@ mod parallel;
 mod patch;
 mod picture;
 mod prefab;
+mod references;
 mod registry;
 mod rules;
 mod scene;
@@ -47,7 +50,7 @@ pub use animation::{
 pub use asset::{Asset, AssetKind, AssetPath};
 pub use blob::Blob;
 pub use bounds::Bounds;
-pub use check::{Problem, check};
+pub use check::{Problem, Remedy, check};
 pub use color::Color;
 pub use component::{Component, ComponentType};
 pub use controls::InputAction;
@@ -55,25 +58,28 @@ pub use custom::{CustomComponent, CustomField, CustomKind};
 pub use declared::MOST_PARAMETERS;
 pub use devices::{ColorDepth, Fit, Graphics3d, Outcome, Profile, Quality, Shortfalls, Speakers};
 pub use document::Document;
+pub use encoding_rs::Encoding;
 pub use entity::{Address, Entity};
-pub use error::{Error, Result};
+pub use error::{Error, ErrorKind, Result};
 #[cfg(not(target_family = "wasm"))]
 pub use files::{Abandoned, Recorder};
 pub use files::{
-    Backup, Backups, Files, PROJECT_FILE, Store, decode_text, inside, pack, parse_json, schemas, to_canonical_json,
-    write_atomically, write_git_files,
+    Backup, Backups, Files, PROJECT_FILE, Store, decode_text, decode_text_as, inside, is_in_git, pack, parse_json,
+    schemas, to_canonical_json, write_atomically, write_git_files,
 };
 pub use form::{Field, FieldKind, Form, Range};
 pub use guard::guarded;
 pub use id::{Id, IdSource};
+pub use identity::NewIds;
 pub use lattice::Lattice;
 pub use merge::{Conflict, MergedFile, Side, merge_files};
-pub use names::unique_name;
+pub use names::{same as same_name, unique_name};
 pub use order::Order;
 pub use parallel::in_parallel;
 pub use patch::{Change, Patch};
 pub use picture::{Clip, Grid, Image, ImageSettings, Page, PixelRect};
 pub use prefab::{Expanded, Instance, Override, Part, Prefabs};
+pub use references::{PastRename, Reference, Rename, Renamed, Scope, Visitor};
 pub use registry::{Descriptor, Registry};
 pub use rules::{Checker, Rule, RuleRunner};
 pub use scene::{Scene, SceneKind, SceneProperties};

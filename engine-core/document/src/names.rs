@@ -1,5 +1,8 @@
 //! Compares names, makes them unique, and makes file names from whatever a designer typed.
 
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
 /// `wanted` if it is free, otherwise the same with the next free number: "Coin", "Coin 2", "Coin 3".
 pub fn unique_name(wanted: &str, taken: impl Fn(&str) -> bool) -> String {
     if !taken(wanted) {
@@ -10,15 +13,30 @@ pub fn unique_name(wanted: &str, taken: impl Fn(&str) -> bool) -> String {
     (u64::from(number) + 1..).map(|number| format!("{stem} {number}")).find(|name| !taken(name)).unwrap_or_default()
 }
 
-/// Equal but for letter case.
-pub(crate) fn same(a: &str, b: &str) -> bool {
-    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
+/// Equal but for letter case, and for whether an accent is a part of its letter (NFC) or a mark of its own (NFD).
+pub fn same(a: &str, b: &str) -> bool {
+    if a.is_ascii() && b.is_ascii() { a.eq_ignore_ascii_case(b) } else { folded(a).eq(folded(b)) }
+}
+
+/// What [`same`] compares.
+pub(crate) fn folded(name: &str) -> impl Iterator<Item = char> {
+    name.nfd().flat_map(char::to_lowercase)
+}
+
+/// Thai, Hindi and many other scripts spell words with marks that are no letters, and Persian with joiners.
+fn is_part_of_a_word(letter: char) -> bool {
+    const JOINERS: [char; 2] = ['\u{200c}', '\u{200d}'];
+    letter.is_alphanumeric() || letter == '_' || is_combining_mark(letter) || JOINERS.contains(&letter)
 }
 
 /// A file name, without extension, that is safe on Windows, macOS and Linux.
 pub(crate) fn file_stem(name: &str) -> String {
-    let words = name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
-    let stem: String = words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(48).collect();
+    let is_a_word = |word: &&str| word.chars().any(|letter| letter.is_alphanumeric() || letter == '_');
+    let words: Vec<&str> = name.split(|letter| !is_part_of_a_word(letter)).filter(is_a_word).collect();
+    usable_stem(words.join("-").to_lowercase().nfc().take(48).collect())
+}
+
+pub(crate) fn usable_stem(stem: String) -> String {
     match stem.as_str() {
         "" => "untitled".into(),
         _ if is_a_device(&stem) => stem + "_",
@@ -53,6 +71,10 @@ mod tests {
             ("Level 1: The Cave?", "level-1-the-cave"),
             ("../../etc", "etc"),
             ("Forêt", "forêt"),
+            ("Fore\u{302}t", "forêt"),
+            ("ป่าไม้", "ป่าไม้"),
+            ("दुश्मन राजा", "दुश्मन-राजा"),
+            ("Win ❤\u{fe0f}", "win"),
             ("CON", "con_"),
             ("com1", "com1_"),
             ("$(*)", "untitled"),

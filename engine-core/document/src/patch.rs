@@ -1,7 +1,7 @@
 //! Patches: the only way a document changes. Applying one swaps its value with the document's, so applying it
 //! again undoes it.
 
-use crate::{Asset, AssetPath, Document, Entity, Id, Scene, SceneProperties, Settings};
+use crate::{Asset, AssetPath, Document, Entity, Id, NewIds, Scene, SceneProperties, Settings};
 use std::mem::swap;
 use std::sync::Arc;
 
@@ -45,6 +45,7 @@ impl Patch {
 impl Document {
     /// Swaps the patch's value with the document's. A patch for a scene that does not exist does nothing.
     pub fn apply(&mut self, patch: &mut Patch) {
+        patch.identify(&mut NewIds::Derived);
         match patch {
             Patch::Settings(settings) => {
                 swap(&mut self.settings, settings);
@@ -53,6 +54,11 @@ impl Document {
                 }
             }
             Patch::Asset { path, asset } => {
+                if let Some(Asset::Scene(new)) = asset {
+                    while self.scenes().any(|(other, scene)| other != path && scene.id() == new.id()) {
+                        Arc::make_mut(new).properties.id = Some(new.id().named(path.as_str()));
+                    }
+                }
                 *asset = match asset.take() {
                     Some(new) => self.assets.insert(path.clone(), new),
                     None => self.assets.remove(path),
@@ -63,6 +69,7 @@ impl Document {
             }
             Patch::SceneProperties { scene, properties } => {
                 if let Some(scene) = self.scene_mut(scene) {
+                    properties.id = properties.id.or(scene.properties.id);
                     swap(&mut scene.properties, properties);
                 }
             }

@@ -132,6 +132,7 @@ register! {
         Reach needs Bone,
         Ragdoll needs Animator,
         BoneSlider,
+        TrackName,
         HitBox,
         Path,
         FollowPath,
@@ -203,9 +204,9 @@ impl Registry {
         self.field(assignment["component"].as_str()?, assignment["field"].as_str()?)
     }
 
-    /// Whether a track's keys are the paths of assets.
-    pub fn names_assets(&self, track: &crate::Track) -> bool {
-        self.field(&track.component, &track.field).is_some_and(|field| matches!(field.kind, crate::FieldKind::Asset(_)))
+    /// By its name in files or its label in the Inspector, as scripts name one.
+    pub(crate) fn named(&self, name: &str) -> Option<&Descriptor> {
+        self.get(name).or_else(|| self.0.iter().find(|descriptor| descriptor.label == name))
     }
 
     /// A component that is not in the table is kept as it is, so that saving does not lose it.

@@ -11,6 +11,8 @@ choice!(Checker { No, Rows, Columns });
 component! {
     /// Places tiles wherever the values around a cell fit a pattern.
     Rule {
+        #[schemars(extend("x-row" = false))]
+        id: Option<crate::Id> = None,
         /// A layer can turn off all the rules of a group.
         group: String = String::new(),
         /// A rule that is off places nothing.

@@ -29,6 +29,9 @@ impl std::fmt::Display for SceneKind {
 component! {
     /// What belongs to a scene as a whole.
     SceneProperties {
+        /// Saved games know the scene by it, whatever its file is called.
+        #[schemars(extend("x-row" = false))]
+        id: Option<Id> = None,
         #[schemars(extend("x-row" = false))]
         name: String = String::new(),
         /// Makes the scene a prefab: an instance stands for this entity, and takes its components.
@@ -225,8 +228,9 @@ impl Scene {
     /// The same by the names that tracks know them by. Of two with one name, the first counts.
     pub fn cast(&self, root: Id) -> BTreeMap<&str, &Arc<Entity>> {
         let mut named = BTreeMap::new();
-        self.figure(root)
-            .for_each(|entity| _ = named.entry(if entity.id == root { "" } else { &entity.name }).or_insert(entity));
+        self.figure(root).for_each(|entity| {
+            _ = named.entry(if entity.id == root { "" } else { entity.track_name() }).or_insert(entity)
+        });
         named
     }
 

@@ -1,7 +1,7 @@
 //! The project's settings, kept in `backlot.json`.
 
 use crate::components::{choice, component};
-use crate::{AssetPath, CustomComponent, InputAction, Profile, Shortfalls, Tiles};
+use crate::{AssetPath, CustomComponent, Id, InputAction, PastRename, Profile, Shortfalls, Tiles};
 use glam::{UVec2, uvec2};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -9,6 +9,12 @@ use serde::{Deserialize, Serialize};
 component! {
     /// What belongs to the project as a whole.
     Settings {
+        /// Players' saved games are kept under it, so it stays the same through every update of the game.
+        #[schemars(extend("x-row" = false))]
+        id: Option<Id> = None,
+        /// The folder in which a game of format 1 has saved, from where its players' files are taken over.
+        #[schemars(extend("x-row" = false))]
+        former_saves: String = String::new(),
         /// The title of the game's window, and the name of the exported file.
         name: String = String::new(),
         /// The scene that the game begins with.
@@ -81,6 +87,9 @@ component! {
         /// The stamps that the designer has saved, each with its top left at cell 0, 0.
         #[schemars(extend("x-row" = false))]
         stamps: Vec<Tiles> = Vec::new(),
+        /// What has been renamed, the oldest first. Saved games and input files that use an old name follow it.
+        #[schemars(extend("x-row" = false))]
+        renames: Vec<PastRename> = Vec::new(),
         /// Those of all the project's files, each of which is saved with its own.
         #[serde(skip)]
         conflicts: Vec<crate::Conflict> = Vec::new(),

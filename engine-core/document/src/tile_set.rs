@@ -94,7 +94,7 @@ component! {
         #[schemars(range(min = 0, max = 2), extend("x-step" = 0.01, "x-when" = { "collision": ["solid", "one_way"] }))]
         bounce: f32 = 0.0,
         /// This variable is true while a character touches the tile.
-        #[schemars(extend("x-when" = { "collision": ["sensor"] }))]
+        #[schemars(extend("x-kind" = "variable", "x-when" = { "collision": ["sensor"] }))]
         variable: String = String::new(),
         /// How often a random brush or a terrain picks it, beside tiles that would do as well.
         #[schemars(range(min = 0, max = 1000), extend("x-step" = 0.01))]
@@ -192,10 +192,6 @@ impl TileSet {
     }
 
     /// Its images, and the tile set of its rules.
-    pub fn references(&self) -> impl Iterator<Item = &AssetPath> {
-        self.images().chain(&self.rule_tiles)
-    }
-
     pub(crate) fn references_mut(&mut self) -> impl Iterator<Item = &mut AssetPath> {
         let own = self.tiles.values_mut().filter_map(|tile| tile.image.as_mut());
         self.image.iter_mut().chain(own).chain(&mut self.rule_tiles)

@@ -152,6 +152,15 @@ impl Chunk {
         self.cells.chunks_exact(CHUNK as usize)
     }
 
+    /// The same on every platform.
+    pub(crate) fn to_bytes(&self) -> [u8; 4 * (CHUNK * CHUNK) as usize] {
+        let mut bytes = [0; _];
+        for (four, cell) in bytes.as_chunks_mut().0.iter_mut().zip(&self.cells) {
+            *four = cell.0.to_le_bytes();
+        }
+        bytes
+    }
+
     #[inline]
     fn row(&self, y: i32) -> &[Cell] {
         &self.cells[(y * CHUNK) as usize..][..CHUNK as usize]
@@ -299,6 +308,23 @@ impl Tiles {
             part.copy_from_slice(&row[x..x + part.len()]);
             (start.x, cells) = (start.x.saturating_add(part.len() as i32), rest);
         }
+    }
+
+    /// The region that holds a cell.
+    pub(crate) fn region(&self, at: IVec2) -> Option<&Arc<Region>> {
+        self.regions.get(&locate(at).0)
+    }
+
+    /// The grid's cells in those regions whose first cell is `wanted`.
+    pub(crate) fn within_regions(&self, wanted: impl Fn(IVec2) -> bool) -> Self {
+        let mut part = Self { stacks: Stacks::default(), ..self.clone() };
+        part.remove_regions(|origin| !wanted(origin));
+        part
+    }
+
+    /// Erases the grid in those regions whose first cell is `unwanted`.
+    pub(crate) fn remove_regions(&mut self, unwanted: impl Fn(IVec2) -> bool) {
+        self.regions.retain(|&(y, x), _| !unwanted(ivec2(x, y) * REGION));
     }
 
     /// Each region with its first cell, row by row.

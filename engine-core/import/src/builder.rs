@@ -4,8 +4,8 @@ use crate::missing::MissingImages;
 use crate::{Imported, source};
 use backlot_document::components::{Animator, Transform3d};
 use backlot_document::{
-    Animation, Asset, AssetKind, AssetPath, Document, Entity, Error, Id, IdSource, Image, ImageSettings, Material,
-    Model, Patch, PixelRect, Result, Scene, Settings, TileSet,
+    Animation, Asset, AssetKind, AssetPath, Document, Encoding, Entity, Error, Id, IdSource, Image, ImageSettings, Material,
+    Model, NewIds, Patch, PixelRect, Result, Scene, Settings, TileSet,
 };
 use std::path::Path;
 use std::sync::Arc;
@@ -16,6 +16,8 @@ pub(crate) struct Builder<'a> {
     pub imported: Imported,
     pub settings: Settings,
     pub missing: MissingImages,
+    /// That of the texts which are read, if not UTF-8.
+    pub encoding: Option<&'static Encoding>,
     /// As it was before.
     project: &'a Document,
     ids: &'a mut IdSource,
@@ -24,7 +26,7 @@ pub(crate) struct Builder<'a> {
 impl<'a> Builder<'a> {
     pub(crate) fn new(project: &'a Document, ids: &'a mut IdSource, missing: MissingImages) -> Self {
         let settings = project.settings().clone();
-        Self { document: project.clone(), imported: Imported::default(), settings, missing, project, ids }
+        Self { document: project.clone(), imported: Imported::default(), settings, missing, encoding: None, project, ids }
     }
 
     pub(crate) fn finish(mut self) -> Imported {
@@ -47,7 +49,8 @@ impl<'a> Builder<'a> {
     }
 
     pub(crate) fn put(&mut self, path: &AssetPath, asset: Asset) {
-        let patch = Patch::put_asset(path, asset);
+        let mut patch = Patch::put_asset(path, asset);
+        patch.identify(&mut NewIds::Derived);
         self.document.apply(&mut patch.clone());
         self.imported.patches.retain(|earlier| earlier.change() != patch.change());
         self.imported.patches.push(patch);
@@ -79,7 +82,8 @@ impl<'a> Builder<'a> {
 
     /// A sound, font, script, shader or table. One that the project has already is not added again.
     pub(crate) fn blob(&mut self, file: &Path, kind: AssetKind, ending: &str) -> backlot_document::Result<AssetPath> {
-        let blob = backlot_document::Blob::new(kind, crate::source::read(file)?);
+        let bytes = if kind.is_text() { source::read_text(file, self.encoding)?.into_bytes() } else { source::read(file)? };
+        let blob = backlot_document::Blob::new(kind, bytes);
         let fail = |cause: &str| backlot_document::Error::new(file.display(), cause);
         match kind {
             AssetKind::Sound => _ = blob.seconds().map_err(fail)?,
@@ -134,7 +138,8 @@ impl<'a> Builder<'a> {
 
     pub(crate) fn tile_set(&mut self, set: TileSet) -> AssetPath {
         let name = set.name.clone();
-        let asset = Asset::TileSet(Arc::new(set));
+        let mut asset = Asset::TileSet(Arc::new(set));
+        asset.identify(&mut NewIds::Derived);
         let known = self.document.assets().find(|(_, known)| **known == asset).map(|(path, _)| path.clone());
         known.unwrap_or_else(|| self.add(&name, AssetKind::TileSet.endings()[0], asset))
     }

@@ -156,8 +156,8 @@ fn motion<'a>(
 }
 
 pub(crate) fn import(file: &Path, builder: &mut Builder, options: Options) -> Result<()> {
-    let bytes = source::read(file)?;
-    let text = decode_text(file.display(), &bytes)?.replace("\r\n", "\n");
+    let text = source::read_text(file, options.encoding)?;
+    let text = decode_text(file.display(), text.as_bytes())?.replace("\r\n", "\n");
     let mut lines = (1..).zip(text.split(['\n', '\r'])).filter(|(_, text)| !text.trim().is_empty());
     let fail = |(line, cause): Fault| Error::new(file.display(), cause).at(format!("line {line}"));
     let (name, joints) = (source::stem(file), skeleton(&mut lines).map_err(fail)?);

@@ -13,12 +13,13 @@ mod tiled;
 mod tmx;
 
 pub use models::read_models;
+pub use source::ENCODINGS;
 pub use tmx::{Tmx, to_tmx};
 
 use backlot_document::components::{Flipbook, Sprite, Transform};
 use backlot_document::{
-    Asset, AssetKind, AssetPath, Document, Entity, Error, IdSource, ImageSettings, Patch, Result, Scene, Store, UpAxis,
-    limits,
+    Asset, AssetKind, AssetPath, Document, Encoding, Entity, Error, IdSource, ImageSettings, Patch, Result,
+    Scene, Store, UpAxis, limits,
 };
 use builder::Builder;
 use missing::MissingImages;
@@ -106,6 +107,8 @@ pub struct Options {
     pub up: Option<UpAxis>,
     /// How finely the curves of a Quake 3 map are made, if not as usual.
     pub curve_steps: Option<u32>,
+    /// That of its text files, if not UTF-8. A byte-order mark goes before it.
+    pub encoding: Option<&'static Encoding>,
 }
 
 /// Opens a project, and reads its models.
@@ -123,6 +126,7 @@ pub fn import(file: &Path, document: &Document, ids: &mut IdSource, options: Opt
 }
 
 fn read<'a>(file: &Path, mut builder: Builder<'a>, options: Options) -> Result<Builder<'a>> {
+    builder.encoding = options.encoding;
     let picture = match AssetKind::of(&file.to_string_lossy()) {
         _ if source::ends_with(file, &["bsp", "pk3"]) => {
             models::quake::import(file, &mut builder, options).map(|()| None)?

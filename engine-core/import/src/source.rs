@@ -1,19 +1,42 @@
 //! Finds and reads the files that a foreign file names, however its author's system spelled them.
 
-use backlot_document::Result;
-use std::borrow::Cow;
+use backlot_document::{Encoding, Result, decode_text_as, same_name};
 use std::path::{Path, PathBuf};
 
 pub(crate) fn read(file: &Path) -> Result<Vec<u8>> {
     backlot_document::limits::read_file(file)
 }
 
-/// UTF-8 or what a byte-order mark names; failing that, the Western code page that old tools wrote.
-pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
-    match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) => text,
-        _ => encoding_rs::WINDOWS_1252.decode(bytes).0,
-    }
+/// The encodings that the editor offers, each with the languages that it is for.
+pub static ENCODINGS: [(&str, &Encoding); 18] = [
+    ("Western European", &encoding_rs::WINDOWS_1252_INIT),
+    ("Western European, Mac", &encoding_rs::MACINTOSH_INIT),
+    ("Central European", &encoding_rs::WINDOWS_1250_INIT),
+    ("Cyrillic", &encoding_rs::WINDOWS_1251_INIT),
+    ("Cyrillic, Unix", &encoding_rs::KOI8_R_INIT),
+    ("Greek", &encoding_rs::WINDOWS_1253_INIT),
+    ("Turkish", &encoding_rs::WINDOWS_1254_INIT),
+    ("Hebrew", &encoding_rs::WINDOWS_1255_INIT),
+    ("Arabic", &encoding_rs::WINDOWS_1256_INIT),
+    ("Baltic", &encoding_rs::WINDOWS_1257_INIT),
+    ("Vietnamese", &encoding_rs::WINDOWS_1258_INIT),
+    ("Thai", &encoding_rs::WINDOWS_874_INIT),
+    ("Japanese", &encoding_rs::SHIFT_JIS_INIT),
+    ("Japanese, Unix", &encoding_rs::EUC_JP_INIT),
+    ("Simplified Chinese", &encoding_rs::GBK_INIT),
+    ("Traditional Chinese", &encoding_rs::BIG5_INIT),
+    ("Korean", &encoding_rs::EUC_KR_INIT),
+    ("Unicode", &encoding_rs::UTF_16LE_INIT),
+];
+
+/// A text file as UTF-8, if it is in `encoding`, or in the one that its byte-order mark names. With none it must be UTF-8.
+pub(crate) fn read_text(file: &Path, encoding: Option<&'static Encoding>) -> Result<String> {
+    Ok(decode_text_as(file.display(), &read(file)?, encoding.unwrap_or(encoding_rs::UTF_8))?.into_owned())
+}
+
+/// A name in a Quake or GoldSrc file. Those formats state no encoding, and this one gives each byte a letter of its own.
+pub(crate) fn name_in_bytes(bytes: &[u8]) -> String {
+    encoding_rs::WINDOWS_1252.decode(bytes).0.into_owned()
 }
 
 pub(crate) fn stem(file: &Path) -> String {
@@ -49,6 +72,6 @@ fn entry(folder: &Path, name: &str) -> Option<PathBuf> {
         return Some(exact);
     }
     let entries = std::fs::read_dir(folder).ok()?.flatten();
-    let alike = entries.filter(|entry| entry.file_name().to_string_lossy().to_lowercase() == name.to_lowercase());
+    let alike = entries.filter(|entry| same_name(&entry.file_name().to_string_lossy(), name));
     alike.map(|entry| entry.path()).min()
 }

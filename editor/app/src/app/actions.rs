@@ -13,7 +13,9 @@ impl App {
     pub(crate) fn can(&self, action: Action) -> bool {
         let Some(project) = &self.project else { return action.scope() == Scope::Always };
         let on_asset = matches!(action, Action::Rename | Action::Delete) && project.panels.assets.selected.is_some();
-        if project.store.is_none() && matches!(action, Action::CompareWithCommit | Action::UseMergeDriver) {
+        if project.store.is_none()
+            && matches!(action, Action::CompareWithCommit | Action::UseMergeDriver | Action::DeleteUnusedTiles)
+        {
             return false;
         }
         // A page hides the scene, so keys must not change it unseen.
@@ -71,6 +73,7 @@ impl App {
             Action::Backups => self.show(dialogs::Backups::new(self)),
             Action::CompareWithCommit => self.compare_with_commit(),
             Action::UseMergeDriver => self.use_merge_driver(),
+            Action::DeleteUnusedTiles => self.delete_unused_regions(),
             Action::Import => self.ask_to_import(),
             Action::Export => self.show(dialogs::Export::new(self)),
             Action::Palette => self.show(dialogs::Palette::default()),

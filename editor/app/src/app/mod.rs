@@ -11,6 +11,7 @@ use crate::preferences::Preferences;
 use crate::problems::check;
 use crate::project::{Project, Request};
 use crate::{shell, theme};
+use backlot_document::Remedy;
 use backlot_model::Editor;
 use backlot_player::Pads;
 use egui::{Context, ViewportCommand};
@@ -34,6 +35,8 @@ pub struct Startup {
     pub system_dialogs: bool,
     /// The player to export with, rather than the one that would be found.
     pub player: Option<PathBuf>,
+    /// The editor's own file. Git's merge driver is pointed at it in the projects that use one.
+    pub program: Option<PathBuf>,
     /// The graphics API that was asked for.
     pub backend: backlot_render::Backend,
     /// Makes the ids of new entities the same in every run.
@@ -112,6 +115,7 @@ impl App {
             });
         }
         app.offer_recovery();
+        app.repair_merge_drivers(app.preferences.recent.clone());
         app.pictures.drafts = app.startup.drafts && backlot_render::Backend::is_slow(app.pictures.adapter());
         if let Some(notice) = app.startup.backend.fallback_notice(app.pictures.adapter()) {
             eprintln!("warning: {notice}");
@@ -199,15 +203,22 @@ impl App {
         if project.checked != wanted && !project.editor.is_busy() && !self.jobs.has(Kind::Quiet) {
             project.checked = wanted;
             let document = project.editor.document().clone();
+            let root = project.root().map(std::path::Path::to_owned);
             self.jobs.spawn(Kind::Quiet, "Checking the project", move || {
                 let (mut problems, fit) = (
                     check(&document),
                     device.map(|own| backlot_document::Fit::new(&document, &own)).unwrap_or_default(),
                 );
                 let missing = if problems.is_empty() { Default::default() } else { document.missing() };
+                let git = root.map(|root| backlot_model::git_findings(&root)).unwrap_or_default();
+                let would_lose_work = !git.problems.is_empty();
+                problems.splice(..0, git.problems.into_iter().chain(git.waiting));
                 problems.extend(fit.losses.iter().cloned());
-                |app: &mut App| {
+                move |app: &mut App| {
                     if let Some(project) = &mut app.project {
+                        if would_lose_work && problems.first() != project.problems.first() {
+                            app.preferences.layout.reveal(crate::shell::dock::Pane::Problems);
+                        }
                         (project.problems, project.missing, project.viewport.fit) = (problems, missing, fit);
                     }
                 }
@@ -236,6 +247,8 @@ impl App {
                 (Request::Do(action), _) => self.perform(action),
                 (Request::Show(dialog), _) => self.dialogs.push(dialog),
                 (Request::Locate(path), _) => self.ask_to_locate(path),
+                (Request::Remedy(Remedy::ChooseEncoding, file), _) => self.ask_for_encoding(file),
+                (Request::Remedy(Remedy::MergeAgain, file), _) => self.merge_again(file),
                 (Request::Reveal(pane), _) => self.preferences.layout.reveal(pane),
                 (Request::Page(page), Some(project)) => {
                     project.panels.assets.selected.take_if(|_| page.is_some());

@@ -32,6 +32,7 @@ pub(super) fn editor(project: Option<PathBuf>, backend: Option<Backend>, quits: 
     }
     let (lost_device, began) = (Arc::new(AtomicBool::new(false)), std::time::Instant::now());
     let startup = Startup {
+        program: std::env::current_exe().ok(),
         project,
         config,
         data,

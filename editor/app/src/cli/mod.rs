@@ -8,7 +8,7 @@ mod posing;
 mod render;
 
 use crate::problems::check;
-use backlot_document::{Document, Error, Fit, IdSource, Store, UpAxis};
+use backlot_document::{Document, Encoding, Error, ErrorKind, Fit, IdSource, Store, UpAxis};
 use backlot_model::Template;
 use backlot_player::{PlayOptions, Report, play};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -61,6 +61,9 @@ enum Command {
         /// How many flat pieces, each way, stand for each curved piece of a Quake 3 map [default: 4]
         #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=32))]
         curve_steps: Option<u32>,
+        /// The encoding of a text that is not UTF-8, such as windows-1251 or shift_jis. It is stored as UTF-8
+        #[arg(long, value_name = "NAME", value_parser = encoding)]
+        encoding: Option<&'static Encoding>,
     },
     /// Describe a scene
     Info {
@@ -117,14 +120,22 @@ fn scale(text: &str) -> Result<f32, &'static str> {
         .ok_or("give a number above 0, such as 0.01")
 }
 
+fn encoding(name: &str) -> Result<&'static Encoding, String> {
+    Encoding::for_label_no_replacement(name.as_bytes()).ok_or_else(|| {
+        let known: Vec<&str> = backlot_import::ENCODINGS.iter().map(|(_, encoding)| encoding.name()).collect();
+        format!("give one such as {}", known.join(", "))
+    })
+}
+
 /// Runs the command that the process was started with.
 pub fn run() -> ExitCode {
     let Arguments { project, command, backend, quit, json } = Arguments::parse();
     let outcome = match command {
         None => launch::editor(project, backend, quit),
         Some(Command::New { project, template }) => new(&project, template),
-        Some(Command::Import { file, into, scale, up, curve_steps }) => {
+        Some(Command::Import { file, into, scale, up, curve_steps, encoding }) => {
             let mut options = backlot_import::Options::default();
+            options.encoding = encoding;
             (options.scene_for_asset, options.scale, options.curve_steps) = (true, scale.or(Some(1.0)), curve_steps);
             options.up =
                 Some(if up.is_some_and(|axis| axis.eq_ignore_ascii_case("z")) { UpAxis::Z } else { UpAxis::Y });
@@ -145,8 +156,7 @@ pub fn run() -> ExitCode {
 fn open(project: &Path) -> Result<Document, Box<dyn std::error::Error>> {
     let (store, document) = backlot_import::open_project(project)?;
     // Any scene may need a damaged asset, but the others do without a damaged scene.
-    let is_a_scene =
-        |error: &&Error| error.file.contains(".tiles/") || error.file.to_lowercase().ends_with(".scene.json");
+    let is_a_scene = |error: &&Error| error.file.to_lowercase().ends_with(".scene.json");
     if let Some(error) = document.damaged().iter().find(|error| !is_a_scene(error)) {
         return Err(Error::new(store.root().display(), error).into());
     }
@@ -166,12 +176,21 @@ fn new(project: &Path, template: Template) -> Outcome {
 }
 
 fn import(file: &Path, project: &Path, options: backlot_import::Options) -> Outcome {
-    let (store, mut document) = match Store::is_project(project) {
-        true => Store::open(project).map(|(store, document)| (Some(store), document))?,
-        false => (None, Document::new(std::path::absolute(project)?.file_name().unwrap_or_default().to_string_lossy())),
+    let mut ids = IdSource::random();
+    let (store, mut document) = if Store::is_project(project) {
+        Store::open(project).map(|(store, document)| (Some(store), document))?
+    } else {
+        let name = std::path::absolute(project)?.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        (None, Document::new(name).with_id(ids.fresh()))
     };
 
-    let mut imported = backlot_import::import(file, &document, &mut IdSource::random(), options)?;
+    let mut imported = backlot_import::import(file, &document, &mut ids, options).map_err(|mut error| {
+        if error.kind == ErrorKind::Encoding {
+            error.cause += "; name the right one with --encoding, such as windows-1252, windows-1251 or shift_jis";
+        }
+        error
+    })?;
+    imported.warnings.extend(store.iter().flat_map(Store::upgrade_notes));
     imported.patches.iter_mut().for_each(|patch| document.apply(patch));
     match store {
         Some(mut store) => drop(store.save(&document)?),
@@ -190,20 +209,24 @@ fn import(file: &Path, project: &Path, options: backlot_import::Options) -> Outc
 fn bake(project: &Path) -> Outcome {
     let (mut store, document) = backlot_import::open_project(project)?;
     let (document, scenes) = backlot_model::bake_navigation(&document)?;
+    warn(&store.upgrade_notes());
     store.save(&document)?;
     let text = if scenes.is_empty() { "Nothing needed baking".into() } else { format!("Baked {}", scenes.join(", ")) };
     Ok(Report { text, json: json!({ "scenes": scenes }) })
 }
 
 fn run_check(project: &Path, profile: Option<&str>, json: bool) -> ExitCode {
-    let opened = backlot_import::open_project(project).and_then(|(_, document)| {
+    let git = backlot_model::git_findings(Store::root_of(project));
+    let opened = backlot_import::open_project(project).and_then(|(store, document)| {
+        warn(&store.upgrade_notes());
         let device = document
             .settings()
             .profile(profile)
             .or_else(|error| if profile.is_some() { Err(error) } else { Ok(None) })?;
         Ok((device.map(|own| Fit::new(&document, &own).losses).unwrap_or_default(), document))
     });
-    let conflicts = opened.as_ref().map(|(_, document)| merge::unresolved(document)).unwrap_or_default();
+    let mut conflicts = opened.as_ref().map(|(_, document)| merge::unresolved(document)).unwrap_or_default();
+    conflicts.extend(git.waiting.iter().map(ToString::to_string));
     let losses = opened.iter().flat_map(|(losses, _)| losses).filter(|own| !own.breaks);
     let losses = Vec::from_iter(losses.map(ToString::to_string));
     warn(&losses);
@@ -212,6 +235,7 @@ fn run_check(project: &Path, profile: Option<&str>, json: bool) -> ExitCode {
         Ok((losses, document)) => check(&document)
             .iter()
             .chain(losses.iter().filter(|own| own.breaks))
+            .chain(&git.problems)
             .map(|problem| (json!(problem), problem.to_string()))
             .unzip(),
         Err(error) => {

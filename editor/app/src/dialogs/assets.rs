@@ -29,7 +29,7 @@ impl Dialog for RenameAsset {
         if !ui.is_sizing_pass() && std::mem::take(&mut self.fresh) {
             widgets::focus_all(&field, &self.name);
         }
-        widgets::dim(ui, "Everything that uses it will follow.");
+        widgets::dim(ui, "Everything that uses it will follow: scenes, texts, scripts and players' saved games.");
         let mut confirmed = entered(&field);
         let then = confirm_or_cancel(ui, "Rename", !self.name.trim().is_empty(), || confirmed = true);
         if !confirmed {

@@ -2,6 +2,7 @@
 
 mod assets;
 mod browser;
+mod encoding;
 mod export;
 mod help;
 mod keep;
@@ -14,6 +15,7 @@ mod versions;
 
 pub use assets::{DeleteAsset, RenameAsset};
 pub use browser::Browser;
+pub use encoding::ChooseEncoding;
 pub use export::Export;
 pub use help::{ScriptReference, Shortcuts};
 pub use keep::Keep;

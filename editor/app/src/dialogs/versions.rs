@@ -129,12 +129,14 @@ fn restore_scene(editor: &mut Editor, name: String, backup: Document) {
 
 fn restore_damaged(editor: &mut Editor, name: String, backup: Document) {
     let document = editor.document().clone();
-    restore(
-        editor,
-        format!("damaged files from {name}"),
-        backup,
-        |patch| matches!(patch, Patch::Asset { path, asset: Some(_) } if document.damage_of(path).is_some()),
-    );
+    restore(editor, format!("damaged files from {name}"), backup, |patch| match patch {
+        Patch::Asset { path, asset: Some(_) } => document.damage_of(path).is_some(),
+        // A scene that has lost the file of a region is open, without those cells.
+        Patch::Entity { scene, entity: Some(layer), .. } => {
+            document.damage_of(scene).is_some() && !layer.tiles.is_empty()
+        }
+        _ => false,
+    });
 }
 
 impl Dialog for Backups {

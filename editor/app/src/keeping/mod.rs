@@ -47,6 +47,8 @@ impl App {
             || ctx.input(|input| input.events.contains(&Event::WindowFocused(true)))
         {
             watch.stir();
+            // A merge that dropped the other side's changes has changed no file.
+            project.checked = None;
         }
         if project.editor.is_busy()
             || self.jobs.has(Kind::Writing)
@@ -83,6 +85,12 @@ impl App {
         if document.conflicts().next().is_some() || !document.damaged().is_empty() {
             self.preferences.layout.reveal(Pane::Problems);
         }
+        for note in project.store.iter().flat_map(Store::upgrade_notes) {
+            self.console.say(Level::Warning, note);
+            self.preferences.layout.reveal(Pane::Console);
+        }
+        let roots = Vec::from_iter(project.root().map(std::path::Path::to_owned));
+        self.repair_merge_drivers(roots);
         if has_a_rival {
             self.show(Message {
                 title: "This project is open in another editor".into(),

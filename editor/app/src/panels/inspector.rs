@@ -137,10 +137,7 @@ impl Inspector {
 
     fn component(&mut self, ui: &mut Ui, cx: &mut Cx, descriptor: &Descriptor, entities: &[Arc<Entity>]) {
         let name = descriptor.name.as_str();
-        let is_overridden = |cx: &Cx, field: &str| {
-            entities.iter().any(|entity| !cx.editor.overrides(entity, Overrides::Field(name, field)).is_empty())
-        };
-        let added = is_overridden(cx, "");
+        let added = entities.iter().any(|entity| !cx.editor.overrides(entity, Overrides::Field(name, "")).is_empty());
         let menu = |ui: &mut Ui| {
             if menu_item(ui, "Reset", "", None, true).clicked() {
                 cx.editor.reset_component(name);
@@ -150,7 +147,9 @@ impl Inspector {
             }
             if added {
                 ui.separator();
-                widgets::override_menu(ui).into_iter().for_each(|apply| settle_override(cx, name, "", apply));
+                if let Some(apply) = widgets::override_menu(ui) {
+                    settle_override(cx, Overrides::Field(name, ""), apply);
+                }
             }
         };
         let title = if added { format!("{} (added)", descriptor.label) } else { descriptor.label.clone() };
@@ -166,13 +165,7 @@ impl Inspector {
             let (document, wanted) = (cx.editor.document(), std::cell::RefCell::new(None));
             let image = entities[0].get::<Sprite>().and_then(|sprite| document.image(sprite.image.as_ref()?));
             let model = entities[0].get::<Mesh>().and_then(|mesh| document.model(mesh.model.as_ref()?));
-            let marked: Vec<_> = descriptor
-                .form
-                .fields
-                .iter()
-                .map(|field| field.name.as_str())
-                .filter(|field| is_overridden(cx, field))
-                .collect();
+            let places = overridden_places(cx, name, entities);
             let settled = std::cell::RefCell::new(None);
             let (marks, keyed) = (|field: &str| cx.editor.key_mark(name, field), std::cell::RefCell::new(None));
             let glow = |rule: usize| {
@@ -190,7 +183,7 @@ impl Inspector {
                 image,
                 model,
                 wanted: Some(&wanted),
-                overridden: Some((&marked, &settled)),
+                overridden: Some(widgets::Overridden { places: &places, at: &[], settled: &settled }),
             };
             let form = widgets::without(&descriptor.form, |field| is_idle(cx, &entities[0], name, field));
             if let Some((field, rewrite)) = widgets::form(ui, lists, &form, &values) {
@@ -201,7 +194,11 @@ impl Inspector {
                 cx.editor.toggle_key(name, &field);
                 cx.requests.push(Request::Reveal(crate::shell::dock::Pane::Timeline));
             }
-            settled.into_inner().into_iter().for_each(|(field, apply)| settle_override(cx, name, &field, apply));
+            if let Some((place, apply)) = settled.into_inner()
+                && let [field, within @ ..] = &place[..]
+            {
+                settle_override(cx, Overrides::Within(name, field, within), apply);
+            }
             wanted.into_inner().into_iter().for_each(|(field, within)| cx.editor.pick_for(name, &field, &within));
             if let Some(rules) =
                 entities[0].get::<AutoTiles>().filter(|_| name == AutoTiles::NAME).and_then(|auto| auto.rules.as_ref())
@@ -318,8 +315,23 @@ fn shortcuts(ui: &mut Ui, cx: &mut Cx, component: &str) {
     });
 }
 
-fn settle_override(cx: &mut Cx, component: &str, field: &str, apply: bool) {
-    let which = Overrides::Field(component, field);
+/// Each as a field's name, and then the steps within that.
+fn overridden_places(cx: &Cx, component: &str, entities: &[Arc<Entity>]) -> Vec<Vec<String>> {
+    let mut places = Vec::new();
+    for entity in entities {
+        let source = entity.part.map(|part| part.source);
+        for change in cx.editor.overrides(entity, Overrides::All) {
+            if change.entity == source && change.component == component {
+                places.push([vec![change.field], change.within].concat());
+            }
+        }
+    }
+    places.sort();
+    places.dedup();
+    places
+}
+
+fn settle_override(cx: &mut Cx, which: Overrides, apply: bool) {
     if apply { cx.editor.apply_overrides(which) } else { cx.editor.revert_overrides(which) }
 }
 

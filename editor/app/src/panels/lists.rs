@@ -4,7 +4,7 @@ use crate::icons::{ICON_EDIT, ICON_ERROR, ICON_FOLDER_OPEN, ICON_MOBILE, ICON_RE
 use crate::project::{Cx, Request};
 use crate::theme::{self, colors};
 use crate::widgets::{empty, from_right, list_row, padded};
-use backlot_document::{AssetPath, Problem};
+use backlot_document::{AssetPath, Problem, Remedy};
 use backlot_model::{Action, Editor};
 use egui::{ScrollArea, Ui};
 use std::collections::BTreeSet;
@@ -44,6 +44,15 @@ pub fn problems(
         let row = |ui: &mut Ui| {
             cx.requests.extend(lost.filter(|_| ui.small_button("Locate…").clicked()).cloned().map(Request::Locate));
             (is_damaged && ui.small_button("Backups…").clicked()).then(|| cx.request(Action::Backups));
+            if let Some(remedy) = problem.remedy {
+                let label = match remedy {
+                    Remedy::ChooseEncoding => "Choose its encoding…",
+                    Remedy::MergeAgain => "Merge it now",
+                };
+                if ui.small_button(label).clicked() {
+                    cx.requests.push(Request::Remedy(remedy, problem.file.clone()));
+                }
+            }
             let is_mild = problem.is_a_loss() && !problem.breaks;
             let (icon, ink) =
                 if is_mild { (ICON_MOBILE, colors(ui).accent_text) } else { (ICON_ERROR, colors(ui).error) };
@@ -72,6 +81,7 @@ pub fn go_to(
         }
         (Some(text), None) => requests.extend(problem.line().map(|line| Request::Code(text.clone(), Some(line)))),
         (None, _) if problem.is_a_loss() => requests.push(Request::Do(Action::Devices)),
+        (None, _) if problem.file != backlot_document::PROJECT_FILE => {}
         (None, _) => requests.push(Request::Do(Action::ProjectSettings)),
     }
 }

@@ -101,7 +101,7 @@ impl States {
             way.at_end &= !way.when.is_empty();
             let (parameter, test) =
                 if cx.editor.thinker().is_some() { ("notices", Test::On) } else { ("speed", Test::Above) };
-            way.when.push(Condition { parameter: parameter.into(), test, value: 0.5 });
+            way.when.push(Condition::new(parameter, test, 0.5));
         }
         fields(ui, cx, &FORMS[2], way);
         if removed {
@@ -151,8 +151,8 @@ fn mask(ui: &mut Ui, cx: &Cx, mask: &mut Vec<String>) {
             });
             let options = || {
                 figure()
-                    .filter(|own| !mask.contains(&own.name))
-                    .map(|own| (own.name.clone(), own.name.clone()))
+                    .map(|entity| (entity.track_name().to_owned(), entity.name.clone()))
+                    .filter(|(name, _)| !mask.contains(name))
                     .collect()
             };
             let chosen = choice(ui, "Bone mask", if mask.is_empty() { "Everything" } else { "Add…" }, options);

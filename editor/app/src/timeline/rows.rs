@@ -21,7 +21,7 @@ pub(super) fn of(editor: &Editor, clip: &Animation, only_selected: bool) -> Vec<
     for (place, entity) in
         editor.scene().zip(editor.animator()).into_iter().flat_map(|(scene, root)| scene.figure(root.id)).enumerate()
     {
-        figure.entry(if place == 0 { "" } else { &entity.name }).or_insert((place, entity));
+        figure.entry(if place == 0 { "" } else { entity.track_name() }).or_insert((place, entity));
     }
     let found = |track: usize| {
         figure
@@ -52,8 +52,8 @@ pub(super) fn heading(ui: &mut Ui, rect: Rect, only_selected: &mut bool) {
 /// A click selects the track's entity. Returns whether there was one.
 pub(super) fn name(ui: &Ui, cx: &mut Cx, clip: &Animation, row: &Row, rect: Rect, lit: bool) -> bool {
     let (track, colors) = (&clip.tracks[row.track], colors(ui));
-    let owner =
-        if track.target.is_empty() { cx.editor.animator().map_or("", |root| &root.name) } else { &track.target };
+    let entity = cx.editor.scene().zip(row.entity).and_then(|(scene, id)| scene.get(id));
+    let owner = &entity.map_or(&track.target, |entity| &entity.name).clone();
     let field = cx
         .editor
         .document()

@@ -17,7 +17,32 @@ pub type Rewrite = Box<dyn Fn(&Value) -> Value>;
 type Slot = (String, String);
 
 type Marks<'a> = dyn Fn(&str) -> Option<KeyMark> + 'a;
-type Settled = RefCell<Option<(String, bool)>>;
+
+/// What differs from a prefab in the component that a form shows.
+#[derive(Clone, Copy)]
+pub struct Overridden<'a> {
+    /// Each place is a field's name, and then the steps within that.
+    pub places: &'a [Vec<String>],
+    /// The steps that lead to the form, if it is that of a card.
+    pub at: &'a [String],
+    /// Where a request goes to revert a place, or with `true` to apply it.
+    pub settled: &'a RefCell<Option<(Vec<String>, bool)>>,
+}
+
+impl Overridden<'_> {
+    /// The place that these steps lead to from the form, if that differs from the prefab.
+    pub(super) fn place(&self, steps: &[&str]) -> Option<Vec<String>> {
+        let place: Vec<String> = self.at.iter().cloned().chain(steps.iter().map(|step| (*step).to_owned())).collect();
+        self.places.contains(&place).then_some(place)
+    }
+
+    /// Shows the mark of a place, with its menu, on the row at `corner`.
+    pub(super) fn mark(&self, ui: &Ui, (corner, column): (egui::Pos2, f32), label: &str, place: Vec<String>) {
+        if let Some(apply) = override_mark(ui, corner, column, label) {
+            self.settled.replace(Some((place, apply)));
+        }
+    }
+}
 
 /// Where the lists that references are picked from come from.
 #[derive(Clone, Copy)]
@@ -36,8 +61,7 @@ pub struct FormCx<'a> {
     pub depth: usize,
     /// The model whose parts are offered.
     pub model: Option<&'a Model>,
-    /// The fields that differ from a prefab, and where a request goes to revert one or with `true` apply it.
-    pub overridden: Option<(&'a [&'a str], &'a Settled)>,
+    pub overridden: Option<Overridden<'a>>,
     /// Where a request goes to pick an entity in the viewport, for a field or an item of it.
     pub wanted: Option<&'a RefCell<Option<Slot>>>,
 }
@@ -79,10 +103,11 @@ pub fn form<'a>(ui: &mut Ui, cx: FormCx, form: &'a Form, values: &[Value]) -> Op
         {
             clicked.replace(Some(field.name.clone()));
         }
-        if let Some((_, settled)) = cx.overridden.filter(|(fields, _)| fields.contains(&field.name.as_str())) {
-            override_mark(ui, corner, &field.label)
-                .into_iter()
-                .for_each(|apply| drop(settled.replace(Some((field.name.clone(), apply)))));
+        if let Some(overridden) = cx.overridden
+            && let Some(place) = overridden.place(&[&field.name])
+        {
+            // The label of a card's row has no diamond after it.
+            overridden.mark(ui, (corner, if cx.depth > 0 { column + 13.0 } else { column }), &field.label, place);
         }
     }
     edit
@@ -121,14 +146,14 @@ fn diamond(ui: &Ui, corner: egui::Pos2, label: &str, mark: KeyMark) -> bool {
 }
 
 /// A bar beside the row at `corner`, and a button at the end of its label. Returns what [`override_menu`] does.
-fn override_mark(ui: &Ui, corner: egui::Pos2, label: &str) -> Option<bool> {
+fn override_mark(ui: &Ui, corner: egui::Pos2, column: f32, label: &str) -> Option<bool> {
     let (color, name) = (colors(ui).prefab, format!("{label} is overridden"));
     ui.painter().rect_filled(
         egui::Rect::from_min_size(corner + vec2(-7.0, 3.0), vec2(3.0, theme::ROW - 6.0)),
         1,
         color,
     );
-    let at = egui::Rect::from_min_size(corner + vec2(theme::LABEL_COLUMN - 31.0, 0.0), vec2(20.0, theme::ROW));
+    let at = egui::Rect::from_min_size(corner + vec2(column - 31.0, 0.0), vec2(20.0, theme::ROW));
     let button = named(ui.interact(at, ui.scope_id().with(&name), Sense::click()), Role::Button, &name);
     ui.painter().rect_filled(at, theme::RADIUS, if button.hovered() { colors(ui).hover } else { colors(ui).panel });
     super::paint_icon(ui.painter(), at.center(), ICON_UNDO, theme::ICON, color);
@@ -235,9 +260,12 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
     match kind {
         FieldKind::List(_) | FieldKind::Point | FieldKind::Place => list(ui, cx, field, first),
         FieldKind::Record(_) => None,
-        FieldKind::Variable | FieldKind::Parameter | FieldKind::Message | FieldKind::Bus | FieldKind::Slot => {
-            records::known_name(ui, cx, kind, name, if mixed { "" } else { word })
-        }
+        FieldKind::Variable
+        | FieldKind::Parameter
+        | FieldKind::Message
+        | FieldKind::Bus
+        | FieldKind::Slot
+        | FieldKind::State => records::known_name(ui, cx, kind, name, if mixed { "" } else { word }),
         FieldKind::Assignment => records::assignment(ui, cx, name, first),
         FieldKind::Layer => {
             let title = |layer: &str| if layer.is_empty() { "Default" } else { layer }.to_owned();
@@ -281,7 +309,12 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
                 (0..size).map(|at| if at == axis { rewrite(&old[at]) } else { old[at].clone() }).collect()
             }))
         }
-        FieldKind::Text => {
+        FieldKind::Text
+        | FieldKind::Template
+        | FieldKind::EntityName
+        | FieldKind::AssetName(_)
+        | FieldKind::Component
+        | FieldKind::Field => {
             let mut value = if mixed { String::new() } else { word.to_owned() };
             text(ui, &mut value, name, if mixed { "—" } else { "" }).changed().then(|| set(value))
         }

@@ -8,7 +8,7 @@ mod sheet;
 
 pub use buttons::{IconButton, card, dropdown, menu_item, primary, tab};
 pub use fields::{checkbox, choice, name, number, search, text, vector};
-pub use form::{FormCx, edit_struct, form, override_menu, rewritten, swatch, without};
+pub use form::{FormCx, Overridden, edit_struct, form, override_menu, rewritten, swatch, without};
 pub use sheet::Sheet;
 
 use crate::icons::Icon;

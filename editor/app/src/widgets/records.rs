@@ -1,6 +1,6 @@
 //! Lists of records as cards, which is what rules are; and the widgets for names and assignments in those.
 
-use super::form::{FormCx, Rewrite, form, set, widget};
+use super::form::{FormCx, Overridden, Rewrite, form, override_menu, set, widget};
 use super::{IconButton, choice, from_right};
 use crate::icons::{ICON_ARROW_UPWARD, ICON_CLOSE, ICON_EXPAND_MORE};
 use crate::theme::{self, colors};
@@ -13,15 +13,13 @@ pub(super) fn cards(ui: &mut Ui, cx: FormCx, field: &Field, record: &Form, first
     let (old, noun) = (field.kind.items(first), record.title.to_lowercase());
     let (mut items, mut removed, mut raised) = (old.to_vec(), None, None);
     let wanted = std::cell::RefCell::new(None);
-    let inner = FormCx {
-        keys: None,
-        overridden: None,
-        wanted: cx.wanted.and(Some(&wanted)),
-        glow: None,
-        depth: cx.depth + 1,
-        ..cx
-    };
+    let inner = FormCx { keys: None, wanted: cx.wanted.and(Some(&wanted)), glow: None, depth: cx.depth + 1, ..cx };
     for (index, item) in items.iter_mut().enumerate() {
+        let id = item["id"].as_str().unwrap_or_default().to_owned();
+        let steps: Vec<String> =
+            cx.overridden.iter().flat_map(|outer| outer.at).chain([&field.name, &id]).cloned().collect();
+        let inner = FormCx { overridden: cx.overridden.map(|outer| Overridden { at: &steps, ..outer }), ..inner };
+        let added = cx.overridden.and_then(|outer| Some((outer, outer.place(&[&field.name, &id])?)));
         let edge = colors(ui).line.lerp_to_gamma(colors(ui).accent, cx.glow.map_or(0.0, |glow| glow(index)));
         let fill = if cx.depth == 0 { colors(ui).window } else { colors(ui).panel };
         let card = egui::Frame::NONE
@@ -44,6 +42,9 @@ pub(super) fn cards(ui: &mut Ui, cx: FormCx, field: &Field, record: &Form, first
                             .clicked())
                     .then_some(index)
                     .or(raised);
+                    if let Some((overridden, place)) = added.clone() {
+                        settle_button(ui, "Added", overridden, place);
+                    }
                     super::paint_text(
                         ui,
                         ui.available_rect_before_wrap(),
@@ -63,6 +64,9 @@ pub(super) fn cards(ui: &mut Ui, cx: FormCx, field: &Field, record: &Form, first
             })
         });
     }
+    if let Some(overridden) = cx.overridden {
+        list_overrides(ui, overridden, field, old, &noun);
+    }
     let article = if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" };
     items.extend(
         ui.button(format!("Add {article} {noun}"))
@@ -73,6 +77,32 @@ pub(super) fn cards(ui: &mut Ui, cx: FormCx, field: &Field, record: &Form, first
     raised.into_iter().for_each(|index| items.swap(index - 1, index));
     removed.map(|index| items.remove(index));
     (items != old).then(|| set(items))
+}
+
+/// A word in the colour of prefabs, with the menu that reverts or applies one override.
+fn settle_button(ui: &mut Ui, text: &str, overridden: Overridden, place: Vec<String>) {
+    let button = ui.add(egui::Button::new(egui::RichText::new(text).color(colors(ui).prefab)).frame(false));
+    let menu = egui::Popup::menu(&button.on_hover_text("This differs from the prefab")).show(override_menu);
+    if let Some(apply) = menu.and_then(|shown| shown.inner) {
+        overridden.settled.replace(Some((place, apply)));
+    }
+}
+
+/// A row for each override of a list that has no card to be shown on.
+fn list_overrides(ui: &mut Ui, overridden: Overridden, field: &Field, items: &[Value], noun: &str) {
+    for place in overridden.places {
+        let text = match place.strip_prefix(overridden.at) {
+            Some([list]) if *list == field.name => format!("These {noun}s take the place of the prefab's"),
+            Some([list, step]) if *list == field.name && step == "order" => {
+                "The order differs from the prefab's".into()
+            }
+            Some([list, id]) if *list == field.name && items.iter().all(|item| item["id"] != **id) => {
+                format!("One {noun} of the prefab is removed")
+            }
+            _ => continue,
+        };
+        ui.push_id(place, |ui| settle_button(ui, &text, overridden, place.clone()));
+    }
 }
 
 /// A name to type, or to pick from those that are in use.

@@ -69,6 +69,7 @@ actions! {
         Backups Project "Backups…" [],
         CompareWithCommit Editing "Compare with the last commit" [],
         UseMergeDriver Project "Let git merge with Backlot" [],
+        DeleteUnusedTiles Project "Delete the files of deleted layers" [],
     }
     "File" {
         Import Always "Import…" ["Ctrl+I"],

@@ -4,8 +4,8 @@ use crate::Editor;
 use crate::templates::starter_scene;
 use backlot_document::components::TileLayer;
 use backlot_document::{
-    Asset, AssetKind, AssetPath, Document, Entity, FieldKind, Grid, ImageSettings, Patch, Scene, SceneKind, Settings,
-    TileSet,
+    Asset, AssetKind, AssetPath, Document, Entity, Grid, ImageSettings, Patch, Rename, Renamed, Scene, SceneKind,
+    Settings, TileSet,
 };
 use backlot_import::Imported;
 use std::sync::Arc;
@@ -19,25 +19,6 @@ fn with_name(asset: &Asset, name: &str) -> Asset {
         Asset::Clip(clip) => name.clone_into(&mut Arc::make_mut(clip).name),
         Asset::Machine(machine) => name.clone_into(&mut Arc::make_mut(machine).name),
         Asset::Image(_) | Asset::Model(_) | Asset::Blob(_) => {}
-    }
-    asset
-}
-
-/// A clip with each key that is the path of an asset, and each track of a script or a shader, passed through `rewrite`.
-fn keys_redirected(document: &Document, mut asset: Asset, rewrite: impl Fn(&mut AssetPath)) -> Asset {
-    let Asset::Clip(clip) = &mut asset else { return asset };
-    for track in Arc::make_mut(clip).tracks.iter_mut().filter(|track| AssetKind::of(&track.component).is_some()) {
-        if let Ok(mut path) = AssetPath::try_from(track.component.clone()) {
-            rewrite(&mut path);
-            Arc::make_mut(track).component = path.into();
-        }
-    }
-    let tracks = Arc::make_mut(clip).tracks.iter_mut().filter(|track| document.registry().names_assets(track));
-    for word in tracks.flat_map(|track| &mut Arc::make_mut(track).keys).filter_map(|key| key.value.word.as_mut()) {
-        if let Some(mut path) = word.as_str().and_then(|text| text.to_owned().try_into().ok()) {
-            rewrite(&mut path);
-            *word = Arc::new(path.as_str().into());
-        }
     }
     asset
 }
@@ -66,7 +47,8 @@ impl Editor {
         }
     }
 
-    fn add_scene(&mut self, label: &str, name: &str, scene: Scene) {
+    fn add_scene(&mut self, label: &str, name: &str, mut scene: Scene) {
+        scene.properties.id = None;
         let (path, patch) = self.new_asset(name, &Asset::Scene(Arc::new(scene)));
         let start =
             self.document().settings().start_scene.is_none().then(|| start_in(self.document(), Some(path.clone())));
@@ -137,50 +119,17 @@ impl Editor {
             if asset.kind() == AssetKind::Clip { name.to_owned() } else { document.free_name(asset.kind(), name) };
         let new = Some(AssetPath::for_name(old.folder(), &name, old.ending())).filter(|new| new == old);
         let new = new.unwrap_or_else(|| document.free_path(old.folder(), &name, old.ending()));
-        // The renamed asset may itself hold references, so the patches are tried on a copy.
-        let mut patches = self.redirecting(old, &new);
-        let mut trial = document.clone();
-        patches.iter().for_each(|patch| trial.apply(&mut patch.clone()));
-        patches.push(Patch::Asset { path: old.clone(), asset: None });
-        patches.push(Patch::put_asset(&new, with_name(trial.asset(old)?, &name)));
+        let renamed = with_name(asset, &name);
         self.brush.rename_set(old, &new);
-        self.placing.piece.iter_mut().filter(|piece| *piece == old).for_each(|piece| piece.clone_from(&new));
-        self.apply(format!("Rename to {name}"), patches);
-        Some(new)
-    }
-
-    /// Patches that make every reference to one asset lead to another.
-    pub(super) fn redirecting(&self, old: &AssetPath, new: &AssetPath) -> Vec<Patch> {
-        let document = self.document();
-        let is_old = |path: &AssetPath| document.locate(path).map_or(path, |(found, _)| found) == old;
-        let rewrite = |path: &mut AssetPath| *path = if is_old(path) { new.clone() } else { path.clone() };
-
-        let mut patches = self.changed_everywhere(|entity| {
-            entity.tiles.sets_mut().iter_mut().for_each(rewrite);
-            entity.redirect(
-                document.registry(),
-                |kind| matches!(kind, FieldKind::Asset(_)),
-                |text| text.to_owned().try_into().is_ok_and(|path| is_old(&path)).then(|| new.as_str().into()),
-            );
-        });
-        let rewritten = document
-            .assets()
-            .map(|(path, asset)| (path, asset, keys_redirected(document, asset.redirected(rewrite), rewrite)));
-        let rewritten = rewritten.filter(|(_, old, new)| old.kind() != AssetKind::Scene && *old != new);
-        patches.extend(rewritten.map(|(path, _, new)| Patch::put_asset(path, new)));
-        let mut settings = document.settings().clone();
-        settings
-            .start_scene
-            .iter_mut()
-            .chain(&mut settings.network_scene)
-            .chain(&mut settings.icon)
-            .chain(settings.stamps.iter_mut().flat_map(|stamp| stamp.sets_mut()))
-            .for_each(rewrite);
-        for conflict in settings.conflicts.iter_mut().filter(|own| own.asset().as_ref() == Some(old)) {
-            conflict.file = conflict.file.replacen(old.as_str(), new.as_str(), 1);
+        if self.placing.piece.as_ref() == Some(old) {
+            self.placing.piece = Some(new.clone());
         }
-        patches.extend((settings != *document.settings()).then(|| Patch::Settings(Arc::new(settings))));
-        patches
+        let rename = Rename::new(Renamed::Asset, old.as_str(), new.as_str());
+        self.rename_everywhere(format!("Rename to {name}"), rename, |document| {
+            document.apply(&mut Patch::Asset { path: old.clone(), asset: None });
+            document.apply(&mut Patch::put_asset(&new, renamed));
+        });
+        Some(new)
     }
 
     /// The other assets that refer to one.

@@ -1,8 +1,14 @@
 //! The project's input actions and collision layers, which components refer to by name.
 
 use crate::Editor;
-use backlot_document::{FieldKind, InputAction, Patch, Settings, unique_name};
+use backlot_document::{Document, Entity, FieldKind, InputAction, Patch, Rename, Renamed, Settings, unique_name};
 use std::sync::Arc;
+
+pub(super) fn change_settings(document: &mut Document, edit: impl FnOnce(&mut Settings)) {
+    let mut settings = document.settings().clone();
+    edit(&mut settings);
+    document.apply(&mut Patch::Settings(Arc::new(settings)));
+}
 
 impl Editor {
     /// Makes one undo step of some patches and a change to the settings.
@@ -18,13 +24,6 @@ impl Editor {
         self.apply(label, patches);
     }
 
-    /// Patches that change a name in every field of a kind.
-    fn renamed_everywhere(&self, kind: FieldKind, old: &str, new: &str) -> Vec<Patch> {
-        self.changed_everywhere(|entity| {
-            entity.redirect(self.document().registry(), |own| *own == kind, |name| (name == old).then(|| new.into()));
-        })
-    }
-
     pub fn edit_actions(&mut self, label: impl Into<String>, edit: impl FnOnce(&mut Vec<InputAction>)) {
         self.edit_settings(label, Vec::new(), |settings| edit(&mut settings.actions));
     }
@@ -35,15 +34,43 @@ impl Editor {
             return self.notice =
                 Some(format!("There is already an action named \"{new}\"")).filter(|_| !new.is_empty());
         }
-        self.edit_settings(
-            format!("Rename action to {new}"),
-            self.renamed_everywhere(FieldKind::Action, old, new),
-            |settings| {
-                let names =
-                    settings.actions.iter_mut().map(|action| &mut action.name).chain([&mut settings.next_camera]);
-                names.filter(|name| *name == old).for_each(|name| new.clone_into(name));
-            },
-        );
+        if self.is_tested_as_action(old) && self.document().hides_action(new) {
+            self.notice = Some(format!(
+                "Conditions on {old} would read the variable or the character's value \"{new}\" instead; choose another name"
+            ));
+            return;
+        }
+        self.rename_everywhere(format!("Rename action to {new}"), Rename::new(Renamed::Action, old, new), |document| {
+            change_settings(document, |settings| {
+                for action in settings.actions.iter_mut().filter(|action| action.name == old) {
+                    new.clone_into(&mut action.name);
+                }
+            });
+        });
+    }
+
+    /// A new component listens to the standard actions, and a pasted one to those of when it was copied. Either may have
+    /// other names by now.
+    pub(super) fn follow_action_renames(&self, entity: &mut Entity) {
+        let settings = self.document().settings();
+        if settings.renames.iter().any(|past| past.rename.of == Renamed::Action) {
+            let present = |name: &str| Some(settings.present_action(name).into());
+            entity.redirect(self.document().registry(), |kind| *kind == FieldKind::Action, present);
+        }
+    }
+
+    /// Whether a condition reads the input action of this name.
+    fn is_tested_as_action(&self, name: &str) -> bool {
+        let document = self.document();
+        let mut is_tested = false;
+        for (_, asset) in document.assets() {
+            document.each_reference(
+                asset,
+                |kind| *kind == FieldKind::Parameter,
+                |found| is_tested |= found.name == name,
+            );
+        }
+        is_tested && !document.hides_action(name)
     }
 
     /// Components that still listen to it show in Problems.
@@ -70,13 +97,16 @@ impl Editor {
             return self.notice = Some(format!("There is already a layer named \"{new}\""));
         }
         let label = if new.is_empty() { format!("Remove layer {old}") } else { format!("Rename layer to {new}") };
-        self.edit_settings(label, self.renamed_everywhere(FieldKind::Layer, old, new), |settings| {
-            if new.is_empty() {
-                settings.layers.retain(|layer| layer != old);
-                settings.apart.retain(|pair| pair.iter().all(|layer| layer != old));
-            }
-            let names = settings.layers.iter_mut().chain(settings.apart.iter_mut().flatten());
-            names.filter(|name| *name == old).for_each(|name| new.clone_into(name));
+        self.rename_everywhere(label, Rename::new(Renamed::Layer, old, new), |document| {
+            change_settings(document, |settings| {
+                if new.is_empty() {
+                    settings.layers.retain(|layer| layer != old);
+                    settings.apart.retain(|pair| pair.iter().all(|layer| layer != old));
+                }
+                for layer in settings.layers.iter_mut().filter(|layer| *layer == old) {
+                    new.clone_into(layer);
+                }
+            });
         });
     }
 

@@ -4,7 +4,8 @@ use super::label;
 use super::placement::{rehomed, shifted};
 use super::tree::{Drop, place};
 use crate::{Editor, Stamp, Tool};
-use backlot_document::{Aabb, AssetPath, Entity, FieldKind, Id, SceneKind, unique_name};
+use backlot_document::components::TrackName;
+use backlot_document::{Aabb, AssetPath, ComponentType, Entity, FieldKind, Id, SceneKind, unique_name};
 use glam::{Affine3A, Vec3};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
@@ -163,6 +164,8 @@ impl Editor {
                 *last = unique_name(last, |name| names.contains(name));
                 (root.name, root.order) = (last.clone(), order);
                 names.insert(root.name.clone());
+                // The tracks of the original are not the copy's.
+                root.remove(TrackName::NAME);
                 copies.push(root);
                 copies.extend(branch.entities[1..].iter().map(|below| {
                     let mut copy = Entity::clone(below);

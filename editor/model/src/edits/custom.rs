@@ -1,55 +1,49 @@
-//! Defining the project's own components. Entities and tiles follow a rename, and drop what no longer fits.
+//! Defining the project's own components. Their values follow a rename, and those that no longer fit are dropped.
 
+use super::bindings::change_settings;
 use crate::Editor;
 use backlot_document::{
-    Asset, AssetKind, Component, CustomComponent, CustomField, CustomKind, Patch, TileSet, unique_name,
+    Asset, AssetKind, CustomComponent, CustomField, CustomKind, Document, Patch, Rename, Renamed, Scope, TileSet,
+    Visitor, unique_name,
 };
-use serde_json::{Map, Value};
+use serde_json::Value;
 use std::sync::Arc;
 
-impl Editor {
-    /// Changes the definition at `index`, or removes it if `define` says so, and rewrites every value of it.
-    fn redefine(
-        &mut self,
-        label: String,
-        index: usize,
-        define: impl FnOnce(&mut CustomComponent) -> bool,
-        migrate: impl Fn(&mut Map<String, Value>),
-    ) {
-        let mut settings = self.document().settings().clone();
-        let Some(definition) = settings.components.get_mut(index) else { return };
-        let old = definition.name.clone();
-        let new = define(definition).then(|| definition.name.clone());
-        if new.is_none() {
-            settings.components.remove(index);
-        }
-        let migrated = |mut value: Value| {
-            value.as_object_mut().into_iter().for_each(&migrate);
-            value.sort_all_objects();
-            new.clone().map(|name| (name, value))
-        };
-        let mut patches = self.changed_everywhere(|entity| {
-            if let Some(value) = entity.component(&old).map(Component::to_value) {
-                entity.remove(&old);
-                migrated(value).into_iter().for_each(|(name, value)| entity.insert(Component::untyped(&name, value)));
+/// Takes the overrides of a component, or of one of its fields, out of all instances, if `is_void` says so.
+fn drop_overrides(document: &mut Document, is_void: impl Fn(&backlot_document::Override) -> bool) {
+    let mut patches = Vec::new();
+    for (path, scene) in document.scenes() {
+        for entity in scene.entities() {
+            if entity.prefab.as_ref().is_some_and(|instance| instance.overrides.iter().any(&is_void)) {
+                let mut entity = backlot_document::Entity::clone(entity);
+                if let Some(instance) = &mut entity.prefab {
+                    Arc::make_mut(instance).overrides.retain(|change| !is_void(change));
+                }
+                patches.push(Patch::put(path, entity));
             }
-        });
-        for (path, set) in
-            self.document().paths(AssetKind::TileSet).filter_map(|path| Some((path, self.document().tile_set(path)?)))
-        {
-            let mut changed = TileSet::clone(set);
-            for id in set.tiles.keys() {
-                changed.edit_tile(*id, |tile| {
-                    let value = tile.components.remove(&old).and_then(migrated);
-                    tile.components.extend(value);
-                });
-            }
-            patches.extend((changed != **set).then(|| Patch::put_asset(path, Asset::TileSet(Arc::new(changed)))));
         }
-        patches.push(Patch::Settings(Arc::new(settings)));
-        self.apply(label, patches);
     }
+    for patch in &mut patches {
+        document.apply(patch);
+    }
+}
 
+/// Gives every value of a field the form that `new` asks for, or with `None` drops them.
+fn convert_values(document: &mut Document, component: &str, old: &CustomField, new: Option<&CustomField>) {
+    let carried = |value: &Value| new.and_then(|new| carry(value, old, new));
+    drop_overrides(document, |change| {
+        change.component == component && change.field == old.name && carried(&change.value).is_none()
+    });
+    let convert = |scope: Scope, value: &mut Value| {
+        if scope.component == component && scope.field == old.name {
+            *value = carried(value).unwrap_or_default();
+        }
+    };
+    let registry = document.registry().clone();
+    document.rewrite(&mut Visitor::new(&registry, &|_| false, &mut |_| None).converting(&convert));
+}
+
+impl Editor {
     fn free_component_name(&self, wanted: &str) -> String {
         let descriptors = self.document().registry().descriptors();
         unique_name(wanted, |name| descriptors.iter().any(|known| known.name == name || known.label == name))
@@ -64,32 +58,51 @@ impl Editor {
     }
 
     pub fn rename_component(&mut self, index: usize, name: &str) {
+        let Some(old) = self.document().settings().components.get(index) else { return };
         let name = self.free_component_name(name);
-        let label = format!("Rename component to {name}");
-        let rename = |definition: &mut CustomComponent| {
-            definition.name = name;
-            true
-        };
-        self.redefine(label, index, rename, |_| {});
+        let rename = Rename::new(Renamed::Component, &old.name, &name);
+        self.rename_everywhere(format!("Rename component to {name}"), rename, |document| {
+            change_settings(document, |settings| settings.components[index].name = name);
+        });
     }
 
+    /// Rules and tracks that still name it show in Problems.
     pub fn undefine_component(&mut self, index: usize) {
-        self.redefine("Delete a component".into(), index, |_| false, |_| {});
+        let mut document = self.document().clone();
+        let Some(name) = document.settings().components.get(index).map(|definition| definition.name.clone()) else {
+            return;
+        };
+        let mut patches = self.changed_everywhere(|entity| entity.remove(&name));
+        for (path, set) in document.paths(AssetKind::TileSet).filter_map(|path| Some((path, document.tile_set(path)?)))
+        {
+            let mut changed = TileSet::clone(set);
+            for id in set.tiles.keys() {
+                changed.edit_tile(*id, |tile| _ = tile.components.remove(&name));
+            }
+            patches.push(Patch::put_asset(path, Asset::TileSet(Arc::new(changed))));
+        }
+        for patch in &mut patches {
+            document.apply(patch);
+        }
+        drop_overrides(&mut document, |change| change.component == name);
+        change_settings(&mut document, |settings| _ = settings.components.remove(index));
+        self.become_like("Delete a component", &document);
     }
 
     pub fn add_field(&mut self, index: usize) {
-        let add = |definition: &mut CustomComponent| {
-            let name = unique_name("Field", |name| definition.fields.iter().any(|field| field.name == name));
-            definition.fields.push(CustomField::new(name, CustomKind::Number));
-            true
-        };
-        self.redefine("Add a field".into(), index, add, |_| {});
+        self.edit_settings("Add a field", Vec::new(), |settings| {
+            if let Some(definition) = settings.components.get_mut(index) {
+                let name = unique_name("Field", |name| definition.fields.iter().any(|field| field.name == name));
+                definition.fields.push(CustomField::new(name, CustomKind::Number));
+            }
+        });
     }
 
     /// Replaces a field, or with `None` removes it. Values survive a new name, a renamed option, and a change to or
     /// from a list or between the kinds of number.
     pub fn change_field(&mut self, index: usize, at: usize, mut new: Option<CustomField>) {
-        let Some(fields) = self.document().settings().components.get(index).map(|definition| definition.fields.clone())
+        let Some(CustomComponent { name: component, fields }) =
+            self.document().settings().components.get(index).cloned()
         else {
             return;
         };
@@ -97,27 +110,31 @@ impl Editor {
         if let Some(new) = new.as_mut().filter(|new| new.name != old.name) {
             new.name = unique_name(&new.name, |name| fields.iter().any(|field| field.name == name));
         }
-        let define = |definition: &mut CustomComponent| {
-            definition.fields.splice(at..=at, new.clone());
-            true
+        let label = format!("{} the field {}", if new.is_some() { "Change" } else { "Remove" }, old.name);
+        let define = |document: &mut Document| {
+            convert_values(document, &component, old, new.as_ref());
+            change_settings(document, |settings| _ = settings.components[index].fields.splice(at..=at, new.clone()));
         };
-        let migrate = |values: &mut Map<String, Value>| {
-            let carried = values
-                .remove(&old.name)
-                .zip(new.as_ref())
-                .and_then(|(value, new)| Some((new.name.clone(), carry(value, old, new)?)));
-            values.extend(carried);
-        };
-        self.redefine(
-            format!("{} the field {}", if new.is_some() { "Change" } else { "Remove" }, old.name),
-            index,
-            define,
-            migrate,
-        );
+        let rename = new.as_ref().and_then(|new| {
+            if new.name != old.name {
+                return Some(Rename::new(Renamed::Field { component: component.clone() }, &old.name, &new.name));
+            }
+            let mut options = old.options.iter().zip(&new.options).filter(|_| old.options.len() == new.options.len());
+            let (from, to) = options.find(|(from, _)| !new.options.contains(from))?;
+            Some(Rename::new(Renamed::Option { component: component.clone(), field: old.name.clone() }, from, to))
+        });
+        match rename {
+            Some(rename) => self.rename_everywhere(label, rename, define),
+            None => {
+                let mut document = self.document().clone();
+                define(&mut document);
+                self.become_like(label, &document);
+            }
+        }
     }
 }
 
-fn carry(value: Value, old: &CustomField, new: &CustomField) -> Option<Value> {
+fn carry(value: &Value, old: &CustomField, new: &CustomField) -> Option<Value> {
     let item = |item: &Value| match (old.kind, new.kind) {
         (CustomKind::Number, CustomKind::WholeNumber) => Some((item.as_f64()?.round() as i64).into()),
         (CustomKind::WholeNumber, CustomKind::Number) | (CustomKind::Choice, CustomKind::Text) => Some(item.clone()),
@@ -130,6 +147,6 @@ fn carry(value: Value, old: &CustomField, new: &CustomField) -> Option<Value> {
         (old, new) => (old == new).then(|| item.clone()),
     };
     let kind = old.field().kind;
-    let mut items = kind.items(&value).iter().filter_map(item);
+    let mut items = kind.items(value).iter().filter_map(item);
     if new.list { Some(items.collect()) } else { items.next() }
 }

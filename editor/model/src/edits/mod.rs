@@ -21,6 +21,7 @@ pub(crate) mod placement;
 mod placing;
 mod players;
 mod prefabs;
+mod renaming;
 mod scale;
 mod screen_parts;
 mod settling;
@@ -28,6 +29,7 @@ mod sheets;
 pub(crate) mod skeleton;
 mod spatial;
 mod starters;
+mod track_names;
 mod tree;
 mod versions;
 
@@ -46,7 +48,7 @@ pub use sheets::{frames_like, likely_grid};
 pub use tree::Drop;
 
 use crate::Editor;
-use backlot_document::{Entity, Id, Patch};
+use backlot_document::{Entity, Id, NewIds, Patch};
 use std::sync::Arc;
 
 impl Editor {
@@ -57,6 +59,11 @@ impl Editor {
 
     /// The same for entities that are not posed. Changes to what a prefab brought become overrides.
     pub(crate) fn put_stored(&self, entities: impl IntoIterator<Item = Entity>) -> Vec<Patch> {
+        let entities = entities.into_iter().map(|mut entity| {
+            entity.identify(&mut NewIds::Random(&mut self.item_ids.borrow_mut()));
+            self.follow_action_renames(&mut entity);
+            entity
+        });
         if self.play.is_some() {
             return self.put_live(entities);
         }

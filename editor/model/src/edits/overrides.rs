@@ -13,6 +13,8 @@ pub enum Overrides<'a> {
     All,
     /// That of one field of a component, or with an empty name that of the whole component.
     Field(&'a str, &'a str),
+    /// Those at or under one place within a field that is a list, such as one value of a rule.
+    Within(&'a str, &'a str, &'a [String]),
 }
 
 impl Editor {
@@ -37,17 +39,16 @@ impl Editor {
             .components()
             .iter()
             .filter(|own| own.get::<Transform>().is_none() && own.get::<Transform3d>().is_none());
-        let own = own.map(|own| Override {
-            entity: None,
-            component: own.name().into(),
-            field: String::new(),
-            value: own.to_value(),
-        });
+        let own = own.map(|added| Override::new(None, added.name(), "", added.to_value()));
         let id = entity.part.map(|part| part.source);
         let wanted = |change: &Override| match which {
             Overrides::All => id.is_none() || change.entity == id,
             Overrides::Field(component, field) => {
                 (change.entity, &*change.component, &*change.field) == (id, component, field)
+            }
+            Overrides::Within(component, field, within) => {
+                (change.entity, &*change.component, &*change.field) == (id, component, field)
+                    && change.within.starts_with(within)
             }
         };
         stored.prefab.iter().flat_map(|instance| instance.overrides.clone()).chain(own).filter(wanted).collect()

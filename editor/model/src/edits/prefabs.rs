@@ -3,7 +3,9 @@
 use super::placement::rehomed;
 use crate::Editor;
 use backlot_document::components::{Mesh, Transform, Transform3d};
-use backlot_document::{Asset, AssetKind, AssetPath, Entity, FieldKind, Id, Instance, Order, Part, Patch, Scene};
+use backlot_document::{
+    Asset, AssetKind, AssetPath, Entity, FieldKind, Id, Instance, Order, Part, Patch, Scene, limits,
+};
 use serde_json::Value;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -28,7 +30,12 @@ impl Editor {
             true if document.nests(prefab, path) => {
                 Some(format!("{inner} cannot go here: it contains {outer}, which would then contain itself"))
             }
-            true => self.world()?.prefabs().source(document, prefab).err(),
+            true => match self.world()?.prefabs().source(document, prefab) {
+                Ok(parts) if scene.entities().len() + parts.entities().len() > limits::ENTITIES => {
+                    Some(format!("{inner} would take {outer} past the limit of {} entities", limits::ENTITIES))
+                }
+                source => source.err(),
+            },
         }
     }
 
@@ -98,14 +105,9 @@ impl Editor {
         for old in &before {
             let Some(now) = self.scene().and_then(|scene| scene.get(moved[&old.id])) else { continue };
             let mut new = Entity::clone(now);
-            let follow = |value: &Value| {
-                value
-                    .as_str()
-                    .and_then(|text| moved.get(&id_of(text)?))
-                    .map_or(value.clone(), |id| id.to_string().into())
-            };
-            for (address, field, mut value) in old.fields(&registry, is_reference) {
-                field.kind.within(&registry, &mut value, &is_reference).into_iter().for_each(|own| *own = follow(own));
+            let mut followed = Entity::clone(old);
+            followed.redirect(&registry, is_reference, |text| Some(moved.get(&id_of(text)?)?.to_string().into()));
+            for (address, _, value) in followed.fields(&registry, is_reference) {
                 new.set_field(&address.component, &address.field, value).ok();
             }
             relinked.extend((new != **now).then_some(new));

@@ -1,13 +1,14 @@
 //! Edits that bring in another version: outside changes, a backup, one side of a conflict, or a file that was missing.
 
 use crate::Editor;
-use backlot_document::{AssetPath, Conflict, Document, Error, Files, Patch, Result, Side, limits};
+use backlot_document::{AssetPath, Conflict, Document, Error, Files, Patch, Rename, Renamed, Result, Side, limits};
 use std::path::Path;
 
 impl Editor {
     /// Makes the project the same as another, as one undo step.
     pub fn become_like(&mut self, label: impl Into<String>, other: &Document) {
-        self.apply(label, self.document().patches_to(other));
+        self.preview(self.document().patches_to(other));
+        self.record(label);
     }
 
     /// Merges in what has changed on disk from `base` to `theirs`, and returns what the designer should hear of that.
@@ -54,7 +55,7 @@ impl Editor {
             )
             .ok()
         };
-        let (path, mut patches) = match within().filter(|path| self.document().asset(path).is_some()) {
+        let (path, patches) = match within().filter(|path| self.document().asset(path).is_some()) {
             Some(path) => (path, Vec::new()),
             None => {
                 let document = self.document();
@@ -66,11 +67,11 @@ impl Editor {
                 };
                 // It is read where it lies, with the settings or the regions beside it.
                 let settings: Files = Document::new("").to_files();
-                let read = |own: &str| {
-                    settings
-                        .get(own)
-                        .cloned()
-                        .map_or_else(|| Ok(limits::read_file(&file.with_file_name(own))?.into()), Ok)
+                let read = |wanted: &str| {
+                    // A scene names the files of its regions from the top of its project.
+                    let mut places = file.ancestors().skip(1).map(|folder| folder.join(wanted));
+                    let place = places.find(|place| place.is_file()).unwrap_or_else(|| file.with_file_name(wanted));
+                    settings.get(wanted).cloned().map_or_else(|| Ok(limits::read_file(&place)?.into()), Ok)
                 };
                 let names = [name.to_string(), format!("{name}.json")]
                     .into_iter()
@@ -83,8 +84,12 @@ impl Editor {
                 (path, vec![patch])
             }
         };
-        patches.extend(self.redirecting(missing, &path));
-        self.apply(format!("Locate {}", missing.file_name()), patches);
+        let rename = Rename::new(Renamed::Asset, missing.as_str(), path.as_str());
+        self.rename_everywhere(format!("Locate {}", missing.file_name()), rename, |document| {
+            for mut patch in patches {
+                document.apply(&mut patch);
+            }
+        });
         Ok(())
     }
 }

@@ -14,7 +14,7 @@ fn usual_transitions(states: &[State]) -> Vec<Transition> {
     let named = |words: &[&str]| {
         words.iter().find_map(|word| states.iter().find(|state| state.name.to_lowercase().contains(word)))
     };
-    let test = |parameter: &str, test, value| Condition { parameter: parameter.into(), test, value };
+    let test = Condition::new;
     let ways = [
         (named(&["jump", "fall"]), test("grounded", Test::Off, 0.0)),
         (named(&["run", "walk"]), test("speed", Test::Above, 0.5)),

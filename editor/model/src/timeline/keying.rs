@@ -1,7 +1,7 @@
 //! How values become keys: by the diamond beside a field, and by any edit of a posed entity.
 
 use crate::Editor;
-use backlot_document::components::{Animator, Bone, Reach, Transform, Transform3d};
+use backlot_document::components::{Animator, Bone, Reach, TrackName, Transform, Transform3d};
 use backlot_document::{Animation, Asset, ComponentType, Entity, FieldKind, Patch, Track};
 use serde_json::Value;
 use std::sync::Arc;
@@ -28,7 +28,7 @@ impl Editor {
     pub(crate) fn target_of<'a>(&self, entity: &'a Entity) -> Option<&'a str> {
         let (scene, root) = (self.scene()?, self.animator()?.id);
         let above = || scene.animator_of(entity.parent?).map(|above| above.id);
-        if entity.id == root { Some("") } else { (above() == Some(root)).then_some(&entity.name) }
+        if entity.id == root { Some("") } else { (above() == Some(root)).then_some(entity.track_name()) }
     }
 
     /// Of the first selected entity. `None` if the field cannot be keyed just now.
@@ -123,9 +123,10 @@ impl Editor {
             (registry.get(component)?, &registry.field(component, field)?.kind, self.animator()?.id);
         let value = |entity: &Entity| Some(descriptor.complete(entity.component(component)?.to_value())[field].take());
         let (new, rest) = (value(shown)?, value(stored)?);
-        let is_taken =
-            |name: &str| name.is_empty() || scene.cast(root).get(name).is_some_and(|first| first.id != stored.id);
-        if stored.id != root && is_taken(&stored.name) {
+        let id = stored.id;
+        let is_taken = |name: &str| name.is_empty() || scene.cast(root).get(name).is_some_and(|first| first.id != id);
+        if stored.id != root && is_taken(stored.track_name()) {
+            stored.remove(TrackName::NAME);
             stored.name = Some(scene.get(stored.id)?.name.clone())
                 .filter(|name| !is_taken(name))
                 .unwrap_or_else(|| self.free_entity_name(&stored.name));
@@ -221,43 +222,6 @@ impl Editor {
         self.put_stored(all)
             .into_iter()
             .chain(keyed.then(|| Patch::put_asset(path, Asset::Clip(Arc::new(clip)))))
-            .collect()
-    }
-
-    /// Patches that make tracks and masks follow the entities that the open gesture has renamed.
-    pub(crate) fn renamed_tracks(&self) -> Vec<Patch> {
-        let (Some(scene), document, mut assets) = (self.scene(), self.document(), std::collections::BTreeMap::new())
-        else {
-            return Vec::new();
-        };
-        for old in self.history.replaced(self.scene_path()) {
-            let Some(new) = scene.get(old.id).filter(|new| new.name != old.name && !new.name.is_empty()) else {
-                continue;
-            };
-            let Some(root) = new.parent.and_then(|parent| scene.animator_of(parent)) else { continue };
-            let namesakes =
-                scene.figure(root.id).skip(1).filter(|other| other.name == old.name || other.name == new.name).count();
-            let Some(animator) = root.get::<Animator>().filter(|_| namesakes == 1) else { continue };
-            for (path, asset) in
-                document.clips_of(animator).into_iter().chain(&animator.states).filter_map(|path| document.locate(path))
-            {
-                match assets.entry(path).or_insert_with(|| asset.clone()) {
-                    Asset::Clip(clip) => {
-                        let tracks = Arc::make_mut(clip).tracks.iter_mut().filter(|track| track.target == old.name);
-                        tracks.for_each(|track| Arc::make_mut(track).target.clone_from(&new.name));
-                    }
-                    Asset::Machine(machine) => {
-                        let names = Arc::make_mut(machine).layers.iter_mut().flat_map(|layer| &mut layer.mask);
-                        names.filter(|name| **name == old.name).for_each(|name| name.clone_from(&new.name));
-                    }
-                    _ => {}
-                }
-            }
-        }
-        assets
-            .into_iter()
-            .map(|(path, asset)| Patch::put_asset(path, asset))
-            .filter(|patch| !document.holds(patch))
             .collect()
     }
 }

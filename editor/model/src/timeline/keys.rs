@@ -136,9 +136,10 @@ impl Editor {
         });
         // The Animator is often selected only to show its clips.
         let targets = fitting.filter_map(|entity| self.target_of(entity)).filter(|target| !target.is_empty());
-        let moved = Vec::from_iter(
-            targets.flat_map(|target| copied.iter().map(|track| Track { target: target.into(), ..track.clone() })),
-        );
+        let moved =
+            Vec::from_iter(targets.flat_map(|target| {
+                copied.iter().map(|track| Track { id: None, target: target.into(), ..track.clone() })
+            }));
         let (tracks, mut selected) = (if moved.is_empty() { copied.clone() } else { moved }, BTreeSet::new());
         self.preview_clip(|clip| {
             for mut track in tracks {

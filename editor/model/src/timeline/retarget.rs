@@ -200,7 +200,7 @@ impl Editor {
                 .skip(1)
                 .map(|entity| (entity, turn_of(&own(entity.id), flat), turn_of(&scene.own_place(entity), flat))),
         );
-        let (mut moves, mut turns) = (track(&top.name, "position", [3, 2]), BTreeMap::new());
+        let (mut moves, mut turns) = (track(top.track_name(), "position", [3, 2]), BTreeMap::new());
         let frames = (old.length * old.rate as f32).round().clamp(1.0, MOST_FRAMES);
         for time in (0..=frames as u32).map(|frame| old.length * frame as f32 / frames) {
             let (places, mut posed) = (source.places(Some(&how.motion.clip), time), BTreeMap::new());
@@ -221,7 +221,8 @@ impl Editor {
                 });
                 posed.insert(entity.id, turned.unwrap_or(above * *local));
                 let Some(turn) = turned.map(|turned| (above.inverse() * turned).normalize()) else { continue };
-                let keys = &mut turns.entry(entity.id).or_insert_with(|| track(&entity.name, "rotation", [4, 1])).keys;
+                let keys =
+                    &mut turns.entry(entity.id).or_insert_with(|| track(entity.track_name(), "rotation", [4, 1])).keys;
                 let last = keys.last().map_or(Vec4::X * entity.transform().rotation, |key| key.value.numbers);
                 let numbers = match flat {
                     true => {
@@ -250,7 +251,7 @@ impl Editor {
         let freed = pinned.map(|(entity, ..)| Track {
             width: 1,
             keys: vec![Key::new(0.0, Vec4::ZERO)],
-            ..Track::new(&entity.name, Reach::NAME, "weight")
+            ..Track::new(entity.track_name(), Reach::NAME, "weight")
         });
         Some(Animation { tracks: tracks.chain(freed).map(Arc::new).collect(), ..Animation::clone(old) })
     }

@@ -1,7 +1,7 @@
 //! A state machine: which clips an Animator plays or what an agent does, and when that goes from one to another.
 
-use crate::AssetPath;
 use crate::components::{Stride, Task, choice, component};
+use crate::{AssetPath, Id};
 use glam::Vec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -19,6 +19,8 @@ pub struct Machine {
 component! {
     /// A graph of states. It begins in the first.
     Layer {
+        #[schemars(extend("x-row" = false))]
+        id: Option<Id> = None,
         #[schemars(extend("x-row" = false))]
         name: String = String::new(),
         /// How much of this layer is mixed over those before it.
@@ -38,6 +40,8 @@ component! {
 component! {
     /// One clip, or one task of a mind, in a graph.
     State {
+        #[schemars(extend("x-row" = false))]
+        id: Option<Id> = None,
         #[schemars(extend("x-row" = false))]
         name: String = String::new(),
         /// With none, the layers before this one show.
@@ -66,6 +70,8 @@ component! {
 component! {
     /// A way from one state to another.
     Transition {
+        #[schemars(extend("x-row" = false))]
+        id: Option<Id> = None,
         /// With none, from any other.
         #[schemars(extend("x-row" = false))]
         from: Option<String> = None,
@@ -88,6 +94,9 @@ component! {
     /// Something that must hold.
     #[schemars(title = "Condition")]
     Condition {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schemars(extend("x-row" = false))]
+        id: Option<Id> = None,
         /// A variable, an input action, or a value of the character that the entity is on or under.
         #[schemars(title = "If", extend("x-kind" = "parameter"))]
         parameter: String = String::new(),
@@ -101,6 +110,10 @@ component! {
 }
 
 impl Condition {
+    pub fn new(parameter: &str, test: Test, value: f32) -> Self {
+        Self { id: None, parameter: parameter.into(), test, value }
+    }
+
     pub fn holds(&self, now: f32) -> bool {
         match self.test {
             Test::On => now != 0.0,

@@ -19,7 +19,7 @@ impl Machine {
             place: vec2(110.0 + column * 160.0, row * 46.0),
             ..State::default()
         };
-        let test = |parameter: &str, test, value| Condition { parameter: parameter.into(), test, value };
+        let test = Condition::new;
         let (on, off, after) = (
             |name| test(name, Test::On, 0.0),
             |name| test(name, Test::Off, 0.0),

@@ -53,7 +53,7 @@ component! {
         pace: f32 = 0.0,
         /// The names of other clips of its Animator, which that one's Blend mixes it with. Three make a square with it, and
         /// any other number a row.
-        #[schemars(extend("x-kind" = "texts"))]
+        #[schemars(extend("x-kind" = "clip-names"))]
         blends: Vec<String> = Vec::new(),
         /// The event that it sends each time that it ends.
         end_event: String = String::new(),

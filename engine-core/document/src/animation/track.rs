@@ -37,6 +37,7 @@ impl Key {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(into = "TrackFile", try_from = "TrackFile")]
 pub struct Track {
+    pub id: Option<crate::Id>,
     /// The name of an entity under the Animator, or nothing for the Animator's own. Names let rigs share a clip.
     pub target: String,
     pub component: String,
@@ -226,6 +227,8 @@ impl Track {
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct TrackFile {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    id: Option<crate::Id>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     target: String,
     component: String,
@@ -259,7 +262,7 @@ enum KeyFile {
 }
 
 impl From<Track> for TrackFile {
-    fn from(Track { target, component, field, item, width, keys }: Track) -> Self {
+    fn from(Track { id, target, component, field, item, width, keys }: Track) -> Self {
         let list = |numbers: Vec4| numbers.to_array()[..width.min(4)].to_vec();
         let written = |Key { time, value, ease, slopes }: Key| {
             let [arriving, leaving] = slopes.map(|slope| if slope == Vec4::ZERO { Vec::new() } else { list(slope) });
@@ -271,15 +274,15 @@ impl From<Track> for TrackFile {
                 None => KeyFile::Numbers { time, value: list(value.numbers), ease, arriving, leaving },
             }
         };
-        Self { target, component, field, item, keys: keys.into_iter().map(written).collect() }
+        Self { id, target, component, field, item, keys: keys.into_iter().map(written).collect() }
     }
 }
 
 impl TryFrom<TrackFile> for Track {
     type Error = String;
 
-    fn try_from(TrackFile { target, component, field, item, keys }: TrackFile) -> Result<Self, String> {
-        let mut track = Self { target, component, field, item, width: 0, keys: Vec::with_capacity(keys.len()) };
+    fn try_from(TrackFile { id, target, component, field, item, keys }: TrackFile) -> Result<Self, String> {
+        let mut track = Self { id, target, component, field, item, width: 0, keys: Vec::with_capacity(keys.len()) };
         let padded =
             |numbers: &[f32]| Vec4::from_array(std::array::from_fn(|at| numbers.get(at).copied().unwrap_or_default()));
         for (index, key) in keys.into_iter().enumerate() {

@@ -18,6 +18,9 @@ component! {
     /// When something happens, and if all its conditions hold, a rule does its actions in order.
     #[schemars(title = "Rule")]
     Reaction {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schemars(extend("x-row" = false))]
+        id: Option<Id> = None,
         /// What it waits for. Touches and shots count for all that is under the entity too.
         when: Trigger = Trigger::Touched,
         /// What must touch it, or stop touching it.
@@ -45,10 +48,14 @@ component! {
         #[schemars(extend("x-kind" = "message", "x-when" = { "when": ["message"] }))]
         message: String = String::new(),
         /// The state of its Mind.
-        #[schemars(extend("x-when" = { "when": ["state_entered"] }))]
+        #[schemars(extend("x-kind" = "state", "x-when" = { "when": ["state_entered"] }))]
         state: String = String::new(),
         /// It does its actions only the first time.
         once: bool = false,
+        /// The index that a Once rule had in format 1, by which the saved games of that format know it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schemars(extend("x-row" = false))]
+        first_index: Option<u32> = None,
         /// All must hold.
         #[serde(rename = "if")]
         only_if: Vec<Condition> = Vec::new(),
@@ -56,6 +63,11 @@ component! {
         #[serde(rename = "do")]
         then: Vec<Deed> = vec![Deed::default()],
     }
+}
+
+impl Reaction {
+    /// The key of that field in files.
+    pub(crate) const FIRST_INDEX: &str = "first_index";
 }
 
 choice!(Trigger {
@@ -85,6 +97,9 @@ component! {
     /// One thing that a rule does.
     #[schemars(title = "Action")]
     Deed {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schemars(extend("x-row" = false))]
+        id: Option<Id> = None,
         /// What is done.
         #[serde(rename = "do")]
         kind: DeedKind = DeedKind::AddToVariable,
@@ -119,10 +134,10 @@ component! {
         #[schemars(with = "Option<String>", extend("x-kind" = "animation", "x-when" = { "do": ["play_clip"] }))]
         clip: Option<AssetPath> = None,
         /// A state of its Mind.
-        #[schemars(extend("x-when" = { "do": ["enter_state"] }))]
+        #[schemars(extend("x-kind" = "state", "x-when" = { "do": ["enter_state"] }))]
         state: String = String::new(),
         /// {coins} shows a variable, and {table.row.column} a cell. A | begins another page.
-        #[schemars(extend("x-when" = { "do": ["say"] }))]
+        #[schemars(extend("x-kind" = "template", "x-when" = { "do": ["say"] }))]
         text: String = "Hello!".into(),
         /// With none, the entity's own Sound plays, or the music fades out.
         #[schemars(with = "Option<String>", extend("x-kind" = "sound", "x-when" = { "do": ["play_sound", "play_music"] }))]
@@ -152,7 +167,7 @@ component! {
         #[schemars(with = "Option<String>", extend("x-kind" = "scene", "x-when" = { "do": ["change_scene"] }))]
         scene: Option<AssetPath> = None,
         /// The name of the entity there whose place the character takes.
-        #[schemars(extend("x-when" = { "do": ["change_scene"] }))]
+        #[schemars(extend("x-kind" = "entity-name", "x-when" = { "do": ["change_scene"] }))]
         arrive_at: String = String::new(),
         /// Every rule of the scene that waits for it hears it.
         #[schemars(extend("x-kind" = "message", "x-when" = { "do": ["send_message"] }))]

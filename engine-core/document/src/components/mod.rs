@@ -7,6 +7,7 @@
 mod agents;
 mod animation;
 mod behaviours;
+mod binding;
 mod cameras;
 mod characters;
 mod effects;
@@ -19,6 +20,7 @@ mod spatial;
 pub use agents::*;
 pub use animation::*;
 pub use behaviours::*;
+pub use binding::*;
 pub use cameras::*;
 pub use characters::*;
 pub use effects::*;

@@ -82,6 +82,7 @@ component! {
     /// Text within the box, wrapped at its sides.
     ScreenText {
         /// {coins} shows a variable, {said} what a rule says, and {table.row.column} a cell. \n begins a line.
+        #[schemars(extend("x-kind" = "template"))]
         text: String = "Text".into(),
         /// Where in the box it stands.
         align: Anchor = Anchor::TopLeft,

@@ -98,6 +98,7 @@ impl Fitting<'_> {
     fn lose(&mut self, asset: Option<&AssetPath>, outcome: Outcome, cause: String, results: [&str; 2]) {
         let result = results.get(outcome as usize).unwrap_or(&"the game does not start");
         self.losses.push(Problem {
+            remedy: None,
             file: asset.map_or(PROJECT_FILE, AssetPath::as_str).into(),
             place: format!("on {}", self.device.name),
             message: format!("{cause}, so {result}"),

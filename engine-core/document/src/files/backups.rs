@@ -35,7 +35,9 @@ impl Backup {
     pub fn changes(&self, other: &Self) -> BTreeSet<String> {
         let differs =
             |name: &&String| self.files.get(*name).map(|own| &own.1) != other.files.get(*name).map(|own| &own.1);
-        self.files.keys().chain(other.files.keys()).filter(differs).map(|name| super::owner(name)).collect()
+        // A scene's own file changes with its regions.
+        let names = self.files.keys().chain(other.files.keys()).filter(|name| !super::regions::is_region(name));
+        names.filter(differs).map(|name| super::owner(name)).collect()
     }
 }
 

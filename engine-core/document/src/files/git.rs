@@ -21,6 +21,12 @@ fn attributes() -> String {
     all.map(|pattern: String| format!("{pattern} text eol=lf merge=backlot\n")).collect()
 }
 
+/// Whether a folder lies in a git repository.
+pub fn is_in_git(root: &Path) -> bool {
+    let root = std::path::absolute(root).unwrap_or(root.to_owned());
+    root.ancestors().any(|folder| folder.join(".git").exists())
+}
+
 /// Adds the lines that a project's `.gitignore` and `.gitattributes` lack.
 pub fn write_git_files(root: &Path) -> Result<()> {
     for (name, wanted) in [(".gitignore", IGNORE.to_owned()), (".gitattributes", attributes())] {

@@ -1,21 +1,26 @@
 //! The one canonical JSON writer, and a reader that takes what editors and git leave behind.
 
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
+use encoding_rs::Encoding;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 use std::borrow::Cow;
 use std::fmt::{Display, Write};
 
-/// UTF-8, or whatever a byte-order mark names.
+/// For formats that are UTF-8, or whatever a byte-order mark names, and nothing else. A file without any text is an error.
 pub fn decode_text(file: impl Display, bytes: &[u8]) -> Result<Cow<'_, str>> {
-    match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) if text.trim().is_empty() => Err(Error::new(file, "the file is empty")),
-        (text, _, false) => Ok(text),
-        (text, _, true) => {
-            let line = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().split('\n').count();
-            Err(Error::new(file, "this is not UTF-8 text").at(format!("line {line}")))
-        }
+    let text = decode_text_as(&file, bytes, encoding_rs::UTF_8).map_err(|error| Error { kind: ErrorKind::Other, ..error })?;
+    if text.trim().is_empty() { Err(Error::new(file, "the file is empty")) } else { Ok(text) }
+}
+
+/// In this encoding, unless a byte-order mark names another.
+pub fn decode_text_as<'a>(file: impl Display, bytes: &'a [u8], encoding: &'static Encoding) -> Result<Cow<'a, str>> {
+    let (text, encoding, is_malformed) = encoding.decode(bytes);
+    if !is_malformed {
+        return Ok(text);
     }
+    let line = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().split('\n').count();
+    Err(Error::encoding(file, encoding).at(format!("line {line}")))
 }
 
 pub fn parse_json<T: DeserializeOwned>(file: impl Display, bytes: &[u8]) -> Result<T> {

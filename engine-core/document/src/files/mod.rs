@@ -4,19 +4,22 @@ mod backups;
 mod git;
 mod journal;
 pub(crate) mod json;
+mod migration;
 pub mod pack;
 mod reading;
 #[cfg(not(target_family = "wasm"))]
 mod recovery;
+pub(crate) mod regions;
 pub(crate) mod scene_file;
 mod schema;
 mod store;
 pub(crate) mod tile_text;
+mod tiles_file;
 
 pub use backups::{Backup, Backups};
-pub use git::write_git_files;
+pub use git::{is_in_git, write_git_files};
 pub use journal::{inside, write_atomically};
-pub use json::{decode_text, parse_json, to_canonical_json};
+pub use json::{decode_text, decode_text_as, parse_json, to_canonical_json};
 pub(crate) use json::{from_value, to_value};
 pub(crate) use reading::{Reading, canonical, nothing, scene_of};
 #[cfg(not(target_family = "wasm"))]
@@ -29,13 +32,14 @@ use crate::{
     Region, Scene, Settings, TileSet,
 };
 use glam::IVec2;
+use regions::{Layout, SceneLayout};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub const PROJECT_FILE: &str = "backlot.json";
 /// The version of the project format that this build writes, and the newest that it reads.
-const FORMAT: u64 = 1;
+const FORMAT: u64 = 2;
 
 /// The contents of a project's files, by their path in it.
 pub type Files = BTreeMap<String, Arc<[u8]>>;
@@ -44,9 +48,9 @@ pub type Files = BTreeMap<String, Arc<[u8]>>;
 #[derive(Clone)]
 enum Source {
     Settings(Arc<Settings>),
-    Scene(Arc<Scene>),
-    /// With the tile sets of its layer.
-    Region(IVec2, Arc<Region>, Arc<[AssetPath]>),
+    Scene(Arc<Scene>, Arc<SceneLayout>),
+    /// With its first cell, and the tile sets of its layer.
+    Region(IVec2, Option<Arc<Region>>, Arc<[AssetPath]>),
     TileSet(Arc<TileSet>),
     Material(Arc<Material>),
     Clip(Arc<Animation>),
@@ -59,10 +63,26 @@ enum Source {
 }
 
 impl Source {
+    /// That of the asset's own file.
+    fn of(asset: &Asset, layout: &Layout) -> Self {
+        match asset {
+            Asset::Scene(scene) => Self::Scene(scene.clone(), layout.of(scene)),
+            Asset::TileSet(set) => Self::TileSet(set.clone()),
+            Asset::Image(image) => Self::Foreign(image.bytes().clone()),
+            Asset::Model(model) => Self::Foreign(model.bytes().clone()),
+            Asset::Material(material) => Self::Material(material.clone()),
+            Asset::Clip(clip) => Self::Clip(clip.clone()),
+            Asset::Machine(machine) => Self::Machine(machine.clone()),
+            Asset::Blob(blob) => Self::Foreign(blob.bytes().clone()),
+        }
+    }
+
     fn same(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Settings(a), Self::Settings(b)) => a == b,
-            (Self::Scene(a), Self::Scene(b)) => Arc::ptr_eq(a, b) || scene_file::same_file(a, b),
+            (Self::Scene(a, old), Self::Scene(b, new)) => {
+                (Arc::ptr_eq(a, b) && old == new) || scene_file::same_file((a, old), (b, new))
+            }
             (Self::Region(_, a, old), Self::Region(_, b, new)) => {
                 a == b && old.iter().zip(&**new).all(|(old, new)| old == new)
             }
@@ -79,20 +99,20 @@ impl Source {
     }
 
     fn bytes(&self) -> Arc<[u8]> {
-        if let Self::Foreign(bytes) = self { bytes.clone() } else { json::write(&self.value(true)).into_bytes().into() }
+        if let Self::Foreign(bytes) = self { bytes.clone() } else { json::write(&self.value()).into_bytes().into() }
     }
 
-    fn value(&self, may_spill: bool) -> Value {
+    fn value(&self) -> Value {
         match self {
             Self::Foreign(_) => Value::Null,
-            Self::Conflicted(own, conflicts) => json::joined(own.value(may_spill), json!({ Conflict::KEY: conflicts })),
+            Self::Conflicted(source, conflicts) => json::joined(source.value(), json!({ Conflict::KEY: conflicts })),
             Self::Material(material) => json::changed_fields(&**material),
             Self::Clip(clip) => json::changed_fields(&**clip),
             Self::Machine(machine) => machine_value(machine),
             Self::ModelSettings(settings) => json::changed_fields(settings),
             Self::Settings(settings) => json::joined(json!({ "format": FORMAT }), json::changed_fields(&**settings)),
-            Self::Scene(scene) => scene_file::write(scene, may_spill),
-            Self::Region(origin, region, sets) => scene_file::write_region(*origin, region, sets),
+            Self::Scene(scene, layout) => scene_file::write(scene, layout),
+            Self::Region(origin, region, sets) => tiles_file::write_region(*origin, region.as_deref(), sets),
             Self::TileSet(set) => tile_set_value(set),
             Self::ImageSettings(settings) => json::changed_fields(settings),
         }
@@ -132,44 +152,26 @@ fn settings_file(asset: &AssetPath) -> String {
     format!("{asset}.json")
 }
 
-/// The asset that a file is, or belongs to.
+/// The asset that a file is, or belongs to. For a region's file it is the folder of such files.
 pub(crate) fn owner(file: &str) -> String {
     let has_settings = |asset: &&str| matches!(AssetKind::of(asset), Some((AssetKind::Image | AssetKind::Model, _)));
-    match (file.strip_suffix(".json"), file.rsplit_once(".tiles/")) {
-        (Some(_), Some((scene, _))) if AssetKind::of(file).is_none() => {
-            format!("{scene}{}", AssetKind::Scene.endings()[0])
-        }
-        (asset, _) => asset.filter(has_settings).unwrap_or(file).to_owned(),
-    }
+    regions::folder_of(file).or(file.strip_suffix(".json").filter(has_settings)).unwrap_or(file).to_owned()
 }
 
-fn sources(document: &Document) -> BTreeMap<String, Source> {
+fn sources(document: &Document, layout: &Layout) -> BTreeMap<String, Source> {
     let mut sources = BTreeMap::from([(PROJECT_FILE.to_owned(), Source::Settings(document.settings.clone()))]);
     for (path, asset) in document.assets() {
-        let source = match asset {
-            Asset::Scene(scene) => {
-                sources.extend(scene_file::region_files(path, scene));
-                Source::Scene(scene.clone())
+        sources.insert(path.to_string(), Source::of(asset, layout));
+        match asset {
+            Asset::Scene(scene) => sources.extend(layout.sources(scene)),
+            Asset::Image(image) if *image.settings() != ImageSettings::default() => {
+                sources.insert(settings_file(path), Source::ImageSettings(image.settings().clone()));
             }
-            Asset::TileSet(set) => Source::TileSet(set.clone()),
-            Asset::Image(image) => {
-                if *image.settings() != ImageSettings::default() {
-                    sources.insert(settings_file(path), Source::ImageSettings(image.settings().clone()));
-                }
-                Source::Foreign(image.bytes().clone())
+            Asset::Model(model) if *model.settings() != ModelSettings::default() => {
+                sources.insert(settings_file(path), Source::ModelSettings(model.settings().clone()));
             }
-            Asset::Model(model) => {
-                if *model.settings() != ModelSettings::default() {
-                    sources.insert(settings_file(path), Source::ModelSettings(model.settings().clone()));
-                }
-                Source::Foreign(model.bytes().clone())
-            }
-            Asset::Material(material) => Source::Material(material.clone()),
-            Asset::Clip(clip) => Source::Clip(clip.clone()),
-            Asset::Machine(machine) => Source::Machine(machine.clone()),
-            Asset::Blob(blob) => Source::Foreign(blob.bytes().clone()),
-        };
-        sources.insert(path.to_string(), source);
+            _ => {}
+        }
     }
     for conflict in &document.settings.conflicts {
         match sources.get_mut(&conflict.file) {
@@ -184,18 +186,16 @@ fn sources(document: &Document) -> BTreeMap<String, Source> {
 impl Document {
     /// Every file of the project in its canonical form.
     pub fn to_files(&self) -> Files {
-        sources(self).into_iter().map(|(name, source)| (name, source.bytes())).collect()
+        let layout = Layout::default().following(&Self::new(""), self);
+        sources(self, &layout).into_iter().map(|(name, source)| (name, source.bytes())).collect()
     }
 
     /// The same with all tiles in their scenes' files.
     pub(crate) fn to_whole_files(&self) -> Files {
-        let bytes = |own: Source| {
-            if matches!(own, Source::Foreign(_)) { own.bytes() } else { own.value(false).to_string().as_bytes().into() }
+        let bytes = |source: Source| match source {
+            Source::Foreign(bytes) => bytes,
+            _ => source.value().to_string().as_bytes().into(),
         };
-        sources(self)
-            .into_iter()
-            .filter(|(_, own)| !matches!(own, Source::Region(..)))
-            .map(|(name, own)| (name, bytes(own)))
-            .collect()
+        sources(self, &Layout::default()).into_iter().map(|(name, source)| (name, bytes(source))).collect()
     }
 }

@@ -193,7 +193,15 @@ impl Abandoned {
         for record in chain {
             let read =
                 record.and_then(|own| Ok([Document::from_files(&own.before)?, Document::from_files(&own.after)?]));
-            let Ok([before, after]) = read.map_err(|error| notes.push(error.to_string())) else { continue };
+            let Ok([mut before, mut after]) = read.map_err(|error| notes.push(error.to_string())) else { continue };
+            // A record of format 1 holds too little of its project to derive that one's id from.
+            for part in [&mut before, &mut after] {
+                if let Some(saved) = saved.map(Document::settings) {
+                    let settings = Arc::make_mut(&mut part.settings);
+                    settings.id = saved.id;
+                    settings.former_saves.clone_from(&saved.former_saves);
+                }
+            }
             let (merged, said) = Document::merge(&before, &after, &document);
             // A save went through up to here, and what seemed to conflict with it was only older.
             let is_saved = merged.assets == start.assets

@@ -1,6 +1,7 @@
 //! JSON Schemas of a project's files, made from the types that read them.
 
-use super::scene_file::{EntityFile, TilesFile};
+use super::scene_file::EntityFile;
+use super::tiles_file::TilesFile;
 use super::{FORMAT, to_value};
 use crate::{
     Animation, Conflict, ImageSettings, Machine, Material, ModelSettings, SceneKind, SceneProperties, Settings, TileSet,
@@ -28,7 +29,13 @@ pub fn schemas() -> [(&'static str, Value); 9] {
     let plain = |_: &mut SchemaGenerator| json!({});
     let scene = |own: &mut SchemaGenerator| json!({ "kind": own.subschema_for::<SceneKind>(), "entities": own.subschema_for::<Vec<EntityFile>>() });
     [
-        ("project", of::<Settings>("backlot.json", |_| json!({ "format": { "const": FORMAT } }))),
+        (
+            "project",
+            of::<Settings>(
+                "backlot.json",
+                |_| json!({ "format": { "type": "integer", "minimum": 1, "maximum": FORMAT } }),
+            ),
+        ),
         ("scene", of::<SceneProperties>("A scene or a prefab", scene)),
         ("region", of::<TilesFile>("A region of a large tile layer", plain)),
         ("tileset", of::<TileSet>("A tile set", plain)),

@@ -1,6 +1,8 @@
 //! A project's folder: opens it, tells what others have changed in it, and saves only the files that the editor changed.
 
 use super::journal::{self, Disk};
+use super::reading::{Chores, Found};
+use super::regions::{Layout, is_region, layer_of};
 use super::{PROJECT_FILE, Reading, Source, owner, sources};
 use crate::{AssetKind, Document, Error, Result, limits};
 use std::collections::{BTreeMap, BTreeSet};
@@ -24,8 +26,8 @@ pub struct Store {
     document: Document,
     on_disk: BTreeMap<String, Source>,
     pub(super) stamps: BTreeMap<String, Stamp>,
-    /// The scenes whose files must all be written anew once one of them is.
-    to_rewrite: BTreeSet<String>,
+    layout: Layout,
+    chores: Chores,
     put_aside: Vec<[String; 2]>,
 }
 
@@ -64,8 +66,15 @@ impl Store {
     }
 
     fn empty(root: &Path) -> Self {
-        let (on_disk, stamps, to_rewrite) = Default::default();
-        Self { root: root.to_owned(), document: Document::new(""), on_disk, stamps, to_rewrite, put_aside: Vec::new() }
+        Self {
+            root: root.to_owned(),
+            document: Document::new(""),
+            on_disk: BTreeMap::new(),
+            stamps: BTreeMap::new(),
+            layout: Layout::default(),
+            chores: Chores::default(),
+            put_aside: Vec::new(),
+        }
     }
 
     /// The project as it was last read or written.
@@ -76,7 +85,7 @@ impl Store {
     fn present_stamps(&self) -> Result<BTreeMap<String, Stamp>> {
         let mut names = Vec::new();
         list(&self.root, "", &mut names)?;
-        names.retain(|name| name == PROJECT_FILE || AssetKind::of(&owner(name)).is_some());
+        names.retain(|name| name == PROJECT_FILE || kind_of(name).is_some());
         Ok(names.into_iter().filter_map(|name| stamp(&self.root.join(&name)).map(|stamp| (name, stamp))).collect())
     }
 
@@ -89,27 +98,61 @@ impl Store {
     pub fn reread(&self, wanted: impl Fn(AssetKind) -> bool) -> Result<Self> {
         journal::recover(&self.root)?;
         let mut stamps = self.present_stamps()?;
-        let waits = |name: &str| AssetKind::of(&owner(name)).is_some_and(|(kind, _)| !wanted(kind));
+        let waits = |name: &str| kind_of(name).is_some_and(|kind| !wanted(kind));
         stamps.retain(|name, _| !waits(name));
         stamps.extend(self.stamps.clone().into_iter().filter(|(name, _)| waits(name)));
-        let changed =
-            stamps.keys().chain(self.stamps.keys()).filter(|name| stamps.get(*name) != self.stamps.get(*name));
-        let changed = BTreeSet::from_iter(changed.map(|name| owner(name)));
+        let differs = |name: &&String| stamps.get(*name) != self.stamps.get(*name);
+        let mut changed = BTreeSet::new();
+        for name in stamps.keys().chain(self.stamps.keys()).filter(differs) {
+            changed.insert(owner(name));
+            changed.extend(layer_of(&self.document, name).map(|(scene, _)| scene.to_string()));
+        }
+        for (path, scene) in self.document.scenes() {
+            if self.layout.file_names(scene).any(|name| differs(&name)) {
+                changed.insert(path.to_string());
+            }
+        }
         let read = |name: &str| {
             Ok(limits::read_file(&self.root.join(name)).map_err(|error| Error::new(name, error.cause))?.into())
         };
         let names = Vec::from_iter(stamps.keys().cloned());
-        let (document, mut to_rewrite) =
-            Reading::new(&read).document(&names, &self.document, |name| changed.contains(name))?;
-        to_rewrite.extend(self.to_rewrite.difference(&changed).cloned());
-        Ok(Self {
-            root: self.root.clone(),
-            on_disk: sources(&document),
-            document,
-            stamps,
-            to_rewrite,
-            put_aside: Vec::new(),
-        })
+        let Found { document, layout, mut chores } =
+            Reading::new(&read).project(&names, (&self.document, &self.layout), |name| changed.contains(name))?;
+        chores.to_rewrite.extend(self.chores.to_rewrite.difference(&changed).cloned());
+        chores.converted.extend(self.chores.converted.difference(&changed).cloned());
+        chores.taken_in.extend(self.chores.taken_in.iter().filter(|name| !differs(name)).cloned());
+        let on_disk = sources(&document, &layout);
+        Ok(Self { root: self.root.clone(), document, on_disk, stamps, layout, chores, put_aside: Vec::new() })
+    }
+
+    /// What the designer should hear about the upgrade from an older format, which the next save stores.
+    pub fn upgrade_notes(&self) -> Vec<String> {
+        let note = |name| {
+            format!(
+                "{name} is not UTF-8. It is read as Windows-1252, as before, and saved as UTF-8. If its letters are \
+                 wrong, import the original again and choose its encoding"
+            )
+        };
+        self.chores.converted.iter().map(note).collect()
+    }
+
+    /// The files of regions that belong to no layer of the project as it was last saved.
+    pub fn unused_regions(&self) -> Vec<String> {
+        let scenes = self.document.scenes();
+        let listed: BTreeSet<&String> = scenes.flat_map(|(_, scene)| self.layout.file_names(scene)).collect();
+        let is_unused =
+            |name: &&String| is_region(name) && !listed.contains(name) && layer_of(&self.document, name).is_none();
+        // A scene that cannot be read does not say which files it needs.
+        let has_damage = self.document.damaged().iter().any(|error| kind_of(&error.file) == Some(AssetKind::Scene));
+        self.stamps.keys().filter(|name| !has_damage && is_unused(name)).cloned().collect()
+    }
+
+    /// Returns how many there were.
+    pub fn delete_unused_regions(&mut self) -> Result<usize> {
+        let unused = self.unused_regions();
+        journal::commit(&self.root, std::iter::empty(), unused.clone(), &mut Disk::real())?;
+        self.stamps.retain(|name, _| !unused.contains(name));
+        Ok(unused.len())
     }
 
     /// Saves a document as a new project, in a folder that is absent or holds nothing but hidden files.
@@ -142,27 +185,49 @@ impl Store {
         self.save_on(document, &mut Disk::real())
     }
 
-    pub(super) fn save_on(&mut self, document: &Document, disk: &mut Disk) -> Result<usize> {
-        let wanted = sources(document);
-        let differs = |name: &String| {
-            self.on_disk
-                .get(name)
-                .zip(wanted.get(name))
-                .is_none_or(|(old, new)| !old.same(new) || !self.root.join(name).is_file())
+    /// The regions that could not be read, by the names of their files.
+    fn region_faults(&self) -> BTreeMap<&String, &Error> {
+        self.document.scenes().flat_map(|(_, scene)| self.layout.faults(scene)).collect()
+    }
+
+    /// The files that a save of `wanted` writes or deletes, but for those of damaged assets.
+    fn files_to_change(
+        &self,
+        document: &Document,
+        layout: &Layout,
+        wanted: &BTreeMap<String, Source>,
+    ) -> BTreeSet<String> {
+        let differs = |name: &&String| match (self.on_disk.get(*name), wanted.get(*name)) {
+            (Some(old), Some(new)) => !old.same(new) || !self.root.join(name).is_file(),
+            _ => true,
         };
-        let mut touched =
-            BTreeSet::from_iter(wanted.keys().chain(self.on_disk.keys()).filter(|name| differs(name)).cloned());
-        let damaged = BTreeSet::from_iter(self.document.damaged.iter().map(|error| owner(&error.file)));
-        let anew = BTreeSet::from_iter(
-            touched.iter().map(|name| owner(name)).filter(|own| self.to_rewrite.contains(own) || damaged.contains(own)),
-        );
-        touched.extend(
-            wanted
-                .keys()
-                .chain(self.stamps.keys())
-                .filter(|name| !anew.is_empty() && anew.contains(&owner(name)))
-                .cloned(),
-        );
+        let mut touched: BTreeSet<String> = wanted.keys().chain(self.on_disk.keys()).filter(differs).cloned().collect();
+        touched.extend(self.chores.to_rewrite.iter().filter(|name| wanted.contains_key(*name)).cloned());
+        for (_, scene) in document.scenes().filter(|(path, _)| self.chores.to_rewrite.contains(path.as_str())) {
+            touched.extend(layout.sources(scene).map(|(name, _)| name));
+        }
+        // Another branch may paint on a layer that is deleted here, and keeping that layer takes all its files.
+        if super::is_in_git(&self.root) {
+            touched.retain(|name| wanted.contains_key(name) || !is_region(name));
+        }
+        touched.extend(self.chores.taken_in.iter().cloned());
+        touched
+    }
+
+    pub(super) fn save_on(&mut self, document: &Document, disk: &mut Disk) -> Result<usize> {
+        let layout = self.layout.following(&self.document, document);
+        let wanted = sources(document, &layout);
+        let mut touched = self.files_to_change(document, &layout, &wanted);
+
+        let region_faults = self.region_faults();
+        let mut errors = self.document.damaged.to_vec();
+        errors.retain(|error| region_faults.values().all(|fault| *fault != error));
+        let damaged: BTreeSet<String> = errors.iter().map(|error| owner(&error.file)).collect();
+        let replaced: BTreeSet<String> =
+            touched.iter().map(|name| owner(name)).filter(|name| damaged.contains(name)).collect();
+        let beside = wanted.keys().chain(self.stamps.keys()).filter(|name| replaced.contains(&owner(name)));
+        touched.extend(beside.cloned());
+
         let (mut aside, mut names) = (Vec::new(), Vec::new());
         for name in &touched {
             let path = self.root.join(name);
@@ -172,7 +237,7 @@ impl Store {
             if self.stamps.get(name) != Some(&now) && !self.stamps.iter().any(is_known) {
                 return Err(Error::new(path.display(), "something else has just changed this file; try again"));
             }
-            if damaged.contains(&owner(name)) {
+            if damaged.contains(&owner(name)) || region_faults.contains_key(name) {
                 let copy = crate::unique_name(&format!("{name}.damaged"), |copy| self.root.join(copy).exists());
                 names.push([name.clone(), copy.clone()]);
                 aside.push((copy, Arc::from(limits::read_file(&path)?)));
@@ -187,12 +252,20 @@ impl Store {
         self.stamps.retain(|name, _| !touched.contains(name));
         let written = touched.iter().filter(|name| wanted.contains_key(*name));
         self.stamps.extend(written.filter_map(|name| Some((name.clone(), stamp(&self.root.join(name))?))));
-        self.to_rewrite.retain(|scene| !anew.contains(scene));
-        let damaged =
-            self.document.damaged.iter().filter(|error| !anew.contains(&owner(&error.file))).cloned().collect();
-        (self.on_disk, self.document, self.put_aside) = (wanted, Document { damaged, ..document.clone() }, names);
+        errors.retain(|error| !replaced.contains(&owner(&error.file)));
+        errors.extend(document.scenes().flat_map(|(_, scene)| layout.faults(scene)).map(|(_, fault)| fault.clone()));
+        self.document = Document { damaged: errors.into(), ..document.clone() };
+        self.on_disk = wanted;
+        self.layout = layout;
+        self.chores = Chores::default();
+        self.put_aside = names;
         Ok(touched.len())
     }
+}
+
+/// That of the asset which a file is, or belongs to.
+fn kind_of(file: &str) -> Option<AssetKind> {
+    if is_region(file) { Some(AssetKind::Scene) } else { AssetKind::of(&owner(file)).map(|(kind, _)| kind) }
 }
 
 /// Every file under `folder`, but for hidden ones and those of another project.

@@ -143,6 +143,13 @@ impl Tiles {
         in_grid.into_iter().chain(self.stacked_at(at).filter_map(stacked)).collect()
     }
 
+    /// Puts a tile of a spot in the grid, and leaves what is stacked there.
+    pub(crate) fn paint_word(&mut self, at: IVec2, word: &str, set: &crate::AssetPath) {
+        if let Some(((cell, _), slot)) = read_word(word.as_bytes()).zip(self.slot_for(set)) {
+            self.set(at, Cell::new(slot, cell.tile(), cell.flips()));
+        }
+    }
+
     /// What cannot be read is left out.
     pub(crate) fn set_spot(&mut self, at: IVec2, spot: &Spot) {
         if self.stacked_at(at).next().is_some() {

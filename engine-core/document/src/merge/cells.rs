@@ -1,71 +1,144 @@
 //! Three-way merges of tiles, by cell.
+//!
+//! Git merges a scene and each of its regions apart. Format 1 moved cells between those files as a layer grew or shrank,
+//! so where a side has done that, what cannot be decided here is left in the result for the reading of the scene.
 
 use super::Conflict;
 use super::values::{Merger, Three};
-use crate::files::tile_text::{Spot, parse_place, place_text};
+use crate::files::regions::{Listing, Place};
+use crate::files::tile_text::{Spot, place_text};
 use crate::{AssetPath, Entity, Scene, Tiles};
+use glam::IVec2;
+use serde::Deserialize;
 use serde_json::{Value, json};
+use std::collections::BTreeMap;
 use std::sync::Arc;
+
+/// The keys of what an earlier merge has left for the reading of the scene.
+const MOVED: &str = "moved";
+const ONE_SIDED: &str = "one_sided";
+
+type Listings = BTreeMap<Place, Listing>;
 
 /// Renaming a tile set changes no cell.
 fn follow_renames(layers: &mut [Tiles; 3]) {
-    for (side, slot) in [1, 2]
-        .into_iter()
-        .flat_map(|side| (0..layers[0].sets().len()).map(move |slot| (side, slot)))
-        .collect::<Vec<_>>()
-    {
-        let (old, new) = (layers[0].sets()[slot].clone(), layers[side].sets().get(slot).cloned());
-        if let Some(new) = new.filter(|new| !layers[0].sets().contains(new) && !layers[side].sets().contains(&old)) {
-            layers.iter_mut().flat_map(Tiles::sets_mut).filter(|set| **set == old).for_each(|set| *set = new.clone());
+    for side in [1, 2] {
+        for slot in 0..layers[0].sets().len() {
+            let old = layers[0].sets()[slot].clone();
+            let Some(new) = layers[side].sets().get(slot).cloned() else { continue };
+            if !layers[0].sets().contains(&new) && !layers[side].sets().contains(&old) {
+                for set in layers.iter_mut().flat_map(Tiles::sets_mut).filter(|set| **set == old) {
+                    *set = new.clone();
+                }
+            }
         }
     }
 }
 
+fn listings(tiles: Option<&Value>) -> Option<Listings> {
+    let lines = tiles.and_then(|tiles| tiles["regions"].as_array()).into_iter().flatten();
+    lines.map(|line| Listing::parse(line.as_str()?).ok().map(|listing| (listing.place, listing))).collect()
+}
+
+fn merged_listings([base, ours, theirs]: &[Listings; 3]) -> Listings {
+    let mut merged = ours.clone();
+    merged.retain(|place, _| theirs.contains_key(place) || !base.contains_key(place));
+    for (place, other) in theirs {
+        let old = base.get(place);
+        let Some(listing) = merged.get_mut(place) else {
+            merged.extend(old.is_none().then(|| (*place, other.clone())));
+            continue;
+        };
+        let old_revision = old.map(|old| old.revision);
+        if old_revision == Some(listing.revision) {
+            listing.revision = other.revision;
+        } else if old_revision != Some(other.revision) && listing.revision != other.revision {
+            listing.revision = listing.revision.wrapping_add(other.revision).max(1);
+        }
+        listing.file = listing.file.take().or(other.file.clone());
+    }
+    merged
+}
+
+/// The cells that `tiles` has and `other` lacks.
+fn only_in(tiles: &Tiles, other: &Tiles) -> Tiles {
+    let mut only = Tiles::with_sets(tiles.sets().to_vec());
+    for at in tiles.differing_cells(other).into_iter().filter(|at| other.get(*at).is_empty()) {
+        only.set(at, tiles.get(at));
+    }
+    only
+}
+
 impl Merger {
+    fn cell_conflict(&mut self, at: IVec2, mine: Option<Spot>, theirs: Option<Spot>, was: Option<Spot>) {
+        let [mine, theirs, was] = [mine, theirs, was].map(|spot| spot.map(|spot| json!(spot)));
+        let at = self.at.iter().cloned().chain([place_text(at)]).collect();
+        self.conflicts.push(Conflict { at, mine, theirs, was, ..Conflict::default() });
+    }
+
     /// A layer's `tiles`, or the file of one of its regions.
     pub(super) fn tiles(&mut self, three: Three) -> Option<Value> {
-        let read =
-            |own: Option<&Value>| own.map_or(Some(Tiles::default()), |own| serde_json::from_value(own.clone()).ok());
+        let read = |side: Option<&Value>| side.map_or(Some(Tiles::default()), |side| Tiles::deserialize(side).ok());
         let mut layers = [read(three[0])?, read(three[1])?, read(three[2])?];
-        let regions = three.map(|own| own?.get("regions"));
+        let listed = [listings(three[0])?, listings(three[1])?, listings(three[2])?];
         follow_renames(&mut layers);
-        let ([base, ours, theirs], mut merged) = (&layers, layers[1].clone());
-        theirs.sets().iter().for_each(|set| _ = merged.slot_for(set));
-        // One side has moved the grid to files of its own, which cannot be seen from here. The other's cells wait in the conflicts
-        // until the scene is read.
-        if let [None, Some(_), None] | [None, None, Some(_)] = regions {
-            let painter = if regions[1].is_some() { theirs } else { ours };
-            for at in base.differing_cells(painter) {
-                let spot = Some(json!(painter.spot(at)));
-                let (mine, theirs) = if regions[1].is_some() { (None, spot) } else { (spot, None) };
-                self.conflict(&[&place_text(at)], mine, theirs);
-                self.conflicts.last_mut()?.was = Some(json!(base.spot(at)));
-            }
-            return three[if regions[1].is_some() { 1 } else { 2 }].cloned();
+        let has_file = |side: usize, at: IVec2| listed[side].contains_key(&Place::of(at));
+        let moved_out = |side: usize, at: IVec2| has_file(side, at) && layers[0].region(at).is_some();
+        let [base, ours, theirs] = &layers;
+
+        let mut merged = ours.clone();
+        for set in theirs.sets() {
+            merged.slot_for(set);
         }
-        for at in base.differing_cells(theirs) {
-            match [base, ours, theirs].map(|layer| layer.spot(at)) {
-                [was, mine, theirs] if mine == was => merged.set_spot(at, &theirs),
-                [_, mine, theirs] if mine != theirs => {
-                    self.conflict(&[&place_text(at)], Some(json!(mine)), Some(json!(theirs)))
+        for at in ours.differing_cells(theirs) {
+            let [was, mine, other] = [base, ours, theirs].map(|layer| layer.spot(at));
+            match (moved_out(1, at), moved_out(2, at)) {
+                (true, false) if other != was => self.cell_conflict(at, None, Some(other), Some(was)),
+                (false, true) if mine != was => self.cell_conflict(at, Some(mine), None, Some(was)),
+                (true, false) | (false, true) => {}
+                // Both have deleted the file that held the base's cell.
+                _ if has_file(0, at) && !has_file(1, at) && !has_file(2, at) => {
+                    self.cell_conflict(at, Some(mine), Some(other), None);
                 }
+                _ if mine == was => merged.set_spot(at, &other),
+                _ if other != was => self.cell_conflict(at, Some(mine), Some(other), None),
                 _ => {}
             }
         }
+        // A cell that one side erased and the other moved out is empty in both.
+        let moved_by_one = base.within_regions(|at| moved_out(1, at) != moved_out(2, at));
+        for at in moved_by_one.differing_cells(&Tiles::default()) {
+            let (was, erased) = (base.spot(at), ours.spot(at));
+            if ours.get(at).is_empty() && erased == theirs.spot(at) {
+                let (mine, other) = if moved_out(1, at) { (None, Some(erased)) } else { (Some(erased), None) };
+                self.cell_conflict(at, mine, other, Some(was));
+            }
+        }
+        merged.remove_regions(|at| moved_out(1, at) || moved_out(2, at));
+
         let mut value = serde_json::to_value(merged).ok()?;
-        if let [_, Some(_), Some(_)] = regions {
-            let is_in = |side: usize, place: &Value| {
-                regions[side].and_then(Value::as_array).is_some_and(|all| all.contains(place))
-            };
-            let listed = regions[1..].iter().flatten().filter_map(|own| own.as_array()).flatten();
-            let kept = listed.filter(|place| !is_in(0, place) || (is_in(1, place) && is_in(2, place)));
-            let mut places = Vec::from_iter(kept.filter_map(|place| parse_place(place.as_str()?, 1).ok()));
-            places.sort_by_key(|at| (at.y, at.x));
-            places.dedup();
-            let fields = value.as_object_mut()?;
+        let fields = value.as_object_mut()?;
+        let regions: Vec<String> = merged_listings(&listed).values().map(Listing::to_string).collect();
+        if !regions.is_empty() {
             let stacked = fields.shift_remove("stacked");
-            fields.insert("regions".into(), places.into_iter().map(place_text).collect());
-            fields.extend(stacked.map(|own| ("stacked".into(), own)));
+            fields.insert("regions".into(), regions.into());
+            fields.extend(stacked.map(|stacked| ("stacked".into(), stacked)));
+        }
+        for key in [MOVED, ONE_SIDED] {
+            let left = |side: usize| three[side].and_then(|tiles| tiles.get(key));
+            let kept = if left(1) == left(0) { left(2) } else { left(1) };
+            fields.extend(kept.map(|kept| (key.to_owned(), kept.clone())));
+        }
+        let moved_by_both = base.within_regions(|at| moved_out(1, at) && moved_out(2, at));
+        if !moved_by_both.is_empty() {
+            fields.insert(MOVED.into(), json!(moved_by_both));
+        }
+        let is_a_region = self.at.is_empty();
+        if is_a_region {
+            fields.entry("chunks").or_insert(json!({}));
+        }
+        if is_a_region && three[0].is_none() {
+            fields.insert(ONE_SIDED.into(), json!([only_in(ours, theirs), only_in(theirs, ours)]));
         }
         Some(value)
     }
@@ -73,28 +146,24 @@ impl Merger {
 
 pub(super) fn paint(scene: &mut Scene, conflict: &Conflict, spot: Option<&Value>) -> Option<()> {
     let mut layer = Entity::clone(scene.get(conflict.entity()?)?);
-    layer.tiles.set_spot(conflict.cell()?, &serde_json::from_value::<Spot>(spot?.clone()).ok()?);
+    layer.tiles.set_spot(conflict.cell()?, &Spot::deserialize(spot?).ok()?);
     scene.swap(layer.id, Some(Arc::new(layer)));
     Some(())
 }
 
-/// Makes the conflicts of a scene's regions its own, and paints the cells that have waited. Returns whether there were any.
+/// Paints the cells that have waited for the other side's to be read. Returns whether there were any.
 pub(crate) fn settle_cells(path: &AssetPath, scene: &mut Scene, conflicts: &mut Vec<Conflict>) -> bool {
     let mut any = false;
-    conflicts.retain_mut(|own| {
-        if own.file != path.as_str() && crate::files::owner(&own.file) == path.as_str() {
-            let layer = own.file.rsplit('/').nth(1).unwrap_or_default().to_owned();
-            own.at.splice(..0, ["entities".into(), layer, "tiles".into()]);
-            (own.file, any) = (path.to_string(), true);
-        }
-        let Some(was) = own.was.take_if(|_| own.file == path.as_str()) else { return true };
+    conflicts.retain_mut(|conflict| {
+        let Some(was) = conflict.was.take_if(|_| conflict.file == path.as_str()) else { return true };
         any = true;
-        let Some(now) = own.entity().zip(own.cell()).and_then(|(id, at)| Some(json!(scene.get(id)?.tiles.spot(at))))
-        else {
+        let Some((layer, at)) = conflict.entity().and_then(|id| scene.get(id)).zip(conflict.cell()) else {
             return false;
         };
-        let (mine, theirs) = (own.mine.get_or_insert(now.clone()).clone(), own.theirs.get_or_insert(now).clone());
-        paint(scene, own, Some(if mine == was { &theirs } else { &mine }));
+        let now = json!(layer.tiles.spot(at));
+        let mine = conflict.mine.get_or_insert(now.clone()).clone();
+        let theirs = conflict.theirs.get_or_insert(now).clone();
+        paint(scene, conflict, Some(if mine == was { &theirs } else { &mine }));
         mine != was && theirs != was && mine != theirs
     });
     any

@@ -1,21 +1,26 @@
 //! A place where two people changed one thing. It is saved in its file until someone chooses.
 
-use super::{cells, values};
+use super::{cells, lists, values};
+use crate::files::regions::SceneLayout;
 use crate::files::{scene_file, scene_of, tile_text};
 use crate::{Asset, AssetPath, Document, Entity, Error, Form, Id, Patch, Result, Scene, Settings, parse_json};
 use glam::IVec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Conflict {
     #[serde(skip)]
     pub file: String,
     /// The keys that lead to it. An item of a list goes by its id, name or time.
     pub(super) at: Vec<String>,
+    /// What the items among those are called.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) names: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) mine: Option<Value>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -43,6 +48,23 @@ impl Conflict {
         Ok(all.into_iter().map(|own| Self { file: file.into(), ..own }).collect())
     }
 
+    /// One of a region's file as one of its scene.
+    pub(crate) fn of_layer(mut self, scene: &AssetPath, layer: Id) -> Self {
+        self.at.splice(..0, ["entities".into(), layer.to_string(), "tiles".into()]);
+        Self { file: scene.to_string(), ..self }
+    }
+
+    pub(crate) fn of_cell(
+        scene: &AssetPath,
+        layer: Id,
+        at: IVec2,
+        mine: tile_text::Spot,
+        theirs: tile_text::Spot,
+    ) -> Self {
+        let [mine, theirs] = [mine, theirs].map(|spot| Some(serde_json::json!(spot)));
+        Self { at: vec![tile_text::place_text(at)], mine, theirs, ..Self::default() }.of_layer(scene, layer)
+    }
+
     pub(crate) fn order(&self, other: &Self) -> std::cmp::Ordering {
         (&self.file, &self.at).cmp(&(&other.file, &other.at))
     }
@@ -68,11 +90,21 @@ impl Conflict {
     /// In words, such as "Hero › Sprite › Tint".
     pub fn place(&self, scene: Option<&Scene>) -> String {
         let name = self.entity().and_then(|id| Some(scene?.get(id)?.name.clone()));
-        let steps = self.at.iter().skip(if name.is_some() { 2 } else { 0 }).filter(|step| *step != "components");
-        let steps = steps.map(|step| {
-            if step.chars().all(|own| own.is_alphabetic() || own == '_') { Form::label(step) } else { step.clone() }
-        });
-        Vec::from_iter(name.into_iter().chain(steps)).join(" › ")
+        let steps = &self.at[if name.is_some() { 2 } else { 0 }..];
+        let mut words: Vec<String> = name.into_iter().collect();
+        for (index, step) in steps.iter().enumerate() {
+            // An item's name says what its list is.
+            if step == "components" || steps.get(index + 1).is_some_and(|next| self.names.contains_key(next)) {
+                continue;
+            }
+            let is_a_key = step.chars().all(|letter| letter.is_alphabetic() || letter == '_');
+            words.push(self.names.get(step).cloned().unwrap_or(if is_a_key {
+                Form::label(step)
+            } else {
+                step.clone()
+            }));
+        }
+        words.join(" › ")
     }
 
     /// What one side has there, in words.
@@ -87,14 +119,19 @@ impl Conflict {
         match self.value(side).cloned().or_else(default) {
             Some(_) if self.entity().is_some() && self.at.len() == 2 => "kept".into(),
             None if is_a_part || (self.entity().is_some() && self.at.len() == 2) => "deleted".into(),
+            None if !self.names.is_empty() => "the default".into(),
             None | Some(Value::Null) => "none".into(),
+            Some(Value::Array(_)) if self.at.last().is_some_and(|step| step == crate::items::ORDER) => {
+                if side == Side::Mine { "my order" } else { "their order" }.into()
+            }
             Some(spot) if self.cell().is_some() => {
                 spot[0][0].as_str().map_or("empty".into(), |tile| format!("tile {tile}"))
             }
             Some(Value::String(text)) => {
                 Id::try_from(text.clone()).ok().and_then(|id| Some(scene?.get(id)?.name.clone())).unwrap_or(text)
             }
-            Some(other) => {
+            Some(mut other) => {
+                remove_ids(&mut other);
                 other.to_string().replace(['"', '[', ']', '{', '}'], "").replace(',', ", ").replace(':', " ")
             }
         }
@@ -105,7 +142,7 @@ impl Conflict {
         let Some(id) = self.entity() else {
             let mut bare = Scene::default();
             (bare.kind, bare.properties) = (scene.kind, scene.properties.clone());
-            let mut file = scene_file::write(&bare, false);
+            let mut file = scene_file::write(&bare, &SceneLayout::new());
             values::set(&mut file, "", &self.at, value.cloned())?;
             bare = scene_of(path, &file).ok()?;
             (scene.kind, scene.properties) = (bare.kind, bare.properties);
@@ -123,10 +160,11 @@ impl Conflict {
         }
         let mut bare = Entity::clone(&old);
         let tiles = std::mem::take(&mut bare.tiles);
-        let mut file = scene_file::write_entity(&bare, false);
+        let mut file = scene_file::write_entity(&bare, None);
         values::set(&mut file, "", &self.at[2..], value.cloned())?;
         let mut new = scene_file::entity_of(path, &file).ok().filter(|new| new.id == id)?;
         new.tiles = tiles;
+        new.identify(&mut crate::NewIds::Derived);
         new.parent.is_none_or(|parent| parent != id && scene.get(parent).is_some()).then_some(())?;
         // To go under one of its own, it lets go of that.
         let above = new.parent.filter(|parent| scene.lineage(*parent).any(|own| own.id == id));
@@ -153,7 +191,7 @@ impl Conflict {
             tracks
                 .iter_mut()
                 .filter_map(|own| own.get_mut("keys")?.as_array_mut())
-                .for_each(|keys| values::sort_keys(keys));
+                .for_each(|keys| lists::sort_keys(keys));
         }
         files.insert(self.file.clone(), file.to_string().as_bytes().into());
         let settled = Document::from_files(&files).ok()?;
@@ -162,6 +200,17 @@ impl Conflict {
             None => Patch::Settings(settled.settings),
         });
         Some(())
+    }
+}
+
+fn remove_ids(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(remove_ids),
+        Value::Object(fields) => {
+            fields.shift_remove("id");
+            fields.values_mut().for_each(remove_ids);
+        }
+        _ => {}
     }
 }
 

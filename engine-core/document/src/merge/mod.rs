@@ -2,12 +2,14 @@
 
 mod cells;
 mod conflict;
+mod lists;
 mod tree;
 mod values;
 
 pub(crate) use cells::settle_cells;
 pub use conflict::{Conflict, Side};
 
+use crate::files::regions::SceneLayout;
 use crate::files::{canonical, json, scene_file, scene_of, to_value};
 use crate::{
     Asset, AssetKind, AssetPath, Blob, Document, Error, Files, PROJECT_FILE, Result, Scene, Settings, Tiles, parse_json,
@@ -43,13 +45,24 @@ fn canonical_scene(name: &str, file: &Value) -> Result<(Value, Scene)> {
     }
     let scene =
         scene_of(&AssetPath::for_name("", "", ""), &bare).map_err(|error| Error { file: name.into(), ..error })?;
-    let mut file = scene_file::write(&scene, false);
+    let mut file = scene_file::write(&scene, &SceneLayout::new());
     for entity in file["entities"].as_array_mut().into_iter().flatten() {
         if let Some(tiles) = layers.remove(entity["id"].as_str().unwrap_or_default()).filter(|own| *own != json!({})) {
             entity["tiles"] = tiles;
         }
     }
     Ok((file, scene))
+}
+
+/// Whether it or any item in it has one. The entities of a scene always have.
+fn has_ids(file: &Value) -> bool {
+    match file {
+        Value::Array(items) => items.iter().any(has_ids),
+        Value::Object(fields) => {
+            fields.iter().any(|(name, value)| name == "id" || (name != "entities" && has_ids(value)))
+        }
+        _ => false,
+    }
 }
 
 /// Those that either side has, less those that either has resolved.
@@ -70,7 +83,8 @@ pub fn merge_files(files: [(&str, &[u8]); 3]) -> Result<MergedFile> {
         known.push(Conflict::take_from("", &mut value).map_err(|error| Error { file: name.into(), ..error })?);
         read.push((!value.is_null() || side > 0).then_some(value));
     }
-    let (mut merger, mut scene) = (Merger::default(), None);
+    let mut merger = Merger { base_lacks_ids: !read[0].as_ref().is_some_and(has_ids), ..Merger::default() };
+    let mut scene = None;
     let has = |key: &str| read[1].as_ref().is_some_and(|own| own.get(key).is_some());
     let foreign = || Error::new(files[1].0, "these are not three versions of one of a Backlot project's JSON files");
     let mut merged = if has("kind") {
@@ -80,6 +94,11 @@ pub fn merge_files(files: [(&str, &[u8]); 3]) -> Result<MergedFile> {
         let three: Three = [0, 1, 2].map(|side| scenes[side].as_ref());
         let mut merged = merger.merge(three).ok_or_else(foreign)?;
         merger.mend_tree(&mut merged, three);
+        // Git takes a new scene that is much like a deleted one for the same, renamed.
+        let [old_id, our_id, their_id] = three.map(|side| side.map(|scene| scene["id"].clone()));
+        if !merger.base_lacks_ids && our_id != their_id && [&our_id, &their_id].contains(&&old_id) {
+            merger.conflict(&["id"], our_id, their_id);
+        }
         let (file, bare) = canonical_scene(files[1].0, &merged)?;
         scene = Some(bare);
         file
@@ -100,6 +119,10 @@ pub fn merge_files(files: [(&str, &[u8]); 3]) -> Result<MergedFile> {
             })
             .ok_or_else(foreign)?
     };
+    // A project stays in format 1 until it is opened and saved, since that converts its texts too.
+    if let Some(format) = merged.get_mut("format") {
+        *format = read.iter().flatten().filter_map(|side| side["format"].as_u64()).max().into();
+    }
     let conflicts =
         merger.conflicts.iter().filter(|own| own.was.is_none()).map(|own| own.place(scene.as_ref())).collect();
     let mut all = merger.conflicts;

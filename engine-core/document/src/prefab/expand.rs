@@ -1,7 +1,7 @@
 //! Makes an instance's entities from its source and its overrides.
 
 use super::{Override, Part, is_placement};
-use crate::{AssetPath, Document, Entity, FieldKind, Id, Scene, limits};
+use crate::{Asset, AssetPath, Document, Entity, FieldKind, Id, Scene, limits};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -19,7 +19,11 @@ pub struct Expanded {
 #[derive(Clone, Debug, Default)]
 pub struct Prefabs(Arc<Mutex<Sources>>);
 
-type Sources = BTreeMap<AssetPath, Result<Arc<Scene>, String>>;
+#[derive(Debug, Default)]
+struct Sources {
+    expanded: BTreeMap<AssetPath, Result<Arc<Scene>, String>>,
+    sizes: BTreeMap<AssetPath, usize>,
+}
 
 impl Prefabs {
     fn known(&self) -> std::sync::MutexGuard<'_, Sources> {
@@ -28,36 +32,62 @@ impl Prefabs {
 
     /// The scenes that have been asked for.
     pub fn used(&self) -> Vec<AssetPath> {
-        self.known().keys().cloned().collect()
+        let known = self.known();
+        known.expanded.keys().chain(known.sizes.keys()).cloned().collect()
     }
 
     /// A scene with its own instances expanded, or why it cannot be placed.
     pub fn source(&self, document: &Document, path: &AssetPath) -> Result<Arc<Scene>, String> {
         let path = document.locate(path).map_or(path, |(found, _)| found);
-        if let Some(known) = self.known().get(path) {
+        if let Some(known) = self.known().expanded.get(path) {
             return known.clone();
         }
         let source = match document.scene(path) {
             None => Err(format!("the prefab {path} is missing; put the file back, or delete the instance")),
-            Some(_) if document.nests(path, path) => Err(format!("the prefab {path} contains itself")),
-            // Prefabs that each hold several of the next would otherwise fill any memory.
-            Some(scene) if self.size(document, scene) > limits::ENTITIES => {
-                Err(format!("the prefab {path} is too large"))
+            Some(_) if document.nests(path, path) => {
+                Err(format!("the prefab {path} contains itself; open it, and delete the instance in it"))
             }
-            Some(scene) => Ok(Arc::new(self.expand_scene(document, scene))),
+            Some(scene) => match self.excess(document, scene) {
+                Some(excess) => Err(format!("the prefab {path} {excess}")),
+                None => Ok(Arc::new(self.expand_scene(document, scene))),
+            },
         };
-        self.known().insert(path.clone(), source.clone());
+        self.known().expanded.insert(path.clone(), source.clone());
         source
     }
 
-    fn size(&self, document: &Document, scene: &Scene) -> usize {
-        let sources = scene.entities().filter_map(|entity| self.source(document, &entity.prefab.as_ref()?.source).ok());
-        scene.entities().len() + sources.map(|source| source.entities().len()).sum::<usize>()
+    /// How many entities a scene has with its prefabs expanded. They are counted without being made.
+    pub(crate) fn size(&self, document: &Document, scene: &Scene) -> usize {
+        let mut size = scene.entities().len();
+        for instance in scene.entities().filter_map(|entity| entity.prefab.as_ref()) {
+            let Some((path, Asset::Scene(source))) = document.locate(&instance.source) else { continue };
+            let known = self.known().sizes.get(path).copied();
+            let parts = known.unwrap_or_else(|| {
+                // A prefab that contains itself meets this entry, and brings nothing.
+                self.known().sizes.insert(path.clone(), 0);
+                let parts = self.size(document, source).saturating_sub(source.properties.root.iter().count());
+                self.known().sizes.insert(path.clone(), parts);
+                parts
+            });
+            size = size.saturating_add(parts);
+        }
+        size
+    }
+
+    /// What to say of a scene whose prefabs would take it past the limit. Its instances are then not expanded.
+    pub fn excess(&self, document: &Document, scene: &Scene) -> Option<String> {
+        let size = self.size(document, scene);
+        (size > limits::ENTITIES).then(|| {
+            format!("has {size} entities with the parts of its prefabs, and the limit is {}", limits::ENTITIES)
+        })
     }
 
     /// An instance whose source cannot be had stays as it is.
     pub fn expand_scene(&self, document: &Document, scene: &Scene) -> Scene {
         let mut whole = scene.clone();
+        if self.excess(document, scene).is_some() {
+            return whole;
+        }
         for Expanded { root, parts, .. } in scene.entities().filter_map(|entity| self.expand(document, entity, true)) {
             [root].into_iter().chain(parts).for_each(|entity| drop(whole.swap(entity.id, Some(Arc::new(entity)))));
         }

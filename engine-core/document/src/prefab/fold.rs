@@ -2,7 +2,7 @@
 
 use super::expand::{inherited, placed};
 use super::{Override, Part, Prefabs};
-use crate::{AssetPath, Document, Entity, Id, Patch, Registry, Scene};
+use crate::{AssetPath, Document, Entity, Id, Patch, Registry, Scene, items};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -107,10 +107,14 @@ fn differences(registry: &Registry, base: &Entity, edited: &Entity, id: Option<I
             Some(new) if new == old => {}
             Some(new) => {
                 let (old, new) = (fields(old.to_value()), fields(new.to_value()));
-                let each = new.as_object().into_iter().flatten();
-                found.extend(
-                    each.map(|(field, value)| (Override::new(id, name, field, value.clone()), *value != old[field])),
-                );
+                for (field, value) in new.as_object().into_iter().flatten() {
+                    if *value == old[field] {
+                        found.push((Override::new(id, name, field, value.clone()), false));
+                    }
+                    for items::Difference { within, value } in items::differences(&old[field], value) {
+                        found.push((Override { within, ..Override::new(id, name, field, value) }, true));
+                    }
+                }
             }
         }
     }
@@ -129,13 +133,15 @@ fn replace(instance: &mut Entity, base: &Entity, id: Option<Id>, found: Vec<(Ove
             Some((new, differs)) => !differs && new.value == old.value,
             None => {
                 let mut tried = base.clone();
-                !old.apply(&mut tried) || tried == *base
+                // An order may be that of added items, which the base lacks.
+                let is_an_order = old.within.last().is_some_and(|step| step == items::ORDER);
+                !old.apply(&mut tried) || (tried == *base && !is_an_order)
             }
         }
     };
     let new = found.iter().filter(|(_, differs)| *differs).map(|(new, _)| new);
     let mut overrides: Vec<Override> = prefab.overrides.iter().filter(stays).chain(new).cloned().collect();
-    overrides.sort_by(|a, b| a.address().cmp(&b.address()));
+    overrides.sort_by(Override::order);
     overrides.dedup_by(|a, b| a.address() == b.address());
     if overrides != prefab.overrides {
         Arc::make_mut(prefab).overrides = overrides;

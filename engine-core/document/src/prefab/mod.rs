@@ -8,7 +8,7 @@ mod fold;
 
 pub use expand::{Expanded, Prefabs};
 
-use crate::{AssetPath, Component, Document, Entity, FieldKind, Id, Registry};
+use crate::{AssetPath, Component, Document, Entity, Id, Registry, items};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -44,6 +44,10 @@ pub struct Override {
     /// Empty for a whole component that is added, or with a null value removed.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub field: String,
+    /// For one value within a list: an item's id and one of its fields, in turns. If it ends with an id, the value adds
+    /// that item, or removes it if it is null. If it ends with `order`, the value lists the ids in their order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub within: Vec<String>,
     #[serde(default)]
     pub value: Value,
 }
@@ -51,12 +55,17 @@ pub struct Override {
 impl Override {
     const REMOVED: &str = "removed";
 
-    fn new(entity: Option<Id>, component: &str, field: &str, value: impl Into<Value>) -> Self {
-        Self { entity, component: component.into(), field: field.into(), value: value.into() }
+    pub fn new(entity: Option<Id>, component: &str, field: &str, value: impl Into<Value>) -> Self {
+        Self { entity, component: component.into(), field: field.into(), within: Vec::new(), value: value.into() }
     }
 
-    fn address(&self) -> (Option<Id>, &str, &str) {
-        (self.entity, &self.component, &self.field)
+    fn address(&self) -> (Option<Id>, &str, &str, &[String]) {
+        (self.entity, &self.component, &self.field, &self.within)
+    }
+
+    /// The order in which overrides are stored and applied.
+    pub(crate) fn order(&self, other: &Self) -> std::cmp::Ordering {
+        self.address().cmp(&other.address())
     }
 
     /// Whether it takes a part, and all under that, out of the instance.
@@ -76,27 +85,14 @@ impl Override {
                 Ok(component) => entity.insert(component),
                 Err(_) => return false,
             },
-            (component, field, value) => return entity.set_field(component, field, value.clone()).is_ok(),
+            (component, field, value) => {
+                let mut whole =
+                    if self.within.is_empty() { None } else { entity.field(component, field) }.unwrap_or_default();
+                return items::apply(&mut whole, &self.within, value)
+                    && entity.set_field(component, field, whole).is_ok();
+            }
         }
         true
-    }
-
-    /// The values in it that belong to fields of the wanted kinds.
-    pub(crate) fn values_mut<'a>(
-        &'a mut self,
-        registry: &Registry,
-        wanted: impl Fn(&FieldKind) -> bool,
-    ) -> Vec<&'a mut Value> {
-        let of = |name: &str, value: &'a mut Value| {
-            registry
-                .field(&self.component, name)
-                .map(|field| field.kind.within(registry, value, &wanted))
-                .unwrap_or_default()
-        };
-        if !self.field.is_empty() {
-            return of(&self.field, &mut self.value);
-        }
-        self.value.as_object_mut().into_iter().flatten().flat_map(|(name, value)| of(name, value)).collect()
     }
 }
 

@@ -149,6 +149,7 @@ fn rule(listed: &Value, group: &Value, sheet: &Sheet) -> Rule {
     };
     let least = listed.pair("tileRandomXMin", "tileRandomYMin");
     Rule {
+        id: None,
         group: group.text("name").to_owned(),
         active: listed.flag("active", true) && group.flag("active", true),
         chance: listed.number("chance", 1.0),

@@ -33,7 +33,7 @@ impl<'a> Record<'a> {
     /// Up to its first zero, in at most `room` bytes.
     pub(super) fn text(self, at: usize, room: usize) -> String {
         let bytes = Vec::from_iter(self.0.iter().skip(at).take(room).copied().take_while(|byte| *byte != 0));
-        crate::source::text(&bytes).into_owned()
+        crate::source::name_in_bytes(&bytes)
     }
 
     /// `count` records of `size` bytes, from `offset` on.

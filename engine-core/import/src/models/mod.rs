@@ -95,8 +95,13 @@ fn limbs(model: &Model, path: &AssetPath, root: backlot_document::Id) -> Vec<Ent
 }
 
 pub(crate) fn import(file: &Path, builder: &mut Builder, options: Options) -> Result<AssetPath> {
-    let (bytes, is_obj, mut warnings) = (source::read(file)?, source::ends_with(file, &["obj"]), Vec::new());
-    let bytes = if is_obj { bytes } else { gltf::self_contained(file, bytes)? };
+    let is_obj = source::ends_with(file, &["obj"]);
+    let mut warnings = Vec::new();
+    let bytes = if is_obj {
+        obj::read_text(file, options.encoding)?.into_bytes()
+    } else {
+        gltf::self_contained(file, source::read(file)?)?
+    };
     let ending = [".gltf", ".glb", ".obj"][if is_obj { 2 } else { usize::from(bytes.starts_with(b"glTF")) }];
     let content =
         content(&bytes, ending, &ModelSettings::default(), &mut warnings).map_err(|fault| in_file(file, fault))?;
@@ -105,7 +110,7 @@ pub(crate) fn import(file: &Path, builder: &mut Builder, options: Options) -> Re
     let stem = source::stem(file);
     let name = stem.strip_suffix(".gltf").unwrap_or(&stem);
     let materials = match is_obj {
-        true => mtl::materials(file, &bytes, content.slots(), builder),
+        true => mtl::materials(file, &bytes, content.slots(), builder, options.encoding)?,
         false => gltf::materials(file, &bytes, name, builder)?,
     };
     let named = |(slot, mut material): (&String, backlot_document::Material)| {

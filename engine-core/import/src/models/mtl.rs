@@ -1,9 +1,9 @@
 //! The MTL files of a Wavefront OBJ, as metal-roughness materials.
 
-use super::obj::{number, statements, text};
+use super::obj::{number, read_text, statements, text};
 use crate::builder::Builder;
 use crate::source;
-use backlot_document::{Alpha, AssetPath, Color, ImageSettings, Material, Wrap};
+use backlot_document::{Alpha, AssetPath, Color, Encoding, ErrorKind, ImageSettings, Material, Result, Wrap};
 use glam::{Vec2, Vec3, vec2};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -12,16 +12,26 @@ use std::path::{Path, PathBuf};
 type Definition = (PathBuf, HashMap<String, String>);
 
 /// A material for each of `slots`; a plain one where the MTL files have none.
-pub(super) fn materials(file: &Path, bytes: &[u8], slots: &[String], builder: &mut Builder) -> Vec<Material> {
+pub(super) fn materials(
+    file: &Path,
+    bytes: &[u8],
+    slots: &[String],
+    builder: &mut Builder,
+    encoding: Option<&'static Encoding>,
+) -> Result<Vec<Material>> {
     let (mut definitions, mut complete) = (Vec::<(String, Definition)>::new(), true);
     for library in libraries(file, &text(bytes)) {
-        let Ok(bytes) = source::read(&library) else {
-            let name = library.file_name().unwrap_or_default().display();
-            builder.warn(file, format!("the material file {name} is missing, so its materials are plain grey"));
-            complete = false;
-            continue;
+        let lines = match read_text(&library, encoding) {
+            Ok(lines) => lines,
+            Err(error) if error.kind == ErrorKind::Encoding => return Err(error),
+            Err(_) => {
+                let name = library.file_name().unwrap_or_default().display();
+                builder.warn(file, format!("the material file {name} is missing, so its materials are plain grey"));
+                complete = false;
+                continue;
+            }
         };
-        for (_, keyword, rest) in statements(&text(&bytes)) {
+        for (_, keyword, rest) in statements(&text(lines.as_bytes())) {
             match definitions.last_mut() {
                 _ if keyword == "newmtl" => definitions.push((rest.into_owned(), (library.clone(), HashMap::new()))),
                 Some((_, (_, lines))) => drop(lines.insert(keyword.into_owned(), rest.into_owned())),
@@ -37,7 +47,7 @@ pub(super) fn materials(file: &Path, bytes: &[u8], slots: &[String], builder: &m
         }
         convert(&found.map(|(_, definition)| definition.clone()).unwrap_or_default(), builder)
     };
-    slots.iter().map(material).collect()
+    Ok(slots.iter().map(material).collect())
 }
 
 /// A `mtllib` line names several files, or one with spaces in its name. Failing both, the OBJ's own name is tried, since

@@ -3,15 +3,29 @@
 use super::triangles::Triangles;
 use super::{Fault, Names, fault};
 use backlot_document::{Content, Node, Vertex};
+use backlot_document::{Encoding, Error};
 use glam::{Vec2, Vec3, vec2};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
 use std::sync::Arc;
 
 /// In a file without line feeds, carriage returns end the lines.
 pub(super) fn text(bytes: &[u8]) -> Cow<'_, str> {
-    let text = crate::source::text(bytes);
+    let text = encoding_rs::UTF_8.decode(bytes).0;
     if text.contains('\n') { text } else { text.replace('\r', "\n").into() }
+}
+
+/// An OBJ or MTL file as UTF-8. Exporters sign these in comments of any encoding, which say nothing about the model.
+pub(super) fn read_text(file: &Path, encoding: Option<&'static Encoding>) -> backlot_document::Result<String> {
+    let bytes = crate::source::read(file)?;
+    let (decoded, encoding, is_malformed) = encoding.unwrap_or(encoding_rs::UTF_8).decode(&bytes);
+    let lines = text(decoded.as_bytes());
+    let is_garbled = |line: &str| line.split('#').next().is_some_and(|said| said.contains(char::REPLACEMENT_CHARACTER));
+    match lines.lines().position(|line| is_malformed && is_garbled(line)) {
+        Some(index) => Err(Error::encoding(file.display(), encoding).at(format!("line {}", index + 1))),
+        None => Ok(decoded.to_string()),
+    }
 }
 
 /// Each line that says something: its number, its keyword in lower case, and the rest. A closing `\` joins the next.

@@ -2,7 +2,7 @@
 
 use super::{read_json, read_xml};
 use crate::source;
-use backlot_document::{Color, Error, Result, decode_text};
+use backlot_document::{Color, Encoding, Error, Result};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -37,9 +37,11 @@ impl Node {
     }
 
     /// The content tells the syntax, whatever the file is called.
-    pub(super) fn read(file: &Path) -> Result<Self> {
-        let bytes = source::read(file)?;
-        let text = decode_text(file.display(), &bytes)?;
+    pub(super) fn read(file: &Path, encoding: Option<&'static Encoding>) -> Result<Self> {
+        let text = source::read_text(file, encoding)?;
+        if text.trim().is_empty() {
+            return Err(Error::new(file.display(), "the file is empty"));
+        }
         match text.trim_start().as_bytes().first() {
             Some(b'<') => read_xml::read(&file.into(), &text),
             Some(b'{') => read_json::read(&file.into(), &text),
@@ -48,8 +50,8 @@ impl Node {
     }
 
     /// Reads the file that an attribute names, which must hold a `tag`.
-    pub(super) fn follow(&self, reference: &str, tag: &str) -> Result<Self> {
-        let node = Self::read(&source::resolve(&self.file, reference)).map_err(|mut error| {
+    pub(super) fn follow(&self, reference: &str, tag: &str, encoding: Option<&'static Encoding>) -> Result<Self> {
+        let node = Self::read(&source::resolve(&self.file, reference), encoding).map_err(|mut error| {
             error.cause = format!("{} ({} needs it)", error.cause, self.file.file_name().unwrap_or_default().display());
             error
         })?;

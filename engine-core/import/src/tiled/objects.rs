@@ -22,7 +22,7 @@ pub(super) fn add(map: &mut Map, layer: &Node, parent: Id) -> Result<()> {
             continue;
         };
         if !templates.contains_key(reference) {
-            let file = node.follow(reference, "template")?;
+            let file = node.follow(reference, "template", map.builder.encoding)?;
             let object = file.child("object").ok_or_else(|| file.error("the template holds no object"))?.clone();
             templates.insert(reference, Template { object, sets: TileSets::of(&file, map.builder)? });
         }

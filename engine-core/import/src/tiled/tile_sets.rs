@@ -31,7 +31,7 @@ impl TileSets {
         let mut sets = Vec::new();
         for listed in owner.all("tileset") {
             let known = match listed.get("source") {
-                Some(reference) => import(&listed.follow(reference, "tileset")?, builder)?,
+                Some(reference) => import(&listed.follow(reference, "tileset", builder.encoding)?, builder)?,
                 None => import(listed, builder)?,
             };
             sets.push((listed.count("firstgid", 1)?, known));

@@ -59,7 +59,7 @@ pub(super) fn machine(clips: &[Bound], (walk, run): (f32, f32), (scale, metre): 
     };
     let way = |posture: usize| Transition {
         to: posture.to_string(),
-        when: vec![Condition { parameter: "posture".into(), test: Test::Equal, value: posture as f32 }],
+        when: vec![Condition::new("posture", Test::Equal, posture as f32)],
         ..Transition::default()
     };
     let (states, transitions) = (0..WORDS.len()).map(|posture| (state(posture), way(posture))).unzip();

@@ -222,7 +222,11 @@ impl Rig {
         let bind = |layer: &Layer| {
             let clips = layer.states.iter().map(|state| self.clip_index(world.assets(), state.clip.as_ref()?));
             let masked = |node: &Node| {
-                layer.mask.is_empty() || world.scene().lineage(node.id).any(|above| layer.mask.contains(&above.name))
+                layer.mask.is_empty()
+                    || world
+                        .scene()
+                        .lineage(node.id)
+                        .any(|above| layer.mask.iter().any(|name| name == above.track_name()))
             };
             (clips.collect(), self.nodes.iter().map(masked).collect())
         };

@@ -52,7 +52,10 @@ fn find_joints<'a>(scene: &'a Scene, casts: &mut Casts<'a>, mesh: Id, moving: &D
             .joints
             .iter()
             .map(|(name, _)| {
-                cast.get(name.as_str()).copied().or(Some(above).filter(|own| own.name == *name)).map(|joint| joint.id)
+                cast.get(name.as_str())
+                    .copied()
+                    .or(Some(above).filter(|top| top.track_name() == name))
+                    .map(|joint| joint.id)
             })
             .collect()
     };

@@ -44,7 +44,7 @@ impl Script {
 pub(super) fn scripts(library: &mut Library) -> BTreeMap<String, Script> {
     let mut all = BTreeMap::new();
     for bytes in library.scripts().iter().filter_map(|name| library.read(name)?.ok()) {
-        let text = crate::source::text(&bytes);
+        let text = crate::source::name_in_bytes(&bytes);
         let (mut depth, mut name, mut line, mut script) = (0usize, "", Vec::new(), Script::default());
         for word in Words(&text) {
             match word {

@@ -1,5 +1,7 @@
 //! Finds broken references and invalid values.
 
+mod names;
+
 use crate::components::{Animator, Body, BodyKind, Environment, Flipbook, Mesh, Poses, Sprite};
 use crate::{
     Asset, AssetKind, AssetPath, Cell, CellRect, Document, Entity, Field, FieldKind, Form, Id, Material, ModelSettings,
@@ -23,13 +25,28 @@ pub struct Problem {
     pub entity: Option<Id>,
     /// Whether a game would be broken by it, and not only differ from what was meant.
     pub breaks: bool,
+    #[serde(skip)]
+    pub remedy: Option<Remedy>,
+}
+
+/// What the editor can do about a problem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Remedy {
+    ChooseEncoding,
+    MergeAgain,
 }
 
 impl Problem {
+    /// Of any file in the project's folder. A game would not be broken by it.
+    pub fn of_file(file: &str, message: String) -> Self {
+        let asset = crate::files::owner(file).try_into().ok().filter(|path: &AssetPath| !path.ending().is_empty());
+        Self { file: file.into(), place: String::new(), message, asset, entity: None, breaks: false, remedy: None }
+    }
+
     /// Of a file as a whole, or with a line of that.
     pub fn at(asset: &AssetPath, line: Option<usize>, message: String) -> Self {
         let place = line.map(|line| format!("line {line}")).unwrap_or_default();
-        Self { file: asset.to_string(), place, message, asset: Some(asset.clone()), entity: None, breaks: true }
+        Self { place, asset: Some(asset.clone()), breaks: true, ..Self::of_file(asset.as_str(), message) }
     }
 
     /// Whether it is what a game loses on a device.
@@ -66,6 +83,7 @@ pub fn check(document: &Document) -> Vec<Problem> {
         asset: error.file.clone().try_into().ok(),
         entity: None,
         breaks: true,
+        remedy: None,
     };
     let mut problems = Vec::from_iter(document.damaged().iter().map(damaged).chain(unportable(document)));
     let mut report = |asset: Option<&AssetPath>, entity: Option<Id>, findings: Vec<Finding>| {
@@ -74,13 +92,18 @@ pub fn check(document: &Document) -> Vec<Problem> {
             Some(Asset::Image(_) | Asset::Blob(_)) => true,
             _ => false,
         };
-        problems.extend(findings.into_iter().map(|(place, message)| Problem {
-            breaks: message.contains(MISSING) || asset.is_some_and(is_unreadable),
-            file: asset.map_or(PROJECT_FILE, AssetPath::as_str).to_owned(),
-            place,
-            message,
-            asset: asset.cloned(),
-            entity,
+        problems.extend(findings.into_iter().map(|(place, message)| {
+            Problem {
+                breaks: message.contains(MISSING) || asset.is_some_and(is_unreadable),
+                file: asset.map_or(PROJECT_FILE, AssetPath::as_str).to_owned(),
+                place,
+                message,
+                asset: asset.cloned(),
+                remedy: asset
+                    .and_then(|path| document.blob(path).filter(|blob| blob.kind().is_text())?.encoding_fault())
+                    .map(|_| Remedy::ChooseEncoding),
+                entity,
+            }
         }));
     };
     report(None, None, fields::<Settings>(document, document.settings()));
@@ -90,10 +113,26 @@ pub fn check(document: &Document) -> Vec<Problem> {
         Vec::from_iter(document.settings().profile(None).err().map(|own| ("Made for".into(), own.cause))),
     );
     let prefabs = Prefabs::default();
+    let mut unplaceable = Vec::new();
     for (path, asset) in document.assets() {
         match asset {
             Asset::Scene(scene) => {
+                if let Some(excess) = prefabs.excess(document, scene) {
+                    unplaceable.push(Problem::at(
+                        path,
+                        None,
+                        format!("it {excess}; place fewer, or make them smaller"),
+                    ));
+                    continue;
+                }
                 let whole = prefabs.expand_scene(document, scene);
+                for entity in scene.entities() {
+                    let source = entity.prefab.as_ref().map(|instance| prefabs.source(document, &instance.source));
+                    if let Some(Err(why)) = source {
+                        let place = format!("{} › Prefab", entity.name);
+                        unplaceable.push(Problem { place, entity: Some(entity.id), ..Problem::at(path, None, why) });
+                    }
+                }
                 // What is wrong with a prefab is told once, at its source.
                 let overridden = |part: crate::Part| {
                     let instance = scene.get(part.instance).and_then(|instance| instance.prefab.as_ref());
@@ -132,6 +171,8 @@ pub fn check(document: &Document) -> Vec<Problem> {
             }
         }
     }
+    problems.extend(unplaceable);
+    problems.extend(names::problems(document, &prefabs));
     problems
 }
 
@@ -141,9 +182,9 @@ fn unportable(document: &Document) -> impl Iterator<Item = Problem> {
     document.assets().filter_map(move |(path, _)| {
         let text = path.as_str();
         let twin = text.match_indices('/').map(|(end, _)| &text[..end]).chain([text]).find_map(|own| {
-            let first = *seen.entry(own.to_lowercase()).or_insert(own);
+            let first = *seen.entry(crate::names::folded(own).collect::<String>()).or_insert(own);
             (first != own)
-                .then(|| format!("{own} differs from {first} only in letter case, which Windows and macOS ignore"))
+                .then(|| format!("{own} differs from {first} only in letter case or in how an accent is stored, which other systems ignore"))
         });
         Some(Problem {
             breaks: false,
@@ -172,6 +213,7 @@ fn blob(blob: &crate::Blob) -> Option<Finding> {
     match blob.kind() {
         AssetKind::Sound => blob.seconds().err().map(|why| (String::new(), why.into())),
         AssetKind::Table => blob.table().err().map(|(line, why)| (format!("line {line}"), why.clone())),
+        AssetKind::Script | AssetKind::Shader => blob.encoding_fault().map(|(line, why)| (format!("line {line}"), why)),
         _ => None,
     }
 }
@@ -248,6 +290,11 @@ fn machine(document: &Document, machine: &crate::Machine) -> Vec<Finding> {
             Some((state.name.clone(), missing(document, AssetKind::Clip, state.clip.as_ref()?)?))
         };
         findings.extend(layer.states.iter().filter_map(lost));
+        for (index, state) in layer.states.iter().enumerate() {
+            if layer.state(&state.name) != Some(index) {
+                findings.push((layer.name.clone(), format!("two states are named \"{}\"; rename one", state.name)));
+            }
+        }
         let ends = layer.transitions.iter().flat_map(|way| way.from.iter().chain([&way.to]));
         let unknown = ends.filter(|name| layer.state(name).is_none());
         findings.extend(
@@ -300,14 +347,14 @@ fn part(document: &Document, scene: &Scene, entity: &Entity) -> Option<String> {
     };
     let (joints, root) = (&geometry.deformation()?.joints, scene.animator_of(entity.id)?);
     let cast = scene.cast(root.id);
-    let (name, _) = joints.iter().find(|(name, _)| !cast.contains_key(name.as_str()) && *name != root.name)?;
+    let (name, _) = joints.iter().find(|(name, _)| !cast.contains_key(name.as_str()) && name != root.track_name())?;
     Some(format!("its skin needs a bone named \"{name}\", and does not move without it"))
 }
 
 fn instance(document: &Document, prefabs: &Prefabs, scene: &Scene, entity: &Entity) -> Vec<Finding> {
     let Some(instance) = &entity.prefab else { return Vec::new() };
     let messages = match prefabs.source(document, &instance.source) {
-        Err(why) => vec![why],
+        Err(_) => Vec::new(),
         Ok(source) if source.kind != scene.kind => {
             vec![format!(
                 "the prefab {} is {}, and shows nothing in a {} scene",
@@ -425,6 +472,12 @@ fn value(document: &Document, scene: Option<&Scene>, kind: &FieldKind, value: &V
             None => Some("choose the field to set".into()),
         },
         FieldKind::Variable
+        | FieldKind::AssetName(_)
+        | FieldKind::EntityName
+        | FieldKind::Component
+        | FieldKind::Field
+        | FieldKind::State
+        | FieldKind::Template
         | FieldKind::Parameter
         | FieldKind::Message
         | FieldKind::Bus

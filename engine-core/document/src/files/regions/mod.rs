@@ -1,0 +1,231 @@
+//! Which of a layer's cells lie in the scene's file, and which in files of their own.
+//!
+//! Git asks no merge driver about a file that one side has deleted, or that it takes for a renamed one. So the place of
+//! a region decides where it is stored, and not the size of the layer; a region's file is never renamed; and one whose
+//! cells are erased stays, empty. The scene lists each file with a revision, so that painting is a change to the scene
+//! and conflicts with deleting the layer.
+
+mod reading;
+
+pub(super) use reading::{read_regions, take_in_unlisted};
+
+use super::Source;
+use super::tile_text::{parse_place, place_text};
+use crate::{AssetKind, AssetPath, Document, Entity, Error, Id, REGION, Region, Scene};
+use glam::IVec2;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::sync::Arc;
+
+const FOLDER: &str = "layers.tiles/";
+const FOLDER_ENDING: &str = ".tiles";
+
+/// The row and the column of a region, which sort as a layer's regions do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Place(i32, i32);
+
+impl Place {
+    pub(crate) fn of(cell: IVec2) -> Self {
+        Self(cell.y.div_euclid(REGION), cell.x.div_euclid(REGION))
+    }
+
+    pub(crate) fn origin(self) -> IVec2 {
+        IVec2::new(self.1, self.0) * REGION
+    }
+
+    /// The four regions that meet at the origin hold most levels whole.
+    fn is_central(self) -> bool {
+        (-1..=0).contains(&self.0) && (-1..=0).contains(&self.1)
+    }
+
+    fn file_name(self) -> String {
+        format!("{}_{}.json", self.1, self.0)
+    }
+}
+
+/// A line of a layer's `regions`, such as `3,0 9f41c2aa layers.tiles/…/3_0.json`. Format 1 has only the place.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Listing {
+    pub place: Place,
+    /// Differs whenever the cells do.
+    pub revision: u32,
+    /// With none, it lies where format 1 put it, in a folder that is named after the scene.
+    pub file: Option<AssetPath>,
+}
+
+impl Listing {
+    pub(crate) fn parse(text: &str) -> Result<Self, String> {
+        let mut words = text.trim().splitn(3, ' ');
+        let place = Place::of(parse_place(words.next().unwrap_or_default(), REGION)?);
+        let revision = u32::from_str_radix(words.next().unwrap_or("0"), 16);
+        let revision = revision.map_err(|_| format!("\"{text}\" is not a region's place, revision and file"))?;
+        let file = words.next().map(|file| AssetPath::try_from(file.to_owned())).transpose()?;
+        match &file {
+            Some(file) if !is_region(file.as_str()) => Err(format!("{file} is not the file of a region")),
+            _ => Ok(Self { place, revision, file }),
+        }
+    }
+}
+
+impl fmt::Display for Listing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&place_text(self.place.origin() / REGION))?;
+        match &self.file {
+            Some(file) => write!(f, " {:08x} {file}", self.revision),
+            None if self.revision != 0 => write!(f, " {:08x}", self.revision),
+            None => Ok(()),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct RegionFile {
+    name: String,
+    revision: u32,
+    /// Why it could not be read. It is then left alone until something is painted there.
+    fault: Option<Error>,
+}
+
+/// Where the cells of one layer are stored.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct LayerLayout {
+    files: BTreeMap<Place, RegionFile>,
+    /// The regions that format 1 put in the scene's file. They stay there, central or not.
+    inline: BTreeSet<Place>,
+    /// Where format 1 would look for its files.
+    named_folder: String,
+}
+
+impl LayerLayout {
+    pub(super) fn has_file_for(&self, cell: IVec2) -> bool {
+        self.files.contains_key(&Place::of(cell))
+    }
+
+    pub(super) fn listings(&self) -> impl Iterator<Item = Listing> {
+        self.files.iter().map(|(place, file)| {
+            let is_implied = file.name == format!("{}{}", self.named_folder, place.file_name());
+            let name = if is_implied { None } else { file.name.clone().try_into().ok() };
+            Listing { place: *place, revision: file.revision, file: name }
+        })
+    }
+
+    /// Gives each new region its home, and each changed one its revision. `saved` is the layer as it was last stored.
+    fn follow(&mut self, scene: Id, layer: &Entity, saved: Option<&Entity>) {
+        for place in layer.tiles.regions().map(|(origin, _)| Place::of(origin)) {
+            if !place.is_central() && !self.inline.contains(&place) {
+                let name = format!("{FOLDER}{scene}-{}/{}", layer.id, place.file_name());
+                self.files.entry(place).or_insert(RegionFile { name, revision: 0, fault: None });
+            }
+        }
+        for (place, file) in &mut self.files {
+            let region = layer.tiles.region(place.origin());
+            let is_new = file.revision == 0 && file.name.starts_with(FOLDER);
+            if is_new || saved.is_none_or(|saved| saved.tiles.region(place.origin()) != region) {
+                file.revision = revision(region);
+            }
+            if region.is_some() {
+                file.fault = None;
+            }
+        }
+    }
+}
+
+fn revision(region: Option<&Arc<Region>>) -> u32 {
+    let mut hash = xxhash_rust::xxh3::Xxh3::new();
+    for (at, chunk) in region.iter().flat_map(|region| region.chunks()) {
+        hash.update(&[at.x as u8, at.y as u8]);
+        hash.update(&chunk.to_bytes());
+    }
+    (hash.digest() as u32).max(1)
+}
+
+/// By the ids of the layers.
+pub(crate) type SceneLayout = BTreeMap<Id, LayerLayout>;
+
+/// By the ids of the scenes. It remembers layers that have been deleted, since Undo may bring them back.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Layout(BTreeMap<Id, Arc<SceneLayout>>);
+
+impl Layout {
+    pub(super) fn of(&self, scene: &Scene) -> Arc<SceneLayout> {
+        self.0.get(&scene.id()).cloned().unwrap_or_default()
+    }
+
+    pub(super) fn set(&mut self, scene: &Scene, layout: SceneLayout) {
+        self.0.insert(scene.id(), Arc::new(layout));
+    }
+
+    /// How `document` is to be stored, if `saved` is stored like this.
+    pub(super) fn following(&self, saved: &Document, document: &Document) -> Self {
+        let mut layout = self.clone();
+        let saved_scenes: BTreeMap<Id, &Arc<Scene>> = saved.scenes().map(|(_, scene)| (scene.id(), scene)).collect();
+        for (path, scene) in document.scenes() {
+            let saved = saved_scenes.get(&scene.id());
+            let mut layers = SceneLayout::clone(&self.of(scene));
+            for layer in scene.entities() {
+                if layers.contains_key(&layer.id) || layer.tiles.regions().next().is_some() {
+                    let stored = layers.entry(layer.id).or_default();
+                    stored.named_folder = named_folder(path, layer.id);
+                    stored.follow(scene.id(), layer, saved.and_then(|saved| saved.get(layer.id)).map(|old| &**old));
+                }
+            }
+            layout.set(scene, layers);
+        }
+        layout
+    }
+
+    fn files<'a>(&'a self, scene: &'a Scene) -> impl Iterator<Item = (&'a Arc<Entity>, Place, &'a RegionFile)> {
+        let layouts = self.0.get(&scene.id()).into_iter().flat_map(|layers| layers.iter());
+        let layers = layouts.filter_map(|(id, layout)| Some((scene.get(*id)?, layout)));
+        layers.flat_map(|(layer, layout)| layout.files.iter().map(move |(place, file)| (layer, *place, file)))
+    }
+
+    pub(super) fn file_names<'a>(&'a self, scene: &'a Scene) -> impl Iterator<Item = &'a String> {
+        self.files(scene).map(|(_, _, file)| &file.name)
+    }
+
+    /// Why some of a scene's files could not be read, each with the file's name.
+    pub(super) fn faults<'a>(&'a self, scene: &'a Scene) -> impl Iterator<Item = (&'a String, &'a Error)> {
+        self.files(scene).filter_map(|(_, _, file)| Some((&file.name, file.fault.as_ref()?)))
+    }
+
+    pub(super) fn sources<'a>(&'a self, scene: &'a Scene) -> impl Iterator<Item = (String, Source)> {
+        self.files(scene).filter(|(_, _, file)| file.fault.is_none()).map(|(layer, place, file)| {
+            let region = layer.tiles.region(place.origin()).cloned();
+            (file.name.clone(), Source::Region(place.origin(), region, layer.tiles.sets().into()))
+        })
+    }
+}
+
+fn named_folder(scene: &AssetPath, layer: Id) -> String {
+    format!("{}{}{FOLDER_ENDING}/{layer}/", scene.folder(), scene.stem())
+}
+
+pub(crate) fn is_region(file: &str) -> bool {
+    folder_of(file).is_some()
+}
+
+/// The folder, such as `layers.tiles`, that holds a region's file with those of other layers.
+pub(super) fn folder_of(file: &str) -> Option<&str> {
+    let folder = file.rsplitn(3, '/').nth(2)?;
+    (folder.ends_with(FOLDER_ENDING) && file.ends_with(".json") && AssetKind::of(file).is_none()).then_some(folder)
+}
+
+/// The scene and the layer that a region's file was written for, if the project has them.
+pub(super) fn layer_of<'a>(document: &'a Document, file: &str) -> Option<(&'a AssetPath, Id)> {
+    let folder = folder_of(file)?;
+    let layer_folder = file.rsplit('/').nth(1)?;
+    let (path, scene, layer) = match layer_folder.split_once('-') {
+        Some((scene_id, layer)) => {
+            let scene_id = Id::try_from(scene_id.to_owned()).ok()?;
+            let (path, scene) = document.scenes().find(|(_, scene)| scene.id() == scene_id)?;
+            (path, scene, layer)
+        }
+        None => {
+            let wanted = format!("{}{}", folder.strip_suffix(FOLDER_ENDING)?, AssetKind::Scene.endings()[0]);
+            let (path, scene) = document.scenes().find(|(path, _)| path.as_str() == wanted)?;
+            (path, scene, layer_folder)
+        }
+    };
+    Some((path, scene.get(layer.to_owned().try_into().ok()?)?.id))
+}

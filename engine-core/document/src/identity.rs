@@ -1,0 +1,251 @@
+//! Gives ids to scenes and to the items of lists, so that merges, overrides and saved games can tell one from another
+//! wherever it stands.
+//!
+//! The editor gives what a designer makes a random id. What a file or an import leaves without one gets an id that is
+//! derived from its content, so two clones of a project arrive at the same ids without hearing of each other.
+
+use crate::components::{Deed, Reaction, Rules};
+use crate::files::json::changed_fields;
+use crate::{
+    Asset, AssetPath, ComponentType, Condition, Entity, Id, IdSource, Layer, Machine, Override, Patch, Registry, Rule,
+    Scene, State, Track, Transition,
+};
+use serde::Serialize;
+use serde_json::{Value, json};
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+/// Where the ids come from that items lack.
+pub enum NewIds<'a> {
+    Derived,
+    Random(&'a mut IdSource),
+}
+
+trait Item {
+    fn id(&self) -> Option<Id>;
+    fn set_id(&mut self, id: Id);
+    /// What its id is derived from. Stored files rely on this staying as it is.
+    fn signature(&self) -> Value;
+}
+
+macro_rules! item {
+    ($type:ty, |$item:ident| $signature:expr) => {
+        impl Item for $type {
+            fn id(&self) -> Option<Id> {
+                self.id
+            }
+
+            fn set_id(&mut self, id: Id) {
+                self.id = Some(id);
+            }
+
+            fn signature(&self) -> Value {
+                let $item = self;
+                $signature
+            }
+        }
+    };
+}
+
+item!(Reaction, |rule| {
+    let plain = content(rule, &["if", "do", Reaction::FIRST_INDEX]);
+    json!([plain, signatures(&rule.only_if), signatures(&rule.then)])
+});
+item!(Deed, |action| content(action, &[]));
+item!(Condition, |condition| content(condition, &[]));
+item!(Layer, |layer| json!(layer.name));
+item!(State, |state| json!(state.name));
+item!(Transition, |transition| json!([content(transition, &["when"]), signatures(&transition.when)]));
+item!(Rule, |rule| content(rule, &[]));
+
+impl Item for Arc<Track> {
+    fn id(&self) -> Option<Id> {
+        self.id
+    }
+
+    fn set_id(&mut self, id: Id) {
+        Arc::make_mut(self).id = Some(id);
+    }
+
+    fn signature(&self) -> Value {
+        json!(self.address())
+    }
+}
+
+/// The fields that differ from their defaults, so that a field which a later version adds changes no id.
+fn content<T: Serialize + Default>(item: &T, left_out: &[&str]) -> Value {
+    let mut value = changed_fields(item);
+    if let Some(fields) = value.as_object_mut() {
+        fields.retain(|name, _| name != "id" && !left_out.contains(&name.as_str()));
+    }
+    value.sort_all_objects();
+    value
+}
+
+fn signatures<T: Item>(items: &[T]) -> Vec<Value> {
+    items.iter().map(Item::signature).collect()
+}
+
+/// Whether each item has an id that no other has.
+fn is_identified<T: Item>(items: &[T]) -> bool {
+    let mut seen = HashSet::new();
+    items.iter().all(|item| item.id().is_some_and(|id| seen.insert(id)))
+}
+
+/// Of two items with one id, as copying leaves them, the first keeps it.
+fn identify<T: Item>(items: &mut [T], ids: &mut NewIds) {
+    let mut taken = HashSet::new();
+    let lacking: Vec<&mut T> = items.iter_mut().filter(|item| !item.id().is_some_and(|id| taken.insert(id))).collect();
+    for item in lacking {
+        let mut id = match ids {
+            NewIds::Derived => Id::of(&item.signature().to_string()),
+            NewIds::Random(source) => source.fresh(),
+        };
+        while !taken.insert(id) {
+            id = id.named("twin");
+        }
+        item.set_id(id);
+    }
+}
+
+impl Rules {
+    fn is_identified(&self) -> bool {
+        is_identified(&self.rules)
+            && self.rules.iter().all(|rule| is_identified(&rule.only_if) && is_identified(&rule.then))
+    }
+
+    fn identify(&mut self, ids: &mut NewIds) {
+        identify(&mut self.rules, ids);
+        for rule in &mut self.rules {
+            identify(&mut rule.only_if, ids);
+            identify(&mut rule.then, ids);
+        }
+    }
+}
+
+impl Machine {
+    fn identify(&mut self, ids: &mut NewIds) {
+        identify(&mut self.layers, ids);
+        for layer in &mut self.layers {
+            identify(&mut layer.states, ids);
+            identify(&mut layer.transitions, ids);
+            for transition in &mut layer.transitions {
+                identify(&mut transition.when, ids);
+            }
+        }
+    }
+}
+
+impl Override {
+    /// The rules that it holds, if it replaces all of an entity's.
+    fn whole_rules(&self) -> Option<Rules> {
+        if self.component != Rules::NAME || !self.within.is_empty() || self.value.is_null() {
+            return None;
+        }
+        let fields = if self.field.is_empty() { self.value.clone() } else { json!({ &self.field: self.value }) };
+        Registry::built_in().decode(Rules::NAME, fields).ok()?.get().cloned()
+    }
+}
+
+impl Entity {
+    fn is_identified(&self) -> bool {
+        let overrides = self.prefab.iter().flat_map(|instance| &instance.overrides);
+        self.get().is_none_or(Rules::is_identified)
+            && overrides.filter_map(Override::whole_rules).all(|rules| rules.is_identified())
+    }
+
+    /// Changes its own rules, and those that its overrides hold whole.
+    pub(crate) fn change_rules(&mut self, mut change: impl FnMut(&mut Rules)) {
+        if let Some(mut rules) = self.get::<Rules>().cloned() {
+            change(&mut rules);
+            self.set(rules);
+        }
+        for replacement in self.prefab.iter_mut().flat_map(|instance| &mut Arc::make_mut(instance).overrides) {
+            let Some(mut rules) = replacement.whole_rules() else { continue };
+            change(&mut rules);
+            let mut fields = crate::files::to_value(&rules);
+            replacement.value = if replacement.field.is_empty() { fields } else { fields[&replacement.field].take() };
+        }
+    }
+
+    pub fn identify(&mut self, ids: &mut NewIds) {
+        if !self.is_identified() {
+            self.change_rules(|rules| rules.identify(ids));
+        }
+    }
+}
+
+impl Scene {
+    pub(crate) fn identify(&mut self, ids: &mut NewIds) {
+        if self.properties.id.is_none() {
+            self.properties.id = Some(match ids {
+                NewIds::Derived => Id::of(&self.properties.name),
+                NewIds::Random(source) => source.fresh(),
+            });
+        }
+        let lacking: Vec<Id> =
+            self.entities().filter(|entity| !entity.is_identified()).map(|entity| entity.id).collect();
+        for id in lacking {
+            self.change(id, |entity| entity.identify(ids));
+        }
+    }
+
+    /// Every scene of a document has one.
+    pub fn id(&self) -> Id {
+        self.properties.id.unwrap_or_else(|| Id::of(&self.properties.name))
+    }
+}
+
+impl Asset {
+    /// An asset that lacks no id stays shared.
+    pub fn identify(&mut self, ids: &mut NewIds) {
+        match self {
+            Self::Scene(scene) => {
+                if scene.properties.id.is_none() || !scene.entities().all(|entity| entity.is_identified()) {
+                    Arc::make_mut(scene).identify(ids);
+                }
+            }
+            Self::TileSet(set) if !is_identified(&set.rules) => identify(&mut Arc::make_mut(set).rules, ids),
+            // Two people who key the same field mean the same track.
+            Self::Clip(clip) if !is_identified(&clip.tracks) => {
+                identify(&mut Arc::make_mut(clip).tracks, &mut NewIds::Derived);
+            }
+            Self::Machine(machine) => {
+                let mut identified = Machine::clone(machine);
+                identified.identify(ids);
+                if identified != **machine {
+                    *machine = Arc::new(identified);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Patch {
+    pub fn identify(&mut self, ids: &mut NewIds) {
+        match self {
+            Self::Asset { asset: Some(asset), .. } => asset.identify(ids),
+            Self::Entity { entity: Some(entity), .. } if !entity.is_identified() => Arc::make_mut(entity).identify(ids),
+            _ => {}
+        }
+    }
+}
+
+/// Gives the copies of a scene ids of their own. The original is taken to be the one with the shortest path.
+pub(crate) fn tell_scenes_apart(assets: &mut BTreeMap<AssetPath, Asset>) {
+    let mut scenes = Vec::new();
+    for (path, asset) in assets {
+        if let Asset::Scene(scene) = asset {
+            scenes.push((path, scene));
+        }
+    }
+    scenes.sort_by_key(|(path, _)| path.as_str().len());
+    let mut taken = HashSet::new();
+    for (path, scene) in scenes {
+        while !taken.insert(scene.id()) {
+            let id = scene.id().named(path.as_str());
+            Arc::make_mut(scene).properties.id = Some(id);
+        }
+    }
+}

@@ -1,0 +1,264 @@
+//! The references in a script's text: the names that it passes to the engine's functions, and the components and fields
+//! that it reaches through an entity. A name that it puts together as it runs cannot be seen.
+
+use super::{Scope, Visitor};
+use crate::{AssetKind, FieldKind};
+use serde_json::Value;
+use std::ops::Range;
+
+#[derive(Clone, Debug, PartialEq)]
+enum Kind {
+    Word,
+    /// A literal in double quotes, with what it says.
+    Text(String),
+    Mark,
+}
+
+#[derive(Clone, Debug)]
+struct Token<'a> {
+    kind: Kind,
+    source: &'a str,
+    at: Range<usize>,
+    line: usize,
+}
+
+/// Where the part of a `…` string that begins at `from` ends, and whether that is at a `${`.
+fn end_of_backticks(code: &str, from: usize) -> (usize, bool) {
+    let closing = code[from..].find('`').map_or(code.len(), |at| from + at + 1);
+    code[from..closing].find("${").map_or((closing, false), |at| (from + at + 2, true))
+}
+
+fn end_of_quotes(code: &str, start: usize, quote: char) -> usize {
+    let mut letters = code[start..].char_indices().skip(1);
+    while let Some((at, letter)) = letters.next() {
+        if letter == '\\' {
+            letters.next();
+        } else if letter == quote || letter == '\n' {
+            return start + at + 1;
+        }
+    }
+    code.len()
+}
+
+/// Leaves out comments, and the text of `…` strings but not the code within them.
+fn tokens(code: &str) -> Vec<Token<'_>> {
+    let is_of_a_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let mut tokens = Vec::new();
+    // For each brace that is open, whether it began within a `…` string.
+    let mut braces = Vec::new();
+    let (mut start, mut line) = (0, 1);
+    while let Some(letter) = code[start..].chars().next() {
+        let rest = &code[start..];
+        let after = |ending: &str| rest.find(ending).map_or(code.len(), |at| start + at + ending.len());
+        let (end, kind) = match letter {
+            _ if rest.starts_with("//") => (after("\n"), None),
+            _ if rest.starts_with("/*") => (after("*/"), None),
+            '"' => {
+                let end = end_of_quotes(code, start, letter);
+                (end, serde_json::from_str(&code[start..end]).ok().map(Kind::Text))
+            }
+            '\'' => (end_of_quotes(code, start, letter), None),
+            '`' | '}' if letter == '`' || braces.pop() == Some(true) => {
+                let (end, opens) = end_of_backticks(code, start + 1);
+                braces.extend(opens.then_some(true));
+                (end, Some(Kind::Mark))
+            }
+            _ if is_of_a_word(letter) => {
+                (rest.find(|letter| !is_of_a_word(letter)).map_or(code.len(), |at| start + at), Some(Kind::Word))
+            }
+            _ if ["==", "!=", "=>"].iter().any(|pair| rest.starts_with(pair)) => (start + 2, Some(Kind::Mark)),
+            _ => {
+                braces.extend((letter == '{').then_some(false));
+                (start + letter.len_utf8(), (!letter.is_whitespace()).then_some(Kind::Mark))
+            }
+        };
+        tokens.extend(kind.map(|kind| Token { kind, source: &code[start..end], at: start..end, line }));
+        line += code[start..end].matches('\n').count();
+        start = end;
+    }
+    tokens
+}
+
+/// What the first argument of one of the engine's functions names.
+fn argument_of(function: &str) -> Option<FieldKind> {
+    Some(match function {
+        "spawn_at" | "change_scene" => FieldKind::AssetName(AssetKind::Scene),
+        "play_sound" | "play_music" => FieldKind::AssetName(AssetKind::Sound),
+        "play_clip" => FieldKind::AssetName(AssetKind::Clip),
+        "row" | "rows" => FieldKind::AssetName(AssetKind::Table),
+        "held" | "axis" => FieldKind::Action,
+        "parameter" => FieldKind::Parameter,
+        "all_with" | "has" | "add" | "remove" => FieldKind::Component,
+        "find" => FieldKind::EntityName,
+        "enter_state" => FieldKind::State,
+        "get" | "set" => FieldKind::Variable,
+        "send" => FieldKind::Message,
+        "set_volume" => FieldKind::Bus,
+        "save" | "load" => FieldKind::Slot,
+        "say" => FieldKind::Template,
+        _ => return None,
+    })
+}
+
+/// What the argument of one of a script's own event functions names.
+fn event_of(function: &str) -> Option<FieldKind> {
+    Some(match function {
+        "on_pressed" | "on_released" => FieldKind::Action,
+        "on_state_entered" => FieldKind::State,
+        "on_clip_event" | "on_variable_changed" => FieldKind::Variable,
+        "on_message" => FieldKind::Message,
+        _ => return None,
+    })
+}
+
+fn is_identifier(name: &str) -> bool {
+    name.starts_with(|letter: char| letter.is_ascii_alphabetic())
+        && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+}
+
+struct Script<'a> {
+    tokens: Vec<Token<'a>>,
+    edits: Vec<(Range<usize>, String)>,
+}
+
+impl<'a> Script<'a> {
+    /// The source of the token so many after the one at `index`, or before it.
+    fn beside(&self, index: usize, by: isize) -> &'a str {
+        index.checked_add_signed(by).and_then(|at| self.tokens.get(at)).map_or("", |token| token.source)
+    }
+
+    /// The name in `.name` or `["name"]` at an index, and the index after that.
+    fn member(&self, index: usize) -> Option<(&str, usize)> {
+        let token = self.tokens.get(index + 1)?;
+        match (self.beside(index, 0), &token.kind, self.beside(index, 2)) {
+            (".", Kind::Word, next) if next != "(" => Some((token.source, index + 2)),
+            ("[", Kind::Text(name), "]") => Some((name, index + 3)),
+            _ => None,
+        }
+    }
+
+    fn rename_member(&mut self, tokens: Range<usize>, name: &str) {
+        let written = if is_identifier(name) { format!(".{name}") } else { format!("[{}]", Value::from(name)) };
+        self.edits.push((self.tokens[tokens.start].at.start..self.tokens[tokens.end - 1].at.end, written));
+    }
+
+    /// Whether the text at an index is compared with a variable, or is a case of a `switch` on that.
+    fn is_compared_with(&self, index: usize, variable: &str) -> bool {
+        let is_comparison = |mark: &str| mark == "==" || mark == "!=";
+        let is_a_case = matches!(self.beside(index, 1), "=>" | "|" | "if")
+            && matches!(self.beside(index, -1), "{" | "}" | "," | "|");
+        let switch = || (0..index).rev().find(|at| self.beside(*at, 0) == "switch");
+        (is_comparison(self.beside(index, -1)) && self.beside(index, -2) == variable && self.beside(index, -3) != ".")
+            || (is_comparison(self.beside(index, 1)) && self.beside(index, 2) == variable)
+            || (is_a_case && switch().is_some_and(|at| self.beside(at, 1) == variable))
+    }
+}
+
+impl Visitor<'_> {
+    /// The text at `index`, if it is the whole of a value.
+    fn literal(&mut self, script: &mut Script, index: usize, kind: &FieldKind, scope: Scope) {
+        let Some(Token { kind: Kind::Text(text), at, line, .. }) = script.tokens.get(index) else { return };
+        if matches!(script.beside(index, 1), "+" | ".") {
+            return;
+        }
+        let mut value = Value::from(text.as_str());
+        self.value(kind, &mut value, Scope { line: Some(*line), ..scope });
+        if value != *text {
+            script.edits.push((at.clone(), value.to_string()));
+        }
+    }
+
+    fn call(&mut self, script: &mut Script, index: usize) {
+        let function = script.beside(index, 0);
+        let is_a_method = script.beside(index, -1) == ".";
+        let Some(kind) = argument_of(function) else { return };
+        let Some(Kind::Text(first)) = script.tokens.get(index + 2).map(|token| token.kind.clone()) else { return };
+        // Rhai's own lists and maps have methods of these names.
+        let is_foreign = match function {
+            "get" | "set" => is_a_method,
+            "remove" | "add" => self.registry.named(&first).is_none(),
+            _ => false,
+        };
+        if is_foreign {
+            return;
+        }
+        self.literal(script, index + 2, &kind, Scope::default());
+        if function == "change_scene" && script.beside(index, 3) == "," {
+            self.literal(script, index + 4, &FieldKind::EntityName, Scope { asset: Some(&first), ..Scope::default() });
+        }
+    }
+
+    /// `.Component.field`, and a text that is put in that or compared with it.
+    fn members(&mut self, script: &mut Script, index: usize) {
+        let Some((name, after)) = script.member(index) else { return };
+        let Some(descriptor) = self.registry.named(name) else { return };
+        let line = Some(script.tokens[index].line);
+        if let Some(Value::String(new)) =
+            self.replacement(&FieldKind::Component, name, Scope { line, ..Scope::default() })
+        {
+            script.rename_member(index..after, &new);
+        }
+        let Some((field, end)) = script.member(after).and_then(|(name, end)| Some((descriptor.form.field(name)?, end)))
+        else {
+            return;
+        };
+        let scope = Scope { component: &descriptor.name, field: &field.name, asset: None, line };
+        if let Some(Value::String(new)) = self.replacement(&FieldKind::Field, &field.name, scope) {
+            script.rename_member(after..end, &new);
+        }
+        if matches!(script.beside(end, 0), "=" | "==" | "!=") {
+            let kind = if let FieldKind::Asset(kind) = field.kind { &FieldKind::AssetName(kind) } else { &field.kind };
+            self.literal(script, end + 1, kind, scope);
+        }
+    }
+
+    /// Returns the script as it has become, if it has changed.
+    pub(super) fn script(&mut self, code: &str) -> Option<String> {
+        let mut script = Script { tokens: tokens(code), edits: Vec::new() };
+        // The argument of the event function that the scan is in, and what that names.
+        let mut event = None;
+        for index in 0..script.tokens.len() {
+            match &script.tokens[index].kind {
+                Kind::Word if script.beside(index, 0) == "fn" => {
+                    event = event_of(script.beside(index, 1)).map(|kind| (script.beside(index, 3), kind));
+                }
+                Kind::Word if script.beside(index, 1) == "(" => self.call(&mut script, index),
+                Kind::Word => {}
+                Kind::Mark => self.members(&mut script, index),
+                Kind::Text(_) => {
+                    if let Some((_, kind)) = event.as_ref().filter(|(name, _)| script.is_compared_with(index, name)) {
+                        self.literal(&mut script, index, kind, Scope::default());
+                    }
+                }
+            }
+        }
+        if script.edits.is_empty() {
+            return None;
+        }
+        script.edits.sort_by_key(|(at, _)| at.start);
+        let (mut written, mut done) = (String::new(), 0);
+        for (at, new) in script.edits {
+            if at.start >= done {
+                written += &code[done..at.start];
+                written += &new;
+                done = at.end;
+            }
+        }
+        Some(written + &code[done..])
+    }
+}
+
+impl crate::Blob {
+    /// The lines of a script in which a name stands as a text, or after a dot.
+    pub fn lines_naming(&self, name: &str) -> Vec<usize> {
+        let script = Script { tokens: tokens(self.text()), edits: Vec::new() };
+        let names = |index: &usize| match &script.tokens[*index].kind {
+            Kind::Text(text) => text == name,
+            _ => script.member(*index).is_some_and(|(member, _)| member == name),
+        };
+        let mut lines: Vec<usize> =
+            (0..script.tokens.len()).filter(names).map(|index| script.tokens[index].line).collect();
+        lines.dedup();
+        lines
+    }
+}
