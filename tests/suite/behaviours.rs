@@ -175,3 +175,53 @@ fn an_exit_fades_out_and_in_and_puts_the_hero_at_its_place_without_going_straigh
         assert_close(game.metres("Hero")[0], 7.0, 0.01);
     }
 }
+
+#[test]
+fn a_damage_sensor_hurts_what_stands_still_in_it_once_in_each_grace() {
+    for kind in KINDS {
+        for is_sensor in [false, true] {
+            let mut making = Making::new(kind);
+            let fire = json!({ "Damage": { "only_characters": false }, "Health": { "variable": "fire" } });
+            making.solid("Fire", [0.0, 0.0], [2.0, 2.0], true, fire);
+            making.solid(
+                "Crate",
+                [0.5, 0.0],
+                [1.0, 1.0],
+                is_sensor,
+                json!({ "Health": { "full": 5, "variable": "near" } }),
+            );
+            making.solid(
+                "Barrel",
+                [4.0, 0.0],
+                [1.0, 1.0],
+                is_sensor,
+                json!({ "Health": { "full": 5, "variable": "far" } }),
+            );
+            let mut game = making.game();
+            game.run(&[], 90);
+            assert_eq!(["near", "far", "fire"].map(|name| game.value(name)), [3, 5, 3], "{kind}");
+        }
+    }
+}
+
+#[test]
+fn a_damage_sensor_that_the_hero_carries_hurts_a_crate_and_not_the_hero() {
+    for kind in KINDS {
+        let mut making = Making::with_hero(kind, json!({ "Health": { "variable": "hero" } }));
+        making.solid("Hero/Sword", [0.5, 0.2], [2.0, 0.5], true, json!({ "Damage": { "only_characters": false } }));
+        making.solid("Crate", [4.0, 0.0], [1.0, 1.0], false, json!({ "Health": { "variable": "crate" } }));
+        let mut game = making.game();
+        assert_eq!(game.run(&[], 10).value("crate"), 3);
+        game.run(&["right"], 50);
+        assert_eq!([game.value("crate"), game.value("hero")], [2, 3], "{kind}");
+    }
+}
+
+#[test]
+fn a_body_in_a_damage_sensor_is_hurt_once_in_a_tick() {
+    let mut making = Making::new(KINDS[0]);
+    making.solid("Fire", [0.0, 0.0], [2.0, 2.0], true, json!({ "Damage": { "only_characters": false } }));
+    let health = json!({ "full": 100, "grace": 0, "variable": "left" });
+    making.solid("Crate", [0.0, 0.5], [1.0, 1.0], false, json!({ "Body": { "gravity": 0 }, "Health": health }));
+    assert_eq!(making.game().run(&[], 10).value("left"), 90);
+}

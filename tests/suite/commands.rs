@@ -1,5 +1,6 @@
 //! The command line, through the built programs.
 
+use crate::making::{KINDS, Making};
 use crate::support::*;
 use serde_json::json;
 use std::fs;
@@ -135,4 +136,26 @@ fn the_player_links_neither_egui_nor_the_importers() {
     tree.args(["tree", "--locked", "--package", "backlot-player", "--edges", "normal", "--prefix", "none"]);
     let crates = String::from_utf8(tree.current_dir(repository()).output().unwrap().stdout).unwrap();
     assert!(crates.contains("rapier2d") && !crates.contains("egui") && !crates.contains("backlot-import"), "{crates}");
+}
+
+#[test]
+fn a_headless_run_fails_if_a_script_does_or_a_save_cannot_be_written() {
+    let folder = tempfile::tempdir().unwrap();
+    let here = folder.path();
+    fs::write(here.join("file"), "in the way").unwrap();
+    let play = |name: &str, code: &str| {
+        let mut making = Making::new(KINDS[0]);
+        making.file("actor.rhai", code).add("Actor", json!({ "actor.rhai": {} }));
+        backlot_document::Store::create(&here.join(name), &making.document).unwrap();
+        backlot(here, &["play", name, "--headless", "--ticks", "5", "--saves", "file/saves"])
+    };
+    let sound = play("sound", r#"fn on_start() { print("hello"); }"#);
+    assert_eq!((sound.status, &sound.json["error"]), (0, &json!(null)));
+
+    let broken = play("broken", "fn on_start() {\n set(\"a\", 1);\n find(\"Nobody\").move(vec(1, 0));\n}");
+    assert_eq!((broken.status, &broken.json["variables"]["a"]), (1, &json!(1)));
+    assert_eq!(broken.json["error"], "the script actor.rhai failed at line 3");
+
+    let unsaved = play("unsaved", "fn on_start() { save(1); } fn on_message(name) { set(name, true); }");
+    assert_eq!((unsaved.status, &unsaved.json["variables"]), (1, &json!({ "save_failed": true, "saved_1": false })));
 }

@@ -2,6 +2,7 @@
 
 use crate::driver::Driver;
 use crate::game::{hold, level};
+use crate::making::{KINDS, Making, Playing};
 use crate::rigs::assert_close;
 use crate::support::*;
 use crate::support3d::*;
@@ -96,6 +97,30 @@ fn sensor_tiles_send_the_character_back_and_solid_ones_do_not() {
     let mut game = begin(&editor);
     let way = hold(&mut game, &["right"], 160);
     assert!(count(&game, "hurt") == 2 && way.iter().all(|at| at.x < cell(12, 9).x));
+}
+
+#[test]
+fn sensor_tiles_with_damage_hurt_what_stands_still_on_them() {
+    let mut editor = meadow();
+    editor.preview_tile_set(&tile_set(), |set| {
+        set.edit_tile(tile(1, 1), |spikes| spikes.collision = backlot_document::Collision::Sensor)
+    });
+    editor.commit("Spikes");
+    editor.choose(editor.id("Ground"));
+    editor.take_stamp(backlot_model::Stamp::of(&tile_set(), [(glam::IVec2::ZERO, tile(1, 1))]));
+    editor.click(cell(12, 9));
+    editor.add_component("Damage");
+    editor.set("Damage", "only_characters", json!(false));
+    for (variable, column) in [("on_spikes", 12), ("on_grass", 16)] {
+        editor.add(Preset::Wall);
+        editor.set("Collider", "size", json!([16, 20]));
+        editor.set("Transform", "position", json!(cell(column, 9)));
+        editor.add_component("Health");
+        editor.set("Health", "variable", json!(variable));
+    }
+    let mut game = begin(&editor);
+    run(&mut game, &[], 10);
+    assert_eq!([count(&game, "on_spikes"), count(&game, "on_grass")], [2, 3]);
 }
 
 #[test]
@@ -236,8 +261,52 @@ fn rules_that_set_each_other_off_without_end_do_not_hang_the_game() {
         json!([{ "when": "start", "do": [send] }, { "when": "message", "message": "again", "do": [send, send, adds("turns")[0]] }]),
     );
     let mut game = begin(&editor);
-    (0..5).for_each(|_| game.step(&Input::default()));
-    assert!((100..50_000).contains(&count(&game, "turns")));
+    let mut said = Vec::new();
+    for _ in 0..5 {
+        game.step(&Input::default());
+        said.extend(game.notes().iter().map(ToString::to_string));
+    }
+    assert!((100..250_000).contains(&count(&game, "turns")));
+    assert!(said.len() == 1 && said[0].contains("limit of 100000 events"), "{said:?}");
+}
+
+#[test]
+fn spawns_come_up_to_the_limit_and_the_next_is_reported_once() {
+    let mut making = Making::new(KINDS[0]);
+    making.prefab("burst", json!({}));
+    let spawn = json!({ "do": "spawn", "prefab": "scenes/burst.scene.json" });
+    for rocket in 0..101 {
+        making.rule(&format!("Rocket {rocket}"), json!({ "when": "start", "do": vec![&spawn; 1000] }));
+    }
+    let mut game = making.game();
+    game.step(&Input::default());
+    assert_eq!(game.count("burst"), 100_000);
+    assert!(game.notes().len() == 1 && game.notes()[0].text.contains("limit of 100000 spawned"), "{:?}", game.notes());
+}
+
+#[test]
+fn an_action_that_cannot_be_done_is_reported_once_with_its_entity() {
+    let set = json!({ "do": "set_field", "field": { "component": "Sprite", "field": "frame", "value": 1 } });
+    for (action, expected) in [
+        (set, "Sign: Sign has no Sprite"),
+        (json!({ "do": "switch_camera" }), "Sign: Sign is no camera"),
+        (json!({ "do": "push", "by": [1, 0, 0] }), "Sign: Sign cannot be pushed"),
+        (json!({ "do": "enter_state", "state": "Flee" }), "Sign: Sign has no Mind with a state \"Flee\""),
+        (json!({ "do": "spawn", "prefab": "gone.scene.json" }), "Sign: there is no prefab gone.scene.json"),
+    ] {
+        let mut game =
+            Making::new(KINDS[0]).rule("Sign", json!({ "when": "timer", "seconds": 0, "do": [action] })).game();
+        game.step(&Input::default());
+        assert!(game.notes().len() == 1 && game.notes()[0].text.starts_with(expected), "{:?}", game.notes());
+        game.run(&[], 3);
+    }
+}
+
+#[test]
+fn two_slots_that_are_saved_in_one_tick_are_both_kept() {
+    let saves = json!([{ "do": "save", "slot": "auto" }, { "do": "save", "slot": "2" }]);
+    let mut game = Making::new(KINDS[0]).rule("Shrine", json!({ "when": "start", "do": saves })).game();
+    assert_eq!(Vec::from_iter(game.run(&[], 1).saves().slots.keys()), ["2", "auto"]);
 }
 
 #[test]

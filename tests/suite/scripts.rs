@@ -183,6 +183,37 @@ fn an_endless_loop_stops_that_script_with_its_line_and_the_game_goes_on() {
 }
 
 #[test]
+fn thousands_of_messages_in_one_tick_all_arrive() {
+    let code = r#"fn on_start() { for at in 0..5000 { send("ping"); } } fn on_message(name) { set("heard", get("heard") + 1); }"#;
+    assert_eq!(scripted(code).game().run(&[], 1).value("heard"), 5000);
+}
+
+#[test]
+fn lines_that_are_left_out_and_an_unknown_action_are_told_of() {
+    let said = notes(&mut scripted("fn on_start() { for at in 0..500 { print(at); } }").game(), 2);
+    assert!(said.len() == 101 && said[100].contains("the rest are left out"), "{:?}", said.last());
+    let said = notes(&mut scripted(r#"fn on_tick() { held("jumb"); held("jump"); }"#).game(), 5);
+    assert!(said.len() == 1 && said[0].contains("\"jumb\""), "{said:?}");
+}
+
+#[test]
+fn random_whole_numbers_reach_both_ends_in_either_order() {
+    let code = r#"fn on_start() { let seen = #{}; for at in 0..200 { seen[`${random(3, 1)}`] = 1; } set("seen", seen.keys()); }"#;
+    assert_eq!(scripted(code).game().run(&[], 1).value("seen"), json!(["1", "2", "3"]));
+}
+
+#[test]
+fn rows_gives_all_of_a_table_of_a_megabyte() {
+    let lines = (0..20_000).map(|at| format!("line{at},The road to the north is closed.,guard,gate,sad,{at}\n"));
+    let table = "name,text,who,place,mood,order\n".to_owned() + String::from_iter(lines).as_str();
+    let mut making = scripted(
+        r#"fn on_start() { let all = rows("lines"); let sum = 0; for row in all { sum += row.order; } set("read", [all.len(), all[19999].name, sum]); }"#,
+    );
+    let read = making.file("lines.csv", table).game().run(&[], 1).value("read");
+    assert_eq!(read, json!([20_000, "line19999", 199_990_000]));
+}
+
+#[test]
 fn a_script_reaches_no_file_and_cannot_take_all_time_or_memory() {
     for line in [
         r#"import "backlot" as x;"#,
@@ -214,6 +245,7 @@ fn faults_are_found_at_their_lines_in_any_encoding() {
         ("fn on_start(a) {}", 1, "on_start()"),
         ("let position = 1;", 1, "its own"),
         ("loop {}", 1, "too long"),
+        ("\nlet _hero = find(\"Hero\");", 2, "on_start"),
     ] {
         assert!(
             fault(text).is_some_and(|(at, cause)| at == line && cause.contains(words)),

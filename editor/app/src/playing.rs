@@ -100,8 +100,7 @@ impl App {
         }
         let Some(editor) = self.editor() else { return };
         let Some(play) = editor.playing() else { return };
-        let in_start_scene = editor.document().find_scene(None).ok() == editor.scene_path();
-        let (replay, repeatable) = (play.runner.recording(), play.is_repeatable());
+        let replay = play.runner.recording();
         let answer = move |app: &mut App, files: Vec<PathBuf>| {
             let Some(mut file) = files.into_iter().next() else { return };
             if file.extension().is_none() {
@@ -111,13 +110,6 @@ impl App {
                 return app.fail("The replay was not saved", error);
             }
             app.console.say(Level::Note, format!("Saved {} ticks to {}", replay.ticks(), file.display()));
-            if !repeatable {
-                let why =
-                    "A replay holds only input. This run was edited or began at the cursor, so it may play differently";
-                app.console.say(Level::Warning, why);
-            } else if !in_start_scene {
-                app.console.say(Level::Warning, "This run was not in the start scene; play its replay with --scene");
-            }
         };
         self.ask(Question {
             title: "Save the run as a replay",

@@ -32,6 +32,11 @@ fn is_on_pad(control: &str) -> bool {
 }
 
 impl Preferences {
+    /// What outlives the run. Only a press may take a page to the whole screen, so a browser does not keep that.
+    pub(crate) fn to_keep(&self) -> Self {
+        Self { full_screen: self.full_screen.filter(|_| !cfg!(target_family = "wasm")), ..self.clone() }
+    }
+
     pub(crate) fn gain(&self, is_music: bool) -> f32 {
         // Squared, the steps sound about even.
         let level = |tenths: u8| (f32::from(tenths.min(10)) / 10.0).powi(2);

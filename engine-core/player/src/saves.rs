@@ -1,14 +1,19 @@
 //! A game's saved games, its lasting values and its player's settings, as files.
+//!
+//! Another tab or process may share them, so a run writes only the values that it has changed itself.
 
 use crate::preferences::Preferences;
-use crate::tell;
-use backlot_document::{Result, decode_text, parse_json};
-use backlot_sim::Saves;
+use backlot_document::{Error, Result, decode_text, parse_json};
+use backlot_sim::{Saves, Unsaved, Variable};
+use serde_json::{Map, Value};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 const LASTING: &str = "lasting.json";
 const PREFERENCES: &str = "settings.json";
 const ENDING: &str = ".save.json";
+
+type Lasting = BTreeMap<String, Variable>;
 
 /// A folder, or what a browser has in place of one.
 pub(crate) trait Storage {
@@ -20,23 +25,80 @@ pub(crate) trait Storage {
     fn rename(&self, name: &str, to: &str) -> Result<()>;
 }
 
+/// Stands for storage that cannot be had, with the reason.
+pub(crate) struct Nowhere(pub &'static str);
+
+impl Storage for Nowhere {
+    fn names(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn place(&self, name: &str) -> String {
+        name.into()
+    }
+
+    fn read(&self, name: &str) -> Result<Vec<u8>> {
+        Err(Error::new(name, self.0))
+    }
+
+    fn write(&self, name: &str, _: &str) -> Result<()> {
+        Err(Error::new(name, self.0))
+    }
+
+    fn rename(&self, name: &str, _: &str) -> Result<()> {
+        Err(Error::new(name, self.0))
+    }
+}
+
+/// What has gone wrong with a file.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Trouble {
+    #[error("{0}")]
+    Unread(Error),
+    #[error("not saved: {1}")]
+    Slot(Unsaved, Error),
+    #[error("not saved: {0}")]
+    Lasting(Error),
+    #[error("not saved: {0}")]
+    Preferences(Error),
+}
+
+impl Trouble {
+    pub(crate) fn for_player(&self) -> &'static str {
+        match self {
+            Self::Unread(_) => "Some of what was saved could not be read",
+            Self::Slot(..) => Unsaved::NOTICE,
+            Self::Lasting(_) => "Your progress could not be saved",
+            Self::Preferences(_) => "The settings could not be saved",
+        }
+    }
+}
+
 pub(crate) struct Shelf {
     storage: Box<dyn Storage>,
-    /// What the files hold.
+    /// What the game had when it was last looked at, or before that what the files hold.
     pub kept: Saves,
     pub preferences: Preferences,
+    /// The same as they were last written, which their changes are counted from.
+    written_lasting: Lasting,
+    written_preferences: Preferences,
+    /// The lasting values that the file is known to hold.
+    stored_lasting: Lasting,
+    /// The files whose last write failed.
+    failing: BTreeSet<&'static str>,
+    troubles: Vec<Trouble>,
 }
 
 /// Any slot's name as a file's, in any letter case too.
 fn file_name(slot: &str) -> String {
-    let byte = |own: u8| {
-        if own.is_ascii_lowercase() || own.is_ascii_digit() {
-            char::from(own).to_string()
+    let escaped = |byte: u8| {
+        if byte.is_ascii_lowercase() || byte.is_ascii_digit() {
+            char::from(byte).to_string()
         } else {
-            format!("%{own:02X}")
+            format!("%{byte:02X}")
         }
     };
-    format!("slot-{}{ENDING}", String::from_iter(slot.bytes().map(byte)))
+    format!("slot-{}{ENDING}", String::from_iter(slot.bytes().map(escaped)))
 }
 
 fn slot_of(file: &str) -> Option<String> {
@@ -44,54 +106,164 @@ fn slot_of(file: &str) -> Option<String> {
     Some(percent_encoding::percent_decode_str(escaped).decode_utf8().ok()?.into())
 }
 
-impl Shelf {
-    /// A file that cannot be read is told of, and the game goes on without it.
-    pub(crate) fn open(storage: impl Storage + 'static) -> Self {
-        let mut shelf =
-            Self { storage: Box::new(storage), kept: Saves::default(), preferences: Preferences::default() };
-        for name in shelf.storage.names() {
-            shelf.take(&name).err().into_iter().for_each(|error| tell(&format!("warning: {error}")));
+fn fields(preferences: &Preferences) -> Map<String, Value> {
+    match serde_json::to_value(preferences) {
+        Ok(Value::Object(fields)) => fields,
+        _ => Map::new(),
+    }
+}
+
+/// Gives `stored` what differs between `before` and `after`, and leaves it the rest.
+fn take_changes(stored: &mut Map<String, Value>, before: &Map<String, Value>, after: &Map<String, Value>) {
+    stored.retain(|name, _| after.contains_key(name) || !before.contains_key(name));
+    for (name, value) in after.iter().filter(|(name, value)| before.get(*name) != Some(value)) {
+        match (stored.get_mut(name), before.get(name), value) {
+            (Some(Value::Object(stored)), Some(Value::Object(before)), Value::Object(after)) => {
+                take_changes(stored, before, after)
+            }
+            _ => _ = stored.insert(name.clone(), value.clone()),
         }
+    }
+}
+
+impl Shelf {
+    /// A file that cannot be read is among the troubles, and the game goes on without it.
+    pub(crate) fn open(storage: impl Storage + 'static) -> Self {
+        let mut shelf = Self {
+            storage: Box::new(storage),
+            kept: Saves::default(),
+            preferences: Preferences::default(),
+            written_lasting: Lasting::new(),
+            written_preferences: Preferences::default(),
+            stored_lasting: Lasting::new(),
+            failing: BTreeSet::new(),
+            troubles: Vec::new(),
+        };
+        for name in shelf.storage.names() {
+            if let Err(error) = shelf.take(&name) {
+                shelf.troubles.push(Trouble::Unread(error));
+            }
+        }
+        shelf.written_preferences = shelf.preferences.clone();
+        shelf.stored_lasting = shelf.kept.lasting.clone();
         shelf
     }
 
+    fn read<T: serde::de::DeserializeOwned>(&self, name: &str) -> Result<T> {
+        parse_json(self.storage.place(name), &self.storage.read(name)?)
+    }
+
     fn take(&mut self, name: &str) -> Result<()> {
-        let (place, bytes) = (self.storage.place(name), || self.storage.read(name));
         match (slot_of(name), name) {
-            (Some(slot), _) => drop(self.kept.slots.insert(slot, decode_text(place, &bytes()?)?.into())),
-            (_, PREFERENCES) => self.preferences = parse_json(place, &bytes()?)?,
+            (Some(slot), _) => {
+                let bytes = self.storage.read(name)?;
+                self.kept.slots.insert(slot, decode_text(self.storage.place(name), &bytes)?.into());
+            }
+            (_, PREFERENCES) => self.preferences = self.read(name)?,
             // The next high score would take the place of a damaged file.
             (_, LASTING) => {
-                self.kept.lasting =
-                    parse_json(place, &bytes()?).inspect_err(|_| drop(self.storage.rename(name, "lasting.damaged")))?
+                self.kept.lasting = self.read(name).inspect_err(|_| _ = self.storage.rename(name, "lasting.damaged"))?
             }
             _ => {}
         }
         Ok(())
     }
 
-    fn write(&self, name: &str, text: &str) {
-        self.storage.write(name, text).err().into_iter().for_each(|error| tell(&format!("error: not saved: {error}")));
+    /// Only what changes after this is written. A replay may bring saved games of its own, and those are not.
+    pub(crate) fn begin_with(&mut self, saves: &Saves) {
+        self.kept = saves.clone();
+        self.written_lasting = saves.lasting.clone();
     }
 
-    /// Writes what has changed. What fails is told of once.
+    /// What has gone wrong since this was last asked.
+    pub(crate) fn take_troubles(&mut self) -> Vec<Trouble> {
+        std::mem::take(&mut self.troubles)
+    }
+
+    /// The lasting values that another run has written since this one last looked.
+    pub(crate) fn take_changes_of_others(&mut self) -> Lasting {
+        let Ok(stored) = self.read::<Lasting>(LASTING) else { return Lasting::new() };
+        let mut changed = stored.clone();
+        changed.retain(|name, value| self.stored_lasting.get(name) != Some(value));
+        self.stored_lasting = stored;
+        changed
+    }
+
+    /// Writes what has changed.
     pub(crate) fn keep(&mut self, saves: Option<&Saves>, preferences: &Preferences) {
-        saves.into_iter().for_each(|saves| self.keep_saves(saves));
+        if let Some(saves) = saves {
+            self.keep_saves(saves);
+        }
         if *preferences != self.preferences {
             self.preferences = preferences.clone();
-            self.write(PREFERENCES, &serde_json::to_string_pretty(preferences).unwrap_or_default());
+            self.write_preferences();
         }
     }
 
     fn keep_saves(&mut self, saves: &Saves) {
-        let is_new =
-            |(slot, text): &(&String, &Arc<str>)| self.kept.slots.get(*slot).is_none_or(|old| !Arc::ptr_eq(old, text));
-        let slots = saves.slots.iter().filter(is_new).map(|(slot, text)| (file_name(slot), text.to_string()));
-        let lasting = (saves.lasting != self.kept.lasting)
-            .then(|| (LASTING.to_owned(), serde_json::to_string(&saves.lasting).unwrap_or_default()));
-        for (name, text) in Vec::from_iter(slots.chain(lasting)) {
-            self.write(&name, &text);
+        let mut has_changed = saves.unwritten != self.kept.unwritten;
+        for (slot, text) in &saves.slots {
+            let old = self.kept.slots.get(slot);
+            if old.is_some_and(|old| Arc::ptr_eq(old, text)) {
+                continue;
+            }
+            has_changed = true;
+            // A network game makes its slots anew from each snapshot.
+            if old == Some(text) && !self.kept.unwritten.contains(slot) {
+                continue;
+            }
+            let name = file_name(slot);
+            if let Err(error) = self.storage.write(&name, text) {
+                let unsaved = Unsaved { slot: slot.clone(), has_earlier: self.storage.names().contains(&name) };
+                self.troubles.push(Trouble::Slot(unsaved, error));
+            }
+        }
+        if saves.lasting != self.kept.lasting {
+            has_changed = true;
+            self.write_lasting(&saves.lasting);
+        }
+        if has_changed {
             self.kept = saves.clone();
+        }
+    }
+
+    fn write_lasting(&mut self, lasting: &Lasting) {
+        let mut changes = lasting.clone();
+        changes.retain(|name, value| self.written_lasting.get(name) != Some(value));
+        let mut stored = self.read(LASTING).unwrap_or_else(|_| lasting.clone());
+        stored.extend(changes.clone());
+        if self.write(LASTING, &serde_json::to_string(&stored).unwrap_or_default(), Trouble::Lasting) {
+            self.written_lasting = lasting.clone();
+            self.stored_lasting.extend(changes);
+        }
+    }
+
+    fn write_preferences(&mut self) {
+        let before = fields(&self.written_preferences.to_keep());
+        let after = fields(&self.preferences.to_keep());
+        if before == after {
+            return;
+        }
+        let mut stored = self.read(PREFERENCES).map_or_else(|_| before.clone(), |stored| fields(&stored));
+        take_changes(&mut stored, &before, &after);
+        if self.write(PREFERENCES, &serde_json::to_string_pretty(&stored).unwrap_or_default(), Trouble::Preferences) {
+            self.written_preferences = self.preferences.clone();
+        }
+    }
+
+    /// Returns whether it worked. A file that fails again and again is told of once.
+    fn write(&mut self, name: &'static str, text: &str, trouble: fn(Error) -> Trouble) -> bool {
+        match self.storage.write(name, text) {
+            Ok(()) => {
+                self.failing.remove(name);
+                true
+            }
+            Err(error) => {
+                if self.failing.insert(name) {
+                    self.troubles.push(trouble(error));
+                }
+                false
+            }
         }
     }
 }

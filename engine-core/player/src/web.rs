@@ -2,7 +2,7 @@
 
 use crate::PlayError;
 use crate::canvas::Canvas;
-use crate::saves::{Shelf, Storage};
+use crate::saves::{Nowhere, Shelf, Storage};
 use crate::session::Session;
 use backlot_document::{AssetPath, Error, Result, pack};
 use backlot_render::{Backend, Gpu, GpuError};
@@ -74,10 +74,15 @@ impl Player {
         let (settings, storage) =
             (document.settings(), web_sys::window().and_then(|window| window.local_storage().ok()?));
         let prefix = AssetPath::for_name("backlot/", &settings.name, "/").to_string();
-        let shelf = storage.filter(|_| input.is_none()).map(|own| Shelf::open(Local(own, prefix)));
+        let shelf = match storage {
+            _ if input.is_some() => None,
+            Some(storage) => Some(Shelf::open(Local(storage, prefix))),
+            None => Some(Shelf::open(Nowhere("the browser's storage is turned off"))),
+        };
         let replay = input.map(|text| Replay::parse("the replay", text.as_bytes(), &settings.actions)).transpose()?;
         let (device, last_tick) = (settings.profile(None)?, replay.as_ref().map_or(u64::MAX, Replay::ticks));
-        let mut session = Session::new(document, None, replay.unwrap_or_default(), shelf, device)?;
+        let replay = replay.unwrap_or_else(|| Replay::seeded((js_sys::Math::random() * f64::from(u32::MAX)) as u32));
+        let mut session = Session::new(document, None, replay, shelf, device)?;
         session.runner.stop_at(last_tick);
         // Only a press may take a page to the whole screen.
         session.preferences.full_screen = Some(false);

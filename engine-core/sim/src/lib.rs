@@ -35,7 +35,7 @@ pub use controls::Controls;
 pub use extent::{sprite_rect, tile_reach};
 pub use frame::{Font, Frame, GroundGrid, Inset, Item, Piece, Shading, Spatial, SpriteItem, Text, TilesItem, View};
 pub use game::{
-    AgentReport, Edit, Game, Heard, Note, Request, Saves, ScriptEntry, Shot, check_script, script_reference,
+    AgentReport, Edit, Game, Heard, Note, Request, Saves, ScriptEntry, Shot, Unsaved, check_script, script_reference,
 };
 pub use input::{Input, Pointer};
 pub use navigation::{Able, Jump, Navmesh, Polygon, Spot, Step, Way};

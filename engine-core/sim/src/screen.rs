@@ -53,7 +53,19 @@ impl World {
 
     fn view_fitting(&self, id: Id, size: UVec2, fitted: Vec2) -> Option<View> {
         let camera = self.scene().get(id)?.get::<Camera>()?;
-        let (mut centre, mut zoom) = (self.camera_stance(id).position.truncate(), fitted.y / camera.height.max(1.0));
+        let view = self.view_from(camera, self.camera_stance(id).position.truncate(), size, fitted);
+        Some(View { centre: if camera.pixel_perfect { view.centre.round() } else { view.centre }, ..view })
+    }
+
+    /// Where Stay within lets a 2D camera be that wants to be at `position`, in a window of the project's size. The game
+    /// must be the same in any window, so it cannot go by the real one.
+    pub(crate) fn kept_within(&self, camera: &Camera, position: Vec3) -> Vec3 {
+        let size = self.assets().settings().window();
+        self.view_from(camera, position.truncate(), size, self.fitted(size)).centre.extend(position.z)
+    }
+
+    fn view_from(&self, camera: &Camera, mut centre: Vec2, size: UVec2, fitted: Vec2) -> View {
+        let mut zoom = fitted.y / camera.height.max(1.0);
         if camera.pixel_perfect && zoom >= 1.0 {
             zoom = zoom.floor();
         }
@@ -67,7 +79,7 @@ impl World {
             centre =
                 if limits.has::<Shape>() { within } else { vec2(within.x, centre.y.min(max.y - seen.y / zoom / 2.0)) };
         }
-        Some(View { centre: if camera.pixel_perfect { centre.round() } else { centre }, zoom, size })
+        View { centre, zoom, size }
     }
 
     /// What a 3D camera sees, or before the game what it will begin with.

@@ -118,27 +118,34 @@ impl World {
 
     /// The entity keeps its scale.
     pub(crate) fn set_stance(&mut self, id: Id, stance: Stance) {
-        let (Some(entity), spatial) = (self.scene.get(id), self.scene.is_spatial()) else { return };
+        if let Some(change) = self.change_to_stance(id, stance) {
+            self.change(id, change);
+        }
+    }
+
+    /// The change that gives an entity a stance, unless it has that already.
+    pub(crate) fn change_to_stance(&self, id: Id, stance: Stance) -> Option<impl FnOnce(&mut Entity) + use<>> {
+        let entity = self.scene.get(id)?;
+        let spatial = self.scene.is_spatial();
         let above = self.scene.place(entity.parent);
         let matrix = above * self.scene.own_place(entity);
         let old = Stance::of(&matrix, spatial);
         let scale = if spatial { entity.transform3d().scale } else { entity.transform().scale.extend(1.0) };
-        let own = above.inverse() * (stance * old.inverse()).matrix() * matrix * Affine3A::from_scale(scale.recip());
+        let local = above.inverse() * (stance * old.inverse()).matrix() * matrix * Affine3A::from_scale(scale.recip());
         let position = above.inverse().transform_point3(stance.position);
-        let turn = (old.turn != stance.turn && own.is_finite()).then(|| Stance::of(&own, spatial).turn);
+        let turn = (old.turn != stance.turn && local.is_finite()).then(|| Stance::of(&local, spatial).turn);
         if old == stance || !position.is_finite() {
-            return;
+            return None;
         }
-        self.change(id, |entity| match spatial {
-            true => {
+        Some(move |entity: &mut Entity| {
+            if spatial {
                 let moved = Transform3d { position, ..entity.transform3d() };
                 entity.set(turn.map_or(moved, |turn| moved.turned(turn)));
-            }
-            false => {
+            } else {
                 let old = entity.transform();
                 let rotation = turn.map_or(old.rotation, |turn| (turn * Vec3::X).truncate().to_angle().to_degrees());
                 entity.set(Transform { position: position.truncate(), rotation, ..old });
             }
-        });
+        })
     }
 }

@@ -2,8 +2,10 @@
 //!
 //! The game at a tick has had the edits that were made at that tick.
 
+use crate::game::Opening;
 use crate::{Edit, Game, Replay, Turn};
-use std::collections::BTreeMap;
+use backlot_document::{AssetPath, Id};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Seconds between snapshots, while the budget allows.
 const SPACING: f32 = 0.25;
@@ -15,6 +17,8 @@ const AT_MOST: f32 = 300.0;
 pub(crate) struct Tape {
     /// The snapshot that it begins with, unless that is the start of the game.
     origin: Option<String>,
+    /// How the game began, if it is the start of the game that it begins with.
+    opening: Option<Opening>,
     /// Each input, by the first tick that it is stepped from.
     inputs: Vec<(u64, Turn)>,
     input_bytes: usize,
@@ -22,6 +26,8 @@ pub(crate) struct Tape {
     pub end: u64,
     /// Those of each gesture are made together, as they first were.
     pub edits: BTreeMap<u64, Vec<Vec<Edit>>>,
+    /// The entities that any edit was made to, each with its scene.
+    edited: BTreeSet<(AssetPath, Id)>,
     snapshots: BTreeMap<u64, (Game, usize)>,
     /// In bytes. With none, there is no rewinding.
     pub budget: usize,
@@ -30,7 +36,18 @@ pub(crate) struct Tape {
 impl Tape {
     /// One that begins at a game's present tick.
     pub(crate) fn beginning(game: &Game, origin: Option<String>) -> Self {
-        Self { origin, end: game.ticks(), ..Self::default() }
+        let opening = (origin.is_none() && game.ticks() == 0).then(|| game.opening());
+        Self { origin, opening, end: game.ticks(), ..Self::default() }
+    }
+
+    /// Notes the edits of a gesture, which a game has just had.
+    pub(crate) fn add_edits(&mut self, game: &Game, edits: Vec<Edit>) {
+        for edit in &edits {
+            if let Edit::Entity { id, .. } = edit {
+                self.edited.insert((game.world().path().clone(), *id));
+            }
+        }
+        self.edits.entry(game.ticks()).or_default().push(edits);
     }
 
     pub(crate) fn start(&self) -> Option<u64> {
@@ -58,13 +75,17 @@ impl Tape {
         self.inputs.last().map(|(_, input)| input.held_on()).unwrap_or_default()
     }
 
-    /// The input up to a tick.
+    /// The run up to a tick.
     pub(crate) fn replay(&self, until: u64) -> Replay {
         let mut replay = Replay::default();
         replay.start.clone_from(&self.origin);
         (self.inputs.first().map_or(until, |(first, _)| *first)..until)
             .filter_map(|tick| self.input(tick))
             .for_each(|input| replay.push(input.clone()));
+        if let Some(opening) = &self.opening {
+            replay.record_beginning(opening);
+            replay.record_edits(opening, &self.edits, &self.edited, until);
+        }
         replay
     }
 

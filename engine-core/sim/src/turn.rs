@@ -1,8 +1,9 @@
 //! What all the players do in one tick, and who they are.
 
-use crate::Input;
+use crate::{Input, Unsaved, Variable};
 use backlot_document::components::PlayerSlot;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 static IDLE: Input = Input::IDLE;
 
@@ -71,6 +72,10 @@ pub struct Turn {
     pub(crate) renews: bool,
     /// A new text for the variable `network`.
     pub(crate) status: Option<String>,
+    /// The saves that could not be written since the last step.
+    pub(crate) unsaved: Vec<Unsaved>,
+    /// The lasting variables that another run of the game has changed since then.
+    pub(crate) lasting: BTreeMap<String, Variable>,
 }
 
 impl Turn {

@@ -182,6 +182,11 @@ impl World {
         }
     }
 
+    /// Whether a parent is neither the entity itself nor under it.
+    pub(crate) fn can_go_under(&self, id: Id, parent: Option<Id>) -> bool {
+        parent.is_none_or(|parent| parent != id && self.scene.lineage(parent).all(|above| above.parent != Some(id)))
+    }
+
     /// Removes an entity and all under it, and returns their ids.
     pub(crate) fn destroy(&mut self, id: Id) -> Vec<Id> {
         let ids: Vec<Id> = self.scene.branch(id).map(|entity| entity.id).collect();

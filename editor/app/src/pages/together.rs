@@ -10,6 +10,7 @@ use backlot_player::{Conditions, Rehearsal, Seat};
 use backlot_sim::{Game, Heard, Note, World};
 use egui::emath::GuiRounding;
 use egui::{Align, Align2, Layout, Rect, Role, Sense, Ui, UiBuilder, vec2};
+use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
 const MOST: u8 = 4;
@@ -32,7 +33,8 @@ fn begin(editor: &Editor, players: u8) -> Result<Rehearsal, String> {
     let (document, in_view) = (editor.document(), editor.world().filter(has_slots).map(World::path));
     let world =
         World::named(document, in_view.or(document.settings().network_scene.as_ref()).map(|path| path.as_str()));
-    Rehearsal::new(Game::new(world.map_err(|error| error.to_string())?).in_project(document), players)
+    let game = Game::new(world.map_err(|error| error.to_string())?).in_project(document);
+    Rehearsal::new(game.seeded(RandomState::new().hash_one(players) >> 32), players)
 }
 
 impl TogetherPage {

@@ -13,6 +13,7 @@ use backlot_document::{AssetPath, Entity, Id, Scene};
 use backlot_sim::{Frame, Game, Replay, Runner, World};
 use glam::{UVec2, Vec2Swizzles, Vec3};
 use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 pub struct Play {
     pub runner: Runner,
@@ -28,8 +29,6 @@ pub struct Play {
     views: (BTreeMap<AssetPath, Eye>, BTreeMap<AssetPath, [Orbit; 4]>),
     /// Where the editor's view was last put to match the game's; `None` once the designer has moved it.
     followed: Option<(Eye, Orbit)>,
-
-    from_cursor: bool,
     steps: Vec<live::Step>,
     done: usize,
     /// The tick up to which shots have been reported.
@@ -48,11 +47,6 @@ impl Play {
 
     pub(crate) fn has_free_camera(&self) -> bool {
         self.free_camera
-    }
-
-    /// Whether its input alone gives the same run again.
-    pub fn is_repeatable(&self) -> bool {
-        !self.from_cursor && self.runner.edits().next().is_none()
     }
 
     fn blend(&self) -> f32 {
@@ -87,11 +81,15 @@ impl Editor {
         self.play.as_ref().is_some_and(|play| !play.paused)
     }
 
-    /// Plays from the start scene, or from the one in view if the project names none that exists. The replay steers until
-    /// it ends.
+    /// Plays from the replay's scene or the start scene, or from the one in view if the project names none that exists. The
+    /// replay steers until it ends.
     pub fn play_game(&mut self, replay: Replay) {
         self.stop();
-        let start = self.document().find_scene(None).ok().filter(|start| self.scene_path() != Some(start));
+        if let Some(Err(error)) = replay.scene().map(|scene| self.document().find_scene(Some(scene))) {
+            self.notice = Some(format!("The replay cannot be played: {}", error.cause));
+            return;
+        }
+        let start = self.document().find_scene(replay.scene()).ok().filter(|start| self.scene_path() != Some(start));
         let world = start.and_then(|start| World::new(self.document(), start)).or_else(|| self.world().cloned());
         world.into_iter().zip([replay]).for_each(|(world, replay)| self.start(world, None, replay));
     }
@@ -109,20 +107,28 @@ impl Editor {
         self.world().cloned().into_iter().for_each(|world| self.start(world, from, Replay::default()));
     }
 
+    /// For a game's chance. It comes from the source of ids, so an editor that was seeded for a test plays alike each time.
+    pub(crate) fn fresh_seed(&mut self) -> u32 {
+        BuildHasherDefault::<DefaultHasher>::default().hash_one(self.ids.fresh()) as u32
+    }
+
     fn start(&mut self, mut world: World, from: Option<Vec3>, replay: Replay) {
         self.rest();
         world.unpose();
         let traced = first_steered(world.scene());
-        // A replay holds only input, so it begins with nothing saved.
-        let saves = if replay.ticks() == 0 { self.saves.clone() } else { Default::default() };
+        // A replay brings its own seed and saved games.
+        let is_replay = replay.ticks() > 0;
+        let saves = if is_replay { Default::default() } else { self.saves.clone() };
+        let seed = if is_replay { 0 } else { self.fresh_seed() };
         let game = match from {
             Some(position) => Game::starting_at(world, position),
             None => Game::new(world),
         }
         .in_project(self.document())
-        .with_saves(saves);
-        let parked = self.stage.replace(Stage::unindexed(game.picture()));
+        .with_saves(saves)
+        .seeded(seed.into());
         let mut runner = Runner::new(game, replay);
+        let parked = self.stage.replace(Stage::unindexed(runner.game().picture()));
         runner.allow_rewind(self.rewind_budget);
         runner.trace(traced);
         self.play = Some(Play {
@@ -134,8 +140,6 @@ impl Editor {
             parked,
             views: (self.view.eyes.clone(), self.view.orbits.clone()),
             followed: None,
-
-            from_cursor: from.is_some(),
             steps: Vec::new(),
             done: 0,
             reported: 0,

@@ -235,7 +235,7 @@ component! {
         /// The share of the way at which it begins.
         #[schemars(range(min = 0, max = 1), extend("x-step" = 0.01))]
         start: f32 = 0.0,
-        /// Turns to face the way that it goes.
+        /// Turns to face the way that it goes. Its own rotation is added: a figure from glTF needs 180 about y.
         turn: bool = false,
     }
 }

@@ -4,7 +4,7 @@ mod folder;
 mod window;
 
 use crate::PlayError;
-use crate::saves::Shelf;
+use crate::saves::{Nowhere, Shelf};
 use crate::session::Session;
 use backlot_document::{Document, Error, limits, pack, write_atomically};
 use backlot_render::Backend;
@@ -30,10 +30,10 @@ pub struct PlayOptions {
     /// Replay this input file; the player takes over when it ends
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,
-    /// Write the input of this run to a file
+    /// Write this run to a file, with its seed and its input
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
-    /// Run at full speed without a window, for --ticks, the length of --input or that of a network game
+    /// Run at full speed without a window, for --ticks, the length of --input or that of a network game. It fails if a script does
     #[arg(long, requires = "length")]
     pub headless: bool,
     /// Stop after this many steps
@@ -68,7 +68,7 @@ pub struct PlayOptions {
     pub code: Option<String>,
 }
 
-/// What a command has to say: as JSON for `--json`, and in words otherwise.
+/// What a command has to say: as JSON for `--json`, and in words otherwise. With an `error` in that JSON, it has failed.
 pub struct Report {
     pub json: Value,
     pub text: String,
@@ -79,19 +79,20 @@ impl Report {
     pub fn finish(outcome: Result<Self, impl std::fmt::Display>, json: bool) -> ExitCode {
         // A reader that has gone, as after `| head`, is no reason to fail.
         let print = |text: &str| drop(writeln!(std::io::stdout(), "{text}"));
-        match outcome {
-            Ok(report) if json => print(&report.json.to_string()),
-            Ok(report) if report.text.is_empty() => {}
-            Ok(report) => print(&report.text),
-            Err(error) => {
-                eprintln!("error: {error}");
-                if json {
-                    print(&json!({ "error": error.to_string() }).to_string());
-                }
-                return ExitCode::FAILURE;
-            }
+        let report =
+            outcome.unwrap_or_else(|error| Self { json: json!({ "error": error.to_string() }), text: String::new() });
+        if json {
+            print(&report.json.to_string());
+        } else if !report.text.is_empty() {
+            print(&report.text);
         }
-        ExitCode::SUCCESS
+        match report.json["error"].as_str() {
+            Some(error) => {
+                eprintln!("error: {error}");
+                ExitCode::FAILURE
+            }
+            None => ExitCode::SUCCESS,
+        }
     }
 }
 
@@ -119,7 +120,8 @@ pub fn play(document: &Document, options: &PlayOptions) -> Result<Report, PlayEr
     }
     let replay = match &options.input {
         Some(file) => Replay::parse(file.display(), &limits::read_file(file)?, &document.settings().actions)?,
-        None => Replay::default(),
+        None if options.headless => Replay::default(),
+        None => Replay::seeded(fastrand::u32(..)),
     };
     let (length, is_direct) = (replay.ticks(), options.host.is_some() || options.join.is_some());
     let (must_repeat, usual) = (
@@ -127,8 +129,13 @@ pub fn play(document: &Document, options: &PlayOptions) -> Result<Report, PlayEr
         Folder::usual(&document.settings().name),
     );
     let for_replays = options.saves.clone().or(usual.as_ref().map(|own| own.0.clone()));
-    let folder = options.saves.clone().map(Folder).or(usual.filter(|_| !must_repeat));
-    let (shelf, device) = (folder.map(Shelf::open), document.settings().profile(options.profile.as_deref())?);
+    let shelf = match (&options.saves, usual) {
+        (Some(folder), _) => Some(Shelf::open(Folder(folder.clone()))),
+        (None, _) if must_repeat => None,
+        (None, Some(usual)) => Some(Shelf::open(usual)),
+        (None, None) => Some(Shelf::open(Nowhere("the user has no data folder; name one with --saves"))),
+    };
+    let device = document.settings().profile(options.profile.as_deref())?;
     let past_lobby = document.settings().network_scene.as_ref().filter(|_| is_direct).map(ToString::to_string);
     let mut session =
         Session::new(document, options.scene.as_deref().or(past_lobby.as_deref()), replay, shelf, device)?;
@@ -138,12 +145,17 @@ pub fn play(document: &Document, options: &PlayOptions) -> Result<Report, PlayEr
     session.online.is_headless = options.headless || options.server;
     let ran = run(&mut session, options);
     session.hang_up();
+    session.attend();
     ran?;
     if let Some(file) = &options.record {
         write_atomically(file, session.runner.recording().to_json().as_bytes())?;
     }
     session.online.failure.take().map_or(Ok(()), |why| Err(PlayError::Network(why)))?;
-    let (game, json) = (session.runner.game(), session.report());
+    let game = session.runner.game();
+    let mut json = session.report();
+    if let Some(failure) = session.failure().filter(|_| options.headless) {
+        json["error"] = failure.into();
+    }
     let variables: String = game.variables().iter().map(|(name, value)| format!("\n{name} = {value}")).collect();
     let scene = &game.world().scene().properties.name;
     Ok(Report {

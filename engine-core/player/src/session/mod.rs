@@ -1,5 +1,6 @@
 //! A game as it is played, whatever shows it: its input, its time, its sound, its files and its settings screen.
 
+mod keeping;
 #[cfg(target_family = "wasm")]
 mod offline;
 #[cfg(not(target_family = "wasm"))]
@@ -37,6 +38,7 @@ pub(crate) struct Session {
     quality: Arc<Quality>,
     picture: Option<World>,
     shelf: Option<Shelf>,
+    keeping: keeping::Keeping,
     pads: LazyCell<Pads>,
     /// The sound device is opened for the first sound.
     mixer: LazyCell<Mixer>,
@@ -52,12 +54,15 @@ impl Session {
         document: Document,
         scene: Option<&str>,
         replay: Replay,
-        shelf: Option<Shelf>,
+        mut shelf: Option<Shelf>,
         device: Option<Profile>,
     ) -> Result<Self> {
         let (saves, preferences) =
             shelf.as_ref().map(|own| (own.kept.clone(), own.preferences.clone())).unwrap_or_default();
         let mut runner = Self::runner(&document, scene, replay, saves)?;
+        if let Some(shelf) = &mut shelf {
+            shelf.begin_with(runner.game().saves());
+        }
         runner.bindings = Some(Preferences::bindings(&preferences, &document.settings().actions));
         runner.by_touch = device.as_ref().is_some_and(|own| own.touch);
         Ok(Self {
@@ -70,6 +75,7 @@ impl Session {
             quality: Arc::default(),
             picture: None,
             shelf,
+            keeping: keeping::Keeping::default(),
             pads: LazyCell::new(Pads::default),
             mixer: LazyCell::new(Mixer::default),
             menu: None,
@@ -84,7 +90,8 @@ impl Session {
     }
 
     fn runner(document: &Document, scene: Option<&str>, replay: Replay, saves: Saves) -> Result<Runner> {
-        Ok(Runner::new(Game::new(World::named(document, scene)?).in_project(document).with_saves(saves), replay))
+        let world = World::named(document, scene.or(replay.scene()))?;
+        Ok(Runner::new(Game::new(world).in_project(document).with_saves(saves), replay))
     }
 
     #[cfg(not(target_family = "wasm"))]
@@ -226,17 +233,8 @@ impl Session {
     pub(crate) fn focus(&mut self, has: bool) {
         self.runner.release_all();
         self.fingers.clear();
+        self.look_at_storage_next();
         self.is_unfocused = !has && self.settings().pause_unfocused && !self.runner.is_replaying() && !self.is_online();
-    }
-
-    /// Tells what the last steps have printed, and writes what they have saved.
-    pub(crate) fn attend(&mut self) {
-        self.runner
-            .take_notes()
-            .iter()
-            .for_each(|note| tell(&format!("{}{note}", if note.is_error { "error: " } else { "" })));
-        let saves = (!self.is_guest()).then(|| self.runner.confirmed().saves());
-        self.shelf.iter_mut().for_each(|shelf| shelf.keep(saves, &self.preferences));
     }
 
     /// Until `may_sound`, the sound device is left closed.
@@ -246,6 +244,7 @@ impl Session {
             self.press_menu(&control);
         }
         self.age += seconds.min(0.25);
+        self.watch_storage(seconds.min(0.25));
         self.menu.is_some().then(|| self.runner.release_all());
         if !self.advance_online(seconds) && self.menu.is_none() && !self.is_unfocused {
             self.runner.advance(seconds);
@@ -291,6 +290,7 @@ impl Session {
             let corner = Bounds { min: screen.max - vec2(200.0, 14.0) * pen.scale, max: screen.max - 2.0 * pen.scale };
             pen.write(&format!("{}: settings", key.replace("Escape", "Esc")), corner, 1.0, Vec4::ONE);
         }
+        self.keeping.draw(&mut Pen { frame: &mut frame, scale }, screen);
         frame
     }
 

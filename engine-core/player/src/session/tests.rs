@@ -1,12 +1,13 @@
 use super::*;
 use crate::saves::Storage;
-use backlot_document::Store;
-use std::cell::RefCell;
+use backlot_document::{Error, Store};
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+/// Its files, and whether it is full.
 #[derive(Clone, Default)]
-struct Memory(Rc<RefCell<BTreeMap<String, String>>>);
+struct Memory(Rc<RefCell<BTreeMap<String, String>>>, Rc<Cell<bool>>);
 
 impl Storage for Memory {
     fn names(&self) -> Vec<String> {
@@ -16,9 +17,12 @@ impl Storage for Memory {
         name.into()
     }
     fn read(&self, name: &str) -> Result<Vec<u8>> {
-        Ok(self.0.borrow()[name].clone().into())
+        self.0.borrow().get(name).map(|text| text.clone().into()).ok_or_else(|| Error::new(name, "no such file"))
     }
     fn write(&self, name: &str, text: &str) -> Result<()> {
+        if self.1.get() {
+            return Err(Error::new(name, "the storage is full"));
+        }
         self.0.borrow_mut().insert(name.into(), text.into());
         Ok(())
     }
@@ -82,6 +86,123 @@ fn a_player_rebinds_a_key_and_sets_the_volume_and_both_are_kept() {
     assert_eq!(session.run(), 0.0);
     session.set("KeyL", true);
     assert!(session.run() > 20.0);
+}
+
+fn sample(name: &str) -> Document {
+    Store::open(format!("{}/../../projects/{name}", env!("CARGO_MANIFEST_DIR")).as_ref()).unwrap().1
+}
+
+fn begin(document: Document, scene: Option<&str>, storage: impl Storage + 'static) -> Session {
+    let mut session = Session::new(document, scene, Replay::default(), Some(Shelf::open(storage)), None).unwrap();
+    session.size = UVec2::new(1280, 720);
+    session
+}
+
+impl Session {
+    fn wait(&mut self, tenths: usize) {
+        for _ in 0..tenths {
+            self.advance(0.1, false);
+        }
+    }
+
+    fn shows(&mut self, words: &str) -> bool {
+        self.frame().texts().any(|text| text.text.contains(words))
+    }
+
+    fn variable(&self, name: &str) -> Value {
+        self.report()["variables"][name].clone()
+    }
+
+    /// In the village's square.
+    fn use_the_lantern(&mut self) {
+        self.runner.prompt(r#"let hero = all_with("TopDown")[0]; hero.position = vec(232, 150); say("", 1)"#, None);
+        self.wait(2);
+        self.tap(&["KeyE"]);
+        self.wait(2);
+    }
+}
+
+#[test]
+fn a_save_that_cannot_be_written_is_told_to_the_game_and_the_player() {
+    let files = Memory::default();
+    files.1.set(true);
+    let mut session = begin(sample("village"), Some("Square"), files.clone());
+    session.use_the_lantern();
+    assert!(session.shows("The game could not be saved") && session.shows("The lantern flickers"));
+    assert!(!session.shows("Your game is saved"));
+    assert_eq!(session.variable("saved_1"), false);
+
+    files.1.set(false);
+    session.wait(70);
+    session.use_the_lantern();
+    assert!(session.shows("Your game is saved") && !session.shows("could not"));
+    assert_eq!((session.variable("saved_1"), files.names()), (json!(true), vec!["slot-1.save.json".to_owned()]));
+
+    files.1.set(true);
+    session.use_the_lantern();
+    assert!(session.shows("The game could not be saved"));
+    assert_eq!(session.variable("saved_1"), true, "the earlier game is still there");
+}
+
+#[test]
+fn without_any_storage_a_game_starts_quietly_and_tells_of_the_first_save() {
+    let mut session = begin(sample("village"), Some("Square"), crate::saves::Nowhere("it is turned off"));
+    session.wait(20);
+    assert!(!session.shows("could not"));
+    session.use_the_lantern();
+    assert!(session.shows("The game could not be saved"));
+}
+
+#[test]
+fn continuing_a_damaged_slot_tells_the_player() {
+    let files = Memory::default();
+    files.write("slot-1.save.json", r#"{"format": 1, "sce"#).unwrap();
+    let mut session = begin(sample("village"), None, files);
+    session.wait(2);
+    let at = session.middle_of("Continue");
+    session.click(at);
+    session.wait(2);
+    assert!(session.shows("The saved game could not be loaded"));
+    assert_eq!(session.report()["scene"], "Title");
+}
+
+#[test]
+fn two_tabs_keep_each_others_settings() {
+    let files = Memory::default();
+    let mut first = meadow(&files);
+    let mut second = meadow(&files);
+    let actions = first.settings().actions.clone();
+    first.preferences.volume = 3;
+    first.preferences.bind(&actions, &("jump".into(), false), "KeyZ");
+    first.wait(1);
+    second.preferences.music = 4;
+    second.preferences.bind(&actions, &("use".into(), false), "KeyX");
+    second.wait(1);
+    let kept = meadow(&files).preferences;
+    assert_eq!((kept.volume, kept.music, &*kept.keys["jump"][0][0], &*kept.keys["use"][0][0]), (3, 4, "KeyZ", "KeyX"));
+}
+
+#[test]
+fn two_tabs_keep_each_others_lasting_values_and_the_higher_score() {
+    let mut document = sample("village");
+    let settings = Settings { lasting: vec!["best".into(), "seen".into()], ..document.settings().clone() };
+    document.apply(&mut backlot_document::Patch::Settings(Arc::new(settings)));
+    let files = Memory::default();
+    let [mut first, mut second] = [(); 2].map(|()| begin(document.clone(), None, files.clone()));
+    let run = |session: &mut Session, code: &str| {
+        session.runner.prompt(code, None);
+        session.wait(1);
+    };
+    let stored = || serde_json::from_slice::<Value>(&files.read("lasting.json").unwrap()).unwrap();
+    second.wait(1);
+    run(&mut first, r#"set("best", 100)"#);
+    run(&mut second, r#"set("seen", true)"#);
+    assert_eq!(stored(), json!({ "best": 100, "seen": true }));
+
+    second.focus(true);
+    second.wait(1);
+    run(&mut second, r#"set("best", max(get("best"), 20))"#);
+    assert_eq!(stored(), json!({ "best": 100, "seen": true }));
 }
 
 #[test]

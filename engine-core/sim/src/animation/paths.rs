@@ -29,18 +29,21 @@ impl Route {
         a.lerp(b, ((gone - from) / (to - from).max(1e-9)).clamp(0.0, 1.0))
     }
 
-    /// Where its follower is after so many seconds of the game.
-    pub(crate) fn stance(&self, world: &World, id: Id, seconds: f64) -> Option<Stance> {
-        let (own, length) = (world.scene().get(id)?.get::<FollowPath>()?, self.0.last()?.0);
-        let gone = f64::from(own.start * length) + f64::from(own.speed) * seconds;
+    /// Where its follower is once it has come so far from where it began.
+    pub(crate) fn stance(&self, world: &World, id: Id, distance: f64) -> Option<Stance> {
+        let follower = world.scene().get(id)?.get::<FollowPath>()?;
+        let length = self.0.last()?.0;
+        let gone = f64::from(follower.start * length) + distance;
         let (there_and_back, once) = ((gone % f64::from(2.0 * length)) as f32, (gone % f64::from(length)) as f32);
-        let (gone, sign) = match own.playback {
+        let (gone, sign) = match follower.playback {
             Playback::Once => ((gone as f32).min(length), 1.0),
             Playback::Loop => (once, 1.0),
             Playback::BackAndForth => (length - (there_and_back - length).abs(), (length - there_and_back).signum()),
         };
         let way = (self.point(gone + length / 200.0) - self.point(gone - length / 200.0)) * sign;
-        let turn = if own.turn { world.facing(way) } else { world.stance(id).turn };
+        // Its rotation says which side of it is the front.
+        let front = Stance::of(&world.scene().own_place(world.at_rest(id)?), world.scene().is_spatial()).turn;
+        let turn = if follower.turn { world.facing(way) * front } else { world.stance(id).turn };
         Some(Stance { position: self.point(gone), turn })
     }
 }

@@ -3,7 +3,7 @@
 
 use super::{Rig, Route};
 use crate::World;
-use backlot_document::components::{Animator, Bone};
+use backlot_document::components::{Animator, Bone, FollowPath};
 use backlot_document::{Aabb, AssetPath, Entity, Id};
 use glam::Vec3;
 use std::collections::BTreeSet;
@@ -25,7 +25,9 @@ impl World {
                 .for_each(|old| _ = self.unposed.entry(old.id).or_insert(old));
         }
         for id in self.notables.clone().iter().copied() {
-            let stance = Route::of(self, id).and_then(|route| route.stance(self, id, time.into()));
+            let Some(follower) = self.scene.get(id).and_then(|entity| entity.get::<FollowPath>()) else { continue };
+            let distance = f64::from(follower.speed) * f64::from(time);
+            let stance = Route::of(self, id).and_then(|route| route.stance(self, id, distance));
             if let Some((stance, old)) = stance.zip(self.scene.get(id).cloned()) {
                 self.set_stance(id, stance);
                 self.unposed.entry(id).or_insert(old);

@@ -22,6 +22,8 @@ const LEAST_BOUNCE: f32 = 3.75;
 const PUSHING: f32 = 0.5;
 /// The share of a walker's height at which its eyes are.
 const EYES: f32 = 0.9;
+/// The most that it can be thrown by, in the scene's units a second.
+const FASTEST: f32 = 5000.0;
 
 /// What a character's step reads and changes besides itself.
 pub(crate) struct Scope<'a> {
@@ -92,8 +94,16 @@ impl Character {
     /// Gives it a speed in place of what it had that way, and takes it off the ground.
     pub(crate) fn throw(&mut self, velocity: Vec3) {
         self.velocity =
-            self.velocity.reject_from_normalized(velocity.normalize_or_zero()) + velocity.clamp_length_max(5000.0);
+            self.velocity.reject_from_normalized(velocity.normalize_or_zero()) + velocity.clamp_length_max(FASTEST);
         (self.footing, self.coyote, self.climbing, self.bounced) = (None, 0.0, false, true);
+    }
+
+    /// It leaves the ground if that makes it rise faster than it did.
+    pub(crate) fn set_velocity(&mut self, velocity: Vec3, up: Vec3) {
+        if velocity.dot(up) > self.velocity.dot(up).max(0.0) {
+            self.throw(velocity);
+        }
+        self.velocity = velocity.clamp_length_max(FASTEST);
     }
 
     /// Is not carried along by a body that has leapt.

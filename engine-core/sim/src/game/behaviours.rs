@@ -1,6 +1,7 @@
 //! The ready behaviours that act on a touch, and health. `guided.rs` has those that move.
 
 use super::deeds::Pending;
+use super::leading::{MoverClock, PathProgress};
 use super::rules::Event;
 use super::{Game, numbered};
 use crate::Variable;
@@ -18,7 +19,8 @@ use std::collections::{BTreeMap, BTreeSet};
 /// The entities with behaviours that each step attends to.
 #[derive(Default)]
 pub(super) struct Cast {
-    living: Vec<Id>,
+    pub living: Vec<Id>,
+    pub hazards: Vec<Id>,
     plates: Vec<Id>,
     pub doors: Vec<Id>,
     pub patrols: Vec<Id>,
@@ -43,6 +45,7 @@ impl Cast {
             declare(&own.variable, Variable::Flag(false));
             self.plates.extend((own.kind == SwitchKind::WhileTouched).then_some(id));
         }
+        self.hazards.extend(entity.has::<Damage>().then_some(id));
         self.doors.extend(entity.has::<Door>().then_some(id));
         self.patrols.extend(entity.has::<Patrol>().then_some(id));
         self.spawners.extend(entity.has::<Spawner>().then_some(id));
@@ -74,12 +77,16 @@ pub(super) struct Conduct {
     pub spawned: BTreeMap<Id, u64>,
     pub owners: BTreeMap<Id, Id>,
     pub flights: BTreeMap<Id, Vec3>,
+    pub paths: BTreeMap<Id, PathProgress>,
+    pub movers: BTreeMap<Id, MoverClock>,
 }
 
 impl Conduct {
     pub(super) fn forget(&mut self, id: Id) {
         _ = (self.lost.remove(&id), self.graced.remove(&id), self.dead.remove(&id), self.doors.remove(&id));
         _ = (self.patrols.remove(&id), self.spawned.remove(&id), self.owners.remove(&id), self.flights.remove(&id));
+        self.paths.remove(&id);
+        self.movers.remove(&id);
     }
 }
 
@@ -95,7 +102,7 @@ impl Game {
         Some(self.variables.get(&*numbered(&own.variable, || self.owner(id))).map_or_else(lost, Variable::number))
     }
 
-    fn set_health(&mut self, id: Id, own: &Health, left: i64) {
+    pub(super) fn set_health(&mut self, id: Id, own: &Health, left: i64) {
         let left = left.clamp(0, own.full.into());
         match own.variable.is_empty() {
             true => _ = self.conduct.lost.insert(id, i64::from(own.full) - left),
@@ -156,6 +163,9 @@ impl Game {
                     self.greet(own, other, contact.phase == Phase::Begin, input, pending);
                 }
             }
+        }
+        for overlap in self.still_overlaps() {
+            self.deal_damage(overlap.hazard, overlap.victim, true);
         }
         for (id, own) in Vec::from_iter(
             roster.cast.plates.iter().filter_map(|id| Some((*id, self.component::<Switch>(*id)?.clone()))),
@@ -281,10 +291,10 @@ impl Game {
                     own.start
                 });
                 let by = start.unwrap_or(self.world.position(id)) - self.position(id)?;
-                (start.is_some()
-                    || self.beings.contains_key(&id)
-                    || !crate::physics::is_led(self.world.scene().get(id)?))
-                .then(|| self.shift(id, by, pending));
+                let is_led = crate::physics::is_led(self.world.scene().get(id)?);
+                if start.is_some() || self.beings.contains_key(&id) || !is_led {
+                    self.shift(id, by, pending).ok()?;
+                }
             }
         }
         Some(())

@@ -1,64 +1,75 @@
 //! What the actions of rules do to a game.
 
-use super::animating::collides;
 use super::rules::Event;
-use super::{Edit, Game, numbered, numbered_text};
-use crate::physics::{is_character, is_led};
-use backlot_document::components::{
-    Animator, Assignment, Body, BodyKind, Deed, DeedKind, Subject, Transform, Transform3d, Trigger,
-};
-use backlot_document::{AssetPath, ComponentType, Entity, Id, Instance, Order};
+use super::writes::Writes;
+use super::{Game, numbered, numbered_text};
+use crate::cameras::Aim;
+use backlot_document::components::{Animator, Deed, DeedKind, Subject, Transform, Transform3d, Trigger};
+use backlot_document::{AssetPath, Entity, Id, Instance, Order};
 use glam::Vec3;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// A spawner that nothing clears up after stops at so many entities.
-const MOST_SPAWNED: usize = 20_000;
-/// The components that the game reads afresh whenever it uses them, so that a change to one needs nothing more.
-const READ_AFRESH: [&str; 26] = [
-    "Sprite",
-    "Tint",
-    "Light",
-    "Billboard",
-    "Environment",
-    "Morph",
-    "Parallax",
-    "Platformer",
-    "TopDown",
-    "Fire",
-    "Flipbook",
-    "Sound",
-    "Particles",
-    "ScreenEffect",
-    "Monitor",
-    "Widget",
-    "ScreenImage",
-    "ScreenText",
-    "Bar",
-    "Button",
-    "CameraView",
-    "TouchStick",
-    "TouchButton",
-    "Damage",
-    "Spawner",
-    "Projectile",
-];
+const MOST_SPAWNED: usize = 100_000;
+
+/// Why an action of a rule or a script was not done. A text is an entity's name, unless it says otherwise.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum ActionError {
+    /// Why the value does not suit the field.
+    #[error("{0}")]
+    Field(String),
+    #[error("{0} follows a path, and cannot be moved off it; move the Path, or remove its Follow path")]
+    OnAPath(String),
+    #[error("{0} cannot go under itself")]
+    UnderItself(String),
+    #[error("entities may lie at most {} deep", backlot_document::limits::DEPTH)]
+    TooDeep,
+    #[error("nothing can go under an entity with a scale of 0")]
+    FlatParent,
+    #[error("{0} has no velocity to set: it is no character, agent or projectile, nor a Body that is free to move")]
+    NoVelocity(String),
+    #[error("{0} cannot be pushed: it is no character, agent or dynamic Body")]
+    Immovable(String),
+    #[error("{0} is no camera")]
+    NoCamera(String),
+    #[error("{0} has no Animator to play a clip on")]
+    NoAnimator(String),
+    #[error("{name} has no Mind with a state \"{state}\"")]
+    NoState { name: String, state: String },
+    #[error("there is no prefab {0} to spawn")]
+    NoPrefab(AssetPath),
+    #[error("{0} is of another kind of scene, and cannot be spawned here")]
+    OtherKind(AssetPath),
+    #[error(
+        "{0} was not spawned: the limit of {MOST_SPAWNED} spawned entities is reached; destroy those that are done with"
+    )]
+    TooManySpawned(AssetPath),
+}
 
 /// What costs as much as the scene is large, or must wait for the rules to hear of it, and so is done once, after all the rules
 /// of a step.
 #[derive(Default)]
 pub(super) struct Pending {
-    pub edits: Vec<Edit>,
+    pub writes: Writes,
     /// The entities that have been spawned.
     pub begun: Vec<Id>,
     pub doomed: Vec<Id>,
-    pub save: Option<String>,
+    pub saves: BTreeSet<String>,
     pub load: Option<String>,
     /// The player that the rule or script which is running concerns.
     pub player: Option<u8>,
 }
 
 impl Game {
-    pub(super) fn perform(&mut self, deed: &Deed, own: Id, other: Option<Id>, pending: &mut Pending) {
+    /// Does an action of a rule of `this`, or of a script.
+    pub(super) fn perform(
+        &mut self,
+        deed: &Deed,
+        this: Id,
+        other: Option<Id>,
+        pending: &mut Pending,
+    ) -> Result<(), ActionError> {
         let (amount, player) = (i64::from(deed.amount), pending.player);
         let variable = &numbered(&deed.variable, || player);
         match deed.kind {
@@ -72,55 +83,90 @@ impl Game {
             DeedKind::PlayMusic => self.play_music(deed.sound.as_ref(), deed.level, deed.seconds),
             DeedKind::SetVolume => self.set_volume(&deed.bus, deed.level),
             DeedKind::Effect => self.begin_effect(deed.effect, deed.level, deed.seconds, deed.color),
-            DeedKind::Save => pending.save = Some(deed.slot.clone()),
+            DeedKind::Save => _ = pending.saves.insert(deed.slot.clone()),
             DeedKind::Load => pending.load = Some(deed.slot.clone()),
             DeedKind::SendMessage => self.logic.waiting.push(Event::new(Trigger::Message, None, &deed.message)),
             DeedKind::ChangeScene | DeedKind::NewGame => self.leave(deed),
             DeedKind::SetPlayers | DeedKind::Host | DeedKind::Join | DeedKind::Leave => self.ask(deed, player),
             _ => {
                 let subject = match deed.who {
-                    Subject::This => Some(own),
+                    Subject::This => Some(this),
                     Subject::Other => other,
                     Subject::Entity => deed.entity,
                 };
-                subject.and_then(|id| self.perform_on(id, deed, pending));
+                if let Some(id) = subject {
+                    return self.perform_on(id, deed, pending);
+                }
             }
         }
+        Ok(())
     }
 
-    fn perform_on(&mut self, id: Id, deed: &Deed, pending: &mut Pending) -> Option<()> {
-        let entity = self.world.scene().get(id)?;
-        let by = Some(if self.world.scene().is_spatial() { deed.by } else { deed.by.with_z(0.0) })
-            .filter(|by| by.is_finite())?;
+    /// Nothing is done on an entity that is gone.
+    fn perform_on(&mut self, id: Id, deed: &Deed, pending: &mut Pending) -> Result<(), ActionError> {
+        let by = if self.world.scene().is_spatial() { deed.by } else { deed.by.with_z(0.0) };
+        if self.world.scene().get(id).is_none() || !by.is_finite() {
+            return Ok(());
+        }
         match deed.kind {
-            DeedKind::SetField => self.assign(&entity.clone(), &deed.field, pending).ok()?,
-            DeedKind::Show | DeedKind::Hide => self.world.change(id, |own| own.hidden = deed.kind == DeedKind::Hide),
+            DeedKind::SetField => self.assign(id, &deed.field, pending)?,
+            DeedKind::Show | DeedKind::Hide => {
+                self.world.change(id, |entity| entity.hidden = deed.kind == DeedKind::Hide)
+            }
             DeedKind::Spawn => {
-                self.spawn(deed.prefab.as_ref()?, self.position(id)? + by, pending)?;
+                if let Some((prefab, at)) = deed.prefab.as_ref().zip(self.position(id)) {
+                    self.spawn(prefab, at + by, pending)?;
+                }
             }
             DeedKind::Destroy => self.destroy(id),
-            DeedKind::Move => self.shift(id, by, pending),
-            DeedKind::Teleport => self.shift(id, self.position(deed.to?)? - self.position(id)?, pending),
-            DeedKind::Push => match self.characters.get_mut(&id) {
-                Some(character) => character.throw(by),
-                None => self.physics.push(
-                    id,
-                    None,
-                    by / self.physics.give(id, None, by.try_normalize()?).filter(|(_, give)| *give > 0.0)?.1,
-                ),
-            },
+            DeedKind::Move => self.shift(id, by, pending)?,
+            DeedKind::Teleport => {
+                if let Some((to, from)) = deed.to.and_then(|to| self.position(to)).zip(self.origin(id)) {
+                    self.shift(id, to - from, pending)?;
+                }
+            }
+            DeedKind::Push => self.push(id, by, pending)?,
             DeedKind::Hurt => self.hurt(id, deed.amount.into(), None),
             DeedKind::Burst => self.burst(id, deed.amount.max(0) as u32),
             DeedKind::PlaySound => self.play_sound(deed.sound.as_ref(), Some(id), deed.level, deed.pitch),
             DeedKind::StopSound => self.stop_sounds(id),
-            DeedKind::EnterState => self.enter_state(id, &deed.state)?,
-            DeedKind::PlayClip => self.play_clip(id, deed.clip.as_ref()?, pending)?,
-            DeedKind::SwitchCamera if self.cameras.ids().any(|camera| camera == id) => {
-                self.cameras.switch(&self.world, Some(id))
+            DeedKind::EnterState => self
+                .enter_state(id, &deed.state)
+                .ok_or_else(|| ActionError::NoState { name: self.name_of(id), state: deed.state.clone() })?,
+            DeedKind::PlayClip => {
+                if let Some(clip) = &deed.clip {
+                    self.play_clip(id, clip, pending).ok_or_else(|| ActionError::NoAnimator(self.name_of(id)))?;
+                }
             }
+            DeedKind::SwitchCamera => self.switch_camera(id)?,
             _ => {}
         }
-        Some(())
+        Ok(())
+    }
+
+    fn name_of(&self, id: Id) -> String {
+        self.world.scene().get(id).map_or_else(String::new, |entity| entity.name.clone())
+    }
+
+    /// Tells the designer of something that a rule or a behaviour of an entity could not do.
+    pub(super) fn report(&mut self, id: Id, error: &ActionError) {
+        let text = match (error, self.world.scene().get(id)) {
+            (ActionError::TooManySpawned(_), _) | (_, None) => error.to_string(),
+            (_, Some(entity)) => format!("{}: {error}", entity.name),
+        };
+        self.complain_once(text);
+    }
+
+    fn switch_camera(&mut self, id: Id) -> Result<(), ActionError> {
+        if self.world.scene().get(id).and_then(|entity| Aim::of(&self.world, entity)).is_none() {
+            return Err(ActionError::NoCamera(self.name_of(id)));
+        }
+        // It has been spawned in this step.
+        if self.cameras.ids().all(|camera| camera != id) {
+            self.cameras.enrol(&self.world);
+        }
+        self.cameras.switch(&self.world, Some(id));
+        Ok(())
     }
 
     pub(super) fn destroy(&mut self, id: Id) {
@@ -135,64 +181,17 @@ impl Game {
         }
     }
 
-    /// Whether the physics has no part in where an entity is.
-    fn is_bare(&self, entity: &Entity) -> bool {
-        let matters = |own: &Entity| {
-            collides(own) || own.has::<Animator>() || own.has::<Body>() || is_led(own) || is_character(&self.world, own)
-        };
+    pub(super) fn spawn(&mut self, prefab: &AssetPath, at: Vec3, pending: &mut Pending) -> Result<Id, ActionError> {
+        let missing = || ActionError::NoPrefab(prefab.clone());
+        let project = self.carried.project.clone().ok_or_else(missing)?;
+        let source = project.scene(prefab).ok_or_else(missing)?;
         let scene = self.world.scene();
-        !(matters(entity)
-            || (scene.has_children(entity.id) && scene.descendants(Some(entity.id)).any(|own| matters(own))))
-    }
-
-    /// Fails with why the value does not suit the field.
-    pub(super) fn assign(
-        &mut self,
-        old: &Arc<Entity>,
-        Assignment { component, field, value }: &Assignment,
-        pending: &mut Pending,
-    ) -> Result<(), String> {
-        let mut new = Entity::clone(old);
-        new.set_field(component, field, value.clone())?;
-        let is_plain = new.component(component).is_some_and(|own| own.untyped_fields().is_some())
-            || READ_AFRESH.contains(&&**component);
-        match is_plain || (component.starts_with(Transform::NAME) && self.is_bare(old)) {
-            true => self.world.replace([new]),
-            false => pending.edits.extend((new != **old).then(|| Edit::Entity {
-                id: old.id,
-                old: Some(old.clone()),
-                new: Some(Arc::new(new)),
-            })),
+        if source.kind != scene.kind {
+            return Err(ActionError::OtherKind(prefab.clone()));
         }
-        Ok(())
-    }
-
-    pub(super) fn shift(&mut self, id: Id, by: Vec3, pending: &mut Pending) {
-        let is_agent = self.shift_agent(id, by);
-        let Some(entity) = self.world.scene().get(id).filter(|_| !is_agent) else { return };
-        if self.is_bare(entity) {
-            self.world.change(id, self.world.shift_of(entity, by));
-        } else if let Some(character) = self.characters.get_mut(&id) {
-            self.world.set_position(id, super::stance_now(&self.world, &*self.physics, id).position + by);
-            character.let_go(&self.world, id);
-            self.before.remove(&id);
-        } else if self.physics.stance(id).is_some() && !is_led(entity) && !entity.has::<Animator>() {
-            self.physics.put(id, self.stance(id).shifted(by));
-        } else {
-            // Its colliders, or its way, must be made anew. What stood still becomes a body, so that this is needed only once.
-            let mut moved = Entity::clone(entity);
-            self.world.shift_of(entity, by)(&mut moved);
-            if self.mover_of(id) == id && !is_led(entity) && !entity.has::<Animator>() && !entity.has::<Body>() {
-                moved.set(Body { kind: BodyKind::Kinematic, ..Body::default() });
-            }
-            pending.edits.push(Edit::Entity { id, old: Some(entity.clone()), new: Some(Arc::new(moved)) });
+        if self.logic.born.len() >= MOST_SPAWNED {
+            return Err(ActionError::TooManySpawned(prefab.clone()));
         }
-    }
-
-    pub(super) fn spawn(&mut self, prefab: &AssetPath, at: Vec3, pending: &mut Pending) -> Option<Id> {
-        let (project, scene) = (self.carried.project.clone()?, self.world.scene());
-        let source =
-            project.scene(prefab).filter(|source| source.kind == scene.kind && self.logic.born.len() < MOST_SPAWNED)?;
         self.logic.spawned = self.logic.spawned.wrapping_add(1);
         let mut root = Entity::new(
             backlot_document::IdSource::seeded(self.logic.spawned).fresh().named("spawned"),
@@ -207,7 +206,9 @@ impl Game {
         } else {
             root.set(Transform::at(at.truncate()))
         }
-        let (id, expanded, mut touched) = (root.id, self.world.prefabs().expand(&project, &root, true)?, Vec::new());
+        let id = root.id;
+        let expanded = self.world.prefabs().expand(&project, &root, true).ok_or_else(missing)?;
+        let mut touched = Vec::new();
         for entity in [expanded.root].into_iter().chain(expanded.parts) {
             self.logic.born.insert(entity.id, self.logic.age);
             pending.begun.push(entity.id);
@@ -218,7 +219,7 @@ impl Game {
         }
         self.world.catch_up(&touched);
         self.physics.add(&self.world, id);
-        Some(id)
+        Ok(id)
     }
 
     fn play_clip(&mut self, id: Id, clip: &AssetPath, pending: &mut Pending) -> Option<()> {
@@ -237,18 +238,14 @@ impl Game {
         }
         (animator.clip, animator.states, animator.range) = (Some(clip.clone()), None, String::new());
         self.playing.get_mut(&root.id).into_iter().for_each(crate::animation::Playing::restart);
-        pending.edits.push(Edit::Entity {
-            id: root.id,
-            old: Some(root.clone()),
-            new: Some(Arc::new(Entity::clone(&root).with(animator))),
-        });
+        self.write_entity(Entity::clone(&root).with(animator), pending);
         Some(())
     }
 
-    pub(super) fn finish(&mut self, Pending { edits, begun, doomed, save, load, .. }: Pending) {
+    pub(super) fn finish(&mut self, Pending { writes, begun, doomed, saves, load, .. }: Pending) {
         doomed.into_iter().for_each(|id| self.destroy(id));
-        if !edits.is_empty() {
-            self.edit(&edits);
+        if !writes.is_empty() {
+            self.follow_writes(writes);
         } else if !begun.is_empty() {
             self.stand_down();
             self.enrol();
@@ -259,7 +256,9 @@ impl Game {
         let starts =
             Vec::from_iter(begun.into_iter().filter(listens).map(|id| Event::new(Trigger::Start, Some(id), "")));
         self.logic.waiting.splice(..0, starts);
-        save.into_iter().for_each(|slot| self.save(&slot));
+        for slot in saves {
+            self.save(&slot);
+        }
         load.into_iter().for_each(|slot| self.load(&slot));
         self.pass_on();
     }

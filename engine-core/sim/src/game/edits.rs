@@ -97,6 +97,12 @@ impl Edit {
         })
     }
 
+    /// Whether the colliders must be made anew for it.
+    pub(super) fn is_physical(&self) -> bool {
+        let is_physical = |name: &&str| PHYSICAL.contains(name) || *name == TileLayer::NAME;
+        self.components().is_none_or(|names| names.iter().any(is_physical))
+    }
+
     /// Whether it only puts a character or a dynamic body somewhere, which means nothing at another time.
     pub fn is_a_toss(&self, world: &World) -> bool {
         let Self::Entity { new: Some(new), .. } = self else { return false };
@@ -117,11 +123,20 @@ impl Game {
     }
 
     pub(super) fn edit(&mut self, edits: &[Edit]) {
-        if edits.is_empty() {
-            return;
+        if !edits.is_empty() {
+            self.edit_with(edits, Vec::new());
         }
+    }
+
+    /// The same for a world in which some entities have been given another parent already.
+    pub(super) fn edit_with(&mut self, edits: &[Edit], reparented: Vec<Id>) {
+        let is_physical = !reparented.is_empty() || edits.iter().any(Edit::is_physical);
+        let placed = Vec::from_iter(reparented.iter().filter_map(|id| self.world.scene().get(*id).cloned()));
         self.stand_down();
-        let (mut touched, mut tossed) = (Vec::new(), Vec::new());
+        // The rest pose that a rig knows is relative to the old parent.
+        self.world.replace(placed.into_iter().map(Arc::unwrap_or_clone));
+        let mut touched = reparented;
+        let mut tossed = Vec::new();
         for edit in edits {
             match edit {
                 Edit::Project(assets, properties) => self.world.take_project(assets, properties),
@@ -134,8 +149,7 @@ impl Game {
         super::animating::embody(&mut self.world);
         self.world.catch_up(&touched);
         self.world.run_rules(usize::MAX, glam::Vec2::ZERO);
-        let is_physical = |name: &&str| PHYSICAL.contains(name) || *name == TileLayer::NAME;
-        if edits.iter().any(|edit| edit.components().is_none_or(|names| names.iter().any(is_physical))) {
+        if is_physical {
             for (id, character) in self.characters.iter_mut().filter(|(id, _)| touched.contains(id)) {
                 character.let_go(&self.world, *id);
             }
@@ -168,8 +182,7 @@ impl Game {
         let scene = self.world.scene();
         let new = edit.onto(&registry, scene.get(id).map(|entity| &**entity));
         // At another time than that of the edit, its new parent may be under it.
-        let fits = |new: &Entity| new.parent.is_none_or(|parent| scene.lineage(parent).all(|above| above.id != id));
-        if new.as_ref().is_none_or(fits) {
+        if new.as_ref().is_none_or(|new| self.world.can_go_under(id, new.parent)) {
             self.world.put(id, new.map(Arc::new), touched);
         }
         let kind = |entity: &Entity| moves(&self.world, entity);

@@ -122,8 +122,13 @@ impl Game {
             } else {
                 1.0
             };
-            let Some(new) = own.prefab.as_ref().and_then(|prefab| self.spawn(prefab, muzzle + offset, pending)) else {
-                continue;
+            let Some(prefab) = &own.prefab else { continue };
+            let new = match self.spawn(prefab, muzzle + offset, pending) {
+                Ok(new) => new,
+                Err(error) => {
+                    self.report(id, &error);
+                    continue;
+                }
             };
             self.conduct.spawned.insert(id, self.logic.age);
             self.conduct.owners.insert(new, id);
@@ -162,8 +167,8 @@ impl Game {
                 pending.doomed.push(id);
             } else if age >= self.ticks_in(own.life) {
                 pending.doomed.push(id);
-            } else {
-                self.shift(id, by, pending);
+            } else if let Err(error) = self.shift(id, by, pending) {
+                self.report(id, &error);
             }
         }
     }

@@ -8,9 +8,11 @@ mod edits;
 mod effects;
 mod firing;
 mod guided;
+mod hazards;
 mod hit_boxes;
 mod leading;
 mod menus;
+mod opening;
 mod panes;
 mod players;
 mod pointing;
@@ -23,16 +25,19 @@ mod showing;
 mod snapshots;
 mod sounds;
 mod sprites;
+mod storage;
+mod writes;
 
 pub use agents::AgentReport;
 pub use edits::Edit;
 pub use firing::Shot;
+pub(crate) use opening::Opening;
 pub use players::Request;
 pub(crate) use players::numbered;
 use players::numbered_text;
-pub use saves::Saves;
 pub use scripts::{ScriptEntry, check_script, script_reference};
 pub use sounds::Heard;
+pub use storage::{Saves, Unsaved};
 
 use crate::animation::{Playing, Route};
 use crate::cameras::{Aim, Cameras};
@@ -41,7 +46,7 @@ use crate::physics::{self, Contact, Contacts, Physics, Surface, is_character, st
 use crate::stance::Stance;
 use crate::turn::Inputs;
 use crate::{Input, Players, Turn, Variable, World};
-use backlot_document::components::{Fire, Flipbook, Platformer, Sound, Sprite, Walker};
+use backlot_document::components::{Camera, Fire, Flipbook, Platformer, Sound, Sprite, Walker};
 use backlot_document::{AssetKind, Collision, ComponentType, Document, Id, Split};
 use glam::{Vec2, Vec3};
 use std::collections::{BTreeMap, BTreeSet};
@@ -55,6 +60,18 @@ pub struct Note {
     pub is_error: bool,
     /// The script and the line at fault.
     pub place: Option<(backlot_document::AssetPath, usize)>,
+    /// What the one who plays is to be told of it.
+    pub for_player: Option<&'static str>,
+}
+
+impl Note {
+    pub(crate) fn printed(text: String) -> Self {
+        Self { text, is_error: false, place: None, for_player: None }
+    }
+
+    pub(crate) fn error(text: String) -> Self {
+        Self { is_error: true, ..Self::printed(text) }
+    }
 }
 
 impl std::fmt::Display for Note {
@@ -112,6 +129,8 @@ pub struct Game {
     before: BTreeMap<Id, Stance>,
     roster: Arc<Roster>,
     logic: rules::Logic,
+    /// The faults that have been told of in this scene, and are not told of again.
+    complaints: Arc<BTreeSet<String>>,
     carried: scenes::Carried,
 }
 
@@ -128,11 +147,16 @@ impl Game {
         self
     }
 
-    /// Gives chance another course, for a game that has not been stepped.
+    /// Gives chance another course, for a game that has not been stepped. Without this, its seed is 0.
     #[must_use]
     pub fn seeded(mut self, seed: u64) -> Self {
-        self.carried.random = seed.rotate_left(32);
+        self.reseed(seed);
         self
+    }
+
+    pub(crate) fn reseed(&mut self, seed: u64) {
+        self.carried.seed = seed;
+        self.carried.random = seed.rotate_left(32);
     }
 
     fn carrying_on(
@@ -170,6 +194,7 @@ impl Game {
             before,
             roster,
             logic,
+            complaints: Arc::default(),
             carried,
         };
         game.enrol();
@@ -183,7 +208,8 @@ impl Game {
     pub fn starting_at(mut world: World, position: Vec3) -> Self {
         world.go_to_spawn_points();
         world.travellers().into_iter().take(1).for_each(|id| world.set_position(id, position));
-        Self::carrying_on((world, Players::default()), 0, BTreeMap::new(), scenes::Carried::default())
+        let carried = scenes::Carried { began_at: Some(position), ..scenes::Carried::default() };
+        Self::carrying_on((world, Players::default()), 0, BTreeMap::new(), carried)
     }
 
     /// Takes in the entities that act. Those that were known carry on as they were.
@@ -253,8 +279,14 @@ impl Game {
         &self.world
     }
 
-    /// Where an entity is now. In 2D, z is 0.
+    /// Where an entity is now. In 2D, z is 0, and a camera is where its Stay within lets it be.
     pub fn position(&self, id: Id) -> Option<Vec3> {
+        let origin = self.origin(id)?;
+        Some(self.component::<Camera>(id).map_or(origin, |camera| self.world.kept_within(camera, origin)))
+    }
+
+    /// The same, but a camera is where it would be without Stay within.
+    fn origin(&self, id: Id) -> Option<Vec3> {
         // Working out a turn takes most of the time, and only what a body carries needs one.
         let is_carried = self.world.scene().lineage(id).any(|above| self.physics.stance(above.id).is_some());
         self.world.scene().get(id).map(|_| if is_carried { self.stance(id).position } else { self.world.position(id) })
@@ -279,15 +311,35 @@ impl Game {
         &self.carried.notes
     }
 
+    /// Errors have room of their own, so that printing never hides one.
     fn note(&mut self, note: Note) {
         const MOST: usize = 100;
-        let is_news = !(note.is_error && self.carried.notes.contains(&note))
-            && self.carried.notes.len() < MOST + usize::from(note.is_error) * MOST;
-        self.carried.notes.extend(is_news.then_some(note));
+        let notes = &mut self.carried.notes;
+        if note.is_error && notes.contains(&note) {
+            return;
+        }
+        match notes.iter().filter(|known| known.is_error == note.is_error).count() {
+            ..MOST => notes.push(note),
+            MOST => {
+                let kind = if note.is_error { "errors" } else { "printed lines" };
+                notes
+                    .push(Note { text: format!("more than {MOST} {kind} in one tick; the rest are left out"), ..note });
+            }
+            _ => {}
+        }
     }
 
     fn complain(&mut self, text: String) {
-        self.note(Note { text, is_error: true, place: None });
+        self.note(Note::error(text));
+    }
+
+    /// For a fault that may come back in every tick.
+    fn complain_once(&mut self, text: String) {
+        const MOST: usize = 1000;
+        if self.complaints.len() < MOST && !self.complaints.contains(&text) {
+            Arc::make_mut(&mut self.complaints).insert(text.clone());
+            self.complain(text);
+        }
     }
 
     /// Whether a variable is anything but false, 0 or empty.
@@ -352,6 +404,7 @@ impl Game {
             _ = self.snapshot().and_then(|own| self.restore(&own));
         }
         self.seat_players(turn);
+        self.hear_from_storage(turn);
         let moving = self.characters.keys().copied().chain(self.cameras.ids());
         self.before = moving.map(|id| (id, self.world.stance(id))).collect();
         (self.ticks, self.carried.steps) = (self.ticks + 1, self.carried.steps + 1);

@@ -5,7 +5,7 @@ use super::{Game, numbered};
 use crate::physics::Phase;
 use crate::turn::Inputs;
 use crate::{Variable, World};
-use backlot_document::components::{DeedKind, Reaction, Rules, Toucher, Trigger};
+use backlot_document::components::{DeedKind, Reaction, Rules, Subject, Toucher, Trigger};
 use backlot_document::{Entity, Id, Machine};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 /// Rules that set each other off get so many rounds in one step; what is left waits for the next.
 const ROUNDS: usize = 8;
 /// Rules that each send two messages to each other would otherwise fill any memory.
-const MOST_WAITING: usize = 1000;
+const MOST_WAITING: usize = 100_000;
 
 /// A rule, by its entity and its place among that one's rules.
 pub(super) type RuleId = (Id, usize);
@@ -192,17 +192,48 @@ impl Game {
         for round in 0..ROUNDS {
             self.note_changes();
             let events = std::mem::take(&mut self.logic.waiting);
-            let rules = Vec::from_iter(events.iter().flat_map(|event| self.hearers(event)).chain(due.drain(..)));
-            if rules.is_empty() && events.is_empty() && round > 0 {
+            if events.is_empty() && round > 0 {
                 break;
             }
-            for (id, other, player) in rules {
-                pending.player = self.concerned(id.0, other, player);
-                self.react(id, other, input, pending);
+            // A rule may destroy what touched another, so those who hear of that are found first. A message names no entity,
+            // and any number may hear each.
+            let known = Vec::from_iter(
+                events.iter().map(|event| (event.trigger != Trigger::Message).then(|| self.hearers(event))),
+            );
+            for (event, hearers) in events.iter().zip(known) {
+                if self.is_flooded() {
+                    break;
+                }
+                let hearers = hearers.unwrap_or_else(|| self.hearers(event));
+                self.set_off(hearers, input, pending);
             }
+            self.set_off(std::mem::take(&mut due), input, pending);
             self.run_scripts(&events, round == 0 && !still, input, pending);
-            self.logic.waiting.truncate(MOST_WAITING + self.logic.born.len());
+            if self.is_flooded() {
+                self.logic.waiting.clear();
+                self.complain_once(format!(
+                    "more than the limit of {MOST_WAITING} events were waiting, and they were dropped; look for rules or scripts that set each other off without end"
+                ));
+            }
         }
+    }
+
+    fn set_off(&mut self, rules: Vec<(RuleId, Option<Id>, Option<u8>)>, input: &Inputs, pending: &mut Pending) {
+        for (id, other, player) in rules {
+            pending.player = self.concerned(id.0, other, player);
+            self.react(id, other, input, pending);
+        }
+    }
+
+    /// Whether more events wait than can be delivered. Each entity has room for one besides, such as its start.
+    pub(super) fn is_flooded(&self) -> bool {
+        self.logic.waiting.len() > MOST_WAITING + self.world.scene().entities().len()
+    }
+
+    /// The Other of an event: a camera is itself, and a part of a character or a body stands for the whole.
+    pub(super) fn other_of(&self, event: &Event) -> Option<Id> {
+        let other = event.other?;
+        Some(if event.trigger == Trigger::CameraChanged { other } else { self.mover_of(other) })
     }
 
     /// The player that an event is about, for an entity that hears of it: who has done it, or else whose the entity is, or else
@@ -234,7 +265,8 @@ impl Game {
 
     /// The rules that wait for an event, each with the other entity and the player of that.
     fn hearers(&self, event: &Event) -> Vec<(RuleId, Option<Id>, Option<u8>)> {
-        let (scene, other) = (self.world.scene(), event.other.map(|other| self.mover_of(other)));
+        let scene = self.world.scene();
+        let other = self.other_of(event);
         let ids = match event.to {
             Some(id) => {
                 (0..self.component::<Rules>(id).map_or(0, |own| own.rules.len())).map(|index| (id, index)).collect()
@@ -294,7 +326,15 @@ impl Game {
             let fired = self.logic.fired.entry(id.0).or_default();
             fired.resize(fired.len().max(id.1 + 1), None);
             fired[id.1] = Some(self.ticks);
-            rule.then.iter().for_each(|deed| self.perform(deed, id.0, other, pending));
+            for deed in &rule.then {
+                // Anything may be the Other, and a rule passes over what its action does not suit.
+                match self.perform(deed, id.0, other, pending) {
+                    Err(error) if deed.who != Subject::Other || deed.kind == DeedKind::Spawn => {
+                        self.report(id.0, &error)
+                    }
+                    _ => {}
+                }
+            }
         }
     }
 

@@ -1,4 +1,4 @@
-//! Saved games and lasting values, as texts. Whoever runs the game keeps them in files.
+//! Saved games, as texts. Whoever runs the game keeps them in files.
 //!
 //! A saved game holds what differs from the scene as it was placed, as components and variables, so it outlives the engine's
 //! version and small changes to the game.
@@ -18,23 +18,6 @@ use std::sync::Arc;
 
 const FORMAT: u32 = 1;
 
-/// All that a game keeps from one run to the next. It is cheap to clone.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Saves {
-    /// The JSON of each slot.
-    pub slots: BTreeMap<String, Arc<str>>,
-    pub lasting: BTreeMap<String, Variable>,
-}
-
-impl Saves {
-    /// The variables that a game begins with.
-    pub(super) fn variables(&self) -> BTreeMap<String, Variable> {
-        let flags = self.slots.keys().map(|slot| (format!("saved_{slot}"), Variable::Flag(true)));
-        self.lasting.clone().into_iter().chain(flags).collect()
-    }
-}
-
 #[derive(Serialize, Deserialize)]
 struct Changed {
     id: Id,
@@ -42,6 +25,11 @@ struct Changed {
     parent: Option<Id>,
     order: Order,
     hidden: bool,
+    /// Whether a script has changed the name, and the parent. Otherwise those of the scene hold, which an update may change.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    renamed: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    reparented: bool,
     /// Only those that differ; one that was removed is null.
     components: BTreeMap<String, Value>,
     #[serde(default, skip_serializing_if = "Tiles::is_empty")]
@@ -92,18 +80,27 @@ impl Changed {
             parent: new.parent,
             order: new.order.clone(),
             hidden: new.hidden,
+            renamed: old.is_some_and(|old| old.name != new.name),
+            reparented: old.is_some_and(|old| (old.parent, &old.order) != (new.parent, &new.order)),
             components: components.collect(),
             tiles,
         }
     }
 
     fn onto(self, world: &World) -> Result<Entity, String> {
-        let mut entity = world.scene().get(self.id).map(|old| Entity::clone(old)).unwrap_or_else(|| {
-            let mut new = Entity::new(self.id, &self.name);
-            let fits = |parent: &Id| *parent != self.id && world.scene().get(*parent).is_some();
-            (new.parent, new.order, new.tiles) = (self.parent.filter(fits), self.order, self.tiles);
-            new
-        });
+        let old = world.scene().get(self.id);
+        let mut entity = old.map_or_else(|| Entity::new(self.id, &self.name), |old| Entity::clone(old));
+        if old.is_none() || self.reparented {
+            let fits = |parent: &Id| world.scene().get(*parent).is_some() && world.can_go_under(self.id, Some(*parent));
+            entity.parent = self.parent.filter(fits);
+            entity.order = self.order;
+        }
+        if old.is_none() {
+            entity.tiles = self.tiles;
+        }
+        if self.renamed {
+            entity.name.clone_from(&self.name);
+        }
         entity.hidden = self.hidden;
         for (name, value) in self.components {
             match value {
@@ -122,30 +119,6 @@ impl Changed {
 }
 
 impl Game {
-    /// Gives a game that has not been stepped what earlier runs have kept.
-    #[must_use]
-    pub fn with_saves(mut self, mut saves: Saves) -> Self {
-        saves.lasting.retain(|name, _| self.world.assets().settings().lasting.contains(name));
-        self.variables.extend(saves.variables());
-        self.carried.saves = saves;
-        self.begin_rules();
-        self
-    }
-
-    pub fn saves(&self) -> &Saves {
-        &self.carried.saves
-    }
-
-    pub(super) fn keep_lasting(&mut self) {
-        for (name, value) in
-            self.world.assets().settings().lasting.iter().filter_map(|name| self.variables.get_key_value(name))
-        {
-            if self.carried.saves.lasting.get(name).map_or(value.amount() != 0.0, |old| old != value) {
-                self.carried.saves.lasting.insert(name.clone(), value.clone());
-            }
-        }
-    }
-
     pub(super) fn saved(&self) -> Option<Saved> {
         let (placed, mut game) = (self.fresh_world(self.world.path())?, self.clone());
         game.stand_down();
@@ -180,21 +153,22 @@ impl Game {
     }
 
     pub(super) fn save(&mut self, slot: &str) {
-        let Some(saved) = self.saved() else { return };
+        let Some(mut saved) = self.saved() else { return };
+        // The other slots may be gone by the time that this one is loaded.
+        for other in self.carried.saves.slots.keys() {
+            saved.variables.remove(&super::storage::flag_of(other));
+        }
         // What could not be read again must not take the place of a good one.
         match serde_json::to_string(&saved).and_then(|text| serde_json::from_str::<Saved>(&text).map(|_| text)) {
-            Ok(text) => {
-                self.carried.saves.slots.insert(slot.into(), text.into());
-                self.variables.insert(format!("saved_{slot}"), Variable::Flag(true));
-            }
-            Err(error) => self.complain(format!("the game could not be saved in slot {slot}: {error}")),
+            Ok(text) => self.fill_slot(slot, text),
+            Err(error) => self.fail_to_save(format!("the game could not be saved in slot {slot}: {error}")),
         }
     }
 
     /// A slot that cannot be loaded leaves the game as it is.
     pub(super) fn load(&mut self, slot: &str) {
         if let Err(why) = self.try_to_load(slot) {
-            self.complain(why);
+            self.fail_to_load(slot, why);
         }
     }
 

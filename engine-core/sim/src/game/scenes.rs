@@ -18,6 +18,9 @@ pub(super) struct Carried {
     /// The pickups that stay taken and the doors that stay open, each with its scene.
     pub spent: BTreeSet<(AssetPath, Id)>,
     pub random: u64,
+    /// What the game began with, for its recording: the seed of chance, and the place that its first character was given.
+    pub seed: u64,
+    pub began_at: Option<glam::Vec3>,
     pub sounds: sounds::Sounds,
     pub saves: Saves,
     pub passage: Option<Passage>,
@@ -51,6 +54,30 @@ impl Passage {
     }
 }
 
+/// A scene of a project, with other assets and a designer's edits.
+pub(super) fn placed_world(
+    project: &Document,
+    assets: &Arc<Document>,
+    edits: &[(AssetPath, Edit)],
+    path: &AssetPath,
+) -> Option<World> {
+    let mut world = World::new(project, project.locate(path)?.0)?;
+    if *world.assets != **assets {
+        world.take_project(assets, &world.scene().properties.clone());
+    }
+    let mut touched = Vec::new();
+    for (scene, edit) in edits {
+        if let (Edit::Entity { id, .. }, true) = (edit, scene == world.path()) {
+            let new = edit.onto(world.assets().registry(), world.scene().get(*id).map(|entity| &**entity));
+            if new.as_ref().is_none_or(|new| world.can_go_under(*id, new.parent)) {
+                world.put(*id, new.map(Arc::new), &mut touched);
+            }
+        }
+    }
+    world.catch_up(&touched);
+    Some(world)
+}
+
 impl Game {
     /// Begins a change of scene or a new game, unless one is about to happen.
     pub(super) fn leave(&mut self, deed: &Deed) {
@@ -73,20 +100,7 @@ impl Game {
 
     /// A scene as it was placed, with what the editor has changed since the game began.
     pub(super) fn fresh_world(&self, path: &AssetPath) -> Option<World> {
-        let project = self.carried.project.as_ref()?;
-        let mut world = World::new(project, project.locate(path)?.0)?;
-        if *world.assets != *self.world.assets {
-            world.take_project(&self.world.assets, &world.scene().properties.clone());
-        }
-        let mut touched = Vec::new();
-        for (scene, edit) in self.carried.edits.iter() {
-            if let (Edit::Entity { id, .. }, true) = (edit, scene == world.path()) {
-                let new = edit.onto(world.assets().registry(), world.scene().get(*id).map(|own| &**own));
-                world.put(*id, new.map(Arc::new), &mut touched);
-            }
-        }
-        world.catch_up(&touched);
-        Some(world)
+        placed_world(self.carried.project.as_ref()?, &self.world.assets, &self.carried.edits, path)
     }
 
     /// Becomes a game of another world. The keys that are held do not count as pressed anew there. What belongs to

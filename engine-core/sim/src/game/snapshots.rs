@@ -11,7 +11,7 @@ use crate::Variable;
 use crate::turn::Inputs;
 use backlot_document::{Id, parse_json};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 const NAME: &str = "the game's snapshot";
@@ -27,6 +27,8 @@ struct Snapshot {
     stopped: scripts::Stopped,
     slots: BTreeMap<String, Arc<str>>,
     lasting: BTreeMap<String, Variable>,
+    #[serde(default)]
+    unwritten: BTreeSet<String>,
 }
 
 impl Game {
@@ -41,18 +43,19 @@ impl Game {
             stopped: self.memory.stopped.clone(),
             slots: self.carried.saves.slots.clone(),
             lasting: self.carried.saves.lasting.clone(),
+            unwritten: self.carried.saves.unwritten.clone(),
         };
         serde_json::to_string(&snapshot).map_err(|error| format!("{NAME}: {error}"))
     }
 
     /// Keeps only the project, who watches, and what is sounding. If it fails, the game is as it was.
     pub(crate) fn restore(&mut self, snapshot: &str) -> Result<(), String> {
-        let Snapshot { mut game, steps, party, input, mut shots, passage, stopped, slots, lasting } =
+        let Snapshot { mut game, steps, party, input, mut shots, passage, stopped, slots, lasting, unwritten } =
             parse_json(NAME, snapshot.as_bytes()).map_err(|error| error.to_string())?;
         let (world, sounds) = (self.world_of(&mut game, NAME)?, self.carried.sounds.clone());
         let is_same_scene = self.carried.steps > 0 && world.path() == self.world.path();
         let Carried { project, edits, viewer, .. } = std::mem::take(&mut self.carried);
-        let (steps, saves) = (steps.min(1 << 60), Saves { slots, lasting });
+        let (steps, saves) = (steps.min(1 << 60), Saves { slots, lasting, unwritten });
         self.carried =
             Carried { project, edits, viewer, steps, party, saves, sounds: sounds.clone(), ..Carried::default() };
         self.take_up(game, world);

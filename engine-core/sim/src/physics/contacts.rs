@@ -51,6 +51,10 @@ impl Contacts {
         }
     }
 
+    pub(crate) fn has(&self, pair: Pair) -> bool {
+        self.counts.contains_key(&pair)
+    }
+
     pub(crate) fn touching(&self) -> impl Iterator<Item = Pair> {
         self.counts.keys().copied()
     }

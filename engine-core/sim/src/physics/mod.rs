@@ -13,7 +13,7 @@ pub(crate) use solids::{Form, Layers, Solid, Surface, is_character, is_led, move
 
 use crate::World;
 use crate::stance::Stance;
-use backlot_document::{Aabb, Id};
+use backlot_document::{Aabb, Entity, Id};
 use glam::Vec3;
 
 /// Where a ray or a moving shape first meets something.
@@ -68,6 +68,11 @@ pub(crate) trait Physics: Send + Sync {
     /// The same for all of those, as they were so many seconds ago by their speeds.
     fn stances(&self, ago: f32) -> Vec<(Id, Stance)>;
     fn put(&mut self, id: Id, stance: Stance);
+    /// Has queries meet a body where it has been put, and not only after the next step.
+    fn update_colliders(&mut self, id: Id);
+    /// Of a dynamic or a kinematic body.
+    fn velocity(&self, id: Id) -> Vec3;
+    fn set_velocity(&mut self, id: Id, velocity: Vec3);
     /// Makes a kinematic body get to a place in the next step.
     fn aim(&mut self, id: Id, stance: Stance);
     /// Gives a character's body its shape and place.
@@ -109,6 +114,11 @@ pub(crate) fn stance_now(world: &World, physics: &dyn Physics, id: Id) -> Stance
 }
 
 impl World {
+    /// The shapes that an entity collides with as it stands in the world, but for tiles.
+    pub(crate) fn solids_of(&self, entity: &Entity) -> Option<(Vec<Solid>, Surface)> {
+        solids::of_collider(self, entity, false).or_else(|| solids::of_shown(self, entity, false))
+    }
+
     /// The outline of an entity's collider, or of a walker's capsule.
     pub fn collider_lines(&self, id: Id) -> Vec<Line> {
         let Some(entity) = self.scene().get(id) else { return Vec::new() };

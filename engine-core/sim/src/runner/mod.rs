@@ -6,10 +6,11 @@ mod sharing;
 use crate::tape::Tape;
 use crate::touch::Fingers;
 use crate::trail::Trail;
-use crate::{Controls, Edit, Frame, Game, Input, Replay, Request, Turn, World};
+use crate::{Controls, Edit, Frame, Game, Input, Replay, Request, Turn, Unsaved, Variable, World};
 use backlot_document::components::Device;
 use backlot_document::{Id, InputAction};
 use glam::{UVec2, Vec2, Vec3};
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::RangeInclusive;
 
 /// A longer pause between frames slows the game rather than making it leap.
@@ -33,39 +34,60 @@ pub struct Runner {
     last_tick: u64,
     /// The ticks that are left of the replay.
     replay_ticks: u64,
+    /// The replay's edits that are still to come, each with its tick.
+    replay_edits: VecDeque<(u64, Vec<Edit>)>,
     /// The game from before the edits that are being previewed, and those.
     open: Option<(Game, Vec<Edit>)>,
     notes: Vec<crate::Note>,
     requests: Vec<Request>,
     status: Option<String>,
+    /// What storage has to tell the game in its next step.
+    unsaved: Vec<Unsaved>,
+    lasting: BTreeMap<String, Variable>,
     shared: Option<sharing::Shared>,
 }
 
 impl Runner {
-    /// The replay plays first; the controls take over when it ends. The game must not have been stepped.
+    /// The replay plays first; the controls take over when it ends. The game must not have been stepped, and is to be of the
+    /// replay's [scene](Replay::scene).
     pub fn new(mut game: Game, replay: Replay) -> Self {
-        let fault = replay.start.as_ref().and_then(|snapshot| game.restore(snapshot).err());
-        let notes = Vec::from_iter(fault.map(|text| crate::Note { text, is_error: true, place: None }));
-        let (tape, (controls, trail, requests, status, shared)) =
-            (Tape::beginning(&game, replay.start.clone()), Default::default());
-        Self {
-            controls,
+        let mut notes = Vec::new();
+        let replay_edits = replay.begin(&mut game).unwrap_or_else(|why| {
+            notes.push(crate::Note::error(why));
+            VecDeque::new()
+        });
+        let mut runner = Self {
+            controls: Controls::default(),
             bindings: None,
             by_touch: false,
             share: (0, 1),
             fingers: Fingers::default(),
+            tape: Tape::beginning(&game, replay.start.clone()),
             game,
             replay_ticks: replay.ticks(),
             replay: Box::new(replay.into_turns()),
-            tape,
-            trail,
+            replay_edits,
+            trail: Trail::default(),
             owed: 0.0,
             last_tick: u64::MAX,
             open: None,
             notes,
-            requests,
-            status,
-            shared,
+            requests: Vec::new(),
+            status: None,
+            unsaved: Vec::new(),
+            lasting: BTreeMap::new(),
+            shared: None,
+        };
+        runner.make_replay_edits();
+        runner
+    }
+
+    /// Makes those that the recorded run had at this tick.
+    fn make_replay_edits(&mut self) {
+        while let Some((_, edits)) = self.replay_edits.pop_front_if(|(tick, _)| *tick <= self.game.ticks()) {
+            self.game.take_edits(&edits);
+            self.tape.add_edits(&self.game, edits);
+            self.tape.keep(&self.game);
         }
     }
 
@@ -116,7 +138,7 @@ impl Runner {
         frame
     }
 
-    /// The input of every tick up to the present. It holds no edits.
+    /// The run up to the present: how it began, and the input and the edits of every tick.
     pub fn recording(&self) -> Replay {
         self.tape.replay(self.confirmed().ticks())
     }
@@ -133,12 +155,15 @@ impl Runner {
         let own = own.fold(Turn::default(), |turn, (player, input)| turn.with(player, input));
         let mut turn = self.replayed().unwrap_or(own);
         turn.status = self.status.take().or(turn.status);
+        turn.unsaved.append(&mut self.unsaved);
+        turn.lasting.append(&mut self.lasting);
         // What the recording of a network game asked of that is not to be done again.
         let may_ask = turn.online.is_none();
         self.tape.push(turn);
         self.tape.play(&mut self.game);
-        self.trail.run_on(&self.game);
         self.listen(may_ask);
+        self.make_replay_edits();
+        self.trail.run_on(&self.game);
     }
 
     fn take_inputs(&mut self, devices: &[Device]) -> Vec<Input> {
@@ -177,6 +202,17 @@ impl Runner {
     /// Gives the variable `network` a text, with the next step or as the game is shared.
     pub fn tell_status(&mut self, text: String) {
         self.status = Some(text);
+    }
+
+    /// Tells the game, with its next step, that a slot which it saved could not be written.
+    pub fn tell_unsaved(&mut self, unsaved: Unsaved) {
+        self.unsaved.retain(|earlier| earlier.slot != unsaved.slot);
+        self.unsaved.push(unsaved);
+    }
+
+    /// Gives the game, with its next step, the lasting variables that another run of it has changed.
+    pub fn tell_lasting(&mut self, lasting: BTreeMap<String, Variable>) {
+        self.lasting.extend(lasting);
     }
 
     /// What scripts have printed, and what has gone wrong, since this was last asked. Rewinding tells nothing again.
@@ -292,7 +328,7 @@ impl Runner {
     /// Returns the gesture's edits.
     pub fn commit(&mut self) -> Vec<Edit> {
         let Some((_, edits)) = self.open.take() else { return Vec::new() };
-        self.tape.edits.entry(self.game.ticks()).or_default().push(edits.clone());
+        self.tape.add_edits(&self.game, edits.clone());
         edits
     }
 
@@ -308,7 +344,7 @@ impl Runner {
         for mut edits in later.into_values().flatten() {
             edits.retain(|edit| !edit.is_a_toss(self.game.world()) && !matches!(edit, Edit::Run(..)));
             self.redo_tick(&self.game.clone(), &edits);
-            self.tape.edits.entry(self.game.ticks()).or_default().push(edits);
+            self.tape.add_edits(&self.game, edits);
         }
     }
 

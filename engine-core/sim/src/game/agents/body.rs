@@ -3,7 +3,7 @@
 use super::senses::Crowd;
 use super::{Being, Game, Member, Troop};
 use crate::animation::Posture;
-use crate::navigation::{Navmesh, Spot, Step};
+use crate::navigation::{Able, Navmesh, Spot, Step};
 use backlot_document::components::{Stride, Task};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
@@ -17,6 +17,9 @@ const ELBOW_ROOM: f32 = 0.8;
 /// After so many seconds without getting on, it looks for its way again, and then it is blocked.
 const ASTRAY: f32 = 0.5;
 const BLOCKED: f32 = 1.5;
+/// In metres a second: the most that it can be thrown by, and the slowest rise that takes it off the ground.
+const FASTEST: f32 = 100.0;
+const LEAST_RISE: f32 = 1.0;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Leap {
@@ -91,6 +94,17 @@ impl Body {
         self.leap = Some(Leap { from: self.feet, to, rise: rise.clamp(0.05, 20.0), seconds: 0.0 });
     }
 
+    /// Gives it a velocity, which it loses again as it gets its feet back. One that rises is a jump, which ends on the navmesh.
+    pub(super) fn throw(&mut self, velocity: Vec3, mesh: &Navmesh, able: Able, gravity: f32) {
+        self.velocity = velocity.clamp_length_max(FASTEST);
+        let Some(spot) = self.leap.map(|leap| leap.to).or(self.spot) else { return };
+        let rise = self.velocity.y;
+        if rise > LEAST_RISE || self.leap.is_some() {
+            let flight = self.velocity.with_y(0.0) * 2.0 * rise.max(LEAST_RISE) / gravity;
+            self.jump(mesh.slide(spot, self.feet + flight, able), rise.max(0.0).powi(2) / (2.0 * gravity));
+        }
+    }
+
     fn turn_to(&mut self, way: Vec2, dt: f32) {
         if let Some(way) = way.try_normalize() {
             self.heading = self.heading.rotate_towards(way, TURNING * dt).normalize_or(way);
@@ -132,6 +146,11 @@ impl Body {
 }
 
 impl Game {
+    /// In metres.
+    pub(super) fn agent_gravity(&self) -> f32 {
+        (self.world.gravity() / self.world.metre()).clamp(5.0, 100.0)
+    }
+
     /// Returns whether it has just found itself blocked.
     pub(super) fn move_body(
         &self,
@@ -143,7 +162,7 @@ impl Game {
         let (dt, was, agent) = (self.world.tick(), being.body.feet, &member.agent);
         being.body.fallen = if is_dead { (being.body.fallen + 2.5 * dt).min(1.0) } else { 0.0 };
         match (being.body.leap, being.body.spot) {
-            (Some(leap), _) => being.body.fly(leap, (self.world.gravity() / self.world.metre()).clamp(5.0, 100.0), dt),
+            (Some(leap), _) => being.body.fly(leap, self.agent_gravity(), dt),
             (None, Some(spot)) if !is_dead => self.walk(being, spot, (troop, member), crowd),
             _ => being.body.posture = Posture::Standing,
         }

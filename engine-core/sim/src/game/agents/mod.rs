@@ -125,6 +125,13 @@ impl Troop {
 }
 
 impl Being {
+    fn placed(world: &World, id: Id) -> Self {
+        let home = world.to_navmesh(world.position(id));
+        let ahead = if world.scene().is_spatial() { Vec3::NEG_Z } else { Vec3::X };
+        let heading = world.to_navmesh(world.stance(id).turn * ahead).xz();
+        Self { home, body: body::Body::new(home, heading), ..Self::default() }
+    }
+
     pub(super) fn parameter(&self, name: &str, metre: f32) -> Option<f32> {
         let Self { body, senses, will, .. } = self;
         Some(match name {
@@ -164,11 +171,7 @@ impl Game {
         let (roster, mut known) = (self.roster.clone(), std::mem::take(&mut self.beings));
         for Member { id, .. } in &roster.troop.members {
             let home = self.world.to_navmesh(self.world.position(*id));
-            let mut being = known.remove(id).unwrap_or_else(|| {
-                let ahead = if self.world.scene().is_spatial() { Vec3::NEG_Z } else { Vec3::X };
-                let heading = self.world.to_navmesh(self.world.stance(*id).turn * ahead).xz();
-                Being { home, body: body::Body::new(home, heading), ..Being::default() }
-            });
+            let mut being = known.remove(id).unwrap_or_else(|| Being::placed(&self.world, *id));
             being.body.put(being.body.feet + (home - std::mem::replace(&mut being.home, home)), &roster.troop.mesh);
             self.prepare_between(being.body.feet - 4.0, being.body.feet + 4.0);
             self.beings.insert(*id, being);
@@ -232,9 +235,49 @@ impl Game {
 
     /// Returns whether it is an agent.
     pub(super) fn shift_agent(&mut self, id: Id, by: Vec3) -> bool {
-        let Some(being) = self.beings.get_mut(&id) else { return false };
+        let is_enrolled = self.roster.troop.member(id).is_some();
+        let Some(being) = self.beings.get_mut(&id).filter(|_| is_enrolled) else { return false };
         being.body.put(being.body.feet + self.world.to_navmesh(by), &self.roster.troop.mesh);
         self.agent_stance(id).into_iter().for_each(|stance| self.physics.put(id, stance));
+        true
+    }
+
+    /// One that has just been spawned is taken in first.
+    fn being_mut(&mut self, id: Id) -> Option<&mut Being> {
+        let entity = self.world.scene().get(id)?;
+        if !entity.has::<Agent>() || crate::physics::is_character(&self.world, entity) {
+            return None;
+        }
+        Some(self.beings.entry(id).or_insert_with(|| {
+            let mut being = Being::placed(&self.world, id);
+            being.body.put(being.home, &self.roster.troop.mesh);
+            being
+        }))
+    }
+
+    /// In the scene's units a second.
+    pub(super) fn agent_velocity(&self, id: Id) -> Option<Vec3> {
+        Some(self.world.off_navmesh(self.beings.get(&id)?.body.velocity))
+    }
+
+    /// Returns whether it is an agent.
+    pub(super) fn throw_agent(&mut self, id: Id, velocity: Vec3) -> bool {
+        let roster = self.roster.clone();
+        let able = roster.troop.member(id).map_or(Able::ALL, Member::able);
+        let velocity = self.world.to_navmesh(velocity);
+        let gravity = self.agent_gravity();
+        let Some(being) = self.being_mut(id) else { return false };
+        being.body.throw(velocity, &roster.troop.mesh, able, gravity);
+        true
+    }
+
+    /// Returns whether it is an agent that is turned by the way that it looks, as they are in 3D.
+    pub(super) fn turn_agent(&mut self, id: Id, turn: Quat) -> bool {
+        if !self.world.scene().is_spatial() {
+            return false;
+        }
+        let Some(being) = self.being_mut(id) else { return false };
+        being.body.heading = (turn * Vec3::NEG_Z).xz().normalize_or(being.body.heading);
         true
     }
 
@@ -247,7 +290,7 @@ impl Game {
     /// A script's order. With a place, it goes there; that holds until its mind enters another state.
     pub(super) fn order(&mut self, id: Id, task: Task, stride: Stride, place: Option<Vec3>) -> Option<()> {
         let place = place.map(|own| self.world.to_navmesh(own));
-        self.beings.get_mut(&id).map(|own| own.take_order(task, stride, place))
+        self.being_mut(id).map(|being| being.take_order(task, stride, place))
     }
 
     pub(super) fn enter_state(&mut self, id: Id, name: &str) -> Option<()> {

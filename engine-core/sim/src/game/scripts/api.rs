@@ -5,15 +5,20 @@
 use super::maths::maths;
 use super::values::{GONE, Outcome, Part, Thing, kept, lent, number, shown};
 use super::{HANDLERS, HOST, Host};
-use crate::game::{Edit, Note};
+use crate::game::Note;
+use crate::game::deeds::ActionError;
 use crate::{Variable, chance};
-use backlot_document::components::{Deed, DeedKind, Effect, Subject};
+use backlot_document::components::{Deed, DeedKind, Effect, Health, Projectile, Subject};
 use backlot_document::{Aabb, AssetKind, Color, Entity, Id};
 use glam::Vec3;
 use rhai::{Array, Dynamic, Engine, EvalAltResult, ImmutableString as Text, Map};
 use std::sync::Arc;
 
 pub(super) const ENDLESS: &str = "it ran for too long, as in a loop without end";
+pub(super) const READ_ONLY: &str = "cannot be set this way";
+/// Rhai counts all that a list or a map holds, however deep, so these must have room for the whole of a large table.
+const MOST_TEXT: usize = 32_000_000;
+const MOST_ITEMS: usize = 2_000_000;
 const MOST_OPERATIONS: u64 = 500_000;
 const MOST_TIMERS: usize = 100_000;
 const TASKS: &str = "stand, wander, patrol, chase, search, flee, go_home, jump_up and jump_forward";
@@ -32,7 +37,25 @@ pub struct ScriptEntry {
 pub(super) type Result<T> = std::result::Result<T, Box<EvalAltResult>>;
 
 fn host<T>(work: impl FnOnce(&mut Host) -> Outcome<T>) -> Result<T> {
-    HOST.with_borrow_mut(work).map_err(Into::into)
+    HOST.with_borrow_mut(|host| {
+        if !host.has_game {
+            return Err("the top of a script runs before there is a game; do this in on_start".into());
+        }
+        work(host).map_err(Into::into)
+    })
+}
+
+fn told<T>(outcome: std::result::Result<T, ActionError>) -> Outcome<T> {
+    outcome.map_err(|error| error.to_string())
+}
+
+/// Rhai writes a property back after any change to what is in it, as in `this.children[0].hidden = true`. It passes over this
+/// kind of error then, and reports it for a real assignment.
+fn set_by_name(entity: &mut Thing, name: Text, value: Dynamic) -> Result<()> {
+    if PROPERTIES.contains(&name.as_str()) {
+        return Err(EvalAltResult::ErrorIndexingType(format!("{name} {READ_ONLY}"), rhai::Position::NONE).into());
+    }
+    host(|host| host.set(entity.0, &name, value))
 }
 
 pub(super) fn float(value: &Dynamic) -> Outcome<f32> {
@@ -61,12 +84,11 @@ fn act(kind: DeedKind, on: Option<Thing>, fill: impl FnOnce(&Host, &mut Deed) ->
             .map(|own| host.entity(own.0))
             .transpose()?
             .map_or_else(|| backlot_document::IdSource::seeded(0).fresh(), |own| own.id);
-        host.game.perform(&deed, own, None, &mut host.pending);
-        Ok(())
+        told(host.game.perform(&deed, own, None, &mut host.pending))
     })
 }
 
-/// Adds or removes a component, once the step's scripts have run.
+/// Adds or removes a component.
 fn refit(own: Thing, name: &str, wanted: bool) -> Result<()> {
     host(|host| {
         let (old, descriptor) = (host.entity(own.0)?, host.descriptor(name)?);
@@ -76,11 +98,7 @@ fn refit(own: Thing, name: &str, wanted: bool) -> Result<()> {
             true => {}
             false => new.remove(&descriptor.name),
         }
-        host.pending.edits.extend((new != *old).then(|| Edit::Entity {
-            id: own.0,
-            old: Some(old),
-            new: Some(Arc::new(new)),
-        }));
+        host.game.write_entity(new, &mut host.pending);
         Ok(())
     })
 }
@@ -153,7 +171,7 @@ macro_rules! properties {
 fn entities(to: &mut Builder) {
     to.engine.register_type_with_name::<Thing>("entity").register_type_with_name::<Part>("component");
     to.engine.register_indexer_get(|own: &mut Thing, name: Text| host(|host| host.get(own.0, &name)));
-    to.engine.register_indexer_set(|own: &mut Thing, name: Text, value: Dynamic| host(|host| host.set(own.0, &name, value)));
+    to.engine.register_indexer_set(set_by_name);
     to.engine.register_indexer_get(|own: &mut Part, name: Text| host(|host| host.field(own, &name)));
     to.engine.register_indexer_set(|own: &mut Part, name: Text, value: Dynamic| host(|host| host.set_field(own, &name, value)));
     to.engine.register_fn("==", |a: Thing, b: Thing| a == b).register_fn("!=", |a: Thing, b: Thing| a != b);
@@ -162,21 +180,29 @@ fn entities(to: &mut Builder) {
     }
     to.engine.register_fn("print", |own: Thing| shown(&Dynamic::from(own))).register_fn("print", |own: Vec3| shown(&Dynamic::from(own)));
     properties! { to, "Entities":
-        "entity.name" "Its name in the Outliner" => |own: &mut Thing| host(|host| Ok(host.entity(own.0)?.name.clone()));
+        "entity.name" "Its name in the Outliner. It can be set" =>
+            |entity: &mut Thing| host(|host| Ok(host.entity(entity.0)?.name.clone())),
+            |entity: &mut Thing, name: Text| host(|host| host.rename(entity.0, &name));
         "entity.exists" "Whether it is still there" => |own: &mut Thing| host(|host| Ok(host.entity(own.0).is_ok()));
-        "entity.parent" "The entity above it, or `()`" => |own: &mut Thing| host(|host| Ok(thing(host.entity(own.0)?.parent)));
+        "entity.parent" "The entity above it, or `()`. It can be set, and the entity then stays where it is" =>
+            |entity: &mut Thing| host(|host| Ok(thing(host.entity(entity.0)?.parent))),
+            |entity: &mut Thing, parent: Dynamic| host(|host| host.reparent(entity.0, parent));
         "entity.children" "A list of those just under it" => |own: &mut Thing| host(|host| Ok(things(host.game.world.scene().children(Some(own.0)))));
         "entity.hidden" "Whether it is left out of the picture. It can be set" =>
             |own: &mut Thing| host(|host| Ok(host.entity(own.0)?.hidden)),
             |own: &mut Thing, hidden: bool| act(if hidden { DeedKind::Hide } else { DeedKind::Show }, Some(*own), |_, _| Ok(()));
         "entity.position" "Where it is in the scene. It can be set" =>
             |own: &mut Thing| host(|host| host.position(own.0)),
-            |own: &mut Thing, to: Vec3| host(|host| host.shift(own.0, to - host.position(own.0)?));
+            |entity: &mut Thing, to: Vec3| host(|host| host.shift(entity.0, to - host.game.origin(entity.0).ok_or(GONE)?));
         "entity.rotation" "Degrees, relative to its parent: a number in 2D, and a vector in 3D. It can be set" =>
             |own: &mut Thing| host(|host| host.field(&host.transform(own.0), "rotation")),
             |own: &mut Thing, to: Dynamic| host(|host| host.set_field(&host.transform(own.0), "rotation", to));
-        "entity.velocity" "The speed of a character or a body, in the scene's units a second" => |own: &mut Thing| host(|host| Ok(host.velocity(own.0)));
-        "entity.health_left" "What is left of its Health, or `()`" => |own: &mut Thing| host(|host| Ok(host.game.health(own.0).map_or(Dynamic::UNIT, Dynamic::from)));
+        "entity.velocity" "The speed of a character, an agent, a body or a projectile, in the scene's units a second. It can be set" =>
+            |entity: &mut Thing| host(|host| Ok(host.game.velocity(entity.0))),
+            |entity: &mut Thing, to: Vec3| host(|host| host.set_velocity(entity.0, to));
+        "entity.health_left" "What is left of its Health, or `()`. It can be set" =>
+            |entity: &mut Thing| host(|host| Ok(host.game.health(entity.0).map_or(Dynamic::UNIT, Dynamic::from))),
+            |entity: &mut Thing, left: Dynamic| host(|host| host.set_health(entity.0, &left));
     }
     functions! { to, "Entities":
         "find(name)" "The first entity with that name, or `()`" => |name: Text| host(|host| Ok(thing(host.game.world.scene().find(&name).map(|own| own.id))));
@@ -187,18 +213,18 @@ fn entities(to: &mut Builder) {
             Ok(things(host.game.world.scene().descendants(None).filter(|own| own.component(name).is_some())))
         });
         "entity.has(component)" "Whether it has a component" => |own: Thing, name: Text| host(|host| Ok(host.entity(own.0)?.component(&host.descriptor(&name)?.name).is_some()));
-        "entity.add(component)" "Gives it a component, from the next tick on" => |own: Thing, name: Text| refit(own, &name, true);
+        "entity.add(component)" "Gives it a component, whose fields can be set at once" => |own: Thing, name: Text| refit(own, &name, true);
         "entity.remove(component)" "Takes one away" => |own: Thing, name: Text| refit(own, &name, false);
         "entity.parameter(name)" "What a rule's condition would see, such as `\"grounded\"`" =>
             |own: Thing, name: Text| host(|host| Ok(f64::from(host.game.parameter_of(own.0, host.game.holder(own.0), &name, &host.input))));
         "spawn_at(prefab, position)" "Places a prefab, and gives its entity" => |name: Text, at: Vec3| host(|host| {
             let (path, at) = (host.asset(AssetKind::Scene, &name)?, host.flat(at)?);
-            host.game.spawn(&path, at, &mut host.pending).map(Thing).ok_or_else(|| format!("{path} is of another kind of scene, or too many are spawned"))
+            told(host.game.spawn(&path, at, &mut host.pending)).map(Thing)
         });
         "entity.destroy()" "Removes it and all under it, once the step's scripts have run" => |own: Thing| host(|host| Ok(host.pending.doomed.push(own.0)));
         "entity.move(by)" "Shifts it along the scene's axes" => |own: Thing, by: Vec3| host(|host| host.shift(own.0, by));
-        "entity.push(speed)" "Gives a character or a body a speed" => |own: Thing, by: Vec3| act(DeedKind::Push, Some(own), |_, deed| Ok(deed.by = by));
-        "entity.launch(way)" "Sends a Projectile off that way" => |own: Thing, way: Vec3| host(|host| Ok(_ = host.game.launch(own.0, host.flat(way)?)));
+        "entity.push(speed)" "Adds a speed to a dynamic body, or throws a character or an agent" => |entity: Thing, speed: Vec3| host(|host| host.push(entity.0, speed));
+        "entity.launch(way)" "Sends a Projectile off that way" => |entity: Thing, way: Vec3| host(|host| host.launch(entity.0, way));
         "entity.hurt(amount)" "Takes from its Health; a negative amount heals" => |own: Thing, amount: i64| host(|host| Ok(host.game.hurt(own.0, amount, None)));
         "entity.burst(count)" "Sends out particles" => |own: Thing, count: i64| host(|host| Ok(host.game.burst(own.0, count.clamp(0, 2000) as u32)));
         "entity.play_clip(clip)" "Plays a clip on its Animator" =>
@@ -209,6 +235,7 @@ fn entities(to: &mut Builder) {
             (host.game.memory.timers.len() < MOST_TIMERS).then(|| host.game.memory.timers.push((due, own.0, name.into()))).ok_or("too many timers are waiting".into())
         });
         "ray(from, to)" "The first solid thing on a line, as a map of `entity`, `point` and `normal`, or `()`" => |from: Vec3, to: Vec3| host(|host| {
+            host.game.refresh_colliders(&mut host.pending);
             let hit = host.game.cast([host.flat(from)?, host.flat(to)?], 0.0, "");
             Ok(hit.map_or(Dynamic::UNIT, |hit| {
                 let parts = [("entity", thing(Some(hit.entity))), ("point", Dynamic::from(hit.point)), ("normal", Dynamic::from(hit.normal))];
@@ -217,6 +244,7 @@ fn entities(to: &mut Builder) {
         });
         "overlapping(position, reach)" "A list of the entities whose colliders are in a box round a point" => |at: Vec3, reach: Dynamic| host(|host| {
             let (at, reach) = (host.flat(at)?, float(&reach)?.clamp(0.0, 200.0 * host.game.world.metre()));
+            host.game.refresh_colliders(&mut host.pending);
             Ok(Array::from_iter(host.game.overlapping(Aabb::spanning(at - reach, at + reach), "").into_iter().map(|id| thing(Some(id)))))
         });
     }
@@ -266,13 +294,13 @@ fn game(to: &mut Builder) {
         "send(message)" "Tells every rule and script of the scene" => |name: Text| act(DeedKind::SendMessage, None, |_, deed| Ok(deed.message = name.into()));
         "say(text, seconds)" "As the rule's action: with 0, each page waits for the use action" =>
             |text: Text, seconds: Dynamic| host(|host| Ok(host.game.say(&text, float(&seconds)?)));
-        "held(action)" "Whether an input action is held: by the player that the script's entity belongs to, or else by any" => |name: Text| host(|host| Ok(host.input.of(host.owner).holds(&name)));
-        "axis(name)" "An input axis, from -1 to 1" => |name: Text| host(|host| Ok(f64::from(host.input.of(host.owner).axis(&name))));
+        "held(action)" "Whether an input action is held: by the player that the script's entity belongs to, or else by any" => |name: Text| host(|host| Ok(host.input_for(&name).holds(&name)));
+        "axis(name)" "An input axis, from -1 to 1" => |name: Text| host(|host| Ok(f64::from(host.input_for(&name).axis(&name))));
         "pointer()" "The point of the scene under the mouse, or `()`. In 3D it is on a collider" =>
             || host(|host| Ok(host.input.of(host.owner).pointer.and_then(|own| host.game.pointed_at(own, host.owner)).map_or(Dynamic::UNIT, |(at, _)| Dynamic::from(at))));
-        "time()" "The seconds for which the scene has run" => || host(|host| Ok(host.game.seconds()));
+        "time()" "The seconds for which the scene has run" => || HOST.with_borrow(|host| host.game.seconds());
         "random(from, to)" "A number between two, or with two whole numbers one of those from the first to the last" =>
-            |from: i64, to: i64| host(|host| Ok(from.saturating_add((chance::random(&mut host.game.carried.random) * (to as f64 - from as f64 + 1.0)) as i64))),
+            |from: i64, to: i64| host(|host| Ok(from.min(to).saturating_add((chance::random(&mut host.game.carried.random) * (from.abs_diff(to) as f64 + 1.0)) as i64))),
             |from: Dynamic, to: Dynamic| host(|host| Ok(number(&from)? + chance::random(&mut host.game.carried.random) * (number(&to)? - number(&from)?)));
         "play_sound(sound, volume, pitch)" "Plays a sound. The last two may be left out" =>
             move |name: Text| sound(None, &name, 1.0.into(), 1.0.into()),
@@ -293,8 +321,8 @@ fn game(to: &mut Builder) {
             move |name: Text, at: Text| scene(&name, &at, "fade", 0.5.into()),
             move |name: Text, at: Text, cover: Text, seconds: Dynamic| scene(&name, &at, &cover, seconds);
         "new_game()" "Goes to the start scene, with only the lasting values" => || act(DeedKind::NewGame, None, |_, _| Ok(()));
-        "save(slot)" "Saves the game as the step ends" => |slot: Dynamic| host(|host| Ok(host.pending.save = Some(slot.to_string())));
-        "load(slot)" "Loads one as the step ends" => |slot: Dynamic| host(|host| Ok(host.pending.load = Some(slot.to_string())));
+        "save(slot)" "Saves the game as the step ends. The message `save_failed` follows if it could not be written" => |slot: Dynamic| host(|host| Ok(_ = host.pending.saves.insert(slot.to_string())));
+        "load(slot)" "Loads one as the step ends, or else sends the message `load_failed`" => |slot: Dynamic| host(|host| Ok(host.pending.load = Some(slot.to_string())));
         "row(table, name)" "A row of a table, as a map by its columns" => |table: Text, name: Dynamic| -> Result<Dynamic> { Ok(rows(&table, Some(&name.to_string()))?.remove(0)) };
         "rows(table)" "A list of all its rows" => |table: Text| rows(&table, None);
     }
@@ -311,7 +339,7 @@ fn game(to: &mut Builder) {
         "leave()" "Takes the player that the event concerns out of a network game. For the host, or for no player, that ends it" => || act(DeedKind::Leave, None, |_, _| Ok(()));
     }
     to.entries.push(ScriptEntry { section: "The game", usage: "print(value)".into(), doc: "Writes to the Console" });
-    let print = |text: &str| HOST.with_borrow_mut(|host| host.game.note(Note { text: text.chars().take(2000).collect(), is_error: false, place: None }));
+    let print = |text: &str| HOST.with_borrow_mut(|host| host.game.note(Note::printed(text.chars().take(2000).collect())));
     to.engine.on_print(print).on_debug(move |text, _, _| print(text));
     for name in AssetKind::DECLARED.map(|(name, _)| name).into_iter().chain(["entity"]) {
         to.engine.register_fn(name, || ());
@@ -337,17 +365,68 @@ impl Host {
 
     fn shift(&mut self, id: Id, by: Vec3) -> Outcome<()> {
         let (id, by) = (self.entity(id)?.id, self.flat(by)?);
-        (by != Vec3::ZERO).then(|| self.game.shift(id, by, &mut self.pending));
+        if by == Vec3::ZERO {
+            return Ok(());
+        }
+        told(self.game.slide(id, by, &mut self.pending))
+    }
+
+    fn rename(&mut self, id: Id, name: &str) -> Outcome<()> {
+        if self.entity(id)?.name != name {
+            self.game.world.change(id, |entity| entity.name = name.into());
+        }
         Ok(())
     }
 
-    fn velocity(&self, id: Id) -> Vec3 {
-        let of_body = || {
-            Vec3::from_array(
-                Vec3::AXES.map(|way| self.game.physics.give(id, None, way).map_or(0.0, |(speed, _)| speed)),
-            )
+    fn reparent(&mut self, id: Id, parent: Dynamic) -> Outcome<()> {
+        self.entity(id)?;
+        let parent = match parent.read_lock::<Thing>() {
+            Some(parent) => Some(self.entity(parent.0)?.id),
+            None if parent.is_unit() => None,
+            None => return Err(format!("a parent is an entity or (), and not {}", shown(&parent))),
         };
-        self.game.characters.get(&id).map_or_else(of_body, |own| own.velocity)
+        told(self.game.reparent(id, parent, &mut self.pending))
+    }
+
+    fn set_velocity(&mut self, id: Id, velocity: Vec3) -> Outcome<()> {
+        self.entity(id)?;
+        let velocity = self.flat(velocity)?;
+        told(self.game.set_velocity(id, velocity, &mut self.pending))
+    }
+
+    /// A script pushes whatever touches it, so what cannot be pushed is told of and does not stop it.
+    fn push(&mut self, id: Id, speed: Vec3) -> Outcome<()> {
+        self.entity(id)?;
+        if let Err(error) = self.game.push(id, self.flat(speed)?, &mut self.pending) {
+            self.game.complain_once(error.to_string());
+        }
+        Ok(())
+    }
+
+    fn launch(&mut self, id: Id, way: Vec3) -> Outcome<()> {
+        let entity = self.entity(id)?;
+        if !entity.has::<Projectile>() {
+            return Err(format!("{} has no Projectile to launch", entity.name));
+        }
+        self.game.launch(id, self.flat(way)?);
+        Ok(())
+    }
+
+    fn set_health(&mut self, id: Id, left: &Dynamic) -> Outcome<()> {
+        let entity = self.entity(id)?;
+        let health = entity.get::<Health>().ok_or_else(|| format!("{} has no Health", entity.name))?;
+        self.game.set_health(id, health, number(left)?.round() as i64);
+        Ok(())
+    }
+
+    /// The input of the script's player. An action that the game lacks is never held, which is told of.
+    fn input_for(&mut self, action: &str) -> &crate::Input {
+        if self.game.world.assets().settings().actions.iter().all(|known| known.name != action) {
+            self.game.complain_once(format!(
+                "a script asks for the input action \"{action}\", which the game does not have"
+            ));
+        }
+        self.input.of(self.owner)
     }
 
     /// Each rig may have a clip of one name, so the entity's own come first.
@@ -368,7 +447,11 @@ fn build() -> Builder {
     };
     let mut to = Builder { engine: Engine::new(), entries: HANDLERS.iter().map(entry).collect() };
     to.engine.set_max_operations(MOST_OPERATIONS).set_max_call_levels(24).set_max_expr_depths(64, 64);
-    to.engine.set_max_string_size(100_000).set_max_array_size(100_000).set_max_map_size(100_000).disable_symbol("eval");
+    to.engine
+        .set_max_string_size(MOST_TEXT)
+        .set_max_array_size(MOST_ITEMS)
+        .set_max_map_size(MOST_ITEMS)
+        .disable_symbol("eval");
     // It would hold the whole game up, and no count of operations sees that.
     let refuse = |_: Dynamic| -> Result<()> { Err("a script cannot wait; use this.after(seconds, name)".into()) };
     to.engine

@@ -126,6 +126,8 @@ struct Host {
     input: Inputs,
     /// The player that the running script's entity belongs to.
     owner: Option<u8>,
+    /// Without one, it is a script's top level that runs.
+    has_game: bool,
 }
 
 struct Tools {
@@ -143,7 +145,13 @@ thread_local! {
 impl Host {
     fn idle() -> Self {
         let world = World::of(&Document::new(""), &AssetPath::for_name("", "idle", ""), &Scene::default());
-        Self { game: Game::new(world), pending: Pending::default(), input: Inputs::default(), owner: None }
+        Self {
+            game: Game::new(world),
+            pending: Pending::default(),
+            input: Inputs::default(),
+            owner: None,
+            has_game: false,
+        }
     }
 }
 
@@ -165,6 +173,7 @@ fn fault(mut error: EvalAltResult) -> Fault {
         EvalAltResult::ErrorVariableNotFound(name, _) => {
             format!("there is no {name} here; a field is this.{name}, and a game's variable get(\"{name}\")")
         }
+        EvalAltResult::ErrorIndexingType(cause, _) if cause.ends_with(api::READ_ONLY) => cause.clone(),
         EvalAltResult::ErrorRuntime(value, _) => value.to_string(),
         EvalAltResult::ErrorParsing(cause, _) => cause.to_string(),
         error => error.to_string(),
@@ -260,6 +269,7 @@ impl Game {
                 std::mem::swap(&mut host.game, self);
                 std::mem::swap(&mut host.pending, pending);
                 (host.input, host.owner) = (input.clone(), None);
+                host.has_game = !host.has_game;
             })
         };
         RUNNING.set(compiled.clone());
@@ -274,11 +284,11 @@ impl Game {
         if all.is_empty() || (events.is_empty() && !ticks) {
             return;
         }
-        let given = |event: &Event| match event.other {
+        let given = |event: &Event| match self.other_of(event) {
             _ if matches!(event.trigger, Trigger::PlayerJoined | Trigger::PlayerLeft) => {
                 i64::from(event.player.unwrap_or(1)).into()
             }
-            Some(other) => Dynamic::from(Thing(self.mover_of(other))),
+            Some(other) => Dynamic::from(Thing(other)),
             None if event.name.is_empty() => Dynamic::UNIT,
             None => event.name.as_str().into(),
         };
@@ -293,6 +303,9 @@ impl Game {
         self.hosting(input, pending, |engine, compiled| {
             let mut scope = Scope::new();
             for (event, argument) in calls {
+                if event.is_some() && HOST.with_borrow(|host| host.game.is_flooded()) {
+                    continue;
+                }
                 let (trigger, to) = (event.map(|own| own.trigger), event.and_then(|own| own.to));
                 let Some(handler) = HANDLERS.iter().position(|(own, ..)| *own == trigger) else { continue };
                 let own = to.map(|id| Vec::from_iter(of.get(&id).into_iter().flatten().map(|script| (id, *script))));
@@ -337,7 +350,7 @@ impl Game {
                             // Rhai gives no line for a limit that was passed.
                             let line =
                                 if line > 0 { line } else { line_of(source, &format!("fn {}", HANDLERS[handler].1)) };
-                            game.note(Note { text, is_error: true, place: Some((path.clone(), line)) });
+                            game.note(Note { place: Some((path.clone(), line)), ..Note::error(text) });
                         });
                     }
                 }
@@ -361,7 +374,7 @@ impl Game {
         });
         match outcome {
             Ok(value) if value.is_unit() => {}
-            Ok(value) => self.note(Note { text: value.to_string(), is_error: false, place: None }),
+            Ok(value) => self.note(Note::printed(value.to_string())),
             Err(error) => self.complain(fault(*error).1),
         }
         self.finish(pending);

@@ -2,6 +2,7 @@
 
 use super::{HOST, Host, RUNNING};
 use crate::Variable;
+use crate::game::writes::is_transform;
 use backlot_document::components::Assignment;
 use backlot_document::{Descriptor, Entity, FieldKind, Id};
 use glam::Vec3;
@@ -162,8 +163,12 @@ impl Host {
     }
 
     pub(super) fn field(&self, Part(id, component): &Part, name: &str) -> Outcome<Dynamic> {
-        let (descriptor, entity) = (self.descriptor(component)?, self.entity(*id)?);
+        let descriptor = self.descriptor(component)?;
+        let mut entity = self.entity(*id)?;
         let field = descriptor.form.field(name).ok_or_else(|| format!("{component} has no field {name}"))?;
+        if is_transform(&descriptor.name) && self.game.physics.stance(*id).is_some() {
+            self.game.bring_up_to_date(Arc::make_mut(&mut entity));
+        }
         Ok(of_field(&field.kind, entity.field(&descriptor.name, name).as_ref().unwrap_or(&field.default)))
     }
 
@@ -171,11 +176,12 @@ impl Host {
         let field =
             self.descriptor(component)?.form.field(name).ok_or_else(|| format!("{component} has no field {name}"))?;
         let value = self.for_field(&field.kind, kept(value)?).map_err(|why| format!("{name}: {why}"))?;
-        self.game.assign(
-            &self.entity(*id)?,
-            &Assignment { component: component.clone(), field: name.into(), value },
-            &mut self.pending,
-        )
+        self.entity(*id)?;
+        self.assign(*id, &Assignment { component: component.clone(), field: name.into(), value })
+    }
+
+    fn assign(&mut self, id: Id, assignment: &Assignment) -> Outcome<()> {
+        self.game.assign(id, assignment, &mut self.pending).map_err(|error| error.to_string())
     }
 
     /// A field of one of an entity's scripts, with the script's path.
@@ -204,7 +210,7 @@ impl Host {
                 .filter(|own| entity.component(&own.name).is_some())
                 .map(|own| Dynamic::from(Part(id, own.name.clone())))
         };
-        // An entity that was spawned in this step has yet to be taken in.
+        // A script that was spawned or added in this step has yet to be taken in.
         let fresh = || self.fresh_field(&entity, name).and_then(|part| self.field(&part, name).ok());
         set.or_else(|| self.game.roster.scripted.of.get(&id)?.iter().find_map(first))
             .or_else(part)
@@ -213,9 +219,10 @@ impl Host {
     }
 
     fn fresh_field(&self, entity: &Entity, name: &str) -> Option<Part> {
-        let mut scripts = entity.components().iter().filter(|own| {
-            !self.game.roster.scripted.has(entity.id) && own.code(backlot_document::AssetKind::Script).is_some()
-        });
+        let mut scripts = entity
+            .components()
+            .iter()
+            .filter(|component| component.code(backlot_document::AssetKind::Script).is_some());
         scripts
             .find(|own| self.game.world.assets().registry().field(own.name(), name).is_some())
             .map(|own| Part(entity.id, own.name().into()))
@@ -231,18 +238,20 @@ impl Host {
                 return Err(format!("{name} holds whole numbers; declare it with a point, as in let {name} = 1.0;"));
             }
             let value = self.for_field(&field.kind, kept(value)?).map_err(|why| format!("{name}: {why}"))?;
-            return self.game.assign(
-                &entity,
-                &Assignment { component: path.into(), field: name.into(), value },
-                &mut self.pending,
-            );
+            return self.assign(id, &Assignment { component: path.into(), field: name.into(), value });
         }
-        match self.fresh_field(&entity, name) {
+        if let Some(part) = self.fresh_field(&entity, name) {
+            return self.set_field(&part, name, value);
+        }
+        let is_variable = self.game.memory.values.get(&id).is_some_and(|values| values.contains_key(name));
+        if !is_variable && let Some(Part(_, component)) = self.get(id, name).ok().and_then(Dynamic::try_cast) {
             // A change to a component's field ends by giving the component back.
-            _ if value.is::<Part>() => {}
-            Some(part) => self.set_field(&part, name, value)?,
-            None => _ = Arc::make_mut(self.game.memory.values.entry(id).or_default()).insert(name.into(), kept(value)?),
+            if value.read_lock::<Part>().is_some_and(|given| given.0 == id && given.1 == component) {
+                return Ok(());
+            }
+            return Err(format!("{name} is a component, and cannot be set as a whole; set its fields"));
         }
+        Arc::make_mut(self.game.memory.values.entry(id).or_default()).insert(name.into(), kept(value)?);
         Ok(())
     }
 }

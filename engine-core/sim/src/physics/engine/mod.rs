@@ -204,6 +204,30 @@ impl Physics for Engine {
         }
     }
 
+    fn update_colliders(&mut self, id: Id) {
+        let Some(body) = self.body(id) else { return };
+        let place = *body.position();
+        for handle in body.colliders().to_vec() {
+            let collider = &mut self.rapier.colliders[handle];
+            let Some(offset) = collider.position_wrt_parent().copied() else { continue };
+            collider.set_position(place * offset);
+            self.rapier.broad_phase.set_aabb(&self.rapier.integration_parameters, handle, collider.compute_aabb());
+        }
+    }
+
+    fn velocity(&self, id: Id) -> Vec3 {
+        self.moving(id).map_or(Vec3::ZERO, |body| point(body.linvel()))
+    }
+
+    fn set_velocity(&mut self, id: Id, velocity: Vec3) {
+        if self.moving(id).is_some()
+            && velocity.is_finite()
+            && let Some(body) = self.body_mut(id)
+        {
+            body.set_linvel(vector(velocity), true);
+        }
+    }
+
     fn aim(&mut self, id: Id, to: Stance) {
         let dt = self.rapier.integration_parameters.dt;
         if let Some(body) = self.body_mut(id).filter(|_| crate::physics::solids::is_near(to.position)) {
