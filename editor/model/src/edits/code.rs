@@ -65,8 +65,9 @@ impl Editor {
             self.restage();
             return notes;
         }
+        let seed = self.fresh_seed();
         let Some(world) = self.world() else { return Vec::new() };
-        let mut runner = Runner::new(Game::new(world.clone()).in_project(self.document()), Replay::default());
+        let mut runner = Runner::new(Game::new(world.clone()).in_project(self.document()), Replay::seeded(seed));
         runner.prompt(code, this);
         runner.take_notes()
     }

@@ -196,7 +196,7 @@ impl Session {
     fn restart(&mut self) {
         let saves = self.shelf.as_ref().map(|own| own.kept.clone()).unwrap_or_default();
         let before = self.online.left_behind.take().map(|game| Ok(Runner::new(game, Replay::default())));
-        match before.unwrap_or_else(|| Self::runner(&self.document, None, Replay::default(), saves)) {
+        match before.unwrap_or_else(|| Self::runner(&self.document, None, Replay::seeded(fastrand::u32(..)), saves)) {
             Ok(mut runner) => {
                 (runner.bindings, runner.by_touch) = (self.runner.bindings.take(), self.runner.by_touch);
                 (self.runner, self.picture) = (runner, None);
