@@ -224,6 +224,9 @@ impl Document {
             }
             names.extend(["players", "online", "network"].map(String::from));
         }
+        if *kind == FieldKind::Message && !self.names(&FieldKind::Slot).is_empty() {
+            names.extend(["save_failed", "load_failed"].map(String::from));
+        }
         if *kind == FieldKind::Bus {
             names.extend(self.settings.buses.iter().map(|bus| bus.name.clone()));
         }
