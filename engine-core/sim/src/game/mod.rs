@@ -12,6 +12,7 @@ mod hazards;
 mod hit_boxes;
 mod leading;
 mod menus;
+mod notes;
 mod opening;
 mod panes;
 mod players;
@@ -31,6 +32,7 @@ mod writes;
 pub use agents::AgentReport;
 pub use edits::Edit;
 pub use firing::Shot;
+pub use notes::Note;
 pub(crate) use opening::Opening;
 pub use players::Request;
 pub(crate) use players::numbered;
@@ -51,35 +53,6 @@ use backlot_document::{AssetKind, Collision, ComponentType, Document, Id, Split}
 use glam::{Vec2, Vec3};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-
-/// What a script has printed, or what has gone wrong in a game.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Note {
-    pub text: String,
-    pub is_error: bool,
-    /// The script and the line at fault.
-    pub place: Option<(backlot_document::AssetPath, usize)>,
-    /// What the one who plays is to be told of it.
-    pub for_player: Option<&'static str>,
-}
-
-impl Note {
-    pub(crate) fn printed(text: String) -> Self {
-        Self { text, is_error: false, place: None, for_player: None }
-    }
-
-    pub(crate) fn error(text: String) -> Self {
-        Self { is_error: true, ..Self::printed(text) }
-    }
-}
-
-impl std::fmt::Display for Note {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.place.iter().try_for_each(|(file, line)| write!(f, "{file}, line {line}: "))?;
-        f.write_str(&self.text)
-    }
-}
 
 /// What is found once, so that a step costs what moves and not what the scene holds.
 #[derive(Default)]
@@ -304,42 +277,6 @@ impl Game {
     /// Its own time in ticks, which shots and rules are stamped with. Loading a saved game puts it back.
     pub fn clock(&self) -> u64 {
         self.ticks
-    }
-
-    /// Those of the last step, and of the edits after that.
-    pub fn notes(&self) -> &[Note] {
-        &self.carried.notes
-    }
-
-    /// Errors have room of their own, so that printing never hides one.
-    fn note(&mut self, note: Note) {
-        const MOST: usize = 100;
-        let notes = &mut self.carried.notes;
-        if note.is_error && notes.contains(&note) {
-            return;
-        }
-        match notes.iter().filter(|known| known.is_error == note.is_error).count() {
-            ..MOST => notes.push(note),
-            MOST => {
-                let kind = if note.is_error { "errors" } else { "printed lines" };
-                notes
-                    .push(Note { text: format!("more than {MOST} {kind} in one tick; the rest are left out"), ..note });
-            }
-            _ => {}
-        }
-    }
-
-    fn complain(&mut self, text: String) {
-        self.note(Note::error(text));
-    }
-
-    /// For a fault that may come back in every tick.
-    fn complain_once(&mut self, text: String) {
-        const MOST: usize = 1000;
-        if self.complaints.len() < MOST && !self.complaints.contains(&text) {
-            Arc::make_mut(&mut self.complaints).insert(text.clone());
-            self.complain(text);
-        }
     }
 
     /// Whether a variable is anything but false, 0 or empty.
