@@ -82,7 +82,11 @@ fn a_stroke_on_a_large_layer_saves_one_region_and_its_revision() {
     editor.set_tool(Tool::Rectangle);
     editor.drag(cell(-300, -20), cell(300, 300));
     let mut store = Store::create(folder.path(), editor.document()).unwrap();
-    assert_eq!(files_in(folder.path()).keys().filter(|name| name.contains(".tiles/")).count(), 8, "four more are in the scene");
+    assert_eq!(
+        files_in(folder.path()).keys().filter(|name| name.contains(".tiles/")).count(),
+        8,
+        "four more are in the scene"
+    );
     assert_eq!(store.save(editor.document()).unwrap(), 0);
 
     editor.set_tool(Tool::Eraser);

@@ -90,3 +90,38 @@ fn the_saved_games_go_on_where_they_were_saved() {
         assert_eq!(load(scene)["variables"]["mark"], 7, "{scene}");
     }
 }
+
+fn wins_with_its_own_replay(sample: &str) {
+    let folder = repository().join("tests/fixtures/format-1-samples").join(sample);
+    let played = backlot(&folder, &["play", ".", "--headless", "--input", "replays/win.json"]);
+    assert!(
+        played.status == 0 && [json!(true), json!(1)].contains(&played.json["variables"]["won"]),
+        "{}",
+        played.json
+    );
+    assert_eq!(backlot_document::check(&backlot_import::open_project(&folder).unwrap().1), []);
+}
+
+#[test]
+fn the_first_releases_2d_samples_still_win_with_their_own_replays() {
+    ["platformer", "village", "flytrap", "duel"].into_iter().for_each(wins_with_its_own_replay);
+}
+
+#[test]
+fn the_first_releases_3d_samples_still_win_with_their_own_replays() {
+    ["courtyard", "theatre"].into_iter().for_each(wins_with_its_own_replay);
+}
+
+/// Clones that upgrade with different versions of Backlot must still agree, and so must the saved games made with them.
+#[test]
+fn the_ids_that_an_upgrade_derives_never_change() {
+    let document = project();
+    let elder = document.scene(&path("scenes/square.scene.json")).unwrap().find("Lantern").unwrap();
+    let rule = &elder.get::<backlot_document::components::Rules>().unwrap().rules[0];
+    let machine = document.machine(&path("clips/lift.states.json")).unwrap();
+    let track = &document.clip(&path("clips/lift.clip.json")).unwrap().tracks[0];
+    let scene = document.scene(&path("scenes/square.scene.json")).unwrap().id();
+    let ids =
+        json!([document.settings().id, scene, rule.id, rule.then[0].id, machine.layers[0].states[0].id, track.id]);
+    assert_eq!(ids, json!([]));
+}

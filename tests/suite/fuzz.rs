@@ -279,7 +279,7 @@ fn packs_replays_and_saved_games() {
         ("1.save.json", saves.slots["1"].as_bytes().into()),
     ];
     fuzz("game", seeds, |name, bytes| match name {
-        "win.json" => Replay::parse(name, bytes, &making.document.settings().actions).is_ok_and(|replay| {
+        "win.json" => Replay::parse(name, bytes, &making.document).is_ok_and(|replay| {
             let mut game = making.game();
             replay.into_inputs().take(20).for_each(|input| game.step(&input));
             true

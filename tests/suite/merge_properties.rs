@@ -196,7 +196,9 @@ enum Outcome {
 fn assert_nothing_is_lost(repository: &Repository, [base, mine, theirs]: [&Document; 3], case: &str) -> Outcome {
     let went_through = repository.merge();
     let merged = repository.open();
-    if case == "format 1, seed 16" { std::process::Command::new("cp").arg("-a").arg(repository.root()).arg("/tmp/seed16").status().unwrap(); }
+    if case == "format 1, seed 16" {
+        std::process::Command::new("cp").arg("-a").arg(repository.root()).arg("/tmp/seed16").status().unwrap();
+    }
     let conflicts: Vec<_> = merged.conflicts().cloned().collect();
     let problems = git_findings(repository.root()).problems;
     assert!(problems.iter().all(|problem| problem.message.contains("deleted")), "{case}: {problems:?}");

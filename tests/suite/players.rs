@@ -238,7 +238,7 @@ fn a_recording_of_two_players_rewinds_and_plays_again() {
     assert!(runner.game().metres("Hero")[0] < -2.0 && runner.game().metres("Rival")[1] > 1.0);
     [7, 45].into_iter().for_each(|tick| runner.seek(tick));
     let (mut again, parse) =
-        (making.game(), |text: &str| Replay::parse("r.json", text.as_bytes(), &InputAction::starters()));
+        (making.game(), |text: &str| Replay::parse("r.json", text.as_bytes(), &backlot_document::Document::new("")));
     parse(&text).unwrap().into_turns().for_each(|turn| again.take_turn(&turn));
     assert_eq!([runner.game().hash(), again.hash()], [hash; 2]);
     let refusal = parse(&text.replace("\"2\"", "\"9\"")).unwrap_err().to_string();

@@ -24,7 +24,7 @@ fn script<'a>(editor: &'a Editor, name: &str) -> &'a str {
 /// What can be seen of a game every few seconds of its replay: its variables, its texts, and where everything is.
 fn course_of(document: &Document, sample: &str) -> Vec<(Value, Vec<String>, BTreeMap<Id, String>)> {
     let input = std::fs::read(repository().join("projects").join(sample).join("replays/win.json")).unwrap();
-    let replay = Replay::parse("win", &input, document.settings()).unwrap();
+    let replay = Replay::parse("win", &input, document).unwrap();
     let mut game = Game::new(World::named(document, None).unwrap()).in_project(document);
     let (last, mut course) = (replay.ticks() - 1, Vec::new());
     for (tick, turn) in (0..).zip(replay.into_turns()) {
@@ -32,7 +32,8 @@ fn course_of(document: &Document, sample: &str) -> Vec<(Value, Vec<String>, BTre
         assert!(game.notes().iter().all(|note| !note.is_error), "{sample}: {:?}", game.notes());
         if tick % 150 == 0 || tick == last {
             let picture = game.picture();
-            let places = picture.scene().entities().map(|entity| (entity.id, picture.scene().own_place(entity).to_string()));
+            let places =
+                picture.scene().entities().map(|entity| (entity.id, picture.scene().own_place(entity).to_string()));
             course.push((json!(game.variables()), game.words(), places.collect()));
         }
     }
@@ -59,7 +60,8 @@ fn rename_everything(editor: &mut Editor) {
         editor.open_scene(&scene);
         // One of each kind is enough of the many that are called "Wall 1", "Wall 2" and so on.
         let kind = |name: &str| name.trim_end_matches(|letter: char| letter.is_numeric()).to_owned();
-        let ids: BTreeMap<_, _> = editor.scene().unwrap().entities().map(|entity| (kind(&entity.name), entity.id)).collect();
+        let ids: BTreeMap<_, _> =
+            editor.scene().unwrap().entities().map(|entity| (kind(&entity.name), entity.id)).collect();
         for id in ids.into_values() {
             editor.rename(&[id], &fresh("Entity"));
         }
@@ -109,13 +111,18 @@ fn place_instance(making: &mut Making, name: &str, source: &str, overrides: Vec<
 #[test]
 fn overrides_actions_tracks_and_scripts_follow_a_component_its_field_and_an_option() {
     let mut making = Making::new(SceneKind::Flat);
-    let mood = CustomField { options: vec!["calm".into(), "wild".into()], ..CustomField::new("mood", CustomKind::Choice) };
+    let mood =
+        CustomField { options: vec!["calm".into(), "wild".into()], ..CustomField::new("mood", CustomKind::Choice) };
     let fields = vec![CustomField::new("hp", CustomKind::Number), mood.clone()];
     making.settings(|settings| settings.components.push(CustomComponent { name: "Stats".into(), fields }));
     making.prefab("Slime", json!({ "Stats": { "hp": 1 } }));
     place_instance(&mut making, "Boss", "scenes/Slime.scene.json", vec![Override::new(None, "Stats", "hp", 40)]);
     let set_mood = json!({ "do": "set_field", "field": { "component": "Stats", "field": "mood", "value": "wild" } });
-    let track = Track { width: 1, keys: vec![backlot_document::Key::new(0.0, glam::Vec4::X * 7.0)], ..Track::new("", "Stats", "hp") };
+    let track = Track {
+        width: 1,
+        keys: vec![backlot_document::Key::new(0.0, glam::Vec4::X * 7.0)],
+        ..Track::new("", "Stats", "hp")
+    };
     let clip = backlot_document::Animation { tracks: vec![Arc::new(track)], ..Default::default() };
     making.document.apply(&mut Patch::put_asset(&path("clips/heal.clip.json"), Asset::Clip(Arc::new(clip))));
     let code = r#"fn on_tick() {
@@ -174,10 +181,18 @@ fn conditions_transitions_scripts_and_menus_follow_an_input_action() {
 fn with_names_in_texts() -> Making {
     let mut making = Making::new(SceneKind::Flat);
     making.file("tables/lines.csv", "who,text\nsign,North\n").prefab("Spark", json!({}));
-    making.file("scripts/go.rhai", "fn on_start() {\n spawn_at(\"Spark\", vec(0, 0));\n change_scene(\"b\", \"Gate\");\n}");
+    making.file(
+        "scripts/go.rhai",
+        "fn on_start() {\n spawn_at(\"Spark\", vec(0, 0));\n change_scene(\"b\", \"Gate\");\n}",
+    );
     making.add("Sign", json!({ "Widget": {}, "ScreenText": { "text": "To the {lines.sign.text}, {name}" } }));
     making.prefab("Exit", json!({ "Collider": {}, "SceneExit": { "scene": "scenes/b.scene.json" } }));
-    place_instance(&mut making, "Door", "scenes/Exit.scene.json", vec![Override::new(None, "SceneExit", "arrive_at", "Gate")]);
+    place_instance(
+        &mut making,
+        "Door",
+        "scenes/Exit.scene.json",
+        vec![Override::new(None, "SceneExit", "arrive_at", "Gate")],
+    );
     making.add("Gate", json!({ "Collider": {}, "SceneExit": { "scene": "scenes/a.scene.json", "arrive_at": "Gate" } }));
     making.scene("b").add("Gate", json!({}));
     making
@@ -193,7 +208,10 @@ fn texts_follow_a_table_scripts_a_prefab_and_exits_their_arrival_point() {
     editor.open_scene(&path("scenes/a.scene.json"));
     assert_eq!(check(editor.document()), []);
     assert_eq!(editor.entity("Sign").get::<ScreenText>().unwrap().text, "To the {village-talk.sign.text}, {name}");
-    assert!(script(&editor, "scripts/go.rhai").contains("spawn_at(\"Ember \\\"hot\\\"\", vec(0, 0));\n change_scene(\"b\", \"Arch\")"));
+    assert!(
+        script(&editor, "scripts/go.rhai")
+            .contains("spawn_at(\"Ember \\\"hot\\\"\", vec(0, 0));\n change_scene(\"b\", \"Arch\")")
+    );
     let arrivals = ["Door", "Gate"].map(|name| editor.entity(name).get::<SceneExit>().unwrap().arrive_at.clone());
     assert_eq!(arrivals, ["Arch", "Gate"], "only the exit that leads to that scene");
 }
@@ -220,7 +238,8 @@ fn names_that_lead_to_nothing_are_problems() {
 /// Where the bones of a figure are, a moment into its first clip.
 fn pose(editor: &Editor, figure: Id) -> Vec<(Id, String)> {
     let world = editor.world().unwrap();
-    let clip: AssetPath = editor.document().clips_of(world.scene().get(figure).unwrap().get::<Animator>().unwrap())[0].clone();
+    let clip: AssetPath =
+        editor.document().clips_of(world.scene().get(figure).unwrap().get::<Animator>().unwrap())[0].clone();
     let places = backlot_sim::Rig::new(world, figure).unwrap().places(world, Some(&clip), 0.2);
     places.into_iter().map(|(id, place)| (id, place.to_string())).collect()
 }
@@ -230,9 +249,17 @@ fn tracks_keep_their_entity_when_it_takes_a_sprites_name_or_its_clip_is_shared()
     let mut editor = editor();
     let hero = editor.id("Hero");
     editor.select([hero]);
-    let target = editor.clip().unwrap().1.tracks.iter().map(|track| track.target.clone()).find(|name| !name.is_empty()).unwrap();
+    let target =
+        editor.clip().unwrap().1.tracks.iter().map(|track| track.target.clone()).find(|name| !name.is_empty()).unwrap();
     let bone = editor.scene().unwrap().cast(hero)[target.as_str()].id;
-    let sprite = editor.scene().unwrap().figure(hero).find(|entity| entity.id != bone && entity.id != hero).unwrap().name.clone();
+    let sprite = editor
+        .scene()
+        .unwrap()
+        .figure(hero)
+        .find(|entity| entity.id != bone && entity.id != hero)
+        .unwrap()
+        .name
+        .clone();
     let before = pose(&editor, hero);
     editor.rename(&[bone], &sprite);
     assert_eq!((pose(&editor, hero), check(editor.document())), (before.clone(), vec![]));

@@ -3,7 +3,7 @@
 use crate::making::*;
 use crate::support::*;
 use crate::support3d::SpatialGestures;
-use backlot_document::{AssetKind, Document, InputAction, Settings, Store};
+use backlot_document::{AssetKind, Document, Settings, Store};
 use backlot_model::{Action, Editor, Pointer, Preset};
 use backlot_sim::{Game, Replay, Runner, Unsaved, World};
 use glam::vec2;
@@ -23,7 +23,7 @@ fn hold(editor: &mut Editor, key: &str, ticks: u64) {
 }
 
 fn parse(text: &str) -> backlot_document::Result<Replay> {
-    Replay::parse("run.json", text.as_bytes(), &InputAction::starters())
+    Replay::parse("run.json", text.as_bytes(), &backlot_document::Document::new(""))
 }
 
 /// At its end.

@@ -9,6 +9,16 @@ use std::path::Path;
 
 pub struct Repository(tempfile::TempDir);
 
+/// That of a test which fails is kept, to be looked at.
+impl Drop for Repository {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.disable_cleanup(true);
+            eprintln!("The repository is in {}", self.root().display());
+        }
+    }
+}
+
 impl Repository {
     /// With these files committed on the branches `mine` and `theirs`.
     pub fn of(files: &Files) -> Self {

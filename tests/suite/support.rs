@@ -180,7 +180,7 @@ pub fn with_frame<R>(game: &backlot_sim::Game, size: [u32; 2], look: impl FnOnce
 pub fn win(sample: &str) -> backlot_sim::Replay {
     let folder = if sample == "meadow" { sample_folder() } else { repository().join("projects").join(sample) };
     let bytes = std::fs::read(folder.join("replays/win.json")).unwrap();
-    backlot_sim::Replay::parse("win", &bytes, &backlot_document::InputAction::starters()).unwrap()
+    backlot_sim::Replay::parse("win", &bytes, &Document::new("")).unwrap()
 }
 
 /// The four ways stand for the two axes of movement.

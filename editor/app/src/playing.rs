@@ -127,9 +127,7 @@ impl App {
     fn play_replay(&mut self, file: &Path) {
         let Some(project) = &mut self.project else { return };
         let bytes = backlot_document::limits::read_file(file);
-        match bytes
-            .and_then(|bytes| Replay::parse(file.display(), &bytes, &project.editor.document().settings().actions))
-        {
+        match bytes.and_then(|bytes| Replay::parse(file.display(), &bytes, project.editor.document())) {
             Ok(replay) => {
                 project.page = None;
                 project.editor.play_game(replay);

@@ -4,8 +4,8 @@ use crate::missing::MissingImages;
 use crate::{Imported, source};
 use backlot_document::components::{Animator, Transform3d};
 use backlot_document::{
-    Animation, Asset, AssetKind, AssetPath, Document, Encoding, Entity, Error, Id, IdSource, Image, ImageSettings, Material,
-    Model, NewIds, Patch, PixelRect, Result, Scene, Settings, TileSet,
+    Animation, Asset, AssetKind, AssetPath, Document, Encoding, Entity, Error, Id, IdSource, Image, ImageSettings,
+    Material, Model, NewIds, Patch, PixelRect, Result, Scene, Settings, TileSet,
 };
 use std::path::Path;
 use std::sync::Arc;
@@ -26,7 +26,15 @@ pub(crate) struct Builder<'a> {
 impl<'a> Builder<'a> {
     pub(crate) fn new(project: &'a Document, ids: &'a mut IdSource, missing: MissingImages) -> Self {
         let settings = project.settings().clone();
-        Self { document: project.clone(), imported: Imported::default(), settings, missing, encoding: None, project, ids }
+        Self {
+            document: project.clone(),
+            imported: Imported::default(),
+            settings,
+            missing,
+            encoding: None,
+            project,
+            ids,
+        }
     }
 
     pub(crate) fn finish(mut self) -> Imported {
@@ -82,7 +90,8 @@ impl<'a> Builder<'a> {
 
     /// A sound, font, script, shader or table. One that the project has already is not added again.
     pub(crate) fn blob(&mut self, file: &Path, kind: AssetKind, ending: &str) -> backlot_document::Result<AssetPath> {
-        let bytes = if kind.is_text() { source::read_text(file, self.encoding)?.into_bytes() } else { source::read(file)? };
+        let bytes =
+            if kind.is_text() { source::read_text(file, self.encoding)?.into_bytes() } else { source::read(file)? };
         let blob = backlot_document::Blob::new(kind, bytes);
         let fail = |cause: &str| backlot_document::Error::new(file.display(), cause);
         match kind {

@@ -18,8 +18,8 @@ pub use tmx::{Tmx, to_tmx};
 
 use backlot_document::components::{Flipbook, Sprite, Transform};
 use backlot_document::{
-    Asset, AssetKind, AssetPath, Document, Encoding, Entity, Error, IdSource, ImageSettings, Patch, Result,
-    Scene, Store, UpAxis, limits,
+    Asset, AssetKind, AssetPath, Document, Encoding, Entity, Error, IdSource, ImageSettings, Patch, Result, Scene,
+    Store, UpAxis, limits,
 };
 use builder::Builder;
 use missing::MissingImages;

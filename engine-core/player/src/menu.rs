@@ -49,7 +49,11 @@ fn sides(document: &Document) -> Vec<Side> {
     let entities = || document.scenes().flat_map(|(_, scene)| scene.entities());
     let named = entities().flat_map(|own| own.words(document.registry(), |kind| *kind == FieldKind::Action));
     let mut heard = std::collections::BTreeSet::from_iter(named);
-    heard.extend(entities().any(|own| own.component("Button").is_some()).then(|| "use".to_owned()));
+    heard.extend(
+        entities()
+            .any(|own| own.component("Button").is_some())
+            .then(|| document.settings().present_action("use").to_owned()),
+    );
     let cameras = |scene: &backlot_document::Scene| {
         scene.entities().filter(|own| ["Camera", "Camera3d"].iter().any(|name| own.component(name).is_some())).count()
     };

@@ -1,6 +1,6 @@
 //! What a player has chosen on the settings screen.
 
-use backlot_document::InputAction;
+use backlot_document::{InputAction, Settings};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -35,6 +35,17 @@ impl Preferences {
     /// What outlives the run. Only a press may take a page to the whole screen, so a browser does not keep that.
     pub(crate) fn to_keep(&self) -> Self {
         Self { full_screen: self.full_screen.filter(|_| !cfg!(target_family = "wasm")), ..self.clone() }
+    }
+
+    /// Keeps the keys of the actions that an update of the game has renamed.
+    pub(crate) fn follow_renames(&mut self, settings: &Settings) {
+        for (name, keys) in self.keys.clone() {
+            let present = settings.present_action(&name);
+            if present != name {
+                self.keys.remove(&name);
+                self.keys.entry(present.to_owned()).or_insert(keys);
+            }
+        }
     }
 
     pub(crate) fn gain(&self, is_music: bool) -> f32 {

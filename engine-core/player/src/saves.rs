@@ -50,6 +50,43 @@ impl Storage for Nowhere {
     }
 }
 
+/// A game's own storage, and behind that the one which it had in format 1. Games of one name shared that one, so it is
+/// only read.
+pub(crate) struct Inheriting<S> {
+    pub storage: S,
+    pub former: Option<S>,
+}
+
+impl<S: Storage> Inheriting<S> {
+    fn holder(&self, name: &str) -> &S {
+        let has = |storage: &S| storage.names().iter().any(|other| other == name);
+        self.former.as_ref().filter(|former| has(former) && !has(&self.storage)).unwrap_or(&self.storage)
+    }
+}
+
+impl<S: Storage> Storage for Inheriting<S> {
+    fn names(&self) -> Vec<String> {
+        let names: BTreeSet<String> = self.former.iter().chain([&self.storage]).flat_map(S::names).collect();
+        names.into_iter().collect()
+    }
+
+    fn place(&self, name: &str) -> String {
+        self.holder(name).place(name)
+    }
+
+    fn read(&self, name: &str) -> Result<Vec<u8>> {
+        self.holder(name).read(name)
+    }
+
+    fn write(&self, name: &str, text: &str) -> Result<()> {
+        self.storage.write(name, text)
+    }
+
+    fn rename(&self, name: &str, to: &str) -> Result<()> {
+        self.storage.rename(name, to)
+    }
+}
+
 /// What has gone wrong with a file.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Trouble {

@@ -2,7 +2,7 @@
 
 use crate::PlayError;
 use crate::canvas::Canvas;
-use crate::saves::{Nowhere, Shelf, Storage};
+use crate::saves::{Inheriting, Nowhere, Shelf, Storage};
 use crate::session::Session;
 use backlot_document::{AssetPath, Error, Result, pack};
 use backlot_render::{Backend, Gpu, GpuError};
@@ -14,7 +14,7 @@ pub(crate) fn tell(text: &str) {
     web_sys::console::log_1(&text.into());
 }
 
-/// The browser's local storage. All games on one site share it, so each has its name before those of its files.
+/// The browser's local storage. All games on one site share it, so each has its id before those of its files.
 struct Local(web_sys::Storage, String);
 
 impl Local {
@@ -73,13 +73,20 @@ impl Player {
             .ok_or(Error::new("game.pack", pack::NO_PACK))?;
         let (settings, storage) =
             (document.settings(), web_sys::window().and_then(|window| window.local_storage().ok()?));
-        let prefix = AssetPath::for_name("backlot/", &settings.name, "/").to_string();
+        let by_name = || AssetPath::for_name("", &settings.name, "").to_string();
+        let folder = settings.id.map_or_else(by_name, |id| id.to_string());
         let shelf = match storage {
             _ if input.is_some() => None,
-            Some(storage) => Some(Shelf::open(Local(storage, prefix))),
+            Some(storage) => {
+                let local = |folder: &str| Local(storage.clone(), format!("backlot/{folder}/"));
+                Some(Shelf::open(Inheriting {
+                    storage: local(&folder),
+                    former: settings.former_saves_folder().map(local),
+                }))
+            }
             None => Some(Shelf::open(Nowhere("the browser's storage is turned off"))),
         };
-        let replay = input.map(|text| Replay::parse("the replay", text.as_bytes(), &settings.actions)).transpose()?;
+        let replay = input.map(|text| Replay::parse("the replay", text.as_bytes(), &document)).transpose()?;
         let (device, last_tick) = (settings.profile(None)?, replay.as_ref().map_or(u64::MAX, Replay::ticks));
         let replay = replay.unwrap_or_else(|| Replay::seeded((js_sys::Math::random() * f64::from(u32::MAX)) as u32));
         let mut session = Session::new(document, None, replay, shelf, device)?;

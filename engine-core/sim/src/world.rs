@@ -34,6 +34,9 @@ impl World {
     /// The scene with that name or path, or the start scene if none is asked for.
     pub fn named(document: &Document, scene: Option<&str>) -> Result<Self> {
         let path = document.find_scene(scene)?;
+        if let Some(excess) = document.scene(path).and_then(|scene| Prefabs::default().excess(document, scene)) {
+            return Err(Error::new(path, format!("it {excess}")));
+        }
         Self::new(document, path).ok_or_else(|| Error::new(path, "this is not a scene"))
     }
 

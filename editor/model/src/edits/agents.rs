@@ -143,17 +143,22 @@ impl Editor {
             .collect()
     }
 
+    /// What turns the figure that some entities show so that it stands upright and faces negative z.
+    pub(super) fn rotation_to_face_forward<'a>(&self, mut entities: impl Iterator<Item = &'a Arc<Entity>>) -> Vec3 {
+        let model = entities.find_map(|entity| entity.get::<Mesh>()?.model.as_ref());
+        // A figure in glTF faces the other way, and one from GoldSrc may have been left on its back.
+        match model.and_then(|path| Some((path.ending(), self.document().model(path)?.settings().up))) {
+            Some((".mdl", UpAxis::Y)) => vec3(-90.0, 90.0, 0.0),
+            Some((".mdl", _)) | None => Vec3::ZERO,
+            Some(_) => Vec3::Y * 180.0,
+        }
+    }
+
     /// Puts a prefab or a model under each selected agent or walker, in place of what showed it, upright and of its height.
     pub fn set_body(&mut self, path: &AssetPath) -> Option<()> {
         (!self.refuses_while_playing()).then_some(())?;
         let (shown, mut ids) = (self.previewed(path, 0)?, self.ids.fork());
-        let model = shown.scene().entities().find_map(|own| own.get::<Mesh>()?.model.as_ref());
-        // A figure in glTF faces the other way, and one from GoldSrc may have been left on its back.
-        let rotation = match model.and_then(|own| Some((own.ending(), self.document().model(own)?.settings().up))) {
-            Some((".mdl", UpAxis::Y)) => vec3(-90.0, 90.0, 0.0),
-            Some((".mdl", _)) | None => Vec3::ZERO,
-            Some(_) => Vec3::Y * 180.0,
-        };
+        let rotation = self.rotation_to_face_forward(shown.scene().entities());
         let (turned, space) = (Transform3d { rotation, ..Transform3d::default() }, shown.space());
         let boxes =
             shown.scene().entities().flat_map(|own| space.slots_of(own.id)).filter_map(|slot| space.tight_bounds(slot));

@@ -3,7 +3,7 @@
 use crate::Editor;
 use backlot_document::components::{
     Body, BodyKind, Bone, Collider, Collider3d, Deform, Flipbook, FollowPath, Joint, Mover, Path, Poses, Ragdoll,
-    Rules, Sprite, Widget,
+    Rules, Sprite, Transform3d, Widget,
 };
 use backlot_document::{ComponentType, Entity, Patch, SceneProperties, Settings};
 use backlot_sim::sprite_rect;
@@ -47,8 +47,23 @@ impl Editor {
                     .into_iter()
                     .for_each(|own| entity.set(own));
                 shown.into_iter().for_each(|old| _ = self.suit_picture(entity, &old));
+                if (component, field) == (FollowPath::NAME, "turn") && *old == false {
+                    self.face_along_path(entity);
+                }
             }
         })
+    }
+
+    /// Turns a model that begins to turn with its path so that it goes head first, unless it has been turned already.
+    fn face_along_path(&self, entity: &mut Entity) {
+        let Some(scene) = self.scene().filter(|scene| scene.is_spatial()) else { return };
+        let is_unturned = |entity: &Entity| entity.transform3d().rotation == glam::Vec3::ZERO;
+        let wrappers = scene.children(Some(entity.id)).filter(|child| child.part.is_none() && !child.has::<Bone>());
+        let turns = entity.get::<FollowPath>().is_some_and(|follower| follower.turn);
+        if turns && is_unturned(entity) && wrappers.into_iter().all(|child| child.transform3d().rotation.y == 0.0) {
+            let rotation = self.rotation_to_face_forward(scene.branch(entity.id));
+            entity.set(Transform3d { rotation, ..entity.transform3d() });
+        }
     }
 
     fn component_label(&self, verb: &str, name: &str) -> String {

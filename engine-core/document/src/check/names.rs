@@ -35,6 +35,11 @@ impl<'a> Lookup<'a> {
         self.entities.borrow_mut().entry(path).or_insert_with(names).contains(name)
     }
 
+    fn scripts_give_names(&self) -> bool {
+        let mut scripts = self.document.paths(AssetKind::Script).filter_map(|path| self.document.blob(path));
+        scripts.any(|script| script.text().contains(".name = "))
+    }
+
     fn is_variable(&self, name: &str) -> bool {
         self.variables.get_or_init(|| self.document.names(&FieldKind::Variable)).contains(name)
     }
@@ -66,7 +71,8 @@ impl<'a> Lookup<'a> {
                 }
                 None => {
                     let is_anywhere = || document.paths(AssetKind::Scene).any(|path| self.has_entity(path, name));
-                    (scope.line.is_some() && !is_anywhere()).then(|| format!("no scene has an entity named \"{name}\""))
+                    (scope.line.is_some() && !is_anywhere() && !self.scripts_give_names())
+                        .then(|| format!("no scene has an entity named \"{name}\""))
                 }
             },
             FieldKind::AssetName(kind) => {

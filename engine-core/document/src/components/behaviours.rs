@@ -181,6 +181,7 @@ component! {
         #[schemars(with = "Option<String>", extend("x-kind" = "scene"))]
         scene: Option<AssetPath> = None,
         /// The name of the entity there whose place the character takes. With none, it is where it was placed.
+        #[schemars(extend("x-kind" = "entity-name"))]
         arrive_at: String = String::new(),
         /// It works only while this variable is on. Leave it empty to work always.
         #[schemars(extend("x-kind" = "variable"))]

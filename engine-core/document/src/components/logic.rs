@@ -178,7 +178,7 @@ component! {
         /// The host's name or address, and its port if that is not 7777. It may be a variable in braces.
         #[schemars(extend("x-when" = { "do": ["join"] }))]
         address: String = "{address}".into(),
-        /// A word that the host and those who join must agree on. It may be a variable in braces.
+        /// A word that the host and those who join must agree on. It may be a variable in braces. With none, the host makes one.
         #[schemars(title = "Join code", extend("x-when" = { "do": ["host", "join"] }))]
         code: String = String::new(),
     }

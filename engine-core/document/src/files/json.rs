@@ -9,7 +9,8 @@ use std::fmt::{Display, Write};
 
 /// For formats that are UTF-8, or whatever a byte-order mark names, and nothing else. A file without any text is an error.
 pub fn decode_text(file: impl Display, bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let text = decode_text_as(&file, bytes, encoding_rs::UTF_8).map_err(|error| Error { kind: ErrorKind::Other, ..error })?;
+    let text =
+        decode_text_as(&file, bytes, encoding_rs::UTF_8).map_err(|error| Error { kind: ErrorKind::Other, ..error })?;
     if text.trim().is_empty() { Err(Error::new(file, "the file is empty")) } else { Ok(text) }
 }
 

@@ -89,21 +89,33 @@ impl Rename {
 }
 
 impl Settings {
-    /// What the input action that had this name is called now.
-    pub fn present_action<'a>(&'a self, mut name: &'a str) -> &'a str {
-        if self.actions.iter().any(|action| action.name == name) {
-            return name;
-        }
+    /// What a name has become through all the renames of one kind of thing.
+    fn last_name<'a>(&'a self, of: &Renamed, mut name: &'a str) -> &'a str {
         for PastRename { rename, .. } in &self.renames {
-            if rename.of == Renamed::Action && rename.from == name {
+            if rename.of == *of && rename.from == name {
                 name = &rename.to;
             }
         }
         name
     }
+
+    /// What the input action that had this name is called now.
+    pub fn present_action<'a>(&'a self, name: &'a str) -> &'a str {
+        if self.actions.iter().any(|action| action.name == name) {
+            name
+        } else {
+            self.last_name(&Renamed::Action, name)
+        }
+    }
 }
 
 impl Document {
+    /// The same for an asset.
+    pub fn present_path(&self, path: &AssetPath) -> AssetPath {
+        let renamed = || self.settings().last_name(&Renamed::Asset, path.as_str()).to_owned().try_into().ok();
+        if self.asset(path).is_some() { None } else { renamed() }.unwrap_or_else(|| path.clone())
+    }
+
     /// Makes all references follow something that has its new name here, and had its old one in `before`.
     pub fn follow(&mut self, rename: &Rename, before: &Document) {
         let after = self.clone();

@@ -25,7 +25,8 @@ pub(crate) fn import(file: &Path, builder: &mut Builder) -> Result<()> {
             format!("this is not a file that Backlot imports, whose names end in {}", crate::EXTENSIONS.join(", "));
         Error::new(file.display(), cause)
     };
-    let root = Node::read(file, builder.encoding).map_err(|error| if known || !file.is_file() { error } else { unknown() })?;
+    let root =
+        Node::read(file, builder.encoding).map_err(|error| if known || !file.is_file() { error } else { unknown() })?;
     match root.tag.as_str() {
         "map" => map::import(&root, None, builder),
         "world" => world::import(&root, builder),

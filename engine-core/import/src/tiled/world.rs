@@ -20,7 +20,9 @@ pub(super) fn import(world: &Node, builder: &mut Builder) -> Result<()> {
     if maps.is_empty() {
         return Err(Error::new(world.file.display(), "the world has no maps"));
     }
-    maps.iter().try_for_each(|(file, position)| map::import(&world.follow(file, "map", builder.encoding)?, Some(*position), builder))
+    maps.iter().try_for_each(|(file, position)| {
+        map::import(&world.follow(file, "map", builder.encoding)?, Some(*position), builder)
+    })
 }
 
 /// The maps beside the world whose names give their column and row.

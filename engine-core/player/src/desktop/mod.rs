@@ -119,16 +119,14 @@ pub fn play(document: &Document, options: &PlayOptions) -> Result<Report, PlayEr
         document = document.with_mod(&over.ok_or_else(|| Error::new(file.display(), pack::NO_PACK))?);
     }
     let replay = match &options.input {
-        Some(file) => Replay::parse(file.display(), &limits::read_file(file)?, &document.settings().actions)?,
+        Some(file) => Replay::parse(file.display(), &limits::read_file(file)?, &document)?,
         None if options.headless => Replay::default(),
         None => Replay::seeded(fastrand::u32(..)),
     };
     let (length, is_direct) = (replay.ticks(), options.host.is_some() || options.join.is_some());
-    let (must_repeat, usual) = (
-        options.headless || options.input.is_some() || options.record.is_some(),
-        Folder::usual(&document.settings().name),
-    );
-    let for_replays = options.saves.clone().or(usual.as_ref().map(|own| own.0.clone()));
+    let (must_repeat, usual) =
+        (options.headless || options.input.is_some() || options.record.is_some(), Folder::usual(document.settings()));
+    let for_replays = options.saves.clone().or(usual.as_ref().map(|usual| usual.storage.0.clone()));
     let shelf = match (&options.saves, usual) {
         (Some(folder), _) => Some(Shelf::open(Folder(folder.clone()))),
         (None, _) if must_repeat => None,

@@ -57,8 +57,9 @@ impl Session {
         mut shelf: Option<Shelf>,
         device: Option<Profile>,
     ) -> Result<Self> {
-        let (saves, preferences) =
+        let (saves, mut preferences) =
             shelf.as_ref().map(|own| (own.kept.clone(), own.preferences.clone())).unwrap_or_default();
+        Preferences::follow_renames(&mut preferences, document.settings());
         let mut runner = Self::runner(&document, scene, replay, saves)?;
         if let Some(shelf) = &mut shelf {
             shelf.begin_with(runner.game().saves());

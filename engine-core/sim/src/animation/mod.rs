@@ -11,7 +11,7 @@ mod sliders;
 mod sprites;
 
 pub(crate) use paths::Route;
-pub(crate) use playing::Playing;
+pub(crate) use playing::{Playing, PlayingStates};
 pub(crate) use postures::Posture;
 pub use rig::Rig;
 pub use sprites::Facet;

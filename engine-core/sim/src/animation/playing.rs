@@ -2,6 +2,7 @@
 
 use super::{Pose, Rig};
 use crate::World;
+use crate::game::StateName;
 use backlot_document::{Layer, Transition};
 use serde::{Deserialize, Serialize};
 
@@ -36,7 +37,36 @@ pub(crate) struct Playing {
     pub speed: f32,
 }
 
+/// For a saved game: the name of each layer, and those of the states that it is in.
+pub(crate) type PlayingStates = Vec<(StateName, Vec<StateName>)>;
+
+fn state_names(layer: &Layer) -> Vec<StateName> {
+    layer.states.iter().map(|state| StateName::new(state.id, &state.name)).collect()
+}
+
 impl Playing {
+    pub(crate) fn named_states(&self, rig: &Rig) -> PlayingStates {
+        let named = |(runs, layer): (&Vec<Run>, &Layer)| {
+            let states = runs.iter().filter_map(|run| layer.states.get(run.state));
+            (StateName::new(layer.id, &layer.name), states.map(|state| StateName::new(state.id, &state.name)).collect())
+        };
+        self.layers.iter().zip(&rig.machine.layers).map(named).collect()
+    }
+
+    /// Gives the layers and the states that it was saved in the indices which they have now. One that is gone is left.
+    pub(crate) fn find_states_again(&mut self, saved: &PlayingStates, rig: &Rig) {
+        let layers = &rig.machine.layers;
+        let layer_names: Vec<_> = layers.iter().map(|layer| StateName::new(layer.id, &layer.name)).collect();
+        let old = std::mem::replace(&mut self.layers, vec![Vec::new(); layers.len()]);
+        for (index, (runs, (layer, states))) in old.into_iter().zip(saved).enumerate() {
+            let Some(index) = layer.index_in(index, &layer_names) else { continue };
+            let present = state_names(&layers[index]);
+            let found =
+                |(run, state): (Run, &StateName)| Some(Run { state: state.index_in(run.state, &present)?, ..run });
+            self.layers[index] = runs.into_iter().zip(states).filter_map(found).collect();
+        }
+    }
+
     /// Carries on with a rig that may have changed.
     pub(crate) fn fit(&mut self, rig: &Rig) {
         self.speed = rig.animator.speed;

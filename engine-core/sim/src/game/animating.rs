@@ -42,7 +42,7 @@ pub(super) fn embody(world: &mut World) {
         let tracks =
             || assets.clips_of(animator).into_iter().filter_map(|path| assets.clip(path)).flat_map(|clip| &clip.tracks);
         let is_moved = |own: &Arc<Entity>| {
-            let name = if own.id == root.id { "" } else { &own.name };
+            let name = if own.id == root.id { "" } else { own.track_name() };
             own.has::<Reach>()
                 || tracks().any(|track| track.target == name && track.component.starts_with(Transform::NAME))
         };

@@ -11,7 +11,7 @@ use glam::{Vec2, vec2};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// The input actions that press a button, and turn a page.
+/// The input actions that press a button, and turn a page, by their standard names.
 const PRESS: [&str; 2] = ["use", "jump"];
 const LONGEST_TEXT: usize = 64;
 /// In seconds.
@@ -55,6 +55,11 @@ impl Menus {
 }
 
 impl Game {
+    /// What the project calls one of the standard input actions.
+    fn action<'a>(&'a self, standard: &'a str) -> &'a str {
+        self.world.assets().settings().present_action(standard)
+    }
+
     fn shows(&self, entity: &Entity) -> bool {
         self.world
             .scene()
@@ -144,7 +149,11 @@ impl Game {
             if self.work_cursor(&mut cursor, players, &both) {
                 input.change(players, |own| *own = Input::default().with_pointer(own.pointer));
             } else if cursor.taken {
-                input.change(players, |own| PRESS.iter().for_each(|action| own.release(action)));
+                input.change(players, |input| {
+                    for action in PRESS {
+                        input.release(self.action(action));
+                    }
+                });
             }
             self.menus.cursors.insert(first, cursor);
         }
@@ -153,7 +162,7 @@ impl Game {
 
     /// Takes the input of this step and of the last. Returns whether a field had the keyboard.
     fn work_cursor(&mut self, cursor: &mut Cursor, players: Players, both @ [input, _]: &[Input; 2]) -> bool {
-        let (pressing, player) = (PRESS.iter().any(|action| input.holds(action)), players.iter().next());
+        let (pressing, player) = (PRESS.iter().any(|action| input.holds(self.action(action))), players.iter().next());
         let pressed = !std::mem::replace(&mut cursor.pressing, pressing) && pressing;
         let clicked = both.each_ref().map(|input| input.pointer.is_some_and(|own| own.down)) == [true, false];
         cursor.field.take_if(|_| clicked);
@@ -225,8 +234,8 @@ impl Game {
             (pointed.map(|(own, _)| own.id), || buttons.iter().filter(|(_, by_keys)| *by_keys).map(|(own, _)| *own));
         let moved = input.pointer.map(|own| own.at) != last_input.pointer.map(|own| own.at) || clicked;
         let last = keyed().find(|own| Some(own.id) == cursor.chosen);
-        let stick =
-            |input: &Input| vec2(input.axis("move_x"), -input.axis("move_y")).round().clamp(Vec2::NEG_ONE, Vec2::ONE);
+        let (across, up) = (self.action("move_x"), self.action("move_y"));
+        let stick = |input: &Input| vec2(input.axis(across), -input.axis(up)).round().clamp(Vec2::NEG_ONE, Vec2::ONE);
         let way = Some(stick(input)).filter(|way| *way != stick(last_input)).unwrap_or_default();
         let next = last.and_then(|last| {
             let cost = |own: &Placed| (own.bounds.centre() - last.bounds.centre(), own.id);
@@ -237,7 +246,7 @@ impl Game {
         let chosen = pointed.filter(|_| moved).or(next).or(kept);
         let is_bare = keyed().next().is_none();
         cursor.startled = if is_bare { self.ticks_in(STARTLE) } else { cursor.startled.saturating_sub(1) };
-        let pressed = pressed && (cursor.startled == 0 || input.holds(PRESS[0]));
+        let pressed = pressed && (cursor.startled == 0 || input.holds(self.action(PRESS[0])));
         let (by_keys, held) =
             (keyed().any(|own| Some(own.id) == chosen), cursor.pressing || input.pointer.is_some_and(|own| own.down));
         cursor.chosen = chosen;

@@ -42,6 +42,8 @@ pub use sounds::Heard;
 pub use storage::{Saves, Unsaved};
 
 use crate::animation::{Playing, Route};
+pub(crate) use saves::StateName;
+
 use crate::cameras::{Aim, Cameras};
 use crate::characters::{Character, Scope};
 use crate::physics::{self, Contact, Contacts, Physics, Surface, is_character, stance_now};

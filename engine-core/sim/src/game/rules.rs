@@ -92,8 +92,12 @@ impl Listeners {
 #[serde(default)]
 pub(super) struct Logic {
     pub waiting: Vec<Event>,
-    /// The tick at which each rule of an entity last did its actions.
-    fired: BTreeMap<Id, Vec<Option<u64>>>,
+    /// For each entity, the tick at which each of its rules last did its actions, by the rule's id.
+    #[serde(rename = "fired_rules")]
+    fired: BTreeMap<Id, BTreeMap<Id, u64>>,
+    /// The same as a saved game of format 1 has it: by the rule's index.
+    #[serde(rename = "fired", skip_serializing)]
+    fired_by_index: BTreeMap<Id, Vec<Option<u64>>>,
     /// The ticks for which the scene has run, and how many that was as each later entity came.
     pub age: u64,
     pub born: BTreeMap<Id, u64>,
@@ -104,14 +108,33 @@ pub(super) struct Logic {
     camera: Option<Id>,
 }
 
+/// A rule that a script has added has no id, and the same index for as long as it lasts.
+fn rule_key(rule: &Reaction, index: usize) -> Id {
+    rule.id.unwrap_or_else(|| Id::of(&index.to_string()))
+}
+
 impl Logic {
+    /// Finds the rules that a saved game of format 1 knows by index. An upgraded Once rule remembers the one that it had.
+    pub(super) fn identify_fired_rules(&mut self, world: &World) {
+        for (entity, ticks) in std::mem::take(&mut self.fired_by_index) {
+            let Some(rules) = world.scene().get(entity).and_then(|entity| entity.get::<Rules>()) else { continue };
+            for (index, rule) in rules.rules.iter().enumerate() {
+                if let Some(tick) = rule.first_index.and_then(|first| *ticks.get(first as usize)?) {
+                    self.fired.entry(entity).or_default().insert(rule_key(rule, index), tick);
+                }
+            }
+        }
+    }
+
     pub(super) fn forget(&mut self, id: Id) {
         self.born.remove(&id);
         self.fired.remove(&id);
     }
 
     pub(super) fn bytes(&self) -> usize {
-        (self.fired.len() + self.born.len()) * 80 + (self.waiting.len() + self.told.len()) * 100
+        self.fired.values().map(|rules| 200 + 20 * rules.len()).sum::<usize>()
+            + self.born.len() * 80
+            + (self.waiting.len() + self.told.len()) * 100
     }
 }
 
@@ -122,7 +145,8 @@ fn rule(world: &World, (id, index): RuleId) -> Option<&Reaction> {
 impl Game {
     /// The tick at which one of an entity's rules last did its actions.
     pub fn fired(&self, entity: Id, rule: usize) -> Option<u64> {
-        *self.logic.fired.get(&entity)?.get(rule)?
+        let key = rule_key(self::rule(&self.world, (entity, rule))?, rule);
+        self.logic.fired.get(&entity)?.get(&key).copied()
     }
 
     /// Makes the scene's first step its start, from the variables as they are.
@@ -323,9 +347,7 @@ impl Game {
             })
         };
         if !(rule.once && self.fired(id.0, id.1).is_some()) && holds() {
-            let fired = self.logic.fired.entry(id.0).or_default();
-            fired.resize(fired.len().max(id.1 + 1), None);
-            fired[id.1] = Some(self.ticks);
+            self.logic.fired.entry(id.0).or_default().insert(rule_key(rule, id.1), self.ticks);
             for deed in &rule.then {
                 // Anything may be the Other, and a rule passes over what its action does not suit.
                 match self.perform(deed, id.0, other, pending) {

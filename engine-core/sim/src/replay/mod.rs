@@ -5,7 +5,7 @@ mod edits;
 use crate::game::Opening;
 use crate::{Edit, Game, Input, Players, Pointer, Saves, Turn, Unsaved, Variable};
 use backlot_document::components::PlayerSlot;
-use backlot_document::{AssetPath, Error, Id, InputAction, parse_json, to_canonical_json};
+use backlot_document::{AssetPath, Document, Error, Id, InputAction, Settings, parse_json, to_canonical_json};
 use edits::{RecordedEdits, Timeline};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -79,6 +79,16 @@ impl Stretch {
         turn
     }
 
+    fn follow_renames(&mut self, settings: &Settings) {
+        for action in &mut self.hold {
+            *action = settings.present_action(action).to_owned();
+        }
+        self.axes = self.axes.iter().map(|(axis, value)| (settings.present_action(axis).to_owned(), *value)).collect();
+        for other in self.players.values_mut() {
+            other.follow_renames(settings);
+        }
+    }
+
     fn fault(&self, actions: &[InputAction]) -> Option<String> {
         let mut names = self.players.values().chain([self]).flat_map(|own| own.hold.iter().chain(own.axes.keys()));
         let unknown = names.find(|name| actions.iter().all(|action| action.name != **name));
@@ -135,9 +145,15 @@ impl Replay {
         Self { seed: Some(seed.into()), ..Self::default() }
     }
 
-    /// Refuses a replay that holds an action which the game does not have.
-    pub fn parse(file: impl Display, bytes: &[u8], actions: &[InputAction]) -> Result<Self, Error> {
-        let replay: Self = parse_json(&file, bytes)?;
+    /// Follows the actions and the scenes that have been renamed since it was recorded. Refuses a replay that holds an
+    /// action which the game does not have.
+    pub fn parse(file: impl Display, bytes: &[u8], game: &Document) -> Result<Self, Error> {
+        let mut replay: Self = parse_json(&file, bytes)?;
+        let actions = &game.settings().actions;
+        for stretch in &mut replay.input {
+            stretch.follow_renames(game.settings());
+        }
+        replay.scene = replay.scene.map(|scene| game.present_path(&scene));
         if !(1..=FORMAT).contains(&replay.format) {
             return Err(Error::new(
                 file,

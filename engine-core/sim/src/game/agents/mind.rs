@@ -45,6 +45,11 @@ impl Default for Will {
 }
 
 impl Being {
+    pub(super) fn forget_way(&mut self) {
+        self.will.plan = None;
+        self.body.steps.clear();
+    }
+
     /// The order that it is carrying out already changes nothing but its stride, so a script may give it in each step.
     pub(super) fn take_order(&mut self, task: Task, stride: Stride, place: Option<Vec3>) {
         let will = &mut self.will;

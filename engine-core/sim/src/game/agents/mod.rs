@@ -6,6 +6,7 @@ mod senses;
 
 use super::Game;
 use super::rules::Event;
+use super::saves::StateName;
 use crate::World;
 use crate::animation::Posture;
 use crate::navigation::{Able, Navmesh, Spot};
@@ -165,7 +166,39 @@ impl Being {
     }
 }
 
+impl Member {
+    fn state_names(&self) -> Vec<StateName> {
+        let states = self.machine.layers.iter().take(1).flat_map(|layer| &layer.states);
+        states.map(|state| StateName::new(state.id, &state.name)).collect()
+    }
+}
+
 impl Game {
+    /// The state that each mind is in, for a saved game.
+    pub(super) fn mind_states(&self) -> BTreeMap<Id, StateName> {
+        let state = |member: &Member| member.state_names().get(self.beings.get(&member.id)?.will.state?).cloned();
+        self.roster.troop.members.iter().filter_map(|member| Some((member.id, state(member)?))).collect()
+    }
+
+    pub(super) fn navmesh_id(&self) -> Id {
+        Id::of(&self.roster.troop.navigation.baked)
+    }
+
+    /// Puts the agents of a saved game back into their states, and has them look for new ways if their navmesh is another.
+    pub(super) fn find_minds_again(&mut self, states: &BTreeMap<Id, StateName>, navmesh: Option<Id>) {
+        let is_rebaked = navmesh != Some(self.navmesh_id());
+        for member in &self.roster.troop.members {
+            let Some(being) = self.beings.get_mut(&member.id) else { continue };
+            if let Some((index, name)) = being.will.state.zip(states.get(&member.id)) {
+                being.will.state = name.index_in(index, &member.state_names());
+            }
+            if is_rebaked {
+                being.body.spot = None;
+                being.forget_way();
+            }
+        }
+    }
+
     /// Those that were known carry on. One that a designer has moved goes as far.
     pub(super) fn enrol_agents(&mut self) {
         let (roster, mut known) = (self.roster.clone(), std::mem::take(&mut self.beings));

@@ -121,8 +121,17 @@ fn rows(table: &str, wanted: Option<&str>) -> Result<Array> {
             .ok_or("")?
             .table()
             .map_err(|(line, why)| format!("{path}, line {line}: {why}"))?;
+        // A spreadsheet's header often has capitals where a script has none.
+        let mut keys: Vec<(String, usize)> = own.columns.iter().cloned().zip(0..).collect();
+        for (index, column) in own.columns.iter().enumerate() {
+            let small = column.to_lowercase();
+            if small != *column && host.game.roster.scripted.any_mentions(&format!(".{small}")) {
+                keys.push((small, index));
+            }
+        }
         let map = |row: &[String]| {
-            Dynamic::from_map(own.columns.iter().zip(row).map(|(name, text)| (name.into(), cell(own, text))).collect())
+            let cells = keys.iter().filter_map(|(name, index)| Some((name.into(), cell(own, row.get(*index)?))));
+            Dynamic::from_map(cells.collect())
         };
         match wanted {
             Some(name) => Ok(vec![map(own.row(name).ok_or_else(|| format!("{path} has no row \"{name}\""))?)]),
@@ -333,7 +342,7 @@ fn game(to: &mut Builder) {
         "entity.player()" "The number of the player that it belongs to, or `()`" => move |own: Thing| host(|host| Ok(number(host.game.owner(own.0))));
         "character_of(number)" "A player's character, or `()`" => |own: i64| host(|host| Ok(thing(u8::try_from(own).ok().and_then(|own| host.game.character_of(own)))));
         "set_players(count)" "Says how many play at this machine" => |count: i64| act(DeedKind::SetPlayers, None, |_, deed| Ok(deed.amount = count.clamp(1, 8) as i32));
-        "host(address, code)" "Lets others join, at an address such as `\"0.0.0.0:7777\"`" =>
+        "host(address, code)" "Lets others join, at an address such as `\"0.0.0.0:7777\"`. With `\"\"` for the code, it makes one" =>
             |at: Text, code: Text| act(DeedKind::Host, None, |_, deed| Ok((deed.listen_at, deed.code) = (at.into(), code.into())));
         "join(address, code)" "Joins a host's game" => |at: Text, code: Text| act(DeedKind::Join, None, |_, deed| Ok((deed.address, deed.code) = (at.into(), code.into())));
         "leave()" "Takes the player that the event concerns out of a network game. For the host, or for no player, that ends it" => || act(DeedKind::Leave, None, |_, _| Ok(()));

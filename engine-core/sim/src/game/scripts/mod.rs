@@ -79,6 +79,10 @@ impl Scripted {
         !self.all.is_empty()
     }
 
+    fn any_mentions(&self, words: &str) -> bool {
+        self.scripts.iter().any(|script| script.source.text().contains(words))
+    }
+
     pub(super) fn has(&self, id: Id) -> bool {
         self.of.contains_key(&id)
     }
