@@ -411,3 +411,23 @@ fn scrubbing_moves_what_follows_a_path_as_the_game_does() {
     editor.perform(Action::PoseMode);
     assert_eq!(editor.position("Wall"), placed);
 }
+
+#[test]
+fn an_imported_character_that_turns_with_its_path_goes_head_first() {
+    use crate::support3d::{SpatialGestures, room};
+    let mut editor = room();
+    editor.drop_at("prefabs/knight.scene.json", [0.0; 3]);
+    let knight = editor.id("Knight");
+    editor.perform(Action::AddPath);
+    editor.select([knight]);
+    SpatialGestures::set(&mut editor, "FollowPath", "turn", json!(true));
+    let mut game = begin(&editor);
+    let mut place_after = |ticks| {
+        hold(&mut game, &[], ticks);
+        game.picture().scene().place(Some(knight))
+    };
+    let (first, second) = (place_after(20), place_after(1));
+    let way = (second.translation - first.translation).normalize();
+    // A figure in glTF faces positive z.
+    assert!(way.dot(second.z_axis) > 0.95, "it goes {way} and faces {}", second.z_axis);
+}

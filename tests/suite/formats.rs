@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use backlot_document::{
-    Animation, Document, Form, Material, ModelSettings, Rule, SceneProperties, Settings, State, Tile,
+    Animation, Document, Form, Material, ModelSettings, Rule, SceneProperties, Settings, State, Store, Tile,
 };
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -123,5 +123,34 @@ fn the_ids_that_an_upgrade_derives_never_change() {
     let scene = document.scene(&path("scenes/square.scene.json")).unwrap().id();
     let ids =
         json!([document.settings().id, scene, rule.id, rule.then[0].id, machine.layers[0].states[0].id, track.id]);
-    assert_eq!(ids, json!([]));
+    let derived = [
+        "a00a8f43c0504a21",
+        "627d33b86ab01ef1",
+        "790df593ab60bd34",
+        "8bf20090ef124b59",
+        "a4519abee105927e",
+        "5c3a7f60c4b9eaf7",
+    ];
+    assert_eq!(ids, json!(derived));
+}
+
+#[test]
+fn a_layer_in_regions_and_a_long_one_in_its_scene_open_whole_and_their_cells_stay_in_their_files() {
+    let (folder, old_files) =
+        (tempfile::tempdir().unwrap(), files_in(&repository().join("tests/fixtures/format-1-regions")));
+    for (name, bytes) in &old_files {
+        let file = folder.path().join(name);
+        std::fs::create_dir_all(file.parent().unwrap()).unwrap();
+        std::fs::write(file, bytes).unwrap();
+    }
+    let (mut store, document) = Store::open(folder.path()).unwrap();
+    let mut editor = backlot_model::Editor::new(document, Default::default(), backlot_document::IdSource::seeded(1));
+    let count = |layer: &str| editor.entity(layer).tiles.differing_cells(&Default::default()).len();
+    assert_eq!((count("Large"), count("Long")), (80, 20));
+    assert_eq!(editor.entity("Large").tiles.get(glam::ivec2(608, 96)).tile(), tile(0, 0));
+
+    editor.rename(&[editor.id("Large")], "Ground");
+    store.save(editor.document()).unwrap();
+    assert!(files_in(folder.path()).keys().eq(old_files.keys()));
+    assert!(Store::open(folder.path()).unwrap().1 == *editor.document());
 }

@@ -194,16 +194,23 @@ enum Outcome {
 }
 
 fn assert_nothing_is_lost(repository: &Repository, [base, mine, theirs]: [&Document; 3], case: &str) -> Outcome {
-    let went_through = repository.merge();
-    let merged = repository.open();
-    if case == "format 1, seed 16" {
-        std::process::Command::new("cp").arg("-a").arg(repository.root()).arg("/tmp/seed16").status().unwrap();
+    let mut went_through = repository.merge();
+    if git_findings(repository.root()).problems.iter().any(|problem| problem.message.contains("`-X find-renames=100%`"))
+    {
+        assert!(case.starts_with("format 1"), "{case}: git has mistaken a region");
+        repository.git("merge --abort");
+        went_through = crate::merging::git(repository.root(), "merge theirs --no-edit -X find-renames=100%");
     }
+    let merged = repository.open();
     let conflicts: Vec<_> = merged.conflicts().cloned().collect();
     let problems = git_findings(repository.root()).problems;
     assert!(problems.iter().all(|problem| problem.message.contains("deleted")), "{case}: {problems:?}");
-    let lost_a_scene = problems.iter().any(|problem| problem.file.ends_with(".scene.json"));
-    if lost_a_scene || !merged.damaged().is_empty() {
+    let is_of_a_lost_layer = |file: &str| {
+        let mut entities = merged.scenes().flat_map(|(_, scene)| scene.entities());
+        case.starts_with("format 1") && entities.all(|entity| !file.contains(&entity.id.to_string()))
+    };
+    let is_lost = |file: &str| file.ends_with(".scene.json") || is_of_a_lost_layer(file);
+    if problems.iter().any(|problem| is_lost(&problem.file)) || !merged.damaged().is_empty() {
         assert!(!went_through, "{case}: {:?}", merged.damaged());
         assert!(merged.damaged().is_empty() || case.starts_with("format 1"), "{case}: {:?}", merged.damaged());
         return Outcome::DeletedFile;
@@ -247,7 +254,7 @@ fn assert_nothing_is_lost(repository: &Repository, [base, mine, theirs]: [&Docum
 }
 
 fn seeds() -> std::ops::Range<u64> {
-    16..std::env::var("MERGES").map_or(60, |count| count.parse().unwrap())
+    0..std::env::var("MERGES").map_or(60, |count| count.parse().unwrap())
 }
 
 #[test]

@@ -83,7 +83,8 @@ fn plays_the_same_with_everything_renamed(sample: &str) {
     assert!([json!(true), json!(1)].contains(&after.last().unwrap().0["won"]));
     for (index, (before, after)) in before.iter().zip(&after).enumerate() {
         assert_eq!((&before.0, &before.1), (&after.0, &after.1), "at look {index}");
-        let moved: Vec<_> = before.2.iter().filter(|(id, place)| after.2.get(id) != Some(place)).collect();
+        let places = before.2.iter().map(|(id, place)| (id, Some(place), after.2.get(id)));
+        let moved: Vec<_> = places.filter(|(_, before, after)| before != after).collect();
         assert!(moved.is_empty(), "at look {index}: {moved:?}");
     }
     editor.go_to_step(0);

@@ -16,7 +16,11 @@ fn on(action: &str, deed: Value) -> Value {
 
 /// Jump saves, and Fire loads.
 fn with_a_menu() -> Making {
-    let mut making = Making::new(SceneKind::Flat);
+    with_a_menu_in(SceneKind::Flat)
+}
+
+fn with_a_menu_in(kind: SceneKind) -> Making {
+    let mut making = Making::new(kind);
     making.add(
         "Menu",
         json!({ "Rules": { "rules": [on("jump", json!({ "do": "save" })), on("fire", json!({ "do": "load" }))] } }),
@@ -93,7 +97,8 @@ fn what_the_game_has_not_changed_comes_from_the_update_and_what_that_deleted_sta
         if action != "use" { return; }
         this.Sprite.tint = "#ff0000";
         find("Villager").move(vec(30, 0));
-        spawn_at("Slime", vec(5, 6)).Sprite.flip_x = true;
+        let slime = spawn_at("Slime", vec(5, 6));
+        slime.Sprite.flip_x = true;
         spawn_at("Bat", vec(0, 0));
     }"##;
     making.prefab("Slime", json!({ "Sprite": { "image": "images/coin.png" } })).prefab("Bat", json!({}));
@@ -147,7 +152,7 @@ fn on_tick() { set("seen", `${this.Sprite.image} ${this.Stats.hp} ${this.level}`
 
 #[test]
 fn a_mind_and_an_animator_stay_in_their_states_when_others_are_put_before_them() {
-    let mut making = with_a_menu();
+    let mut making = with_a_menu_in(SceneKind::Spatial);
     let state = |name: &str| State { name: name.into(), ..State::default() };
     let layer = backlot_document::Layer { states: vec![state("Sleep"), state("Watch")], ..Default::default() };
     let machine = Machine { mind: true, layers: vec![layer], ..Machine::default() };
@@ -158,10 +163,12 @@ fn a_mind_and_an_animator_stay_in_their_states_when_others_are_put_before_them()
     making.document.apply(&mut patch);
     let wake = json!({ "rules": [on("use", json!({ "do": "enter_state", "state": "Watch" }))] });
     let mind = Mind { states: Some(path("clips/guard.states.json")), ..Mind::default() };
-    making.at("Guard", [0.0; 2], json!({ "Collider": {}, "Agent": {}, "Mind": mind, "Rules": wake }));
+    making.at("Guard", [0.0; 2], json!({ "Agent": {}, "Mind": mind, "Rules": wake }));
     let jump = json!({ "rules": [on("use", json!({ "do": "play_clip", "clip": "clips/hero-jump.clip.json" }))] });
     making.at("Dancer", [0.0; 2], json!({ "Animator": { "states": "clips/hero.states.json" }, "Rules": jump }));
+    making.solid("Floor", [0.0, -1.0], [8.0, 1.0], false, json!({}));
     let mut editor = updating(&making);
+    editor.perform(Action::BakeNavigation);
     editor.select([id("Dancer")]);
     editor.preview_machine(|machine| machine.layers[0].transitions.clear());
     editor.commit("States");

@@ -1,10 +1,10 @@
 //! The git repository that a project lies in, through the `git` program.
 
 use backlot_document::{
-    AssetPath, Document, Error, Problem, Remedy, Result, Scene, inside, limits, merge_files, write_atomically,
-    write_git_files,
+    AssetPath, Document, Error, Problem, Remedy, Result, Scene, inside, limits, merge_files, parse_json,
+    write_atomically, write_git_files,
 };
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
@@ -87,6 +87,40 @@ fn object(root: &Path, name: &str) -> Result<Vec<u8>> {
     git(root, &["cat-file", "blob", name])
 }
 
+/// The files of regions that have held an object in any commit, each as its layer's id and its own name.
+fn regions_that_held(root: &Path, object: &str) -> BTreeSet<String> {
+    let wanted = format!("--find-object={object}");
+    let log = ["log", "--all", "--no-renames", "--format=", "--name-only", "-z", &wanted, "--", "*.tiles/*"];
+    let files = git(root, &log).unwrap_or_default();
+    let region = |file: &str| Some(file.rsplit_once(".tiles/")?.1.to_owned());
+    String::from_utf8_lossy(&files).split('\0').filter_map(region).collect()
+}
+
+/// Format 1 deleted the files of regions, and git takes a new one with like cells for the same, renamed. A merge of
+/// the two would paint on the wrong layer.
+fn are_of_two_regions(root: &Path, ours: &str, theirs: &str) -> bool {
+    let [ours, theirs] = [ours, theirs].map(|object| regions_that_held(root, object));
+    !ours.is_empty() && !theirs.is_empty() && ours.is_disjoint(&theirs)
+}
+
+const MISTAKEN_RENAME: &str = "git has taken a new region of tiles for a deleted one, renamed. Run `git merge --abort`, \
+                               and merge again with `-X find-renames=100%`";
+
+/// For the merge driver, which git runs in the repository with the base, ours and theirs.
+pub fn refuse_mistaken_rename([base, ours, theirs]: [&Path; 3]) -> Result<()> {
+    let root = Path::new(".");
+    let is_a_region =
+        parse_json::<serde_json::Value>("", &limits::read_file(base)?).is_ok_and(|file| file.get("chunks").is_some());
+    let object = |file: &Path| String::from_utf8(git(root, &["hash-object", "--", file.to_str()?]).ok()?).ok();
+    if is_a_region
+        && let (Some(our_object), Some(their_object)) = (object(ours), object(theirs))
+        && are_of_two_regions(root, our_object.trim(), their_object.trim())
+    {
+        return Err(Error::new(ours.display(), MISTAKEN_RENAME));
+    }
+    Ok(())
+}
+
 /// What git has to say about a project.
 #[derive(Default)]
 pub struct GitFindings {
@@ -107,12 +141,16 @@ pub fn git_findings(root: &Path) -> GitFindings {
         findings.problems.push(Problem::of_file(".git/config", message));
     }
     for (file, stages) in unmerged_files(root) {
-        let [_, Some(ours), Some(_)] = &stages else {
+        let [_, Some(ours), Some(theirs)] = &stages else {
             let message = "git holds it as unmerged: one side has deleted it, and the other has changed it. Keep it with \
                            `git add`, or delete it with `git rm`";
             findings.problems.push(Problem::of_file(&file, message.into()));
             continue;
         };
+        if file.contains(".tiles/") && are_of_two_regions(root, ours, theirs) {
+            findings.problems.push(Problem::of_file(&file, MISTAKEN_RENAME.into()));
+            continue;
+        }
         let without_returns = |bytes: Vec<u8>| bytes.into_iter().filter(|byte| *byte != b'\r').collect::<Vec<u8>>();
         let is_ours =
             limits::read_file(&root.join(&file)).map(without_returns) == object(root, ours).map(without_returns);

@@ -29,7 +29,10 @@ pub use edits::{
     showcase,
 };
 pub use export::{Exported, Preview, System, Target, export, find_player, find_web_player};
-pub use git::{GitFindings, committed_scene, git_findings, merge_again, repair_merge_driver, use_merge_driver};
+pub use git::{
+    GitFindings, committed_scene, git_findings, merge_again, refuse_mistaken_rename, repair_merge_driver,
+    use_merge_driver,
+};
 pub use navigation::{Baked, bake_navigation, navigation_problems};
 pub use orbit::Orbit;
 pub use play::{Play, Tweak, Tweaks};

@@ -7,6 +7,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 fn merged(files: [&Path; 3]) -> Result<MergedFile> {
+    backlot_model::refuse_mistaken_rename(files)?;
     let names = files.map(|file| file.display().to_string());
     let bytes = [limits::read_file(files[0])?, limits::read_file(files[1])?, limits::read_file(files[2])?];
     let merged = merge_files([0, 1, 2].map(|side| (names[side].as_str(), &bytes[side][..])))?;

@@ -413,7 +413,7 @@ fn tiles(document: &Document, entity: &Entity) -> Vec<String> {
             .filter(|tile| whole && set.tile(*tile).value.is_none() && set.picture(*tile, document).is_none())
             .min()?
             .place();
-        Some(format!("it uses the tile at column {}, row {}, which {} does not have", lost.x, lost.y, set.name))
+        Some(format!("it uses the tile at column {}, row {}, which {path} does not have", lost.x, lost.y))
     };
     entity.tiles.sets().iter().enumerate().filter_map(slot).collect()
 }

@@ -4,8 +4,8 @@ use super::reach::Constraint;
 use super::{Local, Pose};
 use crate::World;
 use backlot_document::components::{
-    Agent, Animator, Body, Bone, Camera, Camera3d, Fire, Mesh, Morph, Reach, Sprite, Tint, Transform, Transform3d,
-    Walker,
+    Agent, Animator, Body, Bone, Camera, Camera3d, Fire, Mesh, Morph, Reach, Sprite, Tint, TrackName, Transform,
+    Transform3d, Walker,
 };
 use backlot_document::{
     Animation, AssetPath, ComponentType, Document, Entity, FieldKind, Geometry, Id, Layer, Machine, Scene, State, Track,
@@ -138,7 +138,9 @@ impl Rig {
         }
         let scripted = assets.paths(backlot_document::AssetKind::Script).next().is_some();
         for entity in scene.branch(root).filter(|entity| {
-            !entity.has::<Bone>() || entity.components().len() > 2 + usize::from(entity.has::<Reach>())
+            !entity.has::<Bone>()
+                || entity.components().len()
+                    > 2 + usize::from(entity.has::<Reach>()) + usize::from(entity.has::<TrackName>())
         }) {
             // A script may ask where anything is.
             let is_source =
