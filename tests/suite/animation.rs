@@ -414,7 +414,6 @@ fn scrubbing_moves_what_follows_a_path_as_the_game_does() {
 
 #[test]
 fn an_imported_character_that_turns_with_its_path_goes_head_first() {
-    use crate::support3d::{SpatialGestures, room};
     let mut editor = room();
     editor.drop_at("prefabs/knight.scene.json", [0.0; 3]);
     let knight = editor.id("Knight");
@@ -423,7 +422,9 @@ fn an_imported_character_that_turns_with_its_path_goes_head_first() {
     SpatialGestures::set(&mut editor, "FollowPath", "turn", json!(true));
     let mut game = begin(&editor);
     let mut place_after = |ticks| {
-        hold(&mut game, &[], ticks);
+        for _ in 0..ticks {
+            game.step(&Input::default());
+        }
         game.picture().scene().place(Some(knight))
     };
     let (first, second) = (place_after(20), place_after(1));

@@ -95,8 +95,11 @@ fn an_obj_reads_the_same_however_it_was_saved_and_a_missing_mtl_is_a_warning() {
     let utf16: Vec<u8> = format!("\u{feff}{ROOM}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let latin: Vec<u8> = ROOM.chars().map(|letter| letter as u8).collect();
     let windows = format!("\u{feff}{}", ROOM.replace('\n', "\r\n").replace("v ", "V\t"));
+    assert!(refusal(&[("a.obj", &latin)]).ends_with("line 14: the text's encoding is not UTF-8"));
     for bytes in [&utf16, &latin, windows.as_bytes(), ROOM.replace('\n', "\r").as_bytes()] {
-        let (editor, _) = imported(&[("Ça va.OBJ", bytes)]);
+        let mut options = Options::default();
+        options.encoding = (bytes == latin).then(|| backlot_document::Encoding::for_label(b"windows-1252").unwrap());
+        let (editor, _) = imported_with(&[("Ça va.OBJ", bytes)], options).unwrap();
         assert!(triangles(&editor) == triangles(&clean) && editor.scene().unwrap().find("Fenêtre").is_some());
     }
 }

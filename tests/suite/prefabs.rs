@@ -253,10 +253,7 @@ fn in_2d_a_character_and_coins_made_into_prefabs_still_win_the_game() {
     let replay = std::fs::read(sample_folder().join("replays/win.json")).unwrap();
     let play = |document: &Document| {
         let mut game = Game::new(World::named(document, None).unwrap());
-        backlot_sim::Replay::parse("win", &replay, &document)
-            .unwrap()
-            .into_inputs()
-            .for_each(|input| game.step(&input));
+        backlot_sim::Replay::parse("win", &replay, document).unwrap().into_inputs().for_each(|input| game.step(&input));
         game.variables().clone()
     };
     assert_eq!((play(editor.document()), check(editor.document())), (play(&sample()), vec![]));

@@ -77,7 +77,7 @@ impl Repository {
     }
 }
 
-fn remove_item_ids(value: &mut Value) {
+pub fn remove_item_ids(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(remove_item_ids),
         Value::Object(fields) => {

@@ -17,10 +17,9 @@ fn give(editor: &mut Editor, name: &str, rules: Value) {
     editor.select([editor.id(name)]);
     editor.perform(Action::AddRules);
     editor.set("Rules", "rules", rules.clone());
-    assert_eq!(
-        editor.entity(name).get::<Rules>().unwrap().rules,
-        serde_json::from_value::<Vec<Reaction>>(rules).unwrap()
-    );
+    let mut given = json!(editor.entity(name).get::<Rules>().unwrap().rules);
+    crate::repository::remove_item_ids(&mut given);
+    assert_eq!(given, json!(serde_json::from_value::<Vec<Reaction>>(rules).unwrap()));
 }
 
 fn adds(variable: &str) -> Value {

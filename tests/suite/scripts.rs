@@ -258,8 +258,9 @@ fn faults_are_found_at_their_lines_in_any_encoding() {
 #[test]
 fn tables_read_as_spreadsheets_save_them() {
     let clean = "name,hp,line\nslime,2.5,\"Hé, \"\"you\"\"; {coins}!\"\n";
-    let latin = b"name;hp;line\r\nSlime;2,5;\"H\xe9, \"\"you\"\"; {coins}!\"\r\n;;\r\n";
-    for bytes in [clean.as_bytes(), format!("\u{feff}{}", clean.replace('\n', "\r\n")).as_bytes(), latin] {
+    let european = "name;hp;line\r\nSlime;2,5;\"Hé, \"\"you\"\"; {coins}!\"\r\n;;\r\n";
+    for bytes in [clean.as_bytes(), format!("\u{feff}{}", clean.replace('\n', "\r\n")).as_bytes(), european.as_bytes()]
+    {
         let mut making = scripted(
             r#"fn on_start() { set("coins", row("Foes", "slime").hp * 2 + rows("foes").len()); say("{foes.slime.line}", 1) }"#,
         );

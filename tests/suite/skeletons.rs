@@ -271,7 +271,7 @@ fn a_ragdoll_falls_in_a_heap_and_stays_joined() {
 }
 
 #[test]
-fn a_second_character_is_a_whole_copy_of_the_figure_and_a_renamed_joint_is_a_problem() {
+fn a_second_character_is_a_whole_copy_of_the_figure_and_a_skin_keeps_a_renamed_joint_and_misses_a_deleted_one() {
     let mut editor = editor();
     editor.perform(Action::AddCharacter);
     let count = |name: &str| editor.scene().unwrap().branch(editor.id(name)).count();
@@ -280,7 +280,10 @@ fn a_second_character_is_a_whole_copy_of_the_figure_and_a_renamed_joint_is_a_pro
     let mut editor = room();
     editor.open_scene(&path("prefabs/knight.scene.json"));
     editor.rename(&[editor.id("Cape")], "Cloak");
-    assert!(check(editor.document())[0].to_string().contains("needs a bone named \"Cape\""));
+    assert_eq!(check(editor.document()), []);
+    editor.select([editor.id("Cloak")]);
+    editor.perform(Action::Delete);
+    assert!(check(editor.document()).iter().any(|problem| problem.message.contains("needs a bone named \"Cape\"")));
 }
 
 #[test]

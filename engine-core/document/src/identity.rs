@@ -199,12 +199,10 @@ impl Scene {
 impl Asset {
     /// An asset that lacks no id stays shared.
     pub fn identify(&mut self, ids: &mut NewIds) {
+        let lacks_an_id =
+            |scene: &Scene| scene.properties.id.is_none() || !scene.entities().all(|entity| entity.is_identified());
         match self {
-            Self::Scene(scene) => {
-                if scene.properties.id.is_none() || !scene.entities().all(|entity| entity.is_identified()) {
-                    Arc::make_mut(scene).identify(ids);
-                }
-            }
+            Self::Scene(scene) if lacks_an_id(scene) => Arc::make_mut(scene).identify(ids),
             Self::TileSet(set) if !is_identified(&set.rules) => identify(&mut Arc::make_mut(set).rules, ids),
             // Two people who key the same field mean the same track.
             Self::Clip(clip) if !is_identified(&clip.tracks) => {

@@ -173,8 +173,8 @@ fn merge(edges: &mut HalfEdges) {
 fn polygons<'a>(mut edges: HalfEdges<'a>) -> Vec<Vec<HalfEdge<'a>>> {
     merge(&mut edges);
     let mut polygons = Vec::new();
-    for mut index in 0..edges.len() {
-        let mut polygon = Vec::new();
+    for start in 0..edges.len() {
+        let (mut polygon, mut index) = (Vec::new(), start);
         while let Some(edge) = edges[index].take() {
             polygon.push(edge);
             index = edge.next;

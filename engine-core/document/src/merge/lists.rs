@@ -64,6 +64,10 @@ impl<'a> Items<'a> {
         self.keys.iter().filter(|key| others.iter().all(|other| other.has(key))).collect()
     }
 
+    fn has_reordered(&self, base: &Self) -> bool {
+        self.order_within(&[base]) != base.order_within(&[self])
+    }
+
     fn added_to(&self, base: &Self) -> HashSet<&String> {
         self.keys.iter().filter(|key| !base.has(key)).collect()
     }
@@ -78,15 +82,16 @@ fn without_first_index(item: &Value) -> Value {
 }
 
 /// Where an item's key comes from what it holds, changing it looks like deleting it and adding another. That is in doubt
-/// if the other side has touched the item too.
+/// if the other side has touched the item too, or may have moved it.
 fn is_in_doubt([base, ours, theirs]: &[Items; 3]) -> bool {
     let (our_news, their_news) = (ours.added_to(base), theirs.added_to(base));
+    let (we_reordered, they_reordered) = (ours.has_reordered(base), theirs.has_reordered(base));
     base.by_key.iter().any(|(key, old)| {
         let is_changed = |item: &Value| without_first_index(item) != without_first_index(old);
         match (ours.by_key.get(key), theirs.by_key.get(key)) {
             (None, None) => our_news != their_news,
-            (None, Some(item)) => !our_news.is_empty() && is_changed(item),
-            (Some(item), None) => !their_news.is_empty() && is_changed(item),
+            (None, Some(item)) => !our_news.is_empty() && (they_reordered || is_changed(item)),
+            (Some(item), None) => !their_news.is_empty() && (we_reordered || is_changed(item)),
             (Some(_), Some(_)) => false,
         }
     })
@@ -116,11 +121,11 @@ impl Merger {
         let is_sorted = matches!(name, "entities" | "overrides") || (name == "keys" && self.at[0] == "tracks");
 
         // The side that has changed the order gives it, and the other's new items follow what they followed there.
-        let has_reordered = |side: &Items| side.order_within(&[base]) != base.order_within(&[side]);
-        let (lead, other) = if has_reordered(theirs) && !has_reordered(ours) { (theirs, ours) } else { (ours, theirs) };
+        let (we_reordered, they_reordered) = (ours.has_reordered(base), theirs.has_reordered(base));
+        let (lead, other) = if they_reordered && !we_reordered { (theirs, ours) } else { (ours, theirs) };
         if !is_sorted
-            && has_reordered(ours)
-            && has_reordered(theirs)
+            && we_reordered
+            && they_reordered
             && ours.order_within(&[base, theirs]) != theirs.order_within(&[base, ours])
         {
             self.conflict(&[ORDER], Some(ours.keys.clone().into()), Some(theirs.keys.clone().into()));

@@ -183,7 +183,7 @@ impl Guest {
             }
             Down::Hash(hash) if !self.is_astray && hash != runner.confirmed().hash() => {
                 self.is_astray = true;
-                self.news.push(News::Mismatch(self.player.unwrap_or(0), runner.recording()));
+                self.news.push(News::Mismatch(self.player.unwrap_or(0), runner.recording().into()));
                 self.channel.send_message(CHANNEL, messages::bytes(&Up::Astray));
             }
             Down::Hash(_) => {}

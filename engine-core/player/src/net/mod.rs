@@ -27,7 +27,7 @@ const SENDING: Duration = Duration::from_millis(30);
 pub(crate) enum News {
     Said(String),
     /// A player's game differed from the host's, after this input.
-    Mismatch(u8, Replay),
+    Mismatch(u8, Box<Replay>),
     /// This side is over: in good order, or by a fault. Both say why.
     Over(Result<String, String>),
 }

@@ -40,7 +40,7 @@ fn a_guest_that_has_gone_astray_is_set_right_and_both_sides_have_a_replay_of_it(
             let news = seat.side.as_mut().unwrap().advance(&mut seat.runner, 1.0 / 60.0);
             replays.extend(
                 news.into_iter()
-                    .filter_map(|own| if let News::Mismatch(2, replay) = own { Some(replay) } else { None }),
+                    .filter_map(|own| if let News::Mismatch(2, replay) = own { Some(*replay) } else { None }),
             );
         }
     }

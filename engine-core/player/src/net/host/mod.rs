@@ -276,7 +276,7 @@ impl Host {
         let astray = Vec::from_iter(
             self.members().filter(|(_, own)| own.is_in && own.needs_snapshot).map(|(_, own)| own.player),
         );
-        self.news.extend(astray.into_iter().map(|player| News::Mismatch(player, runner.recording())));
+        self.news.extend(astray.into_iter().map(|player| News::Mismatch(player, runner.recording().into())));
         let renewed = runner.renew();
         let (has_changed, deflated) = (renewed.is_ok(), renewed.and_then(|snapshot| messages::deflate(&snapshot)));
         for id in Vec::from_iter(self.peers.keys().copied()) {
