@@ -210,7 +210,9 @@ fn assert_nothing_is_lost(repository: &Repository, [base, mine, theirs]: [&Docum
         case.starts_with("format 1") && entities.all(|entity| !file.contains(&entity.id.to_string()))
     };
     let is_lost = |file: &str| file.ends_with(".scene.json") || is_of_a_lost_layer(file);
-    if problems.iter().any(|problem| is_lost(&problem.file)) || !merged.damaged().is_empty() {
+    let waiting = git_findings(repository.root()).waiting;
+    let painted_in_vain = waiting.iter().filter(|file| file.message.contains("has deleted its layer"));
+    if problems.iter().chain(painted_in_vain).any(|problem| is_lost(&problem.file)) || !merged.damaged().is_empty() {
         assert!(!went_through, "{case}: {:?}", merged.damaged());
         assert!(merged.damaged().is_empty() || case.starts_with("format 1"), "{case}: {:?}", merged.damaged());
         return Outcome::DeletedFile;

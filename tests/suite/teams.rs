@@ -113,6 +113,19 @@ fn a_layer_that_one_side_deletes_while_the_other_paints_on_it_can_be_kept_whole(
 }
 
 #[test]
+fn painting_in_format_1_on_a_layer_that_the_other_side_deletes_stops_the_merge() {
+    let repository = Repository::of(&in_format_1(&with_a_wide_layer()));
+    let mut painter = Editor::new(with_a_wide_layer(), Default::default(), backlot_document::IdSource::seeded(1));
+    paint_ground(&[[1000, 41]], 2)(&mut painter);
+    repository.replace_files(&in_format_1(painter.document()));
+    repository.commit();
+    repository.work("theirs", delete_ground);
+    assert!(!repository.merge());
+    let conflicts = backlot(repository.root(), &["check", "."]).json["conflicts"].to_string();
+    assert!(conflicts.contains("3_0.json: git holds it as unmerged: one side has deleted its layer"), "{conflicts}");
+}
+
+#[test]
 fn the_files_of_a_deleted_layer_stay_in_git_until_they_are_cleared_out_and_go_at_once_elsewhere() {
     let repository = Repository::of(&with_a_wide_layer().to_files());
     repository.work("mine", delete_ground);

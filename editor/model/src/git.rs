@@ -87,34 +87,37 @@ fn object(root: &Path, name: &str) -> Result<Vec<u8>> {
     git(root, &["cat-file", "blob", name])
 }
 
-/// The files of regions that have held an object in any commit, each as its layer's id and its own name.
-fn regions_that_held(root: &Path, object: &str) -> BTreeSet<String> {
+fn read_json(file: &Path) -> Option<serde_json::Value> {
+    parse_json("", &limits::read_file(file).ok()?).ok()
+}
+
+/// The folders of the layers that have had an object as one of their regions, in any commit.
+fn layers_that_held(root: &Path, object: &str) -> BTreeSet<String> {
     let wanted = format!("--find-object={object}");
     let log = ["log", "--all", "--no-renames", "--format=", "--name-only", "-z", &wanted, "--", "*.tiles/*"];
     let files = git(root, &log).unwrap_or_default();
-    let region = |file: &str| Some(file.rsplit_once(".tiles/")?.1.to_owned());
-    String::from_utf8_lossy(&files).split('\0').filter_map(region).collect()
+    let layer = |file: &str| file.rsplit('/').nth(1).map(str::to_owned);
+    String::from_utf8_lossy(&files).split('\0').filter_map(layer).collect()
 }
 
-/// Format 1 deleted the files of regions, and git takes a new one with like cells for the same, renamed. A merge of
-/// the two would paint on the wrong layer.
-fn are_of_two_regions(root: &Path, ours: &str, theirs: &str) -> bool {
-    let [ours, theirs] = [ours, theirs].map(|object| regions_that_held(root, object));
+/// Format 1 deleted the files of regions, and git takes a new one with like cells for the same, renamed. Within a
+/// layer the cells' places sort that out, but between two a merge would paint on the wrong one.
+fn are_of_two_layers(root: &Path, ours: &str, theirs: &str) -> bool {
+    let [ours, theirs] = [ours, theirs].map(|object| layers_that_held(root, object));
     !ours.is_empty() && !theirs.is_empty() && ours.is_disjoint(&theirs)
 }
 
-const MISTAKEN_RENAME: &str = "git has taken a new region of tiles for a deleted one, renamed. Run `git merge --abort`, \
+const MISTAKEN_RENAME: &str = "git has taken a new region of tiles for a deleted one of another layer, renamed. Run `git merge --abort`, \
                                and merge again with `-X find-renames=100%`";
 
 /// For the merge driver, which git runs in the repository with the base, ours and theirs.
 pub fn refuse_mistaken_rename([base, ours, theirs]: [&Path; 3]) -> Result<()> {
     let root = Path::new(".");
-    let is_a_region =
-        parse_json::<serde_json::Value>("", &limits::read_file(base)?).is_ok_and(|file| file.get("chunks").is_some());
+    let is_a_region = read_json(base).is_some_and(|file| file.get("chunks").is_some());
     let object = |file: &Path| String::from_utf8(git(root, &["hash-object", "--", file.to_str()?]).ok()?).ok();
     if is_a_region
         && let (Some(our_object), Some(their_object)) = (object(ours), object(theirs))
-        && are_of_two_regions(root, our_object.trim(), their_object.trim())
+        && are_of_two_layers(root, our_object.trim(), their_object.trim())
     {
         return Err(Error::new(ours.display(), MISTAKEN_RENAME));
     }
@@ -147,8 +150,14 @@ pub fn git_findings(root: &Path) -> GitFindings {
             findings.problems.push(Problem::of_file(&file, message.into()));
             continue;
         };
-        if file.contains(".tiles/") && are_of_two_regions(root, ours, theirs) {
+        if file.contains(".tiles/") && are_of_two_layers(root, ours, theirs) {
             findings.problems.push(Problem::of_file(&file, MISTAKEN_RENAME.into()));
+            continue;
+        }
+        if file.contains(".tiles/") && read_json(&root.join(&file)).is_some_and(|region| region["deleted"] == true) {
+            let message = "git holds it as unmerged: one side has deleted its layer, and the other has painted on it. \
+                           Keep the layer, or else `git add` the file to let the painting go";
+            findings.waiting.push(Problem::of_file(&file, message.into()));
             continue;
         }
         let without_returns = |bytes: Vec<u8>| bytes.into_iter().filter(|byte| *byte != b'\r').collect::<Vec<u8>>();

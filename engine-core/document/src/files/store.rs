@@ -2,7 +2,7 @@
 
 use super::journal::{self, Disk};
 use super::reading::{Chores, Found};
-use super::regions::{Layout, is_region, layer_of};
+use super::regions::{Layout, is_region, layer_of, marked_as_deleted};
 use super::{PROJECT_FILE, Reading, Source, owner, sources};
 use crate::{AssetKind, Document, Error, Result, limits};
 use std::collections::{BTreeMap, BTreeSet};
@@ -243,14 +243,19 @@ impl Store {
                 aside.push((copy, Arc::from(limits::read_file(&path)?)));
             }
         }
+        let left_behind =
+            self.on_disk.iter().filter(|(name, _)| !wanted.contains_key(*name) && !touched.contains(*name));
+        let marked: Vec<_> =
+            left_behind.filter_map(|(name, source)| Some((name.clone(), marked_as_deleted(name, source)?))).collect();
         if !touched.is_empty() {
             let (write, delete): (Vec<_>, _) = touched.iter().cloned().partition(|name| wanted.contains_key(name));
             let write =
                 write.chunks(64).flat_map(|some| crate::in_parallel(some, |name| (name.clone(), wanted[name].bytes())));
-            journal::commit(&self.root, aside.into_iter().chain(write), delete, disk)?;
+            journal::commit(&self.root, aside.into_iter().chain(marked.clone()).chain(write), delete, disk)?;
         }
         self.stamps.retain(|name, _| !touched.contains(name));
-        let written = touched.iter().filter(|name| wanted.contains_key(*name));
+        let written =
+            touched.iter().filter(|name| wanted.contains_key(*name)).chain(marked.iter().map(|(name, _)| name));
         self.stamps.extend(written.filter_map(|name| Some((name.clone(), stamp(&self.root.join(name))?))));
         errors.retain(|error| !replaced.contains(&owner(&error.file)));
         errors.extend(document.scenes().flat_map(|(_, scene)| layout.faults(scene)).map(|(_, fault)| fault.clone()));

@@ -29,6 +29,9 @@ pub(super) struct TilesFile {
     pub moved: Option<Box<TilesFile>>,
     /// From a merge until the next save: the cells of a new region that only ours had, and those that only theirs had.
     pub one_sided: Vec<TilesFile>,
+    /// In a region's file from format 1: its layer has been deleted. Only merges look at it.
+    #[serde(rename = "deleted")]
+    _deleted: bool,
 }
 
 impl TilesFile {

@@ -5,7 +5,7 @@
 
 use super::Conflict;
 use super::values::{Merger, Three};
-use crate::files::regions::{Listing, Place};
+use crate::files::regions::{DELETED, Listing, Place};
 use crate::files::tile_text::{Spot, place_text};
 use crate::{AssetPath, Entity, Scene, Tiles};
 use glam::IVec2;
@@ -67,6 +67,12 @@ fn only_in(tiles: &Tiles, other: &Tiles) -> Tiles {
         only.set(at, tiles.get(at));
     }
     only
+}
+
+/// Of a region's file, which git merges only if both sides have changed it.
+pub(super) fn is_painted_and_deleted(three: Three) -> bool {
+    let [base, ours, theirs] = three.map(|file| file.is_some_and(|file| file[DELETED] == true));
+    !base && ours != theirs
 }
 
 impl Merger {

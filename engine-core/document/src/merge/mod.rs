@@ -9,7 +9,7 @@ mod values;
 pub(crate) use cells::settle_cells;
 pub use conflict::{Conflict, Side};
 
-use crate::files::regions::SceneLayout;
+use crate::files::regions::{DELETED, SceneLayout};
 use crate::files::{canonical, json, scene_file, scene_of, to_value};
 use crate::{
     Asset, AssetKind, AssetPath, Blob, Document, Error, Files, PROJECT_FILE, Result, Scene, Settings, Tiles, parse_json,
@@ -123,8 +123,12 @@ pub fn merge_files(files: [(&str, &[u8]); 3]) -> Result<MergedFile> {
     if let Some(format) = merged.get_mut("format") {
         *format = read.iter().flatten().filter_map(|side| side["format"].as_u64()).max().into();
     }
-    let conflicts =
+    let mut conflicts: Vec<String> =
         merger.conflicts.iter().filter(|own| own.was.is_none()).map(|own| own.place(scene.as_ref())).collect();
+    if has("chunks") && cells::is_painted_and_deleted([0, 1, 2].map(|side| read[side].as_ref())) {
+        merged[DELETED] = true.into();
+        conflicts.push("one side has deleted this region's layer, and the other has painted on it".into());
+    }
     let mut all = merger.conflicts;
     all.extend(still_open([&known[0], &known[1], &known[2]]));
     all.sort_by(Conflict::order);

@@ -38,6 +38,11 @@ impl Place {
         (-1..=0).contains(&self.0) && (-1..=0).contains(&self.1)
     }
 
+    fn of_file(name: &str) -> Option<Self> {
+        let place = name.rsplit('/').next()?.strip_suffix(".json")?.replace('_', ",");
+        parse_place(&place, REGION).ok().map(Self::of)
+    }
+
     fn file_name(self) -> String {
         format!("{}_{}.json", self.1, self.0)
     }
@@ -199,6 +204,20 @@ impl Layout {
 
 fn named_folder(scene: &AssetPath, layer: Id) -> String {
     format!("{}{}{FOLDER_ENDING}/{layer}/", scene.folder(), scene.stem())
+}
+
+/// The key that [`marked_as_deleted`] adds.
+pub(crate) const DELETED: &str = "deleted";
+
+/// What a region's file becomes when its layer is deleted, if it is from format 1. A branch of that format paints
+/// without changing the scene, so this file is the only place where git can see that both sides have changed the layer.
+pub(super) fn marked_as_deleted(name: &str, source: &Source) -> Option<Arc<[u8]>> {
+    if name.starts_with(FOLDER) || !is_region(name) {
+        return None;
+    }
+    let mut file: serde_json::Value = serde_json::from_slice(&source.bytes()).ok()?;
+    file[DELETED] = true.into();
+    Some(super::json::write(&file).into_bytes().into())
 }
 
 pub(crate) fn is_region(file: &str) -> bool {

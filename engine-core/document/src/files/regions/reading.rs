@@ -46,12 +46,13 @@ impl Assembly<'_> {
     }
 
     /// Lays a piece over cells that another file holds too. A cell that both have painted differently is a conflict. So
-    /// is one that only one has, if `is_disputed`.
-    fn overlay(&mut self, piece: &Tiles, is_disputed: bool) {
-        let present = self.tiles.within_regions(|origin| piece.region(origin).is_some());
+    /// is one that only one has, if the piece is the file of a `disputed` region, which may have been erased.
+    fn overlay(&mut self, piece: &Tiles, disputed: Option<Place>) {
+        let is_covered = |origin| piece.region(origin).is_some() || disputed == Some(Place::of(origin));
+        let present = self.tiles.within_regions(is_covered);
         for at in present.differing_cells(piece) {
             let (mine, theirs) = (present.spot(at), piece.spot(at));
-            if is_disputed || (!mine.is_empty() && !theirs.is_empty()) {
+            if disputed.is_some() || (!mine.is_empty() && !theirs.is_empty()) {
                 self.conflicts.push(Conflict::of_cell(self.scene, self.layer, at, self.tiles.spot(at), theirs.clone()));
             }
             if let (true, Some((word, set))) = (mine.is_empty(), theirs.first()) {
@@ -122,7 +123,7 @@ pub(in crate::files) fn read_regions(
             && piece.conflicts.is_empty()
             && assembly.tiles.sets().starts_with(piece.tiles.sets());
         if overlaps {
-            assembly.overlay(&piece.tiles, false);
+            assembly.overlay(&piece.tiles, None);
         } else {
             assembly.tiles.absorb(piece.tiles).ok_or("its regions use too many tile sets")?;
         }
@@ -158,7 +159,7 @@ pub(in crate::files) fn take_in_unlisted(
         let Some(Asset::Scene(scene)) = document.assets.get_mut(&path) else { continue };
         Arc::make_mut(scene).change(id, |layer| {
             let mut assembly = Assembly { scene: &path, layer: id, tiles: &mut layer.tiles, conflicts: Vec::new() };
-            assembly.overlay(&piece.tiles, true);
+            assembly.overlay(&piece.tiles, Place::of_file(name));
             reading.note_conflicts(assembly.conflicts);
         });
         reading.note_taken_in(name);
