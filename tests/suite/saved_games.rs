@@ -202,3 +202,23 @@ fn each_new_project_is_a_game_of_its_own_and_stays_that_game() {
     assert_eq!(unpacked(&packed(&upgraded)).settings().id, upgraded.settings().id);
     assert_eq!(upgraded.with_mod(&Document::new("Mod").with_id(ids[0])).settings().id, upgraded.settings().id);
 }
+
+#[test]
+fn entities_that_are_grouped_into_a_prefab_keep_their_spent_rules_and_where_the_game_has_moved_them() {
+    let mut making = with_a_menu();
+    making.file("scripts/slide.rhai", r#"fn on_pressed(action) { if action == "use" { this.move(vec(16, 0)); } }"#);
+    for (name, right) in [("Chest", 3.0), ("Barrel", 7.0)] {
+        making.at(name, [right, 2.0], json!({ "Rules": { "rules": [once_for(name)] }, "scripts/slide.rhai": {} }));
+    }
+    let mut editor = updating(&making);
+    editor.select([id("Chest"), id("Barrel")]);
+    editor.perform(Action::MakePrefab);
+    let group = editor.selected().next().unwrap().id;
+    editor.rename(&[group], "Group");
+    let mut game = loaded(editor.document(), saved_after_use(&making));
+    let scene = game.world().scene();
+    let right = |name: &str| scene.place(scene.find(name).map(|entity| entity.id)).translation.x / 16.0;
+    assert_eq!((right("Chest"), right("Barrel")), (4.0, 8.0));
+    game.tap("use");
+    assert_eq!(["Chest", "Barrel"].map(|name| game.value(name)), [1, 1]);
+}

@@ -2,8 +2,10 @@
 //! prefabs as they are when it is loaded.
 
 use crate::World;
+use backlot_document::components::{Transform, Transform3d};
 use backlot_document::{
-    AssetPath, Document, Entity, FieldKind, Id, Instance, Order, Override, Reference, Registry, Tiles, Visitor,
+    AssetPath, ComponentType, Document, Entity, FieldKind, Id, Instance, Order, Override, Reference, Registry, Scene,
+    Tiles, Visitor,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -22,6 +24,9 @@ pub(super) struct Changed {
     id: Id,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     changes: Vec<Override>,
+    /// The parent in whose space its position is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    parent: Option<Id>,
     /// Its parent and its order, if the game has given it those.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     place: Option<(Option<Id>, Order)>,
@@ -54,7 +59,7 @@ impl WholeEntity {
         }
         changes.extend(self.components.into_iter().map(|(name, fields)| Override::new(None, &name, "", fields)));
         let place = added.then_some((self.parent, self.order));
-        Changed { id: self.id, changes, place, added, tiles: self.tiles }
+        Changed { id: self.id, changes, parent: self.parent, place, added, tiles: self.tiles }
     }
 }
 
@@ -93,6 +98,20 @@ fn apply(project: &Document, change: &Override, entity: &mut Entity) {
     }
 }
 
+/// An update has given the entity another parent, and its position was saved in the space of the old one.
+fn keep_position(scene: &Scene, entity: &mut Entity, old_parent: Option<Id>) {
+    let old_space = scene.place(old_parent.filter(|parent| scene.get(*parent).is_some()));
+    let position = (scene.place(entity.parent).inverse() * old_space * scene.own_place(entity)).translation;
+    if !position.is_finite() {
+        return;
+    }
+    if scene.is_spatial() {
+        entity.set(Transform3d { position: position.into(), ..entity.transform3d() });
+    } else {
+        entity.set(Transform { position: position.truncate(), ..entity.transform() });
+    }
+}
+
 impl Changed {
     fn between(registry: &Registry, old: Option<&Entity>, new: &Entity) -> Self {
         let blank = Entity::new(new.id, "");
@@ -100,6 +119,7 @@ impl Changed {
         Self {
             id: new.id,
             changes: Override::between(registry, old.unwrap_or(&blank), new),
+            parent: new.parent,
             place: has_moved.then(|| (new.parent, new.order.clone())),
             added: old.is_none(),
             tiles: if old.is_none() { new.tiles.clone() } else { Tiles::default() },
@@ -130,6 +150,12 @@ impl Changed {
         }
         for change in &self.changes {
             apply(project, change, &mut entity);
+        }
+        let is_of_the_position = |change: &Override| {
+            change.component.starts_with(Transform::NAME) && matches!(&change.field[..], "" | "position")
+        };
+        if entity.parent != self.parent && self.changes.iter().any(is_of_the_position) {
+            keep_position(world.scene(), &mut entity, self.parent);
         }
         Some(entity)
     }

@@ -138,6 +138,7 @@ impl Game {
         let lost = || format!("{name} is of a scene that the game no longer has");
         let project = self.carried.project.as_ref().ok_or_else(lost)?;
         saved.follow_renames(project);
+        saved.follow_regrouping(project).map_err(|error| format!("{name}: {error}"))?;
         let mut world = saved.scene.take().and_then(|path| self.fresh_world(&path)).ok_or_else(lost)?;
         std::mem::take(&mut saved.differences).apply(project, &mut world);
         Ok(world)

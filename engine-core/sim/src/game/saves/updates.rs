@@ -2,7 +2,9 @@
 
 use super::entities::{Differences, WholeEntity};
 use super::{FORMAT, Saved};
-use backlot_document::{AssetKind, AssetPath, Document, FieldKind, Id, Rename, Renamed, Visitor, parse_json};
+use backlot_document::{
+    AssetKind, AssetPath, Document, FieldKind, Id, Prefabs, Rename, Renamed, Scene, Visitor, parse_json,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -37,7 +39,57 @@ impl StateName {
     }
 }
 
+/// The old and the new ids of the entities that Make a prefab has turned into parts. The instance that took their place is
+/// the one with the id of its prefab's root.
+fn regrouped(project: &Document, scene: &Scene, depth: usize) -> BTreeMap<Id, Id> {
+    const DEEPEST: usize = 8;
+    let mut ids = BTreeMap::new();
+    for instance in scene.entities().filter(|_| depth < DEEPEST) {
+        let source = instance.prefab.as_ref().and_then(|prefab| project.scene(&prefab.source));
+        let Some(source) = source.filter(|source| source.properties.root == Some(instance.id)) else { continue };
+        let whole = Prefabs::default().expand_scene(project, source);
+        let members =
+            whole.entities().map(|member| (member.id, member.id)).chain(regrouped(project, source, depth + 1));
+        ids.extend(members.map(|(old, member)| (old, source.id_in(instance.id, member))));
+    }
+    ids.retain(|old, _| scene.get(*old).is_none());
+    ids
+}
+
+fn replace_ids(value: &mut Value, ids: &BTreeMap<Id, Id>) {
+    let replaced = |text: String| match Id::try_from(text.clone()).ok().and_then(|id| ids.get(&id)) {
+        Some(id) => id.to_string(),
+        None => text,
+    };
+    match value {
+        Value::String(text) => *text = replaced(std::mem::take(text)),
+        Value::Array(items) => items.iter_mut().for_each(|item| replace_ids(item, ids)),
+        Value::Object(fields) => {
+            fields.values_mut().for_each(|field| replace_ids(field, ids));
+            *fields = std::mem::take(fields).into_iter().map(|(key, field)| (replaced(key), field)).collect();
+        }
+        _ => {}
+    }
+}
+
 impl Saved {
+    /// Finds the entities that have become parts of a prefab. Its scenes must have their present names.
+    pub(super) fn follow_regrouping(&mut self, project: &Document) -> serde_json::Result<()> {
+        let ids_in =
+            |path: &AssetPath| project.scene(path).map(|scene| regrouped(project, scene, 0)).unwrap_or_default();
+        let (mut spent, mut by_scene) = (std::mem::take(&mut self.spent), BTreeMap::new());
+        for (path, id) in &mut spent {
+            *id = *by_scene.entry(path.clone()).or_insert_with(|| ids_in(path)).get(id).unwrap_or(id);
+        }
+        if let Some(ids) = self.scene.as_ref().map(ids_in).filter(|ids| !ids.is_empty()) {
+            let mut saved = serde_json::to_value(&*self)?;
+            replace_ids(&mut saved, &ids);
+            *self = serde_json::from_value(saved)?;
+        }
+        self.spent = spent;
+        Ok(())
+    }
+
     /// Reads a slot of any format so far. `name` is for errors.
     pub(super) fn parse(name: &str, text: &str) -> Result<Self, String> {
         let format = parse_json::<Value>(name, text.as_bytes()).map_err(|error| error.to_string())?["format"].as_u64();
