@@ -1,7 +1,12 @@
 //! Spreads a quick drag over frames. egui looks for what is under the pointer once a frame, so a press, the move and the
-//! release that all fall into one slow frame would grab nothing and drop nothing.
+//! release that all fall into one slow frame would grab nothing and drop nothing. A shortcut likewise waits for what was
+//! typed before it, since shortcuts are carried out before any field has seen the frame's text.
 
-use egui::Event;
+use egui::{Event, Key, Modifiers};
+
+fn is_shortcut(key: Key, modifiers: Modifiers) -> bool {
+    modifiers.command || (Key::F1..=Key::F35).contains(&key)
+}
 
 #[derive(Default)]
 pub struct Pacing {
@@ -16,13 +21,21 @@ impl Pacing {
     pub fn pace(&mut self, events: &mut Vec<Event>) -> bool {
         const SLACK: f32 = 4.0;
         events.splice(0..0, self.waiting.drain(..));
-        let (mut began, mut left, mut dropped) = (false, false, false);
+        let (mut began, mut left, mut dropped, mut typed) = (false, false, false, false);
         let waits = |event: &Event| {
             match *event {
                 Event::PointerButton { .. } if left => return true,
                 Event::PointerButton { pos, pressed, .. } => {
                     (self.pressed, began, dropped) =
                         (pressed.then_some(pos), pressed, std::mem::take(&mut self.dragging))
+                }
+                Event::Key { pressed: true, key, modifiers, .. } if typed && is_shortcut(key, modifiers) => {
+                    return true;
+                }
+                Event::Text(_)
+                | Event::Paste(_)
+                | Event::Key { pressed: true, key: Key::Enter | Key::Tab | Key::Backspace | Key::Delete, .. } => {
+                    typed = true
                 }
                 Event::PointerMoved(_) if dropped => return true,
                 Event::PointerMoved(at) if self.pressed.is_some_and(|from| from.distance(at) > SLACK) => {
@@ -44,6 +57,15 @@ impl Pacing {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_shortcut_comes_a_frame_after_what_was_typed_before_it() {
+        let press = |key, modifiers| Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+        let keys = [Event::Text("100".into()), press(Key::Enter, Modifiers::NONE), press(Key::S, Modifiers::COMMAND)];
+        let (mut pacing, mut events) = (Pacing::default(), keys.to_vec());
+        assert_eq!((pacing.pace(&mut events), std::mem::take(&mut events)), (true, keys[..2].to_vec()));
+        assert_eq!((pacing.pace(&mut events), events), (false, keys[2..].to_vec()));
+    }
 
     #[test]
     fn a_drag_within_one_frame_takes_four_and_a_click_takes_one() {
