@@ -241,6 +241,11 @@ fn assert_nothing_is_lost(repository: &Repository, [base, mine, theirs]: [&Docum
         let is_kept = wanted == base.order(list, all) || offered().any(|facts| facts.order(list, all) == wanted);
         assert!(is_kept, "{case}: {list} should be in the order {wanted:?}");
     }
+    for list in base.lists.keys() {
+        let is_unmoved = [&mine, &theirs].iter().all(|side| side.order(list, all) == base.order(list, all));
+        let wanted = base.order(list, [&mine, &theirs, &result]);
+        assert!(!is_unmoved || result.order(list, all) == wanted, "{case}: nobody reordered {list}");
+    }
     for tags in result.lists.values() {
         assert_eq!(
             tags.iter().collect::<BTreeSet<_>>().len(),

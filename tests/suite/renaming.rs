@@ -161,7 +161,7 @@ fn conditions_transitions_scripts_and_menus_follow_an_input_action() {
     editor.rename_action("use", "speed");
     assert!(editor.take_notice().unwrap().contains("choose another name"));
     editor.rename_action("use", "talk");
-    assert!(editor.take_notice().unwrap().contains("\"use\" in scripts/keys.rhai, line 2"));
+    assert!(editor.take_notice().unwrap().contains("scripts/keys.rhai still has \"use\" in line 2"));
     let mut game = begin(&editor);
     game.run(&[], 2).tap("talk");
     assert_eq!(["held", "heard", "let go"].map(|name| game.value(name)), [json!(1), json!(true), json!(true)]);

@@ -1,12 +1,13 @@
 //! What git's own handling of files must not break: lists, the files of large layers, and the merge driver itself.
 
 use crate::driver::Driver;
+use crate::making::*;
 use crate::merging::{move_goal, paint_ground};
 use crate::repository::{Repository, in_format_1};
 use crate::support::*;
 use backlot::Startup;
 use backlot_document::components::Rules;
-use backlot_document::{Document, Side, Store, check};
+use backlot_document::{CustomComponent, CustomField, CustomKind, Document, Side, Store, check};
 use backlot_model::{Action, Editor};
 use glam::ivec2;
 use serde_json::{Value, json};
@@ -223,4 +224,96 @@ fn a_driver_that_has_moved_is_reported_and_mended_and_so_is_the_merge_that_it_dr
     assert_eq!(app.editor().position("Goal").x, 7.0);
     assert_eq!(app.editor().entity("Ground").tiles.get(ivec2(3, 2)).tile(), tile(2, 0));
     assert_eq!(problems(), "[]");
+}
+
+/// A keeper with a lamp, a table, a prefab and an action of its own, all of which `rename_all` renames.
+fn lighthouse() -> Making {
+    let mut making = Making::new(backlot_document::SceneKind::Flat);
+    let wick =
+        CustomField { options: vec!["short".into(), "long".into()], ..CustomField::new("wick", CustomKind::Choice) };
+    let fields = vec![CustomField::new("oil", CustomKind::WholeNumber), wick];
+    making.settings(|settings| settings.components.push(CustomComponent { name: "Lamp".into(), fields }));
+    making.prefab("Gull", json!({})).file("words.csv", "name,line\nsign,Ahoy\n");
+    making.add("Keeper", json!({ "Lamp": { "oil": 20 } }));
+    making
+}
+
+fn rename_the_field(editor: &mut Editor) {
+    editor.change_field(0, 0, Some(CustomField::new("fuel", CustomKind::WholeNumber)));
+}
+
+fn rename_all(editor: &mut Editor) {
+    rename_the_field(editor);
+    let options = vec!["short".into(), "tall".into()];
+    editor.change_field(0, 1, Some(CustomField { options, ..CustomField::new("wick", CustomKind::Choice) }));
+    editor.rename_component(0, "Lantern");
+    editor.rename_action("use", "light");
+    editor.rename_asset(&path("words.csv"), "lines");
+    editor.rename_asset(&path("scenes/Gull.scene.json"), "Tern");
+}
+
+#[test]
+fn what_one_side_adds_under_old_names_is_listed_and_follows_the_other_sides_renames() {
+    let mut making = lighthouse();
+    let repository = Repository::of(&making.document.to_files());
+    let code = r#"fn on_pressed(action) {
+        spawn_at("Gull", vec(0, 0));
+        set("seen", `${this.Lamp.oil} ${this.Lamp.wick} ${row("words", "sign").line}`);
+    }"#;
+    let deeds =
+        json!([{ "do": "say", "text": "{words.sign.line}" }, { "do": "spawn", "prefab": "scenes/Gull.scene.json" }]);
+    let rules = json!({ "rules": [{ "when": "pressed", "action": "use", "do": deeds }] });
+    making.file("scripts/mate.rhai", code);
+    making.add("Mate", json!({ "Lamp": { "oil": 99, "wick": "long" }, "Rules": rules, "scripts/mate.rhai": {} }));
+    repository.work("mine", rename_all);
+    repository.work("theirs", |editor| editor.become_like("Add", &making.document));
+    assert!(repository.merge());
+    let problems = backlot(repository.root(), &["check", "."]).json["problems"].to_string();
+    assert!(problems.contains(r#"\"Lamp\" is now \"Lantern\""#), "{problems}");
+
+    let mut app = Driver::start(Some(repository.root()));
+    app.wait_for("the offer", |app| app.says("names from before a rename"));
+    app.click("Update the names");
+    making.document = app.editor().document().clone();
+    assert_eq!(check(&making.document), []);
+    let mut game = making.game();
+    game.tap("light");
+    assert_eq!((game.value("seen"), game.words(), game.count("Tern")), (json!("99 tall Ahoy"), vec!["Ahoy".into()], 2));
+}
+
+#[test]
+fn a_value_that_one_side_changes_while_the_other_renames_it_can_be_chosen_under_the_new_name() {
+    let fill = |editor: &mut Editor| {
+        editor.select([id("Keeper")]);
+        editor.preview_field("Lamp", "oil", |_| 99.into());
+        editor.commit("Oil");
+    };
+    for (rename, component) in [(rename_the_field as fn(&mut Editor), "Lamp"), (rename_all, "Lantern")] {
+        for (renamer, filler, side) in [("mine", "theirs", Side::Theirs), ("theirs", "mine", Side::Mine)] {
+            let repository = Repository::of(&lighthouse().document.to_files());
+            repository.work(renamer, rename);
+            repository.work(filler, fill);
+            assert!(!repository.merge());
+            let mut editor = Editor::new(repository.open(), Default::default(), backlot_document::IdSource::seeded(1));
+            editor.resolve(&Vec::from_iter(editor.document().conflicts().cloned()), side);
+            assert_eq!(editor.entity("Keeper").component(component).unwrap().to_value(), json!({ "fuel": 99 }));
+            assert_eq!(
+                (check(editor.document()), editor.entity("Keeper").component("Lamp").is_some()),
+                (vec![], component == "Lamp")
+            );
+        }
+    }
+}
+
+#[test]
+fn settings_that_another_program_damages_are_a_problem_until_they_are_mended() {
+    let repository = Repository::of(&sample().to_files());
+    let file = repository.root().join("backlot.json");
+    let sound = std::fs::read(&file).unwrap();
+    let mut app = Driver::start(Some(repository.root()));
+    app.click("Problems");
+    std::fs::write(&file, "{ \"format\": ").unwrap();
+    app.wait_for("the problem", |app| app.says("until it is mended"));
+    std::fs::write(&file, sound).unwrap();
+    app.wait_for("the mended file", |app| !app.says("until it is mended"));
 }

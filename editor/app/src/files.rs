@@ -295,7 +295,9 @@ impl App {
             project.panels.assets.selected.clone_from(&imported.asset);
             project.page = project.page.take().filter(|_| imported.scenes.is_empty());
             imported.warnings.iter().for_each(|warning| self.console.say(Level::Warning, warning));
-            self.console.say(Level::Note, format!("Imported {name}"));
+            let stored = imported.asset.iter().filter(|path| path.file_name() != name);
+            let stored: String = stored.map(|path| format!(" as {path}")).collect();
+            self.console.say(Level::Note, format!("Imported {name}{stored}"));
             if !imported.warnings.is_empty() {
                 self.preferences.layout.reveal(Pane::Console);
             }

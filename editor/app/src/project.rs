@@ -25,6 +25,9 @@ pub struct Project {
     pub problems: Vec<Problem>,
     /// The revision of the document, and the device, that `problems` is or is being found for.
     pub checked: Option<(u64, Option<Profile>)>,
+    pub check_again_at: Option<std::time::Instant>,
+    /// Why the changes that were last made outside could not be read.
+    pub unreadable: Option<Problem>,
     /// The label for an edit that a widget has begun, and the widget that had the keyboard then.
     pub editing: Option<(String, Option<egui::Id>)>,
     pub last_export: Option<(crate::exporting::Kind, PathBuf)>,
@@ -49,6 +52,8 @@ impl Project {
             page: None,
             problems: Vec::new(),
             checked: None,
+            check_again_at: None,
+            unreadable: None,
             editing: None,
             last_export: None,
             preview: None,

@@ -198,12 +198,19 @@ impl App {
             project.finish_editing();
             ctx.request_repaint();
         }
+        if let Some(due) = project.check_again_at {
+            ctx.request_repaint_after(due.saturating_duration_since(Instant::now()));
+            if project.check_again_at.take_if(|due| *due <= Instant::now()).is_some() {
+                project.checked = None;
+            }
+        }
         let device = project.editor.device();
         let wanted = Some((project.editor.revision(), device.clone()));
         if project.checked != wanted && !project.editor.is_busy() && !self.jobs.has(Kind::Quiet) {
             project.checked = wanted;
             let document = project.editor.document().clone();
             let root = project.root().map(std::path::Path::to_owned);
+            let unreadable = project.unreadable.clone();
             self.jobs.spawn(Kind::Quiet, "Checking the project", move || {
                 let (mut problems, fit) = (
                     check(&document),
@@ -211,14 +218,18 @@ impl App {
                 );
                 let missing = if problems.is_empty() { Default::default() } else { document.missing() };
                 let git = root.map(|root| backlot_model::git_findings(&root)).unwrap_or_default();
-                let would_lose_work = !git.problems.is_empty();
-                problems.splice(..0, git.problems.into_iter().chain(git.waiting));
+                let has_old_names = problems.iter().any(|problem| problem.remedy == Some(Remedy::UpdateNames));
+                let would_lose_work = has_old_names || !git.problems.is_empty();
+                let waits_for_git = !git.problems.is_empty() || !git.waiting.is_empty();
+                problems.splice(..0, unreadable.into_iter().chain(git.problems).chain(git.waiting));
                 problems.extend(fit.losses.iter().cloned());
                 move |app: &mut App| {
                     if let Some(project) = &mut app.project {
                         if would_lose_work && problems.first() != project.problems.first() {
                             app.preferences.layout.reveal(crate::shell::dock::Pane::Problems);
                         }
+                        // `git add` changes no file that is watched.
+                        project.check_again_at = waits_for_git.then(|| Instant::now() + Duration::from_secs(3));
                         (project.problems, project.missing, project.viewport.fit) = (problems, missing, fit);
                     }
                 }
@@ -249,6 +260,8 @@ impl App {
                 (Request::Locate(path), _) => self.ask_to_locate(path),
                 (Request::Remedy(Remedy::ChooseEncoding, file), _) => self.ask_for_encoding(file),
                 (Request::Remedy(Remedy::MergeAgain, file), _) => self.merge_again(file),
+                (Request::Remedy(Remedy::UpdateNames, _), Some(project)) => project.editor.update_stale_names(),
+                (Request::Remedy(Remedy::UpdateNames, _), None) => {}
                 (Request::Reveal(pane), _) => self.preferences.layout.reveal(pane),
                 (Request::Page(page), Some(project)) => {
                     project.panels.assets.selected.take_if(|_| page.is_some());

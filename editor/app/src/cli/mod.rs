@@ -248,6 +248,7 @@ fn run_check(project: &Path, profile: Option<&str>, json: bool) -> ExitCode {
     };
     lines.iter().for_each(|line| eprintln!("{line}"));
     let text = match lines.len() {
+        0 if !conflicts.is_empty() => "The game is sound, but a merge is not finished".into(),
         0 => "No problems".into(),
         1 => "1 problem".into(),
         count => format!("{count} problems"),

@@ -108,7 +108,15 @@ impl App {
     }
 
     fn take_in(&mut self, read: Result<Store>) -> Result<()> {
-        let (Some(project), new) = (&mut self.project, read?) else { return Ok(()) };
+        let Some(project) = &mut self.project else { return read.map(drop) };
+        project.checked = None;
+        project.unreadable = read.as_ref().err().map(|error| {
+            let message = format!("{}; until it is mended, no outside change is taken in", error.cause);
+            let mut problem = backlot_document::Problem::of_file(&error.file, message);
+            problem.place = error.place.clone().unwrap_or_default();
+            problem
+        });
+        let new = read?;
         let Some(old) = project.store.replace(new.clone()) else { return Ok(()) };
         let (editor, count) =
             (&mut project.editor, |editor: &backlot_model::Editor| editor.document().conflicts().count());

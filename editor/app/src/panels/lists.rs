@@ -48,6 +48,7 @@ pub fn problems(
                 let label = match remedy {
                     Remedy::ChooseEncoding => "Choose its encoding…",
                     Remedy::MergeAgain => "Merge it now",
+                    Remedy::UpdateNames => "Update the names",
                 };
                 if ui.small_button(label).clicked() {
                     cx.requests.push(Request::Remedy(remedy, problem.file.clone()));

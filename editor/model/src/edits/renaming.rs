@@ -239,15 +239,18 @@ impl Editor {
                 rewritten.push(path.as_str());
             }
             for name in old_names {
-                left.extend(script.lines_naming(name).iter().map(|line| format!("\"{name}\" in {path}, line {line}")));
+                let lines: Vec<String> = script.lines_naming(name).iter().map(ToString::to_string).collect();
+                if !lines.is_empty() {
+                    left.push(format!("{path} still has \"{name}\" in line {}", lines.join(", ")));
+                }
             }
         }
         let mut sentences = Vec::new();
-        if !rewritten.is_empty() {
-            sentences.push(format!("The new name is now in {} too", rewritten.join(", ")));
-        }
         if !left.is_empty() {
-            sentences.push(format!("See whether these mean the same thing, since they were left: {}", left.join("; ")));
+            sentences.push(format!("{}; change it there if it means the same thing", left.join("; ")));
+        }
+        if !rewritten.is_empty() {
+            sentences.push(format!("Renamed \"{}\" in {} too", old_names.join("\", \""), rewritten.join(", ")));
         }
         if !sentences.is_empty() {
             self.notice = Some(sentences.join(". "));

@@ -30,12 +30,24 @@ impl Editor {
         if self.refuses_while_playing() {
             return;
         }
-        let resolved = self.document().resolved(conflicts, side);
+        let mut resolved = self.document().resolved(conflicts, side);
+        if resolved.conflicts().next().is_none() {
+            resolved.update_stale_names();
+        }
         if resolved.conflicts().any(|own| conflicts.contains(own)) {
             self.notice =
                 Some("Their value has no place any more, since what it belongs to was changed; keep yours".into());
         }
         self.become_like(if side == Side::Mine { "Keep mine" } else { "Take theirs" }, &resolved);
+    }
+
+    /// Makes what a merge has brought in follow the renames that its branch did not know of.
+    pub fn update_stale_names(&mut self) {
+        if !self.refuses_while_playing() {
+            let mut updated = self.document().clone();
+            updated.update_stale_names();
+            self.become_like("Update the names", &updated);
+        }
     }
 
     /// Mends the references to a missing asset. A file of the project at `root` takes its place in them, and any other is copied in.

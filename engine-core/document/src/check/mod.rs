@@ -34,6 +34,7 @@ pub struct Problem {
 pub enum Remedy {
     ChooseEncoding,
     MergeAgain,
+    UpdateNames,
 }
 
 impl Problem {
@@ -86,6 +87,7 @@ pub fn check(document: &Document) -> Vec<Problem> {
         remedy: None,
     };
     let mut problems = Vec::from_iter(document.damaged().iter().map(damaged).chain(unportable(document)));
+    problems.extend(names::stale(document));
     let mut report = |asset: Option<&AssetPath>, entity: Option<Id>, findings: Vec<Finding>| {
         let is_unreadable = |path| match document.asset(path) {
             Some(Asset::Model(model)) => model.content().is_err(),

@@ -1,10 +1,8 @@
 //! Finds the names in texts, exits and scripts that lead to nothing. A script or a text names things by what they are
 //! called, so a merge or another program can leave it behind.
 
-use super::Problem;
-use crate::{
-    Asset, AssetKind, AssetPath, Document, Entity, FieldKind, PastRename, Prefabs, Reference, Renamed, Scene, Visitor,
-};
+use super::{Problem, Remedy};
+use crate::{Asset, AssetKind, AssetPath, Document, Entity, FieldKind, Prefabs, Reference, Scene, Visitor};
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -82,18 +80,10 @@ impl<'a> Lookup<'a> {
                 let is_known = document.settings().actions.iter().any(|action| action.name == name);
                 (!is_known).then(|| format!("there is no input action \"{name}\""))
             }
-            _ if document.registry().named(name).is_some() => None,
-            // An entity may keep a component that another program reads, but not one that has a new name by now.
-            _ => match self.new_name(name) {
-                Some(new) => Some(format!("the component \"{name}\" has been renamed to \"{new}\"")),
-                None => scope.line.map(|_| format!("there is no component \"{name}\"")),
-            },
+            // An entity may keep a component that another program reads.
+            _ => (scope.line.is_some() && document.registry().named(name).is_none())
+                .then(|| format!("there is no component \"{name}\"")),
         }
-    }
-
-    fn new_name(&self, component: &str) -> Option<&str> {
-        let is_meant = |past: &&PastRename| past.rename.of == Renamed::Component && past.rename.from == component;
-        self.document.settings().renames.iter().rfind(is_meant).map(|past| past.rename.to.as_str())
     }
 
     fn of_entity(&self, path: &AssetPath, entity: &Entity, problems: &mut Vec<Problem>) {
@@ -124,6 +114,21 @@ impl<'a> Lookup<'a> {
             }
         }
     }
+}
+
+/// The names from before a rename. They wait while there are conflicts, which know their places by those names.
+pub(super) fn stale(document: &Document) -> Vec<Problem> {
+    let remedy = document.conflicts().next().is_none().then_some(Remedy::UpdateNames);
+    let advice = match remedy {
+        Some(_) => "choose Update the names in the editor's Problems",
+        None => "they are updated once the merge's conflicts are settled",
+    };
+    let problem = |(path, names): (&AssetPath, BTreeSet<(String, String)>)| {
+        let names: Vec<String> = names.iter().map(|(old, present)| format!("\"{old}\" is now \"{present}\"")).collect();
+        let message = format!("it has names from before a rename ({}); {advice}", names.join(", "));
+        Problem { remedy, ..Problem::at(path, None, message) }
+    };
+    document.stale_names().into_iter().map(problem).collect()
 }
 
 pub(super) fn problems(document: &Document, prefabs: &Prefabs) -> Vec<Problem> {

@@ -3,7 +3,7 @@
 use super::{cells, lists, values};
 use crate::files::regions::SceneLayout;
 use crate::files::{scene_file, scene_of, tile_text};
-use crate::{Asset, AssetPath, Document, Entity, Error, Form, Id, Patch, Result, Scene, Settings, parse_json};
+use crate::{Asset, AssetPath, Document, Entity, Error, Form, Id, Patch, Renamed, Result, Scene, Settings, parse_json};
 use glam::IVec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -107,6 +107,21 @@ impl Conflict {
         words.join(" › ")
     }
 
+    /// That of the component or the field that it is about, if one side has renamed that.
+    fn new_name<'a>(&self, document: &'a Document) -> Option<&'a str> {
+        let (of, name) = match &self.at[..] {
+            [_, _, list, component] if list == "components" => (Renamed::Component, component),
+            [_, _, list, component, field]
+                if list == "components" && document.registry().field(component, field).is_none() =>
+            {
+                (Renamed::Field { component: component.clone() }, field)
+            }
+            _ => return None,
+        };
+        let mut renames = document.settings().renames.iter().map(|past| &past.rename);
+        renames.rfind(|rename| rename.of == of && rename.from == *name).map(|rename| rename.to.as_str())
+    }
+
     /// What one side has there, in words.
     pub fn words(&self, side: Side, document: &Document) -> String {
         let scene = self.asset().and_then(|path| document.scene(&path));
@@ -116,6 +131,9 @@ impl Conflict {
         };
         let is_a_part = [&self.mine, &self.theirs].into_iter().flatten().any(Value::is_object)
             || self.at.iter().any(|step| step == "keys");
+        if let Some(name) = self.new_name(document).filter(|_| self.value(side).is_none()) {
+            return format!("as it is in {name}");
+        }
         match self.value(side).cloned().or_else(default) {
             Some(_) if self.entity().is_some() && self.at.len() == 2 => "kept".into(),
             None if is_a_part || (self.entity().is_some() && self.at.len() == 2) => "deleted".into(),

@@ -97,9 +97,57 @@ fn is_in_doubt([base, ours, theirs]: &[Items; 3]) -> bool {
     })
 }
 
+/// The keys of `lead` in its order. Those that only `other` has follow what they follow there.
+fn following<'a>(lead: &'a Items, other: &'a Items) -> Vec<&'a String> {
+    let mut followers = HashMap::<Option<&String>, Vec<&String>>::new();
+    let mut last = None;
+    for key in &other.keys {
+        if lead.has(key) {
+            last = Some(key);
+        } else {
+            followers.entry(last).or_default().push(key);
+        }
+    }
+    let order = [None].into_iter().chain(lead.keys.iter().map(Some));
+    order.flat_map(|key| key.into_iter().chain(followers.remove(&key).unwrap_or_default())).collect()
+}
+
+/// The keys of two sides that have kept the base's order. A new one lies midway between the base's items around it, so
+/// an item whose key has changed with its content stays in its place.
+fn by_place_in<'a>(base: &Items, sides: [&'a Items; 2]) -> Vec<&'a String> {
+    let places: HashMap<&String, usize> = base.keys.iter().zip(1..).collect();
+    let mut placed = Vec::new();
+    for side in sides {
+        let (mut last, mut new) = (0, Vec::new());
+        for key in &side.keys {
+            let Some(&place) = places.get(key) else {
+                new.push(key);
+                continue;
+            };
+            placed.extend(new.drain(..).map(|key| (last + place, key)));
+            placed.push((2 * place, key));
+            last = place;
+        }
+        placed.extend(new.into_iter().map(|key| (last + places.len() + 1, key)));
+    }
+    placed.sort_by_key(|(twice_the_place, _)| *twice_the_place);
+    let mut seen = HashSet::new();
+    placed.into_iter().map(|(_, key)| key).filter(|key| seen.insert(*key)).collect()
+}
+
+/// Such as "Rules › Do › Amount", without the ids that lead there.
+fn override_label(change: &Value) -> String {
+    let within = change["within"].as_array().into_iter().flatten().skip(1).step_by(2);
+    let steps = [&change["component"], &change["field"]].into_iter().chain(within);
+    let mut words: Vec<String> = steps.filter_map(Value::as_str).map(crate::Form::label).collect();
+    words.dedup();
+    words.join(" › ")
+}
+
 /// What the designer would call an item.
 fn label(list: &str, item: &Value, index: usize) -> String {
     let noun = match list {
+        "overrides" => return override_label(item),
         "tracks" | "transitions" => return natural_key(list, item).unwrap_or_default(),
         "do" => "Action",
         "if" | "when" => "Condition",
@@ -120,7 +168,6 @@ impl Merger {
         }
         let is_sorted = matches!(name, "entities" | "overrides") || (name == "keys" && self.at[0] == "tracks");
 
-        // The side that has changed the order gives it, and the other's new items follow what they followed there.
         let (we_reordered, they_reordered) = (ours.has_reordered(base), theirs.has_reordered(base));
         let (lead, other) = if they_reordered && !we_reordered { (theirs, ours) } else { (ours, theirs) };
         if !is_sorted
@@ -130,17 +177,11 @@ impl Merger {
         {
             self.conflict(&[ORDER], Some(ours.keys.clone().into()), Some(theirs.keys.clone().into()));
         }
-        let mut followers = HashMap::<Option<&String>, Vec<&String>>::new();
-        let mut last = None;
-        for key in &other.keys {
-            if lead.has(key) {
-                last = Some(key);
-            } else {
-                followers.entry(last).or_default().push(key);
-            }
-        }
-        let order = [None].into_iter().chain(lead.keys.iter().map(Some));
-        let order = order.flat_map(|key| key.into_iter().chain(followers.remove(&key).unwrap_or_default()));
+        let order = if keys_last || we_reordered || they_reordered {
+            following(lead, other)
+        } else {
+            by_place_in(base, [other, lead])
+        };
 
         let mut merged = Vec::new();
         for key in order {
@@ -148,7 +189,7 @@ impl Merger {
             let Some(item) = self.item(key, sides.each_ref().map(|side| side.by_key.get(key).copied())) else {
                 continue;
             };
-            if has_ids && name != "entities" {
+            if (has_ids && name != "entities") || name == "overrides" {
                 for conflict in &mut self.conflicts[known..] {
                     conflict.names.insert(key.clone(), label(name, &item, merged.len()));
                 }

@@ -3,6 +3,7 @@
 
 mod rename;
 mod script;
+mod stale;
 
 pub use rename::{PastRename, Rename, Renamed};
 
@@ -43,6 +44,8 @@ pub struct Visitor<'a> {
     wanted: &'a dyn Fn(&FieldKind) -> bool,
     visit: Visit<'a>,
     convert: Option<Convert<'a>>,
+    /// Whether what a script reads of an entity counts as a component even if none has that name.
+    takes_unknown_members: bool,
 }
 
 /// The kind of asset that a script's or a shader's component stands for.
@@ -52,7 +55,7 @@ fn code_kind(component: &str) -> Option<AssetKind> {
 
 impl<'a> Visitor<'a> {
     pub fn new(registry: &'a Registry, wanted: &'a dyn Fn(&FieldKind) -> bool, visit: Visit<'a>) -> Self {
-        Self { registry, wanted, visit, convert: None }
+        Self { registry, wanted, visit, convert: None, takes_unknown_members: false }
     }
 
     /// Also passes each stored value of a designer's own field through a function, which takes it out by making it null.
@@ -165,14 +168,15 @@ impl<'a> Visitor<'a> {
             self.record(&descriptor.form, fields, Scope { component: name, ..Scope::default() }, |_| true);
         }
         if let Some(fields) = fields.as_object_mut().filter(|_| descriptor.is_none_or(|known| known.custom)) {
-            for (mut field, mut value) in std::mem::take(fields) {
-                let was_null = value.is_null();
+            for (old_field, mut value) in std::mem::take(fields) {
+                let (mut field, was_null) = (old_field.clone(), value.is_null());
                 if let Some(convert) = self.convert {
                     convert(Scope { component: name, field: &field, ..Scope::default() }, &mut value);
                 }
                 let is_taken_out = self.convert.is_some() && value.is_null() && !was_null;
                 self.name(&FieldKind::Field, &mut field, Scope { component: name, ..Scope::default() });
-                if !is_taken_out {
+                // Of two values for one field, the one that is being renamed wins.
+                if !is_taken_out && (field != old_field || !fields.contains_key(&field)) {
                     fields.insert(field, value);
                 }
             }

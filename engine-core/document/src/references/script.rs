@@ -191,22 +191,25 @@ impl Visitor<'_> {
     /// `.Component.field`, and a text that is put in that or compared with it.
     fn members(&mut self, script: &mut Script, index: usize) {
         let Some((name, after)) = script.member(index) else { return };
-        let Some(descriptor) = self.registry.named(name) else { return };
+        let descriptor = self.registry.named(name);
+        let is_of_an_entity =
+            matches!(script.beside(index, -1), "this" | "other") || script.beside(index, -4) == "find";
+        if descriptor.is_none() && !(self.takes_unknown_members && is_of_an_entity) {
+            return;
+        }
         let line = Some(script.tokens[index].line);
         if let Some(Value::String(new)) =
             self.replacement(&FieldKind::Component, name, Scope { line, ..Scope::default() })
         {
             script.rename_member(index..after, &new);
         }
-        let Some((field, end)) = script.member(after).and_then(|(name, end)| Some((descriptor.form.field(name)?, end)))
-        else {
-            return;
-        };
-        let scope = Scope { component: &descriptor.name, field: &field.name, asset: None, line };
-        if let Some(Value::String(new)) = self.replacement(&FieldKind::Field, &field.name, scope) {
+        let (Some(descriptor), Some((name, end))) = (descriptor, script.member(after)) else { return };
+        let name = name.to_owned();
+        let scope = Scope { component: &descriptor.name, field: &name, asset: None, line };
+        if let Some(Value::String(new)) = self.replacement(&FieldKind::Field, &name, scope) {
             script.rename_member(after..end, &new);
         }
-        if matches!(script.beside(end, 0), "=" | "==" | "!=") {
+        if let (Some(field), "=" | "==" | "!=") = (descriptor.form.field(&name), script.beside(end, 0)) {
             let kind = if let FieldKind::Asset(kind) = field.kind { &FieldKind::AssetName(kind) } else { &field.kind };
             self.literal(script, end + 1, kind, scope);
         }
