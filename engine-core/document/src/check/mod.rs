@@ -87,7 +87,6 @@ pub fn check(document: &Document) -> Vec<Problem> {
         remedy: None,
     };
     let mut problems = Vec::from_iter(document.damaged().iter().map(damaged).chain(unportable(document)));
-    problems.extend(names::stale(document));
     let mut report = |asset: Option<&AssetPath>, entity: Option<Id>, findings: Vec<Finding>| {
         let is_unreadable = |path| match document.asset(path) {
             Some(Asset::Model(model)) => model.content().is_err(),
@@ -175,6 +174,10 @@ pub fn check(document: &Document) -> Vec<Problem> {
     }
     problems.extend(unplaceable);
     problems.extend(names::problems(document, &prefabs));
+    // What else seems wrong with such a file mostly comes of those names, and would get the wrong advice.
+    let stale = names::stale(document);
+    problems.retain(|problem| stale.iter().all(|other| other.file != problem.file));
+    problems.splice(..0, stale);
     problems
 }
 

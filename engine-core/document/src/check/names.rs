@@ -35,7 +35,9 @@ impl<'a> Lookup<'a> {
 
     fn scripts_give_names(&self) -> bool {
         let mut scripts = self.document.paths(AssetKind::Script).filter_map(|path| self.document.blob(path));
-        scripts.any(|script| script.text().contains(".name = "))
+        let is_an_assignment =
+            |rest: &str| rest.trim_start().strip_prefix('=').is_some_and(|rest| !rest.starts_with('='));
+        scripts.any(|script| script.text().split(".name").skip(1).any(is_an_assignment))
     }
 
     fn is_variable(&self, name: &str) -> bool {
