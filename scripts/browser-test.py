@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """Plays web exports of the samples in headless Chromium, on WebGL2 and on WebGPU, by replay, by keys and by touch.
+A small game of its own then saves with a full storage, and from a second tab.
 
     scripts/browser-test.py BACKLOT SCREENSHOTS SAMPLE...
 
@@ -33,6 +34,11 @@ GRAPHICS = {
 # These begin with a button in the middle of a title screen.
 TITLED = {"platformer", "village", "flytrap", "duel"}
 FLY_PATH = (78, 44)
+FILL_STORAGE = """
+for (let size = 1 << 22, count = 0; size >= 1; ) {
+  try { localStorage.setItem(count++, "x".repeat(size)); } catch { size >>= 1; }
+}
+"""
 HOLD_FRAMES = """
 const [ask, held] = [window.requestAnimationFrame, arguments[0]];
 window.requestAnimationFrame = (frame) => {
@@ -80,6 +86,10 @@ class Page:
     def report(self) -> dict[str, Any]:
         report: dict[str, Any] = json.loads(self.browser.execute_script("return backlot.report()"))
         return report
+
+    def kept_volume(self) -> object:
+        kept = "return Object.entries(localStorage).find(([key]) => key.endsWith('/settings.json'))?.[1] ?? '{}'"
+        return json.loads(self.browser.execute_script(kept)).get("volume")
 
     def run(self, ticks: int) -> None:
         end = self.report()["ticks"] + ticks
@@ -142,20 +152,20 @@ class Page:
 
 
 @contextmanager
-def served(backlot: str, sample: str, graphics: str, shots: Path) -> Iterator[Page]:
+def served(backlot: str, project: Path, graphics: str, shots: Path) -> Iterator[Page]:
     options = webdriver.ChromeOptions()
     as_root = hasattr(os, "geteuid") and os.geteuid() == 0
     for flag in f"{QUIET} {GRAPHICS[graphics]}".split() + ["no-sandbox"] * as_root:
         options.add_argument(f"--{flag}")
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run([backlot, "export", PROJECTS / sample, "--target", "web", "--out", folder], check=True)
+        subprocess.run([backlot, "export", project, "--target", "web", "--out", folder], check=True)
         with subprocess.Popen([backlot, "preview", folder, "--json"], stdout=subprocess.PIPE) as server:
             try:
                 assert server.stdout
                 address = json.loads(server.stdout.readline())["address"]
                 with webdriver.Chrome(service=Service(shutil.which("chromedriver") or "chromedriver"), options=options) as browser:
-                    yield Page(browser, address, shots / f"{sample}-{graphics.lower()}")
+                    yield Page(browser, address, shots / f"{project.name}-{graphics.lower()}")
             finally:
                 server.terminate()
 
@@ -189,8 +199,7 @@ def keys(page: Page, sample: str) -> None:
     else:
         page.moves("keys", lambda: send(("key_down", "d")), lambda: send(("key_up", "d")))
     send(*[("send_keys", key) for key in (Keys.ESCAPE, Keys.DOWN, Keys.LEFT)])
-    kept = "return Object.entries(localStorage).find(([key]) => key.endsWith('/settings.json'))?.[1] ?? '{}'"
-    page.wait("the volume to be kept", lambda: json.loads(page.browser.execute_script(kept)).get("volume") == 9)
+    page.wait("the volume to be kept", lambda: page.kept_volume() == 9)
     page.shoot("settings")
 
 
@@ -215,17 +224,60 @@ def touches(page: Page, sample: str, width: int, height: int) -> None:
         page.moves(f"touch-{width}", push, lambda: page.touch("touchEnd"))
 
 
+def write_a_game_that_saves(project: Path) -> None:
+    """Space saves, and `failures` counts how often the game is told that it could not."""
+    rules = [
+        {"when": "pressed", "action": "jump", "do": [{"do": "save"}]},
+        {"when": "message", "message": "save_failed", "do": [{"do": "add_to_variable", "variable": "failures"}]},
+    ]
+    entity = {"id": "0000000000000001", "name": "Saver", "order": "i", "components": {"Rules": {"rules": rules}}}
+    project.mkdir()
+    (project / "backlot.json").write_text(json.dumps({"format": 2, "name": "Saver"}))
+    (project / "only.scene.json").write_text(json.dumps({"kind": "2d", "name": "Only", "entities": [entity]}))
+
+
+def storage(page: Page) -> None:
+    def press_until(variable: str, *keys: str) -> None:
+        page.run(10)
+        ActionChains(page.browser).send_keys(*keys).perform()
+        page.wait(variable, lambda: page.report()["variables"].get(variable))
+
+    page.open(640, 360)
+    page.browser.execute_script(FILL_STORAGE)
+    press_until("failures", Keys.SPACE)
+    assert not page.report()["variables"].get("saved_1")
+    page.shoot("full")
+
+    page.browser.execute_script("localStorage.clear()")
+    page.open(640, 360)
+    first_tab = page.browser.current_window_handle
+    page.browser.switch_to.new_window("tab")
+    page.open(640, 360)
+    ActionChains(page.browser).send_keys(Keys.ESCAPE, Keys.DOWN, Keys.LEFT).perform()
+    page.wait("the volume to be kept", lambda: page.kept_volume() == 9)
+    page.browser.switch_to.window(first_tab)
+    press_until("saved_1", Keys.SPACE)
+    ActionChains(page.browser).send_keys(Keys.ESCAPE, Keys.ESCAPE).perform()
+    page.run(60)
+    assert page.kept_volume() == 9
+    print("A full storage is told of, and one tab keeps another's settings")
+
+
 def main(backlot: str, shots: str, *samples: str) -> None:
     Path(shots).mkdir(parents=True, exist_ok=True)
     for sample in samples:
         for graphics in GRAPHICS:
-            with served(backlot, sample, graphics, Path(shots)) as page:
+            with served(backlot, PROJECTS / sample, graphics, Path(shots)) as page:
                 replay(page, backlot, sample, graphics)
                 if graphics == "OpenGL":
                     keys(page, sample)
                     touches(page, sample, 780, 360)
                     touches(page, sample, 360, 780)
                     print(f"{sample}: keys and touches play it, both ways up")
+    with tempfile.TemporaryDirectory() as folder:
+        write_a_game_that_saves(Path(folder) / "saver")
+        with served(backlot, Path(folder) / "saver", "OpenGL", Path(shots)) as page:
+            storage(page)
 
 
 if __name__ == "__main__":
