@@ -2,10 +2,8 @@
 
 #![allow(dead_code, reason = "it shares the tests' helpers, and needs only some")]
 
-#[path = "../suite/driver.rs"]
-mod driver;
 mod measure;
-#[path = "../suite/support.rs"]
+#[path = "../suite/support/mod.rs"]
 mod support;
 
 use backlot_document::components::{Animator, Bone, Sprite, Transform, Transform3d};
@@ -15,12 +13,12 @@ use backlot_document::{
 };
 use backlot_model::{Editor, Template};
 use backlot_sim::{Game, Input, World};
-use driver::Driver;
 use egui::{Event, PointerButton};
 use glam::{Quat, Vec3, Vec4, vec2, vec3};
 use measure::*;
 use std::fmt::Write;
 use std::sync::Arc;
+use support::driver::Driver;
 use support::*;
 
 fn put(document: &mut Document, file: &str, asset: Asset) {

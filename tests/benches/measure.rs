@@ -1,6 +1,6 @@
 //! What the benchmarks share.
 
-use crate::driver::Driver;
+use crate::support::driver::Driver;
 use egui::Event;
 use std::time::Instant;
 

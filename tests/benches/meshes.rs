@@ -4,21 +4,19 @@
 
 #![allow(dead_code, reason = "it shares the tests' helpers, and needs only some")]
 
-#[path = "../suite/driver.rs"]
-mod driver;
 mod measure;
-#[path = "../suite/support.rs"]
+#[path = "../suite/support/mod.rs"]
 mod support;
 
 use backlot_document::components::{Mesh, Transform3d};
 use backlot_document::{Asset, Entity, IdSource, Patch, Scene, Store, noise};
 use backlot_model::{Template, ViewState};
-use driver::Driver;
 use egui::{Event, Key, Modifiers, PointerButton};
 use glam::{IVec2, Vec3, vec2, vec3};
 use measure::*;
 use std::path::Path;
 use std::sync::Arc;
+use support::driver::Driver;
 use support::*;
 
 const MODELS: [&str; 6] = ["rock", "bush", "crate", "pine", "bench", "battlement"];

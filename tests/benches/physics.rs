@@ -1,12 +1,8 @@
 //! Measures the cost of a step, of seeking and of rewinding's memory. docs/performance.md has the method and the figures.
 #![allow(dead_code, reason = "it shares the tests' helpers, and needs only some")]
 
-#[path = "../suite/driver.rs"]
-mod driver;
 mod measure;
-#[path = "../suite/rigs.rs"]
-mod rigs;
-#[path = "../suite/support.rs"]
+#[path = "../suite/support/mod.rs"]
 mod support;
 
 use backlot_document::components::{Body, Joint};
@@ -14,7 +10,7 @@ use backlot_model::{Action, Editor, Template};
 use backlot_sim::{Input, Runner};
 use glam::{Vec3, vec3};
 use measure::*;
-use rigs::Rig;
+use support::rigs::Rig;
 
 const BODIES: usize = 2000;
 const STEPS: usize = 240;

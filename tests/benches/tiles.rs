@@ -4,22 +4,20 @@
 //! this writes.
 #![allow(dead_code, reason = "it shares the tests' helpers, and needs only some")]
 
-#[path = "../suite/driver.rs"]
-mod driver;
 mod measure;
-#[path = "../suite/support.rs"]
+#[path = "../suite/support/mod.rs"]
 mod support;
 
 use backlot_document::{IdSource, Store, noise};
 use backlot_model::{Action, Editor, Stamp, Tool};
 use base64::Engine;
-use driver::Driver;
 use egui::{Key, PointerButton};
 use glam::{IVec2, ivec2};
 use measure::*;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use support::driver::Driver;
 use support::*;
 
 /// Four layers, covering all, a quarter, a twentieth and a hundredth of the cells, in patches with random variants.

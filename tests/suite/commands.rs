@@ -1,6 +1,6 @@
 //! The command line, through the built programs.
 
-use crate::making::{KINDS, Making};
+use crate::support::making::{KINDS, Making};
 use crate::support::*;
 use serde_json::json;
 use std::fs;
@@ -69,7 +69,7 @@ fn wins_with_one_hash_in_play_in_the_moved_export_and_in_the_pack(template: &str
 fn import_info_render_and_check() {
     let folder = tempfile::tempdir().unwrap();
     let here = folder.path();
-    crate::tiled::write_map(here, "map.tmx", crate::tiled::csv_map());
+    crate::importing::tiled::write_map(here, "map.tmx", crate::importing::tiled::csv_map());
     assert_eq!(
         backlot(here, &["import", "map.tmx", "--into", "game"]).json,
         json!({ "scenes": ["map"], "warnings": [] })

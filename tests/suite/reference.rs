@@ -134,7 +134,7 @@ fn the_schemas_are_current_take_every_sample_and_refuse_mistakes() {
     let mut large = blank_layer();
     large.set_tool(backlot_model::Tool::Rectangle);
     large.drag(cell(0, 0), cell(300, 300));
-    let conflicted = crate::merging::merged(
+    let conflicted = crate::storage::merging::merged(
         &editor(),
         |own| own.rename(&[own.id("Goal")], "A"),
         |own| own.rename(&[own.id("Goal")], "B"),

@@ -3,12 +3,10 @@
 #![allow(dead_code, reason = "it shares the tests' helpers, and needs only some")]
 
 mod bare;
-#[path = "../../suite/driver.rs"]
-mod driver;
 mod godot;
 #[path = "../measure.rs"]
 mod measure;
-#[path = "../../suite/support.rs"]
+#[path = "../../suite/support/mod.rs"]
 mod support;
 
 use backlot_document::components::{Camera, Sprite, Transform};
@@ -16,13 +14,13 @@ use backlot_document::{Asset, Document, Entity, IdSource, Image, Patch, Scene, S
 use backlot_model::Template;
 use backlot_render::{Gpu, Renderer};
 use backlot_sim::{Game, World};
-use driver::Driver;
 use eframe::wgpu;
 use egui::{Event, Key};
 use glam::{Vec2, uvec2, vec2};
 use measure::*;
 use std::path::Path;
 use std::process::Command;
+use support::driver::Driver;
 use support::*;
 
 /// So many half-transparent sprites of 16 px, all in view, as a project of each editor.

@@ -1,0 +1,4 @@
+//! The renderer, against reference pictures.
+
+pub mod pictures;
+mod spatial_pictures;

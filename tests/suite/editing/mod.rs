@@ -1,0 +1,15 @@
+//! Tools and commands, by gestures, in an editor without a window.
+
+mod animation;
+mod automatic;
+mod custom;
+mod handles;
+mod objects;
+mod overrides;
+mod own_art;
+mod painting;
+mod playing;
+mod prefabs;
+mod renaming;
+pub mod skeletons;
+mod spatial;

@@ -1,0 +1,206 @@
+//! A game in the editor: rewinding it, changing it, and keeping the changes.
+
+use crate::support::spatial::SpatialGestures;
+use crate::support::*;
+use backlot_document::components::{Platformer, Sprite};
+use backlot_model::{Action, Editor, Pointer, Preset};
+use backlot_sim::{Game, Runner, World};
+use glam::{Vec3, vec2};
+use serde_json::json;
+
+fn runner(editor: &mut Editor) -> &mut Runner {
+    &mut editor.playing_mut().unwrap().runner
+}
+
+fn hold(editor: &mut Editor, keys: &[&str], ticks: u64) {
+    let end = runner(editor).game().ticks() + ticks;
+    keys.iter().for_each(|key| runner(editor).controls.set(key, true));
+    while runner(editor).game().ticks() < end {
+        editor.advance(1.0 / 120.0);
+    }
+    keys.iter().for_each(|key| runner(editor).controls.set(key, false));
+}
+
+/// The trail's points from now on, up to a fall out of the level.
+fn future(editor: &mut Editor) -> Vec<Vec3> {
+    while runner(editor).look_ahead(50) {}
+    runner(editor).trail()[1][0].clone()
+}
+
+/// A jump at a gap of seven cells has been missed, and the game is rewound to before it.
+fn missed_jump() -> Editor {
+    let mut editor = crate::gameplay::stepping::level(&[[0, 10, 5, 10], [13, 10, 40, 10]]);
+    editor.perform(Action::PlayScene);
+    hold(&mut editor, &["KeyD"], 32);
+    hold(&mut editor, &["KeyD", "Space"], 50);
+    hold(&mut editor, &["KeyD"], 40);
+    editor.seek(20);
+    editor
+}
+
+fn clears(editor: &mut Editor) -> bool {
+    future(editor).iter().all(|at| at.y < 153.0)
+}
+
+#[test]
+fn any_tick_is_reached_again_within_the_budget() {
+    for budget in [256_000_000, 1_000_000] {
+        let mut runner = Runner::new(Game::new(World::named(&sample(), None).unwrap()), win("meadow"));
+        runner.allow_rewind(budget);
+        let mut hashes = vec![runner.game().hash()];
+        for _ in 0..4000 {
+            runner.step();
+            hashes.push(runner.game().hash());
+            assert!(runner.rewind_bytes() <= budget);
+        }
+        assert!(*runner.reach().start() <= 400, "a minute is kept");
+        for tick in [3999, 400, 401, 2222, 4000, 555, 554] {
+            runner.seek(tick);
+            assert_eq!((runner.game().ticks(), runner.game().hash()), (tick, hashes[tick as usize]));
+        }
+    }
+}
+
+#[test]
+fn a_higher_jump_clears_the_gap_in_the_trail_and_is_kept() {
+    let mut editor = missed_jump();
+    let (placed, steps) = (editor.document().clone(), editor.playing().map(|_| editor.steps()));
+    assert!(steps == Some((0, 0)) && !clears(&mut editor));
+    editor.set("Platformer", "jump_height", json!(110));
+    assert!(clears(&mut editor) && *editor.document() == placed);
+    let foreseen = future(&mut editor)[90];
+    editor.perform(Action::Undo);
+    assert!(!clears(&mut editor));
+    editor.perform(Action::Redo);
+    (0..90).for_each(|_| editor.perform(Action::Step));
+    assert_eq!(editor.position("Character"), foreseen.truncate());
+
+    editor.drag(editor.position("Character"), editor.position("Character") - vec2(32.0, 32.0));
+    editor.perform(Action::Stop);
+    let offered = Vec::from_iter(
+        editor
+            .tweaks()
+            .unwrap()
+            .list
+            .iter()
+            .map(|tweak| (tweak.what.split(':').next().unwrap().to_owned(), tweak.wanted)),
+    );
+    assert_eq!(offered, [("Platformer › Jump height".into(), true), ("Transform › Position".into(), false)]);
+    editor.keep_tweaks();
+    assert_eq!(
+        (editor.entity("Character").get::<Platformer>().unwrap().jump_height, editor.position("Character")),
+        (110.0, cell(2, 9))
+    );
+    editor.perform(Action::Undo);
+    assert!(*editor.document() == placed);
+}
+
+#[test]
+fn a_block_added_and_moved_in_the_past_catches_the_trail() {
+    let mut editor = missed_jump();
+    editor.add(Preset::Wall);
+    editor.set("Collider", "size", json!([112, 16]));
+    editor.set("Transform", "position", json!([152, 24]));
+    assert!(!clears(&mut editor));
+    editor.press(Pointer::at(vec2(152.0, 24.0)), false);
+    editor.hover(Some(Pointer::at(vec2(152.0, 168.0))));
+    assert!(clears(&mut editor), "during the drag");
+    editor.cancel();
+    assert!(!clears(&mut editor));
+    editor.drag(vec2(152.0, 24.0), vec2(152.0, 168.0));
+    editor.perform(Action::Stop);
+    editor.keep_tweaks();
+    assert_eq!(editor.position("Wall"), vec2(152.0, 168.0));
+}
+
+#[test]
+fn resuming_in_the_past_replaces_the_input_and_brings_later_changes_back() {
+    let mut editor = missed_jump();
+    editor.seek(60);
+    editor.set("Platformer", "speed", json!(60));
+    editor.seek(10);
+    assert_eq!(editor.entity("Character").get::<Platformer>().unwrap().speed, 110.0);
+    editor.perform(Action::Pause);
+    hold(&mut editor, &["KeyA"], 10);
+    assert_eq!((*runner(&mut editor).reach().end(), runner(&mut editor).recording().ticks()), (20, 20));
+    assert_eq!(editor.entity("Character").get::<Platformer>().unwrap().speed, 60.0);
+}
+
+#[test]
+fn slow_motion_settings_and_tiles_change_the_running_game() {
+    let mut editor = missed_jump();
+    editor.preview_settings(backlot_document::Settings { gravity: 300.0, ..editor.document().settings().clone() });
+    editor.commit("Gravity");
+    assert!(clears(&mut editor) && editor.document().settings().gravity == 300.0);
+    editor.perform(Action::Undo);
+    assert!(!clears(&mut editor) && editor.document().settings().gravity == 900.0);
+
+    editor.choose(editor.id("Ground"));
+    editor.drag(cell(6, 10), cell(12, 10));
+    assert!(clears(&mut editor));
+    editor.perform(Action::Pause);
+    editor.playing_mut().unwrap().speed = 0.25;
+    (0..41).for_each(|_| editor.advance(1.0 / 60.0));
+    assert_eq!(runner(&mut editor).game().ticks(), 30);
+    editor.perform(Action::Stop);
+    assert!(editor.entity("Ground").tiles.get([8, 10].into()).is_empty());
+    editor.keep_tweaks();
+    assert!(!editor.entity("Ground").tiles.get([8, 10].into()).is_empty());
+}
+
+#[test]
+fn what_the_game_did_is_not_kept_with_a_change() {
+    let mut editor = plain_editor();
+    editor.perform(Action::PlayGame);
+    hold(&mut editor, &["KeyD"], 50);
+    assert!(editor.scene().unwrap().find("Coin").is_none());
+    editor.select([editor.id("Hero")]);
+    editor.set("Sprite", "tint", json!("#ff0000"));
+    editor.select([editor.id("Crates")]);
+    editor.perform(Action::Delete);
+    editor.perform(Action::Stop);
+    assert_eq!(Vec::from_iter(editor.tweaks().unwrap().list.iter().map(|tweak| &*tweak.subject)), ["Crates", "Hero"]);
+    editor.keep_tweaks();
+    let (hero, scene) = (editor.entity("Hero"), editor.scene().unwrap());
+    assert_eq!(
+        (hero.get::<Sprite>().unwrap().frame, hero.get::<Sprite>().unwrap().tint.0, editor.position("Hero")),
+        (0, [255, 0, 0, 255], vec2(72.0, 184.0))
+    );
+    assert!(scene.find("Coin").is_some() && scene.find("Crate 2").is_none());
+}
+
+#[test]
+fn prefabs_are_placed_and_overridden_in_a_game_that_began_at_the_cursor() {
+    let mut editor = crate::support::spatial::room();
+    editor.drop_at("prefabs/target.scene.json", [3.0, 0.0, 0.0]);
+    editor.perform(Action::AddFirstPerson);
+    editor.hover(Some(Pointer::at(editor.on([-4.0, 0.0, 2.0]))));
+    editor.perform(Action::PlayFromCursor);
+    hold(&mut editor, &[], 30);
+    assert!(editor.place("Player").abs_diff_eq([-4.0, 0.0, 2.0].into(), 0.03));
+    editor.perform(Action::Pause);
+    editor.select([editor.id("Post")]);
+    editor.set("Block", "tint", json!("#00ff00"));
+    editor.drop_asset(&path("prefabs/tower.scene.json"), 0, Pointer::at(editor.viewport * vec2(0.5, 0.9)));
+    let count = editor.scene().unwrap().entities().len();
+    editor.open_scene(&path("prefabs/tower.scene.json"));
+    assert!(editor.take_notice().is_some() && !editor.can(Action::NewScene));
+
+    editor.perform(Action::Stop);
+    editor.keep_tweaks();
+    assert_eq!(editor.scene().unwrap().entities().len(), count);
+    assert_eq!(
+        [editor.entity("Target"), editor.entity("Tower")].map(|own| own.prefab.as_ref().unwrap().overrides.len()),
+        [1, 0]
+    );
+}
+
+#[test]
+fn watching_plays_the_recorded_input_and_pauses_at_its_end() {
+    let mut editor = missed_jump();
+    editor.set("Platformer", "jump_height", json!(110));
+    editor.perform(Action::Watch);
+    (0..200).for_each(|_| editor.advance(1.0 / 60.0));
+    assert!(!editor.is_running() && !editor.can(Action::Watch) && runner(&mut editor).game().ticks() == 122);
+    assert!(editor.position("Character").x > cell(13, 0).x);
+}

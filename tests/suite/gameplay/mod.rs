@@ -1,0 +1,14 @@
+//! The simulation, in whole small games.
+
+mod agents;
+mod behaviours;
+mod cameras;
+mod characters;
+mod navmesh;
+mod physics;
+mod rules;
+mod screens;
+mod script_writes;
+mod scripts;
+pub mod sounds;
+pub mod stepping;

@@ -1,0 +1,10 @@
+//! The real interface, by mouse and keys.
+
+mod access;
+mod animation_journeys;
+mod help;
+mod journeys;
+mod monkey;
+mod play_journeys;
+mod spatial_journeys;
+mod tile_journeys;
