@@ -11,21 +11,36 @@ use std::time::Instant;
 
 fn main() {
     for (name, document, imported) in maps::all() {
-        let (mut editor, start) = (Editor::new(document, Default::default(), IdSource::seeded(1)), Instant::now());
+        let (mut editor, start) = (
+            Editor::new(document, Default::default(), IdSource::seeded(1)),
+            Instant::now(),
+        );
         editor.perform(Action::BakeNavigation);
-        let (baked, mesh, world) = (start.elapsed().as_secs_f64(), editor.navmesh().unwrap(), editor.world().unwrap());
-        println!("{name}: read in {imported:.2} s; baked in {baked:.2} s, to {}", editor.navmesh_summary().unwrap());
+        let (baked, mesh, world) = (
+            start.elapsed().as_secs_f64(),
+            editor.navmesh().unwrap(),
+            editor.world().unwrap(),
+        );
+        println!(
+            "{name}: read in {imported:.2} s; baked in {baked:.2} s, to {}",
+            editor.navmesh_summary().unwrap()
+        );
 
-        let (mut scene, mut ids, mut rng) =
-            (Scene::clone(world.scene()), IdSource::seeded(2), fastrand::Rng::with_seed(1));
+        let (mut scene, mut ids, mut rng) = (
+            Scene::clone(world.scene()),
+            IdSource::seeded(2),
+            fastrand::Rng::with_seed(1),
+        );
         let home = mesh.locate(maps::starts(world)[0].translation.into()).unwrap();
         let spots = mesh
             .polygons()
             .iter()
-            .filter_map(|own| mesh.locate(own.centre()))
-            .filter(|own| mesh.joins(home, *own, 1000.0));
-        let (spots, kinds) =
-            (Vec::from_iter(spots), [MindKind::Wander, MindKind::Wander, MindKind::Prey, MindKind::Predator]);
+            .filter_map(|polygon| mesh.locate(polygon.centre()))
+            .filter(|spot| mesh.joins(home, *spot, 1000.0));
+        let (spots, kinds) = (
+            Vec::from_iter(spots),
+            [MindKind::Wander, MindKind::Wander, MindKind::Prey, MindKind::Predator],
+        );
         let agents = Vec::from_iter((0..200).map(|at| {
             let body = Collider3d {
                 shape: SolidShape::Capsule,
@@ -33,11 +48,16 @@ fn main() {
                 offset: Vec3::Y * 0.85,
                 ..Default::default()
             };
-            let entity =
-                Entity::new(ids.fresh(), "Agent").with(Transform3d::at(rng.choice(&spots).unwrap().at)).with(body);
+            let entity = Entity::new(ids.fresh(), "Agent")
+                .with(Transform3d::at(rng.choice(&spots).unwrap().at))
+                .with(body);
             scene.push(
                 None,
-                entity.with(Agent::default()).with(Mind { kind: kinds[at % 4], bite: 0, ..Mind::default() }),
+                entity.with(Agent::default()).with(Mind {
+                    kind: kinds[at % 4],
+                    bite: 0,
+                    ..Mind::default()
+                }),
             )
         }));
         let (mut game, mut moving) = (Game::new(World::of(editor.document(), world.path(), &scene)), 0.0);

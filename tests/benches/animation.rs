@@ -30,8 +30,9 @@ fn report_scrubbing(what: &str, document: &Document, root: &str) {
     let mut editor = Editor::new(document.clone(), Default::default(), IdSource::seeded(1));
     editor.select([editor.id(root)]);
     let length = editor.clip().unwrap().1.length;
-    let posing =
-        median(Vec::from_iter((0..500).map(|step| seconds(|| editor.scrub(length * step as f32 / 500.0)) * 1e3)));
+    let posing = median(Vec::from_iter(
+        (0..500).map(|step| seconds(|| editor.scrub(length * step as f32 / 500.0)) * 1e3),
+    ));
     let folder = tempfile::tempdir().unwrap();
     Store::create(folder.path(), document).unwrap();
     let mut app = Driver::start(Some(folder.path()));
@@ -41,7 +42,9 @@ fn report_scrubbing(what: &str, document: &Document, root: &str) {
         let ruler = app.rect("Ruler");
         let at = |step: u32| ruler.left_center() + egui::vec2(20.0 + ruler.width() * 0.7 * step as f32 / 60.0, 0.0);
         let moves = (0..60).map(|step| Event::PointerMoved(at(step)));
-        let events = [Event::PointerMoved(at(0)), press(at(0), PointerButton::Primary, true)].into_iter().chain(moves);
+        let events = [Event::PointerMoved(at(0)), press(at(0), PointerButton::Primary, true)]
+            .into_iter()
+            .chain(moves);
         let times = frames(&mut app, events.chain([press(at(60), PointerButton::Primary, false)]));
         assert!(app.editor().timeline.time() > length * 0.8);
         median(times)
@@ -54,25 +57,51 @@ fn report_scrubbing(what: &str, document: &Document, root: &str) {
 
 /// 100 sprites, each with 50 keys for its position and 50 for its rotation.
 fn many_keys() {
-    let (mut ids, mut scene, mut clip) =
-        (IdSource::seeded(1), Scene::new("Keys"), Animation { length: 49.0, ..Default::default() });
-    let animator = Animator { clip: Some(path("clips/all.clip.json")), ..Default::default() };
-    let root = scene.push(None, Entity::new(ids.fresh(), "All").with(Transform::default()).with(animator));
+    let (mut ids, mut scene, mut clip) = (
+        IdSource::seeded(1),
+        Scene::new("Keys"),
+        Animation {
+            length: 49.0,
+            ..Default::default()
+        },
+    );
+    let animator = Animator {
+        clip: Some(path("clips/all.clip.json")),
+        ..Default::default()
+    };
+    let root = scene.push(
+        None,
+        Entity::new(ids.fresh(), "All")
+            .with(Transform::default())
+            .with(animator),
+    );
     for index in 0..100 {
-        let (name, sprite) =
-            (format!("Crate {index}"), Sprite { image: Some(path("images/crate.png")), ..Default::default() });
+        let (name, sprite) = (
+            format!("Crate {index}"),
+            Sprite {
+                image: Some(path("images/crate.png")),
+                ..Default::default()
+            },
+        );
         scene.push(
             Some(root),
-            Entity::new(ids.fresh(), &name).with(Transform::at(vec2(index as f32, 0.0))).with(sprite),
+            Entity::new(ids.fresh(), &name)
+                .with(Transform::at(vec2(index as f32, 0.0)))
+                .with(sprite),
         );
-        for (field, width, numbers) in
-            [("position", 2, Vec4::new(300.0, 200.0, 0.0, 0.0)), ("rotation", 1, Vec4::X * 360.0)]
-        {
+        for (field, width, numbers) in [
+            ("position", 2, Vec4::new(300.0, 200.0, 0.0, 0.0)),
+            ("rotation", 1, Vec4::X * 360.0),
+        ] {
             let keys = (0..50).map(|at| Key {
                 ease: Ease::Bezier,
                 ..Key::new(at as f32, numbers.map(|most| most * fastrand::f32()))
             });
-            clip.tracks.push(Arc::new(Track { width, keys: keys.collect(), ..Track::new(&name, "Transform", field) }));
+            clip.tracks.push(Arc::new(Track {
+                width,
+                keys: keys.collect(),
+                ..Track::new(&name, "Transform", field)
+            }));
         }
     }
     let mut document = sample();
@@ -86,7 +115,10 @@ fn long_capture() {
     let joint = "JOINT Joint\n{\nOFFSET 1 1 0\nCHANNELS 3 Zrotation Xrotation Yrotation\n";
     let chain = format!("{}End Site\n{{\nOFFSET 0 1 0\n{}", joint.repeat(6), "}\n".repeat(7));
     let root = "HIERARCHY\nROOT Hips\n{\nOFFSET 0 0 0\nCHANNELS 6 Xposition Yposition Zposition Zrotation Xrotation Yrotation\n";
-    let mut text = format!("{root}{}}}\nMOTION\nFrames: 10000\nFrame Time: 0.0083333\n", chain.repeat(5));
+    let mut text = format!(
+        "{root}{}}}\nMOTION\nFrames: 10000\nFrame Time: 0.0083333\n",
+        chain.repeat(5)
+    );
     for frame in 0..10_000 {
         (0..96)
             .for_each(|channel| write!(text, "{:.3} ", (frame as f32 / 40.0 + channel as f32).sin() * 30.0).unwrap());
@@ -105,7 +137,11 @@ fn long_capture() {
     };
     let (took, mut imported) = (seconds(|| drop(import())), import());
     imported.patches.iter_mut().for_each(|patch| document.apply(patch));
-    report_scrubbing(&format!("A capture of 10,000 frames, read in {:.0} ms", took * 1e3), &document, "capture");
+    report_scrubbing(
+        &format!("A capture of 10,000 frames, read in {:.0} ms", took * 1e3),
+        &document,
+        "capture",
+    );
 }
 
 /// The courtyard's knight with further bones, 24 in all, each keyed in two clips that a long fade blends.
@@ -114,7 +150,12 @@ fn crowd() {
     let mut document = Template::Courtyard.document(None, &mut ids).unwrap();
     let mut knight = Scene::clone(document.scene(&path("prefabs/knight.scene.json")).unwrap());
     let bones = |scene: &Scene| {
-        Vec::from_iter(scene.entities().filter(|entity| entity.has::<Bone>()).map(|bone| bone.name.clone()))
+        Vec::from_iter(
+            scene
+                .entities()
+                .filter(|entity| entity.has::<Bone>())
+                .map(|bone| bone.name.clone()),
+        )
     };
     let mut parent = knight.find("Cape hem").unwrap().id;
     for index in bones(&knight).len()..24 {
@@ -125,12 +166,22 @@ fn crowd() {
                 .with(Bone::default()),
         );
     }
-    for (file, phase) in [("clips/knight-idle.clip.json", 0.0), ("clips/knight-run.clip.json", 2.0)] {
+    for (file, phase) in [
+        ("clips/knight-idle.clip.json", 0.0),
+        ("clips/knight-run.clip.json", 2.0),
+    ] {
         let track = |name: &String| {
             let keys = (0..=30).map(|at| {
-                Key::new(at as f32 / 30.0, Quat::from_rotation_x((at as f32 / 5.0 + phase).sin() * 0.6).into())
+                Key::new(
+                    at as f32 / 30.0,
+                    Quat::from_rotation_x((at as f32 / 5.0 + phase).sin() * 0.6).into(),
+                )
             });
-            Arc::new(Track { width: 4, keys: keys.collect(), ..Track::new(name, "Transform3d", "rotation") })
+            Arc::new(Track {
+                width: 4,
+                keys: keys.collect(),
+                ..Track::new(name, "Transform3d", "rotation")
+            })
         };
         put(
             &mut document,
@@ -149,15 +200,27 @@ fn crowd() {
     let when = vec![Condition::new("hit", Test::Off, 0.0)];
     let layer = Layer {
         states: states.into(),
-        transitions: vec![Transition { to: "run".into(), when, fade: 20.0, ..Default::default() }],
+        transitions: vec![Transition {
+            to: "run".into(),
+            when,
+            fade: 20.0,
+            ..Default::default()
+        }],
         ..Default::default()
     };
     put(
         &mut document,
         "clips/knight.states.json",
-        Asset::Machine(Arc::new(Machine { layers: vec![layer], ..Default::default() })),
+        Asset::Machine(Arc::new(Machine {
+            layers: vec![layer],
+            ..Default::default()
+        })),
     );
-    put(&mut document, "prefabs/knight.scene.json", Asset::Scene(Arc::new(knight)));
+    put(
+        &mut document,
+        "prefabs/knight.scene.json",
+        Asset::Scene(Arc::new(knight)),
+    );
     let mut scene = Scene::spatial("Crowd");
     for index in 0..500 {
         let mut one = Entity::new(ids.fresh(), "Knight").with(Transform3d::at(vec3(

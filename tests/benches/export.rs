@@ -18,7 +18,15 @@ fn median_seconds(mut work: impl FnMut()) -> f64 {
 }
 
 fn run(command: &mut Command) {
-    assert!(command.stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap().success(), "{command:?} failed");
+    assert!(
+        command
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .status()
+            .unwrap()
+            .success(),
+        "{command:?} failed"
+    );
 }
 
 fn files(folder: &Path) -> Vec<PathBuf> {
@@ -26,21 +34,32 @@ fn files(folder: &Path) -> Vec<PathBuf> {
 }
 
 fn samples(here: &Path) {
-    let editor = std::env::current_exe().unwrap().ancestors().nth(2).unwrap().join("backlot");
+    let editor = std::env::current_exe()
+        .unwrap()
+        .ancestors()
+        .nth(2)
+        .unwrap()
+        .join("backlot");
     for sample in ["platformer", "village", "flytrap", "duel", "courtyard", "theatre"] {
         let project = Path::new(env!("CARGO_MANIFEST_DIR")).join("../projects").join(sample);
         let [desktop, web] = ["desktop", "web"].map(|target| {
             let out = here.join(sample).join(target);
             (
                 median_seconds(|| {
-                    run(Command::new(&editor).args(["export", "--target", target, "--out"]).args([&out, &project]))
+                    run(Command::new(&editor)
+                        .args(["export", "--target", target, "--out"])
+                        .args([&out, &project]))
                 }),
                 files(&out),
             )
         });
         let gzipped = |file: &PathBuf| {
             let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
-            encoder.write_all(&std::fs::read(file).unwrap()).and_then(|()| encoder.finish()).unwrap().len()
+            encoder
+                .write_all(&std::fs::read(file).unwrap())
+                .and_then(|()| encoder.finish())
+                .unwrap()
+                .len()
         };
         println!(
             "{sample}: desktop {:.1} MB in {:.2} s, web {:.2} MB gzipped in {:.2} s; to the first frame and out again {:.2} s",
@@ -75,7 +94,9 @@ fn large_model(here: &Path) {
         writeln!(
             text,
             "f {}",
-            [at, at + SIDE, at + SIDE + 1, at + 1].map(|own| format!("{own}/{own}/{own}")).join(" ")
+            [at, at + SIDE, at + SIDE + 1, at + 1]
+                .map(|index| format!("{index}/{index}/{index}"))
+                .join(" ")
         )
         .unwrap();
     }
@@ -85,15 +106,22 @@ fn large_model(here: &Path) {
     let mut imported = backlot_import::import(&file, &document, &mut IdSource::seeded(1), options).unwrap();
     imported.patches.iter_mut().for_each(|patch| document.apply(patch));
     backlot_document::Store::create(&here.join("hills"), &document).unwrap();
-    std::fs::write(here.join("hills.pack"), pack::write(&document, &Default::default()).unwrap().bytes).unwrap();
+    std::fs::write(
+        here.join("hills.pack"),
+        pack::write(&document, &Default::default()).unwrap().bytes,
+    )
+    .unwrap();
     let check = |document: Document| {
-        let model = document.paths(backlot_document::AssetKind::Model).find_map(|path| document.model(path)).unwrap();
+        let model = document
+            .paths(backlot_document::AssetKind::Model)
+            .find_map(|path| document.model(path))
+            .unwrap();
         assert_eq!(model.content().unwrap().geometry("").unwrap().triangles(), 500_000);
     };
     let source = median_seconds(|| check(backlot_import::open_project(&here.join("hills")).unwrap().1));
     let read = || std::fs::read(here.join("hills.pack")).unwrap();
     let baked = median_seconds(|| check(pack::read("hills", Cursor::new(read())).unwrap().unwrap()));
-    let sizes = [text.len(), read().len()].map(|own| own as f64 / 1e6);
+    let sizes = [text.len(), read().len()].map(|bytes| bytes as f64 / 1e6);
     println!(
         "Load an OBJ of {:.1} MB: {source:.3} s, and its pack of {:.1} MB {baked:.3} s; {:.1} times as fast",
         sizes[0],

@@ -9,25 +9,39 @@ use std::path::PathBuf;
 
 /// The theatre, and the Quake 3 maps that the arguments name; each with the seconds that reading it took.
 pub fn all() -> Vec<(String, Document, f64)> {
-    let files = std::env::args_os().skip(1).map(PathBuf::from).filter(|own| backlot_import::is_importable(own));
+    let files = std::env::args_os()
+        .skip(1)
+        .map(PathBuf::from)
+        .filter(|path| backlot_import::is_importable(path));
     let read = |file: Option<PathBuf>| {
         let (start, mut ids, mut document) = (std::time::Instant::now(), IdSource::seeded(1), Document::new("Map"));
         match &file {
             Some(file) => {
                 let imported = backlot_import::import(file, &document, &mut ids, Default::default());
-                imported.unwrap().patches.iter_mut().for_each(|patch| document.apply(patch));
+                imported
+                    .unwrap()
+                    .patches
+                    .iter_mut()
+                    .for_each(|patch| document.apply(patch));
             }
             None => document = Template::Theatre.document(None, &mut ids).unwrap(),
         }
-        let name = file.map_or("theatre".into(), |own| own.file_stem().unwrap().to_string_lossy().into_owned());
+        let name = file.map_or("theatre".into(), |file| {
+            file.file_stem().unwrap().to_string_lossy().into_owned()
+        });
         (name, document, start.elapsed().as_secs_f64())
     };
     [None].into_iter().chain(files.map(Some)).map(read).collect()
 }
 
 pub fn starts(world: &World) -> Vec<Affine3A> {
-    let is_start = |own: &&std::sync::Arc<backlot_document::Entity>| {
-        own.has::<Walker>() || own.name.starts_with("info_player_deathmatch")
+    let is_start = |entity: &&std::sync::Arc<backlot_document::Entity>| {
+        entity.has::<Walker>() || entity.name.starts_with("info_player_deathmatch")
     };
-    world.scene().descendants(None).filter(is_start).map(|own| world.scene().matrix3d(Some(own.id))).collect()
+    world
+        .scene()
+        .descendants(None)
+        .filter(is_start)
+        .map(|entity| world.scene().matrix3d(Some(entity.id)))
+        .collect()
 }

@@ -26,20 +26,41 @@ const AT_ONCE: usize = 10_000;
 fn write_project(count: usize, folder: &Path) {
     let mut ids = IdSource::seeded(1);
     let mut document = Template::Courtyard.document(None, &mut ids).unwrap();
-    let mut scene = Scene::clone(Template::Empty3d.document(None, &mut ids).unwrap().scenes().next().unwrap().1);
+    let mut scene = Scene::clone(
+        Template::Empty3d
+            .document(None, &mut ids)
+            .unwrap()
+            .scenes()
+            .next()
+            .unwrap()
+            .1,
+    );
     let side = count.isqrt() + 1;
     for index in 0..count {
-        let (model, roll) = (MODELS[index % MODELS.len()], |seed| noise(seed, IVec2::new(index as i32, 0)));
+        let (model, roll) = (MODELS[index % MODELS.len()], |seed| {
+            noise(seed, IVec2::new(index as i32, 0))
+        });
         let position = (vec3((index % side) as f32 + roll(1), 0.0, (index / side) as f32 + roll(2))
             - side as f32 / 2.0)
             .with_y(0.0)
             * 3.0;
-        let place =
-            Transform3d { position, rotation: Vec3::Y * (roll(3) * 360.0).round(), scale: Vec3::splat(1.0 + roll(4)) };
+        let place = Transform3d {
+            position,
+            rotation: Vec3::Y * (roll(3) * 360.0).round(),
+            scale: Vec3::splat(1.0 + roll(4)),
+        };
         let mesh = Mesh::of(&path(&format!("models/{model}.glb")));
-        scene.push(None, Entity::new(ids.fresh(), format!("{model} {index}")).with(place.rounded()).with(mesh));
+        scene.push(
+            None,
+            Entity::new(ids.fresh(), format!("{model} {index}"))
+                .with(place.rounded())
+                .with(mesh),
+        );
     }
-    document.apply(&mut Patch::put_asset(&path("scenes/courtyard.scene.json"), Asset::Scene(Arc::new(scene))));
+    document.apply(&mut Patch::put_asset(
+        &path("scenes/courtyard.scene.json"),
+        Asset::Scene(Arc::new(scene)),
+    ));
     Store::create(folder, &document).unwrap();
     let mut view = ViewState::default();
     view.show_statistics = true;
@@ -47,15 +68,26 @@ fn write_project(count: usize, folder: &Path) {
 }
 
 fn key(key: Key, modifiers: Modifiers) -> [Event; 2] {
-    [true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
+    [true, false].map(|pressed| Event::Key {
+        key,
+        physical_key: None,
+        pressed,
+        repeat: false,
+        modifiers,
+    })
 }
 
 fn report_frames(app: &mut Driver, what: &str) {
     let times = drag_frames(app, PointerButton::Middle, 6);
     let world = app.editor().world().unwrap();
     let (frustum, mut seen) = (backlot_sim::Frustum::of(&app.editor().viewpoint().matrix()), 0);
-    world.space().visit(|bounds| frustum.overlap(bounds), |_, _, _| seen += 1);
-    println!("… a frame of orbiting, {what}, which shows {seen}: {:.1} ms", median(times[1..6].to_vec()));
+    world
+        .space()
+        .visit(|bounds| frustum.overlap(bounds), |_, _, _| seen += 1);
+    println!(
+        "… a frame of orbiting, {what}, which shows {seen}: {:.1} ms",
+        median(times[1..6].to_vec())
+    );
 }
 
 /// The slowest frame of some events and of the one after them, which shows the result.
@@ -87,8 +119,14 @@ fn in_editor(count: usize, project: &Path) {
     let size = app.editor().viewport;
     let points = (0..1000)
         .map(|index| vec2(noise(1, IVec2::splat(index)), noise(2, IVec2::splat(index))) * size * 0.5 + size * 0.25);
-    let picks: Vec<f64> = points.map(|at| seconds(|| _ = std::hint::black_box(app.editor().pick(at))) * 1e3).collect();
-    println!("… a pick: {:.3} ms, slowest {:.2} ms", median(picks.clone()), picks.into_iter().fold(0.0, f64::max));
+    let picks: Vec<f64> = points
+        .map(|at| seconds(|| _ = std::hint::black_box(app.editor().pick(at))) * 1e3)
+        .collect();
+    println!(
+        "… a pick: {:.3} ms, slowest {:.2} ms",
+        median(picks.clone()),
+        picks.into_iter().fold(0.0, f64::max)
+    );
 
     // From above, a box from outside the field's corner to as far in as holds enough.
     app.key(Key::Num7);
@@ -114,7 +152,11 @@ fn in_editor(count: usize, project: &Path) {
     let overlay = app.editor().overlay().shapes.into_iter();
     let tip = overlay
         .filter_map(|shape| {
-            if let backlot_model::Shape::Line([_, tip], backlot_model::Ink::AxisX) = shape { Some(tip) } else { None }
+            if let backlot_model::Shape::Line([_, tip], backlot_model::Ink::AxisX) = shape {
+                Some(tip)
+            } else {
+                None
+            }
         })
         .next_back()
         .unwrap();
@@ -137,10 +179,22 @@ fn main() {
     {
         return in_editor(number(count), project.as_ref());
     }
-    for count in if words.is_empty() { vec![10_000, 100_000] } else { words.iter().map(number).collect() } {
+    for count in if words.is_empty() {
+        vec![10_000, 100_000]
+    } else {
+        words.iter().map(number).collect()
+    } {
         let folder = tempfile::tempdir().unwrap();
         write_project(count, folder.path());
         let mut editor = std::process::Command::new(std::env::current_exe().unwrap());
-        assert!(editor.arg("editor").arg(count.to_string()).arg(folder.path()).status().unwrap().success());
+        assert!(
+            editor
+                .arg("editor")
+                .arg(count.to_string())
+                .arg(folder.path())
+                .status()
+                .unwrap()
+                .success()
+        );
     }
 }

@@ -15,7 +15,7 @@ fn arena(players: u8) -> Game {
     let mut editor = Editor::new(document, Default::default(), IdSource::seeded(2));
     editor.open_scene(&editor.document().find_scene(Some("Arena")).unwrap().clone());
     for name in ["Grey fox", "Grey's camera", "Grey's hearts", "Referee"] {
-        editor.select(editor.scene().unwrap().find(name).map(|own| own.id));
+        editor.select(editor.scene().unwrap().find(name).map(|entity| entity.id));
         editor.perform(Action::Delete);
     }
     (1..players).for_each(|_| editor.perform(Action::AddPlayer));
@@ -24,23 +24,35 @@ fn arena(players: u8) -> Game {
 }
 
 fn crowd() {
-    let (mut game, mut rng) = (Rehearsal::on_loopback(arena(8), 8).unwrap(), fastrand::Rng::with_seed(1));
-    game.conditions = Conditions { delay: Duration::from_millis(100), loss: 0.05 };
+    let (mut game, mut rng) = (
+        Rehearsal::on_loopback(arena(8), 8).unwrap(),
+        fastrand::Rng::with_seed(1),
+    );
+    game.conditions = Conditions {
+        delay: Duration::from_millis(100),
+        loss: 0.05,
+    };
     while game.seats().iter().any(|seat| seat.notice().is_some()) {
         game.advance(1.0 / 60.0);
-        game.seats().iter().for_each(|seat| assert!(seat.is_connected(), "{:?}", seat.notice()));
+        game.seats()
+            .iter()
+            .for_each(|seat| assert!(seat.is_connected(), "{:?}", seat.notice()));
     }
     let mut depths = Vec::new();
     for frame in 0..FRAMES {
         for (at, seat) in game.seats_mut().iter_mut().enumerate() {
             if rng.u8(..12) == 0 {
-                seat.runner.controls.set(rng.choice(["KeyA", "KeyD", "Space", "KeyF"]).unwrap(), rng.bool());
+                seat.runner
+                    .controls
+                    .set(rng.choice(["KeyA", "KeyD", "Space", "KeyF"]).unwrap(), rng.bool());
             }
             // Half of them never hold their stick still.
             let (x, y) = (frame as f32 / 40.0 + at as f32).sin_cos();
             let pads = seat.runner.controls.pads(at % 2);
             pads.iter_mut().for_each(|pad| {
-                [("PadLeftStickX", x), ("PadLeftStickY", y)].into_iter().for_each(|(axis, to)| pad.set_axis(axis, to))
+                [("PadLeftStickX", x), ("PadLeftStickY", y)]
+                    .into_iter()
+                    .for_each(|(axis, to)| pad.set_axis(axis, to))
             });
         }
         game.advance(1.0 / 60.0);
@@ -48,7 +60,11 @@ fn crowd() {
         (frame % MINUTE == 0).then(|| eprintln!("Playing minute {} of {}", frame / MINUTE + 1, FRAMES / MINUTE));
     }
     let (seats, seconds) = (game.seats(), f64::from(FRAMES) / 60.0);
-    assert!(seats.iter().all(|seat| seat.runner.confirmed().players().iter().count() == 8));
+    assert!(
+        seats
+            .iter()
+            .all(|seat| seat.runner.confirmed().players().iter().count() == 8)
+    );
     let [up, down] = seats[1..]
         .iter()
         .map(|seat| seat.traffic())
@@ -71,18 +87,23 @@ fn crowd() {
 }
 
 fn rollback(players: u8) {
-    let (mut runner, all) = (Runner::new(arena(players), Replay::default()), Players::from_iter(1..=players));
+    let (mut runner, all) = (
+        Runner::new(arena(players), Replay::default()),
+        Players::from_iter(1..=players),
+    );
     runner.share(None, Some(1), true).unwrap();
-    let own = |tick: u64| Input::holding(&["fire"]).with_axis("move_x", (tick as f32 / 50.0).sin());
-    (0..8).for_each(|tick| runner.go_ahead(own(tick)));
+    let input_at = |tick: u64| Input::holding(&["fire"]).with_axis("move_x", (tick as f32 / 50.0).sin());
+    (0..8).for_each(|tick| runner.go_ahead(input_at(tick)));
     runner.guess(0.0);
     let mut times = Vec::from_iter((0..2000).map(|tick| {
         let other = Input::holding(if tick % 2 == 0 { &["fire"] } else { &["fire", "jump"] })
             .with_axis("move_x", (tick as f32 / 70.0).cos());
-        runner.go_ahead(own(tick + 8));
+        runner.go_ahead(input_at(tick + 8));
         runner.guess(0.0);
         runner.confirm(
-            (2..=players).fold(Turn::online(all).with(1, own(tick)), |turn, player| turn.with(player, other.clone())),
+            (2..=players).fold(Turn::online(all).with(1, input_at(tick)), |turn, player| {
+                turn.with(player, other.clone())
+            }),
         );
         let start = Instant::now();
         assert_eq!(runner.guess(0.0), 8);

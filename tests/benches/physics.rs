@@ -20,8 +20,14 @@ fn bin(spatial: bool) -> [Vec<[Vec3; 2]>; 2] {
     let (side, depth) = if spatial { (15, 15) } else { (100, 1) };
     let half = side as f32 * 0.7 + 1.0;
     let mut walls = vec![[vec3(0.0, -0.5, 0.0), vec3(2.0 * half, 1.0, 2.0 * half)]];
-    for way in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].into_iter().take(if spatial { 4 } else { 2 }) {
-        walls.push([way * half + Vec3::Y * 25.0, Vec3::splat(2.0 * half).with_y(50.0) * (1.0 - way.abs()) + way.abs()]);
+    for way in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z]
+        .into_iter()
+        .take(if spatial { 4 } else { 2 })
+    {
+        walls.push([
+            way * half + Vec3::Y * 25.0,
+            Vec3::splat(2.0 * half).with_y(50.0) * (1.0 - way.abs()) + way.abs(),
+        ]);
     }
     let mut rng = fastrand::Rng::with_seed(1);
     let place = |index: usize| {
@@ -29,7 +35,11 @@ fn bin(spatial: bool) -> [Vec<[Vec3; 2]>; 2] {
             .map(|(at, all)| (at as f32 - all as f32 / 2.0 + 0.5) * 1.4);
         let (x, z) = (x + rng.f32() * 0.3, if spatial { z + rng.f32() * 0.3 } else { 0.0 });
         [
-            vec3(x + (index / side / depth % 2) as f32 * 0.4 - 0.4, 2.5 + (index / side / depth) as f32 * 1.5, z),
+            vec3(
+                x + (index / side / depth % 2) as f32 * 0.4 - 0.4,
+                2.5 + (index / side / depth) as f32 * 1.5,
+                z,
+            ),
             Vec3::ONE,
         ]
     };
@@ -38,7 +48,9 @@ fn bin(spatial: bool) -> [Vec<[Vec3; 2]>; 2] {
 
 fn rig(spatial: bool) -> Rig {
     let (mut rig, [walls, boxes]) = (Rig::new(spatial), bin(spatial));
-    walls.iter().for_each(|[at, size]| _ = rig.solid(at.to_array(), size.to_array()));
+    walls
+        .iter()
+        .for_each(|[at, size]| _ = rig.solid(at.to_array(), size.to_array()));
     for [at, _] in boxes {
         let id = rig.body(at.to_array());
         rig.surface(id, "bounce", 0.4);
@@ -55,7 +67,9 @@ macro_rules! bare {
         world.integration_parameters.length_unit = scale.x;
         let collider = |size: glam::Vec3| {
             let shape = SharedShape::new(Cuboid::new($vector(size * scale.abs() / 2.0)));
-            ColliderBuilder::new(shape).friction(0.64).restitution_combine_rule(CoefficientCombineRule::Max)
+            ColliderBuilder::new(shape)
+                .friction(0.64)
+                .restitution_combine_rule(CoefficientCombineRule::Max)
         };
         for [at, size] in walls {
             world.insert_collider(collider(size).translation($vector(at * scale)), None);
@@ -70,21 +84,24 @@ macro_rules! bare {
 
 /// The two take turns, so that a busy machine slows both alike.
 fn step(spatial: bool) {
-    let mut rapier =
-        if spatial { bare!(rapier3d, true, std::convert::identity) } else { bare!(rapier2d, false, Vec3::truncate) };
+    let mut rapier = if spatial {
+        bare!(rapier3d, true, std::convert::identity)
+    } else {
+        bare!(rapier2d, false, Vec3::truncate)
+    };
     let (mut game, input, mut sums, mut steps) = (rig(spatial).game(), Input::default(), [0.0; 2], 0);
     while steps < STEPS {
-        let (own, (bare, awake)) = (seconds(|| game.step(&input)), rapier());
+        let (ours, (bare, awake)) = (seconds(|| game.step(&input)), rapier());
         if awake < BODIES {
             break;
         }
-        (sums, steps) = ([sums[0] + own, sums[1] + bare], steps + 1);
+        (sums, steps) = ([sums[0] + ours, sums[1] + bare], steps + 1);
     }
-    let [own, bare] = sums.map(|sum| sum * 1e3 / steps as f64);
+    let [ours, bare] = sums.map(|sum| sum * 1e3 / steps as f64);
     let kind = if spatial { "3D" } else { "2D" };
     println!(
-        "{kind}, {BODIES} awake bodies, {steps} steps: {own:.2} ms a step, rapier alone {bare:.2} ms: {:.2}×",
-        own / bare
+        "{kind}, {BODIES} awake bodies, {steps} steps: {ours:.2} ms a step, rapier alone {bare:.2} ms: {:.2}×",
+        ours / bare
     );
 }
 
@@ -94,13 +111,19 @@ fn seek(template: Template) {
     let mut editor = Editor::new(template.document(None, &mut ids).unwrap(), Default::default(), ids);
     // The platformer's replay is cut off in its first level.
     let mut replay = backlot_sim::Replay::default();
-    support::win(template.name()).into_inputs().take(500).for_each(|input| replay.push(input));
+    support::win(template.name())
+        .into_inputs()
+        .take(500)
+        .for_each(|input| replay.push(input));
     editor.play_game(replay);
     let (mut rng, ticks) = (fastrand::Rng::with_seed(1), 90 * 60);
     let runner = &mut editor.playing_mut().unwrap().runner;
     for tick in 0..ticks {
         if tick % 10 == 0 {
-            runner.controls.set(rng.choice(["KeyA", "KeyD", "KeyW", "KeyS", "Space", "KeyF"]).unwrap(), rng.bool());
+            runner.controls.set(
+                rng.choice(["KeyA", "KeyD", "KeyW", "KeyS", "Space", "KeyF"]).unwrap(),
+                rng.bool(),
+            );
         }
         runner.step();
     }
@@ -108,7 +131,11 @@ fn seek(template: Template) {
     editor.perform(Action::Pause);
     let times = Vec::from_iter((0..500).map(|_| seconds(|| editor.seek(rng.u64(ticks - 3600..=ticks))) * 1e3));
     let slowest = times.iter().copied().fold(0.0, f64::max);
-    println!("{}: seek {:.2} ms, slowest {slowest:.2} ms; 90 s take {memory:.0} MB", template.title(), median(times));
+    println!(
+        "{}: seek {:.2} ms, slowest {slowest:.2} ms; 90 s take {memory:.0} MB",
+        template.title(),
+        median(times)
+    );
 }
 
 /// Runs in a process of its own, so that the peak of memory is its alone. A paddle keeps the heap awake.
@@ -116,8 +143,15 @@ fn memory(spatial: bool) {
     let mut rig = rig(spatial);
     let paddle = rig.solid([0.0, 1.2, 0.0], [2.0, 0.3, 15.0]);
     rig.change(paddle, |entity| {
-        entity.set(Body { mass: 500.0, ..Default::default() });
-        entity.set(Joint { motor: true, force: 1e5, ..Default::default() });
+        entity.set(Body {
+            mass: 500.0,
+            ..Default::default()
+        });
+        entity.set(Joint {
+            motor: true,
+            force: 1e5,
+            ..Default::default()
+        });
     });
     let mut runner = Runner::new(rig.game(), Default::default());
     (0..300).for_each(|_| runner.step());
@@ -125,7 +159,9 @@ fn memory(spatial: bool) {
     runner.allow_rewind(Editor::USUAL_REWIND_BUDGET);
     (0..70 * 60).for_each(|_| runner.step());
     let (grown, reach) = (peak_memory() - before, runner.reach());
-    let slowest = (0..20).map(|step| seconds(|| runner.seek(reach.end() - 173 * step))).fold(0.0, f64::max);
+    let slowest = (0..20)
+        .map(|step| seconds(|| runner.seek(reach.end() - 173 * step)))
+        .fold(0.0, f64::max);
     println!(
         "{}, {BODIES} bodies for 70 s: {:.0} s can be rewound; counted {:.0} MB, the process grew by {grown} MB; slowest seek {:.0} ms",
         if spatial { "3D" } else { "2D" },
@@ -142,6 +178,12 @@ fn main() {
     [false, true].into_iter().for_each(step);
     [Template::Platformer, Template::Courtyard].into_iter().for_each(seek);
     for kind in ["2d", "3d"] {
-        assert!(std::process::Command::new(std::env::current_exe().unwrap()).arg(kind).status().unwrap().success());
+        assert!(
+            std::process::Command::new(std::env::current_exe().unwrap())
+                .arg(kind)
+                .status()
+                .unwrap()
+                .success()
+        );
     }
 }

@@ -18,14 +18,21 @@ fn measure(what: &str, document: &Document, count: usize, furnish: impl Fn(&mut 
         furnish(&mut entity);
         scene.push(None, entity)
     }));
-    let mut game = Game::new(World::of(document, &AssetPath::for_name("", "crowd", ".scene.json"), &scene));
+    let mut game = Game::new(World::of(
+        document,
+        &AssetPath::for_name("", "crowd", ".scene.json"),
+        &scene,
+    ));
     let mut times = Vec::from_iter((0..300).map(|_| {
         let start = std::time::Instant::now();
         game.step(&Input::default());
         start.elapsed()
     }));
     times.sort();
-    println!("{count} entities, each with {what} in every tick: {:.2} ms a tick", times[150].as_secs_f64() * 1e3);
+    println!(
+        "{count} entities, each with {what} in every tick: {:.2} ms a tick",
+        times[150].as_secs_f64() * 1e3
+    );
     (game, all[count - 1])
 }
 
@@ -43,8 +50,13 @@ fn main() {
         assert_eq!(game.fired(last, 0), Some(300));
     }
     let path = AssetPath::for_name("", "walk", ".rhai");
-    document.apply(&mut Patch::put_asset(&path, Asset::Blob(Blob::new(AssetKind::Script, SCRIPT.as_bytes()))));
+    document.apply(&mut Patch::put_asset(
+        &path,
+        Asset::Blob(Blob::new(AssetKind::Script, SCRIPT.as_bytes())),
+    ));
     let script = document.registry().decode(path.as_str(), json!({})).unwrap();
-    let (game, last) = measure("a script that moves it", &document, 1000, |entity| entity.insert(script.clone()));
+    let (game, last) = measure("a script that moves it", &document, 1000, |entity| {
+        entity.insert(script.clone())
+    });
     assert!((game.position(last).unwrap().x - 300.0).abs() < 0.1);
 }

@@ -24,7 +24,9 @@ use support::*;
 fn write_map(side: i32, folder: &Path) -> PathBuf {
     let pixel =
         |x: u32, y: u32| image::Rgb([1, 2, 3].map(|seed| (noise(seed, ivec2(x as i32, y as i32) / 16) * 255.0) as u8));
-    image::RgbImage::from_fn(256, 256, pixel).save(folder.join("tiles.png")).unwrap();
+    image::RgbImage::from_fn(256, 256, pixel)
+        .save(folder.join("tiles.png"))
+        .unwrap();
     let mut map = format!(
         r#"<map version="1.8" orientation="orthogonal" width="{side}" height="{side}" tilewidth="16" tileheight="16">
 <tileset firstgid="1" name="tiles" tilewidth="16" tileheight="16" tilecount="256" columns="16"><image source="tiles.png"/></tileset>"#
@@ -34,8 +36,9 @@ fn write_map(side: i32, folder: &Path) -> PathBuf {
             1 + 64 * layer as u32 + 4 * (noise(layer, at / 8) * 16.0) as u32 + (noise(layer + 4, at) * 4.0) as u32
         };
         let cells = (0..side * side).map(|index| ivec2(index % side, index / side));
-        let bytes: Vec<u8> =
-            cells.flat_map(|at| (gid(at) * u32::from(noise(layer + 8, at) < share)).to_le_bytes()).collect();
+        let bytes: Vec<u8> = cells
+            .flat_map(|at| (gid(at) * u32::from(noise(layer + 8, at) < share)).to_le_bytes())
+            .collect();
         let mut packer = flate2::write::ZlibEncoder::new(Vec::new(), Default::default());
         packer.write_all(&bytes).unwrap();
         let data = base64::prelude::BASE64_STANDARD.encode(packer.finish().unwrap());
@@ -50,12 +53,25 @@ fn write_map(side: i32, folder: &Path) -> PathBuf {
 
 fn import(side: i32, map: &Path, project: &Path) {
     let clear = || _ = std::fs::remove_dir_all(project);
-    let ours =
-        time_and_memory(Command::new(program("backlot")).arg("import").arg(map).arg("--into").arg(project), clear);
+    let ours = time_and_memory(
+        Command::new(program("backlot"))
+            .arg("import")
+            .arg(map)
+            .arg("--into")
+            .arg(project),
+        clear,
+    );
     let mut tiled = Command::new("tiled");
-    tiled.env("QT_QPA_PLATFORM", "offscreen").args(["--export-map", "tmx"]).arg(map).arg(project.with_extension("tmx"));
+    tiled
+        .env("QT_QPA_PLATFORM", "offscreen")
+        .args(["--export-map", "tmx"])
+        .arg(map)
+        .arg(project.with_extension("tmx"));
     match side {
-        ..=2048 => println!("{side}² import and save: {}", beside(ours, "Tiled", time_and_memory(&tiled, || {}))),
+        ..=2048 => println!(
+            "{side}² import and save: {}",
+            beside(ours, "Tiled", time_and_memory(&tiled, || {}))
+        ),
         // Tiled takes minutes on anything larger.
         _ => println!("{side}² import and save: {:.2} s, {:.0} MB", ours.0, ours.1),
     }
@@ -66,7 +82,10 @@ fn in_editor(side: &str, project: &Path) {
     let mut app = None;
     let opening = seconds(|| app = Some(Driver::start(Some(project))));
     let mut app = app.unwrap();
-    println!("{side}² start the editor, open, draw and check: {opening:.2} s, {} MB", peak_memory());
+    println!(
+        "{side}² start the editor, open, draw and check: {opening:.2} s, {} MB",
+        peak_memory()
+    );
 
     app.select("Layer 2");
     let (mut pans, mut strokes) = (Vec::new(), Vec::new());
@@ -104,7 +123,10 @@ fn save_a_stroke(side: i32, project: &Path) {
         editor.drag(cell(230, row), cell(280, row));
         seconds(|| assert_eq!(store.save(editor.document()).unwrap(), 2))
     };
-    println!("{side}² save one stroke: {:.0} ms", median((0..5).map(save).collect()) * 1e3);
+    println!(
+        "{side}² save one stroke: {:.0} ms",
+        median((0..5).map(save).collect()) * 1e3
+    );
 }
 
 fn fills() {
@@ -114,7 +136,10 @@ fn fills() {
         editor.set_tool(Tool::Rectangle);
         seconds(|| editor.drag(cell(0, 0), cell(199, 199)))
     };
-    println!("Terrain fill of 200×200: {:.1} ms", median((0..9).map(terrain).collect()) * 1e3);
+    println!(
+        "Terrain fill of 200×200: {:.1} ms",
+        median((0..9).map(terrain).collect()) * 1e3
+    );
     let flood = |_| {
         let mut editor = blank_layer();
         editor.set_tool(Tool::Rectangle);
@@ -122,11 +147,18 @@ fn fills() {
         editor.take_stamp(Stamp::of(&tile_set(), [(IVec2::ZERO, tile(1, 1))]));
         editor.set_tool(Tool::Fill);
         let filling = seconds(|| editor.click(cell(5, 5)));
-        assert_eq!(editor.tile_layer().unwrap().tiles.get(IVec2::splat(1023)).tile(), tile(1, 1));
+        assert_eq!(
+            editor.tile_layer().unwrap().tiles.get(IVec2::splat(1023)).tile(),
+            tile(1, 1)
+        );
         (filling, seconds(|| editor.perform(Action::Undo)))
     };
     let (filling, undoing) = (0..9).map(flood).unzip();
-    println!("Fill of 1024²: {:.1} ms; undoing it: {:.2} ms", median(filling) * 1e3, median(undoing) * 1e3);
+    println!(
+        "Fill of 1024²: {:.1} ms; undoing it: {:.2} ms",
+        median(filling) * 1e3,
+        median(undoing) * 1e3
+    );
 }
 
 fn main() {
@@ -136,14 +168,20 @@ fn main() {
     {
         return in_editor(side, project.as_ref());
     }
-    let sides: Vec<i32> = words.iter().map(|side| side.parse().expect("arguments are the sides of maps")).collect();
+    let sides: Vec<i32> = words
+        .iter()
+        .map(|side| side.parse().expect("arguments are the sides of maps"))
+        .collect();
     for side in if sides.is_empty() { vec![648, 2048, 4096] } else { sides } {
         let folder = tempfile::tempdir().unwrap();
         let given = std::env::var_os("BIG_MAPS").map(|maps| Path::new(&maps).join(format!("{side}/big.tmx")));
         let project = folder.path().join("project");
         import(side, &given.unwrap_or_else(|| write_map(side, folder.path())), &project);
-        let editor =
-            Command::new(std::env::current_exe().unwrap()).arg("editor").arg(side.to_string()).arg(&project).status();
+        let editor = Command::new(std::env::current_exe().unwrap())
+            .arg("editor")
+            .arg(side.to_string())
+            .arg(&project)
+            .status();
         assert!(editor.unwrap().success());
         save_a_stroke(side, &project);
     }

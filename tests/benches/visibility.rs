@@ -22,16 +22,30 @@ fn main() {
         );
         editor.perform(Action::BakeNavigation);
         let mesh = editor.navmesh().unwrap();
-        let (world, lens) = (editor.world().unwrap(), Camera3d { field_of_view: 70.0, ..Camera3d::default() });
+        let (world, lens) = (
+            editor.world().unwrap(),
+            Camera3d {
+                field_of_view: 70.0,
+                ..Camera3d::default()
+            },
+        );
         let mut draw = |place: Affine3A, occludes| {
             let mut frame = world.frame_from(Viewpoint::through(&lens, &place, vec2(320.0, 180.0)));
             frame.spatial.as_mut().unwrap().occludes = occludes;
             renderer.capture(&frame).unwrap()
         };
-        let (starts, all) =
-            (maps::starts(world), world.space().objects().map(|(_, look)| look.geometry.triangles()).sum::<u64>());
-        let drawn: u64 =
-            starts.iter().map(|own| draw(Affine3A::from_translation(Vec3::Y) * *own, true).1.triangles).sum();
+        let (starts, all) = (
+            maps::starts(world),
+            world
+                .space()
+                .objects()
+                .map(|(_, look)| look.geometry.triangles())
+                .sum::<u64>(),
+        );
+        let drawn: u64 = starts
+            .iter()
+            .map(|start| draw(Affine3A::from_translation(Vec3::Y) * *start, true).1.triangles)
+            .sum();
         println!(
             "{name}: from {} starts, {:.0}% of {all} triangles",
             starts.len(),
@@ -42,15 +56,19 @@ fn main() {
         while shares.len() < 100 {
             let origin = bounds.min + bounds.size() * vec3(rng.f32(), rng.f32(), rng.f32());
             // A map's own lists need not hold behind its scenery, so a view is from over ground that a player can get to.
-            let is_reached = |own: &backlot_sim::Spot| {
-                own.at.with_y(origin.y) == origin
-                    && (0.3..1.6).contains(&(origin.y - own.at.y))
+            let is_reached = |spot: &backlot_sim::Spot| {
+                spot.at.with_y(origin.y) == origin
+                    && (0.3..1.6).contains(&(origin.y - spot.at.y))
                     && starts
                         .iter()
                         .filter_map(|start| mesh.locate(start.translation.into()))
-                        .any(|start| mesh.joins(start, *own, 1e4))
+                        .any(|start| mesh.joins(start, *spot, 1e4))
             };
-            if mesh.spots_in(Aabb::spanning(origin - Vec3::Y * 2.0, origin)).iter().any(is_reached) {
+            if mesh
+                .spots_in(Aabb::spanning(origin - Vec3::Y * 2.0, origin))
+                .iter()
+                .any(is_reached)
+            {
                 let place = Transform3d {
                     rotation: vec3(rng.f32() * 80.0 - 40.0, rng.f32() * 360.0, 0.0),
                     ..Transform3d::at(origin)
@@ -62,8 +80,10 @@ fn main() {
                 shares.push(culled.pixels().zip(whole.pixels()).filter(differs).count() as f64 / (320.0 * 180.0));
             }
         }
-        let (same, worst) =
-            (shares.iter().filter(|own| **own == 0.0).count(), shares.iter().copied().fold(0.0, f64::max));
+        let (same, worst) = (
+            shares.iter().filter(|share| **share == 0.0).count(),
+            shares.iter().copied().fold(0.0, f64::max),
+        );
         println!(
             "… of 100 views: {same} are the same without culling; the worst differs in {:.3}% of its pixels",
             worst * 100.0

@@ -38,14 +38,21 @@ fn the_theatres_replay_wins_everywhere() {
 fn wins_with_one_hash_in_play_in_the_moved_export_and_in_the_pack(template: &str, scene: &str) {
     let folder = tempfile::tempdir().unwrap();
     let here = folder.path();
-    assert_eq!(backlot(here, &["new", "Mon jeu $(é)", "--template", template]).status, 0);
+    assert_eq!(
+        backlot(here, &["new", "Mon jeu $(é)", "--template", template]).status,
+        0
+    );
     fs::copy(here.join("Mon jeu $(é)/replays/win.json"), here.join("win.json")).unwrap();
     let replay = ["--headless", "--input", "win.json"];
     assert_eq!(backlot(here, &["check", "Mon jeu $(é)"]).json["problems"], json!([]));
     assert_eq!(backlot(here, &["bake", "Mon jeu $(é)"]).json["scenes"], json!([]));
     let played = backlot(here, &[&["play", "Mon jeu $(é)"], &replay[..]].concat()).json;
     assert_eq!(
-        ([json!(true), json!(1)].contains(&played["variables"]["won"]), &played["ticks"], &played["scene"]),
+        (
+            [json!(true), json!(1)].contains(&played["variables"]["won"]),
+            &played["ticks"],
+            &played["scene"]
+        ),
         (true, &json!(win(template).ticks().min(7200)), &json!(scene))
     );
 
@@ -61,8 +68,14 @@ fn wins_with_one_hash_in_play_in_the_moved_export_and_in_the_pack(template: &str
     let moved = here.join(format!("moved{}", std::env::consts::EXE_SUFFIX));
     fs::rename(desktop, &moved).unwrap();
     assert_eq!(run(&moved, here, &replay).json, played);
-    assert_eq!(run(&program("backlot-player"), here, &[&[&*pack], &replay[..]].concat()).json, played);
-    assert_ne!(run(&moved, here, &["--headless", "--ticks", "600"]).json["variables"]["won"], json!(true));
+    assert_eq!(
+        run(&program("backlot-player"), here, &[&[&*pack], &replay[..]].concat()).json,
+        played
+    );
+    assert_ne!(
+        run(&moved, here, &["--headless", "--ticks", "600"]).json["variables"]["won"],
+        json!(true)
+    );
 }
 
 #[test]
@@ -74,18 +87,38 @@ fn import_info_render_and_check() {
         backlot(here, &["import", "map.tmx", "--into", "game"]).json,
         json!({ "scenes": ["map"], "warnings": [] })
     );
-    assert_eq!(backlot(here, &["import", "map.tmx", "--into", "game"]).json["scenes"], json!(["map 2"]));
-    assert_eq!(files_in(&here.join("game")).len(), 5, "the second map shares the first one's tile set and image");
+    assert_eq!(
+        backlot(here, &["import", "map.tmx", "--into", "game"]).json["scenes"],
+        json!(["map 2"])
+    );
+    assert_eq!(
+        files_in(&here.join("game")).len(),
+        5,
+        "the second map shares the first one's tile set and image"
+    );
     let info = backlot(here, &["info", "game", "--scene", "map 2"]).json;
-    assert_eq!((&info["tile_cells"], &info["bounds"]["max"]), (&json!(5), &json!([48.0, 32.0])));
-    assert_eq!(backlot(here, &["render", "game", "--tiles-only", "--out", "out/map.png"]).json["triangles_drawn"], 10);
+    assert_eq!(
+        (&info["tile_cells"], &info["bounds"]["max"]),
+        (&json!(5), &json!([48.0, 32.0]))
+    );
+    assert_eq!(
+        backlot(here, &["render", "game", "--tiles-only", "--out", "out/map.png"]).json["triangles_drawn"],
+        10
+    );
     assert_eq!(image::image_dimensions(here.join("out/map.png")).unwrap(), (48, 32));
 
     assert_eq!(backlot(here, &["check", "game"]).json["problems"], json!([]));
     fs::remove_file(here.join("game/images/tiles.png")).unwrap();
     let checked = backlot(here, &["check", "game"]);
-    assert!(checked.status == 1 && checked.errors.contains("images/tiles.png is missing"), "{}", checked.errors);
-    assert_eq!(backlot(here, &["render", "game", "--out", "map.png", "--size", "64x64"]).status, 0);
+    assert!(
+        checked.status == 1 && checked.errors.contains("images/tiles.png is missing"),
+        "{}",
+        checked.errors
+    );
+    assert_eq!(
+        backlot(here, &["render", "game", "--out", "map.png", "--size", "64x64"]).status,
+        0
+    );
 }
 
 #[test]
@@ -93,22 +126,52 @@ fn bad_input_exits_with_1_names_the_file_and_changes_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let here = folder.path();
     backlot(here, &["new", "game"]);
-    fs::write(here.join("cut.png"), &fs::read(sample_folder().join("images/hero.png")).unwrap()[..90]).unwrap();
+    fs::write(
+        here.join("cut.png"),
+        &fs::read(sample_folder().join("images/hero.png")).unwrap()[..90],
+    )
+    .unwrap();
     fs::write(here.join("notes.txt"), "hello").unwrap();
-    fs::write(here.join("run.json"), r#"{ "format": 1, "input": [{ "ticks": 1, "hold": ["swim"] }] }"#).unwrap();
+    fs::write(
+        here.join("run.json"),
+        r#"{ "format": 1, "input": [{ "ticks": 1, "hold": ["swim"] }] }"#,
+    )
+    .unwrap();
     let before = files_in(here);
     for (words, expected) in [
-        (&["import", "absent.tmx", "--into", "other"][..], "absent.tmx: no such file"),
-        (&["import", "cut.png", "--into", "game"], "cut.png: the image is damaged"),
-        (&["import", "notes.txt", "--into", "game"], "notes.txt: this is not a file that Backlot imports"),
+        (
+            &["import", "absent.tmx", "--into", "other"][..],
+            "absent.tmx: no such file",
+        ),
+        (
+            &["import", "cut.png", "--into", "game"],
+            "cut.png: the image is damaged",
+        ),
+        (
+            &["import", "notes.txt", "--into", "game"],
+            "notes.txt: this is not a file that Backlot imports",
+        ),
         (&["new", "game"], "game: the folder is not empty"),
-        (&["info", "game", "--scene", "Cave"], "no scene \"Cave\"; there are \"Dusk\", \"Ending\""),
+        (
+            &["info", "game", "--scene", "Cave"],
+            "no scene \"Cave\"; there are \"Dusk\", \"Ending\"",
+        ),
         (&["info", "."], "not a project"),
-        (&["play", "game", "--headless", "--input", "run.json"], "run.json, input[0]: the game has no action \"swim\""),
-        (&["render", "game", "--out", "a.png", "--camera", "Hero"], "no camera named \"Hero\""),
+        (
+            &["play", "game", "--headless", "--input", "run.json"],
+            "run.json, input[0]: the game has no action \"swim\"",
+        ),
+        (
+            &["render", "game", "--out", "a.png", "--camera", "Hero"],
+            "no camera named \"Hero\"",
+        ),
     ] {
         let ran = backlot(here, words);
-        assert!(ran.status == 1 && ran.errors.contains(expected), "{words:?}: {}", ran.errors);
+        assert!(
+            ran.status == 1 && ran.errors.contains(expected),
+            "{words:?}: {}",
+            ran.errors
+        );
     }
     assert!(files_in(here) == before);
 }
@@ -117,7 +180,9 @@ fn bad_input_exits_with_1_names_the_file_and_changes_nothing() {
 fn without_a_player_export_says_how_to_get_one_in_a_line() {
     let folder = tempfile::tempdir().unwrap();
     let alone = folder.path().join(program("backlot").file_name().unwrap());
-    fs::hard_link(program("backlot"), &alone).or_else(|_| fs::copy(program("backlot"), &alone).map(drop)).unwrap();
+    fs::hard_link(program("backlot"), &alone)
+        .or_else(|_| fs::copy(program("backlot"), &alone).map(drop))
+        .unwrap();
     let mut command = std::process::Command::new(alone);
     command
         .arg("export")
@@ -127,15 +192,30 @@ fn without_a_player_export_says_how_to_get_one_in_a_line() {
         .env("PATH", "")
         .env_remove("BACKLOT_PLAYER");
     let errors = String::from_utf8(output_of(&mut command).stderr).unwrap();
-    assert!(errors.lines().count() == 1 && errors.contains("run `scripts/build`"), "{errors}");
+    assert!(
+        errors.lines().count() == 1 && errors.contains("run `scripts/build`"),
+        "{errors}"
+    );
 }
 
 #[test]
 fn the_player_links_neither_egui_nor_the_importers() {
     let mut tree = std::process::Command::new(env!("CARGO"));
-    tree.args(["tree", "--locked", "--package", "backlot-player", "--edges", "normal", "--prefix", "none"]);
+    tree.args([
+        "tree",
+        "--locked",
+        "--package",
+        "backlot-player",
+        "--edges",
+        "normal",
+        "--prefix",
+        "none",
+    ]);
     let crates = String::from_utf8(tree.current_dir(repository()).output().unwrap().stdout).unwrap();
-    assert!(crates.contains("rapier2d") && !crates.contains("egui") && !crates.contains("backlot-import"), "{crates}");
+    assert!(
+        crates.contains("rapier2d") && !crates.contains("egui") && !crates.contains("backlot-import"),
+        "{crates}"
+    );
 }
 
 #[test]
@@ -145,17 +225,31 @@ fn a_headless_run_fails_if_a_script_does_or_a_save_cannot_be_written() {
     fs::write(here.join("file"), "in the way").unwrap();
     let play = |name: &str, code: &str| {
         let mut making = Making::new(KINDS[0]);
-        making.file("actor.rhai", code).add("Actor", json!({ "actor.rhai": {} }));
+        making
+            .file("actor.rhai", code)
+            .add("Actor", json!({ "actor.rhai": {} }));
         backlot_document::Store::create(&here.join(name), &making.document).unwrap();
-        backlot(here, &["play", name, "--headless", "--ticks", "5", "--saves", "file/saves"])
+        backlot(
+            here,
+            &["play", name, "--headless", "--ticks", "5", "--saves", "file/saves"],
+        )
     };
     let sound = play("sound", r#"fn on_start() { print("hello"); }"#);
     assert_eq!((sound.status, &sound.json["error"]), (0, &json!(null)));
 
-    let broken = play("broken", "fn on_start() {\n set(\"a\", 1);\n find(\"Nobody\").move(vec(1, 0));\n}");
+    let broken = play(
+        "broken",
+        "fn on_start() {\n set(\"a\", 1);\n find(\"Nobody\").move(vec(1, 0));\n}",
+    );
     assert_eq!((broken.status, &broken.json["variables"]["a"]), (1, &json!(1)));
     assert_eq!(broken.json["error"], "the script actor.rhai failed at line 3");
 
-    let unsaved = play("unsaved", "fn on_start() { save(1); } fn on_message(name) { set(name, true); }");
-    assert_eq!((unsaved.status, &unsaved.json["variables"]), (1, &json!({ "save_failed": true, "saved_1": false })));
+    let unsaved = play(
+        "unsaved",
+        "fn on_start() { save(1); } fn on_message(name) { set(name, true); }",
+    );
+    assert_eq!(
+        (unsaved.status, &unsaved.json["variables"]),
+        (1, &json!({ "save_failed": true, "saved_1": false }))
+    );
 }

@@ -10,33 +10,61 @@ fn every_component_has_a_form_for_all_its_fields_and_survives_a_file() {
     let mut editor = editor();
     for descriptor in sample().registry().descriptors() {
         if !descriptor.suits(editor.scene().unwrap().kind) {
-            editor.perform(if editor.is_spatial() { Action::NewScene } else { Action::NewScene3d });
+            editor.perform(if editor.is_spatial() {
+                Action::NewScene
+            } else {
+                Action::NewScene3d
+            });
         }
         let mut keys = Vec::from_iter(descriptor.default.to_value().as_object().unwrap().keys().cloned());
         // These are made by tools.
-        let made =
-            ["Deform.points", "Deform.triangles", "Deform.binds", "Deform.weights", "Path.handles", "Navigation.baked"];
+        let made = [
+            "Deform.points",
+            "Deform.triangles",
+            "Deform.binds",
+            "Deform.weights",
+            "Path.handles",
+            "Navigation.baked",
+        ];
         keys.retain(|key| !made.contains(&&*format!("{}.{key}", descriptor.name)));
-        assert_eq!(keys, Vec::from_iter(descriptor.form.fields.iter().map(|field| field.name.clone())));
+        assert_eq!(
+            keys,
+            Vec::from_iter(descriptor.form.fields.iter().map(|field| field.name.clone()))
+        );
         assert!(!descriptor.form.doc.is_empty() && descriptor.form.fields.iter().all(|field| !field.doc.is_empty()));
-        editor.add(if descriptor.name == "Environment" { Preset::Environment } else { Preset::Empty });
+        editor.add(if descriptor.name == "Environment" {
+            Preset::Environment
+        } else {
+            Preset::Empty
+        });
         editor.add_component(&descriptor.name);
         assert!(editor.sole_selected().unwrap().component(&descriptor.name).is_some());
     }
     assert_eq!(backlot_document::check(editor.document()), []);
-    assert_eq!(Document::from_files(&editor.document().to_files()).unwrap(), *editor.document());
+    assert_eq!(
+        Document::from_files(&editor.document().to_files()).unwrap(),
+        *editor.document()
+    );
 }
 
 fn table(page: &mut String, title: &str, form: &Form) {
-    write!(page, "\n## {title}\n\n{}\n\n| Field | Kind | Default | Meaning |\n| --- | --- | --- | --- |\n", form.doc)
-        .unwrap();
+    write!(
+        page,
+        "\n## {title}\n\n{}\n\n| Field | Kind | Default | Meaning |\n| --- | --- | --- | --- |\n",
+        form.doc
+    )
+    .unwrap();
     for field in &form.fields {
         let kind = match &field.kind {
             FieldKind::Number { whole: true, .. } => "whole number".into(),
             FieldKind::Number { .. } => "number".into(),
             FieldKind::Vector { size: 2, .. } => "two numbers".into(),
             FieldKind::Vector { .. } => "three numbers".into(),
-            FieldKind::Choice(words) => words.iter().map(|word| format!("`{word}`")).collect::<Vec<_>>().join(", "),
+            FieldKind::Choice(words) => words
+                .iter()
+                .map(|word| format!("`{word}`"))
+                .collect::<Vec<_>>()
+                .join(", "),
             FieldKind::Asset(kind) => kind.noun().into(),
             FieldKind::Stretch => "range".into(),
             FieldKind::List(item) if let FieldKind::Record(form) = &**item => {
@@ -53,7 +81,12 @@ fn table(page: &mut String, title: &str, form: &Form) {
         } else {
             format!("`{}`", field.default)
         };
-        writeln!(page, "| `{}` | {kind} | {default}{} | {} |", field.name, field.unit, field.doc).unwrap();
+        writeln!(
+            page,
+            "| `{}` | {kind} | {default}{} | {} |",
+            field.name, field.unit, field.doc
+        )
+        .unwrap();
     }
     for field in &form.fields {
         if let FieldKind::Record(form) = field.kind.item() {
@@ -90,7 +123,11 @@ fn the_component_reference_is_current() {
     table(&mut page, "Models", &Form::of::<backlot_document::ModelSettings>());
     table(&mut page, "Tiles", &Form::of::<backlot_document::Tile>());
     table(&mut page, "Tile rules", &Form::of::<backlot_document::Rule>());
-    table(&mut page, "Scene properties", &Form::of::<backlot_document::SceneProperties>());
+    table(
+        &mut page,
+        "Scene properties",
+        &Form::of::<backlot_document::SceneProperties>(),
+    );
     table(&mut page, "Project settings", &Form::of::<backlot_document::Settings>());
     is_current("docs/components.md", &page);
 }
@@ -99,8 +136,15 @@ fn the_component_reference_is_current() {
 fn the_script_reference_is_current() {
     let mut page = "# Script reference\n\nGenerated from the engine by `BLESS=1 scripts/test`. [Scripts](scripts.md) says how they work.\n".to_owned();
     for section in backlot_sim::script_reference().chunk_by(|a, b| a.section == b.section) {
-        write!(page, "\n## {}\n\n| Write | Meaning |\n| --- | --- |\n", section[0].section).unwrap();
-        section.iter().for_each(|entry| writeln!(page, "| `{}` | {} |", entry.usage, entry.doc).unwrap());
+        write!(
+            page,
+            "\n## {}\n\n| Write | Meaning |\n| --- | --- |\n",
+            section[0].section
+        )
+        .unwrap();
+        section
+            .iter()
+            .for_each(|entry| writeln!(page, "| `{}` | {} |", entry.usage, entry.doc).unwrap());
     }
     is_current("docs/script-reference.md", &page);
 }
@@ -136,12 +180,19 @@ fn the_schemas_are_current_take_every_sample_and_refuse_mistakes() {
     large.drag(cell(0, 0), cell(300, 300));
     let conflicted = crate::storage::merging::merged(
         &editor(),
-        |own| own.rename(&[own.id("Goal")], "A"),
-        |own| own.rename(&[own.id("Goal")], "B"),
+        |editor| editor.rename(&[editor.id("Goal")], "A"),
+        |editor| editor.rename(&[editor.id("Goal")], "B"),
     );
-    let samples = repository().join("projects").read_dir().unwrap().map(|entry| files_in(&entry.unwrap().path()));
+    let samples = repository()
+        .join("projects")
+        .read_dir()
+        .unwrap()
+        .map(|entry| files_in(&entry.unwrap().path()));
     let mut seen = std::collections::HashSet::new();
-    for (name, bytes) in samples.chain([large.document().to_files(), conflicted.to_files()]).flatten() {
+    for (name, bytes) in samples
+        .chain([large.document().to_files(), conflicted.to_files()])
+        .flatten()
+    {
         let kind = match name.strip_suffix(".json").map(|rest| rest.rsplit('.').next().unwrap()) {
             Some("backlot") => "project",
             Some("png") => "image",
@@ -151,7 +202,9 @@ fn the_schemas_are_current_take_every_sample_and_refuse_mistakes() {
             _ => continue,
         };
         let file = serde_json::from_slice(&bytes).unwrap();
-        compiled.validate(&file, index[kind]).unwrap_or_else(|error| panic!("{name}: {error:#}"));
+        compiled
+            .validate(&file, index[kind])
+            .unwrap_or_else(|error| panic!("{name}: {error:#}"));
         seen.insert(index[kind]);
     }
     assert_eq!(seen.len(), index.len());
@@ -164,7 +217,12 @@ fn the_schemas_are_current_take_every_sample_and_refuse_mistakes() {
         ("\"id\"", "\"di\""),
     ] {
         assert!(
-            compiled.validate(&serde_json::from_str(&scene.replacen(from, to, 1)).unwrap(), index["scene"]).is_err(),
+            compiled
+                .validate(
+                    &serde_json::from_str(&scene.replacen(from, to, 1)).unwrap(),
+                    index["scene"]
+                )
+                .is_err(),
             "{to}"
         );
     }

@@ -5,7 +5,15 @@ use egui::{Event, Key, PointerButton};
 
 /// The W3C code of the physical key that an event is about, and whether it went down.
 pub fn physical(event: &Event) -> Option<(String, bool)> {
-    let Event::Key { key, physical_key, pressed, .. } = event else { return None };
+    let Event::Key {
+        key,
+        physical_key,
+        pressed,
+        ..
+    } = event
+    else {
+        return None;
+    };
     let name = format!("{:?}", physical_key.unwrap_or(*key));
     let code = match name.as_str() {
         "OpenBracket" => "BracketLeft".into(),
@@ -21,7 +29,9 @@ pub fn physical(event: &Event) -> Option<(String, bool)> {
 
 /// The same for a mouse button.
 pub fn button(event: &Event) -> Option<(String, bool)> {
-    let Event::PointerButton { button, pressed, .. } = event else { return None };
+    let Event::PointerButton { button, pressed, .. } = event else {
+        return None;
+    };
     let name = match button {
         PointerButton::Primary => "Left",
         PointerButton::Secondary => "Right",
@@ -37,14 +47,25 @@ pub fn button(event: &Event) -> Option<(String, bool)> {
 pub fn feed(controls: &mut Controls, events: &[Event], keys: bool, mouse: bool) {
     for event in events {
         let wanted = |heard: bool| move |(_, down): &(String, bool)| heard || !down;
-        if let Some((name, down)) = physical(event).filter(wanted(keys)).or(button(event).filter(wanted(mouse))) {
+        if let Some((name, down)) = physical(event)
+            .filter(wanted(keys))
+            .or(button(event).filter(wanted(mouse)))
+        {
             controls.set(&name, down);
         }
         match event {
             Event::WindowFocused(false) => controls.release_all(),
             Event::Text(text) | Event::Paste(text) if keys => controls.type_in(text),
-            Event::Key { key: Key::Enter, pressed: true, .. } if keys => controls.type_in("\n"),
-            Event::Key { key: Key::Backspace, pressed: true, .. } if keys => controls.type_in("\u{8}"),
+            Event::Key {
+                key: Key::Enter,
+                pressed: true,
+                ..
+            } if keys => controls.type_in("\n"),
+            Event::Key {
+                key: Key::Backspace,
+                pressed: true,
+                ..
+            } if keys => controls.type_in("\u{8}"),
             Event::MouseMoved(by) if mouse => controls.move_mouse(glam::vec2(by.x, by.y)),
             Event::MouseWheel { delta, .. } if mouse => controls.turn_wheel(delta.y),
             _ => {}

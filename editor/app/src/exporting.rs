@@ -49,7 +49,9 @@ impl Kind {
         Ok(match (self, self.system()) {
             (_, Some(system)) => Target::Desktop(
                 system,
-                own_player.filter(|_| system == System::OWN).map_or_else(|| find_player(system), Ok)?,
+                own_player
+                    .filter(|_| system == System::OWN)
+                    .map_or_else(|| find_player(system), Ok)?,
             ),
             (Self::Web, _) => Target::Web(find_web_player()?),
             (Self::WebZip, _) => Target::WebZip(find_web_player()?),
@@ -70,10 +72,12 @@ pub fn checked_export(
     let (breaking, rest): (Vec<_>, Vec<_>) = match target {
         Target::Tmx => (Vec::new(), crate::problems::check(document)),
         // What a mod lacks may be in the game that it is laid over.
-        Target::Mod => {
-            crate::problems::check(document).into_iter().partition(|own| own.breaks && !own.is_of_a_missing_file())
-        }
-        _ => crate::problems::of_export(document).into_iter().partition(|own| own.breaks),
+        Target::Mod => crate::problems::check(document)
+            .into_iter()
+            .partition(|problem| problem.breaks && !problem.is_of_a_missing_file()),
+        _ => crate::problems::of_export(document)
+            .into_iter()
+            .partition(|problem| problem.breaks),
     };
     if !breaking.is_empty() {
         return Err(Refusal::Problems(breaking));

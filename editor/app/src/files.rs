@@ -12,7 +12,10 @@ use backlot_model::{Action, Template, ViewState};
 use std::path::{Path, PathBuf};
 
 fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+    path.file_name()
+        .unwrap_or(path.as_os_str())
+        .to_string_lossy()
+        .into_owned()
 }
 
 impl App {
@@ -29,11 +32,17 @@ impl App {
 
     pub(crate) fn set_project(&mut self, mut project: Option<Project>) {
         self.remember_view();
-        project.iter_mut().zip(self.startup.seed).for_each(|(own, seed)| own.editor.set_ids(IdSource::seeded(seed)));
+        project
+            .iter_mut()
+            .zip(self.startup.seed)
+            .for_each(|(project, seed)| project.editor.set_ids(IdSource::seeded(seed)));
         self.jobs.cancel(Kind::Quiet);
         self.jobs.cancel(Kind::Baking);
         let closed = std::mem::replace(&mut self.project, project);
-        closed.and_then(|closed| closed.journal).into_iter().for_each(crate::keeping::Journal::discard);
+        closed
+            .and_then(|closed| closed.journal)
+            .into_iter()
+            .for_each(crate::keeping::Journal::discard);
         self.pictures.forget_project();
         if let Some(root) = self.project.as_ref().and_then(Project::root) {
             self.preferences.remember(root);
@@ -43,7 +52,11 @@ impl App {
 
     /// Keeps the view, and a picture for the start screen, beside the project.
     fn remember_view(&mut self) {
-        if let Some((project, root)) = self.project.as_ref().and_then(|project| Some((project, project.root()?))) {
+        if let Some((project, root)) = self
+            .project
+            .as_ref()
+            .and_then(|project| Some((project, project.root()?)))
+        {
             // Both can be made again, so a folder that is read-only or gone is no error.
             if root.exists() && project.editor.view.save(root).is_ok() {
                 self.pictures.save_cover(&project.editor, root);
@@ -83,14 +96,23 @@ impl App {
 
     pub(crate) fn ask_to_open(&mut self) {
         let answer = Box::new(|app: &mut App, paths: Vec<PathBuf>| paths.into_iter().for_each(|path| app.open(path)));
-        self.ask(Question { title: "Open a project", verb: "Open", wanted: Wanted::Project, answer });
+        self.ask(Question {
+            title: "Open a project",
+            verb: "Open",
+            wanted: Wanted::Project,
+            answer,
+        });
     }
 
     pub(crate) fn open(&mut self, path: PathBuf) {
-        self.jobs.spawn(Kind::Reading, format!("Opening {}", file_name(Store::root_of(&path))), move || {
-            let opened = backlot_import::open_project(&path).map(Project::stored);
-            |app: &mut App| app.opened("The project could not be opened", opened)
-        });
+        self.jobs.spawn(
+            Kind::Reading,
+            format!("Opening {}", file_name(Store::root_of(&path))),
+            move || {
+                let opened = backlot_import::open_project(&path).map(Project::stored);
+                |app: &mut App| app.opened("The project could not be opened", opened)
+            },
+        );
     }
 
     /// Saves, asking for a folder if need be or if `elsewhere`. `then` runs only if that succeeds.
@@ -116,8 +138,10 @@ impl App {
         }
         let Some(project) = &mut self.project else { return };
         if let Some(folder) = new_folder.as_ref().filter(|_| project.name() == Template::UNTITLED) {
-            let settings =
-                backlot_document::Settings { name: file_name(folder), ..project.editor.document().settings().clone() };
+            let settings = backlot_document::Settings {
+                name: file_name(folder),
+                ..project.editor.document().settings().clone()
+            };
             project.editor.preview_settings(settings);
             project.editor.commit("Name the project");
         }
@@ -126,7 +150,7 @@ impl App {
         project.editor.set_saved(true);
         let sealing = project.journal.as_ref().map(|journal| journal.seal(&document));
         self.jobs.spawn(Kind::Writing, "Saving", move || {
-            sealing.map(|own| own.wait());
+            sealing.map(|seal| seal.wait());
             let saved = match (new_folder, store) {
                 (folder, Some(mut store)) if folder.as_ref().is_none_or(|folder| folder == store.root()) => {
                     store.save(&document).map(|_| store)
@@ -142,13 +166,19 @@ impl App {
         match saved {
             Ok(store) => {
                 self.preferences.remember(store.root());
-                self.console.say(Level::Note, format!("Saved {}", store.root().display()));
+                self.console
+                    .say(Level::Note, format!("Saved {}", store.root().display()));
                 for [file, copy] in store.put_aside() {
-                    self.console
-                        .say(Level::Warning, format!("{file} could not be read, so that text is kept as {copy}"));
+                    self.console.say(
+                        Level::Warning,
+                        format!("{file} could not be read, so that text is kept as {copy}"),
+                    );
                 }
                 project.editor.take_damage(store.document());
-                project.journal.iter().for_each(|journal| journal.start_from(&store, project.editor.document()));
+                project
+                    .journal
+                    .iter()
+                    .for_each(|journal| journal.start_from(&store, project.editor.document()));
                 project.store = Some(store);
                 self.save_preferences();
                 self.remember_view();
@@ -157,7 +187,8 @@ impl App {
             }
             Err(error) => {
                 project.editor.set_saved(false);
-                self.console.say(Level::Error, format!("The project was not saved: {error}"));
+                self.console
+                    .say(Level::Error, format!("The project was not saved: {error}"));
                 self.show(NotSaved(error.to_string(), then));
             }
         }
@@ -173,21 +204,37 @@ impl App {
     }
 
     pub(crate) fn ask_to_locate(&mut self, missing: AssetPath) {
-        let Some((kind, _)) = AssetKind::of(missing.as_str()) else { return };
+        let Some((kind, _)) = AssetKind::of(missing.as_str()) else {
+            return;
+        };
         let answer = Box::new(move |app: &mut App, files: Vec<PathBuf>| {
-            let Some((project, file)) = app.project.as_mut().zip(files.first()) else { return };
-            if let Err(error) = project.editor.locate(&missing, file, project.store.as_ref().map(Store::root)) {
+            let Some((project, file)) = app.project.as_mut().zip(files.first()) else {
+                return;
+            };
+            if let Err(error) = project
+                .editor
+                .locate(&missing, file, project.store.as_ref().map(Store::root))
+            {
                 app.fail("That file cannot take its place", error);
             }
         });
-        self.ask(Question { title: "Find the missing file", verb: "Use", wanted: Wanted::Asset(kind), answer });
+        self.ask(Question {
+            title: "Find the missing file",
+            verb: "Use",
+            wanted: Wanted::Asset(kind),
+            answer,
+        });
     }
 
     /// A dropped project opens; anything else is imported.
     pub(crate) fn take_dropped(&mut self, paths: Vec<PathBuf>) {
         match paths.iter().find(|path| Store::is_project(path)).cloned() {
             // A game's changes are asked about before anything is closed.
-            Some(_) if self.editor().is_some_and(|editor| editor.playing().is_some_and(|_| editor.steps().0 > 0)) => {
+            Some(_)
+                if self
+                    .editor()
+                    .is_some_and(|editor| editor.playing().is_some_and(|_| editor.steps().0 > 0)) =>
+            {
                 self.perform(Action::Stop)
             }
             Some(project) => self.after_closing(|app| app.open(project)),
@@ -198,22 +245,32 @@ impl App {
     /// Converts a text of the project that is not UTF-8.
     pub(crate) fn ask_for_encoding(&mut self, file: String) {
         let Ok(path) = AssetPath::try_from(file) else { return };
-        let Some(blob) = self.editor().and_then(|editor| editor.document().blob(&path)).cloned() else { return };
-        self.show(ChooseEncoding::new(path.file_name().into(), blob.bytes().clone(), move |app, encoding| {
-            if let Some(project) = &mut app.project {
-                project.editor.preview_text(&path, &encoding.decode(blob.bytes()).0);
-                project.editor.commit(format!("Convert {} to UTF-8", path.file_name()));
-            }
-        }));
+        let Some(blob) = self.editor().and_then(|editor| editor.document().blob(&path)).cloned() else {
+            return;
+        };
+        self.show(ChooseEncoding::new(
+            path.file_name().into(),
+            blob.bytes().clone(),
+            move |app, encoding| {
+                if let Some(project) = &mut app.project {
+                    project.editor.preview_text(&path, &encoding.decode(blob.bytes()).0);
+                    project.editor.commit(format!("Convert {} to UTF-8", path.file_name()));
+                }
+            },
+        ));
     }
 
     /// Imports a file again once the designer has said which encoding it has, or the file that it needs and `error` names.
     fn ask_to_import_as(&mut self, file: PathBuf, error: &Error) {
         let text = Path::new(&error.file);
         match limits::read_file(text) {
-            Ok(bytes) => self.show(ChooseEncoding::new(file_name(text), bytes.into(), move |app, encoding| {
-                app.import_as(vec![file], Some(encoding));
-            })),
+            Ok(bytes) => self.show(ChooseEncoding::new(
+                file_name(text),
+                bytes.into(),
+                move |app, encoding| {
+                    app.import_as(vec![file], Some(encoding));
+                },
+            )),
             Err(_) => self.fail("Could not import", error),
         }
     }
@@ -224,15 +281,23 @@ impl App {
 
     /// With no project open, the files go into a new one.
     fn import_as(&mut self, paths: Vec<PathBuf>, encoding: Option<&'static Encoding>) {
-        let opened =
-            |path: &PathBuf| if path.is_dir() { backlot_import::files_in(path) } else { Ok(vec![path.clone()]) };
+        let opened = |path: &PathBuf| {
+            if path.is_dir() {
+                backlot_import::files_in(path)
+            } else {
+                Ok(vec![path.clone()])
+            }
+        };
         let files = match paths.iter().map(opened).collect::<Result<Vec<_>>>() {
             Ok(files) => files.concat(),
             Err(error) => return self.fail("Could not import", error),
         };
         let Some(first) = files.first() else {
             let why = |folder: &PathBuf| format!("{}: it holds no map, model or image", folder.display());
-            return paths.first().into_iter().for_each(|folder| self.fail("Could not import", why(folder)));
+            return paths
+                .first()
+                .into_iter()
+                .for_each(|folder| self.fail("Could not import", why(folder)));
         };
         self.last_import = first.parent().map(Path::to_owned);
         let name = first.file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -243,7 +308,11 @@ impl App {
         let mut options = backlot_import::Options::default();
         options.scene_for_asset = self.project.is_none();
         options.encoding = encoding;
-        let label = if files.len() > 1 { format!("{} files", files.len()) } else { file_name(first) };
+        let label = if files.len() > 1 {
+            format!("{} files", files.len())
+        } else {
+            file_name(first)
+        };
         self.jobs.spawn(Kind::Reading, format!("Importing {label}"), move || {
             let mut results = Vec::new();
             let mut undecoded = Vec::new();
@@ -271,8 +340,10 @@ impl App {
     }
 
     fn imported(&mut self, project_name: &str, results: Vec<Result<(String, backlot_import::Imported)>>) {
-        let errors: Vec<String> =
-            results.iter().filter_map(|result| Some(result.as_ref().err()?.to_string())).collect();
+        let errors: Vec<String> = results
+            .iter()
+            .filter_map(|result| Some(result.as_ref().err()?.to_string()))
+            .collect();
         let count = results.len() - errors.len();
         let all = results.into_iter().flatten().reduce(|(_, mut all), (_, later)| {
             all.append(later);
@@ -290,11 +361,15 @@ impl App {
             let motion = imported.scenes.pop_if(|_| retargets);
             project.editor.add_imported(&name, &imported);
             if motion.is_some() {
-                self.dialogs.push(Box::new(Retarget::new(&project.editor, motion.as_ref())));
+                self.dialogs
+                    .push(Box::new(Retarget::new(&project.editor, motion.as_ref())));
             }
             project.panels.assets.selected.clone_from(&imported.asset);
             project.page = project.page.take().filter(|_| imported.scenes.is_empty());
-            imported.warnings.iter().for_each(|warning| self.console.say(Level::Warning, warning));
+            imported
+                .warnings
+                .iter()
+                .for_each(|warning| self.console.say(Level::Warning, warning));
             let stored = imported.asset.iter().filter(|path| path.file_name() != name);
             let stored: String = stored.map(|path| format!(" as {path}")).collect();
             self.console.say(Level::Note, format!("Imported {name}{stored}"));

@@ -18,7 +18,12 @@ pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
         (entity.has::<Bone>(), ICON_FEMUR),
         (entity.has::<Path>(), ICON_CONVERSION_PATH),
         (entity.has::<Joint>(), ICON_LINK),
-        (entity.get::<backlot_document::components::Health>().is_some_and(|own| !own.when_all.is_empty()), ICON_TARGET),
+        (
+            entity
+                .get::<backlot_document::components::Health>()
+                .is_some_and(|health| !health.when_all.is_empty()),
+            ICON_TARGET,
+        ),
         (has("Button"), ICON_BUTTONS_ALT),
         (has("TouchStick") || has("TouchButton"), ICON_TOUCH_APP),
         (has("Bar"), ICON_SLIDERS),
@@ -41,7 +46,10 @@ pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
         (light.is_some(), ICON_LIGHTBULB),
         (entity.has::<Environment>(), ICON_CLOUD),
         (block.is_some_and(|block| block.subtract), ICON_CONTENT_CUT),
-        (block.is_some(), of_block(block.map_or(BlockShape::Box, |block| block.shape))),
+        (
+            block.is_some(),
+            of_block(block.map_or(BlockShape::Box, |block| block.shape)),
+        ),
         (entity.has::<Mesh>(), ICON_VIEW_IN_AR),
         (entity.has::<Billboard>(), ICON_IMAGE),
         (entity.has::<AutoTiles>(), ICON_AUTO_AWESOME),
@@ -51,7 +59,12 @@ pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
         (entity.has::<Pickup>(), ICON_STAR),
         (entity.has::<Sprite>(), ICON_IMAGE),
         (entity.has::<ScreenText>(), ICON_TITLE),
-        (entity.get::<Shape>().is_some_and(|shape| shape.kind == ShapeKind::Point), ICON_LOCATION_ON),
+        (
+            entity
+                .get::<Shape>()
+                .is_some_and(|shape| shape.kind == ShapeKind::Point),
+            ICON_LOCATION_ON,
+        ),
         (entity.has::<Shape>(), ICON_POLYLINE),
         (entity.has::<Collider>() || entity.has::<Collider3d>(), ICON_CROP_SQUARE),
         (entity.has::<Animator>(), ICON_ACCESSIBILITY_NEW),
@@ -62,7 +75,10 @@ pub fn of_entity(entity: &Entity, has_children: bool) -> Icon {
         (entity.prefab.is_some(), ICON_WIDGETS),
         (has_children, ICON_FOLDER),
     ];
-    kinds.into_iter().find(|(is, _)| *is).map_or(ICON_MY_LOCATION, |(_, icon)| icon)
+    kinds
+        .into_iter()
+        .find(|(is, _)| *is)
+        .map_or(ICON_MY_LOCATION, |(_, icon)| icon)
 }
 
 pub fn of_block(shape: BlockShape) -> Icon {

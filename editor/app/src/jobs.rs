@@ -39,7 +39,10 @@ pub struct Jobs {
 
 impl Jobs {
     pub fn new(ctx: &egui::Context) -> Self {
-        Self { ctx: ctx.clone(), running: Vec::new() }
+        Self {
+            ctx: ctx.clone(),
+            running: Vec::new(),
+        }
     }
 
     pub fn spawn<F: FnOnce(&mut App) + Send + 'static>(
@@ -58,7 +61,12 @@ impl Jobs {
             ctx.request_repaint();
         });
         self.ctx.request_repaint_after(PATIENCE);
-        self.running.push(Job { kind, label: label.into(), started: Instant::now(), result });
+        self.running.push(Job {
+            kind,
+            label: label.into(),
+            started: Instant::now(),
+            result,
+        });
     }
 
     pub fn finished(&mut self) -> Vec<Finish> {

@@ -27,18 +27,32 @@ pub struct Listening {
 impl Listening {
     /// Is called at the end of each frame. Returns whether it has just found that there is no sound device.
     pub fn attend(&mut self, ctx: &Context, project: Option<&Project>) -> bool {
-        let editor = project.map(|own| &own.editor);
+        let editor = project.map(|project| &project.editor);
         let now = ctx.input(|input| input.time);
-        self.preview.take_if(|(own, began)| {
-            editor.is_none_or(Editor::is_running) || now - *began > f64::from(own.file.seconds().unwrap_or(0.0)) + 0.1
+        self.preview.take_if(|(previewed, began)| {
+            editor.is_none_or(Editor::is_running)
+                || now - *began > f64::from(previewed.file.seconds().unwrap_or(0.0)) + 0.1
         });
         let play = editor.filter(|editor| editor.is_running()).and_then(Editor::playing);
         let mut sounds = play.map(|play| play.runner.game().sounds()).unwrap_or_default();
-        sounds.iter_mut().for_each(|own| own.pitch *= play.map_or(1.0, |play| play.speed));
-        sounds.extend(project.and_then(Project::together).into_iter().flat_map(|page| page.sounds()));
-        project.into_iter().for_each(|own| Heard::fit(&mut sounds, own.viewport.fit.quality.sound));
         sounds
-            .extend(self.preview.iter().inspect(|_| ctx.request_repaint_after_secs(0.03)).map(|(own, _)| own.clone()));
+            .iter_mut()
+            .for_each(|sound| sound.pitch *= play.map_or(1.0, |play| play.speed));
+        sounds.extend(
+            project
+                .and_then(Project::together)
+                .into_iter()
+                .flat_map(|page| page.sounds()),
+        );
+        project
+            .into_iter()
+            .for_each(|project| Heard::fit(&mut sounds, project.viewport.fit.quality.sound));
+        sounds.extend(
+            self.preview
+                .iter()
+                .inspect(|_| ctx.request_repaint_after_secs(0.03))
+                .map(|(previewed, _)| previewed.clone()),
+        );
         let is_first = self.mixer.is_none() && !sounds.is_empty();
         self.mixer = self.mixer.take().or_else(|| is_first.then(Mixer::default));
         self.mixer.as_mut().is_some_and(|mixer| {
@@ -48,15 +62,21 @@ impl Listening {
     }
 
     pub fn is_playing(&self, sound: &Blob) -> bool {
-        self.preview.as_ref().is_some_and(|(own, _)| own.file == *sound)
+        self.preview
+            .as_ref()
+            .is_some_and(|(previewed, _)| previewed.file == *sound)
     }
 
     /// Plays a sound, or stops it.
     pub fn toggle(&mut self, ctx: &Context, sound: &Blob) {
         self.previews += 1;
         // A game counts its sounds from the other end.
-        self.preview = (!self.is_playing(sound))
-            .then(|| (Heard::once(u64::MAX - self.previews, sound.clone()), ctx.input(|input| input.time)));
+        self.preview = (!self.is_playing(sound)).then(|| {
+            (
+                Heard::once(u64::MAX - self.previews, sound.clone()),
+                ctx.input(|input| input.time),
+            )
+        });
     }
 
     pub fn is_behind(&self) -> bool {
@@ -83,20 +103,38 @@ impl Listening {
             Ok(peaks) => peaks,
             Err(why) => return Some(why.clone()),
         };
-        let began = self.preview.as_ref().filter(|(own, _)| own.file == *sound).map(|(_, began)| *began);
-        let played =
-            began.map_or(0.0, |began| (ui.input(|input| input.time) - began) as f32 / sound.seconds().unwrap_or(1.0));
-        let (bars, loudest) =
-            (((rect.width() / 3.0) as usize).clamp(1, STRETCHES), peaks.iter().copied().fold(0.1, f32::max));
+        let began = self
+            .preview
+            .as_ref()
+            .filter(|(previewed, _)| previewed.file == *sound)
+            .map(|(_, began)| *began);
+        let played = began.map_or(0.0, |began| {
+            (ui.input(|input| input.time) - began) as f32 / sound.seconds().unwrap_or(1.0)
+        });
+        let (bars, loudest) = (
+            ((rect.width() / 3.0) as usize).clamp(1, STRETCHES),
+            peaks.iter().copied().fold(0.1, f32::max),
+        );
         for bar in 0..bars {
-            let peak = peaks[bar * STRETCHES / bars..(bar + 1) * STRETCHES / bars].iter().copied().fold(0.0, f32::max)
+            let peak = peaks[bar * STRETCHES / bars..(bar + 1) * STRETCHES / bars]
+                .iter()
+                .copied()
+                .fold(0.0, f32::max)
                 / loudest;
             let share = (bar as f32 + 0.5) / bars as f32;
-            let own = Rect::from_center_size(
+            let bar_rect = Rect::from_center_size(
                 rect.left_center() + vec2(share * rect.width(), 0.0),
                 vec2(2.0, (peak * rect.height()).max(1.0)),
             );
-            ui.painter().rect_filled(own, 0, if share < played { colors(ui).accent } else { colors(ui).prefab });
+            ui.painter().rect_filled(
+                bar_rect,
+                0,
+                if share < played {
+                    colors(ui).accent
+                } else {
+                    colors(ui).prefab
+                },
+            );
         }
         None
     }

@@ -29,14 +29,21 @@ impl Pacing {
                     (self.pressed, began, dropped) =
                         (pressed.then_some(pos), pressed, std::mem::take(&mut self.dragging))
                 }
-                Event::Key { pressed: true, key, modifiers, .. } if typed && is_shortcut(key, modifiers) => {
+                Event::Key {
+                    pressed: true,
+                    key,
+                    modifiers,
+                    ..
+                } if typed && is_shortcut(key, modifiers) => {
                     return true;
                 }
                 Event::Text(_)
                 | Event::Paste(_)
-                | Event::Key { pressed: true, key: Key::Enter | Key::Tab | Key::Backspace | Key::Delete, .. } => {
-                    typed = true
-                }
+                | Event::Key {
+                    pressed: true,
+                    key: Key::Enter | Key::Tab | Key::Backspace | Key::Delete,
+                    ..
+                } => typed = true,
                 Event::PointerMoved(_) if dropped => return true,
                 Event::PointerMoved(at) if self.pressed.is_some_and(|from| from.distance(at) > SLACK) => {
                     if began {
@@ -60,10 +67,23 @@ mod tests {
 
     #[test]
     fn a_shortcut_comes_a_frame_after_what_was_typed_before_it() {
-        let press = |key, modifiers| Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
-        let keys = [Event::Text("100".into()), press(Key::Enter, Modifiers::NONE), press(Key::S, Modifiers::COMMAND)];
+        let press = |key, modifiers| Event::Key {
+            key,
+            physical_key: None,
+            pressed: true,
+            repeat: false,
+            modifiers,
+        };
+        let keys = [
+            Event::Text("100".into()),
+            press(Key::Enter, Modifiers::NONE),
+            press(Key::S, Modifiers::COMMAND),
+        ];
         let (mut pacing, mut events) = (Pacing::default(), keys.to_vec());
-        assert_eq!((pacing.pace(&mut events), std::mem::take(&mut events)), (true, keys[..2].to_vec()));
+        assert_eq!(
+            (pacing.pace(&mut events), std::mem::take(&mut events)),
+            (true, keys[..2].to_vec())
+        );
         assert_eq!((pacing.pace(&mut events), events), (false, keys[2..].to_vec()));
     }
 
@@ -76,10 +96,18 @@ mod tests {
             button: egui::PointerButton::Primary,
             modifiers: Default::default(),
         };
-        let drag = [button(from, true), Event::PointerMoved(to), button(to, false), Event::PointerMoved(from)];
+        let drag = [
+            button(from, true),
+            Event::PointerMoved(to),
+            button(to, false),
+            Event::PointerMoved(from),
+        ];
         let (mut pacing, mut events) = (Pacing::default(), drag.to_vec());
         for (index, event) in drag.into_iter().enumerate() {
-            assert_eq!((pacing.pace(&mut events), std::mem::take(&mut events)), (index < 3, vec![event]));
+            assert_eq!(
+                (pacing.pace(&mut events), std::mem::take(&mut events)),
+                (index < 3, vec![event])
+            );
         }
         assert!(!pacing.pace(&mut vec![button(to, true), Event::PointerMoved(to), button(to, false)]));
     }

@@ -47,10 +47,16 @@ pub type Answer = Box<dyn FnOnce(&mut App, Vec<PathBuf>) + Send>;
 impl App {
     /// Where a file dialog starts: where the last import came from, or beside the open or the latest project.
     fn home_folder(&self, wanted: &Wanted) -> PathBuf {
-        let latest = self.preferences.recent.first().and_then(|project| Some(project.parent()?.to_owned()));
+        let latest = self
+            .preferences
+            .recent
+            .first()
+            .and_then(|project| Some(project.parent()?.to_owned()));
         let root = self.project.as_ref().and_then(|project| project.root());
         if let Some(root) = root.filter(|_| matches!(wanted, Wanted::Replay | Wanted::NewReplay)) {
-            return Some(root.join("replays")).filter(|folder| folder.is_dir()).unwrap_or(root.to_owned());
+            return Some(root.join("replays"))
+                .filter(|folder| folder.is_dir())
+                .unwrap_or(root.to_owned());
         }
         if let (Some(root), Wanted::Asset(_)) = (root, wanted) {
             return root.to_owned();
@@ -71,19 +77,25 @@ impl App {
             return self.show(Browser::new(question, folder));
         }
         // macOS wants the dialog made on this thread; it is awaited on another.
-        let dialog = rfd::AsyncFileDialog::new().set_title(question.title).set_directory(&folder);
+        let dialog = rfd::AsyncFileDialog::new()
+            .set_title(question.title)
+            .set_directory(&folder);
         let name = question.wanted.new_name(&folder).unwrap_or_default();
         let picked: Pin<Box<dyn Future<Output = Option<Vec<rfd::FileHandle>>> + Send>> = match &question.wanted {
-            Wanted::Project => one(dialog.add_filter("Backlot project (backlot.json)", &["json"]).pick_file()),
+            Wanted::Project => one(dialog
+                .add_filter("Backlot project (backlot.json)", &["json"])
+                .pick_file()),
             Wanted::NewFolder(_) | Wanted::NewReplay => one(dialog.set_file_name(name).save_file()),
             Wanted::Asset(kind) => {
-                let endings = Vec::from_iter(kind.endings().iter().filter_map(|own| own.rsplit('.').next()));
+                let endings = Vec::from_iter(kind.endings().iter().filter_map(|ending| ending.rsplit('.').next()));
                 one(dialog.add_filter(kind.noun(), &endings).pick_file())
             }
             Wanted::Replay => one(dialog.add_filter("Replay", &["json"]).pick_file()),
-            Wanted::Imports => {
-                Box::pin(dialog.add_filter("All that Backlot imports", backlot_import::EXTENSIONS).pick_files())
-            }
+            Wanted::Imports => Box::pin(
+                dialog
+                    .add_filter("All that Backlot imports", backlot_import::EXTENSIONS)
+                    .pick_files(),
+            ),
         };
         self.jobs.spawn(Kind::Asking, question.title, move || {
             let started = Instant::now();

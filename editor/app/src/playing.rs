@@ -28,9 +28,14 @@ impl App {
                 | CloseProject
                 | Quit
         );
-        let Some(project) = self.project.as_mut().filter(|_| ends) else { return false };
+        let Some(project) = self.project.as_mut().filter(|_| ends) else {
+            return false;
+        };
         project.editor.stop();
-        let asks = project.editor.tweaks().is_some_and(|tweaks| std::mem::take(&mut tweaks.fresh) || action == Quit);
+        let asks = project
+            .editor
+            .tweaks()
+            .is_some_and(|tweaks| std::mem::take(&mut tweaks.fresh) || action == Quit);
         if asks {
             self.show(Keep { then: Some(action) });
         }
@@ -42,55 +47,96 @@ impl App {
         let mut holds_mouse = false;
         if let Some(project) = &mut self.project {
             holds_mouse = project.viewport.game.end_frame();
-            project.editor.take_reports().into_iter().for_each(|report| self.console.say(Level::Note, report));
-            let mut notes =
-                if let Some(Page::Together(page)) = &mut project.page { page.take_notes() } else { Vec::new() };
+            project
+                .editor
+                .take_reports()
+                .into_iter()
+                .for_each(|report| self.console.say(Level::Note, report));
+            let mut notes = if let Some(Page::Together(page)) = &mut project.page {
+                page.take_notes()
+            } else {
+                Vec::new()
+            };
             if let Some(play) = project.editor.playing_mut() {
                 notes.extend(play.runner.take_notes());
-                if play.runner.take_requests().iter().any(|own| !matches!(own, Request::Leave { .. })) {
+                if play
+                    .runner
+                    .take_requests()
+                    .iter()
+                    .any(|request| !matches!(request, Request::Leave { .. }))
+                {
                     play.runner.tell_status("Export the game to host or join".into());
                     self.console.say(Level::Note, "The editor opens no network. Project › Play together tries a network game, and an exported one can host and join");
                 }
             }
             for note in notes {
-                if let Some((text, line)) =
-                    note.place.as_ref().and_then(|(path, line)| Some((project.editor.document().blob(path)?, *line)))
+                if let Some((text, line)) = note
+                    .place
+                    .as_ref()
+                    .and_then(|(path, line)| Some((project.editor.document().blob(path)?, *line)))
                 {
                     project.panels.code.note_failure(text.key(), line, &note.text);
                 }
-                note.is_error.then(|| self.preferences.layout.reveal(crate::shell::dock::Pane::Console));
+                note.is_error
+                    .then(|| self.preferences.layout.reveal(crate::shell::dock::Pane::Console));
                 self.console.take(note);
             }
-            if project.editor.tweaks().is_some_and(|tweaks| std::mem::take(&mut tweaks.fresh)) {
+            if project
+                .editor
+                .tweaks()
+                .is_some_and(|tweaks| std::mem::take(&mut tweaks.fresh))
+            {
                 self.show(Keep { then: None });
             }
         }
         if self.listening.attend(ctx, self.project.as_ref()) {
-            self.console.say(Level::Note, "No sound device was found, so sounds play in silence");
+            self.console
+                .say(Level::Note, "No sound device was found, so sounds play in silence");
         }
         if std::mem::replace(&mut self.holds_mouse, holds_mouse) != holds_mouse {
             // Each platform has only one of the two ways to hold it.
-            let grab = if cfg!(target_os = "macos") { CursorGrab::Locked } else { CursorGrab::Confined };
-            ctx.send_viewport_cmd(ViewportCommand::CursorGrab(if holds_mouse { grab } else { CursorGrab::None }));
+            let grab = if cfg!(target_os = "macos") {
+                CursorGrab::Locked
+            } else {
+                CursorGrab::Confined
+            };
+            ctx.send_viewport_cmd(ViewportCommand::CursorGrab(if holds_mouse {
+                grab
+            } else {
+                CursorGrab::None
+            }));
         }
     }
 
     pub(crate) fn settle_selection(&mut self) {
-        let Some((work, label)) = self.editor().map(|editor| (editor.settling(), editor.label("Settling"))) else {
+        let Some((work, label)) = self
+            .editor()
+            .map(|editor| (editor.settling(), editor.label("Settling")))
+        else {
             return;
         };
         self.jobs.spawn(Kind::Reading, label, move || {
             let settled = work();
-            move |app: &mut App| app.project.iter_mut().for_each(|project| project.editor.take_settled(&settled))
+            move |app: &mut App| {
+                app.project
+                    .iter_mut()
+                    .for_each(|project| project.editor.take_settled(&settled))
+            }
         });
     }
 
     pub(crate) fn bake_navigation(&mut self) {
-        let Some(work) = self.project.as_mut().and_then(|project| project.editor.baking()) else { return };
+        let Some(work) = self.project.as_mut().and_then(|project| project.editor.baking()) else {
+            return;
+        };
         self.jobs.cancel(Kind::Baking);
         self.jobs.spawn(Kind::Baking, "Baking the navmesh", move || {
             let baked = work();
-            move |app: &mut App| app.project.as_mut().map_or((), |project| project.editor.take_baked(baked))
+            move |app: &mut App| {
+                app.project
+                    .as_mut()
+                    .map_or((), |project| project.editor.take_baked(baked))
+            }
         });
     }
 
@@ -102,14 +148,19 @@ impl App {
         let Some(play) = editor.playing() else { return };
         let replay = play.runner.recording();
         let answer = move |app: &mut App, files: Vec<PathBuf>| {
-            let Some(mut file) = files.into_iter().next() else { return };
+            let Some(mut file) = files.into_iter().next() else {
+                return;
+            };
             if file.extension().is_none() {
                 file.set_extension("json");
             }
             if let Err(error) = write_atomically(&file, replay.to_json().as_bytes()) {
                 return app.fail("The replay was not saved", error);
             }
-            app.console.say(Level::Note, format!("Saved {} ticks to {}", replay.ticks(), file.display()));
+            app.console.say(
+                Level::Note,
+                format!("Saved {} ticks to {}", replay.ticks(), file.display()),
+            );
         };
         self.ask(Question {
             title: "Save the run as a replay",
@@ -121,7 +172,12 @@ impl App {
 
     pub(crate) fn ask_to_play_replay(&mut self) {
         let answer = |app: &mut App, files: Vec<PathBuf>| files.iter().for_each(|file| app.play_replay(file));
-        self.ask(Question { title: "Play a replay", verb: "Play", wanted: Wanted::Replay, answer: Box::new(answer) });
+        self.ask(Question {
+            title: "Play a replay",
+            verb: "Play",
+            wanted: Wanted::Replay,
+            answer: Box::new(answer),
+        });
     }
 
     fn play_replay(&mut self, file: &Path) {

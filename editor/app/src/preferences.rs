@@ -27,7 +27,9 @@ impl Preferences {
     /// A file that is absent or cannot be read gives the defaults.
     pub fn load(folder: Option<&Path>) -> Self {
         let bytes = folder.and_then(|folder| std::fs::read(folder.join(FILE)).ok());
-        let mut preferences: Self = bytes.and_then(|bytes| parse_json(FILE, &bytes).ok()).unwrap_or_default();
+        let mut preferences: Self = bytes
+            .and_then(|bytes| parse_json(FILE, &bytes).ok())
+            .unwrap_or_default();
         preferences.recent.retain(|project| project.exists());
         if !preferences.layout.is_whole() {
             preferences.layout = Layout::default();
@@ -44,7 +46,9 @@ impl Preferences {
 
     pub fn rewind_budget(&self) -> usize {
         self.rewind_memory
-            .map_or(backlot_model::Editor::USUAL_REWIND_BUDGET, |mb| (mb.max(1) as usize).saturating_mul(1_000_000))
+            .map_or(backlot_model::Editor::USUAL_REWIND_BUDGET, |mb| {
+                (mb.max(1) as usize).saturating_mul(1_000_000)
+            })
     }
 
     pub fn remember(&mut self, project: &Path) {

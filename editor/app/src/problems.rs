@@ -17,15 +17,18 @@ pub fn fault(text: &Blob) -> Option<(usize, String)> {
 
 pub fn check(document: &Document) -> Vec<Problem> {
     let compiled = document.assets().filter_map(|(path, asset)| match asset {
-        Asset::Blob(own) if own.kind() == AssetKind::Font => {
-            Some(Problem::at(path, None, backlot_render::check_font(own)?))
+        Asset::Blob(blob) if blob.kind() == AssetKind::Font => {
+            Some(Problem::at(path, None, backlot_render::check_font(blob)?))
         }
-        Asset::Blob(own) if own.kind().is_code() && own.encoding_fault().is_none() => {
-            fault(own).map(|(line, cause)| Problem::at(path, Some(line), cause))
+        Asset::Blob(blob) if blob.kind().is_code() && blob.encoding_fault().is_none() => {
+            fault(blob).map(|(line, cause)| Problem::at(path, Some(line), cause))
         }
         _ => None,
     });
-    compiled.chain(backlot_document::check(document)).chain(backlot_model::navigation_problems(document)).collect()
+    compiled
+        .chain(backlot_document::check(document))
+        .chain(backlot_model::navigation_problems(document))
+        .collect()
 }
 
 /// Those of the assets that a game uses and of the device that it is made for. Those that break it stop an export.
@@ -33,6 +36,10 @@ pub fn of_export(document: &Document) -> Vec<Problem> {
     let device = document.settings().profile(None).ok().flatten();
     check(&document.used())
         .into_iter()
-        .chain(device.into_iter().flat_map(|own| Fit::new(document, &own).losses))
+        .chain(
+            device
+                .into_iter()
+                .flat_map(|profile| Fit::new(document, &profile).losses),
+        )
         .collect()
 }

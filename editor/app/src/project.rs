@@ -91,7 +91,11 @@ impl Project {
     }
 
     pub fn together(&self) -> Option<&crate::pages::TogetherPage> {
-        if let Some(Page::Together(page)) = &self.page { Some(page) } else { None }
+        if let Some(Page::Together(page)) = &self.page {
+            Some(page)
+        } else {
+            None
+        }
     }
 
     /// With the conflicts.
@@ -154,7 +158,11 @@ impl Cx<'_> {
     pub fn animation_time(&self, ui: &egui::Ui) -> f32 {
         const RESTS_AFTER: f64 = 2.0;
         let now = ui.input(|input| input.time);
-        let rest = if self.editor.view.always_animate { f64::MAX } else { self.last_input + RESTS_AFTER };
+        let rest = if self.editor.view.always_animate {
+            f64::MAX
+        } else {
+            self.last_input + RESTS_AFTER
+        };
         if now < rest {
             ui.ctx().request_repaint_after_secs(0.05);
         }
@@ -198,6 +206,9 @@ impl Cx<'_> {
 
 /// Those of some actions that have a place in the menus, with the scene that is in view.
 pub fn offered(editor: Option<&Editor>, actions: &[Action]) -> Vec<Action> {
-    let kind = editor.and_then(Editor::scene).map(|scene| scene.kind).unwrap_or_default();
+    let kind = editor
+        .and_then(Editor::scene)
+        .map(|scene| scene.kind)
+        .unwrap_or_default();
     actions.iter().copied().filter(|action| action.suits(kind)).collect()
 }

@@ -153,19 +153,29 @@ pub fn icon_font(size: f32) -> FontId {
 
 pub fn install(ctx: &Context) {
     let mut fonts = egui::FontDefinitions::default();
-    let fallbacks = fonts.families.get(&FontFamily::Proportional).cloned().unwrap_or_default();
-    for (name, weight, family) in [("inter", 420.0, FontFamily::Proportional), ("inter-bold", 620.0, bold(TEXT).family)]
-    {
+    let fallbacks = fonts
+        .families
+        .get(&FontFamily::Proportional)
+        .cloned()
+        .unwrap_or_default();
+    for (name, weight, family) in [
+        ("inter", 420.0, FontFamily::Proportional),
+        ("inter-bold", 620.0, bold(TEXT).family),
+    ] {
         let mut data = FontData::from_static(damascene_fonts_inter::INTER_VARIABLE);
         data.tweak.coords = VariationCoords::new([(b"wght", weight)]);
         fonts.font_data.insert(name.into(), data.into());
-        fonts.families.insert(family, [name.to_owned()].into_iter().chain(fallbacks.clone()).collect());
+        fonts
+            .families
+            .insert(family, [name.to_owned()].into_iter().chain(fallbacks.clone()).collect());
     }
     // Icons have a family of their own: Inter has glyphs at some of their code points.
     let mut icons = egui_material_icons::font_insert().data;
     icons.tweak.y_offset_factor = 0.0;
     fonts.font_data.insert("icons".into(), icons.into());
-    fonts.families.insert(icon_font(ICON).family, vec!["icons".into(), "inter".into()]);
+    fonts
+        .families
+        .insert(icon_font(ICON).family, vec!["icons".into(), "inter".into()]);
     ctx.set_fonts(fonts);
     ctx.style_mut_of(egui::Theme::Dark, |style| apply(style, &DARK));
     ctx.style_mut_of(egui::Theme::Light, |style| apply(style, &LIGHT));
@@ -205,7 +215,12 @@ fn apply(style: &mut egui::Style, colors: &Colors) {
     visuals.window_stroke = Stroke::new(1.0, colors.line);
     (visuals.window_corner_radius, visuals.menu_corner_radius) =
         (CornerRadius::same(2 * RADIUS), CornerRadius::same(RADIUS + 2));
-    visuals.popup_shadow = Shadow { offset: [0, 4], blur: 14, spread: 0, color: Color32::from_black_alpha(70) };
+    visuals.popup_shadow = Shadow {
+        offset: [0, 4],
+        blur: 14,
+        spread: 0,
+        color: Color32::from_black_alpha(70),
+    };
     visuals.window_shadow = visuals.popup_shadow;
     // A blinking cursor would keep an idle editor drawing.
     visuals.text_cursor.blink = false;

@@ -9,7 +9,10 @@ fn wrong_usage_exits_with_2_and_prints_nothing_on_standard_output() {
         &["new", "project", "--template", "nothing"],
         &["export", "project", "--target", "toaster", "--out", "out", "--json"],
     ] {
-        let output = std::process::Command::new(env!("CARGO_BIN_EXE_backlot")).args(words).output().unwrap();
+        let output = std::process::Command::new(env!("CARGO_BIN_EXE_backlot"))
+            .args(words)
+            .output()
+            .unwrap();
         assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0), "{words:?}");
     }
 }

@@ -25,7 +25,12 @@ pub(crate) struct Stage {
 impl Stage {
     /// Its index is made at the first [`Stage::reindex`].
     pub(crate) fn unindexed(world: World) -> Self {
-        Self { world, index: Index::default(), unindexed: None, chosen: OnceLock::new() }
+        Self {
+            world,
+            index: Index::default(),
+            unindexed: None,
+            chosen: OnceLock::new(),
+        }
     }
 
     /// Takes note of the entities that have changed; with `None`, any may have.
@@ -42,7 +47,12 @@ impl Stage {
         match self.unindexed.replace(BTreeSet::new()) {
             Some(mut ids) => {
                 // Their tiles follow values that other layers hold.
-                ids.extend(self.world.ruled_layers().filter(|_| !ids.is_empty()).collect::<Vec<_>>());
+                ids.extend(
+                    self.world
+                        .ruled_layers()
+                        .filter(|_| !ids.is_empty())
+                        .collect::<Vec<_>>(),
+                );
                 self.index.update(&self.world, &ids);
             }
             None => self.index = Index::new(&self.world),
@@ -54,14 +64,25 @@ impl Stage {
 fn first_level(document: &Document) -> Option<AssetPath> {
     let start = document.find_scene(None).ok()?;
     let is_scene = |kind: &backlot_document::FieldKind| *kind == backlot_document::FieldKind::Asset(AssetKind::Scene);
-    let buttons = document.scene(start)?.descendants(None).filter(|own| own.component("Button").is_some());
+    let buttons = document
+        .scene(start)?
+        .descendants(None)
+        .filter(|entity| entity.component("Button").is_some());
     let mut led_to = buttons
-        .flat_map(|own| own.words(document.registry(), is_scene))
+        .flat_map(|button| button.words(document.registry(), is_scene))
         .filter_map(|word| AssetPath::try_from(word).ok());
-    let is_title =
-        || document.scene(start).is_some_and(|scene| !scene.entities().any(|own| crate::play::is_steered(own)));
+    let is_title = || {
+        document
+            .scene(start)
+            .is_some_and(|scene| !scene.entities().any(|entity| crate::play::is_steered(entity)))
+    };
     led_to
-        .find(|path| document.scene(path).is_some_and(|scene| scene.properties.root.is_none()) && is_title())
+        .find(|path| {
+            document
+                .scene(path)
+                .is_some_and(|scene| scene.properties.root.is_none())
+                && is_title()
+        })
         .or(Some(start.clone()))
 }
 
@@ -108,7 +129,9 @@ impl Editor {
 
     pub fn new(document: Document, view: ViewState, ids: IdSource) -> Self {
         let first = view.current.clone().filter(|path| document.scene(path).is_some());
-        let first = first.or_else(|| first_level(&document)).or(document.paths(AssetKind::Scene).next().cloned());
+        let first = first
+            .or_else(|| first_level(&document))
+            .or(document.paths(AssetKind::Scene).next().cloned());
         let mut editor = Self {
             view,
             brush: Brush::default(),
@@ -137,7 +160,10 @@ impl Editor {
             comparison: None,
             revision: 0,
         };
-        editor.view.tabs.retain(|path| editor.history.document().scene(path).is_some());
+        editor
+            .view
+            .tabs
+            .retain(|path| editor.history.document().scene(path).is_some());
         if let Some(cell) = editor.view.kit_cell {
             (editor.placing.kit.cell, editor.placing.kit.measured) = (cell, true);
         }
@@ -237,11 +263,16 @@ impl Editor {
         self.revision += u64::from(!changes.is_empty());
         let (document, playing) = (self.history.document(), self.play.is_some());
         if let Some(stage) = self.play.as_mut().map_or(&mut self.stage, |play| &mut play.parked) {
-            let touched = if changes.is_empty() { Some(Vec::new()) } else { stage.world.follow(document, changes) };
+            let touched = if changes.is_empty() {
+                Some(Vec::new())
+            } else {
+                stage.world.follow(document, changes)
+            };
             stage.note(touched);
             if !self.history.is_open() {
                 stage.reindex();
-                self.selection.retain(|id| playing || stage.world.scene().get(*id).is_some());
+                self.selection
+                    .retain(|id| playing || stage.world.scene().get(*id).is_some());
             }
         }
         if changes.iter().any(|change| matches!(change, Change::Asset(_))) {
@@ -258,9 +289,16 @@ impl Editor {
     fn follow_scenes(&mut self, changes: &[Change]) {
         let document = self.history.document();
         let exists = |path: &AssetPath| document.scenes().any(|(known, _)| known == path);
-        let paths =
-            changes.iter().filter_map(|change| if let Change::Asset(path) = change { Some(path) } else { None });
-        let arrived = paths.filter(|path| exists(path)).find(|path| !self.view.tabs.contains(path));
+        let paths = changes.iter().filter_map(|change| {
+            if let Change::Asset(path) = change {
+                Some(path)
+            } else {
+                None
+            }
+        });
+        let arrived = paths
+            .filter(|path| exists(path))
+            .find(|path| !self.view.tabs.contains(path));
         let mut current = self.view.current.clone();
         if let Some(new) = arrived
             && let Some(tab) = self.view.tabs.iter_mut().find(|tab| !exists(tab))
@@ -270,7 +308,11 @@ impl Editor {
             self.view.orbits.extend(orbits.map(|orbits| (new.clone(), orbits)));
             self.view.eyes.extend(eye.map(|eye| (new.clone(), eye)));
             let kept = self.view.grid_sizes.remove(&old);
-            let grid = if current.as_ref() == Some(&old) { Some(self.view.grid_size) } else { kept };
+            let grid = if current.as_ref() == Some(&old) {
+                Some(self.view.grid_size)
+            } else {
+                kept
+            };
             self.view.grid_sizes.extend(grid.map(|grid| (new.clone(), grid)));
             current = current.map(|current| if current == old { new.clone() } else { current });
         }
@@ -287,7 +329,9 @@ impl Editor {
             return 0;
         }
         let centre = self.eye().centre;
-        let Some(Stage { world, index, .. }) = &mut self.stage else { return 0 };
+        let Some(Stage { world, index, .. }) = &mut self.stage else {
+            return 0;
+        };
         world.run_rules(8, centre);
         index.update(world, &world.ruled_layers().collect());
         world.waiting_chunks()
@@ -297,12 +341,18 @@ impl Editor {
 
     /// How many steps are done, and how many there are with those undone. A game has a history of its own.
     pub fn steps(&self) -> (usize, usize) {
-        self.play.as_ref().map_or((self.history.done(), self.history.len()), Play::steps)
+        self.play
+            .as_ref()
+            .map_or((self.history.done(), self.history.len()), Play::steps)
     }
 
     /// How many of the first steps can no longer be undone, since the history has outgrown its budget.
     pub fn first_step(&self) -> usize {
-        if self.play.is_some() { 0 } else { self.history.forgotten() }
+        if self.play.is_some() {
+            0
+        } else {
+            self.history.forgotten()
+        }
     }
 
     pub fn set_undo_budget(&mut self, bytes: usize) {
@@ -310,7 +360,9 @@ impl Editor {
     }
 
     pub fn step_label(&self, step: usize) -> Option<&str> {
-        self.play.as_ref().map_or(self.history.label(step), |play| play.step_label(step))
+        self.play
+            .as_ref()
+            .map_or(self.history.label(step), |play| play.step_label(step))
     }
 
     /// Undoes or redoes until `steps` are done, and shows the scene that changed. What comes back is selected, if nothing else is.
@@ -332,13 +384,19 @@ impl Editor {
         let is_top = |id: &Id| {
             self.scene()
                 .and_then(|scene| scene.get(*id))
-                .is_some_and(|own| own.parent.is_none_or(|own| !back.contains(&own)))
+                .is_some_and(|entity| entity.parent.is_none_or(|parent| !back.contains(&parent)))
         };
         back = back.iter().copied().filter(is_top).collect();
         if self.selection.is_empty() && !back.is_empty() {
             self.select(back);
         }
-        let scene = |change: &Change| if let Change::Entity(scene, _) = change { Some(scene.clone()) } else { None };
+        let scene = |change: &Change| {
+            if let Change::Entity(scene, _) = change {
+                Some(scene.clone())
+            } else {
+                None
+            }
+        };
         if let Some(scenes) = changes.iter().map(scene).collect::<Option<BTreeSet<_>>>()
             && let (1, Some(scene)) = (scenes.len(), scenes.first())
         {
@@ -406,13 +464,19 @@ impl Editor {
         self.stage.iter_mut().for_each(Stage::reindex);
         self.navigating.ends.clear();
         (self.frozen, self.laying_out, self.comparison) = (None, false, None);
-        self.view.tabs.extend(path.clone().filter(|path| !self.view.tabs.contains(path)));
+        self.view
+            .tabs
+            .extend(path.clone().filter(|path| !self.view.tabs.contains(path)));
         // Each scene has its own grid, which starts as that of its tiles.
-        self.view.grid_sizes.extend(self.view.current.take().map(|last| (last, self.view.grid_size)));
-        let own = path.as_ref().and_then(|path| self.view.grid_sizes.remove(path));
+        self.view
+            .grid_sizes
+            .extend(self.view.current.take().map(|last| (last, self.view.grid_size)));
+        let grid_size = path.as_ref().and_then(|path| self.view.grid_sizes.remove(path));
         let flat = self.scene().filter(|scene| !scene.is_spatial());
         let cells = flat.and_then(|scene| scene.descendants(None).find_map(|entity| entity.get::<TileLayer>()));
-        self.view.grid_size = own.or(cells.map(|layer| layer.cell_size.min_element())).unwrap_or(self.view.grid_size);
+        self.view.grid_size = grid_size
+            .or(cells.map(|layer| layer.cell_size.min_element()))
+            .unwrap_or(self.view.grid_size);
         self.view.current = path;
         self.brush.marked = Default::default();
         self.select([]);

@@ -14,9 +14,15 @@ impl Editor {
         let first = || {
             let world = self.world().filter(|world| !world.scene().is_spatial())?;
             let seen = world.camera().and_then(|camera| self.camera_bounds(camera));
-            Some(Eye::framing(seen.map(|seen| seen.grown(16.0)).or_else(|| world.bounds())?, self.viewport))
+            Some(Eye::framing(
+                seen.map(|seen| seen.grown(16.0)).or_else(|| world.bounds())?,
+                self.viewport,
+            ))
         };
-        known.copied().or_else(first).unwrap_or(Eye { centre: vec2(160.0, 90.0), zoom: 2.0 })
+        known.copied().or_else(first).unwrap_or(Eye {
+            centre: vec2(160.0, 90.0),
+            zoom: 2.0,
+        })
     }
 
     pub fn set_eye(&mut self, eye: Eye) {
@@ -28,10 +34,17 @@ impl Editor {
     pub fn look_at_cell(&mut self, layer: Id, cell: glam::IVec2) {
         let place = |scene: &Scene| {
             let outline = scene.get(layer)?.get::<TileLayer>()?.lattice().outline(cell);
-            Some(scene.matrix(Some(layer)).transform_point2(Bounds::around(outline)?.centre()))
+            Some(
+                scene
+                    .matrix(Some(layer))
+                    .transform_point2(Bounds::around(outline)?.centre()),
+            )
         };
         if let Some(centre) = self.scene().and_then(place) {
-            self.set_eye(Eye { centre, zoom: self.eye().zoom.max(1.0) });
+            self.set_eye(Eye {
+                centre,
+                zoom: self.eye().zoom.max(1.0),
+            });
         }
     }
 
@@ -52,8 +65,13 @@ impl Editor {
 
     /// The selected entity, if there is just one and it is a camera.
     pub fn selected_camera(&self) -> Option<Id> {
-        let is_camera =
-            |entity: &&Arc<Entity>| if self.is_spatial() { entity.has::<Camera3d>() } else { entity.has::<Camera>() };
+        let is_camera = |entity: &&Arc<Entity>| {
+            if self.is_spatial() {
+                entity.has::<Camera3d>()
+            } else {
+                entity.has::<Camera>()
+            }
+        };
         self.sole_selected().filter(is_camera).map(|entity| entity.id)
     }
 
@@ -61,7 +79,10 @@ impl Editor {
     pub(crate) fn camera_bounds(&self, id: Id) -> Option<Bounds> {
         let (scene, window) = (self.scene()?, self.document().settings().window().as_vec2());
         let height = scene.get(id)?.get::<Camera>()?.height;
-        Some(Bounds::centred(scene.matrix(Some(id)).translation, window * height / window.y))
+        Some(Bounds::centred(
+            scene.matrix(Some(id)).translation,
+            window * height / window.y,
+        ))
     }
 
     /// Looks at the selection, or at the whole scene if there is none.
@@ -84,6 +105,11 @@ impl Editor {
         let counts = |entity: &&Arc<Entity>| {
             !world.scene().has_children(entity.id) || crate::picking::outline(entity, world).is_some()
         };
-        world.scene().branch(id).filter(counts).map(|entity| scene_bounds(entity, world)).reduce(Bounds::union)
+        world
+            .scene()
+            .branch(id)
+            .filter(counts)
+            .map(|entity| scene_bounds(entity, world))
+            .reduce(Bounds::union)
     }
 }

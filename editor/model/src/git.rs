@@ -14,24 +14,51 @@ const DRIVER_ARGUMENTS: &str = " merge %O %A %B";
 
 fn git(root: &Path, arguments: &[&str]) -> Result<Vec<u8>> {
     // A repository's own settings can name a program to watch its files, and opening a project must run none.
-    let ran = Command::new("git").current_dir(root).args(["-c", "core.fsmonitor=false"]).args(arguments).output();
-    let ran =
-        ran.map_err(|error| Error::new("git", format!("it could not be run; install it from git-scm.com ({error})")))?;
-    let said = || Error::new(root.display(), String::from_utf8_lossy(&ran.stderr).trim().trim_start_matches("fatal: "));
-    if ran.status.success() { Ok(ran.stdout) } else { Err(said()) }
+    let ran = Command::new("git")
+        .current_dir(root)
+        .args(["-c", "core.fsmonitor=false"])
+        .args(arguments)
+        .output();
+    let ran = ran.map_err(|error| {
+        Error::new(
+            "git",
+            format!("it could not be run; install it from git-scm.com ({error})"),
+        )
+    })?;
+    let said = || {
+        Error::new(
+            root.display(),
+            String::from_utf8_lossy(&ran.stderr)
+                .trim()
+                .trim_start_matches("fatal: "),
+        )
+    };
+    if ran.status.success() {
+        Ok(ran.stdout)
+    } else {
+        Err(said())
+    }
 }
 
 fn in_a_repository(root: &Path) -> Result<()> {
     git(root, &["--version"])?;
-    let outside =
-        |_| Error::new(root.display(), "the project is not in a git repository; run `git init` in its folder first");
+    let outside = |_| {
+        Error::new(
+            root.display(),
+            "the project is not in a git repository; run `git init` in its folder first",
+        )
+    };
     git(root, &["rev-parse", "--git-dir"]).map(drop).map_err(outside)
 }
 
 fn set_driver(root: &Path, editor: &Path) -> Result<()> {
     // Git fills in what follows a %, and then hands the line to a shell.
     let quoted = editor.to_string_lossy().replace('\'', r"'\''").replace('%', "%%");
-    git(root, &["config", "--local", DRIVER, &format!("'{quoted}'{DRIVER_ARGUMENTS}")]).map(drop)
+    git(
+        root,
+        &["config", "--local", DRIVER, &format!("'{quoted}'{DRIVER_ARGUMENTS}")],
+    )
+    .map(drop)
 }
 
 /// The program that git would run, if the driver's line is a full path and the usual arguments.
@@ -48,7 +75,10 @@ fn driver(root: &Path) -> Option<PathBuf> {
 /// Makes this clone of the repository merge the project's files with `editor`.
 pub fn use_merge_driver(root: &Path, editor: &Path) -> Result<()> {
     in_a_repository(root)?;
-    git(root, &["config", "--local", "merge.backlot.name", "Backlot scenes and assets"])?;
+    git(
+        root,
+        &["config", "--local", "merge.backlot.name", "Backlot scenes and assets"],
+    )?;
     set_driver(root, editor)?;
     write_git_files(root)
 }
@@ -56,9 +86,15 @@ pub fn use_merge_driver(root: &Path, editor: &Path) -> Result<()> {
 /// Points the merge driver at `editor` if it names another file, since that one may be gone or too old for the project.
 /// Returns the file that it named.
 pub fn repair_merge_driver(root: &Path, editor: &Path) -> Result<Option<PathBuf>> {
-    let is_this_editor =
-        |program: &PathBuf| program.canonicalize().ok().is_some_and(|found| editor.canonicalize().ok() == Some(found));
-    let Some(old) = driver(root).filter(|program| !is_this_editor(program)) else { return Ok(None) };
+    let is_this_editor = |program: &PathBuf| {
+        program
+            .canonicalize()
+            .ok()
+            .is_some_and(|found| editor.canonicalize().ok() == Some(found))
+    };
+    let Some(old) = driver(root).filter(|program| !is_this_editor(program)) else {
+        return Ok(None);
+    };
     set_driver(root, editor)?;
     Ok(Some(old))
 }
@@ -73,7 +109,9 @@ fn unmerged_files(root: &Path) -> BTreeMap<String, Stages> {
     }
     let listed = git(root, &["ls-files", "--unmerged", "-z"]).unwrap_or_default();
     for entry in String::from_utf8_lossy(&listed).split('\0') {
-        let Some((about, file)) = entry.split_once('\t') else { continue };
+        let Some((about, file)) = entry.split_once('\t') else {
+            continue;
+        };
         if let [_mode, object, stage] = about.split(' ').collect::<Vec<_>>()[..]
             && let Ok(stage @ 1..=3) = stage.parse::<usize>()
         {
@@ -94,7 +132,17 @@ fn read_json(file: &Path) -> Option<serde_json::Value> {
 /// The folders of the layers that have had an object as one of their regions, in any commit.
 fn layers_that_held(root: &Path, object: &str) -> BTreeSet<String> {
     let wanted = format!("--find-object={object}");
-    let log = ["log", "--all", "--no-renames", "--format=", "--name-only", "-z", &wanted, "--", "*.tiles/*"];
+    let log = [
+        "log",
+        "--all",
+        "--no-renames",
+        "--format=",
+        "--name-only",
+        "-z",
+        &wanted,
+        "--",
+        "*.tiles/*",
+    ];
     let files = git(root, &log).unwrap_or_default();
     let layer = |file: &str| file.rsplit('/').nth(1).map(str::to_owned);
     String::from_utf8_lossy(&files).split('\0').filter_map(layer).collect()
@@ -184,7 +232,11 @@ pub fn merge_again(root: &Path, file: &str) -> Result<()> {
     };
     let path = inside(root, file)?;
     let base = base.map(|base| object(root, &base)).transpose()?.unwrap_or_default();
-    let merged = merge_files([(file, &base), (file, &limits::read_file(&path)?), (file, &object(root, &theirs)?)])?;
+    let merged = merge_files([
+        (file, &base),
+        (file, &limits::read_file(&path)?),
+        (file, &object(root, &theirs)?),
+    ])?;
     write_atomically(&path, merged.text.as_bytes())
 }
 
@@ -197,7 +249,16 @@ pub fn committed_scene(root: &Path, path: &AssetPath) -> Result<Option<Arc<Scene
     if git(root, &["cat-file", "-e", &name(path.as_str())]).is_err() {
         return Ok(None);
     }
-    let read = |file: &str| settings.get(file).cloned().map_or_else(|| Ok(object(root, &name(file))?.into()), Ok);
+    let read = |file: &str| {
+        settings
+            .get(file)
+            .cloned()
+            .map_or_else(|| Ok(object(root, &name(file))?.into()), Ok)
+    };
     let found = Document::read(&[path.to_string()], &read)?;
-    found.damaged().first().cloned().map_or(Ok(found.scene(path).cloned()), Err)
+    found
+        .damaged()
+        .first()
+        .cloned()
+        .map_or(Ok(found.scene(path).cloned()), Err)
 }

@@ -32,7 +32,11 @@ impl Edit for Transaction {
     type Output = Vec<Change>;
 
     fn edit(&mut self, document: &mut Document) -> Vec<Change> {
-        if std::mem::take(&mut self.fresh) { Vec::new() } else { self.swap(document) }
+        if std::mem::take(&mut self.fresh) {
+            Vec::new()
+        } else {
+            self.swap(document)
+        }
     }
 
     fn undo(&mut self, document: &mut Document) -> Vec<Change> {
@@ -44,7 +48,9 @@ impl Edit for Transaction {
 fn entity_bytes(entity: &Entity, other: Option<&Entity>) -> usize {
     const CHUNK: usize = 4300;
     let is_own = |(at, chunk): &(_, &Arc<_>)| {
-        other.and_then(|other| other.tiles.chunk(*at)).is_none_or(|same| !Arc::ptr_eq(same, chunk))
+        other
+            .and_then(|other| other.tiles.chunk(*at))
+            .is_none_or(|same| !Arc::ptr_eq(same, chunk))
     };
     let stacked = entity.tiles.stacked(backlot_document::CellRect::ALL).count() * 24;
     300 + 200 * entity.components().len()
@@ -62,9 +68,11 @@ fn asset_bytes(asset: &Asset) -> usize {
         // With its triangles and their levels of detail.
         Asset::Model(model) => model.bytes().len() * 4,
         Asset::Blob(blob) => blob.bytes().len(),
-        Asset::Clip(clip) => {
-            clip.tracks.iter().map(|track| 200 + track.keys.len() * size_of::<backlot_document::Key>()).sum()
-        }
+        Asset::Clip(clip) => clip
+            .tracks
+            .iter()
+            .map(|track| 200 + track.keys.len() * size_of::<backlot_document::Key>())
+            .sum(),
         Asset::TileSet(set) => 1000 + set.tiles.len() * 300 + set.rules.len() * 400,
         _ => 4000,
     }
@@ -74,8 +82,14 @@ fn asset_bytes(asset: &Asset) -> usize {
 fn patch_bytes(patch: &Patch, document: &Document) -> usize {
     let larger = match patch {
         Patch::Entity { scene, id, entity } => {
-            let both = [entity.as_deref(), document.scene(scene).and_then(|scene| Some(&**scene.get(*id)?))];
-            [0, 1].into_iter().filter_map(|own| Some(entity_bytes(both[own]?, both[1 - own]))).max()
+            let both = [
+                entity.as_deref(),
+                document.scene(scene).and_then(|scene| Some(&**scene.get(*id)?)),
+            ];
+            [0, 1]
+                .into_iter()
+                .filter_map(|side| Some(entity_bytes(both[side]?, both[1 - side])))
+                .max()
         }
         Patch::Asset { path, asset } => asset.iter().chain(document.asset(path)).map(asset_bytes).max(),
         _ => None,
@@ -139,7 +153,12 @@ impl History {
     /// Ends the open gesture, as the transaction that takes it back.
     fn close(&mut self, label: String) -> Transaction {
         self.touched.clear();
-        Transaction { label, patches: RefCell::new(self.open.drain(..).rev().collect()), bytes: 0, fresh: true }
+        Transaction {
+            label,
+            patches: RefCell::new(self.open.drain(..).rev().collect()),
+            bytes: 0,
+            fresh: true,
+        }
     }
 
     pub(crate) fn cancel(&mut self) -> Vec<Change> {
@@ -152,7 +171,10 @@ impl History {
             self.cancel();
         } else {
             let bytes = self.open.iter().map(|old| patch_bytes(old, &self.document)).sum();
-            let gesture = Transaction { bytes, ..self.close(label) };
+            let gesture = Transaction {
+                bytes,
+                ..self.close(label)
+            };
             self.record.edit(&mut self.document, gesture);
             self.keep_within_budget();
         }
@@ -180,7 +202,9 @@ impl History {
 
     /// Undoes or redoes until `steps` are done.
     pub(crate) fn go_to(&mut self, steps: usize) -> Vec<Change> {
-        self.record.go_to(&mut self.document, steps.max(self.forgotten)).concat()
+        self.record
+            .go_to(&mut self.document, steps.max(self.forgotten))
+            .concat()
     }
 
     pub(crate) fn done(&self) -> usize {
@@ -200,7 +224,12 @@ impl History {
     }
 
     pub(crate) fn is_scene_saved(&self, path: &AssetPath) -> bool {
-        self.is_saved() || self.document.scene(path).zip(self.saved.scene(path)).is_some_and(|(a, b)| Arc::ptr_eq(a, b))
+        self.is_saved()
+            || self
+                .document
+                .scene(path)
+                .zip(self.saved.scene(path))
+                .is_some_and(|(a, b)| Arc::ptr_eq(a, b))
     }
 
     pub(crate) fn set_saved(&mut self, saved: bool) {

@@ -26,7 +26,14 @@ pub struct Orbit {
 
 impl Default for Orbit {
     fn default() -> Self {
-        Self { target: Vec3::Y * 0.5, yaw: 32.0, pitch: -28.0, distance: 16.0, flat: false, briefly: false }
+        Self {
+            target: Vec3::Y * 0.5,
+            yaw: 32.0,
+            pitch: -28.0,
+            distance: 16.0,
+            flat: false,
+            briefly: false,
+        }
     }
 }
 
@@ -50,7 +57,12 @@ impl Orbit {
             far: 4000.0 + self.distance * 20.0,
             ..Camera3d::default()
         };
-        let mut view = Viewpoint { position: self.eye(), turn: self.turn(), camera: lens, size };
+        let mut view = Viewpoint {
+            position: self.eye(),
+            turn: self.turn(),
+            camera: lens,
+            size,
+        };
         if self.flat {
             // It stands far back, so that zooming in cuts nothing off.
             let (height, back) = (2.0 * view.half_extent(self.distance).y, 200.0 + self.distance * 2.0);
@@ -75,14 +87,18 @@ impl Orbit {
     pub fn name(&self) -> &'static str {
         let from_behind = usize::from((self.turn() * Vec3::Z).element_sum() < 0.0);
         let free = if self.flat { "Orthographic" } else { "Perspective" };
-        self.axis()
-            .filter(|_| self.flat)
-            .map_or(free, |axis| [["Right", "Left"], ["Top", "Bottom"], ["Front", "Back"]][axis][from_behind])
+        self.axis().filter(|_| self.flat).map_or(free, |axis| {
+            [["Right", "Left"], ["Top", "Bottom"], ["Front", "Back"]][axis][from_behind]
+        })
     }
 
     pub(crate) fn grid(&self, snap: f32) -> GroundGrid {
         let reach = 40.0 + self.distance.max(self.eye().y.abs()) * 5.0;
-        GroundGrid { axis: self.axis().filter(|_| self.flat).unwrap_or(1), spacing: snap.max(1.0), reach }
+        GroundGrid {
+            axis: self.axis().filter(|_| self.flat).unwrap_or(1),
+            spacing: snap.max(1.0),
+            reach,
+        }
     }
 
     /// Goes round the target.
@@ -146,7 +162,10 @@ impl Orbit {
     /// Takes the place of a view, looking at what is so far ahead.
     pub(crate) fn stand_at(&mut self, view: &Viewpoint, ahead: f32) {
         let way = view.forward();
-        (self.yaw, self.pitch) = ((-way.x).atan2(-way.z).to_degrees(), way.y.clamp(-1.0, 1.0).asin().to_degrees());
+        (self.yaw, self.pitch) = (
+            (-way.x).atan2(-way.z).to_degrees(),
+            way.y.clamp(-1.0, 1.0).asin().to_degrees(),
+        );
         (self.target, self.distance) = (view.position + way * ahead, ahead);
     }
 

@@ -23,32 +23,43 @@ pub(crate) struct Index {
 
 /// What an entity covers in its own space: its picture, or else its collider.
 pub(crate) fn outline(entity: &Entity, world: &World) -> Option<Bounds> {
-    world.extent(entity).or_else(|| entity.get::<Collider>().map(Collider::extent))
+    world
+        .extent(entity)
+        .or_else(|| entity.get::<Collider>().map(Collider::extent))
 }
 
 /// The same in the scene; just its position if it covers nothing.
 pub(crate) fn scene_bounds(entity: &Entity, world: &World) -> Bounds {
-    let own = outline(entity, world).unwrap_or(Bounds::spanning(Vec2::ZERO, Vec2::ZERO));
-    own.transformed(world.scene().matrix(Some(entity.id)))
+    let local_bounds = outline(entity, world).unwrap_or(Bounds::spanning(Vec2::ZERO, Vec2::ZERO));
+    local_bounds.transformed(world.scene().matrix(Some(entity.id)))
 }
 
 /// Whether the viewport stands an icon in for it, since it shows nothing itself.
 pub(crate) fn has_marker(entity: &Entity, world: &World) -> bool {
     let shows = entity.has::<Sprite>()
         || entity.has::<TileLayer>()
-        || entity.component("Widget").or(entity.component("ScreenEffect")).is_some()
+        || entity
+            .component("Widget")
+            .or(entity.component("ScreenEffect"))
+            .is_some()
         || entity.has::<Bone>()
-        || entity.get::<Shape>().is_some_and(|shape| shape.kind != ShapeKind::Point);
+        || entity
+            .get::<Shape>()
+            .is_some_and(|shape| shape.kind != ShapeKind::Point);
     let is_group = world.scene().has_children(entity.id)
         && (entity.components().len() <= 1
             || entity.has::<Animator>()
-            || world.scene().children(Some(entity.id)).take(4).any(|child| child.has::<Animator>()));
+            || world
+                .scene()
+                .children(Some(entity.id))
+                .take(4)
+                .any(|child| child.has::<Animator>()));
     !shows && !is_group
 }
 
 /// A camera's is on the top of its frame, since the middle is where new things land.
 pub(crate) fn marker_at(entity: &Entity, world: &World) -> Vec2 {
-    let height = entity.get::<Camera>().map_or(0.0, |own| own.height);
+    let height = entity.get::<Camera>().map_or(0.0, |camera| camera.height);
     world.scene().matrix(Some(entity.id)).translation - Vec2::Y * height / 2.0
 }
 
@@ -60,7 +71,9 @@ pub(crate) fn is_backdrop(entity: &Entity) -> bool {
 fn item(entity: &Entity, world: &World) -> Option<Item> {
     let position = world.scene().matrix(Some(entity.id)).translation;
     let Bounds { min, max } = scene_bounds(entity, world).union(Bounds::spanning(position, marker_at(entity, world)));
-    let usable = [min, max].iter().all(|corner| corner.abs().cmplt(Vec2::splat(FURTHEST)).all());
+    let usable = [min, max]
+        .iter()
+        .all(|corner| corner.abs().cmplt(Vec2::splat(FURTHEST)).all());
     usable.then(|| Item::new(Rectangle::from_corners(min.into(), max.into()), entity.id))
 }
 
@@ -68,12 +81,18 @@ impl Index {
     pub(crate) fn new(world: &World) -> Self {
         let flat = world.scene().entities().take_while(|_| !world.scene().is_spatial());
         let items: Vec<Item> = flat.filter_map(|entity| item(entity, world)).collect();
-        Self { items: items.iter().map(|item| (item.data, *item)).collect(), tree: RTree::bulk_load(items) }
+        Self {
+            items: items.iter().map(|item| (item.data, *item)).collect(),
+            tree: RTree::bulk_load(items),
+        }
     }
 
     /// Catches up with entities that have changed, come or gone.
     pub(crate) fn update(&mut self, world: &World, changed: &BTreeSet<Id>) {
-        let below = changed.iter().flat_map(|id| world.scene().descendants(Some(*id))).map(|entity| entity.id);
+        let below = changed
+            .iter()
+            .flat_map(|id| world.scene().descendants(Some(*id)))
+            .map(|entity| entity.id);
         let moved: BTreeSet<Id> = changed.iter().copied().chain(below).collect();
         if moved.len() > self.items.len() / 4 {
             return *self = Self::new(world);
@@ -91,7 +110,9 @@ impl Index {
 
     /// The visible entities that may reach into an area, in no order.
     pub(crate) fn near<'a>(&'a self, world: &'a World, area: Bounds) -> impl Iterator<Item = &'a Entity> {
-        let found = self.tree.locate_in_envelope_intersecting(&AABB::from_corners(area.min.into(), area.max.into()));
+        let found = self
+            .tree
+            .locate_in_envelope_intersecting(&AABB::from_corners(area.min.into(), area.max.into()));
         found
             .filter_map(|item| world.scene().get(item.data))
             .map(|entity| &**entity)
@@ -113,13 +134,19 @@ impl Index {
             let marker = has_marker(entity, world);
             let on_marker = marker && marker_at(entity, world).distance(point) <= radius;
             let held = selected.contains(&entity.id) && !is_backdrop(entity);
-            let on_shape = entity.get::<Shape>().is_some_and(|shape| touches(shape, matrix, point, radius / 2.0, held));
+            let on_shape = entity
+                .get::<Shape>()
+                .is_some_and(|shape| touches(shape, matrix, point, radius / 2.0, held));
             (on_marker || on_shape || covers(entity, world, matrix.inverse().transform_point2(point)))
                 .then(|| ((held, on_marker, scene.drawing_key(entity.id)), entity))
         };
-        let candidates =
-            self.near(world, Bounds::spanning(point, point).grown(radius)).filter(|entity| !scene.is_locked(entity.id));
-        candidates.filter_map(rank).max_by(|(a, _), (b, _)| a.cmp(b)).map(|(_, entity)| entity)
+        let candidates = self
+            .near(world, Bounds::spanning(point, point).grown(radius))
+            .filter(|entity| !scene.is_locked(entity.id));
+        candidates
+            .filter_map(rank)
+            .max_by(|(a, _), (b, _)| a.cmp(b))
+            .map(|(_, entity)| entity)
     }
 
     /// The objects that a box touches.
@@ -137,10 +164,16 @@ impl Index {
 
 /// A shape is picked by its line, so that a large area does not hide what stands in it; once `held`, by its inside too.
 fn touches(shape: &Shape, matrix: glam::Affine2, point: Vec2, reach: f32, held: bool) -> bool {
-    let corners: Vec<Vec2> = shape.outline().into_iter().map(|corner| matrix.transform_point2(corner)).collect();
+    let corners: Vec<Vec2> = shape
+        .outline()
+        .into_iter()
+        .map(|corner| matrix.transform_point2(corner))
+        .collect();
     let closed = shape.kind != ShapeKind::Polyline;
-    let mut lines =
-        corners.iter().zip(corners.iter().cycle().skip(1)).take(corners.len().saturating_sub(usize::from(!closed)));
+    let mut lines = corners
+        .iter()
+        .zip(corners.iter().cycle().skip(1))
+        .take(corners.len().saturating_sub(usize::from(!closed)));
     let crosses = |(a, b): &(&Vec2, &Vec2)| {
         (a.y > point.y) != (b.y > point.y) && point.x < a.x + (b.x - a.x) * (point.y - a.y) / (b.y - a.y)
     };
@@ -151,7 +184,9 @@ fn touches(shape: &Shape, matrix: glam::Affine2, point: Vec2, reach: f32, held: 
 /// `point` is in the entity's own space.
 fn covers(entity: &Entity, world: &World, point: Vec2) -> bool {
     if let Some(layer) = entity.get::<TileLayer>() {
-        return world.colliding_tiles(entity).any(|tiles| !tiles.get(layer.lattice().cell_at(point)).is_empty());
+        return world
+            .colliding_tiles(entity)
+            .any(|tiles| !tiles.get(layer.lattice().cell_at(point)).is_empty());
     }
     let Some(sprite) = entity.get::<Sprite>() else {
         return !entity.has::<Shape>() && outline(entity, world).is_some_and(|outline| outline.contains(point));
@@ -159,9 +194,12 @@ fn covers(entity: &Entity, world: &World, point: Vec2) -> bool {
     let item = world.sprite_item(sprite, glam::Affine2::IDENTITY, Vec4::ONE);
     let unit = item.matrix.inverse().transform_point2(point);
     // The empty corners of a large picture must not hide what lies behind; a small one should be easy to hit.
-    let clear = item.picture.filter(|(_, rect)| rect.size.max_element() > 32).and_then(|(image, rect)| {
-        let at = rect.position.saturating_add((unit * rect.size.as_vec2()).as_uvec2());
-        Some(image.pixels().ok()?.get_pixel_checked(at.x, at.y)?.0[3] == 0)
-    });
+    let clear = item
+        .picture
+        .filter(|(_, rect)| rect.size.max_element() > 32)
+        .and_then(|(image, rect)| {
+            let at = rect.position.saturating_add((unit * rect.size.as_vec2()).as_uvec2());
+            Some(image.pixels().ok()?.get_pixel_checked(at.x, at.y)?.0[3] == 0)
+        });
     Bounds::UNIT.contains(unit) && clear != Some(true)
 }

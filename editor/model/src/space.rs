@@ -26,15 +26,24 @@ impl Chosen {
             let branch = [entity].into_iter().chain(scene.descendants(Some(entity.id)));
             slots.extend(branch.flat_map(|below| world.space().slots_of(below.id)));
             if entity.has::<Transform3d>() && !scene.locks(entity) {
-                places.push(scene.matrix3d(entity.parent).transform_point3(entity.transform3d().position));
+                places.push(
+                    scene
+                        .matrix3d(entity.parent)
+                        .transform_point3(entity.transform3d().position),
+                );
                 turn.get_or_insert_with(|| {
-                    scene.lineage(entity.id).fold(Quat::IDENTITY, |below, above| above.transform3d().turn() * below)
+                    scene
+                        .lineage(entity.id)
+                        .fold(Quat::IDENTITY, |below, above| above.transform3d().turn() * below)
                 });
             }
         }
         slots.sort_unstable();
         slots.dedup();
-        Self { slots, pivot: Aabb::around(places).map(Aabb::centre).zip(turn) }
+        Self {
+            slots,
+            pivot: Aabb::around(places).map(Aabb::centre).zip(turn),
+        }
     }
 }
 
@@ -55,7 +64,11 @@ impl Spot {
 
 /// Where an entity's marker stands: that of a block that subtracts is in its middle.
 fn marker_place(entity: &Entity, matrix: &Affine3A) -> Vec3 {
-    matrix.transform_point3(entity.get::<Block>().map_or(Vec3::ZERO, |block| block.extent().centre()))
+    matrix.transform_point3(
+        entity
+            .get::<Block>()
+            .map_or(Vec3::ZERO, |block| block.extent().centre()),
+    )
 }
 
 impl Editor {
@@ -69,7 +82,11 @@ impl Editor {
             let mut orbit = Orbit::default();
             let placed = |world: &World| {
                 let (scene, camera) = (world.scene(), world.camera()?);
-                Some(Viewpoint::through(scene.get(camera)?.get()?, &scene.matrix3d(Some(camera)), self.viewport))
+                Some(Viewpoint::through(
+                    scene.get(camera)?.get()?,
+                    &scene.matrix3d(Some(camera)),
+                    self.viewport,
+                ))
             };
             match self.world().and_then(placed) {
                 Some(view) => orbit = self.standing_at(orbit, &view),
@@ -81,11 +98,16 @@ impl Editor {
             }
             Some(orbit).filter(Orbit::is_usable).unwrap_or_default().four()
         };
-        self.scene_path().and_then(|path| self.view.orbits.get(path)).copied().unwrap_or_else(first)
+        self.scene_path()
+            .and_then(|path| self.view.orbits.get(path))
+            .copied()
+            .unwrap_or_else(first)
     }
 
     fn standing_at(&self, mut orbit: Orbit, view: &Viewpoint) -> Orbit {
-        let ahead = self.cast(view.ray(view.size / 2.0), |_| true).map(|touch| view.depth(touch.point).max(2.0));
+        let ahead = self
+            .cast(view.ray(view.size / 2.0), |_| true)
+            .map(|touch| view.depth(touch.point).max(2.0));
         orbit.stand_at(view, ahead.unwrap_or(orbit.distance));
         orbit
     }
@@ -108,11 +130,11 @@ impl Editor {
 
     /// Looks at the editor as if another view were the one in use, and the pointer elsewhere.
     pub fn in_pane<R>(&mut self, pane: usize, look: impl FnOnce(&Self) -> R) -> R {
-        let (own, pointer) = (self.pane, self.tools.pointer);
+        let (previous, pointer) = (self.pane, self.tools.pointer);
         self.tools.pointer = pointer.filter(|_| pane == self.pane());
         self.pane = pane % 4;
         let result = look(self);
-        (self.pane, self.tools.pointer) = (own, pointer);
+        (self.pane, self.tools.pointer) = (previous, pointer);
         result
     }
 
@@ -123,7 +145,12 @@ impl Editor {
     pub fn set_orbit(&mut self, orbit: Orbit) {
         let mut orbits = self.orbits();
         orbits[self.pane()] = orbit;
-        self.view.orbits.extend(self.scene_path().cloned().filter(|_| orbit.is_usable()).map(|path| (path, orbits)));
+        self.view.orbits.extend(
+            self.scene_path()
+                .cloned()
+                .filter(|_| orbit.is_usable())
+                .map(|path| (path, orbits)),
+        );
     }
 
     pub(crate) fn change_orbit(&mut self, change: impl FnOnce(&mut Orbit)) {
@@ -135,7 +162,9 @@ impl Editor {
     /// The three further views start out on what the first looks at.
     pub(crate) fn switch_views(&mut self) {
         let orbits = self.orbits()[0].four();
-        self.view.orbits.extend(self.scene_path().cloned().map(|path| (path, orbits)));
+        self.view
+            .orbits
+            .extend(self.scene_path().cloned().map(|path| (path, orbits)));
         (self.view.four_views, self.pane) = (!self.view.four_views, 0);
     }
 
@@ -149,7 +178,9 @@ impl Editor {
         let mut frame = self.world()?.frame_from(self.orbit().viewpoint(size));
         let spatial = frame.spatial.as_mut()?;
         spatial.shading = self.view.shading;
-        spatial.culling = self.frozen.map(|(orbit, points)| orbit.viewpoint(points * size.y / self.viewport.y));
+        spatial.culling = self
+            .frozen
+            .map(|(orbit, points)| orbit.viewpoint(points * size.y / self.viewport.y));
         spatial.grid = self.view.show_grid.then(|| self.orbit().grid(self.view.snap_metres));
         spatial.outlined = (&self.chosen()?.slots, outline);
         // An orthographic view stands far back, where fog would hide everything.
@@ -164,16 +195,20 @@ impl Editor {
     }
 
     pub(crate) fn chosen(&self) -> Option<&Chosen> {
-        self.stage.as_ref().map(|stage| stage.chosen.get_or_init(|| Chosen::of(self, &stage.world)))
+        self.stage
+            .as_ref()
+            .map(|stage| stage.chosen.get_or_init(|| Chosen::of(self, &stage.world)))
     }
 
     /// What an entity and all under it cover; just its position if they show nothing.
     pub(crate) fn branch_box(&self, id: Id) -> Option<Aabb> {
         let world = self.world()?;
         let (scene, space) = (world.scene(), world.space());
-        let shown =
-            scene.branch(id).flat_map(|entity| space.slots_of(entity.id)).filter_map(|slot| space.tight_bounds(slot));
-        let own = || {
+        let shown = scene
+            .branch(id)
+            .flat_map(|entity| space.slots_of(entity.id))
+            .filter_map(|slot| space.tight_bounds(slot));
+        let fallback = || {
             Some(
                 scene
                     .get(id)?
@@ -186,11 +221,15 @@ impl Editor {
         shown
             .reduce(Aabb::union)
             .or_else(|| Aabb::around(scene.branch(id).filter_map(|entity| world.bone(entity.id)).flatten()))
-            .or_else(own)
+            .or_else(fallback)
     }
 
     pub(crate) fn frame_in_space(&mut self, selection_only: bool) {
-        let selected = self.selection.iter().filter(|_| selection_only).filter_map(|id| self.branch_box(*id));
+        let selected = self
+            .selection
+            .iter()
+            .filter(|_| selection_only)
+            .filter_map(|id| self.branch_box(*id));
         let size = self.viewport;
         if let Some(bounds) = selected.reduce(Aabb::union).or_else(|| self.world()?.spatial_bounds()) {
             self.change_orbit(|orbit| orbit.frame(bounds, size));
@@ -198,7 +237,8 @@ impl Editor {
     }
 
     pub(crate) fn cast(&self, ray: Ray, wanted: impl Fn(Id) -> bool) -> Option<Touch> {
-        self.world().and_then(|world| world.space().cast(ray, world.assets(), wanted))
+        self.world()
+            .and_then(|world| world.space().cast(ray, world.assets(), wanted))
     }
 
     /// The surface at a point of the view, or else the grid's plane, or else a place in the air.
@@ -207,13 +247,27 @@ impl Editor {
         let ray = view.ray(at);
         if let Some(touch) = self.cast(ray, wanted) {
             let normal = self.slab_side(touch).unwrap_or(touch.normal);
-            return Spot { point: touch.point, normal, entity: Some(touch.id) };
+            return Spot {
+                point: touch.point,
+                normal,
+                entity: Some(touch.id),
+            };
         }
         let grid = orbit.grid(1.0);
-        let normal = Vec3::AXES[grid.axis] * if grid.axis == 1 { 1.0 } else { -ray.direction[grid.axis].signum() };
-        let on_grid =
-            ray.on_plane(Vec3::ZERO, normal).filter(|point| orbit.flat || point.distance(ray.origin) < grid.reach);
-        Spot { point: on_grid.unwrap_or(view.point_at(at, view.depth(orbit.target))), normal, entity: None }
+        let normal = Vec3::AXES[grid.axis]
+            * if grid.axis == 1 {
+                1.0
+            } else {
+                -ray.direction[grid.axis].signum()
+            };
+        let on_grid = ray
+            .on_plane(Vec3::ZERO, normal)
+            .filter(|point| orbit.flat || point.distance(ray.origin) < grid.reach);
+        Spot {
+            point: on_grid.unwrap_or(view.point_at(at, view.depth(orbit.target))),
+            normal,
+            entity: None,
+        }
     }
 
     /// The way that a kit's wall faces, whatever bevel or brick of it was touched.
@@ -225,8 +279,11 @@ impl Editor {
             .next()
             .filter(|_| world.scene().get(touch.id).is_some_and(|entity| entity.has::<Mesh>()))?;
         let matrix = world.space().object(slot)?.matrix;
-        let own = world.space().looks()[world.space().brief(slot).look as usize].geometry.bounds().size();
-        let axes = [matrix.x_axis * own.x, matrix.y_axis * own.y, matrix.z_axis * own.z];
+        let look = world.space().looks()[world.space().brief(slot).look as usize]
+            .geometry
+            .bounds()
+            .size();
+        let axes = [matrix.x_axis * look.x, matrix.y_axis * look.y, matrix.z_axis * look.z];
         let size = Vec3::from(axes.map(|axis| axis.length()));
         let thin = size.min_position();
         let facing = Vec3::from(axes[thin]).try_normalize()?;
@@ -241,12 +298,20 @@ impl Editor {
 
     /// Where a point of the scene is in the view: itself in 2D.
     pub fn in_view(&self, point: Vec3) -> Option<Vec2> {
-        if self.is_spatial() { self.viewpoint().project(point) } else { Some(point.truncate()) }
+        if self.is_spatial() {
+            self.viewpoint().project(point)
+        } else {
+            Some(point.truncate())
+        }
     }
 
     /// The step that things snap to, or with snapping off a fine one. `invert` is the Ctrl key.
     pub(crate) fn step(&self, invert: bool) -> f32 {
-        if self.view.snap != invert { self.view.snap_metres.max(0.001) } else { 0.001 }
+        if self.view.snap != invert {
+            self.view.snap_metres.max(0.001)
+        } else {
+            0.001
+        }
     }
 
     /// A spot moved to the grid along its surface, if that faces an axis or is a floor.
@@ -275,7 +340,9 @@ impl Editor {
             let acts = entity.has::<Block>() || entity.has::<Light>() || entity.has::<Camera3d>();
             (acts || !world.scene().child_ids(Some(id)).take(8).any(shows)).then_some(())?;
             let point = (blocking_out || !entity.has::<Block>()).then(|| marker_place(entity, matrix))?;
-            let at = view.project(point).filter(|at| Bounds::spanning(Vec2::ZERO, view.size).contains(*at))?;
+            let at = view
+                .project(point)
+                .filter(|at| Bounds::spanning(Vec2::ZERO, view.size).contains(*at))?;
             Some((view.depth(point), id, at, point))
         };
         let mut found: Vec<_> = world.space().marks().filter_map(place).collect();
@@ -283,21 +350,35 @@ impl Editor {
         let shows = |(_, id, at, point): &(f32, Id, Vec2, Vec3)| {
             let ray = view.ray(*at);
             self.is_carried(*id)
-                || self.cast(ray, |_| true).is_none_or(|touch| touch.distance + 0.5 > ray.origin.distance(*point))
+                || self
+                    .cast(ray, |_| true)
+                    .is_none_or(|touch| touch.distance + 0.5 > ray.origin.distance(*point))
         };
-        found.into_iter().take(MOST_MARKERS).filter(shows).map(|(_, id, at, _)| (id, at)).collect()
+        found
+            .into_iter()
+            .take(MOST_MARKERS)
+            .filter(shows)
+            .map(|(_, id, at, _)| (id, at))
+            .collect()
     }
 
     /// A marker, or else the nearest triangle, of an entity that is not locked.
     pub(crate) fn pick_in_space(&self, at: Vec2) -> Option<Id> {
         let free = |id: Id| self.scene().is_some_and(|scene| !scene.is_locked(id));
-        let marker = self.markers().into_iter().find(|(id, place)| place.distance(at) <= MARKER_RADIUS && free(*id));
-        marker.map(|(id, _)| id).or_else(|| Some(self.cast(self.viewpoint().ray(at), free)?.id))
+        let marker = self
+            .markers()
+            .into_iter()
+            .find(|(id, place)| place.distance(at) <= MARKER_RADIUS && free(*id));
+        marker
+            .map(|(id, _)| id)
+            .or_else(|| Some(self.cast(self.viewpoint().ray(at), free)?.id))
     }
 
     /// The objects and markers whose middles lie in a box of the view. A floor is then not taken with all that is on it.
     pub(crate) fn pick_box_in_space(&self, area: Bounds) -> Vec<Id> {
-        let (Some(world), view) = (self.world(), self.viewpoint()) else { return Vec::new() };
+        let (Some(world), view) = (self.world(), self.viewpoint()) else {
+            return Vec::new();
+        };
         let (matrix, mut found) = (view.matrix(), Vec::new());
         let frustum = Frustum::of(&matrix);
         let inside = |point: Vec3| {
@@ -312,7 +393,12 @@ impl Editor {
                 }
             },
         );
-        found.extend(self.markers().into_iter().filter(|(_, at)| area.contains(*at)).map(|(id, _)| id));
+        found.extend(
+            self.markers()
+                .into_iter()
+                .filter(|(_, at)| area.contains(*at))
+                .map(|(id, _)| id),
+        );
         found.retain(|id| !world.scene().is_locked(*id));
         found
     }

@@ -116,22 +116,31 @@ impl Template {
                 Document::from_files(&self.files()).inspect(backlot_import::read_models)?
             }
             Self::Empty | Self::Empty3d => {
-                let kind = if self == Self::Empty { SceneKind::Flat } else { SceneKind::Spatial };
+                let kind = if self == Self::Empty {
+                    SceneKind::Flat
+                } else {
+                    SceneKind::Spatial
+                };
                 let mut document = Document::new(Self::UNTITLED);
                 let path = document.free_path(AssetKind::Scene.folder(), "Level 1", AssetKind::Scene.endings()[0]);
                 document.apply(&mut Patch::put_asset(
                     &path,
                     Asset::Scene(Arc::new(starter_scene("Level 1", kind, 1.0, ids))),
                 ));
-                let settings = Settings { start_scene: Some(path), ..document.settings().clone() };
+                let settings = Settings {
+                    start_scene: Some(path),
+                    ..document.settings().clone()
+                };
                 document.apply(&mut Patch::Settings(Arc::new(settings)));
                 document
             }
         };
         document = document.with_id(ids.beside().fresh());
         if let Some(name) = name {
-            document
-                .apply(&mut Patch::Settings(Arc::new(Settings { name: name.into(), ..document.settings().clone() })));
+            document.apply(&mut Patch::Settings(Arc::new(Settings {
+                name: name.into(),
+                ..document.settings().clone()
+            })));
         }
         Ok(document)
     }
@@ -154,20 +163,52 @@ impl Template {
 pub(crate) fn starter_scene(name: &str, kind: SceneKind, scale: f32, ids: &mut IdSource) -> Scene {
     if kind == SceneKind::Spatial {
         let (mut scene, (sun, sun_place)) = (Scene::spatial(name), Light::sun());
-        let lens = Transform3d { rotation: vec3(-22.0, 30.0, 0.0), ..Transform3d::at(vec3(10.0, 8.5, 17.0)) };
-        let floor = Block { size: vec3(20.0, 0.5, 20.0), ..Block::default() };
-        scene.push(None, Entity::new(ids.fresh(), "Environment").with(Environment::default()));
+        let lens = Transform3d {
+            rotation: vec3(-22.0, 30.0, 0.0),
+            ..Transform3d::at(vec3(10.0, 8.5, 17.0))
+        };
+        let floor = Block {
+            size: vec3(20.0, 0.5, 20.0),
+            ..Block::default()
+        };
+        scene.push(
+            None,
+            Entity::new(ids.fresh(), "Environment").with(Environment::default()),
+        );
         scene.push(None, Entity::new(ids.fresh(), "Sun").with(sun_place).with(sun));
-        scene.push(None, Entity::new(ids.fresh(), "Camera").with(lens).with(Camera3d::default()));
-        scene.push(None, Entity::new(ids.fresh(), "Floor").with(Transform3d::at(vec3(0.0, -0.5, 0.0))).with(floor));
+        scene.push(
+            None,
+            Entity::new(ids.fresh(), "Camera").with(lens).with(Camera3d::default()),
+        );
+        scene.push(
+            None,
+            Entity::new(ids.fresh(), "Floor")
+                .with(Transform3d::at(vec3(0.0, -0.5, 0.0)))
+                .with(floor),
+        );
         return scene;
     }
     let (mut scene, centre) = (Scene::new(name), vec2(160.0, 90.0) * scale);
-    let layer =
-        TileLayer { cell_size: (TileLayer::default().cell_size.as_vec2() * scale).as_uvec2(), ..TileLayer::default() };
-    let camera = Camera { height: (2.0 * centre.y).max(8.0), ..Camera::default() };
+    let layer = TileLayer {
+        cell_size: (TileLayer::default().cell_size.as_vec2() * scale).as_uvec2(),
+        ..TileLayer::default()
+    };
+    let camera = Camera {
+        height: (2.0 * centre.y).max(8.0),
+        ..Camera::default()
+    };
     scene.properties.parallax_origin = centre;
-    scene.push(None, Entity::new(ids.fresh(), "Ground").with(Transform::default()).with(layer));
-    scene.push(None, Entity::new(ids.fresh(), "Camera").with(Transform::at(centre)).with(camera));
+    scene.push(
+        None,
+        Entity::new(ids.fresh(), "Ground")
+            .with(Transform::default())
+            .with(layer),
+    );
+    scene.push(
+        None,
+        Entity::new(ids.fresh(), "Camera")
+            .with(Transform::at(centre))
+            .with(camera),
+    );
     scene
 }

@@ -22,20 +22,29 @@ pub struct Eye {
 }
 
 fn zooms() -> impl DoubleEndedIterator<Item = f32> {
-    (1..=FAR_STEPS).rev().map(|step| [1.0, 2.0 / 3.0][step as usize % 2] / 2f32.powi(step / 2)).chain(CLOSE_ZOOMS)
+    (1..=FAR_STEPS)
+        .rev()
+        .map(|step| [1.0, 2.0 / 3.0][step as usize % 2] / 2f32.powi(step / 2))
+        .chain(CLOSE_ZOOMS)
 }
 
 impl Eye {
     /// Shows all of `bounds` in a viewport of `size` points, at one of the usual zooms.
     pub(crate) fn framing(bounds: Bounds, size: Vec2) -> Self {
         let fit = (size / bounds.size().max(Vec2::splat(96.0))).min_element();
-        Self { centre: bounds.centre(), zoom: zooms().rfind(|zoom| *zoom <= fit).or(zooms().next()).unwrap_or(1.0) }
+        Self {
+            centre: bounds.centre(),
+            zoom: zooms().rfind(|zoom| *zoom <= fit).or(zooms().next()).unwrap_or(1.0),
+        }
     }
 
     /// Zooms so that the scene's point `about` stays where it is on the screen.
     pub fn zoom_to(&mut self, zoom: f32, about: Vec2) {
         let zoom = zoom.clamp(zooms().next().unwrap_or(1.0), zooms().next_back().unwrap_or(1.0));
-        *self = Self { centre: about + (self.centre - about) * self.zoom / zoom, zoom };
+        *self = Self {
+            centre: about + (self.centre - about) * self.zoom / zoom,
+            zoom,
+        };
     }
 
     pub fn step_zoom(&mut self, closer: bool, about: Vec2) {
@@ -136,7 +145,8 @@ impl ViewState {
             .ok()
             .and_then(|bytes| parse_json::<Self>(FILE, &bytes).ok());
         let mut view = read.unwrap_or_default();
-        view.eyes.retain(|_, eye| eye.zoom > 1e-4 && eye.zoom.is_finite() && eye.centre.is_finite());
+        view.eyes
+            .retain(|_, eye| eye.zoom > 1e-4 && eye.zoom.is_finite() && eye.centre.is_finite());
         view.orbits.retain(|_, orbits| orbits.iter().all(Orbit::is_usable));
         view.snap_metres = view.snap_metres.clamp(0.001, 1000.0);
         view

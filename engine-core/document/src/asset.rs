@@ -145,9 +145,13 @@ impl AssetKind {
     pub fn of(file: &str) -> Option<(Self, &'static str)> {
         let ends_with = |ending: &&&str| {
             let start = file.len().checked_sub(ending.len());
-            start.and_then(|start| file.get(start..)).is_some_and(|end| end.eq_ignore_ascii_case(ending))
+            start
+                .and_then(|start| file.get(start..))
+                .is_some_and(|end| end.eq_ignore_ascii_case(ending))
         };
-        Self::ALL.into_iter().find_map(|kind| Some((kind, *kind.endings().iter().find(ends_with)?)))
+        Self::ALL
+            .into_iter()
+            .find_map(|kind| Some((kind, *kind.endings().iter().find(ends_with)?)))
     }
 
     /// Where new assets of this kind go.

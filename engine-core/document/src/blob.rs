@@ -17,7 +17,14 @@ struct Shared {
 }
 
 fn number<const N: usize>(bytes: &[u8], at: usize) -> Option<u64> {
-    Some(bytes.get(at..)?.first_chunk::<N>()?.iter().rev().fold(0, |sum, byte| sum << 8 | u64::from(*byte)))
+    Some(
+        bytes
+            .get(at..)?
+            .first_chunk::<N>()?
+            .iter()
+            .rev()
+            .fold(0, |sum, byte| sum << 8 | u64::from(*byte)),
+    )
 }
 
 /// From the sizes of its chunks.
@@ -36,15 +43,22 @@ fn wav_seconds(bytes: &[u8]) -> Option<f32> {
 
 /// From the count of samples on its last page.
 fn ogg_seconds(bytes: &[u8]) -> Option<f32> {
-    let head = bytes.windows(7).take(256).position(|own| own == b"\x01vorbis")?;
-    let last = bytes.windows(5).rposition(|own| own == b"OggS\0")?;
+    let head = bytes.windows(7).take(256).position(|window| window == b"\x01vorbis")?;
+    let last = bytes.windows(5).rposition(|window| window == b"OggS\0")?;
     Some(number::<8>(bytes, last + 6)? as f32 / number::<4>(bytes, head + 12)? as f32)
 }
 
 impl Blob {
     pub fn new(kind: AssetKind, bytes: impl Into<Arc<[u8]>>) -> Self {
         let (bytes, (text, table, seconds)) = (bytes.into(), Default::default());
-        Self(Arc::new(Shared { kind, key: xxhash_rust::xxh3::xxh3_64(&bytes), bytes, text, table, seconds }))
+        Self(Arc::new(Shared {
+            kind,
+            key: xxhash_rust::xxh3::xxh3_64(&bytes),
+            bytes,
+            text,
+            table,
+            seconds,
+        }))
     }
 
     pub fn kind(&self) -> AssetKind {
@@ -62,19 +76,33 @@ impl Blob {
 
     /// Whatever line ends it was saved with. What is not UTF-8 shows as replacement characters.
     pub fn text(&self) -> &str {
-        self.0.text.get_or_init(|| encoding_rs::UTF_8.decode(&self.0.bytes).0.replace("\r\n", "\n"))
+        self.0
+            .text
+            .get_or_init(|| encoding_rs::UTF_8.decode(&self.0.bytes).0.replace("\r\n", "\n"))
     }
 
     /// The first line that is not UTF-8, and what to do about that.
     pub fn encoding_fault(&self) -> Option<(usize, String)> {
         let error = crate::decode_text_as("", &self.0.bytes, encoding_rs::UTF_8).err()?;
-        let line = self.text().split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().split('\n').count();
-        Some((line, format!("{}; choose its encoding in Problems, or save it as UTF-8", error.cause)))
+        let line = self
+            .text()
+            .split(char::REPLACEMENT_CHARACTER)
+            .next()
+            .unwrap_or_default()
+            .split('\n')
+            .count();
+        Some((
+            line,
+            format!("{}; choose its encoding in Problems, or save it as UTF-8", error.cause),
+        ))
     }
 
     /// Fails with a line and a cause.
     pub fn table(&self) -> Result<&Table, &(usize, String)> {
-        self.0.table.get_or_init(|| self.encoding_fault().map_or_else(|| Table::parse(self.text()), Err)).as_ref()
+        self.0
+            .table
+            .get_or_init(|| self.encoding_fault().map_or_else(|| Table::parse(self.text()), Err))
+            .as_ref()
     }
 
     /// How long a sound is, or why it is none. Only its headers are read, so that a game needs no decoder to know.
@@ -82,7 +110,10 @@ impl Blob {
         *self.0.seconds.get_or_init(|| {
             let (found, fault) = match self.0.bytes.first_chunk() {
                 Some(b"RIFF") => (wav_seconds(&self.0.bytes), "the WAV file is damaged, cut off or empty"),
-                Some(b"OggS") => (ogg_seconds(&self.0.bytes), "the Ogg file is damaged, or holds no Vorbis sound"),
+                Some(b"OggS") => (
+                    ogg_seconds(&self.0.bytes),
+                    "the Ogg file is damaged, or holds no Vorbis sound",
+                ),
                 _ => (None, "this is not a WAV or Ogg Vorbis sound"),
             };
             found.filter(|seconds| (1e-4..1e6).contains(seconds)).ok_or(fault)

@@ -9,10 +9,16 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    pub const UNIT: Self = Self { min: Vec2::ZERO, max: Vec2::ONE };
+    pub const UNIT: Self = Self {
+        min: Vec2::ZERO,
+        max: Vec2::ONE,
+    };
 
     pub fn spanning(a: Vec2, b: Vec2) -> Self {
-        Self { min: a.min(b), max: a.max(b) }
+        Self {
+            min: a.min(b),
+            max: a.max(b),
+        }
     }
 
     pub fn centred(centre: Vec2, size: Vec2) -> Self {
@@ -20,7 +26,10 @@ impl Bounds {
     }
 
     pub fn around(points: impl IntoIterator<Item = Vec2>) -> Option<Self> {
-        points.into_iter().map(|point| Self { min: point, max: point }).reduce(Self::union)
+        points
+            .into_iter()
+            .map(|point| Self { min: point, max: point })
+            .reduce(Self::union)
     }
 
     pub fn size(self) -> Vec2 {
@@ -33,7 +42,12 @@ impl Bounds {
 
     /// Clockwise from the top left.
     pub fn corners(self) -> [Vec2; 4] {
-        [self.min, vec2(self.max.x, self.min.y), self.max, vec2(self.min.x, self.max.y)]
+        [
+            self.min,
+            vec2(self.max.x, self.min.y),
+            self.max,
+            vec2(self.min.x, self.max.y),
+        ]
     }
 
     /// The bounds of this rectangle once it is moved, turned and scaled.
@@ -45,12 +59,18 @@ impl Bounds {
 
     #[must_use]
     pub fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
     }
 
     #[must_use]
     pub fn grown(self, margin: f32) -> Self {
-        Self { min: self.min - margin, max: self.max + margin }
+        Self {
+            min: self.min - margin,
+            max: self.max + margin,
+        }
     }
 
     #[inline]

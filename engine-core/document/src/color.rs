@@ -24,7 +24,12 @@ impl Color {
         let light = light.clamp(glam::Vec4::ZERO, glam::Vec4::ONE);
         let curved = light.powf(1.0 / 2.4) * 1.055 - 0.055;
         let unit = glam::Vec4::select(light.cmple(glam::Vec4::splat(0.003_130_8)), light * 12.92, curved);
-        Self((unit.with_w(light.w) * 255.0).round().to_array().map(|channel| channel as u8))
+        Self(
+            (unit.with_w(light.w) * 255.0)
+                .round()
+                .to_array()
+                .map(|channel| channel as u8),
+        )
     }
 
     pub fn to_unit(self) -> glam::Vec4 {
@@ -34,7 +39,11 @@ impl Color {
 
 impl From<Color> for String {
     fn from(Color([r, g, b, a]): Color) -> Self {
-        if a == 255 { format!("#{r:02x}{g:02x}{b:02x}") } else { format!("#{r:02x}{g:02x}{b:02x}{a:02x}") }
+        if a == 255 {
+            format!("#{r:02x}{g:02x}{b:02x}")
+        } else {
+            format!("#{r:02x}{g:02x}{b:02x}{a:02x}")
+        }
     }
 }
 

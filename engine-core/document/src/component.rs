@@ -94,7 +94,13 @@ impl Component {
     /// A value of one of the designer's own components, or of an unknown one.
     pub fn untyped(name: &str, mut value: Value) -> Self {
         value.sort_all_objects();
-        Self(Arc::new(Untyped { name: name.to_owned(), value }), TypeId::of::<Untyped>())
+        Self(
+            Arc::new(Untyped {
+                name: name.to_owned(),
+                value,
+            }),
+            TypeId::of::<Untyped>(),
+        )
     }
 
     pub fn name(&self) -> &str {
@@ -113,13 +119,17 @@ impl Component {
 
     /// The fields that were set, if it has no Rust struct.
     pub fn untyped_fields(&self) -> Option<&Value> {
-        (&*self.0 as &dyn Any).downcast_ref::<Untyped>().map(|own| &own.value)
+        (&*self.0 as &dyn Any)
+            .downcast_ref::<Untyped>()
+            .map(|untyped| &untyped.value)
     }
 
     /// The script or shader that it stands for, if it is of that kind.
     pub fn code(&self, kind: crate::AssetKind) -> Option<crate::AssetPath> {
         let name = self.untyped_fields().map(|_| self.name())?;
-        crate::AssetKind::of(name).filter(|(own, _)| *own == kind).and_then(|_| name.to_owned().try_into().ok())
+        crate::AssetKind::of(name)
+            .filter(|(found, _)| *found == kind)
+            .and_then(|_| name.to_owned().try_into().ok())
     }
 
     /// All of its fields, defaults included.

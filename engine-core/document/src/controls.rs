@@ -38,10 +38,26 @@ const RIGHT_KEYS: &str = "enter shiftright controlright altright backspace comma
 type Row = (&'static str, &'static str, Option<&'static str>);
 
 const STANDARD: &[Row] = &[
-    ("move_x", "KeyD ArrowRight PadLeftStickX+ PadDPadRight", Some("KeyA ArrowLeft PadLeftStickX- PadDPadLeft")),
-    ("move_y", "KeyW ArrowUp PadLeftStickY+ PadDPadUp", Some("KeyS ArrowDown PadLeftStickY- PadDPadDown")),
-    ("look_x", "MouseX+ PadRightStickX+ KeyL", Some("MouseX- PadRightStickX- KeyJ")),
-    ("look_y", "MouseY+ PadRightStickY+ KeyI", Some("MouseY- PadRightStickY- KeyK")),
+    (
+        "move_x",
+        "KeyD ArrowRight PadLeftStickX+ PadDPadRight",
+        Some("KeyA ArrowLeft PadLeftStickX- PadDPadLeft"),
+    ),
+    (
+        "move_y",
+        "KeyW ArrowUp PadLeftStickY+ PadDPadUp",
+        Some("KeyS ArrowDown PadLeftStickY- PadDPadDown"),
+    ),
+    (
+        "look_x",
+        "MouseX+ PadRightStickX+ KeyL",
+        Some("MouseX- PadRightStickX- KeyJ"),
+    ),
+    (
+        "look_y",
+        "MouseY+ PadRightStickY+ KeyI",
+        Some("MouseY- PadRightStickY- KeyK"),
+    ),
     ("jump", "Space PadSouth Period", None),
     ("crouch", "KeyC PadEast Comma", None),
     ("fire", "MouseLeft KeyF PadRightTrigger2 Slash", None),
@@ -50,8 +66,16 @@ const STANDARD: &[Row] = &[
     ("fly", "KeyG", None),
 ];
 const ARCADE: &[Row] = &[
-    ("move_x", "ArrowRight PadLeftStickX+ PadDPadRight", Some("ArrowLeft PadLeftStickX- PadDPadLeft")),
-    ("move_y", "ArrowUp PadLeftStickY+ PadDPadUp", Some("ArrowDown PadLeftStickY- PadDPadDown")),
+    (
+        "move_x",
+        "ArrowRight PadLeftStickX+ PadDPadRight",
+        Some("ArrowLeft PadLeftStickX- PadDPadLeft"),
+    ),
+    (
+        "move_y",
+        "ArrowUp PadLeftStickY+ PadDPadUp",
+        Some("ArrowDown PadLeftStickY- PadDPadDown"),
+    ),
     ("jump", "KeyZ Space PadSouth", None),
     ("fire", "KeyX PadWest", None),
     ("use", "KeyE Enter PadRightTrigger", None),
@@ -59,7 +83,11 @@ const ARCADE: &[Row] = &[
 const NO_MOUSE: &[Row] = &[
     ("move_x", "KeyD PadLeftStickX+", Some("KeyA PadLeftStickX-")),
     ("move_y", "KeyW PadLeftStickY+", Some("KeyS PadLeftStickY-")),
-    ("look_x", "ArrowRight PadRightStickX+", Some("ArrowLeft PadRightStickX-")),
+    (
+        "look_x",
+        "ArrowRight PadRightStickX+",
+        Some("ArrowLeft PadRightStickX-"),
+    ),
     ("look_y", "ArrowUp PadRightStickY+", Some("ArrowDown PadRightStickY-")),
     ("fire", "KeyF PadRightTrigger2", None),
 ];
@@ -67,7 +95,12 @@ const NO_MOUSE: &[Row] = &[
 impl InputAction {
     /// An action, or with `axis` an axis, that is bound to nothing.
     pub fn new(name: impl Into<String>, axis: bool) -> Self {
-        Self { name: name.into(), keys: Vec::new(), negative: axis.then(Vec::new), dead_zone: usual_dead_zone() }
+        Self {
+            name: name.into(),
+            keys: Vec::new(),
+            negative: axis.then(Vec::new),
+            dead_zone: usual_dead_zone(),
+        }
     }
 
     /// What the built-in components listen to.
@@ -112,12 +145,16 @@ impl InputAction {
     /// A control's name for people. A key's is what it shows on a US keyboard.
     pub fn label(control: &str) -> String {
         let halves = [("X+", "Right"), ("X-", "Left"), ("Y+", "Up"), ("Y-", "Down")];
-        let half = halves.iter().find_map(|(half, way)| Some(format!("{}{way}", control.strip_suffix(half)?)));
+        let half = halves
+            .iter()
+            .find_map(|(half, way)| Some(format!("{}{way}", control.strip_suffix(half)?)));
         match control {
             "MouseLeft" | "MouseRight" | "MouseMiddle" => format!("{} click", &control["Mouse".len()..]),
             "PadLeftTrigger" | "PadRightTrigger" => Form::label(&control.replace("Trigger", "Bumper")),
             _ => {
-                let bare = ["Key", "Digit", "Arrow"].iter().find_map(|prefix| control.strip_prefix(prefix));
+                let bare = ["Key", "Digit", "Arrow"]
+                    .iter()
+                    .find_map(|prefix| control.strip_prefix(prefix));
                 Form::label(
                     &half
                         .as_deref()
@@ -132,8 +169,12 @@ impl InputAction {
 
     /// Whether a control goes to the second of two players at one keyboard.
     pub fn is_right_key(control: &str) -> bool {
-        let begins = |start: &str| control.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start));
-        begins("arrow") || begins("numpad") || RIGHT_KEYS.split(' ').any(|own| own.eq_ignore_ascii_case(control))
+        let begins = |start: &str| {
+            control
+                .get(..start.len())
+                .is_some_and(|prefix| prefix.eq_ignore_ascii_case(start))
+        };
+        begins("arrow") || begins("numpad") || RIGHT_KEYS.split(' ').any(|key| key.eq_ignore_ascii_case(control))
     }
 
     /// The controls of both its sides.
@@ -143,7 +184,12 @@ impl InputAction {
 
     /// The other actions that a control of this one is bound to as well, and this one if it is on both its sides.
     pub fn conflicts<'a>(&self, control: &str, all: &'a [Self]) -> Vec<&'a str> {
-        let uses = |action: &Self| action.controls().filter(|own| own.eq_ignore_ascii_case(control)).count();
+        let uses = |action: &Self| {
+            action
+                .controls()
+                .filter(|bound| bound.eq_ignore_ascii_case(control))
+                .count()
+        };
         all.iter()
             .filter(|other| uses(other) > usize::from(other.name == self.name))
             .map(|other| &*other.name)

@@ -6,7 +6,16 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-choice!(CustomKind { Number, WholeNumber, Text, Flag, Colour, Choice, Entity, Point });
+choice!(CustomKind {
+    Number,
+    WholeNumber,
+    Text,
+    Flag,
+    Colour,
+    Choice,
+    Entity,
+    Point
+});
 
 impl CustomKind {
     pub const ALL: [Self; 8] = [
@@ -36,13 +45,24 @@ pub struct CustomField {
 
 impl CustomField {
     pub fn new(name: impl Into<String>, kind: CustomKind) -> Self {
-        Self { name: name.into(), kind, list: false, options: Vec::new() }
+        Self {
+            name: name.into(),
+            kind,
+            list: false,
+            options: Vec::new(),
+        }
     }
 
     pub fn field(&self) -> Field {
         let item = match self.kind {
-            CustomKind::Number => FieldKind::Number { whole: false, range: Range::WIDEST },
-            CustomKind::WholeNumber => FieldKind::Number { whole: true, range: Range::WIDEST },
+            CustomKind::Number => FieldKind::Number {
+                whole: false,
+                range: Range::WIDEST,
+            },
+            CustomKind::WholeNumber => FieldKind::Number {
+                whole: true,
+                range: Range::WIDEST,
+            },
             CustomKind::Text => FieldKind::Text,
             CustomKind::Flag => FieldKind::Flag,
             CustomKind::Colour => FieldKind::Color,
@@ -50,8 +70,16 @@ impl CustomField {
             CustomKind::Entity => FieldKind::Entity,
             CustomKind::Point => FieldKind::Point,
         };
-        let kind = if self.list { FieldKind::List(Box::new(item)) } else { item };
-        Field::plain(&self.name, kind, if self.kind == CustomKind::Number { 0.1 } else { 1.0 })
+        let kind = if self.list {
+            FieldKind::List(Box::new(item))
+        } else {
+            item
+        };
+        Field::plain(
+            &self.name,
+            kind,
+            if self.kind == CustomKind::Number { 0.1 } else { 1.0 },
+        )
     }
 }
 

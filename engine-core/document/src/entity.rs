@@ -16,7 +16,11 @@ pub struct Address {
 
 impl Address {
     fn new(entity: Id, component: &str, field: &str) -> Self {
-        Self { entity, component: component.to_owned(), field: field.to_owned() }
+        Self {
+            entity,
+            component: component.to_owned(),
+            field: field.to_owned(),
+        }
     }
 }
 
@@ -74,7 +78,7 @@ impl Entity {
 
     pub fn set<T: ComponentType>(&mut self, component: T) {
         match self.components.iter_mut().find_map(Component::get_mut) {
-            Some(own) => *own = component,
+            Some(existing) => *existing = component,
             None => self.insert(Component::new(component)),
         }
     }
@@ -97,7 +101,10 @@ impl Entity {
     }
 
     pub fn insert(&mut self, component: Component) {
-        match self.components.binary_search_by(|other| other.name().cmp(component.name())) {
+        match self
+            .components
+            .binary_search_by(|other| other.name().cmp(component.name()))
+        {
             Ok(index) => self.components[index] = component,
             Err(index) => self.components.insert(index, component),
         }
@@ -113,9 +120,14 @@ impl Entity {
 
     /// Fails, changing nothing, if the entity lacks the component or the value does not suit the field.
     pub fn set_field(&mut self, component: &str, field: &str, value: Value) -> Result<(), String> {
-        let old = self.component(component).ok_or_else(|| format!("{} has no {component}", self.name))?;
+        let old = self
+            .component(component)
+            .ok_or_else(|| format!("{} has no {component}", self.name))?;
         let mut fields = old.to_value();
-        fields.as_object_mut().ok_or_else(|| format!("{component} has no fields"))?.insert(field.to_owned(), value);
+        fields
+            .as_object_mut()
+            .ok_or_else(|| format!("{component} has no fields"))?
+            .insert(field.to_owned(), value);
         self.insert(old.with_value(fields)?);
         Ok(())
     }
@@ -128,7 +140,9 @@ impl Entity {
     ) -> Vec<(Address, &'a Field, Value)> {
         let mut found = Vec::new();
         for component in &self.components {
-            let Some(descriptor) = registry.get(component.name()) else { continue };
+            let Some(descriptor) = registry.get(component.name()) else {
+                continue;
+            };
             let mut values = None;
             for field in descriptor.form.fields.iter().filter(|field| field.kind.holds(&wanted)) {
                 let values = values.get_or_insert_with(|| descriptor.complete(component.to_value()));

@@ -24,11 +24,19 @@ pub enum ErrorKind {
 
 impl Error {
     pub fn new(file: impl Display, cause: impl Display) -> Self {
-        Self { file: file.to_string(), place: None, cause: cause.to_string(), kind: ErrorKind::Other }
+        Self {
+            file: file.to_string(),
+            place: None,
+            cause: cause.to_string(),
+            kind: ErrorKind::Other,
+        }
     }
 
     pub fn encoding(file: impl Display, tried: &'static encoding_rs::Encoding) -> Self {
-        Self { kind: ErrorKind::Encoding, ..Self::new(file, format!("the text's encoding is not {}", tried.name())) }
+        Self {
+            kind: ErrorKind::Encoding,
+            ..Self::new(file, format!("the text's encoding is not {}", tried.name()))
+        }
     }
 
     /// Words the common file system failures as a designer would.

@@ -14,7 +14,10 @@ pub struct Range {
 }
 
 impl Range {
-    pub(crate) const WIDEST: Self = Self { min: -(u32::MAX as f64), max: u32::MAX as f64 };
+    pub(crate) const WIDEST: Self = Self {
+        min: -(u32::MAX as f64),
+        max: u32::MAX as f64,
+    };
 
     pub fn contains(self, value: f64) -> bool {
         (self.min..=self.max).contains(&value)
@@ -106,7 +109,11 @@ impl FieldKind {
                 "".into()
             }
             Self::Assignment => to_value(&crate::components::Assignment::default()),
-            Self::Record(form) => form.fields.iter().map(|field| (field.name.clone(), field.default.clone())).collect(),
+            Self::Record(form) => form
+                .fields
+                .iter()
+                .map(|field| (field.name.clone(), field.default.clone()))
+                .collect(),
             Self::Color => "#ffffff".into(),
             Self::Choice(options) => options.first().map_or("", String::as_str).into(),
             Self::Asset(_) | Self::Entity => Value::Null,
@@ -119,7 +126,9 @@ impl FieldKind {
         match self.item() {
             Self::Record(form) => form.fields.iter().any(|field| field.kind.holds(wanted)),
             Self::Assignment => true,
-            Self::Template => [Self::Template, Self::Variable, Self::AssetName(AssetKind::Table)].iter().any(wanted),
+            Self::Template => [Self::Template, Self::Variable, Self::AssetName(AssetKind::Table)]
+                .iter()
+                .any(wanted),
             kind => wanted(kind),
         }
     }
@@ -137,14 +146,25 @@ impl FieldKind {
     /// Leaves out of records what is as it would be anyway.
     pub(crate) fn prune(&self, value: &mut Value) {
         let Self::Record(form) = self.item() else { return };
-        for record in value.as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut) {
+        for record in value
+            .as_array_mut()
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_object_mut)
+        {
             // The first field says what the record is, so it stays.
-            record.retain(|name, own| {
-                form.fields.iter().skip(1).all(|field| field.name != *name || field.default != *own)
+            record.retain(|name, field_value| {
+                form.fields
+                    .iter()
+                    .skip(1)
+                    .all(|field| field.name != *name || field.default != *field_value)
             });
-            form.fields
-                .iter()
-                .for_each(|field| record.get_mut(&field.name).into_iter().for_each(|own| field.kind.prune(own)));
+            form.fields.iter().for_each(|field| {
+                record
+                    .get_mut(&field.name)
+                    .into_iter()
+                    .for_each(|field_value| field.kind.prune(field_value))
+            });
         }
     }
 
@@ -178,7 +198,17 @@ pub struct Field {
 impl Field {
     pub(crate) fn plain(name: &str, kind: FieldKind, step: f64) -> Self {
         let (doc, unit, parts, when) = Default::default();
-        Self { name: name.into(), label: name.into(), default: kind.blank(), kind, step, doc, unit, parts, when }
+        Self {
+            name: name.into(),
+            label: name.into(),
+            default: kind.blank(),
+            kind,
+            step,
+            doc,
+            unit,
+            parts,
+            when,
+        }
     }
 
     /// Whether the field has any effect, given the values of all the fields.
@@ -200,15 +230,22 @@ pub struct Form {
 impl Form {
     /// Fields of no listed kind are left out; the registry's test makes sure that no component has one.
     pub fn of<T: JsonSchema + Serialize + Default>() -> Self {
-        let generator = SchemaSettings::default().with(|settings| settings.inline_subschemas = true).into_generator();
-        Self::from_schema(&generator.into_root_schema_for::<T>().to_value(), &to_value(&T::default()))
+        let generator = SchemaSettings::default()
+            .with(|settings| settings.inline_subschemas = true)
+            .into_generator();
+        Self::from_schema(
+            &generator.into_root_schema_for::<T>().to_value(),
+            &to_value(&T::default()),
+        )
     }
 
     fn from_schema(schema: &Value, defaults: &Value) -> Self {
         let field = |(name, schema): (&String, &Value)| {
             Some(Field {
                 name: name.clone(),
-                label: schema["title"].as_str().map_or_else(|| Self::label(name), str::to_owned),
+                label: schema["title"]
+                    .as_str()
+                    .map_or_else(|| Self::label(name), str::to_owned),
                 doc: doc(schema),
                 kind: kind(schema)?,
                 default: defaults[name].clone(),
@@ -219,15 +256,27 @@ impl Form {
             })
         };
         let all = schema["properties"].as_object().into_iter().flatten();
-        let fields = all.filter(|(_, schema)| schema["x-row"] != false).filter_map(field).collect();
-        Self { title: Self::label(schema["title"].as_str().unwrap_or_default()), doc: doc(schema), fields }
+        let fields = all
+            .filter(|(_, schema)| schema["x-row"] != false)
+            .filter_map(field)
+            .collect();
+        Self {
+            title: Self::label(schema["title"].as_str().unwrap_or_default()),
+            doc: doc(schema),
+            fields,
+        }
     }
 
     /// A record with the defaults of the fields that it leaves out.
     pub(crate) fn completed(&self, record: &Value) -> Value {
         self.fields
             .iter()
-            .map(|field| (field.name.clone(), record.get(&field.name).unwrap_or(&field.default).clone()))
+            .map(|field| {
+                (
+                    field.name.clone(),
+                    record.get(&field.name).unwrap_or(&field.default).clone(),
+                )
+            })
             .collect()
     }
 
@@ -256,10 +305,20 @@ fn doc(schema: &Value) -> String {
 
 fn kind(schema: &Value) -> Option<FieldKind> {
     // Ten million keeps whole pixels exact in an `f32`.
-    let bound = |key: &str, otherwise| schema[key].as_f64().or(schema["items"][key].as_f64()).unwrap_or(otherwise);
-    let range = Range { min: bound("minimum", -1e7), max: bound("maximum", 1e7) };
+    let bound = |key: &str, otherwise| {
+        schema[key]
+            .as_f64()
+            .or(schema["items"][key].as_f64())
+            .unwrap_or(otherwise)
+    };
+    let range = Range {
+        min: bound("minimum", -1e7),
+        max: bound("maximum", 1e7),
+    };
     if let Some(options) = schema["enum"].as_array() {
-        return Some(FieldKind::Choice(options.iter().filter_map(Value::as_str).map(str::to_owned).collect()));
+        return Some(FieldKind::Choice(
+            options.iter().filter_map(Value::as_str).map(str::to_owned).collect(),
+        ));
     }
     Some(match schema["x-kind"].as_str().or(schema["type"].as_str())? {
         "color" => FieldKind::Color,
@@ -298,8 +357,13 @@ fn kind(schema: &Value) -> Option<FieldKind> {
         "assignment" => FieldKind::Assignment,
         "array" if schema["items"]["type"] == "object" => {
             let fields = schema["items"]["properties"].as_object()?.iter();
-            let defaults: Value = fields.map(|(name, field)| (name.clone(), to_value(&field["default"]))).collect();
-            FieldKind::List(Box::new(FieldKind::Record(Arc::new(Form::from_schema(&schema["items"], &defaults)))))
+            let defaults: Value = fields
+                .map(|(name, field)| (name.clone(), to_value(&field["default"])))
+                .collect();
+            FieldKind::List(Box::new(FieldKind::Record(Arc::new(Form::from_schema(
+                &schema["items"],
+                &defaults,
+            )))))
         }
         "boolean" => FieldKind::Flag,
         "string" => FieldKind::Text,

@@ -9,7 +9,9 @@ pub fn guarded<T>(work: impl FnOnce() -> T) -> Option<T> {
     static HOOK: std::sync::Once = std::sync::Once::new();
     HOOK.call_once(|| {
         let usual = std::panic::take_hook();
-        std::panic::set_hook(Box::new(move |info| (!QUIET.get()).then_some(info).into_iter().for_each(&usual)));
+        std::panic::set_hook(Box::new(move |info| {
+            (!QUIET.get()).then_some(info).into_iter().for_each(&usual)
+        }));
     });
     let before = QUIET.replace(true);
     let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).ok();

@@ -18,7 +18,10 @@ pub(crate) struct IdMap<T> {
 
 impl<T> Default for IdMap<T> {
     fn default() -> Self {
-        Self { buckets: vec![Arc::default()], len: 0 }
+        Self {
+            buckets: vec![Arc::default()],
+            len: 0,
+        }
     }
 }
 
@@ -55,9 +58,13 @@ impl<T: Clone> IdMap<T> {
         let mut ids = Vec::new();
         for (first, (these, those)) in [(true, (self, other)), (false, (other, self))] {
             for (index, bucket) in these.buckets.iter().enumerate() {
-                if those.buckets.get(index).is_none_or(|theirs| !Arc::ptr_eq(bucket, theirs)) {
+                if those
+                    .buckets
+                    .get(index)
+                    .is_none_or(|theirs| !Arc::ptr_eq(bucket, theirs))
+                {
                     let differs =
-                        |(id, own): &&(Id, T)| those.get(*id).is_none_or(|theirs| first && !same(own, theirs));
+                        |(id, ours): &&(Id, T)| those.get(*id).is_none_or(|theirs| first && !same(ours, theirs));
                     ids.extend(bucket.iter().filter(differs).map(|(id, _)| *id));
                 }
             }
@@ -115,7 +122,11 @@ mod tests {
         let (mut map, mut model, mut snapshots) = (IdMap::default(), BTreeMap::new(), Vec::new());
         for step in 0..9000 {
             let (id, new) = (ids[rng.usize(..ids.len())], (rng.u8(..4) > 0).then_some(step));
-            let old = if let Some(new) = new { model.insert(id, new) } else { model.remove(&id) };
+            let old = if let Some(new) = new {
+                model.insert(id, new)
+            } else {
+                model.remove(&id)
+            };
             assert_eq!((map.swap(id, new), map.get(id).copied()), (old, new));
             snapshots.extend((step % 1000 == 0).then(|| (map.clone(), model.clone())));
         }

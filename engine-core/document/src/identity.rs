@@ -55,7 +55,10 @@ item!(Deed, |action| content(action, &[]));
 item!(Condition, |condition| content(condition, &[]));
 item!(Layer, |layer| json!(layer.name));
 item!(State, |state| json!(state.name));
-item!(Transition, |transition| json!([content(transition, &["when"]), signatures(&transition.when)]));
+item!(Transition, |transition| json!([
+    content(transition, &["when"]),
+    signatures(&transition.when)
+]));
 item!(Rule, |rule| content(rule, &[]));
 
 impl Item for Arc<Track> {
@@ -95,7 +98,10 @@ fn is_identified<T: Item>(items: &[T]) -> bool {
 /// Of two items with one id, as copying leaves them, the first keeps it.
 fn identify<T: Item>(items: &mut [T], ids: &mut NewIds) {
     let mut taken = HashSet::new();
-    let lacking: Vec<&mut T> = items.iter_mut().filter(|item| !item.id().is_some_and(|id| taken.insert(id))).collect();
+    let lacking: Vec<&mut T> = items
+        .iter_mut()
+        .filter(|item| !item.id().is_some_and(|id| taken.insert(id)))
+        .collect();
     for item in lacking {
         let mut id = match ids {
             NewIds::Derived => Id::of(&item.signature().to_string()),
@@ -111,7 +117,10 @@ fn identify<T: Item>(items: &mut [T], ids: &mut NewIds) {
 impl Rules {
     fn is_identified(&self) -> bool {
         is_identified(&self.rules)
-            && self.rules.iter().all(|rule| is_identified(&rule.only_if) && is_identified(&rule.then))
+            && self
+                .rules
+                .iter()
+                .all(|rule| is_identified(&rule.only_if) && is_identified(&rule.then))
     }
 
     fn identify(&mut self, ids: &mut NewIds) {
@@ -142,7 +151,11 @@ impl Override {
         if self.component != Rules::NAME || !self.within.is_empty() || self.value.is_null() {
             return None;
         }
-        let fields = if self.field.is_empty() { self.value.clone() } else { json!({ &self.field: self.value }) };
+        let fields = if self.field.is_empty() {
+            self.value.clone()
+        } else {
+            json!({ &self.field: self.value })
+        };
         Registry::built_in().decode(Rules::NAME, fields).ok()?.get().cloned()
     }
 }
@@ -151,7 +164,9 @@ impl Entity {
     fn is_identified(&self) -> bool {
         let overrides = self.prefab.iter().flat_map(|instance| &instance.overrides);
         self.get().is_none_or(Rules::is_identified)
-            && overrides.filter_map(Override::whole_rules).all(|rules| rules.is_identified())
+            && overrides
+                .filter_map(Override::whole_rules)
+                .all(|rules| rules.is_identified())
     }
 
     /// Changes its own rules, and those that its overrides hold whole.
@@ -160,11 +175,21 @@ impl Entity {
             change(&mut rules);
             self.set(rules);
         }
-        for replacement in self.prefab.iter_mut().flat_map(|instance| &mut Arc::make_mut(instance).overrides) {
-            let Some(mut rules) = replacement.whole_rules() else { continue };
+        for replacement in self
+            .prefab
+            .iter_mut()
+            .flat_map(|instance| &mut Arc::make_mut(instance).overrides)
+        {
+            let Some(mut rules) = replacement.whole_rules() else {
+                continue;
+            };
             change(&mut rules);
             let mut fields = crate::files::to_value(&rules);
-            replacement.value = if replacement.field.is_empty() { fields } else { fields[&replacement.field].take() };
+            replacement.value = if replacement.field.is_empty() {
+                fields
+            } else {
+                fields[&replacement.field].take()
+            };
         }
     }
 
@@ -183,8 +208,11 @@ impl Scene {
                 NewIds::Random(source) => source.fresh(),
             });
         }
-        let lacking: Vec<Id> =
-            self.entities().filter(|entity| !entity.is_identified()).map(|entity| entity.id).collect();
+        let lacking: Vec<Id> = self
+            .entities()
+            .filter(|entity| !entity.is_identified())
+            .map(|entity| entity.id)
+            .collect();
         for id in lacking {
             self.change(id, |entity| entity.identify(ids));
         }
@@ -224,7 +252,9 @@ impl Patch {
     pub fn identify(&mut self, ids: &mut NewIds) {
         match self {
             Self::Asset { asset: Some(asset), .. } => asset.identify(ids),
-            Self::Entity { entity: Some(entity), .. } if !entity.is_identified() => Arc::make_mut(entity).identify(ids),
+            Self::Entity {
+                entity: Some(entity), ..
+            } if !entity.is_identified() => Arc::make_mut(entity).identify(ids),
             _ => {}
         }
     }

@@ -79,7 +79,9 @@ pub(crate) fn apply(list: &mut Value, within: &[String], value: &Value) -> bool 
         (None, []) if value.is_null() => {}
         (None, []) => items.push(value.clone()),
         (Some(index), [field, rest @ ..]) => {
-            return items[index].get_mut(field).is_some_and(|inner| apply(inner, rest, value));
+            return items[index]
+                .get_mut(field)
+                .is_some_and(|inner| apply(inner, rest, value));
         }
         (None, _) => return false,
     }
@@ -92,7 +94,9 @@ pub(crate) fn reorder(items: &mut Vec<Value>, order: &Value, key: impl Fn(&Value
     let mut rank = None;
     let mut ranked = Vec::new();
     for item in items.drain(..) {
-        rank = key(&item).and_then(|key| order.iter().position(|listed| *listed == key)).or(rank);
+        rank = key(&item)
+            .and_then(|key| order.iter().position(|listed| *listed == key))
+            .or(rank);
         ranked.push((rank, item));
     }
     ranked.sort_by_key(|(rank, _)| *rank);

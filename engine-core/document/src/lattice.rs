@@ -37,7 +37,14 @@ impl TileLayer {
                 Mat2::from_diagonal(half * axis + size * (1.0 - axis))
             }
         };
-        Lattice { orientation: self.orientation, size, steps, shift, stagger: self.stagger, side }
+        Lattice {
+            orientation: self.orientation,
+            size,
+            steps,
+            shift,
+            stagger: self.stagger,
+            side,
+        }
     }
 }
 
@@ -79,7 +86,12 @@ impl Lattice {
     }
 
     fn rough_cell(&self, point: Vec2) -> IVec2 {
-        self.matrix().inverse().transform_point2(point).floor().as_ivec2().clamp(CellRect::ALL.min, CellRect::ALL.max)
+        self.matrix()
+            .inverse()
+            .transform_point2(point)
+            .floor()
+            .as_ivec2()
+            .clamp(CellRect::ALL.min, CellRect::ALL.max)
     }
 
     pub fn cell_at(&self, point: Vec2) -> IVec2 {
@@ -89,9 +101,15 @@ impl Lattice {
         }
         let inside = |cell: &IVec2| {
             let outline = self.outline(*cell);
-            outline.iter().zip(outline.iter().cycle().skip(1)).all(|(a, b)| (*b - *a).perp_dot(point - *a) >= 0.0)
+            outline
+                .iter()
+                .zip(outline.iter().cycle().skip(1))
+                .all(|(a, b)| (*b - *a).perp_dot(point - *a) >= 0.0)
         };
-        CellRect::spanning(rough - 1, rough + 1).cells().find(inside).unwrap_or(rough)
+        CellRect::spanning(rough - 1, rough + 1)
+            .cells()
+            .find(inside)
+            .unwrap_or(rough)
     }
 
     /// The corners of a cell, clockwise.
@@ -100,9 +118,18 @@ impl Lattice {
         let Vec2 { x, y } = (self.size - self.side) / 2.0;
         let mut points = match self.orientation {
             Orientation::Orthogonal => Bounds::spanning(Vec2::ZERO, self.size).corners().to_vec(),
-            _ => [(x, 0.0), (w - x, 0.0), (w, y), (w, h - y), (w - x, h), (x, h), (0.0, h - y), (0.0, y)]
-                .map(Vec2::from)
-                .to_vec(),
+            _ => [
+                (x, 0.0),
+                (w - x, 0.0),
+                (w, y),
+                (w, h - y),
+                (w - x, h),
+                (x, h),
+                (0.0, h - y),
+                (0.0, y),
+            ]
+            .map(Vec2::from)
+            .to_vec(),
         };
         points.dedup();
         points.into_iter().map(|point| point + self.corner(cell)).collect()
@@ -111,7 +138,9 @@ impl Lattice {
     /// The cells that share an edge with this one.
     pub fn neighbours(&self, cell: IVec2) -> Vec<IVec2> {
         if self.shift == Vec2::ZERO {
-            return [IVec2::NEG_Y, IVec2::X, IVec2::Y, IVec2::NEG_X].map(|step| cell + step).to_vec();
+            return [IVec2::NEG_Y, IVec2::X, IVec2::Y, IVec2::NEG_X]
+                .map(|step| cell + step)
+                .to_vec();
         }
         let along = if self.shift.x > 0.0 { IVec2::X } else { IVec2::Y };
         let across = ivec2(along.y, along.x);
@@ -136,7 +165,10 @@ impl Lattice {
         let [a, b, c, d] = area.corners().map(|corner| self.rough_cell(corner));
         let rect = CellRect::spanning(a, c).union(CellRect::spanning(b, d));
         let margin = i32::from(self.shift != Vec2::ZERO);
-        CellRect { min: rect.min - margin, max: rect.max + margin }
+        CellRect {
+            min: rect.min - margin,
+            max: rect.max + margin,
+        }
     }
 
     /// The area that a rectangle of cells covers.
@@ -146,7 +178,10 @@ impl Lattice {
         let rim =
             near(cells.min.x, cells.max.x).map(|x| near(cells.min.y, cells.max.y).map(|y| self.corner(ivec2(x, y))));
         let corners = Bounds::around(rim.into_iter().flatten()).unwrap_or(Bounds::UNIT);
-        Bounds { min: corners.min, max: corners.max + self.size }
+        Bounds {
+            min: corners.min,
+            max: corners.max + self.size,
+        }
     }
 }
 
@@ -159,12 +194,21 @@ mod tests {
         use {Orientation::*, Stagger::*};
         for orientation in [Orthogonal, Isometric, Staggered, Hexagonal] {
             for stagger in [OddRows, EvenRows, OddColumns, EvenColumns] {
-                let lattice =
-                    TileLayer { orientation, stagger, cell_size: UVec2::new(32, 20), ..Default::default() }.lattice();
+                let lattice = TileLayer {
+                    orientation,
+                    stagger,
+                    cell_size: UVec2::new(32, 20),
+                    ..Default::default()
+                }
+                .lattice();
                 for cell in CellRect::spanning(IVec2::splat(-3), IVec2::splat(3)).cells() {
                     let outline = lattice.outline(cell);
                     for corner in &outline {
-                        assert_eq!(lattice.cell_at(corner.lerp(lattice.centre(cell), 0.05)), cell, "{lattice:?}");
+                        assert_eq!(
+                            lattice.cell_at(corner.lerp(lattice.centre(cell), 0.05)),
+                            cell,
+                            "{lattice:?}"
+                        );
                     }
                     let (from, to) = (ivec2(1, -2), ivec2(4, 1));
                     let moved = lattice.centre(cell + lattice.step(cell, from, to)) - lattice.centre(cell);
@@ -172,7 +216,14 @@ mod tests {
                     let neighbours = lattice.neighbours(cell);
                     assert_eq!(neighbours.len(), outline.len());
                     for other in neighbours {
-                        assert_eq!(lattice.outline(other).iter().filter(|point| outline.contains(point)).count(), 2);
+                        assert_eq!(
+                            lattice
+                                .outline(other)
+                                .iter()
+                                .filter(|point| outline.contains(point))
+                                .count(),
+                            2
+                        );
                     }
                 }
             }

@@ -8,14 +8,23 @@ pub fn unique_name(wanted: &str, taken: impl Fn(&str) -> bool) -> String {
     if !taken(wanted) {
         return wanted.to_owned();
     }
-    let numbered = wanted.rsplit_once(' ').and_then(|(stem, number)| Some((stem, number.parse::<u32>().ok()?)));
+    let numbered = wanted
+        .rsplit_once(' ')
+        .and_then(|(stem, number)| Some((stem, number.parse::<u32>().ok()?)));
     let (stem, number) = numbered.unwrap_or((wanted, 1));
-    (u64::from(number) + 1..).map(|number| format!("{stem} {number}")).find(|name| !taken(name)).unwrap_or_default()
+    (u64::from(number) + 1..)
+        .map(|number| format!("{stem} {number}"))
+        .find(|name| !taken(name))
+        .unwrap_or_default()
 }
 
 /// Equal but for letter case, and for whether an accent is a part of its letter (NFC) or a mark of its own (NFD).
 pub fn same(a: &str, b: &str) -> bool {
-    if a.is_ascii() && b.is_ascii() { a.eq_ignore_ascii_case(b) } else { folded(a).eq(folded(b)) }
+    if a.is_ascii() && b.is_ascii() {
+        a.eq_ignore_ascii_case(b)
+    } else {
+        folded(a).eq(folded(b))
+    }
 }
 
 /// What [`same`] compares.
@@ -32,7 +41,10 @@ fn is_part_of_a_word(letter: char) -> bool {
 /// A file name, without extension, that is safe on Windows, macOS and Linux.
 pub(crate) fn file_stem(name: &str) -> String {
     let is_a_word = |word: &&str| word.chars().any(|letter| letter.is_alphanumeric() || letter == '_');
-    let words: Vec<&str> = name.split(|letter| !is_part_of_a_word(letter)).filter(is_a_word).collect();
+    let words: Vec<&str> = name
+        .split(|letter| !is_part_of_a_word(letter))
+        .filter(is_a_word)
+        .collect();
     usable_stem(words.join("-").to_lowercase().nfc().take(48).collect())
 }
 
@@ -53,11 +65,18 @@ fn is_a_device(stem: &str) -> bool {
 
 /// Why Windows would refuse a path.
 pub(crate) fn forbidden(path: &str) -> Option<String> {
-    path.split('/').find_map(|part| match part.chars().find(|own| own.is_control() || "<>:\"|?*".contains(*own)) {
-        Some(mark) => Some(format!("Windows allows no {mark:?} in a name")),
-        None if part.ends_with(['.', ' ']) => Some(format!("Windows allows no dot or space at the end of \"{part}\"")),
-        None => is_a_device(part.split('.').next()?.trim_end())
-            .then(|| format!("Windows keeps the name \"{part}\" for a device")),
+    path.split('/').find_map(|part| {
+        match part
+            .chars()
+            .find(|letter| letter.is_control() || "<>:\"|?*".contains(*letter))
+        {
+            Some(mark) => Some(format!("Windows allows no {mark:?} in a name")),
+            None if part.ends_with(['.', ' ']) => {
+                Some(format!("Windows allows no dot or space at the end of \"{part}\""))
+            }
+            None => is_a_device(part.split('.').next()?.trim_end())
+                .then(|| format!("Windows keeps the name \"{part}\" for a device")),
+        }
     })
 }
 
@@ -85,7 +104,10 @@ mod tests {
 
     #[test]
     fn numbering_continues_from_the_name() {
-        assert_eq!(unique_name("Coin 2", |name| ["Coin 2", "Coin 3"].contains(&name)), "Coin 4");
+        assert_eq!(
+            unique_name("Coin 2", |name| ["Coin 2", "Coin 3"].contains(&name)),
+            "Coin 4"
+        );
         assert_eq!(unique_name("Coin", |name| name == "Coin"), "Coin 2");
     }
 }

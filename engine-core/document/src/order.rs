@@ -42,9 +42,13 @@ impl Order {
                 }
                 let first = match (before, after) {
                     (Some(_), None) => start + step,
-                    _ => ((start + end) / 2 / step * step).saturating_sub(count / 2 * step).max(start + step),
+                    _ => ((start + end) / 2 / step * step)
+                        .saturating_sub(count / 2 * step)
+                        .max(start + step),
                 };
-                let prefix: String = (0..skipped).map(|place| char::from(DIGITS[digit(low, place) as usize])).collect();
+                let prefix: String = (0..skipped)
+                    .map(|place| char::from(DIGITS[digit(low, place) as usize]))
+                    .collect();
                 return (0..count).map(|index| key(&prefix, first + index * step)).collect();
             }
             if high.is_some_and(|high| digit(high, skipped) != digit(low, skipped)) {
@@ -61,7 +65,10 @@ impl Order {
 }
 
 fn digit(key: &str, place: usize) -> u64 {
-    key.as_bytes().get(place).and_then(|byte| char::from(*byte).to_digit(36)).map_or(0, u64::from)
+    key.as_bytes()
+        .get(place)
+        .and_then(|byte| char::from(*byte).to_digit(36))
+        .map_or(0, u64::from)
 }
 
 fn window(key: &str, from: usize) -> u64 {
@@ -69,8 +76,17 @@ fn window(key: &str, from: usize) -> u64 {
 }
 
 fn key(prefix: &str, value: u64) -> Order {
-    let digits = (0..WINDOW as u32).rev().map(|power| char::from(DIGITS[(value / BASE.pow(power) % BASE) as usize]));
-    Order(prefix.chars().chain(digits).collect::<String>().trim_end_matches('0').into())
+    let digits = (0..WINDOW as u32)
+        .rev()
+        .map(|power| char::from(DIGITS[(value / BASE.pow(power) % BASE) as usize]));
+    Order(
+        prefix
+            .chars()
+            .chain(digits)
+            .collect::<String>()
+            .trim_end_matches('0')
+            .into(),
+    )
 }
 
 impl From<Order> for String {
@@ -85,7 +101,9 @@ impl TryFrom<String> for Order {
     fn try_from(text: String) -> Result<Self, String> {
         let key = text.trim_end_matches('0').to_ascii_lowercase();
         if key.is_empty() || !key.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-            return Err(format!("\"{text}\" is not an order key, which is made of digits and letters"));
+            return Err(format!(
+                "\"{text}\" is not an order key, which is made of digits and letters"
+            ));
         }
         Ok(Self(key.into()))
     }

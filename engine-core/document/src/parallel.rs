@@ -11,7 +11,15 @@ pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync)
         return items.iter().map(work).collect();
     }
     // Each takes every so many items, since heavy ones lie together.
-    let share = |first: usize| items.iter().skip(first).step_by(cores).map(&work).collect::<Vec<_>>().into_iter();
+    let share = |first: usize| {
+        items
+            .iter()
+            .skip(first)
+            .step_by(cores)
+            .map(&work)
+            .collect::<Vec<_>>()
+            .into_iter()
+    };
     let mut shares: Vec<_> = std::thread::scope(|scope| {
         let threads: Vec<_> = (0..cores).map(|first| scope.spawn(move || share(first))).collect();
         threads
@@ -19,5 +27,7 @@ pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync)
             .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
             .collect()
     });
-    (0..items.len()).filter_map(|index| shares[index % cores].next()).collect()
+    (0..items.len())
+        .filter_map(|index| shares[index % cores].next())
+        .collect()
 }

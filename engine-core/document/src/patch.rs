@@ -9,9 +9,19 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 pub enum Patch {
     Settings(Arc<Settings>),
-    Asset { path: AssetPath, asset: Option<Asset> },
-    SceneProperties { scene: AssetPath, properties: SceneProperties },
-    Entity { scene: AssetPath, id: Id, entity: Option<Arc<Entity>> },
+    Asset {
+        path: AssetPath,
+        asset: Option<Asset>,
+    },
+    SceneProperties {
+        scene: AssetPath,
+        properties: SceneProperties,
+    },
+    Entity {
+        scene: AssetPath,
+        id: Id,
+        entity: Option<Arc<Entity>>,
+    },
 }
 
 /// What a patch touches. The world and every cache follow these.
@@ -25,11 +35,18 @@ pub enum Change {
 
 impl Patch {
     pub fn put(scene: &AssetPath, entity: Entity) -> Self {
-        Self::Entity { scene: scene.clone(), id: entity.id, entity: Some(Arc::new(entity)) }
+        Self::Entity {
+            scene: scene.clone(),
+            id: entity.id,
+            entity: Some(Arc::new(entity)),
+        }
     }
 
     pub fn put_asset(path: &AssetPath, asset: Asset) -> Self {
-        Self::Asset { path: path.clone(), asset: Some(asset) }
+        Self::Asset {
+            path: path.clone(),
+            asset: Some(asset),
+        }
     }
 
     pub fn change(&self) -> Change {
@@ -55,7 +72,10 @@ impl Document {
             }
             Patch::Asset { path, asset } => {
                 if let Some(Asset::Scene(new)) = asset {
-                    while self.scenes().any(|(other, scene)| other != path && scene.id() == new.id()) {
+                    while self
+                        .scenes()
+                        .any(|(other, scene)| other != path && scene.id() == new.id())
+                    {
                         Arc::make_mut(new).properties.id = Some(new.id().named(path.as_str()));
                     }
                 }
@@ -100,14 +120,23 @@ impl Document {
         let mut patches =
             Vec::from_iter((self.settings != other.settings).then(|| Patch::Settings(other.settings.clone())));
         let gone = self.assets.keys().filter(|path| !other.assets.contains_key(path));
-        patches.extend(gone.map(|path| Patch::Asset { path: path.clone(), asset: None }));
+        patches.extend(gone.map(|path| Patch::Asset {
+            path: path.clone(),
+            asset: None,
+        }));
         for (path, asset) in &other.assets {
             match (self.assets.get(path), asset) {
                 (Some(Asset::Scene(old)), Asset::Scene(new)) if old.kind == new.kind => {
-                    let properties =
-                        || Patch::SceneProperties { scene: path.clone(), properties: new.properties.clone() };
+                    let properties = || Patch::SceneProperties {
+                        scene: path.clone(),
+                        properties: new.properties.clone(),
+                    };
                     patches.extend((old.properties != new.properties).then(properties));
-                    let entity = |id| Patch::Entity { scene: path.clone(), id, entity: new.get(id).cloned() };
+                    let entity = |id| Patch::Entity {
+                        scene: path.clone(),
+                        id,
+                        entity: new.get(id).cloned(),
+                    };
                     patches.extend(old.differences(new).into_iter().map(entity));
                 }
                 (old, _) => patches.extend((old != Some(asset)).then(|| Patch::put_asset(path, asset.clone()))),
@@ -117,6 +146,10 @@ impl Document {
     }
 
     fn scene_mut(&mut self, path: &AssetPath) -> Option<&mut Scene> {
-        if let Asset::Scene(scene) = self.assets.get_mut(path)? { Some(Arc::make_mut(scene)) } else { None }
+        if let Asset::Scene(scene) = self.assets.get_mut(path)? {
+            Some(Arc::make_mut(scene))
+        } else {
+            None
+        }
     }
 }

@@ -21,7 +21,10 @@ pub struct PixelRect {
 
 impl PixelRect {
     pub fn whole(size: UVec2) -> Self {
-        Self { position: UVec2::ZERO, size }
+        Self {
+            position: UVec2::ZERO,
+            size,
+        }
     }
 }
 
@@ -37,7 +40,11 @@ pub struct Grid {
 
 impl Default for Grid {
     fn default() -> Self {
-        Self { size: UVec2::splat(16), margin: 0, spacing: 0 }
+        Self {
+            size: UVec2::splat(16),
+            margin: 0,
+            spacing: 0,
+        }
     }
 }
 
@@ -54,7 +61,10 @@ impl Grid {
     /// The cell at a column and row, if it lies on the image.
     pub fn cell(&self, at: UVec2, image: UVec2) -> Option<PixelRect> {
         let stride = self.size.saturating_add(UVec2::splat(self.spacing));
-        at.cmplt(self.count(image)).all().then(|| PixelRect { position: at * stride + self.margin, size: self.size })
+        at.cmplt(self.count(image)).all().then(|| PixelRect {
+            position: at * stride + self.margin,
+            size: self.size,
+        })
     }
 }
 
@@ -104,7 +114,9 @@ struct Shared {
 impl Image {
     pub fn new(bytes: impl Into<Arc<[u8]>>, settings: ImageSettings) -> Self {
         let bytes = bytes.into();
-        let seed = settings.transparent.map_or(0, |color| u64::from(u32::from_be_bytes(color.0)) + 1);
+        let seed = settings
+            .transparent
+            .map_or(0, |color| u64::from(u32::from_be_bytes(color.0)) + 1);
         let key = xxhash_rust::xxh3::xxh3_64_with_seed(&bytes, seed);
         Self(Arc::new(Shared {
             bytes,
@@ -156,15 +168,19 @@ impl Image {
 
     /// `None` if the file is no image, or too large a one.
     pub fn size(&self) -> Option<UVec2> {
-        *self
-            .0
-            .size
-            .get_or_init(|| self.stated_size().filter(|size| size.as_u64vec2().element_product() <= limits::PIXELS))
+        *self.0.size.get_or_init(|| {
+            self.stated_size()
+                .filter(|size| size.as_u64vec2().element_product() <= limits::PIXELS)
+        })
     }
 
     /// The pixels with straight alpha, or why there are none. They stay in memory for as long as the image does.
     pub fn pixels(&self) -> Result<&RgbaImage, &str> {
-        self.0.pixels.get_or_init(|| self.read_pixels()).as_ref().map_err(String::as_str)
+        self.0
+            .pixels
+            .get_or_init(|| self.read_pixels())
+            .as_ref()
+            .map_err(String::as_str)
     }
 
     /// The same for one use, such as making a texture: the image does not keep them.
@@ -203,10 +219,21 @@ impl Image {
             }
             .max(1) as u32
         };
-        let filter = if longest > SIDE { FilterType::Triangle } else { FilterType::Nearest };
-        let (scaled, mut icon) =
-            (resize(&frame, side(frame.width()), side(frame.height()), filter), RgbaImage::new(SIDE, SIDE));
-        replace(&mut icon, &scaled, ((SIDE - scaled.width()) / 2).into(), ((SIDE - scaled.height()) / 2).into());
+        let filter = if longest > SIDE {
+            FilterType::Triangle
+        } else {
+            FilterType::Nearest
+        };
+        let (scaled, mut icon) = (
+            resize(&frame, side(frame.width()), side(frame.height()), filter),
+            RgbaImage::new(SIDE, SIDE),
+        );
+        replace(
+            &mut icon,
+            &scaled,
+            ((SIDE - scaled.width()) / 2).into(),
+            ((SIDE - scaled.height()) / 2).into(),
+        );
         Some(icon)
     }
 
@@ -234,15 +261,22 @@ impl Image {
 
     /// The columns and rows of its grid; none if it has no grid.
     pub fn grid_count(&self) -> UVec2 {
-        let count = self.0.settings.grid.zip(self.size()).map_or(UVec2::ZERO, |(grid, size)| grid.count(size));
+        let count = self
+            .0
+            .settings
+            .grid
+            .zip(self.size())
+            .map_or(UVec2::ZERO, |(grid, size)| grid.count(size));
         count.min(UVec2::splat(1 << 15))
     }
 
     fn reader(&self) -> ImageReader<Cursor<&[u8]>> {
         // TGA alone has no signature to be recognised by.
         let format = image::guess_format(&self.0.bytes).unwrap_or(ImageFormat::Tga);
-        let (mut reader, mut most) =
-            (ImageReader::with_format(Cursor::new(&self.0.bytes[..]), format), image::Limits::default());
+        let (mut reader, mut most) = (
+            ImageReader::with_format(Cursor::new(&self.0.bytes[..]), format),
+            image::Limits::default(),
+        );
         most.max_alloc = Some(limits::PIXELS * 4);
         reader.limits(most);
         reader
@@ -250,11 +284,15 @@ impl Image {
 
     fn read_pixels(&self) -> Result<RgbaImage, String> {
         if let Some((page, PixelRect { position, size })) = &self.0.page {
-            let pixels = page.decode().ok_or("the game's data is damaged; export or download it again")?;
+            let pixels = page
+                .decode()
+                .ok_or("the game's data is damaged; export or download it again")?;
             return Ok(image::imageops::crop_imm(&pixels, position.x, position.y, size.x, size.y).to_image());
         }
         if let (None, Some(UVec2 { x, y })) = (self.size(), self.stated_size()) {
-            return Err(format!("its {x}×{y} pixels are over the limit, which is as many as 16384×16384"));
+            return Err(format!(
+                "its {x}×{y} pixels are over the limit, which is as many as 16384×16384"
+            ));
         }
         let explain = |error| match image::guess_format(&self.0.bytes) {
             Ok(_) => format!("the image is damaged or cut off ({error})"),
@@ -265,7 +303,10 @@ impl Image {
             return Err("the image has no pixels".into());
         }
         if let Some(Color(key)) = self.0.settings.transparent {
-            pixels.pixels_mut().filter(|pixel| pixel.0[..3] == key[..3]).for_each(|pixel| pixel.0 = [0; 4]);
+            pixels
+                .pixels_mut()
+                .filter(|pixel| pixel.0[..3] == key[..3])
+                .for_each(|pixel| pixel.0 = [0; 4]);
         }
         Ok(pixels)
     }

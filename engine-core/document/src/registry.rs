@@ -35,13 +35,15 @@ impl Descriptor {
     }
 
     pub fn suits(&self, kind: SceneKind) -> bool {
-        self.kind.is_none_or(|own| own == kind)
+        self.kind.is_none_or(|suited| suited == kind)
     }
 
     /// The components without which it does nothing in a scene of this kind. The editor adds them along with it.
     pub fn needs(&self, kind: SceneKind) -> impl Iterator<Item = &str> {
         let spatial = move |name: &String| name == Collider::NAME && kind == SceneKind::Spatial;
-        self.needs.iter().map(move |name| if spatial(name) { Collider3d::NAME } else { name })
+        self.needs
+            .iter()
+            .map(move |name| if spatial(name) { Collider3d::NAME } else { name })
     }
 
     /// All the fields of a value of this component. A designer's component stores only those that were set.
@@ -206,7 +208,8 @@ impl Registry {
 
     /// By its name in files or its label in the Inspector, as scripts name one.
     pub(crate) fn named(&self, name: &str) -> Option<&Descriptor> {
-        self.get(name).or_else(|| self.0.iter().find(|descriptor| descriptor.label == name))
+        self.get(name)
+            .or_else(|| self.0.iter().find(|descriptor| descriptor.label == name))
     }
 
     /// A component that is not in the table is kept as it is, so that saving does not lose it.

@@ -92,7 +92,11 @@ impl Rule {
         let shift = (self.side() as i32 - side as i32) / 2;
         let old = CellRect::spanning(IVec2::ZERO, IVec2::splat(self.side() as i32 - 1));
         let kept = |at: IVec2| {
-            if old.contains(at) { self.pattern.get((at.y * old.size().x + at.x) as usize).copied() } else { None }
+            if old.contains(at) {
+                self.pattern.get((at.y * old.size().x + at.x) as usize).copied()
+            } else {
+                None
+            }
         };
         let cells = CellRect::spanning(IVec2::ZERO, IVec2::splat(side as i32 - 1)).cells();
         self.pattern = cells.map(|at| kept(at + shift).unwrap_or(0)).collect();
@@ -117,7 +121,10 @@ impl Rule {
 }
 
 fn smooth_noise(seed: u64, at: Vec2) -> f32 {
-    let (corner, share) = (at.floor().as_ivec2(), (at - at.floor()).map(|t| t * t * (3.0 - 2.0 * t)));
+    let (corner, share) = (
+        at.floor().as_ivec2(),
+        (at - at.floor()).map(|t| t * t * (3.0 - 2.0 * t)),
+    );
     let row = |y| noise(seed, corner + ivec2(0, y)) * (1.0 - share.x) + noise(seed, corner + ivec2(1, y)) * share.x;
     row(0) * (1.0 - share.y) + row(1) * share.y
 }
@@ -125,8 +132,10 @@ fn smooth_noise(seed: u64, at: Vec2) -> f32 {
 impl AutoTiles {
     /// The cells that the rules cover, if it has a size.
     pub fn limit(&self) -> Option<CellRect> {
-        (self.size.min_element() > 0)
-            .then(|| CellRect { min: IVec2::ZERO, max: self.size.min(UVec2::splat(8192)).as_ivec2() - 1 })
+        (self.size.min_element() > 0).then(|| CellRect {
+            min: IVec2::ZERO,
+            max: self.size.min(UVec2::splat(8192)).as_ivec2() - 1,
+        })
     }
 }
 
@@ -154,22 +163,43 @@ impl<'a> RuleRunner<'a> {
             let turned_off = !rule.group.is_empty() && auto.without.contains(&rule.group);
             rule.active && rule.is_well_formed() && !turned_off && rule.stamps.iter().any(|stamp| !stamp.is_empty())
         };
-        let mut rules: Vec<Ready> = set.rules.iter().filter(wanted).map(|rule| ready(rule, auto.seed)).collect();
+        let mut rules: Vec<Ready> = set
+            .rules
+            .iter()
+            .filter(wanted)
+            .map(|rule| ready(rule, auto.seed))
+            .collect();
         let lowest = rules.iter_mut().rev().take_while(|ready| ready.rule.stays_in_cell());
         lowest.for_each(|ready| ready.in_grid = ready.rule.opacity >= 1.0);
-        Self { set, rules, limit: auto.limit(), cell_size }
+        Self {
+            set,
+            rules,
+            limit: auto.limit(),
+            cell_size,
+        }
     }
 
     /// The first cells of the chunks that can have tiles, or with `since` of those that may differ from what they were.
     pub fn chunks(&self, values: &Tiles, since: Option<&Tiles>) -> Vec<IVec2> {
         let mut chunks: Vec<IVec2> = match (self.limit, since) {
-            (Some(limit), None) => {
-                CellRect { min: IVec2::ZERO, max: limit.max / CHUNK }.cells().map(|at| at * CHUNK).collect()
+            (Some(limit), None) => CellRect {
+                min: IVec2::ZERO,
+                max: limit.max / CHUNK,
             }
+            .cells()
+            .map(|at| at * CHUNK)
+            .collect(),
             _ => {
-                let around =
-                    |at: IVec2| CellRect::spanning(-IVec2::ONE, IVec2::ONE).cells().map(move |step| at + step * CHUNK);
-                values.differing_chunks(since.unwrap_or(&Tiles::default())).into_iter().flat_map(around).collect()
+                let around = |at: IVec2| {
+                    CellRect::spanning(-IVec2::ONE, IVec2::ONE)
+                        .cells()
+                        .map(move |step| at + step * CHUNK)
+                };
+                values
+                    .differing_chunks(since.unwrap_or(&Tiles::default()))
+                    .into_iter()
+                    .flat_map(around)
+                    .collect()
             }
         };
         chunks.sort_by_key(|at| (at.y, at.x));
@@ -183,8 +213,13 @@ impl<'a> RuleRunner<'a> {
         for start in (0..SIDE).map(|y| origin - REACH + ivec2(0, y)) {
             values.read_row(start, &mut row);
             let inside = |x| self.limit.is_none_or(|limit| limit.contains(start + ivec2(x, 0)));
-            window
-                .extend((0..).zip(row).map(|(x, cell)| if inside(x) { cell.tile().number() as i32 } else { OUTSIDE }));
+            window.extend((0..).zip(row).map(|(x, cell)| {
+                if inside(x) {
+                    cell.tile().number() as i32
+                } else {
+                    OUTSIDE
+                }
+            }));
         }
         let (mut stacked, mut found) = (Vec::new(), Vec::new());
         for y in 0..CHUNK {
@@ -212,7 +247,9 @@ impl<'a> RuleRunner<'a> {
                     value => value,
                 };
                 // A layer without a size has no end of empty cells, so a pattern must see some value to fit.
-                if demands.iter().all(|(offset, demand)| self.meets(value(*offset), *demand))
+                if demands
+                    .iter()
+                    .all(|(offset, demand)| self.meets(value(*offset), *demand))
                     && (self.limit.is_some() || value(0) > 0 || demands.iter().any(|(offset, _)| value(*offset) > 0))
                     && ready.rule.applies_at(at, ready.seed)
                 {
@@ -232,8 +269,8 @@ impl<'a> RuleRunner<'a> {
         let is = match demand.saturating_abs() {
             Rule::ANY => value > 0,
             group if group >= Rule::GROUP => {
-                let own = TileId::numbered(value as u32).and_then(|id| self.set.tile(id).value.as_ref());
-                own.is_some_and(|own| own.group == (group / Rule::GROUP) as u32)
+                let tile_value = TileId::numbered(value as u32).and_then(|id| self.set.tile(id).value.as_ref());
+                tile_value.is_some_and(|tile_value| tile_value.group == (group / Rule::GROUP) as u32)
             }
             wanted => value == wanted,
         };
@@ -243,21 +280,38 @@ impl<'a> RuleRunner<'a> {
     fn stamp(&self, ready: &Ready, at: IVec2, mirror: IVec2, depth: u32, found: &mut Vec<Stacked>) {
         let (rule, roll) = (ready.rule, |salt: u64| noise(ready.seed ^ salt, at));
         let stamp = &rule.stamps[(roll(2) * rule.stamps.len() as f32) as usize % rule.stamps.len()];
-        let Some(bounds) = crate::Bounds::around(stamp.iter().map(|tile| tile.place().as_vec2())) else { return };
+        let Some(bounds) = crate::Bounds::around(stamp.iter().map(|tile| tile.place().as_vec2())) else {
+            return;
+        };
         let scattered = Vec2::new(roll(3), roll(4)) * (rule.scatter.as_vec2() + 1.0);
-        let flips = Flips { x: mirror.x < 0, y: mirror.y < 0, ..Flips::default() };
+        let flips = Flips {
+            x: mirror.x < 0,
+            y: mirror.y < 0,
+            ..Flips::default()
+        };
         found.extend(stamp.iter().map(|tile| {
             let place = (tile.place().as_vec2() - bounds.min - rule.pivot * bounds.size()) * self.cell_size;
-            let offset = ((place + rule.offset.as_vec2() + scattered.floor()) * mirror.as_vec2()).round().as_i16vec2();
-            Stacked { at, cell: Cell::new(0, *tile, flips), offset, alpha: (rule.opacity * 255.0).round() as u8, depth }
+            let offset = ((place + rule.offset.as_vec2() + scattered.floor()) * mirror.as_vec2())
+                .round()
+                .as_i16vec2();
+            Stacked {
+                at,
+                cell: Cell::new(0, *tile, flips),
+                offset,
+                alpha: (rule.opacity * 255.0).round() as u8,
+                depth,
+            }
         }));
     }
 }
 
 fn ready(rule: &Rule, layer_seed: u32) -> Ready<'_> {
     let radius = IVec2::splat(rule.side() as i32 / 2);
-    let mut demands: Vec<_> =
-        CellRect::spanning(-radius, radius).cells().zip(&rule.pattern).filter(|(_, demand)| **demand != 0).collect();
+    let mut demands: Vec<_> = CellRect::spanning(-radius, radius)
+        .cells()
+        .zip(&rule.pattern)
+        .filter(|(_, demand)| **demand != 0)
+        .collect();
     demands.sort_by_key(|(at, _)| at.length_squared());
     let ways = [
         (true, ivec2(1, 1)),
@@ -266,7 +320,13 @@ fn ready(rule: &Rule, layer_seed: u32) -> Ready<'_> {
         (rule.flip_x && rule.flip_y, ivec2(-1, -1)),
     ];
     let variant = |(_, mirror): (bool, IVec2)| {
-        (mirror, demands.iter().map(|(at, demand)| ((at * mirror).dot(ivec2(1, SIDE)) as isize, **demand)).collect())
+        (
+            mirror,
+            demands
+                .iter()
+                .map(|(at, demand)| ((at * mirror).dot(ivec2(1, SIDE)) as isize, **demand))
+                .collect(),
+        )
     };
     let seed = u64::from(layer_seed) << 35 ^ u64::from(rule.seed) << 3;
     Ready {

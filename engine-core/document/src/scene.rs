@@ -61,12 +61,21 @@ pub struct Scene {
 
 impl Scene {
     pub fn new(name: impl Into<String>) -> Self {
-        Self { properties: SceneProperties { name: name.into(), ..SceneProperties::default() }, ..Self::default() }
+        Self {
+            properties: SceneProperties {
+                name: name.into(),
+                ..SceneProperties::default()
+            },
+            ..Self::default()
+        }
     }
 
     /// The same for a 3D scene.
     pub fn spatial(name: impl Into<String>) -> Self {
-        Self { kind: SceneKind::Spatial, ..Self::new(name) }
+        Self {
+            kind: SceneKind::Spatial,
+            ..Self::new(name)
+        }
     }
 
     pub fn is_spatial(&self) -> bool {
@@ -86,14 +95,17 @@ impl Scene {
     /// Puts an entity in, or with `None` takes it out, and returns what was there.
     pub fn swap(&mut self, id: Id, new: Option<Arc<Entity>>) -> Option<Arc<Entity>> {
         let old = self.entities.swap(id, new.clone());
-        let [from, to] = [&old, &new].map(|own| own.as_ref().map(|own| (own.parent, own.order.clone())));
+        let [from, to] =
+            [&old, &new].map(|version| version.as_ref().map(|entity| (entity.parent, entity.order.clone())));
         self.refile(id, from, to);
         old
     }
 
     /// Changes an entity where it lies, or a copy of it if a clone of the scene holds it too.
     pub fn change(&mut self, id: Id, change: impl FnOnce(&mut Entity)) {
-        let Some(entity) = self.entities.get_mut(id).map(Arc::make_mut) else { return };
+        let Some(entity) = self.entities.get_mut(id).map(Arc::make_mut) else {
+            return;
+        };
         let from = (entity.parent, entity.order.clone());
         change(entity);
         let to = (entity.parent, entity.order.clone());
@@ -170,22 +182,34 @@ impl Scene {
     /// The same in a 3D scene.
     pub fn matrix3d(&self, id: Option<Id>) -> Affine3A {
         let lineage = id.into_iter().flat_map(|id| self.lineage(id));
-        lineage.map(|entity| entity.transform3d().matrix()).reduce(|below, above| above * below).unwrap_or_default()
+        lineage
+            .map(|entity| entity.transform3d().matrix())
+            .reduce(|below, above| above * below)
+            .unwrap_or_default()
     }
 
     /// The same in either kind of scene: a 2D place is a 3D one with nothing in z.
     pub fn place(&self, id: Option<Id>) -> Affine3A {
-        if self.is_spatial() { self.matrix3d(id) } else { lifted(self.matrix(id)) }
+        if self.is_spatial() {
+            self.matrix3d(id)
+        } else {
+            lifted(self.matrix(id))
+        }
     }
 
     /// From an entity's own space to its parent's, in either kind of scene.
     pub fn own_place(&self, entity: &Entity) -> Affine3A {
-        if self.is_spatial() { entity.transform3d().matrix() } else { lifted(entity.transform().matrix()) }
+        if self.is_spatial() {
+            entity.transform3d().matrix()
+        } else {
+            lifted(entity.transform().matrix())
+        }
     }
 
     /// The entities that are not the same in another scene. It costs little if that began as a clone of this.
     pub fn differences(&self, other: &Self) -> Vec<Id> {
-        self.entities.differences(&other.entities, |a, b| Arc::ptr_eq(a, b) || a == b)
+        self.entities
+            .differences(&other.entities, |a, b| Arc::ptr_eq(a, b) || a == b)
     }
 
     /// Sorts as the entities are drawn.
@@ -219,7 +243,9 @@ impl Scene {
         std::iter::from_fn(move || {
             let entity = stack.pop()?;
             stack.extend(
-                self.children(Some(entity.id)).rev().take_while(|_| entity.id == root || !entity.has::<Animator>()),
+                self.children(Some(entity.id))
+                    .rev()
+                    .take_while(|_| entity.id == root || !entity.has::<Animator>()),
             );
             Some(entity)
         })
@@ -229,7 +255,9 @@ impl Scene {
     pub fn cast(&self, root: Id) -> BTreeMap<&str, &Arc<Entity>> {
         let mut named = BTreeMap::new();
         self.figure(root).for_each(|entity| {
-            _ = named.entry(if entity.id == root { "" } else { entity.track_name() }).or_insert(entity)
+            _ = named
+                .entry(if entity.id == root { "" } else { entity.track_name() })
+                .or_insert(entity)
         });
         named
     }

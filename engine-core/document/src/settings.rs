@@ -108,8 +108,17 @@ component! {
     }
 }
 
-choice!(Scaling { Widen, Expand, Bars, Whole });
-choice!(Split { SideBySide, Stacked, Shared });
+choice!(Scaling {
+    Widen,
+    Expand,
+    Bars,
+    Whole
+});
+choice!(Split {
+    SideBySide,
+    Stacked,
+    Shared
+});
 
 impl Settings {
     /// How many collision layers there can be, with the default one.
@@ -117,13 +126,18 @@ impl Settings {
 
     /// `None` if the game never had format 1, or if what it names is no folder's name.
     pub fn former_saves_folder(&self) -> Option<&str> {
-        let is_plain = self.former_saves.chars().all(|letter| !letter.is_ascii_punctuation() || "-_".contains(letter));
+        let is_plain = self
+            .former_saves
+            .chars()
+            .all(|letter| !letter.is_ascii_punctuation() || "-_".contains(letter));
         Some(self.former_saves.as_str()).filter(|folder| is_plain && !folder.is_empty())
     }
 
     /// The names of the collision layers, the default one first.
     pub fn layer_names(&self) -> impl Iterator<Item = &str> {
-        [""].into_iter().chain(self.layers.iter().map(String::as_str)).take(Self::MOST_LAYERS)
+        [""].into_iter()
+            .chain(self.layers.iter().map(String::as_str))
+            .take(Self::MOST_LAYERS)
     }
 
     pub fn layers_meet(&self, a: &str, b: &str) -> bool {

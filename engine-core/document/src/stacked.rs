@@ -44,18 +44,38 @@ impl Stacks {
         if self.of_chunk(at) == tiles {
             return;
         }
-        let reach =
-            tiles.iter().map(|tile| tile.offset.x.unsigned_abs().max(tile.offset.y.unsigned_abs())).max().unwrap_or(0);
-        match tiles.iter().map(|tile| CellRect::spanning(tile.at, tile.at)).reduce(CellRect::union) {
-            Some(bounds) => Arc::make_mut(&mut self.0).insert(key(at), Stack { tiles: tiles.into(), bounds, reach }),
+        let reach = tiles
+            .iter()
+            .map(|tile| tile.offset.x.unsigned_abs().max(tile.offset.y.unsigned_abs()))
+            .max()
+            .unwrap_or(0);
+        match tiles
+            .iter()
+            .map(|tile| CellRect::spanning(tile.at, tile.at))
+            .reduce(CellRect::union)
+        {
+            Some(bounds) => Arc::make_mut(&mut self.0).insert(
+                key(at),
+                Stack {
+                    tiles: tiles.into(),
+                    bounds,
+                    reach,
+                },
+            ),
             None => Arc::make_mut(&mut self.0).remove(&key(at)),
         };
     }
 
     pub(crate) fn extend(&mut self, tiles: impl IntoIterator<Item = Stacked>) {
         let mut chunks = BTreeMap::<_, Vec<Stacked>>::new();
-        for tile in tiles.into_iter().filter(|tile| !tile.cell.is_empty() && CellRect::ALL.contains(tile.at)) {
-            chunks.entry(key(tile.at)).or_insert_with(|| self.of_chunk(tile.at).to_vec()).push(tile);
+        for tile in tiles
+            .into_iter()
+            .filter(|tile| !tile.cell.is_empty() && CellRect::ALL.contains(tile.at))
+        {
+            chunks
+                .entry(key(tile.at))
+                .or_insert_with(|| self.of_chunk(tile.at).to_vec())
+                .push(tile);
         }
         chunks.into_values().for_each(|tiles| self.set(tiles[0].at, tiles));
     }

@@ -21,7 +21,10 @@ pub struct Table {
 
 /// Where a name is among some. One in another letter case does, unless it is there as it was asked for.
 fn position<'a>(names: impl Iterator<Item = &'a String> + Clone, wanted: &str) -> Option<usize> {
-    names.clone().position(|name| name == wanted).or_else(|| names.into_iter().position(|name| same(name, wanted)))
+    names
+        .clone()
+        .position(|name| name == wanted)
+        .or_else(|| names.into_iter().position(|name| same(name, wanted)))
 }
 
 impl Table {
@@ -32,25 +35,43 @@ impl Table {
             return Ok(Self::default());
         }
         rows.drain(..header::find(&rows)?);
-        let margin = rows.iter().filter_map(|row| row.used_columns().next()).min().unwrap_or(0);
+        let margin = rows
+            .iter()
+            .filter_map(|row| row.used_columns().next())
+            .min()
+            .unwrap_or(0);
         let used = |row: &Record| row.used_columns().last().map_or(0, |last| last + 1 - margin);
         let width = used(&rows[0]);
         for row in &mut rows {
             let count = used(row);
             if count > width {
                 let advice = "the header must name every column, and a cell with a separator in it needs quotes";
-                return Err((row.line, format!("it has {count} cells, and the header has {width}; {advice}")));
+                return Err((
+                    row.line,
+                    format!("it has {count} cells, and the header has {width}; {advice}"),
+                ));
             }
             row.cells.drain(..margin);
             row.cells.resize(width, String::new());
         }
         let header = rows.remove(0);
         let mut names = std::collections::HashSet::new();
-        if let Some(name) = header.cells.iter().find(|name| !name.is_empty() && !names.insert(*name)) {
-            return Err((header.line, format!("the header has two columns named \"{name}\"; rename one")));
+        if let Some(name) = header
+            .cells
+            .iter()
+            .find(|name| !name.is_empty() && !names.insert(*name))
+        {
+            return Err((
+                header.line,
+                format!("the header has two columns named \"{name}\"; rename one"),
+            ));
         }
         let numbers = Numbers::of(&rows, width, separator)?;
-        Ok(Self { columns: header.cells, rows: rows.into_iter().map(|row| row.cells).collect(), numbers })
+        Ok(Self {
+            columns: header.cells,
+            rows: rows.into_iter().map(|row| row.cells).collect(),
+            numbers,
+        })
     }
 
     /// Names are compared in any letter case.

@@ -105,16 +105,24 @@ impl SheetLayout {
 
     /// The tiles of terrain number `terrain`, with the layout's top left on `first`.
     pub fn tiles(&self, first: TileId, terrain: u8) -> impl Iterator<Item = (TileId, Marks)> {
-        let Self { kind, columns, masks, .. } = *self;
-        (0..).zip(masks).filter(|(_, mask)| **mask != GAP).filter_map(move |(index, mask)| {
-            let mut marks = Marks::default();
-            Marks::CLOCKWISE
-                .iter()
-                .enumerate()
-                .for_each(|(bit, place)| marks.0[*place] = terrain * (mask >> bit & 1) as u8);
-            marks.0[Marks::CENTRE] = terrain * u8::from(kind.uses(Marks::CENTRE));
-            Some((TileId::new(first.place() + uvec2(index % columns, index / columns))?, marks))
-        })
+        let Self {
+            kind, columns, masks, ..
+        } = *self;
+        (0..)
+            .zip(masks)
+            .filter(|(_, mask)| **mask != GAP)
+            .filter_map(move |(index, mask)| {
+                let mut marks = Marks::default();
+                Marks::CLOCKWISE
+                    .iter()
+                    .enumerate()
+                    .for_each(|(bit, place)| marks.0[*place] = terrain * (mask >> bit & 1) as u8);
+                marks.0[Marks::CENTRE] = terrain * u8::from(kind.uses(Marks::CENTRE));
+                Some((
+                    TileId::new(first.place() + uvec2(index % columns, index / columns))?,
+                    marks,
+                ))
+            })
     }
 }
 
@@ -127,7 +135,12 @@ mod tests {
     fn each_layout_has_every_tile_once_and_is_a_seamless_picture() {
         for (layout, count) in SheetLayout::ALL.iter().zip([16, 16, 15, 47, 47]) {
             let tiles: BTreeMap<_, _> = layout.tiles(TileId::default(), 1).collect();
-            assert_eq!((tiles.len(), tiles.values().collect::<HashSet<_>>().len()), (count, count), "{}", layout.name);
+            assert_eq!(
+                (tiles.len(), tiles.values().collect::<HashSet<_>>().len()),
+                (count, count),
+                "{}",
+                layout.name
+            );
             // Godot's template alone is no single picture.
             for (id, Marks(marks)) in tiles.iter().filter(|_| layout.columns != 12) {
                 let beside = |step| tiles.get(&TileId::new(id.place() + step).unwrap()).map(|marks| marks.0);

@@ -56,11 +56,19 @@ impl TryFrom<String> for TileId {
 
     fn try_from(text: String) -> Result<Self, String> {
         let parse = |(column, row): (&str, &str)| Self::new(uvec2(column.parse().ok()?, row.parse().ok()?));
-        text.split_once('.').and_then(parse).ok_or_else(|| format!("\"{text}\" is not a tile's column.row"))
+        text.split_once('.')
+            .and_then(parse)
+            .ok_or_else(|| format!("\"{text}\" is not a tile's column.row"))
     }
 }
 
-choice!(Collision { None, Solid, OneWay, Ladder, Sensor });
+choice!(Collision {
+    None,
+    Solid,
+    OneWay,
+    Ladder,
+    Sensor
+});
 
 /// One picture of an animation, and how many milliseconds it stays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -165,7 +173,9 @@ impl TileSet {
     }
 
     pub fn values(&self) -> impl Iterator<Item = (TileId, &TileValue)> {
-        self.tiles.iter().filter_map(|(id, tile)| Some((*id, tile.value.as_ref()?)))
+        self.tiles
+            .iter()
+            .filter_map(|(id, tile)| Some((*id, tile.value.as_ref()?)))
     }
 
     pub fn holds_values(&self) -> bool {
@@ -179,7 +189,12 @@ impl TileSet {
 
     /// The image that shows a tile, and where on it. `None` if the image is missing or has no such tile.
     pub fn picture<'a>(&self, id: TileId, document: &'a Document) -> Option<(&'a Image, PixelRect)> {
-        if let Tile { image: Some(path), crop, .. } = self.tile(id) {
+        if let Tile {
+            image: Some(path),
+            crop,
+            ..
+        } = self.tile(id)
+        {
             let image = document.image(path)?;
             return Some((image, crop.unwrap_or(PixelRect::whole(image.size()?))));
         }
@@ -188,12 +203,14 @@ impl TileSet {
     }
 
     pub fn images(&self) -> impl Iterator<Item = &AssetPath> {
-        self.image.iter().chain(self.tiles.values().filter_map(|tile| tile.image.as_ref()))
+        self.image
+            .iter()
+            .chain(self.tiles.values().filter_map(|tile| tile.image.as_ref()))
     }
 
     /// Its images, and the tile set of its rules.
     pub(crate) fn references_mut(&mut self) -> impl Iterator<Item = &mut AssetPath> {
-        let own = self.tiles.values_mut().filter_map(|tile| tile.image.as_mut());
-        self.image.iter_mut().chain(own).chain(&mut self.rule_tiles)
+        let tile_images = self.tiles.values_mut().filter_map(|tile| tile.image.as_mut());
+        self.image.iter_mut().chain(tile_images).chain(&mut self.rule_tiles)
     }
 }

@@ -32,7 +32,12 @@ impl Flips {
     #[inline]
     pub fn from_bits(bits: u32) -> Self {
         let bit = |place: u32| bits >> place & 1 != 0;
-        Self { x: bit(31), y: bit(30), diagonal: bit(29), hex_turn: bit(28) }
+        Self {
+            x: bit(31),
+            y: bit(30),
+            diagonal: bit(29),
+            hex_turn: bit(28),
+        }
     }
 
     #[inline]
@@ -95,10 +100,16 @@ pub struct CellRect {
 
 impl CellRect {
     /// Every cell that a layer can hold.
-    pub const ALL: Self = Self { min: IVec2::splat(-REACH), max: IVec2::splat(REACH - 1) };
+    pub const ALL: Self = Self {
+        min: IVec2::splat(-REACH),
+        max: IVec2::splat(REACH - 1),
+    };
 
     pub fn spanning(a: IVec2, b: IVec2) -> Self {
-        Self { min: a.min(b), max: a.max(b) }
+        Self {
+            min: a.min(b),
+            max: a.max(b),
+        }
     }
 
     pub fn size(self) -> IVec2 {
@@ -116,7 +127,10 @@ impl CellRect {
 
     #[must_use]
     pub fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
     }
 
     pub fn intersection(self, other: Self) -> Option<Self> {
@@ -146,7 +160,10 @@ pub struct Chunk {
 }
 
 impl Chunk {
-    const BLANK: Self = Self { cells: [Cell::EMPTY; _], filled: [0; _] };
+    const BLANK: Self = Self {
+        cells: [Cell::EMPTY; _],
+        filled: [0; _],
+    };
 
     pub fn rows(&self) -> std::slice::ChunksExact<'_, Cell> {
         self.cells.chunks_exact(CHUNK as usize)
@@ -171,7 +188,10 @@ impl Chunk {
         let top = self.filled.iter().position(|row| *row != 0)? as i32;
         let bottom = self.filled.iter().rposition(|row| *row != 0)? as i32;
         let (left, right) = (columns.trailing_zeros() as i32, columns.ilog2() as i32);
-        Some(CellRect { min: origin + ivec2(left, top), max: origin + ivec2(right, bottom) })
+        Some(CellRect {
+            min: origin + ivec2(left, top),
+            max: origin + ivec2(right, bottom),
+        })
     }
 }
 
@@ -193,15 +213,22 @@ impl Eq for Region {}
 
 impl Region {
     fn bounds(&self, origin: IVec2) -> Option<CellRect> {
-        let own = self
-            .bounds
-            .get_or_init(|| self.chunks().filter_map(|(at, chunk)| chunk.bounds(at)).reduce(CellRect::union));
-        own.map(|own| CellRect { min: own.min + origin, max: own.max + origin })
+        let local = self.bounds.get_or_init(|| {
+            self.chunks()
+                .filter_map(|(at, chunk)| chunk.bounds(at))
+                .reduce(CellRect::union)
+        });
+        local.map(|rect| CellRect {
+            min: rect.min + origin,
+            max: rect.max + origin,
+        })
     }
 
     /// Its chunks, row by row, each with its first cell counted from the region's.
     pub fn chunks(&self) -> impl Iterator<Item = (IVec2, &Arc<Chunk>)> {
-        (0..).zip(&self.chunks).filter_map(|(i, chunk)| Some((ivec2(i % CHUNKS, i / CHUNKS) * CHUNK, chunk.as_ref()?)))
+        (0..)
+            .zip(&self.chunks)
+            .filter_map(|(i, chunk)| Some((ivec2(i % CHUNKS, i / CHUNKS) * CHUNK, chunk.as_ref()?)))
     }
 }
 
@@ -217,7 +244,10 @@ pub struct Tiles {
 #[inline]
 fn locate(at: IVec2) -> ((i32, i32), usize) {
     let chunk = ivec2(at.x.rem_euclid(REGION), at.y.rem_euclid(REGION)) / CHUNK;
-    ((at.y.div_euclid(REGION), at.x.div_euclid(REGION)), (chunk.y * CHUNKS + chunk.x) as usize)
+    (
+        (at.y.div_euclid(REGION), at.x.div_euclid(REGION)),
+        (chunk.y * CHUNKS + chunk.x) as usize,
+    )
 }
 
 impl Tiles {
@@ -232,12 +262,19 @@ impl Tiles {
 
     /// No tiles, but slots for these tile sets.
     pub fn with_sets(sets: Vec<AssetPath>) -> Self {
-        Self { sets, ..Self::default() }
+        Self {
+            sets,
+            ..Self::default()
+        }
     }
 
     /// The slot of a tile set, which is added if it is new. `None` once the layer uses 255 others.
     pub fn slot_for(&mut self, set: &AssetPath) -> Option<u8> {
-        let slot = self.sets.iter().position(|known| known == set).unwrap_or(self.sets.len());
+        let slot = self
+            .sets
+            .iter()
+            .position(|known| known == set)
+            .unwrap_or(self.sets.len());
         if slot == self.sets.len() && slot < Cell::SLOTS {
             self.sets.push(set.clone());
         }
@@ -257,7 +294,9 @@ impl Tiles {
 
     #[inline]
     pub fn get(&self, at: IVec2) -> Cell {
-        self.chunk(at).map_or(Cell::EMPTY, |chunk| chunk.row(at.y.rem_euclid(CHUNK))[at.x.rem_euclid(CHUNK) as usize])
+        self.chunk(at).map_or(Cell::EMPTY, |chunk| {
+            chunk.row(at.y.rem_euclid(CHUNK))[at.x.rem_euclid(CHUNK) as usize]
+        })
     }
 
     pub fn set(&mut self, at: IVec2, cell: Cell) {
@@ -280,16 +319,21 @@ impl Tiles {
 
     fn write(&mut self, start: IVec2, cells: &[Cell]) {
         let (key, index) = locate(start);
-        let region = Arc::make_mut(
-            self.regions
-                .entry(key)
-                .or_insert_with(|| Arc::new(Region { chunks: [const { None }; _], bounds: OnceLock::new() })),
-        );
+        let region = Arc::make_mut(self.regions.entry(key).or_insert_with(|| {
+            Arc::new(Region {
+                chunks: [const { None }; _],
+                bounds: OnceLock::new(),
+            })
+        }));
         region.bounds.take();
         let chunk = Arc::make_mut(region.chunks[index].get_or_insert_with(|| Arc::new(Chunk::BLANK)));
         let (x, y) = (start.x.rem_euclid(CHUNK), start.y.rem_euclid(CHUNK));
         chunk.cells[(y * CHUNK + x) as usize..][..cells.len()].copy_from_slice(cells);
-        let filled = chunk.row(y).iter().rev().fold(0, |bits, cell| bits << 1 | u32::from(!cell.is_empty()));
+        let filled = chunk
+            .row(y)
+            .iter()
+            .rev()
+            .fold(0, |bits, cell| bits << 1 | u32::from(!cell.is_empty()));
         chunk.filled[y as usize] = filled;
         if filled == 0 && chunk.filled == Chunk::BLANK.filled {
             region.chunks[index] = None;
@@ -304,7 +348,10 @@ impl Tiles {
         while !cells.is_empty() {
             let x = start.x.rem_euclid(CHUNK) as usize;
             let (part, rest) = cells.split_at_mut(cells.len().min(CHUNK as usize - x));
-            let row = self.chunk(start).map_or(&Chunk::BLANK, |chunk| chunk).row(start.y.rem_euclid(CHUNK));
+            let row = self
+                .chunk(start)
+                .map_or(&Chunk::BLANK, |chunk| chunk)
+                .row(start.y.rem_euclid(CHUNK));
             part.copy_from_slice(&row[x..x + part.len()]);
             (start.x, cells) = (start.x.saturating_add(part.len() as i32), rest);
         }
@@ -317,7 +364,10 @@ impl Tiles {
 
     /// The grid's cells in those regions whose first cell is `wanted`.
     pub(crate) fn within_regions(&self, wanted: impl Fn(IVec2) -> bool) -> Self {
-        let mut part = Self { stacks: Stacks::default(), ..self.clone() };
+        let mut part = Self {
+            stacks: Stacks::default(),
+            ..self.clone()
+        };
         part.remove_regions(|origin| !wanted(origin));
         part
     }
@@ -329,22 +379,31 @@ impl Tiles {
 
     /// Each region with its first cell, row by row.
     pub fn regions(&self) -> impl Iterator<Item = (IVec2, &Arc<Region>)> {
-        self.regions.iter().map(|(&(y, x), region)| (ivec2(x, y) * REGION, region))
+        self.regions
+            .iter()
+            .map(|(&(y, x), region)| (ivec2(x, y) * REGION, region))
     }
 
     /// Each chunk with its first cell.
     pub fn chunks(&self) -> impl Iterator<Item = (IVec2, &Arc<Chunk>)> {
-        self.regions().flat_map(|(origin, region)| region.chunks().map(move |(at, chunk)| (origin + at, chunk)))
+        self.regions()
+            .flat_map(|(origin, region)| region.chunks().map(move |(at, chunk)| (origin + at, chunk)))
     }
 
     pub fn count(&self) -> u64 {
-        self.chunks().flat_map(|(_, chunk)| chunk.filled).map(|row| u64::from(row.count_ones())).sum::<u64>()
+        self.chunks()
+            .flat_map(|(_, chunk)| chunk.filled)
+            .map(|row| u64::from(row.count_ones()))
+            .sum::<u64>()
             + self.stacked(CellRect::ALL).count() as u64
     }
 
     /// The smallest rectangle around all tiles.
     pub fn bounds(&self) -> Option<CellRect> {
-        self.grid_bounds().into_iter().chain(self.stacks.0.values().map(|stack| stack.bounds)).reduce(CellRect::union)
+        self.grid_bounds()
+            .into_iter()
+            .chain(self.stacks.0.values().map(|stack| stack.bounds))
+            .reduce(CellRect::union)
     }
 
     /// The first cells of the chunks that are not the very same in both layers.
@@ -368,13 +427,25 @@ impl Tiles {
 
     /// The stacked tiles that belong to some cells, chunk by chunk.
     pub fn stacked(&self, cells: CellRect) -> impl Iterator<Item = &Stacked> {
-        let stacks = self.stacks.0.values().filter(move |stack| stack.bounds.intersection(cells).is_some());
-        stacks.flat_map(|stack| stack.tiles.iter()).filter(move |tile| cells.contains(tile.at))
+        let stacks = self
+            .stacks
+            .0
+            .values()
+            .filter(move |stack| stack.bounds.intersection(cells).is_some());
+        stacks
+            .flat_map(|stack| stack.tiles.iter())
+            .filter(move |tile| cells.contains(tile.at))
     }
 
     /// How many pixels a stacked tile may lie off its cell.
     pub fn stack_reach(&self) -> f32 {
-        self.stacks.0.values().map(|stack| stack.reach).max().unwrap_or(0).into()
+        self.stacks
+            .0
+            .values()
+            .map(|stack| stack.reach)
+            .max()
+            .unwrap_or(0)
+            .into()
     }
 
     pub fn stack(&mut self, tiles: impl IntoIterator<Item = Stacked>) {
@@ -383,21 +454,34 @@ impl Tiles {
 
     /// Removes the stacked tiles, within `cells`, of the cells that `gone` picks.
     pub fn unstack(&mut self, cells: CellRect, gone: impl Fn(IVec2) -> bool) {
-        let touched = self.stacks.0.values().filter(|stack| stack.bounds.intersection(cells).is_some());
+        let touched = self
+            .stacks
+            .0
+            .values()
+            .filter(|stack| stack.bounds.intersection(cells).is_some());
         for stack in touched.cloned().collect::<Vec<_>>() {
-            self.stacks.set(stack.bounds.min, stack.tiles.iter().filter(|tile| !gone(tile.at)).copied().collect());
+            self.stacks.set(
+                stack.bounds.min,
+                stack.tiles.iter().filter(|tile| !gone(tile.at)).copied().collect(),
+            );
         }
     }
 
     /// The same with only the regions, and the stacked tiles, that another layer does not have just so.
     #[cfg(not(target_family = "wasm"))]
     pub(crate) fn apart_from(&self, other: &Self) -> Self {
-        let mut own = self.clone();
+        let mut apart = self.clone();
         if self.has_slots_of(other) {
-            own.regions.retain(|key, region| other.regions.get(key) != Some(region));
-            own.stacks = if self.stacks == other.stacks { Stacks::default() } else { own.stacks };
+            apart
+                .regions
+                .retain(|key, region| other.regions.get(key) != Some(region));
+            apart.stacks = if self.stacks == other.stacks {
+                Stacks::default()
+            } else {
+                apart.stacks
+            };
         }
-        own
+        apart
     }
 
     /// Whether a slot that both have means the same tile set in both.
@@ -415,7 +499,11 @@ impl Tiles {
         let agree = self.has_slots_of(other);
         let same = |a: Cell, b: Cell| {
             let set = |tiles: &Self, cell: Cell| tiles.sets.get(cell.slot()).cloned();
-            if agree { a == b } else { (set(self, a), a.tile(), a.flips()) == (set(other, b), b.tile(), b.flips()) }
+            if agree {
+                a == b
+            } else {
+                (set(self, a), a.tile(), a.flips()) == (set(other, b), b.tile(), b.flips())
+            }
         };
         let mut chunks = if agree {
             self.differing_chunks(other)
@@ -424,16 +512,27 @@ impl Tiles {
         };
         chunks.sort_by_key(|at| at.to_array());
         chunks.dedup();
-        let cells = chunks.into_iter().flat_map(|at| CellRect::spanning(at, at + CHUNK - 1).cells());
+        let cells = chunks
+            .into_iter()
+            .flat_map(|at| CellRect::spanning(at, at + CHUNK - 1).cells());
         let mut found = Vec::from_iter(cells.filter(|at| !same(self.get(*at), other.get(*at))));
         if !agree || self.stacks != other.stacks {
-            let bare = |tile: &Stacked| Stacked { cell: Cell::EMPTY, ..*tile };
+            let bare = |tile: &Stacked| Stacked {
+                cell: Cell::EMPTY,
+                ..*tile
+            };
             let differs = |at: &IVec2| {
                 !self.stacked_at(*at).map(bare).eq(other.stacked_at(*at).map(bare))
-                    || self.stacked_at(*at).zip(other.stacked_at(*at)).any(|(a, b)| !same(a.cell, b.cell))
+                    || self
+                        .stacked_at(*at)
+                        .zip(other.stacked_at(*at))
+                        .any(|(a, b)| !same(a.cell, b.cell))
             };
             found.extend(
-                self.stacked(CellRect::ALL).chain(other.stacked(CellRect::ALL)).map(|tile| tile.at).filter(differs),
+                self.stacked(CellRect::ALL)
+                    .chain(other.stacked(CellRect::ALL))
+                    .map(|tile| tile.at)
+                    .filter(differs),
             );
         }
         found.sort_by_key(|at| (at.y, at.x));
@@ -446,7 +545,9 @@ impl Tiles {
     }
 
     fn grid_bounds(&self) -> Option<CellRect> {
-        self.regions().filter_map(|(origin, region)| region.bounds(origin)).reduce(CellRect::union)
+        self.regions()
+            .filter_map(|(origin, region)| region.bounds(origin))
+            .reduce(CellRect::union)
     }
 
     /// Takes over the regions of another layer, in place of its own there. `None` if that makes too many tile sets.
@@ -455,7 +556,10 @@ impl Tiles {
             self.regions.extend(std::mem::take(&mut other.regions));
             return Some(());
         }
-        for at in other.chunks().flat_map(|(at, _)| CellRect::spanning(at, at + CHUNK - 1).cells()) {
+        for at in other
+            .chunks()
+            .flat_map(|(at, _)| CellRect::spanning(at, at + CHUNK - 1).cells())
+        {
             let cell = other.get(at);
             if let Some(set) = other.sets.get(cell.slot()) {
                 let slot = self.slot_for(set)?;
@@ -487,15 +591,22 @@ mod tests {
         let (mut tiles, mut model) = (Tiles::default(), HashMap::new());
         for _ in 0..400 {
             let start = ivec2(rng.i32(-400..400), rng.i32(-400..400));
-            let row: Vec<_> =
-                (0..rng.i32(1..70)).map(|_| if rng.bool() { cell(rng.u32(..9)) } else { Cell::EMPTY }).collect();
+            let row: Vec<_> = (0..rng.i32(1..70))
+                .map(|_| if rng.bool() { cell(rng.u32(..9)) } else { Cell::EMPTY })
+                .collect();
             tiles.set_row(start, &row);
             model.extend((0..).zip(row).map(|(x, cell)| (start + ivec2(x, 0), cell)));
         }
         assert!(model.iter().all(|(at, cell)| tiles.get(*at) == *cell));
         model.retain(|_, cell| !cell.is_empty());
         assert_eq!(tiles.count(), model.len() as u64);
-        assert_eq!(tiles.bounds(), model.keys().map(|at| CellRect::spanning(*at, *at)).reduce(CellRect::union));
+        assert_eq!(
+            tiles.bounds(),
+            model
+                .keys()
+                .map(|at| CellRect::spanning(*at, *at))
+                .reduce(CellRect::union)
+        );
         model.keys().for_each(|at| tiles.set(*at, Cell::EMPTY));
         assert_eq!(tiles, Tiles::default());
     }

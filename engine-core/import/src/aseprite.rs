@@ -25,7 +25,10 @@ struct Sheet {
 pub(crate) fn import(file: &Path, builder: &mut Builder) -> Result<AssetPath> {
     let sheet = read(file, u32::MAX)?;
     if !sheet.hidden_layers.is_empty() {
-        builder.warn(file, format!("the hidden layers are left out: {}", sheet.hidden_layers.join(", ")));
+        builder.warn(
+            file,
+            format!("the hidden layers are left out: {}", sheet.hidden_layers.join(", ")),
+        );
     }
     builder.image_from(file, sheet.png, sheet.settings)
 }
@@ -42,9 +45,9 @@ fn read(file: &Path, most_frames: u32) -> Result<Sheet> {
         Some([a, b, c, d, 0xe0, 0xa5]) if u32::from_le_bytes([*a, *b, *c, *d]) as usize > bytes.len() => {
             Err(fail("the file is cut off".into()))
         }
-        Some([.., 0xe0, 0xa5]) => {
-            guarded(|| flatten(&bytes, most_frames)).unwrap_or(Err("the file is damaged".into())).map_err(fail)
-        }
+        Some([.., 0xe0, 0xa5]) => guarded(|| flatten(&bytes, most_frames))
+            .unwrap_or(Err("the file is damaged".into()))
+            .map_err(fail),
         _ => Err(fail("this is not an Aseprite file".into())),
     }
 }
@@ -54,13 +57,23 @@ fn flatten(bytes: &[u8], most_frames: u32) -> std::result::Result<Sheet, String>
     let reversed = take_reversed_tags(&mut bytes).unwrap_or_default();
     let file = AsepriteFile::read(&bytes[..])
         .map_err(|error| format!("the file is damaged, or from a newer Aseprite ({error})"))?;
-    let (size, count) = (uvec2(file.width() as u32, file.height() as u32), file.num_frames().min(most_frames));
+    let (size, count) = (
+        uvec2(file.width() as u32, file.height() as u32),
+        file.num_frames().min(most_frames),
+    );
     if !(1..=MOST_PIXELS).contains(&(size.as_u64vec2().element_product() * u64::from(count))) {
-        return Err(format!("{count} frames of {}×{} pixels cannot be made into one sheet", size.x, size.y));
+        return Err(format!(
+            "{count} frames of {}×{} pixels cannot be made into one sheet",
+            size.x, size.y
+        ));
     }
     let columns = (WIDEST / size.x).clamp(1, count);
-    let rects: Vec<_> =
-        (0..count).map(|frame| PixelRect { position: uvec2(frame % columns, frame / columns) * size, size }).collect();
+    let rects: Vec<_> = (0..count)
+        .map(|frame| PixelRect {
+            position: uvec2(frame % columns, frame / columns) * size,
+            size,
+        })
+        .collect();
     let UVec2 { x: width, y: height } = uvec2(columns, count.div_ceil(columns)) * size;
     let mut sheet = RgbaImage::new(width, height);
     for (frame, rect) in (0..).zip(&rects) {
@@ -69,18 +82,35 @@ fn flatten(bytes: &[u8], most_frames: u32) -> std::result::Result<Sheet, String>
         imageops::replace(&mut sheet, &pixels, rect.position.x.into(), rect.position.y.into());
     }
     let mut png = std::io::Cursor::new(Vec::new());
-    sheet.write_to(&mut png, image::ImageFormat::Png).map_err(|error| error.to_string())?;
+    sheet
+        .write_to(&mut png, image::ImageFormat::Png)
+        .map_err(|error| error.to_string())?;
 
-    let mut settings = ImageSettings { clips: clips(&file, count, &reversed), ..ImageSettings::default() };
+    let mut settings = ImageSettings {
+        clips: clips(&file, count, &reversed),
+        ..ImageSettings::default()
+    };
     match count {
         1 => {}
-        _ if count.is_multiple_of(columns) => settings.grid = Some(Grid { size, ..Grid::default() }),
+        _ if count.is_multiple_of(columns) => {
+            settings.grid = Some(Grid {
+                size,
+                ..Grid::default()
+            })
+        }
         // A grid would count the empty end of the last row as frames.
         _ => settings.frames = rects,
     }
-    let hidden_layers =
-        file.layers().filter(|layer| !layer.is_visible()).map(|layer| layer.name().to_owned()).collect();
-    Ok(Sheet { png: png.into_inner(), settings, hidden_layers })
+    let hidden_layers = file
+        .layers()
+        .filter(|layer| !layer.is_visible())
+        .map(|layer| layer.name().to_owned())
+        .collect();
+    Ok(Sheet {
+        png: png.into_inner(),
+        settings,
+        hidden_layers,
+    })
 }
 
 /// The library refuses the direction "ping-pong reverse". This makes such tags plain ping-pong, and returns their indices.
@@ -106,8 +136,15 @@ fn take_reversed_tags(bytes: &mut [u8]) -> Option<Vec<u32>> {
 }
 
 fn clips(file: &AsepriteFile, count: u32, reversed: &[u32]) -> Vec<Clip> {
-    let timed =
-        |frames: Vec<u32>| frames.into_iter().map(|show| Timed { show, ms: file.frame(show).duration() }).collect();
+    let timed = |frames: Vec<u32>| {
+        frames
+            .into_iter()
+            .map(|show| Timed {
+                show,
+                ms: file.frame(show).duration(),
+            })
+            .collect()
+    };
     let mut clips: Vec<Clip> = Vec::new();
     for (index, tag) in (0..file.num_tags()).filter_map(|index| Some((index, file.get_tag(index)?))) {
         let run = tag.from_frame()..=tag.to_frame().min(count - 1);
@@ -119,11 +156,19 @@ fn clips(file: &AsepriteFile, count: u32, reversed: &[u32]) -> Vec<Clip> {
             }
             AnimationDirection::PingPong => run.clone().chain((run.start() + 1..*run.end()).rev()).collect(),
         };
-        let name = unique_name(tag.name(), |name| name.is_empty() || clips.iter().any(|clip| clip.name == name));
-        clips.push(Clip { name, frames: timed(frames) });
+        let name = unique_name(tag.name(), |name| {
+            name.is_empty() || clips.iter().any(|clip| clip.name == name)
+        });
+        clips.push(Clip {
+            name,
+            frames: timed(frames),
+        });
     }
     if clips.is_empty() && count > 1 {
-        clips.push(Clip { name: "All frames".into(), frames: timed((0..count).collect()) });
+        clips.push(Clip {
+            name: "All frames".into(),
+            frames: timed((0..count).collect()),
+        });
     }
     clips
 }

@@ -60,7 +60,9 @@ impl<'a> Builder<'a> {
         let mut patch = Patch::put_asset(path, asset);
         patch.identify(&mut NewIds::Derived);
         self.document.apply(&mut patch.clone());
-        self.imported.patches.retain(|earlier| earlier.change() != patch.change());
+        self.imported
+            .patches
+            .retain(|earlier| earlier.change() != patch.change());
         self.imported.patches.push(patch);
     }
 
@@ -70,7 +72,12 @@ impl<'a> Builder<'a> {
         let ending = image_ending(file);
         let mut path = self.document.free_path(folder, &source::stem(file), ending);
         // Leaves room for the number.
-        let stem = String::from_iter(AssetPath::for_name("", &source::stem(file), "").as_str().chars().take(36));
+        let stem = String::from_iter(
+            AssetPath::for_name("", &source::stem(file), "")
+                .as_str()
+                .chars()
+                .take(36),
+        );
         let mut number = 1;
         while self.missing.holds(&path, self.project) {
             number += 1;
@@ -90,15 +97,25 @@ impl<'a> Builder<'a> {
 
     /// A sound, font, script, shader or table. One that the project has already is not added again.
     pub(crate) fn blob(&mut self, file: &Path, kind: AssetKind, ending: &str) -> backlot_document::Result<AssetPath> {
-        let bytes =
-            if kind.is_text() { source::read_text(file, self.encoding)?.into_bytes() } else { source::read(file)? };
+        let bytes = if kind.is_text() {
+            source::read_text(file, self.encoding)?.into_bytes()
+        } else {
+            source::read(file)?
+        };
         let blob = backlot_document::Blob::new(kind, bytes);
         let fail = |cause: &str| backlot_document::Error::new(file.display(), cause);
         match kind {
             AssetKind::Sound => _ = blob.seconds().map_err(fail)?,
-            AssetKind::Table => _ = blob.table().map_err(|(line, why)| fail(why).at(format!("line {line}")))?,
+            AssetKind::Table => {
+                _ = blob
+                    .table()
+                    .map_err(|(line, why)| fail(why).at(format!("line {line}")))?
+            }
             AssetKind::Font
-                if !matches!(blob.bytes().first_chunk(), Some(b"\0\x01\0\0" | b"OTTO" | b"true" | b"ttcf")) =>
+                if !matches!(
+                    blob.bytes().first_chunk(),
+                    Some(b"\0\x01\0\0" | b"OTTO" | b"true" | b"ttcf")
+                ) =>
             {
                 return Err(fail("this is not a TrueType or OpenType font"));
             }
@@ -106,7 +123,11 @@ impl<'a> Builder<'a> {
         }
         let (name, asset) = (crate::source::stem(file), Asset::Blob(blob));
         let known = AssetPath::for_name(kind.folder(), &name, ending);
-        Ok(if self.document.asset(&known) == Some(&asset) { known } else { self.add(&name, ending, asset) })
+        Ok(if self.document.asset(&known) == Some(&asset) {
+            known
+        } else {
+            self.add(&name, ending, asset)
+        })
     }
 
     pub(crate) fn scene(&mut self, mut scene: Scene) -> AssetPath {
@@ -133,9 +154,18 @@ impl<'a> Builder<'a> {
             ))
         };
         let clips: Vec<_> = clips.into_iter().map(&mut store).collect();
-        let animator = Animator { clip: clips.first().cloned().flatten(), clips, ..Animator::default() };
+        let animator = Animator {
+            clip: clips.first().cloned().flatten(),
+            clips,
+            ..Animator::default()
+        };
         let mut scene = Scene::spatial(name);
-        let root = scene.push(None, Entity::new(self.fresh_id(), name).with(Transform3d::default()).with(animator));
+        let root = scene.push(
+            None,
+            Entity::new(self.fresh_id(), name)
+                .with(Transform3d::default())
+                .with(animator),
+        );
         let scaled = (units != Transform3d::default())
             .then(|| scene.push(Some(root), Entity::new(self.fresh_id(), "File's units").with(units)));
         nodes(scaled.unwrap_or(root))
@@ -149,7 +179,11 @@ impl<'a> Builder<'a> {
         let name = set.name.clone();
         let mut asset = Asset::TileSet(Arc::new(set));
         asset.identify(&mut NewIds::Derived);
-        let known = self.document.assets().find(|(_, known)| **known == asset).map(|(path, _)| path.clone());
+        let known = self
+            .document
+            .assets()
+            .find(|(_, known)| **known == asset)
+            .map(|(path, _)| path.clone());
         known.unwrap_or_else(|| self.add(&name, AssetKind::TileSet.endings()[0], asset))
     }
 
@@ -157,20 +191,32 @@ impl<'a> Builder<'a> {
     pub(crate) fn material(&mut self, mut material: Material) -> AssetPath {
         let same = |known: &Arc<Material>| {
             known.name.starts_with(&material.name)
-                && Material { name: material.name.clone(), ..Material::clone(known) } == material
+                && Material {
+                    name: material.name.clone(),
+                    ..Material::clone(known)
+                } == material
         };
-        if let Some(path) =
-            self.document.paths(AssetKind::Material).find(|path| self.document.material(path).is_some_and(same))
+        if let Some(path) = self
+            .document
+            .paths(AssetKind::Material)
+            .find(|path| self.document.material(path).is_some_and(same))
         {
             return path.clone();
         }
         material.name = self.document.free_name(AssetKind::Material, &material.name);
-        self.add(&material.name.clone(), AssetKind::Material.endings()[0], Asset::Material(Arc::new(material)))
+        self.add(
+            &material.name.clone(),
+            AssetKind::Material.endings()[0],
+            Asset::Material(Arc::new(material)),
+        )
     }
 
     pub(crate) fn model(&mut self, name: &str, ending: &str, model: Model) -> AssetPath {
-        let known =
-            self.document.paths(AssetKind::Model).find(|path| self.document.model(path) == Some(&model)).cloned();
+        let known = self
+            .document
+            .paths(AssetKind::Model)
+            .find(|path| self.document.model(path) == Some(&model))
+            .cloned();
         known.unwrap_or_else(|| self.add(name, ending, Asset::Model(model)))
     }
 
@@ -178,7 +224,11 @@ impl<'a> Builder<'a> {
     pub(crate) fn image(&mut self, file: &Path, settings: ImageSettings) -> Result<AssetPath> {
         self.image_from(
             file,
-            if crate::aseprite::is_one(file) { crate::aseprite::first_frame(file)? } else { source::read(file)? },
+            if crate::aseprite::is_one(file) {
+                crate::aseprite::first_frame(file)?
+            } else {
+                source::read(file)?
+            },
             settings,
         )
     }
@@ -204,8 +254,13 @@ impl<'a> Builder<'a> {
 
     /// Adds an image that the importer has made.
     pub(crate) fn drawn(&mut self, name: &str, pixels: &image::RgbaImage) -> Result<AssetPath> {
-        let (file, mut png) = (format!("{}.png", name.replace(['/', '\\'], " ")), std::io::Cursor::new(Vec::new()));
-        pixels.write_to(&mut png, image::ImageFormat::Png).map_err(|why| Error::new(&file, why))?;
+        let (file, mut png) = (
+            format!("{}.png", name.replace(['/', '\\'], " ")),
+            std::io::Cursor::new(Vec::new()),
+        );
+        pixels
+            .write_to(&mut png, image::ImageFormat::Png)
+            .map_err(|why| Error::new(&file, why))?;
         self.image_from(Path::new(&file), png.into_inner(), ImageSettings::default())
     }
 
@@ -213,11 +268,19 @@ impl<'a> Builder<'a> {
     pub(crate) fn image_or_placeholder(&mut self, from: &Path, reference: &str, settings: ImageSettings) -> AssetPath {
         let file = self.missing.resolve(from, reference);
         self.image(&file, settings).unwrap_or_else(|error| {
-            let path = self.missing.places.get(&file).cloned().unwrap_or_else(|| self.free_image_path(&file));
+            let path = self
+                .missing
+                .places
+                .get(&file)
+                .cloned()
+                .unwrap_or_else(|| self.free_image_path(&file));
             self.missing.places.insert(file.clone(), path.clone());
             self.warn(
                 from,
-                format!("the image {reference} is drawn as a placeholder ({}); put it at {path}", error.cause),
+                format!(
+                    "the image {reference} is drawn as a placeholder ({}); put it at {path}",
+                    error.cause
+                ),
             );
             path
         })
@@ -225,7 +288,9 @@ impl<'a> Builder<'a> {
 
     /// The number of the frame that shows `rect` of an image; one is added if there is none.
     pub(crate) fn frame(&mut self, path: &AssetPath, rect: PixelRect) -> u32 {
-        let Some(image) = self.document.image(path) else { return 0 };
+        let Some(image) = self.document.image(path) else {
+            return 0;
+        };
         if let Some(frame) = (0..image.frame_count()).find(|frame| image.frame(*frame) == Some(rect)) {
             return frame;
         }

@@ -40,11 +40,16 @@ pub fn is_importable(file: &Path) -> bool {
 /// What importing a folder takes, from the folders in it too. Beside maps and models, which bring their own images and tile sets,
 /// it takes only sounds and the like.
 pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    const WHOLES: &[&str] = &["tmx", "tmj", "world", "ldtk", "glb", "gltf", "obj", "bsp", "pk3", "mdl", "bvh"];
+    const WHOLES: &[&str] = &[
+        "tmx", "tmj", "world", "ldtk", "glb", "gltf", "obj", "bsp", "pk3", "mdl", "bvh",
+    ];
     const MOST_ENTRIES: usize = 5000;
     let (mut folders, mut files, mut seen) = (vec![folder.to_owned()], Vec::new(), 0);
     while let Some(next) = folders.pop() {
-        for entry in std::fs::read_dir(&next).map_err(|error| Error::io(&next, &error))?.flatten() {
+        for entry in std::fs::read_dir(&next)
+            .map_err(|error| Error::io(&next, &error))?
+            .flatten()
+        {
             seen += 1;
             if seen > MOST_ENTRIES {
                 return Err(Error::new(
@@ -65,7 +70,11 @@ pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let has_wholes = files.iter().any(|file| source::ends_with(file, WHOLES));
     let is_blob = |file: &Path| AssetKind::of(&file.to_string_lossy()).is_some_and(|(kind, _)| kind.is_blob());
     files.retain(|file| {
-        if has_wholes { source::ends_with(file, WHOLES) || is_blob(file) } else { !source::ends_with(file, &["json"]) }
+        if has_wholes {
+            source::ends_with(file, WHOLES) || is_blob(file)
+        } else {
+            !source::ends_with(file, &["json"])
+        }
     });
     files.sort();
     Ok(files)
@@ -90,7 +99,8 @@ impl Imported {
         self.patches.extend(later.patches);
         self.scenes.extend(later.scenes);
         let is_prefab = |patch: &Patch, wanted: &AssetPath| matches!(patch, Patch::Asset { path, asset: Some(Asset::Scene(scene)) } if path == wanted && scene.properties.root.is_some());
-        self.scenes.retain(|path| !self.patches.iter().any(|patch| is_prefab(patch, path)));
+        self.scenes
+            .retain(|path| !self.patches.iter().any(|patch| is_prefab(patch, path)));
         self.warnings.extend(later.warnings);
         self.asset = self.asset.take().or(later.asset);
     }
@@ -145,7 +155,10 @@ fn read<'a>(file: &Path, mut builder: Builder<'a>, options: Options) -> Result<B
             None
         }
         Some((kind, _)) => {
-            let cause = format!("this is already a Backlot {}; copy it into the project's folder", kind.noun());
+            let cause = format!(
+                "this is already a Backlot {}; copy it into the project's folder",
+                kind.noun()
+            );
             return Err(Error::new(file.display(), cause));
         }
         None if source::ends_with(file, &["bvh"]) => bvh::import(file, &mut builder, options).map(|()| None)?,
@@ -160,9 +173,18 @@ fn read<'a>(file: &Path, mut builder: Builder<'a>, options: Options) -> Result<B
         builder.imported.asset = Some(image);
     }
     // It would save, and then be refused when the project is opened.
-    let is_too_deep =
-        |scene: &Arc<Scene>| scene.entities().any(|own| scene.lineage(own.id).nth(limits::DEPTH).is_some());
-    if builder.imported.scenes.iter().filter_map(|path| builder.document.scene(path)).any(is_too_deep) {
+    let is_too_deep = |scene: &Arc<Scene>| {
+        scene
+            .entities()
+            .any(|entity| scene.lineage(entity.id).nth(limits::DEPTH).is_some())
+    };
+    if builder
+        .imported
+        .scenes
+        .iter()
+        .filter_map(|path| builder.document.scene(path))
+        .any(is_too_deep)
+    {
         return Err(Error::new(
             file.display(),
             format!("its parts lie deeper than the limit of {} parents", limits::DEPTH),
@@ -172,10 +194,22 @@ fn read<'a>(file: &Path, mut builder: Builder<'a>, options: Options) -> Result<B
 }
 
 fn show_picture(name: &str, image: &AssetPath, builder: &mut Builder) {
-    let sprite = Sprite { image: Some(image.clone()), ..Sprite::default() };
-    let mut entity = Entity::new(builder.fresh_id(), name).with(Transform::default()).with(sprite);
-    if let Some(clip) = builder.document.image(image).and_then(|image| image.settings().clips.first()) {
-        entity.set(Flipbook { clip: clip.name.clone(), ..Flipbook::default() });
+    let sprite = Sprite {
+        image: Some(image.clone()),
+        ..Sprite::default()
+    };
+    let mut entity = Entity::new(builder.fresh_id(), name)
+        .with(Transform::default())
+        .with(sprite);
+    if let Some(clip) = builder
+        .document
+        .image(image)
+        .and_then(|image| image.settings().clips.first())
+    {
+        entity.set(Flipbook {
+            clip: clip.name.clone(),
+            ..Flipbook::default()
+        });
     }
     let mut scene = Scene::new(name);
     scene.push(None, entity);

@@ -42,14 +42,20 @@ impl MissingImages {
     pub(crate) fn for_second_try(&self) -> Option<Self> {
         let contested = self.claims.iter().filter(|(_, folders)| folders.len() > 1);
         let contested = BTreeSet::from_iter(contested.map(|(file, _)| file.clone()));
-        (!contested.is_empty()).then(|| Self { contested, ..Self::default() })
+        (!contested.is_empty()).then(|| Self {
+            contested,
+            ..Self::default()
+        })
     }
 
     /// Whether a path belongs to a missing image of this import, or to a file that `project` lacks.
     pub(crate) fn holds(&self, path: &AssetPath, project: &Document) -> bool {
         let dangling = self.dangling.get_or_init(|| {
             let named = project.assets().flat_map(|(_, asset)| project.references(asset));
-            named.filter(|path| project.locate(path).is_none()).map(|path| path.as_str().to_lowercase()).collect()
+            named
+                .filter(|path| project.locate(path).is_none())
+                .map(|path| path.as_str().to_lowercase())
+                .collect()
         });
         dangling.contains(&path.as_str().to_lowercase()) || self.places.values().any(|place| place == path)
     }

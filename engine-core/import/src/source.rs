@@ -44,11 +44,14 @@ pub(crate) fn stem(file: &Path) -> String {
 }
 
 pub(crate) fn ends_with(file: &Path, extensions: &[&str]) -> bool {
-    file.extension().is_some_and(|ending| extensions.iter().any(|known| ending.eq_ignore_ascii_case(known)))
+    file.extension()
+        .is_some_and(|ending| extensions.iter().any(|known| ending.eq_ignore_ascii_case(known)))
 }
 
 pub(crate) fn folder(file: &Path) -> &Path {
-    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    file.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 /// The file that `from` means by `reference`. Backslashes and any letter case do; failing that, so does a file of the
@@ -63,7 +66,10 @@ pub(crate) fn resolve(from: &Path, reference: &str) -> PathBuf {
     }
     let parts = || reference.split('/').filter(|part| !part.is_empty());
     let walked = parts().try_fold(folder.to_owned(), |folder, part| entry(&folder, part));
-    walked.or_else(|| entry(folder, parts().next_back()?)).filter(|found| found.is_file()).unwrap_or(written)
+    walked
+        .or_else(|| entry(folder, parts().next_back()?))
+        .filter(|found| found.is_file())
+        .unwrap_or(written)
 }
 
 fn entry(folder: &Path, name: &str) -> Option<PathBuf> {

@@ -25,13 +25,22 @@ impl Canvas {
         config.width = 0;
         let mut renderer = Renderer::new(&gpu.device, &gpu.queue, plain);
         renderer.drafts = Backend::is_slow(&gpu.adapter);
-        Ok(Self { renderer, surface, config, gpu })
+        Ok(Self {
+            renderer,
+            surface,
+            config,
+            gpu,
+        })
     }
 
     /// Returns the size that it then has.
     pub(crate) fn fit(&mut self, size: UVec2, vsync: bool) -> UVec2 {
         let size = size.clamp(UVec2::ONE, UVec2::splat(self.renderer.largest_side()));
-        let mode = if vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
+        let mode = if vsync {
+            wgpu::PresentMode::AutoVsync
+        } else {
+            wgpu::PresentMode::AutoNoVsync
+        };
         if (uvec2(self.config.width, self.config.height), self.config.present_mode) != (size, mode) {
             (self.config.width, self.config.height, self.config.present_mode) = (size.x, size.y, mode);
             self.surface.configure(&self.gpu.device, &self.config);
@@ -46,7 +55,10 @@ impl Canvas {
                 let format = Some(self.config.format.remove_srgb_suffix());
                 self.renderer.draw(
                     frame,
-                    &target.texture.create_view(&wgpu::TextureViewDescriptor { format, ..Default::default() }),
+                    &target.texture.create_view(&wgpu::TextureViewDescriptor {
+                        format,
+                        ..Default::default()
+                    }),
                 );
                 before_showing();
                 self.gpu.queue.present(target);

@@ -27,9 +27,17 @@ fn read(file: &Path, if_none: &str) -> Result<Document, Error> {
 
 /// The packs in the folder `mods` beside a game, by their names.
 fn mods_beside(game: &Path) -> Vec<PathBuf> {
-    let files = game.with_file_name("mods").read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut packs =
-        Vec::from_iter(files.filter(|file| file.extension().is_some_and(|own| own.eq_ignore_ascii_case("pack"))));
+    let files = game
+        .with_file_name("mods")
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
+    let mut packs = Vec::from_iter(files.filter(|file| {
+        file.extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("pack"))
+    }));
     packs.sort();
     packs
 }
@@ -38,11 +46,14 @@ fn run(Arguments { pack, mut options, .. }: Arguments) -> Result<Report, PlayErr
     let (file, if_none) = match pack {
         Some(file) => (file, pack::NO_PACK),
         None => {
-            let own = std::env::current_exe().map_err(|error| Error::new("backlot-player", error))?;
+            let program = std::env::current_exe().map_err(|error| Error::new("backlot-player", error))?;
             // A signed program on macOS must have nothing appended, so its bundle holds the pack.
-            let bundled = own.parent().filter(|folder| folder.ends_with("Contents/MacOS"));
+            let bundled = program.parent().filter(|folder| folder.ends_with("Contents/MacOS"));
             let bundled = bundled.map(|folder| folder.with_file_name("Resources").join("game.pack"));
-            (bundled.unwrap_or(own), "there is no game inside this player; name a pack to play")
+            (
+                bundled.unwrap_or(program),
+                "there is no game inside this player; name a pack to play",
+            )
         }
     };
     options.mods.splice(..0, mods_beside(&file));

@@ -49,7 +49,9 @@ fn decode(file: &Blob) -> Result<StaticSoundData, String> {
         return Err("it is too long to hold whole, and plays only as music".into());
     }
     let decoded = guarded(|| StaticSoundData::from_cursor(Cursor::new(file.bytes().clone())));
-    decoded.ok_or("the sound is damaged")?.map_err(|error| format!("the sound cannot be decoded ({error})"))
+    decoded
+        .ok_or("the sound is damaged")?
+        .map_err(|error| format!("the sound cannot be decoded ({error})"))
 }
 
 /// The loudest sample, from 0 to 1, in each of so many equal stretches of a sound.
@@ -57,7 +59,13 @@ pub fn waveform(file: &Blob, stretches: usize) -> Result<Vec<f32>, String> {
     let frames = decode(file)?.frames;
     let stretch = |at: usize| &frames[at * frames.len() / stretches..((at + 1) * frames.len()).div_ceil(stretches)];
     Ok((0..stretches)
-        .map(|at| stretch(at).iter().map(|own| own.left.abs().max(own.right.abs())).fold(0.0, f32::max).min(1.0))
+        .map(|at| {
+            stretch(at)
+                .iter()
+                .map(|frame| frame.left.abs().max(frame.right.abs()))
+                .fold(0.0, f32::max)
+                .min(1.0)
+        })
         .collect())
 }
 
@@ -69,7 +77,11 @@ impl<B: Backend> Mixer<B> {
     /// For another backend than the sound device, such as one that mixes into memory.
     #[doc(hidden)]
     pub fn with(manager: Option<AudioManager<B>>) -> Self {
-        Self { manager, decoded: HashMap::new(), playing: BTreeMap::new() }
+        Self {
+            manager,
+            decoded: HashMap::new(),
+            playing: BTreeMap::new(),
+        }
     }
 
     pub fn has_device(&self) -> bool {
@@ -78,9 +90,11 @@ impl<B: Backend> Mixer<B> {
 
     /// Starts, changes and stops sounds so that these are what is heard. Give it none while the game is paused.
     pub fn follow(&mut self, sounds: &[Heard]) {
-        let gone = self.playing.extract_if(.., |key, _| sounds.iter().all(|own| own.key != *key));
+        let gone = self
+            .playing
+            .extract_if(.., |key, _| sounds.iter().all(|sound| sound.key != *key));
         gone.filter_map(|(_, handle)| handle)
-            .for_each(|mut handle| on_either!(&mut handle, own => own.stop(Tween::default())));
+            .for_each(|mut handle| on_either!(&mut handle, playing => playing.stop(Tween::default())));
         for sound in sounds {
             let length = f64::from(sound.file.seconds().unwrap_or(1.0));
             match self.playing.get_mut(&sound.key) {
@@ -88,12 +102,12 @@ impl<B: Backend> Mixer<B> {
                     let handle = self.start(sound, length);
                     self.playing.insert(sound.key, handle);
                 }
-                Some(Some(handle)) => on_either!(handle, own => {
-                    own.set_volume(decibels(sound.gain), Tween::default());
-                    own.set_panning(Panning(sound.pan), Tween::default());
-                    own.set_playback_rate(f64::from(sound.pitch), Tween::default());
+                Some(Some(handle)) => on_either!(handle, playing => {
+                    playing.set_volume(decibels(sound.gain), Tween::default());
+                    playing.set_panning(Panning(sound.pan), Tween::default());
+                    playing.set_playback_rate(f64::from(sound.pitch), Tween::default());
                     if sound.times > 0 && sound.played > length * (f64::from(sound.times) - 0.5) {
-                        own.set_loop_region(None);
+                        playing.set_loop_region(None);
                     }
                 }),
                 Some(None) => {}
@@ -103,12 +117,17 @@ impl<B: Backend> Mixer<B> {
 
     fn start(&mut self, sound: &Heard, length: f64) -> Option<Handle> {
         let (manager, all) = (self.manager.as_mut()?, length * f64::from(sound.times));
-        let from =
-            if sound.played - sound.offset < FRESH * f64::from(sound.pitch) { sound.offset } else { sound.played };
+        let from = if sound.played - sound.offset < FRESH * f64::from(sound.pitch) {
+            sound.offset
+        } else {
+            sound.played
+        };
         (sound.times == 0 || from < all).then_some(())?;
         let is_run = !sound.streamed && sound.times > 1 && all <= LONGEST_RUN;
-        let (loops, from) =
-            (!is_run && (sound.times == 0 || from < all - length), if is_run { from } else { from % length });
+        let (loops, from) = (
+            !is_run && (sound.times == 0 || from < all - length),
+            if is_run { from } else { from % length },
+        );
         macro_rules! play {
             ($data:expr) => {{
                 let data = $data
@@ -125,7 +144,11 @@ impl<B: Backend> Mixer<B> {
             return play!(guarded(|| StreamingSoundData::from_cursor(Cursor::new(sound.file.bytes().clone())))?.ok()?)
                 .map(Handle::Streamed);
         }
-        let mut data = self.decoded.entry(sound.file.key()).or_insert_with(|| decode(&sound.file).ok()).clone()?;
+        let mut data = self
+            .decoded
+            .entry(sound.file.key())
+            .or_insert_with(|| decode(&sound.file).ok())
+            .clone()?;
         if is_run {
             data.frames = data.frames.repeat(sound.times as usize).into();
         }

@@ -13,11 +13,19 @@ struct Reading {
 
 impl Reading {
     fn of_button(button: Button, level: f32) -> Option<Self> {
-        (button != Button::Unknown).then(|| Self { name: format!("Pad{button:?}"), level, axis: false })
+        (button != Button::Unknown).then(|| Self {
+            name: format!("Pad{button:?}"),
+            level,
+            axis: false,
+        })
     }
 
     fn of_axis(axis: Axis, level: f32) -> Option<Self> {
-        (axis != Axis::Unknown).then(|| Self { name: format!("Pad{axis:?}"), level, axis: true })
+        (axis != Axis::Unknown).then(|| Self {
+            name: format!("Pad{axis:?}"),
+            level,
+            axis: true,
+        })
     }
 
     /// A D-pad that is a hat comes as two axes, each of which stands for two buttons.
@@ -27,7 +35,10 @@ impl Reading {
             Axis::DPadY => [(Button::DPadDown, -level), (Button::DPadUp, level)],
             _ => return Vec::from_iter(Self::of_axis(axis, level)),
         };
-        buttons.into_iter().filter_map(|(button, level)| Self::of_button(button, (level > 0.5).into())).collect()
+        buttons
+            .into_iter()
+            .filter_map(|(button, level)| Self::of_button(button, (level > 0.5).into()))
+            .collect()
     }
 
     /// Returns the control that this has pushed well over, if it has.
@@ -68,7 +79,9 @@ impl Pads {
     pub fn poll_for(&mut self, games: &mut [&mut Controls]) -> Option<String> {
         let (pads, mut pressed) = (self.0.as_mut()?, None);
         let connected = |pads: &Gilrs| Vec::from_iter(pads.gamepads().map(|(id, _)| id));
-        games.iter_mut().for_each(|controls| _ = controls.pads(connected(pads).len()));
+        games
+            .iter_mut()
+            .for_each(|controls| _ = controls.pads(connected(pads).len()));
         while let Some(event) = pads.next_event() {
             let readings = match event.event {
                 EventType::ButtonChanged(button, level, _) => Vec::from_iter(Reading::of_button(button, level)),
@@ -76,8 +89,13 @@ impl Pads {
                 _ => continue,
             };
             let all = connected(pads);
-            let Some(at) = all.iter().position(|id| *id == event.id) else { continue };
-            for pad in games.iter_mut().filter_map(|controls| controls.pads(all.len()).get_mut(at)) {
+            let Some(at) = all.iter().position(|id| *id == event.id) else {
+                continue;
+            };
+            for pad in games
+                .iter_mut()
+                .filter_map(|controls| controls.pads(all.len()).get_mut(at))
+            {
                 for reading in &readings {
                     pressed = reading.clone().apply(pad).or(pressed);
                 }
@@ -88,7 +106,11 @@ impl Pads {
 
     /// The names of those that are plugged in.
     pub fn names(&self) -> Vec<String> {
-        self.0.iter().flat_map(Gilrs::gamepads).map(|(_, pad)| pad.name().to_owned()).collect()
+        self.0
+            .iter()
+            .flat_map(Gilrs::gamepads)
+            .map(|(_, pad)| pad.name().to_owned())
+            .collect()
     }
 }
 
@@ -114,7 +136,11 @@ mod tests {
             // A button counts as held in the tick in which it was let go.
             controls.take_input(&InputAction::starters(), 1.0 / 60.0);
             let input = controls.take_input(&InputAction::starters(), 1.0 / 60.0);
-            assert_eq!([input.axis("move_x"), input.axis("move_y")], wanted, "{axis:?} at {level}");
+            assert_eq!(
+                [input.axis("move_x"), input.axis("move_y")],
+                wanted,
+                "{axis:?} at {level}"
+            );
         }
     }
 
@@ -127,12 +153,20 @@ mod tests {
             Reading::of_button(Button::South, 1.0),
             Reading::of_button(Button::RightTrigger2, 0.4),
         ];
-        let pressed =
-            Vec::from_iter(readings.into_iter().filter_map(|reading| reading.unwrap().apply(&mut controls.pads(1)[0])));
+        let pressed = Vec::from_iter(
+            readings
+                .into_iter()
+                .filter_map(|reading| reading.unwrap().apply(&mut controls.pads(1)[0])),
+        );
         assert_eq!(pressed, ["PadLeftStickX-", "PadSouth"]);
         let input = controls.take_input(&InputAction::starters(), 1.0 / 60.0);
         assert_eq!(
-            (input.axis("move_x"), input.axis("move_y"), input.holds("jump"), input.holds("fire")),
+            (
+                input.axis("move_x"),
+                input.axis("move_y"),
+                input.holds("jump"),
+                input.holds("fire")
+            ),
             (-0.75, 0.0, true, true)
         );
     }

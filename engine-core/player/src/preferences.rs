@@ -23,7 +23,14 @@ pub(crate) struct Preferences {
 
 impl Default for Preferences {
     fn default() -> Self {
-        Self { volume: 10, music: 10, effects: 10, full_screen: None, vsync: None, keys: BTreeMap::new() }
+        Self {
+            volume: 10,
+            music: 10,
+            effects: 10,
+            full_screen: None,
+            vsync: None,
+            keys: BTreeMap::new(),
+        }
     }
 }
 
@@ -34,7 +41,10 @@ fn is_on_pad(control: &str) -> bool {
 impl Preferences {
     /// What outlives the run. Only a press may take a page to the whole screen, so a browser does not keep that.
     pub(crate) fn to_keep(&self) -> Self {
-        Self { full_screen: self.full_screen.filter(|_| !cfg!(target_family = "wasm")), ..self.clone() }
+        Self {
+            full_screen: self.full_screen.filter(|_| !cfg!(target_family = "wasm")),
+            ..self.clone()
+        }
     }
 
     /// Keeps the keys of the actions that an update of the game has renamed.
@@ -56,9 +66,11 @@ impl Preferences {
 
     pub(crate) fn bindings(&self, actions: &[InputAction]) -> Vec<InputAction> {
         let rebound = |action: &InputAction| match self.keys.get(&action.name).cloned() {
-            Some([keys, negative]) => {
-                InputAction { keys, negative: action.negative.as_ref().map(|_| negative), ..action.clone() }
-            }
+            Some([keys, negative]) => InputAction {
+                keys,
+                negative: action.negative.as_ref().map(|_| negative),
+                ..action.clone()
+            },
             None => action.clone(),
         };
         actions.iter().map(rebound).collect()
@@ -68,15 +80,26 @@ impl Preferences {
     pub(crate) fn bind(&mut self, actions: &[InputAction], (name, negative): &Side, control: &str) {
         let sides = |action: InputAction| (action.name, [action.keys, action.negative.unwrap_or_default()]);
         let mut all = BTreeMap::from_iter(self.bindings(actions).into_iter().map(sides));
-        let Some(own) = all.get(name).map(|sides| &sides[usize::from(*negative)]) else { return };
-        let old = own.iter().find(|old| is_on_pad(old) == is_on_pad(control)).cloned();
+        let Some(controls) = all.get(name).map(|sides| &sides[usize::from(*negative)]) else {
+            return;
+        };
+        let old = controls
+            .iter()
+            .find(|old| is_on_pad(old) == is_on_pad(control))
+            .cloned();
         for keys in all.values_mut().flatten() {
-            let swapped = |own: String| if own.eq_ignore_ascii_case(control) { old.clone() } else { Some(own) };
+            let swapped = |bound: String| {
+                if bound.eq_ignore_ascii_case(control) {
+                    old.clone()
+                } else {
+                    Some(bound)
+                }
+            };
             *keys = std::mem::take(keys).into_iter().filter_map(swapped).collect();
         }
-        if let Some(own) = all.get_mut(name).map(|sides| &mut sides[usize::from(*negative)]) {
-            own.retain(|own| Some(own) != old.as_ref());
-            own.insert(0, control.into());
+        if let Some(controls) = all.get_mut(name).map(|sides| &mut sides[usize::from(*negative)]) {
+            controls.retain(|bound| Some(bound) != old.as_ref());
+            controls.insert(0, control.into());
         }
         let usual = BTreeMap::from_iter(actions.iter().cloned().map(sides));
         all.retain(|name, keys| usual.get(name) != Some(keys));

@@ -60,7 +60,10 @@ pub(crate) struct Inheriting<S> {
 impl<S: Storage> Inheriting<S> {
     fn holder(&self, name: &str) -> &S {
         let has = |storage: &S| storage.names().iter().any(|other| other == name);
-        self.former.as_ref().filter(|former| has(former) && !has(&self.storage)).unwrap_or(&self.storage)
+        self.former
+            .as_ref()
+            .filter(|former| has(former) && !has(&self.storage))
+            .unwrap_or(&self.storage)
     }
 }
 
@@ -194,12 +197,16 @@ impl Shelf {
         match (slot_of(name), name) {
             (Some(slot), _) => {
                 let bytes = self.storage.read(name)?;
-                self.kept.slots.insert(slot, decode_text(self.storage.place(name), &bytes)?.into());
+                self.kept
+                    .slots
+                    .insert(slot, decode_text(self.storage.place(name), &bytes)?.into());
             }
             (_, PREFERENCES) => self.preferences = self.read(name)?,
             // The next high score would take the place of a damaged file.
             (_, LASTING) => {
-                self.kept.lasting = self.read(name).inspect_err(|_| _ = self.storage.rename(name, "lasting.damaged"))?
+                self.kept.lasting = self
+                    .read(name)
+                    .inspect_err(|_| _ = self.storage.rename(name, "lasting.damaged"))?
             }
             _ => {}
         }
@@ -219,7 +226,9 @@ impl Shelf {
 
     /// The lasting values that another run has written since this one last looked.
     pub(crate) fn take_changes_of_others(&mut self) -> Lasting {
-        let Ok(stored) = self.read::<Lasting>(LASTING) else { return Lasting::new() };
+        let Ok(stored) = self.read::<Lasting>(LASTING) else {
+            return Lasting::new();
+        };
         let mut changed = stored.clone();
         changed.retain(|name, value| self.stored_lasting.get(name) != Some(value));
         self.stored_lasting = stored;
@@ -251,7 +260,10 @@ impl Shelf {
             }
             let name = file_name(slot);
             if let Err(error) = self.storage.write(&name, text) {
-                let unsaved = Unsaved { slot: slot.clone(), has_earlier: self.storage.names().contains(&name) };
+                let unsaved = Unsaved {
+                    slot: slot.clone(),
+                    has_earlier: self.storage.names().contains(&name),
+                };
                 self.troubles.push(Trouble::Slot(unsaved, error));
             }
         }
@@ -269,7 +281,11 @@ impl Shelf {
         changes.retain(|name, value| self.written_lasting.get(name) != Some(value));
         let mut stored = self.read(LASTING).unwrap_or_else(|_| lasting.clone());
         stored.extend(changes.clone());
-        if self.write(LASTING, &serde_json::to_string(&stored).unwrap_or_default(), Trouble::Lasting) {
+        if self.write(
+            LASTING,
+            &serde_json::to_string(&stored).unwrap_or_default(),
+            Trouble::Lasting,
+        ) {
             self.written_lasting = lasting.clone();
             self.stored_lasting.extend(changes);
         }
@@ -281,9 +297,15 @@ impl Shelf {
         if before == after {
             return;
         }
-        let mut stored = self.read(PREFERENCES).map_or_else(|_| before.clone(), |stored| fields(&stored));
+        let mut stored = self
+            .read(PREFERENCES)
+            .map_or_else(|_| before.clone(), |stored| fields(&stored));
         take_changes(&mut stored, &before, &after);
-        if self.write(PREFERENCES, &serde_json::to_string_pretty(&stored).unwrap_or_default(), Trouble::Preferences) {
+        if self.write(
+            PREFERENCES,
+            &serde_json::to_string_pretty(&stored).unwrap_or_default(),
+            Trouble::Preferences,
+        ) {
             self.written_preferences = self.preferences.clone();
         }
     }

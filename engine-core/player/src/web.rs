@@ -35,7 +35,12 @@ impl Storage for Local {
     }
 
     fn read(&self, name: &str) -> Result<Vec<u8>> {
-        self.0.get_item(&self.place(name)).ok().flatten().map(String::into_bytes).ok_or_else(|| self.refused(name))
+        self.0
+            .get_item(&self.place(name))
+            .ok()
+            .flatten()
+            .map(String::into_bytes)
+            .ok_or_else(|| self.refused(name))
     }
 
     fn write(&self, name: &str, text: &str) -> Result<()> {
@@ -63,7 +68,11 @@ impl Player {
         input: Option<String>,
     ) -> std::result::Result<Self, PlayError> {
         let read = |(index, bytes): (usize, Vec<u8>)| {
-            let name = if index == 0 { "game.pack".into() } else { format!("mod {index}") };
+            let name = if index == 0 {
+                "game.pack".into()
+            } else {
+                format!("mod {index}")
+            };
             pack::read(&name, std::io::Cursor::new(bytes))?.ok_or_else(|| Error::new(name, pack::NO_PACK))
         };
         let packs = packs.into_iter().enumerate().map(read).collect::<Result<Vec<_>>>()?;
@@ -71,8 +80,10 @@ impl Player {
             .into_iter()
             .reduce(|game, over| game.with_mod(&over))
             .ok_or(Error::new("game.pack", pack::NO_PACK))?;
-        let (settings, storage) =
-            (document.settings(), web_sys::window().and_then(|window| window.local_storage().ok()?));
+        let (settings, storage) = (
+            document.settings(),
+            web_sys::window().and_then(|window| window.local_storage().ok()?),
+        );
         let by_name = || AssetPath::for_name("", &settings.name, "").to_string();
         let folder = settings.id.map_or_else(by_name, |id| id.to_string());
         let shelf = match storage {
@@ -86,7 +97,9 @@ impl Player {
             }
             None => Some(Shelf::open(Nowhere("the browser's storage is turned off"))),
         };
-        let replay = input.map(|text| Replay::parse("the replay", text.as_bytes(), &document)).transpose()?;
+        let replay = input
+            .map(|text| Replay::parse("the replay", text.as_bytes(), &document))
+            .transpose()?;
         let (device, last_tick) = (settings.profile(None)?, replay.as_ref().map_or(u64::MAX, Replay::ticks));
         let replay = replay.unwrap_or_else(|| Replay::seeded((js_sys::Math::random() * f64::from(u32::MAX)) as u32));
         let mut session = Session::new(document, None, replay, shelf, device)?;
@@ -103,7 +116,11 @@ impl Player {
         let gpu = Gpu::request(&instance, Some(&surface), Backend::Auto).await?;
         let (graphics, canvas) = (Backend::describe(&gpu.adapter), Canvas::new(surface, gpu)?);
         session.fit_to_real(canvas.renderer.largest_side(), Some(screen))?;
-        Ok(Self { session, canvas, graphics })
+        Ok(Self {
+            session,
+            canvas,
+            graphics,
+        })
     }
 }
 
@@ -118,8 +135,13 @@ impl Player {
         input: Option<String>,
     ) -> std::result::Result<Player, JsError> {
         std::panic::set_hook(Box::new(|info| web_sys::console::error_1(&info.to_string().into())));
-        Ok(Self::open(canvas, packs.iter().map(js_sys::Uint8Array::to_vec).collect(), uvec2(width, height), input)
-            .await?)
+        Ok(Self::open(
+            canvas,
+            packs.iter().map(js_sys::Uint8Array::to_vec).collect(),
+            uvec2(width, height),
+            input,
+        )
+        .await?)
     }
 
     pub fn frame(&mut self, seconds: f32, width: u32, height: u32, may_sound: bool) {
@@ -181,13 +203,14 @@ impl Player {
     /// What `backlot play --json` prints, with the graphics API and where each character is.
     pub fn report(&self) -> String {
         let (mut report, game) = (self.session.report(), self.session.runner.game());
-        let steered = game
-            .world()
-            .scene()
-            .entities()
-            .filter(|own| ["Platformer", "TopDown", "Walker"].iter().any(|name| own.component(name).is_some()));
-        report["characters"] =
-            steered.map(|own| (own.name.clone(), serde_json::json!(game.position(own.id)))).collect();
+        let steered = game.world().scene().entities().filter(|entity| {
+            ["Platformer", "TopDown", "Walker"]
+                .iter()
+                .any(|name| entity.component(name).is_some())
+        });
+        report["characters"] = steered
+            .map(|entity| (entity.name.clone(), serde_json::json!(game.position(entity.id))))
+            .collect();
         report["graphics"] = self.graphics.clone().into();
         report.to_string()
     }

@@ -2,7 +2,9 @@
 
 #[test]
 fn a_player_without_a_game_says_so() {
-    let output = std::process::Command::new(env!("CARGO_BIN_EXE_backlot-player")).output().unwrap();
+    let output = std::process::Command::new(env!("CARGO_BIN_EXE_backlot-player"))
+        .output()
+        .unwrap();
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&output.stderr).contains("no game inside this player"));
 }

@@ -45,7 +45,10 @@ impl Source {
         let last = texture.size.saturating_sub(UVec2::ONE);
         let position = (rect.position / texture.shrink).min(last);
         let size = (rect.size / texture.shrink).clamp(UVec2::ONE, texture.size - position);
-        Self { texture: key, texels: [position.x, position.y, size.x, size.y].map(|texels| texels as u16) }
+        Self {
+            texture: key,
+            texels: [position.x, position.y, size.x, size.y].map(|texels| texels as u16),
+        }
     }
 
     /// It adds to what is behind it, and covers none of that.
@@ -119,7 +122,11 @@ impl Batch {
         let clip = |corner| matrix.transform_point2(corner).to_array();
         self.add(
             (source.texture, self.style),
-            Quad { corners: [clip(a), clip(b), clip(c), clip(d)], source: source.texels, tint },
+            Quad {
+                corners: [clip(a), clip(b), clip(c), clip(d)],
+                source: source.texels,
+                tint,
+            },
         );
     }
 
@@ -133,7 +140,11 @@ impl Batch {
         let source = [a.x as u16 | TRIANGLE, a.y as u16, b.x as u16, b.y as u16];
         self.add(
             (key, self.style),
-            Quad { corners: [corners[0], corners[1], corners[2], c.as_vec2()].map(Vec2::into), source, tint },
+            Quad {
+                corners: [corners[0], corners[1], corners[2], c.as_vec2()].map(Vec2::into),
+                source,
+                tint,
+            },
         );
     }
 
@@ -155,7 +166,10 @@ impl Batch {
     /// Orders the quads since `begin_sorting` by their lowest point, keeping the order of those that are level.
     pub(crate) fn end_sorting(&mut self) {
         let from = self.sorted_from.take().unwrap_or(self.quads.len()) as u32;
-        let keys = self.runs.iter().flat_map(|(key, run)| (run.start.max(from)..run.end).map(|_| *key));
+        let keys = self
+            .runs
+            .iter()
+            .flat_map(|(key, run)| (run.start.max(from)..run.end).map(|_| *key));
         let mut quads: Vec<_> = keys.zip(self.quads.drain(from as usize..)).collect();
         self.runs.retain_mut(|(_, run)| {
             run.end = run.end.min(from);

@@ -50,12 +50,19 @@ impl Uniforms {
         };
         let layout = bind_group_layout(device, &[ty]);
         let buffer = Growing::new(device, wgpu::BufferUsages::UNIFORM, 16 * Self::STRIDE as u64);
-        Self { binding: Self::bind(device, &layout, &buffer), layout, buffer }
+        Self {
+            binding: Self::bind(device, &layout, &buffer),
+            layout,
+            buffer,
+        }
     }
 
     fn bind(device: &wgpu::Device, layout: &wgpu::BindGroupLayout, buffer: &Growing) -> wgpu::BindGroup {
-        let part =
-            wgpu::BufferBinding { buffer: &buffer.buffer, offset: 0, size: NonZeroU64::new(Self::STRIDE as u64) };
+        let part = wgpu::BufferBinding {
+            buffer: &buffer.buffer,
+            offset: 0,
+            size: NonZeroU64::new(Self::STRIDE as u64),
+        };
         bind_group(device, layout, vec![wgpu::BindingResource::Buffer(part)])
     }
 

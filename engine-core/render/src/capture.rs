@@ -31,8 +31,16 @@ impl Renderer {
         let starts = |length: u32| (0..length).step_by(side as usize);
         for corner in starts(size.y).flat_map(|y| starts(size.x).map(move |x| uvec2(x, y))) {
             let size = (size - corner).min(UVec2::splat(side));
-            let centre = frame.view.matrix().inverse().transform_point2(corner.as_vec2() + size.as_vec2() / 2.0);
-            part.view = View { centre, size, ..frame.view };
+            let centre = frame
+                .view
+                .matrix()
+                .inverse()
+                .transform_point2(corner.as_vec2() + size.as_vec2() / 2.0);
+            part.view = View {
+                centre,
+                size,
+                ..frame.view
+            };
             let (piece, drawn) = self.capture_piece(&part)?;
             imageops::replace(&mut picture, &piece, corner.x.into(), corner.y.into());
             stats += drawn;
@@ -52,21 +60,35 @@ impl Renderer {
             usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
             mapped_at_creation: false,
         });
-        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(stride),
+            rows_per_image: None,
+        };
         let mut encoder = self.device.create_command_encoder(&Default::default());
         encoder.copy_texture_to_buffer(
             target.as_image_copy(),
-            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            wgpu::TexelCopyBufferInfo {
+                buffer: &buffer,
+                layout,
+            },
             extent(size),
         );
         self.queue.submit([encoder.finish()]);
         // A failure to map shows below, when the range is asked for.
         buffer.map_async(wgpu::MapMode::Read, .., drop);
-        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| GpuError::Readback(error.to_string()))?;
-        let bytes = buffer.get_mapped_range(..).map_err(|error| GpuError::Readback(error.to_string()))?;
+        self.device
+            .poll(wgpu::PollType::wait_indefinitely())
+            .map_err(|error| GpuError::Readback(error.to_string()))?;
+        let bytes = buffer
+            .get_mapped_range(..)
+            .map_err(|error| GpuError::Readback(error.to_string()))?;
 
         let mut picture = RgbaImage::new(size.x, size.y);
-        for (row, source) in picture.chunks_exact_mut(size.x as usize * 4).zip(bytes.chunks_exact(stride as usize)) {
+        for (row, source) in picture
+            .chunks_exact_mut(size.x as usize * 4)
+            .zip(bytes.chunks_exact(stride as usize))
+        {
             row.copy_from_slice(&source[..row.len()]);
         }
         for pixel in picture.pixels_mut().filter(|pixel| !matches!(pixel.0[3], 0 | 255)) {

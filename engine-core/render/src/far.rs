@@ -85,20 +85,32 @@ impl Far {
         let mut wanted = BTreeMap::<_, HashMap<IVec2, &Arc<Region>>>::new();
         for (origin, region) in item.tiles.regions().filter(|(origin, _)| in_view(origin)) {
             let place = origin.div_euclid(span);
-            wanted.entry((level, place.y, place.x)).or_default().insert(origin, region);
+            wanted
+                .entry((level, place.y, place.x))
+                .or_default()
+                .insert(origin, region);
         }
 
         let matrix = to_clip * item.matrix * item.layer.lattice().matrix();
         for (key, regions) in wanted {
             let page = layer.pages.entry(key).or_insert_with(|| {
                 self.pages_made += 1;
-                Page { texture: TextureKey::Page(self.pages_made), regions: HashMap::new(), last_used: 0 }
+                Page {
+                    texture: TextureKey::Page(self.pages_made),
+                    regions: HashMap::new(),
+                    last_used: 0,
+                }
             });
             let source = textures.blank(page.texture, UVec2::splat(PAGE as u32));
             let first = IVec2::new(key.2, key.1) * span;
-            let mut color =
-                |cell| layer.colors.get(cell, || mean_color(face(cell, item, assets, 0.0), &mut layer.sheets));
-            let gone = page.regions.extract_if(|origin, _| in_view(origin) && !regions.contains_key(origin));
+            let mut color = |cell| {
+                layer
+                    .colors
+                    .get(cell, || mean_color(face(cell, item, assets, 0.0), &mut layer.sheets))
+            };
+            let gone = page
+                .regions
+                .extract_if(|origin, _| in_view(origin) && !regions.contains_key(origin));
             let mut differences: Vec<_> = gone.map(|(origin, _)| (origin, None, u64::MAX)).collect();
             for (origin, region) in regions {
                 let (drawn, current) = page.regions.entry(origin).or_insert_with(|| (region.clone(), 0));
@@ -113,8 +125,15 @@ impl Far {
             for (origin, region, stale) in differences {
                 let Some(part) = cells_of(stale, level) else { continue };
                 let position = ((origin + part.min - first) >> level).as_uvec2();
-                let rect = PixelRect { position, size: (part.size() >> level).as_uvec2() };
-                textures.write(page.texture, rect, texels(region, part, level, &mut color).as_flattened());
+                let rect = PixelRect {
+                    position,
+                    size: (part.size() >> level).as_uvec2(),
+                };
+                textures.write(
+                    page.texture,
+                    rect,
+                    texels(region, part, level, &mut color).as_flattened(),
+                );
             }
             page.last_used = textures.frame;
             let corners = UNIT_CORNERS.map(|unit| first.as_vec2() + unit * span.as_vec2());
@@ -125,7 +144,12 @@ impl Far {
 
 /// A bit for each chunk of the region at `origin` that holds some of `cells`, row by row.
 fn chunk_bits(cells: CellRect, origin: IVec2) -> u64 {
-    let Some(seen) = cells.intersection(CellRect { min: origin, max: origin + REGION - 1 }) else { return 0 };
+    let Some(seen) = cells.intersection(CellRect {
+        min: origin,
+        max: origin + REGION - 1,
+    }) else {
+        return 0;
+    };
     let (min, max) = ((seen.min - origin) / CHUNK, (seen.max - origin) / CHUNK);
     let row = (2u64 << max.x) - (1 << min.x);
     (min.y..=max.y).fold(0, |bits, y| bits | row << (y * CHUNKS))
@@ -139,17 +163,31 @@ fn bit(chunk: IVec2) -> u64 {
 fn differing(a: &Region, b: &Region) -> u64 {
     let mut held = [[std::ptr::null(); (CHUNKS * CHUNKS) as usize]; 2];
     for (held, region) in held.iter_mut().zip([a, b]) {
-        region.chunks().for_each(|(at, chunk)| held[bit(at).ilog2() as usize] = Arc::as_ptr(chunk));
+        region
+            .chunks()
+            .for_each(|(at, chunk)| held[bit(at).ilog2() as usize] = Arc::as_ptr(chunk));
     }
-    held[0].iter().zip(held[1]).rev().fold(0, |bits, (a, b)| bits << 1 | u64::from(*a != b))
+    held[0]
+        .iter()
+        .zip(held[1])
+        .rev()
+        .fold(0, |bits, (a, b)| bits << 1 | u64::from(*a != b))
 }
 
 /// The cells, counted from a region's first, that hold some chunks and make whole texels.
 fn cells_of(chunks: u64, level: u32) -> Option<CellRect> {
     let places = (0..CHUNKS * CHUNKS).filter(|index| chunks >> index & 1 == 1);
     let all = places.map(|index| IVec2::new(index % CHUNKS, index / CHUNKS) * CHUNK);
-    let CellRect { min, max } = all.map(|min| CellRect { min, max: min + CHUNK - 1 }).reduce(CellRect::union)?;
-    Some(CellRect { min: min >> level << level, max: max | ((1 << level) - 1) })
+    let CellRect { min, max } = all
+        .map(|min| CellRect {
+            min,
+            max: min + CHUNK - 1,
+        })
+        .reduce(CellRect::union)?;
+    Some(CellRect {
+        min: min >> level << level,
+        max: max | ((1 << level) - 1),
+    })
 }
 
 fn texels(
@@ -165,7 +203,11 @@ fn texels(
         let first = ((at - cells.min) >> level).as_usizevec2();
         for (y, row) in chunk.rows().step_by(stride).enumerate() {
             let line = &mut texels[(first.y + y) * size.x + first.x..];
-            for (texel, cell) in line.iter_mut().zip(row.iter().step_by(stride)).filter(|(_, cell)| !cell.is_empty()) {
+            for (texel, cell) in line
+                .iter_mut()
+                .zip(row.iter().step_by(stride))
+                .filter(|(_, cell)| !cell.is_empty())
+            {
                 *texel = color(*cell);
             }
         }
@@ -181,7 +223,9 @@ fn mean_color(face: Face, sheets: &mut HashMap<u64, Option<RgbaImage>>) -> [u8; 
         Face::Missing => return PLACEHOLDER_COLOR,
         Face::Nothing => return [0; 4],
     };
-    let pixels = sheets.entry(image.key()).or_insert_with(|| image.decode().ok().map(Cow::into_owned));
+    let pixels = sheets
+        .entry(image.key())
+        .or_insert_with(|| image.decode().ok().map(Cow::into_owned));
     let Some(pixels) = pixels else { return PLACEHOLDER_COLOR };
     let mut sum = [0u32; 4];
     for sample in 0..SAMPLES * SAMPLES {

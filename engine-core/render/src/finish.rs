@@ -22,18 +22,34 @@ pub(crate) struct Finisher {
 impl Finisher {
     pub(crate) fn new(device: &wgpu::Device, format: wgpu::TextureFormat) -> Self {
         let image = texture_binding(wgpu::TextureSampleType::Float { filterable: true });
-        let layout =
-            bind_group_layout(device, &[image, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering)]);
-        let (passes, module) = (Uniforms::new(device), device.create_shader_module(wgpu::include_wgsl!("finish.wgsl")));
-        let pipeline =
-            pipeline(device, [&layout, &passes.layout], (&module, ["vertex", "fragment"]), format, Stage::Whole);
+        let layout = bind_group_layout(
+            device,
+            &[image, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering)],
+        );
+        let (passes, module) = (
+            Uniforms::new(device),
+            device.create_shader_module(wgpu::include_wgsl!("finish.wgsl")),
+        );
+        let pipeline = pipeline(
+            device,
+            [&layout, &passes.layout],
+            (&module, ["vertex", "fragment"]),
+            format,
+            Stage::Whole,
+        );
         let linear = wgpu::FilterMode::Linear;
         let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
             mag_filter: linear,
             min_filter: linear,
             ..Default::default()
         });
-        Self { layout, pipeline, sampler, passes, sheets: None }
+        Self {
+            layout,
+            pipeline,
+            sampler,
+            passes,
+            sheets: None,
+        }
     }
 
     /// What to draw the scene into in place of a target.
@@ -44,8 +60,13 @@ impl Finisher {
         format: wgpu::TextureFormat,
     ) -> wgpu::TextureView {
         let sheet = |()| {
-            create_texture(device, size, format, TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING)
-                .create_view(&Default::default())
+            create_texture(
+                device,
+                size,
+                format,
+                TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING,
+            )
+            .create_view(&Default::default())
         };
         self.sheets.take_if(|(old, _)| *old != size);
         self.sheets.get_or_insert_with(|| (size, [(); 2].map(sheet))).1[0].clone()
@@ -60,7 +81,8 @@ impl Finisher {
         encoder: &mut wgpu::CommandEncoder,
     ) {
         let across = frame.blur * frame.view.size.y as f32 / frame.view.size.x as f32;
-        let passes = [[across, 0.0, 0.0, 1.0], [0.0, frame.blur, frame.grey, detail]].map(|own| [own, [0.0; 4]]);
+        let passes =
+            [[across, 0.0, 0.0, 1.0], [0.0, frame.blur, frame.grey, detail]].map(|settings| [settings, [0.0; 4]]);
         self.draw(gpu, &passes[usize::from(frame.blur <= 0.0)..], target, encoder);
     }
 
@@ -73,7 +95,12 @@ impl Finisher {
         encoder: &mut wgpu::CommandEncoder,
     ) {
         let [is_reduced, dithers] = [quality.color_depth == ColorDepth::Reduced, quality.dithers].map(f32::from);
-        self.draw(gpu, &[[[0.0, 0.0, 0.0, 1.0], [cut.x as f32, cut.y as f32, is_reduced, dithers]]], target, encoder);
+        self.draw(
+            gpu,
+            &[[[0.0, 0.0, 0.0, 1.0], [cut.x as f32, cut.y as f32, is_reduced, dithers]]],
+            target,
+            encoder,
+        );
     }
 
     fn draw(
@@ -83,15 +110,23 @@ impl Finisher {
         target: &wgpu::TextureView,
         encoder: &mut wgpu::CommandEncoder,
     ) {
-        let Some((_, [first, second])) = &self.sheets else { return };
+        let Some((_, [first, second])) = &self.sheets else {
+            return;
+        };
         self.passes.write(device, queue, passes.iter().copied());
-        let passes =
-            if passes.len() > 1 { vec![(0, first, second), (1, second, target)] } else { vec![(0, first, target)] };
+        let passes = if passes.len() > 1 {
+            vec![(0, first, second), (1, second, target)]
+        } else {
+            vec![(0, first, target)]
+        };
         for (index, from, to) in passes {
             let source = bind_group(
                 device,
                 &self.layout,
-                vec![BindingResource::TextureView(from), BindingResource::Sampler(&self.sampler)],
+                vec![
+                    BindingResource::TextureView(from),
+                    BindingResource::Sampler(&self.sampler),
+                ],
             );
             let mut pass = begin_over(encoder, to, wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT));
             pass.set_pipeline(&self.pipeline);

@@ -38,7 +38,14 @@ pub enum Backend {
 }
 
 impl Backend {
-    pub const ALL: &[Self] = &[Self::Auto, Self::Vulkan, Self::Gl, Self::Metal, Self::Dx12, Self::Software];
+    pub const ALL: &[Self] = &[
+        Self::Auto,
+        Self::Vulkan,
+        Self::Gl,
+        Self::Metal,
+        Self::Dx12,
+        Self::Software,
+    ];
 
     /// As the command line spells it.
     pub fn name(self) -> String {
@@ -76,10 +83,16 @@ impl Backend {
         use wgpu::DeviceType::{Cpu, DiscreteGpu};
         let rank = |adapter: &&wgpu::Adapter| {
             let info = adapter.get_info();
-            (!self.is(&info), info.device_type == Cpu, Self::Gl.is(&info), info.device_type != DiscreteGpu)
+            (
+                !self.is(&info),
+                info.device_type == Cpu,
+                Self::Gl.is(&info),
+                info.device_type != DiscreteGpu,
+            )
         };
-        let usable =
-            adapters.iter().filter(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
+        let usable = adapters
+            .iter()
+            .filter(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
         usable
             .min_by_key(rank)
             .cloned()
@@ -88,7 +101,13 @@ impl Backend {
 
     /// What to tell the user if the adapter is not of this kind.
     pub fn fallback_notice(self, adapter: &wgpu::Adapter) -> Option<String> {
-        let notice = || format!("{} is not available here; using {}", self.title(), Self::describe(adapter));
+        let notice = || {
+            format!(
+                "{} is not available here; using {}",
+                self.title(),
+                Self::describe(adapter)
+            )
+        };
         (!self.is(&adapter.get_info())).then(notice)
     }
 
@@ -100,7 +119,9 @@ impl Backend {
     /// An adapter's API and name, in words.
     pub fn describe(adapter: &wgpu::Adapter) -> String {
         let info = adapter.get_info();
-        let api = Self::ALL[1..].iter().find(|backend| **backend != Self::Software && backend.is(&info));
+        let api = Self::ALL[1..]
+            .iter()
+            .find(|backend| **backend != Self::Software && backend.is(&info));
         format!("{} on {}", api.map_or("WebGPU", |api| api.title()), info.name)
     }
 }
@@ -109,9 +130,14 @@ impl std::str::FromStr for Backend {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        let known = Self::ALL.iter().find(|backend| backend.name().eq_ignore_ascii_case(name.trim()));
+        let known = Self::ALL
+            .iter()
+            .find(|backend| backend.name().eq_ignore_ascii_case(name.trim()));
         known.copied().ok_or_else(|| {
-            format!("choose one of {}", Vec::from_iter(Self::ALL.iter().map(|backend| backend.name())).join(", "))
+            format!(
+                "choose one of {}",
+                Vec::from_iter(Self::ALL.iter().map(|backend| backend.name())).join(", ")
+            )
         })
     }
 }
@@ -137,7 +163,10 @@ impl Gpu {
     ) -> Result<Self, GpuError> {
         // A browser has one adapter, and for WebGL2 only once there is a canvas.
         let adapters = if cfg!(target_family = "wasm") {
-            let options = wgpu::RequestAdapterOptions { compatible_surface: surface, ..Default::default() };
+            let options = wgpu::RequestAdapterOptions {
+                compatible_surface: surface,
+                ..Default::default()
+            };
             Vec::from_iter(instance.request_adapter(&options).await)
         } else {
             instance.enumerate_adapters(wgpu::Backends::all()).await
@@ -145,9 +174,14 @@ impl Gpu {
         let adapter = backend.choose(&adapters, surface).map_err(GpuError::NoDriver)?;
         // Staying within WebGL2's limits keeps one renderer good for every target.
         let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
-        let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
-        let (device, queue) =
-            adapter.request_device(&descriptor).await.map_err(|error| GpuError::NoDriver(error.to_string()))?;
+        let descriptor = wgpu::DeviceDescriptor {
+            required_limits,
+            ..Default::default()
+        };
+        let (device, queue) = adapter
+            .request_device(&descriptor)
+            .await
+            .map_err(|error| GpuError::NoDriver(error.to_string()))?;
         Ok(Self { adapter, device, queue })
     }
 }

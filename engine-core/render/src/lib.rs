@@ -1,6 +1,9 @@
 //! Draws a frame of the world into a texture, with wgpu. It knows nothing of windows or egui.
 
-#![cfg_attr(target_family = "wasm", allow(clippy::arc_with_non_send_sync, reason = "wgpu is Send only elsewhere"))]
+#![cfg_attr(
+    target_family = "wasm",
+    allow(clippy::arc_with_non_send_sync, reason = "wgpu is Send only elsewhere")
+)]
 
 mod batch;
 mod buffers;

@@ -60,14 +60,24 @@ impl Near {
         textures: &mut Textures,
         batch: &mut Batch,
     ) {
-        let recipe = (sources(item.tiles, frame.assets), item.layer.clone(), tint_bytes(item.tint));
+        let recipe = (
+            sources(item.tiles, frame.assets),
+            item.layer.clone(),
+            tint_bytes(item.tint),
+        );
         let (known, chunks) = self.layers.entry((item.id, item.values)).or_default();
         if *known != recipe {
             (*known, *chunks) = (recipe, HashMap::new());
         }
         let side = IVec2::splat(CHUNK);
-        let origins = CellRect { min: cells.min.div_euclid(side), max: cells.max.div_euclid(side) }.cells();
-        let in_view: Vec<_> = origins.filter_map(|at| Some((at * CHUNK, item.tiles.chunk(at * CHUNK)?))).collect();
+        let origins = CellRect {
+            min: cells.min.div_euclid(side),
+            max: cells.max.div_euclid(side),
+        }
+        .cells();
+        let in_view: Vec<_> = origins
+            .filter_map(|at| Some((at * CHUNK, item.tiles.chunk(at * CHUNK)?)))
+            .collect();
         let (now, mut scratch) = (textures.frame, Batch::default());
         let mut pen = Pen::new(item, frame, Affine2::IDENTITY, textures, &mut scratch);
         let placement = batch.place(to_clip * item.matrix);
@@ -77,16 +87,35 @@ impl Near {
                 Arc::ptr_eq(&made.chunk, chunk) && made.seconds.is_none_or(|seconds| seconds == frame.seconds)
             };
             let made = chunks.remove(&origin).filter(current).unwrap_or_else(|| {
-                pen.grid(CellRect { min: origin, max: origin + CHUNK - 1 }, Bounds::UNIT);
+                pen.grid(
+                    CellRect {
+                        min: origin,
+                        max: origin + CHUNK - 1,
+                    },
+                    Bounds::UNIT,
+                );
                 let (drawn, animated) = pen.take();
                 let quads = (!drawn.quads.is_empty()).then(|| {
                     let contents = bytemuck::cast_slice(&drawn.quads);
                     let usage = wgpu::BufferUsages::VERTEX;
-                    let descriptor = wgpu::util::BufferInitDescriptor { label: Some("chunk"), contents, usage };
+                    let descriptor = wgpu::util::BufferInitDescriptor {
+                        label: Some("chunk"),
+                        contents,
+                        usage,
+                    };
                     let is_tinted = drawn.quads.iter().any(Quad::is_tinted);
-                    Arc::new(Kept { buffer: device.create_buffer_init(&descriptor), runs: drawn.runs, is_tinted })
+                    Arc::new(Kept {
+                        buffer: device.create_buffer_init(&descriptor),
+                        runs: drawn.runs,
+                        is_tinted,
+                    })
                 });
-                Made { chunk: chunk.clone(), quads, seconds: animated.then_some(frame.seconds), last_used: now }
+                Made {
+                    chunk: chunk.clone(),
+                    quads,
+                    seconds: animated.then_some(frame.seconds),
+                    last_used: now,
+                }
             });
             if let Some(quads) = &made.quads {
                 used.extend(quads.runs.iter().map(|((texture, _), _)| *texture));

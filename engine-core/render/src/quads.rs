@@ -44,15 +44,26 @@ pub(crate) fn pipeline(
             module,
             entry_point: Some(vertex),
             compilation_options: Default::default(),
-            buffers: if stage == Stage::Whole { &[] } else { &[Some(Quad::LAYOUT)] },
+            buffers: if stage == Stage::Whole {
+                &[]
+            } else {
+                &[Some(Quad::LAYOUT)]
+            },
         },
         fragment: Some(wgpu::FragmentState {
             module,
             entry_point: Some(fragment),
             compilation_options: Default::default(),
-            targets: &[Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL })],
+            targets: &[Some(wgpu::ColorTargetState {
+                format,
+                blend,
+                write_mask: wgpu::ColorWrites::ALL,
+            })],
         }),
-        primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
+        primitive: wgpu::PrimitiveState {
+            topology: wgpu::PrimitiveTopology::TriangleStrip,
+            ..Default::default()
+        },
         depth_stencil: (stage == Stage::Deep).then(|| wgpu::DepthStencilState {
             format: DEPTH,
             depth_write_enabled: Some(false),
@@ -80,7 +91,8 @@ impl Layer {
     pub(crate) fn upload(&mut self, device: &wgpu::Device, queue: &wgpu::Queue) {
         for (index, quads) in self.batch.quads.chunks(QUADS_PER_BUFFER).enumerate() {
             if index == self.buffers.len() {
-                self.buffers.push(Growing::new(device, wgpu::BufferUsages::VERTEX, 1 << 12));
+                self.buffers
+                    .push(Growing::new(device, wgpu::BufferUsages::VERTEX, 1 << 12));
             }
             self.buffers[index].write(device, queue, bytemuck::cast_slice(quads));
         }
@@ -106,8 +118,10 @@ pub(crate) struct Quads {
 
 impl Quads {
     pub(crate) fn new(device: &wgpu::Device, format: wgpu::TextureFormat, textures: &Textures) -> Self {
-        let (placements, module) =
-            (Uniforms::new(device), device.create_shader_module(wgpu::include_wgsl!("quad.wgsl")));
+        let (placements, module) = (
+            Uniforms::new(device),
+            device.create_shader_module(wgpu::include_wgsl!("quad.wgsl")),
+        );
         let (tinted, untinted, deep, smooth, shaded, styles) = Default::default();
         Self {
             device: device.clone(),
@@ -128,8 +142,10 @@ impl Quads {
         self.shaded.retain(|key, _| shaders.holds(*key));
         for (shader, _) in &self.styles {
             self.shaded.entry(shader.source.key()).or_insert_with(|| {
-                let (module, entries) =
-                    (shader.module(&self.device, FLAT), ["vertex", "shaded"].map(|name| format!("{PREFIX}{name}")));
+                let (module, entries) = (
+                    shader.module(&self.device, FLAT),
+                    ["vertex", "shaded"].map(|name| format!("{PREFIX}{name}")),
+                );
                 pipeline(
                     &self.device,
                     [&self.textures, &self.placements.layout],
@@ -151,13 +167,22 @@ impl Quads {
             all
         };
         let styles = [&Parameters::default()]
-            .map(|own| placed(&Affine2::IDENTITY, own))
+            .map(|parameters| placed(&Affine2::IDENTITY, parameters))
             .into_iter()
-            .chain(self.styles.iter().map(|(_, own)| placed(&Affine2::IDENTITY, own)));
+            .chain(
+                self.styles
+                    .iter()
+                    .map(|(_, parameters)| placed(&Affine2::IDENTITY, parameters)),
+            );
         self.placements.write(
             &self.device,
             queue,
-            styles.chain(scene.placements.iter().map(|own| placed(own, &Parameters::default()))),
+            styles.chain(
+                scene
+                    .placements
+                    .iter()
+                    .map(|matrix| placed(matrix, &Parameters::default())),
+            ),
         );
     }
 
@@ -212,7 +237,13 @@ impl Quads {
             while next < end {
                 let first = next % QUADS_PER_BUFFER;
                 let count = (end - next).min(QUADS_PER_BUFFER - first);
-                draw((*key, is_tinted), &buffers[next / QUADS_PER_BUFFER].buffer, first, count, key.1 as usize);
+                draw(
+                    (*key, is_tinted),
+                    &buffers[next / QUADS_PER_BUFFER].buffer,
+                    first,
+                    count,
+                    key.1 as usize,
+                );
                 next += count;
             }
         }

@@ -134,7 +134,10 @@ impl Renderer {
             stats += self.draw_one(frame, target);
             return stats;
         }
-        let mut display = self.display.take().unwrap_or_else(|| Finisher::new(&self.device, self.format));
+        let mut display = self
+            .display
+            .take()
+            .unwrap_or_else(|| Finisher::new(&self.device, self.format));
         let size = frame.view.size.min(UVec2::splat(self.largest_side()));
         stats += self.draw_one(frame, &display.stand_in(&self.device, size, self.format));
         let mut encoder = self.device.create_command_encoder(&Default::default());
@@ -150,19 +153,29 @@ impl Renderer {
             backlot_sim::Inset::Box(id) => Inset::Box(*id),
             backlot_sim::Inset::Image(image) => Inset::Image(image.key()),
         };
-        let images = frame
-            .insets
-            .iter()
-            .filter_map(|(inset, _)| if let Inset::Image(key) = key(inset) { Some(key) } else { None });
+        let images = frame.insets.iter().filter_map(|(inset, _)| {
+            if let Inset::Image(key) = key(inset) {
+                Some(key)
+            } else {
+                None
+            }
+        });
         self.textures.replaced = images.collect();
-        self.spatial.iter_mut().for_each(|spatial| spatial.keep_live(&self.textures.replaced));
-        for (inset, own) in &frame.insets {
-            let fits = old.iter().position(|sheet| (sheet.width(), sheet.height()) == own.view.size.into());
-            let sheet = fits.map_or_else(|| self.create_target(own.view.size), |at| old.swap_remove(at));
+        self.spatial
+            .iter_mut()
+            .for_each(|spatial| spatial.keep_live(&self.textures.replaced));
+        for (inset, inner) in &frame.insets {
+            let fits = old
+                .iter()
+                .position(|sheet| (sheet.width(), sheet.height()) == inner.view.size.into());
+            let sheet = fits.map_or_else(|| self.create_target(inner.view.size), |at| old.swap_remove(at));
             let mut copies =
-                vec![self.textures.inset(key(inset), glam::uvec2(sheet.width(), sheet.height()), self.format)];
-            stats += self.draw_one(own, &sheet.create_view(&Default::default()));
-            if let Some((spatial, Inset::Image(image))) = self.spatial.as_mut().map(|own| (own, key(inset))) {
+                vec![
+                    self.textures
+                        .inset(key(inset), glam::uvec2(sheet.width(), sheet.height()), self.format),
+                ];
+            stats += self.draw_one(inner, &sheet.create_view(&Default::default()));
+            if let Some((spatial, Inset::Image(image))) = self.spatial.as_mut().map(|renderer| (renderer, key(inset))) {
                 copies.push(spatial.live(image, &sheet));
             }
             let mut encoder = self.device.create_command_encoder(&Default::default());
@@ -181,21 +194,22 @@ impl Renderer {
     }
 
     fn prepare(&mut self, frame: &Frame) {
-        [&mut self.scene, &mut self.screen].into_iter().for_each(|layer| layer.batch.clear());
+        [&mut self.scene, &mut self.screen]
+            .into_iter()
+            .for_each(|layer| layer.batch.clear());
         self.quads.styles.clear();
         let clip = to_clip(frame.view.size) * frame.view.matrix();
         for item in &frame.items {
             match item {
                 Item::Sprite(sprite) => {
-                    if let Some((shader, values)) =
-                        sprite.shader.and_then(|own| Some((self.shaders.of(own, frame.assets)?, own)))
+                    if let Some((shader, values)) = sprite
+                        .shader
+                        .and_then(|component| Some((self.shaders.of(component, frame.assets)?, component)))
                     {
                         let parameters = shader.parameters(values, frame.seconds);
-                        let is_new = self
-                            .quads
-                            .styles
-                            .last()
-                            .is_none_or(|(last, own)| last.source != shader.source || *own != parameters);
+                        let is_new = self.quads.styles.last().is_none_or(|(last, last_parameters)| {
+                            last.source != shader.source || *last_parameters != parameters
+                        });
                         self.quads.styles.extend(is_new.then_some((shader, parameters)));
                         self.scene.batch.style = self.quads.styles.len() as u32;
                     }
@@ -209,17 +223,25 @@ impl Renderer {
         }
         overlays::particles(frame, &mut self.textures, &mut self.scene.batch);
         overlays::screen(frame, &mut self.lettering, &mut self.textures, &mut self.screen.batch);
-        [&mut self.scene, &mut self.screen].into_iter().for_each(|layer| layer.upload(&self.device, &self.queue));
-        self.quads.upload(&self.queue, &self.scene.batch, &frame.view, &self.shaders);
+        [&mut self.scene, &mut self.screen]
+            .into_iter()
+            .for_each(|layer| layer.upload(&self.device, &self.queue));
+        self.quads
+            .upload(&self.queue, &self.scene.batch, &frame.view, &self.shaders);
     }
 
     fn add_sprite(&mut self, sprite: &SpriteItem, seen: Bounds, clip: Affine2) {
-        let (source, matrix, tint) =
-            (self.textures.picture(sprite.picture), clip * sprite.matrix, tint_bytes(sprite.tint));
+        let (source, matrix, tint) = (
+            self.textures.picture(sprite.picture),
+            clip * sprite.matrix,
+            tint_bytes(sprite.tint),
+        );
         if let Some((image, _)) = sprite.picture.filter(|_| !sprite.facets.is_empty()) {
             for facet in &sprite.facets {
                 let sources = facet.pixels.map(|at| self.textures.corner(image, at));
-                self.scene.batch.push_triangle(sources, facet.corners.map(|at| clip.transform_point2(at)), tint);
+                self.scene
+                    .batch
+                    .push_triangle(sources, facet.corners.map(|at| clip.transform_point2(at)), tint);
             }
             return;
         }
@@ -229,23 +251,42 @@ impl Renderer {
         let seen = seen.grown(1.0).transformed(sprite.matrix.inverse());
         let copy = |at: Vec2| IVec2::select(sprite.repeat, at.floor().as_ivec2(), IVec2::ZERO);
         let (middle, most) = (copy(seen.centre()), IVec2::splat(MOST_REPEATS));
-        let (min, max) =
-            (copy(seen.min).max(middle.saturating_sub(most)), copy(seen.max).min(middle.saturating_add(most)));
+        let (min, max) = (
+            copy(seen.min).max(middle.saturating_sub(most)),
+            copy(seen.max).min(middle.saturating_add(most)),
+        );
         for at in (CellRect { min, max }).cells() {
-            self.scene.batch.push(source, UNIT_CORNERS.map(|unit| unit + at.as_vec2()), &matrix, tint);
+            self.scene
+                .batch
+                .push(source, UNIT_CORNERS.map(|unit| unit + at.as_vec2()), &matrix, tint);
         }
     }
 
     fn add_tiles(&mut self, item: &TilesItem, frame: &Frame, clip: Affine2) {
-        let Some((cells, corners)) = tiles::visible(item, frame.view.bounds(), frame.assets) else { return };
+        let Some((cells, corners)) = tiles::visible(item, frame.view.bounds(), frame.assets) else {
+            return;
+        };
         let scale = frame.view.zoom * item.matrix.matrix2.determinant().abs().sqrt();
         let cell_pixels = scale * item.layer.lattice().matrix().matrix2.determinant().abs().sqrt();
         let far = cells.area() > NEAR_CELLS && cell_pixels < NEAR_PIXELS && scale < 1.0;
         let kept = !far && !self.scene.batch.is_sorting() && Near::suits(item, cells, frame);
         if far {
-            self.far.draw(item, (cells, cell_pixels), clip, frame.assets, &mut self.textures, &mut self.scene.batch);
+            self.far.draw(
+                item,
+                (cells, cell_pixels),
+                clip,
+                frame.assets,
+                &mut self.textures,
+                &mut self.scene.batch,
+            );
         } else if kept {
-            self.near.draw((item, cells), (frame, clip), &self.device, &mut self.textures, &mut self.scene.batch);
+            self.near.draw(
+                (item, cells),
+                (frame, clip),
+                &self.device,
+                &mut self.textures,
+                &mut self.scene.batch,
+            );
         }
         if (far || kept) && item.tiles.stacked(cells).next().is_none() {
             return;
@@ -258,21 +299,38 @@ impl Renderer {
     }
 
     fn submit(&mut self, frame: &Frame, target: &wgpu::TextureView) -> Stats {
-        let (mut encoder, mut stats) = (self.device.create_command_encoder(&Default::default()), Stats::default());
-        let detail = if self.drafts && frame.spatial.is_some() { 0.5 } else { 1.0 };
-        let mut finisher = (frame.grey > 0.0 || frame.blur > 0.0 || detail < 1.0)
-            .then(|| self.finisher.get_or_insert_with(|| Finisher::new(&self.device, self.format)));
-        let size =
-            (glam::uvec2(target.texture().width(), target.texture().height()).as_vec2() * detail).ceil().as_uvec2();
-        let canvas = finisher.as_mut().map_or(target.clone(), |own| own.stand_in(&self.device, size, self.format));
+        let (mut encoder, mut stats) = (
+            self.device.create_command_encoder(&Default::default()),
+            Stats::default(),
+        );
+        let detail = if self.drafts && frame.spatial.is_some() {
+            0.5
+        } else {
+            1.0
+        };
+        let mut finisher = (frame.grey > 0.0 || frame.blur > 0.0 || detail < 1.0).then(|| {
+            self.finisher
+                .get_or_insert_with(|| Finisher::new(&self.device, self.format))
+        });
+        let size = (glam::uvec2(target.texture().width(), target.texture().height()).as_vec2() * detail)
+            .ceil()
+            .as_uvec2();
+        let canvas = finisher.as_mut().map_or(target.clone(), |finisher| {
+            finisher.stand_in(&self.device, size, self.format)
+        });
         let draw =
             |pass: &mut wgpu::RenderPass, layer: &Layer, stage| self.quads.draw(pass, layer, &self.textures, stage);
         let mut is_left = !self.screen.batch.runs.is_empty();
         if frame.spatial.is_some() && self.textures.quality.graphics_3d == Graphics3d::None {
-            drop(begin_over(&mut encoder, &canvas, wgpu::LoadOp::Clear(wgpu::Color::BLACK)));
+            drop(begin_over(
+                &mut encoder,
+                &canvas,
+                wgpu::LoadOp::Clear(wgpu::Color::BLACK),
+            ));
         } else if let Some(scene) = &frame.spatial {
-            let spatial =
-                self.spatial.get_or_insert_with(|| SpatialRenderer::new(&self.device, &self.queue, self.format));
+            let spatial = self
+                .spatial
+                .get_or_insert_with(|| SpatialRenderer::new(&self.device, &self.queue, self.format));
             let extras = Extras {
                 shaders: &mut self.shaders,
                 seconds: frame.seconds,
@@ -284,12 +342,24 @@ impl Renderer {
             stats += spatial.draw((&scene, extras), frame.assets, &canvas, &mut encoder);
         } else {
             let [r, g, b, a] = frame.background.to_unit().as_dvec4().to_array();
-            let mut pass =
-                begin_over(&mut encoder, &canvas, wgpu::LoadOp::Clear(wgpu::Color { r: r * a, g: g * a, b: b * a, a }));
+            let mut pass = begin_over(
+                &mut encoder,
+                &canvas,
+                wgpu::LoadOp::Clear(wgpu::Color {
+                    r: r * a,
+                    g: g * a,
+                    b: b * a,
+                    a,
+                }),
+            );
             stats += draw(
                 &mut pass,
                 &self.scene,
-                if frame.assets.settings().pixel_art { Stage::Flat } else { Stage::Smooth },
+                if frame.assets.settings().pixel_art {
+                    Stage::Flat
+                } else {
+                    Stage::Smooth
+                },
             );
             if finisher.is_none() && std::mem::take(&mut is_left) {
                 stats += draw(&mut pass, &self.screen, Stage::Flat);
@@ -297,9 +367,13 @@ impl Renderer {
         }
         finisher
             .into_iter()
-            .for_each(|own| own.finish((&self.device, &self.queue), (frame, detail), target, &mut encoder));
+            .for_each(|finisher| finisher.finish((&self.device, &self.queue), (frame, detail), target, &mut encoder));
         if is_left {
-            stats += draw(&mut begin_over(&mut encoder, target, wgpu::LoadOp::Load), &self.screen, Stage::Flat);
+            stats += draw(
+                &mut begin_over(&mut encoder, target, wgpu::LoadOp::Load),
+                &self.screen,
+                Stage::Flat,
+            );
         }
         self.queue.submit([encoder.finish()]);
         stats

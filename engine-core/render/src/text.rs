@@ -19,12 +19,17 @@ const TALLEST: f32 = 256.0;
 const MOST_LETTERS: usize = 20_000;
 
 fn bits(letter: char) -> Option<[u8; 8]> {
-    BASIC_FONTS.get(letter).or_else(|| LATIN_FONTS.get(letter)).or_else(|| GREEK_FONTS.get(letter))
+    BASIC_FONTS
+        .get(letter)
+        .or_else(|| LATIN_FONTS.get(letter))
+        .or_else(|| GREEK_FONTS.get(letter))
 }
 
 fn atlas() -> RgbaImage {
     RgbaImage::from_fn(8 * COLUMNS, 8 * COLUMNS, |x, y| {
-        let rows = char::from_u32(y / 8 * COLUMNS + x / 8).and_then(bits).unwrap_or_default();
+        let rows = char::from_u32(y / 8 * COLUMNS + x / 8)
+            .and_then(bits)
+            .unwrap_or_default();
         Rgba([0xff * (rows[y as usize % 8] >> (x % 8) & 1); 4])
     })
 }
@@ -42,11 +47,16 @@ fn plain(letter: char) -> char {
 
 /// Why a file is no font.
 pub fn check_font(file: &Blob) -> Option<String> {
-    read(file).err().map(|why| format!("this is not a TrueType or OpenType font, or it is damaged ({why})"))
+    read(file)
+        .err()
+        .map(|why| format!("this is not a TrueType or OpenType font, or it is damaged ({why})"))
 }
 
 fn read(file: &Blob) -> Result<fontdue::Font, &'static str> {
-    let settings = fontdue::FontSettings { load_substitutions: false, ..Default::default() };
+    let settings = fontdue::FontSettings {
+        load_substitutions: false,
+        ..Default::default()
+    };
     guarded(|| fontdue::Font::from_bytes(&file.bytes()[..], settings)).unwrap_or(Err("its tables do not agree"))
 }
 
@@ -83,7 +93,11 @@ fn wrapped(letters: &[char], advances: &[f32], width: f32) -> Vec<Range<usize>> 
             lines.push(start..end);
             (start, used) = (end, advances[end..at + 1].iter().sum());
         }
-        after_space = if matches!(letter, ' ' | '-') { at + 1 } else { after_space };
+        after_space = if matches!(letter, ' ' | '-') {
+            at + 1
+        } else {
+            after_space
+        };
     }
     lines.push(start..letters.len());
     lines
@@ -98,8 +112,11 @@ impl Lettering {
         textures: &mut Textures,
     ) -> Glyph {
         let drawn_at = height.round().clamp(1.0, TALLEST);
-        let (metrics, scale, name) =
-            (font.metrics(letter, drawn_at), height / drawn_at, (key, letter, drawn_at as u32));
+        let (metrics, scale, name) = (
+            font.metrics(letter, drawn_at),
+            height / drawn_at,
+            (key, letter, drawn_at as u32),
+        );
         let size = uvec2(metrics.width as u32, metrics.height as u32);
         let advance = metrics.advance_width * scale;
         if size.min_element() == 0 || size.max_element() > PAGE || letter.is_whitespace() {
@@ -113,26 +130,44 @@ impl Lettering {
         {
             // What this frame has drawn so far still needs the last page, and nothing needs the one before that.
             textures.forget(TextureKey::Letters(self.page.wrapping_sub(1)));
-            *self = Self { page: self.page + 1, fonts: std::mem::take(&mut self.fonts), ..Self::default() };
+            *self = Self {
+                page: self.page + 1,
+                fonts: std::mem::take(&mut self.fonts),
+                ..Self::default()
+            };
         }
         let page = TextureKey::Letters(self.page);
         textures.blank(page, UVec2::splat(PAGE));
         let rect = *self.drawn.entry(name).or_insert_with(|| {
-            let rect = PixelRect { position: self.next, size };
+            let rect = PixelRect {
+                position: self.next,
+                size,
+            };
             textures.write(
                 page,
                 rect,
-                &Vec::from_iter(font.rasterize(letter, drawn_at).1.into_iter().flat_map(|cover| [cover; 4])),
+                &Vec::from_iter(
+                    font.rasterize(letter, drawn_at)
+                        .1
+                        .into_iter()
+                        .flat_map(|cover| [cover; 4]),
+                ),
             );
             (self.next.x, self.bottom) = (self.next.x + size.x, self.bottom.max(self.next.y + size.y));
             rect
         });
-        let ascent = font.horizontal_line_metrics(drawn_at).map_or(drawn_at, |line| line.ascent).round();
+        let ascent = font
+            .horizontal_line_metrics(drawn_at)
+            .map_or(drawn_at, |line| line.ascent)
+            .round();
         let min = vec2(metrics.xmin as f32, ascent - metrics.ymin as f32 - size.y as f32) * scale;
         Glyph {
             picture: Some((
                 textures.source(page, rect, RgbaImage::default),
-                Bounds { min, max: min + size.as_vec2() * scale },
+                Bounds {
+                    min,
+                    max: min + size.as_vec2() * scale,
+                },
             )),
             advance,
         }
@@ -142,14 +177,25 @@ impl Lettering {
     fn glyphs(&mut self, text: &Text, letters: &[char], textures: &mut Textures) -> (Vec<Glyph>, f32, f32) {
         let whole = |cell: u32| (text.height / cell as f32).round().max(1.0);
         if let Font::Outlines(file) = text.font
-            && let Some(font) = self.fonts.entry(file.key()).or_insert_with(|| read(file).ok().map(Arc::new)).clone()
+            && let Some(font) = self
+                .fonts
+                .entry(file.key())
+                .or_insert_with(|| read(file).ok().map(Arc::new))
+                .clone()
         {
             let glyphs = letters.iter().enumerate().map(|(at, letter)| {
-                let kerning = letters.get(at + 1).and_then(|next| font.horizontal_kern(*letter, *next, text.height));
-                let own = self.outlined((file.key(), &font), *letter, text.height, textures);
-                Glyph { advance: own.advance + kerning.unwrap_or(0.0), ..own }
+                let kerning = letters
+                    .get(at + 1)
+                    .and_then(|next| font.horizontal_kern(*letter, *next, text.height));
+                let glyph = self.outlined((file.key(), &font), *letter, text.height, textures);
+                Glyph {
+                    advance: glyph.advance + kerning.unwrap_or(0.0),
+                    ..glyph
+                }
             });
-            let line = font.horizontal_line_metrics(text.height).map_or(text.height * 1.2, |own| own.new_line_size);
+            let line = font
+                .horizontal_line_metrics(text.height)
+                .map_or(text.height * 1.2, |metrics| metrics.new_line_size);
             return (glyphs.collect(), line, (text.height / 16.0).round().max(1.0));
         }
         if let Font::Sheet(image, listed) = &text.font
@@ -159,7 +205,10 @@ impl Lettering {
                 if listed.is_empty() {
                     u32::from(letter).checked_sub(32)
                 } else {
-                    listed.chars().position(|own| own == letter).map(|at| at as u32)
+                    listed
+                        .chars()
+                        .position(|listed_letter| listed_letter == letter)
+                        .map(|at| at as u32)
                 }
             };
             let size = first.size.as_vec2() * whole(first.size.y);
@@ -170,16 +219,31 @@ impl Lettering {
                     .chain((!letter.is_whitespace()).then(|| plain(*letter)));
                 let rect = tried.find_map(|letter| image.frame(index(letter)?));
                 Glyph {
-                    picture: rect
-                        .map(|rect| (textures.picture(Some((image, rect))), Bounds { min: Vec2::ZERO, max: size })),
+                    picture: rect.map(|rect| {
+                        (
+                            textures.picture(Some((image, rect))),
+                            Bounds {
+                                min: Vec2::ZERO,
+                                max: size,
+                            },
+                        )
+                    }),
                     advance: size.x,
                 }
             };
-            return (letters.iter().map(glyph).collect(), size.y + whole(first.size.y), whole(first.size.y));
+            return (
+                letters.iter().map(glyph).collect(),
+                size.y + whole(first.size.y),
+                whole(first.size.y),
+            );
         }
         let scale = whole(8);
         let glyph = |letter: &char| {
-            let letter = if letter.is_whitespace() { ' ' } else { bits(*letter).map_or(plain(*letter), |_| *letter) };
+            let letter = if letter.is_whitespace() {
+                ' '
+            } else {
+                bits(*letter).map_or(plain(*letter), |_| *letter)
+            };
             // Digits are all as wide, so that a counter keeps still.
             let ink = if letter.is_ascii_digit() {
                 0x7f
@@ -194,10 +258,16 @@ impl Lettering {
             let picture = (ink > 0).then(|| {
                 (
                     textures.source(TextureKey::Font, rect, atlas),
-                    Bounds { min: Vec2::ZERO, max: rect.size.as_vec2() * scale },
+                    Bounds {
+                        min: Vec2::ZERO,
+                        max: rect.size.as_vec2() * scale,
+                    },
                 )
             });
-            Glyph { picture, advance: if ink > 0 { rect.size.x + 1 } else { 4 } as f32 * scale }
+            Glyph {
+                picture,
+                advance: if ink > 0 { rect.size.x + 1 } else { 4 } as f32 * scale,
+            }
         };
         (letters.iter().map(glyph).collect(), 10.0 * scale, scale)
     }
@@ -211,21 +281,28 @@ impl Lettering {
         let (glyphs, line_height, edge) = self.glyphs(text, &letters, textures);
         let advances = Vec::from_iter(glyphs.iter().map(|glyph| glyph.advance));
         let (lines, mut placed) = (wrapped(&letters, &advances, text.area.size().x + edge), Vec::new());
-        let height =
-            lines.len() as f32 * line_height - if matches!(text.font, Font::Outlines(_)) { 0.0 } else { 2.0 * edge };
+        let height = lines.len() as f32 * line_height
+            - if matches!(text.font, Font::Outlines(_)) {
+                0.0
+            } else {
+                2.0 * edge
+            };
         for (row, line) in lines.into_iter().enumerate() {
-            let end =
-                letters[line.clone()].iter().rposition(|letter| !letter.is_whitespace()).map_or(0, |last| last + 1);
+            let end = letters[line.clone()]
+                .iter()
+                .rposition(|letter| !letter.is_whitespace())
+                .map_or(0, |last| last + 1);
             let width: f32 = advances[line.start..line.start + end].iter().sum();
             let mut pen = text.area.min
                 + (text.area.size() - vec2(width, height)) * text.align
                 + Vec2::Y * row as f32 * line_height;
             for glyph in &glyphs[line.start.min(text.shown)..line.end.min(text.shown)] {
-                placed.extend(
-                    glyph.picture.map(|(source, own)| {
-                        (source, UNIT_CORNERS.map(|unit| pen.round() + own.min + unit * own.size()))
-                    }),
-                );
+                placed.extend(glyph.picture.map(|(source, rect)| {
+                    (
+                        source,
+                        UNIT_CORNERS.map(|unit| pen.round() + rect.min + unit * rect.size()),
+                    )
+                }));
                 pen.x += glyph.advance;
             }
         }

@@ -67,8 +67,10 @@ pub(crate) fn premultiplied([r, g, b, a]: [u8; 4]) -> [u8; 4] {
 
 impl Textures {
     pub(crate) fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
-        let layout =
-            bind_group_layout(device, &[texture_binding(wgpu::TextureSampleType::Float { filterable: false })]);
+        let layout = bind_group_layout(
+            device,
+            &[texture_binding(wgpu::TextureSampleType::Float { filterable: false })],
+        );
         Self {
             layout,
             frame: 0,
@@ -86,12 +88,16 @@ impl Textures {
 
     pub(crate) fn next_frame(&mut self) {
         self.frame += 1;
-        self.loaded.retain(|_, texture| texture.last_used + KEPT_FRAMES >= self.frame);
+        self.loaded
+            .retain(|_, texture| texture.last_used + KEPT_FRAMES >= self.frame);
     }
 
     /// Counts a texture as drawn in this frame.
     pub(crate) fn keep(&mut self, key: TextureKey) {
-        self.loaded.get_mut(&key).into_iter().for_each(|texture| texture.last_used = self.frame);
+        self.loaded
+            .get_mut(&key)
+            .into_iter()
+            .for_each(|texture| texture.last_used = self.frame);
     }
 
     pub(crate) fn forget(&mut self, key: TextureKey) {
@@ -100,16 +106,25 @@ impl Textures {
 
     /// A part of a texture, which is made from `pixels`, with straight alpha, if it is not loaded.
     pub(crate) fn source(&mut self, key: TextureKey, rect: PixelRect, pixels: impl FnOnce() -> RgbaImage) -> Source {
-        let shrink = if let TextureKey::Image(_, shrink) = key { shrink } else { 1 };
-        let texture =
-            self.loaded.entry(key).or_insert_with(|| upload(&self.device, &self.queue, &self.layout, pixels(), shrink));
+        let shrink = if let TextureKey::Image(_, shrink) = key {
+            shrink
+        } else {
+            1
+        };
+        let texture = self
+            .loaded
+            .entry(key)
+            .or_insert_with(|| upload(&self.device, &self.queue, &self.layout, pixels(), shrink));
         texture.last_used = self.frame;
         Source::new(key, texture, rect)
     }
 
     /// All of a texture that starts out transparent.
     pub(crate) fn blank(&mut self, key: TextureKey, size: UVec2) -> Source {
-        let texture = self.loaded.entry(key).or_insert_with(|| allocate(&self.device, &self.layout, size));
+        let texture = self
+            .loaded
+            .entry(key)
+            .or_insert_with(|| allocate(&self.device, &self.layout, size));
         texture.last_used = self.frame;
         Source::new(key, texture, PixelRect::whole(size))
     }
@@ -121,15 +136,25 @@ impl Textures {
         rect: PixelRect,
         decode: impl FnOnce() -> Option<RgbaImage>,
     ) -> Option<Source> {
-        let pixels = if self.loaded.contains_key(&key) { RgbaImage::default() } else { decode()? };
+        let pixels = if self.loaded.contains_key(&key) {
+            RgbaImage::default()
+        } else {
+            decode()?
+        };
         Some(self.source(key, rect, || pixels))
     }
 
     /// A placeholder stands in for a picture that is missing or cannot be decoded.
     pub(crate) fn picture(&mut self, picture: Option<(&Image, PixelRect)>) -> Source {
-        picture.and_then(|(image, rect)| self.image(image, rect)).unwrap_or_else(|| {
-            self.source(TextureKey::Placeholder, PixelRect::whole(UVec2::splat(PLACEHOLDER_SIDE)), placeholder)
-        })
+        picture
+            .and_then(|(image, rect)| self.image(image, rect))
+            .unwrap_or_else(|| {
+                self.source(
+                    TextureKey::Placeholder,
+                    PixelRect::whole(UVec2::splat(PLACEHOLDER_SIDE)),
+                    placeholder,
+                )
+            })
     }
 
     fn image(&mut self, image: &Image, rect: PixelRect) -> Option<Source> {
@@ -141,33 +166,50 @@ impl Textures {
             return Some(self.source(TextureKey::Nothing, rect, || RgbaImage::new(1, 1)));
         };
         let Some((page, corner)) = self.page_of(image) else {
-            return self
-                .decoded(TextureKey::Image(image.key(), shrink), rect, || image.decode().ok().map(Cow::into_owned));
+            return self.decoded(TextureKey::Image(image.key(), shrink), rect, || {
+                image.decode().ok().map(Cow::into_owned)
+            });
         };
         // A frame that reaches over its image's edge must not show the next image.
         let position = rect.position.min(whole - 1);
-        let rect = PixelRect { position: corner + position, size: rect.size.min(whole - position) };
+        let rect = PixelRect {
+            position: corner + position,
+            size: rect.size.min(whole - position),
+        };
         self.decoded(TextureKey::Image(page.key, 1), rect, || page.decode())
     }
 
     /// The page of an atlas that an image is drawn from.
     fn page_of<'a>(&self, image: &'a Image) -> Option<(&'a backlot_document::Page, UVec2)> {
         let is_plain = || self.quality.shrink(image) == Some(1) && !self.replaced.contains(&image.key());
-        image.page().filter(|(page, _)| page.size.max_element() <= self.quality.largest_texture && is_plain())
+        image
+            .page()
+            .filter(|(page, _)| page.size.max_element() <= self.quality.largest_texture && is_plain())
     }
 
     /// A point of an image, which may be on its far edges.
     pub(crate) fn corner(&mut self, image: &Image, at: UVec2) -> (TextureKey, UVec2) {
         let key = self.picture(Some((image, PixelRect::whole(UVec2::ONE)))).texture;
-        let at = self.page_of(image).zip(image.size()).map_or(at, |((_, corner), size)| corner + at.min(size));
-        (key, self.get(key).map_or(at, |texture| (at / texture.shrink).min(texture.size)))
+        let at = self
+            .page_of(image)
+            .zip(image.size())
+            .map_or(at, |((_, corner), size)| corner + at.min(size));
+        (
+            key,
+            self.get(key)
+                .map_or(at, |texture| (at / texture.shrink).min(texture.size)),
+        )
     }
 
     /// The texture to copy an inset into.
     pub(crate) fn inset(&mut self, inset: Inset, size: UVec2, format: wgpu::TextureFormat) -> wgpu::Texture {
         let key = TextureKey::Inset(inset);
-        if self.get(key).is_none_or(|old| (old.size, old.texture.format()) != (size, format)) {
-            self.loaded.insert(key, allocate_as(&self.device, &self.layout, size, format));
+        if self
+            .get(key)
+            .is_none_or(|old| (old.size, old.texture.format()) != (size, format))
+        {
+            self.loaded
+                .insert(key, allocate_as(&self.device, &self.layout, size, format));
         }
         self.keep(key);
         self.loaded[&key].texture.clone()
@@ -190,7 +232,9 @@ impl Textures {
     }
 
     pub(crate) fn white(&mut self) -> Source {
-        self.source(TextureKey::White, PixelRect::whole(UVec2::ONE), || RgbaImage::from_pixel(1, 1, Rgba([255; 4])))
+        self.source(TextureKey::White, PixelRect::whole(UVec2::ONE), || {
+            RgbaImage::from_pixel(1, 1, Rgba([255; 4]))
+        })
     }
 
     /// Replaces part of a loaded texture with premultiplied texels.
@@ -202,8 +246,21 @@ impl Textures {
 }
 
 fn write(queue: &wgpu::Queue, texture: &wgpu::Texture, rect: PixelRect, texels: &[u8]) {
-    let origin = wgpu::Origin3d { x: rect.position.x, y: rect.position.y, z: 0 };
-    write_texels(queue, wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() }, rect.size, 4, texels);
+    let origin = wgpu::Origin3d {
+        x: rect.position.x,
+        y: rect.position.y,
+        z: 0,
+    };
+    write_texels(
+        queue,
+        wgpu::TexelCopyTextureInfo {
+            origin,
+            ..texture.as_image_copy()
+        },
+        rect.size,
+        4,
+        texels,
+    );
 }
 
 fn upload(
@@ -213,13 +270,23 @@ fn upload(
     mut pixels: RgbaImage,
     shrink: u32,
 ) -> Texture {
-    pixels.pixels_mut().filter(|pixel| pixel.0[3] != 255).for_each(|pixel| pixel.0 = premultiplied(pixel.0));
+    pixels
+        .pixels_mut()
+        .filter(|pixel| pixel.0[3] != 255)
+        .for_each(|pixel| pixel.0 = premultiplied(pixel.0));
     let largest = device.limits().max_texture_dimension_2d.min(u32::from(TRIANGLE - 1));
     let shrink = pixels.width().max(pixels.height()).div_ceil(largest).max(shrink);
     if shrink > 1 {
-        pixels = imageops::thumbnail(&pixels, pixels.width().div_ceil(shrink), pixels.height().div_ceil(shrink));
+        pixels = imageops::thumbnail(
+            &pixels,
+            pixels.width().div_ceil(shrink),
+            pixels.height().div_ceil(shrink),
+        );
     }
-    let texture = Texture { shrink, ..allocate(device, layout, uvec2(pixels.width(), pixels.height())) };
+    let texture = Texture {
+        shrink,
+        ..allocate(device, layout, uvec2(pixels.width(), pixels.height()))
+    };
     write(queue, &texture.texture, PixelRect::whole(texture.size), &pixels);
     texture
 }
@@ -238,7 +305,13 @@ fn allocate_as(
     let texture = create_texture(device, size, format, usage);
     let view = texture.create_view(&wgpu::TextureViewDescriptor::default());
     let binding = bind_group(device, layout, vec![wgpu::BindingResource::TextureView(&view)]);
-    Texture { binding, size, shrink: 1, texture, last_used: 0 }
+    Texture {
+        binding,
+        size,
+        shrink: 1,
+        texture,
+        last_used: 0,
+    }
 }
 
 /// A crossed box.
@@ -246,6 +319,10 @@ fn placeholder() -> RgbaImage {
     let last = PLACEHOLDER_SIDE - 1;
     RgbaImage::from_fn(PLACEHOLDER_SIDE, PLACEHOLDER_SIDE, |x, y| {
         let on_line = x % last == 0 || y % last == 0 || x == y || x + y == last;
-        Rgba(if on_line { PLACEHOLDER_COLOR } else { [0x3a, 0x1f, 0x3d, 0xff] })
+        Rgba(if on_line {
+            PLACEHOLDER_COLOR
+        } else {
+            [0x3a, 0x1f, 0x3d, 0xff]
+        })
     })
 }

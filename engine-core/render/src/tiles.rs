@@ -21,10 +21,15 @@ pub(crate) enum Face<'a> {
 }
 
 pub(crate) fn face<'a>(cell: Cell, item: &TilesItem, assets: &'a Document, seconds: f32) -> Face<'a> {
-    let set = item.tiles.sets().get(cell.slot()).and_then(|path| assets.tile_set(path));
+    let set = item
+        .tiles
+        .sets()
+        .get(cell.slot())
+        .and_then(|path| assets.tile_set(path));
     let picture = set.and_then(|set| {
         let shown = Timed::at(&set.tile(cell.tile()).animation, seconds).unwrap_or(cell.tile());
-        set.picture(shown, assets).map(|(image, rect)| Face::Picture(image, rect, set.offset))
+        set.picture(shown, assets)
+            .map(|(image, rect)| Face::Picture(image, rect, set.offset))
     });
     match (set.and_then(|set| set.tile(cell.tile()).value.as_ref()), item.values) {
         (Some(value), true) => Face::Value(value.color),
@@ -35,8 +40,17 @@ pub(crate) fn face<'a>(cell: Cell, item: &TilesItem, assets: &'a Document, secon
 
 /// The tile sets and images that a layer's looks come from.
 pub(crate) fn sources(tiles: &Tiles, assets: &Document) -> Vec<Option<Asset>> {
-    let images = tiles.sets().iter().filter_map(|path| assets.tile_set(path)).flat_map(|set| set.images());
-    tiles.sets().iter().chain(images).map(|path| assets.asset(path).cloned()).collect()
+    let images = tiles
+        .sets()
+        .iter()
+        .filter_map(|path| assets.tile_set(path))
+        .flat_map(|set| set.images());
+    tiles
+        .sets()
+        .iter()
+        .chain(images)
+        .map(|path| assets.asset(path).cloned())
+        .collect()
 }
 
 /// Remembers what was found for each tile, since most cells repeat a few of them.
@@ -77,8 +91,14 @@ pub(crate) fn visible(item: &TilesItem, seen: Bounds, assets: &Document) -> Opti
     // A turned tile swaps its width and height.
     let reach = reach.grown((reach.size().x - reach.size().y).abs());
     let seen = seen.transformed(inverse);
-    let corners = Bounds { min: seen.min - reach.max, max: seen.max - reach.min };
-    let cells = lattice.cells_over(Bounds { min: corners.min, max: corners.max + lattice.cell_size() });
+    let corners = Bounds {
+        min: seen.min - reach.max,
+        max: seen.max - reach.min,
+    };
+    let cells = lattice.cells_over(Bounds {
+        min: corners.min,
+        max: corners.max + lattice.cell_size(),
+    });
     Some((cells.intersection(item.tiles.bounds()?)?, corners))
 }
 
@@ -122,11 +142,21 @@ impl<'a> Pen<'a> {
 
     #[inline]
     fn put(&mut self, corner: Vec2, cell: Cell, alpha: u8) {
-        let Self { item, frame, textures, lattice, .. } = self;
+        let Self {
+            item,
+            frame,
+            textures,
+            lattice,
+            ..
+        } = self;
         let look = self.looks.get(cell, || {
             let (size, tint) = (lattice.cell_size(), tint_bytes(item.tint));
             let foot = vec2(0.0, size.y);
-            let set = item.tiles.sets().get(cell.slot()).and_then(|path| frame.assets.tile_set(path));
+            let set = item
+                .tiles
+                .sets()
+                .get(cell.slot())
+                .and_then(|path| frame.assets.tile_set(path));
             let animated = set.is_some_and(|set| set.tile(cell.tile()).animation.len() > 1);
             Some(match face(cell, item, frame.assets, frame.seconds) {
                 Face::Picture(image, rect, offset) => Look {
@@ -143,28 +173,55 @@ impl<'a> Pen<'a> {
                     tint: tint_bytes(item.tint * color.to_unit()),
                     animated,
                 },
-                Face::Missing => Look { source: textures.picture(None), size, foot, tint, animated },
+                Face::Missing => Look {
+                    source: textures.picture(None),
+                    size,
+                    foot,
+                    tint,
+                    animated,
+                },
                 Face::Nothing => return None,
             })
         });
-        let Some(Look { source, size, foot, mut tint, animated }) = look else { return };
+        let Some(Look {
+            source,
+            size,
+            foot,
+            mut tint,
+            animated,
+        }) = look
+        else {
+            return;
+        };
         self.animated |= animated;
         if alpha != u8::MAX {
             tint[3] = ((u16::from(tint[3]) * u16::from(alpha) + 127) / 255) as u8;
         }
-        let (at, [a, b, c, d]) = (corner + foot, tile_corners(size, cell.flips(), self.lattice.orientation()));
-        self.batch.push(source, [a + at, b + at, c + at, d + at], &self.matrix, tint);
+        let (at, [a, b, c, d]) = (
+            corner + foot,
+            tile_corners(size, cell.flips(), self.lattice.orientation()),
+        );
+        self.batch
+            .push(source, [a + at, b + at, c + at, d + at], &self.matrix, tint);
     }
 
     pub(crate) fn grid(&mut self, cells: CellRect, corners: Bounds) {
         let orthogonal = self.lattice.orientation() == Orientation::Orthogonal;
-        let order = if orthogonal { self.item.layer.draw_order } else { DrawOrder::RightDown };
+        let order = if orthogonal {
+            self.item.layer.draw_order
+        } else {
+            DrawOrder::RightDown
+        };
         let upwards = matches!(order, DrawOrder::RightUp | DrawOrder::LeftUp);
         let leftwards = matches!(order, DrawOrder::LeftDown | DrawOrder::LeftUp);
         let size = cells.size();
         let (mut row, mut unsorted) = (vec![Cell::EMPTY; size.x as usize], Vec::new());
         for step in 0..size.y {
-            let y = if upwards { cells.max.y - step } else { cells.min.y + step };
+            let y = if upwards {
+                cells.max.y - step
+            } else {
+                cells.min.y + step
+            };
             self.item.tiles.read_row(ivec2(cells.min.x, y), &mut row);
             for step in 0..size.x {
                 let column = if leftwards { size.x - 1 - step } else { step };
@@ -182,17 +239,27 @@ impl<'a> Pen<'a> {
         }
         // The other orientations draw down the screen, whatever their rows and columns.
         unsorted.sort_by(|(a, _), (b, _)| a.y.total_cmp(&b.y).then(a.x.total_cmp(&b.x)));
-        unsorted.into_iter().for_each(|(corner, cell)| self.put(corner, cell, u8::MAX));
+        unsorted
+            .into_iter()
+            .for_each(|(corner, cell)| self.put(corner, cell, u8::MAX));
     }
 
     pub(crate) fn stacked(&mut self, cells: CellRect, far: bool) {
-        let mut tiles: Vec<_> =
-            self.item.tiles.stacked(cells).take(if far { MOST_STACKED } else { usize::MAX }).collect();
+        let mut tiles: Vec<_> = self
+            .item
+            .tiles
+            .stacked(cells)
+            .take(if far { MOST_STACKED } else { usize::MAX })
+            .collect();
         if !far || tiles.len() < MOST_STACKED {
             tiles.sort_by_key(|tile| (tile.depth, tile.at.y, tile.at.x));
-            tiles
-                .into_iter()
-                .for_each(|tile| self.put(self.lattice.corner(tile.at) + tile.offset.as_vec2(), tile.cell, tile.alpha));
+            tiles.into_iter().for_each(|tile| {
+                self.put(
+                    self.lattice.corner(tile.at) + tile.offset.as_vec2(),
+                    tile.cell,
+                    tile.alpha,
+                )
+            });
         }
     }
 }

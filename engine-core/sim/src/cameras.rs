@@ -32,15 +32,50 @@ impl Aim {
     pub(crate) fn of(world: &World, entity: &Entity) -> Option<Self> {
         let aim = if world.scene().is_spatial() {
             let Camera3d {
-                mode, target, offset, distance, smoothing, dead_zone, look_ahead, stay_within, blend, ..
+                mode,
+                target,
+                offset,
+                distance,
+                smoothing,
+                dead_zone,
+                look_ahead,
+                stay_within,
+                blend,
+                ..
             } = *entity.get()?;
             let steered = matches!(mode, CameraMode::FirstPerson | CameraMode::Orbit);
-            let (dead_zone, look_ahead, stay_within) =
-                if steered { Default::default() } else { (dead_zone, look_ahead, stay_within) };
-            let smoothing = if mode == CameraMode::FirstPerson { 0.0 } else { smoothing };
-            Self { mode, target, offset, distance, smoothing, dead_zone, look_ahead, stay_within, blend }
+            let (dead_zone, look_ahead, stay_within) = if steered {
+                Default::default()
+            } else {
+                (dead_zone, look_ahead, stay_within)
+            };
+            let smoothing = if mode == CameraMode::FirstPerson {
+                0.0
+            } else {
+                smoothing
+            };
+            Self {
+                mode,
+                target,
+                offset,
+                distance,
+                smoothing,
+                dead_zone,
+                look_ahead,
+                stay_within,
+                blend,
+            }
         } else {
-            let Camera { follow, offset, smoothing, dead_zone, look_ahead, stay_within, blend, .. } = *entity.get()?;
+            let Camera {
+                follow,
+                offset,
+                smoothing,
+                dead_zone,
+                look_ahead,
+                stay_within,
+                blend,
+                ..
+            } = *entity.get()?;
             let (offset, dead_zone) = (offset.extend(0.0), dead_zone.extend(0.0));
             Self {
                 mode: CameraMode::Follow,
@@ -58,7 +93,11 @@ impl Aim {
         let apart =
             |id: &Id| world.scene().get(*id).is_some() && world.scene().lineage(*id).all(|above| above.id != entity.id);
         let target = aim.target.filter(apart).filter(|_| aim.mode != CameraMode::Fixed);
-        Some(Self { mode: if target.is_some() { aim.mode } else { CameraMode::Fixed }, target, ..aim })
+        Some(Self {
+            mode: if target.is_some() { aim.mode } else { CameraMode::Fixed },
+            target,
+            ..aim
+        })
     }
 
     /// Whether it turns as its target looks.
@@ -68,45 +107,72 @@ impl Aim {
 
     /// The point of its target that it goes by, and the way that this looks.
     fn sight(&self, world: &World, target: Stance, character: Option<&Character>) -> (Vec3, Vec2) {
-        let walker =
-            self.target.and_then(|id| world.scene().get(id)?.get::<Walker>()).filter(|_| world.scene().is_spatial());
+        let walker = self
+            .target
+            .and_then(|id| world.scene().get(id)?.get::<Walker>())
+            .filter(|_| world.scene().is_spatial());
         let eyes = walker.map_or(0.0, |walker| character.unwrap_or(&Character::default()).eyes(walker));
-        (target.position + Vec3::Y * eyes, character.map_or(vec2(target.heading(), 0.0), |character| character.look))
+        (
+            target.position + Vec3::Y * eyes,
+            character.map_or(vec2(target.heading(), 0.0), |character| character.look),
+        )
     }
 
     /// Where the camera stands, with nothing in its way, when it has come to look at `focus`.
-    fn stance(&self, own: Stance, focus: Vec3, look: Vec2) -> Stance {
+    fn stance(&self, placed: Stance, focus: Vec3, look: Vec2) -> Stance {
         match self.mode {
-            CameraMode::Fixed => own,
-            CameraMode::Follow => Stance { position: focus + self.offset + own.turn * Vec3::Z * self.distance, ..own },
-            CameraMode::FirstPerson => {
-                Stance { position: focus + looking(look.with_y(0.0)) * self.offset, turn: looking(look) }
-            }
+            CameraMode::Fixed => placed,
+            CameraMode::Follow => Stance {
+                position: focus + self.offset + placed.turn * Vec3::Z * self.distance,
+                ..placed
+            },
+            CameraMode::FirstPerson => Stance {
+                position: focus + looking(look.with_y(0.0)) * self.offset,
+                turn: looking(look),
+            },
             CameraMode::Orbit => Stance {
                 position: focus + looking(look) * (self.offset + Vec3::Z * self.distance),
                 turn: looking(look),
             },
-            CameraMode::LookAt => Stance { turn: looking_along(focus + self.offset - own.position), ..own },
+            CameraMode::LookAt => Stance {
+                turn: looking_along(focus + self.offset - placed.position),
+                ..placed
+            },
         }
     }
 
     /// In 3D, the sides that its focus stays between.
     fn limits(&self, world: &World) -> Option<Aabb> {
-        let parts = world.scene().branch(self.stay_within?).filter_map(|entity| world.space().bounds_of(entity.id));
+        let parts = world
+            .scene()
+            .branch(self.stay_within?)
+            .filter_map(|entity| world.space().bounds_of(entity.id));
         let bounds = parts.reduce(Aabb::union)?;
-        Some(Aabb { min: bounds.min.with_y(f32::MIN), max: bounds.max.with_y(f32::MAX) })
+        Some(Aabb {
+            min: bounds.min.with_y(f32::MIN),
+            max: bounds.max.with_y(f32::MAX),
+        })
     }
 }
 
 impl World {
     /// Where a camera is, or before the game where it will begin.
     pub(crate) fn camera_stance(&self, id: Id) -> Stance {
-        let aim = self.scene().get(id).and_then(|entity| Aim::of(self, entity)).filter(|_| !self.live);
+        let aim = self
+            .scene()
+            .get(id)
+            .and_then(|entity| Aim::of(self, entity))
+            .filter(|_| !self.live);
         let Some((aim, target)) = aim.and_then(|aim| aim.target.map(|target| (aim, target))) else {
             return self.stance(id);
         };
         let (focus, look) = aim.sight(self, self.stance(target), None);
-        aim.stance(self.stance(id), aim.limits(self).map_or(focus, |limits| focus.clamp(limits.min, limits.max)), look)
+        aim.stance(
+            self.stance(id),
+            aim.limits(self)
+                .map_or(focus, |limits| focus.clamp(limits.min, limits.max)),
+            look,
+        )
     }
 }
 
@@ -140,14 +206,23 @@ impl Cameras {
     /// Takes in the cameras that there are now.
     pub(crate) fn enrol(&mut self, world: &World) {
         let mut old: BTreeMap<_, _> = self.rigs.drain(..).collect();
-        for (entity, aim) in
-            world.scene().descendants(None).filter_map(|entity| Some((entity, Aim::of(world, entity)?)))
+        for (entity, aim) in world
+            .scene()
+            .descendants(None)
+            .filter_map(|entity| Some((entity, Aim::of(world, entity)?)))
         {
-            self.rigs
-                .push((entity.id, Rig { limits: aim.limits(world), ..old.remove(&entity.id).unwrap_or_default() }));
+            self.rigs.push((
+                entity.id,
+                Rig {
+                    limits: aim.limits(world),
+                    ..old.remove(&entity.id).unwrap_or_default()
+                },
+            ));
         }
-        self.owners =
-            self.ids().filter_map(|id| Some((id, world.owner(id).or(self.owners.get(&id).copied())?))).collect();
+        self.owners = self
+            .ids()
+            .filter_map(|id| Some((id, world.owner(id).or(self.owners.get(&id).copied())?)))
+            .collect();
         let first = self.visible(world).next();
         self.active = self.active.filter(|id| self.ids().any(|known| known == *id)).or(first);
     }
@@ -157,12 +232,17 @@ impl Cameras {
     }
 
     fn visible(&self, world: &World) -> impl Iterator<Item = Id> + Clone {
-        self.ids().filter(|id| world.scene().get(*id).is_some() && !world.scene().is_hidden(*id))
+        self.ids()
+            .filter(|id| world.scene().get(*id).is_some() && !world.scene().is_hidden(*id))
     }
 
     /// A camera stays its player's when what it followed is gone.
     pub(crate) fn owned_by(&self, players: crate::Players) -> Vec<Id> {
-        self.owners.iter().filter(|(_, own)| players.has(**own)).map(|(id, _)| *id).collect()
+        self.owners
+            .iter()
+            .filter(|(_, owner)| players.has(**owner))
+            .map(|(id, _)| *id)
+            .collect()
     }
 
     /// The one that a player looks through. While the active one belongs to nobody, all share it.
@@ -177,9 +257,18 @@ impl Cameras {
 
     /// Among several players, each goes through their own.
     pub(crate) fn next(&mut self, world: &World, player: Option<u8>) {
-        let (now, has_rivals) = (self.of(world, player), self.owners.values().any(|own| Some(*own) != player));
-        let visible = self.visible(world).filter(|id| !has_rivals || self.owners.get(id).copied() == player);
-        let next = visible.clone().skip_while(|id| Some(*id) != now).nth(1).or(visible.into_iter().next());
+        let (now, has_rivals) = (
+            self.of(world, player),
+            self.owners.values().any(|owner| Some(*owner) != player),
+        );
+        let visible = self
+            .visible(world)
+            .filter(|id| !has_rivals || self.owners.get(id).copied() == player);
+        let next = visible
+            .clone()
+            .skip_while(|id| Some(*id) != now)
+            .nth(1)
+            .or(visible.into_iter().next());
         self.switch(world, next.or(self.active));
     }
 
@@ -189,8 +278,12 @@ impl Cameras {
         let last = self.of(world, entered.map(|(player, _)| player));
         self.chosen.extend(left.into_iter().chain(entered));
         self.active = next;
-        let seconds = next.and_then(|id| Aim::of(world, world.scene().get(id)?)).map_or(0.0, |aim| aim.blend);
-        self.glide = last.filter(|last| Some(*last) != next && seconds > 0.0).map(|last| (last, 0.0, seconds));
+        let seconds = next
+            .and_then(|id| Aim::of(world, world.scene().get(id)?))
+            .map_or(0.0, |aim| aim.blend);
+        self.glide = last
+            .filter(|last| Some(*last) != next && seconds > 0.0)
+            .map(|last| (last, 0.0, seconds));
     }
 
     /// The camera that the view comes from, and how much of it is left in the view, so many seconds before now.
@@ -214,14 +307,24 @@ impl Cameras {
             .filter(|(_, passed, all)| *passed < all + dt);
         for (id, rig) in &mut self.rigs {
             let aim = world.scene().get(*id).and_then(|entity| Aim::of(world, entity));
-            let Some((aim, target)) = aim.and_then(|aim| aim.target.map(|target| (aim, target))) else { continue };
+            let Some((aim, target)) = aim.and_then(|aim| aim.target.map(|target| (aim, target))) else {
+                continue;
+            };
             let mut seen = stance_now(world, physics, target);
-            seen.position =
-                middle.filter(|_| self.owners.contains_key(id) && !aim.is_steered()).unwrap_or(seen.position);
+            seen.position = middle
+                .filter(|_| self.owners.contains_key(id) && !aim.is_steered())
+                .unwrap_or(seen.position);
             let (point, look) = aim.sight(world, seen, characters.get(&target));
-            let falls =
-                world.scene().get(target).is_some_and(|entity| !entity.has::<backlot_document::components::TopDown>());
-            rig.follow(&aim, point, if falls { Vec3::new(1.0, 0.0, 1.0) } else { Vec3::ONE }, (dt, world.metre()));
+            let falls = world
+                .scene()
+                .get(target)
+                .is_some_and(|entity| !entity.has::<backlot_document::components::TopDown>());
+            rig.follow(
+                &aim,
+                point,
+                if falls { Vec3::new(1.0, 0.0, 1.0) } else { Vec3::ONE },
+                (dt, world.metre()),
+            );
             let mut stance = aim.stance(world.stance(*id), rig.focus, look);
             if aim.mode == CameraMode::Orbit {
                 stance.position = rig.keep_clear((world, physics), (target, point), stance.position, dt);
@@ -239,10 +342,18 @@ impl Rig {
         let middle = middle.max(point - half).min(point + half);
         // A longer leap is a return to the start.
         let went = Some((point - last) * axes).filter(|went| went.length() < 4.0 * metre && dt > 0.0);
-        self.lead = self.lead.lerp(went.map_or(Vec3::ZERO, |went| went / dt * aim.look_ahead), dt / (EASING + dt));
-        let goal = self.limits.map_or(middle + self.lead, |limits| (middle + self.lead).clamp(limits.min, limits.max));
-        self.focus =
-            if fresh || aim.smoothing <= 0.0 { goal } else { self.focus.lerp(goal, dt / (aim.smoothing + dt)) };
+        self.lead = self.lead.lerp(
+            went.map_or(Vec3::ZERO, |went| went / dt * aim.look_ahead),
+            dt / (EASING + dt),
+        );
+        let goal = self.limits.map_or(middle + self.lead, |limits| {
+            (middle + self.lead).clamp(limits.min, limits.max)
+        });
+        self.focus = if fresh || aim.smoothing <= 0.0 {
+            goal
+        } else {
+            self.focus.lerp(goal, dt / (aim.smoothing + dt))
+        };
         self.track = Some([middle, point]);
     }
 
@@ -255,18 +366,31 @@ impl Rig {
         wanted: Vec3,
         dt: f32,
     ) -> Vec3 {
-        let Some(way) = (wanted - eyes).try_normalize() else { return wanted };
+        let Some(way) = (wanted - eyes).try_normalize() else {
+            return wanted;
+        };
         let (area, length) = (Aabb::spanning(eyes, wanted), eyes.distance(wanted));
-        physics.prepare(world, Aabb { min: area.min - 1.0, max: area.max + 1.0 });
+        physics.prepare(
+            world,
+            Aabb {
+                min: area.min - 1.0,
+                max: area.max + 1.0,
+            },
+        );
         let ball = Solid {
             form: Form::Capsule(Vec3::ZERO, CLEARANCE),
-            stance: Stance { position: eyes, ..Stance::default() },
+            stance: Stance {
+                position: eyes,
+                ..Stance::default()
+            },
         };
         let blocks = |surface: &Surface, _: &dyn Fn() -> Option<Hit>| {
             let is_loose = surface.body.is_some_and(|body| physics.give(body, None, way).is_some());
             surface.collision == Collision::Solid && surface.owner != target && !surface.character && !is_loose
         };
-        let needed = physics.sweep(&ball, way, length, &blocks).map_or(0.0, |(hit, _)| 1.0 - hit.distance / length);
+        let needed = physics
+            .sweep(&ball, way, length, &blocks)
+            .map_or(0.0, |(hit, _)| 1.0 - hit.distance / length);
         self.squeeze = needed.max(self.squeeze + (needed - self.squeeze) * dt / (EASING + dt));
         wanted.lerp(eyes, self.squeeze)
     }

@@ -19,15 +19,22 @@ struct Share {
 }
 
 impl Share {
-    const ALL: Self = Self { left: true, right: true, pads: 0..MOST_PADS };
+    const ALL: Self = Self {
+        left: true,
+        right: true,
+        pads: 0..MOST_PADS,
+    };
 
     fn of_each(devices: &[Device], pads: usize) -> Vec<Self> {
         if devices == [Device::Automatic] {
             return vec![Self::ALL];
         }
-        let is_free = |half| !devices.iter().any(|own| [half, Device::Keyboard].contains(own));
+        let is_free = |half| !devices.iter().any(|device| [half, Device::Keyboard].contains(device));
         let (mut left, mut right) = (is_free(Device::LeftKeys), is_free(Device::RightKeys));
-        let wanting = devices.iter().filter(|own| matches!(own, Device::Automatic | Device::Gamepad)).count();
+        let wanting = devices
+            .iter()
+            .filter(|device| matches!(device, Device::Automatic | Device::Gamepad))
+            .count();
         let (mut short, mut next) = (wanting.saturating_sub(pads), 0);
         let share = |device: &Device| {
             let (left, right, has_pad) = match device {
@@ -43,13 +50,21 @@ impl Share {
             };
             let first = next;
             next += usize::from(has_pad);
-            Self { left, right, pads: first..next }
+            Self {
+                left,
+                right,
+                pads: first..next,
+            }
         };
         devices.iter().map(share).collect()
     }
 
     fn has(&self, control: &str) -> bool {
-        if self.left != self.right && InputAction::is_right_key(control) { self.right } else { self.left }
+        if self.left != self.right && InputAction::is_right_key(control) {
+            self.right
+        } else {
+            self.left
+        }
     }
 }
 
@@ -77,7 +92,8 @@ impl Controls {
 
     /// Letters that were typed, as in [`Input::with_typed`].
     pub fn type_in(&mut self, text: &str) {
-        self.typed.extend(text.chars().take(256usize.saturating_sub(self.typed.len())));
+        self.typed
+            .extend(text.chars().take(256usize.saturating_sub(self.typed.len())));
     }
 
     pub(crate) fn forget_typed(&mut self) {
@@ -91,7 +107,10 @@ impl Controls {
 
     /// A trigger, or one half of a stick, from 0 to 1.
     pub fn set_level(&mut self, control: &str, level: f32) {
-        let (control, level) = (control.to_ascii_lowercase(), if level > 0.0 { level.min(1.0) } else { 0.0 });
+        let (control, level) = (
+            control.to_ascii_lowercase(),
+            if level > 0.0 { level.min(1.0) } else { 0.0 },
+        );
         let peak = self.peaks.entry(control.clone()).or_default();
         *peak = peak.max(level);
         self.levels.insert(control, level);
@@ -107,7 +126,11 @@ impl Controls {
 
     /// The mouse has moved so many pixels right and down.
     pub fn move_mouse(&mut self, by: Vec2) {
-        self.motion += if by.is_finite() { by * Vec2::new(1.0, -1.0) } else { Vec2::ZERO };
+        self.motion += if by.is_finite() {
+            by * Vec2::new(1.0, -1.0)
+        } else {
+            Vec2::ZERO
+        };
     }
 
     /// The pixel that the mouse is at, and the size of the game's picture; `None` while it is elsewhere.
@@ -118,19 +141,25 @@ impl Controls {
     /// The wheel has turned up, or by a negative amount down.
     pub fn turn_wheel(&mut self, by: f32) {
         if by != 0.0 {
-            self.peaks.insert(if by > 0.0 { "wheelup" } else { "wheeldown" }.into(), 1.0);
+            self.peaks
+                .insert(if by > 0.0 { "wheelup" } else { "wheeldown" }.into(), 1.0);
         }
     }
 
     /// For when the window loses focus, and will not hear of keys going up.
     pub fn release_all(&mut self) {
-        *self = Self { pads: vec![Self::default(); self.pads.len()], ..Self::default() };
+        *self = Self {
+            pads: vec![Self::default(); self.pads.len()],
+            ..Self::default()
+        };
     }
 
     fn level(&self, control: &str, dead_zone: f32, seconds: f32) -> f32 {
         let mouse = self.motion / (MOUSE_SPEED * seconds);
-        let held =
-            [&self.levels, &self.peaks].iter().filter_map(|levels| levels.get(control)).fold(0.0, |a, b| b.max(a));
+        let held = [&self.levels, &self.peaks]
+            .iter()
+            .filter_map(|levels| levels.get(control))
+            .fold(0.0, |a, b| b.max(a));
         let dead_zone = dead_zone.clamp(0.0, 0.95);
         let level = match control {
             "mousex+" => mouse.x,
@@ -144,13 +173,18 @@ impl Controls {
 
     /// The input of a lone player, for a tick of so many seconds.
     pub fn take_input(&mut self, actions: &[InputAction], seconds: f32) -> Input {
-        self.take_inputs(&[Device::Automatic], actions, seconds).pop().unwrap_or_default()
+        self.take_inputs(&[Device::Automatic], actions, seconds)
+            .pop()
+            .unwrap_or_default()
     }
 
     /// The same for each of several players, who have these devices.
     pub fn take_inputs(&mut self, devices: &[Device], actions: &[InputAction], seconds: f32) -> Vec<Input> {
         let shares = Share::of_each(devices, self.pads.len());
-        let inputs = shares.iter().map(|share| self.input_of(share, actions, seconds)).collect();
+        let inputs = shares
+            .iter()
+            .map(|share| self.input_of(share, actions, seconds))
+            .collect();
         (self.peaks, self.motion) = Default::default();
         self.pads.iter_mut().for_each(|pad| pad.peaks.clear());
         self.typed = self.typed.chars().skip(Input::MOST_TYPED).collect();
@@ -159,15 +193,24 @@ impl Controls {
 
     fn input_of(&self, share: &Share, actions: &[InputAction], seconds: f32) -> Input {
         let down = self.level("mouseleft", 0.0, seconds) > 0.0;
-        let pointer = self.pointer.map(|(at, screen)| crate::Pointer { at: at.as_ivec2(), screen, down });
-        let mut input =
-            if share.left { Input::default().with_pointer(pointer).with_typed(&self.typed) } else { Input::default() };
+        let pointer = self.pointer.map(|(at, screen)| crate::Pointer {
+            at: at.as_ivec2(),
+            screen,
+            down,
+        });
+        let mut input = if share.left {
+            Input::default().with_pointer(pointer).with_typed(&self.typed)
+        } else {
+            Input::default()
+        };
         for action in actions {
             let level = |control: &String| {
                 let control = control.to_ascii_lowercase();
                 let pads = self.pads.iter().take(share.pads.end).skip(share.pads.start);
                 let sources = pads.chain(share.has(&control).then_some(self));
-                sources.map(|own| own.level(&control, action.dead_zone, seconds)).fold(0.0, f32::max)
+                sources
+                    .map(|source| source.level(&control, action.dead_zone, seconds))
+                    .fold(0.0, f32::max)
             };
             let side = |keys: &[String]| keys.iter().map(level).fold(0.0, f32::max);
             input = match &action.negative {

@@ -26,11 +26,20 @@ pub(crate) fn rect_with(sprite: &Sprite, picture: Option<(&Image, PixelRect)>) -
 /// What the tiles of a layer may cover, counted from the top left of their cell's box.
 pub fn tile_reach(tiles: &Tiles, cell: Vec2, assets: &Document) -> Bounds {
     let reach = |set: &TileSet| {
-        let own = set.tiles.keys().filter_map(|id| set.picture(*id, assets)).map(|(_, rect)| rect.size);
-        let size = own.chain(set.image.as_ref().map(|_| set.grid.size)).fold(UVec2::ZERO, UVec2::max).as_vec2();
+        let pictures = set
+            .tiles
+            .keys()
+            .filter_map(|id| set.picture(*id, assets))
+            .map(|(_, rect)| rect.size);
+        let size = pictures
+            .chain(set.image.as_ref().map(|_| set.grid.size))
+            .fold(UVec2::ZERO, UVec2::max)
+            .as_vec2();
         let foot = vec2(0.0, cell.y) + set.offset.as_vec2();
         Bounds::spanning(foot, foot + vec2(size.x, -size.y))
     };
     let sets = tiles.sets().iter().filter_map(|path| assets.tile_set(path));
-    sets.map(|set| reach(set)).fold(Bounds::spanning(Vec2::ZERO, cell), Bounds::union).grown(tiles.stack_reach())
+    sets.map(|set| reach(set))
+        .fold(Bounds::spanning(Vec2::ZERO, cell), Bounds::union)
+        .grown(tiles.stack_reach())
 }

@@ -22,7 +22,9 @@ fn is_notable(entity: &Entity) -> bool {
 impl World {
     /// Returns the entities that have changed, come or gone, or `None` if any may have.
     pub fn follow(&mut self, document: &Document, changes: &[Change]) -> Option<Vec<Id>> {
-        let Some(source) = document.scene(self.path()) else { return Some(Vec::new()) };
+        let Some(source) = document.scene(self.path()) else {
+            return Some(Vec::new());
+        };
         let mut touched = self.unpose();
         let (sources, mut edited) = (self.prefabs.used(), Vec::new());
         let (mut anew, mut assets_changed, mut looks_changed) = (false, false, false);
@@ -54,7 +56,9 @@ impl World {
         if anew {
             self.expand(document, source);
         } else {
-            edited.into_iter().for_each(|id| self.take(document, id, source.get(id), &mut touched));
+            edited
+                .into_iter()
+                .for_each(|id| self.take(document, id, source.get(id), &mut touched));
             if looks_changed {
                 self.space = Arc::new(Space::new(&self.scene, &self.assets));
             }
@@ -81,13 +85,23 @@ impl World {
         self.prefabs = Prefabs::default();
         self.scene = self.prefabs.expand_scene(document, source);
         let all = |has: fn(&Entity) -> bool| {
-            Arc::new(self.scene.entities().filter(|entity| has(entity)).map(|entity| entity.id).collect())
+            Arc::new(
+                self.scene
+                    .entities()
+                    .filter(|entity| has(entity))
+                    .map(|entity| entity.id)
+                    .collect(),
+            )
         };
         (self.bones, self.notables) = (all(Entity::has::<Bone>), all(is_notable));
         self.space = Arc::new(Space::new(&self.scene, &self.assets));
         let mut old = Arc::unwrap_or_clone(std::mem::take(&mut self.generated));
         let ruled = self.scene.entities().filter(|entity| entity.has::<AutoTiles>());
-        self.generated = Arc::new(ruled.map(|entity| (entity.id, old.remove(&entity.id).flatten())).collect());
+        self.generated = Arc::new(
+            ruled
+                .map(|entity| (entity.id, old.remove(&entity.id).flatten()))
+                .collect(),
+        );
         self.generate();
     }
 
@@ -105,8 +119,10 @@ impl World {
         let same_parts = old == stored.and_then(|new| new.prefab.clone());
         let mut owners = Vec::from_iter((old.is_some() && !same_parts).then_some(id));
         while let Some(owner) = owners.pop() {
-            let parts =
-                self.scene.children(Some(owner)).filter(|child| child.part.is_some_and(|part| part.instance == id));
+            let parts = self
+                .scene
+                .children(Some(owner))
+                .filter(|child| child.part.is_some_and(|part| part.instance == id));
             for part in Vec::from_iter(parts.map(|part| part.id)) {
                 self.put(part, None, touched);
                 owners.push(part);

@@ -21,7 +21,11 @@ pub struct View {
 impl View {
     /// The view that just shows all of `bounds`.
     pub fn framing(bounds: Bounds, size: UVec2) -> Self {
-        Self { centre: bounds.centre(), zoom: (size.as_vec2() / bounds.size().max(Vec2::ONE)).min_element(), size }
+        Self {
+            centre: bounds.centre(),
+            zoom: (size.as_vec2() / bounds.size().max(Vec2::ONE)).min_element(),
+            size,
+        }
     }
 
     /// From the scene to the picture. It moves in whole pixels, so that pixel art does not shimmer.
@@ -99,7 +103,16 @@ pub struct Text<'a> {
 impl Text<'_> {
     /// In the built-in font.
     pub fn plain(text: String, area: Bounds, align: Vec2, height: f32, color: Vec4) -> Self {
-        Self { text, shown: usize::MAX, area, align, height, color, outline: Vec4::W, font: Font::Pixels }
+        Self {
+            text,
+            shown: usize::MAX,
+            area,
+            align,
+            height,
+            color,
+            outline: Vec4::W,
+            font: Font::Pixels,
+        }
     }
 }
 
@@ -137,7 +150,10 @@ pub enum Inset<'a> {
 
 /// The component with which an entity names its shader, and gives that its parameters.
 pub(crate) fn shader_of(entity: &Entity) -> Option<&Component> {
-    entity.components().iter().find(|own| own.code(AssetKind::Shader).is_some())
+    entity
+        .components()
+        .iter()
+        .find(|component| component.code(AssetKind::Shader).is_some())
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -256,7 +272,11 @@ impl<'a> Frame<'a> {
     /// The frame as a device's screen of this size shows it. It must have been made at [`Quality::picture`] of that.
     #[must_use]
     pub fn on_device(self, quality: &Arc<Quality>, screen: UVec2) -> Self {
-        Self { quality: Some(quality.clone()), cut: self.view.size.saturating_sub(screen) / 2, ..self }
+        Self {
+            quality: Some(quality.clone()),
+            cut: self.view.size.saturating_sub(screen) / 2,
+            ..self
+        }
     }
 
     /// The size of the target that it is drawn into.
@@ -266,25 +286,55 @@ impl<'a> Frame<'a> {
 
     /// The texts of its screen UI.
     pub fn texts(&self) -> impl Iterator<Item = &Text<'a>> {
-        self.screen.iter().filter_map(|piece| if let Piece::Text(text) = piece { Some(text) } else { None })
+        self.screen.iter().filter_map(|piece| {
+            if let Piece::Text(text) = piece {
+                Some(text)
+            } else {
+                None
+            }
+        })
     }
 
     /// Its fade covers what is on the screen so far.
     pub(crate) fn take_effect(&mut self, effect: &backlot_document::components::ScreenEffect) {
         let unit = |level: f32| if level > 0.0 { level.min(1.0) } else { 0.0 };
-        (self.grey, self.blur) = (self.grey.max(unit(effect.grey)), self.blur.max(unit(effect.blur) / 20.0));
-        let jolt = Vec2::new(Vec2::from_angle(self.seconds * 71.0).x, Vec2::from_angle(self.seconds * 93.0).y)
-            * unit(effect.shake)
+        (self.grey, self.blur) = (
+            self.grey.max(unit(effect.grey)),
+            self.blur.max(unit(effect.blur) / 20.0),
+        );
+        let jolt = Vec2::new(
+            Vec2::from_angle(self.seconds * 71.0).x,
+            Vec2::from_angle(self.seconds * 93.0).y,
+        ) * unit(effect.shake)
             / 20.0;
         self.view.centre += jolt * self.view.size.y as f32 / self.view.zoom;
-        if let Some(Spatial { viewpoint: own, .. }) = self.spatial.as_mut().filter(|_| jolt != Vec2::ZERO) {
-            own.position += own.turn * jolt.extend(0.0) * if own.is_flat() { own.camera.height } else { 0.0 };
-            own.turn *= crate::stance::looking(jolt * if own.is_flat() { 0.0 } else { own.camera.field_of_view });
+        if let Some(Spatial { viewpoint, .. }) = self.spatial.as_mut().filter(|_| jolt != Vec2::ZERO) {
+            viewpoint.position += viewpoint.turn
+                * jolt.extend(0.0)
+                * if viewpoint.is_flat() {
+                    viewpoint.camera.height
+                } else {
+                    0.0
+                };
+            viewpoint.turn *= crate::stance::looking(
+                jolt * if viewpoint.is_flat() {
+                    0.0
+                } else {
+                    viewpoint.camera.field_of_view
+                },
+            );
         }
         let (area, tint) = (
-            Bounds { min: Vec2::ZERO, max: self.view.size.as_vec2() },
+            Bounds {
+                min: Vec2::ZERO,
+                max: self.view.size.as_vec2(),
+            },
             effect.color.to_unit() * Vec4::ONE.with_w(unit(effect.fade)),
         );
-        self.screen.extend((tint.w > 0.0).then_some(Piece::Image { picture: None, area, tint }));
+        self.screen.extend((tint.w > 0.0).then_some(Piece::Image {
+            picture: None,
+            area,
+            tint,
+        }));
     }
 }

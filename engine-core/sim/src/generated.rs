@@ -24,22 +24,37 @@ impl Generated {
     /// Follows a layer's values and rules, from where `old` was. `None` if it has no live rules.
     pub(crate) fn of(entity: &Entity, scene: &Scene, assets: &Document, old: Option<Self>) -> Option<Self> {
         let auto = entity.get::<AutoTiles>().filter(|auto| auto.live)?;
-        let (set, cell_size) =
-            (assets.tile_set(auto.rules.as_ref()?)?, entity.get::<TileLayer>()?.lattice().cell_size());
-        let values = auto.source.map_or(Some(&entity.tiles), |source| Some(&scene.get(source)?.tiles))?;
+        let (set, cell_size) = (
+            assets.tile_set(auto.rules.as_ref()?)?,
+            entity.get::<TileLayer>()?.lattice().cell_size(),
+        );
+        let values = auto
+            .source
+            .map_or(Some(&entity.tiles), |source| Some(&scene.get(source)?.tiles))?;
         let sets = vec![set.rule_tiles.clone()?];
         let old = old.filter(|old| old.tiles.sets() == sets);
         let same = |old: &&Self| old.recipe.0 == *auto && Arc::ptr_eq(&old.recipe.1, set) && old.recipe.2 == cell_size;
         let since = old.as_ref().filter(same).map(|old| &old.values);
         let mut stale = RuleRunner::new(set, auto, cell_size).chunks(values, since);
         // Under other rules the old tiles stay in view until their turn comes.
-        stale.extend(old.iter().filter(|_| since.is_none()).flat_map(|old| &old.covered).map(|at| IVec2::from(*at)));
+        stale.extend(
+            old.iter()
+                .filter(|_| since.is_none())
+                .flat_map(|old| &old.covered)
+                .map(|at| IVec2::from(*at)),
+        );
         let (tiles, covered, waiting) = match old {
             Some(old) => (old.tiles, old.covered, old.waiting),
             None => (Tiles::with_sets(sets), BTreeSet::new(), BTreeSet::new()),
         };
         let recipe = (auto.clone(), set.clone(), cell_size);
-        let mut new = Self { tiles, values: values.clone(), recipe, covered, waiting };
+        let mut new = Self {
+            tiles,
+            values: values.clone(),
+            recipe,
+            covered,
+            waiting,
+        };
         stale.sort_by_key(IVec2::to_array);
         stale.dedup();
         match stale.len() <= AT_ONCE {

@@ -23,7 +23,12 @@ pub struct Input {
 }
 
 impl Input {
-    pub(crate) const IDLE: Self = Self { held: Vec::new(), axes: Vec::new(), pointer: None, typed: String::new() };
+    pub(crate) const IDLE: Self = Self {
+        held: Vec::new(),
+        axes: Vec::new(),
+        pointer: None,
+        typed: String::new(),
+    };
     /// How many letters can be typed in one tick.
     pub const MOST_TYPED: usize = 4;
 
@@ -51,15 +56,23 @@ impl Input {
 
     #[must_use]
     pub fn with_pointer(self, pointer: Option<Pointer>) -> Self {
-        let usable =
-            |own: Pointer| Pointer { screen: own.screen.clamp(glam::UVec2::ONE, glam::UVec2::splat(1 << 15)), ..own };
-        Self { pointer: pointer.map(usable), ..self }
+        let usable = |pointer: Pointer| Pointer {
+            screen: pointer.screen.clamp(glam::UVec2::ONE, glam::UVec2::splat(1 << 15)),
+            ..pointer
+        };
+        Self {
+            pointer: pointer.map(usable),
+            ..self
+        }
     }
 
     /// Letters for a text field. A backspace is `\u{8}`, and Enter is `\n`.
     #[must_use]
     pub fn with_typed(self, text: &str) -> Self {
-        Self { typed: text.chars().take(Self::MOST_TYPED).collect(), ..self }
+        Self {
+            typed: text.chars().take(Self::MOST_TYPED).collect(),
+            ..self
+        }
     }
 
     pub fn pointer(&self) -> Option<Pointer> {
@@ -76,9 +89,17 @@ impl Input {
         inputs.fold(first, |all, more| {
             let all = more.held.iter().fold(all, |all, action| all.with(action));
             let all = more.axes.iter().fold(all, |all, (axis, value)| {
-                if value.abs() > all.axis(axis).abs() { all.with_axis(axis, *value) } else { all }
+                if value.abs() > all.axis(axis).abs() {
+                    all.with_axis(axis, *value)
+                } else {
+                    all
+                }
             });
-            Self { pointer: all.pointer.or(more.pointer), typed: all.typed.clone() + more.typed.as_str(), ..all }
+            Self {
+                pointer: all.pointer.or(more.pointer),
+                typed: all.typed.clone() + more.typed.as_str(),
+                ..all
+            }
         })
     }
 
@@ -88,7 +109,12 @@ impl Input {
 
     /// The actions that are held, and the axes that count as that.
     pub(crate) fn held(&self) -> impl Iterator<Item = &String> {
-        self.held.iter().chain(self.axes.iter().filter(|(_, value)| *value >= 0.5).map(|(name, _)| name))
+        self.held.iter().chain(
+            self.axes
+                .iter()
+                .filter(|(_, value)| *value >= 0.5)
+                .map(|(name, _)| name),
+        )
     }
 
     /// An axis counts as held from half way up.

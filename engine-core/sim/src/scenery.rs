@@ -63,8 +63,17 @@ impl World {
 
     pub(crate) fn frame_for(&self, view: View, audience: Audience) -> Frame<'_> {
         let (scene, seen) = (self.scene(), view.bounds());
-        let top = Inherited { matrix: Affine2::IDENTITY, tint: Vec4::ONE, parallax: Vec2::ONE, sorted: false };
-        let mut stack: Vec<_> = scene.children(None).rev().map(|entity| Next::Entity(entity, top)).collect();
+        let top = Inherited {
+            matrix: Affine2::IDENTITY,
+            tint: Vec4::ONE,
+            parallax: Vec2::ONE,
+            sorted: false,
+        };
+        let mut stack: Vec<_> = scene
+            .children(None)
+            .rev()
+            .map(|entity| Next::Entity(entity, top))
+            .collect();
         let mut items = Vec::new();
         while let Some(next) = stack.pop() {
             let (entity, mut state) = match next {
@@ -74,7 +83,13 @@ impl World {
                     continue;
                 }
                 Next::EndOfFigure(first) => {
-                    let depth = |item: &Item| if let Item::Sprite(sprite) = item { sprite.depth } else { 0 };
+                    let depth = |item: &Item| {
+                        if let Item::Sprite(sprite) = item {
+                            sprite.depth
+                        } else {
+                            0
+                        }
+                    };
                     items[first..]
                         .split_mut(|item| !matches!(item, Item::Sprite(_)))
                         .for_each(|run| run.sort_by_key(depth));
@@ -95,23 +110,40 @@ impl World {
                 stack.push(Next::EndOfSorting);
             }
             stack.extend(entity.has::<Animator>().then_some(Next::EndOfFigure(items.len())));
-            stack.extend(scene.children(Some(entity.id)).rev().map(|child| Next::Entity(child, state)));
+            stack.extend(
+                scene
+                    .children(Some(entity.id))
+                    .rev()
+                    .map(|child| Next::Entity(child, state)),
+            );
 
             let (mut matrix, mut tint) = (state.matrix, state.tint);
-            if matches!(audience, Audience::Game { .. } | Audience::Editor(Focus { parallax: true, .. })) {
+            if matches!(
+                audience,
+                Audience::Game { .. } | Audience::Editor(Focus { parallax: true, .. })
+            ) {
                 matrix.translation += (view.centre - scene.properties.parallax_origin) * (1.0 - state.parallax);
             }
             match audience {
                 Audience::Game { whole_pixels: true } => matrix.translation = matrix.translation.round(),
-                Audience::Editor(Focus { layer: Some(layer), dim_others: true, .. })
-                    if layer != entity.id && !self.feeds(layer, entity) =>
-                {
+                Audience::Editor(Focus {
+                    layer: Some(layer),
+                    dim_others: true,
+                    ..
+                }) if layer != entity.id && !self.feeds(layer, entity) => {
                     tint.w *= DIMMED;
                 }
                 _ => {}
             }
             if let Some(layer) = entity.get::<TileLayer>() {
-                let item = TilesItem { id: entity.id, tiles: self.tiles(entity), layer, matrix, tint, values: false };
+                let item = TilesItem {
+                    id: entity.id,
+                    tiles: self.tiles(entity),
+                    layer,
+                    matrix,
+                    tint,
+                    values: false,
+                };
                 let values = match audience {
                     Audience::Editor(_) if !self.is_ruled(entity.id) => Some(1.0),
                     Audience::Editor(focus) if focus.layer == Some(entity.id) => Some(VALUES_OVER_TILES),
@@ -126,7 +158,10 @@ impl World {
                 });
                 items.extend([item].into_iter().chain(values).map(Item::Tiles));
             }
-            let Some(mut sprite) = entity.get::<Sprite>().map(|sprite| self.sprite_item(sprite, matrix, tint)) else {
+            let Some(mut sprite) = entity
+                .get::<Sprite>()
+                .map(|sprite| self.sprite_item(sprite, matrix, tint))
+            else {
                 continue;
             };
             (sprite.facets, sprite.shader) = (self.facets(entity), crate::frame::shader_of(entity));
@@ -142,7 +177,10 @@ impl World {
                 items.push(Item::Sprite(sprite));
             }
         }
-        Frame { items, ..Frame::new(self.assets(), scene.properties.background, view) }
+        Frame {
+            items,
+            ..Frame::new(self.assets(), scene.properties.background, view)
+        }
     }
 
     /// A sprite as it would be drawn on an entity that `matrix` places.
@@ -150,7 +188,10 @@ impl World {
         let picture = sprite_picture(sprite, self.assets());
         let rect = rect_with(sprite, picture);
         let flips = BVec2::new(sprite.flip_x, sprite.flip_y);
-        let (from, to) = (Vec2::select(flips, rect.max, rect.min), Vec2::select(flips, rect.min, rect.max));
+        let (from, to) = (
+            Vec2::select(flips, rect.max, rect.min),
+            Vec2::select(flips, rect.min, rect.max),
+        );
         SpriteItem {
             picture,
             matrix: matrix * Affine2::from_translation(from) * Affine2::from_scale(to - from),

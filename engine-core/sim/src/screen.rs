@@ -32,16 +32,30 @@ impl World {
 
     /// The width of the black bars at the left and right, and the height of those at the top and bottom.
     pub(crate) fn bars(&self, size: UVec2) -> UVec2 {
-        if self.has_bars() { size.saturating_sub(self.fitted(size).as_uvec2()) / 2 } else { UVec2::ZERO }
+        if self.has_bars() {
+            size.saturating_sub(self.fitted(size).as_uvec2()) / 2
+        } else {
+            UVec2::ZERO
+        }
     }
 
     /// For a picture that is not the game's window, and that the project's scaling has no say in.
     pub(crate) fn frame_filling(&self, camera: Id, size: UVec2) -> Frame<'_> {
-        match self.scene().get(camera).and_then(|entity| entity.get::<Camera3d>()).filter(|_| self.scene().is_spatial())
+        match self
+            .scene()
+            .get(camera)
+            .and_then(|entity| entity.get::<Camera3d>())
+            .filter(|_| self.scene().is_spatial())
         {
-            Some(own) => self.frame_from(Viewpoint::through(own, &self.camera_stance(camera).matrix(), size.as_vec2())),
+            Some(settings) => self.frame_from(Viewpoint::through(
+                settings,
+                &self.camera_stance(camera).matrix(),
+                size.as_vec2(),
+            )),
             None => {
-                let view = self.view_fitting(camera, size, size.as_vec2()).unwrap_or_else(|| self.overview(size));
+                let view = self
+                    .view_fitting(camera, size, size.as_vec2())
+                    .unwrap_or_else(|| self.overview(size));
                 self.frame_for(view, Audience::Game { whole_pixels: false })
             }
         }
@@ -54,14 +68,23 @@ impl World {
     fn view_fitting(&self, id: Id, size: UVec2, fitted: Vec2) -> Option<View> {
         let camera = self.scene().get(id)?.get::<Camera>()?;
         let view = self.view_from(camera, self.camera_stance(id).position.truncate(), size, fitted);
-        Some(View { centre: if camera.pixel_perfect { view.centre.round() } else { view.centre }, ..view })
+        Some(View {
+            centre: if camera.pixel_perfect {
+                view.centre.round()
+            } else {
+                view.centre
+            },
+            ..view
+        })
     }
 
     /// Where Stay within lets a 2D camera be that wants to be at `position`, in a window of the project's size. The game
     /// must be the same in any window, so it cannot go by the real one.
     pub(crate) fn kept_within(&self, camera: &Camera, position: Vec3) -> Vec3 {
         let size = self.assets().settings().window();
-        self.view_from(camera, position.truncate(), size, self.fitted(size)).centre.extend(position.z)
+        self.view_from(camera, position.truncate(), size, self.fitted(size))
+            .centre
+            .extend(position.z)
     }
 
     fn view_from(&self, camera: &Camera, mut centre: Vec2, size: UVec2, fitted: Vec2) -> View {
@@ -69,23 +92,30 @@ impl World {
         if camera.pixel_perfect && zoom >= 1.0 {
             zoom = zoom.floor();
         }
-        if let Some((limits, Some(Bounds { min, max }))) =
-            camera.stay_within.and_then(|id| Some((self.scene().get(id)?, self.bounds_of(id))))
+        if let Some((limits, Some(Bounds { min, max }))) = camera
+            .stay_within
+            .and_then(|id| Some((self.scene().get(id)?, self.bounds_of(id))))
         {
             let seen = if self.has_bars() { fitted } else { size.as_vec2() };
             let slack = ((max - min - seen / zoom) / 2.0).max(Vec2::ZERO);
             let within = centre.max(min.midpoint(max) - slack).min(min.midpoint(max) + slack);
             // Above a level there is sky to look at.
-            centre =
-                if limits.has::<Shape>() { within } else { vec2(within.x, centre.y.min(max.y - seen.y / zoom / 2.0)) };
+            centre = if limits.has::<Shape>() {
+                within
+            } else {
+                vec2(within.x, centre.y.min(max.y - seen.y / zoom / 2.0))
+            };
         }
         View { centre, zoom, size }
     }
 
     /// What a 3D camera sees, or before the game what it will begin with.
     pub fn viewpoint_of(&self, id: Id, size: Vec2) -> Option<Viewpoint> {
-        let mut view =
-            Viewpoint::through(self.scene().get(id)?.get::<Camera3d>()?, &self.camera_stance(id).matrix(), size);
+        let mut view = Viewpoint::through(
+            self.scene().get(id)?.get::<Camera3d>()?,
+            &self.camera_stance(id).matrix(),
+            size,
+        );
         // Before the game, nothing hides the character that it looks out of.
         if !self.live && view.camera.mode == backlot_document::components::CameraMode::FirstPerson {
             view.see_past_body();
@@ -104,10 +134,14 @@ impl World {
         let mut frame = if self.scene().is_spatial() {
             let whole = || self.space().bounds().unwrap_or(Aabb::spanning(-Vec3::ONE, Vec3::ONE));
             let of = |id| self.viewpoint_of(id, size.as_vec2());
-            let mut view = camera.and_then(of).unwrap_or_else(|| Viewpoint::framing(whole(), size.as_vec2()));
+            let mut view = camera
+                .and_then(of)
+                .unwrap_or_else(|| Viewpoint::framing(whole(), size.as_vec2()));
             if let Some((last, share)) = fading.and_then(|(id, share)| Some((of(id)?, share))) {
-                (view.position, view.turn) =
-                    (view.position.lerp(last.position, share), view.turn.slerp(last.turn, share));
+                (view.position, view.turn) = (
+                    view.position.lerp(last.position, share),
+                    view.turn.slerp(last.turn, share),
+                );
                 view.camera.field_of_view += (last.camera.field_of_view - view.camera.field_of_view) * share;
                 view.camera.height += (last.camera.height - view.camera.height) * share;
             }
@@ -117,8 +151,13 @@ impl World {
                 view.centre = view.centre.lerp(last.centre, share);
                 view.zoom = 1.0 / ((1.0 - share) / view.zoom + share / last.zoom);
             }
-            let own = camera.and_then(|id| self.scene().get(id)?.get::<Camera>());
-            self.frame_for(view, Audience::Game { whole_pixels: own.is_some_and(|own| own.pixel_perfect) })
+            let settings = camera.and_then(|id| self.scene().get(id)?.get::<Camera>());
+            self.frame_for(
+                view,
+                Audience::Game {
+                    whole_pixels: settings.is_some_and(|settings| settings.pixel_perfect),
+                },
+            )
         } else {
             self.frame_for(self.overview(size), Audience::Still)
         };
@@ -136,7 +175,7 @@ impl World {
         let visible = self
             .all::<backlot_document::components::ScreenEffect>()
             .filter(|(entity, _)| !self.scene().is_hidden(entity.id));
-        visible.for_each(|(_, own)| frame.take_effect(own));
+        visible.for_each(|(_, effect)| frame.take_effect(effect));
     }
 
     /// What the camera that the game begins with shows, without screen UI.
@@ -149,7 +188,9 @@ impl World {
         let mut frame = self.first_frame(size);
         self.dress(
             &mut frame,
-            &self.layout(size, |entity, own| own.shown_when.is_empty() && !is_for_touch(entity)),
+            &self.layout(size, |entity, widget| {
+                widget.shown_when.is_empty() && !is_for_touch(entity)
+            }),
             None,
         );
         frame

@@ -16,7 +16,11 @@ impl Stance {
     /// Without the matrix's scale, shear and mirroring.
     pub(crate) fn of(matrix: &Affine3A, spatial: bool) -> Self {
         let x = Vec3::from(matrix.x_axis).normalize_or(Vec3::X);
-        let z = if spatial { x.cross(matrix.y_axis.into()).normalize_or(x.any_orthonormal_vector()) } else { Vec3::Z };
+        let z = if spatial {
+            x.cross(matrix.y_axis.into()).normalize_or(x.any_orthonormal_vector())
+        } else {
+            Vec3::Z
+        };
         Self {
             position: matrix.translation.into(),
             turn: Quat::from_mat3(&Mat3::from_cols(x, z.cross(x), z)).normalize(),
@@ -28,7 +32,10 @@ impl Stance {
     }
 
     pub(crate) fn inverse(self) -> Self {
-        Self { position: self.turn.inverse() * -self.position, turn: self.turn.inverse() }
+        Self {
+            position: self.turn.inverse() * -self.position,
+            turn: self.turn.inverse(),
+        }
     }
 
     pub(crate) fn carry(self, point: Vec3) -> Vec3 {
@@ -36,11 +43,17 @@ impl Stance {
     }
 
     pub(crate) fn shifted(self, by: Vec3) -> Self {
-        Self { position: self.position + by, ..self }
+        Self {
+            position: self.position + by,
+            ..self
+        }
     }
 
     pub(crate) fn lerp(self, to: Self, share: f32) -> Self {
-        Self { position: self.position.lerp(to.position, share), turn: self.turn.slerp(to.turn, share) }
+        Self {
+            position: self.position.lerp(to.position, share),
+            turn: self.turn.slerp(to.turn, share),
+        }
     }
 
     /// Degrees anticlockwise from above, from negative z. It holds when looking straight down too.
@@ -54,7 +67,10 @@ impl std::ops::Mul for Stance {
     type Output = Self;
 
     fn mul(self, inner: Self) -> Self {
-        Self { position: self.carry(inner.position), turn: self.turn * inner.turn }
+        Self {
+            position: self.carry(inner.position),
+            turn: self.turn * inner.turn,
+        }
     }
 }
 
@@ -65,7 +81,10 @@ pub(crate) fn looking(look: glam::Vec2) -> Quat {
 
 /// The turn that looks along a way in 3D, without rolling.
 pub(crate) fn looking_along(way: Vec3) -> Quat {
-    let look = vec2(vec2(-way.z, -way.x).to_angle(), vec2(way.with_y(0.0).length(), way.y).to_angle());
+    let look = vec2(
+        vec2(-way.z, -way.x).to_angle(),
+        vec2(way.with_y(0.0).length(), way.y).to_angle(),
+    );
     looking(look.map(f32::to_degrees))
 }
 
@@ -81,7 +100,11 @@ impl World {
 
     pub(crate) fn gravity(&self) -> f32 {
         let settings = self.assets.settings();
-        if self.scene.is_spatial() { settings.gravity_3d.clamp(0.0, 1e3) } else { settings.gravity.clamp(0.0, 1e5) }
+        if self.scene.is_spatial() {
+            settings.gravity_3d.clamp(0.0, 1e3)
+        } else {
+            settings.gravity.clamp(0.0, 1e5)
+        }
     }
 
     pub(crate) fn tick(&self) -> f32 {
@@ -98,22 +121,40 @@ impl World {
 
     /// The turn that makes something face a way.
     pub(crate) fn facing(&self, way: Vec3) -> Quat {
-        if self.scene.is_spatial() { looking_along(way) } else { Quat::from_rotation_z(way.truncate().to_angle()) }
+        if self.scene.is_spatial() {
+            looking_along(way)
+        } else {
+            Quat::from_rotation_z(way.truncate().to_angle())
+        }
     }
 
     /// The change that moves an entity along the scene's axes.
     pub(crate) fn shift_of(&self, entity: &Entity, by: Vec3) -> impl FnOnce(&mut Entity) + use<> {
-        let by = entity.parent.map_or(by, |parent| self.scene.place(Some(parent)).inverse().transform_vector3(by));
+        let by = entity.parent.map_or(by, |parent| {
+            self.scene.place(Some(parent)).inverse().transform_vector3(by)
+        });
         let spatial = self.scene.is_spatial();
-        move |own| match spatial {
+        move |entity| match spatial {
             _ if !by.is_finite() => {}
-            true => own.set(Transform3d { position: own.transform3d().position + by, ..own.transform3d() }),
-            false => own.set(Transform { position: own.transform().position + by.truncate(), ..own.transform() }),
+            true => entity.set(Transform3d {
+                position: entity.transform3d().position + by,
+                ..entity.transform3d()
+            }),
+            false => entity.set(Transform {
+                position: entity.transform().position + by.truncate(),
+                ..entity.transform()
+            }),
         }
     }
 
     pub(crate) fn set_position(&mut self, id: Id, position: Vec3) {
-        self.set_stance(id, Stance { position, ..self.stance(id) });
+        self.set_stance(
+            id,
+            Stance {
+                position,
+                ..self.stance(id)
+            },
+        );
     }
 
     /// The entity keeps its scale.
@@ -130,7 +171,11 @@ impl World {
         let above = self.scene.place(entity.parent);
         let matrix = above * self.scene.own_place(entity);
         let old = Stance::of(&matrix, spatial);
-        let scale = if spatial { entity.transform3d().scale } else { entity.transform().scale.extend(1.0) };
+        let scale = if spatial {
+            entity.transform3d().scale
+        } else {
+            entity.transform().scale.extend(1.0)
+        };
         let local = above.inverse() * (stance * old.inverse()).matrix() * matrix * Affine3A::from_scale(scale.recip());
         let position = above.inverse().transform_point3(stance.position);
         let turn = (old.turn != stance.turn && local.is_finite()).then(|| Stance::of(&local, spatial).turn);
@@ -139,12 +184,19 @@ impl World {
         }
         Some(move |entity: &mut Entity| {
             if spatial {
-                let moved = Transform3d { position, ..entity.transform3d() };
+                let moved = Transform3d {
+                    position,
+                    ..entity.transform3d()
+                };
                 entity.set(turn.map_or(moved, |turn| moved.turned(turn)));
             } else {
                 let old = entity.transform();
                 let rotation = turn.map_or(old.rotation, |turn| (turn * Vec3::X).truncate().to_angle().to_degrees());
-                entity.set(Transform { position: position.truncate(), rotation, ..old });
+                entity.set(Transform {
+                    position: position.truncate(),
+                    rotation,
+                    ..old
+                });
             }
         })
     }

@@ -37,7 +37,12 @@ impl Tape {
     /// One that begins at a game's present tick.
     pub(crate) fn beginning(game: &Game, origin: Option<String>) -> Self {
         let opening = (origin.is_none() && game.ticks() == 0).then(|| game.opening());
-        Self { origin, opening, end: game.ticks(), ..Self::default() }
+        Self {
+            origin,
+            opening,
+            end: game.ticks(),
+            ..Self::default()
+        }
     }
 
     /// Notes the edits of a gesture, which a game has just had.
@@ -68,7 +73,10 @@ impl Tape {
 
     fn input(&self, tick: u64) -> Option<&Turn> {
         let after = self.inputs.partition_point(|(first, _)| *first <= tick);
-        self.inputs.get(after.checked_sub(1)?).filter(|_| tick < self.end).map(|(_, input)| input)
+        self.inputs
+            .get(after.checked_sub(1)?)
+            .filter(|_| tick < self.end)
+            .map(|(_, input)| input)
     }
 
     pub(crate) fn last_input(&self) -> Turn {
@@ -91,9 +99,15 @@ impl Tape {
 
     /// Takes a game one tick along the tape. Returns whether there was one.
     pub(crate) fn play(&mut self, game: &mut Game) -> bool {
-        let Some(input) = self.input(game.ticks()) else { return false };
+        let Some(input) = self.input(game.ticks()) else {
+            return false;
+        };
         game.take_turn(input);
-        self.edits.get(&game.ticks()).into_iter().flatten().for_each(|edits| game.take_edits(edits));
+        self.edits
+            .get(&game.ticks())
+            .into_iter()
+            .flatten()
+            .for_each(|edits| game.take_edits(edits));
         let last = self.snapshots.range(..=game.ticks()).next_back().map(|(tick, _)| *tick);
         if last.is_some_and(|last| (game.ticks() - last) as f32 * game.world().tick() >= SPACING) {
             self.keep(game);
@@ -103,7 +117,11 @@ impl Tape {
 
     /// The last snapshot at or before a tick, or else the first.
     pub(crate) fn snapshot(&self, tick: u64) -> Option<&Game> {
-        self.snapshots.range(..=tick).next_back().or(self.snapshots.first_key_value()).map(|(_, (game, _))| game)
+        self.snapshots
+            .range(..=tick)
+            .next_back()
+            .or(self.snapshots.first_key_value())
+            .map(|(_, (game, _))| game)
     }
 
     /// Keeps a snapshot, and drops others to stay within the budget: the oldest while a minute is left, and then those that
@@ -114,13 +132,22 @@ impl Tape {
         }
         self.snapshots.insert(game.ticks(), (game.clone(), game.bytes()));
         loop {
-            let (ticks, over) = (Vec::from_iter(self.snapshots.keys().copied()), self.bytes() > self.budget);
-            let left =
-                ticks.get(1).map_or(0.0, |second| game.ticks().saturating_sub(*second) as f32 * game.world().tick());
-            let closest =
-                ticks.array_windows().min_by_key(|[before, _, after]| after - before).map(|[_, tick, _]| *tick);
-            let dropped =
-                if left >= if over { AT_LEAST } else { AT_MOST } { Some(ticks[0]) } else { closest.filter(|_| over) };
+            let (ticks, over) = (
+                Vec::from_iter(self.snapshots.keys().copied()),
+                self.bytes() > self.budget,
+            );
+            let left = ticks.get(1).map_or(0.0, |second| {
+                game.ticks().saturating_sub(*second) as f32 * game.world().tick()
+            });
+            let closest = ticks
+                .array_windows()
+                .min_by_key(|[before, _, after]| after - before)
+                .map(|[_, tick, _]| *tick);
+            let dropped = if left >= if over { AT_LEAST } else { AT_MOST } {
+                Some(ticks[0])
+            } else {
+                closest.filter(|_| over)
+            };
             if dropped.and_then(|tick| self.snapshots.remove(&tick)).is_none() {
                 return;
             }
@@ -135,7 +162,9 @@ impl Tape {
     /// Makes a tick the end.
     pub(crate) fn cut(&mut self, tick: u64) {
         self.forget_after(tick);
-        let gone = self.inputs.drain(self.inputs.partition_point(|(first, _)| *first < tick)..);
+        let gone = self
+            .inputs
+            .drain(self.inputs.partition_point(|(first, _)| *first < tick)..);
         self.input_bytes -= gone.map(|(_, input)| input.bytes()).sum::<usize>();
         self.end = tick;
     }

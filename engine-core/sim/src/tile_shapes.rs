@@ -15,8 +15,16 @@ pub fn tile_corners(size: Vec2, flips: Flips, orientation: Orientation) -> [Vec2
     let swapped = flips.diagonal && !hexagonal;
     let drawn = if swapped { vec2(size.y, size.x) } else { size };
     let mirror = vec2(if flips.x { -1.0 } else { 1.0 }, if flips.y { -1.0 } else { 1.0 });
-    let sixths = if hexagonal { f32::from(flips.diagonal) + 2.0 * f32::from(flips.hex_turn) } else { 0.0 };
-    let turn = if sixths > 0.0 { Vec2::from_angle(sixths * std::f32::consts::FRAC_PI_3) } else { Vec2::X };
+    let sixths = if hexagonal {
+        f32::from(flips.diagonal) + 2.0 * f32::from(flips.hex_turn)
+    } else {
+        0.0
+    };
+    let turn = if sixths > 0.0 {
+        Vec2::from_angle(sixths * std::f32::consts::FRAC_PI_3)
+    } else {
+        Vec2::X
+    };
     [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|unit| {
         let unit = if swapped { vec2(unit.y, unit.x) } else { unit };
         turn.rotate((unit - 0.5) * mirror * drawn) + vec2(drawn.x, -drawn.y) / 2.0
@@ -29,7 +37,9 @@ pub fn tile_shapes(at: IVec2, cell: Cell, lattice: &Lattice, set: &TileSet, asse
     if shapes.is_empty() {
         return vec![lattice.outline(at)];
     }
-    let size = set.picture(cell.tile(), assets).map_or(lattice.cell_size(), |(_, rect)| rect.size.as_vec2());
+    let size = set
+        .picture(cell.tile(), assets)
+        .map_or(lattice.cell_size(), |(_, rect)| rect.size.as_vec2());
     let foot = lattice.corner(at) + vec2(0.0, lattice.cell_size().y) + set.offset.as_vec2();
     let [origin, right, down, _] = tile_corners(size, cell.flips(), lattice.orientation());
     let place = |point: &Vec2| foot + origin + (right - origin) * point.x / size.x + (down - origin) * point.y / size.y;

@@ -30,24 +30,31 @@ impl Finger {
     /// From the middle of its control, right and down, up to 1 at the rim.
     fn pull(&self) -> Option<(Id, Vec2)> {
         self.on.map(|(id, area)| {
-            (id, ((self.at - area.centre()) * 2.0 / area.size().max(Vec2::ONE)).clamp_length_max(1.0))
+            (
+                id,
+                ((self.at - area.centre()) * 2.0 / area.size().max(Vec2::ONE)).clamp_length_max(1.0),
+            )
         })
     }
 }
 
 impl Fingers {
     pub(crate) fn put(&mut self, finger: u64, (at, size): (Vec2, UVec2), game: &Game, controls: &mut Controls) {
-        let known = self.0.remove(&finger).filter(|own| !own.is_gone);
+        let known = self.0.remove(&finger).filter(|held| !held.is_gone);
         let landed = || {
             let layout = game.touch_layout(game.world(), size);
-            let controls =
-                layout.boxes.iter().filter(|own| game.world().scene().get(own.id).is_some_and(|own| is_for_touch(own)));
+            let controls = layout.boxes.iter().filter(|placed| {
+                game.world()
+                    .scene()
+                    .get(placed.id)
+                    .is_some_and(|entity| is_for_touch(entity))
+            });
             // A thumb often lands just beside what it means.
-            let areas = controls.map(|own| (own.id, layout.in_pixels(own.bounds)));
+            let areas = controls.map(|placed| (placed.id, layout.in_pixels(placed.bounds)));
             let near = areas.filter(|(_, area)| area.grown(area.size().min_element() / 4.0).contains(at));
             near.min_by_key(|(_, area)| area.centre().distance(at) as u32)
         };
-        let on = known.as_ref().map_or_else(landed, |own| own.on);
+        let on = known.as_ref().map_or_else(landed, |held| held.on);
         match (on, game.wants_mouse(), known) {
             (None, true, Some(old)) => controls.move_mouse((at - old.at) * SWIPE / size.min_element().max(1) as f32),
             (None, false, known) => {
@@ -60,26 +67,38 @@ impl Fingers {
     }
 
     pub(crate) fn lift(&mut self, finger: u64, controls: &mut Controls) {
-        if let Some(own) = self.0.get_mut(&finger) {
-            own.is_gone = true;
-            own.on.is_none().then(|| controls.set("MouseLeft", false));
+        if let Some(held) = self.0.get_mut(&finger) {
+            held.is_gone = true;
+            held.on.is_none().then(|| controls.set("MouseLeft", false));
         }
     }
 
     pub(crate) fn pull_on(&self, id: Id) -> Option<Vec2> {
-        self.0.values().filter_map(Finger::pull).find(|(own, _)| *own == id).map(|(_, pull)| pull)
+        self.0
+            .values()
+            .filter_map(Finger::pull)
+            .find(|(control, _)| *control == id)
+            .map(|(_, pull)| pull)
     }
 
     /// A tick's input with what the touch controls add to it.
     pub(crate) fn add_to(&mut self, mut input: Input, game: &Game, actions: &[InputAction]) -> Input {
-        for (entity, pull) in self
-            .0
-            .values()
-            .filter_map(|own| own.pull().and_then(|(id, pull)| Some((game.world().scene().get(id)?, pull))))
-        {
-            let level = |pull: f32| ((pull.abs() - TRAVEL.0) / (TRAVEL.1 - TRAVEL.0)).clamp(0.0, 1.0).copysign(pull);
-            let stick = entity.get::<TouchStick>().map(|own| [(&own.across, level(pull.x)), (&own.up, level(-pull.y))]);
-            let button = entity.get::<TouchButton>().map(|own| (&own.action, if own.reverse { -1.0 } else { 1.0 }));
+        for (entity, pull) in self.0.values().filter_map(|finger| {
+            finger
+                .pull()
+                .and_then(|(id, pull)| Some((game.world().scene().get(id)?, pull)))
+        }) {
+            let level = |pull: f32| {
+                ((pull.abs() - TRAVEL.0) / (TRAVEL.1 - TRAVEL.0))
+                    .clamp(0.0, 1.0)
+                    .copysign(pull)
+            };
+            let stick = entity
+                .get::<TouchStick>()
+                .map(|stick| [(&stick.across, level(pull.x)), (&stick.up, level(-pull.y))]);
+            let button = entity
+                .get::<TouchButton>()
+                .map(|button| (&button.action, if button.reverse { -1.0 } else { 1.0 }));
             for (name, level) in stick.into_iter().flatten().chain(button) {
                 input = match actions.iter().find(|action| action.name == *name) {
                     Some(InputAction { negative: Some(_), .. }) => {
@@ -91,7 +110,7 @@ impl Fingers {
                 };
             }
         }
-        self.0.retain(|_, own| !own.is_gone);
+        self.0.retain(|_, finger| !finger.is_gone);
         input
     }
 }

@@ -61,8 +61,13 @@ impl Trail {
         let last = tape.end + (BEYOND / game.world().tick()) as u64;
         let mut known = window(game).filter(|tick| (tape.start().unwrap_or(u64::MAX)..=last).contains(tick));
         let missing = known.find(|tick| self.of.is_some() && !self.points.contains_key(tick));
-        let Some(goal) = missing.or(self.mending.then_some(tape.end)) else { return false };
-        let mut scout = match (self.scout.take().filter(|scout| scout.ticks() <= goal), tape.snapshot(goal)) {
+        let Some(goal) = missing.or(self.mending.then_some(tape.end)) else {
+            return false;
+        };
+        let mut scout = match (
+            self.scout.take().filter(|scout| scout.ticks() <= goal),
+            tape.snapshot(goal),
+        ) {
             (Some(scout), Some(kept)) if kept.ticks() <= scout.ticks() => scout,
             (_, Some(kept)) => kept.clone(),
             (_, None) => return false,
@@ -86,7 +91,11 @@ impl Trail {
     pub(crate) fn paths(&self, game: &Game) -> [Vec<Vec<Vec3>>; 2] {
         let (now, window) = (game.ticks(), window(game));
         [*window.start()..=now, now..=*window.end()].map(|ticks| {
-            let points = Vec::from_iter(self.points.range(ticks).filter_map(|(tick, point)| Some((*tick, (*point)?))));
+            let points = Vec::from_iter(
+                self.points
+                    .range(ticks)
+                    .filter_map(|(tick, point)| Some((*tick, (*point)?))),
+            );
             let runs = points.chunk_by(|a, b| a.0 + 1 == b.0 && a.1.distance(b.1) < LEAP * game.world().metre());
             runs.map(|run| run.iter().map(|(_, point)| *point).collect()).collect()
         })

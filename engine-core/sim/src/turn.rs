@@ -81,7 +81,10 @@ pub struct Turn {
 impl Turn {
     /// Of a network game with these players in it.
     pub fn online(players: Players) -> Self {
-        Self { online: Some(players), ..Self::default() }
+        Self {
+            online: Some(players),
+            ..Self::default()
+        }
     }
 
     #[must_use]
@@ -105,8 +108,13 @@ impl Turn {
 
     /// The next turn, if nobody does anything new.
     pub(crate) fn held_on(&self) -> Self {
-        let turn = Self { online: self.online, ..Self::default() };
-        self.inputs().fold(turn, |turn, (player, input)| turn.with(player, input.clone().with_typed("")))
+        let turn = Self {
+            online: self.online,
+            ..Self::default()
+        };
+        self.inputs().fold(turn, |turn, (player, input)| {
+            turn.with(player, input.clone().with_typed(""))
+        })
     }
 
     /// About the memory that it takes.
@@ -132,15 +140,23 @@ pub(crate) struct Inputs {
 
 impl Inputs {
     pub(crate) fn new(turn: &Turn) -> Self {
-        Self { each: turn.inputs.clone(), all: Input::merged(turn.inputs.iter()) }
+        Self {
+            each: turn.inputs.clone(),
+            all: Input::merged(turn.inputs.iter()),
+        }
     }
 
     pub(crate) fn of(&self, player: Option<u8>) -> &Input {
-        player.map_or(&self.all, |player| self.each.get(usize::from(player).wrapping_sub(1)).unwrap_or(&IDLE))
+        player.map_or(&self.all, |player| {
+            self.each.get(usize::from(player).wrapping_sub(1)).unwrap_or(&IDLE)
+        })
     }
 
     pub(crate) fn change(&mut self, players: Players, change: impl Fn(&mut Input)) {
-        (1..).zip(&mut self.each).filter(|(player, _)| players.has(*player)).for_each(|(_, input)| change(input));
+        (1..)
+            .zip(&mut self.each)
+            .filter(|(player, _)| players.has(*player))
+            .for_each(|(_, input)| change(input));
         self.all = Input::merged(self.each.iter());
     }
 }

@@ -44,7 +44,11 @@ impl Variable {
     }
 
     pub(crate) fn number(&self) -> i64 {
-        if let Self::Count(count) = self { *count } else { self.amount() as i64 }
+        if let Self::Count(count) = self {
+            *count
+        } else {
+            self.amount() as i64
+        }
     }
 
     /// About the memory that it takes.
@@ -76,10 +80,16 @@ impl fmt::Display for Variable {
 pub(crate) fn filled(text: &str, assets: &Document, variables: &BTreeMap<String, Variable>) -> String {
     let variable = |name: &str| variables.get(name).map(Variable::to_string);
     let cell = |name: &str| {
-        let ((table, row), column) =
-            name.rsplit_once('.').and_then(|(rest, column)| Some((rest.split_once('.')?, column)))?;
+        let ((table, row), column) = name
+            .rsplit_once('.')
+            .and_then(|(rest, column)| Some((rest.split_once('.')?, column)))?;
         let table = assets.blob(assets.named(AssetKind::Table, table)?)?.table().ok()?;
-        Some(replaced(table.cell(row, column).or_else(|| table.cell(&variable(row)?, column))?, variable))
+        Some(replaced(
+            table
+                .cell(row, column)
+                .or_else(|| table.cell(&variable(row)?, column))?,
+            variable,
+        ))
     };
     replaced(text, |name| variable(name).or_else(|| cell(name)))
 }
@@ -88,8 +98,10 @@ fn replaced(text: &str, value: impl Fn(&str) -> Option<String>) -> String {
     let text = text.replace("\\n", "\n");
     let mut parts = text.split('{');
     let first = parts.next().unwrap_or_default().to_owned();
-    parts.fold(first, |all, part| match part.split_once('}').and_then(|(name, rest)| Some((value(name)?, rest))) {
-        Some((value, rest)) => all + value.as_str() + rest,
-        None => all + "{" + part,
+    parts.fold(first, |all, part| {
+        match part.split_once('}').and_then(|(name, rest)| Some((value(name)?, rest))) {
+            Some((value, rest)) => all + value.as_str() + rest,
+            None => all + "{" + part,
+        }
     })
 }

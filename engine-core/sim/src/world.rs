@@ -34,7 +34,10 @@ impl World {
     /// The scene with that name or path, or the start scene if none is asked for.
     pub fn named(document: &Document, scene: Option<&str>) -> Result<Self> {
         let path = document.find_scene(scene)?;
-        if let Some(excess) = document.scene(path).and_then(|scene| Prefabs::default().excess(document, scene)) {
+        if let Some(excess) = document
+            .scene(path)
+            .and_then(|scene| Prefabs::default().excess(document, scene))
+        {
             return Err(Error::new(path, format!("it {excess}")));
         }
         Self::new(document, path).ok_or_else(|| Error::new(path, "this is not a scene"))
@@ -117,13 +120,18 @@ impl World {
 
     /// The tiles that a layer shows: those that its live rules make, or else its own.
     pub fn tiles<'a>(&'a self, entity: &'a Entity) -> &'a Tiles {
-        self.generated.get(&entity.id).and_then(Option::as_ref).map_or(&entity.tiles, |generated| &generated.tiles)
+        self.generated
+            .get(&entity.id)
+            .and_then(Option::as_ref)
+            .map_or(&entity.tiles, |generated| &generated.tiles)
     }
 
     /// The tiles that a layer shows, and its own values if those are not the same.
     pub fn colliding_tiles<'a>(&'a self, entity: &'a Entity) -> impl Iterator<Item = &'a Tiles> {
         let shown = self.tiles(entity);
-        [shown].into_iter().chain(Some(&entity.tiles).filter(|own| !std::ptr::eq(*own, shown) && self.has_values(own)))
+        [shown]
+            .into_iter()
+            .chain(Some(&entity.tiles).filter(|values| !std::ptr::eq(*values, shown) && self.has_values(values)))
     }
 
     /// The entities with automatic tiles.
@@ -132,18 +140,28 @@ impl World {
     }
 
     pub fn has_values(&self, tiles: &Tiles) -> bool {
-        tiles.sets().iter().filter_map(|path| self.assets.tile_set(path)).any(|set| set.holds_values())
+        tiles
+            .sets()
+            .iter()
+            .filter_map(|path| self.assets.tile_set(path))
+            .any(|set| set.holds_values())
     }
 
     /// Whether `layer` holds the values of an entity's automatic tiles.
     pub(crate) fn feeds(&self, layer: Id, entity: &Entity) -> bool {
-        entity.get::<AutoTiles>().is_some_and(|auto| auto.source.unwrap_or(entity.id) == layer)
+        entity
+            .get::<AutoTiles>()
+            .is_some_and(|auto| auto.source.unwrap_or(entity.id) == layer)
     }
 
     /// The cells that rules make tiles for from a layer's values, if they have a size.
     pub fn rule_limit(&self, layer: Id) -> Option<CellRect> {
-        let fed = self.ruled_layers().filter_map(|id| self.scene.get(id)).filter(|entity| self.feeds(layer, entity));
-        fed.filter_map(|entity| entity.get::<AutoTiles>()?.limit()).reduce(CellRect::union)
+        let fed = self
+            .ruled_layers()
+            .filter_map(|id| self.scene.get(id))
+            .filter(|entity| self.feeds(layer, entity));
+        fed.filter_map(|entity| entity.get::<AutoTiles>()?.limit())
+            .reduce(CellRect::union)
     }
 
     /// Whether tiles made by rules stand for a layer's values.
@@ -169,7 +187,8 @@ impl World {
         let sprite = entity.get::<Sprite>().map(|sprite| sprite_rect(sprite, &self.assets));
         let shape = entity.get::<Shape>().and_then(|shape| Bounds::around(shape.outline()));
         let cells = entity.get::<TileLayer>().into_iter().flat_map(|layer| {
-            self.colliding_tiles(entity).filter_map(|tiles| Some(layer.lattice().bounds(tiles.bounds()?)))
+            self.colliding_tiles(entity)
+                .filter_map(|tiles| Some(layer.lattice().bounds(tiles.bounds()?)))
         });
         sprite.into_iter().chain(shape).chain(cells).reduce(Bounds::union)
     }
@@ -195,7 +214,9 @@ impl World {
         let ids: Vec<Id> = self.scene.branch(id).map(|entity| entity.id).collect();
         for id in &ids {
             self.scene.swap(*id, None);
-            self.notables.contains(id).then(|| Arc::make_mut(&mut self.notables).remove(id));
+            self.notables
+                .contains(id)
+                .then(|| Arc::make_mut(&mut self.notables).remove(id));
         }
         self.catch_up(&ids);
         ids
@@ -212,13 +233,18 @@ impl World {
 
     /// What an entity's sprite and tiles cover in the scene.
     pub fn bounds_of(&self, id: Id) -> Option<Bounds> {
-        Some(self.extent(self.scene.get(id)?)?.transformed(self.scene.matrix(Some(id))))
+        Some(
+            self.extent(self.scene.get(id)?)?
+                .transformed(self.scene.matrix(Some(id))),
+        )
     }
 
     /// What all that is visible covers.
     pub fn bounds(&self) -> Option<Bounds> {
         let visible = self.scene.entities().filter(|entity| !self.scene.is_hidden(entity.id));
-        visible.filter_map(|entity| self.bounds_of(entity.id)).reduce(Bounds::union)
+        visible
+            .filter_map(|entity| self.bounds_of(entity.id))
+            .reduce(Bounds::union)
     }
 
     /// What the level covers: its tile layers if it has any, since a backdrop may reach far beyond them. Never empty.
@@ -228,7 +254,10 @@ impl World {
             .entities()
             .filter(|entity| entity.has::<TileLayer>())
             .filter_map(|entity| self.bounds_of(entity.id));
-        let bounds = layers.reduce(Bounds::union).or_else(|| self.bounds()).filter(|bounds| bounds.size().is_finite());
+        let bounds = layers
+            .reduce(Bounds::union)
+            .or_else(|| self.bounds())
+            .filter(|bounds| bounds.size().is_finite());
         bounds.map_or(Bounds::spanning(Vec2::ZERO, Vec2::new(320.0, 180.0)), |bounds| Bounds {
             max: bounds.max.max(bounds.min + 16.0),
             ..bounds
@@ -238,17 +267,26 @@ impl World {
     /// What the visible tile layers cover, tiles that stand out of their cells included.
     pub fn tile_bounds(&self) -> Option<Bounds> {
         let covered = |entity: &Arc<Entity>| {
-            let lattice = entity.get::<TileLayer>().filter(|_| !self.scene.is_hidden(entity.id))?.lattice();
+            let lattice = entity
+                .get::<TileLayer>()
+                .filter(|_| !self.scene.is_hidden(entity.id))?
+                .lattice();
             let (cells, size) = (lattice.bounds(self.tiles(entity).bounds()?), lattice.cell_size());
             let reach = tile_reach(self.tiles(entity), size, &self.assets);
-            let own = Bounds { min: cells.min + reach.min, max: cells.max - size + reach.max };
-            Some(own.transformed(self.scene.matrix(Some(entity.id))))
+            let local = Bounds {
+                min: cells.min + reach.min,
+                max: cells.max - size + reach.max,
+            };
+            Some(local.transformed(self.scene.matrix(Some(entity.id))))
         };
         self.scene.entities().filter_map(covered).reduce(Bounds::union)
     }
 
     /// The view that frames the whole scene, for one without a camera.
     pub(crate) fn overview(&self, size: UVec2) -> View {
-        View::framing(self.bounds().unwrap_or(Bounds::centred(Vec2::ZERO, size.as_vec2())), size)
+        View::framing(
+            self.bounds().unwrap_or(Bounds::centred(Vec2::ZERO, size.as_vec2())),
+            size,
+        )
     }
 }

@@ -29,7 +29,10 @@ pub fn drawer<'a>(
         step_mode: wgpu::VertexStepMode::Instance,
         attributes: &wgpu::vertex_attr_array![0 => Float32x2],
     };
-    let target = wgpu::ColorTargetState { blend: Some(wgpu::BlendState::ALPHA_BLENDING), ..Renderer::FORMAT.into() };
+    let target = wgpu::ColorTargetState {
+        blend: Some(wgpu::BlendState::ALPHA_BLENDING),
+        ..Renderer::FORMAT.into()
+    };
     let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: None,
         layout: None,
@@ -45,7 +48,10 @@ pub fn drawer<'a>(
             compilation_options: Default::default(),
             targets: &[Some(target)],
         }),
-        primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
+        primitive: wgpu::PrimitiveState {
+            topology: wgpu::PrimitiveTopology::TriangleStrip,
+            ..Default::default()
+        },
         depth_stencil: None,
         multisample: Default::default(),
         multiview_mask: None,
@@ -53,7 +59,11 @@ pub fn drawer<'a>(
     });
     let descriptor = wgpu::TextureDescriptor {
         label: None,
-        size: wgpu::Extent3d { width: 16, height: 16, depth_or_array_layers: 1 },
+        size: wgpu::Extent3d {
+            width: 16,
+            height: 16,
+            depth_or_array_layers: 1,
+        },
         mip_level_count: 1,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
@@ -66,8 +76,14 @@ pub fn drawer<'a>(
         .create_view(&Default::default());
     let sampler = device.create_sampler(&Default::default());
     let entries = [
-        wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) },
-        wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::Sampler(&sampler) },
+        wgpu::BindGroupEntry {
+            binding: 0,
+            resource: wgpu::BindingResource::TextureView(&view),
+        },
+        wgpu::BindGroupEntry {
+            binding: 1,
+            resource: wgpu::BindingResource::Sampler(&sampler),
+        },
     ];
     let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
         label: None,
@@ -76,12 +92,20 @@ pub fn drawer<'a>(
     });
     let bytes = Vec::from_iter(places.iter().flat_map(Vec2::to_array).flat_map(f32::to_le_bytes));
     let usage = wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST;
-    let buffer = device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents: &bytes, usage });
+    let buffer = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+        label: None,
+        contents: &bytes,
+        usage,
+    });
     move |view| {
         queue.write_buffer(&buffer, 0, &bytes);
         let mut encoder = device.create_command_encoder(&Default::default());
-        let attachment =
-            wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: Default::default() };
+        let attachment = wgpu::RenderPassColorAttachment {
+            view,
+            depth_slice: None,
+            resolve_target: None,
+            ops: Default::default(),
+        };
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(attachment)],
             ..Default::default()

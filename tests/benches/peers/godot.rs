@@ -45,7 +45,11 @@ pub fn write_scene(folder: &Path, places: &[Vec2]) {
             writeln!(scene, "[node name=\"Group{group}\" type=\"Node2D\" parent=\".\"]").unwrap();
         }
         let node = format!("[node name=\"Dot{index}\" type=\"Sprite\" parent=\"Group{group}\"]");
-        writeln!(scene, "{node}\nposition = Vector2( {x}, {y} )\ntexture = ExtResource( 1 )").unwrap();
+        writeln!(
+            scene,
+            "{node}\nposition = Vector2( {x}, {y} )\ntexture = ExtResource( 1 )"
+        )
+        .unwrap();
     }
     std::fs::write(folder.join("crowd.tscn"), scene).unwrap();
 }
@@ -55,7 +59,11 @@ pub fn write(folder: &Path, picture: &[u8]) {
     // Without filtering, as Backlot draws.
     let import = "[remap]\nimporter=\"texture\"\n[params]\nflags/filter=false\n";
     std::fs::create_dir_all(folder).unwrap();
-    for (name, bytes) in [("project.godot", PROJECT), ("timer.gd", TIMER), ("dot.png.import", import)] {
+    for (name, bytes) in [
+        ("project.godot", PROJECT),
+        ("timer.gd", TIMER),
+        ("dot.png.import", import),
+    ] {
         std::fs::write(folder.join(name), bytes).unwrap();
     }
     std::fs::write(folder.join("dot.png"), picture).unwrap();

@@ -38,18 +38,42 @@ impl Crowd {
         picture.write_to(&mut png, image::ImageFormat::Png).unwrap();
         let places = Vec::from_iter((0..count).map(|_| vec2(rng.u32(8..1272) as f32, rng.u32(8..712) as f32)));
         let (mut document, mut scene, mut ids) = (Document::new("Crowd"), Scene::new("Crowd"), IdSource::seeded(1));
-        let camera = Camera { height: 720.0, ..Camera::default() };
-        scene.push(None, Entity::new(ids.fresh(), "Camera").with(Transform::at(vec2(640.0, 360.0))).with(camera));
+        let camera = Camera {
+            height: 720.0,
+            ..Camera::default()
+        };
+        scene.push(
+            None,
+            Entity::new(ids.fresh(), "Camera")
+                .with(Transform::at(vec2(640.0, 360.0)))
+                .with(camera),
+        );
         for (index, place) in places.iter().enumerate() {
-            let sprite = Sprite { image: Some(path("images/dot.png")), ..Sprite::default() };
-            scene.push(None, Entity::new(ids.fresh(), format!("Dot{index}")).with(Transform::at(*place)).with(sprite));
+            let sprite = Sprite {
+                image: Some(path("images/dot.png")),
+                ..Sprite::default()
+            };
+            scene.push(
+                None,
+                Entity::new(ids.fresh(), format!("Dot{index}"))
+                    .with(Transform::at(*place))
+                    .with(sprite),
+            );
         }
         document.apply(&mut Patch::put_asset(
             &path("images/dot.png"),
             Asset::Image(Image::new(png.get_ref().clone(), Default::default())),
         ));
-        document.apply(&mut Patch::put_asset(&path("scenes/crowd.scene.json"), Asset::Scene(scene.into())));
-        let crowd = Self { folder: tempfile::tempdir().unwrap(), document, picture, places };
+        document.apply(&mut Patch::put_asset(
+            &path("scenes/crowd.scene.json"),
+            Asset::Scene(scene.into()),
+        ));
+        let crowd = Self {
+            folder: tempfile::tempdir().unwrap(),
+            document,
+            picture,
+            places,
+        };
         Store::create(&crowd.folder.path().join("ours"), &crowd.document).unwrap();
         godot::write(&crowd.folder.path().join("theirs"), png.get_ref());
         // Its editor imports the picture in the first seconds that it runs.
@@ -60,7 +84,14 @@ impl Crowd {
             .stderr(std::process::Stdio::null())
             .spawn()
             .unwrap();
-        while crowd.folder.path().join("theirs/.import").read_dir().map_or(0, Iterator::count) < 2 {
+        while crowd
+            .folder
+            .path()
+            .join("theirs/.import")
+            .read_dir()
+            .map_or(0, Iterator::count)
+            < 2
+        {
             assert!(importing.try_wait().unwrap().is_none(), "Godot has imported nothing");
             std::thread::sleep(std::time::Duration::from_millis(500));
         }
@@ -80,19 +111,31 @@ impl Crowd {
 
     fn godot(&self, program: &str) -> Command {
         let mut command = self.command(program);
-        command.args(["--audio-driver", "Dummy", "--path"]).arg(self.folder.path().join("theirs"));
+        command
+            .args(["--audio-driver", "Dummy", "--path"])
+            .arg(self.folder.path().join("theirs"));
         command
     }
 
     fn start(&self) {
-        let (count, here, time) =
-            (self.places.len(), self.folder.path(), |command: &Command| time_and_memory(command, || {}));
+        let (count, here, time) = (self.places.len(), self.folder.path(), |command: &Command| {
+            time_and_memory(command, || {})
+        });
         let ours = time(self.command(program("backlot")).arg(here.join("ours")).arg("--quit"));
         let theirs = time(self.godot("godot3").args(["--editor", "--quit", "res://crowd.tscn"]));
-        println!("Start the editor, draw {count} sprites and quit: {}", beside(ours, "Godot", theirs));
-        let game = backlot(here, &["export", "ours", "--out", "game"]).json["path"].as_str().unwrap().to_owned();
+        println!(
+            "Start the editor, draw {count} sprites and quit: {}",
+            beside(ours, "Godot", theirs)
+        );
+        let game = backlot(here, &["export", "ours", "--out", "game"]).json["path"]
+            .as_str()
+            .unwrap()
+            .to_owned();
         let ours = time(self.command(game).args(["--ticks", "0"]));
-        println!("The same as a game: {}", beside(ours, "Godot", time(self.godot("godot3-runner").arg("--quit"))));
+        println!(
+            "The same as a game: {}",
+            beside(ours, "Godot", time(self.godot("godot3-runner").arg("--quit")))
+        );
     }
 
     fn draw(&self) {
@@ -101,8 +144,11 @@ impl Crowd {
             Renderer::new(&gpu.device, &gpu.queue, Renderer::FORMAT),
             Game::new(World::named(&self.document, None).unwrap()),
         );
-        let (size, mut picture, bare) =
-            (uvec2(1280, 720), game.picture(), bare::drawer(&gpu, &self.picture, &self.places));
+        let (size, mut picture, bare) = (
+            uvec2(1280, 720),
+            game.picture(),
+            bare::drawer(&gpu, &self.picture, &self.places),
+        );
         let target = renderer.create_target(size).create_view(&Default::default());
         let millis = |draw: &mut dyn FnMut()| {
             1e3 * seconds(|| {
@@ -119,10 +165,14 @@ impl Crowd {
             let triangles = 2 * self.places.len() as u64;
             sending.push(1e3 * seconds(|| assert_eq!(renderer.draw(&frame, &target).triangles, triangles)));
         };
-        let (ours, bare) = (0..25).map(|_| (millis(&mut ours), millis(&mut || bare(&target)))).unzip();
+        let (ours, bare) = (0..25)
+            .map(|_| (millis(&mut ours), millis(&mut || bare(&target))))
+            .unzip();
         let said = String::from_utf8(self.godot("godot3-runner").output().unwrap().stdout).unwrap();
-        let theirs: f64 =
-            said.lines().find_map(|line| line.strip_prefix("frame ")?.parse().ok()).expect("Godot timed no frames");
+        let theirs: f64 = said
+            .lines()
+            .find_map(|line| line.strip_prefix("frame ")?.parse().ok())
+            .expect("Godot timed no frames");
         let [ours, bare] = [ours, bare].map(median);
         println!(
             "A frame of {} sprites: {ours:.0} ms; Godot {theirs:.0} ms; bare wgpu {bare:.0} ms, of which that is {:.2}×",
@@ -138,26 +188,32 @@ impl Crowd {
 }
 
 fn pressing_play() {
-    let times = Template::ALL.iter().filter(|own| !own.name().starts_with("empty")).map(|template| {
-        let mut app = Driver::start(None);
-        app.click(template.title());
-        let key = |pressed| Event::Key {
-            key: Key::F5,
-            physical_key: None,
-            pressed,
-            repeat: false,
-            modifiers: Default::default(),
-        };
-        let took: f64 = frames(&mut app, [key(true), key(false)]).iter().sum();
-        assert!(app.editor().is_running());
-        format!("{} {took:.0} ms", template.name())
-    });
-    println!("From F5 to the first played frame: {}", Vec::from_iter(times).join(", "));
+    let times = Template::ALL
+        .iter()
+        .filter(|template| !template.name().starts_with("empty"))
+        .map(|template| {
+            let mut app = Driver::start(None);
+            app.click(template.title());
+            let key = |pressed| Event::Key {
+                key: Key::F5,
+                physical_key: None,
+                pressed,
+                repeat: false,
+                modifiers: Default::default(),
+            };
+            let took: f64 = frames(&mut app, [key(true), key(false)]).iter().sum();
+            assert!(app.editor().is_running());
+            format!("{} {took:.0} ms", template.name())
+        });
+    println!(
+        "From F5 to the first played frame: {}",
+        Vec::from_iter(times).join(", ")
+    );
 }
 
 fn main() {
     let crowds = [1000, 10_000, 100_000].map(|count| std::cell::LazyCell::new(move || Crowd::new(count)));
-    crowds[..2].iter().for_each(|own| own.start());
-    crowds[1..].iter().for_each(|own| own.draw());
+    crowds[..2].iter().for_each(|crowd| crowd.start());
+    crowds[1..].iter().for_each(|crowd| crowd.draw());
     pressing_play();
 }

@@ -16,7 +16,9 @@ use std::sync::Arc;
 const SIZE: Vec2 = vec2(480.0, 300.0);
 
 fn view(editor: &Editor, renderer: &mut Renderer) -> (RgbaImage, Stats) {
-    renderer.capture(&editor.spatial_frame(SIZE, Color([255, 176, 46, 255])).unwrap()).unwrap()
+    renderer
+        .capture(&editor.spatial_frame(SIZE, Color([255, 176, 46, 255])).unwrap())
+        .unwrap()
 }
 
 fn small_room() -> Editor {
@@ -42,14 +44,48 @@ fn gallery() -> Editor {
     let (mut editor, plain) = (small_room(), Material::default());
     let gold = Color([255, 200, 90, 255]);
     let row = [
-        (BlockShape::Sphere, Material { metallic: 1.0, roughness: 0.2, color: gold, ..plain.clone() }),
-        (BlockShape::Cylinder, Material { emissive: Color([40, 120, 255, 255]), color: Color::BLACK, ..plain.clone() }),
+        (
+            BlockShape::Sphere,
+            Material {
+                metallic: 1.0,
+                roughness: 0.2,
+                color: gold,
+                ..plain.clone()
+            },
+        ),
+        (
+            BlockShape::Cylinder,
+            Material {
+                emissive: Color([40, 120, 255, 255]),
+                color: Color::BLACK,
+                ..plain.clone()
+            },
+        ),
         (
             BlockShape::Stairs,
-            Material::clone(editor.document().material(&path("materials/wall.material.json")).unwrap()),
+            Material::clone(
+                editor
+                    .document()
+                    .material(&path("materials/wall.material.json"))
+                    .unwrap(),
+            ),
         ),
-        (BlockShape::Ramp, Material { unlit: true, color: Color([40, 200, 120, 255]), ..plain.clone() }),
-        (BlockShape::Box, Material { alpha: Alpha::Blend, color: Color([255, 60, 60, 120]), ..plain }),
+        (
+            BlockShape::Ramp,
+            Material {
+                unlit: true,
+                color: Color([40, 200, 120, 255]),
+                ..plain.clone()
+            },
+        ),
+        (
+            BlockShape::Box,
+            Material {
+                alpha: Alpha::Blend,
+                color: Color([255, 60, 60, 120]),
+                ..plain
+            },
+        ),
     ];
     for (index, (shape, material)) in row.into_iter().enumerate() {
         editor.block("Sample", shape, [index as f32 * 3.5 - 7.0, 0.0, 3.0], [2.8; 3]);
@@ -60,9 +96,10 @@ fn gallery() -> Editor {
     editor.drop_at("models/stall.glb", [0.0, 0.0, 8.0]);
     editor.set("Transform3d", "position", json!([4, 0, -4]));
     editor.set("Transform3d", "scale", json!([-2, 2, 2]));
-    for (action, at, color) in
-        [(Action::AddSpotLight, [2, 4, 7], "#40ff80"), (Action::AddPointLight, [8, 1, 7], "#ff6020")]
-    {
+    for (action, at, color) in [
+        (Action::AddSpotLight, [2, 4, 7], "#40ff80"),
+        (Action::AddPointLight, [8, 1, 7], "#ff6020"),
+    ] {
         editor.perform(action);
         editor.set("Transform3d", "position", json!(at));
         editor.set("Light", "color", json!(color));
@@ -77,12 +114,20 @@ fn gallery() -> Editor {
 
 #[test]
 fn vulkan_and_gl_draw_the_reference_scenes() {
-    let (game, gallery, mut wires) = (Game::new(World::named(&courtyard(), None).unwrap()), gallery(), gallery());
+    let (game, gallery, mut wires) = (
+        Game::new(World::named(&courtyard(), None).unwrap()),
+        gallery(),
+        gallery(),
+    );
     wires.perform(Action::Wireframe);
     wires.perform(Action::FrontView);
     for backend in [Backend::Vulkan, Backend::Gl] {
         let gpu = Gpu::headless(backend).unwrap();
-        assert_eq!(backend.fallback_notice(&gpu.adapter), None, "scripts/test installs both drivers");
+        assert_eq!(
+            backend.fallback_notice(&gpu.adapter),
+            None,
+            "scripts/test installs both drivers"
+        );
         let mut renderer = Renderer::new(&gpu.device, &gpu.queue, Renderer::FORMAT);
         matches_reference(
             "assets/covers/courtyard",
@@ -103,7 +148,19 @@ fn a_backend_that_is_not_there_falls_back_with_a_message() {
     let folder = tempfile::tempdir().unwrap();
     backlot(folder.path(), &["new", "game", "--template", "empty-3d"]);
     let absent = if cfg!(target_os = "macos") { "dx12" } else { "metal" };
-    let ran = backlot(folder.path(), &["render", "game", "--out", "a.png", "--size", "64x64", "--backend", absent]);
+    let ran = backlot(
+        folder.path(),
+        &[
+            "render",
+            "game",
+            "--out",
+            "a.png",
+            "--size",
+            "64x64",
+            "--backend",
+            absent,
+        ],
+    );
     assert!(
         ran.status == 0 && ran.errors.contains("is not available here; using") && ran.json["triangles_drawn"] == 12
     );
@@ -124,12 +181,23 @@ fn what_blends_is_drawn_from_the_back_whichever_side_it_is_seen_from() {
     let (mut editor, mut renderer) = (small_room(), renderer());
     for (z, color) in [(1.0, [255, 0, 0, 200]), (-1.0, [0, 0, 255, 200])] {
         editor.block("Pane", BlockShape::Box, [0.0, 1.0, z], [4.0, 4.0, 0.1]);
-        coat(&mut editor, Material { alpha: Alpha::Blend, unlit: true, color: Color(color), ..Material::default() });
+        coat(
+            &mut editor,
+            Material {
+                alpha: Alpha::Blend,
+                unlit: true,
+                color: Color(color),
+                ..Material::default()
+            },
+        );
     }
     for (side, nearer) in [(Action::FrontView, 0), (Action::BackView, 2)] {
         editor.perform(side);
         let seen = pixel(&editor, &view(&editor, &mut renderer).0, [0.4, 3.4, 0.0]);
-        assert!(seen[nearer] >= 200 && (40..70).contains(&seen[2 - nearer]), "{side:?}: {seen:?}");
+        assert!(
+            seen[nearer] >= 200 && (40..70).contains(&seen[2 - nearer]),
+            "{side:?}: {seen:?}"
+        );
     }
 }
 
@@ -148,10 +216,17 @@ fn the_sun_casts_shadows_and_fog_hides_the_distance() {
     assert!(contrast(&editor).abs() < 6);
 
     editor.select([editor.id("Environment")]);
-    [("fog", json!(true)), ("fog_end", json!(12)), ("fog_color", json!("#204060"))]
-        .into_iter()
-        .for_each(|(field, value)| editor.set("Environment", field, value));
-    assert_eq!(pixel(&editor, &view(&editor, &mut renderer).0, [0.5, 0.0, 0.5]), [0x20, 0x40, 0x60]);
+    [
+        ("fog", json!(true)),
+        ("fog_end", json!(12)),
+        ("fog_color", json!("#204060")),
+    ]
+    .into_iter()
+    .for_each(|(field, value)| editor.set("Environment", field, value));
+    assert_eq!(
+        pixel(&editor, &view(&editor, &mut renderer).0, [0.5, 0.0, 0.5]),
+        [0x20, 0x40, 0x60]
+    );
 }
 
 #[test]
@@ -160,9 +235,19 @@ fn a_fine_texture_wider_than_the_device_allows_averages_out_in_the_distance() {
     let stripes = image::GrayImage::from_fn(20_000, 3, |x, _| image::Luma([if x / 40 % 2 == 0 { 255 } else { 0 }]));
     let mut bmp = std::io::Cursor::new(Vec::new());
     stripes.write_to(&mut bmp, image::ImageFormat::Bmp).unwrap();
-    editor.preview_asset(&path("images/stripes.bmp"), Asset::Image(Image::new(bmp.into_inner(), Default::default())));
+    editor.preview_asset(
+        &path("images/stripes.bmp"),
+        Asset::Image(Image::new(bmp.into_inner(), Default::default())),
+    );
     editor.select([editor.id("Floor")]);
-    coat(&mut editor, Material { unlit: true, texture: Some(path("images/stripes.bmp")), ..Material::default() });
+    coat(
+        &mut editor,
+        Material {
+            unlit: true,
+            texture: Some(path("images/stripes.bmp")),
+            ..Material::default()
+        },
+    );
     let picture = view(&editor, &mut renderer()).0;
     // Half the light is 188 in sRGB.
     assert!((0..30).all(|step| pixel(&editor, &picture, [step as f32 * 0.13, 0.0, 0.0])[0].abs_diff(188) < 8));
@@ -174,10 +259,17 @@ fn like_objects_share_a_call_and_what_is_out_of_view_is_culled_even_while_frozen
     editor.set_hidden(&[editor.id("Sun"), editor.id("Floor")], true);
     for x in 0..40 {
         editor.add(Preset::Block(BlockShape::Box));
-        editor.set("Transform3d", "position", json!([if x < 25 { x - 12 } else { 500 }, 0, -5]));
+        editor.set(
+            "Transform3d",
+            "position",
+            json!([if x < 25 { x - 12 } else { 500 }, 0, -5]),
+        );
     }
     let stats = view(&editor, &mut renderer).1;
-    assert_eq!((stats.objects, stats.out_of_view, stats.draw_calls, stats.triangles), (25, 15, 1, 25 * 12));
+    assert_eq!(
+        (stats.objects, stats.out_of_view, stats.draw_calls, stats.triangles),
+        (25, 15, 1, 25 * 12)
+    );
     editor.perform(Action::FreezeCulling);
     editor.perform(Action::FrameSelection);
     assert_eq!(view(&editor, &mut renderer).1.objects, 25);
@@ -189,8 +281,10 @@ fn like_objects_share_a_call_and_what_is_out_of_view_is_culled_even_while_frozen
 fn a_far_model_is_drawn_with_fewer_triangles_and_looks_the_same() {
     let (rings, folder) = (60, tempfile::tempdir().unwrap());
     let point = |index: i32| {
-        let (up, round) =
-            (Vec2::from_angle((index / rings) as f32 * 0.0523), Vec2::from_angle((index % rings) as f32 * 0.1047));
+        let (up, round) = (
+            Vec2::from_angle((index / rings) as f32 * 0.0523),
+            Vec2::from_angle((index % rings) as f32 * 0.1047),
+        );
         format!("v {} {} {}\n", up.y * round.x, up.x, up.y * round.y)
     };
     let face = |at: i32| {
@@ -202,8 +296,11 @@ fn a_far_model_is_drawn_with_fewer_triangles_and_looks_the_same() {
             at + 1 + rings
         )
     };
-    let obj: String =
-        (0..rings * (rings + 1)).map(point).chain(["s 1\n".into()]).chain((0..rings * rings).map(face)).collect();
+    let obj: String = (0..rings * (rings + 1))
+        .map(point)
+        .chain(["s 1\n".into()])
+        .chain((0..rings * rings).map(face))
+        .collect();
     std::fs::write(folder.path().join("ball.obj"), obj).unwrap();
     let (mut editor, mut renderer) = (small_room(), renderer());
     let imported = backlot_import::import(
@@ -224,6 +321,14 @@ fn a_far_model_is_drawn_with_fewer_triangles_and_looks_the_same() {
     let (detailed, _) = view(&editor, &mut renderer);
     editor.perform(Action::FreezeCulling);
     let (coarse, far) = view(&editor, &mut renderer);
-    let differing = coarse.pixels().zip(detailed.pixels()).filter(|(a, b)| a.0[1].abs_diff(b.0[1]) > 40).count();
-    assert!(far.triangles * 5 < near && differing < 40, "{near} and {} triangles; {differing} pixels", far.triangles);
+    let differing = coarse
+        .pixels()
+        .zip(detailed.pixels())
+        .filter(|(a, b)| a.0[1].abs_diff(b.0[1]) > 40)
+        .count();
+    assert!(
+        far.triangles * 5 < near && differing < 40,
+        "{near} and {} triangles; {differing} pixels",
+        far.triangles
+    );
 }

@@ -17,7 +17,11 @@ fn change_clip(editor: &mut Editor, change: impl FnOnce(&mut backlot_document::A
 }
 
 fn times(editor: &Editor, track: usize) -> Vec<f32> {
-    editor.clip().unwrap().1.tracks[track].keys.iter().map(|key| key.time).collect()
+    editor.clip().unwrap().1.tracks[track]
+        .keys
+        .iter()
+        .map(|key| key.time)
+        .collect()
 }
 
 /// A lift under the character, which rises 64 px in a second.
@@ -54,7 +58,10 @@ fn assert_scrubbing_is_playing(editor: &mut Editor) {
             );
         }
         let palettes = scrubbed.space().palette().iter().zip(played.space().palette());
-        assert!(palettes.into_iter().all(|(a, b)| a.abs_diff_eq(*b, 2e-3)), "the skin at tick {tick}");
+        assert!(
+            palettes.into_iter().all(|(a, b)| a.abs_diff_eq(*b, 2e-3)),
+            "the skin at tick {tick}"
+        );
     }
 }
 
@@ -99,7 +106,13 @@ fn scrubbing_changes_nothing_and_an_edit_without_a_track_goes_to_the_rest_pose()
     assert!(*editor.document() == document && editor.steps() == steps);
     editor.set("Transform", "rotation", json!(10));
     editor.perform(Action::PoseMode);
-    assert_eq!(editor.entity("Lift").transform(), Transform { rotation: 10.0, ..Transform::at(vec2(40.0, 168.0)) });
+    assert_eq!(
+        editor.entity("Lift").transform(),
+        Transform {
+            rotation: 10.0,
+            ..Transform::at(vec2(40.0, 168.0))
+        }
+    );
     assert_eq!(editor.clip().unwrap().1.tracks.len(), 1);
 }
 
@@ -111,8 +124,15 @@ fn a_keyed_lift_carries_the_character_and_its_copy_rises_in_its_own_place() {
     editor.set("Transform", "position", json!([200, 168]));
     let mut game = begin(&editor);
     assert_close(hold(&mut game, &[], 90).last().unwrap().y, 88.0, 0.5);
-    assert!(game.position(editor.id("Lift 2")).unwrap().abs_diff_eq(Vec3::new(200.0, 104.0, 0.0), 0.01));
-    assert_eq!(Document::from_files(&editor.document().to_files()).unwrap(), *editor.document());
+    assert!(
+        game.position(editor.id("Lift 2"))
+            .unwrap()
+            .abs_diff_eq(Vec3::new(200.0, 104.0, 0.0), 0.01)
+    );
+    assert_eq!(
+        Document::from_files(&editor.document().to_files()).unwrap(),
+        *editor.document()
+    );
 }
 
 #[test]
@@ -122,13 +142,20 @@ fn each_kind_of_curve_has_its_shape_and_turns_take_the_right_way() {
         keys: vec![Key::new(0.0, Vec4::ZERO), Key::new(2.0, Vec4::X * 720.0)],
         ..Track::new("", "Transform", "rotation")
     };
-    for (ease, share) in
-        [(Ease::Step, 0.0), (Ease::Linear, 0.25), (Ease::In, 0.0625), (Ease::Out, 0.4375), (Ease::InOut, 0.15625)]
-    {
+    for (ease, share) in [
+        (Ease::Step, 0.0),
+        (Ease::Linear, 0.25),
+        (Ease::In, 0.0625),
+        (Ease::Out, 0.4375),
+        (Ease::InOut, 0.15625),
+    ] {
         track.keys[0].ease = ease;
         assert_close(track.sample(0.5).numbers.x, 720.0 * share, 1e-3);
         let mut bent = track.clone();
-        track.handle(0, 1).into_iter().for_each(|(slope, _)| bent.bend(0, 1, slope));
+        track
+            .handle(0, 1)
+            .into_iter()
+            .for_each(|(slope, _)| bent.bend(0, 1, slope));
         assert_close(bent.sample(0.5).numbers.x, 720.0 * share, 1e-3);
     }
     let mut editor = room();
@@ -139,7 +166,13 @@ fn each_kind_of_curve_has_its_shape_and_turns_take_the_right_way() {
     editor.set("Transform3d", "rotation", json!([0, -150, 0]));
     editor.scrub(0.25);
     assert!(
-        editor.entity("Door").transform3d().turn().dot(Quat::from_rotation_y(std::f32::consts::PI)).abs() > 0.99999
+        editor
+            .entity("Door")
+            .transform3d()
+            .turn()
+            .dot(Quat::from_rotation_y(std::f32::consts::PI))
+            .abs()
+            > 0.99999
     );
 }
 
@@ -147,7 +180,11 @@ fn each_kind_of_curve_has_its_shape_and_turns_take_the_right_way() {
 fn any_field_of_any_component_takes_a_key() {
     for mut editor in [editor(), room()] {
         let (kind, registry) = (editor.scene().unwrap().kind, editor.document().registry().clone());
-        for descriptor in registry.descriptors().iter().filter(|own| own.suits(kind)) {
+        for descriptor in registry
+            .descriptors()
+            .iter()
+            .filter(|descriptor| descriptor.suits(kind))
+        {
             editor.add(Preset::Empty);
             editor.add_component(&descriptor.name);
             (descriptor.name == "Animator").then(|| editor.perform(Action::NewClip));
@@ -171,14 +208,19 @@ fn any_field_of_any_component_takes_a_key() {
                 );
             }
         }
-        assert_eq!(Document::from_files(&editor.document().to_files()).unwrap(), *editor.document());
+        assert_eq!(
+            Document::from_files(&editor.document().to_files()).unwrap(),
+            *editor.document()
+        );
     }
 }
 
 #[test]
 fn a_keyed_collider_changes_in_the_game() {
     let mut editor = lift();
-    change_clip(&mut editor, |clip| (clip.tracks, clip.playback) = (Vec::new(), Playback::Once));
+    change_clip(&mut editor, |clip| {
+        (clip.tracks, clip.playback) = (Vec::new(), Playback::Once)
+    });
     editor.perform(Action::AutoKey);
     editor.set("Collider", "sensor", json!(true));
     let way = hold(&mut begin(&editor), &[], 130);
@@ -195,14 +237,21 @@ fn keys_are_moved_stretched_copied_to_another_bone_and_deleted() {
     editor.preview_key_times([0.8, 1.6], [0.4, 1.2]);
     editor.preview_key_times([0.8, 1.6], [1.0, 3.0]);
     editor.commit("Stretch");
-    assert_eq!([0, 1, 2].map(|track| times(&editor, track)), [[0.0, 0.8, 1.6], [0.0, 1.0, 3.0], [0.0, 1.0, 3.0]]);
+    assert_eq!(
+        [0, 1, 2].map(|track| times(&editor, track)),
+        [[0.0, 0.8, 1.6], [0.0, 1.0, 3.0], [0.0, 1.0, 3.0]]
+    );
     editor.timeline.keys.retain(|(track, _)| *track == 1);
     editor.perform(Action::Cut);
     editor.select([editor.id("Left leg")]);
     editor.scrub(0.5);
     editor.perform(Action::Paste);
     assert_eq!(
-        (times(&editor, 1), times(&editor, 3), editor.entity("Left leg").transform().rotation),
+        (
+            times(&editor, 1),
+            times(&editor, 3),
+            editor.entity("Left leg").transform().rotation
+        ),
         (vec![0.0], vec![0.5, 2.5], -16.0)
     );
     editor.perform(Action::Delete);
@@ -219,7 +268,10 @@ fn tracks_follow_a_rename_and_outlive_their_target() {
     editor.select([editor.id("Brush")]);
     editor.perform(Action::Delete);
     let problems = check(editor.document());
-    assert!(problems.len() == 3 && problems[0].to_string().contains("has keys for \"Brush\""), "{problems:?}");
+    assert!(
+        problems.len() == 3 && problems[0].to_string().contains("has keys for \"Brush\""),
+        "{problems:?}"
+    );
     editor.scrub(0.4);
     editor.perform(Action::Undo);
     assert!(check(editor.document()).is_empty() && editor.entity("Brush").transform().rotation != 0.0);
@@ -236,14 +288,25 @@ fn events_and_the_end_are_told_once_each_round_and_a_range_plays_alone() {
         let mut editor = lift();
         change_clip(&mut editor, |clip| {
             (clip.playback, clip.end_event) = (playback, "ended".into());
-            clip.events.push(Cue { name: "bell".into(), time: 0.25 });
-            clip.ranges.push(Stretch { name: "Top".into(), from: 0.5, to: 1.0 });
+            clip.events.push(Cue {
+                name: "bell".into(),
+                time: 0.25,
+            });
+            clip.ranges.push(Stretch {
+                name: "Top".into(),
+                from: 0.5,
+                to: 1.0,
+            });
         });
         editor.set("Animator", "range", json!(range));
         let mut game = begin(&editor);
         hold(&mut game, &[], 205);
         let count = |name| game.variables().get(name).cloned().unwrap_or(Variable::Count(0));
-        assert_eq!(["bell", "ended"].map(count), told.map(Variable::Count), "{playback:?} {range}");
+        assert_eq!(
+            ["bell", "ended"].map(count),
+            told.map(Variable::Count),
+            "{playback:?} {range}"
+        );
     }
 }
 
@@ -257,7 +320,13 @@ fn a_strip_of_frames_plays_in_the_game() {
     let mut game = begin(&editor);
     let frames = [3, 15, 9, 6].map(|ticks| {
         hold(&mut game, &[], ticks);
-        game.picture().scene().find("Coin").unwrap().get::<Sprite>().unwrap().frame
+        game.picture()
+            .scene()
+            .find("Coin")
+            .unwrap()
+            .get::<Sprite>()
+            .unwrap()
+            .frame
     });
     assert_eq!(frames, [2, 0, 3, 2]);
 }
@@ -268,7 +337,10 @@ fn a_motion_paths_key_is_dragged_in_the_viewport() {
     editor.scrub(0.0);
     editor.drag(vec2(40.0, 104.0), vec2(72.0, 104.0));
     editor.scrub(1.0);
-    assert_eq!((editor.position("Lift"), times(&editor, 0)), (vec2(72.0, 104.0), vec![0.0, 1.0]));
+    assert_eq!(
+        (editor.position("Lift"), times(&editor, 0)),
+        (vec2(72.0, 104.0), vec![0.0, 1.0])
+    );
 }
 
 #[test]
@@ -296,7 +368,10 @@ fn the_hero_fades_between_idle_run_and_jump_faces_its_way_and_rides_the_lift() {
     let (mut game, [hero, lift]) = (begin(&editor), ["Hero", "Lift"].map(|name| editor.id(name)));
     let mut states = |actions: &[&str], ticks| {
         (0..ticks).for_each(|_| game.step(&input(actions)));
-        (game.states_of(hero).remove(0), game.picture().scene().get(hero).unwrap().transform().scale.x)
+        (
+            game.states_of(hero).remove(0),
+            game.picture().scene().get(hero).unwrap().transform().scale.x,
+        )
     };
     assert_eq!(states(&[], 20), (vec![(0, 1.0)], 1.0));
     let (fading, _) = states(&["left"], 3);
@@ -309,10 +384,15 @@ fn the_hero_fades_between_idle_run_and_jump_faces_its_way_and_rides_the_lift() {
     let (mut game, mut ridden) = (begin(&editor), Vec::new());
     for input in win("meadow").into_inputs() {
         game.step(&input);
-        let rides = game.contacts().any(|contact| contact.entities.contains(&hero) && contact.entities.contains(&lift));
+        let rides = game
+            .contacts()
+            .any(|contact| contact.entities.contains(&hero) && contact.entities.contains(&lift));
         ridden.extend(game.position(hero).filter(|_| rides).map(|at| at.y));
     }
-    assert!(ridden.len() > 30 && ridden[0] - ridden[ridden.len() - 1] > 20.0, "{ridden:?}");
+    assert!(
+        ridden.len() > 30 && ridden[0] - ridden[ridden.len() - 1] > 20.0,
+        "{ridden:?}"
+    );
 }
 
 #[test]
@@ -359,7 +439,11 @@ fn a_lift_may_get_its_collider_after_its_keys_and_a_dynamic_body_is_a_problem() 
     let mut editor = lift();
     editor.remove_component("Collider");
     editor.add_component("Collider");
-    assert_close(hold(&mut begin(&editor), &[], 55)[54].y, 152.0 - 64.0 * 55.0 / 60.0, 1.5);
+    assert_close(
+        hold(&mut begin(&editor), &[], 55)[54].y,
+        152.0 - 64.0 * 55.0 / 60.0,
+        1.5,
+    );
     editor.add_component("Body");
     assert_eq!(check(editor.document()), []);
     editor.set("Body", "kind", json!("dynamic"));
@@ -406,7 +490,11 @@ fn scrubbing_moves_what_follows_a_path_as_the_game_does() {
     editor.select([editor.id("Lift"), id]);
     editor.scrub(0.75);
     assert!(editor.position("Wall").distance(placed) > 20.0);
-    assert!(editor.position("Wall").abs_diff_eq(game.position(id).unwrap().truncate(), 0.01));
+    assert!(
+        editor
+            .position("Wall")
+            .abs_diff_eq(game.position(id).unwrap().truncate(), 0.01)
+    );
     editor.set("Collider", "sensor", json!(true));
     editor.perform(Action::PoseMode);
     assert_eq!(editor.position("Wall"), placed);
@@ -430,5 +518,9 @@ fn an_imported_character_that_turns_with_its_path_goes_head_first() {
     let (first, second) = (place_after(20), place_after(1));
     let way = (second.translation - first.translation).normalize();
     // A figure in glTF faces positive z.
-    assert!(way.dot(second.z_axis) > 0.95, "it goes {way} and faces {}", second.z_axis);
+    assert!(
+        way.dot(second.z_axis) > 0.95,
+        "it goes {way} and faces {}",
+        second.z_axis
+    );
 }

@@ -10,7 +10,10 @@ use glam::{IVec2, ivec2, uvec2};
 /// An empty layer, with a terrain in hand that lies on the sheet as `layout` says.
 fn with_layout(layout: &SheetLayout) -> Editor {
     let mut editor = blank_layer();
-    let terrains = vec![Terrain { name: "Rock".into(), color: backlot_model::marker_color(0) }];
+    let terrains = vec![Terrain {
+        name: "Rock".into(),
+        color: backlot_model::marker_color(0),
+    }];
     let set = TerrainSet {
         name: "Rock".into(),
         kind: layout.kind,
@@ -19,15 +22,29 @@ fn with_layout(layout: &SheetLayout) -> Editor {
     };
     editor.preview_tile_set(&tile_set(), |tiles| tiles.terrains = vec![set]);
     editor.commit("Terrain");
-    editor.take_terrain(TerrainPick { tile_set: tile_set(), set: 0, terrain: 1 });
+    editor.take_terrain(TerrainPick {
+        tile_set: tile_set(),
+        set: 0,
+        terrain: 1,
+    });
     editor
 }
 
 fn places(tiles: &Tiles, width: i32, height: i32) -> Vec<String> {
-    let word =
-        |at| Some(tiles.get(at)).filter(|cell| !cell.is_empty()).map_or("-  ".into(), |cell| cell.tile().to_string());
+    let word = |at| {
+        Some(tiles.get(at))
+            .filter(|cell| !cell.is_empty())
+            .map_or("-  ".into(), |cell| cell.tile().to_string())
+    };
     (0..height)
-        .map(|y| (0..width).map(|x| word(ivec2(x, y))).collect::<Vec<_>>().join(" ").trim_end().to_owned())
+        .map(|y| {
+            (0..width)
+                .map(|x| word(ivec2(x, y)))
+                .collect::<Vec<_>>()
+                .join(" ")
+                .trim_end()
+                .to_owned()
+        })
         .collect()
 }
 
@@ -42,7 +59,10 @@ fn edges_follow_while_dragging_and_erasing() {
     editor.drag(cell(0, 1), cell(2, 1));
     editor.set_tool(Tool::Eraser);
     editor.click(cell(1, 0));
-    assert_eq!(places(&editor.tile_layer().unwrap().tiles, 3, 2), ["3.0 -   3.0", "0.2 1.3 2.2"]);
+    assert_eq!(
+        places(&editor.tile_layer().unwrap().tiles, 3, 2),
+        ["3.0 -   3.0", "0.2 1.3 2.2"]
+    );
 }
 
 #[test]
@@ -60,7 +80,10 @@ fn any_painting_is_seamless_and_the_same_in_any_order() {
         assert_eq!(first, second, "{}", layout.name);
         let marks = std::collections::BTreeMap::from_iter(layout.tiles(TileId::default(), 1));
         let at = |at| {
-            Some(first.get(at)).filter(|cell| !cell.is_empty()).map_or(Marks::default(), |cell| marks[&cell.tile()]).0
+            Some(first.get(at))
+                .filter(|cell| !cell.is_empty())
+                .map_or(Marks::default(), |cell| marks[&cell.tile()])
+                .0
         };
         for here in CellRect::spanning(field.min - 2, field.max + 2).cells() {
             assert_eq!(
@@ -89,7 +112,12 @@ fn the_samples_terrain_has_inner_corners_and_variants() {
     editor.drag(cell(2, 0), cell(3, 0));
     let tiles = &editor.tile_layer().unwrap().tiles;
     assert_eq!([2, 3].map(|x| tiles.get(ivec2(x, 1)).tile()), [tile(4, 0), tile(5, 0)]);
-    let stones = tiles.bounds().unwrap().cells().filter(|at| tiles.get(*at).tile() == tile(6, 1)).count();
+    let stones = tiles
+        .bounds()
+        .unwrap()
+        .cells()
+        .filter(|at| tiles.get(*at).tile() == tile(6, 1))
+        .count();
     assert!((10..60).contains(&stones), "{stones}");
 }
 
@@ -98,10 +126,18 @@ fn two_terrains_that_no_tile_joins_get_a_third_between_them() {
     let layout = SheetLayout::ALL[2];
     let mut editor = with_layout(&layout);
     let on_sand = |(id, marks): (TileId, Marks)| {
-        (id, Marks(std::array::from_fn(|place| marks.0[place].max(u8::from(layout.kind.uses(place))))))
+        (
+            id,
+            Marks(std::array::from_fn(|place| {
+                marks.0[place].max(u8::from(layout.kind.uses(place)))
+            })),
+        )
     };
     let mut tiles = std::collections::BTreeMap::from_iter(
-        layout.tiles(tile(0, 0), 2).chain(layout.tiles(tile(4, 0), 3)).map(on_sand),
+        layout
+            .tiles(tile(0, 0), 2)
+            .chain(layout.tiles(tile(4, 0), 3))
+            .map(on_sand),
     );
     tiles.extend([on_sand((tile(0, 3), Marks::default()))]);
     editor.preview_tile_set(&tile_set(), |set| {
@@ -111,19 +147,32 @@ fn two_terrains_that_no_tile_joins_get_a_third_between_them() {
     editor.commit("Terrains");
     editor.set_tool(Tool::Rectangle);
     for (terrain, from, to) in [(1, (-6, -6), (16, 16)), (2, (0, 0), (6, 6)), (3, (4, 3), (10, 3))] {
-        editor.take_terrain(TerrainPick { tile_set: tile_set(), set: 0, terrain });
+        editor.take_terrain(TerrainPick {
+            tile_set: tile_set(),
+            set: 0,
+            terrain,
+        });
         editor.drag(cell(from.0, from.1), cell(to.0, to.1));
     }
     let at = |at| tiles[&editor.tile_layer().unwrap().tiles.get(at).tile()].0;
     for here in CellRect::spanning(IVec2::splat(-3), IVec2::splat(13)).cells() {
         let (right, below) = (at(here + IVec2::X), at(here + IVec2::Y));
-        assert_eq!([2, 8, 6, 8].map(|corner| at(here)[corner]), [right[0], right[6], below[0], below[2]], "{here}");
+        assert_eq!(
+            [2, 8, 6, 8].map(|corner| at(here)[corner]),
+            [right[0], right[6], below[0], below[2]],
+            "{here}"
+        );
     }
     assert_eq!([at(ivec2(0, 0))[0], at(ivec2(4, 3))[0]], [2, 3]);
 }
 
 fn rule(pattern: [i32; 9], column: u32) -> Rule {
-    Rule { pattern: pattern.into(), stamps: vec![vec![tile(column, 0)]], seed: column, ..Rule::default() }
+    Rule {
+        pattern: pattern.into(),
+        stamps: vec![vec![tile(column, 0)]],
+        seed: column,
+        ..Rule::default()
+    }
 }
 
 fn with_rules(rules: Vec<Rule>) -> Editor {
@@ -140,14 +189,23 @@ fn shown(editor: &Editor) -> &Tiles {
 
 #[test]
 fn the_first_rule_that_fits_wins_and_flips_mirror_it() {
-    let edge = Rule { flip_x: true, ..rule([0, 0, 0, -1, 1, 0, 0, 0, 0], 2) };
-    let mut editor =
-        with_rules(vec![rule([0, 0, 0, 0, -1, 0, 0, 1, 0], 3), edge, rule([0, 0, 0, 0, 1, 0, 0, 0, 0], 1)]);
+    let edge = Rule {
+        flip_x: true,
+        ..rule([0, 0, 0, -1, 1, 0, 0, 0, 0], 2)
+    };
+    let mut editor = with_rules(vec![
+        rule([0, 0, 0, 0, -1, 0, 0, 1, 0], 3),
+        edge,
+        rule([0, 0, 0, 0, 1, 0, 0, 0, 0], 1),
+    ]);
     editor.drag(cell(0, 1), cell(2, 1));
     assert_eq!(places(shown(&editor), 4, 2), ["3.0 3.0 3.0 -", "2.0 1.0 2.0 -"]);
     assert_eq!([0, 2].map(|x| shown(&editor).get(ivec2(x, 1)).flips().x), [false, true]);
     let saved = String::from_utf8(editor.document().to_files()["scenes/level-1.scene.json"].to_vec()).unwrap();
-    assert!(saved.contains("\"1.0*3\"") && !saved.contains("3.0"), "only the values are saved");
+    assert!(
+        saved.contains("\"1.0*3\"") && !saved.contains("3.0"),
+        "only the values are saved"
+    );
     editor.perform(Action::Undo);
     assert!(shown(&editor).is_empty());
 }
@@ -157,7 +215,12 @@ fn a_stamp_rule_stacks_its_tiles_over_those_of_later_rules() {
     let tree = vec![tile(4, 4), tile(5, 4), tile(4, 5), tile(5, 5)];
     let anywhere = [0, 0, 0, 0, 1, 0, 0, 0, 0];
     let mut editor = with_rules(vec![
-        Rule { stamps: vec![tree], pivot: glam::Vec2::Y, stop: false, ..rule(anywhere, 0) },
+        Rule {
+            stamps: vec![tree],
+            pivot: glam::Vec2::Y,
+            stop: false,
+            ..rule(anywhere, 0)
+        },
         rule(anywhere, 1),
     ]);
     editor.click(cell(0, 0));
@@ -170,21 +233,41 @@ fn a_stamp_rule_stacks_its_tiles_over_those_of_later_rules() {
 
 #[test]
 fn following_edits_gives_what_a_fresh_start_does_and_chance_keeps_its_share() {
-    let mut wide = Rule { chance: 0.5, flip_y: true, stop: false, ..rule([0; 9], 4) };
+    let mut wide = Rule {
+        chance: 0.5,
+        flip_y: true,
+        stop: false,
+        ..rule([0; 9], 4)
+    };
     wide.resize(7);
     (wide.pattern[0], wide.pattern[48]) = (1, -Rule::ANY);
-    let mut editor = with_rules(vec![wide, Rule { chance: 0.25, ..rule([0, 0, 0, 0, 1, 0, 0, 0, 0], 2) }]);
+    let mut editor = with_rules(vec![
+        wide,
+        Rule {
+            chance: 0.25,
+            ..rule([0, 0, 0, 0, 1, 0, 0, 0, 0], 2)
+        },
+    ]);
     let mut rng = fastrand::Rng::with_seed(4);
     for _ in 0..25 {
         editor.set_tool(rng.choice([Tool::Brush, Tool::Rectangle, Tool::Eraser]).unwrap());
-        editor.drag(cell(rng.i32(-40..40), rng.i32(-40..40)), cell(rng.i32(-40..40), rng.i32(-40..40)));
+        editor.drag(
+            cell(rng.i32(-40..40), rng.i32(-40..40)),
+            cell(rng.i32(-40..40), rng.i32(-40..40)),
+        );
     }
     let reopened = Document::from_files(&editor.document().to_files()).unwrap();
-    let (fresh, layer) =
-        (World::new(&reopened, editor.scene_path().unwrap()).unwrap(), editor.tile_layer().unwrap().clone());
+    let (fresh, layer) = (
+        World::new(&reopened, editor.scene_path().unwrap()).unwrap(),
+        editor.tile_layer().unwrap().clone(),
+    );
     assert_eq!(fresh.tiles(&layer), shown(&editor));
-    let placed =
-        shown(&editor).bounds().unwrap().cells().filter(|at| shown(&editor).get(*at).tile() == tile(2, 0)).count();
+    let placed = shown(&editor)
+        .bounds()
+        .unwrap()
+        .cells()
+        .filter(|at| shown(&editor).get(*at).tile() == tile(2, 0))
+        .count();
     assert!((placed as f64 / layer.tiles.count() as f64 - 0.25).abs() < 0.04);
 
     let before = shown(&editor).clone();
@@ -206,16 +289,37 @@ fn solid_values_hold_a_character() {
 #[test]
 fn a_tile_is_replaced_in_the_scene_or_with_shift_in_the_project() {
     let bricks_in_meadow = |editor: &Editor| {
-        let tiles = &editor.document().scene(&path("scenes/meadow.scene.json")).unwrap().find("Ground").unwrap().tiles;
-        tiles.bounds().unwrap().cells().filter(|at| tiles.get(*at).tile() == tile(4, 2)).count()
+        let tiles = &editor
+            .document()
+            .scene(&path("scenes/meadow.scene.json"))
+            .unwrap()
+            .find("Ground")
+            .unwrap()
+            .tiles;
+        tiles
+            .bounds()
+            .unwrap()
+            .cells()
+            .filter(|at| tiles.get(*at).tile() == tile(4, 2))
+            .count()
     };
     for (shift, left) in [(false, 1), (true, 0)] {
         let mut editor = blank_layer();
         editor.drag(cell(0, 0), cell(2, 0));
         editor.take_stamp(Stamp::of(&tile_set(), [(IVec2::ZERO, tile(6, 2))]));
         editor.set_tool(Tool::Replace);
-        editor.stroke(backlot_model::Pointer { shift, ..backlot_model::Pointer::at(cell(1, 0)) }, cell(1, 0), false);
-        assert_eq!((editor.map(4, 1), bricks_in_meadow(&editor)), (vec!["666.".into()], left));
+        editor.stroke(
+            backlot_model::Pointer {
+                shift,
+                ..backlot_model::Pointer::at(cell(1, 0))
+            },
+            cell(1, 0),
+            false,
+        );
+        assert_eq!(
+            (editor.map(4, 1), bricks_in_meadow(&editor)),
+            (vec!["666.".into()], left)
+        );
     }
 }
 
@@ -225,7 +329,9 @@ fn a_wider_image_leaves_the_map_as_it_was() {
     let mut wider = image::RgbaImage::new(200, 128);
     image::imageops::replace(
         &mut wider,
-        &image::load_from_memory(&files["images/tiles.png"]).unwrap().into_rgba8(),
+        &image::load_from_memory(&files["images/tiles.png"])
+            .unwrap()
+            .into_rgba8(),
         0,
         0,
     );
@@ -250,11 +356,19 @@ fn a_large_layer_gets_its_tiles_bit_by_bit_from_the_view_outwards() {
 
     editor.perform(Action::PlayScene);
     let played = editor.playing().unwrap().runner.game().world();
-    assert_eq!(played.tiles(editor.tile_layer().unwrap()).count(), 400 * 300, "a game waits for all of them");
+    assert_eq!(
+        played.tiles(editor.tile_layer().unwrap()).count(),
+        400 * 300,
+        "a game waits for all of them"
+    );
     editor.perform(Action::Stop);
 
     while editor.run_rules() > 0 {}
     editor.preview_field("AutoTiles", "size", |_| [64, 64].into());
     while editor.run_rules() > 0 {}
-    assert_eq!(shown(&editor).count(), 64 * 64, "what the old rules made outside is gone");
+    assert_eq!(
+        shown(&editor).count(),
+        64 * 64,
+        "what the old rules made outside is gone"
+    );
 }

@@ -19,7 +19,14 @@ fn a_polygons_points_are_moved_added_and_removed() {
     let (mut editor, origin) = with_shape(ShapeKind::Polygon);
     editor.drag(origin + vec2(32.0, -32.0), origin + vec2(47.0, -50.0));
     editor.drag(origin + vec2(32.0, 0.0), origin + vec2(32.0, 32.0));
-    editor.stroke(Pointer { shift: true, ..Pointer::at(origin) }, origin, false);
+    editor.stroke(
+        Pointer {
+            shift: true,
+            ..Pointer::at(origin)
+        },
+        origin,
+        false,
+    );
     assert_eq!(
         editor.entity("Polygon").get::<Shape>().unwrap().points,
         [vec2(48.0, -48.0), vec2(64.0, 0.0), vec2(32.0, 32.0)]
@@ -31,7 +38,10 @@ fn a_rectangle_is_resized_by_a_corner_and_picked_by_its_line() {
     let (mut editor, origin) = with_shape(ShapeKind::Rectangle);
     editor.drag(origin, origin - vec2(64.0, 32.0));
     let size = editor.entity("Rectangle").get::<Shape>().unwrap().size;
-    assert_eq!((editor.position("Rectangle"), size), (origin - vec2(64.0, 32.0), vec2(96.0, 64.0)));
+    assert_eq!(
+        (editor.position("Rectangle"), size),
+        (origin - vec2(64.0, 32.0), vec2(96.0, 64.0))
+    );
     editor.select([]);
     assert_eq!(
         [vec2(-40.0, -10.0), vec2(-63.0, -10.0)].map(|at| editor.pick(origin + at)),
@@ -44,10 +54,15 @@ fn with_door() -> Editor {
     let mut editor = editor();
     let index = editor.define_component();
     editor.rename_component(index, "Portal");
-    let choice =
-        CustomField { options: vec!["red".into(), "blue".into()], ..CustomField::new("Key", CustomKind::Choice) };
+    let choice = CustomField {
+        options: vec!["red".into(), "blue".into()],
+        ..CustomField::new("Key", CustomKind::Choice)
+    };
     let fields = [
-        CustomField { list: true, ..CustomField::new("Opens", CustomKind::Entity) },
+        CustomField {
+            list: true,
+            ..CustomField::new("Opens", CustomKind::Entity)
+        },
         CustomField::new("Exit", CustomKind::Point),
         choice,
     ];
@@ -77,7 +92,10 @@ fn references_are_picked_in_the_viewport_checked_and_follow_copies() {
 
     editor.select([editor.id("Goal"), editor.id("Hero")]);
     editor.perform(Action::Duplicate);
-    assert_eq!(editor.entity("Goal 2").field("Portal", "Opens"), Some(json!([editor.id("Hero 2")])));
+    assert_eq!(
+        editor.entity("Goal 2").field("Portal", "Opens"),
+        Some(json!([editor.id("Hero 2")]))
+    );
     editor.select([editor.id("Hero 2")]);
     editor.perform(Action::Delete);
     assert_eq!(check(editor.document())[0].place, "Goal 2 › Portal › Opens");
@@ -87,12 +105,17 @@ fn references_are_picked_in_the_viewport_checked_and_follow_copies() {
 fn values_follow_changes_to_their_definition() {
     let mut editor = with_door();
     let (steps, before) = (editor.steps().0, editor.document().clone());
-    let renamed =
-        CustomField { options: vec!["red".into(), "azure".into()], ..CustomField::new("Colour", CustomKind::Choice) };
+    let renamed = CustomField {
+        options: vec!["red".into(), "azure".into()],
+        ..CustomField::new("Colour", CustomKind::Choice)
+    };
     editor.change_field(0, 2, Some(renamed));
     editor.change_field(0, 0, None);
     editor.rename_component(0, "Gate");
-    assert_eq!(editor.entity("Goal").component("Gate").unwrap().to_value(), json!({ "Colour": "azure" }));
+    assert_eq!(
+        editor.entity("Goal").component("Gate").unwrap().to_value(),
+        json!({ "Colour": "azure" })
+    );
     editor.undefine_component(0);
     assert!(editor.entity("Goal").component("Gate").is_none() && editor.document().registry().get("Gate").is_none());
     editor.go_to_step(steps);

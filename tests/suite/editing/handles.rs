@@ -16,7 +16,10 @@ fn a_colliders_sides_and_points_are_dragged_and_it_fits_its_sprite() {
     editor.set_tool(Tool::Shape);
     let collider = |editor: &backlot_model::Editor| editor.entity("Goal").get::<Collider>().unwrap().clone();
     editor.drag(vec2(1215.0, 96.0), vec2(1225.0, 99.0));
-    assert_eq!((collider(&editor).size, collider(&editor).offset), (vec2(24.0, 32.0), vec2(5.0, 0.0)));
+    assert_eq!(
+        (collider(&editor).size, collider(&editor).offset),
+        (vec2(24.0, 32.0), vec2(5.0, 0.0))
+    );
 
     editor.perform(Action::TraceCollider);
     let traced = collider(&editor);
@@ -42,7 +45,10 @@ fn a_3d_collider_fits_its_model_and_its_top_is_pulled() {
             && collider(&editor).offset.abs_diff_eq(Vec3::Y * 0.5, 0.03)
     );
     editor.set_tool(Tool::Shape);
-    let (old, top) = (collider(&editor), collider(&editor).offset + Vec3::Y * collider(&editor).size.y / 2.0);
+    let (old, top) = (
+        collider(&editor),
+        collider(&editor).offset + Vec3::Y * collider(&editor).size.y / 2.0,
+    );
     editor.drag3(top.into(), (top + Vec3::Y).into());
     assert_near(collider(&editor).size - old.size, [0.0, 1.0, 0.0]);
     assert_near(collider(&editor).offset - old.offset, [0.0, 0.5, 0.0]);
@@ -54,11 +60,17 @@ fn handles_set_a_cameras_frame_a_jump_and_a_movers_way() {
     editor.select([editor.id("Camera")]);
     editor.drag(vec2(320.0, 240.0), vec2(480.0, 330.0));
     assert_eq!(editor.entity("Camera").get::<Camera>().unwrap().height, 360.0);
-    editor.set_eye(backlot_model::Eye { centre: vec2(500.0, 100.0), zoom: 4.0 });
+    editor.set_eye(backlot_model::Eye {
+        centre: vec2(500.0, 100.0),
+        zoom: 4.0,
+    });
     editor.viewport = vec2(1280.0, 900.0);
     editor.perform(Action::MoveToView);
     assert_eq!(
-        (editor.position("Camera"), editor.entity("Camera").get::<Camera>().unwrap().height),
+        (
+            editor.position("Camera"),
+            editor.entity("Camera").get::<Camera>().unwrap().height
+        ),
         (vec2(500.0, 100.0), 180.0)
     );
 
@@ -78,7 +90,10 @@ fn handles_set_a_cameras_frame_a_jump_and_a_movers_way() {
     editor.set("Transform3d", "position", json!([0, 1, 0]));
     editor.drag3([4.0, 1.0, 0.0], [4.0, 1.0, -2.0]);
     editor.stroke(
-        Pointer { shift: true, ..Pointer::at(editor.on([4.0, 1.0, -2.0])) },
+        Pointer {
+            shift: true,
+            ..Pointer::at(editor.on([4.0, 1.0, -2.0]))
+        },
         editor.on([4.0, 4.0, -2.0]),
         false,
     );
@@ -123,8 +138,14 @@ fn a_crate_takes_its_first_picture_at_its_own_size_and_its_rope_along() {
     let mut editor = crate::gameplay::stepping::level(&[[0, 30, 30, 30]]);
     editor.add(Preset::Crate);
     editor.set("Sprite", "image", json!("images/crate.png"));
-    let own = editor.entity("Crate");
-    assert_eq!((own.transform().scale, own.get::<Collider>().unwrap().size), (vec2(1.0, 1.0), vec2(16.0, 16.0)));
+    let crate_entity = editor.entity("Crate");
+    assert_eq!(
+        (
+            crate_entity.transform().scale,
+            crate_entity.get::<Collider>().unwrap().size
+        ),
+        (vec2(1.0, 1.0), vec2(16.0, 16.0))
+    );
     editor.perform(Action::AddRope);
     editor.select([editor.id("Crate")]);
     let at = editor.position("Crate");

@@ -11,14 +11,28 @@ fn select(editor: &mut Editor, names: &[&str]) {
 }
 
 fn top_level(editor: &Editor) -> Vec<&str> {
-    editor.scene().unwrap().children(None).map(|entity| entity.name.as_str()).collect()
+    editor
+        .scene()
+        .unwrap()
+        .children(None)
+        .map(|entity| entity.name.as_str())
+        .collect()
 }
 
 #[test]
 fn click_shift_click_and_box_select() {
     let mut editor = plain_editor();
     editor.click(editor.position("Hero"));
-    let shift_click = |editor: &mut Editor, at| editor.stroke(Pointer { shift: true, ..Pointer::at(at) }, at, false);
+    let shift_click = |editor: &mut Editor, at| {
+        editor.stroke(
+            Pointer {
+                shift: true,
+                ..Pointer::at(at)
+            },
+            at,
+            false,
+        )
+    };
     shift_click(&mut editor, cell(7, 11));
     assert_eq!(editor.names(), ["Coin", "Hero"]);
     shift_click(&mut editor, cell(4, 11));
@@ -27,7 +41,11 @@ fn click_shift_click_and_box_select() {
     editor.drag(cell(9, 13), cell(8, 11));
     assert_eq!(editor.names(), ["Coin 2", "Coin 3"]);
     editor.click(cell(5, 4));
-    assert_eq!((editor.names().len(), editor.steps()), (0, (0, 0)), "the backdrop is locked, and selecting is no edit");
+    assert_eq!(
+        (editor.names().len(), editor.steps()),
+        (0, (0, 0)),
+        "the backdrop is locked, and selecting is no edit"
+    );
 }
 
 #[test]
@@ -37,7 +55,14 @@ fn moving_snaps_unless_ctrl_is_held_and_escape_takes_it_back() {
     editor.drag(start, start + vec2(19.0, -30.0));
     assert_eq!(editor.position("Hero"), start + vec2(16.0, -32.0));
     editor.perform(Action::Undo);
-    editor.stroke(Pointer { ctrl: true, ..Pointer::at(start) }, start + vec2(19.0, -30.0), false);
+    editor.stroke(
+        Pointer {
+            ctrl: true,
+            ..Pointer::at(start)
+        },
+        start + vec2(19.0, -30.0),
+        false,
+    );
     assert_eq!(editor.position("Hero"), start + vec2(19.0, -30.0));
     editor.perform(Action::Undo);
 
@@ -62,7 +87,10 @@ fn handles_move_along_an_axis_rotate_and_scale() {
     editor.set_tool(Tool::Rotate);
     editor.drag(pivot + vec2(reach, 0.0), pivot + vec2(1.0, reach));
     let transform = editor.entity("Hero").transform();
-    assert_eq!((transform.scale, transform.rotation, editor.steps().0), (vec2(2.0, 1.0), 90.0, 3));
+    assert_eq!(
+        (transform.scale, transform.rotation, editor.steps().0),
+        (vec2(2.0, 1.0), 90.0, 3)
+    );
 }
 
 #[test]
@@ -98,10 +126,16 @@ fn grouping_and_reparenting_keep_things_in_place() {
     let before = places(&editor);
     select(&mut editor, &["Hero", "Goal"]);
     editor.perform(Action::Group);
-    assert_eq!((places(&editor), editor.entity("Hero").parent), (before, Some(editor.id("Group"))));
+    assert_eq!(
+        (places(&editor), editor.entity("Hero").parent),
+        (before, Some(editor.id("Group")))
+    );
     assert!(!editor.can_drop(Drop::Into(Some(editor.id("Hero")))));
     editor.perform(Action::Ungroup);
-    assert_eq!((places(&editor), &top_level(&editor)[7..9]), (before, &["Goal", "Hero"][..]));
+    assert_eq!(
+        (places(&editor), &top_level(&editor)[7..9]),
+        (before, &["Goal", "Hero"][..])
+    );
 }
 
 #[test]
@@ -125,14 +159,22 @@ fn align_lines_up_edges_and_spread_evens_gaps() {
     editor.perform(Action::AlignTop);
     editor.perform(Action::SpreadAcross);
     let [hero, coin, goal]: [Vec2; 3] = ["Hero", "Coin", "Goal"].map(|name| editor.position(name));
-    assert_eq!((hero.y - 8.0, coin.y - 8.0, coin.x - hero.x), (goal.y - 16.0, goal.y - 16.0, goal.x - coin.x));
+    assert_eq!(
+        (hero.y - 8.0, coin.y - 8.0, coin.x - hero.x),
+        (goal.y - 16.0, goal.y - 16.0, goal.x - coin.x)
+    );
 }
 
 #[test]
 fn renaming_assets_rewrites_every_reference_in_one_step() {
     let mut editor = plain_editor();
     let original = editor.document().clone();
-    for old in ["images/tiles.png", "images/coin.png", "tilesets/meadow.tileset.json", "scenes/meadow.scene.json"] {
+    for old in [
+        "images/tiles.png",
+        "images/coin.png",
+        "tilesets/meadow.tileset.json",
+        "scenes/meadow.scene.json",
+    ] {
         let new = editor.rename_asset(&path(old), "Été: ../ 2?").unwrap();
         assert!(new.stem().starts_with("été-2"), "{new}");
     }
@@ -147,6 +189,8 @@ fn undoing_a_delete_selects_what_comes_back() {
     let mut editor = editor();
     let goal = editor.id("Goal");
     editor.select([goal]);
-    [Action::Delete, Action::Undo].into_iter().for_each(|action| editor.perform(action));
+    [Action::Delete, Action::Undo]
+        .into_iter()
+        .for_each(|action| editor.perform(action));
     assert_eq!(Vec::from_iter(editor.selection().clone()), [goal]);
 }

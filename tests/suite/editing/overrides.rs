@@ -19,14 +19,22 @@ fn giving(variable: &str) -> Value {
 
 fn instance(name: &str, source: &str) -> Entity {
     let mut entity = Entity::new(id(name), name);
-    entity.prefab = Some(Arc::new(Instance { source: path(source), overrides: Vec::new() }));
+    entity.prefab = Some(Arc::new(Instance {
+        source: path(source),
+        overrides: Vec::new(),
+    }));
     entity
 }
 
 fn with_a_chest() -> Editor {
     let mut making = Making::new(SceneKind::Flat);
-    making.prefab("Chest", json!({ "Rules": { "rules": [giving("gold"), giving("gems")] } }));
-    making.document.apply(&mut Patch::put(&path(LEVEL), instance("Box", CHEST)));
+    making.prefab(
+        "Chest",
+        json!({ "Rules": { "rules": [giving("gold"), giving("gems")] } }),
+    );
+    making
+        .document
+        .apply(&mut Patch::put(&path(LEVEL), instance("Box", CHEST)));
     Editor::new(making.document, ViewState::default(), IdSource::seeded(3))
 }
 
@@ -45,7 +53,11 @@ fn edit_rules(editor: &mut Editor, scene: &str, edit: impl Fn(&mut Vec<Value>)) 
 
 fn gifts(editor: &Editor) -> Vec<String> {
     let rules = &editor.entity("Box").get::<Rules>().unwrap().rules;
-    rules.iter().flat_map(|rule| &rule.then).map(|action| format!("{} {}", action.amount, action.variable)).collect()
+    rules
+        .iter()
+        .flat_map(|rule| &rule.then)
+        .map(|action| format!("{} {}", action.amount, action.variable))
+        .collect()
 }
 
 #[test]
@@ -69,7 +81,10 @@ fn one_changed_value_is_the_only_override_and_the_rest_still_follows_the_prefab(
     editor.select([editor.id("Box")]);
     editor.apply_overrides(Overrides::All);
     assert_eq!(
-        (gifts(&editor)[2].as_str(), editor.overrides(editor.entity("Box"), Overrides::All)),
+        (
+            gifts(&editor)[2].as_str(),
+            editor.overrides(editor.entity("Box"), Overrides::All)
+        ),
         ("9 rubies", vec![])
     );
 }
@@ -97,7 +112,9 @@ fn an_instance_shows_the_rules_that_it_was_given_whatever_is_added_removed_or_mo
                     wanted[from] = format!("1 v{step}");
                 }
                 _ => {
-                    edit_rules(&mut editor, LEVEL, |rules| rules.insert(to, giving(&format!("new{step}"))));
+                    edit_rules(&mut editor, LEVEL, |rules| {
+                        rules.insert(to, giving(&format!("new{step}")))
+                    });
                     wanted.insert(to, format!("1 new{step}"));
                 }
             }
@@ -129,7 +146,10 @@ fn add_prefab(document: &mut Document, name: &str, parts: impl Iterator<Item = E
     for part in parts {
         scene.push(None, part);
     }
-    document.apply(&mut Patch::put_asset(&path(&format!("{name}.scene.json")), Asset::Scene(Arc::new(scene))));
+    document.apply(&mut Patch::put_asset(
+        &path(&format!("{name}.scene.json")),
+        Asset::Scene(Arc::new(scene)),
+    ));
 }
 
 fn instances(count: usize, source: &str) -> impl Iterator<Item = Entity> {
@@ -142,14 +162,25 @@ fn a_prefab_that_contains_itself_or_too_many_parts_stops_an_export_and_is_not_ex
     add_prefab(&mut circle, "house", instances(1, "house"));
     add_prefab(&mut circle, "level", instances(1, "house"));
     let mut huge = Document::new("Game");
-    add_prefab(&mut huge, "wall", (0..100).map(|index| Entity::new(Id::of(&index.to_string()), "Brick")));
+    add_prefab(
+        &mut huge,
+        "wall",
+        (0..100).map(|index| Entity::new(Id::of(&index.to_string()), "Brick")),
+    );
     add_prefab(&mut huge, "house", instances(100, "wall"));
     add_prefab(&mut huge, "level", instances(1000, "house"));
-    for (document, cause) in [(circle, "house.scene.json contains itself"), (huge, "10101000 entities")] {
+    for (document, cause) in [
+        (circle, "house.scene.json contains itself"),
+        (huge, "10101000 entities"),
+    ] {
         let folder = tempfile::tempdir().unwrap();
         Store::create(&folder.path().join("game"), &document).unwrap();
         let exported = backlot(folder.path(), &["export", "game", "--target", "pack", "--out", "out"]);
-        assert!(exported.status == 1 && exported.errors.contains(cause), "{}", exported.errors);
+        assert!(
+            exported.status == 1 && exported.errors.contains(cause),
+            "{}",
+            exported.errors
+        );
         let world = backlot_sim::World::new(&document, &path("level.scene.json")).unwrap();
         assert!(world.scene().entities().len() <= 1000);
     }

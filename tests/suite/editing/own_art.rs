@@ -19,11 +19,19 @@ fn save_sheet(file: &Path, [columns, rows]: [u32; 2], [width, height]: [u32; 2])
     std::fs::create_dir_all(file.parent().unwrap()).unwrap();
     let shade = file.to_string_lossy().bytes().fold(0u8, u8::wrapping_add);
     let pixel = |x: u32, y: u32| Rgba([(x / width * 50) as u8, (y / height * 40) as u8, shade, 255]);
-    RgbaImage::from_fn(columns * width, rows * height, pixel).save(file).unwrap();
+    RgbaImage::from_fn(columns * width, rows * height, pixel)
+        .save(file)
+        .unwrap();
 }
 
 fn sprite(game: &Game) -> Sprite {
-    game.world().scene().find("Character").unwrap().get::<Sprite>().unwrap().clone()
+    game.world()
+        .scene()
+        .find("Character")
+        .unwrap()
+        .get::<Sprite>()
+        .unwrap()
+        .clone()
 }
 
 fn import_into_empty_project(folder: &Path) -> Driver {
@@ -47,12 +55,18 @@ fn large_tiles_and_separate_frames_make_a_platformer() {
     app.click("New tile set…");
     app.key(Key::Enter);
     let settings = app.editor().document().settings();
-    assert_eq!((settings.metre, settings.gravity, settings.pixel_art), (128.0, 7200.0, false));
+    assert_eq!(
+        (settings.metre, settings.gravity, settings.pixel_art),
+        (128.0, 7200.0, false)
+    );
 
     app.drag_in_scene(cell(2, 8) * 8.0, cell(17, 8) * 8.0);
     app.menu("Add", "Add character");
     app.click("Make the painted tiles solid");
-    app.drag(app.rect("ann_walk2 (image)").center(), app.at(app.editor().position("Character")));
+    app.drag(
+        app.rect("ann_walk2 (image)").center(),
+        app.at(app.editor().position("Character")),
+    );
     let character = app.editor().entity("Character");
     let poses = character.get::<Poses>().unwrap();
     assert_eq!((poses.idle, poses.jump, poses.run), (uvec2(0, 0), 1, uvec2(2, 4)));
@@ -66,7 +80,10 @@ fn large_tiles_and_separate_frames_make_a_platformer() {
     let start = game.run(&[], 60).position(id).unwrap();
     assert!((start.y + 64.0 - 8.0 * 128.0).abs() < 2.0, "{start}");
     let way = (game.run(&["right", "jump"], 21).position(id).unwrap() - start) / 128.0;
-    assert!((way.x - 2.2).abs() < 0.2 && (way.y + 3.5).abs() < 0.1 && sprite(&game).frame == 1, "{way}");
+    assert!(
+        (way.x - 2.2).abs() < 0.2 && (way.y + 3.5).abs() < 0.1 && sprite(&game).frame == 1,
+        "{way}"
+    );
     (0..5).for_each(|_| app.ctrl(Key::Z));
     assert!(*app.editor().document() == before);
 }
@@ -74,10 +91,15 @@ fn large_tiles_and_separate_frames_make_a_platformer() {
 #[test]
 fn a_sheet_of_four_columns_walks_four_ways() {
     let pack = tempfile::tempdir().unwrap();
-    ["1", "2"].iter().for_each(|name| save_sheet(&pack.path().join(format!("{name}.png")), [4, 7], [16, 16]));
+    ["1", "2"]
+        .iter()
+        .for_each(|name| save_sheet(&pack.path().join(format!("{name}.png")), [4, 7], [16, 16]));
     let mut app = import_into_empty_project(pack.path());
     app.command("Add top-down character");
-    app.drag(app.rect("2 (image)").center(), app.at(app.editor().position("Character")));
+    app.drag(
+        app.rect("2 (image)").center(),
+        app.at(app.editor().position("Character")),
+    );
     let mut game = begin(app.editor());
     for (column, way) in (0..).zip(["down", "up", "left", "right"]) {
         let frames = std::collections::BTreeSet::from_iter((0..40).map(|_| sprite(game.run(&[way], 1)).frame));
@@ -93,12 +115,14 @@ fn painted_art_is_blended_and_pixel_art_is_not() {
     let mut png = std::io::Cursor::new(Vec::new());
     stripes.write_to(&mut png, image::ImageFormat::Png).unwrap();
     let image = backlot_document::Asset::Image(backlot_document::Image::new(png.into_inner(), Default::default()));
-    making.document.apply(&mut backlot_document::Patch::put_asset(&path("stripes.png"), image));
+    making
+        .document
+        .apply(&mut backlot_document::Patch::put_asset(&path("stripes.png"), image));
     making.at("Stripes", [0.0; 2], json!({ "Sprite": { "image": "stripes.png" } }));
     making.at("Camera", [0.0; 2], json!({ "Camera": { "height": 64 } }));
     let red = |making: &Making| with_frame(&making.game(), [32, 32], capture).get_pixel(16, 16)[0];
     assert_eq!(red(&making), 255);
-    assert!(red(making.settings(|own| own.pixel_art = false)).abs_diff(128) < 3);
+    assert!(red(making.settings(|settings| settings.pixel_art = false)).abs_diff(128) < 3);
 }
 
 #[test]
@@ -118,7 +142,11 @@ fn a_dropped_figure_becomes_a_walkers_body_and_plays_its_clips_and_a_model_a_goa
     let mut game = begin(&editor);
     let posture = |game: &Game| game.states_of(editor.id("Body"))[0][0].0;
     assert_eq!(
-        [posture(game.run(&[], 20)), posture(game.run(&["up"], 20)), posture(game.run(&["jump"], 9))],
+        [
+            posture(game.run(&[], 20)),
+            posture(game.run(&["up"], 20)),
+            posture(game.run(&["jump"], 9))
+        ],
         [0, 2, 5]
     );
     assert!(!game.is_on("won"));
@@ -127,7 +155,10 @@ fn a_dropped_figure_becomes_a_walkers_body_and_plays_its_clips_and_a_model_a_goa
     editor.add(Preset::Goal);
     let barrel = path("models/barrel.glb");
     drop(&mut editor, &barrel, "Goal", 0.2);
-    let (goal, reach) = (editor.entity("Goal"), editor.entity("Goal").get::<Collider3d>().unwrap());
+    let (goal, reach) = (
+        editor.entity("Goal"),
+        editor.entity("Goal").get::<Collider3d>().unwrap(),
+    );
     assert!(goal.get::<Mesh>().unwrap().model == Some(barrel) && reach.sensor && reach.size.y > 0.5);
 }
 
@@ -150,7 +181,11 @@ fn a_jump_sounds_as_it_leaves_the_ground_and_not_for_a_press_in_the_air() {
 fn from_above_an_enemy_keeps_to_its_beat_and_faces_its_way_and_a_pickup_takes_a_dropped_sound() {
     let pack = tempfile::tempdir().unwrap();
     save_sheet(&pack.path().join("foe.png"), [4, 7], [16, 16]);
-    std::fs::write(pack.path().join("ding.wav"), crate::gameplay::sounds::wav(&[(440.0, 0.1)])).unwrap();
+    std::fs::write(
+        pack.path().join("ding.wav"),
+        crate::gameplay::sounds::wav(&[(440.0, 0.1)]),
+    )
+    .unwrap();
     let mut app = import_into_empty_project(pack.path());
     for (command, name, asset) in [
         ("Add top-down character", "Character", "foe (image)"),
@@ -160,10 +195,22 @@ fn from_above_an_enemy_keeps_to_its_beat_and_faces_its_way_and_a_pickup_takes_a_
         app.command(command);
         app.drag(app.rect(asset).center(), app.at(app.editor().position(name)));
     }
-    assert_eq!(app.editor().entity("Pickup").field("Pickup", "sound").unwrap(), "sounds/ding.wav");
+    assert_eq!(
+        app.editor().entity("Pickup").field("Pickup", "sound").unwrap(),
+        "sounds/ding.wav"
+    );
     let (mut game, start) = (begin(app.editor()), app.editor().position("Enemy").x / 16.0);
-    let mut column =
-        |ticks| game.run(&[], ticks).world().scene().find("Enemy").unwrap().get::<Sprite>().unwrap().frame % 4;
+    let mut column = |ticks| {
+        game.run(&[], ticks)
+            .world()
+            .scene()
+            .find("Enemy")
+            .unwrap()
+            .get::<Sprite>()
+            .unwrap()
+            .frame
+            % 4
+    };
     assert_eq!([column(60), column(120)], [3, 2]);
     assert!((game.run(&[], 600).metres("Enemy")[0] - start).abs() <= 4.0);
 }

@@ -6,7 +6,10 @@ use backlot_model::{Action, Editor, Pointer, Stamp, Tool};
 use glam::ivec2;
 
 fn hold(editor: &mut Editor, columns: &[u32]) {
-    editor.take_stamp(Stamp::of(&tile_set(), (0..).zip(columns).map(|(x, column)| (ivec2(x, 0), tile(*column, 2)))));
+    editor.take_stamp(Stamp::of(
+        &tile_set(),
+        (0..).zip(columns).map(|(x, column)| (ivec2(x, 0), tile(*column, 2))),
+    ));
 }
 
 fn draw(editor: &mut Editor, tool: Tool, from: (i32, i32), to: (i32, i32)) {
@@ -19,11 +22,22 @@ fn a_fast_stroke_leaves_no_gaps_and_is_one_step() {
     let mut editor = blank_layer();
     let steps = editor.steps().0;
     draw(&mut editor, Tool::Brush, (0, 0), (5, 0));
-    editor.stroke(Pointer { shift: true, ..Pointer::at(cell(5, 2)) }, cell(5, 2), false);
+    editor.stroke(
+        Pointer {
+            shift: true,
+            ..Pointer::at(cell(5, 2))
+        },
+        cell(5, 2),
+        false,
+    );
     draw(&mut editor, Tool::Eraser, (1, 0), (2, 0));
     assert_eq!(editor.map(6, 3), ["4..444", ".....4", ".....4"]);
     draw(&mut editor, Tool::Eraser, (1, 0), (2, 0));
-    assert_eq!(editor.steps().0, steps + 3, "a stroke that changes nothing is not recorded");
+    assert_eq!(
+        editor.steps().0,
+        steps + 3,
+        "a stroke that changes nothing is not recorded"
+    );
 }
 
 #[test]
@@ -34,7 +48,16 @@ fn shapes_repeat_the_stamp() {
     hold(&mut editor, &[3]);
     draw(&mut editor, Tool::Ellipse, (6, 0), (10, 4));
     draw(&mut editor, Tool::Line, (0, 2), (2, 4));
-    assert_eq!(editor.map(11, 5), ["12121..333.", "12121.33333", "3.....33333", ".3....33333", "..3....333."]);
+    assert_eq!(
+        editor.map(11, 5),
+        [
+            "12121..333.",
+            "12121.33333",
+            "3.....33333",
+            ".3....33333",
+            "..3....333."
+        ]
+    );
 }
 
 #[test]
@@ -47,9 +70,14 @@ fn fill_stays_inside_walls_and_inside_the_view() {
     draw(&mut editor, Tool::Fill, (2, 1), (2, 1));
     assert_eq!(editor.map(6, 4), ["44444.", "46664.", "46444.", "44444."]);
     draw(&mut editor, Tool::Fill, (8, 8), (8, 8));
-    let (filled, seen) =
-        (editor.tile_layer().unwrap().tiles.bounds().unwrap().size().as_vec2() * 16.0, editor.seen().size());
-    assert!(filled.cmpge(seen).all() && filled.cmple(seen + 32.0).all(), "{filled} {seen}");
+    let (filled, seen) = (
+        editor.tile_layer().unwrap().tiles.bounds().unwrap().size().as_vec2() * 16.0,
+        editor.seen().size(),
+    );
+    assert!(
+        filled.cmpge(seen).all() && filled.cmple(seen + 32.0).all(),
+        "{filled} {seen}"
+    );
 }
 
 #[test]
@@ -65,7 +93,10 @@ fn the_right_button_captures_a_stamp_and_the_preview_shows_it() {
     editor.click(cell(1, 2));
     assert_eq!(editor.map(3, 3), ["123", "...", "23."]);
     draw(&mut editor, Tool::Picker, (0, 0), (0, 0));
-    assert_eq!((editor.tool(), editor.brush.stamp().cells().next().unwrap().1.tile()), (Tool::Brush, tile(1, 2)));
+    assert_eq!(
+        (editor.tool(), editor.brush.stamp().cells().next().unwrap().1.tile()),
+        (Tool::Brush, tile(1, 2))
+    );
 }
 
 #[test]
@@ -77,8 +108,13 @@ fn a_stamp_turns_and_flips_with_its_tiles() {
     editor.click(cell(0, 1));
     assert_eq!(editor.map(1, 3), ["1", "2", "3"]);
     // Tiled's flags for a quarter turn clockwise.
-    assert_eq!(editor.tile_layer().unwrap().tiles.get(ivec2(0, 0)).flips(), Flips::from_bits(0xa000_0000));
-    [Action::TurnRight, Action::FlipX, Action::FlipY].into_iter().for_each(|action| editor.perform(action));
+    assert_eq!(
+        editor.tile_layer().unwrap().tiles.get(ivec2(0, 0)).flips(),
+        Flips::from_bits(0xa000_0000)
+    );
+    [Action::TurnRight, Action::FlipX, Action::FlipY]
+        .into_iter()
+        .for_each(|action| editor.perform(action));
     assert_eq!(*editor.brush.stamp(), original);
 }
 
@@ -123,7 +159,11 @@ fn a_random_brush_goes_by_the_weights() {
     editor.perform(Action::RandomBrush);
     draw(&mut editor, Tool::Rectangle, (0, 0), (39, 39));
     let count = |digit| editor.map(40, 40).concat().matches(digit).count();
-    assert!((1130..1270).contains(&count('1')) && count('1') + count('2') == 1600, "{}", count('1'));
+    assert!(
+        (1130..1270).contains(&count('1')) && count('1') + count('2') == 1600,
+        "{}",
+        count('1')
+    );
 }
 
 #[test]

@@ -56,7 +56,10 @@ fn any_tick_is_reached_again_within_the_budget() {
         assert!(*runner.reach().start() <= 400, "a minute is kept");
         for tick in [3999, 400, 401, 2222, 4000, 555, 554] {
             runner.seek(tick);
-            assert_eq!((runner.game().ticks(), runner.game().hash()), (tick, hashes[tick as usize]));
+            assert_eq!(
+                (runner.game().ticks(), runner.game().hash()),
+                (tick, hashes[tick as usize])
+            );
         }
     }
 }
@@ -75,7 +78,10 @@ fn a_higher_jump_clears_the_gap_in_the_trail_and_is_kept() {
     (0..90).for_each(|_| editor.perform(Action::Step));
     assert_eq!(editor.position("Character"), foreseen.truncate());
 
-    editor.drag(editor.position("Character"), editor.position("Character") - vec2(32.0, 32.0));
+    editor.drag(
+        editor.position("Character"),
+        editor.position("Character") - vec2(32.0, 32.0),
+    );
     editor.perform(Action::Stop);
     let offered = Vec::from_iter(
         editor
@@ -85,10 +91,19 @@ fn a_higher_jump_clears_the_gap_in_the_trail_and_is_kept() {
             .iter()
             .map(|tweak| (tweak.what.split(':').next().unwrap().to_owned(), tweak.wanted)),
     );
-    assert_eq!(offered, [("Platformer › Jump height".into(), true), ("Transform › Position".into(), false)]);
+    assert_eq!(
+        offered,
+        [
+            ("Platformer › Jump height".into(), true),
+            ("Transform › Position".into(), false)
+        ]
+    );
     editor.keep_tweaks();
     assert_eq!(
-        (editor.entity("Character").get::<Platformer>().unwrap().jump_height, editor.position("Character")),
+        (
+            editor.entity("Character").get::<Platformer>().unwrap().jump_height,
+            editor.position("Character")
+        ),
         (110.0, cell(2, 9))
     );
     editor.perform(Action::Undo);
@@ -122,14 +137,23 @@ fn resuming_in_the_past_replaces_the_input_and_brings_later_changes_back() {
     assert_eq!(editor.entity("Character").get::<Platformer>().unwrap().speed, 110.0);
     editor.perform(Action::Pause);
     hold(&mut editor, &["KeyA"], 10);
-    assert_eq!((*runner(&mut editor).reach().end(), runner(&mut editor).recording().ticks()), (20, 20));
+    assert_eq!(
+        (
+            *runner(&mut editor).reach().end(),
+            runner(&mut editor).recording().ticks()
+        ),
+        (20, 20)
+    );
     assert_eq!(editor.entity("Character").get::<Platformer>().unwrap().speed, 60.0);
 }
 
 #[test]
 fn slow_motion_settings_and_tiles_change_the_running_game() {
     let mut editor = missed_jump();
-    editor.preview_settings(backlot_document::Settings { gravity: 300.0, ..editor.document().settings().clone() });
+    editor.preview_settings(backlot_document::Settings {
+        gravity: 300.0,
+        ..editor.document().settings().clone()
+    });
     editor.commit("Gravity");
     assert!(clears(&mut editor) && editor.document().settings().gravity == 300.0);
     editor.perform(Action::Undo);
@@ -159,11 +183,18 @@ fn what_the_game_did_is_not_kept_with_a_change() {
     editor.select([editor.id("Crates")]);
     editor.perform(Action::Delete);
     editor.perform(Action::Stop);
-    assert_eq!(Vec::from_iter(editor.tweaks().unwrap().list.iter().map(|tweak| &*tweak.subject)), ["Crates", "Hero"]);
+    assert_eq!(
+        Vec::from_iter(editor.tweaks().unwrap().list.iter().map(|tweak| &*tweak.subject)),
+        ["Crates", "Hero"]
+    );
     editor.keep_tweaks();
     let (hero, scene) = (editor.entity("Hero"), editor.scene().unwrap());
     assert_eq!(
-        (hero.get::<Sprite>().unwrap().frame, hero.get::<Sprite>().unwrap().tint.0, editor.position("Hero")),
+        (
+            hero.get::<Sprite>().unwrap().frame,
+            hero.get::<Sprite>().unwrap().tint.0,
+            editor.position("Hero")
+        ),
         (0, [255, 0, 0, 255], vec2(72.0, 184.0))
     );
     assert!(scene.find("Coin").is_some() && scene.find("Crate 2").is_none());
@@ -181,7 +212,11 @@ fn prefabs_are_placed_and_overridden_in_a_game_that_began_at_the_cursor() {
     editor.perform(Action::Pause);
     editor.select([editor.id("Post")]);
     editor.set("Block", "tint", json!("#00ff00"));
-    editor.drop_asset(&path("prefabs/tower.scene.json"), 0, Pointer::at(editor.viewport * vec2(0.5, 0.9)));
+    editor.drop_asset(
+        &path("prefabs/tower.scene.json"),
+        0,
+        Pointer::at(editor.viewport * vec2(0.5, 0.9)),
+    );
     let count = editor.scene().unwrap().entities().len();
     editor.open_scene(&path("prefabs/tower.scene.json"));
     assert!(editor.take_notice().is_some() && !editor.can(Action::NewScene));
@@ -190,7 +225,7 @@ fn prefabs_are_placed_and_overridden_in_a_game_that_began_at_the_cursor() {
     editor.keep_tweaks();
     assert_eq!(editor.scene().unwrap().entities().len(), count);
     assert_eq!(
-        [editor.entity("Target"), editor.entity("Tower")].map(|own| own.prefab.as_ref().unwrap().overrides.len()),
+        [editor.entity("Target"), editor.entity("Tower")].map(|entity| entity.prefab.as_ref().unwrap().overrides.len()),
         [1, 0]
     );
 }

@@ -20,12 +20,20 @@ fn torches() -> Editor {
     editor.perform(Action::AddPointLight);
     editor.select([editor.id("Torch"), editor.id("Point light")]);
     editor.perform(Action::MakePrefab);
-    [0.0, 3.0].into_iter().for_each(|x| editor.drop_at(TORCH, [x, 0.0, 0.0]));
+    [0.0, 3.0]
+        .into_iter()
+        .for_each(|x| editor.drop_at(TORCH, [x, 0.0, 0.0]));
     editor
 }
 
 fn light_of(editor: &Editor, instance: &str) -> Id {
-    editor.scene().unwrap().branch(editor.id(instance)).find(|part| part.has::<Light>()).unwrap().id
+    editor
+        .scene()
+        .unwrap()
+        .branch(editor.id(instance))
+        .find(|part| part.has::<Light>())
+        .unwrap()
+        .id
 }
 
 fn ranges(editor: &Editor) -> Vec<f32> {
@@ -65,7 +73,10 @@ fn making_one_leaves_everything_where_it_was_in_one_step() {
         "four from the start, and the instance"
     );
     assert_near(editor.place("Barrel"), [-3.0, 0.0, 2.0]);
-    assert_near(editor.world().unwrap().space().bounds().unwrap().max, bounds.unwrap().max.into());
+    assert_near(
+        editor.world().unwrap().space().bounds().unwrap().max,
+        bounds.unwrap().max.into(),
+    );
     editor.perform(Action::Undo);
     assert_eq!(*editor.document(), before);
 }
@@ -80,10 +91,19 @@ fn instances_follow_their_source_but_for_what_they_override() {
     });
     assert_eq!(ranges(&editor), [20.0, 3.0, 20.0]);
     let light = editor.scene().unwrap().get(light_of(&editor, "Torch 2")).unwrap();
-    assert_eq!((light.get::<Light>().unwrap().intensity, editor.overrides(light, Overrides::All).len()), (7.0, 1));
+    assert_eq!(
+        (
+            light.get::<Light>().unwrap().intensity,
+            editor.overrides(light, Overrides::All).len()
+        ),
+        (7.0, 1)
+    );
 
     let reopened = Document::from_files(&editor.document().to_files()).unwrap();
-    assert_eq!(World::new(&reopened, &path(LEVEL)).unwrap().scene(), editor.scene().unwrap());
+    assert_eq!(
+        World::new(&reopened, &path(LEVEL)).unwrap().scene(),
+        editor.scene().unwrap()
+    );
 }
 
 #[test]
@@ -92,11 +112,20 @@ fn revert_and_apply_work_on_one_field_or_on_all() {
     set_range(&mut editor, "Torch 2", 3.0);
     editor.set("Light", "intensity", json!(9));
     editor.revert_overrides(Overrides::Field("Light", "intensity"));
-    assert_eq!(editor.sole_selected().unwrap().get::<Light>().unwrap(), &Light { range: 3.0, ..Light::default() });
+    assert_eq!(
+        editor.sole_selected().unwrap().get::<Light>().unwrap(),
+        &Light {
+            range: 3.0,
+            ..Light::default()
+        }
+    );
 
     editor.select([editor.id("Torch 2")]);
     editor.perform(Action::ApplyOverrides);
-    assert_eq!((ranges(&editor), editor.can(Action::RevertOverrides)), (vec![3.0; 3], false));
+    assert_eq!(
+        (ranges(&editor), editor.can(Action::RevertOverrides)),
+        (vec![3.0; 3], false)
+    );
     editor.perform(Action::Undo);
     assert_eq!(ranges(&editor), [8.0, 3.0, 8.0]);
     editor.perform(Action::RevertOverrides);
@@ -123,7 +152,10 @@ fn an_override_whose_target_has_gone_is_kept_and_reported() {
     editor.perform(Action::StepLeft);
     let problems = check(editor.document());
     assert!(
-        problems.len() == 1 && problems[0].to_string().contains("Torch 2 › Prefab: what the override of Light range"),
+        problems.len() == 1
+            && problems[0]
+                .to_string()
+                .contains("Torch 2 › Prefab: what the override of Light range"),
         "{problems:?}"
     );
     in_source(&mut editor, |editor| editor.add_component("Light"));
@@ -163,14 +195,20 @@ fn nested_instances_follow_too_and_unpacking_opens_one_level() {
     editor.perform(Action::Unpack);
     assert_eq!(ranges(&editor), [4.0, 3.0, 20.0]);
     assert_eq!(
-        [editor.prefab_of(editor.entity("Group")), editor.prefab_of(editor.entity("Torch"))],
+        [
+            editor.prefab_of(editor.entity("Group")),
+            editor.prefab_of(editor.entity("Torch"))
+        ],
         [None, Some(&path(TORCH))]
     );
 
     editor.select([editor.id("Torch 3")]);
     editor.perform(Action::Unpack);
     in_source(&mut editor, |editor| editor.set("Light", "range", json!(1)));
-    assert_eq!((ranges(&editor), check(editor.document())), (vec![4.0, 3.0, 20.0], vec![]));
+    assert_eq!(
+        (ranges(&editor), check(editor.document())),
+        (vec![4.0, 3.0, 20.0], vec![])
+    );
 }
 
 #[test]
@@ -203,17 +241,30 @@ fn a_circle_of_prefabs_that_a_merge_left_is_a_problem_and_no_hang() {
     assert_eq!(World::named(&document, None).unwrap().scene().entities().len(), 1);
     assert!(
         check(&document).len() == 2
-            && check(&document).iter().all(|problem| problem.message.contains("contains itself"))
+            && check(&document)
+                .iter()
+                .all(|problem| problem.message.contains("contains itself"))
     );
 }
 
 #[test]
 fn renames_reach_sources_and_overrides_and_the_pack_keeps_what_only_an_override_uses() {
     let mut editor = torches();
-    let mesh = editor.scene().unwrap().children(Some(editor.id("Torch 2"))).next().unwrap().id;
+    let mesh = editor
+        .scene()
+        .unwrap()
+        .children(Some(editor.id("Torch 2")))
+        .next()
+        .unwrap()
+        .id;
     editor.select([mesh]);
     editor.set("Mesh", "model", json!("models/rock.glb"));
-    for old in [TORCH, "models/rock.glb", "materials/painted.material.json", "images/wall.png"] {
+    for old in [
+        TORCH,
+        "models/rock.glb",
+        "materials/painted.material.json",
+        "images/wall.png",
+    ] {
         editor.rename_asset(&path(old), "Other").unwrap();
     }
     assert_eq!((check(editor.document()), ranges(&editor).len()), (vec![], 3));
@@ -228,7 +279,11 @@ fn renames_reach_sources_and_overrides_and_the_pack_keeps_what_only_an_override_
 fn a_click_takes_the_instance_and_a_double_click_its_part() {
     let mut editor = torches();
     editor.select([]);
-    let at = editor.on(editor.scene().unwrap().matrix3d(Some(light_of(&editor, "Torch 2"))).translation);
+    let at = editor.on(editor
+        .scene()
+        .unwrap()
+        .matrix3d(Some(light_of(&editor, "Torch 2")))
+        .translation);
     editor.click(at);
     assert_eq!(editor.names(), ["Torch 2"]);
     editor.select_part(at);
@@ -253,10 +308,16 @@ fn in_2d_a_character_and_coins_made_into_prefabs_still_win_the_game() {
     let replay = std::fs::read(sample_folder().join("replays/win.json")).unwrap();
     let play = |document: &Document| {
         let mut game = Game::new(World::named(document, None).unwrap());
-        backlot_sim::Replay::parse("win", &replay, document).unwrap().into_inputs().for_each(|input| game.step(&input));
+        backlot_sim::Replay::parse("win", &replay, document)
+            .unwrap()
+            .into_inputs()
+            .for_each(|input| game.step(&input));
         game.variables().clone()
     };
-    assert_eq!((play(editor.document()), check(editor.document())), (play(&sample()), vec![]));
+    assert_eq!(
+        (play(editor.document()), check(editor.document())),
+        (play(&sample()), vec![])
+    );
 
     editor.drop_asset(&path("prefabs/hero.scene.json"), 0, Pointer::at(vec2(65.0, 30.0)));
     editor.set("Collider", "one_way", json!(true));
@@ -277,7 +338,14 @@ fn references_into_out_of_and_within_a_prefab_hold() {
     let mut editor = editor();
     editor.add(Preset::Empty);
     let (target, camera) = (editor.id("Empty"), editor.world().unwrap().camera().unwrap());
-    let within = editor.scene().unwrap().get(camera).unwrap().get::<Camera>().unwrap().stay_within;
+    let within = editor
+        .scene()
+        .unwrap()
+        .get(camera)
+        .unwrap()
+        .get::<Camera>()
+        .unwrap()
+        .stay_within;
     editor.select([camera]);
     editor.set("Camera", "follow", json!(target));
     editor.add(Preset::Camera);
@@ -288,9 +356,17 @@ fn references_into_out_of_and_within_a_prefab_hold() {
     editor.perform(Action::Duplicate);
 
     let scene = editor.scene().unwrap();
-    for inner in scene.entities().filter(|entity| entity.part.is_some() && entity.has::<Camera>()) {
-        let Camera { follow, stay_within, .. } = inner.get().unwrap();
-        assert_eq!((scene.get(follow.unwrap()).unwrap().parent, *stay_within), (inner.parent, within));
+    for inner in scene
+        .entities()
+        .filter(|entity| entity.part.is_some() && entity.has::<Camera>())
+    {
+        let Camera {
+            follow, stay_within, ..
+        } = inner.get().unwrap();
+        assert_eq!(
+            (scene.get(follow.unwrap()).unwrap().parent, *stay_within),
+            (inner.parent, within)
+        );
     }
     let followed = editor.entity("Outside").get::<Camera>().unwrap().follow.unwrap();
     assert!(within.is_some() && scene.get(followed).unwrap().part.is_some() && check(editor.document()).is_empty());

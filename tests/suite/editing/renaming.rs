@@ -29,11 +29,17 @@ fn course_of(document: &Document, sample: &str) -> Vec<(Value, Vec<String>, BTre
     let (last, mut course) = (replay.ticks() - 1, Vec::new());
     for (tick, turn) in (0..).zip(replay.into_turns()) {
         game.take_turn(&turn);
-        assert!(game.notes().iter().all(|note| !note.is_error), "{sample}: {:?}", game.notes());
+        assert!(
+            game.notes().iter().all(|note| !note.is_error),
+            "{sample}: {:?}",
+            game.notes()
+        );
         if tick % 150 == 0 || tick == last {
             let picture = game.picture();
-            let places =
-                picture.scene().entities().map(|entity| (entity.id, picture.scene().own_place(entity).to_string()));
+            let places = picture
+                .scene()
+                .entities()
+                .map(|entity| (entity.id, picture.scene().own_place(entity).to_string()));
             course.push((json!(game.variables()), game.words(), places.collect()));
         }
     }
@@ -53,31 +59,50 @@ fn rename_everything(editor: &mut Editor) {
     for (index, component) in settings.components.iter().enumerate() {
         editor.rename_component(index, &fresh("Component"));
         for (at, field) in component.fields.iter().enumerate() {
-            editor.change_field(index, at, Some(CustomField { name: fresh("field"), ..field.clone() }));
+            editor.change_field(
+                index,
+                at,
+                Some(CustomField {
+                    name: fresh("field"),
+                    ..field.clone()
+                }),
+            );
         }
     }
     for scene in editor.document().paths(AssetKind::Scene).cloned().collect::<Vec<_>>() {
         editor.open_scene(&scene);
         // One of each kind is enough of the many that are called "Wall 1", "Wall 2" and so on.
         let kind = |name: &str| name.trim_end_matches(|letter: char| letter.is_numeric()).to_owned();
-        let ids: BTreeMap<_, _> =
-            editor.scene().unwrap().entities().map(|entity| (kind(&entity.name), entity.id)).collect();
+        let ids: BTreeMap<_, _> = editor
+            .scene()
+            .unwrap()
+            .entities()
+            .map(|entity| (kind(&entity.name), entity.id))
+            .collect();
         for id in ids.into_values() {
             editor.rename(&[id], &fresh("Entity"));
         }
     }
     for (path, asset) in editor.document().clone().assets() {
         // An agent chooses among its clips by the words in their names.
-        let name = if asset.kind() == AssetKind::Clip { fresh(asset.name(path)) } else { fresh("Asset") };
+        let name = if asset.kind() == AssetKind::Clip {
+            fresh(asset.name(path))
+        } else {
+            fresh("Asset")
+        };
         editor.rename_asset(path, &name).unwrap();
     }
 }
 
 fn plays_the_same_with_everything_renamed(sample: &str) {
-    let original = backlot_import::open_project(&repository().join("projects").join(sample)).unwrap().1;
+    let original = backlot_import::open_project(&repository().join("projects").join(sample))
+        .unwrap()
+        .1;
     let mut editor = editing(&original);
     rename_everything(&mut editor);
-    let renamed = Document::from_files(&editor.document().to_files()).inspect(backlot_import::read_models).unwrap();
+    let renamed = Document::from_files(&editor.document().to_files())
+        .inspect(backlot_import::read_models)
+        .unwrap();
     assert_eq!(check(&renamed), []);
     let (before, after) = (course_of(&original, sample), course_of(&renamed, sample));
     assert!([json!(true), json!(1)].contains(&after.last().unwrap().0["won"]));
@@ -105,27 +130,50 @@ samples!(platformer, village, flytrap, duel, courtyard, theatre);
 
 fn place_instance(making: &mut Making, name: &str, source: &str, overrides: Vec<Override>) {
     let mut entity = backlot_document::Entity::new(id(name), name);
-    entity.prefab = Some(Arc::new(Instance { source: path(source), overrides }));
-    making.document.apply(&mut Patch::put(&path("scenes/a.scene.json"), entity));
+    entity.prefab = Some(Arc::new(Instance {
+        source: path(source),
+        overrides,
+    }));
+    making
+        .document
+        .apply(&mut Patch::put(&path("scenes/a.scene.json"), entity));
 }
 
 #[test]
 fn overrides_actions_tracks_and_scripts_follow_a_component_its_field_and_an_option() {
     let mut making = Making::new(SceneKind::Flat);
-    let mood =
-        CustomField { options: vec!["calm".into(), "wild".into()], ..CustomField::new("mood", CustomKind::Choice) };
+    let mood = CustomField {
+        options: vec!["calm".into(), "wild".into()],
+        ..CustomField::new("mood", CustomKind::Choice)
+    };
     let fields = vec![CustomField::new("hp", CustomKind::Number), mood.clone()];
-    making.settings(|settings| settings.components.push(CustomComponent { name: "Stats".into(), fields }));
+    making.settings(|settings| {
+        settings.components.push(CustomComponent {
+            name: "Stats".into(),
+            fields,
+        })
+    });
     making.prefab("Slime", json!({ "Stats": { "hp": 1 } }));
-    place_instance(&mut making, "Boss", "scenes/Slime.scene.json", vec![Override::new(None, "Stats", "hp", 40)]);
+    place_instance(
+        &mut making,
+        "Boss",
+        "scenes/Slime.scene.json",
+        vec![Override::new(None, "Stats", "hp", 40)],
+    );
     let set_mood = json!({ "do": "set_field", "field": { "component": "Stats", "field": "mood", "value": "wild" } });
     let track = Track {
         width: 1,
         keys: vec![backlot_document::Key::new(0.0, glam::Vec4::X * 7.0)],
         ..Track::new("", "Stats", "hp")
     };
-    let clip = backlot_document::Animation { tracks: vec![Arc::new(track)], ..Default::default() };
-    making.document.apply(&mut Patch::put_asset(&path("clips/heal.clip.json"), Asset::Clip(Arc::new(clip))));
+    let clip = backlot_document::Animation {
+        tracks: vec![Arc::new(track)],
+        ..Default::default()
+    };
+    making.document.apply(&mut Patch::put_asset(
+        &path("clips/heal.clip.json"),
+        Asset::Clip(Arc::new(clip)),
+    ));
     let code = r#"fn on_tick() {
         // this.Stats.hp stays in a comment
         set("seen", `${find("Boss").Stats.hp} ${this.Stats.hp} ${this["Stats"].mood == "wild"} ${all_with("Stats").len()}`);
@@ -140,7 +188,14 @@ fn overrides_actions_tracks_and_scripts_follow_a_component_its_field_and_an_opti
     let mut editor = editing(&making.document);
     editor.rename_component(0, "Vital signs");
     editor.change_field(0, 0, Some(CustomField::new("health", CustomKind::Number)));
-    editor.change_field(0, 1, Some(CustomField { options: vec!["calm".into(), "furious".into()], ..mood }));
+    editor.change_field(
+        0,
+        1,
+        Some(CustomField {
+            options: vec!["calm".into(), "furious".into()],
+            ..mood
+        }),
+    );
     assert_eq!(check(editor.document()), []);
     assert_eq!(begin(&editor).run(&[], 3).value("seen"), "40.0 7.0 true 2");
     assert!(script(&editor, "scripts/look.rhai").contains(r#"// this.Stats.hp stays"#));
@@ -155,16 +210,29 @@ fn conditions_transitions_scripts_and_menus_follow_an_input_action() {
     let code = r#"fn on_pressed(which) { switch which { "use" | "fly" => set("heard", held("use")), _ => () } }
         fn on_released(action) { if action != "use" { return; } let other = "use"; set("let go", true); }"#;
     let on_click = json!({ "rules": [{ "when": "clicked", "do": [{ "do": "set_variable", "variable": "clicked" }] }] });
-    making.rule("Rule", on_use).file("scripts/keys.rhai", code).add("Keys", json!({ "scripts/keys.rhai": {} }));
-    making.scene("menu").add("Start", json!({ "Widget": {}, "Button": {}, "Rules": on_click }));
+    making
+        .rule("Rule", on_use)
+        .file("scripts/keys.rhai", code)
+        .add("Keys", json!({ "scripts/keys.rhai": {} }));
+    making
+        .scene("menu")
+        .add("Start", json!({ "Widget": {}, "Button": {}, "Rules": on_click }));
     let mut editor = editing(&making.document);
     editor.rename_action("use", "speed");
     assert!(editor.take_notice().unwrap().contains("choose another name"));
     editor.rename_action("use", "talk");
-    assert!(editor.take_notice().unwrap().contains("scripts/keys.rhai still has \"use\" in line 2"));
+    assert!(
+        editor
+            .take_notice()
+            .unwrap()
+            .contains("scripts/keys.rhai still has \"use\" in line 2")
+    );
     let mut game = begin(&editor);
     game.run(&[], 2).tap("talk");
-    assert_eq!(["held", "heard", "let go"].map(|name| game.value(name)), [json!(1), json!(true), json!(true)]);
+    assert_eq!(
+        ["held", "heard", "let go"].map(|name| game.value(name)),
+        [json!(1), json!(true), json!(true)]
+    );
     editor.open_scene(&path("scenes/menu.scene.json"));
     assert_eq!(begin(&editor).run(&[], 2).tap("talk").run(&[], 2).value("clicked"), 1);
 
@@ -173,7 +241,10 @@ fn conditions_transitions_scripts_and_menus_follow_an_input_action() {
     editor.preview_machine(|machine| machine.layers[0].transitions[0].when[0].parameter = "crouch".into());
     editor.commit("States");
     editor.rename_action("crouch", "duck");
-    assert_eq!(editor.machine().unwrap().1.layers[0].transitions[0].when[0].parameter, "duck");
+    assert_eq!(
+        editor.machine().unwrap().1.layers[0].transitions[0].when[0].parameter,
+        "duck"
+    );
     editor.rename_action("fire", "shoot");
     editor.add_component("Fire");
     assert_eq!(editor.entity("Hero").field("Fire", "action"), Some(json!("shoot")));
@@ -181,20 +252,31 @@ fn conditions_transitions_scripts_and_menus_follow_an_input_action() {
 
 fn with_names_in_texts() -> Making {
     let mut making = Making::new(SceneKind::Flat);
-    making.file("tables/lines.csv", "who,text\nsign,North\n").prefab("Spark", json!({}));
+    making
+        .file("tables/lines.csv", "who,text\nsign,North\n")
+        .prefab("Spark", json!({}));
     making.file(
         "scripts/go.rhai",
         "fn on_start() {\n spawn_at(\"Spark\", vec(0, 0));\n change_scene(\"b\", \"Gate\");\n}",
     );
-    making.add("Sign", json!({ "Widget": {}, "ScreenText": { "text": "To the {lines.sign.text}, {name}" } }));
-    making.prefab("Exit", json!({ "Collider": {}, "SceneExit": { "scene": "scenes/b.scene.json" } }));
+    making.add(
+        "Sign",
+        json!({ "Widget": {}, "ScreenText": { "text": "To the {lines.sign.text}, {name}" } }),
+    );
+    making.prefab(
+        "Exit",
+        json!({ "Collider": {}, "SceneExit": { "scene": "scenes/b.scene.json" } }),
+    );
     place_instance(
         &mut making,
         "Door",
         "scenes/Exit.scene.json",
         vec![Override::new(None, "SceneExit", "arrive_at", "Gate")],
     );
-    making.add("Gate", json!({ "Collider": {}, "SceneExit": { "scene": "scenes/a.scene.json", "arrive_at": "Gate" } }));
+    making.add(
+        "Gate",
+        json!({ "Collider": {}, "SceneExit": { "scene": "scenes/a.scene.json", "arrive_at": "Gate" } }),
+    );
     making.scene("b").add("Gate", json!({}));
     making
 }
@@ -208,7 +290,10 @@ fn texts_follow_a_table_scripts_a_prefab_and_exits_their_arrival_point() {
     editor.rename(&[id("Gate")], "Arch");
     editor.open_scene(&path("scenes/a.scene.json"));
     assert_eq!(check(editor.document()), []);
-    assert_eq!(editor.entity("Sign").get::<ScreenText>().unwrap().text, "To the {village-talk.sign.text}, {name}");
+    assert_eq!(
+        editor.entity("Sign").get::<ScreenText>().unwrap().text,
+        "To the {village-talk.sign.text}, {name}"
+    );
     assert!(
         script(&editor, "scripts/go.rhai")
             .contains("spawn_at(\"Ember \\\"hot\\\"\", vec(0, 0));\n change_scene(\"b\", \"Arch\")")
@@ -239,9 +324,13 @@ fn names_that_lead_to_nothing_are_problems() {
 /// Where the bones of a figure are, a moment into its first clip.
 fn pose(editor: &Editor, figure: Id) -> Vec<(Id, String)> {
     let world = editor.world().unwrap();
-    let clip: AssetPath =
-        editor.document().clips_of(world.scene().get(figure).unwrap().get::<Animator>().unwrap())[0].clone();
-    let places = backlot_sim::Rig::new(world, figure).unwrap().places(world, Some(&clip), 0.2);
+    let clip: AssetPath = editor
+        .document()
+        .clips_of(world.scene().get(figure).unwrap().get::<Animator>().unwrap())[0]
+        .clone();
+    let places = backlot_sim::Rig::new(world, figure)
+        .unwrap()
+        .places(world, Some(&clip), 0.2);
     places.into_iter().map(|(id, place)| (id, place.to_string())).collect()
 }
 
@@ -250,8 +339,15 @@ fn tracks_keep_their_entity_when_it_takes_a_sprites_name_or_its_clip_is_shared()
     let mut editor = editor();
     let hero = editor.id("Hero");
     editor.select([hero]);
-    let target =
-        editor.clip().unwrap().1.tracks.iter().map(|track| track.target.clone()).find(|name| !name.is_empty()).unwrap();
+    let target = editor
+        .clip()
+        .unwrap()
+        .1
+        .tracks
+        .iter()
+        .map(|track| track.target.clone())
+        .find(|name| !name.is_empty())
+        .unwrap();
     let bone = editor.scene().unwrap().cast(hero)[target.as_str()].id;
     let sprite = editor
         .scene()
@@ -263,15 +359,24 @@ fn tracks_keep_their_entity_when_it_takes_a_sprites_name_or_its_clip_is_shared()
         .clone();
     let before = pose(&editor, hero);
     editor.rename(&[bone], &sprite);
-    assert_eq!((pose(&editor, hero), check(editor.document())), (before.clone(), vec![]));
+    assert_eq!(
+        (pose(&editor, hero), check(editor.document())),
+        (before.clone(), vec![])
+    );
     editor.rename(&[bone], &target);
-    assert!(!editor.scene().unwrap().get(bone).unwrap().has::<TrackName>(), "its own name is enough again");
+    assert!(
+        !editor.scene().unwrap().get(bone).unwrap().has::<TrackName>(),
+        "its own name is enough again"
+    );
 
     editor.perform(Action::Duplicate);
     let twin = *editor.selection().first().unwrap();
     let twin_before = pose(&editor, twin);
     editor.rename(&[bone], "Spine");
-    assert_eq!((pose(&editor, hero), pose(&editor, twin), check(editor.document())), (before, twin_before, vec![]));
+    assert_eq!(
+        (pose(&editor, hero), pose(&editor, twin), check(editor.document())),
+        (before, twin_before, vec![])
+    );
 }
 
 #[test]
@@ -282,9 +387,19 @@ fn rules_follow_a_minds_state_and_animators_a_range() {
         making.add(name, json!({ "Collider": {}, "Agent": {}, "Mind": {}, "Rules": rules }));
     }
     let mut clip = backlot_document::Animation::clone(making.document.clip(&path("clips/lift.clip.json")).unwrap());
-    clip.ranges.push(backlot_document::Stretch { name: "up".into(), from: 0.0, to: 0.5 });
-    making.document.apply(&mut Patch::put_asset(&path("clips/lift.clip.json"), Asset::Clip(Arc::new(clip))));
-    making.add("Lift", json!({ "Animator": { "clip": "clips/lift.clip.json", "range": "up" } }));
+    clip.ranges.push(backlot_document::Stretch {
+        name: "up".into(),
+        from: 0.0,
+        to: 0.5,
+    });
+    making.document.apply(&mut Patch::put_asset(
+        &path("clips/lift.clip.json"),
+        Asset::Clip(Arc::new(clip)),
+    ));
+    making.add(
+        "Lift",
+        json!({ "Animator": { "clip": "clips/lift.clip.json", "range": "up" } }),
+    );
     let mut editor = editing(&making.document);
 
     editor.select([id("Guard")]);
@@ -305,9 +420,14 @@ fn rules_follow_a_minds_state_and_animators_a_range() {
 #[test]
 fn an_entity_keeps_its_value_when_a_scripts_field_is_renamed_in_the_code() {
     let mut making = Making::new(SceneKind::Flat);
-    making.file("scripts/fly.rhai", "let speed = 1.0;\n").add("Fly", json!({ "scripts/fly.rhai": { "speed": 9 } }));
+    making
+        .file("scripts/fly.rhai", "let speed = 1.0;\n")
+        .add("Fly", json!({ "scripts/fly.rhai": { "speed": 9 } }));
     let mut editor = editing(&making.document);
     editor.preview_text(&path("scripts/fly.rhai"), "let pace = 1.0;\n");
     editor.commit("Type");
-    assert_eq!(editor.entity("Fly").component("scripts/fly.rhai").unwrap().to_value(), json!({ "pace": 9 }));
+    assert_eq!(
+        editor.entity("Fly").component("scripts/fly.rhai").unwrap().to_value(),
+        json!({ "pace": 9 })
+    );
 }

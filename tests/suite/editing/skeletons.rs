@@ -14,7 +14,10 @@ use serde_json::json;
 /// A body at 200, 40 over two legs of two 32 px planks each, side by side. The bones have taken the sprites along.
 pub fn figure() -> Editor {
     let mut editor = level(&[[0, 10, 30, 10]]);
-    editor.set_eye(Eye { centre: vec2(200.0, 80.0), zoom: 4.0 });
+    editor.set_eye(Eye {
+        centre: vec2(200.0, 80.0),
+        zoom: 4.0,
+    });
     let parts = [
         ("Left thigh", 184.0, 72.0),
         ("Body", 200.0, 40.0),
@@ -49,8 +52,23 @@ fn tip(editor: &Editor, name: &str) -> Vec2 {
 #[test]
 fn drawn_bones_take_their_sprites_along_in_the_order_that_those_were_drawn() {
     let editor = figure();
-    let lineage = Vec::from_iter(editor.scene().unwrap().lineage(editor.id("Right shin")).map(|above| &*above.name));
-    assert_eq!(lineage, ["Right shin", "Right shin bone", "Right thigh bone", "Body bone", "Skeleton"]);
+    let lineage = Vec::from_iter(
+        editor
+            .scene()
+            .unwrap()
+            .lineage(editor.id("Right shin"))
+            .map(|above| &*above.name),
+    );
+    assert_eq!(
+        lineage,
+        [
+            "Right shin",
+            "Right shin bone",
+            "Right thigh bone",
+            "Body bone",
+            "Skeleton"
+        ]
+    );
     assert!(editor.position("Right shin").abs_diff_eq(vec2(216.0, 104.0), 1e-3));
     assert_eq!(
         ["Left thigh", "Body", "Left shin", "Right shin"].map(|name| editor
@@ -74,7 +92,15 @@ fn pulling_a_tip_bends_the_limb_keys_it_and_keeps_its_lengths() {
     );
     assert_close(tip(&editor, "Left thigh bone").distance(vec2(160.0, 96.0)), 32.0, 0.01);
     assert_eq!(
-        Vec::from_iter(editor.clip().unwrap().1.tracks.iter().map(|track| (&*track.field, track.keys.len()))),
+        Vec::from_iter(
+            editor
+                .clip()
+                .unwrap()
+                .1
+                .tracks
+                .iter()
+                .map(|track| (&*track.field, track.keys.len()))
+        ),
         [("rotation", 2); 2]
     );
 
@@ -86,15 +112,19 @@ fn pulling_a_tip_bends_the_limb_keys_it_and_keeps_its_lengths() {
     editor.perform(Action::MirrorPose);
     assert!(tip(&editor, "Left shin bone").distance(vec2(208.0, 96.0)) < 0.01);
     editor.drag(vec2(200.0, 36.0), vec2(220.0, 56.0));
-    assert!(tip(&editor, "Body bone").distance(vec2(232.0, 56.0)) < 0.01, "a drag on a bone turns it");
+    assert!(
+        tip(&editor, "Body bone").distance(vec2(232.0, 56.0)) < 0.01,
+        "a drag on a bone turns it"
+    );
     editor.perform(Action::PoseMode);
     assert!(tip(&editor, "Left shin bone").distance(vec2(184.0, 120.0)) < 0.01);
 }
 
 #[test]
 fn every_constraint_reaches_keeps_lengths_and_is_still_out_of_reach_in_2d_and_3d() {
-    for (spatial, kind) in
-        [false, true].into_iter().flat_map(|spatial| ["two_bones", "chain", "look_at"].map(|kind| (spatial, kind)))
+    for (spatial, kind) in [false, true]
+        .into_iter()
+        .flat_map(|spatial| ["two_bones", "chain", "look_at"].map(|kind| (spatial, kind)))
     {
         let (mut editor, [lower, upper], transform) = if spatial {
             (room(), ["Left forearm", "Left arm"], "Transform3d")
@@ -113,17 +143,23 @@ fn every_constraint_reaches_keeps_lengths_and_is_still_out_of_reach_in_2d_and_3d
         let (root, length) = (rest[0][0], rest[0][0].distance(rest[1][1]));
         for far in [0.7, 3.0] {
             let goal = root + Vec3::new(0.6, 0.5, if spatial { 0.6 } else { 0.0 }).normalize() * length * far;
-            let own = editor
+            let local = editor
                 .scene()
                 .unwrap()
                 .place(editor.scene().unwrap().get(target).unwrap().parent)
                 .inverse()
                 .transform_point3(goal);
             editor.select([target]);
-            editor.set(transform, "position", json!(own.to_array()[..2 + usize::from(spatial)]));
+            editor.set(
+                transform,
+                "position",
+                json!(local.to_array()[..2 + usize::from(spatial)]),
+            );
             editor.select([editor.id(lower)]);
             editor.select([editor.animator().unwrap().id]);
-            ["states", "clip"].into_iter().for_each(|field| editor.set("Animator", field, json!(null)));
+            ["states", "clip"]
+                .into_iter()
+                .for_each(|field| editor.set("Animator", field, json!(null)));
             let (mut game, mut seen) = (begin(&editor), Vec::new());
             for _ in 0..5 {
                 game.step(&Input::default());
@@ -167,7 +203,10 @@ fn a_pole_chooses_the_knees_side_and_limits_stop_it() {
 #[test]
 fn a_sprite_bends_with_its_bones_and_the_brush_changes_their_pull() {
     let mut editor = level(&[[0, 10, 9, 10]]);
-    editor.set_eye(Eye { centre: vec2(200.0, 80.0), zoom: 4.0 });
+    editor.set_eye(Eye {
+        centre: vec2(200.0, 80.0),
+        zoom: 4.0,
+    });
     editor.place_sprite(&path("images/plank.png"), 0, Pointer::at(vec2(200.0, 80.0)));
     editor.set("Transform", "position", json!([200, 80]));
     editor.perform(Action::BoneTool);
@@ -178,17 +217,34 @@ fn a_sprite_bends_with_its_bones_and_the_brush_changes_their_pull() {
     editor.perform(Action::MakeMesh);
     let corners = |editor: &Editor| {
         Vec::from_iter(
-            editor.world().unwrap().facets(editor.entity("Plank")).into_iter().flat_map(|facet| facet.corners),
+            editor
+                .world()
+                .unwrap()
+                .facets(editor.entity("Plank"))
+                .into_iter()
+                .flat_map(|facet| facet.corners),
         )
     };
     let flat = corners(&editor);
     editor.perform(Action::PoseMode);
     editor.drag(vec2(215.0, 80.0), vec2(200.0, 50.0));
-    for (was, now) in flat.iter().zip(corners(&editor)).filter(|(was, _)| (was.x - 200.0).abs() > 20.0) {
-        let wanted = if was.x < 200.0 { *was } else { vec2(200.0, 80.0) - (was - vec2(200.0, 80.0)).perp() };
+    for (was, now) in flat
+        .iter()
+        .zip(corners(&editor))
+        .filter(|(was, _)| (was.x - 200.0).abs() > 20.0)
+    {
+        let wanted = if was.x < 200.0 {
+            *was
+        } else {
+            vec2(200.0, 80.0) - (was - vec2(200.0, 80.0)).perp()
+        };
         assert!(now.distance(wanted) < 0.6, "{was} went to {now}");
     }
-    let view = backlot_sim::View { centre: vec2(200.0, 64.0), zoom: 3.0, size: [300, 240].into() };
+    let view = backlot_sim::View {
+        centre: vec2(200.0, 64.0),
+        zoom: 3.0,
+        size: [300, 240].into(),
+    };
     crate::drawing::pictures::matches_reference(
         "tests/pictures/bent-sprite",
         &crate::drawing::pictures::capture(&editor.world().unwrap().frame(view, Default::default())),
@@ -206,7 +262,11 @@ fn a_sprite_bends_with_its_bones_and_the_brush_changes_their_pull() {
         .position(|id| *id == Some(editor.id("Plank bone")))
         .unwrap();
     editor.click(vec2(200.0, 70.0));
-    assert!(flat.iter().zip(corners(&editor)).all(|(was, now)| was.distance(now) < 0.5));
+    assert!(
+        flat.iter()
+            .zip(corners(&editor))
+            .all(|(was, now)| was.distance(now) < 0.5)
+    );
 }
 
 #[test]
@@ -252,7 +312,11 @@ fn a_ragdoll_falls_in_a_heap_and_stays_joined() {
         let standing = height(&game);
         game.step(&input(&["fire"]));
         let mut copy = game.clone();
-        (0..400).for_each(|_| [&mut game, &mut copy].into_iter().for_each(|game| game.step(&Input::default())));
+        (0..400).for_each(|_| {
+            [&mut game, &mut copy]
+                .into_iter()
+                .for_each(|game| game.step(&Input::default()))
+        });
         assert!(
             (0.0..standing * 0.7).contains(&height(&game)) && game.hash() == copy.hash(),
             "{} of {standing}",
@@ -267,7 +331,12 @@ fn a_ragdoll_falls_in_a_heap_and_stays_joined() {
     editor.set("Ragdoll", "when", json!("jump"));
     let mut game = begin(&editor);
     (0..90).for_each(|_| game.step(&input(&["jump", "right"])));
-    assert!(game.position(editor.id("Head")).unwrap().distance(Vec3::new(72.0, 188.0, 0.0)) < 30.0);
+    assert!(
+        game.position(editor.id("Head"))
+            .unwrap()
+            .distance(Vec3::new(72.0, 188.0, 0.0))
+            < 30.0
+    );
 }
 
 #[test]
@@ -283,7 +352,11 @@ fn a_second_character_is_a_whole_copy_of_the_figure_and_a_skin_keeps_a_renamed_j
     assert_eq!(check(editor.document()), []);
     editor.select([editor.id("Cloak")]);
     editor.perform(Action::Delete);
-    assert!(check(editor.document()).iter().any(|problem| problem.message.contains("needs a bone named \"Cape\"")));
+    assert!(
+        check(editor.document())
+            .iter()
+            .any(|problem| problem.message.contains("needs a bone named \"Cape\""))
+    );
 }
 
 #[test]
@@ -308,5 +381,8 @@ fn a_figure_with_a_ragdoll_falls_over_when_it_is_shot() {
     let mut game = begin(&editor);
     (0..240).for_each(|tick| game.step(&input(if tick == 5 { &["fire"] } else { &[] })));
     let head = game.position(editor.id("Head")).unwrap();
-    assert!(head.y < 0.45 && head.z < -0.8 && check(editor.document()).is_empty(), "{head}");
+    assert!(
+        head.y < 0.45 && head.z < -0.8 && check(editor.document()).is_empty(),
+        "{head}"
+    );
 }

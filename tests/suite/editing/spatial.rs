@@ -16,7 +16,13 @@ fn with_crate() -> Editor {
 
 /// The line of one of the gizmo's axes, in the view.
 fn axis(editor: &Editor, wanted: Ink) -> [Vec2; 2] {
-    let line = |shape| if let Shape::Line(ends, ink) = shape { (ink == wanted).then_some(ends) } else { None };
+    let line = |shape| {
+        if let Shape::Line(ends, ink) = shape {
+            (ink == wanted).then_some(ends)
+        } else {
+            None
+        }
+    };
     editor.overlay().shapes.into_iter().find_map(line).unwrap()
 }
 
@@ -24,7 +30,13 @@ fn axis(editor: &Editor, wanted: Ink) -> [Vec2; 2] {
 fn pull(editor: &mut Editor, ink: Ink, way: Vec3, by: Vec3) {
     editor.hover(None);
     let (pivot, [from, tip]) = (editor.place(&editor.names()[0]), axis(editor, ink));
-    let grip = pivot + way * editor.viewpoint().ray(from.lerp(tip, 0.9)).along_line(pivot, way).unwrap();
+    let grip = pivot
+        + way
+            * editor
+                .viewpoint()
+                .ray(from.lerp(tip, 0.9))
+                .along_line(pivot, way)
+                .unwrap();
     editor.drag(editor.on(grip), editor.on(grip + by));
 }
 
@@ -67,8 +79,13 @@ fn local_axes_follow_the_entity_and_escape_takes_a_drag_back() {
 #[test]
 fn a_plane_handle_moves_along_two_axes() {
     let mut editor = with_crate();
-    let square =
-        |shape| if let Shape::Fill(corners, Ink::AxisY) = shape { Some(corners[0].midpoint(corners[2])) } else { None };
+    let square = |shape| {
+        if let Shape::Fill(corners, Ink::AxisY) = shape {
+            Some(corners[0].midpoint(corners[2]))
+        } else {
+            None
+        }
+    };
     let grip = editor.overlay().shapes.into_iter().find_map(square).unwrap();
     let point = editor.viewpoint().ray(grip).on_plane(Vec3::ZERO, Vec3::Y).unwrap();
     editor.drag(grip, editor.on(point + vec3(-2.0, 0.0, 3.0)));
@@ -84,7 +101,10 @@ fn a_ring_turns_the_selection_about_its_middle() {
     editor.set_tool(Tool::Rotate);
     let radius = 84.0 * editor.viewpoint().unit_at(Vec3::ZERO);
     // Anticlockwise from above is positive.
-    editor.drag(editor.on(vec3(0.6, 0.0, 0.8) * radius), editor.on(vec3(0.8, 0.0, -0.62) * radius));
+    editor.drag(
+        editor.on(vec3(0.6, 0.0, 0.8) * radius),
+        editor.on(vec3(0.8, 0.0, -0.62) * radius),
+    );
     assert_near(editor.place("Barrel"), [0.0, 0.0, -2.0]);
     assert_near(editor.entity("Crate").transform3d().rotation, [0.0, 90.0, 0.0]);
 }
@@ -107,10 +127,16 @@ fn picking_is_by_triangles_and_skips_what_is_locked_or_hidden() {
     editor.select([]);
     editor.perform(Action::RightView);
     let name = |editor: &Editor, point: [f32; 3]| {
-        editor.pick(editor.on(point)).map(|id| editor.scene().unwrap().get(id).unwrap().name.clone())
+        editor
+            .pick(editor.on(point))
+            .map(|id| editor.scene().unwrap().get(id).unwrap().name.clone())
     };
     assert_eq!(name(&editor, [0.0, 1.8, 0.0]).as_deref(), Some("Ramp"));
-    assert_eq!(name(&editor, [0.0, 2.2, 0.0]), None, "inside its box, and above its slope");
+    assert_eq!(
+        name(&editor, [0.0, 2.2, 0.0]),
+        None,
+        "inside its box, and above its slope"
+    );
     editor.perform(Action::TopView);
     editor.set_locked(&[editor.id("Ramp")], true);
     assert_eq!(name(&editor, [0.0; 3]).as_deref(), Some("Floor"));
@@ -170,11 +196,17 @@ fn a_drop_lands_on_the_surface_as_its_preview_did() {
 fn an_image_textures_a_block_unless_it_has_holes_and_a_material_goes_on_a_model() {
     let mut editor = with_crate();
     editor.drop_at("images/grass.png", [4.0, 0.0, 4.0]);
-    assert_eq!(editor.entity("Floor").get::<Block>().unwrap().material, Some(path("materials/grass.material.json")));
+    assert_eq!(
+        editor.entity("Floor").get::<Block>().unwrap().material,
+        Some(path("materials/grass.material.json"))
+    );
     editor.drop_at("images/ivy.png", [4.0, 0.0, 4.0]);
     assert!(editor.entity("Ivy").has::<Billboard>());
     editor.drop_at("materials/iron.material.json", [0.0, 1.0, 0.0]);
-    assert_eq!(editor.entity("Crate").get::<Mesh>().unwrap().material, Some(path("materials/iron.material.json")));
+    assert_eq!(
+        editor.entity("Crate").get::<Mesh>().unwrap().material,
+        Some(path("materials/iron.material.json"))
+    );
 }
 
 #[test]
@@ -195,7 +227,10 @@ fn vertex_snap_puts_a_corner_on_a_corner() {
     editor.block("Fixed", BlockShape::Box, [3.13, 0.0, 0.07], [2.0; 3]);
     editor.block("Moved", BlockShape::Box, [-3.0, 0.0, 0.0], [2.0; 3]);
     editor.perform(Action::VertexSnap);
-    editor.drag(editor.on([-2.0, 0.0, 1.0]) + vec2(-2.0, -3.0), editor.on([4.13, 2.0, 1.07]) + vec2(-2.0, 2.0));
+    editor.drag(
+        editor.on([-2.0, 0.0, 1.0]) + vec2(-2.0, -3.0),
+        editor.on([4.13, 2.0, 1.07]) + vec2(-2.0, 2.0),
+    );
     assert_near(editor.place("Moved"), [3.13, 2.0, 0.07]);
 }
 
@@ -222,12 +257,22 @@ fn a_block_is_dragged_out_and_its_faces_pushed_and_pulled() {
     editor.drag3([-1.0, 0.0, -1.0], [3.1, 0.0, 1.0]);
     assert_near(editor.place("Box"), [1.0, 0.0, 0.0]);
     assert_near(editor.size_of("Box"), [4.0, 2.0, 2.0]);
-    assert!(editor.overlay().shapes.iter().any(|shape| matches!(shape, Shape::Handle(_, Handle::Knob, _))));
+    assert!(
+        editor
+            .overlay()
+            .shapes
+            .iter()
+            .any(|shape| matches!(shape, Shape::Handle(_, Handle::Knob, _)))
+    );
 
     editor.drag3([1.0, 2.0, 0.0], [1.0, 3.5, 0.0]);
     editor.drag3([3.0, 1.75, 0.0], [2.0, 1.75, 0.0]);
     assert_near(editor.size_of("Box"), [3.0, 3.5, 2.0]);
-    assert_eq!(editor.shoot([-5.0, 1.0, 0.0], Vec3::X), Some(("Box".into(), 4.0)), "the opposite face stays");
+    assert_eq!(
+        editor.shoot([-5.0, 1.0, 0.0], Vec3::X),
+        Some(("Box".into(), 4.0)),
+        "the opposite face stays"
+    );
 }
 
 #[test]
@@ -240,10 +285,21 @@ fn ramps_and_stairs_rise_the_way_that_they_are_dragged() {
             editor.perform(Action::BlockTool);
             let across = way.cross(Vec3::Y);
             editor.drag3((-across).into(), (way * 4.0 + across).into());
-            let height =
-                |along: f32| 10.0 - editor.shoot((way * along + Vec3::Y * 10.0).into(), Vec3::NEG_Y).unwrap().1;
-            let wanted = if shape == BlockShape::Ramp { [0.3, 1.7] } else { [0.5, 1.75] };
-            assert!(vec2(height(0.6), height(3.4)).abs_diff_eq(wanted.into(), 0.01), "{shape:?} towards {way}");
+            let height = |along: f32| {
+                10.0 - editor
+                    .shoot((way * along + Vec3::Y * 10.0).into(), Vec3::NEG_Y)
+                    .unwrap()
+                    .1
+            };
+            let wanted = if shape == BlockShape::Ramp {
+                [0.3, 1.7]
+            } else {
+                [0.5, 1.75]
+            };
+            assert!(
+                vec2(height(0.6), height(3.4)).abs_diff_eq(wanted.into(), 0.01),
+                "{shape:?} towards {way}"
+            );
         }
     }
 }
@@ -260,8 +316,16 @@ fn a_doorway_is_cut_through_a_wall_and_spares_the_floor() {
         [(0.0, 0.05), (0.9, 2.4), (1.1, 1.0), (0.0, 2.6)].map(|(x, y)| through(&editor, x, y)),
         [true, true, false, false]
     );
-    for (way, name, distance) in [(Vec3::X, "Wall", 1.0), (Vec3::Y, "Wall", 1.5), (Vec3::NEG_Y, "Floor", 1.0)] {
-        assert_eq!(editor.shoot([0.0, 1.0, 0.0], way), Some((name.into(), distance)), "the hole is lined");
+    for (way, name, distance) in [
+        (Vec3::X, "Wall", 1.0),
+        (Vec3::Y, "Wall", 1.5),
+        (Vec3::NEG_Y, "Floor", 1.0),
+    ] {
+        assert_eq!(
+            editor.shoot([0.0, 1.0, 0.0], way),
+            Some((name.into(), distance)),
+            "the hole is lined"
+        );
     }
 
     editor.set("Transform3d", "position", json!([2.5, 0, 0]));
@@ -283,15 +347,24 @@ fn a_cut_block_is_closed_and_holds_the_volume_that_is_left() {
     editor.block("Cube", BlockShape::Box, [0.0; 3], [4.0; 3]);
     let (object, look) = editor.world().unwrap().space().objects().next().unwrap();
     let corners = Vec::from_iter(
-        look.geometry.corners().map(|corner| object.matrix.transform_point3(corner) + vec3(7.0, 3.0, 5.0)),
+        look.geometry
+            .corners()
+            .map(|corner| object.matrix.transform_point3(corner) + vec3(7.0, 3.0, 5.0)),
     );
-    let volume: f32 = corners.as_chunks().0.iter().map(|[a, b, c]| a.dot(b.cross(*c)) / 6.0).sum();
+    let volume: f32 = corners
+        .as_chunks()
+        .0
+        .iter()
+        .map(|[a, b, c]| a.dot(b.cross(*c)) / 6.0)
+        .sum();
     assert!((volume - (64.0 - 1.5 * 4.0)).abs() < 0.01, "{volume}");
 }
 
 fn placed(editor: &Editor, group: &str) -> Vec<(Vec3, f32)> {
     let children = editor.scene().unwrap().children(Some(editor.id(group)));
-    children.map(|piece| (piece.transform3d().position, piece.transform3d().rotation.y)).collect()
+    children
+        .map(|piece| (piece.transform3d().position, piece.transform3d().rotation.y))
+        .collect()
 }
 
 #[test]
@@ -304,7 +377,10 @@ fn the_grid_brush_fills_cells_and_rings_a_room_with_walls() {
     assert_eq!(placed(&editor, "Crate group").len(), 6, "painting twice adds nothing");
     assert_near(placed(&editor, "Crate group")[5].0, [5.0, 0.0, 3.0]);
     editor.stroke(
-        Pointer { shift: true, ..Pointer::at(editor.on([1.0, 0.0, 1.0])) },
+        Pointer {
+            shift: true,
+            ..Pointer::at(editor.on([1.0, 0.0, 1.0]))
+        },
         editor.on([1.0, 0.0, 3.0]),
         false,
     );
@@ -337,16 +413,32 @@ fn the_scatter_brush_keeps_its_spacing_and_varies_turn_and_scale() {
     (editor.placing.scatter.radius, editor.placing.scatter.spacing) = (3.0, 1.0);
     let steps = editor.steps().0;
     editor.drag3([-2.0, 1.0, 0.0], [2.0, 1.0, 0.0]);
-    let bushes =
-        Vec::from_iter(editor.scene().unwrap().children(Some(editor.id("Bush group"))).map(|bush| bush.transform3d()));
+    let bushes = Vec::from_iter(
+        editor
+            .scene()
+            .unwrap()
+            .children(Some(editor.id("Bush group")))
+            .map(|bush| bush.transform3d()),
+    );
     assert!(bushes.len() > 12 && editor.steps().0 == steps + 1);
     for (index, bush) in bushes.iter().enumerate() {
         assert!((bush.position.y - 1.0).abs() < 1e-3 && (0.8..=1.2).contains(&bush.scale.x));
-        assert!(bushes[..index].iter().all(|other| other.position.distance(bush.position) > 0.999));
+        assert!(
+            bushes[..index]
+                .iter()
+                .all(|other| other.position.distance(bush.position) > 0.999)
+        );
     }
-    assert!(bushes.iter().any(|bush| bush.scale != bushes[0].scale && bush.rotation != bushes[0].rotation));
+    assert!(
+        bushes
+            .iter()
+            .any(|bush| bush.scale != bushes[0].scale && bush.rotation != bushes[0].rotation)
+    );
     editor.stroke(
-        Pointer { shift: true, ..Pointer::at(editor.on([-2.0, 1.0, 0.0])) },
+        Pointer {
+            shift: true,
+            ..Pointer::at(editor.on([-2.0, 1.0, 0.0]))
+        },
         editor.on([2.0, 1.0, 0.0]),
         false,
     );
@@ -380,7 +472,14 @@ fn scattered_copies_keep_clear_of_walls() {
     editor.placing.scatter.spacing = 0.3;
     editor.drag3([0.0, 0.0, -0.5], [1.0, 1.0, -1.0]);
     let places = Vec::from_iter(
-        editor.scene().unwrap().children(Some(editor.id("Crate group"))).map(|copy| copy.transform3d().position),
+        editor
+            .scene()
+            .unwrap()
+            .children(Some(editor.id("Crate group")))
+            .map(|copy| copy.transform3d().position),
     );
-    assert!(places.len() > 10 && places.iter().all(|at| at.y == 0.0 && at.z > -0.55), "{places:?}");
+    assert!(
+        places.len() > 10 && places.iter().all(|at| at.y == 0.0 && at.z > -0.55),
+        "{places:?}"
+    );
 }

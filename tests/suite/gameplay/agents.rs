@@ -27,8 +27,8 @@ fn add(editor: &mut Editor, kind: MindKind, [x, z, turn]: [f32; 3]) {
 
 fn scripted(editor: &mut Editor, code: &str) {
     editor.remove_component("Mind");
-    let own = editor.new_code(AssetKind::Script);
-    editor.preview_asset(&own, Asset::Blob(Blob::new(AssetKind::Script, code.as_bytes())));
+    let script = editor.new_code(AssetKind::Script);
+    editor.preview_asset(&script, Asset::Blob(Blob::new(AssetKind::Script, code.as_bytes())));
     editor.commit("Script");
 }
 
@@ -45,7 +45,11 @@ fn watch(game: &mut Game, name: &str, seconds: u32) -> Vec<(Vec3, String, String
         game.step(&Default::default());
         assert_eq!(game.notes(), []);
         let report = game.agent(id).unwrap();
-        (game.position(id).unwrap(), report.state.unwrap_or_default().1, report.doing)
+        (
+            game.position(id).unwrap(),
+            report.state.unwrap_or_default().1,
+            report.doing,
+        )
     };
     (0..seconds * 60).map(step).collect()
 }
@@ -57,39 +61,65 @@ fn changes<'a>(all: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
 }
 
 fn postures(seen: &[(Vec3, String, String)]) -> Vec<&str> {
-    changes(seen.iter().filter_map(|own| own.2.split(',').next()))
+    changes(seen.iter().filter_map(|sight| sight.2.split(',').next()))
 }
 
 #[test]
 fn new_agents_stand_apart_on_the_floor() {
     let mut editor = room();
-    [MindKind::Predator, MindKind::Prey, MindKind::Wander].into_iter().for_each(|kind| editor.add(Preset::Agent(kind)));
+    [MindKind::Predator, MindKind::Prey, MindKind::Wander]
+        .into_iter()
+        .for_each(|kind| editor.add(Preset::Agent(kind)));
     let [a, b, c] = ["Predator", "Prey", "Wanderer"].map(|name| editor.place(name));
-    assert!([a - b, b - c, c - a].iter().all(|own| own.length() > 3.9 && own.y.abs() < 0.01), "{a} {b} {c}");
+    assert!(
+        [a - b, b - c, c - a]
+            .iter()
+            .all(|gap| gap.length() > 3.9 && gap.y.abs() < 0.01),
+        "{a} {b} {c}"
+    );
 }
 
 #[test]
 fn the_path_tool_shows_the_way_round_a_wall_and_a_bake_is_one_step_that_goes_out_of_date() {
     let mut editor = yard();
     add(&mut editor, MindKind::Wander, [0.0, 5.0, 0.0]);
-    assert!(navigation_problems(editor.document())[0].message.contains("not been baked"));
+    assert!(
+        navigation_problems(editor.document())[0]
+            .message
+            .contains("not been baked")
+    );
     baked(&mut editor);
     editor.perform(Action::TopView);
     editor.perform(Action::FrameAll);
     editor.perform(Action::WayTool);
     let told = |editor: &mut Editor, to: [f32; 3]| {
-        [[4.0, 0.0, 3.0], to].into_iter().for_each(|own| editor.click(editor.on(own)));
+        [[4.0, 0.0, 3.0], to]
+            .into_iter()
+            .for_each(|end| editor.click(editor.on(end)));
         editor
             .overlay()
             .shapes
             .into_iter()
-            .find_map(|own| if let Shape::Label(_, text, _) = own { Some(text) } else { None })
+            .find_map(|shape| {
+                if let Shape::Label(_, text, _) = shape {
+                    Some(text)
+                } else {
+                    None
+                }
+            })
             .unwrap()
     };
-    let length: f32 = told(&mut editor, [4.0, 0.0, -3.0]).trim_end_matches(" m").parse().unwrap();
+    let length: f32 = told(&mut editor, [4.0, 0.0, -3.0])
+        .trim_end_matches(" m")
+        .parse()
+        .unwrap();
     assert!((10.6..11.8).contains(&length), "{length}");
     editor.block("Plug", BlockShape::Box, [9.0, 0.0, 0.0], [2.0, 3.0, 0.5]);
-    assert!(navigation_problems(editor.document())[0].message.contains("changed since"));
+    assert!(
+        navigation_problems(editor.document())[0]
+            .message
+            .contains("changed since")
+    );
     baked(&mut editor);
     assert_eq!(told(&mut editor, [4.0, 0.0, -3.0]), "No way leads here");
     editor.perform(Action::Undo);
@@ -110,13 +140,25 @@ fn ways_keep_their_radius_from_walls_between_any_two_points() {
     }
     let (mut game, mesh) = (baked(&mut editor), editor.navmesh().unwrap());
     for _ in 0..200 {
-        let [from, to] =
-            [(); 2].map(|()| mesh.locate(vec3(rng.f32() * 18.0 - 9.0, 0.0, rng.f32() * 18.0 - 9.0)).unwrap());
+        let [from, to] = [(); 2].map(|()| {
+            mesh.locate(vec3(rng.f32() * 18.0 - 9.0, 0.0, rng.f32() * 18.0 - 9.0))
+                .unwrap()
+        });
         let way = mesh.way(from, to, Able::ALL);
-        let corners =
-            Vec::from_iter([from].into_iter().chain(way.steps.iter().map(|own| own.to)).map(|own| own.at + Vec3::Y));
-        assert!(way.arrives && corners.last().unwrap().distance(to.at + Vec3::Y) < 0.1, "{from:?} {to:?}");
-        assert!(corners.array_windows().all(|ends| game.cast(*ends, 0.15, "").is_none()), "{corners:?}");
+        let corners = Vec::from_iter(
+            [from]
+                .into_iter()
+                .chain(way.steps.iter().map(|step| step.to))
+                .map(|spot| spot.at + Vec3::Y),
+        );
+        assert!(
+            way.arrives && corners.last().unwrap().distance(to.at + Vec3::Y) < 0.1,
+            "{from:?} {to:?}"
+        );
+        assert!(
+            corners.array_windows().all(|ends| game.cast(*ends, 0.15, "").is_none()),
+            "{corners:?}"
+        );
     }
 }
 
@@ -139,8 +181,12 @@ fn a_body_climbs_stairs_jumps_a_gap_and_down_and_crouches_and_crawls_where_it_mu
         postures(&seen).join(" "),
         "standing walking jumping walking jumping walking crouching walking crawling walking standing"
     );
-    let on_stairs = seen.iter().map(|own| own.0).filter(|at| (4.5..7.5).contains(&at.z));
-    assert!(on_stairs.map(|at| at.y - (8.0 - at.z) / 2.0).all(|off| (-0.1..0.3).contains(&off)));
+    let on_stairs = seen.iter().map(|sight| sight.0).filter(|at| (4.5..7.5).contains(&at.z));
+    assert!(
+        on_stairs
+            .map(|at| at.y - (8.0 - at.z) / 2.0)
+            .all(|off| (-0.1..0.3).contains(&off))
+    );
     assert!(
         seen[1199].0.distance(vec3(0.0, 0.0, -13.5)) < 0.2 && game.parameter(editor.id("Wanderer"), "arrived") == 1.0
     );
@@ -154,9 +200,12 @@ fn a_body_climbs_stairs_jumps_a_gap_and_down_and_crouches_and_crawls_where_it_mu
 
 #[test]
 fn a_predator_sees_only_in_its_cone_and_not_through_walls_and_senses_what_is_near() {
-    for (prey, turn, wanted) in
-        [([0.0, 2.0], 0.0, "sees"), ([0.0, 2.0], 180.0, ""), ([0.0, -2.0], 0.0, ""), ([0.0, 9.5], 0.0, "near")]
-    {
+    for (prey, turn, wanted) in [
+        ([0.0, 2.0], 0.0, "sees"),
+        ([0.0, 2.0], 180.0, ""),
+        ([0.0, -2.0], 0.0, ""),
+        ([0.0, 9.5], 0.0, "near"),
+    ] {
         let mut editor = yard();
         add(&mut editor, MindKind::Prey, [prey[0], prey[1], 0.0]);
         add(&mut editor, MindKind::Predator, [0.0, 8.0, turn]);
@@ -165,7 +214,9 @@ fn a_predator_sees_only_in_its_cone_and_not_through_walls_and_senses_what_is_nea
         editor.set("Mind", "heeds", json!("prey"));
         let mut game = baked(&mut editor);
         (0..7).for_each(|_| game.step(&Default::default()));
-        let senses = ["sees", "near"].into_iter().filter(|own| game.parameter(editor.id("Predator"), own) == 1.0);
+        let senses = ["sees", "near"]
+            .into_iter()
+            .filter(|sense| game.parameter(editor.id("Predator"), sense) == 1.0);
         assert_eq!(String::from_iter(senses), wanted, "{prey:?} {turn}");
     }
 }
@@ -184,8 +235,10 @@ fn prey_makes_for_the_furthest_place_and_a_predator_follows_it_round_the_wall_an
 
     let mut snapshot = game.clone();
     let seen = watch(&mut game, "Predator", 9);
-    assert_eq!(changes(seen.iter().map(|own| &*own.1))[..2], ["Chase", "Rest"]);
-    assert!(game.agent(editor.id("Prey")).unwrap().doing.starts_with("dead") && seen.iter().any(|own| own.0.z < -1.0));
+    assert_eq!(changes(seen.iter().map(|sight| &*sight.1))[..2], ["Chase", "Rest"]);
+    assert!(
+        game.agent(editor.id("Prey")).unwrap().doing.starts_with("dead") && seen.iter().any(|sight| sight.0.z < -1.0)
+    );
     watch(&mut snapshot, "Predator", 9);
     assert_eq!(snapshot.hash(), game.hash());
 }
@@ -199,8 +252,16 @@ fn it_tires_and_rests() {
     scripted(&mut editor, r#"fn on_start() { this.go_to(vec(9, 0, 5), "run") }"#);
     let seen = watch(&mut baked(&mut editor), "Wanderer", 7);
     assert_eq!(
-        changes(seen.iter().map(|own| &*own.2)),
-        ["standing", "running", "running, tired", "walking, tired", "walking", "running", "standing"]
+        changes(seen.iter().map(|sight| &*sight.2)),
+        [
+            "standing",
+            "running",
+            "running, tired",
+            "walking, tired",
+            "walking",
+            "running",
+            "standing"
+        ]
     );
 }
 
@@ -209,12 +270,25 @@ fn agents_that_meet_head_on_pass_each_other_and_a_shut_door_blocks_until_it_open
     let mut editor = yard();
     for x in [-5.0, 5.0] {
         add(&mut editor, MindKind::Wander, [x, 5.0, 0.0]);
-        scripted(&mut editor, r#"fn on_start() { this.go_to(vec(-this.position.x, 0, 5), "walk") }"#);
+        scripted(
+            &mut editor,
+            r#"fn on_start() { this.go_to(vec(-this.position.x, 0, 5), "walk") }"#,
+        );
     }
     let mut game = baked(&mut editor);
-    let (first, second) = (watch(&mut game.clone(), "Wanderer", 8), watch(&mut game, "Wanderer 2", 8));
-    let nearest = first.iter().zip(&second).map(|(a, b)| a.0.distance(b.0)).fold(f32::MAX, f32::min);
-    assert!(nearest > 0.6 && first[479].0.x > 4.7 && second[479].0.x < -4.7, "{nearest}");
+    let (first, second) = (
+        watch(&mut game.clone(), "Wanderer", 8),
+        watch(&mut game, "Wanderer 2", 8),
+    );
+    let nearest = first
+        .iter()
+        .zip(&second)
+        .map(|(a, b)| a.0.distance(b.0))
+        .fold(f32::MAX, f32::min);
+    assert!(
+        nearest > 0.6 && first[479].0.x > 4.7 && second[479].0.x < -4.7,
+        "{nearest}"
+    );
 
     editor.add(Preset::Behaviour(Behaviour::Door));
     editor.set("Transform3d", "position", json!([9, 0, 0]));
@@ -226,7 +300,11 @@ fn agents_that_meet_head_on_pass_each_other_and_a_shut_door_blocks_until_it_open
     scripted(&mut editor, code);
     let mut game = baked(&mut editor);
     assert!(watch(&mut game, "Prey", 8)[479].0.z < -2.7);
-    assert!(matches!(game.variables()["stopped_at"], Variable::Number(0.4..0.7)), "{:?}", game.variables());
+    assert!(
+        matches!(game.variables()["stopped_at"], Variable::Number(0.4..0.7)),
+        "{:?}",
+        game.variables()
+    );
 }
 
 #[test]
@@ -245,11 +323,16 @@ fn a_guard_walks_its_route_rules_hear_its_states_and_a_saved_game_carries_on_the
     editor.set("Transform3d", "position", json!([0, 0, 5]));
     let mut game = baked(&mut editor);
     let seen = watch(&mut game, "Guard", 6);
-    assert!(seen.iter().any(|own| own.0.x > 4.8) && game.variables()["pauses"] == Variable::Count(2));
+    assert!(seen.iter().any(|sight| sight.0.x > 4.8) && game.variables()["pauses"] == Variable::Count(2));
     game.step(&input(&["fire"]));
     let onwards = watch(&mut game, "Guard", 4);
     game.step(&input(&["jump"]));
-    assert!(watch(&mut game, "Guard", 4).iter().zip(&onwards).all(|(a, b)| a.0.distance(b.0) < 1e-3 && a.1 == b.1));
+    assert!(
+        watch(&mut game, "Guard", 4)
+            .iter()
+            .zip(&onwards)
+            .all(|(a, b)| a.0.distance(b.0) < 1e-3 && a.1 == b.1)
+    );
     game.step(&input(&["use"]));
     assert_eq!(game.agent(editor.id("Guard")).unwrap().state.unwrap().1, "Pause");
 }
@@ -266,7 +349,9 @@ fn in_2d_agents_go_round_solid_tiles() {
     let (mut game, mut cells) = (baked(&mut editor), BTreeSet::new());
     for (at, ..) in watch(&mut game, "Wanderer", 30) {
         let is_solid = |id: &_| game.world().scene().get(*id).unwrap().component("TileLayer").is_some();
-        let under = game.clone().overlapping(backlot_document::Aabb::spanning(at - 2.0, at + 2.0), "");
+        let under = game
+            .clone()
+            .overlapping(backlot_document::Aabb::spanning(at - 2.0, at + 2.0), "");
         assert!(!under.iter().any(is_solid), "{at}");
         cells.insert((at / 16.0).floor().as_ivec3().to_array());
     }
@@ -285,7 +370,7 @@ fn a_figure_plays_the_clip_of_each_posture_at_the_pace_of_its_feet() {
     // A round of its walk covers 20 units, and it is 70 tall.
     let rounds = 18.0 / (20.0 * 1.7 / 70.0);
     assert!(
-        matches!(game.variables()["event 1004 step"], Variable::Count(own) if (own as f32 - rounds).abs() < 2.0),
+        matches!(game.variables()["event 1004 step"], Variable::Count(sight) if (sight as f32 - rounds).abs() < 2.0),
         "{:?}",
         game.variables()
     );
@@ -304,7 +389,13 @@ fn in_the_theatre_no_agent_leaves_the_level_or_stays_stuck_whatever_the_seed() {
     editor.select([editor.id("Player")]);
     editor.perform(Action::Delete);
     let (world, mesh): (World, _) = (editor.world().unwrap().clone(), editor.navmesh().unwrap());
-    let agents = Vec::from_iter(world.scene().entities().filter(|own| own.has::<Mind>()).map(|own| own.id));
+    let agents = Vec::from_iter(
+        world
+            .scene()
+            .entities()
+            .filter(|entity| entity.has::<Mind>())
+            .map(|entity| entity.id),
+    );
     let ends = (0..20).map(|seed| {
         let mut game = Game::new(world.clone()).seeded(seed);
         let mut marks = Vec::from_iter(agents.iter().map(|id| (game.position(*id).unwrap(), 0)));
@@ -313,12 +404,16 @@ fn in_the_theatre_no_agent_leaves_the_level_or_stays_stuck_whatever_the_seed() {
             for (id, mark) in agents.iter().zip(&mut marks).filter(|_| tick % 20 == 0) {
                 let (at, doing) = (game.position(*id).unwrap(), game.agent(*id).unwrap().doing);
                 let near = mesh.spots_in(backlot_document::Aabb::spanning(at - 0.8, at + 0.8));
-                let is_on_it = near.iter().any(|own| own.at.with_y(at.y).distance(at) < 0.02);
+                let is_on_it = near.iter().any(|spot| spot.at.with_y(at.y).distance(at) < 0.02);
                 assert!(
                     (is_on_it || doing.starts_with("jumping")) && (-0.1..2.5).contains(&at.y),
                     "seed {seed}: {at} {doing}"
                 );
-                *mark = if at.distance(mark.0) > 0.5 || doing.starts_with("dead") { (at, tick) } else { *mark };
+                *mark = if at.distance(mark.0) > 0.5 || doing.starts_with("dead") {
+                    (at, tick)
+                } else {
+                    *mark
+                };
                 assert!(tick - mark.1 < 600, "seed {seed}: stuck at {at}, {doing}");
             }
         }
@@ -332,7 +427,7 @@ fn add_a_predator_see_it_baked_change_its_mind_and_watch_that_light_up() {
     let mut driver = Driver::start(None);
     driver.click("Empty 3D project");
     driver.command("Add prey");
-    driver.wait_for("the bake", |own| own.editor().navmesh().is_some());
+    driver.wait_for("the bake", |driver| driver.editor().navmesh().is_some());
     driver.command("Add predator");
     // In the open, prey with a start gets away.
     driver.fill("Position X", &driver.editor().place("Prey").x.to_string());
@@ -341,13 +436,20 @@ fn add_a_predator_see_it_baked_change_its_mind_and_watch_that_light_up() {
     driver.click("State Pause");
     driver.click("Stride");
     driver.click("Crouch");
-    let states = driver.editor().entity("Predator").get::<Mind>().unwrap().states.clone().unwrap();
+    let states = driver
+        .editor()
+        .entity("Predator")
+        .get::<Mind>()
+        .unwrap()
+        .states
+        .clone()
+        .unwrap();
     assert_eq!(
         driver.editor().document().machine(&states).unwrap().layers[0].states[1].stride,
         backlot_document::components::Stride::Crouch
     );
     driver.key(egui::Key::F5);
-    driver.wait_for("the catch", |own| own.says("Rest: standing"));
+    driver.wait_for("the catch", |driver| driver.says("Rest: standing"));
     driver.key(egui::Key::F8);
     driver.ctrl(egui::Key::Z);
     assert!(

@@ -30,8 +30,13 @@ fn damage_hurts_once_in_each_grace_and_the_hero_respawns_at_the_checkpoint() {
 fn a_pickup_heals_no_further_than_full_and_a_fall_hurts() {
     for kind in KINDS {
         let mut making = Making::with_hero(kind, json!({ "Health": { "variable": "hp" } }));
-        let mut game = making.sensor("Heart", 1.0, json!({ "Pickup": { "variable": "hp", "amount": 5 } })).game();
-        assert_eq!((game.run(&["right"], 30).value("hp"), game.count("Heart")), (json!(3), 0));
+        let mut game = making
+            .sensor("Heart", 1.0, json!({ "Pickup": { "variable": "hp", "amount": 5 } }))
+            .game();
+        assert_eq!(
+            (game.run(&["right"], 30).value("hp"), game.count("Heart")),
+            (json!(3), 0)
+        );
         assert_eq!(game.run(&["right"], 370).run(&[], 200).value("hp"), 2, "{kind}");
     }
 }
@@ -40,13 +45,9 @@ fn a_pickup_heals_no_further_than_full_and_a_fall_hurts() {
 fn a_door_opens_while_its_plate_is_stood_on_and_a_locked_one_takes_a_key_for_good() {
     for kind in KINDS {
         let mut making = Making::with_hero(kind, json!({}));
-        making.sensor("Plate", -2.0, json!({ "Switch": { "kind": "while_touched" } })).solid(
-            "Door",
-            [-6.0, 0.0],
-            [0.5, 2.0],
-            false,
-            json!({ "Door": {} }),
-        );
+        making
+            .sensor("Plate", -2.0, json!({ "Switch": { "kind": "while_touched" } }))
+            .solid("Door", [-6.0, 0.0], [0.5, 2.0], false, json!({ "Door": {} }));
         making.solid(
             "Gate",
             [2.0, 0.0],
@@ -54,11 +55,13 @@ fn a_door_opens_while_its_plate_is_stood_on_and_a_locked_one_takes_a_key_for_goo
             false,
             json!({ "Door": { "variable": "key", "needs_a_key": true } }),
         );
-        making.sensor("Key", -4.0, json!({ "Pickup": { "variable": "key", "stays_taken": true } })).sensor(
-            "Exit",
-            5.0,
-            json!({ "SceneExit": { "transition": "none" } }),
-        );
+        making
+            .sensor(
+                "Key",
+                -4.0,
+                json!({ "Pickup": { "variable": "key", "stays_taken": true } }),
+            )
+            .sensor("Exit", 5.0, json!({ "SceneExit": { "transition": "none" } }));
         let mut game = making.game();
         assert!(game.run(&["right"], 60).run(&[], 10).metres("Hero")[0] < 1.6);
         while game.value("switch") != true {
@@ -104,7 +107,11 @@ fn a_patrol_turns_at_a_wall_and_at_a_ledge_and_is_stomped() {
         let way = Vec::from_iter((0..400).map(|_| game.run(&[], 1).metres("Guard")[0]));
         assert_close(way.iter().copied().fold(99.0, f32::min), 25.0, 0.15);
         assert_close(way.iter().copied().fold(0.0, f32::max), 29.5, 0.15);
-        assert_eq!((game.count("Bug"), game.value("squashed"), game.value("hp")), (0, json!(1), json!(3)), "{kind}");
+        assert_eq!(
+            (game.count("Bug"), game.value("squashed"), game.value("hp")),
+            (0, json!(1), json!(3)),
+            "{kind}"
+        );
     }
 }
 
@@ -112,7 +119,9 @@ fn a_patrol_turns_at_a_wall_and_at_a_ledge_and_is_stomped() {
 fn a_spawner_keeps_to_its_limit_and_a_guns_projectiles_hurt_what_they_hit() {
     for kind in KINDS {
         let mut making = Making::new(kind);
-        making.prefab("drop", json!({})).prefab("bolt", json!({ "Projectile": { "speed": 30 } }));
+        making
+            .prefab("drop", json!({}))
+            .prefab("bolt", json!({ "Projectile": { "speed": 30 } }));
         making.at(
             "Nest",
             [0.0, 9.0],
@@ -135,10 +144,18 @@ fn a_spawner_keeps_to_its_limit_and_a_guns_projectiles_hurt_what_they_hit() {
         let mut game = making.game();
         assert_eq!(["drop", "bolt"].map(|name| game.run(&[], 30).count(name)), [4, 0]);
         assert_eq!(
-            (game.run(&["fire"], 3).count("bolt"), game.run(&["fire"], 20).count("bolt"), game.count("Foe")),
+            (
+                game.run(&["fire"], 3).count("bolt"),
+                game.run(&["fire"], 20).count("bolt"),
+                game.count("Foe")
+            ),
             (1, 0, 1)
         );
-        assert_eq!((game.run(&["fire"], 30).count("Foe"), game.value("won")), (0, json!(true)), "{kind}");
+        assert_eq!(
+            (game.run(&["fire"], 30).count("Foe"), game.value("won")),
+            (0, json!(true)),
+            "{kind}"
+        );
     }
 }
 
@@ -168,10 +185,16 @@ fn an_exit_fades_out_and_in_and_puts_the_hero_at_its_place_without_going_straigh
         let covers =
             Vec::from_iter((0..90).map(|_| (cover(game.run(&[], 1)), game.world().scene().properties.name.clone())));
         assert_eq!(
-            (covers.iter().find(|(_, scene)| scene == "b").unwrap().0, covers[89].clone()),
+            (
+                covers.iter().find(|(_, scene)| scene == "b").unwrap().0,
+                covers[89].clone()
+            ),
             (1.0, (0.0, "b".into()))
         );
-        assert!((55..=60).contains(&covers.iter().filter(|(cover, _)| *cover > 0.0).count()), "{covers:?}");
+        assert!(
+            (55..=60).contains(&covers.iter().filter(|(cover, _)| *cover > 0.0).count()),
+            "{covers:?}"
+        );
         assert_close(game.metres("Hero")[0], 7.0, 0.01);
     }
 }
@@ -199,7 +222,11 @@ fn a_damage_sensor_hurts_what_stands_still_in_it_once_in_each_grace() {
             );
             let mut game = making.game();
             game.run(&[], 90);
-            assert_eq!(["near", "far", "fire"].map(|name| game.value(name)), [3, 5, 3], "{kind}");
+            assert_eq!(
+                ["near", "far", "fire"].map(|name| game.value(name)),
+                [3, 5, 3],
+                "{kind}"
+            );
         }
     }
 }
@@ -208,8 +235,20 @@ fn a_damage_sensor_hurts_what_stands_still_in_it_once_in_each_grace() {
 fn a_damage_sensor_that_the_hero_carries_hurts_a_crate_and_not_the_hero() {
     for kind in KINDS {
         let mut making = Making::with_hero(kind, json!({ "Health": { "variable": "hero" } }));
-        making.solid("Hero/Sword", [0.5, 0.2], [2.0, 0.5], true, json!({ "Damage": { "only_characters": false } }));
-        making.solid("Crate", [4.0, 0.0], [1.0, 1.0], false, json!({ "Health": { "variable": "crate" } }));
+        making.solid(
+            "Hero/Sword",
+            [0.5, 0.2],
+            [2.0, 0.5],
+            true,
+            json!({ "Damage": { "only_characters": false } }),
+        );
+        making.solid(
+            "Crate",
+            [4.0, 0.0],
+            [1.0, 1.0],
+            false,
+            json!({ "Health": { "variable": "crate" } }),
+        );
         let mut game = making.game();
         assert_eq!(game.run(&[], 10).value("crate"), 3);
         game.run(&["right"], 50);
@@ -220,8 +259,20 @@ fn a_damage_sensor_that_the_hero_carries_hurts_a_crate_and_not_the_hero() {
 #[test]
 fn a_body_in_a_damage_sensor_is_hurt_once_in_a_tick() {
     let mut making = Making::new(KINDS[0]);
-    making.solid("Fire", [0.0, 0.0], [2.0, 2.0], true, json!({ "Damage": { "only_characters": false } }));
+    making.solid(
+        "Fire",
+        [0.0, 0.0],
+        [2.0, 2.0],
+        true,
+        json!({ "Damage": { "only_characters": false } }),
+    );
     let health = json!({ "full": 100, "grace": 0, "variable": "left" });
-    making.solid("Crate", [0.0, 0.5], [1.0, 1.0], false, json!({ "Body": { "gravity": 0 }, "Health": health }));
+    making.solid(
+        "Crate",
+        [0.0, 0.5],
+        [1.0, 1.0],
+        false,
+        json!({ "Body": { "gravity": 0 }, "Health": health }),
+    );
     assert_eq!(making.game().run(&[], 10).value("left"), 90);
 }

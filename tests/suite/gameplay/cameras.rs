@@ -8,7 +8,9 @@ use backlot_sim::{Game, Input, Viewpoint, World};
 use glam::{Vec3, vec2, vec3};
 
 fn viewpoint(game: &Game) -> Viewpoint {
-    with_frame(game, [320, 180], |frame| frame.spatial.as_ref().unwrap().viewpoint.clone())
+    with_frame(game, [320, 180], |frame| {
+        frame.spatial.as_ref().unwrap().viewpoint.clone()
+    })
 }
 
 #[test]
@@ -16,17 +18,55 @@ fn a_2d_camera_has_a_dead_zone_smoothing_and_a_look_ahead() {
     let lag = |camera: Camera, ticks| {
         let mut rig = Rig::new(false);
         let (_, id) = (rig.floor(), rig.character([0.0; 3]));
-        rig.add([0.0; 3], |entity| entity.with(Camera { follow: Some(id), ..camera }));
+        rig.add([0.0; 3], |entity| {
+            entity.with(Camera {
+                follow: Some(id),
+                ..camera
+            })
+        });
         let mut game = rig.game();
         rig.after(&mut game, id, &["right"], ticks).x * 16.0
             - with_frame(&game, [320, 180], |frame| frame.view.centre.x)
     };
-    let rigid = Camera { smoothing: 0.0, ..Default::default() };
+    let rigid = Camera {
+        smoothing: 0.0,
+        ..Default::default()
+    };
     assert_close(lag(rigid.clone(), 60), 0.0, 0.01);
-    assert_close(lag(Camera { dead_zone: vec2(40.0, 0.0), ..rigid.clone() }, 60), 20.0, 0.01);
+    assert_close(
+        lag(
+            Camera {
+                dead_zone: vec2(40.0, 0.0),
+                ..rigid.clone()
+            },
+            60,
+        ),
+        20.0,
+        0.01,
+    );
     // At 80 px/s.
-    assert_close(lag(Camera { smoothing: 0.25, ..rigid.clone() }, 200), 20.0, 0.5);
-    assert_close(lag(Camera { look_ahead: 0.5, ..rigid }, 200), -40.0, 0.5);
+    assert_close(
+        lag(
+            Camera {
+                smoothing: 0.25,
+                ..rigid.clone()
+            },
+            200,
+        ),
+        20.0,
+        0.5,
+    );
+    assert_close(
+        lag(
+            Camera {
+                look_ahead: 0.5,
+                ..rigid
+            },
+            200,
+        ),
+        -40.0,
+        0.5,
+    );
 }
 
 #[test]
@@ -34,8 +74,15 @@ fn scaling_and_whole_pixels() {
     let shown = |scaling, pixel_perfect, size| {
         let mut rig = Rig::new(false);
         rig.settings.scaling = scaling;
-        rig.add([0.1, 0.0, 0.0], |entity| entity.with(Camera { pixel_perfect, ..Default::default() }));
-        with_frame(&rig.game(), size, |frame| (frame.view.zoom, frame.view.centre.x, frame.bars.to_array()))
+        rig.add([0.1, 0.0, 0.0], |entity| {
+            entity.with(Camera {
+                pixel_perfect,
+                ..Default::default()
+            })
+        });
+        with_frame(&rig.game(), size, |frame| {
+            (frame.view.zoom, frame.view.centre.x, frame.bars.to_array())
+        })
     };
     assert_eq!(shown(Scaling::Widen, false, [640, 450]), (2.5, 1.6, [0, 0]));
     assert_eq!(shown(Scaling::Widen, true, [640, 450]), (2.0, 2.0, [0, 0]));
@@ -46,8 +93,17 @@ fn scaling_and_whole_pixels() {
 #[test]
 fn an_orbit_keeps_out_of_walls_and_a_look_at_camera_turns() {
     let mut rig = Rig::new(true);
-    let (_, _, id) = (rig.floor(), rig.solid([0.0, 5.0, 2.5], [40.0, 10.0, 1.0]), rig.character([0.0; 3]));
-    let lens = |mode| Camera3d { mode, target: Some(id), smoothing: 0.0, ..Default::default() };
+    let (_, _, id) = (
+        rig.floor(),
+        rig.solid([0.0, 5.0, 2.5], [40.0, 10.0, 1.0]),
+        rig.character([0.0; 3]),
+    );
+    let lens = |mode| Camera3d {
+        mode,
+        target: Some(id),
+        smoothing: 0.0,
+        ..Default::default()
+    };
     let [_, watcher] =
         [CameraMode::Orbit, CameraMode::LookAt].map(|mode| rig.add([9.0, 4.0, 0.0], |entity| entity.with(lens(mode))));
     let mut game = rig.game();
@@ -62,7 +118,12 @@ fn an_orbit_keeps_out_of_walls_and_a_look_at_camera_turns() {
 
     game.look_through(watcher);
     assert_eq!(viewpoint(&game).position, vec3(9.0, 4.0, 0.0));
-    assert!(viewpoint(&game).project(feet + Vec3::Y * 1.62).unwrap().abs_diff_eq(vec2(160.0, 90.0), 0.5));
+    assert!(
+        viewpoint(&game)
+            .project(feet + Vec3::Y * 1.62)
+            .unwrap()
+            .abs_diff_eq(vec2(160.0, 90.0), 0.5)
+    );
 }
 
 #[test]
@@ -74,11 +135,25 @@ fn the_courtyards_replay_walks_jumps_crouches_and_glides_through_three_cameras()
     for input in win("courtyard").into_inputs() {
         game.step(&input);
         game.show(&mut picture, 1.0, true);
-        let at = game.frame(&picture, [320, 180].into(), 1.0).spatial.unwrap().viewpoint.position;
-        assert!(std::mem::replace(&mut last, at).distance(at) < 1.0, "a cut at tick {}", game.ticks());
+        let at = game
+            .frame(&picture, [320, 180].into(), 1.0)
+            .spatial
+            .unwrap()
+            .viewpoint
+            .position;
+        assert!(
+            std::mem::replace(&mut last, at).distance(at) < 1.0,
+            "a cut at tick {}",
+            game.ticks()
+        );
         cameras.push(picture.scene().get(game.camera().unwrap()).unwrap().name.clone());
         feet.push(game.position(player).unwrap());
-        eyes.extend(picture.scene().is_hidden(player).then(|| at.y - game.position(player).unwrap().y));
+        eyes.extend(
+            picture
+                .scene()
+                .is_hidden(player)
+                .then(|| at.y - game.position(player).unwrap().y),
+        );
     }
     cameras.dedup();
     assert_eq!(cameras, ["Shoulder camera", "Eye camera", "Overhead camera"]);

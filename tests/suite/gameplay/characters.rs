@@ -9,8 +9,9 @@ use glam::{Vec2, Vec3, vec2};
 #[test]
 fn at_top_speed_a_character_never_passes_a_wall_or_a_corner_at_any_angle() {
     const RADIUS: f32 = 6.0;
-    for (kind, sides) in
-        ["top-down", "platformer", "walker"].into_iter().flat_map(|kind| [3, 4, 7].map(|sides| (kind, sides)))
+    for (kind, sides) in ["top-down", "platformer", "walker"]
+        .into_iter()
+        .flat_map(|kind| [3, 4, 7].map(|sides| (kind, sides)))
     {
         let mut rig = Rig::new(kind == "walker");
         let normals = Vec::from_iter(
@@ -20,9 +21,15 @@ fn at_top_speed_a_character_never_passes_a_wall_or_a_corner_at_any_angle() {
         for normal in &normals {
             let (at, degrees) = (normal * RADIUS, normal.to_angle().to_degrees());
             if kind == "walker" {
-                let wall = Block { size: Vec3::new(0.02, 30.0, length), ..Default::default() };
+                let wall = Block {
+                    size: Vec3::new(0.02, 30.0, length),
+                    ..Default::default()
+                };
                 rig.add([at.x, -1.0, at.y], |entity| {
-                    entity.clone().with(wall).with(Transform3d { rotation: Vec3::Y * -degrees, ..entity.transform3d() })
+                    entity.clone().with(wall).with(Transform3d {
+                        rotation: Vec3::Y * -degrees,
+                        ..entity.transform3d()
+                    })
                 });
             } else {
                 let wall = rig.solid([at.x, at.y, 0.0], [0.04, length, 1.0]);
@@ -33,13 +40,24 @@ fn at_top_speed_a_character_never_passes_a_wall_or_a_corner_at_any_angle() {
         let id = rig.character([0.0; 3]);
         // The most that the Inspector allows.
         rig.change(id, |entity| match kind {
-            "walker" => entity.set(Walker { speed: 500.0, speed_up: 0.0, ..Default::default() }),
-            "platformer" => {
-                entity.set(Platformer { speed: 5000.0, speed_up: 0.0, jump_height: 5000.0, ..Default::default() })
-            }
+            "walker" => entity.set(Walker {
+                speed: 500.0,
+                speed_up: 0.0,
+                ..Default::default()
+            }),
+            "platformer" => entity.set(Platformer {
+                speed: 5000.0,
+                speed_up: 0.0,
+                jump_height: 5000.0,
+                ..Default::default()
+            }),
             _ => {
                 entity.remove("Platformer");
-                entity.set(TopDown { speed: 5000.0, speed_up: 0.0, ..Default::default() });
+                entity.set(TopDown {
+                    speed: 5000.0,
+                    speed_up: 0.0,
+                    ..Default::default()
+                });
             }
         });
         let (start, mut reached) = (rig.game(), 0.0f32);
@@ -50,9 +68,16 @@ fn at_top_speed_a_character_never_passes_a_wall_or_a_corner_at_any_angle() {
                 let input = Input::holding(if tick > degrees % 8 { &["jump"] } else { &[] });
                 game.step(&input.with_axis("move_x", way.x).with_axis("move_y", way.y));
                 let at = rig.at(&game, id);
-                let middle = if kind == "walker" { vec2(at.x, at.z) } else { vec2(at.x, at.y + 0.9) };
+                let middle = if kind == "walker" {
+                    vec2(at.x, at.z)
+                } else {
+                    vec2(at.x, at.y + 0.9)
+                };
                 let out = normals.iter().map(|normal| normal.dot(middle)).fold(0.0, f32::max);
-                assert!(out < RADIUS - 0.33, "a {kind} at {degrees}° got to {at} of a room with {sides} sides");
+                assert!(
+                    out < RADIUS - 0.33,
+                    "a {kind} at {degrees}° got to {at} of a room with {sides} sides"
+                );
                 reached = reached.max(out);
             }
         }
@@ -66,8 +91,11 @@ fn coyote_time_and_the_jump_buffer_forgive_a_little() {
         rig.solid([-4.0, -0.5, 0.0], [10.0, 1.0, 4.0]);
         let id = rig.character([0.0, 0.1, 0.0]);
         let rises = |path: Vec<Vec3>| path.iter().any(|at| at.y > 1.0);
-        let leaves =
-            rig.run(&mut rig.game(), id, &["right"], 60).iter().position(|at| at.x > 1.0 && at.y < -0.4).unwrap();
+        let leaves = rig
+            .run(&mut rig.game(), id, &["right"], 60)
+            .iter()
+            .position(|at| at.x > 1.0 && at.y < -0.4)
+            .unwrap();
         let late = |ticks: usize| {
             let mut game = rig.game();
             rig.run(&mut game, id, &["right"], ticks);
@@ -78,9 +106,17 @@ fn coyote_time_and_the_jump_buffer_forgive_a_little() {
         rig.change(id, |entity| {
             entity
                 .set_field(
-                    if entity.has::<Walker>() { "Transform3d" } else { "Transform" },
+                    if entity.has::<Walker>() {
+                        "Transform3d"
+                    } else {
+                        "Transform"
+                    },
                     "position",
-                    if entity.has::<Walker>() { serde_json::json!([0, 0.8, 0]) } else { serde_json::json!([0, -12.8]) },
+                    if entity.has::<Walker>() {
+                        serde_json::json!([0, 0.8, 0])
+                    } else {
+                        serde_json::json!([0, -12.8])
+                    },
                 )
                 .unwrap()
         });
@@ -98,8 +134,16 @@ fn coyote_time_and_the_jump_buffer_forgive_a_little() {
 fn a_moving_platform_carries_and_a_crate_is_pushed() {
     for mut rig in Rig::both() {
         rig.floor();
-        let (platform, to) = (rig.solid([0.0, 2.5, 0.0], [3.0, 1.0, 3.0]), Vec3::new(6.0, 3.0, 0.0) * rig.scale());
-        rig.change(platform, |entity| entity.set(Mover { to, ..Default::default() }));
+        let (platform, to) = (
+            rig.solid([0.0, 2.5, 0.0], [3.0, 1.0, 3.0]),
+            Vec3::new(6.0, 3.0, 0.0) * rig.scale(),
+        );
+        rig.change(platform, |entity| {
+            entity.set(Mover {
+                to,
+                ..Default::default()
+            })
+        });
         let (rider, mut game) = (rig.character([0.0, 3.05, 0.0]), rig.game());
         for _ in 0..300 {
             let gap = rig.after(&mut game, rider, &[], 1) - rig.at(&game, platform);
@@ -110,7 +154,12 @@ fn a_moving_platform_carries_and_a_crate_is_pushed() {
     for (mass, moves) in [(10.0, true), (2000.0, false)] {
         for mut rig in Rig::both() {
             let (_, id, load) = (rig.floor(), rig.character([0.0; 3]), rig.body([2.0, 0.5, 0.0]));
-            rig.change(load, |entity| entity.set(Body { mass, ..Default::default() }));
+            rig.change(load, |entity| {
+                entity.set(Body {
+                    mass,
+                    ..Default::default()
+                })
+            });
             let mut game = rig.game();
             let at = rig.after(&mut game, id, &["right"], 180);
             assert!(
@@ -126,13 +175,24 @@ fn a_see_saw_tips_under_the_character() {
     for mut rig in Rig::both() {
         let (_, plank) = (rig.floor(), rig.solid([0.0, 2.0, 0.0], [6.0, 0.3, 2.0]));
         rig.change(plank, |entity| {
-            entity.set(Body { mass: 40.0, ..Default::default() });
-            entity.set(Joint { limited: true, limits: vec2(-15.0, 15.0), ..Default::default() });
+            entity.set(Body {
+                mass: 40.0,
+                ..Default::default()
+            });
+            entity.set(Joint {
+                limited: true,
+                limits: vec2(-15.0, 15.0),
+                ..Default::default()
+            });
         });
         let (id, mut game) = (rig.character([2.0, 2.2, 0.0]), rig.game());
         let at = rig.after(&mut game, id, &[], 180);
         assert!((at.x - 2.0).abs() < 0.3 && (1.55..1.8).contains(&at.y), "{at}");
-        let at = rig.run(&mut game, id, &["left"], 48).pop().map(|_| rig.after(&mut game, id, &[], 180)).unwrap();
+        let at = rig
+            .run(&mut game, id, &["left"], 48)
+            .pop()
+            .map(|_| rig.after(&mut game, id, &[], 180))
+            .unwrap();
         assert!(at.x < -1.0 && (1.4..2.0).contains(&at.y), "{at}");
     }
 }
@@ -140,11 +200,18 @@ fn a_see_saw_tips_under_the_character() {
 #[test]
 fn a_ladder_is_climbed_stood_on_and_climbed_down() {
     let mut rig = Rig::new(false);
-    let (_, ladder, id) = (rig.floor(), rig.solid([0.0, 2.5, 0.0], [1.0, 5.0, 1.0]), rig.character([0.0; 3]));
+    let (_, ladder, id) = (
+        rig.floor(),
+        rig.solid([0.0, 2.5, 0.0], [1.0, 5.0, 1.0]),
+        rig.character([0.0; 3]),
+    );
     rig.surface(ladder, "ladder", true);
     let mut game = rig.game();
     let halfway = rig.after(&mut game, id, &["up"], 30).y;
-    assert!(halfway > 1.9 && rig.after(&mut game, id, &[], 30).y == halfway, "it hangs on at {halfway}");
+    assert!(
+        halfway > 1.9 && rig.after(&mut game, id, &[], 30).y == halfway,
+        "it hangs on at {halfway}"
+    );
     rig.after(&mut game, id, &["up"], 90);
     assert_close(rig.after(&mut game, id, &[], 30).y, 5.0, 0.05);
     assert_close(rig.after(&mut game, id, &["down"], 120).y, 0.0, 0.05);
@@ -162,7 +229,9 @@ fn the_drawn_arc_is_the_jump_that_is_made() {
         let in_air = Vec::from_iter(arc[1..].iter().take_while(|at| at.y < 0.0).zip(path));
         assert!(
             in_air.len() > 20
-                && in_air.iter().all(|(drawn, made)| drawn.distance(((made - start) * rig.scale()).truncate()) < 0.1)
+                && in_air
+                    .iter()
+                    .all(|(drawn, made)| drawn.distance(((made - start) * rig.scale()).truncate()) < 0.1)
         );
     }
 }
@@ -170,8 +239,16 @@ fn the_drawn_arc_is_the_jump_that_is_made() {
 #[test]
 fn a_walker_takes_stairs_slides_along_walls_crouches_and_flies() {
     let mut rig = Rig::new(true);
-    let stairs = Block { shape: BlockShape::Stairs, size: Vec3::new(2.0, 2.0, 3.0), ..Default::default() };
-    let (_, _, id) = (rig.floor(), rig.add([0.0, 0.0, -3.5], |entity| entity.with(stairs)), rig.character([0.0; 3]));
+    let stairs = Block {
+        shape: BlockShape::Stairs,
+        size: Vec3::new(2.0, 2.0, 3.0),
+        ..Default::default()
+    };
+    let (_, _, id) = (
+        rig.floor(),
+        rig.add([0.0, 0.0, -3.5], |entity| entity.with(stairs)),
+        rig.character([0.0; 3]),
+    );
     rig.solid([0.0, 1.0, -7.0], [2.0, 2.0, 4.0]);
     rig.solid([-3.0, 2.0, 20.0], [1.0, 4.0, 60.0]);
     rig.solid([8.0, 1.8, 0.0], [8.0, 1.0, 4.0]);
@@ -198,7 +275,9 @@ fn a_walker_takes_stairs_slides_along_walls_crouches_and_flies() {
     let mut game = rig.game();
     (0..30).for_each(|_| game.step(&Input::default().with_axis("look_x", 1.0)));
     assert!(
-        rig.after(&mut game, id, &["up"], 30).normalize().abs_diff_eq(Vec3::X, 0.02),
+        rig.after(&mut game, id, &["up"], 30)
+            .normalize()
+            .abs_diff_eq(Vec3::X, 0.02),
         "half a second turns it a quarter right"
     );
 }
@@ -206,11 +285,21 @@ fn a_walker_takes_stairs_slides_along_walls_crouches_and_flies() {
 #[test]
 fn fire_reports_what_it_hits_and_the_last_target_wins() {
     for mut rig in Rig::both() {
-        let (_, gun) =
-            (rig.floor(), rig.add([0.0, 0.5, 0.0], |entity| entity.with(Fire { push: 0.0, ..Default::default() })));
+        let (_, gun) = (
+            rig.floor(),
+            rig.add([0.0, 0.5, 0.0], |entity| {
+                entity.with(Fire {
+                    push: 0.0,
+                    ..Default::default()
+                })
+            }),
+        );
         rig.change(gun, |entity| {
             if entity.has::<Transform3d>() {
-                entity.set(Transform3d { rotation: Vec3::Y * -90.0, ..entity.transform3d() });
+                entity.set(Transform3d {
+                    rotation: Vec3::Y * -90.0,
+                    ..entity.transform3d()
+                });
             }
         });
         let target = rig.body([5.0, 0.5, 0.0]);
@@ -229,7 +318,11 @@ fn fire_reports_what_it_hits_and_the_last_target_wins() {
         rig.after(&mut game, gun, &["fire"], 60);
         let hit = game.shots().next().unwrap().hit.unwrap();
         assert_eq!(
-            (hit.entity, game.variables()["targets"].clone(), game.variables()["won"].clone()),
+            (
+                hit.entity,
+                game.variables()["targets"].clone(),
+                game.variables()["won"].clone()
+            ),
             (target, Variable::Count(1), Variable::Flag(true))
         );
         assert_close(hit.distance / rig.scale().x, 4.5, 0.02);
@@ -240,7 +333,10 @@ fn fire_reports_what_it_hits_and_the_last_target_wins() {
 fn walking_on_a_huge_floor_is_even() {
     for (spatial, side) in [(false, 200.0), (false, 6000.0), (true, 400.0), (true, 4000.0)] {
         let mut rig = Rig::new(spatial);
-        let (_, id) = (rig.solid([0.0, -0.5, 0.0], [side, 1.0, side]), rig.character([3.0, 0.1, 0.0]));
+        let (_, id) = (
+            rig.solid([0.0, -0.5, 0.0], [side, 1.0, side]),
+            rig.character([3.0, 0.1, 0.0]),
+        );
         for step in rig.run(&mut rig.game(), id, &["right"], 900)[30..].windows(2) {
             assert!(
                 (step[1] - step[0]).abs_diff_eq(Vec3::X * 5.0 / 60.0, 0.004) && step[1].y.abs() < 0.02,

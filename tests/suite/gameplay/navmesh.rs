@@ -19,7 +19,13 @@ struct Map {
 
 impl Map {
     fn new(side: i32, is_solid: impl FnMut(IVec2) -> bool) -> Self {
-        Self { side, is_solid: (0..side * side).map(|index| ivec2(index % side, index / side)).map(is_solid).collect() }
+        Self {
+            side,
+            is_solid: (0..side * side)
+                .map(|index| ivec2(index % side, index / side))
+                .map(is_solid)
+                .collect(),
+        }
     }
 
     fn is_open(&self, cell: IVec2) -> bool {
@@ -34,20 +40,39 @@ impl Map {
             for left in (0..self.side).step_by(32) {
                 let tile = |x, y| if self.is_open(ivec2(x, y)) { "0.0" } else { "1.0" };
                 let row = |y| Vec::from_iter((left..self.side.min(left + 32)).map(|x| tile(x, y))).join(" ");
-                chunks.insert(format!("{},{}", left / 32, top / 32), (top..self.side.min(top + 32)).map(row).collect());
+                chunks.insert(
+                    format!("{},{}", left / 32, top / 32),
+                    (top..self.side.min(top + 32)).map(row).collect(),
+                );
             }
         }
         let tiles = json!({ "sets": ["a.tileset.json"], "chunks": chunks });
         let components = json!({ "Transform": {}, "TileLayer": {} });
         let layer = json!({ "id": "00000000000000a1", "name": "Ground", "order": "i", "components": components, "tiles": tiles });
         let files = [
-            ("backlot.json", json!({ "format": 1, "name": "Map", "start_scene": "a.scene.json" })),
-            ("a.tileset.json", json!({ "name": "A", "image": "a.png", "tiles": { "1.0": { "collision": "solid" } } })),
-            ("a.scene.json", json!({ "kind": "2d", "name": "A", "entities": [layer] })),
+            (
+                "backlot.json",
+                json!({ "format": 1, "name": "Map", "start_scene": "a.scene.json" }),
+            ),
+            (
+                "a.tileset.json",
+                json!({ "name": "A", "image": "a.png", "tiles": { "1.0": { "collision": "solid" } } }),
+            ),
+            (
+                "a.scene.json",
+                json!({ "kind": "2d", "name": "A", "entities": [layer] }),
+            ),
         ];
         let mut files = Files::from_iter(files.map(|(name, json)| (name.into(), json.to_string().into_bytes().into())));
-        files.insert("a.png".into(), sample().image(&path("images/tiles.png")).unwrap().bytes().clone());
-        Editor::new(Document::from_files(&files).unwrap(), Default::default(), IdSource::seeded(1))
+        files.insert(
+            "a.png".into(),
+            sample().image(&path("images/tiles.png")).unwrap().bytes().clone(),
+        );
+        Editor::new(
+            Document::from_files(&files).unwrap(),
+            Default::default(),
+            IdSource::seeded(1),
+        )
     }
 
     /// The steps to each cell that can be walked to.
@@ -70,12 +95,18 @@ impl Map {
         let mut any_cell = || {
             let cells = std::iter::repeat_with(|| ivec2(rng.i32(0..self.side), rng.i32(0..self.side)));
             // A pocket of a few cells has too little room to count as ground.
-            cells.filter(|cell| self.is_open(*cell)).find(|cell| self.has_room(*cell)).unwrap()
+            cells
+                .filter(|cell| self.is_open(*cell))
+                .find(|cell| self.has_room(*cell))
+                .unwrap()
         };
         let spot = |cell: IVec2| {
             let middle = vec3(cell.x as f32 + 0.5, 0.0, cell.y as f32 + 0.5);
             let spot = mesh.locate(middle).unwrap();
-            assert!(spot.at.xz().distance(middle.xz()) < 0.35, "{name}: {cell} is off the mesh");
+            assert!(
+                spot.at.xz().distance(middle.xz()) < 0.35,
+                "{name}: {cell} is off the mesh"
+            );
             spot
         };
         for _ in 0..3 {
@@ -110,8 +141,11 @@ impl Map {
         for next in 0..5 {
             let Some(&cell) = cells.get(next) else { return false };
             let around = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|way| cell + way);
-            cells
-                .extend(Vec::from_iter(around.into_iter().filter(|cell| self.is_open(*cell) && !cells.contains(cell))));
+            cells.extend(Vec::from_iter(
+                around
+                    .into_iter()
+                    .filter(|cell| self.is_open(*cell) && !cells.contains(cell)),
+            ));
         }
         true
     }
@@ -132,7 +166,10 @@ fn baked(editor: &mut Editor) -> Arc<Navmesh> {
 }
 
 fn corners(from: Spot, way: &Way) -> Vec<Vec3> {
-    [from.at].into_iter().chain(way.steps.iter().map(|step| step.to.at)).collect()
+    [from.at]
+        .into_iter()
+        .chain(way.steps.iter().map(|step| step.to.at))
+        .collect()
 }
 
 fn length(corners: &[Vec3]) -> f32 {
@@ -162,7 +199,11 @@ fn a_way_over_open_ground_is_straight() {
     let mut rng = fastrand::Rng::with_seed(1);
     for _ in 0..50 {
         let [from, to] = [(); 2].map(|()| mesh.locate(vec3(rng.f32(), 0.0, rng.f32()) * 200.0).unwrap());
-        assert_eq!(corners(from, &mesh.way(from, to, Able::ALL)).len(), 2, "{from:?} {to:?}");
+        assert_eq!(
+            corners(from, &mesh.way(from, to, Able::ALL)).len(),
+            2,
+            "{from:?} {to:?}"
+        );
     }
 }
 
@@ -176,7 +217,9 @@ fn cluttered_3d_levels_bake_and_a_ramp_leads_to_a_floor_over_another() {
         editor.block("Deck", BlockShape::Box, [5.0, 3.7, 6.0], [20.0, 0.3, 16.0]);
         for _ in 0..60 {
             let place = [rng.f32() * 44.0 - 22.0, rng.f32() * 1.5 - 0.5, rng.f32() * -18.0 - 5.0];
-            let shape = rng.choice([BlockShape::Box, BlockShape::Ramp, BlockShape::Stairs]).unwrap();
+            let shape = rng
+                .choice([BlockShape::Box, BlockShape::Ramp, BlockShape::Stairs])
+                .unwrap();
             editor.block("Clutter", shape, place, [(); 3].map(|()| 0.2 + rng.f32() * 2.5));
             editor.set("Transform3d", "rotation", json!([rng.u8(..20), rng.u8(..), 0]));
         }
@@ -186,7 +229,10 @@ fn cluttered_3d_levels_bake_and_a_ramp_leads_to_a_floor_over_another() {
         on_foot.jump = None;
         let way = mesh.way(under, over, on_foot);
         assert!(under.at.y < 0.5 && over.at.y > 3.5, "{under:?} {over:?}");
-        assert!(way.arrives && (35.0..55.0).contains(&length(&corners(under, &way))), "seed {seed}: {way:?}");
+        assert!(
+            way.arrives && (35.0..55.0).contains(&length(&corners(under, &way))),
+            "seed {seed}: {way:?}"
+        );
     }
 }
 

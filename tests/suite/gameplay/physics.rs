@@ -9,10 +9,15 @@ use glam::{Vec3, vec2, vec3};
 use serde_json::json;
 
 fn random_input(rng: &mut fastrand::Rng) -> Input {
-    let held = ["jump", "crouch", "fire", "camera"].into_iter().filter(|_| rng.u8(..4) == 0).collect::<Vec<_>>();
+    let held = ["jump", "crouch", "fire", "camera"]
+        .into_iter()
+        .filter(|_| rng.u8(..4) == 0)
+        .collect::<Vec<_>>();
     ["move_x", "move_y", "look_x"]
         .iter()
-        .fold(Input::holding(&held), |input, axis| input.with_axis(axis, rng.f32() * 2.0 - 0.8))
+        .fold(Input::holding(&held), |input, axis| {
+            input.with_axis(axis, rng.f32() * 2.0 - 0.8)
+        })
 }
 
 #[test]
@@ -20,10 +25,13 @@ fn a_restored_snapshot_stays_in_lockstep_for_600_ticks() {
     let heaps = Rig::both().map(|mut rig| {
         rig.floor();
         rig.character([-3.0, 0.0, 0.0]);
-        let boxes =
-            Vec::from_iter((0..40).map(|at| {
-                rig.body([(at % 5) as f32 * 0.9 + at as f32 * 0.02, 1.0 + at as f32 * 1.1, at as f32 * 0.01])
-            }));
+        let boxes = Vec::from_iter((0..40).map(|at| {
+            rig.body([
+                (at % 5) as f32 * 0.9 + at as f32 * 0.02,
+                1.0 + at as f32 * 1.1,
+                at as f32 * 0.01,
+            ])
+        }));
         let kinds = [JointKind::Hinge, JointKind::Rope, JointKind::Spring, JointKind::Pulley];
         for (kind, pair) in kinds.into_iter().zip(boxes.chunks(2)) {
             let wheel = Vec3::Y * 20.0 * rig.scale();
@@ -50,7 +58,11 @@ fn a_restored_snapshot_stays_in_lockstep_for_600_ticks() {
         for (tick, input) in inputs[150..].iter().enumerate() {
             game.step(input);
             restored.step(input);
-            assert_eq!(game.hash(), restored.hash(), "world {index}, {tick} ticks after the snapshot");
+            assert_eq!(
+                game.hash(),
+                restored.hash(),
+                "world {index}, {tick} ticks after the snapshot"
+            );
             // A snapshot of a snapshot, as rewinding makes them.
             restored = if tick % 97 == 0 { restored.clone() } else { restored };
         }
@@ -60,11 +72,25 @@ fn a_restored_snapshot_stays_in_lockstep_for_600_ticks() {
 /// A box at 2, 10 on a joint at `at`, and its path and turn in degrees for five seconds.
 fn hung(rig: &mut Rig, at: [f32; 3], joint: impl FnOnce(Vec3) -> Joint) -> Vec<(Vec3, f32)> {
     let (body, scale) = (rig.body([2.0, 10.0, 0.0]), rig.scale());
-    rig.add(at, |entity| entity.with(Joint { body: Some(body), ..joint(scale) }));
+    rig.add(at, |entity| {
+        entity.with(Joint {
+            body: Some(body),
+            ..joint(scale)
+        })
+    });
     let mut game = rig.game();
     let step = |_| {
         let at = rig.after(&mut game, body, &[], 1);
-        (at, game.picture().scene().place(Some(body)).x_axis.truncate().to_angle().to_degrees())
+        (
+            at,
+            game.picture()
+                .scene()
+                .place(Some(body))
+                .x_axis
+                .truncate()
+                .to_angle()
+                .to_degrees(),
+        )
     };
     (0..300).map(step).collect()
 }
@@ -79,7 +105,10 @@ fn away(path: &[(Vec3, f32)], from: [f32; 3]) -> [f32; 2] {
 
 #[track_caller]
 fn assert_spans(got: [f32; 2], wanted: [f32; 2], within: f32) {
-    assert!((got[0] - wanted[0]).abs() <= within && (got[1] - wanted[1]).abs() <= within, "{got:?} is not {wanted:?}");
+    assert!(
+        (got[0] - wanted[0]).abs() <= within && (got[1] - wanted[1]).abs() <= within,
+        "{got:?} is not {wanted:?}"
+    );
 }
 
 #[test]
@@ -89,9 +118,16 @@ fn a_hinge_keeps_its_radius_its_limits_and_its_motors_speed() {
         let free = hung(&mut Rig::new(spatial), PIVOT, |_| Joint::default());
         assert_spans(away(&free, PIVOT), [2.0, 2.0], 0.02);
         assert!(free.iter().any(|(at, _)| at.x < -1.8), "it swings");
-        let limited = hung(&mut Rig::new(spatial), PIVOT, |_| Joint { limited: true, ..Default::default() });
+        let limited = hung(&mut Rig::new(spatial), PIVOT, |_| Joint {
+            limited: true,
+            ..Default::default()
+        });
         assert_spans(span(limited.iter().map(|(_, turn)| turn.abs())), [0.0, 30.0], 1.5);
-        let driven = hung(&mut Rig::new(spatial), PIVOT, |_| Joint { motor: true, speed: 20.0, ..Default::default() });
+        let driven = hung(&mut Rig::new(spatial), PIVOT, |_| Joint {
+            motor: true,
+            speed: 20.0,
+            ..Default::default()
+        });
         assert_close(driven[299].1, 100.0, 3.0);
         let weak = hung(&mut Rig::new(spatial), PIVOT, |_| Joint {
             motor: true,
@@ -99,7 +135,10 @@ fn a_hinge_keeps_its_radius_its_limits_and_its_motors_speed() {
             force: 100.0,
             ..Default::default()
         });
-        assert!(weak.iter().any(|(at, _)| at.y < 9.0), "100 N m cannot hold 10 kg at 2 m");
+        assert!(
+            weak.iter().any(|(at, _)| at.y < 9.0),
+            "100 N m cannot hold 10 kg at 2 m"
+        );
     }
 }
 
@@ -115,7 +154,10 @@ fn a_slider_keeps_to_its_line_and_stops_at_its_limit() {
             ..Default::default()
         };
         let path = hung(&mut rig, [2.0, 10.0, 0.0], slider);
-        assert!(path.iter().all(|(at, turn)| (at.y - 10.0).abs() < 0.01 && at.z.abs() < 0.01 && turn.abs() < 0.5));
+        assert!(
+            path.iter()
+                .all(|(at, turn)| (at.y - 10.0).abs() < 0.01 && at.z.abs() < 0.01 && turn.abs() < 0.5)
+        );
         assert_spans([path[59].0.x, path[299].0.x], [3.0, 5.0], 0.06);
     }
 }
@@ -135,25 +177,39 @@ fn a_rod_keeps_its_length_a_rope_its_greatest_and_a_spring_settles() {
             hung(&mut Rig::new(spatial), BODY, joint)
         };
         // It begins above its anchor, so the rod is pushed on before it is pulled.
-        assert_spans(away(&tied(JointKind::Distance, [1.0, 8.0, 0.0], 0.0), [1.0, 8.0, 0.0]), [5f32.sqrt(); 2], 0.04);
+        assert_spans(
+            away(&tied(JointKind::Distance, [1.0, 8.0, 0.0], 0.0), [1.0, 8.0, 0.0]),
+            [5f32.sqrt(); 2],
+            0.04,
+        );
         let rope = away(&tied(JointKind::Rope, [1.0, 8.0, 0.0], 3.0), [1.0, 8.0, 0.0]);
         assert!(rope[0] < 1.1, "it goes slack: {rope:?}");
         assert_close(rope[1], 3.0, 0.1);
         // A spring of 1 Hz sags by g / (2π)².
         let spring = tied(JointKind::Spring, [2.0, 12.0, 0.0], 0.0);
         assert_close(10.0 - spring[299].0.y, 10.0 / std::f32::consts::TAU.powi(2), 0.02);
-        assert!(spring.iter().any(|(at, _)| at.y < spring[299].0.y - 0.05), "it overshoots first");
+        assert!(
+            spring.iter().any(|(at, _)| at.y < spring[299].0.y - 0.05),
+            "it overshoots first"
+        );
     }
 }
 
 #[test]
 fn a_weld_holds_fast_and_a_wheel_turns_on_its_spring() {
     for spatial in [false, true] {
-        let weld =
-            hung(&mut Rig::new(spatial), [0.0, 10.0, 0.0], |_| Joint { kind: JointKind::Weld, ..Default::default() });
+        let weld = hung(&mut Rig::new(spatial), [0.0, 10.0, 0.0], |_| Joint {
+            kind: JointKind::Weld,
+            ..Default::default()
+        });
         assert!(away(&weld, [2.0, 10.0, 0.0])[1] < 0.02 && weld.iter().all(|(_, turn)| turn.abs() < 0.5));
-        let wheel =
-            |_| Joint { kind: JointKind::Wheel, stiffness: 1.0, motor: true, speed: 20.0, ..Default::default() };
+        let wheel = |_| Joint {
+            kind: JointKind::Wheel,
+            stiffness: 1.0,
+            motor: true,
+            speed: 20.0,
+            ..Default::default()
+        };
         let wheel = hung(&mut Rig::new(spatial), [2.0, 10.0, 0.0], wheel);
         assert!(wheel.iter().all(|(at, _)| (at.x - 2.0).abs() < 0.01));
         assert_close(10.0 - wheel[299].0.y, 10.0 / std::f32::consts::TAU.powi(2), 0.02);
@@ -163,12 +219,18 @@ fn a_weld_holds_fast_and_a_wheel_turns_on_its_spring() {
 
 #[test]
 fn a_pulley_keeps_its_ropes_length_while_the_heavier_side_sinks() {
-    for (mut rig, ratio) in
-        Rig::both().into_iter().flat_map(|rig| [(Rig::new(rig.scene.is_spatial()), 2.0), (rig, 1.0)])
+    for (mut rig, ratio) in Rig::both()
+        .into_iter()
+        .flat_map(|rig| [(Rig::new(rig.scene.is_spatial()), 2.0), (rig, 1.0)])
     {
         rig.floor();
         let ([heavy, light], scale) = ([0.0, 4.0].map(|x| rig.body([x, 3.0, 0.0])), rig.scale());
-        rig.change(heavy, |entity| entity.set(Body { mass: 20.0, ..Default::default() }));
+        rig.change(heavy, |entity| {
+            entity.set(Body {
+                mass: 20.0,
+                ..Default::default()
+            })
+        });
         let [end, first_wheel, second_wheel] =
             [vec3(4.0, 0.0, 0.0), vec3(0.0, 9.0, 0.0), vec3(4.0, 9.0, 0.0)].map(|at| at * scale);
         let pulley = Joint {
@@ -185,51 +247,79 @@ fn a_pulley_keeps_its_ropes_length_while_the_heavier_side_sinks() {
         let mut game = rig.game();
         for _ in 0..400 {
             let [a, b] = [rig.after(&mut game, heavy, &[], 1).y, rig.at(&game, light).y];
-            assert!((3.0 - a) + ratio * (3.0 - b) < 0.15, "the rope has stretched: {a} and {b}");
+            assert!(
+                (3.0 - a) + ratio * (3.0 - b) < 0.15,
+                "the rope has stretched: {a} and {b}"
+            );
         }
-        assert_spans([rig.at(&game, heavy).y, rig.at(&game, light).y], [0.5, 3.0 + 2.5 / ratio], 0.05);
+        assert_spans(
+            [rig.at(&game, heavy).y, rig.at(&game, light).y],
+            [0.5, 3.0 + 2.5 / ratio],
+            0.05,
+        );
     }
 }
 
 #[test]
 fn contacts_and_sensors_begin_stay_and_end() {
     for mut rig in Rig::both() {
-        let (floor, sensor, body) =
-            (rig.floor(), rig.solid([0.0, 3.0, 0.0], [4.0, 1.0, 4.0]), rig.body([0.0, 5.0, 0.0]));
+        let (floor, sensor, body) = (
+            rig.floor(),
+            rig.solid([0.0, 3.0, 0.0], [4.0, 1.0, 4.0]),
+            rig.body([0.0, 5.0, 0.0]),
+        );
         let (walker, gate) = (rig.character([5.0, 0.0, 0.0]), rig.solid([8.0, 1.0, 0.0], [1.0; 3]));
-        [sensor, gate].into_iter().for_each(|id| rig.surface(id, "sensor", true));
+        [sensor, gate]
+            .into_iter()
+            .for_each(|id| rig.surface(id, "sensor", true));
         let (mut game, mut events) = (rig.game(), Vec::new());
         for _ in 0..120 {
             rig.after(&mut game, body, &["right"], 1);
             events.extend(game.contacts());
         }
         let phases = |a: Id, b: Id| {
-            let own = events.iter().filter(|event| event.entities.contains(&a) && event.entities.contains(&b));
-            let mut phases = Vec::from_iter(own.map(|event| (event.sensor, event.phase)));
+            let between = events
+                .iter()
+                .filter(|event| event.entities.contains(&a) && event.entities.contains(&b));
+            let mut phases = Vec::from_iter(between.map(|event| (event.sensor, event.phase)));
             phases.dedup();
             phases
         };
         let passing = [Phase::Begin, Phase::Stay, Phase::End].map(|phase| (true, phase));
         assert_eq!([phases(body, sensor), phases(walker, gate)], [passing; 2]);
-        assert_eq!([phases(body, floor), phases(walker, floor)], [[(false, Phase::Begin), (false, Phase::Stay)]; 2]);
+        assert_eq!(
+            [phases(body, floor), phases(walker, floor)],
+            [[(false, Phase::Begin), (false, Phase::Stay)]; 2]
+        );
     }
 }
 
 #[test]
 fn layers_that_are_apart_pass_through_each_other_and_queries_heed_them() {
     for mut rig in Rig::both() {
-        (rig.settings.layers, rig.settings.apart) =
-            (vec!["ghost".into(), "glass".into()], vec![["glass".into(), "ghost".into()]]);
+        (rig.settings.layers, rig.settings.apart) = (
+            vec!["ghost".into(), "glass".into()],
+            vec![["glass".into(), "ghost".into()]],
+        );
         let (floor, shelf) = (rig.floor(), rig.solid([0.0, 2.5, 0.0], [10.0, 1.0, 4.0]));
         let [ghost, plain] = [-2.0, 2.0].map(|x| rig.body([x, 5.0, 0.0]));
         rig.surface(shelf, "layer", "glass");
         rig.surface(ghost, "layer", "ghost");
         let (mut game, scale) = (rig.game(), rig.scale());
-        assert_spans([rig.after(&mut game, ghost, &[], 120).y, rig.at(&game, plain).y], [0.5, 3.5], 0.03);
+        assert_spans(
+            [rig.after(&mut game, ghost, &[], 120).y, rig.at(&game, plain).y],
+            [0.5, 3.5],
+            0.03,
+        );
 
         let mut cast = |x: f32, radius: f32, layer| {
-            let hit =
-                game.cast([vec3(x, 9.0, 0.0) * scale, vec3(x, -9.0, 0.0) * scale], radius * scale.x, layer).unwrap();
+            let hit = game
+                .cast(
+                    [vec3(x, 9.0, 0.0) * scale, vec3(x, -9.0, 0.0) * scale],
+                    radius * scale.x,
+                    layer,
+                )
+                .unwrap();
             (hit.entity, (hit.distance / scale.x * 10.0).round() / 10.0)
         };
         assert_eq!(
@@ -238,7 +328,10 @@ fn layers_that_are_apart_pass_through_each_other_and_queries_heed_them() {
         );
         assert_eq!(cast(1.2, 1.0, "").0, plain);
         assert_eq!(
-            game.overlapping(Aabb::spanning(vec3(-3.0, 0.2, -1.0) * scale, vec3(3.0, 1.5, 1.0) * scale), ""),
+            game.overlapping(
+                Aabb::spanning(vec3(-3.0, 0.2, -1.0) * scale, vec3(3.0, 1.5, 1.0) * scale),
+                ""
+            ),
             [ghost]
         );
     }
@@ -277,7 +370,16 @@ fn a_concave_polygon_and_a_chain_are_cups_and_a_hull_has_a_lid() {
         rig.surface(
             cup,
             "points",
-            json!([[-48, 0], [-48, -64], [-32, -64], [-32, -16], [32, -16], [32, -64], [48, -64], [48, 0]]),
+            json!([
+                [-48, 0],
+                [-48, -64],
+                [-32, -64],
+                [-32, -16],
+                [32, -16],
+                [32, -64],
+                [48, -64],
+                [48, 0]
+            ]),
         );
         assert_close(rig.after(&mut rig.game(), body, &[], 120).y, rests_at, 0.03);
     }
@@ -287,9 +389,22 @@ fn a_concave_polygon_and_a_chain_are_cups_and_a_hull_has_a_lid() {
 fn a_models_mesh_is_its_triangles_and_its_hull_wraps_them() {
     for (shape, rests_at) in [(SolidShape::Mesh, 1.0), (SolidShape::Hull, 2.0)] {
         let mut rig = Rig::new(true);
-        let steps = Block { shape: BlockShape::Stairs, steps: 2, size: vec3(4.0, 2.0, 4.0), ..Default::default() };
-        rig.add([0.0; 3], |entity| entity.with(steps).with(Collider3d { shape, ..Default::default() }));
-        let hit = rig.game().cast([vec3(0.0, 9.0, 0.01), vec3(0.0, -1.0, 0.01)], 0.0, "").unwrap();
+        let steps = Block {
+            shape: BlockShape::Stairs,
+            steps: 2,
+            size: vec3(4.0, 2.0, 4.0),
+            ..Default::default()
+        };
+        rig.add([0.0; 3], |entity| {
+            entity.with(steps).with(Collider3d {
+                shape,
+                ..Default::default()
+            })
+        });
+        let hit = rig
+            .game()
+            .cast([vec3(0.0, 9.0, 0.01), vec3(0.0, -1.0, 0.01)], 0.0, "")
+            .unwrap();
         assert_close(hit.point.y, rests_at, 0.02);
     }
 }

@@ -45,7 +45,12 @@ fn meadow() -> Editor {
 fn each_event_sets_off_its_rule_as_often_as_it_happens() {
     let mut editor = meadow();
     editor.toggle_key("Transform", "rotation");
-    editor.preview_clip(|clip| clip.events.push(backlot_document::Cue { name: "ding".into(), time: 0.1 }));
+    editor.preview_clip(|clip| {
+        clip.events.push(backlot_document::Cue {
+            name: "ding".into(),
+            time: 0.1,
+        })
+    });
     editor.commit("Event");
     editor.add(Preset::Camera);
     editor.select([editor.id("Character")]);
@@ -59,11 +64,17 @@ fn each_event_sets_off_its_rule_as_often_as_it_happens() {
         (json!({ "when": "camera_changed" }), 2),
         (json!({ "when": "touched" }), 1),
         (json!({ "when": "untouched" }), 1),
-        (json!({ "when": "touched", "by": "entity", "entity": editor.id("Camera") }), 0),
+        (
+            json!({ "when": "touched", "by": "entity", "entity": editor.id("Camera") }),
+            0,
+        ),
         (json!({ "when": "clip_event", "event": "ding" }), 2),
         (json!({ "when": "clip_ended" }), 1),
         (json!({ "when": "variable_changed", "variable": "1" }), 3),
-        (json!({ "when": "timer", "seconds": 0.5, "if": [{ "parameter": "1", "test": "above", "value": 1 }] }), 2),
+        (
+            json!({ "when": "timer", "seconds": 0.5, "if": [{ "parameter": "1", "test": "above", "value": 1 }] }),
+            2,
+        ),
     ];
     let rules = whens.iter().enumerate().map(|(index, (when, _))| {
         let mut rule = when.clone();
@@ -85,14 +96,18 @@ fn each_event_sets_off_its_rule_as_often_as_it_happens() {
 fn sensor_tiles_send_the_character_back_and_solid_ones_do_not() {
     let mut editor = meadow();
     editor.preview_tile_set(&tile_set(), |set| {
-        set.edit_tile(tile(1, 1), |own| own.collision = backlot_document::Collision::Sensor)
+        set.edit_tile(tile(1, 1), |tile| tile.collision = backlot_document::Collision::Sensor)
     });
     editor.commit("Spikes");
     editor.choose(editor.id("Ground"));
     editor.take_stamp(backlot_model::Stamp::of(&tile_set(), [(glam::IVec2::ZERO, tile(1, 1))]));
     editor.click(cell(12, 9));
     let deeds = json!([{ "do": "teleport", "who": "other", "to": editor.id("Coin") }, { "do": "add_to_variable", "variable": "hurt" }]);
-    give(&mut editor, "Ground", json!([{ "when": "touched", "sensors": true, "do": deeds }]));
+    give(
+        &mut editor,
+        "Ground",
+        json!([{ "when": "touched", "sensors": true, "do": deeds }]),
+    );
     let mut game = begin(&editor);
     let way = hold(&mut game, &["right"], 160);
     assert!(count(&game, "hurt") == 2 && way.iter().all(|at| at.x < cell(12, 9).x));
@@ -102,7 +117,9 @@ fn sensor_tiles_send_the_character_back_and_solid_ones_do_not() {
 fn sensor_tiles_with_damage_hurt_what_stands_still_on_them() {
     let mut editor = meadow();
     editor.preview_tile_set(&tile_set(), |set| {
-        set.edit_tile(tile(1, 1), |spikes| spikes.collision = backlot_document::Collision::Sensor)
+        set.edit_tile(tile(1, 1), |spikes| {
+            spikes.collision = backlot_document::Collision::Sensor
+        })
     });
     editor.commit("Spikes");
     editor.choose(editor.id("Ground"));
@@ -149,8 +166,15 @@ fn actions_set_fields_move_push_hide_say_and_destroy() {
     );
     assert_eq!(check(editor.document()), []);
     let mut game = begin(&editor);
-    let said = |game: &Game| with_frame(game, [320, 180], |frame| frame.texts().any(|text| text.text == "7 keys"));
-    let top = hold(&mut game, &["right"], 55).iter().map(|at| at.y).fold(f32::MAX, f32::min);
+    let said = |game: &Game| {
+        with_frame(game, [320, 180], |frame| {
+            frame.texts().any(|text| text.text == "7 keys")
+        })
+    };
+    let top = hold(&mut game, &["right"], 55)
+        .iter()
+        .map(|at| at.y)
+        .fold(f32::MAX, f32::min);
     assert!(
         said(&game)
             && game.camera() == Some(camera)
@@ -161,7 +185,16 @@ fn actions_set_fields_move_push_hide_say_and_destroy() {
     assert_close(hold(&mut game, &["right"], 120)[119].x, 251.0, 0.5);
     assert!(
         !said(&game)
-            && game.world().scene().find("Character").unwrap().get::<Sprite>().unwrap().tint.0 == [255, 0, 0, 255]
+            && game
+                .world()
+                .scene()
+                .find("Character")
+                .unwrap()
+                .get::<Sprite>()
+                .unwrap()
+                .tint
+                .0
+                == [255, 0, 0, 255]
     );
 }
 
@@ -186,7 +219,11 @@ fn a_spawner_in_3d_makes_bodies_with_rules_of_their_own_and_rewinds() {
     }));
     let picture = runner.game().picture();
     let crates = Vec::from_iter(
-        picture.scene().descendants(None).filter(|own| own.name == "Crate").map(|own| own.transform3d().position),
+        picture
+            .scene()
+            .descendants(None)
+            .filter(|entity| entity.name == "Crate")
+            .map(|entity| entity.transform3d().position),
     );
     assert!(count(runner.game(), "gone") == 4 && crates.len() == 2 && picture.space().objects().count() == 3);
     assert_close(crates[1].x - editor.place("Floor").x, 2.0 * 20.0 / 60.0, 0.05);
@@ -242,8 +279,12 @@ fn a_change_of_scene_keeps_the_variables_in_the_editor_and_in_the_exported_game(
         .as_str()
         .unwrap()
         .to_owned();
-    let played =
-        crate::support::run(&program("backlot-player"), folder.path(), &[&pack, "--headless", "--ticks", "40"]).json;
+    let played = crate::support::run(
+        &program("backlot-player"),
+        folder.path(),
+        &[&pack, "--headless", "--ticks", "40"],
+    )
+    .json;
     assert_eq!(
         [&played["scene"], &played["variables"]["coins"], &played["hash"]],
         [&json!("Wiese"), &json!(40), &json!(format!("{hash:016x}"))]
@@ -266,7 +307,10 @@ fn rules_that_set_each_other_off_without_end_do_not_hang_the_game() {
         said.extend(game.notes().iter().map(ToString::to_string));
     }
     assert!((100..250_000).contains(&count(&game, "turns")));
-    assert!(said.len() == 1 && said[0].contains("limit of 100000 events"), "{said:?}");
+    assert!(
+        said.len() == 1 && said[0].contains("limit of 100000 events"),
+        "{said:?}"
+    );
 }
 
 #[test]
@@ -275,12 +319,19 @@ fn spawns_come_up_to_the_limit_and_the_next_is_reported_once() {
     making.prefab("burst", json!({}));
     let spawn = json!({ "do": "spawn", "prefab": "scenes/burst.scene.json" });
     for rocket in 0..101 {
-        making.rule(&format!("Rocket {rocket}"), json!({ "when": "start", "do": vec![&spawn; 1000] }));
+        making.rule(
+            &format!("Rocket {rocket}"),
+            json!({ "when": "start", "do": vec![&spawn; 1000] }),
+        );
     }
     let mut game = making.game();
     game.step(&Input::default());
     assert_eq!(game.count("burst"), 100_000);
-    assert!(game.notes().len() == 1 && game.notes()[0].text.contains("limit of 100000 spawned"), "{:?}", game.notes());
+    assert!(
+        game.notes().len() == 1 && game.notes()[0].text.contains("limit of 100000 spawned"),
+        "{:?}",
+        game.notes()
+    );
 }
 
 #[test]
@@ -290,13 +341,24 @@ fn an_action_that_cannot_be_done_is_reported_once_with_its_entity() {
         (set, "Sign: Sign has no Sprite"),
         (json!({ "do": "switch_camera" }), "Sign: Sign is no camera"),
         (json!({ "do": "push", "by": [1, 0, 0] }), "Sign: Sign cannot be pushed"),
-        (json!({ "do": "enter_state", "state": "Flee" }), "Sign: Sign has no Mind with a state \"Flee\""),
-        (json!({ "do": "spawn", "prefab": "gone.scene.json" }), "Sign: there is no prefab gone.scene.json"),
+        (
+            json!({ "do": "enter_state", "state": "Flee" }),
+            "Sign: Sign has no Mind with a state \"Flee\"",
+        ),
+        (
+            json!({ "do": "spawn", "prefab": "gone.scene.json" }),
+            "Sign: there is no prefab gone.scene.json",
+        ),
     ] {
-        let mut game =
-            Making::new(KINDS[0]).rule("Sign", json!({ "when": "timer", "seconds": 0, "do": [action] })).game();
+        let mut game = Making::new(KINDS[0])
+            .rule("Sign", json!({ "when": "timer", "seconds": 0, "do": [action] }))
+            .game();
         game.step(&Input::default());
-        assert!(game.notes().len() == 1 && game.notes()[0].text.starts_with(expected), "{:?}", game.notes());
+        assert!(
+            game.notes().len() == 1 && game.notes()[0].text.starts_with(expected),
+            "{:?}",
+            game.notes()
+        );
         game.run(&[], 3);
     }
 }
@@ -304,7 +366,9 @@ fn an_action_that_cannot_be_done_is_reported_once_with_its_entity() {
 #[test]
 fn two_slots_that_are_saved_in_one_tick_are_both_kept() {
     let saves = json!([{ "do": "save", "slot": "auto" }, { "do": "save", "slot": "2" }]);
-    let mut game = Making::new(KINDS[0]).rule("Shrine", json!({ "when": "start", "do": saves })).game();
+    let mut game = Making::new(KINDS[0])
+        .rule("Shrine", json!({ "when": "start", "do": saves }))
+        .game();
     assert_eq!(Vec::from_iter(game.run(&[], 1).saves().slots.keys()), ["2", "auto"]);
 }
 
@@ -313,7 +377,11 @@ fn what_a_rule_names_follows_copies_prefabs_and_renames_and_is_checked() {
     let mut editor = meadow();
     editor.add(Preset::Wall);
     let deeds = json!([{ "do": "destroy", "who": "entity", "entity": editor.id("Wall") }, { "do": "set_field", "field": { "component": "Sprite", "field": "image", "value": "images/flag.png" } }]);
-    give(&mut editor, "Coin", json!([{ "when": "pressed", "action": "jump", "do": deeds }]));
+    give(
+        &mut editor,
+        "Coin",
+        json!([{ "when": "pressed", "action": "jump", "do": deeds }]),
+    );
     editor.rename_action("jump", "hop");
     editor.rename_asset(&path("images/flag.png"), "banner");
     editor.select(["Coin", "Wall"].map(|name| editor.id(name)));
@@ -323,8 +391,8 @@ fn what_a_rule_names_follows_copies_prefabs_and_renames_and_is_checked() {
         .scene()
         .unwrap()
         .entities()
-        .filter(|own| own.part.is_some())
-        .find_map(|own| own.get::<Rules>())
+        .filter(|entity| entity.part.is_some())
+        .find_map(|entity| entity.get::<Rules>())
         .unwrap()
         .rules[0]
         .clone();
@@ -370,6 +438,9 @@ fn a_rule_is_built_from_the_inspectors_lists() {
     app.click("Destroy");
     app.key(egui::Key::F5);
     app.hold(egui::Key::D, 50);
-    assert_eq!(app.editor().playing().unwrap().runner.game().variables()["coins"], Variable::Count(5));
+    assert_eq!(
+        app.editor().playing().unwrap().runner.game().variables()["coins"],
+        Variable::Count(5)
+    );
     assert!(app.editor().scene().unwrap().find("Coin").is_none());
 }

@@ -28,10 +28,20 @@ fn buttons_work_by_mouse_and_by_axes_and_take_the_press_from_the_game() {
     let mut game = making.add("A", button("a", 0.0)).add("B", button("b", 30.0)).game();
     let colors = |game: &Game| [180, 240].map(|y| picture(game, [640, 360]).get_pixel(320, y).0[1]);
     assert_eq!(colors(game.point([320, 240], false)), [0xff, 0xc8]);
-    assert_eq!((colors(game.point([320, 240], true)), game.value("b")), ([0xff, 0x80], json!(0)));
+    assert_eq!(
+        (colors(game.point([320, 240], true)), game.value("b")),
+        ([0xff, 0x80], json!(0))
+    );
     assert_eq!(game.point([320, 240], false).value("b"), 1);
-    game.point([320, 180], true).point([20, 20], true).point([20, 20], false).click([20, 20]);
-    assert_eq!([game.value("a"), game.value("b")], [0, 1], "a press that slides off is no click");
+    game.point([320, 180], true)
+        .point([20, 20], true)
+        .point([20, 20], false)
+        .click([20, 20]);
+    assert_eq!(
+        [game.value("a"), game.value("b")],
+        [0, 1],
+        "a press that slides off is no click"
+    );
     game.tap("down").tap("use").tap("up").tap("up").run(&["jump"], 10);
     assert!(game.metres("Hero")[1] < 0.1);
     assert_eq!([game.run(&[], 1).value("a"), game.value("b")], [1, 2]);
@@ -51,7 +61,11 @@ fn a_click_reaches_what_is_under_it_in_2d_and_3d() {
         );
         let rules = json!({ "Rules": { "rules": [{ "when": "clicked", "do": [{ "variable": "n" }] }] } });
         let mut game = making.solid("It", [4.0, -1.0], [2.0, 2.0], false, rules).game();
-        assert_eq!([[320, 180], [450, 180], [450, 40]].map(|at| game.click(at).value("n")), [0, 1, 1], "{kind}");
+        assert_eq!(
+            [[320, 180], [450, 180], [450, 40]].map(|at| game.click(at).value("n")),
+            [0, 1, 1],
+            "{kind}"
+        );
     }
 }
 
@@ -62,7 +76,10 @@ fn speech_is_typed_page_by_page_while_the_world_stands_still() {
     let mut game = making.rule("Talk", json!({ "when": "pressed", "action": "use", "do": [{ "do": "say", "text": "Ça va, {n}?|Bye", "seconds": 0 }, { "variable": "n" }] })).game();
     assert_eq!(game.run(&["use"], 1).run(&["right"], 3).words(), ["Ça v"]);
     assert_eq!(game.tap("use").words(), ["Ça va, 0?"]);
-    assert_eq!((game.tap("use").run(&["right"], 50).words(), game.metres("Hero")[0]), (vec!["Bye".into()], 0.0));
+    assert_eq!(
+        (game.tap("use").run(&["right"], 50).words(), game.metres("Hero")[0]),
+        (vec!["Bye".into()], 0.0)
+    );
     assert_eq!((game.tap("use").words(), game.value("n")), (vec![], json!(1)));
     assert!(game.run(&["right"], 20).metres("Hero")[0] > 1.0);
 }
@@ -75,22 +92,39 @@ fn boxes_keep_to_their_anchors_at_any_size_with_every_kind_of_text_and_piece() {
         .document
         .image(&path("images/coin.png"))
         .unwrap()
-        .with_settings(ImageSettings { grid: Some(Grid::default()), ..Default::default() });
-    for (name, image) in [("panel.png", backlot_document::Image::new(panel, Default::default())), ("sheet.png", coins)]
-    {
-        making.document.apply(&mut Patch::put_asset(&path(name), backlot_document::Asset::Image(image)));
+        .with_settings(ImageSettings {
+            grid: Some(Grid::default()),
+            ..Default::default()
+        });
+    for (name, image) in [
+        ("panel.png", backlot_document::Image::new(panel, Default::default())),
+        ("sheet.png", coins),
+    ] {
+        making.document.apply(&mut Patch::put_asset(
+            &path(name),
+            backlot_document::Asset::Image(image),
+        ));
     }
-    making.file("inter.ttf", damascene_fonts_inter::INTER_VARIABLE).at("Eye", [0.0; 2], json!({ "Camera": {} })).at(
-        "Crate",
-        [40.0, 0.0],
-        json!({ "Sprite": { "image": "images/crate.png" }, "Camera": { "height": 24 } }),
+    making
+        .file("inter.ttf", damascene_fonts_inter::INTER_VARIABLE)
+        .at("Eye", [0.0; 2], json!({ "Camera": {} }))
+        .at(
+            "Crate",
+            [40.0, 0.0],
+            json!({ "Sprite": { "image": "images/crate.png" }, "Camera": { "height": 24 } }),
+        );
+    making.rule(
+        "Set",
+        json!({ "when": "start", "do": [{ "variable": "health", "amount": 2 }] }),
     );
-    making.rule("Set", json!({ "when": "start", "do": [{ "variable": "health", "amount": 2 }] }));
     making.add("Panel", json!({ "Widget": { "anchor": "bottom", "stretch": "across", "offset": [8, -4], "size": [0, 70] }, "ScreenImage": { "image": "panel.png", "border": 4 } }));
     making.add("Panel/Words", json!({ "Widget": { "stretch": "both", "offset": [8, 6] }, "ScreenText": { "text": "Déjà vu: a TrueType text that wraps, with {health} and Åλж.", "font": "inter.ttf", "size": 13 } }));
     making.add("Pixels", json!({ "Widget": { "offset": [4, 4], "size": [70, 40] }, "ScreenText": { "text": "Über pixel text wraps\\ntoo" } }));
     making.add("Sheet", json!({ "Widget": { "anchor": "left", "offset": [4, -24] }, "ScreenText": { "text": "abca", "sheet": "sheet.png", "letters": "ABC", "size": 16, "outline": "#00000000" } }));
-    making.add("Bar", json!({ "Widget": { "anchor": "top_right", "offset": [-4, 4], "size": [60, 8] }, "Bar": {} }));
+    making.add(
+        "Bar",
+        json!({ "Widget": { "anchor": "top_right", "offset": [-4, 4], "size": [60, 8] }, "Bar": {} }),
+    );
     making.add("Row", json!({ "Widget": { "anchor": "top_right", "offset": [-4, 14], "size": [48, 16] }, "Bar": { "image": "images/crate.png", "color": "#ffffff" } }));
     making.add("Map", json!({ "Widget": { "anchor": "right", "offset": [-4, -24], "size": [48, 32] }, "CameraView": { "camera": id("Crate") } }));
     let (mut game, mut both) = (making.game(), RgbaImage::new(1010, 360));
@@ -130,21 +164,28 @@ fn effects_particles_shaders_and_monitors_look_right_in_2d_and_3d() {
             json!({ "blur": 1 }),
             json!({ "shake": 1 }),
         ];
-        let mut scenes = Vec::from_iter(plain.map(|own| still_life(kind, json!({ "ScreenEffect": own }))));
-        scenes.push(still_life(kind, json!({ "Particles": { "rate": 90, "speed": 2.5, "spread": 50, "glow": true } })));
+        let mut scenes = Vec::from_iter(plain.map(|effect| still_life(kind, json!({ "ScreenEffect": effect }))));
+        scenes.push(still_life(
+            kind,
+            json!({ "Particles": { "rate": 90, "speed": 2.5, "spread": 50, "glow": true } }),
+        ));
         scenes.push(still_life(kind, json!({ "s.wgsl": { "color": "#00c0ff" } })));
         let shown = json!({ "image": "images/mountains.png" });
-        let mut watched =
-            still_life(kind, json!({ "Monitor": { "camera": id("Eye"), "image": "images/mountains.png" } }));
+        let mut watched = still_life(
+            kind,
+            json!({ "Monitor": { "camera": id("Eye"), "image": "images/mountains.png" } }),
+        );
         watched.add("Screen", if kind == KINDS[0] { json!({ "Sprite": shown, "Transform": { "position": [0, -16], "scale": [0.15, 0.15] } }) } else { json!({ "Billboard": { "image": shown["image"], "height": 0.8, "lit": false }, "Transform3d": { "position": [0, 1.1, 0] } }) });
         for (column, making) in scenes.iter_mut().chain([&mut watched]).enumerate() {
-            making
-                .file("s.wgsl", STRIPES)
-                .add("Label", json!({ "Widget": {}, "ScreenText": { "text": "UI", "color": "#ffe000" } }));
+            making.file("s.wgsl", STRIPES).add(
+                "Label",
+                json!({ "Widget": {}, "ScreenText": { "text": "UI", "color": "#ffe000" } }),
+            );
             let (mut game, mut renderer) = (making.game(), renderer());
             game.run(&[], 50);
-            let [_, own] = [(); 2].map(|()| with_frame(&game, [160, 120], |frame| renderer.capture(frame).unwrap().0));
-            image::imageops::replace(&mut all, &own, column as i64 * 160, row as i64 * 120);
+            let [_, picture] =
+                [(); 2].map(|()| with_frame(&game, [160, 120], |frame| renderer.capture(frame).unwrap().0));
+            image::imageops::replace(&mut all, &picture, column as i64 * 160, row as i64 * 120);
         }
     }
     matches_reference("tests/pictures/effects", &all);
@@ -162,13 +203,18 @@ fn a_shaders_fault_is_at_its_line_and_the_last_good_one_stays() {
         String::new(),
     ];
     assert_eq!(
-        (fault(&format!("\u{feff}{}", STRIPES.replace('\n', "\r\n"))), broken.each_ref().map(|text| fault(text))),
+        (
+            fault(&format!("\u{feff}{}", STRIPES.replace('\n', "\r\n"))),
+            broken.each_ref().map(|text| fault(text))
+        ),
         (None, [5, 3, 5, 7, 1].map(Some))
     );
     for kind in KINDS {
         let (mut making, mut renderer) = (still_life(kind, json!({ "s.wgsl": {} })), renderer());
         let mut look = |text: &str| {
-            with_frame(&making.file("s.wgsl", text).game(), [80, 60], |frame| renderer.capture(frame).unwrap().0)
+            with_frame(&making.file("s.wgsl", text).game(), [80, 60], |frame| {
+                renderer.capture(frame).unwrap().0
+            })
         };
         let [none, good, bad, other] = [&broken[0], STRIPES, &broken[1], &STRIPES.replace("4.0", "2.0")].map(&mut look);
         assert!(none != good && good == bad && bad != other, "{kind}");
@@ -181,11 +227,17 @@ fn a_rules_effect_goes_to_grey_and_back_and_particles_rewind() {
     for (action, level) in [("use", 1), ("fire", 0)] {
         making.rule(action, json!({ "when": "pressed", "action": action, "do": [{ "do": "effect", "effect": "grey", "level": level }] }));
     }
-    let (mut game, grey) =
-        (making.game(), |game: &Game| with_frame(game, [64, 36], |frame| (frame.grey * 100.0).round()));
+    let (mut game, grey) = (making.game(), |game: &Game| {
+        with_frame(game, [64, 36], |frame| (frame.grey * 100.0).round())
+    });
     let mut snapshot = game.run(&["use"], 30).clone();
     assert_eq!(
-        [grey(&game), grey(game.run(&[], 60)), grey(game.run(&["fire"], 15)), grey(game.run(&[], 60))],
+        [
+            grey(&game),
+            grey(game.run(&[], 60)),
+            grey(game.run(&["fire"], 15)),
+            grey(game.run(&[], 60))
+        ],
         [50.0, 100.0, 75.0, 0.0]
     );
     assert!(picture(snapshot.run(&[], 60).run(&["fire"], 15).run(&[], 60), [160, 90]) == picture(&game, [160, 90]));
@@ -202,8 +254,16 @@ fn the_samples_covers_are_current() {
     ] {
         let document = template.document(None, &mut editor().fork_ids()).unwrap();
         let mut game = Game::new(backlot_sim::World::named(&document, Some(scene)).unwrap());
-        game.world().scene().find("Balcony camera").map(|own| own.id).into_iter().for_each(|id| game.look_through(id));
-        matches_reference(&format!("assets/covers/{}", template.name()), &picture(game.run(&[], 30), [320, 180]));
+        game.world()
+            .scene()
+            .find("Balcony camera")
+            .map(|entity| entity.id)
+            .into_iter()
+            .for_each(|id| game.look_through(id));
+        matches_reference(
+            &format!("assets/covers/{}", template.name()),
+            &picture(game.run(&[], 30), [320, 180]),
+        );
     }
 }
 
@@ -220,7 +280,9 @@ fn defeat_in_the_village_turns_it_grey_and_the_last_save_brings_it_back() {
     while !game.is_on("defeated") {
         let [wren, slime] = ["Wren", "Slime"].map(|name| glam::Vec2::from(game.metres(name)));
         game.step(
-            &backlot_sim::Input::default().with_axis("move_x", slime.x - wren.x).with_axis("move_y", slime.y - wren.y),
+            &backlot_sim::Input::default()
+                .with_axis("move_x", slime.x - wren.x)
+                .with_axis("move_y", slime.y - wren.y),
         );
         assert!(game.ticks() < 7200);
     }
@@ -240,19 +302,32 @@ fn a_box_is_dragged_resized_anchored_and_seen_at_another_size() {
     let mut app = Driver::platformer();
     app.click("Add");
     app.menu("Screen UI", "Add panel or image");
-    let (screen, own) =
-        (app.rect("Screen"), |app: &Driver| app.editor().entity("Panel").get::<Widget>().unwrap().clone());
+    let (screen, widget) = (app.rect("Screen"), |app: &Driver| {
+        app.editor().entity("Panel").get::<Widget>().unwrap().clone()
+    });
     let unit = (screen.width() - 20.0) / 320.0;
     app.drag(screen.center(), screen.center() + egui::vec2(40.0, 1.0) * unit);
-    app.drag(screen.center() + egui::vec2(120.0, 0.0) * unit, screen.center() + egui::vec2(100.0, 0.0) * unit);
-    assert_eq!((own(&app).offset, own(&app).size), (vec2(30.0, 0.0), vec2(140.0, 100.0)));
+    app.drag(
+        screen.center() + egui::vec2(120.0, 0.0) * unit,
+        screen.center() + egui::vec2(100.0, 0.0) * unit,
+    );
+    assert_eq!(
+        (widget(&app).offset, widget(&app).size),
+        (vec2(30.0, 0.0), vec2(140.0, 100.0))
+    );
     app.menu("Anchor", "Bottom right");
-    assert_eq!((own(&app).anchor, own(&app).offset), (Anchor::BottomRight, vec2(-6.0, -6.0)));
+    assert_eq!(
+        (widget(&app).anchor, widget(&app).offset),
+        (Anchor::BottomRight, vec2(-6.0, -6.0))
+    );
     app.menu("Add to the screen", "Add button");
     assert_eq!(app.editor().entity("Button").parent, Some(app.editor().id("Panel")));
     app.menu("Screen size", "Tablet 1024×768");
     (0..4).for_each(|_| app.ctrl(Key::Z));
-    assert_eq!((own(&app).offset, own(&app).size), (vec2(0.0, 0.0), vec2(160.0, 100.0)));
+    assert_eq!(
+        (widget(&app).offset, widget(&app).size),
+        (vec2(0.0, 0.0), vec2(160.0, 100.0))
+    );
     app.select("Hero");
     assert!(app.has("Viewport") && !app.has("Screen"));
 }
@@ -270,16 +345,34 @@ fn a_sample_opens_on_its_level_and_is_tuned_there_after_its_title() {
     app.fill("Jump height", "80");
     app.key(Key::F8);
     app.click("Keep");
-    assert_eq!(app.editor().entity("Hero").field("Platformer", "jump_height"), Some(json!(80)));
+    assert_eq!(
+        app.editor().entity("Hero").field("Platformer", "jump_height"),
+        Some(json!(80))
+    );
 }
 
 #[test]
 fn a_jump_that_was_meant_for_the_game_does_not_press_a_button_that_has_just_appeared() {
     let mut making = Making::new(KINDS[0]);
     let rules = json!({ "rules": [{ "when": "clicked", "do": [{ "variable": "presses" }] }] });
-    making.add("Again", json!({ "Widget": { "shown_when": "won" }, "Button": {}, "Rules": rules }));
-    let mut game =
-        making.rule("Win", json!({ "when": "pressed", "action": "fire", "do": [{ "variable": "won" }] })).game();
-    assert!(!game.run(&[], 2).tap("fire").run(&[], 10).tap("jump").run(&[], 60).is_on("presses"));
+    making.add(
+        "Again",
+        json!({ "Widget": { "shown_when": "won" }, "Button": {}, "Rules": rules }),
+    );
+    let mut game = making
+        .rule(
+            "Win",
+            json!({ "when": "pressed", "action": "fire", "do": [{ "variable": "won" }] }),
+        )
+        .game();
+    assert!(
+        !game
+            .run(&[], 2)
+            .tap("fire")
+            .run(&[], 10)
+            .tap("jump")
+            .run(&[], 60)
+            .is_on("presses")
+    );
     assert!(game.tap("jump").run(&[], 1).is_on("presses"));
 }

@@ -12,7 +12,10 @@ use serde_json::{Value, json};
 fn directed(kind: SceneKind, code: &str) -> Making {
     let mut making = Making::new(kind);
     let unit = making.place([1.0, 1.0]);
-    let code = format!("{code}\nfn metres(right, up) {{ vec(right * {:?}, up * {:?}) }}", unit.x, unit.y);
+    let code = format!(
+        "{code}\nfn metres(right, up) {{ vec(right * {:?}, up * {:?}) }}",
+        unit.x, unit.y
+    );
     making.file("s.rhai", code).add("Director", json!({ "s.rhai": {} }));
     making
 }
@@ -20,12 +23,19 @@ fn directed(kind: SceneKind, code: &str) -> Making {
 /// A variable that holds a vector, in metres right and up.
 fn metres_in(game: &Game, variable: &str) -> [f32; 2] {
     let at: Vec3 = serde_json::from_value(game.value(variable)["$vec"].clone()).unwrap();
-    if game.world().scene().is_spatial() { [at.x, at.y] } else { [at.x / 16.0, -at.y / 16.0] }
+    if game.world().scene().is_spatial() {
+        [at.x, at.y]
+    } else {
+        [at.x / 16.0, -at.y / 16.0]
+    }
 }
 
 #[track_caller]
 fn assert_at(got: [f32; 2], expected: [f32; 2], what: impl std::fmt::Display) {
-    assert!(glam::Vec2::from(got).abs_diff_eq(expected.into(), 0.03), "{what}: {got:?} is not {expected:?}");
+    assert!(
+        glam::Vec2::from(got).abs_diff_eq(expected.into(), 0.03),
+        "{what}: {got:?} is not {expected:?}"
+    );
 }
 
 /// One of each way in which the game keeps the place of something solid.
@@ -45,7 +55,11 @@ fn every_flag_and_number_of_every_component_reads_back_at_once_and_in_the_next_t
     use backlot_document::FieldKind;
     for kind in KINDS {
         let registry = Making::new(kind).document.registry().clone();
-        for descriptor in registry.descriptors().iter().filter(|descriptor| descriptor.suits(kind)) {
+        for descriptor in registry
+            .descriptors()
+            .iter()
+            .filter(|descriptor| descriptor.suits(kind))
+        {
             let mut writes = String::new();
             let mut reads = Vec::new();
             let mut expected = Vec::new();
@@ -70,10 +84,17 @@ fn every_flag_and_number_of_every_component_reads_back_at_once_and_in_the_next_t
             let reads = reads.join(", ");
             let code =
                 format!(r#"fn on_start() {{ {find} {writes} }} fn on_tick() {{ {find} set("read", [{reads}]); }}"#);
-            let mut game = directed(kind, &code).at("It", [0.0; 2], json!({ &descriptor.name: {} })).game();
+            let mut game = directed(kind, &code)
+                .at("It", [0.0; 2], json!({ &descriptor.name: {} }))
+                .game();
             for tick in 1..=2 {
                 game.step(&Input::default());
-                assert_eq!(game.value("read"), json!(expected), "{} in {kind}, tick {tick}", descriptor.name);
+                assert_eq!(
+                    game.value("read"),
+                    json!(expected),
+                    "{} in {kind}, tick {tick}",
+                    descriptor.name
+                );
             }
         }
     }
@@ -90,7 +111,9 @@ fn two_moves_in_a_tick_add_up_and_rays_meet_what_was_moved() {
     }"#;
     for kind in KINDS {
         for components in solids() {
-            let mut game = directed(kind, code).solid("It", [0.0; 2], [1.0; 2], false, components.clone()).game();
+            let mut game = directed(kind, code)
+                .solid("It", [0.0; 2], [1.0; 2], false, components.clone())
+                .game();
             game.run(&[], 5);
             assert_at(metres_in(&game, "at"), [3.0, 2.0], &components);
             assert_at(metres_in(&game, "hit"), [3.0, 3.0], &components);
@@ -108,10 +131,16 @@ fn a_rotation_and_a_transform_are_those_of_where_the_body_is() {
         set("at", it.Transform.position);
     }"#;
     for components in solids() {
-        let mut game = directed(KINDS[0], code).solid("It", [0.0; 2], [1.0; 2], false, components.clone()).game();
+        let mut game = directed(KINDS[0], code)
+            .solid("It", [0.0; 2], [1.0; 2], false, components.clone())
+            .game();
         game.run(&[], 6);
         assert_close(game.value("rotation").as_f64().unwrap() as f32, 30.0, 0.01);
-        assert_close(game.picture().scene().get(id("It")).unwrap().transform().rotation, 30.0, 0.01);
+        assert_close(
+            game.picture().scene().get(id("It")).unwrap().transform().rotation,
+            30.0,
+            0.01,
+        );
         assert_at(metres_in(&game, "at"), [1.0, -0.5], &components);
     }
 }
@@ -125,7 +154,9 @@ fn a_component_that_is_added_can_be_set_at_once_and_a_moved_solid_falls_from_whe
         else { set("later", it.health_left); }
     }"#;
     for kind in KINDS {
-        let mut game = directed(kind, code).solid("It", [0.0; 2], [1.0; 2], false, json!({})).game();
+        let mut game = directed(kind, code)
+            .solid("It", [0.0; 2], [1.0; 2], false, json!({}))
+            .game();
         let [right, up] = game.run(&[], 30).metres("It");
         assert!((right - 3.0).abs() < 0.01 && up < -0.5, "{right}, {up} in {kind}");
         assert_eq!([game.value("left"), game.value("later")], [9, 4]);
@@ -183,7 +214,13 @@ fn a_new_name_and_parent_show_at_once_keep_the_place_and_are_saved() {
     }"#;
     for kind in KINDS {
         let mut making = directed(kind, code);
-        making.solid("Cart", [0.0; 2], [1.0; 2], false, json!({ "Body": { "kind": "kinematic" } }));
+        making.solid(
+            "Cart",
+            [0.0; 2],
+            [1.0; 2],
+            false,
+            json!({ "Body": { "kind": "kinematic" } }),
+        );
         making.solid("It", [5.0, 0.0], [1.0; 2], false, json!({}));
         let mut first = making.game();
         first.tap("jump").tap("use").tap("jump");
@@ -221,7 +258,10 @@ fn a_write_that_cannot_work_is_an_error_at_its_line() {
         ("this.noticed = this", "noticed"),
         ("this[\"exists\"] = false", "exists cannot be set"),
         ("this.health_left = 1", "no Health"),
-        ("let way = find(\"Way\"); way.Transform = find(\"Follower\").Transform", "set its fields"),
+        (
+            "let way = find(\"Way\"); way.Transform = find(\"Follower\").Transform",
+            "set its fields",
+        ),
         ("find(\"Follower\").move(vec(1, 0))", "follows a path"),
         ("this.launch(vec(1, 0))", "no Projectile"),
         ("switch_camera(this)", "no camera"),
@@ -255,15 +295,34 @@ fn a_follower_goes_on_from_where_it_is_at_a_new_speed_and_after_a_load() {
 fn a_follower_that_is_spawned_sets_out_from_the_start() {
     let code = r#"fn on_pressed(action) { let ant = spawn_at("ant", vec(0, 0)); ant.FollowPath.path = find("Way"); }"#;
     let mut making = directed(KINDS[1], code);
-    let mut game = path_along_x(&mut making, json!({})).prefab("ant", json!({ "FollowPath": { "speed": 2 } })).game();
-    assert_at(game.run(&[], 200).run(&["use"], 1).run(&[], 30).metres("ant"), [1.0, 0.0], "the ant");
+    let mut game = path_along_x(&mut making, json!({}))
+        .prefab("ant", json!({ "FollowPath": { "speed": 2 } }))
+        .game();
+    assert_at(
+        game.run(&[], 200).run(&["use"], 1).run(&[], 30).metres("ant"),
+        [1.0, 0.0],
+        "the ant",
+    );
 }
 
 #[test]
 fn a_mover_goes_on_from_where_it_is_with_a_new_time() {
-    let mut making = directed(KINDS[1], r#"fn on_pressed(action) { let lift = find("Lift"); lift.Mover.travel = 4; }"#);
-    let mut game = making.at("Lift", [0.0; 2], json!({ "Mover": { "to": [8, 0, 0], "travel": 2, "rest": 1 } })).game();
-    assert_at(game.run(&[], 119).run(&["use"], 1).metres("Lift"), [4.0, 0.0], "half way");
+    let mut making = directed(
+        KINDS[1],
+        r#"fn on_pressed(action) { let lift = find("Lift"); lift.Mover.travel = 4; }"#,
+    );
+    let mut game = making
+        .at(
+            "Lift",
+            [0.0; 2],
+            json!({ "Mover": { "to": [8, 0, 0], "travel": 2, "rest": 1 } }),
+        )
+        .game();
+    assert_at(
+        game.run(&[], 119).run(&["use"], 1).metres("Lift"),
+        [4.0, 0.0],
+        "half way",
+    );
     assert_at(game.run(&[], 120).metres("Lift"), [8.0, 0.0], "two seconds on");
 }
 
@@ -273,7 +332,12 @@ fn a_followers_rotation_says_which_side_goes_first() {
         let code = format!("fn on_start() {{ let it = find(\"Follower\"); it.Transform3d.rotation.y += {rotation}; }}");
         let mut making = directed(KINDS[1], &code);
         let mut game = path_along_x(&mut making, json!({ "turn": true })).game();
-        let faces = game.run(&[], 30).picture().scene().place(Some(id("Follower"))).transform_vector3(front);
+        let faces = game
+            .run(&[], 30)
+            .picture()
+            .scene()
+            .place(Some(id("Follower")))
+            .transform_vector3(front);
         assert!(faces.abs_diff_eq(Vec3::X, 1e-3), "{rotation}: {faces}");
     }
 }
@@ -284,12 +348,24 @@ fn a_camera_is_where_stay_within_keeps_it_and_is_itself_the_camera_that_was_chan
         fn on_pressed(action) { switch_camera(find("Close")); }
         fn on_camera_changed(camera) { set("camera", camera.name); }"#;
     let mut making = directed(KINDS[0], code);
-    making.at("Room", [0.0; 2], json!({ "Shape": { "kind": "rectangle", "size": [1000, 1000] } }));
-    making.at("Wide", [-200.0, 0.0], json!({ "Camera": { "stay_within": id("Room") } }));
-    making.floor(json!({})).at("Hero/Close", [0.0; 2], json!({ "Camera": {} }));
+    making.at(
+        "Room",
+        [0.0; 2],
+        json!({ "Shape": { "kind": "rectangle", "size": [1000, 1000] } }),
+    );
+    making.at(
+        "Wide",
+        [-200.0, 0.0],
+        json!({ "Camera": { "stay_within": id("Room") } }),
+    );
+    making
+        .floor(json!({}))
+        .at("Hero/Close", [0.0; 2], json!({ "Camera": {} }));
     let mut game = making.game();
     game.run(&[], 2);
-    let seen = with_frame(&game, making.document.settings().window().into(), |frame| frame.view.centre);
+    let seen = with_frame(&game, making.document.settings().window().into(), |frame| {
+        frame.view.centre
+    });
     assert!(seen.x > -1000.0);
     assert_at(metres_in(&game, "at"), [seen.x / 16.0, -seen.y / 16.0], "the camera");
     assert_eq!(game.tap("use").value("camera"), "Close");
@@ -315,8 +391,16 @@ fn a_push_throws_an_agent_as_far_as_the_navmesh_goes() {
         }))
     };
     let slid = way_after("6, 0, 0");
-    assert!((0.5..4.0).contains(&slid[179].x) && slid[179] == slid[178], "{}", slid[179]);
+    assert!(
+        (0.5..4.0).contains(&slid[179].x) && slid[179] == slid[178],
+        "{}",
+        slid[179]
+    );
     let thrown = way_after("50, 6, 0");
-    assert!(thrown.iter().any(|at| at.y > 0.5) && thrown[179].y.abs() < 0.1, "{}", thrown[179]);
+    assert!(
+        thrown.iter().any(|at| at.y > 0.5) && thrown[179].y.abs() < 0.1,
+        "{}",
+        thrown[179]
+    );
     assert!((8.0..10.0).contains(&thrown[179].x), "{}", thrown[179]);
 }

@@ -13,7 +13,9 @@ use serde_json::{Value, json};
 
 fn scripted(code: &str) -> Making {
     let mut making = Making::new(KINDS[0]);
-    making.file("s.rhai", code).at("It", [0.0; 2], json!({ "s.rhai": {}, "Sprite": {} }));
+    making
+        .file("s.rhai", code)
+        .at("It", [0.0; 2], json!({ "s.rhai": {}, "Sprite": {} }));
     making
 }
 
@@ -43,7 +45,9 @@ fn on_pressed(action) { if action == "use" { save("A/b"); } else if action == "f
 
 fn counter() -> Making {
     let mut making = scripted(COUNTER);
-    making.prefab("drop", json!({ "Body": {}, "Collider": {} })).floor(json!({}));
+    making
+        .prefab("drop", json!({ "Body": {}, "Collider": {} }))
+        .floor(json!({}));
     making
 }
 
@@ -54,13 +58,24 @@ fn rewinding_restores_what_scripts_remember() {
     let mut states = vec![(runner.game().hash(), Value::Null, Value::Null)];
     for _ in 0..100 {
         runner.step();
-        states.push((runner.game().hash(), runner.game().value("state"), runner.game().value("ring")));
+        states.push((
+            runner.game().hash(),
+            runner.game().value("state"),
+            runner.game().value("ring"),
+        ));
     }
-    assert_eq!((&states[100].1[0], &states[100].1[1], &states[59].2), (&json!(100), &json!(100), &Value::Null));
+    assert_eq!(
+        (&states[100].1[0], &states[100].1[1], &states[59].2),
+        (&json!(100), &json!(100), &Value::Null)
+    );
     for tick in [37, 80, 3, 100, 61] {
         runner.seek(tick);
         assert_eq!(
-            (runner.game().hash(), runner.game().value("state"), runner.game().value("ring")),
+            (
+                runner.game().hash(),
+                runner.game().value("state"),
+                runner.game().value("ring")
+            ),
             states[tick as usize]
         );
     }
@@ -77,7 +92,10 @@ fn a_saved_game_restores_scripts_bodies_and_the_hero_in_another_run() {
     assert_eq!((second.variables(), second.count("drop")), (first.variables(), 3));
     for entity in first.world().scene().entities() {
         assert!(
-            first.position(entity.id).unwrap().abs_diff_eq(second.position(entity.id).unwrap(), 0.5),
+            first
+                .position(entity.id)
+                .unwrap()
+                .abs_diff_eq(second.position(entity.id).unwrap(), 0.5),
             "{}",
             entity.name
         );
@@ -93,7 +111,12 @@ fn the_player_keeps_saves_and_lasting_values_in_files_and_survives_damaged_ones(
     making.settings(|settings| settings.lasting = vec!["runs".into()]);
     let folder = tempfile::tempdir().unwrap();
     Store::create(&folder.path().join("game"), &making.document).unwrap();
-    let play = || backlot(folder.path(), &["play", "game", "--headless", "--ticks", "3", "--saves", "data"]);
+    let play = || {
+        backlot(
+            folder.path(),
+            &["play", "game", "--headless", "--ticks", "3", "--saves", "data"],
+        )
+    };
     assert_eq!(
         [play(), play()].map(|ran| ran.json["variables"].clone())[1],
         json!({ "first": 1, "runs": 2, "saved_A/b": true })
@@ -102,22 +125,38 @@ fn the_player_keeps_saves_and_lasting_values_in_files_and_survives_damaged_ones(
         Vec::from_iter(files_in(&folder.path().join("data")).into_keys()),
         ["lasting.json", "slot-%41%2Fb.save.json"]
     );
-    std::fs::write(folder.path().join("data/slot-%41%2Fb.save.json"), "{\"format\": 1, \"scene\"").unwrap();
+    std::fs::write(
+        folder.path().join("data/slot-%41%2Fb.save.json"),
+        "{\"format\": 1, \"scene\"",
+    )
+    .unwrap();
     let ran = play();
-    assert!(ran.status == 0 && ran.errors.contains("slot A/b") && ran.json["variables"]["runs"] == 3, "{}", ran.errors);
+    assert!(
+        ran.status == 0 && ran.errors.contains("slot A/b") && ran.json["variables"]["runs"] == 3,
+        "{}",
+        ran.errors
+    );
 }
 
 #[test]
 fn every_event_reaches_its_function_in_2d_and_3d() {
     let names = "start tick timer pressed released touched untouched hurt died variable_changed message".split(' ');
-    let code: String = names.clone().map(|name| format!("fn on_{name}() {{ this.heard(\"{name}\") }}\n")).collect();
+    let code: String = names
+        .clone()
+        .map(|name| format!("fn on_{name}() {{ this.heard(\"{name}\") }}\n"))
+        .collect();
     let code = code
         + r#"fn heard(name) { set(name, true); if name == "start" { send("x"); this.after(0.1, "t"); } if name == "untouched" { this.hurt(9) } }"#;
     for kind in KINDS {
         let mut making = Making::with_hero(kind, json!({}));
-        let mut game = making.file("s.rhai", &code).sensor("It", 2.0, json!({ "s.rhai": {}, "Health": {} })).game();
+        let mut game = making
+            .file("s.rhai", &code)
+            .sensor("It", 2.0, json!({ "s.rhai": {}, "Health": {} }))
+            .game();
         game.tap("use").run(&["right"], 60);
-        names.clone().for_each(|name| assert_eq!(game.value(name), true, "{name} in {kind}"));
+        names
+            .clone()
+            .for_each(|name| assert_eq!(game.value(name), true, "{name} in {kind}"));
     }
 }
 
@@ -125,23 +164,48 @@ fn every_event_reaches_its_function_in_2d_and_3d() {
 fn a_script_reads_and_sets_every_field_of_every_component() {
     for kind in KINDS {
         let mut making = Making::new(kind);
-        let descriptors =
-            Vec::from_iter(making.document.registry().descriptors().iter().filter(|own| own.suits(kind)).cloned());
+        let descriptors = Vec::from_iter(
+            making
+                .document
+                .registry()
+                .descriptors()
+                .iter()
+                .filter(|descriptor| descriptor.suits(kind))
+                .cloned(),
+        );
         let mut code = String::from("fn on_start() {\n");
-        for (at, own) in descriptors.iter().enumerate() {
-            making.at(&own.name, [at as f32 * 5.0, 0.0], json!({ &own.name: {} }));
-            own.form.fields.iter().for_each(|field| {
-                code += &format!("let part = find(\"{0}\").{0}; part[\"{1}\"] = part[\"{1}\"];\n", own.name, field.name)
+        for (at, descriptor) in descriptors.iter().enumerate() {
+            making.at(
+                &descriptor.name,
+                [at as f32 * 5.0, 0.0],
+                json!({ &descriptor.name: {} }),
+            );
+            descriptor.form.fields.iter().for_each(|field| {
+                code += &format!(
+                    "let part = find(\"{0}\").{0}; part[\"{1}\"] = part[\"{1}\"];\n",
+                    descriptor.name, field.name
+                )
             });
         }
-        let mut game = making.file("s.rhai", code + "set(\"done\", true) }").add("It", json!({ "s.rhai": {} })).game();
+        let mut game = making
+            .file("s.rhai", code + "set(\"done\", true) }")
+            .add("It", json!({ "s.rhai": {} }))
+            .game();
         let before = game.world().scene().clone();
         game.step(&Default::default());
-        let notes = Vec::from_iter(game.notes().iter().map(|own| &own.text[..22]));
-        assert_eq!((game.value("done"), notes), (json!(true), vec!["Agent is on no navmesh"]));
-        assert!(descriptors.iter().all(|own| {
+        let notes = Vec::from_iter(game.notes().iter().map(|note| &note.text[..22]));
+        assert_eq!(
+            (game.value("done"), notes),
+            (json!(true), vec!["Agent is on no navmesh"])
+        );
+        assert!(descriptors.iter().all(|descriptor| {
             [&before, game.world().scene()]
-                .map(|scene| scene.get(id(&own.name)).expect(&own.name).component(&own.name))
+                .map(|scene| {
+                    scene
+                        .get(id(&descriptor.name))
+                        .expect(&descriptor.name)
+                        .component(&descriptor.name)
+                })
                 .windows(2)
                 .all(|pair| pair[0] == pair[1])
         }));
@@ -161,7 +225,10 @@ fn a_solid_that_a_script_moves_carries_the_hero() {
         let mut making = Making::with_hero(kind, json!({}));
         let step = making.place([0.02, 0.0]).x;
         let mut game = making
-            .file("s.rhai", format!("fn on_tick() {{ find(\"Floor\").move(vec({step}, 0)) }}"))
+            .file(
+                "s.rhai",
+                format!("fn on_tick() {{ find(\"Floor\").move(vec({step}, 0)) }}"),
+            )
             .add("It", json!({ "s.rhai": {} }))
             .game();
         assert_close(game.run(&[], 100).metres("Floor")[0], 2.0, 0.01);
@@ -178,7 +245,10 @@ fn an_endless_loop_stops_that_script_with_its_line_and_the_game_goes_on() {
         .add("Other", json!({ "t.rhai": {} }));
     let mut game = making.game();
     let said = notes(&mut game, 50);
-    assert!(said.len() == 1 && said[0].starts_with("s.rhai, line 2: it ran for too long"), "{said:?}");
+    assert!(
+        said.len() == 1 && said[0].starts_with("s.rhai, line 2: it ran for too long"),
+        "{said:?}"
+    );
     assert_eq!(game.value("n"), 50);
 }
 
@@ -190,9 +260,19 @@ fn thousands_of_messages_in_one_tick_all_arrive() {
 
 #[test]
 fn lines_that_are_left_out_and_an_unknown_action_are_told_of() {
-    let said = notes(&mut scripted("fn on_start() { for at in 0..500 { print(at); } }").game(), 2);
-    assert!(said.len() == 101 && said[100].contains("the rest are left out"), "{:?}", said.last());
-    let said = notes(&mut scripted(r#"fn on_tick() { held("jumb"); held("jump"); }"#).game(), 5);
+    let said = notes(
+        &mut scripted("fn on_start() { for at in 0..500 { print(at); } }").game(),
+        2,
+    );
+    assert!(
+        said.len() == 101 && said[100].contains("the rest are left out"),
+        "{:?}",
+        said.last()
+    );
+    let said = notes(
+        &mut scripted(r#"fn on_tick() { held("jumb"); held("jump"); }"#).game(),
+        5,
+    );
     assert!(said.len() == 1 && said[0].contains("\"jumb\""), "{said:?}");
 }
 
@@ -231,7 +311,10 @@ fn a_script_reaches_no_file_and_cannot_take_all_time_or_memory() {
         "on_start()",
     ] {
         let said = notes(&mut scripted(&format!("\nfn on_start() {{ {line} }}")).game(), 2);
-        assert!(said.len() == 1 && said[0].starts_with("s.rhai, line 2: "), "{line}: {said:?}");
+        assert!(
+            said.len() == 1 && said[0].starts_with("s.rhai, line 2: "),
+            "{line}: {said:?}"
+        );
     }
 }
 
@@ -259,12 +342,18 @@ fn faults_are_found_at_their_lines_in_any_encoding() {
 fn tables_read_as_spreadsheets_save_them() {
     let clean = "name,hp,line\nslime,2.5,\"Hé, \"\"you\"\"; {coins}!\"\n";
     let european = "name;hp;line\r\nSlime;2,5;\"Hé, \"\"you\"\"; {coins}!\"\r\n;;\r\n";
-    for bytes in [clean.as_bytes(), format!("\u{feff}{}", clean.replace('\n', "\r\n")).as_bytes(), european.as_bytes()]
-    {
+    for bytes in [
+        clean.as_bytes(),
+        format!("\u{feff}{}", clean.replace('\n', "\r\n")).as_bytes(),
+        european.as_bytes(),
+    ] {
         let mut making = scripted(
             r#"fn on_start() { set("coins", row("Foes", "slime").hp * 2 + rows("foes").len()); say("{foes.slime.line}", 1) }"#,
         );
-        assert_eq!(making.file("foes.csv", bytes).game().run(&[], 2).words(), ["Hé, \"you\"; 6!"]);
+        assert_eq!(
+            making.file("foes.csv", bytes).game().run(&[], 2).words(),
+            ["Hé, \"you\"; 6!"]
+        );
     }
     let problems = backlot_document::check(&Making::new(KINDS[0]).file("t.csv", "a,b\n1,2\n1,2,3").document);
     assert!(problems[0].to_string().starts_with("t.csv, line 3: it has 3 cells"));
@@ -282,10 +371,18 @@ fn a_table_shows_whether_its_marks_part_thousands_or_decimals() {
         ("name;hp\nbat;1,2,3", "1,2,3"),
     ] {
         let mut making = scripted(r#"fn on_start() { say("" + row("foes", "bat").hp, 1) }"#);
-        assert_eq!(making.file("foes.csv", text).game().run(&[], 2).words(), [wanted], "{text}");
+        assert_eq!(
+            making.file("foes.csv", text).game().run(&[], 2).words(),
+            [wanted],
+            "{text}"
+        );
     }
     let problems = backlot_document::check(&Making::new(KINDS[0]).file("t.csv", "a;b\nx;2\ny;1,200").document);
-    assert!(problems[0].to_string().starts_with("t.csv, line 3: 1,200 can be read in two ways"));
+    assert!(
+        problems[0]
+            .to_string()
+            .starts_with("t.csv, line 3: 1,200 can be read in two ways")
+    );
 }
 
 #[test]
@@ -307,10 +404,17 @@ fn declared_fields_are_keyed_and_follow_a_rename_into_the_pack() {
     editor.perform(Action::PoseMode);
     editor.rename_asset(&file, "Wave").unwrap();
     assert_eq!(backlot_document::check(editor.document()), []);
-    assert_eq!(Document::from_files(&editor.document().to_files()).unwrap(), *editor.document());
+    assert_eq!(
+        Document::from_files(&editor.document().to_files()).unwrap(),
+        *editor.document()
+    );
     let packed = unpacked(&packed(editor.document()));
     assert_close(
-        Game::new(backlot_sim::World::named(&packed, None).unwrap()).run(&[], 30).value("v").as_f64().unwrap() as f32,
+        Game::new(backlot_sim::World::named(&packed, None).unwrap())
+            .run(&[], 30)
+            .value("v")
+            .as_f64()
+            .unwrap() as f32,
         2.5,
         0.01,
     );
@@ -340,5 +444,12 @@ fn write_a_script_see_its_fault_change_it_while_playing_and_use_the_prompt() {
     app.fill("Prompt", "set(\"w\", 40); get(\"w\") + 2");
     assert!(app.has("42") && app.has("at Goal") && value(&app, "w") == 40);
     app.key(Key::F8);
-    assert!(app.editor().document().blob(&path("scripts/goal.rhai")).unwrap().text().contains("\"v\", 2"));
+    assert!(
+        app.editor()
+            .document()
+            .blob(&path("scripts/goal.rhai"))
+            .unwrap()
+            .text()
+            .contains("\"v\", 2")
+    );
 }

@@ -55,7 +55,10 @@ pub fn wav(parts: &[(f32, f32)]) -> Vec<u8> {
 /// The left and the right channel of so many ticks.
 fn listen(game: &mut Game, ticks: usize) -> [Vec<f32>; 2] {
     let shared = Shared::default();
-    let settings = AudioManagerSettings::<Offline> { backend_settings: shared.clone(), ..Default::default() };
+    let settings = AudioManagerSettings::<Offline> {
+        backend_settings: shared.clone(),
+        ..Default::default()
+    };
     let (mut mixer, mut all) = (Mixer::with(AudioManager::new(settings).ok()), Vec::new());
     for _ in 0..ticks {
         let sounds = game.run(&[], 1).sounds();
@@ -80,7 +83,7 @@ fn sounding(parts: &[(f32, f32)], mut sound: Value) -> Making {
 }
 
 fn loudness(samples: &[f32]) -> f32 {
-    samples.iter().fold(0.0, |most, own| own.abs().max(most))
+    samples.iter().fold(0.0, |most, sample| sample.abs().max(most))
 }
 
 fn seconds_heard(samples: &[f32]) -> f32 {
@@ -92,7 +95,7 @@ fn strength(samples: &[f32], hertz: f32) -> f32 {
     let turned = samples
         .iter()
         .enumerate()
-        .map(|(at, own)| glam::Vec2::from_angle(at as f32 * hertz / RATE as f32 * std::f32::consts::TAU) * *own);
+        .map(|(at, sample)| glam::Vec2::from_angle(at as f32 * hertz / RATE as f32 * std::f32::consts::TAU) * *sample);
     2.0 * turned.sum::<glam::Vec2>().length() / samples.len() as f32
 }
 
@@ -108,15 +111,32 @@ fn pitch_raises_the_tone_and_shortens_it() {
 #[test]
 fn a_sound_plays_as_many_times_as_it_is_told_from_its_offset() {
     let beeps = |length: f32, times: u32, ticks| {
-        let [left, _] =
-            listen(&mut sounding(&[(1000.0, 0.01), (0.0, length - 0.01)], json!({ "times": times })).game(), ticks);
-        Vec::from_iter([false].into_iter().chain(left.chunks(120).map(|part| loudness(part) > 0.1)))
-            .windows(2)
-            .filter(|pair| *pair == [false, true])
-            .count()
+        let [left, _] = listen(
+            &mut sounding(&[(1000.0, 0.01), (0.0, length - 0.01)], json!({ "times": times })).game(),
+            ticks,
+        );
+        Vec::from_iter(
+            [false]
+                .into_iter()
+                .chain(left.chunks(120).map(|part| loudness(part) > 0.1)),
+        )
+        .windows(2)
+        .filter(|pair| *pair == [false, true])
+        .count()
     };
-    assert_eq!([beeps(0.02, 1, 30), beeps(0.02, 7, 30), beeps(0.1, 0, 59), beeps(7.0, 3, 1400)], [1, 7, 10, 3]);
-    let [left, _] = listen(&mut sounding(&[(500.0, 0.3), (2000.0, 0.2)], json!({ "offset": 0.3 })).game(), 40);
+    assert_eq!(
+        [
+            beeps(0.02, 1, 30),
+            beeps(0.02, 7, 30),
+            beeps(0.1, 0, 59),
+            beeps(7.0, 3, 1400)
+        ],
+        [1, 7, 10, 3]
+    );
+    let [left, _] = listen(
+        &mut sounding(&[(500.0, 0.3), (2000.0, 0.2)], json!({ "offset": 0.3 })).game(),
+        40,
+    );
     assert_close(strength(&left[..4800], 2000.0), 0.5, 0.02);
     assert_close(seconds_heard(&left), 0.2, 0.011);
 }
@@ -129,15 +149,29 @@ fn a_placed_sound_comes_from_its_side_and_fades_with_distance_in_2d_and_3d() {
             making.file("s.wav", wav(&[(500.0, 0.2)])).at(
                 "Ears",
                 [3.0, 0.0],
-                if kind == KINDS[0] { json!({ "Camera": {} }) } else { json!({ "Camera3d": {} }) },
+                if kind == KINDS[0] {
+                    json!({ "Camera": {} })
+                } else {
+                    json!({ "Camera3d": {} })
+                },
             );
-            making.at("It", [3.0 + right, 0.0], json!({ "Sound": { "sound": "s.wav", "range": 20 } }));
+            making.at(
+                "It",
+                [3.0 + right, 0.0],
+                json!({ "Sound": { "sound": "s.wav", "range": 20 } }),
+            );
             listen(&mut making.game(), 10).map(|side| loudness(&side))
         };
         let [here, left, right, far, beyond] = [0.0, -6.0, 6.0, 14.0, 21.0].map(heard);
         here.into_iter().for_each(|side| assert_close(side, 0.5, 0.01));
-        assert!(left[0] > 0.2 && left[1] < 0.01 && right == [left[1], left[0]], "{kind}: {left:?} {right:?}");
-        assert!(far[1] > 0.02 && far[1] < right[1] / 3.0 && beyond == [0.0; 2], "{kind}: {far:?} {beyond:?}");
+        assert!(
+            left[0] > 0.2 && left[1] < 0.01 && right == [left[1], left[0]],
+            "{kind}: {left:?} {right:?}"
+        );
+        assert!(
+            far[1] > 0.02 && far[1] < right[1] / 3.0 && beyond == [0.0; 2],
+            "{kind}: {far:?} {beyond:?}"
+        );
     }
 }
 
@@ -160,13 +194,19 @@ fn music_is_streamed_loops_and_cross_fades_as_the_scene_changes() {
     let [left, _] = listen(
         &mut making
             .scene("b")
-            .add("Music", json!({ "Sound": { "sound": "t.wav", "music": true, "fade": 0.6 } }))
+            .add(
+                "Music",
+                json!({ "Sound": { "sound": "t.wav", "music": true, "fade": 0.6 } }),
+            )
             .game(),
         90,
     );
     let both = |at: f32| [500.0, 1500.0].map(|hertz| strength(&left[(at * RATE as f32) as usize..][..960], hertz));
     for (at, wanted) in [(0.35, [0.5, 0.0]), (0.8, [0.35, 0.35]), (1.3, [0.0, 0.5])] {
-        both(at).into_iter().zip(wanted).for_each(|(got, wanted)| assert_close(got, wanted, 0.05));
+        both(at)
+            .into_iter()
+            .zip(wanted)
+            .for_each(|(got, wanted)| assert_close(got, wanted, 0.05));
     }
 }
 
@@ -184,16 +224,27 @@ fn a_mixer_takes_a_sound_up_where_a_rewound_game_has_it() {
 fn an_ogg_has_the_length_of_its_samples_and_a_damaged_sound_is_a_problem_and_silence() {
     let bell = std::fs::read(repository().join("projects/village/sounds/bell.ogg")).unwrap();
     let mut making = Making::new(KINDS[0]);
-    making.file("bell.OGG", &bell).add("It", json!({ "Sound": { "sound": "bell.ogg" } }));
+    making
+        .file("bell.OGG", &bell)
+        .add("It", json!({ "Sound": { "sound": "bell.ogg" } }));
     assert_eq!(making.document.blob(&path("bell.ogg")).unwrap().seconds(), Ok(2.0));
     assert!(strength(&listen(&mut making.game(), 10)[0][..4800], 523.0) > 0.2);
     let mut rng = fastrand::Rng::with_seed(1);
     for good in [bell, wav(&[(500.0, 0.1)])].iter().cycle().take(60) {
         let mut bad = good[..rng.usize(..good.len())].to_vec();
-        bad.iter_mut().take(60).filter(|_| rng.u8(..20) == 0).for_each(|byte| *byte = 0xff);
-        assert!(listen(&mut making.file("bell.OGG", bad).game(), 2)[0].iter().all(|own| own.is_finite()));
+        bad.iter_mut()
+            .take(60)
+            .filter(|_| rng.u8(..20) == 0)
+            .for_each(|byte| *byte = 0xff);
+        assert!(
+            listen(&mut making.file("bell.OGG", bad).game(), 2)[0]
+                .iter()
+                .all(|sample| sample.is_finite())
+        );
     }
     assert!(
-        backlot_document::check(&making.file("bell.OGG", "text").document)[0].to_string().contains("not a WAV or Ogg")
+        backlot_document::check(&making.file("bell.OGG", "text").document)[0]
+            .to_string()
+            .contains("not a WAV or Ogg")
     );
 }

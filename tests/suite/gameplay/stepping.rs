@@ -9,7 +9,9 @@ use glam::Vec2;
 pub fn level(solids: &[[i32; 4]]) -> Editor {
     let mut editor = blank_layer();
     editor.set_tool(Tool::Rectangle);
-    solids.iter().for_each(|[x1, y1, x2, y2]| editor.drag(cell(*x1, *y1), cell(*x2, *y2)));
+    solids
+        .iter()
+        .for_each(|[x1, y1, x2, y2]| editor.drag(cell(*x1, *y1), cell(*x2, *y2)));
     editor.add(Preset::Character);
     editor.preview_field("Transform", "position", |_| serde_json::json!(cell(2, 9)));
     editor.commit("Place");
@@ -37,7 +39,10 @@ fn running_over_seams_and_chunk_borders_never_snags() {
         let path = hold(&mut start(&level(&[[-400, 10, 400, 10]])), &[way], 3000);
         for pair in path[10..].windows(2) {
             let step = pair[1] - pair[0];
-            assert!((step.x - sign * 110.0 / 60.0).abs() < 0.1 && (pair[1].y - 152.0).abs() < 0.2, "{pair:?}");
+            assert!(
+                (step.x - sign * 110.0 / 60.0).abs() < 0.1 && (pair[1].y - 152.0).abs() < 0.2,
+                "{pair:?}"
+            );
         }
     }
 }
@@ -50,7 +55,12 @@ fn a_jump_reaches_its_height_and_a_tap_less() {
         assert!((path.last().unwrap().y - 152.0).abs() < 0.2, "it lands again");
         152.0 - path.iter().map(|at| at.y).fold(f32::MAX, f32::min)
     };
-    assert!((peak(40) - 56.0).abs() < 0.5 && peak(3) < 35.0, "{} {}", peak(40), peak(3));
+    assert!(
+        (peak(40) - 56.0).abs() < 0.5 && peak(3) < 35.0,
+        "{} {}",
+        peak(40),
+        peak(3)
+    );
 }
 
 #[test]
@@ -60,7 +70,10 @@ fn walls_and_ceilings_stop_the_character_without_holding_it() {
     assert!(bumped.iter().all(|at| at.y > 8.0 * 16.0 + 5.9));
     assert!((hold(&mut game, &["right"], 60)[59].x - 91.0).abs() < 0.2);
     let along_wall = hold(&mut game, &["right", "jump"], 60);
-    assert!(along_wall.iter().any(|at| at.y < 97.0) && along_wall[59].y > 151.0, "{along_wall:?}");
+    assert!(
+        along_wall.iter().any(|at| at.y < 97.0) && along_wall[59].y > 151.0,
+        "{along_wall:?}"
+    );
 }
 
 #[test]
@@ -73,14 +86,19 @@ fn falling_out_of_the_level_returns_to_the_start() {
 /// Paints one tile of the sample's sheet over a rectangle of cells.
 fn lay(editor: &mut Editor, (column, row): (u32, u32), [x1, y1, x2, y2]: [i32; 4]) {
     editor.choose(editor.id("Ground"));
-    editor.take_stamp(backlot_model::Stamp::of(&tile_set(), [(glam::IVec2::ZERO, tile(column, row))]));
+    editor.take_stamp(backlot_model::Stamp::of(
+        &tile_set(),
+        [(glam::IVec2::ZERO, tile(column, row))],
+    ));
     editor.drag(cell(x1, y1), cell(x2, y2));
 }
 
 #[test]
 fn slopes_are_walked_up_and_down_without_leaving_the_ground_or_sliding() {
     let mut editor = level(&[[0, 10, 30, 10], [6, 9, 9, 9], [7, 8, 8, 8]]);
-    [[5, 9], [6, 8]].into_iter().for_each(|[x, y]| lay(&mut editor, (5, 6), [x, y, x, y]));
+    [[5, 9], [6, 8]]
+        .into_iter()
+        .for_each(|[x, y]| lay(&mut editor, (5, 6), [x, y, x, y]));
     lay(&mut editor, (6, 6), [9, 8, 9, 8]);
     editor.take_stamp(backlot_model::Stamp::of(&tile_set(), [(glam::IVec2::ZERO, tile(5, 6))]));
     editor.perform(Action::FlipX);
@@ -88,7 +106,10 @@ fn slopes_are_walked_up_and_down_without_leaving_the_ground_or_sliding() {
     let mut game = start(&editor);
     let mut path = hold(&mut game, &["right"], 30);
     let resting = hold(&mut game, &[], 30);
-    assert!(resting[10].distance(resting[29]) < 0.01 && resting[29].y < 145.0, "{resting:?}");
+    assert!(
+        resting[10].distance(resting[29]) < 0.01 && resting[29].y < 145.0,
+        "{resting:?}"
+    );
     path.extend(hold(&mut game, &["right"], 70));
     for at in &path {
         // The hill under whichever of its feet is the higher; it is 10 px wide.
@@ -104,7 +125,10 @@ fn a_one_way_tile_is_jumped_through_and_stood_on() {
     lay(&mut editor, (5, 3), [0, 7, 4, 7]);
     lay(&mut editor, (5, 3), [6, 9, 6, 9]);
     assert!((hold(&mut start(&editor), &["jump"], 90)[89].y - 104.0).abs() < 0.2);
-    assert!(hold(&mut start(&editor), &["right"], 60)[59].x > 130.0, "nor does it block from the side");
+    assert!(
+        hold(&mut start(&editor), &["right"], 60)[59].x > 130.0,
+        "nor does it block from the side"
+    );
 }
 
 #[test]
@@ -139,7 +163,9 @@ fn the_camera_follows_and_stays_within_the_level() {
         seen(&game).max.x == 1280.0
             && seen(&game).contains(game.world().scene().find("Hero").unwrap().transform().position)
     );
-    assert!(with_frame(&game, [320, 180], |frame| frame.texts().any(|text| text.text == "You made it!")));
+    assert!(with_frame(&game, [320, 180], |frame| frame
+        .texts()
+        .any(|text| text.text == "You made it!")));
 }
 
 #[test]
@@ -154,13 +180,18 @@ fn a_snapshot_and_any_frame_rate_give_the_same_game() {
         snapshot.step(input);
         assert!(game.hash() == snapshot.hash() && game.hash() != before);
     }
-    let (mut runner, mut rng) =
-        (Runner::new(Game::new(editor.world().unwrap().clone()), win("meadow")), fastrand::Rng::with_seed(1));
+    let (mut runner, mut rng) = (
+        Runner::new(Game::new(editor.world().unwrap().clone()), win("meadow")),
+        fastrand::Rng::with_seed(1),
+    );
     runner.stop_at(inputs.len() as u64);
     while !runner.has_stopped() {
         runner.advance(rng.f32() / 10.0);
     }
-    assert_eq!((runner.game().hash(), runner.game().variables()["won"].clone()), (game.hash(), Variable::Flag(true)));
+    assert_eq!(
+        (runner.game().hash(), runner.game().variables()["won"].clone()),
+        (game.hash(), Variable::Flag(true))
+    );
 }
 
 #[test]
@@ -172,5 +203,16 @@ fn a_tap_between_two_ticks_counts() {
     runner.controls.set("Space", true);
     runner.controls.set("Space", false);
     runner.advance(0.1);
-    assert!(runner.game().world().scene().find("Character").unwrap().transform().position.y < 140.0);
+    assert!(
+        runner
+            .game()
+            .world()
+            .scene()
+            .find("Character")
+            .unwrap()
+            .transform()
+            .position
+            .y
+            < 140.0
+    );
 }

@@ -16,12 +16,16 @@ fn header(kind: &[u8]) -> Bytes {
 
 /// The frames of both bones, in which the head's height has these values, in tenths.
 fn nodding(values: &[i16]) -> Bytes {
-    bytes().zeros(12).shorts(&[0, 0, 12, 0, 0, 0]).raw(&[values.len() as u8, 3]).shorts(values)
+    bytes()
+        .zeros(12)
+        .shorts(&[0, 0, 12, 0, 0, 0])
+        .raw(&[values.len() as u8, 3])
+        .shorts(values)
 }
 
 /// A post with a head 40 units up, and its companions for textures and for one sequence.
 pub fn files() -> [Vec<u8>; 3] {
-    let mut own = header(b"IDST");
+    let mut main_file = header(b"IDST");
     let bone = |name, parent, height| {
         bytes()
             .text(name, 32)
@@ -30,25 +34,30 @@ pub fn files() -> [Vec<u8>; 3] {
             .floats(&[0.1; 6])
             .0
     };
-    let bones = own.add(Bytes([bone("Root", -1, 0.0), bone("Head", 0, 40.0)].concat()));
-    let controller = own.add(bytes().ints(&[1, 0x20]).floats(&[-90.0, 90.0]).ints(&[0, 0]));
-    let boxes = own.add(
+    let bones = main_file.add(Bytes([bone("Root", -1, 0.0), bone("Head", 0, 40.0)].concat()));
+    let controller = main_file.add(bytes().ints(&[1, 0x20]).floats(&[-90.0, 90.0]).ints(&[0, 0]));
+    let boxes = main_file.add(
         bytes()
             .ints(&[0, 2])
             .floats(&[-5.0, -5.0, 0.0, 5.0, 5.0, 30.0])
             .ints(&[1, 1])
             .floats(&[-5.0, -5.0, 0.0, 5.0, 5.0, 30.0]),
     );
-    let event = own.add(bytes().ints(&[1, 1004, 0]).text("step", 64));
-    let (still, walk) = (own.add(bytes().zeros(24)), own.add(nodding(&[0, 100])));
-    let aim = own.add(bytes().zeros(24).raw(&nodding(&[200]).0));
+    let event = main_file.add(bytes().ints(&[1, 1004, 0]).text("step", 64));
+    let (still, walk) = (main_file.add(bytes().zeros(24)), main_file.add(nodding(&[0, 100])));
+    let aim = main_file.add(bytes().zeros(24).raw(&nodding(&[200]).0));
     let sequence = |name, [looping, events, blends, data, group]: [i32; 5], far: f32| {
         let head = bytes()
             .text(name, 32)
             .floats(&[10.0])
             .ints(&[looping, 0, 0, events, event, 3, 0, 0, 0, 0])
             .floats(&[far, 0.0, 0.0]);
-        head.zeros(32).ints(&[blends, data]).zeros(28).ints(&[group]).zeros(16).0
+        head.zeros(32)
+            .ints(&[blends, data])
+            .zeros(28)
+            .ints(&[group])
+            .zeros(16)
+            .0
     };
     let all = [
         ("idle", [1, 0, 1, still, 0], 0.0),
@@ -56,16 +65,26 @@ pub fn files() -> [Vec<u8>; 3] {
         ("aim", [0, 0, 2, aim, 0], 0.0),
         ("wave", [0, 0, 1, 244, 1], 0.0),
     ];
-    let sequences =
-        own.add(Bytes(all.into_iter().flat_map(|(name, numbers, far)| sequence(name, numbers, far)).collect()));
+    let sequences = main_file.add(Bytes(
+        all.into_iter()
+            .flat_map(|(name, numbers, far)| sequence(name, numbers, far))
+            .collect(),
+    ));
 
-    let points =
-        own.add(bytes().floats(&[0.0, -5.0, 0.0, 0.0, -5.0, 30.0, 0.0, 5.0, 30.0, 0.0, 5.0, 0.0, 1.0, 0.0, 0.0]));
+    let points = main_file.add(bytes().floats(&[
+        0.0, -5.0, 0.0, 0.0, -5.0, 30.0, 0.0, 5.0, 30.0, 0.0, 5.0, 0.0, 1.0, 0.0, 0.0,
+    ]));
     let mut model = |name, bone: u8, count: i16, order: [i16; 4]| {
-        let (bones, corners) = (own.add(bytes().raw(&[bone; 4])), order.map(|at| [at, 0, at / 2 * 2, at % 3]));
-        let strip = own.add(bytes().shorts(&[count]).shorts(corners.as_flattened()).shorts(&[0]));
-        let mesh = own.add(bytes().ints(&[2, strip, 0, 0, 0]));
-        bytes().text(name, 64).ints(&[0, 0, 1, mesh, 4, bones, points, 1, bones, points + 48, 0, 0]).0
+        let (bones, corners) = (
+            main_file.add(bytes().raw(&[bone; 4])),
+            order.map(|at| [at, 0, at / 2 * 2, at % 3]),
+        );
+        let strip = main_file.add(bytes().shorts(&[count]).shorts(corners.as_flattened()).shorts(&[0]));
+        let mesh = main_file.add(bytes().ints(&[2, strip, 0, 0, 0]));
+        bytes()
+            .text(name, 64)
+            .ints(&[0, 0, 1, mesh, 4, bones, points, 1, bones, points + 48, 0, 0])
+            .0
     };
     let models = [
         model("trunk", 0, -4, [0, 1, 2, 3]),
@@ -73,25 +92,32 @@ pub fn files() -> [Vec<u8>; 3] {
         bytes().text("blank", 112).0,
         model("cap", 1, 4, [0, 1, 3, 2]),
     ];
-    let models = own.add(Bytes(models.concat()));
+    let models = main_file.add(Bytes(models.concat()));
     let part = |name, count, first: i32| bytes().text(name, 64).ints(&[count, 1, models + first * 112]).0;
-    let parts = own.add(Bytes([part("body", 1, 0), part("heads", 1, 1), part("hats", 2, 2)].concat()));
-    let attachment = own.add(bytes().zeros(32).ints(&[0, 1]).floats(&[10.0, 0.0, 0.0]).zeros(36));
-    own.set(140, &[2, bones, 1, controller, 2, boxes, 4, sequences]);
-    own.set(204, &[3, parts, 1, attachment]);
+    let parts = main_file.add(Bytes(
+        [part("body", 1, 0), part("heads", 1, 1), part("hats", 2, 2)].concat(),
+    ));
+    let attachment = main_file.add(bytes().zeros(32).ints(&[0, 1]).floats(&[10.0, 0.0, 0.0]).zeros(36));
+    main_file.set(140, &[2, bones, 1, controller, 2, boxes, 4, sequences]);
+    main_file.set(204, &[3, parts, 1, attachment]);
 
     let mut pictures = header(b"IDST");
     let pixels = pictures.add(bytes().raw(&[0, 1, 1, 255]).raw(&[200, 40, 40, 40, 40, 200]).zeros(762));
-    let textures = pictures
-        .add(bytes().text("Plain.bmp", 64).ints(&[0, 2, 2, pixels]).text("Holed.bmp", 64).ints(&[0x40, 2, 2, pixels]));
+    let textures = pictures.add(
+        bytes()
+            .text("Plain.bmp", 64)
+            .ints(&[0, 2, 2, pixels])
+            .text("Holed.bmp", 64)
+            .ints(&[0x40, 2, 2, pixels]),
+    );
     let skins = pictures.add(bytes().shorts(&[0, 1]));
     pictures.set(180, &[2, textures, pixels, 1, 2, skins]);
-    [own.0, pictures.0, header(b"IDSQ").raw(&nodding(&[-100]).0).0]
+    [main_file.0, pictures.0, header(b"IDSQ").raw(&nodding(&[-100]).0).0]
 }
 
 pub fn post() -> Editor {
-    let [own, pictures, group] = files();
-    let (editor, warnings) = imported(&[("Post.MDL", &own), ("postt.mdl", &pictures), ("post01.mdl", &group)]);
+    let [model, pictures, group] = files();
+    let (editor, warnings) = imported(&[("Post.MDL", &model), ("postt.mdl", &pictures), ("post01.mdl", &group)]);
     assert_eq!((warnings, check(editor.document())), (Vec::new(), Vec::new()));
     editor
 }
@@ -106,18 +132,50 @@ fn head_at(editor: &mut Editor, clip: &str, time: f32) -> f32 {
 fn a_model_stands_upright_in_metres_with_its_parts_skins_and_attachments() {
     let mut editor = post();
     assert_near(editor.place("Attachment 1"), [0.0, 40.0 * 0.0254, -0.254]);
-    assert_eq!(editor.shoot([0.0, 0.3, -2.0], glam::Vec3::Z), Some(("body".into(), 2.0)));
-    let corners =
-        Vec::from_iter(editor.world().unwrap().space().objects().flat_map(|(_, look)| look.geometry.corners()));
-    assert!(corners.len() == 12 && corners.chunks(3).all(|own| (own[1] - own[0]).cross(own[2] - own[0]).x > 0.0));
-    assert_eq!((editor.entity("hats").hidden, &*editor.entity("hats").get::<Mesh>().unwrap().part), (true, "cap"));
+    assert_eq!(
+        editor.shoot([0.0, 0.3, -2.0], glam::Vec3::Z),
+        Some(("body".into(), 2.0))
+    );
+    let corners = Vec::from_iter(
+        editor
+            .world()
+            .unwrap()
+            .space()
+            .objects()
+            .flat_map(|(_, look)| look.geometry.corners()),
+    );
+    assert!(
+        corners.len() == 12
+            && corners
+                .chunks(3)
+                .all(|triangle| (triangle[1] - triangle[0]).cross(triangle[2] - triangle[0]).x > 0.0)
+    );
+    assert_eq!(
+        (
+            editor.entity("hats").hidden,
+            &*editor.entity("hats").get::<Mesh>().unwrap().part
+        ),
+        (true, "cap")
+    );
     let alpha = |editor: &Editor| {
-        let (_, look) = editor.world().unwrap().space().objects().find(|(own, _)| own.id == editor.id("body")).unwrap();
+        let (_, look) = editor
+            .world()
+            .unwrap()
+            .space()
+            .objects()
+            .find(|(object, _)| object.id == editor.id("body"))
+            .unwrap();
         assert!(matches!(look.finishes[..], [Finish::Asset(_)]));
         let material = look.finishes[0].material(editor.document());
         (
             material.alpha,
-            editor.document().image(material.texture.as_ref().unwrap()).unwrap().pixels().unwrap().get_pixel(1, 1)[3],
+            editor
+                .document()
+                .image(material.texture.as_ref().unwrap())
+                .unwrap()
+                .pixels()
+                .unwrap()
+                .get_pixel(1, 1)[3],
         )
     };
     assert_eq!(alpha(&editor), (Alpha::Opaque, 255));
@@ -140,7 +198,11 @@ fn the_inspector_offers_a_models_skins() {
 #[test]
 fn sequences_are_clips_with_events_a_ground_speed_and_blends() {
     let mut editor = post();
-    let walk = editor.document().clip(&path("clips/post-walk.clip.json")).unwrap().clone();
+    let walk = editor
+        .document()
+        .clip(&path("clips/post-walk.clip.json"))
+        .unwrap()
+        .clone();
     assert_eq!(
         (walk.length, walk.playback, &*walk.events[0].name, walk.events[0].time),
         (0.2, Playback::Loop, "event 1004 step", 0.1)
@@ -175,7 +237,11 @@ fn a_controller_is_a_slider_that_can_be_keyed_and_does_the_same_in_the_game() {
     let mut game = begin(&editor);
     (0..9).for_each(|_| game.step(&Default::default()));
     assert_near(
-        game.picture().scene().matrix3d(Some(editor.id("Attachment 1"))).translation.into(),
+        game.picture()
+            .scene()
+            .matrix3d(Some(editor.id("Attachment 1")))
+            .translation
+            .into(),
         [-0.254, 1.016, 0.0],
     );
 }
@@ -214,7 +280,10 @@ fn any_skeleton_takes_hit_boxes() {
     editor.select([editor.id("Hips")]);
     editor.perform(Action::AddHitBoxes);
     assert_eq!(
-        editor.entity("Left shin").get::<HitBox>().map(|own| (&*own.part, own.size.y)),
+        editor
+            .entity("Left shin")
+            .get::<HitBox>()
+            .map(|hit_box| (&*hit_box.part, hit_box.size.y)),
         Some(("left shin", 0.36))
     );
     editor.perform(Action::Undo);
@@ -223,8 +292,8 @@ fn any_skeleton_takes_hit_boxes() {
 
 #[test]
 fn missing_companions_are_warned_of_and_damage_is_refused_with_its_cause() {
-    let [own, pictures, group] = files();
-    let (editor, warnings) = imported(&[("post.mdl", &own)]);
+    let [model, pictures, group] = files();
+    let (editor, warnings) = imported(&[("post.mdl", &model)]);
     assert!(
         warnings[0].contains("postT.mdl")
             && warnings[1].contains("post01.mdl")
@@ -233,7 +302,7 @@ fn missing_companions_are_warned_of_and_damage_is_refused_with_its_cause() {
     for (file, words) in [
         (&pictures[..], "without the T"),
         (&group, "without the number"),
-        (&own[..900], "cut short"),
+        (&model[..900], "cut short"),
         (b"IDPO", "not a GoldSrc model"),
     ] {
         assert!(refusal(&[("a.mdl", file)]).contains(words), "{words}");

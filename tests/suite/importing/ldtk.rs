@@ -58,7 +58,10 @@ fn it_shows_the_baked_tiles_in_their_order_until_the_rules_are_made_live() {
     }
     assert!(tiles_in(editor.world().unwrap(), Vec2::ZERO, vec2(48.0, 16.0)) == expected);
     assert_eq!(
-        (check(editor.document()), editor.scene().unwrap().properties.world_position),
+        (
+            check(editor.document()),
+            editor.scene().unwrap().properties.world_position
+        ),
         (vec![], Some(vec2(256.0, -32.0)))
     );
 
@@ -90,7 +93,10 @@ fn entities_get_components_with_their_fields() {
     let editor = opened();
     let expected = json!({ "Friend": editor.id("Camera"), "Loot": ["Gem"], "Patrol": [40.0, 8.0] });
     assert_eq!(editor.entity("Mob").component("Mob").unwrap().to_value(), expected);
-    assert!(editor.entity("Camera").component("Camera (own)").is_some(), "a built-in component keeps its name");
+    assert!(
+        editor.entity("Camera").component("Camera (own)").is_some(),
+        "a built-in component keeps its name"
+    );
 }
 
 #[test]
@@ -101,26 +107,41 @@ fn external_levels_and_several_worlds_are_read() {
     let world = json!({ "levels": project["levels"].take() });
     project["worlds"] = json!([world, world]);
     let file = write_map(folder.path(), "game.ldtk", project.to_string());
-    assert!(import_file(&file).err().unwrap().to_string().contains("Cave.ldtkl: no such file"));
+    assert!(
+        import_file(&file)
+            .err()
+            .unwrap()
+            .to_string()
+            .contains("Cave.ldtkl: no such file")
+    );
     std::fs::write(folder.path().join("cave.ldtkl"), level().to_string()).unwrap();
     let Read { document, .. } = import_file(&file).unwrap();
     let found = Vec::from_iter(
-        document.scenes().map(|(_, scene)| (scene.find("Mob").is_some(), scene.properties.world_position.unwrap().y)),
+        document
+            .scenes()
+            .map(|(_, scene)| (scene.find("Mob").is_some(), scene.properties.world_position.unwrap().y)),
     );
     assert_eq!(found, [(true, 528.0), (true, 0.0)]);
 }
 
 #[test]
 fn a_damaged_project_never_panics() {
-    let (text, mut rng, folder, mut read) =
-        (project(level()).to_string(), fastrand::Rng::with_seed(1), tempfile::tempdir().unwrap(), 0);
+    let (text, mut rng, folder, mut read) = (
+        project(level()).to_string(),
+        fastrand::Rng::with_seed(1),
+        tempfile::tempdir().unwrap(),
+        0,
+    );
     for _ in 0..600 {
         if let Ok(Read { document, .. }) = import_file(&write_map(
             folder.path(),
             "game.ldtk",
             crate::storage::properties::damage(text.as_bytes(), &mut rng),
         )) {
-            assert_eq!(backlot_document::Document::from_files(&document.to_files()).unwrap(), document);
+            assert_eq!(
+                backlot_document::Document::from_files(&document.to_files()).unwrap(),
+                document
+            );
             Editor::new(document, Default::default(), IdSource::seeded(1)).perform(Action::MakeRulesLive);
             read += 1;
         }
@@ -148,13 +169,37 @@ fn numbers_in_quotes_are_read_as_numbers() {
 #[test]
 fn a_value_of_the_wrong_form_is_named_rather_than_read_as_nothing() {
     for (pointer, value, expected) in [
-        ("/worldX", json!("left"), "levels › 0 › worldX: \"left\" is not a number"),
-        ("/layerInstances/1/intGridCsv", json!("1,1,0"), "intGridCsv: \"1,1,0\" is not a list of numbers"),
+        (
+            "/worldX",
+            json!("left"),
+            "levels › 0 › worldX: \"left\" is not a number",
+        ),
+        (
+            "/layerInstances/1/intGridCsv",
+            json!("1,1,0"),
+            "intGridCsv: \"1,1,0\" is not a list of numbers",
+        ),
         ("/layerInstances/1/intGridCsv/1", json!(-1), "-1 is no value for a cell"),
-        ("/layerInstances/1/autoLayerTiles/0/src", json!(null), "src: null is not a pair of numbers"),
-        ("/layerInstances/1/__tilesetDefUid", json!(77), "the tiles of \"Walls tiles\" are left out"),
-        ("/layerInstances/0/entityInstances", json!({}), "is not a list of objects"),
-        ("/layerInstances/0/entityInstances/0/fieldInstances/0/__value", json!("Gem"), "\"Gem\" is not a list"),
+        (
+            "/layerInstances/1/autoLayerTiles/0/src",
+            json!(null),
+            "src: null is not a pair of numbers",
+        ),
+        (
+            "/layerInstances/1/__tilesetDefUid",
+            json!(77),
+            "the tiles of \"Walls tiles\" are left out",
+        ),
+        (
+            "/layerInstances/0/entityInstances",
+            json!({}),
+            "is not a list of objects",
+        ),
+        (
+            "/layerInstances/0/entityInstances/0/fieldInstances/0/__value",
+            json!("Gem"),
+            "\"Gem\" is not a list",
+        ),
     ] {
         let mut level = level();
         *level.pointer_mut(pointer).unwrap() = value;

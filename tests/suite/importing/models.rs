@@ -19,11 +19,19 @@ fn imported_with(files: &[(&str, &[u8])], mut options: Options) -> Result<(Edito
         .for_each(|(name, bytes)| backlot_document::write_atomically(&folder.path().join(name), bytes).unwrap());
     let mut document = Document::new("Models");
     options.scene_for_asset = true;
-    let mut imported = import(&folder.path().join(files[0].0), &document, &mut IdSource::seeded(1), options)?;
+    let mut imported = import(
+        &folder.path().join(files[0].0),
+        &document,
+        &mut IdSource::seeded(1),
+        options,
+    )?;
     imported.patches.iter_mut().for_each(|patch| document.apply(patch));
     // What is tested is the project as it opens again.
     let document = Document::from_files(&document.to_files()).inspect(read_models).unwrap();
-    Ok((Editor::new(document, Default::default(), IdSource::seeded(2)), imported.warnings))
+    Ok((
+        Editor::new(document, Default::default(), IdSource::seeded(2)),
+        imported.warnings,
+    ))
 }
 
 pub fn imported(files: &[(&str, &[u8])]) -> (Editor, Vec<String>) {
@@ -36,8 +44,11 @@ pub fn refusal(files: &[(&str, &[u8])]) -> String {
 
 fn triangles(editor: &Editor) -> Vec<[Vec3; 3]> {
     let objects = editor.world().unwrap().space().objects();
-    let corners =
-        objects.flat_map(|(object, look)| look.geometry.corners().map(|corner| object.matrix.transform_point3(corner)));
+    let corners = objects.flat_map(|(object, look)| {
+        look.geometry
+            .corners()
+            .map(|corner| object.matrix.transform_point3(corner))
+    });
     Vec::from_iter(corners).as_chunks().0.to_vec()
 }
 
@@ -54,7 +65,9 @@ fn material(editor: &Editor, name: &str) -> Material {
 
 fn picture(format: image::ImageFormat) -> Vec<u8> {
     let mut bytes = std::io::Cursor::new(Vec::new());
-    image::RgbImage::from_pixel(5, 3, image::Rgb([200, 30, 30])).write_to(&mut bytes, format).unwrap();
+    image::RgbImage::from_pixel(5, 3, image::Rgb([200, 30, 30]))
+        .write_to(&mut bytes, format)
+        .unwrap();
     bytes.into_inner()
 }
 
@@ -68,31 +81,67 @@ pub const ROOM_MATERIALS: &str = "newmtl Stone\nKd 0 0 0\nmap_Kd -s 2 2 1 -bm 1 
 #[test]
 fn an_obj_keeps_its_groups_concave_faces_colours_and_materials() {
     let tga = picture(image::ImageFormat::Tga);
-    let (editor, warnings) =
-        imported(&[("a.obj", ROOM.as_bytes()), ("my room.mtl", ROOM_MATERIALS.as_bytes()), ("stone wall.tga", &tga)]);
+    let (editor, warnings) = imported(&[
+        ("a.obj", ROOM.as_bytes()),
+        ("my room.mtl", ROOM_MATERIALS.as_bytes()),
+        ("stone wall.tga", &tga),
+    ]);
     assert_eq!((warnings, check(editor.document())), (vec![], vec![]));
-    assert_eq!(["Floor", "Fenêtre"].map(|name| editor.entity(name).parent), [Some(editor.id("Room")); 2]);
-
-    let floor = triangles(&editor).into_iter().map(|[a, b, c]| (b - a).cross(c - a).y / 2.0);
     assert_eq!(
-        floor.map(|area| (area.abs(), area)).fold((0.0, 0.0), |all, one| (all.0 + one.0, all.1 + one.1)),
+        ["Floor", "Fenêtre"].map(|name| editor.entity(name).parent),
+        [Some(editor.id("Room")); 2]
+    );
+
+    let floor = triangles(&editor)
+        .into_iter()
+        .map(|[a, b, c]| (b - a).cross(c - a).y / 2.0);
+    assert_eq!(
+        floor
+            .map(|area| (area.abs(), area))
+            .fold((0.0, 0.0), |all, one| (all.0 + one.0, all.1 + one.1)),
         (3.0, 3.0)
     );
-    assert_eq!(editor.shoot([1.4, 1.0, 1.4], Vec3::NEG_Y), None, "the notch of the L is open");
-    let vertices =
-        Vec::from_iter(editor.world().unwrap().space().objects().flat_map(|(_, look)| look.geometry.vertices()));
-    assert!(vertices.iter().any(|vertex| vertex.color == [255, 0, 0, 255] && vertex.normal == Vec3::Y));
+    assert_eq!(
+        editor.shoot([1.4, 1.0, 1.4], Vec3::NEG_Y),
+        None,
+        "the notch of the L is open"
+    );
+    let vertices = Vec::from_iter(
+        editor
+            .world()
+            .unwrap()
+            .space()
+            .objects()
+            .flat_map(|(_, look)| look.geometry.vertices()),
+    );
+    assert!(
+        vertices
+            .iter()
+            .any(|vertex| vertex.color == [255, 0, 0, 255] && vertex.normal == Vec3::Y)
+    );
 
     let (stone, glass) = (material(&editor, "Stone"), material(&editor, "Glass"));
-    assert_eq!((stone.texture, stone.color, stone.tiling.x), (Some(path("images/stone-wall.tga")), Color::WHITE, 2.0));
-    assert_eq!((glass.alpha, glass.color, glass.emissive_strength), (Alpha::Blend, Color([0, 128, 255, 64]), 2.0));
+    assert_eq!(
+        (stone.texture, stone.color, stone.tiling.x),
+        (Some(path("images/stone-wall.tga")), Color::WHITE, 2.0)
+    );
+    assert_eq!(
+        (glass.alpha, glass.color, glass.emissive_strength),
+        (Alpha::Blend, Color([0, 128, 255, 64]), 2.0)
+    );
 }
 
 #[test]
 fn an_obj_reads_the_same_however_it_was_saved_and_a_missing_mtl_is_a_warning() {
     let (clean, warnings) = imported(&[("a.obj", ROOM.as_bytes())]);
-    assert_eq!(warnings, ["a.obj: the material file my room.mtl is missing, so its materials are plain grey"]);
-    let utf16: Vec<u8> = format!("\u{feff}{ROOM}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(
+        warnings,
+        ["a.obj: the material file my room.mtl is missing, so its materials are plain grey"]
+    );
+    let utf16: Vec<u8> = format!("\u{feff}{ROOM}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     let latin: Vec<u8> = ROOM.chars().map(|letter| letter as u8).collect();
     let windows = format!("\u{feff}{}", ROOM.replace('\n', "\r\n").replace("v ", "V\t"));
     assert!(refusal(&[("a.obj", &latin)]).ends_with("line 14: the text's encoding is not UTF-8"));
@@ -109,7 +158,17 @@ fn smoothing_groups_share_normals() {
     let roof = |smoothing: &str| {
         let obj = format!("v 0 1 0\nv 0 1 1\nv 1 0 0\nv -1 0 0\ns {smoothing}\nf 1 2 3\nf 2 1 4\n");
         let (editor, _) = imported(&[("roof.obj", obj.as_bytes())]);
-        editor.world().unwrap().space().objects().next().unwrap().1.geometry.vertices()[0].normal
+        editor
+            .world()
+            .unwrap()
+            .space()
+            .objects()
+            .next()
+            .unwrap()
+            .1
+            .geometry
+            .vertices()[0]
+            .normal
     };
     assert_near(roof("1"), [0.0, 1.0, 0.0]);
     assert_near(roof("off"), vec3(1.0, 1.0, 0.0).normalize().into());
@@ -119,8 +178,14 @@ fn smoothing_groups_share_normals() {
 fn a_bad_obj_is_refused_with_its_line() {
     for (text, wanted) in [
         ("v 0 0 0\nv 1 x 0\n", "a.obj, line 2: \"x\" is not a number"),
-        ("v 0 0 0\n\nf 1 2 3\n", "a.obj, line 3: there is no vertex 2; the file has 1"),
-        ("v 0 0 0\nf -1 -2 -3\n", "a.obj, line 2: -2 counts back past the first vertex"),
+        (
+            "v 0 0 0\n\nf 1 2 3\n",
+            "a.obj, line 3: there is no vertex 2; the file has 1",
+        ),
+        (
+            "v 0 0 0\nf -1 -2 -3\n",
+            "a.obj, line 2: -2 counts back past the first vertex",
+        ),
         ("hello\n", "a.obj: the file has no faces, lights or cameras"),
     ] {
         assert!(refusal(&[("a.obj", text.as_bytes())]).ends_with(wanted), "{wanted}");
@@ -131,9 +196,14 @@ fn a_bad_obj_is_refused_with_its_line() {
 fn scale_and_up_axis_apply_to_the_parts_and_to_the_whole() {
     let mut options = Options::default();
     (options.scale, options.up) = (Some(0.01), Some(UpAxis::Z));
-    let (mut editor, _) =
-        imported_with(&[("spike.obj", b"g A\nv 0 0 0\nv 100 0 0\nv 0 0 300\nf 1 2 3\ng B\nf 3 2 1\n")], options)
-            .unwrap();
+    let (mut editor, _) = imported_with(
+        &[(
+            "spike.obj",
+            b"g A\nv 0 0 0\nv 100 0 0\nv 0 0 300\nf 1 2 3\ng B\nf 3 2 1\n",
+        )],
+        options,
+    )
+    .unwrap();
     assert_near(editor.world().unwrap().space().bounds().unwrap().max, [1.0, 3.0, 0.0]);
     editor.perform(Action::NewScene3d);
     editor.set_hidden(&[editor.id("Floor")], true);
@@ -158,8 +228,10 @@ pub fn gltf() -> (Value, Vec<u8>) {
     let view = |index: usize| json!({ "buffer": 0, "byteOffset": parts[..index].concat().len(), "byteLength": parts[index].len() });
     let sparse =
         json!({ "count": 1, "indices": { "bufferView": 1, "componentType": 5121 }, "values": { "bufferView": 2 } });
-    let texture =
-        format!("data:image/png;base64,{}", base64::prelude::BASE64_STANDARD.encode(picture(image::ImageFormat::Jpeg)));
+    let texture = format!(
+        "data:image/png;base64,{}",
+        base64::prelude::BASE64_STANDARD.encode(picture(image::ImageFormat::Jpeg))
+    );
     let document = json!({
         "asset": { "version": "2.0" },
         "scenes": [{ "nodes": [0] }],
@@ -206,8 +278,14 @@ fn a_gltf_keeps_its_tree_mirrors_skins_lights_cameras_and_materials() {
 
     for whole in [false, true] {
         let hit = |from: [f32; 3]| editor.shoot(from, Vec3::Z * -from[2].signum()).is_some();
-        assert!(hit([9.9, 1.5, 1.0]) && !hit([9.9, 1.5, -1.0]), "the mirrored front still faces +z; whole: {whole}");
-        assert!(hit([10.1, 6.5, 1.0]), "the skin follows its bone, and not its node; whole: {whole}");
+        assert!(
+            hit([9.9, 1.5, 1.0]) && !hit([9.9, 1.5, -1.0]),
+            "the mirrored front still faces +z; whole: {whole}"
+        );
+        assert!(
+            hit([10.1, 6.5, 1.0]),
+            "the skin follows its bone, and not its node; whole: {whole}"
+        );
         editor.perform(Action::NewScene3d);
         editor.drop_at("models/thing.glb", [0.0; 3]);
     }
@@ -217,11 +295,27 @@ fn a_gltf_keeps_its_tree_mirrors_skins_lights_cameras_and_materials() {
 fn a_bad_gltf_is_refused_with_its_place() {
     let (whole, buffer) = gltf();
     for (pointer, value, wanted) in [
-        ("/accessors/0/count", json!(9), "accessors[0]: it reaches past the end of its data"),
+        (
+            "/accessors/0/count",
+            json!(9),
+            "accessors[0]: it reaches past the end of its data",
+        ),
         ("/nodes/1/mesh", json!(7), "nodes[1].mesh: index out of bounds"),
-        ("/nodes/0/children", json!([0]), "nodes[0]: it has two parents, or is its own"),
-        ("/asset/version", json!("1.0"), "this is glTF 1.0; export the model as glTF 2"),
-        ("/bufferViews/4/byteLength", json!(400), "bufferViews[4]: its buffer is cut off"),
+        (
+            "/nodes/0/children",
+            json!([0]),
+            "nodes[0]: it has two parents, or is its own",
+        ),
+        (
+            "/asset/version",
+            json!("1.0"),
+            "this is glTF 1.0; export the model as glTF 2",
+        ),
+        (
+            "/bufferViews/4/byteLength",
+            json!(400),
+            "bufferViews[4]: its buffer is cut off",
+        ),
         ("/buffers/0/uri", json!("gone.bin"), "gone.bin: no such file or folder"),
     ] {
         let mut document = whole.clone();
@@ -234,10 +328,18 @@ fn a_bad_gltf_is_refused_with_its_place() {
 #[test]
 fn damaged_models_give_an_error_or_a_model_and_never_a_panic() {
     let (document, buffer) = gltf();
-    let (glb, text) =
-        (std::fs::read(repository().join("projects/courtyard/models/lantern.glb")).unwrap(), document.to_string());
+    let (glb, text) = (
+        std::fs::read(repository().join("projects/courtyard/models/lantern.glb")).unwrap(),
+        document.to_string(),
+    );
     let (mut rng, mut refused) = (fastrand::Rng::with_seed(9), 0);
-    for (name, bytes) in [("a.glb", &glb[..]), ("a.gltf", text.as_bytes()), ("a.obj", ROOM.as_bytes())].repeat(120) {
+    for (name, bytes) in [
+        ("a.glb", &glb[..]),
+        ("a.gltf", text.as_bytes()),
+        ("a.obj", ROOM.as_bytes()),
+    ]
+    .repeat(120)
+    {
         let files = [
             (name, &damage(bytes, &mut rng)[..]),
             ("my data.bin", &buffer),
@@ -256,11 +358,20 @@ fn the_models_of_a_kit_share_their_material_and_a_second_import_adds_nothing() {
     let mut editor = Editor::new(Document::new("Kit"), Default::default(), IdSource::seeded(1));
     for name in ["tree", "pine", "tree"] {
         let file = repository().join(format!("projects/courtyard/models/{name}.glb"));
-        let imported = import(&file, &editor.document().clone(), &mut editor.fork_ids(), Options::default()).unwrap();
+        let imported = import(
+            &file,
+            &editor.document().clone(),
+            &mut editor.fork_ids(),
+            Options::default(),
+        )
+        .unwrap();
         editor.add_imported(name, &imported);
     }
     let paths = Vec::from_iter(editor.document().assets().map(|(path, _)| path.as_str()));
-    assert_eq!(paths, ["materials/painted.material.json", "models/pine.glb", "models/tree.glb"]);
+    assert_eq!(
+        paths,
+        ["materials/painted.material.json", "models/pine.glb", "models/tree.glb"]
+    );
 }
 
 #[test]
@@ -268,7 +379,10 @@ fn the_courtyard_has_no_problems_and_is_in_canonical_form() {
     let (document, folder) = (courtyard(), repository().join("projects/courtyard"));
     assert_eq!(check(&document), []);
     if blessing() {
-        document.to_files().iter().for_each(|(name, bytes)| std::fs::write(folder.join(name), bytes).unwrap());
+        document
+            .to_files()
+            .iter()
+            .for_each(|(name, bytes)| std::fs::write(folder.join(name), bytes).unwrap());
     }
     let mut files = files_in(&folder);
     files.retain(|name, _| !name.starts_with("replays/"));

@@ -55,7 +55,10 @@ fn tip(editor: &Editor, name: &str) -> Vec3 {
 fn each_joint_of_a_bvh_turns_in_its_own_order_however_the_file_is_saved() {
     for text in [
         KICK.to_owned(),
-        format!("\u{feff}{}", KICK.replace('\n', "\r\n").replace("  ", "\t").replace("JOINT", "joint")),
+        format!(
+            "\u{feff}{}",
+            KICK.replace('\n', "\r\n").replace("  ", "\t").replace("JOINT", "joint")
+        ),
     ] {
         let (mut editor, warnings) = imported(&[("Coup de pied é.BVH", text.as_bytes())]);
         editor.select([editor.id("Hips")]);
@@ -85,7 +88,9 @@ fn a_bad_bvh_is_refused_with_its_line() {
             &mut IdSource::seeded(1),
             Default::default(),
         );
-        result.inspect_err(|error| assert!(error.to_string().contains("a.bvh"))).is_err()
+        result
+            .inspect_err(|error| assert!(error.to_string().contains("a.bvh")))
+            .is_err()
     });
     assert!(refused.count() > 150);
 }
@@ -94,24 +99,40 @@ fn with_kick(mut editor: Editor) -> Editor {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("kick.bvh"), KICK).unwrap();
     let mut ids = editor.fork_ids();
-    let imported =
-        backlot_import::import(&folder.path().join("kick.bvh"), editor.document(), &mut ids, Default::default())
-            .unwrap();
+    let imported = backlot_import::import(
+        &folder.path().join("kick.bvh"),
+        editor.document(),
+        &mut ids,
+        Default::default(),
+    )
+    .unwrap();
     editor.apply("Import", imported.patches);
     editor
 }
 
 fn kick(editor: &Editor) -> backlot_model::Retargeting {
-    editor.retargeting(editor.motions().into_iter().find(|motion| motion.clip.stem() == "kick").unwrap())
+    editor.retargeting(
+        editor
+            .motions()
+            .into_iter()
+            .find(|motion| motion.clip.stem() == "kick")
+            .unwrap(),
+    )
 }
 
 #[test]
 fn a_motion_goes_onto_a_flat_rig_by_its_plane_and_onto_a_3d_one() {
-    for (plane, flip, knee) in
-        [(Plane::Yz, false, vec2(32.0, 0.0)), (Plane::Yz, true, vec2(-32.0, 0.0)), (Plane::Xz, false, vec2(0.0, 32.0))]
-    {
+    for (plane, flip, knee) in [
+        (Plane::Yz, false, vec2(32.0, 0.0)),
+        (Plane::Yz, true, vec2(-32.0, 0.0)),
+        (Plane::Xz, false, vec2(0.0, 32.0)),
+    ] {
         let mut editor = with_kick(crate::editing::skeletons::figure());
-        let how = backlot_model::Retargeting { plane, flip, ..kick(&editor) };
+        let how = backlot_model::Retargeting {
+            plane,
+            flip,
+            ..kick(&editor)
+        };
         let names = Vec::from_iter(how.map.iter().map(|(_, at)| at.map(|at| &*how.bones[at])));
         assert_eq!(names, [Some("Spine"), Some("LeftUpLeg"), Some("LeftLeg"), None, None]);
         editor.retarget(&how);
@@ -150,11 +171,18 @@ pub fn rigged() -> Value {
         (&[1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0], "VEC4"),
         (&[0.0, 2.0], "SCALAR"),
         (&[0.0, 0.0, 0.0, 8.0, 0.0, 0.0], "VEC3"),
-        (&[0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 4.0, 0.0, 0.0, 0.0, 0.0, 0.0, 8.0, 0.0, 0.0, 0.0, 0.0, 0.0], "VEC3"),
+        (
+            &[
+                0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 4.0, 0.0, 0.0, 0.0, 0.0, 0.0, 8.0, 0.0, 0.0, 0.0, 0.0, 0.0,
+            ],
+            "VEC3",
+        ),
         (&[0.0, 1.0], "SCALAR"),
     ];
-    let (mut bytes, mut accessors) =
-        (vec![0u8; 12], vec![json!({ "bufferView": 0, "componentType": 5121, "count": 3, "type": "VEC4" })]);
+    let (mut bytes, mut accessors) = (
+        vec![0u8; 12],
+        vec![json!({ "bufferView": 0, "componentType": 5121, "count": 3, "type": "VEC4" })],
+    );
     for (numbers, kind) in lists {
         let width = kind.strip_prefix("VEC").map_or(1, |width| width.parse().unwrap());
         accessors.push(json!({ "bufferView": 0, "byteOffset": bytes.len(), "componentType": 5126, "count": numbers.len() / width, "type": kind, "min": vec![0; width], "max": vec![2; width] }));
@@ -189,7 +217,10 @@ fn a_gltf_skin_and_morph_play_in_all_three_interpolations_and_a_copy_of_a_clip_i
             .max_by(|a, b| a.z.total_cmp(&b.z))
             .unwrap()
     };
-    for (clip, x) in Vec::from_iter(editor.clips().into_iter().cloned()).iter().zip([0.0, 4.0, 5.0]) {
+    for (clip, x) in Vec::from_iter(editor.clips().into_iter().cloned())
+        .iter()
+        .zip([0.0, 4.0, 5.0])
+    {
         editor.choose_clip(clip);
         editor.scrub(1.0);
         assert_near(corner(&editor), [x, 0.0, 1.0]);
@@ -209,7 +240,10 @@ fn a_skin_that_names_a_missing_joint_is_refused_with_its_node() {
     let mut file = rigged();
     file["skins"][0]["joints"] = json!([7]);
     let error = refusal(&[("boat.gltf", file.to_string().as_bytes())]);
-    assert!(error.contains("boat.gltf") && error.contains("skins[0].joints[0]"), "{error}");
+    assert!(
+        error.contains("boat.gltf") && error.contains("skins[0].joints[0]"),
+        "{error}"
+    );
 }
 
 #[test]
@@ -219,11 +253,16 @@ fn the_gpu_draws_a_skin_where_its_vertices_are() {
     editor.choose_clip(&path("clips/knight-run.clip.json"));
     editor.scrub(0.15);
     editor.perform(Action::FrameSelection);
-    let frame = editor.world().unwrap().frame_from(editor.orbit().viewpoint(vec2(320.0, 240.0)));
+    let frame = editor
+        .world()
+        .unwrap()
+        .frame_from(editor.orbit().viewpoint(vec2(320.0, 240.0)));
     crate::drawing::pictures::matches_reference("tests/pictures/skin", &crate::drawing::pictures::capture(&frame));
     let shin = editor.place("Right shin").midpoint(editor.place("Right foot"));
     assert_eq!(
-        editor.shoot((shin - Vec3::X).into(), Vec3::X).map(|(name, far)| (name, far < 1.0)),
+        editor
+            .shoot((shin - Vec3::X).into(), Vec3::X)
+            .map(|(name, far)| (name, far < 1.0)),
         Some(("Skin".into(), true))
     );
 }

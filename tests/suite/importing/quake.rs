@@ -28,10 +28,18 @@ pub const SCRIPT: &str = "// glows\ntextures/own/flame\n{\n cull none\n {\n anim
 pub fn map() -> Vec<u8> {
     let mut lumps: [Bytes; 17] = Default::default();
     lumps[0] = bytes().text(ENTITIES, ENTITIES.len() + 1);
-    for (name, surface, contents) in
-        [("wall", 0, 1), ("sky", 0x404, 1), ("clip", 0x80, 0x1_0000), ("lost", 0, 1), ("flame", 0x400, 0)]
-    {
-        lumps[1].add(bytes().text(&format!("textures/own/{name}"), 64).ints(&[surface, contents]));
+    for (name, surface, contents) in [
+        ("wall", 0, 1),
+        ("sky", 0x404, 1),
+        ("clip", 0x80, 0x1_0000),
+        ("lost", 0, 1),
+        ("flame", 0x400, 0),
+    ] {
+        lumps[1].add(
+            bytes()
+                .text(&format!("textures/own/{name}"), 64)
+                .ints(&[surface, contents]),
+        );
     }
     lumps[11] = bytes().ints(&[0, 1, 2, 0, 2, 3]);
     lumps[14] = Bytes(vec![32; 128 * 128 * 3]);
@@ -42,8 +50,10 @@ pub fn map() -> Vec<u8> {
                 .floats(&[(at.x + at.z) / 64.0, (at.y + at.z) / 64.0, 0.5, 0.5, 0.0, 0.0, 1.0])
                 .ints(&[-1])
         };
-        let (first, is_curve) =
-            (lumps[10].add(Bytes(points.iter().flat_map(|own| vertex(own).0).collect())) / 44, points.len() == 9);
+        let (first, is_curve) = (
+            lumps[10].add(Bytes(points.iter().flat_map(|point| vertex(point).0).collect())) / 44,
+            points.len() == 9,
+        );
         let head = [
             shader,
             -1,
@@ -59,16 +69,23 @@ pub fn map() -> Vec<u8> {
     let brush = |lumps: &mut [Bytes; 17], shader: i32, min: Vec3, max: Vec3| {
         let planes = (0..3).flat_map(|axis| [(-Vec3::AXES[axis], -min[axis]), (Vec3::AXES[axis], max[axis])]);
         let sides = planes.map(|(normal, far)| lumps[2].add(bytes().floats(&normal.extend(far).to_array())) / 16);
-        let sides =
-            Bytes(Vec::from_iter(sides).into_iter().flat_map(|plane| bytes().ints(&[plane, shader]).0).collect());
+        let sides = Bytes(
+            Vec::from_iter(sides)
+                .into_iter()
+                .flat_map(|plane| bytes().ints(&[plane, shader]).0)
+                .collect(),
+        );
         let first = lumps[9].add(sides) / 8;
         lumps[8].add(bytes().ints(&[first, 6, shader])) / 12
     };
-    let side = |all: Aabb, at: usize| Aabb::FACES[at].map(|own| all.corners()[own]);
+    let side = |all: Aabb, at: usize| Aabb::FACES[at].map(|corner| all.corners()[corner]);
 
     lumps[4].add(bytes().ints(&[-1]).zeros(44));
     for room in 0..3 {
-        let all = Aabb::spanning(Vec3::X * 256.0 * room as f32, vec3(256.0 * (room + 1) as f32, 256.0, 128.0));
+        let all = Aabb::spanning(
+            Vec3::X * 256.0 * room as f32,
+            vec3(256.0 * (room + 1) as f32, 256.0, 128.0),
+        );
         let sides = (0..6).filter(|at| ![(0, 1), (1, 0)].contains(&(room, *at)));
         let mut faces = Vec::from_iter(sides.map(|at| {
             face(
@@ -85,7 +102,11 @@ pub fn map() -> Vec<u8> {
         }));
         if room == 1 {
             let hump = (0..9).map(|at| {
-                vec3(320.0 + 48.0 * (at % 3) as f32, 64.0 + 64.0 * (at / 3) as f32, 32.0 * (at % 3 % 2) as f32)
+                vec3(
+                    320.0 + 48.0 * (at % 3) as f32,
+                    64.0 + 64.0 * (at / 3) as f32,
+                    32.0 * (at % 3 % 2) as f32,
+                )
             });
             faces.push(face(&mut lumps, 0, &Vec::from_iter(hump)));
             faces.push(face(
@@ -96,12 +117,11 @@ pub fn map() -> Vec<u8> {
         }
         let first = lumps[5].add(bytes().ints(&faces)) / 4;
         lumps[4].add(
-            bytes().ints(&[room, 0]).ints(&all.min.as_ivec3().to_array()).ints(&all.max.as_ivec3().to_array()).ints(&[
-                first,
-                faces.len() as i32,
-                0,
-                0,
-            ]),
+            bytes()
+                .ints(&[room, 0])
+                .ints(&all.min.as_ivec3().to_array())
+                .ints(&all.max.as_ivec3().to_array())
+                .ints(&[first, faces.len() as i32, 0, 0]),
         );
     }
     // Each plane has a leaf behind it, and the next plane before it.
@@ -115,20 +135,37 @@ pub fn map() -> Vec<u8> {
     ];
     for (at, (normal, far, behind)) in (0..).zip(forks) {
         let plane = lumps[2].add(bytes().floats(&normal.extend(far).to_array())) / 16;
-        lumps[3].add(bytes().ints(&[plane, if at == 5 { -1 } else { at + 1 }, !behind]).zeros(24));
+        lumps[3].add(
+            bytes()
+                .ints(&[plane, if at == 5 { -1 } else { at + 1 }, !behind])
+                .zeros(24),
+        );
     }
     lumps[16] = bytes().ints(&[3, 1]).raw(&[0b011, 0b011, 0b100]);
     brush(&mut lumps, 0, vec3(0.0, 0.0, -16.0), vec3(768.0, 256.0, 0.0));
     brush(&mut lumps, 0, vec3(512.0, 0.0, 0.0), vec3(513.0, 256.0, 128.0));
     brush(&mut lumps, 2, vec3(0.0, 192.0, 0.0), vec3(256.0, 256.0, 128.0));
-    let model = |all: Aabb, runs: [i32; 4]| bytes().floats(&all.min.to_array()).floats(&all.max.to_array()).ints(&runs);
-    let (door, count) =
-        (Aabb::spanning(vec3(252.0, 96.0, 0.0), vec3(260.0, 160.0, 96.0)), lumps[13].0.len() as i32 / 104);
+    let model = |all: Aabb, runs: [i32; 4]| {
+        bytes()
+            .floats(&all.min.to_array())
+            .floats(&all.max.to_array())
+            .ints(&runs)
+    };
+    let (door, count) = (
+        Aabb::spanning(vec3(252.0, 96.0, 0.0), vec3(260.0, 160.0, 96.0)),
+        lumps[13].0.len() as i32 / 104,
+    );
     (0..6).for_each(|at| _ = face(&mut lumps, 3, &Vec::from_iter(side(door, at).into_iter().rev())));
     brush(&mut lumps, 0, door.min, door.max);
-    lumps[7].add(model(Aabb::spanning(Vec3::Z * -16.0, vec3(768.0, 256.0, 128.0)), [0, count, 0, 3]));
+    lumps[7].add(model(
+        Aabb::spanning(Vec3::Z * -16.0, vec3(768.0, 256.0, 128.0)),
+        [0, count, 0, 3],
+    ));
     lumps[7].add(model(door, [count, 6, 3, 1]));
-    lumps[7].add(model(Aabb::spanning(vec3(490.0, 96.0, 0.0), vec3(512.0, 160.0, 96.0)), [0; 4]));
+    lumps[7].add(model(
+        Aabb::spanning(vec3(490.0, 96.0, 0.0), vec3(512.0, 160.0, 96.0)),
+        [0; 4],
+    ));
 
     let mut file = bytes().raw(b"IBSP").ints(&[46]).zeros(17 * 8);
     for (at, lump) in lumps.into_iter().enumerate() {
@@ -141,21 +178,29 @@ pub fn map() -> Vec<u8> {
 
 fn wall() -> Vec<u8> {
     let mut png = std::io::Cursor::new(Vec::new());
-    let pixel = |x: u32, y: u32| image::Rgb(if x == 0 || y == 0 { [90, 60, 40] } else { [200, 160, 120] });
-    image::RgbImage::from_fn(16, 16, pixel).write_to(&mut png, image::ImageFormat::Png).unwrap();
+    let pixel = |x: u32, y: u32| {
+        image::Rgb(if x == 0 || y == 0 {
+            [90, 60, 40]
+        } else {
+            [200, 160, 120]
+        })
+    };
+    image::RgbImage::from_fn(16, 16, pixel)
+        .write_to(&mut png, image::ImageFormat::Png)
+        .unwrap();
     png.into_inner()
 }
 
 pub fn archive() -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    for (name, own) in [
+    for (name, contents) in [
         ("Maps/Rooms.BSP", map()),
         ("textures/Own/WALL.png", wall()),
         ("scripts/own.shader", SCRIPT.into()),
         ("../../out.txt", vec![1]),
     ] {
         zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(&own).unwrap();
+        zip.write_all(&contents).unwrap();
     }
     zip.finish().unwrap().into_inner()
 }
@@ -178,11 +223,20 @@ fn a_map_reads_the_same_bare_and_from_an_archive_and_keeps_its_keys() {
             "rooms.bsp: textures/own/lost has no image, and is drawn as a placeholder; choose a texture for the material lost"
         ]
     );
-    assert_eq!((bare.document(), check(bare.document())), (rooms().document(), Vec::new()));
+    assert_eq!(
+        (bare.document(), check(bare.document())),
+        (rooms().document(), Vec::new())
+    );
     assert_near(bare.place("item_health"), [700.0 / 32.0, 0.5, -1.25]);
     assert_eq!(bare.entity("item_health").field("item_health", "wait").unwrap(), "5");
-    assert_eq!(bare.entity("World").field("worldspawn", "message").unwrap(), "Three rooms");
-    let flame = bare.document().material(&path("materials/flame.material.json")).unwrap();
+    assert_eq!(
+        bare.entity("World").field("worldspawn", "message").unwrap(),
+        "Three rooms"
+    );
+    let flame = bare
+        .document()
+        .material(&path("materials/flame.material.json"))
+        .unwrap();
     assert_eq!(
         (flame.alpha, flame.two_sided, &flame.texture, &flame.light_map),
         (Alpha::Add, true, &Some(path("images/wall.png")), &None)
@@ -211,14 +265,23 @@ fn the_start_is_a_walker_that_passes_the_door_climbs_the_curve_and_is_teleported
 
 #[test]
 fn curves_are_made_anew_when_their_steps_change() {
-    let (mut editor, own) = (rooms(), path("models/rooms.bsp"));
+    let (mut editor, model_path) = (rooms(), path("models/rooms.bsp"));
     let count = |editor: &Editor| {
-        editor.world().unwrap().space().objects().map(|(_, look)| look.geometry.triangles()).sum::<u64>()
+        editor
+            .world()
+            .unwrap()
+            .space()
+            .objects()
+            .map(|(_, look)| look.geometry.triangles())
+            .sum::<u64>()
     };
-    let (model, before) = (editor.document().model(&own).unwrap().clone(), count(&editor));
+    let (model, before) = (editor.document().model(&model_path).unwrap().clone(), count(&editor));
     editor.preview_asset(
-        &own,
-        Asset::Model(model.with_settings(ModelSettings { curve_steps: 12, ..model.settings().clone() })),
+        &model_path,
+        Asset::Model(model.with_settings(ModelSettings {
+            curve_steps: 12,
+            ..model.settings().clone()
+        })),
     );
     editor.commit("Finer");
     assert_eq!(count(&editor), before + 16);
@@ -229,9 +292,9 @@ fn curves_are_made_anew_when_their_steps_change() {
 #[test]
 fn a_damaged_map_is_refused_with_the_place_and_the_cause() {
     let changed = |at: usize, value: i32| {
-        let mut own = Bytes(map());
-        own.set(at, &[value]);
-        refusal(&[("a.bsp", &own.0)])
+        let mut file = Bytes(map());
+        file.set(at, &[value]);
+        refusal(&[("a.bsp", &file.0)])
     };
     let faces = i32::from_le_bytes(*map()[8 + 13 * 8..].first_chunk().unwrap()) as usize;
     for (told, words) in [
@@ -246,9 +309,16 @@ fn a_damaged_map_is_refused_with_the_place_and_the_cause() {
 
 /// With and without leaving out what is hidden.
 fn both_ways(world: &World, renderer: &mut Renderer, position: Vec3, rotation: Vec3) -> [(RgbaImage, Stats); 2] {
-    let place = Transform3d { rotation, ..Transform3d::at(position) }.matrix();
+    let place = Transform3d {
+        rotation,
+        ..Transform3d::at(position)
+    }
+    .matrix();
     let mut frame = world.frame_from(Viewpoint::through(
-        &Camera3d { field_of_view: 70.0, ..Default::default() },
+        &Camera3d {
+            field_of_view: 70.0,
+            ..Default::default()
+        },
         &place,
         vec2(240.0, 150.0),
     ));
@@ -262,8 +332,12 @@ fn both_ways(world: &World, renderer: &mut Renderer, position: Vec3, rotation: V
 fn a_cell_draws_only_what_it_sees_in_its_own_light_and_the_overlay_tells_which() {
     let (mut editor, mut renderer) = (rooms(), renderer());
     editor.block("Crate", BlockShape::Box, [20.0, 0.0, -4.0], [1.0; 3]);
-    let [(culled, few), (whole, all)] =
-        both_ways(editor.world().unwrap(), &mut renderer, vec3(1.0, 2.0, -2.0), vec3(5.0, -80.0, 0.0));
+    let [(culled, few), (whole, all)] = both_ways(
+        editor.world().unwrap(),
+        &mut renderer,
+        vec3(1.0, 2.0, -2.0),
+        vec3(5.0, -80.0, 0.0),
+    );
     assert!(
         culled == whole && few.triangles + 24 <= all.triangles && (few.hidden, all.hidden) == (1, 0),
         "{few:?} {all:?}"
@@ -271,9 +345,22 @@ fn a_cell_draws_only_what_it_sees_in_its_own_light_and_the_overlay_tells_which()
     matches_reference("tests/pictures/map", &culled);
 
     editor.perform(Action::ShowVisibility);
-    let standing = editor.sight().unwrap().standing().map(|own| (own.cell, own.leaves().count()));
-    assert!(standing.is_some_and(|own| own.0 < 2 && own.1 == 2), "{standing:?}");
-    assert!(editor.overlay().shapes.iter().any(|own| matches!(own, Shape::Line(_, Ink::Added))));
+    let standing = editor
+        .sight()
+        .unwrap()
+        .standing()
+        .map(|standing| (standing.cell, standing.leaves().count()));
+    assert!(
+        standing.is_some_and(|found| found.0 < 2 && found.1 == 2),
+        "{standing:?}"
+    );
+    assert!(
+        editor
+            .overlay()
+            .shapes
+            .iter()
+            .any(|shape| matches!(shape, Shape::Line(_, Ink::Added)))
+    );
 }
 
 #[test]
@@ -286,7 +373,12 @@ fn blocks_hide_what_is_behind_them_and_never_what_shows_through_a_doorway_or_a_s
     editor.block("Doorway", BlockShape::Box, [-5.0, 0.0, 0.0], [1.0, 2.0, 1.0]);
     editor.set("Block", "subtract", true.into());
     (0..36).for_each(|at| {
-        editor.block("Ball", BlockShape::Sphere, [(at % 9 * 2 - 8) as f32, 0.0, (at / 9 * -2 - 2) as f32], [1.0; 3])
+        editor.block(
+            "Ball",
+            BlockShape::Sphere,
+            [(at % 9 * 2 - 8) as f32, 0.0, (at / 9 * -2 - 2) as f32],
+            [1.0; 3],
+        )
     });
     let (mut hidden, mut drawn) = (0, 0);
     for _ in 0..24 {

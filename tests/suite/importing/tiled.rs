@@ -43,8 +43,12 @@ fn packed(compression: &str) -> String {
     let (bytes, level) = (GIDS.map(u32::to_le_bytes).concat(), flate2::Compression::default());
     let mut packed = Vec::new();
     match compression {
-        "zlib" => flate2::write::ZlibEncoder::new(&mut packed, level).write_all(&bytes).unwrap(),
-        "gzip" => flate2::write::GzEncoder::new(&mut packed, level).write_all(&bytes).unwrap(),
+        "zlib" => flate2::write::ZlibEncoder::new(&mut packed, level)
+            .write_all(&bytes)
+            .unwrap(),
+        "gzip" => flate2::write::GzEncoder::new(&mut packed, level)
+            .write_all(&bytes)
+            .unwrap(),
         "zstd" => ruzstd::encoding::compress(&bytes[..], &mut packed, ruzstd::encoding::CompressionLevel::Fastest),
         _ => packed = bytes,
     }
@@ -68,8 +72,16 @@ pub fn import_file(file: &Path) -> Result<Read> {
     let mut document = Document::new("");
     let mut imported = backlot_import::import(file, &document, &mut IdSource::seeded(1), Default::default())?;
     imported.patches.iter_mut().for_each(|patch| document.apply(patch));
-    let scene = imported.scenes.first().map(|path| Scene::clone(document.scene(path).unwrap())).unwrap_or_default();
-    Ok(Read { document, scene, warnings: imported.warnings })
+    let scene = imported
+        .scenes
+        .first()
+        .map(|path| Scene::clone(document.scene(path).unwrap()))
+        .unwrap_or_default();
+    Ok(Read {
+        document,
+        scene,
+        warnings: imported.warnings,
+    })
 }
 
 pub fn import(name: &str, text: impl AsRef<[u8]>) -> Result<Read> {
@@ -78,17 +90,39 @@ pub fn import(name: &str, text: impl AsRef<[u8]>) -> Result<Read> {
 }
 
 pub fn every_form() -> Vec<(&'static str, String)> {
-    let elements = GIDS.map(|gid| if gid == 0 { "<tile/>".into() } else { format!("<tile gid=\"{gid}\"/>") }).concat();
+    let elements = GIDS
+        .map(|gid| {
+            if gid == 0 {
+                "<tile/>".into()
+            } else {
+                format!("<tile gid=\"{gid}\"/>")
+            }
+        })
+        .concat();
     let mut maps = vec![
         ("map.tmx", csv_map()),
         ("map.tmx", map_with(&layer(&format!("<data>{elements}</data>")))),
         ("map.tmj", json_map(&format!(r#""data": [{}]"#, csv()))),
         ("map.tmj", json_map(r#""data": ["1", 2, "0", 9.0, " 10", -2147483627]"#)),
-        ("map.tmj", json_map(r#""chunks": [{ "x": "0", "y": 0, "data": ["1", "2", "0", "9", "10", "2147483669"] }]"#)),
-        ("map.TMX", format!("\u{feff}{}", csv_map().replace('\n', "\r\n").replace("art/tiles.png", "ART\\Tiles.PNG"))),
+        (
+            "map.tmj",
+            json_map(r#""chunks": [{ "x": "0", "y": 0, "data": ["1", "2", "0", "9", "10", "2147483669"] }]"#),
+        ),
+        (
+            "map.TMX",
+            format!(
+                "\u{feff}{}",
+                csv_map()
+                    .replace('\n', "\r\n")
+                    .replace("art/tiles.png", "ART\\Tiles.PNG")
+            ),
+        ),
     ];
     for compression in ["", "zlib", "gzip", "zstd"] {
-        let (data, xml) = (packed(compression), format!(r#"encoding="base64" compression="{compression}""#));
+        let (data, xml) = (
+            packed(compression),
+            format!(r#"encoding="base64" compression="{compression}""#),
+        );
         let json = format!(r#""encoding": "base64", "compression": "{compression}""#);
         maps.extend([
             ("map.tmx", map_with(&layer(&format!("<data {xml}>\n {data}\n</data>")))),
@@ -116,17 +150,33 @@ fn every_encoding_gives_the_same_tiles() {
         let read = import(name, &text).unwrap();
         let tiles = &read.scene.find("Ground").unwrap().tiles;
         let found = [(0, 0), (1, 0), (0, 1), (1, 1), (2, 1)].map(|(x, y)| tiles.get(ivec2(x, y)).tile());
-        assert_eq!((found, tiles.count()), ([tile(0, 0), tile(1, 0), tile(0, 1), tile(1, 1), tile(4, 2)], 5), "{text}");
-        assert_eq!(tiles.get(ivec2(2, 1)).flips(), Flips { x: true, ..Flips::default() });
+        assert_eq!(
+            (found, tiles.count()),
+            ([tile(0, 0), tile(1, 0), tile(0, 1), tile(1, 1), tile(4, 2)], 5),
+            "{text}"
+        );
+        assert_eq!(
+            tiles.get(ivec2(2, 1)).flips(),
+            Flips {
+                x: true,
+                ..Flips::default()
+            }
+        );
         assert!(read.warnings.is_empty() && check(&read.document).is_empty(), "{text}");
     }
 }
 
 #[test]
 fn an_infinite_map_keeps_its_negative_cells() {
-    let chunk = format!(r#"<data encoding="csv"><chunk x="-48" y="-16" width="3" height="2">{}</chunk></data>"#, csv());
+    let chunk = format!(
+        r#"<data encoding="csv"><chunk x="-48" y="-16" width="3" height="2">{}</chunk></data>"#,
+        csv()
+    );
     let read = import("map.tmx", map_with(&layer(&chunk))).unwrap();
-    assert_eq!(read.scene.find("Ground").unwrap().tiles.bounds().unwrap().min, ivec2(-48, -16));
+    assert_eq!(
+        read.scene.find("Ground").unwrap().tiles.bounds().unwrap().min,
+        ivec2(-48, -16)
+    );
 }
 
 #[test]
@@ -137,25 +187,45 @@ fn groups_and_tile_objects_become_entities() {
     let Read { scene, document, .. } = import("map.tmx", map_with(&group)).unwrap();
     let (back, thing) = (scene.find("Back").unwrap(), scene.find("Crate").unwrap());
     assert_eq!(
-        (back.hidden, back.get::<Tint>().unwrap().opacity, back.get::<Parallax>().unwrap().factor),
+        (
+            back.hidden,
+            back.get::<Tint>().unwrap().opacity,
+            back.get::<Parallax>().unwrap().factor
+        ),
         (true, 0.5, vec2(0.25, 1.0))
     );
     let (transform, sprite) = (thing.transform(), thing.get::<Sprite>().unwrap());
     assert_eq!(
-        (scene.matrix(Some(thing.id)).translation, transform.scale, transform.rotation),
+        (
+            scene.matrix(Some(thing.id)).translation,
+            transform.scale,
+            transform.rotation
+        ),
         (vec2(37.0, 48.0), vec2(2.0, 1.0), 90.0)
     );
     assert_eq!(
-        document.image(sprite.image.as_ref().unwrap()).unwrap().frame(sprite.frame).unwrap().position,
+        document
+            .image(sprite.image.as_ref().unwrap())
+            .unwrap()
+            .frame(sprite.frame)
+            .unwrap()
+            .position,
         glam::uvec2(96, 32)
     );
 }
 
 #[test]
 fn a_missing_image_is_a_warning_and_a_problem() {
-    let read = import("map.tmx", csv_map().replace("art/tiles.png\"", "gone.png\" width=\"128\"")).unwrap();
+    let read = import(
+        "map.tmx",
+        csv_map().replace("art/tiles.png\"", "gone.png\" width=\"128\""),
+    )
+    .unwrap();
     assert!(read.warnings[0].contains("gone.png") && check(&read.document)[0].message.contains("images/gone.png"));
-    assert_eq!(read.scene.find("Ground").unwrap().tiles.get(ivec2(2, 1)).tile(), tile(4, 2));
+    assert_eq!(
+        read.scene.find("Ground").unwrap().tiles.get(ivec2(2, 1)).tile(),
+        tile(4, 2)
+    );
 }
 
 /// A map with a tile set for each image.
@@ -173,8 +243,12 @@ fn map_of_images(images: &[&str]) -> String {
 fn a_missing_image_is_never_taken_for_another_of_its_name() {
     let folder = tempfile::tempdir().unwrap();
     let present = |document: &Document, number: usize| {
-        let image =
-            document.tile_set(&path(&format!("tilesets/set-{number}.tileset.json"))).unwrap().image.clone().unwrap();
+        let image = document
+            .tile_set(&path(&format!("tilesets/set-{number}.tileset.json")))
+            .unwrap()
+            .image
+            .clone()
+            .unwrap();
         (document.image(&image).is_some(), image)
     };
     let read = import_file(&write_map(
@@ -187,11 +261,13 @@ fn a_missing_image_is_never_taken_for_another_of_its_name() {
     assert!(!a.0 && art.0 && !b.0 && a.1 != b.1 && a == again, "{a:?} {art:?} {b:?}");
 
     // Nor does a later import take its path.
-    let mut document =
-        import_file(&write_map(folder.path(), "b.tmx", map_of_images(&["a/tiles.png"]))).unwrap().document;
+    let mut document = import_file(&write_map(folder.path(), "b.tmx", map_of_images(&["a/tiles.png"])))
+        .unwrap()
+        .document;
     let later = write_map(folder.path(), "c.tmx", csv_map());
-    for mut patch in
-        backlot_import::import(&later, &document, &mut IdSource::seeded(2), Default::default()).unwrap().patches
+    for mut patch in backlot_import::import(&later, &document, &mut IdSource::seeded(2), Default::default())
+        .unwrap()
+        .patches
     {
         document.apply(&mut patch);
     }
@@ -199,9 +275,11 @@ fn a_missing_image_is_never_taken_for_another_of_its_name() {
 
     // One beside the map stands in for it only if that is not an image of its own.
     std::fs::copy(folder.path().join("art/tiles.png"), folder.path().join("tiles.png")).unwrap();
-    for (images, is_found) in
-        [(&["a/tiles.png"][..], true), (&["a/tiles.png", "tiles.png"], false), (&["a/tiles.png", "b/tiles.png"], false)]
-    {
+    for (images, is_found) in [
+        (&["a/tiles.png"][..], true),
+        (&["a/tiles.png", "tiles.png"], false),
+        (&["a/tiles.png", "b/tiles.png"], false),
+    ] {
         let read = import_file(&write_map(folder.path(), "d.tmx", map_of_images(images))).unwrap();
         assert_eq!(present(&read.document, 0).0, is_found, "{images:?}");
     }
@@ -211,21 +289,33 @@ fn a_missing_image_is_never_taken_for_another_of_its_name() {
 fn a_value_of_the_wrong_form_is_named_rather_than_read_as_nothing() {
     let data = format!(r#""data": [{}]"#, csv());
     for (layer, expected) in [
-        (r#""data": [1, 2, "grass", 4, 5, 6]"#.to_owned(), "\"grass\" is no tile number"),
+        (
+            r#""data": [1, 2, "grass", 4, 5, 6]"#.to_owned(),
+            "\"grass\" is no tile number",
+        ),
         (r#""data": [1, 2, null, 4, 5, 6]"#.into(), "\"null\" is no tile number"),
         (r#""data": [1, 2, 1.5, 4, 5, 6]"#.into(), "\"1.5\" is no tile number"),
-        (r#""data": [1, 2, 4294967296, 4, 5, 6]"#.into(), "\"4294967296\" is no tile number"),
+        (
+            r#""data": [1, 2, 4294967296, 4, 5, 6]"#.into(),
+            "\"4294967296\" is no tile number",
+        ),
         (r#""data": [[1, 2, 3], [4, 5, 6]]"#.into(), "is no tile number"),
         (r#""data": []"#.into(), "the layer \"Ground\" has no data"),
         (r#""chunks": { "data": [1] }"#.into(), "\"chunks\" is not a list"),
         (format!(r#"{data}, "width": -3"#), "width is -3"),
-        (format!(r#"{data}, "offsetx": {{ "px": 3 }}"#), "offsetx is not a number"),
+        (
+            format!(r#"{data}, "offsetx": {{ "px": 3 }}"#),
+            "offsetx is not a number",
+        ),
         (format!(r#"{data}, "visible": "hidden""#), "neither true nor false"),
         (
             format!(r#"{data}, "properties": [{{ "name": "tint", "type": "color", "value": "red" }}]"#),
             "\"tint\" is not kept",
         ),
-        (format!(r#"{data} }}, {{ "type": "tiles", "name": "Odd""#), "the layer \"Odd\" is left out"),
+        (
+            format!(r#"{data} }}, {{ "type": "tiles", "name": "Odd""#),
+            "the layer \"Odd\" is left out",
+        ),
     ] {
         let said =
             import("map.tmj", json_map(&layer)).map_or_else(|error| error.to_string(), |read| read.warnings.concat());
@@ -239,22 +329,38 @@ fn properties_keep_their_lists_and_fractions() {
     let fraction =
         r#"}, { "type": "group", "name": "Odd", "properties": [{ "name": "hp", "type": "int", "value": 1.5 }]"#;
     let read = import("map.tmj", json_map(&format!("{properties} {fraction}"))).unwrap();
-    let of = |name: &str| read.scene.find(name).unwrap().component("Properties").unwrap().to_value();
-    assert_eq!((&of("Ground")["drops"], &of("Ground")["steps"]), (&json!(["key", "gem"]), &json!([1, -2])));
+    let of = |name: &str| {
+        read.scene
+            .find(name)
+            .unwrap()
+            .component("Properties")
+            .unwrap()
+            .to_value()
+    };
+    assert_eq!(
+        (&of("Ground")["drops"], &of("Ground")["steps"]),
+        (&json!(["key", "gem"]), &json!([1, -2]))
+    );
     assert_eq!(of("Odd")["hp"], 1.5);
 }
 
 #[test]
 fn faults_are_named_with_their_place() {
     for (text, expected) in [
-        (csv_map().replace("9,10,", ""), "line 4, layer \"Ground\": the data is cut off: it has 4 cells of 6"),
+        (
+            csv_map().replace("9,10,", ""),
+            "line 4, layer \"Ground\": the data is cut off: it has 4 cells of 6",
+        ),
         (csv_map().replace("9,", "nine,"), "\"nine\" is no tile number"),
         (csv_map().replace("\"csv\"", "\"hex\""), "the encoding \"hex\""),
         (
             csv_map().replace(TILE_SET, r#"<tileset firstgid="1" source="set.tsx"/>"#),
             "set.tsx: no such file or folder (map.tmx needs it)",
         ),
-        (csv_map().replace("firstgid=\"1\"", "firstgid=\"2\""), "the cell at 0, 0 holds tile 1"),
+        (
+            csv_map().replace("firstgid=\"1\"", "firstgid=\"2\""),
+            "the cell at 0, 0 holds tile 1",
+        ),
         (csv_map()[..150].to_owned(), "the file is cut off"),
         ("<html/>".to_owned(), "not a file that Backlot imports"),
         (String::new(), "the file is empty"),

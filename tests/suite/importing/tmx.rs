@@ -12,15 +12,22 @@ use serde_json::json;
 
 fn round_trip(document: &Document) -> Read {
     let folder = tempfile::tempdir().unwrap();
-    import_file(&export(document, &Target::Tmx, folder.path(), &Default::default()).unwrap().path).unwrap()
+    import_file(
+        &export(document, &Target::Tmx, folder.path(), &Default::default())
+            .unwrap()
+            .path,
+    )
+    .unwrap()
 }
 
 fn picture(document: &Document) -> image::RgbaImage {
     let world = World::new(document, document.find_scene(None).unwrap()).unwrap();
     let bounds = world.tile_bounds().unwrap();
     let picture = tiles_in(&world, bounds.min.floor(), bounds.size().ceil());
-    let painted =
-        picture.enumerate_pixels().filter(|(.., pixel)| pixel.0[3] > 0).map(|(x, y, _)| vec2(x as f32, y as f32));
+    let painted = picture
+        .enumerate_pixels()
+        .filter(|(.., pixel)| pixel.0[3] > 0)
+        .map(|(x, y, _)| vec2(x as f32, y as f32));
     let painted = backlot_document::Bounds::around(painted).unwrap();
     image::imageops::crop_imm(
         &picture,
@@ -42,7 +49,12 @@ lines</property></properties></object>
 #[test]
 fn shapes_and_properties_come_in_and_go_out() {
     let first = import("map.tmx", map_with(OBJECTS)).unwrap();
-    for Read { scene, document, warnings } in [round_trip(&first.document), first] {
+    for Read {
+        scene,
+        document,
+        warnings,
+    } in [round_trip(&first.document), first]
+    {
         let (door, line) = (scene.find("A & \"B\"").unwrap(), scene.find("Path").unwrap());
         let expected = json!({ "hp": 3, "note": "two\nlines", "tint": "#ff000080", "to": line.id });
         assert_eq!(door.component("Door (own)").unwrap().to_value(), expected);
@@ -61,7 +73,9 @@ fn the_sample_goes_out_and_comes_back_with_its_terrains_animations_and_slopes() 
     assert!(picture(&back.document) == picture(&original));
     let (was, is) = (
         original.tile_set(&tile_set()).unwrap(),
-        back.document.tile_set(&path("tilesets/meadow-tiles.tileset.json")).unwrap(),
+        back.document
+            .tile_set(&path("tilesets/meadow-tiles.tileset.json"))
+            .unwrap(),
     );
     assert_eq!(
         (&is.terrains[1], is.tile(tile(0, 6)), is.tile(tile(5, 6))),
@@ -94,18 +108,30 @@ fn every_orientation_and_stacked_tiles_go_out_and_come_back() {
             alpha: 255,
             depth: depth as u32,
         }));
-        editor.apply("Stack", vec![backlot_document::Patch::put(editor.scene_path().unwrap(), layer)]);
-        assert!(picture(&round_trip(editor.document()).document) == picture(editor.document()), "{orientation}");
+        editor.apply(
+            "Stack",
+            vec![backlot_document::Patch::put(editor.scene_path().unwrap(), layer)],
+        );
+        assert!(
+            picture(&round_trip(editor.document()).document) == picture(editor.document()),
+            "{orientation}"
+        );
     }
 }
 
 #[test]
 fn a_world_places_its_listed_and_its_matching_maps() {
     let folder = tempfile::tempdir().unwrap();
-    ["start.tmx", "area-2-1.tmx"].into_iter().for_each(|name| drop(write_map(folder.path(), name, csv_map())));
+    ["start.tmx", "area-2-1.tmx"]
+        .into_iter()
+        .for_each(|name| drop(write_map(folder.path(), name, csv_map())));
     let world = json!({ "maps": [{ "fileName": "start.tmx", "x": -48, "y": 0 }],
         "patterns": [{ "regexp": "area-(\\d+)-(\\d+)\\.tmx", "multiplierX": 48, "multiplierY": 32 }] });
     let Read { document, .. } = import_file(&write_map(folder.path(), "all.world", world.to_string())).unwrap();
-    let places = Vec::from_iter(document.scenes().map(|(_, scene)| scene.properties.world_position.unwrap()));
+    let places = Vec::from_iter(
+        document
+            .scenes()
+            .map(|(_, scene)| scene.properties.world_position.unwrap()),
+    );
     assert_eq!(places, [vec2(96.0, 32.0), vec2(-48.0, 0.0)]);
 }

@@ -10,28 +10,41 @@ use std::collections::BTreeSet;
 fn audit(app: &mut Driver, place: &str, faults: &mut BTreeSet<String>) {
     let screen = app.0.ctx.content_rect();
     for node in app.0.query_all(by()) {
-        let (own, data) = (node.accesskit_node(), node.accesskit_node().data().clone());
+        let (control, data) = (node.accesskit_node(), node.accesskit_node().data().clone());
         if !data.supports_action(Action::Click)
             || matches!(
-                own.role(),
+                control.role(),
                 Role::Label | Role::GenericContainer | Role::Window | Role::ScrollBar | Role::Splitter
             )
         {
             continue;
         }
         // The dock's own handles: the gaps between panels, and the bars behind their tabs.
-        if own.role() == Role::Unknown && (node.rect().size().min_elem() <= 12.0 || node.rect().height() == 32.0) {
+        if control.role() == Role::Unknown && (node.rect().size().min_elem() <= 12.0 || node.rect().height() == 32.0) {
             continue;
         }
-        let name = own.label().unwrap_or_default();
+        let name = control.label().unwrap_or_default();
         let mut fault =
-            |is: bool, what: &str| is.then(|| faults.insert(format!("{place}: {:?} {name:?} {what}", own.role())));
-        fault(!name.chars().any(char::is_alphanumeric), &format!("at {:?} has no name", node.rect()));
-        fault(!data.supports_action(Action::Focus) && own.role() != Role::Canvas, "takes no focus");
-        fault(node.rect().right() > screen.right() + 1.0, "is off the right of the window");
+            |is: bool, what: &str| is.then(|| faults.insert(format!("{place}: {:?} {name:?} {what}", control.role())));
+        fault(
+            !name.chars().any(char::is_alphanumeric),
+            &format!("at {:?} has no name", node.rect()),
+        );
+        fault(
+            !data.supports_action(Action::Focus) && control.role() != Role::Canvas,
+            "takes no focus",
+        );
+        fault(
+            node.rect().right() > screen.right() + 1.0,
+            "is off the right of the window",
+        );
     }
     if let Some(folder) = std::env::var_os("SHOTS") {
-        app.0.render().unwrap().save(std::path::Path::new(&folder).join(format!("{place}.png"))).unwrap();
+        app.0
+            .render()
+            .unwrap()
+            .save(std::path::Path::new(&folder).join(format!("{place}.png")))
+            .unwrap();
     }
 }
 
@@ -117,9 +130,15 @@ fn tab_and_enter_alone_open_a_template_and_a_menu() {
         );
         app.key(Key::Enter);
     };
-    ["Empty project", "Ground", "Use the starter tiles", "Add", "Add character"]
-        .into_iter()
-        .for_each(|label| press(&mut app, label));
+    [
+        "Empty project",
+        "Ground",
+        "Use the starter tiles",
+        "Add",
+        "Add character",
+    ]
+    .into_iter()
+    .for_each(|label| press(&mut app, label));
     assert!(app.editor().scene().unwrap().find("Character").is_some());
 }
 

@@ -12,7 +12,10 @@ use glam::vec2;
 /// A time of a clip that is shown whole, in a row of keys; row 0 has those of all tracks.
 fn spot(app: &Driver, time: f32, row: f32) -> Pos2 {
     let (ruler, length) = (app.rect("Ruler"), app.editor().clip().unwrap().1.length);
-    pos2(ruler.left() + ruler.width() * (time / length + 0.03) / 1.28, ruler.bottom() + 20.0 * row + 10.0)
+    pos2(
+        ruler.left() + ruler.width() * (time / length + 0.03) / 1.28,
+        ruler.bottom() + 20.0 * row + 10.0,
+    )
 }
 
 fn scrub(app: &mut Driver, time: f32) {
@@ -20,7 +23,11 @@ fn scrub(app: &mut Driver, time: f32) {
 }
 
 fn times(app: &Driver) -> Vec<f32> {
-    app.editor().clip().unwrap().1.tracks[0].keys.iter().map(|key| key.time).collect()
+    app.editor().clip().unwrap().1.tracks[0]
+        .keys
+        .iter()
+        .map(|key| key.time)
+        .collect()
 }
 
 fn open(editor: &Editor, folder: &std::path::Path) -> Driver {
@@ -31,15 +38,27 @@ fn open(editor: &Editor, folder: &std::path::Path) -> Driver {
 
 #[test]
 fn key_a_lift_scrub_it_move_its_keys_bend_its_curve_and_reopen_it() {
-    let (folder, mut editor) = (tempfile::tempdir().unwrap(), crate::gameplay::stepping::level(&[[0, 10, 9, 10]]));
-    editor.place_sprite(&path("images/lift.png"), 0, backlot_model::Pointer::at(vec2(192.0, 156.0)));
-    editor.set_eye(backlot_model::Eye { centre: vec2(192.0, 130.0), zoom: 3.0 });
+    let (folder, mut editor) = (
+        tempfile::tempdir().unwrap(),
+        crate::gameplay::stepping::level(&[[0, 10, 9, 10]]),
+    );
+    editor.place_sprite(
+        &path("images/lift.png"),
+        0,
+        backlot_model::Pointer::at(vec2(192.0, 156.0)),
+    );
+    editor.set_eye(backlot_model::Eye {
+        centre: vec2(192.0, 130.0),
+        zoom: 3.0,
+    });
     let (mut app, rest) = (open(&editor, folder.path()), editor.position("Lift"));
     app.select("Lift");
     app.click("Key Position");
     scrub(&mut app, 1.0);
     app.drag_in_scene(rest, rest - vec2(0.0, 48.0));
-    let (steps, height) = (app.editor().steps(), |app: &Driver| rest.y - app.editor().position("Lift").y);
+    let (steps, height) = (app.editor().steps(), |app: &Driver| {
+        rest.y - app.editor().position("Lift").y
+    });
     scrub(&mut app, 0.5);
     assert_eq!((height(&app), app.editor().steps()), (24.0, steps));
     app.key(Key::Period);
@@ -51,7 +70,10 @@ fn key_a_lift_scrub_it_move_its_keys_bend_its_curve_and_reopen_it() {
     app.drag(spot(&app, 0.5, 1.0), spot(&app, 0.3, 1.0));
     assert_eq!(times(&app), [0.0, 0.3, 1.0]);
     app.drag(spot(&app, 0.15, 3.0), spot(&app, 1.1, 1.0));
-    app.drag(spot(&app, 1.0, 0.0) + egui::vec2(11.0, 0.0), spot(&app, 0.8, 0.0) + egui::vec2(11.0, 0.0));
+    app.drag(
+        spot(&app, 1.0, 0.0) + egui::vec2(11.0, 0.0),
+        spot(&app, 0.8, 0.0) + egui::vec2(11.0, 0.0),
+    );
     assert_eq!(times(&app), [0.0, 0.3, 0.8]);
     app.click_at(spot(&app, 0.3, 1.0));
     app.key(Key::Delete);
@@ -68,7 +90,9 @@ fn key_a_lift_scrub_it_move_its_keys_bend_its_curve_and_reopen_it() {
     app.0.run_steps(200);
     assert!(!app.0.ctx.has_requested_repaint());
 
-    [true, false].into_iter().for_each(|down| app.button(spot(&app, 0.6, -1.0), PointerButton::Secondary, down));
+    [true, false]
+        .into_iter()
+        .for_each(|down| app.button(spot(&app, 0.6, -1.0), PointerButton::Secondary, down));
     app.settle();
     app.click("Add an event here");
     app.fill("Name of event 1", "bell");
@@ -86,7 +110,10 @@ fn rig_a_figure_pose_it_and_put_a_motion_on_it() {
     while editor.scene().unwrap().find("Skeleton").is_some() {
         editor.perform(Action::Undo);
     }
-    editor.set_eye(backlot_model::Eye { centre: vec2(200.0, 72.0), zoom: 4.0 });
+    editor.set_eye(backlot_model::Eye {
+        centre: vec2(200.0, 72.0),
+        zoom: 4.0,
+    });
     let mut app = open(&editor, &folder.path().join("game"));
     app.click("Draw bones");
     app.drag_in_scene(vec2(200.0, 56.0), vec2(200.0, 24.0));
@@ -95,8 +122,14 @@ fn rig_a_figure_pose_it_and_put_a_motion_on_it() {
     app.click("Pose");
     scrub(&mut app, 0.5);
     app.drag_in_scene(vec2(184.0, 120.0), vec2(160.0, 96.0));
-    let foot =
-        |app: &Driver| app.editor().world().unwrap().bone(app.editor().id("Left shin bone")).unwrap()[1].truncate();
+    let foot = |app: &Driver| {
+        app.editor()
+            .world()
+            .unwrap()
+            .bone(app.editor().id("Left shin bone"))
+            .unwrap()[1]
+            .truncate()
+    };
     assert!(foot(&app).distance(vec2(160.0, 96.0)) < 0.5 && app.has("Left thigh bone › Rotation"));
     app.click("Rest");
     assert!(foot(&app).distance(vec2(184.0, 120.0)) < 0.01);
@@ -117,7 +150,10 @@ fn add_a_state_and_a_transition_and_see_them_light_up() {
     app.click("Add a state");
     app.click("Idle");
     app.fill("Name of the state", "Cheer");
-    app.drag(app.rect("New transition from Any state").center(), app.rect("State Cheer").center());
+    app.drag(
+        app.rect("New transition from Any state").center(),
+        app.rect("State Cheer").center(),
+    );
     app.click("Add a condition");
     app.click("Parameter 1");
     app.click("coins");
@@ -142,9 +178,17 @@ fn click_frames_into_a_strip_and_reorder_them() {
     app.select("Goal");
     app.click("New clip");
     app.click("Frames");
-    ["Add frame 1", "Add frame 2", "Add frame 0"].into_iter().for_each(|frame| app.click(frame));
-    app.drag(app.rect("Picture 3 of the clip").center(), app.rect("Picture 1 of the clip").center());
+    ["Add frame 1", "Add frame 2", "Add frame 0"]
+        .into_iter()
+        .for_each(|frame| app.click(frame));
+    app.drag(
+        app.rect("Picture 3 of the clip").center(),
+        app.rect("Picture 1 of the clip").center(),
+    );
     app.fill("Milliseconds of picture 2", "300");
     app.click("Picture 3 of the clip");
-    assert_eq!((times(&app), app.editor().entity("Goal").get::<Sprite>().unwrap().frame), (vec![0.0, 0.1, 0.4], 2));
+    assert_eq!(
+        (times(&app), app.editor().entity("Goal").get::<Sprite>().unwrap().frame),
+        (vec![0.0, 0.1, 0.4], 2)
+    );
 }

@@ -17,7 +17,11 @@ impl Reader {
     fn click(&mut self, labels: &[&str]) {
         for label in labels {
             // A submenu's name ends in an arrow.
-            self.app.click(&if self.app.has(label) { (*label).into() } else { format!("{label} ⏵") });
+            self.app.click(&if self.app.has(label) {
+                (*label).into()
+            } else {
+                format!("{label} ⏵")
+            });
             self.used.push((*label).into());
         }
     }
@@ -45,7 +49,13 @@ impl Reader {
 
 #[test]
 fn the_tutorial_is_true_and_its_pictures_are_current() {
-    let mut reader = Reader { app: Driver::of(Startup { seed: Some(1), ..Default::default() }), used: Vec::new() };
+    let mut reader = Reader {
+        app: Driver::of(Startup {
+            seed: Some(1),
+            ..Default::default()
+        }),
+        used: Vec::new(),
+    };
     reader.app.0.set_size([1280.0, 720.0].into());
     reader.app.settle();
     reader.click(&["Empty project", "Ground", "Use the starter tiles", "Rectangle"]);
@@ -55,7 +65,9 @@ fn the_tutorial_is_true_and_its_pictures_are_current() {
 
     reader.add(&["Add character"], "Character", cell(2, 8));
     reader.add(&["Add pickup"], "Pickup", cell(5, 8));
-    ["Ctrl+D", "Ctrl+D", "Ctrl+Z"].into_iter().for_each(|keys| reader.press(keys));
+    ["Ctrl+D", "Ctrl+D", "Ctrl+Z"]
+        .into_iter()
+        .for_each(|keys| reader.press(keys));
     reader.add(&["Behaviour", "Add hazard"], "Hazard", cell(10, 8));
     reader.add(&["Add goal"], "Goal", cell(17, 6) - glam::Vec2::Y * 8.0);
     reader.shoot("things");
@@ -74,7 +86,10 @@ fn the_tutorial_is_true_and_its_pictures_are_current() {
     reader.app.0.run_steps(120);
     reader.app.0.key_up(Key::ArrowRight);
     let game = reader.app.editor().playing().unwrap().runner.game().clone();
-    assert_eq!((game.value("won"), game.value("coins"), game.value("health")), (true.into(), 2.into(), 3.into()));
+    assert_eq!(
+        (game.value("won"), game.value("coins"), game.value("health")),
+        (true.into(), 2.into(), 3.into())
+    );
     reader.shoot("won");
     reader.press("F8");
     reader.click(&["Keep"]);
@@ -91,7 +106,11 @@ fn the_tutorial_is_true_and_its_pictures_are_current() {
     assert!(scene.contains(r#""jump_height": 70"#));
 
     let page = std::fs::read_to_string(repository().join("docs/tutorial.md")).unwrap();
-    let unused = page.split("**").skip(1).step_by(2).filter(|name| !reader.used.iter().any(|own| own == name));
+    let unused = page
+        .split("**")
+        .skip(1)
+        .step_by(2)
+        .filter(|name| !reader.used.iter().any(|used| used == name));
     assert_eq!(Vec::from_iter(unused), ["Jump height", "Run the game"]);
 }
 
@@ -99,7 +118,10 @@ fn the_tutorial_is_true_and_its_pictures_are_current() {
 fn the_tour_comes_with_the_first_project_only_and_can_be_skipped() {
     let config = tempfile::tempdir().unwrap();
     let start = || {
-        let mut app = Driver::of(Startup { config: Some(config.path().into()), ..Default::default() });
+        let mut app = Driver::of(Startup {
+            config: Some(config.path().into()),
+            ..Default::default()
+        });
         app.settle();
         assert!(!app.has("Next"));
         app.click("Empty project");
@@ -122,7 +144,10 @@ fn the_tour_comes_with_the_first_project_only_and_can_be_skipped() {
 #[test]
 fn the_tutorial_leaves_what_it_names_in_reach_in_a_small_window() {
     let config = tempfile::tempdir().unwrap();
-    let mut app = Driver::of(Startup { config: Some(config.path().into()), ..Default::default() });
+    let mut app = Driver::of(Startup {
+        config: Some(config.path().into()),
+        ..Default::default()
+    });
     app.0.set_size([1280.0, 720.0].into());
     app.settle();
     app.click("Tutorial");
@@ -131,7 +156,10 @@ fn the_tutorial_leaves_what_it_names_in_reach_in_a_small_window() {
     app.click("Use the starter tiles");
     assert!(app.has("Terrains…") && app.says("Paint the ground") && !app.has("Skip the tour"));
     let (viewport, manual) = (app.rect("Viewport"), app.rect("The page before"));
-    assert!(viewport.contains_rect(manual) && manual.left() > viewport.center().x - 20.0, "{manual:?} {viewport:?}");
+    assert!(
+        viewport.contains_rect(manual) && manual.left() > viewport.center().x - 20.0,
+        "{manual:?} {viewport:?}"
+    );
     app.click("Close the manual");
     assert!(app.has("Skip the tour"));
 }
@@ -145,8 +173,11 @@ fn f1_opens_the_page_for_what_is_under_the_pointer_and_the_manual_has_links_and_
         assert!(app.says(heading), "{heading}");
         app.click("Close the manual");
     };
-    let (viewport, timeline, row) =
-        (app.rect("Viewport").center(), app.rect("Timeline").center(), app.row("Ground").center());
+    let (viewport, timeline, row) = (
+        app.rect("Viewport").center(),
+        app.rect("Timeline").center(),
+        app.row("Ground").center(),
+    );
     asks(&mut app, row, "Your own components");
     asks(&mut app, timeline, "Paths");
     app.select("Ground");

@@ -24,7 +24,10 @@ fn import_a_map_paint_place_undo_save_and_reopen() {
     app.select("Ground");
     assert_eq!(app.editor().tool(), Tool::Brush);
 
-    app.drag(app.sheet_tile("Tile palette", 4, 2), app.sheet_tile("Tile palette", 5, 2));
+    app.drag(
+        app.sheet_tile("Tile palette", 4, 2),
+        app.sheet_tile("Tile palette", 5, 2),
+    );
     app.drag_in_scene(cell(1, -1), cell(1, -1));
     let painted = |app: &Driver| [0, 1].map(|x| app.editor().entity("Ground").tiles.get(ivec2(x, -1)).tile());
     assert_eq!(painted(&app), [tile(4, 2), tile(5, 2)]);
@@ -40,7 +43,10 @@ fn import_a_map_paint_place_undo_save_and_reopen() {
     app.ctrl(Key::Z);
     assert_eq!(app.editor().position("Hero"), cell(2, 2));
     app.ctrl(Key::Y);
-    assert_eq!((app.editor().position("Hero"), last_step(&app)), (cell(0, 1), "Move Hero"));
+    assert_eq!(
+        (app.editor().position("Hero"), last_step(&app)),
+        (cell(0, 1), "Move Hero")
+    );
 
     let project = folder.path().join("Mon jeu");
     app.ctrl(Key::S);
@@ -61,7 +67,11 @@ fn build_a_level_play_it_export_it_and_play_the_export() {
     app.click_at(app.sheet_tile("Tile palette", 1, 0));
     app.click("Rectangle");
     app.drag_in_scene(cell(2, 9), cell(17, 9));
-    for (item, name, x) in [("Add character", "Character", 3), ("Add pickup", "Pickup", 6), ("Add goal", "Goal", 12)] {
+    for (item, name, x) in [
+        ("Add character", "Character", 3),
+        ("Add pickup", "Pickup", 6),
+        ("Add goal", "Goal", 12),
+    ] {
         app.menu("Add", item);
         app.drag_in_scene(app.editor().position(name), cell(x, 8));
     }
@@ -72,7 +82,10 @@ fn build_a_level_play_it_export_it_and_play_the_export() {
     let variable = |app: &Driver, name: &str| app.editor().playing().unwrap().runner.game().variables()[name].clone();
     assert_eq!(variable(&app, "won"), Variable::Flag(false));
     app.hold(Key::ArrowRight, 100);
-    assert_eq!([variable(&app, "coins"), variable(&app, "won")], [Variable::Count(1), Variable::Flag(true)]);
+    assert_eq!(
+        [variable(&app, "coins"), variable(&app, "won")],
+        [Variable::Count(1), Variable::Flag(true)]
+    );
     let runner = &app.editor().playing().unwrap().runner;
     let hash = format!("{:016x}", runner.game().hash());
     std::fs::write(folder.path().join("run.json"), runner.recording().to_json()).unwrap();
@@ -83,9 +96,14 @@ fn build_a_level_play_it_export_it_and_play_the_export() {
     app.click("Export to…");
     app.answer(&folder.path().join("out"));
     assert!(app.has("Run the game"));
-    let game = folder.path().join(format!("out/fox-meadow{}", std::env::consts::EXE_SUFFIX));
+    let game = folder
+        .path()
+        .join(format!("out/fox-meadow{}", std::env::consts::EXE_SUFFIX));
     let played = run(&game, folder.path(), &["--headless", "--input", "run.json"]).json;
-    assert_eq!((played["hash"].as_str(), &played["variables"]["won"]), (Some(&*hash), &true.into()));
+    assert_eq!(
+        (played["hash"].as_str(), &played["variables"]["won"]),
+        (Some(&*hash), &true.into())
+    );
 }
 
 #[test]
@@ -97,11 +115,20 @@ fn make_a_tile_set_and_mark_tiles_solid() {
     app.click("New tile set…");
     app.click("Make tile set");
     app.click("Mark solid tiles");
-    app.drag(app.sheet_tile("Tile palette", 2, 1), app.sheet_tile("Tile palette", 1, 0));
+    app.drag(
+        app.sheet_tile("Tile palette", 2, 1),
+        app.sheet_tile("Tile palette", 1, 0),
+    );
     app.click_at(app.sheet_tile("Tile palette", 1, 1));
     let solid = |app: &Driver| {
         Vec::from_iter(
-            app.editor().document().tile_set(app.editor().brush.set().unwrap()).unwrap().tiles.keys().copied(),
+            app.editor()
+                .document()
+                .tile_set(app.editor().brush.set().unwrap())
+                .unwrap()
+                .tiles
+                .keys()
+                .copied(),
         )
     };
     assert_eq!(solid(&app), [tile(1, 0), tile(2, 0), tile(2, 1)]);
@@ -119,11 +146,19 @@ fn the_inspector_edits_many_entities_in_one_step() {
     app.fill("Position Y", "16*3,5");
     let positions = |app: &Driver| Vec::from_iter(app.editor().selected().map(|entity| entity.transform().position));
     assert!(positions(&app).iter().all(|at| at.y == 56.0) && positions(&app)[0].x != positions(&app)[1].x);
-    assert_eq!((app.editor().steps().0, last_step(&app)), (1, "Change position of 4 entities"));
+    assert_eq!(
+        (app.editor().steps().0, last_step(&app)),
+        (1, "Change position of 4 entities")
+    );
 
     let (before, field) = (positions(&app), app.rect("Position X").center());
     app.grab(field, field + egui::vec2(40.0, 0.0));
-    assert!(positions(&app).iter().zip(&before).all(|(now, was)| now.x > was.x + 20.0));
+    assert!(
+        positions(&app)
+            .iter()
+            .zip(&before)
+            .all(|(now, was)| now.x > was.x + 20.0)
+    );
     app.key(Key::Escape);
     app.button(field, PointerButton::Primary, false);
     assert_eq!((positions(&app), app.editor().steps().0), (before, 1));
@@ -190,7 +225,11 @@ fn closing_with_unsaved_work_asks_and_a_failed_save_keeps_it() {
     app.answer(&folder.path().join("game"));
     assert!(app.0.state().editor().is_none());
     assert!(
-        Store::open(&folder.path().join("game")).unwrap().1.scenes().any(|(_, scene)| scene.find("Empty").is_some())
+        Store::open(&folder.path().join("game"))
+            .unwrap()
+            .1
+            .scenes()
+            .any(|(_, scene)| scene.find("Empty").is_some())
     );
 }
 
@@ -200,7 +239,11 @@ fn a_bad_import_changes_nothing_and_a_missing_image_is_a_problem_to_click() {
     let project = folder.path().join("game");
     Store::create(&project, &sample()).unwrap();
     std::fs::remove_file(project.join("images/flag.png")).unwrap();
-    std::fs::write(folder.path().join("cut.tmx"), &crate::importing::tiled::csv_map()[..200]).unwrap();
+    std::fs::write(
+        folder.path().join("cut.tmx"),
+        &crate::importing::tiled::csv_map()[..200],
+    )
+    .unwrap();
     let mut app = Driver::start(Some(&project));
     app.drop_file(&folder.path().join("cut.tmx"));
     assert!(app.says("cut.tmx") && app.says("cut off") && app.editor().steps() == (0, 0));
@@ -213,7 +256,13 @@ fn a_bad_import_changes_nothing_and_a_missing_image_is_a_problem_to_click() {
 #[test]
 fn every_component_has_its_rows_in_the_inspector() {
     let mut app = Driver::platformer();
-    for descriptor in sample().registry().descriptors().iter().filter(|known| known.suits(Default::default())).skip(1) {
+    for descriptor in sample()
+        .registry()
+        .descriptors()
+        .iter()
+        .filter(|known| known.suits(Default::default()))
+        .skip(1)
+    {
         app.menu("Add", "Add empty entity");
         app.add_component(&descriptor.label);
         // A blend shows only with a clip that has some, a 2D navmesh has only a radius, and only a platformer jumps.
@@ -232,7 +281,11 @@ fn every_component_has_its_rows_in_the_inspector() {
                 app.has(&field.label)
                     || (field.name == "rules" && app.has("Add a rule"))
                     || app.has(&format!("Add to {}", field.label))
-                    || app.has(&format!("{} {}", field.label, field.parts.first().map_or("X", String::as_str))),
+                    || app.has(&format!(
+                        "{} {}",
+                        field.label,
+                        field.parts.first().map_or("X", String::as_str)
+                    )),
                 "{}.{}",
                 descriptor.name,
                 field.name
@@ -281,7 +334,9 @@ fn an_empty_project_gets_a_coin_counter_a_hazard_and_a_win_screen_without_code()
     app.hold(Key::ArrowRight, 240);
     assert_eq!(game(&app).value("health"), 2);
     assert!(
-        ["Coins: 1", "You win!"].iter().all(|text| game(&app).words().iter().any(|own| own == text)),
+        ["Coins: 1", "You win!"]
+            .iter()
+            .all(|text| game(&app).words().iter().any(|word| word == text)),
         "{:?}",
         game(&app).words()
     );
@@ -289,13 +344,18 @@ fn an_empty_project_gets_a_coin_counter_a_hazard_and_a_win_screen_without_code()
 
 #[test]
 fn a_character_can_be_hurt_whether_it_comes_before_or_after_a_hazard_or_a_health_bar() {
-    for (start, character, name) in
-        [("Empty project", "Add character", "Character"), ("Empty 3D project", "Add third-person character", "Player")]
-    {
+    for (start, character, name) in [
+        ("Empty project", "Add character", "Character"),
+        ("Empty 3D project", "Add third-person character", "Player"),
+    ] {
         let mut app = Driver::start(None);
         app.click(start);
         let can_be_hurt = |app: &Driver| {
-            app.editor().scene().unwrap().entities().any(|own| own.name == name && own.component("Health").is_some())
+            app.editor()
+                .scene()
+                .unwrap()
+                .entities()
+                .any(|entity| entity.name == name && entity.component("Health").is_some())
         };
         for other in ["Add hazard", "Add health bar"] {
             for order in [[character, other], [other, character]] {

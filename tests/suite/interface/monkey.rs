@@ -9,9 +9,28 @@ use egui_kittest::kittest::{NodeT, Queryable, by};
 use fastrand::Rng;
 
 /// These would close the project, or reach outside it.
-const SPARED: [Action; 6] =
-    [Action::NewProject, Action::OpenProject, Action::CloseProject, Action::Quit, Action::Shortcuts, Action::Palette];
-const TEXTS: [&str; 12] = ["0", "1", "-3", "0,5", "17", "360", "1e9", "1/0", "", "é <&> \"ö\"", "../con", "Coin"];
+const SPARED: [Action; 6] = [
+    Action::NewProject,
+    Action::OpenProject,
+    Action::CloseProject,
+    Action::Quit,
+    Action::Shortcuts,
+    Action::Palette,
+];
+const TEXTS: [&str; 12] = [
+    "0",
+    "1",
+    "-3",
+    "0,5",
+    "17",
+    "360",
+    "1e9",
+    "1/0",
+    "",
+    "é <&> \"ö\"",
+    "../con",
+    "Coin",
+];
 const LOOSE_ENDS: [&str; 7] = [
     "Bake navigation",
     "is missing",
@@ -82,17 +101,32 @@ impl Monkey {
 
     fn gesture(&mut self, from: Pos2, to: Pos2) {
         let buttons = [PointerButton::Secondary, PointerButton::Middle];
-        let button = buttons.get(self.rng.usize(..16)).copied().unwrap_or(PointerButton::Primary);
+        let button = buttons
+            .get(self.rng.usize(..16))
+            .copied()
+            .unwrap_or(PointerButton::Primary);
         let held = [Modifiers::SHIFT, Modifiers::COMMAND, Modifiers::ALT];
         let modifiers = held.get(self.rng.usize(..16)).copied().unwrap_or_default();
-        let change = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers };
-        self.frame([Event::ModifiersChanged(modifiers), Event::PointerMoved(from), change(from, true)]);
+        let change = |pos, pressed| Event::PointerButton {
+            pos,
+            button,
+            pressed,
+            modifiers,
+        };
+        self.frame([
+            Event::ModifiersChanged(modifiers),
+            Event::PointerMoved(from),
+            change(from, true),
+        ]);
         if from != to {
             self.frame([Event::PointerMoved(from.lerp(to, 0.5))]);
             self.frame([Event::PointerMoved(to)]);
-            if let Some((key, held)) =
-                [(Key::Escape, Modifiers::NONE), (Key::Z, Modifiers::COMMAND), (Key::Delete, Modifiers::NONE)]
-                    .get(self.rng.usize(..30))
+            if let Some((key, held)) = [
+                (Key::Escape, Modifiers::NONE),
+                (Key::Z, Modifiers::COMMAND),
+                (Key::Delete, Modifiers::NONE),
+            ]
+            .get(self.rng.usize(..30))
             {
                 self.press(*key, *held);
             }
@@ -103,23 +137,39 @@ impl Monkey {
 
     fn act(&mut self) {
         let mut widgets: Vec<(String, Role, Rect)> = Vec::new();
-        for node in self.app.0.query_all(by().predicate(|own| own.label().is_some() && own.raw_bounds().is_some())) {
-            widgets.push((node.accesskit_node().label().unwrap(), node.accesskit_node().role(), node.rect()));
+        for node in self
+            .app
+            .0
+            .query_all(by().predicate(|control| control.label().is_some() && control.raw_bounds().is_some()))
+        {
+            widgets.push((
+                node.accesskit_node().label().unwrap(),
+                node.accesskit_node().role(),
+                node.rect(),
+            ));
         }
         // No file is named, since it could be anywhere.
         if widgets.iter().any(|(label, ..)| label == "Name or path") {
             return self.press(Key::Escape, Modifiers::NONE);
         }
         let is_spared =
-            |label: &str| label == "Search commands" || SPARED.iter().any(|own| label.starts_with(own.label()));
-        let is_free =
-            |at: &Pos2| !widgets.iter().any(|(label, _, rect)| rect.expand(8.0).contains(*at) && is_spared(label));
+            |label: &str| label == "Search commands" || SPARED.iter().any(|action| label.starts_with(action.label()));
+        let is_free = |at: &Pos2| {
+            !widgets
+                .iter()
+                .any(|(label, _, rect)| rect.expand(8.0).contains(*at) && is_spared(label))
+        };
         let screen = Rect::from_min_size(Pos2::ZERO, SIZE);
         let all = Vec::from_iter(
-            widgets.iter().filter(|(_, role, rect)| *role != Role::Label && screen.contains(rect.center())),
+            widgets
+                .iter()
+                .filter(|(_, role, rect)| *role != Role::Label && screen.contains(rect.center())),
         );
-        let largest = all.iter().filter(|(_, role, _)| *role == Role::Canvas).max_by_key(|own| own.2.area() as u32);
-        let (rng, view) = (&mut self.rng, largest.map_or(screen, |own| own.2));
+        let largest = all
+            .iter()
+            .filter(|(_, role, _)| *role == Role::Canvas)
+            .max_by_key(|control| control.2.area() as u32);
+        let (rng, view) = (&mut self.rng, largest.map_or(screen, |control| control.2));
         // What is on top comes last.
         let widget = if rng.u8(..3) == 0 {
             all[all.len() - 1 - rng.usize(..all.len().min(12))]
@@ -130,13 +180,18 @@ impl Monkey {
         let [a, b, anywhere, on_widget] = [view, view, screen, widget.2.intersect(screen)]
             .map(|rect| rect.min + rect.size() * vec2(rng.f32(), rng.f32()));
         let action = rng
-            .choice(Vec::from_iter(Action::all().filter(|own| !SPARED.contains(own) && self.app.editor().can(*own))))
+            .choice(Vec::from_iter(Action::all().filter(|action| {
+                !SPARED.contains(action) && self.app.editor().can(*action)
+            })))
             .unwrap();
         let (text, is_playing) = (rng.choice(TEXTS).unwrap(), self.app.editor().playing().is_some());
         let (from, to) = match rng.u8(..100) {
             0..8 if is_playing => return self.press(Key::F8, Modifiers::NONE),
             0..30 => (on_widget, on_widget),
-            30..40 => (on_widget, rng.choice([a, other.center(), on_widget + vec2(30.0, 0.0)]).unwrap()),
+            30..40 => (
+                on_widget,
+                rng.choice([a, other.center(), on_widget + vec2(30.0, 0.0)]).unwrap(),
+            ),
             40..52 => (a, b),
             52..60 => (a, a),
             60..63 => (anywhere, anywhere + (a - b) / 8.0),
@@ -153,11 +208,21 @@ impl Monkey {
             }
             66..72 => return self.press(Key::Escape, Modifiers::NONE),
             72..82 => {
-                let keyed = Action::all().filter(|own| !SPARED.contains(own)).flat_map(|own| own.default_keys());
+                let keyed = Action::all()
+                    .filter(|action| !SPARED.contains(action))
+                    .flat_map(|action| action.default_keys());
                 let chord = rng.choice(Vec::from_iter(keyed)).unwrap();
                 let [command, shift, alt] = ["Ctrl+", "Shift+", "Alt+"].map(|held| chord.contains(held));
                 let key = chord.rsplit('+').next().and_then(Key::from_name).unwrap_or(Key::Plus);
-                return self.press(key, Modifiers { command, shift, alt, ..Modifiers::NONE });
+                return self.press(
+                    key,
+                    Modifiers {
+                        command,
+                        shift,
+                        alt,
+                        ..Modifiers::NONE
+                    },
+                );
             }
             _ => return self.command(action),
         };
@@ -175,17 +240,28 @@ impl Monkey {
 fn assert_same(found: &Files, wanted: &Files) {
     assert_eq!(Vec::from_iter(found.keys()), Vec::from_iter(wanted.keys()));
     if let Some((name, bytes)) = found.iter().find(|(name, bytes)| wanted[*name] != **bytes) {
-        let [found, wanted] = [bytes, &wanted[name]].map(|own| String::from_utf8_lossy(own));
-        panic!("{name}: {:?}", found.lines().zip(wanted.lines()).enumerate().find(|(_, (a, b))| a != b));
+        let [found, wanted] = [bytes, &wanted[name]].map(|contents| String::from_utf8_lossy(contents));
+        panic!(
+            "{name}: {:?}",
+            found.lines().zip(wanted.lines()).enumerate().find(|(_, (a, b))| a != b)
+        );
     }
 }
 
 fn let_loose(name: &str, first: &Document) {
-    let number = |name: &str, usual: u64| std::env::var(name).map_or(usual, |own| own.parse().unwrap());
+    let number = |name: &str, usual: u64| std::env::var(name).map_or(usual, |text| text.parse().unwrap());
     let (folder, seed) = (tempfile::tempdir().unwrap(), number("MONKEY_SEED", 1));
     Store::create(folder.path(), first).unwrap();
-    let startup = backlot::Startup { project: Some(folder.path().into()), seed: Some(seed), ..Default::default() };
-    let mut monkey = Monkey { app: Driver::of(startup), rng: Rng::with_seed(seed), time: 100.0 };
+    let startup = backlot::Startup {
+        project: Some(folder.path().into()),
+        seed: Some(seed),
+        ..Default::default()
+    };
+    let mut monkey = Monkey {
+        app: Driver::of(startup),
+        rng: Rng::with_seed(seed),
+        time: 100.0,
+    };
     monkey.app.0.set_size(SIZE);
     monkey.app.settle();
     let (actions, mut changes) = (number("MONKEY_ACTIONS", 400), 0);
@@ -199,7 +275,10 @@ fn let_loose(name: &str, first: &Document) {
         }
         monkey.wait();
         changes += u64::from(monkey.app.editor().steps() != before);
-        assert!(!monkey.app.says("a fault of its own"), "a job panicked at action {count}");
+        assert!(
+            !monkey.app.says("a fault of its own"),
+            "a job panicked at action {count}"
+        );
     }
     let mut app = monkey.app;
     for _ in 0..4 {
@@ -210,7 +289,11 @@ fn let_loose(name: &str, first: &Document) {
     (app.editor().steps().0..app.editor().steps().1).for_each(|_| app.ctrl(Key::Y));
     app.ctrl(Key::S);
     // It shows what is in the way, if what follows fails.
-    app.0.render().unwrap().save(format!("{}/monkey-{name}.png", env!("CARGO_TARGET_TMPDIR"))).unwrap();
+    app.0
+        .render()
+        .unwrap()
+        .save(format!("{}/monkey-{name}.png", env!("CARGO_TARGET_TMPDIR")))
+        .unwrap();
     let (saved, steps) = (Store::open(folder.path()).unwrap().1, app.editor().steps().0);
     println!("{changes} of {actions} actions changed the history, and {steps} edits are left to undo");
     assert!(changes > actions / 40 && saved.damaged().is_empty());

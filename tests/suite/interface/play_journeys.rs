@@ -32,10 +32,17 @@ fn rebind_jump_see_a_conflict_and_test_it() {
     assert!(!app.says("also bound") && app.has("jump is at 1"));
     app.0.key_up(Key::Q);
     app.click("Bind a control to jump");
-    let area = app.rect("Press a key or a gamepad control, or click or scroll here").center();
-    [true, false].into_iter().for_each(|down| app.button(area, PointerButton::Secondary, down));
+    let area = app
+        .rect("Press a key or a gamepad control, or click or scroll here")
+        .center();
+    [true, false]
+        .into_iter()
+        .for_each(|down| app.button(area, PointerButton::Secondary, down));
     app.fill("Name of action 5", "hop");
-    assert_eq!(app.editor().document().settings().actions[4].keys, ["KeyQ", "PadSouth", "Period", "MouseRight"]);
+    assert_eq!(
+        app.editor().document().settings().actions[4].keys,
+        ["KeyQ", "PadSouth", "Period", "MouseRight"]
+    );
     assert_eq!(check(app.editor().document()), []);
 
     app.key(Key::F5);
@@ -102,7 +109,11 @@ fn miss_a_jump_rewind_raise_the_jump_and_keep_it() {
     app.drag(bar.center(), bar.left_center() + egui::vec2(40.0, 0.0));
     assert!((1..takeoff).contains(&game(&app).ticks()));
     let lowest = |app: &Driver| {
-        app.editor().playing().unwrap().runner.trail()[1].concat().iter().map(|at| at.y).fold(0.0, f32::max)
+        app.editor().playing().unwrap().runner.trail()[1]
+            .concat()
+            .iter()
+            .map(|at| at.y)
+            .fold(0.0, f32::max)
     };
     assert!(lowest(&app) > 220.0);
     app.fill("Jump height", "40");
@@ -116,7 +127,10 @@ fn miss_a_jump_rewind_raise_the_jump_and_keep_it() {
     app.menu("Project", "Keep changes from the last run…");
     app.click("Keep");
     assert_eq!(
-        (app.editor().entity("Hero").get::<Platformer>().unwrap().jump_height, app.editor().position("Hero")),
+        (
+            app.editor().entity("Hero").get::<Platformer>().unwrap().jump_height,
+            app.editor().position("Hero")
+        ),
         (40.0, vec2(72.0, 184.0))
     );
 }
@@ -134,7 +148,10 @@ fn closing_in_a_changed_game_asks_first_and_a_run_is_saved_and_played_again() {
     while game(&app).ticks() < ticks {
         app.0.step();
     }
-    assert_eq!((game(&app).hash(), game(&app).variables()["coins"].clone()), (hash, Variable::Count(3)));
+    assert_eq!(
+        (game(&app).hash(), game(&app).variables()["coins"].clone()),
+        (hash, Variable::Count(3))
+    );
 
     app.select("Hero");
     app.fill("Jump height", "80");
@@ -154,13 +171,20 @@ fn a_3d_game_is_made_from_the_add_menu_and_won_with_the_mouse() {
     app.click("Add");
     app.click("Physics");
     app.click("Add target for Fire");
-    for (field, value) in [("Position X", feet.x), ("Position Y", 0.0), ("Position Z", feet.z - 4.0)] {
+    for (field, value) in [
+        ("Position X", feet.x),
+        ("Position Y", 0.0),
+        ("Position Z", feet.z - 4.0),
+    ] {
         app.fill(field, &value.to_string());
     }
     app.key(Key::F5);
     let view = app.rect("Game").center();
     app.click_at(view);
-    assert!(game(&app).shots().next().is_none(), "the first click only takes the mouse");
+    assert!(
+        game(&app).shots().next().is_none(),
+        "the first click only takes the mouse"
+    );
     app.0.event(Event::MouseMoved(egui::vec2(0.0, 70.0)));
     app.settle();
     app.click_at(view);

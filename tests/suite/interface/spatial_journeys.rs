@@ -47,8 +47,18 @@ fn a_wall_with_a_doorway_and_lanterns_from_a_prefab_is_saved_and_reopened() {
     app.answer(&folder.path().join("game"));
     let document = backlot_import::open_project(&folder.path().join("game")).unwrap().1;
     let world = World::named(&document, None).unwrap();
-    let light = |name| world.scene().find(name).unwrap().get::<Light>().map(|light| (light.intensity, light.range));
-    assert_eq!([light("Lantern"), light("Lantern 2")], [Some((9.0, 8.0)), Some((9.0, 3.0))]);
+    let light = |name| {
+        world
+            .scene()
+            .find(name)
+            .unwrap()
+            .get::<Light>()
+            .map(|light| (light.intensity, light.range))
+    };
+    assert_eq!(
+        [light("Lantern"), light("Lantern 2")],
+        [Some((9.0, 8.0)), Some((9.0, 3.0))]
+    );
 
     app.click("Close Lantern");
     app.select("Lantern 2");
@@ -68,7 +78,11 @@ fn the_mouse_orbits_pans_and_flies_without_touching_the_scene() {
             app.0.hover_at(centre + vec2(20.0, 0.0) * step as f32);
             app.0.step();
         }
-        app.button(centre + vec2(if key.is_none() { 80.0 } else { 0.0 }, 0.0), button, false);
+        app.button(
+            centre + vec2(if key.is_none() { 80.0 } else { 0.0 }, 0.0),
+            button,
+            false,
+        );
         app.settle();
         (app.editor().orbit(), app.editor().viewpoint().position)
     };
@@ -77,7 +91,10 @@ fn the_mouse_orbits_pans_and_flies_without_touching_the_scene() {
     let (looked, same_eye) = steer(PointerButton::Secondary, None);
     assert!(looked.yaw < orbited.yaw - 10.0 && same_eye.distance(eye) < 0.01);
     let (_, raised) = steer(PointerButton::Secondary, Some(Key::E));
-    assert!(raised.y > eye.y + 1.0 && app.editor().tool() == backlot_model::Tool::Move, "E flies, and is no shortcut");
+    assert!(
+        raised.y > eye.y + 1.0 && app.editor().tool() == backlot_model::Tool::Move,
+        "E flies, and is no shortcut"
+    );
     assert!(app.editor().steps().0 == 0 && app.editor().selection().is_empty() && !app.has("Add box"));
 
     app.click("Top view");
@@ -95,7 +112,14 @@ fn a_material_is_made_edited_and_dropped_on_a_block() {
     assert!(app.has("Preview"));
     app.fill("Metallic", "1");
     drag_asset(&mut app, "Material (material)", Vec3::ZERO);
-    let used = app.editor().entity("Floor").get::<Block>().unwrap().material.clone().unwrap();
+    let used = app
+        .editor()
+        .entity("Floor")
+        .get::<Block>()
+        .unwrap()
+        .material
+        .clone()
+        .unwrap();
     assert_eq!(app.editor().document().material(&used).unwrap().metallic, 1.0);
     (0..2).for_each(|_| app.ctrl(Key::Z));
     assert_eq!(app.editor().document().material(&used).unwrap().metallic, 0.0);
@@ -115,7 +139,12 @@ fn every_3d_component_has_its_rows_and_the_menus_offer_only_what_suits() {
         app.click("Add component");
         assert!(!app.has("Sprite"));
         app.enter(&descriptor.label);
-        for field in descriptor.form.fields.iter().filter(|field| field.applies(&descriptor.default.to_value())) {
+        for field in descriptor
+            .form
+            .fields
+            .iter()
+            .filter(|field| field.applies(&descriptor.default.to_value()))
+        {
             if (descriptor.name.as_str(), field.name.as_str()) == ("Mesh", "skin") {
                 assert!(!app.has("Skin"), "only a model with several skins offers them");
                 continue;

@@ -8,7 +8,10 @@ use glam::{ivec2, vec2};
 use serde_json::json;
 
 fn palette_set(app: &Driver) -> &TileSet {
-    app.editor().document().tile_set(app.editor().brush.set().unwrap()).unwrap()
+    app.editor()
+        .document()
+        .tile_set(app.editor().brush.set().unwrap())
+        .unwrap()
 }
 
 #[test]
@@ -26,13 +29,21 @@ fn make_a_terrain_from_a_bare_sheet_paint_a_cave_draw_a_slope_and_play() {
     app.click("Tiles and collision");
     app.click_at(app.sheet_tile("Tiles of the set", 5, 6));
     let shape = app.rect("Collision shape");
-    [shape.left_bottom(), shape.right_top(), shape.right_bottom(), shape.left_bottom()]
-        .into_iter()
-        .for_each(|corner| app.click_at(corner));
+    [
+        shape.left_bottom(),
+        shape.right_top(),
+        shape.right_bottom(),
+        shape.left_bottom(),
+    ]
+    .into_iter()
+    .for_each(|corner| app.click_at(corner));
     let slope = palette_set(&app).tile(tile(5, 6));
     assert_eq!(
         (slope.collision, &slope.shapes[0][..]),
-        (Collision::Solid, &[vec2(0.0, 16.0), vec2(16.0, 0.0), vec2(16.0, 16.0)][..])
+        (
+            Collision::Solid,
+            &[vec2(0.0, 16.0), vec2(16.0, 0.0), vec2(16.0, 16.0)][..]
+        )
     );
 
     app.select("Ground");
@@ -41,14 +52,28 @@ fn make_a_terrain_from_a_bare_sheet_paint_a_cave_draw_a_slope_and_play() {
     app.drag_in_scene(cell(4, 2), cell(17, 9));
     app.key(Key::E);
     (4..=7).for_each(|y| app.drag_in_scene(cell(6, y), cell(if y == 7 { 13 } else { 16 }, y)));
-    assert_eq!(app.editor().entity("Ground").tiles.get(ivec2(8, 8)).tile(), tile(1, 0), "the cave's floor has grass");
+    assert_eq!(
+        app.editor().entity("Ground").tiles.get(ivec2(8, 8)).tile(),
+        tile(1, 0),
+        "the cave's floor has grass"
+    );
     app.click_at(app.sheet_tile("Tile palette", 5, 6));
     app.drag_in_scene(cell(13, 7), cell(13, 7));
     app.menu("Add", "Add character");
     app.key(Key::F5);
     app.hold(Key::ArrowRight, 90);
-    let at =
-        app.editor().playing().unwrap().runner.game().world().scene().find("Character").unwrap().transform().position;
+    let at = app
+        .editor()
+        .playing()
+        .unwrap()
+        .runner
+        .game()
+        .world()
+        .scene()
+        .find("Character")
+        .unwrap()
+        .transform()
+        .position;
     assert!(at.distance(vec2(17.0 * 16.0 - 5.0, 7.0 * 16.0 - 8.0)) < 0.5, "{at}");
 }
 
@@ -56,7 +81,10 @@ fn make_a_terrain_from_a_bare_sheet_paint_a_cave_draw_a_slope_and_play() {
 fn animate_tiles_and_save_a_stamp() {
     let mut app = Driver::platformer();
     app.select("Ground");
-    app.drag(app.sheet_tile("Tile palette", 4, 4), app.sheet_tile("Tile palette", 5, 5));
+    app.drag(
+        app.sheet_tile("Tile palette", 4, 4),
+        app.sheet_tile("Tile palette", 5, 5),
+    );
     let tree = app.editor().brush.stamp().clone();
     app.click("Save the stamp");
     app.click_at(app.sheet_tile("Tile palette", 0, 0));
@@ -64,13 +92,21 @@ fn animate_tiles_and_save_a_stamp() {
     assert_eq!(*app.editor().brush.stamp(), tree);
 
     app.click("Edit this tile set");
-    app.drag(app.sheet_tile("Tiles of the set", 4, 2), app.sheet_tile("Tiles of the set", 5, 2));
+    app.drag(
+        app.sheet_tile("Tiles of the set", 4, 2),
+        app.sheet_tile("Tiles of the set", 5, 2),
+    );
     app.click("Animate these tiles");
     app.click("Add frames");
     app.click_at(app.sheet_tile("Tiles of the set", 7, 2));
     app.fill("Frame 3 time", "500");
-    let frames =
-        Vec::from_iter(palette_set(&app).tile(tile(4, 2)).animation.iter().map(|frame| (frame.show, frame.ms)));
+    let frames = Vec::from_iter(
+        palette_set(&app)
+            .tile(tile(4, 2))
+            .animation
+            .iter()
+            .map(|frame| (frame.show, frame.ms)),
+    );
     assert_eq!(frames, [(tile(4, 2), 150), (tile(5, 2), 150), (tile(7, 2), 500)]);
 }
 
@@ -108,7 +144,10 @@ fn define_a_component_and_fill_it_in() {
     app.click("Add to Watches");
     app.click("Pick Watches 1 in the viewport");
     app.click_at(app.at(app.editor().position("Hero")));
-    assert_eq!(app.editor().entity("Goal").field("Guard", "Watches"), Some(json!([app.editor().id("Hero")])));
+    assert_eq!(
+        app.editor().entity("Goal").field("Guard", "Watches"),
+        Some(json!([app.editor().id("Hero")]))
+    );
 }
 
 #[test]
@@ -132,8 +171,19 @@ fn a_key_in_the_same_frame_as_a_click_goes_by_what_was_clicked() {
     let (pos, modifiers) = (app.row("Ground").center(), egui::Modifiers::NONE);
     app.button(pos, egui::PointerButton::Primary, true);
     app.0.input_mut().events.extend([
-        egui::Event::PointerButton { pos, button: egui::PointerButton::Primary, pressed: false, modifiers },
-        egui::Event::Key { key: Key::R, physical_key: None, pressed: true, repeat: false, modifiers },
+        egui::Event::PointerButton {
+            pos,
+            button: egui::PointerButton::Primary,
+            pressed: false,
+            modifiers,
+        },
+        egui::Event::Key {
+            key: Key::R,
+            physical_key: None,
+            pressed: true,
+            repeat: false,
+            modifiers,
+        },
     ]);
     app.settle();
     assert_eq!(app.editor().tool(), backlot_model::Tool::Marquee);

@@ -18,7 +18,12 @@ const NAME: &str = "</title><script>\"Tom\" & 'Jerry' {{bytes}} ../é";
 fn project(document: &Document) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     Store::create(&folder.path().join("game"), document).unwrap();
-    for file in ["web/player_bg.wasm", "web/player.js", "windows/backlot-player.exe", "macos/backlot-player"] {
+    for file in [
+        "web/player_bg.wasm",
+        "web/player.js",
+        "windows/backlot-player.exe",
+        "macos/backlot-player",
+    ] {
         backlot_document::write_atomically(&folder.path().join("players").join(file), file.as_bytes()).unwrap();
     }
     folder
@@ -31,7 +36,10 @@ fn export(here: &Path, target: &str, out: &str) -> Ran {
 fn first_frame(document: &Document) -> (image::RgbaImage, u64) {
     let game = Game::new(World::named(document, None).unwrap());
     with_frame(&game, [640, 360], |frame| {
-        renderer().capture(frame).map(|(picture, stats)| (picture, stats.draw_calls)).unwrap()
+        renderer()
+            .capture(frame)
+            .map(|(picture, stats)| (picture, stats.draw_calls))
+            .unwrap()
     })
 }
 
@@ -55,7 +63,8 @@ fn a_pack_leaves_out_unused_assets_and_refuses_damage_and_newer_versions() {
 
 #[test]
 fn sprites_from_the_atlas_look_the_same_and_take_fewer_calls() {
-    let [(plain, calls), (baked, fewer)] = [sample(), unpacked(&packed(&sample()))].map(|own| first_frame(&own));
+    let [(plain, calls), (baked, fewer)] =
+        [sample(), unpacked(&packed(&sample()))].map(|document| first_frame(&document));
     assert!(plain == baked && fewer * 3 < calls, "{fewer} calls for {calls}");
 }
 
@@ -63,7 +72,15 @@ fn sprites_from_the_atlas_look_the_same_and_take_fewer_calls() {
 fn a_packed_mesh_keeps_its_positions_and_triangles_and_rounds_the_rest() {
     let (source, lantern) = (crate::support::spatial::courtyard(), path("models/lantern.glb"));
     let baked = unpacked(&packed(&source));
-    let [a, b] = [&source, &baked].map(|own| own.model(&lantern).unwrap().content().unwrap().geometry("").unwrap());
+    let [a, b] = [&source, &baked].map(|document| {
+        document
+            .model(&lantern)
+            .unwrap()
+            .content()
+            .unwrap()
+            .geometry("")
+            .unwrap()
+    });
     assert!(a.vertices().len() > 50 && a.corners().eq(b.corners()));
     assert!(
         a.vertices()
@@ -75,7 +92,11 @@ fn a_packed_mesh_keeps_its_positions_and_triangles_and_rounds_the_rest() {
 
 #[test]
 fn every_target_gives_the_same_bytes_each_time_and_any_name_stays_text() {
-    let folder = project(&Making::with_hero(KINDS[0], json!({})).settings(|own| own.name = NAME.into()).document);
+    let folder = project(
+        &Making::with_hero(KINDS[0], json!({}))
+            .settings(|settings| settings.name = NAME.into())
+            .document,
+    );
     let (here, stem) = (folder.path(), "title-script-tom-jerry-bytes-é");
     let made = [
         ("web", "index.html".into()),
@@ -85,17 +106,34 @@ fn every_target_gives_the_same_bytes_each_time_and_any_name_stays_text() {
         ("pack", format!("{stem}.pack")),
     ];
     for (target, file) in made {
-        assert_eq!(export(here, target, target).json["path"], json!(here.join(target).join(file)));
+        assert_eq!(
+            export(here, target, target).json["path"],
+            json!(here.join(target).join(file))
+        );
         export(here, target, &format!("{target} again"));
-        assert!(files_in(&here.join(target)) == files_in(&here.join(format!("{target} again"))), "{target}");
+        assert!(
+            files_in(&here.join(target)) == files_in(&here.join(format!("{target} again"))),
+            "{target}"
+        );
     }
     let plist = fs::read_to_string(here.join(format!("macos/{stem}.app/Contents/Info.plist"))).unwrap();
-    assert!(roxmltree::Document::parse(&plist).unwrap().descendants().any(|own| own.text() == Some(NAME)));
+    assert!(
+        roxmltree::Document::parse(&plist)
+            .unwrap()
+            .descendants()
+            .any(|node| node.text() == Some(NAME))
+    );
     let page = fs::read_to_string(here.join("web/index.html")).unwrap();
     for (tag, end) in [("<title>", "</title>"), ("<h1>", "</h1>"), ("<canvas ", "</canvas>")] {
         let element =
             roxmltree::Document::parse(&page[page.find(tag).unwrap()..page.find(end).unwrap() + end.len()]).unwrap();
-        assert_eq!(element.root_element().text().or(element.root_element().attribute("aria-label")), Some(NAME));
+        assert_eq!(
+            element
+                .root_element()
+                .text()
+                .or(element.root_element().attribute("aria-label")),
+            Some(NAME)
+        );
     }
     let mut zip = zip::ZipArchive::new(fs::File::open(here.join(format!("web-zip/{stem}.zip"))).unwrap()).unwrap();
     zip.extract(here.join("unzipped")).unwrap();
@@ -123,7 +161,11 @@ fn no_export_overwrites_a_file_that_it_did_not_write() {
         let out = folder.path().join(number.to_string());
         backlot_document::write_atomically(&out.join(file), b"mine").unwrap();
         let refused = export(folder.path(), target, &number.to_string());
-        assert!(refused.status == 1 && refused.errors.contains(file), "{target}: {}", refused.errors);
+        assert!(
+            refused.status == 1 && refused.errors.contains(file),
+            "{target}: {}",
+            refused.errors
+        );
         assert_eq!(Vec::from_iter(files_in(&out)), [(file.to_owned(), b"mine"[..].into())]);
     }
 
@@ -150,8 +192,14 @@ fn an_export_replaces_an_earlier_one_and_keeps_what_may_have_been_edited() {
         let earlier = files_in(&out);
         assert_eq!(export(&second, &out).status, 0);
         let written = files_in(&out);
-        assert!(files_in(&fresh).iter().all(|(name, bytes)| written[name] == *bytes), "{target}");
-        assert!(written != earlier && !written.keys().any(|name| name.ends_with(".bak")), "{target}");
+        assert!(
+            files_in(&fresh).iter().all(|(name, bytes)| written[name] == *bytes),
+            "{target}"
+        );
+        assert!(
+            written != earlier && !written.keys().any(|name| name.ends_with(".bak")),
+            "{target}"
+        );
 
         fs::write(out.join(file), "edited").unwrap();
         assert!(export(&second, &out).errors.contains(".bak"), "{target}");
@@ -169,10 +217,23 @@ fn an_export_replaces_an_earlier_one_and_keeps_what_may_have_been_edited() {
 #[test]
 fn an_export_tells_of_music_too_long_for_a_browser_and_of_a_mods_start_scene() {
     // Half an hour of one byte a second.
-    let format = crate::support::bytes::bytes().raw(b"RIFF").ints(&[1836]).raw(b"WAVEfmt ").ints(&[16]).shorts(&[1, 1]);
-    let wav = format.ints(&[1, 1]).shorts(&[1, 8]).raw(b"data").ints(&[1800]).zeros(1800);
+    let format = crate::support::bytes::bytes()
+        .raw(b"RIFF")
+        .ints(&[1836])
+        .raw(b"WAVEfmt ")
+        .ints(&[16])
+        .shorts(&[1, 1]);
+    let wav = format
+        .ints(&[1, 1])
+        .shorts(&[1, 8])
+        .raw(b"data")
+        .ints(&[1800])
+        .zeros(1800);
     let mut making = Making::new(KINDS[0]);
-    making.file("long.wav", wav.0).file("a.rhai", "").add("It", json!({ "a.rhai": {} }));
+    making
+        .file("long.wav", wav.0)
+        .file("a.rhai", "")
+        .add("It", json!({ "a.rhai": {} }));
     let folder = project(&making.document);
     let warnings = |target| export(folder.path(), target, target).json["warnings"].to_string();
     assert!(warnings("web").contains("long.wav: a browser plays no sound of over 20 minutes"));
@@ -194,15 +255,26 @@ fn the_images_of_one_scene_share_their_pages() {
     for (scene, first) in [("a", 0), ("b", 1), ("c", 2)] {
         making.scene(scene);
         for number in (first..12).step_by(3) {
-            making.document.apply(&mut Patch::put_asset(&path(&name(number)), plain_image(500, number)));
-            making.add(&format!("Card {number}"), json!({ "Sprite": { "image": name(number) } }));
+            making
+                .document
+                .apply(&mut Patch::put_asset(&path(&name(number)), plain_image(500, number)));
+            making.add(
+                &format!("Card {number}"),
+                json!({ "Sprite": { "image": name(number) } }),
+            );
         }
     }
     let game = unpacked(&packed(&making.document));
     let image = |number: u8| game.image(&path(&name(number))).unwrap();
     for number in 0..12 {
-        assert_eq!(image(number).page().unwrap().0.key, image(number % 3).page().unwrap().0.key);
-        assert_eq!(image(number).decode().unwrap().get_pixel(499, 499).0, [number, 0, 0, 255]);
+        assert_eq!(
+            image(number).page().unwrap().0.key,
+            image(number % 3).page().unwrap().0.key
+        );
+        assert_eq!(
+            image(number).decode().unwrap().get_pixel(499, 499).0,
+            [number, 0, 0, 255]
+        );
     }
 }
 
@@ -215,8 +287,14 @@ fn a_pack_opens_without_unpacking_its_pages_however_many_they_are() {
     encoder.write_all(&plain).unwrap();
     let (checksum, deflated) = (crc32fast::hash(&plain), encoder.finish().unwrap());
     // Unpacked, they would be 8 GiB.
-    entries
-        .extend((1..=2048).map(|number| (format!(".page-{number}"), plain.len() as u64, checksum, deflated.clone())));
+    entries.extend((1..=2048).map(|number| {
+        (
+            format!(".page-{number}"),
+            plain.len() as u64,
+            checksum,
+            deflated.clone(),
+        )
+    }));
     assert!(first_frame(&unpacked(&sealed(&entries, 1))).0 == first_frame(&sample()).0);
 }
 
@@ -225,12 +303,24 @@ fn a_preview_serves_the_export_and_nothing_else() {
     let folder = project(&sample());
     fs::write(folder.path().join("secret.js"), "secret").unwrap();
     for target in ["web", "web-zip"] {
-        let preview =
-            Preview::start(export(folder.path(), target, target).json["path"].as_str().unwrap().as_ref(), 0).unwrap();
+        let preview = Preview::start(
+            export(folder.path(), target, target).json["path"]
+                .as_str()
+                .unwrap()
+                .as_ref(),
+            0,
+        )
+        .unwrap();
         let get = |file: &str, host: &str| {
-            let (mut stream, mut answer) =
-                (std::net::TcpStream::connect(("127.0.0.1", preview.port())).unwrap(), String::new());
-            write!(stream, "GET {file} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n").unwrap();
+            let (mut stream, mut answer) = (
+                std::net::TcpStream::connect(("127.0.0.1", preview.port())).unwrap(),
+                String::new(),
+            );
+            write!(
+                stream,
+                "GET {file} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n"
+            )
+            .unwrap();
             stream.read_to_string(&mut answer).map(|_| answer).unwrap()
         };
         assert!(
@@ -238,8 +328,11 @@ fn a_preview_serves_the_export_and_nothing_else() {
                 && get("/", "localhost").contains("<title>Fox Meadow</title>")
         );
         assert!(get("/player_bg.wasm", "127.0.0.1").contains("application/wasm"));
-        for (file, host) in [("/../secret.js", "localhost"), ("/..%2fsecret.js", "localhost"), ("/", "elsewhere.test")]
-        {
+        for (file, host) in [
+            ("/../secret.js", "localhost"),
+            ("/..%2fsecret.js", "localhost"),
+            ("/", "elsewhere.test"),
+        ] {
             assert!(get(file, host).starts_with("HTTP/1.1 404"), "{file}");
         }
     }
@@ -251,7 +344,10 @@ fn what_would_break_the_game_stops_the_export_and_what_is_unused_does_not() {
     let folder = project(&making.file("unused.rhai", "fn (").document);
     assert_eq!(export(folder.path(), "pack", "out").status, 0);
 
-    making.add("Thinker", json!({ "unused.rhai": {}, "Sprite": { "image": "images/gone.png" } }));
+    making.add(
+        "Thinker",
+        json!({ "unused.rhai": {}, "Sprite": { "image": "images/gone.png" } }),
+    );
     let folder = project(&making.document);
     let refused = export(folder.path(), "pack", "out");
     assert!(
@@ -281,32 +377,53 @@ fn the_dialog_names_the_game_and_shows_what_takes_the_space() {
     app.answer(&folder.path().join("out"));
     assert!(app.says("scenes/meadow.scene.json ") && app.says("images/tiles.png "));
     let game = unpacked(&fs::read(folder.path().join("out/fox-2.pack")).unwrap());
-    assert_eq!((&*game.settings().name, &*game.settings().made_for), ("Fox <2>", "Phone"));
+    assert_eq!(
+        (&*game.settings().name, &*game.settings().made_for),
+        ("Fox <2>", "Phone")
+    );
 }
 
 #[test]
 fn a_mod_takes_the_places_of_the_games_files() {
     let mut making = Making::new(KINDS[0]);
-    making.file("a.rhai", "fn on_start() { set(\"greeting\", \"game\") }").add("It", json!({ "a.rhai": {} }));
+    making
+        .file("a.rhai", "fn on_start() { set(\"greeting\", \"game\") }")
+        .add("It", json!({ "a.rhai": {} }));
     let (game, mut over) = (project(&making.document), Making::new(KINDS[0]));
     over.document = Document::new("Better");
-    let over = project(&over.file("A.rhai", "fn on_start() { set(\"greeting\", \"mod\") }").document);
-    let [pack, over_pack] =
-        [(&game, "pack"), (&over, "mod")].map(|(own, target)| export(own.path(), target, "out").json["path"].clone());
-    let [pack, over_pack] = [&pack, &over_pack].map(|own| own.as_str().unwrap());
+    let over = project(
+        &over
+            .file("A.rhai", "fn on_start() { set(\"greeting\", \"mod\") }")
+            .document,
+    );
+    let [pack, over_pack] = [(&game, "pack"), (&over, "mod")]
+        .map(|(project, target)| export(project.path(), target, "out").json["path"].clone());
+    let [pack, over_pack] = [&pack, &over_pack].map(|path| path.as_str().unwrap());
     let greeting = |more: &[&str]| {
-        run(&program("backlot-player"), game.path(), &[&[pack, "--headless", "--ticks", "2"], more].concat()).json["variables"]["greeting"].clone()
+        run(
+            &program("backlot-player"),
+            game.path(),
+            &[&[pack, "--headless", "--ticks", "2"], more].concat(),
+        )
+        .json["variables"]["greeting"]
+            .clone()
     };
-    assert_eq!((greeting(&[]), greeting(&["--mod", over_pack])), (json!("game"), json!("mod")));
+    assert_eq!(
+        (greeting(&[]), greeting(&["--mod", over_pack])),
+        (json!("game"), json!("mod"))
+    );
     backlot_document::write_atomically(&game.path().join("out/mods/Better.PACK"), &fs::read(over_pack).unwrap())
         .unwrap();
     assert_eq!(greeting(&[]), "mod");
 
     let (mut over, mut changed) = (Document::new("Red sky"), sample());
-    let sky = Asset::Image(Image::new(fs::read(sample_folder().join("images/crate.png")).unwrap(), Default::default()));
+    let sky = Asset::Image(Image::new(
+        fs::read(sample_folder().join("images/crate.png")).unwrap(),
+        Default::default(),
+    ));
     [&mut over, &mut changed]
         .into_iter()
-        .for_each(|own| own.apply(&mut Patch::put_asset(&path("images/sky.png"), sky.clone())));
+        .for_each(|document| document.apply(&mut Patch::put_asset(&path("images/sky.png"), sky.clone())));
     let modded =
         unpacked(&packed(&sample())).with_mod(&unpacked(&pack::write(&over, &Default::default()).unwrap().bytes));
     assert!(first_frame(&modded).0 == first_frame(&changed).0 && first_frame(&modded).0 != first_frame(&sample()).0);

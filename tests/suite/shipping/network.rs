@@ -18,14 +18,22 @@ struct Side(Child, Lines<BufReader<ChildStderr>>);
 
 impl Side {
     fn start(folder: &Path, game: &str, words: &[&str]) -> Self {
-        let mut command = Command::new(program(if game.ends_with(".pack") { "backlot-player" } else { "backlot" }));
-        command.args((!game.ends_with(".pack")).then_some("play")).arg(game).args(words).args([
-            "--headless",
-            "--json",
-            "--saves",
-            "saves",
-        ]);
-        let mut child = command.current_dir(folder).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut command = Command::new(program(if game.ends_with(".pack") {
+            "backlot-player"
+        } else {
+            "backlot"
+        }));
+        command
+            .args((!game.ends_with(".pack")).then_some("play"))
+            .arg(game)
+            .args(words)
+            .args(["--headless", "--json", "--saves", "saves"]);
+        let mut child = command
+            .current_dir(folder)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         let said = BufReader::new(child.stderr.take().unwrap()).lines();
         Self(child, said)
     }
@@ -65,7 +73,11 @@ fn folder() -> tempfile::TempDir {
     assert_eq!(backlot(folder.path(), &["new", "duel", "--template", "duel"]).status, 0);
     for (name, way) in [("a.json", 1), ("b.json", -1)] {
         let input = json!([{ "ticks": 60, "axes": { "move_x": way } }, { "ticks": 45, "hold": ["jump", "fire"], "axes": { "move_x": way } }, { "ticks": 200, "hold": ["fire"] }]);
-        std::fs::write(folder.path().join(name), json!({ "format": 1, "input": input }).to_string()).unwrap();
+        std::fs::write(
+            folder.path().join(name),
+            json!({ "format": 1, "input": input }).to_string(),
+        )
+        .unwrap();
     }
     folder
 }
@@ -79,12 +91,27 @@ fn a_host_and_a_client_with_different_input_end_with_the_same_hash_and_their_rec
         .unwrap()
         .to_owned();
     let play = |game: &str, second: &[&str]| {
-        let (host, address) =
-            Side::host(here, &["--players", "2", "--ticks", "300", "--input", "a.json", "--record", "host.json"]);
+        let (host, address) = Side::host(
+            here,
+            &[
+                "--players",
+                "2",
+                "--ticks",
+                "300",
+                "--input",
+                "a.json",
+                "--record",
+                "host.json",
+            ],
+        );
         let guest = Side::start(
             here,
             game,
-            &[&["--join", &address, "--ticks", "300", "--record", "guest.json"], second].concat(),
+            &[
+                &["--join", &address, "--ticks", "300", "--record", "guest.json"],
+                second,
+            ]
+            .concat(),
         );
         let report = host.report();
         assert_eq!(guest.report(), report);
@@ -97,7 +124,10 @@ fn a_host_and_a_client_with_different_input_end_with_the_same_hash_and_their_rec
     );
     assert_ne!(both["hash"], alone["hash"]);
     for file in ["host.json", "guest.json"] {
-        assert_eq!(backlot(here, &["play", "duel", "--headless", "--input", file]).json, both);
+        assert_eq!(
+            backlot(here, &["play", "duel", "--headless", "--input", file]).json,
+            both
+        );
     }
     assert_eq!(play(&pack, &["--input", "b.json"])["hash"], both["hash"]);
 }
@@ -111,14 +141,20 @@ fn a_server_has_no_player_takes_a_late_joiner_and_plays_on_past_one_that_is_kill
     assert_eq!(first.says("You are player "), "1");
     let mut second = Side::start(here, "duel", &["--join", &address]);
     assert_eq!(second.says("You are player "), "2");
-    assert_eq!(Side::start(here, "duel", &["--join", &address]).report()["error"], "The game is full");
+    assert_eq!(
+        Side::start(here, "duel", &["--join", &address]).report()["error"],
+        "The game is full"
+    );
     drop(first);
     server.says("Player 1 has left");
     // The game is past its first tick, so it stops with the snapshot.
     let mut third = Side::start(here, "duel", &["--join", &address, "--ticks", "1"]);
     assert_eq!(third.says("You are player "), "1");
     let report = third.report();
-    assert_eq!((&report["variables"]["player_1"], &report["variables"]["player_2"]), (&json!(false), &json!(true)));
+    assert_eq!(
+        (&report["variables"]["player_1"], &report["variables"]["player_2"]),
+        (&json!(false), &json!(true))
+    );
     assert!(report["ticks"].as_u64() > Some(60));
     drop(server);
     assert_eq!(second.report()["error"], "The connection to the host is lost");
@@ -138,7 +174,7 @@ fn strangers_are_refused_with_the_reason_and_their_packets_do_no_harm() {
             junk.iter_mut()
                 .zip(b"\0NETCODE 1.02\0BKLTPLAY")
                 .take(round % 24)
-                .for_each(|(own, fitting)| *own = *fitting);
+                .for_each(|(byte, fitting)| *byte = *fitting);
             socket.send_to(&junk, &address).unwrap();
         }
     };
@@ -152,7 +188,12 @@ fn strangers_are_refused_with_the_reason_and_their_packets_do_no_harm() {
         "The host has a different game, or a different version of it"
     );
     let taken = Side::start(here, "duel", &["--host", &address]).report();
-    assert!(taken["error"].as_str().unwrap().starts_with(&format!("Cannot listen at {address}")));
+    assert!(
+        taken["error"]
+            .as_str()
+            .unwrap()
+            .starts_with(&format!("Cannot listen at {address}"))
+    );
     let mut guest = join("duel", "sésame");
     guest.says("You are player 2");
     pester();
@@ -171,7 +212,10 @@ fn every_sample_is_the_same_game_as_its_pack() {
         );
         pack::fingerprint(&document)
     };
-    assert_eq!(std::collections::BTreeSet::from_iter(Template::ALL.iter().map(print)).len(), Template::ALL.len());
+    assert_eq!(
+        std::collections::BTreeSet::from_iter(Template::ALL.iter().map(print)).len(),
+        Template::ALL.len()
+    );
 }
 
 #[test]
@@ -184,7 +228,10 @@ fn a_clone_with_other_line_ends_is_the_same_game() {
         "buffers": [{ "byteLength": 36, "uri": "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA" }],
     });
     // It has scripts and shaders, and so keeps every asset.
-    let mut files = Template::Flytrap.document(None, &mut editor().fork_ids()).unwrap().to_files();
+    let mut files = Template::Flytrap
+        .document(None, &mut editor().fork_ids())
+        .unwrap()
+        .to_files();
     let more = [
         ("lines.csv", "name,text\nsign,\"One\ntwo\"\n".to_owned()),
         ("room.obj", crate::importing::models::ROOM.replace("\r\n", "\n")),
@@ -193,35 +240,57 @@ fn a_clone_with_other_line_ends_is_the_same_game() {
     files.extend(more.map(|(name, text)| (name.into(), text.into_bytes().into())));
     let print = |endings: &[&str], from: &str, to: &str| {
         let mut files = files.clone();
-        for (_, bytes) in files.iter_mut().filter(|(name, _)| endings.iter().any(|ending| name.ends_with(ending))) {
+        for (_, bytes) in files
+            .iter_mut()
+            .filter(|(name, _)| endings.iter().any(|ending| name.ends_with(ending)))
+        {
             *bytes = str::from_utf8(bytes).unwrap().replace(from, to).into_bytes().into();
         }
         let document = Document::from_files(&files).unwrap();
         backlot_import::read_models(&document);
         assert!(
-            ["room.obj", "triangle.gltf"].iter().all(|name| document.model(&path(name)).unwrap().content().is_ok())
+            ["room.obj", "triangle.gltf"]
+                .iter()
+                .all(|name| document.model(&path(name)).unwrap().content().is_ok())
         );
         pack::fingerprint(&document)
     };
     let usual = print(&[], "", "");
-    assert_eq!(print(&[".json", ".rhai", ".wgsl", ".csv", ".obj", ".gltf"], "\n", "\r\n"), usual);
+    assert_eq!(
+        print(&[".json", ".rhai", ".wgsl", ".csv", ".obj", ".gltf"], "\n", "\r\n"),
+        usual
+    );
     for ending in [".rhai", ".wgsl", ".csv"] {
         assert_ne!(print(&[ending], "e", "a"), usual, "{ending}");
     }
 }
 
 fn rehearse(document: &Document, scene: &str, players: u8, millis: u64, loss: f32) -> Rehearsal {
-    let mut own =
-        Rehearsal::new(Game::new(World::named(document, Some(scene)).unwrap()).in_project(document), players).unwrap();
-    own.conditions = Conditions { delay: Duration::from_millis(millis), loss };
-    own
+    let mut rehearsal = Rehearsal::new(
+        Game::new(World::named(document, Some(scene)).unwrap()).in_project(document),
+        players,
+    )
+    .unwrap();
+    rehearsal.conditions = Conditions {
+        delay: Duration::from_millis(millis),
+        loss,
+    };
+    rehearsal
 }
 
 /// Each seat presses and lets go of keys at random.
 fn romp(rehearsal: &mut Rehearsal, frames: usize, rng: &mut fastrand::Rng) {
     for _ in 0..frames {
-        for seat in rehearsal.seats_mut().iter_mut().filter(|_| rng.u8(..8) == 0).collect::<Vec<_>>() {
-            seat.runner.controls.set(rng.choice(["KeyA", "KeyD", "KeyW", "Space", "KeyF"]).unwrap(), rng.bool());
+        for seat in rehearsal
+            .seats_mut()
+            .iter_mut()
+            .filter(|_| rng.u8(..8) == 0)
+            .collect::<Vec<_>>()
+        {
+            seat.runner.controls.set(
+                rng.choice(["KeyA", "KeyD", "KeyW", "Space", "KeyF"]).unwrap(),
+                rng.bool(),
+            );
         }
         rehearsal.advance(1.0 / 60.0);
     }
@@ -244,13 +313,19 @@ fn players_come_and_go_on_a_bad_network_and_every_side_keeps_the_same_game() {
         (Template::Courtyard, "Courtyard"),
         (Template::Theatre, "Theatre"),
     ] {
-        let (document, mut rng) =
-            (template.document(None, &mut editor().fork_ids()).unwrap(), fastrand::Rng::with_seed(2));
+        let (document, mut rng) = (
+            template.document(None, &mut editor().fork_ids()).unwrap(),
+            fastrand::Rng::with_seed(2),
+        );
         let mut game = rehearse(&document, scene, 3, 30, 0.1);
         romp(&mut game, 100, &mut rng);
         game.leave(1);
         romp(&mut game, 30, &mut rng);
-        assert_eq!(Vec::from(game.seats()[2].runner.confirmed().players()), [1, 3], "{scene}");
+        assert_eq!(
+            Vec::from(game.seats()[2].runner.confirmed().players()),
+            [1, 3],
+            "{scene}"
+        );
         game.join(1).unwrap();
         romp(&mut game, 110, &mut rng);
         let late = game.seats()[1].runner.confirmed();
@@ -269,7 +344,9 @@ fn your_own_character_answers_at_once_and_the_others_see_it_later() {
     let mut game = rehearse(&duel(), "Arena", 2, 150, 0.0);
     let run = |game: &mut Rehearsal, frames| (0..frames).for_each(|_| game.advance(1.0 / 60.0));
     let seen = |game: &Rehearsal| {
-        [0, 1].map(|at| game.seats()[at].runner.game()).map(|own| own.position(own.character_of(2).unwrap()).unwrap().x)
+        [0, 1]
+            .map(|at| game.seats()[at].runner.game())
+            .map(|seen| seen.position(seen.character_of(2).unwrap()).unwrap().x)
     };
     run(&mut game, 300);
     let (start, [host, guest]) = (seen(&game)[0], [0, 1].map(|at| game.seats()[at].runner.game().ticks()));
@@ -277,7 +354,10 @@ fn your_own_character_answers_at_once_and_the_others_see_it_later() {
     game.seats_mut()[1].runner.controls.set("KeyA", true);
     run(&mut game, 2);
     assert!(seen(&game)[0] == start && seen(&game)[1] < start);
-    let deepest = (0..20).map(|_| (run(&mut game, 1), game.seats()[0].rolled_back()).1).max().unwrap();
+    let deepest = (0..20)
+        .map(|_| (run(&mut game, 1), game.seats()[0].rolled_back()).1)
+        .max()
+        .unwrap();
     game.seats_mut()[1].runner.controls.set("KeyA", false);
     run(&mut game, 60);
     assert!((6..=14).contains(&deepest), "{deepest}");

@@ -18,14 +18,18 @@ pub fn duel() -> Document {
 /// The Hero, and a Rival five metres to its right; each with a camera, and with `more`.
 fn pair(kind: SceneKind, more: Value) -> Making {
     let slot = |number: u8| {
-        let mut own = more.clone();
-        own["PlayerSlot"] = json!({ "number": number });
-        own
+        let mut components = more.clone();
+        components["PlayerSlot"] = json!({ "number": number });
+        components
     };
     let (mut making, mut rival) = (Making::with_hero(kind, slot(1)), slot(2));
     let hero = making.game().world().scene().find("Hero").unwrap().clone();
-    for own in hero.components().iter().filter(|own| ["Platformer", "Collider", "Walker"].contains(&own.name())) {
-        rival[own.name()] = own.to_value();
+    for component in hero
+        .components()
+        .iter()
+        .filter(|component| ["Platformer", "Collider", "Walker"].contains(&component.name()))
+    {
+        rival[component.name()] = component.to_value();
     }
     making.at("Rival", [5.0, 0.02], rival);
     for name in ["Hero", "Rival"] {
@@ -59,10 +63,16 @@ fn each_player_steers_only_their_own_character() {
     for kind in KINDS {
         let mut game = pair(kind, json!({})).game();
         turns(&mut game, &second(&["right"]), 30);
-        assert!(game.metres("Hero")[0].abs() < 0.01 && game.metres("Rival")[0] > 6.5, "{kind:?}");
+        assert!(
+            game.metres("Hero")[0].abs() < 0.01 && game.metres("Rival")[0] > 6.5,
+            "{kind:?}"
+        );
         let rival = turns(&mut game, &Turn::default(), 30).metres("Rival");
         game.run(&["left"], 30);
-        assert!(game.metres("Hero")[0] < -1.5 && (game.metres("Rival")[0] - rival[0]).abs() < 0.01, "{kind:?}");
+        assert!(
+            game.metres("Hero")[0] < -1.5 && (game.metres("Rival")[0] - rival[0]).abs() < 0.01,
+            "{kind:?}"
+        );
     }
 }
 
@@ -75,20 +85,33 @@ fn a_split_screen_gives_each_a_camera_and_screen_ui_and_a_shared_one_follows_the
         .add("Ours", label(1))
         .add("Theirs", label(2))
         .add("Common", json!({ "Widget": {}, "ScreenText": { "text": "All" } }));
-    making.rule("Rival/Pain", json!({ "when": "pressed", "action": "fire", "do": [{ "do": "hurt" }] }));
+    making.rule(
+        "Rival/Pain",
+        json!({ "when": "pressed", "action": "fire", "do": [{ "do": "hurt" }] }),
+    );
     let seen = |making: &Making| {
         let mut game = making.game();
         turns(game.tap("fire"), &second(&["fire"]), 2);
         with_frame(&game, [640, 360], |frame| {
-            let frames = frame.insets.iter().map(|(_, own)| own).chain([frame]);
-            let words = |own: &backlot_sim::Frame| Vec::from_iter(own.texts().map(|own| own.text.clone())).join(" ");
-            Vec::from_iter(frames.map(|own| (own.view.size.to_array(), own.view.centre.x, words(own))))
+            let frames = frame.insets.iter().map(|(_, inner)| inner).chain([frame]);
+            let words =
+                |shown: &backlot_sim::Frame| Vec::from_iter(shown.texts().map(|text| text.text.clone())).join(" ");
+            Vec::from_iter(frames.map(|shown| (shown.view.size.to_array(), shown.view.centre.x, words(shown))))
         })
     };
     let all = ([640, 360], 0.0, "All".to_owned());
-    assert_eq!(seen(&making), [([320, 360], 0.0, "3".into()), ([320, 360], 80.0, "2".into()), all]);
-    assert_eq!(seen(making.settings(|own| own.split = Split::Stacked))[1].0, [640, 180]);
-    assert_eq!(seen(making.settings(|own| own.split = Split::Shared)), [([640, 360], 40.0, "3 2 All".into())]);
+    assert_eq!(
+        seen(&making),
+        [([320, 360], 0.0, "3".into()), ([320, 360], 80.0, "2".into()), all]
+    );
+    assert_eq!(
+        seen(making.settings(|settings| settings.split = Split::Stacked))[1].0,
+        [640, 180]
+    );
+    assert_eq!(
+        seen(making.settings(|settings| settings.split = Split::Shared)),
+        [([640, 360], 40.0, "3 2 All".into())]
+    );
 }
 
 #[test]
@@ -103,12 +126,20 @@ fn a_counter_of_nobodys_shows_each_their_own_and_a_shared_screen_stacks_the_play
     );
     let seen = |making: &Making| {
         with_frame(making.game().run(&[], 2), [640, 360], |frame| {
-            let texts = frame.insets.iter().map(|(_, own)| own).chain([frame]).flat_map(|own| own.texts());
-            Vec::from_iter(texts.map(|own| (own.text.clone(), own.area)))
+            let texts = frame
+                .insets
+                .iter()
+                .map(|(_, inner)| inner)
+                .chain([frame])
+                .flat_map(|shown| shown.texts());
+            Vec::from_iter(texts.map(|text| (text.text.clone(), text.area)))
         })
     };
-    assert_eq!(Vec::from_iter(seen(&making).into_iter().map(|(text, _)| text)), ["Me", "1", "Me", "7"]);
-    let shared = seen(making.settings(|own| own.split = Split::Shared));
+    assert_eq!(
+        Vec::from_iter(seen(&making).into_iter().map(|(text, _)| text)),
+        ["Me", "1", "Me", "7"]
+    );
+    let shared = seen(making.settings(|settings| settings.split = Split::Shared));
     assert!(shared[1].1.min.y > shared[0].1.max.y, "{shared:?}");
 }
 
@@ -116,8 +147,15 @@ fn a_counter_of_nobodys_shows_each_their_own_and_a_shared_screen_stacks_the_play
 fn the_duels_split_screen_looks_right() {
     let document = duel();
     let mut game = Game::new(World::named(&document, None).unwrap()).in_project(&document);
-    matches_reference("tests/pictures/lobby", &with_frame(game.run(&[], 1), [640, 360], capture));
-    win("duel").into_turns().skip(1).take(400).for_each(|turn| game.take_turn(&turn));
+    matches_reference(
+        "tests/pictures/lobby",
+        &with_frame(game.run(&[], 1), [640, 360], capture),
+    );
+    win("duel")
+        .into_turns()
+        .skip(1)
+        .take(400)
+        .for_each(|turn| game.take_turn(&turn));
     matches_reference("tests/pictures/split-screen", &with_frame(&game, [640, 360], capture));
 }
 
@@ -130,13 +168,22 @@ fn what_belongs_to_a_player_comes_and_goes_with_them_and_rules_and_scripts_hear_
             [3.0, 0.0],
             json!({ "PlayerSlot": { "number": 3, "spawn_point": id("Gate") } }),
         );
-        making.rule("Greeter", json!({ "when": "player_joined", "do": [{ "variable": "visits#" }] }));
+        making.rule(
+            "Greeter",
+            json!({ "when": "player_joined", "do": [{ "variable": "visits#" }] }),
+        );
         making
-            .file("s.rhai", r#"fn on_player_left(number) { set("gone", [number, players()]) }"#)
+            .file(
+                "s.rhai",
+                r#"fn on_player_left(number) { set("gone", [number, players()]) }"#,
+            )
             .add("Watcher", json!({ "s.rhai": {} }));
         let mut game = making.game();
         turns(&mut game, &online(&[1]), 2);
-        assert_eq!(["Rival", "Rival's camera", "Third"].map(|name| game.count(name)), [0; 3]);
+        assert_eq!(
+            ["Rival", "Rival's camera", "Third"].map(|name| game.count(name)),
+            [0; 3]
+        );
         turns(&mut game, &online(&[1, 2, 3]).with(2, input(&["right"])), 30);
         assert!(game.metres("Rival")[0] > 6.5 && game.metres("Third")[0] == -9.0 && game.count("Rival's camera") == 1);
         turns(&mut game, &online(&[1, 3]), 2);
@@ -146,7 +193,10 @@ fn what_belongs_to_a_player_comes_and_goes_with_them_and_rules_and_scripts_hear_
         );
         turns(&mut game, &online(&[1, 2, 3]), 2);
         assert_eq!(game.metres("Rival")[0], 5.0);
-        assert_eq!(["visits1", "visits2", "players"].map(|name| game.value(name)), [json!(1), json!(2), json!(3)]);
+        assert_eq!(
+            ["visits1", "visits2", "players"].map(|name| game.value(name)),
+            [json!(1), json!(2), json!(3)]
+        );
     }
 }
 
@@ -157,7 +207,9 @@ fn a_rule_says_how_many_play_and_that_holds_in_the_next_scene_and_in_a_saved_gam
     making
         .rule("Alone", on("use", json!({ "do": "set_players", "amount": 1 })))
         .rule("Again", on("fire", json!({ "do": "change_scene", "effect": "none" })));
-    making.rule("Save", on("crouch", json!({ "do": "save" }))).rule("Load", on("fly", json!({ "do": "load" })));
+    making
+        .rule("Save", on("crouch", json!({ "do": "save" })))
+        .rule("Load", on("fly", json!({ "do": "load" })));
     making.rule("Both", on("camera", json!({ "do": "set_players", "amount": 2 })));
     let mut game = making.game();
     assert!(game.is_split());
@@ -171,9 +223,17 @@ fn a_player_whose_character_is_gone_keeps_their_place_and_their_view() {
     for name in ["Hero", "Rival"] {
         let mut making = pair(SceneKind::Flat, json!({}));
         let deeds = json!([{ "do": "destroy", "who": "entity", "entity": id(name) }, { "do": "spawn", "prefab": "scenes/Grave.scene.json" }]);
-        let mut game = making.prefab("Grave", json!({})).rule("Doom", json!({ "when": "start", "do": deeds })).game();
+        let mut game = making
+            .prefab("Grave", json!({}))
+            .rule("Doom", json!({ "when": "start", "do": deeds }))
+            .game();
         assert_eq!(
-            (game.run(&[], 3).count(name), game.count("Grave"), game.value("players"), game.is_split()),
+            (
+                game.run(&[], 3).count(name),
+                game.count("Grave"),
+                game.value("players"),
+                game.is_split()
+            ),
             (0, 1, json!(2), true)
         );
     }
@@ -186,7 +246,10 @@ fn a_pickup_counts_for_the_player_who_takes_it() {
     let rule = json!({ "when": "variable_changed", "variable": "coins#", "if": [{ "parameter": "coins#" }], "do": [{ "do": "say", "text": "{coins#} for you" }] });
     let mut game = making.rule("Crier", rule).game();
     turns(&mut game, &second(&["right"]), 40);
-    assert_eq!(["coins1", "coins2", "said"].map(|name| game.value(name)), [json!(0), json!(1), json!("1 for you")]);
+    assert_eq!(
+        ["coins1", "coins2", "said"].map(|name| game.value(name)),
+        [json!(0), json!(1), json!("1 for you")]
+    );
 }
 
 #[test]
@@ -196,15 +259,33 @@ fn keys_and_gamepads_are_shared_out() {
     let got = |devices: &[Device], pads: usize| {
         let mut controls = Controls::default();
         ["Space", "Slash"].into_iter().for_each(|key| controls.set(key, true));
-        controls.pads(pads).iter_mut().zip(["PadEast", "PadNorth"]).for_each(|(pad, button)| pad.set(button, true));
+        controls
+            .pads(pads)
+            .iter_mut()
+            .zip(["PadEast", "PadNorth"])
+            .for_each(|(pad, button)| pad.set(button, true));
         let names = [("jump", 'L'), ("fire", 'R'), ("crouch", '1'), ("camera", '2')];
         let heard = |input: &Input| {
-            String::from_iter(names.iter().filter(|(action, _)| input.holds(action)).map(|(_, name)| name))
+            String::from_iter(
+                names
+                    .iter()
+                    .filter(|(action, _)| input.holds(action))
+                    .map(|(_, name)| name),
+            )
         };
-        Vec::from_iter(controls.take_inputs(devices, &InputAction::starters(), 0.1).iter().map(heard)).join(" ")
+        Vec::from_iter(
+            controls
+                .take_inputs(devices, &InputAction::starters(), 0.1)
+                .iter()
+                .map(heard),
+        )
+        .join(" ")
     };
     assert_eq!(got(&[Automatic], 2), "LR12");
-    assert_eq!([0, 1, 2].map(|pads| got(&[Automatic; 2], pads)), ["L R", "LR 1", "LR1 2"]);
+    assert_eq!(
+        [0, 1, 2].map(|pads| got(&[Automatic; 2], pads)),
+        ["L R", "LR 1", "LR1 2"]
+    );
     assert_eq!([1, 2].map(|pads| got(&[Automatic; 3], pads)), ["L R 1", "LR 1 2"]);
     assert_eq!(got(&[Gamepad, Keyboard, Automatic], 2), "1 LR 2");
     assert_eq!(got(&[RightKeys, Automatic], 0), "R L");
@@ -213,12 +294,16 @@ fn keys_and_gamepads_are_shared_out() {
 #[test]
 fn a_field_takes_what_is_typed_from_the_game_until_enter() {
     let mut making = Making::with_hero(SceneKind::Flat, json!({}));
-    making
-        .add("Field", json!({ "Widget": {}, "ScreenText": { "text": "{name}" }, "Button": { "types_into": "name" } }));
+    making.add(
+        "Field",
+        json!({ "Widget": {}, "ScreenText": { "text": "{name}" }, "Button": { "types_into": "name" } }),
+    );
     let mut game = making.game();
     game.step(&Input::default().with_typed("no"));
     game.tap("use");
-    ["dé", "x\u{8}e"].into_iter().for_each(|text| game.step(&input(&["right", "use"]).with_typed(text)));
+    ["dé", "x\u{8}e"]
+        .into_iter()
+        .for_each(|text| game.step(&input(&["right", "use"]).with_typed(text)));
     assert_eq!((game.words(), game.metres("Hero")[0]), (vec!["dée_".into()], 0.0));
     game.run(&[], 1).step(&input(&["use"]).with_typed("\n"));
     assert!(game.run(&["use"], 3).run(&["right"], 30).metres("Hero")[0] > 1.0);
@@ -237,12 +322,19 @@ fn a_recording_of_two_players_rewinds_and_plays_again() {
     let (hash, text) = (runner.game().hash(), runner.recording().to_json());
     assert!(runner.game().metres("Hero")[0] < -2.0 && runner.game().metres("Rival")[1] > 1.0);
     [7, 45].into_iter().for_each(|tick| runner.seek(tick));
-    let (mut again, parse) =
-        (making.game(), |text: &str| Replay::parse("r.json", text.as_bytes(), &backlot_document::Document::new("")));
-    parse(&text).unwrap().into_turns().for_each(|turn| again.take_turn(&turn));
+    let (mut again, parse) = (making.game(), |text: &str| {
+        Replay::parse("r.json", text.as_bytes(), &backlot_document::Document::new(""))
+    });
+    parse(&text)
+        .unwrap()
+        .into_turns()
+        .for_each(|turn| again.take_turn(&turn));
     assert_eq!([runner.game().hash(), again.hash()], [hash; 2]);
     let refusal = parse(&text.replace("\"2\"", "\"9\"")).unwrap_err().to_string();
-    assert!(refusal.contains("input[1]") && refusal.contains("from 2 to 8"), "{refusal}");
+    assert!(
+        refusal.contains("input[1]") && refusal.contains("from 2 to 8"),
+        "{refusal}"
+    );
 }
 
 #[test]
@@ -251,11 +343,22 @@ fn add_player_copies_the_character_its_camera_and_its_hearts_in_one_step() {
     let mut editor = backlot_model::Editor::new(document.clone(), Default::default(), editor().fork_ids());
     editor.open_scene(&path("scenes/meadow.scene.json"));
     (0..2).for_each(|_| editor.perform(Action::AddPlayer));
-    assert_eq!((editor.document().player_count(), backlot_document::check(editor.document())), (3, vec![]));
+    assert_eq!(
+        (
+            editor.document().player_count(),
+            backlot_document::check(editor.document())
+        ),
+        (3, vec![])
+    );
     let world = editor.world().unwrap();
     let owners = |name: &str| {
-        let all = world.scene().entities().filter(|own| own.component(name).is_some());
-        Players::from_iter(all.map(|own| world.owner(own.id).unwrap())).iter().count()
+        let all = world
+            .scene()
+            .entities()
+            .filter(|entity| entity.component(name).is_some());
+        Players::from_iter(all.map(|entity| world.owner(entity.id).unwrap()))
+            .iter()
+            .count()
     };
     assert_eq!(["Platformer", "Camera", "Bar"].map(owners), [3; 3]);
     let mut game = begin(&editor);
@@ -269,7 +372,12 @@ fn a_designer_adds_a_player_and_a_lobby_and_plays_in_split_screen_and_together()
     let mut app = Driver::platformer();
     app.menu("Add", "Add player");
     let slots = Vec::from_iter(
-        app.editor().scene().unwrap().descendants(None).filter(|own| own.has::<PlayerSlot>()).map(|own| own.id),
+        app.editor()
+            .scene()
+            .unwrap()
+            .descendants(None)
+            .filter(|entity| entity.has::<PlayerSlot>())
+            .map(|entity| entity.id),
     );
     assert_eq!(slots.len(), 2);
     let places = |game: &Game| [1, 2].map(|player| game.position(game.character_of(player).unwrap()).unwrap().x);
@@ -280,7 +388,14 @@ fn a_designer_adds_a_player_and_a_lobby_and_plays_in_split_screen_and_together()
     assert!(now[0] == start[0] && now[1] > start[1] + 20.0, "{start:?} {now:?}");
 
     app.menu("Project", "Play together");
-    let are_in = |app: &Driver| app.0.state().seats().iter().filter(|seat| seat.notice().is_none()).count();
+    let are_in = |app: &Driver| {
+        app.0
+            .state()
+            .seats()
+            .iter()
+            .filter(|seat| seat.notice().is_none())
+            .count()
+    };
     app.fill("Delay", "80");
     app.fill("Loss", "10");
     app.wait_for("both sides", |app| are_in(app) == 2);
@@ -288,10 +403,15 @@ fn a_designer_adds_a_player_and_a_lobby_and_plays_in_split_screen_and_together()
     app.hold(Key::D, 20);
     app.0.run_steps(60);
     let [host, guest] = [0, 1].map(|at| places(app.0.state().seats()[at].runner.game()));
-    assert!(host == guest && host[0] == start[0] && host[1] > start[1] + 20.0, "{host:?} {guest:?}");
+    assert!(
+        host == guest && host[0] == start[0] && host[1] > start[1] + 20.0,
+        "{host:?} {guest:?}"
+    );
     assert!(app.0.state().seats()[1].runner.lead() >= 9);
     app.click("Leave on screen 2");
-    app.wait_for("the guest to go", |app| app.0.state().seats()[0].runner.game().character_of(2).is_none());
+    app.wait_for("the guest to go", |app| {
+        app.0.state().seats()[0].runner.game().character_of(2).is_none()
+    });
     app.click("Join on screen 2");
     app.wait_for("the guest to come back", |app| are_in(app) == 2);
     app.click("4 players");
@@ -303,9 +423,20 @@ fn a_designer_adds_a_player_and_a_lobby_and_plays_in_split_screen_and_together()
     assert_eq!(backlot_document::check(app.editor().document()), []);
     let mut game = begin(app.editor());
     assert_eq!(places(game.run(&["right"], 10)), start);
-    assert!(game.clone().run(&[], 1).tap("use").run(&[], 2).words().iter().all(|text| text != "Host"));
+    assert!(
+        game.clone()
+            .run(&[], 1)
+            .tap("use")
+            .run(&[], 2)
+            .words()
+            .iter()
+            .all(|text| text != "Host")
+    );
     let shows = |game: &Game| ["Host", "Leave"].map(|word| game.words().iter().any(|text| text == word));
-    assert_eq!([shows(&game), shows(turns(&mut game, &online(&[1]), 3))], [[true, false], [false, true]]);
+    assert_eq!(
+        [shows(&game), shows(turns(&mut game, &online(&[1]), 3))],
+        [[true, false], [false, true]]
+    );
 }
 
 #[test]

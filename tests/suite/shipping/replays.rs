@@ -72,16 +72,24 @@ fn each_run_in_the_editor_has_its_own_chance_which_its_recording_repeats() {
 fn headless_runs_and_input_files_without_a_seed_draw_the_same_numbers_each_time() {
     let folder = tempfile::tempdir().unwrap();
     let mut making = Making::new(KINDS[0]);
-    making.file("s.rhai", r#"fn on_start() { set("roll", random(0.0, 1.0)); }"#).add("It", json!({ "s.rhai": {} }));
+    making
+        .file("s.rhai", r#"fn on_start() { set("roll", random(0.0, 1.0)); }"#)
+        .add("It", json!({ "s.rhai": {} }));
     Store::create(&folder.path().join("game"), &making.document).unwrap();
     let roll = |options: &[&str]| -> Value {
         backlot(folder.path(), &[&["play", "game", "--headless"], options].concat()).json["variables"]["roll"].clone()
     };
     let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
     write("old.json", r#"{ "format": 1, "input": [{ "ticks": 1 }] }"#);
-    write("seeded.json", r#"{ "format": 2, "seed": 4000000000, "input": [{ "ticks": 1 }] }"#);
+    write(
+        "seeded.json",
+        r#"{ "format": 2, "seed": 4000000000, "input": [{ "ticks": 1 }] }"#,
+    );
     let unseeded = making.game().run(&[], 1).value("roll");
-    assert_eq!([roll(&["--ticks", "1"]), roll(&["--input", "old.json"])], [unseeded.clone(), unseeded.clone()]);
+    assert_eq!(
+        [roll(&["--ticks", "1"]), roll(&["--input", "old.json"])],
+        [unseeded.clone(), unseeded.clone()]
+    );
     let seeded = roll(&["--input", "seeded.json", "--record", "again.json"]);
     assert_ne!(seeded, unseeded);
     assert_eq!(roll(&["--input", "again.json"]), seeded);
@@ -96,7 +104,10 @@ fn a_run_with_every_kind_of_live_edit_plays_the_same_whether_or_not_they_were_ke
     editor.perform(Action::PlayFromCursor);
     editor.set("Platformer", "speed", json!(60.1));
     hold(&mut editor, "KeyD", 10);
-    editor.preview_settings(Settings { gravity: 300.0, ..editor.document().settings().clone() });
+    editor.preview_settings(Settings {
+        gravity: 300.0,
+        ..editor.document().settings().clone()
+    });
     editor.commit("Gravity");
     hold(&mut editor, "KeyD", 20);
     editor.preview_text(&script, r#"fn on_tick() { set("sum", get("sum") + 100); }"#);
@@ -119,9 +130,15 @@ fn a_run_with_every_kind_of_live_edit_plays_the_same_whether_or_not_they_were_ke
     for document in [&before, editor.document()] {
         let again = replayed(document, &text);
         assert_eq!(again.game().hash(), hash);
-        assert_eq!(replayed(&before, &again.recording().to_json()).game().hash(), hash, "recorded once more");
+        assert_eq!(
+            replayed(&before, &again.recording().to_json()).game().hash(),
+            hash,
+            "recorded once more"
+        );
     }
-    let refusal = parse(&text.replace("\"pack\": \"", "\"pack\": \"!")).unwrap_err().to_string();
+    let refusal = parse(&text.replace("\"pack\": \"", "\"pack\": \"!"))
+        .unwrap_err()
+        .to_string();
     assert_eq!(refusal, "run.json, edited: the assets that it holds are damaged");
 }
 
@@ -131,20 +148,33 @@ fn a_recording_holds_its_scene_its_saved_games_and_what_storage_told_it() {
         fn on_message(name) { set(name, true); }"#;
     let mut making = Making::new(KINDS[0]);
     making.settings(|settings| settings.lasting = vec!["best".into()]);
-    making.file("s.rhai", code).scene("b").add("It", json!({ "s.rhai": {} }));
+    making
+        .file("s.rhai", code)
+        .scene("b")
+        .add("It", json!({ "s.rhai": {} }));
     let game = || Game::new(World::named(&making.document, Some("b")).unwrap()).in_project(&making.document);
     let saves = game().tap("use").saves().clone();
 
     let mut first = Runner::new(game().with_saves(saves), Replay::default());
     first.controls.set("KeyF", true);
     first.step();
-    first.tell_unsaved(Unsaved { slot: "2".into(), has_earlier: false });
+    first.tell_unsaved(Unsaved {
+        slot: "2".into(),
+        has_earlier: false,
+    });
     first.tell_lasting([("best".into(), backlot_sim::Variable::Number(1.0 / 3.0))].into());
     first.step();
     let expected =
         json!({ "best": 1.0 / 3.0, "mark": 0.1 + 0.2, "save_failed": true, "saved_1": true, "saved_2": false });
     assert_eq!(json!(first.game().variables()), expected);
-    assert_eq!(json!(replayed(&making.document, &first.recording().to_json()).game().variables()), expected);
+    assert_eq!(
+        json!(
+            replayed(&making.document, &first.recording().to_json())
+                .game()
+                .variables()
+        ),
+        expected
+    );
 }
 
 #[test]
@@ -162,7 +192,10 @@ fn a_saved_game_does_not_claim_another_slot_that_is_gone() {
 fn a_load_that_fails_sends_a_message() {
     let mut making = Making::new(KINDS[0]);
     making.rule("Menu", json!({ "when": "start", "do": [{ "do": "load" }] }));
-    making.rule("Sign", json!({ "when": "message", "message": "load_failed", "do": [{ "variable": "heard" }] }));
+    making.rule(
+        "Sign",
+        json!({ "when": "message", "message": "load_failed", "do": [{ "variable": "heard" }] }),
+    );
     let mut game = making.game();
     game.step(&Default::default());
     assert_eq!(game.notes()[0].for_player, Some("There is no saved game to load"));

@@ -29,7 +29,14 @@ fn with_a_menu_in(kind: SceneKind) -> Making {
 }
 
 fn saved_after_use(making: &Making) -> Saves {
-    making.game().run(&[], 2).tap("use").run(&[], 2).tap("jump").saves().clone()
+    making
+        .game()
+        .run(&[], 2)
+        .tap("use")
+        .run(&[], 2)
+        .tap("jump")
+        .saves()
+        .clone()
 }
 
 fn updating(making: &Making) -> Editor {
@@ -39,7 +46,9 @@ fn updating(making: &Making) -> Editor {
 /// In the game as it is exported.
 fn loaded(document: &Document, saves: Saves) -> Game {
     let game = unpacked(&packed(document));
-    let mut game = Game::new(World::named(&game, None).unwrap()).in_project(&game).with_saves(saves);
+    let mut game = Game::new(World::named(&game, None).unwrap())
+        .in_project(&game)
+        .with_saves(saves);
     game.run(&[], 1).tap("fire");
     game
 }
@@ -50,7 +59,9 @@ fn once_for(variable: &str) -> Value {
 
 fn insert_a_rule_first(editor: &mut Editor, entity: &str, rule: &Value) {
     editor.select([editor.id(entity)]);
-    editor.preview_field("Rules", "rules", |old| [rule].into_iter().chain(old.as_array().unwrap()).cloned().collect());
+    editor.preview_field("Rules", "rules", |old| {
+        [rule].into_iter().chain(old.as_array().unwrap()).cloned().collect()
+    });
     editor.commit("Rule");
 }
 
@@ -101,9 +112,16 @@ fn what_the_game_has_not_changed_comes_from_the_update_and_what_that_deleted_sta
         slime.Sprite.flip_x = true;
         spawn_at("Bat", vec(0, 0));
     }"##;
-    making.prefab("Slime", json!({ "Sprite": { "image": "images/coin.png" } })).prefab("Bat", json!({}));
-    making.file("scripts/use.rhai", code).at("Villager", [0.0; 2], json!({}));
-    making.add("Hero", json!({ "Sprite": { "image": "images/hero.png" }, "scripts/use.rhai": {} }));
+    making
+        .prefab("Slime", json!({ "Sprite": { "image": "images/coin.png" } }))
+        .prefab("Bat", json!({}));
+    making
+        .file("scripts/use.rhai", code)
+        .at("Villager", [0.0; 2], json!({}));
+    making.add(
+        "Hero",
+        json!({ "Sprite": { "image": "images/hero.png" }, "scripts/use.rhai": {} }),
+    );
     let mut editor = updating(&making);
     editor.select([id("Villager")]);
     editor.perform(Action::Delete);
@@ -116,56 +134,96 @@ fn what_the_game_has_not_changed_comes_from_the_update_and_what_that_deleted_sta
     }
     let game = loaded(editor.document(), saved_after_use(&making));
     let [hero, slime] = ["Hero", "Slime"].map(|name| game.world().scene().find(name).unwrap().get::<Sprite>().unwrap());
-    assert_eq!((json!(hero.tint), hero.depth, slime.flip_x, slime.depth), (json!("#ff0000"), 4, true, 4));
-    assert_eq!((game.metres("Slime"), game.count("Villager"), game.count("Bat")), ([5.0 / 16.0, -6.0 / 16.0], 0, 0));
+    assert_eq!(
+        (json!(hero.tint), hero.depth, slime.flip_x, slime.depth),
+        (json!("#ff0000"), 4, true, 4)
+    );
+    assert_eq!(
+        (game.metres("Slime"), game.count("Villager"), game.count("Bat")),
+        ([5.0 / 16.0, -6.0 / 16.0], 0, 0)
+    );
 }
 
 #[test]
 fn a_saved_game_follows_renamed_images_scenes_scripts_components_and_fields() {
     let mut making = with_a_menu();
     let fields = vec![CustomField::new("hp", CustomKind::WholeNumber)];
-    making.settings(|settings| settings.components.push(CustomComponent { name: "Stats".into(), fields }));
+    making.settings(|settings| {
+        settings.components.push(CustomComponent {
+            name: "Stats".into(),
+            fields,
+        })
+    });
     let code = r#"let level = 1;
 fn on_pressed(action) {
     if action == "use" { this.Sprite.image = "flag"; this.Stats.hp = 7; this.level = 3; spawn_at("Slime", vec(0, 0)); }
 }
 fn on_tick() { set("seen", `${this.Sprite.image} ${this.Stats.hp} ${this.level}`); }"#;
     making.prefab("Slime", json!({})).file("scripts/hero.rhai", code);
-    making.add("Hero", json!({ "Sprite": { "image": "images/hero.png" }, "Stats": {}, "scripts/hero.rhai": {} }));
+    making.add(
+        "Hero",
+        json!({ "Sprite": { "image": "images/hero.png" }, "Stats": {}, "scripts/hero.rhai": {} }),
+    );
     let mut editor = updating(&making);
     // The two images change places, so each old name is in use again.
     for (old, new) in [("flag", "spare"), ("coin", "flag"), ("spare", "coin")] {
         editor.rename_asset(&path(&format!("images/{old}.png")), new);
     }
-    for (old, new) in
-        [("scenes/a.scene.json", "Village"), ("scenes/Slime.scene.json", "Blob"), ("scripts/hero.rhai", "knight")]
-    {
+    for (old, new) in [
+        ("scenes/a.scene.json", "Village"),
+        ("scenes/Slime.scene.json", "Blob"),
+        ("scripts/hero.rhai", "knight"),
+    ] {
         editor.rename_asset(&path(old), new);
     }
     editor.change_field(0, 0, Some(CustomField::new("health", CustomKind::WholeNumber)));
     editor.rename_component(0, "Vitals");
     let mut game = loaded(editor.document(), saved_after_use(&making));
-    assert_eq!((game.run(&[], 1).value("seen"), game.count("Blob")), (json!("images/coin.png 7 3"), 1));
+    assert_eq!(
+        (game.run(&[], 1).value("seen"), game.count("Blob")),
+        (json!("images/coin.png 7 3"), 1)
+    );
     let mut again = loaded(editor.document(), game.tap("jump").saves().clone());
-    assert_eq!(again.run(&[], 1).value("seen"), "images/coin.png 7 3", "a later save is not renamed once more");
+    assert_eq!(
+        again.run(&[], 1).value("seen"),
+        "images/coin.png 7 3",
+        "a later save is not renamed once more"
+    );
 }
 
 #[test]
 fn a_mind_and_an_animator_stay_in_their_states_when_others_are_put_before_them() {
     let mut making = with_a_menu_in(SceneKind::Spatial);
-    let state = |name: &str| State { name: name.into(), ..State::default() };
-    let layer = backlot_document::Layer { states: vec![state("Sleep"), state("Watch")], ..Default::default() };
-    let machine = Machine { mind: true, layers: vec![layer], ..Machine::default() };
+    let state = |name: &str| State {
+        name: name.into(),
+        ..State::default()
+    };
+    let layer = backlot_document::Layer {
+        states: vec![state("Sleep"), state("Watch")],
+        ..Default::default()
+    };
+    let machine = Machine {
+        mind: true,
+        layers: vec![layer],
+        ..Machine::default()
+    };
     let mut patch = backlot_document::Patch::put_asset(
         &path("clips/guard.states.json"),
         backlot_document::Asset::Machine(machine.into()),
     );
     making.document.apply(&mut patch);
     let wake = json!({ "rules": [on("use", json!({ "do": "enter_state", "state": "Watch" }))] });
-    let mind = Mind { states: Some(path("clips/guard.states.json")), ..Mind::default() };
+    let mind = Mind {
+        states: Some(path("clips/guard.states.json")),
+        ..Mind::default()
+    };
     making.at("Guard", [0.0; 2], json!({ "Agent": {}, "Mind": mind, "Rules": wake }));
     let jump = json!({ "rules": [on("use", json!({ "do": "play_clip", "clip": "clips/hero-jump.clip.json" }))] });
-    making.at("Dancer", [0.0; 2], json!({ "Animator": { "states": "clips/hero.states.json" }, "Rules": jump }));
+    making.at(
+        "Dancer",
+        [0.0; 2],
+        json!({ "Animator": { "states": "clips/hero.states.json" }, "Rules": jump }),
+    );
     making.solid("Floor", [0.0, -1.0], [8.0, 1.0], false, json!({}));
     let mut editor = updating(&making);
     editor.perform(Action::BakeNavigation);
@@ -173,8 +231,11 @@ fn a_mind_and_an_animator_stay_in_their_states_when_others_are_put_before_them()
     editor.preview_machine(|machine| machine.layers[0].transitions.clear());
     editor.commit("States");
     making.document = editor.document().clone();
-    let jumping =
-        editor.machine().unwrap().1.layers[0].states.iter().position(|state| state.name.contains("ump")).unwrap();
+    let jumping = editor.machine().unwrap().1.layers[0]
+        .states
+        .iter()
+        .position(|state| state.name.contains("ump"))
+        .unwrap();
 
     editor.preview_machine(|machine| machine.layers[0].states.insert(0, state("Bow")));
     editor.select([id("Guard")]);
@@ -191,8 +252,15 @@ fn a_mind_and_an_animator_stay_in_their_states_when_others_are_put_before_them()
 fn each_new_project_is_a_game_of_its_own_and_stays_that_game() {
     let folder = tempfile::tempdir().unwrap();
     let ids = ["first", "second"].map(|owner| {
-        backlot(folder.path(), &["new", &format!("{owner}/quest"), "--template", "village"]);
-        let settings = Store::open(&folder.path().join(owner).join("quest")).unwrap().1.settings().clone();
+        backlot(
+            folder.path(),
+            &["new", &format!("{owner}/quest"), "--template", "village"],
+        );
+        let settings = Store::open(&folder.path().join(owner).join("quest"))
+            .unwrap()
+            .1
+            .settings()
+            .clone();
         assert_eq!(settings.former_saves_folder(), None);
         settings.id.unwrap()
     });
@@ -200,15 +268,25 @@ fn each_new_project_is_a_game_of_its_own_and_stays_that_game() {
     let upgraded = sample();
     assert_eq!(upgraded.settings().former_saves_folder(), Some("fox-meadow"));
     assert_eq!(unpacked(&packed(&upgraded)).settings().id, upgraded.settings().id);
-    assert_eq!(upgraded.with_mod(&Document::new("Mod").with_id(ids[0])).settings().id, upgraded.settings().id);
+    assert_eq!(
+        upgraded.with_mod(&Document::new("Mod").with_id(ids[0])).settings().id,
+        upgraded.settings().id
+    );
 }
 
 #[test]
 fn entities_that_are_grouped_into_a_prefab_keep_their_spent_rules_and_where_the_game_has_moved_them() {
     let mut making = with_a_menu();
-    making.file("scripts/slide.rhai", r#"fn on_pressed(action) { if action == "use" { this.move(vec(16, 0)); } }"#);
+    making.file(
+        "scripts/slide.rhai",
+        r#"fn on_pressed(action) { if action == "use" { this.move(vec(16, 0)); } }"#,
+    );
     for (name, right) in [("Chest", 3.0), ("Barrel", 7.0)] {
-        making.at(name, [right, 2.0], json!({ "Rules": { "rules": [once_for(name)] }, "scripts/slide.rhai": {} }));
+        making.at(
+            name,
+            [right, 2.0],
+            json!({ "Rules": { "rules": [once_for(name)] }, "scripts/slide.rhai": {} }),
+        );
     }
     let mut editor = updating(&making);
     editor.select([id("Chest"), id("Barrel")]);

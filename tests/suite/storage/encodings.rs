@@ -15,7 +15,13 @@ fn table(line: &str, encoding: &str) -> Vec<u8> {
 }
 
 fn line_of(document: &Document) -> &str {
-    document.blob(&path("tables/lines.csv")).unwrap().table().unwrap().cell("guard", "line").unwrap()
+    document
+        .blob(&path("tables/lines.csv"))
+        .unwrap()
+        .table()
+        .unwrap()
+        .cell("guard", "line")
+        .unwrap()
 }
 
 fn write(root: &Path, name: &str, bytes: impl AsRef<[u8]>) {
@@ -25,15 +31,30 @@ fn write(root: &Path, name: &str, bytes: impl AsRef<[u8]>) {
 
 #[test]
 fn an_import_names_the_encoding_as_the_cause_and_stores_utf_8_once_it_is_told_which() {
-    for (line, encoding) in [(RUSSIAN, "windows-1251"), (JAPANESE, "Shift_JIS"), ("Café fermé", "latin1")] {
+    for (line, encoding) in [
+        (RUSSIAN, "windows-1251"),
+        (JAPANESE, "Shift_JIS"),
+        ("Café fermé", "latin1"),
+    ] {
         let folder = tempfile::tempdir().unwrap();
         write(folder.path(), "lines.csv", table(line, encoding));
         let import = ["import", "lines.csv", "--into", "game"];
         let refused = backlot(folder.path(), &import);
-        assert!(refused.status == 1 && refused.errors.contains("lines.csv, line 2: the text's encoding is not UTF-8"));
+        assert!(
+            refused.status == 1
+                && refused
+                    .errors
+                    .contains("lines.csv, line 2: the text's encoding is not UTF-8")
+        );
         assert!(refused.errors.contains("--encoding") && !folder.path().join("game").exists());
-        assert_eq!(backlot(folder.path(), &[&import[..], &["--encoding", encoding]].concat()).status, 0);
-        assert_eq!(*files_in(&folder.path().join("game"))["tables/lines.csv"], table(line, "utf-8"));
+        assert_eq!(
+            backlot(folder.path(), &[&import[..], &["--encoding", encoding]].concat()).status,
+            0
+        );
+        assert_eq!(
+            *files_in(&folder.path().join("game"))["tables/lines.csv"],
+            table(line, "utf-8")
+        );
     }
 }
 
@@ -41,8 +62,19 @@ fn an_import_names_the_encoding_as_the_cause_and_stores_utf_8_once_it_is_told_wh
 fn a_byte_order_mark_goes_before_the_encoding_that_is_given() {
     let folder = tempfile::tempdir().unwrap();
     let text = format!("\u{feff}name,line\nguard,{RUSSIAN}\n");
-    write(folder.path(), "lines.csv", text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<u8>>());
-    assert_eq!(backlot(folder.path(), &["import", "lines.csv", "--into", "game", "--encoding", "gbk"]).status, 0);
+    write(
+        folder.path(),
+        "lines.csv",
+        text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<u8>>(),
+    );
+    assert_eq!(
+        backlot(
+            folder.path(),
+            &["import", "lines.csv", "--into", "game", "--encoding", "gbk"]
+        )
+        .status,
+        0
+    );
     assert_eq!(line_of(&Store::open(&folder.path().join("game")).unwrap().1), RUSSIAN);
 }
 
@@ -50,17 +82,37 @@ fn a_byte_order_mark_goes_before_the_encoding_that_is_given() {
 fn a_model_needs_its_encoding_for_its_names_and_not_for_its_comments() {
     let folder = tempfile::tempdir().unwrap();
     let triangle = b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
-    write(folder.path(), "signed.obj", [b"# \xa9 an exporter\n", &triangle[..]].concat());
-    write(folder.path(), "named.obj", [b"o \xc4\xee\xec\n", &triangle[..]].concat());
-    assert_eq!(backlot(folder.path(), &["import", "signed.obj", "--into", "game"]).status, 0);
+    write(
+        folder.path(),
+        "signed.obj",
+        [b"# \xa9 an exporter\n", &triangle[..]].concat(),
+    );
+    write(
+        folder.path(),
+        "named.obj",
+        [b"o \xc4\xee\xec\n", &triangle[..]].concat(),
+    );
+    assert_eq!(
+        backlot(folder.path(), &["import", "signed.obj", "--into", "game"]).status,
+        0
+    );
     assert!(
         backlot(folder.path(), &["import", "named.obj", "--into", "game"])
             .errors
             .contains("line 1: the text's encoding")
     );
-    backlot(folder.path(), &["import", "named.obj", "--into", "game", "--encoding", "cp1251"]);
+    backlot(
+        folder.path(),
+        &["import", "named.obj", "--into", "game", "--encoding", "cp1251"],
+    );
     let document = backlot_import::open_project(&folder.path().join("game")).unwrap().1;
-    let parts: Vec<_> = document.model(&path("models/named.obj")).unwrap().content().unwrap().part_names().collect();
+    let parts: Vec<_> = document
+        .model(&path("models/named.obj"))
+        .unwrap()
+        .content()
+        .unwrap()
+        .part_names()
+        .collect();
     assert_eq!(parts, ["Дом"]);
 }
 
@@ -86,7 +138,10 @@ fn the_editor_asks_for_the_encoding_with_a_preview_on_import_and_in_problems() {
     app.click("Problems (1)");
     app.click("Choose its encoding…");
     choose_cyrillic(&mut app);
-    assert_eq!((line_of(app.editor().document()), check(app.editor().document())), (RUSSIAN, vec![]));
+    assert_eq!(
+        (line_of(app.editor().document()), check(app.editor().document())),
+        (RUSSIAN, vec![])
+    );
 }
 
 #[test]
@@ -98,10 +153,16 @@ fn the_upgrade_converts_the_texts_of_format_1_as_they_read_then_and_lists_them()
     let (mut store, document) = Store::open(folder.path()).unwrap();
     assert_eq!(line_of(&document), "Café fermé");
     let notes = store.upgrade_notes();
-    assert!(notes.len() == 1 && notes[0].starts_with("tables/lines.csv is not UTF-8"), "{notes:?}");
+    assert!(
+        notes.len() == 1 && notes[0].starts_with("tables/lines.csv is not UTF-8"),
+        "{notes:?}"
+    );
     assert!(backlot(folder.path(), &["check", "."]).errors.contains(&notes[0]));
     store.save(&document).unwrap();
-    assert_eq!(*files_in(folder.path())["tables/lines.csv"], table("Café fermé", "utf-8"));
+    assert_eq!(
+        *files_in(folder.path())["tables/lines.csv"],
+        table("Café fermé", "utf-8")
+    );
     let (store, saved) = Store::open(folder.path()).unwrap();
     assert!(saved == document && store.upgrade_notes().is_empty());
 }
@@ -112,7 +173,10 @@ fn files_whose_accents_are_stored_as_marks_are_found_by_scenes_that_store_them_a
     let scene = json!({ "kind": "2d", "entities": [{ "id": "1", "name": "Fairy", "components": components }] });
     let mut files: Files = Document::new("Game").to_files();
     files.insert("scenes/a.scene.json".into(), scene.to_string().as_bytes().into());
-    files.insert("images/fore\u{302}t.png".into(), sample().to_files()["images/coin.png"].clone());
+    files.insert(
+        "images/fore\u{302}t.png".into(),
+        sample().to_files()["images/coin.png"].clone(),
+    );
     files.insert(
         "scripts/fe\u{301}e.rhai".into(),
         b"let speed = 1;\nfn on_start() { set(\"speed\", this.speed); }"[..].into(),

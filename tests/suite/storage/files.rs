@@ -15,7 +15,12 @@ fn with_text(file: &str, change: impl Fn(&str) -> String) -> Files {
 
 #[test]
 fn the_samples_are_canonical_and_have_no_problems() {
-    for folder in repository().join("projects").read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+    for folder in repository()
+        .join("projects")
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+    {
         let document = backlot_import::open_project(&folder).unwrap().1;
         let files = document.to_files();
         if blessing() {
@@ -32,7 +37,12 @@ fn the_samples_are_canonical_and_have_no_problems() {
 
 #[test]
 fn a_byte_order_mark_crlf_utf16_and_any_key_order_read_as_the_clean_file() {
-    for file in ["backlot.json", SCENE, "tilesets/meadow.tileset.json", "images/hero.png.json"] {
+    for file in [
+        "backlot.json",
+        SCENE,
+        "tilesets/meadow.tileset.json",
+        "images/hero.png.json",
+    ] {
         let windows = with_text(file, |text| format!("\u{feff}{}", text.replace('\n', "\r\n")));
         let sorted = with_text(file, |text| {
             let mut value: serde_json::Value = serde_json::from_str(text).unwrap();
@@ -42,9 +52,18 @@ fn a_byte_order_mark_crlf_utf16_and_any_key_order_read_as_the_clean_file() {
         let mut wide = windows.clone();
         wide.insert(
             file.into(),
-            str::from_utf8(&windows[file]).unwrap().encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            str::from_utf8(&windows[file])
+                .unwrap()
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect(),
         );
-        assert!([windows, sorted, wide].iter().all(|files| Document::from_files(files).unwrap() == sample()), "{file}");
+        assert!(
+            [windows, sorted, wide]
+                .iter()
+                .all(|files| Document::from_files(files).unwrap() == sample()),
+            "{file}"
+        );
     }
 }
 
@@ -63,15 +82,37 @@ fn an_unknown_component_survives() {
 #[test]
 fn errors_name_the_file_the_place_and_the_cause() {
     for (file, from, to, expected) in [
-        ("backlot.json", "\"format\": 2", "\"format\": 7", "backlot.json: the project has format 7"),
-        (SCENE, "\"sensor\": true", "\"sensor\": 3", "Collider: sensor: invalid type"),
+        (
+            "backlot.json",
+            "\"format\": 2",
+            "\"format\": 7",
+            "backlot.json: the project has format 7",
+        ),
+        (
+            SCENE,
+            "\"sensor\": true",
+            "\"sensor\": 3",
+            "Collider: sensor: invalid type",
+        ),
         (SCENE, "\"sensor\": true", "\"senser\": true", "unknown field `senser`"),
-        (SCENE, "\"kind\": \"2d\",", "<<<<<<< ours", "scenes/meadow.scene.json, line 2, column 3"),
+        (
+            SCENE,
+            "\"kind\": \"2d\",",
+            "<<<<<<< ours",
+            "scenes/meadow.scene.json, line 2, column 3",
+        ),
         (SCENE, "images/flag.png", "../flag.png", "entity \"Goal\""),
-        (SCENE, "\"parent\": \"", "\"parent\": \"0\", \"x\": \"", "unknown field `x`"),
+        (
+            SCENE,
+            "\"parent\": \"",
+            "\"parent\": \"0\", \"x\": \"",
+            "unknown field `x`",
+        ),
         (SCENE, "4.2", "4,2", "\"4,2\" is not a tile"),
     ] {
-        let error = Document::from_files(&with_text(file, |text| text.replacen(from, to, 1))).unwrap_err().to_string();
+        let error = Document::from_files(&with_text(file, |text| text.replacen(from, to, 1)))
+            .unwrap_err()
+            .to_string();
         assert!(error.starts_with(file) && error.contains(expected), "{error}");
     }
 }
@@ -83,7 +124,10 @@ fn a_stroke_on_a_large_layer_saves_one_region_and_its_revision() {
     editor.drag(cell(-300, -20), cell(300, 300));
     let mut store = Store::create(folder.path(), editor.document()).unwrap();
     assert_eq!(
-        files_in(folder.path()).keys().filter(|name| name.contains(".tiles/")).count(),
+        files_in(folder.path())
+            .keys()
+            .filter(|name| name.contains(".tiles/"))
+            .count(),
         8,
         "four more are in the scene"
     );

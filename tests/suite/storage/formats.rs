@@ -18,9 +18,9 @@ fn project() -> Document {
 /// Fails unless `new` has all that `old` has. It may have more.
 fn assert_kept(old: &Value, new: &Value, place: &str) {
     match (old, new) {
-        (Value::Object(old), _) => {
-            old.iter().for_each(|(key, own)| assert_kept(own, &new[key], &format!("{place} › {key}")))
-        }
+        (Value::Object(old), _) => old
+            .iter()
+            .for_each(|(key, value)| assert_kept(value, &new[key], &format!("{place} › {key}"))),
         (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
             old.iter().zip(new).for_each(|(old, new)| assert_kept(old, new, place))
         }
@@ -30,9 +30,13 @@ fn assert_kept(old: &Value, new: &Value, place: &str) {
 
 fn defaults(document: &Document) -> Value {
     let of = |form: Form| Value::from_iter(form.fields.into_iter().map(|field| (field.name, field.default)));
-    let built_in = document.registry().descriptors().iter().filter(|own| !own.custom && !own.name.contains('/'));
+    let built_in = document
+        .registry()
+        .descriptors()
+        .iter()
+        .filter(|descriptor| !descriptor.custom && !descriptor.name.contains('/'));
     json!({
-        "components": Value::from_iter(built_in.map(|own| (own.name.clone(), own.default.to_value()))),
+        "components": Value::from_iter(built_in.map(|descriptor| (descriptor.name.clone(), descriptor.default.to_value()))),
         "clip": of(Form::of::<Animation>()), "material": of(Form::of::<Material>()), "model": of(Form::of::<ModelSettings>()), "rule": of(Form::of::<Rule>()),
         "scene": of(Form::of::<SceneProperties>()), "settings": of(Form::of::<Settings>()), "state": of(Form::of::<State>()), "tile": of(Form::of::<Tile>()),
     })
@@ -58,10 +62,18 @@ fn every_component_is_still_known_and_has_the_same_defaults() {
     let (document, old) = (project(), std::fs::read(fixture("defaults.json")).unwrap());
     let old: Value = serde_json::from_slice(&old).unwrap();
     assert_kept(&old, &defaults(&document), "defaults");
-    let scenes =
-        ["2d", "3d"].map(|kind| document.scene(&path(&format!("scenes/everything-{kind}.scene.json"))).unwrap());
+    let scenes = ["2d", "3d"].map(|kind| {
+        document
+            .scene(&path(&format!("scenes/everything-{kind}.scene.json")))
+            .unwrap()
+    });
     for name in old["components"].as_object().unwrap().keys() {
-        assert!(scenes.iter().any(|scene| scene.find(name).is_some_and(|own| own.component(name).is_some())), "{name}");
+        assert!(
+            scenes
+                .iter()
+                .any(|scene| scene.find(name).is_some_and(|entity| entity.component(name).is_some())),
+            "{name}"
+        );
     }
 }
 
@@ -70,7 +82,15 @@ fn the_input_file_wins_in_the_project_and_in_the_pack() {
     let (here, replay) = (fixture(""), ["--headless", "--input", "win.json"]);
     let played = backlot(&here, &[&["play", "project"], &replay[..]].concat()).json;
     assert_eq!(played["scene"], "Ending");
-    assert_eq!(run(&program("backlot-player"), &here, &[&["game.pack"], &replay[..]].concat()).json, played);
+    assert_eq!(
+        run(
+            &program("backlot-player"),
+            &here,
+            &[&["game.pack"], &replay[..]].concat()
+        )
+        .json,
+        played
+    );
 }
 
 #[test]
@@ -80,12 +100,26 @@ fn the_saved_games_go_on_where_they_were_saved() {
         .iter()
         .for_each(|(name, bytes)| std::fs::write(saves.path().join(name), bytes).unwrap());
     let load = |scene: &str| {
-        let options = ["--headless", "--input", "load.json", "--saves", saves.path().to_str().unwrap()];
-        backlot(&fixture(""), &[&["play", "project", "--scene", scene], &options[..]].concat()).json
+        let options = [
+            "--headless",
+            "--input",
+            "load.json",
+            "--saves",
+            saves.path().to_str().unwrap(),
+        ];
+        backlot(
+            &fixture(""),
+            &[&["play", "project", "--scene", scene], &options[..]].concat(),
+        )
+        .json
     };
     let (village, saved) = (load("Title"), std::fs::read(fixture("saves/slot-1.save.json")).unwrap());
     assert_eq!(village["scene"], "Square");
-    assert_kept(&serde_json::from_slice::<Value>(&saved).unwrap()["variables"], &village["variables"], "variables");
+    assert_kept(
+        &serde_json::from_slice::<Value>(&saved).unwrap()["variables"],
+        &village["variables"],
+        "variables",
+    );
     for scene in ["Everything in 2D", "Everything in 3D"] {
         assert_eq!(load(scene)["variables"]["mark"], 7, "{scene}");
     }
@@ -99,12 +133,17 @@ fn wins_with_its_own_replay(sample: &str) {
         "{}",
         played.json
     );
-    assert_eq!(backlot_document::check(&backlot_import::open_project(&folder).unwrap().1), []);
+    assert_eq!(
+        backlot_document::check(&backlot_import::open_project(&folder).unwrap().1),
+        []
+    );
 }
 
 #[test]
 fn the_first_releases_2d_samples_still_win_with_their_own_replays() {
-    ["platformer", "village", "flytrap", "duel"].into_iter().for_each(wins_with_its_own_replay);
+    ["platformer", "village", "flytrap", "duel"]
+        .into_iter()
+        .for_each(wins_with_its_own_replay);
 }
 
 #[test]
@@ -116,13 +155,23 @@ fn the_first_releases_3d_samples_still_win_with_their_own_replays() {
 #[test]
 fn the_ids_that_an_upgrade_derives_never_change() {
     let document = project();
-    let elder = document.scene(&path("scenes/square.scene.json")).unwrap().find("Lantern").unwrap();
+    let elder = document
+        .scene(&path("scenes/square.scene.json"))
+        .unwrap()
+        .find("Lantern")
+        .unwrap();
     let rule = &elder.get::<backlot_document::components::Rules>().unwrap().rules[0];
     let machine = document.machine(&path("clips/lift.states.json")).unwrap();
     let track = &document.clip(&path("clips/lift.clip.json")).unwrap().tracks[0];
     let scene = document.scene(&path("scenes/square.scene.json")).unwrap().id();
-    let ids =
-        json!([document.settings().id, scene, rule.id, rule.then[0].id, machine.layers[0].states[0].id, track.id]);
+    let ids = json!([
+        document.settings().id,
+        scene,
+        rule.id,
+        rule.then[0].id,
+        machine.layers[0].states[0].id,
+        track.id
+    ]);
     let derived = [
         "a00a8f43c0504a21",
         "627d33b86ab01ef1",
@@ -136,8 +185,10 @@ fn the_ids_that_an_upgrade_derives_never_change() {
 
 #[test]
 fn a_layer_in_regions_and_a_long_one_in_its_scene_open_whole_and_their_cells_stay_in_their_files() {
-    let (folder, old_files) =
-        (tempfile::tempdir().unwrap(), files_in(&repository().join("tests/fixtures/format-1-regions")));
+    let (folder, old_files) = (
+        tempfile::tempdir().unwrap(),
+        files_in(&repository().join("tests/fixtures/format-1-regions")),
+    );
     for (name, bytes) in &old_files {
         let file = folder.path().join(name);
         std::fs::create_dir_all(file.parent().unwrap()).unwrap();
@@ -147,7 +198,10 @@ fn a_layer_in_regions_and_a_long_one_in_its_scene_open_whole_and_their_cells_sta
     let mut editor = backlot_model::Editor::new(document, Default::default(), backlot_document::IdSource::seeded(1));
     let count = |layer: &str| editor.entity(layer).tiles.differing_cells(&Default::default()).len();
     assert_eq!((count("Large"), count("Long")), (80, 20));
-    assert_eq!(editor.entity("Large").tiles.get(glam::ivec2(608, 96)).tile(), tile(0, 0));
+    assert_eq!(
+        editor.entity("Large").tiles.get(glam::ivec2(608, 96)).tile(),
+        tile(0, 0)
+    );
 
     editor.rename(&[editor.id("Large")], "Ground");
     store.save(editor.document()).unwrap();

@@ -36,7 +36,11 @@ const NUMBERS: [&str; 18] = [
 ];
 
 fn any_value<'a>(value: &'a mut Value, rng: &mut Rng) -> &'a mut Value {
-    let count = value.as_array().map(Vec::len).or(value.as_object().map(|own| own.len())).unwrap_or(0);
+    let count = value
+        .as_array()
+        .map(Vec::len)
+        .or(value.as_object().map(|object| object.len()))
+        .unwrap_or(0);
     if count == 0 || rng.u8(..6) == 0 {
         return value;
     }
@@ -56,29 +60,52 @@ fn mutate(bytes: &mut Vec<u8>, rng: &mut Rng) {
             (Value::Array(items), 0) if !items.is_empty() => items.push(rng.choice(items.iter()).unwrap().clone()),
             (Value::Array(items), _) => _ = items.pop(),
             (Value::Object(fields), 0..3) => fields.retain(|_, _| rng.u8(..5) > 0),
-            (own @ Value::Number(_), _) => *own = number.parse().unwrap(),
-            (own, 0) => {
-                *own = rng
-                    .choice([json!(null), json!(""), json!([]), json!({}), json!(true), json!("é/../\u{0}")])
+            (target @ Value::Number(_), _) => *target = number.parse().unwrap(),
+            (target, 0) => {
+                *target = rng
+                    .choice([
+                        json!(null),
+                        json!(""),
+                        json!([]),
+                        json!({}),
+                        json!(true),
+                        json!("é/../\u{0}"),
+                    ])
                     .unwrap()
             }
-            (own, _) => *own = other,
+            (target, _) => *target = other,
         }
         return *bytes = value.to_string().into_bytes();
     }
     // Headers hold most of the sizes.
-    let reach = if rng.u8(..4) == 0 { bytes.len().min(160) } else { bytes.len() };
+    let reach = if rng.u8(..4) == 0 {
+        bytes.len().min(160)
+    } else {
+        bytes.len()
+    };
     let at = rng.usize(..=reach);
     let run =
-        |from: usize, is_in: &dyn Fn(u8) -> bool| from + bytes[from..].iter().take_while(|own| is_in(**own)).count();
-    let (line, digits) = (run(at, &|own| own != b'\n'), run(at, &|own| !own.is_ascii_digit()));
+        |from: usize, is_in: &dyn Fn(u8) -> bool| from + bytes[from..].iter().take_while(|byte| is_in(**byte)).count();
+    let (line, digits) = (run(at, &|byte| byte != b'\n'), run(at, &|byte| !byte.is_ascii_digit()));
     let (line, digits) = (
-        line..run((line + 1).min(bytes.len()), &|own| own != b'\n'),
-        digits..run(digits, &|own| own.is_ascii_digit() || own == b'.'),
+        line..run((line + 1).min(bytes.len()), &|byte| byte != b'\n'),
+        digits..run(digits, &|byte| byte.is_ascii_digit() || byte == b'.'),
     );
     let (near, to) = (at..(at + rng.usize(1..40)).min(bytes.len()), rng.usize(..=bytes.len()));
     let word = rng
-        .choice([0, 1, 0x7f, 0x80, 0xff, 0x7fff, 0xffff, 0x10_0000, 0x7fff_ffff, u32::MAX, bytes.len() as u32])
+        .choice([
+            0,
+            1,
+            0x7f,
+            0x80,
+            0xff,
+            0x7fff,
+            0xffff,
+            0x10_0000,
+            0x7fff_ffff,
+            u32::MAX,
+            bytes.len() as u32,
+        ])
         .unwrap();
     let (place, new) = match rng.u8(..12) {
         0 => (at..bytes.len(), Vec::new()),
@@ -111,11 +138,13 @@ fn mend_checksums(bytes: &mut [u8]) -> Option<()> {
     }
     while bytes.get(at..)?.starts_with(b"OggS") {
         let sizes = bytes.get(at + 27..at + 27 + usize::from(*bytes.get(at + 26)?))?;
-        let end = at + 27 + sizes.len() + sizes.iter().map(|own| usize::from(*own)).sum::<usize>();
+        let end = at + 27 + sizes.len() + sizes.iter().map(|size| usize::from(*size)).sum::<usize>();
         let page = bytes.get_mut(at..end)?;
         page[22..26].fill(0);
         let shift = |sum: u32, _| sum << 1 ^ if sum >> 31 == 1 { 0x04c1_1db7 } else { 0 };
-        let sum = page.iter().fold(0, |sum, byte| (0..8).fold(sum ^ u32::from(*byte) << 24, shift));
+        let sum = page
+            .iter()
+            .fold(0, |sum, byte| (0..8).fold(sum ^ u32::from(*byte) << 24, shift));
         page[22..26].copy_from_slice(&sum.to_le_bytes());
         at = end;
     }
@@ -124,18 +153,33 @@ fn mend_checksums(bytes: &mut [u8]) -> Option<()> {
 
 fn peak_megabytes() -> u64 {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    status.split("VmHWM:").nth(1).and_then(|rest| rest.split_whitespace().next()?.parse::<u64>().ok()).unwrap_or(0)
+    status
+        .split("VmHWM:")
+        .nth(1)
+        .and_then(|rest| rest.split_whitespace().next()?.parse::<u64>().ok())
+        .unwrap_or(0)
         / 1000
 }
 
 /// `run` says whether the input was accepted. Those that were are damaged further.
 fn fuzz<N: AsRef<str> + Clone>(target: &str, mut seeds: Vec<(N, Vec<u8>)>, run: impl Fn(&str, &[u8]) -> bool) {
-    let seconds = std::env::var("FUZZ_SECONDS").ok().map(|own| Duration::from_secs(own.parse().unwrap()));
+    let seconds = std::env::var("FUZZ_SECONDS")
+        .ok()
+        .map(|text| Duration::from_secs(text.parse().unwrap()));
     let kept = Path::new(env!("CARGO_TARGET_TMPDIR")).join("fuzz").join(target);
     std::fs::create_dir_all(&kept).unwrap();
-    seeds.iter().for_each(|(name, bytes)| assert!(run(name.as_ref(), bytes), "the clean {} is refused", name.as_ref()));
-    let (mut rng, clean, start) =
-        (if seconds.is_some() { Rng::new() } else { Rng::with_seed(1) }, seeds.len(), cpu_time::ThreadTime::now());
+    seeds
+        .iter()
+        .for_each(|(name, bytes)| assert!(run(name.as_ref(), bytes), "the clean {} is refused", name.as_ref()));
+    let (mut rng, clean, start) = (
+        if seconds.is_some() {
+            Rng::new()
+        } else {
+            Rng::with_seed(1)
+        },
+        seeds.len(),
+        cpu_time::ThreadTime::now(),
+    );
     let (mut runs, mut accepted, mut faults, mut peak) = (0, 0, Vec::new(), 1500);
     while seconds.map_or(runs < 200, |seconds| start.elapsed() < seconds) && faults.len() < 20 {
         let among = if rng.bool() { clean } else { seeds.len() };
@@ -193,12 +237,19 @@ fn fuzz_import(target: &str, seeds: Vec<(&str, Vec<u8>)>, beside: &[(&str, &[u8]
     crate::importing::tiled::write_map(folder.path(), "unused", "");
     std::fs::create_dir(folder.path().join("scripts")).unwrap();
     fuzz(target, seeds, |names, bytes| {
-        beside.iter().for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
+        beside
+            .iter()
+            .for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
         let (imported, damaged) = names.split_once('+').unwrap_or((names, names));
         std::fs::write(folder.path().join(damaged), bytes).unwrap();
         let (mut document, mut options) = (Document::new(""), backlot_import::Options::default());
         options.scene_for_asset = true;
-        let read = backlot_import::import(&folder.path().join(imported), &document, &mut IdSource::seeded(1), options);
+        let read = backlot_import::import(
+            &folder.path().join(imported),
+            &document,
+            &mut IdSource::seeded(1),
+            options,
+        );
         read.is_ok_and(|mut read| {
             read.patches.iter_mut().for_each(|patch| document.apply(patch));
             exercise(&document)
@@ -212,25 +263,42 @@ fn sample_file(name: &str) -> Vec<u8> {
 
 /// A small project with a file of each kind.
 fn small_project() -> Files {
-    let mut making = Making::with_hero(KINDS[0], json!({ "Health": {}, "Sprite": { "image": "images/hero.png" } }));
-    making.rule("Hero/Rule", json!({ "when": "timer", "seconds": 0, "do": [{ "do": "move", "by": [1, 0, 0] }] }));
-    making
-        .add("Words", json!({ "Widget": { "size": [9, 9] }, "ScreenText": { "size": 9 }, "Particles": { "rate": 3 } }));
+    let mut making = Making::with_hero(
+        KINDS[0],
+        json!({ "Health": {}, "Sprite": { "image": "images/hero.png" } }),
+    );
+    making.rule(
+        "Hero/Rule",
+        json!({ "when": "timer", "seconds": 0, "do": [{ "do": "move", "by": [1, 0, 0] }] }),
+    );
+    making.add(
+        "Words",
+        json!({ "Widget": { "size": [9, 9] }, "ScreenText": { "size": 9 }, "Particles": { "rate": 3 } }),
+    );
     let mut files = making.document.to_files();
     files.extend(
-        Making::with_hero(KINDS[1], json!({ "Block": { "size": [1, 2, 1] }, "Light": { "range": 3 } }))
-            .document
-            .to_files()
-            .remove("scenes/a.scene.json")
-            .map(|own| ("b.scene.json".to_owned(), own)),
+        Making::with_hero(
+            KINDS[1],
+            json!({ "Block": { "size": [1, 2, 1] }, "Light": { "range": 3 } }),
+        )
+        .document
+        .to_files()
+        .remove("scenes/a.scene.json")
+        .map(|bytes| ("b.scene.json".to_owned(), bytes)),
     );
     let layer = json!({ "id": "00000000000000a1", "components": { "TileLayer": { "cell_size": [16, 16] } }, "tiles": { "sets": [tile_set()], "regions": ["0,0"], "stacked": ["5,2 3.1x 7 4,-2 255"] } });
     let instance = json!({ "id": "00000000000000a2", "prefab": { "source": "scenes/a.scene.json", "overrides": [{ "field": "name", "value": "x" }] } });
     let conflict =
         json!({ "at": ["entities", "00000000000000a1", "tiles", "1,1"], "mine": [], "theirs": [["1.0", tile_set()]] });
     for (name, value) in [
-        ("c.scene.json", json!({ "kind": "2d", "entities": [layer, instance], "conflicts": [conflict] })),
-        ("c.tiles/00000000000000a1/0_0.json", json!({ "sets": [tile_set()], "chunks": { "0,0": ["-*4 3.1 0.2x*6"] } })),
+        (
+            "c.scene.json",
+            json!({ "kind": "2d", "entities": [layer, instance], "conflicts": [conflict] }),
+        ),
+        (
+            "c.tiles/00000000000000a1/0_0.json",
+            json!({ "sets": [tile_set()], "chunks": { "0,0": ["-*4 3.1 0.2x*6"] } }),
+        ),
         ("m.material.json", json!({ "name": "m", "roughness": 0.5 })),
     ] {
         files.insert(name.into(), value.to_string().as_bytes().into());
@@ -254,10 +322,14 @@ fn project() {
         let mut damaged = files.clone();
         damaged.insert(name.into(), bytes.into());
         // The merge reads the same files in its own way.
-        let other = serde_json::from_slice::<Value>(&files[name]).unwrap().to_string().replace("1,", "2,");
+        let other = serde_json::from_slice::<Value>(&files[name])
+            .unwrap()
+            .to_string()
+            .replace("1,", "2,");
         merge_files([(name, &files[name]), (name, other.as_bytes()), (name, bytes)]).ok();
-        Document::from_files(&damaged)
-            .is_ok_and(|own| exercise(&own.resolved(&own.settings().conflicts, backlot_document::Side::Theirs)))
+        Document::from_files(&damaged).is_ok_and(|document| {
+            exercise(&document.resolved(&document.settings().conflicts, backlot_document::Side::Theirs))
+        })
     });
 }
 
@@ -270,7 +342,9 @@ fn packs_replays_and_saved_games() {
     let whole = packed(&Document::from_files(&small_project()).unwrap());
     let entries: Vec<PackEntry> = postcard::from_bytes(&whole).unwrap();
     let mut page = Vec::new();
-    flate2::read::DeflateDecoder::new(&entries.last().unwrap().3[..]).read_to_end(&mut page).unwrap();
+    flate2::read::DeflateDecoder::new(&entries.last().unwrap().3[..])
+        .read_to_end(&mut page)
+        .unwrap();
     let seeds = vec![
         ("whole.pack", whole.clone()),
         ("body.pack", whole[..whole.len() - 24].into()),
@@ -297,15 +371,21 @@ fn packs_replays_and_saved_games() {
         "body.pack" => {
             let (length, checksum) = ((bytes.len() as u64).to_le_bytes(), crc32fast::hash(bytes).to_le_bytes());
             let pack = [bytes, &length, &checksum, &whole[whole.len() - 12..]].concat();
-            pack::read(name, Cursor::new(pack)).is_ok_and(|own| exercise(&own.unwrap()))
+            pack::read(name, Cursor::new(pack)).is_ok_and(|document| exercise(&document.unwrap()))
         }
         _ => {
-            let (mut body, mut entries) =
-                (flate2::write::DeflateEncoder::new(Vec::new(), flate2::Compression::none()), entries.clone());
+            let (mut body, mut entries) = (
+                flate2::write::DeflateEncoder::new(Vec::new(), flate2::Compression::none()),
+                entries.clone(),
+            );
             body.write_all(bytes).unwrap();
-            *entries.last_mut().unwrap() =
-                (name.into(), bytes.len() as u64, crc32fast::hash(bytes), body.finish().unwrap());
-            pack::read(name, Cursor::new(sealed(&entries, 1))).is_ok_and(|own| exercise(&own.unwrap()))
+            *entries.last_mut().unwrap() = (
+                name.into(),
+                bytes.len() as u64,
+                crc32fast::hash(bytes),
+                body.finish().unwrap(),
+            );
+            pack::read(name, Cursor::new(sealed(&entries, 1))).is_ok_and(|document| exercise(&document.unwrap()))
         }
     });
 }
@@ -322,7 +402,9 @@ fn snapshots() {
     }
     fuzz("snapshots", seeds, |_, bytes| {
         let mut guest = Runner::new(game.clone(), Default::default());
-        let is_read = guest.share(Some(String::from_utf8_lossy(bytes).into()), Some(2), false).is_ok();
+        let is_read = guest
+            .share(Some(String::from_utf8_lossy(bytes).into()), Some(2), false)
+            .is_ok();
         for players in [vec![1, 2], vec![2], vec![1, 2]] {
             guest.confirm(Turn::online(players.into()).with(2, input(&["fire", "left"])));
         }
@@ -335,28 +417,40 @@ fn baked_models_and_journals() {
     let (editor, _) =
         crate::importing::models::imported(&[("a.gltf", crate::importing::motions::rigged().to_string().as_bytes())]);
     let packed = unpacked(&packed(editor.document())).to_files();
-    let (data, name) = (tempfile::tempdir().unwrap(), packed.keys().find(|name| name.ends_with(".gltf")).unwrap());
+    let (data, name) = (
+        tempfile::tempdir().unwrap(),
+        packed.keys().find(|name| name.ends_with(".gltf")).unwrap(),
+    );
     let store = Store::create(&data.path().join("game"), &Making::new(KINDS[0]).document).unwrap();
     backlot_document::Recorder::new(data.path(), Some(&store))
         .record(&Making::with_hero(KINDS[0], json!({})).document, false)
         .unwrap();
-    let (journal, bytes) = files_in(data.path()).into_iter().find(|(name, _)| name.ends_with(".edits")).unwrap();
-    fuzz("baked", vec![(name.clone(), packed[name].to_vec()), (journal.clone(), bytes.to_vec())], |name, bytes| {
-        if name == journal {
-            std::fs::write(data.path().join(name), bytes).unwrap();
-            let (document, notes) = backlot_document::Abandoned::find(data.path())[0].restore(Some(store.document()));
-            return exercise(&document) && notes.is_empty();
-        }
-        let mut files = packed.clone();
-        files.insert(name.into(), bytes.into());
-        Document::from_files(&files).is_ok_and(|own| exercise(&own) && check(&own).is_empty())
-    });
+    let (journal, bytes) = files_in(data.path())
+        .into_iter()
+        .find(|(name, _)| name.ends_with(".edits"))
+        .unwrap();
+    fuzz(
+        "baked",
+        vec![(name.clone(), packed[name].to_vec()), (journal.clone(), bytes.to_vec())],
+        |name, bytes| {
+            if name == journal {
+                std::fs::write(data.path().join(name), bytes).unwrap();
+                let (document, notes) =
+                    backlot_document::Abandoned::find(data.path())[0].restore(Some(store.document()));
+                return exercise(&document) && notes.is_empty();
+            }
+            let mut files = packed.clone();
+            files.insert(name.into(), bytes.into());
+            Document::from_files(&files).is_ok_and(|document| exercise(&document) && check(&document).is_empty())
+        },
+    );
 }
 
 fn maps(is_xml: bool) -> Vec<(&'static str, Vec<u8>)> {
-    let all = crate::importing::tiled::every_form()
-        .into_iter()
-        .chain([("map.tmx", crate::importing::tiled::map_with(crate::importing::tmx::OBJECTS))]);
+    let all = crate::importing::tiled::every_form().into_iter().chain([(
+        "map.tmx",
+        crate::importing::tiled::map_with(crate::importing::tmx::OBJECTS),
+    )]);
     all.filter(|(name, _)| name.to_lowercase().ends_with("tmx") == is_xml)
         .map(|(name, text)| (name, text.into_bytes()))
         .collect()
@@ -365,7 +459,12 @@ fn maps(is_xml: bool) -> Vec<(&'static str, Vec<u8>)> {
 #[test]
 fn tmx() {
     let exported = backlot_import::to_tmx(&sample()).unwrap();
-    let set = exported.files.iter().find(|(name, _)| name.ends_with(".tsx")).unwrap().1;
+    let set = exported
+        .files
+        .iter()
+        .find(|(name, _)| name.ends_with(".tsx"))
+        .unwrap()
+        .1;
     let set = String::from_utf8_lossy(set).replace("images/tiles.png", "art/tiles.png");
     fuzz_import("tmx", [maps(true), vec![("set.tsx", set.into_bytes())]].concat(), &[]);
 }
@@ -384,7 +483,12 @@ fn tmj() {
 fn ldtk() {
     fuzz_import(
         "ldtk",
-        vec![("a.ldtk", crate::importing::ldtk::project(crate::importing::ldtk::level()).to_string().into_bytes())],
+        vec![(
+            "a.ldtk",
+            crate::importing::ldtk::project(crate::importing::ldtk::level())
+                .to_string()
+                .into_bytes(),
+        )],
         &[],
     );
 }
@@ -408,7 +512,10 @@ fn obj() {
 #[test]
 fn gltf() {
     let (file, buffer) = crate::importing::models::gltf();
-    let (file, rigged) = (file.to_string().into_bytes(), crate::importing::motions::rigged().to_string().into_bytes());
+    let (file, rigged) = (
+        file.to_string().into_bytes(),
+        crate::importing::motions::rigged().to_string().into_bytes(),
+    );
     let seeds = vec![
         ("a.gltf", file.clone()),
         ("a.gltf+my data.bin", buffer.clone()),
@@ -425,7 +532,10 @@ fn bvh() {
 
 #[test]
 fn bsp() {
-    let (map, script) = (crate::importing::quake::map(), crate::importing::quake::SCRIPT.as_bytes());
+    let (map, script) = (
+        crate::importing::quake::map(),
+        crate::importing::quake::SCRIPT.as_bytes(),
+    );
     // Its one light map would take nearly all the damage.
     let mut unlit = crate::support::bytes::Bytes(map[..map.len() - 128 * 128 * 3 - 11].into());
     let seen = unlit.add(crate::support::bytes::bytes().raw(&map[map.len() - 11..]));
@@ -449,7 +559,11 @@ fn mdl() {
     let files = crate::importing::goldsrc::files();
     let seeds = [("a.mdl", 0), ("a.mdl", 0), ("a.mdl+aT.mdl", 1), ("a.mdl+a01.mdl", 2)]
         .map(|(name, at)| (name, files[at].clone()));
-    fuzz_import("mdl", seeds.into(), &[("a.mdl", &files[0]), ("aT.mdl", &files[1]), ("a01.mdl", &files[2])]);
+    fuzz_import(
+        "mdl",
+        seeds.into(),
+        &[("a.mdl", &files[0]), ("aT.mdl", &files[1]), ("a01.mdl", &files[2])],
+    );
 }
 
 #[test]
@@ -457,28 +571,47 @@ fn navmesh() {
     use backlot_document::components::{MindKind, Navigation};
     use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
     let mut editor = crate::support::spatial::room();
-    editor.add(backlot_model::Preset::Block(backlot_document::components::BlockShape::Stairs));
+    editor.add(backlot_model::Preset::Block(
+        backlot_document::components::BlockShape::Stairs,
+    ));
     [MindKind::Prey, MindKind::Predator, MindKind::Wander]
         .into_iter()
         .for_each(|kind| editor.add(backlot_model::Preset::Agent(kind)));
     editor.perform(backlot_model::Action::BakeNavigation);
     let (world, holder) = (editor.world().unwrap(), editor.entity("Navigation"));
-    let clean = STANDARD_NO_PAD.decode(&holder.get::<Navigation>().unwrap().baked).unwrap();
+    let clean = STANDARD_NO_PAD
+        .decode(&holder.get::<Navigation>().unwrap().baked)
+        .unwrap();
     fuzz("navmesh", vec![("navmesh", clean)], |_, bytes| {
-        let (own, mut scene) =
-            (Navigation { baked: STANDARD_NO_PAD.encode(bytes), ..Navigation::default() }, world.scene().clone());
-        scene.change(holder.id, |entity| entity.set(own.clone()));
+        let (navigation, mut scene) = (
+            Navigation {
+                baked: STANDARD_NO_PAD.encode(bytes),
+                ..Navigation::default()
+            },
+            world.scene().clone(),
+        );
+        scene.change(holder.id, |entity| entity.set(navigation.clone()));
         let mut game = Game::new(World::of(world.assets(), world.path(), &scene));
-        backlot_sim::Navmesh::of(&own).inspect(|_| (0..20).for_each(|_| game.step(&Input::default()))).is_some()
+        backlot_sim::Navmesh::of(&navigation)
+            .inspect(|_| (0..20).for_each(|_| game.step(&Input::default())))
+            .is_some()
     });
 }
 
 fn pictures(target: &str, format: ImageFormat) {
     let coin = image::load_from_memory(&sample_file("platformer/images/crate.png")).unwrap();
-    let forms = [coin.to_rgb8().into(), coin.to_luma8().into(), coin.to_rgba16().into(), coin];
-    let written = |own: image::DynamicImage| {
+    let forms = [
+        coin.to_rgb8().into(),
+        coin.to_luma8().into(),
+        coin.to_rgba16().into(),
+        coin,
+    ];
+    let written = |picture: image::DynamicImage| {
         let mut bytes = Cursor::new(Vec::new());
-        own.write_to(&mut bytes, format).ok().map(|()| (target, bytes.into_inner()))
+        picture
+            .write_to(&mut bytes, format)
+            .ok()
+            .map(|()| (target, bytes.into_inner()))
     };
     fuzz(target, forms.into_iter().filter_map(written).collect(), |_, bytes| {
         Image::new(bytes, Default::default()).pixels().is_ok()
@@ -512,7 +645,11 @@ fn gif() {
 
 fn blobs(name: &str, seeds: Vec<Vec<u8>>, run: impl Fn(&Blob) -> bool) {
     let kind = AssetKind::of(&format!(".{name}")).unwrap().0;
-    fuzz(name, seeds.into_iter().map(|bytes| (name, bytes)).collect(), |_, bytes| run(&Blob::new(kind, bytes)));
+    fuzz(
+        name,
+        seeds.into_iter().map(|bytes| (name, bytes)).collect(),
+        |_, bytes| run(&Blob::new(kind, bytes)),
+    );
 }
 
 #[test]
@@ -524,29 +661,42 @@ fn wav() {
 
 #[test]
 fn ogg() {
-    blobs("ogg", vec![sample_file("village/sounds/defeat.ogg")], |sound| backlot_player::waveform(sound, 16).is_ok());
+    blobs("ogg", vec![sample_file("village/sounds/defeat.ogg")], |sound| {
+        backlot_player::waveform(sound, 16).is_ok()
+    });
 }
 
 #[test]
 fn ttf() {
     let fonts = egui::FontDefinitions::default().font_data;
-    let smallest = fonts.values().map(|own| own.bytes().to_vec()).min_by_key(Vec::len).unwrap();
+    let smallest = fonts
+        .values()
+        .map(|font| font.bytes().to_vec())
+        .min_by_key(Vec::len)
+        .unwrap();
     blobs("ttf", vec![smallest], |font| backlot_render::check_font(font).is_none());
 }
 
 #[test]
 fn csv() {
-    let seeds = ["name,hp,line\nslime,2.5,\"Hé, \"\"you\"\"; {coins}!\"\n", "\u{feff}a;b\r\n1;\"2\r\n3\"\r\n"];
+    let seeds = [
+        "name,hp,line\nslime,2.5,\"Hé, \"\"you\"\"; {coins}!\"\n",
+        "\u{feff}a;b\r\n1;\"2\r\n3\"\r\n",
+    ];
     blobs("csv", seeds.map(Vec::from).into(), |table| {
-        table.table().inspect(|own| _ = own.cell("slime", "line")).is_ok()
+        table.table().inspect(|rows| _ = rows.cell("slime", "line")).is_ok()
     });
 }
 
 #[test]
 fn rhai() {
-    let seeds = files_in(&repository().join("projects/flytrap/scripts")).into_values().map(|own| own.to_vec());
-    let scene =
-        Making::new(KINDS[0]).at("It", [0.0; 2], json!({ "s.rhai": {}, "Sprite": {}, "Sound": {} })).document.clone();
+    let seeds = files_in(&repository().join("projects/flytrap/scripts"))
+        .into_values()
+        .map(|file| file.to_vec());
+    let scene = Making::new(KINDS[0])
+        .at("It", [0.0; 2], json!({ "s.rhai": {}, "Sprite": {}, "Sound": {} }))
+        .document
+        .clone();
     blobs("rhai", seeds.collect(), |script| {
         let mut document = scene.clone();
         document.apply(&mut backlot_document::Patch::put_asset(
@@ -561,6 +711,10 @@ fn rhai() {
 
 #[test]
 fn wgsl() {
-    let seeds = files_in(&repository().join("projects/flytrap/shaders")).into_values().map(|own| own.to_vec());
-    blobs("wgsl", seeds.collect(), |shader| backlot_render::check_shader(shader).is_none());
+    let seeds = files_in(&repository().join("projects/flytrap/shaders"))
+        .into_values()
+        .map(|file| file.to_vec());
+    blobs("wgsl", seeds.collect(), |shader| {
+        backlot_render::check_shader(shader).is_none()
+    });
 }

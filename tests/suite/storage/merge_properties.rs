@@ -17,26 +17,44 @@ const MIND: &str = "clips/guard.states.json";
 
 /// Every item has a tag that no edit changes, so the test knows which is which without ids.
 fn rule(tag: &str) -> Reaction {
-    let action = |name: &str| Deed { variable: format!("{tag} {name}"), ..Deed::default() };
-    Reaction { message: tag.into(), then: vec![action("first"), action("second")], ..Reaction::default() }
+    let action = |name: &str| Deed {
+        variable: format!("{tag} {name}"),
+        ..Deed::default()
+    };
+    Reaction {
+        message: tag.into(),
+        then: vec![action("first"), action("second")],
+        ..Reaction::default()
+    }
 }
 
 fn transition(tag: &str) -> Transition {
-    Transition { to: "Idle".into(), when: vec![Condition::new(tag, Test::On, 0.0)], ..Transition::default() }
+    Transition {
+        to: "Idle".into(),
+        when: vec![Condition::new(tag, Test::On, 0.0)],
+        ..Transition::default()
+    }
 }
 
 fn paint(layer: &mut Entity, cells: impl IntoIterator<Item = IVec2>, column: u32) {
     let slot = layer.tiles.slot_for(&tile_set()).unwrap();
     for at in cells {
-        layer
-            .tiles
-            .set(at, if column == 0 { Cell::EMPTY } else { Cell::new(slot, tile(column, 0), Default::default()) });
+        layer.tiles.set(
+            at,
+            if column == 0 {
+                Cell::EMPTY
+            } else {
+                Cell::new(slot, tile(column, 0), Default::default())
+            },
+        );
     }
 }
 
 /// Two cells in each chunk of a rectangle of chunks.
 fn in_chunks(corner: IVec2, size: IVec2) -> impl Iterator<Item = IVec2> {
-    CellRect::spanning(corner, corner + size - 1).cells().flat_map(|chunk| [chunk * 32, chunk * 32 + IVec2::X])
+    CellRect::spanning(corner, corner + size - 1)
+        .cells()
+        .flat_map(|chunk| [chunk * 32, chunk * 32 + IVec2::X])
 }
 
 fn base() -> Document {
@@ -54,11 +72,24 @@ fn base() -> Document {
         let scene_path = path(&format!("scenes/{}.scene.json", name.to_lowercase()));
         document.apply(&mut Patch::put_asset(&scene_path, Asset::Scene(Arc::new(scene))));
     }
-    let states = vec![State { name: "Idle".into(), ..State::default() }];
+    let states = vec![State {
+        name: "Idle".into(),
+        ..State::default()
+    }];
     let transitions = (0..3).map(|index| transition(&format!("way {index}"))).collect();
-    let machine = Machine { layers: vec![Layer { states, transitions, ..Layer::default() }], ..Machine::default() };
+    let machine = Machine {
+        layers: vec![Layer {
+            states,
+            transitions,
+            ..Layer::default()
+        }],
+        ..Machine::default()
+    };
     document.apply(&mut Patch::put_asset(&path(MIND), Asset::Machine(Arc::new(machine))));
-    document.apply(&mut Patch::put_asset(&tile_set(), Asset::TileSet(Arc::new(TileSet::default()))));
+    document.apply(&mut Patch::put_asset(
+        &tile_set(),
+        Asset::TileSet(Arc::new(TileSet::default())),
+    ));
     document
 }
 
@@ -83,8 +114,13 @@ fn edit_rules(rules: &mut Rules, rng: &mut Rng, tag: &str) {
             0 => rule.once = !rule.once,
             1 => rule.seconds = rng.u8(2..) as f32,
             _ => {
-                let action = || Deed { variable: tag.into(), ..Deed::default() };
-                edit_list(&mut rule.then, rng, action, |action, rng| action.amount = rng.i32(2..1000));
+                let action = || Deed {
+                    variable: tag.into(),
+                    ..Deed::default()
+                };
+                edit_list(&mut rule.then, rng, action, |action, rng| {
+                    action.amount = rng.i32(2..1000)
+                });
             }
         },
     );
@@ -108,23 +144,44 @@ fn random_edits(editor: &mut Editor, rng: &mut Rng, side: &str, may_move_files: 
         let scenes: Vec<(&AssetPath, &Arc<Scene>)> = document.scenes().collect();
         // Most edits meet in one scene.
         let (scene_path, scene) = scenes[if rng.u8(..4) == 0 { 0 } else { scenes.len() - 1 }];
-        let Some(mut entity) = rng.choice(Vec::from_iter(scene.entities())).map(|entity| Entity::clone(entity)) else {
+        let Some(mut entity) = rng
+            .choice(Vec::from_iter(scene.entities()))
+            .map(|entity| Entity::clone(entity))
+        else {
             continue;
         };
         match rng.u8(..40) {
             0 if may_move_files && scenes.len() > 1 => editor.delete_asset(scene_path),
             1 | 2 if may_move_files => _ = editor.rename_asset(scene_path, &tag),
-            3..=5 => {
-                editor.apply("Delete", vec![Patch::Entity { scene: scene_path.clone(), id: entity.id, entity: None }])
-            }
+            3..=5 => editor.apply(
+                "Delete",
+                vec![Patch::Entity {
+                    scene: scene_path.clone(),
+                    id: entity.id,
+                    entity: None,
+                }],
+            ),
             6 | 7 => editor.apply("Add", vec![Patch::put(scene_path, Entity::new(Id::of(&tag), &tag))]),
-            8 | 9 => editor
-                .apply("Move", vec![Patch::put(scene_path, entity.with(Transform::at(vec2(rng.u8(1..).into(), 0.0))))]),
+            8 | 9 => editor.apply(
+                "Move",
+                vec![Patch::put(
+                    scene_path,
+                    entity.with(Transform::at(vec2(rng.u8(1..).into(), 0.0))),
+                )],
+            ),
             10..=14 => {
                 let mut machine = Machine::clone(document.machine(&path(MIND)).unwrap());
                 let transitions = &mut machine.layers[0].transitions;
-                edit_list(transitions, rng, || transition(&tag), |way, rng| way.fade = rng.u8(1..50).into());
-                editor.apply("States", vec![Patch::put_asset(&path(MIND), Asset::Machine(Arc::new(machine)))]);
+                edit_list(
+                    transitions,
+                    rng,
+                    || transition(&tag),
+                    |way, rng| way.fade = rng.u8(1..50).into(),
+                );
+                editor.apply(
+                    "States",
+                    vec![Patch::put_asset(&path(MIND), Asset::Machine(Arc::new(machine)))],
+                );
             }
             _ => {
                 if let Some(mut rules) = entity.get::<Rules>().cloned() {
@@ -158,9 +215,14 @@ impl Facts {
     fn of(document: &Document) -> Self {
         let mut facts = Self::default();
         for entity in document.scenes().flat_map(|(_, scene)| scene.entities()) {
-            facts.values.insert(entity.name.clone(), entity.transform().position.to_string());
+            facts
+                .values
+                .insert(entity.name.clone(), entity.transform().position.to_string());
             for at in entity.tiles.differing_cells(&Default::default()) {
-                facts.values.insert(format!("{} / {at}", entity.name), entity.tiles.get(at).tile().to_string());
+                facts.values.insert(
+                    format!("{} / {at}", entity.name),
+                    entity.tiles.get(at).tile().to_string(),
+                );
             }
             for rule in entity.get::<Rules>().iter().flat_map(|rules| &rules.rules) {
                 let fields = [("once", rule.once.to_string()), ("seconds", rule.seconds.to_string())];
@@ -179,8 +241,11 @@ impl Facts {
 
     /// The order of a list's items, as far as all of `others` have them.
     fn order(&self, list: &str, others: [&Self; 3]) -> Vec<&String> {
-        let is_shared =
-            |tag: &&String| others.iter().all(|other| other.lists.get(list).is_some_and(|tags| tags.contains(tag)));
+        let is_shared = |tag: &&String| {
+            others
+                .iter()
+                .all(|other| other.lists.get(list).is_some_and(|tags| tags.contains(tag)))
+        };
         self.lists.get(list).into_iter().flatten().filter(is_shared).collect()
     }
 }
@@ -195,7 +260,10 @@ enum Outcome {
 
 fn assert_nothing_is_lost(repository: &Repository, [base, mine, theirs]: [&Document; 3], case: &str) -> Outcome {
     let mut went_through = repository.merge();
-    if git_findings(repository.root()).problems.iter().any(|problem| problem.message.contains("`-X find-renames=100%`"))
+    if git_findings(repository.root())
+        .problems
+        .iter()
+        .any(|problem| problem.message.contains("`-X find-renames=100%`"))
     {
         assert!(case.starts_with("format 1"), "{case}: git has mistaken a region");
         repository.git("merge --abort");
@@ -205,26 +273,45 @@ fn assert_nothing_is_lost(repository: &Repository, [base, mine, theirs]: [&Docum
     let merged = repository.open();
     let conflicts: Vec<_> = merged.conflicts().cloned().collect();
     let problems = git_findings(repository.root()).problems;
-    assert!(problems.iter().all(|problem| problem.message.contains("deleted")), "{case}: {problems:?}");
+    assert!(
+        problems.iter().all(|problem| problem.message.contains("deleted")),
+        "{case}: {problems:?}"
+    );
     let is_of_a_lost_layer = |file: &str| {
         let mut entities = merged.scenes().flat_map(|(_, scene)| scene.entities());
         case.starts_with("format 1") && entities.all(|entity| !file.contains(&entity.id.to_string()))
     };
     let is_lost = |file: &str| file.ends_with(".scene.json") || is_of_a_lost_layer(file);
     let waiting = git_findings(repository.root()).waiting;
-    let painted_in_vain = waiting.iter().filter(|file| file.message.contains("has deleted its layer"));
-    if problems.iter().chain(painted_in_vain).any(|problem| is_lost(&problem.file)) || !merged.damaged().is_empty() {
+    let painted_in_vain = waiting
+        .iter()
+        .filter(|file| file.message.contains("has deleted its layer"));
+    if problems
+        .iter()
+        .chain(painted_in_vain)
+        .any(|problem| is_lost(&problem.file))
+        || !merged.damaged().is_empty()
+    {
         assert!(!went_through, "{case}: {:?}", merged.damaged());
-        assert!(merged.damaged().is_empty() || case.starts_with("format 1"), "{case}: {:?}", merged.damaged());
+        assert!(
+            merged.damaged().is_empty() || case.starts_with("format 1"),
+            "{case}: {:?}",
+            merged.damaged()
+        );
         return Outcome::DeletedFile;
     }
-    assert!(went_through || !conflicts.is_empty() || !problems.is_empty(), "{case}: git stopped for no reason");
+    assert!(
+        went_through || !conflicts.is_empty() || !problems.is_empty(),
+        "{case}: git stopped for no reason"
+    );
 
     let [base, mine, theirs, result] = [base, mine, theirs, &merged].map(Facts::of);
     let choices = [Side::Mine, Side::Theirs].map(|side| Facts::of(&merged.resolved(&conflicts, side)));
     let offered = || [&result].into_iter().chain(&choices);
-    let names: BTreeSet<&String> =
-        [&base, &mine, &theirs, &result].iter().flat_map(|facts| facts.values.keys()).collect();
+    let names: BTreeSet<&String> = [&base, &mine, &theirs, &result]
+        .iter()
+        .flat_map(|facts| facts.values.keys())
+        .collect();
     for name in names {
         let edits: Vec<_> = [&mine, &theirs]
             .iter()
@@ -232,9 +319,15 @@ fn assert_nothing_is_lost(repository: &Repository, [base, mine, theirs]: [&Docum
             .filter(|new| *new != base.values.get(name))
             .collect();
         for edit in &edits {
-            assert!(offered().any(|facts| facts.values.get(name) == *edit), "{case}: {name} should be {edit:?}");
+            assert!(
+                offered().any(|facts| facts.values.get(name) == *edit),
+                "{case}: {name} should be {edit:?}"
+            );
         }
-        assert!(!edits.is_empty() || result.values.get(name) == base.values.get(name), "{case}: nobody changed {name}");
+        assert!(
+            !edits.is_empty() || result.values.get(name) == base.values.get(name),
+            "{case}: nobody changed {name}"
+        );
     }
     let all = [&base, &mine, &theirs];
     for (list, side) in base.lists.keys().flat_map(|list| [(list, &mine), (list, &theirs)]) {
@@ -243,9 +336,14 @@ fn assert_nothing_is_lost(repository: &Repository, [base, mine, theirs]: [&Docum
         assert!(is_kept, "{case}: {list} should be in the order {wanted:?}");
     }
     for list in base.lists.keys() {
-        let is_unmoved = [&mine, &theirs].iter().all(|side| side.order(list, all) == base.order(list, all));
+        let is_unmoved = [&mine, &theirs]
+            .iter()
+            .all(|side| side.order(list, all) == base.order(list, all));
         let wanted = base.order(list, [&mine, &theirs, &result]);
-        assert!(!is_unmoved || result.order(list, all) == wanted, "{case}: nobody reordered {list}");
+        assert!(
+            !is_unmoved || result.order(list, all) == wanted,
+            "{case}: nobody reordered {list}"
+        );
     }
     for tags in result.lists.values() {
         assert_eq!(
@@ -258,7 +356,11 @@ fn assert_nothing_is_lost(repository: &Repository, [base, mine, theirs]: [&Docum
     let (mut store, opened) = Store::open(repository.root()).unwrap();
     store.save(&opened).unwrap();
     assert!(repository.open() == opened, "{case}: saving the result changed it");
-    if conflicts.is_empty() { Outcome::Clean } else { Outcome::Conflicts }
+    if conflicts.is_empty() {
+        Outcome::Clean
+    } else {
+        Outcome::Conflicts
+    }
 }
 
 fn seeds() -> std::ops::Range<u64> {
@@ -274,7 +376,11 @@ fn each_edit_is_in_the_result_of_a_git_merge_or_in_a_conflict() {
         let mut rng = Rng::with_seed(seed);
         let [mine, theirs] =
             ["mine", "theirs"].map(|side| repository.work(side, |editor| random_edits(editor, &mut rng, side, true)));
-        outcomes.insert(assert_nothing_is_lost(&repository, [&base, &mine, &theirs], &format!("seed {seed}")));
+        outcomes.insert(assert_nothing_is_lost(
+            &repository,
+            [&base, &mine, &theirs],
+            &format!("seed {seed}"),
+        ));
     }
     assert_eq!(outcomes.len(), 3, "{outcomes:?}");
 }
@@ -307,5 +413,8 @@ fn so_it_is_when_the_branches_began_in_format_1() {
             &format!("format 1, seed {seed}"),
         ));
     }
-    assert!(outcomes.contains(&Outcome::Clean) && outcomes.contains(&Outcome::Conflicts), "{outcomes:?}");
+    assert!(
+        outcomes.contains(&Outcome::Clean) && outcomes.contains(&Outcome::Conflicts),
+        "{outcomes:?}"
+    );
 }

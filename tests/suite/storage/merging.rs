@@ -21,12 +21,14 @@ const CLIP: &str = "clips/hero-run.clip.json";
 fn by_files(three: [&Document; 3]) -> Document {
     let ([base, ours, theirs], mut merged) = (three.map(Document::to_files), Files::new());
     for name in ours.keys().chain(theirs.keys()) {
-        let bytes = match [&base, &ours, &theirs].map(|own| own.get(name).cloned()) {
+        let bytes = match [&base, &ours, &theirs].map(|side| side.get(name).cloned()) {
             [base, ours, theirs] if base == theirs || ours == theirs => ours,
             [base, ours, theirs] if base == ours => theirs,
             _ if merged.contains_key(name) => continue,
             three => {
-                let three = three.each_ref().map(|own| (name.as_str(), own.as_deref().unwrap_or_default()));
+                let three = three
+                    .each_ref()
+                    .map(|side| (name.as_str(), side.as_deref().unwrap_or_default()));
                 Some(merge_files(three).unwrap().text.as_bytes().into())
             }
         };
@@ -55,17 +57,28 @@ fn choosing(document: &Document, side: Side) -> Document {
 fn change(document: &mut Document, id: Id, edit: impl FnOnce(&mut Entity)) {
     let mut entity = Entity::clone(document.scene(&path(SCENE)).unwrap().get(id).unwrap());
     edit(&mut entity);
-    document.apply(&mut Patch::Entity { scene: path(SCENE), id, entity: Some(Arc::new(entity)) });
+    document.apply(&mut Patch::Entity {
+        scene: path(SCENE),
+        id,
+        entity: Some(Arc::new(entity)),
+    });
 }
 
 fn paint(entity: &mut Entity, x: i32, y: i32, column: u32) {
-    let cell = if column == 0 { Cell::default() } else { Cell::new(0, tile(column, 0), Default::default()) };
+    let cell = if column == 0 {
+        Cell::default()
+    } else {
+        Cell::new(0, tile(column, 0), Default::default())
+    };
     entity.tiles.set(ivec2(x, y), cell);
 }
 
 /// Random edits by one of two people. Each field, cell and key belongs to one of them, so the two runs can be made in any order.
 fn run_of_edits(base: &Document, document: &mut Document, seed: u64, side: u64) {
-    let (mut rng, mut ids) = (Rng::with_seed(seed * 2 + side), IdSource::seeded(1000 + seed * 2 + side));
+    let (mut rng, mut ids) = (
+        Rng::with_seed(seed * 2 + side),
+        IdSource::seeded(1000 + seed * 2 + side),
+    );
     let owns = |thing: String| {
         let mut hasher = std::hash::DefaultHasher::new();
         (seed, thing).hash(&mut hasher);
@@ -73,7 +86,7 @@ fn run_of_edits(base: &Document, document: &mut Document, seed: u64, side: u64) 
     };
     let scene = base.scene(&path(SCENE)).unwrap();
     let named = |name: &str| scene.find(name).unwrap().id;
-    let (doomed, kept): (Vec<_>, Vec<_>) = scene.entities().partition(|own| own.name.starts_with("Coin 1"));
+    let (doomed, kept): (Vec<_>, Vec<_>) = scene.entities().partition(|entity| entity.name.starts_with("Coin 1"));
     for _ in 0..rng.u8(20..60) {
         let (entity, number) = (rng.choice(&kept).unwrap(), rng.i32(1..200));
         let (id, group) = (entity.id, named(rng.choice(["Coins", "Crates", "Edges"]).unwrap()));
@@ -88,30 +101,49 @@ fn run_of_edits(base: &Document, document: &mut Document, seed: u64, side: u64) 
                     ])
                     .unwrap();
                 if entity.component(component).is_some() && owns(format!("{id} {field}")) {
-                    change(document, id, |own| own.set_field(component, field, value).unwrap());
+                    change(document, id, |entity| {
+                        entity.set_field(component, field, value).unwrap()
+                    });
                 }
             }
-            4 if owns(format!("{id} name")) => change(document, id, |own| own.name = format!("Thing é {number}")),
+            4 if owns(format!("{id} name")) => change(document, id, |entity| entity.name = format!("Thing é {number}")),
             5 if owns(format!("{id} tint")) => {
                 let tint = base.registry().get("Tint").unwrap().default.clone();
-                change(document, id, |own| if rng.bool() { own.insert(tint) } else { own.remove("Tint") });
+                change(document, id, |entity| {
+                    if rng.bool() {
+                        entity.insert(tint)
+                    } else {
+                        entity.remove("Tint")
+                    }
+                });
             }
             6 if entity.name.starts_with("Coin ") && owns(format!("{id} parent")) => {
-                change(document, id, |own| own.parent = Some(group))
+                change(document, id, |entity| entity.parent = Some(group))
             }
             7 => {
                 let mut new = Entity::clone(rng.choice(&doomed).unwrap());
                 (new.id, new.parent) = (ids.fresh(), rng.bool().then_some(group));
-                document.apply(&mut Patch::Entity { scene: path(SCENE), id: new.id, entity: Some(Arc::new(new)) });
+                document.apply(&mut Patch::Entity {
+                    scene: path(SCENE),
+                    id: new.id,
+                    entity: Some(Arc::new(new)),
+                });
             }
             8 => {
                 let id = rng.choice(&doomed).unwrap().id;
-                owns(id.to_string())
-                    .then(|| document.apply(&mut Patch::Entity { scene: path(SCENE), id, entity: None }));
+                owns(id.to_string()).then(|| {
+                    document.apply(&mut Patch::Entity {
+                        scene: path(SCENE),
+                        id,
+                        entity: None,
+                    })
+                });
             }
             9..=11 => change(document, named("Ground"), |layer| {
                 let (left, y, column) = (rng.i32(-6..36), rng.i32(10..15), rng.u32(..6));
-                (left..left + 8).filter(|x| owns(format!("{x} {y}"))).for_each(|x| paint(layer, x, y, column));
+                (left..left + 8)
+                    .filter(|x| owns(format!("{x} {y}")))
+                    .for_each(|x| paint(layer, x, y, column));
             }),
             12..=13 => {
                 let mut clip = backlot_document::Animation::clone(document.clip(&path(CLIP)).unwrap());
@@ -136,7 +168,11 @@ fn run_of_edits(base: &Document, document: &mut Document, seed: u64, side: u64) 
             }
             15 => {
                 let (mut settings, value) = (Settings::clone(document.settings()), number as f32);
-                *if side == 0 { &mut settings.gravity } else { &mut settings.gravity_3d } = value;
+                *if side == 0 {
+                    &mut settings.gravity
+                } else {
+                    &mut settings.gravity_3d
+                } = value;
                 document.apply(&mut Patch::Settings(Arc::new(settings)));
             }
             _ => {}
@@ -150,23 +186,32 @@ fn a_thousand_pairs_of_independent_runs_merge_into_what_one_after_the_other_give
     let spared = Vec::from_iter(
         small
             .assets()
-            .map(|(own, _)| own.clone())
-            .filter(|own| ![SCENE, CLIP, tile_set().as_str()].contains(&own.as_str())),
+            .map(|(asset_path, _)| asset_path.clone())
+            .filter(|asset_path| ![SCENE, CLIP, tile_set().as_str()].contains(&asset_path.as_str())),
     );
-    spared.into_iter().for_each(|path| small.apply(&mut Patch::Asset { path, asset: None }));
+    spared
+        .into_iter()
+        .for_each(|path| small.apply(&mut Patch::Asset { path, asset: None }));
     let mut large = small.clone();
-    change(&mut large, editor().id("Ground"), |layer| (-20..60).for_each(|chunk| paint(layer, chunk * 32, 20, 1)));
+    change(&mut large, editor().id("Ground"), |layer| {
+        (-20..60).for_each(|chunk| paint(layer, chunk * 32, 20, 1))
+    });
     assert!(large.to_files().keys().any(|name| name.contains(".tiles/")));
     for seed in 0..1000 {
         let base = if seed % 10 == 0 { &large } else { &small };
         let [mine, theirs, both] = [&[0][..], &[1], &[0, 1]].map(|sides| {
             let mut document = base.clone();
-            sides.iter().for_each(|side| run_of_edits(base, &mut document, seed, *side));
+            sides
+                .iter()
+                .for_each(|side| run_of_edits(base, &mut document, seed, *side));
             document
         });
         assert!(mine != both && theirs != both, "seed {seed} made no edits");
         assert!(by_files([base, &mine, &theirs]) == both, "seed {seed}");
-        assert!(seed % 9 > 0 || Document::merge(base, &mine, &theirs) == (both, Vec::new()), "seed {seed}, in memory");
+        assert!(
+            seed % 9 > 0 || Document::merge(base, &mine, &theirs) == (both, Vec::new()),
+            "seed {seed}, in memory"
+        );
     }
 }
 
@@ -175,15 +220,18 @@ fn any_two_runs_of_edits_merge_into_a_valid_project_whichever_side_is_chosen() {
     for seed in 0..30 {
         let [mine, theirs] = [0, 100].map(|side| {
             let mut rng = Rng::with_seed(seed + side);
-            edited(&editor(), seed + side + 50, |own| {
-                (0..40).for_each(|_| crate::storage::properties::random_edit(own, &mut rng))
+            edited(&editor(), seed + side + 50, |editor| {
+                (0..40).for_each(|_| crate::storage::properties::random_edit(editor, &mut rng))
             })
         });
         let merged = Document::merge(&sample(), &mine, &theirs).0;
         let files = merged.to_files();
         assert!(Document::from_files(&files).unwrap().to_files() == files, "seed {seed}");
         choosing(&choosing(&merged, Side::Mine), Side::Mine);
-        choosing(&merged.resolved(&Vec::from_iter(merged.conflicts().cloned()), Side::Theirs), Side::Mine);
+        choosing(
+            &merged.resolved(&Vec::from_iter(merged.conflicts().cloned()), Side::Theirs),
+            Side::Mine,
+        );
     }
 }
 
@@ -214,12 +262,18 @@ fn conflicts_between(base: &Editor, first: impl Fn(&mut Editor), second: impl Fn
         assert!(choosing(&merged, Side::Mine) == *mine && choosing(&merged, Side::Theirs) == *theirs);
         merged
     });
-    merged.conflicts().map(|own| own.place(merged.scene(&path(SCENE)).map(|own| &**own))).collect()
+    merged
+        .conflicts()
+        .map(|conflict| conflict.place(merged.scene(&path(SCENE)).map(|scene| &**scene)))
+        .collect()
 }
 
 #[test]
 fn one_field_cell_or_key_changed_by_both_keeps_both_values() {
-    assert_eq!(conflicts_between(&editor(), move_goal(1), move_goal(2)), ["Goal › Transform › Position"]);
+    assert_eq!(
+        conflicts_between(&editor(), move_goal(1), move_goal(2)),
+        ["Goal › Transform › Position"]
+    );
     let mut base = editor();
     for _ in ["in the scene's file", "in a region's"] {
         assert_eq!(
@@ -256,17 +310,28 @@ fn deleting_against_editing_and_a_circle_of_parents_are_conflicts() {
     assert_eq!(circle.conflicts().count(), 1);
     for (side, child, parent) in [(Side::Mine, "Coins", "Crates"), (Side::Theirs, "Crates", "Coins")] {
         let chosen = choosing(&circle, side);
-        assert_eq!((parent_of(&chosen, child), parent_of(&chosen, parent)), (Some(editor().id(parent)), None));
+        assert_eq!(
+            (parent_of(&chosen, child), parent_of(&chosen, parent)),
+            (Some(editor().id(parent)), None)
+        );
     }
     let orphan = merged(&editor(), delete, under("Coin 3", "Goal"));
-    assert_eq!((orphan.conflicts().count(), parent_of(&orphan, "Coin 3")), (1, Some(editor().id("Goal"))));
+    assert_eq!(
+        (orphan.conflicts().count(), parent_of(&orphan, "Coin 3")),
+        (1, Some(editor().id("Goal")))
+    );
 }
 
 #[test]
 fn a_layer_that_one_side_has_grown_into_regions_takes_the_others_cells() {
-    let (far, near) = (Vec::from_iter((0..80).map(|chunk| [chunk * 32, 40])), [[3, 2], [-40, 2]]);
-    let both = edited(&editor(), 1, |own| {
-        [(&far[..], 1), (&near, 2)].into_iter().for_each(|(cells, column)| paint_ground(cells, column)(own))
+    let (far, near) = (
+        Vec::from_iter((0..80).map(|chunk| [chunk * 32, 40])),
+        [[3, 2], [-40, 2]],
+    );
+    let both = edited(&editor(), 1, |editor| {
+        [(&far[..], 1), (&near, 2)]
+            .into_iter()
+            .for_each(|(cells, column)| paint_ground(cells, column)(editor))
     });
     assert!(merged(&editor(), paint_ground(&far, 1), paint_ground(&near, 2)) == both);
     assert!(merged(&editor(), paint_ground(&near, 2), paint_ground(&far, 1)) == both);
@@ -287,7 +352,12 @@ fn git_merges_through_the_driver_and_stops_at_a_true_conflict() {
     #[cfg(unix)]
     std::os::unix::fs::symlink(program("backlot"), &driver).unwrap();
     let driver = if cfg!(unix) { driver } else { program("backlot") };
-    assert!(backlot_model::use_merge_driver(root, &driver).unwrap_err().cause.contains("git init"));
+    assert!(
+        backlot_model::use_merge_driver(root, &driver)
+            .unwrap_err()
+            .cause
+            .contains("git init")
+    );
     assert!(
         git(root, "init -b mine") && git(root, "add .") && git(root, "commit -m base") && git(root, "branch theirs")
     );
@@ -306,8 +376,15 @@ fn git_merges_through_the_driver_and_stops_at_a_true_conflict() {
     }
     assert!(git(root, "merge theirs --no-edit"));
     change_on_disk(root, |editor| {
-        assert_eq!([3, 4].map(|x| editor.entity("Ground").tiles.get(ivec2(x, 2)).tile()), [tile(3, 0), tile(4, 0)]);
-        assert!(["Pickup", "Wall"].iter().all(|name| editor.scene().unwrap().find(name).is_some()));
+        assert_eq!(
+            [3, 4].map(|x| editor.entity("Ground").tiles.get(ivec2(x, 2)).tile()),
+            [tile(3, 0), tile(4, 0)]
+        );
+        assert!(
+            ["Pickup", "Wall"]
+                .iter()
+                .all(|name| editor.scene().unwrap().find(name).is_some())
+        );
     });
 
     commit("theirs", &move_goal(1));
@@ -336,6 +413,10 @@ fn a_damaged_side_is_refused_and_ours_stays_as_it_was() {
         std::fs::write(folder.path().join(name), bytes).unwrap();
     }
     let ran = backlot(folder.path(), &["merge", "base", "ours", "theirs"]);
-    assert!(ran.status == 1 && ran.errors.contains("theirs, line") && ran.errors.contains("cut off"), "{}", ran.errors);
+    assert!(
+        ran.status == 1 && ran.errors.contains("theirs, line") && ran.errors.contains("cut off"),
+        "{}",
+        ran.errors
+    );
     assert!(files_in(folder.path())["ours"] == scene);
 }

@@ -12,15 +12,26 @@ fn any_entity(editor: &Editor, rng: &mut Rng) -> Option<Id> {
     let scene = editor.scene()?;
     let top = rng.bool();
     rng.choice(Vec::from_iter(
-        scene.entities().filter(|entity| !top || entity.parent.is_none()).map(|entity| entity.id),
+        scene
+            .entities()
+            .filter(|entity| !top || entity.parent.is_none())
+            .map(|entity| entity.id),
     ))
 }
 
 fn random_field(editor: &mut Editor, rng: &mut Rng) {
     let descriptor = rng.choice(editor.document().registry().descriptors()).unwrap().clone();
     editor.add_component(&descriptor.name);
-    let Some(field) = rng.choice(&descriptor.form.fields) else { return };
-    let number = |rng: &mut Rng, whole: bool| if whole { json!(rng.u32(..40)) } else { json!(rng.f32() * 60.0 - 10.0) };
+    let Some(field) = rng.choice(&descriptor.form.fields) else {
+        return;
+    };
+    let number = |rng: &mut Rng, whole: bool| {
+        if whole {
+            json!(rng.u32(..40))
+        } else {
+            json!(rng.f32() * 60.0 - 10.0)
+        }
+    };
     let value = match &field.kind {
         FieldKind::List(item) => json!([item.blank(), item.blank()]),
         FieldKind::Point => json!([3, -4.5]),
@@ -46,7 +57,11 @@ pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
             editor.timeline.focused = rng.bool();
             editor.select_keys(0..rng.usize(..4), [0.0, rng.f32()]);
             editor.preview_key_times([0.0, 1.0], [rng.f32(), rng.f32() * 2.0]);
-            if rng.bool() { editor.cancel() } else { editor.commit("Keys") }
+            if rng.bool() {
+                editor.cancel()
+            } else {
+                editor.commit("Keys")
+            }
         }
         (30, _) => {
             let animate = Action::SECTIONS
@@ -55,7 +70,11 @@ pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
                 .flat_map(|(_, actions)| *actions);
             editor.perform(*rng.choice(Vec::from_iter(animate)).unwrap());
         }
-        (31, _) => editor.motions().into_iter().take(1).for_each(|motion| editor.retarget(&editor.retargeting(motion))),
+        (31, _) => editor
+            .motions()
+            .into_iter()
+            .take(1)
+            .for_each(|motion| editor.retarget(&editor.retargeting(motion))),
         (24..=25, Some(path)) => {
             editor.take_piece(&path);
             editor.drop_asset(&path, 0, Pointer::at(point(rng) + 100.0));
@@ -75,16 +94,36 @@ pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
         }
         (0..=2, _) => editor.select([any_entity(editor, rng), any_entity(editor, rng)].into_iter().flatten()),
         (3..=4, _) => {
-            let layer = editor.scene().and_then(|scene| scene.find("Ground").map(|layer| layer.id));
-            layer.or(any_entity(editor, rng)).into_iter().for_each(|id| editor.choose(id));
-            editor.take_stamp(Stamp::of(&tile_set(), [(IVec2::ZERO, tile(rng.u32(..8), 0)), (IVec2::ONE, tile(1, 1))]));
+            let layer = editor
+                .scene()
+                .and_then(|scene| scene.find("Ground").map(|layer| layer.id));
+            layer
+                .or(any_entity(editor, rng))
+                .into_iter()
+                .for_each(|id| editor.choose(id));
+            editor.take_stamp(Stamp::of(
+                &tile_set(),
+                [(IVec2::ZERO, tile(rng.u32(..8), 0)), (IVec2::ONE, tile(1, 1))],
+            ));
         }
         (5..=9, _) => {
-            editor.perform(rng.choice(Vec::from_iter(Action::all().filter(|action| action.tool().is_some()))).unwrap());
-            let grip =
-                editor.selected().next().map(|entity| entity.transform().position + Vec2::X * 56.0 / editor.eye().zoom);
+            editor.perform(
+                rng.choice(Vec::from_iter(Action::all().filter(|action| action.tool().is_some())))
+                    .unwrap(),
+            );
+            let grip = editor
+                .selected()
+                .next()
+                .map(|entity| entity.transform().position + Vec2::X * 56.0 / editor.eye().zoom);
             let at = grip.filter(|_| rng.bool()).unwrap_or(point(rng));
-            editor.press(Pointer { at, shift: rng.u8(..4) == 0, ctrl: rng.u8(..4) == 0 }, rng.u8(..8) == 0);
+            editor.press(
+                Pointer {
+                    at,
+                    shift: rng.u8(..4) == 0,
+                    ctrl: rng.u8(..4) == 0,
+                },
+                rng.u8(..8) == 0,
+            );
             (0..3).for_each(|_| editor.hover(Some(Pointer::at(point(rng)))));
             editor.overlay();
             if rng.u8(..5) == 0 {
@@ -96,20 +135,32 @@ pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
         (12, _) => {
             let target = any_entity(editor, rng);
             editor.reparent(
-                rng.choice([target.map(Drop::Before), target.map(Drop::After)]).flatten().unwrap_or(Drop::Into(target)),
+                rng.choice([target.map(Drop::Before), target.map(Drop::After)])
+                    .flatten()
+                    .unwrap_or(Drop::Into(target)),
             );
             editor.reparent(Drop::Into(any_entity(editor, rng)));
         }
         (13, Some(path)) => match rng.u8(..4) {
             0 => drop(editor.rename_asset(&path, &format!("é {}", rng.u8(..3)))),
-            1 => editor.slice(&path, Some(Grid { size: uvec2(8, 8), margin: 1, spacing: 2 })),
+            1 => editor.slice(
+                &path,
+                Some(Grid {
+                    size: uvec2(8, 8),
+                    margin: 1,
+                    spacing: 2,
+                }),
+            ),
             2 if editor.document().image(&path).is_some() => editor.place_sprite(&path, 0, Pointer::at(point(rng))),
             _ => editor.delete_asset(&path),
         },
         (15, _) => {
             let index = editor.define_component();
             editor.add_field(index);
-            let field = CustomField { list: rng.bool(), ..CustomField::new("f", rng.choice(CustomKind::ALL).unwrap()) };
+            let field = CustomField {
+                list: rng.bool(),
+                ..CustomField::new("f", rng.choice(CustomKind::ALL).unwrap())
+            };
             editor.change_field(rng.usize(..=index), 0, Some(field));
             editor.rename_component(rng.usize(..=index), "Sprite");
         }
@@ -118,21 +169,36 @@ pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
             scene.into_iter().for_each(|scene| editor.open_scene(&scene));
         }
         _ => {
-            editor.perform(rng.choice(Vec::from_iter(Action::all().filter(|action| editor.can(*action)))).unwrap());
+            editor.perform(
+                rng.choice(Vec::from_iter(Action::all().filter(|action| editor.can(*action))))
+                    .unwrap(),
+            );
             editor.perform(Action::Stop);
         }
     }
     // A long stroke with a prefab can place thousands, and the whole scene is compared after every later edit.
-    if editor.world().is_some_and(|world| world.scene().entities().count() > 1500) {
+    if editor
+        .world()
+        .is_some_and(|world| world.scene().entities().count() > 1500)
+    {
         editor.perform(Action::Undo);
     }
     editor.overlay();
     editor.onion_skin();
-    let Some(mut world) = editor.world().cloned() else { return };
+    let Some(mut world) = editor.world().cloned() else {
+        return;
+    };
     world.unpose();
     let fresh = World::new(editor.document(), world.path()).unwrap();
-    assert!(world.scene() == fresh.scene(), "the world has fallen behind the document");
-    assert_eq!(summary(&world), summary(&fresh), "the objects have fallen behind the world");
+    assert!(
+        world.scene() == fresh.scene(),
+        "the world has fallen behind the document"
+    );
+    assert_eq!(
+        summary(&world),
+        summary(&fresh),
+        "the objects have fallen behind the world"
+    );
 }
 
 /// Each object that a search finds, with its place and triangles, and each mark.
@@ -142,7 +208,11 @@ fn summary(world: &World) -> Vec<String> {
         |_| Overlap::Partly,
         |bounds, slot, brief| {
             let triangles = space.looks()[brief.look as usize].geometry.triangles();
-            lines.push(format!("{} {:.1} {triangles}", space.object(slot).unwrap().id, bounds.max + 0.0123));
+            lines.push(format!(
+                "{} {:.1} {triangles}",
+                space.object(slot).unwrap().id,
+                bounds.max + 0.0123
+            ));
         },
     );
     lines.extend(space.marks().map(|(id, _)| id.to_string()));
@@ -154,9 +224,11 @@ fn summary(world: &World) -> Vec<String> {
 fn start(seed: u64) -> Editor {
     match seed % 2 {
         0 => editor(),
-        _ => {
-            Editor::new(crate::support::spatial::room().document().clone(), Default::default(), IdSource::seeded(seed))
-        }
+        _ => Editor::new(
+            crate::support::spatial::room().document().clone(),
+            Default::default(),
+            IdSource::seeded(seed),
+        ),
     }
 }
 
@@ -192,13 +264,19 @@ fn load_then_save_changes_nothing() {
         let editor = edited(seed, 120);
         let files = editor.document().to_files();
         let loaded = Document::from_files(&files).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
-        if let Some((path, _)) = loaded.assets().find(|(path, asset)| editor.document().asset(path) != Some(asset)) {
+        if let Some((path, _)) = loaded
+            .assets()
+            .find(|(path, asset)| editor.document().asset(path) != Some(asset))
+        {
             panic!(
                 "seed {seed}: {path} reads back as something else:\n{}",
                 String::from_utf8_lossy(&files[path.as_str()])
             );
         }
-        assert!(loaded.to_files() == files && loaded == *editor.document(), "seed {seed}");
+        assert!(
+            loaded.to_files() == files && loaded == *editor.document(),
+            "seed {seed}"
+        );
     }
 }
 
@@ -215,9 +293,11 @@ fn whatever_is_done_in_a_game_changes_nothing_until_it_is_kept_as_one_step() {
                 break;
             }
             let Some(play) = editor.playing_mut() else { break };
-            play.runner
-                .controls
-                .set(rng.choice(["ArrowLeft", "ArrowRight", "Space", "KeyV", "KeyF"]).unwrap(), rng.bool());
+            play.runner.controls.set(
+                rng.choice(["ArrowLeft", "ArrowRight", "Space", "KeyV", "KeyF"])
+                    .unwrap(),
+                rng.bool(),
+            );
             play.runner.look_ahead(5);
             let end = *play.runner.reach().end();
             editor.advance(0.1);
@@ -258,13 +338,22 @@ fn whatever_is_done_in_a_game_changes_nothing_until_it_is_kept_as_one_step() {
             editor.overlay();
         }
         editor.perform(Action::Stop);
-        assert!((editor.document().clone(), editor.scene().cloned(), editor.steps()) == before, "seed {seed}");
+        assert!(
+            (editor.document().clone(), editor.scene().cloned(), editor.steps()) == before,
+            "seed {seed}"
+        );
 
         editor.keep_tweaks();
         let files = editor.document().to_files();
-        assert!(Document::from_files(&files).is_ok_and(|loaded| loaded == *editor.document()), "seed {seed}");
+        assert!(
+            Document::from_files(&files).is_ok_and(|loaded| loaded == *editor.document()),
+            "seed {seed}"
+        );
         editor.go_to_step(before.2.0);
-        assert!(*editor.document() == before.0 && editor.steps().1 <= before.2.1 + 1, "seed {seed}");
+        assert!(
+            *editor.document() == before.0 && editor.steps().1 <= before.2.1 + 1,
+            "seed {seed}"
+        );
     }
 }
 
@@ -272,7 +361,9 @@ fn whatever_is_done_in_a_game_changes_nothing_until_it_is_kept_as_one_step() {
 fn a_damaged_project_file_gives_an_error_that_names_it_and_never_a_panic() {
     let (files, mut rng, mut refused) = (sample().to_files(), Rng::with_seed(1), 0);
     for _ in 0..400 {
-        let name = rng.choice(Vec::from_iter(files.keys().filter(|name| name.ends_with(".json")))).unwrap();
+        let name = rng
+            .choice(Vec::from_iter(files.keys().filter(|name| name.ends_with(".json"))))
+            .unwrap();
         let mut damaged = files.clone();
         damaged.insert(name.clone(), damage(&files[name], &mut rng).into());
         match Document::from_files(&damaged) {

@@ -75,7 +75,11 @@ fn an_untitled_project_outlives_its_graphics_device() {
     app.1.destroy();
     app.1.poll(eframe::wgpu::PollType::wait_indefinitely()).ok();
     app.0.step();
-    assert!(app.0.output().viewport_output[&egui::ViewportId::ROOT].commands.contains(&egui::ViewportCommand::Close));
+    assert!(
+        app.0.output().viewport_output[&egui::ViewportId::ROOT]
+            .commands
+            .contains(&egui::ViewportCommand::Close)
+    );
     eframe::App::on_exit(app.0.state_mut());
 
     let mut app = Driver::keeping(None, data.path());
@@ -107,18 +111,37 @@ fn a_backup_is_compared_and_restored_and_that_is_undone() {
 #[test]
 fn backups_thin_out_to_the_latest_and_one_an_hour_and_a_day() {
     let place = Place::new();
-    let (backups, (mut store, _), mut editor) =
-        (Backups::of(&place.data, &place.root), Store::open(&place.root).unwrap(), editor());
-    let minutes = (0..40).map(|day| day * 1440).chain((0..30).map(|minute| 40 * 1440 + minute));
+    let (backups, (mut store, _), mut editor) = (
+        Backups::of(&place.data, &place.root),
+        Store::open(&place.root).unwrap(),
+        editor(),
+    );
+    let minutes = (0..40)
+        .map(|day| day * 1440)
+        .chain((0..30).map(|minute| 40 * 1440 + minute));
     for (x, minute) in minutes.enumerate() {
         move_goal(x as i32)(&mut editor);
         store.save(editor.document()).unwrap();
-        backups.take(&store, UNIX_EPOCH + Duration::from_secs(minute * 60)).unwrap();
+        backups
+            .take(&store, UNIX_EPOCH + Duration::from_secs(minute * 60))
+            .unwrap();
     }
     let goal = |backup| {
-        backups.read(backup).unwrap().scene(&path(SCENE)).unwrap().find("Goal").unwrap().transform().position.x as i32
+        backups
+            .read(backup)
+            .unwrap()
+            .scene(&path(SCENE))
+            .unwrap()
+            .find("Goal")
+            .unwrap()
+            .transform()
+            .position
+            .x as i32
     };
-    assert_eq!(Vec::from_iter(backups.list().iter().map(goal)), Vec::from_iter((11..40).chain(50..70).rev()));
+    assert_eq!(
+        Vec::from_iter(backups.list().iter().map(goal)),
+        Vec::from_iter((11..40).chain(50..70).rev())
+    );
 }
 
 #[test]
@@ -163,7 +186,10 @@ fn outside_changes_reload_or_merge_and_a_conflict_offers_mine_or_theirs() {
     // The save comes before the watcher has had its say.
     app.ctrl(Key::S);
     assert!(app.says("1 conflict from a merge") && holds(&app, "Empty") && app.editor().position("Goal").x == 40.0);
-    assert_eq!(app.editor().entity("Ground").tiles.get(glam::ivec2(3, 2)).tile(), tile(1, 0));
+    assert_eq!(
+        app.editor().entity("Ground").tiles.get(glam::ivec2(3, 2)).tile(),
+        tile(1, 0)
+    );
     drop(app);
 
     let mut app = place.open();
@@ -179,7 +205,11 @@ fn outside_changes_reload_or_merge_and_a_conflict_offers_mine_or_theirs() {
 fn an_image_and_a_script_reload_during_play_and_a_scene_after_it() {
     let place = Place::new();
     let script = |value: i32| {
-        std::fs::write(place.root.join("a.rhai"), format!("fn on_tick(seconds) {{ set(\"seen\", {value}); }}")).unwrap()
+        std::fs::write(
+            place.root.join("a.rhai"),
+            format!("fn on_tick(seconds) {{ set(\"seen\", {value}); }}"),
+        )
+        .unwrap()
     };
     script(1);
     change_on_disk(&place.root, |editor| {
@@ -191,10 +221,23 @@ fn an_image_and_a_script_reload_during_play_and_a_scene_after_it() {
     let seen =
         |app: &Driver| crate::support::making::Playing::value(app.editor().playing().unwrap().runner.game(), "seen");
     assert_eq!(seen(&app), 1);
-    let magenta = |app: &mut Driver| app.0.render().unwrap().pixels().filter(|own| own.0 == [255, 0, 255, 255]).count();
+    let magenta = |app: &mut Driver| {
+        app.0
+            .render()
+            .unwrap()
+            .pixels()
+            .filter(|pixel| pixel.0 == [255, 0, 255, 255])
+            .count()
+    };
     assert_eq!(magenta(&mut app), 0);
     change_on_disk(&place.root, move_goal(5));
-    let size = app.editor().document().image(&path("images/tiles.png")).unwrap().size().unwrap();
+    let size = app
+        .editor()
+        .document()
+        .image(&path("images/tiles.png"))
+        .unwrap()
+        .size()
+        .unwrap();
     image::RgbaImage::from_pixel(size.x, size.y, [255, 0, 255, 255].into())
         .save(place.root.join("images/tiles.png"))
         .unwrap();

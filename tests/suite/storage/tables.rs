@@ -3,7 +3,10 @@
 use backlot_document::{AssetKind, Blob, Table};
 
 fn read(text: &str) -> Result<Table, (usize, String)> {
-    Blob::new(AssetKind::Table, text.as_bytes()).table().cloned().map_err(Clone::clone)
+    Blob::new(AssetKind::Table, text.as_bytes())
+        .table()
+        .cloned()
+        .map_err(Clone::clone)
 }
 
 /// The number in column `b` of row `x`, if that is one.
@@ -15,14 +18,25 @@ fn number(text: &str) -> Option<String> {
 #[test]
 fn titles_gaps_and_other_separators_leave_a_table_the_same() {
     let clean = "name,price,line\nsword,25,Sharp!\nshield,15,Sturdy.\n";
-    let titles = ["", "Shop\n", "Shop,,\n,,\n", "Shop prices,,March\n", "Shop\nMarch,2024\n\n", "\n\n", ",Shop,\n"];
+    let titles = [
+        "",
+        "Shop\n",
+        "Shop,,\n,,\n",
+        "Shop prices,,March\n",
+        "Shop\nMarch,2024\n\n",
+        "\n\n",
+        ",Shop,\n",
+    ];
     let bodies = [
         clean.to_owned(),
         clean.replace('\n', "\n\n"),
         clean.replace('\n', ",,\n,,\n"),
         clean.replace(',', " , "),
         clean.lines().map(|line| format!(",{line}\n")).collect(),
-        clean.lines().map(|line| format!("\"{}\"\n", line.replace(',', "\",\""))).collect(),
+        clean
+            .lines()
+            .map(|line| format!("\"{}\"\n", line.replace(',', "\",\"")))
+            .collect(),
     ];
     for title in titles {
         for body in &bodies {
@@ -30,7 +44,11 @@ fn titles_gaps_and_other_separators_leave_a_table_the_same() {
                 let text = format!("{title}{body}").replace(',', separator).replace('\n', line_end);
                 let table = read(&text).unwrap_or_else(|fault| panic!("{text:?}: {fault:?}"));
                 assert_eq!(table.columns, ["name", "price", "line"], "{text:?}");
-                assert_eq!(table.rows, [["sword", "25", "Sharp!"], ["shield", "15", "Sturdy."]], "{text:?}");
+                assert_eq!(
+                    table.rows,
+                    [["sword", "25", "Sharp!"], ["shield", "15", "Sturdy."]],
+                    "{text:?}"
+                );
             }
         }
     }
@@ -46,20 +64,30 @@ fn a_header_is_not_taken_for_a_title() {
         ("name;hp\nslime;1,5\nbat;2,5", &["name", "hp"]),
         ("sep=|\nname|a,b\nslime|1", &["name", "a,b"]),
     ] {
-        assert_eq!(read(text).unwrap_or_else(|fault| panic!("{text}: {fault:?}")).columns, columns, "{text}");
+        assert_eq!(
+            read(text).unwrap_or_else(|fault| panic!("{text}: {fault:?}")).columns,
+            columns,
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn quotes_hold_separators_line_ends_and_quotes() {
     let table = read("name,line\nx,\"Hé, \"\"you\"\"\nthere\" \ny,a 5\" nail\nz,\"\"").unwrap();
-    assert_eq!(table.rows, [["x", "Hé, \"you\"\nthere"], ["y", "a 5\" nail"], ["z", ""]]);
+    assert_eq!(
+        table.rows,
+        [["x", "Hé, \"you\"\nthere"], ["y", "a 5\" nail"], ["z", ""]]
+    );
 }
 
 #[test]
 fn a_name_in_its_own_letter_case_comes_first() {
     let table = read("key,v,V\na,1,2\nA,3,4\nbee,5,6").unwrap();
-    assert_eq!([table.cell("A", "V"), table.cell("a", "v"), table.cell("BEE", "v")], ["4", "1", "5"].map(Some));
+    assert_eq!(
+        [table.cell("A", "V"), table.cell("a", "v"), table.cell("BEE", "v")],
+        ["4", "1", "5"].map(Some)
+    );
 }
 
 #[test]
@@ -95,15 +123,31 @@ fn what_is_in_doubt_is_named_with_its_line() {
         ("name,line\n\nx,\"Hello\ny,Bye\n", 3, "close the quote"),
         ("name,line\nx,\"Hello\ny,\"Bye\"\nz,End\n", 2, "close the quote"),
         ("name,a,b\nx,\"one\ntwo\",\"Hi\" he said\n", 3, "close the quote"),
-        ("Lines,,March\nname,who,line\nx,Wren,Hello\n", 1, "this row or line 2 may be the header"),
-        ("Shop,March\n\nname,price\nx,2\ny,3", 1, "this row or line 3 may be the header"),
+        (
+            "Lines,,March\nname,who,line\nx,Wren,Hello\n",
+            1,
+            "this row or line 2 may be the header",
+        ),
+        (
+            "Shop,March\n\nname,price\nx,2\ny,3",
+            1,
+            "this row or line 3 may be the header",
+        ),
         ("line\nHello, you\nBye, you\n", 1, "may be the header"),
-        ("name,line\n\nx,Hello, you\ny,Bye\n", 3, "it has 3 cells, and the header has 2"),
+        (
+            "name,line\n\nx,Hello, you\ny,Bye\n",
+            3,
+            "it has 3 cells, and the header has 2",
+        ),
         ("name,hp,hp\nx,1,2", 1, "two columns named \"hp\""),
         ("a;b;c\nx;1.125;1,2", 2, "1.125 can be read in two ways"),
         ("a,b,c\nx,\"1,200\",\"1,2\"", 2, "1,200 can be read in two ways"),
         ("a,b\nx,1.125\ny,\"1,2\"", 2, "1.125 can be read in two ways"),
-        ("a;b;c\nx;1.125;2,5\ny;2.5;1.125", 3, "1.125 means one thing in this column"),
+        (
+            "a;b;c\nx;1.125;2,5\ny;2.5;1.125",
+            3,
+            "1.125 means one thing in this column",
+        ),
     ] {
         let fault = read(text).err().unwrap_or_else(|| panic!("{text} was read"));
         assert!(fault.0 == line && fault.1.contains(cause), "{text}: {fault:?}");

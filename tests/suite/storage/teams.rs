@@ -36,8 +36,18 @@ fn with_two_rules() -> Document {
 }
 
 fn gifts(document: &Document) -> Vec<(String, i32)> {
-    let rules = document.scene(&path(SCENE)).unwrap().find("Goal").unwrap().get::<Rules>().unwrap();
-    rules.rules.iter().map(|rule| (rule.then[0].variable.clone(), rule.then[0].amount)).collect()
+    let rules = document
+        .scene(&path(SCENE))
+        .unwrap()
+        .find("Goal")
+        .unwrap()
+        .get::<Rules>()
+        .unwrap();
+    rules
+        .rules
+        .iter()
+        .map(|rule| (rule.then[0].variable.clone(), rule.then[0].amount))
+        .collect()
 }
 
 fn choosing(document: &Document, side: Side) -> Document {
@@ -48,16 +58,27 @@ fn choosing(document: &Document, side: Side) -> Document {
 fn an_edit_stays_on_its_rule_when_the_other_side_inserts_one_before_it() {
     for files in [with_two_rules().to_files(), in_format_1(&with_two_rules())] {
         let repository = Repository::of(&files);
-        repository.work("mine", |editor| edit_rules(editor, |rules| rules.insert(1, giving("keys"))));
-        repository.work("theirs", |editor| edit_rules(editor, |rules| rules[1]["do"][0]["amount"] = 50.into()));
+        repository.work("mine", |editor| {
+            edit_rules(editor, |rules| rules.insert(1, giving("keys")))
+        });
+        repository.work("theirs", |editor| {
+            edit_rules(editor, |rules| rules[1]["do"][0]["amount"] = 50.into())
+        });
         assert!(repository.merge());
-        assert_eq!(gifts(&repository.open()), [("greeted".into(), 1), ("keys".into(), 1), ("gold".into(), 50)]);
+        assert_eq!(
+            gifts(&repository.open()),
+            [("greeted".into(), 1), ("keys".into(), 1), ("gold".into(), 50)]
+        );
     }
 }
 
 #[test]
 fn a_conflict_in_a_rule_is_named_as_the_inspector_names_it_and_so_are_two_new_orders() {
-    let mut editor = Editor::new(with_two_rules(), Default::default(), backlot_document::IdSource::seeded(1));
+    let mut editor = Editor::new(
+        with_two_rules(),
+        Default::default(),
+        backlot_document::IdSource::seeded(1),
+    );
     edit_rules(&mut editor, |rules| rules.push(giving("keys")));
     let repository = Repository::of(&editor.document().to_files());
     for (branch, amount, swapped) in [("mine", 5, 0), ("theirs", 6, 2)] {
@@ -70,10 +91,18 @@ fn a_conflict_in_a_rule_is_named_as_the_inspector_names_it_and_so_are_two_new_or
     }
     assert!(!repository.merge());
     let merged = repository.open();
-    let mut places: Vec<_> =
-        merged.conflicts().map(|conflict| conflict.place(Some(merged.scene(&path(SCENE)).unwrap()))).collect();
+    let mut places: Vec<_> = merged
+        .conflicts()
+        .map(|conflict| conflict.place(Some(merged.scene(&path(SCENE)).unwrap())))
+        .collect();
     places.sort();
-    assert_eq!(places, ["Goal › Rules › Rule 1 › Action 1 › Amount", "Goal › Rules › Rules › Order"]);
+    assert_eq!(
+        places,
+        [
+            "Goal › Rules › Rule 1 › Action 1 › Amount",
+            "Goal › Rules › Rules › Order"
+        ]
+    );
     assert_eq!(
         gifts(&choosing(&merged, Side::Theirs)),
         [("greeted".into(), 1), ("keys".into(), 1), ("gold".into(), 6)]
@@ -91,7 +120,10 @@ fn ground(document: &Document) -> Option<&backlot_document::Tiles> {
 }
 
 fn region_files(repository: &Repository) -> Vec<String> {
-    files_in(repository.root()).into_keys().filter(|name| name.contains(".tiles/")).collect()
+    files_in(repository.root())
+        .into_keys()
+        .filter(|name| name.contains(".tiles/"))
+        .collect()
 }
 
 fn delete_ground(editor: &mut Editor) {
@@ -116,14 +148,21 @@ fn a_layer_that_one_side_deletes_while_the_other_paints_on_it_can_be_kept_whole(
 #[test]
 fn painting_in_format_1_on_a_layer_that_the_other_side_deletes_stops_the_merge() {
     let repository = Repository::of(&in_format_1(&with_a_wide_layer()));
-    let mut painter = Editor::new(with_a_wide_layer(), Default::default(), backlot_document::IdSource::seeded(1));
+    let mut painter = Editor::new(
+        with_a_wide_layer(),
+        Default::default(),
+        backlot_document::IdSource::seeded(1),
+    );
     paint_ground(&[[1000, 41]], 2)(&mut painter);
     repository.replace_files(&in_format_1(painter.document()));
     repository.commit();
     repository.work("theirs", delete_ground);
     assert!(!repository.merge());
     let conflicts = backlot(repository.root(), &["check", "."]).json["conflicts"].to_string();
-    assert!(conflicts.contains("3_0.json: git holds it as unmerged: one side has deleted its layer"), "{conflicts}");
+    assert!(
+        conflicts.contains("3_0.json: git holds it as unmerged: one side has deleted its layer"),
+        "{conflicts}"
+    );
 }
 
 #[test]
@@ -176,7 +215,10 @@ fn a_scene_that_is_copied_by_hand_gets_an_id_and_regions_of_its_own() {
     let [original, copied] = [&path(SCENE), &copy].map(|path| saved.scene(path).unwrap());
     assert_eq!(original.id(), sample().scene(&path(SCENE)).unwrap().id());
     assert_ne!(original.id(), copied.id());
-    assert_eq!(Some(&copied.find("Ground").unwrap().tiles), ground(&with_a_wide_layer()));
+    assert_eq!(
+        Some(&copied.find("Ground").unwrap().tiles),
+        ground(&with_a_wide_layer())
+    );
     assert!(!original.find("Ground").unwrap().tiles.get(ivec2(1000, 41)).is_empty());
 }
 
@@ -187,7 +229,10 @@ fn a_scene_opens_without_a_region_that_is_lost_says_so_and_goes_on_listing_it() 
     std::fs::remove_file(repository.root().join(&lost)).unwrap();
     crate::storage::merging::change_on_disk(repository.root(), move_goal(5));
     let problems = check(&repository.open());
-    assert!(problems.len() == 1 && problems[0].breaks && problems[0].message.contains(&lost), "{problems:?}");
+    assert!(
+        problems.len() == 1 && problems[0].breaks && problems[0].message.contains(&lost),
+        "{problems:?}"
+    );
     repository.git(&format!("checkout -- {lost}"));
     assert_eq!(ground(&repository.open()), ground(&with_a_wide_layer()));
 }
@@ -209,18 +254,33 @@ fn a_driver_that_has_moved_is_reported_and_mended_and_so_is_the_merge_that_it_dr
     let repository = Repository::of(&sample().to_files());
     backlot_model::use_merge_driver(repository.root(), &repository.root().join("it's gone/backlot")).unwrap();
     let problems = || backlot(repository.root(), &["check", "."]).json["problems"].to_string();
-    assert!(problems().contains("it's gone/backlot, which is no longer there"), "{}", problems());
+    assert!(
+        problems().contains("it's gone/backlot, which is no longer there"),
+        "{}",
+        problems()
+    );
     repository.work("mine", move_goal(7));
     repository.work("theirs", paint_ground(&[[3, 2]], 2));
     assert!(!repository.merge());
-    assert!(problems().contains("none of the other side's changes"), "{}", problems());
+    assert!(
+        problems().contains("none of the other side's changes"),
+        "{}",
+        problems()
+    );
 
-    let startup =
-        Startup { project: Some(repository.root().into()), program: Some(program("backlot")), ..Default::default() };
+    let startup = Startup {
+        project: Some(repository.root().into()),
+        program: Some(program("backlot")),
+        ..Default::default()
+    };
     let mut app = Driver::of(startup);
-    app.wait_for("the offer to merge", |app| app.has("Merge it now") && !app.says("no longer there"));
+    app.wait_for("the offer to merge", |app| {
+        app.has("Merge it now") && !app.says("no longer there")
+    });
     app.click("Merge it now");
-    app.wait_for("the merged file", |app| app.says("`git add` it") && !app.has("Merge it now"));
+    app.wait_for("the merged file", |app| {
+        app.says("`git add` it") && !app.has("Merge it now")
+    });
     assert_eq!(app.editor().position("Goal").x, 7.0);
     assert_eq!(app.editor().entity("Ground").tiles.get(ivec2(3, 2)).tile(), tile(2, 0));
     assert_eq!(problems(), "[]");
@@ -229,11 +289,20 @@ fn a_driver_that_has_moved_is_reported_and_mended_and_so_is_the_merge_that_it_dr
 /// A keeper with a lamp, a table, a prefab and an action of its own, all of which `rename_all` renames.
 fn lighthouse() -> Making {
     let mut making = Making::new(backlot_document::SceneKind::Flat);
-    let wick =
-        CustomField { options: vec!["short".into(), "long".into()], ..CustomField::new("wick", CustomKind::Choice) };
+    let wick = CustomField {
+        options: vec!["short".into(), "long".into()],
+        ..CustomField::new("wick", CustomKind::Choice)
+    };
     let fields = vec![CustomField::new("oil", CustomKind::WholeNumber), wick];
-    making.settings(|settings| settings.components.push(CustomComponent { name: "Lamp".into(), fields }));
-    making.prefab("Gull", json!({})).file("words.csv", "name,line\nsign,Ahoy\n");
+    making.settings(|settings| {
+        settings.components.push(CustomComponent {
+            name: "Lamp".into(),
+            fields,
+        })
+    });
+    making
+        .prefab("Gull", json!({}))
+        .file("words.csv", "name,line\nsign,Ahoy\n");
     making.add("Keeper", json!({ "Lamp": { "oil": 20 } }));
     making
 }
@@ -245,7 +314,14 @@ fn rename_the_field(editor: &mut Editor) {
 fn rename_all(editor: &mut Editor) {
     rename_the_field(editor);
     let options = vec!["short".into(), "tall".into()];
-    editor.change_field(0, 1, Some(CustomField { options, ..CustomField::new("wick", CustomKind::Choice) }));
+    editor.change_field(
+        0,
+        1,
+        Some(CustomField {
+            options,
+            ..CustomField::new("wick", CustomKind::Choice)
+        }),
+    );
     editor.rename_component(0, "Lantern");
     editor.rename_action("use", "light");
     editor.rename_asset(&path("words.csv"), "lines");
@@ -264,7 +340,10 @@ fn what_one_side_adds_under_old_names_is_listed_and_follows_the_other_sides_rena
         json!([{ "do": "say", "text": "{words.sign.line}" }, { "do": "spawn", "prefab": "scenes/Gull.scene.json" }]);
     let rules = json!({ "rules": [{ "when": "pressed", "action": "use", "do": deeds }] });
     making.file("scripts/mate.rhai", code);
-    making.add("Mate", json!({ "Lamp": { "oil": 99, "wick": "long" }, "Rules": rules, "scripts/mate.rhai": {} }));
+    making.add(
+        "Mate",
+        json!({ "Lamp": { "oil": 99, "wick": "long" }, "Rules": rules, "scripts/mate.rhai": {} }),
+    );
     repository.work("mine", rename_all);
     repository.work("theirs", |editor| editor.become_like("Add", &making.document));
     assert!(repository.merge());
@@ -278,7 +357,10 @@ fn what_one_side_adds_under_old_names_is_listed_and_follows_the_other_sides_rena
     assert_eq!(check(&making.document), []);
     let mut game = making.game();
     game.tap("light");
-    assert_eq!((game.value("seen"), game.words(), game.count("Tern")), (json!("99 tall Ahoy"), vec!["Ahoy".into()], 2));
+    assert_eq!(
+        (game.value("seen"), game.words(), game.count("Tern")),
+        (json!("99 tall Ahoy"), vec!["Ahoy".into()], 2)
+    );
 }
 
 #[test]
@@ -294,11 +376,21 @@ fn a_value_that_one_side_changes_while_the_other_renames_it_can_be_chosen_under_
             repository.work(renamer, rename);
             repository.work(filler, fill);
             assert!(!repository.merge());
-            let mut editor = Editor::new(repository.open(), Default::default(), backlot_document::IdSource::seeded(1));
+            let mut editor = Editor::new(
+                repository.open(),
+                Default::default(),
+                backlot_document::IdSource::seeded(1),
+            );
             editor.resolve(&Vec::from_iter(editor.document().conflicts().cloned()), side);
-            assert_eq!(editor.entity("Keeper").component(component).unwrap().to_value(), json!({ "fuel": 99 }));
             assert_eq!(
-                (check(editor.document()), editor.entity("Keeper").component("Lamp").is_some()),
+                editor.entity("Keeper").component(component).unwrap().to_value(),
+                json!({ "fuel": 99 })
+            );
+            assert_eq!(
+                (
+                    check(editor.document()),
+                    editor.entity("Keeper").component("Lamp").is_some()
+                ),
                 (vec![], component == "Lamp")
             );
         }

@@ -4,25 +4,25 @@
 pub struct Bytes(pub Vec<u8>);
 
 impl Bytes {
-    pub fn raw(mut self, own: &[u8]) -> Self {
-        self.0.extend(own);
+    pub fn raw(mut self, bytes: &[u8]) -> Self {
+        self.0.extend(bytes);
         self
     }
 
     pub fn ints(self, all: &[i32]) -> Self {
-        all.iter().fold(self, |bytes, own| bytes.raw(&own.to_le_bytes()))
+        all.iter().fold(self, |bytes, number| bytes.raw(&number.to_le_bytes()))
     }
 
     pub fn shorts(self, all: &[i16]) -> Self {
-        all.iter().fold(self, |bytes, own| bytes.raw(&own.to_le_bytes()))
+        all.iter().fold(self, |bytes, number| bytes.raw(&number.to_le_bytes()))
     }
 
     pub fn floats(self, all: &[f32]) -> Self {
-        all.iter().fold(self, |bytes, own| bytes.raw(&own.to_le_bytes()))
+        all.iter().fold(self, |bytes, number| bytes.raw(&number.to_le_bytes()))
     }
 
-    pub fn text(self, own: &str, room: usize) -> Self {
-        self.raw(own.as_bytes()).zeros(room - own.len())
+    pub fn text(self, text: &str, room: usize) -> Self {
+        self.raw(text.as_bytes()).zeros(room - text.len())
     }
 
     pub fn zeros(self, count: usize) -> Self {

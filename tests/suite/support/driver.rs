@@ -26,23 +26,39 @@ impl Driver {
 
     /// The same, without waiting for the project to open.
     pub fn begin(project: Option<&Path>) -> Self {
-        Self::of(Startup { project: project.map(Path::to_owned), ..Default::default() })
+        Self::of(Startup {
+            project: project.map(Path::to_owned),
+            ..Default::default()
+        })
     }
 
     /// One that keeps its journals and backups in `data`.
     pub fn keeping(project: Option<&Path>, data: &Path) -> Self {
-        let mut driver =
-            Self::of(Startup { project: project.map(Path::to_owned), data: Some(data.into()), ..Default::default() });
+        let mut driver = Self::of(Startup {
+            project: project.map(Path::to_owned),
+            data: Some(data.into()),
+            ..Default::default()
+        });
         driver.settle();
         driver
     }
 
     pub fn of(startup: Startup) -> Self {
-        let startup = Startup { player: Some(program("backlot-player")), ..startup };
+        let startup = Startup {
+            player: Some(program("backlot-player")),
+            ..startup
+        };
         let state = create_render_state(default_wgpu_setup(), eframe::egui_wgpu::RendererOptions::PREDICTABLE);
         let (device, renderer) = (state.device.clone(), WgpuTestRenderer::from_render_state(state));
-        let builder = Harness::builder().with_size([1440.0, 900.0]).with_step_dt(1.0 / 60.0).renderer(renderer);
-        Self(builder.build_eframe(|context| App::new(context, startup).unwrap()), device, None)
+        let builder = Harness::builder()
+            .with_size([1440.0, 900.0])
+            .with_step_dt(1.0 / 60.0)
+            .renderer(renderer);
+        Self(
+            builder.build_eframe(|context| App::new(context, startup).unwrap()),
+            device,
+            None,
+        )
     }
 
     /// A copy of the tests' level.
@@ -98,7 +114,9 @@ impl Driver {
     }
 
     pub fn rect(&self, label: &str) -> Rect {
-        self.find(label).unwrap_or_else(|| panic!("nothing is labelled {label:?}")).rect()
+        self.find(label)
+            .unwrap_or_else(|| panic!("nothing is labelled {label:?}"))
+            .rect()
     }
 
     pub fn row(&self, name: &str) -> Rect {
@@ -116,7 +134,12 @@ impl Driver {
 
     pub fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
         self.0.hover_at(pos);
-        self.0.event(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
+        self.0.event(Event::PointerButton {
+            pos,
+            button,
+            pressed,
+            modifiers: Modifiers::NONE,
+        });
         self.0.step();
     }
 
@@ -129,7 +152,9 @@ impl Driver {
     }
 
     pub fn scroll_to(&mut self, label: &str) {
-        self.find(label).unwrap_or_else(|| panic!("nothing is labelled {label:?}")).scroll_to_me();
+        self.find(label)
+            .unwrap_or_else(|| panic!("nothing is labelled {label:?}"))
+            .scroll_to_me();
         self.0.run_steps(30);
     }
 
@@ -197,7 +222,8 @@ impl Driver {
 
     /// Runs an action from the command palette.
     pub fn command(&mut self, label: &str) {
-        self.0.key_press_modifiers(Modifiers::COMMAND | Modifiers::SHIFT, Key::P);
+        self.0
+            .key_press_modifiers(Modifiers::COMMAND | Modifiers::SHIFT, Key::P);
         self.settle();
         self.enter(label);
     }
@@ -224,7 +250,10 @@ impl Driver {
                 std::fs::read(&self.0).map_err(|error| error.to_string())
             }
         }
-        self.0.input_mut().dropped_files.push(Arc::new(Dropped(path.to_owned())));
+        self.0
+            .input_mut()
+            .dropped_files
+            .push(Arc::new(Dropped(path.to_owned())));
         self.settle();
     }
 

@@ -23,7 +23,11 @@ pub struct Making {
 impl Making {
     /// With the fixture's images, and an empty scene "a".
     pub fn new(kind: SceneKind) -> Self {
-        let mut making = Self { document: sample().without_scenes(), kind, scene: String::new() };
+        let mut making = Self {
+            document: sample().without_scenes(),
+            kind,
+            scene: String::new(),
+        };
         let settings = backlot_document::Settings {
             start_scene: Some(path("scenes/a.scene.json")),
             ..making.document.settings().clone()
@@ -56,7 +60,8 @@ impl Making {
         self.scene = format!("scenes/{name}.scene.json");
         let mut scene = Scene::new(name);
         scene.kind = self.kind;
-        self.document.apply(&mut Patch::put_asset(&path(&self.scene), Asset::Scene(Arc::new(scene))));
+        self.document
+            .apply(&mut Patch::put_asset(&path(&self.scene), Asset::Scene(Arc::new(scene))));
         self
     }
 
@@ -64,16 +69,22 @@ impl Making {
     pub fn prefab(&mut self, name: &str, components: Value) -> &mut Self {
         let last = self.scene.clone();
         self.scene(name).at(name, [0.0; 2], components);
-        let properties =
-            backlot_document::SceneProperties { name: name.into(), root: Some(id(name)), ..Default::default() };
-        self.document
-            .apply(&mut Patch::SceneProperties { scene: path(&std::mem::replace(&mut self.scene, last)), properties });
+        let properties = backlot_document::SceneProperties {
+            name: name.into(),
+            root: Some(id(name)),
+            ..Default::default()
+        };
+        self.document.apply(&mut Patch::SceneProperties {
+            scene: path(&std::mem::replace(&mut self.scene, last)),
+            properties,
+        });
         self
     }
 
     pub fn file(&mut self, name: &str, bytes: impl AsRef<[u8]>) -> &mut Self {
         let blob = Blob::new(AssetKind::of(name).unwrap().0, bytes.as_ref());
-        self.document.apply(&mut Patch::put_asset(&path(name), Asset::Blob(blob)));
+        self.document
+            .apply(&mut Patch::put_asset(&path(name), Asset::Blob(blob)));
         self
     }
 
@@ -86,19 +97,29 @@ impl Making {
 
     /// Metres right and up, in the scene's units.
     pub fn place(&self, [right, up]: [f32; 2]) -> Vec3 {
-        Vec3::new(right, up, 0.0) * if self.kind == SceneKind::Flat { Vec3::new(16.0, -16.0, 0.0) } else { Vec3::ONE }
+        Vec3::new(right, up, 0.0)
+            * if self.kind == SceneKind::Flat {
+                Vec3::new(16.0, -16.0, 0.0)
+            } else {
+                Vec3::ONE
+            }
     }
 
     /// "Parent/Child" goes under another.
     pub fn add(&mut self, name: &str, components: Value) -> &mut Self {
-        let (parent, name) = name.rsplit_once('/').map_or((None, name), |(parent, name)| (Some(id(parent)), name));
-        let (mut entity, mut scene) =
-            (Entity::new(id(name), name), Scene::clone(self.document.scene(&path(&self.scene)).unwrap()));
+        let (parent, name) = name
+            .rsplit_once('/')
+            .map_or((None, name), |(parent, name)| (Some(id(parent)), name));
+        let (mut entity, mut scene) = (
+            Entity::new(id(name), name),
+            Scene::clone(self.document.scene(&path(&self.scene)).unwrap()),
+        );
         for (name, value) in components.as_object().unwrap() {
             entity.insert(self.document.registry().decode(name, value.clone()).unwrap());
         }
         scene.push(parent, entity);
-        self.document.apply(&mut Patch::put_asset(&path(&self.scene), Asset::Scene(Arc::new(scene))));
+        self.document
+            .apply(&mut Patch::put_asset(&path(&self.scene), Asset::Scene(Arc::new(scene))));
         self
     }
 
@@ -171,7 +192,11 @@ impl Playing for Game {
     }
 
     fn point(&mut self, at: [i32; 2], down: bool) -> &mut Self {
-        self.step(&Input::default().with_pointer(Some(Pointer { at: at.into(), screen: uvec2(640, 360), down })));
+        self.step(&Input::default().with_pointer(Some(Pointer {
+            at: at.into(),
+            screen: uvec2(640, 360),
+            down,
+        })));
         self
     }
 
@@ -181,16 +206,27 @@ impl Playing for Game {
 
     fn metres(&self, name: &str) -> [f32; 2] {
         let at = self.position(self.world().scene().find(name).unwrap().id).unwrap();
-        if self.world().scene().is_spatial() { [at.x, at.y] } else { [at.x / 16.0, -at.y / 16.0] }
+        if self.world().scene().is_spatial() {
+            [at.x, at.y]
+        } else {
+            [at.x / 16.0, -at.y / 16.0]
+        }
     }
 
     fn count(&self, name: &str) -> usize {
-        self.world().scene().entities().filter(|entity| entity.name == name).count()
+        self.world()
+            .scene()
+            .entities()
+            .filter(|entity| entity.name == name)
+            .count()
     }
 
     fn words(&self) -> Vec<String> {
         with_frame(self, [640, 360], |frame| {
-            frame.texts().map(|own| own.text.chars().take(own.shown).collect()).collect()
+            frame
+                .texts()
+                .map(|text| text.text.chars().take(text.shown).collect())
+                .collect()
         })
     }
 }

@@ -90,7 +90,10 @@ pub trait Gestures {
 
 impl Gestures for Editor {
     fn entity(&self, name: &str) -> &Entity {
-        self.scene().unwrap().find(name).unwrap_or_else(|| panic!("no entity named {name}"))
+        self.scene()
+            .unwrap()
+            .find(name)
+            .unwrap_or_else(|| panic!("no entity named {name}"))
     }
 
     fn position(&self, name: &str) -> Vec2 {
@@ -114,7 +117,9 @@ impl Gestures for Editor {
             cell if cell.is_empty() => '.',
             cell => char::from_digit(cell.tile().place().x, 36).unwrap(),
         };
-        (0..height).map(|y| (0..width).map(|x| letter(x, y)).collect()).collect()
+        (0..height)
+            .map(|y| (0..width).map(|x| letter(x, y)).collect())
+            .collect()
     }
 }
 
@@ -151,12 +156,20 @@ pub struct Ran {
 /// Runs a program with `--json` in a folder.
 pub fn run(program: &Path, folder: &Path, words: &[&str]) -> Ran {
     let mut command = Command::new(program);
-    command.args(words).arg("--json").current_dir(folder).env("BACKLOT_PLAYER", self::program("backlot-player"));
+    command
+        .args(words)
+        .arg("--json")
+        .current_dir(folder)
+        .env("BACKLOT_PLAYER", self::program("backlot-player"));
     command.env("BACKLOT_PLAYERS", folder.join("players"));
     let output = output_of(&mut command);
     let errors = String::from_utf8_lossy(&output.stderr).into_owned();
     let json = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{words:?} printed no JSON: {errors}"));
-    Ran { status: output.status.code().unwrap(), json, errors }
+    Ran {
+        status: output.status.code().unwrap(),
+        json,
+        errors,
+    }
 }
 
 pub fn backlot(folder: &Path, words: &[&str]) -> Ran {
@@ -185,7 +198,11 @@ pub fn with_frame<R>(game: &backlot_sim::Game, size: [u32; 2], look: impl FnOnce
 
 /// The replay that wins a sample, or with "meadow" the fixture.
 pub fn win(sample: &str) -> backlot_sim::Replay {
-    let folder = if sample == "meadow" { sample_folder() } else { repository().join("projects").join(sample) };
+    let folder = if sample == "meadow" {
+        sample_folder()
+    } else {
+        repository().join("projects").join(sample)
+    };
     let bytes = std::fs::read(folder.join("replays/win.json")).unwrap();
     backlot_sim::Replay::parse("win", &bytes, &Document::new("")).unwrap()
 }
@@ -205,11 +222,15 @@ pub fn begin(editor: &Editor) -> backlot_sim::Game {
 
 /// The pack of the assets that a game uses.
 pub fn packed(document: &Document) -> Vec<u8> {
-    backlot_document::pack::write(&document.used(), &Default::default()).unwrap().bytes
+    backlot_document::pack::write(&document.used(), &Default::default())
+        .unwrap()
+        .bytes
 }
 
 pub fn unpacked(pack: &[u8]) -> Document {
-    backlot_document::pack::read("pack", std::io::Cursor::new(pack)).unwrap().unwrap()
+    backlot_document::pack::read("pack", std::io::Cursor::new(pack))
+        .unwrap()
+        .unwrap()
 }
 
 /// A pack's name, length, checksum and deflated bytes of one file.

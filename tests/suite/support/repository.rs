@@ -9,7 +9,14 @@ use std::path::Path;
 /// Returns whether it succeeded.
 pub fn git(root: &Path, words: &str) -> bool {
     let mut git = std::process::Command::new("git");
-    git.args(["-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]);
+    git.args([
+        "-c",
+        "user.name=Test",
+        "-c",
+        "user.email=test@example.invalid",
+        "-c",
+        "commit.gpgsign=false",
+    ]);
     output_of(git.args(words.split(' ')).current_dir(root)).status.success()
 }
 
@@ -102,7 +109,9 @@ pub fn remove_item_ids(value: &mut Value) {
 /// As format 1 stored a layer: in its scene, or with more than 64 chunks all in regions that are named after that.
 fn layer_in_format_1(scene: &str, layer: &backlot_document::Entity, files: &mut Files) -> Value {
     let mut tiles = json!(layer.tiles);
-    let Some(chunks) = tiles["chunks"].as_object().filter(|chunks| chunks.len() > 64).cloned() else { return tiles };
+    let Some(chunks) = tiles["chunks"].as_object().filter(|chunks| chunks.len() > 64).cloned() else {
+        return tiles;
+    };
     let mut regions = std::collections::BTreeMap::<[i32; 2], Value>::new();
     for (place, rows) in chunks {
         let (x, y) = place.split_once(',').unwrap();
@@ -110,7 +119,11 @@ fn layer_in_format_1(scene: &str, layer: &backlot_document::Entity, files: &mut 
         region.or_insert(json!({ "sets": tiles["sets"], "chunks": {} }))["chunks"][&place] = rows;
     }
     for ([x, y], region) in &regions {
-        let name = format!("{}.tiles/{}/{x}_{y}.json", scene.trim_end_matches(".scene.json"), layer.id);
+        let name = format!(
+            "{}.tiles/{}/{x}_{y}.json",
+            scene.trim_end_matches(".scene.json"),
+            layer.id
+        );
         files.insert(name, format!("{region:#}\n").as_bytes().into());
     }
     tiles.as_object_mut().unwrap().shift_remove("chunks");
@@ -121,7 +134,11 @@ fn layer_in_format_1(scene: &str, layer: &backlot_document::Entity, files: &mut 
 /// A project's files as the first release wrote them, going by its manual.
 pub fn in_format_1(document: &Document) -> Files {
     let mut files = Files::new();
-    for (name, bytes) in document.to_files().into_iter().filter(|(name, _)| !name.contains(".tiles/")) {
+    for (name, bytes) in document
+        .to_files()
+        .into_iter()
+        .filter(|(name, _)| !name.contains(".tiles/"))
+    {
         let Ok(mut value) = serde_json::from_slice::<Value>(&bytes) else {
             files.insert(name, bytes);
             continue;
@@ -131,7 +148,12 @@ pub fn in_format_1(document: &Document) -> Files {
             *format = 1.into();
         }
         if let Some(scene) = document.scene(&path(&name)) {
-            for (written, entity) in value["entities"].as_array_mut().unwrap().iter_mut().zip(scene.entities()) {
+            for (written, entity) in value["entities"]
+                .as_array_mut()
+                .unwrap()
+                .iter_mut()
+                .zip(scene.entities())
+            {
                 if let Some(tiles) = written.get_mut("tiles") {
                     *tiles = layer_in_format_1(&name, entity, &mut files);
                 }

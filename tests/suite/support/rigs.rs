@@ -14,8 +14,16 @@ pub struct Rig {
 
 impl Rig {
     pub fn new(spatial: bool) -> Self {
-        let settings = Settings { gravity: 160.0, gravity_3d: 10.0, ..Settings::default() };
-        Self { scene: if spatial { Scene::spatial("") } else { Scene::new("") }, settings, ids: IdSource::seeded(1) }
+        let settings = Settings {
+            gravity: 160.0,
+            gravity_3d: 10.0,
+            ..Settings::default()
+        };
+        Self {
+            scene: if spatial { Scene::spatial("") } else { Scene::new("") },
+            settings,
+            ids: IdSource::seeded(1),
+        }
     }
 
     pub fn both() -> [Self; 2] {
@@ -24,7 +32,11 @@ impl Rig {
 
     /// From metres to the scene's units.
     pub fn scale(&self) -> Vec3 {
-        if self.scene.is_spatial() { Vec3::ONE } else { vec3(16.0, -16.0, 1.0) }
+        if self.scene.is_spatial() {
+            Vec3::ONE
+        } else {
+            vec3(16.0, -16.0, 1.0)
+        }
     }
 
     pub fn add(&mut self, at: [f32; 3], make: impl FnOnce(Entity) -> Entity) -> Id {
@@ -41,8 +53,14 @@ impl Rig {
     pub fn solid(&mut self, at: [f32; 3], size: [f32; 3]) -> Id {
         let (size, spatial) = (Vec3::from(size) * self.scale().abs(), self.scene.is_spatial());
         self.add(at, |entity| match spatial {
-            true => entity.with(Collider3d { size, ..Default::default() }),
-            false => entity.with(Collider { size: size.truncate(), ..Default::default() }),
+            true => entity.with(Collider3d {
+                size,
+                ..Default::default()
+            }),
+            false => entity.with(Collider {
+                size: size.truncate(),
+                ..Default::default()
+            }),
         })
     }
 
@@ -62,12 +80,21 @@ impl Rig {
     pub fn character(&mut self, at: [f32; 3]) -> Id {
         let spatial = self.scene.is_spatial();
         self.add(at, |entity| match spatial {
-            true => entity.with(Walker { jump_height: 2.0, ..Default::default() }),
-            false => entity.with(Platformer { speed: 80.0, jump_height: 32.0, ..Default::default() }).with(Collider {
-                size: [11.2, 28.8].into(),
-                offset: [0.0, -14.4].into(),
+            true => entity.with(Walker {
+                jump_height: 2.0,
                 ..Default::default()
             }),
+            false => entity
+                .with(Platformer {
+                    speed: 80.0,
+                    jump_height: 32.0,
+                    ..Default::default()
+                })
+                .with(Collider {
+                    size: [11.2, 28.8].into(),
+                    offset: [0.0, -14.4].into(),
+                    ..Default::default()
+                }),
         })
     }
 
@@ -79,15 +106,25 @@ impl Rig {
 
     /// Sets a field of the entity's collider.
     pub fn surface(&mut self, id: Id, field: &str, value: impl Into<serde_json::Value>) {
-        let component = if self.scene.is_spatial() { "Collider3d" } else { "Collider" };
+        let component = if self.scene.is_spatial() {
+            "Collider3d"
+        } else {
+            "Collider"
+        };
         self.change(id, |entity| entity.set_field(component, field, value.into()).unwrap());
     }
 
     /// Turns an entity about z, anticlockwise.
     pub fn tilt(&mut self, id: Id, degrees: f32) {
         self.change(id, |entity| match entity.has::<Transform3d>() {
-            true => entity.set(Transform3d { rotation: Vec3::Z * degrees, ..entity.transform3d() }),
-            false => entity.set(Transform { rotation: -degrees, ..entity.transform() }),
+            true => entity.set(Transform3d {
+                rotation: Vec3::Z * degrees,
+                ..entity.transform3d()
+            }),
+            false => entity.set(Transform {
+                rotation: -degrees,
+                ..entity.transform()
+            }),
         });
     }
 
@@ -123,5 +160,8 @@ impl Rig {
 
 #[track_caller]
 pub fn assert_close(got: f32, wanted: f32, within: f32) {
-    assert!((got - wanted).abs() <= within, "{got} is not within {within} of {wanted}");
+    assert!(
+        (got - wanted).abs() <= within,
+        "{got} is not within {within} of {wanted}"
+    );
 }

@@ -8,7 +8,9 @@ use glam::{Vec2, Vec3};
 use serde_json::{Value, json};
 
 pub fn courtyard() -> Document {
-    backlot_import::open_project(&repository().join("projects/courtyard")).unwrap().1
+    backlot_import::open_project(&repository().join("projects/courtyard"))
+        .unwrap()
+        .1
 }
 
 /// A new 3D scene in the courtyard's project: a floor of 20 by 20 m whose top is at 0, a sun and a camera.
@@ -80,8 +82,18 @@ impl SpatialGestures for Editor {
 
     fn shoot(&self, from: [f32; 3], direction: Vec3) -> Option<(String, f32)> {
         let world = self.world().unwrap();
-        let touch = world.space().cast(Ray { origin: from.into(), direction }, world.assets(), |_| true)?;
-        Some((world.scene().get(touch.id)?.name.clone(), (touch.distance * 1e3).round() / 1e3))
+        let touch = world.space().cast(
+            Ray {
+                origin: from.into(),
+                direction,
+            },
+            world.assets(),
+            |_| true,
+        )?;
+        Some((
+            world.scene().get(touch.id)?.name.clone(),
+            (touch.distance * 1e3).round() / 1e3,
+        ))
     }
 
     fn size_of(&self, name: &str) -> Vec3 {

@@ -11,10 +11,15 @@ use egui::ViewportCommand;
 
 impl App {
     pub(crate) fn can(&self, action: Action) -> bool {
-        let Some(project) = &self.project else { return action.scope() == Scope::Always };
+        let Some(project) = &self.project else {
+            return action.scope() == Scope::Always;
+        };
         let on_asset = matches!(action, Action::Rename | Action::Delete) && project.panels.assets.selected.is_some();
         if project.store.is_none()
-            && matches!(action, Action::CompareWithCommit | Action::UseMergeDriver | Action::DeleteUnusedTiles)
+            && matches!(
+                action,
+                Action::CompareWithCommit | Action::UseMergeDriver | Action::DeleteUnusedTiles
+            )
         {
             return false;
         }
@@ -41,7 +46,11 @@ impl App {
     }
 
     pub(crate) fn is_on(&self, action: Action) -> Option<bool> {
-        if action == Action::LightTheme { Some(self.preferences.light) } else { self.editor()?.is_on(action) }
+        if action == Action::LightTheme {
+            Some(self.preferences.light)
+        } else {
+            self.editor()?.is_on(action)
+        }
     }
 
     pub(crate) fn perform(&mut self, action: Action) {
@@ -84,7 +93,10 @@ impl App {
             Action::Tour => self.begin_tour(),
             Action::About => self.show(dialogs::Message {
                 title: format!("Backlot {}", env!("CARGO_PKG_VERSION")),
-                text: format!("It draws with {}.", backlot_render::Backend::describe(self.pictures.adapter())),
+                text: format!(
+                    "It draws with {}.",
+                    backlot_render::Backend::describe(self.pictures.adapter())
+                ),
             }),
             Action::ScriptReference => self.show(dialogs::ScriptReference::default()),
             Action::ResetLayout => self.preferences.layout = Layout::default(),
@@ -113,7 +125,9 @@ impl App {
             (Action::WorldView, _) => {
                 project.page = (!matches!(project.page, Some(Page::World(_)))).then(|| Page::World(Default::default()))
             }
-            (Action::Retarget, asset) => self.dialogs.push(Box::new(dialogs::Retarget::new(editor, asset.as_ref()))),
+            (Action::Retarget, asset) => self
+                .dialogs
+                .push(Box::new(dialogs::Retarget::new(editor, asset.as_ref()))),
             (Action::NewMaterial, _) => project.panels.assets.selected = Some(editor.new_material()),
             (Action::NewScript, _) => project.new_code(AssetKind::Script),
             (Action::NewShader, _) => project.new_code(AssetKind::Shader),
@@ -122,12 +136,12 @@ impl App {
                 let path = editor.new_collection();
                 project.page = Some(Page::tile_set(editor.document(), &path));
             }
-            (Action::NewTileSet, image) => {
-                self.dialogs.push(Box::new(dialogs::Slice::tile_set(editor.document(), image)))
-            }
-            (Action::Rename, Some(path)) => {
-                self.dialogs.push(Box::new(dialogs::RenameAsset::new(editor.document(), path)))
-            }
+            (Action::NewTileSet, image) => self
+                .dialogs
+                .push(Box::new(dialogs::Slice::tile_set(editor.document(), image))),
+            (Action::Rename, Some(path)) => self
+                .dialogs
+                .push(Box::new(dialogs::RenameAsset::new(editor.document(), path))),
             (Action::Delete, Some(path)) => self.dialogs.push(Box::new(dialogs::DeleteAsset::new(editor, path))),
             (Action::Rename, None) => {
                 project.panels.outliner.start_renaming(editor);
@@ -157,7 +171,12 @@ impl App {
                     self.ctx.copy_text(format!("Backlot: {}", editor.label("copy of")));
                 }
                 let starts = matches!(action, Action::PlayGame | Action::PlayScene | Action::PlayFromCursor);
-                if starts || matches!(action, Action::NewScene | Action::NewScene3d | Action::Pause | Action::Step) {
+                if starts
+                    || matches!(
+                        action,
+                        Action::NewScene | Action::NewScene3d | Action::Pause | Action::Step
+                    )
+                {
                     project.panels.assets.selected = None;
                     project.page = None;
                     self.ctx.memory_mut(|memory| memory.stop_text_input());

@@ -15,8 +15,14 @@ impl App {
             self.dialogs.clear();
             self.requests.push(Request::Do(Action::Quit));
         }
-        let dropped: Vec<_> =
-            ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        let dropped: Vec<_> = ctx.input(|input| {
+            input
+                .raw
+                .dropped_files
+                .iter()
+                .map(|file| file.path().to_owned())
+                .collect()
+        });
         if !dropped.is_empty() {
             self.take_dropped(dropped);
         }
@@ -35,7 +41,11 @@ impl App {
                 project.finish_editing();
             }
         }
-        let listening = self.project.as_ref().and_then(|project| project.page.as_ref()).is_some_and(Page::takes_keys);
+        let listening = self
+            .project
+            .as_ref()
+            .and_then(|project| project.page.as_ref())
+            .is_some_and(Page::takes_keys);
         // A key that comes in the same frame as the right button is already for flying.
         let flying = self.project.as_ref().is_some_and(|project| project.editor.is_spatial())
             && ctx.input(|input| input.pointer.secondary_down());
@@ -55,12 +65,22 @@ impl App {
         );
         let mut events = ctx.input(|input| input.events.clone());
         // Held over a 2D view, Space pans. There it plays the clip only as it is let go without that.
-        let pans =
-            self.editor().is_some_and(|editor| editor.pointer().is_some() && !editor.is_spatial()) || self.space_taps;
+        let pans = self
+            .editor()
+            .is_some_and(|editor| editor.pointer().is_some() && !editor.is_spatial())
+            || self.space_taps;
         self.space_taps &= !ctx.input(|input| input.pointer.any_down());
         events.retain_mut(|event| match event {
-            egui::Event::Key { key: Key::Space, repeat: true, .. } => false,
-            egui::Event::Key { key: Key::Space, pressed, .. } if pans => {
+            egui::Event::Key {
+                key: Key::Space,
+                repeat: true,
+                ..
+            } => false,
+            egui::Event::Key {
+                key: Key::Space,
+                pressed,
+                ..
+            } if pans => {
                 *pressed = std::mem::replace(&mut self.space_taps, *pressed) && !*pressed;
                 *pressed
             }
@@ -75,14 +95,22 @@ impl App {
             let bare = chord.trim_start_matches("Shift+");
             let is_text = bare.len() == 1 || !(bare.starts_with("Ctrl") || bare.starts_with('F'));
             // The other keys are the game's while it runs.
-            let running = self.project.as_ref().is_some_and(|own| own.editor.is_running() || own.together().is_some());
+            let running = self
+                .project
+                .as_ref()
+                .is_some_and(|project| project.editor.is_running() || project.together().is_some());
             let heard = |action: &Action| {
                 let general = matches!(action.scope(), Scope::Always | Scope::Project)
                     || (!typing && matches!(action, Action::Undo | Action::Redo));
                 !(typing || running) || (!is_text && general)
             };
-            let action =
-                self.preferences.keys.actions_for(&chord).into_iter().filter(heard).find(|action| self.can(*action));
+            let action = self
+                .preferences
+                .keys
+                .actions_for(&chord)
+                .into_iter()
+                .filter(heard)
+                .find(|action| self.can(*action));
             action.into_iter().for_each(|action| self.perform(action));
         }
     }

@@ -85,7 +85,13 @@ impl App {
         theme::install(&ctx);
         let mut app = Self {
             preferences: Preferences::load(startup.config.as_deref()),
-            pictures: Pictures::new(&ctx, context.wgpu_render_state.clone().ok_or("the window has no wgpu device")?),
+            pictures: Pictures::new(
+                &ctx,
+                context
+                    .wgpu_render_state
+                    .clone()
+                    .ok_or("the window has no wgpu device")?,
+            ),
             project: None,
             console: Console::default(),
             help: Default::default(),
@@ -126,14 +132,21 @@ impl App {
             });
         }
         if let Some(path) = app.startup.project.take() {
-            if path.is_dir() { app.open(path) } else { app.take_dropped(vec![path]) }
+            if path.is_dir() {
+                app.open(path)
+            } else {
+                app.take_dropped(vec![path])
+            }
         }
         Ok(app)
     }
 
     /// The sides of the game that Play together shows.
     pub fn seats(&self) -> &[backlot_player::Seat] {
-        self.project.as_ref().and_then(Project::together).map_or(&[], |page| page.seats())
+        self.project
+            .as_ref()
+            .and_then(Project::together)
+            .map_or(&[], |page| page.seats())
     }
 
     pub fn editor(&self) -> Option<&Editor> {
@@ -142,8 +155,14 @@ impl App {
 
     /// Whether all work on other threads has been taken in.
     pub fn is_settled(&self) -> bool {
-        let waiting = self.editor().and_then(Editor::world).is_some_and(|world| world.waiting_chunks() > 0);
-        let scouting = self.project.as_ref().is_some_and(|project| project.viewport.game.scouting);
+        let waiting = self
+            .editor()
+            .and_then(Editor::world)
+            .is_some_and(|world| world.waiting_chunks() > 0);
+        let scouting = self
+            .project
+            .as_ref()
+            .is_some_and(|project| project.viewport.game.scouting);
         self.jobs.is_idle()
             && self.requests.is_empty()
             && !waiting
@@ -154,7 +173,13 @@ impl App {
 
     /// Where a point of the scene is on the screen.
     pub fn screen_position(&self, point: glam::Vec3) -> Option<egui::Pos2> {
-        Some(self.project.as_ref()?.viewport.lens?.to_screen(self.editor()?.in_view(point)?))
+        Some(
+            self.project
+                .as_ref()?
+                .viewport
+                .lens?
+                .to_screen(self.editor()?.in_view(point)?),
+        )
     }
 
     pub(crate) fn show(&mut self, dialog: impl Dialog + 'static) {
@@ -163,15 +188,22 @@ impl App {
     }
 
     pub(crate) fn fail(&mut self, title: &str, error: impl std::fmt::Display) {
-        self.console.say(Level::Error, format!("{title}: {error}").replace("\n\n", " "));
-        self.show(dialogs::Message { title: title.to_owned(), text: error.to_string() });
+        self.console
+            .say(Level::Error, format!("{title}: {error}").replace("\n\n", " "));
+        self.show(dialogs::Message {
+            title: title.to_owned(),
+            text: error.to_string(),
+        });
     }
 
     pub(crate) fn job_died(&mut self, label: &str, kind: Kind) {
         if let Some(project) = self.project.as_mut().filter(|_| kind == Kind::Writing) {
             project.editor.set_saved(false);
         }
-        self.fail(&format!("{label} failed"), "Backlot met a fault of its own. Your work is still open.");
+        self.fail(
+            &format!("{label} failed"),
+            "Backlot met a fault of its own. Your work is still open.",
+        );
     }
 
     pub(crate) fn save_preferences(&self) {
@@ -179,7 +211,11 @@ impl App {
     }
 
     fn apply_theme(&self) {
-        self.ctx.set_theme(if self.preferences.light { egui::Theme::Light } else { egui::Theme::Dark });
+        self.ctx.set_theme(if self.preferences.light {
+            egui::Theme::Light
+        } else {
+            egui::Theme::Dark
+        });
     }
 
     /// Ends a widget's edit once it is no longer dragged or typed in, and looks for problems in what has changed.
@@ -214,11 +250,19 @@ impl App {
             self.jobs.spawn(Kind::Quiet, "Checking the project", move || {
                 let (mut problems, fit) = (
                     check(&document),
-                    device.map(|own| backlot_document::Fit::new(&document, &own)).unwrap_or_default(),
+                    device
+                        .map(|profile| backlot_document::Fit::new(&document, &profile))
+                        .unwrap_or_default(),
                 );
-                let missing = if problems.is_empty() { Default::default() } else { document.missing() };
+                let missing = if problems.is_empty() {
+                    Default::default()
+                } else {
+                    document.missing()
+                };
                 let git = root.map(|root| backlot_model::git_findings(&root)).unwrap_or_default();
-                let has_old_names = problems.iter().any(|problem| problem.remedy == Some(Remedy::UpdateNames));
+                let has_old_names = problems
+                    .iter()
+                    .any(|problem| problem.remedy == Some(Remedy::UpdateNames));
                 let would_lose_work = has_old_names || !git.problems.is_empty();
                 let waits_for_git = !git.problems.is_empty() || !git.waiting.is_empty();
                 problems.splice(..0, unreadable.into_iter().chain(git.problems).chain(git.waiting));
@@ -240,12 +284,18 @@ impl App {
     /// Gives a part of each frame to the automatic tiles that a large edit left waiting.
     fn run_rules(&mut self) {
         const SHARE: Duration = Duration::from_millis(8);
-        let (Some(project), start) = (&mut self.project, Instant::now()) else { return };
+        let (Some(project), start) = (&mut self.project, Instant::now()) else {
+            return;
+        };
         while project.editor.run_rules() > 0 && start.elapsed() < SHARE {}
     }
 
     fn run_clip(&mut self) {
-        if let Some(project) = self.project.as_mut().filter(|project| project.editor.timeline.is_running()) {
+        if let Some(project) = self
+            .project
+            .as_mut()
+            .filter(|project| project.editor.timeline.is_running())
+        {
             project.editor.advance_clip(self.ctx.input(|input| input.stable_dt));
             self.ctx.request_repaint();
         }
@@ -276,7 +326,11 @@ impl App {
 
     fn update_title(&mut self) {
         let title = self.project.as_ref().map_or("Backlot".to_owned(), |project| {
-            format!("{}{} – Backlot", project.name(), if project.editor.is_saved() { "" } else { " •" })
+            format!(
+                "{}{} – Backlot",
+                project.name(),
+                if project.editor.is_saved() { "" } else { " •" }
+            )
         });
         if title != self.title {
             self.ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
@@ -295,7 +349,9 @@ impl eframe::App for App {
         self.jobs.finished().into_iter().for_each(|finish| finish(self));
         self.project.iter_mut().for_each(|project| project.editor.land_baked());
         if !self.jobs.has(Kind::Writing) {
-            std::mem::take(&mut self.after_writing).into_iter().for_each(|waiting| waiting(self));
+            std::mem::take(&mut self.after_writing)
+                .into_iter()
+                .for_each(|waiting| waiting(self));
         }
         self.read_input(&ctx);
         self.run_rules();
@@ -307,7 +363,11 @@ impl eframe::App for App {
         crate::widgets::ring_focus(ui);
         self.settle(&ctx);
         self.attend_to_game(&ctx);
-        if self.editor().and_then(Editor::world).is_some_and(|world| world.waiting_chunks() > 0) {
+        if self
+            .editor()
+            .and_then(Editor::world)
+            .is_some_and(|world| world.waiting_chunks() > 0)
+        {
             ctx.request_repaint();
         }
         self.carry_out_requests();
@@ -327,6 +387,10 @@ impl eframe::App for App {
 
     fn on_exit(&mut self) {
         // Unless the designer chose to quit, the journal stays for the next start.
-        if self.may_quit { self.set_project(None) } else { self.project = None }
+        if self.may_quit {
+            self.set_project(None)
+        } else {
+            self.project = None
+        }
     }
 }

@@ -22,7 +22,9 @@ pub(super) fn info(project: &Path, scene: Option<&str>, posing: &super::posing::
     let meshes: u64 = space.objects().map(|(_, look)| look.geometry.triangles()).sum();
     let triangles = meshes + 2 * (cells + entities().filter(|entity| entity.has::<Sprite>()).count() as u64);
     let [min, max] = if world.scene().is_spatial() {
-        let boxes = entities().flat_map(|entity| space.slots_of(entity.id)).filter_map(|slot| space.tight_bounds(slot));
+        let boxes = entities()
+            .flat_map(|entity| space.slots_of(entity.id))
+            .filter_map(|slot| space.tight_bounds(slot));
         let bounds = boxes.reduce(Aabb::union).unwrap_or_default();
         [bounds.min, bounds.max].map(|corner| corner.to_array().to_vec())
     } else {
@@ -31,10 +33,17 @@ pub(super) fn info(project: &Path, scene: Option<&str>, posing: &super::posing::
             .map_or(Default::default(), |bounds| [bounds.min, bounds.max])
             .map(|corner| corner.to_array().to_vec())
     };
-    let scenes: Vec<_> = document.scenes().map(|(_, scene)| scene.properties.name.as_str()).collect();
-    let images: std::collections::BTreeSet<_> =
-        entities().filter_map(|entity| entity.get::<Sprite>()?.image.as_ref()).collect();
-    let clips = images.into_iter().filter_map(|path| document.image(path)).flat_map(|image| &image.settings().clips);
+    let scenes: Vec<_> = document
+        .scenes()
+        .map(|(_, scene)| scene.properties.name.as_str())
+        .collect();
+    let images: std::collections::BTreeSet<_> = entities()
+        .filter_map(|entity| entity.get::<Sprite>()?.image.as_ref())
+        .collect();
+    let clips = images
+        .into_iter()
+        .filter_map(|path| document.image(path))
+        .flat_map(|image| &image.settings().clips);
     let mut seen = std::collections::BTreeSet::new();
     let keyed = super::posing::clips(&world)
         .filter(|(_, path, _)| seen.insert(*path))

@@ -23,13 +23,24 @@ pub(super) struct Options {
 pub(super) fn export(options: &Options) -> Outcome {
     let mut document = open(&options.project)?;
     if let Some(device) = document.settings().profile(options.profile.as_deref())? {
-        document.apply(&mut Patch::Settings(Settings { made_for: device.name, ..document.settings().clone() }.into()));
+        document.apply(&mut Patch::Settings(
+            Settings {
+                made_for: device.name,
+                ..document.settings().clone()
+            }
+            .into(),
+        ));
     }
-    let exported = match checked_export(&document, &options.target.target(None)?, &options.out, &Default::default()) {
+    let exported = match checked_export(
+        &document,
+        &options.target.target(None)?,
+        &options.out,
+        &Default::default(),
+    ) {
         Ok(exported) => exported,
         Err(Refusal::Failed(error)) => return Err(error.into()),
         Err(Refusal::Problems(all)) => {
-            let lines = String::from_iter(all.iter().map(|own| format!("\n{own}")));
+            let lines = String::from_iter(all.iter().map(|problem| format!("\n{problem}")));
             return Err(format!("nothing was exported, since this would break the game:{lines}").into());
         }
     };
@@ -50,7 +61,13 @@ pub(super) fn export(options: &Options) -> Outcome {
 pub(super) fn preview(export: &Path, port: Option<u16>, json: bool) -> Outcome {
     let preview = Preview::start(export, port.unwrap_or(0))?;
     let text = format!("The game is at {} until you press Ctrl+C", preview.address());
-    Report::finish(Outcome::Ok(Report { text, json: json!({ "address": preview.address() }) }), json);
+    Report::finish(
+        Outcome::Ok(Report {
+            text,
+            json: json!({ "address": preview.address() }),
+        }),
+        json,
+    );
     loop {
         std::thread::park();
     }

@@ -14,7 +14,11 @@ const ICON: &[u8] = include_bytes!("../../../../assets/icon.png");
 pub(super) fn editor(project: Option<PathBuf>, backend: Option<Backend>, quits: bool) -> Outcome {
     // Most likely a mistyped command, which should not open a window.
     if let Some(missing) = project.as_ref().filter(|project| !project.exists()) {
-        return Err(Error::new(missing.display(), "no such project; `backlot --help` lists the commands").into());
+        return Err(Error::new(
+            missing.display(),
+            "no such project; `backlot --help` lists the commands",
+        )
+        .into());
     }
     let viewport = egui::ViewportBuilder::default()
         .with_title("Backlot")
@@ -22,10 +26,14 @@ pub(super) fn editor(project: Option<PathBuf>, backend: Option<Backend>, quits: 
         .with_inner_size([1440.0, 860.0])
         .with_min_inner_size([900.0, 480.0])
         .with_icon(eframe::icon_data::from_png_bytes(ICON).unwrap_or_default());
-    let mut options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
-    let own = std::env::var_os("BACKLOT_CONFIG").map(PathBuf::from);
-    let [config, data] =
-        [dirs::config_dir(), dirs::data_local_dir()].map(|all| own.clone().or(all.map(|all| all.join("backlot"))));
+    let mut options = eframe::NativeOptions {
+        viewport,
+        dithering: false,
+        ..Default::default()
+    };
+    let config_folder = std::env::var_os("BACKLOT_CONFIG").map(PathBuf::from);
+    let [config, data] = [dirs::config_dir(), dirs::data_local_dir()]
+        .map(|all| config_folder.clone().or(all.map(|all| all.join("backlot"))));
     let backend = backend.unwrap_or_else(|| crate::preferences::Preferences::load(config.as_deref()).backend);
     if let egui_wgpu::WgpuSetup::CreateNew(setup) = &mut options.wgpu_options.wgpu_setup {
         setup.native_adapter_selector = Some(Arc::new(move |adapters, surface| backend.choose(adapters, surface)));
@@ -46,25 +54,40 @@ pub(super) fn editor(project: Option<PathBuf>, backend: Option<Backend>, quits: 
     };
     let create: eframe::AppCreator = Box::new(|context| {
         // Asked for at creation, this is lost on X11 while the window is still hidden.
-        context.egui_ctx.send_viewport_cmd(egui::ViewportCommand::Maximized(true));
+        context
+            .egui_ctx
+            .send_viewport_cmd(egui::ViewportCommand::Maximized(true));
         Ok(Box::new(App::new(context, startup)?))
     });
-    let ran = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| eframe::run_native("Backlot", options, create)));
+    let ran = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+        eframe::run_native("Backlot", options, create)
+    }));
     let ran = match (ran, lost_device.load(Ordering::Relaxed)) {
         (Ok(ran), false) => ran,
         (_, is_lost) => {
             // One that is lost at once would be lost again.
             if is_lost && began.elapsed().as_secs() > 10 {
                 std::env::current_exe()
-                    .and_then(|own| std::process::Command::new(own).args(std::env::args_os().skip(1)).spawn())
+                    .and_then(|program| {
+                        std::process::Command::new(program)
+                            .args(std::env::args_os().skip(1))
+                            .spawn()
+                    })
                     .ok();
             }
-            let cause = if is_lost { "the graphics device was lost" } else { "Backlot met a fault of its own" };
+            let cause = if is_lost {
+                "the graphics device was lost"
+            } else {
+                "Backlot met a fault of its own"
+            };
             return Err(format!("{cause}; the next start offers to restore any unsaved work").into());
         }
     };
     match ran {
-        Ok(()) => Ok(Report { json: serde_json::json!({}), text: String::new() }),
+        Ok(()) => Ok(Report {
+            json: serde_json::json!({}),
+            text: String::new(),
+        }),
         Err(eframe::Error::Wgpu(error)) => Err(GpuError::NoDriver(error.to_string()).into()),
         Err(error) => {
             // What comes before the last colon is a place in winit's source.

@@ -92,7 +92,11 @@ enum Command {
         options: PlayOptions,
     },
     /// Merge three versions of one of a project's files into OURS, as git's merge driver
-    Merge { base: PathBuf, ours: PathBuf, theirs: PathBuf },
+    Merge {
+        base: PathBuf,
+        ours: PathBuf,
+        theirs: PathBuf,
+    },
     /// Write the game to a folder
     Export(export::Options),
     /// Serve a web export to browsers on this computer, until Ctrl+C
@@ -106,8 +110,12 @@ enum Command {
 }
 
 fn template() -> impl TypedValueParser<Value = Template> {
-    let named =
-        |name: String| Template::ALL.iter().copied().find(|template| template.name().eq_ignore_ascii_case(&name));
+    let named = |name: String| {
+        Template::ALL
+            .iter()
+            .copied()
+            .find(|template| template.name().eq_ignore_ascii_case(&name))
+    };
     PossibleValuesParser::new(Template::ALL.iter().map(|template| template.name()))
         .try_map(move |name| named(name).ok_or("no such template"))
 }
@@ -122,23 +130,42 @@ fn scale(text: &str) -> Result<f32, &'static str> {
 
 fn encoding(name: &str) -> Result<&'static Encoding, String> {
     Encoding::for_label_no_replacement(name.as_bytes()).ok_or_else(|| {
-        let known: Vec<&str> = backlot_import::ENCODINGS.iter().map(|(_, encoding)| encoding.name()).collect();
+        let known: Vec<&str> = backlot_import::ENCODINGS
+            .iter()
+            .map(|(_, encoding)| encoding.name())
+            .collect();
         format!("give one such as {}", known.join(", "))
     })
 }
 
 /// Runs the command that the process was started with.
 pub fn run() -> ExitCode {
-    let Arguments { project, command, backend, quit, json } = Arguments::parse();
+    let Arguments {
+        project,
+        command,
+        backend,
+        quit,
+        json,
+    } = Arguments::parse();
     let outcome = match command {
         None => launch::editor(project, backend, quit),
         Some(Command::New { project, template }) => new(&project, template),
-        Some(Command::Import { file, into, scale, up, curve_steps, encoding }) => {
+        Some(Command::Import {
+            file,
+            into,
+            scale,
+            up,
+            curve_steps,
+            encoding,
+        }) => {
             let mut options = backlot_import::Options::default();
             options.encoding = encoding;
             (options.scene_for_asset, options.scale, options.curve_steps) = (true, scale.or(Some(1.0)), curve_steps);
-            options.up =
-                Some(if up.is_some_and(|axis| axis.eq_ignore_ascii_case("z")) { UpAxis::Z } else { UpAxis::Y });
+            options.up = Some(if up.is_some_and(|axis| axis.eq_ignore_ascii_case("z")) {
+                UpAxis::Z
+            } else {
+                UpAxis::Y
+            });
             import(&file, &into, options)
         }
         Some(Command::Info { project, scene, posing }) => describe::info(&project, scene.as_deref(), &posing),
@@ -172,7 +199,10 @@ fn new(project: &Path, template: Template) -> Outcome {
     let (_, document) = template.create(project, &mut IdSource::random())?;
     let scenes: Vec<_> = document.scenes().map(|(_, scene)| &scene.properties.name).collect();
     let path = project.to_string_lossy();
-    Ok(Report { json: json!({ "path": path, "scenes": scenes }), text: format!("Made the project {path}") })
+    Ok(Report {
+        json: json!({ "path": path, "scenes": scenes }),
+        text: format!("Made the project {path}"),
+    })
 }
 
 fn import(file: &Path, project: &Path, options: backlot_import::Options) -> Outcome {
@@ -180,7 +210,11 @@ fn import(file: &Path, project: &Path, options: backlot_import::Options) -> Outc
     let (store, mut document) = if Store::is_project(project) {
         Store::open(project).map(|(store, document)| (Some(store), document))?
     } else {
-        let name = std::path::absolute(project)?.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let name = std::path::absolute(project)?
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
         (None, Document::new(name).with_id(ids.fresh()))
     };
 
@@ -197,9 +231,16 @@ fn import(file: &Path, project: &Path, options: backlot_import::Options) -> Outc
         None => drop(Store::create(project, &document)?),
     }
     warn(&imported.warnings);
-    let scenes: Vec<_> =
-        imported.scenes.iter().filter_map(|path| Some(document.scene(path)?.properties.name.clone())).collect();
-    let made = if scenes.is_empty() { String::new() } else { format!(" as {}", scenes.join(", ")) };
+    let scenes: Vec<_> = imported
+        .scenes
+        .iter()
+        .filter_map(|path| Some(document.scene(path)?.properties.name.clone()))
+        .collect();
+    let made = if scenes.is_empty() {
+        String::new()
+    } else {
+        format!(" as {}", scenes.join(", "))
+    };
     Ok(Report {
         text: format!("Imported {} into {}{made}", file.display(), project.display()),
         json: json!({ "scenes": scenes, "warnings": imported.warnings }),
@@ -211,8 +252,15 @@ fn bake(project: &Path) -> Outcome {
     let (document, scenes) = backlot_model::bake_navigation(&document)?;
     warn(&store.upgrade_notes());
     store.save(&document)?;
-    let text = if scenes.is_empty() { "Nothing needed baking".into() } else { format!("Baked {}", scenes.join(", ")) };
-    Ok(Report { text, json: json!({ "scenes": scenes }) })
+    let text = if scenes.is_empty() {
+        "Nothing needed baking".into()
+    } else {
+        format!("Baked {}", scenes.join(", "))
+    };
+    Ok(Report {
+        text,
+        json: json!({ "scenes": scenes }),
+    })
 }
 
 fn run_check(project: &Path, profile: Option<&str>, json: bool) -> ExitCode {
@@ -223,18 +271,26 @@ fn run_check(project: &Path, profile: Option<&str>, json: bool) -> ExitCode {
             .settings()
             .profile(profile)
             .or_else(|error| if profile.is_some() { Err(error) } else { Ok(None) })?;
-        Ok((device.map(|own| Fit::new(&document, &own).losses).unwrap_or_default(), document))
+        Ok((
+            device
+                .map(|profile| Fit::new(&document, &profile).losses)
+                .unwrap_or_default(),
+            document,
+        ))
     });
-    let mut conflicts = opened.as_ref().map(|(_, document)| merge::unresolved(document)).unwrap_or_default();
+    let mut conflicts = opened
+        .as_ref()
+        .map(|(_, document)| merge::unresolved(document))
+        .unwrap_or_default();
     conflicts.extend(git.waiting.iter().map(ToString::to_string));
-    let losses = opened.iter().flat_map(|(losses, _)| losses).filter(|own| !own.breaks);
+    let losses = opened.iter().flat_map(|(losses, _)| losses).filter(|loss| !loss.breaks);
     let losses = Vec::from_iter(losses.map(ToString::to_string));
     warn(&losses);
     warn(&conflicts);
     let (problems, lines): (Vec<_>, Vec<_>) = match opened {
         Ok((losses, document)) => check(&document)
             .iter()
-            .chain(losses.iter().filter(|own| own.breaks))
+            .chain(losses.iter().filter(|loss| loss.breaks))
             .chain(&git.problems)
             .map(|problem| (json!(problem), problem.to_string()))
             .unzip(),
@@ -254,7 +310,10 @@ fn run_check(project: &Path, profile: Option<&str>, json: bool) -> ExitCode {
         count => format!("{count} problems"),
     };
     let printed = Report::finish(
-        Outcome::Ok(Report { json: json!({ "problems": problems, "conflicts": conflicts, "losses": losses }), text }),
+        Outcome::Ok(Report {
+            json: json!({ "problems": problems, "conflicts": conflicts, "losses": losses }),
+            text,
+        }),
         json,
     );
     if lines.is_empty() { printed } else { ExitCode::FAILURE }

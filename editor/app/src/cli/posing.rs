@@ -24,8 +24,17 @@ fn seconds(text: &str) -> std::result::Result<f32, &'static str> {
 
 /// The clips of each Animator, in the order of the Outliner.
 pub(super) fn clips(world: &World) -> impl Iterator<Item = (Id, &AssetPath, &Animation)> {
-    let animators = world.scene().descendants(None).filter_map(|entity| Some((entity.id, entity.get::<Animator>()?)));
-    let paths = animators.flat_map(|(id, own)| world.assets().clips_of(own).into_iter().map(move |path| (id, path)));
+    let animators = world
+        .scene()
+        .descendants(None)
+        .filter_map(|entity| Some((entity.id, entity.get::<Animator>()?)));
+    let paths = animators.flat_map(|(id, animator)| {
+        world
+            .assets()
+            .clips_of(animator)
+            .into_iter()
+            .map(move |path| (id, path))
+    });
     paths.filter_map(|(id, path)| Some((id, path, &**world.assets().clip(path)?)))
 }
 
@@ -35,22 +44,32 @@ impl Posing {
         let Some(name) = &self.clip else { return Ok(false) };
         let named = |same: fn(&str, &str) -> bool| {
             let found = clips(world).filter(|(_, path, clip)| same(&clip.name, name) || same(path.as_str(), name));
-            Some(Vec::from_iter(found.filter_map(|(id, path, _)| Some((Rig::new(world, id)?, path.clone())))))
-                .filter(|found| !found.is_empty())
+            Some(Vec::from_iter(
+                found.filter_map(|(id, path, _)| Some((Rig::new(world, id)?, path.clone()))),
+            ))
+            .filter(|found| !found.is_empty())
         };
-        let found = named(str::eq).or_else(|| named(str::eq_ignore_ascii_case)).ok_or_else(|| {
-            let known = Vec::from_iter(std::collections::BTreeSet::from_iter(
-                clips(world).map(|(.., clip)| format!("\"{}\"", clip.name)),
-            ));
-            Error::new(
-                world.path(),
-                format!(
-                    "no clip \"{name}\"; there are {}",
-                    if known.is_empty() { "none".into() } else { known.join(", ") }
-                ),
-            )
-        })?;
-        found.iter().for_each(|(rig, clip)| drop(world.pose(rig, clip, self.time)));
+        let found = named(str::eq)
+            .or_else(|| named(str::eq_ignore_ascii_case))
+            .ok_or_else(|| {
+                let known = Vec::from_iter(std::collections::BTreeSet::from_iter(
+                    clips(world).map(|(.., clip)| format!("\"{}\"", clip.name)),
+                ));
+                Error::new(
+                    world.path(),
+                    format!(
+                        "no clip \"{name}\"; there are {}",
+                        if known.is_empty() {
+                            "none".into()
+                        } else {
+                            known.join(", ")
+                        }
+                    ),
+                )
+            })?;
+        found
+            .iter()
+            .for_each(|(rig, clip)| drop(world.pose(rig, clip, self.time)));
         Ok(true)
     }
 }

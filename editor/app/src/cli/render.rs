@@ -39,9 +39,11 @@ pub(super) struct Options {
 }
 
 fn size(text: &str) -> Result<UVec2, &'static str> {
-    let size =
-        text.split_once(['x', 'X', '×']).and_then(|(w, h)| Some(uvec2(w.trim().parse().ok()?, h.trim().parse().ok()?)));
-    size.filter(|size| size.min_element() > 0).ok_or("give a width and a height, such as 1280x720")
+    let size = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(w, h)| Some(uvec2(w.trim().parse().ok()?, h.trim().parse().ok()?)));
+    size.filter(|size| size.min_element() > 0)
+        .ok_or("give a width and a height, such as 1280x720")
 }
 
 pub(super) fn render(options: &Options) -> Outcome {
@@ -60,34 +62,60 @@ pub(super) fn render(options: &Options) -> Outcome {
         let missing = || Error::new(game.world().path(), format!("the scene has no camera named \"{name}\""));
         game.look_through(camera.ok_or_else(missing)?.id);
     }
-    let device = document.settings().profile(options.profile.as_deref())?.filter(|_| !options.tiles_only);
-    let fit = device.as_ref().map(|own| Fit::new(&document, own)).unwrap_or_default().or_stop()?;
+    let device = document
+        .settings()
+        .profile(options.profile.as_deref())?
+        .filter(|_| !options.tiles_only);
+    let fit = device
+        .as_ref()
+        .map(|profile| Fit::new(&document, profile))
+        .unwrap_or_default()
+        .or_stop()?;
     let mut runner = Runner::new(game, Default::default());
-    runner.by_touch = device.as_ref().is_some_and(|own| own.touch);
+    runner.by_touch = device.as_ref().is_some_and(|profile| profile.touch);
     let (game, picture) = (runner.game(), runner.game().picture());
     let frame = if options.tiles_only {
         let bounds = game.world().tile_bounds().unwrap_or(Bounds::UNIT);
-        let bounds = Bounds { min: bounds.min.floor(), max: bounds.max.ceil() };
+        let bounds = Bounds {
+            min: bounds.min.floor(),
+            max: bounds.max.ceil(),
+        };
         game.world().tiles_frame(View {
             centre: bounds.centre(),
             zoom: 1.0,
             size: bounds.size().as_uvec2().max(UVec2::ONE),
         })
     } else {
-        let size = options.size.or(device.map(|own| own.safe_screen())).unwrap_or(document.settings().window());
-        runner.frame(&picture, fit.quality.picture(size), 1.0).on_device(&fit.quality, size)
+        let size = options
+            .size
+            .or(device.map(|profile| profile.safe_screen()))
+            .unwrap_or(document.settings().window());
+        runner
+            .frame(&picture, fit.quality.picture(size), 1.0)
+            .on_device(&fit.quality, size)
     };
     quieten_wayland();
     let gpu = Gpu::headless(options.backend)?;
-    let warnings =
-        Vec::from_iter(fit.losses.iter().map(ToString::to_string).chain(options.backend.fallback_notice(&gpu.adapter)));
+    let warnings = Vec::from_iter(
+        fit.losses
+            .iter()
+            .map(ToString::to_string)
+            .chain(options.backend.fallback_notice(&gpu.adapter)),
+    );
     super::warn(&warnings);
     let (picture, stats) = Renderer::new(&gpu.device, &gpu.queue, Renderer::FORMAT).capture(&frame)?;
     let mut png = Cursor::new(Vec::new());
-    picture.write_to(&mut png, image::ImageFormat::Png).map_err(|error| Error::new(options.out.display(), error))?;
+    picture
+        .write_to(&mut png, image::ImageFormat::Png)
+        .map_err(|error| Error::new(options.out.display(), error))?;
     write_atomically(&options.out, png.get_ref())?;
     Ok(Report {
-        text: format!("Drew {} ({}×{})", options.out.display(), picture.width(), picture.height()),
+        text: format!(
+            "Drew {} ({}×{})",
+            options.out.display(),
+            picture.width(),
+            picture.height()
+        ),
         json: json!({
             "path": options.out.to_string_lossy(),
             "size": [picture.width(), picture.height()],

@@ -21,11 +21,25 @@ fn word(text: &str) -> (usize, Syntax) {
             };
             (until(text[1..].find(ends).map(|end| end + 2)), Syntax::Text)
         }
-        '0'..='9' => (until(text.find(|letter| !is_name(letter) && letter != '.')), Syntax::Number),
+        '0'..='9' => (
+            until(text.find(|letter| !is_name(letter) && letter != '.')),
+            Syntax::Number,
+        ),
         first if is_name(first) => {
             let end = until(text.find(|letter| !is_name(letter)));
-            let called = if text[end..].starts_with('(') { Syntax::Call } else { Syntax::Plain };
-            (end, if KEYWORDS.split(' ').any(|own| own == &text[..end]) { Syntax::Keyword } else { called })
+            let called = if text[end..].starts_with('(') {
+                Syntax::Call
+            } else {
+                Syntax::Plain
+            };
+            (
+                end,
+                if KEYWORDS.split(' ').any(|keyword| keyword == &text[..end]) {
+                    Syntax::Keyword
+                } else {
+                    called
+                },
+            )
         }
         other => (other.len_utf8(), Syntax::Plain),
     }
@@ -34,8 +48,16 @@ fn word(text: &str) -> (usize, Syntax) {
 pub(super) fn job(ui: &egui::Ui, text: &str, is_code: bool) -> LayoutJob {
     let (mut job, mut rest) = (LayoutJob::default(), text);
     loop {
-        let (length, kind) = if is_code && !rest.is_empty() { word(rest) } else { (rest.len(), Syntax::Plain) };
-        job.append(&rest[..length], 0.0, TextFormat::simple(theme::code_font(), theme::syntax(ui, kind)));
+        let (length, kind) = if is_code && !rest.is_empty() {
+            word(rest)
+        } else {
+            (rest.len(), Syntax::Plain)
+        };
+        job.append(
+            &rest[..length],
+            0.0,
+            TextFormat::simple(theme::code_font(), theme::syntax(ui, kind)),
+        );
         rest = &rest[length..];
         if rest.is_empty() {
             return job;

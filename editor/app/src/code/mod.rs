@@ -42,15 +42,21 @@ impl CodePanel {
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let Some((path, blob)) =
-            self.open.take().and_then(|path| Some((path.clone(), cx.editor.document().blob(&path)?.clone())))
+        let Some((path, blob)) = self
+            .open
+            .take()
+            .and_then(|path| Some((path.clone(), cx.editor.document().blob(&path)?.clone())))
         else {
             return;
         };
         if self.checked.0 != blob.key() {
             self.checked = (blob.key(), crate::problems::fault(&blob));
         }
-        let failed = self.failed.clone().filter(|(key, _)| *key == blob.key()).and_then(|(_, fault)| fault);
+        let failed = self
+            .failed
+            .clone()
+            .filter(|(key, _)| *key == blob.key())
+            .and_then(|(_, fault)| fault);
         let (fault, mut stays) = (self.checked.1.clone().or(failed), true);
         ui.spacing_mut().item_spacing.y = 0.0;
         crate::viewport::strip(ui, |ui| {
@@ -59,7 +65,9 @@ impl CodePanel {
             widgets::from_right(ui, theme::ROW, |ui| {
                 stays = !ui.add(IconButton::new(ICON_CLOSE, "Close the code")).clicked();
                 if blob.kind() == AssetKind::Script
-                    && ui.add(IconButton::new(ICON_HELP, "Show the reference").on(self.looking_up.is_some())).clicked()
+                    && ui
+                        .add(IconButton::new(ICON_HELP, "Show the reference").on(self.looking_up.is_some()))
+                        .clicked()
                 {
                     self.looking_up = self.looking_up.is_none().then(String::new);
                 }
@@ -67,15 +75,18 @@ impl CodePanel {
         });
         widgets::rule(ui);
         if let Some(wanted) = self.looking_up.as_mut().filter(|_| blob.kind() == AssetKind::Script) {
-            egui::Panel::bottom("reference").exact_size(ui.available_height() * 0.45).show(ui, |ui| {
-                ui.spacing_mut().item_spacing.y = 2.0;
-                ui.add_space(theme::GAP);
-                reference::show(ui, wanted);
-            });
+            egui::Panel::bottom("reference")
+                .exact_size(ui.available_height() * 0.45)
+                .show(ui, |ui| {
+                    ui.spacing_mut().item_spacing.y = 2.0;
+                    ui.add_space(theme::GAP);
+                    reference::show(ui, wanted);
+                });
         }
-        egui::Panel::bottom("fault").frame(egui::Frame::NONE.inner_margin(theme::GAP + 2.0)).resizable(false).show(
-            ui,
-            |ui| match &fault {
+        egui::Panel::bottom("fault")
+            .frame(egui::Frame::NONE.inner_margin(theme::GAP + 2.0))
+            .resizable(false)
+            .show(ui, |ui| match &fault {
                 Some((line, cause)) => {
                     let text = egui::RichText::new(format!("Line {line}: {cause}")).color(colors(ui).error);
                     self.jump = ui
@@ -91,22 +102,31 @@ impl CodePanel {
                     )
                 }
                 None => _ = widgets::dim(ui, "No faults. A running game takes up changes as you type."),
-            },
-        );
+            });
         let mut text = blob.text().to_owned();
         let (now, room) = (ui.input(|input| input.time), ui.available_size());
-        ui.painter().rect_filled(ui.available_rect_before_wrap(), 0, colors(ui).window);
+        ui.painter()
+            .rect_filled(ui.available_rect_before_wrap(), 0, colors(ui).window);
         let area = egui::ScrollArea::both().id_salt(&path).auto_shrink(false);
-        if area.show(ui, |ui| self.text(ui, &mut text, blob.kind().is_code(), fault.map(|(line, _)| line), room)).inner
+        if area
+            .show(ui, |ui| {
+                self.text(ui, &mut text, blob.kind().is_code(), fault.map(|(line, _)| line), room)
+            })
+            .inner
         {
             cx.editor.preview_text(&path, &text);
             cx.editing(ui, format!("Edit {}", path.file_name()));
             self.typed_at = Some(now);
         }
         if self.typed_at.take_if(|last| now - *last > PAUSE).is_some() {
-            cx.editing.take().into_iter().for_each(|(label, _)| cx.editor.commit(label));
+            cx.editing
+                .take()
+                .into_iter()
+                .for_each(|(label, _)| cx.editor.commit(label));
         }
-        self.typed_at.iter().for_each(|_| ui.ctx().request_repaint_after_secs(0.1));
+        self.typed_at
+            .iter()
+            .for_each(|_| ui.ctx().request_repaint_after_secs(0.1));
         self.open = stays.then_some(path);
     }
 
@@ -119,7 +139,12 @@ impl CodePanel {
         let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, _| {
             ui.painter().layout_job(highlight::job(ui, text.as_str(), is_code))
         };
-        let margin = egui::Margin { left: GUTTER as i8, top: 6, right: 12, bottom: 6 };
+        let margin = egui::Margin {
+            left: GUTTER as i8,
+            top: 6,
+            right: 12,
+            bottom: 6,
+        };
         let edit = TextEdit::multiline(text)
             .id(id)
             .code_editor()
@@ -127,14 +152,25 @@ impl CodePanel {
             .layouter(&mut layouter);
         let mut output = edit.desired_width(f32::INFINITY).min_size(room).show(ui);
         widgets::relabel(&output.response, "Code");
-        let rows = output.galley.rows.iter().map(|row| row.rect().translate(output.galley_pos.to_vec2()));
+        let rows = output
+            .galley
+            .rows
+            .iter()
+            .map(|row| row.rect().translate(output.galley_pos.to_vec2()));
         for (line, row) in (1..).zip(rows) {
             let whole = Rect::from_x_y_ranges(ui.clip_rect().x_range(), row.y_range());
             if Some(line) == faulty {
-                ui.painter().set(behind, egui::Shape::rect_filled(whole, 0, colors(ui).error.gamma_multiply(0.22)));
+                ui.painter().set(
+                    behind,
+                    egui::Shape::rect_filled(whole, 0, colors(ui).error.gamma_multiply(0.22)),
+                );
             }
             if ui.is_rect_visible(whole) {
-                let color = if Some(line) == faulty { colors(ui).error } else { colors(ui).dim.gamma_multiply(0.6) };
+                let color = if Some(line) == faulty {
+                    colors(ui).error
+                } else {
+                    colors(ui).dim.gamma_multiply(0.6)
+                };
                 ui.painter().text(
                     pos2(output.galley_pos.x - 10.0, row.top()),
                     Align2::RIGHT_TOP,
@@ -144,8 +180,15 @@ impl CodePanel {
                 );
             }
             if self.jump.take_if(|wanted| *wanted == line).is_some() {
-                let start: usize = text.split('\n').take(line - 1).map(|own| own.chars().count() + 1).sum();
-                output.state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(start))));
+                let start: usize = text
+                    .split('\n')
+                    .take(line - 1)
+                    .map(|earlier_line| earlier_line.chars().count() + 1)
+                    .sum();
+                output
+                    .state
+                    .cursor
+                    .set_char_range(Some(CCursorRange::one(CCursor::new(start))));
                 output.state.clone().store(ui.ctx(), id);
                 output.response.request_focus();
                 ui.scroll_to_rect(
@@ -167,12 +210,17 @@ fn indent(ui: &Ui, id: egui::Id, text: &str) {
     ui.input_mut(|input| {
         for event in std::mem::take(&mut input.events) {
             match event {
-                egui::Event::Key { key: egui::Key::Tab, pressed: true, modifiers, .. } if modifiers.is_none() => {
-                    input.events.push(egui::Event::Text("    ".into()))
-                }
-                egui::Event::Key { key: egui::Key::Enter, pressed: true, .. } if depth > 0 => {
-                    input.events.extend([event, egui::Event::Text(" ".repeat(depth))])
-                }
+                egui::Event::Key {
+                    key: egui::Key::Tab,
+                    pressed: true,
+                    modifiers,
+                    ..
+                } if modifiers.is_none() => input.events.push(egui::Event::Text("    ".into())),
+                egui::Event::Key {
+                    key: egui::Key::Enter,
+                    pressed: true,
+                    ..
+                } if depth > 0 => input.events.extend([event, egui::Event::Text(" ".repeat(depth))]),
                 event => input.events.push(event),
             }
         }

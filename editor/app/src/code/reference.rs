@@ -12,7 +12,7 @@ pub fn show(ui: &mut Ui, wanted: &mut String) {
     let (wanted, mut section) = (wanted.to_lowercase(), "");
     egui::ScrollArea::vertical().id_salt("reference").auto_shrink(false).show(ui, |ui| {
         widgets::dim(ui, "In an event, this is the entity. this.speed is a field of its script, and this.Sprite.frame one of a component.");
-        for entry in ENTRIES.iter().filter(|own| format!("{} {}", own.usage, own.doc).to_lowercase().contains(&wanted)) {
+        for entry in ENTRIES.iter().filter(|entry| format!("{} {}", entry.usage, entry.doc).to_lowercase().contains(&wanted)) {
             if std::mem::replace(&mut section, entry.section) != entry.section {
                 widgets::heading(ui, section);
             }

@@ -14,7 +14,11 @@ pub struct RenameAsset {
 
 impl RenameAsset {
     pub fn new(document: &Document, path: AssetPath) -> Self {
-        Self { name: document.asset(&path).map_or("", |asset| asset.name(&path)).to_owned(), path, fresh: true }
+        Self {
+            name: document.asset(&path).map_or("", |asset| asset.name(&path)).to_owned(),
+            path,
+            fresh: true,
+        }
     }
 }
 
@@ -24,12 +28,17 @@ impl Dialog for RenameAsset {
     }
 
     fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
-        let Some(project) = &mut app.project else { return Then::Close };
+        let Some(project) = &mut app.project else {
+            return Then::Close;
+        };
         let field = widgets::text(ui, &mut self.name, "New name", "");
         if !ui.is_sizing_pass() && std::mem::take(&mut self.fresh) {
             widgets::focus_all(&field, &self.name);
         }
-        widgets::dim(ui, "Everything that uses it will follow: scenes, texts, scripts and players' saved games.");
+        widgets::dim(
+            ui,
+            "Everything that uses it will follow: scenes, texts, scripts and players' saved games.",
+        );
         let mut confirmed = entered(&field);
         let then = confirm_or_cancel(ui, "Rename", !self.name.trim().is_empty(), || confirmed = true);
         if !confirmed {
@@ -47,7 +56,10 @@ pub struct DeleteAsset {
 
 impl DeleteAsset {
     pub fn new(editor: &Editor, path: AssetPath) -> Self {
-        Self { users: editor.users_of(&path), path }
+        Self {
+            users: editor.users_of(&path),
+            path,
+        }
     }
 }
 
@@ -57,11 +69,16 @@ impl Dialog for DeleteAsset {
     }
 
     fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
-        let Some(project) = &mut app.project else { return Then::Close };
+        let Some(project) = &mut app.project else {
+            return Then::Close;
+        };
         ui.label(match &self.users[..] {
             [] => "Nothing uses it.".to_owned(),
             users => {
-                format!("It is used by {}.", users.iter().map(AssetPath::file_name).collect::<Vec<_>>().join(", "))
+                format!(
+                    "It is used by {}.",
+                    users.iter().map(AssetPath::file_name).collect::<Vec<_>>().join(", ")
+                )
             }
         });
         widgets::dim(ui, "Its file goes at the next save. Undo brings it back.");

@@ -29,12 +29,19 @@ pub struct Browser {
 
 fn list(folder: &Path, wanted: &Wanted) -> Result<Vec<(Kind, String)>, Error> {
     let entry = |entry: std::fs::DirEntry| {
-        let (path, name) = (entry.path(), entry.file_name().into_string().ok().filter(|name| !name.starts_with('.'))?);
+        let (path, name) = (
+            entry.path(),
+            entry
+                .file_name()
+                .into_string()
+                .ok()
+                .filter(|name| !name.starts_with('.'))?,
+        );
         match (path.is_dir(), wanted) {
             (true, Wanted::Project) if path.join(PROJECT_FILE).exists() => Some((Kind::Project, name)),
             (true, _) => Some((Kind::Folder, name)),
             (false, Wanted::Asset(kind))
-                if backlot_document::AssetKind::of(&name).is_some_and(|(own, _)| own == *kind) =>
+                if backlot_document::AssetKind::of(&name).is_some_and(|(found_kind, _)| found_kind == *kind) =>
             {
                 Some((Kind::File, name))
             }
@@ -45,8 +52,11 @@ fn list(folder: &Path, wanted: &Wanted) -> Result<Vec<(Kind, String)>, Error> {
             _ => None,
         }
     };
-    let mut entries: Vec<_> =
-        std::fs::read_dir(folder).map_err(|error| Error::io(folder, &error))?.flatten().filter_map(entry).collect();
+    let mut entries: Vec<_> = std::fs::read_dir(folder)
+        .map_err(|error| Error::io(folder, &error))?
+        .flatten()
+        .filter_map(entry)
+        .collect();
     entries.sort_by_cached_key(|(kind, name)| (*kind, name.to_lowercase()));
     Ok(entries)
 }
@@ -73,16 +83,21 @@ impl Browser {
 
     fn chosen(&self) -> PathBuf {
         let typed = self.typed.trim().trim_matches('"');
-        let in_home = typed.strip_prefix("~/").zip(dirs::home_dir()).map(|(rest, home)| home.join(rest));
+        let in_home = typed
+            .strip_prefix("~/")
+            .zip(dirs::home_dir())
+            .map(|(rest, home)| home.join(rest));
         in_home.unwrap_or_else(|| self.folder.join(typed))
     }
 
     /// Returns the folder to go into, and whether a choice was double-clicked.
     fn listing(&mut self, ui: &mut Ui) -> (Option<PathBuf>, bool) {
         let (mut enter, mut confirmed) = (None, false);
-        egui::Frame::NONE.fill(colors(ui).window).corner_radius(theme::RADIUS).inner_margin(theme::GAP).show(
-            ui,
-            |ui| {
+        egui::Frame::NONE
+            .fill(colors(ui).window)
+            .corner_radius(theme::RADIUS)
+            .inner_margin(theme::GAP)
+            .show(ui, |ui| {
                 ui.set_height(280.0);
                 ui.set_width(ui.available_width());
                 ui.spacing_mut().item_spacing.y = 0.0;
@@ -90,11 +105,10 @@ impl Browser {
                     Ok(entries) => entries,
                     Err(error) => return drop(dim(ui, error.to_string())),
                 };
-                egui::ScrollArea::vertical().id_salt(&self.folder).auto_shrink(false).show_rows(
-                    ui,
-                    theme::ROW,
-                    entries.len(),
-                    |ui, shown| {
+                egui::ScrollArea::vertical()
+                    .id_salt(&self.folder)
+                    .auto_shrink(false)
+                    .show_rows(ui, theme::ROW, entries.len(), |ui, shown| {
                         for (kind, name) in &entries[shown] {
                             let (icon, color) = match kind {
                                 Kind::Project => (ICON_MOVIE, colors(ui).accent_text),
@@ -110,10 +124,8 @@ impl Browser {
                                 self.typed.clone_from(name);
                             }
                         }
-                    },
-                );
-            },
-        );
+                    });
+            });
         (enter, confirmed)
     }
 }
@@ -128,19 +140,27 @@ impl Dialog for Browser {
     }
 
     fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
-        let Some((wanted, verb)) = self.question.as_ref().map(|question| (question.wanted.clone(), question.verb))
+        let Some((wanted, verb)) = self
+            .question
+            .as_ref()
+            .map(|question| (question.wanted.clone(), question.verb))
         else {
             return Then::Close;
         };
         let up = ui.horizontal(|ui| {
             let up = ui
-                .add_enabled(self.folder.parent().is_some(), IconButton::new(ICON_ARROW_UPWARD, "Up one folder"))
+                .add_enabled(
+                    self.folder.parent().is_some(),
+                    IconButton::new(ICON_ARROW_UPWARD, "Up one folder"),
+                )
                 .clicked();
             ui.add(egui::Label::new(self.folder.to_string_lossy()).truncate());
             self.folder.parent().filter(|_| up).map(Path::to_owned)
         });
         let (mut enter, mut confirmed) = self.listing(ui);
-        let field = widgets::row(ui, "Name or path", "", |ui| widgets::text(ui, &mut self.typed, "Name or path", ""));
+        let field = widgets::row(ui, "Name or path", "", |ui| {
+            widgets::text(ui, &mut self.typed, "Name or path", "")
+        });
         if !ui.is_sizing_pass() && std::mem::take(&mut self.fresh) {
             widgets::focus_all(&field, &self.typed);
         }
@@ -165,16 +185,27 @@ impl Dialog for Browser {
         let several = self.entries.iter().flatten().nth(1).is_some();
         let (clicked, cancelled, whole) = buttons(ui, |ui| {
             let (clicked, cancelled) = (widgets::primary(ui, verb, ready).clicked(), secondary(ui, "Cancel"));
-            (clicked, cancelled, several && wanted == Wanted::Imports && secondary(ui, "Import the whole folder"))
+            (
+                clicked,
+                cancelled,
+                several && wanted == Wanted::Imports && secondary(ui, "Import the whole folder"),
+            )
         });
         confirmed |= clicked;
-        let (chosen, then) =
-            (if whole { self.folder.clone() } else { chosen }, if cancelled { Then::Close } else { Then::Stay });
+        let (chosen, then) = (
+            if whole { self.folder.clone() } else { chosen },
+            if cancelled { Then::Close } else { Then::Stay },
+        );
         let only_a_way = chosen.is_dir()
-            && (matches!(wanted, Wanted::Imports | Wanted::Asset(_) | Wanted::Replay | Wanted::NewReplay)
-                || (wanted == Wanted::Project && !chosen.join(PROJECT_FILE).exists()));
+            && (matches!(
+                wanted,
+                Wanted::Imports | Wanted::Asset(_) | Wanted::Replay | Wanted::NewReplay
+            ) || (wanted == Wanted::Project && !chosen.join(PROJECT_FILE).exists()));
         if whole || (confirmed && ready && !only_a_way) {
-            self.question.take().into_iter().for_each(|question| (question.answer)(app, vec![chosen.clone()]));
+            self.question
+                .take()
+                .into_iter()
+                .for_each(|question| (question.answer)(app, vec![chosen.clone()]));
             return Then::Close;
         }
         enter = enter.or(up.inner).or(confirmed.then_some(chosen));

@@ -33,23 +33,40 @@ impl ChooseEncoding {
         bytes: Arc<[u8]>,
         answer: impl FnOnce(&mut App, &'static Encoding) + Send + 'static,
     ) -> Self {
-        Self { file, bytes, chosen: None, preview: Ok(Vec::new()), answer: Some(Box::new(answer)) }
+        Self {
+            file,
+            bytes,
+            chosen: None,
+            preview: Ok(Vec::new()),
+            answer: Some(Box::new(answer)),
+        }
     }
 
     fn choose(&mut self, index: usize) {
         self.chosen = Some(index);
         let text = decode_text_as(&self.file, &self.bytes, ENCODINGS[index].1).map_err(|error| error.to_string());
         self.preview = text.map(|text| {
-            let telling =
-                text.lines().filter(|line| !line.is_ascii()).chain(text.lines().take_while(|_| text.is_ascii()));
-            telling.take(PREVIEW_LINES).map(|line| line.chars().take(PREVIEW_LETTERS).collect()).collect()
+            let telling = text
+                .lines()
+                .filter(|line| !line.is_ascii())
+                .chain(text.lines().take_while(|_| text.is_ascii()));
+            telling
+                .take(PREVIEW_LINES)
+                .map(|line| line.chars().take(PREVIEW_LETTERS).collect())
+                .collect()
         });
     }
 
     fn show_preview(&self, ui: &mut Ui) {
-        let frame = egui::Frame::NONE.fill(colors(ui).field).corner_radius(theme::RADIUS).inner_margin(theme::PAD);
+        let frame = egui::Frame::NONE
+            .fill(colors(ui).field)
+            .corner_radius(theme::RADIUS)
+            .inner_margin(theme::PAD);
         frame.show(ui, |ui| {
-            ui.set_min_size(egui::vec2(ui.available_width(), PREVIEW_LINES as f32 * theme::ROW * 0.8));
+            ui.set_min_size(egui::vec2(
+                ui.available_width(),
+                PREVIEW_LINES as f32 * theme::ROW * 0.8,
+            ));
             match &self.preview {
                 _ if self.chosen.is_none() => _ = ui.weak("The text shows here once you have chosen."),
                 Ok(lines) => {
@@ -77,7 +94,9 @@ impl Dialog for ChooseEncoding {
         ui.add_space(theme::GAP);
         let current = self.chosen.map_or("Choose…".into(), title);
         let options = || (0..ENCODINGS.len()).map(|index| (index, title(index))).collect();
-        if let Some(index) = widgets::row(ui, "Encoding", "", |ui| widgets::choice(ui, "Encoding", &current, options)) {
+        if let Some(index) = widgets::row(ui, "Encoding", "", |ui| {
+            widgets::choice(ui, "Encoding", &current, options)
+        }) {
             self.choose(index);
         }
         ui.add_space(theme::GAP);

@@ -32,33 +32,46 @@ impl Dialog for Shortcuts {
         }
         widgets::search(ui, &mut self.query, "Search shortcuts");
         dim(ui, "Click a shortcut and press the new keys. A right click removes it.");
-        egui::ScrollArea::vertical().max_height(340.0).min_scrolled_height(340.0).auto_shrink(false).show(ui, |ui| {
-            for (action, _) in matching(&self.query) {
-                ui.horizontal(|ui| {
-                    ui.label(action.label());
-                    let listening = self.listening == Some(action);
-                    let text = if listening { "Press keys…".to_owned() } else { app.preferences.keys.text(action) };
-                    let button = widgets::from_right(ui, theme::ROW, |ui| {
-                        ui.add_space(theme::PAD);
-                        ui.add(egui::Button::new(text).selected(listening).min_size(vec2(130.0, theme::ROW)))
+        egui::ScrollArea::vertical()
+            .max_height(340.0)
+            .min_scrolled_height(340.0)
+            .auto_shrink(false)
+            .show(ui, |ui| {
+                for (action, _) in matching(&self.query) {
+                    ui.horizontal(|ui| {
+                        ui.label(action.label());
+                        let listening = self.listening == Some(action);
+                        let text = if listening {
+                            "Press keys…".to_owned()
+                        } else {
+                            app.preferences.keys.text(action)
+                        };
+                        let button = widgets::from_right(ui, theme::ROW, |ui| {
+                            ui.add_space(theme::PAD);
+                            ui.add(
+                                egui::Button::new(text)
+                                    .selected(listening)
+                                    .min_size(vec2(130.0, theme::ROW)),
+                            )
+                        });
+                        widgets::relabel(&button, &format!("Shortcut for {}", action.label()));
+                        if button.clicked() {
+                            self.listening = Some(action);
+                        } else if button.secondary_clicked() {
+                            app.preferences.keys.bind(action, None);
+                        }
                     });
-                    widgets::relabel(&button, &format!("Shortcut for {}", action.label()));
-                    if button.clicked() {
-                        self.listening = Some(action);
-                    } else if button.secondary_clicked() {
-                        app.preferences.keys.bind(action, None);
-                    }
-                });
-            }
-        });
+                }
+            });
         if let Some(robbed) = self.robbed {
             ui.colored_label(
                 theme::colors(ui).error,
                 format!("Those keys were for {}, which has now lost them.", robbed.label()),
             );
         }
-        let (done, reset) =
-            buttons(ui, |ui| (widgets::primary(ui, "Done", true).clicked(), secondary(ui, "Reset all")));
+        let (done, reset) = buttons(ui, |ui| {
+            (widgets::primary(ui, "Done", true).clicked(), secondary(ui, "Reset all"))
+        });
         if reset {
             app.preferences.keys = Default::default();
         }
@@ -78,7 +91,13 @@ impl Dialog for ScriptReference {
     }
 
     fn show(&mut self, ui: &mut Ui, _: &mut App) -> Then {
-        ui.allocate_ui(vec2(ui.available_width(), 420.0), |ui| crate::code::reference::show(ui, &mut self.0));
-        if buttons(ui, |ui| widgets::primary(ui, "Done", true).clicked()) { Then::Close } else { Then::Stay }
+        ui.allocate_ui(vec2(ui.available_width(), 420.0), |ui| {
+            crate::code::reference::show(ui, &mut self.0)
+        });
+        if buttons(ui, |ui| widgets::primary(ui, "Done", true).clicked()) {
+            Then::Close
+        } else {
+            Then::Stay
+        }
     }
 }

@@ -22,16 +22,22 @@ impl Dialog for Keep {
     }
 
     fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
-        let Some(editor) = app.project.as_mut().map(|project| &mut project.editor) else { return Then::Close };
-        let Some(tweaks) = editor.tweaks() else { return Then::Close };
-        dim(ui, "You made these while the game played. The ticked ones go into the scene, as one undo step.");
+        let Some(editor) = app.project.as_mut().map(|project| &mut project.editor) else {
+            return Then::Close;
+        };
+        let Some(tweaks) = editor.tweaks() else {
+            return Then::Close;
+        };
+        dim(
+            ui,
+            "You made these while the game played. The ticked ones go into the scene, as one undo step.",
+        );
         ui.add_space(theme::GAP);
         let count = tweaks.list.len();
-        egui::ScrollArea::vertical().max_height(340.0).auto_shrink([false, true]).show_rows(
-            ui,
-            theme::ROW,
-            count,
-            |ui, rows| {
+        egui::ScrollArea::vertical()
+            .max_height(340.0)
+            .auto_shrink([false, true])
+            .show_rows(ui, theme::ROW, count, |ui, rows| {
                 for tweak in &mut tweaks.list[rows] {
                     ui.horizontal(|ui| {
                         let tick = widgets::checkbox(
@@ -40,18 +46,32 @@ impl Dialog for Keep {
                             &format!("Keep {}: {}", tweak.subject, tweak.what),
                         );
                         widgets::strong(ui, tweak.subject.chars().take(24).collect::<String>());
-                        tweak.wanted ^=
-                            tick.clicked() | ui.add(Label::new(&tweak.what).truncate().sense(Sense::click())).clicked();
+                        tweak.wanted ^= tick.clicked()
+                            | ui.add(Label::new(&tweak.what).truncate().sense(Sense::click()))
+                                .clicked();
                     });
                 }
-            },
+            });
+        let (any, all) = (
+            tweaks.list.iter().any(|tweak| tweak.wanted),
+            tweaks.list.iter().all(|tweak| tweak.wanted),
         );
-        let (any, all) = (tweaks.list.iter().any(|tweak| tweak.wanted), tweaks.list.iter().all(|tweak| tweak.wanted));
         let (keep, discard, flip) = buttons(ui, |ui| {
-            let (keep, discard) = (widgets::primary(ui, "Keep", any).clicked(), secondary(ui, "Discard all"));
-            (keep, discard, count > 2 && secondary(ui, if all { "Tick none" } else { "Tick all" }))
+            let (keep, discard) = (
+                widgets::primary(ui, "Keep", any).clicked(),
+                secondary(ui, "Discard all"),
+            );
+            (
+                keep,
+                discard,
+                count > 2 && secondary(ui, if all { "Tick none" } else { "Tick all" }),
+            )
         });
-        tweaks.list.iter_mut().filter(|_| flip).for_each(|tweak| tweak.wanted = !all);
+        tweaks
+            .list
+            .iter_mut()
+            .filter(|_| flip)
+            .for_each(|tweak| tweak.wanted = !all);
         match (keep, discard) {
             (true, _) => editor.keep_tweaks(),
             (_, true) => editor.drop_tweaks(),

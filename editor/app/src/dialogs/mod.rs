@@ -53,7 +53,9 @@ pub fn show(app: &mut App, ctx: &Context) {
         let id = egui::Id::unique(("dialog", name));
         // Anchored by its top, a dialog does not jump as its contents change.
         let top = vec2(0.0, (ctx.content_rect().height() * 0.12).round());
-        Modal::new(id).frame(frame).area(Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, top))
+        Modal::new(id)
+            .frame(frame)
+            .area(Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, top))
     };
     for kind in [Kind::Reading, Kind::Asking] {
         if let Some(label) = app.jobs.slow(kind).map(str::to_owned) {
@@ -102,13 +104,15 @@ fn buttons<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
 }
 
 fn secondary(ui: &mut Ui, text: &str) -> bool {
-    ui.add(egui::Button::new(text).min_size(vec2(80.0, theme::BUTTON))).clicked()
+    ui.add(egui::Button::new(text).min_size(vec2(80.0, theme::BUTTON)))
+        .clicked()
 }
 
 /// The usual two buttons. `confirm` is called if the first is clicked, or for Enter while no control has the keyboard.
 fn confirm_or_cancel(ui: &mut Ui, verb: &str, enabled: bool, confirm: impl FnOnce()) -> Then {
-    let (confirmed, cancelled) =
-        buttons(ui, |ui| (widgets::primary(ui, verb, enabled).clicked(), secondary(ui, "Cancel")));
+    let (confirmed, cancelled) = buttons(ui, |ui| {
+        (widgets::primary(ui, verb, enabled).clicked(), secondary(ui, "Cancel"))
+    });
     let was_free =
         ui.data_mut(|data| data.get_temp::<u64>(ui.scope_id())) == ui.ctx().cumulative_frame_nr().checked_sub(1);
     let confirmed = confirmed || (enabled && !cancelled && was_free && ui.input(|input| input.key_pressed(Key::Enter)));
@@ -120,7 +124,11 @@ fn confirm_or_cancel(ui: &mut Ui, verb: &str, enabled: bool, confirm: impl FnOnc
     if confirmed {
         confirm();
     }
-    if confirmed || cancelled { Then::Close } else { Then::Stay }
+    if confirmed || cancelled {
+        Then::Close
+    } else {
+        Then::Stay
+    }
 }
 
 fn close_button(ui: &mut Ui, text: &str) -> Then {

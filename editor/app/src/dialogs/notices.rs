@@ -36,7 +36,10 @@ pub struct Unsaved {
 impl Unsaved {
     /// `then` runs once the work is saved or given up.
     pub fn new(name: &str, then: Finish) -> Self {
-        Self { name: name.to_owned(), then: Some(then) }
+        Self {
+            name: name.to_owned(),
+            then: Some(then),
+        }
     }
 }
 
@@ -48,7 +51,11 @@ impl Dialog for Unsaved {
     fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
         ui.label(format!("{} has changes that are not saved.", self.name));
         match buttons(ui, |ui| {
-            (widgets::primary(ui, "Save", true).clicked(), secondary(ui, "Cancel"), secondary(ui, "Don't save"))
+            (
+                widgets::primary(ui, "Save", true).clicked(),
+                secondary(ui, "Cancel"),
+                secondary(ui, "Don't save"),
+            )
         }) {
             (true, ..) => app.save(false, self.then.take()),
             (_, true, _) => {}
@@ -74,7 +81,11 @@ impl Dialog for NotSaved {
     fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
         ui.add(egui::Label::new(format!("{}.\n\nYour work is still open.", self.0)).selectable(true));
         match buttons(ui, |ui| {
-            (widgets::primary(ui, "Save as…", true).clicked(), secondary(ui, "Try again"), secondary(ui, "Cancel"))
+            (
+                widgets::primary(ui, "Save as…", true).clicked(),
+                secondary(ui, "Try again"),
+                secondary(ui, "Cancel"),
+            )
         }) {
             (false, false, false) => return Then::Stay,
             (.., true) => {}
@@ -102,6 +113,10 @@ impl Dialog for NewProject {
         let width = ((ui.available_width() - 2.0 * theme::PAD) / 3.0).floor();
         let chosen = ui.horizontal_wrapped(|ui| template_cards(app, ui, width)).inner;
         chosen.into_iter().for_each(|template| app.new_project(template));
-        if buttons(ui, |ui| secondary(ui, "Cancel")) || chosen.is_some() { Then::Close } else { Then::Stay }
+        if buttons(ui, |ui| secondary(ui, "Cancel")) || chosen.is_some() {
+            Then::Close
+        } else {
+            Then::Stay
+        }
     }
 }

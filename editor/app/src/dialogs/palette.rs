@@ -17,7 +17,9 @@ pub struct Palette {
 /// The actions whose label or menu holds every word, with their menus; those that begin with the query come first.
 pub(super) fn matching(query: &str) -> Vec<(Action, &'static str)> {
     let query = query.trim().to_lowercase();
-    let all = Action::SECTIONS.iter().flat_map(|(menu, actions)| actions.iter().map(move |action| (*action, *menu)));
+    let all = Action::SECTIONS
+        .iter()
+        .flat_map(|(menu, actions)| actions.iter().map(move |action| (*action, *menu)));
     let holds = |(action, menu): &(Action, &str)| {
         let text = format!("{} {menu} {}", action.label(), action.keywords()).to_lowercase();
         query.split_whitespace().all(|word| text.contains(word))
@@ -43,16 +45,21 @@ impl Dialog for Palette {
         field.request_focus();
         let mut found = matching(&self.query);
         found.sort_by_key(|(action, _)| !app.can(*action));
-        let row = if field.changed() { 0 } else { (self.row + usize::from(down)).saturating_sub(usize::from(up)) };
+        let row = if field.changed() {
+            0
+        } else {
+            (self.row + usize::from(down)).saturating_sub(usize::from(up))
+        };
         self.row = row.min(found.len().saturating_sub(1));
         let mut chosen = found.get(self.row).filter(|_| enter).map(|(action, _)| *action);
         if found.is_empty() {
             widgets::dim(ui, "No command has that in its name.");
         }
         ui.spacing_mut().item_spacing.y = 0.0;
-        egui::ScrollArea::vertical().max_height(14.0 * theme::ROW).min_scrolled_height(14.0 * theme::ROW).show(
-            ui,
-            |ui| {
+        egui::ScrollArea::vertical()
+            .max_height(14.0 * theme::ROW)
+            .min_scrolled_height(14.0 * theme::ROW)
+            .show(ui, |ui| {
                 for (index, (action, menu)) in found.iter().enumerate() {
                     let (rect, response) =
                         ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW), Sense::click());
@@ -76,7 +83,14 @@ impl Dialog for Palette {
                         font,
                         color,
                     );
-                    paint_text(ui, text, Align2::RIGHT_CENTER, &app.preferences.keys.text(*action), small, colors.dim);
+                    paint_text(
+                        ui,
+                        text,
+                        Align2::RIGHT_CENTER,
+                        &app.preferences.keys.text(*action),
+                        small,
+                        colors.dim,
+                    );
                     if index == self.row && (up || down) {
                         response.scroll_to_me(None);
                     }
@@ -85,9 +99,10 @@ impl Dialog for Palette {
                         .then_some(*action)
                         .or(chosen);
                 }
-            },
-        );
-        let Some(action) = chosen.filter(|action| app.can(*action)) else { return Then::Stay };
+            });
+        let Some(action) = chosen.filter(|action| app.can(*action)) else {
+            return Then::Stay;
+        };
         app.requests.push(Request::Do(action));
         Then::Close
     }

@@ -16,7 +16,10 @@ impl Dialog for Preferences {
     }
 
     fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
-        if row(ui, "Light theme", "", |ui| widgets::checkbox(ui, Some(app.preferences.light), "Light theme")).clicked()
+        if row(ui, "Light theme", "", |ui| {
+            widgets::checkbox(ui, Some(app.preferences.light), "Light theme")
+        })
+        .clicked()
         {
             app.requests.push(Request::Do(Action::LightTheme));
         }
@@ -25,27 +28,40 @@ impl Dialog for Preferences {
             "The most memory that a game takes for rewinding. With less, seeking is slower.",
         );
         let field = row(ui, "Rewind up to", tip, |ui| {
-            widgets::number(&mut memory, "Rewind memory", 1.0..=16_000.0, 2.0).unit(" MB").show(ui, 110.0)
+            widgets::number(&mut memory, "Rewind memory", 1.0..=16_000.0, 2.0)
+                .unit(" MB")
+                .show(ui, 110.0)
         });
         if field.changed() {
             app.preferences.rewind_memory = Some(memory);
             app.save_preferences();
         }
-        let foreign = [(Backend::Metal, cfg!(target_os = "macos")), (Backend::Dx12, cfg!(windows))];
+        let foreign = [
+            (Backend::Metal, cfg!(target_os = "macos")),
+            (Backend::Dx12, cfg!(windows)),
+        ];
         let offered = |backend: &&Backend| !foreign.contains(&(**backend, false));
-        let options =
-            || Backend::ALL.iter().filter(offered).map(|backend| (*backend, backend.title().to_owned())).collect();
+        let options = || {
+            Backend::ALL
+                .iter()
+                .filter(offered)
+                .map(|backend| (*backend, backend.title().to_owned()))
+                .collect()
+        };
         let tip = "The graphics API of the editor, and of a game that it runs after an export.";
-        if let Some(backend) =
-            row(ui, "Graphics", tip, |ui| widgets::choice(ui, "Graphics", app.preferences.backend.title(), options))
-        {
+        if let Some(backend) = row(ui, "Graphics", tip, |ui| {
+            widgets::choice(ui, "Graphics", app.preferences.backend.title(), options)
+        }) {
             app.preferences.backend = backend;
             app.save_preferences();
         }
         row(ui, "", "", |ui| {
             dim(
                 ui,
-                format!("Now using {}. A change applies at the next start.", Backend::describe(app.pictures.adapter())),
+                format!(
+                    "Now using {}. A change applies at the next start.",
+                    Backend::describe(app.pictures.adapter())
+                ),
             )
         });
         close_button(ui, "Done")

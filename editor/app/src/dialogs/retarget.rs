@@ -14,10 +14,19 @@ pub struct Retarget(Option<Retargeting>);
 impl Retarget {
     /// It starts on the motion that a clip or a prefab is, or else on one that the skeleton lacks.
     pub fn new(editor: &Editor, asset: Option<&AssetPath>) -> Self {
-        let rank = |own: &Motion| {
-            (!asset.is_some_and(|asset| [&own.clip, &own.prefab].contains(&asset)), editor.clips().contains(&&own.clip))
+        let rank = |motion: &Motion| {
+            (
+                !asset.is_some_and(|asset| [&motion.clip, &motion.prefab].contains(&asset)),
+                editor.clips().contains(&&motion.clip),
+            )
         };
-        Self(editor.motions().into_iter().min_by_key(rank).map(|motion| editor.retargeting(motion)))
+        Self(
+            editor
+                .motions()
+                .into_iter()
+                .min_by_key(rank)
+                .map(|motion| editor.retargeting(motion)),
+        )
     }
 }
 
@@ -27,63 +36,102 @@ impl Dialog for Retarget {
     }
 
     fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
-        let Some(editor) = app.project.as_mut().map(|project| &mut project.editor) else { return Then::Close };
+        let Some(editor) = app.project.as_mut().map(|project| &mut project.editor) else {
+            return Then::Close;
+        };
         let Some(how) = &mut self.0 else {
             ui.label("This project has no motions yet. They come from BVH files and from animated models.");
             return confirm_or_cancel(ui, "Import…", true, || app.requests.push(Request::Do(Action::Import)));
         };
-        let name = |path: &AssetPath| editor.document().asset(path).map_or("", |asset| asset.name(path)).to_owned();
-        let title = |own: &Motion| {
-            if name(&own.prefab) == name(&own.clip) {
-                name(&own.clip)
+        let name = |path: &AssetPath| {
+            editor
+                .document()
+                .asset(path)
+                .map_or("", |asset| asset.name(path))
+                .to_owned()
+        };
+        let title = |motion: &Motion| {
+            if name(&motion.prefab) == name(&motion.clip) {
+                name(&motion.clip)
             } else {
-                format!("{} › {}", name(&own.prefab), name(&own.clip))
+                format!("{} › {}", name(&motion.prefab), name(&motion.clip))
             }
         };
-        let motions = || editor.motions().into_iter().map(|own| (own.clone(), title(&own))).collect();
-        if let Some(motion) = row(ui, "Motion", "", |ui| choice(ui, "Motion", &title(&how.motion), motions)) {
+        let motions = || {
+            editor
+                .motions()
+                .into_iter()
+                .map(|motion| (motion.clone(), title(&motion)))
+                .collect()
+        };
+        if let Some(motion) = row(ui, "Motion", "", |ui| {
+            choice(ui, "Motion", &title(&how.motion), motions)
+        }) {
             *how = editor.retargeting(motion);
         }
         if !editor.is_spatial() {
-            let planes =
-                [(Plane::Yz, "YZ, from the side"), (Plane::Xy, "XY, from the front"), (Plane::Xz, "XZ, from above")];
-            let current = planes.iter().find(|(plane, _)| *plane == how.plane).map_or("", |(_, label)| label);
+            let planes = [
+                (Plane::Yz, "YZ, from the side"),
+                (Plane::Xy, "XY, from the front"),
+                (Plane::Xz, "XZ, from above"),
+            ];
+            let current = planes
+                .iter()
+                .find(|(plane, _)| *plane == how.plane)
+                .map_or("", |(_, label)| label);
             how.plane = row(ui, "Plane", "The plane that the motion is flattened onto.", |ui| {
-                choice(ui, "Plane", current, || planes.map(|(plane, label)| (plane, label.to_owned())).into())
+                choice(ui, "Plane", current, || {
+                    planes.map(|(plane, label)| (plane, label.to_owned())).into()
+                })
             })
             .unwrap_or(how.plane);
-            how.flip ^=
-                row(ui, "Flip", "Mirrors it left to right.", |ui| widgets::checkbox(ui, Some(how.flip), "Flip"))
-                    .clicked();
+            how.flip ^= row(ui, "Flip", "Mirrors it left to right.", |ui| {
+                widgets::checkbox(ui, Some(how.flip), "Flip")
+            })
+            .clicked();
         }
-        how.in_place ^= row(ui, "In place", "Leaves out where it travels, since a character moves itself.", |ui| {
-            widgets::checkbox(ui, Some(how.in_place), "In place")
-        })
+        how.in_place ^= row(
+            ui,
+            "In place",
+            "Leaves out where it travels, since a character moves itself.",
+            |ui| widgets::checkbox(ui, Some(how.in_place), "In place"),
+        )
         .clicked();
         let matched = how.map.iter().filter(|(_, found)| found.is_some()).count();
         if how.map.is_empty() {
             dim(ui, "No skeleton is selected, so a new one is made for it.");
         } else {
-            widgets::heading(ui, &format!("Bone map: {matched} of {} follow the motion", how.map.len()));
+            widgets::heading(
+                ui,
+                &format!("Bone map: {matched} of {} follow the motion", how.map.len()),
+            );
             let height = (how.map.len() as f32).min(9.5) * (theme::ROW + theme::GAP);
-            egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-                for (id, found) in &mut how.map {
-                    let own = editor.scene().and_then(|scene| scene.get(*id)).map_or("", |bone| &bone.name);
-                    let options = || {
-                        [(None, "None".to_owned())]
-                            .into_iter()
-                            .chain(how.bones.iter().enumerate().map(|(at, name)| (Some(at), name.clone())))
-                            .collect()
-                    };
-                    let current = found.and_then(|at| how.bones.get(at)).map_or("None", String::as_str);
-                    *found = ui
-                        .push_id(*id, |ui| {
-                            row(ui, own, "", |ui| choice(ui, &format!("{own} follows"), current, options))
-                        })
-                        .inner
-                        .unwrap_or(*found);
-                }
-            });
+            egui::ScrollArea::vertical()
+                .max_height(height)
+                .min_scrolled_height(height)
+                .show(ui, |ui| {
+                    for (id, found) in &mut how.map {
+                        let bone_name = editor
+                            .scene()
+                            .and_then(|scene| scene.get(*id))
+                            .map_or("", |bone| &bone.name);
+                        let options = || {
+                            [(None, "None".to_owned())]
+                                .into_iter()
+                                .chain(how.bones.iter().enumerate().map(|(at, name)| (Some(at), name.clone())))
+                                .collect()
+                        };
+                        let current = found.and_then(|at| how.bones.get(at)).map_or("None", String::as_str);
+                        *found = ui
+                            .push_id(*id, |ui| {
+                                row(ui, bone_name, "", |ui| {
+                                    choice(ui, &format!("{bone_name} follows"), current, options)
+                                })
+                            })
+                            .inner
+                            .unwrap_or(*found);
+                    }
+                });
         }
         confirm_or_cancel(ui, "Make the clip", matched > 0 || how.map.is_empty(), || {
             editor.retarget(how);

@@ -22,20 +22,32 @@ pub struct Slice {
 }
 
 fn first_grid(image: Option<&Image>, for_tiles: bool) -> Grid {
-    image.map(|own| backlot_model::likely_grid(own, for_tiles)).unwrap_or_default()
+    image
+        .map(|image| backlot_model::likely_grid(image, for_tiles))
+        .unwrap_or_default()
 }
 
 impl Slice {
     pub fn frames(document: &Document, image: AssetPath) -> Self {
-        Self { for_tiles: false, grid: first_grid(document.image(&image), false), image: Some(image) }
+        Self {
+            for_tiles: false,
+            grid: first_grid(document.image(&image), false),
+            image: Some(image),
+        }
     }
 
     /// Starts on the selected asset if that is an image.
     pub fn tile_set(document: &Document, selected: Option<AssetPath>) -> Self {
         let images = || document.paths(AssetKind::Image);
         let likely = images().find(|path| path.stem().contains("tile")).or(images().next());
-        let image = selected.filter(|path| document.image(path).is_some()).or(likely.cloned());
-        Self { for_tiles: true, grid: first_grid(image.as_ref().and_then(|path| document.image(path)), true), image }
+        let image = selected
+            .filter(|path| document.image(path).is_some())
+            .or(likely.cloned());
+        Self {
+            for_tiles: true,
+            grid: first_grid(image.as_ref().and_then(|path| document.image(path)), true),
+            image,
+        }
     }
 
     /// Returns the count of columns and rows.
@@ -49,7 +61,12 @@ impl Slice {
         let origin = (room.center() - points(size) * zoom / 2.0).round();
         let place =
             |rect: PixelRect| Rect::from_min_size(origin + points(rect.position) * zoom, points(rect.size) * zoom);
-        app.pictures.paint(ui.painter(), image, PixelRect::whole(size), place(PixelRect::whole(size)));
+        app.pictures.paint(
+            ui.painter(),
+            image,
+            PixelRect::whole(size),
+            place(PixelRect::whole(size)),
+        );
         let count = self.grid.count(size);
         if count.x.saturating_mul(count.y) <= MOST_OUTLINED {
             for cell in (0..count.element_product())
@@ -69,7 +86,12 @@ impl Slice {
 
 impl Dialog for Slice {
     fn title(&self) -> String {
-        if self.for_tiles { "New tile set" } else { "Slice into frames" }.into()
+        if self.for_tiles {
+            "New tile set"
+        } else {
+            "Slice into frames"
+        }
+        .into()
     }
 
     fn width(&self) -> f32 {
@@ -77,8 +99,13 @@ impl Dialog for Slice {
     }
 
     fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
-        let Some(document) = app.editor().map(|editor| editor.document().without_scenes()) else { return Then::Close };
-        let Some((path, image)) = self.image.clone().and_then(|path| Some((path.clone(), document.image(&path)?)))
+        let Some(document) = app.editor().map(|editor| editor.document().without_scenes()) else {
+            return Then::Close;
+        };
+        let Some((path, image)) = self
+            .image
+            .clone()
+            .and_then(|path| Some((path.clone(), document.image(&path)?)))
         else {
             ui.label("A tile set is cut from an image, and this project has none yet.");
             return confirm_or_cancel(ui, "Import an image…", true, || {
@@ -87,13 +114,24 @@ impl Dialog for Slice {
         };
         let count = self.preview(ui, app, image);
         ui.add_space(theme::GAP);
-        let images = || document.paths(AssetKind::Image).map(|path| (path, path.file_name().to_owned())).collect();
+        let images = || {
+            document
+                .paths(AssetKind::Image)
+                .map(|path| (path, path.file_name().to_owned()))
+                .collect()
+        };
         if self.for_tiles
-            && let Some(other) = row(ui, "Image", "", |ui| widgets::choice(ui, "Image", path.file_name(), images))
+            && let Some(other) = row(ui, "Image", "", |ui| {
+                widgets::choice(ui, "Image", path.file_name(), images)
+            })
         {
             *self = Self::tile_set(&document, Some(other.clone()));
         }
-        grid_rows(ui, &mut self.grid, if self.for_tiles { "Tile size" } else { "Frame size" });
+        grid_rows(
+            ui,
+            &mut self.grid,
+            if self.for_tiles { "Tile size" } else { "Frame size" },
+        );
         let usable = count.min_element() > 0 && count.max_element() <= TileId::SIDE;
         dim(
             ui,
@@ -103,7 +141,9 @@ impl Dialog for Slice {
                 _ => format!("There can be at most {} columns and as many rows.", TileId::SIDE),
             },
         );
-        let Some(project) = &mut app.project else { return Then::Close };
+        let Some(project) = &mut app.project else {
+            return Then::Close;
+        };
         if self.for_tiles {
             return confirm_or_cancel(ui, "Make tile set", usable, || {
                 project.editor.new_tile_set(&Form::label(path.stem()), &path, self.grid);

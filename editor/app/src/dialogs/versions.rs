@@ -10,9 +10,15 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 fn ago(time: SystemTime) -> String {
     let seconds = time.elapsed().unwrap_or_default().as_secs();
-    let unit = [(86_400, "day"), (3600, "hour"), (60, "minute")].into_iter().find(|(length, _)| seconds >= *length);
+    let unit = [(86_400, "day"), (3600, "hour"), (60, "minute")]
+        .into_iter()
+        .find(|(length, _)| seconds >= *length);
     unit.map_or("a moment ago".into(), |(length, name)| {
-        format!("{} {name}{} ago", seconds / length, if seconds / length == 1 { "" } else { "s" })
+        format!(
+            "{} {name}{} ago",
+            seconds / length,
+            if seconds / length == 1 { "" } else { "s" }
+        )
     })
 }
 
@@ -34,7 +40,9 @@ impl Dialog for Recover {
     }
 
     fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
-        let Some(first) = self.0.first() else { return Then::Close };
+        let Some(first) = self.0.first() else {
+            return Then::Close;
+        };
         ui.label(format!(
             "Backlot ended while {} had changes that were not saved. The last was made {}.",
             first.name,
@@ -42,13 +50,28 @@ impl Dialog for Recover {
         ));
         widgets::dim(
             ui,
-            first.root.as_ref().map_or("It was never saved to a folder.".into(), |root| root.display().to_string()),
+            first
+                .root
+                .as_ref()
+                .map_or("It was never saved to a folder.".into(), |root| {
+                    root.display().to_string()
+                }),
         );
         (self.0.len() > 1).then(|| {
-            widgets::dim(ui, format!("{} more will be offered after this one, or at the next start.", self.0.len() - 1))
+            widgets::dim(
+                ui,
+                format!(
+                    "{} more will be offered after this one, or at the next start.",
+                    self.0.len() - 1
+                ),
+            )
         });
         match buttons(ui, |ui| {
-            (widgets::primary(ui, "Restore", true).clicked(), secondary(ui, "Later"), secondary(ui, "Discard"))
+            (
+                widgets::primary(ui, "Restore", true).clicked(),
+                secondary(ui, "Later"),
+                secondary(ui, "Discard"),
+            )
         }) {
             (true, ..) => {
                 let first = self.0.remove(0);
@@ -71,15 +94,25 @@ pub struct Backups {
 
 impl Backups {
     pub fn new(app: &App) -> Self {
-        let all = app.backups().map(|own| own.list()).unwrap_or_default();
+        let all = app.backups().map(|backups| backups.list()).unwrap_or_default();
         let row = |(at, backup): (usize, &Backup)| {
             let changes = all.get(at + 1).map(|older| backup.changes(older));
             let names = |all: std::collections::BTreeSet<String>| {
-                Vec::from_iter(all.iter().filter_map(|own| own.rsplit('/').next()).take(8)).join(", ")
+                Vec::from_iter(all.iter().filter_map(|path| path.rsplit('/').next()).take(8)).join(", ")
             };
-            (backup.clone(), format!("{}   ·   {}", ago(backup.time()), changes.map_or("the oldest".into(), names)))
+            (
+                backup.clone(),
+                format!(
+                    "{}   ·   {}",
+                    ago(backup.time()),
+                    changes.map_or("the oldest".into(), names)
+                ),
+            )
         };
-        Self { all: all.iter().enumerate().map(row).collect(), chosen: 0 }
+        Self {
+            all: all.iter().enumerate().map(row).collect(),
+            chosen: 0,
+        }
     }
 
     fn open(&self, app: &mut App, then: fn(&mut Editor, String, Document)) -> Then {
@@ -91,9 +124,14 @@ impl Backups {
             move |app: &mut App| match (read, &mut app.project) {
                 (Ok(document), Some(project)) => {
                     document.damaged().iter().for_each(|error| {
-                        app.console.say(crate::panels::Level::Warning, format!("In the backup, {error}"))
+                        app.console
+                            .say(crate::panels::Level::Warning, format!("In the backup, {error}"))
                     });
-                    then(&mut project.editor, format!("the backup of {}", ago(backup.time())), document)
+                    then(
+                        &mut project.editor,
+                        format!("the backup of {}", ago(backup.time())),
+                        document,
+                    )
                 }
                 (Err(error), _) => app.fail("The backup could not be read", error),
                 _ => {}
@@ -122,21 +160,31 @@ fn restore_scene(editor: &mut Editor, name: String, backup: Document) {
     restore(editor, format!("the scene from {name}"), backup, |patch| match patch {
         Patch::Entity { scene, .. }
         | Patch::SceneProperties { scene, .. }
-        | Patch::Asset { path: scene, asset: Some(_) } => Some(scene) == path.as_ref(),
+        | Patch::Asset {
+            path: scene,
+            asset: Some(_),
+        } => Some(scene) == path.as_ref(),
         _ => false,
     });
 }
 
 fn restore_damaged(editor: &mut Editor, name: String, backup: Document) {
     let document = editor.document().clone();
-    restore(editor, format!("damaged files from {name}"), backup, |patch| match patch {
-        Patch::Asset { path, asset: Some(_) } => document.damage_of(path).is_some(),
-        // A scene that has lost the file of a region is open, without those cells.
-        Patch::Entity { scene, entity: Some(layer), .. } => {
-            document.damage_of(scene).is_some() && !layer.tiles.is_empty()
-        }
-        _ => false,
-    });
+    restore(
+        editor,
+        format!("damaged files from {name}"),
+        backup,
+        |patch| match patch {
+            Patch::Asset { path, asset: Some(_) } => document.damage_of(path).is_some(),
+            // A scene that has lost the file of a region is open, without those cells.
+            Patch::Entity {
+                scene,
+                entity: Some(layer),
+                ..
+            } => document.damage_of(scene).is_some() && !layer.tiles.is_empty(),
+            _ => false,
+        },
+    );
 }
 
 impl Dialog for Backups {
@@ -149,7 +197,10 @@ impl Dialog for Backups {
     }
 
     fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
-        widgets::dim(ui, "One is made whenever the project's files change. Restoring is an edit, which you can undo.");
+        widgets::dim(
+            ui,
+            "One is made whenever the project's files change. Restoring is an edit, which you can undo.",
+        );
         ui.add_space(theme::GAP);
         egui::ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
@@ -163,9 +214,12 @@ impl Dialog for Backups {
                 self.chosen = if clicked { at } else { self.chosen };
             }
         });
-        self.all.is_empty().then(|| ui.label("There are none yet. The first is made when the project is saved."));
-        let (has_scene, has_damage) =
-            app.editor().map_or((false, false), |own| (own.scene().is_some(), !own.document().damaged().is_empty()));
+        self.all
+            .is_empty()
+            .then(|| ui.label("There are none yet. The first is made when the project is saved."));
+        let (has_scene, has_damage) = app.editor().map_or((false, false), |editor| {
+            (editor.scene().is_some(), !editor.document().damaged().is_empty())
+        });
         let any = !self.all.is_empty();
         buttons(ui, |ui| match () {
             () if widgets::primary(ui, "Compare this scene", any && has_scene).clicked() => self.open(app, compare),

@@ -12,8 +12,12 @@ static DOCS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../docs");
 
 /// Each page's file and text.
 fn pages() -> impl Iterator<Item = (&'static str, &'static str)> {
-    DOCS.files()
-        .filter_map(|file| Some((file.path().to_str().filter(|name| name.ends_with(".md"))?, file.contents_utf8()?)))
+    DOCS.files().filter_map(|file| {
+        Some((
+            file.path().to_str().filter(|name| name.ends_with(".md"))?,
+            file.contents_utf8()?,
+        ))
+    })
 }
 
 fn title(text: &str) -> &str {
@@ -34,7 +38,7 @@ pub struct Manual {
 impl Manual {
     pub fn go_to(&mut self, place: &str) {
         let (file, heading) = place.split_once('#').unwrap_or((place, ""));
-        if let Some((file, text)) = pages().find(|(own, _)| *own == file) {
+        if let Some((file, text)) = pages().find(|(page, _)| *page == file) {
             self.trail.extend((self.trail.last() != Some(&file)).then_some(file));
             (self.title, self.blocks) = (title(text), markdown::blocks(text));
         }
@@ -44,32 +48,52 @@ impl Manual {
     /// It opens at the right of `viewport`, so that a page can be followed beside it. Returns whether it stays open.
     pub fn show(&mut self, ctx: &Context, viewport: Option<Rect>, pictures: &mut Pictures) -> bool {
         let (screen, mut stays) = (ctx.content_rect(), true);
-        let room = viewport.map(|own| own.shrink(theme::PAD));
-        let size = vec2((room.unwrap_or(screen).width() / 2.0).clamp(360.0, 560.0), screen.height() * 0.72);
-        let beside = room.map(|own| own.right_top() + vec2(-size.x, theme::TAB_BAR + theme::TOP_BAR));
+        let room = viewport.map(|area| area.shrink(theme::PAD));
+        let size = vec2(
+            (room.unwrap_or(screen).width() / 2.0).clamp(360.0, 560.0),
+            screen.height() * 0.72,
+        );
+        let beside = room.map(|area| area.right_top() + vec2(-size.x, theme::TAB_BAR + theme::TOP_BAR));
         // The start screen's is another window, whose place a project's does not take over.
         let window = egui::Window::new("Manual").id(egui::Id::unique(("manual", room.is_some())));
         let window = window.title_bar(false).default_size(size).min_width(320.0);
-        window.default_pos(beside.unwrap_or(screen.center() - size / 2.0)).show(ctx, |ui| {
-            // Dragging its text moves the window.
-            ui.style_mut().interaction.selectable_labels = false;
-            ui.horizontal(|ui| stays = self.bar(ui));
-            widgets::rule(ui);
-            let area = egui::ScrollArea::vertical().auto_shrink(false);
-            let area = if self.wanted.as_deref() == Some("") { area.vertical_scroll_offset(0.0) } else { area };
-            let clicked = area
-                .show(ui, |ui| if self.query.is_empty() { self.page(ui, pictures) } else { found(ui, &self.query) });
-            match clicked.inner {
-                Some(link) if link.contains("://") => _ = std::thread::spawn(move || webbrowser::open(&link)),
-                Some(link) => self.go_to(&link),
-                None => self.wanted = None,
-            }
-        });
+        window
+            .default_pos(beside.unwrap_or(screen.center() - size / 2.0))
+            .show(ctx, |ui| {
+                // Dragging its text moves the window.
+                ui.style_mut().interaction.selectable_labels = false;
+                ui.horizontal(|ui| stays = self.bar(ui));
+                widgets::rule(ui);
+                let area = egui::ScrollArea::vertical().auto_shrink(false);
+                let area = if self.wanted.as_deref() == Some("") {
+                    area.vertical_scroll_offset(0.0)
+                } else {
+                    area
+                };
+                let clicked = area.show(ui, |ui| {
+                    if self.query.is_empty() {
+                        self.page(ui, pictures)
+                    } else {
+                        found(ui, &self.query)
+                    }
+                });
+                match clicked.inner {
+                    Some(link) if link.contains("://") => _ = std::thread::spawn(move || webbrowser::open(&link)),
+                    Some(link) => self.go_to(&link),
+                    None => self.wanted = None,
+                }
+            });
         stays
     }
 
     fn bar(&mut self, ui: &mut Ui) -> bool {
-        if ui.add_enabled(self.trail.len() > 1, IconButton::new(ICON_ARROW_BACK, "The page before")).clicked() {
+        if ui
+            .add_enabled(
+                self.trail.len() > 1,
+                IconButton::new(ICON_ARROW_BACK, "The page before"),
+            )
+            .clicked()
+        {
             self.trail.pop();
             self.trail.last().copied().into_iter().for_each(|file| self.go_to(file));
         }
@@ -101,22 +125,38 @@ impl Manual {
                     let label = ui.label(
                         RichText::new(text).font(theme::bold(theme::HEADING + if *is_title { 5.0 } else { 0.0 })),
                     );
-                    if self.wanted.as_ref().is_some_and(|own| *own == markdown::anchor(text)) {
+                    if self
+                        .wanted
+                        .as_ref()
+                        .is_some_and(|anchor| *anchor == markdown::anchor(text))
+                    {
                         label.scroll_to_me_animation(Some(Align::TOP), egui::style::ScrollAnimation::none());
                     }
                 }
                 Block::Paragraph(marker, spans) => {
                     ui.horizontal_top(|ui| {
-                        marker.iter().for_each(|own| {
-                            cell(ui, theme::ROW, &[Span { text: own.clone(), ..Span::default() }], &mut clicked)
+                        marker.iter().for_each(|bullet| {
+                            cell(
+                                ui,
+                                theme::ROW,
+                                &[Span {
+                                    text: bullet.clone(),
+                                    ..Span::default()
+                                }],
+                                &mut clicked,
+                            )
                         });
                         cell(ui, ui.available_width(), spans, &mut clicked);
                     });
                 }
                 Block::Code(text) => {
-                    let code = egui::Label::new(RichText::new(text).font(theme::code_font())).extend().selectable(true);
-                    let frame =
-                        egui::Frame::NONE.fill(colors(ui).field).corner_radius(theme::RADIUS).inner_margin(theme::PAD);
+                    let code = egui::Label::new(RichText::new(text).font(theme::code_font()))
+                        .extend()
+                        .selectable(true);
+                    let frame = egui::Frame::NONE
+                        .fill(colors(ui).field)
+                        .corner_radius(theme::RADIUS)
+                        .inner_margin(theme::PAD);
                     frame.show(ui, |ui| {
                         egui::ScrollArea::horizontal()
                             .id_salt(index)
@@ -126,7 +166,10 @@ impl Manual {
                 }
                 Block::Table(rows) => table(ui, rows, &mut clicked),
                 Block::Picture(file, text) => {
-                    if let Some(texture) = DOCS.get_file(file).and_then(|own| pictures.illustration(own.contents())) {
+                    if let Some(texture) = DOCS
+                        .get_file(file)
+                        .and_then(|picture| pictures.illustration(picture.contents()))
+                    {
                         ui.add(
                             egui::Image::new(texture)
                                 .fit_to_exact_size(texture.size * (ui.available_width() / texture.size.x))
@@ -141,30 +184,44 @@ impl Manual {
 }
 
 fn cell(ui: &mut Ui, width: f32, spans: &[Span], clicked: &mut Option<String>) {
-    ui.allocate_ui_with_layout(vec2(width, 0.0), Layout::left_to_right(Align::Max).with_main_wrap(true), |ui| {
-        ui.set_width(width);
-        (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (vec2(0.0, 2.0), 0.0);
-        for Span { text, is_strong, is_code, link } in spans {
-            let text = match (RichText::new(text), is_code, is_strong) {
-                (text, true, _) => text.font(theme::code_font()).background_color(colors(ui).field),
-                (text, _, true) => text.font(theme::bold(theme::TEXT)),
-                (text, ..) => text,
-            };
-            match link {
-                Some(link) if ui.link(text.clone().color(colors(ui).accent_text)).clicked() => {
-                    *clicked = Some(link.clone())
+    ui.allocate_ui_with_layout(
+        vec2(width, 0.0),
+        Layout::left_to_right(Align::Max).with_main_wrap(true),
+        |ui| {
+            ui.set_width(width);
+            (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (vec2(0.0, 2.0), 0.0);
+            for Span {
+                text,
+                is_strong,
+                is_code,
+                link,
+            } in spans
+            {
+                let text = match (RichText::new(text), is_code, is_strong) {
+                    (text, true, _) => text.font(theme::code_font()).background_color(colors(ui).field),
+                    (text, _, true) => text.font(theme::bold(theme::TEXT)),
+                    (text, ..) => text,
+                };
+                match link {
+                    Some(link) if ui.link(text.clone().color(colors(ui).accent_text)).clicked() => {
+                        *clicked = Some(link.clone())
+                    }
+                    Some(_) => {}
+                    None => _ = ui.label(text),
                 }
-                Some(_) => {}
-                None => _ = ui.label(text),
             }
-        }
-    });
+        },
+    );
 }
 
 /// Columns with more to say are wider, but less than in proportion, so that short ones seldom wrap.
 fn table(ui: &mut Ui, rows: &[Vec<Vec<Span>>], clicked: &mut Option<String>) {
-    let longest =
-        |column: usize| rows.iter().filter_map(|row| Some(markdown::plain(row.get(column)?).len())).max().unwrap_or(0);
+    let longest = |column: usize| {
+        rows.iter()
+            .filter_map(|row| Some(markdown::plain(row.get(column)?).len()))
+            .max()
+            .unwrap_or(0)
+    };
     let shares =
         Vec::from_iter((0..rows.first().map_or(0, Vec::len)).map(|column| (longest(column).max(4) as f32).sqrt()));
     let unit = (ui.available_width() - theme::PAD * shares.len() as f32) / shares.iter().sum::<f32>();
@@ -172,7 +229,9 @@ fn table(ui: &mut Ui, rows: &[Vec<Vec<Span>>], clicked: &mut Option<String>) {
         ui.horizontal_top(|ui| {
             ui.spacing_mut().item_spacing.x = theme::PAD;
             ui.visuals_mut().override_text_color = (index == 0).then_some(colors(ui).dim);
-            row.iter().zip(&shares).for_each(|(spans, share)| cell(ui, share * unit, spans, clicked));
+            row.iter()
+                .zip(&shares)
+                .for_each(|(spans, share)| cell(ui, share * unit, spans, clicked));
         });
         widgets::rule(ui);
     }
@@ -186,10 +245,18 @@ fn found(ui: &mut Ui, query: &str) -> Option<String> {
             let words = section.to_lowercase();
             if query.split_whitespace().all(|word| words.contains(word)) {
                 let heading = if index == 0 { "" } else { title(section) };
-                let label = if index == 0 { title(text).to_owned() } else { format!("{} › {heading}", title(text)) };
+                let label = if index == 0 {
+                    title(text).to_owned()
+                } else {
+                    format!("{} › {heading}", title(text))
+                };
                 let row = widgets::list_row(ui, crate::icons::ICON_DESCRIPTION, colors(ui).dim, &label, false);
-                (clicked, any) =
-                    (row.clicked().then(|| format!("{file}#{}", markdown::anchor(heading))).or(clicked), true);
+                (clicked, any) = (
+                    row.clicked()
+                        .then(|| format!("{file}#{}", markdown::anchor(heading)))
+                        .or(clicked),
+                    true,
+                );
             }
         }
     }
@@ -203,14 +270,19 @@ mod tests {
 
     #[test]
     fn every_link_and_picture_of_the_manual_and_every_topic_leads_somewhere() {
-        let topics =
-            include_str!("mod.rs").split('"').filter(|own| own.contains(".md")).map(|own| ("", own.to_owned()));
+        let topics = include_str!("mod.rs")
+            .split('"')
+            .filter(|part| part.contains(".md"))
+            .map(|topic| ("", topic.to_owned()));
         let links = pages().flat_map(|(file, text)| {
             markdown::blocks(text).into_iter().flat_map(move |block| {
                 let spans = match block {
                     Block::Paragraph(_, spans) => spans,
                     Block::Table(rows) => rows.concat().concat(),
-                    Block::Picture(link, _) => vec![Span { link: Some(link), ..Span::default() }],
+                    Block::Picture(link, _) => vec![Span {
+                        link: Some(link),
+                        ..Span::default()
+                    }],
                     _ => Vec::new(),
                 };
                 spans.into_iter().filter_map(move |span| Some((file, span.link?)))
@@ -225,9 +297,9 @@ mod tests {
                     line.starts_with("##") && markdown::anchor(line.trim_start_matches(['#', ' '])) == heading
                 })
             };
-            DOCS.contains(file) && (heading.is_empty() || pages().any(|(own, text)| own == file && has(text)))
+            DOCS.contains(file) && (heading.is_empty() || pages().any(|(page, text)| page == file && has(text)))
         };
         assert!(all.len() > 50);
-        assert_eq!(Vec::from_iter(all.into_iter().filter(|own| !leads(own))), []);
+        assert_eq!(Vec::from_iter(all.into_iter().filter(|link| !leads(link))), []);
     }
 }

@@ -28,7 +28,10 @@ pub fn plain(spans: &[Span]) -> String {
 
 /// What a link names a heading by.
 pub fn anchor(heading: &str) -> String {
-    heading.to_lowercase().replace(' ', "-").replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "")
+    heading
+        .to_lowercase()
+        .replace(' ', "-")
+        .replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "")
 }
 
 pub fn blocks(page: &str) -> Vec<Block> {
@@ -36,9 +39,19 @@ pub fn blocks(page: &str) -> Vec<Block> {
     let (mut number, mut marker, mut rows) = (None, None, Vec::<Vec<_>>::new());
     for event in Parser::new_ext(page, Options::ENABLE_TABLES) {
         match event {
-            Event::Text(text) => spans.push(Span { text: text.into_string(), ..style.clone() }),
-            Event::Code(text) => spans.push(Span { text: text.into_string(), is_code: true, ..style.clone() }),
-            Event::SoftBreak | Event::HardBreak => spans.push(Span { text: " ".into(), ..style.clone() }),
+            Event::Text(text) => spans.push(Span {
+                text: text.into_string(),
+                ..style.clone()
+            }),
+            Event::Code(text) => spans.push(Span {
+                text: text.into_string(),
+                is_code: true,
+                ..style.clone()
+            }),
+            Event::SoftBreak | Event::HardBreak => spans.push(Span {
+                text: " ".into(),
+                ..style.clone()
+            }),
             Event::Start(Tag::Strong | Tag::Emphasis) => style.is_strong = true,
             Event::End(TagEnd::Strong | TagEnd::Emphasis) => style.is_strong = false,
             Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
@@ -47,8 +60,8 @@ pub fn blocks(page: &str) -> Vec<Block> {
             Event::End(TagEnd::Link) => style.link = None,
             Event::Start(Tag::List(first)) => number = first,
             Event::Start(Tag::Item) => {
-                marker = Some(number.map_or("•".into(), |own| format!("{own}.")));
-                number = number.map(|own| own + 1);
+                marker = Some(number.map_or("•".into(), |count| format!("{count}.")));
+                number = number.map(|count| count + 1);
             }
             Event::Start(Tag::TableHead | Tag::TableRow) => rows.push(Vec::new()),
             Event::End(end) => {
@@ -57,9 +70,11 @@ pub fn blocks(page: &str) -> Vec<Block> {
                     TagEnd::Heading(level) => blocks.push(Block::Heading(plain(&spans), level == HeadingLevel::H1)),
                     TagEnd::CodeBlock => blocks.push(Block::Code(plain(&spans).trim_end().into())),
                     TagEnd::Image => blocks.extend(style.link.take().map(|file| Block::Picture(file, plain(&spans)))),
-                    TagEnd::TableCell => {
-                        rows.last_mut().into_iter().zip([spans]).for_each(|(row, cell)| row.push(cell))
-                    }
+                    TagEnd::TableCell => rows
+                        .last_mut()
+                        .into_iter()
+                        .zip([spans])
+                        .for_each(|(row, cell)| row.push(cell)),
                     TagEnd::Table => blocks.push(Block::Table(std::mem::take(&mut rows))),
                     _ if !spans.is_empty() => blocks.push(Block::Paragraph(marker.take(), spans)),
                     _ => {}

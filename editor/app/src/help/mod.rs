@@ -28,8 +28,14 @@ impl App {
 
     /// Opens the manual at what the pointer is over.
     pub(crate) fn read_about_pointer(&mut self) {
-        let pane = self.ctx.pointer_latest_pos().and_then(|at| self.preferences.layout.pane_at(at));
-        let place = self.project.as_ref().map_or(TUTORIAL, |project| topic(project, pane.unwrap_or(Pane::Viewport)));
+        let pane = self
+            .ctx
+            .pointer_latest_pos()
+            .and_then(|at| self.preferences.layout.pane_at(at));
+        let place = self
+            .project
+            .as_ref()
+            .map_or(TUTORIAL, |project| topic(project, pane.unwrap_or(Pane::Viewport)));
         self.read(place);
     }
 
@@ -38,8 +44,14 @@ impl App {
     }
 
     pub(crate) fn show_help(&mut self, ctx: &Context) {
-        let viewport = self.preferences.layout.rect_of(Pane::Viewport).filter(|_| self.project.is_some());
-        self.help.manual.take_if(|manual| !manual.show(ctx, viewport, &mut self.pictures));
+        let viewport = self
+            .preferences
+            .layout
+            .rect_of(Pane::Viewport)
+            .filter(|_| self.project.is_some());
+        self.help
+            .manual
+            .take_if(|manual| !manual.show(ctx, viewport, &mut self.pictures));
         // Without a place for preferences, it would come at every start. It waits for the manual, which would cover it.
         if self.project.is_some()
             && self.help.manual.is_none()
@@ -49,7 +61,11 @@ impl App {
             self.save_preferences();
             self.begin_tour();
         }
-        if let Some(step) = self.help.tour.filter(|_| self.project.is_some() && self.dialogs.is_empty()) {
+        if let Some(step) = self
+            .help
+            .tour
+            .filter(|_| self.project.is_some() && self.dialogs.is_empty())
+        {
             self.help.tour = tour::show(self, ctx, step);
         }
     }

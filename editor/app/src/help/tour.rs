@@ -40,7 +40,10 @@ pub fn show(app: &mut App, ctx: &Context, step: usize) -> Option<usize> {
         _ if target.center().x < screen.center().x => (Align2::LEFT_TOP, target.right_top() + gap),
         _ => (Align2::RIGHT_TOP, target.left_top() + gap * vec2(-1.0, 1.0)),
     };
-    let card = egui::Area::new(egui::Id::unique("tour")).order(Order::Middle).pivot(pivot).fixed_pos(at);
+    let card = egui::Area::new(egui::Id::unique("tour"))
+        .order(Order::Middle)
+        .pivot(pivot)
+        .fixed_pos(at);
     let shown = card.show(ctx, |ui| {
         outline(ui, target);
         let frame = egui::Frame::window(ui.style()).stroke((1.0, colors(ui).accent));

@@ -11,8 +11,10 @@ use std::sync::Mutex;
 
 impl App {
     pub(crate) fn compare_with_commit(&mut self) {
-        let Some((root, path)) =
-            self.project.as_ref().and_then(|own| Some((own.root()?.to_owned(), own.editor.scene_path()?.clone())))
+        let Some((root, path)) = self
+            .project
+            .as_ref()
+            .and_then(|project| Some((project.root()?.to_owned(), project.editor.scene_path()?.clone())))
         else {
             return;
         };
@@ -28,7 +30,9 @@ impl App {
 
     /// Git knows the driver by its path, which changes when Backlot is moved or updated.
     pub(crate) fn repair_merge_drivers(&mut self, roots: Vec<PathBuf>) {
-        let Some(editor) = self.startup.program.clone() else { return };
+        let Some(editor) = self.startup.program.clone() else {
+            return;
+        };
         self.jobs.spawn(Kind::Backing, "Checking git's settings", move || {
             // Git lets one program at a time change its settings.
             static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
@@ -47,9 +51,9 @@ impl App {
                                 old.display()
                             ),
                         ),
-                        Err(error) => {
-                            app.console.say(Level::Warning, format!("Git's merge driver was not mended: {error}"))
-                        }
+                        Err(error) => app
+                            .console
+                            .say(Level::Warning, format!("Git's merge driver was not mended: {error}")),
                     }
                     if let Some(project) = &mut app.project {
                         project.checked = None;
@@ -60,7 +64,14 @@ impl App {
     }
 
     pub(crate) fn merge_again(&mut self, file: String) {
-        let Some(root) = self.project.as_ref().and_then(Project::root).map(std::path::Path::to_owned) else { return };
+        let Some(root) = self
+            .project
+            .as_ref()
+            .and_then(Project::root)
+            .map(std::path::Path::to_owned)
+        else {
+            return;
+        };
         self.jobs.spawn(Kind::Writing, format!("Merging {file}"), move || {
             let merged = backlot_model::merge_again(&root, &file);
             move |app: &mut App| {
@@ -78,16 +89,22 @@ impl App {
         if self.jobs.has(Kind::Writing) {
             return self.after_writing.push(Box::new(Self::delete_unused_regions));
         }
-        let Some(store) = self.project.as_mut().and_then(|project| project.store.as_mut()) else { return };
+        let Some(store) = self.project.as_mut().and_then(|project| project.store.as_mut()) else {
+            return;
+        };
         match store.delete_unused_regions() {
             Ok(0) => self.console.say(Level::Note, "No deleted layer has left files behind"),
-            Ok(count) => self.console.say(Level::Note, format!("Deleted {count} files of layers that are gone")),
+            Ok(count) => self
+                .console
+                .say(Level::Note, format!("Deleted {count} files of layers that are gone")),
             Err(error) => self.fail("The files could not be deleted", error),
         }
     }
 
     pub(crate) fn use_merge_driver(&mut self) {
-        let Some(root) = self.project.as_ref().and_then(Project::root) else { return };
+        let Some(root) = self.project.as_ref().and_then(Project::root) else {
+            return;
+        };
         let editor = std::env::current_exe().map_err(|error| Error::new("backlot", error));
         match editor.and_then(|editor| backlot_model::use_merge_driver(root, &editor)) {
             Ok(()) => self.show(Message {

@@ -60,7 +60,12 @@ impl Journal {
                 }
             }
         });
-        Self { orders: Some(orders), thread: Some(thread), failures, noted: None }
+        Self {
+            orders: Some(orders),
+            thread: Some(thread),
+            failures,
+            noted: None,
+        }
     }
 
     fn send(&self, order: Order) {

@@ -20,7 +20,9 @@ use egui::{Context, Event};
 /// `None` if nothing has changed. A running game keeps its scenes, so those wait for its end.
 fn reread(store: &Store, is_playing: bool) -> Option<Result<Store>> {
     let read = || store.reread(|kind| !is_playing || kind != AssetKind::Scene);
-    store.is_outdated().then(|| read().inspect(|own| backlot_import::read_models(own.document())))
+    store
+        .is_outdated()
+        .then(|| read().inspect(|reread| backlot_import::read_models(reread.document())))
 }
 
 impl App {
@@ -28,8 +30,9 @@ impl App {
     pub(crate) fn keep_work(&mut self, ctx: &Context) {
         let Some(project) = &mut self.project else { return };
         if let Some(data) = &self.startup.data {
-            let journal =
-                project.journal.get_or_insert_with(|| Journal::new(data, project.store.as_ref(), ctx.clone()));
+            let journal = project
+                .journal
+                .get_or_insert_with(|| Journal::new(data, project.store.as_ref(), ctx.clone()));
             journal.follow(&project.editor, ctx);
             if let Ok(error) = journal.failures.try_recv() {
                 return self.fail(
@@ -61,8 +64,11 @@ impl App {
         self.jobs.spawn(Kind::Writing, "Reading outside changes", move || {
             let read = reread(&store, is_playing);
             move |app: &mut App| {
-                let Some((project, read)) =
-                    app.project.as_mut().filter(|own| own.root() == Some(store.root())).zip(read)
+                let Some((project, read)) = app
+                    .project
+                    .as_mut()
+                    .filter(|project| project.root() == Some(store.root()))
+                    .zip(read)
                 else {
                     return;
                 };
@@ -70,7 +76,8 @@ impl App {
                     return project.watch.iter().for_each(Watch::stir);
                 }
                 if let Err(error) = app.take_in(read) {
-                    app.console.say(Level::Error, format!("Outside changes could not be read: {error}"));
+                    app.console
+                        .say(Level::Error, format!("Outside changes could not be read: {error}"));
                 }
             }
         });
@@ -80,8 +87,10 @@ impl App {
         let Some(project) = &mut self.project else { return };
         project.watch = None;
         project.watch = project.root().map(|root| Watch::new(root, ctx));
-        let (document, has_a_rival) =
-            (project.editor.document(), project.watch.as_ref().is_some_and(|own| own.has_a_rival));
+        let (document, has_a_rival) = (
+            project.editor.document(),
+            project.watch.as_ref().is_some_and(|watch| watch.has_a_rival),
+        );
         if document.conflicts().next().is_some() || !document.damaged().is_empty() {
             self.preferences.layout.reveal(Pane::Problems);
         }
@@ -103,12 +112,17 @@ impl App {
 
     /// Is the first step of a save, so that it overwrites nothing unseen.
     pub(crate) fn catch_up(&mut self) -> Result<()> {
-        let read = self.project.as_ref().and_then(|own| reread(own.store.as_ref()?, own.editor.playing().is_some()));
+        let read = self
+            .project
+            .as_ref()
+            .and_then(|project| reread(project.store.as_ref()?, project.editor.playing().is_some()));
         read.map_or(Ok(()), |read| self.take_in(read))
     }
 
     fn take_in(&mut self, read: Result<Store>) -> Result<()> {
-        let Some(project) = &mut self.project else { return read.map(drop) };
+        let Some(project) = &mut self.project else {
+            return read.map(drop);
+        };
         project.checked = None;
         project.unreadable = read.as_ref().err().map(|error| {
             let message = format!("{}; until it is mended, no outside change is taken in", error.cause);
@@ -117,17 +131,28 @@ impl App {
             problem
         });
         let new = read?;
-        let Some(old) = project.store.replace(new.clone()) else { return Ok(()) };
-        let (editor, count) =
-            (&mut project.editor, |editor: &backlot_model::Editor| editor.document().conflicts().count());
+        let Some(old) = project.store.replace(new.clone()) else {
+            return Ok(());
+        };
+        let (editor, count) = (&mut project.editor, |editor: &backlot_model::Editor| {
+            editor.document().conflicts().count()
+        });
         let (conflicts, steps) = (count(editor), editor.revision());
         let mut warnings = editor.take_outside_changes(old.document(), new.document());
         warnings.extend(
-            new.document().damaged().iter().filter(|own| !old.document().damaged().contains(own)).map(Error::to_string),
+            new.document()
+                .damaged()
+                .iter()
+                .filter(|damage| !old.document().damaged().contains(damage))
+                .map(Error::to_string),
         );
-        project.journal.iter().for_each(|journal| journal.start_from(&new, editor.document()));
+        project
+            .journal
+            .iter()
+            .for_each(|journal| journal.start_from(&new, editor.document()));
         if editor.revision() != steps {
-            self.console.say(Level::Note, "Took in changes that were made outside Backlot");
+            self.console
+                .say(Level::Note, "Took in changes that were made outside Backlot");
         }
         if count(editor) > conflicts {
             self.console.say(
@@ -138,7 +163,9 @@ impl App {
         } else if !warnings.is_empty() {
             self.preferences.layout.reveal(Pane::Console);
         }
-        warnings.into_iter().for_each(|warning| self.console.say(Level::Warning, warning));
+        warnings
+            .into_iter()
+            .for_each(|warning| self.console.say(Level::Warning, warning));
         self.back_up();
         Ok(())
     }
@@ -148,7 +175,10 @@ impl App {
     }
 
     pub(crate) fn back_up(&mut self) {
-        let Some((backups, store)) = self.backups().zip(self.project.as_ref().and_then(|own| own.store.clone())) else {
+        let Some((backups, store)) = self
+            .backups()
+            .zip(self.project.as_ref().and_then(|project| project.store.clone()))
+        else {
             return;
         };
         self.jobs.spawn(Kind::Backing, "Making a backup", move || {
@@ -172,52 +202,61 @@ impl App {
     pub(crate) fn recover(&mut self, abandoned: Abandoned) {
         let data = self.startup.data.clone().unwrap_or_default();
         self.jobs.cancel(Kind::Reading);
-        self.jobs.spawn(Kind::Reading, format!("Restoring {}", abandoned.name), move || {
-            let restored = restored(&abandoned, &data);
-            move |app: &mut App| match restored {
-                Ok((mut project, notes)) => {
-                    let journal = Journal::new(&data, project.store.as_ref(), app.ctx.clone());
-                    // The old journal goes only once the new one holds the work.
-                    (journal.seal(project.editor.document()).wait()).then(|| abandoned.discard());
-                    project.journal = Some(journal);
-                    app.set_project(Some(project));
-                    app.console.say(Level::Note, "Restored the unsaved work");
-                    if !notes.is_empty() {
-                        app.show(Message { title: "The work was restored".into(), text: notes.join("\n\n") });
+        self.jobs
+            .spawn(Kind::Reading, format!("Restoring {}", abandoned.name), move || {
+                let restored = restored(&abandoned, &data);
+                move |app: &mut App| match restored {
+                    Ok((mut project, notes)) => {
+                        let journal = Journal::new(&data, project.store.as_ref(), app.ctx.clone());
+                        // The old journal goes only once the new one holds the work.
+                        (journal.seal(project.editor.document()).wait()).then(|| abandoned.discard());
+                        project.journal = Some(journal);
+                        app.set_project(Some(project));
+                        app.console.say(Level::Note, "Restored the unsaved work");
+                        if !notes.is_empty() {
+                            app.show(Message {
+                                title: "The work was restored".into(),
+                                text: notes.join("\n\n"),
+                            });
+                        }
                     }
+                    Err(error) => app.fail(
+                        "The work could not be restored",
+                        format!("{error}.\n\nIt is kept, and will be offered again at the next start."),
+                    ),
                 }
-                Err(error) => app.fail(
-                    "The work could not be restored",
-                    format!("{error}.\n\nIt is kept, and will be offered again at the next start."),
-                ),
-            }
-        });
+            });
     }
 }
 
 /// A project whose folder cannot be opened is put together from its last backup, and has no folder until it is saved.
 fn restored(abandoned: &Abandoned, data: &std::path::Path) -> Result<(Project, Vec<String>)> {
-    let (store, saved, mut notes) =
-        match abandoned.root.as_deref().map(|root| (root, backlot_import::open_project(root))) {
-            None => (None, None, Vec::new()),
-            Some((_, Ok((store, document)))) => (Some(store), Some(document), Vec::new()),
-            Some((root, Err(error))) => {
-                let backups = Backups::of(data, root);
-                let document = backups.read(backups.list().first().ok_or_else(|| error.clone())?)?;
-                (
-                    None,
-                    Some(document),
-                    vec![format!(
-                        "{error}. The work was put on top of the last backup instead; save it to a new folder."
-                    )],
-                )
-            }
-        };
+    let (store, saved, mut notes) = match abandoned
+        .root
+        .as_deref()
+        .map(|root| (root, backlot_import::open_project(root)))
+    {
+        None => (None, None, Vec::new()),
+        Some((_, Ok((store, document)))) => (Some(store), Some(document), Vec::new()),
+        Some((root, Err(error))) => {
+            let backups = Backups::of(data, root);
+            let document = backups.read(backups.list().first().ok_or_else(|| error.clone())?)?;
+            (
+                None,
+                Some(document),
+                vec![format!(
+                    "{error}. The work was put on top of the last backup instead; save it to a new folder."
+                )],
+            )
+        }
+    };
     let (document, said) = abandoned.restore(saved.as_ref());
     backlot_import::read_models(&document);
     notes.extend(said);
-    let mut project =
-        store.zip(saved).map_or_else(|| Project::new(document.clone(), None, ViewState::default()), Project::stored);
+    let mut project = store.zip(saved).map_or_else(
+        || Project::new(document.clone(), None, ViewState::default()),
+        Project::stored,
+    );
     project.editor.become_like("Restore unsaved work", &document);
     project.store.is_none().then(|| project.editor.set_saved(false));
     Ok((project, notes))

@@ -23,29 +23,45 @@ impl Watch {
     pub fn new(root: &Path, ctx: &egui::Context) -> Self {
         // Something may have changed since the project was read.
         let stirred = Arc::new(Mutex::new(Some(Instant::now())));
-        let (shared, ctx, top) = (stirred.clone(), ctx.clone(), root.canonicalize().unwrap_or(root.to_owned()));
+        let (shared, ctx, top) = (
+            stirred.clone(),
+            ctx.clone(),
+            root.canonicalize().unwrap_or(root.to_owned()),
+        );
         let watched = top.clone();
         let heard = move |event: notify::Result<notify::Event>| {
             let is_hidden = |path: &PathBuf| {
-                path.strip_prefix(&top).is_ok_and(|own| own.as_os_str().as_encoded_bytes().starts_with(b"."))
+                path.strip_prefix(&top)
+                    .is_ok_and(|relative| relative.as_os_str().as_encoded_bytes().starts_with(b"."))
             };
-            if !event.is_ok_and(|own| {
-                matches!(own.kind, EventKind::Access(_)) || (!own.paths.is_empty() && own.paths.iter().all(is_hidden))
+            if !event.is_ok_and(|event| {
+                matches!(event.kind, EventKind::Access(_))
+                    || (!event.paths.is_empty() && event.paths.iter().all(is_hidden))
             }) {
                 *shared.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
                 ctx.request_repaint();
             }
         };
         let watcher = notify::recommended_watcher(heard)
-            .and_then(|mut own| own.watch(&watched, RecursiveMode::Recursive).map(|()| own));
+            .and_then(|mut watcher| watcher.watch(&watched, RecursiveMode::Recursive).map(|()| watcher));
         // A folder that cannot be written has no lock, and needs none.
-        let lock =
-            backlot_document::inside(root, ".backlot/lock").ok().filter(|path| !path.is_symlink()).and_then(|path| {
+        let lock = backlot_document::inside(root, ".backlot/lock")
+            .ok()
+            .filter(|path| !path.is_symlink())
+            .and_then(|path| {
                 backlot_document::write_atomically(&path.with_file_name(".gitignore"), b"*\n").ok()?;
                 File::options().create(true).append(true).open(path).ok()
             });
-        let has_a_rival = lock.as_ref().is_some_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock)));
-        Self { root: root.to_owned(), stirred, _watcher: watcher.ok(), _lock: lock, has_a_rival }
+        let has_a_rival = lock
+            .as_ref()
+            .is_some_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock)));
+        Self {
+            root: root.to_owned(),
+            stirred,
+            _watcher: watcher.ok(),
+            _lock: lock,
+            has_a_rival,
+        }
     }
 
     pub fn stir(&self) {

@@ -21,19 +21,24 @@ impl ComponentsPage {
         let components = cx.editor.document().settings().components.clone();
         self.shown = self.shown.min(components.len().saturating_sub(1));
         let (shown, frame) = (self.shown, egui::Frame::NONE.inner_margin(theme::PAD));
-        egui::Panel::left("components").exact_size(200.0).resizable(false).frame(frame).show(ui, |ui| {
-            if ui.button("New component").clicked() {
-                self.shown = cx.editor.define_component();
-            }
-            egui::ScrollArea::vertical().show(ui, |ui| {
-                for (index, component) in components.iter().enumerate() {
-                    if widgets::list_row(ui, ICON_EXTENSION, colors(ui).dim, &component.name, index == shown).clicked()
-                    {
-                        self.shown = index;
-                    }
+        egui::Panel::left("components")
+            .exact_size(200.0)
+            .resizable(false)
+            .frame(frame)
+            .show(ui, |ui| {
+                if ui.button("New component").clicked() {
+                    self.shown = cx.editor.define_component();
                 }
+                egui::ScrollArea::vertical().show(ui, |ui| {
+                    for (index, component) in components.iter().enumerate() {
+                        if widgets::list_row(ui, ICON_EXTENSION, colors(ui).dim, &component.name, index == shown)
+                            .clicked()
+                        {
+                            self.shown = index;
+                        }
+                    }
+                });
             });
-        });
         let Some(component) = components.get(shown) else {
             widgets::empty(
                 ui,
@@ -42,22 +47,33 @@ impl ComponentsPage {
             );
             return;
         };
-        egui::ScrollArea::vertical()
-            .auto_shrink(false)
-            .show(ui, |ui| frame.show(ui, |ui| ui.push_id(shown, |ui| definition(ui, cx, shown, component))));
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            frame.show(ui, |ui| ui.push_id(shown, |ui| definition(ui, cx, shown, component)))
+        });
     }
 }
 
 fn definition(ui: &mut Ui, cx: &mut Cx, index: usize, component: &CustomComponent) {
     ui.horizontal(|ui| {
-        sized(ui, 240.0, |ui| widgets::name(ui, &component.name, "Name of the component"))
-            .into_iter()
-            .for_each(|name| cx.editor.rename_component(index, &name));
-        if ui.add(IconButton::new(ICON_DELETE, "Delete the component, from every entity too")).clicked() {
+        sized(ui, 240.0, |ui| {
+            widgets::name(ui, &component.name, "Name of the component")
+        })
+        .into_iter()
+        .for_each(|name| cx.editor.rename_component(index, &name));
+        if ui
+            .add(IconButton::new(
+                ICON_DELETE,
+                "Delete the component, from every entity too",
+            ))
+            .clicked()
+        {
             cx.editor.undefine_component(index);
         }
     });
-    dim(ui, "Add component, in the Inspector, gives it to an entity. Tiles can have it too.");
+    dim(
+        ui,
+        "Add component, in the Inspector, gives it to an entity. Tiles can have it too.",
+    );
     widgets::heading(ui, "Fields");
     for (at, old) in component.fields.iter().enumerate() {
         let mut field = old.clone();
@@ -75,19 +91,27 @@ fn definition(ui: &mut Ui, cx: &mut Cx, index: usize, component: &CustomComponen
 fn field_rows(ui: &mut Ui, field: &mut CustomField, number: usize) -> bool {
     let label = |kind: CustomKind| Form::label(&format!("{kind:?}"));
     let row = ui.horizontal(|ui| {
-        field.name = sized(ui, 170.0, |ui| widgets::name(ui, &field.name, &format!("Name of field {number}")))
-            .unwrap_or(field.name.clone());
+        field.name = sized(ui, 170.0, |ui| {
+            widgets::name(ui, &field.name, &format!("Name of field {number}"))
+        })
+        .unwrap_or(field.name.clone());
         let kinds = || CustomKind::ALL.map(|kind| (kind, label(kind))).into();
-        if let Some(kind) =
-            sized(ui, 140.0, |ui| widgets::choice(ui, &format!("Kind of field {number}"), &label(field.kind), kinds))
-                .filter(|kind| *kind != field.kind)
+        if let Some(kind) = sized(ui, 140.0, |ui| {
+            widgets::choice(ui, &format!("Kind of field {number}"), &label(field.kind), kinds)
+        })
+        .filter(|kind| *kind != field.kind)
         {
             field.kind = kind;
-            field.options = if kind == CustomKind::Choice { vec!["Option".into()] } else { Vec::new() };
+            field.options = if kind == CustomKind::Choice {
+                vec!["Option".into()]
+            } else {
+                Vec::new()
+            };
         }
         field.list ^= widgets::checkbox(ui, Some(field.list), &format!("Field {number} is a list")).clicked();
         ui.weak("List");
-        ui.add(IconButton::new(ICON_DELETE, &format!("Remove field {number}"))).clicked()
+        ui.add(IconButton::new(ICON_DELETE, &format!("Remove field {number}")))
+            .clicked()
     });
     if field.kind == CustomKind::Choice {
         ui.indent("options", |ui| options(ui, &mut field.options, number));
@@ -101,9 +125,11 @@ fn options(ui: &mut Ui, options: &mut Vec<String>, number: usize) {
     let mut removed = None;
     for (index, option) in options.iter_mut().enumerate() {
         ui.horizontal(|ui| {
-            sized(ui, 156.0, |ui| widgets::name(ui, option, &format!("Option {} of field {number}", index + 1)))
-                .into_iter()
-                .for_each(|name| *option = free(&name));
+            sized(ui, 156.0, |ui| {
+                widgets::name(ui, option, &format!("Option {} of field {number}", index + 1))
+            })
+            .into_iter()
+            .for_each(|name| *option = free(&name));
             removed = ui
                 .add(IconButton::new(ICON_CLOSE, &format!("Remove the option {option}")))
                 .clicked()
@@ -112,7 +138,10 @@ fn options(ui: &mut Ui, options: &mut Vec<String>, number: usize) {
         });
     }
     removed.map(|index| options.remove(index));
-    if ui.add(IconButton::new(ICON_ADD, &format!("Add an option to field {number}"))).clicked() {
+    if ui
+        .add(IconButton::new(ICON_ADD, &format!("Add an option to field {number}")))
+        .clicked()
+    {
         options.push(free("Option"));
     }
 }

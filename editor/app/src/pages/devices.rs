@@ -9,15 +9,36 @@ use backlot_model::Action;
 use egui::Ui;
 use std::sync::LazyLock;
 
-fn summary(own: &Profile) -> String {
+fn summary(profile: &Profile) -> String {
     let parts = [
-        format!("{}×{}{}", own.screen.x, own.screen.y, if own.touch { ", touch" } else { "" }),
-        format!("{} bits", if own.color_depth == ColorDepth::Full { 24 } else { 16 }),
-        format!("textures to {} px", own.largest_texture),
-        if own.shadows == 0 { "no shadows".into() } else { format!("shadows to {} px", own.shadows) },
-        format!("{:?} sound", own.sound).to_lowercase().replace("none", "no"),
-        format!("{:?}", own.graphics_3d).to_lowercase().replace("none", "no") + " 3D",
-        format!("{} MB", own.memory),
+        format!(
+            "{}×{}{}",
+            profile.screen.x,
+            profile.screen.y,
+            if profile.touch { ", touch" } else { "" }
+        ),
+        format!(
+            "{} bits",
+            if profile.color_depth == ColorDepth::Full {
+                24
+            } else {
+                16
+            }
+        ),
+        format!("textures to {} px", profile.largest_texture),
+        if profile.shadows == 0 {
+            "no shadows".into()
+        } else {
+            format!("shadows to {} px", profile.shadows)
+        },
+        format!("{:?} sound", profile.sound)
+            .to_lowercase()
+            .replace("none", "no"),
+        format!("{:?}", profile.graphics_3d)
+            .to_lowercase()
+            .replace("none", "no")
+            + " 3D",
+        format!("{} MB", profile.memory),
     ];
     parts.join(" · ")
 }
@@ -27,7 +48,10 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     let settings = cx.editor.document().settings().clone();
     column(ui, |ui| {
         ui.heading("Devices");
-        dim(ui, "Preview one, and the game and its screen show as they would there. Problems lists what they lose.");
+        dim(
+            ui,
+            "Preview one, and the game and its screen show as they would there. Problems lists what they lose.",
+        );
         for (index, profile) in settings.all_profiles().into_iter().enumerate() {
             ui.add_space(theme::GAP);
             ui.push_id(index, |ui| {
@@ -55,9 +79,19 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
                     if copy {
                         let name =
                             backlot_document::unique_name(&profile.name, |name| settings.profile(Some(name)).is_ok());
-                        let profiles =
-                            settings.profiles.iter().cloned().chain([Profile { name, ..profile.clone() }]).collect();
-                        cx.editor.preview_settings(Settings { profiles, ..settings.clone() });
+                        let profiles = settings
+                            .profiles
+                            .iter()
+                            .cloned()
+                            .chain([Profile {
+                                name,
+                                ..profile.clone()
+                            }])
+                            .collect();
+                        cx.editor.preview_settings(Settings {
+                            profiles,
+                            ..settings.clone()
+                        });
                         cx.editing(ui, "Add a device profile");
                     }
                 });
@@ -70,7 +104,10 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
         if let Some((field, shortfalls)) =
             widgets::edit_struct(ui, FormCx::of(cx.editor.document()), &SHORTFALLS, &settings.shortfalls)
         {
-            cx.editor.preview_settings(Settings { shortfalls, ..settings.clone() });
+            cx.editor.preview_settings(Settings {
+                shortfalls,
+                ..settings.clone()
+            });
             cx.editing(ui, format!("Change what is done about {field}"));
         }
         ui.add_space(2.0 * theme::PAD);

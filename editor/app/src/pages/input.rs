@@ -29,7 +29,11 @@ pub struct InputPage {
 }
 
 fn side(action: &mut InputAction, negative: bool) -> &mut Vec<String> {
-    if negative { action.negative.get_or_insert_default() } else { &mut action.keys }
+    if negative {
+        action.negative.get_or_insert_default()
+    } else {
+        &mut action.keys
+    }
 }
 
 impl InputPage {
@@ -72,7 +76,11 @@ impl InputPage {
             !ui.ctx().text_edit_focused(),
             ui.rect_contains_pointer(ui.max_rect()),
         );
-        let key = events.iter().filter_map(controls::physical).find(|(_, down)| *down).map(|(code, _)| code);
+        let key = events
+            .iter()
+            .filter_map(controls::physical)
+            .find(|(_, down)| *down)
+            .map(|(code, _)| code);
         self.pressed = cx.pads.poll(&mut self.controls).or(key);
         let input = self.controls.take_input(actions, seconds);
         // Gamepads do not wake the window, and a meter must fall again after a tap.
@@ -87,7 +95,8 @@ impl InputPage {
         ui.allocate_ui(vec2(NAME, theme::ROW), |ui| {
             ui.vertical(|ui| {
                 let name = widgets::name(ui, &action.name, &format!("Name of action {}", index + 1));
-                name.into_iter().for_each(|name| cx.editor.rename_action(&action.name, &name));
+                name.into_iter()
+                    .for_each(|name| cx.editor.rename_action(&action.name, &name));
                 meter(ui, action, level);
             });
         });
@@ -96,7 +105,11 @@ impl InputPage {
             ui.vertical(|ui| {
                 ui.set_width(width);
                 for (keys, negative) in [(Some(&action.keys), false), (action.negative.as_ref(), true)] {
-                    let slot = Slot { action: index, negative, index: None };
+                    let slot = Slot {
+                        action: index,
+                        negative,
+                        index: None,
+                    };
                     keys.into_iter()
                         .for_each(|keys| drop(ui.horizontal_wrapped(|ui| self.bindings(ui, cx, (slot, all), keys))));
                 }
@@ -119,7 +132,13 @@ impl InputPage {
         egui::Popup::menu(&options)
             .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
             .show(|ui| dead_zone(ui, cx, index));
-        if ui.add(IconButton::new(ICON_DELETE, &format!("Remove the action {}", action.name))).clicked() {
+        if ui
+            .add(IconButton::new(
+                ICON_DELETE,
+                &format!("Remove the action {}", action.name),
+            ))
+            .clicked()
+        {
             self.listening = None;
             cx.editor.remove_action(&action.name);
         }
@@ -133,14 +152,27 @@ impl InputPage {
             ui.add_sized(vec2(18.0, theme::ROW), sign);
         }
         for (index, control) in keys.iter().enumerate() {
-            let (own, clashes) = (Slot { index: Some(index), ..slot }, !action.conflicts(control, all).is_empty());
-            match chip(ui, &InputAction::label(control), &name, self.listening == Some(own), clashes) {
-                (true, _) => self.listening = Some(own),
+            let (control_slot, clashes) = (
+                Slot {
+                    index: Some(index),
+                    ..slot
+                },
+                !action.conflicts(control, all).is_empty(),
+            );
+            match chip(
+                ui,
+                &InputAction::label(control),
+                &name,
+                self.listening == Some(control_slot),
+                clashes,
+            ) {
+                (true, _) => self.listening = Some(control_slot),
                 (_, true) => {
                     self.listening = None;
-                    cx.editor.edit_actions(format!("Unbind {}", InputAction::label(control)), |actions| {
-                        side(&mut actions[slot.action], slot.negative).retain(|other| other != control);
-                    });
+                    cx.editor
+                        .edit_actions(format!("Unbind {}", InputAction::label(control)), |actions| {
+                            side(&mut actions[slot.action], slot.negative).retain(|other| other != control);
+                        });
                 }
                 _ => {}
             }
@@ -158,8 +190,21 @@ impl InputPage {
         let (rect, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), 2.0 * theme::ROW), Sense::click_and_drag());
         let text = "Press a key or a gamepad control, or click or scroll here";
-        ui.painter().rect(rect, theme::RADIUS, colors(ui).selected, (1.0, colors(ui).accent), egui::StrokeKind::Inside);
-        widgets::paint_text(ui, rect, Align2::CENTER_CENTER, text, theme::font(theme::TEXT), colors(ui).text);
+        ui.painter().rect(
+            rect,
+            theme::RADIUS,
+            colors(ui).selected,
+            (1.0, colors(ui).accent),
+            egui::StrokeKind::Inside,
+        );
+        widgets::paint_text(
+            ui,
+            rect,
+            Align2::CENTER_CENTER,
+            text,
+            theme::font(theme::TEXT),
+            colors(ui).text,
+        );
         let response = widgets::named(response, Role::Button, text);
         if !response.has_focus() {
             response.scroll_to_me(None);
@@ -171,25 +216,37 @@ impl InputPage {
             }
             event => controls::button(event).filter(|(_, down)| *down).map(|(name, _)| name),
         };
-        let mut control =
-            ui.input(|input| input.events.iter().find_map(of_mouse)).filter(|_| response.contains_pointer());
+        let mut control = ui
+            .input(|input| input.events.iter().find_map(of_mouse))
+            .filter(|_| response.contains_pointer());
         ui.horizontal_wrapped(|ui| {
             for way in ["MouseX+", "MouseX-", "MouseY+", "MouseY-"] {
-                control = ui.button(InputAction::label(way)).clicked().then(|| way.to_owned()).or(control.take());
+                control = ui
+                    .button(InputAction::label(way))
+                    .clicked()
+                    .then(|| way.to_owned())
+                    .or(control.take());
             }
-            control = ui.button("Cancel").clicked().then(|| "Escape".to_owned()).or(control.take());
+            control = ui
+                .button("Cancel")
+                .clicked()
+                .then(|| "Escape".to_owned())
+                .or(control.take());
         });
-        let Some(control) = self.pressed.take().or(control) else { return };
+        let Some(control) = self.pressed.take().or(control) else {
+            return;
+        };
         self.listening = None;
         if control != "Escape" {
-            cx.editor.edit_actions(format!("Bind {}", InputAction::label(&control)), |actions| {
-                let keys = side(&mut actions[slot.action], slot.negative);
-                match slot.index.filter(|index| *index < keys.len()) {
-                    _ if keys.contains(&control) => {}
-                    Some(index) => keys[index] = control,
-                    None => keys.push(control),
-                }
-            });
+            cx.editor
+                .edit_actions(format!("Bind {}", InputAction::label(&control)), |actions| {
+                    let keys = side(&mut actions[slot.action], slot.negative);
+                    match slot.index.filter(|index| *index < keys.len()) {
+                        _ if keys.contains(&control) => {}
+                        Some(index) => keys[index] = control,
+                        None => keys.push(control),
+                    }
+                });
         }
     }
 }
@@ -201,7 +258,10 @@ fn toolbar(ui: &mut Ui, cx: &mut Cx) {
             egui::Popup::menu(&ui.button("Presets")).show(|ui| {
                 for (title, preset) in InputAction::presets() {
                     let item = widgets::menu_item(ui, title, "", None, true);
-                    if item.on_hover_text("Rebinds the standard actions, and leaves your own").clicked() {
+                    if item
+                        .on_hover_text("Rebinds the standard actions, and leaves your own")
+                        .clicked()
+                    {
                         cx.editor.edit_actions(format!("Use the preset {title}"), |actions| {
                             InputAction::rebind(actions, preset)
                         });
@@ -222,7 +282,9 @@ fn toolbar(ui: &mut Ui, cx: &mut Cx) {
 
 fn dead_zone(ui: &mut Ui, cx: &mut Cx, index: usize) {
     let mut settings = cx.editor.document().settings().clone();
-    let Some(action) = settings.actions.get_mut(index) else { return };
+    let Some(action) = settings.actions.get_mut(index) else {
+        return;
+    };
     let tip = "The share of a stick's or a trigger's travel that counts as nothing.";
     if widgets::row(ui, "Dead zone", tip, |ui| {
         widgets::number(&mut action.dead_zone, "Dead zone", 0.0..=0.95, 0.005).show(ui, 70.0)
@@ -237,7 +299,11 @@ fn dead_zone(ui: &mut Ui, cx: &mut Cx, index: usize) {
 /// An axis fills its bar from the middle.
 fn meter(ui: &mut Ui, action: &InputAction, level: f32) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 6.0), Sense::hover());
-    let rest = if action.negative.is_some() { rect.center().x } else { rect.left() };
+    let rest = if action.negative.is_some() {
+        rect.center().x
+    } else {
+        rect.left()
+    };
     let end = rest + (rect.right() - rest) * level.clamp(-1.0, 1.0);
     ui.painter().rect_filled(rect, 3, colors(ui).field);
     ui.painter().rect_filled(
@@ -245,7 +311,11 @@ fn meter(ui: &mut Ui, action: &InputAction, level: f32) {
         3,
         colors(ui).accent,
     );
-    widgets::named(response, Role::ProgressIndicator, &format!("{} is at {level}", action.name));
+    widgets::named(
+        response,
+        Role::ProgressIndicator,
+        &format!("{} is at {level}", action.name),
+    );
 }
 
 /// Returns whether it was clicked, and whether its cross was.
@@ -257,10 +327,19 @@ fn chip(ui: &mut Ui, label: &str, action: &str, chosen: bool, clashes: bool) -> 
         if clashes { colors.error } else { colors.text },
     );
     let (rect, response) = ui.allocate_exact_size(vec2(galley.size().x + 30.0, theme::ROW), Sense::click());
-    let cross = ui.interact(rect.with_min_x(rect.right() - 20.0), response.id.with("cross"), Sense::click());
+    let cross = ui.interact(
+        rect.with_min_x(rect.right() - 20.0),
+        response.id.with("cross"),
+        Sense::click(),
+    );
     let fill = if response.hovered() { colors.hover } else { colors.field };
-    ui.painter().rect_filled(rect, theme::RADIUS, if chosen { colors.selected } else { fill });
-    ui.painter().galley(rect.left_center() + vec2(8.0, -galley.size().y / 2.0), galley, colors.text);
+    ui.painter()
+        .rect_filled(rect, theme::RADIUS, if chosen { colors.selected } else { fill });
+    ui.painter().galley(
+        rect.left_center() + vec2(8.0, -galley.size().y / 2.0),
+        galley,
+        colors.text,
+    );
     widgets::paint_icon(
         ui.painter(),
         cross.rect.center(),
@@ -268,6 +347,13 @@ fn chip(ui: &mut Ui, label: &str, action: &str, chosen: bool, clashes: bool) -> 
         theme::TEXT,
         if cross.hovered() { colors.text } else { colors.dim },
     );
-    let named = |response, name: String| widgets::named(response, Role::Button, &name).on_hover_text(name).clicked();
-    (named(response, format!("Replace {label} of {action}")), named(cross, format!("Unbind {label} from {action}")))
+    let named = |response, name: String| {
+        widgets::named(response, Role::Button, &name)
+            .on_hover_text(name)
+            .clicked()
+    };
+    (
+        named(response, format!("Replace {label} of {action}")),
+        named(cross, format!("Unbind {label} from {action}")),
+    )
 }

@@ -81,13 +81,16 @@ impl Page {
         if !matches!(self, Self::TileSet(_) | Self::Rules(_)) {
             return false;
         }
-        egui::ScrollArea::vertical().id_salt("page").auto_shrink(false).show(ui, |ui| {
-            crate::widgets::padded(ui, |ui| match self {
-                Self::TileSet(page) => page.inspect(ui, cx),
-                Self::Rules(page) => page.inspect(ui, cx),
-                _ => {}
+        egui::ScrollArea::vertical()
+            .id_salt("page")
+            .auto_shrink(false)
+            .show(ui, |ui| {
+                crate::widgets::padded(ui, |ui| match self {
+                    Self::TileSet(page) => page.inspect(ui, cx),
+                    Self::Rules(page) => page.inspect(ui, cx),
+                    _ => {}
+                });
             });
-        });
         true
     }
 }

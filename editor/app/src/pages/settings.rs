@@ -60,14 +60,22 @@ fn layers(ui: &mut Ui, cx: &mut Cx) {
     const NAME: f32 = 150.0;
     let settings = cx.editor.document().settings().clone();
     let names = Vec::from_iter(settings.layer_names());
-    let title = |name: &str| if name.is_empty() { "Default".to_owned() } else { name.to_owned() };
+    let title = |name: &str| {
+        if name.is_empty() {
+            "Default".to_owned()
+        } else {
+            name.to_owned()
+        }
+    };
     let cell = |ui: &mut Ui, width: f32, text: &str, align| {
         let rect = ui.allocate_exact_size(vec2(width, theme::ROW), Sense::hover()).0;
         widgets::paint_text(ui, rect, align, text, theme::font(theme::TEXT), theme::colors(ui).dim);
     };
     let number = |ui: &mut Ui, index: usize| cell(ui, 18.0, &(index + 1).to_string(), Align2::CENTER_CENTER);
     ui.horizontal(|ui| {
-        [18.0, NAME, theme::ROW].into_iter().for_each(|width| cell(ui, width, "", Align2::LEFT_CENTER));
+        [18.0, NAME, theme::ROW]
+            .into_iter()
+            .for_each(|width| cell(ui, width, "", Align2::LEFT_CENTER));
         (0..names.len()).for_each(|index| number(ui, index));
     });
     for (index, name) in names.iter().enumerate() {
@@ -80,7 +88,9 @@ fn layers(ui: &mut Ui, cx: &mut Cx) {
                 let renamed = ui.allocate_ui(vec2(NAME, theme::ROW), |ui| {
                     widgets::name(ui, name, &format!("Name of layer {}", index + 1))
                 });
-                let removed = ui.add(IconButton::new(ICON_DELETE, &format!("Remove the layer {name}"))).clicked();
+                let removed = ui
+                    .add(IconButton::new(ICON_DELETE, &format!("Remove the layer {name}")))
+                    .clicked();
                 renamed
                     .inner
                     .or(removed.then(String::new))
@@ -88,16 +98,24 @@ fn layers(ui: &mut Ui, cx: &mut Cx) {
                     .for_each(|new| cx.editor.rename_collision_layer(name, &new));
             }
             for other in &names[..=index] {
-                let (meet, label) =
-                    (settings.layers_meet(name, other), format!("{} meets {}", title(name), title(other)));
-                if widgets::checkbox(ui, Some(meet), &label).on_hover_text(&label).clicked() {
+                let (meet, label) = (
+                    settings.layers_meet(name, other),
+                    format!("{} meets {}", title(name), title(other)),
+                );
+                if widgets::checkbox(ui, Some(meet), &label)
+                    .on_hover_text(&label)
+                    .clicked()
+                {
                     cx.editor.set_layers_meet(name, other, !meet);
                 }
             }
         };
         ui.push_id(index, |ui| ui.horizontal(row));
     }
-    if ui.add_enabled(names.len() < Settings::MOST_LAYERS, egui::Button::new("Add layer")).clicked() {
+    if ui
+        .add_enabled(names.len() < Settings::MOST_LAYERS, egui::Button::new("Add layer"))
+        .clicked()
+    {
         cx.editor.add_collision_layer();
     }
 }

@@ -27,12 +27,16 @@ pub struct TogetherPage {
 
 /// In the scene in view if that has player slots, and otherwise where `--host` would.
 fn begin(editor: &Editor, players: u8) -> Result<Rehearsal, String> {
-    let has_slots = |own: &&World| {
-        own.scene().properties.root.is_none() && own.scene().entities().any(|own| own.has::<PlayerSlot>())
+    let has_slots = |world: &&World| {
+        world.scene().properties.root.is_none() && world.scene().entities().any(|entity| entity.has::<PlayerSlot>())
     };
     let (document, in_view) = (editor.document(), editor.world().filter(has_slots).map(World::path));
-    let world =
-        World::named(document, in_view.or(document.settings().network_scene.as_ref()).map(|path| path.as_str()));
+    let world = World::named(
+        document,
+        in_view
+            .or(document.settings().network_scene.as_ref())
+            .map(|path| path.as_str()),
+    );
     let game = Game::new(world.map_err(|error| error.to_string())?).in_project(document);
     Rehearsal::new(game.seeded(RandomState::new().hash_one(players) >> 32), players)
 }
@@ -40,7 +44,13 @@ fn begin(editor: &Editor, players: u8) -> Result<Rehearsal, String> {
 impl TogetherPage {
     pub fn new(editor: &Editor) -> Self {
         let players = editor.document().player_count().clamp(2, MOST);
-        Self { rehearsal: begin(editor, players), players, delay: 0, loss: 0, focus: 0 }
+        Self {
+            rehearsal: begin(editor, players),
+            players,
+            delay: 0,
+            loss: 0,
+            focus: 0,
+        }
     }
 
     pub fn seats(&self) -> &[Seat] {
@@ -55,21 +65,26 @@ impl TogetherPage {
     /// The host's, since every side has the same.
     pub fn take_notes(&mut self) -> Vec<Note> {
         let seats = self.rehearsal.iter_mut().flat_map(Rehearsal::seats_mut);
-        Vec::from_iter(seats.map(|seat| seat.runner.take_notes())).into_iter().next().unwrap_or_default()
+        Vec::from_iter(seats.map(|seat| seat.runner.take_notes()))
+            .into_iter()
+            .next()
+            .unwrap_or_default()
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) -> &'static [&'static str] {
         ui.spacing_mut().item_spacing.y = 0.0;
         viewport::strip(ui, |ui| self.options(ui, cx));
         let rehearsal = match &mut self.rehearsal {
-            Ok(own) => own,
+            Ok(rehearsal) => rehearsal,
             Err(why) => {
                 widgets::empty(ui, why, &[]);
                 return &[];
             }
         };
-        rehearsal.conditions =
-            Conditions { delay: Duration::from_millis(self.delay.into()), loss: self.loss as f32 / 100.0 };
+        rehearsal.conditions = Conditions {
+            delay: Duration::from_millis(self.delay.into()),
+            loss: self.loss as f32 / 100.0,
+        };
         let (room, count) = (ui.available_rect_before_wrap(), usize::from(self.players));
         ui.painter().rect_filled(room, 0, colors(ui).window);
         let has_keys = !viewport::is_covered(ui) && !ui.ctx().text_edit_focused();
@@ -79,13 +94,20 @@ impl TogetherPage {
         for (at, (seat, place)) in rehearsal.seats_mut().iter_mut().zip(&places).enumerate() {
             let view = ui.interact(*place, egui::Id::unique(("side", at)), Sense::CLICK | Sense::DRAG);
             let view = widgets::named(view, Role::Canvas, &format!("Screen {}", at + 1));
-            self.focus = if view.is_pointer_button_down_on() || view.clicked() { at } else { self.focus };
+            self.focus = if view.is_pointer_button_down_on() || view.clicked() {
+                at
+            } else {
+                self.focus
+            };
             let size = viewport::pixels(ui, cx, *place);
-            let within =
-                |own: egui::Pos2| glam::Vec2::from(<[f32; 2]>::from((own - place.min) / place.size())) * size.as_vec2();
+            let within = |position: egui::Pos2| {
+                glam::Vec2::from(<[f32; 2]>::from((position - place.min) / place.size())) * size.as_vec2()
+            };
             let pointer = ui.ctx().pointer_latest_pos().filter(|_| view.contains_pointer());
             controls::feed(&mut seat.runner.controls, &events, has_keys, pointer.is_some());
-            seat.runner.controls.point(pointer.map(|own| (within(own), size)));
+            seat.runner
+                .controls
+                .point(pointer.map(|position| (within(position), size)));
         }
         let seats = rehearsal.seats_mut().iter_mut().enumerate();
         let mut all = Vec::from_iter(seats.map(|(at, seat)| {
@@ -113,30 +135,48 @@ impl TogetherPage {
         for count in 2..=MOST {
             let button = ui.selectable_label(self.players == count, count.to_string());
             widgets::relabel(&button, &format!("{count} players"));
-            (self.players, restarts) = if button.clicked() { (count, true) } else { (self.players, restarts) };
+            (self.players, restarts) = if button.clicked() {
+                (count, true)
+            } else {
+                (self.players, restarts)
+            };
         }
         ui.spacing_mut().slider_width = 80.0;
         let sliders = [
-            ("Delay", "How long each packet takes, either way", &mut self.delay, 300, " ms"),
+            (
+                "Delay",
+                "How long each packet takes, either way",
+                &mut self.delay,
+                300,
+                " ms",
+            ),
             ("Loss", "How many of the packets never arrive", &mut self.loss, 50, "%"),
         ];
         for (name, tip, value, most, unit) in sliders {
             ui.add_space(theme::PAD);
             let label = widgets::dim(ui, name).on_hover_text(tip);
-            ui.add(egui::Slider::new(value, 0..=most).suffix(unit).trailing_fill(true)).labelled_by(label.id);
+            ui.add(egui::Slider::new(value, 0..=most).suffix(unit).trailing_fill(true))
+                .labelled_by(label.id);
         }
         ui.add_space(theme::PAD);
-        if ui.button("Restart").on_hover_text("Begin again, with the project as it is now").clicked() || restarts {
+        if ui
+            .button("Restart")
+            .on_hover_text("Begin again, with the project as it is now")
+            .clicked()
+            || restarts
+        {
             (self.rehearsal, self.focus) = (begin(cx.editor, self.players), 0);
         }
-        let advice =
-            match (cx.editor.document().player_count(), self.rehearsal.as_ref().map_or(0, Rehearsal::mismatches)) {
-                (_, count @ 1..) => format!("Set right {count}×"),
-                (slots, _) if slots < self.players => {
-                    format!("Add › Add player gives player {} a character", slots + 1)
-                }
-                _ => return,
-            };
+        let advice = match (
+            cx.editor.document().player_count(),
+            self.rehearsal.as_ref().map_or(0, Rehearsal::mismatches),
+        ) {
+            (_, count @ 1..) => format!("Set right {count}×"),
+            (slots, _) if slots < self.players => {
+                format!("Add › Add player gives player {} a character", slots + 1)
+            }
+            _ => return,
+        };
         ui.add(egui::Label::new(egui::RichText::new(advice).color(colors(ui).accent_text)).truncate());
     }
 }
@@ -158,9 +198,12 @@ fn places(ui: &Ui, cx: &Cx, room: Rect, count: usize) -> impl Iterator<Item = Re
 
 /// One machine's screen, under what there is to know of its connection.
 fn side(ui: &mut Ui, cx: &mut Cx, rehearsal: &mut Rehearsal, at: usize, place: Rect, has_focus: bool) {
-    let Some(seat) = rehearsal.seats_mut().get_mut(at) else { return };
+    let Some(seat) = rehearsal.seats_mut().get_mut(at) else {
+        return;
+    };
     let size = viewport::pixels(ui, cx, place);
-    ui.painter().image(cx.pictures.draw(&seat.frame(size)), place, WHOLE, theme::UNTINTED);
+    ui.painter()
+        .image(cx.pictures.draw(&seat.frame(size)), place, WHOLE, theme::UNTINTED);
     if let Some(notice) = seat.notice() {
         ui.painter().rect_filled(place, 0, HALO);
         widgets::paint_text(
@@ -173,22 +216,38 @@ fn side(ui: &mut Ui, cx: &mut Cx, rehearsal: &mut Rehearsal, at: usize, place: R
         );
     }
     if has_focus {
-        ui.painter().rect_stroke(place, 0, (2.0, colors(ui).accent), egui::StrokeKind::Outside);
+        ui.painter()
+            .rect_stroke(place, 0, (2.0, colors(ui).accent), egui::StrokeKind::Outside);
     }
     let above = Rect::from_x_y_ranges(place.x_range(), place.top() - theme::BUTTON..=place.top() - 2.0);
-    let ui =
-        &mut ui.new_child(UiBuilder::new().id_salt(at).max_rect(above).layout(Layout::left_to_right(Align::Center)));
-    widgets::strong(ui, seat.player().map_or("Not in the game".into(), |own| format!("Player {own}")));
+    let ui = &mut ui.new_child(
+        UiBuilder::new()
+            .id_salt(at)
+            .max_rect(above)
+            .layout(Layout::left_to_right(Align::Center)),
+    );
+    widgets::strong(
+        ui,
+        seat.player()
+            .map_or("Not in the game".into(), |player| format!("Player {player}")),
+    );
     if seat.player().is_some() {
         let ahead = seat.runner.lead() as f32 * seat.runner.game().world().assets().settings().tick() * 1e3;
-        widgets::dim(ui, format!("{}{ahead:.0} ms ahead", if at == 0 { "host, " } else { "" })).on_hover_text(
+        widgets::dim(
+            ui,
+            format!("{}{ahead:.0} ms ahead", if at == 0 { "host, " } else { "" }),
+        )
+        .on_hover_text(
             "It shows the game so far past what all have agreed on, and takes that back when it guessed wrong",
         );
     }
     let is_in = seat.is_connected();
     if at > 0 {
         let button = widgets::from_right(ui, above.height(), |ui| ui.button(if is_in { "Leave" } else { "Join" }));
-        widgets::relabel(&button, &format!("{} on screen {}", if is_in { "Leave" } else { "Join" }, at + 1));
+        widgets::relabel(
+            &button,
+            &format!("{} on screen {}", if is_in { "Leave" } else { "Join" }, at + 1),
+        );
         match button.clicked() {
             true if is_in => rehearsal.leave(at),
             true => _ = rehearsal.join(at),

@@ -31,7 +31,10 @@ struct Card {
 
 impl Card {
     fn area(&self) -> Bounds {
-        Bounds { min: self.bounds.min + self.position, max: self.bounds.max + self.position }
+        Bounds {
+            min: self.bounds.min + self.position,
+            max: self.bounds.max + self.position,
+        }
     }
 }
 
@@ -46,11 +49,21 @@ fn cards(cx: &mut Cx) -> Vec<Card> {
     scenes.sort_by_key(|(_, scene)| scene.properties.world_position.is_none());
     let (mut cards, mut right) = (Vec::new(), None::<f32>);
     for (path, scene) in scenes {
-        let Some((picture, bounds)) = cx.pictures.overview(cx.editor, path) else { continue };
-        let position =
-            scene.properties.world_position.unwrap_or(vec2(right.map_or(0.0, |right| right + GAP - bounds.min.x), 0.0));
+        let Some((picture, bounds)) = cx.pictures.overview(cx.editor, path) else {
+            continue;
+        };
+        let position = scene
+            .properties
+            .world_position
+            .unwrap_or(vec2(right.map_or(0.0, |right| right + GAP - bounds.min.x), 0.0));
         right = Some(right.unwrap_or(f32::MIN).max(position.x + bounds.max.x));
-        cards.push(Card { path: path.clone(), name: scene.properties.name.clone(), picture, bounds, position });
+        cards.push(Card {
+            path: path.clone(),
+            name: scene.properties.name.clone(),
+            picture,
+            bounds,
+            position,
+        });
     }
     cards
 }
@@ -66,7 +79,9 @@ impl WorldPage {
         let painter = ui.painter_at(room);
         painter.rect_filled(room, 0, colors(ui).window);
         let all = cards.iter().map(Card::area).reduce(Bounds::union);
-        let Some(all) = all.filter(|_| self.eye.is_some() || !cx.pictures.is_behind()) else { return &[] };
+        let Some(all) = all.filter(|_| self.eye.is_some() || !cx.pictures.is_behind()) else {
+            return &[];
+        };
         let size = vec2(room.width(), room.height());
         let eye = self.eye.get_or_insert(Eye {
             centre: all.centre(),
@@ -81,7 +96,11 @@ impl WorldPage {
         let mut moved = None;
         for card in &cards {
             let rect = Rect::from_min_max(on_screen(card.area().min), on_screen(card.area().max));
-            let response = ui.interact(rect.intersect(room), canvas.id.with(&card.path), Sense::click_and_drag());
+            let response = ui.interact(
+                rect.intersect(room),
+                canvas.id.with(&card.path),
+                Sense::click_and_drag(),
+            );
             let response =
                 widgets::named(response, Role::Image, &format!("{} in the world", card.name)).on_hover_text(&card.name);
             painter.image(card.picture, rect, WHOLE, theme::UNTINTED);
@@ -108,15 +127,20 @@ impl WorldPage {
                     colors(ui).text,
                 );
             }
-            if let Some(origin) = ui.input(|input| input.pointer.press_origin()).filter(|_| response.drag_started()) {
+            if let Some(origin) = ui
+                .input(|input| input.pointer.press_origin())
+                .filter(|_| response.drag_started())
+            {
                 self.grip = card.position - in_world(origin);
             }
-            if let Some(pointer) =
-                response.interact_pointer_pos().filter(|_| response.dragged_by(egui::PointerButton::Primary))
+            if let Some(pointer) = response
+                .interact_pointer_pos()
+                .filter(|_| response.dragged_by(egui::PointerButton::Primary))
             {
                 moved = Some((
                     card,
-                    cx.editor.snapped(in_world(pointer) + self.grip, ui.input(|input| input.modifiers.command)),
+                    cx.editor
+                        .snapped(in_world(pointer) + self.grip, ui.input(|input| input.modifiers.command)),
                 ));
             } else if response.dragged() {
                 self.eye
@@ -132,11 +156,21 @@ impl WorldPage {
             // The others are pinned too, or those without a place would move along.
             let places: Vec<_> = cards
                 .iter()
-                .map(|card| (card.path.clone(), if card.path == dragged.path { to } else { card.position }))
+                .map(|card| {
+                    (
+                        card.path.clone(),
+                        if card.path == dragged.path { to } else { card.position },
+                    )
+                })
                 .collect();
             cx.editor.preview_world_positions(&places);
             cx.editing(ui, format!("Move {} in the world", dragged.name));
         }
-        &["Drag a scene: arrange", "Double-click: open", "Drag the background: pan", "Wheel: zoom"]
+        &[
+            "Drag a scene: arrange",
+            "Double-click: open",
+            "Drag the background: pan",
+            "Wheel: zoom",
+        ]
     }
 }

@@ -16,7 +16,9 @@ const MOST_FRAMES: u32 = 512;
 pub(super) const MOST_BUTTONS: u32 = 64;
 
 pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, turntable: &mut Turntable) {
-    let Some(asset) = cx.editor.document().asset(path).cloned() else { return };
+    let Some(asset) = cx.editor.document().asset(path).cloned() else {
+        return;
+    };
     strong(ui, asset.name(path));
     dim(ui, path.as_str());
     match &asset {
@@ -30,21 +32,21 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, turntable: &mut Turntabl
         }
         Asset::Clip(clip) => crate::timeline::clip_details(ui, cx, path, clip),
         Asset::Machine(_) => {}
-        Asset::Blob(own) if own.kind() == AssetKind::Sound => {
+        Asset::Blob(blob) if blob.kind() == AssetKind::Sound => {
             let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 80.0), Sense::hover());
             ui.painter().rect_filled(rect, theme::RADIUS, colors(ui).field);
-            match cx.listening.paint(ui, own, rect.shrink(theme::PAD)) {
+            match cx.listening.paint(ui, blob, rect.shrink(theme::PAD)) {
                 Some(why) => ui.colored_label(colors(ui).error, why),
                 None => dim(
                     ui,
                     format!(
                         "{:.2} s. Drag it into the viewport, choose it as the Sound of a pickup or the like, or play it by a rule.",
-                        own.seconds().unwrap_or_default()
+                        blob.seconds().unwrap_or_default()
                     ),
                 ),
             };
         }
-        Asset::Blob(own) if own.kind() == AssetKind::Table => match own.table() {
+        Asset::Blob(blob) if blob.kind() == AssetKind::Table => match blob.table() {
             Ok(table) => {
                 let cell = table
                     .rows
@@ -74,18 +76,27 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, turntable: &mut Turntabl
     if let Some(image) = cx.editor.document().image(path).cloned() {
         match (image.pixels(), image.frame_count()) {
             (Err(why), _) => ui.colored_label(colors(ui).error, why),
-            (Ok(pixels), 1) => {
-                dim(ui, format!("{} × {} px. Drag it from Assets into the viewport.", pixels.width(), pixels.height()))
-            }
+            (Ok(pixels), 1) => dim(
+                ui,
+                format!(
+                    "{} × {} px. Drag it from Assets into the viewport.",
+                    pixels.width(),
+                    pixels.height()
+                ),
+            ),
             (Ok(_), count) => dim(ui, format!("{count} frames. Drag one into the viewport.")),
         };
         frames(ui, cx, &image, None, |response, frame| {
-            response.dnd_set_drag_payload(DraggedAsset { path: path.clone(), frame })
+            response.dnd_set_drag_payload(DraggedAsset {
+                path: path.clone(),
+                frame,
+            })
         });
     }
     ui.add_space(theme::GAP);
     commands(cx, &ui.ctx().clone(), asset.kind(), path, |label| {
-        ui.add_sized(vec2(ui.available_width(), theme::ROW), egui::Button::new(label)).clicked()
+        ui.add_sized(vec2(ui.available_width(), theme::ROW), egui::Button::new(label))
+            .clicked()
     });
 }
 
@@ -103,17 +114,30 @@ pub fn frames(
     // Rows break where the sheet's do, which is often by the way that a figure faces.
     let (count, columns) = (image.frame_count(), image.grid_count().x);
     let is_large = count > MOST_BUTTONS && columns > 1;
-    let (side, gap) = if is_large { (FRAME_SIDE / 2.0, 0.0) } else { (FRAME_SIDE, theme::GAP) };
+    let (side, gap) = if is_large {
+        (FRAME_SIDE / 2.0, 0.0)
+    } else {
+        (FRAME_SIDE, theme::GAP)
+    };
     let mut button = |ui: &mut Ui, frame: u32| {
         let (rect, response) = ui.allocate_exact_size(Vec2::splat(side), Sense::click_and_drag());
         if !ui.is_rect_visible(rect) && is_large {
             return;
         }
-        let fill = if response.hovered() { colors(ui).hover } else { colors(ui).field };
-        ui.painter().rect_filled(rect, if is_large { 0 } else { theme::RADIUS }, fill);
-        image.frame(frame).map(|part| cx.pictures.paint_within(ui.painter(), image, part, rect.shrink(gap / 2.0)));
+        let fill = if response.hovered() {
+            colors(ui).hover
+        } else {
+            colors(ui).field
+        };
+        ui.painter()
+            .rect_filled(rect, if is_large { 0 } else { theme::RADIUS }, fill);
+        image.frame(frame).map(|part| {
+            cx.pictures
+                .paint_within(ui.painter(), image, part, rect.shrink(gap / 2.0))
+        });
         if current == Some(frame) {
-            ui.painter().rect_stroke(rect, theme::RADIUS, (2.0, colors(ui).accent), egui::StrokeKind::Inside);
+            ui.painter()
+                .rect_stroke(rect, theme::RADIUS, (2.0, colors(ui).accent), egui::StrokeKind::Inside);
         }
         let name = format!("Frame {frame}");
         each(widgets::named(response, Role::Button, &name).on_hover_text(name), frame);

@@ -34,13 +34,19 @@ impl Assets {
         let (document, selection) = (cx.editor.document(), cx.editor.selection());
         let now = (selection.len(), selection.first().copied());
         let moved_on = std::mem::replace(&mut self.scene_selection, now) != now && now.0 > 0;
-        self.selected = self.selected.take().filter(|path| !moved_on && document.asset(path).is_some());
+        self.selected = self
+            .selected
+            .take()
+            .filter(|path| !moved_on && document.asset(path).is_some());
         let wanted = self.search.trim().to_lowercase();
         let matches = |(path, asset): &(&AssetPath, &Asset)| {
             format!("{} {path}", asset.name(path)).to_lowercase().contains(&wanted)
         };
-        let mut assets: Vec<_> =
-            document.assets().filter(matches).map(|(path, asset)| (asset.kind(), path.clone())).collect();
+        let mut assets: Vec<_> = document
+            .assets()
+            .filter(matches)
+            .map(|(path, asset)| (asset.kind(), path.clone()))
+            .collect();
         assets.sort();
         let has_art = document.assets().any(|(_, asset)| asset.kind() != AssetKind::Scene);
 
@@ -71,12 +77,15 @@ impl Assets {
                 cx.request(Action::Import);
             }
             let spacing = ui.spacing().item_spacing.x;
-            let columns = ((ui.available_width() + spacing) / (theme::THUMBNAIL + spacing)).floor().max(1.0);
+            let columns = ((ui.available_width() + spacing) / (theme::THUMBNAIL + spacing))
+                .floor()
+                .max(1.0);
             let side = ((ui.available_width() + spacing) / columns - spacing).floor();
             let rows: Vec<_> = assets.chunks(columns as usize).collect();
             let is_new = std::mem::replace(&mut self.seen, self.selected.clone()) != self.selected;
-            let row =
-                rows.iter().position(|row| is_new && row.iter().any(|(_, path)| Some(path) == self.selected.as_ref()));
+            let row = rows
+                .iter()
+                .position(|row| is_new && row.iter().any(|(_, path)| Some(path) == self.selected.as_ref()));
             let area = egui::ScrollArea::vertical().auto_shrink(false);
             row.map_or(area.clone(), |row| {
                 area.vertical_scroll_offset(row as f32 * (side + theme::ROW - 4.0 + ui.spacing().item_spacing.y))
@@ -90,14 +99,26 @@ impl Assets {
     }
 
     fn thumbnail(&mut self, ui: &mut Ui, cx: &mut Cx, path: &AssetPath, side: f32) {
-        let Some(asset) = cx.editor.document().asset(path) else { return };
-        let is_prefab = cx.editor.document().scene(path).is_some_and(|scene| scene.properties.root.is_some());
+        let Some(asset) = cx.editor.document().asset(path) else {
+            return;
+        };
+        let is_prefab = cx
+            .editor
+            .document()
+            .scene(path)
+            .is_some_and(|scene| scene.properties.root.is_some());
         let (kind, name, colors) = (asset.kind(), asset.name(path).to_owned(), colors(ui));
         let (_, rect) = ui.allocate_space(vec2(side, side + theme::ROW - 4.0));
         let response = ui.interact(rect, egui::Id::unique(("asset", path)), Sense::click_and_drag());
-        let (picture, selected) =
-            (Rect::from_min_size(rect.min, Vec2::splat(side)), self.selected.as_ref() == Some(path));
-        ui.painter().rect_filled(picture, theme::RADIUS, if response.hovered() { colors.hover } else { colors.field });
+        let (picture, selected) = (
+            Rect::from_min_size(rect.min, Vec2::splat(side)),
+            self.selected.as_ref() == Some(path),
+        );
+        ui.painter().rect_filled(
+            picture,
+            theme::RADIUS,
+            if response.hovered() { colors.hover } else { colors.field },
+        );
         paint_asset(ui, cx, path, picture);
         if !matches!(kind, AssetKind::Image | AssetKind::Clip | AssetKind::Machine) && !kind.is_blob() {
             let badge = Rect::from_min_size(picture.right_bottom() - Vec2::splat(20.0), Vec2::splat(18.0));
@@ -114,7 +135,8 @@ impl Assets {
         }
         let brushing = matches!(cx.editor.tool(), Tool::Kit | Tool::Scatter);
         if selected || (brushing && cx.editor.placing.piece() == Some(path)) {
-            ui.painter().rect_stroke(picture, theme::RADIUS, (2.0, colors.accent), egui::StrokeKind::Inside);
+            ui.painter()
+                .rect_stroke(picture, theme::RADIUS, (2.0, colors.accent), egui::StrokeKind::Inside);
         }
         paint_text(
             ui,
@@ -154,12 +176,20 @@ impl Assets {
         if response.double_clicked() {
             open(cx, ui.ctx(), kind, path);
             self.selected = self.selected.take().filter(|_| {
-                !matches!(kind, AssetKind::Scene | AssetKind::TileSet | AssetKind::Clip | AssetKind::Machine)
+                !matches!(
+                    kind,
+                    AssetKind::Scene | AssetKind::TileSet | AssetKind::Clip | AssetKind::Machine
+                )
             });
         }
-        response.dnd_set_drag_payload(DraggedAsset { path: path.clone(), frame: 0 });
+        response.dnd_set_drag_payload(DraggedAsset {
+            path: path.clone(),
+            frame: 0,
+        });
         response.context_menu(|ui| {
-            commands(cx, &ui.ctx().clone(), kind, path, |label| menu_item(ui, label, "", None, true).clicked());
+            commands(cx, &ui.ctx().clone(), kind, path, |label| {
+                menu_item(ui, label, "", None, true).clicked()
+            });
         });
     }
 }
@@ -168,15 +198,21 @@ impl Assets {
 fn caption(name: &str, width: f32) -> String {
     let is_long = name.chars().count() as f32 * theme::SMALL / 2.0 > width;
     let (first, last) = name.rsplit_once(['_', '-']).filter(|_| is_long).unwrap_or(("", name));
-    if first.is_empty() { last.to_owned() } else { format!("{}…{last}", String::from_iter(first.chars().take(3))) }
+    if first.is_empty() {
+        last.to_owned()
+    } else {
+        format!("{}…{last}", String::from_iter(first.chars().take(3)))
+    }
 }
 
 pub fn paint_asset(ui: &Ui, cx: &mut Cx, path: &AssetPath, rect: Rect) {
     let document = cx.editor.document();
     let is_skeleton = |scene: &Scene| {
         scene.properties.root.is_some()
-            && scene.entities().any(|own| own.has::<Bone>())
-            && scene.entities().all(|own| own.has::<Bone>() || own.has::<Animator>() || own.components().len() < 2)
+            && scene.entities().any(|entity| entity.has::<Bone>())
+            && scene
+                .entities()
+                .all(|entity| entity.has::<Bone>() || entity.has::<Animator>() || entity.components().len() < 2)
     };
     let part = match document.asset(path) {
         Some(Asset::Scene(scene)) if is_skeleton(scene) => {
@@ -189,10 +225,14 @@ pub fn paint_asset(ui: &Ui, cx: &mut Cx, path: &AssetPath, rect: Rect) {
             );
         }
         Some(Asset::Scene(_) | Asset::Model(_) | Asset::Material(_)) => {
-            let Some((texture, aspect)) = cx.pictures.thumbnail(cx.editor, path) else { return };
+            let Some((texture, aspect)) = cx.pictures.thumbnail(cx.editor, path) else {
+                return;
+            };
             // A wide picture is cut to fit, and a narrow one stands in the middle.
-            let rect =
-                Rect::from_center_size(rect.center(), rect.size().min(vec2(rect.height() * aspect, rect.height())));
+            let rect = Rect::from_center_size(
+                rect.center(),
+                rect.size().min(vec2(rect.height() * aspect, rect.height())),
+            );
             let half = 0.5 * rect.aspect_ratio() / aspect;
             return widgets::paint_texture(
                 ui,
@@ -222,7 +262,10 @@ pub fn paint_asset(ui: &Ui, cx: &mut Cx, path: &AssetPath, rect: Rect) {
         }
         Some(Asset::Image(image)) => image.frame(0).map(|frame| (image, frame)),
         Some(Asset::Blob(sound)) if sound.kind() == AssetKind::Sound => {
-            match cx.listening.paint(ui, sound, rect.shrink2(vec2(theme::GAP, rect.height() / 5.0))) {
+            match cx
+                .listening
+                .paint(ui, sound, rect.shrink2(vec2(theme::GAP, rect.height() / 5.0)))
+            {
                 None => return,
                 Some(_) => None,
             }
@@ -238,8 +281,17 @@ pub fn paint_asset(ui: &Ui, cx: &mut Cx, path: &AssetPath, rect: Rect) {
         }
         None => None,
     };
-    if !part.is_some_and(|(image, part)| cx.pictures.paint_within(ui.painter(), image, part, rect.shrink(theme::GAP))) {
-        paint_icon(ui.painter(), rect.center(), ICON_BROKEN_IMAGE, 1.5 * theme::ICON, colors(ui).error);
+    if !part.is_some_and(|(image, part)| {
+        cx.pictures
+            .paint_within(ui.painter(), image, part, rect.shrink(theme::GAP))
+    }) {
+        paint_icon(
+            ui.painter(),
+            rect.center(),
+            ICON_BROKEN_IMAGE,
+            1.5 * theme::ICON,
+            colors(ui).error,
+        );
     }
 }
 
@@ -249,16 +301,25 @@ fn open(cx: &mut Cx, ctx: &egui::Context, kind: AssetKind, path: &AssetPath) {
             cx.editor.open_scene(path);
             cx.requests.push(Request::Page(None));
         }
-        AssetKind::TileSet => cx.requests.push(Request::Page(Some(Page::tile_set(cx.editor.document(), path)))),
+        AssetKind::TileSet => cx
+            .requests
+            .push(Request::Page(Some(Page::tile_set(cx.editor.document(), path)))),
         AssetKind::Image => cx.show(Slice::frames(cx.editor.document(), path.clone())),
         AssetKind::Clip | AssetKind::Machine => {
             cx.editor.open_motion(path);
-            cx.requests.push(Request::Reveal(if kind == AssetKind::Clip { Pane::Timeline } else { Pane::States }));
+            cx.requests.push(Request::Reveal(if kind == AssetKind::Clip {
+                Pane::Timeline
+            } else {
+                Pane::States
+            }));
         }
         AssetKind::Script | AssetKind::Shader | AssetKind::Table => cx.requests.push(Request::Code(path.clone(), None)),
-        AssetKind::Sound => {
-            cx.editor.document().blob(path).into_iter().for_each(|sound| cx.listening.toggle(ctx, sound))
-        }
+        AssetKind::Sound => cx
+            .editor
+            .document()
+            .blob(path)
+            .into_iter()
+            .for_each(|sound| cx.listening.toggle(ctx, sound)),
         AssetKind::Model | AssetKind::Material | AssetKind::Font => {}
     }
 }
@@ -278,7 +339,13 @@ pub fn commands(
         AssetKind::Clip => Some("Open in the Timeline"),
         AssetKind::Machine => Some("Open in States"),
         AssetKind::Script | AssetKind::Shader | AssetKind::Table => Some("Edit the text"),
-        AssetKind::Sound if cx.editor.document().blob(path).is_some_and(|sound| cx.listening.is_playing(sound)) => {
+        AssetKind::Sound
+            if cx
+                .editor
+                .document()
+                .blob(path)
+                .is_some_and(|sound| cx.listening.is_playing(sound)) =>
+        {
             Some("Stop listening")
         }
         AssetKind::Sound => Some("Listen"),
@@ -287,10 +354,14 @@ pub fn commands(
     if opens.is_some_and(&mut button) {
         open(cx, ctx, kind, path);
     }
-    let frames =
-        if kind == AssetKind::Image { backlot_model::frames_like(cx.editor.document(), path).len() } else { 0 };
+    let frames = if kind == AssetKind::Image {
+        backlot_model::frames_like(cx.editor.document(), path).len()
+    } else {
+        0
+    };
     if frames > 0 && button(&format!("Join {frames} frames into a sheet")) {
-        cx.requests.extend(cx.editor.preview_sheet_of(path).map(Request::Inspect));
+        cx.requests
+            .extend(cx.editor.preview_sheet_of(path).map(Request::Inspect));
         cx.editor.commit("Join frames");
     }
     if kind == AssetKind::Image && button("Make a material") {

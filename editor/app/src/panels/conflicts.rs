@@ -11,15 +11,23 @@ use egui::Ui;
 /// The cells of one layer share a row, unless they are few.
 pub fn groups(all: &[Conflict]) -> Vec<&[Conflict]> {
     let runs = all.chunk_by(|a, b| a.cell().and(b.cell()).is_some() && (&a.file, a.entity()) == (&b.file, b.entity()));
-    runs.flat_map(|run| run.chunks(if run.len() > 30 { run.len() } else { 1 })).collect()
+    runs.flat_map(|run| run.chunks(if run.len() > 30 { run.len() } else { 1 }))
+        .collect()
 }
 
 pub fn row(ui: &mut Ui, cx: &mut Cx, group: &[Conflict]) {
     let (first, document) = (&group[0], cx.editor.document());
-    let scene = first.asset().and_then(|path| document.scene(&path)).map(|own| &**own);
+    let scene = first
+        .asset()
+        .and_then(|path| document.scene(&path))
+        .map(|scene| &**scene);
     let (place, more) = (
         first.place(scene),
-        if group.len() > 1 { format!(" and {} more cells", group.len() - 1) } else { String::new() },
+        if group.len() > 1 {
+            format!(" and {} more cells", group.len() - 1)
+        } else {
+            String::new()
+        },
     );
     let text = format!("{}, {place}{more}", first.file.rsplit('/').next().unwrap_or_default());
     let sides =
@@ -27,10 +35,20 @@ pub fn row(ui: &mut Ui, cx: &mut Cx, group: &[Conflict]) {
     from_right(ui, theme::ROW, |ui| {
         for (side, name, words) in sides {
             let short = String::from_iter(words.chars().take(24).chain(words.chars().nth(24).map(|_| '…')));
-            let label = if group.len() > 1 { name.to_owned() } else { format!("{name}: {short}") };
-            ui.small_button(label).on_hover_text(words).clicked().then(|| cx.editor.resolve(group, side));
+            let label = if group.len() > 1 {
+                name.to_owned()
+            } else {
+                format!("{name}: {short}")
+            };
+            ui.small_button(label)
+                .on_hover_text(words)
+                .clicked()
+                .then(|| cx.editor.resolve(group, side));
         }
-        if list_row(ui, ICON_MERGE, colors(ui).accent_text, &text, false).on_hover_text(&text).clicked() {
+        if list_row(ui, ICON_MERGE, colors(ui).accent_text, &text, false)
+            .on_hover_text(&text)
+            .clicked()
+        {
             match (first.asset(), first.entity()) {
                 (Some(scene), Some(entity)) => {
                     cx.editor.open_scene(&scene);

@@ -41,7 +41,10 @@ impl Console {
 
     pub fn take(&mut self, note: backlot_sim::Note) {
         self.say(if note.is_error { Level::Error } else { Level::Note }, note.to_string());
-        self.lines.last_mut().into_iter().for_each(|(.., place)| place.clone_from(&note.place));
+        self.lines
+            .last_mut()
+            .into_iter()
+            .for_each(|(.., place)| place.clone_from(&note.place));
     }
 
     fn prompt(&mut self, ui: &mut Ui, cx: &mut Cx) {
@@ -54,7 +57,9 @@ impl Console {
         let [up, down, enter] =
             [Key::ArrowUp, Key::ArrowDown, Key::Enter].map(|key| ui.input(|input| input.key_pressed(key)));
         if field.has_focus() && (up || down) {
-            self.back = (self.back + usize::from(up)).saturating_sub(down.into()).min(self.run.len());
+            self.back = (self.back + usize::from(up))
+                .saturating_sub(down.into())
+                .min(self.run.len());
             self.typed = self.run.get(self.run.len() - self.back).cloned().unwrap_or_default();
             let end = self.typed.chars().count();
             widgets::focus_on(&field, end..end);
@@ -81,7 +86,11 @@ impl Console {
             .show_separator_line(false);
         bar.show(ui, |ui| self.prompt(ui, cx));
         if self.lines.is_empty() {
-            widgets::empty(ui, "Messages from saving, importing, exporting and playing will be here.", &[]);
+            widgets::empty(
+                ui,
+                "Messages from saving, importing, exporting and playing will be here.",
+                &[],
+            );
             return;
         }
         let corner = egui::Rect::from_min_size(
@@ -98,15 +107,26 @@ impl Console {
                     Level::Warning => (ICON_WARNING, colors(ui).accent_text),
                     Level::Error => (ICON_ERROR, colors(ui).error),
                 };
-                let tip = format!("{text}\n\nClick to {}", if place.is_some() { "go to the line" } else { "copy" });
-                match (widgets::list_row(ui, icon, color, text, false).on_hover_text(tip).clicked(), place.clone()) {
+                let tip = format!(
+                    "{text}\n\nClick to {}",
+                    if place.is_some() { "go to the line" } else { "copy" }
+                );
+                match (
+                    widgets::list_row(ui, icon, color, text, false)
+                        .on_hover_text(tip)
+                        .clicked(),
+                    place.clone(),
+                ) {
                     (true, Some((path, line))) => cx.requests.push(Request::Code(path, Some(line))),
                     (true, None) => ui.ctx().copy_text(text.clone()),
                     _ => {}
                 }
             });
         });
-        if ui.place(corner, IconButton::new(ICON_BLOCK, "Clear the Console")).clicked() {
+        if ui
+            .place(corner, IconButton::new(ICON_BLOCK, "Clear the Console"))
+            .clicked()
+        {
             self.lines.clear();
         }
     }

@@ -15,8 +15,13 @@ pub(super) fn rows_within(ui: &mut Ui, count: usize, follow_end: bool, mut row: 
     (ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), count)) != count)
         .then(|| ui.ctx().request_repaint());
     ui.spacing_mut().item_spacing.y = 0.0;
-    let area = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).stick_to_bottom(follow_end);
-    area.show_rows(ui, theme::ROW, count, |ui, shown| shown.for_each(|index| row(ui, index)));
+    let area = ScrollArea::vertical()
+        .auto_shrink(false)
+        .min_scrolled_height(0.0)
+        .stick_to_bottom(follow_end);
+    area.show_rows(ui, theme::ROW, count, |ui, shown| {
+        shown.for_each(|index| row(ui, index))
+    });
 }
 
 fn rows(ui: &mut Ui, count: usize, follow_end: bool, row: impl FnMut(&mut Ui, usize)) {
@@ -32,17 +37,34 @@ pub fn problems(
     let conflicts = Vec::from_iter(cx.editor.document().conflicts().cloned());
     let conflicts = super::conflicts::groups(&conflicts);
     if problems.is_empty() && conflicts.is_empty() {
-        empty(ui, "No problems. Missing images and broken references would be listed here.", &[]);
+        empty(
+            ui,
+            "No problems. Missing images and broken references would be listed here.",
+            &[],
+        );
     }
     rows(ui, conflicts.len() + problems.len(), false, |ui, index| {
         let Some(problem) = index.checked_sub(conflicts.len()).map(|index| &problems[index]) else {
             return super::conflicts::row(ui, cx, conflicts[index]);
         };
-        let (text, lost) =
-            (problem.to_string(), missing.iter().find(|path| problem.message.contains(&format!(" {path} "))));
-        let is_damaged = cx.editor.document().damaged().iter().any(|error| error.file == problem.file);
+        let (text, lost) = (
+            problem.to_string(),
+            missing
+                .iter()
+                .find(|path| problem.message.contains(&format!(" {path} "))),
+        );
+        let is_damaged = cx
+            .editor
+            .document()
+            .damaged()
+            .iter()
+            .any(|error| error.file == problem.file);
         let row = |ui: &mut Ui| {
-            cx.requests.extend(lost.filter(|_| ui.small_button("Locate…").clicked()).cloned().map(Request::Locate));
+            cx.requests.extend(
+                lost.filter(|_| ui.small_button("Locate…").clicked())
+                    .cloned()
+                    .map(Request::Locate),
+            );
             (is_damaged && ui.small_button("Backups…").clicked()).then(|| cx.request(Action::Backups));
             if let Some(remedy) = problem.remedy {
                 let label = match remedy {
@@ -55,8 +77,11 @@ pub fn problems(
                 }
             }
             let is_mild = problem.is_a_loss() && !problem.breaks;
-            let (icon, ink) =
-                if is_mild { (ICON_MOBILE, colors(ui).accent_text) } else { (ICON_ERROR, colors(ui).error) };
+            let (icon, ink) = if is_mild {
+                (ICON_MOBILE, colors(ui).accent_text)
+            } else {
+                (ICON_ERROR, colors(ui).error)
+            };
             list_row(ui, icon, ink, &text, false).on_hover_text(&text).clicked()
         };
         if !from_right(ui, theme::ROW, row) || is_damaged {
@@ -100,7 +125,11 @@ pub fn history(ui: &mut Ui, cx: &mut Cx) {
         let label = step
             .checked_sub(1)
             .and_then(|step| cx.editor.step_label(step))
-            .unwrap_or(if cx.editor.playing().is_some() { "Began to play" } else { "Opened" });
+            .unwrap_or(if cx.editor.playing().is_some() {
+                "Began to play"
+            } else {
+                "Opened"
+            });
         let icon = if step == 0 {
             ICON_FOLDER_OPEN
         } else if step > done {

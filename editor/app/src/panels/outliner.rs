@@ -15,10 +15,23 @@ use std::sync::Arc;
 
 /// What the right button offers for selected entities, here and in the viewport.
 const ENTITY_MENU: &[&[Action]] = &[
-    &[Action::Cut, Action::Copy, Action::Paste, Action::Duplicate, Action::Delete, Action::Rename],
+    &[
+        Action::Cut,
+        Action::Copy,
+        Action::Paste,
+        Action::Duplicate,
+        Action::Delete,
+        Action::Rename,
+    ],
     &[Action::Group, Action::Ungroup, Action::Hide, Action::Lock],
     &[Action::MakePrefab, Action::OpenPrefab, Action::Unpack],
-    &[Action::DropToFloor, Action::Settle, Action::BringToFront, Action::SendToBack, Action::FrameSelection],
+    &[
+        Action::DropToFloor,
+        Action::Settle,
+        Action::BringToFront,
+        Action::SendToBack,
+        Action::FrameSelection,
+    ],
 ];
 
 /// The payload while the selected rows are dragged.
@@ -47,7 +60,10 @@ pub struct Outliner {
 
 impl Outliner {
     pub fn start_renaming(&mut self, editor: &Editor) {
-        self.renaming = editor.selected().next().map(|entity| (entity.id, entity.name.clone(), true));
+        self.renaming = editor
+            .selected()
+            .next()
+            .map(|entity| (entity.id, entity.name.clone(), true));
         self.revealed = None;
     }
 
@@ -61,7 +77,10 @@ impl Outliner {
                 .map(|entity| (entity.id, 0))
                 .collect();
         }
-        let (mut rows, mut stack) = (Vec::new(), Vec::from_iter(scene.child_ids(None).rev().map(|id| (id, 0))));
+        let (mut rows, mut stack) = (
+            Vec::new(),
+            Vec::from_iter(scene.child_ids(None).rev().map(|id| (id, 0))),
+        );
         while let Some((id, depth)) = stack.pop() {
             rows.push((id, depth));
             if self.expanded.contains(&id) {
@@ -75,12 +94,22 @@ impl Outliner {
         let Some(scene) = cx.editor.scene() else {
             return cx.invite(ui, "No scene is open.", &[Action::NewScene, Action::NewScene3d]);
         };
-        let first = cx.editor.selection().first().copied().filter(|_| !cx.editor.is_dragging());
+        let first = cx
+            .editor
+            .selection()
+            .first()
+            .copied()
+            .filter(|_| !cx.editor.is_dragging());
         let parent = first.and_then(|id| scene.get(id)?.parent);
         let reveal = first.filter(|id| self.revealed != Some(*id) || self.parent != parent);
         self.parent = parent;
         self.revealed = first;
-        self.expanded.extend(reveal.into_iter().flat_map(|id| scene.lineage(id).skip(1)).map(|above| above.id));
+        self.expanded.extend(
+            reveal
+                .into_iter()
+                .flat_map(|id| scene.lineage(id).skip(1))
+                .map(|above| above.id),
+        );
         let basis = (
             cx.editor.scene_path().cloned(),
             cx.editor.revision(),
@@ -102,22 +131,32 @@ impl Outliner {
         egui::Frame::NONE.inner_margin(vec2(theme::GAP, 0.0)).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             let top = widgets::list_row(ui, icons::of_asset(AssetKind::Scene), colors(ui).dim, &name, false);
-            let rest = ui.interact(ui.available_rect_before_wrap(), ui.scope_id().with("rest"), Sense::CLICK);
+            let rest = ui.interact(
+                ui.available_rect_before_wrap(),
+                ui.scope_id().with("rest"),
+                Sense::CLICK,
+            );
             let rest = widgets::named(rest, Role::Canvas, "Below the last row");
             rest.context_menu(|ui| add_menu(ui, cx));
             if top.clicked() || rest.clicked() {
                 cx.editor.select([]);
             }
-            egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, rows.len(), |ui, shown| {
-                if let Some(index) = reveal.and_then(|id| rows.iter().position(|row| row.0 == id)) {
-                    let y = ui.cursor().top() + (index as f32 - shown.start as f32) * ROW;
-                    ui.scroll_to_rect(Rect::from_min_size(pos2(ui.cursor().left(), y), vec2(1.0, ROW)), None);
-                    ui.ctx().request_repaint();
-                }
-                shown.for_each(|index| self.row(ui, cx, &rows, index));
-            });
+            egui::ScrollArea::vertical()
+                .auto_shrink(false)
+                .show_rows(ui, ROW, rows.len(), |ui, shown| {
+                    if let Some(index) = reveal.and_then(|id| rows.iter().position(|row| row.0 == id)) {
+                        let y = ui.cursor().top() + (index as f32 - shown.start as f32) * ROW;
+                        ui.scroll_to_rect(Rect::from_min_size(pos2(ui.cursor().left(), y), vec2(1.0, ROW)), None);
+                        ui.ctx().request_repaint();
+                    }
+                    shown.for_each(|index| self.row(ui, cx, &rows, index));
+                });
             // A row under the pointer has taken the drop by now.
-            if top.dnd_release_payload::<DraggedRows>().or(rest.dnd_release_payload()).is_some() {
+            if top
+                .dnd_release_payload::<DraggedRows>()
+                .or(rest.dnd_release_payload())
+                .is_some()
+            {
                 cx.editor.reparent(Drop::Into(None));
             }
         });
@@ -126,7 +165,11 @@ impl Outliner {
     fn row(&mut self, ui: &mut Ui, cx: &mut Cx, rows: &[Row], index: usize) {
         let ((id, depth), colors) = (rows[index], colors(ui));
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW));
-        let Some((scene, entity)) = cx.editor.scene().and_then(|scene| Some((scene, scene.get(id)?.clone()))) else {
+        let Some((scene, entity)) = cx
+            .editor
+            .scene()
+            .and_then(|scene| Some((scene, scene.get(id)?.clone())))
+        else {
             return;
         };
         let (has_children, entity) = (scene.has_children(id) && self.filter.trim().is_empty(), &*entity);
@@ -159,7 +202,11 @@ impl Outliner {
         };
 
         let open = self.expanded.contains(&id);
-        let (arrow, verb) = if open { (ICON_EXPAND_MORE, "Collapse") } else { (ICON_CHEVRON_RIGHT, "Expand") };
+        let (arrow, verb) = if open {
+            (ICON_EXPAND_MORE, "Collapse")
+        } else {
+            (ICON_CHEVRON_RIGHT, "Expand")
+        };
         if has_children
             && small_button(ui, slot(left), arrow, format!("{verb} {}", entity.name), true)
             && !self.expanded.remove(&id)
@@ -198,7 +245,11 @@ impl Outliner {
                 },
             );
         }
-        let (icon, verb) = if entity.locked { (ICON_LOCK, "Unlock") } else { (ICON_LOCK_OPEN, "Lock") };
+        let (icon, verb) = if entity.locked {
+            (ICON_LOCK, "Unlock")
+        } else {
+            (ICON_LOCK_OPEN, "Lock")
+        };
         if small_button(
             ui,
             slot(rect.right() - 46.0),
@@ -208,8 +259,18 @@ impl Outliner {
         ) {
             cx.editor.set_locked(&[id], !entity.locked);
         }
-        let (icon, verb) = if entity.hidden { (ICON_VISIBILITY_OFF, "Show") } else { (ICON_VISIBILITY, "Hide") };
-        if small_button(ui, slot(rect.right() - 25.0), icon, format!("{verb} {}", entity.name), true) {
+        let (icon, verb) = if entity.hidden {
+            (ICON_VISIBILITY_OFF, "Show")
+        } else {
+            (ICON_VISIBILITY, "Hide")
+        };
+        if small_button(
+            ui,
+            slot(rect.right() - 25.0),
+            icon,
+            format!("{verb} {}", entity.name),
+            true,
+        ) {
             cx.editor.set_hidden(&[id], !entity.hidden);
         }
         self.click(ui, cx, &response, rows, index);
@@ -221,8 +282,12 @@ impl Outliner {
         let Some((_, name, fresh)) = self.renaming.as_mut().filter(|(renamed, ..)| *renamed == id) else {
             return false;
         };
-        let response =
-            widgets::text(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect).id_salt(id)), name, "New name", "");
+        let response = widgets::text(
+            &mut ui.new_child(egui::UiBuilder::new().max_rect(rect).id_salt(id)),
+            name,
+            "New name",
+            "",
+        );
         if std::mem::take(fresh) {
             widgets::focus_all(&response, name);
         } else if !response.has_focus() {
@@ -246,9 +311,9 @@ impl Outliner {
             self.start_renaming(cx.editor);
         } else if response.clicked() || grabbed {
             match from {
-                Some(from) if modifiers.shift => {
-                    cx.editor.select(rows[from.min(index)..=from.max(index)].iter().map(|row| row.0))
-                }
+                Some(from) if modifiers.shift => cx
+                    .editor
+                    .select(rows[from.min(index)..=from.max(index)].iter().map(|row| row.0)),
                 _ if modifiers.command => {
                     let mut selection = cx.editor.selection().clone();
                     if !selection.remove(&id) {
@@ -268,7 +333,10 @@ impl Outliner {
 
     /// The top and bottom of a row drop beside it; its middle drops into it.
     fn drop_on(&mut self, ui: &Ui, cx: &mut Cx, response: &Response, (id, has_children): (Id, bool), left: f32) {
-        let Some(pointer) = response.dnd_hover_payload::<DraggedRows>().and(ui.ctx().pointer_interact_pos()) else {
+        let Some(pointer) = response
+            .dnd_hover_payload::<DraggedRows>()
+            .and(ui.ctx().pointer_interact_pos())
+        else {
             return;
         };
         let (rect, stroke) = (response.rect, egui::Stroke::new(2.0, colors(ui).accent));
@@ -282,7 +350,11 @@ impl Outliner {
             _ if !allowed => {}
             Drop::Before(_) => _ = ui.painter().hline(left + 19.0..=rect.right(), rect.top(), stroke),
             Drop::After(_) => _ = ui.painter().hline(left + 19.0..=rect.right(), rect.bottom(), stroke),
-            Drop::Into(_) => _ = ui.painter().rect_stroke(rect, theme::RADIUS, stroke, egui::StrokeKind::Inside),
+            Drop::Into(_) => {
+                _ = ui
+                    .painter()
+                    .rect_stroke(rect, theme::RADIUS, stroke, egui::StrokeKind::Inside)
+            }
         }
         if ui.input(|input| input.pointer.any_released())
             && DragAndDrop::take_payload::<DraggedRows>(ui.ctx()).is_some()
@@ -300,21 +372,36 @@ fn indent(depth: usize) -> f32 {
 
 /// What the right button offers in the viewport.
 pub fn selection_menu(ui: &mut Ui, cx: &mut Cx) {
-    if cx.editor.selection().is_empty() { add_menu(ui, cx) } else { entity_menu(ui, cx) }
+    if cx.editor.selection().is_empty() {
+        add_menu(ui, cx)
+    } else {
+        entity_menu(ui, cx)
+    }
 }
 
 fn entity_menu(ui: &mut Ui, cx: &mut Cx) {
     sections(ui, cx, ENTITY_MENU.iter().copied());
-    for (_, actions) in Action::SECTIONS.iter().filter(|(menu, _)| menu.starts_with("Add/Joint")) {
+    for (_, actions) in Action::SECTIONS
+        .iter()
+        .filter(|(menu, _)| menu.starts_with("Add/Joint"))
+    {
         ui.menu_button("Add a joint", |ui| cx.menu_items(ui, actions));
     }
 }
 
 fn add_menu(ui: &mut Ui, cx: &mut Cx) {
-    sections(ui, cx, Action::SECTIONS.iter().filter(|(menu, _)| *menu == "Add").map(|(_, actions)| *actions));
+    sections(
+        ui,
+        cx,
+        Action::SECTIONS
+            .iter()
+            .filter(|(menu, _)| *menu == "Add")
+            .map(|(_, actions)| *actions),
+    );
     ui.separator();
-    for (name, actions) in
-        Action::SECTIONS.iter().filter_map(|(menu, actions)| Some((menu.strip_prefix("Add/")?, actions)))
+    for (name, actions) in Action::SECTIONS
+        .iter()
+        .filter_map(|(menu, actions)| Some((menu.strip_prefix("Add/")?, actions)))
     {
         ui.menu_button(name, |ui| cx.menu_items(ui, actions));
     }
@@ -322,8 +409,10 @@ fn add_menu(ui: &mut Ui, cx: &mut Cx) {
 
 fn sections<'a>(ui: &mut Ui, cx: &mut Cx, sections: impl Iterator<Item = &'a [Action]>) {
     ui.spacing_mut().item_spacing.y = 0.0;
-    let sections: Vec<_> =
-        sections.map(|actions| offered(Some(cx.editor), actions)).filter(|actions| !actions.is_empty()).collect();
+    let sections: Vec<_> = sections
+        .map(|actions| offered(Some(cx.editor), actions))
+        .filter(|actions| !actions.is_empty())
+        .collect();
     for (index, actions) in sections.iter().enumerate() {
         if index > 0 {
             ui.separator();

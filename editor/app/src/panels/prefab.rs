@@ -9,12 +9,25 @@ use egui::{RichText, Ui};
 
 pub fn header(ui: &mut Ui, cx: &mut Cx, entity: &Entity) {
     ui.spacing_mut().item_spacing = egui::Vec2::splat(theme::GAP);
-    if cx.editor.scene().is_some_and(|scene| scene.properties.root == Some(entity.id)) {
+    if cx
+        .editor
+        .scene()
+        .is_some_and(|scene| scene.properties.root == Some(entity.id))
+    {
         ui.add_space(theme::GAP);
-        dim(ui, "Each instance of this prefab stands for this entity, with a Transform of its own.");
+        dim(
+            ui,
+            "Each instance of this prefab stands for this entity, with a Transform of its own.",
+        );
     }
-    let Some(path) = cx.editor.prefab_of(entity) else { return };
-    let name = cx.editor.document().asset(path).map_or(path.file_name(), |asset| asset.name(path));
+    let Some(path) = cx.editor.prefab_of(entity) else {
+        return;
+    };
+    let name = cx
+        .editor
+        .document()
+        .asset(path)
+        .map_or(path.file_name(), |asset| asset.name(path));
     let changes = match cx.editor.overrides(entity, Overrides::All).len() {
         0 => String::new(),
         1 => " · 1 override".into(),

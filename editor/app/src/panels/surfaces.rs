@@ -27,16 +27,25 @@ impl Turntable {
             self.shown = showcase(cx.editor.document(), path, 0).map(|world| (key, world));
         }
         let Some((key, world)) = &self.shown else { return };
-        let (rect, response) =
-            ui.allocate_exact_size(vec2(ui.available_width(), (ui.available_width() * 0.56).round()), Sense::drag());
+        let (rect, response) = ui.allocate_exact_size(
+            vec2(ui.available_width(), (ui.available_width() * 0.56).round()),
+            Sense::drag(),
+        );
         let response = widgets::named(response, Role::Image, "Preview").on_hover_text("Drag to turn");
-        self.orbit.orbit(glam::vec2(response.drag_delta().x, response.drag_delta().y) * 2.0);
+        self.orbit
+            .orbit(glam::vec2(response.drag_delta().x, response.drag_delta().y) * 2.0);
         let size = glam::vec2(rect.width(), rect.height()).max(glam::Vec2::ONE) * ui.pixels_per_point();
         self.orbit.frame(world.space().bounds().unwrap_or_default(), size);
-        self.orbit.distance *= if cx.editor.document().material(path).is_some() { 0.68 } else { 0.95 };
+        self.orbit.distance *= if cx.editor.document().material(path).is_some() {
+            0.68
+        } else {
+            0.95
+        };
         widgets::paint_texture(
             ui,
-            cx.pictures.draw_still(&world.frame_from(self.orbit.viewpoint(size.round())), (key, "preview")).0,
+            cx.pictures
+                .draw_still(&world.frame_from(self.orbit.viewpoint(size.round())), (key, "preview"))
+                .0,
             rect,
             WHOLE,
         );
@@ -75,7 +84,9 @@ pub fn model(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, model: &Model) {
         Err(why) => drop(ui.colored_label(theme::colors(ui).error, why)),
     }
     // A map's units and axes are known.
-    let form = widgets::without(&MODEL_FORM, |field| (field == "curve_steps") != (path.ending() == ".bsp"));
+    let form = widgets::without(&MODEL_FORM, |field| {
+        (field == "curve_steps") != (path.ending() == ".bsp")
+    });
     let document = cx.editor.document();
     settings =
         widgets::edit_struct(ui, FormCx::of(document), &form, &settings).map_or(settings, |(_, changed)| changed);
@@ -85,12 +96,23 @@ pub fn model(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, model: &Model) {
     }
     for slot in slots {
         let (current, name) = (settings.materials.get(slot).cloned(), |path: &AssetPath| {
-            document.asset(path).map_or(path.file_name(), |asset| asset.name(path)).to_owned()
+            document
+                .asset(path)
+                .map_or(path.file_name(), |asset| asset.name(path))
+                .to_owned()
         });
-        let options = || document.paths(AssetKind::Material).map(|path| (path.clone(), name(path))).collect();
+        let options = || {
+            document
+                .paths(AssetKind::Material)
+                .map(|path| (path.clone(), name(path)))
+                .collect()
+        };
         let picker = |ui: &mut Ui| {
             if ui
-                .add_enabled(current.is_some(), IconButton::new(ICON_EDIT, &format!("Edit the material {slot}")))
+                .add_enabled(
+                    current.is_some(),
+                    IconButton::new(ICON_EDIT, &format!("Edit the material {slot}")),
+                )
                 .clicked()
             {
                 cx.requests.extend(current.clone().map(Request::Inspect));
@@ -103,7 +125,8 @@ pub fn model(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, model: &Model) {
         );
     }
     if settings != *model.settings() {
-        cx.editor.preview_asset(path, Asset::Model(model.with_settings(settings)));
+        cx.editor
+            .preview_asset(path, Asset::Model(model.with_settings(settings)));
         cx.editing(ui, format!("Change {}", path.file_name()));
     }
 }

@@ -23,8 +23,11 @@ pub struct TilePalette {
 impl TilePalette {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, max_height: f32) {
         let document = cx.editor.document();
-        let Some((path, set)) =
-            cx.editor.brush.set().and_then(|path| Some((path.clone(), document.tile_set(path)?.clone())))
+        let Some((path, set)) = cx
+            .editor
+            .brush
+            .set()
+            .and_then(|path| Some((path.clone(), document.tile_set(path)?.clone())))
         else {
             dim(ui, "Tiles come from a tile set, which is made from an image.");
             if ui.button(Action::NewTileSet.label()).clicked() {
@@ -43,15 +46,20 @@ impl TilePalette {
         let zoom = Sheet::fitting_zoom(&set, cx.editor.document(), egui::vec2(ui.available_width(), f32::MAX))
             * 2f32.powi(self.closer);
         // A sheet that is cut off at a tile's edge would look whole, were its bars hidden.
-        ui.spacing_mut().scroll =
-            egui::style::ScrollStyle { floating_allocated_width: 0.0, ..egui::style::ScrollStyle::thin() };
-        egui::ScrollArea::both().id_salt(&path).max_height(max_height).show(ui, |ui| {
-            match Sheet::show(ui, cx.pictures, cx.editor.document(), &set, zoom, "Tile palette") {
-                Some(sheet) if self.marking_solid => mark_solid(ui, cx, &sheet, &path, &set),
-                Some(sheet) => pick(cx, &sheet, &path),
-                None => drop(dim(ui, "This tile set shows no tiles. Problems says why.")),
-            }
-        });
+        ui.spacing_mut().scroll = egui::style::ScrollStyle {
+            floating_allocated_width: 0.0,
+            ..egui::style::ScrollStyle::thin()
+        };
+        egui::ScrollArea::both()
+            .id_salt(&path)
+            .max_height(max_height)
+            .show(ui, |ui| {
+                match Sheet::show(ui, cx.pictures, cx.editor.document(), &set, zoom, "Tile palette") {
+                    Some(sheet) if self.marking_solid => mark_solid(ui, cx, &sheet, &path, &set),
+                    Some(sheet) => pick(cx, &sheet, &path),
+                    None => drop(dim(ui, "This tile set shows no tiles. Problems says why.")),
+                }
+            });
         self.tools(ui, cx);
         stamps(ui, cx);
         if self.marking_solid {
@@ -69,7 +77,8 @@ impl TilePalette {
                 cx.request(Action::NewTileSet);
             }
             if ui.add(IconButton::new(ICON_EDIT, "Edit this tile set")).clicked() {
-                cx.requests.push(Request::Page(Some(Page::tile_set(cx.editor.document(), path))));
+                cx.requests
+                    .push(Request::Page(Some(Page::tile_set(cx.editor.document(), path))));
             }
             let document = cx.editor.document().clone();
             let sets = || {
@@ -88,16 +97,30 @@ impl TilePalette {
     fn tools(&mut self, ui: &mut Ui, cx: &mut Cx) {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            [Action::FlipX, Action::FlipY, Action::TurnRight, Action::RandomBrush, Action::SaveStamp]
-                .into_iter()
-                .for_each(|action| cx.action_button(ui, action));
-            self.marking_solid ^=
-                ui.add(IconButton::new(ICON_SHIELD, "Mark solid tiles").on(self.marking_solid).large()).clicked();
+            [
+                Action::FlipX,
+                Action::FlipY,
+                Action::TurnRight,
+                Action::RandomBrush,
+                Action::SaveStamp,
+            ]
+            .into_iter()
+            .for_each(|action| cx.action_button(ui, action));
+            self.marking_solid ^= ui
+                .add(
+                    IconButton::new(ICON_SHIELD, "Mark solid tiles")
+                        .on(self.marking_solid)
+                        .large(),
+                )
+                .clicked();
             widgets::from_right(ui, theme::BUTTON, |ui| {
-                self.closer +=
-                    i32::from(ui.add_enabled(self.closer < 3, IconButton::new(ICON_ZOOM_IN, "Larger tiles")).clicked());
+                self.closer += i32::from(
+                    ui.add_enabled(self.closer < 3, IconButton::new(ICON_ZOOM_IN, "Larger tiles"))
+                        .clicked(),
+                );
                 self.closer -= i32::from(
-                    ui.add_enabled(self.closer > -1, IconButton::new(ICON_ZOOM_OUT, "Smaller tiles")).clicked(),
+                    ui.add_enabled(self.closer > -1, IconButton::new(ICON_ZOOM_OUT, "Smaller tiles"))
+                        .clicked(),
                 );
             });
         });
@@ -107,7 +130,10 @@ impl TilePalette {
 /// A click takes a tile, and a drag a block of them.
 fn pick(cx: &mut Cx, sheet: &Sheet, path: &AssetPath) {
     if let Some(rect) = sheet.dragged() {
-        cx.editor.take_stamp(Stamp::of(path, sheet.tiles(rect).map(|(at, tile)| (at - rect.min, tile))));
+        cx.editor.take_stamp(Stamp::of(
+            path,
+            sheet.tiles(rect).map(|(at, tile)| (at - rect.min, tile)),
+        ));
     }
     let stamp = cx.editor.brush.stamp();
     let mut in_hand = HashSet::new();
@@ -119,8 +145,15 @@ fn pick(cx: &mut Cx, sheet: &Sheet, path: &AssetPath) {
                 .map(|(_, cell)| cell.tile()),
         );
     }
-    sheet.response.hover_pos().into_iter().for_each(|point| sheet.highlight(sheet.place_at(point), Ink::Hover));
-    sheet.visible().filter(|(_, tile)| in_hand.contains(tile)).for_each(|(at, _)| sheet.highlight(at, Ink::Selection));
+    sheet
+        .response
+        .hover_pos()
+        .into_iter()
+        .for_each(|point| sheet.highlight(sheet.place_at(point), Ink::Hover));
+    sheet
+        .visible()
+        .filter(|(_, tile)| in_hand.contains(tile))
+        .for_each(|(at, _)| sheet.highlight(at, Ink::Selection));
 }
 
 fn values(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, set: &TileSet) {
@@ -132,7 +165,8 @@ fn values(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, set: &TileSet) {
         }
     }
     if ui.button("Edit values and rules").clicked() {
-        cx.requests.push(Request::Page(Some(Page::tile_set(cx.editor.document(), path))));
+        cx.requests
+            .push(Request::Page(Some(Page::tile_set(cx.editor.document(), path))));
     }
 }
 
@@ -151,14 +185,22 @@ fn terrains(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, set: &TileSet) {
                 .and_then(|tile| set.picture(tile, cx.editor.document()))
                 .map(|(image, part)| cx.pictures.paint_within(ui.painter(), image, part, picture));
             widgets::relabel(&button, &format!("Terrain {name}"));
-            if button.on_hover_text("Paint this terrain: its edges follow by themselves").clicked() {
+            if button
+                .on_hover_text("Paint this terrain: its edges follow by themselves")
+                .clicked()
+            {
                 cx.editor.take_terrain(pick);
             }
         }
         if ui
             .add(
                 egui::Button::new(
-                    egui::RichText::new(if set.terrains.is_empty() { "Set up a terrain…" } else { "Terrains…" }).weak(),
+                    egui::RichText::new(if set.terrains.is_empty() {
+                        "Set up a terrain…"
+                    } else {
+                        "Terrains…"
+                    })
+                    .weak(),
                 )
                 .frame_when_inactive(false),
             )
@@ -177,7 +219,10 @@ fn stamps(ui: &mut Ui, cx: &mut Cx) {
         for (index, stamp) in stamps.iter().enumerate() {
             let (rect, response) = ui.allocate_exact_size(egui::Vec2::splat(SIDE), egui::Sense::click());
             widgets::row_background(ui, rect, stamp == cx.editor.brush.stamp(), true);
-            let (document, cell) = (cx.editor.document(), ((SIDE - 4.0) / stamp.size().max_element() as f32).min(16.0));
+            let (document, cell) = (
+                cx.editor.document(),
+                ((SIDE - 4.0) / stamp.size().max_element() as f32).min(16.0),
+            );
             let corner = rect.center() - egui::vec2(stamp.size().x as f32, stamp.size().y as f32) * cell / 2.0;
             for (at, placed) in stamp.cells().take(MOST_HIGHLIGHTED as usize) {
                 let picture = stamp

@@ -18,8 +18,10 @@ use thumbnails::{COVER, Thumbnails};
 
 const COVER_FILE: &str = ".backlot/cover.png";
 /// Stays sharp when enlarged, and does not sparkle when shrunk.
-const PIXEL_ART: TextureOptions =
-    TextureOptions { minification: egui::TextureFilter::Linear, ..TextureOptions::NEAREST };
+const PIXEL_ART: TextureOptions = TextureOptions {
+    minification: egui::TextureFilter::Linear,
+    ..TextureOptions::NEAREST
+};
 
 /// A texture that the engine draws into and egui shows.
 struct Target {
@@ -44,8 +46,16 @@ impl Target {
             None => {}
         }
         let view = renderer.create_target(size).create_view(&Default::default());
-        let id = state.renderer.write().register_native_texture(&state.device, &view, filter);
-        Self { view, size, id, still: None }
+        let id = state
+            .renderer
+            .write()
+            .register_native_texture(&state.device, &view, filter);
+        Self {
+            view,
+            size,
+            id,
+            still: None,
+        }
     }
 
     fn free(self, state: &RenderState) {
@@ -102,10 +112,16 @@ impl Pictures {
     }
 
     fn upload(&self, pixels: &RgbaImage) -> TextureHandle {
-        let shrink =
-            pixels.width().max(pixels.height()).div_ceil(self.ctx.input(|input| input.max_texture_side) as u32);
+        let shrink = pixels
+            .width()
+            .max(pixels.height())
+            .div_ceil(self.ctx.input(|input| input.max_texture_side) as u32);
         let small = (shrink > 1).then(|| {
-            image::imageops::thumbnail(pixels, (pixels.width() / shrink).max(1), (pixels.height() / shrink).max(1))
+            image::imageops::thumbnail(
+                pixels,
+                (pixels.width() / shrink).max(1),
+                (pixels.height() / shrink).max(1),
+            )
         });
         let pixels = small.as_ref().unwrap_or(pixels);
         let image = ColorImage::from_rgba_unmultiplied([pixels.width() as usize, pixels.height() as usize], pixels);
@@ -121,9 +137,19 @@ impl Pictures {
 
     /// Paints a part of an image over the whole of `to`. Returns whether it could be read.
     pub fn paint(&mut self, painter: &Painter, image: &Image, part: PixelRect, to: Rect) -> bool {
-        let Some((texture, size)) = self.image(image).zip(image.size()) else { return false };
-        let (min, span) = (part.position.as_vec2() / size.as_vec2(), part.size.as_vec2() / size.as_vec2());
-        painter.image(texture, to, Rect::from_min_size(pos2(min.x, min.y), vec2(span.x, span.y)), theme::UNTINTED);
+        let Some((texture, size)) = self.image(image).zip(image.size()) else {
+            return false;
+        };
+        let (min, span) = (
+            part.position.as_vec2() / size.as_vec2(),
+            part.size.as_vec2() / size.as_vec2(),
+        );
+        painter.image(
+            texture,
+            to,
+            Rect::from_min_size(pos2(min.x, min.y), vec2(span.x, span.y)),
+            theme::UNTINTED,
+        );
         true
     }
 
@@ -132,12 +158,19 @@ impl Pictures {
         let size = vec2(part.size.x as f32, part.size.y as f32);
         let fit = (room.size() / size).min_elem();
         let size = size * if fit > 1.0 { fit.floor() } else { fit };
-        self.paint(painter, image, part, Rect::from_min_size((room.center() - size / 2.0).round(), size))
+        self.paint(
+            painter,
+            image,
+            part,
+            Rect::from_min_size((room.center() - size / 2.0).round(), size),
+        )
     }
 
     /// A picture of a scene, a prefab, a model or a material, and its width over its height.
     pub fn thumbnail(&mut self, editor: &Editor, path: &AssetPath) -> Option<(TextureId, f32)> {
-        self.thumbnails.get(editor, path, false).map(|(texture, size)| (texture, size.max.x / size.max.y))
+        self.thumbnails
+            .get(editor, path, false)
+            .map(|(texture, size)| (texture, size.max.x / size.max.y))
     }
 
     /// All of a scene, and what that covers.
@@ -164,7 +197,9 @@ impl Pictures {
             Template::Courtyard => include_bytes!("../../../../assets/covers/courtyard.png"),
             _ => return None,
         };
-        self.cover(template.name().as_ref(), || Some(image::load_from_memory(png).ok()?.into_rgba8()))
+        self.cover(template.name().as_ref(), || {
+            Some(image::load_from_memory(png).ok()?.into_rgba8())
+        })
     }
 
     /// A picture of the manual.
@@ -173,9 +208,16 @@ impl Pictures {
             let pixels = image::load_from_memory(bytes).ok()?.into_rgba8();
             let image =
                 ColorImage::from_rgba_unmultiplied([pixels.width() as usize, pixels.height() as usize], &pixels);
-            Some(self.ctx.load_texture("illustration", image, egui::TextureOptions::LINEAR))
+            Some(
+                self.ctx
+                    .load_texture("illustration", image, egui::TextureOptions::LINEAR),
+            )
         };
-        self.illustrations.entry(bytes.as_ptr().addr()).or_insert_with(load).as_ref().map(Into::into)
+        self.illustrations
+            .entry(bytes.as_ptr().addr())
+            .or_insert_with(load)
+            .as_ref()
+            .map(Into::into)
     }
 
     pub fn project_cover(&mut self, root: &Path) -> Option<TextureId> {
@@ -185,9 +227,13 @@ impl Pictures {
     /// Of the scene in view.
     pub fn save_cover(&mut self, editor: &Editor, root: &Path) {
         let mut png = std::io::Cursor::new(Vec::new());
-        let cover = editor.world().and_then(|world| self.thumbnails.capture(&world.cover(COVER)));
+        let cover = editor
+            .world()
+            .and_then(|world| self.thumbnails.capture(&world.cover(COVER)));
         if cover.is_some_and(|cover| cover.write_to(&mut png, image::ImageFormat::Png).is_ok()) {
-            backlot_document::inside(root, COVER_FILE).and_then(|path| write_atomically(&path, png.get_ref())).ok();
+            backlot_document::inside(root, COVER_FILE)
+                .and_then(|path| write_atomically(&path, png.get_ref()))
+                .ok();
             self.covers.retain(|key, _| !key.is_absolute());
         }
     }
@@ -233,7 +279,8 @@ impl Pictures {
     }
 
     fn draw_unless_held(&mut self, frame: &Frame, key: Option<u64>) -> (TextureId, Stats) {
-        self.targets.resize_with(self.targets.len().max(self.drawn + 1), || None);
+        self.targets
+            .resize_with(self.targets.len().max(self.drawn + 1), || None);
         let (slot, device) = (&mut self.targets[self.drawn], (&self.renderer, &self.state));
         let mut target = Target::fitting(slot.take(), frame.shown_size(), device, wgpu::FilterMode::Nearest);
         let held = target.still.filter(|(held, _)| Some(*held) == key);

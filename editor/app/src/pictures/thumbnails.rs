@@ -45,7 +45,10 @@ impl Thumbnail {
         };
         if self.checked != editor.revision()
             && self.scenes.iter().all(same)
-            && self.assets.iter().all(|(path, drawn)| document.asset(path) == drawn.as_ref())
+            && self
+                .assets
+                .iter()
+                .all(|(path, drawn)| document.asset(path) == drawn.as_ref())
         {
             self.checked = editor.revision();
         }
@@ -70,7 +73,15 @@ impl Thumbnails {
     pub fn new(ctx: &Context, state: &RenderState) -> Self {
         let renderer = Renderer::new(&state.device, &state.queue, Renderer::FORMAT);
         let (drawn, last_edit, spent, behind) = Default::default();
-        Self { ctx: ctx.clone(), state: state.clone(), renderer, drawn, last_edit, spent, behind }
+        Self {
+            ctx: ctx.clone(),
+            state: state.clone(),
+            renderer,
+            drawn,
+            last_edit,
+            spent,
+            behind,
+        }
     }
 
     pub fn next_frame(&mut self) {
@@ -79,7 +90,9 @@ impl Thumbnails {
 
     /// For when another project opens.
     pub fn clear(&mut self) {
-        self.drawn.drain().for_each(|(_, thumbnail)| thumbnail.target.free(&self.state));
+        self.drawn
+            .drain()
+            .for_each(|(_, thumbnail)| thumbnail.target.free(&self.state));
     }
 
     /// Whether a picture that was asked for in this frame had to wait.
@@ -98,7 +111,11 @@ impl Thumbnails {
             self.last_edit = (editor.revision(), now);
         }
         let wait = self.last_edit.1 + PAUSE - now;
-        match self.drawn.get_mut(&key).map(|drawn| editor.is_busy() || drawn.is_current(editor)) {
+        match self
+            .drawn
+            .get_mut(&key)
+            .map(|drawn| editor.is_busy() || drawn.is_current(editor))
+        {
             Some(true) => {}
             Some(false) if wait > 0.0 => self.ctx.request_repaint_after_secs(wait as f32),
             _ if self.spent > SHARE_OF_FRAME => {
@@ -123,10 +140,16 @@ impl Thumbnails {
         };
         let is_thing = world.path() != path || world.scene().properties.root.is_some();
         let size = if is_thing { UVec2::splat(THING_SIDE) } else { COVER };
-        let bounds = if *whole { world.level_bounds() } else { Bounds::spanning(Vec2::ZERO, size.as_vec2()) };
+        let bounds = if *whole {
+            world.level_bounds()
+        } else {
+            Bounds::spanning(Vec2::ZERO, size.as_vec2())
+        };
         let mut frame = match whole {
             true => {
-                let size = (bounds.size() * (OVERVIEW_SIDE / bounds.size().max_element())).ceil().as_uvec2();
+                let size = (bounds.size() * (OVERVIEW_SIDE / bounds.size().max_element()))
+                    .ceil()
+                    .as_uvec2();
                 world.frame(View::framing(bounds, size.max(UVec2::ONE)), Focus::default())
             }
             false => world.cover(size),
@@ -136,14 +159,33 @@ impl Thumbnails {
                 (Background::Colour, Color(theme::BACKDROP.to_array()));
         }
         let old = self.drawn.remove(&key).map(|old| old.target);
-        let target = Target::fitting(old, frame.view.size, (&self.renderer, &self.state), wgpu::FilterMode::Linear);
+        let target = Target::fitting(
+            old,
+            frame.view.size,
+            (&self.renderer, &self.state),
+            wgpu::FilterMode::Linear,
+        );
         self.renderer.draw(&frame, &target.view);
-        let weak = |path: &AssetPath| (path.clone(), document.scene(path).map(Arc::downgrade).unwrap_or_default());
+        let weak = |path: &AssetPath| {
+            (
+                path.clone(),
+                document.scene(path).map(Arc::downgrade).unwrap_or_default(),
+            )
+        };
         let scenes = world.prefabs().used().iter().chain([path]).map(weak).collect();
         // Finding what a scene uses costs more than drawing it again.
-        let all = document.assets().filter(|(_, asset)| asset.kind() != AssetKind::Scene).map(|(path, _)| path.clone());
-        let (mut wanted, mut assets) =
-            (if world.path() == path { all.collect() } else { vec![path.clone()] }, Vec::new());
+        let all = document
+            .assets()
+            .filter(|(_, asset)| asset.kind() != AssetKind::Scene)
+            .map(|(path, _)| path.clone());
+        let (mut wanted, mut assets) = (
+            if world.path() == path {
+                all.collect()
+            } else {
+                vec![path.clone()]
+            },
+            Vec::new(),
+        );
         while let Some(next) = wanted.pop() {
             let asset = document.asset(&next).cloned();
             wanted.extend(
@@ -156,7 +198,16 @@ impl Thumbnails {
             assets.push((next, asset));
         }
         let checked = editor.revision();
-        self.drawn.insert(key, Thumbnail { target, bounds, scenes, assets, checked });
+        self.drawn.insert(
+            key,
+            Thumbnail {
+                target,
+                bounds,
+                scenes,
+                assets,
+                checked,
+            },
+        );
         Some(())
     }
 }

@@ -47,17 +47,36 @@ impl Default for Layout {
         }
         fn split(tiles: &mut Tiles<Pane>, way: LinearDir, parts: &[(TileId, f32)]) -> TileId {
             let mut linear = Linear::new(way, parts.iter().map(|(tile, _)| *tile).collect());
-            parts.iter().for_each(|(tile, share)| linear.shares.set_share(*tile, *share));
+            parts
+                .iter()
+                .for_each(|(tile, share)| linear.shares.set_share(*tile, *share));
             tiles.insert_container(linear)
         }
         let mut tiles = Tiles::default();
         let [outliner, assets, viewport, right] =
             [Pane::Outliner, Pane::Assets, Pane::Viewport, Pane::Inspector].map(|pane| tabs(&mut tiles, &[pane]));
-        let bottom = tabs(&mut tiles, &[Pane::Timeline, Pane::States, Pane::Console, Pane::Problems, Pane::History]);
+        let bottom = tabs(
+            &mut tiles,
+            &[
+                Pane::Timeline,
+                Pane::States,
+                Pane::Console,
+                Pane::Problems,
+                Pane::History,
+            ],
+        );
         let left = split(&mut tiles, LinearDir::Vertical, &[(outliner, 1.0), (assets, 1.0)]);
         let middle = split(&mut tiles, LinearDir::Vertical, &[(viewport, 1.42), (bottom, 0.58)]);
-        let root = split(&mut tiles, LinearDir::Horizontal, &[(left, 0.5), (middle, 1.84), (right, 0.66)]);
-        Self { tree: Tree::new(egui::Id::unique("dock"), root, tiles), folded: None, width: 0.0 }
+        let root = split(
+            &mut tiles,
+            LinearDir::Horizontal,
+            &[(left, 0.5), (middle, 1.84), (right, 0.66)],
+        );
+        Self {
+            tree: Tree::new(egui::Id::unique("dock"), root, tiles),
+            folded: None,
+            width: 0.0,
+        }
     }
 }
 
@@ -65,7 +84,11 @@ impl Layout {
     /// Whether it has every panel; one from another version of the editor may not.
     pub fn is_whole(&self) -> bool {
         let has = |(_, tile): (_, &Tile<Pane>)| {
-            if let Tile::Pane(pane) = tile { self.tree.tiles.find_pane(pane).is_some() } else { true }
+            if let Tile::Pane(pane) = tile {
+                self.tree.tiles.find_pane(pane).is_some()
+            } else {
+                true
+            }
         };
         self.tree.root().is_some() && Self::default().tree.tiles.iter().all(has)
     }
@@ -78,13 +101,23 @@ impl Layout {
     /// Its tab counts as a part of it.
     pub fn pane_at(&self, at: egui::Pos2) -> Option<Pane> {
         let holds = |rect: egui::Rect| rect.with_min_y(rect.top() - theme::TAB_BAR).contains(at);
-        let shown = self.tree.active_tiles().into_iter().filter(|tile| self.tree.tiles.rect(*tile).is_some_and(holds));
-        shown.filter_map(|tile| self.tree.tiles.get_pane(&tile).copied()).next_back()
+        let shown = self
+            .tree
+            .active_tiles()
+            .into_iter()
+            .filter(|tile| self.tree.tiles.rect(*tile).is_some_and(holds));
+        shown
+            .filter_map(|tile| self.tree.tiles.get_pane(&tile).copied())
+            .next_back()
     }
 
     pub fn reveal(&mut self, pane: Pane) {
         self.tree.make_active(|_, tile| *tile == Tile::Pane(pane));
-        let group = self.tree.tiles.find_pane(&pane).and_then(|own| self.tree.tiles.parent_of(own));
+        let group = self
+            .tree
+            .tiles
+            .find_pane(&pane)
+            .and_then(|tile| self.tree.tiles.parent_of(tile));
         if self.lower().is_some_and(|(lower, _)| Some(lower) == group) {
             self.folded = Some(false);
         }
@@ -92,8 +125,12 @@ impl Layout {
 
     /// Takes from the middle of three columns what the outer ones lack in a narrow window.
     fn keep_sides_usable(&mut self, width: f32) -> Option<()> {
-        let Tile::Container(Container::Linear(row)) = self.tree.tiles.get_mut(self.tree.root()?)? else { return None };
-        let [left, middle, right] = row.children[..] else { return None };
+        let Tile::Container(Container::Linear(row)) = self.tree.tiles.get_mut(self.tree.root()?)? else {
+            return None;
+        };
+        let [left, middle, right] = row.children[..] else {
+            return None;
+        };
         let per_point = Some((row.shares[left] + row.shares[middle] + row.shares[right]) / width);
         let per_point = per_point.filter(|_| row.dir == LinearDir::Horizontal && width > 3.0 * INSPECTOR_WIDTH)?;
         for (side, least) in [(left, LEAST_WIDTH), (right, INSPECTOR_WIDTH)] {
@@ -109,7 +146,12 @@ impl Layout {
         let tiles = &self.tree.tiles;
         let viewport = tiles.parent_of(tiles.find_pane(&Pane::Viewport)?)?;
         let column = tiles.parent_of(viewport)?;
-        let Container::Linear(Linear { dir: LinearDir::Vertical, children, .. }) = tiles.get_container(column)? else {
+        let Container::Linear(Linear {
+            dir: LinearDir::Vertical,
+            children,
+            ..
+        }) = tiles.get_container(column)?
+        else {
             return None;
         };
         let [upper, lower] = children[..] else { return None };
@@ -119,7 +161,9 @@ impl Layout {
     /// Gives those a share of their column, and returns the one that they had.
     fn share_lower(&mut self, share: impl FnOnce(f32) -> f32) -> Option<f32> {
         let (lower, column) = self.lower()?;
-        let Tile::Container(Container::Linear(column)) = self.tree.tiles.get_mut(column)? else { return None };
+        let Tile::Container(Container::Linear(column)) = self.tree.tiles.get_mut(column)? else {
+            return None;
+        };
         let old = column.shares[lower];
         column.shares.set_share(lower, share(column.shares[column.children[0]]));
         Some(old)
@@ -127,7 +171,17 @@ impl Layout {
 }
 
 pub fn show(app: &mut App, ui: &mut Ui) {
-    let App { project: Some(project), preferences, pictures, console, requests, pads, listening, .. } = app else {
+    let App {
+        project: Some(project),
+        preferences,
+        pictures,
+        console,
+        requests,
+        pads,
+        listening,
+        ..
+    } = app
+    else {
         return;
     };
     let (layout, height) = (&mut preferences.layout, ui.available_height() - theme::GAP);
@@ -136,9 +190,14 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     if std::mem::replace(&mut layout.width, width) != width {
         layout.keep_sides_usable(width);
     }
-    let (viewport, lower) = (layout.tree.tiles.find_pane(&Pane::Viewport), layout.lower().map(|(own, _)| own));
+    let (viewport, lower) = (
+        layout.tree.tiles.find_pane(&Pane::Viewport),
+        layout.lower().map(|(tile, _)| tile),
+    );
     let folded = layout.folded.unwrap_or(ui.ctx().content_rect().height() < LOW_WINDOW);
-    let folded_tabs = lower.filter(|_| folded).and_then(|own| layout.tree.tiles.get_container(own));
+    let folded_tabs = lower
+        .filter(|_| folded)
+        .and_then(|tile| layout.tree.tiles.get_container(tile));
     let folded_tabs = folded_tabs.map(Container::children_vec).unwrap_or_default();
     let open_share =
         folded.then(|| layout.share_lower(|upper| upper * theme::TAB_BAR / (height - theme::TAB_BAR).max(1.0)));
@@ -156,7 +215,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             pads,
             listening,
             viewport,
-            lower: lower.map(|own| (own, folded)),
+            lower: lower.map(|tile| (tile, folded)),
             folded_tabs,
             fold: &mut layout.folded,
             line,
@@ -196,10 +255,25 @@ impl Behavior<Pane> for Dock<'_> {
         }
         ui.painter().rect_filled(
             ui.max_rect(),
-            egui::CornerRadius { sw: theme::RADIUS, se: theme::RADIUS, nw: 0, ne: 0 },
+            egui::CornerRadius {
+                sw: theme::RADIUS,
+                se: theme::RADIUS,
+                nw: 0,
+                ne: 0,
+            },
             self.panel,
         );
-        let Project { editor, panels, viewport, page, problems, missing, editing, last_input, .. } = &mut *self.project;
+        let Project {
+            editor,
+            panels,
+            viewport,
+            page,
+            problems,
+            missing,
+            editing,
+            last_input,
+            ..
+        } = &mut *self.project;
         let cx = &mut Cx {
             editor,
             pictures: self.pictures,
@@ -213,10 +287,18 @@ impl Behavior<Pane> for Dock<'_> {
         let pointed_at = ui.rect_contains_pointer(ui.max_rect());
         if pointed_at && ui.input(|input| input.pointer.any_pressed()) {
             cx.editor.timeline.focused = *pane == Pane::Timeline;
-            panels.assets.selected.take_if(|_| matches!(pane, Pane::Outliner | Pane::Viewport | Pane::Timeline));
+            panels
+                .assets
+                .selected
+                .take_if(|_| matches!(pane, Pane::Outliner | Pane::Viewport | Pane::Timeline));
         }
-        let mut tell =
-            |hint: &[&str]| *self.hint = hint.iter().filter(|_| pointed_at).map(|part| (*part).to_owned()).collect();
+        let mut tell = |hint: &[&str]| {
+            *self.hint = hint
+                .iter()
+                .filter(|_| pointed_at)
+                .map(|part| (*part).to_owned())
+                .collect()
+        };
         // A panel that is squeezed further is cut off, since its rows would have less than no room.
         let least = egui::Rect::from_min_size(ui.max_rect().min, egui::vec2(LEAST_WIDTH, 0.0));
         ui.shrink_clip_rect(ui.max_rect());
@@ -226,7 +308,10 @@ impl Behavior<Pane> for Dock<'_> {
             Pane::Assets => panels.assets.show(ui, cx),
             Pane::Viewport => {
                 if panels.code.open.is_some() && page.is_none() {
-                    let (width, panel) = (ui.available_width(), egui::Panel::right("code").frame(egui::Frame::NONE));
+                    let (width, panel) = (
+                        ui.available_width(),
+                        egui::Panel::right("code").frame(egui::Frame::NONE),
+                    );
                     panel
                         .default_size(width * 0.55)
                         .size_range(width * 0.25..=width * 0.9)
@@ -266,7 +351,14 @@ impl Behavior<Pane> for Dock<'_> {
     ) -> Response {
         let is_folded = self.folded_tabs.contains(&tile);
         let title = self.tab_title_for_tile(tiles, tile);
-        let tab = widgets::tab(ui, id, title.text(), state.active && !is_folded, Sense::click_and_drag(), 0.0);
+        let tab = widgets::tab(
+            ui,
+            id,
+            title.text(),
+            state.active && !is_folded,
+            Sense::click_and_drag(),
+            0.0,
+        );
         if is_folded && tab.clicked() {
             *self.fold = Some(false);
         }
@@ -274,9 +366,14 @@ impl Behavior<Pane> for Dock<'_> {
     }
 
     fn top_bar_right_ui(&mut self, _: &Tiles<Pane>, ui: &mut Ui, tile: TileId, _: &egui_tiles::Tabs, _: &mut f32) {
-        let Some((_, folded)) = self.lower.filter(|(own, _)| *own == tile) else { return };
-        let (icon, name) =
-            if folded { (ICON_EXPAND_LESS, "Unfold the panel") } else { (ICON_EXPAND_MORE, "Fold the panel away") };
+        let Some((_, folded)) = self.lower.filter(|(lower_tile, _)| *lower_tile == tile) else {
+            return;
+        };
+        let (icon, name) = if folded {
+            (ICON_EXPAND_LESS, "Unfold the panel")
+        } else {
+            (ICON_EXPAND_MORE, "Fold the panel away")
+        };
         if ui.add(widgets::IconButton::new(icon, name)).clicked() {
             *self.fold = Some(!folded);
         }
@@ -316,6 +413,9 @@ impl Behavior<Pane> for Dock<'_> {
     }
 
     fn simplification_options(&self) -> SimplificationOptions {
-        SimplificationOptions { all_panes_must_have_tabs: true, ..SimplificationOptions::default() }
+        SimplificationOptions {
+            all_panes_must_have_tabs: true,
+            ..SimplificationOptions::default()
+        }
     }
 }

@@ -11,7 +11,9 @@ use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 
 /// `frame_time` is what the last frame cost the CPU, in seconds.
 pub fn show(app: &mut App, ui: &mut Ui, frame_time: Option<f32>) {
-    let bar = Frame::NONE.fill(colors(ui).window).inner_margin(Margin::symmetric(theme::PAD as i8, 0));
+    let bar = Frame::NONE
+        .fill(colors(ui).window)
+        .inner_margin(Margin::symmetric(theme::PAD as i8, 0));
     Panel::top("top bar")
         .exact_size(theme::TOP_BAR)
         .frame(bar)
@@ -24,14 +26,23 @@ pub fn show(app: &mut App, ui: &mut Ui, frame_time: Option<f32>) {
         .show_separator_line(false)
         .show(ui, |ui| ui.max_rect());
     let middle = bar.inner_margin(Margin::symmetric(theme::GAP as i8, 0));
-    CentralPanel::no_frame()
-        .frame(middle)
-        .show(ui, |ui| if app.project.is_some() { dock::show(app, ui) } else { start::show(app, ui) });
-    status::show(app, &mut ui.new_child(egui::UiBuilder::new().max_rect(status.inner)), frame_time);
+    CentralPanel::no_frame().frame(middle).show(ui, |ui| {
+        if app.project.is_some() {
+            dock::show(app, ui)
+        } else {
+            start::show(app, ui)
+        }
+    });
+    status::show(
+        app,
+        &mut ui.new_child(egui::UiBuilder::new().max_rect(status.inner)),
+        frame_time,
+    );
 
     if ui.input(|input| !input.raw.hovered_files.is_empty()) {
         let (painter, rect) = (
-            ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Tooltip, egui::Id::unique("drop"))),
+            ui.ctx()
+                .layer_painter(egui::LayerId::new(egui::Order::Tooltip, egui::Id::unique("drop"))),
             ui.ctx().content_rect(),
         );
         painter.rect(

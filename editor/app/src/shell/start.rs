@@ -61,11 +61,17 @@ fn own_files(app: &mut App, ui: &mut Ui) {
         (Action::OpenProject, "Open a project"),
         (Action::Import, "Import a map or a model"),
     ] {
-        if ui.add(egui::Button::new(title).min_size(vec2(0.0, theme::BUTTON))).clicked() {
+        if ui
+            .add(egui::Button::new(title).min_size(vec2(0.0, theme::BUTTON)))
+            .clicked()
+        {
             app.requests.push(Request::Do(action));
         }
     }
-    dim(ui, "Or drop a Tiled, LDtk, glTF, OBJ, Quake 3 or GoldSrc file here, or a folder of them.");
+    dim(
+        ui,
+        "Or drop a Tiled, LDtk, glTF, OBJ, Quake 3 or GoldSrc file here, or a folder of them.",
+    );
 }
 
 fn recent(app: &mut App, ui: &mut Ui, width: f32) {
@@ -73,9 +79,15 @@ fn recent(app: &mut App, ui: &mut Ui, width: f32) {
         dim(ui, "Projects that you save will be here.");
     }
     for root in app.preferences.recent.clone() {
-        let (cover, name) = (app.pictures.project_cover(&root), root.file_name().unwrap_or_default().to_string_lossy());
+        let (cover, name) = (
+            app.pictures.project_cover(&root),
+            root.file_name().unwrap_or_default().to_string_lossy(),
+        );
         let (icon, path) = (cover.is_none().then_some(icons::ICON_FOLDER), root.to_string_lossy());
-        if card(ui, cover, icon, &name, &path, width).on_hover_text(&*path).clicked() {
+        if card(ui, cover, icon, &name, &path, width)
+            .on_hover_text(&*path)
+            .clicked()
+        {
             app.open(root);
         }
     }

@@ -27,16 +27,26 @@ pub fn show(app: &mut App, ui: &mut Ui, frame_time: Option<f32>) {
         if editor.is_spatial() {
             let point = editor.pointer().map(|pointer| editor.point_under(pointer.at));
             facts.push(point.map(|point| {
-                point.to_array().map(|side| format!("{:.2}", (side * 100.0).round() / 100.0 + 0.0)).join(", ")
+                point
+                    .to_array()
+                    .map(|side| format!("{:.2}", (side * 100.0).round() / 100.0 + 0.0))
+                    .join(", ")
             }));
         } else {
             facts.extend([
                 editor.world().map(|_| crate::viewport::zoom_text(editor.eye().zoom)),
-                editor.cell_under_pointer().map(|cell| format!("cell {}, {}", cell.x, cell.y)),
-                editor.pointer().map(|pointer| format!("{}, {}", pointer.at.x.floor(), pointer.at.y.floor())),
+                editor
+                    .cell_under_pointer()
+                    .map(|cell| format!("cell {}, {}", cell.x, cell.y)),
+                editor
+                    .pointer()
+                    .map(|pointer| format!("{}, {}", pointer.at.x.floor(), pointer.at.y.floor())),
             ]);
         }
-        facts.into_iter().flatten().for_each(|fact| drop(ui.add(small(fact, colors.dim))));
+        facts
+            .into_iter()
+            .flatten()
+            .for_each(|fact| drop(ui.add(small(fact, colors.dim))));
 
         let news = app
             .jobs
@@ -44,10 +54,16 @@ pub fn show(app: &mut App, ui: &mut Ui, frame_time: Option<f32>) {
             .or(app.jobs.slow(Kind::Baking))
             .map(|job| format!("{job}…"))
             .or(app.console.news(ui.ctx()).map(str::to_owned));
-        let waiting = editor.world().map(|world| world.waiting_chunks()).filter(|chunks| *chunks > 0);
-        let news = waiting.map(|chunks| format!("Running the rules: {chunks} chunks to go")).or(news);
-        let (text, color) =
-            news.map_or((project.viewport.hint.join("   ·   "), colors.dim), |news| (news, colors.text));
+        let waiting = editor
+            .world()
+            .map(|world| world.waiting_chunks())
+            .filter(|chunks| *chunks > 0);
+        let news = waiting
+            .map(|chunks| format!("Running the rules: {chunks} chunks to go"))
+            .or(news);
+        let (text, color) = news.map_or((project.viewport.hint.join("   ·   "), colors.dim), |news| {
+            (news, colors.text)
+        });
         paint_text(
             ui,
             ui.available_rect_before_wrap(),

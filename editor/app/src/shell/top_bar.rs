@@ -19,7 +19,10 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         transport(
             app,
             ui,
-            Rect::from_min_size(egui::pos2(x, bar.center().y - theme::BUTTON / 2.0), vec2(116.0, theme::BUTTON)),
+            Rect::from_min_size(
+                egui::pos2(x, bar.center().y - theme::BUTTON / 2.0),
+                vec2(116.0, theme::BUTTON),
+            ),
         );
         if right
             .add(egui::Button::new("Export…").min_size(vec2(78.0, theme::BUTTON)))
@@ -34,7 +37,11 @@ pub fn show(app: &mut App, ui: &mut Ui) {
 
 /// Returns where the menus end.
 fn menus(app: &mut App, ui: &mut Ui) -> f32 {
-    ui.label(RichText::new("Backlot").font(theme::bold(theme::TEXT + 1.5)).color(colors(ui).accent_text));
+    ui.label(
+        RichText::new("Backlot")
+            .font(theme::bold(theme::TEXT + 1.5))
+            .color(colors(ui).accent_text),
+    );
     ui.add_space(theme::PAD);
     ui.spacing_mut().button_padding.x = 8.0;
     ui.spacing_mut().item_spacing.x = 2.0;
@@ -42,7 +49,9 @@ fn menus(app: &mut App, ui: &mut Ui) -> f32 {
     for sections in Action::SECTIONS.chunk_by(|a, b| title(a.0) == title(b.0)) {
         ui.menu_button(title(sections[0].0), |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            let sections = sections.iter().map(|(path, actions)| (path, offered(app.editor(), actions)));
+            let sections = sections
+                .iter()
+                .map(|(path, actions)| (path, offered(app.editor(), actions)));
             let sections: Vec<_> = sections.filter(|(_, actions)| !actions.is_empty()).collect();
             for (index, (path, actions)) in sections.iter().enumerate() {
                 let submenu = path.split_once('/').map(|(_, name)| name);
@@ -69,7 +78,15 @@ fn items(app: &mut App, ui: &mut Ui, actions: &[Action]) {
         let label = step.map_or(action.label().to_owned(), |step| {
             format!("{} {}", action.label(), step.chars().take(40).collect::<String>())
         });
-        if menu_item(ui, &label, &app.preferences.keys.text(action), app.is_on(action), app.can(action)).clicked() {
+        if menu_item(
+            ui,
+            &label,
+            &app.preferences.keys.text(action),
+            app.is_on(action),
+            app.can(action),
+        )
+        .clicked()
+        {
             app.requests.push(Request::Do(action));
         }
     }
@@ -78,31 +95,52 @@ fn items(app: &mut App, ui: &mut Ui, actions: &[Action]) {
 fn transport(app: &mut App, ui: &mut Ui, rect: Rect) {
     let colors = colors(ui);
     ui.painter().rect_filled(rect, theme::RADIUS, colors.field);
-    let main = if app.can(Action::Stop) { Action::Stop } else { Action::PlayGame };
+    let main = if app.can(Action::Stop) {
+        Action::Stop
+    } else {
+        Action::PlayGame
+    };
     let button = rect.with_max_x(rect.left() + 44.0);
-    let response =
-        widgets::named(ui.interact(button, ui.scope_id().with("play"), Sense::click()), Role::Button, main.label());
+    let response = widgets::named(
+        ui.interact(button, ui.scope_id().with("play"), Sense::click()),
+        Role::Button,
+        main.label(),
+    );
     ui.painter().rect_filled(
         button,
         theme::RADIUS,
-        if response.hovered() { colors.accent.gamma_multiply(0.85) } else { colors.accent },
+        if response.hovered() {
+            colors.accent.gamma_multiply(0.85)
+        } else {
+            colors.accent
+        },
     );
     let (centre, ink) = (button.center(), colors.on_accent);
     ui.painter().add(match main {
         Action::Stop => egui::Shape::rect_filled(Rect::from_center_size(centre, vec2(11.0, 11.0)), 1, ink),
         _ => egui::Shape::convex_polygon(
-            [(-4.0, -6.5), (7.0, 0.0), (-4.0, 6.5)].map(|at| centre + egui::Vec2::from(at)).into(),
+            [(-4.0, -6.5), (7.0, 0.0), (-4.0, 6.5)]
+                .map(|at| centre + egui::Vec2::from(at))
+                .into(),
             ink,
             egui::Stroke::NONE,
         ),
     });
-    let mut clicked = response.on_hover_text(app.preferences.keys.tip(main)).clicked().then_some(main);
+    let mut clicked = response
+        .on_hover_text(app.preferences.keys.tip(main))
+        .clicked()
+        .then_some(main);
     let mut rest = ui.new_child(
-        UiBuilder::new().max_rect(rect.with_min_x(button.right() + 5.0)).layout(Layout::left_to_right(Align::Center)),
+        UiBuilder::new()
+            .max_rect(rect.with_min_x(button.right() + 5.0))
+            .layout(Layout::left_to_right(Align::Center)),
     );
     for action in [Action::Pause, Action::Step] {
         let button = IconButton::new(icons::of_action(action), action.label()).tip(app.preferences.keys.tip(action));
-        if rest.add_enabled(app.can(action), button.on(app.is_on(action) == Some(true)).large()).clicked() {
+        if rest
+            .add_enabled(app.can(action), button.on(app.is_on(action) == Some(true)).large())
+            .clicked()
+        {
             clicked = Some(action);
         }
     }
@@ -112,8 +150,18 @@ fn transport(app: &mut App, ui: &mut Ui, rect: Rect) {
 fn search(app: &mut App, ui: &mut Ui) {
     let (rect, response) = ui.allocate_exact_size(vec2(232.0, theme::BUTTON), Sense::click());
     let (colors, text) = (colors(ui), rect.shrink2(vec2(theme::PAD, 0.0)));
-    ui.painter().rect_filled(rect, theme::RADIUS, if response.hovered() { colors.hover } else { colors.field });
-    paint_icon(ui.painter(), text.left_center() + vec2(6.0, 0.0), icons::ICON_SEARCH, theme::ICON, colors.dim);
+    ui.painter().rect_filled(
+        rect,
+        theme::RADIUS,
+        if response.hovered() { colors.hover } else { colors.field },
+    );
+    paint_icon(
+        ui.painter(),
+        text.left_center() + vec2(6.0, 0.0),
+        icons::ICON_SEARCH,
+        theme::ICON,
+        colors.dim,
+    );
     paint_text(
         ui,
         text.with_min_x(text.left() + 20.0),

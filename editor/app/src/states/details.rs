@@ -21,9 +21,14 @@ fn fields<T: serde::Serialize + serde::de::DeserializeOwned>(ui: &mut Ui, cx: &C
         Some(_) => !["task", "stride", "at_end"].contains(&field),
         None => ["task", "stride"].contains(&field),
     };
-    widgets::edit_struct(ui, FormCx::of(cx.editor.document()), &widgets::without(form, is_idle), value)
-        .into_iter()
-        .for_each(|(_, new)| *value = new);
+    widgets::edit_struct(
+        ui,
+        FormCx::of(cx.editor.document()),
+        &widgets::without(form, is_idle),
+        value,
+    )
+    .into_iter()
+    .for_each(|(_, new)| *value = new);
 }
 
 impl States {
@@ -62,12 +67,19 @@ impl States {
         });
         fields(ui, cx, &FORMS[1], &mut layer.states[at]);
         if let Some(name) = name.map(|name| unique_name(&name, |name| layer.state(name).is_some())) {
-            let ends = layer.transitions.iter_mut().flat_map(|way| way.from.iter_mut().chain([&mut way.to]));
-            ends.chain([&mut layer.states[at].name]).filter(|end| **end == old).for_each(|end| end.clone_from(&name));
+            let ends = layer
+                .transitions
+                .iter_mut()
+                .flat_map(|way| way.from.iter_mut().chain([&mut way.to]));
+            ends.chain([&mut layer.states[at].name])
+                .filter(|end| **end == old)
+                .for_each(|end| end.clone_from(&name));
         }
         if removed {
             let gone = layer.states.remove(at).name;
-            layer.transitions.retain(|way| way.to != gone && way.from.as_ref() != Some(&gone));
+            layer
+                .transitions
+                .retain(|way| way.to != gone && way.from.as_ref() != Some(&gone));
             self.chosen = Chosen::Layer;
         } else if first {
             layer.states.swap(0, at);
@@ -82,7 +94,12 @@ impl States {
                 button(ui, ICON_DELETE, "Remove the transition", true),
                 button(ui, ICON_ARROW_UPWARD, "Try it sooner than the one before", at > 0),
             );
-            let title = format!("{}. {} › {}", at + 1, way.from.as_deref().unwrap_or("Any state"), way.to);
+            let title = format!(
+                "{}. {} › {}",
+                at + 1,
+                way.from.as_deref().unwrap_or("Any state"),
+                way.to
+            );
             widgets::paint_text(
                 ui,
                 ui.available_rect_before_wrap(),
@@ -95,12 +112,17 @@ impl States {
         });
         let mut indices = 1..;
         way.when.retain_mut(|test| {
-            indices.next().is_some_and(|index| ui.push_id(index, |ui| condition(ui, cx, test, index)).inner)
+            indices
+                .next()
+                .is_some_and(|index| ui.push_id(index, |ui| condition(ui, cx, test, index)).inner)
         });
         if ui.button("Add a condition").clicked() {
             way.at_end &= !way.when.is_empty();
-            let (parameter, test) =
-                if cx.editor.thinker().is_some() { ("notices", Test::On) } else { ("speed", Test::Above) };
+            let (parameter, test) = if cx.editor.thinker().is_some() {
+                ("notices", Test::On)
+            } else {
+                ("speed", Test::Above)
+            };
             way.when.push(Condition::new(parameter, test, 0.5));
         }
         fields(ui, cx, &FORMS[2], way);
@@ -115,48 +137,76 @@ impl States {
 }
 
 /// Returns whether it is to stay.
-fn condition(ui: &mut Ui, cx: &Cx, own: &mut Condition, index: u32) -> bool {
+fn condition(ui: &mut Ui, cx: &Cx, edited: &mut Condition, index: u32) -> bool {
     let label = |test: Test| format!("is {test:?}").to_lowercase();
     from_right(ui, theme::ROW, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let removed = button(ui, ICON_CLOSE, &format!("Remove condition {index}"), true);
-        if matches!(own.test, Test::Equal | Test::Above | Test::Below) {
-            number(&mut own.value, &format!("Value {index}"), -1e7..=1e7, 0.1).show(ui, 46.0);
+        if matches!(edited.test, Test::Equal | Test::Above | Test::Below) {
+            number(&mut edited.value, &format!("Value {index}"), -1e7..=1e7, 0.1).show(ui, 46.0);
         }
-        let tests =
-            || [Test::On, Test::Off, Test::Equal, Test::Above, Test::Below].map(|test| (test, label(test))).into();
-        own.test = ui
-            .allocate_ui(vec2(88.0, theme::ROW), |ui| choice(ui, &format!("Test {index}"), &label(own.test), tests))
+        let tests = || {
+            [Test::On, Test::Off, Test::Equal, Test::Above, Test::Below]
+                .map(|test| (test, label(test)))
+                .into()
+        };
+        edited.test = ui
+            .allocate_ui(vec2(88.0, theme::ROW), |ui| {
+                choice(ui, &format!("Test {index}"), &label(edited.test), tests)
+            })
             .inner
-            .unwrap_or(own.test);
-        choice(ui, &format!("Parameter {index}"), &own.parameter, || {
-            cx.editor.document().names(&FieldKind::Parameter).into_iter().map(|name| (name.clone(), name)).collect()
+            .unwrap_or(edited.test);
+        choice(ui, &format!("Parameter {index}"), &edited.parameter, || {
+            cx.editor
+                .document()
+                .names(&FieldKind::Parameter)
+                .into_iter()
+                .map(|name| (name.clone(), name))
+                .collect()
         })
         .into_iter()
-        .for_each(|name| own.parameter = name);
+        .for_each(|name| edited.parameter = name);
         !removed
     })
 }
 
 fn mask(ui: &mut Ui, cx: &Cx, mask: &mut Vec<String>) {
     let figure = || {
-        cx.editor.scene().zip(cx.editor.animator()).into_iter().flat_map(|(scene, root)| scene.figure(root.id).skip(1))
+        cx.editor
+            .scene()
+            .zip(cx.editor.animator())
+            .into_iter()
+            .flat_map(|(scene, root)| scene.figure(root.id).skip(1))
     };
-    widgets::row(ui, "Moves", "The bones that this layer moves, each with all under it.", |ui| {
-        ui.vertical(|ui| {
-            mask.retain(|name| {
-                !from_right(ui, theme::ROW, |ui| {
-                    (button(ui, ICON_CLOSE, &format!("Leave out {name}"), true), ui.label(name)).0
-                })
-            });
-            let options = || {
-                figure()
-                    .map(|entity| (entity.track_name().to_owned(), entity.name.clone()))
-                    .filter(|(name, _)| !mask.contains(name))
-                    .collect()
-            };
-            let chosen = choice(ui, "Bone mask", if mask.is_empty() { "Everything" } else { "Add…" }, options);
-            mask.extend(chosen);
-        })
-    });
+    widgets::row(
+        ui,
+        "Moves",
+        "The bones that this layer moves, each with all under it.",
+        |ui| {
+            ui.vertical(|ui| {
+                mask.retain(|name| {
+                    !from_right(ui, theme::ROW, |ui| {
+                        (
+                            button(ui, ICON_CLOSE, &format!("Leave out {name}"), true),
+                            ui.label(name),
+                        )
+                            .0
+                    })
+                });
+                let options = || {
+                    figure()
+                        .map(|entity| (entity.track_name().to_owned(), entity.name.clone()))
+                        .filter(|(name, _)| !mask.contains(name))
+                        .collect()
+                };
+                let chosen = choice(
+                    ui,
+                    "Bone mask",
+                    if mask.is_empty() { "Everything" } else { "Add…" },
+                    options,
+                );
+                mask.extend(chosen);
+            })
+        },
+    );
 }

@@ -13,7 +13,10 @@ const SIZE: Vec2 = vec2(120.0, 30.0);
 /// From the edge of one box to that of another, a little to its own right so that the way back has room.
 fn arrow(from: Rect, to: Rect) -> [egui::Pos2; 2] {
     let way = (to.center() - from.center()).normalized();
-    let (edge, aside) = ((SIZE / 2.0 / way.abs().max(Vec2::splat(1e-3))).min_elem() + 3.0, way.rot90() * -6.0);
+    let (edge, aside) = (
+        (SIZE / 2.0 / way.abs().max(Vec2::splat(1e-3))).min_elem() + 3.0,
+        way.rot90() * -6.0,
+    );
     [from.center() + way * edge + aside, to.center() - way * edge + aside]
 }
 
@@ -36,7 +39,10 @@ impl States {
             )
         };
         for (index, way) in layer.transitions.iter().enumerate() {
-            let (Some(to), from) = (layer.state(&way.to), way.from.as_ref().and_then(|name| layer.state(name))) else {
+            let (Some(to), from) = (
+                layer.state(&way.to),
+                way.from.as_ref().and_then(|name| layer.state(name)),
+            ) else {
                 continue;
             };
             let [start, end] = arrow(place(layer, from), place(layer, Some(to)));
@@ -81,14 +87,25 @@ impl States {
             ));
             head.on_hover_text(name);
         }
-        let lit = cx.editor.playing().map(|play| play.runner.game()).and_then(|game| match cx.editor.thinker() {
-            Some((agent, _)) => Some(vec![(game.agent(agent.id)?.state?.0, 1.0)]),
-            None => game.states_of(cx.editor.animator()?.id).into_iter().nth(self.layer),
-        });
+        let lit = cx
+            .editor
+            .playing()
+            .map(|play| play.runner.game())
+            .and_then(|game| match cx.editor.thinker() {
+                Some((agent, _)) => Some(vec![(game.agent(agent.id)?.state?.0, 1.0)]),
+                None => game.states_of(cx.editor.animator()?.id).into_iter().nth(self.layer),
+            });
         for state in [None].into_iter().chain((0..layer.states.len()).map(Some)) {
-            let (rect, name) =
-                (place(layer, state), state.map_or("Any state".to_owned(), |at| layer.states[at].name.clone()));
-            let share: f32 = lit.iter().flatten().filter(|(at, _)| Some(*at) == state).map(|(_, share)| share).sum();
+            let (rect, name) = (
+                place(layer, state),
+                state.map_or("Any state".to_owned(), |at| layer.states[at].name.clone()),
+            );
+            let share: f32 = lit
+                .iter()
+                .flatten()
+                .filter(|(at, _)| Some(*at) == state)
+                .map(|(_, share)| share)
+                .sum();
             let response = ui.interact(rect, back.id.with(state), Sense::click_and_drag());
             response
                 .widget_info(|| egui::WidgetInfo::selected(Role::Button, true, share > 0.5, format!("State {name}")));
@@ -112,7 +129,14 @@ impl States {
                 colors.dim
             };
             ui.painter().rect(rect, theme::RADIUS, fill, edge, StrokeKind::Inside);
-            paint_text(ui, rect.shrink2(vec2(18.0, 0.0)), Align2::CENTER_CENTER, &name, theme::font(theme::TEXT), ink);
+            paint_text(
+                ui,
+                rect.shrink2(vec2(18.0, 0.0)),
+                Align2::CENTER_CENTER,
+                &name,
+                theme::font(theme::TEXT),
+                ink,
+            );
             if state == Some(0) {
                 widgets::paint_icon(
                     ui.painter(),
@@ -123,12 +147,18 @@ impl States {
                 );
             }
             let dot = rect.right_center() - vec2(9.0, 0.0);
-            let tail =
-                ui.interact(Rect::from_center_size(dot, Vec2::splat(18.0)), response.id.with("dot"), Sense::drag());
+            let tail = ui.interact(
+                Rect::from_center_size(dot, Vec2::splat(18.0)),
+                response.id.with("dot"),
+                Sense::drag(),
+            );
             let tail = widgets::named(tail, Role::Button, &format!("New transition from {name}"))
                 .on_hover_text("Drag to another state");
-            ui.painter().circle_filled(dot, 4.0, if tail.hovered() { colors.accent } else { colors.dim });
-            let Some(at) = tail.interact_pointer_pos() else { continue };
+            ui.painter()
+                .circle_filled(dot, 4.0, if tail.hovered() { colors.accent } else { colors.dim });
+            let Some(at) = tail.interact_pointer_pos() else {
+                continue;
+            };
             ui.painter().line_segment([dot, at], (1.5, colors.accent));
             if let Some(to) = (0..layer.states.len())
                 .find(|to| tail.drag_stopped() && Some(*to) != state && place(layer, Some(*to)).contains(at))

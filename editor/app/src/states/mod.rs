@@ -45,7 +45,11 @@ pub struct States {
 impl States {
     /// Returns what the mouse does, for the status bar.
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) -> &'static [&'static str] {
-        let Some(old) = cx.editor.mind_states().or(cx.editor.machine().map(|(_, machine)| machine.clone())) else {
+        let Some(old) = cx
+            .editor
+            .mind_states()
+            .or(cx.editor.machine().map(|(_, machine)| machine.clone()))
+        else {
             let can = cx.editor.can(Action::NewMachine);
             let advice = if can {
                 "A state machine chooses among the clips, by what the character does."
@@ -61,17 +65,20 @@ impl States {
         strip(&mut left, |ui| self.bar(ui, cx, &mut machine));
         if self.layer < machine.layers.len() {
             self.graph(&mut left, cx, &mut machine.layers[self.layer]);
-            ui.painter().vline(right.max_rect().left(), all.y_range(), (1.0, colors(ui).line));
+            ui.painter()
+                .vline(right.max_rect().left(), all.y_range(), (1.0, colors(ui).line));
             egui::ScrollArea::vertical()
                 .id_salt("state")
                 .auto_shrink(false)
                 .min_scrolled_height(0.0)
-                .show(&mut right, |ui| widgets::padded(ui, |ui| self.details(ui, cx, &mut machine)));
+                .show(&mut right, |ui| {
+                    widgets::padded(ui, |ui| self.details(ui, cx, &mut machine))
+                });
         }
         if machine != *old {
             match cx.editor.thinker() {
                 Some(_) => cx.editor.preview_mind_states(machine),
-                None => cx.editor.preview_machine(|own| *own = machine),
+                None => cx.editor.preview_machine(|edited| *edited = machine),
             }
             cx.editing(ui, format!("Change the states of {}", old.name));
         }
@@ -83,7 +90,7 @@ impl States {
     }
 
     fn bar(&mut self, ui: &mut Ui, cx: &Cx, machine: &mut Machine) {
-        let thinker = cx.editor.thinker().map(|(own, _)| own);
+        let thinker = cx.editor.thinker().map(|(thinker, _)| thinker);
         ui.spacing_mut().item_spacing.x = 2.0;
         self.layer = self.layer.min(machine.layers.len().saturating_sub(1));
         for (index, layer) in machine.layers.iter().enumerate().filter(|_| thinker.is_none()) {
@@ -98,11 +105,13 @@ impl States {
         if thinker.is_none() && ui.add(IconButton::new(ICON_ADD, "Add a layer")).clicked() {
             (self.layer, self.chosen) = (machine.layers.len(), Chosen::Layer);
             machine.layers.push(Layer {
-                name: unique_name("Layer", |name| machine.layers.iter().any(|own| own.name == name)),
+                name: unique_name("Layer", |name| machine.layers.iter().any(|layer| layer.name == name)),
                 ..Layer::default()
             });
         }
-        let Some(layer) = machine.layers.get_mut(self.layer) else { return };
+        let Some(layer) = machine.layers.get_mut(self.layer) else {
+            return;
+        };
         ui.add_space(theme::PAD);
         ui.menu_button("Add a state", |ui| {
             let clips = cx
@@ -115,12 +124,25 @@ impl States {
                 clip: clip.cloned(),
                 ..State::default()
             });
-            let of_tasks =
-                TASKS.map(|task| State { name: Form::label(&format!("{task:?}")), task, ..State::default() });
-            let offered = if thinker.is_some() { of_tasks.into() } else { Vec::from_iter(of_clips) };
-            for new in offered.into_iter().filter(|own| widgets::menu_item(ui, &own.name, "", None, true).clicked()) {
+            let of_tasks = TASKS.map(|task| State {
+                name: Form::label(&format!("{task:?}")),
+                task,
+                ..State::default()
+            });
+            let offered = if thinker.is_some() {
+                of_tasks.into()
+            } else {
+                Vec::from_iter(of_clips)
+            };
+            for new in offered
+                .into_iter()
+                .filter(|state| widgets::menu_item(ui, &state.name, "", None, true).clicked())
+            {
                 let is_free = |place: &glam::Vec2| {
-                    layer.states.iter().all(|state| (state.place - place).abs().cmpge(glam::vec2(130.0, 34.0)).any())
+                    layer
+                        .states
+                        .iter()
+                        .all(|state| (state.place - place).abs().cmpge(glam::vec2(130.0, 34.0)).any())
                 };
                 let place = (0..)
                     .map(|at| glam::vec2((at / 3) as f32 * 170.0 + 200.0, (at % 3) as f32 * 46.0))
@@ -136,13 +158,20 @@ impl States {
         });
         ui.spacing_mut().item_spacing.x = 12.0;
         let names = std::collections::BTreeSet::from_iter(
-            layer.transitions.iter().flat_map(|way| &way.when).map(|test| &test.parameter),
+            layer
+                .transitions
+                .iter()
+                .flat_map(|way| &way.when)
+                .map(|test| &test.parameter),
         );
         for ((play, root), name) in names
             .into_iter()
             .filter_map(|name| Some((cx.editor.playing().zip(thinker.or(cx.editor.animator()))?, name)))
         {
-            ui.weak(format!("{name} = {}", (play.runner.game().parameter(root.id, name) * 10.0).round() / 10.0 + 0.0));
+            ui.weak(format!(
+                "{name} = {}",
+                (play.runner.game().parameter(root.id, name) * 10.0).round() / 10.0 + 0.0
+            ));
         }
     }
 }

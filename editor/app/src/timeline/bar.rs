@@ -12,15 +12,28 @@ use backlot_document::{Animation, Playback};
 use backlot_model::Action;
 use egui::{Ui, vec2};
 
-pub(super) const EASES: [Action; 6] =
-    [Action::StepKeys, Action::LinearKeys, Action::EaseIn, Action::EaseOut, Action::EaseInOut, Action::BezierKeys];
+pub(super) const EASES: [Action; 6] = [
+    Action::StepKeys,
+    Action::LinearKeys,
+    Action::EaseIn,
+    Action::EaseOut,
+    Action::EaseInOut,
+    Action::BezierKeys,
+];
 
 fn buttons(ui: &mut Ui, cx: &mut Cx, actions: &[Action]) {
     for action in actions.iter().copied() {
         let on = cx.editor.is_on(action) == Some(true);
-        let icon = if on && action == Action::PlayClip { ICON_PAUSE } else { icons::of_action(action) };
+        let icon = if on && action == Action::PlayClip {
+            ICON_PAUSE
+        } else {
+            icons::of_action(action)
+        };
         if ui
-            .add_enabled(cx.editor.can(action), IconButton::new(icon, action.label()).tip(cx.keys.tip(action)).on(on))
+            .add_enabled(
+                cx.editor.can(action),
+                IconButton::new(icon, action.label()).tip(cx.keys.tip(action)).on(on),
+            )
             .clicked()
         {
             cx.request(action);
@@ -31,11 +44,15 @@ fn buttons(ui: &mut Ui, cx: &mut Cx, actions: &[Action]) {
 pub(super) fn show(timeline: &mut Timeline, ui: &mut Ui, cx: &mut Cx, clip: &Animation) {
     strip(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        ui.allocate_ui(vec2(super::NAMES - theme::ROW - 8.0, theme::ROW), |ui| choose(ui, cx, clip));
+        ui.allocate_ui(vec2(super::NAMES - theme::ROW - 8.0, theme::ROW), |ui| {
+            choose(ui, cx, clip)
+        });
         egui::Popup::menu(&ui.add(IconButton::new(ICON_MORE_HORIZ, "More for the clip"))).show(|ui| {
-            for (playback, label) in
-                [(Playback::Once, "Once"), (Playback::Loop, "Loop"), (Playback::BackAndForth, "Back and forth")]
-            {
+            for (playback, label) in [
+                (Playback::Once, "Once"),
+                (Playback::Loop, "Loop"),
+                (Playback::BackAndForth, "Back and forth"),
+            ] {
                 if menu_item(ui, label, "", Some(clip.playback == playback), true).clicked() {
                     cx.editor.preview_clip(|clip| clip.playback = playback);
                     cx.editor.commit(format!("Change the playback of {}", clip.name));
@@ -46,7 +63,15 @@ pub(super) fn show(timeline: &mut Timeline, ui: &mut Ui, cx: &mut Cx, clip: &Ani
                 inspect(cx);
             }
             super::ruler::menu(ui, cx);
-            cx.menu_items(ui, &[Action::NewClip, Action::CopyClip, Action::AutoplayClip, Action::Retarget]);
+            cx.menu_items(
+                ui,
+                &[
+                    Action::NewClip,
+                    Action::CopyClip,
+                    Action::AutoplayClip,
+                    Action::Retarget,
+                ],
+            );
             ui.separator();
             cx.menu_items(ui, &[Action::MirrorPose, Action::SwapSides, Action::SnapFrames]);
         });
@@ -54,7 +79,11 @@ pub(super) fn show(timeline: &mut Timeline, ui: &mut Ui, cx: &mut Cx, clip: &Ani
         let posing = cx.editor.timeline.is_posing();
         for (label, on, tip) in [
             ("Rest", !posing, "Shows the scene as it is placed, to change that"),
-            ("Pose", posing, "Shows the clip at the playhead. Moving a bone, or changing what has keys, sets a key"),
+            (
+                "Pose",
+                posing,
+                "Shows the clip at the playhead. Moving a bone, or changing what has keys, sets a key",
+            ),
         ] {
             if ui
                 .add(egui::Button::selectable(on, label))
@@ -66,7 +95,11 @@ pub(super) fn show(timeline: &mut Timeline, ui: &mut Ui, cx: &mut Cx, clip: &Ani
             }
         }
         ui.add_space(theme::GAP);
-        buttons(ui, cx, &[Action::PreviousKey, Action::PlayClip, Action::NextKey, Action::LoopClip]);
+        buttons(
+            ui,
+            cx,
+            &[Action::PreviousKey, Action::PlayClip, Action::NextKey, Action::LoopClip],
+        );
         let (mut time, mut length) = (cx.editor.timeline.time(), clip.length);
         if number(&mut time, "Playhead", 0.0..=1e5, 0.01)
             .unit(" s")
@@ -117,27 +150,42 @@ pub(super) fn show(timeline: &mut Timeline, ui: &mut Ui, cx: &mut Cx, clip: &Ani
 }
 
 pub(super) fn inspect(cx: &mut Cx) {
-    cx.requests.extend(cx.editor.clip().map(|(path, _)| Request::Inspect(path.clone())));
+    cx.requests
+        .extend(cx.editor.clip().map(|(path, _)| Request::Inspect(path.clone())));
 }
 
 /// The Animator's clips, each followed by its ranges.
 fn choose(ui: &mut Ui, cx: &mut Cx, clip: &Animation) {
     let title = |clip: &Animation, range: &str| {
-        if range.is_empty() { clip.name.clone() } else { format!("{} › {range}", clip.name) }
+        if range.is_empty() {
+            clip.name.clone()
+        } else {
+            format!("{} › {range}", clip.name)
+        }
     };
     let options = || {
-        let clips = cx.editor.clips().into_iter().filter_map(|path| Some((path, cx.editor.document().clip(path)?)));
+        let clips = cx
+            .editor
+            .clips()
+            .into_iter()
+            .filter_map(|path| Some((path, cx.editor.document().clip(path)?)));
         let each = clips.flat_map(|(path, clip)| {
             [""].into_iter()
-                .chain(clip.ranges.iter().map(|own| &*own.name))
+                .chain(clip.ranges.iter().map(|range| &*range.name))
                 .map(move |range| (Some((path.clone(), range.to_owned())), title(clip, range)))
         });
         each.chain([(None, Action::NewClip.label().to_owned())]).collect()
     };
-    match widgets::choice(ui, "Clip in the Timeline", &title(clip, &cx.editor.timeline.range), options) {
+    match widgets::choice(
+        ui,
+        "Clip in the Timeline",
+        &title(clip, &cx.editor.timeline.range),
+        options,
+    ) {
         Some(Some((path, range))) => {
             cx.editor.choose_clip(&path);
-            cx.editor.scrub(cx.editor.clip().map_or(0.0, |(_, clip)| clip.span(&range)[0]));
+            cx.editor
+                .scrub(cx.editor.clip().map_or(0.0, |(_, clip)| clip.span(&range)[0]));
             cx.editor.timeline.range = range;
         }
         Some(None) => cx.request(Action::NewClip),

@@ -33,21 +33,33 @@ pub(super) struct Curves {
 
 fn spot(track: &Track, Point { key, part, side }: Point) -> [f32; 2] {
     let (slope, reach) = side.and_then(|side| track.handle(key, side)).unwrap_or_default();
-    [track.keys[key].time + reach, track.keys[key].value.numbers[part] + slope[part] * reach]
+    [
+        track.keys[key].time + reach,
+        track.keys[key].value.numbers[part] + slope[part] * reach,
+    ]
 }
 
 impl Curves {
     /// That of the selected keys, or else one of the selected entity.
     fn shown(&self, cx: &Cx, clip: &Animation, rows: &[Row]) -> Option<usize> {
         let rank = |row: &&Row| {
-            let has_keys = cx.editor.timeline.keys.range((row.track, 0)..(row.track + 1, 0)).next().is_some();
+            let has_keys = cx
+                .editor
+                .timeline
+                .keys
+                .range((row.track, 0)..(row.track + 1, 0))
+                .next()
+                .is_some();
             (
                 !has_keys,
                 !row.entity.is_some_and(|id| cx.editor.selection().contains(&id)),
                 self.chosen != Some(row.track),
             )
         };
-        rows.iter().filter(|row| clip.tracks[row.track].width > 0).min_by_key(rank).map(|row| row.track)
+        rows.iter()
+            .filter(|row| clip.tracks[row.track].width > 0)
+            .min_by_key(rank)
+            .map(|row| row.track)
     }
 
     pub(super) fn show(
@@ -65,11 +77,11 @@ impl Curves {
         let (names, area) = ui.max_rect().split_left_right_at_x(axis.across.min);
         let list = &mut ui.new_child(UiBuilder::new().max_rect(names));
         list.spacing_mut().item_spacing.y = 0.0;
-        egui::ScrollArea::vertical().id_salt("curves").auto_shrink(false).min_scrolled_height(0.0).show_rows(
-            list,
-            ROW,
-            rows.len(),
-            |ui, shown| {
+        egui::ScrollArea::vertical()
+            .id_salt("curves")
+            .auto_shrink(false)
+            .min_scrolled_height(0.0)
+            .show_rows(list, ROW, rows.len(), |ui, shown| {
                 for row in &rows[shown] {
                     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW));
                     if rows::name(ui, cx, clip, row, rect, row.track == index) {
@@ -77,8 +89,7 @@ impl Curves {
                         cx.editor.timeline.keys.clear();
                     }
                 }
-            },
-        );
+            });
         self.graph(ui, cx, (index, &clip.tracks[index]), area, axis);
         &[
             "Drag a key: its time and value",
@@ -90,22 +101,33 @@ impl Curves {
     }
 
     fn graph(&mut self, ui: &Ui, cx: &mut Cx, (index, track): (usize, &Track), area: Rect, axis: Axis) {
-        let (colors, painter, keys) =
-            (colors(ui), ui.painter_at(area), Vec::from_iter(visible(track, axis).map(|(key, _)| key)));
+        let (colors, painter, keys) = (
+            colors(ui),
+            ui.painter_at(area),
+            Vec::from_iter(visible(track, axis).map(|(key, _)| key)),
+        );
         let varies = |part: &usize| {
-            keys.iter().any(|key| track.keys[*key].value.numbers[*part] != track.keys[0].value.numbers[*part])
+            keys.iter()
+                .any(|key| track.keys[*key].value.numbers[*part] != track.keys[0].value.numbers[*part])
         };
         let mut parts = Vec::from_iter(0..track.width);
         // Those that change win a click, and are drawn last.
         parts.sort_by_key(varies);
         let (bent, mut points) = (
-            Vec::from_iter(parts.iter().copied().filter(|part| varies(part) || !parts.iter().any(varies))),
+            Vec::from_iter(
+                parts
+                    .iter()
+                    .copied()
+                    .filter(|part| varies(part) || !parts.iter().any(varies)),
+            ),
             Vec::new(),
         );
         for (part, key) in parts.iter().flat_map(|part| keys.iter().map(move |key| (*part, *key))) {
             let has_handles =
                 bent.contains(&part) && (keys.len() <= FEW || cx.editor.timeline.keys.contains(&(index, key)));
-            let sides = (0..2).filter(|side| has_handles && track.handle(key, *side).is_some()).map(Some);
+            let sides = (0..2)
+                .filter(|side| has_handles && track.handle(key, *side).is_some())
+                .map(Some);
             points.extend(sides.chain([None]).map(|side| Point { key, part, side }));
         }
         let curve = Vec::from_iter(
@@ -118,15 +140,27 @@ impl Curves {
             .filter(|point| bent.contains(&point.part))
             .map(|point| spot(track, *point)[1])
             .chain(bent.iter().map(|part| curve[0].1[*part]));
-        let [least, most] =
-            values.fold([f32::MAX, f32::MIN], |[least, most], value| [least.min(value), most.max(value)]);
-        let margin = if most > least { (most - least) * 0.15 } else { least.abs().max(10.0) / 2.0 };
-        let range = self.drag.map_or(Rangef::new(least - margin, most + margin), |(.., range)| range);
+        let [least, most] = values.fold([f32::MAX, f32::MIN], |[least, most], value| {
+            [least.min(value), most.max(value)]
+        });
+        let margin = if most > least {
+            (most - least) * 0.15
+        } else {
+            least.abs().max(10.0) / 2.0
+        };
+        let range = self
+            .drag
+            .map_or(Rangef::new(least - margin, most + margin), |(.., range)| range);
         // A 2D position counts downwards, so that what rises in the viewport rises here.
-        let heights =
-            if track.field == "position" && track.width == 2 { area.y_range() } else { area.y_range().flipped() };
+        let heights = if track.field == "position" && track.width == 2 {
+            area.y_range()
+        } else {
+            area.y_range().flipped()
+        };
         let place = |[time, value]: [f32; 2]| pos2(axis.x(time), remap(value, range, heights));
-        let step = round_steps(-4..8).find(|step| step / range.span() * area.height() > 22.0).unwrap_or(1e8);
+        let step = round_steps(-4..8)
+            .find(|step| step / range.span() * area.height() > 22.0)
+            .unwrap_or(1e8);
         for value in ((range.min / step).ceil() as i64..=(range.max / step).floor() as i64)
             .take(100)
             .map(|count| count as f32 * step)
@@ -141,10 +175,22 @@ impl Curves {
                 colors.dim,
             );
         }
-        let color = |part: usize| theme::AXES.get(part).copied().filter(|_| track.width > 1).unwrap_or(colors.prefab);
+        let color = |part: usize| {
+            theme::AXES
+                .get(part)
+                .copied()
+                .filter(|_| track.width > 1)
+                .unwrap_or(colors.prefab)
+        };
         for part in parts {
-            let line = curve.iter().map(|(x, numbers)| pos2(*x, place([0.0, numbers[part]]).y)).collect();
-            painter.add(egui::Shape::line(line, (if bent.contains(&part) { 2.0 } else { 1.0 }, color(part))));
+            let line = curve
+                .iter()
+                .map(|(x, numbers)| pos2(*x, place([0.0, numbers[part]]).y))
+                .collect();
+            painter.add(egui::Shape::line(
+                line,
+                (if bent.contains(&part) { 2.0 } else { 1.0 }, color(part)),
+            ));
         }
         let mut marks = Vec::new();
         let response = widgets::named(
@@ -153,7 +199,10 @@ impl Curves {
             "Curve graph",
         );
         for point in &points {
-            let (at, selected) = (place(spot(track, *point)), cx.editor.timeline.keys.contains(&(index, point.key)));
+            let (at, selected) = (
+                place(spot(track, *point)),
+                cx.editor.timeline.keys.contains(&(index, point.key)),
+            );
             if point.side.is_none() {
                 marks.push(key_shape(
                     at,
@@ -162,10 +211,16 @@ impl Curves {
                 ));
                 continue;
             }
-            painter.line_segment([place(spot(track, Point { side: None, ..*point })), at], (1.0, colors.dim));
+            painter.line_segment(
+                [place(spot(track, Point { side: None, ..*point })), at],
+                (1.0, colors.dim),
+            );
             painter.circle(at, 3.5, colors.panel, (1.5, colors.text));
-            let name =
-                format!("Handle {} key {}", if point.side == Some(0) { "before" } else { "after" }, point.key + 1);
+            let name = format!(
+                "Handle {} key {}",
+                if point.side == Some(0) { "before" } else { "after" },
+                point.key + 1
+            );
             widgets::named(
                 ui.interact(
                     Rect::from_center_size(at, vec2(8.0, 8.0)),
@@ -192,10 +247,16 @@ impl Curves {
             let found = near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(point, _)| point);
             cx.editor.timeline.keys.retain(|_| shift && !dragged);
             cx.editor.timeline.keys.extend(found.map(|point| (index, point.key)));
-            (self.chosen, self.drag) =
-                (Some(index), found.filter(|_| dragged).map(|point| (point, spot(track, point), range)));
+            (self.chosen, self.drag) = (
+                Some(index),
+                found
+                    .filter(|_| dragged)
+                    .map(|point| (point, spot(track, point), range)),
+            );
         }
-        let Some((Point { key, part, side }, from, _)) = self.drag else { return };
+        let Some((Point { key, part, side }, from, _)) = self.drag else {
+            return;
+        };
         let value = remap(at.y, heights, range);
         if let Some((side, (mut slope, reach))) = side.and_then(|side| Some((side, track.handle(key, side)?))) {
             slope[part] = ((value - track.keys[key].value.numbers[part]) / reach * 1e3).round() / 1e3;
@@ -207,7 +268,11 @@ impl Curves {
         }
         let (by, fine) = (at - place(from), 10f32.powf(step.log10().floor() - 1.0));
         let [moves, lifts] = [by.x.abs() > by.y.abs(), by.x.abs() <= by.y.abs()].map(|mostly| mostly || !shift);
-        let time = if moves { cx.editor.snapped_time(axis.time(at.x)) } else { from[0] };
+        let time = if moves {
+            cx.editor.snapped_time(axis.time(at.x))
+        } else {
+            from[0]
+        };
         cx.editor.preview_keys(|_, key| {
             (key.time, key.value.numbers[part]) = (time, if lifts { (value / fine).round() * fine } else { from[1] })
         });

@@ -15,37 +15,57 @@ static FORM: LazyLock<Form> = LazyLock::new(Form::of::<Animation>);
 fn row(ui: &mut Ui, (noun, index): (&str, usize), name: &mut String, times: &mut [(&str, &mut f32)]) -> bool {
     let label = format!("{noun} {}", index + 1);
     let contents = |ui: &mut Ui| {
-        let removed = ui.add(IconButton::new(ICON_CLOSE, &format!("Remove {label}"))).clicked();
+        let removed = ui
+            .add(IconButton::new(ICON_CLOSE, &format!("Remove {label}")))
+            .clicked();
         times.iter_mut().rev().for_each(|(what, time)| {
-            drop(number(*time, &format!("{what} of {label}"), 0.0..=1e5, 0.01).unit(" s").show(ui, 62.0))
+            drop(
+                number(*time, &format!("{what} of {label}"), 0.0..=1e5, 0.01)
+                    .unit(" s")
+                    .show(ui, 62.0),
+            )
         });
-        widgets::name(ui, name, &format!("Name of {label}")).into_iter().for_each(|new| *name = new);
+        widgets::name(ui, name, &format!("Name of {label}"))
+            .into_iter()
+            .for_each(|new| *name = new);
         !removed
     };
-    ui.push_id(&label, |ui| widgets::from_right(ui, theme::ROW, contents)).inner
+    ui.push_id(&label, |ui| widgets::from_right(ui, theme::ROW, contents))
+        .inner
 }
 
 pub fn clip_details(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, clip: &Animation) {
-    let bare = Animation { tracks: Vec::new(), ..clip.clone() };
+    let bare = Animation {
+        tracks: Vec::new(),
+        ..clip.clone()
+    };
     let mut new =
         widgets::edit_struct(ui, FormCx::of(cx.editor.document()), &FORM, &bare).map_or(bare.clone(), |(_, new)| new);
     let (time, mut indices) = (cx.editor.timeline.time(), 0..);
     widgets::heading(ui, "Events");
     new.events.retain_mut(|cue| {
-        row(ui, ("event", indices.next().unwrap_or(0)), &mut cue.name, &mut [("Time", &mut cue.time)])
+        row(
+            ui,
+            ("event", indices.next().unwrap_or(0)),
+            &mut cue.name,
+            &mut [("Time", &mut cue.time)],
+        )
     });
     if ui.button("Add an event at the playhead").clicked() {
         add_event(&mut new, time);
     }
-    dim(ui, "Each time that the game passes an event, the variable of its name goes up by one.");
+    dim(
+        ui,
+        "Each time that the game passes an event, the variable of its name goes up by one.",
+    );
     widgets::heading(ui, "Ranges");
     let mut indices = 0..;
-    new.ranges.retain_mut(|own| {
+    new.ranges.retain_mut(|range| {
         row(
             ui,
             ("range", indices.next().unwrap_or(0)),
-            &mut own.name,
-            &mut [("Start", &mut own.from), ("End", &mut own.to)],
+            &mut range.name,
+            &mut [("Start", &mut range.from), ("End", &mut range.to)],
         )
     });
     if ui.button("Add a range").clicked() {
@@ -53,7 +73,13 @@ pub fn clip_details(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, clip: &Animation
     }
     dim(ui, "An Animator or a state can play just one range.");
     if new != bare {
-        cx.editor.preview_asset(path, Asset::Clip(Arc::new(Animation { tracks: clip.tracks.clone(), ..new })));
+        cx.editor.preview_asset(
+            path,
+            Asset::Clip(Arc::new(Animation {
+                tracks: clip.tracks.clone(),
+                ..new
+            })),
+        );
         cx.editing(ui, format!("Change the clip {}", clip.name));
     }
 }

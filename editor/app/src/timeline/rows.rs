@@ -18,19 +18,26 @@ pub(super) struct Row {
 /// In the order of the Outliner, and the lost ones last.
 pub(super) fn of(editor: &Editor, clip: &Animation, only_selected: bool) -> Vec<Row> {
     let mut figure = HashMap::new();
-    for (place, entity) in
-        editor.scene().zip(editor.animator()).into_iter().flat_map(|(scene, root)| scene.figure(root.id)).enumerate()
+    for (place, entity) in editor
+        .scene()
+        .zip(editor.animator())
+        .into_iter()
+        .flat_map(|(scene, root)| scene.figure(root.id))
+        .enumerate()
     {
-        figure.entry(if place == 0 { "" } else { entity.track_name() }).or_insert((place, entity));
+        figure
+            .entry(if place == 0 { "" } else { entity.track_name() })
+            .or_insert((place, entity));
     }
     let found = |track: usize| {
         figure
             .get(&*clip.tracks[track].target)
             .filter(|(_, entity)| entity.component(&clip.tracks[track].component).is_some())
     };
-    let mut rows = Vec::from_iter(
-        (0..clip.tracks.len()).map(|track| Row { track, entity: found(track).map(|(_, entity)| entity.id) }),
-    );
+    let mut rows = Vec::from_iter((0..clip.tracks.len()).map(|track| Row {
+        track,
+        entity: found(track).map(|(_, entity)| entity.id),
+    }));
     rows.retain(|row| !only_selected || row.entity.is_some_and(|id| editor.selection().contains(&id)));
     rows.sort_by_key(|row| found(row.track).map_or(usize::MAX, |(place, _)| *place));
     rows
@@ -46,7 +53,9 @@ pub(super) fn heading(ui: &mut Ui, rect: Rect, only_selected: &mut bool) {
         colors(ui).dim,
     );
     let button = IconButton::new(ICON_FILTER_ALT, "Only the selection's tracks").on(*only_selected);
-    *only_selected ^= ui.place(rect.with_min_x(rect.right() - theme::ROW - theme::GAP), button).clicked();
+    *only_selected ^= ui
+        .place(rect.with_min_x(rect.right() - theme::ROW - theme::GAP), button)
+        .clicked();
 }
 
 /// A click selects the track's entity. Returns whether there was one.
@@ -59,7 +68,7 @@ pub(super) fn name(ui: &Ui, cx: &mut Cx, clip: &Animation, row: &Row, rect: Rect
         .document()
         .registry()
         .field(&track.component, &track.field)
-        .map_or_else(|| Form::label(&track.field), |own| own.label.clone());
+        .map_or_else(|| Form::label(&track.field), |field| field.label.clone());
     let field = track.item.map_or(field.clone(), |item| format!("{field} {}", item + 1));
     let label = format!("{owner} › {field}");
     let response = widgets::named(
@@ -75,9 +84,20 @@ pub(super) fn name(ui: &Ui, cx: &mut Cx, clip: &Animation, row: &Row, rect: Rect
         Align2::LEFT_CENTER,
         owner,
         theme::font(theme::SMALL + 0.5),
-        if row.entity.is_some() { colors.text } else { colors.error },
+        if row.entity.is_some() {
+            colors.text
+        } else {
+            colors.error
+        },
     );
-    paint_text(ui, right, Align2::RIGHT_CENTER, &field, theme::font(theme::SMALL), colors.dim);
+    paint_text(
+        ui,
+        right,
+        Align2::RIGHT_CENTER,
+        &field,
+        theme::font(theme::SMALL),
+        colors.dim,
+    );
     response.context_menu(|ui| {
         if menu_item(ui, "Select its keys", "", None, true).clicked() {
             cx.editor.select_keys([row.track], [f32::MIN, f32::MAX]);
@@ -93,7 +113,12 @@ pub(super) fn name(ui: &Ui, cx: &mut Cx, clip: &Animation, row: &Row, rect: Rect
     } else {
         ""
     };
-    let clicked = response.on_hover_text(format!("{label} ({}){lost}", track.component)).clicked();
-    row.entity.filter(|_| clicked).into_iter().for_each(|id| cx.editor.select([id]));
+    let clicked = response
+        .on_hover_text(format!("{label} ({}){lost}", track.component))
+        .clicked();
+    row.entity
+        .filter(|_| clicked)
+        .into_iter()
+        .for_each(|id| cx.editor.select([id]));
     clicked
 }

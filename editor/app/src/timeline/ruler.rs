@@ -12,12 +12,18 @@ pub(super) const HEIGHT: f32 = 24.0;
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx, clip: &Animation, rect: Rect, axis: Axis) {
     let (colors, painter, font) = (colors(ui), ui.painter_at(rect), theme::font(theme::SMALL));
-    let response =
-        widgets::named(ui.interact(rect, ui.scope_id().with("ruler"), Sense::click_and_drag()), Role::Slider, "Ruler");
+    let response = widgets::named(
+        ui.interact(rect, ui.scope_id().with("ruler"), Sense::click_and_drag()),
+        Role::Slider,
+        "Ruler",
+    );
     let held = ui.input(|input| input.pointer.primary_down())
         || response.clicked()
         || response.drag_stopped_by(PointerButton::Primary);
-    if let Some(at) = response.interact_pointer_pos().filter(|_| held || response.secondary_clicked()) {
+    if let Some(at) = response
+        .interact_pointer_pos()
+        .filter(|_| held || response.secondary_clicked())
+    {
         cx.editor.scrub(cx.editor.snapped_time(axis.time(at.x)));
         ui.ctx().request_repaint();
     }
@@ -34,7 +40,11 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, clip: &Animation, rect: Rect, axis:
     for time in marks(frame).take_while(|_| frame * axis.scale() > 5.0) {
         painter.vline(axis.x(time), rect.bottom() - 3.0..=rect.bottom(), (1.0, colors.dim));
     }
-    for time in marks(round_steps(-2..6).find(|step| step * axis.scale() > 46.0).unwrap_or(1e6)) {
+    for time in marks(
+        round_steps(-2..6)
+            .find(|step| step * axis.scale() > 46.0)
+            .unwrap_or(1e6),
+    ) {
         painter.vline(axis.x(time), rect.bottom() - 8.0..=rect.bottom(), (1.0, colors.dim));
         painter.text(
             pos2(axis.x(time) + 3.0, rect.top() + 3.0),
@@ -46,11 +56,28 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, clip: &Animation, rect: Rect, axis:
     }
     for range in &clip.ranges {
         let bar = between(range.from, range.to).with_max_y(rect.top() + 3.0);
-        painter.rect_filled(bar, 1, if range.name == cx.editor.timeline.range { colors.accent } else { colors.prefab });
-        ui.interact(bar.expand(1.0).intersect(rect), response.id.with(&range.name), Sense::hover())
-            .on_hover_text(&range.name);
+        painter.rect_filled(
+            bar,
+            1,
+            if range.name == cx.editor.timeline.range {
+                colors.accent
+            } else {
+                colors.prefab
+            },
+        );
+        ui.interact(
+            bar.expand(1.0).intersect(rect),
+            response.id.with(&range.name),
+            Sense::hover(),
+        )
+        .on_hover_text(&range.name);
     }
-    for (index, cue) in clip.events.iter().enumerate().filter(|(_, cue)| axis.across.contains(axis.x(cue.time))) {
+    for (index, cue) in clip
+        .events
+        .iter()
+        .enumerate()
+        .filter(|(_, cue)| axis.across.contains(axis.x(cue.time)))
+    {
         let at = Rect::from_min_size(pos2(axis.x(cue.time) - 3.0, rect.top() + 11.0), vec2(14.0, 13.0));
         let flag = widgets::named(
             ui.interact(at, response.id.with(index), Sense::click_and_drag()),
@@ -69,14 +96,20 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, clip: &Animation, rect: Rect, axis:
             cx.editor.preview_clip(|clip| clip.events[index].time = time);
             cx.editing(ui, format!("Move the event {}", cue.name));
         }
-        if flag.on_hover_text(format!("{}\nDrag to move it; click to rename or remove it", cue.name)).clicked() {
+        if flag
+            .on_hover_text(format!("{}\nDrag to move it; click to rename or remove it", cue.name))
+            .clicked()
+        {
             super::bar::inspect(cx);
         }
     }
 }
 
 pub(super) fn menu(ui: &mut Ui, cx: &mut Cx) {
-    let (time, span) = (cx.editor.timeline.time(), cx.editor.selected_span().filter(|[from, to]| from < to));
+    let (time, span) = (
+        cx.editor.timeline.time(),
+        cx.editor.selected_span().filter(|[from, to]| from < to),
+    );
     if menu_item(ui, "Add an event here", "", None, true).clicked() {
         cx.editor.preview_clip(|clip| add_event(clip, time));
         cx.editor.commit("Add an event");
@@ -84,26 +117,34 @@ pub(super) fn menu(ui: &mut Ui, cx: &mut Cx) {
     }
     if menu_item(
         ui,
-        if span.is_some() { "Add a range of the selected keys" } else { "Add a range from here" },
+        if span.is_some() {
+            "Add a range of the selected keys"
+        } else {
+            "Add a range from here"
+        },
         "",
         None,
         true,
     )
     .clicked()
     {
-        cx.editor.preview_clip(|clip| add_range(clip, span.unwrap_or([time, clip.length])));
+        cx.editor
+            .preview_clip(|clip| add_range(clip, span.unwrap_or([time, clip.length])));
         cx.editor.commit("Add a range");
         super::bar::inspect(cx);
     }
 }
 
 pub(super) fn add_event(clip: &mut Animation, time: f32) {
-    clip.events.push(Cue { name: "event".into(), time: time.min(clip.length) });
+    clip.events.push(Cue {
+        name: "event".into(),
+        time: time.min(clip.length),
+    });
 }
 
 pub(super) fn add_range(clip: &mut Animation, [from, to]: [f32; 2]) {
     clip.ranges.push(Stretch {
-        name: unique_name("Range", |name| clip.ranges.iter().any(|own| own.name == name)),
+        name: unique_name("Range", |name| clip.ranges.iter().any(|range| range.name == name)),
         from,
         to,
     });
@@ -111,7 +152,11 @@ pub(super) fn add_range(clip: &mut Animation, [from, to]: [f32; 2]) {
 
 pub(super) fn playhead(ui: &Ui, cx: &Cx, area: Rect, axis: Axis) {
     let (x, painter) = (axis.x(cx.editor.timeline.time()).round(), ui.painter_at(area));
-    let color = if cx.editor.timeline.is_posing() { colors(ui).accent } else { colors(ui).dim };
+    let color = if cx.editor.timeline.is_posing() {
+        colors(ui).accent
+    } else {
+        colors(ui).dim
+    };
     painter.vline(x, area.y_range(), (1.5, color));
     let head =
         [(-5.0, 0.0), (5.0, 0.0), (5.0, 7.0), (0.0, 12.0), (-5.0, 7.0)].map(|(dx, dy)| pos2(x + dx, area.top() + dy));

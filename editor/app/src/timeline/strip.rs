@@ -15,10 +15,21 @@ struct Dragged(usize);
 
 fn picture(ui: &mut Ui, cx: &mut Cx, (image, frame): (&Image, u32), name: &str, lit: bool) -> Response {
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(SIDE), Sense::click_and_drag());
-    ui.painter().rect_filled(rect, theme::RADIUS, if response.hovered() { colors(ui).hover } else { colors(ui).field });
-    image.frame(frame).map(|part| cx.pictures.paint_within(ui.painter(), image, part, rect.shrink(2.0)));
+    ui.painter().rect_filled(
+        rect,
+        theme::RADIUS,
+        if response.hovered() {
+            colors(ui).hover
+        } else {
+            colors(ui).field
+        },
+    );
+    image
+        .frame(frame)
+        .map(|part| cx.pictures.paint_within(ui.painter(), image, part, rect.shrink(2.0)));
     if lit || response.dnd_hover_payload::<Dragged>().is_some() {
-        ui.painter().rect_stroke(rect, theme::RADIUS, (2.0, colors(ui).accent), egui::StrokeKind::Inside);
+        ui.painter()
+            .rect_stroke(rect, theme::RADIUS, (2.0, colors(ui).accent), egui::StrokeKind::Inside);
     }
     widgets::named(response, Role::Button, name)
 }
@@ -38,74 +49,88 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) -> &'static [&'static str] {
     };
     let (old, mut start) = (cx.editor.strip(), 0.0);
     let mut strip = old.clone();
-    egui::ScrollArea::both().id_salt("strip").auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
-        widgets::padded(ui, |ui| {
-            ui.spacing_mut().item_spacing = Vec2::splat(2.0);
-            ui.horizontal_top(|ui| {
-                widgets::row(ui, "Click to add", "", |_| {});
-                for frame in 0..image.frame_count().min(MOST_FRAMES) {
-                    strip.extend(
-                        picture(ui, cx, (&image, frame), &format!("Add frame {frame}"), false)
-                            .clicked()
-                            .then(|| (frame, old.last().map_or(0.1, |last| last.1))),
-                    );
-                }
-            });
-            ui.horizontal_top(|ui| {
-                widgets::row(ui, "The clip", "", |_| {});
-                for (index, (frame, seconds)) in old.iter().copied().enumerate() {
-                    ui.push_id(index, |ui| {
-                        ui.vertical(|ui| {
-                            let now = cx.editor.timeline.is_posing()
-                                && (start..start + seconds).contains(&(cx.editor.timeline.time() + 1e-4));
-                            let response =
-                                picture(ui, cx, (&image, frame), &format!("Picture {} of the clip", index + 1), now);
-                            response.dnd_set_drag_payload(Dragged(index));
-                            if let Some(dragged) =
-                                response.dnd_release_payload::<Dragged>().filter(|dragged| dragged.0 < strip.len())
-                            {
-                                let moved = strip.remove(dragged.0);
-                                strip.insert(index, moved);
-                            }
-                            if response.clicked() {
-                                cx.editor.scrub(start + 1e-4);
-                            }
-                            let mut milliseconds = (seconds * 1e3).round();
-                            ui.spacing_mut().button_padding.x = 4.0;
-                            if number(
-                                &mut milliseconds,
-                                &format!("Milliseconds of picture {}", index + 1),
-                                2.0..=1e5,
-                                1.0,
-                            )
-                            .show(ui, SIDE)
-                            .on_hover_text("Milliseconds")
-                            .changed()
-                                && index < strip.len()
-                            {
-                                strip[index].1 = milliseconds / 1e3;
-                            }
-                            response.context_menu(|ui| {
-                                if menu_item(ui, "Give all this time", "", None, true).clicked() {
-                                    strip.iter_mut().for_each(|own| own.1 = seconds);
+    egui::ScrollArea::both()
+        .id_salt("strip")
+        .auto_shrink(false)
+        .min_scrolled_height(0.0)
+        .show(ui, |ui| {
+            widgets::padded(ui, |ui| {
+                ui.spacing_mut().item_spacing = Vec2::splat(2.0);
+                ui.horizontal_top(|ui| {
+                    widgets::row(ui, "Click to add", "", |_| {});
+                    for frame in 0..image.frame_count().min(MOST_FRAMES) {
+                        strip.extend(
+                            picture(ui, cx, (&image, frame), &format!("Add frame {frame}"), false)
+                                .clicked()
+                                .then(|| (frame, old.last().map_or(0.1, |last| last.1))),
+                        );
+                    }
+                });
+                ui.horizontal_top(|ui| {
+                    widgets::row(ui, "The clip", "", |_| {});
+                    for (index, (frame, seconds)) in old.iter().copied().enumerate() {
+                        ui.push_id(index, |ui| {
+                            ui.vertical(|ui| {
+                                let now = cx.editor.timeline.is_posing()
+                                    && (start..start + seconds).contains(&(cx.editor.timeline.time() + 1e-4));
+                                let response = picture(
+                                    ui,
+                                    cx,
+                                    (&image, frame),
+                                    &format!("Picture {} of the clip", index + 1),
+                                    now,
+                                );
+                                response.dnd_set_drag_payload(Dragged(index));
+                                if let Some(dragged) = response
+                                    .dnd_release_payload::<Dragged>()
+                                    .filter(|dragged| dragged.0 < strip.len())
+                                {
+                                    let moved = strip.remove(dragged.0);
+                                    strip.insert(index, moved);
                                 }
-                                if menu_item(ui, "Remove", "", None, true).clicked() {
-                                    strip.remove(index);
+                                if response.clicked() {
+                                    cx.editor.scrub(start + 1e-4);
                                 }
-                            });
-                        })
-                    });
-                    start += seconds;
-                }
-                if old.is_empty() {
-                    ui.weak("Click the pictures above, in the order that they are to show.");
-                }
-            });
-        })
-    });
+                                let mut milliseconds = (seconds * 1e3).round();
+                                ui.spacing_mut().button_padding.x = 4.0;
+                                if number(
+                                    &mut milliseconds,
+                                    &format!("Milliseconds of picture {}", index + 1),
+                                    2.0..=1e5,
+                                    1.0,
+                                )
+                                .show(ui, SIDE)
+                                .on_hover_text("Milliseconds")
+                                .changed()
+                                    && index < strip.len()
+                                {
+                                    strip[index].1 = milliseconds / 1e3;
+                                }
+                                response.context_menu(|ui| {
+                                    if menu_item(ui, "Give all this time", "", None, true).clicked() {
+                                        strip.iter_mut().for_each(|frame| frame.1 = seconds);
+                                    }
+                                    if menu_item(ui, "Remove", "", None, true).clicked() {
+                                        strip.remove(index);
+                                    }
+                                });
+                            })
+                        });
+                        start += seconds;
+                    }
+                    if old.is_empty() {
+                        ui.weak("Click the pictures above, in the order that they are to show.");
+                    }
+                });
+            })
+        });
     if strip != old {
         cx.editor.preview_strip(&strip);
         cx.editing(ui, cx.editor.label("Change the frames of"));
     }
-    &["Click an upper picture: add it", "Drag one of the clip: reorder", "Right-click it: remove"]
+    &[
+        "Click an upper picture: add it",
+        "Drag one of the clip: reorder",
+        "Right-click it: remove",
+    ]
 }

@@ -19,12 +19,23 @@ fn closable_tab(ui: &mut Ui, salt: &str, title: &str, active: bool) -> (bool, bo
     }
     let at = Rect::from_center_size(tab.rect.right_center() - vec2(11.0, 0.0), Vec2::splat(18.0));
     let name = format!("Close {}", title.trim_end_matches(" •"));
-    let close = widgets::named(ui.interact(at, tab.id.with("close"), Sense::click()), egui::Role::Button, &name);
+    let close = widgets::named(
+        ui.interact(at, tab.id.with("close"), Sense::click()),
+        egui::Role::Button,
+        &name,
+    );
     if active || tab.contains_pointer() {
-        let color = if close.hovered() { colors(ui).text } else { colors(ui).dim };
+        let color = if close.hovered() {
+            colors(ui).text
+        } else {
+            colors(ui).dim
+        };
         widgets::paint_icon(ui.painter(), at.center(), ICON_CLOSE, theme::TEXT, color);
     }
-    (tab.clicked(), close.on_hover_text(name).clicked() || tab.middle_clicked())
+    (
+        tab.clicked(),
+        close.on_hover_text(name).clicked() || tab.middle_clicked(),
+    )
 }
 
 pub fn tabs(ui: &mut Ui, cx: &mut Cx, page: &mut Option<Page>) {
@@ -32,9 +43,20 @@ pub fn tabs(ui: &mut Ui, cx: &mut Cx, page: &mut Option<Page>) {
         ui.spacing_mut().item_spacing.x = 0.0;
 
         for path in cx.editor.tabs().to_vec() {
-            let Some(scene) = cx.editor.document().scene(&path) else { continue };
-            let title = format!("{}{}", scene.properties.name, if cx.editor.is_scene_saved(&path) { "" } else { " •" });
-            match closable_tab(ui, path.as_str(), &title, page.is_none() && cx.editor.scene_path() == Some(&path)) {
+            let Some(scene) = cx.editor.document().scene(&path) else {
+                continue;
+            };
+            let title = format!(
+                "{}{}",
+                scene.properties.name,
+                if cx.editor.is_scene_saved(&path) { "" } else { " •" }
+            );
+            match closable_tab(
+                ui,
+                path.as_str(),
+                &title,
+                page.is_none() && cx.editor.scene_path() == Some(&path),
+            ) {
                 (_, true) => cx.editor.close_tab(&path),
                 (true, _) => {
                     cx.editor.open_scene(&path);
@@ -80,7 +102,11 @@ fn list_of_tabs(ui: &mut Ui, cx: &mut Cx, page: &mut Option<Page>, bar: Rect) {
     egui::Popup::menu(&ui.place(end, IconButton::new(ICON_EXPAND_MORE, "All open scenes"))).show(|ui| {
         egui::ScrollArea::vertical().max_height(400.0).show(ui, |ui| {
             for path in cx.editor.tabs().to_vec() {
-                let name = cx.editor.document().scene(&path).map_or("", |scene| &scene.properties.name);
+                let name = cx
+                    .editor
+                    .document()
+                    .scene(&path)
+                    .map_or("", |scene| &scene.properties.name);
                 if widgets::menu_item(ui, name, "", Some(cx.editor.scene_path() == Some(&path)), true).clicked() {
                     cx.editor.open_scene(&path);
                     *page = None;
@@ -92,7 +118,9 @@ fn list_of_tabs(ui: &mut Ui, cx: &mut Cx, page: &mut Option<Page>, bar: Rect) {
 
 pub fn strip(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::BUTTON + 2.0 * theme::GAP));
-    let builder = egui::UiBuilder::new().max_rect(rect.shrink(theme::GAP)).layout(Layout::left_to_right(Align::Center));
+    let builder = egui::UiBuilder::new()
+        .max_rect(rect.shrink(theme::GAP))
+        .layout(Layout::left_to_right(Align::Center));
     contents(&mut ui.new_child(builder));
 }
 
@@ -137,53 +165,91 @@ pub fn tools(ui: &mut Ui, cx: &mut Cx) {
         }
         let roomy = ui.available_width() > 310.0;
         let view = &cx.editor.view;
-        let snap = if view.snap { format!("Snap {} px", view.grid_size) } else { "No snap".to_owned() };
-        dropdown(ui, ICON_GRID_4X4, "Grid and snapping", if roomy { &snap } else { "" }, |ui| {
-            ui.set_max_width(220.0);
-            cx.menu_items(ui, &[Action::Snap, Action::ShowGrid]);
-            widgets::row(ui, "  Grid size", "", |ui| {
-                number(&mut cx.editor.view.grid_size, "Grid size", 1.0..=1024.0, 0.2).unit(" px").show(ui, 110.0)
-            });
-        });
-        dropdown(ui, ICON_VISIBILITY, "Overlays", if roomy { "Overlays" } else { "" }, |ui| {
-            cx.menu_items(
-                ui,
-                &[
-                    Action::ShowGrid,
-                    Action::ShowCameras,
-                    Action::ShowColliders,
-                    Action::ShowNavmesh,
-                    Action::ShowBones,
-                    Action::ShowMinimap,
-                    Action::DimLayers,
-                    Action::AlwaysAnimate,
-                ],
-            );
-        });
-        strip_end(ui, 110.0, |ui| {
-            dropdown(ui, ICON_ZOOM_IN, "Zoom", &super::zoom_text(cx.editor.eye().zoom), |ui| {
+        let snap = if view.snap {
+            format!("Snap {} px", view.grid_size)
+        } else {
+            "No snap".to_owned()
+        };
+        dropdown(
+            ui,
+            ICON_GRID_4X4,
+            "Grid and snapping",
+            if roomy { &snap } else { "" },
+            |ui| {
+                ui.set_max_width(220.0);
+                cx.menu_items(ui, &[Action::Snap, Action::ShowGrid]);
+                widgets::row(ui, "  Grid size", "", |ui| {
+                    number(&mut cx.editor.view.grid_size, "Grid size", 1.0..=1024.0, 0.2)
+                        .unit(" px")
+                        .show(ui, 110.0)
+                });
+            },
+        );
+        dropdown(
+            ui,
+            ICON_VISIBILITY,
+            "Overlays",
+            if roomy { "Overlays" } else { "" },
+            |ui| {
                 cx.menu_items(
                     ui,
-                    &[Action::ZoomIn, Action::ZoomOut, Action::ActualSize, Action::FrameSelection, Action::FrameAll],
+                    &[
+                        Action::ShowGrid,
+                        Action::ShowCameras,
+                        Action::ShowColliders,
+                        Action::ShowNavmesh,
+                        Action::ShowBones,
+                        Action::ShowMinimap,
+                        Action::DimLayers,
+                        Action::AlwaysAnimate,
+                    ],
                 );
-            });
+            },
+        );
+        strip_end(ui, 110.0, |ui| {
+            dropdown(
+                ui,
+                ICON_ZOOM_IN,
+                "Zoom",
+                &super::zoom_text(cx.editor.eye().zoom),
+                |ui| {
+                    cx.menu_items(
+                        ui,
+                        &[
+                            Action::ZoomIn,
+                            Action::ZoomOut,
+                            Action::ActualSize,
+                            Action::FrameSelection,
+                            Action::FrameAll,
+                        ],
+                    );
+                },
+            );
             cx.action_button(ui, Action::LayOutScreen);
         });
     });
 }
 
 fn weight_options(ui: &mut Ui, cx: &mut Cx) {
-    let mesh = cx.editor.sole_selected().and_then(|entity| entity.get::<backlot_document::components::Deform>());
+    let mesh = cx
+        .editor
+        .sole_selected()
+        .and_then(|entity| entity.get::<backlot_document::components::Deform>());
     let name = |id: &Option<_>| {
-        id.and_then(|id| cx.editor.scene()?.get(id)).map_or("(gone)".to_owned(), |bone| bone.name.clone())
+        id.and_then(|id| cx.editor.scene()?.get(id))
+            .map_or("(gone)".to_owned(), |bone| bone.name.clone())
     };
-    let (names, brush) =
-        (Vec::from_iter(mesh.into_iter().flat_map(|mesh| &mesh.bones).map(name)), &mut cx.editor.weights);
+    let (names, brush) = (
+        Vec::from_iter(mesh.into_iter().flat_map(|mesh| &mesh.bones).map(name)),
+        &mut cx.editor.weights,
+    );
     ui.spacing_mut().item_spacing.x = 6.0;
     ui.weak("Bone");
     let current = names.get(brush.bone).or(names.last()).cloned().unwrap_or_default();
     let chosen = ui.allocate_ui(vec2(140.0, theme::ROW), |ui| {
-        widgets::choice(ui, "Bone to paint for", &current, || names.into_iter().enumerate().collect())
+        widgets::choice(ui, "Bone to paint for", &current, || {
+            names.into_iter().enumerate().collect()
+        })
     });
     brush.bone = chosen.inner.unwrap_or(brush.bone);
     ui.weak("Size");

@@ -13,26 +13,44 @@ use glam::UVec2;
 
 pub(super) fn picker(ui: &mut Ui, cx: &mut Cx) {
     let (device, settings) = (cx.editor.device(), cx.editor.document().settings().clone());
-    let name = device.as_ref().map(|own| own.name.clone());
-    widgets::dropdown(ui, ICON_MOBILE, "Preview a device", name.as_deref().unwrap_or("Any device"), |ui| {
-        let all = settings.all_profiles().into_iter().map(|own| Some(own.name));
-        for own in settings.made_for.is_empty().then_some(None).into_iter().chain(all) {
-            if menu_item(ui, own.as_deref().unwrap_or("Any device"), "", Some(own == name), true).clicked() {
-                cx.editor.view.profile = own;
+    let name = device.as_ref().map(|profile| profile.name.clone());
+    widgets::dropdown(
+        ui,
+        ICON_MOBILE,
+        "Preview a device",
+        name.as_deref().unwrap_or("Any device"),
+        |ui| {
+            let all = settings.all_profiles().into_iter().map(|profile| Some(profile.name));
+            for offered in settings.made_for.is_empty().then_some(None).into_iter().chain(all) {
+                if menu_item(
+                    ui,
+                    offered.as_deref().unwrap_or("Any device"),
+                    "",
+                    Some(offered == name),
+                    true,
+                )
+                .clicked()
+                {
+                    cx.editor.view.profile = offered;
+                }
             }
-        }
-        ui.separator();
-        cx.menu_items(ui, &[Action::Devices]);
-    });
-    if device.is_some_and(|own| own.touch) {
-        cx.editor.view.turned ^= ui.add(IconButton::new(ICON_SCREEN_ROTATION, "Turn the device").large()).clicked();
+            ui.separator();
+            cx.menu_items(ui, &[Action::Devices]);
+        },
+    );
+    if device.is_some_and(|profile| profile.touch) {
+        cx.editor.view.turned ^= ui
+            .add(IconButton::new(ICON_SCREEN_ROTATION, "Turn the device").large())
+            .clicked();
     }
 }
 
 /// Fills `room` with the device's screen, or else with one of this shape. Returns the part that the game has, and its size in pixels.
 pub(super) fn screen(ui: &Ui, cx: &Cx, room: Rect, shape: UVec2) -> (Rect, UVec2) {
     let device = cx.editor.device();
-    let sizes = device.as_ref().map_or([shape; 2], |own| [own.screen.max(own.safe_screen()), own.safe_screen()]);
+    let sizes = device.as_ref().map_or([shape; 2], |profile| {
+        [profile.screen.max(profile.safe_screen()), profile.safe_screen()]
+    });
     let [whole, safe] = sizes.map(|size| egui::Vec2::from(size.as_vec2().to_array()));
     let fit = ((room.size() - egui::Vec2::splat(if device.is_some() { 4.0 * theme::PAD } else { 0.0 })) / whole)
         .min_elem()
@@ -40,16 +58,27 @@ pub(super) fn screen(ui: &Ui, cx: &Cx, room: Rect, shape: UVec2) -> (Rect, UVec2
     let [whole, safe] = [whole, safe]
         .map(|size| Rect::from_center_size(room.center(), size * fit).round_to_pixels(ui.pixels_per_point()));
     if device.is_some() {
-        ui.painter().rect(whole.expand(6.0), 12, HALO.to_opaque(), (1.0, colors(ui).dim), egui::StrokeKind::Outside);
+        ui.painter().rect(
+            whole.expand(6.0),
+            12,
+            HALO.to_opaque(),
+            (1.0, colors(ui).dim),
+            egui::StrokeKind::Outside,
+        );
     }
-    (safe, pixels(ui, cx, safe).min(device.map_or(UVec2::MAX, |own| own.safe_screen())))
+    (
+        safe,
+        pixels(ui, cx, safe).min(device.map_or(UVec2::MAX, |profile| profile.safe_screen())),
+    )
 }
 
 /// Says why the game would not start there, if it would not.
 pub(super) fn stop_notice(ui: &Ui, fit: &Fit, rect: Rect) {
-    if let Some(loss) = fit.losses.iter().find(|own| own.breaks) {
+    if let Some(loss) = fit.losses.iter().find(|loss| loss.breaks) {
         let ink = theme::ink(backlot_model::Ink::Hover);
-        let galley = ui.painter().layout(loss.to_string(), theme::font(theme::TEXT), ink, rect.width() * 0.8);
+        let galley = ui
+            .painter()
+            .layout(loss.to_string(), theme::font(theme::TEXT), ink, rect.width() * 0.8);
         ui.painter().rect_filled(rect, 0, HALO);
         ui.painter().galley(rect.center() - galley.size() / 2.0, galley, ink);
     }

@@ -13,7 +13,12 @@ pub fn dragged(ui: &Ui, cx: &mut Cx, response: &Response, lens: Lens) -> Option<
     let pointer = input::pointer(lens, ui.ctx().pointer_latest_pos()?, ui.input(|input| input.modifiers));
     if response.dnd_release_payload::<DraggedAsset>().is_some() {
         // A 3D motion goes into a 2D scene by being flattened.
-        let is_motion = || cx.editor.motions().iter().any(|own| [&own.clip, &own.prefab].contains(&&asset.path));
+        let is_motion = || {
+            cx.editor
+                .motions()
+                .iter()
+                .any(|motion| [&motion.clip, &motion.prefab].contains(&&asset.path))
+        };
         match !cx.editor.is_spatial() && is_motion() {
             true => cx.show(crate::dialogs::Retarget::new(cx.editor, Some(&asset.path))),
             false => cx.editor.drop_asset(&asset.path, asset.frame, pointer),
@@ -31,10 +36,13 @@ pub fn follow(ui: &Ui, cx: &mut Cx, response: &Response, lens: Lens) -> Option<L
 
 /// In a 2D scene.
 pub fn image_hint(cx: &Cx, image: &DraggedAsset, pointer: Pointer) -> Vec<String> {
-    let target = cx.editor.takes_picture(&image.path, pointer).and_then(|id| cx.editor.scene()?.get(id));
-    target.map_or_else(placing_hint, |own| {
+    let target = cx
+        .editor
+        .takes_picture(&image.path, pointer)
+        .and_then(|id| cx.editor.scene()?.get(id));
+    target.map_or_else(placing_hint, |entity| {
         vec![
-            format!("Release to make it the picture of {}", own.name),
+            format!("Release to make it the picture of {}", entity.name),
             "Shift: a new sprite instead".into(),
             "Esc: cancel".into(),
         ]
@@ -42,14 +50,20 @@ pub fn image_hint(cx: &Cx, image: &DraggedAsset, pointer: Pointer) -> Vec<String
 }
 
 fn placing_hint() -> Vec<String> {
-    ["Release to place", "Ctrl: invert snap", "Esc: cancel"].map(str::to_owned).into()
+    ["Release to place", "Ctrl: invert snap", "Esc: cancel"]
+        .map(str::to_owned)
+        .into()
 }
 
 pub fn hint(cx: &Cx, landing: &Landing) -> Vec<String> {
     match landing {
         Landing::Place(..) => placing_hint(),
         Landing::Paint(id) => {
-            let name = cx.editor.scene().and_then(|scene| scene.get(*id)).map_or("", |entity| &entity.name);
+            let name = cx
+                .editor
+                .scene()
+                .and_then(|scene| scene.get(*id))
+                .map_or("", |entity| &entity.name);
             vec![
                 format!("Release to put it on {name}"),
                 "Shift with an image, a model or a sound: place it instead".into(),

@@ -18,13 +18,24 @@ const SCOUTING: Duration = Duration::from_millis(10);
 /// Gives a widget the keyboard, Tab and the arrows too, which would otherwise walk through the editor's buttons.
 pub fn hold_keyboard(response: &Response) {
     response.request_focus();
-    let filter = egui::EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, ..Default::default() };
-    response.ctx.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
+    let filter = egui::EventFilter {
+        tab: true,
+        horizontal_arrows: true,
+        vertical_arrows: true,
+        ..Default::default()
+    };
+    response
+        .ctx
+        .memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
 }
 
 /// The same for a running game, which is no widget.
 pub fn hold_game_keys(ui: &Ui) {
-    hold_keyboard(&ui.interact(Rect::NOTHING, egui::Id::unique("game keys"), Sense::focusable_noninteractive()));
+    hold_keyboard(&ui.interact(
+        Rect::NOTHING,
+        egui::Id::unique("game keys"),
+        Sense::focusable_noninteractive(),
+    ));
 }
 
 /// Whether a menu or a dialog is open, so that input is not for a game.
@@ -66,12 +77,15 @@ impl GameView {
     /// Gives the game this frame's input and time. `room` is where it shows.
     pub(super) fn run(&mut self, ui: &Ui, cx: &mut Cx, room: Rect) {
         let (ctx, spatial) = (ui.ctx(), cx.editor.is_spatial());
-        let by_touch = cx.editor.device().is_some_and(|own| own.touch);
+        let by_touch = cx.editor.device().is_some_and(|profile| profile.touch);
         let Some(play) = cx.editor.playing_mut() else { return };
         play.runner.by_touch = by_touch;
         let covered = is_covered(ui);
         let (events, seconds) = ui.input(|input| (input.events.clone(), input.stable_dt));
-        let (own_view, wants_mouse) = (!play.shows_tools() && !covered, play.runner.game().wants_mouse() && !by_touch);
+        let (own_view, wants_mouse) = (
+            !play.shows_tools() && !covered,
+            play.runner.game().wants_mouse() && !by_touch,
+        );
         let over = own_view && ui.rect_contains_pointer(room.with_min_y(room.top() + super::time_bar::HEIGHT));
         let flying = spatial && play.shows_tools() && ui.input(|input| input.pointer.secondary_down());
         // Keys that went up while a page was in front were not heard.
@@ -79,13 +93,19 @@ impl GameView {
             play.runner.release_all();
         }
         let mouse = self.holds_mouse || (over && !wants_mouse && !by_touch);
-        controls::feed(&mut play.runner.controls, &events, !(covered || flying || ctx.text_edit_focused()), mouse);
+        controls::feed(
+            &mut play.runner.controls,
+            &events,
+            !(covered || flying || ctx.text_edit_focused()),
+            mouse,
+        );
         // A click that comes in one frame with the move to it must land where that ends.
         let pointer = self.shown.filter(|_| own_view).and_then(|(rect, size)| {
             let at = if self.holds_mouse {
                 rect.center()
             } else {
-                ctx.pointer_latest_pos().filter(|_| self.touches || ui.rect_contains_pointer(rect))?
+                ctx.pointer_latest_pos()
+                    .filter(|_| self.touches || ui.rect_contains_pointer(rect))?
             };
             Some((
                 glam::vec2((at.x - rect.left()) / rect.width(), (at.y - rect.top()) / rect.height()) * size.as_vec2(),
@@ -104,8 +124,12 @@ impl GameView {
             play.runner.controls.point(pointer);
         }
         cx.pads.poll(&mut play.runner.controls);
-        let (clicked, left) =
-            ui.input(|input| (input.pointer.any_pressed(), input.key_pressed(Key::Escape) || !input.focused));
+        let (clicked, left) = ui.input(|input| {
+            (
+                input.pointer.any_pressed(),
+                input.key_pressed(Key::Escape) || !input.focused,
+            )
+        });
         self.holds_mouse = own_view && wants_mouse && !left && (self.holds_mouse || (over && clicked));
         self.ran[0] = true;
         // A field that has just been given the keyboard shows itself to be one for text only in the next frame.
@@ -130,19 +154,40 @@ impl GameView {
     pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut Cx, fit: &Fit, hint: &mut Vec<String>) {
         heading(ui, cx);
         let room = ui.available_rect_before_wrap();
-        widgets::named(ui.interact(room, egui::Id::unique("game"), Sense::CLICK | Sense::DRAG), Role::Canvas, "Game");
+        widgets::named(
+            ui.interact(room, egui::Id::unique("game"), Sense::CLICK | Sense::DRAG),
+            Role::Canvas,
+            "Game",
+        );
         ui.painter().rect_filled(room, 0, colors(ui).window);
         let (rect, size) = device::screen(ui, cx, room, cx.editor.document().settings().window());
-        let size = (size / if cx.pictures.drafts && cx.editor.is_spatial() { 2 } else { 1 }).max(glam::UVec2::ONE);
-        let Some(frame) = cx.editor.game_frame(fit.quality.picture(size)).map(|own| own.on_device(&fit.quality, size))
+        let size = (size
+            / if cx.pictures.drafts && cx.editor.is_spatial() {
+                2
+            } else {
+                1
+            })
+        .max(glam::UVec2::ONE);
+        let Some(frame) = cx
+            .editor
+            .game_frame(fit.quality.picture(size))
+            .map(|frame| frame.on_device(&fit.quality, size))
         else {
             return;
         };
-        ui.painter().image(cx.pictures.draw(&frame), rect, WHOLE, theme::UNTINTED);
+        ui.painter()
+            .image(cx.pictures.draw(&frame), rect, WHOLE, theme::UNTINTED);
         let (size, whole) = (frame.view.size, device::uncut(&frame, rect));
         self.shown = Some((whole, size));
-        let view =
-            if frame.spatial.is_some() { View { centre: size.as_vec2() / 2.0, zoom: 1.0, size } } else { frame.view };
+        let view = if frame.spatial.is_some() {
+            View {
+                centre: size.as_vec2() / 2.0,
+                zoom: 1.0,
+                size,
+            }
+        } else {
+            frame.view
+        };
         overlay::paint(
             ui,
             &ui.painter_at(rect),
@@ -154,11 +199,19 @@ impl GameView {
         if self.holds_mouse {
             cover(ui.ctx());
         }
-        if cx.editor.playing().is_some_and(|play| play.runner.game().wants_mouse() && !play.runner.by_touch) {
+        if cx
+            .editor
+            .playing()
+            .is_some_and(|play| play.runner.game().wants_mouse() && !play.runner.by_touch)
+        {
             banner(
                 ui,
                 rect,
-                if self.holds_mouse { "Esc frees the mouse" } else { "Click here to look with the mouse" },
+                if self.holds_mouse {
+                    "Esc frees the mouse"
+                } else {
+                    "Click here to look with the mouse"
+                },
             );
         }
         hint.extend(
@@ -167,9 +220,20 @@ impl GameView {
         );
         let now = (cx.editor.scene_path().cloned(), cx.editor.steps());
         let heard = self.heard.take().filter(|(then, _)| *then == now);
-        let (_, heard) = self.heard.insert(heard.unwrap_or_else(|| (now, heard_actions(cx.editor))));
-        let actions = cx.editor.document().settings().actions.iter().filter(|action| heard.contains(&action.name));
-        let is_shared = cx.editor.playing().is_some_and(|play| play.runner.game().players().iter().count() > 1);
+        let (_, heard) = self
+            .heard
+            .insert(heard.unwrap_or_else(|| (now, heard_actions(cx.editor))));
+        let actions = cx
+            .editor
+            .document()
+            .settings()
+            .actions
+            .iter()
+            .filter(|action| heard.contains(&action.name));
+        let is_shared = cx
+            .editor
+            .playing()
+            .is_some_and(|play| play.runner.game().players().iter().count() > 1);
         hint.extend(actions.map(|action| keys_hint(action, is_shared)));
         hint.dedup();
     }
@@ -183,45 +247,68 @@ fn keys_hint(action: &InputAction, is_shared: bool) -> String {
     };
     let first = |wanted: &dyn Fn(&str) -> bool| {
         let sides = action.negative.iter().chain([&action.keys]);
-        let mut labels = Vec::from_iter(sides.filter_map(|side| side.iter().find(|own| wanted(own))).map(label));
+        let mut labels = Vec::from_iter(
+            sides
+                .filter_map(|side| side.iter().find(|control| wanted(control)))
+                .map(label),
+        );
         labels.dedup();
         labels.join(" ")
     };
     let mut keys = match is_shared {
-        true => vec![first(&|own| !InputAction::is_right_key(own)), first(&InputAction::is_right_key)],
+        true => vec![
+            first(&|control| !InputAction::is_right_key(control)),
+            first(&InputAction::is_right_key),
+        ],
         false => vec![first(&|_| true)],
     };
-    keys.retain(|own| !own.is_empty());
-    format!("{}: {}", keys.join(" | "), action.name.trim_end_matches("_x").trim_end_matches("_y").replace('_', " "))
+    keys.retain(|key| !key.is_empty());
+    format!(
+        "{}: {}",
+        keys.join(" | "),
+        action
+            .name
+            .trim_end_matches("_x")
+            .trim_end_matches("_y")
+            .replace('_', " ")
+    )
 }
 
 /// The hidden pointer roams the whole window, and must click nothing there.
 fn cover(ctx: &egui::Context) {
-    egui::Area::new(egui::Id::unique("held mouse")).order(egui::Order::Foreground).fixed_pos(egui::Pos2::ZERO).show(
-        ctx,
-        |ui| {
+    egui::Area::new(egui::Id::unique("held mouse"))
+        .order(egui::Order::Foreground)
+        .fixed_pos(egui::Pos2::ZERO)
+        .show(ctx, |ui| {
             ui.allocate_exact_size(ctx.content_rect().size(), Sense::CLICK | Sense::DRAG);
-        },
-    );
+        });
     ctx.set_cursor_icon(egui::CursorIcon::None);
 }
 
 fn banner(ui: &Ui, view: Rect, text: &str) {
-    let galley = ui.painter().layout_no_wrap(text.to_owned(), theme::font(theme::SMALL), theme::ink(Ink::Hover));
+    let galley = ui
+        .painter()
+        .layout_no_wrap(text.to_owned(), theme::font(theme::SMALL), theme::ink(Ink::Hover));
     let rect = Align2::CENTER_BOTTOM.anchor_size(view.center_bottom() - vec2(0.0, theme::PAD), galley.size());
-    ui.painter().rect_filled(rect.expand2(vec2(8.0, 4.0)), theme::RADIUS, HALO);
+    ui.painter()
+        .rect_filled(rect.expand2(vec2(8.0, 4.0)), theme::RADIUS, HALO);
     ui.painter().galley(rect.min, galley, theme::ink(Ink::Hover));
 }
 
 fn heading(ui: &mut Ui, cx: &mut Cx) {
     super::bars::strip(ui, |ui| {
         device::picker(ui, cx);
-        let Some(game) = cx.editor.playing().map(|play| play.runner.game()) else { return };
+        let Some(game) = cx.editor.playing().map(|play| play.runner.game()) else {
+            return;
+        };
         ui.add_space(theme::GAP);
         widgets::strong(ui, format!("Playing {}", game.world().scene().properties.name));
         ui.spacing_mut().item_spacing.x = 16.0;
         if cx.editor.playing().is_some_and(|play| play.runner.is_replaying()) {
-            ui.colored_label(colors(ui).accent_text, "A replay steers; your keys take over at its end");
+            ui.colored_label(
+                colors(ui).accent_text,
+                "A replay steers; your keys take over at its end",
+            );
         }
         if cx.editor.edited_scene() != cx.editor.scene_path()
             && cx.editor.document().find_scene(None).ok() == cx.editor.scene_path()
@@ -234,15 +321,24 @@ fn heading(ui: &mut Ui, cx: &mut Cx) {
         }
         let short =
             |value: &backlot_sim::Variable| String::from_iter(value.to_string().replace('\n', " ").chars().take(16));
-        game.variables().iter().take(16).for_each(|(name, value)| drop(ui.weak(format!("{name} = {}", short(value)))));
+        game.variables()
+            .iter()
+            .take(16)
+            .for_each(|(name, value)| drop(ui.weak(format!("{name} = {}", short(value)))));
     });
 }
 
 fn heard_actions(editor: &Editor) -> BTreeSet<String> {
     use backlot_document::components::{Camera, Camera3d};
-    let (document, entities) = (editor.document(), || editor.scene().into_iter().flat_map(|scene| scene.entities()));
+    let (document, entities) = (editor.document(), || {
+        editor.scene().into_iter().flat_map(|scene| scene.entities())
+    });
     let names = entities().flat_map(|entity| entity.words(document.registry(), |kind| *kind == FieldKind::Action));
-    let second_camera = entities().filter(|entity| entity.has::<Camera>() || entity.has::<Camera3d>()).nth(1);
+    let second_camera = entities()
+        .filter(|entity| entity.has::<Camera>() || entity.has::<Camera3d>())
+        .nth(1);
 
-    names.chain(second_camera.map(|_| document.settings().next_camera.clone())).collect()
+    names
+        .chain(second_camera.map(|_| document.settings().next_camera.clone()))
+        .collect()
 }

@@ -8,7 +8,11 @@ use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, Response,
 use glam::vec2;
 
 pub fn pointer(lens: Lens, at: Pos2, modifiers: Modifiers) -> Pointer {
-    Pointer { at: lens.to_scene(at), shift: modifiers.shift, ctrl: modifiers.command }
+    Pointer {
+        at: lens.to_scene(at),
+        shift: modifiers.shift,
+        ctrl: modifiers.command,
+    }
 }
 
 #[derive(Clone, Default)]
@@ -25,17 +29,30 @@ impl Mouse {
         let space =
             ui.input(|input| input.key_down(Key::Space)) && !ui.ctx().text_edit_focused() && self.button.is_none();
         let grabbed = response.dragged_by(PointerButton::Middle) || ((space || any_button) && response.dragged());
-        let mut pan = if grabbed { response.drag_delta() } else { egui::Vec2::ZERO };
+        let mut pan = if grabbed {
+            response.drag_delta()
+        } else {
+            egui::Vec2::ZERO
+        };
         if let Some(at) = ui.ctx().pointer_latest_pos().filter(|_| response.contains_pointer()) {
             let offset = at - response.rect.center();
             let about = eye.centre + vec2(offset.x, offset.y) / eye.zoom;
             for event in ui.input(|input| input.events.clone()) {
                 match event {
                     // A trackpad scrolls in points, and pans; a wheel turns in lines, and zooms.
-                    Event::MouseWheel { unit: MouseWheelUnit::Point, delta, modifiers, .. } if modifiers.command => {
+                    Event::MouseWheel {
+                        unit: MouseWheelUnit::Point,
+                        delta,
+                        modifiers,
+                        ..
+                    } if modifiers.command => {
                         eye.zoom_to(eye.zoom * (delta.y / 200.0).exp(), about);
                     }
-                    Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => pan += delta,
+                    Event::MouseWheel {
+                        unit: MouseWheelUnit::Point,
+                        delta,
+                        ..
+                    } => pan += delta,
                     Event::MouseWheel { delta, .. } => {
                         pan.x += delta.x * 40.0;
                         self.notches += delta.y.clamp(-1.0, 1.0);
@@ -72,9 +89,15 @@ impl Mouse {
                     modifiers,
                 } if ours && !cx.editor.is_dragging() && response.rect.contains(pos) => {
                     self.button = Some(button);
-                    cx.editor.press(pointer(lens, pos, modifiers), button == PointerButton::Secondary);
+                    cx.editor
+                        .press(pointer(lens, pos, modifiers), button == PointerButton::Secondary);
                 }
-                Event::PointerButton { pos, button, pressed: false, modifiers } if self.button == Some(button) => {
+                Event::PointerButton {
+                    pos,
+                    button,
+                    pressed: false,
+                    modifiers,
+                } if self.button == Some(button) => {
                     cx.editor.hover(Some(pointer(lens, pos, modifiers)));
                     cx.editor.release();
                     self.button = None;
@@ -83,11 +106,16 @@ impl Mouse {
                 _ => {}
             }
         }
-        if self.button.take_if(|_| !ui.input(|input| input.pointer.any_down())).is_some() {
+        if self
+            .button
+            .take_if(|_| !ui.input(|input| input.pointer.any_down()))
+            .is_some()
+        {
             cx.editor.release();
         }
         let inside = cx.editor.is_dragging() || (response.hovered() && !busy);
-        cx.editor.hover(latest.filter(|_| inside).map(|at| pointer(lens, at, held)));
+        cx.editor
+            .hover(latest.filter(|_| inside).map(|at| pointer(lens, at, held)));
 
         if cx.editor.tool().paints() || (busy && response.secondary_clicked()) {
             return;

@@ -8,9 +8,13 @@ use backlot_model::Action;
 use egui::{Align2, Rect, Role, Sense, Ui, vec2};
 
 fn picture(ui: &Ui, cx: &mut Cx, rect: Rect) {
-    let Some((world, camera)) = cx.editor.world().zip(cx.editor.selected_camera()) else { return };
+    let Some((world, camera)) = cx.editor.world().zip(cx.editor.selected_camera()) else {
+        return;
+    };
     let frame = world.frame_of(camera, pixels(ui, cx, rect));
-    let (picture, _) = cx.pictures.draw_still(&frame, (world.path(), cx.editor.picture_revision()));
+    let (picture, _) = cx
+        .pictures
+        .draw_still(&frame, (world.path(), cx.editor.picture_revision()));
     ui.painter().image(picture, rect, WHOLE, theme::UNTINTED);
 }
 
@@ -19,20 +23,33 @@ pub(super) fn show(ui: &Ui, cx: &mut Cx, viewport: Rect) {
     if cx.editor.selected_camera().is_none() {
         return;
     }
-    let size =
-        window_shaped(ui, cx, Rect::from_min_size(viewport.min, (viewport.size() * 0.36).min(vec2(320.0, 240.0))))
-            .size();
+    let size = window_shaped(
+        ui,
+        cx,
+        Rect::from_min_size(viewport.min, (viewport.size() * 0.36).min(vec2(320.0, 240.0))),
+    )
+    .size();
     // The minimap has the bottom right corner in 2D, and the statistics the bottom left one in 3D.
-    let corner = if cx.editor.is_spatial() { Align2::RIGHT_BOTTOM } else { Align2::LEFT_BOTTOM };
+    let corner = if cx.editor.is_spatial() {
+        Align2::RIGHT_BOTTOM
+    } else {
+        Align2::LEFT_BOTTOM
+    };
     let rect = corner.align_size_within_rect(size, viewport.shrink(theme::PAD));
     let response = ui.interact(rect, egui::Id::unique("inset"), Sense::click_and_drag());
     ui.painter().rect_filled(
         rect.expand(3.0),
         theme::RADIUS,
-        if response.hovered() { colors(ui).accent } else { colors(ui).panel },
+        if response.hovered() {
+            colors(ui).accent
+        } else {
+            colors(ui).panel
+        },
     );
     picture(ui, cx, rect);
-    if widgets::named(response, Role::Image, "Camera preview").on_hover_text(cx.keys.tip(Action::LookThrough)).clicked()
+    if widgets::named(response, Role::Image, "Camera preview")
+        .on_hover_text(cx.keys.tip(Action::LookThrough))
+        .clicked()
     {
         cx.request(Action::LookThrough);
     }
@@ -43,7 +60,11 @@ pub(super) fn fill(ui: &mut Ui, cx: &mut Cx) {
     strip(ui, |ui| {
         ui.add_space(theme::GAP);
         widgets::strong(ui, cx.editor.label("Looking through"));
-        if ui.button("Back to the scene").on_hover_text(cx.keys.text(Action::Deselect)).clicked() {
+        if ui
+            .button("Back to the scene")
+            .on_hover_text(cx.keys.text(Action::Deselect))
+            .clicked()
+        {
             cx.request(Action::LookThrough);
         }
     });

@@ -42,7 +42,14 @@ impl Lens {
     fn new(ui: &Ui, cx: &Cx, rect: Rect) -> Self {
         let (eye, size) = (cx.editor.eye(), pixels(ui, cx, rect));
         let density = size.x as f32 / rect.width().max(1.0);
-        Self::of_view(View { centre: eye.centre, zoom: eye.zoom * density, size }, rect)
+        Self::of_view(
+            View {
+                centre: eye.centre,
+                zoom: eye.zoom * density,
+                size,
+            },
+            rect,
+        )
     }
 
     /// For a picture that fills `rect`.
@@ -56,8 +63,15 @@ impl Lens {
 
     /// For a 3D view, where the tools work in its points.
     fn of_pane(rect: Rect) -> Self {
-        let view = View { centre: Vec2::ZERO, zoom: 1.0, size: UVec2::ONE };
-        Self { view, to_screen: Affine2::from_translation(vec2(rect.left(), rect.top())) }
+        let view = View {
+            centre: Vec2::ZERO,
+            zoom: 1.0,
+            size: UVec2::ONE,
+        };
+        Self {
+            view,
+            to_screen: Affine2::from_translation(vec2(rect.left(), rect.top())),
+        }
     }
 
     pub fn to_screen(self, point: Vec2) -> Pos2 {
@@ -93,7 +107,8 @@ pub fn preview(ui: &mut Ui, cx: &mut Cx) {
     cx.editor.set_eye(eye);
     if let Some(world) = cx.editor.world().filter(|world| !world.scene().is_spatial()) {
         let frame = world.frame(Lens::new(ui, cx, rect).view, Default::default());
-        ui.painter().image(cx.pictures.draw(&frame), rect, WHOLE, theme::UNTINTED);
+        ui.painter()
+            .image(cx.pictures.draw(&frame), rect, WHOLE, theme::UNTINTED);
     }
 }
 
@@ -132,11 +147,14 @@ impl Viewport {
         if let Some(page) = page {
             cx.editor.hover(None);
             ui.spacing_mut().item_spacing.y = theme::GAP;
-            return self.hint.extend(page.show(ui, cx).iter().map(|part| (*part).to_owned()));
+            return self
+                .hint
+                .extend(page.show(ui, cx).iter().map(|part| (*part).to_owned()));
         }
         if cx.editor.playing().is_some() {
-            let (above, bar) =
-                ui.available_rect_before_wrap().split_top_bottom_at_y(ui.max_rect().bottom() - time_bar::HEIGHT);
+            let (above, bar) = ui
+                .available_rect_before_wrap()
+                .split_top_bottom_at_y(ui.max_rect().bottom() - time_bar::HEIGHT);
             time_bar::show(&mut ui.new_child(egui::UiBuilder::new().max_rect(bar)), cx);
             self.game.run(ui, cx, above);
             let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(above));
@@ -164,10 +182,19 @@ impl Viewport {
         if cx.editor.world().is_none() {
             ui.spacing_mut().item_spacing.y = theme::GAP;
             let actions = [Action::NewScene, Action::NewScene3d, Action::Import];
-            return cx.invite(ui, "No scene is open. Double-click one in Assets, or make one.", &actions);
+            return cx.invite(
+                ui,
+                "No scene is open. Double-click one in Assets, or make one.",
+                &actions,
+            );
         }
         if cx.editor.is_on(Action::LayOutScreen) == Some(true) {
-            return self.hint = self.screen.show(ui, cx, &self.fit).iter().map(|part| (*part).to_owned()).collect();
+            return self.hint = self
+                .screen
+                .show(ui, cx, &self.fit)
+                .iter()
+                .map(|part| (*part).to_owned())
+                .collect();
         }
         if cx.editor.is_spatial() {
             spatial::strips(ui, cx);
@@ -193,11 +220,16 @@ impl Viewport {
         cx.editor.set_eye(eye);
         let lens = *self.lens.insert(Lens::new(ui, cx, rect));
         let dragged = dropping::dragged(ui, cx, &response, lens);
-        self.mouse.use_tools(ui, cx, &response, lens, panning || dragged.is_some());
-        let other = dragged.as_ref().filter(|(asset, _)| cx.editor.document().image(&asset.path).is_none());
+        self.mouse
+            .use_tools(ui, cx, &response, lens, panning || dragged.is_some());
+        let other = dragged
+            .as_ref()
+            .filter(|(asset, _)| cx.editor.document().image(&asset.path).is_none());
         let landing = other.map(|(asset, pointer)| cx.editor.landing(&asset.path, asset.frame, *pointer));
 
-        let (overlay, Some(world)) = (cx.editor.overlay(), cx.editor.world()) else { return };
+        let (overlay, Some(world)) = (cx.editor.overlay(), cx.editor.world()) else {
+            return;
+        };
         let mut frame = world.frame(lens.view, cx.editor.focus());
         cx.editor.enliven(&mut frame, live_time(ui, cx));
         frame.items.extend(cx.editor.onion_skin());
@@ -217,8 +249,15 @@ impl Viewport {
         match (&landing, &dragged) {
             (Some(Landing::Place(prefab, matrix)), _) => {
                 let shift = matrix.translation.truncate();
-                let mut items =
-                    prefab.frame(View { centre: lens.view.centre - shift, ..lens.view }, Default::default()).items;
+                let mut items = prefab
+                    .frame(
+                        View {
+                            centre: lens.view.centre - shift,
+                            ..lens.view
+                        },
+                        Default::default(),
+                    )
+                    .items;
                 for item in &mut items {
                     if let Item::Sprite(SpriteItem { matrix, tint, .. }) | Item::Tiles(TilesItem { matrix, tint, .. }) =
                         item
@@ -230,7 +269,11 @@ impl Viewport {
             }
             (None, Some((image, pointer))) if cx.editor.takes_picture(&image.path, *pointer).is_none() => {
                 let (sprite, position) = cx.editor.sprite_to_place(&image.path, image.frame, *pointer);
-                frame.items.push(Item::Sprite(world.sprite_item(&sprite, Affine2::from_translation(position), GHOST)));
+                frame.items.push(Item::Sprite(world.sprite_item(
+                    &sprite,
+                    Affine2::from_translation(position),
+                    GHOST,
+                )));
             }
             _ => {}
         }

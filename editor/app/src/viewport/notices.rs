@@ -20,7 +20,11 @@ fn count(ui: &mut Ui, count: usize, what: &str, ink: Ink) {
 pub(super) fn conflicts(ui: &mut Ui, cx: &mut Cx) {
     let (editor, path) = (&*cx.editor, cx.editor.scene_path());
     let all = Vec::from_iter(
-        editor.document().conflicts().filter(|own| Some(own.file.as_str()) == path.map(|own| own.as_str())).cloned(),
+        editor
+            .document()
+            .conflicts()
+            .filter(|conflict| Some(conflict.file.as_str()) == path.map(|path| path.as_str()))
+            .cloned(),
     );
     if all.is_empty() {
         return;
@@ -30,14 +34,22 @@ pub(super) fn conflicts(ui: &mut Ui, cx: &mut Cx) {
         count(
             ui,
             all.len(),
-            if all.len() == 1 { "conflict from a merge" } else { "conflicts from a merge" },
+            if all.len() == 1 {
+                "conflict from a merge"
+            } else {
+                "conflicts from a merge"
+            },
             Ink::Conflict,
         );
         widgets::from_right(ui, theme::ROW, |ui| {
             for (side, label) in [(Side::Theirs, "Take all of theirs"), (Side::Mine, "Keep all of mine")] {
                 ui.button(label).clicked().then(|| cx.editor.resolve(&all, side));
             }
-            cx.requests.extend(ui.button("Choose one by one").clicked().then_some(Request::Reveal(Pane::Problems)));
+            cx.requests.extend(
+                ui.button("Choose one by one")
+                    .clicked()
+                    .then_some(Request::Reveal(Pane::Problems)),
+            );
         });
     });
     widgets::rule(ui);
@@ -58,26 +70,36 @@ pub(super) fn no_ground(ui: &mut Ui, cx: &mut Cx) {
 }
 
 pub(super) fn comparison(ui: &mut Ui, cx: &mut Cx) {
-    let Some(comparison) = cx.editor.comparison() else { return };
+    let Some(comparison) = cx.editor.comparison() else {
+        return;
+    };
     let (mut counts, mut done, mut chosen) = ([0; 3], false, None);
     for (_, difference) in &comparison.differences {
         match difference {
             Difference::Added => counts[0] += 1,
             Difference::Removed => counts[1] += 1,
             Difference::Changed(_) => counts[2] += 1,
-            Difference::Cells(areas) => {
-                counts.iter_mut().zip(areas).for_each(|(count, area)| *count += area.count() as usize)
-            }
+            Difference::Cells(areas) => counts
+                .iter_mut()
+                .zip(areas)
+                .for_each(|(count, area)| *count += area.count() as usize),
         }
     }
     strip(ui, |ui| {
         ui.add_space(theme::GAP);
         widgets::strong(
             ui,
-            format!("{} {}", if counts == [0; 3] { "The same as in" } else { "Since" }, comparison.with),
+            format!(
+                "{} {}",
+                if counts == [0; 3] { "The same as in" } else { "Since" },
+                comparison.with
+            ),
         );
         let kinds = [("added", Ink::Added), ("removed", Ink::Erase), ("changed", Ink::Posed)];
-        counts.into_iter().zip(kinds).for_each(|(own, (what, ink))| count(ui, own, what, ink));
+        counts
+            .into_iter()
+            .zip(kinds)
+            .for_each(|(number, (what, ink))| count(ui, number, what, ink));
         widgets::from_right(ui, theme::ROW, |ui| {
             done = ui.button("Stop comparing").clicked();
             egui::Popup::menu(&ui.add_enabled(counts != [0; 3], egui::Button::new("List"))).show(|ui| {
@@ -86,7 +108,14 @@ pub(super) fn comparison(ui: &mut Ui, cx: &mut Cx) {
                         let (what, cell) = match difference {
                             Difference::Cells(areas) => ("tiles", areas.iter().find_map(|area| area.cells().next())),
                             Difference::Changed(what) => (what.as_str(), None),
-                            other => (if *other == Difference::Added { "added" } else { "removed" }, None),
+                            other => (
+                                if *other == Difference::Added {
+                                    "added"
+                                } else {
+                                    "removed"
+                                },
+                                None,
+                            ),
                         };
                         let row = egui::Button::new(format!("{}: {what}", comparison.name(cx.editor, *id)));
                         chosen = ui

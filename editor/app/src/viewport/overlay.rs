@@ -48,13 +48,21 @@ pub fn paint(ui: &Ui, painter: &Painter, editor: &Editor, lens: Lens, shapes: &[
                     egui::Mesh::default(),
                     theme::ink(*ink).gamma_multiply(if *ink == Ink::Hover { 0.12 } else { 0.28 }),
                 );
-                on_screen(points).into_iter().for_each(|point| mesh.colored_vertex(point, color));
+                on_screen(points)
+                    .into_iter()
+                    .for_each(|point| mesh.colored_vertex(point, color));
                 (2..points.len() as u32).for_each(|corner| mesh.add_triangle(0, corner - 1, corner));
                 painter.add(mesh);
             }
             Shape::Handle(at, Handle::Square, ink) => {
                 let square = Rect::from_center_size(lens.to_screen(*at), Vec2::splat(9.0));
-                painter.rect(square, 2, theme::ink(*ink).gamma_multiply(0.8), (1.0, HALO), StrokeKind::Outside);
+                painter.rect(
+                    square,
+                    2,
+                    theme::ink(*ink).gamma_multiply(0.8),
+                    (1.0, HALO),
+                    StrokeKind::Outside,
+                );
             }
             Shape::Handle(at, handle @ (Handle::Dot | Handle::Knob), ink) => {
                 _ = painter.circle(
@@ -66,8 +74,16 @@ pub fn paint(ui: &Ui, painter: &Painter, editor: &Editor, lens: Lens, shapes: &[
             }
             Shape::Handle(at, Handle::Arrow(way), ink) => {
                 let (base, way) = (lens.to_screen(*at), vec2(way.x, way.y));
-                let head = vec![base + way * 12.0, base - way.rot90() * 6.0 - way, base + way.rot90() * 6.0 - way];
-                painter.add(egui::Shape::convex_polygon(head, theme::ink(*ink), Stroke::new(1.0, HALO)));
+                let head = vec![
+                    base + way * 12.0,
+                    base - way.rot90() * 6.0 - way,
+                    base + way.rot90() * 6.0 - way,
+                ];
+                painter.add(egui::Shape::convex_polygon(
+                    head,
+                    theme::ink(*ink),
+                    Stroke::new(1.0, HALO),
+                ));
             }
             Shape::Label(at, text, ink) => {
                 let galley = painter.layout_no_wrap(text.clone(), theme::font(theme::SMALL), theme::ink(*ink));
@@ -76,9 +92,15 @@ pub fn paint(ui: &Ui, painter: &Painter, editor: &Editor, lens: Lens, shapes: &[
                 painter.galley(rect.min, galley, theme::ink(*ink));
             }
             Shape::Marker(at, id) => {
-                let Some(entity) = editor.scene().and_then(|scene| scene.get(*id)) else { continue };
+                let Some(entity) = editor.scene().and_then(|scene| scene.get(*id)) else {
+                    continue;
+                };
                 let (at, colors) = (lens.to_screen(*at), colors(ui));
-                let ink = if editor.selection().contains(id) { colors.accent_text } else { colors.text };
+                let ink = if editor.selection().contains(id) {
+                    colors.accent_text
+                } else {
+                    colors.text
+                };
                 painter.circle_filled(at, 11.0, colors.panel.gamma_multiply(0.8));
                 widgets::paint_icon(painter, at, icons::of_entity(entity, false), theme::ICON - 1.0, ink);
             }

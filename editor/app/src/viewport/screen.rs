@@ -31,18 +31,25 @@ pub struct ScreenView {
 }
 
 /// `sides` are those that move; with none, all do.
-fn dragged(own: &Placed, by: Vec2, sides: Vec2, snap: f32) -> (Id, Bounds, Bounds) {
-    let Bounds { min, max } = own.bounds;
+fn dragged(placed: &Placed, by: Vec2, sides: Vec2, snap: f32) -> (Id, Bounds, Bounds) {
+    let Bounds { min, max } = placed.bounds;
     if sides != Vec2::ZERO {
         let (min, max) = (
             Vec2::select(sides.cmplt(Vec2::ZERO), (min + by).min(max - 1.0), min),
             Vec2::select(sides.cmpgt(Vec2::ZERO), (max + by).max(min + 1.0), max),
         );
-        return (own.id, Bounds { min, max }, own.parent);
+        return (placed.id, Bounds { min, max }, placed.parent);
     }
-    let to_middle = own.parent.centre() - own.bounds.centre();
+    let to_middle = placed.parent.centre() - placed.bounds.centre();
     let by = Vec2::select((by - to_middle).abs().cmplt(Vec2::splat(snap)), to_middle, by);
-    (own.id, Bounds { min: min + by, max: max + by }, own.parent)
+    (
+        placed.id,
+        Bounds {
+            min: min + by,
+            max: max + by,
+        },
+        placed.parent,
+    )
 }
 
 impl ScreenView {
@@ -52,7 +59,11 @@ impl ScreenView {
         let of = |choice: Option<usize>| choice.map_or(("Game window", window), |at| SIZES[at]);
         let label = |choice| format!("{} {}×{}", of(choice).0, of(choice).1.x, of(choice).1.y);
         strip(ui, |ui| {
-            if ui.button("Back to the scene").on_hover_text(cx.keys.tip(Action::LayOutScreen)).clicked() {
+            if ui
+                .button("Back to the scene")
+                .on_hover_text(cx.keys.tip(Action::LayOutScreen))
+                .clicked()
+            {
                 cx.request(Action::LayOutScreen);
             }
             egui::Popup::menu(&ui.button("Add to the screen")).show(|ui| {
@@ -65,8 +76,13 @@ impl ScreenView {
             if cx.editor.device().is_some() {
                 return;
             }
-            let options =
-                || [None].into_iter().chain((0..SIZES.len()).map(Some)).map(|choice| (choice, label(choice))).collect();
+            let options = || {
+                [None]
+                    .into_iter()
+                    .chain((0..SIZES.len()).map(Some))
+                    .map(|choice| (choice, label(choice)))
+                    .collect()
+            };
             let chosen = ui.allocate_ui(egui::vec2(ui.available_width().min(200.0), theme::ROW), |ui| {
                 widgets::choice(ui, "Screen size", &label(self.size), options)
             });
@@ -87,31 +103,46 @@ impl ScreenView {
             "Screen",
         );
         let size = fit.quality.picture(shown);
-        let Some(layout) = cx.editor.screen_layout(size) else { return &[] };
+        let Some(layout) = cx.editor.screen_layout(size) else {
+            return &[];
+        };
         let density = shown.x as f32 / rect.width();
         let corner = vec2(rect.left(), rect.top()) - (size - shown).as_vec2() / 2.0 / density;
         let to_ui = |at: Pos2| ((vec2(at.x, at.y) - corner) * density - layout.origin) / layout.scale;
         let to_screen = |at: Vec2| Pos2::from((corner + (layout.origin + at * layout.scale) / density).to_array());
         let reach = REACH * density / layout.scale;
 
-        let free = |own: &&Placed| cx.editor.scene().is_some_and(|scene| !scene.is_locked(own.id));
+        let free = |placed: &&Placed| cx.editor.scene().is_some_and(|scene| !scene.is_locked(placed.id));
         let held = |at: Vec2| {
             let sole = layout
                 .boxes
                 .iter()
                 .filter(free)
-                .find(|own| cx.editor.sole_selected().is_some_and(|entity| entity.id == own.id));
-            let sides = |own: &Placed| {
-                let near =
-                    |edge: Vec2| Vec2::from((at - edge).abs().cmplt(Vec2::splat(reach).min(own.bounds.size() / 4.0)));
-                near(own.bounds.max) - near(own.bounds.min)
+                .find(|placed| cx.editor.sole_selected().is_some_and(|entity| entity.id == placed.id));
+            let sides = |placed: &Placed| {
+                let near = |edge: Vec2| {
+                    Vec2::from(
+                        (at - edge)
+                            .abs()
+                            .cmplt(Vec2::splat(reach).min(placed.bounds.size() / 4.0)),
+                    )
+                };
+                near(placed.bounds.max) - near(placed.bounds.min)
             };
             let edge = sole
-                .filter(|own| own.bounds.grown(reach).contains(at))
-                .map(|own| (own.id, sides(own)))
+                .filter(|placed| placed.bounds.grown(reach).contains(at))
+                .map(|placed| (placed.id, sides(placed)))
                 .filter(|(_, sides)| *sides != Vec2::ZERO);
             edge.or_else(|| {
-                Some((layout.boxes.iter().filter(free).rfind(|own| own.bounds.contains(at))?.id, Vec2::ZERO))
+                Some((
+                    layout
+                        .boxes
+                        .iter()
+                        .filter(free)
+                        .rfind(|placed| placed.bounds.contains(at))?
+                        .id,
+                    Vec2::ZERO,
+                ))
             })
         };
         let (origin, modifiers) = ui.input(|input| (input.pointer.press_origin(), input.modifiers));
@@ -126,30 +157,46 @@ impl ScreenView {
         if let Some(((id, sides), from)) = grabbed.filter(|_| response.drag_started_by(egui::PointerButton::Primary)) {
             (!cx.editor.selection().contains(&id)).then(|| cx.editor.select([id]));
             let is_chosen = |id: Id| cx.editor.selection().contains(&id);
-            let is_top = |own: &&Placed| {
-                is_chosen(own.id)
+            let is_top = |placed: &&Placed| {
+                is_chosen(placed.id)
                     && cx
                         .editor
                         .scene()
-                        .is_some_and(|scene| !scene.lineage(own.id).skip(1).any(|above| is_chosen(above.id)))
+                        .is_some_and(|scene| !scene.lineage(placed.id).skip(1).any(|above| is_chosen(above.id)))
             };
             self.drag = Some((layout.boxes.iter().filter(is_top).copied().collect(), from, sides));
         }
         self.drag.take_if(|_| !response.dragged());
         if let Some(((boxes, from, sides), at)) = self.drag.as_ref().zip(response.interact_pointer_pos()) {
-            let snap = if modifiers.command || boxes.len() > 1 { 0.0 } else { reach };
+            let snap = if modifiers.command || boxes.len() > 1 {
+                0.0
+            } else {
+                reach
+            };
             cx.editor.preview_boxes(&Vec::from_iter(
-                boxes.iter().map(|own| dragged(own, (to_ui(at) - from).round(), *sides, snap)),
+                boxes
+                    .iter()
+                    .map(|placed| dragged(placed, (to_ui(at) - from).round(), *sides, snap)),
             ));
-            cx.editing(ui, cx.editor.label(if *sides == Vec2::ZERO { "Move" } else { "Resize" }));
+            cx.editing(
+                ui,
+                cx.editor.label(if *sides == Vec2::ZERO { "Move" } else { "Resize" }),
+            );
         }
-        match self.drag.as_ref().map(|(.., sides)| *sides).or(pointed.map(|(_, sides)| sides)) {
+        match self
+            .drag
+            .as_ref()
+            .map(|(.., sides)| *sides)
+            .or(pointed.map(|(_, sides)| sides))
+        {
             Some(Vec2 { x: 0.0, y: 0.0 }) | None => {}
             Some(Vec2 { y: 0.0, .. }) => ui.ctx().set_cursor_icon(CursorIcon::ResizeHorizontal),
             Some(Vec2 { x: 0.0, .. }) => ui.ctx().set_cursor_icon(CursorIcon::ResizeVertical),
-            Some(Vec2 { x, y }) => {
-                ui.ctx().set_cursor_icon(if x == y { CursorIcon::ResizeNwSe } else { CursorIcon::ResizeNeSw })
-            }
+            Some(Vec2 { x, y }) => ui.ctx().set_cursor_icon(if x == y {
+                CursorIcon::ResizeNwSe
+            } else {
+                CursorIcon::ResizeNeSw
+            }),
         }
         response.context_menu(|ui| crate::panels::selection_menu(ui, cx));
 
@@ -159,18 +206,22 @@ impl ScreenView {
         };
         let (picture, _) = cx.pictures.draw_still(
             &frame.on_device(&fit.quality, shown),
-            (cx.editor.scene_path(), cx.editor.picture_revision(), cx.editor.selection()),
+            (
+                cx.editor.scene_path(),
+                cx.editor.picture_revision(),
+                cx.editor.selection(),
+            ),
         );
         painter.image(picture, rect, WHOLE, theme::UNTINTED);
         device::stop_notice(ui, fit, rect);
-        for own in &placed.boxes {
+        for placed_box in &placed.boxes {
             let (outline, chosen) = (
-                Rect::from_min_max(to_screen(own.bounds.min), to_screen(own.bounds.max)),
-                cx.editor.selection().contains(&own.id),
+                Rect::from_min_max(to_screen(placed_box.bounds.min), to_screen(placed_box.bounds.max)),
+                cx.editor.selection().contains(&placed_box.id),
             );
             let ink = if chosen {
                 Ink::Selection
-            } else if pointed.is_some_and(|(id, _)| id == own.id) {
+            } else if pointed.is_some_and(|(id, _)| id == placed_box.id) {
                 Ink::Hover
             } else {
                 Ink::Grid
@@ -179,16 +230,22 @@ impl ScreenView {
             let Some(share) = cx
                 .editor
                 .scene()
-                .and_then(|scene| scene.get(own.id)?.get::<Widget>())
-                .map(|own| own.anchor.share())
+                .and_then(|scene| scene.get(placed_box.id)?.get::<Widget>())
+                .map(|widget| widget.anchor.share())
                 .filter(|_| chosen)
             else {
                 continue;
             };
-            let ends = [own.parent, own.bounds].map(|bounds| to_screen(bounds.min + bounds.size() * share));
-            painter.extend(egui::Shape::dashed_line(&ends, (1.0, theme::ink(Ink::Camera)), 3.0, 3.0));
+            let ends =
+                [placed_box.parent, placed_box.bounds].map(|bounds| to_screen(bounds.min + bounds.size() * share));
+            painter.extend(egui::Shape::dashed_line(
+                &ends,
+                (1.0, theme::ink(Ink::Camera)),
+                3.0,
+                3.0,
+            ));
             painter.circle(ends[0], 4.0, theme::ink(Ink::Camera), (1.0, HALO));
-            for corner in own.bounds.corners() {
+            for corner in placed_box.bounds.corners() {
                 painter.rect(
                     Rect::from_center_size(to_screen(corner), egui::Vec2::splat(6.0)),
                     1,

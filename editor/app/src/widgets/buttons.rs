@@ -19,7 +19,13 @@ pub struct IconButton<'a> {
 impl<'a> IconButton<'a> {
     /// The name is also the tooltip, unless another is given.
     pub fn new(icon: Icon, name: &'a str) -> Self {
-        Self { icon, name, tip: None, on: false, large: false }
+        Self {
+            icon,
+            name,
+            tip: None,
+            on: false,
+            large: false,
+        }
     }
 
     pub fn tip(self, tip: String) -> Self {
@@ -37,7 +43,11 @@ impl<'a> IconButton<'a> {
 
 impl Widget for IconButton<'_> {
     fn ui(self, ui: &mut Ui) -> Response {
-        let (side, size) = if self.large { (theme::BUTTON, theme::TOOL_ICON) } else { (theme::ROW, theme::ICON) };
+        let (side, size) = if self.large {
+            (theme::BUTTON, theme::TOOL_ICON)
+        } else {
+            (theme::ROW, theme::ICON)
+        };
         let (rect, response) = ui.allocate_exact_size(Vec2::splat(side), Sense::click());
         let colors = colors(ui);
         let (fill, ink) = match (self.on, response.hovered() || response.has_focus()) {
@@ -57,30 +67,65 @@ impl Widget for IconButton<'_> {
 
 /// The button that a dialog is there for.
 pub fn primary(ui: &mut Ui, text: &str, enabled: bool) -> Response {
-    let text = RichText::new(text).font(theme::bold(theme::TEXT)).color(colors(ui).on_accent);
-    ui.add_enabled(enabled, Button::new(text).fill(colors(ui).accent).min_size(vec2(80.0, theme::BUTTON)))
+    let text = RichText::new(text)
+        .font(theme::bold(theme::TEXT))
+        .color(colors(ui).on_accent);
+    ui.add_enabled(
+        enabled,
+        Button::new(text)
+            .fill(colors(ui).accent)
+            .min_size(vec2(80.0, theme::BUTTON)),
+    )
 }
 
 /// A flat button that opens a menu. An empty text leaves just the icon and the arrow.
 pub fn dropdown(ui: &mut Ui, icon: Icon, name: &str, text: &str, contents: impl FnOnce(&mut Ui)) {
-    let galley = ui.painter().layout_no_wrap(text.to_owned(), theme::font(theme::TEXT), colors(ui).text);
+    let galley = ui
+        .painter()
+        .layout_no_wrap(text.to_owned(), theme::font(theme::TEXT), colors(ui).text);
     let (rect, response) = ui.allocate_exact_size(vec2(galley.size().x + 46.0, theme::BUTTON), Sense::click());
     super::row_background(ui, rect, false, response.hovered());
-    paint_icon(ui.painter(), rect.left_center() + vec2(14.0, 0.0), icon, theme::ICON, colors(ui).text);
-    paint_icon(ui.painter(), rect.right_center() - vec2(10.0, 0.0), ICON_EXPAND_MORE, theme::ICON, colors(ui).dim);
-    ui.painter().galley(rect.left_center() + vec2(26.0, -galley.size().y / 2.0), galley, colors(ui).text);
+    paint_icon(
+        ui.painter(),
+        rect.left_center() + vec2(14.0, 0.0),
+        icon,
+        theme::ICON,
+        colors(ui).text,
+    );
+    paint_icon(
+        ui.painter(),
+        rect.right_center() - vec2(10.0, 0.0),
+        ICON_EXPAND_MORE,
+        theme::ICON,
+        colors(ui).dim,
+    );
+    ui.painter().galley(
+        rect.left_center() + vec2(26.0, -galley.size().y / 2.0),
+        galley,
+        colors(ui).text,
+    );
     let response = named(response, Role::Button, name).on_hover_text(name);
-    egui::Popup::menu(&response).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show(contents);
+    egui::Popup::menu(&response)
+        .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
+        .show(contents);
 }
 
 /// `check` is whether it is on, for an item that is a switch.
 pub fn menu_item(ui: &mut Ui, label: &str, keys: &str, check: Option<bool>, enabled: bool) -> Response {
     let mark =
         RichText::new(if check == Some(true) { ICON_CHECK.codepoint } else { "" }).font(theme::icon_font(theme::ICON));
-    let button =
-        Button::new((label, egui::Atom::grow(), mark.color(colors(ui).accent_text), RichText::new(keys).weak()));
-    let response =
-        ui.add_enabled(enabled, button.min_size(vec2(220.0, theme::ROW)).wrap_mode(egui::TextWrapMode::Extend));
+    let button = Button::new((
+        label,
+        egui::Atom::grow(),
+        mark.color(colors(ui).accent_text),
+        RichText::new(keys).weak(),
+    ));
+    let response = ui.add_enabled(
+        enabled,
+        button
+            .min_size(vec2(220.0, theme::ROW))
+            .wrap_mode(egui::TextWrapMode::Extend),
+    );
     super::relabel(&response, label);
     response
 }
@@ -88,18 +133,27 @@ pub fn menu_item(ui: &mut Ui, label: &str, keys: &str, check: Option<bool>, enab
 /// A tab with an underline while it is active. `room` is left free at its right end.
 pub fn tab(ui: &mut Ui, id: egui::Id, text: &str, active: bool, sense: Sense, room: f32) -> Response {
     let (font, colors) = (theme::bold(theme::TEXT), colors(ui));
-    let width = ui.painter().layout_no_wrap(text.to_owned(), font.clone(), colors.text).size().x.min(200.0);
+    let width = ui
+        .painter()
+        .layout_no_wrap(text.to_owned(), font.clone(), colors.text)
+        .size()
+        .x
+        .min(200.0);
     let (_, rect) = ui.allocate_space(vec2(width + 2.0 * theme::PAD + room, theme::TAB_BAR));
     let response = ui.interact(rect, id, sense);
     let label = Rect::from_min_size(rect.min + vec2(theme::PAD, 0.0), vec2(width + 1.0, rect.height()));
     let (font, color) = if active {
         (font, colors.text)
     } else {
-        (theme::font(theme::TEXT), if response.hovered() { colors.text } else { colors.dim })
+        (
+            theme::font(theme::TEXT),
+            if response.hovered() { colors.text } else { colors.dim },
+        )
     };
     paint_text(ui, label, Align2::CENTER_CENTER, text, font, color);
     if active {
-        ui.painter().rect_filled(label.with_min_y(rect.bottom() - 2.0), 1, colors.accent);
+        ui.painter()
+            .rect_filled(label.with_min_y(rect.bottom() - 2.0), 1, colors.accent);
     }
     response.widget_info(|| WidgetInfo::selected(Role::Tab, true, active, text));
     response
@@ -118,15 +172,24 @@ pub fn card(
     let (rect, response) = ui.allocate_exact_size(vec2(width, height + 68.0), Sense::click());
     let (colors, top) = (colors(ui), rect.with_max_y(rect.top() + height));
     ui.painter().rect_filled(rect, theme::RADIUS, colors.field);
-    picture.into_iter().for_each(|picture| paint_texture(ui, picture, top, WHOLE));
-    icon.into_iter().for_each(|icon| paint_icon(ui.painter(), top.center(), icon, 3.0 * theme::ICON, colors.dim));
+    picture
+        .into_iter()
+        .for_each(|picture| paint_texture(ui, picture, top, WHOLE));
+    icon.into_iter()
+        .for_each(|icon| paint_icon(ui.painter(), top.center(), icon, 3.0 * theme::ICON, colors.dim));
     let text = rect.with_min_y(top.bottom()).shrink(theme::PAD - 1.0);
     paint_text(ui, text, Align2::LEFT_TOP, title, theme::bold(theme::TEXT), colors.text);
     let mut job = egui::text::LayoutJob::simple(detail.into(), theme::font(theme::SMALL), colors.dim, text.width());
     job.wrap.max_rows = 2;
-    ui.painter().galley(text.min + vec2(0.0, 20.0), ui.painter().layout_job(job), colors.dim);
+    ui.painter()
+        .galley(text.min + vec2(0.0, 20.0), ui.painter().layout_job(job), colors.dim);
     if response.hovered() || response.has_focus() {
-        ui.painter().rect_stroke(rect, theme::RADIUS, Stroke::new(2.0, colors.accent), StrokeKind::Outside);
+        ui.painter().rect_stroke(
+            rect,
+            theme::RADIUS,
+            Stroke::new(2.0, colors.accent),
+            StrokeKind::Outside,
+        );
     }
     named(response, Role::Button, title).on_hover_cursor(egui::CursorIcon::PointingHand)
 }

@@ -10,13 +10,18 @@ use std::ops::RangeInclusive;
 fn evaluate(text: &str) -> Option<f64> {
     let sum = text.replace(',', ".").replace('−', "-").replace('×', "*");
     let sum = sum.trim_end_matches(|letter: char| !letter.is_ascii_digit() && !".)*+-".contains(letter));
-    fasteval::ez_eval(sum, &mut fasteval::EmptyNamespace).ok().filter(|value| value.is_finite())
+    fasteval::ez_eval(sum, &mut fasteval::EmptyNamespace)
+        .ok()
+        .filter(|value| value.is_finite())
 }
 
 /// Up to three decimals, and fewer from 100 on, so that it fits its field. What rounds to zero has no sign.
 fn digits(value: f64) -> String {
     let decimals = 3 - usize::from(value.abs() >= 100.0) - usize::from(value.abs() >= 1000.0);
-    match format!("{value:.decimals$}").trim_end_matches('0').trim_end_matches('.') {
+    match format!("{value:.decimals$}")
+        .trim_end_matches('0')
+        .trim_end_matches('.')
+    {
         "-0" => "0".to_owned(),
         text => text.to_owned(),
     }
@@ -34,23 +39,42 @@ pub fn number<'a, T: egui::emath::Numeric>(
     range: RangeInclusive<f64>,
     step: f64,
 ) -> Number<'a> {
-    let drag = DragValue::new(value).range(range).clamp_existing_to_range(false).speed(step).custom_parser(evaluate);
-    Number { drag: drag.custom_formatter(|value, _| digits(value)), name: name.to_owned() }
+    let drag = DragValue::new(value)
+        .range(range)
+        .clamp_existing_to_range(false)
+        .speed(step)
+        .custom_parser(evaluate);
+    Number {
+        drag: drag.custom_formatter(|value, _| digits(value)),
+        name: name.to_owned(),
+    }
 }
 
 impl Number<'_> {
     pub fn unit(self, unit: &str) -> Self {
-        Self { drag: self.drag.suffix(unit.to_owned()), ..self }
+        Self {
+            drag: self.drag.suffix(unit.to_owned()),
+            ..self
+        }
     }
 
     /// Shows a dash, for entities that differ.
     pub fn mixed(self, mixed: bool) -> Self {
-        if mixed { Self { drag: self.drag.custom_formatter(|_, _| "—".into()), ..self } } else { self }
+        if mixed {
+            Self {
+                drag: self.drag.custom_formatter(|_, _| "—".into()),
+                ..self
+            }
+        } else {
+            self
+        }
     }
 
     pub fn show(self, ui: &mut Ui, width: f32) -> Response {
         let width = width.max(0.0);
-        let layout = Layout::left_to_right(Align::Center).with_main_justify(true).with_main_align(Align::Min);
+        let layout = Layout::left_to_right(Align::Center)
+            .with_main_justify(true)
+            .with_main_align(Align::Min);
         // Too many digits are cut off, since they would widen the whole panel.
         let (id, rect) = ui.allocate_space(vec2(width, theme::ROW));
         let ui = &mut ui.new_child(egui::UiBuilder::new().id_salt(id).max_rect(rect).layout(layout));
@@ -63,9 +87,16 @@ impl Number<'_> {
 
     /// A part that has a name of its own is no axis.
     fn part(self, axis: usize, name: Option<&str>, ui: &Ui, gap: &str) -> Self {
-        let (letter, color) = name.map_or((["X", "Y", "Z"][axis], theme::AXES[axis]), |name| (name, colors(ui).dim));
-        let prefix = RichText::new(format!("{letter}{gap}")).font(theme::bold(theme::SMALL)).color(color);
-        Self { drag: self.drag.prefix(prefix), name: format!("{} {letter}", self.name) }
+        let (letter, color) = name.map_or((["X", "Y", "Z"][axis], theme::AXES[axis]), |name| {
+            (name, colors(ui).dim)
+        });
+        let prefix = RichText::new(format!("{letter}{gap}"))
+            .font(theme::bold(theme::SMALL))
+            .color(color);
+        Self {
+            drag: self.drag.prefix(prefix),
+            name: format!("{} {letter}", self.name),
+        }
     }
 }
 
@@ -82,13 +113,18 @@ pub(super) fn parts(ui: &mut Ui, numbers: Vec<Number>, names: &[String]) -> Vec<
     }
     let width = ((ui.available_width() - ui.spacing().item_spacing.x * (count - 1.0)) / count).floor();
     let show = |(axis, number): (usize, Number)| {
-        number.part(axis, names.get(axis).map(String::as_str), ui, gap).show(ui, width)
+        number
+            .part(axis, names.get(axis).map(String::as_str), ui, gap)
+            .show(ui, width)
     };
     numbers.into_iter().enumerate().map(show).collect()
 }
 
 pub fn text(ui: &mut Ui, value: &mut String, name: &str, hint: &str) -> Response {
-    let edit = TextEdit::singleline(value).hint_text(hint.to_owned()).margin(vec2(8.0, 3.0)).align(Align2::LEFT_CENTER);
+    let edit = TextEdit::singleline(value)
+        .hint_text(hint.to_owned())
+        .margin(vec2(8.0, 3.0))
+        .align(Align2::LEFT_CENTER);
     let response = ui.add_sized(vec2(ui.available_width(), theme::ROW), edit.id_salt(name));
     relabel(&response, name);
     response
@@ -107,8 +143,16 @@ pub fn name(ui: &mut Ui, current: &str, label: &str) -> Option<String> {
 }
 
 pub fn search(ui: &mut Ui, value: &mut String, hint: &str) -> Response {
-    let margin = egui::Margin { left: 28, right: 6, top: 3, bottom: 3 };
-    let edit = TextEdit::singleline(value).hint_text(hint.to_owned()).margin(margin).align(Align2::LEFT_CENTER);
+    let margin = egui::Margin {
+        left: 28,
+        right: 6,
+        top: 3,
+        bottom: 3,
+    };
+    let edit = TextEdit::singleline(value)
+        .hint_text(hint.to_owned())
+        .margin(margin)
+        .align(Align2::LEFT_CENTER);
     let (left, response) = (
         ui.available_rect_before_wrap().left(),
         ui.add_sized(vec2(ui.available_width(), theme::ROW), edit.id_salt(hint)),
@@ -127,13 +171,22 @@ pub fn search(ui: &mut Ui, value: &mut String, hint: &str) -> Response {
 /// `None` is for entities that differ. The caller flips the value on a click.
 pub fn checkbox(ui: &mut Ui, value: Option<bool>, name: &str) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(18.0, theme::ROW), Sense::click());
-    let (colors, square) = (colors(ui), egui::Rect::from_center_size(rect.center(), vec2(17.0, 17.0)));
+    let (colors, square) = (
+        colors(ui),
+        egui::Rect::from_center_size(rect.center(), vec2(17.0, 17.0)),
+    );
     let off = if response.hovered() { colors.hover } else { colors.field };
-    ui.painter().rect_filled(square, theme::RADIUS - 1, if value == Some(true) { colors.accent } else { off });
+    ui.painter().rect_filled(
+        square,
+        theme::RADIUS - 1,
+        if value == Some(true) { colors.accent } else { off },
+    );
     match value {
         Some(true) => paint_icon(ui.painter(), square.center(), ICON_CHECK, theme::ICON, colors.on_accent),
         Some(false) => {
-            _ = ui.painter().rect_stroke(square, theme::RADIUS - 1, (1.0, colors.hover), egui::StrokeKind::Inside)
+            _ = ui
+                .painter()
+                .rect_stroke(square, theme::RADIUS - 1, (1.0, colors.hover), egui::StrokeKind::Inside)
         }
         None => paint_icon(ui.painter(), square.center(), ICON_REMOVE, theme::ICON, colors.text),
     }
@@ -147,24 +200,46 @@ pub fn choice<T>(ui: &mut Ui, name: &str, current: &str, options: impl FnOnce() 
     const MOST_SHOWN: usize = 300;
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW), Sense::click());
     let colors = colors(ui);
-    ui.painter().rect_filled(rect, theme::RADIUS, if response.hovered() { colors.hover } else { colors.field });
+    ui.painter().rect_filled(
+        rect,
+        theme::RADIUS,
+        if response.hovered() { colors.hover } else { colors.field },
+    );
     let room = rect.with_min_x(rect.left() + 8.0).with_max_x(rect.right() - 22.0);
-    super::paint_text(ui, room, Align2::LEFT_CENTER, current, theme::font(theme::TEXT), colors.text);
-    paint_icon(ui.painter(), rect.right_center() - vec2(12.0, 0.0), ICON_EXPAND_MORE, theme::ICON, colors.dim);
+    super::paint_text(
+        ui,
+        room,
+        Align2::LEFT_CENTER,
+        current,
+        theme::font(theme::TEXT),
+        colors.text,
+    );
+    paint_icon(
+        ui.painter(),
+        rect.right_center() - vec2(12.0, 0.0),
+        ICON_EXPAND_MORE,
+        theme::ICON,
+        colors.dim,
+    );
     let response = super::named(response, Role::ComboBox, name);
 
     let list = |ui: &mut Ui| {
-        let (options, mut wanted) =
-            (options(), ui.data(|data| data.get_temp::<String>(response.id)).unwrap_or_default());
+        let (options, mut wanted) = (
+            options(),
+            ui.data(|data| data.get_temp::<String>(response.id)).unwrap_or_default(),
+        );
         ui.set_width(rect.width().max(160.0));
         if options.len() > SHORT {
             search(ui, &mut wanted, "Search the list");
         }
         ui.data_mut(|data| data.insert_temp(response.id, wanted.clone()));
-        let matching = options.into_iter().filter(|(_, label)| label.to_lowercase().contains(&wanted.to_lowercase()));
+        let matching = options
+            .into_iter()
+            .filter(|(_, label)| label.to_lowercase().contains(&wanted.to_lowercase()));
         let rows = egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
             let clicked = |(_, label): &(T, String)| {
-                ui.add(egui::Button::selectable(label == current, label).truncate()).clicked()
+                ui.add(egui::Button::selectable(label == current, label).truncate())
+                    .clicked()
             };
             matching.take(MOST_SHOWN).filter(clicked).last()
         });
@@ -174,7 +249,10 @@ pub fn choice<T>(ui: &mut Ui, name: &str, current: &str, options: impl FnOnce() 
         }
         rows.inner.map(|(value, _)| value)
     };
-    egui::Popup::menu(&response).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show(list)?.inner
+    egui::Popup::menu(&response)
+        .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
+        .show(list)?
+        .inner
 }
 
 #[cfg(test)]
@@ -183,14 +261,22 @@ mod tests {
 
     #[test]
     fn a_number_shows_no_needless_zeros_and_no_minus_zero() {
-        assert_eq!([100.0, -1.5, 0.0, -0.0, -0.0004].map(digits), ["100", "-1.5", "0", "0", "0"]);
+        assert_eq!(
+            [100.0, -1.5, 0.0, -0.0, -0.0004].map(digits),
+            ["100", "-1.5", "0", "0", "0"]
+        );
     }
 
     #[test]
     fn numbers_take_sums_commas_and_units() {
-        for (text, value) in
-            [("16*3", 48.0), ("1,5", 1.5), ("(2+6)/4", 2.0), ("-8 px", -8.0), ("90°", 90.0), ("3 px/s", 3.0)]
-        {
+        for (text, value) in [
+            ("16*3", 48.0),
+            ("1,5", 1.5),
+            ("(2+6)/4", 2.0),
+            ("-8 px", -8.0),
+            ("90°", 90.0),
+            ("3 px/s", 3.0),
+        ] {
             assert_eq!(evaluate(text), Some(value), "{text}");
         }
         assert_eq!([evaluate("16*"), evaluate("1/0"), evaluate("abc")], [None; 3]);

@@ -32,7 +32,12 @@ pub struct Overridden<'a> {
 impl Overridden<'_> {
     /// The place that these steps lead to from the form, if that differs from the prefab.
     pub(super) fn place(&self, steps: &[&str]) -> Option<Vec<String>> {
-        let place: Vec<String> = self.at.iter().cloned().chain(steps.iter().map(|step| (*step).to_owned())).collect();
+        let place: Vec<String> = self
+            .at
+            .iter()
+            .cloned()
+            .chain(steps.iter().map(|step| (*step).to_owned()))
+            .collect();
         self.places.contains(&place).then_some(place)
     }
 
@@ -86,19 +91,37 @@ impl<'a> FormCx<'a> {
 
 /// Shows the fields of one or more values of the same form. Returns the field that was edited.
 pub fn form<'a>(ui: &mut Ui, cx: FormCx, form: &'a Form, values: &[Value]) -> Option<(&'a Field, Rewrite)> {
-    let clip = values.first().and_then(|value| cx.document.clip(&value["clip"].as_str()?.to_owned().try_into().ok()?));
-    let (cx, mut edit) = (FormCx { clip: clip.map(|clip| &**clip), ..cx }, None);
-    for field in form.fields.iter().filter(|field| values.iter().any(|value| field.applies(value))) {
+    let clip = values
+        .first()
+        .and_then(|value| cx.document.clip(&value["clip"].as_str()?.to_owned().try_into().ok()?));
+    let (cx, mut edit) = (
+        FormCx {
+            clip: clip.map(|clip| &**clip),
+            ..cx
+        },
+        None,
+    );
+    for field in form
+        .fields
+        .iter()
+        .filter(|field| values.iter().any(|value| field.applies(value)))
+    {
         let held: Vec<&Value> = values.iter().map(|value| &value[&field.name]).collect();
         if let FieldKind::Record(record) = field.kind.item() {
-            edit = records::cards(ui, cx, field, record, held[0]).map(|rewrite| (field, rewrite)).or(edit);
+            edit = records::cards(ui, cx, field, record, held[0])
+                .map(|rewrite| (field, rewrite))
+                .or(edit);
             continue;
         }
         let (corner, column) = (ui.cursor().min, if cx.depth > 0 { 76.0 } else { theme::LABEL_COLUMN });
-        edit = row_of(ui, column, &field.label, &field.doc, |ui| widget(ui, cx, field, None, &held))
-            .map(|rewrite| (field, rewrite))
-            .or(edit);
-        if let Some((mark, clicked)) = cx.keys.and_then(|(marks, clicked)| Some((marks(&field.name)?, clicked)))
+        edit = row_of(ui, column, &field.label, &field.doc, |ui| {
+            widget(ui, cx, field, None, &held)
+        })
+        .map(|rewrite| (field, rewrite))
+        .or(edit);
+        if let Some((mark, clicked)) = cx
+            .keys
+            .and_then(|(marks, clicked)| Some((marks(&field.name)?, clicked)))
             && diamond(ui, corner, &field.label, mark)
         {
             clicked.replace(Some(field.name.clone()));
@@ -107,7 +130,12 @@ pub fn form<'a>(ui: &mut Ui, cx: FormCx, form: &'a Form, values: &[Value]) -> Op
             && let Some(place) = overridden.place(&[&field.name])
         {
             // The label of a card's row has no diamond after it.
-            overridden.mark(ui, (corner, if cx.depth > 0 { column + 13.0 } else { column }), &field.label, place);
+            overridden.mark(
+                ui,
+                (corner, if cx.depth > 0 { column + 13.0 } else { column }),
+                &field.label,
+                place,
+            );
         }
     }
     edit
@@ -128,20 +156,35 @@ fn diamond(ui: &Ui, corner: egui::Pos2, label: &str, mark: KeyMark) -> bool {
         egui::Rect::from_min_size(corner + vec2(theme::LABEL_COLUMN - 11.0, 0.0), vec2(16.0, theme::ROW)),
         format!("Key {label}"),
     );
-    let (button, colors) =
-        (named(ui.interact(at, ui.scope_id().with(&name), Sense::click()), Role::Button, &name), colors(ui));
+    let (button, colors) = (
+        named(
+            ui.interact(at, ui.scope_id().with(&name), Sense::click()),
+            Role::Button,
+            &name,
+        ),
+        colors(ui),
+    );
     let (fill, edge, tip) = match mark {
         KeyMark::Plain => (
             colors.panel,
-            if button.hovered() { colors.text } else { colors.dim.gamma_multiply(0.55) },
+            if button.hovered() {
+                colors.text
+            } else {
+                colors.dim.gamma_multiply(0.55)
+            },
             "Animate this: set a key at the Timeline's playhead",
         ),
-        KeyMark::Tracked => (colors.panel, colors.accent_text, "This is animated. Set a key at the playhead"),
+        KeyMark::Tracked => (
+            colors.panel,
+            colors.accent_text,
+            "This is animated. Set a key at the playhead",
+        ),
         KeyMark::Keyed => (colors.accent, colors.accent_text, "Remove the key at the playhead"),
     };
     ui.painter().rect_filled(at, 0, colors.panel);
     let corners = [(0.0, -4.5), (4.5, 0.0), (0.0, 4.5), (-4.5, 0.0)].map(|by| at.center() + egui::Vec2::from(by));
-    ui.painter().add(egui::Shape::convex_polygon(corners.into(), fill, (1.2, edge)));
+    ui.painter()
+        .add(egui::Shape::convex_polygon(corners.into(), fill, (1.2, edge)));
     button.on_hover_text(tip).clicked()
 }
 
@@ -154,10 +197,24 @@ fn override_mark(ui: &Ui, corner: egui::Pos2, column: f32, label: &str) -> Optio
         color,
     );
     let at = egui::Rect::from_min_size(corner + vec2(column - 31.0, 0.0), vec2(20.0, theme::ROW));
-    let button = named(ui.interact(at, ui.scope_id().with(&name), Sense::click()), Role::Button, &name);
-    ui.painter().rect_filled(at, theme::RADIUS, if button.hovered() { colors(ui).hover } else { colors(ui).panel });
+    let button = named(
+        ui.interact(at, ui.scope_id().with(&name), Sense::click()),
+        Role::Button,
+        &name,
+    );
+    ui.painter().rect_filled(
+        at,
+        theme::RADIUS,
+        if button.hovered() {
+            colors(ui).hover
+        } else {
+            colors(ui).panel
+        },
+    );
     super::paint_icon(ui.painter(), at.center(), ICON_UNDO, theme::ICON, color);
-    egui::Popup::menu(&button.on_hover_text("This differs from the prefab")).show(override_menu)?.inner
+    egui::Popup::menu(&button.on_hover_text("This differs from the prefab"))
+        .show(override_menu)?
+        .inner
 }
 
 /// Returns `true` to apply the value to the prefab, and `false` to revert it.
@@ -195,7 +252,10 @@ fn list(ui: &mut Ui, cx: FormCx, field: &Field, first: &Value) -> Option<Rewrite
         // A long list starts folded, so that it does not push the rest of the Inspector away.
         let (id, long) = (ui.scope_id().with("unfolded"), old.len() > FEW);
         let mut open = !long || ui.data(|data| data.get_temp(id)).unwrap_or(false);
-        open ^= long && ui.add(egui::Button::new(format!("{} items", old.len())).selected(open)).clicked();
+        open ^= long
+            && ui
+                .add(egui::Button::new(format!("{} items", old.len())).selected(open))
+                .clicked();
         ui.data_mut(|data| data.insert_temp(id, open && long));
         if !open {
             return;
@@ -206,19 +266,34 @@ fn list(ui: &mut Ui, cx: FormCx, field: &Field, first: &Value) -> Option<Rewrite
                     ui.available_width() - theme::ROW - ui.spacing().item_spacing.x,
                     format!("Remove {} {}", field.label, index + 1),
                 );
-                let edit =
-                    ui.allocate_ui(vec2(width, theme::ROW), |ui| widget(ui, cx, field, Some(index), &[item])).inner;
+                let edit = ui
+                    .allocate_ui(vec2(width, theme::ROW), |ui| {
+                        widget(ui, cx, field, Some(index), &[item])
+                    })
+                    .inner;
                 edit.into_iter().for_each(|rewrite| *item = rewrite(item));
-                removed = ui.add(IconButton::new(ICON_CLOSE, &name)).clicked().then_some(index).or(removed);
+                removed = ui
+                    .add(IconButton::new(ICON_CLOSE, &name))
+                    .clicked()
+                    .then_some(index)
+                    .or(removed);
             };
             ui.push_id(index, |ui| ui.horizontal(row));
         }
-        if ui.add(IconButton::new(ICON_ADD, &format!("Add to {}", field.label))).clicked() {
+        if ui
+            .add(IconButton::new(ICON_ADD, &format!("Add to {}", field.label)))
+            .clicked()
+        {
             ui.data_mut(|data| data.insert_temp(id, true));
             // A new point lies beside the last, where its handle can be found.
             let step = f64::from(cx.document.settings().metre(cx.scene.is_some_and(Scene::is_spatial)));
             let beside = items.last().and_then(|last| {
-                Some([(last[0].as_f64()? + step).into()].into_iter().chain(last.as_array()?[1..].to_vec()).collect())
+                Some(
+                    [(last[0].as_f64()? + step).into()]
+                        .into_iter()
+                        .chain(last.as_array()?[1..].to_vec())
+                        .collect(),
+                )
             });
             items.push(beside.unwrap_or(field.kind.item().blank()));
         }
@@ -237,23 +312,39 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
     let first = *held.first()?;
     let name = index.map_or(field.label.clone(), |index| format!("{} {}", field.label, index + 1));
     let (mixed, name) = (held.iter().any(|value| *value != first), name.as_str());
-    let sides = if *field.kind.item() == FieldKind::Place && cx.scene.is_some_and(Scene::is_spatial) { 3 } else { 2 };
-    let kind = match if index.is_some() { field.kind.item() } else { &field.kind } {
-        FieldKind::Point | FieldKind::Place => {
-            &FieldKind::Vector { size: sides, whole: false, range: Range { min: -1e7, max: 1e7 } }
-        }
+    let sides = if *field.kind.item() == FieldKind::Place && cx.scene.is_some_and(Scene::is_spatial) {
+        3
+    } else {
+        2
+    };
+    let kind = match if index.is_some() {
+        field.kind.item()
+    } else {
+        &field.kind
+    } {
+        FieldKind::Point | FieldKind::Place => &FieldKind::Vector {
+            size: sides,
+            whole: false,
+            range: Range { min: -1e7, max: 1e7 },
+        },
         kind => kind,
     };
     let word = first.as_str().unwrap_or_default();
     let pick = |ui: &mut Ui, current: Option<String>, options: &dyn Fn() -> Vec<(Value, String)>| {
-        let current = if mixed { "—".to_owned() } else { current.unwrap_or("None".to_owned()) };
+        let current = if mixed {
+            "—".to_owned()
+        } else {
+            current.unwrap_or("None".to_owned())
+        };
         choice(ui, name, &current, options).map(set)
     };
     // For a field that holds one of some names, or is empty and then says `blank`.
     let pick_word = |ui: &mut Ui, blank: &str, words: &dyn Fn() -> Vec<String>| {
         pick(ui, Some(if word.is_empty() { blank } else { word }.to_owned()), &|| {
-            let named = words().into_iter().map(|own| (Value::from(own.as_str()), own));
-            std::iter::once((Value::from(""), blank.to_owned())).chain(named).collect()
+            let named = words().into_iter().map(|word| (Value::from(word.as_str()), word));
+            std::iter::once((Value::from(""), blank.to_owned()))
+                .chain(named)
+                .collect()
         })
     };
     let none = || std::iter::once((Value::Null, "None".to_owned()));
@@ -270,18 +361,34 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
         FieldKind::Layer => {
             let title = |layer: &str| if layer.is_empty() { "Default" } else { layer }.to_owned();
             pick(ui, Some(title(word)), &|| {
-                cx.document.settings().layer_names().map(|layer| (layer.into(), title(layer))).collect()
+                cx.document
+                    .settings()
+                    .layer_names()
+                    .map(|layer| (layer.into(), title(layer)))
+                    .collect()
             })
         }
         FieldKind::Clip => pick_word(ui, "None", &|| {
-            cx.image.iter().flat_map(|image| &image.settings().clips).map(|clip| clip.name.clone()).collect()
+            cx.image
+                .iter()
+                .flat_map(|image| &image.settings().clips)
+                .map(|clip| clip.name.clone())
+                .collect()
         }),
         FieldKind::Stretch => pick_word(ui, "Whole clip", &|| {
-            cx.clip.iter().flat_map(|clip| &clip.ranges).map(|own| own.name.clone()).collect()
+            cx.clip
+                .iter()
+                .flat_map(|clip| &clip.ranges)
+                .map(|range| range.name.clone())
+                .collect()
         }),
         FieldKind::Part => pick_word(ui, "Whole model", &|| {
             let content = cx.model.and_then(|model| model.content().ok());
-            content.into_iter().flat_map(|content| content.part_names()).cloned().collect()
+            content
+                .into_iter()
+                .flat_map(|content| content.part_names())
+                .cloned()
+                .collect()
         }),
         FieldKind::Flag => {
             let on = first.as_bool().filter(|_| !mixed);
@@ -289,24 +396,39 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
         }
         FieldKind::Number { whole, range } => {
             let mut value = first.as_f64().unwrap_or_default();
-            let input = number(&mut value, name, range.min..=range.max, field.step).unit(&field.unit).mixed(mixed);
+            let input = number(&mut value, name, range.min..=range.max, field.step)
+                .unit(&field.unit)
+                .mixed(mixed);
             let response = input.show(ui, ui.available_width());
             new_number(&response, first, value, *whole, *range)
         }
         FieldKind::Vector { size, whole, range } => {
-            let (size, mut values) =
-                (*size, Vec::from_iter((0..*size).map(|axis| first[axis].as_f64().unwrap_or_default())));
+            let (size, mut values) = (
+                *size,
+                Vec::from_iter((0..*size).map(|axis| first[axis].as_f64().unwrap_or_default())),
+            );
             let inputs = values.iter_mut().enumerate().map(|(axis, value)| {
-                number(value, name, range.min..=range.max, if sides == 3 { 0.02 } else { field.step })
-                    .mixed(held.iter().any(|other| other[axis] != first[axis]))
+                number(
+                    value,
+                    name,
+                    range.min..=range.max,
+                    if sides == 3 { 0.02 } else { field.step },
+                )
+                .mixed(held.iter().any(|other| other[axis] != first[axis]))
             });
             let responses = super::fields::parts(ui, inputs.collect(), &field.parts);
-            let edited =
-                |axis: usize| Some((axis, new_number(&responses[axis], &first[axis], values[axis], *whole, *range)?));
+            let edited = |axis: usize| {
+                Some((
+                    axis,
+                    new_number(&responses[axis], &first[axis], values[axis], *whole, *range)?,
+                ))
+            };
             let (axis, rewrite) = (0..size).find_map(edited)?;
             Some(Box::new(move |old| {
                 let size = old.as_array().map_or(size, |all| all.len().max(size));
-                (0..size).map(|at| if at == axis { rewrite(&old[at]) } else { old[at].clone() }).collect()
+                (0..size)
+                    .map(|at| if at == axis { rewrite(&old[at]) } else { old[at].clone() })
+                    .collect()
             }))
         }
         FieldKind::Text
@@ -316,13 +438,23 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
         | FieldKind::Component
         | FieldKind::Field => {
             let mut value = if mixed { String::new() } else { word.to_owned() };
-            text(ui, &mut value, name, if mixed { "—" } else { "" }).changed().then(|| set(value))
+            text(ui, &mut value, name, if mixed { "—" } else { "" })
+                .changed()
+                .then(|| set(value))
         }
         FieldKind::Color => color(ui, name, word, mixed).map(|color| set(String::from(color))),
         FieldKind::Choice(words) => {
             // A designer's own words are shown as they were typed.
-            let label = |word: &str| if field.doc.is_empty() { word.to_owned() } else { Form::label(word) };
-            pick(ui, Some(label(word)), &|| words.iter().map(|word| (word.as_str().into(), label(word))).collect())
+            let label = |word: &str| {
+                if field.doc.is_empty() {
+                    word.to_owned()
+                } else {
+                    Form::label(word)
+                }
+            };
+            pick(ui, Some(label(word)), &|| {
+                words.iter().map(|word| (word.as_str().into(), label(word))).collect()
+            })
         }
         FieldKind::Asset(kind) => {
             let label = |path: &AssetPath| match cx.document.asset(path) {
@@ -331,7 +463,9 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
             };
             let current = word.to_owned().try_into().ok().map(|path| label(&path));
             pick(ui, current, &|| {
-                none().chain(cx.document.paths(*kind).map(|path| (path.as_str().into(), label(path)))).collect()
+                none()
+                    .chain(cx.document.paths(*kind).map(|path| (path.as_str().into(), label(path))))
+                    .collect()
             })
         }
         FieldKind::Entity => {
@@ -341,7 +475,9 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
                 .map(|id| scene.get(id).map_or("(gone)".into(), |entity| entity.name.clone()));
             from_right(ui, theme::ROW, |ui| {
                 if let Some(wanted) = cx.wanted
-                    && ui.add(IconButton::new(ICON_COLORIZE, &format!("Pick {name} in the viewport"))).clicked()
+                    && ui
+                        .add(IconButton::new(ICON_COLORIZE, &format!("Pick {name} in the viewport")))
+                        .clicked()
                 {
                     wanted.replace(Some((
                         field.name.clone(),
@@ -351,15 +487,22 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
                 pick(ui, current, &|| {
                     none()
                         .chain(
-                            scene.descendants(None).map(|entity| (entity.id.to_string().into(), entity.name.clone())),
+                            scene
+                                .descendants(None)
+                                .map(|entity| (entity.id.to_string().into(), entity.name.clone())),
                         )
                         .collect()
                 })
             })
         }
-        FieldKind::Action => {
-            pick_word(ui, "None", &|| cx.document.settings().actions.iter().map(|action| action.name.clone()).collect())
-        }
+        FieldKind::Action => pick_word(ui, "None", &|| {
+            cx.document
+                .settings()
+                .actions
+                .iter()
+                .map(|action| action.name.clone())
+                .collect()
+        }),
     }
 }
 
@@ -367,9 +510,15 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
 fn new_number(response: &Response, shown: &Value, value: f64, whole: bool, range: Range) -> Option<Rewrite> {
     let shift = response.dragged().then(|| value - shown.as_f64().unwrap_or_default());
     let rewrite = move |old: &Value| {
-        let new = shift.map_or(value, |shift| old.as_f64().unwrap_or_default() + shift).clamp(range.min, range.max);
+        let new = shift
+            .map_or(value, |shift| old.as_f64().unwrap_or_default() + shift)
+            .clamp(range.min, range.max);
         // Adding zero keeps -0 out of the file.
-        if whole { Value::from(new.round() as i64) } else { Value::from((new * 1e5).round() / 1e5 + 0.0) }
+        if whole {
+            Value::from(new.round() as i64)
+        } else {
+            Value::from((new * 1e5).round() / 1e5 + 0.0)
+        }
     };
     response.changed().then(|| Box::new(rewrite) as Rewrite)
 }
@@ -386,23 +535,35 @@ pub fn swatch(ui: &mut Ui, name: &str, Color([r, g, b, a]): Color) -> Option<Col
         egui::StrokeKind::Inside,
     );
     let swatch = named(swatch, Role::ColorWell, &format!("{name} picker"));
-    let picker = egui::Popup::menu(&swatch).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
-        // Grey has no hue, so the picker keeps its own while it still means the same colour.
-        let kept = ui.data(|data| data.get_temp::<egui::ecolor::Hsva>(swatch.id));
-        picked = kept.filter(|kept| kept.to_srgba_unmultiplied() == [r, g, b, a]).unwrap_or(picked);
-        ui.spacing_mut().slider_width = 240.0;
-        // The picker's first row has buttons for programmers, so it is laid out above the popup and clipped away.
-        let (room, row) = (ui.available_rect_before_wrap(), theme::ROW + ui.spacing().item_spacing.y);
-        let mut picker = ui.new_child(egui::UiBuilder::new().max_rect(room.with_min_y(room.top() - row)));
-        picker.shrink_clip_rect(egui::Rect::everything_below(room.top()));
-        let changed =
-            egui::color_picker::color_picker_hsva_2d(&mut picker, &mut picked, egui::color_picker::Alpha::OnlyBlend);
-        ui.allocate_space(vec2(240.0, picker.min_rect().bottom() - room.top()));
-        ui.data_mut(|data| data.insert_temp(swatch.id, picked));
-        changed
-    });
+    let picker = egui::Popup::menu(&swatch)
+        .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
+        .show(|ui| {
+            // Grey has no hue, so the picker keeps its own while it still means the same colour.
+            let kept = ui.data(|data| data.get_temp::<egui::ecolor::Hsva>(swatch.id));
+            picked = kept
+                .filter(|kept| kept.to_srgba_unmultiplied() == [r, g, b, a])
+                .unwrap_or(picked);
+            ui.spacing_mut().slider_width = 240.0;
+            // The picker's first row has buttons for programmers, so it is laid out above the popup and clipped away.
+            let (room, row) = (
+                ui.available_rect_before_wrap(),
+                theme::ROW + ui.spacing().item_spacing.y,
+            );
+            let mut picker = ui.new_child(egui::UiBuilder::new().max_rect(room.with_min_y(room.top() - row)));
+            picker.shrink_clip_rect(egui::Rect::everything_below(room.top()));
+            let changed = egui::color_picker::color_picker_hsva_2d(
+                &mut picker,
+                &mut picked,
+                egui::color_picker::Alpha::OnlyBlend,
+            );
+            ui.allocate_space(vec2(240.0, picker.min_rect().bottom() - room.top()));
+            ui.data_mut(|data| data.insert_temp(swatch.id, picked));
+            changed
+        });
 
-    picker.filter(|picker| picker.inner).map(|_| Color(picked.to_srgba_unmultiplied()))
+    picker
+        .filter(|picker| picker.inner)
+        .map(|_| Color(picked.to_srgba_unmultiplied()))
 }
 
 /// A swatch, and the colour's digits.
@@ -410,7 +571,9 @@ fn color(ui: &mut Ui, name: &str, digits: &str, mixed: bool) -> Option<Color> {
     let picked = swatch(ui, name, Color::try_from(digits.to_owned()).unwrap_or(Color::WHITE));
     // Half-typed digits are no colour yet, so they are kept aside while the field has the keyboard.
     let id = ui.scope_id().with("digits");
-    let mut typed = ui.data(|data| data.get_temp(id)).unwrap_or(if mixed { String::new() } else { digits.to_owned() });
+    let mut typed = ui
+        .data(|data| data.get_temp(id))
+        .unwrap_or(if mixed { String::new() } else { digits.to_owned() });
     let response = text(ui, &mut typed, name, "—");
     let typing = response.has_focus();
     ui.data_mut(|data| {

@@ -26,7 +26,8 @@ pub fn paint_text(ui: &Ui, rect: Rect, align: Align2, text: &str, font: FontId, 
     let mut job = egui::text::LayoutJob::simple_singleline(text.to_owned(), font, color);
     job.wrap = egui::text::TextWrapping::truncate_at_width(rect.width().max(0.0));
     let galley = ui.painter().layout_job(job);
-    ui.painter().galley(align.align_size_within_rect(galley.size(), rect).min, galley, color);
+    ui.painter()
+        .galley(align.align_size_within_rect(galley.size(), rect).min, galley, color);
 }
 
 pub fn paint_texture(ui: &Ui, texture: egui::TextureId, rect: Rect, uv: Rect) {
@@ -43,7 +44,9 @@ pub fn named(response: Response, role: Role, name: &str) -> Response {
 
 /// Names one of egui's own widgets, keeping its role and value.
 pub fn relabel(response: &Response, name: &str) {
-    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
+    response
+        .ctx
+        .accesskit_node_builder(response.id, |node| node.set_label(name));
 }
 
 pub fn dim(ui: &mut Ui, text: impl Into<String>) -> Response {
@@ -55,7 +58,10 @@ pub fn strong(ui: &mut Ui, text: impl Into<String>) -> Response {
 }
 
 pub fn padded<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    egui::Frame::NONE.inner_margin(vec2(theme::PAD, theme::GAP + 2.0)).show(ui, contents).inner
+    egui::Frame::NONE
+        .inner_margin(vec2(theme::PAD, theme::GAP + 2.0))
+        .show(ui, contents)
+        .inner
 }
 
 /// A line across the whole panel.
@@ -66,7 +72,12 @@ pub fn rule(ui: &mut Ui) {
 
 /// A row of the given height whose contents are laid out from the right.
 pub fn from_right<R>(ui: &mut Ui, height: f32, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    ui.allocate_ui_with_layout(vec2(ui.available_width(), height), Layout::right_to_left(Align::Center), contents).inner
+    ui.allocate_ui_with_layout(
+        vec2(ui.available_width(), height),
+        Layout::right_to_left(Align::Center),
+        contents,
+    )
+    .inner
 }
 
 /// A label in the left column, and its widgets in the rest of the row.
@@ -78,7 +89,14 @@ pub fn row<R>(ui: &mut Ui, label: &str, tip: &str, contents: impl FnOnce(&mut Ui
 fn row_of<R>(ui: &mut Ui, column: f32, label: &str, tip: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
     let row = ui.horizontal_top(|ui| {
         let (rect, response) = ui.allocate_exact_size(vec2(column, theme::ROW), Sense::hover());
-        paint_text(ui, rect, Align2::LEFT_CENTER, label, theme::font(theme::TEXT), colors(ui).dim);
+        paint_text(
+            ui,
+            rect,
+            Align2::LEFT_CENTER,
+            label,
+            theme::font(theme::TEXT),
+            colors(ui).dim,
+        );
         if !label.is_empty() {
             response.on_hover_text(if tip.is_empty() { label } else { tip });
         }
@@ -91,9 +109,26 @@ fn row_of<R>(ui: &mut Ui, column: f32, label: &str, tip: &str, contents: impl Fn
 pub fn list_row(ui: &mut Ui, icon: Icon, icon_color: Color32, text: &str, selected: bool) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW), Sense::click());
     row_background(ui, rect, selected, response.hovered());
-    paint_icon(ui.painter(), rect.left_center() + vec2(14.0, 0.0), icon, theme::ICON, icon_color);
-    let color = if ui.is_enabled() { ui.visuals().text_color() } else { colors(ui).dim };
-    paint_text(ui, rect.with_min_x(rect.left() + 30.0), Align2::LEFT_CENTER, text, theme::font(theme::TEXT), color);
+    paint_icon(
+        ui.painter(),
+        rect.left_center() + vec2(14.0, 0.0),
+        icon,
+        theme::ICON,
+        icon_color,
+    );
+    let color = if ui.is_enabled() {
+        ui.visuals().text_color()
+    } else {
+        colors(ui).dim
+    };
+    paint_text(
+        ui,
+        rect.with_min_x(rect.left() + 30.0),
+        Align2::LEFT_CENTER,
+        text,
+        theme::font(theme::TEXT),
+        color,
+    );
     named(response, Role::ListItem, text)
 }
 
@@ -101,13 +136,22 @@ pub fn list_row(ui: &mut Ui, icon: Icon, icon_color: Color32, text: &str, select
 pub fn color_row(ui: &mut Ui, color: Color32, text: &str, selected: bool) -> Response {
     let row = list_row(ui, crate::icons::ICON_SQUARE, color, text, selected);
     let patch = Rect::from_center_size(row.rect.left_center() + vec2(14.0, 0.0), egui::Vec2::splat(theme::ICON));
-    ui.painter().rect(patch, 3, color, (1.0, colors(ui).dim), egui::StrokeKind::Inside);
+    ui.painter()
+        .rect(patch, 3, color, (1.0, colors(ui).dim), egui::StrokeKind::Inside);
     row
 }
 
 pub fn row_background(ui: &Ui, rect: Rect, selected: bool, hovered: bool) {
     if selected || hovered {
-        ui.painter().rect_filled(rect, theme::RADIUS, if selected { colors(ui).selected } else { colors(ui).field });
+        ui.painter().rect_filled(
+            rect,
+            theme::RADIUS,
+            if selected {
+                colors(ui).selected
+            } else {
+                colors(ui).field
+            },
+        );
     }
 }
 
@@ -117,7 +161,12 @@ pub fn empty(ui: &mut Ui, text: &str, buttons: &[&str]) -> Option<usize> {
         ui.add_space((ui.available_height() * 0.15).min(60.0));
         dim(ui, text);
         ui.add_space(theme::GAP);
-        buttons.iter().enumerate().filter(|(_, label)| ui.button(**label).clicked()).map(|(index, _)| index).last()
+        buttons
+            .iter()
+            .enumerate()
+            .filter(|(_, label)| ui.button(**label).clicked())
+            .map(|(index, _)| index)
+            .last()
     };
     padded(ui, |ui| ui.vertical_centered(centred).inner)
 }
@@ -131,7 +180,10 @@ pub fn focus_all(response: &Response, text: &str) {
 pub fn focus_on(response: &Response, chars: std::ops::Range<usize>) {
     use egui::text::{CCursor, CCursorRange};
     let mut state = egui::TextEdit::load_state(&response.ctx, response.id).unwrap_or_default();
-    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(chars.start), CCursor::new(chars.end))));
+    state.cursor.set_char_range(Some(CCursorRange::two(
+        CCursor::new(chars.start),
+        CCursor::new(chars.end),
+    )));
     state.store(&response.ctx, response.id);
     response.request_focus();
 }
@@ -150,9 +202,14 @@ pub fn ring_focus(ui: &Ui) {
     let (tabbed, clicked) = ctx.input(|input| (input.key_pressed(egui::Key::Tab), input.pointer.any_pressed()));
     let by_keyboard = tabbed || (!clicked && ctx.data(|data| data.get_temp(id)) == Some(true));
     ctx.data_mut(|data| data.insert_temp(id, by_keyboard));
-    let focused = ctx.memory(egui::Memory::focused).and_then(|own| ctx.read_response(own));
-    if let Some(own) = focused.filter(|own| by_keyboard && own.interact_rect.is_positive()) {
+    let focused = ctx.memory(egui::Memory::focused).and_then(|id| ctx.read_response(id));
+    if let Some(response) = focused.filter(|response| by_keyboard && response.interact_rect.is_positive()) {
         let painter = ctx.layer_painter(egui::LayerId::new(egui::Order::Tooltip, id));
-        painter.rect_stroke(own.interact_rect, theme::RADIUS, (1.5, colors(ui).accent), egui::StrokeKind::Inside);
+        painter.rect_stroke(
+            response.interact_rect,
+            theme::RADIUS,
+            (1.5, colors(ui).accent),
+            egui::StrokeKind::Inside,
+        );
     }
 }

@@ -13,15 +13,37 @@ pub(super) fn cards(ui: &mut Ui, cx: FormCx, field: &Field, record: &Form, first
     let (old, noun) = (field.kind.items(first), record.title.to_lowercase());
     let (mut items, mut removed, mut raised) = (old.to_vec(), None, None);
     let wanted = std::cell::RefCell::new(None);
-    let inner = FormCx { keys: None, wanted: cx.wanted.and(Some(&wanted)), glow: None, depth: cx.depth + 1, ..cx };
+    let inner = FormCx {
+        keys: None,
+        wanted: cx.wanted.and(Some(&wanted)),
+        glow: None,
+        depth: cx.depth + 1,
+        ..cx
+    };
     for (index, item) in items.iter_mut().enumerate() {
         let id = item["id"].as_str().unwrap_or_default().to_owned();
-        let steps: Vec<String> =
-            cx.overridden.iter().flat_map(|outer| outer.at).chain([&field.name, &id]).cloned().collect();
-        let inner = FormCx { overridden: cx.overridden.map(|outer| Overridden { at: &steps, ..outer }), ..inner };
-        let added = cx.overridden.and_then(|outer| Some((outer, outer.place(&[&field.name, &id])?)));
-        let edge = colors(ui).line.lerp_to_gamma(colors(ui).accent, cx.glow.map_or(0.0, |glow| glow(index)));
-        let fill = if cx.depth == 0 { colors(ui).window } else { colors(ui).panel };
+        let steps: Vec<String> = cx
+            .overridden
+            .iter()
+            .flat_map(|outer| outer.at)
+            .chain([&field.name, &id])
+            .cloned()
+            .collect();
+        let inner = FormCx {
+            overridden: cx.overridden.map(|outer| Overridden { at: &steps, ..outer }),
+            ..inner
+        };
+        let added = cx
+            .overridden
+            .and_then(|outer| Some((outer, outer.place(&[&field.name, &id])?)));
+        let edge = colors(ui)
+            .line
+            .lerp_to_gamma(colors(ui).accent, cx.glow.map_or(0.0, |glow| glow(index)));
+        let fill = if cx.depth == 0 {
+            colors(ui).window
+        } else {
+            colors(ui).panel
+        };
         let card = egui::Frame::NONE
             .fill(fill)
             .stroke((if cx.depth == 0 { 1.5 } else { 0.0 }, edge))
@@ -38,7 +60,10 @@ pub(super) fn cards(ui: &mut Ui, cx: FormCx, field: &Field, record: &Form, first
                         .or(removed);
                     raised = (index > 0
                         && ui
-                            .add(IconButton::new(ICON_ARROW_UPWARD, &format!("Move {noun} {} up", index + 1)))
+                            .add(IconButton::new(
+                                ICON_ARROW_UPWARD,
+                                &format!("Move {noun} {} up", index + 1),
+                            ))
                             .clicked())
                     .then_some(index)
                     .or(raised);
@@ -55,11 +80,11 @@ pub(super) fn cards(ui: &mut Ui, cx: FormCx, field: &Field, record: &Form, first
                     );
                 };
                 from_right(ui, theme::ROW, &mut buttons);
-                if let Some((own, rewrite)) = form(ui, inner, record, std::slice::from_ref(item)) {
-                    item[&own.name] = rewrite(&item[&own.name]);
+                if let Some((changed, rewrite)) = form(ui, inner, record, std::slice::from_ref(item)) {
+                    item[&changed.name] = rewrite(&item[&changed.name]);
                 }
-                if let Some(((own, within), outer)) = wanted.take().zip(cx.wanted) {
-                    outer.replace(Some((field.name.clone(), format!("/{index}/{own}{within}"))));
+                if let Some(((wanted_field, within), outer)) = wanted.take().zip(cx.wanted) {
+                    outer.replace(Some((field.name.clone(), format!("/{index}/{wanted_field}{within}"))));
                 }
             })
         });
@@ -67,7 +92,11 @@ pub(super) fn cards(ui: &mut Ui, cx: FormCx, field: &Field, record: &Form, first
     if let Some(overridden) = cx.overridden {
         list_overrides(ui, overridden, field, old, &noun);
     }
-    let article = if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" };
+    let article = if noun.starts_with(['a', 'e', 'i', 'o', 'u']) {
+        "an"
+    } else {
+        "a"
+    };
     items.extend(
         ui.button(format!("Add {article} {noun}"))
             .on_hover_text(&field.doc)
@@ -119,7 +148,7 @@ pub(super) fn known_name(ui: &mut Ui, cx: FormCx, kind: &FieldKind, label: &str,
                 .show(ui, |ui| {
                     names
                         .into_iter()
-                        .filter(|own| super::menu_item(ui, own, "", Some(own == current), true).clicked())
+                        .filter(|name| super::menu_item(ui, name, "", Some(name == current), true).clicked())
                         .last()
                 })
                 .inner
@@ -128,27 +157,34 @@ pub(super) fn known_name(ui: &mut Ui, cx: FormCx, kind: &FieldKind, label: &str,
             .show(list)
             .and_then(|shown| shown.inner);
         let mut typed = current.to_owned();
-        super::text(ui, &mut typed, label, "").changed().then_some(typed).or(picked).map(set)
+        super::text(ui, &mut typed, label, "")
+            .changed()
+            .then_some(typed)
+            .or(picked)
+            .map(set)
     })
 }
 
 /// A field of any component, and under that the widget for its value.
 pub(super) fn assignment(ui: &mut Ui, cx: FormCx, label: &str, current: &Value) -> Option<Rewrite> {
-    let (registry, kind) = (cx.document.registry(), cx.scene.map(|scene| scene.kind).unwrap_or_default());
+    let (registry, kind) = (
+        cx.document.registry(),
+        cx.scene.map(|scene| scene.kind).unwrap_or_default(),
+    );
     let all = || {
         registry
             .descriptors()
             .iter()
-            .filter(|own| own.suits(kind))
-            .flat_map(|own| own.form.fields.iter().map(move |field| (own, field)))
+            .filter(|descriptor| descriptor.suits(kind))
+            .flat_map(|descriptor| descriptor.form.fields.iter().map(move |field| (descriptor, field)))
     };
     let options = || {
         let plain = all().filter(|(_, field)| !matches!(field.kind, FieldKind::List(_)));
         plain
-            .map(|(own, field)| {
+            .map(|(descriptor, field)| {
                 (
-                    json!({ "component": own.name, "field": field.name, "value": field.default }),
-                    format!("{} › {}", own.label, field.label),
+                    json!({ "component": descriptor.name, "field": field.name, "value": field.default }),
+                    format!("{} › {}", descriptor.label, field.label),
                 )
             })
             .collect()
@@ -160,7 +196,10 @@ pub(super) fn assignment(ui: &mut Ui, cx: FormCx, label: &str, current: &Value) 
     };
     ui.vertical(|ui| {
         let picked = choice(ui, label, chosen.map_or("Choose…", |field| &field.label), options).map(set);
-        let edit = chosen.and_then(|field| ui.horizontal(|ui| widget(ui, cx, field, None, &[&current["value"]])).inner);
+        let edit = chosen.and_then(|field| {
+            ui.horizontal(|ui| widget(ui, cx, field, None, &[&current["value"]]))
+                .inner
+        });
         picked.or(edit.map(with_value))
     })
     .inner

@@ -23,11 +23,19 @@ pub struct Sheet {
 impl Sheet {
     /// The zoom at which a tile set fits in some room: whole where it enlarges, and never so small that tiles are lost.
     pub fn fitting_zoom(set: &TileSet, document: &Document, room: Vec2) -> f32 {
-        let Some(size) = set.image.as_ref().and_then(|path| document.image(path)?.size()) else { return 2.0 };
-        let (tile, pixels) =
-            (set.grid.size.x.max(1) as f32, (set.grid.count(size).max(glam::UVec2::ONE) * set.grid.size).as_vec2());
+        let Some(size) = set.image.as_ref().and_then(|path| document.image(path)?.size()) else {
+            return 2.0;
+        };
+        let (tile, pixels) = (
+            set.grid.size.x.max(1) as f32,
+            (set.grid.count(size).max(glam::UVec2::ONE) * set.grid.size).as_vec2(),
+        );
         let fit = (room.x / pixels.x).min((room.y / pixels.y).max(1.0));
-        if fit >= 1.0 { fit.floor().min((64.0 / tile).max(1.0).floor()) } else { fit.max((16.0 / tile).min(1.0)) }
+        if fit >= 1.0 {
+            fit.floor().min((64.0 / tile).max(1.0).floor())
+        } else {
+            fit.max((16.0 / tile).min(1.0))
+        }
     }
 
     /// `None` if the set has no tiles to show.
@@ -41,12 +49,23 @@ impl Sheet {
     ) -> Option<Self> {
         let (count, cell, listed) = match &set.image {
             Some(path) => {
-                let count = set.grid.count(document.image(path)?.size()?).min(glam::UVec2::splat(TileId::SIDE));
-                (count.as_ivec2(), vec2(set.grid.size.x as f32, set.grid.size.y as f32) * zoom, None)
+                let count = set
+                    .grid
+                    .count(document.image(path)?.size()?)
+                    .min(glam::UVec2::splat(TileId::SIDE));
+                (
+                    count.as_ivec2(),
+                    vec2(set.grid.size.x as f32, set.grid.size.y as f32) * zoom,
+                    None,
+                )
             }
             None => {
-                let listed: Vec<TileId> =
-                    set.tiles.iter().filter(|(_, tile)| tile.image.is_some()).map(|(id, _)| *id).collect();
+                let listed: Vec<TileId> = set
+                    .tiles
+                    .iter()
+                    .filter(|(_, tile)| tile.image.is_some())
+                    .map(|(id, _)| *id)
+                    .collect();
                 let columns = ((ui.available_width() / (COLLECTION_CELL * zoom)) as usize).clamp(1, 64);
                 (
                     ivec2(columns as i32, listed.len().div_ceil(columns) as i32),
@@ -59,12 +78,24 @@ impl Sheet {
         let (response, painter) =
             ui.allocate_painter(cell * vec2(count.x as f32, count.y as f32), Sense::click_and_drag());
         painter.rect_filled(response.rect, 0, colors(ui).field);
-        let sheet = Self { response: super::named(response, Role::Grid, name), painter, count, cell, listed };
+        let sheet = Self {
+            response: super::named(response, Role::Grid, name),
+            painter,
+            count,
+            cell,
+            listed,
+        };
         // A sheet without gaps is one picture.
-        let whole = set.image.as_ref().filter(|_| set.grid.spacing == 0).and_then(|path| document.image(path));
+        let whole = set
+            .image
+            .as_ref()
+            .filter(|_| set.grid.spacing == 0)
+            .and_then(|path| document.image(path));
         if let Some(image) = whole {
-            let part =
-                PixelRect { position: glam::UVec2::splat(set.grid.margin), size: count.as_uvec2() * set.grid.size };
+            let part = PixelRect {
+                position: glam::UVec2::splat(set.grid.margin),
+                size: count.as_uvec2() * set.grid.size,
+            };
             pictures.paint(&sheet.painter, image, part, sheet.response.rect);
         }
         for (at, tile) in sheet.visible().take_while(|_| whole.is_none()) {
@@ -75,7 +106,10 @@ impl Sheet {
                 };
             }
         }
-        let (all, line) = (sheet.response.rect, egui::Stroke::new(1.0, theme::HALO.gamma_multiply(0.4)));
+        let (all, line) = (
+            sheet.response.rect,
+            egui::Stroke::new(1.0, theme::HALO.gamma_multiply(0.4)),
+        );
         sheet
             .painter
             .extend((1..count.x).map(|x| egui::Shape::vline(all.left() + x as f32 * cell.x, all.y_range(), line)));
@@ -110,7 +144,10 @@ impl Sheet {
     }
 
     pub fn rect(&self, at: IVec2) -> Rect {
-        Rect::from_min_size(self.response.rect.min + self.cell * vec2(at.x as f32, at.y as f32), self.cell)
+        Rect::from_min_size(
+            self.response.rect.min + self.cell * vec2(at.x as f32, at.y as f32),
+            self.cell,
+        )
     }
 
     pub fn tiles(&self, rect: CellRect) -> impl Iterator<Item = (IVec2, TileId)> {
@@ -143,14 +180,30 @@ impl Sheet {
 
     /// Tints the tiles that collide as a whole, and outlines the polygons of the others.
     pub fn show_collision(&self, set: &TileSet, document: &Document) {
-        for (at, id) in self.visible().filter(|(_, id)| set.tile(*id).collision != Collision::None) {
+        for (at, id) in self
+            .visible()
+            .filter(|(_, id)| set.tile(*id).collision != Collision::None)
+        {
             let (tile, rect) = (set.tile(id), self.rect(at));
-            let color = theme::ink(if tile.collision == Collision::Sensor { Ink::Sensor } else { Ink::Solid });
-            let size = set.picture(id, document).map_or(glam::Vec2::ONE, |(_, part)| part.size.as_vec2());
+            let color = theme::ink(if tile.collision == Collision::Sensor {
+                Ink::Sensor
+            } else {
+                Ink::Solid
+            });
+            let size = set
+                .picture(id, document)
+                .map_or(glam::Vec2::ONE, |(_, part)| part.size.as_vec2());
             let outline = |shape: &Vec<glam::Vec2>| {
-                shape.iter().map(|corner| rect.lerp_inside((*corner / size).to_array())).collect()
+                shape
+                    .iter()
+                    .map(|corner| rect.lerp_inside((*corner / size).to_array()))
+                    .collect()
             };
-            self.painter.extend(tile.shapes.iter().map(|shape| egui::Shape::closed_line(outline(shape), (2.0, color))));
+            self.painter.extend(
+                tile.shapes
+                    .iter()
+                    .map(|shape| egui::Shape::closed_line(outline(shape), (2.0, color))),
+            );
             if tile.shapes.is_empty() {
                 let rect = if tile.collision == Collision::OneWay {
                     rect.with_max_y(rect.top() + rect.height() / 4.0)
@@ -170,7 +223,14 @@ impl Sheet {
 
     pub fn highlight(&self, at: IVec2, ink: Ink) {
         let color = theme::ink(ink);
-        self.painter.rect_stroke(self.rect(at), 0, (3.5, theme::HALO), egui::StrokeKind::Inside);
-        self.painter.rect(self.rect(at), 0, color.gamma_multiply(0.25), (2.0, color), egui::StrokeKind::Inside);
+        self.painter
+            .rect_stroke(self.rect(at), 0, (3.5, theme::HALO), egui::StrokeKind::Inside);
+        self.painter.rect(
+            self.rect(at),
+            0,
+            color.gamma_multiply(0.25),
+            (2.0, color),
+            egui::StrokeKind::Inside,
+        );
     }
 }

@@ -26,8 +26,9 @@ impl Editor {
 
     /// `None` for an action that is not one of these.
     pub(super) fn can_animate(&self, action: Action) -> Option<bool> {
-        let (has_clip, has_keys, selected) =
-            (self.clip().is_some(), !self.timeline.keys.is_empty(), || self.selected().take(64));
+        let (has_clip, has_keys, selected) = (self.clip().is_some(), !self.timeline.keys.is_empty(), || {
+            self.selected().take(64)
+        });
         let can = match action {
             Cut | Copy | Delete | Duplicate if self.means_keys() => has_keys,
             Deselect if self.means_keys() && has_keys => true,
@@ -64,7 +65,9 @@ impl Editor {
             AutoplayClip => self.clip().is_some_and(|(path, _)| {
                 self.animator().and_then(|root| root.get::<Animator>()?.clip.as_ref()) == Some(path)
             }),
-            _ => action.ease().map(|ease| self.selected_keys().next().is_some_and(|key| key.ease == ease))?,
+            _ => action
+                .ease()
+                .map(|ease| self.selected_keys().next().is_some_and(|key| key.ease == ease))?,
         })
     }
 
@@ -84,9 +87,10 @@ impl Editor {
                 }
             }
             Paste if keys => self.paste_keys(),
-            SelectAll if keys => {
-                self.select_keys(0..self.clip().map_or(0, |(_, clip)| clip.tracks.len()), [f32::MIN, f32::MAX])
-            }
+            SelectAll if keys => self.select_keys(
+                0..self.clip().map_or(0, |(_, clip)| clip.tracks.len()),
+                [f32::MIN, f32::MAX],
+            ),
             Deselect if keys && !self.timeline.keys.is_empty() => self.timeline.keys.clear(),
             PoseMode if self.timeline.is_posing() => self.rest(),
             PoseMode => self.begin_posing(),

@@ -45,13 +45,14 @@ impl Editor {
                 Ungroup => {
                     !self.is_pinned()
                         && self.scene().is_some_and(|scene| {
-                            self.selected().any(|group| group.prefab.is_none() && scene.has_children(group.id))
+                            self.selected()
+                                .any(|group| group.prefab.is_none() && scene.has_children(group.id))
                         })
                 }
                 OpenPrefab => self.selected().any(|entity| self.prefab_of(entity).is_some()),
-                ApplyOverrides | RevertOverrides => {
-                    self.selected().any(|entity| !self.overrides(entity, Overrides::All).is_empty())
-                }
+                ApplyOverrides | RevertOverrides => self
+                    .selected()
+                    .any(|entity| !self.overrides(entity, Overrides::All).is_empty()),
                 Unpack => self.selected().any(|entity| self.can_unpack(entity)),
                 TurnPiece => self.tool() == crate::Tool::Kit,
                 Paste => self.can_paste(),
@@ -61,7 +62,10 @@ impl Editor {
                 AddValueLayer => has_scene,
                 SpreadAcross | SpreadDown => selected > 2,
                 Pause | Step | Stop | FreeCamera | SaveReplay => self.play.is_some(),
-                Watch => self.play.as_ref().is_some_and(|play| play.runner.game().ticks() < *play.runner.reach().end()),
+                Watch => self
+                    .play
+                    .as_ref()
+                    .is_some_and(|play| play.runner.game().ticks() < *play.runner.reach().end()),
                 PlayGame | PlayReplay | PlayTogether => self.document().scenes().next().is_some(),
                 MakeStartScene => has_scene && self.document().settings().start_scene.as_ref() != self.scene_path(),
                 CloseScene | SelectAll | PlayScene | PlayFromCursor => has_scene,
@@ -98,7 +102,9 @@ impl Editor {
             Action::ShowNavmesh => self.view.show_navmesh,
             Action::FreezeCulling => self.frozen.is_some(),
             _ if action.shading().is_some() => action.shading() == Some(self.view.shading),
-            _ => self.is_animating(action).or_else(|| Some(action.tool()? == self.tool()))?,
+            _ => self
+                .is_animating(action)
+                .or_else(|| Some(action.tool()? == self.tool()))?,
         })
     }
 
@@ -209,12 +215,22 @@ impl Editor {
             Watch => self.watch(),
             Step => self.step_game(),
             Stop => self.stop(),
-            MakeStartScene => self.scene_path().cloned().iter().for_each(|path| self.make_start_scene(path)),
+            MakeStartScene => self
+                .scene_path()
+                .cloned()
+                .iter()
+                .for_each(|path| self.make_start_scene(path)),
             _ => {
                 action.tool().into_iter().for_each(|tool| self.set_tool(tool));
                 action.preset().into_iter().for_each(|preset| self.add(preset));
-                action.alignment().into_iter().for_each(|alignment| self.align(alignment));
-                action.side().into_iter().for_each(|side| self.change_orbit(|orbit| orbit.look_from(side)));
+                action
+                    .alignment()
+                    .into_iter()
+                    .for_each(|alignment| self.align(alignment));
+                action
+                    .side()
+                    .into_iter()
+                    .for_each(|side| self.change_orbit(|orbit| orbit.look_from(side)));
                 self.view.shading = action.shading().unwrap_or(self.view.shading);
                 match action.nudge() {
                     Some((way, far)) if self.laying_out => self.nudge_boxes(way * if far { 8.0 } else { 1.0 }),

@@ -15,7 +15,10 @@ impl Editor {
     /// A metre to the right and a metre up, in the scene's units.
     pub(crate) fn metres(&self) -> (Vec3, Vec3) {
         let metre = self.document().settings().metre(self.is_spatial());
-        (Vec3::X * metre, Vec3::Y * if self.is_spatial() { metre } else { -metre })
+        (
+            Vec3::X * metre,
+            Vec3::Y * if self.is_spatial() { metre } else { -metre },
+        )
     }
 
     /// Where something new goes: in 3D, on the surface in the middle of the view.
@@ -28,7 +31,10 @@ impl Editor {
         if !spot.is_wall() {
             return point;
         }
-        let before = backlot_document::Ray { origin: point + spot.normal, direction: Vec3::NEG_Y };
+        let before = backlot_document::Ray {
+            origin: point + spot.normal,
+            direction: Vec3::NEG_Y,
+        };
         self.cast(before, |_| true).map_or(before.origin, |floor| floor.point)
     }
 
@@ -59,7 +65,11 @@ impl Editor {
         } else if let Some(sprite) = sprite {
             entity.set(sprite);
         } else {
-            entity.set(Collider { size: vec2(1.0, 4.0) * self.metres().0.x, ladder: true, ..Collider::default() });
+            entity.set(Collider {
+                size: vec2(1.0, 4.0) * self.metres().0.x,
+                ladder: true,
+                ..Collider::default()
+            });
         }
         self.fit_starter(&mut entity);
         components.iter().for_each(|name| self.furnish(&mut entity, name));
@@ -71,16 +81,34 @@ impl Editor {
     /// A walker with a body to see and a camera. It goes first in the Outliner, so that the game begins with that camera.
     pub(super) fn add_walker(&mut self, mode: CameraMode) {
         let ([id, body, visor, camera], middle) = ([(); 4].map(|()| self.ids.fresh()), self.middle());
-        let (Some(scene), heading) = (self.scene(), (self.orbit().yaw / 15.0).round() * 15.0) else { return };
-        let stance = Transform3d { rotation: Vec3::Y * heading, ..Transform3d::at(middle) }.rounded();
-        let part = |own: Id, name: &str, at: Vec3, (shape, size): (BlockShape, Vec3), tint: [u8; 4]| {
-            let block = Block { shape, size, texture_size: 0.0, tint: Color(tint), solid: false, ..Block::default() };
-            let mut part = Entity::new(own, name).with(Transform3d::at(at)).with(block);
+        let (Some(scene), heading) = (self.scene(), (self.orbit().yaw / 15.0).round() * 15.0) else {
+            return;
+        };
+        let stance = Transform3d {
+            rotation: Vec3::Y * heading,
+            ..Transform3d::at(middle)
+        }
+        .rounded();
+        let part = |part_id: Id, name: &str, at: Vec3, (shape, size): (BlockShape, Vec3), tint: [u8; 4]| {
+            let block = Block {
+                shape,
+                size,
+                texture_size: 0.0,
+                tint: Color(tint),
+                solid: false,
+                ..Block::default()
+            };
+            let mut part = Entity::new(part_id, name).with(Transform3d::at(at)).with(block);
             part.parent = Some(id);
             part
         };
-        let body =
-            part(body, "Body", Vec3::ZERO, (BlockShape::Cylinder, vec3(0.7, 1.8, 0.7)), [0x70, 0xb0, 0xff, 0xff]);
+        let body = part(
+            body,
+            "Body",
+            Vec3::ZERO,
+            (BlockShape::Cylinder, vec3(0.7, 1.8, 0.7)),
+            [0x70, 0xb0, 0xff, 0xff],
+        );
         let mut visor = part(
             visor,
             "Visor",
@@ -89,18 +117,33 @@ impl Editor {
             [0x30, 0x38, 0x50, 0xff],
         );
         visor.parent = Some(body.id);
-        let (name, offset) =
-            if mode == CameraMode::Orbit { ("Shoulder camera", Vec3::X * 0.7) } else { ("Eye camera", Vec3::ZERO) };
-        let lens = Camera3d { mode, target: Some(id), offset, field_of_view: 65.0, ..Camera3d::default() };
-        let mut camera =
-            Entity::new(camera, self.free_entity_name(name)).with(Transform3d::at(vec3(0.0, 1.6, 0.0))).with(lens);
+        let (name, offset) = if mode == CameraMode::Orbit {
+            ("Shoulder camera", Vec3::X * 0.7)
+        } else {
+            ("Eye camera", Vec3::ZERO)
+        };
+        let lens = Camera3d {
+            mode,
+            target: Some(id),
+            offset,
+            field_of_view: 65.0,
+            ..Camera3d::default()
+        };
+        let mut camera = Entity::new(camera, self.free_entity_name(name))
+            .with(Transform3d::at(vec3(0.0, 1.6, 0.0)))
+            .with(lens);
         camera.parent = Some(id);
-        let walker =
-            Entity::new(id, self.free_entity_name("Player")).with(stance).with(Walker::default()).with(Fire::default());
+        let walker = Entity::new(id, self.free_entity_name("Player"))
+            .with(stance)
+            .with(Walker::default())
+            .with(Fire::default());
         let mut walker = self.at_home(walker);
         self.give_health_if_needed(&mut walker);
         if let Some(first) = scene.children(self.home()).next() {
-            walker.order = place(scene, Drop::Before(first.id), 1, &Default::default()).1.pop().unwrap_or_default();
+            walker.order = place(scene, Drop::Before(first.id), 1, &Default::default())
+                .1
+                .pop()
+                .unwrap_or_default();
         }
         self.apply(format!("Add {}", walker.name), self.put([walker, body, visor, camera]));
         self.select([id]);
@@ -113,28 +156,62 @@ impl Editor {
         let is_loose = |entity: &Arc<Entity>| entity.get::<Body>().is_some_and(|body| body.kind == BodyKind::Dynamic);
         // Of two, the loose one is held, or else the smaller, as a wheel is by a cart.
         let extent = |entity: &Arc<Entity>| match scene.is_spatial() {
-            true => self.branch_box(entity.id).map(|all| (all.centre(), all.size().length())),
-            false => self.branch_bounds(entity.id).map(|all| (all.centre().extend(0.0), all.size().length())),
+            true => self
+                .branch_box(entity.id)
+                .map(|all| (all.centre(), all.size().length())),
+            false => self
+                .branch_bounds(entity.id)
+                .map(|all| (all.centre().extend(0.0), all.size().length())),
         };
         held.sort_by_cached_key(|entity| (!is_loose(entity), extent(entity).map(|(_, size)| size.to_bits())));
-        let Some((body, (at, _))) = held.first().and_then(|body| Some((body, extent(body)?))) else { return };
+        let Some((body, (at, _))) = held.first().and_then(|body| Some((body, extent(body)?))) else {
+            return;
+        };
         let other = held.get(1).and_then(extent).map(|(there, _)| there - at);
-        let end = other.unwrap_or(if kind == JointKind::Pulley { right * 4.0 } else { up * 4.0 });
+        let end = other.unwrap_or(if kind == JointKind::Pulley {
+            right * 4.0
+        } else {
+            up * 4.0
+        });
         let lift = up * 4.0 + up.normalize() * end.dot(up.normalize()).max(0.0);
-        let limits = if kind == JointKind::Hinge { vec2(-30.0, 30.0) } else { vec2(-1.0, 1.0) * right.x };
+        let limits = if kind == JointKind::Hinge {
+            vec2(-30.0, 30.0)
+        } else {
+            vec2(-1.0, 1.0) * right.x
+        };
         let [end, first_wheel, second_wheel] = [end, lift, lift + end.with_y(0.0)].map(|at| (at * 1e3).round() / 1e3);
         let (body_id, to) = (Some(body.id), held.get(1).map(|other| other.id));
-        let joint = Joint { kind, body: body_id, to, end, first_wheel, second_wheel, limits, ..Joint::default() };
+        let joint = Joint {
+            kind,
+            body: body_id,
+            to,
+            end,
+            first_wheel,
+            second_wheel,
+            limits,
+            ..Joint::default()
+        };
         let mut body = Entity::clone(body);
         let mut anchor = empty_at(scene, id, format!("{kind:?}"), at).with(joint);
         // A hinge on an upright slab makes a door: it stands on an edge, and the door comes to rest.
         let is_door = |all: &Aabb| kind == JointKind::Hinge && all.size().y > 3.0 * all.size().x.min(all.size().z);
-        if let Some(all) = self.branch_box(body.id).filter(|all| scene.is_spatial() && is_door(all)) {
+        if let Some(all) = self
+            .branch_box(body.id)
+            .filter(|all| scene.is_spatial() && is_door(all))
+        {
             let across = if all.size().x > all.size().z { Vec3::X } else { Vec3::Z };
             anchor.set(
-                Transform3d { rotation: Vec3::X * -90.0, ..Transform3d::at(at - across * all.size() / 2.0) }.rounded(),
+                Transform3d {
+                    rotation: Vec3::X * -90.0,
+                    ..Transform3d::at(at - across * all.size() / 2.0)
+                }
+                .rounded(),
             );
-            body.set(body.get().cloned().unwrap_or(Body { drag: 2.0, gravity: 0.0, ..Body::default() }));
+            body.set(body.get().cloned().unwrap_or(Body {
+                drag: 2.0,
+                gravity: 0.0,
+                ..Body::default()
+            }));
         }
         self.furnish(&mut body, Body::NAME);
         self.add_entity(anchor, vec![body]);

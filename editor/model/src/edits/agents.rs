@@ -12,12 +12,18 @@ use std::sync::Arc;
 
 /// The agent that an entity is, or is under.
 pub(crate) fn agent_of(scene: &backlot_document::Scene, id: Id) -> Option<Id> {
-    scene.lineage(id).find(|own| own.has::<Agent>()).map(|own| own.id)
+    scene
+        .lineage(id)
+        .find(|entity| entity.has::<Agent>())
+        .map(|entity| entity.id)
 }
 
 impl Editor {
     fn navigation_settings(&self) -> Navigation {
-        self.world().and_then(|own| own.navigation()).map(|(_, own)| own.clone()).unwrap_or_default()
+        self.world()
+            .and_then(|world| world.navigation())
+            .map(|(_, navigation)| navigation.clone())
+            .unwrap_or_default()
     }
 
     /// The collider of an agent, which is as large as the navmesh allows.
@@ -26,12 +32,24 @@ impl Editor {
         match self.is_spatial() {
             true => {
                 let (size, offset) = (vec3(2.0 * radius, height, 2.0 * radius), Vec3::Y * height / 2.0);
-                entity.set(Collider3d { shape: SolidShape::Capsule, size, offset, ..Collider3d::default() });
+                entity.set(Collider3d {
+                    shape: SolidShape::Capsule,
+                    size,
+                    offset,
+                    ..Collider3d::default()
+                });
             }
             false => {
-                let scale = if entity.has::<Sprite>() { entity.transform().scale.x.abs() } else { self.art_scale() };
+                let scale = if entity.has::<Sprite>() {
+                    entity.transform().scale.x.abs()
+                } else {
+                    self.art_scale()
+                };
                 let size = Vec2::splat((2.0 * radius * self.metres().0.x / scale.max(0.01)).round());
-                entity.set(Collider { size, ..Collider::default() })
+                entity.set(Collider {
+                    size,
+                    ..Collider::default()
+                })
             }
         }
     }
@@ -44,30 +62,58 @@ impl Editor {
         let others = Vec::from_iter(
             scene
                 .entities()
-                .filter(|own| own.has::<Agent>() || crate::play::is_steered(own))
-                .map(|own| Vec3::from(scene.place(Some(own.id)).translation)),
+                .filter(|entity| entity.has::<Agent>() || crate::play::is_steered(entity))
+                .map(|entity| Vec3::from(scene.place(Some(entity.id)).translation)),
         );
-        let within = |at: Vec3, metres: f32| others.iter().copied().find(|own| own.distance(at) < metres * up.length());
-        let Some(taken) = within(middle, 2.5) else { return middle };
-        let is_level = |id: Id| !scene.lineage(id).any(|own| own.has::<Agent>() || own.has::<Walker>());
+        let within = |at: Vec3, metres: f32| {
+            others
+                .iter()
+                .copied()
+                .find(|other| other.distance(at) < metres * up.length())
+        };
+        let Some(taken) = within(middle, 2.5) else {
+            return middle;
+        };
+        let is_level = |id: Id| {
+            !scene
+                .lineage(id)
+                .any(|entity| entity.has::<Agent>() || entity.has::<Walker>())
+        };
         let ground = |way: Vec3| {
             if !self.is_spatial() {
                 return Some(taken + across * way.x + up * way.z);
             }
             let eye = taken + Vec3::Y;
-            let wall = self.cast(Ray { origin: eye, direction: way.normalize() }, is_level);
-            let floor = self.cast(Ray { origin: eye + way, direction: Vec3::NEG_Y }, is_level)?;
-            (floor.distance < 2.0 && wall.is_none_or(|own| own.distance > way.length() + 0.5)).then_some(floor.point)
+            let wall = self.cast(
+                Ray {
+                    origin: eye,
+                    direction: way.normalize(),
+                },
+                is_level,
+            );
+            let floor = self.cast(
+                Ray {
+                    origin: eye + way,
+                    direction: Vec3::NEG_Y,
+                },
+                is_level,
+            )?;
+            (floor.distance < 2.0 && wall.is_none_or(|hit| hit.distance > way.length() + 0.5)).then_some(floor.point)
         };
-        let ways =
-            [4.0, 2.0].into_iter().flat_map(|far| [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|way| way * far));
-        ways.filter_map(ground).find(|at| within(*at, 1.5).is_none()).unwrap_or(taken)
+        let ways = [4.0, 2.0]
+            .into_iter()
+            .flat_map(|far| [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|way| way * far));
+        ways.filter_map(ground)
+            .find(|at| within(*at, 1.5).is_none())
+            .unwrap_or(taken)
     }
 
     pub(super) fn add_agent(&mut self, kind: MindKind) {
         let ([id, body, visor, route], middle) = ([(); 4].map(|()| self.ids.fresh()), self.room_for_agent());
-        let (navigation, sprite) =
-            (self.missing_navigation(), (!self.is_spatial()).then(|| self.starter_sprite("beetle")));
+        let (navigation, sprite) = (
+            self.missing_navigation(),
+            (!self.is_spatial()).then(|| self.starter_sprite("beetle")),
+        );
         let (Some(scene), Navigation { radius, height, .. }) = (self.scene(), self.navigation_settings()) else {
             return;
         };
@@ -77,25 +123,51 @@ impl Editor {
             MindKind::Patrol => ("Guard", [0xc0, 0x80, 0xff, 0xff]),
             _ => ("Wanderer", [0xff, 0xd8, 0x70, 0xff]),
         };
-        let mind = Mind { kind, route: (kind == MindKind::Patrol).then_some(route), ..Mind::default() };
+        let mind = Mind {
+            kind,
+            route: (kind == MindKind::Patrol).then_some(route),
+            ..Mind::default()
+        };
         let is_prey = kind == MindKind::Prey;
-        let agent = if is_prey { Agent { run: 3.8, sight_angle: 260.0, ..Agent::default() } } else { Agent::default() };
-        let (mut entity, mut also) =
-            (empty_at(scene, id, name, middle).with(agent).with(mind), Vec::from_iter(navigation));
+        let agent = if is_prey {
+            Agent {
+                run: 3.8,
+                sight_angle: 260.0,
+                ..Agent::default()
+            }
+        } else {
+            Agent::default()
+        };
+        let (mut entity, mut also) = (
+            empty_at(scene, id, name, middle).with(agent).with(mind),
+            Vec::from_iter(navigation),
+        );
         self.fit_agent(&mut entity);
-        is_prey.then(|| entity.set(Health { full: 1, at_zero: Fate::Stay, ..Health::default() }));
-        let part = |(own, parent): (Id, Id), name: &str, at: Vec3, block: Block| {
-            let mut part = Entity::new(own, name).with(Transform3d::at(at).rounded()).with(Block {
-                texture_size: 0.0,
-                solid: false,
-                ..block
-            });
+        is_prey.then(|| {
+            entity.set(Health {
+                full: 1,
+                at_zero: Fate::Stay,
+                ..Health::default()
+            })
+        });
+        let part = |(part_id, parent): (Id, Id), name: &str, at: Vec3, block: Block| {
+            let mut part = Entity::new(part_id, name)
+                .with(Transform3d::at(at).rounded())
+                .with(Block {
+                    texture_size: 0.0,
+                    solid: false,
+                    ..block
+                });
             part.parent = Some(parent);
             part
         };
         match sprite {
             Some(sprite) => {
-                entity = entity.with(sprite).with(Poses { run: glam::uvec2(0, 1), rate: 8.0, ..Poses::default() })
+                entity = entity.with(sprite).with(Poses {
+                    run: glam::uvec2(0, 1),
+                    rate: 8.0,
+                    ..Poses::default()
+                })
             }
             None => {
                 let trunk = Block {
@@ -116,10 +188,18 @@ impl Editor {
             }
         }
         if kind == MindKind::Patrol {
-            let path = Path { points: vec![Vec3::ZERO, self.metres().0 * 5.0], ..Path::default() };
+            let path = Path {
+                points: vec![Vec3::ZERO, self.metres().0 * 5.0],
+                ..Path::default()
+            };
             also.push(self.at_home(empty_at(scene, route, self.free_entity_name("Route"), middle).with(path)));
         }
-        also.extend((kind == MindKind::Predator).then(|| self.characters_given_health()).into_iter().flatten());
+        also.extend(
+            (kind == MindKind::Predator)
+                .then(|| self.characters_given_health())
+                .into_iter()
+                .flatten(),
+        );
         self.add_entity(entity, also);
         self.select([id]);
     }
@@ -130,7 +210,9 @@ impl Editor {
         let is_figure = |scene: &backlot_document::Scene| {
             scene.is_spatial()
                 && scene.properties.root.is_some()
-                && !scene.entities().any(|own| own.has::<Agent>() || own.has::<Walker>())
+                && !scene
+                    .entities()
+                    .any(|entity| entity.has::<Agent>() || entity.has::<Walker>())
         };
         let prefabs = document
             .scenes()
@@ -138,7 +220,9 @@ impl Editor {
             .map(|(path, _)| path);
         prefabs
             .chain(
-                document.paths(AssetKind::Model).filter(|own| own.ending() != ".bsp" && self.figure_of(own).is_none()),
+                document
+                    .paths(AssetKind::Model)
+                    .filter(|path| path.ending() != ".bsp" && self.figure_of(path).is_none()),
             )
             .collect()
     }
@@ -159,22 +243,47 @@ impl Editor {
         (!self.refuses_while_playing()).then_some(())?;
         let (shown, mut ids) = (self.previewed(path, 0)?, self.ids.fork());
         let rotation = self.rotation_to_face_forward(shown.scene().entities());
-        let (turned, space) = (Transform3d { rotation, ..Transform3d::default() }, shown.space());
-        let boxes =
-            shown.scene().entities().flat_map(|own| space.slots_of(own.id)).filter_map(|slot| space.tight_bounds(slot));
-        let all = boxes.reduce(backlot_document::Aabb::union)?.transformed(&turned.matrix());
+        let (turned, space) = (
+            Transform3d {
+                rotation,
+                ..Transform3d::default()
+            },
+            shown.space(),
+        );
+        let boxes = shown
+            .scene()
+            .entities()
+            .flat_map(|entity| space.slots_of(entity.id))
+            .filter_map(|slot| space.tight_bounds(slot));
+        let all = boxes
+            .reduce(backlot_document::Aabb::union)?
+            .transformed(&turned.matrix());
         let (scene, scene_path, mut patches) = (self.scene()?, self.scene_path()?, Vec::new());
-        let has_body = |own: &&Arc<Entity>| own.has::<Agent>() || own.has::<Walker>();
-        for agent in self.selected().filter(has_body).filter(|own| own.part.is_none() && own.prefab.is_none()) {
-            let height = agent.get::<Walker>().map_or(self.navigation_settings().height, |own| own.height);
-            let scale = Some(height / all.size().y).filter(|own| own.is_normal())?.clamp(1e-4, 1e4);
-            let place = Transform3d { position: Vec3::NEG_Y * all.min.y * scale, rotation, scale: Vec3::splat(scale) }
-                .rounded();
-            let old =
-                scene.children(Some(agent.id)).filter(|own| own.name == "Body").flat_map(|own| scene.branch(own.id));
-            patches.extend(old.filter(|own| own.part.is_none()).map(|own| Patch::Entity {
+        let has_body = |entity: &&Arc<Entity>| entity.has::<Agent>() || entity.has::<Walker>();
+        for agent in self
+            .selected()
+            .filter(has_body)
+            .filter(|entity| entity.part.is_none() && entity.prefab.is_none())
+        {
+            let height = agent
+                .get::<Walker>()
+                .map_or(self.navigation_settings().height, |walker| walker.height);
+            let scale = Some(height / all.size().y)
+                .filter(|factor| factor.is_normal())?
+                .clamp(1e-4, 1e4);
+            let place = Transform3d {
+                position: Vec3::NEG_Y * all.min.y * scale,
+                rotation,
+                scale: Vec3::splat(scale),
+            }
+            .rounded();
+            let old = scene
+                .children(Some(agent.id))
+                .filter(|child| child.name == "Body")
+                .flat_map(|child| scene.branch(child.id));
+            patches.extend(old.filter(|entity| entity.part.is_none()).map(|entity| Patch::Entity {
                 scene: scene_path.clone(),
-                id: own.id,
+                id: entity.id,
                 entity: None,
             }));
             let mut body = self.piece((path, 0), ids.fresh(), place)?.with(place);
@@ -188,26 +297,40 @@ impl Editor {
 
     /// The selected agent whose mind the States panel shows.
     pub fn thinker(&self) -> Option<(&Arc<Entity>, &Mind)> {
-        self.sole_selected().and_then(|own| Some((own, own.get()?)))
+        self.sole_selected().and_then(|entity| Some((entity, entity.get()?)))
     }
 
     /// Its states, which are a ready mind's if it has none.
     pub fn mind_states(&self) -> Option<Arc<Machine>> {
         let (_, mind) = self.thinker()?;
-        let own = mind.states.as_ref().and_then(|path| self.document().machine(path)).cloned();
-        Some(own.unwrap_or_else(|| Arc::new(Machine::of_mind(mind.kind))))
+        let machine = mind
+            .states
+            .as_ref()
+            .and_then(|path| self.document().machine(path))
+            .cloned();
+        Some(machine.unwrap_or_else(|| Arc::new(Machine::of_mind(mind.kind))))
     }
 
     /// Shows a change to those. A ready mind becomes an asset of the project with the first. A gesture is then open.
     pub fn preview_mind_states(&mut self, machine: Machine) {
-        let Some((entity, mind)) = self.thinker().map(|(entity, mind)| (entity.clone(), mind.clone())) else { return };
+        let Some((entity, mind)) = self.thinker().map(|(entity, mind)| (entity.clone(), mind.clone())) else {
+            return;
+        };
         let asset = Asset::Machine(Arc::new(machine));
-        match mind.states.as_ref().and_then(|own| self.document().locate(own)).map(|(path, _)| path.clone()) {
+        match mind
+            .states
+            .as_ref()
+            .and_then(|states| self.document().locate(states))
+            .map(|(path, _)| path.clone())
+        {
             Some(path) => self.preview_asset(&path, asset),
             None if self.refuses_while_playing() => {}
             None => {
                 let (path, patch) = self.new_asset(&format!("{} mind", entity.name), &asset);
-                let mut patches = self.put([Entity::clone(&entity).with(Mind { states: Some(path), ..mind })]);
+                let mut patches = self.put([Entity::clone(&entity).with(Mind {
+                    states: Some(path),
+                    ..mind
+                })]);
                 patches.push(patch);
                 self.preview(patches);
             }
@@ -217,9 +340,12 @@ impl Editor {
     /// Gives a mind's states to the agent that an entity is or is under, or else makes it one.
     pub(crate) fn give_mind(&mut self, id: Id, states: &AssetPath) {
         let id = self.scene().and_then(|scene| agent_of(scene, id)).unwrap_or(id);
-        let patches = self.changed([&id], |own| {
-            self.furnish(own, Mind::NAME);
-            own.set(Mind { states: Some(states.clone()), ..own.get().cloned().unwrap_or_default() });
+        let patches = self.changed([&id], |entity| {
+            self.furnish(entity, Mind::NAME);
+            entity.set(Mind {
+                states: Some(states.clone()),
+                ..entity.get().cloned().unwrap_or_default()
+            });
         });
         self.apply(self.label_for("Change the mind of", &[id]), patches);
         self.select([id]);
@@ -227,11 +353,19 @@ impl Editor {
 
     /// Gives each bone of the Timeline's figure a hit box, unless it has one on it or just under it.
     pub(crate) fn add_hit_boxes(&mut self) {
-        let Some((scene, root)) = self.scene().zip(self.animator()) else { return };
-        let is_bare = |own: &&Arc<Entity>| {
-            own.has::<Bone>() && !scene.children(Some(own.id)).any(|own| own.has::<HitBox>() && !own.has::<Bone>())
+        let Some((scene, root)) = self.scene().zip(self.animator()) else {
+            return;
         };
-        let ids = Vec::from_iter(scene.figure(root.id).filter(is_bare).map(|own| own.id));
-        self.apply("Add hit boxes", self.changed(&ids, |own| self.furnish(own, HitBox::NAME)));
+        let is_bare = |entity: &&Arc<Entity>| {
+            entity.has::<Bone>()
+                && !scene
+                    .children(Some(entity.id))
+                    .any(|child| child.has::<HitBox>() && !child.has::<Bone>())
+        };
+        let ids = Vec::from_iter(scene.figure(root.id).filter(is_bare).map(|entity| entity.id));
+        self.apply(
+            "Add hit boxes",
+            self.changed(&ids, |entity| self.furnish(entity, HitBox::NAME)),
+        );
     }
 }

@@ -24,7 +24,10 @@ fn with_name(asset: &Asset, name: &str) -> Asset {
 }
 
 fn start_in(document: &Document, scene: Option<AssetPath>) -> Patch {
-    Patch::Settings(Arc::new(Settings { start_scene: scene, ..document.settings().clone() }))
+    Patch::Settings(Arc::new(Settings {
+        start_scene: scene,
+        ..document.settings().clone()
+    }))
 }
 
 impl Editor {
@@ -50,19 +53,33 @@ impl Editor {
     fn add_scene(&mut self, label: &str, name: &str, mut scene: Scene) {
         scene.properties.id = None;
         let (path, patch) = self.new_asset(name, &Asset::Scene(Arc::new(scene)));
-        let start =
-            self.document().settings().start_scene.is_none().then(|| start_in(self.document(), Some(path.clone())));
+        let start = self
+            .document()
+            .settings()
+            .start_scene
+            .is_none()
+            .then(|| start_in(self.document(), Some(path.clone())));
         self.apply(label, [patch].into_iter().chain(start).collect());
         self.open_scene(&path);
     }
 
     pub fn make_start_scene(&mut self, path: &AssetPath) {
-        self.apply("Change the start scene", vec![start_in(self.document(), Some(path.clone()))]);
+        self.apply(
+            "Change the start scene",
+            vec![start_in(self.document(), Some(path.clone()))],
+        );
     }
 
     /// Makes a tile set and puts it in the palette. A selected layer that is still empty takes its tile size.
     pub fn new_tile_set(&mut self, name: &str, image: &AssetPath, grid: Grid) -> AssetPath {
-        self.add_tile_set(name, Arc::new(TileSet { image: Some(image.clone()), grid, ..TileSet::default() }))
+        self.add_tile_set(
+            name,
+            Arc::new(TileSet {
+                image: Some(image.clone()),
+                grid,
+                ..TileSet::default()
+            }),
+        )
     }
 
     pub(super) fn add_tile_set(&mut self, name: &str, set: Arc<TileSet>) -> AssetPath {
@@ -70,12 +87,24 @@ impl Editor {
         let empty = |entity: &&Arc<Entity>| entity.has::<TileLayer>() && entity.tiles.is_empty();
         let first_set = self.document().paths(AssetKind::TileSet).next().is_none();
         let layers = self.scene().into_iter().flat_map(Scene::entities).filter(empty);
-        let layers: Vec<_> =
-            layers.map(|layer| layer.id).filter(|id| first_set || self.selection.contains(id)).collect();
-        let (scale, adopting) = (self.art_scale(), if first_set { self.adopting(grid.size.y) } else { Vec::new() });
+        let layers: Vec<_> = layers
+            .map(|layer| layer.id)
+            .filter(|id| first_set || self.selection.contains(id))
+            .collect();
+        let (scale, adopting) = (
+            self.art_scale(),
+            if first_set {
+                self.adopting(grid.size.y)
+            } else {
+                Vec::new()
+            },
+        );
         self.preview(adopting);
         let mut patches = self.changed(&layers, |entity| {
-            entity.set(TileLayer { cell_size: grid.size, ..entity.get().cloned().unwrap_or_default() });
+            entity.set(TileLayer {
+                cell_size: grid.size,
+                ..entity.get().cloned().unwrap_or_default()
+            });
         });
         patches.push(patch);
         self.apply(format!("New tile set {name}"), patches);
@@ -83,8 +112,10 @@ impl Editor {
         if scale != self.art_scale() {
             self.view.grid_size = grid.size.min_element();
             self.view.eyes.clear();
-            self.notice =
-                Some(format!("A metre is now {} pixels; cameras, speeds and gravity are scaled to suit", grid.size.y));
+            self.notice = Some(format!(
+                "A metre is now {} pixels; cameras, speeds and gravity are scaled to suit",
+                grid.size.y
+            ));
         }
         path
     }
@@ -105,18 +136,29 @@ impl Editor {
     /// Cuts an image into frames, or with `None` makes it whole again.
     pub fn slice(&mut self, path: &AssetPath, grid: Option<Grid>) {
         if let Some(image) = self.document().image(path) {
-            let image = image.with_settings(ImageSettings { grid, ..image.settings().clone() });
-            self.apply(format!("Slice {}", path.file_name()), vec![Patch::put_asset(path, Asset::Image(image))]);
+            let image = image.with_settings(ImageSettings {
+                grid,
+                ..image.settings().clone()
+            });
+            self.apply(
+                format!("Slice {}", path.file_name()),
+                vec![Patch::put_asset(path, Asset::Image(image))],
+            );
         }
     }
 
     /// Renames an asset and its file, and rewrites every reference to it. Returns its new path.
     pub fn rename_asset(&mut self, old: &AssetPath, name: &str) -> Option<AssetPath> {
         let document = self.document();
-        let asset = document.asset(old).filter(|asset| !name.trim().is_empty() && asset.name(old) != name)?;
+        let asset = document
+            .asset(old)
+            .filter(|asset| !name.trim().is_empty() && asset.name(old) != name)?;
         // Each rig has an "Idle" of its own.
-        let name =
-            if asset.kind() == AssetKind::Clip { name.to_owned() } else { document.free_name(asset.kind(), name) };
+        let name = if asset.kind() == AssetKind::Clip {
+            name.to_owned()
+        } else {
+            document.free_name(asset.kind(), name)
+        };
         let new = Some(AssetPath::for_name(old.folder(), &name, old.ending())).filter(|new| new == old);
         let new = new.unwrap_or_else(|| document.free_path(old.folder(), &name, old.ending()));
         let renamed = with_name(asset, &name);
@@ -126,7 +168,10 @@ impl Editor {
         }
         let rename = Rename::new(Renamed::Asset, old.as_str(), new.as_str());
         self.rename_everywhere(format!("Rename to {name}"), rename, |document| {
-            document.apply(&mut Patch::Asset { path: old.clone(), asset: None });
+            document.apply(&mut Patch::Asset {
+                path: old.clone(),
+                asset: None,
+            });
             document.apply(&mut Patch::put_asset(&new, renamed));
         });
         Some(new)
@@ -136,13 +181,20 @@ impl Editor {
     pub fn users_of(&self, path: &AssetPath) -> Vec<AssetPath> {
         let uses =
             |(other, asset): &(&AssetPath, &Asset)| *other != path && self.document().references(asset).contains(path);
-        self.document().assets().filter(uses).map(|(user, _)| user.clone()).collect()
+        self.document()
+            .assets()
+            .filter(uses)
+            .map(|(user, _)| user.clone())
+            .collect()
     }
 
     /// What referred to it is listed in Problems. Deleting the start scene makes another the start.
     pub fn delete_asset(&mut self, path: &AssetPath) {
         let document = self.document();
-        let mut patches = vec![Patch::Asset { path: path.clone(), asset: None }];
+        let mut patches = vec![Patch::Asset {
+            path: path.clone(),
+            asset: None,
+        }];
         if document.settings().start_scene.as_ref() == Some(path) {
             patches.push(start_in(
                 document,

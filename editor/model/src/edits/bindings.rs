@@ -30,7 +30,14 @@ impl Editor {
 
     /// Renames an input action, and every use of it. A name that is empty or taken is refused.
     pub fn rename_action(&mut self, old: &str, new: &str) {
-        if new.is_empty() || self.document().settings().actions.iter().any(|action| action.name == new) {
+        if new.is_empty()
+            || self
+                .document()
+                .settings()
+                .actions
+                .iter()
+                .any(|action| action.name == new)
+        {
             return self.notice =
                 Some(format!("There is already an action named \"{new}\"")).filter(|_| !new.is_empty());
         }
@@ -40,13 +47,17 @@ impl Editor {
             ));
             return;
         }
-        self.rename_everywhere(format!("Rename action to {new}"), Rename::new(Renamed::Action, old, new), |document| {
-            change_settings(document, |settings| {
-                for action in settings.actions.iter_mut().filter(|action| action.name == old) {
-                    new.clone_into(&mut action.name);
-                }
-            });
-        });
+        self.rename_everywhere(
+            format!("Rename action to {new}"),
+            Rename::new(Renamed::Action, old, new),
+            |document| {
+                change_settings(document, |settings| {
+                    for action in settings.actions.iter_mut().filter(|action| action.name == old) {
+                        new.clone_into(&mut action.name);
+                    }
+                });
+            },
+        );
     }
 
     /// A new component listens to the standard actions, and a pasted one to those of when it was copied. Either may have
@@ -86,7 +97,9 @@ impl Editor {
     pub fn add_collision_layer(&mut self) {
         self.edit_settings("Add collision layer", Vec::new(), |settings| {
             let name = unique_name("layer", |name| settings.layers.iter().any(|layer| layer == name));
-            settings.layers.extend((settings.layers.len() + 1 < Settings::MOST_LAYERS).then_some(name));
+            settings
+                .layers
+                .extend((settings.layers.len() + 1 < Settings::MOST_LAYERS).then_some(name));
         });
     }
 
@@ -96,7 +109,11 @@ impl Editor {
         if self.document().settings().layers.iter().any(|layer| layer == new) {
             return self.notice = Some(format!("There is already a layer named \"{new}\""));
         }
-        let label = if new.is_empty() { format!("Remove layer {old}") } else { format!("Rename layer to {new}") };
+        let label = if new.is_empty() {
+            format!("Remove layer {old}")
+        } else {
+            format!("Rename layer to {new}")
+        };
         self.rename_everywhere(label, Rename::new(Renamed::Layer, old, new), |document| {
             change_settings(document, |settings| {
                 if new.is_empty() {

@@ -31,7 +31,10 @@ pub(crate) enum Clipboard {
 
 /// Layers and backdrops are copied in place.
 fn holds_backdrop(branches: &[Branch]) -> bool {
-    branches.iter().flat_map(|branch| &branch.entities).any(|entity| crate::picking::is_backdrop(entity))
+    branches
+        .iter()
+        .flat_map(|branch| &branch.entities)
+        .any(|entity| crate::picking::is_backdrop(entity))
 }
 
 impl Editor {
@@ -83,8 +86,10 @@ impl Editor {
                 self.set_tool(Tool::Brush);
             }
             Clipboard::Entities { from, branches, .. } => {
-                let instances =
-                    branches.iter().flat_map(|branch| &branch.entities).filter_map(|entity| entity.prefab.as_ref());
+                let instances = branches
+                    .iter()
+                    .flat_map(|branch| &branch.entities)
+                    .filter_map(|entity| entity.prefab.as_ref());
                 let sources: BTreeSet<_> = instances.map(|instance| &instance.source).collect();
                 if let Some(refusal) = sources.into_iter().find_map(|source| self.refusal(source)) {
                     return self.notice = Some(refusal);
@@ -93,8 +98,10 @@ impl Editor {
                     Aabb::around(branches.iter().map(|branch| branch.matrix.translation.into())).unwrap_or_default();
                 let by = match self.tools.pointer.filter(|_| !holds_backdrop(&branches)) {
                     Some(pointer) if self.is_spatial() => {
-                        let (by, step) =
-                            (self.point_under(pointer.at) - places.centre().with_y(places.min.y), self.step(false));
+                        let (by, step) = (
+                            self.point_under(pointer.at) - places.centre().with_y(places.min.y),
+                            self.step(false),
+                        );
                         ((by / step).round() * step).with_y(by.y)
                     }
                     Some(pointer) => self.snapped(pointer.at - places.centre().truncate(), false).extend(0.0),
@@ -109,7 +116,13 @@ impl Editor {
     /// Layers stay in place.
     pub(crate) fn duplicate(&mut self) {
         let width = || {
-            self.selection.iter().filter_map(|id| self.branch_box(*id)).reduce(Aabb::union).unwrap_or_default().size().x
+            self.selection
+                .iter()
+                .filter_map(|id| self.branch_box(*id))
+                .reduce(Aabb::union)
+                .unwrap_or_default()
+                .size()
+                .x
         };
         let by = Vec3::X
             * match holds_backdrop(&self.selected_branches()) {
@@ -134,16 +147,25 @@ impl Editor {
         let mut new_ids: HashMap<Id, Id> = all.clone().map(|entity| (entity.id, self.ids.fresh())).collect();
         // A copied instance brings its parts by itself. A part that is copied alone becomes an ordinary entity.
         let brought: HashMap<Id, Id> = all
-            .filter_map(|entity| Some((entity.id, new_ids.get(&entity.part?.instance)?.part(entity.part?.source))))
+            .filter_map(|entity| {
+                Some((
+                    entity.id,
+                    new_ids.get(&entity.part?.instance)?.part(entity.part?.source),
+                ))
+            })
             .collect();
         new_ids.extend(&brought);
-        let Some(scene) = self.scene() else { return Default::default() };
+        let Some(scene) = self.scene() else {
+            return Default::default();
+        };
         let mut names: HashSet<String> = scene.entities().map(|entity| entity.name.clone()).collect();
         // The last name made from each original, from which numbering goes on.
         let mut last_names = HashMap::<&str, String>::new();
         let mut families = HashMap::<Option<Id>, Vec<&Branch>>::new();
         for branch in branches {
-            let parent = branch.entities[0].parent.filter(|parent| beside && scene.get(*parent).is_some());
+            let parent = branch.entities[0]
+                .parent
+                .filter(|parent| beside && scene.get(*parent).is_some());
             let parent = parent.map(|parent| self.whole(parent)).or(self.home());
             families.entry(parent).or_default().push(branch);
         }
@@ -158,9 +180,14 @@ impl Editor {
                 .map_or(Drop::Into(parent), |last| Drop::After(last.id));
             for (branch, order) in family.iter().zip(place(scene, drop, family.len(), &BTreeSet::new()).1) {
                 let original = &branch.entities[0];
-                let mut root =
-                    shifted(scene, &rehomed(scene, original, branch.matrix, (parent, scene.place(parent))), by);
-                let last = last_names.entry(&original.name).or_insert_with(|| original.name.clone());
+                let mut root = shifted(
+                    scene,
+                    &rehomed(scene, original, branch.matrix, (parent, scene.place(parent))),
+                    by,
+                );
+                let last = last_names
+                    .entry(&original.name)
+                    .or_insert_with(|| original.name.clone());
                 *last = unique_name(last, |name| names.contains(name));
                 (root.name, root.order) = (last.clone(), order);
                 names.insert(root.name.clone());

@@ -34,14 +34,21 @@ const TABLE: &str = "name,text\nhello,\"Hello! A text shows this cell as {table.
 impl Editor {
     /// A script or a shader is named after the selection, and put on that.
     pub fn new_code(&mut self, kind: AssetKind) -> AssetPath {
-        let turn = if self.is_spatial() { "vec(0, this.speed * seconds, 0)" } else { "this.speed * seconds" };
+        let turn = if self.is_spatial() {
+            "vec(0, this.speed * seconds, 0)"
+        } else {
+            "this.speed * seconds"
+        };
         let text = match kind {
             AssetKind::Script => SCRIPT.replace("TURN", turn),
             AssetKind::Shader => SHADER.into(),
             _ => TABLE.into(),
         };
-        let name =
-            self.selected().next().filter(|_| kind.is_code()).map_or(kind.noun().into(), |entity| entity.name.clone());
+        let name = self
+            .selected()
+            .next()
+            .filter(|_| kind.is_code())
+            .map_or(kind.noun().into(), |entity| entity.name.clone());
         let (path, patch) = self.new_asset(&name, &Asset::Blob(Blob::new(kind, text.into_bytes())));
         self.preview(vec![patch]);
         let patches = self.changed(&self.selection, |entity| self.furnish(entity, path.as_str()));
@@ -67,7 +74,10 @@ impl Editor {
         }
         let seed = self.fresh_seed();
         let Some(world) = self.world() else { return Vec::new() };
-        let mut runner = Runner::new(Game::new(world.clone()).in_project(self.document()), Replay::seeded(seed));
+        let mut runner = Runner::new(
+            Game::new(world.clone()).in_project(self.document()),
+            Replay::seeded(seed),
+        );
         runner.prompt(code, this);
         runner.take_notes()
     }

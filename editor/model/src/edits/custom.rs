@@ -14,7 +14,11 @@ fn drop_overrides(document: &mut Document, is_void: impl Fn(&backlot_document::O
     let mut patches = Vec::new();
     for (path, scene) in document.scenes() {
         for entity in scene.entities() {
-            if entity.prefab.as_ref().is_some_and(|instance| instance.overrides.iter().any(&is_void)) {
+            if entity
+                .prefab
+                .as_ref()
+                .is_some_and(|instance| instance.overrides.iter().any(&is_void))
+            {
                 let mut entity = backlot_document::Entity::clone(entity);
                 if let Some(instance) = &mut entity.prefab {
                     Arc::make_mut(instance).overrides.retain(|change| !is_void(change));
@@ -46,19 +50,30 @@ fn convert_values(document: &mut Document, component: &str, old: &CustomField, n
 impl Editor {
     fn free_component_name(&self, wanted: &str) -> String {
         let descriptors = self.document().registry().descriptors();
-        unique_name(wanted, |name| descriptors.iter().any(|known| known.name == name || known.label == name))
+        unique_name(wanted, |name| {
+            descriptors
+                .iter()
+                .any(|known| known.name == name || known.label == name)
+        })
     }
 
     /// Returns its index.
     pub fn define_component(&mut self) -> usize {
         let index = self.document().settings().components.len();
-        let new = CustomComponent { name: self.free_component_name("My component"), fields: Vec::new() };
-        self.edit_settings("Define a component", Vec::new(), |settings| settings.components.push(new));
+        let new = CustomComponent {
+            name: self.free_component_name("My component"),
+            fields: Vec::new(),
+        };
+        self.edit_settings("Define a component", Vec::new(), |settings| {
+            settings.components.push(new)
+        });
         index
     }
 
     pub fn rename_component(&mut self, index: usize, name: &str) {
-        let Some(old) = self.document().settings().components.get(index) else { return };
+        let Some(old) = self.document().settings().components.get(index) else {
+            return;
+        };
         let name = self.free_component_name(name);
         let rename = Rename::new(Renamed::Component, &old.name, &name);
         self.rename_everywhere(format!("Rename component to {name}"), rename, |document| {
@@ -69,11 +84,18 @@ impl Editor {
     /// Rules and tracks that still name it show in Problems.
     pub fn undefine_component(&mut self, index: usize) {
         let mut document = self.document().clone();
-        let Some(name) = document.settings().components.get(index).map(|definition| definition.name.clone()) else {
+        let Some(name) = document
+            .settings()
+            .components
+            .get(index)
+            .map(|definition| definition.name.clone())
+        else {
             return;
         };
         let mut patches = self.changed_everywhere(|entity| entity.remove(&name));
-        for (path, set) in document.paths(AssetKind::TileSet).filter_map(|path| Some((path, document.tile_set(path)?)))
+        for (path, set) in document
+            .paths(AssetKind::TileSet)
+            .filter_map(|path| Some((path, document.tile_set(path)?)))
         {
             let mut changed = TileSet::clone(set);
             for id in set.tiles.keys() {
@@ -101,8 +123,10 @@ impl Editor {
     /// Replaces a field, or with `None` removes it. Values survive a new name, a renamed option, and a change to or
     /// from a list or between the kinds of number.
     pub fn change_field(&mut self, index: usize, at: usize, mut new: Option<CustomField>) {
-        let Some(CustomComponent { name: component, fields }) =
-            self.document().settings().components.get(index).cloned()
+        let Some(CustomComponent {
+            name: component,
+            fields,
+        }) = self.document().settings().components.get(index).cloned()
         else {
             return;
         };
@@ -110,18 +134,41 @@ impl Editor {
         if let Some(new) = new.as_mut().filter(|new| new.name != old.name) {
             new.name = unique_name(&new.name, |name| fields.iter().any(|field| field.name == name));
         }
-        let label = format!("{} the field {}", if new.is_some() { "Change" } else { "Remove" }, old.name);
+        let label = format!(
+            "{} the field {}",
+            if new.is_some() { "Change" } else { "Remove" },
+            old.name
+        );
         let define = |document: &mut Document| {
             convert_values(document, &component, old, new.as_ref());
-            change_settings(document, |settings| _ = settings.components[index].fields.splice(at..=at, new.clone()));
+            change_settings(document, |settings| {
+                _ = settings.components[index].fields.splice(at..=at, new.clone())
+            });
         };
         let rename = new.as_ref().and_then(|new| {
             if new.name != old.name {
-                return Some(Rename::new(Renamed::Field { component: component.clone() }, &old.name, &new.name));
+                return Some(Rename::new(
+                    Renamed::Field {
+                        component: component.clone(),
+                    },
+                    &old.name,
+                    &new.name,
+                ));
             }
-            let mut options = old.options.iter().zip(&new.options).filter(|_| old.options.len() == new.options.len());
+            let mut options = old
+                .options
+                .iter()
+                .zip(&new.options)
+                .filter(|_| old.options.len() == new.options.len());
             let (from, to) = options.find(|(from, _)| !new.options.contains(from))?;
-            Some(Rename::new(Renamed::Option { component: component.clone(), field: old.name.clone() }, from, to))
+            Some(Rename::new(
+                Renamed::Option {
+                    component: component.clone(),
+                    field: old.name.clone(),
+                },
+                from,
+                to,
+            ))
         });
         match rename {
             Some(rename) => self.rename_everywhere(label, rename, define),

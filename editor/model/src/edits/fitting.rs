@@ -44,9 +44,13 @@ fn trace(size: IVec2, solid: impl Fn(IVec2) -> bool) -> Vec<Vec2> {
 
 /// A line's points but for the last, without those that are within `slack` of what is left.
 fn simplified(line: &[Vec2], slack: f32) -> Vec<Vec2> {
-    let [first, between @ .., last] = line else { return Vec::new() };
+    let [first, between @ .., last] = line else {
+        return Vec::new();
+    };
     let away = |point: &Vec2| {
-        (last - first).try_normalize().map_or(point.distance(*first), |way| way.perp_dot(point - first).abs())
+        (last - first)
+            .try_normalize()
+            .map_or(point.distance(*first), |way| way.perp_dot(point - first).abs())
     };
     match between.iter().map(away).zip(1..).max_by(|a, b| a.0.total_cmp(&b.0)) {
         Some((away, at)) if away > slack => [simplified(&line[..=at], slack), simplified(&line[at..], slack)].concat(),
@@ -73,8 +77,8 @@ impl Editor {
         if self.is_spatial() {
             let (space, back) = (world.space(), world.scene().matrix3d(Some(entity.id)).inverse());
             let corners = space.slots_of(entity.id).flat_map(|slot| space.corners(slot));
-            let own = Aabb::around(corners.map(|corner| back.transform_point3(corner)))
-                .filter(|own| own.size().is_finite())?;
+            let bounds = Aabb::around(corners.map(|corner| back.transform_point3(corner)))
+                .filter(|bounds| bounds.size().is_finite())?;
             let old = entity.get::<Collider3d>().cloned().unwrap_or_default();
             let shape = match old.shape {
                 _ if exactly => SolidShape::Mesh,
@@ -82,8 +86,13 @@ impl Editor {
                 shape => shape,
             };
             let [size, offset] =
-                [own.size().max(glam::Vec3::splat(0.01)), own.centre()].map(|sides| (sides * 1e3).round() / 1e3);
-            entity.set(Collider3d { shape, size, offset, ..old });
+                [bounds.size().max(glam::Vec3::splat(0.01)), bounds.centre()].map(|sides| (sides * 1e3).round() / 1e3);
+            entity.set(Collider3d {
+                shape,
+                size,
+                offset,
+                ..old
+            });
             return Some(());
         }
         let item = world.sprite_item(entity.get()?, Affine2::IDENTITY, Vec4::ONE);
@@ -91,24 +100,48 @@ impl Editor {
         let (pixels, size) = (image.pixels().ok()?, rect.size.as_ivec2());
         let solid = |at: IVec2| {
             let at = rect.position + at.as_uvec2();
-            pixels.get_pixel_checked(at.x, at.y).is_some_and(|pixel| pixel[3] >= 128)
+            pixels
+                .get_pixel_checked(at.x, at.y)
+                .is_some_and(|pixel| pixel[3] >= 128)
         };
-        let own = |pixel: Vec2| (item.matrix.transform_point2(pixel / size.as_vec2()) * 1e3).round() / 1e3;
+        let to_local = |pixel: Vec2| (item.matrix.transform_point2(pixel / size.as_vec2()) * 1e3).round() / 1e3;
         let old = entity.get::<Collider>().cloned().unwrap_or_default();
         if exactly {
             let mut outline = trace(size, solid);
             outline.push(*outline.first()?);
             let tries = (0..).map(|step| simplified(&outline, 0.8 * 1.3f32.powi(step)));
-            let few = tries.take(40).find(|points| points.len() <= MOST_CORNERS).filter(|points| points.len() > 2);
-            let points = few.unwrap_or_else(|| outline[1..].to_vec()).into_iter().map(own).collect();
-            let shape = if old.shape == ColliderShape::Hull { old.shape } else { ColliderShape::Polygon };
+            let few = tries
+                .take(40)
+                .find(|points| points.len() <= MOST_CORNERS)
+                .filter(|points| points.len() > 2);
+            let points = few
+                .unwrap_or_else(|| outline[1..].to_vec())
+                .into_iter()
+                .map(to_local)
+                .collect();
+            let shape = if old.shape == ColliderShape::Hull {
+                old.shape
+            } else {
+                ColliderShape::Polygon
+            };
             entity.set(Collider { shape, points, ..old });
         } else {
-            let filled = (0..size.y).flat_map(|y| (0..size.x).map(move |x| ivec2(x, y))).filter(|at| solid(*at));
+            let filled = (0..size.y)
+                .flat_map(|y| (0..size.x).map(move |x| ivec2(x, y)))
+                .filter(|at| solid(*at));
             let filled = Bounds::around(filled.map(|at| at.as_vec2()))?;
-            let rect = Bounds::spanning(own(filled.min), own(filled.max + 1.0));
-            let shape = if old.has_points() { ColliderShape::Box } else { old.shape };
-            entity.set(Collider { shape, size: rect.size(), offset: rect.centre(), ..old });
+            let rect = Bounds::spanning(to_local(filled.min), to_local(filled.max + 1.0));
+            let shape = if old.has_points() {
+                ColliderShape::Box
+            } else {
+                old.shape
+            };
+            entity.set(Collider {
+                shape,
+                size: rect.size(),
+                offset: rect.centre(),
+                ..old
+            });
         }
         Some(())
     }

@@ -50,7 +50,10 @@ impl Editor {
             _ => None,
         };
         let is_flat = self.scene().is_some_and(|scene| !scene.is_spatial());
-        let sprite = starter.filter(|_| is_flat).map(|name| self.starter_sprite(name)).unwrap_or_default();
+        let sprite = starter
+            .filter(|_| is_flat)
+            .map(|name| self.starter_sprite(name))
+            .unwrap_or_default();
         let Some(scene) = self.scene() else { return };
         let (components, look): (&[&str], _) = match behaviour {
             Behaviour::Hazard => (&["Damage"], Some((vec3(1.0, 0.5, 1.0), [0xff, 0x50, 0x50]))),
@@ -64,19 +67,38 @@ impl Editor {
             Behaviour::Particles => (&["Particles"], None),
             Behaviour::Effect => (&[], None),
         };
-        let (mut entity, sensor) =
-            (empty_at(scene, id, format!("{behaviour:?}"), middle), behaviour != Behaviour::Door);
+        let (mut entity, sensor) = (
+            empty_at(scene, id, format!("{behaviour:?}"), middle),
+            behaviour != Behaviour::Door,
+        );
         match look.map(|(size, [r, g, b])| (size, Color([r, g, b, 0xff]))) {
             Some((size, tint)) if scene.is_spatial() => {
-                entity.set(Block { size, tint, texture_size: 0.0, solid: !sensor, ..Block::default() });
+                entity.set(Block {
+                    size,
+                    tint,
+                    texture_size: 0.0,
+                    solid: !sensor,
+                    ..Block::default()
+                });
                 sensor.then(|| {
-                    entity.set(Collider3d { size, offset: Vec3::Y * size.y / 2.0, sensor, ..Collider3d::default() })
+                    entity.set(Collider3d {
+                        size,
+                        offset: Vec3::Y * size.y / 2.0,
+                        sensor,
+                        ..Collider3d::default()
+                    })
                 });
             }
             Some(_) => {
                 let size = backlot_sim::sprite_rect(&sprite, self.document()).size();
-                entity.set(Transform::at(middle.truncate() - glam::Vec2::Y * size.y * self.art_scale() / 2.0));
-                entity = entity.with(sprite).with(Collider { size, sensor, ..Collider::default() });
+                entity.set(Transform::at(
+                    middle.truncate() - glam::Vec2::Y * size.y * self.art_scale() / 2.0,
+                ));
+                entity = entity.with(sprite).with(Collider {
+                    size,
+                    sensor,
+                    ..Collider::default()
+                });
             }
             None if behaviour == Behaviour::Effect => {
                 entity = Entity::new(id, "Screen effect").with(ScreenEffect::default())
@@ -86,16 +108,36 @@ impl Editor {
         components.iter().for_each(|name| self.furnish(&mut entity, name));
         if behaviour == Behaviour::Enemy {
             // Seen from above, there are no ledges to turn at, and nothing lands on it.
-            let from_above = scene.entities().any(|own| own.has::<TopDown>());
-            from_above.then(|| entity.set(Patrol { to: Vec3::X * 64.0, ..Patrol::default() }));
-            is_flat.then(|| entity.set(Poses { run: glam::uvec2(0, 1), rate: 8.0, ..Poses::default() }));
-            entity = entity.with(Damage { stompable: !from_above, ..Damage::default() }).with(Health {
-                full: 1,
-                grace: 0.0,
-                ..Health::default()
+            let from_above = scene.entities().any(|other| other.has::<TopDown>());
+            from_above.then(|| {
+                entity.set(Patrol {
+                    to: Vec3::X * 64.0,
+                    ..Patrol::default()
+                })
             });
+            is_flat.then(|| {
+                entity.set(Poses {
+                    run: glam::uvec2(0, 1),
+                    rate: 8.0,
+                    ..Poses::default()
+                })
+            });
+            entity = entity
+                .with(Damage {
+                    stompable: !from_above,
+                    ..Damage::default()
+                })
+                .with(Health {
+                    full: 1,
+                    grace: 0.0,
+                    ..Health::default()
+                });
         }
-        let also = if entity.has::<Damage>() { self.characters_given_health() } else { Vec::new() };
+        let also = if entity.has::<Damage>() {
+            self.characters_given_health()
+        } else {
+            Vec::new()
+        };
         self.add_entity(self.stepped_aside(entity), also);
         self.select([id]);
     }
@@ -103,18 +145,22 @@ impl Editor {
     /// Hazards and health bars would do nothing for a character that cannot be hurt.
     pub(crate) fn characters_given_health(&self) -> Vec<Entity> {
         let all = self.scene().into_iter().flat_map(|scene| scene.entities());
-        let unhurt = all.filter(|own| is_steered(own) && !own.has::<Health>());
-        Vec::from_iter(unhurt.map(|own| {
-            let mut own = Entity::clone(own);
-            self.furnish(&mut own, Health::NAME);
-            own
+        let unhurt = all.filter(|entity| is_steered(entity) && !entity.has::<Health>());
+        Vec::from_iter(unhurt.map(|entity| {
+            let mut entity = Entity::clone(entity);
+            self.furnish(&mut entity, Health::NAME);
+            entity
         }))
     }
 
     /// The same for a character that comes after them.
     pub(super) fn give_health_if_needed(&self, entity: &mut Entity) {
-        let needs = |own: &Entity| own.has::<Damage>() || own.has::<Bar>();
-        if is_steered(entity) && self.scene().is_some_and(|scene| scene.entities().any(|own| needs(own))) {
+        let needs = |entity: &Entity| entity.has::<Damage>() || entity.has::<Bar>();
+        if is_steered(entity)
+            && self
+                .scene()
+                .is_some_and(|scene| scene.entities().any(|other| needs(other)))
+        {
             self.furnish(entity, Health::NAME);
         }
     }
@@ -122,19 +168,33 @@ impl Editor {
     /// Fits a behaviour that has just been added to the entity and the scene.
     pub(super) fn fit_behaviour(&self, entity: &mut Entity, name: &str) {
         let last = |wanted: fn(&Entity) -> Option<&String>| {
-            self.scene()?.descendants(None).filter_map(|own| wanted(own)).filter(|name| *name != "won").last().cloned()
+            self.scene()?
+                .descendants(None)
+                .filter_map(|other| wanted(other))
+                .filter(|name| *name != "won")
+                .last()
+                .cloned()
         };
         match name {
-            Health::NAME if is_steered(entity) => {
-                entity.set(Health { variable: "health".into(), at_zero: Fate::Respawn, ..Health::default() })
-            }
+            Health::NAME if is_steered(entity) => entity.set(Health {
+                variable: "health".into(),
+                at_zero: Fate::Respawn,
+                ..Health::default()
+            }),
             Door::NAME => {
                 let key = || {
-                    last(|own| Some(&own.get::<Pickup>()?.variable).filter(|name| name.contains("key")))
-                        .map(|variable| Door { variable, needs_a_key: true, ..Door::default() })
+                    last(|other| Some(&other.get::<Pickup>()?.variable).filter(|name| name.contains("key"))).map(
+                        |variable| Door {
+                            variable,
+                            needs_a_key: true,
+                            ..Door::default()
+                        },
+                    )
                 };
-                let switched = last(|own| Some(&own.get::<Switch>()?.variable))
-                    .map(|variable| Door { variable, ..Door::default() });
+                let switched = last(|other| Some(&other.get::<Switch>()?.variable)).map(|variable| Door {
+                    variable,
+                    ..Door::default()
+                });
                 entity.set(switched.or_else(key).unwrap_or_default());
             }
             _ => {}

@@ -11,21 +11,41 @@ use glam::{UVec2, Vec2, uvec2, vec2};
 /// By the names of a sheet's clips; or, for what is seen from above, by its having four columns or four rows.
 pub(super) fn poses_for(entity: &Entity, sheet: &Image) -> Poses {
     let run_of = |words: &[&str]| {
-        let named = |word: &&str| sheet.settings().clips.iter().find(|clip| clip.name.to_lowercase().starts_with(word));
+        let named = |word: &&str| {
+            sheet
+                .settings()
+                .clips
+                .iter()
+                .find(|clip| clip.name.to_lowercase().starts_with(word))
+        };
         let frames = &words.iter().find_map(named)?.frames;
         Some(uvec2(frames.first()?.show, frames.last()?.show))
     };
     let (idle, run) = (run_of(&["idle", "stand"]).unwrap_or_default(), run_of(&["run", "walk"]));
     let (jump, count) = (run_of(&["jump"]).unwrap_or(idle).x, sheet.grid_count());
-    let four = |ways, along: u32| Poses { ways, run: uvec2(0, along.clamp(1, 4) - 1), rate: 8.0, ..Poses::default() };
+    let four = |ways, along: u32| Poses {
+        ways,
+        run: uvec2(0, along.clamp(1, 4) - 1),
+        rate: 8.0,
+        ..Poses::default()
+    };
     match (run, count) {
-        (None, UVec2 { x, y: 4 }) if !entity.has::<Platformer>() => {
-            Poses { left: 1, right: 2, up: 3, ..four(Ways::Rows, x) }
-        }
+        (None, UVec2 { x, y: 4 }) if !entity.has::<Platformer>() => Poses {
+            left: 1,
+            right: 2,
+            up: 3,
+            ..four(Ways::Rows, x)
+        },
         (None, UVec2 { x: 4, y: y @ 2.. }) if !entity.has::<Platformer>() => four(Ways::Columns, y),
         _ => {
             let run = run.unwrap_or(uvec2(0, count.x.saturating_sub(1)));
-            Poses { idle, run, jump, fall: run_of(&["fall"]).map_or(jump, |own| own.x), ..Poses::default() }
+            Poses {
+                idle,
+                run,
+                jump,
+                fall: run_of(&["fall"]).map_or(jump, |frames| frames.x),
+                ..Poses::default()
+            }
         }
     }
 }
@@ -36,23 +56,42 @@ impl Editor {
         let new = entity.get::<Sprite>().filter(|new| new.image != old.image)?.clone();
         let sheet = self.document().image(new.image.as_ref()?)?;
         let [before, after] = [old, &new].map(|sprite| sprite_rect(sprite, self.document()));
-        let is_leaving = old.image.as_ref().is_some_and(|own| self.is_starter(own)) && !self.shows_starter(entity);
-        let fitted = entity.get::<Collider>().filter(|own| old.image.is_none() && own.size == before.size()).cloned();
+        let is_leaving = old.image.as_ref().is_some_and(|image| self.is_starter(image)) && !self.shows_starter(entity);
+        let fitted = entity
+            .get::<Collider>()
+            .filter(|collider| old.image.is_none() && collider.size == before.size())
+            .cloned();
         (is_leaving || fitted.is_some()).then_some(())?;
 
         let place = entity.transform();
         if let Some(mover) = entity.get::<Mover>().cloned() {
-            entity.set(Mover { to: mover.to * place.scale.extend(1.0), ..mover });
+            entity.set(Mover {
+                to: mover.to * place.scale.extend(1.0),
+                ..mover
+            });
         }
-        entity.set(Transform { scale: Vec2::ONE, ..place });
+        entity.set(Transform {
+            scale: Vec2::ONE,
+            ..place
+        });
         if let Some(collider) = fitted {
-            entity.set(Collider { size: after.size(), offset: after.centre(), ..collider });
+            entity.set(Collider {
+                size: after.size(),
+                offset: after.centre(),
+                ..collider
+            });
             return Some(());
         }
         // It stays on its feet.
         let sunk = after.max.y - before.max.y * place.scale.y;
-        entity.set(Transform { position: place.position - Vec2::Y * sunk, ..entity.transform() });
-        entity.set(Sprite { frame: if new.frame < sheet.frame_count() { new.frame } else { 0 }, ..new });
+        entity.set(Transform {
+            position: place.position - Vec2::Y * sunk,
+            ..entity.transform()
+        });
+        entity.set(Sprite {
+            frame: if new.frame < sheet.frame_count() { new.frame } else { 0 },
+            ..new
+        });
         if entity.has::<Poses>() {
             entity.set(poses_for(entity, sheet));
             let idle = entity.get::<Poses>()?.idle.x;
@@ -66,15 +105,27 @@ impl Editor {
         }
         entity.has::<Collider>().then(|| self.fit_collider(entity, false))??;
         // Arms and hair should not catch on walls, nor keep it out of a gap of its own size.
-        let own = entity.get::<Collider>().filter(|_| crate::play::is_steered(entity))?.clone();
-        let size = (own.size * vec2(0.7, if entity.has::<Platformer>() { 0.95 } else { 0.7 })).round().max(Vec2::ONE);
-        entity.set(Collider { size, offset: own.offset + Vec2::Y * (own.size.y - size.y) / 2.0, ..own });
+        let hull_collider = entity
+            .get::<Collider>()
+            .filter(|_| crate::play::is_steered(entity))?
+            .clone();
+        let size = (hull_collider.size * vec2(0.7, if entity.has::<Platformer>() { 0.95 } else { 0.7 }))
+            .round()
+            .max(Vec2::ONE);
+        entity.set(Collider {
+            size,
+            offset: hull_collider.offset + Vec2::Y * (hull_collider.size.y - size.y) / 2.0,
+            ..hull_collider
+        });
         Some(())
     }
 
     /// The entity that would take the picture of an image which is dropped here: one that still shows a starter picture.
     pub fn takes_picture(&self, image: &AssetPath, pointer: Pointer) -> Option<Id> {
-        let entity = self.scene()?.get(self.pick(pointer.at).filter(|_| !pointer.shift && !self.is_starter(image))?)?;
+        let entity = self.scene()?.get(
+            self.pick(pointer.at)
+                .filter(|_| !pointer.shift && !self.is_starter(image))?,
+        )?;
         (self.shows_starter(entity) && !crate::picking::is_backdrop(entity)).then_some(entity.id)
     }
 
@@ -84,25 +135,36 @@ impl Editor {
         let scene = self.scene().filter(|_| self.is_spatial() && !pointer.shift)?;
         let block = scene
             .get(self.spot(pointer.at, |_| true).entity?)
-            .filter(|own| own.has::<Block>() && own.part.is_none())?;
-        let holder = scene.lineage(block.id).find(|own| own.has::<Walker>() || own.has::<Agent>());
+            .filter(|entity| entity.has::<Block>() && entity.part.is_none())?;
+        let holder = scene
+            .lineage(block.id)
+            .find(|entity| entity.has::<Walker>() || entity.has::<Agent>());
         let is_sensor =
-            self.document().model(path).is_some() && block.get::<Collider3d>().is_some_and(|own| own.sensor);
-        holder.filter(|_| self.bodies().contains(&path)).or(is_sensor.then_some(block)).map(|own| own.id)
+            self.document().model(path).is_some() && block.get::<Collider3d>().is_some_and(|collider| collider.sensor);
+        holder
+            .filter(|_| self.bodies().contains(&path))
+            .or(is_sensor.then_some(block))
+            .map(|entity| entity.id)
     }
 
     pub(super) fn give_model(&mut self, id: Id, path: &AssetPath) {
         self.select([id]);
-        if self.selected().any(|own| own.has::<Walker>() || own.has::<Agent>()) {
+        if self
+            .selected()
+            .any(|entity| entity.has::<Walker>() || entity.has::<Agent>())
+        {
             self.set_body(path);
             return;
         }
-        self.preview(self.changed([&id], |own| {
-            own.remove(Block::NAME);
-            own.set(Mesh::of(path));
+        self.preview(self.changed([&id], |entity| {
+            entity.remove(Block::NAME);
+            entity.set(Mesh::of(path));
         }));
         // The collider is fitted to what the world shows.
-        self.apply(self.label("Change the model of"), self.changed([&id], |own| _ = self.fit_collider(own, false)));
+        self.apply(
+            self.label("Change the model of"),
+            self.changed([&id], |entity| _ = self.fit_collider(entity, false)),
+        );
     }
 
     pub(super) fn give_picture(&mut self, id: Id, image: &AssetPath, frame: u32) {

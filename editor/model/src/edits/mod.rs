@@ -54,7 +54,11 @@ use std::sync::Arc;
 impl Editor {
     /// Patches that put entities into the scene in view: into a game that plays, or as keys into the clip that is posed.
     pub(crate) fn put(&self, entities: impl IntoIterator<Item = Entity>) -> Vec<Patch> {
-        if self.timeline.is_posing() { self.put_posed(entities) } else { self.put_stored(entities) }
+        if self.timeline.is_posing() {
+            self.put_posed(entities)
+        } else {
+            self.put_stored(entities)
+        }
     }
 
     /// The same for entities that are not posed. Changes to what a prefab brought become overrides.
@@ -67,7 +71,9 @@ impl Editor {
         if self.play.is_some() {
             return self.put_live(entities);
         }
-        self.world().map_or(Vec::new(), |world| world.prefabs().fold(self.document(), world.path(), entities, []))
+        self.world().map_or(Vec::new(), |world| {
+            world.prefabs().fold(self.document(), world.path(), entities, [])
+        })
     }
 
     /// Patches that take entities, and all under them, out of it.
@@ -76,22 +82,36 @@ impl Editor {
         if self.play.is_some() {
             let all = roots.iter().flat_map(|root| world.scene().branch(root.id));
             return all
-                .map(|entity| Patch::Entity { scene: world.path().clone(), id: entity.id, entity: None })
+                .map(|entity| Patch::Entity {
+                    scene: world.path().clone(),
+                    id: entity.id,
+                    entity: None,
+                })
                 .collect();
         }
-        let below =
-            roots.iter().flat_map(|root| world.scene().descendants(Some(root.id))).filter(|below| below.part.is_none());
-        world.prefabs().fold(self.document(), world.path(), [], roots.iter().chain(below).map(|entity| &**entity))
+        let below = roots
+            .iter()
+            .flat_map(|root| world.scene().descendants(Some(root.id)))
+            .filter(|below| below.part.is_none());
+        world.prefabs().fold(
+            self.document(),
+            world.path(),
+            [],
+            roots.iter().chain(below).map(|entity| &**entity),
+        )
     }
 
     /// The parent for new entities: the root of a prefab, and otherwise none.
     pub(crate) fn home(&self) -> Option<Id> {
-        self.scene().and_then(|scene| scene.properties.root.filter(|root| scene.get(*root).is_some()))
+        self.scene()
+            .and_then(|scene| scene.properties.root.filter(|root| scene.get(*root).is_some()))
     }
 
     /// A new entity as the last child of that.
     pub(crate) fn at_home(&self, entity: Entity) -> Entity {
-        let (Some(scene), home) = (self.scene(), self.home()) else { return entity };
+        let (Some(scene), home) = (self.scene(), self.home()) else {
+            return entity;
+        };
         let mut entity = placement::rehomed(scene, &entity, scene.own_place(&entity), (home, scene.place(home)));
         entity.order = placement::last_order(scene, home);
         entity

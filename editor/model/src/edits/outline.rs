@@ -28,7 +28,9 @@ pub(super) fn fill(size: UVec2, shows: impl Fn(UVec2) -> bool) -> (Vec<[u16; 2]>
     let count = ((size + step - 1) / step).as_ivec2();
     let pixels = |dot: IVec2| grid(dot * step as i32, ((dot + 1) * step as i32).min(size.as_ivec2()));
     let inked = BTreeSet::from_iter(
-        grid(IVec2::ZERO, count).filter(|dot| pixels(*dot).any(|at| shows(at.as_uvec2()))).map(<[i32; 2]>::from),
+        grid(IVec2::ZERO, count)
+            .filter(|dot| pixels(*dot).any(|at| shows(at.as_uvec2())))
+            .map(<[i32; 2]>::from),
     );
     let is_inked = |dot: IVec2| inked.contains(&dot.to_array());
     // The outline keeps a dot away from the ink, so that its straight sides do not cut into that.
@@ -40,7 +42,12 @@ pub(super) fn fill(size: UVec2, shows: impl Fn(UVec2) -> bool) -> (Vec<[u16; 2]>
     let (spacing, mut chosen) = (SPACING.min(count.max_element() / 8).max(2), Vec::<IVec2>::new());
     let inner = grid(IVec2::ZERO, count + 1).filter(|corner| around(corner) == 4);
     for corner in rim.iter().copied().chain(inner) {
-        chosen.extend(chosen.iter().all(|other| other.distance_squared(corner) >= spacing * spacing).then_some(corner));
+        chosen.extend(
+            chosen
+                .iter()
+                .all(|other| other.distance_squared(corner) >= spacing * spacing)
+                .then_some(corner),
+        );
     }
 
     let frame = [IVec2::ZERO, count.with_x(0), count.with_y(0), count];
@@ -49,7 +56,9 @@ pub(super) fn fill(size: UVec2, shows: impl Fn(UVec2) -> bool) -> (Vec<[u16; 2]>
     chosen.extend(frame);
     while !chosen.is_empty() {
         let before = mesh.num_vertices();
-        chosen.drain(..).for_each(|at| _ = mesh.insert(Point2::new(at.x.into(), at.y.into())));
+        chosen
+            .drain(..)
+            .for_each(|at| _ = mesh.insert(Point2::new(at.x.into(), at.y.into())));
         if mesh.num_vertices() == before {
             break;
         }
@@ -57,11 +66,15 @@ pub(super) fn fill(size: UVec2, shows: impl Fn(UVec2) -> bool) -> (Vec<[u16; 2]>
         for face in mesh.inner_faces() {
             let corners @ [a, b, c] = face.positions().map(|at| ivec2(at.x as i32, at.y as i32));
             let mut dots = grid(a.min(b).min(c), a.max(b).max(c));
-            let Some(dot) = dots.find(|dot| is_inked(*dot) && overlaps(corners, *dot)) else { continue };
+            let Some(dot) = dots.find(|dot| is_inked(*dot) && overlaps(corners, *dot)) else {
+                continue;
+            };
             kept.push(corners);
             // A side has cut a corner off the ink, so the outline needs another point there.
             if corners.iter().any(is_stray)
-                || [a - b, b - c, c - a].iter().any(|side| side.length_squared() > 6 * spacing * spacing)
+                || [a - b, b - c, c - a]
+                    .iter()
+                    .any(|side| side.length_squared() > 6 * spacing * spacing)
             {
                 let away = |at: &&IVec2| (2 * **at).distance_squared(2 * dot + 1);
                 chosen.extend(rim.iter().filter(|at| !corners.contains(at)).min_by_key(away));
@@ -89,22 +102,39 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(3);
         for _ in 0..12 {
             let size = UVec2::new(rng.u32(40..260), rng.u32(40..260));
-            let discs =
-                [(); 3].map(|()| (Vec2::new(rng.f32(), rng.f32()) * size.as_vec2(), size.min_element() as f32 / 4.0));
-            let away =
-                |at: Vec2| discs.iter().map(|(centre, radius)| centre.distance(at) - radius).fold(f32::MAX, f32::min);
+            let discs = [(); 3].map(|()| {
+                (
+                    Vec2::new(rng.f32(), rng.f32()) * size.as_vec2(),
+                    size.min_element() as f32 / 4.0,
+                )
+            });
+            let away = |at: Vec2| {
+                discs
+                    .iter()
+                    .map(|(centre, radius)| centre.distance(at) - radius)
+                    .fold(f32::MAX, f32::min)
+            };
             let (points, triangles) = fill(size, |at| away(at.as_vec2() + 0.5) < 0.0);
             let corners = Vec::from_iter(
-                triangles.iter().map(|own| own.map(|at| Vec2::from(points[usize::from(at)].map(f32::from)))),
+                triangles
+                    .iter()
+                    .map(|triangle| triangle.map(|at| Vec2::from(points[usize::from(at)].map(f32::from)))),
             );
             let holds = |at: Vec2| {
-                corners
-                    .iter()
-                    .any(|own| (0..3).all(|side| (own[(side + 1) % 3] - own[side]).perp_dot(at - own[side]) >= 0.0))
+                corners.iter().any(|triangle| {
+                    (0..3).all(|side| (triangle[(side + 1) % 3] - triangle[side]).perp_dot(at - triangle[side]) >= 0.0)
+                })
             };
-            for at in grid(IVec2::ZERO, size.as_ivec2()).step_by(7).map(|at| at.as_vec2() + 0.5) {
+            for at in grid(IVec2::ZERO, size.as_ivec2())
+                .step_by(7)
+                .map(|at| at.as_vec2() + 0.5)
+            {
                 assert!(
-                    if holds(at) { away(at) < size.max_element() as f32 / 12.0 } else { away(at) >= 0.0 },
+                    if holds(at) {
+                        away(at) < size.max_element() as f32 / 12.0
+                    } else {
+                        away(at) >= 0.0
+                    },
                     "{at} of {size}"
                 );
             }

@@ -20,7 +20,10 @@ pub enum Overrides<'a> {
 impl Editor {
     /// The instance that an entity is, or is a part of, as the document holds it. A game knows nothing of prefabs.
     fn stored_instance(&self, entity: &Entity) -> Option<&Arc<Entity>> {
-        let id = entity.part.map(|part| part.instance).or(entity.prefab.as_ref().map(|_| entity.id))?;
+        let id = entity
+            .part
+            .map(|part| part.instance)
+            .or(entity.prefab.as_ref().map(|_| entity.id))?;
         self.document()
             .scene(self.scene_path()?)?
             .get(id)
@@ -34,12 +37,14 @@ impl Editor {
 
     /// A component that an instance has of its own counts as one.
     pub fn overrides(&self, entity: &Entity, which: Overrides) -> Vec<Override> {
-        let Some(stored) = self.stored_instance(entity) else { return Vec::new() };
-        let own = stored
+        let Some(stored) = self.stored_instance(entity) else {
+            return Vec::new();
+        };
+        let components = stored
             .components()
             .iter()
-            .filter(|own| own.get::<Transform>().is_none() && own.get::<Transform3d>().is_none());
-        let own = own.map(|added| Override::new(None, added.name(), "", added.to_value()));
+            .filter(|component| component.get::<Transform>().is_none() && component.get::<Transform3d>().is_none());
+        let additions = components.map(|added| Override::new(None, added.name(), "", added.to_value()));
         let id = entity.part.map(|part| part.source);
         let wanted = |change: &Override| match which {
             Overrides::All => id.is_none() || change.entity == id,
@@ -51,13 +56,22 @@ impl Editor {
                     && change.within.starts_with(within)
             }
         };
-        stored.prefab.iter().flat_map(|instance| instance.overrides.clone()).chain(own).filter(wanted).collect()
+        stored
+            .prefab
+            .iter()
+            .flat_map(|instance| instance.overrides.clone())
+            .chain(additions)
+            .filter(wanted)
+            .collect()
     }
 
     /// The selection's instances, each with those of its overrides.
     fn selected_overrides(&self, which: Overrides) -> BTreeMap<Id, (Entity, Vec<Override>)> {
         let mut found = BTreeMap::new();
-        for (entity, stored) in self.selected().filter_map(|entity| Some((entity, self.stored_instance(entity)?))) {
+        for (entity, stored) in self
+            .selected()
+            .filter_map(|entity| Some((entity, self.stored_instance(entity)?)))
+        {
             found
                 .entry(stored.id)
                 .or_insert_with(|| (Entity::clone(stored), Vec::new()))
@@ -68,11 +82,13 @@ impl Editor {
     }
 
     fn without(&self, mut instance: Entity, overrides: &[Override]) -> Option<Patch> {
-        Arc::make_mut(instance.prefab.as_mut()?).overrides.retain(|change| !overrides.contains(change));
+        Arc::make_mut(instance.prefab.as_mut()?)
+            .overrides
+            .retain(|change| !overrides.contains(change));
         overrides
             .iter()
             .filter(|change| change.entity.is_none() && change.field.is_empty())
-            .for_each(|own| instance.remove(&own.component));
+            .for_each(|change| instance.remove(&change.component));
         Some(Patch::put(self.scene_path()?, instance))
     }
 
@@ -81,7 +97,9 @@ impl Editor {
         let found = self.selected_overrides(which).into_values();
         self.apply(
             self.label("Revert"),
-            found.filter_map(|(instance, overrides)| self.without(instance, &overrides)).collect(),
+            found
+                .filter_map(|(instance, overrides)| self.without(instance, &overrides))
+                .collect(),
         );
     }
 
@@ -89,8 +107,10 @@ impl Editor {
     pub fn apply_overrides(&mut self, which: Overrides) {
         let label = self.label("Apply the changes of");
         for (instance, overrides) in self.selected_overrides(which).into_values() {
-            let applied: Vec<_> =
-                overrides.into_iter().filter(|change| self.apply_override(&instance, change).is_some()).collect();
+            let applied: Vec<_> = overrides
+                .into_iter()
+                .filter(|change| self.apply_override(&instance, change).is_some())
+                .collect();
             self.preview(Vec::from_iter(self.without(instance, &applied)));
         }
         self.commit(label);
@@ -103,7 +123,11 @@ impl Editor {
         let source = world.prefabs().source(document, path).ok()?;
         let mut target = Entity::clone(source.get(change.entity.or(source.properties.root)?)?);
         if change.removes_entity() {
-            self.preview(world.prefabs().fold(document, path, [], source.branch(target.id).map(|entity| &**entity)));
+            self.preview(
+                world
+                    .prefabs()
+                    .fold(document, path, [], source.branch(target.id).map(|entity| &**entity)),
+            );
             return Some(());
         }
         change.apply(&mut target).then_some(())?;
@@ -112,10 +136,15 @@ impl Editor {
             document.registry(),
             |kind| *kind == FieldKind::Entity,
             |text| {
-                let id =
-                    Id::try_from(text.to_owned()).ok().filter(|id| source.get(*id).is_none() || *id == instance.id)?;
-                let part =
-                    world.scene().get(id)?.part.filter(|part| part.instance == instance.id).map(|part| part.source);
+                let id = Id::try_from(text.to_owned())
+                    .ok()
+                    .filter(|id| source.get(*id).is_none() || *id == instance.id)?;
+                let part = world
+                    .scene()
+                    .get(id)?
+                    .part
+                    .filter(|part| part.instance == instance.id)
+                    .map(|part| part.source);
                 let inside = part.or(source.properties.root.filter(|_| id == instance.id));
                 outside.set(outside.get() || inside.is_none());
                 Some(inside?.to_string().into())

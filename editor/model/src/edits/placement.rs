@@ -19,12 +19,28 @@ pub(crate) fn last_order(scene: &Scene, parent: Option<Id>) -> Order {
 
 /// The entity moved `by` in the scene's space. Screen UI has no place there.
 pub(crate) fn shifted(scene: &Scene, entity: &Entity, by: Vec3) -> Entity {
-    let own = entity.parent.map_or(by, |_| scene.place(entity.parent).inverse().transform_vector3(by));
+    let local_shift = entity
+        .parent
+        .map_or(by, |_| scene.place(entity.parent).inverse().transform_vector3(by));
     let (flat, spatial) = (entity.transform(), entity.transform3d());
     match scene.is_spatial() {
-        _ if by == Vec3::ZERO || entity.has::<Widget>() || !(spatial.position + own).is_finite() => entity.clone(),
-        true => entity.clone().with(Transform3d { position: spatial.position + own, ..spatial }.rounded()),
-        false => entity.clone().with(Transform { position: flat.position + own.truncate(), ..flat }.rounded()),
+        _ if by == Vec3::ZERO || entity.has::<Widget>() || !(spatial.position + local_shift).is_finite() => {
+            entity.clone()
+        }
+        true => entity.clone().with(
+            Transform3d {
+                position: spatial.position + local_shift,
+                ..spatial
+            }
+            .rounded(),
+        ),
+        false => entity.clone().with(
+            Transform {
+                position: flat.position + local_shift.truncate(),
+                ..flat
+            }
+            .rounded(),
+        ),
     }
 }
 
@@ -46,7 +62,10 @@ pub(crate) fn rehomed(
             let only_moved = local.matrix3.abs_diff_eq(old.matrix().matrix3, 1e-5);
             entity.set(
                 if only_moved {
-                    Transform3d { position: local.translation.into(), ..old }
+                    Transform3d {
+                        position: local.translation.into(),
+                        ..old
+                    }
                 } else {
                     Transform3d::of(local)
                 }
@@ -57,19 +76,35 @@ pub(crate) fn rehomed(
     }
     let (old, local) = (
         entity.transform(),
-        Affine2::from_cols(local.x_axis.truncate(), local.y_axis.truncate(), local.translation.truncate()),
+        Affine2::from_cols(
+            local.x_axis.truncate(),
+            local.y_axis.truncate(),
+            local.translation.truncate(),
+        ),
     );
     if !local.abs_diff_eq(old.matrix(), 1e-4) {
         let (scale, angle, position) = match local.matrix2.abs_diff_eq(old.matrix().matrix2, 1e-5) {
             true => (old.scale, old.rotation.to_radians(), local.translation),
             false => local.to_scale_angle_translation(),
         };
-        entity.set(Transform { position, rotation: angle.to_degrees(), scale }.rounded());
+        entity.set(
+            Transform {
+                position,
+                rotation: angle.to_degrees(),
+                scale,
+            }
+            .rounded(),
+        );
     }
     entity
 }
 
 /// The same for an entity of the scene, and a parent that is in it.
 pub(crate) fn reparented(scene: &Scene, entity: &Entity, parent: Option<Id>) -> Entity {
-    rehomed(scene, entity, scene.place(Some(entity.id)), (parent, scene.place(parent)))
+    rehomed(
+        scene,
+        entity,
+        scene.place(Some(entity.id)),
+        (parent, scene.place(parent)),
+    )
 }

@@ -37,9 +37,18 @@ fn showing(document: &Document, (path, frame): (&AssetPath, u32), mut entity: En
         Form::label(&path.stem().replace('-', "_"))
     };
     match asset {
-        Asset::Scene(_) => entity.prefab = Some(Arc::new(Instance { source: path.clone(), overrides: Vec::new() })),
+        Asset::Scene(_) => {
+            entity.prefab = Some(Arc::new(Instance {
+                source: path.clone(),
+                overrides: Vec::new(),
+            }))
+        }
         Asset::Model(_) => entity.set(Mesh::of(path)),
-        Asset::Image(_) => entity.set(Billboard { image: Some(path.clone()), frame, ..Billboard::default() }),
+        Asset::Image(_) => entity.set(Billboard {
+            image: Some(path.clone()),
+            frame,
+            ..Billboard::default()
+        }),
         Asset::Material(_) => {
             entity.set(Block {
                 shape: BlockShape::Sphere,
@@ -66,7 +75,10 @@ fn showing(document: &Document, (path, frame): (&AssetPath, u32), mut entity: En
 pub fn showcase(document: &Document, path: &AssetPath, frame: u32) -> Option<World> {
     let mut scene = Scene::spatial("");
     scene.kind = document.scene(path).map_or(scene.kind, |source| source.kind);
-    scene.push(None, showing(document, (path, frame), Entity::new(IdSource::seeded(0).fresh(), ""))?);
+    scene.push(
+        None,
+        showing(document, (path, frame), Entity::new(IdSource::seeded(0).fresh(), ""))?,
+    );
     Some(World::of(document, &AssetPath::for_name("", "preview", ""), &scene))
 }
 
@@ -84,7 +96,9 @@ impl Editor {
 
     /// What an asset covers about its own origin.
     pub(crate) fn extent_of(&self, path: &AssetPath, frame: u32) -> Aabb {
-        self.previewed(path, frame).and_then(|world| world.space().bounds()).unwrap_or_default()
+        self.previewed(path, frame)
+            .and_then(|world| world.space().bounds())
+            .unwrap_or_default()
     }
 
     /// A new entity that shows an asset, ready for [`Editor::put`].
@@ -94,7 +108,12 @@ impl Editor {
         if world.scene().is_spatial() {
             entity.set(place.rounded());
         }
-        Some(world.prefabs().expand(document, &entity, false).map_or(entity, |expanded| expanded.root))
+        Some(
+            world
+                .prefabs()
+                .expand(document, &entity, false)
+                .map_or(entity, |expanded| expanded.root),
+        )
     }
 
     /// Stands something of this extent on a floor, or hangs it on a wall with its front outwards.
@@ -106,7 +125,10 @@ impl Editor {
             Some(_) if spot.is_wall() => {
                 let outwards = spot.normal.with_y(0.0).normalize();
                 let rotation = Vec3::Y * (outwards.x.atan2(outwards.z).to_degrees() * 100.0).round() / 100.0;
-                Transform3d { rotation, ..Transform3d::at(point + outwards * lift(-extent.min.z)) }
+                Transform3d {
+                    rotation,
+                    ..Transform3d::at(point + outwards * lift(-extent.min.z))
+                }
             }
             Some(_) if spot.normal.y < 0.0 => Transform3d::at(point - Vec3::Y * extent.max.y.max(0.0)),
             _ => Transform3d::at(point + Vec3::Y * lift(-extent.min.y)),
@@ -115,7 +137,11 @@ impl Editor {
 
     fn place_for(&self, path: &AssetPath, frame: u32, pointer: Pointer) -> Transform3d {
         match self.is_spatial() {
-            true => self.resting(self.extent_of(path, frame), self.spot(pointer.at, |_| true), pointer.ctrl),
+            true => self.resting(
+                self.extent_of(path, frame),
+                self.spot(pointer.at, |_| true),
+                pointer.ctrl,
+            ),
             false => Transform3d::at(self.snapped(pointer.at, pointer.ctrl).extend(0.0)),
         }
     }
@@ -141,29 +167,39 @@ impl Editor {
             Asset::Scene(_) => self.refusal(path),
             Asset::TileSet(_) => Some("Select a tile layer to paint with a tile set".into()),
             Asset::Blob(blob) if blob.kind() == AssetKind::Sound => None,
-            Asset::Blob(blob) if !blob.kind().is_code() => {
-                Some(format!("A {} is used by a screen text; choose it in the Inspector", blob.kind().noun()))
-            }
+            Asset::Blob(blob) if !blob.kind().is_code() => Some(format!(
+                "A {} is used by a screen text; choose it in the Inspector",
+                blob.kind().noun()
+            )),
             Asset::Clip(_) | Asset::Machine(_) | Asset::Blob(_) => {
-                let target = self
-                    .pick(pointer.at)
-                    .filter(|id| scene.get(*id).is_some_and(|entity| !crate::picking::is_backdrop(entity)));
-                return target
-                    .map_or(Landing::Refused("Drop it on the entity that is to have it".into()), Landing::Paint);
+                let target = self.pick(pointer.at).filter(|id| {
+                    scene
+                        .get(*id)
+                        .is_some_and(|entity| !crate::picking::is_backdrop(entity))
+                });
+                return target.map_or(
+                    Landing::Refused("Drop it on the entity that is to have it".into()),
+                    Landing::Paint,
+                );
             }
-            _ if !scene.is_spatial() => {
-                Some(format!("A {} needs a 3D scene; the File menu makes one", asset.kind().noun()))
-            }
+            _ if !scene.is_spatial() => Some(format!(
+                "A {} needs a 3D scene; the File menu makes one",
+                asset.kind().noun()
+            )),
             Asset::Material(_) => {
                 let target = under().filter(|entity| entity.has::<Block>() || entity.has::<Mesh>());
-                return target.map_or(Landing::Refused("Drop the material on a block or a model".into()), |entity| {
-                    Landing::Paint(entity.id)
-                });
+                return target.map_or(
+                    Landing::Refused("Drop the material on a block or a model".into()),
+                    |entity| Landing::Paint(entity.id),
+                );
             }
             Asset::Image(image) => {
-                let opaque = image
-                    .pixels()
-                    .is_ok_and(|pixels| pixels.pixels().step_by(1 + pixels.len() / 40_000).all(|pixel| pixel[3] > 0));
+                let opaque = image.pixels().is_ok_and(|pixels| {
+                    pixels
+                        .pixels()
+                        .step_by(1 + pixels.len() / 40_000)
+                        .all(|pixel| pixel[3] > 0)
+                });
                 if let Some(block) = under().filter(|entity| entity.has::<Block>() && opaque != pointer.shift) {
                     return Landing::Paint(block.id);
                 }
@@ -179,13 +215,23 @@ impl Editor {
 
     /// The entity under the pointer that has a field for a sound, with the first such component and field.
     fn takes_sound(&self, path: &AssetPath, pointer: Pointer) -> Option<(Id, String, String)> {
-        self.document().blob(path).filter(|own| own.kind() == AssetKind::Sound && !pointer.shift)?;
+        self.document()
+            .blob(path)
+            .filter(|blob| blob.kind() == AssetKind::Sound && !pointer.shift)?;
         let entity = self.scene()?.get(self.pick(pointer.at)?)?;
-        let mut forms =
-            self.document().registry().descriptors().iter().filter(|own| entity.component(&own.name).is_some());
-        forms.find_map(|own| {
-            let field = own.form.fields.iter().find(|field| field.kind == FieldKind::Asset(AssetKind::Sound))?;
-            Some((entity.id, own.name.clone(), field.name.clone()))
+        let mut forms = self
+            .document()
+            .registry()
+            .descriptors()
+            .iter()
+            .filter(|descriptor| entity.component(&descriptor.name).is_some());
+        forms.find_map(|descriptor| {
+            let field = descriptor
+                .form
+                .fields
+                .iter()
+                .find(|field| field.kind == FieldKind::Asset(AssetKind::Sound))?;
+            Some((entity.id, descriptor.name.clone(), field.name.clone()))
         })
     }
 
@@ -193,10 +239,16 @@ impl Editor {
     pub(super) fn figure_of(&self, model: &AssetPath) -> Option<AssetPath> {
         self.document().model(model)?;
         let plays = |scene: &Scene| {
-            scene.properties.root.and_then(|root| scene.get(root)).is_some_and(|root| root.has::<Animator>())
+            scene
+                .properties
+                .root
+                .and_then(|root| scene.get(root))
+                .is_some_and(|root| root.has::<Animator>())
         };
         let shows = |entity: &Arc<Entity>| {
-            entity.get::<Mesh>().is_some_and(|mesh| mesh.model.as_ref() == Some(model) && !mesh.part.is_empty())
+            entity
+                .get::<Mesh>()
+                .is_some_and(|mesh| mesh.model.as_ref() == Some(model) && !mesh.part.is_empty())
         };
         let mut found = self
             .document()
@@ -248,18 +300,24 @@ impl Editor {
             Some(_) => self.preview_material_of(path),
             None => path.clone(),
         };
-        let ids = if self.selection.contains(&target) { Vec::from_iter(self.selection.clone()) } else { vec![target] };
+        let ids = if self.selection.contains(&target) {
+            Vec::from_iter(self.selection.clone())
+        } else {
+            vec![target]
+        };
         let patches = self.changed(&ids, |entity| {
-            entity
-                .get::<Block>()
-                .cloned()
-                .into_iter()
-                .for_each(|block| entity.set(Block { material: Some(material.clone()), ..block }));
-            entity
-                .get::<Mesh>()
-                .cloned()
-                .into_iter()
-                .for_each(|mesh| entity.set(Mesh { material: Some(material.clone()), ..mesh }));
+            entity.get::<Block>().cloned().into_iter().for_each(|block| {
+                entity.set(Block {
+                    material: Some(material.clone()),
+                    ..block
+                })
+            });
+            entity.get::<Mesh>().cloned().into_iter().for_each(|mesh| {
+                entity.set(Mesh {
+                    material: Some(material.clone()),
+                    ..mesh
+                })
+            });
         });
         self.apply(self.label_for("Change the material of", &ids), patches);
     }
@@ -268,14 +326,22 @@ impl Editor {
     pub fn preview_material_of(&mut self, image: &AssetPath) -> AssetPath {
         let document = self.document();
         let shows = |path: &&AssetPath| {
-            document.material(path).is_some_and(|material| material.texture.as_ref() == Some(image))
+            document
+                .material(path)
+                .is_some_and(|material| material.texture.as_ref() == Some(image))
         };
         if let Some(known) = document.paths(AssetKind::Material).find(shows) {
             return known.clone();
         }
-        let pixel_art =
-            document.image(image).and_then(|image| image.size()).is_some_and(|size| size.max_element() <= 64);
-        let material = Material { texture: Some(image.clone()), pixel_art, ..Material::default() };
+        let pixel_art = document
+            .image(image)
+            .and_then(|image| image.size())
+            .is_some_and(|size| size.max_element() <= 64);
+        let material = Material {
+            texture: Some(image.clone()),
+            pixel_art,
+            ..Material::default()
+        };
         let (path, patch) = self.new_asset(&Form::label(image.stem()), &Asset::Material(Arc::new(material)));
         self.preview(vec![patch]);
         path

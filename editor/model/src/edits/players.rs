@@ -22,56 +22,95 @@ impl Editor {
     /// Gives the next free player copies of all that the last one has. If nothing belongs to a player yet, the selected
     /// character, or else the first, becomes player 1's.
     pub(crate) fn add_player(&mut self) {
-        let (Some(world), Some(scene)) = (self.world(), self.scene()) else { return };
-        let slots = Vec::from_iter(scene.entities().filter_map(|own| own.get().map(PlayerSlot::player)));
+        let (Some(world), Some(scene)) = (self.world(), self.scene()) else {
+            return;
+        };
+        let slots = Vec::from_iter(
+            scene
+                .entities()
+                .filter_map(|entity| entity.get().map(PlayerSlot::player)),
+        );
         let last = slots.iter().copied().max().unwrap_or(1);
-        let Some(next) = (1..=PlayerSlot::MOST).find(|own| *own != last && !slots.contains(own)) else {
+        let Some(next) = (1..=PlayerSlot::MOST).find(|number| *number != last && !slots.contains(number)) else {
             return self.notice = Some(format!("A game has up to {} players", PlayerSlot::MOST));
         };
-        let is_model = |own: &&Arc<Entity>| is_steered(own) && (slots.is_empty() || world.owner(own.id) == Some(last));
+        let is_model =
+            |entity: &&Arc<Entity>| is_steered(entity) && (slots.is_empty() || world.owner(entity.id) == Some(last));
         let Some(model) = self.selected().chain(scene.descendants(None)).find(is_model).cloned() else {
             return self.notice = Some("Add a character first; each player gets a copy of it".into());
         };
-        let follows = |own: &Entity| {
-            own.get::<Camera>().and_then(|own| own.follow).or(own.get::<Camera3d>().and_then(|own| own.target))
+        let follows = |entity: &Entity| {
+            entity
+                .get::<Camera>()
+                .and_then(|camera| camera.follow)
+                .or(entity.get::<Camera3d>().and_then(|camera| camera.target))
         };
-        let is_owned =
-            |own: &Entity| own.id == model.id || follows(own) == Some(model.id) || world.owner(own.id) == Some(last);
-        let is_root = |own: &&Arc<Entity>| is_owned(own) && !scene.lineage(own.id).skip(1).any(|above| is_owned(above));
+        let is_owned = |entity: &Entity| {
+            entity.id == model.id || follows(entity) == Some(model.id) || world.owner(entity.id) == Some(last)
+        };
+        let is_root =
+            |entity: &&Arc<Entity>| is_owned(entity) && !scene.lineage(entity.id).skip(1).any(|above| is_owned(above));
         let mut roots = Vec::from_iter(scene.descendants(None).filter(is_root).cloned());
 
         // One variable cannot hold the health of both.
         let mut marked = Vec::new();
         if slots.is_empty() {
             let mut first = Entity::clone(&model).with(PlayerSlot::default());
-            if let Some(own) =
-                model.get::<Health>().filter(|own| !own.variable.is_empty() && !own.variable.ends_with('#'))
+            if let Some(health) = model
+                .get::<Health>()
+                .filter(|health| !health.variable.is_empty() && !health.variable.ends_with('#'))
             {
-                let variable = format!("{}#", own.variable);
-                first.set(Health { variable: variable.clone(), ..own.clone() });
-                for (entity, bar) in scene.entities().filter_map(|entity| Some((entity, entity.get::<Bar>()?))) {
-                    let bar = (bar.variable == own.variable).then(|| Bar { variable: variable.clone(), ..bar.clone() });
+                let variable = format!("{}#", health.variable);
+                first.set(Health {
+                    variable: variable.clone(),
+                    ..health.clone()
+                });
+                for (entity, bar) in scene
+                    .entities()
+                    .filter_map(|entity| Some((entity, entity.get::<Bar>()?)))
+                {
+                    let bar = (bar.variable == health.variable).then(|| Bar {
+                        variable: variable.clone(),
+                        ..bar.clone()
+                    });
                     marked.extend(bar.map(|bar| Entity::clone(entity).with(bar).with(PlayerSlot::default())));
                 }
             }
             marked.push(first);
         }
-        let ids = Vec::from_iter(marked.iter().map(|own| own.id).filter(|id| roots.iter().all(|root| root.id != *id)));
+        let ids = Vec::from_iter(
+            marked
+                .iter()
+                .map(|entity| entity.id)
+                .filter(|id| roots.iter().all(|root| root.id != *id)),
+        );
         self.preview(self.put(marked));
         let Some(scene) = self.scene() else { return };
         let now = |id: Id| scene.get(id).cloned();
-        roots = roots.iter().map(|own| own.id).chain(ids).filter_map(now).collect();
+        roots = roots
+            .iter()
+            .map(|entity| entity.id)
+            .chain(ids)
+            .filter_map(now)
+            .collect();
         let (copies, new_ids) = self.copies(&self.branches(&roots), self.metres().0 * 1.5, true);
         self.preview(self.put(copies));
         self.preview(self.changed(new_ids.values(), |entity| {
-            if let Some(own) = entity.get::<PlayerSlot>() {
-                entity.set(PlayerSlot { number: next.into(), spawn_point: None, ..own.clone() });
+            if let Some(slot) = entity.get::<PlayerSlot>() {
+                entity.set(PlayerSlot {
+                    number: next.into(),
+                    spawn_point: None,
+                    ..slot.clone()
+                });
             }
         }));
         let copy = new_ids.get(&model.id).filter(|_| !self.is_spatial());
         self.preview(self.changed(copy, |entity| {
             let (old, [red, green, blue]) = (entity.get().cloned().unwrap_or_default(), TINTS[usize::from(next) - 1]);
-            entity.set(Tint { color: Color([red, green, blue, 0xff]), ..old });
+            entity.set(Tint {
+                color: Color([red, green, blue, 0xff]),
+                ..old
+            });
         }));
         self.commit(format!("Add player {next}"));
         self.select(new_ids.get(&model.id).copied());

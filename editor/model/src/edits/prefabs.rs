@@ -25,15 +25,19 @@ impl Editor {
         let source = document.scene(prefab)?;
         let (outer, inner) = (&scene.properties.name, &source.properties.name);
         match source.kind == scene.kind {
-            false => Some(format!("{inner} is {}, and cannot go in a {} scene", source.kind, scene.kind)),
+            false => Some(format!(
+                "{inner} is {}, and cannot go in a {} scene",
+                source.kind, scene.kind
+            )),
             true if prefab == path => Some(format!("{inner} cannot be placed in itself")),
-            true if document.nests(prefab, path) => {
-                Some(format!("{inner} cannot go here: it contains {outer}, which would then contain itself"))
-            }
+            true if document.nests(prefab, path) => Some(format!(
+                "{inner} cannot go here: it contains {outer}, which would then contain itself"
+            )),
             true => match self.world()?.prefabs().source(document, prefab) {
-                Ok(parts) if scene.entities().len() + parts.entities().len() > limits::ENTITIES => {
-                    Some(format!("{inner} would take {outer} past the limit of {} entities", limits::ENTITIES))
-                }
+                Ok(parts) if scene.entities().len() + parts.entities().len() > limits::ENTITIES => Some(format!(
+                    "{inner} would take {outer} past the limit of {} entities",
+                    limits::ENTITIES
+                )),
                 source => source.err(),
             },
         }
@@ -45,10 +49,16 @@ impl Editor {
         let Some(((path, scene), first)) = self.scene_path().cloned().zip(self.scene()).zip(roots.first()) else {
             return;
         };
-        let Some(stored) = self.document().scene(&path) else { return };
+        let Some(stored) = self.document().scene(&path) else {
+            return;
+        };
         // Several go under a new root, where the largest stands.
         let size = |entity: &&Arc<Entity>| self.branch_box(entity.id).map_or(0.0, |bounds| bounds.size().length());
-        let main = roots.iter().rev().max_by(|a, b| size(a).total_cmp(&size(b))).unwrap_or(first);
+        let main = roots
+            .iter()
+            .rev()
+            .max_by(|a, b| size(a).total_cmp(&size(b)))
+            .unwrap_or(first);
         let mut instance = Entity::new(if roots.len() == 1 { main.id } else { fresh }, &main.name);
         (instance.parent, instance.order) = (main.parent, main.order.clone());
         let mut prefab = Scene::new(self.document().free_name(AssetKind::Scene, &main.name));
@@ -60,11 +70,16 @@ impl Editor {
         };
         let unscaled = |scale: glam::Vec3| if roots.len() == 1 { scale } else { glam::Vec3::ONE };
         if scene.is_spatial() {
-            instance.set(Transform3d { scale: unscaled(main.transform3d().scale), ..main.transform3d() });
+            instance.set(Transform3d {
+                scale: unscaled(main.transform3d().scale),
+                ..main.transform3d()
+            });
             root.set(Transform3d::default());
         } else {
-            instance
-                .set(Transform { scale: unscaled(main.transform().scale.extend(1.0)).truncate(), ..main.transform() });
+            instance.set(Transform {
+                scale: unscaled(main.transform().scale.extend(1.0)).truncate(),
+                ..main.transform()
+            });
             root.set(Transform::default());
         }
         if roots.len() == 1 {
@@ -75,38 +90,58 @@ impl Editor {
         let above = scene.place(main.parent) * scene.own_place(&instance);
         let mut members = vec![root];
         for (top, order) in roots.iter().zip(Order::between(None, None, roots.len())) {
-            let own = stored.get(top.id).filter(|_| roots.len() > 1);
-            let own = own.map(|own| rehomed(scene, own, scene.place(Some(top.id)), (Some(instance.id), above)));
-            members.extend(own.map(|mut own| {
-                own.order = order;
-                own
+            let member = stored.get(top.id).filter(|_| roots.len() > 1);
+            let member =
+                member.map(|member| rehomed(scene, member, scene.place(Some(top.id)), (Some(instance.id), above)));
+            members.extend(member.map(|mut member| {
+                member.order = order;
+                member
             }));
             members.extend(stored.descendants(Some(top.id)).map(|below| Entity::clone(below)));
         }
         let before: Vec<Arc<Entity>> = roots.iter().flat_map(|top| scene.branch(top.id)).cloned().collect();
-        let moved: HashMap<Id, Id> =
-            before.iter().map(|entity| (entity.id, prefab.id_in(instance.id, entity.id))).collect();
+        let moved: HashMap<Id, Id> = before
+            .iter()
+            .map(|entity| (entity.id, prefab.id_in(instance.id, entity.id)))
+            .collect();
         let registry = self.document().registry().clone();
         let mut patches = Vec::new();
         for mut member in members {
-            patches.push(Patch::Entity { scene: path.clone(), id: member.id, entity: None });
-            member
-                .redirect(&registry, is_reference, |text| (!moved.contains_key(&id_of(text)?)).then_some(Value::Null));
+            patches.push(Patch::Entity {
+                scene: path.clone(),
+                id: member.id,
+                entity: None,
+            });
+            member.redirect(&registry, is_reference, |text| {
+                (!moved.contains_key(&id_of(text)?)).then_some(Value::Null)
+            });
             prefab.swap(member.id, Some(Arc::new(member)));
         }
         let (name, id) = (prefab.properties.name.clone(), instance.id);
-        let source = self.document().free_path("prefabs/", &name, AssetKind::Scene.endings()[0]);
-        instance.prefab = Some(Arc::new(Instance { source: source.clone(), overrides: Vec::new() }));
-        patches.extend([Patch::put_asset(&source, Asset::Scene(Arc::new(prefab))), Patch::put(&path, instance)]);
+        let source = self
+            .document()
+            .free_path("prefabs/", &name, AssetKind::Scene.endings()[0]);
+        instance.prefab = Some(Arc::new(Instance {
+            source: source.clone(),
+            overrides: Vec::new(),
+        }));
+        patches.extend([
+            Patch::put_asset(&source, Asset::Scene(Arc::new(prefab))),
+            Patch::put(&path, instance),
+        ]);
         self.preview(patches);
 
         // References into the prefab follow it, and those out of it become overrides.
         let mut relinked = self.relinked(&moved);
         for old in &before {
-            let Some(now) = self.scene().and_then(|scene| scene.get(moved[&old.id])) else { continue };
+            let Some(now) = self.scene().and_then(|scene| scene.get(moved[&old.id])) else {
+                continue;
+            };
             let mut new = Entity::clone(now);
             let mut followed = Entity::clone(old);
-            followed.redirect(&registry, is_reference, |text| Some(moved.get(&id_of(text)?)?.to_string().into()));
+            followed.redirect(&registry, is_reference, |text| {
+                Some(moved.get(&id_of(text)?)?.to_string().into())
+            });
             for (address, _, value) in followed.fields(&registry, is_reference) {
                 new.set_field(&address.component, &address.field, value).ok();
             }
@@ -126,14 +161,23 @@ impl Editor {
             });
             (new != **old).then_some(new)
         };
-        self.scene().into_iter().flat_map(Scene::entities).filter_map(relink).collect()
+        self.scene()
+            .into_iter()
+            .flat_map(Scene::entities)
+            .filter_map(relink)
+            .collect()
     }
 
     pub(crate) fn can_unpack(&self, entity: &Entity) -> bool {
         let source = |instance: &Instance| {
-            self.world().is_some_and(|world| world.prefabs().source(self.document(), &instance.source).is_ok())
+            self.world()
+                .is_some_and(|world| world.prefabs().source(self.document(), &instance.source).is_ok())
         };
-        entity.part.is_none() && entity.prefab.as_deref().map_or_else(|| self.model_nodes(entity).len() > 1, source)
+        entity.part.is_none()
+            && entity
+                .prefab
+                .as_deref()
+                .map_or_else(|| self.model_nodes(entity).len() > 1, source)
     }
 
     /// The entities that the nodes of an entity's whole model would be.
@@ -145,9 +189,18 @@ impl Editor {
         else {
             return Vec::new();
         };
-        let mut nodes = self.document().model(path).map(|model| model.entities(path, entity.id)).unwrap_or_default();
+        let mut nodes = self
+            .document()
+            .model(path)
+            .map(|model| model.entities(path, entity.id))
+            .unwrap_or_default();
         for node in &mut nodes {
-            node.get::<Mesh>().cloned().into_iter().for_each(|own| node.set(Mesh { part: own.part, ..mesh.clone() }));
+            node.get::<Mesh>().cloned().into_iter().for_each(|old| {
+                node.set(Mesh {
+                    part: old.part,
+                    ..mesh.clone()
+                })
+            });
         }
         nodes
     }
@@ -170,25 +223,43 @@ impl Editor {
     /// Prefabs nested in it stay instances.
     pub(super) fn unpack_instance(&mut self, instance: &Entity) -> Option<()> {
         let (world, document) = (self.world()?, self.document());
-        let source = world.prefabs().source(document, &instance.prefab.as_ref()?.source).ok()?;
+        let source = world
+            .prefabs()
+            .source(document, &instance.prefab.as_ref()?.source)
+            .ok()?;
         let (mut changed, mut gone, mut moved) = (Vec::new(), Vec::new(), HashMap::new());
         let mut root = instance.clone();
         root.prefab = source.properties.root.and_then(|root| source.get(root)?.prefab.clone());
-        for original in source.entities().filter(|original| Some(original.id) != source.properties.root) {
+        for original in source
+            .entities()
+            .filter(|original| Some(original.id) != source.properties.root)
+        {
             let id = source.id_in(instance.id, original.id);
-            let part = original
-                .part
-                .map(|inner| Part { instance: source.id_in(instance.id, inner.instance), source: inner.source });
+            let part = original.part.map(|inner| Part {
+                instance: source.id_in(instance.id, inner.instance),
+                source: inner.source,
+            });
             moved.extend(part.map(|part| (id, part.instance.part(part.source))));
-            let mut entity = world.scene().get(id).map_or(Entity::clone(original), |shown| Entity::clone(shown));
+            let mut entity = world
+                .scene()
+                .get(id)
+                .map_or(Entity::clone(original), |shown| Entity::clone(shown));
             entity.part = part;
             match world.scene().get(id) {
                 Some(_) => changed.push(entity),
                 None => gone.extend(part.map(|_| entity)),
             }
         }
-        self.preview(world.prefabs().fold(document, world.path(), [root].into_iter().chain(changed), &gone));
-        self.preview(self.put(if moved.is_empty() { Vec::new() } else { self.relinked(&moved) }));
+        self.preview(
+            world
+                .prefabs()
+                .fold(document, world.path(), [root].into_iter().chain(changed), &gone),
+        );
+        self.preview(self.put(if moved.is_empty() {
+            Vec::new()
+        } else {
+            self.relinked(&moved)
+        }));
         Some(())
     }
 }

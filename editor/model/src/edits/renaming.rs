@@ -44,10 +44,18 @@ fn renamed_items<T: Clone + PartialEq>(old: &[T], new: &[T], name: fn(&mut T) ->
 
 fn renamed_in_clip(path: &AssetPath, old: &Animation, new: &Animation, found: &mut Vec<Found>) {
     for (from, to) in renamed_items(&old.ranges, &new.ranges, |range| &mut range.name) {
-        found.push(Found { of: NewName::Range { clip: path.clone() }, from, to });
+        found.push(Found {
+            of: NewName::Range { clip: path.clone() },
+            from,
+            to,
+        });
     }
     for (from, to) in renamed_items(&old.events, &new.events, |event| &mut event.name) {
-        found.push(Found { of: NewName::Event, from, to });
+        found.push(Found {
+            of: NewName::Event,
+            from,
+            to,
+        });
     }
 }
 
@@ -55,33 +63,59 @@ fn renamed_in_mind(path: &AssetPath, old: &Machine, new: &Machine, found: &mut V
     // A ready mind has no ids until it becomes the designer's own.
     let states = |machine: &Machine| {
         let all = machine.layers.iter().flat_map(|layer| &layer.states);
-        all.map(|state| (state.name.clone(), state.task, state.place)).collect::<Vec<_>>()
+        all.map(|state| (state.name.clone(), state.task, state.place))
+            .collect::<Vec<_>>()
     };
     for (from, to) in renamed_items(&states(old), &states(new), |state| &mut state.0) {
-        found.push(Found { of: NewName::State { machine: path.clone() }, from, to });
+        found.push(Found {
+            of: NewName::State { machine: path.clone() },
+            from,
+            to,
+        });
     }
 }
 
 fn renamed_in_code(path: &AssetPath, old: &Blob, new: &Blob, found: &mut Vec<Found>) {
-    let fields = |code: &Blob| code.fields().into_iter().map(|field| (field.name, field.kind)).collect::<Vec<_>>();
+    let fields = |code: &Blob| {
+        code.fields()
+            .into_iter()
+            .map(|field| (field.name, field.kind))
+            .collect::<Vec<_>>()
+    };
     // With more than one new name, the fields have been written anew.
     if let [(from, to)] = &renamed_items(&fields(old), &fields(new), |field| &mut field.0)[..] {
-        found.push(Found { of: NewName::ScriptField { script: path.clone() }, from: from.clone(), to: to.clone() });
+        found.push(Found {
+            of: NewName::ScriptField { script: path.clone() },
+            from: from.clone(),
+            to: to.clone(),
+        });
     }
 }
 
 fn renamed_in_entity(document: &Document, path: &AssetPath, old: &Entity, found: &mut Vec<Found>) {
-    let Some(new) = document.scene(path).and_then(|scene| scene.get(old.id)) else { return };
+    let Some(new) = document.scene(path).and_then(|scene| scene.get(old.id)) else {
+        return;
+    };
     let mut note = |old: &Entity, new: &Entity| {
         if old.name != new.name {
-            let of = NewName::Entity { scene: path.clone(), id: new.id };
-            found.push(Found { of, from: old.name.clone(), to: new.name.clone() });
+            let of = NewName::Entity {
+                scene: path.clone(),
+                id: new.id,
+            };
+            found.push(Found {
+                of,
+                from: old.name.clone(),
+                to: new.name.clone(),
+            });
         }
     };
     note(old, new);
     let names_of_parts = |instance: &Entity| {
         let overrides = instance.prefab.iter().flat_map(|prefab| &prefab.overrides);
-        overrides.filter(|change| change.component.is_empty() && change.field == "name").cloned().collect::<Vec<_>>()
+        overrides
+            .filter(|change| change.component.is_empty() && change.field == "name")
+            .cloned()
+            .collect::<Vec<_>>()
     };
     if names_of_parts(old) != names_of_parts(new) {
         let prefabs = Prefabs::default();
@@ -146,13 +180,17 @@ fn follow_entity_name(document: &mut Document, renamed_in: &AssetPath, id: Id, f
     }
     let before = document.clone();
     let prefabs = Prefabs::default();
-    let scenes: Vec<(&AssetPath, Scene)> =
-        before.scenes().map(|(path, scene)| (path, prefabs.expand_scene(&before, scene))).collect();
+    let scenes: Vec<(&AssetPath, Scene)> = before
+        .scenes()
+        .map(|(path, scene)| (path, prefabs.expand_scene(&before, scene)))
+        .collect();
     // Whether the old name led to this entity in a scene. Of several with one name, the first is found.
     let led_to_it = |wanted: &AssetPath| {
         scenes.iter().filter(|(path, _)| *path == wanted).any(|(path, scene)| {
             if *path == renamed_in {
-                let first = scene.descendants(None).find(|entity| entity.id == id || entity.name == found.from);
+                let first = scene
+                    .descendants(None)
+                    .find(|entity| entity.id == id || entity.name == found.from);
                 return first.is_some_and(|entity| entity.id == id);
             }
             before.nests(path, renamed_in) && scene.find(&found.from).is_none() && scene.find(&found.to).is_some()
@@ -165,21 +203,30 @@ fn follow_entity_name(document: &mut Document, renamed_in: &AssetPath, id: Id, f
 
     let has_a_namesake = |scene: &Scene| scene.entities().any(|entity| entity.name == found.from);
     let finds_it = |script: &AssetPath| {
-        let runs_in = |scene: &Scene| scene.entities().any(|entity| entity.component(script.as_str()).is_some());
+        let runs_in = |scene: &Scene| {
+            scene
+                .entities()
+                .any(|entity| entity.component(script.as_str()).is_some())
+        };
         let mut users = scenes.iter().filter(|(_, scene)| runs_in(scene)).peekable();
         !scenes.iter().any(|(_, scene)| has_a_namesake(scene))
             || (users.peek().is_some() && users.all(|(path, _)| led_to_it(path)))
     };
-    rewrite_assets(document, (AssetKind::Script, &FieldKind::EntityName), found, |script, reference| {
-        reference.scope.asset.map_or_else(|| finds_it(script), arrives_there)
-    });
+    rewrite_assets(
+        document,
+        (AssetKind::Script, &FieldKind::EntityName),
+        found,
+        |script, reference| reference.scope.asset.map_or_else(|| finds_it(script), arrives_there),
+    );
 }
 
 /// Rules and scripts that wait for a state of a mind, or put one into it.
 fn follow_state(document: &mut Document, machine: &AssetPath, found: &Found) {
     let before = document.clone();
     let uses_it = |entity: &Entity| {
-        let states = entity.get::<Mind>().and_then(|mind| before.locate(mind.states.as_ref()?));
+        let states = entity
+            .get::<Mind>()
+            .and_then(|mind| before.locate(mind.states.as_ref()?));
         states.is_some_and(|(path, _)| path == machine)
     };
     let has_the_old_state = |entity: &Entity| {
@@ -190,28 +237,50 @@ fn follow_state(document: &mut Document, machine: &AssetPath, found: &Found) {
         })
     };
     let prefabs = Prefabs::default();
-    let scenes: Vec<Scene> = before.scenes().map(|(_, scene)| prefabs.expand_scene(&before, scene)).collect();
-    let is_gone = !scenes.iter().flat_map(Scene::entities).any(|entity| has_the_old_state(entity));
+    let scenes: Vec<Scene> = before
+        .scenes()
+        .map(|(_, scene)| prefabs.expand_scene(&before, scene))
+        .collect();
+    let is_gone = !scenes
+        .iter()
+        .flat_map(Scene::entities)
+        .any(|entity| has_the_old_state(entity));
     let has_the_mind = |scene: &Scene, entity: &Entity| {
         let mut family = scene.branch(entity.id).chain(scene.lineage(entity.id));
-        family.find(|member| member.has::<Mind>()).is_some_and(|member| uses_it(member))
+        family
+            .find(|member| member.has::<Mind>())
+            .is_some_and(|member| uses_it(member))
     };
-    rewrite_entities(document, &FieldKind::State, found, |_, scene, entity, _| is_gone || has_the_mind(scene, entity));
+    rewrite_entities(document, &FieldKind::State, found, |_, scene, entity, _| {
+        is_gone || has_the_mind(scene, entity)
+    });
     rewrite_assets(document, (AssetKind::Script, &FieldKind::State), found, |script, _| {
-        let hosts = scenes.iter().flat_map(|scene| scene.entities().map(move |entity| (scene, entity)));
-        let mut hosts = hosts.filter(|(_, entity)| entity.component(script.as_str()).is_some()).peekable();
+        let hosts = scenes
+            .iter()
+            .flat_map(|scene| scene.entities().map(move |entity| (scene, entity)));
+        let mut hosts = hosts
+            .filter(|(_, entity)| entity.component(script.as_str()).is_some())
+            .peekable();
         is_gone || (hosts.peek().is_some() && hosts.all(|(scene, entity)| has_the_mind(scene, entity)))
     });
 }
 
 fn follow_range(document: &mut Document, clip: &AssetPath, found: &Found) {
     let is_of_the_clip = |reference: Reference| {
-        reference.scope.asset.is_some_and(|path| backlot_document::same_name(path, clip.as_str()))
+        reference
+            .scope
+            .asset
+            .is_some_and(|path| backlot_document::same_name(path, clip.as_str()))
     };
-    rewrite_entities(document, &FieldKind::Stretch, found, |_, _, _, reference| is_of_the_clip(reference));
-    rewrite_assets(document, (AssetKind::Machine, &FieldKind::Stretch), found, |_, reference| {
+    rewrite_entities(document, &FieldKind::Stretch, found, |_, _, _, reference| {
         is_of_the_clip(reference)
     });
+    rewrite_assets(
+        document,
+        (AssetKind::Machine, &FieldKind::Stretch),
+        found,
+        |_, reference| is_of_the_clip(reference),
+    );
 }
 
 impl Editor {
@@ -221,7 +290,10 @@ impl Editor {
         let mut after = before.clone();
         define(&mut after);
         after.follow(&rename, &before);
-        let old_name = match AssetPath::try_from(rename.from.clone()).ok().and_then(|path| before.locate(&path)) {
+        let old_name = match AssetPath::try_from(rename.from.clone())
+            .ok()
+            .and_then(|path| before.locate(&path))
+        {
             Some((path, asset)) if rename.of == Renamed::Asset => asset.name(path).to_owned(),
             _ => rename.from.clone(),
         };
@@ -234,7 +306,10 @@ impl Editor {
     fn tell_of_scripts(&mut self, after: &Document, old_names: &[&str]) {
         let mut rewritten = Vec::new();
         let mut left = Vec::new();
-        for (path, script) in after.paths(AssetKind::Script).filter_map(|path| Some((path, after.blob(path)?))) {
+        for (path, script) in after
+            .paths(AssetKind::Script)
+            .filter_map(|path| Some((path, after.blob(path)?)))
+        {
             if self.document().blob(path).is_some_and(|old| old != script) {
                 rewritten.push(path.as_str());
             }
@@ -247,10 +322,17 @@ impl Editor {
         }
         let mut sentences = Vec::new();
         if !left.is_empty() {
-            sentences.push(format!("{}; change it there if it means the same thing", left.join("; ")));
+            sentences.push(format!(
+                "{}; change it there if it means the same thing",
+                left.join("; ")
+            ));
         }
         if !rewritten.is_empty() {
-            sentences.push(format!("Renamed \"{}\" in {} too", old_names.join("\", \""), rewritten.join(", ")));
+            sentences.push(format!(
+                "Renamed \"{}\" in {} too",
+                old_names.join("\", \""),
+                rewritten.join(", ")
+            ));
         }
         if !sentences.is_empty() {
             self.notice = Some(sentences.join(". "));
@@ -262,7 +344,11 @@ impl Editor {
         let mut found = Vec::new();
         for old in self.history.replaced() {
             match old {
-                Patch::Entity { scene, entity: Some(old), .. } => renamed_in_entity(document, scene, old, &mut found),
+                Patch::Entity {
+                    scene,
+                    entity: Some(old),
+                    ..
+                } => renamed_in_entity(document, scene, old, &mut found),
                 Patch::Asset { path, asset } => match (asset, document.asset(path)) {
                     (Some(Asset::Clip(old)), Some(Asset::Clip(new))) => renamed_in_clip(path, old, new, &mut found),
                     (Some(Asset::Machine(old)), Some(Asset::Machine(new))) if new.mind => {
@@ -279,9 +365,14 @@ impl Editor {
                     _ => {}
                 },
                 Patch::Settings(old) => {
-                    let profiles =
-                        renamed_items(&old.profiles, &document.settings().profiles, |profile| &mut profile.name);
-                    found.extend(profiles.into_iter().map(|(from, to)| Found { of: NewName::Profile, from, to }));
+                    let profiles = renamed_items(&old.profiles, &document.settings().profiles, |profile| {
+                        &mut profile.name
+                    });
+                    found.extend(profiles.into_iter().map(|(from, to)| Found {
+                        of: NewName::Profile,
+                        from,
+                        to,
+                    }));
                 }
                 _ => {}
             }
@@ -317,12 +408,17 @@ impl Editor {
                     }
                 }
                 NewName::ScriptField { script } => {
-                    let rename = rename(Renamed::Field { component: script.to_string() });
+                    let rename = rename(Renamed::Field {
+                        component: script.to_string(),
+                    });
                     after.follow(&rename, &before);
                     after.remember(self.item_ids.get_mut().fresh(), rename);
                 }
                 NewName::Profile if after.settings().made_for == found.from => {
-                    let settings = Settings { made_for: found.to.clone(), ..after.settings().clone() };
+                    let settings = Settings {
+                        made_for: found.to.clone(),
+                        ..after.settings().clone()
+                    };
                     after.apply(&mut Patch::Settings(Arc::new(settings)));
                 }
                 NewName::Profile => {}

@@ -11,20 +11,28 @@ const PAINTED: f32 = 64.0;
 /// Multiplies the lengths and speeds of one component, or of all.
 pub(crate) fn scale_fields(entity: &mut Entity, by: f32, only: Option<&str>) {
     let has = |name: &str| only.is_none_or(|only| only == name);
-    if let Some(own) = entity.get::<Platformer>().filter(|_| has("Platformer")).cloned() {
+    if let Some(platformer) = entity.get::<Platformer>().filter(|_| has("Platformer")).cloned() {
         let [speed, jump_height, climb_speed] =
-            [own.speed, own.jump_height, own.climb_speed].map(|own| (own * by).min(5000.0));
-        entity.set(Platformer { speed, jump_height, climb_speed, ..own });
+            [platformer.speed, platformer.jump_height, platformer.climb_speed].map(|value| (value * by).min(5000.0));
+        entity.set(Platformer {
+            speed,
+            jump_height,
+            climb_speed,
+            ..platformer
+        });
     }
-    if let Some(own) = entity.get::<TopDown>().filter(|_| has("TopDown")).cloned() {
-        entity.set(TopDown { speed: (own.speed * by).min(5000.0), ..own });
+    if let Some(top_down) = entity.get::<TopDown>().filter(|_| has("TopDown")).cloned() {
+        entity.set(TopDown {
+            speed: (top_down.speed * by).min(5000.0),
+            ..top_down
+        });
     }
-    if let Some(own) = entity.get::<Camera>().filter(|_| has("Camera")).cloned() {
+    if let Some(camera) = entity.get::<Camera>().filter(|_| has("Camera")).cloned() {
         entity.set(Camera {
-            height: (own.height * by).max(8.0),
-            dead_zone: own.dead_zone * by,
-            offset: own.offset * by,
-            ..own
+            height: (camera.height * by).max(8.0),
+            dead_zone: camera.dead_zone * by,
+            offset: camera.offset * by,
+            ..camera
         });
     }
 }
@@ -38,7 +46,10 @@ impl Editor {
     /// Enlarges a new entity that shows a starter picture to match the project's own art.
     pub(super) fn fit_starter(&self, entity: &mut Entity) {
         if self.art_scale() != 1.0 && self.shows_starter(entity) && entity.transform().scale == glam::Vec2::ONE {
-            entity.set(Transform { scale: glam::Vec2::splat(self.art_scale()), ..entity.transform() });
+            entity.set(Transform {
+                scale: glam::Vec2::splat(self.art_scale()),
+                ..entity.transform()
+            });
         }
     }
 
@@ -47,15 +58,15 @@ impl Editor {
     pub(super) fn adopting(&self, tile: u32) -> Vec<Patch> {
         let (settings, metre) = (self.document().settings(), (tile as f32).clamp(1.0, 512.0));
         let flat = || self.document().scenes().filter(|(_, scene)| !scene.is_spatial());
-        let entities = || flat().flat_map(|(path, scene)| scene.entities().map(move |own| (path, own)));
-        let is_own_art = |own: &Entity| {
-            !own.tiles.is_empty()
-                || own.prefab.is_some()
-                || (own.component("Sprite").is_some() && !self.shows_starter(own))
+        let entities = || flat().flat_map(|(path, scene)| scene.entities().map(move |entity| (path, entity)));
+        let is_own_art = |entity: &Entity| {
+            !entity.tiles.is_empty()
+                || entity.prefab.is_some()
+                || (entity.component("Sprite").is_some() && !self.shows_starter(entity))
         };
         if metre == settings.metre
             || settings.metre != Settings::default().metre
-            || entities().any(|(_, own)| is_own_art(own))
+            || entities().any(|(_, entity)| is_own_art(entity))
         {
             return Vec::new();
         }
@@ -73,8 +84,15 @@ impl Editor {
             }
             Patch::put(path, new)
         };
-        let settings =
-            Settings { metre, gravity: settings.gravity * by, pixel_art: metre < PAINTED, ..settings.clone() };
-        entities().map(scaled).chain([Patch::Settings(Arc::new(settings))]).collect()
+        let settings = Settings {
+            metre,
+            gravity: settings.gravity * by,
+            pixel_art: metre < PAINTED,
+            ..settings.clone()
+        };
+        entities()
+            .map(scaled)
+            .chain([Patch::Settings(Arc::new(settings))])
+            .collect()
     }
 }

@@ -20,8 +20,13 @@ fn size_by_edges(pixels: &RgbaImage) -> Option<u32> {
     let edges = [UVec2::X, UVec2::Y].map(|axis| {
         let (along, length) = (1 - axis, size.dot(1 - axis));
         let samples = Vec::from_iter((0..length).step_by(1 + length as usize / 128).map(|at| along * at));
-        let change =
-            |at: UVec2| covered(at).into_iter().zip(covered(at - axis)).map(|(a, b)| a.abs_diff(b)).sum::<u32>();
+        let change = |at: UVec2| {
+            covered(at)
+                .into_iter()
+                .zip(covered(at - axis))
+                .map(|(a, b)| a.abs_diff(b))
+                .sum::<u32>()
+        };
         let mean =
             |edge: u32| samples.iter().map(|at| change(at + axis * edge)).sum::<u32>() as f32 / samples.len() as f32;
         Vec::from_iter((1..size.dot(axis)).map(mean))
@@ -41,66 +46,126 @@ pub fn likely_grid(image: &Image, for_tiles: bool) -> Grid {
     let guess = || {
         let size = image.size()?;
         let strip = Some(size.min_element()).filter(|side| !for_tiles && size.max_element() > *side);
-        let sides = strip.into_iter().chain(size_by_edges(image.pixels().ok()?)).chain([16, 32, 24, 8]);
-        let side = sides.into_iter().find(|side| *side > 0 && size % *side == UVec2::ZERO)?;
-        Some(Grid { size: UVec2::splat(side), ..Grid::default() })
+        let sides = strip
+            .into_iter()
+            .chain(size_by_edges(image.pixels().ok()?))
+            .chain([16, 32, 24, 8]);
+        let side = sides
+            .into_iter()
+            .find(|side| *side > 0 && size % *side == UVec2::ZERO)?;
+        Some(Grid {
+            size: UVec2::splat(side),
+            ..Grid::default()
+        })
     };
     image.settings().grid.or_else(guess).unwrap_or_default()
 }
 
 /// "hero_walk2" is frame 2 of the walk of the hero.
 fn parts(path: &AssetPath) -> (&str, &str, u32) {
-    let bare = path.stem().trim_end_matches(|own: char| own.is_ascii_digit());
-    let (number, bare) = (path.stem()[bare.len()..].parse().unwrap_or(0), bare.trim_end_matches(['_', '-', ' ']));
+    let bare = path.stem().trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let (number, bare) = (
+        path.stem()[bare.len()..].parse().unwrap_or(0),
+        bare.trim_end_matches(['_', '-', ' ']),
+    );
     let (family, pose) = bare.rsplit_once(['_', '-', ' ']).unwrap_or((bare, ""));
     (family, pose, number)
 }
 
 /// The unsliced images of the same size and folder whose names begin as that of one does, in order. With no others, none.
 pub fn frames_like<'a>(document: &'a Document, path: &AssetPath) -> Vec<&'a AssetPath> {
-    let size = |path: &AssetPath| document.image(path).filter(|own| own.settings().grid.is_none())?.size();
+    let size = |path: &AssetPath| {
+        document
+            .image(path)
+            .filter(|image| image.settings().grid.is_none())?
+            .size()
+    };
     let is_like = |other: &&AssetPath| {
         (other.folder(), parts(other).0) == (path.folder(), parts(path).0)
-            && size(other).is_some_and(|own| Some(own) == size(path) && own.max_element() <= LARGEST_FRAME)
+            && size(other)
+                .is_some_and(|other_size| Some(other_size) == size(path) && other_size.max_element() <= LARGEST_FRAME)
     };
     let mut all = Vec::from_iter(document.paths(AssetKind::Image).filter(is_like));
-    all.sort_by_key(|own| (parts(own).1 != "idle", parts(own)));
+    all.sort_by_key(|frame| (parts(frame).1 != "idle", parts(frame)));
     let pixels = size(path).unwrap_or_default().as_u64vec2().element_product() * all.len() as u64;
-    if (2..=MOST_FRAMES).contains(&all.len()) && pixels <= MOST_PIXELS { all } else { Vec::new() }
+    if (2..=MOST_FRAMES).contains(&all.len()) && pixels <= MOST_PIXELS {
+        all
+    } else {
+        Vec::new()
+    }
 }
 
 fn joined(document: &Document, frames: &[&AssetPath]) -> Option<Image> {
     let size = document.image(frames.first()?)?.size()?;
-    let columns = (frames.len() as u32).min(if size.x * frames.len() as u32 > 4096 { 16 } else { u32::MAX });
+    let columns = (frames.len() as u32).min(if size.x * frames.len() as u32 > 4096 {
+        16
+    } else {
+        u32::MAX
+    });
     let whole = size * uvec2(columns, (frames.len() as u32).div_ceil(columns));
     let (mut sheet, mut clips) = (RgbaImage::new(whole.x, whole.y), Vec::<Clip>::new());
     for (index, path) in (0..).zip(frames) {
         let (at, pose) = (size * uvec2(index % columns, index / columns), parts(path).1);
-        imageops::replace(&mut sheet, document.image(path)?.pixels().ok()?, at.x.into(), at.y.into());
-        let frame = Timed { show: index, ms: FRAME_MS };
+        imageops::replace(
+            &mut sheet,
+            document.image(path)?.pixels().ok()?,
+            at.x.into(),
+            at.y.into(),
+        );
+        let frame = Timed {
+            show: index,
+            ms: FRAME_MS,
+        };
         match clips.last_mut().filter(|last| last.name == pose) {
             Some(clip) => clip.frames.push(frame),
-            None => clips.extend((!pose.is_empty()).then(|| Clip { name: pose.into(), frames: vec![frame] })),
+            None => clips.extend((!pose.is_empty()).then(|| Clip {
+                name: pose.into(),
+                frames: vec![frame],
+            })),
         }
     }
     let mut png = std::io::Cursor::new(Vec::new());
     sheet.write_to(&mut png, image::ImageFormat::Png).ok()?;
-    let grid = Some(Grid { size, ..Grid::default() });
-    Some(Image::new(png.into_inner(), ImageSettings { grid, clips, ..ImageSettings::default() }))
+    let grid = Some(Grid {
+        size,
+        ..Grid::default()
+    });
+    Some(Image::new(
+        png.into_inner(),
+        ImageSettings {
+            grid,
+            clips,
+            ..ImageSettings::default()
+        },
+    ))
 }
 
 impl Editor {
     /// The sheet that a sprite takes its frames from, if it is given this image: itself, sliced, or for one with `poses` a sheet
     /// of it and its like. A gesture may then be open.
     pub(super) fn preview_frames_of(&mut self, path: &AssetPath, poses: bool) -> Option<AssetPath> {
-        let image = self.document().image(path).filter(|own| own.settings().grid.is_none() && self.play.is_none())?;
+        let image = self
+            .document()
+            .image(path)
+            .filter(|image| image.settings().grid.is_none() && self.play.is_none())?;
         let is_pose = !parts(path).1.is_empty() && !frames_like(self.document(), path).is_empty();
         let is_large = image.size()?.max_element() as f32 > 2.5 * self.metres().0.x;
-        let Some(side) = image.pixels().ok().filter(|_| is_large && !is_pose).and_then(size_by_edges) else {
+        let Some(side) = image
+            .pixels()
+            .ok()
+            .filter(|_| is_large && !is_pose)
+            .and_then(size_by_edges)
+        else {
             return poses.then(|| self.preview_sheet_of(path))?;
         };
-        let grid = Some(Grid { size: UVec2::splat(side), ..Grid::default() });
-        let sliced = image.with_settings(ImageSettings { grid, ..image.settings().clone() });
+        let grid = Some(Grid {
+            size: UVec2::splat(side),
+            ..Grid::default()
+        });
+        let sliced = image.with_settings(ImageSettings {
+            grid,
+            ..image.settings().clone()
+        });
         self.preview(vec![Patch::put_asset(path, Asset::Image(sliced))]);
         self.notice = Some(format!(
             "{} is sliced into frames of {side} pixels; double-click it to change that",
@@ -113,7 +178,7 @@ impl Editor {
     pub fn preview_sheet_of(&mut self, path: &AssetPath) -> Option<AssetPath> {
         let document = self.document();
         let sheet = Asset::Image(joined(document, &frames_like(document, path)).filter(|_| self.play.is_none())?);
-        if let Some((known, _)) = document.assets().find(|(_, own)| **own == sheet) {
+        if let Some((known, _)) = document.assets().find(|(_, asset)| **asset == sheet) {
             return Some(known.clone());
         }
         let new = document.free_path(path.folder(), parts(path).0, ".png");

@@ -11,8 +11,13 @@ static SAMPLE: LazyLock<Option<Document>> =
 impl Editor {
     /// Copies an image of the sample into the project, unless it is there or a game plays. A gesture is then open.
     fn starter_image(&mut self, name: &str) -> Option<AssetPath> {
-        let image = Asset::Image(SAMPLE.as_ref()?.image(&AssetPath::for_name("images/", name, ".png"))?.clone());
-        if let Some((path, _)) = self.document().assets().find(|(_, own)| **own == image) {
+        let image = Asset::Image(
+            SAMPLE
+                .as_ref()?
+                .image(&AssetPath::for_name("images/", name, ".png"))?
+                .clone(),
+        );
+        if let Some((path, _)) = self.document().assets().find(|(_, asset)| **asset == image) {
             return Some(path.clone());
         }
         self.play.is_none().then_some(())?;
@@ -22,25 +27,44 @@ impl Editor {
     }
 
     pub(super) fn is_starter(&self, path: &AssetPath) -> bool {
-        let (Some(sample), Some(image)) = (SAMPLE.as_ref(), self.document().image(path)) else { return false };
-        sample.paths(AssetKind::Image).filter_map(|own| sample.image(own)).any(|own| own.key() == image.key())
+        let (Some(sample), Some(image)) = (SAMPLE.as_ref(), self.document().image(path)) else {
+            return false;
+        };
+        sample
+            .paths(AssetKind::Image)
+            .filter_map(|starter_path| sample.image(starter_path))
+            .any(|starter| starter.key() == image.key())
     }
 
     pub(super) fn shows_starter(&self, entity: &Entity) -> bool {
-        entity.get::<Sprite>().and_then(|own| own.image.as_ref()).is_some_and(|own| self.is_starter(own))
+        entity
+            .get::<Sprite>()
+            .and_then(|sprite| sprite.image.as_ref())
+            .is_some_and(|image| self.is_starter(image))
     }
 
     /// A starter image as a sprite.
     pub(super) fn starter_sprite(&mut self, name: &str) -> Sprite {
-        Sprite { image: self.starter_image(name), ..Sprite::default() }
+        Sprite {
+            image: self.starter_image(name),
+            ..Sprite::default()
+        }
     }
 
     /// Copies the sample's tile set, with its solid tiles and terrains.
     pub fn add_starter_tiles(&mut self) {
-        let set = SAMPLE.as_ref().and_then(|sample| sample.tile_set(sample.paths(AssetKind::TileSet).next()?));
+        let set = SAMPLE
+            .as_ref()
+            .and_then(|sample| sample.tile_set(sample.paths(AssetKind::TileSet).next()?));
         let Some(set) = set else { return };
-        let set = TileSet { image: self.starter_image("tiles"), ..TileSet::clone(set) };
+        let set = TileSet {
+            image: self.starter_image("tiles"),
+            ..TileSet::clone(set)
+        };
         let path = self.add_tile_set("Starter tiles", Arc::new(set.clone()));
-        crate::TerrainPick::all(&path, &set).into_iter().take(1).for_each(|ground| self.take_terrain(ground));
+        crate::TerrainPick::all(&path, &set)
+            .into_iter()
+            .take(1)
+            .for_each(|ground| self.take_terrain(ground));
     }
 }

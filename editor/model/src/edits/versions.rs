@@ -34,7 +34,7 @@ impl Editor {
         if resolved.conflicts().next().is_none() {
             resolved.update_stale_names();
         }
-        if resolved.conflicts().any(|own| conflicts.contains(own)) {
+        if resolved.conflicts().any(|conflict| conflicts.contains(conflict)) {
             self.notice =
                 Some("Their value has no place any more, since what it belongs to was changed; keep yours".into());
         }
@@ -58,12 +58,21 @@ impl Editor {
         if kind(&name) != Some(wanted) {
             return Err(Error::new(
                 file.display(),
-                format!("this is no {}; choose a {} file", wanted.noun(), wanted.endings().join(" or ")),
+                format!(
+                    "this is no {}; choose a {} file",
+                    wanted.noun(),
+                    wanted.endings().join(" or ")
+                ),
             ));
         }
         let within = || {
             AssetPath::try_from(
-                file.canonicalize().ok()?.strip_prefix(root?.canonicalize().ok()?).ok()?.to_str()?.to_owned(),
+                file.canonicalize()
+                    .ok()?
+                    .strip_prefix(root?.canonicalize().ok()?)
+                    .ok()?
+                    .to_str()?
+                    .to_owned(),
             )
             .ok()
         };
@@ -82,16 +91,26 @@ impl Editor {
                 let read = |wanted: &str| {
                     // A scene names the files of its regions from the top of its project.
                     let mut places = file.ancestors().skip(1).map(|folder| folder.join(wanted));
-                    let place = places.find(|place| place.is_file()).unwrap_or_else(|| file.with_file_name(wanted));
-                    settings.get(wanted).cloned().map_or_else(|| Ok(limits::read_file(&place)?.into()), Ok)
+                    let place = places
+                        .find(|place| place.is_file())
+                        .unwrap_or_else(|| file.with_file_name(wanted));
+                    settings
+                        .get(wanted)
+                        .cloned()
+                        .map_or_else(|| Ok(limits::read_file(&place)?.into()), Ok)
                 };
                 let names = [name.to_string(), format!("{name}.json")]
                     .into_iter()
-                    .filter(|own| file.with_file_name(own).exists());
+                    .filter(|candidate| file.with_file_name(candidate).exists());
                 let found = Document::read(&Vec::from_iter(names), &read)?;
                 backlot_import::read_models(&found);
-                let unreadable =
-                    || found.damaged().first().cloned().unwrap_or(Error::new(file.display(), "no such file"));
+                let unreadable = || {
+                    found
+                        .damaged()
+                        .first()
+                        .cloned()
+                        .unwrap_or(Error::new(file.display(), "no such file"))
+                };
                 let patch = Patch::put_asset(&path, found.assets().next().ok_or_else(unreadable)?.1.clone());
                 (path, vec![patch])
             }

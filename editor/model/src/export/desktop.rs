@@ -17,10 +17,17 @@ pub(super) fn program(game: &Document, system: System, player: &Path, pack: Vec<
     let files = vec![
         (within("Resources/game.pack"), pack.into()),
         (within("Resources/icon.icns"), icns(&icon(game)).into()),
-        (within("Info.plist"), plist(&game.settings().name, &name).into_bytes().into()),
+        (
+            within("Info.plist"),
+            plist(&game.settings().name, &name).into_bytes().into(),
+        ),
         (main.clone(), program.into()),
     ];
-    Ok(Output { files, main, player_size })
+    Ok(Output {
+        files,
+        main,
+        player_size,
+    })
 }
 
 /// An icon file with one PNG of 256 pixels.
@@ -30,7 +37,10 @@ fn icns(png: &[u8]) -> Vec<u8> {
 }
 
 fn plist(title: &str, program: &str) -> String {
-    let id = format!("games.backlot.{}", program.replace(|own: char| !own.is_ascii_alphanumeric(), "-"));
+    let id = format!(
+        "games.backlot.{}",
+        program.replace(|letter: char| !letter.is_ascii_alphanumeric(), "-")
+    );
     let fields = [
         ("Name", title),
         ("Executable", program),

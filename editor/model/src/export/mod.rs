@@ -52,7 +52,11 @@ pub fn export(document: &Document, target: &Target, folder: &Path, progress: &Pr
         let tmx = backlot_import::to_tmx(document)?;
         exported.warnings.extend(tmx.warnings);
         let main = tmx.maps.first().cloned().unwrap_or_default();
-        Output { files: Vec::from_iter(tmx.files), main, player_size: 0 }
+        Output {
+            files: Vec::from_iter(tmx.files),
+            main,
+            player_size: 0,
+        }
     } else {
         let game = if *target == Target::Mod {
             document.clone()
@@ -87,12 +91,18 @@ fn surprises(game: &Document, target: &Target) -> Vec<String> {
     match target {
         Target::Web(_) | Target::WebZip(_) => {
             let seconds = |path| game.blob(path).and_then(|sound| sound.seconds().ok()).unwrap_or(0.0);
-            let too_long = game.paths(AssetKind::Sound).filter(|path| seconds(path) > limits::SOUND_SECONDS);
-            too_long.map(|path| format!("{path}: a browser plays no sound of over 20 minutes; shorten it")).collect()
+            let too_long = game
+                .paths(AssetKind::Sound)
+                .filter(|path| seconds(path) > limits::SOUND_SECONDS);
+            too_long
+                .map(|path| format!("{path}: a browser plays no sound of over 20 minutes; shorten it"))
+                .collect()
         }
         Target::Mod => {
             let start = game.settings().start_scene.iter();
-            start.map(|scene| format!("{scene}: with this mod, a game starts in this scene")).collect()
+            start
+                .map(|scene| format!("{scene}: with this mod, a game starts in this scene"))
+                .collect()
         }
         _ => Vec::new(),
     }
@@ -105,14 +115,27 @@ fn file_name(game: &Document, ending: &str) -> String {
 
 /// Text for HTML or XML.
 fn escaped(text: &str) -> String {
-    let letter = |own: char| if "<>&\"'{".contains(own) { format!("&#{};", u32::from(own)) } else { own.to_string() };
-    text.chars().filter(|own| !own.is_control()).map(letter).collect()
+    let letter = |letter: char| {
+        if "<>&\"'{".contains(letter) {
+            format!("&#{};", u32::from(letter))
+        } else {
+            letter.to_string()
+        }
+    };
+    text.chars()
+        .filter(|character| !character.is_control())
+        .map(letter)
+        .collect()
 }
 
 /// The game's icon as a PNG, or else Backlot's.
 fn icon(game: &Document) -> Vec<u8> {
-    let (own, mut png) =
-        (game.settings().icon.as_ref().and_then(|path| game.image(path)?.icon()), std::io::Cursor::new(Vec::new()));
-    let written = own.and_then(|own| own.write_to(&mut png, image::ImageFormat::Png).ok());
-    written.map_or(include_bytes!("../../../../assets/icon.png").into(), |()| png.into_inner())
+    let (picture, mut png) = (
+        game.settings().icon.as_ref().and_then(|path| game.image(path)?.icon()),
+        std::io::Cursor::new(Vec::new()),
+    );
+    let written = picture.and_then(|picture| picture.write_to(&mut png, image::ImageFormat::Png).ok());
+    written.map_or(include_bytes!("../../../../assets/icon.png").into(), |()| {
+        png.into_inner()
+    })
 }

@@ -23,7 +23,11 @@ pub(super) struct Output {
 
 impl Output {
     pub(super) fn single(name: String, bytes: Vec<u8>, player_size: u64) -> Self {
-        Self { files: vec![(name.clone(), bytes.into())], main: name, player_size }
+        Self {
+            files: vec![(name.clone(), bytes.into())],
+            main: name,
+            player_size,
+        }
     }
 }
 
@@ -43,7 +47,9 @@ fn hash_of(bytes: &[u8]) -> String {
 }
 
 fn look_at(path: &Path) -> Found {
-    let Ok(metadata) = path.symlink_metadata() else { return Found::Nothing };
+    let Ok(metadata) = path.symlink_metadata() else {
+        return Found::Nothing;
+    };
     match limits::read_file(path) {
         Ok(bytes) if metadata.is_file() => Found::File {
             hash: hash_of(&bytes),
@@ -81,13 +87,20 @@ fn refusal(folder: &Path, names: &[&str]) -> Error {
         listed += &format!(" and {} more", names.len() - MOST_NAMED);
     }
     let advice = "choose another folder, or move that away";
-    Error::new(folder.display(), format!("exporting would overwrite {listed}, which no export has written; {advice}"))
+    Error::new(
+        folder.display(),
+        format!("exporting would overwrite {listed}, which no export has written; {advice}"),
+    )
 }
 
 /// Writes nothing if someone else's file is in the way. One of an earlier export that may have been edited is put aside, and
 /// gives a warning.
 pub(super) fn write(output: &Output, folder: &Path) -> Result<Vec<String>> {
-    let paths = output.files.iter().map(|(name, _)| inside(folder, name)).collect::<Result<Vec<_>>>()?;
+    let paths = output
+        .files
+        .iter()
+        .map(|(name, _)| inside(folder, name))
+        .collect::<Result<Vec<_>>>()?;
     let found = Vec::from_iter(paths.iter().map(|path| look_at(path)));
     let stored = limits::read_file(&folder.join(RECORD)).ok();
     let stored: Option<Record> = stored.and_then(|bytes| serde_json::from_slice(&bytes).ok());
@@ -124,7 +137,10 @@ pub(super) fn write(output: &Output, folder: &Path) -> Result<Vec<String>> {
         ));
     }
     // The record goes first, so that an export that is cut short leaves no file that the next takes for someone else's.
-    write_atomically(&folder.join(RECORD), to_canonical_json(&serde_json::json!(record)).as_bytes())?;
+    write_atomically(
+        &folder.join(RECORD),
+        to_canonical_json(&serde_json::json!(record)).as_bytes(),
+    )?;
     for (path, bytes) in to_write {
         write_atomically(path, bytes)?;
     }

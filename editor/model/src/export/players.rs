@@ -37,26 +37,37 @@ impl System {
 }
 
 fn variable(name: &str) -> Option<PathBuf> {
-    std::env::var_os(name).filter(|named| !named.is_empty()).map(PathBuf::from)
+    std::env::var_os(name)
+        .filter(|named| !named.is_empty())
+        .map(PathBuf::from)
 }
 
 /// The editor's folder. In a checkout, a debug editor looks to the release players first, which are much the smaller.
 fn homes() -> Vec<PathBuf> {
-    let own = std::env::current_exe().ok().and_then(|editor| Some(editor.parent()?.to_owned()));
-    own.as_ref()
-        .filter(|own| own.ends_with("debug"))
-        .map(|own| own.with_file_name("release"))
+    let editor_folder = std::env::current_exe()
+        .ok()
+        .and_then(|editor| Some(editor.parent()?.to_owned()));
+    editor_folder
+        .as_ref()
+        .filter(|folder| folder.ends_with("debug"))
+        .map(|folder| folder.with_file_name("release"))
         .into_iter()
-        .chain(own)
+        .chain(editor_folder)
         .collect()
 }
 
 /// A file in the folder of players, or where it was looked for first.
 fn prebuilt(target: &str, name: &str) -> std::result::Result<PathBuf, PathBuf> {
-    let folders = variable(FOLDER_VARIABLE)
-        .map_or_else(|| homes().iter().map(|home| home.join("players")).collect(), |own| vec![own]);
+    let folders = variable(FOLDER_VARIABLE).map_or_else(
+        || homes().iter().map(|home| home.join("players")).collect(),
+        |folder| vec![folder],
+    );
     let files = Vec::from_iter(folders.iter().map(|folder| folder.join(target).join(name)));
-    files.iter().find(|file| file.is_file()).cloned().ok_or_else(|| files.first().cloned().unwrap_or_default())
+    files
+        .iter()
+        .find(|file| file.is_file())
+        .cloned()
+        .ok_or_else(|| files.first().cloned().unwrap_or_default())
 }
 
 /// That of the editor's own system may also be named by `BACKLOT_PLAYER`, or lie beside the editor or on the `PATH`.
@@ -70,13 +81,17 @@ pub fn find_player(system: System) -> Result<PathBuf> {
         return prebuilt.map_err(|file| Error::new(file.display(), advice));
     }
     if let Some(named) = variable(PLAYER_VARIABLE) {
-        let missing =
-            Error::new(named.display(), format!("{PLAYER_VARIABLE} names this player, but there is no such file"));
+        let missing = Error::new(
+            named.display(),
+            format!("{PLAYER_VARIABLE} names this player, but there is no such file"),
+        );
         return if named.is_file() { Ok(named) } else { Err(missing) };
     }
     let path = std::env::var_os("PATH").unwrap_or_default();
     let beside = homes().into_iter().map(|home| home.join(&name));
-    let mut files = beside.chain(prebuilt).chain(std::env::split_paths(&path).map(|folder| folder.join(&name)));
+    let mut files = beside
+        .chain(prebuilt)
+        .chain(std::env::split_paths(&path).map(|folder| folder.join(&name)));
     files.find(|player| player.is_file()).ok_or_else(|| {
         Error::new(PLAYER, "not found beside the editor; in Backlot's source folder run `scripts/build`, or `cargo install --profile player --path engine-core/player` for an installed editor")
     })
@@ -86,5 +101,7 @@ pub fn find_player(system: System) -> Result<PathBuf> {
 pub fn find_web_player() -> Result<PathBuf> {
     let advice = "the web player is missing; in Backlot's source folder run `scripts/build --web`, or copy this folder from a Backlot release";
     let folder = |file: PathBuf| file.parent().map(PathBuf::from).unwrap_or_default();
-    prebuilt("web", super::web::ENGINE).map(folder).map_err(|file| Error::new(folder(file).display(), advice))
+    prebuilt("web", super::web::ENGINE)
+        .map(folder)
+        .map_err(|file| Error::new(folder(file).display(), advice))
 }

@@ -20,25 +20,50 @@ pub struct Preview(Arc<Server>);
 
 /// One file beside a page, or in a zip. It is read anew each time, so that a new export shows at once.
 fn read(export: &Path, name: &str) -> Option<Vec<u8>> {
-    if export.extension().is_none_or(|own| !own.eq_ignore_ascii_case("zip")) {
+    if export
+        .extension()
+        .is_none_or(|extension| !extension.eq_ignore_ascii_case("zip"))
+    {
         return limits::read_file(&backlot_document::inside(export.parent()?, name).ok()?).ok();
     }
-    let (mut zip, mut bytes) = (zip::ZipArchive::new(std::fs::File::open(export).ok()?).ok()?, Vec::new());
-    zip.by_name(name).ok()?.take(limits::BYTES).read_to_end(&mut bytes).ok()?;
+    let (mut zip, mut bytes) = (
+        zip::ZipArchive::new(std::fs::File::open(export).ok()?).ok()?,
+        Vec::new(),
+    );
+    zip.by_name(name)
+        .ok()?
+        .take(limits::BYTES)
+        .read_to_end(&mut bytes)
+        .ok()?;
     Some(bytes)
 }
 
 fn answer(export: &Path, request: &Request) -> Option<Response<std::io::Cursor<Vec<u8>>>> {
     // Another site could otherwise reach it under a name of its own.
-    let host = request.headers().iter().find(|own| own.field.equiv("Host"))?.value.as_str().split(':').next()?;
-    let name =
-        request.url().split('?').next()?.strip_prefix('/').map(|name| if name.is_empty() { PAGE } else { name })?;
-    let is_plain = name.chars().all(|own| own.is_ascii_alphanumeric() || "._-".contains(own));
+    let host = request
+        .headers()
+        .iter()
+        .find(|header| header.field.equiv("Host"))?
+        .value
+        .as_str()
+        .split(':')
+        .next()?;
+    let name = request
+        .url()
+        .split('?')
+        .next()?
+        .strip_prefix('/')
+        .map(|name| if name.is_empty() { PAGE } else { name })?;
+    let is_plain = name
+        .chars()
+        .all(|letter| letter.is_ascii_alphanumeric() || "._-".contains(letter));
     let (_, kind) = KINDS
         .iter()
         .find(|(ending, _)| name.ends_with(ending) && is_plain && matches!(host, "127.0.0.1" | "localhost"))?;
     let headers = [("Content-Type", *kind), ("Cache-Control", "no-store")];
-    let headers = headers.into_iter().filter_map(|(name, value)| Header::from_bytes(name, value).ok());
+    let headers = headers
+        .into_iter()
+        .filter_map(|(name, value)| Header::from_bytes(name, value).ok());
     Some(headers.fold(Response::from_data(read(export, name)?), Response::with_header))
 }
 
@@ -62,7 +87,7 @@ impl Preview {
     }
 
     pub fn port(&self) -> u16 {
-        self.0.server_addr().to_ip().map_or(0, |own| own.port())
+        self.0.server_addr().to_ip().map_or(0, |address| address.port())
     }
 
     pub fn address(&self) -> String {

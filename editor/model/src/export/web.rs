@@ -24,8 +24,16 @@ pub(super) fn page(game: &Document, player: &Path, pack: Vec<u8>) -> Result<Outp
         ("icon.png", icon(game)),
         (PAGE, page.into()),
     ];
-    let player_size = files.iter().filter(|(name, _)| *name != PACK).map(|(_, bytes)| bytes.len() as u64).sum();
-    Ok(Output { files: files.map(|(name, bytes)| (name.into(), bytes.into())).into(), main: PAGE.into(), player_size })
+    let player_size = files
+        .iter()
+        .filter(|(name, _)| *name != PACK)
+        .map(|(_, bytes)| bytes.len() as u64)
+        .sum();
+    Ok(Output {
+        files: files.map(|(name, bytes)| (name.into(), bytes.into())).into(),
+        main: PAGE.into(),
+        player_size,
+    })
 }
 
 /// The page and its files as one.
@@ -45,7 +53,10 @@ pub(super) fn is_zipped_game(bytes: &[u8]) -> bool {
 fn zipped(page: &Output) -> zip::result::ZipResult<Vec<u8>> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in &page.files {
-        zip.start_file(name, zip::write::SimpleFileOptions::default().last_modified_time(zip::DateTime::default()))?;
+        zip.start_file(
+            name,
+            zip::write::SimpleFileOptions::default().last_modified_time(zip::DateTime::default()),
+        )?;
         zip.write_all(bytes)?;
     }
     Ok(zip.finish()?.into_inner())

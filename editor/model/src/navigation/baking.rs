@@ -33,10 +33,18 @@ impl fmt::Display for BakeError {
                 f.write_str("the level is too large to bake; give the Navigation a larger radius, or split the scene")
             }
             Self::TooManyFloors(near) => {
-                write!(f, "more than 62 floors lie over each other near {:.0} m, {:.0} m", near.x, near.y)
+                write!(
+                    f,
+                    "more than 62 floors lie over each other near {:.0} m, {:.0} m",
+                    near.x, near.y
+                )
             }
             Self::Failed(near) => {
-                write!(f, "Backlot failed on the ground near {:.0} m, {:.0} m; please report this", near.x, near.y)
+                write!(
+                    f,
+                    "Backlot failed on the ground near {:.0} m, {:.0} m; please report this",
+                    near.x, near.y
+                )
             }
             Self::NoGround => f.write_str("there is nothing solid that an agent could stand on"),
         }
@@ -65,11 +73,26 @@ impl Source {
         };
         let mut floor = None;
         if !world.scene().is_spatial() {
-            settings = Navigation { radius: settings.radius, step: 0.0, lowest: 1.7, ..Navigation::default() };
-            let all = world.tile_bounds().or_else(|| world.bounds()).unwrap_or(backlot_document::Bounds::UNIT);
-            floor = Some(Aabb::spanning(world.to_navmesh(all.min.extend(0.0)), world.to_navmesh(all.max.extend(0.0))));
+            settings = Navigation {
+                radius: settings.radius,
+                step: 0.0,
+                lowest: 1.7,
+                ..Navigation::default()
+            };
+            let all = world
+                .tile_bounds()
+                .or_else(|| world.bounds())
+                .unwrap_or(backlot_document::Bounds::UNIT);
+            floor = Some(Aabb::spanning(
+                world.to_navmesh(all.min.extend(0.0)),
+                world.to_navmesh(all.max.extend(0.0)),
+            ));
         }
-        Ok(Self { triangles: world.obstacles().ok_or(BakeError::TooManyTriangles)?, settings, floor })
+        Ok(Self {
+            triangles: world.obstacles().ok_or(BakeError::TooManyTriangles)?,
+            settings,
+            floor,
+        })
     }
 
     pub(super) fn hash(&self) -> u64 {
@@ -77,17 +100,29 @@ impl Source {
         hasher.update(&serde_json::to_vec(&self.settings).unwrap_or_default());
         let floor = self.floor.into_iter().flat_map(|floor| [floor.min, floor.max]);
         for point in self.triangles.iter().flatten().copied().chain(floor) {
-            hasher.update((point * 256.0).round().as_ivec3().to_array().map(i32::to_le_bytes).as_flattened());
+            hasher.update(
+                (point * 256.0)
+                    .round()
+                    .as_ivec3()
+                    .to_array()
+                    .map(i32::to_le_bytes)
+                    .as_flattened(),
+            );
         }
         hasher.digest()
     }
 
     pub(super) fn bake(&self, world: &World) -> Result<Navmesh, BakeError> {
-        let bounds = self.floor.or_else(|| Aabb::around(self.triangles.iter().flatten().copied()));
+        let bounds = self
+            .floor
+            .or_else(|| Aabb::around(self.triangles.iter().flatten().copied()));
         let grid = Grid::new(bounds.ok_or(BakeError::NoGround)?, &self.settings);
         let (polygons, samples) = tiles::bake(self, &grid)?;
         let mut is_wanted = off_small_islands(&polygons, SMALLEST_ISLAND * grid.cell * grid.cell);
-        let ground = self.floor.is_none().then(|| Ground::new(&self.triangles, &self.settings));
+        let ground = self
+            .floor
+            .is_none()
+            .then(|| Ground::new(&self.triangles, &self.settings));
         if let Some(ground) = &ground {
             for (is_wanted, sample) in is_wanted.iter_mut().zip(samples) {
                 let over = ground.under(sample) + Vec3::Y * 0.1;
@@ -134,7 +169,11 @@ fn off_small_islands(polygons: &[Polygon], least: f32) -> Vec<bool> {
 /// Those that are wanted, numbered anew.
 fn kept(polygons: Vec<Polygon>, is_wanted: &[bool]) -> Vec<Polygon> {
     let mut next = 0..;
-    let numbers = Vec::from_iter(is_wanted.iter().map(|is_wanted| if *is_wanted { next.next() } else { None }));
+    let numbers = Vec::from_iter(
+        is_wanted
+            .iter()
+            .map(|is_wanted| if *is_wanted { next.next() } else { None }),
+    );
     let mut kept = Vec::new();
     for (mut polygon, _) in polygons.into_iter().zip(is_wanted).filter(|(_, is_wanted)| **is_wanted) {
         for (_, beyond) in &mut polygon.corners {

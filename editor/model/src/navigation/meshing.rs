@@ -39,7 +39,11 @@ pub(super) struct Seam {
 impl Seam {
     /// How far along the rim the side between two corners of a cell lies.
     pub(super) fn along(from: IVec2, to: IVec2) -> i32 {
-        if from.x == to.x { from.y.min(to.y) } else { from.x.min(to.x) }
+        if from.x == to.x {
+            from.y.min(to.y)
+        } else {
+            from.x.min(to.x)
+        }
     }
 }
 
@@ -100,7 +104,11 @@ fn triangulate<'a>(segments: &[Segment<'a>]) -> Result<HalfEdges<'a>, Vec<Segmen
         let crossed = Vec::from_iter(crossed.map(|edge| edge.fix().index()));
         if !crossed.is_empty() {
             faulty.push(*segment);
-            faulty.extend(crossed.iter().filter_map(|edge| placed.get(edge).or(placed.get(&(edge ^ 1)))));
+            faulty.extend(
+                crossed
+                    .iter()
+                    .filter_map(|edge| placed.get(edge).or(placed.get(&(edge ^ 1)))),
+            );
             continue;
         }
         mesh.add_constraint(from, to);
@@ -119,7 +127,10 @@ fn triangulate<'a>(segments: &[Segment<'a>]) -> Result<HalfEdges<'a>, Vec<Segmen
     }
 
     let mut inside = vec![None; mesh.num_directed_edges()];
-    let mut open = Vec::from_iter(ends.iter().filter_map(|[from, to]| mesh.get_edge_from_neighbors(*from, *to)));
+    let mut open = Vec::from_iter(
+        ends.iter()
+            .filter_map(|[from, to]| mesh.get_edge_from_neighbors(*from, *to)),
+    );
     while let Some(edge) = open.pop() {
         let index = edge.fix().index();
         if inside[index].is_some() {
@@ -131,8 +142,12 @@ fn triangulate<'a>(segments: &[Segment<'a>]) -> Result<HalfEdges<'a>, Vec<Segmen
         }
         let segment = placed.get(&index).copied();
         let next = edge.next().fix().index();
-        inside[index] =
-            Some(HalfEdge { start: edge.from().data().0, next, previous: edge.prev().fix().index(), segment });
+        inside[index] = Some(HalfEdge {
+            start: edge.from().data().0,
+            next,
+            previous: edge.prev().fix().index(),
+            segment,
+        });
         open.push(edge.next());
         if segment.is_none() {
             open.push(edge.rev());
@@ -147,10 +162,16 @@ fn merge(edges: &mut HalfEdges) {
         let edge = edges[index].filter(|edge| edge.segment.is_none())?;
         Some((edges[edge.next]?.start - edge.start).xz().length_squared())
     };
-    let mut inner = Vec::from_iter((0..edges.len()).step_by(2).filter_map(|index| Some((length(index)?, index))));
+    let mut inner = Vec::from_iter(
+        (0..edges.len())
+            .step_by(2)
+            .filter_map(|index| Some((length(index)?, index))),
+    );
     inner.sort_unstable_by(|a, b| b.cmp(a));
     for (_, index) in inner {
-        let (Some(edge), Some(twin)) = (edges[index], edges[index ^ 1]) else { continue };
+        let (Some(edge), Some(twin)) = (edges[index], edges[index ^ 1]) else {
+            continue;
+        };
         let joints = [[edge.previous, twin.next], [twin.previous, edge.next]];
         let is_convex = |[before, after]: [usize; 2]| {
             let corner = edges[after]?;
@@ -163,7 +184,10 @@ fn merge(edges: &mut HalfEdges) {
         }
         for [before, after] in joints {
             edges[before] = edges[before].map(|edge| HalfEdge { next: after, ..edge });
-            edges[after] = edges[after].map(|edge| HalfEdge { previous: before, ..edge });
+            edges[after] = edges[after].map(|edge| HalfEdge {
+                previous: before,
+                ..edge
+            });
         }
         edges[index] = None;
         edges[index ^ 1] = None;
@@ -191,8 +215,12 @@ fn fill<'a>(regions: &'a Regions<'a>) -> Option<Vec<Vec<Vec<HalfEdge<'a>>>>> {
     let mut corners = Corners::new(regions);
     let mut filled = vec![Vec::new(); regions.all.len()];
     while let Some(region) = corners.changed.iter().position(|changed| *changed) {
-        let segments =
-            Vec::from_iter(regions.all[region].outlines.iter().flat_map(|outline| corners.segments(outline)));
+        let segments = Vec::from_iter(
+            regions.all[region]
+                .outlines
+                .iter()
+                .flat_map(|outline| corners.segments(outline)),
+        );
         match triangulate(&segments) {
             Ok(edges) => {
                 filled[region] = polygons(edges);
@@ -212,7 +240,12 @@ fn fill<'a>(regions: &'a Regions<'a>) -> Option<Vec<Vec<Vec<HalfEdge<'a>>>>> {
 /// `None` only by a fault of its own.
 pub(super) fn mesh(regions: &Regions) -> Option<TileMesh> {
     let filled = fill(regions)?;
-    let all = || filled.iter().enumerate().flat_map(|(region, all)| all.iter().map(move |edges| (region, edges)));
+    let all = || {
+        filled
+            .iter()
+            .enumerate()
+            .flat_map(|(region, all)| all.iter().map(move |edges| (region, edges)))
+    };
     let ends =
         |edges: &[HalfEdge], index: usize| [index, (index + 1) % edges.len()].map(|index| edges[index].start.xz());
     let mut owners = HashMap::new();
@@ -225,7 +258,10 @@ pub(super) fn mesh(regions: &Regions) -> Option<TileMesh> {
         let mut corners = Vec::new();
         for (index, edge) in edges.iter().enumerate() {
             let [from, to] = ends(edges, index);
-            let across = match edge.segment.map_or(Beyond::Region(region), |segment| segment.edge(0).beyond) {
+            let across = match edge
+                .segment
+                .map_or(Beyond::Region(region), |segment| segment.edge(0).beyond)
+            {
                 Beyond::Wall => Across::Wall,
                 Beyond::Region(other) => Across::Piece(*owners.get(&(other, [to, from]))?),
                 Beyond::Tile(way) => {
@@ -236,8 +272,14 @@ pub(super) fn mesh(regions: &Regions) -> Option<TileMesh> {
             corners.push((edge.start, across));
         }
         let middle = edges.iter().map(|edge| edge.start.as_vec3()).sum::<Vec3>() / edges.len() as f32;
-        let height = regions.height_at(region, middle.xz().as_ivec2()).map_or(middle.y, f32::from);
-        mesh.pieces.push(Piece { corners, stride: regions.all[region].stride, sample: middle.with_y(height) });
+        let height = regions
+            .height_at(region, middle.xz().as_ivec2())
+            .map_or(middle.y, f32::from);
+        mesh.pieces.push(Piece {
+            corners,
+            stride: regions.all[region].stride,
+            sample: middle.with_y(height),
+        });
     }
     for seams in &mut mesh.seams {
         seams.sort_by_key(|seam| seam.along);

@@ -55,7 +55,11 @@ pub(super) struct Corners<'a> {
 impl<'a> Corners<'a> {
     pub(super) fn new(regions: &'a Regions<'a>) -> Self {
         let is_corner = vec![[false; 4]; regions.span_count()];
-        let mut corners = Self { regions, is_corner, changed: vec![true; regions.all.len()] };
+        let mut corners = Self {
+            regions,
+            is_corner,
+            changed: vec![true; regions.all.len()],
+        };
         let outlines = || regions.all.iter().flat_map(|region| &region.outlines);
         for outline in outlines() {
             corners.keep_junctions(outline);
@@ -105,21 +109,42 @@ impl<'a> Corners<'a> {
             let worst = segment.worst(UPWARDS / self.regions.grid.layer);
             if let Some((index, _)) = worst.filter(|(_, error)| *error > 1.0) {
                 self.keep(outline, segment.first + index);
-                open.push(Segment { length: index, ..segment });
-                open.push(Segment { outline, first: segment.first + index, length: segment.length - index });
+                open.push(Segment {
+                    length: index,
+                    ..segment
+                });
+                open.push(Segment {
+                    outline,
+                    first: segment.first + index,
+                    length: segment.length - index,
+                });
             }
         }
     }
 
     pub(super) fn segments(&self, outline: &'a [Edge]) -> Vec<Segment<'a>> {
         let firsts = Vec::from_iter((0..outline.len()).filter(|index| self.has(outline[*index].side)));
-        let ends = firsts.iter().skip(1).copied().chain(firsts.first().map(|first| first + outline.len()));
-        firsts.iter().zip(ends).map(|(&first, end)| Segment { outline, first, length: end - first }).collect()
+        let ends = firsts
+            .iter()
+            .skip(1)
+            .copied()
+            .chain(firsts.first().map(|first| first + outline.len()));
+        firsts
+            .iter()
+            .zip(ends)
+            .map(|(&first, end)| Segment {
+                outline,
+                first,
+                length: end - first,
+            })
+            .collect()
     }
 
     /// Brings a segment nearer to its outline. Returns whether it could.
     pub(super) fn refine(&mut self, segment: Segment) -> bool {
-        let Some((index, _)) = segment.worst(f32::INFINITY).filter(|(_, error)| *error > 1e-3) else { return false };
+        let Some((index, _)) = segment.worst(f32::INFINITY).filter(|(_, error)| *error > 1e-3) else {
+            return false;
+        };
         self.keep(segment.outline, segment.first + index);
         true
     }

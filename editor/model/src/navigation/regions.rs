@@ -75,7 +75,15 @@ fn is_in_tile(cell: IVec2) -> bool {
 }
 
 fn linked_spans(field: &CompactHeightfield) -> Vec<Span> {
-    let mut spans = vec![Span { cell: IVec2::ZERO, column: 0, links: [NONE; 4], region: NONE }; field.spans.len()];
+    let mut spans = vec![
+        Span {
+            cell: IVec2::ZERO,
+            column: 0,
+            links: [NONE; 4],
+            region: NONE
+        };
+        field.spans.len()
+    ];
     let width = usize::from(field.width);
     for (column, cell) in field.cells.iter().enumerate() {
         let x = (column % width) as i32;
@@ -89,7 +97,9 @@ fn linked_spans(field: &CompactHeightfield) -> Vec<Span> {
             spans[span].column = column;
             // Only a link that leads both ways counts, so two of the ways find them all.
             for way in [1, 2] {
-                let Some(layer) = field.spans[span].con(way as u8) else { continue };
+                let Some(layer) = field.spans[span].con(way as u8) else {
+                    continue;
+                };
                 let other = field.con_indices(x, z, way as u8, layer).2;
                 let back = field.spans[other].con(opposite(way) as u8);
                 if field.areas[other].0 != 0 && back == Some((span - first) as u8) {
@@ -104,7 +114,12 @@ fn linked_spans(field: &CompactHeightfield) -> Vec<Span> {
 
 impl<'a> Regions<'a> {
     pub(super) fn new(field: &'a CompactHeightfield, grid: &'a Grid) -> Self {
-        let mut regions = Self { all: Vec::new(), grid, field, spans: linked_spans(field) };
+        let mut regions = Self {
+            all: Vec::new(),
+            grid,
+            field,
+            spans: linked_spans(field),
+        };
         let mut holders = vec![NONE; field.cells.len()];
         for span in 0..regions.spans.len() {
             if field.areas[span].0 != 0 && regions.spans[span].region == NONE && is_in_tile(regions.spans[span].cell) {
@@ -119,7 +134,10 @@ impl<'a> Regions<'a> {
     fn flood(&mut self, first: usize, holders: &mut [usize]) {
         let field = self.field;
         let region = self.all.len();
-        self.all.push(Region { stride: stride_of(field.areas[first]), outlines: Vec::new() });
+        self.all.push(Region {
+            stride: stride_of(field.areas[first]),
+            outlines: Vec::new(),
+        });
         let band = self.grid.layers(BAND).max(1);
         let kind = |span: usize| (field.areas[span].0, field.spans[span].y / band);
         let wanted = kind(first);
@@ -167,7 +185,11 @@ impl<'a> Regions<'a> {
                 }
                 let mut outline = Vec::new();
                 while !std::mem::replace(&mut is_traced[side.span][side.way], true) {
-                    outline.extend(self.beyond(side).map(|beyond| Edge { side, start: self.start(side), beyond }));
+                    outline.extend(self.beyond(side).map(|beyond| Edge {
+                        side,
+                        start: self.start(side),
+                        beyond,
+                    }));
                     side = self.next(side);
                 }
                 self.all[region].outlines.push(outline);
@@ -190,16 +212,25 @@ impl<'a> Regions<'a> {
 
     /// The side that follows in an outline.
     pub(super) fn next(&self, side: Side) -> Side {
-        let mut side = Side { way: (side.way + 3) % 4, ..side };
+        let mut side = Side {
+            way: (side.way + 3) % 4,
+            ..side
+        };
         while self.beyond(side).is_none() {
-            side = Side { span: self.spans[side.span].links[side.way], way: (side.way + 1) % 4 };
+            side = Side {
+                span: self.spans[side.span].links[side.way],
+                way: (side.way + 1) % 4,
+            };
         }
         side
     }
 
     /// The same side from beyond it, where that is no wall.
     pub(super) fn twin(&self, side: Side) -> Side {
-        Side { span: self.spans[side.span].links[side.way], way: opposite(side.way) }
+        Side {
+            span: self.spans[side.span].links[side.way],
+            way: opposite(side.way),
+        }
     }
 
     pub(super) fn span_count(&self) -> usize {
@@ -212,8 +243,13 @@ impl<'a> Regions<'a> {
 
     /// The height of a region in a cell of the tile, if it has that.
     pub(super) fn height_at(&self, region: usize, cell: IVec2) -> Option<u16> {
-        let column = self.field.get_cell_at((cell.x + BORDER) as u16, (cell.y + BORDER) as u16)?;
-        column.index_range().find(|span| self.spans[*span].region == region).map(|span| self.height(span))
+        let column = self
+            .field
+            .get_cell_at((cell.x + BORDER) as u16, (cell.y + BORDER) as u16)?;
+        column
+            .index_range()
+            .find(|span| self.spans[*span].region == region)
+            .map(|span| self.height(span))
     }
 
     /// Where a side begins, as high as the highest span around that corner.

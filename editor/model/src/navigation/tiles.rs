@@ -33,7 +33,12 @@ impl Grid {
         // Recast counts heights in 16 bits.
         let layer = (settings.height / 34.0).max(bounds.size().y / 30_000.0);
         let origin = ((bounds.min / cell).floor() * cell).with_y(bounds.min.y - 0.9 * layer);
-        Self { cell, layer, origin, bounds }
+        Self {
+            cell,
+            layer,
+            origin,
+            bounds,
+        }
     }
 
     /// How many whole layers a height has.
@@ -56,10 +61,15 @@ impl Grid {
     fn tiles_under(&self, min: Vec3, max: Vec3) -> [IVec2; 2] {
         let tile = |point: Vec3, shift: f32| {
             let point = point.clamp(self.bounds.min, self.bounds.max);
-            (((point - self.origin).xz() / self.cell + shift) / SIDE as f32).floor().as_ivec2()
+            (((point - self.origin).xz() / self.cell + shift) / SIDE as f32)
+                .floor()
+                .as_ivec2()
         };
         let last = tile(self.bounds.max, 0.0);
-        [tile(min, -BORDER as f32).max(IVec2::ZERO), tile(max, BORDER as f32).min(last)]
+        [
+            tile(min, -BORDER as f32).max(IVec2::ZERO),
+            tile(max, BORDER as f32).min(last),
+        ]
     }
 }
 
@@ -105,7 +115,9 @@ fn mesh_tile(source: &Source, grid: &Grid, tile: IVec2, triangles: &[u32]) -> Re
 /// Whether a tile and its border lie wholly on the floor of a 2D scene.
 fn is_inland(source: &Source, grid: &Grid, tile: IVec2) -> bool {
     let [min, max] = [-BORDER, SIDE + BORDER].map(|cells| grid.place(tile, Vec3::splat(cells as f32)).xz());
-    source.floor.is_some_and(|floor| floor.min.xz().cmplt(min).all() && max.cmplt(floor.max.xz()).all())
+    source
+        .floor
+        .is_some_and(|floor| floor.min.xz().cmplt(min).all() && max.cmplt(floor.max.xz()).all())
 }
 
 /// A tile's mesh, with the number that its first polygon has in the level.
@@ -152,7 +164,11 @@ pub(super) fn bake(source: &Source, grid: &Grid) -> Result<(Vec<Polygon>, Vec<Ve
             for (point, _) in &mut corners {
                 *point = grid.place(tile, *point);
             }
-            polygons.push(Polygon { corners, stride: piece.stride, jumps: Vec::new() });
+            polygons.push(Polygon {
+                corners,
+                stride: piece.stride,
+                jumps: Vec::new(),
+            });
             samples.push(grid.place(tile, piece.sample));
         }
     }

@@ -35,16 +35,29 @@ pub(super) fn walkable(
     // All is measured from the tile's corner, so that one far out is as exact as any.
     let corner = grid.place(tile, vec3(-BORDER as f32, 0.0, -BORDER as f32));
     let width = (SIDE + 2 * BORDER) as f32 * grid.cell;
-    let aabb = Aabb3d { min: Vec3::ZERO, max: vec3(width, grid.height() + grid.cell + settings.height, width) };
-    let builder = HeightfieldBuilder { aabb, cell_size: grid.cell, cell_height: grid.layer };
+    let aabb = Aabb3d {
+        min: Vec3::ZERO,
+        max: vec3(width, grid.height() + grid.cell + settings.height, width),
+    };
+    let builder = HeightfieldBuilder {
+        aabb,
+        cell_size: grid.cell,
+        cell_height: grid.layer,
+    };
     let mut field = builder.build().map_err(|_| Fault::Rasterizing)?;
 
     let lowest = grid.layers(settings.lowest).max(3);
     let climb = grid.layers(settings.step);
     let mut rasterize = |triangle: [Vec3; 3], is_walkable: bool| {
-        let area = if is_walkable { AreaType::DEFAULT_WALKABLE } else { AreaType::NOT_WALKABLE };
+        let area = if is_walkable {
+            AreaType::DEFAULT_WALKABLE
+        } else {
+            AreaType::NOT_WALKABLE
+        };
         let triangle = triangle.map(|point| (point - corner).into());
-        field.rasterize_triangle(triangle, area, climb).map_err(|_| Fault::Rasterizing)
+        field
+            .rasterize_triangle(triangle, area, climb)
+            .map_err(|_| Fault::Rasterizing)
     };
     if let Some(floor) = source.floor {
         for triangle in polygon::triangles(&Aabb::FACES[3].map(|index| floor.corners()[index])) {
@@ -62,7 +75,10 @@ pub(super) fn walkable(
     field.filter_walkable_low_height_spans(lowest);
 
     let mut field = field.into_compact(lowest, climb).map_err(|_| Fault::TooManyFloors)?;
-    let strides = headroom(&field, [grid.layers(settings.height), grid.layers(settings.height * 2.0 / 3.0)]);
+    let strides = headroom(
+        &field,
+        [grid.layers(settings.height), grid.layers(settings.height * 2.0 / 3.0)],
+    );
     field.erode_walkable_area(MARGIN);
     for (area, stride) in field.areas.iter_mut().zip(strides) {
         if area.0 != 0 {

@@ -29,7 +29,11 @@ impl super::Play {
 impl Editor {
     /// Whether a game is playing; the designer is then told that something must wait.
     pub(crate) fn refuses_while_playing(&mut self) -> bool {
-        self.notice = self.play.as_ref().map(|_| "Stop the game to do that".into()).or(self.notice.take());
+        self.notice = self
+            .play
+            .as_ref()
+            .map(|_| "Stop the game to do that".into())
+            .or(self.notice.take());
         self.play.is_some()
     }
 
@@ -38,18 +42,30 @@ impl Editor {
         let Some(world) = self.world() else { return Vec::new() };
         let with_parts = |entity: Entity| {
             let is_new = entity.part.is_none() && world.scene().get(entity.id).is_none();
-            let expanded = is_new.then(|| world.prefabs().expand(self.document(), &entity, true)).flatten();
-            [entity].into_iter().chain(expanded.into_iter().flat_map(|expanded| expanded.parts))
+            let expanded = is_new
+                .then(|| world.prefabs().expand(self.document(), &entity, true))
+                .flatten();
+            [entity]
+                .into_iter()
+                .chain(expanded.into_iter().flat_map(|expanded| expanded.parts))
         };
-        entities.into_iter().flat_map(with_parts).map(|entity| Patch::put(world.path(), entity)).collect()
+        entities
+            .into_iter()
+            .flat_map(with_parts)
+            .map(|entity| Patch::put(world.path(), entity))
+            .collect()
     }
 
     pub(crate) fn preview_live(&mut self, patches: Vec<Patch>) {
-        let Some(world) = self.world().filter(|_| !patches.is_empty()) else { return };
+        let Some(world) = self.world().filter(|_| !patches.is_empty()) else {
+            return;
+        };
         let edit = |patch: &Patch| match patch {
-            Patch::Entity { scene, id, entity } if scene == world.path() => {
-                Some(Edit::Entity { id: *id, old: world.scene().get(*id).cloned(), new: entity.clone() })
-            }
+            Patch::Entity { scene, id, entity } if scene == world.path() => Some(Edit::Entity {
+                id: *id,
+                old: world.scene().get(*id).cloned(),
+                new: entity.clone(),
+            }),
             _ => None,
         };
         let leaves_entities = |patch: &Patch| match patch {
@@ -73,17 +89,27 @@ impl Editor {
     }
 
     fn edit_game(&mut self, edits: Vec<Edit>) {
-        self.play.iter_mut().zip([edits]).for_each(|(play, edits)| play.runner.preview(edits));
+        self.play
+            .iter_mut()
+            .zip([edits])
+            .for_each(|(play, edits)| play.runner.preview(edits));
         self.restage();
     }
 
     pub(crate) fn commit_live(&mut self, label: String, in_document: bool) {
-        let Some(play) = self.play.as_mut().filter(|play| play.runner.is_editing()) else { return };
+        let Some(play) = self.play.as_mut().filter(|play| play.runner.is_editing()) else {
+            return;
+        };
         let mut edits = play.runner.commit();
         edits.retain(|edit| matches!(edit, Edit::Entity { old, new, .. } if old != new));
         if in_document || !edits.is_empty() {
             play.steps.truncate(play.done);
-            play.steps.push(Step { label, scene: play.runner.game().world().path().clone(), edits, in_document });
+            play.steps.push(Step {
+                label,
+                scene: play.runner.game().world().path().clone(),
+                edits,
+                in_document,
+            });
             play.done += 1;
         }
         self.restage();
@@ -98,15 +124,25 @@ impl Editor {
 
     /// Undoing is one more edit of the game, at the present tick.
     pub(crate) fn go_to_live_step(&mut self, steps: usize) {
-        while let Some(play) = self.play.as_mut().filter(|play| play.done != steps.min(play.steps.len())) {
+        while let Some(play) = self
+            .play
+            .as_mut()
+            .filter(|play| play.done != steps.min(play.steps.len()))
+        {
             let back = steps < play.done;
             let step = &play.steps[play.done - usize::from(back)];
             if !step.edits.is_empty() && step.scene != *play.runner.game().world().path() {
-                self.notice = Some(format!("That change was made in {}; rewind to there to take it back", step.scene));
+                self.notice = Some(format!(
+                    "That change was made in {}; rewind to there to take it back",
+                    step.scene
+                ));
                 break;
             }
-            let mut edits =
-                if back { step.edits.iter().rev().map(Edit::reversed).collect() } else { step.edits.clone() };
+            let mut edits = if back {
+                step.edits.iter().rev().map(Edit::reversed).collect()
+            } else {
+                step.edits.clone()
+            };
             let (in_document, next) = (step.in_document, |done: usize| if back { done - 1 } else { done + 1 });
             play.done = next(play.done);
             if in_document {

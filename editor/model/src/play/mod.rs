@@ -50,7 +50,11 @@ impl Play {
     }
 
     fn blend(&self) -> f32 {
-        if self.paused || self.runner.is_editing() { 1.0 } else { self.runner.blend() }
+        if self.paused || self.runner.is_editing() {
+            1.0
+        } else {
+            self.runner.blend()
+        }
     }
 }
 
@@ -59,7 +63,10 @@ pub(crate) fn is_steered(entity: &Entity) -> bool {
 }
 
 fn first_steered(scene: &Scene) -> Option<Id> {
-    scene.descendants(None).find(|entity| is_steered(entity)).map(|entity| entity.id)
+    scene
+        .descendants(None)
+        .find(|entity| is_steered(entity))
+        .map(|entity| entity.id)
 }
 
 /// Whether what it does depends on the game, so that a trail tells something.
@@ -89,9 +96,18 @@ impl Editor {
             self.notice = Some(format!("The replay cannot be played: {}", error.cause));
             return;
         }
-        let start = self.document().find_scene(replay.scene()).ok().filter(|start| self.scene_path() != Some(start));
-        let world = start.and_then(|start| World::new(self.document(), start)).or_else(|| self.world().cloned());
-        world.into_iter().zip([replay]).for_each(|(world, replay)| self.start(world, None, replay));
+        let start = self
+            .document()
+            .find_scene(replay.scene())
+            .ok()
+            .filter(|start| self.scene_path() != Some(start));
+        let world = start
+            .and_then(|start| World::new(self.document(), start))
+            .or_else(|| self.world().cloned());
+        world
+            .into_iter()
+            .zip([replay])
+            .for_each(|(world, replay)| self.start(world, None, replay));
     }
 
     /// Plays the scene in view, with the character under the pointer if it is `from_cursor`.
@@ -99,12 +115,17 @@ impl Editor {
         self.stop();
         let from = from_cursor.then(|| match self.is_spatial() {
             true => {
-                let spot = self.spot(self.pointer().map_or(self.viewport / 2.0, |pointer| pointer.at), |_| true);
+                let spot = self.spot(self.pointer().map_or(self.viewport / 2.0, |pointer| pointer.at), |_| {
+                    true
+                });
                 spot.point + spot.normal * if spot.is_wall() { 0.6 } else { 0.05 }
             }
             false => self.pointer_or_centre().extend(0.0),
         });
-        self.world().cloned().into_iter().for_each(|world| self.start(world, from, Replay::default()));
+        self.world()
+            .cloned()
+            .into_iter()
+            .for_each(|world| self.start(world, from, Replay::default()));
     }
 
     /// For a game's chance. It comes from the source of ids, so an editor that was seeded for a test plays alike each time.
@@ -118,7 +139,11 @@ impl Editor {
         let traced = first_steered(world.scene());
         // A replay brings its own seed and saved games.
         let is_replay = replay.ticks() > 0;
-        let saves = if is_replay { Default::default() } else { self.saves.clone() };
+        let saves = if is_replay {
+            Default::default()
+        } else {
+            self.saves.clone()
+        };
         let seed = if is_replay { 0 } else { self.fresh_seed() };
         let game = match from {
             Some(position) => Game::starting_at(world, position),
@@ -257,7 +282,12 @@ impl Editor {
         let unit = if scene.is_spatial() { "m" } else { "px" };
         let report = |shot: &backlot_sim::Shot| match shot.hit {
             Some(hit) => {
-                format!("{} hit {} at {:.1} {unit}", name(shot.by), name(hit.entity), shot.from.distance(shot.to))
+                format!(
+                    "{} hit {} at {:.1} {unit}",
+                    name(shot.by),
+                    name(hit.entity),
+                    shot.from.distance(shot.to)
+                )
             }
             None => format!("{} hit nothing", name(shot.by)),
         };
@@ -266,13 +296,21 @@ impl Editor {
 
     /// The trail stays with the last selected entity that roams, so that it shows what moving a platform does to a jump.
     pub(crate) fn trace_selection(&mut self) {
-        let roaming = self.sole_selected().filter(|entity| roams(entity)).map(|entity| entity.id);
-        self.play.iter_mut().zip(roaming).for_each(|(play, id)| play.runner.trace(Some(id)));
+        let roaming = self
+            .sole_selected()
+            .filter(|entity| roams(entity))
+            .map(|entity| entity.id);
+        self.play
+            .iter_mut()
+            .zip(roaming)
+            .for_each(|(play, id)| play.runner.trace(Some(id)));
     }
 
     /// Brings the stage's picture up to date with the game.
     pub(crate) fn restage(&mut self) {
-        let (Some(play), Some(stage)) = (&mut self.play, &mut self.stage) else { return };
+        let (Some(play), Some(stage)) = (&mut self.play, &mut self.stage) else {
+            return;
+        };
         if stage.world.path() != play.runner.game().world().path() {
             let traced = first_steered(play.runner.game().world().scene());
             play.runner.trace(traced);
@@ -300,11 +338,16 @@ impl Editor {
             return self.restage();
         }
         let window = self.document().settings().window().as_vec2();
-        let size = (window * (self.viewport / window).min_element()).as_uvec2().max(UVec2::ONE);
+        let size = (window * (self.viewport / window).min_element())
+            .as_uvec2()
+            .max(UVec2::ONE);
         let Some(frame) = self.game_frame(size) else { return };
         match (frame.spatial.map(|spatial| spatial.viewpoint), frame.view) {
             (Some(view), _) => self.stand_at(&view),
-            (None, view) => self.set_eye(Eye { centre: view.centre, zoom: view.zoom }),
+            (None, view) => self.set_eye(Eye {
+                centre: view.centre,
+                zoom: view.zoom,
+            }),
         }
         let here = (self.eye(), self.orbit());
         self.play.iter_mut().for_each(|play| play.followed = Some(here));

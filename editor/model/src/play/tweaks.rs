@@ -40,9 +40,11 @@ fn shown(value: &Value, scene: &Scene) -> String {
         Value::Null => "none".into(),
         Value::Bool(on) => if *on { "on" } else { "off" }.into(),
         Value::Number(number) => format!("{}", (number.as_f64().unwrap_or_default() * 1e3).round() / 1e3 + 0.0),
-        Value::String(text) => {
-            Id::try_from(text.clone()).ok().and_then(|id| scene.get(id)).map_or(text, |entity| &entity.name).clone()
-        }
+        Value::String(text) => Id::try_from(text.clone())
+            .ok()
+            .and_then(|id| scene.get(id))
+            .map_or(text, |entity| &entity.name)
+            .clone(),
         Value::Array(items) if items.iter().all(Value::is_number) => {
             Vec::from_iter(items.iter().map(|item| shown(item, scene))).join(", ")
         }
@@ -57,10 +59,19 @@ fn describe(change: &Override, old: &Entity, registry: &Registry, scene: &Scene)
     let new = shown(&change.value, scene);
     match (change.component.as_str(), change.field.as_str()) {
         ("", field) => format!("{}: {new}", Form::label(field)),
-        (_, "") => format!("{component} {}", if change.value.is_null() { "removed" } else { "added" }),
+        (_, "") => format!(
+            "{component} {}",
+            if change.value.is_null() { "removed" } else { "added" }
+        ),
         (name, field) => {
-            let label = descriptor.and_then(|known| known.form.field(field)).map_or(field, |known| &known.label);
-            match old.field(name, field).map(|old| shown(&old, scene)).filter(|old| *old != new) {
+            let label = descriptor
+                .and_then(|known| known.form.field(field))
+                .map_or(field, |known| &known.label);
+            match old
+                .field(name, field)
+                .map(|old| shown(&old, scene))
+                .filter(|old| *old != new)
+            {
                 Some(old) => format!("{component} › {label}: {old} → {new}"),
                 None => format!("{component} › {label}"),
             }
@@ -90,18 +101,34 @@ impl Editor {
         let placed = backlot_document::Prefabs::default().expand_scene(self.document(), self.document().scene(path)?);
         let (play, registry) = (self.play.as_ref()?, self.document().registry());
         let (mut edited, mut tossed) = (placed.clone(), BTreeSet::new());
-        for edit in play.steps[..play.done].iter().filter(|step| step.scene == *path).flat_map(|step| &step.edits) {
+        for edit in play.steps[..play.done]
+            .iter()
+            .filter(|step| step.scene == *path)
+            .flat_map(|step| &step.edits)
+        {
             let Edit::Entity { id, .. } = edit else { continue };
-            edited.swap(*id, edit.onto(registry, edited.get(*id).map(|entity| &**entity)).map(Arc::new));
+            edited.swap(
+                *id,
+                edit.onto(registry, edited.get(*id).map(|entity| &**entity))
+                    .map(Arc::new),
+            );
             tossed.extend(edit.is_a_toss(play.runner.game().world()).then_some(*id));
         }
-        let (mut list, is_in) =
-            (Vec::new(), |scene: &Scene, parent: Option<Id>| parent.is_none_or(|id| scene.get(id).is_some()));
+        let (mut list, is_in) = (Vec::new(), |scene: &Scene, parent: Option<Id>| {
+            parent.is_none_or(|id| scene.get(id).is_some())
+        });
         for id in edited.differences(&placed) {
             let (old, new) = (placed.get(id), edited.get(id));
             let subject = &old.or(new)?.name;
             let mut offer = |what: String, wanted, effect| {
-                list.push(Tweak { subject: subject.clone(), what, wanted, scene: path.clone(), id, effect })
+                list.push(Tweak {
+                    subject: subject.clone(),
+                    what,
+                    wanted,
+                    scene: path.clone(),
+                    id,
+                    effect,
+                })
             };
             match (old, new) {
                 (Some(old), Some(new)) => {
@@ -137,7 +164,7 @@ impl Editor {
         let mut list = self.tweaks.take().map(|tweaks| tweaks.list).unwrap_or_default();
         list.retain(|tweak| tweak.wanted);
         list.chunk_by(|a, b| a.scene == b.scene)
-            .for_each(|own| self.keep_tweaks_of(own[0].scene.clone(), own.to_vec()));
+            .for_each(|tweaks| self.keep_tweaks_of(tweaks[0].scene.clone(), tweaks.to_vec()));
     }
 
     fn keep_tweaks_of(&mut self, path: AssetPath, list: Vec<Tweak>) {
@@ -147,17 +174,17 @@ impl Editor {
         };
         let (mut changed, mut gone) = (BTreeMap::new(), Vec::new());
         for Tweak { id, effect, .. } in list {
-            let own = scene.get(id);
-            match (effect, own) {
+            let stored = scene.get(id);
+            match (effect, stored) {
                 (Effect::Add(branch), _) if branch[0].parent.is_none_or(|parent| scene.get(parent).is_some()) => {
                     changed.extend(branch.into_iter().map(|entity| (entity.id, entity)));
                 }
-                (Effect::Remove, Some(own)) => gone.push(own.clone()),
-                (Effect::Value(change), Some(own)) => {
-                    _ = change.apply(changed.entry(id).or_insert_with(|| Entity::clone(own)))
+                (Effect::Remove, Some(entity)) => gone.push(entity.clone()),
+                (Effect::Value(change), Some(entity)) => {
+                    _ = change.apply(changed.entry(id).or_insert_with(|| Entity::clone(entity)))
                 }
-                (Effect::Tiles(tiles), Some(own)) => {
-                    changed.entry(id).or_insert_with(|| Entity::clone(own)).tiles = tiles
+                (Effect::Tiles(tiles), Some(entity)) => {
+                    changed.entry(id).or_insert_with(|| Entity::clone(entity)).tiles = tiles
                 }
                 _ => {}
             }

@@ -21,7 +21,10 @@ impl Span {
     }
 
     pub(crate) fn rect(self) -> CellRect {
-        CellRect { min: self.start(), max: ivec2(self.right, self.y) }
+        CellRect {
+            min: self.start(),
+            max: ivec2(self.right, self.y),
+        }
     }
 }
 
@@ -44,11 +47,23 @@ impl Area {
     }
 
     pub(crate) fn from_cells(cells: impl IntoIterator<Item = IVec2>) -> Self {
-        Self::from_spans(cells.into_iter().map(|at| Span { y: at.y, left: at.x, right: at.x }))
+        Self::from_spans(cells.into_iter().map(|at| Span {
+            y: at.y,
+            left: at.x,
+            right: at.x,
+        }))
     }
 
     pub(crate) fn rectangle(rect: CellRect) -> Self {
-        Self((rect.min.y..=rect.max.y).map(|y| Span { y, left: rect.min.x, right: rect.max.x }).collect())
+        Self(
+            (rect.min.y..=rect.max.y)
+                .map(|y| Span {
+                    y,
+                    left: rect.min.x,
+                    right: rect.max.x,
+                })
+                .collect(),
+        )
     }
 
     /// The cells whose centres lie in the ellipse that fills `rect`.
@@ -56,7 +71,11 @@ impl Area {
         let (radius, centre) = (rect.size().as_dvec2() / 2.0, (rect.min + rect.max).as_dvec2() / 2.0);
         Self::from_spans((rect.min.y..=rect.max.y).map(|y| {
             let half = (radius.x * (1.0 - ((f64::from(y) - centre.y) / radius.y).powi(2)).sqrt()).max(0.5);
-            Span { y, left: (centre.x - half).ceil() as i32, right: (centre.x + half).floor() as i32 }
+            Span {
+                y,
+                left: (centre.x - half).ceil() as i32,
+                right: (centre.x + half).floor() as i32,
+            }
         }))
     }
 
@@ -82,12 +101,22 @@ impl Area {
 
     /// The spans that overlap one.
     fn under(&self, span: Span) -> &[Span] {
-        let from = self.0.partition_point(|other| (other.y, other.right) < (span.y, span.left));
-        &self.0[from..self.0.partition_point(|other| (other.y, other.left) <= (span.y, span.right))]
+        let from = self
+            .0
+            .partition_point(|other| (other.y, other.right) < (span.y, span.left));
+        &self.0[from..self
+            .0
+            .partition_point(|other| (other.y, other.left) <= (span.y, span.right))]
     }
 
     pub fn contains(&self, at: IVec2) -> bool {
-        !self.under(Span { y: at.y, left: at.x, right: at.x }).is_empty()
+        !self
+            .under(Span {
+                y: at.y,
+                left: at.x,
+                right: at.x,
+            })
+            .is_empty()
     }
 
     /// For each cell of a span, whether the area has it.
@@ -102,18 +131,24 @@ impl Area {
 
     /// With every cell that touches it, at a corner too.
     pub(crate) fn grown(&self) -> Self {
-        Self::from_spans(
-            self.0.iter().flat_map(|span| {
-                [-1, 0, 1].map(|dy| Span { y: span.y + dy, left: span.left - 1, right: span.right + 1 })
-            }),
-        )
+        Self::from_spans(self.0.iter().flat_map(|span| {
+            [-1, 0, 1].map(|dy| Span {
+                y: span.y + dy,
+                left: span.left - 1,
+                right: span.right + 1,
+            })
+        }))
     }
 
     pub(crate) fn shifted(&self, by: IVec2) -> Self {
         Self(
             self.0
                 .iter()
-                .map(|span| Span { y: span.y + by.y, left: span.left + by.x, right: span.right + by.x })
+                .map(|span| Span {
+                    y: span.y + by.y,
+                    left: span.left + by.x,
+                    right: span.right + by.x,
+                })
                 .collect(),
         )
     }
@@ -147,7 +182,10 @@ impl Area {
         let mut spans = Vec::new();
         for mut rest in self.0.iter().copied() {
             for hole in other.under(rest) {
-                spans.push(Span { right: hole.left - 1, ..rest });
+                spans.push(Span {
+                    right: hole.left - 1,
+                    ..rest
+                });
                 rest.left = hole.right + 1;
             }
             spans.push(rest);
@@ -159,8 +197,11 @@ impl Area {
 /// The cells of a straight line, in order from `from`.
 pub(crate) fn line(from: IVec2, to: IVec2) -> impl Iterator<Item = IVec2> {
     let steps = (to - from).abs().max_element();
-    (0..=steps)
-        .map(move |step| from + ((to - from).as_dvec2() * f64::from(step) / f64::from(steps.max(1))).round().as_ivec2())
+    (0..=steps).map(move |step| {
+        from + ((to - from).as_dvec2() * f64::from(step) / f64::from(steps.max(1)))
+            .round()
+            .as_ivec2()
+    })
 }
 
 #[cfg(test)]

@@ -33,15 +33,24 @@ impl Brush {
 
     /// The palette turns to the stamp's first tile.
     pub(crate) fn set_stamp(&mut self, stamp: Stamp) {
-        let first = stamp.cells().next().and_then(|(_, cell)| stamp.tiles().sets().get(cell.slot()));
+        let first = stamp
+            .cells()
+            .next()
+            .and_then(|(_, cell)| stamp.tiles().sets().get(cell.slot()));
         self.set = first.cloned().or(self.set.take());
         (self.stamp, self.terrain) = (stamp, None);
     }
 
     /// Shows a tile set in the palette, with its first tile in hand.
     pub fn show_set(&mut self, path: &AssetPath, document: &Document) {
-        let listed = document.tile_set(path).filter(|set| set.image.is_none()).and_then(|set| set.tiles.keys().next());
-        self.set_stamp(Stamp::of(path, [(IVec2::ZERO, listed.copied().unwrap_or(TileId::default()))]));
+        let listed = document
+            .tile_set(path)
+            .filter(|set| set.image.is_none())
+            .and_then(|set| set.tiles.keys().next());
+        self.set_stamp(Stamp::of(
+            path,
+            [(IVec2::ZERO, listed.copied().unwrap_or(TileId::default()))],
+        ));
     }
 
     pub(crate) fn rename_set(&mut self, old: &AssetPath, new: &AssetPath) {
@@ -57,7 +66,11 @@ impl Brush {
 
     /// The part of an area that may be painted.
     pub(crate) fn allowed(&self, area: Area) -> Area {
-        if self.marked.is_empty() { area } else { area.intersection(&self.marked) }
+        if self.marked.is_empty() {
+            area
+        } else {
+            area.intersection(&self.marked)
+        }
     }
 }
 
@@ -81,12 +94,22 @@ impl Paint {
             let slot = *slots[cell.slot()].get_or_insert_with(|| layer.slot_for(&stamp.tiles().sets()[cell.slot()]));
             slot.map_or(Cell::EMPTY, |slot| Cell::new(slot, cell.tile(), cell.flips()))
         };
-        stamp.cells().for_each(|(at, cell)| cells[at.y as usize * size.x as usize + at.x as usize] = adopted(cell));
+        stamp
+            .cells()
+            .for_each(|(at, cell)| cells[at.y as usize * size.x as usize + at.x as usize] = adopted(cell));
         let mut stacked = HashMap::<_, Vec<_>>::new();
         for tile in stamp.tiles().stacked(CellRect::ALL) {
-            stacked.entry(tile.at).or_default().push(Stacked { cell: adopted(tile.cell), ..*tile });
+            stacked.entry(tile.at).or_default().push(Stacked {
+                cell: adopted(tile.cell),
+                ..*tile
+            });
         }
-        Self { size, cells, chances: Vec::new(), stacked }
+        Self {
+            size,
+            cells,
+            chances: Vec::new(),
+            stacked,
+        }
     }
 
     /// Replaces the stacked tiles of the cells that the stamp paints.
@@ -97,11 +120,17 @@ impl Paint {
                 || self.stacked.contains_key(&place(at))
         };
         area.bounds().into_iter().for_each(|bounds| {
-            layer.unstack(bounds, |at| area.contains(at) && (!self.chances.is_empty() || paints(at)))
+            layer.unstack(bounds, |at| {
+                area.contains(at) && (!self.chances.is_empty() || paints(at))
+            })
         });
         if self.chances.is_empty() && !self.stacked.is_empty() {
             layer.stack(area.cells().flat_map(|at| {
-                self.stacked.get(&place(at)).into_iter().flatten().map(move |tile| Stacked { at, ..*tile })
+                self.stacked
+                    .get(&place(at))
+                    .into_iter()
+                    .flatten()
+                    .map(move |tile| Stacked { at, ..*tile })
             }));
         }
     }
@@ -129,10 +158,17 @@ impl Paint {
             layer.read_row(span.start(), &mut row);
             let first = (span.start() - origin).rem_euclid(self.size);
             let pattern = &self.cells[first.y as usize * self.size.x as usize..][..self.size.x as usize];
-            for ((x, cell), next) in (span.left..).zip(&mut row).zip(pattern.iter().cycle().skip(first.x as usize)) {
+            for ((x, cell), next) in (span.left..)
+                .zip(&mut row)
+                .zip(pattern.iter().cycle().skip(first.x as usize))
+            {
                 let new = self.chances.last().map_or(*next, |(total, _)| {
                     let roll = backlot_document::noise(seed, IVec2::new(x, span.y)) * total;
-                    self.chances[self.chances.partition_point(|(sum, _)| *sum <= roll).min(self.chances.len() - 1)].1
+                    self.chances[self
+                        .chances
+                        .partition_point(|(sum, _)| *sum <= roll)
+                        .min(self.chances.len() - 1)]
+                    .1
                 });
                 if !new.is_empty() {
                     *cell = new;
@@ -145,10 +181,17 @@ impl Paint {
 
 pub(crate) fn erase(layer: &mut Tiles, area: &Area) {
     let Some(painted) = layer.bounds() else { return };
-    area.bounds().into_iter().for_each(|bounds| layer.unstack(bounds, |at| area.contains(at)));
+    area.bounds()
+        .into_iter()
+        .for_each(|bounds| layer.unstack(bounds, |at| area.contains(at)));
     let empty = vec![
         Cell::EMPTY;
-        area.bounds().and_then(|area| area.intersection(painted)).map_or(0, |area| area.size().x as usize)
+        area.bounds()
+            .and_then(|area| area.intersection(painted))
+            .map_or(0, |area| area.size().x as usize)
     ];
-    area.within(painted).spans().iter().for_each(|span| layer.set_row(span.start(), &empty[..span.len()]));
+    area.within(painted)
+        .spans()
+        .iter()
+        .for_each(|span| layer.set_row(span.start(), &empty[..span.len()]));
 }

@@ -15,7 +15,10 @@ struct Open<'a> {
 
 impl Open<'_> {
     fn row(&mut self, y: i32) -> &mut [bool] {
-        let Some(row) = usize::try_from(y - self.limit.min.y).ok().and_then(|index| self.rows.get_mut(index)) else {
+        let Some(row) = usize::try_from(y - self.limit.min.y)
+            .ok()
+            .and_then(|index| self.rows.get_mut(index))
+        else {
             return &mut [];
         };
         if row.is_empty() {
@@ -28,7 +31,12 @@ impl Open<'_> {
 }
 
 pub(crate) fn flood(tiles: &Tiles, lattice: &Lattice, start: IVec2, limit: CellRect) -> Area {
-    let mut open = Open { tiles, limit, wanted: tiles.get(start), rows: vec![Vec::new(); limit.size().y as usize] };
+    let mut open = Open {
+        tiles,
+        limit,
+        wanted: tiles.get(start),
+        rows: vec![Vec::new(); limit.size().y as usize],
+    };
     // On the other lattices, cells side by side in a row need not share an edge.
     let by_rows = matches!(lattice.orientation(), Orientation::Orthogonal | Orientation::Isometric);
     let (mut seeds, mut spans, origin) = (vec![start], Vec::new(), limit.min.x);
@@ -37,11 +45,20 @@ pub(crate) fn flood(tiles: &Tiles, lattice: &Lattice, start: IVec2, limit: CellR
         if row.get(x) != Some(&true) {
             continue;
         }
-        let run =
-            |cells: &mut dyn Iterator<Item = &bool>| if by_rows { cells.take_while(|open| **open).count() } else { 0 };
+        let run = |cells: &mut dyn Iterator<Item = &bool>| {
+            if by_rows {
+                cells.take_while(|open| **open).count()
+            } else {
+                0
+            }
+        };
         let (left, right) = (x - run(&mut row[..x].iter().rev()), x + run(&mut row[x + 1..].iter()));
         row[left..=right].fill(false);
-        spans.push(Span { y: seed.y, left: origin + left as i32, right: origin + right as i32 });
+        spans.push(Span {
+            y: seed.y,
+            left: origin + left as i32,
+            right: origin + right as i32,
+        });
         if !by_rows {
             seeds.extend(lattice.neighbours(seed));
             continue;

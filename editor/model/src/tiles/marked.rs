@@ -9,17 +9,25 @@ use glam::IVec2;
 
 /// Lays `stamp` down with its top left on `origin`.
 fn lay(tiles: &mut Tiles, stamp: &Stamp, origin: IVec2) {
-    let rect = backlot_document::CellRect { min: origin, max: origin + stamp.size() - 1 };
+    let rect = backlot_document::CellRect {
+        min: origin,
+        max: origin + stamp.size() - 1,
+    };
     Paint::new(stamp, tiles).apply(tiles, &Area::rectangle(rect), origin, 0);
 }
 
 /// The layer with the tiles in `area` moved as the cell `from` is moved to `to`, and the area that they then cover.
 pub(crate) fn shifted(layer: &Entity, area: &Area, from: IVec2, to: IVec2) -> (Entity, Area) {
-    let (mut moved, lattice) = (layer.clone(), layer.get::<TileLayer>().cloned().unwrap_or_default().lattice());
+    let (mut moved, lattice) = (
+        layer.clone(),
+        layer.get::<TileLayer>().cloned().unwrap_or_default().lattice(),
+    );
     if from == to {
         return (moved, area.clone());
     }
-    let mut steps = [IVec2::ZERO, IVec2::ONE].map(|cell| lattice.step(cell, from, to)).to_vec();
+    let mut steps = [IVec2::ZERO, IVec2::ONE]
+        .map(|cell| lattice.step(cell, from, to))
+        .to_vec();
     steps.dedup();
     erase(&mut moved.tiles, area);
     let mut covered = Area::default();
@@ -44,20 +52,35 @@ impl Editor {
     }
 
     pub(crate) fn marked_tiles(&self) -> Option<Stamp> {
-        Some(Stamp::capture(&self.tile_layer().filter(|_| self.edits_marked_tiles())?.tiles, &self.brush.marked))
+        Some(Stamp::capture(
+            &self.tile_layer().filter(|_| self.edits_marked_tiles())?.tiles,
+            &self.brush.marked,
+        ))
     }
 
     pub(crate) fn mark_all_tiles(&mut self) {
         // A few tiles very far apart would otherwise select more cells than memory holds.
         let near = |layer: &Entity| {
-            let centre = layer.get::<TileLayer>()?.lattice().cell_at(self.eye().centre - layer.transform().position);
-            layer.tiles.bounds()?.intersection(backlot_document::CellRect::spanning(centre - 4096, centre + 4096))
+            let centre = layer
+                .get::<TileLayer>()?
+                .lattice()
+                .cell_at(self.eye().centre - layer.transform().position);
+            layer
+                .tiles
+                .bounds()?
+                .intersection(backlot_document::CellRect::spanning(centre - 4096, centre + 4096))
         };
-        self.brush.marked = self.tile_layer().and_then(|layer| near(layer)).map(Area::rectangle).unwrap_or_default();
+        self.brush.marked = self
+            .tile_layer()
+            .and_then(|layer| near(layer))
+            .map(Area::rectangle)
+            .unwrap_or_default();
     }
 
     fn edit_layer(&mut self, label: String, edit: impl FnOnce(&mut Entity)) -> bool {
-        let Some(mut layer) = self.paintable_layer().map(|layer| Entity::clone(layer)) else { return false };
+        let Some(mut layer) = self.paintable_layer().map(|layer| Entity::clone(layer)) else {
+            return false;
+        };
         edit(&mut layer);
         self.apply(label, self.put([layer]));
         true
@@ -69,7 +92,9 @@ impl Editor {
     }
 
     pub(crate) fn nudge_tiles(&mut self, by: IVec2) {
-        let Some((layer, from)) = self.paintable_layer().zip(self.brush.marked.cells().next()) else { return };
+        let Some((layer, from)) = self.paintable_layer().zip(self.brush.marked.cells().next()) else {
+            return;
+        };
         let (layer, area) = shifted(layer, &self.brush.marked, from, from + by);
         self.apply("Move tiles", self.put([layer]));
         self.brush.marked = area;
@@ -95,8 +120,10 @@ impl Editor {
             lay(&mut layer.tiles, &turned, origin);
         };
         if self.edit_layer(action.label().into(), replace) {
-            self.brush.marked =
-                Area::from_cells(area.cells().map(|at| origin + turned_place(at - bounds.min, stamp.size(), turn)));
+            self.brush.marked = Area::from_cells(
+                area.cells()
+                    .map(|at| origin + turned_place(at - bounds.min, stamp.size(), turn)),
+            );
         }
     }
 }

@@ -34,7 +34,9 @@ impl Stamp {
 
     /// What a layer holds in an area.
     pub(crate) fn capture(layer: &Tiles, area: &Area) -> Self {
-        let Some(bounds) = area.bounds() else { return Self::default() };
+        let Some(bounds) = area.bounds() else {
+            return Self::default();
+        };
         let (mut tiles, mut row) = (Tiles::with_sets(layer.sets().to_vec()), Vec::new());
         for span in area.spans() {
             row.resize(span.len(), Cell::EMPTY);
@@ -45,14 +47,21 @@ impl Stamp {
             layer
                 .stacked(bounds)
                 .filter(|tile| area.contains(tile.at))
-                .map(|tile| Stacked { at: tile.at - bounds.min, ..*tile }),
+                .map(|tile| Stacked {
+                    at: tile.at - bounds.min,
+                    ..*tile
+                }),
         );
-        Self { tiles, size: bounds.size() }
+        Self {
+            tiles,
+            size: bounds.size(),
+        }
     }
 
     pub(crate) fn from_tiles(tiles: Tiles) -> Self {
-        let area =
-            tiles.bounds().and_then(|bounds| bounds.intersection(CellRect::spanning(IVec2::ZERO, IVec2::splat(4095))));
+        let area = tiles
+            .bounds()
+            .and_then(|bounds| bounds.intersection(CellRect::spanning(IVec2::ZERO, IVec2::splat(4095))));
         Self::capture(&tiles, &area.map(Area::rectangle).unwrap_or_default())
     }
 
@@ -74,14 +83,22 @@ impl Stamp {
 
     /// The cells that hold a tile, row by row.
     pub fn cells(&self) -> impl Iterator<Item = (IVec2, Cell)> {
-        let rect = CellRect { min: IVec2::ZERO, max: self.size - 1 };
-        rect.cells().map(|at| (at, self.tiles.get(at))).filter(|(_, cell)| !cell.is_empty())
+        let rect = CellRect {
+            min: IVec2::ZERO,
+            max: self.size - 1,
+        };
+        rect.cells()
+            .map(|at| (at, self.tiles.get(at)))
+            .filter(|(_, cell)| !cell.is_empty())
     }
 
     /// The cells that it covers with its middle on `centre`.
     pub(crate) fn rect_at(&self, centre: IVec2) -> CellRect {
         let size = self.size.max(IVec2::ONE);
-        CellRect { min: centre - size / 2, max: centre - size / 2 + size - 1 }
+        CellRect {
+            min: centre - size / 2,
+            max: centre - size / 2 + size - 1,
+        }
     }
 
     pub(crate) fn turned(&self, turn: Turn) -> Self {
@@ -92,16 +109,29 @@ impl Stamp {
             Cell::new(
                 cell.slot() as u8,
                 cell.tile(),
-                Flips { x: x ^ turn.x, y: y ^ turn.y, diagonal: old.diagonal ^ turn.diagonal, ..old },
+                Flips {
+                    x: x ^ turn.x,
+                    y: y ^ turn.y,
+                    diagonal: old.diagonal ^ turn.diagonal,
+                    ..old
+                },
             )
         };
-        self.cells().for_each(|(at, cell)| tiles.set(turned_place(at, self.size, turn), turned(cell)));
+        self.cells()
+            .for_each(|(at, cell)| tiles.set(turned_place(at, self.size, turn), turned(cell)));
         tiles.stack(self.tiles.stacked(CellRect::ALL).map(|tile| Stacked {
             at: turned_place(tile.at, self.size, turn),
             cell: turned(tile.cell),
             offset: turned_place(tile.offset.as_ivec2(), IVec2::ONE, turn).as_i16vec2(),
             ..*tile
         }));
-        Self { tiles, size: if turn.diagonal { ivec2(self.size.y, self.size.x) } else { self.size } }
+        Self {
+            tiles,
+            size: if turn.diagonal {
+                ivec2(self.size.y, self.size.x)
+            } else {
+                self.size
+            },
+        }
     }
 }

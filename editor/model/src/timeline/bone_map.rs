@@ -21,7 +21,10 @@ const PARTS: [&[&str]; 11] = [
 
 /// In lower case. `mixamorig:LeftUpLeg` has "left", "up" and "leg".
 fn words(name: &str) -> Vec<String> {
-    let (letters, mut words) = (Vec::from_iter(name.rsplit(':').next().unwrap_or(name).chars()), vec![String::new()]);
+    let (letters, mut words) = (
+        Vec::from_iter(name.rsplit(':').next().unwrap_or(name).chars()),
+        vec![String::new()],
+    );
     for (at, letter) in letters.iter().enumerate() {
         let (last, next) = (at.checked_sub(1).map(|last| letters[last]), letters.get(at + 1));
         let hump = letter.is_uppercase()
@@ -43,10 +46,17 @@ fn words(name: &str) -> Vec<String> {
 fn parsed(name: &str) -> (Option<usize>, String, String) {
     let mut words = words(name);
     let side = SIDES.iter().find_map(|pair| {
-        words.iter().enumerate().find_map(|(at, word)| Some((at, pair.iter().position(|own| own == word)?)))
+        words
+            .iter()
+            .enumerate()
+            .find_map(|(at, word)| Some((at, pair.iter().position(|side| side == word)?)))
     });
     side.map(|(at, _)| words.remove(at));
-    (side.map(|(_, side)| side), words.concat(), words.concat().replace(char::is_numeric, ""))
+    (
+        side.map(|(_, side)| side),
+        words.concat(),
+        words.concat().replace(char::is_numeric, ""),
+    )
 }
 
 /// The same bone on the other side.
@@ -71,10 +81,15 @@ type Part = (Option<usize>, usize, usize);
 /// A bare "leg" is the shin of a rig that has thighs.
 fn parts(names: &[&str]) -> Vec<Option<Part>> {
     let part = |name: &str| {
-        PARTS.iter().enumerate().find_map(|(part, words)| Some((part, words.iter().position(|word| *word == name)?)))
+        PARTS
+            .iter()
+            .enumerate()
+            .find_map(|(part, words)| Some((part, words.iter().position(|word| *word == name)?)))
     };
-    let has_thighs =
-        names.iter().map(|name| parsed(name)).any(|(side, _, name)| side.is_some() && PARTS[7].contains(&&*name));
+    let has_thighs = names
+        .iter()
+        .map(|name| parsed(name))
+        .any(|(side, _, name)| side.is_some() && PARTS[7].contains(&&*name));
     let of = |name: &&str| {
         let (side, _, name) = parsed(name);
         let leg = if has_thighs { "shin" } else { "thigh" };
@@ -90,7 +105,7 @@ fn parts(names: &[&str]) -> Vec<Option<Part>> {
 
 /// For each of the `wanted` bones, the one of `offered` that it most likely is.
 pub(super) fn matched(wanted: &[&str], offered: &[&str]) -> Vec<Option<usize>> {
-    let (own, theirs) = (parts(wanted), parts(offered));
+    let (ours, theirs) = (parts(wanted), parts(offered));
     let find = |(name, part): (&&str, Option<Part>)| {
         let (side, exact, _) = parsed(name);
         let same_part =
@@ -105,7 +120,7 @@ pub(super) fn matched(wanted: &[&str], offered: &[&str]) -> Vec<Option<usize>> {
                 .min_by_key(|at| (theirs[*at].map(|(.., rank)| rank), side.map(|_| Reverse(*at))))
         })
     };
-    wanted.iter().zip(own).map(find).collect()
+    wanted.iter().zip(ours).map(find).collect()
 }
 
 #[cfg(test)]
@@ -125,9 +140,23 @@ mod tests {
             "RightForeArm",
             "Tail",
         ];
-        assert_eq!(matched(&["Left thigh"], &["LHipJoint", "LeftHip", "LeftKnee"]), [Some(1)]);
-        let rig = ["Body bone", "Leg L", "upper_arm.R", "Back forearm", "spine_1", "tail", "Ear"];
-        assert_eq!(matched(&rig, &motion), [Some(1), Some(3), Some(6), Some(7), Some(2), Some(8), None]);
+        assert_eq!(
+            matched(&["Left thigh"], &["LHipJoint", "LeftHip", "LeftKnee"]),
+            [Some(1)]
+        );
+        let rig = [
+            "Body bone",
+            "Leg L",
+            "upper_arm.R",
+            "Back forearm",
+            "spine_1",
+            "tail",
+            "Ear",
+        ];
+        assert_eq!(
+            matched(&rig, &motion),
+            [Some(1), Some(3), Some(6), Some(7), Some(2), Some(8), None]
+        );
         assert_eq!(
             ["b_LeftLeg01_015", "Spine"].map(|name| opposite(name, &["b_LeftLeg01_015", "b_RightLeg01_019", "Spine"])),
             [Some(1), None]

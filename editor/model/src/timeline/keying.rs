@@ -28,18 +28,27 @@ impl Editor {
     pub(crate) fn target_of<'a>(&self, entity: &'a Entity) -> Option<&'a str> {
         let (scene, root) = (self.scene()?, self.animator()?.id);
         let above = || scene.animator_of(entity.parent?).map(|above| above.id);
-        if entity.id == root { Some("") } else { (above() == Some(root)).then_some(entity.track_name()) }
+        if entity.id == root {
+            Some("")
+        } else {
+            (above() == Some(root)).then_some(entity.track_name())
+        }
     }
 
     /// Of the first selected entity. `None` if the field cannot be keyed just now.
     pub fn key_mark(&self, component: &str, field: &str) -> Option<KeyMark> {
         let entity = self.selected().next().filter(|_| self.play.is_none())?;
-        let track = self
-            .clip()
-            .zip(self.target_of(entity))
-            .and_then(|((_, clip), target)| clip.tracks.iter().find(|track| is_for(track, target, (component, field))));
+        let track = self.clip().zip(self.target_of(entity)).and_then(|((_, clip), target)| {
+            clip.tracks
+                .iter()
+                .find(|track| is_for(track, target, (component, field)))
+        });
         Some(track.map_or(KeyMark::Plain, |track| {
-            if track.key_at(self.timeline.time).is_some() { KeyMark::Keyed } else { KeyMark::Tracked }
+            if track.key_at(self.timeline.time).is_some() {
+                KeyMark::Keyed
+            } else {
+                KeyMark::Tracked
+            }
         }))
     }
 
@@ -51,7 +60,11 @@ impl Editor {
         }
         let (time, targets) = (
             self.timeline.time,
-            Vec::from_iter(self.selected().filter_map(|entity| self.target_of(entity)).map(str::to_owned)),
+            Vec::from_iter(
+                self.selected()
+                    .filter_map(|entity| self.target_of(entity))
+                    .map(str::to_owned),
+            ),
         );
         self.timeline.keys.clear();
         self.preview_clip(|clip| {
@@ -69,10 +82,20 @@ impl Editor {
 
     /// Keys the fields of the selection that have tracks; without any, a bone's rotation or else the position.
     pub(crate) fn set_key(&mut self) {
-        let transform = if self.is_spatial() { Transform3d::NAME } else { Transform::NAME };
+        let transform = if self.is_spatial() {
+            Transform3d::NAME
+        } else {
+            Transform::NAME
+        };
         self.key_fields(|entity, tracks| match tracks {
-            [] => vec![(transform.into(), if entity.has::<Bone>() { "rotation" } else { "position" }.into())],
-            _ => tracks.iter().map(|track| (track.component.clone(), track.field.clone())).collect(),
+            [] => vec![(
+                transform.into(),
+                if entity.has::<Bone>() { "rotation" } else { "position" }.into(),
+            )],
+            _ => tracks
+                .iter()
+                .map(|track| (track.component.clone(), track.field.clone()))
+                .collect(),
         });
         self.commit(self.label("Key"));
     }
@@ -88,17 +111,21 @@ impl Editor {
             return self.cancel();
         };
         let mut entities = Vec::new();
-        for (shown, mut stored) in
-            self.selected().filter_map(|shown| Some((shown, Entity::clone(self.world()?.at_rest(shown.id)?))))
+        for (shown, mut stored) in self
+            .selected()
+            .filter_map(|shown| Some((shown, Entity::clone(self.world()?.at_rest(shown.id)?))))
         {
             let Some(target) = self.target_of(shown) else { continue };
-            for (component, field) in
-                fields(shown, &Vec::from_iter(clip.tracks.iter().filter(|track| track.target == target)))
-            {
+            for (component, field) in fields(
+                shown,
+                &Vec::from_iter(clip.tracks.iter().filter(|track| track.target == target)),
+            ) {
                 self.key(&mut clip, &mut stored, shown, (&component, &field));
             }
             entities.extend(
-                self.world().filter(|world| world.at_rest(shown.id).is_some_and(|old| **old != stored)).map(|_| stored),
+                self.world()
+                    .filter(|world| world.at_rest(shown.id).is_some_and(|old| **old != stored))
+                    .map(|_| stored),
             );
         }
         let patches = self
@@ -119,8 +146,11 @@ impl Editor {
         address @ (component, field): (&str, &str),
     ) -> Option<()> {
         let (scene, registry, time) = (self.scene()?, self.document().registry(), self.timeline.time);
-        let (descriptor, kind, root) =
-            (registry.get(component)?, &registry.field(component, field)?.kind, self.animator()?.id);
+        let (descriptor, kind, root) = (
+            registry.get(component)?,
+            &registry.field(component, field)?.kind,
+            self.animator()?.id,
+        );
         let value = |entity: &Entity| Some(descriptor.complete(entity.component(component)?.to_value())[field].take());
         let (new, rest) = (value(shown)?, value(stored)?);
         let id = stored.id;
@@ -134,24 +164,36 @@ impl Editor {
         let listed = matches!(kind, FieldKind::List(item) if matches!(**item, FieldKind::Number { .. }));
         let (target, items) = (
             self.target_of(stored)?,
-            if listed { (0..kind.items(&new).len()).map(Some).collect() } else { vec![None] },
+            if listed {
+                (0..kind.items(&new).len()).map(Some).collect()
+            } else {
+                vec![None]
+            },
         );
         for item in items {
-            let known = clip.tracks.iter().position(|track| is_for(track, target, address) && track.item == item);
-            clip.tracks
-                .extend(known.is_none().then(|| Arc::new(Track { item, ..Track::new(target, component, field) })));
+            let known = clip
+                .tracks
+                .iter()
+                .position(|track| is_for(track, target, address) && track.item == item);
+            clip.tracks.extend(known.is_none().then(|| {
+                Arc::new(Track {
+                    item,
+                    ..Track::new(target, component, field)
+                })
+            }));
             let track = Arc::make_mut(match known {
                 Some(at) => &mut clip.tracks[at],
                 None => clip.tracks.last_mut()?,
             });
-            let shift = |(own, rest): (&Value, &Value)| {
-                ((own.as_f64().unwrap_or_default() - rest.as_f64().unwrap_or_default()) * 1e4).round() / 1e4
+            let shift = |(value, rest): (&Value, &Value)| {
+                ((value.as_f64().unwrap_or_default() - rest.as_f64().unwrap_or_default()) * 1e4).round() / 1e4
             };
-            let [rest, new] =
-                [&rest, &new].map(|own| match own.as_array().zip(rest.as_array()).filter(|_| track.is_relative()) {
-                    Some((own, rest)) => own.iter().zip(rest).map(shift).collect(),
-                    None => own.clone(),
-                });
+            let [rest, new] = [&rest, &new].map(|value| {
+                match value.as_array().zip(rest.as_array()).filter(|_| track.is_relative()) {
+                    Some((parts, rest)) => parts.iter().zip(rest).map(shift).collect(),
+                    None => value.clone(),
+                }
+            });
             // Otherwise the first change would hold all through the clip.
             if known.is_none() && new != rest {
                 track.set(0.0, kind, &rest);
@@ -164,24 +206,34 @@ impl Editor {
 
     /// Whether the Timeline's clip moves, turns or scales it.
     pub(crate) fn is_moved_by_keys(&self, entity: &Entity) -> bool {
-        self.clip().zip(self.target_of(entity)).is_some_and(|((_, clip), target)| {
-            clip.tracks.iter().any(|track| track.target == target && is_transform(&track.component))
-        })
+        self.clip()
+            .zip(self.target_of(entity))
+            .is_some_and(|((_, clip), target)| {
+                clip.tracks
+                    .iter()
+                    .any(|track| track.target == target && is_transform(&track.component))
+            })
     }
 
     /// Whether it is a bone, or what one reaches for.
     pub(crate) fn is_poseable(&self, entity: &Entity) -> bool {
         let aims = |bone: &Arc<Entity>| {
-            bone.get::<Reach>().is_some_and(|own| [own.target, own.pole].contains(&Some(entity.id)))
+            bone.get::<Reach>()
+                .is_some_and(|reach| [reach.target, reach.pole].contains(&Some(entity.id)))
         };
         entity.has::<Bone>()
-            || self.scene().zip(self.animator()).is_some_and(|(scene, root)| scene.figure(root.id).any(aims))
+            || self
+                .scene()
+                .zip(self.animator())
+                .is_some_and(|(scene, root)| scene.figure(root.id).any(aims))
     }
 
     /// What changes to a posed stage come to. A value that has a track is keyed, as a bone's transform is and under auto-key
     /// any; the others go onto the entity at rest.
     pub(crate) fn put_posed(&self, entities: impl IntoIterator<Item = Entity>) -> Vec<Patch> {
-        let Some((world, (path, old))) = self.world().zip(self.clip()) else { return Vec::new() };
+        let Some((world, (path, old))) = self.world().zip(self.clip()) else {
+            return Vec::new();
+        };
         let (mut clip, mut keyed, mut all) = (Animation::clone(old), false, Vec::new());
         for new in entities {
             let both = world.scene().get(new.id).zip(world.at_rest(new.id));
@@ -191,12 +243,23 @@ impl Editor {
                 continue;
             };
             let (mut stored, mut fields) = (new.clone(), Vec::new());
-            for (own, seen) in new.components().iter().filter_map(|own| Some((own, shown.component(own.name())?))) {
-                let name = own.name();
-                rest.component(name).into_iter().for_each(|placed| stored.insert(placed.clone()));
-                let (Value::Object(values), seen) =
-                    (if own == seen { continue } else { own.to_value() }, seen.to_value())
-                else {
+            for (component, seen) in new
+                .components()
+                .iter()
+                .filter_map(|component| Some((component, shown.component(component.name())?)))
+            {
+                let name = component.name();
+                rest.component(name)
+                    .into_iter()
+                    .for_each(|placed| stored.insert(placed.clone()));
+                let (Value::Object(values), seen) = (
+                    if component == seen {
+                        continue;
+                    } else {
+                        component.to_value()
+                    },
+                    seen.to_value(),
+                ) else {
                     continue;
                 };
                 for (field, value) in values.into_iter().filter(|(field, value)| seen[field] != *value) {

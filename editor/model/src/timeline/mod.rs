@@ -60,29 +60,46 @@ impl Timeline {
 
     /// Ends a drag of keys; one that was not `kept` leaves them selected as they were.
     pub(crate) fn let_go(&mut self, kept: bool) {
-        self.held.take().filter(|_| !kept).into_iter().for_each(|(_, keys)| self.keys = keys);
+        self.held
+            .take()
+            .filter(|_| !kept)
+            .into_iter()
+            .for_each(|(_, keys)| self.keys = keys);
     }
 }
 
 impl Editor {
     /// The entity whose clips the Timeline shows.
     pub fn animator(&self) -> Option<&Arc<Entity>> {
-        self.world()?.at_rest(self.timeline.animator?).filter(|entity| entity.has::<Animator>())
+        self.world()?
+            .at_rest(self.timeline.animator?)
+            .filter(|entity| entity.has::<Animator>())
     }
 
     pub fn clips(&self) -> Vec<&AssetPath> {
-        self.animator().and_then(|entity| entity.get()).map(|own| self.document().clips_of(own)).unwrap_or_default()
+        self.animator()
+            .and_then(|entity| entity.get())
+            .map(|animator| self.document().clips_of(animator))
+            .unwrap_or_default()
     }
 
     pub fn clip(&self) -> Option<(&AssetPath, &Arc<Animation>)> {
-        self.timeline.clip.as_ref().and_then(|path| Some((path, self.document().clip(path)?)))
+        self.timeline
+            .clip
+            .as_ref()
+            .and_then(|path| Some((path, self.document().clip(path)?)))
     }
 
     /// Takes up the Animator that the selection is under, or else one just under that. With nothing selected, the last stays.
     pub(crate) fn fit_timeline(&mut self) {
         let of = |entity: &Arc<Entity>| {
             let scene = self.scene()?;
-            let below = || scene.children(Some(entity.id)).take(16).find(|child| child.has::<Animator>());
+            let below = || {
+                scene
+                    .children(Some(entity.id))
+                    .take(16)
+                    .find(|child| child.has::<Animator>())
+            };
             scene.animator_of(entity.id).or_else(below).map(|found| found.id)
         };
         let animator = if self.selected().next().is_none() {
@@ -96,11 +113,11 @@ impl Editor {
         }
         let clips = self.clips();
         if self.timeline.clip.as_ref().is_none_or(|clip| !clips.contains(&clip)) {
-            let own = self
+            let default_clip = self
                 .animator()
                 .and_then(|entity| entity.get::<Animator>()?.clip.as_ref())
-                .filter(|own| clips.contains(own));
-            self.timeline.clip = own.or(clips.first().copied()).cloned();
+                .filter(|clip| clips.contains(clip));
+            self.timeline.clip = default_clip.or(clips.first().copied()).cloned();
             (self.timeline.keys, self.timeline.time, self.timeline.played) = Default::default();
         }
     }
@@ -122,8 +139,17 @@ impl Editor {
 
     /// Shows the playhead's time on the stage.
     pub(crate) fn pose(&mut self) {
-        let (Timeline { animator: Some(root), clip: Some(clip), rig, time, .. }, Some(stage), None) =
-            (&mut self.timeline, &mut self.stage, &self.play)
+        let (
+            Timeline {
+                animator: Some(root),
+                clip: Some(clip),
+                rig,
+                time,
+                ..
+            },
+            Some(stage),
+            None,
+        ) = (&mut self.timeline, &mut self.stage, &self.play)
         else {
             return self.rest();
         };
@@ -140,7 +166,9 @@ impl Editor {
     }
 
     fn show_pose(&mut self, changed: Vec<Id>) {
-        let Some(stage) = self.stage.as_mut().filter(|_| !changed.is_empty()) else { return };
+        let Some(stage) = self.stage.as_mut().filter(|_| !changed.is_empty()) else {
+            return;
+        };
         stage.note(Some(changed));
         if !self.history.is_open() {
             stage.reindex();
@@ -150,8 +178,10 @@ impl Editor {
 
     /// The nearest frame of the clip, or with snapping off the nearest millisecond.
     pub fn snapped_time(&self, time: f32) -> f32 {
-        let rate =
-            self.clip().filter(|_| self.view.snap_frames).map_or(1000.0, |(_, clip)| f64::from(clip.rate.max(1)));
+        let rate = self
+            .clip()
+            .filter(|_| self.view.snap_frames)
+            .map_or(1000.0, |(_, clip)| f64::from(clip.rate.max(1)));
         ((f64::from(time) * rate).round() / rate) as f32
     }
 
@@ -168,17 +198,24 @@ impl Editor {
 
     /// Goes to the next key of any track, or the one before.
     pub(crate) fn step_key(&mut self, onwards: bool) {
-        let (now, tracks) = (self.timeline.time, self.clip().into_iter().flat_map(|(_, clip)| &clip.tracks));
+        let (now, tracks) = (
+            self.timeline.time,
+            self.clip().into_iter().flat_map(|(_, clip)| &clip.tracks),
+        );
         let beside = tracks.filter_map(|track| match onwards {
             true => track.keys.get(track.keys.partition_point(|key| key.time <= now + 1e-3)),
             false => track.keys[..track.keys.partition_point(|key| key.time < now - 1e-3)].last(),
         });
-        let nearest = beside.map(|key| key.time).min_by(|a, b| (a - now).abs().total_cmp(&(b - now).abs()));
+        let nearest = beside
+            .map(|key| key.time)
+            .min_by(|a, b| (a - now).abs().total_cmp(&(b - now).abs()));
         self.scrub(nearest.unwrap_or(now));
     }
 
     pub(crate) fn run_clip(&mut self) {
-        let Some([from, to]) = self.clip().map(|(_, clip)| clip.span(&self.timeline.range)) else { return };
+        let Some([from, to]) = self.clip().map(|(_, clip)| clip.span(&self.timeline.range)) else {
+            return;
+        };
         let (time, running) = (self.timeline.time, self.timeline.is_running());
         self.scrub(if running {
             self.snapped_time(time)
@@ -195,10 +232,19 @@ impl Editor {
         let Some(((_, clip), played)) = self.clip().zip(self.timeline.played).filter(|_| !self.is_busy()) else {
             return;
         };
-        let posed = self.timeline.animator.and_then(|id| self.scene()?.get(id)?.get::<Animator>());
-        let speed = clip.speed * posed.map(|own| own.speed).filter(|speed| *speed > 0.0).unwrap_or(1.0);
-        let (span @ [from, to], played) =
-            (clip.span(&self.timeline.range), played + f64::from(seconds.min(0.25) * speed));
+        let posed = self
+            .timeline
+            .animator
+            .and_then(|id| self.scene()?.get(id)?.get::<Animator>());
+        let speed = clip.speed
+            * posed
+                .map(|animator| animator.speed)
+                .filter(|speed| *speed > 0.0)
+                .unwrap_or(1.0);
+        let (span @ [from, to], played) = (
+            clip.span(&self.timeline.range),
+            played + f64::from(seconds.min(0.25) * speed),
+        );
         let returns = clip.playback == Playback::BackAndForth;
         let round = f64::from(to - from).max(1e-4) * if returns { 2.0 } else { 1.0 };
         if played >= round && !self.view.loop_clip {
@@ -210,15 +256,21 @@ impl Editor {
 
     /// The times that the onion skin shows, each with its tint: red before the playhead, and green after it.
     pub(crate) fn onion_times(&self) -> Vec<(f32, Vec4)> {
-        let Some((_, clip)) = self.clip().filter(|_| self.view.onion_skin && self.timeline.is_posing()) else {
+        let Some((_, clip)) = self
+            .clip()
+            .filter(|_| self.view.onion_skin && self.timeline.is_posing())
+        else {
             return Vec::new();
         };
         let step = (clip.length / 10.0).min(0.2).max(1.0 / clip.rate.max(1) as f32);
         let ghost = |by: f32| {
             (
                 self.timeline.time + by * step,
-                if by < 0.0 { vec4(1.0, 0.35, 0.35, 0.5) } else { vec4(0.35, 1.0, 0.5, 0.5) }
-                    / Vec4::ONE.with_w(by.abs()),
+                if by < 0.0 {
+                    vec4(1.0, 0.35, 0.35, 0.5)
+                } else {
+                    vec4(0.35, 1.0, 0.5, 0.5)
+                } / Vec4::ONE.with_w(by.abs()),
             )
         };
         [-2.0, 2.0, -1.0, 1.0]
@@ -231,15 +283,21 @@ impl Editor {
     /// The sprites of the onion skin, and over them those of the figure once more.
     pub fn onion_skin(&self) -> Vec<Item<'_>> {
         let (times, mut items) = (self.onion_times(), Vec::new());
-        let (Some(world), Some(rig), Some((clip, _)), false) =
-            (self.world(), self.timeline.rig(), self.clip(), times.is_empty() || self.is_spatial())
-        else {
+        let (Some(world), Some(rig), Some((clip, _)), false) = (
+            self.world(),
+            self.timeline.rig(),
+            self.clip(),
+            times.is_empty() || self.is_spatial(),
+        ) else {
             return items;
         };
         for (time, tint) in times.into_iter().chain([(self.timeline.time, Vec4::ONE)]) {
             let mut ghost = World::clone(world);
             ghost.pose(rig, clip, time);
-            let shown = ghost.scene().branch(rig.root()).filter(|entity| !ghost.scene().is_hidden(entity.id));
+            let shown = ghost
+                .scene()
+                .branch(rig.root())
+                .filter(|entity| !ghost.scene().is_hidden(entity.id));
             let mut sprites = Vec::from_iter(shown.filter_map(|entity| Some((entity, entity.get::<Sprite>()?))));
             sprites.sort_by_key(|(_, sprite)| sprite.depth);
             items.extend(sprites.into_iter().map(|(entity, sprite)| {

@@ -59,7 +59,7 @@ fn bones_of(scene: &Scene, root: Id) -> Vec<&Arc<Entity>> {
 }
 
 fn tip(bone: &Entity) -> Vec3 {
-    bone.get::<Bone>().map_or(Vec3::ZERO, |own| own.tip)
+    bone.get::<Bone>().map_or(Vec3::ZERO, |bone| bone.tip)
 }
 
 /// The skeleton that has the motion.
@@ -82,7 +82,10 @@ impl Source {
 
     fn places(&self, clip: Option<&AssetPath>, time: f32) -> Vec<Affine3A> {
         let all = BTreeMap::from_iter(self.rig.places(&self.world, clip, time));
-        self.bones.iter().map(|bone| all.get(&bone.id).copied().unwrap_or_default()).collect()
+        self.bones
+            .iter()
+            .map(|bone| all.get(&bone.id).copied().unwrap_or_default())
+            .collect()
     }
 }
 
@@ -92,25 +95,34 @@ impl Editor {
         let of = |(prefab, scene): (&AssetPath, &Arc<Scene>)| {
             let root = scene
                 .get(scene.properties.root?)
-                .filter(|root| scene.is_spatial() && scene.figure(root.id).any(|own| own.has::<Bone>()))?;
+                .filter(|root| scene.is_spatial() && scene.figure(root.id).any(|entity| entity.has::<Bone>()))?;
             let clips = self.document().clips_of(root.get::<Animator>()?).into_iter();
-            Some(Vec::from_iter(clips.map(|clip| Motion { prefab: prefab.clone(), clip: clip.clone() })))
+            Some(Vec::from_iter(clips.map(|clip| Motion {
+                prefab: prefab.clone(),
+                clip: clip.clone(),
+            })))
         };
         self.document().scenes().filter_map(of).flatten().collect()
     }
 
     pub(crate) fn skeleton(&self) -> Vec<&Arc<Entity>> {
-        self.scene().zip(self.animator()).map(|(scene, root)| bones_of(scene, root.id)).unwrap_or_default()
+        self.scene()
+            .zip(self.animator())
+            .map(|(scene, root)| bones_of(scene, root.id))
+            .unwrap_or_default()
     }
 
     /// With the bones matched by their names.
     pub fn retargeting(&self, motion: Motion) -> Retargeting {
         let bones = Vec::from_iter(
-            Source::of(self, &motion).into_iter().flat_map(|source| source.bones).map(|bone| bone.name.clone()),
+            Source::of(self, &motion)
+                .into_iter()
+                .flat_map(|source| source.bones)
+                .map(|bone| bone.name.clone()),
         );
-        let own = self.skeleton();
+        let skeleton = self.skeleton();
         let found = matched(
-            &Vec::from_iter(own.iter().map(|bone| &*bone.name)),
+            &Vec::from_iter(skeleton.iter().map(|bone| &*bone.name)),
             &Vec::from_iter(bones.iter().map(String::as_str)),
         );
         Retargeting {
@@ -118,7 +130,7 @@ impl Editor {
             plane: Plane::Yz,
             flip: false,
             in_place: true,
-            map: own.iter().map(|bone| bone.id).zip(found).collect(),
+            map: skeleton.iter().map(|bone| bone.id).zip(found).collect(),
             bones,
         }
     }
@@ -126,14 +138,20 @@ impl Editor {
     /// Gives the Timeline's skeleton a clip with the motion, as one undo step.
     pub fn retarget(&mut self, how: &Retargeting) {
         self.rest();
-        let (Some(source), mut how) = (Source::of(self, &how.motion), how.clone()) else { return };
+        let (Some(source), mut how) = (Source::of(self, &how.motion), how.clone()) else {
+            return;
+        };
         if how.map.is_empty() && !self.is_spatial() {
             how.map = self.preview_flat_skeleton(&source, &how);
         }
         let clip = self.retargeted(&source, &how);
         let label = format!("Add the motion {}", clip.as_ref().map_or("", |clip| &clip.name));
         clip.and_then(|clip| self.preview_new_clip(Some(clip), false));
-        self.preview(self.autoplaying().filter(|_| self.machine().is_none()).unwrap_or_default());
+        self.preview(
+            self.autoplaying()
+                .filter(|_| self.machine().is_none())
+                .unwrap_or_default(),
+        );
         self.commit(label);
     }
 
@@ -145,12 +163,20 @@ impl Editor {
                 .bones
                 .iter()
                 .zip(places)
-                .map(|(bone, place)| [Vec3::ZERO, tip(bone)].map(|own| place.transform_point3(own))),
+                .map(|(bone, place)| [Vec3::ZERO, tip(bone)].map(|end| place.transform_point3(end))),
         );
-        let (all, centre) = (Aabb::around(ends.concat()).unwrap_or_default(), self.eye().centre.round());
+        let (all, centre) = (
+            Aabb::around(ends.concat()).unwrap_or_default(),
+            self.eye().centre.round(),
+        );
         let name = self.free_entity_name("Skeleton");
         let mut scratch = Scene::new("");
-        scratch.push(None, Entity::new(root, name).with(Transform::at(centre)).with(Animator::default()));
+        scratch.push(
+            None,
+            Entity::new(root, name)
+                .with(Transform::at(centre))
+                .with(Animator::default()),
+        );
         for (bone, ends) in source.bones.iter().zip(ends) {
             let parent = source
                 .bones
@@ -162,30 +188,51 @@ impl Editor {
             let bone = bone_between(&scratch, Entity::new(root.named(&bone.name), &bone.name), parent, ends);
             scratch.push(Some(parent), bone);
         }
-        self.preview(
-            self.put(
-                scratch
-                    .branch(root)
-                    .map(|own| if own.id == root { self.at_home(Entity::clone(own)) } else { Entity::clone(own) }),
-            ),
-        );
+        self.preview(self.put(scratch.branch(root).map(|entity| {
+            if entity.id == root {
+                self.at_home(Entity::clone(entity))
+            } else {
+                Entity::clone(entity)
+            }
+        })));
         self.select([root]);
-        source.bones.iter().enumerate().map(|(at, bone)| (root.named(&bone.name), Some(at))).collect()
+        source
+            .bones
+            .iter()
+            .enumerate()
+            .map(|(at, bone)| (root.named(&bone.name), Some(at)))
+            .collect()
     }
 
     /// Each bone comes to point as its counterpart does, so the two rigs need not rest alike. The topmost moves too.
     fn retargeted(&self, source: &Source, how: &Retargeting) -> Option<Animation> {
-        let (scene, root, old) = (self.scene()?, self.animator()?.id, self.document().clip(&how.motion.clip)?);
-        let (flat, back, rest) = (!scene.is_spatial(), scene.place(Some(root)).inverse(), source.places(None, 0.0));
-        let own = |id: Id| back * scene.place(Some(id));
-        let map =
-            BTreeMap::from_iter(how.map.iter().filter_map(|(id, at)| Some((*id, at.filter(|at| *at < rest.len())?))));
+        let (scene, root, old) = (
+            self.scene()?,
+            self.animator()?.id,
+            self.document().clip(&how.motion.clip)?,
+        );
+        let (flat, back, rest) = (
+            !scene.is_spatial(),
+            scene.place(Some(root)).inverse(),
+            source.places(None, 0.0),
+        );
+        let relative_place = |id: Id| back * scene.place(Some(id));
+        let map = BTreeMap::from_iter(
+            how.map
+                .iter()
+                .filter_map(|(id, at)| Some((*id, at.filter(|at| *at < rest.len())?))),
+        );
         let way = |places: &[Affine3A], at: usize| places[at].transform_vector3(tip(&source.bones[at]));
         let lengths = map.iter().filter_map(|(id, at)| {
-            Some(vec2(own(*id).transform_vector3(tip(scene.get(*id)?)).length(), way(&rest, *at).length()))
+            Some(vec2(
+                relative_place(*id).transform_vector3(tip(scene.get(*id)?)).length(),
+                way(&rest, *at).length(),
+            ))
         });
-        let (lengths, top) =
-            (lengths.sum::<Vec2>(), scene.figure(root).skip(1).find(|bone| map.contains_key(&bone.id))?);
+        let (lengths, top) = (
+            lengths.sum::<Vec2>(),
+            scene.figure(root).skip(1).find(|bone| map.contains_key(&bone.id))?,
+        );
         let (component, start) = (
             if flat { Transform::NAME } else { Transform3d::NAME },
             source.places(Some(&how.motion.clip), 0.0)[map[&top.id]].translation,
@@ -194,18 +241,22 @@ impl Editor {
             width: widths[usize::from(flat)],
             ..Track::new(name, component, field)
         };
-        let figure = Vec::from_iter(
-            scene
-                .figure(root)
-                .skip(1)
-                .map(|entity| (entity, turn_of(&own(entity.id), flat), turn_of(&scene.own_place(entity), flat))),
-        );
+        let figure = Vec::from_iter(scene.figure(root).skip(1).map(|entity| {
+            (
+                entity,
+                turn_of(&relative_place(entity.id), flat),
+                turn_of(&scene.own_place(entity), flat),
+            )
+        }));
         let (mut moves, mut turns) = (track(top.track_name(), "position", [3, 2]), BTreeMap::new());
         let frames = (old.length * old.rate as f32).round().clamp(1.0, MOST_FRAMES);
         for time in (0..=frames as u32).map(|frame| old.length * frame as f32 / frames) {
             let (places, mut posed) = (source.places(Some(&how.motion.clip), time), BTreeMap::new());
             for (entity, placed, local) in &figure {
-                let above: Quat = entity.parent.and_then(|parent| posed.get(&parent).copied()).unwrap_or_default();
+                let above: Quat = entity
+                    .parent
+                    .and_then(|parent| posed.get(&parent).copied())
+                    .unwrap_or_default();
                 let pointing = (*placed * tip(entity)).try_normalize();
                 let turned = map.get(&entity.id).and_then(|&at| match flat {
                     // A bone that points at the viewer has no angle to go by.
@@ -220,10 +271,16 @@ impl Editor {
                     }
                 });
                 posed.insert(entity.id, turned.unwrap_or(above * *local));
-                let Some(turn) = turned.map(|turned| (above.inverse() * turned).normalize()) else { continue };
-                let keys =
-                    &mut turns.entry(entity.id).or_insert_with(|| track(entity.track_name(), "rotation", [4, 1])).keys;
-                let last = keys.last().map_or(Vec4::X * entity.transform().rotation, |key| key.value.numbers);
+                let Some(turn) = turned.map(|turned| (above.inverse() * turned).normalize()) else {
+                    continue;
+                };
+                let keys = &mut turns
+                    .entry(entity.id)
+                    .or_insert_with(|| track(entity.track_name(), "rotation", [4, 1]))
+                    .keys;
+                let last = keys
+                    .last()
+                    .map_or(Vec4::X * entity.transform().rotation, |key| key.value.numbers);
                 let numbers = match flat {
                     true => {
                         Vec4::X
@@ -242,17 +299,30 @@ impl Editor {
             let gone = Vec3::from(places[map[&top.id]].translation - start) * lengths.x / lengths.y.max(1e-9);
             let gone =
                 if flat { how.flat(gone).extend(0.0) } else { gone } * if how.in_place { Vec3::Y } else { Vec3::ONE };
-            let position = own(top.parent?).inverse().transform_point3(Vec3::from(own(top.id).translation) + gone);
-            moves.keys.extend(position.is_finite().then(|| Key::new(time, (position.extend(0.0) * 1e4).round() / 1e4)));
+            let position = relative_place(top.parent?)
+                .inverse()
+                .transform_point3(Vec3::from(relative_place(top.id).translation) + gone);
+            moves.keys.extend(
+                position
+                    .is_finite()
+                    .then(|| Key::new(time, (position.extend(0.0) * 1e4).round() / 1e4)),
+            );
         }
-        let tracks = [moves].into_iter().chain(figure.iter().filter_map(|(entity, ..)| turns.remove(&entity.id)));
+        let tracks = [moves]
+            .into_iter()
+            .chain(figure.iter().filter_map(|(entity, ..)| turns.remove(&entity.id)));
         // A constraint would pin a limb that the motion moves.
-        let pinned = figure.iter().filter(|(entity, ..)| entity.has::<Reach>() && map.contains_key(&entity.id));
+        let pinned = figure
+            .iter()
+            .filter(|(entity, ..)| entity.has::<Reach>() && map.contains_key(&entity.id));
         let freed = pinned.map(|(entity, ..)| Track {
             width: 1,
             keys: vec![Key::new(0.0, Vec4::ZERO)],
             ..Track::new(entity.track_name(), Reach::NAME, "weight")
         });
-        Some(Animation { tracks: tracks.chain(freed).map(Arc::new).collect(), ..Animation::clone(old) })
+        Some(Animation {
+            tracks: tracks.chain(freed).map(Arc::new).collect(),
+            ..Animation::clone(old)
+        })
     }
 }

@@ -26,27 +26,40 @@ impl Editor {
 
     /// Whether something under the Timeline's Animator is selected, so that its parts are being worked on.
     fn is_in_figure(&self) -> bool {
-        self.selected().take(64).any(|entity| self.target_of(entity).is_some_and(|name| !name.is_empty()))
+        self.selected()
+            .take(64)
+            .any(|entity| self.target_of(entity).is_some_and(|name| !name.is_empty()))
     }
 
     /// A figure is taken whole, with the character that it is on, unless its parts are being worked on.
     pub(super) fn figure_for(&self, id: Id) -> Id {
         let figure = |scene: &Scene| {
-            let root =
-                scene.animator_of(id).filter(|root| scene.children(Some(root.id)).any(|child| child.has::<Bone>()))?;
-            let is_open = self.animator().is_some_and(|own| own.id == root.id)
+            let root = scene
+                .animator_of(id)
+                .filter(|root| scene.children(Some(root.id)).any(|child| child.has::<Bone>()))?;
+            let is_open = self.animator().is_some_and(|animator| animator.id == root.id)
                 && (self.is_in_figure() || self.timeline.is_posing());
-            (!is_open).then(|| scene.lineage(root.id).find(|above| crate::play::is_steered(above)).unwrap_or(root).id)
+            (!is_open).then(|| {
+                scene
+                    .lineage(root.id)
+                    .find(|above| crate::play::is_steered(above))
+                    .unwrap_or(root)
+                    .id
+            })
         };
         self.scene().and_then(figure).unwrap_or(id)
     }
 
     /// The bones that show, with their ends in the view: those of the selected figure, and of any that has nothing else to show.
     pub(super) fn shown_bones(&self) -> Vec<(Id, [Vec2; 2])> {
-        let Some((world, scene)) = self.world().zip(self.scene()) else { return Vec::new() };
+        let Some((world, scene)) = self.world().zip(self.scene()) else {
+            return Vec::new();
+        };
         let (all, mut known) = (self.view.show_bones || self.tool().rigs(), BTreeMap::new());
-        let chosen =
-            self.animator().filter(|_| !self.selection.is_empty() || self.timeline.is_posing()).map(|root| root.id);
+        let chosen = self
+            .animator()
+            .filter(|_| !self.selection.is_empty() || self.timeline.is_posing())
+            .map(|root| root.id);
         let shows = |entity: &Arc<Entity>| entity.has::<Sprite>() || entity.has::<Mesh>() || entity.has::<Block>();
         let is_bare = |root: Id| !scene.branch(root).take(256).any(shows);
         let mut is_shown = |id: Id| {
@@ -54,21 +67,38 @@ impl Editor {
                 .animator_of(id)
                 .or(scene.lineage(id).take_while(|above| above.has::<Bone>()).last())
                 .map_or(id, |root| root.id);
-            *known.entry(root).or_insert_with(|| all || chosen == Some(root) || self.is_carried(root) || is_bare(root))
+            *known
+                .entry(root)
+                .or_insert_with(|| all || chosen == Some(root) || self.is_carried(root) || is_bare(root))
         };
-        let own = Vec::from_iter(self.skeleton().into_iter().filter_map(|bone| Some((bone.id, world.bone(bone.id)?))));
-        let others = world.bones().take(MOST_SHOWN).filter(|(id, _)| own.iter().all(|(known, _)| known != id));
-        let bones = own
+        let figure_bones = Vec::from_iter(
+            self.skeleton()
+                .into_iter()
+                .filter_map(|bone| Some((bone.id, world.bone(bone.id)?))),
+        );
+        let others = world
+            .bones()
+            .take(MOST_SHOWN)
+            .filter(|(id, _)| figure_bones.iter().all(|(known, _)| known != id));
+        let bones = figure_bones
             .iter()
             .copied()
             .chain(others)
             .filter(|(id, _)| (is_shown(*id) || self.selection.contains(id)) && !scene.is_hidden(*id));
         let view = self.is_spatial().then(|| self.viewpoint());
         let bones = Vec::from_iter(bones.filter_map(|(id, ends)| {
-            Some((id, view.as_ref().map_or(Some(ends.map(Vec3::truncate)), |view| view.project_line(ends))?))
+            Some((
+                id,
+                view.as_ref()
+                    .map_or(Some(ends.map(Vec3::truncate)), |view| view.project_line(ends))?,
+            ))
         }));
         // A small figure that is only being placed must not be hidden, nor taken apart by a drag.
-        let is_large = || bones.iter().any(|(_, [from, to])| from.distance(*to) * self.zoom_of_view() > 3.0 * SHORTEST);
+        let is_large = || {
+            bones
+                .iter()
+                .any(|(_, [from, to])| from.distance(*to) * self.zoom_of_view() > 3.0 * SHORTEST)
+        };
         let is_wanted = all
             || self.timeline.is_posing()
             || self.is_in_figure()
@@ -98,16 +128,25 @@ impl Editor {
 pub(super) fn kite(overlay: &mut Overlay, [from, to]: [Vec2; 2], zoom: f32, ink: Ink) {
     let (way, length) = (to - from).normalize_and_length();
     let width = (length / 8.0).min(6.0 / zoom);
-    let corners = vec![from, from + (way + way.perp()) * width, to, from + (way - way.perp()) * width];
-    overlay.shapes.extend([Shape::Fill(corners.clone(), ink), Shape::Outline(corners, ink)]);
+    let corners = vec![
+        from,
+        from + (way + way.perp()) * width,
+        to,
+        from + (way - way.perp()) * width,
+    ];
+    overlay
+        .shapes
+        .extend([Shape::Fill(corners.clone(), ink), Shape::Outline(corners, ink)]);
 }
 
 pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
     let (Some(world), zoom, poses) = (editor.world(), editor.zoom_of_view(), editor.timeline.is_posing()) else {
         return;
     };
-    for (id, ends) in
-        editor.shown_bones().into_iter().filter(|(_, [from, to])| from.distance(*to) * zoom >= SHORTEST / 2.0)
+    for (id, ends) in editor
+        .shown_bones()
+        .into_iter()
+        .filter(|(_, [from, to])| from.distance(*to) * zoom >= SHORTEST / 2.0)
     {
         let ink = if editor.selection.contains(&id) {
             Ink::Selection
@@ -117,41 +156,67 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
             Ink::Camera
         };
         kite(overlay, ends, zoom, ink);
-        overlay.shapes.extend((ends[0].distance(ends[1]) * zoom >= SHORTEST).then_some(Shape::Handle(
-            ends[1],
-            Handle::Dot,
-            ink,
-        )));
+        overlay
+            .shapes
+            .extend((ends[0].distance(ends[1]) * zoom >= SHORTEST).then_some(Shape::Handle(ends[1], Handle::Dot, ink)));
         let (scene, mut sketch) = (world.scene(), Sketch::new(editor, overlay));
-        let Some((entity, [from, to])) = scene.get(id).zip(world.bone(id)) else { continue };
-        entity.parent.and_then(|parent| world.bone(parent)).into_iter().for_each(|[start, tip]| {
-            sketch.line([if start.distance(from) < tip.distance(from) { start } else { tip }, from], Ink::Guide)
-        });
-        let aims = entity.get::<Reach>().into_iter().flat_map(|own| [(own.target, to), (own.pole, from)]);
-        aims.filter_map(|(aim, own)| Some([own, scene.place(Some(scene.get(aim?)?.id)).translation.into()]))
+        let Some((entity, [from, to])) = scene.get(id).zip(world.bone(id)) else {
+            continue;
+        };
+        entity
+            .parent
+            .and_then(|parent| world.bone(parent))
+            .into_iter()
+            .for_each(|[start, tip]| {
+                sketch.line(
+                    [
+                        if start.distance(from) < tip.distance(from) {
+                            start
+                        } else {
+                            tip
+                        },
+                        from,
+                    ],
+                    Ink::Guide,
+                )
+            });
+        let aims = entity
+            .get::<Reach>()
+            .into_iter()
+            .flat_map(|reach| [(reach.target, to), (reach.pole, from)]);
+        aims.filter_map(|(aim, start)| Some([start, scene.place(Some(scene.get(aim?)?.id)).translation.into()]))
             .for_each(|ends| sketch.line(ends, Ink::Sensor));
     }
 }
 
 /// The bone that a press would pose. The middle of the selection's gizmo is left to that.
 fn grabbed(editor: &Editor, pointer: Pointer) -> Option<(&Arc<Entity>, bool)> {
-    let scene =
-        editor.scene().filter(|_| editor.timeline.is_posing() && matches!(editor.tool(), Tool::Move | Tool::Select))?;
+    let scene = editor
+        .scene()
+        .filter(|_| editor.timeline.is_posing() && matches!(editor.tool(), Tool::Move | Tool::Select))?;
     let (id, on_tip) = editor.bone_at(pointer.at)?;
-    let pivot = |own: &Arc<Entity>| editor.in_view(scene.place(Some(own.id)).translation.into());
+    let pivot = |entity: &Arc<Entity>| editor.in_view(scene.place(Some(entity.id)).translation.into());
     let on_gizmo = !on_tip
         && editor
             .sole_selected()
             .and_then(pivot)
             .is_some_and(|at| at.distance(pointer.at) * editor.zoom_of_view() <= 8.0);
-    Some((scene.get(id).filter(|bone| !on_gizmo && editor.target_of(bone).is_some())?, on_tip))
+    Some((
+        scene
+            .get(id)
+            .filter(|bone| !on_gizmo && editor.target_of(bone).is_some())?,
+        on_tip,
+    ))
 }
 
 /// Returns whether the pointer is on a bone to pose.
 pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) -> bool {
-    let Some((bone, on_tip)) = editor.pointer().and_then(|pointer| grabbed(editor, pointer)) else { return false };
+    let Some((bone, on_tip)) = editor.pointer().and_then(|pointer| grabbed(editor, pointer)) else {
+        return false;
+    };
     let tip = editor.world().and_then(|world| world.bone(bone.id)).filter(|_| on_tip);
-    tip.into_iter().for_each(|[_, tip]| Sketch::new(editor, overlay).handle(tip, Handle::Knob, Ink::Selection));
+    tip.into_iter()
+        .for_each(|[_, tip]| Sketch::new(editor, overlay).handle(tip, Handle::Knob, Ink::Selection));
     overlay.cursor = Cursor::Grab;
     overlay.hint.push(if on_tip {
         format!("Drag: pull {} by its tip, bending the limb", bone.name)
@@ -166,10 +231,14 @@ pub(super) fn begin(editor: &Editor, pointer: Pointer) -> Option<Box<dyn Gesture
     let ((bone, on_tip), world) = (grabbed(editor, pointer)?, editor.world()?);
     let aim = bone
         .get::<Reach>()
-        .filter(|own| own.weight > 0.0 && (on_tip || own.kind == ReachKind::LookAt))
-        .and_then(|own| world.scene().get(own.target?));
-    let limb =
-        world.scene().lineage(bone.id).take(if on_tip { editor.limb(bone.id) as usize } else { 1 }).cloned().collect();
+        .filter(|reach| reach.weight > 0.0 && (on_tip || reach.kind == ReachKind::LookAt))
+        .and_then(|reach| world.scene().get(reach.target?));
+    let limb = world
+        .scene()
+        .lineage(bone.id)
+        .take(if on_tip { editor.limb(bone.id) as usize } else { 1 })
+        .cloned()
+        .collect();
     Some(Box::new(Pull {
         press: Press::new(editor, pointer, Some(bone.id)),
         ends: world.bone(bone.id)?,
@@ -191,9 +260,15 @@ struct Pull {
 
 impl Pull {
     fn posed(&self, editor: &Editor, pointer: Pointer) -> Option<Vec<Entity>> {
-        let (world, [from, tip], view) = (editor.world()?, self.ends, editor.is_spatial().then(|| editor.viewpoint()));
-        let under =
-            |at: Vec2| view.as_ref().map_or(Some(at.extend(0.0)), |view| view.ray(at).on_plane(tip, view.forward()));
+        let (world, [from, tip], view) = (
+            editor.world()?,
+            self.ends,
+            editor.is_spatial().then(|| editor.viewpoint()),
+        );
+        let under = |at: Vec2| {
+            view.as_ref()
+                .map_or(Some(at.extend(0.0)), |view| view.ray(at).on_plane(tip, view.forward()))
+        };
         let (start, now) = (under(self.press.start.at)?, under(pointer.at)?);
         let swung = || {
             Some(
@@ -214,9 +289,18 @@ impl Pull {
 
 impl Gesture for Pull {
     fn update(&mut self, editor: &Editor, pointer: Pointer) -> Vec<Effect> {
-        let posed = self.press.is_drag(editor, pointer).then(|| self.posed(editor, pointer)).flatten();
+        let posed = self
+            .press
+            .is_drag(editor, pointer)
+            .then(|| self.posed(editor, pointer))
+            .flatten();
         posed
-            .map(|posed| vec![Effect::Patches(editor.put(posed)), Effect::Select([self.limb[0].id].into())])
+            .map(|posed| {
+                vec![
+                    Effect::Patches(editor.put(posed)),
+                    Effect::Select([self.limb[0].id].into()),
+                ]
+            })
             .unwrap_or_default()
     }
 

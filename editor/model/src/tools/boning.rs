@@ -20,16 +20,29 @@ fn last(editor: &Editor) -> Option<(Id, Vec2)> {
 fn nearest(editor: &Editor, at: Vec2) -> Option<Id> {
     let (world, bones) = (
         editor.world()?,
-        editor.skeleton().into_iter().filter(|bone| bone.part.is_none() && !editor.selection.is_empty()),
+        editor
+            .skeleton()
+            .into_iter()
+            .filter(|bone| bone.part.is_none() && !editor.selection.is_empty()),
     );
     let away = |bone: &Arc<Entity>| {
         let (ends, is_trunk) = (
             world.bone(bone.id)?.map(|end| end.truncate()),
             bone.parent.and_then(|parent| world.bone(parent)).is_none(),
         );
-        Some((bone.id, if is_trunk { crate::edits::distance_to_line(at, ends) } else { ends[1].distance(at) }))
+        Some((
+            bone.id,
+            if is_trunk {
+                crate::edits::distance_to_line(at, ends)
+            } else {
+                ends[1].distance(at)
+            },
+        ))
     };
-    bones.filter_map(away).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(id, _)| id)
+    bones
+        .filter_map(away)
+        .min_by(|a, b| a.1.total_cmp(&b.1))
+        .map(|(id, _)| id)
 }
 
 /// The plain sprite that a bone is drawn along, if no skeleton has that yet.
@@ -44,8 +57,13 @@ fn limb_under(editor: &Editor, [from, to]: [Vec2; 2]) -> Option<&Entity> {
             && scene.lineage(entity.id).all(|above| !above.has::<Bone>())
             && !scene.has_children(entity.id)
     };
-    let near = stage.index.near(&stage.world, Bounds::spanning(middle, middle)).filter(is_loose);
-    let away = near.map(|entity| (entity, scene_bounds(entity, &stage.world))).filter(|(_, all)| all.contains(middle));
+    let near = stage
+        .index
+        .near(&stage.world, Bounds::spanning(middle, middle))
+        .filter(is_loose);
+    let away = near
+        .map(|entity| (entity, scene_bounds(entity, &stage.world)))
+        .filter(|(_, all)| all.contains(middle));
     away.min_by(|a, b| a.1.centre().distance(middle).total_cmp(&b.1.centre().distance(middle)))
         .map(|(entity, _)| entity)
 }
@@ -55,18 +73,21 @@ fn preview(editor: &Editor, ends: [Vec2; 2], overlay: &mut Overlay) {
     if let Some((world, limb)) = editor.world().zip(limb_under(editor, ends)) {
         outline(limb, world)
             .into_iter()
-            .for_each(|own| overlay.outline(own, world.scene().matrix(Some(limb.id)), Ink::Sensor));
+            .for_each(|bounds| overlay.outline(bounds, world.scene().matrix(Some(limb.id)), Ink::Sensor));
         overlay.hint.push(format!("It takes {} along", limb.name));
     }
 }
 
 pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
     overlay.cursor = Cursor::Crosshair;
-    let under = editor.pointer().and_then(|pointer| editor.scene()?.get(editor.bone_at(pointer.at)?.0));
+    let under = editor
+        .pointer()
+        .and_then(|pointer| editor.scene()?.get(editor.bone_at(pointer.at)?.0));
     match (under, last(editor), editor.pointer()) {
-        (Some(bone), ..) => {
-            overlay.hint.extend([format!("Click: select {}", bone.name), "Drag: a new bone under it".into()])
-        }
+        (Some(bone), ..) => overlay.hint.extend([
+            format!("Click: select {}", bone.name),
+            "Drag: a new bone under it".into(),
+        ]),
         (_, Some((_, tip)), Some(pointer)) => {
             overlay.say(&["Click: go on with the chain", "Drag: a limb on the nearest bone"]);
             preview(editor, [tip, pointer.at.round()], overlay);
@@ -78,7 +99,9 @@ pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
 
 pub(super) fn begin(editor: &Editor, pointer: Pointer, ids: IdSource) -> Option<Box<dyn Gesture>> {
     let under = editor.bone_at(pointer.at).filter(|(id, _)| editor.whole(*id) == *id);
-    let tip = under.filter(|(_, on_tip)| *on_tip).and_then(|(id, _)| Some(editor.world()?.bone(id)?[1].truncate()));
+    let tip = under
+        .filter(|(_, on_tip)| *on_tip)
+        .and_then(|(id, _)| Some(editor.world()?.bone(id)?[1].truncate()));
     Some(Box::new(Draw {
         ends: [tip.unwrap_or(pointer.at.round()); 2],
         start: pointer.at,
@@ -100,21 +123,25 @@ impl Draw {
     /// The first bone brings a skeleton's root, which goes under a selected character.
     fn made(&mut self, editor: &Editor) -> Option<(Id, Vec<Entity>)> {
         let (mut scene, mut made) = (editor.scene()?.clone(), std::collections::BTreeMap::new());
-        let ends = if self.dragged { self.ends } else { [last(editor)?.1, self.start.round()] };
-        let own = |entity: &&Arc<Entity>| entity.part.is_none() && !editor.selection.is_empty();
+        let ends = if self.dragged {
+            self.ends
+        } else {
+            [last(editor)?.1, self.start.round()]
+        };
+        let is_free = |entity: &&Arc<Entity>| entity.part.is_none() && !editor.selection.is_empty();
         let parent = self
             .under
             .or_else(|| nearest(editor, ends[0]).filter(|_| self.dragged))
             .or(last(editor).map(|(id, _)| id))
-            .or(editor.animator().filter(own).map(|root| root.id))
+            .or(editor.animator().filter(is_free).map(|root| root.id))
             .unwrap_or_else(|| {
                 let root = Entity::new(self.ids.fresh(), editor.free_entity_name("Skeleton"))
                     .with(Transform::at(ends[0]))
                     .with(Animator::default());
                 let holder = editor
                     .sole_selected()
-                    .filter(|own| own.part.is_none() && crate::play::is_steered(own))
-                    .map(|own| own.id);
+                    .filter(|entity| entity.part.is_none() && crate::play::is_steered(entity))
+                    .map(|entity| entity.id);
                 let root = holder.map_or_else(
                     || editor.at_home(root.clone()),
                     |id| {
@@ -129,14 +156,23 @@ impl Draw {
                 scene.swap(root.id, Some(Arc::new(root.clone())));
                 made.entry(root.id).or_insert(root).id
             });
-        let bone = bone_between(&scene, Entity::new(self.ids.fresh(), editor.free_entity_name(BONE)), parent, ends);
+        let bone = bone_between(
+            &scene,
+            Entity::new(self.ids.fresh(), editor.free_entity_name(BONE)),
+            parent,
+            ends,
+        );
         let id = bone.id;
         scene.swap(id, Some(Arc::new(bone.clone())));
         made.extend(
             [bone]
                 .into_iter()
-                .chain(limb_under(editor, ends).into_iter().flat_map(|limb| attached(&scene, limb, id)))
-                .map(|own| (own.id, own)),
+                .chain(
+                    limb_under(editor, ends)
+                        .into_iter()
+                        .flat_map(|limb| attached(&scene, limb, id)),
+                )
+                .map(|entity| (entity.id, entity)),
         );
         (ends[0] != ends[1]).then(|| (id, made.into_values().collect()))
     }
@@ -168,7 +204,12 @@ impl Gesture for Draw {
         if self.dragged {
             preview(editor, self.ends, overlay);
         }
-        let parent = self.under.or_else(|| nearest(editor, self.ends[0])).and_then(|id| editor.scene()?.get(id));
-        overlay.hint.extend(parent.map(|parent| format!("It hangs from {}", parent.name)));
+        let parent = self
+            .under
+            .or_else(|| nearest(editor, self.ends[0]))
+            .and_then(|id| editor.scene()?.get(id));
+        overlay
+            .hint
+            .extend(parent.map(|parent| format!("It hangs from {}", parent.name)));
     }
 }

@@ -31,16 +31,25 @@ impl Gizmo {
     /// `None` if the tool has no handles or nothing can be moved.
     pub(super) fn of(editor: &Editor) -> Option<Self> {
         let (scene, tool) = (editor.scene()?, editor.tool());
-        let placed = editor.selected().filter(|entity| !entity.has::<backlot_document::components::Widget>());
-        let matrices: Vec<_> =
-            placed.filter(|entity| !scene.is_locked(entity.id)).map(|entity| scene.matrix(Some(entity.id))).collect();
+        let placed = editor
+            .selected()
+            .filter(|entity| !entity.has::<backlot_document::components::Widget>());
+        let matrices: Vec<_> = placed
+            .filter(|entity| !scene.is_locked(entity.id))
+            .map(|entity| scene.matrix(Some(entity.id)))
+            .collect();
         let pivot = Bounds::around(matrices.iter().map(|matrix| matrix.translation))?.centre();
         // Scale works along an entity's own axes.
         let axes = match matrices[..] {
             [one] if tool == Tool::Scale => [one.x_axis.normalize_or(Vec2::X), -one.y_axis.normalize_or(Vec2::Y)],
             _ => [Vec2::X, Vec2::NEG_Y],
         };
-        (!matches!(tool, Tool::Select | Tool::Shape)).then(|| Self { tool, pivot, axes, unit: 1.0 / editor.eye().zoom })
+        (!matches!(tool, Tool::Select | Tool::Shape)).then(|| Self {
+            tool,
+            pivot,
+            axes,
+            unit: 1.0 / editor.eye().zoom,
+        })
     }
 
     pub(super) fn part_at(&self, point: Vec2) -> Option<Part> {
@@ -62,9 +71,10 @@ impl Gizmo {
     pub(super) fn draw(&self, hot: Option<Part>, overlay: &mut Overlay) {
         let ink = |part, usual| if hot == Some(part) { Ink::Selection } else { usual };
         if self.tool == Tool::Rotate {
-            overlay
-                .shapes
-                .push(Shape::Outline(circle(self.pivot, Vec2::splat(REACH * self.unit)), ink(Part::Ring, Ink::Camera)));
+            overlay.shapes.push(Shape::Outline(
+                circle(self.pivot, Vec2::splat(REACH * self.unit)),
+                ink(Part::Ring, Ink::Camera),
+            ));
             return overlay.shapes.push(Shape::Handle(
                 self.pivot + Vec2::X * REACH * self.unit,
                 Handle::Square,
@@ -73,10 +83,18 @@ impl Gizmo {
         }
         for (index, (axis, usual)) in self.axes.into_iter().zip([Ink::AxisX, Ink::AxisY]).enumerate() {
             let (tip, ink) = (self.pivot + axis * REACH * self.unit, ink(Part::Axis(index), usual));
-            let handle = if self.tool == Tool::Move { Handle::Arrow(axis) } else { Handle::Square };
-            overlay.shapes.extend([Shape::Line([self.pivot, tip], ink), Shape::Handle(tip, handle, ink)]);
+            let handle = if self.tool == Tool::Move {
+                Handle::Arrow(axis)
+            } else {
+                Handle::Square
+            };
+            overlay
+                .shapes
+                .extend([Shape::Line([self.pivot, tip], ink), Shape::Handle(tip, handle, ink)]);
         }
-        overlay.shapes.push(Shape::Handle(self.pivot, Handle::Square, ink(Part::Centre, Ink::Hover)));
+        overlay
+            .shapes
+            .push(Shape::Handle(self.pivot, Handle::Square, ink(Part::Centre, Ink::Hover)));
     }
 
     /// The length of an axis in the scene.

@@ -48,13 +48,19 @@ impl Knob {
         change: impl Fn(&mut T, Vec3) + Send + 'static,
     ) -> Self {
         let set = move |editor: &Editor, mut entity: Entity, to| {
-            if let Some(mut own) = entity.get::<T>().cloned() {
-                change(&mut own, to);
-                entity.set(own);
+            if let Some(mut component) = entity.get::<T>().cloned() {
+                change(&mut component, to);
+                entity.set(component);
             }
             editor.put([entity])
         };
-        Self { frame, at, motion, what: what.into(), set: Box::new(set) }
+        Self {
+            frame,
+            at,
+            motion,
+            what: what.into(),
+            set: Box::new(set),
+        }
     }
 
     fn place(&self) -> Vec3 {
@@ -69,18 +75,30 @@ fn sides<T: ComponentType + Clone>(
     (axes, least): (usize, f32),
     put: fn(&mut T, Vec3, Vec3),
 ) -> impl Iterator<Item = Knob> {
-    let size = if round { Vec3::splat(size.to_array()[..axes].iter().copied().fold(f32::MAX, f32::min)) } else { size };
-    Vec3::AXES.into_iter().take(axes).flat_map(|axis| [axis, -axis]).map(move |way| {
-        let (old, fine) = (size.dot(way.abs()), |sides: Vec3| (sides * 1e4).round() / 1e4);
-        Knob::of((frame, offset + way * old / 2.0, Motion::Along(way)), "collider", move |own, to| {
-            let growth = ((to - offset).dot(way) - old / 2.0).max(least - old);
-            put(
-                own,
-                fine(offset + way * growth / 2.0),
-                fine(size + growth * if round { Vec3::ONE } else { way.abs() }),
-            );
+    let size = if round {
+        Vec3::splat(size.to_array()[..axes].iter().copied().fold(f32::MAX, f32::min))
+    } else {
+        size
+    };
+    Vec3::AXES
+        .into_iter()
+        .take(axes)
+        .flat_map(|axis| [axis, -axis])
+        .map(move |way| {
+            let (old, fine) = (size.dot(way.abs()), |sides: Vec3| (sides * 1e4).round() / 1e4);
+            Knob::of(
+                (frame, offset + way * old / 2.0, Motion::Along(way)),
+                "collider",
+                move |component, to| {
+                    let growth = ((to - offset).dot(way) - old / 2.0).max(least - old);
+                    put(
+                        component,
+                        fine(offset + way * growth / 2.0),
+                        fine(size + growth * if round { Vec3::ONE } else { way.abs() }),
+                    );
+                },
+            )
         })
-    })
 }
 
 fn of_collider(entity: &Entity, frame: Affine3A, knobs: &mut Vec<Knob>) {
@@ -89,32 +107,43 @@ fn of_collider(entity: &Entity, frame: Affine3A, knobs: &mut Vec<Knob>) {
         knobs.push(Knob::of(
             (frame, Vec3::Y * walker.height, Motion::Along(Vec3::Y)),
             "height",
-            |own: &mut Walker, to| {
-                own.height = to.y.clamp(0.1, 100.0);
+            |walker: &mut Walker, to| {
+                walker.height = to.y.clamp(0.1, 100.0);
             },
         ));
         knobs.extend([Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|way| {
             let at = way * walker.radius + Vec3::Y * walker.height / 2.0;
-            Knob::of((frame, at, Motion::Along(way)), "radius", move |own: &mut Walker, to| {
-                own.radius = to.dot(way).clamp(0.05, 50.0)
-            })
+            Knob::of(
+                (frame, at, Motion::Along(way)),
+                "radius",
+                move |walker: &mut Walker, to| walker.radius = to.dot(way).clamp(0.05, 50.0),
+            )
         }));
-    } else if let Some(own) =
-        entity.get::<Collider3d>().filter(|own| !matches!(own.shape, SolidShape::Hull | SolidShape::Mesh))
+    } else if let Some(collider) = entity
+        .get::<Collider3d>()
+        .filter(|collider| !matches!(collider.shape, SolidShape::Hull | SolidShape::Mesh))
     {
-        let shape = (own.offset, own.size, own.shape == SolidShape::Sphere);
-        knobs.extend(sides(frame, shape, (3, 0.01), |own: &mut Collider3d, offset, size| {
-            (own.offset, own.size) = (offset, size)
-        }));
-    } else if let Some(own) = entity.get::<Collider>().filter(|own| !own.has_points()) {
+        let shape = (collider.offset, collider.size, collider.shape == SolidShape::Sphere);
+        knobs.extend(sides(
+            frame,
+            shape,
+            (3, 0.01),
+            |collider: &mut Collider3d, offset, size| (collider.offset, collider.size) = (offset, size),
+        ));
+    } else if let Some(collider) = entity.get::<Collider>().filter(|collider| !collider.has_points()) {
         let shape = (
-            own.offset.extend(0.0),
-            own.size.extend(0.0),
-            own.shape == backlot_document::components::ColliderShape::Circle,
+            collider.offset.extend(0.0),
+            collider.size.extend(0.0),
+            collider.shape == backlot_document::components::ColliderShape::Circle,
         );
-        knobs.extend(sides(frame, shape, (2, 1.0), |own: &mut Collider, offset, size| {
-            (own.offset, own.size) = (offset.truncate(), size.truncate());
-        }));
+        knobs.extend(sides(
+            frame,
+            shape,
+            (2, 1.0),
+            |collider: &mut Collider, offset, size| {
+                (collider.offset, collider.size) = (offset.truncate(), size.truncate());
+            },
+        ));
     }
 }
 
@@ -125,22 +154,30 @@ fn of_camera(editor: &Editor, entity: &Entity, knobs: &mut Vec<Knob>) -> Option<
             Knob::of(
                 (frame, (corner - seen.centre()).extend(0.0), Motion::Flat),
                 "camera's height",
-                move |own: &mut Camera, to| {
-                    own.height = ((to.truncate().abs() / half).element_sum() * half.y).round().clamp(8.0, 1e5);
+                move |camera: &mut Camera, to| {
+                    camera.height = ((to.truncate().abs() / half).element_sum() * half.y)
+                        .round()
+                        .clamp(8.0, 1e5);
                 },
             )
         }));
     }
-    let seen = editor.world()?.viewpoint_of(entity.id, editor.document().settings().window().as_vec2())?;
+    let seen = editor
+        .world()?
+        .viewpoint_of(entity.id, editor.document().settings().window().as_vec2())?;
     let frame = Affine3A::from_rotation_translation(seen.turn, seen.position);
     knobs.extend([1.0, -1.0].map(|side| {
         let at = vec3(0.0, seen.half_extent(FRUSTUM).y * side, -FRUSTUM);
-        Knob::of((frame, at, Motion::Along(Vec3::Y)), "field of view", |own: &mut Camera3d, to| match own.projection {
-            Projection::Perspective => {
-                own.field_of_view = (2.0 * to.y.abs().atan2(FRUSTUM)).to_degrees().round().clamp(1.0, 170.0)
-            }
-            Projection::Orthographic => own.height = (2.0 * to.y.abs()).max(0.01),
-        })
+        Knob::of(
+            (frame, at, Motion::Along(Vec3::Y)),
+            "field of view",
+            |camera: &mut Camera3d, to| match camera.projection {
+                Projection::Perspective => {
+                    camera.field_of_view = (2.0 * to.y.abs().atan2(FRUSTUM)).to_degrees().round().clamp(1.0, 170.0)
+                }
+                Projection::Orthographic => camera.height = (2.0 * to.y.abs()).max(0.01),
+            },
+        )
     }));
     Some(())
 }
@@ -158,9 +195,14 @@ pub(super) fn limits(editor: &Editor, joint: &Joint) -> Option<[Vec3; 2]> {
 
 /// Where a platformer character's feet are, and the way that it faces.
 pub(super) fn takeoff(entity: &Entity, frame: Affine3A) -> Affine3A {
-    let own = entity.get::<Collider>().map(Collider::extent).map_or(Vec2::ZERO, |own| own.centre().with_y(own.max.y));
-    let left = entity.get::<backlot_document::components::Sprite>().is_some_and(|sprite| sprite.flip_x);
-    Affine3A::from_translation(frame.transform_point3(own.extend(0.0)))
+    let feet = entity
+        .get::<Collider>()
+        .map(Collider::extent)
+        .map_or(Vec2::ZERO, |extent| extent.centre().with_y(extent.max.y));
+    let left = entity
+        .get::<backlot_document::components::Sprite>()
+        .is_some_and(|sprite| sprite.flip_x);
+    Affine3A::from_translation(frame.transform_point3(feet.extend(0.0)))
         * Affine3A::from_scale(vec3(if left { -1.0 } else { 1.0 }, 1.0, 1.0))
 }
 
@@ -178,27 +220,47 @@ fn knobs(editor: &Editor) -> Vec<Knob> {
     of_camera(editor, entity, &mut knobs);
     super::motion::knobs(editor, entity, frame, &mut knobs);
     for (address, field, value) in entity.fields(editor.document().registry(), |kind| *kind == FieldKind::Place) {
-        let applies = entity.component(&address.component).is_some_and(|own| field.applies(&own.to_value()));
+        let applies = entity
+            .component(&address.component)
+            .is_some_and(|component| field.applies(&component.to_value()));
         // In a game a mover is not where its way begins.
         let applies =
             applies && (editor.play.is_none() || address.component != backlot_document::components::Mover::NAME);
         // In a pose, the tip of a bone pulls its limb.
         let applies = applies && !(editor.timeline.is_posing() && address.component == Bone::NAME);
-        let Some(at) = serde_json::from_value(value).ok().filter(|_| applies) else { continue };
+        let Some(at) = serde_json::from_value(value).ok().filter(|_| applies) else {
+            continue;
+        };
         // It would be in the way of dragging the entity itself.
         if at == Vec3::ZERO && editor.tool() != super::Tool::Shape {
             continue;
         }
-        let what = if address.field == "to" { "far end".into() } else { field.label.to_lowercase() };
-        let motion =
-            if [Bone::NAME, Reach::NAME].contains(&&*address.component) { Motion::Fine } else { Motion::Anywhere };
+        let what = if address.field == "to" {
+            "far end".into()
+        } else {
+            field.label.to_lowercase()
+        };
+        let motion = if [Bone::NAME, Reach::NAME].contains(&&*address.component) {
+            Motion::Fine
+        } else {
+            Motion::Anywhere
+        };
         let set = move |editor: &Editor, mut entity: Entity, to: Vec3| {
             _ = entity.set_field(&address.component, &address.field, serde_json::json!(to));
             editor.put([entity])
         };
-        knobs.push(Knob { frame, at, motion, what, set: Box::new(set) });
+        knobs.push(Knob {
+            frame,
+            at,
+            motion,
+            what,
+            set: Box::new(set),
+        });
     }
-    if let Some((joint, ends)) = entity.get::<Joint>().and_then(|joint| Some((joint, limits(editor, joint)?))) {
+    if let Some((joint, ends)) = entity
+        .get::<Joint>()
+        .and_then(|joint| Some((joint, limits(editor, joint)?)))
+    {
         let axis = [(JointKind::Slider, Vec3::X), (JointKind::Wheel, Vec3::Y)]
             .into_iter()
             .find(|(kind, _)| *kind == joint.kind);
@@ -207,19 +269,27 @@ fn knobs(editor: &Editor) -> Vec<Knob> {
             Knob::of(
                 (frame, ends[end], axis.map_or(Motion::Flat, Motion::Along)),
                 "limit",
-                move |own: &mut Joint, to| {
-                    own.limits[end] = axis.map_or(to.truncate().to_angle().to_degrees().round(), |axis| to.dot(axis));
+                move |joint: &mut Joint, to| {
+                    joint.limits[end] = axis.map_or(to.truncate().to_angle().to_degrees().round(), |axis| to.dot(axis));
                 },
             )
         }));
     }
-    let top = world.jump_arc(entity.id, true).into_iter().min_by(|a, b| a.y.total_cmp(&b.y));
-    if let Some((top, own)) =
-        top.zip(entity.get::<Platformer>()).filter(|_| editor.play.is_none() && !editor.timeline.is_posing())
+    let top = world
+        .jump_arc(entity.id, true)
+        .into_iter()
+        .min_by(|a, b| a.y.total_cmp(&b.y));
+    if let Some((top, platformer)) = top
+        .zip(entity.get::<Platformer>())
+        .filter(|_| editor.play.is_none() && !editor.timeline.is_posing())
     {
-        let place = (takeoff(entity, frame), vec3(top.x, -own.jump_height, 0.0), Motion::Along(Vec3::Y));
-        knobs.push(Knob::of(place, "jump height", |own: &mut Platformer, to| {
-            own.jump_height = (-to.y).clamp(0.0, 5000.0)
+        let place = (
+            takeoff(entity, frame),
+            vec3(top.x, -platformer.jump_height, 0.0),
+            Motion::Along(Vec3::Y),
+        );
+        knobs.push(Knob::of(place, "jump height", |platformer: &mut Platformer, to| {
+            platformer.jump_height = (-to.y).clamp(0.0, 5000.0)
         }));
     }
     knobs
@@ -231,7 +301,9 @@ fn nearest(editor: &Editor, knobs: &[Knob], at: Vec2) -> Option<usize> {
         .iter()
         .enumerate()
         .filter_map(|(index, knob)| Some((index, editor.in_view(knob.place())?.distance(at) * zoom)));
-    away.filter(|(_, away)| *away <= GRIP).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+    away.filter(|(_, away)| *away <= GRIP)
+        .min_by(|a, b| a.1.total_cmp(&b.1))
+        .map(|(index, _)| index)
 }
 
 fn draw(editor: &Editor, knobs: &[Knob], hot: Option<usize>, overlay: &mut Overlay) {
@@ -239,7 +311,11 @@ fn draw(editor: &Editor, knobs: &[Knob], hot: Option<usize>, overlay: &mut Overl
     for (index, knob) in knobs.iter().enumerate() {
         sketch.handle(
             knob.place(),
-            if knob.motion == Motion::Fine { Handle::Square } else { Handle::Knob },
+            if knob.motion == Motion::Fine {
+                Handle::Square
+            } else {
+                Handle::Knob
+            },
             if hot == Some(index) { Ink::Selection } else { Ink::Hover },
         );
     }
@@ -248,11 +324,13 @@ fn draw(editor: &Editor, knobs: &[Knob], hot: Option<usize>, overlay: &mut Overl
 fn explain(editor: &Editor, knob: &Knob, overlay: &mut Overlay) {
     overlay.cursor = Cursor::Grab;
     overlay.hint.push(format!("Drag: change the {}", knob.what));
-    overlay.say(if editor.is_spatial() && matches!(knob.motion, Motion::Anywhere | Motion::Fine) {
-        &["With Shift: up and down"]
-    } else {
-        &[]
-    });
+    overlay.say(
+        if editor.is_spatial() && matches!(knob.motion, Motion::Anywhere | Motion::Fine) {
+            &["With Shift: up and down"]
+        } else {
+            &[]
+        },
+    );
 }
 
 /// Draws the knobs. Returns whether the pointer is on one.
@@ -266,8 +344,16 @@ pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) -> bool {
 pub(super) fn begin(editor: &Editor, pointer: Pointer) -> Option<Box<dyn Gesture>> {
     let mut knobs = knobs(editor);
     let index = nearest(editor, &knobs, pointer.at)?;
-    let (press, entity) = (super::objects::Press::new(editor, pointer, None), editor.sole_selected()?.clone());
-    Some(Box::new(Turn { knob: knobs.swap_remove(index), index, entity, press }))
+    let (press, entity) = (
+        super::objects::Press::new(editor, pointer, None),
+        editor.sole_selected()?.clone(),
+    );
+    Some(Box::new(Turn {
+        knob: knobs.swap_remove(index),
+        index,
+        entity,
+        press,
+    }))
 }
 
 struct Turn {
@@ -280,10 +366,14 @@ struct Turn {
 impl Turn {
     /// The point under the pointer that the knob could reach, in its frame.
     fn reach(&self, editor: &Editor, at: Vec2, motion: Motion) -> Option<Vec3> {
-        let Knob { frame, at: own, .. } = self.knob;
+        let Knob { frame, at: knob_at, .. } = self.knob;
         if !editor.is_spatial() {
             let point = frame.inverse().transform_point3(at.extend(0.0));
-            return Some(if let Motion::Along(way) = motion { own + (point - own).project_onto(way) } else { point });
+            return Some(if let Motion::Along(way) = motion {
+                knob_at + (point - knob_at).project_onto(way)
+            } else {
+                point
+            });
         }
         let (view, place) = (editor.viewpoint(), self.knob.place());
         let point = match motion {
@@ -293,29 +383,47 @@ impl Turn {
             }
             Motion::Flat => view.ray(at).on_plane(place, frame.transform_vector3(Vec3::Z))?,
             Motion::Anywhere | Motion::Fine => {
-                let facing = if view.forward().y.abs() < 0.1 { view.forward().abs().max_position() } else { 1 };
+                let facing = if view.forward().y.abs() < 0.1 {
+                    view.forward().abs().max_position()
+                } else {
+                    1
+                };
                 view.ray(at).on_plane(place, Vec3::AXES[facing])?
             }
         };
-        Some(frame.inverse().transform_point3(place + (point - place).clamp_length_max(1000.0)))
+        Some(
+            frame
+                .inverse()
+                .transform_point3(place + (point - place).clamp_length_max(1000.0)),
+        )
     }
 }
 
 impl Gesture for Turn {
     fn update(&mut self, editor: &Editor, pointer: Pointer) -> Vec<Effect> {
-        let (spatial, own) = (editor.is_spatial(), self.knob.motion);
-        let lifted = spatial && pointer.shift && matches!(own, Motion::Anywhere | Motion::Fine);
-        let motion = if lifted { Motion::Along(self.knob.frame.inverse().transform_vector3(Vec3::Y)) } else { own };
+        let (spatial, knob_motion) = (editor.is_spatial(), self.knob.motion);
+        let lifted = spatial && pointer.shift && matches!(knob_motion, Motion::Anywhere | Motion::Fine);
+        let motion = if lifted {
+            Motion::Along(self.knob.frame.inverse().transform_vector3(Vec3::Y))
+        } else {
+            knob_motion
+        };
         let [from, to] = [self.press.start.at, pointer.at].map(|at| self.reach(editor, at, motion));
-        let Some((from, to)) = from.zip(to).filter(|_| self.press.is_drag(editor, pointer)) else { return Vec::new() };
-        let step = match (own, spatial) {
+        let Some((from, to)) = from.zip(to).filter(|_| self.press.is_drag(editor, pointer)) else {
+            return Vec::new();
+        };
+        let step = match (knob_motion, spatial) {
             (Motion::Anywhere, true) => editor.step(pointer.ctrl),
             (Motion::Anywhere, false) if editor.view.snap != pointer.ctrl => editor.view.grid_size.max(1) as f32,
             (_, true) => 0.01,
             (_, false) => 1.0,
         };
         let to = ((self.knob.at + ((to - from) / step).round() * step) * 1e3).round() / 1e3;
-        vec![Effect::Patches((self.knob.set)(editor, Entity::clone(&self.entity), to))]
+        vec![Effect::Patches((self.knob.set)(
+            editor,
+            Entity::clone(&self.entity),
+            to,
+        ))]
     }
 
     fn label(&self, editor: &Editor) -> String {

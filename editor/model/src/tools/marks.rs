@@ -11,7 +11,9 @@ use std::collections::BTreeMap;
 const MOST_MARKS: usize = 300;
 
 fn entity(editor: &Editor, overlay: &mut Overlay, id: Id, text: String, ink: Ink) {
-    let Some(scene) = editor.scene().filter(|scene| scene.get(id).is_some()) else { return };
+    let Some(scene) = editor.scene().filter(|scene| scene.get(id).is_some()) else {
+        return;
+    };
     let mut at = Vec3::from(scene.place(Some(id)).translation);
     if scene.is_spatial() {
         editor
@@ -19,7 +21,10 @@ fn entity(editor: &Editor, overlay: &mut Overlay, id: Id, text: String, ink: Ink
             .into_iter()
             .for_each(|all| Sketch::new(editor, overlay).cuboid(all, &Affine3A::IDENTITY, ink));
     } else if let Some(all) = editor.branch_bounds(id) {
-        let all = all.union(Bounds::centred(all.centre(), glam::Vec2::splat(20.0 / editor.eye().zoom)));
+        let all = all.union(Bounds::centred(
+            all.centre(),
+            glam::Vec2::splat(20.0 / editor.eye().zoom),
+        ));
         overlay.outline(all, Affine2::IDENTITY, ink);
         at = all.min.extend(0.0);
     }
@@ -31,20 +36,28 @@ fn cells(editor: &Editor, overlay: &mut Overlay, layer: Id, area: &Area, ink: In
         canvas.tint(overlay, area, ink);
         // A tint alone is lost on busy tiles.
         let seen = area.within(canvas.seen);
-        let outline =
-            |cell| Shape::Outline(super::overlay::transformed(canvas.lattice.outline(cell), canvas.matrix), ink);
-        overlay.shapes.extend(seen.cells().take_while(|_| seen.count() <= 2000).map(outline));
+        let outline = |cell| {
+            Shape::Outline(
+                super::overlay::transformed(canvas.lattice.outline(cell), canvas.matrix),
+                ink,
+            )
+        };
+        overlay
+            .shapes
+            .extend(seen.cells().take_while(|_| seen.count() <= 2000).map(outline));
     }
 }
 
 pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
-    let Some(path) = editor.scene_path().filter(|_| editor.play.is_none()) else { return };
+    let Some(path) = editor.scene_path().filter(|_| editor.play.is_none()) else {
+        return;
+    };
     let mut conflicts = BTreeMap::<Id, (bool, Vec<_>)>::new();
     for (id, cell) in editor
         .document()
         .conflicts()
-        .filter(|own| own.file == path.as_str())
-        .filter_map(|own| Some((own.entity()?, own.cell())))
+        .filter(|conflict| conflict.file == path.as_str())
+        .filter_map(|conflict| Some((conflict.entity()?, conflict.cell())))
     {
         let (has_others, cells) = conflicts.entry(id).or_default();
         *has_others |= cell.is_none();

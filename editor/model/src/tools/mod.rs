@@ -66,7 +66,10 @@ pub enum Tool {
 impl Tool {
     /// Whether it works on the cells of a tile layer.
     pub fn paints(self) -> bool {
-        !matches!(self, Self::Select | Self::Move | Self::Rotate | Self::Scale | Self::Shape) && !self.is_passing()
+        !matches!(
+            self,
+            Self::Select | Self::Move | Self::Rotate | Self::Scale | Self::Shape
+        ) && !self.is_passing()
     }
 
     /// Whether it selects nothing, and Escape puts it away.
@@ -166,7 +169,11 @@ fn snapped(value: f32, step: f32) -> f32 {
 }
 
 fn snap_hint(editor: &Editor) -> &'static str {
-    if editor.view.snap { "Ctrl: no snap" } else { "Ctrl: snap" }
+    if editor.view.snap {
+        "Ctrl: no snap"
+    } else {
+        "Ctrl: snap"
+    }
 }
 
 /// Whether a layer shows only what rules make from another layer's values.
@@ -178,13 +185,21 @@ fn is_generated(layer: &Entity) -> bool {
 
 impl Editor {
     pub fn tool(&self) -> Tool {
-        if self.tools.painting { self.tools.tile_tool } else { self.tools.object_tool }
+        if self.tools.painting {
+            self.tools.tile_tool
+        } else {
+            self.tools.object_tool
+        }
     }
 
     pub fn set_tool(&mut self, tool: Tool) {
         self.placing.block.subtract &= tool == Tool::Block;
         self.tools.painting = tool.paints();
-        *if tool.paints() { &mut self.tools.tile_tool } else { &mut self.tools.object_tool } = tool;
+        *if tool.paints() {
+            &mut self.tools.tile_tool
+        } else {
+            &mut self.tools.object_tool
+        } = tool;
         self.fit_tool_to_selection();
     }
 
@@ -209,20 +224,27 @@ impl Editor {
     /// The terrain after the one in hand, among those of the palette's tile set.
     pub(crate) fn next_terrain(&self) -> Option<TerrainPick> {
         let all = TerrainPick::all(self.brush.set()?, self.document().tile_set(self.brush.set()?)?);
-        all.iter().skip_while(|pick| Some(*pick) != self.brush.terrain()).nth(1).or(all.first()).cloned()
+        all.iter()
+            .skip_while(|pick| Some(*pick) != self.brush.terrain())
+            .nth(1)
+            .or(all.first())
+            .cloned()
     }
 
     fn take_painting_tool(&mut self) {
-        let keeps_tool =
-            matches!(self.tools.tile_tool, Tool::Fill | Tool::Rectangle | Tool::Ellipse | Tool::Line | Tool::Replace);
+        let keeps_tool = matches!(
+            self.tools.tile_tool,
+            Tool::Fill | Tool::Rectangle | Tool::Ellipse | Tool::Line | Tool::Replace
+        );
         self.set_tool(if keeps_tool { self.tools.tile_tool } else { Tool::Brush });
     }
 
     /// The selected tile layer, if it is all that is selected.
     pub fn tile_layer(&self) -> Option<&Arc<Entity>> {
         // What a prefab brings is painted in the prefab.
-        let own = |entity: &Entity| entity.part.is_none() && entity.prefab.is_none() && !self.is_spatial();
-        self.sole_selected().filter(|entity| entity.has::<TileLayer>() && own(entity))
+        let is_stored = |entity: &Entity| entity.part.is_none() && entity.prefab.is_none() && !self.is_spatial();
+        self.sole_selected()
+            .filter(|entity| entity.has::<TileLayer>() && is_stored(entity))
     }
 
     pub(crate) fn paintable_layer(&self) -> Option<&Arc<Entity>> {
@@ -234,7 +256,9 @@ impl Editor {
     /// Tile tools need a tile layer, and a tile in hand that suits it.
     pub(crate) fn fit_tool_to_selection(&mut self) {
         let meshless = self.tools.object_tool == Tool::Weights
-            && !self.sole_selected().is_some_and(|own| own.has::<backlot_document::components::Deform>());
+            && !self
+                .sole_selected()
+                .is_some_and(|entity| entity.has::<backlot_document::components::Deform>());
         let idle = self.tools.object_tool.rigs() && (meshless || self.is_spatial() || self.play.is_some());
         let posed = self.tools.object_tool == Tool::Bone && self.timeline.is_posing();
         if idle || posed || (self.tools.object_tool.builds() && !self.is_spatial()) {
@@ -247,7 +271,9 @@ impl Editor {
         let document = self.history.document();
         let known = |path: &&backlot_document::AssetPath| document.tile_set(path).is_some();
         let exists = |pick: &TerrainPick| {
-            document.tile_set(&pick.tile_set).is_some_and(|set| TerrainPick::all(&pick.tile_set, set).contains(pick))
+            document
+                .tile_set(&pick.tile_set)
+                .is_some_and(|set| TerrainPick::all(&pick.tile_set, set).contains(pick))
         };
         self.brush.terrain = self.brush.terrain.take().filter(exists);
         let arrived = self.tools.layer.replace(layer.id) != Some(layer.id);
@@ -257,7 +283,12 @@ impl Editor {
             .as_ref()
             .is_some_and(|set| !layer.tiles.sets().is_empty() && !layer.tiles.sets().contains(set));
         if (self.brush.set.as_ref().filter(known).is_none() || (arrived && foreign))
-            && let Some(path) = layer.tiles.sets().iter().find(known).or(document.paths(AssetKind::TileSet).next())
+            && let Some(path) = layer
+                .tiles
+                .sets()
+                .iter()
+                .find(known)
+                .or(document.paths(AssetKind::TileSet).next())
         {
             self.brush.show_set(path, document);
         }
@@ -273,7 +304,11 @@ impl Editor {
 
     /// The nearest point of the grid, or with snapping off the nearest whole pixel. `invert` is the Ctrl key.
     pub fn snapped(&self, point: Vec2, invert: bool) -> Vec2 {
-        let step = if self.view.snap != invert { self.view.grid_size.max(1) as f32 } else { 1.0 };
+        let step = if self.view.snap != invert {
+            self.view.grid_size.max(1) as f32
+        } else {
+            1.0
+        };
         (point / step).round() * step
     }
 
@@ -313,7 +348,11 @@ impl Editor {
         };
         self.tools.wanted = None;
         let (selection, marked) = (self.selection.clone(), self.brush.marked.clone());
-        self.tools.gesture = gesture.map(|gesture| OpenGesture { gesture, selection, marked });
+        self.tools.gesture = gesture.map(|gesture| OpenGesture {
+            gesture,
+            selection,
+            marked,
+        });
         self.run_gesture(|gesture, editor| gesture.update(editor, pointer));
     }
 
@@ -325,8 +364,14 @@ impl Editor {
             if self.tool().paints() && self.steps().0 != done {
                 self.tools.seed += 1;
             }
-            self.view.kit_cell = (self.tool() == Tool::Kit).then_some(self.placing.kit.cell).or(self.view.kit_cell);
-            self.tools.last_painted = self.tools.pointer.map(|pointer| pointer.at).filter(|_| self.tool().paints());
+            self.view.kit_cell = (self.tool() == Tool::Kit)
+                .then_some(self.placing.kit.cell)
+                .or(self.view.kit_cell);
+            self.tools.last_painted = self
+                .tools
+                .pointer
+                .map(|pointer| pointer.at)
+                .filter(|_| self.tool().paints());
         }
     }
 
@@ -336,7 +381,9 @@ impl Editor {
     }
 
     fn run_gesture(&mut self, step: impl FnOnce(&mut dyn Gesture, &Self) -> Vec<Effect>) {
-        let Some(mut open) = self.tools.gesture.take() else { return };
+        let Some(mut open) = self.tools.gesture.take() else {
+            return;
+        };
         for effect in step(&mut *open.gesture, self) {
             match effect {
                 Effect::Patches(patches) => self.preview(patches),
@@ -356,16 +403,25 @@ impl Editor {
         }
         match self.is_spatial() {
             true => self.pick_in_space(at),
-            false => stage.index.pick(&stage.world, at, self.eye().zoom, favoured).map(|entity| entity.id),
+            false => stage
+                .index
+                .pick(&stage.world, at, self.eye().zoom, favoured)
+                .map(|entity| entity.id),
         }
     }
 
     /// The entity that a click at a point would select. An instance is taken whole, unless one of its parts is selected.
     pub fn pick(&self, at: Vec2) -> Option<Id> {
         let id = self.entity_at(at, &self.selection)?;
-        let opened =
-            self.selected().take(64).any(|entity| entity.part.is_some_and(|part| part.instance == self.whole(id)));
-        Some(if opened || self.scene()?.get(id)?.has::<Bone>() { id } else { self.whole(self.figure_for(id)) })
+        let opened = self
+            .selected()
+            .take(64)
+            .any(|entity| entity.part.is_some_and(|part| part.instance == self.whole(id)));
+        Some(if opened || self.scene()?.get(id)?.has::<Bone>() {
+            id
+        } else {
+            self.whole(self.figure_for(id))
+        })
     }
 
     /// Selects what is at a point even if it is a part of an instance, as a double-click does.

@@ -19,7 +19,10 @@ type Bend = Box<dyn Fn(&mut Track, Vec3) + Send>;
 
 /// The selected entity's track for its position while that is posed, with its index and the space that its keys are in.
 fn position_track(editor: &Editor) -> Option<(usize, &Track, Affine3A)> {
-    let (world, entity) = (editor.world()?, editor.sole_selected().filter(|_| editor.timeline.is_posing())?);
+    let (world, entity) = (
+        editor.world()?,
+        editor.sole_selected().filter(|_| editor.timeline.is_posing())?,
+    );
     let target = editor.target_of(entity)?;
     let wanted = |(_, track): &(usize, &Arc<Track>)| {
         track.target == target && track.field == "position" && track.component.starts_with("Transform")
@@ -30,15 +33,21 @@ fn position_track(editor: &Editor) -> Option<(usize, &Track, Affine3A)> {
     } else {
         Vec3::ZERO
     };
-    Some((index, track, world.scene().place(entity.parent) * Affine3A::from_translation(origin)))
+    Some((
+        index,
+        track,
+        world.scene().place(entity.parent) * Affine3A::from_translation(origin),
+    ))
 }
 
 pub(super) fn knobs(editor: &Editor, entity: &Entity, frame: Affine3A, knobs: &mut Vec<Knob>) {
     if let Some(path) = entity.get::<Path>() {
         for (index, point) in path.points.iter().copied().enumerate().take(MOST_KNOBS) {
-            knobs.push(Knob::of((frame, point, Motion::Anywhere), "point", move |own: &mut Path, to| {
-                own.points[index] = to
-            }));
+            knobs.push(Knob::of(
+                (frame, point, Motion::Anywhere),
+                "point",
+                move |edited: &mut Path, to| edited.points[index] = to,
+            ));
             let sides = [(-1.0, index > 0), (1.0, index + 1 < path.points.len())]
                 .into_iter()
                 .filter(|(_, inner)| *inner || path.closed);
@@ -46,9 +55,9 @@ pub(super) fn knobs(editor: &Editor, entity: &Entity, frame: Affine3A, knobs: &m
                 Knob::of(
                     (frame, point + path.handle(index) * side, Motion::Fine),
                     "curve",
-                    move |own: &mut Path, to| {
-                        own.handles.resize(own.points.len(), Vec3::ZERO);
-                        own.handles[index] = (to - point) * side;
+                    move |edited: &mut Path, to| {
+                        edited.handles.resize(edited.points.len(), Vec3::ZERO);
+                        edited.handles[index] = (to - point) * side;
                     },
                 )
             }));
@@ -58,9 +67,11 @@ pub(super) fn knobs(editor: &Editor, entity: &Entity, frame: Affine3A, knobs: &m
             .last()
             .map(|last| last + path.handle(path.points.len() - 1).normalize_or(Vec3::X) * editor.metres().0.x);
         knobs.extend(beyond.filter(|_| !path.closed).map(|at| {
-            Knob::of((frame, at.round(), Motion::Anywhere), "length, with a new point", |own: &mut Path, to| {
-                own.points.push(to)
-            })
+            Knob::of(
+                (frame, at.round(), Motion::Anywhere),
+                "length, with a new point",
+                |edited: &mut Path, to| edited.points.push(to),
+            )
         }));
     }
     let Some((index, track, frame)) = position_track(editor).filter(|(_, track, _)| track.keys.len() <= MOST_KNOBS)
@@ -68,7 +79,9 @@ pub(super) fn knobs(editor: &Editor, entity: &Entity, frame: Affine3A, knobs: &m
         return;
     };
     // A knob on the entity itself would take the drag that is meant for that.
-    let here = editor.scene().and_then(|scene| editor.in_view(scene.place(Some(entity.id)).translation.into()));
+    let here = editor
+        .scene()
+        .and_then(|scene| editor.in_view(scene.place(Some(entity.id)).translation.into()));
     let is_clear = |place: Vec3| {
         editor
             .in_view(frame.transform_point3(place))
@@ -89,14 +102,30 @@ pub(super) fn knobs(editor: &Editor, entity: &Entity, frame: Affine3A, knobs: &m
                     .for_each(|track| change(Arc::make_mut(track), to));
                 vec![Patch::put_asset(path, Asset::Clip(clip))]
             });
-            knobs.extend(is_clear(place).then(|| Knob { frame, at: place, motion, what: what.into(), set }));
+            knobs.extend(is_clear(place).then(|| Knob {
+                frame,
+                at: place,
+                motion,
+                what: what.into(),
+                set,
+            }));
         };
-        knob(point, Motion::Anywhere, "key", Box::new(move |track, to| track.keys[at].value.numbers = to.extend(0.0)));
+        knob(
+            point,
+            Motion::Anywhere,
+            "key",
+            Box::new(move |track, to| track.keys[at].value.numbers = to.extend(0.0)),
+        );
         let bends = |(side, _): &(usize, _)| track.keys[at + side - 1].ease == Ease::Bezier;
-        for (side, (slope, reach)) in (0..2).filter_map(|side| Some((side, track.handle(at, side)?))).filter(bends) {
+        for (side, (slope, reach)) in (0..2)
+            .filter_map(|side| Some((side, track.handle(at, side)?)))
+            .filter(bends)
+        {
             // A flat handle would lie on its key.
             let beside = track.keys[at + 2 * side - 1].value.numbers.truncate();
-            let arm = Some(slope.truncate() * reach).filter(|arm| *arm != Vec3::ZERO).unwrap_or((beside - point) / 6.0);
+            let arm = Some(slope.truncate() * reach)
+                .filter(|arm| *arm != Vec3::ZERO)
+                .unwrap_or((beside - point) / 6.0);
             if arm != Vec3::ZERO {
                 knob(
                     point + arm,
@@ -110,17 +139,19 @@ pub(super) fn knobs(editor: &Editor, entity: &Entity, frame: Affine3A, knobs: &m
 }
 
 pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
-    let (Some(scene), mut sketch) = (editor.scene(), Sketch::new(editor, overlay)) else { return };
+    let (Some(scene), mut sketch) = (editor.scene(), Sketch::new(editor, overlay)) else {
+        return;
+    };
     let others = editor
         .marked::<Path>()
         .into_iter()
-        .filter(|own| editor.view.show_cameras && !editor.selection.contains(&own.id));
+        .filter(|entity| editor.view.show_cameras && !editor.selection.contains(&entity.id));
     for (entity, path) in editor
         .selected()
         .take(64)
-        .map(|own| &**own)
+        .map(|entity| &**entity)
         .chain(others.take(64))
-        .filter_map(|own| Some((own, own.get::<Path>()?)))
+        .filter_map(|entity| Some((entity, entity.get::<Path>()?)))
     {
         let (frame, selected) = (scene.place(Some(entity.id)), editor.selection.contains(&entity.id));
         sketch.path(
@@ -136,21 +167,36 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
         }
     }
     if let Some(((_, track, frame), (_, clip))) = position_track(editor).zip(editor.clip()) {
-        let (from, to) = ((editor.timeline.time() - REACH).max(0.0), (editor.timeline.time() + REACH).min(clip.length));
+        let (from, to) = (
+            (editor.timeline.time() - REACH).max(0.0),
+            (editor.timeline.time() + REACH).min(clip.length),
+        );
         let points = Vec::from_iter((0..=120).map(|step| {
-            frame.transform_point3(track.numbers_at(from + (to - from) * step as f32 / 120.0, false).truncate())
+            frame.transform_point3(
+                track
+                    .numbers_at(from + (to - from) * step as f32 / 120.0, false)
+                    .truncate(),
+            )
         }));
         sketch.path(&points, Ink::Future);
-        points.iter().step_by(6).for_each(|point| sketch.handle(*point, Handle::Dot, Ink::Future));
+        points
+            .iter()
+            .step_by(6)
+            .for_each(|point| sketch.handle(*point, Handle::Dot, Ink::Future));
     }
     onion_skin(editor, &mut sketch);
 }
 
 /// Bones as lines, and what else moves as boxes.
 fn onion_skin(editor: &Editor, sketch: &mut Sketch) -> Option<()> {
-    let (world, rig) = (editor.world().filter(|world| world.scene().is_spatial())?, editor.timeline.rig()?);
+    let (world, rig) = (
+        editor.world().filter(|world| world.scene().is_spatial())?,
+        editor.timeline.rig()?,
+    );
     for (time, tint) in editor.onion_times() {
-        let ink = Ink::Own(Color((tint.with_w(tint.w * 2.0) * 255.0).to_array().map(|part| part as u8)));
+        let ink = Ink::Own(Color(
+            (tint.with_w(tint.w * 2.0) * 255.0).to_array().map(|part| part as u8),
+        ));
         for (id, place) in rig.places(world, Some(editor.clip()?.0), time) {
             let now = world.scene().place(Some(id));
             match world.scene().get(id)?.get::<Bone>() {

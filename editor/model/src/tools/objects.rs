@@ -19,7 +19,9 @@ pub(super) fn begin(editor: &Editor, pointer: Pointer) -> Option<Box<dyn Gesture
     let scene = editor.scene()?;
     let gizmo = Gizmo::of(editor);
     // With Shift a click adds to the selection, so the handles step aside.
-    let part = gizmo.filter(|_| !pointer.shift).and_then(|gizmo| gizmo.part_at(pointer.at));
+    let part = gizmo
+        .filter(|_| !pointer.shift)
+        .and_then(|gizmo| gizmo.part_at(pointer.at));
     let clicked = editor.pick(pointer.at);
     let grabs = |id: &Id| {
         editor.is_carried(*id) && editor.tool() == Tool::Move
@@ -28,7 +30,11 @@ pub(super) fn begin(editor: &Editor, pointer: Pointer) -> Option<Box<dyn Gesture
     let press = Press::new(editor, pointer, clicked);
     Some(match (gizmo.zip(part), clicked.filter(grabs)) {
         (Some((gizmo, part)), _) => Box::new(Transform::new(press, Some((gizmo, part)), None)),
-        (None, Some(id)) => Box::new(Transform::new(press, None, Some(id).filter(|id| !editor.is_carried(*id)))),
+        (None, Some(id)) => Box::new(Transform::new(
+            press,
+            None,
+            Some(id).filter(|id| !editor.is_carried(*id)),
+        )),
         (None, None) => Box::new(BoxSelect::new(press)),
     })
 }
@@ -37,23 +43,35 @@ pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
     let Some(world) = editor.world() else { return };
     let (gizmo, at) = (Gizmo::of(editor), editor.pointer().map(|pointer| pointer.at));
     let part = gizmo.zip(at).and_then(|(gizmo, at)| gizmo.part_at(at));
-    let under = at.filter(|_| part.is_none()).and_then(|at| world.scene().get(editor.pick(at)?));
+    let under = at
+        .filter(|_| part.is_none())
+        .and_then(|at| world.scene().get(editor.pick(at)?));
     if let Some(entity) = under.filter(|entity| !is_backdrop(entity) && !editor.selection.contains(&entity.id)) {
         outline(entity, world)
             .into_iter()
-            .for_each(|own| overlay.outline(own, world.scene().matrix(Some(entity.id)), Ink::Hover));
+            .for_each(|bounds| overlay.outline(bounds, world.scene().matrix(Some(entity.id)), Ink::Hover));
     }
     gizmo.into_iter().for_each(|gizmo| gizmo.draw(part, overlay));
     match (part, under) {
         (Some(_), _) => {
             overlay.cursor = Cursor::Grab;
-            overlay.hint.push(format!("Drag to {}", verb(editor.tool()).to_lowercase()));
+            overlay
+                .hint
+                .push(format!("Drag to {}", verb(editor.tool()).to_lowercase()));
         }
         (None, Some(entity)) => {
             overlay.hint.push(format!("Click: select {}", entity.name));
             overlay.say(&[
-                if entity.prefab.is_some() { "Double-click: select its part" } else { "Shift+click: add or remove" },
-                if is_backdrop(entity) { "Drag: box select" } else { "Drag: move" },
+                if entity.prefab.is_some() {
+                    "Double-click: select its part"
+                } else {
+                    "Shift+click: add or remove"
+                },
+                if is_backdrop(entity) {
+                    "Drag: box select"
+                } else {
+                    "Drag: move"
+                },
             ]);
         }
         (None, None) => overlay.say(&["Drag: box select", "Middle or Space+drag: pan", "Wheel: zoom"]),
@@ -78,7 +96,12 @@ pub(super) struct Press {
 
 impl Press {
     pub(super) fn new(editor: &Editor, start: Pointer, clicked: Option<Id>) -> Self {
-        Self { start, clicked, before: editor.selection.clone(), dragged: false }
+        Self {
+            start,
+            clicked,
+            before: editor.selection.clone(),
+            dragged: false,
+        }
     }
 
     pub(super) fn is_drag(&mut self, editor: &Editor, pointer: Pointer) -> bool {
@@ -89,7 +112,11 @@ impl Press {
 
     pub(super) fn release(&self) -> Vec<Effect> {
         let clicked = BTreeSet::from_iter(self.clicked);
-        let selection = if self.start.shift { &self.before ^ &clicked } else { clicked };
+        let selection = if self.start.shift {
+            &self.before ^ &clicked
+        } else {
+            clicked
+        };
         Vec::from_iter((!self.dragged).then_some(Effect::Select(selection)))
     }
 }
@@ -101,7 +128,10 @@ pub(super) struct BoxSelect {
 
 impl BoxSelect {
     pub(super) fn new(press: Press) -> Self {
-        Self { end: press.start.at, press }
+        Self {
+            end: press.start.at,
+            press,
+        }
     }
 }
 
@@ -112,7 +142,10 @@ impl Gesture for BoxSelect {
             return Vec::new();
         }
         let kept = self.press.before.iter().copied().filter(|_| self.press.start.shift);
-        vec![Effect::Select(kept.chain(editor.pick_box(Bounds::spanning(self.press.start.at, self.end))).collect())]
+        vec![Effect::Select(
+            kept.chain(editor.pick_box(Bounds::spanning(self.press.start.at, self.end)))
+                .collect(),
+        )]
     }
 
     fn release(&mut self, _: &Editor) -> Vec<Effect> {
@@ -149,7 +182,13 @@ struct Transform {
 
 impl Transform {
     fn new(press: Press, handle: Option<(Gizmo, Part)>, to_select: Option<Id>) -> Self {
-        Self { press, handle, to_select, originals: None, readout: String::new() }
+        Self {
+            press,
+            handle,
+            to_select,
+            originals: None,
+            readout: String::new(),
+        }
     }
 
     fn tool(&self) -> Tool {
@@ -159,13 +198,20 @@ impl Transform {
     /// The bottom left corner snaps, so that a sprite stands in its cell.
     fn take_originals(&self, editor: &Editor) -> (Vec<Arc<Entity>>, Vec2) {
         let entities = editor.dragged();
-        let grabbed = entities.iter().find(|entity| Some(entity.id) == self.press.clicked).or(entities.first());
+        let grabbed = entities
+            .iter()
+            .find(|entity| Some(entity.id) == self.press.clicked)
+            .or(entities.first());
         // A platform on its way, or in a pose, is off the grid, so it goes by whole steps.
         let grabbed =
             grabbed.filter(|entity| editor.play.is_none() || !entity.has::<backlot_document::components::Mover>());
-        let bounds =
-            grabbed.filter(|_| !editor.timeline.is_posing()).and_then(|entity| editor.branch_bounds(entity.id));
-        (entities, bounds.map_or(Vec2::ZERO, |bounds| vec2(bounds.min.x, bounds.max.y)))
+        let bounds = grabbed
+            .filter(|_| !editor.timeline.is_posing())
+            .and_then(|entity| editor.branch_bounds(entity.id));
+        (
+            entities,
+            bounds.map_or(Vec2::ZERO, |bounds| vec2(bounds.min.x, bounds.max.y)),
+        )
     }
 
     fn offset(&self, editor: &Editor, pointer: Pointer, corner: Vec2) -> Vec2 {
@@ -175,11 +221,18 @@ impl Transform {
             _ => pointer.shift.then(|| drag.abs().max_position()),
         };
         // The parts of a figure are finer than the grid, so for them Ctrl turns it on.
-        let is_part = |own: &Arc<Entity>| {
-            own.parent.and_then(|parent| editor.scene()?.animator_of(parent)).is_some() && !editor.skeleton().is_empty()
+        let is_part = |entity: &Arc<Entity>| {
+            entity
+                .parent
+                .and_then(|parent| editor.scene()?.animator_of(parent))
+                .is_some()
+                && !editor.skeleton().is_empty()
         };
-        let invert =
-            if editor.selected().next().is_some_and(is_part) { pointer.ctrl != editor.view.snap } else { pointer.ctrl };
+        let invert = if editor.selected().next().is_some_and(is_part) {
+            pointer.ctrl != editor.view.snap
+        } else {
+            pointer.ctrl
+        };
         (editor.snapped(corner + drag, invert) - corner) * axis.map_or(Vec2::ONE, |axis| Vec2::AXES[axis])
     }
 }
@@ -190,16 +243,24 @@ impl Gesture for Transform {
             let kept = self.press.before.iter().copied().filter(|_| pointer.shift);
             return vec![Effect::Select(kept.chain([id]).collect())];
         }
-        let Some(scene) = editor.scene().filter(|_| self.press.is_drag(editor, pointer)) else { return Vec::new() };
+        let Some(scene) = editor.scene().filter(|_| self.press.is_drag(editor, pointer)) else {
+            return Vec::new();
+        };
         let (entities, corner) = self.originals.take().unwrap_or_else(|| self.take_originals(editor));
         let snap = |value: f32, step: f32, fine: f32| {
             snapped(value, if editor.view.snap != pointer.ctrl { step } else { fine })
         };
-        let place = |entity: &Entity| scene.matrix(entity.parent).transform_point2(entity.transform().position);
+        let place = |entity: &Entity| {
+            scene
+                .matrix(entity.parent)
+                .transform_point2(entity.transform().position)
+        };
         let changed: Vec<Entity> = match self.handle {
             Some((gizmo, Part::Ring)) => {
                 let angle = snap(
-                    (self.press.start.at - gizmo.pivot).angle_to(pointer.at - gizmo.pivot).to_degrees(),
+                    (self.press.start.at - gizmo.pivot)
+                        .angle_to(pointer.at - gizmo.pivot)
+                        .to_degrees(),
                     ANGLE_STEP,
                     1.0,
                 );
@@ -219,9 +280,17 @@ impl Gesture for Transform {
                     Part::Axis(axis) => (gizmo.axes[axis], Vec2::ONE),
                     _ => (gizmo.axes[0] + gizmo.axes[1], Vec2::ONE),
                 };
-                let factor = snap(1.0 + (pointer.at - self.press.start.at).dot(way) / gizmo.reach(), SCALE_STEP, 0.01);
+                let factor = snap(
+                    1.0 + (pointer.at - self.press.start.at).dot(way) / gizmo.reach(),
+                    SCALE_STEP,
+                    0.01,
+                );
                 // A scale of zero could never be dragged back.
-                let factor = if factor == 0.0 { snap(SCALE_STEP, SCALE_STEP, 0.01) } else { factor };
+                let factor = if factor == 0.0 {
+                    snap(SCALE_STEP, SCALE_STEP, 0.01)
+                } else {
+                    factor
+                };
                 self.readout = format!("×{factor:.2}");
                 let growth = axes * (factor - 1.0);
                 let scale = |entity: &Arc<Entity>| {
@@ -243,7 +312,11 @@ impl Gesture for Transform {
     }
 
     fn release(&mut self, _: &Editor) -> Vec<Effect> {
-        if self.handle.is_some() && self.press.clicked.is_none() { Vec::new() } else { self.press.release() }
+        if self.handle.is_some() && self.press.clicked.is_none() {
+            Vec::new()
+        } else {
+            self.press.release()
+        }
     }
 
     fn label(&self, editor: &Editor) -> String {
@@ -251,7 +324,9 @@ impl Gesture for Transform {
     }
 
     fn overlay(&self, editor: &Editor, overlay: &mut Overlay) {
-        Gizmo::of(editor).into_iter().for_each(|gizmo| gizmo.draw(self.handle.map(|(_, part)| part), overlay));
+        Gizmo::of(editor)
+            .into_iter()
+            .for_each(|gizmo| gizmo.draw(self.handle.map(|(_, part)| part), overlay));
         overlay.cursor = Cursor::Move;
         overlay.hint.push(format!("{} {}", verb(self.tool()), self.readout));
         overlay.say(&[snap_hint(editor)]);

@@ -95,7 +95,8 @@ impl Overlay {
     }
 
     pub(crate) fn outline(&mut self, rect: Bounds, matrix: Affine2, ink: Ink) {
-        self.shapes.push(Shape::Outline(transformed(rect.corners(), matrix), ink));
+        self.shapes
+            .push(Shape::Outline(transformed(rect.corners(), matrix), ink));
     }
 
     /// Tints the cells of an area that are `seen`, and outlines it if it is a plain rectangle.
@@ -113,12 +114,21 @@ impl Overlay {
             || visible.spans().len() > MOST_PATCHES
             || (!rects && visible.count() > MOST_PATCHES as u64)
         {
-            self.shapes.extend([Shape::Fill(corners(bounds), ink), Shape::Outline(corners(bounds), ink)]);
-        } else if rects {
-            self.shapes.extend(visible.spans().iter().map(|span| Shape::Fill(corners(span.rect()), ink)));
-        } else {
             self.shapes
-                .extend(visible.cells().map(|cell| Shape::Fill(transformed(lattice.outline(cell), matrix), ink)));
+                .extend([Shape::Fill(corners(bounds), ink), Shape::Outline(corners(bounds), ink)]);
+        } else if rects {
+            self.shapes.extend(
+                visible
+                    .spans()
+                    .iter()
+                    .map(|span| Shape::Fill(corners(span.rect()), ink)),
+            );
+        } else {
+            self.shapes.extend(
+                visible
+                    .cells()
+                    .map(|cell| Shape::Fill(transformed(lattice.outline(cell), matrix), ink)),
+            );
         }
     }
 }

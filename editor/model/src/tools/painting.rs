@@ -24,9 +24,21 @@ pub(super) struct Canvas {
 
 impl Canvas {
     pub(super) fn of(editor: &Editor, layer: &Arc<Entity>) -> Option<Self> {
-        let (lattice, matrix) = (layer.get::<TileLayer>()?.lattice(), editor.scene()?.matrix(Some(layer.id)));
-        let seen = lattice.cells_over(editor.seen().transformed(Some(matrix.inverse()).filter(Affine2::is_finite)?));
-        Some(Self { layer: layer.clone(), lattice, matrix, seen })
+        let (lattice, matrix) = (
+            layer.get::<TileLayer>()?.lattice(),
+            editor.scene()?.matrix(Some(layer.id)),
+        );
+        let seen = lattice.cells_over(
+            editor
+                .seen()
+                .transformed(Some(matrix.inverse()).filter(Affine2::is_finite)?),
+        );
+        Some(Self {
+            layer: layer.clone(),
+            lattice,
+            matrix,
+            seen,
+        })
     }
 
     pub(super) fn cell_at(&self, point: Vec2) -> IVec2 {
@@ -39,9 +51,18 @@ impl Canvas {
 
     /// A layer has no edges, so a flood stops at the rim of what is painted, or of the view if it starts outside that.
     fn flood(&self, at: IVec2, within: CellRect) -> Area {
-        let limit = self.layer.tiles.bounds().filter(|painted| painted.contains(at)).unwrap_or(self.seen);
-        let limit = limit.intersection(near(at)).and_then(|limit| limit.intersection(within));
-        limit.map(|limit| flood(&self.layer.tiles, &self.lattice, at, limit)).unwrap_or_default()
+        let limit = self
+            .layer
+            .tiles
+            .bounds()
+            .filter(|painted| painted.contains(at))
+            .unwrap_or(self.seen);
+        let limit = limit
+            .intersection(near(at))
+            .and_then(|limit| limit.intersection(within));
+        limit
+            .map(|limit| flood(&self.layer.tiles, &self.lattice, at, limit))
+            .unwrap_or_default()
     }
 
     /// Paints one of the tool's marks, from `from` to `to`, onto `tiles`, and returns the cells that it covers.
@@ -49,7 +70,13 @@ impl Canvas {
     fn paint(&self, editor: &Editor, tiles: &mut Tiles, (from, to): (IVec2, IVec2), within: CellRect) -> Area {
         let (brush, tool, rect) = (&editor.brush, editor.tool(), CellRect::spanning(from, to));
         let single = tool == Tool::Eraser || brush.random || brush.terrain.is_some();
-        let footprint = |at| if single { CellRect::spanning(at, at) } else { brush.stamp.rect_at(at) };
+        let footprint = |at| {
+            if single {
+                CellRect::spanning(at, at)
+            } else {
+                brush.stamp.rect_at(at)
+            }
+        };
         let marks: Vec<(Area, IVec2)> = match tool {
             Tool::Fill => vec![(self.flood(to, within), IVec2::ZERO)],
             Tool::Rectangle => vec![(Area::rectangle(rect).within(within), rect.min)],
@@ -57,11 +84,21 @@ impl Canvas {
             Tool::Line => {
                 // Whole stamps, side by side.
                 let stride = footprint(from).size()[(to - from).abs().max_position()] as usize;
-                line(from, to).step_by(stride).map(footprint).map(|rect| (Area::rectangle(rect), rect.min)).collect()
+                line(from, to)
+                    .step_by(stride)
+                    .map(footprint)
+                    .map(|rect| (Area::rectangle(rect), rect.min))
+                    .collect()
             }
-            _ => line(from, to).map(footprint).map(|rect| (Area::rectangle(rect), rect.min)).collect(),
+            _ => line(from, to)
+                .map(footprint)
+                .map(|rect| (Area::rectangle(rect), rect.min))
+                .collect(),
         };
-        let marks: Vec<_> = marks.into_iter().map(|(area, origin)| (brush.allowed(area), origin)).collect();
+        let marks: Vec<_> = marks
+            .into_iter()
+            .map(|(area, origin)| (brush.allowed(area), origin))
+            .collect();
         let covered = Area::from_spans(marks.iter().flat_map(|(area, _)| area.spans()).copied());
         if let Some(terrain) = &brush.terrain {
             paint_terrain(tiles, &covered, terrain, tool == Tool::Eraser, editor.document());
@@ -69,22 +106,44 @@ impl Canvas {
             erase(tiles, &covered);
         } else if !covered.is_empty() {
             let paint = Paint::of(brush, tiles, editor.document());
-            marks.iter().for_each(|(area, origin)| paint.apply(tiles, area, *origin, editor.tools.seed));
+            marks
+                .iter()
+                .for_each(|(area, origin)| paint.apply(tiles, area, *origin, editor.tools.seed));
         }
         covered
     }
 
     /// Shows what [`Canvas::paint`] would do.
     fn preview(&self, editor: &Editor, ends: (IVec2, IVec2), overlay: &mut Overlay) {
-        let ink = if editor.tool() == Tool::Eraser { Ink::Erase } else { Ink::Hover };
+        let ink = if editor.tool() == Tool::Eraser {
+            Ink::Erase
+        } else {
+            Ink::Hover
+        };
         let rect = CellRect::spanning(ends.0, ends.1);
-        let size = if editor.tool() == Tool::Fill { Some(self.seen) } else { rect.intersection(self.seen) };
-        if size.map_or(0, CellRect::area).max(editor.brush.stamp.rect_at(ends.1).area()) > LARGEST_PREVIEW {
-            let rect = if editor.tool() == Tool::Brush { editor.brush.stamp.rect_at(ends.1) } else { rect };
+        let size = if editor.tool() == Tool::Fill {
+            Some(self.seen)
+        } else {
+            rect.intersection(self.seen)
+        };
+        if size
+            .map_or(0, CellRect::area)
+            .max(editor.brush.stamp.rect_at(ends.1).area())
+            > LARGEST_PREVIEW
+        {
+            let rect = if editor.tool() == Tool::Brush {
+                editor.brush.stamp.rect_at(ends.1)
+            } else {
+                rect
+            };
             return self.tint(overlay, &Area::rectangle(rect), ink);
         }
         // A terrain's tiles depend on those around, so it is tried on the layer itself.
-        let mut tiles = if editor.brush.terrain.is_some() { self.layer.tiles.clone() } else { Tiles::default() };
+        let mut tiles = if editor.brush.terrain.is_some() {
+            self.layer.tiles.clone()
+        } else {
+            Tiles::default()
+        };
         let covered = self.paint(editor, &mut tiles, ends, self.seen);
         if editor.brush.terrain.is_some() {
             let (around, whole) = (covered.grown(), std::mem::take(&mut tiles));
@@ -95,8 +154,11 @@ impl Canvas {
                 .for_each(|at| tiles.set(at, whole.get(at)));
         }
         self.tint(overlay, &covered, ink);
-        overlay.ghost =
-            self.layer.get::<TileLayer>().map(|layer| Ghost { tiles, layer: layer.clone(), matrix: self.matrix });
+        overlay.ghost = self.layer.get::<TileLayer>().map(|layer| Ghost {
+            tiles,
+            layer: layer.clone(),
+            matrix: self.matrix,
+        });
     }
 
     fn with_tiles(&self, editor: &Editor, tiles: Tiles) -> Effect {
@@ -123,7 +185,11 @@ fn stroke_start(editor: &Editor, canvas: &Canvas, pointer: Pointer) -> IVec2 {
 
 pub(super) fn begin(editor: &Editor, pointer: Pointer, secondary: bool) -> Option<Box<dyn Gesture>> {
     let canvas = Canvas::of(editor, editor.tile_layer()?)?;
-    let (at, tool, writable) = (canvas.cell_at(pointer.at), editor.tool(), editor.paintable_layer().is_some());
+    let (at, tool, writable) = (
+        canvas.cell_at(pointer.at),
+        editor.tool(),
+        editor.paintable_layer().is_some(),
+    );
     let marked = editor.brush.marked.clone();
     let kind = match tool {
         _ if secondary => Kind::Capture,
@@ -137,12 +203,23 @@ pub(super) fn begin(editor: &Editor, pointer: Pointer, secondary: bool) -> Optio
         Tool::Brush | Tool::Eraser | Tool::Fill => Kind::Stroke(canvas.layer.tiles.clone()),
         _ => Kind::Shape,
     };
-    let from = if matches!(kind, Kind::Stroke(_)) { stroke_start(editor, &canvas, pointer) } else { at };
-    Some(Box::new(Drag { canvas, kind, from, to: None }))
+    let from = if matches!(kind, Kind::Stroke(_)) {
+        stroke_start(editor, &canvas, pointer)
+    } else {
+        at
+    };
+    Some(Box::new(Drag {
+        canvas,
+        kind,
+        from,
+        to: None,
+    }))
 }
 
 pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
-    let Some(canvas) = editor.tile_layer().and_then(|layer| Canvas::of(editor, layer)) else { return };
+    let Some(canvas) = editor.tile_layer().and_then(|layer| Canvas::of(editor, layer)) else {
+        return;
+    };
     let tool = editor.tool();
     let selects = matches!(tool, Tool::Picker | Tool::Marquee | Tool::Wand);
     if !selects && editor.paintable_layer().is_none() {
@@ -155,13 +232,20 @@ pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
     overlay.cursor = Cursor::Crosshair;
     overlay.say(match tool {
         Tool::Brush if editor.brush.terrain.is_some() => &["Drag: paint the terrain", "Shift+click: line"],
-        Tool::Replace => &["Click a tile: replace it with the brush's in this scene", "Shift+click: in every scene"],
+        Tool::Replace => &[
+            "Click a tile: replace it with the brush's in this scene",
+            "Shift+click: in every scene",
+        ],
         Tool::Brush => &["Drag: paint", "Shift+click: line", "X, Y: flip", "Z: turn"],
         Tool::Eraser => &["Drag: erase", "Shift+click: line"],
         Tool::Fill => &["Click: fill the connected cells"],
         Tool::Rectangle | Tool::Ellipse => &["Drag: fill the shape", "Shift: equal sides"],
         Tool::Line => &["Drag: paint a line"],
-        Tool::Marquee => &["Drag: select cells, or move the selected ones", "Shift: add", "Ctrl: subtract"],
+        Tool::Marquee => &[
+            "Drag: select cells, or move the selected ones",
+            "Shift: add",
+            "Ctrl: subtract",
+        ],
         Tool::Wand => &["Click: select the connected cells", "Shift: add", "Ctrl: subtract"],
         _ => &["Click or drag: pick tiles"],
     });
@@ -171,8 +255,10 @@ pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
     }
     let Some(pointer) = editor.pointer() else { return };
     let at = canvas.cell_at(pointer.at);
-    if let Some(limit) =
-        editor.world().and_then(|world| world.rule_limit(canvas.layer.id)).filter(|limit| !limit.contains(at))
+    if let Some(limit) = editor
+        .world()
+        .and_then(|world| world.rule_limit(canvas.layer.id))
+        .filter(|limit| !limit.contains(at))
     {
         overlay.outline(canvas.lattice.bounds(limit), canvas.matrix, Ink::Erase);
         overlay.hint =
@@ -185,7 +271,11 @@ pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
         }
         Tool::Replace if canvas.seen.area() <= LARGEST_PREVIEW && !canvas.layer.tiles.get(at).is_empty() => {
             let same = |other: &IVec2| canvas.layer.tiles.get(*other).key() == canvas.layer.tiles.get(at).key();
-            canvas.tint(overlay, &Area::from_cells(canvas.seen.cells().filter(same)), Ink::Selection);
+            canvas.tint(
+                overlay,
+                &Area::from_cells(canvas.seen.cells().filter(same)),
+                Ink::Selection,
+            );
         }
         _ if selects || tool == Tool::Replace => canvas.tint(overlay, &Area::from_cells([at]), Ink::Hover),
         _ => canvas.preview(editor, (stroke_start(editor, &canvas, pointer), at), overlay),
@@ -227,7 +317,12 @@ impl Drag {
 impl Gesture for Drag {
     fn update(&mut self, editor: &Editor, pointer: Pointer) -> Vec<Effect> {
         let mut to = clamped(self.canvas.cell_at(pointer.at), near(self.from));
-        if pointer.shift && matches!((&self.kind, editor.tool()), (Kind::Shape, Tool::Rectangle | Tool::Ellipse)) {
+        if pointer.shift
+            && matches!(
+                (&self.kind, editor.tool()),
+                (Kind::Shape, Tool::Rectangle | Tool::Ellipse)
+            )
+        {
             let drag = to - self.from;
             to = self.from + (drag.signum() | IVec2::ONE) * drag.abs().max_element();
         }
@@ -237,7 +332,12 @@ impl Gesture for Drag {
         let rect = self.rect();
         match &mut self.kind {
             Kind::Stroke(tiles) => {
-                self.canvas.paint(editor, tiles, (std::mem::replace(&mut self.from, to), to), CellRect::ALL);
+                self.canvas.paint(
+                    editor,
+                    tiles,
+                    (std::mem::replace(&mut self.from, to), to),
+                    CellRect::ALL,
+                );
                 vec![self.canvas.with_tiles(editor, tiles.clone())]
             }
             Kind::Mark(before, keys) => {
@@ -268,10 +368,17 @@ impl Gesture for Drag {
                 vec![self.canvas.with_tiles(editor, tiles)]
             }
             Kind::Capture => {
-                vec![Effect::TakeStamp(Stamp::capture(&self.canvas.layer.tiles, &Area::rectangle(self.rect())))]
+                vec![Effect::TakeStamp(Stamp::capture(
+                    &self.canvas.layer.tiles,
+                    &Area::rectangle(self.rect()),
+                ))]
             }
             Kind::Replace(everywhere) => {
-                vec![Effect::Patches(editor.replacements(&self.canvas.layer.tiles, self.ends().1, *everywhere))]
+                vec![Effect::Patches(editor.replacements(
+                    &self.canvas.layer.tiles,
+                    self.ends().1,
+                    *everywhere,
+                ))]
             }
             // A bare click with the marquee selects nothing, as in paint programs.
             Kind::Mark(before, keys)
@@ -303,7 +410,9 @@ impl Gesture for Drag {
             _ => {}
         }
         if !matches!(self.kind, Kind::Stroke(_)) {
-            overlay.hint.push(format!("{} × {}", self.rect().size().x, self.rect().size().y));
+            overlay
+                .hint
+                .push(format!("{} × {}", self.rect().size().x, self.rect().size().y));
         }
         overlay.say(&["Esc: cancel"]);
     }
@@ -314,6 +423,10 @@ impl Editor {
     pub fn cell_under_pointer(&self) -> Option<IVec2> {
         let at = self.pointer()?.at;
         let canvas = self.tile_layer().and_then(|layer| Canvas::of(self, layer));
-        Some(canvas.map_or((at / self.view.grid_size.max(1) as f32).floor().as_ivec2(), |canvas| canvas.cell_at(at)))
+        Some(
+            canvas.map_or((at / self.view.grid_size.max(1) as f32).floor().as_ivec2(), |canvas| {
+                canvas.cell_at(at)
+            }),
+        )
     }
 }

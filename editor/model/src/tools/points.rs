@@ -22,19 +22,27 @@ enum Grip {
 }
 
 fn to_point(value: &Value) -> Vec2 {
-    vec2(value[0].as_f64().unwrap_or_default() as f32, value[1].as_f64().unwrap_or_default() as f32)
+    vec2(
+        value[0].as_f64().unwrap_or_default() as f32,
+        value[1].as_f64().unwrap_or_default() as f32,
+    )
 }
 
 /// The entity whose points can be edited, and its place.
 fn subject(editor: &Editor) -> Option<(&Arc<Entity>, Affine2)> {
-    let (scene, entity) = (editor.scene().filter(|scene| !scene.is_spatial())?, editor.sole_selected()?);
+    let (scene, entity) = (
+        editor.scene().filter(|scene| !scene.is_spatial())?,
+        editor.sole_selected()?,
+    );
     Some((entity, scene.matrix(Some(entity.id))))
         .filter(|(_, matrix)| !scene.is_locked(entity.id) && matrix.inverse().is_finite())
 }
 
 /// Each grip with its place in the scene. Those that should win a click come first.
 fn grips(editor: &Editor) -> Vec<(Vec2, Grip)> {
-    let Some((entity, matrix)) = subject(editor) else { return Vec::new() };
+    let Some((entity, matrix)) = subject(editor) else {
+        return Vec::new();
+    };
     let (shape, mut grips, mut halfway) = (entity.get::<components::Shape>(), Vec::new(), Vec::new());
     if let Some(shape) = shape.filter(|shape| matches!(shape.kind, ShapeKind::Rectangle | ShapeKind::Ellipse)) {
         grips.extend(
@@ -44,7 +52,10 @@ fn grips(editor: &Editor) -> Vec<(Vec2, Grip)> {
         );
     }
     let fields = entity.fields(editor.document().registry(), |kind| *kind == FieldKind::Point);
-    for (address, field, value) in fields.into_iter().filter(|(_, field, _)| *field.kind.item() == FieldKind::Point) {
+    for (address, field, value) in fields
+        .into_iter()
+        .filter(|(_, field, _)| *field.kind.item() == FieldKind::Point)
+    {
         let kind = match entity.get::<Collider>().filter(|_| address.component == Collider::NAME) {
             Some(collider) if editor.tool() != super::Tool::Shape || !collider.has_points() => continue,
             Some(collider) if collider.shape != ColliderShape::Chain => ShapeKind::Polygon,
@@ -55,8 +66,10 @@ fn grips(editor: &Editor) -> Vec<(Vec2, Grip)> {
         if !matches!(kind, ShapeKind::Polygon | ShapeKind::Polyline) {
             continue;
         }
-        let (points, listed): (Vec<Vec2>, _) =
-            (field.kind.items(&value).iter().map(to_point).collect(), field.kind != FieldKind::Point);
+        let (points, listed): (Vec<Vec2>, _) = (
+            field.kind.items(&value).iter().map(to_point).collect(),
+            field.kind != FieldKind::Point,
+        );
         grips.extend(
             points
                 .iter()
@@ -73,11 +86,18 @@ fn grips(editor: &Editor) -> Vec<(Vec2, Grip)> {
                 .map(|(index, (from, to))| (from.midpoint(*to), Grip::Between(address.clone(), index + 1))),
         );
     }
-    grips.into_iter().chain(halfway).map(|(point, grip)| (matrix.transform_point2(point), grip)).collect()
+    grips
+        .into_iter()
+        .chain(halfway)
+        .map(|(point, grip)| (matrix.transform_point2(point), grip))
+        .collect()
 }
 
 fn grip_at(editor: &Editor, at: Vec2) -> Option<Grip> {
-    grips(editor).into_iter().find(|(point, _)| point.distance(at) * editor.eye().zoom <= GRIP).map(|(_, grip)| grip)
+    grips(editor)
+        .into_iter()
+        .find(|(point, _)| point.distance(at) * editor.eye().zoom <= GRIP)
+        .map(|(_, grip)| grip)
 }
 
 pub(super) fn begin(editor: &Editor, pointer: Pointer) -> Option<Box<dyn Gesture>> {
@@ -99,10 +119,14 @@ pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) -> bool {
     let hot = editor.pointer().and_then(|pointer| grip_at(editor, pointer.at));
     draw(editor, hot.as_ref(), overlay);
     if editor.tools.wanted.is_some() {
-        let under = editor.pointer().and_then(|pointer| editor.scene()?.get(other_at(editor, pointer.at)?));
-        overlay.hint.push(
-            under.map_or("Click the entity to refer to".into(), |entity| format!("Click: refer to {}", entity.name)),
-        );
+        let under = editor
+            .pointer()
+            .and_then(|pointer| editor.scene()?.get(other_at(editor, pointer.at)?));
+        overlay
+            .hint
+            .push(under.map_or("Click the entity to refer to".into(), |entity| {
+                format!("Click: refer to {}", entity.name)
+            }));
         overlay.say(&["Esc: cancel"]);
     } else if hot.is_some() {
         overlay.say(match hot {
@@ -118,14 +142,26 @@ pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) -> bool {
 }
 
 fn draw(editor: &Editor, hot: Option<&Grip>, overlay: &mut Overlay) {
-    let Some(((entity, matrix), scene)) = subject(editor).zip(editor.scene()) else { return };
+    let Some(((entity, matrix), scene)) = subject(editor).zip(editor.scene()) else {
+        return;
+    };
     let is_link = |kind: &FieldKind| matches!(kind, FieldKind::Entity | FieldKind::Point);
     let registry = editor.document().registry();
-    let own = |address: &Address| registry.get(&address.component).is_some_and(|descriptor| descriptor.custom);
-    for (_, field, value) in entity.fields(registry, is_link).into_iter().filter(|(address, ..)| own(address)) {
+    let form_of = |address: &Address| {
+        registry
+            .get(&address.component)
+            .is_some_and(|descriptor| descriptor.custom)
+    };
+    for (_, field, value) in entity
+        .fields(registry, is_link)
+        .into_iter()
+        .filter(|(address, ..)| form_of(address))
+    {
         let mut from = matrix.translation;
         for item in field.kind.items(&value) {
-            let target = item.as_str().and_then(|id| scene.get(Id::try_from(id.to_owned()).ok()?));
+            let target = item
+                .as_str()
+                .and_then(|id| scene.get(Id::try_from(id.to_owned()).ok()?));
             let to = target
                 .map(|target| scene.matrix(Some(target.id)).translation)
                 .or(item.is_array().then(|| matrix.transform_point2(to_point(item))));
@@ -134,8 +170,16 @@ fn draw(editor: &Editor, hot: Option<&Grip>, overlay: &mut Overlay) {
         }
     }
     for (at, grip) in grips(editor) {
-        let handle = if matches!(grip, Grip::Between(..)) { Handle::Dot } else { Handle::Square };
-        overlay.shapes.push(Shape::Handle(at, handle, if hot == Some(&grip) { Ink::Selection } else { Ink::Hover }));
+        let handle = if matches!(grip, Grip::Between(..)) {
+            Handle::Dot
+        } else {
+            Handle::Square
+        };
+        overlay.shapes.push(Shape::Handle(
+            at,
+            handle,
+            if hot == Some(&grip) { Ink::Selection } else { Ink::Hover },
+        ));
     }
 }
 
@@ -151,8 +195,20 @@ impl DragPoint {
     fn with_field(&self, editor: &Editor, address: &Address, edit: impl FnOnce(&mut Value)) -> Vec<Effect> {
         let mut entity = Entity::clone(&self.entity);
         // A designer's own component leaves out the fields that are at their defaults.
-        let default = || Some(editor.document().registry().field(&address.component, &address.field)?.default.clone());
-        let mut value = entity.field(&address.component, &address.field).or_else(default).unwrap_or_default();
+        let default = || {
+            Some(
+                editor
+                    .document()
+                    .registry()
+                    .field(&address.component, &address.field)?
+                    .default
+                    .clone(),
+            )
+        };
+        let mut value = entity
+            .field(&address.component, &address.field)
+            .or_else(default)
+            .unwrap_or_default();
         edit(&mut value);
         entity
             .set_field(&address.component, &address.field, value)
@@ -169,34 +225,62 @@ impl Gesture for DragPoint {
         }
         // A collider is small, so its points go to whole pixels unless Ctrl asks for the grid.
         let fine = matches!(&self.grip, Grip::Point(address, _) | Grip::Between(address, _) if address.component == Collider::NAME);
-        let invert = if fine { pointer.ctrl != editor.view.snap } else { pointer.ctrl };
-        let to = Transform::at(self.matrix.inverse().transform_point2(editor.snapped(pointer.at, invert)))
-            .rounded()
-            .position;
+        let invert = if fine {
+            pointer.ctrl != editor.view.snap
+        } else {
+            pointer.ctrl
+        };
+        let to = Transform::at(
+            self.matrix
+                .inverse()
+                .transform_point2(editor.snapped(pointer.at, invert)),
+        )
+        .rounded()
+        .position;
         let point = json!(to.to_array().map(|side| (f64::from(side) * 1e3).round() / 1e3));
         match &self.grip {
             Grip::Point(address, None) => self.with_field(editor, address, |value| *value = point),
             Grip::Point(address, Some(index)) => self.with_field(editor, address, |list| list[*index] = point),
             Grip::Between(address, index) => self.with_field(editor, address, |list| {
-                list.as_array_mut().into_iter().for_each(|list| list.insert(*index, point.clone()))
+                list.as_array_mut()
+                    .into_iter()
+                    .for_each(|list| list.insert(*index, point.clone()))
             }),
             Grip::Corner(opposite) => {
                 let (rect, mut transform) = (Bounds::spanning(*opposite, to), self.entity.transform());
                 transform.position = transform.matrix().transform_point2(rect.min);
-                let shape = components::Shape { size: rect.size(), ..self.entity.get().cloned().unwrap_or_default() };
-                vec![Effect::Patches(editor.put([Entity::clone(&self.entity).with(shape).with(transform.rounded())]))]
+                let shape = components::Shape {
+                    size: rect.size(),
+                    ..self.entity.get().cloned().unwrap_or_default()
+                };
+                vec![Effect::Patches(editor.put([
+                    Entity::clone(&self.entity).with(shape).with(transform.rounded()),
+                ]))]
             }
         }
     }
 
     fn release(&mut self, editor: &Editor) -> Vec<Effect> {
-        let Grip::Point(address, Some(index)) = &self.grip else { return Vec::new() };
-        // A shape keeps the two points that give it a handle to add more.
-        let least = if [components::Shape::NAME, Collider::NAME].contains(&&*address.component) { 2 } else { 0 };
-        let remove = |list: &mut Value| {
-            _ = list.as_array_mut().filter(|list| list.len() > least).map(|list| list.remove(*index))
+        let Grip::Point(address, Some(index)) = &self.grip else {
+            return Vec::new();
         };
-        if self.start.shift && !self.moved { self.with_field(editor, address, remove) } else { Vec::new() }
+        // A shape keeps the two points that give it a handle to add more.
+        let least = if [components::Shape::NAME, Collider::NAME].contains(&&*address.component) {
+            2
+        } else {
+            0
+        };
+        let remove = |list: &mut Value| {
+            _ = list
+                .as_array_mut()
+                .filter(|list| list.len() > least)
+                .map(|list| list.remove(*index))
+        };
+        if self.start.shift && !self.moved {
+            self.with_field(editor, address, remove)
+        } else {
+            Vec::new()
+        }
     }
 
     fn label(&self, editor: &Editor) -> String {
@@ -223,13 +307,19 @@ impl Editor {
     /// Makes the next click in the viewport choose the entity for a field of the selection, or for the value that a JSON
     /// pointer leads to within that.
     pub fn pick_for(&mut self, component: &str, field: &str, within: &str) {
-        self.tools.wanted = Some(Wanted { component: component.into(), field: field.into(), within: within.into() });
+        self.tools.wanted = Some(Wanted {
+            component: component.into(),
+            field: field.into(),
+            within: within.into(),
+        });
     }
 }
 
 /// The entity at a point, without the favour that the selection usually has.
 fn other_at(editor: &Editor, at: Vec2) -> Option<Id> {
-    editor.entity_at(at, &Default::default()).map(|id| editor.figure_for(id))
+    editor
+        .entity_at(at, &Default::default())
+        .map(|id| editor.figure_for(id))
 }
 
 struct PickEntity {
@@ -244,11 +334,17 @@ impl Gesture for PickEntity {
     }
 
     fn release(&mut self, editor: &Editor) -> Vec<Effect> {
-        let Wanted { component, field, within } = &self.wanted;
+        let Wanted {
+            component,
+            field,
+            within,
+        } = &self.wanted;
         let set = |found: Id| {
             editor.field_patches(component, field, |old| {
                 let mut new = old.clone();
-                new.pointer_mut(within).into_iter().for_each(|own| *own = json!(found));
+                new.pointer_mut(within)
+                    .into_iter()
+                    .for_each(|target| *target = json!(found));
                 new
             })
         };

@@ -33,7 +33,10 @@ fn around(point: Vec3) -> Aabb {
 }
 
 fn flat(Bounds { min, max }: Bounds) -> Aabb {
-    Aabb { min: min.extend(-1.0), max: max.extend(1.0) }
+    Aabb {
+        min: min.extend(-1.0),
+        max: max.extend(1.0),
+    }
 }
 
 /// Beside the past's line, the future's has a dot for every so many ticks, so that its speed shows.
@@ -43,12 +46,16 @@ fn trail(sketch: &mut Sketch, play: &Play) {
     past.iter().for_each(|run| sketch.path(run, Ink::Past));
     for run in future.iter().filter(|run| run.len() > 1) {
         sketch.path(run, Ink::Future);
-        run.iter().step_by(TICKS_A_DOT).for_each(|point| sketch.handle(*point, Handle::Dot, Ink::Future));
+        run.iter()
+            .step_by(TICKS_A_DOT)
+            .for_each(|point| sketch.handle(*point, Handle::Dot, Ink::Future));
     }
 }
 
 pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
-    let (Some(world), mut sketch) = (editor.world(), Sketch::new(editor, overlay)) else { return };
+    let (Some(world), mut sketch) = (editor.world(), Sketch::new(editor, overlay)) else {
+        return;
+    };
     let (scene, everything) = (world.scene(), editor.view.show_colliders && editor.play.is_none());
     let is_rigged = |entity: &&std::sync::Arc<Entity>| {
         let has = entity.has::<Mover>() || entity.has::<Collider3d>() || entity.has::<Walker>();
@@ -65,9 +72,13 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
             .get()
             .filter(|_| editor.play.is_none())
             .into_iter()
-            .for_each(|own| mover(editor, &mut sketch, entity.id, own, frame));
+            .for_each(|settings| mover(editor, &mut sketch, entity.id, settings, frame));
         links(world, &mut sketch, entity);
-        if let Some(zone) = entity.get::<Camera>().map(|camera| camera.dead_zone).filter(|zone| *zone != Vec2::ZERO) {
+        if let Some(zone) = entity
+            .get::<Camera>()
+            .map(|camera| camera.dead_zone)
+            .filter(|zone| *zone != Vec2::ZERO)
+        {
             let corners = Bounds::centred(frame.translation.truncate(), zone).corners();
             sketch.outline(&corners.map(|corner| corner.extend(0.0)), Ink::Guide);
         }
@@ -75,15 +86,25 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
     let is_shown =
         |entity: &&Entity| editor.selection.contains(&entity.id) || (editor.view.show_cameras && editor.play.is_none());
     for entity in editor.marked::<Joint>().into_iter().filter(is_shown).take(MOST_SHOWN) {
-        entity.get().into_iter().for_each(|own| joint(editor, &mut sketch, own, scene.place(Some(entity.id))));
+        entity
+            .get()
+            .into_iter()
+            .for_each(|settings| joint(editor, &mut sketch, settings, scene.place(Some(entity.id))));
     }
     match (&editor.play, editor.sole_selected()) {
         (Some(play), _) => {
             if editor.view.show_colliders {
-                let area = if scene.is_spatial() { around(editor.orbit().target) } else { flat(editor.seen()) };
+                let area = if scene.is_spatial() {
+                    around(editor.orbit().target)
+                } else {
+                    flat(editor.seen())
+                };
                 // A 2D scene's overlay has its colliders already.
                 let wanted = |(_, kind): &Line| scene.is_spatial() || !matches!(kind, Outline::Solid | Outline::Sensor);
-                lines(&mut sketch, play.runner.game().collision_lines(area).into_iter().filter(wanted));
+                lines(
+                    &mut sketch,
+                    play.runner.game().collision_lines(area).into_iter().filter(wanted),
+                );
             }
             trail(&mut sketch, play);
         }
@@ -94,7 +115,9 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
 
 /// From an entity to each that its rules name.
 fn links(world: &World, sketch: &mut Sketch, entity: &Entity) {
-    let (scene, Some(rules)) = (world.scene(), entity.get::<Rules>()) else { return };
+    let (scene, Some(rules)) = (world.scene(), entity.get::<Rules>()) else {
+        return;
+    };
     let words = Entity::new(entity.id, "")
         .with(rules.clone())
         .words(world.assets().registry(), |kind| *kind == FieldKind::Entity);
@@ -108,8 +131,12 @@ fn links(world: &World, sketch: &mut Sketch, entity: &Entity) {
 fn jump(world: &World, sketch: &mut Sketch, entity: &Entity) {
     let frame = takeoff(entity, world.scene().place(Some(entity.id)));
     for (held, ink) in [(false, Ink::Guide), (true, Ink::Future)] {
-        let arc =
-            Vec::from_iter(world.jump_arc(entity.id, held).iter().map(|at| frame.transform_point3(at.extend(0.0))));
+        let arc = Vec::from_iter(
+            world
+                .jump_arc(entity.id, held)
+                .iter()
+                .map(|at| frame.transform_point3(at.extend(0.0))),
+        );
         if !arc.is_empty() {
             sketch.path(&arc, ink);
         }
@@ -130,10 +157,20 @@ fn mover(editor: &Editor, sketch: &mut Sketch, id: Id, mover: &Mover, frame: Aff
 }
 
 fn joint(editor: &Editor, sketch: &mut Sketch, joint: &Joint, frame: Affine3A) {
-    let (Some(scene), metre, ink) = (editor.scene(), editor.metres().0.x, Ink::Sensor) else { return };
-    let mut path = |own: &[Vec3]| sketch.path(&Vec::from_iter(own.iter().map(|at| frame.transform_point3(*at))), ink);
+    let (Some(scene), metre, ink) = (editor.scene(), editor.metres().0.x, Ink::Sensor) else {
+        return;
+    };
+    let mut path = |corners: &[Vec3]| {
+        sketch.path(
+            &Vec::from_iter(corners.iter().map(|at| frame.transform_point3(*at))),
+            ink,
+        )
+    };
     let span = |axis: Vec3| limits(editor, joint).unwrap_or([-axis * metre, axis * metre]);
-    let has_end = matches!(joint.kind, JointKind::Distance | JointKind::Rope | JointKind::Spring | JointKind::Pulley);
+    let has_end = matches!(
+        joint.kind,
+        JointKind::Distance | JointKind::Rope | JointKind::Spring | JointKind::Pulley
+    );
     let far = if has_end { joint.end } else { Vec3::ZERO };
     match joint.kind {
         JointKind::Distance | JointKind::Rope | JointKind::Spring => path(&[Vec3::ZERO, joint.end]),
@@ -151,24 +188,33 @@ fn joint(editor: &Editor, sketch: &mut Sketch, joint: &Joint, frame: Affine3A) {
     if matches!(joint.kind, JointKind::Hinge | JointKind::Wheel) && scene.is_spatial() {
         path(&[Vec3::NEG_Z, Vec3::Z]);
     }
-    for (held, own) in [(joint.body, Vec3::ZERO), (joint.to, far)] {
-        let place = held.filter(|id| scene.get(*id).is_some()).map(|id| Vec3::from(scene.place(Some(id)).translation));
-        place.into_iter().for_each(|place| sketch.line([frame.transform_point3(own), place], Ink::Guide));
+    for (held, anchor) in [(joint.body, Vec3::ZERO), (joint.to, far)] {
+        let place = held
+            .filter(|id| scene.get(*id).is_some())
+            .map(|id| Vec3::from(scene.place(Some(id)).translation));
+        place
+            .into_iter()
+            .for_each(|place| sketch.line([frame.transform_point3(anchor), place], Ink::Guide));
     }
 }
 
 impl Editor {
     /// What is drawn over a frame of the game's own view: in a 2D scene's space, or in pixels of a 3D picture.
     pub fn game_overlay(&self, frame: &Frame) -> Vec<Shape> {
-        let (Some(play), mut shapes) = (self.play.as_ref().filter(|own| !own.runner.game().is_split()), Vec::new())
-        else {
+        let (Some(play), mut shapes) = (
+            self.play.as_ref().filter(|play| !play.runner.game().is_split()),
+            Vec::new(),
+        ) else {
             return Vec::new();
         };
         let view = frame.spatial.as_ref().map(|spatial| spatial.viewpoint.clone());
-        let area = view
-            .as_ref()
-            .map_or(flat(frame.view.bounds()), |view| around(view.position + view.forward() * REACH * 0.8));
-        let mut sketch = Sketch { view, shapes: &mut shapes };
+        let area = view.as_ref().map_or(flat(frame.view.bounds()), |view| {
+            around(view.position + view.forward() * REACH * 0.8)
+        });
+        let mut sketch = Sketch {
+            view,
+            shapes: &mut shapes,
+        };
         if self.view.show_colliders {
             lines(&mut sketch, play.runner.game().collision_lines(area));
         }

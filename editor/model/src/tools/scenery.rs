@@ -30,7 +30,11 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
             .filter_map(|layer| Canvas::of(editor, scene.get(layer.id)?))
             .for_each(|canvas| solid_tiles(editor, &canvas, overlay));
     }
-    for entity in stage.index.near(world, seen.grown(MARKER_RADIUS / editor.eye().zoom)).take(MOST_SHAPES) {
+    for entity in stage
+        .index
+        .near(world, seen.grown(MARKER_RADIUS / editor.eye().zoom))
+        .take(MOST_SHAPES)
+    {
         let (matrix, marked) = (scene.matrix(Some(entity.id)), has_marker(entity, world));
         if editor.view.show_colliders || marked || editor.selection.contains(&entity.id) {
             collider(world, entity, matrix, overlay);
@@ -38,14 +42,16 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
         if let Some(shape) = entity.get::<components::Shape>() {
             let (corners, ink) = (transformed(shape.outline(), matrix), Ink::Own(shape.color));
             match shape.kind {
-                components::ShapeKind::Polyline => {
-                    overlay.shapes.extend(corners.array_windows().map(|ends| Shape::Line(*ends, ink)))
-                }
+                components::ShapeKind::Polyline => overlay
+                    .shapes
+                    .extend(corners.array_windows().map(|ends| Shape::Line(*ends, ink))),
                 _ => overlay.shapes.push(Shape::Outline(corners, ink)),
             }
         }
         if marked && ((editor.view.show_cameras && editor.play.is_none()) || !entity.has::<components::Camera>()) {
-            overlay.shapes.push(Shape::Marker(crate::picking::marker_at(entity, world), entity.id));
+            overlay
+                .shapes
+                .push(Shape::Marker(crate::picking::marker_at(entity, world), entity.id));
         }
     }
     let cameras = world
@@ -55,16 +61,23 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
         .chain(editor.selection.iter().copied());
     for (id, bounds) in cameras.filter_map(|id| Some((id, editor.camera_bounds(id)?))) {
         overlay.outline(bounds, Affine2::IDENTITY, Ink::Camera);
-        overlay.shapes.extend(scene.get(id).map(|camera| Shape::Label(bounds.min, camera.name.clone(), Ink::Camera)));
+        overlay.shapes.extend(
+            scene
+                .get(id)
+                .map(|camera| Shape::Label(bounds.min, camera.name.clone(), Ink::Camera)),
+        );
     }
-    for (entity, own) in editor
+    for (entity, sound) in editor
         .selected()
         .take(64)
         .filter_map(|entity| Some((entity, entity.get::<components::Sound>()?)))
-        .filter(|(_, own)| own.range > 0.0 && !own.music)
+        .filter(|(_, sound)| sound.range > 0.0 && !sound.music)
     {
         overlay.shapes.push(Shape::Outline(
-            circle(scene.matrix(Some(entity.id)).translation, Vec2::splat(own.range * editor.metres().0.x)),
+            circle(
+                scene.matrix(Some(entity.id)).translation,
+                Vec2::splat(sound.range * editor.metres().0.x),
+            ),
             Ink::Light,
         ));
     }
@@ -74,7 +87,7 @@ pub(super) fn draw(editor: &Editor, overlay: &mut Overlay) {
     for entity in editor.selected().take(MOST_SHAPES) {
         match outline(entity, world) {
             Some(_) if editor.selection.len() == 1 && entity.has::<components::Shape>() => {}
-            Some(own) => overlay.outline(own, scene.matrix(Some(entity.id)), Ink::Selection),
+            Some(bounds) => overlay.outline(bounds, scene.matrix(Some(entity.id)), Ink::Selection),
             None if scene.has_children(entity.id) && !entity.has::<components::Bone>() => {
                 editor
                     .branch_bounds(entity.id)
@@ -95,9 +108,12 @@ fn grid(editor: &Editor, canvas: Option<&Canvas>, overlay: &mut Overlay) {
     if spacing < FINEST_GRID || !seen.size().cmplt(Vec2::splat(MOST_SHAPES as f32)).all() {
         return;
     }
-    match canvas
-        .filter(|canvas| matches!(canvas.lattice.orientation(), Orientation::Staggered | Orientation::Hexagonal))
-    {
+    match canvas.filter(|canvas| {
+        matches!(
+            canvas.lattice.orientation(),
+            Orientation::Staggered | Orientation::Hexagonal
+        )
+    }) {
         Some(canvas) if canvas.seen.area() > 4 * MOST_SHAPES as u64 => {}
         Some(canvas) => {
             let outline = |cell| Shape::Outline(transformed(canvas.lattice.outline(cell), canvas.matrix), Ink::Grid);
@@ -108,7 +124,9 @@ fn grid(editor: &Editor, canvas: Option<&Canvas>, overlay: &mut Overlay) {
             let columns = (min.x as i32..=max.x as i32).map(|x| [vec2(x as f32, min.y), vec2(x as f32, max.y)]);
             let rows = (min.y as i32..=max.y as i32).map(|y| [vec2(min.x, y as f32), vec2(max.x, y as f32)]);
             overlay.shapes.extend(
-                columns.chain(rows).map(|ends| Shape::Line(ends.map(|end| matrix.transform_point2(end)), Ink::Grid)),
+                columns
+                    .chain(rows)
+                    .map(|ends| Shape::Line(ends.map(|end| matrix.transform_point2(end)), Ink::Grid)),
             );
         }
     }
@@ -119,10 +137,16 @@ fn solid_tiles(editor: &Editor, canvas: &Canvas, overlay: &mut Overlay) {
         return;
     }
     let (mut whole, assets) = ([Vec::new(), Vec::new()], editor.document());
-    for tiles in editor.world().into_iter().flat_map(|world| world.colliding_tiles(&canvas.layer)) {
+    for tiles in editor
+        .world()
+        .into_iter()
+        .flat_map(|world| world.colliding_tiles(&canvas.layer))
+    {
         let sets: Vec<_> = tiles.sets().iter().map(|path| assets.tile_set(path)).collect();
         for (at, cell) in canvas.seen.cells().map(|at| (at, tiles.get(at))) {
-            let Some(set) = sets.get(cell.slot()).copied().flatten() else { continue };
+            let Some(set) = sets.get(cell.slot()).copied().flatten() else {
+                continue;
+            };
             let tile = set.tile(cell.tile());
             let sensor = tile.collision == Collision::Sensor;
             if tile.collision != Collision::None && tile.shapes.is_empty() && tile.collision != Collision::OneWay {
@@ -130,7 +154,10 @@ fn solid_tiles(editor: &Editor, canvas: &Canvas, overlay: &mut Overlay) {
             } else if tile.collision != Collision::None {
                 let shapes = backlot_sim::tile_shapes(at, cell, &canvas.lattice, set, assets).into_iter();
                 overlay.shapes.extend(shapes.map(|shape| {
-                    Shape::Outline(transformed(shape, canvas.matrix), if sensor { Ink::Sensor } else { Ink::Solid })
+                    Shape::Outline(
+                        transformed(shape, canvas.matrix),
+                        if sensor { Ink::Sensor } else { Ink::Solid },
+                    )
                 }));
             }
         }
@@ -142,25 +169,39 @@ fn solid_tiles(editor: &Editor, canvas: &Canvas, overlay: &mut Overlay) {
 }
 
 fn collider(world: &backlot_sim::World, entity: &Entity, matrix: Affine2, overlay: &mut Overlay) {
-    let Some(collider) = entity.get::<Collider>() else { return };
-    let (half, ink) = (collider.size / 2.0, if collider.sensor { Ink::Sensor } else { Ink::Solid });
+    let Some(collider) = entity.get::<Collider>() else {
+        return;
+    };
+    let (half, ink) = (
+        collider.size / 2.0,
+        if collider.sensor { Ink::Sensor } else { Ink::Solid },
+    );
     let round = circle(Vec2::ZERO, Vec2::splat(half.min_element())).into_iter();
     let points: Vec<Vec2> = match collider.shape {
         components::ColliderShape::Box => Bounds::spanning(-half, half).corners().into(),
         components::ColliderShape::Circle => round.collect(),
-        components::ColliderShape::Capsule => {
-            round.map(|point| point + point.signum() * (half - half.min_element())).collect()
-        }
+        components::ColliderShape::Capsule => round
+            .map(|point| point + point.signum() * (half - half.min_element()))
+            .collect(),
         components::ColliderShape::Polygon => {
-            return overlay.shapes.push(Shape::Outline(transformed(collider.points.clone(), matrix), ink));
+            return overlay
+                .shapes
+                .push(Shape::Outline(transformed(collider.points.clone(), matrix), ink));
         }
         components::ColliderShape::Chain => {
-            return overlay.shapes.push(Shape::Path(transformed(collider.points.clone(), matrix), ink));
+            return overlay
+                .shapes
+                .push(Shape::Path(transformed(collider.points.clone(), matrix), ink));
         }
         components::ColliderShape::Hull => {
             let lines = world.collider_lines(entity.id).into_iter();
-            return overlay.shapes.extend(lines.map(|(ends, _)| Shape::Line(ends.map(glam::Vec3::truncate), ink)));
+            return overlay
+                .shapes
+                .extend(lines.map(|(ends, _)| Shape::Line(ends.map(glam::Vec3::truncate), ink)));
         }
     };
-    overlay.shapes.push(Shape::Outline(transformed(points, matrix * Affine2::from_translation(collider.offset)), ink));
+    overlay.shapes.push(Shape::Outline(
+        transformed(points, matrix * Affine2::from_translation(collider.offset)),
+        ink,
+    ));
 }

@@ -14,15 +14,23 @@ pub(super) struct Sketch<'a> {
 
 impl<'a> Sketch<'a> {
     pub(super) fn new(editor: &Editor, overlay: &'a mut Overlay) -> Self {
-        Self { view: editor.is_spatial().then(|| editor.viewpoint()), shapes: &mut overlay.shapes }
+        Self {
+            view: editor.is_spatial().then(|| editor.viewpoint()),
+            shapes: &mut overlay.shapes,
+        }
     }
 
     pub(super) fn project(&self, point: Vec3) -> Option<Vec2> {
-        self.view.as_ref().map_or(Some(point.truncate()), |view| view.project(point))
+        self.view
+            .as_ref()
+            .map_or(Some(point.truncate()), |view| view.project(point))
     }
 
     pub(super) fn line(&mut self, ends: [Vec3; 2], ink: Ink) {
-        let ends = self.view.as_ref().map_or(Some(ends.map(Vec3::truncate)), |view| view.project_line(ends));
+        let ends = self
+            .view
+            .as_ref()
+            .map_or(Some(ends.map(Vec3::truncate)), |view| view.project_line(ends));
         self.shapes.extend(ends.map(|ends| Shape::Line(ends, ink)));
     }
 
@@ -36,30 +44,43 @@ impl<'a> Sketch<'a> {
     pub(super) fn outline(&mut self, points: &[Vec3], ink: Ink) {
         match points.iter().map(|point| self.project(*point)).collect() {
             Some(points) => self.shapes.push(Shape::Outline(points, ink)),
-            None => points.iter().zip(points.iter().cycle().skip(1)).for_each(|(a, b)| self.line([*a, *b], ink)),
+            None => points
+                .iter()
+                .zip(points.iter().cycle().skip(1))
+                .for_each(|(a, b)| self.line([*a, *b], ink)),
         }
     }
 
     /// Of a convex polygon.
     pub(super) fn fill(&mut self, mut points: Vec<Vec3>, ink: Ink) {
         if let Some(view) = &self.view {
-            let near = view.forward().extend(-view.forward().dot(view.position) - view.camera.near * 1.01);
+            let near = view
+                .forward()
+                .extend(-view.forward().dot(view.position) - view.camera.near * 1.01);
             points = backlot_document::polygon::before(&points, near);
         }
         let points: Option<Vec<Vec2>> = points.iter().map(|point| self.project(*point)).collect();
-        self.shapes.extend(points.filter(|own| !own.is_empty()).map(|own| Shape::Fill(own, ink)));
+        self.shapes.extend(
+            points
+                .filter(|corners| !corners.is_empty())
+                .map(|corners| Shape::Fill(corners, ink)),
+        );
     }
 
     pub(super) fn cuboid(&mut self, bounds: Aabb, matrix: &Affine3A, ink: Ink) {
-        bounds.edges().for_each(|ends| self.line(ends.map(|end| matrix.transform_point3(end)), ink));
+        bounds
+            .edges()
+            .for_each(|ends| self.line(ends.map(|end| matrix.transform_point3(end)), ink));
     }
 
     pub(super) fn label(&mut self, at: Vec3, text: String, ink: Ink) {
-        self.shapes.extend(self.project(at).map(|at| Shape::Label(at, text, ink)));
+        self.shapes
+            .extend(self.project(at).map(|at| Shape::Label(at, text, ink)));
     }
 
     pub(super) fn handle(&mut self, at: Vec3, handle: Handle, ink: Ink) {
-        self.shapes.extend(self.project(at).map(|at| Shape::Handle(at, handle, ink)));
+        self.shapes
+            .extend(self.project(at).map(|at| Shape::Handle(at, handle, ink)));
     }
 }
 

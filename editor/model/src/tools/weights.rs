@@ -22,14 +22,21 @@ pub struct WeightBrush {
 
 impl Default for WeightBrush {
     fn default() -> Self {
-        Self { bone: 0, radius: 30.0, strength: 0.6 }
+        Self {
+            bone: 0,
+            radius: 30.0,
+            strength: 0.6,
+        }
     }
 }
 
 /// The selected sprite, its mesh, and how many bones that has weights for.
 fn subject(editor: &Editor) -> Option<(&Arc<Entity>, &Deform, usize)> {
     let entity = editor.sole_selected()?;
-    entity.get::<Deform>().map(|mesh| (entity, mesh, mesh.binds.len() / 6)).filter(|(.., count)| *count > 0)
+    entity
+        .get::<Deform>()
+        .map(|mesh| (entity, mesh, mesh.binds.len() / 6))
+        .filter(|(.., count)| *count > 0)
 }
 
 /// Where each corner of the mesh is, by its number.
@@ -43,7 +50,9 @@ fn corners(editor: &Editor, entity: &Entity) -> BTreeMap<usize, Vec2> {
 }
 
 pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
-    let Some((world, (entity, mesh, count))) = editor.world().zip(subject(editor)) else { return };
+    let Some((world, (entity, mesh, count))) = editor.world().zip(subject(editor)) else {
+        return;
+    };
     let (bone, zoom) = (editor.weights.bone.min(count - 1), editor.eye().zoom);
     let heat = |corner: usize| {
         let weight = mesh.weights.get(corner * count + bone).copied().unwrap_or_default();
@@ -51,25 +60,34 @@ pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
     };
     for facet in world.facets(entity) {
         let around = facet.corners;
-        overlay
-            .shapes
-            .extend([Shape::Fill(around.into(), heat(facet.indices[0])), Shape::Outline(around.into(), Ink::Guide)]);
+        overlay.shapes.extend([
+            Shape::Fill(around.into(), heat(facet.indices[0])),
+            Shape::Outline(around.into(), Ink::Guide),
+        ]);
     }
-    overlay
-        .shapes
-        .extend(corners(editor, entity).into_iter().map(|(corner, at)| Shape::Handle(at, Handle::Dot, heat(corner))));
+    overlay.shapes.extend(
+        corners(editor, entity)
+            .into_iter()
+            .map(|(corner, at)| Shape::Handle(at, Handle::Dot, heat(corner))),
+    );
     mesh.bones
         .get(bone)
         .and_then(|id| world.bone((*id)?))
         .into_iter()
         .for_each(|ends| kite(overlay, ends.map(|end| end.truncate()), zoom, Ink::Selection));
-    overlay.shapes.extend(
-        editor
-            .pointer()
-            .map(|pointer| Shape::Outline(circle(pointer.at, Vec2::splat(editor.weights.radius / zoom)), Ink::Hover)),
-    );
+    overlay.shapes.extend(editor.pointer().map(|pointer| {
+        Shape::Outline(
+            circle(pointer.at, Vec2::splat(editor.weights.radius / zoom)),
+            Ink::Hover,
+        )
+    }));
     overlay.cursor = Cursor::Crosshair;
-    overlay.say(&["Drag: more pull, in red", "With Shift: less", "Ctrl+click: choose the bone", "Esc: done"]);
+    overlay.say(&[
+        "Drag: more pull, in red",
+        "With Shift: less",
+        "Ctrl+click: choose the bone",
+        "Esc: done",
+    ]);
 }
 
 pub(super) fn begin(editor: &Editor, pointer: Pointer) -> Option<Box<dyn Gesture>> {
@@ -85,7 +103,7 @@ pub(super) fn begin(editor: &Editor, pointer: Pointer) -> Option<Box<dyn Gesture
 /// The bone of the selected mesh at a point.
 pub(super) fn bone_at(editor: &Editor, at: Vec2) -> Option<usize> {
     let (id, _) = editor.bone_at(at)?;
-    subject(editor)?.1.bones.iter().position(|own| *own == Some(id))
+    subject(editor)?.1.bones.iter().position(|bone| *bone == Some(id))
 }
 
 struct Stroke {
@@ -101,24 +119,37 @@ impl Gesture for Stroke {
         let (Some((entity, _, count)), brush, mut mesh) = (subject(editor), editor.weights, self.mesh.clone()) else {
             return Vec::new();
         };
-        let (bone, line) = (brush.bone.min(count - 1), [std::mem::replace(&mut self.last, pointer.at), pointer.at]);
+        let (bone, line) = (
+            brush.bone.min(count - 1),
+            [std::mem::replace(&mut self.last, pointer.at), pointer.at],
+        );
         for (corner, at) in &self.corners {
             let away = crate::edits::distance_to_line(*at, line) * editor.eye().zoom / brush.radius;
             let share = self.shares.entry(*corner).or_default();
             *share = share.max((1.0 - away * away) * brush.strength);
-            let Some(row) = mesh.weights.get_mut(corner * count..(corner + 1) * count).filter(|_| *share > 0.0) else {
+            let Some(row) = mesh
+                .weights
+                .get_mut(corner * count..(corner + 1) * count)
+                .filter(|_| *share > 0.0)
+            else {
                 continue;
             };
             let old = f32::from(row[bone]);
             let (new, others) = (
                 old + (if pointer.shift { 0.0 } else { 255.0 } - old) * *share,
-                row.iter().map(|own| f32::from(*own)).sum::<f32>() - old,
+                row.iter().map(|weight| f32::from(*weight)).sum::<f32>() - old,
             );
             // The other bones share the rest as they did, or evenly if they had none.
-            let part = |own: u8| if others > 0.0 { f32::from(own) / others } else { 1.0 / (count - 1).max(1) as f32 };
-            row.iter_mut()
-                .enumerate()
-                .for_each(|(at, own)| *own = if at == bone { new } else { (255.0 - new) * part(*own) }.round() as u8);
+            let part = |weight: u8| {
+                if others > 0.0 {
+                    f32::from(weight) / others
+                } else {
+                    1.0 / (count - 1).max(1) as f32
+                }
+            };
+            row.iter_mut().enumerate().for_each(|(at, weight)| {
+                *weight = if at == bone { new } else { (255.0 - new) * part(*weight) }.round() as u8
+            });
         }
         vec![Effect::Patches(editor.put([Entity::clone(entity).with(mesh)]))]
     }

@@ -88,7 +88,13 @@ component! {
     }
 }
 
-choice!(Test { On, Off, Equal, Above, Below });
+choice!(Test {
+    On,
+    Off,
+    Equal,
+    Above,
+    Below
+});
 
 component! {
     /// Something that must hold.
@@ -111,7 +117,12 @@ component! {
 
 impl Condition {
     pub fn new(parameter: &str, test: Test, value: f32) -> Self {
-        Self { id: None, parameter: parameter.into(), test, value }
+        Self {
+            id: None,
+            parameter: parameter.into(),
+            test,
+            value,
+        }
     }
 
     pub fn holds(&self, now: f32) -> bool {
@@ -130,7 +141,10 @@ impl Machine {
     pub const PARAMETERS: [&str; 7] = ["touched", "speed", "grounded", "rise", "crouching", "climbing", "hit"];
 
     pub(crate) fn clips(&self) -> impl Iterator<Item = &AssetPath> {
-        self.layers.iter().flat_map(|layer| &layer.states).filter_map(|state| state.clip.as_ref())
+        self.layers
+            .iter()
+            .flat_map(|layer| &layer.states)
+            .filter_map(|state| state.clip.as_ref())
     }
 }
 
@@ -143,7 +157,11 @@ impl Layer {
             leaves && (ended || !way.at_end) && way.when.iter().all(|test| test.holds(parameter(&test.parameter)))
         };
         // One from any state that leads here holds the layer here, so that two of those do not take turns.
-        let way = self.transitions.iter().find(holds).filter(|way| way.from.is_some() || way.to != *name)?;
+        let way = self
+            .transitions
+            .iter()
+            .find(holds)
+            .filter(|way| way.from.is_some() || way.to != *name)?;
         Some((self.state(&way.to)?, way))
     }
 

@@ -23,7 +23,7 @@ impl Machine {
         let (on, off, after) = (
             |name| test(name, Test::On, 0.0),
             |name| test(name, Test::Off, 0.0),
-            |own| test("seconds", Test::Above, own),
+            |seconds| test("seconds", Test::Above, seconds),
         );
         // One without conditions waits for its task to end.
         let way = |from: &str, to: &str, when: &[Condition]| Transition {
@@ -38,8 +38,10 @@ impl Machine {
             MindKind::Predator => ("Prowl", Task::Patrol),
             _ => ("Wander", Task::Wander),
         };
-        let mut states =
-            vec![state(first, task, Stride::Walk, [0.0, 0.0]), state("Pause", Task::Stand, Stride::Walk, [0.0, 2.0])];
+        let mut states = vec![
+            state(first, task, Stride::Walk, [0.0, 0.0]),
+            state("Pause", Task::Stand, Stride::Walk, [0.0, 2.0]),
+        ];
         let mut transitions = match kind {
             MindKind::Predator => {
                 states.extend([
@@ -80,7 +82,16 @@ impl Machine {
         if kind == MindKind::Own {
             (states, transitions) = Default::default();
         }
-        let layer = Layer { name: "Mind".into(), states, transitions, ..Layer::default() };
-        Self { name: format!("{kind:?}"), mind: true, layers: vec![layer] }
+        let layer = Layer {
+            name: "Mind".into(),
+            states,
+            transitions,
+            ..Layer::default()
+        };
+        Self {
+            name: format!("{kind:?}"),
+            mind: true,
+            layers: vec![layer],
+        }
     }
 }

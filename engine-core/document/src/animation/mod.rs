@@ -12,7 +12,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-choice!(Playback { Once, Loop, BackAndForth });
+choice!(Playback {
+    Once,
+    Loop,
+    BackAndForth
+});
 
 /// A named part of a clip, in seconds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -69,8 +73,10 @@ component! {
 impl Animation {
     /// The times at which a named range begins and ends; for any other name, those of the whole clip.
     pub fn span(&self, range: &str) -> [f32; 2] {
-        let named = self.ranges.iter().find(|own| own.name == range);
-        named.map_or([0.0, self.length.max(0.0)], |own| [own.from.min(own.to), own.from.max(own.to)])
+        let named = self.ranges.iter().find(|stretch| stretch.name == range);
+        named.map_or([0.0, self.length.max(0.0)], |stretch| {
+            [stretch.from.min(stretch.to), stretch.from.max(stretch.to)]
+        })
     }
 
     /// The seconds after which a span begins again; never, if it plays once.
@@ -82,7 +88,11 @@ impl Animation {
     /// Where a span has got to when so many of its own seconds have been played.
     pub fn time_at(&self, span @ [from, to]: [f32; 2], played: f64) -> f32 {
         let (gone, length) = ((played % self.period(span)) as f32, to - from);
-        from + if self.playback == Playback::BackAndForth { length - (gone - length).abs() } else { gone.min(length) }
+        from + if self.playback == Playback::BackAndForth {
+            length - (gone - length).abs()
+        } else {
+            gone.min(length)
+        }
     }
 
     /// The events that playing a span passes, from `before` up to but not at `after`. `None` is its end.
@@ -92,8 +102,11 @@ impl Animation {
         before: f64,
         after: f64,
     ) -> impl Iterator<Item = Option<&str>> {
-        let (period, length, returns) =
-            (self.period(span), f64::from(to - from), self.playback == Playback::BackAndForth);
+        let (period, length, returns) = (
+            self.period(span),
+            f64::from(to - from),
+            self.playback == Playback::BackAndForth,
+        );
         let passes = move |first: f64| {
             let next = if period.is_finite() && before > first {
                 first + ((before - first) / period).ceil() * period
@@ -108,6 +121,9 @@ impl Animation {
         });
         let ends = passes(if returns { period } else { length });
         let end_event = (ends && !self.end_event.is_empty()).then_some(&self.end_event);
-        cues.map(|cue| &cue.name).chain(end_event).map(|name| Some(name.as_str())).chain(ends.then_some(None))
+        cues.map(|cue| &cue.name)
+            .chain(end_event)
+            .map(|name| Some(name.as_str()))
+            .chain(ends.then_some(None))
     }
 }

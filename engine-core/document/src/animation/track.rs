@@ -8,7 +8,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::sync::Arc;
 
-choice!(Ease { Step, Linear, In, Out, InOut, Bezier });
+choice!(Ease {
+    Step,
+    Linear,
+    In,
+    Out,
+    InOut,
+    Bezier
+});
 
 /// A field's value at one time: up to four numbers, or else a word, which is any value that cannot be blended.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -30,7 +37,12 @@ pub struct Key {
 
 impl Key {
     pub fn new(time: f32, numbers: Vec4) -> Self {
-        Self { time, value: Sample { numbers, word: None }, ease: Ease::Linear, slopes: [Vec4::ZERO; 2] }
+        Self {
+            time,
+            value: Sample { numbers, word: None },
+            ease: Ease::Linear,
+            slopes: [Vec4::ZERO; 2],
+        }
     }
 }
 
@@ -67,7 +79,12 @@ pub fn slerp(from: Quat, to: Quat, share: f32) -> Quat {
 
 impl Track {
     pub fn new(target: &str, component: &str, field: &str) -> Self {
-        Self { target: target.into(), component: component.into(), field: field.into(), ..Self::default() }
+        Self {
+            target: target.into(),
+            component: component.into(),
+            field: field.into(),
+            ..Self::default()
+        }
     }
 
     /// What tells it from the other tracks of a clip.
@@ -108,25 +125,42 @@ impl Track {
             Ease::Out => t * (2.0 - t),
             Ease::InOut => smooth,
             Ease::Bezier => {
-                let near = if turn && a.dot(b) < 0.0 && to.slopes[0] == Vec4::ZERO { -b } else { b };
+                let near = if turn && a.dot(b) < 0.0 && to.slopes[0] == Vec4::ZERO {
+                    -b
+                } else {
+                    b
+                };
                 let curve =
                     a.lerp(near, smooth) + (from.slopes[1] * (1.0 - t) - to.slopes[0] * t) * (t * (1.0 - t) * span);
                 return if turn { curve.normalize_or(a) } else { curve };
             }
             Ease::Linear | Ease::Step => t,
         };
-        if turn { slerp(Quat::from_vec4(a), Quat::from_vec4(b), share).into() } else { a.lerp(b, share) }
+        if turn {
+            slerp(Quat::from_vec4(a), Quat::from_vec4(b), share).into()
+        } else {
+            a.lerp(b, share)
+        }
     }
 
     pub fn sample(&self, time: f32) -> Sample {
         let word = self.keys.get(self.before(time)).and_then(|key| key.value.word.clone());
-        Sample { numbers: if word.is_some() { Vec4::ZERO } else { self.numbers_at(time, self.is_turn()) }, word }
+        Sample {
+            numbers: if word.is_some() {
+                Vec4::ZERO
+            } else {
+                self.numbers_at(time, self.is_turn())
+            },
+            word,
+        }
     }
 
     /// The change in a second as the curve arrives at a key (side 0) or leaves it, and the seconds, before or after, that a
     /// handle for that reaches. `None` where there is no curve.
     pub fn handle(&self, at: usize, side: usize) -> Option<(Vec4, f32)> {
-        let [from, to, ..] = self.keys.get((at + side).checked_sub(1)?..)? else { return None };
+        let [from, to, ..] = self.keys.get((at + side).checked_sub(1)?..)? else {
+            return None;
+        };
         let span = Some(to.time - from.time).filter(|span| *span > 0.0 && from.ease != Ease::Step)?;
         let factors = match from.ease {
             Ease::Linear => [1.0, 1.0],
@@ -176,8 +210,20 @@ impl Track {
         let ease = like.map_or(if steps { Ease::Step } else { Ease::Linear }, |like| like.ease);
         let slopes = self.key_at(time).map_or([Vec4::ZERO; 2], |old| self.keys[old].slopes);
         let opposite = self.is_turn() && like.is_some_and(|like| like.value.numbers.dot(sample.numbers) < 0.0);
-        let value = if opposite { Sample { numbers: -sample.numbers, word: None } } else { sample };
-        self.insert(Key { time, value, ease, slopes });
+        let value = if opposite {
+            Sample {
+                numbers: -sample.numbers,
+                word: None,
+            }
+        } else {
+            sample
+        };
+        self.insert(Key {
+            time,
+            value,
+            ease,
+            slopes,
+        });
     }
 
     /// The value of the whole field as this track holds it, and how many numbers that is.
@@ -185,18 +231,33 @@ impl Track {
         let number = |value: &Value| value.as_f64().unwrap_or_default() as f32;
         let all = Vec4::from_array(std::array::from_fn(|at| number(&value[at])));
         let (numbers, width) = match (kind, self.item) {
-            _ if self.is_turn() => {
-                (Transform3d { rotation: all.truncate(), ..Transform3d::default() }.turn().into(), 4)
-            }
+            _ if self.is_turn() => (
+                Transform3d {
+                    rotation: all.truncate(),
+                    ..Transform3d::default()
+                }
+                .turn()
+                .into(),
+                4,
+            ),
             (_, Some(item)) => (Vec4::X * number(&value[item]), 1),
             (FieldKind::Number { .. }, _) => (Vec4::X * number(value), 1),
             (FieldKind::Vector { size, .. }, _) => (all, *size),
             (FieldKind::Point, _) => (all, 2),
             (FieldKind::Place, _) => (all, 3),
-            (FieldKind::Color, _) => {
-                (Vec4::from(Color::deserialize(value).unwrap_or(Color::WHITE).0.map(f32::from)), 4)
+            (FieldKind::Color, _) => (
+                Vec4::from(Color::deserialize(value).unwrap_or(Color::WHITE).0.map(f32::from)),
+                4,
+            ),
+            _ => {
+                return (
+                    Sample {
+                        numbers: Vec4::ZERO,
+                        word: Some(Arc::new(value.clone())),
+                    },
+                    0,
+                );
             }
-            _ => return (Sample { numbers: Vec4::ZERO, word: Some(Arc::new(value.clone())) }, 0),
         };
         (Sample { numbers, word: None }, width)
     }
@@ -214,7 +275,7 @@ impl Track {
         };
         match (kind, self.item, &sample.word) {
             (.., Some(word)) => *value = Value::clone(word),
-            (_, Some(item), _) => value.get_mut(item).into_iter().for_each(|own| *own = number(0)),
+            (_, Some(item), _) => value.get_mut(item).into_iter().for_each(|part| *part = number(0)),
             (FieldKind::Number { .. }, ..) => *value = number(0),
             (FieldKind::Color, ..) => {
                 *value = String::from(Color(sample.numbers.round().to_array().map(|part| part as u8))).into()
@@ -262,43 +323,105 @@ enum KeyFile {
 }
 
 impl From<Track> for TrackFile {
-    fn from(Track { id, target, component, field, item, width, keys }: Track) -> Self {
+    fn from(
+        Track {
+            id,
+            target,
+            component,
+            field,
+            item,
+            width,
+            keys,
+        }: Track,
+    ) -> Self {
         let list = |numbers: Vec4| numbers.to_array()[..width.min(4)].to_vec();
-        let written = |Key { time, value, ease, slopes }: Key| {
+        let written = |Key {
+                           time,
+                           value,
+                           ease,
+                           slopes,
+                       }: Key| {
             let [arriving, leaving] = slopes.map(|slope| if slope == Vec4::ZERO { Vec::new() } else { list(slope) });
             match value.word {
-                Some(word) => KeyFile::Word { time, word: Value::clone(&word) },
+                Some(word) => KeyFile::Word {
+                    time,
+                    word: Value::clone(&word),
+                },
                 None if ease == Ease::Linear && slopes == [Vec4::ZERO; 2] => {
                     KeyFile::Short([vec![time], list(value.numbers)].concat())
                 }
-                None => KeyFile::Numbers { time, value: list(value.numbers), ease, arriving, leaving },
+                None => KeyFile::Numbers {
+                    time,
+                    value: list(value.numbers),
+                    ease,
+                    arriving,
+                    leaving,
+                },
             }
         };
-        Self { id, target, component, field, item, keys: keys.into_iter().map(written).collect() }
+        Self {
+            id,
+            target,
+            component,
+            field,
+            item,
+            keys: keys.into_iter().map(written).collect(),
+        }
     }
 }
 
 impl TryFrom<TrackFile> for Track {
     type Error = String;
 
-    fn try_from(TrackFile { id, target, component, field, item, keys }: TrackFile) -> Result<Self, String> {
-        let mut track = Self { id, target, component, field, item, width: 0, keys: Vec::with_capacity(keys.len()) };
+    fn try_from(
+        TrackFile {
+            id,
+            target,
+            component,
+            field,
+            item,
+            keys,
+        }: TrackFile,
+    ) -> Result<Self, String> {
+        let mut track = Self {
+            id,
+            target,
+            component,
+            field,
+            item,
+            width: 0,
+            keys: Vec::with_capacity(keys.len()),
+        };
         let padded =
             |numbers: &[f32]| Vec4::from_array(std::array::from_fn(|at| numbers.get(at).copied().unwrap_or_default()));
         for (index, key) in keys.into_iter().enumerate() {
             let (key, width) = match key {
                 KeyFile::Short(row) => {
-                    let (time, numbers) =
-                        row.split_first().map_or((f32::NAN, &[][..]), |(time, numbers)| (*time, numbers));
+                    let (time, numbers) = row
+                        .split_first()
+                        .map_or((f32::NAN, &[][..]), |(time, numbers)| (*time, numbers));
                     (Key::new(time, padded(numbers)), numbers.len())
                 }
-                KeyFile::Numbers { time, value, ease, arriving, leaving } => (
-                    Key { ease, slopes: [padded(&arriving), padded(&leaving)], ..Key::new(time, padded(&value)) },
+                KeyFile::Numbers {
+                    time,
+                    value,
+                    ease,
+                    arriving,
+                    leaving,
+                } => (
+                    Key {
+                        ease,
+                        slopes: [padded(&arriving), padded(&leaving)],
+                        ..Key::new(time, padded(&value))
+                    },
                     value.len(),
                 ),
                 KeyFile::Word { time, word } => (
                     Key {
-                        value: Sample { numbers: Vec4::ZERO, word: Some(word.into()) },
+                        value: Sample {
+                            numbers: Vec4::ZERO,
+                            word: Some(word.into()),
+                        },
                         ease: Ease::Step,
                         ..Key::new(time, Vec4::ZERO)
                     },
@@ -306,9 +429,16 @@ impl TryFrom<TrackFile> for Track {
                 ),
             };
             let finite = key.time.is_finite()
-                && [key.value.numbers, key.slopes[0], key.slopes[1]].iter().all(|all| all.is_finite());
+                && [key.value.numbers, key.slopes[0], key.slopes[1]]
+                    .iter()
+                    .all(|all| all.is_finite());
             if !finite || width > 4 || (index > 0 && width != track.width) || (width == 0) != key.value.word.is_some() {
-                let Self { target, component, field, .. } = track;
+                let Self {
+                    target,
+                    component,
+                    field,
+                    ..
+                } = track;
                 return Err(format!(
                     "key {} of {target} {component} {field} needs a time, and as many numbers as the others",
                     index + 1

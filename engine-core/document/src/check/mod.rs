@@ -40,14 +40,30 @@ pub enum Remedy {
 impl Problem {
     /// Of any file in the project's folder. A game would not be broken by it.
     pub fn of_file(file: &str, message: String) -> Self {
-        let asset = crate::files::owner(file).try_into().ok().filter(|path: &AssetPath| !path.ending().is_empty());
-        Self { file: file.into(), place: String::new(), message, asset, entity: None, breaks: false, remedy: None }
+        let asset = crate::files::owner(file)
+            .try_into()
+            .ok()
+            .filter(|path: &AssetPath| !path.ending().is_empty());
+        Self {
+            file: file.into(),
+            place: String::new(),
+            message,
+            asset,
+            entity: None,
+            breaks: false,
+            remedy: None,
+        }
     }
 
     /// Of a file as a whole, or with a line of that.
     pub fn at(asset: &AssetPath, line: Option<usize>, message: String) -> Self {
         let place = line.map(|line| format!("line {line}")).unwrap_or_default();
-        Self { place, asset: Some(asset.clone()), breaks: true, ..Self::of_file(asset.as_str(), message) }
+        Self {
+            place,
+            asset: Some(asset.clone()),
+            breaks: true,
+            ..Self::of_file(asset.as_str(), message)
+        }
     }
 
     /// Whether it is what a game loses on a device.
@@ -101,7 +117,12 @@ pub fn check(document: &Document) -> Vec<Problem> {
                 message,
                 asset: asset.cloned(),
                 remedy: asset
-                    .and_then(|path| document.blob(path).filter(|blob| blob.kind().is_text())?.encoding_fault())
+                    .and_then(|path| {
+                        document
+                            .blob(path)
+                            .filter(|blob| blob.kind().is_text())?
+                            .encoding_fault()
+                    })
                     .map(|_| Remedy::ChooseEncoding),
                 entity,
             }
@@ -111,7 +132,13 @@ pub fn check(document: &Document) -> Vec<Problem> {
     report(
         None,
         None,
-        Vec::from_iter(document.settings().profile(None).err().map(|own| ("Made for".into(), own.cause))),
+        Vec::from_iter(
+            document
+                .settings()
+                .profile(None)
+                .err()
+                .map(|error| ("Made for".into(), error.cause)),
+        ),
     );
     let prefabs = Prefabs::default();
     let mut unplaceable = Vec::new();
@@ -128,25 +155,42 @@ pub fn check(document: &Document) -> Vec<Problem> {
                 }
                 let whole = prefabs.expand_scene(document, scene);
                 for entity in scene.entities() {
-                    let source = entity.prefab.as_ref().map(|instance| prefabs.source(document, &instance.source));
+                    let source = entity
+                        .prefab
+                        .as_ref()
+                        .map(|instance| prefabs.source(document, &instance.source));
                     if let Some(Err(why)) = source {
                         let place = format!("{} › Prefab", entity.name);
-                        unplaceable.push(Problem { place, entity: Some(entity.id), ..Problem::at(path, None, why) });
+                        unplaceable.push(Problem {
+                            place,
+                            entity: Some(entity.id),
+                            ..Problem::at(path, None, why)
+                        });
                     }
                 }
                 // What is wrong with a prefab is told once, at its source.
                 let overridden = |part: crate::Part| {
                     let instance = scene.get(part.instance).and_then(|instance| instance.prefab.as_ref());
                     instance.is_some_and(|instance| {
-                        instance.overrides.iter().any(|change| change.entity == Some(part.source))
+                        instance
+                            .overrides
+                            .iter()
+                            .any(|change| change.entity == Some(part.source))
                     })
                 };
-                let entities =
-                    Vec::from_iter(whole.descendants(None).filter(|entity| entity.part.is_none_or(overridden)));
+                let entities = Vec::from_iter(
+                    whole
+                        .descendants(None)
+                        .filter(|entity| entity.part.is_none_or(overridden)),
+                );
                 let findings = crate::in_parallel(&entities, |entity| {
                     let stored = entity.prefab.as_ref().and_then(|_| scene.get(entity.id));
                     let mut findings = self::entity(document, &whole, entity);
-                    findings.extend(stored.into_iter().flat_map(|stored| instance(document, &prefabs, scene, stored)));
+                    findings.extend(
+                        stored
+                            .into_iter()
+                            .flat_map(|stored| instance(document, &prefabs, scene, stored)),
+                    );
                     findings
                 });
                 entities
@@ -164,11 +208,19 @@ pub fn check(document: &Document) -> Vec<Problem> {
                 report(Some(path), None, findings);
             }
             Asset::Clip(clip) => report(Some(path), None, fields::<crate::Animation>(document, clip)),
-            Asset::Machine(own) => report(Some(path), None, machine(document, own)),
+            Asset::Machine(states) => report(Some(path), None, machine(document, states)),
             Asset::TileSet(set) => report(Some(path), None, tile_set(document, set)),
-            Asset::Blob(own) => report(Some(path), None, Vec::from_iter(blob(own))),
+            Asset::Blob(file) => report(Some(path), None, Vec::from_iter(blob(file))),
             Asset::Image(image) => {
-                report(Some(path), None, image.fault().map(|why| (String::new(), why.into())).into_iter().collect());
+                report(
+                    Some(path),
+                    None,
+                    image
+                        .fault()
+                        .map(|why| (String::new(), why.into()))
+                        .into_iter()
+                        .collect(),
+                );
             }
         }
     }
@@ -186,10 +238,10 @@ fn unportable(document: &Document) -> impl Iterator<Item = Problem> {
     let mut seen = std::collections::HashMap::new();
     document.assets().filter_map(move |(path, _)| {
         let text = path.as_str();
-        let twin = text.match_indices('/').map(|(end, _)| &text[..end]).chain([text]).find_map(|own| {
-            let first = *seen.entry(crate::names::folded(own).collect::<String>()).or_insert(own);
-            (first != own)
-                .then(|| format!("{own} differs from {first} only in letter case or in how an accent is stored, which other systems ignore"))
+        let twin = text.match_indices('/').map(|(end, _)| &text[..end]).chain([text]).find_map(|prefix| {
+            let first = *seen.entry(crate::names::folded(prefix).collect::<String>()).or_insert(prefix);
+            (first != prefix)
+                .then(|| format!("{prefix} differs from {first} only in letter case or in how an accent is stored, which other systems ignore"))
         });
         Some(Problem {
             breaks: false,
@@ -202,7 +254,10 @@ fn fields<T: schemars::JsonSchema + Serialize + Default>(document: &Document, he
     let values = to_value(held);
     let finding = |field: &Field| {
         let mut items = field.kind.items(&values[&field.name]).iter();
-        Some((field.label.clone(), items.find_map(|item| value(document, None, field.kind.item(), item))?))
+        Some((
+            field.label.clone(),
+            items.find_map(|item| value(document, None, field.kind.item(), item))?,
+        ))
     };
     Form::of::<T>().fields.iter().filter_map(finding).collect()
 }
@@ -210,31 +265,50 @@ fn fields<T: schemars::JsonSchema + Serialize + Default>(document: &Document, he
 fn missing(document: &Document, kind: AssetKind, path: &AssetPath) -> Option<String> {
     // A damaged file is reported once, by itself.
     let found = document.asset(path).is_some_and(|asset| asset.kind() == kind) || document.damage_of(path).is_some();
-    (!found).then(|| format!("the {} {path}{MISSING}; put the file back or choose another", kind.noun()))
+    (!found).then(|| {
+        format!(
+            "the {} {path}{MISSING}; put the file back or choose another",
+            kind.noun()
+        )
+    })
 }
 
 /// Scripts and shaders are checked by what compiles them.
 fn blob(blob: &crate::Blob) -> Option<Finding> {
     match blob.kind() {
         AssetKind::Sound => blob.seconds().err().map(|why| (String::new(), why.into())),
-        AssetKind::Table => blob.table().err().map(|(line, why)| (format!("line {line}"), why.clone())),
+        AssetKind::Table => blob
+            .table()
+            .err()
+            .map(|(line, why)| (format!("line {line}"), why.clone())),
         AssetKind::Script | AssetKind::Shader => blob.encoding_fault().map(|(line, why)| (format!("line {line}"), why)),
         _ => None,
     }
 }
 
 fn tile_set(document: &Document, set: &TileSet) -> Vec<Finding> {
-    let images = set.images().filter_map(|path| missing(document, AssetKind::Image, path));
+    let images = set
+        .images()
+        .filter_map(|path| missing(document, AssetKind::Image, path));
     let mut findings: Vec<_> = images.map(|message| ("Image".to_owned(), message)).collect();
-    let rule_tiles = set.rule_tiles.as_ref().and_then(|path| missing(document, AssetKind::TileSet, path));
+    let rule_tiles = set
+        .rule_tiles
+        .as_ref()
+        .and_then(|path| missing(document, AssetKind::TileSet, path));
     findings.extend(rule_tiles.map(|message| ("Rules".to_owned(), message)));
     for (index, _) in set.rules.iter().enumerate().filter(|(_, rule)| !rule.is_well_formed()) {
-        findings.push((format!("Rule {}", index + 1), "its pattern is not a square of 1, 3, 5 or 7 cells".into()));
+        findings.push((
+            format!("Rule {}", index + 1),
+            "its pattern is not a square of 1, 3, 5 or 7 cells".into(),
+        ));
     }
     if let Some(size) = set.image.as_ref().and_then(|path| document.image(path)?.size())
         && set.grid.count(size).min_element() == 0
     {
-        findings.push(("Tile size".into(), format!("no tile of this size fits on an image of {}×{}", size.x, size.y)));
+        findings.push((
+            "Tile size".into(),
+            format!("no tile of this size fits on an image of {}×{}", size.x, size.y),
+        ));
     }
     findings
 }
@@ -243,7 +317,11 @@ fn entity(document: &Document, scene: &Scene, entity: &Entity) -> Vec<Finding> {
     let registry = document.registry();
     let place = |part: &str| format!("{} › {part}", entity.name);
     let mut findings = Vec::new();
-    for (component, descriptor) in entity.components().iter().filter_map(|own| Some((own, registry.get(own.name())?))) {
+    for (component, descriptor) in entity
+        .components()
+        .iter()
+        .filter_map(|component| Some((component, registry.get(component.name())?)))
+    {
         let values = descriptor.complete(component.to_rough_value());
         for field in &descriptor.form.fields {
             let items = field.kind.items(&values[&field.name]).iter();
@@ -252,11 +330,21 @@ fn entity(document: &Document, scene: &Scene, entity: &Entity) -> Vec<Finding> {
             }
         }
     }
-    for descriptor in entity.components().iter().filter_map(|component| registry.get(component.name())) {
+    for descriptor in entity
+        .components()
+        .iter()
+        .filter_map(|component| registry.get(component.name()))
+    {
         if !descriptor.suits(scene.kind) {
-            findings.push((place(&descriptor.label), format!("it does nothing in a {} scene; remove it", scene.kind)));
+            findings.push((
+                place(&descriptor.label),
+                format!("it does nothing in a {} scene; remove it", scene.kind),
+            ));
         }
-        for needed in descriptor.needs(scene.kind).filter(|needed| entity.component(needed).is_none()) {
+        for needed in descriptor
+            .needs(scene.kind)
+            .filter(|needed| entity.component(needed).is_none())
+        {
             findings.push((
                 place(&descriptor.label),
                 format!(
@@ -267,13 +355,16 @@ fn entity(document: &Document, scene: &Scene, entity: &Entity) -> Vec<Finding> {
         }
     }
     for kind in [AssetKind::Script, AssetKind::Shader] {
-        let lost = entity.components().iter().filter_map(|own| missing(document, kind, &own.code(kind)?));
+        let lost = entity
+            .components()
+            .iter()
+            .filter_map(|component| missing(document, kind, &component.code(kind)?));
         findings.extend(lost.map(|message| (entity.name.clone(), message)));
     }
     if entity.has::<Environment>()
         && scene
             .descendants(None)
-            .find(|own| own.has::<Environment>() && !scene.is_hidden(own.id))
+            .find(|other| other.has::<Environment>() && !scene.is_hidden(other.id))
             .is_some_and(|first| first.id != entity.id && !entity.hidden)
     {
         findings.push((
@@ -281,10 +372,18 @@ fn entity(document: &Document, scene: &Scene, entity: &Entity) -> Vec<Finding> {
             "only the first one in the Outliner counts; change that one, or hide it".into(),
         ));
     }
-    findings.extend(tracks(document, scene, entity).into_iter().map(|message| (place("Animator"), message)));
+    findings.extend(
+        tracks(document, scene, entity)
+            .into_iter()
+            .map(|message| (place("Animator"), message)),
+    );
     findings.extend(part(document, scene, entity).map(|message| (place("Mesh"), message)));
     findings.extend(frames(document, entity).map(|message| (place("Sprite"), message)));
-    findings.extend(tiles(document, entity).into_iter().map(|message| (place("Tiles"), message)));
+    findings.extend(
+        tiles(document, entity)
+            .into_iter()
+            .map(|message| (place("Tiles"), message)),
+    );
     findings
 }
 
@@ -292,44 +391,65 @@ fn machine(document: &Document, machine: &crate::Machine) -> Vec<Finding> {
     let mut findings = Vec::new();
     for layer in &machine.layers {
         let lost = |state: &crate::State| {
-            Some((state.name.clone(), missing(document, AssetKind::Clip, state.clip.as_ref()?)?))
+            Some((
+                state.name.clone(),
+                missing(document, AssetKind::Clip, state.clip.as_ref()?)?,
+            ))
         };
         findings.extend(layer.states.iter().filter_map(lost));
         for (index, state) in layer.states.iter().enumerate() {
             if layer.state(&state.name) != Some(index) {
-                findings.push((layer.name.clone(), format!("two states are named \"{}\"; rename one", state.name)));
+                findings.push((
+                    layer.name.clone(),
+                    format!("two states are named \"{}\"; rename one", state.name),
+                ));
             }
         }
-        let ends = layer.transitions.iter().flat_map(|way| way.from.iter().chain([&way.to]));
+        let ends = layer
+            .transitions
+            .iter()
+            .flat_map(|way| way.from.iter().chain([&way.to]));
         let unknown = ends.filter(|name| layer.state(name).is_none());
-        findings.extend(
-            unknown.map(|name| {
-                (layer.name.clone(), format!("a transition names the state \"{name}\", which is not there"))
-            }),
-        );
+        findings.extend(unknown.map(|name| {
+            (
+                layer.name.clone(),
+                format!("a transition names the state \"{name}\", which is not there"),
+            )
+        }));
     }
     findings
 }
 
 /// A track whose target has gone is kept, since undoing or a new name may bring that back.
 fn tracks(document: &Document, scene: &Scene, entity: &Entity) -> Vec<String> {
-    let Some(animator) = entity.get::<Animator>() else { return Vec::new() };
+    let Some(animator) = entity.get::<Animator>() else {
+        return Vec::new();
+    };
     let (cast, mut messages) = (scene.cast(entity.id), std::collections::BTreeSet::new());
-    for (path, clip) in document.clips_of(animator).into_iter().filter_map(|path| Some((path, document.clip(path)?))) {
+    for (path, clip) in document
+        .clips_of(animator)
+        .into_iter()
+        .filter_map(|path| Some((path, document.clip(path)?)))
+    {
         messages.extend(clip.tracks.iter().filter_map(|track| {
-            let crate::Track { target, component, field, .. } = &**track;
+            let crate::Track {
+                target,
+                component,
+                field,
+                ..
+            } = &**track;
             let lost = match cast.get(target.as_str()) {
                 None => format!("\"{target}\", which is not under it"),
-                Some(own) if own.component(component).is_none() => {
-                    format!("the {component} of {}, which has none", own.name)
+                Some(found) if found.component(component).is_none() => {
+                    format!("the {component} of {}, which has none", found.name)
                 }
-                Some(own)
+                Some(found)
                     if component.starts_with("Transform")
-                        && own.get::<Body>().is_some_and(|body| body.kind == BodyKind::Dynamic) =>
+                        && found.get::<Body>().is_some_and(|body| body.kind == BodyKind::Dynamic) =>
                 {
                     return Some(format!(
                         "{path} cannot move {}, which is a dynamic body; make that kinematic",
-                        own.name
+                        found.name
                     ));
                 }
                 Some(_) => document
@@ -338,7 +458,9 @@ fn tracks(document: &Document, scene: &Scene, entity: &Entity) -> Vec<String> {
                     .is_none()
                     .then(|| format!("{component} {field}, which is no field"))?,
             };
-            Some(format!("{path} has keys for {lost}; put that back, or delete the track in the Timeline"))
+            Some(format!(
+                "{path} has keys for {lost}; put that back, or delete the track in the Timeline"
+            ))
         }));
     }
     messages.into_iter().collect()
@@ -352,12 +474,18 @@ fn part(document: &Document, scene: &Scene, entity: &Entity) -> Option<String> {
     };
     let (joints, root) = (&geometry.deformation()?.joints, scene.animator_of(entity.id)?);
     let cast = scene.cast(root.id);
-    let (name, _) = joints.iter().find(|(name, _)| !cast.contains_key(name.as_str()) && name != root.track_name())?;
-    Some(format!("its skin needs a bone named \"{name}\", and does not move without it"))
+    let (name, _) = joints
+        .iter()
+        .find(|(name, _)| !cast.contains_key(name.as_str()) && name != root.track_name())?;
+    Some(format!(
+        "its skin needs a bone named \"{name}\", and does not move without it"
+    ))
 }
 
 fn instance(document: &Document, prefabs: &Prefabs, scene: &Scene, entity: &Entity) -> Vec<Finding> {
-    let Some(instance) = &entity.prefab else { return Vec::new() };
+    let Some(instance) = &entity.prefab else {
+        return Vec::new();
+    };
     let messages = match prefabs.source(document, &instance.source) {
         Err(_) => Vec::new(),
         Ok(source) if source.kind != scene.kind => {
@@ -368,7 +496,10 @@ fn instance(document: &Document, prefabs: &Prefabs, scene: &Scene, entity: &Enti
         }
         Ok(_) if instance.overrides.is_empty() => Vec::new(),
         Ok(_) => {
-            let lost = prefabs.expand(document, entity, true).into_iter().flat_map(|expanded| expanded.lost);
+            let lost = prefabs
+                .expand(document, entity, true)
+                .into_iter()
+                .flat_map(|expanded| expanded.lost);
             let message = |change: crate::Override| {
                 let what = format!("{} {}", change.component, change.field);
                 format!(
@@ -379,46 +510,66 @@ fn instance(document: &Document, prefabs: &Prefabs, scene: &Scene, entity: &Enti
             lost.map(message).collect()
         }
     };
-    messages.into_iter().map(|message| (format!("{} › Prefab", entity.name), message)).collect()
+    messages
+        .into_iter()
+        .map(|message| (format!("{} › Prefab", entity.name), message))
+        .collect()
 }
 
 fn frames(document: &Document, entity: &Entity) -> Option<String> {
     let sprite = entity.get::<Sprite>()?;
     let path = sprite.image.as_ref()?;
     let image = document.image(path).filter(|image| image.size().is_some())?;
-    if let Some(book) =
-        entity.get::<Flipbook>().filter(|book| !book.clip.is_empty() && image.clip(&book.clip).is_none())
+    if let Some(book) = entity
+        .get::<Flipbook>()
+        .filter(|book| !book.clip.is_empty() && image.clip(&book.clip).is_none())
     {
         return Some(format!("{path} has no clip \"{}\"", book.clip));
     }
     let count = image.frame_count();
     let cycled = entity.get::<Flipbook>().map_or(0, |book| book.frames.max_element());
-    let posed = entity.get::<Poses>().map_or(0, |p| p.idle.max(p.run).max_element().max(p.jump).max(p.fall));
+    let posed = entity
+        .get::<Poses>()
+        .map_or(0, |p| p.idle.max(p.run).max_element().max(p.jump).max(p.fall));
     let last = sprite.frame.max(cycled).max(posed);
     (last >= count).then(|| format!("{path} has no frame {last}; its last is {}", count - 1))
 }
 
 fn tiles(document: &Document, entity: &Entity) -> Vec<String> {
     // Most cells repeat a few tiles, and a small table of those seen lately spares hashing millions of them.
-    let (mut used, mut lately) = (HashSet::new(), vec![Cell::EMPTY; if entity.tiles.is_empty() { 0 } else { 1 << 12 }]);
+    let (mut used, mut lately) = (
+        HashSet::new(),
+        vec![Cell::EMPTY; if entity.tiles.is_empty() { 0 } else { 1 << 12 }],
+    );
     let in_grid = entity.tiles.chunks().flat_map(|(_, chunk)| chunk.rows()).flatten();
-    in_grid.chain(entity.tiles.stacked(CellRect::ALL).map(|tile| &tile.cell)).for_each(|cell| {
-        if std::mem::replace(&mut lately[(cell.key().wrapping_mul(0x9e37_79b1) >> 20) as usize], *cell) != *cell {
-            used.insert(*cell);
-        }
-    });
+    in_grid
+        .chain(entity.tiles.stacked(CellRect::ALL).map(|tile| &tile.cell))
+        .for_each(|cell| {
+            if std::mem::replace(
+                &mut lately[(cell.key().wrapping_mul(0x9e37_79b1) >> 20) as usize],
+                *cell,
+            ) != *cell
+            {
+                used.insert(*cell);
+            }
+        });
     let slot = |(slot, path): (usize, &AssetPath)| {
         let tiles = used.iter().filter(|cell| cell.slot() == slot).map(|cell| cell.tile());
         let Some(set) = document.tile_set(path) else {
             return tiles.min().and(missing(document, AssetKind::TileSet, path));
         };
         // A missing image is reported once, at its tile set.
-        let whole = set.images().all(|image| document.image(image).is_some_and(|image| image.size().is_some()));
+        let whole = set
+            .images()
+            .all(|image| document.image(image).is_some_and(|image| image.size().is_some()));
         let lost = tiles
             .filter(|tile| whole && set.tile(*tile).value.is_none() && set.picture(*tile, document).is_none())
             .min()?
             .place();
-        Some(format!("it uses the tile at column {}, row {}, which {path} does not have", lost.x, lost.y))
+        Some(format!(
+            "it uses the tile at column {}, row {}, which {path} does not have",
+            lost.x, lost.y
+        ))
     };
     entity.tiles.sets().iter().enumerate().filter_map(slot).collect()
 }
@@ -437,7 +588,10 @@ fn value(document: &Document, scene: Option<&Scene>, kind: &FieldKind, value: &V
         FieldKind::Asset(kind) => missing(document, *kind, &value.as_str()?.to_owned().try_into().ok()?),
         FieldKind::Entity => {
             let id = value.as_str()?.to_owned().try_into().ok()?;
-            scene?.get(id).is_none().then(|| "the entity that it refers to is gone; choose another".to_owned())
+            scene?
+                .get(id)
+                .is_none()
+                .then(|| "the entity that it refers to is gone; choose another".to_owned())
         }
         FieldKind::Action => {
             let name = value.as_str().filter(|name| !name.is_empty())?;
@@ -456,18 +610,22 @@ fn value(document: &Document, scene: Option<&Scene>, kind: &FieldKind, value: &V
                 .all(|option| option != word)
                 .then(|| format!("\"{word}\" is not one of its options; choose another"))
         }
-        FieldKind::Record(form) => form.fields.iter().filter(|field| field.applies(value)).find_map(|field| {
-            let found = field
-                .kind
-                .items(&value[&field.name])
-                .iter()
-                .find_map(|item| self::value(document, scene, field.kind.item(), item))?;
-            Some(if matches!(field.kind.item(), FieldKind::Record(_)) {
-                found
-            } else {
-                format!("{}: {found}", field.label)
-            })
-        }),
+        FieldKind::Record(form) => form
+            .fields
+            .iter()
+            .filter(|field| field.applies(value))
+            .find_map(|field| {
+                let found = field
+                    .kind
+                    .items(&value[&field.name])
+                    .iter()
+                    .find_map(|item| self::value(document, scene, field.kind.item(), item))?;
+                Some(if matches!(field.kind.item(), FieldKind::Record(_)) {
+                    found
+                } else {
+                    format!("{}: {found}", field.label)
+                })
+            }),
         FieldKind::Assignment => match document.registry().assigned(value) {
             Some(field) => field
                 .kind

@@ -24,30 +24,50 @@ fn is_checked_in_scripts(kind: &FieldKind) -> bool {
 
 impl<'a> Lookup<'a> {
     fn has_entity(&self, path: &'a AssetPath, name: &str) -> bool {
-        let Some(scene) = self.document.scene(path) else { return false };
+        let Some(scene) = self.document.scene(path) else {
+            return false;
+        };
         let names = || {
             let whole = self.prefabs.expand_scene(self.document, scene);
             // What a game spawns is named after its prefab.
-            whole.entities().map(|entity| entity.name.clone()).chain([scene.properties.name.clone()]).collect()
+            whole
+                .entities()
+                .map(|entity| entity.name.clone())
+                .chain([scene.properties.name.clone()])
+                .collect()
         };
-        self.entities.borrow_mut().entry(path).or_insert_with(names).contains(name)
+        self.entities
+            .borrow_mut()
+            .entry(path)
+            .or_insert_with(names)
+            .contains(name)
     }
 
     fn scripts_give_names(&self) -> bool {
-        let mut scripts = self.document.paths(AssetKind::Script).filter_map(|path| self.document.blob(path));
-        let is_an_assignment =
-            |rest: &str| rest.trim_start().strip_prefix('=').is_some_and(|rest| !rest.starts_with('='));
+        let mut scripts = self
+            .document
+            .paths(AssetKind::Script)
+            .filter_map(|path| self.document.blob(path));
+        let is_an_assignment = |rest: &str| {
+            rest.trim_start()
+                .strip_prefix('=')
+                .is_some_and(|rest| !rest.starts_with('='))
+        };
         scripts.any(|script| script.text().split(".name").skip(1).any(is_an_assignment))
     }
 
     fn is_variable(&self, name: &str) -> bool {
-        self.variables.get_or_init(|| self.document.names(&FieldKind::Variable)).contains(name)
+        self.variables
+            .get_or_init(|| self.document.names(&FieldKind::Variable))
+            .contains(name)
     }
 
     /// What is wrong with `table.row.column`, if that is what stands between two braces.
     fn cell(&self, within: &str) -> Option<String> {
         let (rest, column) = within.rsplit_once('.')?;
-        let (name, row) = rest.split_once('.').filter(|(name, row)| !name.is_empty() && !row.is_empty())?;
+        let (name, row) = rest
+            .split_once('.')
+            .filter(|(name, row)| !name.is_empty() && !row.is_empty())?;
         let Some(path) = self.document.named(AssetKind::Table, name) else {
             return Some(format!("there is no table \"{name}\""));
         };
@@ -63,7 +83,10 @@ impl<'a> Lookup<'a> {
     fn fault(&self, Reference { kind, name, scope }: Reference) -> Option<String> {
         let document = self.document;
         match kind {
-            FieldKind::Template => name.split('{').skip(1).find_map(|part| self.cell(part.split_once('}')?.0)),
+            FieldKind::Template => name
+                .split('{')
+                .skip(1)
+                .find_map(|part| self.cell(part.split_once('}')?.0)),
             FieldKind::EntityName => match scope.asset {
                 Some(scene) => {
                     let path = document.named(AssetKind::Scene, scene)?;
@@ -75,9 +98,10 @@ impl<'a> Lookup<'a> {
                         .then(|| format!("no scene has an entity named \"{name}\""))
                 }
             },
-            FieldKind::AssetName(kind) => {
-                document.named(*kind, name).is_none().then(|| format!("there is no {} \"{name}\"", kind.noun()))
-            }
+            FieldKind::AssetName(kind) => document
+                .named(*kind, name)
+                .is_none()
+                .then(|| format!("there is no {} \"{name}\"", kind.noun())),
             FieldKind::Action => {
                 let is_known = document.settings().actions.iter().any(|action| action.name == name);
                 (!is_known).then(|| format!("there is no input action \"{name}\""))
@@ -92,7 +116,12 @@ impl<'a> Lookup<'a> {
         let mut report = |reference: Reference| {
             let message = self.fault(reference)?;
             let problem = Problem::at(path, None, message);
-            problems.push(Problem { place: entity.name.clone(), entity: Some(entity.id), breaks: false, ..problem });
+            problems.push(Problem {
+                place: entity.name.clone(),
+                entity: Some(entity.id),
+                breaks: false,
+                ..problem
+            });
             None
         };
         Visitor::new(self.document.registry(), &is_checked_in_scenes, &mut report).changed_entity(entity);
@@ -102,7 +131,11 @@ impl<'a> Lookup<'a> {
     fn of_scene(&self, path: &AssetPath, scene: &Scene, problems: &mut Vec<Problem>) {
         for stored in scene.entities() {
             let overrides = stored.prefab.as_ref().map_or(&[][..], |instance| &instance.overrides);
-            let expanded = if overrides.is_empty() { None } else { self.prefabs.expand(self.document, stored, true) };
+            let expanded = if overrides.is_empty() {
+                None
+            } else {
+                self.prefabs.expand(self.document, stored, true)
+            };
             let Some(expanded) = expanded else {
                 self.of_entity(path, stored, problems);
                 continue;
@@ -126,15 +159,26 @@ pub(super) fn stale(document: &Document) -> Vec<Problem> {
         None => "they are updated once the merge's conflicts are settled",
     };
     let problem = |(path, names): (&AssetPath, BTreeSet<(String, String)>)| {
-        let names: Vec<String> = names.iter().map(|(old, present)| format!("\"{old}\" is now \"{present}\"")).collect();
+        let names: Vec<String> = names
+            .iter()
+            .map(|(old, present)| format!("\"{old}\" is now \"{present}\""))
+            .collect();
         let message = format!("it has names from before a rename ({}); {advice}", names.join(", "));
-        Problem { remedy, ..Problem::at(path, None, message) }
+        Problem {
+            remedy,
+            ..Problem::at(path, None, message)
+        }
     };
     document.stale_names().into_iter().map(problem).collect()
 }
 
 pub(super) fn problems(document: &Document, prefabs: &Prefabs) -> Vec<Problem> {
-    let lookup = Lookup { document, prefabs, variables: OnceCell::new(), entities: RefCell::default() };
+    let lookup = Lookup {
+        document,
+        prefabs,
+        variables: OnceCell::new(),
+        entities: RefCell::default(),
+    };
     let mut problems = Vec::new();
     for (path, asset) in document.assets() {
         match asset {
@@ -142,8 +186,13 @@ pub(super) fn problems(document: &Document, prefabs: &Prefabs) -> Vec<Problem> {
                 lookup.of_scene(path, scene, &mut problems)
             }
             Asset::Blob(_) => document.each_reference(asset, is_checked_in_scripts, |reference| {
-                let problem = lookup.fault(reference).map(|message| Problem::at(path, reference.scope.line, message));
-                problems.extend(problem.map(|problem| Problem { breaks: false, ..problem }));
+                let problem = lookup
+                    .fault(reference)
+                    .map(|message| Problem::at(path, reference.scope.line, message));
+                problems.extend(problem.map(|problem| Problem {
+                    breaks: false,
+                    ..problem
+                }));
             }),
             _ => {}
         }

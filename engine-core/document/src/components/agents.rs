@@ -94,7 +94,36 @@ component! {
     }
 }
 
-choice!(MindKind { Wander, Patrol, Predator, Prey, Own });
-choice!(Heeds { AsUsual, Players, Prey, Predators, PlayersAndPrey, Everyone, Nobody });
-choice!(Task { Stand, Wander, Patrol, Chase, Search, Flee, GoHome, JumpUp, JumpForward });
-choice!(Stride { Walk, Run, Crouch, Crawl });
+choice!(MindKind {
+    Wander,
+    Patrol,
+    Predator,
+    Prey,
+    Own
+});
+choice!(Heeds {
+    AsUsual,
+    Players,
+    Prey,
+    Predators,
+    PlayersAndPrey,
+    Everyone,
+    Nobody
+});
+choice!(Task {
+    Stand,
+    Wander,
+    Patrol,
+    Chase,
+    Search,
+    Flee,
+    GoHome,
+    JumpUp,
+    JumpForward
+});
+choice!(Stride {
+    Walk,
+    Run,
+    Crouch,
+    Crawl
+});

@@ -34,7 +34,7 @@ impl Animator {
     /// Lists a clip, and plays it if it has none to play.
     pub fn take_clip(&mut self, path: &AssetPath) {
         self.clip.get_or_insert_with(|| path.clone());
-        if !self.clips.iter().flatten().any(|own| own == path) {
+        if !self.clips.iter().flatten().any(|clip| clip == path) {
             self.clips.push(Some(path.clone()));
         }
     }
@@ -80,7 +80,11 @@ component! {
         weight: f32 = 1.0,
     }
 }
-choice!(ReachKind { TwoBones, Chain, LookAt });
+choice!(ReachKind {
+    TwoBones,
+    Chain,
+    LookAt
+});
 
 component! {
     /// Moves or turns the bone that it is under, on top of the clips, as to turn a head. It shows in a pose and in the game.
@@ -96,7 +100,14 @@ component! {
         value: f32 = 0.0,
     }
 }
-choice!(BoneMotion { MoveX, MoveY, MoveZ, TurnX, TurnY, TurnZ });
+choice!(BoneMotion {
+    MoveX,
+    MoveY,
+    MoveZ,
+    TurnX,
+    TurnY,
+    TurnZ
+});
 
 component! {
     /// A part of a figure that Fire can hit, in place of that figure's collider. It follows the pose.
@@ -120,7 +131,10 @@ impl HitBox {
     /// In the entity's own space.
     pub fn extent(&self, spatial: bool) -> crate::Aabb {
         let depth = Vec3::ONE.with_z(spatial.into());
-        crate::Aabb::spanning((self.offset - self.size / 2.0) * depth, (self.offset + self.size / 2.0) * depth)
+        crate::Aabb::spanning(
+            (self.offset - self.size / 2.0) * depth,
+            (self.offset + self.size / 2.0) * depth,
+        )
     }
 }
 
@@ -193,7 +207,7 @@ impl Path {
         self.handles
             .get(index)
             .copied()
-            .filter(|own| *own != Vec3::ZERO)
+            .filter(|handle| *handle != Vec3::ZERO)
             .unwrap_or_else(|| (beside(2) - beside(0)) / 6.0)
     }
 

@@ -33,7 +33,12 @@ component! {
     }
 }
 
-choice!(Fate { Vanish, Respawn, RestartScene, Stay });
+choice!(Fate {
+    Vanish,
+    Respawn,
+    RestartScene,
+    Stay
+});
 
 component! {
     /// Hurts what has Health and touches it, or anything under it. Of a tile layer, only the sensor tiles hurt.
@@ -95,7 +100,11 @@ component! {
     }
 }
 
-choice!(SwitchKind { StaysOn, Flips, WhileTouched });
+choice!(SwitchKind {
+    StaysOn,
+    Flips,
+    WhileTouched
+});
 
 component! {
     /// Slides open while a variable is on, as a kinematic body.

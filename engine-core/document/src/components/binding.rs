@@ -17,6 +17,8 @@ component! {
 impl Entity {
     /// What tracks, masks and skins call it.
     pub fn track_name(&self) -> &str {
-        self.get::<TrackName>().filter(|kept| !kept.name.is_empty()).map_or(&self.name, |kept| &kept.name)
+        self.get::<TrackName>()
+            .filter(|kept| !kept.name.is_empty())
+            .map_or(&self.name, |kept| &kept.name)
     }
 }

@@ -89,5 +89,14 @@ component! {
     }
 }
 
-choice!(CameraMode { Fixed, Follow, FirstPerson, Orbit, LookAt });
-choice!(Projection { Perspective, Orthographic });
+choice!(CameraMode {
+    Fixed,
+    Follow,
+    FirstPerson,
+    Orbit,
+    LookAt
+});
+choice!(Projection {
+    Perspective,
+    Orthographic
+});

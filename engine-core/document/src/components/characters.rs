@@ -194,7 +194,11 @@ component! {
     }
 }
 
-choice!(Ways { Mirrored, Columns, Rows });
+choice!(Ways {
+    Mirrored,
+    Columns,
+    Rows
+});
 
 impl Poses {
     /// On a sheet of so many columns, the frame that is so far along those for a way. It also says whether to mirror that.

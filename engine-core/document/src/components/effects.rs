@@ -111,7 +111,13 @@ component! {
     }
 }
 
-choice!(Effect { None, Fade, Grey, Blur, Shake });
+choice!(Effect {
+    None,
+    Fade,
+    Grey,
+    Blur,
+    Shake
+});
 
 component! {
     /// Makes a camera draw onto an image, at the image's size. Every sprite, material and screen image with that then shows it.

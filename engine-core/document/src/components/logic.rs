@@ -91,7 +91,11 @@ choice!(Trigger {
     PlayerJoined,
     PlayerLeft
 });
-choice!(Toucher { Character, Anything, Entity });
+choice!(Toucher {
+    Character,
+    Anything,
+    Entity
+});
 
 component! {
     /// One thing that a rule does.

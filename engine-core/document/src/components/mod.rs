@@ -84,7 +84,10 @@ component! {
 
 impl Transform {
     pub fn at(position: Vec2) -> Self {
-        Self { position, ..Self::default() }
+        Self {
+            position,
+            ..Self::default()
+        }
     }
 
     /// Without the stray digits that turning and dividing leave, which would show in the Inspector and in diffs.
@@ -92,7 +95,11 @@ impl Transform {
     pub fn rounded(self) -> Self {
         let round = |value: f32| ((f64::from(value) * 1e3).round() / 1e3) as f32;
         let fine = |value: f32| ((f64::from(value) * 1e5).round() / 1e5) as f32;
-        Self { position: self.position.map(round), rotation: round(self.rotation), scale: self.scale.map(fine) }
+        Self {
+            position: self.position.map(round),
+            rotation: round(self.rotation),
+            scale: self.scale.map(fine),
+        }
     }
 
     pub fn matrix(&self) -> Affine2 {
@@ -132,7 +139,10 @@ choice!(Repeat { No, Across, Down, Both });
 
 impl Repeat {
     pub fn axes(self) -> glam::BVec2 {
-        glam::BVec2::new(matches!(self, Self::Across | Self::Both), matches!(self, Self::Down | Self::Both))
+        glam::BVec2::new(
+            matches!(self, Self::Across | Self::Both),
+            matches!(self, Self::Down | Self::Both),
+        )
     }
 }
 
@@ -176,10 +186,25 @@ component! {
     }
 }
 
-choice!(DrawOrder { RightDown, RightUp, LeftDown, LeftUp });
+choice!(DrawOrder {
+    RightDown,
+    RightUp,
+    LeftDown,
+    LeftUp
+});
 
-choice!(Orientation { Orthogonal, Isometric, Staggered, Hexagonal });
-choice!(Stagger { OddRows, EvenRows, OddColumns, EvenColumns });
+choice!(Orientation {
+    Orthogonal,
+    Isometric,
+    Staggered,
+    Hexagonal
+});
+choice!(Stagger {
+    OddRows,
+    EvenRows,
+    OddColumns,
+    EvenColumns
+});
 
 component! {
     /// Shows the tiles that rules make from a layer of values.
@@ -226,7 +251,13 @@ component! {
     }
 }
 
-choice!(ShapeKind { Point, Rectangle, Ellipse, Polygon, Polyline });
+choice!(ShapeKind {
+    Point,
+    Rectangle,
+    Ellipse,
+    Polygon,
+    Polyline
+});
 
 impl Shape {
     /// Its outline in the entity's own space; empty for a point.

@@ -41,12 +41,22 @@ component! {
     }
 }
 
-choice!(ColliderShape { Box, Circle, Capsule, Polygon, Hull, Chain });
+choice!(ColliderShape {
+    Box,
+    Circle,
+    Capsule,
+    Polygon,
+    Hull,
+    Chain
+});
 
 impl Collider {
     /// Whether its shape is given by its points, and not by a size.
     pub fn has_points(&self) -> bool {
-        matches!(self.shape, ColliderShape::Polygon | ColliderShape::Hull | ColliderShape::Chain)
+        matches!(
+            self.shape,
+            ColliderShape::Polygon | ColliderShape::Hull | ColliderShape::Chain
+        )
     }
 
     /// What it covers in the entity's own space.
@@ -83,7 +93,13 @@ component! {
     }
 }
 
-choice!(SolidShape { Box, Sphere, Capsule, Hull, Mesh });
+choice!(SolidShape {
+    Box,
+    Sphere,
+    Capsule,
+    Hull,
+    Mesh
+});
 
 component! {
     /// Makes one rigid thing of all that collides on the entity and under it, tile layers included.
@@ -106,7 +122,11 @@ component! {
     }
 }
 
-choice!(BodyKind { Dynamic, Kinematic, Static });
+choice!(BodyKind {
+    Dynamic,
+    Kinematic,
+    Static
+});
 
 component! {
     /// Goes to a place and back without end, and carries what stands on it.
@@ -176,4 +196,14 @@ component! {
     }
 }
 
-choice!(JointKind { Hinge, Slider, Distance, Rope, Spring, Wheel, Pulley, Weld, Ball });
+choice!(JointKind {
+    Hinge,
+    Slider,
+    Distance,
+    Rope,
+    Spring,
+    Wheel,
+    Pulley,
+    Weld,
+    Ball
+});

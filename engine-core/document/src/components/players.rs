@@ -20,7 +20,13 @@ component! {
     }
 }
 
-choice!(Device { Automatic, Keyboard, LeftKeys, RightKeys, Gamepad });
+choice!(Device {
+    Automatic,
+    Keyboard,
+    LeftKeys,
+    RightKeys,
+    Gamepad
+});
 
 impl PlayerSlot {
     /// How many players a game can have.
@@ -36,13 +42,22 @@ impl Document {
     /// How many players it is made for: the highest number of any slot in it, or 1.
     pub fn player_count(&self) -> u8 {
         let overridden = |change: &Override| {
-            let value = if change.field.is_empty() { &change.value["number"] } else { &change.value };
+            let value = if change.field.is_empty() {
+                &change.value["number"]
+            } else {
+                &change.value
+            };
             value.as_u64().filter(|_| change.component == PlayerSlot::NAME)
         };
-        let numbers = self.scenes().flat_map(|(_, scene)| scene.entities()).flat_map(|entity| {
-            let changes = entity.prefab.iter().flat_map(|instance| &instance.overrides);
-            changes.filter_map(overridden).chain(entity.get::<PlayerSlot>().map(|own| own.number.into()))
-        });
+        let numbers = self
+            .scenes()
+            .flat_map(|(_, scene)| scene.entities())
+            .flat_map(|entity| {
+                let changes = entity.prefab.iter().flat_map(|instance| &instance.overrides);
+                changes
+                    .filter_map(overridden)
+                    .chain(entity.get::<PlayerSlot>().map(|slot| slot.number.into()))
+            });
         numbers.fold(1, u64::max).min(PlayerSlot::MOST.into()) as u8
     }
 }

@@ -32,7 +32,17 @@ component! {
     }
 }
 
-choice!(Anchor { TopLeft, Top, TopRight, Left, Middle, Right, BottomLeft, Bottom, BottomRight });
+choice!(Anchor {
+    TopLeft,
+    Top,
+    TopRight,
+    Left,
+    Middle,
+    Right,
+    BottomLeft,
+    Bottom,
+    BottomRight
+});
 
 impl Anchor {
     /// How far across and down it is.
@@ -44,19 +54,31 @@ impl Anchor {
 impl Widget {
     /// What it covers within its parent's box.
     pub fn within(&self, parent: crate::Bounds) -> crate::Bounds {
-        let (stretch, min) =
-            (self.stretch.axes(), parent.min + (parent.size() - self.size) * self.anchor.share() + self.offset);
+        let (stretch, min) = (
+            self.stretch.axes(),
+            parent.min + (parent.size() - self.size) * self.anchor.share() + self.offset,
+        );
         let min = Vec2::select(stretch, parent.min + self.offset, min);
-        crate::Bounds { min, max: Vec2::select(stretch, parent.max - self.offset, min + self.size).max(min) }
+        crate::Bounds {
+            min,
+            max: Vec2::select(stretch, parent.max - self.offset, min + self.size).max(min),
+        }
     }
 
     /// The same box so placed that it covers `wanted`.
     #[must_use]
     pub fn covering(&self, wanted: crate::Bounds, parent: crate::Bounds) -> Self {
-        let (stretch, free) = (self.stretch.axes(), (parent.size() - wanted.size()) * self.anchor.share());
+        let (stretch, free) = (
+            self.stretch.axes(),
+            (parent.size() - wanted.size()) * self.anchor.share(),
+        );
         let offset = wanted.min - parent.min - Vec2::select(stretch, Vec2::ZERO, free);
-        let tidy = |own: Vec2| (own * 10.0).round() / 10.0;
-        Self { offset: tidy(offset), size: tidy(Vec2::select(stretch, self.size, wanted.size())), ..self.clone() }
+        let tidy = |value: Vec2| (value * 10.0).round() / 10.0;
+        Self {
+            offset: tidy(offset),
+            size: tidy(Vec2::select(stretch, self.size, wanted.size())),
+            ..self.clone()
+        }
     }
 }
 

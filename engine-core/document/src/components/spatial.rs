@@ -25,13 +25,21 @@ component! {
 
 impl Transform3d {
     pub fn at(position: Vec3) -> Self {
-        Self { position, ..Self::default() }
+        Self {
+            position,
+            ..Self::default()
+        }
     }
 
     /// The nearest to a matrix; a shear is lost.
     pub fn of(matrix: Affine3A) -> Self {
         let (scale, turn, position) = matrix.to_scale_rotation_translation();
-        Self { position, scale, ..Self::default() }.turned(turn)
+        Self {
+            position,
+            scale,
+            ..Self::default()
+        }
+        .turned(turn)
     }
 
     pub fn turn(&self) -> Quat {
@@ -42,7 +50,9 @@ impl Transform3d {
     /// The same with another rotation.
     #[must_use]
     pub fn turned(self, turn: Quat) -> Self {
-        let turn = Some(turn.as_dquat().normalize()).filter(|turn| turn.is_finite()).unwrap_or_default();
+        let turn = Some(turn.as_dquat().normalize())
+            .filter(|turn| turn.is_finite())
+            .unwrap_or_default();
         let (mut y, x, mut z) = turn.to_euler(EulerRot::YXZ);
         // Pointing straight up or down, y and z turn about the same axis, and rounding alone would share the turn out.
         if x.abs().to_degrees() > 89.99 {
@@ -50,7 +60,10 @@ impl Transform3d {
             (y, z) = (glam::DVec2::new(across.x, -across.z).to_angle(), 0.0);
         }
         let degrees = |angle: f64| ((angle.to_degrees() * 1e3).round() / 1e3) as f32;
-        Self { rotation: vec3(degrees(x), degrees(y), degrees(z)), ..self }
+        Self {
+            rotation: vec3(degrees(x), degrees(y), degrees(z)),
+            ..self
+        }
     }
 
     /// Without the stray digits that turning and dividing leave, which would show in the Inspector and in diffs.
@@ -58,11 +71,19 @@ impl Transform3d {
     pub fn rounded(self) -> Self {
         let round = |value: f32| ((f64::from(value) * 1e4).round() / 1e4) as f32;
         let fine = |value: f32| if value.abs() < 0.1 { value } else { round(value) };
-        Self { position: self.position.map(round), rotation: self.rotation, scale: self.scale.map(fine) }
+        Self {
+            position: self.position.map(round),
+            rotation: self.rotation,
+            scale: self.scale.map(fine),
+        }
     }
 
     pub fn matrix(&self) -> Affine3A {
-        let turn = if self.rotation == Vec3::ZERO { Quat::IDENTITY } else { self.turn() };
+        let turn = if self.rotation == Vec3::ZERO {
+            Quat::IDENTITY
+        } else {
+            self.turn()
+        };
         Affine3A::from_scale_rotation_translation(self.scale, turn, self.position)
     }
 }
@@ -93,7 +114,10 @@ component! {
 
 impl Mesh {
     pub fn of(model: &AssetPath) -> Self {
-        Self { model: Some(model.clone()), ..Self::default() }
+        Self {
+            model: Some(model.clone()),
+            ..Self::default()
+        }
     }
 }
 
@@ -132,7 +156,14 @@ component! {
     }
 }
 
-choice!(BlockShape { Box, Ramp, Stairs, Cylinder, Sphere, Plane });
+choice!(BlockShape {
+    Box,
+    Ramp,
+    Stairs,
+    Cylinder,
+    Sphere,
+    Plane
+});
 
 impl Block {
     /// What it fills in the entity's own space.
@@ -197,7 +228,11 @@ component! {
     }
 }
 
-choice!(LightKind { Directional, Point, Spot });
+choice!(LightKind {
+    Directional,
+    Point,
+    Spot
+});
 
 impl Light {
     /// An afternoon sun, and the way that it points.
@@ -208,7 +243,13 @@ impl Light {
             intensity: 0.9,
             ..Self::default()
         };
-        (light, Transform3d { rotation: vec3(-48.0, -32.0, 0.0), ..Transform3d::at(vec3(-3.0, 5.0, 4.0)) })
+        (
+            light,
+            Transform3d {
+                rotation: vec3(-48.0, -32.0, 0.0),
+                ..Transform3d::at(vec3(-3.0, 5.0, 4.0))
+            },
+        )
     }
 }
 
@@ -251,4 +292,8 @@ component! {
     }
 }
 
-choice!(Background { Colour, Gradient, Image });
+choice!(Background {
+    Colour,
+    Gradient,
+    Image
+});

@@ -51,7 +51,11 @@ impl Quality {
     /// The size of the picture for a screen of this size. It is larger where its edges are cut off.
     pub fn picture(&self, screen: UVec2) -> UVec2 {
         let room = UVec2::splat(self.largest_texture.max(2048)).saturating_sub(screen) / 2;
-        screen + 2 * (screen.as_vec2() * (self.overscan - 1.0) / 2.0).round().as_uvec2().min(room)
+        screen
+            + 2 * (screen.as_vec2() * (self.overscan - 1.0) / 2.0)
+                .round()
+                .as_uvec2()
+                .min(room)
     }
 }
 
@@ -72,16 +76,29 @@ struct Fitting<'a> {
 
 impl Fit {
     pub fn new(document: &Document, device: &Profile) -> Self {
-        let (game, quality) =
-            (document.used(), Quality { largest_texture: device.largest_texture, ..Quality::default() });
-        let mut fitting = Fitting { game: &game, device, quality, losses: Vec::new() };
+        let (game, quality) = (
+            document.used(),
+            Quality {
+                largest_texture: device.largest_texture,
+                ..Quality::default()
+            },
+        );
+        let mut fitting = Fitting {
+            game: &game,
+            device,
+            quality,
+            losses: Vec::new(),
+        };
         fitting.screen();
         fitting.sound();
         fitting.spatial();
         fitting.textures();
         fitting.memory();
         fitting.touch();
-        Self { quality: Arc::new(fitting.quality), losses: fitting.losses }
+        Self {
+            quality: Arc::new(fitting.quality),
+            losses: fitting.losses,
+        }
     }
 
     /// Fails with why the game stops on the device.
@@ -109,7 +126,9 @@ impl Fitting<'_> {
     }
 
     fn any_entity(&self, test: impl Fn(&Entity) -> bool) -> bool {
-        self.game.scenes().any(|(_, scene)| scene.entities().any(|own| test(own)))
+        self.game
+            .scenes()
+            .any(|(_, scene)| scene.entities().any(|entity| test(entity)))
     }
 
     fn screen(&mut self) {
@@ -117,10 +136,22 @@ impl Fitting<'_> {
         let (wanted, when) = (settings.window(), settings.shortfalls);
         // A phone can be turned.
         let is_turned = self.device.touch && (screen.x < screen.y) != (wanted.x < wanted.y);
-        let screen = if is_turned { UVec2::new(screen.y, screen.x) } else { screen };
+        let screen = if is_turned {
+            UVec2::new(screen.y, screen.x)
+        } else {
+            screen
+        };
         if wanted.cmpgt(screen).any() {
-            let cause = format!("the game wants {}×{} pixels and has {}×{}", wanted.x, wanted.y, screen.x, screen.y);
-            self.lose(None, when.screen, cause, ["its picture is scaled down", "the edges of its picture are cut off"]);
+            let cause = format!(
+                "the game wants {}×{} pixels and has {}×{}",
+                wanted.x, wanted.y, screen.x, screen.y
+            );
+            self.lose(
+                None,
+                when.screen,
+                cause,
+                ["its picture is scaled down", "the edges of its picture are cut off"],
+            );
             if when.screen == Outcome::LeaveOut {
                 self.quality.overscan = (wanted.as_vec2() / screen.as_vec2()).max(Vec2::ONE);
             }
@@ -135,7 +166,11 @@ impl Fitting<'_> {
     fn sound(&mut self) {
         let (has, when) = (self.device.sound, self.game.settings().shortfalls.sound);
         if has != Speakers::Stereo && self.game.paths(AssetKind::Sound).next().is_some() {
-            self.quality.sound = if when == Outcome::ScaleDown { has } else { Speakers::None };
+            self.quality.sound = if when == Outcome::ScaleDown {
+                has
+            } else {
+                Speakers::None
+            };
             let (cause, less) = match has {
                 Speakers::Mono => ("there is no stereo sound", "the game plays in mono"),
                 _ => ("there is no sound", "the game is silent"),
@@ -146,38 +181,76 @@ impl Fitting<'_> {
 
     fn spatial(&mut self) {
         const HIDDEN: &str = "3D scenes show only their screen UI";
-        let (Profile { graphics_3d: has, shadows, .. }, when) = (self.device, self.game.settings().shortfalls);
+        let (
+            Profile {
+                graphics_3d: has,
+                shadows,
+                ..
+            },
+            when,
+        ) = (self.device, self.game.settings().shortfalls);
         if *has != Graphics3d::Full && self.game.scenes().any(|(_, scene)| scene.is_spatial()) {
-            self.quality.graphics_3d = if when.graphics_3d == Outcome::ScaleDown { *has } else { Graphics3d::None };
+            self.quality.graphics_3d = if when.graphics_3d == Outcome::ScaleDown {
+                *has
+            } else {
+                Graphics3d::None
+            };
             let (cause, less) = match has {
-                Graphics3d::Simple => ("there is only simple 3D", "models are coarser, and four lamps shine at a time"),
+                Graphics3d::Simple => (
+                    "there is only simple 3D",
+                    "models are coarser, and four lamps shine at a time",
+                ),
                 _ => ("there is no 3D", HIDDEN),
             };
             self.lose(None, when.graphics_3d, cause.into(), [less, HIDDEN]);
         }
-        let casts =
-            |own: &Entity| own.get::<Light>().is_some_and(|own| own.kind == LightKind::Directional && own.shadows);
+        let casts = |entity: &Entity| {
+            entity
+                .get::<Light>()
+                .is_some_and(|light| light.kind == LightKind::Directional && light.shadows)
+        };
         if *shadows < FULL_SHADOWS && self.quality.graphics_3d != Graphics3d::None && self.any_entity(casts) {
-            self.quality.shadows = if when.shadows == Outcome::ScaleDown { *shadows } else { 0 };
+            self.quality.shadows = if when.shadows == Outcome::ScaleDown {
+                *shadows
+            } else {
+                0
+            };
             let (cause, less) = match shadows {
                 0 => ("there are no shadows".into(), "the sun casts none"),
-                side => (format!("shadow maps have at most {side} pixels a side"), "shadows are coarser"),
+                side => (
+                    format!("shadow maps have at most {side} pixels a side"),
+                    "shadows are coarser",
+                ),
             };
             self.lose(None, when.shadows, cause, [less, "the sun casts none"]);
         }
     }
 
     fn images(game: &Document) -> impl Iterator<Item = (&AssetPath, &Image, UVec2)> {
-        game.paths(AssetKind::Image).filter_map(|path| Some((path, game.image(path)?, game.image(path)?.size()?)))
+        game.paths(AssetKind::Image)
+            .filter_map(|path| Some((path, game.image(path)?, game.image(path)?.size()?)))
     }
 
     fn textures(&mut self) {
-        let (largest, when) = (self.device.largest_texture.max(1), self.game.settings().shortfalls.textures);
+        let (largest, when) = (
+            self.device.largest_texture.max(1),
+            self.game.settings().shortfalls.textures,
+        );
         for (path, image, size) in Self::images(self.game).filter(|(.., size)| size.max_element() > largest) {
             let shrink = size.max_element().div_ceil(largest).next_power_of_two();
-            self.quality.shrunk.insert(image.key(), if when == Outcome::ScaleDown { shrink } else { 0 });
-            let cause = format!("it has {}×{} pixels, and a texture at most {largest} a side", size.x, size.y);
-            self.lose(Some(path), when, cause, [&format!("it is drawn at 1/{shrink} of that"), "it is left out"]);
+            self.quality
+                .shrunk
+                .insert(image.key(), if when == Outcome::ScaleDown { shrink } else { 0 });
+            let cause = format!(
+                "it has {}×{} pixels, and a texture at most {largest} a side",
+                size.x, size.y
+            );
+            self.lose(
+                Some(path),
+                when,
+                cause,
+                [&format!("it is drawn at 1/{shrink} of that"), "it is left out"],
+            );
         }
     }
 
@@ -186,7 +259,11 @@ impl Fitting<'_> {
             let Asset::Model(model) = asset else { return None };
             let content = model.content().ok()?;
             let parts = content.part_names().filter_map(|name| content.geometry(name));
-            Some(parts.map(|own| size_of_val(own.vertices()) as u64 + own.triangles() * 12).sum::<u64>())
+            Some(
+                parts
+                    .map(|geometry| size_of_val(geometry.vertices()) as u64 + geometry.triangles() * 12)
+                    .sum::<u64>(),
+            )
         };
         let texture_bytes =
             |size: UVec2, shrink: u32| size.as_u64vec2().element_product() * 4 / u64::from(shrink).pow(2);
@@ -195,8 +272,14 @@ impl Fitting<'_> {
         let mut drawn =
             Vec::from_iter(drawn.filter_map(|(_, image, size)| Some((image.key(), size, self.quality.shrink(image)?))));
         let asked = self.game.assets().filter_map(mesh_bytes).sum::<u64>()
-            + drawn.iter().map(|(_, size, shrink)| texture_bytes(*size, *shrink)).sum::<u64>();
-        let (budget, when) = (u64::from(self.device.memory) * 1_000_000, self.game.settings().shortfalls.memory);
+            + drawn
+                .iter()
+                .map(|(_, size, shrink)| texture_bytes(*size, *shrink))
+                .sum::<u64>();
+        let (budget, when) = (
+            u64::from(self.device.memory) * 1_000_000,
+            self.game.settings().shortfalls.memory,
+        );
         if asked <= budget {
             return;
         }
@@ -213,7 +296,11 @@ impl Fitting<'_> {
             self.quality.shrunk.insert(*key, *shrink);
             changed.insert(*key);
         }
-        let cause = format!("textures and meshes take {:.1} MB of {} MB", asked as f64 / 1e6, self.device.memory);
+        let cause = format!(
+            "textures and meshes take {:.1} MB of {} MB",
+            asked as f64 / 1e6,
+            self.device.memory
+        );
         if taken > budget || when == Outcome::Stop {
             let result = "the game goes over that, even with less of its images";
             self.lose(None, when, cause.clone(), [result; 2]);
@@ -221,18 +308,26 @@ impl Fitting<'_> {
         for (path, image, _) in
             Self::images(self.game).filter(|(_, image, _)| changed.contains(&image.key()) && when != Outcome::Stop)
         {
-            let less = format!("it is drawn at 1/{} of its size", self.quality.shrink(image).unwrap_or(1));
+            let less = format!(
+                "it is drawn at 1/{} of its size",
+                self.quality.shrink(image).unwrap_or(1)
+            );
             self.lose(Some(path), when, cause.clone(), [&less, "it is left out"]);
         }
     }
 
     fn touch(&mut self) {
         if self.device.touch
-            && self.any_entity(|own| own.has::<Platformer>() || own.has::<TopDown>() || own.has::<Walker>())
-            && !self.any_entity(|own| own.has::<TouchStick>() || own.has::<TouchButton>())
+            && self.any_entity(|entity| entity.has::<Platformer>() || entity.has::<TopDown>() || entity.has::<Walker>())
+            && !self.any_entity(|entity| entity.has::<TouchStick>() || entity.has::<TouchButton>())
         {
             let result = "its character needs a gamepad; Add › Screen UI has a touch stick and buttons";
-            self.lose(None, Outcome::LeaveOut, "the game has no touch controls".into(), [result; 2]);
+            self.lose(
+                None,
+                Outcome::LeaveOut,
+                "the game has no touch controls".into(),
+                [result; 2],
+            );
         }
     }
 }

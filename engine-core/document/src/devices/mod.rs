@@ -46,7 +46,11 @@ component! {
 choice!(ColorDepth { Full, Reduced });
 choice!(Speakers { Stereo, Mono, None });
 choice!(Graphics3d { Full, Simple, None });
-choice!(Outcome { ScaleDown, LeaveOut, Stop });
+choice!(Outcome {
+    ScaleDown,
+    LeaveOut,
+    Stop
+});
 
 component! {
     /// What the game does where it asks for more than a device has.
@@ -95,12 +99,24 @@ impl Profile {
             memory: 64,
             ..phone.clone()
         };
-        [Self { name: "Desktop".into(), ..Self::default() }, phone, low_end]
+        [
+            Self {
+                name: "Desktop".into(),
+                ..Self::default()
+            },
+            phone,
+            low_end,
+        ]
     }
 
     /// One that lacks nothing, for a real device's own limits to be put on.
     pub fn unlimited() -> Self {
-        Self { name: "this device".into(), screen: UVec2::splat(16384), memory: u32::MAX, ..Self::default() }
+        Self {
+            name: "this device".into(),
+            screen: UVec2::splat(16384),
+            memory: u32::MAX,
+            ..Self::default()
+        }
     }
 
     /// The part of its screen that the game has.
@@ -120,17 +136,30 @@ impl Profile {
 impl Settings {
     /// The built-in profiles, and the project's own. One of those takes the place of a built-in one with its name.
     pub fn all_profiles(&self) -> Vec<Profile> {
-        let is_kept = |own: &Profile| !self.profiles.iter().any(|other| other.is_named(&own.name));
-        Profile::built_in().into_iter().filter(is_kept).chain(self.profiles.iter().cloned()).collect()
+        let is_kept = |profile: &Profile| !self.profiles.iter().any(|other| other.is_named(&profile.name));
+        Profile::built_in()
+            .into_iter()
+            .filter(is_kept)
+            .chain(self.profiles.iter().cloned())
+            .collect()
     }
 
     /// The profile with this name, or with `None` the one that the game is made for, if any.
     pub fn profile(&self, name: Option<&str>) -> Result<Option<Profile>> {
-        let Some(name) = name.or(Some(&*self.made_for).filter(|own| !own.is_empty())) else { return Ok(None) };
+        let Some(name) = name.or(Some(&*self.made_for).filter(|made_for| !made_for.is_empty())) else {
+            return Ok(None);
+        };
         let all = self.all_profiles();
-        all.iter().find(|own| own.is_named(name)).cloned().map(Some).ok_or_else(|| {
-            let names = Vec::from_iter(all.iter().map(|own| format!("\"{}\"", own.name)));
-            Error::new(PROJECT_FILE, format!("no device profile \"{name}\"; there are {}", names.join(", ")))
-        })
+        all.iter()
+            .find(|profile| profile.is_named(name))
+            .cloned()
+            .map(Some)
+            .ok_or_else(|| {
+                let names = Vec::from_iter(all.iter().map(|profile| format!("\"{}\"", profile.name)));
+                Error::new(
+                    PROJECT_FILE,
+                    format!("no device profile \"{name}\"; there are {}", names.join(", ")),
+                )
+            })
     }
 }

@@ -34,9 +34,13 @@ impl Backup {
     /// The assets that are not the same in another.
     pub fn changes(&self, other: &Self) -> BTreeSet<String> {
         let differs =
-            |name: &&String| self.files.get(*name).map(|own| &own.1) != other.files.get(*name).map(|own| &own.1);
+            |name: &&String| self.files.get(*name).map(|file| &file.1) != other.files.get(*name).map(|file| &file.1);
         // A scene's own file changes with its regions.
-        let names = self.files.keys().chain(other.files.keys()).filter(|name| !super::regions::is_region(name));
+        let names = self
+            .files
+            .keys()
+            .chain(other.files.keys())
+            .filter(|name| !super::regions::is_region(name));
         names.filter(differs).map(|name| super::owner(name)).collect()
     }
 }
@@ -46,7 +50,10 @@ impl Backups {
     pub fn of(data: &Path, root: &Path) -> Self {
         let root = root.canonicalize().unwrap_or(root.to_owned());
         let name = AssetPath::for_name("", &root.file_name().unwrap_or_default().to_string_lossy(), "");
-        Self(data.join("backups").join(format!("{name}-{}", &hash(root.as_os_str().as_encoded_bytes())[..12])))
+        Self(
+            data.join("backups")
+                .join(format!("{name}-{}", &hash(root.as_os_str().as_encoded_bytes())[..12])),
+        )
     }
 
     fn content(&self, hash: &str) -> PathBuf {
@@ -61,19 +68,30 @@ impl Backups {
     pub fn list(&self) -> Vec<Backup> {
         let read = |entry: fs::DirEntry| {
             let time = entry.file_name().to_str()?.strip_suffix(".json")?.parse().ok()?;
-            Some(Backup { time, files: parse_json("", &limits::read_file(&entry.path()).ok()?).ok()? })
+            Some(Backup {
+                time,
+                files: parse_json("", &limits::read_file(&entry.path()).ok()?).ok()?,
+            })
         };
         let mut all = Vec::from_iter(self.0.read_dir().into_iter().flatten().flatten().filter_map(read));
-        all.sort_by_key(|own| std::cmp::Reverse(own.time));
+        all.sort_by_key(|backup| std::cmp::Reverse(backup.time));
         all
     }
 
     /// Copies the files as the store knows them, unless they are as in the last backup or have changed again already.
     pub fn take(&self, store: &Store, now: SystemTime) -> Result<()> {
         let lock = fs::create_dir_all(&self.0).and_then(|()| fs::File::create(self.0.join("lock")));
-        let _held = lock.and_then(|lock| lock.lock().map(|()| lock)).map_err(|error| Error::io(&self.0, &error))?;
-        let (mut all, now) = (self.list(), now.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64);
-        let mut new = Backup { time: all.first().map_or(now, |last| now.max(last.time + 1)), files: BTreeMap::new() };
+        let _held = lock
+            .and_then(|lock| lock.lock().map(|()| lock))
+            .map_err(|error| Error::io(&self.0, &error))?;
+        let (mut all, now) = (
+            self.list(),
+            now.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64,
+        );
+        let mut new = Backup {
+            time: all.first().map_or(now, |last| now.max(last.time + 1)),
+            files: BTreeMap::new(),
+        };
         for (name, known) in &store.stamps {
             let same = all
                 .first()
@@ -99,31 +117,52 @@ impl Backups {
         if all.first().is_some_and(|last| last.changes(&new).is_empty()) {
             return Ok(());
         }
-        write_atomically(&self.manifest(new.time), &serde_json::to_vec(&new.files).unwrap_or_default())?;
+        write_atomically(
+            &self.manifest(new.time),
+            &serde_json::to_vec(&new.files).unwrap_or_default(),
+        )?;
         all.insert(0, new);
         self.thin(all);
         Ok(())
     }
 
     fn thin(&self, all: Vec<Backup>) {
-        let mut kept = BTreeSet::from_iter(all.iter().take(LATEST).map(|own| own.time));
+        let mut kept = BTreeSet::from_iter(all.iter().take(LATEST).map(|backup| backup.time));
         for (count, seconds) in SPANS {
             let spans = all.chunk_by(|a, b| a.time / 1000 / seconds == b.time / 1000 / seconds);
             kept.extend(spans.take(count).map(|span| span[0].time));
         }
-        let (kept, old): (Vec<_>, Vec<_>) = all.iter().partition(|own| kept.contains(&own.time));
-        old.iter().for_each(|own| _ = fs::remove_file(self.manifest(own.time)));
-        let used: HashSet<_> =
-            kept.iter().flat_map(|own| own.files.values()).map(|(_, hash)| self.content(hash)).collect();
-        let stored = self.content("").read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-        stored.filter(|path| !used.contains(path)).for_each(|path| _ = fs::remove_file(path));
+        let (kept, old): (Vec<_>, Vec<_>) = all.iter().partition(|backup| kept.contains(&backup.time));
+        old.iter()
+            .for_each(|backup| _ = fs::remove_file(self.manifest(backup.time)));
+        let used: HashSet<_> = kept
+            .iter()
+            .flat_map(|backup| backup.files.values())
+            .map(|(_, hash)| self.content(hash))
+            .collect();
+        let stored = self
+            .content("")
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path());
+        stored
+            .filter(|path| !used.contains(path))
+            .for_each(|path| _ = fs::remove_file(path));
     }
 
     pub fn read(&self, backup: &Backup) -> Result<Document> {
         let read = |name: &str| {
-            let Some((_, wanted)) = backup.files.get(name) else { return super::nothing(name) };
-            let bytes = limits::read_file(&self.content(wanted)).ok().filter(|bytes| hash(bytes) == *wanted);
-            Ok(bytes.ok_or_else(|| Error::new(name, "its copy in the backup is damaged"))?.into())
+            let Some((_, wanted)) = backup.files.get(name) else {
+                return super::nothing(name);
+            };
+            let bytes = limits::read_file(&self.content(wanted))
+                .ok()
+                .filter(|bytes| hash(bytes) == *wanted);
+            Ok(bytes
+                .ok_or_else(|| Error::new(name, "its copy in the backup is damaged"))?
+                .into())
         };
         Document::read(&Vec::from_iter(backup.files.keys().cloned()), &read)
     }

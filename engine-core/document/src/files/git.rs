@@ -11,14 +11,18 @@ fn attributes() -> String {
     let beside = [crate::AssetKind::Image, crate::AssetKind::Model]
         .into_iter()
         .flat_map(|kind| kind.endings())
-        .map(|own| format!("*{own}.json"));
-    let own = crate::AssetKind::ALL
+        .map(|ending| format!("*{ending}.json"));
+    let json_assets = crate::AssetKind::ALL
         .into_iter()
         .flat_map(|kind| kind.endings())
-        .filter(|own| own.ends_with(".json"))
-        .map(|own| format!("*{own}"));
-    let all = [super::PROJECT_FILE.into(), "**/*.tiles/**".into()].into_iter().chain(own).chain(beside);
-    all.map(|pattern: String| format!("{pattern} text eol=lf merge=backlot\n")).collect()
+        .filter(|ending| ending.ends_with(".json"))
+        .map(|ending| format!("*{ending}"));
+    let all = [super::PROJECT_FILE.into(), "**/*.tiles/**".into()]
+        .into_iter()
+        .chain(json_assets)
+        .chain(beside);
+    all.map(|pattern: String| format!("{pattern} text eol=lf merge=backlot\n"))
+        .collect()
 }
 
 /// Whether a folder lies in a git repository.
@@ -31,10 +35,16 @@ pub fn is_in_git(root: &Path) -> bool {
 pub fn write_git_files(root: &Path) -> Result<()> {
     for (name, wanted) in [(".gitignore", IGNORE.to_owned()), (".gitattributes", attributes())] {
         let path = root.join(name);
-        let mut bytes = if path.exists() { limits::read_file(&path)? } else { Vec::new() };
+        let mut bytes = if path.exists() {
+            limits::read_file(&path)?
+        } else {
+            Vec::new()
+        };
         let text = String::from_utf8_lossy(&bytes).into_owned();
         let lacking = String::from_iter(
-            wanted.split_inclusive('\n').filter(|line| !text.lines().any(|own| own.trim() == line.trim())),
+            wanted
+                .split_inclusive('\n')
+                .filter(|line| !text.lines().any(|present| present.trim() == line.trim())),
         );
         if !lacking.is_empty() {
             bytes.extend(bytes.last().filter(|last| **last != b'\n').map(|_| b'\n'));

@@ -32,7 +32,9 @@ impl Disk<'_> {
 
     /// `path` is for the error.
     fn run<T>(&mut self, path: &Path, operation: impl FnOnce() -> io::Result<T>) -> Result<T> {
-        self.0().and_then(|()| operation()).map_err(|error| Error::io(path, &error))
+        self.0()
+            .and_then(|()| operation())
+            .map_err(|error| Error::io(path, &error))
     }
 
     /// Never writes through a link that is in the file's place.
@@ -44,11 +46,14 @@ impl Disk<'_> {
     }
 
     fn replace(&mut self, path: &Path, bytes: &[u8]) -> Result<()> {
-        let name = path.file_name().ok_or_else(|| Error::new(path.display(), "this is not a file name"))?;
+        let name = path
+            .file_name()
+            .ok_or_else(|| Error::new(path.display(), "this is not a file name"))?;
         let temporary = path.with_file_name(format!(".{}.tmp", name.display()));
         self.run(path, || path.parent().map_or(Ok(()), fs::create_dir_all))?;
-        let written =
-            self.write_new(path, &temporary, bytes).and_then(|()| self.run(path, || fs::rename(&temporary, path)));
+        let written = self
+            .write_new(path, &temporary, bytes)
+            .and_then(|()| self.run(path, || fs::rename(&temporary, path)));
         written.inspect_err(|_| _ = self.run(path, || fs::remove_file(&temporary)))
     }
 
@@ -59,7 +64,13 @@ impl Disk<'_> {
 }
 
 fn unless_absent(result: io::Result<()>) -> io::Result<()> {
-    result.or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
+    result.or_else(|error| {
+        if error.kind() == io::ErrorKind::NotFound {
+            Ok(())
+        } else {
+            Err(error)
+        }
+    })
 }
 
 /// Replaces one file, making its folder if need be, so that it is never seen half written.
@@ -75,10 +86,15 @@ pub fn inside(root: &Path, name: &str) -> Result<PathBuf> {
     if cfg!(windows) && name.contains(':') {
         return Err(Error::new(path.display(), "Windows allows no ':' in a name"));
     }
-    match name.match_indices('/').map(|(end, _)| root.join(&name[..end])).find(|folder| folder.is_symlink()) {
-        Some(link) => {
-            Err(Error::new(link.display(), "this is a link to another folder, and Backlot writes through none"))
-        }
+    match name
+        .match_indices('/')
+        .map(|(end, _)| root.join(&name[..end]))
+        .find(|folder| folder.is_symlink())
+    {
+        Some(link) => Err(Error::new(
+            link.display(),
+            "this is a link to another folder, and Backlot writes through none",
+        )),
         None => Ok(path),
     }
 }
@@ -86,7 +102,10 @@ pub fn inside(root: &Path, name: &str) -> Result<PathBuf> {
 /// The same for an asset's file, which is never a hidden one, such as those of git.
 fn target(root: &Path, name: &str) -> Result<PathBuf> {
     if name.split('/').any(|part| part.starts_with('.')) {
-        return Err(Error::new(root.join(name).display(), "a hidden file cannot be part of a project"));
+        return Err(Error::new(
+            root.join(name).display(),
+            "a hidden file cannot be part of a project",
+        ));
     }
     inside(root, name)
 }
@@ -113,9 +132,18 @@ fn stage(
     delete: Vec<String>,
     disk: &mut Disk,
 ) -> Result<Journal> {
-    let (staging, mut journal) = (root.join(STAGING), Journal { write: Vec::new(), delete });
+    let (staging, mut journal) = (
+        root.join(STAGING),
+        Journal {
+            write: Vec::new(),
+            delete,
+        },
+    );
     disk.run(root, || fs::create_dir_all(&staging))?;
-    journal.delete.iter().try_for_each(|name| target(root, name).map(drop))?;
+    journal
+        .delete
+        .iter()
+        .try_for_each(|name| target(root, name).map(drop))?;
     for (index, (name, bytes)) in write.enumerate() {
         // Whatever would stop a rename must show now, while the old files are still whole.
         let path = target(root, &name)?;
@@ -159,13 +187,17 @@ fn finish(root: &Path, journal: &Journal, disk: &mut Disk) -> Result<()> {
     // Deleting comes first and is never repeated once a rename has happened: where letter case is ignored, a deleted
     // path and a written one can be the same file.
     if (0..write.len()).all(|index| staged(index).exists()) {
-        delete.iter().try_for_each(|path| disk.run(path, || unless_absent(fs::remove_file(path))))?;
+        delete
+            .iter()
+            .try_for_each(|path| disk.run(path, || unless_absent(fs::remove_file(path))))?;
     }
     let mut folders = std::collections::BTreeSet::new();
     // A link that was put in place could lead a later rename elsewhere.
-    for (index, path) in
-        write.iter().enumerate().filter(|(index, _)| staged(*index).symlink_metadata().is_ok_and(|own| own.is_file()))
-    {
+    for (index, path) in write.iter().enumerate().filter(|(index, _)| {
+        staged(*index)
+            .symlink_metadata()
+            .is_ok_and(|metadata| metadata.is_file())
+    }) {
         disk.run(path, || fs::rename(staged(index), path))?;
         folders.extend(path.parent());
     }
@@ -173,7 +205,10 @@ fn finish(root: &Path, journal: &Journal, disk: &mut Disk) -> Result<()> {
     for path in &delete {
         // Only folders that are now empty go.
         let folders = path.ancestors().skip(1).take_while(|folder| *folder != root);
-        folders.map(|folder| disk.run(folder, || fs::remove_dir(folder))).take_while(Result::is_ok).count();
+        folders
+            .map(|folder| disk.run(folder, || fs::remove_dir(folder)))
+            .take_while(Result::is_ok)
+            .count();
     }
     disk.run(&staging, || fs::remove_dir_all(&staging))
 }
@@ -203,12 +238,20 @@ mod tests {
                 let fault = || {
                     count += 1;
                     let fails = count == failing + 1 || (is_a_kill && count > failing);
-                    if fails { Err(io::ErrorKind::StorageFull.into()) } else { Ok(()) }
+                    if fails {
+                        Err(io::ErrorKind::StorageFull.into())
+                    } else {
+                        Ok(())
+                    }
                 };
                 let saved = store.save_on(&new, &mut Disk(Box::new(fault)));
                 let found = Store::open(folder.path()).unwrap().1;
                 assert!(found == new || (found == old && saved.is_err()), "operation {failing}");
-                assert!(saved.err().is_none_or(|error| error.cause.starts_with("the disk is full")));
+                assert!(
+                    saved
+                        .err()
+                        .is_none_or(|error| error.cause.starts_with("the disk is full"))
+                );
                 outcomes.push(found == new);
                 store.reread(|_| true).unwrap().save(&new).unwrap();
                 assert!(Store::open(folder.path()).unwrap().1 == new && !folder.path().join(STAGING).exists());
@@ -216,7 +259,10 @@ mod tests {
                     break;
                 }
             }
-            assert!(outcomes.is_sorted() && !outcomes[20] && outcomes.len() > 30, "{outcomes:?}");
+            assert!(
+                outcomes.is_sorted() && !outcomes[20] && outcomes.len() > 30,
+                "{outcomes:?}"
+            );
         }
     }
 }

@@ -9,9 +9,15 @@ use std::fmt::{Display, Write};
 
 /// For formats that are UTF-8, or whatever a byte-order mark names, and nothing else. A file without any text is an error.
 pub fn decode_text(file: impl Display, bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let text =
-        decode_text_as(&file, bytes, encoding_rs::UTF_8).map_err(|error| Error { kind: ErrorKind::Other, ..error })?;
-    if text.trim().is_empty() { Err(Error::new(file, "the file is empty")) } else { Ok(text) }
+    let text = decode_text_as(&file, bytes, encoding_rs::UTF_8).map_err(|error| Error {
+        kind: ErrorKind::Other,
+        ..error
+    })?;
+    if text.trim().is_empty() {
+        Err(Error::new(file, "the file is empty"))
+    } else {
+        Ok(text)
+    }
 }
 
 /// In this encoding, unless a byte-order mark names another.
@@ -20,7 +26,12 @@ pub fn decode_text_as<'a>(file: impl Display, bytes: &'a [u8], encoding: &'stati
     if !is_malformed {
         return Ok(text);
     }
-    let line = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().split('\n').count();
+    let line = text
+        .split(char::REPLACEMENT_CHARACTER)
+        .next()
+        .unwrap_or_default()
+        .split('\n')
+        .count();
     Err(Error::encoding(file, encoding).at(format!("line {line}")))
 }
 
@@ -31,7 +42,9 @@ pub fn parse_json<T: DeserializeOwned>(file: impl Display, bytes: &[u8]) -> Resu
 pub(super) fn parse_text<'a, T: serde::Deserialize<'a>>(file: impl Display, text: &'a str) -> Result<T> {
     serde_json::from_str(text).map_err(|error| {
         let message = error.to_string();
-        let message = message.rsplit_once(" at line ").map_or(message.as_str(), |(message, _)| message);
+        let message = message
+            .rsplit_once(" at line ")
+            .map_or(message.as_str(), |(message, _)| message);
         let cause = if error.is_eof() { "the file is cut off" } else { message };
         Error::new(file, cause).at(format!("line {}, column {}", error.line(), error.column()))
     })
@@ -97,7 +110,13 @@ pub(super) fn without(mut value: Value, defaults: &Value) -> Value {
 
 /// The fields of two objects, in that order.
 pub(crate) fn joined(first: Value, second: Value) -> Value {
-    let fields = |value| if let Value::Object(fields) = value { fields } else { Map::new() };
+    let fields = |value| {
+        if let Value::Object(fields) = value {
+            fields
+        } else {
+            Map::new()
+        }
+    };
     fields(first).into_iter().chain(fields(second)).collect()
 }
 
@@ -116,7 +135,12 @@ fn write_value(text: &mut String, value: &Value, depth: usize) {
         }
         Value::Array(items) => write_lines(text, ['[', ']'], items.iter().map(|item| (None, item)), depth),
         Value::Object(fields) if !fields.is_empty() => {
-            write_lines(text, ['{', '}'], fields.iter().map(|(name, field)| (Some(name), field)), depth);
+            write_lines(
+                text,
+                ['{', '}'],
+                fields.iter().map(|(name, field)| (Some(name), field)),
+                depth,
+            );
         }
         other => text.push_str(&serde_json::to_string(other).unwrap_or_default()),
     }

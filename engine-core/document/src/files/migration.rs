@@ -6,8 +6,11 @@ use std::sync::Arc;
 
 /// Saved games of format 1 know a Once rule by its index, so each such rule remembers that.
 pub(super) fn number_once_rules(entity: &mut Entity) {
-    let overrides_rules =
-        entity.prefab.iter().flat_map(|instance| &instance.overrides).any(|change| change.component == "Rules");
+    let overrides_rules = entity
+        .prefab
+        .iter()
+        .flat_map(|instance| &instance.overrides)
+        .any(|change| change.component == "Rules");
     if !entity.has::<Rules>() && !overrides_rules {
         return;
     }
@@ -31,9 +34,10 @@ pub(super) fn as_utf8(path: &AssetPath, asset: &Asset) -> Option<Asset> {
             Some(Asset::Blob(Blob::new(blob.kind(), converted(blob.bytes())?)))
         }
         // A model that needs no reading is one that a pack holds.
-        Asset::Model(model) if path.ending() == ".obj" && model.content().is_err() => {
-            Some(Asset::Model(Model::new(converted(model.bytes())?, model.settings().clone())))
-        }
+        Asset::Model(model) if path.ending() == ".obj" && model.content().is_err() => Some(Asset::Model(Model::new(
+            converted(model.bytes())?,
+            model.settings().clone(),
+        ))),
         _ => None,
     }
 }
@@ -48,12 +52,18 @@ pub(super) fn identify_project(document: &mut Document) {
     let name = &document.settings().name;
     let id = first.map_or_else(|| Id::of(name), |first| first.named(name));
     let former_saves = saves_folder(name);
-    document.settings = Arc::new(Settings { id: Some(id), former_saves, ..document.settings().clone() });
+    document.settings = Arc::new(Settings {
+        id: Some(id),
+        former_saves,
+        ..document.settings().clone()
+    });
 }
 
 /// As format 1 made it of a game's name.
 fn saves_folder(name: &str) -> String {
-    let words: Vec<&str> =
-        name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = name
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty())
+        .collect();
     crate::names::usable_stem(words.join("-").to_lowercase().chars().take(48).collect())
 }

@@ -99,7 +99,11 @@ impl Source {
     }
 
     fn bytes(&self) -> Arc<[u8]> {
-        if let Self::Foreign(bytes) = self { bytes.clone() } else { json::write(&self.value()).into_bytes().into() }
+        if let Self::Foreign(bytes) = self {
+            bytes.clone()
+        } else {
+            json::write(&self.value()).into_bytes().into()
+        }
     }
 
     fn value(&self) -> Value {
@@ -125,7 +129,10 @@ fn tile_set_value(set: &TileSet) -> Value {
         let written = |(id, tile): (&crate::TileId, &crate::Tile)| {
             let mut value = json::changed_fields(tile);
             // The designer's numbers are not `f32`s, so they go in as they are.
-            value.get_mut("components").into_iter().for_each(|components| *components = json!(tile.components));
+            value
+                .get_mut("components")
+                .into_iter()
+                .for_each(|components| *components = json!(tile.components));
             (id.to_string(), value)
         };
         *tiles = set.tiles.iter().map(written).collect();
@@ -143,7 +150,10 @@ fn machine_value(machine: &Machine) -> Value {
         value["transitions"] = layer.transitions.iter().map(json::changed_fields).collect();
         value
     };
-    let mut value = json::changed_fields(&Machine { mind: machine.mind, ..Machine::default() });
+    let mut value = json::changed_fields(&Machine {
+        mind: machine.mind,
+        ..Machine::default()
+    });
     (value["name"], value["layers"]) = (json!(machine.name), machine.layers.iter().map(layer).collect());
     value
 }
@@ -155,7 +165,10 @@ fn settings_file(asset: &AssetPath) -> String {
 /// The asset that a file is, or belongs to. For a region's file it is the folder of such files.
 pub(crate) fn owner(file: &str) -> String {
     let has_settings = |asset: &&str| matches!(AssetKind::of(asset), Some((AssetKind::Image | AssetKind::Model, _)));
-    regions::folder_of(file).or(file.strip_suffix(".json").filter(has_settings)).unwrap_or(file).to_owned()
+    regions::folder_of(file)
+        .or(file.strip_suffix(".json").filter(has_settings))
+        .unwrap_or(file)
+        .to_owned()
 }
 
 fn sources(document: &Document, layout: &Layout) -> BTreeMap<String, Source> {
@@ -176,7 +189,7 @@ fn sources(document: &Document, layout: &Layout) -> BTreeMap<String, Source> {
     for conflict in &document.settings.conflicts {
         match sources.get_mut(&conflict.file) {
             Some(Source::Conflicted(_, all)) => all.push(conflict.clone()),
-            Some(own) => *own = Source::Conflicted(Box::new(own.clone()), vec![conflict.clone()]),
+            Some(source) => *source = Source::Conflicted(Box::new(source.clone()), vec![conflict.clone()]),
             None => {}
         }
     }
@@ -187,7 +200,10 @@ impl Document {
     /// Every file of the project in its canonical form.
     pub fn to_files(&self) -> Files {
         let layout = Layout::default().following(&Self::new(""), self);
-        sources(self, &layout).into_iter().map(|(name, source)| (name, source.bytes())).collect()
+        sources(self, &layout)
+            .into_iter()
+            .map(|(name, source)| (name, source.bytes()))
+            .collect()
     }
 
     /// The same with all tiles in their scenes' files.
@@ -196,6 +212,9 @@ impl Document {
             Source::Foreign(bytes) => bytes,
             _ => source.value().to_string().as_bytes().into(),
         };
-        sources(self, &Layout::default()).into_iter().map(|(name, source)| (name, bytes(source))).collect()
+        sources(self, &Layout::default())
+            .into_iter()
+            .map(|(name, source)| (name, bytes(source)))
+            .collect()
     }
 }

@@ -52,7 +52,10 @@ pub(crate) struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     pub(crate) fn new(read: Read<'a>) -> Self {
-        Self { read, notes: Mutex::default() }
+        Self {
+            read,
+            notes: Mutex::default(),
+        }
     }
 
     fn notes(&self) -> std::sync::MutexGuard<'_, Notes> {
@@ -72,7 +75,11 @@ impl<'a> Reading<'a> {
     }
 
     pub(super) fn note_layout(&self, scene: &AssetPath, layer: Id, layout: LayerLayout) {
-        self.notes().layouts.entry(scene.clone()).or_default().insert(layer, layout);
+        self.notes()
+            .layouts
+            .entry(scene.clone())
+            .or_default()
+            .insert(layer, layout);
     }
 
     /// One of Backlot's own files, and apart from that its conflicts.
@@ -88,7 +95,11 @@ impl<'a> Reading<'a> {
         }
         let mut value = parse_json(name, &bytes)?;
         let conflicts = Conflict::take_from(name, &mut value)?;
-        let rest = if conflicts.is_empty() { bytes.clone() } else { super::json::write(&value).as_bytes().into() };
+        let rest = if conflicts.is_empty() {
+            bytes.clone()
+        } else {
+            super::json::write(&value).as_bytes().into()
+        };
         Ok((rest, conflicts))
     }
 
@@ -105,7 +116,11 @@ impl<'a> Reading<'a> {
     /// The settings that lie beside an image or a model.
     fn beside<T: Default + DeserializeOwned>(&self, asset: &AssetPath, names: &[String]) -> Result<T> {
         let beside = settings_file(asset);
-        if names.binary_search(&beside).is_ok() { self.values(&beside) } else { Ok(T::default()) }
+        if names.binary_search(&beside).is_ok() {
+            self.values(&beside)
+        } else {
+            Ok(T::default())
+        }
     }
 
     fn asset(&self, path: &AssetPath, kind: AssetKind, names: &[String], format: u64) -> Result<Asset> {
@@ -154,7 +169,10 @@ impl<'a> Reading<'a> {
         let mut read_anew = BTreeSet::new();
         for name in names.iter().filter(|name| wanted(name)) {
             let Some((kind, _)) = AssetKind::of(name) else { continue };
-            let Some(path) = AssetPath::try_from(name.clone()).ok().filter(|path| path.as_str() == name) else {
+            let Some(path) = AssetPath::try_from(name.clone())
+                .ok()
+                .filter(|path| path.as_str() == name)
+            else {
                 damaged.push(Error::new(name, "a project's file cannot have such a name; rename it"));
                 continue;
             };
@@ -183,19 +201,33 @@ impl<'a> Reading<'a> {
         let layout = self.layout(&document, known_layout, was_read);
         take_in_unlisted(&self, &mut document, &layout, names, was_read);
 
-        let Notes { mut conflicts, chores, .. } = std::mem::take(&mut *self.notes());
+        let Notes {
+            mut conflicts, chores, ..
+        } = std::mem::take(&mut *self.notes());
         let is_fresh = |conflict: &Conflict| conflict.file == PROJECT_FILE || was_read(&owner(&conflict.file));
         let has_its_asset =
             |conflict: &&Conflict| conflict.asset().is_some_and(|path| document.assets.contains_key(&path));
         conflicts.retain(is_fresh);
-        conflicts.extend(known.settings.conflicts.iter().filter(has_its_asset).filter(|old| !is_fresh(old)).cloned());
+        conflicts.extend(
+            known
+                .settings
+                .conflicts
+                .iter()
+                .filter(has_its_asset)
+                .filter(|old| !is_fresh(old))
+                .cloned(),
+        );
         conflicts.sort_by(Conflict::order);
         for (_, scene) in document.scenes().filter(|(path, _)| was_read(path.as_str())) {
             damaged.extend(layout.faults(scene).map(|(_, fault)| fault.clone()));
         }
         Arc::make_mut(&mut document.settings).conflicts = conflicts;
         document.damaged = damaged.into();
-        Ok(Found { document, layout, chores })
+        Ok(Found {
+            document,
+            layout,
+            chores,
+        })
     }
 
     /// A scene whose file was copied lists the regions of its original, and is given files of its own by the next save.
@@ -226,12 +258,19 @@ fn respell_code(document: &mut Document) {
         return;
     }
     let spelling = |component: &Component| {
-        let path = component.code(AssetKind::Script).or_else(|| component.code(AssetKind::Shader))?;
-        document.locate(&path).map(|(found, _)| found.clone()).filter(|found| *found != path)
+        let path = component
+            .code(AssetKind::Script)
+            .or_else(|| component.code(AssetKind::Shader))?;
+        document
+            .locate(&path)
+            .map(|(found, _)| found.clone())
+            .filter(|found| *found != path)
     };
     let mut patches = Vec::new();
     for (path, scene) in document.scenes() {
-        for entity in scene.entities().filter(|entity| entity.components().iter().any(|part| spelling(part).is_some()))
+        for entity in scene
+            .entities()
+            .filter(|entity| entity.components().iter().any(|part| spelling(part).is_some()))
         {
             let mut respelled = crate::Entity::clone(entity);
             for component in entity.components() {
@@ -251,12 +290,17 @@ fn respell_code(document: &mut Document) {
 /// With the format of the project.
 fn settings(mut value: Value) -> Result<(Settings, u64)> {
     let fail = |cause: String| Error::new(PROJECT_FILE, cause);
-    match value.as_object_mut().and_then(|fields| fields.remove("format")?.as_u64()) {
+    match value
+        .as_object_mut()
+        .and_then(|fields| fields.remove("format")?.as_u64())
+    {
         Some(format @ 1..=FORMAT) => Ok((from_value(value).map_err(fail)?, format)),
         Some(newer) if newer > FORMAT => Err(fail(format!(
             "the project has format {newer}, and this Backlot reads up to format {FORMAT}; update Backlot"
         ))),
-        _ => Err(fail("this is not a Backlot project: it names no known \"format\"".into())),
+        _ => Err(fail(
+            "this is not a Backlot project: it names no known \"format\"".into(),
+        )),
     }
 }
 
@@ -270,7 +314,9 @@ pub(crate) fn canonical(value: &Value) -> [Option<Value>; 7] {
         Source::of(&asset, &Layout::default())
     };
     let sources = [
-        settings(value.clone()).ok().map(|(settings, _)| Source::Settings(Arc::new(settings))),
+        settings(value.clone())
+            .ok()
+            .map(|(settings, _)| Source::Settings(Arc::new(settings))),
         read(value).map(Asset::TileSet).map(identified),
         read(value).map(Asset::Clip).map(identified),
         read(value).map(Asset::Machine).map(identified),
@@ -291,7 +337,9 @@ impl Document {
 
     /// The settings, and the assets that `names` lists in their order, from wherever `read` finds a file by its path.
     pub fn read(names: &[String], read: Read) -> Result<Self> {
-        Ok(Reading::new(read).project(names, (&Self::new(""), &Layout::default()), |_| true)?.document)
+        Ok(Reading::new(read)
+            .project(names, (&Self::new(""), &Layout::default()), |_| true)?
+            .document)
     }
 }
 

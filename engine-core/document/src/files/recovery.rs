@@ -27,13 +27,19 @@ struct Record {
 
 /// The two with only what differs: assets, entities with their parents, and regions of tiles.
 fn pared(both: [&Document; 2]) -> [Document; 2] {
-    let conflicts = |own: usize, path: &str| {
-        Vec::from_iter(both[own].settings.conflicts.iter().filter(|own| super::owner(&own.file) == path))
+    let conflicts = |side: usize, path: &str| {
+        Vec::from_iter(
+            both[side]
+                .settings
+                .conflicts
+                .iter()
+                .filter(|conflict| super::owner(&conflict.file) == path),
+        )
     };
-    [0, 1].map(|own| {
+    [0, 1].map(|side| {
         let part = |(path, asset): (&crate::AssetPath, &Asset)| {
             let has_news = conflicts(0, path.as_str()) != conflicts(1, path.as_str());
-            let part = match (asset, both[1 - own].assets.get(path)) {
+            let part = match (asset, both[1 - side].assets.get(path)) {
                 (Asset::Scene(scene), Some(Asset::Scene(other))) => {
                     let part = pared_scene(scene, other);
                     let is_same = (scene.kind, &scene.properties) == (other.kind, &other.properties)
@@ -44,15 +50,24 @@ fn pared(both: [&Document; 2]) -> [Document; 2] {
             };
             Some((path.clone(), part?))
         };
-        Document { assets: both[own].assets.iter().filter_map(part).collect(), ..both[own].clone() }
+        Document {
+            assets: both[side].assets.iter().filter_map(part).collect(),
+            ..both[side].clone()
+        }
     })
 }
 
 fn pared_scene(scene: &Scene, other: &Scene) -> Scene {
     let mut part = Scene::default();
     (part.kind, part.properties) = (scene.kind, scene.properties.clone());
-    let lineages = scene.differences(other).into_iter().flat_map(|id| scene.lineage(id).chain(other.lineage(id)));
-    for entity in BTreeSet::from_iter(lineages.map(|entity| entity.id)).into_iter().filter_map(|id| scene.get(id)) {
+    let lineages = scene
+        .differences(other)
+        .into_iter()
+        .flat_map(|id| scene.lineage(id).chain(other.lineage(id)));
+    for entity in BTreeSet::from_iter(lineages.map(|entity| entity.id))
+        .into_iter()
+        .filter_map(|id| scene.get(id))
+    {
         let mut entity = Entity::clone(entity);
         if let Some(other) = other.get(entity.id) {
             entity.tiles = entity.tiles.apart_from(&other.tiles);
@@ -63,8 +78,12 @@ fn pared_scene(scene: &Scene, other: &Scene) -> Scene {
 }
 
 fn records(folder: &Path) -> Vec<(u64, PathBuf)> {
-    let numbered =
-        |entry: fs::DirEntry| Some((entry.file_name().to_str()?.strip_suffix(".edits")?.parse().ok()?, entry.path()));
+    let numbered = |entry: fs::DirEntry| {
+        Some((
+            entry.file_name().to_str()?.strip_suffix(".edits")?.parse().ok()?,
+            entry.path(),
+        ))
+    };
     let mut all = Vec::from_iter(folder.read_dir().into_iter().flatten().flatten().filter_map(numbered));
     all.sort();
     all
@@ -95,7 +114,14 @@ impl Recorder {
     /// `data` is the editor's own folder.
     pub fn new(data: &Path, store: Option<&Store>) -> Self {
         let folder = data.join("recovery").join(IdSource::random().fresh().to_string());
-        let mut recorder = Self { folder, lock: None, root: None, from: Document::new(""), last: 0, first: 0 };
+        let mut recorder = Self {
+            folder,
+            lock: None,
+            root: None,
+            from: Document::new(""),
+            last: 0,
+            first: 0,
+        };
         store.into_iter().for_each(|store| recorder.start_from(store));
         recorder
     }
@@ -109,17 +135,32 @@ impl Recorder {
     /// With `will_be_saved`, later edits go into another record, so that they can be told from what a save took along.
     pub fn record(&mut self, document: &Document, will_be_saved: bool) -> Result<()> {
         let [before, after] = pared([&self.from, document]);
-        let (is_first, path) = (self.last == self.first, self.folder.join(format!("{}.edits", self.last)));
+        let (is_first, path) = (
+            self.last == self.first,
+            self.folder.join(format!("{}.edits", self.last)),
+        );
         let is_empty = before.assets.is_empty() && after.assets.is_empty() && before.settings == after.settings;
         let needless = |(number, _): &(u64, PathBuf), last: u64| *number < self.first || *number > last;
         if is_empty {
             // The newest go first, so that what is left is always a chain.
-            let gone = records(&self.folder).into_iter().rev().filter(|own| is_first || needless(own, self.last - 1));
+            let gone = records(&self.folder)
+                .into_iter()
+                .rev()
+                .filter(|record| is_first || needless(record, self.last - 1));
             gone.for_each(|(_, path)| _ = fs::remove_file(path));
             return Ok(());
         }
-        let (name, root) = (document.settings.name.clone(), self.root.clone().map(PathBuf::into_os_string));
-        let record = Record { is_first, name, root, before: before.to_whole_files(), after: after.to_whole_files() };
+        let (name, root) = (
+            document.settings.name.clone(),
+            self.root.clone().map(PathBuf::into_os_string),
+        );
+        let record = Record {
+            is_first,
+            name,
+            root,
+            before: before.to_whole_files(),
+            after: after.to_whole_files(),
+        };
         let bytes = postcard::to_stdvec(&record).map_err(|error| Error::new(path.display(), error))?;
         if self.lock.is_none() {
             let locked = fs::create_dir_all(&self.folder).and_then(|()| lock(&self.folder));
@@ -128,7 +169,7 @@ impl Recorder {
         write_atomically(&path, &bytes)?;
         records(&self.folder)
             .into_iter()
-            .filter(|own| needless(own, self.last))
+            .filter(|record| needless(record, self.last))
             .for_each(|(_, path)| _ = fs::remove_file(path));
         if will_be_saved || bytes.len() > FULL {
             (self.from, self.last) = (document.clone(), self.last + 1);
@@ -143,7 +184,10 @@ impl Recorder {
 }
 
 fn discard(folder: &Path, lock: Option<fs::File>) {
-    records(folder).into_iter().rev().for_each(|(_, path)| _ = fs::remove_file(path));
+    records(folder)
+        .into_iter()
+        .rev()
+        .for_each(|(_, path)| _ = fs::remove_file(path));
     drop(lock);
     fs::remove_dir_all(folder).ok();
 }
@@ -173,27 +217,46 @@ impl Abandoned {
                 discard(&folder, Some(lock));
                 return None;
             };
-            let time = last.metadata().and_then(|own| own.modified()).ok()?;
+            let time = last.metadata().and_then(|metadata| metadata.modified()).ok()?;
             let known = all.iter().rev().find_map(|(_, path)| read(path).ok());
-            let (name, root) = known.map_or(("A project".into(), None), |own| (own.name, own.root.map(PathBuf::from)));
-            Some(Self { name, root, time, folder, lock })
+            let (name, root) = known.map_or(("A project".into(), None), |record| {
+                (record.name, record.root.map(PathBuf::from))
+            });
+            Some(Self {
+                name,
+                root,
+                time,
+                folder,
+                lock,
+            })
         };
         let folders = data.join("recovery").read_dir().into_iter().flatten().flatten();
         let mut all = Vec::from_iter(folders.filter_map(|entry| found(entry.path())));
-        all.sort_by_key(|own| std::cmp::Reverse(own.time));
+        all.sort_by_key(|abandoned| std::cmp::Reverse(abandoned.time));
         all
     }
 
     /// The project with the unsaved work in it, and what could not be brought back. `saved` is `None` for one that had no folder.
     pub fn restore(&self, saved: Option<&Document>) -> (Document, Vec<String>) {
         let mut chain = Vec::from_iter(records(&self.folder).iter().map(|(_, path)| read(path)));
-        chain.drain(..chain.iter().rposition(|own| own.as_ref().is_ok_and(|own| own.is_first)).unwrap_or(0));
+        chain.drain(
+            ..chain
+                .iter()
+                .rposition(|record| record.as_ref().is_ok_and(|record| record.is_first))
+                .unwrap_or(0),
+        );
         let start = saved.cloned().unwrap_or_else(|| Document::new(""));
         let (mut document, mut notes) = (start.clone(), Vec::new());
         for record in chain {
-            let read =
-                record.and_then(|own| Ok([Document::from_files(&own.before)?, Document::from_files(&own.after)?]));
-            let Ok([mut before, mut after]) = read.map_err(|error| notes.push(error.to_string())) else { continue };
+            let read = record.and_then(|record| {
+                Ok([
+                    Document::from_files(&record.before)?,
+                    Document::from_files(&record.after)?,
+                ])
+            });
+            let Ok([mut before, mut after]) = read.map_err(|error| notes.push(error.to_string())) else {
+                continue;
+            };
             // A record of format 1 holds too little of its project to derive that one's id from.
             for part in [&mut before, &mut after] {
                 if let Some(saved) = saved.map(Document::settings) {
@@ -207,7 +270,10 @@ impl Abandoned {
             let is_saved = merged.assets == start.assets
                 && after.settings.conflicts == before.settings.conflicts
                 && *start.settings
-                    == crate::Settings { conflicts: start.settings.conflicts.clone(), ..merged.settings().clone() };
+                    == crate::Settings {
+                        conflicts: start.settings.conflicts.clone(),
+                        ..merged.settings().clone()
+                    };
             document = if is_saved { start.clone() } else { merged };
             notes.extend(said.into_iter().filter(|_| !is_saved));
         }

@@ -61,7 +61,10 @@ pub(super) fn same_file((a, a_layout): (&Scene, &SceneLayout), (b, b_layout): (&
 /// A layer that the layout does not list is written with all its cells.
 pub(crate) fn write(scene: &Scene, layout: &SceneLayout) -> Value {
     let mut file = json::joined(json!({ "kind": scene.kind }), json::changed_fields(&scene.properties));
-    file["entities"] = scene.entities().map(|entity| write_entity(entity, layout.get(&entity.id))).collect();
+    file["entities"] = scene
+        .entities()
+        .map(|entity| write_entity(entity, layout.get(&entity.id)))
+        .collect();
     file
 }
 
@@ -70,9 +73,17 @@ pub(crate) fn write_entity(entity: &Entity, layout: Option<&LayerLayout>) -> Val
         let value = match Registry::built_in().get(component.name()) {
             Some(descriptor) => {
                 let mut value = json::without(component.to_value(), &descriptor.default.to_value());
-                let lists =
-                    descriptor.form.fields.iter().filter(|field| matches!(field.kind, crate::FieldKind::List(_)));
-                lists.for_each(|field| value.get_mut(&field.name).into_iter().for_each(|own| field.kind.prune(own)));
+                let lists = descriptor
+                    .form
+                    .fields
+                    .iter()
+                    .filter(|field| matches!(field.kind, crate::FieldKind::List(_)));
+                lists.for_each(|field| {
+                    value
+                        .get_mut(&field.name)
+                        .into_iter()
+                        .for_each(|field_value| field.kind.prune(field_value))
+                });
                 value
             }
             None => component.to_value(),
@@ -90,14 +101,24 @@ pub(crate) fn write_entity(entity: &Entity, layout: Option<&LayerLayout>) -> Val
     });
     file["components"] = components.collect();
     file["tiles"] = write_tiles(&entity.tiles, layout);
-    json::without(file, &json!({ "hidden": false, "locked": false, "components": {}, "tiles": {} }))
+    json::without(
+        file,
+        &json!({ "hidden": false, "locked": false, "components": {}, "tiles": {} }),
+    )
 }
 
 pub(super) fn read(path: &AssetPath, bytes: &[u8], reading: &Reading) -> Result<Scene> {
     let text = decode_text(path, bytes)?;
-    let SceneFile { kind, entities, properties } = json::parse_text(path, &text)?;
+    let SceneFile {
+        kind,
+        entities,
+        properties,
+    } = json::parse_text(path, &text)?;
     if entities.len() > limits::ENTITIES {
-        return Err(Error::new(path, format!("it has more than the limit of {} entities", limits::ENTITIES)));
+        return Err(Error::new(
+            path,
+            format!("it has more than the limit of {} entities", limits::ENTITIES),
+        ));
     }
     let mut scene = Scene::default();
     scene.kind = kind;
@@ -121,13 +142,22 @@ pub(super) fn read(path: &AssetPath, bytes: &[u8], reading: &Reading) -> Result<
     }
     let mut in_tree = HashMap::new();
     for entity in scene.descendants(None) {
-        let depth = entity.parent.and_then(|parent| in_tree.get(&parent)).map_or(1, |above| above + 1);
+        let depth = entity
+            .parent
+            .and_then(|parent| in_tree.get(&parent))
+            .map_or(1, |above| above + 1);
         if depth > limits::DEPTH {
-            return Err(fault(path, entity, format!("it lies deeper than the limit of {} parents", limits::DEPTH)));
+            return Err(fault(
+                path,
+                entity,
+                format!("it lies deeper than the limit of {} parents", limits::DEPTH),
+            ));
         }
         in_tree.insert(entity.id, depth);
     }
-    let orphan = scene.entities().find(|entity| entity.parent.is_some_and(|parent| scene.get(parent).is_none()));
+    let orphan = scene
+        .entities()
+        .find(|entity| entity.parent.is_some_and(|parent| scene.get(parent).is_none()));
     if let Some(entity) = orphan {
         return Err(fault(path, entity, "its parent is not in the scene"));
     }
@@ -143,7 +173,11 @@ fn fault(path: &AssetPath, entity: &Entity, cause: impl std::fmt::Display) -> Er
 
 /// One that lists no regions.
 pub(crate) fn entity_of(path: &AssetPath, value: &Value) -> Result<Entity> {
-    read_entity(path, &json::parse_text(path, &value.to_string())?, &Reading::new(&super::nothing))
+    read_entity(
+        path,
+        &json::parse_text(path, &value.to_string())?,
+        &Reading::new(&super::nothing),
+    )
 }
 
 fn read_entity(path: &AssetPath, file: &EntityFile, reading: &Reading) -> Result<Entity> {

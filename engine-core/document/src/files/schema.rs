@@ -15,7 +15,7 @@ fn of<T: JsonSchema>(title: &str, more: impl FnOnce(&mut SchemaGenerator) -> Val
     let (more, conflicts) = (more(&mut generator), generator.subschema_for::<Vec<Conflict>>());
     let mut schema = generator.into_root_schema_for::<T>().to_value();
     schema["title"] = title.into();
-    if let Some(first) = more.as_object().and_then(|own| own.keys().next()) {
+    if let Some(first) = more.as_object().and_then(|object| object.keys().next()) {
         schema["required"] = json!([first]);
     }
     schema["properties"] = super::json::joined(more, schema["properties"].take());
@@ -27,7 +27,7 @@ fn of<T: JsonSchema>(title: &str, more: impl FnOnce(&mut SchemaGenerator) -> Val
 #[doc(hidden)]
 pub fn schemas() -> [(&'static str, Value); 9] {
     let plain = |_: &mut SchemaGenerator| json!({});
-    let scene = |own: &mut SchemaGenerator| json!({ "kind": own.subschema_for::<SceneKind>(), "entities": own.subschema_for::<Vec<EntityFile>>() });
+    let scene = |generator: &mut SchemaGenerator| json!({ "kind": generator.subschema_for::<SceneKind>(), "entities": generator.subschema_for::<Vec<EntityFile>>() });
     [
         (
             "project",

@@ -15,7 +15,10 @@ pub(super) type Stamp = (u64, u64);
 
 pub(super) fn stamp(path: &Path) -> Option<Stamp> {
     let found = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
-    let written = found.modified().ok().and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok());
+    let written = found
+        .modified()
+        .ok()
+        .and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok());
     Some((found.len(), written.unwrap_or_default().as_nanos() as u64))
 }
 
@@ -34,7 +37,9 @@ pub struct Store {
 impl Store {
     /// The folder that `path` means: itself, or the one that holds it if it is the project file.
     pub fn root_of(path: &Path) -> &Path {
-        let is_project_file = path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(PROJECT_FILE));
+        let is_project_file = path
+            .file_name()
+            .is_some_and(|name| name.eq_ignore_ascii_case(PROJECT_FILE));
         match path.parent() {
             Some(parent) if is_project_file && parent.as_os_str().is_empty() => Path::new("."),
             Some(parent) if is_project_file => parent,
@@ -59,9 +64,10 @@ impl Store {
                 format!("this is not a project: a folder with {PROJECT_FILE} in it"),
             ));
         }
-        let store = Self::empty(root)
-            .reread(|_| true)
-            .map_err(|error| Error { file: root.join(&error.file).display().to_string(), ..error })?;
+        let store = Self::empty(root).reread(|_| true).map_err(|error| Error {
+            file: root.join(&error.file).display().to_string(),
+            ..error
+        })?;
         Ok((store.clone(), store.document))
     }
 
@@ -86,12 +92,16 @@ impl Store {
         let mut names = Vec::new();
         list(&self.root, "", &mut names)?;
         names.retain(|name| name == PROJECT_FILE || kind_of(name).is_some());
-        Ok(names.into_iter().filter_map(|name| stamp(&self.root.join(&name)).map(|stamp| (name, stamp))).collect())
+        Ok(names
+            .into_iter()
+            .filter_map(|name| stamp(&self.root.join(&name)).map(|stamp| (name, stamp)))
+            .collect())
     }
 
     /// Whether someone else has changed its files since. A project that is gone has not been changed: a save puts it back.
     pub fn is_outdated(&self) -> bool {
-        self.present_stamps().is_ok_and(|now| now.contains_key(PROJECT_FILE) && now != self.stamps)
+        self.present_stamps()
+            .is_ok_and(|now| now.contains_key(PROJECT_FILE) && now != self.stamps)
     }
 
     /// The same with the settings, and the changed assets of the wanted kinds, read again.
@@ -113,16 +123,35 @@ impl Store {
             }
         }
         let read = |name: &str| {
-            Ok(limits::read_file(&self.root.join(name)).map_err(|error| Error::new(name, error.cause))?.into())
+            Ok(limits::read_file(&self.root.join(name))
+                .map_err(|error| Error::new(name, error.cause))?
+                .into())
         };
         let names = Vec::from_iter(stamps.keys().cloned());
-        let Found { document, layout, mut chores } =
-            Reading::new(&read).project(&names, (&self.document, &self.layout), |name| changed.contains(name))?;
-        chores.to_rewrite.extend(self.chores.to_rewrite.difference(&changed).cloned());
-        chores.converted.extend(self.chores.converted.difference(&changed).cloned());
-        chores.taken_in.extend(self.chores.taken_in.iter().filter(|name| !differs(name)).cloned());
+        let Found {
+            document,
+            layout,
+            mut chores,
+        } = Reading::new(&read).project(&names, (&self.document, &self.layout), |name| changed.contains(name))?;
+        chores
+            .to_rewrite
+            .extend(self.chores.to_rewrite.difference(&changed).cloned());
+        chores
+            .converted
+            .extend(self.chores.converted.difference(&changed).cloned());
+        chores
+            .taken_in
+            .extend(self.chores.taken_in.iter().filter(|name| !differs(name)).cloned());
         let on_disk = sources(&document, &layout);
-        Ok(Self { root: self.root.clone(), document, on_disk, stamps, layout, chores, put_aside: Vec::new() })
+        Ok(Self {
+            root: self.root.clone(),
+            document,
+            on_disk,
+            stamps,
+            layout,
+            chores,
+            put_aside: Vec::new(),
+        })
     }
 
     /// What the designer should hear about the upgrade from an older format, which the next save stores.
@@ -143,8 +172,16 @@ impl Store {
         let is_unused =
             |name: &&String| is_region(name) && !listed.contains(name) && layer_of(&self.document, name).is_none();
         // A scene that cannot be read does not say which files it needs.
-        let has_damage = self.document.damaged().iter().any(|error| kind_of(&error.file) == Some(AssetKind::Scene));
-        self.stamps.keys().filter(|name| !has_damage && is_unused(name)).cloned().collect()
+        let has_damage = self
+            .document
+            .damaged()
+            .iter()
+            .any(|error| kind_of(&error.file) == Some(AssetKind::Scene));
+        self.stamps
+            .keys()
+            .filter(|name| !has_damage && is_unused(name))
+            .cloned()
+            .collect()
     }
 
     /// Returns how many there were.
@@ -161,7 +198,10 @@ impl Store {
             let mut names = Vec::new();
             list(root, "", &mut names)?;
             if Self::is_project(root) || !names.is_empty() {
-                return Err(Error::new(root.display(), "the folder is not empty; choose a new or empty one"));
+                return Err(Error::new(
+                    root.display(),
+                    "the folder is not empty; choose a new or empty one",
+                ));
             }
         }
         let mut store = Self::empty(root);
@@ -187,7 +227,10 @@ impl Store {
 
     /// The regions that could not be read, by the names of their files.
     fn region_faults(&self) -> BTreeMap<&String, &Error> {
-        self.document.scenes().flat_map(|(_, scene)| self.layout.faults(scene)).collect()
+        self.document
+            .scenes()
+            .flat_map(|(_, scene)| self.layout.faults(scene))
+            .collect()
     }
 
     /// The files that a save of `wanted` writes or deletes, but for those of damaged assets.
@@ -201,9 +244,23 @@ impl Store {
             (Some(old), Some(new)) => !old.same(new) || !self.root.join(name).is_file(),
             _ => true,
         };
-        let mut touched: BTreeSet<String> = wanted.keys().chain(self.on_disk.keys()).filter(differs).cloned().collect();
-        touched.extend(self.chores.to_rewrite.iter().filter(|name| wanted.contains_key(*name)).cloned());
-        for (_, scene) in document.scenes().filter(|(path, _)| self.chores.to_rewrite.contains(path.as_str())) {
+        let mut touched: BTreeSet<String> = wanted
+            .keys()
+            .chain(self.on_disk.keys())
+            .filter(differs)
+            .cloned()
+            .collect();
+        touched.extend(
+            self.chores
+                .to_rewrite
+                .iter()
+                .filter(|name| wanted.contains_key(*name))
+                .cloned(),
+        );
+        for (_, scene) in document
+            .scenes()
+            .filter(|(path, _)| self.chores.to_rewrite.contains(path.as_str()))
+        {
             touched.extend(layout.sources(scene).map(|(name, _)| name));
         }
         // Another branch may paint on a layer that is deleted here, and keeping that layer takes all its files.
@@ -223,9 +280,15 @@ impl Store {
         let mut errors = self.document.damaged.to_vec();
         errors.retain(|error| region_faults.values().all(|fault| *fault != error));
         let damaged: BTreeSet<String> = errors.iter().map(|error| owner(&error.file)).collect();
-        let replaced: BTreeSet<String> =
-            touched.iter().map(|name| owner(name)).filter(|name| damaged.contains(name)).collect();
-        let beside = wanted.keys().chain(self.stamps.keys()).filter(|name| replaced.contains(&owner(name)));
+        let replaced: BTreeSet<String> = touched
+            .iter()
+            .map(|name| owner(name))
+            .filter(|name| damaged.contains(name))
+            .collect();
+        let beside = wanted
+            .keys()
+            .chain(self.stamps.keys())
+            .filter(|name| replaced.contains(&owner(name)));
         touched.extend(beside.cloned());
 
         let (mut aside, mut names) = (Vec::new(), Vec::new());
@@ -233,9 +296,13 @@ impl Store {
             let path = self.root.join(name);
             let Some(now) = stamp(&path) else { continue };
             // Where letter case is ignored, a file that is renamed is there under both names.
-            let is_known = |(own, known): (&String, &Stamp)| *known == now && crate::names::same(own, name);
+            let is_known =
+                |(other_name, known): (&String, &Stamp)| *known == now && crate::names::same(other_name, name);
             if self.stamps.get(name) != Some(&now) && !self.stamps.iter().any(is_known) {
-                return Err(Error::new(path.display(), "something else has just changed this file; try again"));
+                return Err(Error::new(
+                    path.display(),
+                    "something else has just changed this file; try again",
+                ));
             }
             if damaged.contains(&owner(name)) || region_faults.contains_key(name) {
                 let copy = crate::unique_name(&format!("{name}.damaged"), |copy| self.root.join(copy).exists());
@@ -243,23 +310,43 @@ impl Store {
                 aside.push((copy, Arc::from(limits::read_file(&path)?)));
             }
         }
-        let left_behind =
-            self.on_disk.iter().filter(|(name, _)| !wanted.contains_key(*name) && !touched.contains(*name));
-        let marked: Vec<_> =
-            left_behind.filter_map(|(name, source)| Some((name.clone(), marked_as_deleted(name, source)?))).collect();
+        let left_behind = self
+            .on_disk
+            .iter()
+            .filter(|(name, _)| !wanted.contains_key(*name) && !touched.contains(*name));
+        let marked: Vec<_> = left_behind
+            .filter_map(|(name, source)| Some((name.clone(), marked_as_deleted(name, source)?)))
+            .collect();
         if !touched.is_empty() {
             let (write, delete): (Vec<_>, _) = touched.iter().cloned().partition(|name| wanted.contains_key(name));
-            let write =
-                write.chunks(64).flat_map(|some| crate::in_parallel(some, |name| (name.clone(), wanted[name].bytes())));
-            journal::commit(&self.root, aside.into_iter().chain(marked.clone()).chain(write), delete, disk)?;
+            let write = write
+                .chunks(64)
+                .flat_map(|some| crate::in_parallel(some, |name| (name.clone(), wanted[name].bytes())));
+            journal::commit(
+                &self.root,
+                aside.into_iter().chain(marked.clone()).chain(write),
+                delete,
+                disk,
+            )?;
         }
         self.stamps.retain(|name, _| !touched.contains(name));
-        let written =
-            touched.iter().filter(|name| wanted.contains_key(*name)).chain(marked.iter().map(|(name, _)| name));
-        self.stamps.extend(written.filter_map(|name| Some((name.clone(), stamp(&self.root.join(name))?))));
+        let written = touched
+            .iter()
+            .filter(|name| wanted.contains_key(*name))
+            .chain(marked.iter().map(|(name, _)| name));
+        self.stamps
+            .extend(written.filter_map(|name| Some((name.clone(), stamp(&self.root.join(name))?))));
         errors.retain(|error| !replaced.contains(&owner(&error.file)));
-        errors.extend(document.scenes().flat_map(|(_, scene)| layout.faults(scene)).map(|(_, fault)| fault.clone()));
-        self.document = Document { damaged: errors.into(), ..document.clone() };
+        errors.extend(
+            document
+                .scenes()
+                .flat_map(|(_, scene)| layout.faults(scene))
+                .map(|(_, fault)| fault.clone()),
+        );
+        self.document = Document {
+            damaged: errors.into(),
+            ..document.clone()
+        };
         self.on_disk = wanted;
         self.layout = layout;
         self.chores = Chores::default();
@@ -270,7 +357,11 @@ impl Store {
 
 /// That of the asset which a file is, or belongs to.
 fn kind_of(file: &str) -> Option<AssetKind> {
-    if is_region(file) { Some(AssetKind::Scene) } else { AssetKind::of(&owner(file)).map(|(kind, _)| kind) }
+    if is_region(file) {
+        Some(AssetKind::Scene)
+    } else {
+        AssetKind::of(&owner(file)).map(|(kind, _)| kind)
+    }
 }
 
 /// Every file under `folder`, but for hidden ones and those of another project.
@@ -278,7 +369,9 @@ fn list(folder: &Path, prefix: &str, names: &mut Vec<String>) -> Result<()> {
     let fail = |error| Error::io(folder, &error);
     for entry in fs::read_dir(folder).map_err(fail)? {
         let entry = entry.map_err(fail)?;
-        let Ok(name) = entry.file_name().into_string() else { continue };
+        let Ok(name) = entry.file_name().into_string() else {
+            continue;
+        };
         let path = entry.path();
         if name.starts_with('.') {
             continue;

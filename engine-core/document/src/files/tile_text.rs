@@ -13,8 +13,12 @@ pub(crate) fn place_text(at: IVec2) -> String {
 /// The first cell of the chunk or region that `text` numbers.
 pub(crate) fn parse_place(text: &str, side: i32) -> Result<IVec2, String> {
     let number = |text: &str| text.trim().parse::<i32>().ok()?.checked_mul(side);
-    let place = text.split_once(',').and_then(|(x, y)| Some(ivec2(number(x)?, number(y)?)));
-    place.filter(|at| CellRect::ALL.contains(*at)).ok_or_else(|| format!("\"{text}\" is not a place such as 0,-1"))
+    let place = text
+        .split_once(',')
+        .and_then(|(x, y)| Some(ivec2(number(x)?, number(y)?)));
+    place
+        .filter(|at| CellRect::ALL.contains(*at))
+        .ok_or_else(|| format!("\"{text}\" is not a place such as 0,-1"))
 }
 
 pub(super) fn write_chunk(chunk: &Chunk) -> Vec<String> {
@@ -49,7 +53,12 @@ fn write_row(row: &[Cell]) -> String {
             push_number(&mut text, cell.tile().place().x);
             text.push('.');
             push_number(&mut text, cell.tile().place().y);
-            let Flips { x, y, diagonal, hex_turn } = cell.flips();
+            let Flips {
+                x,
+                y,
+                diagonal,
+                hex_turn,
+            } = cell.flips();
             text.extend(
                 [(x, 'x'), (y, 'y'), (diagonal, 'd'), (hex_turn, 't')]
                     .into_iter()
@@ -76,9 +85,14 @@ pub(super) fn read_chunk(tiles: &mut Tiles, place: &str, rows: &[String]) -> Res
         for word in row.split_ascii_whitespace() {
             let (cell, count) = read_word(word.as_bytes()).ok_or_else(|| fail(format!("\"{word}\" is not a tile")))?;
             if !cell.is_empty() && cell.slot() >= tiles.sets().len() {
-                return Err(fail(format!("\"{word}\" names a tile set that the layer does not list")));
+                return Err(fail(format!(
+                    "\"{word}\" names a tile set that the layer does not list"
+                )));
             }
-            cells.get_mut(used..used + count).ok_or_else(|| fail(format!("more than {CHUNK} cells")))?.fill(cell);
+            cells
+                .get_mut(used..used + count)
+                .ok_or_else(|| fail(format!("more than {CHUNK} cells")))?
+                .fill(cell);
             used += count;
         }
         tiles.set_row(origin + ivec2(0, y), &cells[..used]);
@@ -93,18 +107,30 @@ fn read_word(mut word: &[u8]) -> Option<(Cell, usize)> {
     fn number(word: &mut &[u8]) -> Option<u32> {
         let (digits, rest) = word.split_at(word.iter().take_while(|byte| byte.is_ascii_digit()).count());
         *word = rest;
-        (1..=5).contains(&digits.len()).then(|| digits.iter().fold(0, |sum, digit| sum * 10 + u32::from(digit - b'0')))
+        (1..=5)
+            .contains(&digits.len())
+            .then(|| digits.iter().fold(0, |sum, digit| sum * 10 + u32::from(digit - b'0')))
     }
     let word = &mut word;
     let cell = if take(word, b'-') {
         Cell::EMPTY
     } else {
         let first = number(word)?;
-        let (slot, column) = if take(word, b':') { (first, number(word)?) } else { (0, first) };
+        let (slot, column) = if take(word, b':') {
+            (first, number(word)?)
+        } else {
+            (0, first)
+        };
         let row = take(word, b'.').then(|| number(word))??;
-        let flips =
-            Flips { x: take(word, b'x'), y: take(word, b'y'), diagonal: take(word, b'd'), hex_turn: take(word, b't') };
-        let slot = u8::try_from(slot).ok().filter(|slot| usize::from(*slot) < Cell::SLOTS)?;
+        let flips = Flips {
+            x: take(word, b'x'),
+            y: take(word, b'y'),
+            diagonal: take(word, b'd'),
+            hex_turn: take(word, b't'),
+        };
+        let slot = u8::try_from(slot)
+            .ok()
+            .filter(|slot| usize::from(*slot) < Cell::SLOTS)?;
         Cell::new(slot, TileId::new(uvec2(column, row))?, flips)
     };
     let count = if take(word, b'*') { number(word)? } else { 1 };
@@ -113,8 +139,19 @@ fn read_word(mut word: &[u8]) -> Option<(Cell, usize)> {
 
 /// `column,row word depth right,down alpha`
 pub(super) fn write_stacked(tile: &Stacked) -> String {
-    let Stacked { at, cell, offset, alpha, depth } = *tile;
-    format!("{} {} {depth} {} {alpha}", place_text(at), write_row(&[cell]), place_text(offset.as_ivec2()))
+    let Stacked {
+        at,
+        cell,
+        offset,
+        alpha,
+        depth,
+    } = *tile;
+    format!(
+        "{} {} {depth} {} {alpha}",
+        place_text(at),
+        write_row(&[cell]),
+        place_text(offset.as_ivec2())
+    )
 }
 
 pub(super) fn read_stacked(text: &str, sets: usize) -> Result<Stacked, String> {
@@ -122,7 +159,9 @@ pub(super) fn read_stacked(text: &str, sets: usize) -> Result<Stacked, String> {
         let [at, word, depth, offset, alpha] = text.split_ascii_whitespace().collect::<Vec<_>>().try_into().ok()?;
         Some(Stacked {
             at: parse_place(at, 1).ok()?,
-            cell: read_word(word.as_bytes()).filter(|(cell, count)| cell.slot() < sets && *count == 1)?.0,
+            cell: read_word(word.as_bytes())
+                .filter(|(cell, count)| cell.slot() < sets && *count == 1)?
+                .0,
             offset: parse_place(offset, 1).ok()?.try_into().ok()?,
             alpha: alpha.parse().ok()?,
             depth: depth.parse().ok()?,
@@ -136,11 +175,19 @@ pub(crate) type Spot = Vec<(String, crate::AssetPath)>;
 
 impl Tiles {
     pub(crate) fn spot(&self, at: IVec2) -> Spot {
-        let split = |cell: Cell| Some((Cell::new(0, cell.tile(), cell.flips()), self.sets().get(cell.slot())?.clone()));
+        let split = |cell: Cell| {
+            Some((
+                Cell::new(0, cell.tile(), cell.flips()),
+                self.sets().get(cell.slot())?.clone(),
+            ))
+        };
         let stacked =
             |tile: &Stacked| split(tile.cell).map(|(cell, set)| (write_stacked(&Stacked { cell, ..*tile }), set));
         let in_grid = split(self.get(at)).map(|(cell, set)| (write_row(&[cell]), set));
-        in_grid.into_iter().chain(self.stacked_at(at).filter_map(stacked)).collect()
+        in_grid
+            .into_iter()
+            .chain(self.stacked_at(at).filter_map(stacked))
+            .collect()
     }
 
     /// Puts a tile of a spot in the grid, and leaves what is stacked there.
@@ -158,10 +205,20 @@ impl Tiles {
         self.set(at, Cell::EMPTY);
         for (text, set) in spot {
             let Some(slot) = self.slot_for(set) else { continue };
-            let here = |cell: Cell| if cell.is_empty() { cell } else { Cell::new(slot, cell.tile(), cell.flips()) };
+            let here = |cell: Cell| {
+                if cell.is_empty() {
+                    cell
+                } else {
+                    Cell::new(slot, cell.tile(), cell.flips())
+                }
+            };
             match read_word(text.as_bytes()) {
                 Some((cell, _)) => self.set(at, here(cell)),
-                None => self.stack(read_stacked(text, 1).map(|tile| Stacked { at, cell: here(tile.cell), ..tile })),
+                None => self.stack(read_stacked(text, 1).map(|tile| Stacked {
+                    at,
+                    cell: here(tile.cell),
+                    ..tile
+                })),
             }
         }
     }

@@ -62,7 +62,9 @@ impl serde::Serialize for Tiles {
 
 impl<'de> Deserialize<'de> for Tiles {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        TilesFile::deserialize(deserializer)?.read().map_err(serde::de::Error::custom)
+        TilesFile::deserialize(deserializer)?
+            .read()
+            .map_err(serde::de::Error::custom)
     }
 }
 
@@ -88,14 +90,18 @@ pub(super) fn write_tiles(tiles: &Tiles, layout: Option<&LayerLayout>) -> Value 
 }
 
 fn write_chunks<'a>(chunks: impl Iterator<Item = (IVec2, &'a Arc<Chunk>)>) -> Value {
-    chunks.map(|(origin, chunk)| (place_text(origin / CHUNK), write_chunk(chunk))).collect()
+    chunks
+        .map(|(origin, chunk)| (place_text(origin / CHUNK), write_chunk(chunk)))
+        .collect()
 }
 
 /// It names its own tile sets, so that it can be merged without its scene.
 pub(super) fn write_region(origin: IVec2, region: Option<&Region>, sets: &[AssetPath]) -> Value {
     let chunks = || region.into_iter().flat_map(Region::chunks);
     let used = if sets.len() > 1 {
-        let highest = chunks().filter_map(|(_, chunk)| chunk.rows().flatten().map(|cell| cell.key()).max()).max();
+        let highest = chunks()
+            .filter_map(|(_, chunk)| chunk.rows().flatten().map(|cell| cell.key()).max())
+            .max();
         highest.unwrap_or(0) as usize >> 20
     } else {
         1

@@ -25,7 +25,9 @@ fn follow_renames(layers: &mut [Tiles; 3]) {
     for side in [1, 2] {
         for slot in 0..layers[0].sets().len() {
             let old = layers[0].sets()[slot].clone();
-            let Some(new) = layers[side].sets().get(slot).cloned() else { continue };
+            let Some(new) = layers[side].sets().get(slot).cloned() else {
+                continue;
+            };
             if !layers[0].sets().contains(&new) && !layers[side].sets().contains(&old) {
                 for set in layers.iter_mut().flat_map(Tiles::sets_mut).filter(|set| **set == old) {
                     *set = new.clone();
@@ -36,8 +38,17 @@ fn follow_renames(layers: &mut [Tiles; 3]) {
 }
 
 fn listings(tiles: Option<&Value>) -> Option<Listings> {
-    let lines = tiles.and_then(|tiles| tiles["regions"].as_array()).into_iter().flatten();
-    lines.map(|line| Listing::parse(line.as_str()?).ok().map(|listing| (listing.place, listing))).collect()
+    let lines = tiles
+        .and_then(|tiles| tiles["regions"].as_array())
+        .into_iter()
+        .flatten();
+    lines
+        .map(|line| {
+            Listing::parse(line.as_str()?)
+                .ok()
+                .map(|listing| (listing.place, listing))
+        })
+        .collect()
 }
 
 fn merged_listings([base, ours, theirs]: &[Listings; 3]) -> Listings {
@@ -63,7 +74,11 @@ fn merged_listings([base, ours, theirs]: &[Listings; 3]) -> Listings {
 /// The cells that `tiles` has and `other` lacks.
 fn only_in(tiles: &Tiles, other: &Tiles) -> Tiles {
     let mut only = Tiles::with_sets(tiles.sets().to_vec());
-    for at in tiles.differing_cells(other).into_iter().filter(|at| other.get(*at).is_empty()) {
+    for at in tiles
+        .differing_cells(other)
+        .into_iter()
+        .filter(|at| other.get(*at).is_empty())
+    {
         only.set(at, tiles.get(at));
     }
     only
@@ -79,7 +94,13 @@ impl Merger {
     fn cell_conflict(&mut self, at: IVec2, mine: Option<Spot>, theirs: Option<Spot>, was: Option<Spot>) {
         let [mine, theirs, was] = [mine, theirs, was].map(|spot| spot.map(|spot| json!(spot)));
         let at = self.at.iter().cloned().chain([place_text(at)]).collect();
-        self.conflicts.push(Conflict { at, mine, theirs, was, ..Conflict::default() });
+        self.conflicts.push(Conflict {
+            at,
+            mine,
+            theirs,
+            was,
+            ..Conflict::default()
+        });
     }
 
     /// A layer's `tiles`, or the file of one of its regions.
@@ -116,7 +137,11 @@ impl Merger {
         for at in moved_by_one.differing_cells(&Tiles::default()) {
             let (was, erased) = (base.spot(at), ours.spot(at));
             if ours.get(at).is_empty() && erased == theirs.spot(at) {
-                let (mine, other) = if moved_out(1, at) { (None, Some(erased)) } else { (Some(erased), None) };
+                let (mine, other) = if moved_out(1, at) {
+                    (None, Some(erased))
+                } else {
+                    (Some(erased), None)
+                };
                 self.cell_conflict(at, mine, other, Some(was));
             }
         }
@@ -161,7 +186,9 @@ pub(super) fn paint(scene: &mut Scene, conflict: &Conflict, spot: Option<&Value>
 pub(crate) fn settle_cells(path: &AssetPath, scene: &mut Scene, conflicts: &mut Vec<Conflict>) -> bool {
     let mut any = false;
     conflicts.retain_mut(|conflict| {
-        let Some(was) = conflict.was.take_if(|_| conflict.file == path.as_str()) else { return true };
+        let Some(was) = conflict.was.take_if(|_| conflict.file == path.as_str()) else {
+            return true;
+        };
         any = true;
         let Some((layer, at)) = conflict.entity().and_then(|id| scene.get(id)).zip(conflict.cell()) else {
             return false;

@@ -41,17 +41,27 @@ impl Conflict {
     pub(crate) const KEY: &str = "conflicts";
 
     pub(crate) fn take_from(file: &str, value: &mut Value) -> Result<Vec<Self>> {
-        let Some(listed) = value.as_object_mut().and_then(|own| own.shift_remove(Self::KEY)) else {
+        let Some(listed) = value.as_object_mut().and_then(|object| object.shift_remove(Self::KEY)) else {
             return Ok(Vec::new());
         };
         let all: Vec<Self> = serde_json::from_value(listed).map_err(|error| Error::new(file, error).at(Self::KEY))?;
-        Ok(all.into_iter().map(|own| Self { file: file.into(), ..own }).collect())
+        Ok(all
+            .into_iter()
+            .map(|conflict| Self {
+                file: file.into(),
+                ..conflict
+            })
+            .collect())
     }
 
     /// One of a region's file as one of its scene.
     pub(crate) fn of_layer(mut self, scene: &AssetPath, layer: Id) -> Self {
-        self.at.splice(..0, ["entities".into(), layer.to_string(), "tiles".into()]);
-        Self { file: scene.to_string(), ..self }
+        self.at
+            .splice(..0, ["entities".into(), layer.to_string(), "tiles".into()]);
+        Self {
+            file: scene.to_string(),
+            ..self
+        }
     }
 
     pub(crate) fn of_cell(
@@ -62,7 +72,13 @@ impl Conflict {
         theirs: tile_text::Spot,
     ) -> Self {
         let [mine, theirs] = [mine, theirs].map(|spot| Some(serde_json::json!(spot)));
-        Self { at: vec![tile_text::place_text(at)], mine, theirs, ..Self::default() }.of_layer(scene, layer)
+        Self {
+            at: vec![tile_text::place_text(at)],
+            mine,
+            theirs,
+            ..Self::default()
+        }
+        .of_layer(scene, layer)
     }
 
     pub(crate) fn order(&self, other: &Self) -> std::cmp::Ordering {
@@ -70,21 +86,37 @@ impl Conflict {
     }
 
     pub fn entity(&self) -> Option<Id> {
-        self.at.get(1).filter(|_| self.at[0] == "entities")?.clone().try_into().ok()
+        self.at
+            .get(1)
+            .filter(|_| self.at[0] == "entities")?
+            .clone()
+            .try_into()
+            .ok()
     }
 
     pub fn cell(&self) -> Option<IVec2> {
-        let [_, _, tiles, place] = &self.at[..] else { return None };
-        tile_text::parse_place(place, 1).ok().filter(|_| tiles == "tiles" && self.entity().is_some())
+        let [_, _, tiles, place] = &self.at[..] else {
+            return None;
+        };
+        tile_text::parse_place(place, 1)
+            .ok()
+            .filter(|_| tiles == "tiles" && self.entity().is_some())
     }
 
     /// The asset that it is in; `None` for the settings.
     pub fn asset(&self) -> Option<AssetPath> {
-        crate::files::owner(&self.file).try_into().ok().filter(|_| self.file != crate::PROJECT_FILE)
+        crate::files::owner(&self.file)
+            .try_into()
+            .ok()
+            .filter(|_| self.file != crate::PROJECT_FILE)
     }
 
     fn value(&self, side: Side) -> Option<&Value> {
-        if side == Side::Mine { self.mine.as_ref() } else { self.theirs.as_ref() }
+        if side == Side::Mine {
+            self.mine.as_ref()
+        } else {
+            self.theirs.as_ref()
+        }
     }
 
     /// In words, such as "Hero › Sprite › Tint".
@@ -114,12 +146,19 @@ impl Conflict {
             [_, _, list, component, field]
                 if list == "components" && document.registry().field(component, field).is_none() =>
             {
-                (Renamed::Field { component: component.clone() }, field)
+                (
+                    Renamed::Field {
+                        component: component.clone(),
+                    },
+                    field,
+                )
             }
             _ => return None,
         };
         let mut renames = document.settings().renames.iter().map(|past| &past.rename);
-        renames.rfind(|rename| rename.of == of && rename.from == *name).map(|rename| rename.to.as_str())
+        renames
+            .rfind(|rename| rename.of == of && rename.from == *name)
+            .map(|rename| rename.to.as_str())
     }
 
     /// What one side has there, in words.
@@ -142,15 +181,20 @@ impl Conflict {
             Some(Value::Array(_)) if self.at.last().is_some_and(|step| step == crate::items::ORDER) => {
                 if side == Side::Mine { "my order" } else { "their order" }.into()
             }
-            Some(spot) if self.cell().is_some() => {
-                spot[0][0].as_str().map_or("empty".into(), |tile| format!("tile {tile}"))
-            }
-            Some(Value::String(text)) => {
-                Id::try_from(text.clone()).ok().and_then(|id| Some(scene?.get(id)?.name.clone())).unwrap_or(text)
-            }
+            Some(spot) if self.cell().is_some() => spot[0][0]
+                .as_str()
+                .map_or("empty".into(), |tile| format!("tile {tile}")),
+            Some(Value::String(text)) => Id::try_from(text.clone())
+                .ok()
+                .and_then(|id| Some(scene?.get(id)?.name.clone()))
+                .unwrap_or(text),
             Some(mut other) => {
                 remove_ids(&mut other);
-                other.to_string().replace(['"', '[', ']', '{', '}'], "").replace(',', ", ").replace(':', " ")
+                other
+                    .to_string()
+                    .replace(['"', '[', ']', '{', '}'], "")
+                    .replace(',', ", ")
+                    .replace(':', " ")
             }
         }
     }
@@ -167,9 +211,11 @@ impl Conflict {
             return Some(());
         };
         // Another choice may have deleted it.
-        let Some(old) = scene.get(id).cloned() else { return Some(()) };
+        let Some(old) = scene.get(id).cloned() else {
+            return Some(());
+        };
         if self.at.len() == 2 {
-            let gone = Vec::from_iter(scene.branch(id).map(|own| own.id).filter(|_| value.is_none()));
+            let gone = Vec::from_iter(scene.branch(id).map(|entity| entity.id).filter(|_| value.is_none()));
             gone.into_iter().for_each(|id| _ = scene.swap(id, None));
             return Some(());
         }
@@ -183,9 +229,13 @@ impl Conflict {
         let mut new = scene_file::entity_of(path, &file).ok().filter(|new| new.id == id)?;
         new.tiles = tiles;
         new.identify(&mut crate::NewIds::Derived);
-        new.parent.is_none_or(|parent| parent != id && scene.get(parent).is_some()).then_some(())?;
+        new.parent
+            .is_none_or(|parent| parent != id && scene.get(parent).is_some())
+            .then_some(())?;
         // To go under one of its own, it lets go of that.
-        let above = new.parent.filter(|parent| scene.lineage(*parent).any(|own| own.id == id));
+        let above = new
+            .parent
+            .filter(|parent| scene.lineage(*parent).any(|above| above.id == id));
         if let Some(mut parent) = above.and_then(|parent| Some(Entity::clone(scene.get(parent)?))) {
             parent.parent = old.parent;
             scene.swap(parent.id, Some(Arc::new(parent)));
@@ -199,8 +249,10 @@ impl Conflict {
         if let Some(Asset::Scene(scene)) = path.as_ref().and_then(|path| document.assets.get_mut(path)) {
             return self.settle_in_scene(path.as_ref()?, Arc::make_mut(scene), side);
         }
-        let mut files = super::part(document, |own| Some(own) == path.as_ref()).to_whole_files();
-        let mut file = files.get(&self.file).map_or(Some(serde_json::json!({})), |bytes| parse_json("", bytes).ok())?;
+        let mut files = super::part(document, |other| Some(other) == path.as_ref()).to_whole_files();
+        let mut file = files
+            .get(&self.file)
+            .map_or(Some(serde_json::json!({})), |bytes| parse_json("", bytes).ok())?;
         if path.is_none() {
             super::complete_settings(&mut file);
         }
@@ -208,7 +260,7 @@ impl Conflict {
         if let Some(tracks) = file.get_mut("tracks").and_then(Value::as_array_mut) {
             tracks
                 .iter_mut()
-                .filter_map(|own| own.get_mut("keys")?.as_array_mut())
+                .filter_map(|track| track.get_mut("keys")?.as_array_mut())
                 .for_each(|keys| lists::sort_keys(keys));
         }
         files.insert(self.file.clone(), file.to_string().as_bytes().into());
@@ -235,10 +287,13 @@ fn remove_ids(value: &mut Value) {
 impl Document {
     /// Those that wait for a choice. One whose asset or entity has been deleted does not.
     pub fn conflicts(&self) -> impl Iterator<Item = &Conflict> {
-        self.settings.conflicts.iter().filter(|own| match (own.asset(), own.entity()) {
-            (Some(path), Some(id)) => self.scene(&path).is_some_and(|scene| scene.get(id).is_some()),
-            (path, _) => path.is_none_or(|path| self.asset(&path).is_some()),
-        })
+        self.settings
+            .conflicts
+            .iter()
+            .filter(|conflict| match (conflict.asset(), conflict.entity()) {
+                (Some(path), Some(id)) => self.scene(&path).is_some_and(|scene| scene.get(id).is_some()),
+                (path, _) => path.is_none_or(|path| self.asset(&path).is_some()),
+            })
     }
 
     /// The same with one side's values for some conflicts. Where that value has no place any more, the conflict stays; and choosing
@@ -246,14 +301,25 @@ impl Document {
     #[must_use]
     pub fn resolved(&self, chosen: &[Conflict], side: Side) -> Self {
         let mut document = self.clone();
-        let mut done =
-            Vec::from_iter(chosen.iter().filter(|own| own.settle(&mut document, side).is_some() || side == Side::Mine));
+        let mut done = Vec::from_iter(
+            chosen
+                .iter()
+                .filter(|conflict| conflict.settle(&mut document, side).is_some() || side == Side::Mine),
+        );
         done.sort_by(|a, b| a.order(b));
-        let waiting =
-            self.settings.conflicts.iter().filter(|own| done.binary_search_by(|other| other.order(own)).is_err());
-        document.settings = Arc::new(Settings { conflicts: waiting.cloned().collect(), ..document.settings().clone() });
-        document.settings =
-            Arc::new(Settings { conflicts: document.conflicts().cloned().collect(), ..document.settings().clone() });
+        let waiting = self
+            .settings
+            .conflicts
+            .iter()
+            .filter(|conflict| done.binary_search_by(|other| other.order(conflict)).is_err());
+        document.settings = Arc::new(Settings {
+            conflicts: waiting.cloned().collect(),
+            ..document.settings().clone()
+        });
+        document.settings = Arc::new(Settings {
+            conflicts: document.conflicts().cloned().collect(),
+            ..document.settings().clone()
+        });
         document
     }
 }

@@ -13,8 +13,14 @@ pub(super) fn natural_key(list: &str, item: &Value) -> Option<String> {
         Value::Array(steps) => steps.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" "),
         other => other.to_string(),
     };
-    let joined =
-        |names: &[&str]| names.iter().filter_map(|name| item.get(name)).map(text).collect::<Vec<_>>().join(" ");
+    let joined = |names: &[&str]| {
+        names
+            .iter()
+            .filter_map(|name| item.get(name))
+            .map(text)
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
     match list {
         "tracks" => Some(joined(&["target", "component", "field", "item"])),
         "overrides" => Some(joined(&["entity", "component", "field", "within"])),
@@ -61,7 +67,10 @@ impl<'a> Items<'a> {
 
     /// Its keys that the others have too, in its own order.
     fn order_within(&self, others: &[&Self]) -> Vec<&String> {
-        self.keys.iter().filter(|key| others.iter().all(|other| other.has(key))).collect()
+        self.keys
+            .iter()
+            .filter(|key| others.iter().all(|other| other.has(key)))
+            .collect()
     }
 
     fn has_reordered(&self, base: &Self) -> bool {
@@ -109,7 +118,9 @@ fn following<'a>(lead: &'a Items, other: &'a Items) -> Vec<&'a String> {
         }
     }
     let order = [None].into_iter().chain(lead.keys.iter().map(Some));
-    order.flat_map(|key| key.into_iter().chain(followers.remove(&key).unwrap_or_default())).collect()
+    order
+        .flat_map(|key| key.into_iter().chain(followers.remove(&key).unwrap_or_default()))
+        .collect()
 }
 
 /// The keys of two sides that have kept the base's order. A new one lies midway between the base's items around it, so
@@ -132,7 +143,11 @@ fn by_place_in<'a>(base: &Items, sides: [&'a Items; 2]) -> Vec<&'a String> {
     }
     placed.sort_by_key(|(twice_the_place, _)| *twice_the_place);
     let mut seen = HashSet::new();
-    placed.into_iter().map(|(_, key)| key).filter(|key| seen.insert(*key)).collect()
+    placed
+        .into_iter()
+        .map(|(_, key)| key)
+        .filter(|key| seen.insert(*key))
+        .collect()
 }
 
 /// Such as "Rules › Do › Amount", without the ids that lead there.
@@ -153,15 +168,24 @@ fn label(list: &str, item: &Value, index: usize) -> String {
         "if" | "when" => "Condition",
         _ => "Rule",
     };
-    item["name"].as_str().map_or_else(|| format!("{noun} {}", index + 1), str::to_owned)
+    item["name"]
+        .as_str()
+        .map_or_else(|| format!("{noun} {}", index + 1), str::to_owned)
 }
 
 impl Merger {
     /// `None` if there is no telling which item became which.
     pub(super) fn list(&mut self, name: &str, three: Three) -> Option<Value> {
-        let sides = [Items::of(name, three[0])?, Items::of(name, three[1])?, Items::of(name, three[2])?];
+        let sides = [
+            Items::of(name, three[0])?,
+            Items::of(name, three[1])?,
+            Items::of(name, three[2])?,
+        ];
         let [base, ours, theirs] = &sides;
-        let has_ids = sides.iter().flat_map(|side| side.by_key.values()).any(|item| id_of(item).is_some());
+        let has_ids = sides
+            .iter()
+            .flat_map(|side| side.by_key.values())
+            .any(|item| id_of(item).is_some());
         let keys_last = matches!(name, "entities" | "overrides" | "renames") || (has_ids && !self.base_lacks_ids);
         if !keys_last && is_in_doubt(&sides) {
             return None;
@@ -169,13 +193,21 @@ impl Merger {
         let is_sorted = matches!(name, "entities" | "overrides") || (name == "keys" && self.at[0] == "tracks");
 
         let (we_reordered, they_reordered) = (ours.has_reordered(base), theirs.has_reordered(base));
-        let (lead, other) = if they_reordered && !we_reordered { (theirs, ours) } else { (ours, theirs) };
+        let (lead, other) = if they_reordered && !we_reordered {
+            (theirs, ours)
+        } else {
+            (ours, theirs)
+        };
         if !is_sorted
             && we_reordered
             && they_reordered
             && ours.order_within(&[base, theirs]) != theirs.order_within(&[base, ours])
         {
-            self.conflict(&[ORDER], Some(ours.keys.clone().into()), Some(theirs.keys.clone().into()));
+            self.conflict(
+                &[ORDER],
+                Some(ours.keys.clone().into()),
+                Some(theirs.keys.clone().into()),
+            );
         }
         let order = if keys_last || we_reordered || they_reordered {
             following(lead, other)
@@ -211,7 +243,9 @@ impl Merger {
         };
         let plain = three.map(|item| item.map(without_first_index));
         let mut merged = self.within(key, plain.each_ref().map(Option::as_ref))?;
-        merged.as_object_mut()?.insert(Reaction::FIRST_INDEX.into(), index.clone());
+        merged
+            .as_object_mut()?
+            .insert(Reaction::FIRST_INDEX.into(), index.clone());
         Some(merged)
     }
 }

@@ -10,11 +10,25 @@ use std::collections::HashSet;
 pub(super) type Three<'a> = [Option<&'a Value>; 3];
 
 /// Lists, each with a field beside it that knows its items by their places.
-const NUMBERED: [(&str, &str); 4] =
-    [("points", "handles"), ("points", "weights"), ("bones", "weights"), ("terrains", "tiles")];
+const NUMBERED: [(&str, &str); 4] = [
+    ("points", "handles"),
+    ("points", "weights"),
+    ("bones", "weights"),
+    ("terrains", "tiles"),
+];
 
 /// The lists that a file leaves out while they are empty.
-const LISTS: [&str; 9] = ["keys", "tracks", "overrides", "if", "when", "events", "ranges", "rules", "fields"];
+const LISTS: [&str; 9] = [
+    "keys",
+    "tracks",
+    "overrides",
+    "if",
+    "when",
+    "events",
+    "ranges",
+    "rules",
+    "fields",
+];
 
 #[derive(Default)]
 pub(super) struct Merger {
@@ -39,8 +53,18 @@ fn is_renumbered([base, ours, theirs]: Three) -> bool {
 
 impl Merger {
     pub(super) fn conflict(&mut self, at: &[&str], mine: Option<Value>, theirs: Option<Value>) {
-        let at = self.at.iter().cloned().chain(at.iter().map(|step| (*step).to_owned())).collect();
-        self.conflicts.push(Conflict { at, mine, theirs, ..Conflict::default() });
+        let at = self
+            .at
+            .iter()
+            .cloned()
+            .chain(at.iter().map(|step| (*step).to_owned()))
+            .collect();
+        self.conflicts.push(Conflict {
+            at,
+            mine,
+            theirs,
+            ..Conflict::default()
+        });
     }
 
     pub(super) fn within(&mut self, step: &str, three: Three) -> Option<Value> {
@@ -92,7 +116,12 @@ impl Merger {
     fn fields(&mut self, three: Three) -> Value {
         let mut merged = Map::new();
         let mut seen = HashSet::new();
-        for name in three[1..].iter().flatten().filter_map(|side| side.as_object()).flat_map(Map::keys) {
+        for name in three[1..]
+            .iter()
+            .flatten()
+            .filter_map(|side| side.as_object())
+            .flat_map(Map::keys)
+        {
             if seen.insert(name)
                 && let Some(value) = self.within(name, three.map(|side| side?.get(name)))
             {
@@ -105,7 +134,9 @@ impl Merger {
 
 /// Puts a value at a conflict's place, or with `None` removes what is there. `name` is that of `value` itself.
 pub(super) fn set(value: &mut Value, name: &str, at: &[String], new: Option<Value>) -> Option<()> {
-    let Some((step, rest)) = at.split_first() else { return new.map(|new| *value = new) };
+    let Some((step, rest)) = at.split_first() else {
+        return new.map(|new| *value = new);
+    };
     if let Value::Array(items) = value {
         // A conflict of format 1 knows an item by its name or by its index.
         let is_meant = |item: &Value| [key(name, item), natural_key(name, item)].contains(&Some(step.clone()));
@@ -124,7 +155,11 @@ pub(super) fn set(value: &mut Value, name: &str, at: &[String], new: Option<Valu
         ([], None) => _ = fields.shift_remove(step),
         (_, None) if !fields.contains_key(step) => {}
         (_, new) => {
-            let blank = if LISTS.contains(&step.as_str()) { Value::Array(Vec::new()) } else { Map::new().into() };
+            let blank = if LISTS.contains(&step.as_str()) {
+                Value::Array(Vec::new())
+            } else {
+                Map::new().into()
+            };
             set(fields.entry(step).or_insert(blank), step, rest, new)?;
         }
     }

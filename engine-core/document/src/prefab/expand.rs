@@ -43,10 +43,12 @@ impl Prefabs {
             return known.clone();
         }
         let source = match document.scene(path) {
-            None => Err(format!("the prefab {path} is missing; put the file back, or delete the instance")),
-            Some(_) if document.nests(path, path) => {
-                Err(format!("the prefab {path} contains itself; open it, and delete the instance in it"))
-            }
+            None => Err(format!(
+                "the prefab {path} is missing; put the file back, or delete the instance"
+            )),
+            Some(_) if document.nests(path, path) => Err(format!(
+                "the prefab {path} contains itself; open it, and delete the instance in it"
+            )),
             Some(scene) => match self.excess(document, scene) {
                 Some(excess) => Err(format!("the prefab {path} {excess}")),
                 None => Ok(Arc::new(self.expand_scene(document, scene))),
@@ -60,12 +62,16 @@ impl Prefabs {
     pub(crate) fn size(&self, document: &Document, scene: &Scene) -> usize {
         let mut size = scene.entities().len();
         for instance in scene.entities().filter_map(|entity| entity.prefab.as_ref()) {
-            let Some((path, Asset::Scene(source))) = document.locate(&instance.source) else { continue };
+            let Some((path, Asset::Scene(source))) = document.locate(&instance.source) else {
+                continue;
+            };
             let known = self.known().sizes.get(path).copied();
             let parts = known.unwrap_or_else(|| {
                 // A prefab that contains itself meets this entry, and brings nothing.
                 self.known().sizes.insert(path.clone(), 0);
-                let parts = self.size(document, source).saturating_sub(source.properties.root.iter().count());
+                let parts = self
+                    .size(document, source)
+                    .saturating_sub(source.properties.root.iter().count());
                 self.known().sizes.insert(path.clone(), parts);
                 parts
             });
@@ -78,7 +84,10 @@ impl Prefabs {
     pub fn excess(&self, document: &Document, scene: &Scene) -> Option<String> {
         let size = self.size(document, scene);
         (size > limits::ENTITIES).then(|| {
-            format!("has {size} entities with the parts of its prefabs, and the limit is {}", limits::ENTITIES)
+            format!(
+                "has {size} entities with the parts of its prefabs, and the limit is {}",
+                limits::ENTITIES
+            )
         })
     }
 
@@ -88,8 +97,14 @@ impl Prefabs {
         if self.excess(document, scene).is_some() {
             return whole;
         }
-        for Expanded { root, parts, .. } in scene.entities().filter_map(|entity| self.expand(document, entity, true)) {
-            [root].into_iter().chain(parts).for_each(|entity| drop(whole.swap(entity.id, Some(Arc::new(entity)))));
+        for Expanded { root, parts, .. } in scene
+            .entities()
+            .filter_map(|entity| self.expand(document, entity, true))
+        {
+            [root]
+                .into_iter()
+                .chain(parts)
+                .for_each(|entity| drop(whole.swap(entity.id, Some(Arc::new(entity)))));
         }
         whole
     }
@@ -100,8 +115,12 @@ impl Prefabs {
         let source = self.source(document, &instance.source).ok()?;
         let mut unused = vec![true; instance.overrides.len()];
         let mut customise = |target: &mut Entity, id: Option<Id>| {
-            let mut own = instance.overrides.iter().zip(&mut unused).filter(|(change, _)| change.entity == id);
-            own.try_for_each(|(change, unused)| {
+            let mut overrides = instance
+                .overrides
+                .iter()
+                .zip(&mut unused)
+                .filter(|(change, _)| change.entity == id);
+            overrides.try_for_each(|(change, unused)| {
                 *unused = !change.removes_entity() && !change.apply(target);
                 (!change.removes_entity()).then_some(())
             })
@@ -129,15 +148,27 @@ impl Prefabs {
                 false => _ = removed.insert(part.id),
             }
         }
-        let lost = instance.overrides.iter().zip(unused).filter(|(_, unused)| *unused && parts);
-        Some(Expanded { root, parts: made, lost: lost.map(|(change, _)| change.clone()).collect() })
+        let lost = instance
+            .overrides
+            .iter()
+            .zip(unused)
+            .filter(|(_, unused)| *unused && parts);
+        Some(Expanded {
+            root,
+            parts: made,
+            lost: lost.map(|(change, _)| change.clone()).collect(),
+        })
     }
 }
 
 impl Scene {
     /// The id that one of this scene's entities has in an instance of it.
     pub fn id_in(&self, instance: Id, id: Id) -> Id {
-        if Some(id) == self.properties.root { instance } else { instance.part(id) }
+        if Some(id) == self.properties.root {
+            instance
+        } else {
+            instance.part(id)
+        }
     }
 }
 
@@ -145,12 +176,26 @@ impl Scene {
 pub(super) fn placed(document: &Document, source: &Scene, instance: Id, original: &Entity) -> Entity {
     let mut part = original.clone();
     part.id = source.id_in(instance, original.id);
-    part.parent = Some(original.parent.map_or(instance, |parent| source.id_in(instance, parent)));
-    part.part = Some(Part { instance, source: original.id });
+    part.parent = Some(
+        original
+            .parent
+            .map_or(instance, |parent| source.id_in(instance, parent)),
+    );
+    part.part = Some(Part {
+        instance,
+        source: original.id,
+    });
     part.redirect(
         document.registry(),
         |kind| *kind == FieldKind::Entity,
-        |text| Some(source.id_in(instance, text.to_owned().try_into().ok()?).to_string().into()),
+        |text| {
+            Some(
+                source
+                    .id_in(instance, text.to_owned().try_into().ok()?)
+                    .to_string()
+                    .into(),
+            )
+        },
     );
     part
 }

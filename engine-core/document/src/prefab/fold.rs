@@ -29,7 +29,11 @@ impl Prefabs {
             match (entity.part, &entity.prefab) {
                 (Some(part), _) => parts.push((part, None)),
                 (None, Some(_)) => _ = instances.insert(entity.id, None),
-                (None, None) => patches.push(Patch::Entity { scene: path.clone(), id: entity.id, entity: None }),
+                (None, None) => patches.push(Patch::Entity {
+                    scene: path.clone(),
+                    id: entity.id,
+                    entity: None,
+                }),
             }
         }
         for (part, edited) in parts {
@@ -53,10 +57,14 @@ impl Prefabs {
 
     /// An expanded instance as the document holds it.
     fn stored(&self, document: &Document, mut instance: Entity) -> Entity {
-        let Some(source) = self.source_of(document, &instance) else { return instance };
+        let Some(source) = self.source_of(document, &instance) else {
+            return instance;
+        };
         let base = inherited(document, &source, instance.id);
         let found = differences(document.registry(), &base, &instance, None);
-        base.components().iter().for_each(|component| instance.remove(component.name()));
+        base.components()
+            .iter()
+            .for_each(|component| instance.remove(component.name()));
         if !base.tiles.sets().is_empty() {
             instance.tiles = Default::default();
         }
@@ -65,13 +73,27 @@ impl Prefabs {
     }
 
     fn fold_part(&self, document: &Document, instance: &mut Entity, part: Part, edited: Option<&Entity>) {
-        let Some(source) = self.source_of(document, instance) else { return };
-        let Some(original) = source.get(part.source) else { return };
+        let Some(source) = self.source_of(document, instance) else {
+            return;
+        };
+        let Some(original) = source.get(part.source) else {
+            return;
+        };
         let (base, id) = (placed(document, &source, instance.id, original), Some(part.source));
         let Some(edited) = edited else {
-            return replace(instance, &base, id, vec![(Override::new(id, "", Override::REMOVED, true), true)]);
+            return replace(
+                instance,
+                &base,
+                id,
+                vec![(Override::new(id, "", Override::REMOVED, true), true)],
+            );
         };
-        replace(instance, &base, id, all_differences(document.registry(), &base, edited, id));
+        replace(
+            instance,
+            &base,
+            id,
+            all_differences(document.registry(), &base, edited, id),
+        );
     }
 }
 
@@ -79,19 +101,35 @@ impl Override {
     /// What turns one entity into another, but for its tiles and its place in the tree.
     pub fn between(registry: &Registry, old: &Entity, new: &Entity) -> Vec<Self> {
         let found = all_differences(registry, old, new, None);
-        found.into_iter().filter(|(_, differs)| *differs).map(|(change, _)| change).collect()
+        found
+            .into_iter()
+            .filter(|(_, differs)| *differs)
+            .map(|(change, _)| change)
+            .collect()
     }
 }
 
 /// What [`differences`] finds, with the added components and the entity's own properties.
 fn all_differences(registry: &Registry, base: &Entity, edited: &Entity, id: Option<Id>) -> Vec<(Override, bool)> {
     let mut found = differences(registry, base, edited, id);
-    let added = edited.components().iter().filter(|component| base.component(component.name()).is_none());
+    let added = edited
+        .components()
+        .iter()
+        .filter(|component| base.component(component.name()).is_none());
     found.extend(added.map(|component| (Override::new(id, component.name(), "", component.to_value()), true)));
     found.extend([
-        (Override::new(id, "", "name", edited.name.as_str()), edited.name != base.name),
-        (Override::new(id, "", "hidden", edited.hidden), edited.hidden != base.hidden),
-        (Override::new(id, "", "locked", edited.locked), edited.locked != base.locked),
+        (
+            Override::new(id, "", "name", edited.name.as_str()),
+            edited.name != base.name,
+        ),
+        (
+            Override::new(id, "", "hidden", edited.hidden),
+            edited.hidden != base.hidden,
+        ),
+        (
+            Override::new(id, "", "locked", edited.locked),
+            edited.locked != base.locked,
+        ),
     ]);
     found
 }
@@ -101,7 +139,11 @@ fn differences(registry: &Registry, base: &Entity, edited: &Entity, id: Option<I
     let mut found = Vec::new();
     for old in base.components() {
         let name = old.name();
-        let fields = |value: Value| registry.get(name).map_or(value.clone(), |descriptor| descriptor.complete(value));
+        let fields = |value: Value| {
+            registry
+                .get(name)
+                .map_or(value.clone(), |descriptor| descriptor.complete(value))
+        };
         match edited.component(name) {
             None => found.push((Override::new(id, name, "", Value::Null), true)),
             Some(new) if new == old => {}
@@ -112,7 +154,13 @@ fn differences(registry: &Registry, base: &Entity, edited: &Entity, id: Option<I
                         found.push((Override::new(id, name, field, value.clone()), false));
                     }
                     for items::Difference { within, value } in items::differences(&old[field], value) {
-                        found.push((Override { within, ..Override::new(id, name, field, value) }, true));
+                        found.push((
+                            Override {
+                                within,
+                                ..Override::new(id, name, field, value)
+                            },
+                            true,
+                        ));
                     }
                 }
             }

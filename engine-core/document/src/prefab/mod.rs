@@ -56,7 +56,13 @@ impl Override {
     const REMOVED: &str = "removed";
 
     pub fn new(entity: Option<Id>, component: &str, field: &str, value: impl Into<Value>) -> Self {
-        Self { entity, component: component.into(), field: field.into(), within: Vec::new(), value: value.into() }
+        Self {
+            entity,
+            component: component.into(),
+            field: field.into(),
+            within: Vec::new(),
+            value: value.into(),
+        }
     }
 
     fn address(&self) -> (Option<Id>, &str, &str, &[String]) {
@@ -86,8 +92,12 @@ impl Override {
                 Err(_) => return false,
             },
             (component, field, value) => {
-                let mut whole =
-                    if self.within.is_empty() { None } else { entity.field(component, field) }.unwrap_or_default();
+                let mut whole = if self.within.is_empty() {
+                    None
+                } else {
+                    entity.field(component, field)
+                }
+                .unwrap_or_default();
                 return items::apply(&mut whole, &self.within, value)
                     && entity.set_field(component, field, whole).is_ok();
             }
@@ -108,7 +118,9 @@ impl Document {
         let (mut seen, mut next) = (BTreeSet::new(), vec![outer]);
         while let Some(path) = next.pop() {
             let entities = self.scene(path).into_iter().flat_map(|scene| scene.entities());
-            let sources: BTreeSet<_> = entities.filter_map(|entity| Some(&entity.prefab.as_ref()?.source)).collect();
+            let sources: BTreeSet<_> = entities
+                .filter_map(|entity| Some(&entity.prefab.as_ref()?.source))
+                .collect();
             next.extend(
                 sources
                     .into_iter()

@@ -50,18 +50,29 @@ pub struct Visitor<'a> {
 
 /// The kind of asset that a script's or a shader's component stands for.
 fn code_kind(component: &str) -> Option<AssetKind> {
-    AssetKind::of(component).map(|(kind, _)| kind).filter(|kind| kind.is_code())
+    AssetKind::of(component)
+        .map(|(kind, _)| kind)
+        .filter(|kind| kind.is_code())
 }
 
 impl<'a> Visitor<'a> {
     pub fn new(registry: &'a Registry, wanted: &'a dyn Fn(&FieldKind) -> bool, visit: Visit<'a>) -> Self {
-        Self { registry, wanted, visit, convert: None, takes_unknown_members: false }
+        Self {
+            registry,
+            wanted,
+            visit,
+            convert: None,
+            takes_unknown_members: false,
+        }
     }
 
     /// Also passes each stored value of a designer's own field through a function, which takes it out by making it null.
     #[must_use]
     pub fn converting(self, convert: Convert<'a>) -> Self {
-        Self { convert: Some(convert), ..self }
+        Self {
+            convert: Some(convert),
+            ..self
+        }
     }
 
     fn replacement(&mut self, kind: &FieldKind, name: &str, scope: Scope) -> Option<Value> {
@@ -94,7 +105,9 @@ impl<'a> Visitor<'a> {
         self.replacement(&FieldKind::Template, text, scope);
         let mut parts: Vec<String> = text.split('{').map(str::to_owned).collect();
         for part in parts.iter_mut().skip(1) {
-            let Some((within, _)) = part.split_once('}') else { continue };
+            let Some((within, _)) = part.split_once('}') else {
+                continue;
+            };
             let (kind, name) = match within.split_once('.') {
                 Some((table, cell)) if cell.contains('.') => (FieldKind::AssetName(AssetKind::Table), table),
                 _ => (FieldKind::Variable, within),
@@ -119,7 +132,13 @@ impl<'a> Visitor<'a> {
                 self.record(form, value, scope, |field| field.applies(&complete));
             }
             (FieldKind::Assignment, Value::Object(assignment)) => {
-                let text = |key: &str| assignment.get(key).and_then(Value::as_str).unwrap_or_default().to_owned();
+                let text = |key: &str| {
+                    assignment
+                        .get(key)
+                        .and_then(Value::as_str)
+                        .unwrap_or_default()
+                        .to_owned()
+                };
                 let (mut component, mut field) = (text("component"), text("field"));
                 self.field(&mut component, &mut field, assignment.get_mut("value"));
                 assignment.insert("component".into(), component.into());
@@ -139,16 +158,32 @@ impl<'a> Visitor<'a> {
         let asset_in = |field: &str| record.get(field).and_then(Value::as_str).map(str::to_owned);
         let (scene, clip) = (asset_in("scene"), asset_in("clip"));
         for field in form.fields.iter().filter(|field| applies(field)) {
-            let asset = if field.kind == FieldKind::Stretch { &clip } else { &scene };
+            let asset = if field.kind == FieldKind::Stretch {
+                &clip
+            } else {
+                &scene
+            };
             if let Some(value) = record.get_mut(&field.name) {
-                self.value(&field.kind, value, Scope { field: &field.name, asset: asset.as_deref(), ..scope });
+                self.value(
+                    &field.kind,
+                    value,
+                    Scope {
+                        field: &field.name,
+                        asset: asset.as_deref(),
+                        ..scope
+                    },
+                );
             }
         }
     }
 
     /// A field that is named with its component, as a track, an override or the action Set field names one.
     fn field(&mut self, component: &mut String, field: &mut String, value: Option<&mut Value>) {
-        let scope = Scope { component, field, ..Scope::default() };
+        let scope = Scope {
+            component,
+            field,
+            ..Scope::default()
+        };
         if let Some(value) = value {
             if let Some(known) = self.registry.field(component, field) {
                 self.value(&known.kind, value, scope);
@@ -157,7 +192,14 @@ impl<'a> Visitor<'a> {
                 convert(scope, value);
             }
         }
-        self.name(&FieldKind::Field, field, Scope { component, ..Scope::default() });
+        self.name(
+            &FieldKind::Field,
+            field,
+            Scope {
+                component,
+                ..Scope::default()
+            },
+        );
         self.component_name(component);
     }
 
@@ -165,16 +207,41 @@ impl<'a> Visitor<'a> {
     pub fn component(&mut self, name: &mut String, fields: &mut Value) {
         let descriptor = self.registry.get(name);
         if let Some(descriptor) = descriptor {
-            self.record(&descriptor.form, fields, Scope { component: name, ..Scope::default() }, |_| true);
+            self.record(
+                &descriptor.form,
+                fields,
+                Scope {
+                    component: name,
+                    ..Scope::default()
+                },
+                |_| true,
+            );
         }
-        if let Some(fields) = fields.as_object_mut().filter(|_| descriptor.is_none_or(|known| known.custom)) {
+        if let Some(fields) = fields
+            .as_object_mut()
+            .filter(|_| descriptor.is_none_or(|known| known.custom))
+        {
             for (old_field, mut value) in std::mem::take(fields) {
                 let (mut field, was_null) = (old_field.clone(), value.is_null());
                 if let Some(convert) = self.convert {
-                    convert(Scope { component: name, field: &field, ..Scope::default() }, &mut value);
+                    convert(
+                        Scope {
+                            component: name,
+                            field: &field,
+                            ..Scope::default()
+                        },
+                        &mut value,
+                    );
                 }
                 let is_taken_out = self.convert.is_some() && value.is_null() && !was_null;
-                self.name(&FieldKind::Field, &mut field, Scope { component: name, ..Scope::default() });
+                self.name(
+                    &FieldKind::Field,
+                    &mut field,
+                    Scope {
+                        component: name,
+                        ..Scope::default()
+                    },
+                );
                 // Of two values for one field, the one that is being renamed wins.
                 if !is_taken_out && (field != old_field || !fields.contains_key(&field)) {
                     fields.insert(field, value);
@@ -226,8 +293,12 @@ impl<'a> Visitor<'a> {
                 *shared = Arc::new(instance);
             }
         }
-        let components: Vec<Component> =
-            entity.components().iter().filter(|part| self.concerns(part)).cloned().collect();
+        let components: Vec<Component> = entity
+            .components()
+            .iter()
+            .filter(|part| self.concerns(part))
+            .cloned()
+            .collect();
         for old in components {
             let (mut name, before) = (old.name().to_owned(), old.to_value());
             let mut fields = before.clone();
@@ -243,17 +314,27 @@ impl<'a> Visitor<'a> {
     }
 
     fn clip(&mut self, clip: &mut Animation) {
-        let scope = Scope { field: "blends", ..Scope::default() };
+        let scope = Scope {
+            field: "blends",
+            ..Scope::default()
+        };
         for name in &mut clip.blends {
             self.name(&FieldKind::AssetName(AssetKind::Clip), name, scope);
         }
-        for name in clip.events.iter_mut().map(|event| &mut event.name).chain([&mut clip.end_event]) {
+        for name in clip
+            .events
+            .iter_mut()
+            .map(|event| &mut event.name)
+            .chain([&mut clip.end_event])
+        {
             self.name(&FieldKind::Variable, name, Scope::default());
         }
         for track in &mut clip.tracks {
             let (mut component, mut field) = (track.component.clone(), track.field.clone());
             for index in 0..if track.width == 0 { track.keys.len() } else { 0 } {
-                let Some(old) = track.keys[index].value.word.clone() else { continue };
+                let Some(old) = track.keys[index].value.word.clone() else {
+                    continue;
+                };
                 let mut word = Value::clone(&old);
                 self.field(&mut component.clone(), &mut field.clone(), Some(&mut word));
                 if word != *old {
@@ -275,7 +356,10 @@ impl<'a> Visitor<'a> {
                 self.name(
                     &FieldKind::Stretch,
                     &mut state.range,
-                    Scope { asset: Some(clip.as_str()), ..Scope::default() },
+                    Scope {
+                        asset: Some(clip.as_str()),
+                        ..Scope::default()
+                    },
                 );
                 self.path(AssetKind::Clip, clip);
             }
@@ -287,7 +371,10 @@ impl<'a> Visitor<'a> {
 
     fn tile_set(&mut self, set: &mut TileSet) {
         for path in set.references_mut() {
-            self.path(AssetKind::of(path.as_str()).map_or(AssetKind::Image, |(kind, _)| kind), path);
+            self.path(
+                AssetKind::of(path.as_str()).map_or(AssetKind::Image, |(kind, _)| kind),
+                path,
+            );
         }
         for tile in set.tiles.values_mut() {
             self.name(&FieldKind::Variable, &mut tile.variable, Scope::default());
@@ -304,7 +391,10 @@ impl<'a> Visitor<'a> {
         let mut asset = old.clone();
         match &mut asset {
             Asset::Scene(scene) => {
-                let changed: Vec<Entity> = scene.entities().filter_map(|entity| self.changed_entity(entity)).collect();
+                let changed: Vec<Entity> = scene
+                    .entities()
+                    .filter_map(|entity| self.changed_entity(entity))
+                    .collect();
                 if changed.is_empty() {
                     return None;
                 }
@@ -417,8 +507,9 @@ impl Document {
     pub fn rewrite(&mut self, visitor: &mut Visitor) {
         let mut settings = self.settings().clone();
         visitor.settings(&mut settings);
-        let changed =
-            self.assets().filter_map(|(path, asset)| Some(crate::Patch::put_asset(path, visitor.asset(asset)?)));
+        let changed = self
+            .assets()
+            .filter_map(|(path, asset)| Some(crate::Patch::put_asset(path, visitor.asset(asset)?)));
         let mut patches: Vec<_> = changed.collect();
         patches.extend((settings != *self.settings()).then(|| crate::Patch::Settings(Arc::new(settings))));
         for patch in &mut patches {

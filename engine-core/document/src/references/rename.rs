@@ -45,13 +45,20 @@ pub struct PastRename {
 
 impl Rename {
     pub fn new(of: Renamed, from: impl Into<String>, to: impl Into<String>) -> Self {
-        Self { of, from: from.into(), to: to.into() }
+        Self {
+            of,
+            from: from.into(),
+            to: to.into(),
+        }
     }
 
     /// Whether references of a kind may have to follow it.
     pub fn concerns(&self, kind: &FieldKind) -> bool {
         match self.of {
-            Renamed::Asset => matches!(kind, FieldKind::Asset(_) | FieldKind::AssetName(_) | FieldKind::Component),
+            Renamed::Asset => matches!(
+                kind,
+                FieldKind::Asset(_) | FieldKind::AssetName(_) | FieldKind::Component
+            ),
             Renamed::Component => *kind == FieldKind::Component,
             Renamed::Field { .. } => *kind == FieldKind::Field,
             Renamed::Option { .. } => matches!(kind, FieldKind::Choice(_)),
@@ -112,7 +119,13 @@ impl Settings {
 impl Document {
     /// The same for an asset.
     pub fn present_path(&self, path: &AssetPath) -> AssetPath {
-        let renamed = || self.settings().last_name(&Renamed::Asset, path.as_str()).to_owned().try_into().ok();
+        let renamed = || {
+            self.settings()
+                .last_name(&Renamed::Asset, path.as_str())
+                .to_owned()
+                .try_into()
+                .ok()
+        };
         if self.asset(path).is_some() { None } else { renamed() }.unwrap_or_else(|| path.clone())
     }
 
@@ -127,13 +140,19 @@ impl Document {
             FieldKind::Asset(_) => {
                 // Two files may differ only in letter case.
                 let path = AssetPath::try_from(reference.name.to_owned()).ok()?;
-                let is_another = before.locate(&path).is_some_and(|(found, _)| found.as_str() != rename.from);
+                let is_another = before
+                    .locate(&path)
+                    .is_some_and(|(found, _)| found.as_str() != rename.from);
                 rename.replacement(reference).filter(|_| !is_another)
             }
             FieldKind::Parameter if is_shadowed => None,
             _ => rename.replacement(reference),
         };
-        self.rewrite(&mut Visitor::new(before.registry(), &|kind| rename.concerns(kind), &mut replace));
+        self.rewrite(&mut Visitor::new(
+            before.registry(),
+            &|kind| rename.concerns(kind),
+            &mut replace,
+        ));
         if rename.of == Renamed::Asset {
             self.follow_blends(rename, before);
             for conflict in &mut Arc::make_mut(&mut self.settings).conflicts {
@@ -147,7 +166,9 @@ impl Document {
     /// Notes a rename for the saved games and input files that were made before it.
     pub fn remember(&mut self, id: Id, rename: Rename) {
         if rename.from != rename.to {
-            Arc::make_mut(&mut self.settings).renames.push(PastRename { id, rename });
+            Arc::make_mut(&mut self.settings)
+                .renames
+                .push(PastRename { id, rename });
         }
     }
 
@@ -160,16 +181,24 @@ impl Document {
     fn follow_blends(&mut self, rename: &Rename, before: &Document) {
         let paths = [&rename.from, &rename.to].map(|path| AssetPath::try_from(path.clone()).ok());
         let [Some(from), Some(to)] = &paths else { return };
-        let Some((old, new)) = before.clip(from).zip(self.clip(to).cloned()) else { return };
+        let Some((old, new)) = before.clip(from).zip(self.clip(to).cloned()) else {
+            return;
+        };
         let mut patches = Vec::new();
         for (_, scene) in self.scenes() {
             let scene = Prefabs::default().expand_scene(self, scene);
-            let lists = scene.entities().filter_map(|entity| Some(self.clips_of(entity.get::<Animator>()?)));
+            let lists = scene
+                .entities()
+                .filter_map(|entity| Some(self.clips_of(entity.get::<Animator>()?)));
             for path in lists.filter(|clips| clips.contains(&to)).flatten() {
                 let Some(mut clip) = self.clip(path).filter(|clip| clip.blends.contains(&old.name)).cloned() else {
                     continue;
                 };
-                for name in Arc::make_mut(&mut clip).blends.iter_mut().filter(|name| **name == old.name) {
+                for name in Arc::make_mut(&mut clip)
+                    .blends
+                    .iter_mut()
+                    .filter(|name| **name == old.name)
+                {
                     name.clone_from(&new.name);
                 }
                 patches.push(Patch::put_asset(path, Asset::Clip(clip)));
@@ -184,7 +213,10 @@ impl Document {
     /// Prefabs are changed before their instances, which then need no overrides.
     pub fn rewrite_expanded(&mut self, mut change: impl FnMut(&AssetPath, &Scene, &Entity) -> Option<Entity>) {
         let sizes = Prefabs::default();
-        let mut paths: Vec<_> = self.scenes().map(|(path, scene)| (sizes.size(self, scene), path.clone())).collect();
+        let mut paths: Vec<_> = self
+            .scenes()
+            .map(|(path, scene)| (sizes.size(self, scene), path.clone()))
+            .collect();
         paths.sort();
         for (_, path) in paths {
             let Some(stored) = self.scene(&path) else { continue };
@@ -206,27 +238,56 @@ fn asset_name(
     before: &Document,
     after: &Document,
 ) -> Option<Value> {
-    let is_namesake =
-        |path: &&AssetPath| before.asset(path).is_some_and(|asset| names::same(asset.name(path), reference.name));
+    let is_namesake = |path: &&AssetPath| {
+        before
+            .asset(path)
+            .is_some_and(|asset| names::same(asset.name(path), reference.name))
+    };
     // Which of several clips of one name a script plays depends on the entity that it runs on.
     if kind == AssetKind::Clip && (reference.scope.line.is_none() || before.paths(kind).filter(is_namesake).count() > 1)
     {
         return None;
     }
     let found = before.named(kind, reference.name)?;
-    let meant = if found.as_str() == rename.from { rename.to.clone().try_into().ok()? } else { found.clone() };
+    let meant = if found.as_str() == rename.from {
+        rename.to.clone().try_into().ok()?
+    } else {
+        found.clone()
+    };
     let finds = |name: &&str| after.named(kind, name) == Some(&meant);
     if finds(&reference.name) {
         return None;
     }
-    let names = [after.asset(&meant)?.name(&meant), meant.stem(), meant.file_name(), meant.as_str()];
-    let form = [found.stem(), found.file_name(), found.as_str()].iter().position(|name| *name == reference.name);
-    names[form.filter(|form| *form > 0).map_or(0, |form| form + 1)..].iter().copied().find(finds).map(Value::from)
+    let names = [
+        after.asset(&meant)?.name(&meant),
+        meant.stem(),
+        meant.file_name(),
+        meant.as_str(),
+    ];
+    let form = [found.stem(), found.file_name(), found.as_str()]
+        .iter()
+        .position(|name| *name == reference.name);
+    names[form.filter(|form| *form > 0).map_or(0, |form| form + 1)..]
+        .iter()
+        .copied()
+        .find(finds)
+        .map(Value::from)
 }
 
 /// The same for a script that names a component, which it may do by the label in the Inspector.
 fn component_name(reference: Reference, rename: &Rename, before: &Document, after: &Document) -> Option<Value> {
-    let old = before.registry().named(reference.name).filter(|old| old.name == rename.from)?;
+    let old = before
+        .registry()
+        .named(reference.name)
+        .filter(|old| old.name == rename.from)?;
     let new = after.registry().get(&rename.to)?;
-    Some(if reference.name == old.name { &new.name } else { &new.label }.as_str().into())
+    Some(
+        if reference.name == old.name {
+            &new.name
+        } else {
+            &new.label
+        }
+        .as_str()
+        .into(),
+    )
 }

@@ -25,7 +25,9 @@ struct Token<'a> {
 /// Where the part of a `…` string that begins at `from` ends, and whether that is at a `${`.
 fn end_of_backticks(code: &str, from: usize) -> (usize, bool) {
     let closing = code[from..].find('`').map_or(code.len(), |at| from + at + 1);
-    code[from..closing].find("${").map_or((closing, false), |at| (from + at + 2, true))
+    code[from..closing]
+        .find("${")
+        .map_or((closing, false), |at| (from + at + 2, true))
 }
 
 fn end_of_quotes(code: &str, start: usize, quote: char) -> usize {
@@ -63,16 +65,26 @@ fn tokens(code: &str) -> Vec<Token<'_>> {
                 braces.extend(opens.then_some(true));
                 (end, Some(Kind::Mark))
             }
-            _ if is_of_a_word(letter) => {
-                (rest.find(|letter| !is_of_a_word(letter)).map_or(code.len(), |at| start + at), Some(Kind::Word))
-            }
+            _ if is_of_a_word(letter) => (
+                rest.find(|letter| !is_of_a_word(letter))
+                    .map_or(code.len(), |at| start + at),
+                Some(Kind::Word),
+            ),
             _ if ["==", "!=", "=>"].iter().any(|pair| rest.starts_with(pair)) => (start + 2, Some(Kind::Mark)),
             _ => {
                 braces.extend((letter == '{').then_some(false));
-                (start + letter.len_utf8(), (!letter.is_whitespace()).then_some(Kind::Mark))
+                (
+                    start + letter.len_utf8(),
+                    (!letter.is_whitespace()).then_some(Kind::Mark),
+                )
             }
         };
-        tokens.extend(kind.map(|kind| Token { kind, source: &code[start..end], at: start..end, line }));
+        tokens.extend(kind.map(|kind| Token {
+            kind,
+            source: &code[start..end],
+            at: start..end,
+            line,
+        }));
         line += code[start..end].matches('\n').count();
         start = end;
     }
@@ -113,7 +125,9 @@ fn event_of(function: &str) -> Option<FieldKind> {
 
 fn is_identifier(name: &str) -> bool {
     name.starts_with(|letter: char| letter.is_ascii_alphabetic())
-        && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+        && name
+            .chars()
+            .all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
 }
 
 struct Script<'a> {
@@ -124,7 +138,10 @@ struct Script<'a> {
 impl<'a> Script<'a> {
     /// The source of the token so many after the one at `index`, or before it.
     fn beside(&self, index: usize, by: isize) -> &'a str {
-        index.checked_add_signed(by).and_then(|at| self.tokens.get(at)).map_or("", |token| token.source)
+        index
+            .checked_add_signed(by)
+            .and_then(|at| self.tokens.get(at))
+            .map_or("", |token| token.source)
     }
 
     /// The name in `.name` or `["name"]` at an index, and the index after that.
@@ -138,8 +155,15 @@ impl<'a> Script<'a> {
     }
 
     fn rename_member(&mut self, tokens: Range<usize>, name: &str) {
-        let written = if is_identifier(name) { format!(".{name}") } else { format!("[{}]", Value::from(name)) };
-        self.edits.push((self.tokens[tokens.start].at.start..self.tokens[tokens.end - 1].at.end, written));
+        let written = if is_identifier(name) {
+            format!(".{name}")
+        } else {
+            format!("[{}]", Value::from(name))
+        };
+        self.edits.push((
+            self.tokens[tokens.start].at.start..self.tokens[tokens.end - 1].at.end,
+            written,
+        ));
     }
 
     /// Whether the text at an index is compared with a variable, or is a case of a `switch` on that.
@@ -157,12 +181,27 @@ impl<'a> Script<'a> {
 impl Visitor<'_> {
     /// The text at `index`, if it is the whole of a value.
     fn literal(&mut self, script: &mut Script, index: usize, kind: &FieldKind, scope: Scope) {
-        let Some(Token { kind: Kind::Text(text), at, line, .. }) = script.tokens.get(index) else { return };
+        let Some(Token {
+            kind: Kind::Text(text),
+            at,
+            line,
+            ..
+        }) = script.tokens.get(index)
+        else {
+            return;
+        };
         if matches!(script.beside(index, 1), "+" | ".") {
             return;
         }
         let mut value = Value::from(text.as_str());
-        self.value(kind, &mut value, Scope { line: Some(*line), ..scope });
+        self.value(
+            kind,
+            &mut value,
+            Scope {
+                line: Some(*line),
+                ..scope
+            },
+        );
         if value != *text {
             script.edits.push((at.clone(), value.to_string()));
         }
@@ -172,7 +211,9 @@ impl Visitor<'_> {
         let function = script.beside(index, 0);
         let is_a_method = script.beside(index, -1) == ".";
         let Some(kind) = argument_of(function) else { return };
-        let Some(Kind::Text(first)) = script.tokens.get(index + 2).map(|token| token.kind.clone()) else { return };
+        let Some(Kind::Text(first)) = script.tokens.get(index + 2).map(|token| token.kind.clone()) else {
+            return;
+        };
         // Rhai's own lists and maps have methods of these names.
         let is_foreign = match function {
             "get" | "set" => is_a_method,
@@ -184,13 +225,23 @@ impl Visitor<'_> {
         }
         self.literal(script, index + 2, &kind, Scope::default());
         if function == "change_scene" && script.beside(index, 3) == "," {
-            self.literal(script, index + 4, &FieldKind::EntityName, Scope { asset: Some(&first), ..Scope::default() });
+            self.literal(
+                script,
+                index + 4,
+                &FieldKind::EntityName,
+                Scope {
+                    asset: Some(&first),
+                    ..Scope::default()
+                },
+            );
         }
     }
 
     /// `.Component.field`, and a text that is put in that or compared with it.
     fn members(&mut self, script: &mut Script, index: usize) {
-        let Some((name, after)) = script.member(index) else { return };
+        let Some((name, after)) = script.member(index) else {
+            return;
+        };
         let descriptor = self.registry.named(name);
         let is_of_an_entity =
             matches!(script.beside(index, -1), "this" | "other") || script.beside(index, -4) == "find";
@@ -198,26 +249,45 @@ impl Visitor<'_> {
             return;
         }
         let line = Some(script.tokens[index].line);
-        if let Some(Value::String(new)) =
-            self.replacement(&FieldKind::Component, name, Scope { line, ..Scope::default() })
-        {
+        if let Some(Value::String(new)) = self.replacement(
+            &FieldKind::Component,
+            name,
+            Scope {
+                line,
+                ..Scope::default()
+            },
+        ) {
             script.rename_member(index..after, &new);
         }
-        let (Some(descriptor), Some((name, end))) = (descriptor, script.member(after)) else { return };
+        let (Some(descriptor), Some((name, end))) = (descriptor, script.member(after)) else {
+            return;
+        };
         let name = name.to_owned();
-        let scope = Scope { component: &descriptor.name, field: &name, asset: None, line };
+        let scope = Scope {
+            component: &descriptor.name,
+            field: &name,
+            asset: None,
+            line,
+        };
         if let Some(Value::String(new)) = self.replacement(&FieldKind::Field, &name, scope) {
             script.rename_member(after..end, &new);
         }
         if let (Some(field), "=" | "==" | "!=") = (descriptor.form.field(&name), script.beside(end, 0)) {
-            let kind = if let FieldKind::Asset(kind) = field.kind { &FieldKind::AssetName(kind) } else { &field.kind };
+            let kind = if let FieldKind::Asset(kind) = field.kind {
+                &FieldKind::AssetName(kind)
+            } else {
+                &field.kind
+            };
             self.literal(script, end + 1, kind, scope);
         }
     }
 
     /// Returns the script as it has become, if it has changed.
     pub(super) fn script(&mut self, code: &str) -> Option<String> {
-        let mut script = Script { tokens: tokens(code), edits: Vec::new() };
+        let mut script = Script {
+            tokens: tokens(code),
+            edits: Vec::new(),
+        };
         // The argument of the event function that the scan is in, and what that names.
         let mut event = None;
         for index in 0..script.tokens.len() {
@@ -254,13 +324,18 @@ impl Visitor<'_> {
 impl crate::Blob {
     /// The lines of a script in which a name stands as a text, or after a dot.
     pub fn lines_naming(&self, name: &str) -> Vec<usize> {
-        let script = Script { tokens: tokens(self.text()), edits: Vec::new() };
+        let script = Script {
+            tokens: tokens(self.text()),
+            edits: Vec::new(),
+        };
         let names = |index: &usize| match &script.tokens[*index].kind {
             Kind::Text(text) => text == name,
             _ => script.member(*index).is_some_and(|(member, _)| member == name),
         };
-        let mut lines: Vec<usize> =
-            (0..script.tokens.len()).filter(names).map(|index| script.tokens[index].line).collect();
+        let mut lines: Vec<usize> = (0..script.tokens.len())
+            .filter(names)
+            .map(|index| script.tokens[index].line)
+            .collect();
         lines.dedup();
         lines
     }

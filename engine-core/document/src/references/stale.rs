@@ -7,11 +7,17 @@ use std::collections::BTreeSet;
 
 fn may_be_stale(kind: &FieldKind) -> bool {
     use FieldKind::{Action, Asset, AssetName, Choice, Component, Field, Layer, Parameter};
-    matches!(kind, Asset(_) | AssetName(_) | Component | Field | Choice(_) | Action | Parameter | Layer)
+    matches!(
+        kind,
+        Asset(_) | AssetName(_) | Component | Field | Choice(_) | Action | Parameter | Layer
+    )
 }
 
 fn visitor<'a>(document: &'a Document, visit: Visit<'a>) -> Visitor<'a> {
-    Visitor { takes_unknown_members: true, ..Visitor::new(document.registry(), &may_be_stale, visit) }
+    Visitor {
+        takes_unknown_members: true,
+        ..Visitor::new(document.registry(), &may_be_stale, visit)
+    }
 }
 
 impl Document {
@@ -19,7 +25,11 @@ impl Document {
         if let Some(known) = self.registry().named(name) {
             return &known.name;
         }
-        let of = if AssetKind::of(name).is_some() { Renamed::Asset } else { Renamed::Component };
+        let of = if AssetKind::of(name).is_some() {
+            Renamed::Asset
+        } else {
+            Renamed::Component
+        };
         self.settings().last_name(&of, name)
     }
 
@@ -45,7 +55,12 @@ impl Document {
 
     /// A text or a script names an asset by its file's stem, which is written as a name's small letters.
     fn present_asset_name(&self, kind: AssetKind, name: &str) -> Option<String> {
-        let renames = self.settings().renames.iter().rev().filter(|past| past.rename.of == Renamed::Asset);
+        let renames = self
+            .settings()
+            .renames
+            .iter()
+            .rev()
+            .filter(|past| past.rename.of == Renamed::Asset);
         let mut old_paths = renames.filter_map(|past| AssetPath::try_from(past.rename.from.clone()).ok());
         let stem = AssetPath::for_name("", name, "");
         let is_meant = |old: &AssetPath| {
@@ -59,7 +74,11 @@ impl Document {
 
     /// Whether `this.name` may be a script's own field.
     fn scripts_declare(&self, name: &str) -> bool {
-        let mut scripts = self.registry().descriptors().iter().filter(|known| AssetKind::of(&known.name).is_some());
+        let mut scripts = self
+            .registry()
+            .descriptors()
+            .iter()
+            .filter(|known| AssetKind::of(&known.name).is_some());
         scripts.any(|script| script.form.field(name).is_some())
     }
 
@@ -68,7 +87,9 @@ impl Document {
         let (registry, settings) = (self.registry(), self.settings());
         let present = match kind {
             FieldKind::Asset(_) => {
-                let path = AssetPath::try_from(name.to_owned()).ok().filter(|path| self.locate(path).is_none())?;
+                let path = AssetPath::try_from(name.to_owned())
+                    .ok()
+                    .filter(|path| self.locate(path).is_none())?;
                 return self.locate(&self.present_path(&path)).map(|(path, _)| path.to_string());
             }
             FieldKind::AssetName(kind) if self.named(*kind, name).is_none() => {
@@ -106,7 +127,10 @@ impl Document {
         let found = assets.map(|(path, asset)| {
             let mut stale = BTreeSet::new();
             let mut note = |reference: Reference| {
-                stale.extend(self.present_name(reference).map(|present| (reference.name.to_owned(), present)));
+                stale.extend(
+                    self.present_name(reference)
+                        .map(|present| (reference.name.to_owned(), present)),
+                );
                 None
             };
             visitor(self, &mut note).asset(asset);

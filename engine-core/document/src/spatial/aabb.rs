@@ -12,15 +12,27 @@ pub struct Aabb {
 
 impl Aabb {
     /// The corners of each side, anticlockwise from outside, in the order -x, +x, -y, +y, -z, +z.
-    pub const FACES: [[usize; 4]; 6] =
-        [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+    pub const FACES: [[usize; 4]; 6] = [
+        [0, 4, 6, 2],
+        [1, 3, 7, 5],
+        [0, 1, 5, 4],
+        [2, 6, 7, 3],
+        [0, 2, 3, 1],
+        [4, 5, 7, 6],
+    ];
 
     pub fn spanning(a: Vec3, b: Vec3) -> Self {
-        Self { min: a.min(b), max: a.max(b) }
+        Self {
+            min: a.min(b),
+            max: a.max(b),
+        }
     }
 
     pub fn around(points: impl IntoIterator<Item = Vec3>) -> Option<Self> {
-        points.into_iter().map(|point| Self { min: point, max: point }).reduce(Self::union)
+        points
+            .into_iter()
+            .map(|point| Self { min: point, max: point })
+            .reduce(Self::union)
     }
 
     #[inline]
@@ -41,7 +53,10 @@ impl Aabb {
     pub fn edges(self) -> impl Iterator<Item = [Vec3; 2]> {
         let corners = self.corners();
         let from = move |at: usize| {
-            [1, 2, 4].into_iter().filter(move |bit| at & bit == 0).map(move |bit| [corners[at], corners[at | bit]])
+            [1, 2, 4]
+                .into_iter()
+                .filter(move |bit| at & bit == 0)
+                .map(move |bit| [corners[at], corners[at | bit]])
         };
         (0..8).flat_map(from)
     }
@@ -49,14 +64,23 @@ impl Aabb {
     /// The bounds of this box once it is moved, turned and scaled.
     #[must_use]
     pub fn transformed(self, matrix: &Affine3A) -> Self {
-        let (centre, half) = (matrix.transform_point3(self.centre()), matrix.matrix3.abs() * (self.size() * 0.5));
-        Self { min: centre - half, max: centre + half }
+        let (centre, half) = (
+            matrix.transform_point3(self.centre()),
+            matrix.matrix3.abs() * (self.size() * 0.5),
+        );
+        Self {
+            min: centre - half,
+            max: centre + half,
+        }
     }
 
     #[must_use]
     #[inline]
     pub fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
     }
 
     /// How much of it is before all of some planes. One that only passes near a corner of that may count as partly in.
@@ -94,7 +118,10 @@ impl Ray {
 
     #[must_use]
     pub fn transformed(self, matrix: &Affine3A) -> Self {
-        Self { origin: matrix.transform_point3(self.origin), direction: matrix.transform_vector3(self.direction) }
+        Self {
+            origin: matrix.transform_point3(self.origin),
+            direction: matrix.transform_vector3(self.direction),
+        }
     }
 
     /// Where it meets a plane, unless that is behind it or edge on.
@@ -114,10 +141,15 @@ impl Ray {
     /// A test for how far away boxes begin.
     pub fn entering(self) -> impl Fn(&Aabb) -> Option<f32> {
         // A direction of 0 would give no number for a ray that runs along a side.
-        let inverse = self.direction.map(|step| 1.0 / if step.abs() < 1e-20 { 1e-20 } else { step });
+        let inverse = self
+            .direction
+            .map(|step| 1.0 / if step.abs() < 1e-20 { 1e-20 } else { step });
         move |bounds| {
             let slack = (bounds.min.abs() + bounds.max.abs()) * 1e-6 + 1e-9;
-            let (a, b) = ((bounds.min - slack - self.origin) * inverse, (bounds.max + slack - self.origin) * inverse);
+            let (a, b) = (
+                (bounds.min - slack - self.origin) * inverse,
+                (bounds.max + slack - self.origin) * inverse,
+            );
             let (near, far) = (a.min(b).max_element().max(0.0), a.max(b).min_element());
             (near <= far).then_some(near)
         }

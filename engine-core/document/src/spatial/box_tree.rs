@@ -28,7 +28,10 @@ pub struct BoxTree {
 
 impl BoxTree {
     pub fn new(items: Vec<(Aabb, u32)>) -> Self {
-        let mut tree = Self { nodes: Vec::with_capacity(items.len() / 2), items };
+        let mut tree = Self {
+            nodes: Vec::with_capacity(items.len() / 2),
+            items,
+        };
         if let Some(room) = Aabb::around(tree.items.iter().map(|(bounds, _)| bounds.centre())) {
             tree.split(0..tree.items.len(), room);
         }
@@ -38,13 +41,25 @@ impl BoxTree {
     /// `room` holds the items' centres. Returns the bounds of the new node.
     fn split(&mut self, range: std::ops::Range<usize>, room: Aabb) -> Aabb {
         let (index, items) = (self.nodes.len(), &mut self.items[range.clone()]);
-        self.nodes.push(Node { bounds: room, items: range.clone(), second: 0 });
+        self.nodes.push(Node {
+            bounds: room,
+            items: range.clone(),
+            second: 0,
+        });
         let bounds = if items.len() <= LEAF {
-            items.iter().map(|(bounds, _)| *bounds).reduce(Aabb::union).unwrap_or(room)
+            items
+                .iter()
+                .map(|(bounds, _)| *bounds)
+                .reduce(Aabb::union)
+                .unwrap_or(room)
         } else {
             let (axis, half) = (room.size().max_position(), items.len() / 2);
             let middle = |(bounds, _): &(Aabb, u32)| bounds.min[axis] + bounds.max[axis];
-            let cut = middle(items.select_nth_unstable_by(half, |a, b| middle(a).total_cmp(&middle(b))).1) / 2.0;
+            let cut = middle(
+                items
+                    .select_nth_unstable_by(half, |a, b| middle(a).total_cmp(&middle(b)))
+                    .1,
+            ) / 2.0;
             let (mut low, mut high) = (room, room);
             (low.max[axis], high.min[axis]) = (cut, cut);
             let first = self.split(range.start..range.start + half, low);
@@ -117,19 +132,40 @@ mod tests {
         for _ in 0..100 {
             let (volume, mut found) = (Aabb::spanning(point(40.0), point(40.0)), Vec::new());
             tree.visit(
-                |bounds| if bounds.overlaps(volume) { Overlap::Partly } else { Overlap::Outside },
+                |bounds| {
+                    if bounds.overlaps(volume) {
+                        Overlap::Partly
+                    } else {
+                        Overlap::Outside
+                    }
+                },
                 |_, item| found.push(item),
             );
             found.sort();
             assert!(
-                found.into_iter().eq(boxes.iter().filter(|(bounds, _)| bounds.overlaps(volume)).map(|(_, item)| *item))
+                found.into_iter().eq(boxes
+                    .iter()
+                    .filter(|(bounds, _)| bounds.overlaps(volume))
+                    .map(|(_, item)| *item))
             );
 
-            let (ray, mut nearest) = (Ray { origin: point(60.0), direction: point(1.0) }, f32::MAX);
+            let (ray, mut nearest) = (
+                Ray {
+                    origin: point(60.0),
+                    direction: point(1.0),
+                },
+                f32::MAX,
+            );
             tree.cast(ray, f32::MAX, |item| {
                 ray.entering()(&boxes[item as usize].0).inspect(|at| nearest = nearest.min(*at))
             });
-            assert_eq!(nearest, boxes.iter().filter_map(|(bounds, _)| ray.entering()(bounds)).fold(f32::MAX, f32::min));
+            assert_eq!(
+                nearest,
+                boxes
+                    .iter()
+                    .filter_map(|(bounds, _)| ray.entering()(bounds))
+                    .fold(f32::MAX, f32::min)
+            );
         }
     }
 }

@@ -19,13 +19,20 @@ pub struct Deformation {
 impl Deformation {
     /// Where a vertex goes, given a matrix for each joint and a weight for each target.
     pub fn position(&self, vertex: usize, joints: &[Affine3A], weights: &[f32]) -> Vec3 {
-        let shifts =
-            self.targets.iter().zip(weights).filter_map(|(target, weight)| Some(target.get(vertex)?[0] * weight));
+        let shifts = self
+            .targets
+            .iter()
+            .zip(weights)
+            .filter_map(|(target, weight)| Some(target.get(vertex)?[0] * weight));
         let morphed = self.plain.get(vertex).map_or(Vec3::ZERO, |[position, _]| *position) + shifts.sum::<Vec3>();
-        self.pulls.get(vertex).filter(|_| !joints.is_empty()).map_or(morphed, |(own, shares)| {
-            let pull =
-                |(joint, share): (&u16, &f32)| Some(joints.get(usize::from(*joint))?.transform_point3(morphed) * share);
-            own.iter().zip(shares).filter_map(pull).sum()
-        })
+        self.pulls
+            .get(vertex)
+            .filter(|_| !joints.is_empty())
+            .map_or(morphed, |(indices, shares)| {
+                let pull = |(joint, share): (&u16, &f32)| {
+                    Some(joints.get(usize::from(*joint))?.transform_point3(morphed) * share)
+                };
+                indices.iter().zip(shares).filter_map(pull).sum()
+            })
     }
 }

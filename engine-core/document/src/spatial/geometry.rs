@@ -19,7 +19,13 @@ pub struct Vertex {
 
 impl Vertex {
     pub fn new(position: Vec3, normal: Vec3, uv: Vec2) -> Self {
-        Self { position, normal, uv, color: [u8::MAX; 4], light_uv: [0; 2] }
+        Self {
+            position,
+            normal,
+            uv,
+            color: [u8::MAX; 4],
+            light_uv: [0; 2],
+        }
     }
 
     /// A function that moves vertices by a matrix.
@@ -80,7 +86,10 @@ impl Geometry {
             *level = level.as_chunks().0.iter().filter(whole).flatten().copied().collect();
         }
         surfaces.retain(|surface| !surface.level(0).is_empty());
-        let used = surfaces.iter().flat_map(|surface| surface.level(0)).map(|index| vertices[*index as usize].position);
+        let used = surfaces
+            .iter()
+            .flat_map(|surface| surface.level(0))
+            .map(|index| vertices[*index as usize].position);
         Self {
             bounds: Aabb::around(used).unwrap_or_default(),
             vertices,
@@ -101,7 +110,11 @@ impl Geometry {
     /// A map collides by other triangles than it shows. The surfaces must be in the order of their slots.
     #[must_use]
     pub fn of_map(self, solid: Vec<[Vec3; 3]>, partition: Option<Partition>) -> Self {
-        Self { solid: Some(solid), partition, ..self }
+        Self {
+            solid: Some(solid),
+            partition,
+            ..self
+        }
     }
 
     /// The triangles that it collides by, unless those are the ones that it shows.
@@ -121,10 +134,15 @@ impl Geometry {
     pub fn cast_moved(&self, ray: Ray, positions: &[Vec3]) -> Option<Hit> {
         let hit = |triangle: &[u32; 3]| {
             let corners = triangle.map(|index| positions.get(index as usize).copied().unwrap_or_default());
-            Some(Hit { distance: meet(ray, corners)?.0, corners })
+            Some(Hit {
+                distance: meet(ray, corners)?.0,
+                corners,
+            })
         };
         let triangles = self.surfaces.iter().flat_map(|surface| surface.level(0).as_chunks().0);
-        triangles.filter_map(hit).min_by(|a, b| a.distance.total_cmp(&b.distance))
+        triangles
+            .filter_map(hit)
+            .min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
     /// Several placed geometries as one, with a surface for each material.
@@ -134,20 +152,40 @@ impl Geometry {
         for (part, matrix) in parts {
             let (first, mirrored) = (vertices.len() as u32, matrix.matrix3.determinant() < 0.0);
             vertices.extend(part.vertices.iter().map(Vertex::mover(*matrix)));
-            let scale =
-                [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(|axis| axis.length()).into_iter().fold(0.0, f32::max);
+            let scale = [matrix.x_axis, matrix.y_axis, matrix.z_axis]
+                .map(|axis| axis.length())
+                .into_iter()
+                .fold(0.0, f32::max);
             for (level, error) in errors.iter_mut().enumerate() {
-                *error = error.max(part.errors.get(level).or(part.errors.last()).map_or(0.0, |own| own * scale));
+                *error = error.max(
+                    part.errors
+                        .get(level)
+                        .or(part.errors.last())
+                        .map_or(0.0, |error| error * scale),
+                );
             }
             for surface in &part.surfaces {
-                let at = surfaces.iter().position(|known| known.slot == surface.slot).unwrap_or_else(|| {
-                    surfaces.push(Surface { slot: surface.slot, levels: vec![Vec::new(); levels + 1] });
-                    surfaces.len() - 1
-                });
+                let at = surfaces
+                    .iter()
+                    .position(|known| known.slot == surface.slot)
+                    .unwrap_or_else(|| {
+                        surfaces.push(Surface {
+                            slot: surface.slot,
+                            levels: vec![Vec::new(); levels + 1],
+                        });
+                        surfaces.len() - 1
+                    });
                 for (level, indices) in surfaces[at].levels.iter_mut().enumerate() {
                     let turned = |[a, b, c]: &[u32; 3]| if mirrored { [*a, *c, *b] } else { [*a, *b, *c] };
-                    indices
-                        .extend(surface.level(level).as_chunks().0.iter().flat_map(turned).map(|index| index + first));
+                    indices.extend(
+                        surface
+                            .level(level)
+                            .as_chunks()
+                            .0
+                            .iter()
+                            .flat_map(turned)
+                            .map(|index| index + first),
+                    );
                 }
             }
         }
@@ -172,7 +210,10 @@ impl Geometry {
     }
 
     pub fn triangles(&self) -> u64 {
-        self.surfaces.iter().map(|surface| surface.level(0).len() as u64 / 3).sum()
+        self.surfaces
+            .iter()
+            .map(|surface| surface.level(0).len() as u64 / 3)
+            .sum()
     }
 
     /// The positions of the triangles' corners; most come several times.
@@ -183,7 +224,11 @@ impl Geometry {
 
     fn triangle(&self, (surface, first): (u32, u32)) -> [Vec3; 3] {
         let indices = &self.surfaces[surface as usize].level(0)[first as usize..];
-        [0, 1, 2].map(|corner| self.vertices.get(indices[corner] as usize).map_or(Vec3::ZERO, |vertex| vertex.position))
+        [0, 1, 2].map(|corner| {
+            self.vertices
+                .get(indices[corner] as usize)
+                .map_or(Vec3::ZERO, |vertex| vertex.position)
+        })
     }
 
     /// The first triangle that a ray hits before `limit`. It passes through the backs of surfaces that are not
@@ -194,7 +239,9 @@ impl Geometry {
                 (0..surface.level(0).len() as u32 / 3).map(move |at| (index, at * 3))
             };
             let triangles: Vec<_> = (0..).zip(&self.surfaces).flat_map(firsts).collect();
-            let boxes = triangles.iter().filter_map(|triangle| Aabb::around(self.triangle(*triangle)));
+            let boxes = triangles
+                .iter()
+                .filter_map(|triangle| Aabb::around(self.triangle(*triangle)));
             (BoxTree::new(boxes.zip(0..).collect()), triangles)
         });
         let mut nearest = None::<Hit>;

@@ -6,7 +6,12 @@ use glam::Vec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-choice!(Alpha { Opaque, CutOut, Blend, Add });
+choice!(Alpha {
+    Opaque,
+    CutOut,
+    Blend,
+    Add
+});
 choice!(Wrap { Repeat, Clamp, Mirror });
 
 component! {
@@ -76,10 +81,22 @@ component! {
 impl Material {
     /// The texture, and the metal, normal, emissive and light maps.
     pub fn maps(&self) -> [&Option<AssetPath>; 5] {
-        [&self.texture, &self.metal_map, &self.normal_map, &self.emissive_map, &self.light_map]
+        [
+            &self.texture,
+            &self.metal_map,
+            &self.normal_map,
+            &self.emissive_map,
+            &self.light_map,
+        ]
     }
 
     pub(crate) fn maps_mut(&mut self) -> [&mut Option<AssetPath>; 5] {
-        [&mut self.texture, &mut self.metal_map, &mut self.normal_map, &mut self.emissive_map, &mut self.light_map]
+        [
+            &mut self.texture,
+            &mut self.metal_map,
+            &mut self.normal_map,
+            &mut self.emissive_map,
+            &mut self.light_map,
+        ]
     }
 }

@@ -40,8 +40,16 @@ component! {
 impl ModelSettings {
     /// From the file's units and axes to the scene's.
     pub fn transform(&self) -> Transform3d {
-        let rotation = if self.up == UpAxis::Z { Vec3::X * -90.0 } else { Vec3::ZERO };
-        Transform3d { position: Vec3::ZERO, rotation, scale: Vec3::splat(self.scale) }
+        let rotation = if self.up == UpAxis::Z {
+            Vec3::X * -90.0
+        } else {
+            Vec3::ZERO
+        };
+        Transform3d {
+            position: Vec3::ZERO,
+            rotation,
+            scale: Vec3::splat(self.scale),
+        }
     }
 }
 
@@ -78,7 +86,13 @@ impl Content {
         let placed = nodes.iter().filter_map(|node| parts.get(node.part.as_ref()?));
         match placed.map(|part| part.vertices().len()).sum() {
             count @ MOST_VERTICES.. => Err(format!("the model has {count} vertices; split it into smaller files")),
-            _ => Ok(Self { nodes, parts, slots, skins: Vec::new(), whole: OnceLock::new() }),
+            _ => Ok(Self {
+                nodes,
+                parts,
+                slots,
+                skins: Vec::new(),
+                whole: OnceLock::new(),
+            }),
         }
     }
 
@@ -94,7 +108,8 @@ impl Content {
     /// The name of a surface's material. The last skin stands in for any beyond.
     pub fn slot(&self, skin: u32, slot: u32) -> Option<&String> {
         let skin = self.skins.get(skin as usize).or(self.skins.last());
-        self.slots.get(*skin.map_or(Some(&slot), |own| own.get(slot as usize))? as usize)
+        self.slots
+            .get(*skin.map_or(Some(&slot), |table| table.get(slot as usize))? as usize)
     }
 
     pub fn nodes(&self) -> &[Node] {
@@ -117,17 +132,22 @@ impl Content {
         Some(self.whole.get_or_init(|| {
             let mut matrices: Vec<Affine3A> = Vec::new();
             for node in &self.nodes {
-                let above = node.parent.and_then(|parent| matrices.get(parent)).copied().unwrap_or_default();
+                let above = node
+                    .parent
+                    .and_then(|parent| matrices.get(parent))
+                    .copied()
+                    .unwrap_or_default();
                 matrices.push(above * node.transform.matrix());
             }
             let placed = self.nodes.iter().zip(matrices);
-            let placed: Vec<_> =
-                placed.filter_map(|(node, matrix)| Some((self.parts.get(node.part.as_ref()?)?, matrix))).collect();
+            let placed: Vec<_> = placed
+                .filter_map(|(node, matrix)| Some((self.parts.get(node.part.as_ref()?)?, matrix)))
+                .collect();
             match placed[..] {
                 [(only, matrix)] if matrix == Affine3A::IDENTITY => only.clone(),
-                _ => {
-                    Arc::new(Geometry::merged(&Vec::from_iter(placed.iter().map(|(part, matrix)| (&***part, *matrix)))))
-                }
+                _ => Arc::new(Geometry::merged(&Vec::from_iter(
+                    placed.iter().map(|(part, matrix)| (&***part, *matrix)),
+                ))),
             }
         }))
     }
@@ -153,22 +173,37 @@ struct File {
 impl Model {
     pub fn new(bytes: impl Into<Arc<[u8]>>, settings: ModelSettings) -> Self {
         let bytes = bytes.into();
-        let file =
-            File { key: xxhash_rust::xxh3::xxh3_64(&bytes), bytes, content: OnceLock::new(), reader: OnceLock::new() };
+        let file = File {
+            key: xxhash_rust::xxh3::xxh3_64(&bytes),
+            bytes,
+            content: OnceLock::new(),
+            reader: OnceLock::new(),
+        };
         if let Some(baked) = file.bytes.strip_prefix(BAKED) {
-            file.content.get_or_init(|| postcard::from_bytes(baked).map_err(|_| "the model is damaged".into()));
+            file.content
+                .get_or_init(|| postcard::from_bytes(baked).map_err(|_| "the model is damaged".into()));
         }
-        Self { file: Arc::new(file), settings: Arc::new(settings) }
+        Self {
+            file: Arc::new(file),
+            settings: Arc::new(settings),
+        }
     }
 
     /// It is read again if that gives other triangles.
     #[must_use]
     pub fn with_settings(&self, settings: ModelSettings) -> Self {
         if settings.curve_steps == self.settings.curve_steps {
-            return Self { file: self.file.clone(), settings: Arc::new(settings) };
+            return Self {
+                file: self.file.clone(),
+                settings: Arc::new(settings),
+            };
         }
         let fresh = Self::new(self.file.bytes.clone(), settings);
-        self.file.reader.get().into_iter().for_each(|reader| fresh.read_with(*reader));
+        self.file
+            .reader
+            .get()
+            .into_iter()
+            .for_each(|reader| fresh.read_with(*reader));
         fresh
     }
 
@@ -183,7 +218,9 @@ impl Model {
     /// Reads its bytes with `reader`, unless that has been done.
     pub fn read_with(&self, reader: Reader) {
         self.file.reader.get_or_init(|| reader);
-        self.file.content.get_or_init(|| reader(&self.file.bytes, &self.settings));
+        self.file
+            .content
+            .get_or_init(|| reader(&self.file.bytes, &self.settings));
     }
 
     /// With what `reader` has already made of its bytes.
@@ -196,25 +233,40 @@ impl Model {
 
     /// What it holds, or why that is not known.
     pub fn content(&self) -> Result<&Content, &str> {
-        self.file.content.get().ok_or("the model has not been read")?.as_ref().map_err(String::as_str)
+        self.file
+            .content
+            .get()
+            .ok_or("the model has not been read")?
+            .as_ref()
+            .map_err(String::as_str)
     }
 
     /// The same model, with bytes that need no importer.
     pub(crate) fn baked(&self) -> Self {
-        let content = self.content().ok().and_then(|content| postcard::to_stdvec(content).ok()).unwrap_or_default();
+        let content = self
+            .content()
+            .ok()
+            .and_then(|content| postcard::to_stdvec(content).ok())
+            .unwrap_or_default();
         let file = File {
             bytes: [BAKED, &content].concat().into(),
             key: 0,
             content: OnceLock::new(),
             reader: OnceLock::new(),
         };
-        Self { file: Arc::new(file), settings: self.settings.clone() }
+        Self {
+            file: Arc::new(file),
+            settings: self.settings.clone(),
+        }
     }
 
     /// An entity for each node, to stand under `parent`. Their ids come from that and their names, so references to
     /// them survive a new export of the file.
     pub fn entities(&self, path: &AssetPath, parent: Id) -> Vec<Entity> {
-        let (nodes, taken) = (self.content().map_or(&[][..], Content::nodes), self.settings.transform());
+        let (nodes, taken) = (
+            self.content().map_or(&[][..], Content::nodes),
+            self.settings.transform(),
+        );
         let entity = |(node, order): (&Node, Order)| {
             let above = node.parent.and_then(|above| nodes.get(above));
             let transform = match above {
@@ -223,16 +275,32 @@ impl Model {
             };
             let mut entity = Entity::new(parent.named(&node.name), &node.name).with(transform);
             (entity.parent, entity.order) = (Some(above.map_or(parent, |above| parent.named(&above.name))), order);
-            node.part.iter().for_each(|part| entity.set(Mesh { part: part.clone(), ..Mesh::of(path) }));
-            node.bone.iter().for_each(|tip| entity.set(Bone { tip: *tip, ..Bone::default() }));
+            node.part.iter().for_each(|part| {
+                entity.set(Mesh {
+                    part: part.clone(),
+                    ..Mesh::of(path)
+                })
+            });
+            node.bone.iter().for_each(|tip| {
+                entity.set(Bone {
+                    tip: *tip,
+                    ..Bone::default()
+                })
+            });
             if !node.weights.is_empty() {
-                entity.set(Morph { weights: node.weights.clone() });
+                entity.set(Morph {
+                    weights: node.weights.clone(),
+                });
             }
             node.light.iter().for_each(|light| entity.set(light.clone()));
             node.camera.iter().for_each(|camera| entity.set(camera.clone()));
             entity
         };
-        nodes.iter().zip(Order::between(None, None, nodes.len())).map(entity).collect()
+        nodes
+            .iter()
+            .zip(Order::between(None, None, nodes.len()))
+            .map(entity)
+            .collect()
     }
 }
 

@@ -67,11 +67,17 @@ impl Partition {
     /// Whether anything of a leaf can be seen from a cell.
     pub fn sees(&self, from: u32, leaf: &Leaf) -> bool {
         let row = self.seen.len() / self.cells.max(1) as usize;
-        let bits = |to: u32| self.seen.get((from as usize).checked_mul(row)?.checked_add(to as usize / 8)?);
-        leaf.cell.is_some_and(|to| to == from || bits(to).is_none_or(|bits| bits >> (to % 8) & 1 == 1))
+        let bits = |to: u32| {
+            self.seen
+                .get((from as usize).checked_mul(row)?.checked_add(to as usize / 8)?)
+        };
+        leaf.cell
+            .is_some_and(|to| to == from || bits(to).is_none_or(|bits| bits >> (to % 8) & 1 == 1))
     }
 
     pub fn faces_of(&self, leaf: &Leaf) -> &[u32] {
-        self.listed.get(leaf.faces.start as usize..leaf.faces.end as usize).unwrap_or_default()
+        self.listed
+            .get(leaf.faces.start as usize..leaf.faces.end as usize)
+            .unwrap_or_default()
     }
 }

@@ -12,7 +12,12 @@ pub fn plane(corners: impl Iterator<Item = Vec3> + Clone) -> Vec4 {
 /// Along its normal.
 pub fn area(corners: impl Iterator<Item = Vec3> + Clone) -> Vec3 {
     let first = corners.clone().next().unwrap_or_default();
-    corners.clone().zip(corners.skip(1)).map(|(a, b)| (a - first).cross(b - first)).sum::<Vec3>() / 2.0
+    corners
+        .clone()
+        .zip(corners.skip(1))
+        .map(|(a, b)| (a - first).cross(b - first))
+        .sum::<Vec3>()
+        / 2.0
 }
 
 /// The part that lies on a plane or before it; empty if that is no polygon.

@@ -14,10 +14,18 @@ pub(super) mod vertices {
 
     pub(crate) fn serialize<S: Serializer>(vertices: &[Vertex], serializer: S) -> Result<S::Ok, S::Error> {
         let mut last = (IVec3::ZERO, IVec2::ZERO);
-        let row = |own: &Vertex| {
-            let (normal, uv) = ((own.normal * NORMAL_STEPS).round().as_ivec3(), (own.uv * UV_STEPS).round().as_ivec2());
+        let row = |vertex: &Vertex| {
+            let (normal, uv) = (
+                (vertex.normal * NORMAL_STEPS).round().as_ivec3(),
+                (vertex.uv * UV_STEPS).round().as_ivec2(),
+            );
             let old = std::mem::replace(&mut last, (normal, uv));
-            (own.position, normal.wrapping_sub(old.0), uv.wrapping_sub(old.1), (own.color, own.light_uv))
+            (
+                vertex.position,
+                normal.wrapping_sub(old.0),
+                uv.wrapping_sub(old.1),
+                (vertex.color, vertex.light_uv),
+            )
         };
         vertices.iter().map(row).collect::<Columns>().serialize(serializer)
     }
@@ -35,7 +43,13 @@ pub(super) mod vertices {
                 light_uv,
             }
         };
-        Ok(positions.into_iter().zip(normals).zip(uvs).zip(colors).map(vertex).collect())
+        Ok(positions
+            .into_iter()
+            .zip(normals)
+            .zip(uvs)
+            .zip(colors)
+            .map(vertex)
+            .collect())
     }
 }
 
@@ -54,6 +68,9 @@ pub(super) mod levels {
             Some(*last)
         };
         let levels = Vec::<Vec<i32>>::deserialize(deserializer)?;
-        Ok(levels.into_iter().map(|level| level.into_iter().scan(0, index).collect()).collect())
+        Ok(levels
+            .into_iter()
+            .map(|level| level.into_iter().scan(0, index).collect())
+            .collect())
     }
 }

@@ -11,7 +11,10 @@ const TITLE_ROWS: usize = 10;
 /// The columns that are used below the first of some rows, and that it does not name. The first column needs no name.
 fn unnamed(rows: &[Record]) -> Vec<usize> {
     let used = BTreeSet::from_iter(rows.iter().flat_map(Record::used_columns));
-    used.into_iter().skip(1).filter(|column| !rows[0].has(*column)).collect()
+    used.into_iter()
+        .skip(1)
+        .filter(|column| !rows[0].has(*column))
+        .collect()
 }
 
 /// Whether the first of some rows has a different word for each of their columns.
@@ -26,14 +29,20 @@ fn could_be_header(rows: &[Record]) -> bool {
 /// Whether it stands over a column of numbers.
 fn heads_numbers(rows: &[Record]) -> bool {
     rows[0].used_columns().any(|column| {
-        let mut cells = rows[1..].iter().filter(|row| row.has(column)).map(|row| &row.cells[column]).peekable();
+        let mut cells = rows[1..]
+            .iter()
+            .filter(|row| row.has(column))
+            .map(|row| &row.cells[column])
+            .peekable();
         cells.peek().is_some() && cells.all(|cell| is_number(cell))
     })
 }
 
 /// Whether most of the rows use columns that a row above them leaves empty.
 fn is_narrower(title: &Record, rows: &[Record]) -> bool {
-    let wider = rows.iter().filter(|row| row.used_columns().skip(1).any(|column| !title.has(column)));
+    let wider = rows
+        .iter()
+        .filter(|row| row.used_columns().skip(1).any(|column| !title.has(column)));
     wider.count() * 2 > rows.len()
 }
 

@@ -96,7 +96,12 @@ impl Numbers {
         let mut columns = vec![Signs::default(); width];
         let mut open = Vec::new();
         for row in rows {
-            for (column, cell) in row.cells.iter().enumerate().filter(|(_, cell)| cell.contains(['.', ','])) {
+            for (column, cell) in row
+                .cells
+                .iter()
+                .enumerate()
+                .filter(|(_, cell)| cell.contains(['.', ',']))
+            {
                 let reading = Reading::of(cell);
                 table.note(cell, &reading);
                 columns[column].note(cell, &reading);
@@ -113,7 +118,10 @@ impl Numbers {
             let column = columns[column];
             let fault = || {
                 let whole = cell.replace(['.', ','], "");
-                (line, format!("{cell} can be read in two ways; write {whole} for a whole number, or {cell}0"))
+                (
+                    line,
+                    format!("{cell} can be read in two ways; write {whole} for a whole number, or {cell}0"),
+                )
             };
             let number = match reading {
                 _ if column.lists && cell.contains(',') => None,
@@ -138,7 +146,10 @@ impl Numbers {
                 }
                 Reading::Text | Reading::Plain(_) | Reading::Point(_) => continue,
             };
-            if numbers.insert(cell.clone(), number.clone()).is_some_and(|other| other != number) {
+            if numbers
+                .insert(cell.clone(), number.clone())
+                .is_some_and(|other| other != number)
+            {
                 let cause = format!(
                     "{cell} means one thing in this column and another elsewhere; write decimals with a point, and lists with a space after each comma"
                 );

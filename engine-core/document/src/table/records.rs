@@ -27,7 +27,11 @@ impl Record {
 }
 
 fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
-    csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes())
+    csv::ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes())
 }
 
 /// The one that parts the most rows. The rows of a title have none, but nor does a comma part a header of semicolons.
@@ -68,7 +72,10 @@ fn check_quotes(written: &str, record: &csv::StringRecord, line: usize) -> Resul
 
 /// The rows that are not empty, and the separator.
 pub(super) fn read(text: &str) -> Result<(Vec<Record>, u8), Fault> {
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let text = text
+        .trim_start_matches('\u{feff}')
+        .replace("\r\n", "\n")
+        .replace('\r', "\n");
     // Excel names the separator on a line of its own.
     let (text, separator, mut line) = match text.as_bytes() {
         [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', named, b'\n', ..] => (&text[6..], *named, 2),
@@ -79,7 +86,10 @@ pub(super) fn read(text: &str) -> Result<(Vec<Record>, u8), Fault> {
     let mut records = Vec::new();
     let mut start = 0;
     let mut follows_a_gap = false;
-    while reader.read_record(&mut record).map_err(|error| (line, error.to_string()))? {
+    while reader
+        .read_record(&mut record)
+        .map_err(|error| (line, error.to_string()))?
+    {
         let end = reader.position().byte() as usize;
         let with_empty_lines = text.get(start..end).unwrap_or_default();
         let written = with_empty_lines.trim_start_matches('\n');
@@ -90,7 +100,11 @@ pub(super) fn read(text: &str) -> Result<(Vec<Record>, u8), Fault> {
         let cells = Vec::from_iter(record.iter().map(|cell| cell.trim().to_owned()));
         let is_empty = cells.iter().all(String::is_empty);
         if !is_empty {
-            records.push(Record { line, cells, follows_a_gap });
+            records.push(Record {
+                line,
+                cells,
+                follows_a_gap,
+            });
         }
         follows_a_gap = is_empty;
         line += written.matches('\n').count();

@@ -39,8 +39,17 @@ impl<'a> Definitions<'a> {
             .iter()
             .filter_map(|set| Some((set.whole("uid"), sheet(file, set, builder)?)))
             .collect();
-        let mut definitions = Self { file, all, sheets, value_sets: HashMap::new() };
-        for layer in all.list("layers").iter().filter(|layer| matches!(layer.text("__type"), "IntGrid" | "AutoLayer")) {
+        let mut definitions = Self {
+            file,
+            all,
+            sheets,
+            value_sets: HashMap::new(),
+        };
+        for layer in all
+            .list("layers")
+            .iter()
+            .filter(|layer| matches!(layer.text("__type"), "IntGrid" | "AutoLayer"))
+        {
             let set = definitions.value_set(layer, builder);
             definitions.value_sets.insert(layer.whole("uid"), builder.tile_set(set));
         }
@@ -49,7 +58,11 @@ impl<'a> Definitions<'a> {
 
     /// One of the definitions in a list, by the uid that `owner` has under `key`.
     pub(super) fn find(&self, list: &str, owner: &Value, key: &str) -> &'a Value {
-        self.all.list(list).iter().find(|item| item["uid"] == owner[key]).unwrap_or(&Value::Null)
+        self.all
+            .list(list)
+            .iter()
+            .find(|item| item["uid"] == owner[key])
+            .unwrap_or(&Value::Null)
     }
 
     pub(super) fn sheet(&self, owner: &Value, key: &str) -> Option<&Sheet> {
@@ -58,13 +71,21 @@ impl<'a> Definitions<'a> {
 
     fn value_set(&self, layer: &Value, builder: &mut Builder) -> TileSet {
         let name = layer.text("identifier");
-        let mut set = TileSet { name: format!("{name} values"), ..TileSet::default() };
+        let mut set = TileSet {
+            name: format!("{name} values"),
+            ..TileSet::default()
+        };
         set.grid.size = UVec2::splat(layer.whole("gridSize").max(1) as u32);
-        let source =
-            if layer.text("__type") == "IntGrid" { layer } else { self.find("layers", layer, "autoSourceLayerDefUid") };
+        let source = if layer.text("__type") == "IntGrid" {
+            layer
+        } else {
+            self.find("layers", layer, "autoSourceLayerDefUid")
+        };
         for value in source.list("intGridValues") {
             let number = value.whole("value").max(1) as u32;
-            let name = value["identifier"].as_str().map_or(format!("Value {number}"), str::to_owned);
+            let name = value["identifier"]
+                .as_str()
+                .map_or(format!("Value {number}"), str::to_owned);
             // In a pattern, LDtk counts groups from 1 too.
             let value = TileValue {
                 name,
@@ -75,15 +96,22 @@ impl<'a> Definitions<'a> {
                 .into_iter()
                 .for_each(|id| set.edit_tile(id, |tile| tile.value = Some(value.clone())));
         }
-        let Some(sheet) = self.sheet(layer, "tilesetDefUid").or(self.sheet(layer, "autoTilesetDefUid")) else {
+        let Some(sheet) = self
+            .sheet(layer, "tilesetDefUid")
+            .or(self.sheet(layer, "autoTilesetDefUid"))
+        else {
             return set;
         };
         set.rule_tiles = Some(sheet.path.clone());
         for group in layer.list("autoRuleGroups") {
-            set.rules.extend(group.list("rules").iter().map(|listed| rule(listed, group, sheet)));
+            set.rules
+                .extend(group.list("rules").iter().map(|listed| rule(listed, group, sheet)));
         }
         if set.rules.iter().any(|rule| !rule.is_well_formed()) {
-            builder.warn(self.file, format!("the rules of \"{name}\" with patterns larger than 7×7 are not kept"));
+            builder.warn(
+                self.file,
+                format!("the rules of \"{name}\" with patterns larger than 7×7 are not kept"),
+            );
             set.rules.retain(Rule::is_well_formed);
         }
         if !layer["autoTilesKilledByOtherLayerUid"].is_null() {
@@ -107,18 +135,35 @@ fn sheet(file: &Path, listed: &Value, builder: &mut Builder) -> Option<Sheet> {
         return None;
     };
     let count = |key| listed.whole(key).max(0) as u32;
-    let grid =
-        Grid { size: UVec2::splat(count("tileGridSize").max(1)), margin: count("padding"), spacing: count("spacing") };
+    let grid = Grid {
+        size: UVec2::splat(count("tileGridSize").max(1)),
+        margin: count("padding"),
+        spacing: count("spacing"),
+    };
     let image = builder.image_or_placeholder(file, reference, ImageSettings::default());
     // LDtk counts a column that is cut off at the image's edge.
-    let measured = count("pxWid").saturating_sub(2 * grid.margin).div_ceil(grid.size.x + grid.spacing);
-    let columns = Some(count("__cWid")).filter(|columns| *columns > 0).unwrap_or(measured).max(1);
-    let mut sheet = Sheet { path: image.clone(), image: image.clone(), grid, columns };
+    let measured = count("pxWid")
+        .saturating_sub(2 * grid.margin)
+        .div_ceil(grid.size.x + grid.spacing);
+    let columns = Some(count("__cWid"))
+        .filter(|columns| *columns > 0)
+        .unwrap_or(measured)
+        .max(1);
+    let mut sheet = Sheet {
+        path: image.clone(),
+        image: image.clone(),
+        grid,
+        columns,
+    };
 
     let mut fields = HashMap::<TileId, Vec<(CustomField, Value)>>::new();
     for data in listed.list("customData") {
         fields
-            .entry(sheet.tile(data["tileId"].as_u64().unwrap_or_default()).unwrap_or_default())
+            .entry(
+                sheet
+                    .tile(data["tileId"].as_u64().unwrap_or_default())
+                    .unwrap_or_default(),
+            )
             .or_default()
             .push((CustomField::new("Data", CustomKind::Text), data["data"].clone()));
     }
@@ -132,9 +177,17 @@ fn sheet(file: &Path, listed: &Value, builder: &mut Builder) -> Option<Sheet> {
     }
     let mut fields: Vec<_> = fields.into_iter().collect();
     fields.sort_by_key(|(tile, _)| *tile);
-    let mut set = TileSet { name: name.to_owned(), image: Some(image), grid, ..TileSet::default() };
+    let mut set = TileSet {
+        name: name.to_owned(),
+        image: Some(image),
+        grid,
+        ..TileSet::default()
+    };
     for (tile, fields) in fields {
-        set.edit_tile(tile, |tile| tile.components.extend([builder.component(&format!("{name} tile"), fields)]));
+        set.edit_tile(tile, |tile| {
+            tile.components
+                .extend([builder.component(&format!("{name} tile"), fields)])
+        });
     }
     sheet.path = builder.tile_set(set);
     Some(sheet)
@@ -145,7 +198,10 @@ fn rule(listed: &Value, group: &Value, sheet: &Sheet) -> Rule {
     let stamps = match (listed["tileRectsIds"].as_array(), listed.text("tileMode")) {
         (Some(rects), _) => rects.iter().filter_map(|rect| Some(tiles(rect.as_array()?))).collect(),
         (None, "Stamp") => vec![tiles(listed.list("tileIds"))],
-        (None, _) => tiles(listed.list("tileIds")).into_iter().map(|tile| vec![tile]).collect(),
+        (None, _) => tiles(listed.list("tileIds"))
+            .into_iter()
+            .map(|tile| vec![tile])
+            .collect(),
     };
     let least = listed.pair("tileRandomXMin", "tileRandomYMin");
     Rule {
@@ -173,7 +229,11 @@ fn rule(listed: &Value, group: &Value, sheet: &Sheet) -> Rule {
             0.0
         },
         outside: listed.number("outOfBoundsValue", -1.0) as i32,
-        pattern: listed.list("pattern").iter().map(|demand| demand.as_i64().unwrap_or_default() as i32).collect(),
+        pattern: listed
+            .list("pattern")
+            .iter()
+            .map(|demand| demand.as_i64().unwrap_or_default() as i32)
+            .collect(),
         stamps,
         seed: listed.whole("uid") as u32,
     }

@@ -8,12 +8,26 @@ use glam::Vec2;
 use serde_json::{Value, json};
 
 pub(super) fn add(level: &mut Level, placed: &Value, parent: Id, grid: f32) {
-    let (name, definition) = (placed.text("__identifier"), level.definitions.find("entities", placed, "defUid"));
-    let id = level.ids.get(placed.text("iid")).copied().filter(|id| level.scene.get(*id).is_none());
+    let (name, definition) = (
+        placed.text("__identifier"),
+        level.definitions.find("entities", placed, "defUid"),
+    );
+    let id = level
+        .ids
+        .get(placed.text("iid"))
+        .copied()
+        .filter(|id| level.scene.get(*id).is_none());
     let mut entity = Entity::new(id.unwrap_or_else(|| level.builder.fresh_id()), name);
-    let (size, pivot, tile) = (placed.pair("width", "height"), placed.point("__pivot"), &placed["__tile"]);
+    let (size, pivot, tile) = (
+        placed.pair("width", "height"),
+        placed.point("__pivot"),
+        &placed["__tile"],
+    );
     let mut transform = Transform::at(placed.point("px"));
-    let rect = PixelRect { position: tile.pair("x", "y").as_uvec2(), size: tile.pair("w", "h").as_uvec2() };
+    let rect = PixelRect {
+        position: tile.pair("x", "y").as_uvec2(),
+        size: tile.pair("w", "h").as_uvec2(),
+    };
     match level
         .definitions
         .sheet(tile, "tilesetUid")
@@ -27,24 +41,42 @@ pub(super) fn add(level: &mut Level, placed: &Value, parent: Id, grid: f32) {
                 _ => fit,
             };
             let frame = level.builder.frame(&sheet.image, rect);
-            entity.set(Sprite { image: Some(sheet.image.clone()), frame, anchor: pivot, ..Sprite::default() });
+            entity.set(Sprite {
+                image: Some(sheet.image.clone()),
+                frame,
+                anchor: pivot,
+                ..Sprite::default()
+            });
         }
         None => {
             transform.position -= pivot * size;
-            let kind =
-                if definition.text("renderMode") == "Ellipse" { ShapeKind::Ellipse } else { ShapeKind::Rectangle };
+            let kind = if definition.text("renderMode") == "Ellipse" {
+                ShapeKind::Ellipse
+            } else {
+                ShapeKind::Rectangle
+            };
             let plain = Shape::default();
-            entity.set(Shape { kind, size, color: placed.color("__smartColor").unwrap_or(plain.color), ..plain });
+            entity.set(Shape {
+                kind,
+                size,
+                color: placed.color("__smartColor").unwrap_or(plain.color),
+                ..plain
+            });
         }
     }
     entity.set(transform);
-    entity.insert(component(level, name, placed, &|cell| ((cell + 0.5) * grid - transform.position) / transform.scale));
+    entity.insert(component(level, name, placed, &|cell| {
+        ((cell + 0.5) * grid - transform.position) / transform.scale
+    }));
     level.scene.push(Some(parent), entity);
 }
 
 pub(super) fn level_fields(level: &mut Level, listed: &Value) {
     if !listed.list("fieldInstances").is_empty() {
-        let grid = listed.list("layerInstances").first().map_or(16.0, |layer| layer.number("__gridSize", 16.0));
+        let grid = listed
+            .list("layerInstances")
+            .first()
+            .map_or(16.0, |layer| layer.number("__gridSize", 16.0));
         let mut entity = Entity::new(level.builder.fresh_id(), "Level fields").with(Transform::default());
         entity.insert(component(level, "Level", listed, &|cell| (cell + 0.5) * grid));
         level.scene.push(None, entity);
@@ -53,7 +85,11 @@ pub(super) fn level_fields(level: &mut Level, listed: &Value) {
 
 /// `place` turns a cell into a point in the entity's own space.
 fn component(level: &mut Level, name: &str, owner: &Value, place: &dyn Fn(Vec2) -> Vec2) -> Component {
-    let fields = owner.list("fieldInstances").iter().filter_map(|listed| field(level, name, listed, place)).collect();
+    let fields = owner
+        .list("fieldInstances")
+        .iter()
+        .filter_map(|listed| field(level, name, listed, place))
+        .collect();
     let (name, value) = level.builder.component(name, fields);
     Component::untyped(&name, value)
 }
@@ -61,7 +97,10 @@ fn component(level: &mut Level, name: &str, owner: &Value, place: &dyn Fn(Vec2) 
 fn field(level: &mut Level, owner: &str, listed: &Value, place: &dyn Fn(Vec2) -> Vec2) -> Option<(CustomField, Value)> {
     let (name, kind) = (listed.text("__identifier"), listed.text("__type"));
     let item = kind.strip_prefix("Array<").and_then(|kind| kind.strip_suffix('>'));
-    let mut field = CustomField { list: item.is_some(), ..CustomField::new(name, CustomKind::Text) };
+    let mut field = CustomField {
+        list: item.is_some(),
+        ..CustomField::new(name, CustomKind::Text)
+    };
     let kind = item.unwrap_or(kind);
     field.kind = match (kind, kind.split_once("Enum.")) {
         ("Int", _) => CustomKind::WholeNumber,
@@ -78,11 +117,17 @@ fn field(level: &mut Level, owner: &str, listed: &Value, place: &dyn Fn(Vec2) ->
                 .iter()
                 .chain(all.list("externalEnums"))
                 .filter(|one| one.text("identifier") == options);
-            field.options = found.flat_map(|one| one.list("values")).map(|value| value.text("id").to_owned()).collect();
+            field.options = found
+                .flat_map(|one| one.list("values"))
+                .map(|value| value.text("id").to_owned())
+                .collect();
             CustomKind::Choice
         }
         _ => {
-            level.builder.warn(level.definitions.file, format!("the {kind} field \"{name}\" of {owner} is not kept"));
+            level.builder.warn(
+                level.definitions.file,
+                format!("the {kind} field \"{name}\" of {owner} is not kept"),
+            );
             return None;
         }
     };
@@ -91,7 +136,11 @@ fn field(level: &mut Level, owner: &str, listed: &Value, place: &dyn Fn(Vec2) ->
         CustomKind::Choice if value.is_null() => "".into(),
         _ if value.is_null() => Value::Null,
         CustomKind::Point => {
-            json!(place(value.pair("cx", "cy")).to_array().map(|side| (f64::from(side) * 1e3).round() / 1e3))
+            json!(
+                place(value.pair("cx", "cy"))
+                    .to_array()
+                    .map(|side| (f64::from(side) * 1e3).round() / 1e3)
+            )
         }
         CustomKind::Colour => value.as_str().map(str::to_lowercase).into(),
         CustomKind::Entity => json!(level.ids.get(value.text("entityIid")).copied().or_else(|| {

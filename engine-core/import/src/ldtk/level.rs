@@ -27,9 +27,18 @@ pub(super) fn import(listed: &Value, definitions: &Definitions, builder: &mut Bu
     let layers = listed.list("layerInstances");
     let placed = layers.iter().flat_map(|layer| layer.list("entityInstances"));
     let ids = placed.map(|entity| (entity.text("iid"), builder.fresh_id())).collect();
-    let value_layers = layers.iter().map(|layer| (layer.whole("layerDefUid"), builder.fresh_id())).collect();
-    let mut level =
-        Level { definitions, builder, scene: Scene::new(listed.text("identifier")), ids, listed, value_layers };
+    let value_layers = layers
+        .iter()
+        .map(|layer| (layer.whole("layerDefUid"), builder.fresh_id()))
+        .collect();
+    let mut level = Level {
+        definitions,
+        builder,
+        scene: Scene::new(listed.text("identifier")),
+        ids,
+        listed,
+        value_layers,
+    };
     level.scene.properties.background = listed.color("__bgColor").unwrap_or(level.scene.properties.background);
     level.scene.properties.parallax_origin = listed.pair("pxWid", "pxHei") / 2.0;
     level.background();
@@ -40,41 +49,70 @@ pub(super) fn import(listed: &Value, definitions: &Definitions, builder: &mut Bu
 
 impl Level<'_, '_> {
     fn background(&mut self) {
-        let Some(reference) = self.listed["bgRelPath"].as_str() else { return };
+        let Some(reference) = self.listed["bgRelPath"].as_str() else {
+            return;
+        };
         let (place, image) = (
             &self.listed["__bgPos"],
-            self.builder.image_or_placeholder(self.definitions.file, reference, ImageSettings::default()),
+            self.builder
+                .image_or_placeholder(self.definitions.file, reference, ImageSettings::default()),
         );
-        let crop: Vec<u32> =
-            place.list("cropRect").iter().map(|side| side.as_f64().unwrap_or_default().round() as u32).collect();
+        let crop: Vec<u32> = place
+            .list("cropRect")
+            .iter()
+            .map(|side| side.as_f64().unwrap_or_default().round() as u32)
+            .collect();
         let frame = match crop[..] {
-            [x, y, width, height] if width > 0 && height > 0 => {
-                self.builder.frame(&image, PixelRect { position: UVec2::new(x, y), size: UVec2::new(width, height) })
-            }
+            [x, y, width, height] if width > 0 && height > 0 => self.builder.frame(
+                &image,
+                PixelRect {
+                    position: UVec2::new(x, y),
+                    size: UVec2::new(width, height),
+                },
+            ),
             _ => 0,
         };
-        let scale = Some(place.point("scale")).filter(|scale| scale.min_element() > 0.0).unwrap_or(Vec2::ONE);
-        let mut entity = Entity::new(self.builder.fresh_id(), "Background")
-            .with(Transform { scale, ..Transform::at(place.point("topLeftPx")) });
-        entity.set(Sprite { image: Some(image), frame, anchor: Vec2::ZERO, ..Sprite::default() });
+        let scale = Some(place.point("scale"))
+            .filter(|scale| scale.min_element() > 0.0)
+            .unwrap_or(Vec2::ONE);
+        let mut entity = Entity::new(self.builder.fresh_id(), "Background").with(Transform {
+            scale,
+            ..Transform::at(place.point("topLeftPx"))
+        });
+        entity.set(Sprite {
+            image: Some(image),
+            frame,
+            anchor: Vec2::ZERO,
+            ..Sprite::default()
+        });
         entity.locked = true;
         self.scene.push(None, entity);
     }
 
     fn layer(&mut self, layer: &Value) -> Result<()> {
-        let (name, definition) = (layer.text("__identifier"), self.definitions.find("layers", layer, "layerDefUid"));
+        let (name, definition) = (
+            layer.text("__identifier"),
+            self.definitions.find("layers", layer, "layerDefUid"),
+        );
         let fail = |cause: &str| {
-            Error::new(self.definitions.file.display(), cause)
-                .at(format!("level \"{}\", layer \"{name}\"", self.listed.text("identifier")))
+            Error::new(self.definitions.file.display(), cause).at(format!(
+                "level \"{}\", layer \"{name}\"",
+                self.listed.text("identifier")
+            ))
         };
         let mut entity = Entity::new(self.builder.fresh_id(), name)
             .with(Transform::at(layer.pair("__pxTotalOffsetX", "__pxTotalOffsetY")));
         entity.hidden = !layer.flag("visible", true);
         if layer.number("__opacity", 1.0) != 1.0 {
-            entity.set(Tint { opacity: layer.number("__opacity", 1.0).clamp(0.0, 1.0), ..Tint::default() });
+            entity.set(Tint {
+                opacity: layer.number("__opacity", 1.0).clamp(0.0, 1.0),
+                ..Tint::default()
+            });
         }
         if definition.pair("parallaxFactorX", "parallaxFactorY") != Vec2::ZERO {
-            entity.set(Parallax { factor: 1.0 - definition.pair("parallaxFactorX", "parallaxFactorY") });
+            entity.set(Parallax {
+                factor: 1.0 - definition.pair("parallaxFactorX", "parallaxFactorY"),
+            });
         }
         let (grid, size) = (layer.whole("__gridSize"), layer.pair("__cWid", "__cHei").as_uvec2());
         if !(1..=8192).contains(&grid) {
@@ -82,13 +120,21 @@ impl Level<'_, '_> {
         }
         if layer.text("__type") == "Entities" {
             let parent = self.scene.push(None, entity);
-            layer.list("entityInstances").iter().for_each(|placed| entities::add(self, placed, parent, grid as f32));
+            layer
+                .list("entityInstances")
+                .iter()
+                .for_each(|placed| entities::add(self, placed, parent, grid as f32));
             return Ok(());
         }
-        entity.set(TileLayer { cell_size: UVec2::splat(grid as u32), ..TileLayer::default() });
+        entity.set(TileLayer {
+            cell_size: UVec2::splat(grid as u32),
+            ..TileLayer::default()
+        });
         let set = self.definitions.value_sets.get(&layer.whole("layerDefUid"));
         if set.is_none() && layer.text("__type") == "IntGrid" {
-            return Err(fail("the project does not define this layer, so its values have no meaning"));
+            return Err(fail(
+                "the project does not define this layer, so its values have no meaning",
+            ));
         }
         let has_rules = !definition.list("autoRuleGroups").is_empty();
         if let Some(set) = set.filter(|_| layer.text("__type") == "IntGrid") {
@@ -103,7 +149,10 @@ impl Level<'_, '_> {
             self.add_tiles(entity, layer, definition, Some(values.id));
             self.scene.push(None, values);
         } else {
-            let source = self.value_layers.get(&definition.whole("autoSourceLayerDefUid")).copied();
+            let source = self
+                .value_layers
+                .get(&definition.whole("autoSourceLayerDefUid"))
+                .copied();
             self.add_tiles(entity, layer, definition, source);
         }
         Ok(())
@@ -117,13 +166,17 @@ impl Level<'_, '_> {
                 sheet,
             );
         } else if !layer.list("autoLayerTiles").is_empty() || !layer.list("gridTiles").is_empty() {
-            let message =
-                format!("the tiles of \"{}\" are left out, since it has no tile set with an image", entity.name);
+            let message = format!(
+                "the tiles of \"{}\" are left out, since it has no tile set with an image",
+                entity.name
+            );
             self.builder.warn(self.definitions.file, message);
         }
         if let Some(rules) = self.definitions.value_sets.get(&layer.whole("layerDefUid")).cloned() {
-            let left_out =
-                definition.list("autoRuleGroups").iter().filter(|group| !self.applies(group, layer, definition));
+            let left_out = definition
+                .list("autoRuleGroups")
+                .iter()
+                .filter(|group| !self.applies(group, layer, definition));
             entity.set(AutoTiles {
                 rules: Some(rules),
                 source,
@@ -138,12 +191,19 @@ impl Level<'_, '_> {
 
     /// Whether a group of rules is on for this level: an optional one must be chosen, and its biomes must be the level's.
     fn applies(&self, group: &Value, layer: &Value, definition: &Value) -> bool {
-        let field =
-            self.listed.list("fieldInstances").iter().find(|field| field["defUid"] == definition["biomeFieldUid"]);
-        let biomes = field
-            .map(|field| field["__value"].as_array().map_or(std::slice::from_ref(&field["__value"]), Vec::as_slice));
-        let (required, has) =
-            (group.list("requiredBiomeValues"), |biome| biomes.is_some_and(|biomes| biomes.contains(biome)));
+        let field = self
+            .listed
+            .list("fieldInstances")
+            .iter()
+            .find(|field| field["defUid"] == definition["biomeFieldUid"]);
+        let biomes = field.map(|field| {
+            field["__value"]
+                .as_array()
+                .map_or(std::slice::from_ref(&field["__value"]), Vec::as_slice)
+        });
+        let (required, has) = (group.list("requiredBiomeValues"), |biome| {
+            biomes.is_some_and(|biomes| biomes.contains(biome))
+        });
         match required {
             [] => !group.flag("isOptional", false) || layer.list("optionalRules").contains(&group["uid"]),
             _ if group.whole("biomeRequirementMode") == 1 => required.iter().all(has),
@@ -161,11 +221,15 @@ fn int_grid(numbers: &[Value], size: UVec2, set: &AssetPath) -> std::result::Res
         Some(0) => Ok(Cell::EMPTY),
         whole => {
             let id = whole.and_then(|whole| TileId::numbered(whole.try_into().ok()?));
-            id.map(|id| Cell::new(0, id, Flips::default())).ok_or_else(|| format!("{number} is no value for a cell"))
+            id.map(|id| Cell::new(0, id, Flips::default()))
+                .ok_or_else(|| format!("{number} is no value for a cell"))
         }
     };
     for (y, row) in (0..).zip(numbers.chunks(size.x.max(1) as usize)) {
-        tiles.set_row(ivec2(0, y), &row.iter().map(cell).collect::<std::result::Result<Vec<_>, _>>()?);
+        tiles.set_row(
+            ivec2(0, y),
+            &row.iter().map(cell).collect::<std::result::Result<Vec<_>, _>>()?,
+        );
     }
     Ok(tiles)
 }
@@ -176,22 +240,44 @@ fn baked<'a>(listed: impl Iterator<Item = &'a Value>, grid: i32, sheet: &Sheet) 
         (Tiles::with_sets(vec![sheet.path.clone()]), Vec::new(), HashSet::new());
     let (side, grid) = (sheet.grid.size.as_ivec2(), IVec2::splat(grid));
     for (depth, tile) in (0..).zip(listed) {
-        let place = tile.point("src").as_uvec2().saturating_sub(UVec2::splat(sheet.grid.margin))
+        let place = tile
+            .point("src")
+            .as_uvec2()
+            .saturating_sub(UVec2::splat(sheet.grid.margin))
             / (sheet.grid.size + sheet.grid.spacing);
         let Some(id) = TileId::new(place) else { continue };
-        let cell =
-            Cell::new(0, id, Flips { x: tile.whole("f") & 1 != 0, y: tile.whole("f") & 2 != 0, ..Flips::default() });
-        let (pixel, alpha) = (tile.point("px").as_ivec2(), (tile.number("a", 1.0) * 255.0).round() as u8);
+        let cell = Cell::new(
+            0,
+            id,
+            Flips {
+                x: tile.whole("f") & 1 != 0,
+                y: tile.whole("f") & 2 != 0,
+                ..Flips::default()
+            },
+        );
+        let (pixel, alpha) = (
+            tile.point("px").as_ivec2(),
+            (tile.number("a", 1.0) * 255.0).round() as u8,
+        );
         let at = (pixel + grid / 2).div_euclid(grid);
         // A tile stands on its cell's bottom edge here, and hangs from the top in LDtk.
         let offset = pixel - at * grid + ivec2(0, side.y - grid.y);
         if offset == IVec2::ZERO && side == grid && alpha == u8::MAX && !covered.contains(&at) {
             tiles.set(at, cell);
         } else {
-            stacked.push(Stacked { at, cell, offset: offset.as_i16vec2(), alpha, depth });
+            stacked.push(Stacked {
+                at,
+                cell,
+                offset: offset.as_i16vec2(),
+                alpha,
+                depth,
+            });
         }
-        covered
-            .extend(CellRect::spanning(pixel.div_euclid(grid), (pixel + side - 1).div_euclid(grid)).cells().take(4096));
+        covered.extend(
+            CellRect::spanning(pixel.div_euclid(grid), (pixel + side - 1).div_euclid(grid))
+                .cells()
+                .take(4096),
+        );
     }
     tiles.stack(stacked);
     tiles

@@ -34,7 +34,11 @@ trait Loose {
     /// A list of two numbers.
     fn point(&self, key: &str) -> Vec2 {
         let at = |index: usize| {
-            self.list(key).get(index).and_then(Value::as_f64).unwrap_or_default().clamp(-1e7, 1e7) as f32
+            self.list(key)
+                .get(index)
+                .and_then(Value::as_f64)
+                .unwrap_or_default()
+                .clamp(-1e7, 1e7) as f32
         };
         vec2(at(0), at(1))
     }
@@ -50,7 +54,9 @@ impl Loose for Value {
     }
 
     fn number(&self, key: &str, otherwise: f32) -> f32 {
-        self[key].as_f64().map_or(otherwise, |number| number.clamp(-1e7, 1e7) as f32)
+        self[key]
+            .as_f64()
+            .map_or(otherwise, |number| number.clamp(-1e7, 1e7) as f32)
     }
 
     fn whole(&self, key: &str) -> i32 {
@@ -74,36 +80,63 @@ fn read(file: &Path) -> Result<Value> {
 
 pub(crate) fn import(file: &Path, builder: &mut Builder) -> Result<()> {
     let project = read(file)?;
-    let worlds =
-        if project.list("levels").is_empty() { project.list("worlds") } else { std::slice::from_ref(&project) };
+    let worlds = if project.list("levels").is_empty() {
+        project.list("worlds")
+    } else {
+        std::slice::from_ref(&project)
+    };
     if !project["defs"].is_object() || worlds.iter().all(|world| world.list("levels").is_empty()) {
-        return Err(Error::new(file.display(), "this is not an LDtk project: it lacks definitions or levels"));
+        return Err(Error::new(
+            file.display(),
+            "this is not an LDtk project: it lacks definitions or levels",
+        ));
     }
     let definitions = Definitions::import(file, &project["defs"], builder);
     let (mut bottom, mut floors) = (None, HashMap::new());
     for (index, world) in worlds.iter().enumerate() {
         // Each depth of each world lies below those before it, rather than on them.
-        let depths: BTreeSet<i32> = world.list("levels").iter().map(|level| level.whole("worldDepth")).collect();
+        let depths: BTreeSet<i32> = world
+            .list("levels")
+            .iter()
+            .map(|level| level.whole("worldDepth"))
+            .collect();
         let in_line = world.text("worldLayout").starts_with("Linear");
         for depth in depths {
-            let levels = || world.list("levels").iter().filter(|level| level.whole("worldDepth") == depth);
+            let levels = || {
+                world
+                    .list("levels")
+                    .iter()
+                    .filter(|level| level.whole("worldDepth") == depth)
+            };
             let top = levels().map(|level| level.number("worldY", 0.0)).fold(0.0, f32::min);
             let heights = levels()
                 .map(|level| level.number("pxHei", 0.0) + if in_line { GAP } else { level.number("worldY", 0.0) });
             let shift = bottom.map_or(0.0, |bottom: f32| bottom + WORLD_GAP - top);
-            bottom = Some(shift + if in_line { heights.sum() } else { heights.fold(0.0, f32::max) });
+            bottom = Some(
+                shift
+                    + if in_line {
+                        heights.sum()
+                    } else {
+                        heights.fold(0.0, f32::max)
+                    },
+            );
             floors.insert((index, depth), Vec2::Y * shift);
         }
         let mut next = Vec2::ZERO;
         for listed in world.list("levels") {
-            let external =
-                listed["layerInstances"].is_null().then(|| source::resolve(file, listed.text("externalRelPath")));
+            let external = listed["layerInstances"]
+                .is_null()
+                .then(|| source::resolve(file, listed.text("externalRelPath")));
             let needed = |mut error: Error| {
-                error.cause = format!("{} (the level \"{}\" is kept there)", error.cause, listed.text("identifier"));
+                error.cause = format!(
+                    "{} (the level \"{}\" is kept there)",
+                    error.cause,
+                    listed.text("identifier")
+                );
                 error
             };
-            let own = external.as_deref().map(read).transpose().map_err(needed)?;
-            let mut scene = level::import(own.as_ref().unwrap_or(listed), &definitions, builder)?;
+            let level_file = external.as_deref().map(read).transpose().map_err(needed)?;
+            let mut scene = level::import(level_file.as_ref().unwrap_or(listed), &definitions, builder)?;
             let size = listed.pair("pxWid", "pxHei");
             let position = floors[&(index, listed.whole("worldDepth"))]
                 + match world.text("worldLayout") {

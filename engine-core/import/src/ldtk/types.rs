@@ -103,11 +103,18 @@ pub(super) struct Mismatch {
 impl Mismatch {
     fn new(value: &Value, wanted: &str) -> Self {
         let found = String::from_iter(value.to_string().chars().take(40));
-        Self { place: String::new(), cause: format!("{found} is not {wanted}") }
+        Self {
+            place: String::new(),
+            cause: format!("{found} is not {wanted}"),
+        }
     }
 
     fn within(mut self, step: impl std::fmt::Display) -> Self {
-        self.place = if self.place.is_empty() { step.to_string() } else { format!("{step} › {}", self.place) };
+        self.place = if self.place.is_empty() {
+            step.to_string()
+        } else {
+            format!("{step} › {}", self.place)
+        };
         self
     }
 }
@@ -120,7 +127,9 @@ fn convert(value: &mut Value, wanted: Type) -> Result<(), Mismatch> {
         (Type::Text, Value::Number(number)) => *value = number.to_string().into(),
         (Type::Text, _) => return Err(Mismatch::new(value, "a text")),
         (Type::Number, found) => {
-            let number = found.as_str().and_then(|text| text.trim().parse::<serde_json::Number>().ok());
+            let number = found
+                .as_str()
+                .and_then(|text| text.trim().parse::<serde_json::Number>().ok());
             *found = number.ok_or_else(|| Mismatch::new(found, "a number"))?.into();
         }
         (Type::Flag, found) => match found.to_string().trim_matches('"').to_ascii_lowercase().as_str() {
@@ -139,7 +148,9 @@ fn convert(value: &mut Value, wanted: Type) -> Result<(), Mismatch> {
         (Type::Objects, _) => return Err(Mismatch::new(value, "a list of objects")),
     }
     // Ids and cells are read as whole numbers, which 2.0 is not.
-    if let Some(whole) = value.as_f64().filter(|number| value.is_f64() && number.fract() == 0.0 && number.abs() < 1e15)
+    if let Some(whole) = value
+        .as_f64()
+        .filter(|number| value.is_f64() && number.fract() == 0.0 && number.abs() < 1e15)
     {
         *value = (whole as i64).into();
     }
@@ -169,11 +180,18 @@ fn convert_field(field: &mut Value) -> Result<(), Mismatch> {
 fn check_item(list: &str, item: &mut Value) -> Result<(), Mismatch> {
     check(item)?;
     for key in points_of(list) {
-        if !matches!(item[key].as_array().map(Vec::as_slice), Some([Value::Number(_), Value::Number(_)])) {
+        if !matches!(
+            item[key].as_array().map(Vec::as_slice),
+            Some([Value::Number(_), Value::Number(_)])
+        ) {
             return Err(Mismatch::new(&item[key], "a pair of numbers").within(key));
         }
     }
-    if list == "fieldInstances" { convert_field(item).map_err(|mismatch| mismatch.within("__value")) } else { Ok(()) }
+    if list == "fieldInstances" {
+        convert_field(item).map_err(|mismatch| mismatch.within("__value"))
+    } else {
+        Ok(())
+    }
 }
 
 /// Gives every known key under `value` its type.

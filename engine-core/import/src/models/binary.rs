@@ -9,7 +9,11 @@ pub(super) struct Record<'a>(pub &'a [u8]);
 
 impl<'a> Record<'a> {
     pub(super) fn array<const N: usize>(self, at: usize) -> [u8; N] {
-        self.0.get(at..).and_then(<[u8]>::first_chunk).copied().unwrap_or([0; N])
+        self.0
+            .get(at..)
+            .and_then(<[u8]>::first_chunk)
+            .copied()
+            .unwrap_or([0; N])
     }
 
     pub(super) fn int(self, at: usize) -> i32 {
@@ -23,7 +27,9 @@ impl<'a> Record<'a> {
 
     /// What is no number, or is absurdly large, reads as 0.
     pub(super) fn float(self, at: usize) -> f32 {
-        Some(f32::from_le_bytes(self.array(at))).filter(|own| own.abs() < 1e9).unwrap_or(0.0)
+        Some(f32::from_le_bytes(self.array(at)))
+            .filter(|value| value.abs() < 1e9)
+            .unwrap_or(0.0)
     }
 
     pub(super) fn vector(self, at: usize) -> Vec3 {
@@ -38,12 +44,25 @@ impl<'a> Record<'a> {
 
     /// `count` records of `size` bytes, from `offset` on.
     pub(super) fn table(self, what: &str, offset: usize, count: usize, size: usize) -> Result<Vec<Record<'a>>, Fault> {
-        Ok(self.part(what, offset, count.saturating_mul(size))?.0.chunks_exact(size).map(Record).collect())
+        Ok(self
+            .part(what, offset, count.saturating_mul(size))?
+            .0
+            .chunks_exact(size)
+            .map(Record)
+            .collect())
     }
 
     pub(super) fn part(self, what: &str, offset: usize, length: usize) -> Result<Self, Fault> {
-        let part = if length == 0 { Some(&[][..]) } else { self.0.get(offset..).and_then(|rest| rest.get(..length)) };
-        part.map(Record)
-            .ok_or_else(|| fault(what, "they lie beyond the end of the file, which is cut short or damaged"))
+        let part = if length == 0 {
+            Some(&[][..])
+        } else {
+            self.0.get(offset..).and_then(|rest| rest.get(..length))
+        };
+        part.map(Record).ok_or_else(|| {
+            fault(
+                what,
+                "they lie beyond the end of the file, which is cut short or damaged",
+            )
+        })
     }
 }

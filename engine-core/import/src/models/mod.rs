@@ -38,9 +38,16 @@ pub(crate) struct Names(HashSet<String>);
 impl Names {
     /// `index` tells it from others of that name.
     pub(crate) fn claim(&mut self, wanted: Option<&str>, otherwise: &str, index: usize) -> String {
-        let wanted = wanted.map(str::trim).filter(|name| !name.is_empty()).unwrap_or(otherwise);
+        let wanted = wanted
+            .map(str::trim)
+            .filter(|name| !name.is_empty())
+            .unwrap_or(otherwise);
         let numbered = (index + 1..).map(|number| format!("{wanted} {number}"));
-        [wanted.to_owned()].into_iter().chain(numbered).find(|name| self.0.insert(name.clone())).unwrap_or_default()
+        [wanted.to_owned()]
+            .into_iter()
+            .chain(numbered)
+            .find(|name| self.0.insert(name.clone()))
+            .unwrap_or_default()
     }
 }
 
@@ -68,8 +75,10 @@ fn content(
 
 /// Reads the triangles of a project's models. One that cannot be read is listed among the project's problems.
 pub fn read_models(document: &Document) {
-    let models: Vec<_> =
-        document.paths(AssetKind::Model).filter_map(|path| Some((path, document.model(path)?))).collect();
+    let models: Vec<_> = document
+        .paths(AssetKind::Model)
+        .filter_map(|path| Some((path, document.model(path)?)))
+        .collect();
     in_parallel(&models, |(path, model)| model.read_with(reader(path.ending())));
 }
 
@@ -90,7 +99,9 @@ fn reader(ending: &str) -> Reader {
 fn limbs(model: &Model, path: &AssetPath, root: backlot_document::Id) -> Vec<Entity> {
     let mut nodes = model.with_settings(ModelSettings::default()).entities(path, root);
     // What a clip moves would leave its collider behind.
-    nodes.iter_mut().for_each(|node| _ = node.set_field("Mesh", "solid", false.into()));
+    nodes
+        .iter_mut()
+        .for_each(|node| _ = node.set_field("Mesh", "solid", false.into()));
     nodes
 }
 
@@ -102,7 +113,11 @@ pub(crate) fn import(file: &Path, builder: &mut Builder, options: Options) -> Re
     } else {
         gltf::self_contained(file, source::read(file)?)?
     };
-    let ending = [".gltf", ".glb", ".obj"][if is_obj { 2 } else { usize::from(bytes.starts_with(b"glTF")) }];
+    let ending = [".gltf", ".glb", ".obj"][if is_obj {
+        2
+    } else {
+        usize::from(bytes.starts_with(b"glTF"))
+    }];
     let content =
         content(&bytes, ending, &ModelSettings::default(), &mut warnings).map_err(|fault| in_file(file, fault))?;
     warnings.iter().for_each(|warning| builder.warn(file, warning));
@@ -114,7 +129,11 @@ pub(crate) fn import(file: &Path, builder: &mut Builder, options: Options) -> Re
         false => gltf::materials(file, &bytes, name, builder)?,
     };
     let named = |(slot, mut material): (&String, backlot_document::Material)| {
-        material.name = if slot.starts_with("Material") { format!("{name} {slot}") } else { slot.clone() };
+        material.name = if slot.starts_with("Material") {
+            format!("{name} {slot}")
+        } else {
+            slot.clone()
+        };
         (slot.clone(), builder.material(material))
     };
     let settings = ModelSettings {
@@ -123,18 +142,33 @@ pub(crate) fn import(file: &Path, builder: &mut Builder, options: Options) -> Re
         materials: content.slots().iter().zip(materials).map(named).collect(),
         ..ModelSettings::default()
     };
-    let clips =
-        if is_obj { Vec::new() } else { gltf::read_clips(&bytes, &content).map_err(|fault| in_file(file, fault))? };
-    let moves = !clips.is_empty() || content.nodes().iter().any(|node| node.bone.is_some() || !node.weights.is_empty());
-    let is_a_set = content.nodes().iter().any(|node| node.light.is_some() || node.camera.is_some());
+    let clips = if is_obj {
+        Vec::new()
+    } else {
+        gltf::read_clips(&bytes, &content).map_err(|fault| in_file(file, fault))?
+    };
+    let moves = !clips.is_empty()
+        || content
+            .nodes()
+            .iter()
+            .any(|node| node.bone.is_some() || !node.weights.is_empty());
+    let is_a_set = content
+        .nodes()
+        .iter()
+        .any(|node| node.light.is_some() || node.camera.is_some());
     let model = Model::new(bytes, settings).holding(content, reader(ending));
     let path = builder.model(name, ending, model.clone());
     if moves {
-        builder.figure(name, model.settings().transform(), clips, |root| limbs(&model, &path, root));
+        builder.figure(name, model.settings().transform(), clips, |root| {
+            limbs(&model, &path, root)
+        });
     } else if options.scene_for_asset || is_a_set {
         let (mut scene, root) = (Scene::spatial(name), builder.fresh_id());
         scene.properties.root = Some(scene.push(None, Entity::new(root, name).with(Transform3d::default())));
-        model.entities(&path, root).into_iter().for_each(|entity| drop(scene.swap(entity.id, Some(Arc::new(entity)))));
+        model
+            .entities(&path, root)
+            .into_iter()
+            .for_each(|entity| drop(scene.swap(entity.id, Some(Arc::new(entity)))));
         builder.scene(scene);
     }
     Ok(path)

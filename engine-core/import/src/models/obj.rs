@@ -13,7 +13,11 @@ use std::sync::Arc;
 /// In a file without line feeds, carriage returns end the lines.
 pub(super) fn text(bytes: &[u8]) -> Cow<'_, str> {
     let text = encoding_rs::UTF_8.decode(bytes).0;
-    if text.contains('\n') { text } else { text.replace('\r', "\n").into() }
+    if text.contains('\n') {
+        text
+    } else {
+        text.replace('\r', "\n").into()
+    }
 }
 
 /// An OBJ or MTL file as UTF-8. Exporters sign these in comments of any encoding, which say nothing about the model.
@@ -21,7 +25,11 @@ pub(super) fn read_text(file: &Path, encoding: Option<&'static Encoding>) -> bac
     let bytes = crate::source::read(file)?;
     let (decoded, encoding, is_malformed) = encoding.unwrap_or(encoding_rs::UTF_8).decode(&bytes);
     let lines = text(decoded.as_bytes());
-    let is_garbled = |line: &str| line.split('#').next().is_some_and(|said| said.contains(char::REPLACEMENT_CHARACTER));
+    let is_garbled = |line: &str| {
+        line.split('#')
+            .next()
+            .is_some_and(|said| said.contains(char::REPLACEMENT_CHARACTER))
+    };
     match lines.lines().position(|line| is_malformed && is_garbled(line)) {
         Some(index) => Err(Error::encoding(file.display(), encoding).at(format!("line {}", index + 1))),
         None => Ok(decoded.to_string()),
@@ -30,7 +38,10 @@ pub(super) fn read_text(file: &Path, encoding: Option<&'static Encoding>) -> bac
 
 /// Each line that says something: its number, its keyword in lower case, and the rest. A closing `\` joins the next.
 pub(super) fn statements(text: &str) -> impl Iterator<Item = (usize, Cow<'_, str>, Cow<'_, str>)> {
-    let mut lines = (1..).zip(text.lines().map(|line| line.trim_matches(|c: char| c.is_whitespace() || c == '\0')));
+    let mut lines = (1..).zip(
+        text.lines()
+            .map(|line| line.trim_matches(|c: char| c.is_whitespace() || c == '\0')),
+    );
     std::iter::from_fn(move || {
         let (number, line) = lines.find(|(_, line)| !line.is_empty() && !line.starts_with('#'))?;
         let (keyword, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
@@ -53,7 +64,10 @@ fn words(rest: &str) -> impl Iterator<Item = &str> {
 
 /// A decimal comma does for a point.
 pub(super) fn number(word: &str) -> Option<f32> {
-    word.parse().or_else(|_| word.replace(',', ".").parse()).ok().filter(|number: &f32| number.is_finite())
+    word.parse()
+        .or_else(|_| word.replace(',', ".").parse())
+        .ok()
+        .filter(|number: &f32| number.is_finite())
 }
 
 /// The indices of a position, and of a texture coordinate and a normal if it has them.
@@ -82,9 +96,10 @@ impl File {
         let mut parts = word.split('/');
         let mut index = |count: usize| match parts.next().filter(|part| !part.is_empty()).map(str::parse::<isize>) {
             None | Some(Ok(0)) => Ok(None),
-            Some(Ok(back @ ..0)) => {
-                count.checked_add_signed(back).map(Some).ok_or(format!("{back} counts back past the first vertex"))
-            }
+            Some(Ok(back @ ..0)) => count
+                .checked_add_signed(back)
+                .map(Some)
+                .ok_or(format!("{back} counts back past the first vertex")),
             Some(Ok(number)) => Ok(Some(number as usize - 1)),
             Some(Err(_)) => Err(format!("\"{word}\" is not a corner such as 1/2/3")),
         };
@@ -104,33 +119,58 @@ impl File {
                     let parsed = words(&rest)
                         .map(|word| number(word).ok_or_else(|| fail(format!("\"{word}\" is not a number"))));
                     let numbers = parsed.collect::<Result<Vec<_>, _>>()?;
-                    let position = numbers.first_chunk().ok_or_else(|| fail("a vertex needs three numbers".into()))?;
+                    let position = numbers
+                        .first_chunk()
+                        .ok_or_else(|| fail("a vertex needs three numbers".into()))?;
                     let color = numbers.get(3..6).map_or(Vec3::ONE, Vec3::from_slice);
-                    let color = (color * if color.max_element() > 1.5 { 1.0 } else { 255.0 }).round().extend(255.0);
-                    file.positions.push((Vec3::from(*position), color.to_array().map(|channel| channel as u8)));
+                    let color = (color * if color.max_element() > 1.5 { 1.0 } else { 255.0 })
+                        .round()
+                        .extend(255.0);
+                    file.positions
+                        .push((Vec3::from(*position), color.to_array().map(|channel| channel as u8)));
                 }
                 "vt" => file.uvs.push(vec2(loose(0), 1.0 - loose(1))),
                 "vn" => file.normals.push(Vec3::from([0, 1, 2].map(loose))),
                 "f" => {
-                    let corners =
-                        words(&rest).map(|word| file.corner(word)).collect::<Result<Vec<_>, _>>().map_err(fail)?;
+                    let corners = words(&rest)
+                        .map(|word| file.corner(word))
+                        .collect::<Result<Vec<_>, _>>()
+                        .map_err(fail)?;
                     let group = known.get(&names).copied().unwrap_or_else(|| {
                         file.groups.push((names.clone(), Vec::new()));
                         *known.entry(names.clone()).or_insert(file.groups.len() - 1)
                     });
-                    file.groups[group].1.push(Face { line, corners, slot, smoothing });
+                    file.groups[group].1.push(Face {
+                        line,
+                        corners,
+                        slot,
+                        smoothing,
+                    });
                 }
                 "o" => names = [rest.into_owned(), String::new()],
-                "g" => names[1] = if rest == "default" { String::new() } else { rest.into_owned() },
+                "g" => {
+                    names[1] = if rest == "default" {
+                        String::new()
+                    } else {
+                        rest.into_owned()
+                    }
+                }
                 "s" => smoothing = rest.parse().unwrap_or(u32::from(rest.eq_ignore_ascii_case("on"))),
                 "usemtl" if rest.is_empty() || rest == "(null)" => slot = u32::MAX,
                 "usemtl" => {
-                    slot = file.slots.iter().position(|name| *name == rest).unwrap_or(file.slots.len()) as u32;
-                    file.slots.extend((slot as usize == file.slots.len()).then(|| rest.into_owned()));
+                    slot = file
+                        .slots
+                        .iter()
+                        .position(|name| *name == rest)
+                        .unwrap_or(file.slots.len()) as u32;
+                    file.slots
+                        .extend((slot as usize == file.slots.len()).then(|| rest.into_owned()));
                 }
-                "l" | "p" | "curv" | "surf" => {
-                    warnings.extend(warnings.is_empty().then(|| "its lines, points and curves are left out".into()))
-                }
+                "l" | "p" | "curv" | "surf" => warnings.extend(
+                    warnings
+                        .is_empty()
+                        .then(|| "its lines, points and curves are left out".into()),
+                ),
                 _ => {}
             }
         }
@@ -142,10 +182,17 @@ impl File {
         let position = |corner: &Corner| self.positions[corner.0].0;
         for face in faces {
             if let Some((index, ..)) = face.corners.iter().find(|(index, ..)| *index >= self.positions.len()) {
-                let cause = format!("there is no vertex {}; the file has {}", index + 1, self.positions.len());
+                let cause = format!(
+                    "there is no vertex {}; the file has {}",
+                    index + 1,
+                    self.positions.len()
+                );
                 return Err(fault(format!("line {}", face.line), cause));
             }
-            let spokes = face.corners.iter().map(|corner| position(corner) - position(&face.corners[0]));
+            let spokes = face
+                .corners
+                .iter()
+                .map(|corner| position(corner) - position(&face.corners[0]));
             let area: Vec3 = spokes.clone().zip(spokes.skip(1)).map(|(a, b)| a.cross(b)).sum();
             areas.push(area);
             face.corners
@@ -162,7 +209,11 @@ impl File {
                 let (position, color) = self.positions[index];
                 Vertex {
                     color,
-                    ..Vertex::new(position, normal, uv.and_then(|uv| self.uvs.get(uv)).copied().unwrap_or_default())
+                    ..Vertex::new(
+                        position,
+                        normal,
+                        uv.and_then(|uv| self.uvs.get(uv)).copied().unwrap_or_default(),
+                    )
                 }
             };
             let (across, up) = area.normalize_or(Vec3::Y).any_orthonormal_pair();
@@ -186,7 +237,11 @@ impl File {
                     .filter(|corners| turn(corners.map(|at| at as usize)) * way < 0.0);
                 backwards.for_each(|corners| corners.reverse());
             }
-            order.as_chunks::<3>().0.iter().for_each(|corners| triangles.add(face.slot, corners.map(vertex)));
+            order
+                .as_chunks::<3>()
+                .0
+                .iter()
+                .for_each(|corners| triangles.add(face.slot, corners.map(vertex)));
         }
         Ok(triangles)
     }
@@ -197,20 +252,38 @@ pub(super) fn read(bytes: &[u8], warnings: &mut Vec<String>) -> Result<Content, 
     let file = File::parse(&text(bytes), warnings)?;
     let (mut nodes, mut parts, mut names, mut objects) =
         (Vec::new(), BTreeMap::new(), Names::default(), HashMap::new());
-    file.groups.iter().for_each(|([object, _], _)| objects.entry(object).or_insert((0, None)).0 += 1);
+    file.groups
+        .iter()
+        .for_each(|([object, _], _)| objects.entry(object).or_insert((0, None)).0 += 1);
     for ([object, group], faces) in &file.groups {
-        let Some(geometry) = file.triangles(faces)?.finish(true) else { continue };
-        let parent =
-            objects.get_mut(object).filter(|(groups, _)| *groups > 1 && !object.is_empty()).map(|(_, node)| {
+        let Some(geometry) = file.triangles(faces)?.finish(true) else {
+            continue;
+        };
+        let parent = objects
+            .get_mut(object)
+            .filter(|(groups, _)| *groups > 1 && !object.is_empty())
+            .map(|(_, node)| {
                 *node.get_or_insert_with(|| {
-                    nodes.push(Node { name: names.claim(Some(object), "Object", nodes.len()), ..Node::default() });
+                    nodes.push(Node {
+                        name: names.claim(Some(object), "Object", nodes.len()),
+                        ..Node::default()
+                    });
                     nodes.len() - 1
                 })
             });
-        let wanted = if group.is_empty() || (parent.is_none() && !object.is_empty()) { object } else { group };
+        let wanted = if group.is_empty() || (parent.is_none() && !object.is_empty()) {
+            object
+        } else {
+            group
+        };
         let name = names.claim(Some(wanted), "Mesh", nodes.len());
         parts.insert(name.clone(), Arc::new(geometry));
-        nodes.push(Node { part: Some(name.clone()), name, parent, ..Node::default() });
+        nodes.push(Node {
+            part: Some(name.clone()),
+            name,
+            parent,
+            ..Node::default()
+        });
     }
     Content::new(nodes, parts, file.slots).map_err(|cause| (None, cause))
 }

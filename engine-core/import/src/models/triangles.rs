@@ -38,37 +38,51 @@ impl Triangles {
     pub(super) fn add_numbered(&mut self, slot: u32, corners: [Vertex; 3], numbers: [u32; 3]) {
         let [a, b, c] = corners.map(|corner| corner.position);
         let flat = (b - a).cross(c - a).normalize_or(Vec3::Y);
-        let indices = [0, 1, 2].map(|at| (corners[at], numbers[at])).map(|(mut vertex, number)| {
-            vertex.normal = vertex.normal.normalize_or(flat);
-            vertex.uv = if vertex.uv.is_finite() { vertex.uv } else { glam::Vec2::ZERO };
-            // Rounding lets the two triangles of a flat quad share their normal.
-            let ([x, y, z], [i, j, k]) = (bits(vertex.position), bits((vertex.normal * 4096.0).round()));
-            let key = [
-                x,
-                y,
-                z,
-                i,
-                j,
-                k,
-                vertex.uv.x.to_bits(),
-                vertex.uv.y.to_bits(),
-                u32::from_le_bytes(vertex.color),
-                number,
-            ];
-            *self.known.entry(key).or_insert_with(|| {
-                self.vertices.push(vertex);
-                self.sources.push(number);
-                self.vertices.len() as u32 - 1
-            })
-        });
+        let indices = [0, 1, 2]
+            .map(|at| (corners[at], numbers[at]))
+            .map(|(mut vertex, number)| {
+                vertex.normal = vertex.normal.normalize_or(flat);
+                vertex.uv = if vertex.uv.is_finite() {
+                    vertex.uv
+                } else {
+                    glam::Vec2::ZERO
+                };
+                // Rounding lets the two triangles of a flat quad share their normal.
+                let ([x, y, z], [i, j, k]) = (bits(vertex.position), bits((vertex.normal * 4096.0).round()));
+                let key = [
+                    x,
+                    y,
+                    z,
+                    i,
+                    j,
+                    k,
+                    vertex.uv.x.to_bits(),
+                    vertex.uv.y.to_bits(),
+                    u32::from_le_bytes(vertex.color),
+                    number,
+                ];
+                *self.known.entry(key).or_insert_with(|| {
+                    self.vertices.push(vertex);
+                    self.sources.push(number);
+                    self.vertices.len() as u32 - 1
+                })
+            });
         self.indices.entry(slot).or_default().extend(indices);
     }
 
     /// `None` if there are none. What bends must not be `simplified`: a straight limb would lose its elbow.
     pub(super) fn finish(self, simplified: bool) -> Option<Geometry> {
-        let size = Aabb::around(self.vertices.iter().map(|vertex| vertex.position))?.size().max_element();
-        let mut surfaces: Vec<_> =
-            self.indices.into_iter().map(|(slot, indices)| Surface { slot, levels: vec![indices] }).collect();
+        let size = Aabb::around(self.vertices.iter().map(|vertex| vertex.position))?
+            .size()
+            .max_element();
+        let mut surfaces: Vec<_> = self
+            .indices
+            .into_iter()
+            .map(|(slot, indices)| Surface {
+                slot,
+                levels: vec![indices],
+            })
+            .collect();
         let errors = if simplified && size.is_normal() && size < 1e12 {
             simplify(&self.vertices, &mut surfaces, size)
         } else {
@@ -82,10 +96,21 @@ impl Triangles {
 fn seams(vertices: &[Vertex]) -> Vec<u8> {
     let mut places = HashMap::new();
     for vertex in vertices {
-        let (first, torn) = places.entry(bits(vertex.position)).or_insert(((vertex.uv, vertex.color), false));
+        let (first, torn) = places
+            .entry(bits(vertex.position))
+            .or_insert(((vertex.uv, vertex.color), false));
         *torn |= *first != (vertex.uv, vertex.color);
     }
-    vertices.iter().map(|vertex| if places[&bits(vertex.position)].1 { SIMPLIFY_VERTEX_PROTECT } else { 0 }).collect()
+    vertices
+        .iter()
+        .map(|vertex| {
+            if places[&bits(vertex.position)].1 {
+                SIMPLIFY_VERTEX_PROTECT
+            } else {
+                0
+            }
+        })
+        .collect()
 }
 
 /// Adds levels to the surfaces, each with about a third of the triangles of the last. Returns how far they stray.
@@ -96,8 +121,20 @@ fn simplify(vertices: &[Vertex], surfaces: &mut [Surface], size: f32) -> Vec<f32
     }
     let positions: Vec<f32> = vertices.iter().flat_map(|vertex| vertex.position.to_array()).collect();
     let normals: Vec<f32> = vertices.iter().flat_map(|vertex| vertex.normal.to_array()).collect();
-    let (data, seams) = (VertexData { positions: &positions, count: vertices.len(), stride: 12 }, seams(vertices));
-    let attributes = Attributes { data: &normals, stride: 12, weights: &[0.1; 3], count: 3 };
+    let (data, seams) = (
+        VertexData {
+            positions: &positions,
+            count: vertices.len(),
+            stride: 12,
+        },
+        seams(vertices),
+    );
+    let attributes = Attributes {
+        data: &normals,
+        stride: 12,
+        weights: &[0.1; 3],
+        count: 3,
+    };
     // Where two materials meet, both keep their edge, or a crack would open.
     let border = if surfaces.len() > 1 { SIMPLIFY_LOCK_BORDER } else { 0 };
     let options = SIMPLIFY_SPARSE | SIMPLIFY_ERROR_ABSOLUTE | SIMPLIFY_PERMISSIVE | border;
@@ -105,8 +142,11 @@ fn simplify(vertices: &[Vertex], surfaces: &mut [Surface], size: f32) -> Vec<f32
     while errors.len() < MOST_LEVELS && count(surfaces, errors.len()) >= 3 * FEWEST {
         let coarser = |surface: &Surface| {
             let finer = surface.level(errors.len());
-            let target =
-                SimplifyTarget { target_index_count: finer.len() / 9 * 3, target_error: size * MOST_STRAY, options };
+            let target = SimplifyTarget {
+                target_index_count: finer.len() / 9 * 3,
+                target_error: size * MOST_STRAY,
+                options,
+            };
             let mut indices = vec![0; finer.len()];
             let (kept, error) =
                 simplify_with_attributes(&mut indices, finer, &data, &attributes, Some(&seams), &target);
@@ -117,7 +157,10 @@ fn simplify(vertices: &[Vertex], surfaces: &mut [Surface], size: f32) -> Vec<f32
         if !(1..count(surfaces, errors.len()) * 4 / 5).contains(&levels.iter().map(Vec::len).sum()) {
             break;
         }
-        surfaces.iter_mut().zip(levels).for_each(|(surface, level)| surface.levels.push(level));
+        surfaces
+            .iter_mut()
+            .zip(levels)
+            .for_each(|(surface, level)| surface.levels.push(level));
         errors.push(errors.last().unwrap_or(&0.0) + strays.into_iter().fold(size * 1e-5, f32::max));
     }
     errors

@@ -17,17 +17,28 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 
 pub(super) fn decode_base64(text: &str) -> std::result::Result<Vec<u8>, String> {
     let packed: Vec<u8> = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
-    BASE64.decode(packed).map_err(|error| format!("the base64 data is damaged ({error})"))
+    BASE64
+        .decode(packed)
+        .map_err(|error| format!("the base64 data is damaged ({error})"))
 }
 
 /// `map_size` stands in for a layer that does not give its own.
 pub(super) fn read(layer: &Node, map_size: UVec2, sets: &TileSets) -> Result<Tiles> {
-    let mut writer = Writer { tiles: Tiles::default(), sets, slots: vec![None; sets.len()], known: Vec::new() };
+    let mut writer = Writer {
+        tiles: Tiles::default(),
+        sets,
+        slots: vec![None; sets.len()],
+        known: Vec::new(),
+    };
     let chunks: Vec<&Node> = layer.all("chunk").collect();
     let mut cells_so_far = 0;
     for part in if chunks.is_empty() { vec![layer] } else { chunks } {
         let size = uvec2(part.count("width", map_size.x)?, part.count("height", map_size.y)?);
-        let origin = if part.tag == "chunk" { part.pair("x", "y", 0.0)?.as_ivec2() } else { IVec2::ZERO };
+        let origin = if part.tag == "chunk" {
+            part.pair("x", "y", 0.0)?.as_ivec2()
+        } else {
+            IVec2::ZERO
+        };
         if !CellRect::ALL.contains(origin) || !CellRect::ALL.contains(origin.saturating_add_unsigned(size)) {
             return Err(layer.error("the cells lie further out than a layer can reach"));
         }
@@ -63,16 +74,20 @@ fn gids<'a>(layer: &Node, part: &'a Node, count: u64) -> std::result::Result<Cow
             words.map(parse).collect::<std::result::Result<_, _>>()?
         }
         "base64" | "" => {
-            let bytes = decompress(decode_base64(text)?, &layer.word("compression"), count.saturating_mul(4))?;
+            let bytes = decompress(
+                decode_base64(text)?,
+                &layer.word("compression"),
+                count.saturating_mul(4),
+            )?;
             bytes.as_chunks().0.iter().map(|gid| u32::from_le_bytes(*gid)).collect()
         }
         other => return Err(format!("the encoding \"{other}\" is none of Tiled's: csv or base64")),
     };
     match gids.len() as u64 {
         found if found < count => Err(format!("the data is cut off: it has {found} cells of {count}")),
-        found if found > count => {
-            Err(format!("the data has more than the {count} cells that its width and height give"))
-        }
+        found if found > count => Err(format!(
+            "the data has more than the {count} cells that its width and height give"
+        )),
         _ => Ok(gids),
     }
 }
@@ -86,10 +101,17 @@ fn decompress(bytes: Vec<u8>, method: &str, expected: u64) -> std::result::Resul
         "gzip" | "zlib" if bytes.starts_with(&[0x1f, 0x8b]) => Box::new(GzDecoder::new(&bytes[..])),
         "gzip" | "zlib" => Box::new(ZlibDecoder::new(&bytes[..])),
         "zstd" => Box::new(ruzstd::decoding::StreamingDecoder::new(&bytes[..]).map_err(|error| damaged(&error))?),
-        other => return Err(format!("the compression \"{other}\" is none of Tiled's: gzip, zlib or zstd")),
+        other => {
+            return Err(format!(
+                "the compression \"{other}\" is none of Tiled's: gzip, zlib or zstd"
+            ));
+        }
     };
     let mut plain = Vec::new();
-    reader.take(expected.saturating_add(4)).read_to_end(&mut plain).map_err(|error| damaged(&error))?;
+    reader
+        .take(expected.saturating_add(4))
+        .read_to_end(&mut plain)
+        .map_err(|error| damaged(&error))?;
     Ok(plain)
 }
 
@@ -112,10 +134,16 @@ impl Writer<'_> {
     }
 
     fn new_cell(&mut self, gid: u32) -> std::result::Result<Cell, String> {
-        let Some((index, set, tile)) = self.sets.find(gid)? else { return Ok(Cell::EMPTY) };
+        let Some((index, set, tile)) = self.sets.find(gid)? else {
+            return Ok(Cell::EMPTY);
+        };
         let slot = self.slots[index].or_else(|| self.tiles.slot_for(&set.path));
         self.slots[index] = slot;
-        let cell = Cell::new(slot.ok_or("uses a 256th tile set; a layer can have 255")?, tile, Flips::from_bits(gid));
+        let cell = Cell::new(
+            slot.ok_or("uses a 256th tile set; a layer can have 255")?,
+            tile,
+            Flips::from_bits(gid),
+        );
         if gid < 1 << 16 {
             self.known.resize(self.known.len().max(gid as usize + 1), Cell::EMPTY);
             self.known[gid as usize] = cell;

@@ -65,12 +65,19 @@ fn tile_layer(map: &Node, builder: &mut Builder) -> Result<TileLayer> {
         "staggered" => Orientation::Staggered,
         "hexagonal" => Orientation::Hexagonal,
         "oblique" => {
-            builder.warn(&map.file, "the skew of an oblique map is not kept; it is shown as orthogonal");
+            builder.warn(
+                &map.file,
+                "the skew of an oblique map is not kept; it is shown as orthogonal",
+            );
             Orientation::Orthogonal
         }
         other => return Err(map.error(format!("the orientation \"{other}\" is none of Tiled's"))),
     };
-    let mut layer = TileLayer { cell_size, orientation, ..TileLayer::default() };
+    let mut layer = TileLayer {
+        cell_size,
+        orientation,
+        ..TileLayer::default()
+    };
     layer.stagger = match (map.word("staggeraxis") == "x", map.word("staggerindex") == "even") {
         (false, false) => Stagger::OddRows,
         (false, true) => Stagger::EvenRows,
@@ -127,8 +134,10 @@ impl Map<'_, '_> {
         let is_layer = |node: &&Node| matches!(node.tag.as_str(), "layer" | "objectgroup" | "imagelayer" | "group");
         for node in owner.all("unknownlayer") {
             let name = node.get("name").unwrap_or_default();
-            let message =
-                format!("the layer \"{name}\" is left out: its type \"{}\" is none of Tiled's", node.word("type"));
+            let message = format!(
+                "the layer \"{name}\" is left out: its type \"{}\" is none of Tiled's",
+                node.word("type")
+            );
             self.builder.warn(&node.file, message);
         }
         for node in owner.children.iter().filter(is_layer) {
@@ -154,10 +163,17 @@ impl Map<'_, '_> {
                 let has_data =
                     !node.text.trim().is_empty() || !node.numbers.is_empty() || node.child("chunk").is_some();
                 if !has_data && !self.is_infinite {
-                    self.builder.warn(&node.file, format!("the layer \"{}\" has no data, so it is empty", entity.name));
+                    self.builder.warn(
+                        &node.file,
+                        format!("the layer \"{}\" has no data, so it is empty", entity.name),
+                    );
                 }
                 position += cell_origin(&self.layer, self.size.y)
-                    + self.layer.lattice().matrix().transform_vector2(node.pair("x", "y", 0.0)?);
+                    + self
+                        .layer
+                        .lattice()
+                        .matrix()
+                        .transform_vector2(node.pair("x", "y", 0.0)?);
             }
             "imagelayer" => {
                 let repeat = match (node.flag("repeatx", false)?, node.flag("repeaty", false)?) {
@@ -167,13 +183,20 @@ impl Map<'_, '_> {
                     (true, true) => Repeat::Both,
                 };
                 if let image @ Some(_) = tile_sets::image(node, self.builder)? {
-                    entity.set(Sprite { image, repeat, anchor: Vec2::ZERO, ..Sprite::default() });
+                    entity.set(Sprite {
+                        image,
+                        repeat,
+                        anchor: Vec2::ZERO,
+                        ..Sprite::default()
+                    });
                 }
                 position += node.pair("x", "y", 0.0)?;
             }
             "objectgroup"
                 if node.word("draworder") != "index"
-                    && node.all("object").any(|object| object.get("gid").or(object.get("template")).is_some()) =>
+                    && node
+                        .all("object")
+                        .any(|object| object.get("gid").or(object.get("template")).is_some()) =>
             {
                 entity.set(DepthSort {})
             }
@@ -192,9 +215,14 @@ impl Map<'_, '_> {
             entity.set(Parallax { factor });
         }
         if !matches!(node.word("mode").as_str(), "" | "normal") {
-            self.builder.warn(&node.file, format!("the blend mode of the layer \"{}\" is not kept", entity.name));
+            self.builder.warn(
+                &node.file,
+                format!("the blend mode of the layer \"{}\" is not kept", entity.name),
+            );
         }
-        self.properties(node, Vec::new()).into_iter().for_each(|component| entity.insert(component));
+        self.properties(node, Vec::new())
+            .into_iter()
+            .for_each(|component| entity.insert(component));
         Ok(entity)
     }
 }

@@ -21,8 +21,10 @@ use std::path::Path;
 pub(crate) fn import(file: &Path, builder: &mut Builder) -> Result<()> {
     let known = crate::source::ends_with(file, crate::EXTENSIONS) || crate::source::ends_with(file, &["xml"]);
     let unknown = || {
-        let cause =
-            format!("this is not a file that Backlot imports, whose names end in {}", crate::EXTENSIONS.join(", "));
+        let cause = format!(
+            "this is not a file that Backlot imports, whose names end in {}",
+            crate::EXTENSIONS.join(", ")
+        );
         Error::new(file.display(), cause)
     };
     let root =

@@ -33,7 +33,15 @@ pub(super) fn tile_number(word: &str) -> Option<u32> {
 impl Node {
     pub(super) fn new(tag: &str, file: &Arc<Path>) -> Self {
         let (attributes, children, text, numbers) = Default::default();
-        Self { tag: tag.to_owned(), attributes, children, text, numbers, file: file.clone(), line: 0 }
+        Self {
+            tag: tag.to_owned(),
+            attributes,
+            children,
+            text,
+            numbers,
+            file: file.clone(),
+            line: 0,
+        }
     }
 
     /// The content tells the syntax, whatever the file is called.
@@ -45,28 +53,46 @@ impl Node {
         match text.trim_start().as_bytes().first() {
             Some(b'<') => read_xml::read(&file.into(), &text),
             Some(b'{') => read_json::read(&file.into(), &text),
-            _ => Err(Error::new(file.display(), "this is neither XML nor JSON, so it is no Tiled file")),
+            _ => Err(Error::new(
+                file.display(),
+                "this is neither XML nor JSON, so it is no Tiled file",
+            )),
         }
     }
 
     /// Reads the file that an attribute names, which must hold a `tag`.
     pub(super) fn follow(&self, reference: &str, tag: &str, encoding: Option<&'static Encoding>) -> Result<Self> {
         let node = Self::read(&source::resolve(&self.file, reference), encoding).map_err(|mut error| {
-            error.cause = format!("{} ({} needs it)", error.cause, self.file.file_name().unwrap_or_default().display());
+            error.cause = format!(
+                "{} ({} needs it)",
+                error.cause,
+                self.file.file_name().unwrap_or_default().display()
+            );
             error
         })?;
-        if node.tag == tag { Ok(node) } else { Err(Error::new(node.file.display(), format!("this is no Tiled {tag}"))) }
+        if node.tag == tag {
+            Ok(node)
+        } else {
+            Err(Error::new(node.file.display(), format!("this is no Tiled {tag}")))
+        }
     }
 
     pub(super) fn error(&self, cause: impl std::fmt::Display) -> Error {
         let named = self.get("name").map_or(String::new(), |name| format!(" \"{name}\""));
-        let line = if self.line > 0 { format!("line {}, ", self.line) } else { String::new() };
+        let line = if self.line > 0 {
+            format!("line {}, ", self.line)
+        } else {
+            String::new()
+        };
         Error::new(self.file.display(), cause).at(format!("{line}{}{named}", self.tag))
     }
 
     /// An empty attribute counts as absent.
     pub(super) fn get(&self, name: &str) -> Option<&str> {
-        self.attributes.iter().find(|(key, value)| key == name && !value.is_empty()).map(|(_, value)| value.as_str())
+        self.attributes
+            .iter()
+            .find(|(key, value)| key == name && !value.is_empty())
+            .map(|(_, value)| value.as_str())
     }
 
     pub(super) fn word(&self, name: &str) -> String {
@@ -83,8 +109,12 @@ impl Node {
 
     fn parsed(&self, name: &str) -> Result<Option<f64>> {
         let parse = |text: &str| {
-            let number =
-                text.trim().replace(',', ".").parse::<f64>().ok().filter(|number| number.abs() <= u32::MAX.into());
+            let number = text
+                .trim()
+                .replace(',', ".")
+                .parse::<f64>()
+                .ok()
+                .filter(|number| number.abs() <= u32::MAX.into());
             number.ok_or_else(|| self.error(format!("{name} is \"{text}\", which is not a usable number")))
         };
         if self.child(name).is_some() {

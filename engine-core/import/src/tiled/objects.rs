@@ -23,15 +23,28 @@ pub(super) fn add(map: &mut Map, layer: &Node, parent: Id) -> Result<()> {
         };
         if !templates.contains_key(reference) {
             let file = node.follow(reference, "template", map.builder.encoding)?;
-            let object = file.child("object").ok_or_else(|| file.error("the template holds no object"))?.clone();
-            templates.insert(reference, Template { object, sets: TileSets::of(&file, map.builder)? });
+            let object = file
+                .child("object")
+                .ok_or_else(|| file.error("the template holds no object"))?
+                .clone();
+            templates.insert(
+                reference,
+                Template {
+                    object,
+                    sets: TileSets::of(&file, map.builder)?,
+                },
+            );
         }
         let template = &templates[reference];
         // What comes first is found first, so the object's own values win.
         let mut merged = node.clone();
         merged.attributes.extend(template.object.attributes.iter().cloned());
         merged.children.extend(template.object.children.iter().cloned());
-        entities.push(entity(map, &merged, node.get("gid").is_none().then_some(&template.sets))?);
+        entities.push(entity(
+            map,
+            &merged,
+            node.get("gid").is_none().then_some(&template.sets),
+        )?);
     }
     for mut entity in entities {
         // Files from other writers may give two objects one id.
@@ -52,21 +65,38 @@ pub(super) fn shape(node: &Node) -> Result<Shape> {
     let Some(line) = node.child("polygon").or(node.child("polyline")) else {
         return Ok(match size {
             _ if node.flag("point", false)? || size == Vec2::ZERO => Shape::default(),
-            _ if node.flag("ellipse", false)? || node.flag("capsule", false)? => {
-                Shape { kind: ShapeKind::Ellipse, size, ..Shape::default() }
-            }
-            _ => Shape { kind: ShapeKind::Rectangle, size, ..Shape::default() },
+            _ if node.flag("ellipse", false)? || node.flag("capsule", false)? => Shape {
+                kind: ShapeKind::Ellipse,
+                size,
+                ..Shape::default()
+            },
+            _ => Shape {
+                kind: ShapeKind::Rectangle,
+                size,
+                ..Shape::default()
+            },
         });
     };
     let point = |text: &str| {
-        let point = text.split_once(',').and_then(|(x, y)| Some(vec2(x.parse().ok()?, y.parse().ok()?)));
+        let point = text
+            .split_once(',')
+            .and_then(|(x, y)| Some(vec2(x.parse().ok()?, y.parse().ok()?)));
         point
             .filter(|point| point.abs().max_element() < 1e9 && point.is_finite())
             .ok_or_else(|| node.error(format!("\"{text}\" is not a point")))
     };
-    let points = line.get("points").unwrap_or_default().split_ascii_whitespace().map(point).collect::<Result<_>>()?;
+    let points = line
+        .get("points")
+        .unwrap_or_default()
+        .split_ascii_whitespace()
+        .map(point)
+        .collect::<Result<_>>()?;
     Ok(Shape {
-        kind: if line.tag == "polygon" { ShapeKind::Polygon } else { ShapeKind::Polyline },
+        kind: if line.tag == "polygon" {
+            ShapeKind::Polygon
+        } else {
+            ShapeKind::Polyline
+        },
         points,
         ..Shape::default()
     })
@@ -74,22 +104,47 @@ pub(super) fn shape(node: &Node) -> Result<Shape> {
 
 /// `sets` are those of the template that the object's tile number comes from, if it does.
 fn entity(map: &mut Map, node: &Node, sets: Option<&TileSets>) -> Result<Entity> {
-    let name = ["name", "class", "type"].into_iter().find_map(|key| node.get(key)).unwrap_or("Object");
-    let mut entity =
-        Entity::new(map.object_ids.get(&node.count("id", 0)?).copied().unwrap_or_else(|| map.builder.fresh_id()), name);
+    let name = ["name", "class", "type"]
+        .into_iter()
+        .find_map(|key| node.get(key))
+        .unwrap_or("Object");
+    let mut entity = Entity::new(
+        map.object_ids
+            .get(&node.count("id", 0)?)
+            .copied()
+            .unwrap_or_else(|| map.builder.fresh_id()),
+        name,
+    );
     entity.hidden = !node.flag("visible", true)?;
     let mut transform = Transform::at(map.object_space().transform_point2(node.pair("x", "y", 0.0)?));
     transform.rotation = node.number("rotation", 0.0)?;
     let (gid, size) = (node.gid()?, node.pair("width", "height", 0.0)?);
 
-    if let Some((_, known, tile)) =
-        sets.unwrap_or(&map.sets).find(gid).map_err(|cause| node.error(format!("it {cause}")))?
+    if let Some((_, known, tile)) = sets
+        .unwrap_or(&map.sets)
+        .find(gid)
+        .map_err(|cause| node.error(format!("it {cause}")))?
     {
-        let usual = if map.layer.orientation == Orientation::Isometric { vec2(0.5, 1.0) } else { Vec2::Y };
-        let Flips { x: flip_x, y: flip_y, .. } = Flips::from_bits(gid);
-        let mut sprite = Sprite { flip_x, flip_y, anchor: known.alignment.unwrap_or(usual), ..Sprite::default() };
+        let usual = if map.layer.orientation == Orientation::Isometric {
+            vec2(0.5, 1.0)
+        } else {
+            Vec2::Y
+        };
+        let Flips {
+            x: flip_x, y: flip_y, ..
+        } = Flips::from_bits(gid);
+        let mut sprite = Sprite {
+            flip_x,
+            flip_y,
+            anchor: known.alignment.unwrap_or(usual),
+            ..Sprite::default()
+        };
         if let Some(set) = map.builder.document.tile_set(&known.path).cloned() {
-            sprite.image = set.tiles.get(&tile).and_then(|tile| tile.image.clone()).or_else(|| set.image.clone());
+            sprite.image = set
+                .tiles
+                .get(&tile)
+                .and_then(|tile| tile.image.clone())
+                .or_else(|| set.image.clone());
             let rect = set.picture(tile, &map.builder.document).map(|(_, rect)| rect);
             if let (Some(image), Some(rect)) = (&sprite.image, rect) {
                 sprite.frame = map.builder.frame(image, rect);
@@ -102,19 +157,33 @@ fn entity(map: &mut Map, node: &Node, sets: Option<&TileSets>) -> Result<Entity>
         let mut shape = shape(node)?;
         // An isometric map skews its shapes.
         if map.layer.orientation == Orientation::Isometric && shape.kind != ShapeKind::Point {
-            shape.points =
-                shape.outline().into_iter().map(|point| map.object_space().transform_vector2(point)).collect();
-            shape.kind = if shape.kind == ShapeKind::Polyline { shape.kind } else { ShapeKind::Polygon };
+            shape.points = shape
+                .outline()
+                .into_iter()
+                .map(|point| map.object_space().transform_vector2(point))
+                .collect();
+            shape.kind = if shape.kind == ShapeKind::Polyline {
+                shape.kind
+            } else {
+                ShapeKind::Polygon
+            };
         }
         entity.set(shape);
     }
     if node.flag("capsule", false)? {
         map.builder.warn(&node.file, "capsules are kept as ellipses");
     }
-    let text = node.child("text").map(|text| (CustomField::new("Text", CustomKind::Text), text.text.as_str().into()));
+    let text = node
+        .child("text")
+        .map(|text| (CustomField::new("Text", CustomKind::Text), text.text.as_str().into()));
     if text.is_some() {
-        map.builder.warn(&node.file, "a text is kept as a rectangle with a Text field, without its font");
+        map.builder.warn(
+            &node.file,
+            "a text is kept as a rectangle with a Text field, without its font",
+        );
     }
-    map.properties(node, Vec::from_iter(text)).into_iter().for_each(|component| entity.insert(component));
+    map.properties(node, Vec::from_iter(text))
+        .into_iter()
+        .for_each(|component| entity.insert(component));
     Ok(entity.with(transform))
 }

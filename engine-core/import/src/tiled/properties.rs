@@ -17,7 +17,9 @@ pub(super) fn read(
     builder: &mut Builder,
 ) -> Option<(String, Value)> {
     // On a layer or a map, `type` tells what kind of node it is.
-    let class = node.get("class").or(node.get("type").filter(|_| matches!(node.tag.as_str(), "object" | "tile")));
+    let class = node.get("class").or(node
+        .get("type")
+        .filter(|_| matches!(node.tag.as_str(), "object" | "tile")));
     let mut fields = extra;
     gather(node, "", objects, builder, &mut fields);
     (class.is_some() || !fields.is_empty()).then(|| builder.component(class.unwrap_or("Properties"), fields))
@@ -58,16 +60,24 @@ fn gather(
 }
 
 fn list(name: &str, property: &Node, objects: &ObjectIds) -> Option<(CustomField, Value)> {
-    let items = property.all("item").chain(property.all("value")).map(|item| scalar(name, item, objects));
+    let items = property
+        .all("item")
+        .chain(property.all("value"))
+        .map(|item| scalar(name, item, objects));
     let (fields, values): (Vec<CustomField>, Vec<Value>) = items.collect::<Option<_>>()?;
     let mut field = CustomField {
         list: true,
         ..CustomField::new(name, fields.first().map_or(CustomKind::Text, |first| first.kind))
     };
     for option in fields.iter().flat_map(|item| &item.options) {
-        field.options.extend((!field.options.contains(option)).then(|| option.clone()));
+        field
+            .options
+            .extend((!field.options.contains(option)).then(|| option.clone()));
     }
-    fields.iter().all(|item| item.kind == field.kind).then(|| (field, values.into()))
+    fields
+        .iter()
+        .all(|item| item.kind == field.kind)
+        .then(|| (field, values.into()))
 }
 
 fn scalar(name: &str, node: &Node, objects: &ObjectIds) -> Option<(CustomField, Value)> {
@@ -96,5 +106,11 @@ fn scalar(name: &str, node: &Node, objects: &ObjectIds) -> Option<(CustomField, 
         _ => return None,
     };
     let options = Vec::from_iter((kind == CustomKind::Choice).then(|| text.to_owned()));
-    Some((CustomField { options, ..CustomField::new(name, kind) }, value))
+    Some((
+        CustomField {
+            options,
+            ..CustomField::new(name, kind)
+        },
+        value,
+    ))
 }

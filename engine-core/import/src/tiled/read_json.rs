@@ -16,8 +16,17 @@ enum Json {
 }
 
 /// The keys that hold a list of objects.
-const LISTS: [&str; 9] =
-    ["layers", "objects", "tilesets", "chunks", "maps", "animation", "wangsets", "polygon", "polyline"];
+const LISTS: [&str; 9] = [
+    "layers",
+    "objects",
+    "tilesets",
+    "chunks",
+    "maps",
+    "animation",
+    "wangsets",
+    "polygon",
+    "polyline",
+];
 
 impl Json {
     /// `None` for a list or an object.
@@ -44,16 +53,18 @@ impl Json {
         match self {
             Self::List(items) => items.iter().find_map(Self::misshapen),
             Self::Object(fields) => {
-                fields.iter().find_map(|(key, value)| match (key.to_ascii_lowercase().as_str(), value) {
-                    // Their keys are the designer's.
-                    ("properties" | "tileproperties" | "propertytypes" | "tilepropertytypes", _) => None,
-                    (list, Self::List(items)) if LISTS.contains(&list) => {
-                        let are_objects = items.iter().all(|item| matches!(item, Self::Object(_)));
-                        if are_objects { value.misshapen() } else { Some(key) }
-                    }
-                    (list, _) if LISTS.contains(&list) && !value.is_empty() => Some(key),
-                    _ => value.misshapen(),
-                })
+                fields
+                    .iter()
+                    .find_map(|(key, value)| match (key.to_ascii_lowercase().as_str(), value) {
+                        // Their keys are the designer's.
+                        ("properties" | "tileproperties" | "propertytypes" | "tilepropertytypes", _) => None,
+                        (list, Self::List(items)) if LISTS.contains(&list) => {
+                            let are_objects = items.iter().all(|item| matches!(item, Self::Object(_)));
+                            if are_objects { value.misshapen() } else { Some(key) }
+                        }
+                        (list, _) if LISTS.contains(&list) && !value.is_empty() => Some(key),
+                        _ => value.misshapen(),
+                    })
             }
             _ => None,
         }
@@ -74,7 +85,10 @@ fn joined(items: &[Json]) -> String {
 pub(super) fn read(file: &Arc<Path>, text: &str) -> Result<Node> {
     let json: Json = parse_json(file.display(), text.as_bytes())?;
     if let Some(key) = json.misshapen() {
-        return Err(Error::new(file.display(), format!("\"{key}\" is not a list of objects, as Tiled writes it")));
+        return Err(Error::new(
+            file.display(),
+            format!("\"{key}\" is not a list of objects, as Tiled writes it"),
+        ));
     }
     let mut root = node("", json, file);
     root.tag = match root.word("type").as_str() {
@@ -96,28 +110,46 @@ fn node(tag: &str, json: Json, file: &Arc<Path>) -> Node {
             ("data" | "text", Json::Scalar(text)) => made.text = text,
             ("text", Json::Whole(number)) => made.text = number.to_string(),
             ("data", other) => {
-                made.text = if let Json::List(items) = other { joined(&items) } else { joined(&[other]) };
+                made.text = if let Json::List(items) = other {
+                    joined(&items)
+                } else {
+                    joined(&[other])
+                };
                 made.attributes.insert(0, ("encoding".into(), "csv".into()));
             }
             ("value", Json::Numbers(numbers)) => {
-                made.children.extend(numbers.into_iter().map(|number| list_item(Json::Whole(number.into()), file)));
+                made.children.extend(
+                    numbers
+                        .into_iter()
+                        .map(|number| list_item(Json::Whole(number.into()), file)),
+                );
             }
-            ("value", Json::List(items)) => made.children.extend(items.into_iter().map(|item| list_item(item, file))),
+            ("value", Json::List(items)) => made
+                .children
+                .extend(items.into_iter().map(|item| list_item(item, file))),
             (key, Json::Scalar(text)) => made.attributes.push((key.into(), text)),
             (key, Json::Whole(number)) => made.attributes.push((key.into(), number.to_string())),
             (key, Json::Numbers(numbers)) => {
-                made.attributes.push((key.into(), numbers.iter().map(u32::to_string).collect::<Vec<_>>().join(",")));
+                made.attributes.push((
+                    key.into(),
+                    numbers.iter().map(u32::to_string).collect::<Vec<_>>().join(","),
+                ));
             }
             (key @ ("polygon" | "polyline"), Json::List(points)) => {
                 let points = points.into_iter().map(|point| node("", point, file));
                 let text = |point: Node| format!("{},{}", point.get("x").unwrap_or("?"), point.get("y").unwrap_or("?"));
                 let attributes = vec![("points".into(), points.map(text).collect::<Vec<_>>().join(" "))];
-                made.children.push(Node { attributes, ..Node::new(key, file) });
+                made.children.push(Node {
+                    attributes,
+                    ..Node::new(key, file)
+                });
             }
             (key, Json::List(items)) if items.iter().all(|item| item.text().is_some()) => {
                 made.attributes.push((key.into(), joined(&items)));
             }
-            (key, Json::List(items)) => made.children.extend(items.into_iter().map(|item| listed(key, item, file))),
+            (key, Json::List(items)) => made
+                .children
+                .extend(items.into_iter().map(|item| listed(key, item, file))),
             // Before Tiled 1.2, tiles were an object keyed by id.
             ("tiles", Json::Object(tiles)) => made.children.extend(tiles.into_iter().map(|(id, tile)| {
                 let mut tile = node("tile", tile, file);
@@ -125,9 +157,9 @@ fn node(tag: &str, json: Json, file: &Arc<Path>) -> Node {
                 tile
             })),
             // So were properties, by name; the members of a class still are.
-            ("properties" | "value", Json::Object(members)) => {
-                made.children.extend(members.into_iter().map(|(name, value)| member(name, value, file)))
-            }
+            ("properties" | "value", Json::Object(members)) => made
+                .children
+                .extend(members.into_iter().map(|(name, value)| member(name, value, file))),
             (key, object) => made.children.push(node(key, object, file)),
         }
     }
@@ -144,8 +176,11 @@ fn member(name: String, value: Json, file: &Arc<Path>) -> Node {
         Json::Object(_) => "class",
         Json::Numbers(_) | Json::List(_) => "list",
     };
-    let fields =
-        vec![("name".into(), Json::Scalar(name)), ("type".into(), Json::Scalar(kind.into())), ("value".into(), value)];
+    let fields = vec![
+        ("name".into(), Json::Scalar(name)),
+        ("type".into(), Json::Scalar(kind.into())),
+        ("value".into(), value),
+    ];
     node("property", Json::Object(fields), file)
 }
 
@@ -153,7 +188,10 @@ fn member(name: String, value: Json, file: &Arc<Path>) -> Node {
 fn list_item(item: Json, file: &Arc<Path>) -> Node {
     match item {
         Json::Object(_) => node("item", item, file),
-        _ => Node { tag: "item".into(), ..member(String::new(), item, file) },
+        _ => Node {
+            tag: "item".into(),
+            ..member(String::new(), item, file)
+        },
     }
 }
 
@@ -233,6 +271,8 @@ impl<'de> Visitor<'de> for JsonVisitor {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> std::result::Result<Json, A::Error> {
-        std::iter::from_fn(|| entries.next_entry().transpose()).collect::<std::result::Result<_, _>>().map(Json::Object)
+        std::iter::from_fn(|| entries.next_entry().transpose())
+            .collect::<std::result::Result<_, _>>()
+            .map(Json::Object)
     }
 }

@@ -11,7 +11,10 @@ const DEEPEST: usize = 100;
 
 pub(super) fn read(file: &Arc<Path>, text: &str) -> Result<Node> {
     let start = text.len() - text.trim_start().len();
-    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+    let options = ParsingOptions {
+        allow_dtd: true,
+        ..ParsingOptions::default()
+    };
     let document = roxmltree::Document::parse_with_options(&text[start..], options).map_err(|error| match error {
         roxmltree::Error::UnexpectedEndOfStream | roxmltree::Error::UnclosedRootNode | roxmltree::Error::NoRootNode => {
             Error::new(file.display(), "the file is cut off").at(format!("line {}", text.lines().count()))
@@ -19,7 +22,13 @@ pub(super) fn read(file: &Arc<Path>, text: &str) -> Result<Node> {
         _ => Error::new(file.display(), format!("this is not valid XML: {error}"))
             .at(format!("line {}", error.pos().row)),
     })?;
-    let mut reader = Reader { file, text, start, counted: 0, line: 1 };
+    let mut reader = Reader {
+        file,
+        text,
+        start,
+        counted: 0,
+        line: 1,
+    };
     reader.element(document.root_element(), 0)
 }
 
@@ -36,13 +45,18 @@ impl Reader<'_> {
     fn element(&mut self, element: roxmltree::Node, depth: usize) -> Result<Node> {
         let mut node = Node::new(&element.tag_name().name().to_ascii_lowercase(), self.file);
         let position = (self.start + element.range().start).max(self.counted);
-        self.line += self.text.get(self.counted..position).map_or(0, |passed| passed.matches('\n').count()) as u32;
+        self.line += self
+            .text
+            .get(self.counted..position)
+            .map_or(0, |passed| passed.matches('\n').count()) as u32;
         (self.counted, node.line) = (position, self.line);
         if depth > DEEPEST {
             return Err(node.error("the elements are nested too deeply"));
         }
-        node.attributes =
-            element.attributes().map(|at| (at.name().to_ascii_lowercase(), at.value().to_owned())).collect();
+        node.attributes = element
+            .attributes()
+            .map(|at| (at.name().to_ascii_lowercase(), at.value().to_owned()))
+            .collect();
         for child in element.children() {
             if child.is_text() {
                 node.text.push_str(child.text().unwrap_or_default());
@@ -65,11 +79,19 @@ fn adopt(parent: &mut Node, child: Node) -> Result<()> {
             (parent.text, parent.numbers) = (child.text, child.numbers);
         }
         (_, "image") => {
-            let renamed = [("source", "image"), ("trans", "transparentcolor"), ("width", "imagewidth")];
+            let renamed = [
+                ("source", "image"),
+                ("trans", "transparentcolor"),
+                ("width", "imagewidth"),
+            ];
+            parent.attributes.extend(
+                renamed
+                    .iter()
+                    .filter_map(|(from, to)| Some(((*to).into(), child.get(from)?.into()))),
+            );
             parent
                 .attributes
-                .extend(renamed.iter().filter_map(|(from, to)| Some(((*to).into(), child.get(from)?.into()))));
-            parent.attributes.extend(child.get("encoding").map(|_| ("imagedata".into(), child.text.clone())));
+                .extend(child.get("encoding").map(|_| ("imagedata".into(), child.text.clone())));
         }
         (_, "properties" | "animation" | "wangsets") => parent.children.extend(child.children),
         (_, "ellipse" | "point" | "capsule") => parent.attributes.push((child.tag, "true".into())),

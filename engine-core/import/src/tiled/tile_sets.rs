@@ -19,7 +19,9 @@ pub(super) struct Known {
 
 impl Known {
     fn tile(&self, number: u32) -> Option<TileId> {
-        self.columns.map_or(TileId::numbered(number), |columns| TileId::new(uvec2(number % columns, number / columns)))
+        self.columns.map_or(TileId::numbered(number), |columns| {
+            TileId::new(uvec2(number % columns, number / columns))
+        })
     }
 }
 
@@ -51,7 +53,11 @@ impl TileSets {
             return Ok(None);
         }
         let unknown = || format!("holds tile {number}, which is in none of the map's tile sets");
-        let index = self.0.partition_point(|(first, _)| *first <= number).checked_sub(1).ok_or_else(unknown)?;
+        let index = self
+            .0
+            .partition_point(|(first, _)| *first <= number)
+            .checked_sub(1)
+            .ok_or_else(unknown)?;
         let (first, set) = &self.0[index];
         Ok(Some((index, set, set.tile(number - first).ok_or_else(unknown)?)))
     }
@@ -59,13 +65,18 @@ impl TileSets {
 
 /// The picture of a tile set, tile or image layer.
 pub(super) fn image(owner: &Node, builder: &mut Builder) -> Result<Option<AssetPath>> {
-    let settings = ImageSettings { transparent: owner.color("transparentcolor"), ..ImageSettings::default() };
+    let settings = ImageSettings {
+        transparent: owner.color("transparentcolor"),
+        ..ImageSettings::default()
+    };
     if let Some(data) = owner.get("imagedata") {
         let bytes = decode_base64(data).map_err(|cause| owner.error(cause))?;
         let named = builder.image_from(&owner.file.with_extension("png"), bytes, settings);
         return named.map(Some).map_err(|error| owner.error(error.cause));
     }
-    Ok(owner.get("image").map(|reference| builder.image_or_placeholder(&owner.file, reference, settings)))
+    Ok(owner
+        .get("image")
+        .map(|reference| builder.image_or_placeholder(&owner.file, reference, settings)))
 }
 
 pub(super) fn import(node: &Node, builder: &mut Builder) -> Result<Known> {
@@ -73,39 +84,56 @@ pub(super) fn import(node: &Node, builder: &mut Builder) -> Result<Known> {
     let mut set = TileSet {
         name: node.get("name").map_or_else(|| source::stem(&node.file), str::to_owned),
         image: image(node, builder)?,
-        grid: Grid { size, margin: node.count("margin", 0)?, spacing: node.count("spacing", 0)? },
-        offset: node
-            .child("tileoffset")
-            .map_or(Ok(IVec2::ZERO), |offset| offset.pair("x", "y", 0.0).map(|at| at.as_ivec2()))?,
+        grid: Grid {
+            size,
+            margin: node.count("margin", 0)?,
+            spacing: node.count("spacing", 0)?,
+        },
+        offset: node.child("tileoffset").map_or(Ok(IVec2::ZERO), |offset| {
+            offset.pair("x", "y", 0.0).map(|at| at.as_ivec2())
+        })?,
         ..TileSet::default()
     };
-    let columns =
-        set.image.as_ref().map(|path| columns(node, &set, builder.document.image(path).and_then(|i| i.size())));
+    let columns = set
+        .image
+        .as_ref()
+        .map(|path| columns(node, &set, builder.document.image(path).and_then(|i| i.size())));
     let mut known = Known {
         path: AssetPath::for_name("", "", ""),
         alignment: alignment(&node.word("objectalignment")),
         columns: columns.transpose()?,
     };
     for tile in node.all("tile") {
-        let id = known.tile(tile.count("id", 0)?).ok_or_else(|| tile.error("the id is too high"))?;
+        let id = known
+            .tile(tile.count("id", 0)?)
+            .ok_or_else(|| tile.error("the id is too high"))?;
         let read = read_tile(tile, &known, builder)?;
         if read != Tile::default() {
             set.tiles.insert(id, read);
         }
     }
-    set.terrains = node.all("wangset").filter_map(|listed| wang::read(listed, |number| known.tile(number))).collect();
+    set.terrains = node
+        .all("wangset")
+        .filter_map(|listed| wang::read(listed, |number| known.tile(number)))
+        .collect();
     let old_terrains = node.child("terraintypes").or(node.child("terrain")).is_some();
     let lost = [
         (
             "terrains, which are from before Tiled 1.5,",
             old_terrains || set.terrains.len() < node.all("wangset").count(),
         ),
-        ("tiles' properties, which are from before Tiled 1.2,", node.child("tileproperties").is_some()),
+        (
+            "tiles' properties, which are from before Tiled 1.2,",
+            node.child("tileproperties").is_some(),
+        ),
         ("own custom properties", node.child("property").is_some()),
         ("tile render size and fill mode", node.word("tilerendersize") == "grid"),
     ];
     for (what, _) in lost.iter().filter(|(_, present)| *present) {
-        builder.warn(&node.file, format!("the {what} of the tile set \"{}\" are not kept", set.name));
+        builder.warn(
+            &node.file,
+            format!("the {what} of the tile set \"{}\" are not kept", set.name),
+        );
     }
     known.path = builder.tile_set(set);
     Ok(known)
@@ -122,20 +150,33 @@ fn columns(node: &Node, set: &TileSet, image: Option<UVec2>) -> Result<u32> {
     };
     let count = image.map_or(uvec2(stated, 1), |size| set.grid.count(size));
     if count.max_element() > TileId::SIDE {
-        return Err(node.error(format!("a sheet can have at most {} columns and as many rows", TileId::SIDE)));
+        return Err(node.error(format!(
+            "a sheet can have at most {} columns and as many rows",
+            TileId::SIDE
+        )));
     }
     Ok(count.x.max(1))
 }
 
 fn read_tile(node: &Node, set: &Known, builder: &mut Builder) -> Result<Tile> {
     let image = image(node, builder)?;
-    let whole = image.as_ref().and_then(|path| builder.document.image(path)?.size()).map(PixelRect::whole);
+    let whole = image
+        .as_ref()
+        .and_then(|path| builder.document.image(path)?.size())
+        .map(PixelRect::whole);
     let crop = PixelRect {
         position: node.pair("x", "y", 0.0)?.as_uvec2(),
         size: node.pair("width", "height", 0.0)?.as_uvec2(),
     };
-    let crop = whole.filter(|whole| crop.size.min_element() > 0 && crop != *whole).map(|_| crop);
-    let mut tile = Tile { image, crop, weight: node.number("probability", 1.0)?, ..Tile::default() };
+    let crop = whole
+        .filter(|whole| crop.size.min_element() > 0 && crop != *whole)
+        .map(|_| crop);
+    let mut tile = Tile {
+        image,
+        crop,
+        weight: node.number("probability", 1.0)?,
+        ..Tile::default()
+    };
     for object in node.all("objectgroup").flat_map(|shapes| shapes.all("object")) {
         let place = glam::Affine2::from_angle_translation(
             object.number("rotation", 0.0)?.to_radians(),
@@ -152,10 +193,16 @@ fn read_tile(node: &Node, set: &Known, builder: &mut Builder) -> Result<Tile> {
         }
     }
     for frame in node.all("frame") {
-        let show = set.tile(frame.count("tileid", 0)?).ok_or_else(|| frame.error("the tile id is too high"))?;
-        tile.animation.push(Timed { show, ms: frame.count("duration", 100)? });
+        let show = set
+            .tile(frame.count("tileid", 0)?)
+            .ok_or_else(|| frame.error("the tile id is too high"))?;
+        tile.animation.push(Timed {
+            show,
+            ms: frame.count("duration", 100)?,
+        });
     }
-    tile.components.extend(properties::read(node, Vec::new(), &Default::default(), builder));
+    tile.components
+        .extend(properties::read(node, Vec::new(), &Default::default(), builder));
     Ok(tile)
 }
 

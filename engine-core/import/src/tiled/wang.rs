@@ -20,8 +20,11 @@ pub(super) fn read(node: &Node, tile: impl Fn(u32) -> Option<TileId>) -> Option<
         tiles: Default::default(),
     };
     for listed in node.all("wangtile") {
-        let colors: Vec<u8> =
-            listed.get("wangid")?.split(',').map(|color| color.trim().parse().ok()).collect::<Option<_>>()?;
+        let colors: Vec<u8> = listed
+            .get("wangid")?
+            .split(',')
+            .map(|color| color.trim().parse().ok())
+            .collect::<Option<_>>()?;
         let mut marks = Marks::default();
         Marks::CLOCKWISE
             .iter()

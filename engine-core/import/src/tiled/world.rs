@@ -10,7 +10,10 @@ pub(super) fn import(world: &Node, builder: &mut Builder) -> Result<()> {
     let mut maps = Vec::new();
     for listed in world.all("map") {
         maps.push((
-            listed.get("filename").ok_or_else(|| listed.error("it names no file"))?.to_owned(),
+            listed
+                .get("filename")
+                .ok_or_else(|| listed.error("it names no file"))?
+                .to_owned(),
             listed.pair("x", "y", 0.0)?,
         ));
     }
@@ -29,7 +32,10 @@ pub(super) fn import(world: &Node, builder: &mut Builder) -> Result<()> {
 fn matching(pattern: &Node) -> Result<Vec<(String, Vec2)>> {
     let expression =
         regex_lite::Regex::new(pattern.get("regexp").unwrap_or_default()).map_err(|error| pattern.error(error))?;
-    let (step, offset) = (pattern.pair("multiplierx", "multipliery", 1.0)?, pattern.pair("offsetx", "offsety", 0.0)?);
+    let (step, offset) = (
+        pattern.pair("multiplierx", "multipliery", 1.0)?,
+        pattern.pair("offsetx", "offsety", 0.0)?,
+    );
     let folder = crate::source::folder(&pattern.file);
     let names = folder
         .read_dir()

@@ -36,55 +36,91 @@ fn gcd(a: u32, b: u32) -> u32 {
 /// Returns the file, and the map's size in pixels.
 pub(super) fn write(world: &World, tmx: &mut Tmx) -> (String, UVec2) {
     let scene = world.scene();
-    let layers: Vec<(&Arc<Entity>, &TileLayer)> =
-        scene.descendants(None).filter_map(|entity| Some((entity, entity.get()?))).collect();
-    let mut grid = layers.first().map(|(_, layer)| TileLayer::clone(layer)).unwrap_or_default();
+    let layers: Vec<(&Arc<Entity>, &TileLayer)> = scene
+        .descendants(None)
+        .filter_map(|entity| Some((entity, entity.get()?)))
+        .collect();
+    let mut grid = layers
+        .first()
+        .map(|(_, layer)| TileLayer::clone(layer))
+        .unwrap_or_default();
     // Square cells of several sizes all fit on the grid that divides them.
-    for (_, layer) in
-        layers.iter().filter(|(_, layer)| [layer.orientation, grid.orientation] == [Orientation::Orthogonal; 2])
+    for (_, layer) in layers
+        .iter()
+        .filter(|(_, layer)| [layer.orientation, grid.orientation] == [Orientation::Orthogonal; 2])
     {
-        grid.cell_size = UVec2::new(gcd(grid.cell_size.x, layer.cell_size.x), gcd(grid.cell_size.y, layer.cell_size.y));
+        grid.cell_size = UVec2::new(
+            gcd(grid.cell_size.x, layer.cell_size.x),
+            gcd(grid.cell_size.y, layer.cell_size.y),
+        );
     }
     grid.cell_size = grid.cell_size.max(UVec2::ONE);
     let covered = layers.iter().filter_map(|(entity, layer)| {
         let (tiles, step) = (world.tiles(entity), layers::step(layer, &grid).unwrap_or(IVec2::ONE));
         // Tiled cuts off what reaches past the right of the map.
         let reach = tile_reach(tiles, layer.lattice().cell_size(), world.assets()).max / layer.lattice().cell_size();
-        let spread = |at: IVec2| at.saturating_mul(step).clamp(IVec2::splat(-1 << 29), IVec2::splat(1 << 29));
+        let spread = |at: IVec2| {
+            at.saturating_mul(step)
+                .clamp(IVec2::splat(-1 << 29), IVec2::splat(1 << 29))
+        };
         tiles.bounds().map(|cells| CellRect {
             min: spread(cells.min),
             max: spread(cells.max.saturating_add(reach.ceil().as_ivec2())) - 1,
         })
     });
-    let cells = covered.reduce(CellRect::union).unwrap_or(CellRect::spanning(IVec2::ZERO, IVec2::splat(15)));
+    let cells = covered
+        .reduce(CellRect::union)
+        .unwrap_or(CellRect::spanning(IVec2::ZERO, IVec2::splat(15)));
     let size = (cells.min.min_element() >= 0 && cells.max.max_element() < 8192).then(|| (cells.max + 1).as_uvec2());
     let header = size.unwrap_or(cells.size().min(IVec2::splat(8192)).as_uvec2());
 
     // Off a square grid the origin depends on the map's height, so all is moved to keep the first layer without an offset.
     let cell_origin = cell_origin(&grid, header.y);
     let first = layers.first().filter(|_| grid.orientation == Orientation::Isometric);
-    let shift = first.map_or(Vec2::ZERO, |(entity, _)| cell_origin - scene.matrix(Some(entity.id)).translation);
-    let (to_objects, object_ids) =
-        (object_space(&grid, header.y).inverse(), scene.descendants(None).map(|entity| entity.id).zip(1..).collect());
-    let mut map =
-        Map { world, tmx, sets: MapSets::default(), grid, size, shift, to_objects, cell_origin, object_ids, layers: 0 };
+    let shift = first.map_or(Vec2::ZERO, |(entity, _)| {
+        cell_origin - scene.matrix(Some(entity.id)).translation
+    });
+    let (to_objects, object_ids) = (
+        object_space(&grid, header.y).inverse(),
+        scene.descendants(None).map(|entity| entity.id).zip(1..).collect(),
+    );
+    let mut map = Map {
+        world,
+        tmx,
+        sets: MapSets::default(),
+        grid,
+        size,
+        shift,
+        to_objects,
+        cell_origin,
+        object_ids,
+        layers: 0,
+    };
     let children = map.children(None);
     (
-        map.header(header).holding(map.sets.listed).holding(children).into_file(),
+        map.header(header)
+            .holding(map.sets.listed)
+            .holding(children)
+            .into_file(),
         header.saturating_mul(map.grid.cell_size),
     )
 }
 
 impl Map<'_> {
     pub(super) fn warn(&mut self, entity: &Entity, message: &str) {
-        self.tmx.warnings.insert(format!("{}, {}: {message}", self.world.scene().properties.name, entity.name));
+        self.tmx.warnings.insert(format!(
+            "{}, {}: {message}",
+            self.world.scene().properties.name,
+            entity.name
+        ));
     }
 
     fn header(&self, size: UVec2) -> Element {
         let (grid, properties) = (&self.grid, &self.world.scene().properties);
         let word = |value: serde_json::Value| value.as_str().unwrap_or_default().replace('_', "-");
-        let mut map =
-            Element::new("map").with("version", "1.8").with("orientation", word(serde_json::json!(grid.orientation)));
+        let mut map = Element::new("map")
+            .with("version", "1.8")
+            .with("orientation", word(serde_json::json!(grid.orientation)));
         map = map
             .with("renderorder", word(serde_json::json!(grid.draw_order)))
             .with("width", size.x)
@@ -99,11 +135,19 @@ impl Map<'_> {
         if matches!(grid.orientation, Orientation::Staggered | Orientation::Hexagonal) {
             map = map.with(
                 "staggeraxis",
-                if matches!(grid.stagger, Stagger::OddColumns | Stagger::EvenColumns) { "x" } else { "y" },
+                if matches!(grid.stagger, Stagger::OddColumns | Stagger::EvenColumns) {
+                    "x"
+                } else {
+                    "y"
+                },
             );
             map = map.with(
                 "staggerindex",
-                if matches!(grid.stagger, Stagger::OddRows | Stagger::OddColumns) { "odd" } else { "even" },
+                if matches!(grid.stagger, Stagger::OddRows | Stagger::OddColumns) {
+                    "odd"
+                } else {
+                    "even"
+                },
             );
         }
         map = map.unless("parallaxoriginx", properties.parallax_origin.x, 0.0).unless(
@@ -137,11 +181,10 @@ impl Map<'_> {
             .unless("visible", u8::from(!entity.hidden), 1)
             .unless("locked", u8::from(entity.locked), 0)
             .unless("opacity", tint.opacity, 1.0);
-        layer.unless("tintcolor", xml::color(tint.color), "#ffffff".into()).unless("parallaxx", factor.x, 1.0).unless(
-            "parallaxy",
-            factor.y,
-            1.0,
-        )
+        layer
+            .unless("tintcolor", xml::color(tint.color), "#ffffff".into())
+            .unless("parallaxx", factor.x, 1.0)
+            .unless("parallaxy", factor.y, 1.0)
     }
 
     fn children(&mut self, parent: Option<Id>) -> Vec<Element> {
@@ -178,7 +221,9 @@ impl Map<'_> {
         };
         parts.extend(is_object.then(|| self.objects(&entity.name, [entity].into_iter())));
         let alone = parts.len() == 1 && !scene.has_children(entity.id);
-        let mut layer = parts.pop_if(|_| alone).unwrap_or_else(|| self.layer("group", &entity.name, Vec2::ZERO));
+        let mut layer = parts
+            .pop_if(|_| alone)
+            .unwrap_or_else(|| self.layer("group", &entity.name, Vec2::ZERO));
         let inside = std::mem::take(&mut layer.children);
         let layer = objects::properties(
             self.styled(layer, entity),
@@ -186,13 +231,26 @@ impl Map<'_> {
             self.world.assets(),
             &self.object_ids,
         );
-        layer.holding(inside).holding(parts).holding(self.children(Some(entity.id)))
+        layer
+            .holding(inside)
+            .holding(parts)
+            .holding(self.children(Some(entity.id)))
     }
 
     fn image_layer(&mut self, entity: &Entity) -> Option<Element> {
-        let (sprite, assets) = (entity.get::<Sprite>().filter(|_| is_layer(entity))?, self.world.assets());
-        let corner = self.world.scene().matrix(Some(entity.id)).transform_point2(sprite_rect(sprite, assets).min);
-        let (layer, repeat) = (self.layer("imagelayer", &entity.name, corner + self.shift), sprite.repeat.axes());
+        let (sprite, assets) = (
+            entity.get::<Sprite>().filter(|_| is_layer(entity))?,
+            self.world.assets(),
+        );
+        let corner = self
+            .world
+            .scene()
+            .matrix(Some(entity.id))
+            .transform_point2(sprite_rect(sprite, assets).min);
+        let (layer, repeat) = (
+            self.layer("imagelayer", &entity.name, corner + self.shift),
+            sprite.repeat.axes(),
+        );
         Some(
             layer
                 .unless("repeatx", u8::from(repeat.x), 0)
@@ -205,5 +263,7 @@ impl Map<'_> {
 /// Only a layer can repeat or have parallax in Tiled, so such a sprite becomes one.
 fn is_layer(entity: &Entity) -> bool {
     entity.has::<TileLayer>()
-        || entity.get::<Sprite>().is_some_and(|sprite| sprite.repeat != Repeat::No || entity.has::<Parallax>())
+        || entity
+            .get::<Sprite>()
+            .is_some_and(|sprite| sprite.repeat != Repeat::No || entity.has::<Parallax>())
 }

@@ -26,7 +26,11 @@ impl Tmx {
     fn add(&mut self, folder: &str, name: &str, ending: &str, bytes: &[u8]) -> String {
         let stem: String = AssetPath::for_name("", name, "").as_str().chars().take(40).collect();
         let names = (1..).map(|number| {
-            if number == 1 { format!("{folder}{stem}{ending}") } else { format!("{folder}{stem}-{number}{ending}") }
+            if number == 1 {
+                format!("{folder}{stem}{ending}")
+            } else {
+                format!("{folder}{stem}-{number}{ending}")
+            }
         });
         let is_map = ending == ".tmx";
         let file = { names }
@@ -38,19 +42,25 @@ impl Tmx {
 
     /// Copies an image, and returns its name. One that is missing keeps its path.
     fn add_image(&mut self, path: &AssetPath, document: &Document) -> String {
-        document
-            .image(path)
-            .map_or(path.to_string(), |image| self.add("images/", path.stem(), path.ending(), image.bytes()))
+        document.image(path).map_or(path.to_string(), |image| {
+            self.add("images/", path.stem(), path.ending(), image.bytes())
+        })
     }
 }
 
 pub fn to_tmx(document: &Document) -> Result<Tmx> {
     let (start, mut tmx, mut placed) = (document.find_scene(None)?, Tmx::default(), Vec::new());
     let others = document.scenes().map(|(path, _)| path).filter(|path| *path != start);
-    for world in [start].into_iter().chain(others).filter_map(|path| World::new(document, path)) {
+    for world in [start]
+        .into_iter()
+        .chain(others)
+        .filter_map(|path| World::new(document, path))
+    {
         if world.scene().is_spatial() {
-            tmx.warnings
-                .insert(format!("{}: Tiled has no 3D scenes, so it is left out", world.scene().properties.name));
+            tmx.warnings.insert(format!(
+                "{}: Tiled has no 3D scenes, so it is left out",
+                world.scene().properties.name
+            ));
             continue;
         }
         let (text, size) = map::write(&world, &mut tmx);
@@ -62,7 +72,10 @@ pub fn to_tmx(document: &Document) -> Result<Tmx> {
         tmx.maps.push(file);
     }
     if tmx.maps.is_empty() {
-        return Err(backlot_document::Error::new(start, "Tiled maps are 2D, and this project has only 3D scenes"));
+        return Err(backlot_document::Error::new(
+            start,
+            "Tiled maps are 2D, and this project has only 3D scenes",
+        ));
     }
     if placed.len() > 1 {
         tmx.add(

@@ -10,12 +10,26 @@ use serde_json::Value;
 use std::collections::HashMap;
 
 /// The components that Tiled has attributes of its own for.
-const MAPPED: [&str; 8] = ["Transform", "Sprite", "Shape", "TileLayer", "AutoTiles", "Tint", "Parallax", "DepthSort"];
+const MAPPED: [&str; 8] = [
+    "Transform",
+    "Sprite",
+    "Shape",
+    "TileLayer",
+    "AutoTiles",
+    "Tint",
+    "Parallax",
+    "DepthSort",
+];
 
 /// The components that become properties, the designer's own first.
 pub(super) fn custom(entity: &Entity, assets: &Document) -> Vec<(String, Value)> {
-    let kept = entity.components().iter().filter(|component| !MAPPED.contains(&component.name()));
-    let mut components: Vec<_> = kept.map(|component| (component.name().to_owned(), component.to_value())).collect();
+    let kept = entity
+        .components()
+        .iter()
+        .filter(|component| !MAPPED.contains(&component.name()));
+    let mut components: Vec<_> = kept
+        .map(|component| (component.name().to_owned(), component.to_value()))
+        .collect();
     components.sort_by_key(|(name, _)| !assets.registry().get(name).is_some_and(|descriptor| descriptor.custom));
     components
 }
@@ -34,28 +48,48 @@ pub(super) fn properties(
 ) -> Element {
     let mut list = Element::new("properties");
     for (index, (name, value)) in components.into_iter().enumerate() {
-        let Some(descriptor) = assets.registry().get(&name) else { continue };
+        let Some(descriptor) = assets.registry().get(&name) else {
+            continue;
+        };
         let (plain, value) = (index == 0 && descriptor.custom, descriptor.complete(value));
         if plain && name != "Properties" {
             owner = owner.with("type", name.trim_end_matches(crate::fields::OWN));
         }
-        for (field, value) in descriptor.form.fields.iter().filter_map(|field| Some((field, value.get(&field.name)?))) {
+        for (field, value) in descriptor
+            .form
+            .fields
+            .iter()
+            .filter_map(|field| Some((field, value.get(&field.name)?)))
+        {
             let word = value.as_str().unwrap_or_default().to_owned();
             let (kind, text) = match field.kind {
                 FieldKind::Flag => ("bool", value.to_string()),
                 FieldKind::Number { whole, .. } => (if whole { "int" } else { "float" }, value.to_string()),
                 FieldKind::Color => ("color", xml::color(word.try_into().unwrap_or(Color::WHITE))),
-                FieldKind::Entity => {
-                    ("object", Id::try_from(word).ok().and_then(|id| ids.get(&id)).unwrap_or(&0).to_string())
-                }
+                FieldKind::Entity => (
+                    "object",
+                    Id::try_from(word)
+                        .ok()
+                        .and_then(|id| ids.get(&id))
+                        .unwrap_or(&0)
+                        .to_string(),
+                ),
                 FieldKind::Vector { .. } | FieldKind::Point | FieldKind::Place | FieldKind::List(_) => {
                     ("string", value.to_string())
                 }
                 _ => ("string", word),
             };
-            let label = if plain { field.name.clone() } else { format!("{name}.{}", field.name) };
-            list.children
-                .push(Element::new("property").with("name", label).unless("type", kind, "string").with("value", text));
+            let label = if plain {
+                field.name.clone()
+            } else {
+                format!("{name}.{}", field.name)
+            };
+            list.children.push(
+                Element::new("property")
+                    .with("name", label)
+                    .unless("type", kind, "string")
+                    .with("value", text),
+            );
         }
     }
     owner.holding(list.filled())
@@ -65,14 +99,22 @@ pub(super) fn write(map: &mut Map, entity: &Entity) -> Element {
     let (assets, scene) = (map.world.assets(), map.world.scene());
     let matrix = Affine2::from_translation(map.shift) * scene.matrix(Some(entity.id));
     let (scale, angle, _) = matrix.to_scale_angle_translation();
-    let (scale, angle) = if scale.is_finite() && angle.is_finite() { (scale, angle) } else { (Vec2::ONE, 0.0) };
-    let mut object = Element::new("object").with("id", map.object_ids[&entity.id]).with("name", &entity.name);
+    let (scale, angle) = if scale.is_finite() && angle.is_finite() {
+        (scale, angle)
+    } else {
+        (Vec2::ONE, 0.0)
+    };
+    let mut object = Element::new("object")
+        .with("id", map.object_ids[&entity.id])
+        .with("name", &entity.name);
     object = properties(object, custom(entity, assets), assets, &map.object_ids).unless(
         "visible",
         u8::from(!entity.hidden),
         1,
     );
-    let gid = entity.get::<Sprite>().and_then(|sprite| Some((sprite, frame_gid(map, sprite)?)));
+    let gid = entity
+        .get::<Sprite>()
+        .and_then(|sprite| Some((sprite, frame_gid(map, sprite)?)));
 
     // The point of the entity's own space that Tiled's position means, and the object's size.
     let (origin, size) = match (gid, entity.get::<Shape>(), entity.get::<Collider>()) {
@@ -80,25 +122,63 @@ pub(super) fn write(map: &mut Map, entity: &Entity) -> Element {
             let (rect, mirrored) = (sprite_rect(sprite, assets), scale.x < 0.0);
             object = object.with(
                 "gid",
-                gid | Flips { x: sprite.flip_x ^ mirrored, y: sprite.flip_y, ..Flips::default() }.to_bits(),
+                gid | Flips {
+                    x: sprite.flip_x ^ mirrored,
+                    y: sprite.flip_y,
+                    ..Flips::default()
+                }
+                .to_bits(),
             );
             let left = if mirrored { rect.max.x } else { rect.min.x };
             (
-                vec2(if map.grid.orientation == Orientation::Isometric { rect.centre().x } else { left }, rect.max.y),
+                vec2(
+                    if map.grid.orientation == Orientation::Isometric {
+                        rect.centre().x
+                    } else {
+                        left
+                    },
+                    rect.max.y,
+                ),
                 rect.size(),
             )
         }
-        (_, Some(shape @ Shape { kind: ShapeKind::Polygon | ShapeKind::Polyline, .. }), _) => {
-            let points: Vec<_> =
-                shape.points.iter().map(|point| map.to_objects.transform_vector2(*point * scale)).collect();
+        (
+            _,
+            Some(
+                shape @ Shape {
+                    kind: ShapeKind::Polygon | ShapeKind::Polyline,
+                    ..
+                },
+            ),
+            _,
+        ) => {
+            let points: Vec<_> = shape
+                .points
+                .iter()
+                .map(|point| map.to_objects.transform_vector2(*point * scale))
+                .collect();
             object.children.push(
-                Element::new(if shape.kind == ShapeKind::Polygon { "polygon" } else { "polyline" })
-                    .with("points", xml::points(&points)),
+                Element::new(if shape.kind == ShapeKind::Polygon {
+                    "polygon"
+                } else {
+                    "polyline"
+                })
+                .with("points", xml::points(&points)),
             );
             (Vec2::ZERO, Vec2::ZERO)
         }
-        (_, Some(Shape { kind: kind @ (ShapeKind::Rectangle | ShapeKind::Ellipse), size, .. }), _) => {
-            object.children.extend((*kind == ShapeKind::Ellipse).then(|| Element::new("ellipse")));
+        (
+            _,
+            Some(Shape {
+                kind: kind @ (ShapeKind::Rectangle | ShapeKind::Ellipse),
+                size,
+                ..
+            }),
+            _,
+        ) => {
+            object
+                .children
+                .extend((*kind == ShapeKind::Ellipse).then(|| Element::new("ellipse")));
             (size.min(Vec2::ZERO), *size)
         }
         (_, None, Some(collider)) => (collider.extent().min, collider.extent().size()),
@@ -107,19 +187,29 @@ pub(super) fn write(map: &mut Map, entity: &Entity) -> Element {
             (Vec2::ZERO, Vec2::ZERO)
         }
     };
-    let (at, size) = (map.to_objects.transform_point2(matrix.transform_point2(origin)), (size * scale).abs());
-    object.with("x", at.x).with("y", at.y).unless("width", size.x, 0.0).unless("height", size.y, 0.0).unless(
-        "rotation",
-        (angle.to_degrees() * 1e3).round() / 1e3,
-        0.0,
-    )
+    let (at, size) = (
+        map.to_objects.transform_point2(matrix.transform_point2(origin)),
+        (size * scale).abs(),
+    );
+    object
+        .with("x", at.x)
+        .with("y", at.y)
+        .unless("width", size.x, 0.0)
+        .unless("height", size.y, 0.0)
+        .unless("rotation", (angle.to_degrees() * 1e3).round() / 1e3, 0.0)
 }
 
 /// A sprite's image becomes a tile set: a sheet if a grid is all that slices it, and otherwise a collection of its frames.
 fn frame_gid(map: &mut Map, sprite: &Sprite) -> Option<u32> {
     let (path, assets) = (sprite.image.as_ref()?, map.world.assets());
     let image = assets.image(path)?;
-    let (size, mut set) = (image.size()?, TileSet { name: format!("{} frames", path.stem()), ..TileSet::default() });
+    let (size, mut set) = (
+        image.size()?,
+        TileSet {
+            name: format!("{} frames", path.stem()),
+            ..TileSet::default()
+        },
+    );
     let tile = match image.settings().grid.filter(|_| image.settings().frames.is_empty()) {
         Some(grid) => {
             (set.image, set.grid) = (Some(path.clone()), grid);

@@ -18,7 +18,8 @@ pub(super) struct Numbering {
 
 impl Numbering {
     fn local(self, tile: TileId) -> u32 {
-        self.columns.map_or(tile.number(), |columns| tile.place().y * columns + tile.place().x)
+        self.columns
+            .map_or(tile.number(), |columns| tile.place().y * columns + tile.place().x)
     }
 
     /// 0 for a tile that the set does not have.
@@ -45,13 +46,24 @@ impl MapSets {
         }
         // Without its image a sheet is taken to be large, so that no tile is lost.
         let grid = set.image.as_ref().map(|path| {
-            assets.image(path).and_then(|image| image.size()).map_or(UVec2::splat(128), |size| set.grid.count(size))
+            assets
+                .image(path)
+                .and_then(|image| image.size())
+                .map_or(UVec2::splat(128), |size| set.grid.count(size))
         });
         let count = grid.map_or(set.next_id().map_or(0, TileId::number), |grid| grid.element_product());
-        let numbering = Numbering { first: self.used + 1, columns: grid.map(|grid| grid.x), count };
+        let numbering = Numbering {
+            first: self.used + 1,
+            columns: grid.map(|grid| grid.x),
+            count,
+        };
         let text = tile_set(set, numbering, assets, tmx).into_file();
         let file = tmx.add("", &set.name, ".tsx", text.as_bytes());
-        self.listed.push(Element::new("tileset").with("firstgid", numbering.first).with("source", file));
+        self.listed.push(
+            Element::new("tileset")
+                .with("firstgid", numbering.first)
+                .with("source", file),
+        );
         self.used += count.max(1);
         *self.known.entry(key.clone()).or_insert(numbering)
     }
@@ -82,25 +94,37 @@ fn tile_set(set: &TileSet, numbering: Numbering, assets: &Document, tmx: &mut Tm
         .with("name", &set.name)
         .with("tilewidth", largest.x)
         .with("tileheight", largest.y);
-    file = file.unless("spacing", set.grid.spacing, 0).unless("margin", set.grid.margin, 0);
     file = file
-        .with("tilecount", numbering.columns.map_or(set.tiles.len() as u32, |_| numbering.count))
+        .unless("spacing", set.grid.spacing, 0)
+        .unless("margin", set.grid.margin, 0);
+    file = file
+        .with(
+            "tilecount",
+            numbering.columns.map_or(set.tiles.len() as u32, |_| numbering.count),
+        )
         .with("columns", numbering.columns.unwrap_or(0));
-    file.children.extend(
-        (set.offset != glam::IVec2::ZERO)
-            .then(|| Element::new("tileoffset").with("x", set.offset.x).with("y", set.offset.y)),
-    );
-    file.children.extend(set.image.iter().map(|path| image(path, assets, tmx)));
+    file.children.extend((set.offset != glam::IVec2::ZERO).then(|| {
+        Element::new("tileoffset")
+            .with("x", set.offset.x)
+            .with("y", set.offset.y)
+    }));
+    file.children
+        .extend(set.image.iter().map(|path| image(path, assets, tmx)));
     for (id, listed) in set.tiles.iter().filter(|(id, _)| numbering.gid(**id) != 0) {
-        file.children.push(tile(*id, listed, size(*id).as_vec2(), numbering, assets, tmx));
+        file.children
+            .push(tile(*id, listed, size(*id).as_vec2(), numbering, assets, tmx));
     }
     file.holding(
-        Element::new("wangsets").holding(set.terrains.iter().map(|terrains| wang_set(terrains, numbering))).filled(),
+        Element::new("wangsets")
+            .holding(set.terrains.iter().map(|terrains| wang_set(terrains, numbering)))
+            .filled(),
     )
 }
 
 fn tile(id: TileId, tile: &Tile, size: Vec2, numbering: Numbering, assets: &Document, tmx: &mut Tmx) -> Element {
-    let mut element = Element::new("tile").with("id", numbering.local(id)).unless("probability", tile.weight, 1.0);
+    let mut element = Element::new("tile")
+        .with("id", numbering.local(id))
+        .unless("probability", tile.weight, 1.0);
     if let Some(crop) = tile.crop {
         element = element
             .with("x", crop.position.x)
@@ -108,22 +132,37 @@ fn tile(id: TileId, tile: &Tile, size: Vec2, numbering: Numbering, assets: &Docu
             .with("width", crop.size.x)
             .with("height", crop.size.y);
     }
-    let components = tile.components.iter().map(|(name, value)| (name.clone(), value.clone())).collect();
+    let components = tile
+        .components
+        .iter()
+        .map(|(name, value)| (name.clone(), value.clone()))
+        .collect();
     element = properties(element, components, assets, &HashMap::new());
-    element.children.extend(tile.image.iter().map(|path| image(path, assets, tmx)));
+    element
+        .children
+        .extend(tile.image.iter().map(|path| image(path, assets, tmx)));
     if tile.collision != Collision::None {
         let whole = [Bounds::spanning(Vec2::ZERO, size).corners().to_vec()];
-        let shapes = (1..).zip(if tile.shapes.is_empty() { &whole[..] } else { &tile.shapes }).map(|(id, shape)| {
-            let object = Element::new("object").with("id", id).with("x", 0).with("y", 0);
-            let object = object.unless("type", json!(tile.collision).as_str().unwrap_or_default(), "solid");
-            object.holding([Element::new("polygon").with("points", xml::points(shape))])
-        });
-        element.children.push(Element::new("objectgroup").with("draworder", "index").holding(shapes));
+        let shapes = (1..)
+            .zip(if tile.shapes.is_empty() {
+                &whole[..]
+            } else {
+                &tile.shapes
+            })
+            .map(|(id, shape)| {
+                let object = Element::new("object").with("id", id).with("x", 0).with("y", 0);
+                let object = object.unless("type", json!(tile.collision).as_str().unwrap_or_default(), "solid");
+                object.holding([Element::new("polygon").with("points", xml::points(shape))])
+            });
+        element
+            .children
+            .push(Element::new("objectgroup").with("draworder", "index").holding(shapes));
     }
-    let frames = tile
-        .animation
-        .iter()
-        .map(|frame| Element::new("frame").with("tileid", numbering.local(frame.show)).with("duration", frame.ms));
+    let frames = tile.animation.iter().map(|frame| {
+        Element::new("frame")
+            .with("tileid", numbering.local(frame.show))
+            .with("duration", frame.ms)
+    });
     element.holding(Element::new("animation").holding(frames).filled())
 }
 
@@ -136,10 +175,16 @@ fn wang_set(set: &TerrainSet, numbering: Numbering) -> Element {
             .with("probability", 1)
     });
     let tiles = set.tiles.iter().map(|(id, marks)| {
-        Element::new("wangtile")
-            .with("tileid", numbering.local(*id))
-            .with("wangid", Marks::CLOCKWISE.map(|place| marks.0[place].to_string()).join(","))
+        Element::new("wangtile").with("tileid", numbering.local(*id)).with(
+            "wangid",
+            Marks::CLOCKWISE.map(|place| marks.0[place].to_string()).join(","),
+        )
     });
     let kind = format!("{:?}", set.kind).to_lowercase();
-    Element::new("wangset").with("name", &set.name).with("type", kind).with("tile", -1).holding(colors).holding(tiles)
+    Element::new("wangset")
+        .with("name", &set.name)
+        .with("type", kind)
+        .with("tile", -1)
+        .holding(colors)
+        .holding(tiles)
 }

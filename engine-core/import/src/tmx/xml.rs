@@ -13,7 +13,12 @@ pub(super) struct Element {
 
 impl Element {
     pub(super) fn new(tag: &'static str) -> Self {
-        Self { tag, attributes: String::new(), children: Vec::new(), text: String::new() }
+        Self {
+            tag,
+            attributes: String::new(),
+            children: Vec::new(),
+            text: String::new(),
+        }
     }
 
     pub(super) fn with(mut self, name: &str, value: impl Display) -> Self {
@@ -52,10 +57,20 @@ impl Element {
     }
 
     fn write(self, file: &mut String, depth: usize) {
-        let Self { tag, attributes, children, text } = self;
+        let Self {
+            tag,
+            attributes,
+            children,
+            text,
+        } = self;
         write!(file, "{:depth$}<{tag}{attributes}", "").ok();
         if children.is_empty() {
-            if text.is_empty() { writeln!(file, "/>") } else { writeln!(file, ">{text}</{tag}>") }.ok();
+            if text.is_empty() {
+                writeln!(file, "/>")
+            } else {
+                writeln!(file, ">{text}</{tag}>")
+            }
+            .ok();
             return;
         }
         file.push_str(">\n");
@@ -66,9 +81,17 @@ impl Element {
 
 /// Tiled puts alpha first.
 pub(super) fn color(Color([r, g, b, a]): Color) -> String {
-    if a == u8::MAX { format!("#{r:02x}{g:02x}{b:02x}") } else { format!("#{a:02x}{r:02x}{g:02x}{b:02x}") }
+    if a == u8::MAX {
+        format!("#{r:02x}{g:02x}{b:02x}")
+    } else {
+        format!("#{a:02x}{r:02x}{g:02x}{b:02x}")
+    }
 }
 
 pub(super) fn points(points: &[glam::Vec2]) -> String {
-    points.iter().map(|point| format!("{},{}", point.x, point.y)).collect::<Vec<_>>().join(" ")
+    points
+        .iter()
+        .map(|point| format!("{},{}", point.x, point.y))
+        .collect::<Vec<_>>()
+        .join(" ")
 }

@@ -16,17 +16,29 @@ impl Folder {
         let mut name = AssetPath::for_name("", &game.name, "").to_string();
         if let Some(id) = game.id {
             let ending = format!("-{id}");
-            let known = Self(games.to_owned()).names().into_iter().filter(|name| name.ends_with(&ending)).min();
+            let known = Self(games.to_owned())
+                .names()
+                .into_iter()
+                .filter(|name| name.ends_with(&ending))
+                .min();
             name = known.unwrap_or_else(|| format!("{name}{ending}"));
         }
         let former = game.former_saves_folder().map(|former| Self(games.join(former)));
-        Inheriting { storage: Self(games.join(name)), former }
+        Inheriting {
+            storage: Self(games.join(name)),
+            former,
+        }
     }
 }
 
 impl Storage for Folder {
     fn names(&self) -> Vec<String> {
-        self.0.read_dir().into_iter().flatten().filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect()
+        self.0
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .filter_map(|entry| entry.ok()?.file_name().into_string().ok())
+            .collect()
     }
 
     fn place(&self, name: &str) -> String {
@@ -67,7 +79,10 @@ mod tests {
         assert!(folder("Quest", "new game", "").names().is_empty());
         assert_eq!(folder("Quest", "upgraded", "quest").read("slot").unwrap(), b"old");
         folder("Quest", "upgraded", "quest").write("slot", "later").unwrap();
-        assert_eq!(folder("Quest Deluxe", "upgraded", "quest").read("slot").unwrap(), b"later");
+        assert_eq!(
+            folder("Quest Deluxe", "upgraded", "quest").read("slot").unwrap(),
+            b"later"
+        );
         assert_eq!(folder("Quest", "its namesake", "quest").read("slot").unwrap(), b"old");
         assert!(folder("Quest", "a stranger", "../quest").names().is_empty());
     }

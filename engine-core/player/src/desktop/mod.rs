@@ -79,8 +79,10 @@ impl Report {
     pub fn finish(outcome: Result<Self, impl std::fmt::Display>, json: bool) -> ExitCode {
         // A reader that has gone, as after `| head`, is no reason to fail.
         let print = |text: &str| drop(writeln!(std::io::stdout(), "{text}"));
-        let report =
-            outcome.unwrap_or_else(|error| Self { json: json!({ "error": error.to_string() }), text: String::new() });
+        let report = outcome.unwrap_or_else(|error| Self {
+            json: json!({ "error": error.to_string() }),
+            text: String::new(),
+        });
         if json {
             print(&report.json.to_string());
         } else if !report.text.is_empty() {
@@ -124,20 +126,41 @@ pub fn play(document: &Document, options: &PlayOptions) -> Result<Report, PlayEr
         None => Replay::seeded(fastrand::u32(..)),
     };
     let (length, is_direct) = (replay.ticks(), options.host.is_some() || options.join.is_some());
-    let (must_repeat, usual) =
-        (options.headless || options.input.is_some() || options.record.is_some(), Folder::usual(document.settings()));
-    let for_replays = options.saves.clone().or(usual.as_ref().map(|usual| usual.storage.0.clone()));
+    let (must_repeat, usual) = (
+        options.headless || options.input.is_some() || options.record.is_some(),
+        Folder::usual(document.settings()),
+    );
+    let for_replays = options
+        .saves
+        .clone()
+        .or(usual.as_ref().map(|usual| usual.storage.0.clone()));
     let shelf = match (&options.saves, usual) {
         (Some(folder), _) => Some(Shelf::open(Folder(folder.clone()))),
         (None, _) if must_repeat => None,
         (None, Some(usual)) => Some(Shelf::open(usual)),
-        (None, None) => Some(Shelf::open(Nowhere("the user has no data folder; name one with --saves"))),
+        (None, None) => Some(Shelf::open(Nowhere(
+            "the user has no data folder; name one with --saves",
+        ))),
     };
     let device = document.settings().profile(options.profile.as_deref())?;
-    let past_lobby = document.settings().network_scene.as_ref().filter(|_| is_direct).map(ToString::to_string);
-    let mut session =
-        Session::new(document, options.scene.as_deref().or(past_lobby.as_deref()), replay, shelf, device)?;
-    let replayed = options.input.as_ref().filter(|_| options.headless).map(|_| session.runner.game().ticks() + length);
+    let past_lobby = document
+        .settings()
+        .network_scene
+        .as_ref()
+        .filter(|_| is_direct)
+        .map(ToString::to_string);
+    let mut session = Session::new(
+        document,
+        options.scene.as_deref().or(past_lobby.as_deref()),
+        replay,
+        shelf,
+        device,
+    )?;
+    let replayed = options
+        .input
+        .as_ref()
+        .filter(|_| options.headless)
+        .map(|_| session.runner.game().ticks() + length);
     session.runner.stop_at(options.ticks.or(replayed).unwrap_or(u64::MAX));
     (session.online.folder, session.online.is_direct) = (for_replays, is_direct);
     session.online.is_headless = options.headless || options.server;
@@ -148,16 +171,28 @@ pub fn play(document: &Document, options: &PlayOptions) -> Result<Report, PlayEr
     if let Some(file) = &options.record {
         write_atomically(file, session.runner.recording().to_json().as_bytes())?;
     }
-    session.online.failure.take().map_or(Ok(()), |why| Err(PlayError::Network(why)))?;
+    session
+        .online
+        .failure
+        .take()
+        .map_or(Ok(()), |why| Err(PlayError::Network(why)))?;
     let game = session.runner.game();
     let mut json = session.report();
     if let Some(failure) = session.failure().filter(|_| options.headless) {
         json["error"] = failure.into();
     }
-    let variables: String = game.variables().iter().map(|(name, value)| format!("\n{name} = {value}")).collect();
+    let variables: String = game
+        .variables()
+        .iter()
+        .map(|(name, value)| format!("\n{name} = {value}"))
+        .collect();
     let scene = &game.world().scene().properties.name;
     Ok(Report {
-        text: format!("Played {scene} for {} ticks; hash {:016x}{variables}", game.ticks(), game.hash()),
+        text: format!(
+            "Played {scene} for {} ticks; hash {:016x}{variables}",
+            game.ticks(),
+            game.hash()
+        ),
         json,
     })
 }

@@ -40,9 +40,20 @@ pub(crate) struct Guest {
 
 /// With no secret that only players have, the token's key is the open one.
 fn knock(host: SocketAddr) -> Result<NetcodeClient, String> {
-    let (id, timeout) = (u64::from_le_bytes(renetcode::generate_random_bytes()), TIMEOUT.as_secs() as i32);
-    let token =
-        ConnectToken::generate(Duration::ZERO, PROTOCOL, u32::MAX.into(), id, timeout, vec![host], None, &[0; 32]);
+    let (id, timeout) = (
+        u64::from_le_bytes(renetcode::generate_random_bytes()),
+        TIMEOUT.as_secs() as i32,
+    );
+    let token = ConnectToken::generate(
+        Duration::ZERO,
+        PROTOCOL,
+        u32::MAX.into(),
+        id,
+        timeout,
+        vec![host],
+        None,
+        &[0; 32],
+    );
     let connect_token = token.map_err(|error| error.to_string())?;
     NetcodeClient::new(Duration::ZERO, ClientAuthentication::Secure { connect_token })
         .map_err(|error| error.to_string())
@@ -59,7 +70,14 @@ impl Guest {
     ) -> Result<Self, String> {
         let actions = runner.game().world().assets().settings().actions.clone();
         let mut channel = RenetClient::new(messages::channels());
-        channel.send_message(CHANNEL, messages::bytes(&Up::Hello { version: VERSION.into(), game, code: code.into() }));
+        channel.send_message(
+            CHANNEL,
+            messages::bytes(&Up::Hello {
+                version: VERSION.into(),
+                game,
+                code: code.into(),
+            }),
+        );
         let (clock, player, players, all, behind, is_astray, has_connected, age, unsent, over, news) =
             Default::default();
         let (netcode, waiting, sent) = (knock(host)?, format!("Joining {host}"), values::idle(&actions));
@@ -101,22 +119,31 @@ impl Guest {
             && !(self.player.is_some() && runner.has_stopped())
             && let Some(bytes) = self.channel.receive_message(CHANNEL)
         {
-            let heard =
-                postcard::from_bytes(&bytes).map_err(|error| error.to_string()).and_then(|own| self.hear(own, runner));
-            self.over =
-                heard.err().map(|why| Err(format!("The host's game cannot be followed: {why}"))).or(self.over.take());
+            let heard = postcard::from_bytes(&bytes)
+                .map_err(|error| error.to_string())
+                .and_then(|message| self.hear(message, runner));
+            self.over = heard
+                .err()
+                .map(|why| Err(format!("The host's game cannot be followed: {why}")))
+                .or(self.over.take());
         }
         if self.player.is_some() {
             // The host acts on those.
             runner.take_requests();
             self.play(runner, passed);
         }
-        self.over = self.over.take().or_else(|| self.fault().filter(|_| !runner.has_stopped()).map(Err));
+        self.over = self
+            .over
+            .take()
+            .or_else(|| self.fault().filter(|_| !runner.has_stopped()).map(Err));
         self.send();
         if let Some(over) = self.over.clone() {
             // Nothing answers it, so it is sent more than once.
             for _ in 0..3 {
-                self.netcode.disconnect().into_iter().for_each(|(to, packet)| self.wire.send(to, packet));
+                self.netcode
+                    .disconnect()
+                    .into_iter()
+                    .for_each(|(to, packet)| self.wire.send(to, packet));
             }
             self.news.push(News::Over(over));
         }
@@ -126,9 +153,21 @@ impl Guest {
     fn receive(&mut self, passed: Duration) {
         (self.age, self.unsent) = (self.age + passed, self.unsent + passed);
         self.channel.update(passed);
-        self.netcode.update(passed).into_iter().for_each(|(packet, to)| self.wire.send(to, packet));
-        for (_, mut packet) in self.wire.receive(passed).into_iter().filter(|(from, _)| *from == self.host) {
-            guarded(|| self.netcode.process_packet(&mut packet).map(|payload| self.channel.process_packet(payload)));
+        self.netcode
+            .update(passed)
+            .into_iter()
+            .for_each(|(packet, to)| self.wire.send(to, packet));
+        for (_, mut packet) in self
+            .wire
+            .receive(passed)
+            .into_iter()
+            .filter(|(from, _)| *from == self.host)
+        {
+            guarded(|| {
+                self.netcode
+                    .process_packet(&mut packet)
+                    .map(|payload| self.channel.process_packet(payload))
+            });
         }
         self.has_connected |= self.netcode.is_connected();
     }
@@ -165,9 +204,17 @@ impl Guest {
             Down::Waiting { joined, wanted } => {
                 self.waiting = format!("Waiting at {}: {joined} of {wanted} players", self.host)
             }
-            Down::Snapshot { player, deflated, values } => {
+            Down::Snapshot {
+                player,
+                deflated,
+                values,
+            } => {
                 runner.share(Some(messages::inflate(&deflated)?), Some(player), self.is_watched)?;
-                self.news.extend(self.player.is_none().then(|| News::Said(format!("You are player {player}"))));
+                self.news.extend(
+                    self.player
+                        .is_none()
+                        .then(|| News::Said(format!("You are player {player}"))),
+                );
                 (self.player, self.all, self.is_astray) = (Some(player), values, false);
             }
             _ if self.player.is_none() => return Err("it has sent no snapshot".into()),
@@ -183,7 +230,8 @@ impl Guest {
             }
             Down::Hash(hash) if !self.is_astray && hash != runner.confirmed().hash() => {
                 self.is_astray = true;
-                self.news.push(News::Mismatch(self.player.unwrap_or(0), runner.recording().into()));
+                self.news
+                    .push(News::Mismatch(self.player.unwrap_or(0), runner.recording().into()));
                 self.channel.send_message(CHANNEL, messages::bytes(&Up::Astray));
             }
             Down::Hash(_) => {}
@@ -195,12 +243,19 @@ impl Guest {
         let tick = Clock::tick(runner);
         let (ticks, behind) = (passed.as_secs_f32() / tick, self.behind.unwrap_or(0.0));
         // It hurries or lingers, and the more the further it is out.
-        let more = if behind * tick > FAR_BEHIND { behind } else { ticks * (behind * tick * 2.0).clamp(-0.5, 0.2) };
+        let more = if behind * tick > FAR_BEHIND {
+            behind
+        } else {
+            ticks * (behind * tick * 2.0).clamp(-0.5, 0.2)
+        };
         self.behind = self.behind.map(|old| old - more);
-        self.clock.run(runner, if self.is_watched { more } else { f32::MAX }, |tick, new| {
-            self.channel
-                .send_message(CHANNEL, messages::bytes(&Up::Input(tick, values::changes(&mut self.sent, &new))));
-        });
+        self.clock
+            .run(runner, if self.is_watched { more } else { f32::MAX }, |tick, new| {
+                self.channel.send_message(
+                    CHANNEL,
+                    messages::bytes(&Up::Input(tick, values::changes(&mut self.sent, &new))),
+                );
+            });
         self.clock.show(runner);
     }
 }

@@ -63,8 +63,14 @@ pub(super) fn bytes(message: &impl Serialize) -> Vec<u8> {
 /// What has not been acknowledged is sent again long before that could have come, since every later message waits for it.
 pub(super) fn channels() -> ConnectionConfig {
     let channel = |max_memory_usage_bytes, millis| {
-        let send_type = SendType::ReliableOrdered { resend_time: Duration::from_millis(millis) };
-        vec![ChannelConfig { channel_id: CHANNEL, max_memory_usage_bytes, send_type }]
+        let send_type = SendType::ReliableOrdered {
+            resend_time: Duration::from_millis(millis),
+        };
+        vec![ChannelConfig {
+            channel_id: CHANNEL,
+            max_memory_usage_bytes,
+            send_type,
+        }]
     };
     ConnectionConfig {
         available_bytes_per_tick: 60_000,
@@ -79,13 +85,17 @@ pub(super) fn deflate(snapshot: &str) -> Result<Vec<u8>, String> {
         .read_to_end(&mut bytes)
         .map_err(|error| error.to_string())?;
     let fits = bytes.len() < MOST_DOWN / 2 && (snapshot.len() as u64) < LARGEST_SNAPSHOT;
-    fits.then_some(bytes).ok_or_else(|| "the game's snapshot is too large to send".into())
+    fits.then_some(bytes)
+        .ok_or_else(|| "the game's snapshot is too large to send".into())
 }
 
 pub(super) fn inflate(bytes: &[u8]) -> Result<String, String> {
     let mut text = String::new();
-    let read = DeflateDecoder::new(bytes).take(LARGEST_SNAPSHOT).read_to_string(&mut text);
-    read.map(|_| text).map_err(|error| format!("the host's snapshot is damaged: {error}"))
+    let read = DeflateDecoder::new(bytes)
+        .take(LARGEST_SNAPSHOT)
+        .read_to_string(&mut text);
+    read.map(|_| text)
+        .map_err(|error| format!("the host's snapshot is damaged: {error}"))
 }
 
 /// Another machine's words, as they are safe to show and to print.

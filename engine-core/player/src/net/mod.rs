@@ -43,36 +43,36 @@ impl Side {
         // After a long stall of its own, a side must first hear what the others have sent meanwhile.
         let passed = Duration::try_from_secs_f32(seconds.min(1.0)).unwrap_or_default();
         match self {
-            Self::Host(own) => own.advance(runner, passed),
-            Self::Guest(own) => own.advance(runner, passed),
+            Self::Host(host) => host.advance(runner, passed),
+            Self::Guest(guest) => guest.advance(runner, passed),
         }
     }
 
     /// What it waits for, until the game has begun.
     pub(crate) fn waiting(&self) -> Option<String> {
         match self {
-            Self::Host(own) => own.waiting(),
-            Self::Guest(own) => own.waiting(),
+            Self::Host(host) => host.waiting(),
+            Self::Guest(guest) => guest.waiting(),
         }
     }
 
     /// Whether it stands still, since its host has sent nothing for a while.
     pub(crate) fn is_stalled(&self, runner: &Runner) -> bool {
-        matches!(self, Self::Guest(own) if own.player.is_some()) && runner.lead() >= Clock::window(runner)
+        matches!(self, Self::Guest(guest) if guest.player.is_some()) && runner.lead() >= Clock::window(runner)
     }
 
     /// Begins to leave; [`News::Over`] follows.
     pub(crate) fn close(&mut self) {
         match self {
-            Self::Host(own) => own.close(),
-            Self::Guest(own) => own.close(),
+            Self::Host(host) => host.close(),
+            Self::Guest(guest) => guest.close(),
         }
     }
 
     fn wire(&mut self) -> &mut Wire {
         match self {
-            Self::Host(own) => &mut own.wire,
-            Self::Guest(own) => &mut own.wire,
+            Self::Host(host) => &mut host.wire,
+            Self::Guest(guest) => &mut guest.wire,
         }
     }
 }

@@ -18,14 +18,19 @@ pub struct Seat {
 
 impl Seat {
     fn new(game: &Game) -> Self {
-        Self { runner: Runner::new(game.clone(), Replay::default()), side: None, why: String::new(), picture: None }
+        Self {
+            runner: Runner::new(game.clone(), Replay::default()),
+            side: None,
+            why: String::new(),
+            picture: None,
+        }
     }
 
     /// Its number, once it is in the game.
     pub fn player(&self) -> Option<u8> {
         match self.side.as_ref()? {
             Side::Host(_) => Some(1),
-            Side::Guest(own) => own.player,
+            Side::Guest(guest) => guest.player,
         }
     }
 
@@ -35,14 +40,16 @@ impl Seat {
 
     /// What it waits for, or why it is out; `None` while it plays.
     pub fn notice(&self) -> Option<String> {
-        self.side.as_ref().map_or(Some(self.why.clone()), |side| side.waiting().map(|_| "Connecting".into()))
+        self.side.as_ref().map_or(Some(self.why.clone()), |side| {
+            side.waiting().map(|_| "Connecting".into())
+        })
     }
 
     /// The bytes that it has sent and received, with the headers of IPv4 and UDP.
     pub fn traffic(&self) -> [u64; 2] {
         match &self.side {
-            Some(Side::Host(own)) => own.wire.traffic,
-            Some(Side::Guest(own)) => own.wire.traffic,
+            Some(Side::Host(host)) => host.wire.traffic,
+            Some(Side::Guest(guest)) => guest.wire.traffic,
             None => [0; 2],
         }
     }
@@ -50,8 +57,8 @@ impl Seat {
     /// The ticks that it took back in the last frame.
     pub fn rolled_back(&self) -> usize {
         match &self.side {
-            Some(Side::Host(own)) => own.clock.rolled_back,
-            Some(Side::Guest(own)) => own.clock.rolled_back,
+            Some(Side::Host(host)) => host.clock.rolled_back,
+            Some(Side::Guest(guest)) => guest.clock.rolled_back,
             None => 0,
         }
     }
@@ -89,10 +96,17 @@ impl Rehearsal {
 
     fn begin(game: Game, players: u8, memory: Option<Mailboxes>) -> Result<Self, String> {
         let (wanted, (conditions, seats, ports, mismatches)) = (players.clamp(1, PlayerSlot::MOST), Default::default());
-        let mut own =
-            Self { conditions, seats, game, memory, host: (Ipv4Addr::LOCALHOST, 0).into(), ports, mismatches };
-        let (mut seat, wire) = (Seat::new(&own.game), own.wire()?);
-        own.host = wire.address;
+        let mut rehearsal = Self {
+            conditions,
+            seats,
+            game,
+            memory,
+            host: (Ipv4Addr::LOCALHOST, 0).into(),
+            ports,
+            mismatches,
+        };
+        let (mut seat, wire) = (Seat::new(&rehearsal.game), rehearsal.wire()?);
+        rehearsal.host = wire.address;
         let terms = Terms {
             game: 0,
             code: String::new(),
@@ -103,17 +117,20 @@ impl Rehearsal {
             is_exact: false,
         };
         seat.side = Some(Side::Host(Host::new(wire, terms, &mut seat.runner)?.into()));
-        own.seats.push(seat);
+        rehearsal.seats.push(seat);
         for at in 1..usize::from(wanted) {
-            own.seats.push(Seat::new(&own.game));
-            own.join(at)?;
+            rehearsal.seats.push(Seat::new(&rehearsal.game));
+            rehearsal.join(at)?;
         }
-        Ok(own)
+        Ok(rehearsal)
     }
 
     pub(super) fn wire(&mut self) -> Result<Wire, String> {
         self.ports = self.ports.wrapping_add(1);
-        self.memory.as_ref().map_or_else(|| Wire::towards(self.host), |own| Ok(Wire::in_memory(own, self.ports)))
+        self.memory.as_ref().map_or_else(
+            || Wire::towards(self.host),
+            |memory| Ok(Wire::in_memory(memory, self.ports)),
+        )
     }
 
     pub fn seats(&self) -> &[Seat] {
@@ -132,19 +149,33 @@ impl Rehearsal {
     /// Has a seat that is out join the running game.
     pub fn join(&mut self, at: usize) -> Result<(), String> {
         let (mut seat, wire) = (Seat::new(&self.game), self.wire()?);
-        seat.side = Some(Side::Guest(Guest::new(wire, self.host, (0, ""), true, &seat.runner)?.into()));
-        *self.seats.get_mut(at).filter(|old| old.side.is_none()).ok_or("That seat is not free")? = seat;
+        seat.side = Some(Side::Guest(
+            Guest::new(wire, self.host, (0, ""), true, &seat.runner)?.into(),
+        ));
+        *self
+            .seats
+            .get_mut(at)
+            .filter(|old| old.side.is_none())
+            .ok_or("That seat is not free")? = seat;
         Ok(())
     }
 
     pub fn leave(&mut self, at: usize) {
-        self.seats.get_mut(at).and_then(|seat| seat.side.as_mut()).into_iter().for_each(Side::close);
+        self.seats
+            .get_mut(at)
+            .and_then(|seat| seat.side.as_mut())
+            .into_iter()
+            .for_each(Side::close);
     }
 
     pub fn advance(&mut self, seconds: f32) {
         // The seats get their numbers in order, before anything is lost.
         let has_begun = self.seats.first().is_some_and(|host| host.notice().is_none());
-        let conditions = if has_begun { self.conditions } else { Conditions::default() };
+        let conditions = if has_begun {
+            self.conditions
+        } else {
+            Conditions::default()
+        };
         for seat in &mut self.seats {
             let Some(side) = &mut seat.side else { continue };
             side.wire().conditions = conditions;

@@ -6,10 +6,14 @@ use backlot_document::Store;
 use backlot_sim::{Game, World};
 
 fn duel(players: u8) -> Rehearsal {
-    let document = Store::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../../projects/duel").as_ref()).unwrap().1;
-    let mut game =
-        Rehearsal::new(Game::new(World::named(&document, Some("Arena")).unwrap()).in_project(&document), players)
-            .unwrap();
+    let document = Store::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../../projects/duel").as_ref())
+        .unwrap()
+        .1;
+    let mut game = Rehearsal::new(
+        Game::new(World::named(&document, Some("Arena")).unwrap()).in_project(&document),
+        players,
+    )
+    .unwrap();
     run(&mut game, 80);
     game
 }
@@ -19,13 +23,15 @@ fn run(game: &mut Rehearsal, frames: usize) {
 }
 
 fn guest(game: &mut Rehearsal, at: usize) -> &mut Guest {
-    let Some(Side::Guest(guest)) = &mut game.seats[at].side else { panic!("seat {at} is out") };
+    let Some(Side::Guest(guest)) = &mut game.seats[at].side else {
+        panic!("seat {at} is out")
+    };
     guest
 }
 
 fn place(game: &Rehearsal, seat: usize, player: u8) -> glam::Vec3 {
-    let own = game.seats[seat].runner.confirmed();
-    own.position(own.character_of(player).unwrap()).unwrap()
+    let confirmed = game.seats[seat].runner.confirmed();
+    confirmed.position(confirmed.character_of(player).unwrap()).unwrap()
 }
 
 #[test]
@@ -38,10 +44,13 @@ fn a_guest_that_has_gone_astray_is_set_right_and_both_sides_have_a_replay_of_it(
     for _ in 0..120 {
         for seat in &mut game.seats {
             let news = seat.side.as_mut().unwrap().advance(&mut seat.runner, 1.0 / 60.0);
-            replays.extend(
-                news.into_iter()
-                    .filter_map(|own| if let News::Mismatch(2, replay) = own { Some(*replay) } else { None }),
-            );
+            replays.extend(news.into_iter().filter_map(|item| {
+                if let News::Mismatch(2, replay) = item {
+                    Some(*replay)
+                } else {
+                    None
+                }
+            }));
         }
     }
     let runs = |replay: Replay| replay.into_inputs().any(|input| input.holds("move_x"));
@@ -58,21 +67,44 @@ fn whatever_a_guest_says_it_moves_no_other_player_and_stops_nobody() {
     for _ in 0..200 {
         let tick = game.seats[2].runner.game().ticks();
         let change = |rng: &mut fastrand::Rng| {
-            (rng.choice([0, 1, 9, 19, 28, u32::MAX]).unwrap(), rng.choice([1, -1000, i32::MIN, 0x11_0000]).unwrap())
+            (
+                rng.choice([0, 1, 9, 19, 28, u32::MAX]).unwrap(),
+                rng.choice([1, -1000, i32::MIN, 0x11_0000]).unwrap(),
+            )
         };
         let changes = Vec::from_iter((0..rng.usize(..4)).map(|_| change(&mut rng)));
         let messages = [
-            bytes(&Up::Input(rng.choice([0, tick, tick + 5000, u64::MAX]).unwrap(), changes)),
-            bytes(&Up::Hello { version: messages::VERSION.into(), game: 0, code: String::new() }),
+            bytes(&Up::Input(
+                rng.choice([0, tick, tick + 5000, u64::MAX]).unwrap(),
+                changes,
+            )),
+            bytes(&Up::Hello {
+                version: messages::VERSION.into(),
+                game: 0,
+                code: String::new(),
+            }),
             bytes(&Up::Astray),
             (0..rng.choice([0, 3, 20, 2000]).unwrap()).map(|_| rng.u8(..)).collect(),
         ];
-        messages.into_iter().for_each(|own| guest(&mut game, 2).channel.send_message(CHANNEL, own));
+        messages
+            .into_iter()
+            .for_each(|message| guest(&mut game, 2).channel.send_message(CHANNEL, message));
         run(&mut game, 1);
     }
-    assert!([1, 2].iter().zip(start).all(|(player, start)| (place(&game, 1, *player) - start).length() < 0.01));
+    assert!(
+        [1, 2]
+            .iter()
+            .zip(start)
+            .all(|(player, start)| (place(&game, 1, *player) - start).length() < 0.01)
+    );
     assert!(game.seats[1].runner.confirmed().ticks() > 220);
-    assert_eq!((game.mismatches(), game.seats[1].runner.confirmed().players().iter().count()), (0, 3));
+    assert_eq!(
+        (
+            game.mismatches(),
+            game.seats[1].runner.confirmed().players().iter().count()
+        ),
+        (0, 3)
+    );
 }
 
 #[test]
@@ -86,13 +118,22 @@ fn damaged_and_too_many_packets_from_a_connected_side_harm_no_other() {
         game.seats[0].side.as_mut().unwrap().wire().send(address, &junk);
         run(&mut game, 1);
     }
-    assert_eq!((game.mismatches(), game.seats[1].runner.confirmed().players().iter().count()), (0, 3));
+    assert_eq!(
+        (
+            game.mismatches(),
+            game.seats[1].runner.confirmed().players().iter().count()
+        ),
+        (0, 3)
+    );
 
     // Well sealed, but with a slice that its message has not, and of no known kind.
     for payload in [[2, 1, 0, 0x7f, 0xff, 9, 2, 0x44, 0xb0], [77; 9]] {
-        let own = guest(&mut game, 2);
-        let (to, packet) = own.netcode.generate_payload_packet(&[&payload[..], &[0; 1200]].concat()).unwrap();
-        own.wire.send(to, packet);
+        let client = guest(&mut game, 2);
+        let (to, packet) = client
+            .netcode
+            .generate_payload_packet(&[&payload[..], &[0; 1200]].concat())
+            .unwrap();
+        client.wire.send(to, packet);
         run(&mut game, 10);
     }
     assert_eq!(Vec::from(game.seats[1].runner.confirmed().players()), [1, 2]);

@@ -21,25 +21,46 @@ pub(super) fn of(input: &Input, actions: &[InputAction]) -> Vec<i32> {
     if let Some(Pointer { at, screen, down }) = input.pointer() {
         values[..TYPED].copy_from_slice(&[1 + i32::from(down), at.x, at.y, screen.x as i32, screen.y as i32]);
     }
-    values[TYPED..ACTIONS].iter_mut().zip(input.typed().chars()).for_each(|(value, letter)| *value = letter as i32);
+    values[TYPED..ACTIONS]
+        .iter_mut()
+        .zip(input.typed().chars())
+        .for_each(|(value, letter)| *value = letter as i32);
     for (value, InputAction { name, negative, .. }) in values[ACTIONS..].iter_mut().zip(actions) {
-        *value = if negative.is_some() { (input.axis(name) * 1e3).round() as i32 } else { input.holds(name).into() };
+        *value = if negative.is_some() {
+            (input.axis(name) * 1e3).round() as i32
+        } else {
+            input.holds(name).into()
+        };
     }
     values
 }
 
 /// Any numbers make some input.
 pub(super) fn to_input(values: &[i32], actions: &[InputAction]) -> Input {
-    let Some((&[state, x, y, width, height], rest)) = values.split_first_chunk() else { return Input::default() };
-    let pointer = Pointer { at: ivec2(x, y), screen: uvec2(width as u32, height as u32), down: state == 2 };
-    let letters = rest.iter().take(Input::MOST_TYPED).filter_map(|own| char::from_u32(*own as u32));
-    let typed = String::from_iter(letters.filter(|own| *own != '\0'));
-    let input = Input::default().with_pointer((state != 0).then_some(pointer)).with_typed(&typed);
-    actions.iter().zip(values.iter().skip(ACTIONS)).fold(input, |input, (action, value)| match action.negative {
-        _ if *value == 0 => input,
-        Some(_) => input.with_axis(&action.name, *value as f32 / 1e3),
-        None => input.with(&action.name),
-    })
+    let Some((&[state, x, y, width, height], rest)) = values.split_first_chunk() else {
+        return Input::default();
+    };
+    let pointer = Pointer {
+        at: ivec2(x, y),
+        screen: uvec2(width as u32, height as u32),
+        down: state == 2,
+    };
+    let letters = rest
+        .iter()
+        .take(Input::MOST_TYPED)
+        .filter_map(|code| char::from_u32(*code as u32));
+    let typed = String::from_iter(letters.filter(|letter| *letter != '\0'));
+    let input = Input::default()
+        .with_pointer((state != 0).then_some(pointer))
+        .with_typed(&typed);
+    actions
+        .iter()
+        .zip(values.iter().skip(ACTIONS))
+        .fold(input, |input, (action, value)| match action.negative {
+            _ if *value == 0 => input,
+            Some(_) => input.with_axis(&action.name, *value as f32 / 1e3),
+            None => input.with(&action.name),
+        })
 }
 
 /// A letter is typed once, though a player's last input is used again.
@@ -72,6 +93,10 @@ pub(super) fn apply(known: &mut [i32], changes: &Changes) -> Option<()> {
 
 /// `all` holds the values of each of the eight players in turn.
 pub(super) fn to_turn(players: Players, all: &[i32], actions: &[InputAction]) -> Turn {
-    let rows = (1..=PlayerSlot::MOST).zip(all.chunks(idle(actions).len())).filter(|(player, _)| players.has(*player));
-    rows.fold(Turn::online(players), |turn, (player, values)| turn.with(player, to_input(values, actions)))
+    let rows = (1..=PlayerSlot::MOST)
+        .zip(all.chunks(idle(actions).len()))
+        .filter(|(player, _)| players.has(*player));
+    rows.fold(Turn::online(players), |turn, (player, values)| {
+        turn.with(player, to_input(values, actions))
+    })
 }

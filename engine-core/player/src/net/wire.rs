@@ -73,22 +73,33 @@ impl Wire {
     /// For a host on this machine, it is open to no other.
     pub(crate) fn towards(host: SocketAddr) -> Result<Self, String> {
         Self::listen(match host.ip() {
-            own if own.is_loopback() => (own, 0).into(),
-            own if own.is_ipv4() => (Ipv4Addr::UNSPECIFIED, 0).into(),
+            address if address.is_loopback() => (address, 0).into(),
+            address if address.is_ipv4() => (Ipv4Addr::UNSPECIFIED, 0).into(),
             _ => (Ipv6Addr::UNSPECIFIED, 0).into(),
         })
     }
 
     pub(super) fn in_memory(network: &Mailboxes, port: u16) -> Self {
         let address = (Ipv4Addr::LOCALHOST, port).into();
-        network.lock().unwrap_or_else(PoisonError::into_inner).insert(address, VecDeque::new());
+        network
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(address, VecDeque::new());
         Self::on(address, Medium::Memory(network.clone()))
     }
 
     fn on(address: SocketAddr, medium: Medium) -> Self {
         let ((conditions, traffic, now, delayed), chance) =
             (Default::default(), fastrand::Rng::with_seed(address.port().into()));
-        Self { address, conditions, traffic, medium, now, delayed, chance }
+        Self {
+            address,
+            conditions,
+            traffic,
+            medium,
+            now,
+            delayed,
+            chance,
+        }
     }
 
     pub(super) fn send(&mut self, to: SocketAddr, bytes: &[u8]) {
@@ -99,7 +110,8 @@ impl Wire {
             Medium::Memory(network) => {
                 let mut network = network.lock().unwrap_or_else(PoisonError::into_inner);
                 let open = network.get_mut(&to).filter(|waiting| waiting.len() < MOST_AT_ONCE);
-                open.into_iter().for_each(|waiting| waiting.push_back((self.address, bytes.to_vec())));
+                open.into_iter()
+                    .for_each(|waiting| waiting.push_back((self.address, bytes.to_vec())));
             }
         }
     }
@@ -129,7 +141,9 @@ impl Wire {
                 self.delayed.push_back((sent_at + passed / 2, packet));
             }
         }
-        let due = self.delayed.partition_point(|(sent_at, _)| *sent_at + self.conditions.delay <= self.now);
+        let due = self
+            .delayed
+            .partition_point(|(sent_at, _)| *sent_at + self.conditions.delay <= self.now);
         self.delayed.drain(..due).map(|(_, packet)| packet).collect()
     }
 }

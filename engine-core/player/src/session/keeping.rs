@@ -25,7 +25,10 @@ impl Keeping {
     /// Over the top of the picture, and over the settings screen too.
     pub(super) fn draw(&self, pen: &mut Pen, screen: Bounds) {
         let Some((text, _)) = self.alert else { return };
-        let band = Bounds { max: screen.max.with_y(26.0 * pen.scale), ..screen };
+        let band = Bounds {
+            max: screen.max.with_y(26.0 * pen.scale),
+            ..screen
+        };
         pen.fill(band, Vec4::new(0.45, 0.06, 0.06, 1.0));
         pen.write(text, band.grown(-2.0 * pen.scale), 0.5, Vec4::ONE);
     }
@@ -40,7 +43,9 @@ impl Session {
                 self.keeping.alert = Some((text, ALERT));
             }
             if let Some((script, line)) = note.place.filter(|_| note.is_error) {
-                self.keeping.failure.get_or_insert(format!("the script {script} failed at line {line}"));
+                self.keeping
+                    .failure
+                    .get_or_insert(format!("the script {script} failed at line {line}"));
             }
         }
         let saves = (!self.is_guest()).then(|| self.runner.confirmed().saves());
@@ -53,7 +58,9 @@ impl Session {
                 continue;
             }
             tell(&format!("error: {trouble}"));
-            self.keeping.failure.get_or_insert_with(|| "what the game saved could not be written".into());
+            self.keeping
+                .failure
+                .get_or_insert_with(|| "what the game saved could not be written".into());
             if let Trouble::Slot(unsaved, _) = trouble {
                 self.runner.tell_unsaved(unsaved);
             }
@@ -63,8 +70,11 @@ impl Session {
     /// Lets real time pass. A high score that another tab has made meanwhile becomes this one's too, so that a lower one
     /// does not replace it.
     pub(super) fn watch_storage(&mut self, seconds: f32) {
-        self.keeping.alert =
-            self.keeping.alert.map(|(text, left)| (text, left - seconds)).filter(|(_, left)| *left > 0.0);
+        self.keeping.alert = self
+            .keeping
+            .alert
+            .map(|(text, left)| (text, left - seconds))
+            .filter(|(_, left)| *left > 0.0);
         self.keeping.until_look -= seconds;
         if self.keeping.until_look > 0.0 || self.runner.is_replaying() || self.is_online() {
             return;

@@ -57,15 +57,17 @@ impl Session {
         mut shelf: Option<Shelf>,
         device: Option<Profile>,
     ) -> Result<Self> {
-        let (saves, mut preferences) =
-            shelf.as_ref().map(|own| (own.kept.clone(), own.preferences.clone())).unwrap_or_default();
+        let (saves, mut preferences) = shelf
+            .as_ref()
+            .map(|shelf| (shelf.kept.clone(), shelf.preferences.clone()))
+            .unwrap_or_default();
         Preferences::follow_renames(&mut preferences, document.settings());
         let mut runner = Self::runner(&document, scene, replay, saves)?;
         if let Some(shelf) = &mut shelf {
             shelf.begin_with(runner.game().saves());
         }
         runner.bindings = Some(Preferences::bindings(&preferences, &document.settings().actions));
-        runner.by_touch = device.as_ref().is_some_and(|own| own.touch);
+        runner.by_touch = device.as_ref().is_some_and(|profile| profile.touch);
         Ok(Self {
             runner,
             preferences,
@@ -92,7 +94,10 @@ impl Session {
 
     fn runner(document: &Document, scene: Option<&str>, replay: Replay, saves: Saves) -> Result<Runner> {
         let world = World::named(document, scene.or(replay.scene()))?;
-        Ok(Runner::new(Game::new(world).in_project(document).with_saves(saves), replay))
+        Ok(Runner::new(
+            Game::new(world).in_project(document).with_saves(saves),
+            replay,
+        ))
     }
 
     #[cfg(not(target_family = "wasm"))]
@@ -141,8 +146,17 @@ impl Session {
 
     /// The first of the controls for the settings screen that the game has no use for.
     fn opener(&self, controls: &[&'static str]) -> Option<&'static str> {
-        let bound = || self.runner.bindings.iter().flatten().flat_map(|action| action.controls());
-        controls.iter().copied().find(|control| !bound().any(|own| own.eq_ignore_ascii_case(control)))
+        let bound = || {
+            self.runner
+                .bindings
+                .iter()
+                .flatten()
+                .flat_map(|action| action.controls())
+        };
+        controls
+            .iter()
+            .copied()
+            .find(|control| !bound().any(|key| key.eq_ignore_ascii_case(control)))
     }
 
     fn open_menu(&mut self) {
@@ -160,12 +174,14 @@ impl Session {
 
     /// Returns whether the press was for the settings screen.
     fn press_menu(&mut self, control: &str) -> bool {
-        let (own, game) = (&mut self.preferences, self.document.settings());
+        let (preferences, game) = (&mut self.preferences, self.document.settings());
         let then = match (&mut self.menu, self.pointer) {
-            (Some(menu), Some(at)) if control == "MouseLeft" => menu.click(at, self.size, own, game),
-            (Some(menu), _) => menu.press(control, own, game),
+            (Some(menu), Some(at)) if control == "MouseLeft" => menu.click(at, self.size, preferences, game),
+            (Some(menu), _) => menu.press(control, preferences, game),
             _ => {
-                let opens = ["Escape", "F10", "PadStart"].iter().any(|own| self.opener(&[own]) == Some(control));
+                let opens = ["Escape", "F10", "PadStart"]
+                    .iter()
+                    .any(|key| self.opener(&[key]) == Some(control));
                 opens.then(|| self.open_menu());
                 return opens;
             }
@@ -212,7 +228,11 @@ impl Session {
 
     /// A finger is at a pixel of the screen, or with `None` has lifted.
     pub(crate) fn touch(&mut self, finger: u64, at: Option<Vec2>) {
-        let known = self.fingers.iter().position(|(own, _)| *own == finger).map(|at| self.fingers.swap_remove(at).1);
+        let known = self
+            .fingers
+            .iter()
+            .position(|(held, _)| *held == finger)
+            .map(|at| self.fingers.swap_remove(at).1);
         let is_for_game = known.unwrap_or_else(|| {
             self.is_unfocused = false;
             match at {
@@ -251,10 +271,16 @@ impl Session {
             self.runner.advance(seconds);
         }
         self.attend();
-        let mut sounds = if self.is_unfocused || !may_sound { Vec::new() } else { self.runner.game().sounds() };
+        let mut sounds = if self.is_unfocused || !may_sound {
+            Vec::new()
+        } else {
+            self.runner.game().sounds()
+        };
         // The music goes on under the settings screen, so that its volume can be judged.
-        sounds.retain(|own| self.menu.is_none() || own.streamed);
-        sounds.iter_mut().for_each(|own| own.gain *= self.preferences.gain(own.streamed));
+        sounds.retain(|sound| self.menu.is_none() || sound.streamed);
+        sounds
+            .iter_mut()
+            .for_each(|sound| sound.gain *= self.preferences.gain(sound.streamed));
         backlot_sim::Heard::fit(&mut sounds, self.quality.sound);
         if !sounds.is_empty() || LazyCell::get(&self.mixer).is_some() {
             self.mixer.follow(&sounds);
@@ -262,36 +288,81 @@ impl Session {
     }
 
     pub(crate) fn frame(&mut self) -> Frame<'_> {
-        let (hint, handle) = (self.opener(&["Escape", "F10"]).filter(|_| self.age < HINT), self.handle());
-        let (curtain, notice) = (self.curtain(), self.notice.as_ref().filter(|(_, since)| self.age < since + HINT));
+        let (hint, handle) = (
+            self.opener(&["Escape", "F10"]).filter(|_| self.age < HINT),
+            self.handle(),
+        );
+        let (curtain, notice) = (
+            self.curtain(),
+            self.notice.as_ref().filter(|(_, since)| self.age < since + HINT),
+        );
         let (game, blend) = (self.runner.game(), self.runner.blend());
         let picture = self.picture.get_or_insert_with(|| game.picture());
         game.show(picture, blend, true);
-        let mut frame =
-            self.runner.frame(picture, self.quality.picture(self.size), blend).on_device(&self.quality, self.size);
-        let (screen, scale) = (Bounds { min: Vec2::ZERO, max: self.size.as_vec2() }, menu::scale(self.size));
-        let mut pen = Pen { frame: &mut frame, scale };
+        let mut frame = self
+            .runner
+            .frame(picture, self.quality.picture(self.size), blend)
+            .on_device(&self.quality, self.size);
+        let (screen, scale) = (
+            Bounds {
+                min: Vec2::ZERO,
+                max: self.size.as_vec2(),
+            },
+            menu::scale(self.size),
+        );
+        let mut pen = Pen {
+            frame: &mut frame,
+            scale,
+        };
         if let Some(menu) = &self.menu {
             menu.draw(&mut frame, &self.preferences, self.document.settings());
         } else if let Some(text) = curtain.as_deref().or(self.is_unfocused.then_some("Paused")) {
             pen.veil();
             pen.write(text, screen, 0.5, Vec4::ONE);
-        } else if let Some((text, _)) = notice.filter(|(text, _)| !pen.frame.texts().any(|own| own.text.contains(text)))
+        } else if let Some((text, _)) =
+            notice.filter(|(text, _)| !pen.frame.texts().any(|shown| shown.text.contains(text)))
         {
             // The game has no text of its own that shows it.
             pen.scale = (scale / 2.0).ceil();
-            pen.write(text, Bounds { max: screen.max.with_y(24.0 * pen.scale), ..screen }, 0.5, Vec4::ONE);
+            pen.write(
+                text,
+                Bounds {
+                    max: screen.max.with_y(24.0 * pen.scale),
+                    ..screen
+                },
+                0.5,
+                Vec4::ONE,
+            );
         } else if self.runner.by_touch {
             let bar = |down: f32| {
-                Bounds::centred(handle.centre() + Vec2::Y * down * handle.size(), handle.size() * vec2(0.5, 0.07))
+                Bounds::centred(
+                    handle.centre() + Vec2::Y * down * handle.size(),
+                    handle.size() * vec2(0.5, 0.07),
+                )
             };
-            [-0.15, 0.0, 0.15].into_iter().for_each(|down| pen.fill(bar(down), Vec4::ONE.with_w(0.7)));
+            [-0.15, 0.0, 0.15]
+                .into_iter()
+                .for_each(|down| pen.fill(bar(down), Vec4::ONE.with_w(0.7)));
         } else if let Some(key) = hint {
             pen.scale = (scale / 2.0).ceil();
-            let corner = Bounds { min: screen.max - vec2(200.0, 14.0) * pen.scale, max: screen.max - 2.0 * pen.scale };
-            pen.write(&format!("{}: settings", key.replace("Escape", "Esc")), corner, 1.0, Vec4::ONE);
+            let corner = Bounds {
+                min: screen.max - vec2(200.0, 14.0) * pen.scale,
+                max: screen.max - 2.0 * pen.scale,
+            };
+            pen.write(
+                &format!("{}: settings", key.replace("Escape", "Esc")),
+                corner,
+                1.0,
+                Vec4::ONE,
+            );
         }
-        self.keeping.draw(&mut Pen { frame: &mut frame, scale }, screen);
+        self.keeping.draw(
+            &mut Pen {
+                frame: &mut frame,
+                scale,
+            },
+            screen,
+        );
         frame
     }
 

@@ -18,7 +18,12 @@ impl Session {
 
     pub(super) fn advance_online(&mut self, _: f32) -> bool {
         const WHY: &str = "A game in a browser cannot host or join";
-        if self.runner.take_requests().iter().any(|own| !matches!(own, Request::Leave { .. })) {
+        if self
+            .runner
+            .take_requests()
+            .iter()
+            .any(|request| !matches!(request, Request::Leave { .. }))
+        {
             self.notice = Some((WHY.into(), self.age));
             self.runner.tell_status(WHY.into());
         }

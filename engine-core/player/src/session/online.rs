@@ -30,7 +30,10 @@ pub(crate) struct Online {
 fn new_join_code() -> String {
     const LETTERS: &[u8] = b"ACDEFHJKLMNPQRTUVWXY34679";
     let bytes = renetcode::generate_random_bytes::<6>();
-    bytes.iter().map(|byte| char::from(LETTERS[usize::from(*byte) % LETTERS.len()])).collect()
+    bytes
+        .iter()
+        .map(|byte| char::from(LETTERS[usize::from(*byte) % LETTERS.len()]))
+        .collect()
 }
 
 impl Session {
@@ -55,10 +58,23 @@ impl Session {
             }
             self.runner.tell_status(status);
         }
-        let (game, room) = (pack::fingerprint(&self.document), self.document.player_count().max(wanted));
-        let (is_watched, is_exact) =
-            (!self.online.is_headless, self.online.is_headless && self.runner.last_tick() < u64::MAX);
-        let terms = Terms { game, code, wanted, room, plays, is_watched, is_exact };
+        let (game, room) = (
+            pack::fingerprint(&self.document),
+            self.document.player_count().max(wanted),
+        );
+        let (is_watched, is_exact) = (
+            !self.online.is_headless,
+            self.online.is_headless && self.runner.last_tick() < u64::MAX,
+        );
+        let terms = Terms {
+            game,
+            code,
+            wanted,
+            room,
+            plays,
+            is_watched,
+            is_exact,
+        };
         self.online.side = Some(Side::Host(Host::new(wire, terms, &mut self.runner)?.into()));
         (self.online.is_shared, self.online.left_behind) = (true, None);
         self.curtain().iter().filter(|_| wanted > 1).for_each(|text| tell(text));
@@ -68,9 +84,18 @@ impl Session {
     pub(crate) fn join(&mut self, address: &str, code: &str) -> Result<(), String> {
         let (mut host, game) = (Wire::resolve(address)?, pack::fingerprint(&self.document));
         // That is how a host on this machine names itself.
-        host.set_ip(if host.ip().is_unspecified() { std::net::Ipv4Addr::LOCALHOST.into() } else { host.ip() });
-        let guest =
-            Guest::new(Wire::towards(host)?, host, (game, code.trim()), !self.online.is_headless, &self.runner)?;
+        host.set_ip(if host.ip().is_unspecified() {
+            std::net::Ipv4Addr::LOCALHOST.into()
+        } else {
+            host.ip()
+        });
+        let guest = Guest::new(
+            Wire::towards(host)?,
+            host,
+            (game, code.trim()),
+            !self.online.is_headless,
+            &self.runner,
+        )?;
         self.online.side = Some(Side::Guest(guest.into()));
         self.online.left_behind = (!self.online.is_direct).then(|| self.runner.game().clone());
         Ok(())
@@ -94,12 +119,14 @@ impl Session {
     pub(super) fn advance_online(&mut self, seconds: f32) -> bool {
         for request in self.runner.take_requests() {
             // A second try need not wait for the first to fail.
-            self.online.side.take_if(|_| !self.online.is_shared && !matches!(request, Request::Leave { .. }));
+            self.online
+                .side
+                .take_if(|_| !self.online.is_shared && !matches!(request, Request::Leave { .. }));
             let done = match (request, &mut self.online.side) {
                 (Request::Host { address, code }, None) => self.host(&address, &code, 1, true),
-                (Request::Join { address, code }, None) => {
-                    self.join(&address, &code).map(|()| self.runner.tell_status(format!("Joining {address}")))
-                }
+                (Request::Join { address, code }, None) => self
+                    .join(&address, &code)
+                    .map(|()| self.runner.tell_status(format!("Joining {address}"))),
                 (Request::Leave { .. }, Some(side)) => {
                     side.close();
                     Ok(())
@@ -108,9 +135,13 @@ impl Session {
             };
             done.err().into_iter().for_each(|why| self.go_offline(Err(why)));
         }
-        let Some(side) = &mut self.online.side else { return false };
-        let (role, news) =
-            (if matches!(side, Side::Host(_)) { "host" } else { "guest" }, side.advance(&mut self.runner, seconds));
+        let Some(side) = &mut self.online.side else {
+            return false;
+        };
+        let (role, news) = (
+            if matches!(side, Side::Host(_)) { "host" } else { "guest" },
+            side.advance(&mut self.runner, seconds),
+        );
         self.online.is_shared |= side.waiting().is_none();
         if side.is_stalled(&self.runner) {
             self.notice = Some(("Waiting for the host".into(), self.age - super::HINT + 0.2));
@@ -131,10 +162,14 @@ impl Session {
     }
 
     fn keep_replay(&self, name: &str, replay: &Replay) -> String {
-        let written =
-            self.online.folder.as_ref().ok_or_else(|| Error::new(name, "there is no folder for it")).and_then(
-                |folder| write_atomically(&folder.join(name), replay.to_json().as_bytes()).map(|()| folder.join(name)),
-            );
+        let written = self
+            .online
+            .folder
+            .as_ref()
+            .ok_or_else(|| Error::new(name, "there is no folder for it"))
+            .and_then(|folder| {
+                write_atomically(&folder.join(name), replay.to_json().as_bytes()).map(|()| folder.join(name))
+            });
         written.map_or_else(
             |error| format!("its replay is lost: {error}"),
             |file| format!("its replay is {}", file.display()),
@@ -148,7 +183,9 @@ impl Session {
         let is_bounded = self.online.is_headless || self.runner.last_tick() < u64::MAX;
         if (self.online.is_direct && !self.online.is_shared) || (is_bounded && self.online.is_shared) {
             self.runner.settle();
-            why.iter().filter(|_| !self.runner.has_stopped()).for_each(|text| tell(text));
+            why.iter()
+                .filter(|_| !self.runner.has_stopped())
+                .for_each(|text| tell(text));
             (self.has_quit, self.online.failure) = (true, why.err());
             return;
         }
@@ -168,7 +205,11 @@ impl Session {
         while !(self.has_quit || (self.runner.has_stopped() && self.curtain().is_none())) {
             let passed = std::mem::replace(&mut last, Instant::now());
             if !self.advance_online((last - passed).as_secs_f32()) {
-                if self.is_online() { self.runner.advance((last - passed).as_secs_f32()) } else { self.runner.step() }
+                if self.is_online() {
+                    self.runner.advance((last - passed).as_secs_f32())
+                } else {
+                    self.runner.step()
+                }
             }
             self.attend();
             self.is_online().then(|| std::thread::sleep(NAP));
@@ -178,14 +219,16 @@ impl Session {
     /// Takes leave of the others, once they have all that was confirmed.
     pub(crate) fn hang_up(&mut self) {
         self.runner.settle();
-        let (Some(mut side), mut last) = (self.online.side.take(), Instant::now()) else { return };
+        let (Some(mut side), mut last) = (self.online.side.take(), Instant::now()) else {
+            return;
+        };
         side.close();
         loop {
             let passed = std::mem::replace(&mut last, Instant::now());
             if side
                 .advance(&mut self.runner, (last - passed).as_secs_f32())
                 .iter()
-                .any(|own| matches!(own, News::Over(_)))
+                .any(|news| matches!(news, News::Over(_)))
             {
                 return self.runner.settle();
             }
@@ -194,8 +237,12 @@ impl Session {
     }
 
     fn restart(&mut self) {
-        let saves = self.shelf.as_ref().map(|own| own.kept.clone()).unwrap_or_default();
-        let before = self.online.left_behind.take().map(|game| Ok(Runner::new(game, Replay::default())));
+        let saves = self.shelf.as_ref().map(|shelf| shelf.kept.clone()).unwrap_or_default();
+        let before = self
+            .online
+            .left_behind
+            .take()
+            .map(|game| Ok(Runner::new(game, Replay::default())));
         match before.unwrap_or_else(|| Self::runner(&self.document, None, Replay::seeded(fastrand::u32(..)), saves)) {
             Ok(mut runner) => {
                 (runner.bindings, runner.by_touch) = (self.runner.bindings.take(), self.runner.by_touch);
@@ -212,7 +259,9 @@ mod tests {
     use backlot_document::Store;
 
     fn lobby() -> Session {
-        let duel = Store::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../../projects/duel").as_ref()).unwrap().1;
+        let duel = Store::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../../projects/duel").as_ref())
+            .unwrap()
+            .1;
         Session::new(duel, None, Replay::default(), None, None).unwrap()
     }
 
@@ -249,7 +298,10 @@ mod tests {
                 host.advance(1.0 / 60.0, false);
                 guest.advance(1.0 / 60.0, false);
             }
-            assert_eq!(host.report()["variables"]["players"], if refusal.is_some() { 1 } else { 2 });
+            assert_eq!(
+                host.report()["variables"]["players"],
+                if refusal.is_some() { 1 } else { 2 }
+            );
             if let Some(refusal) = refusal {
                 assert_eq!(status(&guest), refusal);
             }

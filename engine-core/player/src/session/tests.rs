@@ -17,7 +17,11 @@ impl Storage for Memory {
         name.into()
     }
     fn read(&self, name: &str) -> Result<Vec<u8>> {
-        self.0.borrow().get(name).map(|text| text.clone().into()).ok_or_else(|| Error::new(name, "no such file"))
+        self.0
+            .borrow()
+            .get(name)
+            .map(|text| text.clone().into())
+            .ok_or_else(|| Error::new(name, "no such file"))
     }
     fn write(&self, name: &str, text: &str) -> Result<()> {
         if self.1.get() {
@@ -32,20 +36,36 @@ impl Storage for Memory {
 }
 
 fn meadow(files: &Memory) -> Session {
-    let document = Store::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../../projects/platformer").as_ref()).unwrap().1;
+    let document = Store::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../../projects/platformer").as_ref())
+        .unwrap()
+        .1;
     let shelf = Some(Shelf::open(files.clone()));
-    let mut session = Session::new(document, Some("scenes/meadow.scene.json"), Replay::default(), shelf, None).unwrap();
+    let mut session = Session::new(
+        document,
+        Some("scenes/meadow.scene.json"),
+        Replay::default(),
+        shelf,
+        None,
+    )
+    .unwrap();
     session.size = UVec2::new(1280, 720);
     session
 }
 
 impl Session {
     fn tap(&mut self, controls: &[&str]) {
-        controls.iter().for_each(|control| [true, false].into_iter().for_each(|down| self.set(control, down)));
+        controls
+            .iter()
+            .for_each(|control| [true, false].into_iter().for_each(|down| self.set(control, down)));
     }
 
     fn middle_of(&mut self, label: &str) -> Vec2 {
-        self.frame().texts().find(|own| own.text == label).unwrap_or_else(|| panic!("no {label}")).area.centre()
+        self.frame()
+            .texts()
+            .find(|text| text.text == label)
+            .unwrap_or_else(|| panic!("no {label}"))
+            .area
+            .centre()
     }
 
     fn click(&mut self, at: Vec2) {
@@ -55,9 +75,15 @@ impl Session {
 
     /// How far right the hero goes in half a second.
     fn run(&mut self) -> f32 {
-        let x = |own: &Self| {
-            let hero = own.runner.game().world().scene().entities().find(|own| own.component("Platformer").is_some());
-            own.runner.game().position(hero.unwrap().id).unwrap().x
+        let x = |session: &Self| {
+            let hero = session
+                .runner
+                .game()
+                .world()
+                .scene()
+                .entities()
+                .find(|entity| entity.component("Platformer").is_some());
+            session.runner.game().position(hero.unwrap().id).unwrap().x
         };
         let before = x(self);
         (0..5).for_each(|_| self.advance(0.1, false));
@@ -89,7 +115,9 @@ fn a_player_rebinds_a_key_and_sets_the_volume_and_both_are_kept() {
 }
 
 fn sample(name: &str) -> Document {
-    Store::open(format!("{}/../../projects/{name}", env!("CARGO_MANIFEST_DIR")).as_ref()).unwrap().1
+    Store::open(format!("{}/../../projects/{name}", env!("CARGO_MANIFEST_DIR")).as_ref())
+        .unwrap()
+        .1
 }
 
 fn begin(document: Document, scene: Option<&str>, storage: impl Storage + 'static) -> Session {
@@ -115,7 +143,10 @@ impl Session {
 
     /// In the village's square.
     fn use_the_lantern(&mut self) {
-        self.runner.prompt(r#"let hero = all_with("TopDown")[0]; hero.position = vec(232, 150); say("", 1)"#, None);
+        self.runner.prompt(
+            r#"let hero = all_with("TopDown")[0]; hero.position = vec(232, 150); say("", 1)"#,
+            None,
+        );
         self.wait(2);
         self.tap(&["KeyE"]);
         self.wait(2);
@@ -136,7 +167,10 @@ fn a_save_that_cannot_be_written_is_told_to_the_game_and_the_player() {
     session.wait(70);
     session.use_the_lantern();
     assert!(session.shows("Your game is saved") && !session.shows("could not"));
-    assert_eq!((session.variable("saved_1"), files.names()), (json!(true), vec!["slot-1.save.json".to_owned()]));
+    assert_eq!(
+        (session.variable("saved_1"), files.names()),
+        (json!(true), vec!["slot-1.save.json".to_owned()])
+    );
 
     files.1.set(true);
     session.use_the_lantern();
@@ -146,7 +180,11 @@ fn a_save_that_cannot_be_written_is_told_to_the_game_and_the_player() {
 
 #[test]
 fn without_any_storage_a_game_starts_quietly_and_tells_of_the_first_save() {
-    let mut session = begin(sample("village"), Some("Square"), crate::saves::Nowhere("it is turned off"));
+    let mut session = begin(
+        sample("village"),
+        Some("Square"),
+        crate::saves::Nowhere("it is turned off"),
+    );
     session.wait(20);
     assert!(!session.shows("could not"));
     session.use_the_lantern();
@@ -179,13 +217,24 @@ fn two_tabs_keep_each_others_settings() {
     second.preferences.bind(&actions, &("use".into(), false), "KeyX");
     second.wait(1);
     let kept = meadow(&files).preferences;
-    assert_eq!((kept.volume, kept.music, &*kept.keys["jump"][0][0], &*kept.keys["use"][0][0]), (3, 4, "KeyZ", "KeyX"));
+    assert_eq!(
+        (
+            kept.volume,
+            kept.music,
+            &*kept.keys["jump"][0][0],
+            &*kept.keys["use"][0][0]
+        ),
+        (3, 4, "KeyZ", "KeyX")
+    );
 }
 
 #[test]
 fn two_tabs_keep_each_others_lasting_values_and_the_higher_score() {
     let mut document = sample("village");
-    let settings = Settings { lasting: vec!["best".into(), "seen".into()], ..document.settings().clone() };
+    let settings = Settings {
+        lasting: vec!["best".into(), "seen".into()],
+        ..document.settings().clone()
+    };
     document.apply(&mut backlot_document::Patch::Settings(Arc::new(settings)));
     let files = Memory::default();
     let [mut first, mut second] = [(); 2].map(|()| begin(document.clone(), None, files.clone()));
@@ -207,12 +256,12 @@ fn two_tabs_keep_each_others_lasting_values_and_the_higher_score() {
 
 #[test]
 fn binding_a_key_that_is_in_use_swaps_the_two() {
-    let (actions, mut own) = (backlot_document::InputAction::starters(), Preferences::default());
-    own.bind(&actions, &("jump".into(), false), "KeyE");
-    assert_eq!(own.keys["jump"][0], ["KeyE", "PadSouth", "Period"]);
-    assert_eq!(own.keys["use"][0], ["Space", "Enter", "PadWest"]);
-    own.bind(&actions, &("jump".into(), false), "Space");
-    assert!(own.keys.is_empty());
+    let (actions, mut preferences) = (backlot_document::InputAction::starters(), Preferences::default());
+    preferences.bind(&actions, &("jump".into(), false), "KeyE");
+    assert_eq!(preferences.keys["jump"][0], ["KeyE", "PadSouth", "Period"]);
+    assert_eq!(preferences.keys["use"][0], ["Space", "Enter", "PadWest"]);
+    preferences.bind(&actions, &("jump".into(), false), "Space");
+    assert!(preferences.keys.is_empty());
 }
 
 #[test]
@@ -232,14 +281,22 @@ fn a_thumb_on_the_stick_runs_and_another_finger_opens_the_settings() {
     let mut session = meadow(&Memory::default());
     let discs = |session: &mut Session| {
         let disc = |piece: &backlot_sim::Piece| {
-            if let backlot_sim::Piece::Disc { area, .. } = piece { Some(*area) } else { None }
+            if let backlot_sim::Piece::Disc { area, .. } = piece {
+                Some(*area)
+            } else {
+                None
+            }
         };
         Vec::from_iter(session.frame().screen.iter().filter_map(disc))
     };
     assert!(discs(&mut session).is_empty());
-    [Some(vec2(640.0, 360.0)), None].into_iter().for_each(|at| session.touch(1, at));
+    [Some(vec2(640.0, 360.0)), None]
+        .into_iter()
+        .for_each(|at| session.touch(1, at));
     let stick = discs(&mut session)[0];
-    [stick.centre(), stick.centre() + Vec2::X * 500.0].into_iter().for_each(|at| session.touch(2, Some(at)));
+    [stick.centre(), stick.centre() + Vec2::X * 500.0]
+        .into_iter()
+        .for_each(|at| session.touch(2, Some(at)));
     assert!(session.run() > 20.0);
     session.touch(2, None);
     session.run();
@@ -250,17 +307,22 @@ fn a_thumb_on_the_stick_runs_and_another_finger_opens_the_settings() {
 
 #[test]
 fn the_duels_lobby_hosts_refuses_joins_starts_and_leaves() {
-    let mut document = Store::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../../projects/duel").as_ref()).unwrap().1;
+    let mut document = Store::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../../projects/duel").as_ref())
+        .unwrap()
+        .1;
     let mut files = document.to_files();
     let lobby = String::from_utf8(files["scenes/lobby.scene.json"].to_vec()).unwrap();
     files.insert(
         "scenes/lobby.scene.json".into(),
-        lobby.replace(r#""do": "host","#, r#""do": "host", "listen_at": "127.0.0.1:0","#).into_bytes().into(),
+        lobby
+            .replace(r#""do": "host","#, r#""do": "host", "listen_at": "127.0.0.1:0","#)
+            .into_bytes()
+            .into(),
     );
     document = Document::from_files(&files).unwrap();
     let mut both = [(); 2].map(|()| Session::new(document.clone(), None, Replay::default(), None, None).unwrap());
     let run = |both: &mut [Session; 2], frames| {
-        (0..frames).for_each(|_| both.iter_mut().for_each(|own| own.advance(1.0 / 60.0, false)))
+        (0..frames).for_each(|_| both.iter_mut().for_each(|session| session.advance(1.0 / 60.0, false)))
     };
     let click = |both: &mut [Session; 2], at: usize, place: [f32; 2]| {
         both[at].size = UVec2::new(320, 180);
@@ -273,10 +335,10 @@ fn the_duels_lobby_hosts_refuses_joins_starts_and_leaves() {
         both[at].type_in(text);
         run(both, 10);
     };
-    let state = |own: &Session| {
+    let state = |session: &Session| {
         (
-            own.report()["scene"].as_str().unwrap().to_owned(),
-            own.report()["variables"]["network"].as_str().unwrap().to_owned(),
+            session.report()["scene"].as_str().unwrap().to_owned(),
+            session.report()["variables"]["network"].as_str().unwrap().to_owned(),
         )
     };
     let ([address, code], [host, join]) = ([[160.0, 80.0], [160.0, 97.0]], [[110.0, 118.0], [210.0, 118.0]]);
@@ -292,10 +354,13 @@ fn the_duels_lobby_hosts_refuses_joins_starts_and_leaves() {
     fill(&mut both, 1, code, "oak");
     click(&mut both, 1, join);
     run(&mut both, 60);
-    assert_eq!((&*state(&both[1]).0, &both[0].report()["variables"]["players"]), ("Room", &json!(2)));
+    assert_eq!(
+        (&*state(&both[1]).0, &both[0].report()["variables"]["players"]),
+        ("Room", &json!(2))
+    );
     click(&mut both, 1, [160.0, 70.0]);
     run(&mut both, 60);
-    assert!(both.iter().all(|own| state(own).0 == "Arena"));
+    assert!(both.iter().all(|session| state(session).0 == "Arena"));
     click(&mut both, 1, [300.0, 9.0]);
     run(&mut both, 30);
     assert_eq!(state(&both[1]), ("Lobby".into(), "You have left the game".into()));

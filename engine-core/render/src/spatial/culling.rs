@@ -30,7 +30,8 @@ pub(super) struct Group<'a> {
 impl Lists {
     pub(super) fn clear(&mut self, space: &Space) {
         self.used.drain(..).for_each(|index| self.lists[index].clear());
-        self.lists.resize(self.lists.len().max(space.looks().len() * LEVELS * 2), Vec::new());
+        self.lists
+            .resize(self.lists.len().max(space.looks().len() * LEVELS * 2), Vec::new());
     }
 
     #[inline]
@@ -76,7 +77,12 @@ impl Sieve {
     pub(super) fn new(view: &Viewpoint, space: &Space, casters_only: bool) -> Self {
         let (forward, unit) = (view.forward(), 2.0 * view.half_extent(1.0).y / view.size.y);
         let errors = space.looks().iter().map(|look| {
-            let error = |level: usize| look.geometry.errors().get(level).map_or(f32::INFINITY, |error| error / STRAY);
+            let error = |level: usize| {
+                look.geometry
+                    .errors()
+                    .get(level)
+                    .map_or(f32::INFINITY, |error| error / STRAY)
+            };
             (look.shadow || !casters_only).then(|| std::array::from_fn(error))
         });
         Self {
@@ -97,7 +103,9 @@ impl Sieve {
     #[inline]
     fn level(&self, near: f32, brief: &Brief) -> Option<usize> {
         let unit = self.unit.0 * near + self.unit.1;
-        let errors = self.errors[brief.look as usize].as_ref().filter(|_| 2.0 * brief.radius >= unit * SMALLEST)?;
+        let errors = self.errors[brief.look as usize]
+            .as_ref()
+            .filter(|_| 2.0 * brief.radius >= unit * SMALLEST)?;
         // Counting them all is quicker than a branch for each that the processor cannot foresee.
         Some(errors.iter().filter(|error| *error * brief.stretch < unit).count())
     }
@@ -105,19 +113,31 @@ impl Sieve {
     /// Only the slots below `capacity` are taken.
     pub(super) fn gather(&self, space: &Space, sight: Option<&Sight>, capacity: u32, lists: &mut Lists) -> Seen {
         lists.clear(space);
-        let mut seen = Seen { objects: 0, too_small: 0, hidden: 0, near: f32::MAX, far: f32::MIN };
+        let mut seen = Seen {
+            objects: 0,
+            too_small: 0,
+            hidden: 0,
+            near: f32::MAX,
+            far: f32::MIN,
+        };
         // What the sight said of the last box, which holds all objects that are found before the next.
         let sighted = std::cell::Cell::new(Overlap::Inside);
         let test = |bounds: &Aabb| match (self.frustum.overlap(bounds), sight) {
             (overlap @ Overlap::Outside, _) | (overlap, None) => overlap,
             (overlap, Some(sight)) => {
                 sighted.set(sight.overlap(bounds));
-                if sighted.get() == Overlap::Partly { Overlap::Partly } else { overlap }
+                if sighted.get() == Overlap::Partly {
+                    Overlap::Partly
+                } else {
+                    overlap
+                }
             }
         };
         space.visit(test, |bounds, slot, brief| {
             let (near, far) = self.depths(bounds, brief);
-            let Some(level) = self.level(near, brief).filter(|_| slot < capacity) else { return seen.too_small += 1 };
+            let Some(level) = self.level(near, brief).filter(|_| slot < capacity) else {
+                return seen.too_small += 1;
+            };
             (seen.near, seen.far) = (seen.near.min(near), seen.far.max(far));
             if sighted.get() == Overlap::Outside {
                 seen.hidden += 1;

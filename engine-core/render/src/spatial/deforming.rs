@@ -23,26 +23,46 @@ impl Rows {
         rows.resize(rows.len().max(1).next_multiple_of(WIDTH), [0.0; 4]);
         let size = Some(uvec2(WIDTH as u32, (rows.len() / WIDTH) as u32))
             .filter(|size| size.y <= device.limits().max_texture_dimension_2d)?;
-        let own = old.filter(|old| old.texture.height() >= size.y).unwrap_or_else(|| {
+        let texture = old.filter(|old| old.texture.height() >= size.y).unwrap_or_else(|| {
             let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
             let texture = create_texture(device, size, wgpu::TextureFormat::Rgba32Uint, usage);
-            Self { view: texture.create_view(&Default::default()), texture }
+            Self {
+                view: texture.create_view(&Default::default()),
+                texture,
+            }
         });
-        write_texels(queue, own.texture.as_image_copy(), size, 16, bytemuck::cast_slice(&rows));
-        Some(own)
+        write_texels(
+            queue,
+            texture.texture.as_image_copy(),
+            size,
+            16,
+            bytemuck::cast_slice(&rows),
+        );
+        Some(texture)
     }
 
     /// A first row with the count of morph targets and whether there is a skin. Then for each vertex: its position, normal,
     /// joints and shares, and each target's two shifts.
     pub(super) fn of(gpu: (&wgpu::Device, &wgpu::Queue), moving: &Deformation) -> Option<Self> {
-        let pair = |pair: [Vec3; 2]| pair.map(|own| own.extend(0.0));
+        let pair = |pair: [Vec3; 2]| pair.map(|vector| vector.extend(0.0));
         let vertex = |(index, plain): (usize, &[Vec3; 2])| {
             let (joints, shares) = moving.pulls.get(index).copied().unwrap_or_default();
-            let shifts =
-                moving.targets.iter().flat_map(move |target| pair(target.get(index).copied().unwrap_or_default()));
-            pair(*plain).into_iter().chain([joints.map(f32::from).into(), shares.into()]).chain(shifts)
+            let shifts = moving
+                .targets
+                .iter()
+                .flat_map(move |target| pair(target.get(index).copied().unwrap_or_default()));
+            pair(*plain)
+                .into_iter()
+                .chain([joints.map(f32::from).into(), shares.into()])
+                .chain(shifts)
         };
         let head = Vec4::new(moving.targets.len() as f32, moving.joints.len() as f32, 0.0, 0.0);
-        Self::write(None, gpu, [head].into_iter().chain(moving.plain.iter().enumerate().flat_map(vertex)))
+        Self::write(
+            None,
+            gpu,
+            [head]
+                .into_iter()
+                .chain(moving.plain.iter().enumerate().flat_map(vertex)),
+        )
     }
 }

@@ -61,30 +61,41 @@ impl Maker<'_> {
     ) {
         let shaded = Some(self.shaded)
             .filter(|all| !all.is_empty() && first_row > 0 && matches!(purpose, Purpose::Surface | Purpose::Unlit));
-        let own = |slot: &u32| shaded?.get(slot).copied();
+        let shader_at = |slot: &u32| shaded?.get(slot).copied();
         let sifted = Some(self.sifted).filter(|_| first_row > 0 && !matches!(purpose, Purpose::Shadow | Purpose::Mask));
         let faces = |slot: &u32| sifted?.get(slot);
         let parts = lists.groups().flat_map(|group| {
             let runs = match faces(&group.slots[0]) {
                 Some(_) => group.slots.chunks(1).collect(),
-                None => shaded.map_or(vec![group.slots], |_| group.slots.chunk_by(|a, b| own(a) == own(b)).collect()),
+                None => shaded.map_or(vec![group.slots], |_| {
+                    group.slots.chunk_by(|a, b| shader_at(a) == shader_at(b)).collect()
+                }),
             };
             runs.into_iter().map(move |slots| Group { slots, ..group })
         });
         for group in parts {
-            let (shader, view) = own(&group.slots[0]).unzip();
+            let (shader, view) = shader_at(&group.slots[0]).unzip();
             let look = &space.looks()[group.look];
-            let Some(shape) = self.resources.shape(&look.geometry) else { continue };
+            let Some(shape) = self.resources.shape(&look.geometry) else {
+                continue;
+            };
             let instances = self.rows.len() as u32..(self.rows.len() + group.slots.len()) as u32;
             self.rows.extend(group.slots.iter().map(|slot| slot + first_row));
-            let size = space.object(group.slots[0]).map_or(0.0, |object| object.bounds.size().length());
+            let size = space
+                .object(group.slots[0])
+                .map_or(0.0, |object| object.bounds.size().length());
             // A ghost's joints are not in the palette, so it shows its stored pose.
-            let deforming =
-                shape.deformation.as_ref().filter(|_| first_row > 0).and_then(|rows| (self.deforming)(&rows.view));
+            let deforming = shape
+                .deformation
+                .as_ref()
+                .filter(|_| first_row > 0)
+                .and_then(|rows| (self.deforming)(&rows.view));
             let faces = faces(&group.slots[0]);
             for (surface, (levels, finish)) in shape.ranges.iter().zip(&look.finishes).enumerate() {
-                let indices = faces.map_or(levels.get(group.level).or(levels.last()), |own| own.get(surface));
-                let Some(indices) = indices.filter(|own| !own.is_empty()).cloned() else { continue };
+                let indices = faces.map_or(levels.get(group.level).or(levels.last()), |ranges| ranges.get(surface));
+                let Some(indices) = indices.filter(|range| !range.is_empty()).cloned() else {
+                    continue;
+                };
                 let paint = self.resources.paint(finish, self.assets, self.materials);
                 let key = Key::objects(
                     purpose,
@@ -111,8 +122,15 @@ impl Maker<'_> {
                     (_, Purpose::Shadow) if draw.paint.features.sky => {}
                     (true, Purpose::Shadow) => {}
                     (true, Purpose::Surface | Purpose::Unlit) => {
-                        let one =
-                            |(slot, at): (&u32, u32)| (depth(*slot), Draw { instances: at..at + 1, ..draw.clone() });
+                        let one = |(slot, at): (&u32, u32)| {
+                            (
+                                depth(*slot),
+                                Draw {
+                                    instances: at..at + 1,
+                                    ..draw.clone()
+                                },
+                            )
+                        };
                         draws.blended.extend(group.slots.iter().zip(instances.clone()).map(one));
                     }
                     _ => draws.solid.push(draw),
@@ -158,7 +176,18 @@ pub(super) fn submit<'a>(
     ),
 ) -> Stats {
     let (mut stats, mut bound) = (Stats::default(), None);
-    for Draw { key, shape, paint, deforming, indices, sifted, instances, view, .. } in draws {
+    for Draw {
+        key,
+        shape,
+        paint,
+        deforming,
+        indices,
+        sifted,
+        instances,
+        view,
+        ..
+    } in draws
+    {
         if *view > 0 {
             views.choose(pass, 2, *view);
         }
@@ -166,13 +195,22 @@ pub(super) fn submit<'a>(
             pass.set_pipeline(pipelines.get(*key));
         }
         let wires = matches!(key, Key::Objects(Purpose::Wire, ..));
-        let (buffer, scale) = if wires { (shape.lines(device), 2) } else { (&shape.triangles, 1) };
+        let (buffer, scale) = if wires {
+            (shape.lines(device), 2)
+        } else {
+            (&shape.triangles, 1)
+        };
         pass.set_bind_group(1, &paint.binding, &[]);
-        deforming.iter().for_each(|deforming| pass.set_bind_group(3, deforming, &[]));
+        deforming
+            .iter()
+            .for_each(|deforming| pass.set_bind_group(3, deforming, &[]));
         pass.set_vertex_buffer(0, shape.vertices.slice(..));
         // WebGL2 cannot start a draw at a later instance, so the buffer is bound from there instead.
         pass.set_vertex_buffer(1, rows.slice(u64::from(instances.start) * 4..));
-        pass.set_index_buffer(if *sifted { frames } else { buffer }.slice(..), wgpu::IndexFormat::Uint32);
+        pass.set_index_buffer(
+            if *sifted { frames } else { buffer }.slice(..),
+            wgpu::IndexFormat::Uint32,
+        );
         pass.draw_indexed(indices.start * scale..indices.end * scale, 0, 0..instances.len() as u32);
         stats.triangles += (indices.len() / 3 * instances.len()) as u64;
         stats.draw_calls += 1;

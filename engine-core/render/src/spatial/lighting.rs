@@ -47,14 +47,26 @@ impl<'a> Lighting<'a> {
                 reaches.then(|| at.distance(view.position) - light.range)
             }
         };
-        let lit = frame.lights.iter().filter(|(light, _)| frame.shading == Shading::Lit && light.intensity > 0.0);
+        let lit = frame
+            .lights
+            .iter()
+            .filter(|(light, _)| frame.shading == Shading::Lit && light.intensity > 0.0);
         let mut lights: Vec<_> = lit.filter_map(|light| Some((distance(light)?, light))).collect();
         lights.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut lights: Vec<_> = lights.into_iter().map(|(_, light)| light).take(MOST_LIGHTS).collect();
-        let suns = lights.iter().enumerate().filter(|(_, (light, _))| light.kind == LightKind::Directional);
-        let sun =
-            suns.min_by_key(|(_, (light, _))| !light.shadows).map(|(index, _)| index).map(|index| lights.remove(index));
-        lights.truncate(if quality.graphics_3d == backlot_document::Graphics3d::Simple { 4 } else { MOST_LIGHTS });
+        let suns = lights
+            .iter()
+            .enumerate()
+            .filter(|(_, (light, _))| light.kind == LightKind::Directional);
+        let sun = suns
+            .min_by_key(|(_, (light, _))| !light.shadows)
+            .map(|(index, _)| index)
+            .map(|index| lights.remove(index));
+        lights.truncate(if quality.graphics_3d == backlot_document::Graphics3d::Simple {
+            4
+        } else {
+            MOST_LIGHTS
+        });
         let cascades = sun
             .filter(|(light, _)| light.shadows && quality.shadows > 0)
             .map(|sun| cascades(view, sun, seen, side))
@@ -66,12 +78,21 @@ impl<'a> Lighting<'a> {
     fn tiles(&self, view: &Viewpoint) -> Vec<[u8; 32]> {
         let mut tiles = vec![[0; 32]; TILES.element_product() as usize];
         for (index, (light, matrix)) in self.lights.iter().enumerate() {
-            let (at, all) = (Vec3::from(matrix.translation), CellRect { min: IVec2::ZERO, max: TILES - 1 });
+            let (at, all) = (
+                Vec3::from(matrix.translation),
+                CellRect {
+                    min: IVec2::ZERO,
+                    max: TILES - 1,
+                },
+            );
             let area = view.on_screen(Aabb::spanning(at - light.range, at + light.range));
             let [min, max] =
                 [area.min, area.max].map(|corner| (corner / view.size * TILES.as_vec2()).floor().as_ivec2());
-            let reached =
-                if light.kind == LightKind::Directional { Some(all) } else { all.intersection(CellRect { min, max }) };
+            let reached = if light.kind == LightKind::Directional {
+                Some(all)
+            } else {
+                all.intersection(CellRect { min, max })
+            };
             for cell in reached.into_iter().flat_map(CellRect::cells) {
                 // The corners of a box about the light reach much further than it does.
                 let ray = view.ray((cell.as_vec2() + 0.5) / TILES.as_vec2() * view.size);
@@ -90,10 +111,27 @@ impl<'a> Lighting<'a> {
 
     /// The shaders' `Scene`.
     pub(super) fn uniform(&self, frame: &Spatial) -> Vec<u8> {
-        let wires = Environment { background: Background::Colour, sky: BEHIND_WIRES, ..Environment::default() };
-        let (view, around) =
-            (&frame.viewpoint, if frame.shading == Shading::Wireframe { &wires } else { &frame.environment });
-        let shade = |color: Color| if around.background == Background::Colour { around.sky } else { color }.to_linear();
+        let wires = Environment {
+            background: Background::Colour,
+            sky: BEHIND_WIRES,
+            ..Environment::default()
+        };
+        let (view, around) = (
+            &frame.viewpoint,
+            if frame.shading == Shading::Wireframe {
+                &wires
+            } else {
+                &frame.environment
+            },
+        );
+        let shade = |color: Color| {
+            if around.background == Background::Colour {
+                around.sky
+            } else {
+                color
+            }
+            .to_linear()
+        };
         let cascade = |index: usize| self.cascades.get(index).or(self.cascades.last());
         let each = |value: fn(&(Viewpoint, f32)) -> f32| {
             Vec3::from_array(std::array::from_fn(|index| cascade(index).map_or(0.0, value)))
@@ -121,20 +159,36 @@ impl<'a> Lighting<'a> {
             }),
             each(|(_, end)| *end).extend(around.fog_start),
             each(|(view, _)| view.camera.height / view.size.y).extend((!self.cascades.is_empty()).into()),
-            frame.grid.map_or(Vec4::ZERO, |grid| Vec4::new(grid.axis as f32, grid.spacing, grid.reach, 0.0)),
+            frame.grid.map_or(Vec4::ZERO, |grid| {
+                Vec4::new(grid.axis as f32, grid.spacing, grid.reach, 0.0)
+            }),
             frame.outlined.1.to_unit(),
             self.sun
                 .map_or(Vec4::ZERO, |(sun, _)| sun.color.to_linear() * sun.intensity)
                 .with_w(TILES.x as f32 / view.size.x),
-            self.sun.map_or(Vec3::NEG_Y, |(_, matrix)| direction(matrix)).extend(TILES.y as f32 / view.size.y),
+            self.sun
+                .map_or(Vec3::NEG_Y, |(_, matrix)| direction(matrix))
+                .extend(TILES.y as f32 / view.size.y),
         ]);
         let lights = Vec::from_iter(self.lights.iter().flat_map(|(light, matrix)| {
             let cosine = |share: f32| Vec2::from_angle(light.angle.to_radians() / 2.0 * share).x;
             let slope = 1.0 / (cosine(1.0 - light.softness) - cosine(1.0)).max(1e-4);
-            let (slope, start) = if light.kind == LightKind::Spot { (slope, -cosine(1.0) * slope) } else { (0.0, 1.0) };
-            let reach = if light.kind == LightKind::Directional { 0.0 } else { light.range.max(0.01).powi(-2) };
+            let (slope, start) = if light.kind == LightKind::Spot {
+                (slope, -cosine(1.0) * slope)
+            } else {
+                (0.0, 1.0)
+            };
+            let reach = if light.kind == LightKind::Directional {
+                0.0
+            } else {
+                light.range.max(0.01).powi(-2)
+            };
             let color = light.color.to_linear() * light.intensity;
-            [Vec3::from(matrix.translation).extend(reach), color.with_w(slope), direction(matrix).extend(start)]
+            [
+                Vec3::from(matrix.translation).extend(reach),
+                color.with_w(slope),
+                direction(matrix).extend(start),
+            ]
         }));
         let bytes = |rows: &[Vec4]| Vec::from_iter(rows.iter().flat_map(Vec4::to_array).flat_map(f32::to_le_bytes));
         [bytes(&rows), self.tiles(view).into_flattened(), bytes(&lights)].concat()
@@ -148,15 +202,30 @@ fn cascades(view: &Viewpoint, (sun, matrix): &(Light, Affine3A), seen: &Seen, si
     let nearest = seen.near.max(view.camera.near);
     let (near, far) = match view.is_flat() {
         true if view.half_extent(0.0).max_element() > sun.shadow_reach * 1.5 => return Vec::new(),
-        true => (nearest, seen.far.min(nearest + sun.shadow_reach * 4.0) + 0.1 * seen.far.abs()),
-        false => (stepped(nearest, f32::floor), stepped(seen.far * 1.12, f32::ceil).min(sun.shadow_reach)),
+        true => (
+            nearest,
+            seen.far.min(nearest + sun.shadow_reach * 4.0) + 0.1 * seen.far.abs(),
+        ),
+        false => (
+            stepped(nearest, f32::floor),
+            stepped(seen.far * 1.12, f32::ceil).min(sun.shadow_reach),
+        ),
     };
     if seen.objects == 0 || far.partial_cmp(&near) != Some(std::cmp::Ordering::Greater) {
         return Vec::new();
     }
-    let count = if view.is_flat() || far < near * 3.0 { 1 } else { CASCADES };
-    let end =
-        |index: usize| if index == count { far } else { near + (far - near) * 0.27f32.powi((count - index) as i32) };
+    let count = if view.is_flat() || far < near * 3.0 {
+        1
+    } else {
+        CASCADES
+    };
+    let end = |index: usize| {
+        if index == count {
+            far
+        } else {
+            near + (far - near) * 0.27f32.powi((count - index) as i32)
+        }
+    };
     let turn = Quat::from_rotation_arc(Vec3::NEG_Z, direction(matrix));
     let cascade = |index: usize| {
         let (from, to) = (if index == 0 { near } else { end(index) }, end(index + 1));
@@ -173,7 +242,15 @@ fn cascades(view: &Viewpoint, (sun, matrix): &(Light, Affine3A), seen: &Seen, si
             far: radius,
             ..Default::default()
         };
-        (Viewpoint { position: centre, turn, camera, size: Vec2::splat(side as f32) }, to)
+        (
+            Viewpoint {
+                position: centre,
+                turn,
+                camera,
+                size: Vec2::splat(side as f32),
+            },
+            to,
+        )
     };
     (0..count).map(cascade).collect()
 }

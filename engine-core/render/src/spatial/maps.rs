@@ -12,7 +12,10 @@ const STEPS: f32 = 4095.0;
 /// The light for each sRGB value, and the sRGB value for each of `STEPS` amounts of light.
 static CURVES: LazyLock<(Vec<f32>, Vec<u8>)> = LazyLock::new(|| {
     let encoded = (0..=STEPS as u32).map(|step| Color::from_linear(Vec4::splat(step as f32 / STEPS)).0[0]);
-    ((0..=u8::MAX).map(|value| Color([value; 4]).to_linear().x).collect(), encoded.collect())
+    (
+        (0..=u8::MAX).map(|value| Color([value; 4]).to_linear().x).collect(),
+        encoded.collect(),
+    )
 });
 
 /// Averages as light if the image holds colours, and gives little weight to what is transparent.
@@ -56,12 +59,19 @@ pub(super) fn upload(
         mip_level_count: levels,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
-        format: if colors { wgpu::TextureFormat::Rgba8UnormSrgb } else { wgpu::TextureFormat::Rgba8Unorm },
+        format: if colors {
+            wgpu::TextureFormat::Rgba8UnormSrgb
+        } else {
+            wgpu::TextureFormat::Rgba8Unorm
+        },
         usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
         view_formats: &[],
     });
     for mip_level in 0..levels {
-        let to = wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() };
+        let to = wgpu::TexelCopyTextureInfo {
+            mip_level,
+            ..texture.as_image_copy()
+        };
         write_texels(queue, to, uvec2(level.width(), level.height()), 4, &level);
         level = Cow::Owned(halved(&level, colors));
     }

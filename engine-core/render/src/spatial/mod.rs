@@ -124,10 +124,20 @@ impl SpatialRenderer {
         encoder: &mut wgpu::CommandEncoder,
     ) -> Stats {
         let size = uvec2(target.texture().width(), target.texture().height());
-        let Plan { main, shadows, outlined, mut stats } = self.plan((frame, &mut extras), assets, size);
+        let Plan {
+            main,
+            shadows,
+            outlined,
+            mut stats,
+        } = self.plan((frame, &mut extras), assets, size);
         let buffers = [&self.rows.buffer, &self.sifted.buffer];
         let image = &frame.environment.image;
-        let panorama = self.resources.map(self.resources.map_of(image, assets, PLACEHOLDER_COLOR), true, image, assets);
+        let panorama = self.resources.map(
+            self.resources.map_of(image, assets, PLACEHOLDER_COLOR),
+            true,
+            image,
+            assets,
+        );
         let [lit, unshadowed] = [&self.shadows, &self.no_shadows].map(|maps| {
             let resources = vec![
                 self.scene.buffer.as_entire_binding(),
@@ -143,25 +153,42 @@ impl SpatialRenderer {
             let mut pass = targets::begin(encoder, (None, None), Some(map));
             pass.set_bind_group(0, &unshadowed, &[]);
             self.views.choose(&mut pass, 2, 1 + index);
-            let drawn =
-                draws::submit(&mut pass, &draws.solid, (&self.device, &mut self.pipelines, buffers, &self.views));
+            let drawn = draws::submit(
+                &mut pass,
+                &draws.solid,
+                (&self.device, &mut self.pipelines, buffers, &self.views),
+            );
             stats.shadow_triangles += drawn.triangles;
             stats.draw_calls += drawn.draw_calls;
         }
 
-        let known =
-            self.targets.iter().position(|targets| targets.size == size).map(|index| self.targets.remove(index));
+        let known = self
+            .targets
+            .iter()
+            .position(|targets| targets.size == size)
+            .map(|index| self.targets.remove(index));
         let targets = known.unwrap_or_else(|| Targets::new(&self.device, size, self.format));
         let mut pass = targets::begin(encoder, (Some(&targets.color), Some(target)), Some(&targets.depth));
         pass.set_bind_group(0, &lit, &[]);
         self.views.choose(&mut pass, 2, 0);
-        stats += draws::submit(&mut pass, &main.solid, (&self.device, &mut self.pipelines, buffers, &self.views));
-        for key in [Key::Sky(lighting::has_panorama(frame))].into_iter().chain(frame.grid.map(|_| Key::Grid)) {
+        stats += draws::submit(
+            &mut pass,
+            &main.solid,
+            (&self.device, &mut self.pipelines, buffers, &self.views),
+        );
+        for key in [Key::Sky(lighting::has_panorama(frame))]
+            .into_iter()
+            .chain(frame.grid.map(|_| Key::Grid))
+        {
             pass.set_pipeline(self.pipelines.get(key));
             pass.draw(0..3, 0..1);
         }
         self.views.choose(&mut pass, 2, 0);
-        stats += draws::submit(&mut pass, main.blended(), (&self.device, &mut self.pipelines, buffers, &self.views));
+        stats += draws::submit(
+            &mut pass,
+            main.blended(),
+            (&self.device, &mut self.pipelines, buffers, &self.views),
+        );
         stats += (extras.last)(&mut pass);
         drop(pass);
 
@@ -169,10 +196,17 @@ impl SpatialRenderer {
             let mut pass = targets::begin(encoder, (Some(&targets.mask), None), None);
             pass.set_bind_group(0, &lit, &[]);
             self.views.choose(&mut pass, 2, 0);
-            draws::submit(&mut pass, &draws.solid, (&self.device, &mut self.pipelines, buffers, &self.views));
+            draws::submit(
+                &mut pass,
+                &draws.solid,
+                (&self.device, &mut self.pipelines, buffers, &self.views),
+            );
             drop(pass);
-            let mask =
-                bind_group(&self.device, &self.pipelines.mask, vec![BindingResource::TextureView(&targets.mask)]);
+            let mask = bind_group(
+                &self.device,
+                &self.pipelines.mask,
+                vec![BindingResource::TextureView(&targets.mask)],
+            );
             let mut pass = begin_over(encoder, target, wgpu::LoadOp::Load);
             let [min, max] = [area.min, area.max].map(|corner| corner.as_uvec2().min(size));
             pass.set_scissor_rect(min.x, min.y, max.x - min.x, max.y - min.y);
@@ -192,7 +226,10 @@ impl SpatialRenderer {
         self.resources.next_frame();
         self.table.follow(&self.device, &self.queue, space);
         self.resources.quality = extras.quality.clone();
-        let (most, is_simple) = (extras.quality.shadows.max(1), extras.quality.graphics_3d == Graphics3d::Simple);
+        let (most, is_simple) = (
+            extras.quality.shadows.max(1),
+            extras.quality.graphics_3d == Graphics3d::Simple,
+        );
         let side = size.max_element().next_power_of_two().max(512).min(most);
         if self.shadows.side < side || self.shadows.side > (2 * side).min(most) {
             self.shadows = ShadowMaps::new(&self.device, side);
@@ -201,9 +238,13 @@ impl SpatialRenderer {
         self.palette = space.palette().first().and_then(|_| {
             deforming::Rows::write(palette, (&self.device, &self.queue), space.palette().iter().copied())
         });
-        let shaded =
-            Vec::from_iter(space.shaded().filter_map(|(slot, own)| Some((slot, extras.shaders.of(own, assets)?, own))));
-        self.pipelines.take_shaders(shaded.iter().map(|(_, shader, _)| &**shader), extras.shaders);
+        let shaded = Vec::from_iter(
+            space
+                .shaded()
+                .filter_map(|(slot, component)| Some((slot, extras.shaders.of(component, assets)?, component))),
+        );
+        self.pipelines
+            .take_shaders(shaded.iter().map(|(_, shader, _)| &**shader), extras.shaders);
         let uniforms = shaded
             .iter()
             .zip(1 + lighting::CASCADES..)
@@ -218,14 +259,17 @@ impl SpatialRenderer {
         let wires = frame.shading == Shading::Wireframe;
         let sight = (frame.occludes && (!wires || frame.culling.is_some())).then(|| space.sight(culling, assets));
         let mut indices = Vec::new();
-        let mut join = |own: Vec<u32>| {
-            indices.extend(&own);
-            (indices.len() - own.len()) as u32..indices.len() as u32
+        let mut join = |more: Vec<u32>| {
+            indices.extend(&more);
+            (indices.len() - more.len()) as u32..indices.len() as u32
         };
-        let faces = sight.iter().flat_map(|own| own.faces());
-        let sifted = faces.map(|(slot, surfaces)| (slot, surfaces.into_iter().map(&mut join).collect())).collect();
+        let faces = sight.iter().flat_map(|sight| sight.faces());
+        let sifted = faces
+            .map(|(slot, surfaces)| (slot, surfaces.into_iter().map(&mut join).collect()))
+            .collect();
         let indices = if wires { resources::lines(&indices) } else { indices };
-        self.sifted.write(&self.device, &self.queue, bytemuck::cast_slice(&indices));
+        self.sifted
+            .write(&self.device, &self.queue, bytemuck::cast_slice(&indices));
         let (lists, capacity) = (&mut self.lists, self.table.capacity());
         let mut maker = Maker {
             resources: &mut self.resources,
@@ -243,12 +287,19 @@ impl SpatialRenderer {
         };
 
         let sieve = Sieve::new(
-            &Viewpoint { size: culling.size / if is_simple { 4.0 } else { 1.0 }, ..culling.clone() },
+            &Viewpoint {
+                size: culling.size / if is_simple { 4.0 } else { 1.0 },
+                ..culling.clone()
+            },
             space,
             false,
         );
         let mut seen = sieve.gather(space, sight.as_ref(), capacity, lists);
-        let depth = |slot| space.object(slot).map_or(0.0, |object| view.depth(object.bounds.centre()));
+        let depth = |slot| {
+            space
+                .object(slot)
+                .map_or(0.0, |object| view.depth(object.bounds.centre()))
+        };
         maker.add(&mut plan.main, (lists, space, GHOST_SLOTS), purpose, depth);
         (plan.stats.objects, plan.stats.too_small, plan.stats.hidden) = (seen.objects, seen.too_small, seen.hidden);
         plan.stats.out_of_view = space.count() as u64 - seen.objects - seen.too_small - seen.hidden;
@@ -261,31 +312,50 @@ impl SpatialRenderer {
             (0..GHOST_SLOTS)
                 .filter(|slot| ghost.object(*slot).is_some())
                 .for_each(|slot| lists.add(slot, &ghost.brief(slot), 0));
-            maker.add(&mut plan.main, (lists, ghost, 0), purpose, |_| view.depth(matrix.translation.into()));
+            maker.add(&mut plan.main, (lists, ghost, 0), purpose, |_| {
+                view.depth(matrix.translation.into())
+            });
         }
         maker.sort(&mut plan.main);
 
         let outlined = frame.outlined.0.iter().copied().filter(|slot| *slot < capacity);
         if let Some(bounds) = sieve.gather_from(space, outlined, lists) {
-            let (draws, _) = plan.outlined.insert((Draws::default(), view.on_screen(bounds).grown(4.0)));
+            let (draws, _) = plan
+                .outlined
+                .insert((Draws::default(), view.on_screen(bounds).grown(4.0)));
             maker.add(draws, (lists, space, GHOST_SLOTS), Purpose::Mask, depth);
         }
         let lighting = Lighting::new(frame, &seen, self.shadows.side, extras.quality);
         for (cascade, _) in &lighting.cascades {
             // A shadow may be coarser than what casts it.
-            let coarse = Viewpoint { size: cascade.size / 2.0, ..cascade.clone() };
+            let coarse = Viewpoint {
+                size: cascade.size / 2.0,
+                ..cascade.clone()
+            };
             Sieve::new(&coarse, space, true).gather(space, None, capacity, lists);
-            maker.add(plan.shadows.push_mut(Draws::default()), (lists, space, GHOST_SLOTS), Purpose::Shadow, depth);
+            maker.add(
+                plan.shadows.push_mut(Draws::default()),
+                (lists, space, GHOST_SLOTS),
+                Purpose::Shadow,
+                depth,
+            );
         }
 
         self.scene.write(&self.device, &self.queue, &lighting.uniform(frame));
         self.rows.write(&self.device, &self.queue, bytemuck::cast_slice(&rows));
         let cascades = (0..lighting::CASCADES).map(|at| lighting.cascades.get(at).map_or(view, |(cascade, _)| cascade));
-        let plain = [view].into_iter().chain(cascades).map(|own| (own, Parameters::default()));
+        let plain = [view]
+            .into_iter()
+            .chain(cascades)
+            .map(|matrix| (matrix, Parameters::default()));
         let views = plain
-            .chain(shaded.iter().map(|(_, shader, own)| (view, shader.parameters(own, extras.seconds))))
-            .map(|(own, parameters)| {
-                let ([a, b, c, d], mut all) = (own.matrix().to_cols_array_2d(), [[0.0; 4]; 15]);
+            .chain(
+                shaded
+                    .iter()
+                    .map(|(_, shader, component)| (view, shader.parameters(component, extras.seconds))),
+            )
+            .map(|(matrix, parameters)| {
+                let ([a, b, c, d], mut all) = (matrix.matrix().to_cols_array_2d(), [[0.0; 4]; 15]);
                 // A billboard casts the shadow of the picture that is seen, and so none on itself.
                 let [right, up] = [Vec3::X, Vec3::Y].map(|axis| (view.turn * axis).extend(0.0).to_array());
                 all[..6].copy_from_slice(&[a, b, c, d, right, up]);

@@ -23,10 +23,16 @@ impl Table {
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
         let size = uvec2(
             WIDTH,
-            rows.max(2 * GHOST_ROWS as u32).next_power_of_two().min(device.limits().max_texture_dimension_2d),
+            rows.max(2 * GHOST_ROWS as u32)
+                .next_power_of_two()
+                .min(device.limits().max_texture_dimension_2d),
         );
         let texture = create_texture(device, size, wgpu::TextureFormat::Rgba32Uint, usage);
-        Self { view: texture.create_view(&Default::default()), texture, held: Vec::new() }
+        Self {
+            view: texture.create_view(&Default::default()),
+            texture,
+            held: Vec::new(),
+        }
     }
 
     /// The first slot of a scene that it has no room for.
@@ -40,13 +46,19 @@ impl Table {
             *self = Self::new(device, rows);
         }
         let pages = &space.pages()[..rows as usize - GHOST_ROWS];
-        let stale = |page: &usize| !self.held.get(*page).is_some_and(|held| Arc::ptr_eq(held, &pages[*page]));
+        let stale = |page: &usize| {
+            !self
+                .held
+                .get(*page)
+                .is_some_and(|held| Arc::ptr_eq(held, &pages[*page]))
+        };
         let stale: Vec<usize> = (0..pages.len()).filter(stale).collect();
         for run in stale.chunk_by(|a, b| a + 1 == *b) {
             self.write(queue, GHOST_ROWS + run[0], space, run[0]..run[0] + run.len(), None);
         }
         if !stale.is_empty() {
-            self.held.splice(..pages.len().min(self.held.len()), pages.iter().cloned());
+            self.held
+                .splice(..pages.len().min(self.held.len()), pages.iter().cloned());
         }
     }
 
@@ -84,10 +96,19 @@ impl Table {
                 ],
             ]
         };
-        let texels: Vec<_> =
-            (first..).zip(space.pages()[pages].iter().flat_map(|page| page.iter())).map(texels).collect();
-        let origin = wgpu::Origin3d { x: 0, y: row as u32, z: 0 };
-        let to = wgpu::TexelCopyTextureInfo { origin, ..self.texture.as_image_copy() };
+        let texels: Vec<_> = (first..)
+            .zip(space.pages()[pages].iter().flat_map(|page| page.iter()))
+            .map(texels)
+            .collect();
+        let origin = wgpu::Origin3d {
+            x: 0,
+            y: row as u32,
+            z: 0,
+        };
+        let to = wgpu::TexelCopyTextureInfo {
+            origin,
+            ..self.texture.as_image_copy()
+        };
         write_texels(queue, to, size, 16, bytemuck::cast_slice(&texels));
     }
 }

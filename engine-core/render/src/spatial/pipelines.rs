@@ -58,13 +58,27 @@ pub(super) enum Key {
 impl Key {
     /// Leaves out the features that make no difference to the purpose.
     pub(super) fn objects(purpose: Purpose, features: Features, mirrored: bool) -> Self {
-        let bare = Features { two_sided: true, deforms: features.deforms, ..Features::default() };
-        let cut = Features { cuts: features.cuts, textured: features.cuts, ..bare };
+        let bare = Features {
+            two_sided: true,
+            deforms: features.deforms,
+            ..Features::default()
+        };
+        let cut = Features {
+            cuts: features.cuts,
+            textured: features.cuts,
+            ..bare
+        };
         match purpose {
             Purpose::Surface => Self::Objects(purpose, features, mirrored),
-            Purpose::Unlit => {
-                Self::Objects(Purpose::Surface, Features { lit: false, baked: false, ..features }, mirrored)
-            }
+            Purpose::Unlit => Self::Objects(
+                Purpose::Surface,
+                Features {
+                    lit: false,
+                    baked: false,
+                    ..features
+                },
+                mirrored,
+            ),
             Purpose::Wire => Self::Objects(purpose, bare, false),
             Purpose::Shadow | Purpose::Mask => Self::Objects(purpose, cut, false),
         }
@@ -110,7 +124,14 @@ impl Pipelines {
         Self {
             scene: bind_group_layout(
                 device,
-                &[uniform, texture_binding(TextureSampleType::Uint), shadows, compare, image, sampler],
+                &[
+                    uniform,
+                    texture_binding(TextureSampleType::Uint),
+                    shadows,
+                    compare,
+                    image,
+                    sampler,
+                ],
             ),
             material: bind_group_layout(device, &[uniform, sampler, image, image, image, image, image]),
             mask: bind_group_layout(device, &[image]),
@@ -134,8 +155,11 @@ impl Pipelines {
         self.made.retain(
             |key, _| !matches!(key, Key::Objects(_, Features { shader: Some(key), .. }, _) if !shaders.holds(*key)),
         );
-        used.for_each(|own| {
-            _ = self.shaded.entry(own.source.key()).or_insert_with(|| own.module(&self.device, SPATIAL))
+        used.for_each(|shader| {
+            _ = self
+                .shaded
+                .entry(shader.source.key())
+                .or_insert_with(|| shader.module(&self.device, SPATIAL))
         });
     }
 
@@ -149,9 +173,15 @@ impl Pipelines {
     fn make(&self, key: Key) -> wgpu::RenderPipeline {
         let (purpose, features, mirrored) = match key {
             Key::Objects(purpose, features, mirrored) => (Some(purpose), features, mirrored),
-            _ => {
-                (None, Features { blends: !matches!(key, Key::Sky(_)), two_sided: true, ..Features::default() }, false)
-            }
+            _ => (
+                None,
+                Features {
+                    blends: !matches!(key, Key::Sky(_)),
+                    two_sided: true,
+                    ..Features::default()
+                },
+                false,
+            ),
         };
         let (module, groups, entry) = match (purpose, key) {
             (Some(purpose), _) => {
@@ -162,7 +192,11 @@ impl Pipelines {
                 (&self.objects, groups.map(Some).collect(), entry)
             }
             (_, Key::Outline) => (&self.backdrop, vec![Some(&self.scene), Some(&self.mask)], "outline"),
-            _ => (&self.backdrop, vec![Some(&self.scene)], if key == Key::Grid { "grid" } else { "sky" }),
+            _ => (
+                &self.backdrop,
+                vec![Some(&self.scene)],
+                if key == Key::Grid { "grid" } else { "sky" },
+            ),
         };
         let Features {
             cuts,
@@ -181,9 +215,11 @@ impl Pipelines {
             shader,
         } = features;
         let shaded = shader.and_then(|key| self.shaded.get(&key));
-        let (module, prefix) = shaded.map_or((module, ""), |own| (own, PREFIX));
-        let (vertex, entry) =
-            (format!("{prefix}{}", if deforms { "deformed" } else { "vertex" }), &format!("{prefix}{entry}"));
+        let (module, prefix) = shaded.map_or((module, ""), |shaded| (shaded, PREFIX));
+        let (vertex, entry) = (
+            format!("{prefix}{}", if deforms { "deformed" } else { "vertex" }),
+            &format!("{prefix}{entry}"),
+        );
         let switches = match purpose {
             Some(_) => vec![
                 ("CUTS", cuts),
@@ -201,7 +237,10 @@ impl Pipelines {
             None => vec![("PANORAMA", key == Key::Sky(true))],
         };
         let constants = Vec::from_iter(switches.into_iter().map(|(name, on)| (name, f64::from(on))));
-        let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+        let options = wgpu::PipelineCompilationOptions {
+            constants: &constants,
+            ..Default::default()
+        };
         let buffers = [
             Some(wgpu::VertexBufferLayout {
                 array_stride: super::resources::VERTEX_SIZE,
@@ -246,7 +285,11 @@ impl Pipelines {
                 } else {
                     wgpu::PrimitiveTopology::TriangleList
                 },
-                front_face: if mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
+                front_face: if mirrored {
+                    wgpu::FrontFace::Cw
+                } else {
+                    wgpu::FrontFace::Ccw
+                },
                 cull_mode: (!two_sided).then_some(wgpu::Face::Back),
                 ..Default::default()
             },

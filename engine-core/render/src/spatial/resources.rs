@@ -61,7 +61,10 @@ pub(super) struct Resources {
 }
 
 fn indices(geometry: &Geometry) -> impl Iterator<Item = &u32> {
-    geometry.surfaces().iter().flat_map(|surface| surface.levels.iter().flatten())
+    geometry
+        .surfaces()
+        .iter()
+        .flat_map(|surface| surface.levels.iter().flatten())
 }
 
 fn buffer(device: &wgpu::Device, usage: BufferUsages, words: &[u32]) -> wgpu::Buffer {
@@ -76,10 +79,18 @@ impl Shape {
     fn new(device: &wgpu::Device, queue: &wgpu::Queue, geometry: &Arc<Geometry>) -> Self {
         let mut words = Vec::with_capacity(geometry.vertices().len() * VERTEX_SIZE as usize / 4);
         for vertex in geometry.vertices() {
-            let numbers =
-                vertex.position.to_array().into_iter().chain(vertex.normal.to_array()).chain(vertex.uv.to_array());
+            let numbers = vertex
+                .position
+                .to_array()
+                .into_iter()
+                .chain(vertex.normal.to_array())
+                .chain(vertex.uv.to_array());
             let [across, down] = vertex.light_uv.map(u32::from);
-            words.extend(numbers.map(f32::to_bits).chain([u32::from_le_bytes(vertex.color), across | down << 16]));
+            words.extend(
+                numbers
+                    .map(f32::to_bits)
+                    .chain([u32::from_le_bytes(vertex.color), across | down << 16]),
+            );
         }
         let mut end = 0;
         let mut range = |level: &Vec<u32>| {
@@ -89,22 +100,34 @@ impl Shape {
         Self {
             vertices: buffer(device, BufferUsages::VERTEX, &words),
             triangles: buffer(device, BufferUsages::INDEX, &Vec::from_iter(indices(geometry).copied())),
-            ranges: geometry.surfaces().iter().map(|surface| surface.levels.iter().map(&mut range).collect()).collect(),
+            ranges: geometry
+                .surfaces()
+                .iter()
+                .map(|surface| surface.levels.iter().map(&mut range).collect())
+                .collect(),
             lines: OnceLock::new(),
-            deformation: geometry.deformation().and_then(|moving| Rows::of((device, queue), moving)),
+            deformation: geometry
+                .deformation()
+                .and_then(|moving| Rows::of((device, queue), moving)),
             geometry: geometry.clone(),
         }
     }
 
     pub(super) fn lines(&self, device: &wgpu::Device) -> &wgpu::Buffer {
         let all = || Vec::from_iter(indices(&self.geometry).copied());
-        self.lines.get_or_init(|| buffer(device, BufferUsages::INDEX, &lines(&all())))
+        self.lines
+            .get_or_init(|| buffer(device, BufferUsages::INDEX, &lines(&all())))
     }
 }
 
 /// The ends of the edges of some triangles.
 pub(super) fn lines(triangles: &[u32]) -> Vec<u32> {
-    triangles.as_chunks().0.iter().flat_map(|[a, b, c]| [*a, *b, *b, *c, *c, *a]).collect()
+    triangles
+        .as_chunks()
+        .0
+        .iter()
+        .flat_map(|[a, b, c]| [*a, *b, *b, *c, *c, *a])
+        .collect()
 }
 
 impl Resources {
@@ -124,14 +147,18 @@ impl Resources {
 
     pub(super) fn keep_live(&mut self, keys: &[u64]) {
         self.live.retain(|key, _| keys.contains(key));
-        self.paints.retain(|(_, maps), _| maps.iter().all(|map| !matches!(map, Map::Live(key) if !keys.contains(key))));
+        self.paints.retain(|(_, maps), _| {
+            maps.iter()
+                .all(|map| !matches!(map, Map::Live(key) if !keys.contains(key)))
+        });
     }
 
     pub(super) fn next_frame(&mut self) {
         self.frame += 1;
         let kept = |used: &u64| used + KEPT_FRAMES >= self.frame;
         // What only this holds, such as each step of a dragged cut, can never be drawn again.
-        self.shapes.retain(|_, (shape, used)| kept(used) && Arc::strong_count(&shape.geometry) > 1);
+        self.shapes
+            .retain(|_, (shape, used)| kept(used) && Arc::strong_count(&shape.geometry) > 1);
         self.paints.retain(|_, (_, used)| kept(used));
         self.maps.retain(|_, (_, used)| kept(used));
     }
@@ -143,8 +170,10 @@ impl Resources {
             let largest = (geometry.vertices().len() as u64 * VERTEX_SIZE).max(indices(geometry).count() as u64 * 8);
             (largest <= self.device.limits().max_buffer_size).then_some(())?;
         }
-        let (shape, used) =
-            self.shapes.entry(key).or_insert_with(|| (Arc::new(Shape::new(&self.device, &self.queue, geometry)), 0));
+        let (shape, used) = self
+            .shapes
+            .entry(key)
+            .or_insert_with(|| (Arc::new(Shape::new(&self.device, &self.queue, geometry)), 0));
         *used = self.frame;
         Some(shape.clone())
     }
@@ -154,8 +183,14 @@ impl Resources {
         let Some(image) = assets.image(path).filter(|image| image.fault().is_none()) else {
             return Map::Plain(if_missing);
         };
-        let left_out = Map::Plain(if if_missing == PLACEHOLDER_COLOR { [200, 200, 200, 255] } else { if_missing });
-        self.quality.shrink(image).map_or(left_out, |shrink| Map::Image(image.key(), shrink))
+        let left_out = Map::Plain(if if_missing == PLACEHOLDER_COLOR {
+            [200, 200, 200, 255]
+        } else {
+            if_missing
+        });
+        self.quality
+            .shrink(image)
+            .map_or(left_out, |shrink| Map::Image(image.key(), shrink))
     }
 
     pub(super) fn map(
@@ -168,12 +203,14 @@ impl Resources {
         let (view, used) = self.maps.entry((map, colors)).or_insert_with(|| {
             let plain = RgbaImage::from_pixel(1, 1, Rgba(if let Map::Plain(color) = map { color } else { [0; 4] }));
             let decoded = match map {
-                Map::Image(_, shrink) => {
-                    path.as_ref().and_then(|path| Some((assets.image(path)?.decode().ok()?, shrink)))
-                }
+                Map::Image(_, shrink) => path
+                    .as_ref()
+                    .and_then(|path| Some((assets.image(path)?.decode().ok()?, shrink))),
                 _ => None,
             };
-            let source = decoded.as_ref().map_or((&plain, 1), |(pixels, shrink)| (&**pixels, *shrink));
+            let source = decoded
+                .as_ref()
+                .map_or((&plain, 1), |(pixels, shrink)| (&**pixels, *shrink));
             (maps::upload(&self.device, &self.queue, source, colors), 0)
         });
         *used = self.frame;
@@ -181,8 +218,10 @@ impl Resources {
     }
 
     pub(super) fn paint(&mut self, finish: &Finish, assets: &Document, layout: &wgpu::BindGroupLayout) -> Arc<Paint> {
-        let (material, stand_ins) =
-            (finish.material(assets), [PLACEHOLDER_COLOR, [255; 4], [128, 128, 255, 255], [255; 4], [128; 4]]);
+        let (material, stand_ins) = (
+            finish.material(assets),
+            [PLACEHOLDER_COLOR, [255; 4], [128, 128, 255, 255], [255; 4], [128; 4]],
+        );
         let maps: [Map; 5] = std::array::from_fn(|at| self.map_of(material.maps()[at], assets, stand_ins[at]));
         let maps = maps.map(|map| match map {
             Map::Image(key, _) if self.live.contains_key(&key) => Map::Live(key),
@@ -192,50 +231,55 @@ impl Resources {
             Map::Live(key) => self.live[&key].clone(),
             map => self.map(map, matches!(at, 0 | 3 | 4), material.maps()[at], assets),
         });
-        let (paint, used) = self.paints.entry((Arc::as_ptr(material) as usize, maps)).or_insert_with(|| {
-            let numbers = [
-                material.color.to_linear(),
-                (material.emissive.to_linear() * material.emissive_strength).with_w(material.cutoff),
-                Vec4::new(
-                    material.metallic.clamp(0.0, 1.0),
-                    material.roughness.clamp(0.0, 1.0),
-                    material.bumpiness,
-                    0.0,
-                ),
-                Vec4::from((material.tiling, material.offset)),
-            ];
-            let words = Vec::from_iter(numbers.into_iter().flat_map(|row| row.to_array()).map(f32::to_bits));
-            let (uniform, sampler) = (
-                buffer(&self.device, BufferUsages::UNIFORM, &words),
-                sampler(&self.device, material.wrap, material.pixel_art),
-            );
-            let resources = [uniform.as_entire_binding(), BindingResource::Sampler(&sampler)];
-            let resources = resources.into_iter().chain(views.iter().map(BindingResource::TextureView));
-            let features = Features {
-                blends: matches!(material.alpha, Alpha::Blend | Alpha::Add),
-                adds: material.alpha == Alpha::Add,
-                baked: material.unlit && material.light_map.is_some(),
-                sky: material.unlit && material.sky,
-                cuts: material.alpha == Alpha::CutOut,
-                textured: material.texture.is_some(),
-                mapped: material.metal_map.is_some() || material.emissive_map.is_some(),
-                bumpy: material.normal_map.is_some(),
-                glossy: material.roughness < 0.7 || material.metal_map.is_some(),
-                greybox: matches!(finish, Finish::Greybox),
-                lit: !material.unlit,
-                two_sided: material.two_sided,
-                deforms: false,
-                shader: None,
-            };
-            (
-                Arc::new(Paint {
-                    binding: bind_group(&self.device, layout, resources.collect()),
-                    features,
-                    _material: material.clone(),
-                }),
-                0,
-            )
-        });
+        let (paint, used) = self
+            .paints
+            .entry((Arc::as_ptr(material) as usize, maps))
+            .or_insert_with(|| {
+                let numbers = [
+                    material.color.to_linear(),
+                    (material.emissive.to_linear() * material.emissive_strength).with_w(material.cutoff),
+                    Vec4::new(
+                        material.metallic.clamp(0.0, 1.0),
+                        material.roughness.clamp(0.0, 1.0),
+                        material.bumpiness,
+                        0.0,
+                    ),
+                    Vec4::from((material.tiling, material.offset)),
+                ];
+                let words = Vec::from_iter(numbers.into_iter().flat_map(|row| row.to_array()).map(f32::to_bits));
+                let (uniform, sampler) = (
+                    buffer(&self.device, BufferUsages::UNIFORM, &words),
+                    sampler(&self.device, material.wrap, material.pixel_art),
+                );
+                let resources = [uniform.as_entire_binding(), BindingResource::Sampler(&sampler)];
+                let resources = resources
+                    .into_iter()
+                    .chain(views.iter().map(BindingResource::TextureView));
+                let features = Features {
+                    blends: matches!(material.alpha, Alpha::Blend | Alpha::Add),
+                    adds: material.alpha == Alpha::Add,
+                    baked: material.unlit && material.light_map.is_some(),
+                    sky: material.unlit && material.sky,
+                    cuts: material.alpha == Alpha::CutOut,
+                    textured: material.texture.is_some(),
+                    mapped: material.metal_map.is_some() || material.emissive_map.is_some(),
+                    bumpy: material.normal_map.is_some(),
+                    glossy: material.roughness < 0.7 || material.metal_map.is_some(),
+                    greybox: matches!(finish, Finish::Greybox),
+                    lit: !material.unlit,
+                    two_sided: material.two_sided,
+                    deforms: false,
+                    shader: None,
+                };
+                (
+                    Arc::new(Paint {
+                        binding: bind_group(&self.device, layout, resources.collect()),
+                        features,
+                        _material: material.clone(),
+                    }),
+                    0,
+                )
+            });
         *used = self.frame;
         paint.clone()
     }
@@ -250,7 +294,11 @@ pub(super) fn sampler(device: &wgpu::Device, wrap: Wrap, pixel_art: bool) -> wgp
     device.create_sampler(&wgpu::SamplerDescriptor {
         address_mode_u: mode,
         address_mode_v: mode,
-        mag_filter: if pixel_art { wgpu::FilterMode::Nearest } else { wgpu::FilterMode::Linear },
+        mag_filter: if pixel_art {
+            wgpu::FilterMode::Nearest
+        } else {
+            wgpu::FilterMode::Linear
+        },
         min_filter: wgpu::FilterMode::Linear,
         mipmap_filter: wgpu::MipmapFilterMode::Linear,
         ..Default::default()

@@ -11,10 +11,18 @@ fn texture(
     format: TextureFormat,
     (sample_count, layers): (u32, u32),
 ) -> wgpu::Texture {
-    let read = if sample_count == 1 { TextureUsages::TEXTURE_BINDING } else { TextureUsages::empty() };
+    let read = if sample_count == 1 {
+        TextureUsages::TEXTURE_BINDING
+    } else {
+        TextureUsages::empty()
+    };
     device.create_texture(&wgpu::TextureDescriptor {
         label: None,
-        size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: layers },
+        size: wgpu::Extent3d {
+            width: size.x,
+            height: size.y,
+            depth_or_array_layers: layers,
+        },
         mip_level_count: 1,
         sample_count,
         dimension: wgpu::TextureDimension::D2,
@@ -35,7 +43,12 @@ pub(super) struct Targets {
 impl Targets {
     pub(super) fn new(device: &wgpu::Device, size: UVec2, format: TextureFormat) -> Self {
         let view = |format, samples| texture(device, size, format, (samples, 1)).create_view(&Default::default());
-        Self { size, color: view(format, SAMPLES), depth: view(DEPTH, SAMPLES), mask: view(MASK, 1) }
+        Self {
+            size,
+            color: view(format, SAMPLES),
+            depth: view(DEPTH, SAMPLES),
+            mask: view(MASK, 1),
+        }
     }
 }
 
@@ -56,7 +69,11 @@ impl ShadowMaps {
                 ..Default::default()
             })
         };
-        Self { side, all: texture.create_view(&Default::default()), each: std::array::from_fn(layer) }
+        Self {
+            side,
+            all: texture.create_view(&Default::default()),
+            each: std::array::from_fn(layer),
+        }
     }
 }
 
@@ -66,11 +83,27 @@ pub(super) fn begin<'a>(
     (color, resolved): (Option<&TextureView>, Option<&TextureView>),
     depth: Option<&TextureView>,
 ) -> wgpu::RenderPass<'a> {
-    let store = if resolved.is_some() { wgpu::StoreOp::Discard } else { wgpu::StoreOp::Store };
-    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT), store };
-    let color = color
-        .map(|view| Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: resolved, ops }));
-    let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store });
+    let store = if resolved.is_some() {
+        wgpu::StoreOp::Discard
+    } else {
+        wgpu::StoreOp::Store
+    };
+    let ops = wgpu::Operations {
+        load: wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT),
+        store,
+    };
+    let color = color.map(|view| {
+        Some(wgpu::RenderPassColorAttachment {
+            view,
+            depth_slice: None,
+            resolve_target: resolved,
+            ops,
+        })
+    });
+    let depth_ops = Some(wgpu::Operations {
+        load: wgpu::LoadOp::Clear(0.0),
+        store,
+    });
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         color_attachments: color.as_slice(),
         depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment {

@@ -32,16 +32,32 @@ pub(crate) struct Local {
 impl Local {
     fn of(entity: &Entity, flat: bool) -> Self {
         if flat {
-            let Transform { position, rotation, scale } = entity.transform();
-            return Self { position: position.extend(0.0), turn: Vec4::X * rotation, scale: scale.extend(1.0) };
+            let Transform {
+                position,
+                rotation,
+                scale,
+            } = entity.transform();
+            return Self {
+                position: position.extend(0.0),
+                turn: Vec4::X * rotation,
+                scale: scale.extend(1.0),
+            };
         }
-        let own = entity.transform3d();
-        Self { position: own.position, turn: own.turn().into(), scale: own.scale }
+        let transform = entity.transform3d();
+        Self {
+            position: transform.position,
+            turn: transform.turn().into(),
+            scale: transform.scale,
+        }
     }
 
     #[inline]
     fn matrix(&self, flat: bool) -> Affine3A {
-        let turn = if flat { Quat::from_rotation_z(self.turn.x.to_radians()) } else { Quat::from_vec4(self.turn) };
+        let turn = if flat {
+            Quat::from_rotation_z(self.turn.x.to_radians())
+        } else {
+            Quat::from_vec4(self.turn)
+        };
         Affine3A::from_scale_rotation_translation(self.scale, turn, self.position)
     }
 
@@ -59,10 +75,23 @@ impl Local {
         let Self { position, turn, scale } = *self;
         match flat {
             _ if !(position.is_finite() && turn.is_finite() && scale.is_finite()) => {}
-            true => entity
-                .set(Transform { position: position.truncate(), rotation: turn.x, scale: scale.truncate() }.rounded()),
-            false => entity
-                .set(Transform3d { position, scale, rotation: Vec3::ZERO }.turned(Quat::from_vec4(turn)).rounded()),
+            true => entity.set(
+                Transform {
+                    position: position.truncate(),
+                    rotation: turn.x,
+                    scale: scale.truncate(),
+                }
+                .rounded(),
+            ),
+            false => entity.set(
+                Transform3d {
+                    position,
+                    scale,
+                    rotation: Vec3::ZERO,
+                }
+                .turned(Quat::from_vec4(turn))
+                .rounded(),
+            ),
         }
     }
 }

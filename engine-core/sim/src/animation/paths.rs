@@ -14,10 +14,21 @@ impl Route {
     /// That of an entity that follows a path.
     pub(crate) fn of(world: &World, id: Id) -> Option<Self> {
         let path = world.scene().get(world.scene().get(id)?.get::<FollowPath>()?.path?)?;
-        let (place, depth) = (world.scene().place(Some(path.id)), Vec3::ONE.with_z(world.scene().is_spatial().into()));
+        let (place, depth) = (
+            world.scene().place(Some(path.id)),
+            Vec3::ONE.with_z(world.scene().is_spatial().into()),
+        );
         let mut points = Vec::<(f32, Vec3)>::new();
-        for point in path.get::<Path>()?.line().into_iter().map(|point| place.transform_point3(point * depth)) {
-            points.push((points.last().map_or(0.0, |(gone, last)| gone + last.distance(point)), point));
+        for point in path
+            .get::<Path>()?
+            .line()
+            .into_iter()
+            .map(|point| place.transform_point3(point * depth))
+        {
+            points.push((
+                points.last().map_or(0.0, |(gone, last)| gone + last.distance(point)),
+                point,
+            ));
         }
         points.last().filter(|(length, _)| length.is_normal())?;
         Some(Self(points))
@@ -34,16 +45,29 @@ impl Route {
         let follower = world.scene().get(id)?.get::<FollowPath>()?;
         let length = self.0.last()?.0;
         let gone = f64::from(follower.start * length) + distance;
-        let (there_and_back, once) = ((gone % f64::from(2.0 * length)) as f32, (gone % f64::from(length)) as f32);
+        let (there_and_back, once) = (
+            (gone % f64::from(2.0 * length)) as f32,
+            (gone % f64::from(length)) as f32,
+        );
         let (gone, sign) = match follower.playback {
             Playback::Once => ((gone as f32).min(length), 1.0),
             Playback::Loop => (once, 1.0),
-            Playback::BackAndForth => (length - (there_and_back - length).abs(), (length - there_and_back).signum()),
+            Playback::BackAndForth => (
+                length - (there_and_back - length).abs(),
+                (length - there_and_back).signum(),
+            ),
         };
         let way = (self.point(gone + length / 200.0) - self.point(gone - length / 200.0)) * sign;
         // Its rotation says which side of it is the front.
         let front = Stance::of(&world.scene().own_place(world.at_rest(id)?), world.scene().is_spatial()).turn;
-        let turn = if follower.turn { world.facing(way) * front } else { world.stance(id).turn };
-        Some(Stance { position: self.point(gone), turn })
+        let turn = if follower.turn {
+            world.facing(way) * front
+        } else {
+            world.stance(id).turn
+        };
+        Some(Stance {
+            position: self.point(gone),
+            turn,
+        })
     }
 }

@@ -23,7 +23,13 @@ struct Run {
 
 impl Run {
     fn new(state: usize, growth: f32) -> Self {
-        Self { state, played: 0.0, stride: 0.0, share: if growth < 1.0 { 0.0 } else { 1.0 }, growth }
+        Self {
+            state,
+            played: 0.0,
+            stride: 0.0,
+            share: if growth < 1.0 { 0.0 } else { 1.0 },
+            growth,
+        }
     }
 }
 
@@ -41,14 +47,21 @@ pub(crate) struct Playing {
 pub(crate) type PlayingStates = Vec<(StateName, Vec<StateName>)>;
 
 fn state_names(layer: &Layer) -> Vec<StateName> {
-    layer.states.iter().map(|state| StateName::new(state.id, &state.name)).collect()
+    layer
+        .states
+        .iter()
+        .map(|state| StateName::new(state.id, &state.name))
+        .collect()
 }
 
 impl Playing {
     pub(crate) fn named_states(&self, rig: &Rig) -> PlayingStates {
         let named = |(runs, layer): (&Vec<Run>, &Layer)| {
             let states = runs.iter().filter_map(|run| layer.states.get(run.state));
-            (StateName::new(layer.id, &layer.name), states.map(|state| StateName::new(state.id, &state.name)).collect())
+            (
+                StateName::new(layer.id, &layer.name),
+                states.map(|state| StateName::new(state.id, &state.name)).collect(),
+            )
         };
         self.layers.iter().zip(&rig.machine.layers).map(named).collect()
     }
@@ -56,13 +69,22 @@ impl Playing {
     /// Gives the layers and the states that it was saved in the indices which they have now. One that is gone is left.
     pub(crate) fn find_states_again(&mut self, saved: &PlayingStates, rig: &Rig) {
         let layers = &rig.machine.layers;
-        let layer_names: Vec<_> = layers.iter().map(|layer| StateName::new(layer.id, &layer.name)).collect();
+        let layer_names: Vec<_> = layers
+            .iter()
+            .map(|layer| StateName::new(layer.id, &layer.name))
+            .collect();
         let old = std::mem::replace(&mut self.layers, vec![Vec::new(); layers.len()]);
         for (index, (runs, (layer, states))) in old.into_iter().zip(saved).enumerate() {
-            let Some(index) = layer.index_in(index, &layer_names) else { continue };
+            let Some(index) = layer.index_in(index, &layer_names) else {
+                continue;
+            };
             let present = state_names(&layers[index]);
-            let found =
-                |(run, state): (Run, &StateName)| Some(Run { state: state.index_in(run.state, &present)?, ..run });
+            let found = |(run, state): (Run, &StateName)| {
+                Some(Run {
+                    state: state.index_in(run.state, &present)?,
+                    ..run
+                })
+            };
             self.layers[index] = runs.into_iter().zip(states).filter_map(found).collect();
         }
     }
@@ -80,14 +102,20 @@ impl Playing {
     /// Fades to the first state that has a clip. Returns whether there is one.
     pub(crate) fn enter(&mut self, rig: &Rig, clip: &backlot_document::AssetPath, dt: f32) -> bool {
         let has = |layer: &Layer| layer.states.iter().position(|state| state.clip.as_ref() == Some(clip));
-        let Some((runs, state)) =
-            self.layers.iter_mut().zip(&rig.machine.layers).find_map(|(runs, layer)| Some((runs, has(layer)?)))
+        let Some((runs, state)) = self
+            .layers
+            .iter_mut()
+            .zip(&rig.machine.layers)
+            .find_map(|(runs, layer)| Some((runs, has(layer)?)))
         else {
             return false;
         };
         // A clip that already plays starts again at once.
-        let growth =
-            if runs.last().is_some_and(|now| now.state == state) { 1.0 } else { dt / Transition::default().fade };
+        let growth = if runs.last().is_some_and(|now| now.state == state) {
+            1.0
+        } else {
+            dt / Transition::default().fade
+        };
         runs.drain(..runs.len().saturating_sub(MOST_RUNS - 1));
         runs.push(Run::new(state, growth));
         true
@@ -102,9 +130,9 @@ impl Playing {
         let shares = |runs: &Vec<Run>| {
             let mut left = 1.0;
             let share = |run: &Run| {
-                let own = left * run.share;
-                left -= own;
-                (run.state, own)
+                let taken = left * run.share;
+                left -= taken;
+                (run.state, taken)
             };
             runs.iter().rev().map(share).collect()
         };
@@ -134,8 +162,14 @@ impl Playing {
             let last = runs.len() - 1;
             for (index, run) in runs.iter_mut().enumerate() {
                 run.share = (run.share + run.growth).min(1.0);
-                let Some(((clip, span), state)) = clip(run).zip(layer.states.get(run.state)) else { continue };
-                let pace = if state.pace > 0.0 { parameter("speed") / state.pace } else { 1.0 };
+                let Some(((clip, span), state)) = clip(run).zip(layer.states.get(run.state)) else {
+                    continue;
+                };
+                let pace = if state.pace > 0.0 {
+                    parameter("speed") / state.pace
+                } else {
+                    1.0
+                };
                 run.stride = f64::from(dt) * f64::from((self.speed * clip.speed * state.speed * pace).clamp(0.0, 1e4));
                 clip.events_between(span, run.played, run.played + run.stride)
                     .filter(|_| index == last)
@@ -161,14 +195,21 @@ impl Playing {
                 }
                 pose
             };
-            let Some((first, later)) = runs.split_first() else { continue };
-            let mut own = sampled(first, pose.clone());
+            let Some((first, later)) = runs.split_first() else {
+                continue;
+            };
+            let mut layer_pose = sampled(first, pose.clone());
             later.iter().for_each(|run| {
-                rig.blend(&mut own, &sampled(run, pose.clone()), (run.share - run.growth * ago).max(0.0), |_| true)
+                rig.blend(
+                    &mut layer_pose,
+                    &sampled(run, pose.clone()),
+                    (run.share - run.growth * ago).max(0.0),
+                    |_| true,
+                )
             });
             match layer.weight >= 1.0 && layer.mask.is_empty() {
-                true => pose = own,
-                false => rig.blend(&mut pose, &own, layer.weight.clamp(0.0, 1.0), |node| mask[node]),
+                true => pose = layer_pose,
+                false => rig.blend(&mut pose, &layer_pose, layer.weight.clamp(0.0, 1.0), |node| mask[node]),
             }
         }
         rig.constrain(&mut pose, world);
@@ -179,16 +220,26 @@ impl Playing {
 impl Rig {
     /// A word changes half way.
     pub(super) fn blend(&self, pose: &mut Pose, to: &Pose, share: f32, wanted: impl Fn(usize) -> bool) {
-        for (node, (own, to)) in pose.locals.iter_mut().zip(&to.locals).enumerate() {
+        for (node, (local, to)) in pose.locals.iter_mut().zip(&to.locals).enumerate() {
             if self.nodes[node].moves && wanted(node) {
-                own.blend(to, share, self.flat);
+                local.blend(to, share, self.flat);
             }
         }
-        for ((own, to), field) in
-            pose.values.iter_mut().zip(&to.values).zip(&self.fields).filter(|(_, field)| wanted(field.node))
+        for ((value, to), field) in pose
+            .values
+            .iter_mut()
+            .zip(&to.values)
+            .zip(&self.fields)
+            .filter(|(_, field)| wanted(field.node))
         {
-            own.numbers = own.numbers.lerp(to.numbers, if field.steps() { share.round() } else { share });
-            own.word = if share < 0.5 { own.word.take() } else { to.word.clone() };
+            value.numbers = value
+                .numbers
+                .lerp(to.numbers, if field.steps() { share.round() } else { share });
+            value.word = if share < 0.5 {
+                value.word.take()
+            } else {
+                to.word.clone()
+            };
         }
     }
 }

@@ -29,11 +29,22 @@ const WORDS: [&[&str]; 7] = [
 
 /// Of several, the one with the shortest name: "walk" before "walk backwards".
 fn find(clips: &[Bound], posture: usize) -> Option<(&'static str, &Bound)> {
-    let begins = |own: &Bound, word: &str| {
-        own.clip.name.to_lowercase().split(|own: char| !own.is_alphabetic()).any(|own| own.starts_with(word))
+    let begins = |bound: &Bound, word: &str| {
+        bound
+            .clip
+            .name
+            .to_lowercase()
+            .split(|letter: char| !letter.is_alphabetic())
+            .any(|part| part.starts_with(word))
     };
     WORDS[posture].iter().find_map(|word| {
-        Some((*word, clips.iter().filter(|own| begins(own, word)).min_by_key(|own| own.clip.name.len())?))
+        Some((
+            *word,
+            clips
+                .iter()
+                .filter(|bound| begins(bound, word))
+                .min_by_key(|bound| bound.clip.name.len())?,
+        ))
     })
 }
 
@@ -47,15 +58,20 @@ pub(super) fn machine(clips: &[Bound], (walk, run): (f32, f32), (scale, metre): 
     let state = |posture: usize| {
         let found = find(clips, posture);
         let pace = match found {
-            Some((_, own)) if own.clip.pace > 0.0 && (1..=4).contains(&posture) => {
-                own.clip.pace * own.clip.speed * scale
+            Some((_, bound)) if bound.clip.pace > 0.0 && (1..=4).contains(&posture) => {
+                bound.clip.pace * bound.clip.speed * scale
             }
             Some(("walk", _)) => walk * metre,
             Some(("run", _)) => run * metre,
             Some(("crawl", _)) => walk * metre / 2.0,
             _ => 0.0,
         };
-        State { name: posture.to_string(), clip: found.map(|(_, own)| own.path.clone()), pace, ..State::default() }
+        State {
+            name: posture.to_string(),
+            clip: found.map(|(_, bound)| bound.path.clone()),
+            pace,
+            ..State::default()
+        }
     };
     let way = |posture: usize| Transition {
         to: posture.to_string(),
@@ -63,6 +79,15 @@ pub(super) fn machine(clips: &[Bound], (walk, run): (f32, f32), (scale, metre): 
         ..Transition::default()
     };
     let (states, transitions) = (0..WORDS.len()).map(|posture| (state(posture), way(posture))).unzip();
-    let machine = Machine { layers: vec![Layer { states, transitions, ..Layer::default() }], ..Machine::default() };
-    (0..WORDS.len()).any(|posture| find(clips, posture).is_some()).then_some(machine)
+    let machine = Machine {
+        layers: vec![Layer {
+            states,
+            transitions,
+            ..Layer::default()
+        }],
+        ..Machine::default()
+    };
+    (0..WORDS.len())
+        .any(|posture| find(clips, posture).is_some())
+        .then_some(machine)
 }

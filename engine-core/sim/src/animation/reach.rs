@@ -18,7 +18,11 @@ pub(super) struct Constraint {
 
 impl Rig {
     fn chain(&self, scene: &Scene, tip: usize, most: u32) -> Vec<usize> {
-        let is_bone = |node: &usize| scene.get(self.nodes[*node].id).is_some_and(|entity| entity.has::<Bone>());
+        let is_bone = |node: &usize| {
+            scene
+                .get(self.nodes[*node].id)
+                .is_some_and(|entity| entity.has::<Bone>())
+        };
         std::iter::successors(Some(tip), |node| self.nodes[*node].parent)
             .take_while(is_bone)
             .take(most as usize)
@@ -27,52 +31,78 @@ impl Rig {
 
     pub(super) fn bind_constraints(&mut self, scene: &Scene, index: &BTreeMap<Id, usize>) {
         for node in 0..self.nodes.len() {
-            let Some(own) = scene.get(self.nodes[node].id).and_then(|entity| entity.get::<Reach>()) else { continue };
-            let chain = self.chain(scene, node, [2, own.bones.max(1), 1][own.kind as usize]);
+            let Some(reach) = scene.get(self.nodes[node].id).and_then(|entity| entity.get::<Reach>()) else {
+                continue;
+            };
+            let chain = self.chain(scene, node, [2, reach.bones.max(1), 1][reach.kind as usize]);
             let is_moved = |node: &usize| {
                 std::iter::successors(Some(*node), |node| self.nodes[*node].parent).any(|node| self.nodes[node].moves)
             };
-            let inside = [own.target, own.pole].map(|id| index.get(&id?).copied().filter(is_moved));
+            let inside = [reach.target, reach.pole].map(|id| index.get(&id?).copied().filter(is_moved));
             chain.iter().for_each(|node| self.nodes[*node].moves = true);
-            self.constraints.extend((!chain.is_empty()).then_some(Constraint { chain, inside }));
+            self.constraints
+                .extend((!chain.is_empty()).then_some(Constraint { chain, inside }));
         }
     }
 
     pub(crate) fn constrain(&self, pose: &mut Pose, world: &World) {
         self.slide(pose);
-        let Some(back) = self.constraints.first().map(|_| self.above(world).inverse()) else { return };
+        let Some(back) = self.constraints.first().map(|_| self.above(world).inverse()) else {
+            return;
+        };
         // Their own fields may be keyed too.
-        let keyed = self.fields.iter().any(|field| self.constraints.iter().any(|own| own.chain[0] == field.node));
-        let posed = if keyed { self.entities(pose, world.scene(), false) } else { Vec::new() };
+        let keyed = self.fields.iter().any(|field| {
+            self.constraints
+                .iter()
+                .any(|constraint| constraint.chain[0] == field.node)
+        });
+        let posed = if keyed {
+            self.entities(pose, world.scene(), false)
+        } else {
+            Vec::new()
+        };
         for Constraint { chain, inside } in &self.constraints {
             let id = self.nodes[chain[0]].id;
-            let Some(entity) = posed.iter().find(|own| own.id == id).or(world.scene().get(id).map(|own| &**own)) else {
+            let Some(entity) = posed
+                .iter()
+                .find(|entity| entity.id == id)
+                .or(world.scene().get(id).map(|entity| &**entity))
+            else {
                 continue;
             };
-            let Some((own, bone)) = entity.get::<Reach>().zip(entity.get::<Bone>()) else { continue };
-            let [target, pole] = [(own.target, inside[0]), (own.pole, inside[1])].map(|(id, node)| match node {
+            let Some((reach, bone)) = entity.get::<Reach>().zip(entity.get::<Bone>()) else {
+                continue;
+            };
+            let [target, pole] = [(reach.target, inside[0]), (reach.pole, inside[1])].map(|(id, node)| match node {
                 Some(node) => Some(self.place(pose, Some(node)).translation.into()),
-                None => {
-                    id.filter(|id| world.scene().get(*id).is_some()).map(|id| back.transform_point3(world.position(id)))
-                }
+                None => id
+                    .filter(|id| world.scene().get(*id).is_some())
+                    .map(|id| back.transform_point3(world.position(id))),
             });
             let (Some(target), before) = (target, Vec::from_iter(chain.iter().map(|node| pose.locals[*node]))) else {
                 continue;
             };
-            let tip = if own.kind == ReachKind::LookAt && own.facing != Vec3::ZERO { own.facing } else { bone.tip };
-            match (own.kind, &chain[..]) {
+            let tip = if reach.kind == ReachKind::LookAt && reach.facing != Vec3::ZERO {
+                reach.facing
+            } else {
+                bone.tip
+            };
+            match (reach.kind, &chain[..]) {
                 (ReachKind::TwoBones, [lower, upper]) => self.bend(pose, [*lower, *upper], tip, target, pole),
-                _ => self.descend(pose, chain, tip, target, own.iterations.clamp(1, 200)),
+                _ => self.descend(pose, chain, tip, target, reach.iterations.clamp(1, 200)),
             }
-            for (node, before) in chain.iter().zip(before).filter(|_| own.weight < 1.0) {
-                pose.locals[*node].blend(&before, 1.0 - own.weight.max(0.0), self.flat);
+            for (node, before) in chain.iter().zip(before).filter(|_| reach.weight < 1.0) {
+                pose.locals[*node].blend(&before, 1.0 - reach.weight.max(0.0), self.flat);
             }
         }
     }
 
     /// Turns a node so that one point comes into line with another, as far as its limits allow.
     fn swing(&self, pose: &mut Pose, node: usize, from: Vec3, to: Vec3) {
-        let (back, rest) = (self.place(pose, self.nodes[node].parent).inverse(), self.rest.locals[node].turn);
+        let (back, rest) = (
+            self.place(pose, self.nodes[node].parent).inverse(),
+            self.rest.locals[node].turn,
+        );
         let Local { position, turn, .. } = &mut pose.locals[node];
         let [Some(from), Some(to)] = [from, to].map(|point| (back.transform_point3(point) - *position).try_normalize())
         else {
@@ -94,12 +124,20 @@ impl Rig {
             |half| Quat::from_vec4(from.cross(half).extend(from.dot(half))),
         );
         let (rest, turned) = (Quat::from_vec4(rest), (arc * Quat::from_vec4(*turn)).normalize());
-        let share = limits.map_or(1.0, |limits| limits.abs().max_element().to_radians() / rest.angle_between(turned));
-        *turn = if share < 1.0 { slerp(rest, turned, share) } else { turned }.into();
+        let share = limits.map_or(1.0, |limits| {
+            limits.abs().max_element().to_radians() / rest.angle_between(turned)
+        });
+        *turn = if share < 1.0 {
+            slerp(rest, turned, share)
+        } else {
+            turned
+        }
+        .into();
     }
 
-    fn tip(&self, pose: &Pose, node: usize, own: Vec3) -> Vec3 {
-        self.place(pose, Some(node)).transform_point3(if self.flat { own.with_z(0.0) } else { own })
+    fn tip(&self, pose: &Pose, node: usize, local_tip: Vec3) -> Vec3 {
+        self.place(pose, Some(node))
+            .transform_point3(if self.flat { local_tip.with_z(0.0) } else { local_tip })
     }
 
     /// Cyclic coordinate descent: each bone in turn points the tip at the target.
@@ -110,22 +148,41 @@ impl Rig {
     }
 
     fn bend(&self, pose: &mut Pose, [lower, upper]: [usize; 2], tip: Vec3, target: Vec3, pole: Option<Vec3>) {
-        let ([hip, knee], foot) =
-            ([upper, lower].map(|node| self.tip(pose, node, Vec3::ZERO)), self.tip(pose, lower, tip));
-        let (thigh, shin, (way, far)) =
-            (hip.distance(knee), knee.distance(foot), (target - hip).normalize_and_length());
+        let ([hip, knee], foot) = (
+            [upper, lower].map(|node| self.tip(pose, node, Vec3::ZERO)),
+            self.tip(pose, lower, tip),
+        );
+        let (thigh, shin, (way, far)) = (
+            hip.distance(knee),
+            knee.distance(foot),
+            (target - hip).normalize_and_length(),
+        );
         let far = far.min(thigh + shin).max((thigh - shin).abs()).max(1e-6);
         let along = (far * far + thigh * thigh - shin * shin) / (2.0 * far);
         // A straight limb bends the way that its limits leave room.
-        let leaning = self.nodes[lower].limits.map_or(1.0, |limits| limits.element_sum().signum());
+        let leaning = self.nodes[lower]
+            .limits
+            .map_or(1.0, |limits| limits.element_sum().signum());
         let leaning = leaning * self.place(pose, Some(upper)).matrix3.determinant().signum();
-        let straight =
-            if self.flat { Vec3::Z * leaning } else { self.place(pose, Some(lower)).transform_vector3(Vec3::X) };
+        let straight = if self.flat {
+            Vec3::Z * leaning
+        } else {
+            self.place(pose, Some(lower)).transform_vector3(Vec3::X)
+        };
         let bent = (knee - hip).cross(foot - hip);
-        let hinge = if bent.length() > 1e-3 * thigh * shin { bent } else { straight };
+        let hinge = if bent.length() > 1e-3 * thigh * shin {
+            bent
+        } else {
+            straight
+        };
         let side = pole.and_then(|pole| (pole - hip).reject_from_normalized(way).try_normalize());
         let side = side.unwrap_or(way.cross(hinge).normalize_or(way.any_orthonormal_vector()));
-        self.swing(pose, upper, knee, hip + way * along + side * (thigh * thigh - along * along).max(0.0).sqrt());
+        self.swing(
+            pose,
+            upper,
+            knee,
+            hip + way * along + side * (thigh * thigh - along * along).max(0.0).sqrt(),
+        );
         self.swing(pose, lower, self.tip(pose, lower, tip), target);
         // What a limit took from the knee, the hip makes up.
         self.swing(pose, upper, self.tip(pose, lower, tip), target);
@@ -136,16 +193,30 @@ impl World {
     /// A bone and those above it, turned so that its tip is at a point of the scene, or as near as it gets. `from` has any of
     /// them as they were before; the rest are as the world has them.
     pub fn reach(&self, bone: Id, bones: u32, target: Vec3, from: &[std::sync::Arc<Entity>]) -> Vec<Entity> {
-        let (scene, flat, mut rig, mut pose) =
-            (self.scene(), !self.scene().is_spatial(), Rig::default(), Pose::default());
-        let lineage =
-            Vec::from_iter(scene.lineage(bone).map(|own| from.iter().find(|old| old.id == own.id).unwrap_or(own)));
-        let Some(tip) = lineage.first().and_then(|entity| entity.get::<Bone>()).map(|bone| bone.tip) else {
+        let (scene, flat, mut rig, mut pose) = (
+            self.scene(),
+            !self.scene().is_spatial(),
+            Rig::default(),
+            Pose::default(),
+        );
+        let lineage = Vec::from_iter(
+            scene
+                .lineage(bone)
+                .map(|entity| from.iter().find(|old| old.id == entity.id).unwrap_or(entity)),
+        );
+        let Some(tip) = lineage
+            .first()
+            .and_then(|entity| entity.get::<Bone>())
+            .map(|bone| bone.tip)
+        else {
             return Vec::new();
         };
         for entity in lineage.iter().rev() {
-            rig.nodes.push(super::rig::Node::of(entity, rig.nodes.len().checked_sub(1)));
-            rig.rest.locals.push(Local::of(self.at_rest(entity.id).unwrap_or(entity), flat));
+            rig.nodes
+                .push(super::rig::Node::of(entity, rig.nodes.len().checked_sub(1)));
+            rig.rest
+                .locals
+                .push(Local::of(self.at_rest(entity.id).unwrap_or(entity), flat));
             pose.locals.push(Local::of(entity, flat));
         }
         rig.flat = flat;

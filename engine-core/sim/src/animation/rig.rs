@@ -31,7 +31,14 @@ pub(super) struct Node {
 impl Node {
     pub(super) fn of(entity: &Entity, parent: Option<usize>) -> Self {
         let limits = entity.get::<Bone>().filter(|bone| bone.limited).map(|bone| bone.limits);
-        Self { id: entity.id, parent, moves: false, carries: false, acts: false, limits }
+        Self {
+            id: entity.id,
+            parent,
+            moves: false,
+            carries: false,
+            acts: false,
+            limits,
+        }
     }
 }
 
@@ -92,29 +99,52 @@ pub struct Rig {
 
 fn skin_of<'a>(assets: &'a Document, entity: &Entity) -> Option<&'a Arc<Geometry>> {
     let mesh = entity.get::<Mesh>().filter(|mesh| !mesh.part.is_empty())?;
-    let geometry = assets.model(mesh.model.as_ref()?)?.content().ok()?.geometry(&mesh.part)?;
-    geometry.deformation().filter(|own| !own.joints.is_empty()).map(|_| geometry)
+    let geometry = assets
+        .model(mesh.model.as_ref()?)?
+        .content()
+        .ok()?
+        .geometry(&mesh.part)?;
+    geometry
+        .deformation()
+        .filter(|deformation| !deformation.joints.is_empty())
+        .map(|_| geometry)
 }
 
 impl Rig {
     /// Of an entity with an Animator, or of the top of a skeleton that has only constraints.
     pub fn new(world: &World, root: Id) -> Option<Self> {
         let (scene, assets) = (world.scene(), world.assets());
-        let (animator, cast) = (scene.get(root)?.get::<Animator>().cloned().unwrap_or_default(), scene.cast(root));
-        let clips =
-            Vec::from_iter(assets.clips_of(&animator).into_iter().filter_map(|path| Some((path, assets.clip(path)?))));
+        let (animator, cast) = (
+            scene.get(root)?.get::<Animator>().cloned().unwrap_or_default(),
+            scene.cast(root),
+        );
+        let clips = Vec::from_iter(
+            assets
+                .clips_of(&animator)
+                .into_iter()
+                .filter_map(|path| Some((path, assets.clip(path)?))),
+        );
         let targets = clips
             .iter()
             .flat_map(|(_, clip)| &clip.tracks)
             .filter_map(|track| cast.get(track.target.as_str()).copied());
-        let skinned = Vec::from_iter(scene.figure(root).filter_map(|entity| Some((entity, skin_of(assets, entity)?))));
+        let skinned = Vec::from_iter(
+            scene
+                .figure(root)
+                .filter_map(|entity| Some((entity, skin_of(assets, entity)?))),
+        );
         let joints = |geometry: &Geometry| -> Option<Vec<Id>> {
-            geometry.deformation()?.joints.iter().map(|(name, _)| Some(cast.get(name.as_str())?.id)).collect()
+            geometry
+                .deformation()?
+                .joints
+                .iter()
+                .map(|(name, _)| Some(cast.get(name.as_str())?.id))
+                .collect()
         };
         let aims = scene
             .figure(root)
             .filter_map(|entity| entity.get::<Reach>())
-            .flat_map(|own| [own.target, own.pole])
+            .flat_map(|reach| [reach.target, reach.pole])
             .flatten();
         let mut wanted = BTreeSet::from([root]);
         let parts = targets
@@ -128,8 +158,14 @@ impl Rig {
             _ = scene.lineage(id).all(|above| wanted.insert(above.id));
         }
 
-        let (mut rig, mut index) =
-            (Self { flat: !scene.is_spatial(), animator: animator.clone(), ..Self::default() }, BTreeMap::new());
+        let (mut rig, mut index) = (
+            Self {
+                flat: !scene.is_spatial(),
+                animator: animator.clone(),
+                ..Self::default()
+            },
+            BTreeMap::new(),
+        );
         for entity in scene.figure(root).filter(|entity| wanted.contains(&entity.id)) {
             let parent = entity.parent.and_then(|parent| index.get(&parent).copied());
             index.insert(entity.id, rig.nodes.len());
@@ -143,8 +179,9 @@ impl Rig {
                     > 2 + usize::from(entity.has::<Reach>()) + usize::from(entity.has::<TrackName>())
         }) {
             // A script may ask where anything is.
-            let is_source =
-                ["Sound", "Particles", "Spawner", "Rules"].iter().any(|name| entity.component(name).is_some());
+            let is_source = ["Sound", "Particles", "Spawner", "Rules"]
+                .iter()
+                .any(|name| entity.component(name).is_some());
             let acts = scripted
                 || is_source
                 || entity.has::<Body>()
@@ -161,17 +198,25 @@ impl Rig {
                 Some((track.clone(), rig.channel(assets, track, (index[&entity.id], entity))?))
             };
             let channels = clip.tracks.iter().filter_map(bind).collect();
-            rig.clips.push(Bound { path: path.clone(), clip: clip.clone(), blends: Vec::new(), channels });
+            rig.clips.push(Bound {
+                path: path.clone(),
+                clip: clip.clone(),
+                blends: Vec::new(),
+                channels,
+            });
         }
         for at in 0..rig.clips.len() {
-            let named = |name: &String| rig.clips.iter().position(|own| own.clip.name == *name);
+            let named = |name: &String| rig.clips.iter().position(|bound| bound.clip.name == *name);
             rig.clips[at].blends = rig.clips[at].clip.blends.iter().filter_map(named).collect();
         }
         for (entity, geometry) in skinned {
-            rig.skins.extend(
-                joints(geometry)
-                    .map(|joints| (index[&entity.id], geometry.clone(), joints.iter().map(|id| index[id]).collect())),
-            );
+            rig.skins.extend(joints(geometry).map(|joints| {
+                (
+                    index[&entity.id],
+                    geometry.clone(),
+                    joints.iter().map(|id| index[id]).collect(),
+                )
+            }));
         }
         rig.bind_constraints(scene, &index);
         rig.bind_sliders(scene, &index);
@@ -191,7 +236,11 @@ impl Rig {
             self.nodes[node].moves = true;
             return (track.width == width[usize::from(self.flat)]).then_some(channel);
         }
-        if let Some(known) = self.fields.iter().position(|field| field.track.address() == track.address()) {
+        if let Some(known) = self
+            .fields
+            .iter()
+            .position(|field| field.track.address() == track.address())
+        {
             return Some(Channel::Field(known));
         }
         let descriptor = assets.registry().get(&track.component)?;
@@ -199,19 +248,36 @@ impl Rig {
         let (rest, width) = track.sample_of(&kind, &descriptor.complete(component.to_value())[&track.field]);
         (width == track.width).then_some(())?;
         self.rest.values.push(rest);
-        self.fields.push(Field { node, track: track.clone(), kind });
+        self.fields.push(Field {
+            node,
+            track: track.clone(),
+            kind,
+        });
         Some(Channel::Field(self.fields.len() - 1))
     }
 
     fn bind_machine(&mut self, world: &World, animator: &Animator) {
         let lone = || {
-            let state = State { clip: animator.clip.clone(), range: animator.range.clone(), ..State::default() };
-            Arc::new(Machine { layers: vec![Layer { states: vec![state], ..Layer::default() }], ..Machine::default() })
+            let state = State {
+                clip: animator.clip.clone(),
+                range: animator.range.clone(),
+                ..State::default()
+            };
+            Arc::new(Machine {
+                layers: vec![Layer {
+                    states: vec![state],
+                    ..Layer::default()
+                }],
+                ..Machine::default()
+            })
         };
         let of_postures = || {
             let speeds = world.scene().lineage(self.root()).find_map(|above| {
-                let walker = || above.get::<Walker>().map(|own| (own.speed / 2.0, own.speed));
-                above.get::<Agent>().map(|own| (own.walk, own.run)).or_else(walker)
+                let walker = || above.get::<Walker>().map(|walker| (walker.speed / 2.0, walker.speed));
+                above
+                    .get::<Agent>()
+                    .map(|agent| (agent.walk, agent.run))
+                    .or_else(walker)
             })?;
             super::postures::machine(
                 &self.clips,
@@ -219,10 +285,17 @@ impl Rig {
                 (world.scene().place(Some(self.root())).y_axis.length(), world.metre()),
             )
         };
-        let own = animator.states.as_ref().and_then(|path| world.assets().machine(path)).cloned();
-        self.machine = own.or_else(|| of_postures().map(Arc::new)).unwrap_or_else(lone);
+        let states = animator
+            .states
+            .as_ref()
+            .and_then(|path| world.assets().machine(path))
+            .cloned();
+        self.machine = states.or_else(|| of_postures().map(Arc::new)).unwrap_or_else(lone);
         let bind = |layer: &Layer| {
-            let clips = layer.states.iter().map(|state| self.clip_index(world.assets(), state.clip.as_ref()?));
+            let clips = layer
+                .states
+                .iter()
+                .map(|state| self.clip_index(world.assets(), state.clip.as_ref()?));
             let masked = |node: &Node| {
                 layer.mask.is_empty()
                     || world
@@ -247,11 +320,16 @@ impl Rig {
     pub(super) fn field_index(&self, node: usize, component: &str, field: &str) -> Option<usize> {
         self.fields
             .iter()
-            .position(|own| own.node == node && own.track.component == component && own.track.field == field)
+            .position(|bound| bound.node == node && bound.track.component == component && bound.track.field == field)
     }
 
     /// Whether an Animator still plays what it did when the rig was made.
-    pub(crate) fn plays(&self, Animator { clip, range, states, .. }: &Animator) -> bool {
+    pub(crate) fn plays(
+        &self,
+        Animator {
+            clip, range, states, ..
+        }: &Animator,
+    ) -> bool {
         (clip, range, states) == (&self.animator.clip, &self.animator.range, &self.animator.states)
     }
 
@@ -273,8 +351,15 @@ impl Rig {
     /// Whether the game itself needs its pose, and not only the picture.
     pub(crate) fn acts(&self) -> bool {
         let is_seen_only = |field: &Field| {
-            [Sprite::NAME, Tint::NAME, Morph::NAME, "Light", "ScreenEffect", "ScreenImage"]
-                .contains(&&*field.track.component)
+            [
+                Sprite::NAME,
+                Tint::NAME,
+                Morph::NAME,
+                "Light",
+                "ScreenEffect",
+                "ScreenImage",
+            ]
+            .contains(&&*field.track.component)
         };
         self.nodes.iter().any(|node| node.moves && node.acts) || !self.fields.iter().all(is_seen_only)
     }
@@ -285,14 +370,20 @@ impl Rig {
 
     /// In 2D, the rotation of an entity before any clip.
     pub(crate) fn rest_angle(&self, id: Id) -> f32 {
-        self.nodes.iter().zip(&self.rest.locals).find(|(node, _)| node.id == id).map_or(0.0, |(_, rest)| rest.turn.x)
+        self.nodes
+            .iter()
+            .zip(&self.rest.locals)
+            .find(|(node, _)| node.id == id)
+            .map_or(0.0, |(_, rest)| rest.turn.x)
     }
 
     /// The pose before any clip. A root that no clip moves is where the world has it.
     pub(crate) fn rest(&self, world: &World) -> Pose {
         let mut pose = self.rest.clone();
-        if let Some(root) =
-            world.scene().get(self.root()).filter(|_| !self.nodes[0].moves && !self.constraints.is_empty())
+        if let Some(root) = world
+            .scene()
+            .get(self.root())
+            .filter(|_| !self.nodes[0].moves && !self.constraints.is_empty())
         {
             pose.locals[0] = Local::of(root, self.flat);
         }
@@ -302,24 +393,32 @@ impl Rig {
     /// Writes what a clip has at a time over a pose, mixed with its blends.
     pub(super) fn sample(&self, clip: Option<usize>, time: f32, pose: &mut Pose) {
         let Some(clip) = clip else { return };
-        let (others, under) = (&self.clips[clip].blends, self.clips[clip].blends.first().map(|_| pose.clone()));
+        let (others, under) = (
+            &self.clips[clip].blends,
+            self.clips[clip].blends.first().map(|_| pose.clone()),
+        );
         self.sample_alone(clip, time, pose);
         let Some(under) = under else { return };
-        let keyed =
-            self.field_index(0, Animator::NAME, "blend").map(|at| pose.values[at].numbers.truncate().truncate());
+        let keyed = self
+            .field_index(0, Animator::NAME, "blend")
+            .map(|at| pose.values[at].numbers.truncate().truncate());
         let share = keyed.unwrap_or(self.animator.blend).max(Vec2::ZERO).min(Vec2::ONE);
         let pair = |first: usize, share: f32| {
-            let [mut own, next] = [first, first + 1].map(|at| {
-                let mut own = under.clone();
-                self.sample_alone(at.checked_sub(1).map_or(clip, |at| others[at]), time, &mut own);
-                own
+            let [mut blended, next] = [first, first + 1].map(|at| {
+                let mut sampled = under.clone();
+                self.sample_alone(at.checked_sub(1).map_or(clip, |at| others[at]), time, &mut sampled);
+                sampled
             });
-            self.blend(&mut own, &next, share, |_| true);
-            own
+            self.blend(&mut blended, &next, share, |_| true);
+            blended
         };
         let (along, is_square) = (share.x * others.len() as f32, others.len() == 3);
         let first = (along as usize).min(others.len() - 1);
-        let mut mixed = if is_square { pair(0, share.x) } else { pair(first, along - first as f32) };
+        let mut mixed = if is_square {
+            pair(0, share.x)
+        } else {
+            pair(first, along - first as f32)
+        };
         is_square.then(|| self.blend(&mut mixed, &pair(2, share.x), share.y, |_| true));
         pose.locals = mixed.locals;
     }
@@ -344,24 +443,36 @@ impl Rig {
     /// The entities that a pose changes. Bones that carry nothing count only with `all`.
     pub(crate) fn entities(&self, pose: &Pose, scene: &Scene, all: bool) -> Vec<Entity> {
         let mut changed = BTreeMap::<usize, Entity>::new();
-        let own = |node: usize| scene.get(self.nodes[node].id);
-        for (index, _) in self.nodes.iter().enumerate().filter(|(_, node)| node.moves && (all || node.carries)) {
-            let Some(mut entity) = own(index).map(|own| Entity::clone(own)) else { continue };
+        let entity_of = |node: usize| scene.get(self.nodes[node].id);
+        for (index, _) in self
+            .nodes
+            .iter()
+            .enumerate()
+            .filter(|(_, node)| node.moves && (all || node.carries))
+        {
+            let Some(mut entity) = entity_of(index).map(|entity| Entity::clone(entity)) else {
+                continue;
+            };
             pose.locals[index].write(&mut entity, self.flat);
             changed.insert(index, entity);
         }
         for (Field { node, track, kind }, sample) in self.fields.iter().zip(&pose.values) {
-            let Some(entity) = own(*node).map(|own| changed.entry(*node).or_insert_with(|| Entity::clone(own))) else {
+            let Some(entity) =
+                entity_of(*node).map(|entity| changed.entry(*node).or_insert_with(|| Entity::clone(entity)))
+            else {
                 continue;
             };
-            let mut value = track.item.and_then(|_| entity.field(&track.component, &track.field)).unwrap_or_default();
+            let mut value = track
+                .item
+                .and_then(|_| entity.field(&track.component, &track.field))
+                .unwrap_or_default();
             track.write(kind, sample, &mut value);
             // A key that does not suit the field leaves it as it is.
             entity.set_field(&track.component, &track.field, value).ok();
         }
         changed
             .into_iter()
-            .filter(|(node, new)| own(*node).is_some_and(|old| **old != *new))
+            .filter(|(node, new)| entity_of(*node).is_some_and(|old| **old != *new))
             .map(|(_, new)| new)
             .collect()
     }
@@ -373,15 +484,34 @@ impl Rig {
     /// Each skinned mesh, with the matrices of its joints in its own space.
     pub(crate) fn joints(&self, pose: &Pose) -> Vec<(Id, Vec<Affine3A>)> {
         let mut places = Vec::<Affine3A>::with_capacity(self.nodes.len());
-        for (node, local) in self.nodes.iter().zip(&pose.locals).take_while(|_| !self.skins.is_empty()) {
+        for (node, local) in self
+            .nodes
+            .iter()
+            .zip(&pose.locals)
+            .take_while(|_| !self.skins.is_empty())
+        {
             // All that matters is under the root, and so a root that is scaled to nothing does no harm.
-            places.push(node.parent.map_or(Affine3A::IDENTITY, |parent| places[parent] * local.matrix(false)));
+            places.push(
+                node.parent
+                    .map_or(Affine3A::IDENTITY, |parent| places[parent] * local.matrix(false)),
+            );
         }
         let matrices = |(mesh, geometry, joints): &Skin| {
-            let back = Some(places[*mesh]).filter(|own| *own != Affine3A::IDENTITY).map(|own| own.inverse());
-            let binds = geometry.deformation().into_iter().flat_map(|own| &own.joints);
-            let joints = joints.iter().zip(binds).map(|(joint, (_, bind))| places[*joint] * *bind);
-            (self.nodes[*mesh].id, joints.map(|joint| back.map_or(joint, |back| back * joint)).collect())
+            let back = Some(places[*mesh])
+                .filter(|place| *place != Affine3A::IDENTITY)
+                .map(|place| place.inverse());
+            let binds = geometry
+                .deformation()
+                .into_iter()
+                .flat_map(|deformation| &deformation.joints);
+            let joints = joints
+                .iter()
+                .zip(binds)
+                .map(|(joint, (_, bind))| places[*joint] * *bind);
+            (
+                self.nodes[*mesh].id,
+                joints.map(|joint| back.map_or(joint, |back| back * joint)).collect(),
+            )
         };
         self.skins.iter().map(matrices).collect()
     }
@@ -389,22 +519,33 @@ impl Rig {
     /// Where its entities are in the scene at a time of a clip, or without one at rest. Each comes after its parent.
     pub fn places(&self, world: &World, clip: Option<&AssetPath>, time: f32) -> Vec<(Id, Affine3A)> {
         let (mut pose, above, mut places) = (self.rest(world), self.above(world), Vec::<(Id, Affine3A)>::new());
-        self.sample(clip.and_then(|clip| self.clip_index(world.assets(), clip)), time, &mut pose);
+        self.sample(
+            clip.and_then(|clip| self.clip_index(world.assets(), clip)),
+            time,
+            &mut pose,
+        );
         self.constrain(&mut pose, world);
         for (node, local) in self.nodes.iter().zip(&pose.locals) {
-            places.push((node.id, node.parent.map_or(above, |parent| places[parent].1) * local.matrix(self.flat)));
+            places.push((
+                node.id,
+                node.parent.map_or(above, |parent| places[parent].1) * local.matrix(self.flat),
+            ));
         }
         places
     }
 
     /// From the space of the root's parent to the scene.
     pub(super) fn above(&self, world: &World) -> Affine3A {
-        world.scene().place(world.scene().get(self.root()).and_then(|root| root.parent))
+        world
+            .scene()
+            .place(world.scene().get(self.root()).and_then(|root| root.parent))
     }
 
     /// From a node's own space to that of the root's parent.
     pub(super) fn place(&self, pose: &Pose, node: Option<usize>) -> Affine3A {
         let lineage = std::iter::successors(node, |node| self.nodes[*node].parent);
-        lineage.fold(Affine3A::IDENTITY, |below, node| pose.locals[node].matrix(self.flat) * below)
+        lineage.fold(Affine3A::IDENTITY, |below, node| {
+            pose.locals[node].matrix(self.flat) * below
+        })
     }
 }

@@ -25,7 +25,9 @@ impl World {
                 .for_each(|old| _ = self.unposed.entry(old.id).or_insert(old));
         }
         for id in self.notables.clone().iter().copied() {
-            let Some(follower) = self.scene.get(id).and_then(|entity| entity.get::<FollowPath>()) else { continue };
+            let Some(follower) = self.scene.get(id).and_then(|entity| entity.get::<FollowPath>()) else {
+                continue;
+            };
             let distance = f64::from(follower.speed) * f64::from(time);
             let stance = Route::of(self, id).and_then(|route| route.stance(self, id, distance));
             if let Some((stance, old)) = stance.zip(self.scene.get(id).cloned()) {
@@ -41,7 +43,9 @@ impl World {
     /// Returns the entities that changed.
     pub fn unpose(&mut self) -> Vec<Id> {
         let changed = Vec::from_iter(self.unposed.keys().copied());
-        std::mem::take(&mut self.unposed).into_iter().for_each(|(id, old)| drop(self.scene.swap(id, Some(old))));
+        std::mem::take(&mut self.unposed)
+            .into_iter()
+            .for_each(|(id, old)| drop(self.scene.swap(id, Some(old))));
         if !changed.is_empty() {
             self.catch_up(&changed);
         }
@@ -51,7 +55,9 @@ impl World {
     /// Makes the pose the way that the entities are placed, and stops their clips, so that a game of it shows just that.
     pub fn freeze(&mut self) {
         let posed = std::mem::take(&mut self.unposed);
-        posed.keys().for_each(|id| self.change(*id, |entity| entity.remove("FollowPath")));
+        posed
+            .keys()
+            .for_each(|id| self.change(*id, |entity| entity.remove("FollowPath")));
         let roots = posed.into_keys().filter_map(|id| Some(self.scene.animator_of(id)?.id));
         for root in BTreeSet::from_iter(roots) {
             self.change(root, |entity| entity.set(Animator::default()));
@@ -70,7 +76,9 @@ impl World {
 
     /// What a 3D scene covers; if it shows nothing, what its bones do.
     pub fn spatial_bounds(&self) -> Option<Aabb> {
-        self.space().bounds().or_else(|| Aabb::around(self.bones().flat_map(|(_, ends)| ends)))
+        self.space()
+            .bounds()
+            .or_else(|| Aabb::around(self.bones().flat_map(|(_, ends)| ends)))
     }
 
     pub fn bone(&self, id: Id) -> Option<[Vec3; 2]> {

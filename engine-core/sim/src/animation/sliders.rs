@@ -16,24 +16,39 @@ pub(super) struct Slider {
 
 impl Rig {
     pub(super) fn bind_sliders(&mut self, scene: &Scene, index: &BTreeMap<Id, usize>) {
-        for (entity, own) in scene.figure(self.root()).filter_map(|entity| Some((entity, entity.get::<BoneSlider>()?)))
+        for (entity, slider) in scene
+            .figure(self.root())
+            .filter_map(|entity| Some((entity, entity.get::<BoneSlider>()?)))
         {
-            let Some(bone) = entity.parent.and_then(|parent| index.get(&parent).copied()) else { continue };
-            let field = index.get(&entity.id).and_then(|node| self.field_index(*node, BoneSlider::NAME, "value"));
+            let Some(bone) = entity.parent.and_then(|parent| index.get(&parent).copied()) else {
+                continue;
+            };
+            let field = index
+                .get(&entity.id)
+                .and_then(|node| self.field_index(*node, BoneSlider::NAME, "value"));
             self.nodes[bone].moves = true;
-            self.sliders.push(Slider { bone, own: own.clone(), field });
+            self.sliders.push(Slider {
+                bone,
+                own: slider.clone(),
+                field,
+            });
         }
     }
 
     /// A turn is added to one of three angles: about x first, then y, then z.
     pub(super) fn slide(&self, pose: &mut Pose) {
-        for Slider { bone, own, field } in &self.sliders {
+        for Slider {
+            bone,
+            own: slider,
+            field,
+        } in &self.sliders
+        {
             let value = field
-                .map_or(own.value, |at| pose.values[at].numbers.x)
-                .max(own.from.min(own.to))
-                .min(own.from.max(own.to));
+                .map_or(slider.value, |at| pose.values[at].numbers.x)
+                .max(slider.from.min(slider.to))
+                .min(slider.from.max(slider.to));
             let local = &mut pose.locals[*bone];
-            match own.motion as usize {
+            match slider.motion as usize {
                 _ if value == 0.0 => {}
                 axis @ 0..3 => local.position[axis] += value,
                 _ if self.flat => local.turn.x += value,

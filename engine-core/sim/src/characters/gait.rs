@@ -33,47 +33,61 @@ impl Gait {
     /// A walker goes forwards at `heading`, in degrees.
     pub(super) fn of(world: &World, entity: &Entity, input: &Input, heading: f32) -> Option<Self> {
         let stick = |across: &str, along: &str| vec2(input.axis(across), input.axis(along)).clamp_length_max(1.0);
-        let falling = Self { up: world.up(), gravity: world.gravity(), ..Self::default() };
+        let falling = Self {
+            up: world.up(),
+            gravity: world.gravity(),
+            ..Self::default()
+        };
         let gait = if world.scene().is_spatial() {
-            let own = entity.get::<Walker>()?;
-            let Vec2 { x, y } = stick(&own.across, &own.forwards);
+            let walker = entity.get::<Walker>()?;
+            let Vec2 { x, y } = stick(&walker.across, &walker.forwards);
             Self {
                 longest_fall: 2.5,
-                speed: own.speed,
-                speed_up: own.speed_up,
-                jump_height: own.jump_height,
+                speed: walker.speed,
+                speed_up: walker.speed_up,
+                jump_height: walker.jump_height,
                 coyote_time: 0.1,
                 jump_buffer: 0.1,
-                step: own.step.clamp(0.0, 50.0),
-                steepest: own.steepest,
-                mass: own.mass,
+                step: walker.step.clamp(0.0, 50.0),
+                steepest: walker.steepest,
+                mass: walker.mass,
                 way: Quat::from_rotation_y(heading.to_radians()) * vec3(x, 0.0, -y),
-                jump: input.holds(&own.jump),
+                jump: input.holds(&walker.jump),
                 ..falling
             }
-        } else if let Some(own) = entity.get::<Platformer>() {
+        } else if let Some(platformer) = entity.get::<Platformer>() {
             Self {
                 longest_fall: 0.55,
-                speed: own.speed,
-                speed_up: own.speed_up,
-                jump_height: own.jump_height,
-                coyote_time: own.coyote_time,
-                jump_buffer: own.jump_buffer,
-                climb_speed: own.climb_speed.clamp(0.0, 5000.0),
+                speed: platformer.speed,
+                speed_up: platformer.speed_up,
+                jump_height: platformer.jump_height,
+                coyote_time: platformer.coyote_time,
+                jump_buffer: platformer.jump_buffer,
+                climb_speed: platformer.climb_speed.clamp(0.0, 5000.0),
                 step: world.metre() / 8.0,
-                steepest: own.steepest,
-                mass: own.mass,
-                way: Vec3::X * input.axis(&own.run).clamp(-1.0, 1.0),
-                climb: input.axis(&own.climb).clamp(-1.0, 1.0),
-                jump: input.holds(&own.jump),
+                steepest: platformer.steepest,
+                mass: platformer.mass,
+                way: Vec3::X * input.axis(&platformer.run).clamp(-1.0, 1.0),
+                climb: input.axis(&platformer.climb).clamp(-1.0, 1.0),
+                jump: input.holds(&platformer.jump),
                 ..falling
             }
         } else {
-            let own = entity.get::<TopDown>()?;
-            let way = (stick(&own.across, &own.up) * vec2(1.0, -1.0)).extend(0.0);
-            Self { speed: own.speed, speed_up: own.speed_up, mass: own.mass, way, ..Self::default() }
+            let top_down = entity.get::<TopDown>()?;
+            let way = (stick(&top_down.across, &top_down.up) * vec2(1.0, -1.0)).extend(0.0);
+            Self {
+                speed: top_down.speed,
+                speed_up: top_down.speed_up,
+                mass: top_down.mass,
+                way,
+                ..Self::default()
+            }
         };
-        Some(Self { speed: gait.speed.clamp(0.0, 5000.0), mass: gait.mass.clamp(1e-3, 1e5), ..gait })
+        Some(Self {
+            speed: gait.speed.clamp(0.0, 5000.0),
+            mass: gait.mass.clamp(1e-3, 1e5),
+            ..gait
+        })
     }
 
     pub(super) fn launch_speed(&self) -> f32 {

@@ -75,9 +75,17 @@ pub(crate) struct Character {
 
 impl Character {
     pub(crate) fn new(world: &World, id: Id) -> Self {
-        let flying =
-            world.scene().get(id).and_then(|entity| entity.get::<Walker>()).is_some_and(|walker| walker.flying);
-        Self { start: world.position(id), look: vec2(world.stance(id).heading(), 0.0), flying, ..Self::default() }
+        let flying = world
+            .scene()
+            .get(id)
+            .and_then(|entity| entity.get::<Walker>())
+            .is_some_and(|walker| walker.flying);
+        Self {
+            start: world.position(id),
+            look: vec2(world.stance(id).heading(), 0.0),
+            flying,
+            ..Self::default()
+        }
     }
 
     /// Forgets what it stood on, after it was moved or reshaped by hand.
@@ -88,7 +96,12 @@ impl Character {
 
     /// Forgets how it was moving, as it is put back at its start.
     pub(crate) fn reset(&mut self) {
-        *self = Self { start: self.start, jump_held: self.jump_held, look: self.look, ..Self::default() };
+        *self = Self {
+            start: self.start,
+            jump_held: self.jump_held,
+            look: self.look,
+            ..Self::default()
+        };
     }
 
     /// Gives it a speed in place of what it had that way, and takes it off the ground.
@@ -108,7 +121,9 @@ impl Character {
 
     /// Is not carried along by a body that has leapt.
     pub(crate) fn step_off(&mut self, body: Id) {
-        self.footing.iter_mut().for_each(|footing| _ = footing.on.take_if(|(own, ..)| *own == body));
+        self.footing
+            .iter_mut()
+            .for_each(|footing| _ = footing.on.take_if(|(ground, ..)| *ground == body));
     }
 
     pub(crate) fn solid(&self, world: &World, id: Id) -> Option<Solid> {
@@ -142,25 +157,49 @@ impl Character {
 
     /// Returns what it touches, or `None` if it fell out of the level and was put back.
     pub(crate) fn step(&mut self, id: Id, scope: Scope) -> Option<Vec<Surface>> {
-        let Scope { world, physics, input, last_input, heading } = scope;
+        let Scope {
+            world,
+            physics,
+            input,
+            last_input,
+            heading,
+        } = scope;
         let (entity, dt, metre) = (world.scene().get(id)?.clone(), world.tick(), world.metre());
         let walker = entity.get::<Walker>().filter(|_| world.scene().is_spatial());
         if let Some(walker) = walker {
             let turn = vec2(-input.axis(&walker.turn), input.axis(&walker.tilt)) * walker.look_speed * dt;
-            self.look += if heading.is_none() && turn.is_finite() { turn } else { Vec2::ZERO };
+            self.look += if heading.is_none() && turn.is_finite() {
+                turn
+            } else {
+                Vec2::ZERO
+            };
             self.look = vec2(self.look.x % 360.0, self.look.y.clamp(-89.0, 89.0));
             self.flying ^= input.holds(&walker.fly) && !last_input.holds(&walker.fly);
         }
         let mut gait = Gait::of(world, &entity, input, heading.unwrap_or(self.look.x))?;
         self.facing = gait.way.try_normalize().or(self.facing);
-        self.faces_left = if gait.way.x == 0.0 { self.faces_left } else { gait.way.x < 0.0 };
-        let (Some(solid), skin) = (self.solid(world, id), if walker.is_some() { 0.01 } else { 0.06 * (metre / 16.0) })
-        else {
+        self.faces_left = if gait.way.x == 0.0 {
+            self.faces_left
+        } else {
+            gait.way.x < 0.0
+        };
+        let (Some(solid), skin) = (
+            self.solid(world, id),
+            if walker.is_some() { 0.01 } else { 0.06 * (metre / 16.0) },
+        ) else {
             return None;
         };
-        let (bounds, reach) =
-            (solid.bounds(), 2.0 * metre + (self.velocity.length() + gait.speed + gait.launch_speed()) * dt);
-        physics.prepare(world, Aabb { min: bounds.min - reach, max: bounds.max + reach });
+        let (bounds, reach) = (
+            solid.bounds(),
+            2.0 * metre + (self.velocity.length() + gait.speed + gait.launch_speed()) * dt,
+        );
+        physics.prepare(
+            world,
+            Aabb {
+                min: bounds.min - reach,
+                max: bounds.max + reach,
+            },
+        );
 
         let mut slider = Slider {
             physics,
@@ -182,7 +221,11 @@ impl Character {
                 let moved = self.walk(&mut gait, &mut slider, dt);
                 let crouched =
                     walker.and_then(|walker| self.crouch(walker, input.holds(&walker.crouch), &slider, moved.by, dt));
-                let touched = slider.touching(moved.by).into_iter().map(|(_, surface)| surface).collect();
+                let touched = slider
+                    .touching(moved.by)
+                    .into_iter()
+                    .map(|(_, surface)| surface)
+                    .collect();
                 (moved, touched, crouched)
             }
         };
@@ -198,10 +241,15 @@ impl Character {
             stance.position = self.start;
         }
         if walker.is_some() {
-            stance = Stance { turn: self.turn(&gait, heading.is_some(), dt), ..stance };
+            stance = Stance {
+                turn: self.turn(&gait, heading.is_some(), dt),
+                ..stance
+            };
         }
         world.set_stance(id, stance);
-        self.solid(world, id).iter().for_each(|solid| physics.wear(id, solid, reshaped || fell));
+        self.solid(world, id)
+            .iter()
+            .for_each(|solid| physics.wear(id, solid, reshaped || fell));
         (!fell).then_some(touched)
     }
 
@@ -222,16 +270,25 @@ impl Character {
             looking(self.look) * looking(self.look.with_y(0.0)).inverse()
         };
         let way = tilt * gait.way + Vec3::Y * (f32::from(gait.jump) - f32::from(input.holds(&walker.crouch)));
-        self.velocity =
-            self.velocity.move_towards(way * gait.speed * 2.0, 2.0 * gait.speed * dt / gait.speed_up.max(dt));
-        Moved { by: self.velocity * dt, ..Moved::default() }
+        self.velocity = self
+            .velocity
+            .move_towards(way * gait.speed * 2.0, 2.0 * gait.speed * dt / gait.speed_up.max(dt));
+        Moved {
+            by: self.velocity * dt,
+            ..Moved::default()
+        }
     }
 
     fn walk(&mut self, gait: &mut Gait, slider: &mut Slider, dt: f32) -> Moved {
-        let (standing_on, pressed) = (self.footing.map(|footing| footing.collision), gait.jump && !self.jump_held);
+        let (standing_on, pressed) = (
+            self.footing.map(|footing| footing.collision),
+            gait.jump && !self.jump_held,
+        );
         if gait.climb.abs() > 0.5 || self.climbing {
-            let ladders =
-                slider.touching(Vec3::ZERO).into_iter().filter(|(_, surface)| surface.collision == Collision::Ladder);
+            let ladders = slider
+                .touching(Vec3::ZERO)
+                .into_iter()
+                .filter(|(_, surface)| surface.collision == Collision::Ladder);
             let depth = ladders.map(|(gap, _)| gap.distance).reduce(f32::min);
             let inside =
                 depth.is_some_and(|depth| depth < -slider.skin) && !(gait.jump && self.velocity.dot(gait.up) > 0.0);
@@ -243,28 +300,60 @@ impl Character {
         }
         if pressed && gait.climb < -0.5 && standing_on == Some(Collision::OneWay) {
             (self.jump_held, self.footing, self.coyote) = (true, None, 0.0);
-            return Slider { on_platforms: false, ..*slider }.slide(Vec3::ZERO, -gait.up * 20.0 * slider.skin, false);
+            return Slider {
+                on_platforms: false,
+                ..*slider
+            }
+            .slide(Vec3::ZERO, -gait.up * 20.0 * slider.skin, false);
         }
         let wanted = self.steer(gait, dt);
         slider.on_ladders = !self.climbing;
-        let ride = self.footing.and_then(|footing| footing.on).and_then(|(body, own, was)| {
-            let by = slider.physics.stance(body)?.carry(own) - was;
-            Some(Slider { ignored: Some(body), ..*slider }.cast(Vec3::ZERO, by).0)
-        });
-        slider.slide(ride.unwrap_or_default(), wanted, self.footing.is_some() && !self.climbing)
+        let ride = self
+            .footing
+            .and_then(|footing| footing.on)
+            .and_then(|(body, local, was)| {
+                let by = slider.physics.stance(body)?.carry(local) - was;
+                Some(
+                    Slider {
+                        ignored: Some(body),
+                        ..*slider
+                    }
+                    .cast(Vec3::ZERO, by)
+                    .0,
+                )
+            });
+        slider.slide(
+            ride.unwrap_or_default(),
+            wanted,
+            self.footing.is_some() && !self.climbing,
+        )
     }
 
     /// Updates the velocity, and returns how far it wants to move.
     fn steer(&mut self, gait: &Gait, dt: f32) -> Vec3 {
-        let (mut rise, grip) = (self.velocity.dot(gait.up), self.footing.map_or(1.0, |footing| footing.grip));
+        let (mut rise, grip) = (
+            self.velocity.dot(gait.up),
+            self.footing.map_or(1.0, |footing| footing.grip),
+        );
         let change = gait.speed * dt / gait.speed_up.max(dt) * grip;
-        let top = if self.climbing { gait.climb_speed.min(gait.speed) } else { gait.speed };
+        let top = if self.climbing {
+            gait.climb_speed.min(gait.speed)
+        } else {
+            gait.speed
+        };
         let level = (self.velocity - gait.up * rise).move_towards(gait.way * top, change);
 
         let held = self.footing.is_some() || self.climbing;
-        self.coyote = if held { gait.coyote_time.max(dt) } else { (self.coyote - dt).max(0.0) };
-        self.eagerness =
-            if gait.jump && !self.jump_held { gait.jump_buffer.max(dt) } else { (self.eagerness - dt).max(0.0) };
+        self.coyote = if held {
+            gait.coyote_time.max(dt)
+        } else {
+            (self.coyote - dt).max(0.0)
+        };
+        self.eagerness = if gait.jump && !self.jump_held {
+            gait.jump_buffer.max(dt)
+        } else {
+            (self.eagerness - dt).max(0.0)
+        };
         self.jump_held = gait.jump;
         if self.coyote > 0.0 && self.eagerness > 0.0 {
             (self.coyote, self.eagerness, self.climbing, rise) = (0.0, 0.0, false, gait.launch_speed());
@@ -274,7 +363,11 @@ impl Character {
             self.velocity = level;
             return (level + gait.up * gait.climb * gait.climb_speed) * dt;
         }
-        let pull = if rise > 0.0 && !gait.jump && !self.bounced { gait.gravity * CUT_SHORT } else { gait.gravity };
+        let pull = if rise > 0.0 && !gait.jump && !self.bounced {
+            gait.gravity * CUT_SHORT
+        } else {
+            gait.gravity
+        };
         let after = (rise - pull * dt).max(-gait.gravity * gait.longest_fall);
         self.velocity = level + gait.up * after;
         // The mean of the two speeds makes a jump reach its set height at any tick rate.
@@ -284,9 +377,16 @@ impl Character {
     /// A walker's next height. It rises only as far as there is room.
     fn crouch(&self, walker: &Walker, held: bool, slider: &Slider, at: Vec3, dt: f32) -> Option<f32> {
         let (now, rate) = (self.crouched.unwrap_or(walker.height), 4.0 * walker.height * dt);
-        let wanted = (if held { walker.crouched.min(walker.height) } else { walker.height }) - now;
-        let growth =
-            if wanted > 0.0 { slider.cast(at, Vec3::Y * wanted.min(rate)).0.y.max(0.0) } else { wanted.max(-rate) };
+        let wanted = (if held {
+            walker.crouched.min(walker.height)
+        } else {
+            walker.height
+        }) - now;
+        let growth = if wanted > 0.0 {
+            slider.cast(at, Vec3::Y * wanted.min(rate)).0.y.max(0.0)
+        } else {
+            wanted.max(-rate)
+        };
         Some(now + growth).filter(|height| *height < walker.height - 1e-4)
     }
 
@@ -294,8 +394,9 @@ impl Character {
     fn push(&mut self, gait: &Gait, walls: &[Touch], physics: &mut dyn Physics, (dt, metre): (f32, f32)) {
         for (wall, surface) in walls {
             let (way, mut kept) = (-wall.normal, 0.0);
-            if let Some((body, (speed, give))) =
-                surface.body.and_then(|body| Some((body, physics.give(body, None, way)?)))
+            if let Some((body, (speed, give))) = surface
+                .body
+                .and_then(|body| Some((body, physics.give(body, None, way)?)))
             {
                 kept = gait.way.dot(way).max(0.0) * gait.speed * PUSHING;
                 let strength = gait.mass * gait.gravity.max(10.0 * metre) * dt;
@@ -307,15 +408,23 @@ impl Character {
 
     fn land(&mut self, gait: &Gait, moved: &Moved, physics: &mut dyn Physics, (dt, metre): (f32, f32)) {
         let (fall, stood) = (-self.velocity.dot(gait.up), self.footing.take().is_some());
-        let rebound =
-            moved.ground.as_ref().map(|(_, ground)| fall * ground.bounce).filter(|speed| *speed > LEAST_BOUNCE * metre);
+        let rebound = moved
+            .ground
+            .as_ref()
+            .map(|(_, ground)| fall * ground.bounce)
+            .filter(|speed| *speed > LEAST_BOUNCE * metre);
         if moved.ground.is_some() || (moved.hit_ceiling && fall < 0.0) {
-            (self.velocity, self.bounced) =
-                (self.velocity + gait.up * (fall + rebound.unwrap_or(0.0)), rebound.is_some());
+            (self.velocity, self.bounced) = (
+                self.velocity + gait.up * (fall + rebound.unwrap_or(0.0)),
+                rebound.is_some(),
+            );
         }
         self.sinking = if stood { self.sinking + gait.gravity * dt } else { fall };
         let Some((hit, ground)) = &moved.ground else { return };
-        match ground.body.and_then(|body| Some((body, physics.give(body, Some(hit.point), -gait.up)?))) {
+        match ground
+            .body
+            .and_then(|body| Some((body, physics.give(body, Some(hit.point), -gait.up)?)))
+        {
             Some((body, (speed, give))) => {
                 let impulse = (self.sinking - speed).max(0.0) / (give + 1.0 / gait.mass);
                 physics.push(body, Some(hit.point), -gait.up * impulse);
@@ -323,8 +432,14 @@ impl Character {
             }
             None => self.sinking = 0.0,
         }
-        let on = ground.body.and_then(|body| Some((body, physics.stance(body)?.inverse().carry(hit.point), hit.point)));
-        self.footing = rebound.is_none().then_some(Footing { collision: ground.collision, grip: ground.friction, on });
+        let on = ground
+            .body
+            .and_then(|body| Some((body, physics.stance(body)?.inverse().carry(hit.point), hit.point)));
+        self.footing = rebound.is_none().then_some(Footing {
+            collision: ground.collision,
+            grip: ground.friction,
+            on,
+        });
     }
 
     /// Counted along its row or column, if the poses have those.
@@ -350,12 +465,29 @@ impl World {
         let Some(gait) = entity.and_then(|entity| Gait::of(self, entity, &Input::default(), 0.0)) else {
             return Vec::new();
         };
-        let footing = Footing { collision: Collision::Solid, grip: 1.0, on: None };
-        let mut character =
-            Character { velocity: Vec3::X * gait.speed, footing: Some(footing), ..Character::default() };
+        let footing = Footing {
+            collision: Collision::Solid,
+            grip: 1.0,
+            on: None,
+        };
+        let mut character = Character {
+            velocity: Vec3::X * gait.speed,
+            footing: Some(footing),
+            ..Character::default()
+        };
         let mut arc = vec![Vec2::ZERO];
-        while let Some(last) = arc.last().filter(|last| last.y <= gait.jump_height / 2.0 && arc.len() < LONGEST) {
-            let by = character.steer(&Gait { way: Vec3::X, jump: held || arc.len() == 1, ..gait }, self.tick());
+        while let Some(last) = arc
+            .last()
+            .filter(|last| last.y <= gait.jump_height / 2.0 && arc.len() < LONGEST)
+        {
+            let by = character.steer(
+                &Gait {
+                    way: Vec3::X,
+                    jump: held || arc.len() == 1,
+                    ..gait
+                },
+                self.tick(),
+            );
             character.footing = None;
             arc.push(last + by.truncate());
         }

@@ -68,12 +68,16 @@ impl Slider<'_> {
     /// What it overlaps or leans on, once it is moved `by`.
     pub(super) fn touching(&self, by: Vec3) -> Vec<Touch> {
         let near = self.physics.near(&self.solid.shifted(by), 4.0 * self.skin).into_iter();
-        near.filter(|(_, surface)| self.meets(surface)).map(|(hit, surface)| (hit, surface.clone())).collect()
+        near.filter(|(_, surface)| self.meets(surface))
+            .map(|(hit, surface)| (hit, surface.clone()))
+            .collect()
     }
 
     /// The part of a motion that is free, from `from` beside the solid's place, and what ends it.
     pub(super) fn cast(&self, from: Vec3, motion: Vec3) -> (Vec3, Option<Touch>) {
-        let (Some(way), length) = (motion.try_normalize(), motion.length()) else { return (Vec3::ZERO, None) };
+        let (Some(way), length) = (motion.try_normalize(), motion.length()) else {
+            return (Vec3::ZERO, None);
+        };
         // A one-way platform holds only what is clear of it and comes down on its top.
         let wanted = |surface: &Surface, gap: &dyn Fn() -> Option<Hit>| {
             let from_above = || gap().is_some_and(|gap| gap.distance > 0.0 && self.is_underfoot(&gap, from));
@@ -81,12 +85,16 @@ impl Slider<'_> {
                 && (surface.collision == Collision::Solid || (self.holds_from_above(surface) && from_above()))
         };
         let Some((hit, surface)) =
-            self.physics.sweep(&self.solid.shifted(from), way, length + 2.0 * self.skin, &wanted)
+            self.physics
+                .sweep(&self.solid.shifted(from), way, length + 2.0 * self.skin, &wanted)
         else {
             return (motion, None);
         };
         let back_off = (self.skin / hit.normal.dot(way).abs().max(0.25)).min(hit.distance + self.skin);
-        (way * (hit.distance - back_off).min(length), Some((hit, surface.clone())))
+        (
+            way * (hit.distance - back_off).min(length),
+            Some((hit, surface.clone())),
+        )
     }
 
     /// The shift that frees it from what it overlaps, as it does where it was placed or when something moves into it.
@@ -96,12 +104,26 @@ impl Slider<'_> {
                 let on_top = self.holds_from_above(surface) && gap.distance > -self.skin && self.is_underfoot(gap, by);
                 gap.distance < self.skin / 4.0 && (surface.collision == Collision::Solid || on_top)
             };
-            let deepest =
-                self.touching(by).into_iter().filter(is_in).min_by(|a, b| a.0.distance.total_cmp(&b.0.distance));
-            let Some((gap, surface)) = deepest.filter(|(gap, _)| gap.normal.is_finite()) else { break };
+            let deepest = self
+                .touching(by)
+                .into_iter()
+                .filter(is_in)
+                .min_by(|a, b| a.0.distance.total_cmp(&b.0.distance));
+            let Some((gap, surface)) = deepest.filter(|(gap, _)| gap.normal.is_finite()) else {
+                break;
+            };
             let out = gap.normal * (self.skin - gap.distance).min(64.0 * self.skin);
             // A body must not squeeze it through a wall.
-            by += if surface.body.is_some() { Self { ignored: surface.body, ..*self }.cast(by, out).0 } else { out };
+            by += if surface.body.is_some() {
+                Self {
+                    ignored: surface.body,
+                    ..*self
+                }
+                .cast(by, out)
+                .0
+            } else {
+                out
+            };
         }
         by
     }
@@ -117,7 +139,12 @@ impl Slider<'_> {
         let top = || {
             let inwards = -hit.normal.reject_from_normalized(self.up).normalize_or_zero() * 2.0 * self.skin;
             let same = |other: &Surface, _: &dyn Fn() -> Option<Hit>| other.owner == surface.owner;
-            self.physics.ray(hit.point + inwards + self.up * 8.0 * self.skin, -self.up, 12.0 * self.skin, &same)
+            self.physics.ray(
+                hit.point + inwards + self.up * 8.0 * self.skin,
+                -self.up,
+                12.0 * self.skin,
+                &same,
+            )
         };
         let on_edge = hit.normal.dot(self.up) > 0.02 && self.height_of(hit.point, by) <= self.step;
         self.is_level(hit.normal)
@@ -126,7 +153,13 @@ impl Slider<'_> {
 
     /// Goes along the ground, up slopes and along walls.
     fn glide(&self, from: Vec3, wanted: Vec3) -> Moved {
-        let (mut moved, mut left) = (Moved { by: from, ..Moved::default() }, wanted);
+        let (mut moved, mut left) = (
+            Moved {
+                by: from,
+                ..Moved::default()
+            },
+            wanted,
+        );
         let flat = |way: Vec3| way - self.up * way.dot(self.up);
         for _ in 0..TURNS {
             let (free, touch) = self.cast(moved.by, left);
@@ -136,9 +169,14 @@ impl Slider<'_> {
                 left -= self.up * left.dot(hit.normal) / self.up.dot(hit.normal);
                 continue;
             }
-            let Some(normal) = flat(hit.normal).try_normalize() else { break };
+            let Some(normal) = flat(hit.normal).try_normalize() else {
+                break;
+            };
             left = left.reject_from_normalized(normal);
-            let cornered = moved.walls.iter().any(|(wall, _)| wall.normal.dot(left) < -self.skin / 100.0);
+            let cornered = moved
+                .walls
+                .iter()
+                .any(|(wall, _)| wall.normal.dot(left) < -self.skin / 100.0);
             moved.walls.push((Hit { normal, ..hit }, surface));
             if cornered || left.dot(wanted) <= 0.0 || left.length() < self.skin / 100.0 {
                 break;
@@ -154,7 +192,10 @@ impl Slider<'_> {
         let (drop, touch) = self.cast(along.by, -lift);
         let fits =
             |touch: &Touch| self.is_ground(touch, along.by + drop) && self.height_of(touch.0.point, from) <= self.step;
-        touch.filter(fits).map(|_| Moved { by: along.by + drop, ..along })
+        touch.filter(fits).map(|_| Moved {
+            by: along.by + drop,
+            ..along
+        })
     }
 
     /// `carried` is how far the ground has taken it. `grounded` keeps it on the ground as that falls away.
@@ -169,7 +210,11 @@ impl Slider<'_> {
         if grounded && rise <= 0.0 {
             let (free, touch) = self.cast(moved.by, self.up * (rise - self.step - 1.5 * level.length()));
             if let Some(ground) = touch.filter(|touch| self.is_ground(touch, moved.by + free)) {
-                return Moved { by: moved.by + free, ground: Some(ground), ..moved };
+                return Moved {
+                    by: moved.by + free,
+                    ground: Some(ground),
+                    ..moved
+                };
             }
         }
         let mut left = self.up * rise;

@@ -76,7 +76,10 @@ impl Game {
             DeedKind::SetVariable => self.set_number(variable, |_| amount),
             DeedKind::AddToVariable => self.set_number(variable, |old| old.saturating_add(amount)),
             DeedKind::KeepHighest => {
-                let rival = self.variables.get(&*numbered(&deed.of, || player)).map_or(0, crate::Variable::number);
+                let rival = self
+                    .variables
+                    .get(&*numbered(&deed.of, || player))
+                    .map_or(0, crate::Variable::number);
                 self.set_number(variable, |old| old.max(rival));
             }
             DeedKind::Say => self.say(&numbered_text(&deed.text, || player), deed.seconds),
@@ -85,7 +88,10 @@ impl Game {
             DeedKind::Effect => self.begin_effect(deed.effect, deed.level, deed.seconds, deed.color),
             DeedKind::Save => _ = pending.saves.insert(deed.slot.clone()),
             DeedKind::Load => pending.load = Some(deed.slot.clone()),
-            DeedKind::SendMessage => self.logic.waiting.push(Event::new(Trigger::Message, None, &deed.message)),
+            DeedKind::SendMessage => self
+                .logic
+                .waiting
+                .push(Event::new(Trigger::Message, None, &deed.message)),
             DeedKind::ChangeScene | DeedKind::NewGame => self.leave(deed),
             DeedKind::SetPlayers | DeedKind::Host | DeedKind::Join | DeedKind::Leave => self.ask(deed, player),
             _ => {
@@ -104,15 +110,19 @@ impl Game {
 
     /// Nothing is done on an entity that is gone.
     fn perform_on(&mut self, id: Id, deed: &Deed, pending: &mut Pending) -> Result<(), ActionError> {
-        let by = if self.world.scene().is_spatial() { deed.by } else { deed.by.with_z(0.0) };
+        let by = if self.world.scene().is_spatial() {
+            deed.by
+        } else {
+            deed.by.with_z(0.0)
+        };
         if self.world.scene().get(id).is_none() || !by.is_finite() {
             return Ok(());
         }
         match deed.kind {
             DeedKind::SetField => self.assign(id, &deed.field, pending)?,
-            DeedKind::Show | DeedKind::Hide => {
-                self.world.change(id, |entity| entity.hidden = deed.kind == DeedKind::Hide)
-            }
+            DeedKind::Show | DeedKind::Hide => self
+                .world
+                .change(id, |entity| entity.hidden = deed.kind == DeedKind::Hide),
             DeedKind::Spawn => {
                 if let Some((prefab, at)) = deed.prefab.as_ref().zip(self.position(id)) {
                     self.spawn(prefab, at + by, pending)?;
@@ -130,12 +140,14 @@ impl Game {
             DeedKind::Burst => self.burst(id, deed.amount.max(0) as u32),
             DeedKind::PlaySound => self.play_sound(deed.sound.as_ref(), Some(id), deed.level, deed.pitch),
             DeedKind::StopSound => self.stop_sounds(id),
-            DeedKind::EnterState => self
-                .enter_state(id, &deed.state)
-                .ok_or_else(|| ActionError::NoState { name: self.name_of(id), state: deed.state.clone() })?,
+            DeedKind::EnterState => self.enter_state(id, &deed.state).ok_or_else(|| ActionError::NoState {
+                name: self.name_of(id),
+                state: deed.state.clone(),
+            })?,
             DeedKind::PlayClip => {
                 if let Some(clip) = &deed.clip {
-                    self.play_clip(id, clip, pending).ok_or_else(|| ActionError::NoAnimator(self.name_of(id)))?;
+                    self.play_clip(id, clip, pending)
+                        .ok_or_else(|| ActionError::NoAnimator(self.name_of(id)))?;
                 }
             }
             DeedKind::SwitchCamera => self.switch_camera(id)?,
@@ -145,7 +157,10 @@ impl Game {
     }
 
     fn name_of(&self, id: Id) -> String {
-        self.world.scene().get(id).map_or_else(String::new, |entity| entity.name.clone())
+        self.world
+            .scene()
+            .get(id)
+            .map_or_else(String::new, |entity| entity.name.clone())
     }
 
     /// Tells the designer of something that a rule or a behaviour of an entity could not do.
@@ -158,7 +173,13 @@ impl Game {
     }
 
     fn switch_camera(&mut self, id: Id) -> Result<(), ActionError> {
-        if self.world.scene().get(id).and_then(|entity| Aim::of(&self.world, entity)).is_none() {
+        if self
+            .world
+            .scene()
+            .get(id)
+            .and_then(|entity| Aim::of(&self.world, entity))
+            .is_none()
+        {
             return Err(ActionError::NoCamera(self.name_of(id)));
         }
         // It has been spawned in this step.
@@ -194,12 +215,17 @@ impl Game {
         }
         self.logic.spawned = self.logic.spawned.wrapping_add(1);
         let mut root = Entity::new(
-            backlot_document::IdSource::seeded(self.logic.spawned).fresh().named("spawned"),
+            backlot_document::IdSource::seeded(self.logic.spawned)
+                .fresh()
+                .named("spawned"),
             &source.properties.name,
         );
         (root.order, root.prefab) = (
             Order::after(scene.children(None).next_back().map(|last| &last.order)),
-            Some(Arc::new(Instance { source: prefab.clone(), overrides: Vec::new() })),
+            Some(Arc::new(Instance {
+                source: prefab.clone(),
+                overrides: Vec::new(),
+            })),
         );
         if scene.is_spatial() {
             root.set(Transform3d::at(at))
@@ -224,11 +250,17 @@ impl Game {
 
     fn play_clip(&mut self, id: Id, clip: &AssetPath, pending: &mut Pending) -> Option<()> {
         let scene = self.world.scene();
-        let root =
-            scene.animator_of(id).or_else(|| scene.children(Some(id)).find(|child| child.has::<Animator>()))?.clone();
+        let root = scene
+            .animator_of(id)
+            .or_else(|| scene.children(Some(id)).find(|child| child.has::<Animator>()))?
+            .clone();
         let (mut animator, rig) = (
             root.get::<Animator>()?.clone(),
-            self.roster.actors.iter().map(|actor| &actor.rig).find(|rig| rig.root() == root.id),
+            self.roster
+                .actors
+                .iter()
+                .map(|actor| &actor.rig)
+                .find(|rig| rig.root() == root.id),
         );
         if rig
             .zip(self.playing.get_mut(&root.id))
@@ -237,12 +269,25 @@ impl Game {
             return Some(());
         }
         (animator.clip, animator.states, animator.range) = (Some(clip.clone()), None, String::new());
-        self.playing.get_mut(&root.id).into_iter().for_each(crate::animation::Playing::restart);
+        self.playing
+            .get_mut(&root.id)
+            .into_iter()
+            .for_each(crate::animation::Playing::restart);
         self.write_entity(Entity::clone(&root).with(animator), pending);
         Some(())
     }
 
-    pub(super) fn finish(&mut self, Pending { writes, begun, doomed, saves, load, .. }: Pending) {
+    pub(super) fn finish(
+        &mut self,
+        Pending {
+            writes,
+            begun,
+            doomed,
+            saves,
+            load,
+            ..
+        }: Pending,
+    ) {
         doomed.into_iter().for_each(|id| self.destroy(id));
         if !writes.is_empty() {
             self.follow_writes(writes);
@@ -253,8 +298,12 @@ impl Game {
         let listens = |id: &Id| {
             self.component::<backlot_document::components::Rules>(*id).is_some() || self.roster.scripted.has(*id)
         };
-        let starts =
-            Vec::from_iter(begun.into_iter().filter(listens).map(|id| Event::new(Trigger::Start, Some(id), "")));
+        let starts = Vec::from_iter(
+            begun
+                .into_iter()
+                .filter(listens)
+                .map(|id| Event::new(Trigger::Start, Some(id), "")),
+        );
         self.logic.waiting.splice(..0, starts);
         for slot in saves {
             self.save(&slot);

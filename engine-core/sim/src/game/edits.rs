@@ -35,7 +35,11 @@ const PHYSICAL: [&str; 16] = [
 pub enum Edit {
     /// An entity as it was seen and as it was made; `None` is its absence. Only what differs between the two is changed,
     /// so the edit holds at any other time too.
-    Entity { id: Id, old: Option<Arc<Entity>>, new: Option<Arc<Entity>> },
+    Entity {
+        id: Id,
+        old: Option<Arc<Entity>>,
+        new: Option<Arc<Entity>>,
+    },
     /// The project's settings and assets, and the scene's properties.
     Project(Arc<Document>, SceneProperties),
     /// A line of script from the Console, and the entity that is its `this`.
@@ -46,25 +50,40 @@ impl Edit {
     /// What becomes of an entity. A mover or an Animator is shifted, since its place in a game is not where it begins.
     pub fn onto(&self, registry: &Registry, target: Option<&Entity>) -> Option<Entity> {
         let (old, new, mut entity) = match self {
-            Self::Entity { old: Some(old), new: Some(new), .. } => (old, new, target?.clone()),
+            Self::Entity {
+                old: Some(old),
+                new: Some(new),
+                ..
+            } => (old, new, target?.clone()),
             Self::Entity { new, .. } => return new.as_deref().cloned(),
             Self::Project(..) | Self::Run(..) => return target.cloned(),
         };
         let (flat, spatial) = (entity.transform().position, entity.transform3d().position);
-        Override::between(registry, old, new).iter().for_each(|change| _ = change.apply(&mut entity));
+        Override::between(registry, old, new)
+            .iter()
+            .for_each(|change| _ = change.apply(&mut entity));
         if (old.has::<Mover>()
-            || ["Agent", "Animator", "Door", "Patrol"].iter().any(|name| old.component(name).is_some()))
+            || ["Agent", "Animator", "Door", "Patrol"]
+                .iter()
+                .any(|name| old.component(name).is_some()))
             && old.parent == new.parent
         {
-            if let Some(own) = entity.get::<Transform>().copied() {
+            if let Some(transform) = entity.get::<Transform>().copied() {
                 entity.set(
-                    Transform { position: flat + new.transform().position - old.transform().position, ..own }.rounded(),
+                    Transform {
+                        position: flat + new.transform().position - old.transform().position,
+                        ..transform
+                    }
+                    .rounded(),
                 );
             }
-            if let Some(own) = entity.get::<Transform3d>().copied() {
+            if let Some(transform) = entity.get::<Transform3d>().copied() {
                 entity.set(
-                    Transform3d { position: spatial + new.transform3d().position - old.transform3d().position, ..own }
-                        .rounded(),
+                    Transform3d {
+                        position: spatial + new.transform3d().position - old.transform3d().position,
+                        ..transform
+                    }
+                    .rounded(),
                 );
             }
         }
@@ -88,12 +107,25 @@ impl Edit {
 
     /// The names of the components that it changes, or `None` if it does more than that.
     fn components(&self) -> Option<Vec<&str>> {
-        let Self::Entity { old: Some(old), new: Some(new), .. } = self else { return None };
-        let names = |entity: &Entity| Vec::from_iter(entity.components().iter().map(|own| own.name().to_owned()));
+        let Self::Entity {
+            old: Some(old),
+            new: Some(new),
+            ..
+        } = self
+        else {
+            return None;
+        };
+        let names =
+            |entity: &Entity| Vec::from_iter(entity.components().iter().map(|component| component.name().to_owned()));
         let same =
             (old.parent, old.hidden, &old.tiles) == (new.parent, new.hidden, &new.tiles) && names(old) == names(new);
         same.then(|| {
-            new.components().iter().zip(old.components()).filter(|(a, b)| a != b).map(|(own, _)| own.name()).collect()
+            new.components()
+                .iter()
+                .zip(old.components())
+                .filter(|(a, b)| a != b)
+                .map(|(component, _)| component.name())
+                .collect()
         })
     }
 
@@ -105,9 +137,13 @@ impl Edit {
 
     /// Whether it only puts a character or a dynamic body somewhere, which means nothing at another time.
     pub fn is_a_toss(&self, world: &World) -> bool {
-        let Self::Entity { new: Some(new), .. } = self else { return false };
+        let Self::Entity { new: Some(new), .. } = self else {
+            return false;
+        };
         (is_character(world, new) || moves(world, new) == Some(BodyKind::Dynamic))
-            && self.components().is_some_and(|names| names == [Transform::NAME] || names == [Transform3d::NAME])
+            && self
+                .components()
+                .is_some_and(|names| names == [Transform::NAME] || names == [Transform3d::NAME])
     }
 }
 
@@ -117,7 +153,9 @@ impl Game {
         if let [Edit::Run(code, this)] = edits {
             return self.run_line(code, *this);
         }
-        let lasting = edits.iter().filter(|edit| matches!(edit, Edit::Entity { .. }) && !edit.is_a_toss(&self.world));
+        let lasting = edits
+            .iter()
+            .filter(|edit| matches!(edit, Edit::Entity { .. }) && !edit.is_a_toss(&self.world));
         Arc::make_mut(&mut self.carried.edits).extend(lasting.map(|edit| (self.world.path().clone(), edit.clone())));
         self.edit(edits);
     }
@@ -165,17 +203,24 @@ impl Game {
     pub(super) fn rebuild(&mut self) {
         self.physics.build(&self.world);
         for (id, character) in &self.characters {
-            character.solid(&self.world, *id).iter().for_each(|solid| self.physics.wear(*id, solid, true));
+            character
+                .solid(&self.world, *id)
+                .iter()
+                .for_each(|solid| self.physics.wear(*id, solid, true));
         }
     }
 
     /// Returns where the entity's body is to be put. A dynamic one keeps its old place in the world, which its joints go by.
     fn edit_entity(&mut self, id: Id, edit: &Edit, touched: &mut Vec<Id>) -> Option<crate::stance::Stance> {
-        let (placed, registry) = (self.world.scene().get(id).cloned(), self.world.assets().registry().clone());
-        let loose = self
-            .physics
-            .stance(id)
-            .filter(|_| placed.as_ref().is_some_and(|entity| moves(&self.world, entity) == Some(BodyKind::Dynamic)));
+        let (placed, registry) = (
+            self.world.scene().get(id).cloned(),
+            self.world.assets().registry().clone(),
+        );
+        let loose = self.physics.stance(id).filter(|_| {
+            placed
+                .as_ref()
+                .is_some_and(|entity| moves(&self.world, entity) == Some(BodyKind::Dynamic))
+        });
         let rest = self.world.stance(id);
         loose.into_iter().for_each(|now| self.world.set_stance(id, now));
         let seen = self.world.stance(id);

@@ -21,9 +21,15 @@ pub(super) struct Effects {
 }
 
 pub(super) fn level(effect: &mut ScreenEffect, kind: Effect) -> Option<&mut f32> {
-    [None, Some(&mut effect.fade), Some(&mut effect.grey), Some(&mut effect.blur), Some(&mut effect.shake)]
-        .into_iter()
-        .nth(kind as usize)?
+    [
+        None,
+        Some(&mut effect.fade),
+        Some(&mut effect.grey),
+        Some(&mut effect.blur),
+        Some(&mut effect.shake),
+    ]
+    .into_iter()
+    .nth(kind as usize)?
 }
 
 impl Effects {
@@ -39,8 +45,14 @@ impl Effects {
 impl Game {
     pub(super) fn begin_effect(&mut self, kind: Effect, to: f32, seconds: f32, color: Color) {
         let (ticks, Effects { now, goals, .. }) = (self.ticks_in(seconds).max(1) as f32, &mut self.effects);
-        now.color = if kind == Effect::Fade && to > 0.0 { color } else { now.color };
-        let Some(level) = level(now, kind).filter(|_| to.is_finite()) else { return };
+        now.color = if kind == Effect::Fade && to > 0.0 {
+            color
+        } else {
+            now.color
+        };
+        let Some(level) = level(now, kind).filter(|_| to.is_finite()) else {
+            return;
+        };
         let mut goal = to.clamp(0.0, 1.0);
         if kind == Effect::Shake {
             *level = std::mem::take(&mut goal);
@@ -59,8 +71,12 @@ impl Game {
 
     /// From the entity's emitter, and from those under it.
     pub(super) fn burst(&mut self, id: Id, count: u32) {
-        let puffs =
-            Vec::from_iter(self.world.scene().branch(id).filter_map(|entity| self.puff(entity, (false, count))));
+        let puffs = Vec::from_iter(
+            self.world
+                .scene()
+                .branch(id)
+                .filter_map(|entity| self.puff(entity, (false, count))),
+        );
         self.effects.puffs.extend(puffs);
     }
 
@@ -71,13 +87,16 @@ impl Game {
                 .for_each(|level| *level += (goal - *level).clamp(-step.abs(), step.abs()));
         }
         if !still {
-            let puff = |(entity, own): (&Entity, &Particles)| {
-                let begins = own.emitting && self.logic.age == self.logic.born.get(&entity.id).map_or(1, |age| *age);
-                self.puff(entity, (true, if begins { own.burst } else { 0 }))
+            let puff = |(entity, particles): (&Entity, &Particles)| {
+                let begins =
+                    particles.emitting && self.logic.age == self.logic.born.get(&entity.id).map_or(1, |age| *age);
+                self.puff(entity, (true, if begins { particles.burst } else { 0 }))
                     .filter(|_| !self.world.scene().is_hidden(entity.id))
             };
             let puffs = Vec::from_iter(self.world.all::<Particles>().filter_map(puff));
-            self.effects.puffs.retain(|puff| puff.lasts(&self.world, self.logic.age));
+            self.effects
+                .puffs
+                .retain(|puff| puff.lasts(&self.world, self.logic.age));
             self.effects.puffs.extend(puffs);
         }
     }

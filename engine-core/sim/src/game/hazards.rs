@@ -25,19 +25,27 @@ impl Game {
             }
             has_tiles |= self.world.scene().branch(id).any(|part| part.has::<TileLayer>());
             for (hazard, surface) in self.overlapped_by(id) {
-                overlaps.insert(Overlap { hazard, victim: surface.owner });
+                overlaps.insert(Overlap {
+                    hazard,
+                    victim: surface.owner,
+                });
             }
         }
         // A layer may have any number of tiles, so its victims look for them instead.
         for &id in roster.cast.living.iter().filter(|_| has_tiles) {
             for (victim, surface) in self.overlapped_by(id) {
                 if surface.tile && surface.is_sensor() {
-                    overlaps.insert(Overlap { hazard: surface.owner, victim });
+                    overlaps.insert(Overlap {
+                        hazard: surface.owner,
+                        victim,
+                    });
                 }
             }
         }
         overlaps.retain(|Overlap { hazard, victim }| {
-            let Some((target, _)) = self.nearest::<Health>(*victim) else { return false };
+            let Some((target, _)) = self.nearest::<Health>(*victim) else {
+                return false;
+            };
             let is_its_own = self.world.scene().lineage(*hazard).any(|above| above.id == target);
             !is_its_own && !self.contacts.has(Contacts::pair(*hazard, *victim, true))
         });
@@ -48,11 +56,17 @@ impl Game {
     fn overlapped_by(&mut self, root: Id) -> Vec<(Id, Surface)> {
         let mut found = Vec::new();
         for part in self.world.scene().branch(root) {
-            let moves = self.world.scene().lineage(part.id).any(|above| self.physics.stance(above.id).is_some());
+            let moves = self
+                .world
+                .scene()
+                .lineage(part.id)
+                .any(|above| self.physics.stance(above.id).is_some());
             if moves || self.characters.contains_key(&part.id) {
                 continue;
             }
-            let Some((solids, surface)) = self.world.solids_of(part) else { continue };
+            let Some((solids, surface)) = self.world.solids_of(part) else {
+                continue;
+            };
             for solid in solids {
                 self.physics.prepare(&self.world, solid.bounds());
                 for (_, other) in self.physics.near(&solid, 0.0) {

@@ -31,7 +31,11 @@ pub(super) struct MoverClock {
 
 impl MoverClock {
     fn of(mover: &Mover) -> Self {
-        Self { travel: f64::from(mover.travel.max(0.05)), rest: f64::from(mover.rest.max(0.0)), ahead: 0.0 }
+        Self {
+            travel: f64::from(mover.travel.max(0.05)),
+            rest: f64::from(mover.rest.max(0.0)),
+            ahead: 0.0,
+        }
     }
 
     /// The seconds since its round last began. A round is a rest, the way out, a rest and the way back.
@@ -49,7 +53,10 @@ impl MoverClock {
         } else {
             new.rest + (within - self.rest) / self.travel * new.travel
         };
-        Self { ahead: (phase / half).floor() * (new.travel + new.rest) + new_within - seconds, ..new }
+        Self {
+            ahead: (phase / half).floor() * (new.travel + new.rest) + new_within - seconds,
+            ..new
+        }
     }
 }
 
@@ -58,12 +65,19 @@ impl Game {
     pub(super) fn lead(&mut self, at_once: bool) {
         for (id, route) in &self.roster.clone().movers {
             let along = route.as_ref().and_then(|route| self.path_stance(*id, route));
-            let Some(stance) =
-                self.agent_stance(*id).or(along).or_else(|| self.mover_stance(*id)).or_else(|| self.guided_stance(*id))
+            let Some(stance) = self
+                .agent_stance(*id)
+                .or(along)
+                .or_else(|| self.mover_stance(*id))
+                .or_else(|| self.guided_stance(*id))
             else {
                 continue;
             };
-            self.send(*id, stance, at_once || (self.component::<Mover>(*id).is_none() && self.is_leap(*id, stance)));
+            self.send(
+                *id,
+                stance,
+                at_once || (self.component::<Mover>(*id).is_none() && self.is_leap(*id, stance)),
+            );
         }
     }
 
@@ -75,7 +89,9 @@ impl Game {
     pub(super) fn send(&mut self, id: Id, to: Stance, at_once: bool) {
         if at_once {
             self.physics.put(id, to);
-            self.characters.values_mut().for_each(|character| character.step_off(id));
+            self.characters
+                .values_mut()
+                .for_each(|character| character.step_off(id));
         } else {
             self.physics.aim(id, to);
         }
@@ -87,9 +103,15 @@ impl Game {
 
     /// What is given a path in the middle of a game sets out from its start.
     pub(super) fn note_new_route(&mut self, old: &Entity, new: &Entity) {
-        let Some(follower) = new.get::<FollowPath>() else { return };
+        let Some(follower) = new.get::<FollowPath>() else {
+            return;
+        };
         if old.get::<FollowPath>().is_none_or(|old| old.path != follower.path) {
-            let progress = PathProgress { since: self.seconds(), gone: 0.0, speed: follower.speed };
+            let progress = PathProgress {
+                since: self.seconds(),
+                gone: 0.0,
+                speed: follower.speed,
+            };
             self.conduct.paths.insert(new.id, progress);
         }
     }
@@ -97,10 +119,22 @@ impl Game {
     fn path_stance(&mut self, id: Id, route: &Route) -> Option<Stance> {
         let speed = self.component::<FollowPath>(id)?.speed;
         let seconds = self.seconds();
-        let since = self.logic.born.get(&id).map_or(0.0, |age| *age as f64 * f64::from(self.world.tick()));
-        let progress = self.conduct.paths.entry(id).or_insert(PathProgress { since, gone: 0.0, speed });
+        let since = self
+            .logic
+            .born
+            .get(&id)
+            .map_or(0.0, |age| *age as f64 * f64::from(self.world.tick()));
+        let progress = self.conduct.paths.entry(id).or_insert(PathProgress {
+            since,
+            gone: 0.0,
+            speed,
+        });
         if progress.speed != speed {
-            *progress = PathProgress { since: seconds, gone: progress.gone_at(seconds), speed };
+            *progress = PathProgress {
+                since: seconds,
+                gone: progress.gone_at(seconds),
+                speed,
+            };
         }
         route.stance(&self.world, id, progress.gone_at(seconds))
     }
@@ -116,7 +150,11 @@ impl Game {
         let phase = clock.phase(seconds);
         let gone = |since: f64| ((phase - since) / clock.travel).clamp(0.0, 1.0) as f32;
         let share = gone(clock.rest) - gone(clock.travel + 2.0 * clock.rest);
-        let to = if self.world.scene().is_spatial() { mover.to } else { mover.to.with_z(0.0) };
+        let to = if self.world.scene().is_spatial() {
+            mover.to
+        } else {
+            mover.to.with_z(0.0)
+        };
         let way = self.world.scene().place(Some(id)).transform_vector3(to);
         Some(self.world.stance(id).shifted(way * share * share * (3.0 - 2.0 * share)))
     }

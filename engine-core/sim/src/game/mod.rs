@@ -113,7 +113,12 @@ impl Game {
     /// A game of one scene. For its rules to spawn prefabs and change scenes, it needs [`Game::in_project`].
     pub fn new(mut world: World) -> Self {
         world.go_to_spawn_points();
-        Self::carrying_on((world, Players::default()), 0, BTreeMap::new(), scenes::Carried::default())
+        Self::carrying_on(
+            (world, Players::default()),
+            0,
+            BTreeMap::new(),
+            scenes::Carried::default(),
+        )
     }
 
     #[must_use]
@@ -143,7 +148,10 @@ impl Game {
         world.unpose();
         world.run_rules(usize::MAX, Vec2::ZERO);
         let gone = world.slots().without(carried.party.present(world.slots()));
-        world.belongings(gone).into_iter().for_each(|id| drop(world.destroy(id)));
+        world
+            .belongings(gone)
+            .into_iter()
+            .for_each(|id| drop(world.destroy(id)));
         let (last_input, characters, cameras, contacts, felt, shots, before, roster) = Default::default();
         let (playing, logic, conduct, memory, menus, effects, beings) = Default::default();
         animating::embody(&mut world);
@@ -182,49 +190,85 @@ impl Game {
     /// Starts the game with its first character at `position`, which is also where it returns after a fall.
     pub fn starting_at(mut world: World, position: Vec3) -> Self {
         world.go_to_spawn_points();
-        world.travellers().into_iter().take(1).for_each(|id| world.set_position(id, position));
-        let carried = scenes::Carried { began_at: Some(position), ..scenes::Carried::default() };
+        world
+            .travellers()
+            .into_iter()
+            .take(1)
+            .for_each(|id| world.set_position(id, position));
+        let carried = scenes::Carried {
+            began_at: Some(position),
+            ..scenes::Carried::default()
+        };
         Self::carrying_on((world, Players::default()), 0, BTreeMap::new(), carried)
     }
 
     /// Takes in the entities that act. Those that were known carry on as they were.
     fn enrol(&mut self) {
         let (world, mut roster) = (&self.world, Roster::default());
-        let sets = world.assets().paths(AssetKind::TileSet).filter_map(|path| world.assets().tile_set(path));
-        let sensors = sets.flat_map(|set| set.tiles.values()).filter(|tile| tile.collision == Collision::Sensor);
-        roster.sensed = sensors.map(|tile| tile.variable.clone()).filter(|name| !name.is_empty()).collect();
+        let sets = world
+            .assets()
+            .paths(AssetKind::TileSet)
+            .filter_map(|path| world.assets().tile_set(path));
+        let sensors = sets
+            .flat_map(|set| set.tiles.values())
+            .filter(|tile| tile.collision == Collision::Sensor);
+        roster.sensed = sensors
+            .map(|tile| tile.variable.clone())
+            .filter(|name| !name.is_empty())
+            .collect();
         // A player whose character has died is still there.
         roster.slots = world.slots().and(self.roster.slots.without(self.absent));
-        let players = roster.slots.and(self.absent).and(self.carried.party.present(roster.slots)).with(1);
+        let players = roster
+            .slots
+            .and(self.absent)
+            .and(self.carried.party.present(roster.slots))
+            .with(1);
         let mut declare = |name: &String, start: Variable| {
-            for player in
-                players.iter().take(if name.ends_with('#') { usize::MAX } else { usize::from(!name.is_empty()) })
-            {
-                self.variables.entry(numbered(name, || Some(player)).into_owned()).or_insert(start.clone());
+            for player in players.iter().take(if name.ends_with('#') {
+                usize::MAX
+            } else {
+                usize::from(!name.is_empty())
+            }) {
+                self.variables
+                    .entry(numbered(name, || Some(player)).into_owned())
+                    .or_insert(start.clone());
             }
         };
         let (mut characters, mut set_by_rules) = (std::mem::take(&mut self.characters), Vec::new());
         for entity in world.scene().descendants(None) {
             let id = entity.id;
             if is_character(world, entity) {
-                self.characters.insert(id, characters.remove(&id).unwrap_or_else(|| Character::new(world, id)));
+                self.characters
+                    .insert(id, characters.remove(&id).unwrap_or_else(|| Character::new(world, id)));
             }
             roster.cast.enrol(entity, &mut declare);
             roster.scripted.enrol(entity, world.assets());
-            roster.movers.extend(physics::is_led(entity).then(|| (id, Route::of(world, id))));
+            roster
+                .movers
+                .extend(physics::is_led(entity).then(|| (id, Route::of(world, id))));
             set_by_rules.extend(roster.listeners.enrol(entity));
             roster.guns.extend(entity.has::<Fire>().then_some(id));
-            roster.hit_boxes.extend(entity.has::<backlot_document::components::HitBox>().then_some(id));
+            roster
+                .hit_boxes
+                .extend(entity.has::<backlot_document::components::HitBox>().then_some(id));
             roster.flipbooks.extend(entity.has::<Flipbook>().then_some(id));
             roster.sounds.extend(entity.has::<Sound>().then_some(id));
         }
-        roster.sensed.iter().for_each(|name| declare(name, Variable::Flag(false)));
-        set_by_rules.into_iter().for_each(|name| declare(name, Variable::Count(0)));
+        roster
+            .sensed
+            .iter()
+            .for_each(|name| declare(name, Variable::Flag(false)));
+        set_by_rules
+            .into_iter()
+            .for_each(|name| declare(name, Variable::Count(0)));
         roster.actors = animating::Actor::all(world);
         roster.troop = agents::Troop::new(world, &roster.actors, &self.roster.troop);
         let mut playing = std::mem::take(&mut self.playing);
         for root in roster.actors.iter().map(|actor| &actor.rig) {
-            self.playing.entry(root.root()).or_insert(playing.remove(&root.root()).unwrap_or_default()).fit(root);
+            self.playing
+                .entry(root.root())
+                .or_insert(playing.remove(&root.root()).unwrap_or_default())
+                .fit(root);
         }
         self.roster = Arc::new(roster);
         self.enrol_agents();
@@ -241,7 +285,8 @@ impl Game {
         let owned = Vec::from_iter(self.characters.keys().filter(|id| self.owner(**id).is_some()));
         let middle = (owned.len() > 1 && self.world.assets().settings().split == Split::Shared)
             .then(|| owned.iter().map(|id| self.stance(**id).position).sum::<Vec3>() / owned.len() as f32);
-        self.cameras.step(&mut self.world, &mut *self.physics, (&self.characters, middle), dt);
+        self.cameras
+            .step(&mut self.world, &mut *self.physics, (&self.characters, middle), dt);
     }
 
     /// The camera that it looks through; in a split screen, the first player's.
@@ -257,14 +302,27 @@ impl Game {
     /// Where an entity is now. In 2D, z is 0, and a camera is where its Stay within lets it be.
     pub fn position(&self, id: Id) -> Option<Vec3> {
         let origin = self.origin(id)?;
-        Some(self.component::<Camera>(id).map_or(origin, |camera| self.world.kept_within(camera, origin)))
+        Some(
+            self.component::<Camera>(id)
+                .map_or(origin, |camera| self.world.kept_within(camera, origin)),
+        )
     }
 
     /// The same, but a camera is where it would be without Stay within.
     fn origin(&self, id: Id) -> Option<Vec3> {
         // Working out a turn takes most of the time, and only what a body carries needs one.
-        let is_carried = self.world.scene().lineage(id).any(|above| self.physics.stance(above.id).is_some());
-        self.world.scene().get(id).map(|_| if is_carried { self.stance(id).position } else { self.world.position(id) })
+        let is_carried = self
+            .world
+            .scene()
+            .lineage(id)
+            .any(|above| self.physics.stance(above.id).is_some());
+        self.world.scene().get(id).map(|_| {
+            if is_carried {
+                self.stance(id).position
+            } else {
+                self.world.position(id)
+            }
+        })
     }
 
     fn stance(&self, id: Id) -> Stance {
@@ -283,7 +341,7 @@ impl Game {
 
     /// Whether a variable is anything but false, 0 or empty.
     pub fn is_on(&self, variable: &str) -> bool {
-        self.variables.get(variable).is_some_and(|own| own.amount() != 0.0)
+        self.variables.get(variable).is_some_and(|value| value.amount() != 0.0)
     }
 
     /// Whether a variable is on, or none is named.
@@ -309,7 +367,8 @@ impl Game {
         self.world.scene().is_spatial()
             && !self.has_menu()
             && self.characters.keys().any(|id| {
-                self.owner(*id).is_none_or(|own| self.viewers().iter().next() == Some(own))
+                self.owner(*id)
+                    .is_none_or(|owner| self.viewers().iter().next() == Some(owner))
                     && self.heading_for(*id).is_none()
             })
     }
@@ -340,7 +399,7 @@ impl Game {
     pub fn take_turn(&mut self, turn: &Turn) {
         if turn.renews {
             // It has failed for the side that recorded it too.
-            _ = self.snapshot().and_then(|own| self.restore(&own));
+            _ = self.snapshot().and_then(|snapshot| self.restore(&snapshot));
         }
         self.seat_players(turn);
         self.hear_from_storage(turn);
@@ -400,8 +459,14 @@ impl Game {
     /// Returns what each touches.
     fn move_characters(&mut self, input: &Inputs) -> Vec<(Id, Surface)> {
         let (mut fallen, mut jumped) = (Vec::new(), Vec::new());
-        let (headings, mut touched) =
-            (Vec::from_iter(self.characters.keys().map(|id| (self.heading_for(*id), self.owner(*id)))), Vec::new());
+        let (headings, mut touched) = (
+            Vec::from_iter(
+                self.characters
+                    .keys()
+                    .map(|id| (self.heading_for(*id), self.owner(*id))),
+            ),
+            Vec::new(),
+        );
         for ((id, character), (heading, player)) in self.characters.iter_mut().zip(headings) {
             let scope = Scope {
                 world: &mut self.world,
@@ -418,7 +483,10 @@ impl Game {
         }
         for id in jumped {
             let walker = || self.component::<Walker>(id)?.jump_sound.clone();
-            let sound = self.component::<Platformer>(id).and_then(|own| own.jump_sound.clone()).or_else(walker);
+            let sound = self
+                .component::<Platformer>(id)
+                .and_then(|platformer| platformer.jump_sound.clone())
+                .or_else(walker);
             self.sound_of(id, &sound);
         }
         fallen.into_iter().for_each(|id| self.hurt(id, 1, None));
@@ -427,15 +495,20 @@ impl Game {
 
     /// `met` are the agents that touch another, or a character.
     fn touch(&mut self, touched: &[(Id, Surface)], met: &[(Id, Id)]) {
-        let felt = touched.iter().map(|(id, surface)| (*id, surface.owner, surface.is_sensor()));
+        let felt = touched
+            .iter()
+            .map(|(id, surface)| (*id, surface.owner, surface.is_sensor()));
         let felt = felt.chain(met.iter().map(|(a, b)| (*a, *b, false))).collect();
         let old = std::mem::replace(&mut self.felt, felt);
         for (these, those, by) in [(&self.felt, &old, 1), (&old, &self.felt, -1)] {
-            these.difference(those).for_each(|(a, b, sensor)| self.contacts.count(Contacts::pair(*a, *b, *sensor), by));
+            these
+                .difference(those)
+                .for_each(|(a, b, sensor)| self.contacts.count(Contacts::pair(*a, *b, *sensor), by));
         }
         for name in &self.roster.sensed {
-            let felt =
-                touched.iter().any(|(_, surface)| surface.is_sensor() && surface.variable.as_deref() == Some(name));
+            let felt = touched
+                .iter()
+                .any(|(_, surface)| surface.is_sensor() && surface.variable.as_deref() == Some(name));
             self.variables.insert(name.clone(), Variable::Flag(felt));
         }
         self.note_touches();
@@ -444,8 +517,14 @@ impl Game {
     /// Equal for two games in the same state, on any platform, within one version of the engine.
     pub fn hash(&self) -> u64 {
         let entities = self.world.scene().entities();
-        let entities =
-            entities.map(|entity| (entity.id, entity.transform(), entity.transform3d(), entity.get::<Sprite>()));
+        let entities = entities.map(|entity| {
+            (
+                entity.id,
+                entity.transform(),
+                entity.transform3d(),
+                entity.get::<Sprite>(),
+            )
+        });
         // A tick ago, by their speeds, stands for those.
         let bodies = [0.0, self.world.tick()].map(|ago| self.physics.stances(ago));
         let acting = (
@@ -460,7 +539,13 @@ impl Game {
             &self.menus,
             &self.carried.party,
         );
-        let state = (self.ticks, &self.variables, acting, bodies, entities.collect::<Vec<_>>());
+        let state = (
+            self.ticks,
+            &self.variables,
+            acting,
+            bodies,
+            entities.collect::<Vec<_>>(),
+        );
         xxhash_rust::xxh3::xxh3_64(&postcard::to_stdvec(&state).unwrap_or_default())
     }
 }

@@ -17,17 +17,27 @@ pub struct Note {
 
 impl Note {
     pub(crate) fn printed(text: String) -> Self {
-        Self { text, is_error: false, place: None, for_player: None }
+        Self {
+            text,
+            is_error: false,
+            place: None,
+            for_player: None,
+        }
     }
 
     pub(crate) fn error(text: String) -> Self {
-        Self { is_error: true, ..Self::printed(text) }
+        Self {
+            is_error: true,
+            ..Self::printed(text)
+        }
     }
 }
 
 impl std::fmt::Display for Note {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.place.iter().try_for_each(|(file, line)| write!(f, "{file}, line {line}: "))?;
+        self.place
+            .iter()
+            .try_for_each(|(file, line)| write!(f, "{file}, line {line}: "))?;
         f.write_str(&self.text)
     }
 }
@@ -49,8 +59,10 @@ impl Game {
             ..MOST => notes.push(note),
             MOST => {
                 let kind = if note.is_error { "errors" } else { "printed lines" };
-                notes
-                    .push(Note { text: format!("more than {MOST} {kind} in one tick; the rest are left out"), ..note });
+                notes.push(Note {
+                    text: format!("more than {MOST} {kind} in one tick; the rest are left out"),
+                    ..note
+                });
             }
             _ => {}
         }

@@ -24,7 +24,9 @@ pub(crate) struct Opening {
 
 impl Opening {
     pub(crate) fn is_in_start_scene(&self) -> bool {
-        self.project.as_ref().is_none_or(|project| project.find_scene(None).is_ok_and(|start| *start == self.scene))
+        self.project
+            .as_ref()
+            .is_none_or(|project| project.find_scene(None).is_ok_and(|start| *start == self.scene))
     }
 
     /// A scene as the run first had it.

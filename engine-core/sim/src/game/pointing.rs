@@ -15,12 +15,21 @@ impl Game {
         camera.into_iter().for_each(|id| world.set_stance(id, self.stance(id)));
         world.live = true;
         if world.scene().is_spatial() {
-            return Some(world.viewpoint_of(camera?, pointer.screen.as_vec2())?.ray(pointer.at.as_vec2()));
+            return Some(
+                world
+                    .viewpoint_of(camera?, pointer.screen.as_vec2())?
+                    .ray(pointer.at.as_vec2()),
+            );
         }
-        let view =
-            camera.and_then(|id| world.flat_view(id, pointer.screen)).unwrap_or_else(|| world.overview(pointer.screen));
+        let view = camera
+            .and_then(|id| world.flat_view(id, pointer.screen))
+            .unwrap_or_else(|| world.overview(pointer.screen));
         Some(Ray {
-            origin: view.matrix().inverse().transform_point2(pointer.at.as_vec2()).extend(0.0),
+            origin: view
+                .matrix()
+                .inverse()
+                .transform_point2(pointer.at.as_vec2())
+                .extend(0.0),
             direction: Vec3::ZERO,
         })
     }
@@ -32,33 +41,59 @@ impl Game {
         if !self.world.scene().is_spatial() {
             return Some((origin, None));
         }
-        self.physics.prepare(&self.world, Aabb::spanning(origin, origin + direction * REACH));
+        self.physics
+            .prepare(&self.world, Aabb::spanning(origin, origin + direction * REACH));
         let wanted = |surface: &Surface, _: &dyn Fn() -> Option<crate::Hit>| {
             !surface.character || self.heading_for(surface.owner).is_some()
         };
-        self.physics.ray(origin, direction, REACH, &wanted).map(|(hit, _)| (hit.point, Some(hit.entity)))
+        self.physics
+            .ray(origin, direction, REACH, &wanted)
+            .map(|(hit, _)| (hit.point, Some(hit.entity)))
     }
 
     /// In 2D, the frontmost sprite, shape or collider that listens, or that is under what does.
     pub(super) fn under(&mut self, pointer: Pointer, player: Option<u8>) -> Option<Id> {
-        let listens = |own: &Entity| {
-            self.roster.scripted.has(own.id)
-                || own.get::<Rules>().is_some_and(|own| own.rules.iter().any(|rule| rule.when == Trigger::Clicked))
+        let listens = |entity: &Entity| {
+            self.roster.scripted.has(entity.id)
+                || entity
+                    .get::<Rules>()
+                    .is_some_and(|rules| rules.rules.iter().any(|rule| rule.when == Trigger::Clicked))
         };
         let scene = self.world.scene();
-        let listening = Vec::from_iter(scene.descendants(None).filter(|own| listens(own)).map(|own| own.id));
+        let listening = Vec::from_iter(
+            scene
+                .descendants(None)
+                .filter(|entity| listens(entity))
+                .map(|entity| entity.id),
+        );
         let (point, hit) = self.pointed_at(Some(pointer).filter(|_| !listening.is_empty())?, player)?;
         let (scene, world) = (self.world.scene(), &self.world);
-        let covers = |own: &&std::sync::Arc<Entity>| {
-            let placed = world.stance(own.id).carry(self.stance(own.id).inverse().carry(point)).truncate();
+        let covers = |entity: &&std::sync::Arc<Entity>| {
+            let placed = world
+                .stance(entity.id)
+                .carry(self.stance(entity.id).inverse().carry(point))
+                .truncate();
             let outline = || {
                 backlot_document::Bounds::around(
-                    world.collider_lines(own.id).iter().flat_map(|(ends, _)| ends.map(|end| end.truncate())),
+                    world
+                        .collider_lines(entity.id)
+                        .iter()
+                        .flat_map(|(ends, _)| ends.map(|end| end.truncate())),
                 )
             };
-            !scene.is_hidden(own.id)
-                && world.bounds_of(own.id).or_else(outline).is_some_and(|bounds| bounds.contains(placed))
+            !scene.is_hidden(entity.id)
+                && world
+                    .bounds_of(entity.id)
+                    .or_else(outline)
+                    .is_some_and(|bounds| bounds.contains(placed))
         };
-        hit.or_else(|| listening.iter().flat_map(|id| scene.branch(*id)).filter(covers).last().map(|own| own.id))
+        hit.or_else(|| {
+            listening
+                .iter()
+                .flat_map(|id| scene.branch(*id))
+                .filter(covers)
+                .last()
+                .map(|entity| entity.id)
+        })
     }
 }

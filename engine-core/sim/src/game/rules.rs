@@ -34,7 +34,14 @@ pub(super) struct Event {
 
 impl Event {
     pub(super) fn new(trigger: Trigger, to: Option<Id>, name: &str) -> Self {
-        Self { trigger, to, other: None, name: name.into(), sensor: false, player: None }
+        Self {
+            trigger,
+            to,
+            other: None,
+            name: name.into(),
+            sensor: false,
+            player: None,
+        }
     }
 
     pub(super) fn of(self, player: Option<u8>) -> Self {
@@ -42,7 +49,10 @@ impl Event {
     }
 
     pub(super) fn by(trigger: Trigger, other: Option<Id>) -> Self {
-        Self { other, ..Self::new(trigger, None, "") }
+        Self {
+            other,
+            ..Self::new(trigger, None, "")
+        }
     }
 }
 
@@ -70,19 +80,29 @@ fn name_of(rule: &Reaction) -> &str {
 impl Listeners {
     /// Returns the variables that its rules set.
     pub(super) fn enrol<'a>(&mut self, entity: &'a Entity) -> impl Iterator<Item = &'a String> + use<'a> {
-        let rules = entity.get::<Rules>().map_or(&[][..], |own| &own.rules);
+        let rules = entity.get::<Rules>().map_or(&[][..], |component| &component.rules);
         for (index, rule) in rules.iter().enumerate() {
             self.any = true;
             match rule.when {
                 Trigger::Timer | Trigger::Pressed | Trigger::Released => self.polled.push((entity.id, index)),
-                _ => self.named.entry((rule.when as u8, name_of(rule).into())).or_default().push((entity.id, index)),
+                _ => self
+                    .named
+                    .entry((rule.when as u8, name_of(rule).into()))
+                    .or_default()
+                    .push((entity.id, index)),
             }
         }
         let deeds = rules.iter().flat_map(|rule| &rule.then);
-        self.is_lobby |=
-            deeds.clone().any(|deed| matches!(deed.kind, DeedKind::SetPlayers | DeedKind::Host | DeedKind::Join));
+        self.is_lobby |= deeds
+            .clone()
+            .any(|deed| matches!(deed.kind, DeedKind::SetPlayers | DeedKind::Host | DeedKind::Join));
         deeds
-            .filter(|deed| matches!(deed.kind, DeedKind::SetVariable | DeedKind::AddToVariable | DeedKind::KeepHighest))
+            .filter(|deed| {
+                matches!(
+                    deed.kind,
+                    DeedKind::SetVariable | DeedKind::AddToVariable | DeedKind::KeepHighest
+                )
+            })
             .map(|deed| &deed.variable)
     }
 }
@@ -117,10 +137,15 @@ impl Logic {
     /// Finds the rules that a saved game of format 1 knows by index. An upgraded Once rule remembers the one that it had.
     pub(super) fn identify_fired_rules(&mut self, world: &World) {
         for (entity, ticks) in std::mem::take(&mut self.fired_by_index) {
-            let Some(rules) = world.scene().get(entity).and_then(|entity| entity.get::<Rules>()) else { continue };
+            let Some(rules) = world.scene().get(entity).and_then(|entity| entity.get::<Rules>()) else {
+                continue;
+            };
             for (index, rule) in rules.rules.iter().enumerate() {
                 if let Some(tick) = rule.first_index.and_then(|first| *ticks.get(first as usize)?) {
-                    self.fired.entry(entity).or_default().insert(rule_key(rule, index), tick);
+                    self.fired
+                        .entry(entity)
+                        .or_default()
+                        .insert(rule_key(rule, index), tick);
                 }
             }
         }
@@ -162,15 +187,28 @@ impl Game {
 
     /// Notes the step's touches, for the rules of both sides.
     pub(super) fn note_touches(&mut self) {
-        let contacts =
-            self.contacts.events().take_while(|_| self.is_heard()).filter(|contact| contact.phase != Phase::Stay);
+        let contacts = self
+            .contacts
+            .events()
+            .take_while(|_| self.is_heard())
+            .filter(|contact| contact.phase != Phase::Stay);
         for contact in Vec::from_iter(contacts) {
-            let ([a, b], trigger) =
-                (contact.entities, if contact.phase == Phase::Begin { Trigger::Touched } else { Trigger::Untouched });
+            let ([a, b], trigger) = (
+                contact.entities,
+                if contact.phase == Phase::Begin {
+                    Trigger::Touched
+                } else {
+                    Trigger::Untouched
+                },
+            );
             [(a, b), (b, a)].into_iter().for_each(|(to, other)| {
                 self.tell_lineage(
                     to,
-                    Event { other: Some(other), sensor: contact.sensor, ..Event::new(trigger, None, "") },
+                    Event {
+                        other: Some(other),
+                        sensor: contact.sensor,
+                        ..Event::new(trigger, None, "")
+                    },
                 )
             });
         }
@@ -181,9 +219,15 @@ impl Game {
     }
 
     pub(super) fn tell_lineage(&mut self, id: Id, event: Event) {
-        let ruled =
-            self.world.scene().lineage(id).filter(|above| above.has::<Rules>() || self.roster.scripted.has(above.id));
-        self.logic.waiting.extend(ruled.map(|above| Event { to: Some(above.id), ..event.clone() }));
+        let ruled = self
+            .world
+            .scene()
+            .lineage(id)
+            .filter(|above| above.has::<Rules>() || self.roster.scripted.has(above.id));
+        self.logic.waiting.extend(ruled.map(|above| Event {
+            to: Some(above.id),
+            ..event.clone()
+        }));
     }
 
     fn is_heard(&self) -> bool {
@@ -197,9 +241,17 @@ impl Game {
             return self.logic.waiting.clear();
         }
         let (mut due, present) = (Vec::new(), self.players());
-        for (id, rule) in roster.listeners.polled.iter().filter_map(|id| Some((*id, rule(&self.world, *id)?))) {
+        for (id, rule) in roster
+            .listeners
+            .polled
+            .iter()
+            .filter_map(|id| Some((*id, rule(&self.world, *id)?)))
+        {
             if rule.when == Trigger::Timer {
-                let age = self.logic.age.saturating_sub(self.logic.born.get(&id.0).copied().unwrap_or(0));
+                let age = self
+                    .logic
+                    .age
+                    .saturating_sub(self.logic.born.get(&id.0).copied().unwrap_or(0));
                 due.extend(
                     (!still && age.is_multiple_of(self.ticks_in(rule.seconds).max(1))).then_some((id, None, None)),
                 );
@@ -208,9 +260,14 @@ impl Game {
             let does = |player: &u8| {
                 [input, &self.last_input].map(|input| input.of(Some(*player)).holds(&rule.action))
                     == [rule.when == Trigger::Pressed, rule.when == Trigger::Released]
-                    && self.owner(id.0).is_none_or(|own| own == *player)
+                    && self.owner(id.0).is_none_or(|owner| owner == *player)
             };
-            due.extend(present.iter().filter(does).map(|player| (id, self.character_of(player), Some(player))));
+            due.extend(
+                present
+                    .iter()
+                    .filter(does)
+                    .map(|player| (id, self.character_of(player), Some(player))),
+            );
         }
         self.poll_scripts(input);
         for round in 0..ROUNDS {
@@ -222,7 +279,9 @@ impl Game {
             // A rule may destroy what touched another, so those who hear of that are found first. A message names no entity,
             // and any number may hear each.
             let known = Vec::from_iter(
-                events.iter().map(|event| (event.trigger != Trigger::Message).then(|| self.hearers(event))),
+                events
+                    .iter()
+                    .map(|event| (event.trigger != Trigger::Message).then(|| self.hearers(event))),
             );
             for (event, hearers) in events.iter().zip(known) {
                 if self.is_flooded() {
@@ -257,7 +316,11 @@ impl Game {
     /// The Other of an event: a camera is itself, and a part of a character or a body stands for the whole.
     pub(super) fn other_of(&self, event: &Event) -> Option<Id> {
         let other = event.other?;
-        Some(if event.trigger == Trigger::CameraChanged { other } else { self.mover_of(other) })
+        Some(if event.trigger == Trigger::CameraChanged {
+            other
+        } else {
+            self.mover_of(other)
+        })
     }
 
     /// The player that an event is about, for an entity that hears of it: who has done it, or else whose the entity is, or else
@@ -268,12 +331,23 @@ impl Game {
 
     fn note_changes(&mut self) {
         for (name, value) in &self.variables {
-            if self.logic.told.get(name).map_or(value.amount() != 0.0, |old| old != value) {
+            if self
+                .logic
+                .told
+                .get(name)
+                .map_or(value.amount() != 0.0, |old| old != value)
+            {
                 self.logic.told.insert(name.clone(), value.clone());
-                self.logic.waiting.push(Event::new(Trigger::VariableChanged, None, name));
+                self.logic
+                    .waiting
+                    .push(Event::new(Trigger::VariableChanged, None, name));
                 if let Some((stem, player)) = name.split_at_checked(name.len().saturating_sub(1))
                     && let Ok(player) = player.parse()
-                    && self.roster.listeners.named.contains_key(&(Trigger::VariableChanged as u8, format!("{stem}#")))
+                    && self
+                        .roster
+                        .listeners
+                        .named
+                        .contains_key(&(Trigger::VariableChanged as u8, format!("{stem}#")))
                 {
                     let event = Event::new(Trigger::VariableChanged, None, &format!("{stem}#"));
                     self.logic.waiting.push(event.of(Some(player)));
@@ -281,9 +355,10 @@ impl Game {
             }
         }
         if std::mem::replace(&mut self.logic.camera, self.cameras.active) != self.cameras.active {
-            self.logic
-                .waiting
-                .push(Event { other: self.cameras.active, ..Event::new(Trigger::CameraChanged, None, "") });
+            self.logic.waiting.push(Event {
+                other: self.cameras.active,
+                ..Event::new(Trigger::CameraChanged, None, "")
+            });
         }
     }
 
@@ -292,19 +367,23 @@ impl Game {
         let scene = self.world.scene();
         let other = self.other_of(event);
         let ids = match event.to {
-            Some(id) => {
-                (0..self.component::<Rules>(id).map_or(0, |own| own.rules.len())).map(|index| (id, index)).collect()
-            }
-            None => {
-                self.roster.listeners.named.get(&(event.trigger as u8, event.name.clone())).cloned().unwrap_or_default()
-            }
+            Some(id) => (0..self.component::<Rules>(id).map_or(0, |rules| rules.rules.len()))
+                .map(|index| (id, index))
+                .collect(),
+            None => self
+                .roster
+                .listeners
+                .named
+                .get(&(event.trigger as u8, event.name.clone()))
+                .cloned()
+                .unwrap_or_default(),
         };
         let is_toucher = |rule: &Reaction| match rule.by {
             Toucher::Character => other.is_some_and(|other| self.characters.contains_key(&other)),
             Toucher::Anything => true,
-            Toucher::Entity => {
-                event.other.is_some_and(|other| scene.lineage(other).any(|above| Some(above.id) == rule.entity))
-            }
+            Toucher::Entity => event
+                .other
+                .is_some_and(|other| scene.lineage(other).any(|above| Some(above.id) == rule.entity)),
         };
         let hears = |rule: &Reaction| {
             let is_touch = matches!(rule.when, Trigger::Touched | Trigger::Untouched);
@@ -314,31 +393,51 @@ impl Game {
                 && name_of(rule) == event.name
                 && (!is_touch || (is_toucher(rule) && (event.sensor || !rule.sensors)))
         };
-        let hearing =
-            ids.into_iter().filter(|id| rule(&self.world, *id).is_some_and(hears) && self.is_for(id.0, event));
+        let hearing = ids
+            .into_iter()
+            .filter(|id| rule(&self.world, *id).is_some_and(hears) && self.is_for(id.0, event));
         hearing.map(|id| (id, other, event.player)).collect()
     }
 
     /// What belongs to a player does not hear of the keys and variables of another.
     pub(super) fn is_for(&self, id: Id, event: &Event) -> bool {
-        let is_private = matches!(event.trigger, Trigger::Pressed | Trigger::Released | Trigger::VariableChanged);
-        !is_private || event.player.is_none() || self.owner(id).is_none_or(|own| Some(own) == event.player)
+        let is_private = matches!(
+            event.trigger,
+            Trigger::Pressed | Trigger::Released | Trigger::VariableChanged
+        );
+        !is_private || event.player.is_none() || self.owner(id).is_none_or(|owner| Some(owner) == event.player)
     }
 
     /// The character or the body that an entity is a part of, or else itself.
     pub(super) fn mover_of(&self, id: Id) -> Id {
         self.holder(id)
             .or_else(|| {
-                self.world.scene().lineage(id).map(|above| above.id).find(|id| self.physics.stance(*id).is_some())
+                self.world
+                    .scene()
+                    .lineage(id)
+                    .map(|above| above.id)
+                    .find(|id| self.physics.stance(*id).is_some())
             })
             .unwrap_or(id)
     }
 
     fn react(&mut self, id: RuleId, other: Option<Id>, input: &Inputs, pending: &mut Pending) {
         // An action may remove the entity, and the rest of its rule still follow. Holding the entity would make each change copy it.
-        let components = self.world.scene().get(id.0).map_or(&[][..], |own| own.components());
-        let Some(rules) = components.iter().find(|own| own.get::<Rules>().is_some()).cloned() else { return };
-        let Some(rule) = rules.get::<Rules>().and_then(|own| own.rules.get(id.1)) else { return };
+        let components = self
+            .world
+            .scene()
+            .get(id.0)
+            .map_or(&[][..], |entity| entity.components());
+        let Some(rules) = components
+            .iter()
+            .find(|component| component.get::<Rules>().is_some())
+            .cloned()
+        else {
+            return;
+        };
+        let Some(rule) = rules.get::<Rules>().and_then(|rules| rules.rules.get(id.1)) else {
+            return;
+        };
         let holder = |name: &str| Machine::PARAMETERS.contains(&name).then(|| self.holder(id.0))?;
         let holds = || {
             rule.only_if.iter().all(|test| {
@@ -347,7 +446,11 @@ impl Game {
             })
         };
         if !(rule.once && self.fired(id.0, id.1).is_some()) && holds() {
-            self.logic.fired.entry(id.0).or_default().insert(rule_key(rule, id.1), self.ticks);
+            self.logic
+                .fired
+                .entry(id.0)
+                .or_default()
+                .insert(rule_key(rule, id.1), self.ticks);
             for deed in &rule.then {
                 // Anything may be the Other, and a rule passes over what its action does not suit.
                 match self.perform(deed, id.0, other, pending) {

@@ -46,7 +46,10 @@ pub(super) struct Passage {
 
 impl Passage {
     pub(super) fn effect(&self) -> ScreenEffect {
-        let mut effect = ScreenEffect { color: self.color, ..ScreenEffect::default() };
+        let mut effect = ScreenEffect {
+            color: self.color,
+            ..ScreenEffect::default()
+        };
         super::effects::level(&mut effect, self.effect)
             .into_iter()
             .for_each(|level| *level = self.depth as f32 / self.half.max(1) as f32);
@@ -68,7 +71,10 @@ pub(super) fn placed_world(
     let mut touched = Vec::new();
     for (scene, edit) in edits {
         if let (Edit::Entity { id, .. }, true) = (edit, scene == world.path()) {
-            let new = edit.onto(world.assets().registry(), world.scene().get(*id).map(|entity| &**entity));
+            let new = edit.onto(
+                world.assets().registry(),
+                world.scene().get(*id).map(|entity| &**entity),
+            );
             if new.as_ref().is_none_or(|new| world.can_go_under(*id, new.parent)) {
                 world.put(*id, new.map(Arc::new), &mut touched);
             }
@@ -81,18 +87,39 @@ pub(super) fn placed_world(
 impl Game {
     /// Begins a change of scene or a new game, unless one is about to happen.
     pub(super) fn leave(&mut self, deed: &Deed) {
-        if self.carried.passage.as_ref().is_none_or(|passage| passage.deed.is_none()) {
-            let half = if deed.effect == Effect::None { 0 } else { self.ticks_in(deed.seconds / 2.0) };
+        if self
+            .carried
+            .passage
+            .as_ref()
+            .is_none_or(|passage| passage.deed.is_none())
+        {
+            let half = if deed.effect == Effect::None {
+                0
+            } else {
+                self.ticks_in(deed.seconds / 2.0)
+            };
             let depth = self.carried.passage.as_ref().map_or(0, |last| last.depth.min(half));
-            self.carried.passage =
-                Some(Passage { deed: Some(deed.clone()), effect: deed.effect, color: deed.color, half, depth });
+            self.carried.passage = Some(Passage {
+                deed: Some(deed.clone()),
+                effect: deed.effect,
+                color: deed.color,
+                half,
+                depth,
+            });
         }
     }
 
     pub(super) fn pass_on(&mut self) {
         match &mut self.carried.passage {
-            Some(Passage { deed: Some(_), depth, half, .. }) if *depth < *half => *depth += 1,
-            Some(Passage { deed: deed @ Some(_), .. }) => deed.take().into_iter().for_each(|deed| self.enter(&deed)),
+            Some(Passage {
+                deed: Some(_),
+                depth,
+                half,
+                ..
+            }) if *depth < *half => *depth += 1,
+            Some(Passage {
+                deed: deed @ Some(_), ..
+            }) => deed.take().into_iter().for_each(|deed| self.enter(&deed)),
             Some(Passage { depth: depth @ 2.., .. }) => *depth -= 1,
             done => *done = None,
         }
@@ -100,7 +127,12 @@ impl Game {
 
     /// A scene as it was placed, with what the editor has changed since the game began.
     pub(super) fn fresh_world(&self, path: &AssetPath) -> Option<World> {
-        placed_world(self.carried.project.as_ref()?, &self.world.assets, &self.carried.edits, path)
+        placed_world(
+            self.carried.project.as_ref()?,
+            &self.world.assets,
+            &self.carried.edits,
+            path,
+        )
     }
 
     /// Becomes a game of another world. The keys that are held do not count as pressed anew there. What belongs to
@@ -109,7 +141,10 @@ impl Game {
         let (variables, mut carried) = (std::mem::take(&mut self.variables), std::mem::take(&mut self.carried));
         carried.sounds.leave_scene();
         let menus = self.menus.held();
-        *self = Self { menus, ..Self::carrying_on((world, absent), self.ticks, variables, carried) };
+        *self = Self {
+            menus,
+            ..Self::carrying_on((world, absent), self.ticks, variables, carried)
+        };
     }
 
     fn enter(&mut self, deed: &Deed) {
@@ -125,14 +160,29 @@ impl Game {
             (self.variables, self.carried.spent) = (self.carried.saves.variables(), BTreeSet::new());
         }
         world.go_to_spawn_points();
-        let travellers = if deed.arrive_at.is_empty() { Vec::new() } else { world.travellers() };
-        match world.scene().find(&deed.arrive_at).map(|entity| world.position(entity.id)) {
+        let travellers = if deed.arrive_at.is_empty() {
+            Vec::new()
+        } else {
+            world.travellers()
+        };
+        match world
+            .scene()
+            .find(&deed.arrive_at)
+            .map(|entity| world.position(entity.id))
+        {
             _ if deed.arrive_at.is_empty() => {}
             Some(at) if !travellers.is_empty() => travellers.into_iter().for_each(|id| world.set_position(id, at)),
-            _ => self.complain(format!("{path} has no \"{}\" to arrive at, or no character", deed.arrive_at)),
+            _ => self.complain(format!(
+                "{path} has no \"{}\" to arrive at, or no character",
+                deed.arrive_at
+            )),
         }
         let is_taken = |(scene, id): &&(AssetPath, Id)| {
-            scene == world.path() && world.scene().get(*id).is_some_and(|own| own.component("Pickup").is_some())
+            scene == world.path()
+                && world
+                    .scene()
+                    .get(*id)
+                    .is_some_and(|entity| entity.component("Pickup").is_some())
         };
         for id in Vec::from_iter(self.carried.spent.iter().filter(is_taken).map(|(_, id)| *id)) {
             world.destroy(id);

@@ -32,30 +32,45 @@ impl World {
             "Health",
             "Widget",
         ];
-        let acts = |own: &backlot_document::Component| acting.contains(&own.name()) || own.untyped_fields().is_some();
-        for entity in self.scene().entities().filter(|entity| entity.components().iter().any(acts)) {
+        let acts = |component: &backlot_document::Component| {
+            acting.contains(&component.name()) || component.untyped_fields().is_some()
+        };
+        for entity in self
+            .scene()
+            .entities()
+            .filter(|entity| entity.components().iter().any(acts))
+        {
             world.change(entity.id, |entity| {
-                let gone = Vec::from_iter(entity.components().iter().filter(|own| acts(own)).cloned());
-                gone.iter().for_each(|own| entity.remove(own.name()));
+                let gone = Vec::from_iter(entity.components().iter().filter(|component| acts(component)).cloned());
+                gone.iter().for_each(|component| entity.remove(component.name()));
             });
         }
-        for entity in self.scene().entities().filter(|entity| entity.get::<Joint>().is_some_and(|joint| joint.motor)) {
+        for entity in self
+            .scene()
+            .entities()
+            .filter(|entity| entity.get::<Joint>().is_some_and(|joint| joint.motor))
+        {
             world.change(entity.id, |entity| {
-                entity.set(Joint { motor: false, ..entity.get::<Joint>().cloned().unwrap_or_default() })
+                entity.set(Joint {
+                    motor: false,
+                    ..entity.get::<Joint>().cloned().unwrap_or_default()
+                })
             });
         }
         for entity in ids.iter().filter_map(|id| self.scene().get(*id)) {
             let stays_upright = crate::physics::is_character(self, entity);
-            let own = entity.get::<Body>().cloned().unwrap_or_default();
+            let settings = entity.get::<Body>().cloned().unwrap_or_default();
             let body = Body {
                 kind: BodyKind::Dynamic,
                 gravity: 1.0,
-                drag: own.drag.max(0.2),
-                upright: own.upright || stays_upright,
-                ..own
+                drag: settings.drag.max(0.2),
+                upright: settings.upright || stays_upright,
+                ..settings
             };
             world.change(entity.id, |entity| entity.set(body));
-            self.scene().branch(entity.id).for_each(|part| world.change(part.id, |part| self.make_solid(part)));
+            self.scene()
+                .branch(entity.id)
+                .for_each(|part| world.change(part.id, |part| self.make_solid(part)));
         }
         let mut game = Game::new(world);
         let (ticks, idle) = ((LONGEST / self.tick()) as u64, Input::default());
@@ -68,21 +83,52 @@ impl World {
             world.set_stance(*id, game.stance(*id));
             let entity = Entity::clone(world.scene().get(*id)?);
             let (flat, spatial) = (entity.transform().rounded(), entity.transform3d().rounded());
-            Some(if self.scene().is_spatial() { entity.with(spatial) } else { entity.with(flat) })
+            Some(if self.scene().is_spatial() {
+                entity.with(spatial)
+            } else {
+                entity.with(flat)
+            })
         };
         ids.iter().filter(landed).filter_map(rested).collect()
     }
 
     /// Gives an entity that would not collide the shape of what it shows.
     fn make_solid(&self, entity: &mut Entity) {
-        if let Some(own) = entity.get::<Collider>().cloned() {
-            entity.set(Collider { sensor: false, ladder: false, one_way: false, ..own });
+        if let Some(collider) = entity.get::<Collider>().cloned() {
+            entity.set(Collider {
+                sensor: false,
+                ladder: false,
+                one_way: false,
+                ..collider
+            });
         } else if let Some(rect) = entity.get::<Sprite>().map(|sprite| sprite_rect(sprite, self.assets())) {
-            entity.set(Collider { size: rect.size(), offset: rect.centre(), ..Collider::default() });
+            entity.set(Collider {
+                size: rect.size(),
+                offset: rect.centre(),
+                ..Collider::default()
+            });
         }
-        entity.get::<TileLayer>().cloned().into_iter().for_each(|own| entity.set(TileLayer { collides: true, ..own }));
-        entity.get::<Collider3d>().cloned().into_iter().for_each(|own| entity.set(Collider3d { sensor: false, ..own }));
-        entity.get::<Mesh>().cloned().into_iter().for_each(|own| entity.set(Mesh { solid: true, ..own }));
-        entity.get::<Block>().cloned().into_iter().for_each(|own| entity.set(Block { solid: true, ..own }));
+        entity.get::<TileLayer>().cloned().into_iter().for_each(|layer| {
+            entity.set(TileLayer {
+                collides: true,
+                ..layer
+            })
+        });
+        entity.get::<Collider3d>().cloned().into_iter().for_each(|collider| {
+            entity.set(Collider3d {
+                sensor: false,
+                ..collider
+            })
+        });
+        entity
+            .get::<Mesh>()
+            .cloned()
+            .into_iter()
+            .for_each(|mesh| entity.set(Mesh { solid: true, ..mesh }));
+        entity
+            .get::<Block>()
+            .cloned()
+            .into_iter()
+            .for_each(|block| entity.set(Block { solid: true, ..block }));
     }
 }

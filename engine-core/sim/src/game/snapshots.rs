@@ -50,14 +50,41 @@ impl Game {
 
     /// Keeps only the project, who watches, and what is sounding. If it fails, the game is as it was.
     pub(crate) fn restore(&mut self, snapshot: &str) -> Result<(), String> {
-        let Snapshot { mut game, steps, party, input, mut shots, passage, stopped, slots, lasting, unwritten } =
-            parse_json(NAME, snapshot.as_bytes()).map_err(|error| error.to_string())?;
+        let Snapshot {
+            mut game,
+            steps,
+            party,
+            input,
+            mut shots,
+            passage,
+            stopped,
+            slots,
+            lasting,
+            unwritten,
+        } = parse_json(NAME, snapshot.as_bytes()).map_err(|error| error.to_string())?;
         let (world, sounds) = (self.world_of(&mut game, NAME)?, self.carried.sounds.clone());
         let is_same_scene = self.carried.steps > 0 && world.path() == self.world.path();
-        let Carried { project, edits, viewer, .. } = std::mem::take(&mut self.carried);
-        let (steps, saves) = (steps.min(1 << 60), Saves { slots, lasting, unwritten });
-        self.carried =
-            Carried { project, edits, viewer, steps, party, saves, sounds: sounds.clone(), ..Carried::default() };
+        let Carried {
+            project, edits, viewer, ..
+        } = std::mem::take(&mut self.carried);
+        let (steps, saves) = (
+            steps.min(1 << 60),
+            Saves {
+                slots,
+                lasting,
+                unwritten,
+            },
+        );
+        self.carried = Carried {
+            project,
+            edits,
+            viewer,
+            steps,
+            party,
+            saves,
+            sounds: sounds.clone(),
+            ..Carried::default()
+        };
         self.take_up(game, world);
         if is_same_scene {
             self.carried.sounds = sounds;

@@ -46,7 +46,10 @@ pub(super) fn flag_of(slot: &str) -> String {
 impl Saves {
     /// The variables that a game begins with.
     pub(super) fn variables(&self) -> BTreeMap<String, Variable> {
-        let flags = self.slots.keys().map(|slot| (flag_of(slot), Variable::Flag(!self.unwritten.contains(slot))));
+        let flags = self
+            .slots
+            .keys()
+            .map(|slot| (flag_of(slot), Variable::Flag(!self.unwritten.contains(slot))));
         self.lasting.clone().into_iter().chain(flags).collect()
     }
 }
@@ -55,7 +58,9 @@ impl Game {
     /// Gives a game that has not been stepped what earlier runs have kept.
     #[must_use]
     pub fn with_saves(mut self, mut saves: Saves) -> Self {
-        saves.lasting.retain(|name, _| self.world.assets().settings().lasting.contains(name));
+        saves
+            .lasting
+            .retain(|name, _| self.world.assets().settings().lasting.contains(name));
         self.variables.extend(saves.variables());
         self.carried.saves = saves;
         self.begin_rules();
@@ -67,10 +72,21 @@ impl Game {
     }
 
     pub(super) fn keep_lasting(&mut self) {
-        for (name, value) in
-            self.world.assets().settings().lasting.iter().filter_map(|name| self.variables.get_key_value(name))
+        for (name, value) in self
+            .world
+            .assets()
+            .settings()
+            .lasting
+            .iter()
+            .filter_map(|name| self.variables.get_key_value(name))
         {
-            if self.carried.saves.lasting.get(name).map_or(value.amount() != 0.0, |old| old != value) {
+            if self
+                .carried
+                .saves
+                .lasting
+                .get(name)
+                .map_or(value.amount() != 0.0, |old| old != value)
+            {
                 self.carried.saves.lasting.insert(name.clone(), value.clone());
             }
         }
@@ -84,7 +100,10 @@ impl Game {
     }
 
     pub(super) fn fail_to_save(&mut self, why: String) {
-        self.note(Note { for_player: Some(Unsaved::NOTICE), ..Note::error(why) });
+        self.note(Note {
+            for_player: Some(Unsaved::NOTICE),
+            ..Note::error(why)
+        });
         self.logic.waiting.push(Event::new(Trigger::Message, None, SAVE_FAILED));
     }
 
@@ -94,7 +113,10 @@ impl Game {
         } else {
             "There is no saved game to load"
         };
-        self.note(Note { for_player: Some(notice), ..Note::error(why) });
+        self.note(Note {
+            for_player: Some(notice),
+            ..Note::error(why)
+        });
         self.logic.waiting.push(Event::new(Trigger::Message, None, LOAD_FAILED));
     }
 

@@ -70,7 +70,9 @@ impl Game {
     /// Puts a changed entity in the place of the one with its id.
     pub(super) fn write_entity(&mut self, mut new: Entity, pending: &mut Pending) {
         let id = new.id;
-        let Some(old) = self.world.scene().get(id).cloned() else { return };
+        let Some(old) = self.world.scene().get(id).cloned() else {
+            return;
+        };
         if new == *old {
             return;
         }
@@ -81,7 +83,11 @@ impl Game {
             self.bring_up_to_date(&mut new);
         }
         self.note_new_route(&old, &new);
-        let edit = Edit::Entity { id, old: Some(old.clone()), new: Some(Arc::new(new.clone())) };
+        let edit = Edit::Entity {
+            id,
+            old: Some(old.clone()),
+            new: Some(Arc::new(new.clone())),
+        };
         pending.writes.are_colliders_stale |= edit.is_physical();
         pending.writes.before.entry(id).or_insert(old);
         self.world.replace([new]);
@@ -91,13 +97,19 @@ impl Game {
     pub(super) fn follow_writes(&mut self, writes: Writes) {
         let mut edits = Vec::new();
         for (id, before) in writes.before {
-            let Some(new) = self.world.scene().get(id).cloned() else { continue };
+            let Some(new) = self.world.scene().get(id).cloned() else {
+                continue;
+            };
             // An edit is made to the entity at rest, with no clip's pose on it. The tree stays as it now is.
             let mut old = Arc::unwrap_or_clone(before);
             old.parent = new.parent;
             old.order = new.order.clone();
             self.world.replace([old.clone()]);
-            edits.push(Edit::Entity { id, old: Some(Arc::new(old)), new: Some(new) });
+            edits.push(Edit::Entity {
+                id,
+                old: Some(Arc::new(old)),
+                new: Some(new),
+            });
         }
         self.edit_with(&edits, writes.reparented);
     }
@@ -127,37 +139,56 @@ impl Game {
 
     /// From the scene as it was placed to the scene as it is, for what rides on an entity.
     fn carried_by(&self, parent: Option<Id>) -> Stance {
-        parent.map_or(Stance::default(), |parent| self.stance(parent) * self.world.stance(parent).inverse())
+        parent.map_or(Stance::default(), |parent| {
+            self.stance(parent) * self.world.stance(parent).inverse()
+        })
     }
 
     /// Gives a body's entity the Transform of where the body is, which the world does not keep.
     pub(super) fn bring_up_to_date(&self, entity: &mut Entity) {
-        let Some(now) = self.physics.stance(entity.id) else { return };
-        let Some(change) = self.world.change_to_stance(entity.id, self.carried_by(entity.parent).inverse() * now)
+        let Some(now) = self.physics.stance(entity.id) else {
+            return;
+        };
+        let Some(change) = self
+            .world
+            .change_to_stance(entity.id, self.carried_by(entity.parent).inverse() * now)
         else {
             return;
         };
         change(entity);
         if self.world.scene().is_spatial() {
             let transform = entity.transform3d().rounded();
-            entity.set(Transform3d { rotation: (transform.rotation * 1e3).round() / 1e3, ..transform });
+            entity.set(Transform3d {
+                rotation: (transform.rotation * 1e3).round() / 1e3,
+                ..transform
+            });
         } else {
             entity.set(entity.transform().rounded());
         }
     }
 
     pub(super) fn assign(&mut self, id: Id, assignment: &Assignment, pending: &mut Pending) -> Result<(), ActionError> {
-        let Assignment { component, field, value } = assignment;
-        let Some(old) = self.world.scene().get(id).cloned() else { return Ok(()) };
+        let Assignment {
+            component,
+            field,
+            value,
+        } = assignment;
+        let Some(old) = self.world.scene().get(id).cloned() else {
+            return Ok(());
+        };
         let mut new = Entity::clone(&old);
         if is_transform(component) && field != "scale" && self.physics.stance(id).is_some() {
             self.bring_up_to_date(&mut new);
             let live = new.clone();
-            new.set_field(component, field, value.clone()).map_err(ActionError::Field)?;
+            new.set_field(component, field, value.clone())
+                .map_err(ActionError::Field)?;
             return self.place_body(&live, &new, pending);
         }
-        new.set_field(component, field, value.clone()).map_err(ActionError::Field)?;
-        let is_plain = new.component(component).is_some_and(|written| written.untyped_fields().is_some())
+        new.set_field(component, field, value.clone())
+            .map_err(ActionError::Field)?;
+        let is_plain = new
+            .component(component)
+            .is_some_and(|written| written.untyped_fields().is_some())
             || READ_AFRESH.contains(&component.as_str());
         if is_plain || (is_transform(component) && self.is_bare(&old)) {
             self.world.replace([new]);
@@ -186,7 +217,12 @@ impl Game {
     fn turn_body(&mut self, id: Id, to: Stance, pending: &mut Pending) {
         let now = self.stance(id);
         let is_steered = self.turn_agent(id, to.turn);
-        if let Some(entity) = self.world.scene().get(id).filter(|entity| !is_steered && !self.is_loose(entity)) {
+        if let Some(entity) = self
+            .world
+            .scene()
+            .get(id)
+            .filter(|entity| !is_steered && !self.is_loose(entity))
+        {
             let placed = self.world.stance(id);
             let turn = (placed.turn * now.turn.inverse() * to.turn).normalize();
             let mut turned = Entity::clone(entity);
@@ -212,7 +248,11 @@ impl Game {
         let velocity = self.physics.velocity(id);
         self.shift(id, by, pending)?;
         self.physics.set_velocity(id, velocity);
-        if let Some(solid) = self.characters.get(&id).and_then(|character| character.solid(&self.world, id)) {
+        if let Some(solid) = self
+            .characters
+            .get(&id)
+            .and_then(|character| character.solid(&self.world, id))
+        {
             self.physics.wear(id, &solid, false);
         }
         self.physics.update_colliders(id);
@@ -224,11 +264,14 @@ impl Game {
         if self.shift_agent(id, by) {
             return Ok(());
         }
-        let Some(entity) = self.world.scene().get(id) else { return Ok(()) };
+        let Some(entity) = self.world.scene().get(id) else {
+            return Ok(());
+        };
         if self.is_bare(entity) {
             self.world.change(id, self.world.shift_of(entity, by));
         } else if let Some(character) = self.characters.get_mut(&id) {
-            self.world.set_position(id, super::stance_now(&self.world, &*self.physics, id).position + by);
+            self.world
+                .set_position(id, super::stance_now(&self.world, &*self.physics, id).position + by);
             character.let_go(&self.world, id);
             self.before.remove(&id);
         } else if self.is_loose(entity) {
@@ -241,7 +284,10 @@ impl Game {
             self.world.shift_of(entity, by)(&mut moved);
             let is_plain = !is_led(entity) && !entity.has::<Animator>() && !is_character(&self.world, entity);
             if self.mover_of(id) == id && is_plain && !entity.has::<Body>() {
-                moved.set(Body { kind: BodyKind::Kinematic, ..Body::default() });
+                moved.set(Body {
+                    kind: BodyKind::Kinematic,
+                    ..Body::default()
+                });
             }
             if let Some(now) = self.physics.stance(id) {
                 self.physics.put(id, now.shifted(by));
@@ -254,7 +300,9 @@ impl Game {
     /// Puts an entity last under another, or at the top of the scene. It stays where it is.
     pub(super) fn reparent(&mut self, id: Id, parent: Option<Id>, pending: &mut Pending) -> Result<(), ActionError> {
         let scene = self.world.scene();
-        let Some(entity) = scene.get(id).filter(|entity| entity.parent != parent) else { return Ok(()) };
+        let Some(entity) = scene.get(id).filter(|entity| entity.parent != parent) else {
+            return Ok(());
+        };
         if !self.world.can_go_under(id, parent) {
             return Err(ActionError::UnderItself(entity.name.clone()));
         }
@@ -268,22 +316,45 @@ impl Game {
         // The world keeps a body where it was placed, and anything else relative to what carries it.
         let is_body = self.physics.stance(id).is_some();
         let carried = self.carried_by(parent).inverse() * self.carried_by(entity.parent);
-        let place = if is_body { scene.place(Some(id)) } else { carried.matrix() * scene.place(Some(id)) };
+        let place = if is_body {
+            scene.place(Some(id))
+        } else {
+            carried.matrix() * scene.place(Some(id))
+        };
         let local = scene.place(parent).inverse() * place;
         if !local.is_finite() {
             return Err(ActionError::FlatParent);
         }
         let (scale, turn, position) = local.to_scale_rotation_translation();
         if scene.is_spatial() {
-            moved.set(Transform3d { position, scale, ..entity.transform3d() }.turned(turn.normalize()).rounded());
+            moved.set(
+                Transform3d {
+                    position,
+                    scale,
+                    ..entity.transform3d()
+                }
+                .turned(turn.normalize())
+                .rounded(),
+            );
         } else {
             let rotation = (turn * Vec3::X).truncate().to_angle().to_degrees();
-            moved.set(Transform { position: position.truncate(), rotation, scale: scale.truncate() }.rounded());
+            moved.set(
+                Transform {
+                    position: position.truncate(),
+                    rotation,
+                    scale: scale.truncate(),
+                }
+                .rounded(),
+            );
         }
         // Keys of an Animator's position, and the way of what is led, go by the place that this gives it.
         if let Some(before) = pending.writes.before.get_mut(&id) {
             let before = Arc::make_mut(before);
-            if scene.is_spatial() { before.set(moved.transform3d()) } else { before.set(moved.transform()) }
+            if scene.is_spatial() {
+                before.set(moved.transform3d())
+            } else {
+                before.set(moved.transform())
+            }
         }
         self.world.replace([moved]);
         pending.writes.reparented.push(id);
@@ -293,8 +364,15 @@ impl Game {
 
     /// One that has just been spawned is taken in first.
     fn character_mut(&mut self, id: Id) -> Option<&mut Character> {
-        self.world.scene().get(id).filter(|entity| is_character(&self.world, entity))?;
-        Some(self.characters.entry(id).or_insert_with(|| Character::new(&self.world, id)))
+        self.world
+            .scene()
+            .get(id)
+            .filter(|entity| is_character(&self.world, entity))?;
+        Some(
+            self.characters
+                .entry(id)
+                .or_insert_with(|| Character::new(&self.world, id)),
+        )
     }
 
     /// In the scene's units a second.
@@ -307,7 +385,9 @@ impl Game {
     }
 
     pub(super) fn set_velocity(&mut self, id: Id, velocity: Vec3, pending: &mut Pending) -> Result<(), ActionError> {
-        let Some(entity) = self.world.scene().get(id).cloned() else { return Ok(()) };
+        let Some(entity) = self.world.scene().get(id).cloned() else {
+            return Ok(());
+        };
         let up = self.world.up();
         if let Some(character) = self.character_mut(id) {
             character.set_velocity(velocity, up);
@@ -327,8 +407,12 @@ impl Game {
 
     /// Adds a speed to a dynamic body. A character or an agent gets it in place of what it had that way.
     pub(super) fn push(&mut self, id: Id, speed: Vec3, pending: &mut Pending) -> Result<(), ActionError> {
-        let Some(entity) = self.world.scene().get(id).cloned() else { return Ok(()) };
-        let Some(way) = speed.try_normalize() else { return Ok(()) };
+        let Some(entity) = self.world.scene().get(id).cloned() else {
+            return Ok(());
+        };
+        let Some(way) = speed.try_normalize() else {
+            return Ok(());
+        };
         if let Some(character) = self.character_mut(id) {
             character.throw(speed);
             return Ok(());
@@ -339,7 +423,10 @@ impl Game {
         if moves(&self.world, &entity) == Some(BodyKind::Dynamic) && self.physics.give(id, None, way).is_none() {
             self.refresh_colliders(pending);
         }
-        let (_, give) = self.physics.give(id, None, way).ok_or_else(|| ActionError::Immovable(entity.name.clone()))?;
+        let (_, give) = self
+            .physics
+            .give(id, None, way)
+            .ok_or_else(|| ActionError::Immovable(entity.name.clone()))?;
         self.physics.push(id, None, speed / give);
         Ok(())
     }

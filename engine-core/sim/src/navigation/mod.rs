@@ -52,13 +52,19 @@ type Saved = (u64, Vec<(Vec<(IVec3, Option<u32>)>, Stride, Vec<(IVec3, IVec3, u3
 /// The point of a line that is nearest to another, seen from above.
 fn nearest_on([a, b]: [Vec3; 2], point: Vec3) -> Vec3 {
     let along = (b - a).xz();
-    a.lerp(b, ((point - a).xz().dot(along) / along.length_squared().max(1e-12)).clamp(0.0, 1.0))
+    a.lerp(
+        b,
+        ((point - a).xz().dot(along) / along.length_squared().max(1e-12)).clamp(0.0, 1.0),
+    )
 }
 
 impl Polygon {
     pub fn edges(&self) -> impl Iterator<Item = ([Vec3; 2], Option<u32>)> {
         let next = self.corners.iter().cycle().skip(1);
-        self.corners.iter().zip(next).map(|((from, beyond), (to, _))| ([*from, *to], *beyond))
+        self.corners
+            .iter()
+            .zip(next)
+            .map(|((from, beyond), (to, _))| ([*from, *to], *beyond))
     }
 
     pub fn centre(&self) -> Vec3 {
@@ -66,22 +72,26 @@ impl Polygon {
     }
 
     fn area(&self) -> f32 {
-        backlot_document::polygon::area(self.corners.iter().map(|(at, _)| *at)).y.abs()
+        backlot_document::polygon::area(self.corners.iter().map(|(at, _)| *at))
+            .y
+            .abs()
     }
 
     /// Its point that is nearest to another, seen from above.
     pub(crate) fn nearest(&self, point: Vec3) -> Vec3 {
         let side = |[a, b]: [Vec3; 2]| (b - a).xz().perp_dot((point - a).xz());
         if self.edges().any(|(edge, _)| side(edge) < 0.0) {
-            let far = |own: &Vec3| own.xz().distance_squared(point.xz());
-            let nearest =
-                self.edges().map(|(edge, _)| nearest_on(edge, point)).min_by(|a, b| far(a).total_cmp(&far(b)));
+            let far = |candidate: &Vec3| candidate.xz().distance_squared(point.xz());
+            let nearest = self
+                .edges()
+                .map(|(edge, _)| nearest_on(edge, point))
+                .min_by(|a, b| far(a).total_cmp(&far(b)));
             return nearest.unwrap_or(point);
         }
         // Its corners may lie in no plane, so the nearer an edge is, the more its height counts.
         let weighed = |(edge, _)| {
-            let own = nearest_on(edge, point);
-            Vec2::new(own.y, 1.0) / own.xz().distance(point.xz()).max(1e-4)
+            let nearest = nearest_on(edge, point);
+            Vec2::new(nearest.y, 1.0) / nearest.xz().distance(point.xz()).max(1e-4)
         };
         let sum: Vec2 = self.edges().map(weighed).sum();
         point.with_y(sum.x / sum.y)
@@ -91,12 +101,17 @@ impl Polygon {
 impl Navmesh {
     /// `None` if a polygon has too few corners, or leads to one that is not there.
     pub fn new(polygons: Vec<Polygon>) -> Option<Self> {
-        let is_whole = |own: &Polygon| {
-            let mut beyond =
-                own.corners.iter().filter_map(|own| own.1).chain(own.jumps.iter().map(|own| own.to.polygon));
-            own.corners.len() > 2 && beyond.all(|other| (other as usize) < polygons.len())
+        let is_whole = |polygon: &Polygon| {
+            let mut beyond = polygon
+                .corners
+                .iter()
+                .filter_map(|corner| corner.1)
+                .chain(polygon.jumps.iter().map(|jump| jump.to.polygon));
+            polygon.corners.len() > 2 && beyond.all(|other| (other as usize) < polygons.len())
         };
-        let boxes = polygons.iter().filter_map(|own| Aabb::around(own.corners.iter().map(|(at, _)| *at)));
+        let boxes = polygons
+            .iter()
+            .filter_map(|polygon| Aabb::around(polygon.corners.iter().map(|(at, _)| *at)));
         polygons
             .iter()
             .all(is_whole)
@@ -107,13 +122,16 @@ impl Navmesh {
     /// With the hash of what it was baked from. `None` if it has not been baked, or is damaged.
     pub fn of(navigation: &Navigation) -> Option<(Self, u64)> {
         let (source, all): Saved = postcard::from_bytes(&STANDARD_NO_PAD.decode(&navigation.baked).ok()?).ok()?;
-        let point = |own: IVec3| own.as_vec3() / FINENESS;
+        let point = |fixed: IVec3| fixed.as_vec3() / FINENESS;
         let polygon = |(corners, stride, jumps): (Vec<_>, _, Vec<_>)| Polygon {
             corners: corners.into_iter().map(|(at, beyond)| (point(at), beyond)).collect(),
             stride,
             jumps: jumps
                 .into_iter()
-                .map(|(from, to, polygon)| Jump { from: point(from), to: Spot { at: point(to), polygon } })
+                .map(|(from, to, polygon)| Jump {
+                    from: point(from),
+                    to: Spot { at: point(to), polygon },
+                })
                 .collect(),
         };
         Some((Self::new(all.into_iter().map(polygon).collect())?, source))
@@ -121,10 +139,22 @@ impl Navmesh {
 
     /// For [`Navigation::baked`].
     pub fn to_text(&self, source: u64) -> String {
-        let point = |own: Vec3| (own * FINENESS).round().as_ivec3();
-        let polygon = |own: &Polygon| {
-            let jumps = own.jumps.iter().map(|own| (point(own.from), point(own.to.at), own.to.polygon)).collect();
-            (own.corners.iter().map(|(at, beyond)| (point(*at), *beyond)).collect(), own.stride, jumps)
+        let point = |exact: Vec3| (exact * FINENESS).round().as_ivec3();
+        let polygon = |polygon: &Polygon| {
+            let jumps = polygon
+                .jumps
+                .iter()
+                .map(|jump| (point(jump.from), point(jump.to.at), jump.to.polygon))
+                .collect();
+            (
+                polygon
+                    .corners
+                    .iter()
+                    .map(|(at, beyond)| (point(*at), *beyond))
+                    .collect(),
+                polygon.stride,
+                jumps,
+            )
         };
         let saved: Saved = (source, self.polygons.iter().map(polygon).collect());
         STANDARD_NO_PAD.encode(postcard::to_stdvec(&saved).unwrap_or_default())
@@ -140,47 +170,66 @@ impl Navmesh {
             .get_mut(from.polygon as usize)
             .filter(|_| is_there)
             .into_iter()
-            .for_each(|own| own.jumps.push(Jump { from: from.at, to }));
+            .for_each(|polygon| polygon.jumps.push(Jump { from: from.at, to }));
     }
 
     /// For each polygon that reaches into a box, in their order, its point that is nearest to the middle of that.
     pub fn spots_in(&self, area: Aabb) -> Vec<Spot> {
-        let (test, mut found) =
-            (|own: &Aabb| if own.overlaps(area) { Overlap::Partly } else { Overlap::Outside }, Vec::new());
+        let (test, mut found) = (
+            |bounds: &Aabb| {
+                if bounds.overlaps(area) {
+                    Overlap::Partly
+                } else {
+                    Overlap::Outside
+                }
+            },
+            Vec::new(),
+        );
         self.tree.visit(test, |_, polygon| {
-            found.push(Spot { at: self.polygons[polygon as usize].nearest(area.centre()), polygon })
+            found.push(Spot {
+                at: self.polygons[polygon as usize].nearest(area.centre()),
+                polygon,
+            })
         });
-        found.sort_by_key(|own| own.polygon);
+        found.sort_by_key(|spot| spot.polygon);
         found
     }
 
     /// The nearest spot within a few metres. What is under the point counts as nearer than what is over it.
     pub fn locate(&self, point: Vec3) -> Option<Spot> {
         const REACH: f32 = 4.0;
-        let far = |own: &Spot| {
-            let by = own.at - point;
+        let far = |spot: &Spot| {
+            let by = spot.at - point;
             by.with_y(by.y * if by.y < 0.0 { 0.4 } else { 1.0 }).length_squared()
         };
-        self.spots_in(Aabb::spanning(point - REACH, point + REACH)).into_iter().min_by(|a, b| far(a).total_cmp(&far(b)))
+        self.spots_in(Aabb::spanning(point - REACH, point + REACH))
+            .into_iter()
+            .min_by(|a, b| far(a).total_cmp(&far(b)))
     }
 
     /// As near to a point as a short move from a spot gets, without leaving the mesh.
     pub(crate) fn slide(&self, from: Spot, to: Vec3, able: Able) -> Spot {
         const MOST_POLYGONS: usize = 24;
-        let (reach, mut open, mut best) = (from.at.xz().distance(to.xz()) + 0.01, vec![from.polygon], (f32::MAX, from));
+        let (reach, mut open, mut best) = (
+            from.at.xz().distance(to.xz()) + 0.01,
+            vec![from.polygon],
+            (f32::MAX, from),
+        );
         for next in 0..MOST_POLYGONS {
-            let Some((polygon, own)) = open.get(next).and_then(|at| Some((*at, self.polygons.get(*at as usize)?)))
+            let Some((polygon, shape)) = open
+                .get(next)
+                .and_then(|at| Some((*at, self.polygons.get(*at as usize)?)))
             else {
                 break;
             };
-            let at = own.nearest(to);
+            let at = shape.nearest(to);
             best = Some((at.xz().distance_squared(to.xz()), Spot { at, polygon }))
-                .filter(|own| own.0 < best.0)
+                .filter(|candidate| candidate.0 < best.0)
                 .unwrap_or(best);
             if best.0 == 0.0 {
                 break;
             }
-            for (edge, beyond) in own.edges().filter_map(|(edge, beyond)| Some((edge, beyond?))) {
+            for (edge, beyond) in shape.edges().filter_map(|(edge, beyond)| Some((edge, beyond?))) {
                 let is_near = nearest_on(edge, from.at).xz().distance(from.at.xz()) <= reach;
                 open.extend(
                     (is_near && !open.contains(&beyond) && able.takes(&self.polygons[beyond as usize]))
@@ -195,16 +244,25 @@ impl Navmesh {
 impl World {
     /// The entity whose navmesh the scene's agents use.
     pub fn navigation(&self) -> Option<(&Entity, &Navigation)> {
-        self.all::<Navigation>().min_by_key(|(own, _)| self.scene().drawing_key(own.id))
+        self.all::<Navigation>()
+            .min_by_key(|(entity, _)| self.scene().drawing_key(entity.id))
     }
 
     /// From the scene's space to the navmesh's.
     pub fn to_navmesh(&self, point: Vec3) -> Vec3 {
-        if self.scene().is_spatial() { point } else { vec3(point.x, 0.0, point.y) / self.metre() }
+        if self.scene().is_spatial() {
+            point
+        } else {
+            vec3(point.x, 0.0, point.y) / self.metre()
+        }
     }
 
     /// The other way.
     pub fn off_navmesh(&self, point: Vec3) -> Vec3 {
-        if self.scene().is_spatial() { point } else { vec3(point.x, point.z, 0.0) * self.metre() }
+        if self.scene().is_spatial() {
+            point
+        } else {
+            vec3(point.x, point.z, 0.0) * self.metre()
+        }
     }
 }

@@ -21,7 +21,11 @@ pub struct Able {
 }
 
 impl Able {
-    pub const ALL: Self = Self { crouch: true, crawl: true, jump: Some(f32::MAX) };
+    pub const ALL: Self = Self {
+        crouch: true,
+        crawl: true,
+        jump: Some(f32::MAX),
+    };
 
     pub(super) fn takes(self, polygon: &Polygon) -> bool {
         [true, true, self.crouch, self.crawl][polygon.stride as usize]
@@ -75,7 +79,8 @@ impl Reached {
     }
 
     fn cost_of(&self, spot: Spot) -> Option<f32> {
-        self.find(spot.polygon).map(|at| self.visits[at].cost + self.visits[at].spot.at.distance(spot.at))
+        self.find(spot.polygon)
+            .map(|at| self.visits[at].cost + self.visits[at].spot.at.distance(spot.at))
     }
 
     fn steps(&self, last: usize, end: Vec3) -> Vec<Step> {
@@ -88,7 +93,10 @@ impl Reached {
                 Entry::Jump(from) => {
                     gates.push(([from; 2], self.visits[visit.from].spot.polygon));
                     pull(start, &std::mem::take(&mut gates), &mut steps);
-                    steps.push(Step { to: visit.spot, jump: true });
+                    steps.push(Step {
+                        to: visit.spot,
+                        jump: true,
+                    });
                     start = visit.spot.at;
                 }
             }
@@ -106,12 +114,18 @@ fn pull(mut apex: Vec3, gates: &[([Vec3; 2], u32)], steps: &mut Vec<Step>) {
     'gates: while let Some((ends, _)) = gates.get(next) {
         // One that the funnel begins in is behind it, whichever side rounding has put that on.
         let is_passed =
-            sides.iter().all(|(own, _)| *own == apex) && nearest_on(*ends, apex).xz().distance(apex.xz()) < 0.01;
+            sides.iter().all(|(corner, _)| *corner == apex) && nearest_on(*ends, apex).xz().distance(apex.xz()) < 0.01;
         for (side, sign) in [(0, 1.0), (1, -1.0)].into_iter().filter(|_| !is_passed) {
             let turn = |from: Vec3| (from - apex).xz().perp_dot((ends[side] - apex).xz()) * sign;
             let (other, gate) = sides[1 - side];
             if turn(other) > 0.0 {
-                steps.push(Step { to: Spot { at: other, polygon: gates[gate].1 }, jump: false });
+                steps.push(Step {
+                    to: Spot {
+                        at: other,
+                        polygon: gates[gate].1,
+                    },
+                    jump: false,
+                });
                 (apex, sides, next) = (other, [(other, gate); 2], gate + 1);
                 continue 'gates;
             } else if turn(sides[side].0) >= 0.0 {
@@ -120,43 +134,79 @@ fn pull(mut apex: Vec3, gates: &[([Vec3; 2], u32)], steps: &mut Vec<Step>) {
         }
         next += 1;
     }
-    steps.extend(gates.last().map(|([at, _], polygon)| Step { to: Spot { at: *at, polygon: *polygon }, jump: false }));
+    steps.extend(gates.last().map(|([at, _], polygon)| Step {
+        to: Spot {
+            at: *at,
+            polygon: *polygon,
+        },
+        jump: false,
+    }));
 }
 
 impl Navmesh {
     /// Goes outwards until it has the goal, or all that costs less than `most`.
     fn explore(&self, start: Spot, goal: Option<Spot>, most: f32, able: Able) -> Reached {
-        let first = Visit { spot: start, cost: 0.0, from: 0, entry: Entry::Start, closed: false };
-        let mut reached = Reached { visits: vec![first], of: vec![0; self.polygons.len()] };
-        reached.of.get_mut(start.polygon as usize).into_iter().for_each(|own| *own = 1);
+        let first = Visit {
+            spot: start,
+            cost: 0.0,
+            from: 0,
+            entry: Entry::Start,
+            closed: false,
+        };
+        let mut reached = Reached {
+            visits: vec![first],
+            of: vec![0; self.polygons.len()],
+        };
+        reached
+            .of
+            .get_mut(start.polygon as usize)
+            .into_iter()
+            .for_each(|slot| *slot = 1);
         // The bits of positive floats are in their order.
         let mut open = BinaryHeap::from([Reverse((0u32, 0usize))]);
         while let Some(Reverse((_, from))) = open.pop() {
             let Visit { spot, cost, closed, .. } = reached.visits[from];
             reached.visits[from].closed = true;
-            if goal.is_some_and(|own| own.polygon == spot.polygon) {
+            if goal.is_some_and(|goal| goal.polygon == spot.polygon) {
                 break;
             }
-            let Some(here) = self.polygons.get(spot.polygon as usize).filter(|_| !closed) else { continue };
+            let Some(here) = self.polygons.get(spot.polygon as usize).filter(|_| !closed) else {
+                continue;
+            };
             let toil = [1.0, 1.0, 1.5, 2.5][here.stride as usize];
             let edges = here.edges().filter_map(|(edge, beyond)| {
-                let to = Spot { at: nearest_on(edge, spot.at), polygon: beyond? };
+                let to = Spot {
+                    at: nearest_on(edge, spot.at),
+                    polygon: beyond?,
+                };
                 Some((to, spot.at.distance(to.at) * toil, Entry::Edge(edge)))
             });
-            let jumps = here.jumps.iter().filter(|own| able.jump.is_some_and(|most| own.from.y - own.to.at.y <= most));
-            let jumps = jumps.map(|own| {
+            let jumps = here
+                .jumps
+                .iter()
+                .filter(|jump| able.jump.is_some_and(|most| jump.from.y - jump.to.at.y <= most));
+            let jumps = jumps.map(|jump| {
                 (
-                    own.to,
-                    spot.at.distance(own.from) * toil + own.from.distance(own.to.at) + JUMP_COST,
-                    Entry::Jump(own.from),
+                    jump.to,
+                    spot.at.distance(jump.from) * toil + jump.from.distance(jump.to.at) + JUMP_COST,
+                    Entry::Jump(jump.from),
                 )
             });
-            for (spot, more, entry) in
-                edges.chain(jumps).filter(|(own, ..)| able.takes(&self.polygons[own.polygon as usize]))
+            for (spot, more, entry) in edges
+                .chain(jumps)
+                .filter(|(spot, ..)| able.takes(&self.polygons[spot.polygon as usize]))
             {
-                let (visit, known) =
-                    (Visit { spot, cost: cost + more, from, entry, closed: false }, reached.find(spot.polygon));
-                let guess = |own: &Visit| own.cost + goal.map_or(0.0, |goal| goal.at.distance(own.spot.at));
+                let (visit, known) = (
+                    Visit {
+                        spot,
+                        cost: cost + more,
+                        from,
+                        entry,
+                        closed: false,
+                    },
+                    reached.find(spot.polygon),
+                );
+                let guess = |visit: &Visit| visit.cost + goal.map_or(0.0, |goal| goal.at.distance(visit.spot.at));
                 if guess(&visit) > most
                     || known.is_some_and(|at| reached.visits[at].closed || guess(&reached.visits[at]) <= guess(&visit))
                 {
@@ -173,18 +223,30 @@ impl Navmesh {
 
     /// Whether there is a way that costs no more than so many metres.
     pub fn joins(&self, from: Spot, to: Spot, most: f32) -> bool {
-        self.explore(from, Some(to), most, Able::ALL).cost_of(to).is_some_and(|cost| cost <= most)
+        self.explore(from, Some(to), most, Able::ALL)
+            .cost_of(to)
+            .is_some_and(|cost| cost <= most)
     }
 
     pub fn way(&self, from: Spot, to: Spot, able: Able) -> Way {
         let reached = self.explore(from, Some(to), f32::MAX, able);
         let end = |at: usize| {
-            self.polygons.get(reached.visits[at].spot.polygon as usize).map_or(from.at, |own| own.nearest(to.at))
+            self.polygons
+                .get(reached.visits[at].spot.polygon as usize)
+                .map_or(from.at, |polygon| polygon.nearest(to.at))
         };
-        let nearest =
-            || (0..reached.visits.len()).min_by_key(|at| end(*at).distance_squared(to.at).to_bits()).unwrap_or(0);
-        let (last, arrives) = reached.find(to.polygon).map_or_else(|| (nearest(), false), |at| (at, true));
-        Way { steps: self.without_detours(from, &reached.steps(last, end(last))), arrives }
+        let nearest = || {
+            (0..reached.visits.len())
+                .min_by_key(|at| end(*at).distance_squared(to.at).to_bits())
+                .unwrap_or(0)
+        };
+        let (last, arrives) = reached
+            .find(to.polygon)
+            .map_or_else(|| (nearest(), false), |at| (at, true));
+        Way {
+            steps: self.without_detours(from, &reached.steps(last, end(last))),
+            arrives,
+        }
     }
 
     /// Leaves out the corners that only the choice of polygons has put in a way, as where four meet in the open.
@@ -207,7 +269,9 @@ impl Navmesh {
         let ahead = (to.at - from.at).xz().normalize_or(Vec2::X);
         let meets = |edge: [Vec3; 2]| {
             // Along the line, and across it.
-            let [a, b] = edge.map(|end| (end - from.at).xz()).map(|end| Vec2::new(ahead.dot(end), ahead.perp_dot(end)));
+            let [a, b] = edge
+                .map(|end| (end - from.at).xz())
+                .map(|end| Vec2::new(ahead.dot(end), ahead.perp_dot(end)));
             a.min(b).cmple(Vec2::new(length, 0.0) + SLACK).all() && a.max(b).cmpge(Vec2::splat(-SLACK)).all()
         };
         let mut crossed = vec![from.polygon];
@@ -217,7 +281,10 @@ impl Navmesh {
                 return true;
             }
             next += 1;
-            let Some(polygon) = self.polygons.get(index as usize).filter(|polygon| polygon.stride == Stride::Walk)
+            let Some(polygon) = self
+                .polygons
+                .get(index as usize)
+                .filter(|polygon| polygon.stride == Stride::Walk)
             else {
                 continue;
             };
@@ -233,47 +300,84 @@ impl Navmesh {
     /// To a place within reach where it can stand, which `chance`, from 0 to 1, picks. All ground is about as likely.
     pub(crate) fn stroll(&self, from: Spot, (most, able): (f32, Able), mut chance: impl FnMut() -> f32) -> Option<Way> {
         let reached = self.explore(from, None, most, able);
-        let ground = |own: &Visit| self.polygons.get(own.spot.polygon as usize);
-        let weight = |own: &Visit| {
-            ground(own).map_or(0.0, |own| own.area() * if own.stride == Stride::Walk { 1.0 } else { 1e-3 })
+        let ground = |visit: &Visit| self.polygons.get(visit.spot.polygon as usize);
+        let weight = |visit: &Visit| {
+            ground(visit).map_or(0.0, |polygon| {
+                polygon.area() * if polygon.stride == Stride::Walk { 1.0 } else { 1e-3 }
+            })
         };
         let mut left = chance() * reached.visits.iter().map(weight).sum::<f32>();
-        let last = reached.visits.iter().position(|own| {
-            left -= weight(own);
+        let last = reached.visits.iter().position(|visit| {
+            left -= weight(visit);
             left <= 0.0
         })?;
         let (visit, corners) = (reached.visits[last], &ground(&reached.visits[last])?.corners);
-        let shares = Vec::from_iter(corners.iter().map(|_| chance()).map(|own| own * own * own + 1e-3));
-        let point =
-            corners.iter().zip(&shares).map(|((at, _), share)| at * share).sum::<Vec3>() / shares.iter().sum::<f32>();
-        Some(Way { steps: reached.steps(last, visit.spot.at.move_towards(point, most - visit.cost)), arrives: true })
+        let shares = Vec::from_iter(corners.iter().map(|_| chance()).map(|roll| roll * roll * roll + 1e-3));
+        let point = corners
+            .iter()
+            .zip(&shares)
+            .map(|((at, _), share)| at * share)
+            .sum::<Vec3>()
+            / shares.iter().sum::<f32>();
+        Some(Way {
+            steps: reached.steps(last, visit.spot.at.move_towards(point, most - visit.cost)),
+            arrives: true,
+        })
     }
 
     /// To the place that is furthest from a danger by the ways that there are, of those that it gets to first.
     pub(crate) fn escape(&self, from: Spot, danger: Spot, able: Able) -> Option<Way> {
         const FURTHEST: f32 = 60.0;
-        let (own, other) =
-            (self.explore(from, None, FURTHEST, able), self.explore(danger, None, 1.5 * FURTHEST, Able::ALL));
-        let safety = |spot: Spot| other.cost_of(spot).unwrap_or_else(|| 2.0 * FURTHEST + spot.at.distance(danger.at));
-        let is_ahead = |at: usize| at == 0 || own.visits[at].cost < safety(own.visits[at].spot);
+        let (ours, other) = (
+            self.explore(from, None, FURTHEST, able),
+            self.explore(danger, None, 1.5 * FURTHEST, Able::ALL),
+        );
+        let safety = |spot: Spot| {
+            other
+                .cost_of(spot)
+                .unwrap_or_else(|| 2.0 * FURTHEST + spot.at.distance(danger.at))
+        };
+        let is_ahead = |at: usize| at == 0 || ours.visits[at].cost < safety(ours.visits[at].spot);
         let corners_of = |at: usize| {
-            let (polygon, ground) =
-                (own.visits[at].spot.polygon, self.polygons.get(own.visits[at].spot.polygon as usize)?);
+            let (polygon, ground) = (
+                ours.visits[at].spot.polygon,
+                self.polygons.get(ours.visits[at].spot.polygon as usize)?,
+            );
             let centre = ground.centre();
-            let spots = ground.corners.iter().map(|(at, _)| Spot { at: at.move_towards(centre, 0.4), polygon });
-            let spots = spots.filter(|spot| own.cost_of(*spot).is_some_and(|cost| cost < safety(*spot)));
+            let spots = ground.corners.iter().map(|(at, _)| Spot {
+                at: at.move_towards(centre, 0.4),
+                polygon,
+            });
+            let spots = spots.filter(|spot| ours.cost_of(*spot).is_some_and(|cost| cost < safety(*spot)));
             Some(Vec::from_iter(spots.map(|spot| (safety(spot), at, spot.at))))
         };
-        let mut best =
-            Vec::from_iter((0..own.visits.len()).filter(|at| is_ahead(*at)).filter_map(corners_of).flatten());
+        let mut best = Vec::from_iter(
+            (0..ours.visits.len())
+                .filter(|at| is_ahead(*at))
+                .filter_map(corners_of)
+                .flatten(),
+        );
         best.sort_by(|a, b| b.0.total_cmp(&a.0));
         // A search's costs are those of a slack string, so the best few are measured tight.
         let measured = |(rough, at, end): (f32, usize, Vec3)| {
-            let steps = other.find(own.visits[at].spot.polygon).map(|last| other.steps(last, end));
+            let steps = other
+                .find(ours.visits[at].spot.polygon)
+                .map(|last| other.steps(last, end));
             let stride = |(from, far): (Vec3, f32), step: &Step| (step.to.at, far + from.distance(step.to.at));
-            (steps.map_or(rough, |all| all.iter().fold((danger.at, 0.0), stride).1), at, end)
+            (
+                steps.map_or(rough, |all| all.iter().fold((danger.at, 0.0), stride).1),
+                at,
+                end,
+            )
         };
-        let (_, last, end) = best.into_iter().take(16).map(measured).max_by(|a, b| a.0.total_cmp(&b.0))?;
-        Some(Way { steps: own.steps(last, end), arrives: true })
+        let (_, last, end) = best
+            .into_iter()
+            .take(16)
+            .map(measured)
+            .max_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some(Way {
+            steps: ours.steps(last, end),
+            arrives: true,
+        })
     }
 }

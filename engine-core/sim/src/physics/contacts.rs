@@ -66,14 +66,32 @@ impl Contacts {
     }
 
     pub(crate) fn drop_presumed(&mut self) {
-        std::mem::take(&mut self.presumed).into_iter().for_each(|pair| self.count(pair, -1));
+        std::mem::take(&mut self.presumed)
+            .into_iter()
+            .for_each(|pair| self.count(pair, -1));
     }
 
     pub(crate) fn events(&self) -> impl Iterator<Item = Contact> {
-        let phase = |pair| if self.before.get(pair) == Some(&false) { Phase::Begin } else { Phase::Stay };
-        let ended = self.before.iter().filter(|(pair, touched)| **touched && !self.counts.contains_key(pair));
-        let all =
-            self.counts.keys().map(move |pair| (pair, phase(pair))).chain(ended.map(|(pair, _)| (pair, Phase::End)));
-        all.map(|(&(entities, sensor), phase)| Contact { entities, sensor, phase })
+        let phase = |pair| {
+            if self.before.get(pair) == Some(&false) {
+                Phase::Begin
+            } else {
+                Phase::Stay
+            }
+        };
+        let ended = self
+            .before
+            .iter()
+            .filter(|(pair, touched)| **touched && !self.counts.contains_key(pair));
+        let all = self
+            .counts
+            .keys()
+            .map(move |pair| (pair, phase(pair)))
+            .chain(ended.map(|(pair, _)| (pair, Phase::End)));
+        all.map(|(&(entities, sensor), phase)| Contact {
+            entities,
+            sensor,
+            phase,
+        })
     }
 }

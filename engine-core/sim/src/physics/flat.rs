@@ -28,7 +28,10 @@ fn pose(stance: Stance) -> Pose {
 }
 
 fn stance(pose: &Pose) -> Stance {
-    Stance { position: point(pose.translation), turn: Quat::from_rotation_z((pose.rotation * Vec2::X).to_angle()) }
+    Stance {
+        position: point(pose.translation),
+        turn: Quat::from_rotation_z((pose.rotation * Vec2::X).to_angle()),
+    }
 }
 
 fn shape(form: &Form) -> Option<SharedShape> {
@@ -40,7 +43,10 @@ fn shape(form: &Form) -> Option<SharedShape> {
         Form::Hull(points) | Form::Mesh(points, _) => {
             let points: Vec<_> = points.iter().copied().map(vector).collect();
             let first = *points.first()?;
-            let far = points.iter().map(|point| point - first).max_by(|a, b| a.length().total_cmp(&b.length()))?;
+            let far = points
+                .iter()
+                .map(|point| point - first)
+                .max_by(|a, b| a.length().total_cmp(&b.length()))?;
             // Parry panics at points on one line.
             points
                 .iter()

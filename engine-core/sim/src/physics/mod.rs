@@ -91,7 +91,11 @@ pub(crate) trait Physics: Send + Sync {
 }
 
 pub(crate) fn of(world: &World) -> Box<dyn Physics> {
-    let mut physics = if world.scene().is_spatial() { spatial::empty() } else { flat::empty() };
+    let mut physics = if world.scene().is_spatial() {
+        spatial::empty()
+    } else {
+        flat::empty()
+    };
     physics.build(world);
     physics
 }
@@ -105,7 +109,10 @@ impl Clone for Box<dyn Physics> {
 /// Where an entity is now. The world keeps a body where it was placed, since writing thousands back costs as much as
 /// moving them.
 pub(crate) fn stance_now(world: &World, physics: &dyn Physics, id: Id) -> Stance {
-    let body = world.scene().lineage(id).find_map(|above| Some((above.id, physics.stance(above.id)?)));
+    let body = world
+        .scene()
+        .lineage(id)
+        .find_map(|above| Some((above.id, physics.stance(above.id)?)));
     match body {
         Some((body, now)) if body == id => now,
         Some((body, now)) => now * world.stance(body).inverse() * world.stance(id),
@@ -121,13 +128,19 @@ impl World {
 
     /// The outline of an entity's collider, or of a walker's capsule.
     pub fn collider_lines(&self, id: Id) -> Vec<Line> {
-        let Some(entity) = self.scene().get(id) else { return Vec::new() };
+        let Some(entity) = self.scene().get(id) else {
+            return Vec::new();
+        };
         let worn = Solid::of_character(self, id, None).filter(|_| self.scene().is_spatial());
         let (solids, sensor) = match (worn, solids::of_collider(self, entity, false)) {
             (Some(worn), _) => (vec![worn], false),
             (_, Some((solids, surface))) => (solids, surface.is_sensor()),
             _ => return Vec::new(),
         };
-        if self.scene().is_spatial() { spatial::outlines(&solids, sensor) } else { flat::outlines(&solids, sensor) }
+        if self.scene().is_spatial() {
+            spatial::outlines(&solids, sensor)
+        } else {
+            flat::outlines(&solids, sensor)
+        }
     }
 }

@@ -13,7 +13,10 @@ const MOST_TRIANGLES: usize = 5_000_000;
 fn faces(form: Form) -> (Vec<Vec3>, Vec<[u32; 3]>) {
     let boxed = |half: Vec3| {
         let halves = Aabb::FACES.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]);
-        (Aabb::spanning(-half, half).corners().into(), halves.map(|own| own.map(|at| at as u32)).collect())
+        (
+            Aabb::spanning(-half, half).corners().into(),
+            halves.map(|triangle| triangle.map(|at| at as u32)).collect(),
+        )
     };
     match form {
         Form::Box(half) => boxed(half),
@@ -28,20 +31,29 @@ impl World {
     /// A 2D shape hangs flat, just over the ground. `None` if there are too many to bake.
     pub fn obstacles(&self) -> Option<Vec<[Vec3; 3]>> {
         let (scene, usual, mut all) = (self.scene(), Layers::named(self.assets().settings(), ""), Vec::new());
-        let stays =
-            |own: &Entity| moves(self, own).is_none_or(|kind| kind == BodyKind::Static) && !is_character(self, own);
-        for entity in scene.entities().filter(|own| scene.lineage(own.id).all(|above| stays(above))) {
-            let own = solids::of_collider(self, entity, false).or_else(|| solids::of_shown(self, entity, false));
-            let own =
-                own.into_iter().flat_map(|(solids, surface)| solids.into_iter().map(move |own| (own, surface.clone())));
+        let stays = |entity: &Entity| {
+            moves(self, entity).is_none_or(|kind| kind == BodyKind::Static) && !is_character(self, entity)
+        };
+        for entity in scene
+            .entities()
+            .filter(|entity| scene.lineage(entity.id).all(|above| stays(above)))
+        {
+            let solids_found =
+                solids::of_collider(self, entity, false).or_else(|| solids::of_shown(self, entity, false));
+            let entity_solids = solids_found
+                .into_iter()
+                .flat_map(|(solids, surface)| solids.into_iter().map(move |solid| (solid, surface.clone())));
             let chunks = if tile_solids::collides(entity) {
                 tile_solids::chunks(self, entity, None)
             } else {
                 Default::default()
             };
-            let tiles = chunks.into_iter().flat_map(|origin| tile_solids::of_chunk(self, entity, origin.into()));
-            for (solid, _) in
-                own.chain(tiles).filter(|(_, own)| own.collision == Collision::Solid && usual.meet(own.layers))
+            let tiles = chunks
+                .into_iter()
+                .flat_map(|origin| tile_solids::of_chunk(self, entity, origin.into()));
+            for (solid, _) in entity_solids
+                .chain(tiles)
+                .filter(|(_, surface)| surface.collision == Collision::Solid && usual.meet(surface.layers))
             {
                 match scene.is_spatial() {
                     true => all.extend(spatial(solid, scene.place(Some(entity.id)).matrix3.determinant() < 0.0)),
@@ -54,12 +66,23 @@ impl World {
     }
 
     fn flat_obstacle(&self, Solid { form, stance }: Solid) -> Vec<[Vec3; 3]> {
-        let mut points = if let Form::Hull(points) = form { points } else { faces(form).0 };
+        let mut points = if let Form::Hull(points) = form {
+            points
+        } else {
+            faces(form).0
+        };
         let middle = points.iter().sum::<Vec3>() / points.len() as f32;
-        points.sort_by(|a, b| (a - middle).truncate().to_angle().total_cmp(&(b - middle).truncate().to_angle()));
+        points.sort_by(|a, b| {
+            (a - middle)
+                .truncate()
+                .to_angle()
+                .total_cmp(&(b - middle).truncate().to_angle())
+        });
         // One that ends on the edge of a cell would otherwise take the next cell too.
-        let placed =
-            |own: &Vec3| self.to_navmesh(stance.carry((own - (own - middle).signum() * 0.05).with_z(0.0))).with_y(0.5);
+        let placed = |corner: &Vec3| {
+            self.to_navmesh(stance.carry((corner - (corner - middle).signum() * 0.05).with_z(0.0)))
+                .with_y(0.5)
+        };
         let mut corners = Vec::from_iter(points.iter().map(placed));
         corners.dedup();
         corners.extend(corners.first().copied().filter(|_| corners.len() == 2));

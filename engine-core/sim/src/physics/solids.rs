@@ -42,9 +42,19 @@ pub(crate) struct Layers {
 impl Layers {
     /// A layer that does not exist counts as the default one.
     pub(crate) fn named(settings: &Settings, name: &str) -> Self {
-        let (index, name) = settings.layer_names().enumerate().find(|(_, known)| *known == name).unwrap_or_default();
-        let met = settings.layer_names().enumerate().filter(|(_, other)| settings.layers_meet(name, other));
-        Self { own: 1 << index, meets: met.map(|(index, _)| 1 << index).sum() }
+        let (index, name) = settings
+            .layer_names()
+            .enumerate()
+            .find(|(_, known)| *known == name)
+            .unwrap_or_default();
+        let met = settings
+            .layer_names()
+            .enumerate()
+            .filter(|(_, other)| settings.layers_meet(name, other));
+        Self {
+            own: 1 << index,
+            meets: met.map(|(index, _)| 1 << index).sum(),
+        }
     }
 
     pub(crate) fn meet(self, other: Self) -> bool {
@@ -92,10 +102,21 @@ impl Surface {
     }
 
     pub(crate) fn of_character(world: &World, entity: &Entity) -> Self {
-        let layer =
-            entity.get::<Walker>().map(|walker| &walker.layer).or(entity.get::<Collider>().map(|own| &own.layer));
-        let plain = Self::new(world, entity.id, Collision::Solid, (1.0, 0.0), layer.map_or("", |layer| layer));
-        Self { character: true, ..plain }
+        let layer = entity
+            .get::<Walker>()
+            .map(|walker| &walker.layer)
+            .or(entity.get::<Collider>().map(|collider| &collider.layer));
+        let plain = Self::new(
+            world,
+            entity.id,
+            Collision::Solid,
+            (1.0, 0.0),
+            layer.map_or("", |layer| layer),
+        );
+        Self {
+            character: true,
+            ..plain
+        }
     }
 
     pub(crate) fn is_sensor(&self) -> bool {
@@ -121,17 +142,29 @@ pub(crate) fn is_led(entity: &Entity) -> bool {
 
 /// The kind of an entity's own body, if it has one and is no character.
 pub(crate) fn moves(world: &World, entity: &Entity) -> Option<BodyKind> {
-    let kind = is_led(entity).then_some(BodyKind::Kinematic).or(entity.get::<Body>().map(|body| body.kind));
+    let kind = is_led(entity)
+        .then_some(BodyKind::Kinematic)
+        .or(entity.get::<Body>().map(|body| body.kind));
     kind.filter(|_| !is_character(world, entity))
 }
 
 impl Solid {
     /// A box, a ball or a capsule that fits in a box of an entity's own space.
-    pub(super) fn fitted(shape: SolidShape, own: Aabb, matrix: &Affine3A, spatial: bool) -> Option<Self> {
+    pub(super) fn fitted(shape: SolidShape, bounds: Aabb, matrix: &Affine3A, spatial: bool) -> Option<Self> {
         let scale = Vec3::new(matrix.x_axis.length(), matrix.y_axis.length(), matrix.z_axis.length());
-        let half = (own.size() * scale / 2.0).clamp(Vec3::splat(0.001), Vec3::splat(FURTHEST));
-        let stance = Stance { position: matrix.transform_point3(own.centre()), ..Stance::of(matrix, spatial) };
-        let (radius, longest) = (if spatial { half.min_element() } else { half.x.min(half.y) }, half.max_position());
+        let half = (bounds.size() * scale / 2.0).clamp(Vec3::splat(0.001), Vec3::splat(FURTHEST));
+        let stance = Stance {
+            position: matrix.transform_point3(bounds.centre()),
+            ..Stance::of(matrix, spatial)
+        };
+        let (radius, longest) = (
+            if spatial {
+                half.min_element()
+            } else {
+                half.x.min(half.y)
+            },
+            half.max_position(),
+        );
         let form = match shape {
             SolidShape::Sphere => Form::Capsule(Vec3::ZERO, radius),
             SolidShape::Capsule => Form::Capsule(Vec3::AXES[longest] * (half[longest] - radius), radius),
@@ -142,55 +175,95 @@ impl Solid {
 
     /// A form made from points of the scene, which it gets about their middle.
     fn around(points: &[Vec3], form: impl FnOnce(Vec<Vec3>) -> Form) -> Option<Self> {
-        let centre = Aabb::around(points.iter().copied()).filter(|_| points.iter().copied().all(is_near))?.centre();
-        let stance = Stance { position: centre, ..Stance::default() };
-        Some(Self { form: form(points.iter().map(|point| point - centre).collect()), stance })
+        let centre = Aabb::around(points.iter().copied())
+            .filter(|_| points.iter().copied().all(is_near))?
+            .centre();
+        let stance = Stance {
+            position: centre,
+            ..Stance::default()
+        };
+        Some(Self {
+            form: form(points.iter().map(|point| point - centre).collect()),
+            stance,
+        })
     }
 
     fn chain(points: &[Vec3]) -> Vec<Self> {
         let lines = points.windows(2).filter(|ends| ends[0] != ends[1]);
-        lines.filter_map(|ends| Self::around(ends, |ends| Form::Segment([ends[0], ends[1]]))).collect()
+        lines
+            .filter_map(|ends| Self::around(ends, |ends| Form::Segment([ends[0], ends[1]])))
+            .collect()
     }
 
     /// A polygon as triangles, so that it may be concave. One that crosses itself collides as its hull, and a bare line as that.
     pub(super) fn polygon(points: &[Vec3]) -> Vec<Self> {
-        let Some(Self { form: Form::Hull(own), stance }) = Self::around(points, Form::Hull) else { return Vec::new() };
-        let mut flat: Vec<Vec2> = own.iter().map(|point| point.truncate()).collect();
+        let Some(Self {
+            form: Form::Hull(hull_points),
+            stance,
+        }) = Self::around(points, Form::Hull)
+        else {
+            return Vec::new();
+        };
+        let mut flat: Vec<Vec2> = hull_points.iter().map(|point| point.truncate()).collect();
         flat.dedup();
-        let area: f32 = flat.iter().zip(flat.iter().cycle().skip(1)).map(|(a, b)| a.perp_dot(*b)).sum();
+        let area: f32 = flat
+            .iter()
+            .zip(flat.iter().cycle().skip(1))
+            .map(|(a, b)| a.perp_dot(*b))
+            .sum();
         if area < 0.0 {
             flat.reverse();
         }
-        let hull =
-            |corners: &[Vec2]| Self { form: Form::Hull(corners.iter().map(|at| at.extend(0.0)).collect()), stance };
+        let hull = |corners: &[Vec2]| Self {
+            form: Form::Hull(corners.iter().map(|at| at.extend(0.0)).collect()),
+            stance,
+        };
         match (area.abs() > 0.01).then(|| TriMesh::from_polygon(flat.clone())) {
-            Some(Some(mesh)) => mesh.triangles().map(|triangle| hull(&[triangle.a, triangle.b, triangle.c])).collect(),
+            Some(Some(mesh)) => mesh
+                .triangles()
+                .map(|triangle| hull(&[triangle.a, triangle.b, triangle.c]))
+                .collect(),
             Some(None) => vec![hull(&flat)],
             None => Self::chain(points),
         }
     }
 
     fn of_geometry(geometry: &Geometry, matrix: &Affine3A, hull: bool) -> Option<Self> {
-        if let Some(own) = geometry.solid().filter(|_| !hull) {
-            let points = Vec::from_iter(own.iter().flatten().map(|point| matrix.transform_point3(*point)));
-            let triangles = (0..own.len() as u32).map(|at| [0, 1, 2].map(|corner| at * 3 + corner)).collect();
+        if let Some(faces) = geometry.solid().filter(|_| !hull) {
+            let points = Vec::from_iter(faces.iter().flatten().map(|point| matrix.transform_point3(*point)));
+            let triangles = (0..faces.len() as u32)
+                .map(|at| [0, 1, 2].map(|corner| at * 3 + corner))
+                .collect();
             return Self::around(&points, |points| Form::Mesh(points, triangles));
         }
-        let (bounds, axes) =
-            (geometry.bounds(), [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(|axis| axis.normalize()));
+        let (bounds, axes) = (
+            geometry.bounds(),
+            [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(|axis| axis.normalize()),
+        );
         let square = (0..3).all(|axis| axes[axis].dot(axes[(axis + 1) % 3]).abs() < 1e-4);
         if geometry.triangles() == 12 && square && geometry.corners().all(|corner| bounds.corners().contains(&corner)) {
             return Self::fitted(SolidShape::Box, bounds, matrix, true);
         }
-        let points: Vec<_> =
-            geometry.vertices().iter().map(|vertex| matrix.transform_point3(vertex.position)).collect();
-        let triangles = geometry.surfaces().iter().flat_map(|surface| surface.level(0).as_chunks().0).copied();
+        let points: Vec<_> = geometry
+            .vertices()
+            .iter()
+            .map(|vertex| matrix.transform_point3(vertex.position))
+            .collect();
+        let triangles = geometry
+            .surfaces()
+            .iter()
+            .flat_map(|surface| surface.level(0).as_chunks().0)
+            .copied();
         let has_area = |[a, b, c]: &[u32; 3]| {
             let [a, b, c] = [a, b, c].map(|index| points[*index as usize]);
             (b - a).cross(c - a).length_squared() > 1e-14
         };
-        let mesh = |own| Form::Mesh(own, triangles.filter(has_area).collect());
-        if hull { Self::around(&points, Form::Hull) } else { Self::around(&points, mesh) }
+        let mesh = |corners| Form::Mesh(corners, triangles.filter(has_area).collect());
+        if hull {
+            Self::around(&points, Form::Hull)
+        } else {
+            Self::around(&points, mesh)
+        }
     }
 
     /// The one convex shape that a character moves with. A walker that crouches has another `height`.
@@ -199,12 +272,19 @@ impl Solid {
         if let Some(walker) = entity.get::<Walker>().filter(|_| world.scene().is_spatial()) {
             let half = height.unwrap_or(walker.height).clamp(0.1, 100.0) / 2.0;
             let radius = walker.radius.clamp(0.05, half);
-            let stance = Stance { position: world.position(id) + Vec3::Y * half, ..Stance::default() };
-            return is_near(stance.position)
-                .then(|| Self { form: Form::Capsule(Vec3::Y * (half - radius), radius), stance });
+            let stance = Stance {
+                position: world.position(id) + Vec3::Y * half,
+                ..Stance::default()
+            };
+            return is_near(stance.position).then(|| Self {
+                form: Form::Capsule(Vec3::Y * (half - radius), radius),
+                stance,
+            });
         }
-        let (collider, matrix) =
-            (entity.get::<Collider>().filter(|_| !world.scene().is_spatial())?, world.scene().place(Some(id)));
+        let (collider, matrix) = (
+            entity.get::<Collider>().filter(|_| !world.scene().is_spatial())?,
+            world.scene().place(Some(id)),
+        );
         match collider.has_points() {
             true => Self::around(&placed(&collider.points, &matrix), Form::Hull),
             false => flat(collider, &matrix).pop(),
@@ -212,17 +292,20 @@ impl Solid {
     }
 
     pub(crate) fn shifted(&self, by: Vec3) -> Self {
-        Self { form: self.form.clone(), stance: self.stance.shifted(by) }
+        Self {
+            form: self.form.clone(),
+            stance: self.stance.shifted(by),
+        }
     }
 
     pub(crate) fn bounds(&self) -> Aabb {
-        let own = match &self.form {
+        let local = match &self.form {
             Form::Box(half) => Some(Aabb::spanning(-*half, *half)),
             Form::Capsule(half, radius) => Some(Aabb::spanning(-half.abs() - radius, half.abs() + radius)),
             Form::Hull(points) | Form::Mesh(points, _) => Aabb::around(points.iter().copied()),
             Form::Segment(ends) => Aabb::around(*ends),
         };
-        own.unwrap_or_default().transformed(&self.stance.matrix())
+        local.unwrap_or_default().transformed(&self.stance.matrix())
     }
 }
 
@@ -231,13 +314,19 @@ pub(super) fn is_near(point: Vec3) -> bool {
 }
 
 fn placed(points: &[Vec2], matrix: &Affine3A) -> Vec<Vec3> {
-    points.iter().map(|point| matrix.transform_point3(point.extend(0.0))).collect()
+    points
+        .iter()
+        .map(|point| matrix.transform_point3(point.extend(0.0)))
+        .collect()
 }
 
 fn flat(collider: &Collider, matrix: &Affine3A) -> Vec<Solid> {
     let (points, extent) = (placed(&collider.points, matrix), collider.extent());
-    let own = Aabb { min: extent.min.extend(0.0), max: extent.max.extend(0.0) };
-    let fitted = |shape| Vec::from_iter(Solid::fitted(shape, own, matrix, false));
+    let bounds = Aabb {
+        min: extent.min.extend(0.0),
+        max: extent.max.extend(0.0),
+    };
+    let fitted = |shape| Vec::from_iter(Solid::fitted(shape, bounds, matrix, false));
     match collider.shape {
         ColliderShape::Box => fitted(SolidShape::Box),
         ColliderShape::Circle => fitted(SolidShape::Sphere),
@@ -262,27 +351,64 @@ fn shown(world: &World, id: Id, hull: bool) -> Vec<Solid> {
 /// The solids of an entity's collider. Meshes become hulls on a body that is `dynamic`.
 pub(super) fn of_collider(world: &World, entity: &Entity, dynamic: bool) -> Option<(Vec<Solid>, Surface)> {
     if !world.scene().is_spatial() {
-        let own = entity.get::<Collider>()?;
-        let kinds =
-            [(own.sensor, Collision::Sensor), (own.ladder, Collision::Ladder), (own.one_way, Collision::OneWay)];
-        let collision = kinds.into_iter().find(|(is, _)| *is).map_or(Collision::Solid, |(_, kind)| kind);
-        let surface = Surface::new(world, entity.id, collision, (own.friction, own.bounce), &own.layer);
-        return Some((flat(own, &world.scene().place(Some(entity.id))), surface));
+        let collider = entity.get::<Collider>()?;
+        let kinds = [
+            (collider.sensor, Collision::Sensor),
+            (collider.ladder, Collision::Ladder),
+            (collider.one_way, Collision::OneWay),
+        ];
+        let collision = kinds
+            .into_iter()
+            .find(|(is, _)| *is)
+            .map_or(Collision::Solid, |(_, kind)| kind);
+        let surface = Surface::new(
+            world,
+            entity.id,
+            collision,
+            (collider.friction, collider.bounce),
+            &collider.layer,
+        );
+        return Some((flat(collider, &world.scene().place(Some(entity.id))), surface));
     }
-    let own = entity.get::<Collider3d>()?;
-    let extent = Aabb::spanning(own.offset - own.size / 2.0, own.offset + own.size / 2.0);
-    let solids = match own.shape {
-        SolidShape::Hull | SolidShape::Mesh => shown(world, entity.id, dynamic || own.shape == SolidShape::Hull),
-        shape => Vec::from_iter(Solid::fitted(shape, extent, &world.scene().place(Some(entity.id)), true)),
+    let collider = entity.get::<Collider3d>()?;
+    let extent = Aabb::spanning(
+        collider.offset - collider.size / 2.0,
+        collider.offset + collider.size / 2.0,
+    );
+    let solids = match collider.shape {
+        SolidShape::Hull | SolidShape::Mesh => shown(world, entity.id, dynamic || collider.shape == SolidShape::Hull),
+        shape => Vec::from_iter(Solid::fitted(
+            shape,
+            extent,
+            &world.scene().place(Some(entity.id)),
+            true,
+        )),
     };
-    let collision = if own.sensor { Collision::Sensor } else { Collision::Solid };
-    Some((solids, Surface::new(world, entity.id, collision, (own.friction, own.bounce), &own.layer)))
+    let collision = if collider.sensor {
+        Collision::Sensor
+    } else {
+        Collision::Solid
+    };
+    Some((
+        solids,
+        Surface::new(
+            world,
+            entity.id,
+            collision,
+            (collider.friction, collider.bounce),
+            &collider.layer,
+        ),
+    ))
 }
 
 /// The same for a block or a model that is solid without a collider.
 pub(super) fn of_shown(world: &World, entity: &Entity, dynamic: bool) -> Option<(Vec<Solid>, Surface)> {
     let solid =
         entity.get::<Mesh>().is_some_and(|mesh| mesh.solid) || entity.get::<Block>().is_some_and(|block| block.solid);
-    (solid && !entity.has::<Collider3d>())
-        .then(|| (shown(world, entity.id, dynamic), Surface::new(world, entity.id, Collision::Solid, (1.0, 0.0), "")))
+    (solid && !entity.has::<Collider3d>()).then(|| {
+        (
+            shown(world, entity.id, dynamic),
+            Surface::new(world, entity.id, Collision::Solid, (1.0, 0.0), ""),
+        )
+    })
 }

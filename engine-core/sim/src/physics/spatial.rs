@@ -29,7 +29,10 @@ fn pose(stance: Stance) -> Pose {
 }
 
 fn stance(pose: &Pose) -> Stance {
-    Stance { position: pose.translation, turn: pose.rotation }
+    Stance {
+        position: pose.translation,
+        turn: pose.rotation,
+    }
 }
 
 fn shape(form: &Form) -> Option<SharedShape> {
@@ -38,12 +41,14 @@ fn shape(form: &Form) -> Option<SharedShape> {
         Form::Capsule(Vec3::ZERO, radius) => Some(SharedShape::ball(*radius)),
         Form::Capsule(half, radius) => Some(SharedShape::capsule(-*half, *half, *radius)),
         Form::Segment([a, b]) => Some(SharedShape::segment(*a, *b)),
-        Form::Hull(points) => {
-            Some(points).filter(|points| points.len() > 2).and_then(|points| SharedShape::convex_hull(points))
-        }
-        Form::Mesh(points, triangles) => {
-            SharedShape::trimesh_with_flags(points.clone(), triangles.clone(), TriMeshFlags::MERGE_DUPLICATE_VERTICES)
-                .ok()
-        }
+        Form::Hull(points) => Some(points)
+            .filter(|points| points.len() > 2)
+            .and_then(|points| SharedShape::convex_hull(points)),
+        Form::Mesh(points, triangles) => SharedShape::trimesh_with_flags(
+            points.clone(),
+            triangles.clone(),
+            TriMeshFlags::MERGE_DUPLICATE_VERTICES,
+        )
+        .ok(),
     }
 }

@@ -18,7 +18,11 @@ pub(crate) type Timeline = BTreeMap<u64, Vec<Vec<Edit>>>;
 #[derive(Debug, thiserror::Error)]
 pub(super) enum EditsError {
     #[error("{entity} › {component}: {cause}")]
-    Component { entity: String, component: String, cause: String },
+    Component {
+        entity: String,
+        component: String,
+        cause: String,
+    },
     #[error("the assets that it holds are damaged")]
     Assets,
 }
@@ -45,7 +49,11 @@ impl EntityRecord {
             parent: entity.parent,
             order: entity.order.clone(),
             hidden: entity.hidden,
-            components: entity.components().iter().map(|part| (part.name().into(), part.to_value())).collect(),
+            components: entity
+                .components()
+                .iter()
+                .map(|part| (part.name().into(), part.to_value()))
+                .collect(),
             tiles: with_tiles.then(|| entity.tiles.clone()),
         }
     }
@@ -57,7 +65,11 @@ impl EntityRecord {
         entity.hidden = self.hidden;
         entity.tiles = self.tiles.clone().unwrap_or_default();
         for (name, value) in &self.components {
-            let fault = |cause| EditsError::Component { entity: self.name.clone(), component: name.clone(), cause };
+            let fault = |cause| EditsError::Component {
+                entity: self.name.clone(),
+                component: name.clone(),
+                cause,
+            };
             entity.insert(registry.decode(name, value.clone()).map_err(fault)?);
         }
         Ok(entity)
@@ -78,7 +90,10 @@ struct ProjectRecord {
 /// The paths of the assets that differ.
 fn differences(old: &Document, new: &Document) -> BTreeSet<AssetPath> {
     let paths = old.assets().chain(new.assets()).map(|(path, _)| path);
-    paths.filter(|path| old.asset(path) != new.asset(path)).cloned().collect()
+    paths
+        .filter(|path| old.asset(path) != new.asset(path))
+        .cloned()
+        .collect()
 }
 
 impl ProjectRecord {
@@ -93,20 +108,32 @@ impl ProjectRecord {
             }
         }
         // Assets that are too large for a pack leave none, and the replay is then refused as it is read.
-        let bytes = pack::write(&part, &pack::Progress::default()).map(|pack| pack.bytes).unwrap_or_default();
-        Self { pack: STANDARD_NO_PAD.encode(bytes), absent, properties: properties.clone() }
+        let bytes = pack::write(&part, &pack::Progress::default())
+            .map(|pack| pack.bytes)
+            .unwrap_or_default();
+        Self {
+            pack: STANDARD_NO_PAD.encode(bytes),
+            absent,
+            properties: properties.clone(),
+        }
     }
 
     fn onto(&self, project: &Document) -> Result<Arc<Document>, EditsError> {
         let bytes = STANDARD_NO_PAD.decode(&self.pack).map_err(|_| EditsError::Assets)?;
-        let part = pack::read("the replay", std::io::Cursor::new(bytes)).ok().flatten().ok_or(EditsError::Assets)?;
+        let part = pack::read("the replay", std::io::Cursor::new(bytes))
+            .ok()
+            .flatten()
+            .ok_or(EditsError::Assets)?;
         let mut project = project.clone();
         project.apply(&mut Patch::Settings(Arc::new(part.settings().clone())));
         for (path, asset) in part.without_scenes().assets() {
             project.apply(&mut Patch::put_asset(path, asset.clone()));
         }
         for path in &self.absent {
-            project.apply(&mut Patch::Asset { path: path.clone(), asset: None });
+            project.apply(&mut Patch::Asset {
+                path: path.clone(),
+                asset: None,
+            });
         }
         Ok(Arc::new(project))
     }
@@ -115,9 +142,16 @@ impl ProjectRecord {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "snake_case")]
 enum EditRecord {
-    Entity { id: Id, old: Option<Box<EntityRecord>>, new: Option<Box<EntityRecord>> },
+    Entity {
+        id: Id,
+        old: Option<Box<EntityRecord>>,
+        new: Option<Box<EntityRecord>>,
+    },
     Project(ProjectRecord),
-    Run { code: String, this: Option<Id> },
+    Run {
+        code: String,
+        this: Option<Id>,
+    },
 }
 
 impl EditRecord {
@@ -168,7 +202,10 @@ impl RecordedEdits {
         let mut changed_assets: Option<BTreeSet<AssetPath>> = None;
         let mut painted = BTreeSet::new();
         let mut gestures = Vec::new();
-        for (&tick, edits) in timeline.iter().flat_map(|(tick, all)| all.iter().map(move |edits| (tick, edits))) {
+        for (&tick, edits) in timeline
+            .iter()
+            .flat_map(|(tick, all)| all.iter().map(move |edits| (tick, edits)))
+        {
             let mut records = Vec::new();
             for edit in edits {
                 records.push(match edit {
@@ -184,7 +221,10 @@ impl RecordedEdits {
                         changed_assets.get_or_insert_default().extend(paths.iter().cloned());
                         EditRecord::Project(ProjectRecord::of(new, &paths, properties))
                     }
-                    Edit::Run(code, this) => EditRecord::Run { code: code.clone(), this: *this },
+                    Edit::Run(code, this) => EditRecord::Run {
+                        code: code.clone(),
+                        this: *this,
+                    },
                 });
             }
             if tick <= until && !records.is_empty() {
@@ -194,12 +234,25 @@ impl RecordedEdits {
         let mut worlds = BTreeMap::new();
         let mut first_entities = Vec::new();
         for (scene, id) in edited {
-            let Some(world) = worlds.entry(scene).or_insert_with(|| opening.world(scene)) else { continue };
-            let entity = world.scene().get(*id).map(|entity| EntityRecord::of(entity, painted.contains(id)));
-            first_entities.push(Placed { scene: scene.clone(), id: *id, entity });
+            let Some(world) = worlds.entry(scene).or_insert_with(|| opening.world(scene)) else {
+                continue;
+            };
+            let entity = world
+                .scene()
+                .get(*id)
+                .map(|entity| EntityRecord::of(entity, painted.contains(id)));
+            first_entities.push(Placed {
+                scene: scene.clone(),
+                id: *id,
+                entity,
+            });
         }
         let first_project = changed_assets.map(|paths| ProjectRecord::of(&opening.assets, &paths, &opening.properties));
-        Self { first_entities, first_project, gestures }
+        Self {
+            first_entities,
+            first_project,
+            gestures,
+        }
     }
 
     /// Puts what the edits touched back as the run first had it.
@@ -210,8 +263,16 @@ impl RecordedEdits {
         }
         let mut worlds = BTreeMap::new();
         let mut placed = Vec::new();
-        for Placed { scene, id, entity: record } in &self.first_entities {
-            let mut entity = record.as_ref().map(|record| record.entity(*id, opening.assets.registry())).transpose()?;
+        for Placed {
+            scene,
+            id,
+            entity: record,
+        } in &self.first_entities
+        {
+            let mut entity = record
+                .as_ref()
+                .map(|record| record.entity(*id, opening.assets.registry()))
+                .transpose()?;
             let world = worlds.entry(scene).or_insert_with(|| opening.world(scene));
             if let Some(entity) = &mut entity
                 && record.as_ref().is_some_and(|record| record.tiles.is_none())
@@ -219,7 +280,14 @@ impl RecordedEdits {
             {
                 entity.tiles = present.tiles.clone();
             }
-            placed.push((scene.clone(), Edit::Entity { id: *id, old: None, new: entity.map(Arc::new) }));
+            placed.push((
+                scene.clone(),
+                Edit::Entity {
+                    id: *id,
+                    old: None,
+                    new: entity.map(Arc::new),
+                },
+            ));
         }
         opening.placed = Arc::new(placed);
         Ok(())
@@ -240,7 +308,11 @@ impl RecordedEdits {
                                 .map(|record| record.entity(*id, project.registry()).map(Arc::new))
                                 .transpose()
                         };
-                        Edit::Entity { id: *id, old: read(old)?, new: read(new)? }
+                        Edit::Entity {
+                            id: *id,
+                            old: read(old)?,
+                            new: read(new)?,
+                        }
                     }
                     EditRecord::Project(record) => {
                         project = record.onto(&project)?;
@@ -261,7 +333,10 @@ impl RecordedEdits {
             project = first.onto(&project)?;
         }
         for Placed { id, entity, .. } in &self.first_entities {
-            entity.as_ref().map(|record| record.entity(*id, project.registry())).transpose()?;
+            entity
+                .as_ref()
+                .map(|record| record.entity(*id, project.registry()))
+                .transpose()?;
         }
         self.gestures(&project).map(drop)
     }

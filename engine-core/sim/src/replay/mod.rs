@@ -60,19 +60,40 @@ struct Stretch {
 
 impl Stretch {
     fn of(input: &Input) -> Self {
-        let Input { held: hold, axes, pointer, typed } = input.clone();
-        Self { hold, axes: axes.into_iter().collect(), pointer, typed, ..Self::default() }
+        let Input {
+            held: hold,
+            axes,
+            pointer,
+            typed,
+        } = input.clone();
+        Self {
+            hold,
+            axes: axes.into_iter().collect(),
+            pointer,
+            typed,
+            ..Self::default()
+        }
     }
 
     fn input(&self) -> Input {
-        let held = self.hold.iter().fold(Input::default(), |input, action| input.with(action));
-        let input = self.axes.iter().fold(held, |input, (axis, value)| input.with_axis(axis, *value));
+        let held = self
+            .hold
+            .iter()
+            .fold(Input::default(), |input, action| input.with(action));
+        let input = self
+            .axes
+            .iter()
+            .fold(held, |input, (axis, value)| input.with_axis(axis, *value));
         input.with_pointer(self.pointer).with_typed(&self.typed)
     }
 
     fn turn(&self) -> Turn {
-        let mut turn =
-            self.players.iter().fold(Turn::from(self.input()), |turn, (player, own)| turn.with(*player, own.input()));
+        let mut turn = self
+            .players
+            .iter()
+            .fold(Turn::from(self.input()), |turn, (player, stretch)| {
+                turn.with(*player, stretch.input())
+            });
         (turn.online, turn.renews, turn.status) = (self.online, self.renew, self.network.clone());
         turn.unsaved.clone_from(&self.unsaved);
         turn.lasting.clone_from(&self.lasting);
@@ -83,16 +104,27 @@ impl Stretch {
         for action in &mut self.hold {
             *action = settings.present_action(action).to_owned();
         }
-        self.axes = self.axes.iter().map(|(axis, value)| (settings.present_action(axis).to_owned(), *value)).collect();
+        self.axes = self
+            .axes
+            .iter()
+            .map(|(axis, value)| (settings.present_action(axis).to_owned(), *value))
+            .collect();
         for other in self.players.values_mut() {
             other.follow_renames(settings);
         }
     }
 
     fn fault(&self, actions: &[InputAction]) -> Option<String> {
-        let mut names = self.players.values().chain([self]).flat_map(|own| own.hold.iter().chain(own.axes.keys()));
+        let mut names = self
+            .players
+            .values()
+            .chain([self])
+            .flat_map(|stretch| stretch.hold.iter().chain(stretch.axes.keys()));
         let unknown = names.find(|name| actions.iter().all(|action| action.name != **name));
-        let stranger = self.players.keys().find(|player| !(2..=PlayerSlot::MOST).contains(player));
+        let stranger = self
+            .players
+            .keys()
+            .find(|player| !(2..=PlayerSlot::MOST).contains(player));
         (unknown.map(|name| format!("the game has no action \"{name}\"")))
             .or(stranger.map(|player| format!("\"players\" are those from 2 to 8, and not {player}")))
             .or(self.ticks.is_none().then(|| "\"ticks\" is missing".into()))
@@ -142,7 +174,10 @@ impl Default for Replay {
 impl Replay {
     /// One with no input, for a run that only begins with a seed of its own.
     pub fn seeded(seed: u32) -> Self {
-        Self { seed: Some(seed.into()), ..Self::default() }
+        Self {
+            seed: Some(seed.into()),
+            ..Self::default()
+        }
     }
 
     /// Follows the actions and the scenes that have been renamed since it was recorded. Refuses a replay that holds an
@@ -157,13 +192,21 @@ impl Replay {
         if !(1..=FORMAT).contains(&replay.format) {
             return Err(Error::new(
                 file,
-                format!("the replay has format {}; this build reads up to {FORMAT}", replay.format),
+                format!(
+                    "the replay has format {}; this build reads up to {FORMAT}",
+                    replay.format
+                ),
             ));
         }
         if let Some(edited) = &replay.edited {
             edited.check().map_err(|error| Error::new(&file, error).at("edited"))?;
         }
-        match replay.input.iter().zip(0..).find_map(|(stretch, index)| Some((stretch.fault(actions)?, index))) {
+        match replay
+            .input
+            .iter()
+            .zip(0..)
+            .find_map(|(stretch, index)| Some((stretch.fault(actions)?, index)))
+        {
             Some((fault, index)) => Err(Error::new(file, fault).at(format!("input[{index}]"))),
             None => Ok(replay),
         }
@@ -214,7 +257,9 @@ impl Replay {
             edited.take_back(&mut opening).map_err(fault)?;
             edits = edited.gestures(&opening.assets).map_err(fault)?;
         }
-        *game = opening.game().ok_or("this replay needs the project that it was recorded in")?;
+        *game = opening
+            .game()
+            .ok_or("this replay needs the project that it was recorded in")?;
         Ok(edits)
     }
 
@@ -223,7 +268,11 @@ impl Replay {
     }
 
     pub fn ticks(&self) -> u64 {
-        self.input.iter().filter_map(|stretch| stretch.ticks).map(u64::from).sum()
+        self.input
+            .iter()
+            .filter_map(|stretch| stretch.ticks)
+            .map(u64::from)
+            .sum()
     }
 
     pub fn push(&mut self, turn: impl Into<Turn>) {
@@ -246,7 +295,9 @@ impl Replay {
     }
 
     pub fn into_turns(self) -> impl Iterator<Item = Turn> + Send {
-        self.input.into_iter().flat_map(|own| std::iter::repeat_n(own.turn(), own.ticks.unwrap_or(0) as usize))
+        self.input
+            .into_iter()
+            .flat_map(|stretch| std::iter::repeat_n(stretch.turn(), stretch.ticks.unwrap_or(0) as usize))
     }
 
     /// The first player's.

@@ -133,7 +133,12 @@ impl Runner {
     pub fn frame<'a>(&self, picture: &'a World, size: UVec2, blend: f32) -> Frame<'a> {
         let mut frame = self.game.frame(picture, size, blend);
         if self.by_touch {
-            picture.dress_boxes(&mut frame, &self.game.touch_layout(picture, size), Some(&self.game), &self.fingers);
+            picture.dress_boxes(
+                &mut frame,
+                &self.game.touch_layout(picture, size),
+                Some(&self.game),
+                &self.fingers,
+            );
         }
         frame
     }
@@ -151,9 +156,9 @@ impl Runner {
             self.tape.cut(self.game.ticks());
         }
         let devices = Vec::from_iter(self.game.players().iter().map(|player| self.game.device_of(player)));
-        let own = self.game.players().iter().zip(self.take_inputs(&devices));
-        let own = own.fold(Turn::default(), |turn, (player, input)| turn.with(player, input));
-        let mut turn = self.replayed().unwrap_or(own);
+        let inputs = self.game.players().iter().zip(self.take_inputs(&devices));
+        let played = inputs.fold(Turn::default(), |turn, (player, input)| turn.with(player, input));
+        let mut turn = self.replayed().unwrap_or(played);
         turn.status = self.status.take().or(turn.status);
         turn.unsaved.append(&mut self.unsaved);
         turn.lasting.append(&mut self.lasting);
@@ -174,7 +179,9 @@ impl Runner {
         let actions = self.bindings.as_ref().unwrap_or(&settings.actions);
         let mut inputs = self.controls.take_inputs(devices, actions, settings.tick());
         if let Some(first) = inputs.first_mut() {
-            *first = self.fingers.add_to(std::mem::take(first), &self.game, &settings.actions);
+            *first = self
+                .fingers
+                .add_to(std::mem::take(first), &self.game, &settings.actions);
         }
         inputs
     }
@@ -189,7 +196,11 @@ impl Runner {
         const MOST: usize = 1000;
         let game = self.confirmed();
         let notes = Vec::from_iter(game.notes().iter().take(MOST.saturating_sub(self.notes.len())).cloned());
-        let asked = game.requests().iter().take(if may_ask { MOST.saturating_sub(self.requests.len()) } else { 0 });
+        let asked = game.requests().iter().take(if may_ask {
+            MOST.saturating_sub(self.requests.len())
+        } else {
+            0
+        });
         self.requests.extend(Vec::from_iter(asked.cloned()));
         self.notes.extend(notes);
     }
@@ -297,7 +308,10 @@ impl Runner {
 
     /// Every edit so far, with its tick.
     pub fn edits(&self) -> impl Iterator<Item = (u64, &Edit)> {
-        self.tape.edits.iter().flat_map(|(tick, edits)| edits.iter().flatten().map(|edit| (*tick, edit)))
+        self.tape
+            .edits
+            .iter()
+            .flat_map(|(tick, edits)| edits.iter().flatten().map(|edit| (*tick, edit)))
     }
 
     pub fn is_editing(&self) -> bool {
@@ -311,7 +325,13 @@ impl Runner {
             (self.game.clone(), Vec::new())
         });
         let mut places = std::collections::HashMap::new();
-        let key = |edit: &Edit| if let Edit::Entity { id, .. } = edit { Some(*id) } else { None };
+        let key = |edit: &Edit| {
+            if let Edit::Entity { id, .. } = edit {
+                Some(*id)
+            } else {
+                None
+            }
+        };
         places.extend(all.iter().map(key).zip(0..));
         for edit in edits {
             let at = *places.entry(key(&edit)).or_insert(all.len());
@@ -327,7 +347,9 @@ impl Runner {
 
     /// Returns the gesture's edits.
     pub fn commit(&mut self) -> Vec<Edit> {
-        let Some((_, edits)) = self.open.take() else { return Vec::new() };
+        let Some((_, edits)) = self.open.take() else {
+            return Vec::new();
+        };
         self.tape.add_edits(&self.game, edits.clone());
         edits
     }

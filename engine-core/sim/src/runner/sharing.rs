@@ -30,11 +30,17 @@ pub(super) struct Shared {
 impl Runner {
     /// The game as every side has it. Without a network, that is [`Runner::game`].
     pub fn confirmed(&self) -> &Game {
-        self.shared.as_ref().and_then(|own| own.confirmed.as_ref()).unwrap_or(&self.game)
+        self.shared
+            .as_ref()
+            .and_then(|shared| shared.confirmed.as_ref())
+            .unwrap_or(&self.game)
     }
 
     fn confirmed_mut(&mut self) -> &mut Game {
-        self.shared.as_mut().and_then(|own| own.confirmed.as_mut()).unwrap_or(&mut self.game)
+        self.shared
+            .as_mut()
+            .and_then(|shared| shared.confirmed.as_mut())
+            .unwrap_or(&mut self.game)
     }
 
     /// Makes it a network game, from a host's snapshot or else from its own. Unless it `is_watched`, nothing is guessed. A
@@ -45,9 +51,20 @@ impl Runner {
         let snapshot = snapshot.map_or_else(|| game.snapshot(), Ok)?;
         game.restore(&snapshot)?;
         game.show_to(player);
-        let old = self.shared.take().filter(|old| old.player == player).unwrap_or_default();
+        let old = self
+            .shared
+            .take()
+            .filter(|old| old.player == player)
+            .unwrap_or_default();
         let (confirmed, last) = (is_watched.then(|| game.clone()), Turn::online(game.players()));
-        self.shared = Some(Shared { player, confirmed, last, own: old.own, is_wrong: true, ..Shared::default() });
+        self.shared = Some(Shared {
+            player,
+            confirmed,
+            last,
+            own: old.own,
+            is_wrong: true,
+            ..Shared::default()
+        });
         (self.tape, self.game) = (Tape::beginning(&game, Some(snapshot)), game);
         Ok(())
     }
@@ -60,7 +77,9 @@ impl Runner {
         if is_long {
             self.tape = Tape::beginning(self.confirmed(), Some(snapshot.clone()));
         }
-        self.shared.iter_mut().for_each(|own| (own.is_wrong, own.was_renewed) = (true, !is_long));
+        self.shared
+            .iter_mut()
+            .for_each(|shared| (shared.is_wrong, shared.was_renewed) = (true, !is_long));
         Ok(snapshot)
     }
 
@@ -71,7 +90,7 @@ impl Runner {
 
     /// For how many ticks past the confirmed one it has this machine's input.
     pub fn lead(&self) -> u64 {
-        self.shared.as_ref().map_or(0, |own| own.own.len() as u64)
+        self.shared.as_ref().map_or(0, |shared| shared.own.len() as u64)
     }
 
     pub fn last_tick(&self) -> u64 {
@@ -80,9 +99,12 @@ impl Runner {
 
     /// This machine's input for one more tick: the replay's first player's, or else that of the controls.
     pub fn take_own_input(&mut self) -> Input {
-        let own =
-            self.take_inputs(&vec![Device::Automatic; self.share.1]).into_iter().nth(self.share.0).unwrap_or_default();
-        self.replayed().map_or(own, |turn| turn.input(1).clone())
+        let inputs = self
+            .take_inputs(&vec![Device::Automatic; self.share.1])
+            .into_iter()
+            .nth(self.share.0)
+            .unwrap_or_default();
+        self.replayed().map_or(inputs, |turn| turn.input(1).clone())
     }
 
     /// Goes a tick further ahead. [`Runner::guess`] then brings the game there.
@@ -107,7 +129,15 @@ impl Runner {
     /// Brings [`Runner::game`] to this machine's last input, and `blend` of a tick on. Returns the ticks that it rolled back.
     pub fn guess(&mut self, blend: f32) -> usize {
         self.owed = blend;
-        let Some(Shared { player, confirmed: Some(confirmed), last, own, guesses, is_wrong, .. }) = &mut self.shared
+        let Some(Shared {
+            player,
+            confirmed: Some(confirmed),
+            last,
+            own: own_inputs,
+            guesses,
+            is_wrong,
+            ..
+        }) = &mut self.shared
         else {
             return 0;
         };
@@ -115,7 +145,7 @@ impl Runner {
         if std::mem::take(is_wrong) {
             (self.game, rolled_back) = (confirmed.clone(), std::mem::take(guesses).len());
         }
-        for input in own.iter().skip(guesses.len()) {
+        for input in own_inputs.iter().skip(guesses.len()) {
             let mut turn = last.clone().with(player.unwrap_or(0), input.clone());
             turn.online = turn.online.map(|all| all.with(player.unwrap_or(0)));
             self.game.take_turn(&turn);
@@ -126,7 +156,9 @@ impl Runner {
 
     /// Drops the guess, so that [`Runner::game`] is the confirmed one.
     pub fn settle(&mut self) {
-        self.shared.iter_mut().for_each(|shared| (shared.own, shared.is_wrong) = (VecDeque::new(), true));
+        self.shared
+            .iter_mut()
+            .for_each(|shared| (shared.own, shared.is_wrong) = (VecDeque::new(), true));
         self.guess(1.0);
     }
 }

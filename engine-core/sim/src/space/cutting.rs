@@ -13,7 +13,11 @@ fn face_plane(face: &Face) -> Vec4 {
 }
 
 fn hulls(solid: &Solid) -> Vec<Vec<Vec4>> {
-    solid.pieces.iter().map(|piece| piece.iter().map(face_plane).collect()).collect()
+    solid
+        .pieces
+        .iter()
+        .map(|piece| piece.iter().map(face_plane).collect())
+        .collect()
 }
 
 /// The part of a face that is inside a hull, and the parts that are outside. Where the face lies in one of the hull's
@@ -22,9 +26,14 @@ fn clip(face: &Face, hull: &[Vec4], flush_is_inside: impl Fn(bool) -> bool) -> (
     let (mut inside, mut outside) = (face.clone(), Vec::new());
     for plane in hull {
         let height = |vertex: &Vertex| {
-            Some(plane.dot(vertex.position.extend(1.0))).filter(|by| by.abs() > THICKNESS).unwrap_or(0.0)
+            Some(plane.dot(vertex.position.extend(1.0)))
+                .filter(|by| by.abs() > THICKNESS)
+                .unwrap_or(0.0)
         };
-        match (inside.iter().any(|vertex| height(vertex) > 0.0), inside.iter().any(|vertex| height(vertex) < 0.0)) {
+        match (
+            inside.iter().any(|vertex| height(vertex) > 0.0),
+            inside.iter().any(|vertex| height(vertex) < 0.0),
+        ) {
             (false, true) => continue,
             (false, false) if flush_is_inside(plane.truncate().dot(face_plane(face).truncate()) > 0.0) => continue,
             (_, false) => return (None, vec![face.clone()]),
@@ -38,7 +47,11 @@ fn clip(face: &Face, hull: &[Vec4], flush_is_inside: impl Fn(bool) -> bool) -> (
             if here * there < 0.0 {
                 let share = here / (here - there);
                 let normal = from.normal.lerp(to.normal, share);
-                let crossing = Vertex::new(from.position.lerp(to.position, share), normal, from.uv.lerp(to.uv, share));
+                let crossing = Vertex::new(
+                    from.position.lerp(to.position, share),
+                    normal,
+                    from.uv.lerp(to.uv, share),
+                );
                 above.push(crossing);
                 below.push(crossing);
             }
@@ -50,23 +63,41 @@ fn clip(face: &Face, hull: &[Vec4], flush_is_inside: impl Fn(bool) -> bool) -> (
 }
 
 fn outside(faces: Vec<Face>, hulls: &[Vec<Vec4>], flush_is_inside: impl Fn(bool) -> bool) -> Vec<Face> {
-    hulls.iter().fold(faces, |faces, hull| faces.iter().flat_map(|face| clip(face, hull, &flush_is_inside).1).collect())
+    hulls.iter().fold(faces, |faces, hull| {
+        faces
+            .iter()
+            .flat_map(|face| clip(face, hull, &flush_is_inside).1)
+            .collect()
+    })
 }
 
 /// The faces of what is left of a solid.
 pub(super) fn subtract(solid: Solid, cutters: &[Solid]) -> Vec<Face> {
-    let (own, holes) = (hulls(&solid), Vec::from_iter(cutters.iter().map(hulls)));
+    let (pieces, holes) = (hulls(&solid), Vec::from_iter(cutters.iter().map(hulls)));
     // A doorway takes the wall's base with it, and leaves the floor that it stands on.
-    let mut faces = holes.iter().fold(solid.faces, |faces, hole| outside(faces, hole, |same_way| same_way));
-    for (index, cutter) in cutters.iter().enumerate().filter(|(_, cutter)| !cutter.pieces.is_empty()) {
-        let within = |face| own.iter().filter_map(move |hull| clip(face, hull, |_| false).0);
+    let mut faces = holes
+        .iter()
+        .fold(solid.faces, |faces, hole| outside(faces, hole, |same_way| same_way));
+    for (index, cutter) in cutters
+        .iter()
+        .enumerate()
+        .filter(|(_, cutter)| !cutter.pieces.is_empty())
+    {
+        let within = |face| pieces.iter().filter_map(move |hull| clip(face, hull, |_| false).0);
         let mut lining: Vec<Face> = cutter.faces.iter().flat_map(within).collect();
         for (other, hole) in holes.iter().enumerate().filter(|(other, _)| *other != index) {
             // Of two holes that share a side, the first lines it.
             lining = outside(lining, hole, |same_way| !same_way || other < index);
         }
-        let turned =
-            |face: Face| face.into_iter().rev().map(|vertex| Vertex { normal: -vertex.normal, ..vertex }).collect();
+        let turned = |face: Face| {
+            face.into_iter()
+                .rev()
+                .map(|vertex| Vertex {
+                    normal: -vertex.normal,
+                    ..vertex
+                })
+                .collect()
+        };
         faces.extend(lining.into_iter().map(turned));
     }
     faces

@@ -8,12 +8,24 @@ use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 
 static PLAIN: LazyLock<Arc<Material>> = LazyLock::new(|| {
-    Arc::new(Material { color: Color([0xd0, 0xd0, 0xd0, 0xff]), two_sided: true, ..Material::default() })
+    Arc::new(Material {
+        color: Color([0xd0, 0xd0, 0xd0, 0xff]),
+        two_sided: true,
+        ..Material::default()
+    })
 });
-static GREYBOX: LazyLock<Arc<Material>> =
-    LazyLock::new(|| Arc::new(Material { color: Color([0xc4, 0xc2, 0xbe, 0xff]), ..Material::default() }));
+static GREYBOX: LazyLock<Arc<Material>> = LazyLock::new(|| {
+    Arc::new(Material {
+        color: Color([0xc4, 0xc2, 0xbe, 0xff]),
+        ..Material::default()
+    })
+});
 static MISSING: LazyLock<Arc<Material>> = LazyLock::new(|| {
-    Arc::new(Material { color: Color([0xd6, 0x4f, 0xc4, 0xff]), two_sided: true, ..Material::default() })
+    Arc::new(Material {
+        color: Color([0xd6, 0x4f, 0xc4, 0xff]),
+        two_sided: true,
+        ..Material::default()
+    })
 });
 
 /// Where a surface's material comes from.
@@ -73,8 +85,18 @@ pub(super) struct Looks {
 fn block_look(block: &Block, faces: Vec<Face>) -> Look {
     let finishes = vec![block.material.clone().map_or(Finish::Greybox, Finish::Asset)];
     let is_plain = matches!(block.shape, BlockShape::Box | BlockShape::Ramp | BlockShape::Plane);
-    let walls = faces.iter().filter(|_| is_plain).map(|face| face.iter().map(|own| own.position).collect()).collect();
-    Look { geometry: Arc::new(solid::geometry(faces)), finishes, facing: Facing::Fixed, shadow: block.shadow, walls }
+    let walls = faces
+        .iter()
+        .filter(|_| is_plain)
+        .map(|face| face.iter().map(|vertex| vertex.position).collect())
+        .collect();
+    Look {
+        geometry: Arc::new(solid::geometry(faces)),
+        finishes,
+        facing: Facing::Fixed,
+        shadow: block.shadow,
+        walls,
+    }
 }
 
 impl Looks {
@@ -102,11 +124,23 @@ impl Looks {
             return (self.find(Key::Missing, look), Affine3A::IDENTITY);
         };
         let look = self.find(
-            Key::Mesh(path.clone(), mesh.part.clone(), mesh.skin, mesh.material.clone(), mesh.shadow),
+            Key::Mesh(
+                path.clone(),
+                mesh.part.clone(),
+                mesh.skin,
+                mesh.material.clone(),
+                mesh.shadow,
+            ),
             || {
                 let finish = |slot: u32| {
-                    let own = content.slot(mesh.skin, slot).and_then(|name| settings.materials.get(name));
-                    mesh.material.as_ref().or(own).cloned().map_or(Finish::Own(PLAIN.clone()), Finish::Asset)
+                    let chosen = content
+                        .slot(mesh.skin, slot)
+                        .and_then(|name| settings.materials.get(name));
+                    mesh.material
+                        .as_ref()
+                        .or(chosen)
+                        .cloned()
+                        .map_or(Finish::Own(PLAIN.clone()), Finish::Asset)
                 };
                 let finishes = geometry.surfaces().iter().map(|surface| finish(surface.slot)).collect();
                 Look {
@@ -119,13 +153,23 @@ impl Looks {
             },
         );
         // A part's entity was given the model's scale and axes when it was unpacked.
-        (look, if mesh.part.is_empty() { settings.transform().matrix() } else { Affine3A::IDENTITY })
+        (
+            look,
+            if mesh.part.is_empty() {
+                settings.transform().matrix()
+            } else {
+                Affine3A::IDENTITY
+            },
+        )
     }
 
     pub(super) fn block(&mut self, block: &Block) -> (u32, Affine3A) {
         let (shape, count) = solid::pattern(block);
         let key = Key::Block(shape as u8, count, block.material.clone(), block.shadow);
-        (self.find(key, || block_look(block, Solid::new((shape, count)).faces)), Affine3A::from_scale(block.size))
+        (
+            self.find(key, || block_look(block, Solid::new((shape, count)).faces)),
+            Affine3A::from_scale(block.size),
+        )
     }
 
     /// A block that has been cut has a look of its own.
@@ -137,26 +181,48 @@ impl Looks {
     }
 
     pub(super) fn billboard(&mut self, billboard: &Billboard, assets: &Document) -> (u32, Affine3A) {
-        let Billboard { image, frame, height, upright, lit, soft, pixel_art, .. } = billboard.clone();
+        let Billboard {
+            image,
+            frame,
+            height,
+            upright,
+            lit,
+            soft,
+            pixel_art,
+            ..
+        } = billboard.clone();
         let shown = image
             .as_ref()
             .and_then(|path| assets.image(path))
             .and_then(|image| Some((image.frame(frame)?, image.size()?)));
-        let look = self.find(Key::Billboard(image.clone(), frame, [upright, lit, soft, pixel_art]), || {
-            let material = shown.map_or(Material::clone(&MISSING), |(rect, whole)| Material {
-                texture: image,
-                tiling: rect.size.as_vec2() / whole.as_vec2(),
-                offset: rect.position.as_vec2() / whole.as_vec2(),
-                alpha: if soft { Alpha::Blend } else { Alpha::CutOut },
-                wrap: Wrap::Clamp,
-                roughness: 1.0,
-                pixel_art,
-                ..Material::default()
-            });
-            let finishes = vec![Finish::Own(Arc::new(Material { unlit: !lit, two_sided: true, ..material }))];
-            let facing = if upright { Facing::Upright } else { Facing::Camera };
-            Look { geometry: Arc::new(solid::card()), finishes, facing, shadow: lit && !soft, walls: Vec::new() }
-        });
+        let look = self.find(
+            Key::Billboard(image.clone(), frame, [upright, lit, soft, pixel_art]),
+            || {
+                let material = shown.map_or(Material::clone(&MISSING), |(rect, whole)| Material {
+                    texture: image,
+                    tiling: rect.size.as_vec2() / whole.as_vec2(),
+                    offset: rect.position.as_vec2() / whole.as_vec2(),
+                    alpha: if soft { Alpha::Blend } else { Alpha::CutOut },
+                    wrap: Wrap::Clamp,
+                    roughness: 1.0,
+                    pixel_art,
+                    ..Material::default()
+                });
+                let finishes = vec![Finish::Own(Arc::new(Material {
+                    unlit: !lit,
+                    two_sided: true,
+                    ..material
+                }))];
+                let facing = if upright { Facing::Upright } else { Facing::Camera };
+                Look {
+                    geometry: Arc::new(solid::card()),
+                    finishes,
+                    facing,
+                    shadow: lit && !soft,
+                    walls: Vec::new(),
+                }
+            },
+        );
         let size = shown.map_or(Vec2::ONE, |(rect, _)| rect.size.as_vec2().max(Vec2::ONE));
         (look, Affine3A::from_scale(vec3(size.x / size.y, 1.0, 1.0) * height))
     }

@@ -91,12 +91,18 @@ fn branches<'a>(scene: &'a Scene, roots: impl IntoIterator<Item = &'a Arc<Entity
     let (mut placed, mut stack, mut above) = (Vec::new(), Vec::new(), (None, Some(Affine3A::IDENTITY)));
     for root in roots {
         if above.0 != root.parent {
-            above =
-                (root.parent, root.parent.is_none_or(|id| !scene.is_hidden(id)).then(|| scene.matrix3d(root.parent)));
+            above = (
+                root.parent,
+                root.parent
+                    .is_none_or(|id| !scene.is_hidden(id))
+                    .then(|| scene.matrix3d(root.parent)),
+            );
         }
         stack.push((root, above.1));
         while let Some((entity, above)) = stack.pop() {
-            let matrix = above.filter(|_| !entity.hidden).map(|above| above * entity.transform3d().matrix());
+            let matrix = above
+                .filter(|_| !entity.hidden)
+                .map(|above| above * entity.transform3d().matrix());
             placed.push((&**entity, matrix));
             stack.extend(scene.children(Some(entity.id)).map(|child| (child, matrix)));
         }
@@ -106,7 +112,10 @@ fn branches<'a>(scene: &'a Scene, roots: impl IntoIterator<Item = &'a Arc<Entity
 
 impl Space {
     pub(crate) fn new(scene: &Scene, assets: &Document) -> Self {
-        let mut space = Self { slots: HashMap::with_capacity(scene.entities().len()), ..Self::default() };
+        let mut space = Self {
+            slots: HashMap::with_capacity(scene.entities().len()),
+            ..Self::default()
+        };
         if scene.is_spatial() {
             space.place(scene, assets, &branches(scene, scene.children(None)), Vec::new());
             space.build_tree();
@@ -145,11 +154,20 @@ impl Space {
         for (entity, matrix) in placed {
             recut.extend(self.cutters.remove(&entity.id));
             if let Some((block, matrix)) = entity.get::<Block>().filter(|block| block.subtract).zip(*matrix) {
-                recut.push(*self.cutters.entry(entity.id).or_insert(block.extent().transformed(&matrix)));
+                recut.push(
+                    *self
+                        .cutters
+                        .entry(entity.id)
+                        .or_insert(block.extent().transformed(&matrix)),
+                );
             }
         }
         let others = BTreeSet::from_iter(recut.into_iter().flat_map(|hole| self.entities_in(hole)));
-        for block in others.into_iter().filter_map(|id| scene.get(id)).filter(|entity| entity.has::<Block>()) {
+        for block in others
+            .into_iter()
+            .filter_map(|id| scene.get(id))
+            .filter(|entity| entity.has::<Block>())
+        {
             self.place_one(scene, assets, (block, Some(scene.matrix3d(Some(block.id)))));
         }
         placed.iter().for_each(|placed| self.place_one(scene, assets, *placed));
@@ -161,38 +179,70 @@ impl Space {
         if let Some(object) = &mut Arc::make_mut(&mut self.pages[at / PAGE])[at % PAGE] {
             (object.bounds, object.deformed) = (bounds, deformed);
             (brief.radius, brief.in_tree) = (bounds.size().length() / 2.0, false);
-            self.loose.extend((!std::mem::replace(&mut brief.loose, true)).then_some(slot));
+            self.loose
+                .extend((!std::mem::replace(&mut brief.loose, true)).then_some(slot));
         }
     }
 
     fn place_one(&mut self, scene: &Scene, assets: &Document, (entity, matrix): Placed) {
         match crate::frame::shader_of(entity) {
-            Some(own) => self.shaded.insert(entity.id, own.clone()),
+            Some(shader) => self.shaded.insert(entity.id, shader.clone()),
             None => self.shaded.remove(&entity.id),
         };
         let Some(matrix) = matrix.filter(Affine3A::is_finite) else {
             self.marks.remove(&entity.id);
             return self.fill(entity.id, [None, None, None]);
         };
-        let mesh = entity.get::<Mesh>().map(|mesh| (self.looks.mesh(mesh, assets), mesh.tint, 0.0));
+        let mesh = entity
+            .get::<Mesh>()
+            .map(|mesh| (self.looks.mesh(mesh, assets), mesh.tint, 0.0));
         let solid = entity.get::<Block>().filter(|block| !block.subtract);
-        let block =
-            solid.map(|block| (self.block_look(scene, entity.id, block, matrix), block.tint, block.texture_size));
-        let billboard = entity.get::<Billboard>().map(|card| (self.looks.billboard(card, assets), card.tint, 0.0));
+        let block = solid.map(|block| {
+            (
+                self.block_look(scene, entity.id, block, matrix),
+                block.tint,
+                block.texture_size,
+            )
+        });
+        let billboard = entity
+            .get::<Billboard>()
+            .map(|card| (self.looks.billboard(card, assets), card.tint, 0.0));
         let objects = [mesh, block, billboard].map(|shown| {
-            let ((look, own), tint, texture_size) = shown?;
-            let (matrix, Look { geometry, facing, .. }) = (matrix * own, &*self.looks.all[look as usize]);
-            let (at, half, height) =
-                (Vec3::from(matrix.translation), matrix.x_axis.length() / 2.0, matrix.y_axis.length());
+            let ((look, local), tint, texture_size) = shown?;
+            let (matrix, Look { geometry, facing, .. }) = (matrix * local, &*self.looks.all[look as usize]);
+            let (at, half, height) = (
+                Vec3::from(matrix.translation),
+                matrix.x_axis.length() / 2.0,
+                matrix.y_axis.length(),
+            );
             let bounds = match facing {
                 Facing::Fixed => geometry.bounds().transformed(&matrix),
-                Facing::Upright => {
-                    Aabb { min: at - Vec3::new(half, 0.0, half), max: at + Vec3::new(half, height, half) }
-                }
-                Facing::Camera => Aabb { min: at - half.hypot(height), max: at + half.hypot(height) },
+                Facing::Upright => Aabb {
+                    min: at - Vec3::new(half, 0.0, half),
+                    max: at + Vec3::new(half, height, half),
+                },
+                Facing::Camera => Aabb {
+                    min: at - half.hypot(height),
+                    max: at + half.hypot(height),
+                },
             };
-            let usable = bounds.min.abs().max(bounds.max.abs()).cmplt(Vec3::splat(FURTHEST)).all();
-            usable.then_some((Object { id: entity.id, matrix, bounds, tint, texture_size, deformed: None }, look))
+            let usable = bounds
+                .min
+                .abs()
+                .max(bounds.max.abs())
+                .cmplt(Vec3::splat(FURTHEST))
+                .all();
+            usable.then_some((
+                Object {
+                    id: entity.id,
+                    matrix,
+                    bounds,
+                    tint,
+                    texture_size,
+                    deformed: None,
+                },
+                look,
+            ))
         });
         let acts = entity.has::<Light>() || entity.has::<Camera3d>() || entity.has::<Environment>();
         let is_empty = objects.iter().all(Option::is_none) && entity.has::<Transform3d>() && !entity.has::<Bone>();
@@ -206,24 +256,32 @@ impl Space {
 
     fn block_look(&mut self, scene: &Scene, id: Id, block: &Block, matrix: Affine3A) -> (u32, Affine3A) {
         // Cutting is done in metres about the block, where floats are fine.
-        let solid = |block: &Block, own: Affine3A| {
+        let solid = |block: &Block, place: Affine3A| {
             let about = Affine3A::from_translation((-matrix.translation).into());
-            Solid::new(solid::pattern(block)).placed(about * own * Affine3A::from_scale(block.size))
+            Solid::new(solid::pattern(block)).placed(about * place * Affine3A::from_scale(block.size))
         };
         let bounds = block.extent().transformed(&matrix);
         let near = self.cutters.iter().filter(|(_, hole)| hole.overlaps(bounds));
-        let cutters: Vec<_> =
-            near.filter_map(|(id, _)| Some(solid(scene.get(*id)?.get()?, scene.matrix3d(Some(*id))))).collect();
+        let cutters: Vec<_> = near
+            .filter_map(|(id, _)| Some(solid(scene.get(*id)?.get()?, scene.matrix3d(Some(*id)))))
+            .collect();
         let back = Affine3A::from_mat3(matrix.matrix3.inverse().into());
         if cutters.is_empty() || !back.is_finite() {
             return self.looks.block(block);
         }
-        (self.looks.cut(id, block, cutting::subtract(solid(block, matrix), &cutters)), back)
+        (
+            self.looks
+                .cut(id, block, cutting::subtract(solid(block, matrix), &cutters)),
+            back,
+        )
     }
 
     fn fill(&mut self, id: Id, objects: [Option<(Object, u32)>; 3]) {
         let slots = self.slots.entry(id).or_default();
-        for (slot, object) in slots.iter_mut().zip(objects).filter(|(slot, object)| slot.is_some() || object.is_some())
+        for (slot, object) in slots
+            .iter_mut()
+            .zip(objects)
+            .filter(|(slot, object)| slot.is_some() || object.is_some())
         {
             let index = slot
                 .take()
@@ -232,12 +290,20 @@ impl Space {
                 .unwrap_or(self.briefs.len() as u32);
             let at = index as usize;
             self.briefs.resize(self.briefs.len().max(at + 1), Brief::default());
-            self.pages.resize_with(self.briefs.len().div_ceil(PAGE), || Arc::new(vec![None; PAGE]));
-            let (held, brief) = (&mut Arc::make_mut(&mut self.pages[at / PAGE])[at % PAGE], &mut self.briefs[at]);
+            self.pages
+                .resize_with(self.briefs.len().div_ceil(PAGE), || Arc::new(vec![None; PAGE]));
+            let (held, brief) = (
+                &mut Arc::make_mut(&mut self.pages[at / PAGE])[at % PAGE],
+                &mut self.briefs[at],
+            );
             brief.in_tree &= held.as_ref().map(|old| old.bounds) == object.as_ref().map(|(new, _)| new.bounds);
             *held = object.map(|(object, look)| {
                 let axes = [object.matrix.x_axis, object.matrix.y_axis, object.matrix.z_axis];
-                brief.stretch = axes.into_iter().map(|axis| axis.length_squared()).fold(0.0, f32::max).sqrt();
+                brief.stretch = axes
+                    .into_iter()
+                    .map(|axis| axis.length_squared())
+                    .fold(0.0, f32::max)
+                    .sqrt();
                 brief.radius = object.bounds.size().length() / 2.0;
                 (brief.look, brief.mirrored) = (look, object.matrix.matrix3.determinant() < 0.0);
                 object
@@ -261,7 +327,9 @@ impl Space {
     }
 
     fn build_tree(&mut self) {
-        let objects = (0..).zip(self.pages.iter().flat_map(|page| page.iter())).zip(&mut self.briefs);
+        let objects = (0..)
+            .zip(self.pages.iter().flat_map(|page| page.iter()))
+            .zip(&mut self.briefs);
         let item = |((slot, object), brief): ((u32, &Option<Object>), &mut Brief)| {
             (brief.in_tree, brief.loose) = (object.is_some(), false);
             Some((object.as_ref()?.bounds, slot))

@@ -39,7 +39,9 @@ impl Space {
 
     /// The slots of the objects that have a shader, each with the component that names that.
     pub fn shaded(&self) -> impl Iterator<Item = (u32, &backlot_document::Component)> {
-        self.shaded.iter().flat_map(|(id, own)| self.slots_of(*id).map(move |slot| (slot, own)))
+        self.shaded
+            .iter()
+            .flat_map(|(id, shader)| self.slots_of(*id).map(move |slot| (slot, shader)))
     }
 
     pub fn looks(&self) -> &[Arc<Look>] {
@@ -68,15 +70,25 @@ impl Space {
 
     /// Around the boxes of one entity's objects.
     pub(crate) fn bounds_of(&self, id: Id) -> Option<Aabb> {
-        self.slots_of(id).filter_map(|slot| Some(self.object(slot)?.bounds)).reduce(Aabb::union)
+        self.slots_of(id)
+            .filter_map(|slot| Some(self.object(slot)?.bounds))
+            .reduce(Aabb::union)
     }
 
     /// The entities with an object that reaches into a box. They are sorted, since the tree's order depends on how the scene
     /// came to be.
     pub(crate) fn entities_in(&self, area: Aabb) -> Vec<Id> {
-        let test = |bounds: &Aabb| if bounds.overlaps(area) { Overlap::Partly } else { Overlap::Outside };
+        let test = |bounds: &Aabb| {
+            if bounds.overlaps(area) {
+                Overlap::Partly
+            } else {
+                Overlap::Outside
+            }
+        };
         let mut found = Vec::new();
-        self.visit(test, |_, slot, _| found.extend(self.object(slot).map(|object| object.id)));
+        self.visit(test, |_, slot, _| {
+            found.extend(self.object(slot).map(|object| object.id))
+        });
         found.sort();
         found.dedup();
         found
@@ -90,10 +102,16 @@ impl Space {
         }
         let axes = [object.matrix.x_axis, object.matrix.y_axis, object.matrix.z_axis];
         match look.facing != Facing::Fixed
-            || axes.iter().all(|axis| axis.abs().element_sum() <= axis.abs().max_element() * 1.000_01)
+            || axes
+                .iter()
+                .all(|axis| axis.abs().element_sum() <= axis.abs().max_element() * 1.000_01)
         {
             true => Some(object.bounds),
-            false => Aabb::around(look.geometry.corners().map(|corner| object.matrix.transform_point3(corner))),
+            false => Aabb::around(
+                look.geometry
+                    .corners()
+                    .map(|corner| object.matrix.transform_point3(corner)),
+            ),
         }
     }
 
@@ -101,8 +119,12 @@ impl Space {
     pub fn corners(&self, slot: u32) -> impl Iterator<Item = Vec3> {
         self.object(slot).into_iter().flat_map(move |object| {
             let vertices = self.looks.all[self.brief(slot).look as usize].geometry.vertices();
-            let own = self.deformed(slot).unwrap_or_else(|| vertices.iter().map(|vertex| vertex.position).collect());
-            own.into_iter().map(|position| object.matrix.transform_point3(position))
+            let positions = self
+                .deformed(slot)
+                .unwrap_or_else(|| vertices.iter().map(|vertex| vertex.position).collect());
+            positions
+                .into_iter()
+                .map(|position| object.matrix.transform_point3(position))
         })
     }
 
@@ -119,7 +141,10 @@ impl Space {
                 found(bounds, slot, brief);
             }
         });
-        for (slot, object) in self.loose().filter(|(_, object)| test(&object.bounds) != Overlap::Outside) {
+        for (slot, object) in self
+            .loose()
+            .filter(|(_, object)| test(&object.bounds) != Overlap::Outside)
+        {
             found(&object.bounds, slot, &self.briefs[slot as usize]);
         }
     }
@@ -129,12 +154,22 @@ impl Space {
         let mut nearest = None::<Touch>;
         let mut offer = |slot: u32| {
             let object = self.object(slot).filter(|object| wanted(object.id))?;
-            let touch = self.touch(object, slot, ray, nearest.map_or(f32::MAX, |touch| touch.distance), assets)?;
+            let touch = self.touch(
+                object,
+                slot,
+                ray,
+                nearest.map_or(f32::MAX, |touch| touch.distance),
+                assets,
+            )?;
             Some(nearest.insert(touch).distance)
         };
-        self.tree.cast(ray, f32::MAX, |slot| self.briefs[slot as usize].in_tree.then(|| offer(slot))?);
+        self.tree.cast(ray, f32::MAX, |slot| {
+            self.briefs[slot as usize].in_tree.then(|| offer(slot))?
+        });
         let entering = ray.entering();
-        self.loose().filter(|(_, object)| entering(&object.bounds).is_some()).for_each(|(slot, _)| _ = offer(slot));
+        self.loose()
+            .filter(|(_, object)| entering(&object.bounds).is_some())
+            .for_each(|(slot, _)| _ = offer(slot));
         nearest
     }
 
@@ -142,8 +177,12 @@ impl Space {
         let look = &self.looks.all[self.briefs[slot as usize].look as usize];
         let mut matrix = object.matrix;
         if look.facing != Facing::Fixed {
-            let back = if look.facing == Facing::Upright { -ray.direction.with_y(0.0) } else { -ray.direction }
-                .try_normalize()?;
+            let back = if look.facing == Facing::Upright {
+                -ray.direction.with_y(0.0)
+            } else {
+                -ray.direction
+            }
+            .try_normalize()?;
             let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
             let turn = Quat::from_mat3(&Mat3::from_cols(right, back.cross(right), back));
             let scale = Vec3::new(matrix.x_axis.length(), matrix.y_axis.length(), 1.0);
@@ -153,14 +192,27 @@ impl Space {
             let mut surfaces = look.geometry.surfaces().iter().zip(&look.finishes);
             surfaces.any(|(surface, finish)| surface.slot == slot && finish.material(assets).two_sided)
         };
-        let own = ray.transformed(&Some(matrix.inverse()).filter(Affine3A::is_finite)?);
+        let local_ray = ray.transformed(&Some(matrix.inverse()).filter(Affine3A::is_finite)?);
         let hit = match self.deformed(slot) {
-            Some(positions) => look.geometry.cast_moved(own, &positions).filter(|hit| hit.distance <= limit),
-            None => look.geometry.cast(own, limit, two_sided),
+            Some(positions) => look
+                .geometry
+                .cast_moved(local_ray, &positions)
+                .filter(|hit| hit.distance <= limit),
+            None => look.geometry.cast(local_ray, limit, two_sided),
         }?;
         let corners @ [a, b, c] = hit.corners.map(|corner| matrix.transform_point3(corner));
         let normal = (b - a).cross(c - a).normalize_or(Vec3::Y);
-        let normal = if normal.dot(ray.direction) > 0.0 { -normal } else { normal };
-        Some(Touch { id: object.id, distance: hit.distance, point: ray.at(hit.distance), normal, corners })
+        let normal = if normal.dot(ray.direction) > 0.0 {
+            -normal
+        } else {
+            normal
+        };
+        Some(Touch {
+            id: object.id,
+            distance: hit.distance,
+            point: ray.at(hit.distance),
+            normal,
+            corners,
+        })
     }
 }

@@ -24,7 +24,10 @@ pub struct Standing<'a> {
 impl<'a> Standing<'a> {
     /// The leaves that can be seen from its cell.
     pub fn leaves(self) -> impl Iterator<Item = &'a Leaf> {
-        self.partition.leaves.iter().filter(move |leaf| self.partition.sees(self.cell, leaf))
+        self.partition
+            .leaves
+            .iter()
+            .filter(move |leaf| self.partition.sees(self.cell, leaf))
     }
 }
 
@@ -40,21 +43,50 @@ pub struct Sight<'a> {
 impl Space {
     pub fn sight<'a>(&'a self, view: &Viewpoint, assets: &Document) -> Sight<'a> {
         let standing = |slot: &u32| {
-            let (partition, matrix) = (self.partition(*slot).filter(|_| !view.is_flat())?, self.object(*slot)?.matrix);
+            let (partition, matrix) = (
+                self.partition(*slot).filter(|_| !view.is_flat())?,
+                self.object(*slot)?.matrix,
+            );
             let inverse = Some(matrix.inverse()).filter(Affine3A::is_finite)?;
             let cell = partition.leaf_at(inverse.transform_point3(view.position))?.cell?;
-            Some((*slot, Standing { partition, matrix, cell, inverse }))
+            Some((
+                *slot,
+                Standing {
+                    partition,
+                    matrix,
+                    cell,
+                    inverse,
+                },
+            ))
         };
-        let (maps, walls) = (self.maps.iter().filter_map(standing).collect(), Walls::new(self, view, assets));
-        Sight { space: self, to_clip: view.matrix(), maps, walls, tests: Cell::new(0) }
+        let (maps, walls) = (
+            self.maps.iter().filter_map(standing).collect(),
+            Walls::new(self, view, assets),
+        );
+        Sight {
+            space: self,
+            to_clip: view.matrix(),
+            maps,
+            walls,
+            tests: Cell::new(0),
+        }
     }
 
     /// Whether a point is in a wall of a map, or over its roof.
     pub fn is_outside_a_map(&self, point: Vec3) -> bool {
         let is_outside = |slot: &u32| {
             let (partition, object) = (self.partition(*slot)?, self.object(*slot)?);
-            let is_beside = (point - point.clamp(object.bounds.min, object.bounds.max)).with_y(0.0).length() > 4.0;
-            Some(!is_beside && partition.leaf_at(object.matrix.inverse().transform_point3(point))?.cell.is_none())
+            let is_beside = (point - point.clamp(object.bounds.min, object.bounds.max))
+                .with_y(0.0)
+                .length()
+                > 4.0;
+            Some(
+                !is_beside
+                    && partition
+                        .leaf_at(object.matrix.inverse().transform_point3(point))?
+                        .cell
+                        .is_none(),
+            )
         };
         self.maps.iter().any(|slot| is_outside(slot) == Some(true))
     }
@@ -67,7 +99,7 @@ impl Space {
 impl<'a> Sight<'a> {
     /// `None` outside all maps, and in a wall.
     pub fn standing(&self) -> Option<Standing<'a>> {
-        self.maps.first().map(|(_, own)| *own)
+        self.maps.first().map(|(_, standing)| *standing)
     }
 
     /// The faces of blocks that are used to hide things.
@@ -78,7 +110,11 @@ impl<'a> Sight<'a> {
     /// `Outside` if a box is hidden, and `Inside` if its parts need no tests of their own.
     pub fn overlap(&self, bounds: &Aabb) -> Overlap {
         let hides = |(_, map): &(u32, Standing)| {
-            map.partition.find(bounds.transformed(&map.inverse), |leaf| map.partition.sees(map.cell, leaf)).is_none()
+            map.partition
+                .find(bounds.transformed(&map.inverse), |leaf| {
+                    map.partition.sees(map.cell, leaf)
+                })
+                .is_none()
         };
         if self.tests.replace(self.tests.get() + 1) >= MOST_TESTS {
             return Overlap::Inside;
@@ -92,27 +128,47 @@ impl<'a> Sight<'a> {
 
     /// For the slot of each map, and each surface of that, the indices of the faces that may be seen.
     pub fn faces(&self) -> impl Iterator<Item = (u32, Vec<Vec<u32>>)> {
-        self.space.maps.iter().filter_map(|slot| Some((*slot, self.faces_of(*slot)?)))
+        self.space
+            .maps
+            .iter()
+            .filter_map(|slot| Some((*slot, self.faces_of(*slot)?)))
     }
 
     fn faces_of(&self, slot: u32) -> Option<Vec<Vec<u32>>> {
-        let (space, standing) = (self.space, self.maps.iter().find(|(own, _)| *own == slot));
-        let (partition, frustum) =
-            (space.partition(slot)?, Frustum::of(&(self.to_clip * Mat4::from(space.object(slot)?.matrix))));
+        let (space, standing) = (self.space, self.maps.iter().find(|(map, _)| *map == slot));
+        let (partition, frustum) = (
+            space.partition(slot)?,
+            Frustum::of(&(self.to_clip * Mat4::from(space.object(slot)?.matrix))),
+        );
         let mut marked = vec![standing.is_none(); partition.faces.len()];
         // A curve may bulge out of the leaves that list it, so the frustum is held against each face and not each leaf.
-        for face in standing.into_iter().flat_map(|(_, own)| own.leaves()).flat_map(|leaf| partition.faces_of(leaf)) {
-            marked.get_mut(*face as usize).into_iter().for_each(|own| *own = true);
+        for face in standing
+            .into_iter()
+            .flat_map(|(_, standing)| standing.leaves())
+            .flat_map(|leaf| partition.faces_of(leaf))
+        {
+            marked
+                .get_mut(*face as usize)
+                .into_iter()
+                .for_each(|is_marked| *is_marked = true);
         }
         let surfaces = space.looks()[space.brief(slot).look as usize].geometry.surfaces();
         let mut all = vec![Vec::new(); surfaces.len()];
         for (face, _) in partition.faces.iter().zip(marked).filter(|(_, marked)| *marked) {
             if frustum.overlap(&face.bounds) != Overlap::Outside
-                && let Ok(at) = surfaces.binary_search_by_key(&face.slot, |own| own.slot)
+                && let Ok(at) = surfaces.binary_search_by_key(&face.slot, |surface| surface.slot)
             {
-                let (whole, part) = (surfaces[at].level(0), face.indices.start as usize..face.indices.end as usize);
+                let (whole, part) = (
+                    surfaces[at].level(0),
+                    face.indices.start as usize..face.indices.end as usize,
+                );
                 let room = whole.len() - all[at].len();
-                all[at].extend_from_slice(whole.get(part).filter(|own| own.len() <= room).unwrap_or_default());
+                all[at].extend_from_slice(
+                    whole
+                        .get(part)
+                        .filter(|indices| indices.len() <= room)
+                        .unwrap_or_default(),
+                );
             }
         }
         Some(all)

@@ -26,8 +26,12 @@ pub(super) struct Skin {
 fn balls(moving: &Deformation) -> Arc<[Option<(Vec3, f32)>]> {
     let mut boxes = vec![None::<Aabb>; moving.joints.len().max(1)];
     for (vertex, [position, _]) in moving.plain.iter().enumerate() {
-        let reach: Vec3 = moving.targets.iter().filter_map(|target| Some(target.get(vertex)?[0].abs())).sum();
-        let (own, (joints, shares)) = (
+        let reach: Vec3 = moving
+            .targets
+            .iter()
+            .filter_map(|target| Some(target.get(vertex)?[0].abs()))
+            .sum();
+        let (reached, (joints, shares)) = (
             Aabb::spanning(position - reach, position + reach),
             moving.pulls.get(vertex).copied().unwrap_or(([0; 4], [1.0; 4])),
         );
@@ -35,10 +39,13 @@ fn balls(moving: &Deformation) -> Arc<[Option<(Vec3, f32)>]> {
             boxes
                 .get_mut(usize::from(joint))
                 .into_iter()
-                .for_each(|all| *all = Some(all.map_or(own, |all| all.union(own))));
+                .for_each(|all| *all = Some(all.map_or(reached, |all| all.union(reached))));
         }
     }
-    boxes.into_iter().map(|own| own.map(|own| (own.centre(), own.size().length() / 2.0))).collect()
+    boxes
+        .into_iter()
+        .map(|bounds| bounds.map(|bounds| (bounds.centre(), bounds.size().length() / 2.0)))
+        .collect()
 }
 
 /// `Scene::cast` of some entities. Many meshes may search under the same one.
@@ -59,12 +66,18 @@ fn find_joints<'a>(scene: &'a Scene, casts: &mut Casts<'a>, mesh: Id, moving: &D
             })
             .collect()
     };
-    scene.lineage(mesh).take(if moving.joints.is_empty() { 0 } else { 16 }).find_map(under).unwrap_or_default()
+    scene
+        .lineage(mesh)
+        .take(if moving.joints.is_empty() { 0 } else { 16 })
+        .find_map(under)
+        .unwrap_or_default()
 }
 
 impl Skin {
     fn moving(&self) -> &Deformation {
-        self.geometry.deformation().expect("only a geometry that deforms gets a skin")
+        self.geometry
+            .deformation()
+            .expect("only a geometry that deforms gets a skin")
     }
 
     fn is_whole(&self) -> bool {
@@ -73,7 +86,8 @@ impl Skin {
 
     pub(super) fn positions(&self) -> Option<Vec<Vec3>> {
         let position = |vertex| self.moving().position(vertex, &self.matrices, &self.weights);
-        self.is_whole().then(|| (0..self.moving().plain.len()).map(position).collect())
+        self.is_whole()
+            .then(|| (0..self.moving().plain.len()).map(position).collect())
     }
 }
 
@@ -86,7 +100,10 @@ impl Space {
 
     /// Catches up with entities that have been placed anew.
     pub(super) fn follow_skins(&mut self, scene: &Scene, placed: &[super::Placed]) {
-        for (entity, _) in placed.iter().filter(|(entity, _)| entity.has::<backlot_document::components::Mesh>()) {
+        for (entity, _) in placed
+            .iter()
+            .filter(|(entity, _)| entity.has::<backlot_document::components::Mesh>())
+        {
             self.enrol_skin(entity);
         }
         if self.skins.is_empty() {
@@ -97,7 +114,10 @@ impl Space {
             moved.contains(*id)
                 || (!skin.driven
                     && (!skin.is_whole()
-                        || skin.joints.iter().any(|joint| moved.contains(joint) || scene.get(*joint).is_none())))
+                        || skin
+                            .joints
+                            .iter()
+                            .any(|joint| moved.contains(joint) || scene.get(*joint).is_none())))
         };
         let mut casts = Casts::new();
         for id in Vec::from_iter(self.skins.iter().filter(is_stale).map(|(id, _)| *id)) {
@@ -105,7 +125,9 @@ impl Space {
                 skin.joints = find_joints(scene, &mut casts, id, skin.moving());
                 let back = scene.matrix3d(Some(id)).inverse();
                 let joints = skin.joints.iter().zip(&skin.moving().joints);
-                skin.matrices = joints.map(|(joint, (_, bind))| back * scene.matrix3d(Some(*joint)) * *bind).collect();
+                skin.matrices = joints
+                    .map(|(joint, (_, bind))| back * scene.matrix3d(Some(*joint)) * *bind)
+                    .collect();
             }
             self.write_skin(id);
         }
@@ -114,20 +136,40 @@ impl Space {
     fn enrol_skin(&mut self, entity: &Entity) -> Option<()> {
         let slot = self.slots.get(&entity.id)?[0]?;
         let geometry = &self.looks.all[self.brief(slot).look as usize].geometry;
-        let Some(moving) = geometry.deformation() else { return self.skins.remove(&entity.id).map(drop) };
-        if self.skins.get(&entity.id).is_none_or(|known| !Arc::ptr_eq(&known.geometry, geometry)) {
+        let Some(moving) = geometry.deformation() else {
+            return self.skins.remove(&entity.id).map(drop);
+        };
+        if self
+            .skins
+            .get(&entity.id)
+            .is_none_or(|known| !Arc::ptr_eq(&known.geometry, geometry))
+        {
             let alike = self.skins.values().find(|other| Arc::ptr_eq(&other.geometry, geometry));
-            let (balls, offset) =
-                (alike.map_or_else(|| balls(moving), |alike| alike.balls.clone()), self.palette.len());
-            self.palette.resize(offset + moving.targets.len() + 3 * moving.joints.len(), Vec4::ZERO);
+            let (balls, offset) = (
+                alike.map_or_else(|| balls(moving), |alike| alike.balls.clone()),
+                self.palette.len(),
+            );
+            self.palette
+                .resize(offset + moving.targets.len() + 3 * moving.joints.len(), Vec4::ZERO);
             let (joints, matrices, weights) = Default::default();
             self.skins.insert(
                 entity.id,
-                Skin { geometry: geometry.clone(), joints, matrices, weights, offset, balls, driven: false },
+                Skin {
+                    geometry: geometry.clone(),
+                    joints,
+                    matrices,
+                    weights,
+                    offset,
+                    balls,
+                    driven: false,
+                },
             );
         }
         let weights = &mut self.skins.get_mut(&entity.id)?.weights;
-        *weights = entity.get::<Morph>().map(|own| own.weights.clone()).unwrap_or_default();
+        *weights = entity
+            .get::<Morph>()
+            .map(|morph| morph.weights.clone())
+            .unwrap_or_default();
         weights.resize(moving.targets.len(), 0.0);
         Some(())
     }
@@ -145,32 +187,43 @@ impl Space {
     fn write_skin(&mut self, id: Id) -> Option<()> {
         let (skin, slot) = (self.skins.get(&id)?, self.slots.get(&id)?[0]?);
         let (weights, joints) = self.palette[skin.offset..].split_at_mut(skin.weights.len());
-        weights.iter_mut().zip(&skin.weights).for_each(|(row, weight)| row.x = *weight);
+        weights
+            .iter_mut()
+            .zip(&skin.weights)
+            .for_each(|(row, weight)| row.x = *weight);
         for (rows, Affine3A { matrix3, translation }) in joints.as_chunks_mut::<3>().0.iter_mut().zip(&skin.matrices) {
             *rows = [0, 1, 2].map(|row| matrix3.row(row).extend(translation[row]));
         }
         let matrices = skin.matrices.iter().chain([&Affine3A::IDENTITY]);
         let reach = |(ball, joint): (&Option<(Vec3, f32)>, &Affine3A)| {
-            let stretch =
-                joint.x_axis.length_squared().max(joint.y_axis.length_squared()).max(joint.z_axis.length_squared());
+            let stretch = joint
+                .x_axis
+                .length_squared()
+                .max(joint.y_axis.length_squared())
+                .max(joint.z_axis.length_squared());
             ball.map(|(centre, radius)| (joint.transform_point3(centre), radius * stretch.sqrt()))
-                .map(|(at, far)| Aabb { min: at - far, max: at + far })
+                .map(|(at, far)| Aabb {
+                    min: at - far,
+                    max: at + far,
+                })
         };
-        let own = skin
+        let skinned = skin
             .balls
             .iter()
             .zip(matrices)
             .filter_map(reach)
             .reduce(Aabb::union)
-            .filter(|own| skin.is_whole() && own.size().is_finite());
-        let (deformed, plain) = (own.map(|_| skin.offset as u32), skin.geometry.bounds());
+            .filter(|bounds| skin.is_whole() && bounds.size().is_finite());
+        let (deformed, plain) = (skinned.map(|_| skin.offset as u32), skin.geometry.bounds());
         let object = self.object(slot)?;
-        self.reshape(slot, own.unwrap_or(plain).transformed(&object.matrix), deformed);
+        self.reshape(slot, skinned.unwrap_or(plain).transformed(&object.matrix), deformed);
         Some(())
     }
 
     /// The vertices of a deformed object as they are now, in its own space.
     pub(super) fn deformed(&self, slot: u32) -> Option<Vec<Vec3>> {
-        self.skins.get(&self.object(slot).filter(|object| object.deformed.is_some())?.id)?.positions()
+        self.skins
+            .get(&self.object(slot).filter(|object| object.deformed.is_some())?.id)?
+            .positions()
     }
 }

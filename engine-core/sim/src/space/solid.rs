@@ -47,9 +47,15 @@ fn box_faces(min: Vec3, max: Vec3) -> Vec<Face> {
 }
 
 fn ramp() -> Vec<Face> {
-    let corners = Aabb { min: vec3(-0.5, 0.0, -0.5), max: vec3(0.5, 1.0, 0.5) }.corners();
+    let corners = Aabb {
+        min: vec3(-0.5, 0.0, -0.5),
+        max: vec3(0.5, 1.0, 0.5),
+    }
+    .corners();
     let faces: [&[usize]; 5] = [&[0, 4, 2], &[1, 3, 5], &[0, 1, 5, 4], &[0, 2, 3, 1], &[4, 5, 3, 2]];
-    faces.map(|face| flat(&Vec::from_iter(face.iter().map(|at| corners[*at])))).into()
+    faces
+        .map(|face| flat(&Vec::from_iter(face.iter().map(|at| corners[*at]))))
+        .into()
 }
 
 fn stairs(steps: u32) -> Solid {
@@ -71,7 +77,7 @@ fn turned(profile: &[(Vec2, Vec2)], sides: u32) -> Vec<Face> {
         let share = side as f32 / sides as f32;
         // The last side takes the first one's angle, so that no crack opens between them.
         let way = Vec2::from_angle(TAU * ((side % sides) as f32 + 0.5) / sides as f32);
-        let place = |own: Vec2| vec3(own.x * way.x, own.y, -own.x * way.y);
+        let place = |profile: Vec2| vec3(profile.x * way.x, profile.y, -profile.x * way.y);
         Vertex::new(place(at), place(normal), vec2(share, 1.0 - at.y))
     };
     let shaded = |face: Face| match sides > MOST_FLAT_SIDES {
@@ -84,8 +90,12 @@ fn turned(profile: &[(Vec2, Vec2)], sides: u32) -> Vec<Face> {
     let mut faces = Vec::new();
     for [low, high] in profile.array_windows() {
         for side in 0..sides {
-            let mut face =
-                vec![vertex(side, *low), vertex(side + 1, *low), vertex(side + 1, *high), vertex(side, *high)];
+            let mut face = vec![
+                vertex(side, *low),
+                vertex(side + 1, *low),
+                vertex(side + 1, *high),
+                vertex(side, *high),
+            ];
             face.dedup_by_key(|vertex| vertex.position);
             faces.push(shaded(face));
         }
@@ -103,7 +113,10 @@ impl Solid {
         let faces = match shape {
             BlockShape::Stairs => return stairs(count),
             BlockShape::Plane => {
-                return Self { faces: box_faces(min, max.with_y(0.0))[3..4].to_vec(), pieces: Vec::new() };
+                return Self {
+                    faces: box_faces(min, max.with_y(0.0))[3..4].to_vec(),
+                    pieces: Vec::new(),
+                };
             }
             BlockShape::Box => box_faces(min, max),
             BlockShape::Ramp => ramp(),
@@ -114,10 +127,16 @@ impl Solid {
                     pole if ring % rings == 0 => vec2(0.0, pole.y.signum()),
                     normal => normal,
                 };
-                turned(&Vec::from_iter((0..=rings).map(normal).map(|normal| ((normal + Vec2::Y) / 2.0, normal))), count)
+                turned(
+                    &Vec::from_iter((0..=rings).map(normal).map(|normal| ((normal + Vec2::Y) / 2.0, normal))),
+                    count,
+                )
             }
         };
-        Self { pieces: vec![faces.clone()], faces }
+        Self {
+            pieces: vec![faces.clone()],
+            faces,
+        }
     }
 
     pub(super) fn placed(mut self, matrix: Affine3A) -> Self {
@@ -139,10 +158,19 @@ pub(super) fn geometry(faces: Vec<Face>) -> Geometry {
         indices.extend((2..face.len() as u32).flat_map(|corner| [first, first + corner - 1, first + corner]));
         vertices.extend(face);
     }
-    Geometry::new(vertices, vec![Surface { slot: 0, levels: vec![indices] }], Vec::new())
+    Geometry::new(
+        vertices,
+        vec![Surface {
+            slot: 0,
+            levels: vec![indices],
+        }],
+        Vec::new(),
+    )
 }
 
 /// A square that faces +z, with the middle of its lower edge at the origin.
 pub(super) fn card() -> Geometry {
-    geometry(Vec::from_iter(box_faces(vec3(-0.5, 0.0, -1.0), vec3(0.5, 1.0, 0.0)).pop()))
+    geometry(Vec::from_iter(
+        box_faces(vec3(-0.5, 0.0, -1.0), vec3(0.5, 1.0, 0.0)).pop(),
+    ))
 }

@@ -25,7 +25,12 @@ impl Viewpoint {
             near,
             ..*camera
         };
-        Self { position: matrix.translation.into(), turn: turn.unwrap_or_default(), camera, size }
+        Self {
+            position: matrix.translation.into(),
+            turn: turn.unwrap_or_default(),
+            camera,
+            size,
+        }
     }
 
     /// Shows all of `bounds` from the front right and above.
@@ -34,7 +39,10 @@ impl Viewpoint {
         let mut view = Self {
             position: bounds.centre(),
             turn,
-            camera: Camera3d { field_of_view: 35.0, ..Default::default() },
+            camera: Camera3d {
+                field_of_view: 35.0,
+                ..Default::default()
+            },
             size,
         };
         let distance = view.distance_to_fit(bounds).max(1e-3);
@@ -68,7 +76,11 @@ impl Viewpoint {
 
     /// Half the width and height of what is seen at a depth.
     pub fn half_extent(&self, depth: f32) -> Vec2 {
-        if self.is_flat() { self.size * (self.camera.height / 2.0 / self.size.y) } else { self.slopes() * depth }
+        if self.is_flat() {
+            self.size * (self.camera.height / 2.0 / self.size.y)
+        } else {
+            self.slopes() * depth
+        }
     }
 
     pub fn depth(&self, point: Vec3) -> f32 {
@@ -84,8 +96,14 @@ impl Viewpoint {
     pub fn matrix(&self) -> Mat4 {
         let (Camera3d { near, far, .. }, scale) = (self.camera.clone(), self.half_extent(1.0).recip());
         let (z, w) = match self.is_flat() {
-            true => (vec4(0.0, 0.0, 1.0 / (far - near), 0.0), vec4(0.0, 0.0, far / (far - near), 1.0)),
-            false => (vec4(0.0, 0.0, near / (far - near), -1.0), vec4(0.0, 0.0, near * far / (far - near), 0.0)),
+            true => (
+                vec4(0.0, 0.0, 1.0 / (far - near), 0.0),
+                vec4(0.0, 0.0, far / (far - near), 1.0),
+            ),
+            false => (
+                vec4(0.0, 0.0, near / (far - near), -1.0),
+                vec4(0.0, 0.0, near * far / (far - near), 0.0),
+            ),
         };
         Mat4::from_cols(Vec4::X * scale.x, Vec4::Y * scale.y, z, w)
             * Mat4::from_quat(self.turn.inverse())
@@ -114,9 +132,9 @@ impl Viewpoint {
 
     /// `None` for a point nearer than the near plane.
     pub fn project(&self, point: Vec3) -> Option<Vec2> {
-        let own = self.turn.inverse() * (point - self.position);
-        let across = own.truncate() / self.half_extent(-own.z) * vec2(1.0, -1.0);
-        (-own.z >= self.camera.near * 0.999).then(|| (across + 1.0) / 2.0 * self.size)
+        let local = self.turn.inverse() * (point - self.position);
+        let across = local.truncate() / self.half_extent(-local.z) * vec2(1.0, -1.0);
+        (-local.z >= self.camera.near * 0.999).then(|| (across + 1.0) / 2.0 * self.size)
     }
 
     /// The part of the picture that a box may cover.
@@ -154,9 +172,11 @@ impl Frustum {
 
     /// The part of a convex polygon that lies in it.
     pub(super) fn cut(&self, corners: Vec<Vec3>) -> Vec<Vec3> {
-        self.0.iter().fold(corners, |corners, plane| match corners.iter().any(|own| plane.dot(own.extend(1.0)) < 0.0) {
-            true => backlot_document::polygon::before(&corners, *plane),
-            false => corners,
+        self.0.iter().fold(corners, |corners, plane| {
+            match corners.iter().any(|corner| plane.dot(corner.extend(1.0)) < 0.0) {
+                true => backlot_document::polygon::before(&corners, *plane),
+                false => corners,
+            }
         })
     }
 }

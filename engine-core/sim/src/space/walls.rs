@@ -35,25 +35,38 @@ pub(super) struct Walls {
 impl Walls {
     pub(super) fn new(space: &Space, view: &Viewpoint, assets: &Document) -> Self {
         let (eye, frustum, left) = (view.position, Frustum::of(&view.matrix()), Cell::new(MOST_BLOCKS));
-        let (mut faces, any) = (Vec::new(), !view.is_flat() && space.looks().iter().any(|own| !own.walls.is_empty()));
+        let (mut faces, any) = (
+            Vec::new(),
+            !view.is_flat() && space.looks().iter().any(|look| !look.walls.is_empty()),
+        );
         let test = |bounds: &Aabb| {
             let away = eye.distance_squared(eye.clamp(bounds.min, bounds.max));
             let large = any && left.get() > 0 && bounds.size().length_squared() / 2.0 >= SMALLEST * away;
-            if large && frustum.overlap(bounds) != Overlap::Outside { Overlap::Partly } else { Overlap::Outside }
+            if large && frustum.overlap(bounds) != Overlap::Outside {
+                Overlap::Partly
+            } else {
+                Overlap::Outside
+            }
         };
         space.visit(test, |_, slot, brief| {
             let look = &space.looks()[brief.look as usize];
-            let is_opaque = || look.finishes.iter().all(|own| own.material(assets).alpha == Alpha::Opaque);
+            let is_opaque = || {
+                look.finishes
+                    .iter()
+                    .all(|finish| finish.material(assets).alpha == Alpha::Opaque)
+            };
             let solid = |id| !look.walls.is_empty() && !space.shaded.contains_key(&id) && is_opaque();
-            let Some(object) = space.object(slot).filter(|own| solid(own.id)) else { return };
+            let Some(object) = space.object(slot).filter(|object| solid(object.id)) else {
+                return;
+            };
             left.set(left.get().saturating_sub(1));
             for face in &look.walls {
-                let mut corners = Vec::from_iter(face.iter().map(|own| object.matrix.transform_point3(*own)));
+                let mut corners = Vec::from_iter(face.iter().map(|corner| object.matrix.transform_point3(*corner)));
                 brief.mirrored.then(|| corners.reverse());
                 let plane = polygon::plane(corners.iter().copied());
                 if plane.dot(eye.extend(1.0)) > SETBACK {
                     let corners = frustum.cut(corners);
-                    let size = polygon::area(corners.iter().map(|own| (own - eye).normalize_or_zero())).length();
+                    let size = polygon::area(corners.iter().map(|corner| (corner - eye).normalize_or_zero())).length();
                     faces.extend((size >= SMALLEST / 4.0).then_some((size, plane, corners)));
                 }
             }
@@ -71,7 +84,12 @@ impl Walls {
             (planes.len() > 3).then_some(Wall { corners, planes })
         };
         let all = faces.into_iter().take(MOST_WALLS).filter_map(wall).collect();
-        Self { all, eye, reach: view.corners_at(view.camera.near)[0].distance(eye), frustum }
+        Self {
+            all,
+            eye,
+            reach: view.corners_at(view.camera.near)[0].distance(eye),
+            frustum,
+        }
     }
 
     pub(super) fn outlines(&self) -> impl Iterator<Item = &[Vec3]> {
@@ -103,8 +121,14 @@ impl Walls {
 }
 
 fn covered(mut corners: Vec<Vec3>, volumes: &[&[Vec4]], cuts: &mut u32) -> bool {
-    let misses = |planes: &&[Vec4]| planes.iter().any(|own| corners.iter().all(|at| own.dot(at.extend(1.0)) <= 0.0));
-    let Some(first) = volumes.iter().position(|own| !misses(own)) else { return corners.is_empty() };
+    let misses = |planes: &&[Vec4]| {
+        planes
+            .iter()
+            .any(|plane| corners.iter().all(|at| plane.dot(at.extend(1.0)) <= 0.0))
+    };
+    let Some(first) = volumes.iter().position(|volume| !misses(volume)) else {
+        return corners.is_empty();
+    };
     for plane in volumes[first] {
         if corners.iter().any(|at| plane.dot(at.extend(1.0)) < 0.0) {
             *cuts = cuts.saturating_sub(1);

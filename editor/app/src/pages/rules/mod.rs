@@ -29,12 +29,22 @@ pub struct RulesPage {
 
 impl RulesPage {
     pub fn new(path: &AssetPath) -> Self {
-        Self { path: path.clone(), rule: 0, demand: 1 }
+        Self {
+            path: path.clone(),
+            rule: 0,
+            demand: 1,
+        }
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) -> &'static [&'static str] {
-        let Some(set) = cx.editor.document().tile_set(&self.path).cloned() else { return &[] };
-        let tiles = set.rule_tiles.as_ref().and_then(|path| cx.editor.document().tile_set(path)).cloned();
+        let Some(set) = cx.editor.document().tile_set(&self.path).cloned() else {
+            return &[];
+        };
+        let tiles = set
+            .rule_tiles
+            .as_ref()
+            .and_then(|path| cx.editor.document().tile_set(path))
+            .cloned();
         let frame = egui::Frame::NONE.inner_margin(theme::PAD);
         egui::Panel::left("rules")
             .exact_size(190.0)
@@ -50,9 +60,13 @@ impl RulesPage {
             return &[];
         };
         let mut rule = old.clone();
-        egui::Panel::left("pattern").exact_size(230.0).resizable(false).frame(frame).show(ui, |ui| {
-            egui::ScrollArea::vertical().show(ui, |ui| pattern::editor(ui, &mut rule, &set, &mut self.demand));
-        });
+        egui::Panel::left("pattern")
+            .exact_size(230.0)
+            .resizable(false)
+            .frame(frame)
+            .show(ui, |ui| {
+                egui::ScrollArea::vertical().show(ui, |ui| pattern::editor(ui, &mut rule, &set, &mut self.demand));
+            });
         let height = ui.available_height() * 0.4;
         egui::Panel::bottom("preview")
             .exact_size(height)
@@ -65,16 +79,27 @@ impl RulesPage {
         });
         if rule != *old {
             edit(ui, cx, &self.path, "Change a rule", |set| {
-                set.rules.get_mut(self.rule).into_iter().for_each(|old| *old = rule.clone())
+                set.rules
+                    .get_mut(self.rule)
+                    .into_iter()
+                    .for_each(|old| *old = rule.clone())
             });
         }
-        &["Pattern: click to ask for the value, right-click to forbid it", "Tiles: Shift adds one to pick by chance"]
+        &[
+            "Pattern: click to ask for the value, right-click to forbid it",
+            "Tiles: Shift adds one to pick by chance",
+        ]
     }
 
     fn list(&mut self, ui: &mut Ui, cx: &mut Cx, set: &TileSet, tiles: Option<&Arc<TileSet>>) {
         self.rule = self.rule.min(set.rules.len().saturating_sub(1));
         let (mut rules, at, any) = (None, self.rule, !set.rules.is_empty());
-        let seed = set.rules.iter().map(|rule| rule.seed).max().map_or(0, |seed| seed.wrapping_add(1));
+        let seed = set
+            .rules
+            .iter()
+            .map(|rule| rule.seed)
+            .max()
+            .map_or(0, |seed| seed.wrapping_add(1));
         let first = set.values().next().map_or(1, |(id, _)| id.number() as i32);
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
@@ -86,59 +111,91 @@ impl RulesPage {
             };
             // A new rule is usually more particular than the last, so it goes before it.
             button(ICON_ADD, "Add a rule", true, at, &|rules| {
-                rules.insert(at, Rule { seed, pattern: vec![0, 0, 0, 0, first, 0, 0, 0, 0], ..Rule::default() })
+                rules.insert(
+                    at,
+                    Rule {
+                        seed,
+                        pattern: vec![0, 0, 0, 0, first, 0, 0, 0, 0],
+                        ..Rule::default()
+                    },
+                )
             });
             button(ICON_CONTENT_COPY, "Duplicate the rule", any, at, &|rules| {
-                rules.insert(at, Rule { seed, ..rules[at].clone() })
+                rules.insert(
+                    at,
+                    Rule {
+                        seed,
+                        ..rules[at].clone()
+                    },
+                )
             });
-            button(ICON_ARROW_UPWARD, "Try the rule earlier", at > 0, at.saturating_sub(1), &|rules| {
-                rules.swap(at, at - 1)
-            });
-            button(ICON_ARROW_DOWNWARD, "Try the rule later", at + 1 < set.rules.len(), at + 1, &|rules| {
-                rules.swap(at, at + 1)
-            });
+            button(
+                ICON_ARROW_UPWARD,
+                "Try the rule earlier",
+                at > 0,
+                at.saturating_sub(1),
+                &|rules| rules.swap(at, at - 1),
+            );
+            button(
+                ICON_ARROW_DOWNWARD,
+                "Try the rule later",
+                at + 1 < set.rules.len(),
+                at + 1,
+                &|rules| rules.swap(at, at + 1),
+            );
             button(ICON_DELETE, "Delete the rule", any, at, &|rules| drop(rules.remove(at)));
         });
         if let Some((label, rules)) = rules {
             edit(ui, cx, &self.path, label, |set| set.rules = rules);
         }
         ui.spacing_mut().item_spacing.y = 0.0;
-        egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, set.rules.len(), |ui, shown| {
-            for (index, rule) in set.rules.iter().enumerate().take(shown.end).skip(shown.start) {
-                let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::click());
-                widgets::row_background(ui, rect, index == at, response.hovered());
-                let square = |left: f32| Rect::from_min_size(rect.min + vec2(left, 4.0), Vec2::splat(ROW - 8.0));
-                pattern::paint(ui, square(4.0), rule, set);
-                let tile = tiles.zip(rule.stamps.first().and_then(|stamp| stamp.first()));
-                tile.and_then(|(tiles, tile)| tiles.picture(*tile, cx.editor.document()))
-                    .map(|(image, part)| cx.pictures.paint_within(ui.painter(), image, part, square(ROW)));
-                let (name, color) =
-                    (format!("Rule {}", index + 1), if rule.active { colors(ui).text } else { colors(ui).dim });
-                let label = if rule.group.is_empty() { &name } else { &rule.group };
-                widgets::paint_text(
-                    ui,
-                    rect.with_min_x(rect.left() + 2.0 * ROW),
-                    Align2::LEFT_CENTER,
-                    label,
-                    theme::font(theme::SMALL),
-                    color,
-                );
-                if widgets::named(response, Role::ListItem, &name).clicked() {
-                    self.rule = index;
+        egui::ScrollArea::vertical()
+            .auto_shrink(false)
+            .show_rows(ui, ROW, set.rules.len(), |ui, shown| {
+                for (index, rule) in set.rules.iter().enumerate().take(shown.end).skip(shown.start) {
+                    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::click());
+                    widgets::row_background(ui, rect, index == at, response.hovered());
+                    let square = |left: f32| Rect::from_min_size(rect.min + vec2(left, 4.0), Vec2::splat(ROW - 8.0));
+                    pattern::paint(ui, square(4.0), rule, set);
+                    let tile = tiles.zip(rule.stamps.first().and_then(|stamp| stamp.first()));
+                    tile.and_then(|(tiles, tile)| tiles.picture(*tile, cx.editor.document()))
+                        .map(|(image, part)| cx.pictures.paint_within(ui.painter(), image, part, square(ROW)));
+                    let (name, color) = (
+                        format!("Rule {}", index + 1),
+                        if rule.active { colors(ui).text } else { colors(ui).dim },
+                    );
+                    let label = if rule.group.is_empty() { &name } else { &rule.group };
+                    widgets::paint_text(
+                        ui,
+                        rect.with_min_x(rect.left() + 2.0 * ROW),
+                        Align2::LEFT_CENTER,
+                        label,
+                        theme::font(theme::SMALL),
+                        color,
+                    );
+                    if widgets::named(response, Role::ListItem, &name).clicked() {
+                        self.rule = index;
+                    }
                 }
-            }
-        });
+            });
     }
 
     pub fn inspect(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let Some(set) = cx.editor.document().tile_set(&self.path).cloned() else { return };
+        let Some(set) = cx.editor.document().tile_set(&self.path).cloned() else {
+            return;
+        };
         values::show(ui, cx, &self.path, &set);
         let Some(rule) = set.rules.get(self.rule) else { return };
         heading(ui, &format!("Rule {}", self.rule + 1));
-        if let Some((field, rule)) =
-            ui.push_id(self.rule, |ui| widgets::edit_struct(ui, FormCx::of(cx.editor.document()), &FORM, rule)).inner
+        if let Some((field, rule)) = ui
+            .push_id(self.rule, |ui| {
+                widgets::edit_struct(ui, FormCx::of(cx.editor.document()), &FORM, rule)
+            })
+            .inner
         {
-            edit(ui, cx, &self.path, &format!("Change a rule's {field}"), |set| set.rules[self.rule] = rule);
+            edit(ui, cx, &self.path, &format!("Change a rule's {field}"), |set| {
+                set.rules[self.rule] = rule
+            });
         }
     }
 }

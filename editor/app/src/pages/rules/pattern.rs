@@ -11,25 +11,38 @@ use egui::{Color32, Rect, Role, Sense, StrokeKind, Ui, Vec2};
 fn demands(ui: &Ui, set: &TileSet) -> Vec<(i32, String, Color32)> {
     let mut demands: Vec<_> = set
         .values()
-        .map(|(id, value)| (id.number() as i32, value.name.clone(), theme::ink(Ink::Own(value.color))))
+        .map(|(id, value)| {
+            (
+                id.number() as i32,
+                value.name.clone(),
+                theme::ink(Ink::Own(value.color)),
+            )
+        })
         .collect();
-    let groups: std::collections::BTreeSet<u32> =
-        set.values().map(|(_, value)| value.group).filter(|group| (1..1000).contains(group)).collect();
+    let groups: std::collections::BTreeSet<u32> = set
+        .values()
+        .map(|(_, value)| value.group)
+        .filter(|group| (1..1000).contains(group))
+        .collect();
     let several = groups.len() > 1;
-    demands.extend(
-        groups
-            .into_iter()
-            .filter(|_| several)
-            .map(|group| (group as i32 * Rule::GROUP, format!("Any of group {group}"), colors(ui).dim)),
-    );
+    demands.extend(groups.into_iter().filter(|_| several).map(|group| {
+        (
+            group as i32 * Rule::GROUP,
+            format!("Any of group {group}"),
+            colors(ui).dim,
+        )
+    }));
     demands.push((Rule::ANY, "Any value".into(), colors(ui).text));
     demands
 }
 
 fn cell(rect: Rect, side: usize, index: usize) -> Rect {
     let step = rect.width() / side as f32;
-    Rect::from_min_size(rect.min + egui::vec2((index % side) as f32, (index / side) as f32) * step, Vec2::splat(step))
-        .shrink((step / 24.0).max(0.5))
+    Rect::from_min_size(
+        rect.min + egui::vec2((index % side) as f32, (index / side) as f32) * step,
+        Vec2::splat(step),
+    )
+    .shrink((step / 24.0).max(0.5))
 }
 
 /// A cell that is asked for is filled, and one that is forbidden is crossed.
@@ -41,7 +54,11 @@ pub fn paint(ui: &Ui, rect: Rect, rule: &Rule, set: &TileSet) {
             .find(|(known, ..)| *known == demand.saturating_abs())
             .map_or(colors(ui).error, |(.., color)| *color);
         let cell = cell(rect, side, index);
-        painter.rect_filled(cell, cell.width() / 10.0, if *demand > 0 { color } else { colors(ui).hover });
+        painter.rect_filled(
+            cell,
+            cell.width() / 10.0,
+            if *demand > 0 { color } else { colors(ui).hover },
+        );
         if *demand < 0 {
             let cross = cell.shrink(cell.width() / 5.0);
             painter.extend(
@@ -56,7 +73,10 @@ pub fn editor(ui: &mut Ui, rule: &mut Rule, set: &TileSet, demand: &mut i32) {
     widgets::strong(ui, "Pattern");
     ui.horizontal(|ui| {
         for side in [1, 3, 5, 7] {
-            if ui.add(egui::Button::selectable(rule.side() == side, format!("{side}×{side}"))).clicked() {
+            if ui
+                .add(egui::Button::selectable(rule.side() == side, format!("{side}×{side}")))
+                .clicked()
+            {
                 rule.resize(side);
             }
         }
@@ -65,13 +85,27 @@ pub fn editor(ui: &mut Ui, rule: &mut Rule, set: &TileSet, demand: &mut i32) {
     paint(ui, rect, rule, set);
     let side = rule.side();
     for (index, held) in rule.pattern.iter_mut().enumerate().take(side * side) {
-        let (at, name) = (cell(rect, side, index), format!("Pattern cell {}, {}", index % side + 1, index / side + 1));
-        let response = widgets::named(ui.interact(at, ui.scope_id().with(index), Sense::click()), Role::Button, &name);
+        let (at, name) = (
+            cell(rect, side, index),
+            format!("Pattern cell {}, {}", index % side + 1, index / side + 1),
+        );
+        let response = widgets::named(
+            ui.interact(at, ui.scope_id().with(index), Sense::click()),
+            Role::Button,
+            &name,
+        );
         if index == side * side / 2 || response.hovered() {
             ui.painter().rect_stroke(
                 at,
                 at.width() / 10.0,
-                (2.0, if response.hovered() { colors(ui).text } else { colors(ui).dim }),
+                (
+                    2.0,
+                    if response.hovered() {
+                        colors(ui).text
+                    } else {
+                        colors(ui).dim
+                    },
+                ),
                 StrokeKind::Inside,
             );
         }

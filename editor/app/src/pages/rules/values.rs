@@ -17,9 +17,12 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, set: &TileSet) {
     for (id, old) in set.values() {
         let (mut value, solid) = (old.clone(), set.tile(id).collision != Collision::None);
         let buttons = |ui: &mut Ui| {
-            let deleted =
-                ui.add_enabled(several, IconButton::new(ICON_DELETE, &format!("Delete {}", old.name))).clicked();
-            let toggled = ui.add(IconButton::new(ICON_SHIELD, &format!("{} is solid", old.name)).on(solid)).clicked();
+            let deleted = ui
+                .add_enabled(several, IconButton::new(ICON_DELETE, &format!("Delete {}", old.name)))
+                .clicked();
+            let toggled = ui
+                .add(IconButton::new(ICON_SHIELD, &format!("{} is solid", old.name)).on(solid))
+                .clicked();
             value.color = widgets::swatch(ui, &old.name, value.color).unwrap_or(value.color);
             widgets::text(ui, &mut value.name, &format!("Name of value {}", id.number()), "");
             (deleted, toggled)
@@ -27,11 +30,13 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, set: &TileSet) {
         match ui.push_id(id, |ui| widgets::from_right(ui, theme::ROW, buttons)).inner {
             (true, _) => edit(ui, cx, path, "Delete a value", |set| drop(set.tiles.remove(&id))),
             (_, true) => edit(ui, cx, path, "Change a value's collision", |set| {
-                set.edit_tile(id, |tile| tile.collision = if solid { Collision::None } else { Collision::Solid });
+                set.edit_tile(id, |tile| {
+                    tile.collision = if solid { Collision::None } else { Collision::Solid }
+                });
             }),
-            _ if value != *old => {
-                edit(ui, cx, path, "Change a value", |set| set.edit_tile(id, |tile| tile.value = Some(value)))
-            }
+            _ if value != *old => edit(ui, cx, path, "Change a value", |set| {
+                set.edit_tile(id, |tile| tile.value = Some(value))
+            }),
             _ => {}
         }
     }
@@ -40,21 +45,34 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, set: &TileSet) {
     }
     let document = cx.editor.document();
     let named = |path: &AssetPath| {
-        Some((path.clone(), document.tile_set(path).filter(|set| !set.holds_values())?.name.clone()))
+        Some((
+            path.clone(),
+            document.tile_set(path).filter(|set| !set.holds_values())?.name.clone(),
+        ))
     };
-    let current = set.rule_tiles.as_ref().and_then(named).map_or("None".into(), |(_, name)| name);
+    let current = set
+        .rule_tiles
+        .as_ref()
+        .and_then(named)
+        .map_or("None".into(), |(_, name)| name);
     let sets = || document.paths(AssetKind::TileSet).filter_map(named).collect();
     if let Some(tiles) = row(ui, "Tiles from", "The tile set that the rules place tiles of.", |ui| {
         widgets::choice(ui, "Tiles from", &current, sets)
     }) {
-        edit(ui, cx, path, "Change the rules' tile set", |set| set.rule_tiles = Some(tiles));
+        edit(ui, cx, path, "Change the rules' tile set", |set| {
+            set.rule_tiles = Some(tiles)
+        });
     }
 }
 
 /// Explains why painting values or editing rules shows no effect, while a layer of the scene is not live.
 pub fn baked_notice(ui: &mut Ui, cx: &mut Cx) {
     let Some(world) = cx.editor.world() else { return };
-    if world.ruled_layers().filter_map(|id| world.scene().get(id)?.get::<AutoTiles>()).any(|auto| !auto.live) {
+    if world
+        .ruled_layers()
+        .filter_map(|id| world.scene().get(id)?.get::<AutoTiles>())
+        .any(|auto| !auto.live)
+    {
         widgets::dim(
             ui,
             "This scene shows tiles that were baked. They will not follow your changes until the rules are live.",

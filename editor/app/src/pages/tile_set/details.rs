@@ -25,7 +25,9 @@ fn tile_picture(ui: &mut Ui, cx: &mut Cx, set: &TileSet, tile: Option<TileId>, s
 
 impl TileSetPage {
     fn edit_selected(&self, ui: &Ui, cx: &mut Cx, label: &str, change: impl Fn(&mut Tile)) {
-        edit(ui, cx, &self.path, label, |set| self.selected.iter().for_each(|id| set.edit_tile(*id, &change)));
+        edit(ui, cx, &self.path, label, |set| {
+            self.selected.iter().for_each(|id| set.edit_tile(*id, &change))
+        });
     }
 
     pub(super) fn details(&mut self, ui: &mut Ui, cx: &mut Cx, set: &TileSet) {
@@ -43,7 +45,10 @@ impl TileSetPage {
                 self.components(ui, cx, set);
             });
         } else {
-            dim(ui, "Select tiles on the sheet to set their collision, animation and fields.");
+            dim(
+                ui,
+                "Select tiles on the sheet to set their collision, animation and fields.",
+            );
         }
         heading(ui, "Tile set");
         self.source(ui, cx, set);
@@ -53,7 +58,9 @@ impl TileSetPage {
         let values: Vec<_> = self.selected.iter().take(256).map(|id| json!(set.tile(*id))).collect();
         if let Some((field, rewrite)) = widgets::form(ui, FormCx::of(cx.editor.document()), &TILE_FORM, &values) {
             self.edit_selected(ui, cx, &format!("Change tile {}", field.label.to_lowercase()), |tile| {
-                widgets::rewritten(tile, field, &rewrite).into_iter().for_each(|new| *tile = new);
+                widgets::rewritten(tile, field, &rewrite)
+                    .into_iter()
+                    .for_each(|new| *tile = new);
             });
         }
     }
@@ -82,12 +89,23 @@ impl TileSetPage {
                 tile_picture(ui, cx, set, Timed::at(&frames, now), 2.0 * theme::ROW);
             }
             if self.selected.len() > 1
-                && ui.button("Animate these tiles").on_hover_text("The first shows them all in turn.").clicked()
+                && ui
+                    .button("Animate these tiles")
+                    .on_hover_text("The first shows them all in turn.")
+                    .clicked()
             {
-                frames = self.selected.drain(..).map(|show| Timed { show, ms: FRAME_MS }).collect();
+                frames = self
+                    .selected
+                    .drain(..)
+                    .map(|show| Timed { show, ms: FRAME_MS })
+                    .collect();
                 self.selected.push(id);
             } else if self.selected.len() == 1 {
-                let label = if self.adding_frames { "Done adding" } else { "Add frames" };
+                let label = if self.adding_frames {
+                    "Done adding"
+                } else {
+                    "Add frames"
+                };
                 self.adding_frames ^= ui.add(egui::Button::new(label).selected(self.adding_frames)).clicked();
             }
         });
@@ -95,17 +113,24 @@ impl TileSetPage {
             dim(ui, "Click tiles on the sheet to add them as frames.");
         }
         if frames != set.tile(id).animation {
-            edit(ui, cx, &self.path, "Change tile animation", |set| set.edit_tile(id, |tile| tile.animation = frames));
+            edit(ui, cx, &self.path, "Change tile animation", |set| {
+                set.edit_tile(id, |tile| tile.animation = frames)
+            });
         }
     }
 
     fn components(&self, ui: &mut Ui, cx: &mut Cx, set: &TileSet) {
         let registry = cx.editor.document().registry().clone();
         let on_all = |descriptor: &&Descriptor| {
-            self.selected.iter().all(|id| set.tile(*id).components.contains_key(&descriptor.name))
+            self.selected
+                .iter()
+                .all(|id| set.tile(*id).components.contains_key(&descriptor.name))
         };
-        let (held, absent): (Vec<_>, Vec<_>) =
-            registry.descriptors().iter().filter(|descriptor| descriptor.custom).partition(on_all);
+        let (held, absent): (Vec<_>, Vec<_>) = registry
+            .descriptors()
+            .iter()
+            .filter(|descriptor| descriptor.custom)
+            .partition(on_all);
         for descriptor in held {
             let name = &descriptor.name;
             heading(ui, name);
@@ -116,18 +141,25 @@ impl TileSetPage {
                 .map(|id| descriptor.complete(set.tile(*id).components[name].clone()))
                 .collect();
             let edited = ui
-                .push_id(name, |ui| widgets::form(ui, FormCx::of(cx.editor.document()), &descriptor.form, &values))
+                .push_id(name, |ui| {
+                    widgets::form(ui, FormCx::of(cx.editor.document()), &descriptor.form, &values)
+                })
                 .inner;
             if let Some((field, rewrite)) = edited {
                 self.edit_selected(ui, cx, &format!("Change tile {}", field.label), |tile| {
                     if let Some(fields) = tile.components.get_mut(name).and_then(|value| value.as_object_mut()) {
-                        fields.insert(field.name.clone(), rewrite(fields.get(&field.name).unwrap_or(&field.default)));
+                        fields.insert(
+                            field.name.clone(),
+                            rewrite(fields.get(&field.name).unwrap_or(&field.default)),
+                        );
                         fields.sort_keys();
                     }
                 });
             }
             if ui.button(format!("Remove {name}")).clicked() {
-                self.edit_selected(ui, cx, &format!("Remove {name}"), |tile| drop(tile.components.remove(name)));
+                self.edit_selected(ui, cx, &format!("Remove {name}"), |tile| {
+                    drop(tile.components.remove(name))
+                });
             }
         }
         ui.add_space(theme::GAP);
@@ -150,8 +182,12 @@ impl TileSetPage {
     /// The sheet and its grid, or the images of a collection.
     fn source(&mut self, ui: &mut Ui, cx: &mut Cx, set: &TileSet) {
         let document = cx.editor.document().without_scenes();
-        let images =
-            || document.paths(AssetKind::Image).map(|path| (path.clone(), path.file_name().to_owned())).collect();
+        let images = || {
+            document
+                .paths(AssetKind::Image)
+                .map(|path| (path.clone(), path.file_name().to_owned()))
+                .collect()
+        };
         let (mut grid, mut offset) = (set.grid, set.offset);
         if let Some(current) = &set.image {
             let image = row(ui, "Image", "The sheet that the tiles are cut from.", |ui| {
@@ -164,7 +200,9 @@ impl TileSetPage {
             }
         } else {
             if let Some((image, id)) = widgets::choice(ui, "Add an image", "Add an image", images).zip(set.next_id()) {
-                edit(ui, cx, &self.path, "Add a tile", |set| set.edit_tile(id, |tile| tile.image = Some(image)));
+                edit(ui, cx, &self.path, "Add a tile", |set| {
+                    set.edit_tile(id, |tile| tile.image = Some(image))
+                });
             }
             if !self.selected.is_empty() && ui.button("Remove the selected tiles").clicked() {
                 self.edit_selected(ui, cx, "Remove tiles", |tile| *tile = Tile::default());

@@ -43,32 +43,51 @@ impl TileSetPage {
     }
 
     pub fn terrains(path: &AssetPath) -> Self {
-        Self { terrains: Some(Default::default()), ..Self::new(path) }
+        Self {
+            terrains: Some(Default::default()),
+            ..Self::new(path)
+        }
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) -> &'static [&'static str] {
-        let Some(set) = cx.editor.document().tile_set(&self.path).cloned() else { return &[] };
+        let Some(set) = cx.editor.document().tile_set(&self.path).cloned() else {
+            return &[];
+        };
         crate::viewport::strip(ui, |ui| {
             for (label, terrains) in [("Tiles and collision", false), ("Terrains", true)] {
-                if ui.add(egui::Button::selectable(self.terrains.is_some() == terrains, label)).clicked() {
+                if ui
+                    .add(egui::Button::selectable(self.terrains.is_some() == terrains, label))
+                    .clicked()
+                {
                     self.terrains = terrains.then(Default::default);
                 }
             }
             widgets::from_right(ui, theme::BUTTON, |ui| {
                 self.closer += i32::from(
-                    ui.add_enabled(self.closer < 3, IconButton::new(ICON_ZOOM_IN, "Zoom in on the sheet")).clicked(),
+                    ui.add_enabled(self.closer < 3, IconButton::new(ICON_ZOOM_IN, "Zoom in on the sheet"))
+                        .clicked(),
                 );
                 self.closer -= i32::from(
-                    ui.add_enabled(self.closer > -2, IconButton::new(ICON_ZOOM_OUT, "Zoom out of the sheet")).clicked(),
+                    ui.add_enabled(
+                        self.closer > -2,
+                        IconButton::new(ICON_ZOOM_OUT, "Zoom out of the sheet"),
+                    )
+                    .clicked(),
                 );
             });
         });
         let frame = egui::Frame::NONE.inner_margin(theme::PAD);
         if self.terrains.is_none() {
-            let width = (ui.available_width() * 0.42).min(ui.available_height() - 60.0).max(200.0);
-            egui::Panel::right("polygons").exact_size(width).resizable(false).frame(frame).show(ui, |ui| {
-                self.polygons.show(ui, cx, &self.path, &set, &self.selected);
-            });
+            let width = (ui.available_width() * 0.42)
+                .min(ui.available_height() - 60.0)
+                .max(200.0);
+            egui::Panel::right("polygons")
+                .exact_size(width)
+                .resizable(false)
+                .frame(frame)
+                .show(ui, |ui| {
+                    self.polygons.show(ui, cx, &self.path, &set, &self.selected);
+                });
         }
         frame.show(ui, |ui| {
             let zoom = Sheet::fitting_zoom(&set, cx.editor.document(), ui.available_size()) * 2f32.powi(self.closer);
@@ -80,19 +99,28 @@ impl TileSetPage {
                     (Some(sheet), Some(terrains)) => terrains.on_sheet(ui, cx, &sheet, &self.path, &set),
                     (Some(sheet), None) => self.on_sheet(ui, cx, &sheet, &set),
                     (None, _) => {
-                        _ = widgets::dim(ui, "There are no tiles to show. Choose or add an image in the Inspector.")
+                        _ = widgets::dim(
+                            ui,
+                            "There are no tiles to show. Choose or add an image in the Inspector.",
+                        )
                     }
                 }
             });
         });
-        self.terrains.as_ref().map_or(&["Click or drag on the sheet: select tiles"], terrains::Terrains::hint)
+        self.terrains
+            .as_ref()
+            .map_or(&["Click or drag on the sheet: select tiles"], terrains::Terrains::hint)
     }
 
     fn on_sheet(&mut self, ui: &Ui, cx: &mut Cx, sheet: &Sheet, set: &TileSet) {
         match (sheet.dragged(), self.selected.first().filter(|_| self.adding_frames)) {
             (Some(rect), None) => self.selected = sheet.tiles(rect).map(|(_, tile)| tile).collect(),
             (Some(rect), Some(animated)) if ui.input(|input| input.pointer.primary_released()) => {
-                let ms = set.tile(*animated).animation.last().map_or(details::FRAME_MS, |frame| frame.ms);
+                let ms = set
+                    .tile(*animated)
+                    .animation
+                    .last()
+                    .map_or(details::FRAME_MS, |frame| frame.ms);
                 let frames = sheet.tiles(rect).map(|(_, show)| Timed { show, ms });
                 edit(ui, cx, &self.path, "Add frames", |set| {
                     set.edit_tile(*animated, |tile| tile.animation.extend(frames))
@@ -108,7 +136,9 @@ impl TileSetPage {
     }
 
     pub fn inspect(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let Some(set) = cx.editor.document().tile_set(&self.path).cloned() else { return };
+        let Some(set) = cx.editor.document().tile_set(&self.path).cloned() else {
+            return;
+        };
         match &mut self.terrains {
             Some(terrains) => terrains.inspect(ui, cx, &self.path, &set),
             None => self.details(ui, cx, &set),
@@ -121,13 +151,20 @@ pub fn grid_rows(ui: &mut Ui, grid: &mut Grid, size_label: &str) -> bool {
     let before = *grid;
     let Grid { size, margin, spacing } = grid;
     row(ui, size_label, "Width and height in pixels.", |ui| {
-        widgets::vector(ui, [&mut size.x, &mut size.y].map(|side| number(side, size_label, 1.0..=8192.0, 0.2)))
+        widgets::vector(
+            ui,
+            [&mut size.x, &mut size.y].map(|side| number(side, size_label, 1.0..=8192.0, 0.2)),
+        )
     });
     for (value, label, tip) in [
         (margin, "Margin", "Pixels between the image's edge and the first cell."),
         (spacing, "Spacing", "Pixels between cells."),
     ] {
-        row(ui, label, tip, |ui| number(value, label, 0.0..=1024.0, 0.1).unit(" px").show(ui, ui.available_width()));
+        row(ui, label, tip, |ui| {
+            number(value, label, 0.0..=1024.0, 0.1)
+                .unit(" px")
+                .show(ui, ui.available_width())
+        });
     }
     *grid != before
 }
@@ -138,13 +175,20 @@ pub fn mark_solid(ui: &Ui, cx: &mut Cx, sheet: &Sheet, path: &AssetPath, set: &T
     let Some((start, rect)) = sheet.drag() else { return };
     // The rectangle may have shrunk, so each frame starts again from what the tile set was.
     cx.editor.cancel();
-    let was = cx.editor.document().tile_set(path).zip(sheet.tile(start)).map(|(set, tile)| set.tile(tile).collision);
+    let was = cx
+        .editor
+        .document()
+        .tile_set(path)
+        .zip(sheet.tile(start))
+        .map(|(set, tile)| set.tile(tile).collision);
     let (collision, label) = if was == Some(Collision::None) {
         (Collision::Solid, "Mark tiles solid")
     } else {
         (Collision::None, "Mark tiles not solid")
     };
     edit(ui, cx, path, label, |set| {
-        sheet.tiles(rect).for_each(|(_, tile)| set.edit_tile(tile, |tile| tile.collision = collision))
+        sheet
+            .tiles(rect)
+            .for_each(|(_, tile)| set.edit_tile(tile, |tile| tile.collision = collision))
     });
 }

@@ -44,14 +44,20 @@ impl Canvas {
     /// The nearest whole pixel of the tile.
     fn pixel(&self, at: Pos2) -> Vec2 {
         let share = (at - self.picture.min) / self.picture.size();
-        (vec2(share.x, share.y) * self.size).round().clamp(Vec2::ZERO, self.size)
+        (vec2(share.x, share.y) * self.size)
+            .round()
+            .clamp(Vec2::ZERO, self.size)
     }
 
     /// The polygon and index of the corner near a point, or with `halfway` of the one after the line whose middle is.
     fn near(&self, shapes: &[Vec<Vec2>], at: Pos2, halfway: bool) -> Option<(usize, usize)> {
         shapes.iter().enumerate().find_map(|(index, shape)| {
             let spot = |corner: usize| {
-                if halfway { shape[corner].midpoint(shape[(corner + 1) % shape.len()]) } else { shape[corner] }
+                if halfway {
+                    shape[corner].midpoint(shape[(corner + 1) % shape.len()])
+                } else {
+                    shape[corner]
+                }
             };
             (0..shape.len())
                 .find(|corner| self.on_screen(spot(*corner)).distance(at) <= GRIP)
@@ -71,7 +77,10 @@ impl Polygons {
             widgets::empty(ui, "Select a tile to draw its collision.", &[]);
             return;
         };
-        let (side, size) = (ui.available_width().min(ui.available_height() - 120.0).max(100.0), part.size.as_vec2());
+        let (side, size) = (
+            ui.available_width().min(ui.available_height() - 120.0).max(100.0),
+            part.size.as_vec2(),
+        );
         let (response, painter) = ui.allocate_painter(egui::vec2(ui.available_width(), side), Sense::click_and_drag());
         let zoom = (side - 4.0 * GRIP) / size.max_element();
         let picture = Rect::from_center_size(
@@ -81,7 +90,11 @@ impl Polygons {
         painter.rect_filled(response.rect, theme::RADIUS, colors(ui).window);
         painter.rect_filled(picture, 0, colors(ui).field);
         cx.pictures.paint(&painter, image, part, picture);
-        widgets::named(ui.interact(picture, response.id.with("tile"), Sense::hover()), Role::Canvas, "Collision shape");
+        widgets::named(
+            ui.interact(picture, response.id.with("tile"), Sense::hover()),
+            Role::Canvas,
+            "Collision shape",
+        );
 
         let (canvas, mut shapes) = (Canvas { picture, size }, set.tile(id).shapes.clone());
         self.use_pointer(ui, &response, &canvas, &mut shapes);
@@ -104,8 +117,11 @@ impl Polygons {
                 for id in selected {
                     set.edit_tile(*id, |tile| {
                         tile.shapes.clone_from(&shapes);
-                        tile.collision =
-                            if tile.collision == Collision::None { Collision::Solid } else { tile.collision };
+                        tile.collision = if tile.collision == Collision::None {
+                            Collision::Solid
+                        } else {
+                            tile.collision
+                        };
                     });
                 }
             });
@@ -113,9 +129,12 @@ impl Polygons {
     }
 
     fn use_pointer(&mut self, ui: &Ui, response: &egui::Response, canvas: &Canvas, shapes: &mut Vec<Vec<Vec2>>) {
-        let Some(at) = response.interact_pointer_pos() else { return self.held = None };
-        if let Some(origin) =
-            ui.input(|input| input.pointer.press_origin()).filter(|_| response.drag_started() && self.draft.is_empty())
+        let Some(at) = response.interact_pointer_pos() else {
+            return self.held = None;
+        };
+        if let Some(origin) = ui
+            .input(|input| input.pointer.press_origin())
+            .filter(|_| response.drag_started() && self.draft.is_empty())
         {
             self.held = canvas.near(shapes, origin, false).or_else(|| {
                 canvas
@@ -123,7 +142,10 @@ impl Polygons {
                     .inspect(|(shape, corner)| shapes[*shape].insert(*corner, canvas.pixel(at)))
             });
         }
-        if let Some(corner) = self.held.and_then(|(shape, corner)| shapes.get_mut(shape)?.get_mut(corner)) {
+        if let Some(corner) = self
+            .held
+            .and_then(|(shape, corner)| shapes.get_mut(shape)?.get_mut(corner))
+        {
             *corner = canvas.pixel(at);
         } else if response.secondary_clicked() {
             if let (None, Some((shape, corner))) = (self.draft.pop(), canvas.near(shapes, at, false)) {
@@ -151,11 +173,21 @@ impl Polygons {
         collision: Collision,
         pointer: Option<Pos2>,
     ) {
-        let color = theme::ink(if collision == Collision::Sensor { Ink::Sensor } else { Ink::Solid });
+        let color = theme::ink(if collision == Collision::Sensor {
+            Ink::Sensor
+        } else {
+            Ink::Solid
+        });
         let strokes = [Stroke::new(4.0, HALO), Stroke::new(2.0, color)];
         let on_screen = |shape: &[Vec2]| shape.iter().map(|corner| canvas.on_screen(*corner)).collect::<Vec<_>>();
         if shapes.is_empty() && collision != Collision::None {
-            painter.rect(canvas.picture, 0, color.gamma_multiply(0.2), strokes[1], egui::StrokeKind::Middle);
+            painter.rect(
+                canvas.picture,
+                0,
+                color.gamma_multiply(0.2),
+                strokes[1],
+                egui::StrokeKind::Middle,
+            );
         }
         for corners in shapes.iter().map(|shape| on_screen(shape)) {
             painter.extend(strokes.map(|stroke| egui::Shape::closed_line(corners.clone(), stroke)));
@@ -164,9 +196,19 @@ impl Polygons {
                 painter.circle(*corner, 5.0, theme::ink(Ink::Hover), (1.0, HALO));
             }
         }
-        let draft =
-            on_screen(&self.draft.iter().copied().chain(pointer.map(|at| canvas.pixel(at))).collect::<Vec<_>>());
-        painter.extend(draft.iter().map(|corner| egui::Shape::circle_filled(*corner, 4.0, theme::ink(Ink::Selection))));
+        let draft = on_screen(
+            &self
+                .draft
+                .iter()
+                .copied()
+                .chain(pointer.map(|at| canvas.pixel(at)))
+                .collect::<Vec<_>>(),
+        );
+        painter.extend(
+            draft
+                .iter()
+                .map(|corner| egui::Shape::circle_filled(*corner, 4.0, theme::ink(Ink::Selection))),
+        );
         painter.line(draft, (2.0, theme::ink(Ink::Selection)));
     }
 }

@@ -22,8 +22,11 @@ pub struct Terrains {
     not_solid: bool,
 }
 
-const KINDS: [(TerrainKind, &str); 3] =
-    [(TerrainKind::Corner, "Corners"), (TerrainKind::Edge, "Edges"), (TerrainKind::Mixed, "Edges and corners")];
+const KINDS: [(TerrainKind, &str); 3] = [
+    (TerrainKind::Corner, "Corners"),
+    (TerrainKind::Edge, "Edges"),
+    (TerrainKind::Mixed, "Edges and corners"),
+];
 
 fn new_terrain(set: &TileSet) -> Terrain {
     let all = || set.terrains.iter().flat_map(|set| &set.terrains);
@@ -36,15 +39,27 @@ fn new_terrain(set: &TileSet) -> Terrain {
 /// Adds a terrain set with one terrain, and returns its index.
 fn add_set(set: &mut TileSet, kind: TerrainKind, tiles: impl Iterator<Item = (TileId, Marks)>) -> usize {
     let terrain = new_terrain(set);
-    set.terrains.push(TerrainSet { name: terrain.name.clone(), kind, terrains: vec![terrain], tiles: tiles.collect() });
+    set.terrains.push(TerrainSet {
+        name: terrain.name.clone(),
+        kind,
+        terrains: vec![terrain],
+        tiles: tiles.collect(),
+    });
     set.terrains.len() - 1
 }
 
 /// The part of a tile's square that stands for one place of its marks.
 fn patch(tile: Rect, kind: TerrainKind, place: usize) -> Rect {
-    let cuts = if kind == TerrainKind::Corner { [0.0, 0.5, 0.5, 1.0] } else { [0.0, 0.3, 0.7, 1.0] };
+    let cuts = if kind == TerrainKind::Corner {
+        [0.0, 0.5, 0.5, 1.0]
+    } else {
+        [0.0, 0.3, 0.7, 1.0]
+    };
     let (x, y) = (place % 3, place / 3);
-    Rect::from_min_max(tile.lerp_inside([cuts[x], cuts[y]]), tile.lerp_inside([cuts[x + 1], cuts[y + 1]]))
+    Rect::from_min_max(
+        tile.lerp_inside([cuts[x], cuts[y]]),
+        tile.lerp_inside([cuts[x + 1], cuts[y + 1]]),
+    )
 }
 
 fn paint_marks(sheet: &Sheet, at: IVec2, kind: TerrainKind, marks: Marks, color: impl Fn(u8) -> Option<Color>) {
@@ -68,10 +83,18 @@ fn diagram(ui: &mut Ui, layout: &SheetLayout) {
         let corner = all.min + egui::vec2(tile.place().x as f32, tile.place().y as f32) * theme::ROW;
         let square = Rect::from_min_size(corner, egui::Vec2::splat(theme::ROW - 1.0));
         ui.painter().rect_filled(square, 0, colors.field);
-        let filled = |place: &usize| if layout.kind.uses(*place) { marks.0[*place] > 0 } else { *place == 4 };
-        (0..9)
-            .filter(filled)
-            .for_each(|place| _ = ui.painter().rect_filled(patch(square, layout.kind, place), 0, colors.accent));
+        let filled = |place: &usize| {
+            if layout.kind.uses(*place) {
+                marks.0[*place] > 0
+            } else {
+                *place == 4
+            }
+        };
+        (0..9).filter(filled).for_each(|place| {
+            _ = ui
+                .painter()
+                .rect_filled(patch(square, layout.kind, place), 0, colors.accent)
+        });
     }
     dim(ui, format!("{} columns and {} rows", layout.columns, layout.rows()));
 }
@@ -87,11 +110,15 @@ impl Terrains {
     pub fn on_sheet(&mut self, ui: &Ui, cx: &mut Cx, sheet: &Sheet, path: &AssetPath, set: &TileSet) {
         let pointer = sheet.response.interact_pointer_pos().or(sheet.response.hover_pos());
         let under = pointer.and_then(|point| Some((point, sheet.place_at(point), sheet.tile(sheet.place_at(point))?)));
-        self.laying = self.laying.filter(|_| !ui.input(|input| input.key_pressed(egui::Key::Escape)));
+        self.laying = self
+            .laying
+            .filter(|_| !ui.input(|input| input.key_pressed(egui::Key::Escape)));
         if let Some(layout) = self.laying {
             let Some((.., first)) = under else { return };
-            let tiles: Vec<_> =
-                layout.tiles(first, 1).filter(|(id, _)| set.picture(*id, cx.editor.document()).is_some()).collect();
+            let tiles: Vec<_> = layout
+                .tiles(first, 1)
+                .filter(|(id, _)| set.picture(*id, cx.editor.document()).is_some())
+                .collect();
             let color = new_terrain(set).color;
             tiles.iter().for_each(|(id, marks)| {
                 paint_marks(sheet, id.place().as_ivec2(), layout.kind, *marks, |_| Some(color))
@@ -112,8 +139,13 @@ impl Terrains {
             }
             return;
         }
-        let Some(terrains) = set.terrains.get(self.current.0) else { return };
-        for (at, marks) in sheet.visible().filter_map(|(at, tile)| Some((at, terrains.tiles.get(&tile)?))) {
+        let Some(terrains) = set.terrains.get(self.current.0) else {
+            return;
+        };
+        for (at, marks) in sheet
+            .visible()
+            .filter_map(|(at, tile)| Some((at, terrains.tiles.get(&tile)?)))
+        {
             paint_marks(sheet, at, terrains.kind, *marks, |terrain| {
                 Some(terrains.terrains.get(usize::from(terrain))?.color)
             });
@@ -135,8 +167,11 @@ impl Terrains {
             let clears = ui.input(|input| input.pointer.secondary_down()) || sheet.response.secondary_clicked();
             edit(ui, cx, path, "Mark terrain", |set| {
                 let tiles = &mut set.terrains[self.current.0].tiles;
-                tiles.entry(tile).or_default().0[place] =
-                    if clears { 0 } else { u8::try_from(self.current.1 + 1).unwrap_or(0) };
+                tiles.entry(tile).or_default().0[place] = if clears {
+                    0
+                } else {
+                    u8::try_from(self.current.1 + 1).unwrap_or(0)
+                };
                 tiles.retain(|_, marks| *marks != Marks::default());
             });
         }
@@ -164,14 +199,25 @@ impl Terrains {
         }
         let Some(shown) = set.terrains.get(self.current.0) else {
             // A terrain set that was added just above is only in the document so far.
-            if cx.editor.document().tile_set(path).is_none_or(|now| self.current.0 >= now.terrains.len()) {
+            if cx
+                .editor
+                .document()
+                .tile_set(path)
+                .is_none_or(|now| self.current.0 >= now.terrains.len())
+            {
                 self.current = (0, 0);
             }
             return;
         };
         self.current.1 = self.current.1.min(shown.terrains.len().saturating_sub(1));
         heading(ui, "Terrains");
-        let sets = || set.terrains.iter().enumerate().map(|(index, set)| (index, set.name.clone())).collect();
+        let sets = || {
+            set.terrains
+                .iter()
+                .enumerate()
+                .map(|(index, set)| (index, set.name.clone()))
+                .collect()
+        };
         let other = row(ui, "Set", "The terrains of one set can meet in a tile.", |ui| {
             widgets::choice(ui, "Terrain set", &shown.name, sets)
         });
@@ -180,14 +226,19 @@ impl Terrains {
         if changed != *shown {
             // A set whose last terrain is deleted goes with it.
             edit(ui, cx, path, "Change terrains", |set| {
-                _ = set.terrains.splice(index..=index, Some(changed).filter(|set| !set.terrains.is_empty()))
+                _ = set
+                    .terrains
+                    .splice(index..=index, Some(changed).filter(|set| !set.terrains.is_empty()))
             });
         }
         self.current = other.map_or(self.current, |other| (other, 0));
     }
 
     fn rows(&mut self, ui: &mut Ui, set: &mut TerrainSet, tiles: &TileSet) {
-        let current = KINDS.iter().find(|(kind, _)| *kind == set.kind).map_or("", |(_, label)| label);
+        let current = KINDS
+            .iter()
+            .find(|(kind, _)| *kind == set.kind)
+            .map_or("", |(_, label)| label);
         let kinds = || KINDS.map(|(kind, label)| (kind, label.to_owned())).into();
         set.kind = row(ui, "Marks", "Which parts of a tile tell its terrain.", |ui| {
             widgets::choice(ui, "Marks", current, kinds)
@@ -226,8 +277,11 @@ impl Terrains {
         }
         if let Some(index) = deleted {
             set.terrains.remove(index);
-            let marks =
-                set.tiles.values_mut().flat_map(|marks| &mut marks.0).filter(|mark| usize::from(**mark) > index);
+            let marks = set
+                .tiles
+                .values_mut()
+                .flat_map(|marks| &mut marks.0)
+                .filter(|mark| usize::from(**mark) > index);
             marks.for_each(|mark| *mark = if usize::from(*mark) == index + 1 { 0 } else { *mark - 1 });
             set.tiles.retain(|_, marks| *marks != Marks::default());
         }

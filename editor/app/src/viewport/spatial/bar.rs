@@ -28,35 +28,57 @@ pub fn strips(ui: &mut Ui, cx: &mut Cx) {
             .for_each(|action| cx.action_button(ui, action));
         separator(ui);
         let (roomy, view) = (ui.available_width() > 330.0, &cx.editor.view);
-        let snap = if view.snap { format!("Snap {} m", view.snap_metres) } else { "No snap".to_owned() };
-        dropdown(ui, ICON_GRID_4X4, "Grid and snapping", if roomy { &snap } else { "" }, |ui| {
-            ui.set_max_width(220.0);
-            cx.menu_items(ui, &[Action::Snap, Action::VertexSnap, Action::ShowGrid]);
-            widgets::row(ui, "  Step", "", |ui| {
-                number(&mut cx.editor.view.snap_metres, "Step", 0.001..=1000.0, 0.01).unit(" m").show(ui, 110.0)
-            });
-        });
-        dropdown(ui, ICON_VISIBILITY, "Overlays", if roomy { "Overlays" } else { "" }, |ui| {
-            cx.menu_items(
-                ui,
-                &[
-                    Action::ShowGrid,
-                    Action::ShowCameras,
-                    Action::ShowColliders,
-                    Action::ShowNavmesh,
-                    Action::ShowBones,
-                    Action::ShowFog,
-                    Action::AlwaysAnimate,
-                    Action::ShowStatistics,
-                    Action::ShowVisibility,
-                    Action::FreezeCulling,
-                ],
-            );
-        });
+        let snap = if view.snap {
+            format!("Snap {} m", view.snap_metres)
+        } else {
+            "No snap".to_owned()
+        };
+        dropdown(
+            ui,
+            ICON_GRID_4X4,
+            "Grid and snapping",
+            if roomy { &snap } else { "" },
+            |ui| {
+                ui.set_max_width(220.0);
+                cx.menu_items(ui, &[Action::Snap, Action::VertexSnap, Action::ShowGrid]);
+                widgets::row(ui, "  Step", "", |ui| {
+                    number(&mut cx.editor.view.snap_metres, "Step", 0.001..=1000.0, 0.01)
+                        .unit(" m")
+                        .show(ui, 110.0)
+                });
+            },
+        );
+        dropdown(
+            ui,
+            ICON_VISIBILITY,
+            "Overlays",
+            if roomy { "Overlays" } else { "" },
+            |ui| {
+                cx.menu_items(
+                    ui,
+                    &[
+                        Action::ShowGrid,
+                        Action::ShowCameras,
+                        Action::ShowColliders,
+                        Action::ShowNavmesh,
+                        Action::ShowBones,
+                        Action::ShowFog,
+                        Action::AlwaysAnimate,
+                        Action::ShowStatistics,
+                        Action::ShowVisibility,
+                        Action::FreezeCulling,
+                    ],
+                );
+            },
+        );
         strip_end(ui, 104.0, |ui| {
             cx.action_button(ui, Action::FourViews);
             cx.action_button(ui, Action::LayOutScreen);
-            let shading = if roomy { format!("{:?}", cx.editor.view.shading) } else { String::new() };
+            let shading = if roomy {
+                format!("{:?}", cx.editor.view.shading)
+            } else {
+                String::new()
+            };
             dropdown(ui, ICON_LIGHT_MODE, "Shading", &shading, |ui| {
                 let asked = cx.requests.len();
                 cx.menu_items(ui, &[Action::Lit, Action::Unlit, Action::Wireframe]);
@@ -69,29 +91,41 @@ pub fn strips(ui: &mut Ui, cx: &mut Cx) {
 /// They float over the view, which so keeps its size as the tool changes. The compass has the right corner.
 pub fn options(ui: &mut Ui, cx: &mut Cx, view: egui::Rect) {
     if cx.editor.tool().builds() {
-        let room = view.shrink(theme::GAP).with_max_x((view.right() - 100.0).max(view.left() + 200.0));
-        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(room).sense(egui::Sense::click_and_drag()));
-        egui::Frame::NONE.fill(theme::colors(ui).panel).corner_radius(theme::RADIUS).inner_margin(theme::GAP).show(
-            ui,
-            |ui| {
+        let room = view
+            .shrink(theme::GAP)
+            .with_max_x((view.right() - 100.0).max(view.left() + 200.0));
+        let ui = &mut ui.new_child(
+            egui::UiBuilder::new()
+                .max_rect(room)
+                .sense(egui::Sense::click_and_drag()),
+        );
+        egui::Frame::NONE
+            .fill(theme::colors(ui).panel)
+            .corner_radius(theme::RADIUS)
+            .inner_margin(theme::GAP)
+            .show(ui, |ui| {
                 ui.spacing_mut().item_spacing = vec2(theme::GAP, theme::GAP);
                 ui.horizontal_wrapped(|ui| match cx.editor.tool() {
                     Tool::Block => blocks(ui, cx),
                     Tool::Kit => kit(ui, cx),
                     _ => scatter(ui, cx),
                 });
-            },
-        );
+            });
     }
 }
 
 /// A label and its widget, which wrap onto the next line together.
 fn option<R>(ui: &mut Ui, (label, tip): (&str, &str), width: f32, widget: impl FnOnce(&mut Ui) -> R) -> R {
-    let text = ui.painter().layout_no_wrap(label.to_owned(), theme::font(theme::TEXT), theme::colors(ui).dim);
+    let text = ui
+        .painter()
+        .layout_no_wrap(label.to_owned(), theme::font(theme::TEXT), theme::colors(ui).dim);
     let size = vec2(text.size().x + width + 3.0 * theme::GAP, theme::ROW);
     let (_, rect) = ui.allocate_space(size);
     let mut ui = ui.new_child(
-        egui::UiBuilder::new().max_rect(rect).id_salt(label).layout(egui::Layout::left_to_right(egui::Align::Center)),
+        egui::UiBuilder::new()
+            .max_rect(rect)
+            .id_salt(label)
+            .layout(egui::Layout::left_to_right(egui::Align::Center)),
     );
     ui.add_space(theme::GAP);
     ui.add(egui::Label::new(text)).on_hover_text(tip);
@@ -99,7 +133,9 @@ fn option<R>(ui: &mut Ui, (label, tip): (&str, &str), width: f32, widget: impl F
 }
 
 fn length(ui: &mut Ui, names: (&str, &str), value: &mut f32, range: RangeInclusive<f64>) {
-    option(ui, names, 58.0, |ui| number(value, names.0, range, 0.02).unit(" m").show(ui, 58.0));
+    option(ui, names, 58.0, |ui| {
+        number(value, names.0, range, 0.02).unit(" m").show(ui, 58.0)
+    });
 }
 
 fn flag(ui: &mut Ui, names: (&str, &str), value: &mut bool) {
@@ -133,27 +169,52 @@ fn piece(ui: &mut Ui, cx: &mut Cx) {
         .scenes()
         .filter(|(path, scene)| scene.is_spatial() && Some(*path) != cx.editor.scene_path())
         .map(|(path, _)| path);
-    let options = || prefabs.chain(document.paths(AssetKind::Model)).map(|path| (path.clone(), name(path))).collect();
+    let options = || {
+        prefabs
+            .chain(document.paths(AssetKind::Model))
+            .map(|path| (path.clone(), name(path)))
+            .collect()
+    };
     let current = cx.editor.placing.piece().map_or("Choose…".to_owned(), name);
-    let chosen = option(ui, ("Piece", "What the brush places. A click in Assets chooses it too."), 130.0, |ui| {
-        widgets::choice(ui, "Piece", &current, options)
-    });
+    let chosen = option(
+        ui,
+        ("Piece", "What the brush places. A click in Assets chooses it too."),
+        130.0,
+        |ui| widgets::choice(ui, "Piece", &current, options),
+    );
     chosen.into_iter().for_each(|path| cx.editor.take_piece(&path));
 }
 
 fn kit(ui: &mut Ui, cx: &mut Cx) {
     piece(ui, cx);
     let options = &mut cx.editor.placing.kit;
-    let anchors =
-        || [Anchor::Cells, Anchor::Edges, Anchor::Corners].map(|anchor| (anchor, format!("{anchor:?}"))).into();
+    let anchors = || {
+        [Anchor::Cells, Anchor::Edges, Anchor::Corners]
+            .map(|anchor| (anchor, format!("{anchor:?}")))
+            .into()
+    };
     let tip = "Floors go in cells, walls on edges and pillars on corners.";
-    options.anchor =
-        option(ui, ("On", tip), 84.0, |ui| widgets::choice(ui, "Place on", &format!("{:?}", options.anchor), anchors))
-            .unwrap_or(options.anchor);
-    length(ui, ("Cell", "The side of the kit's cells."), &mut options.cell, 0.01..=1000.0);
-    length(ui, ("Level", "The height of the floor to paint on."), &mut options.level, -10_000.0..=10_000.0);
+    options.anchor = option(ui, ("On", tip), 84.0, |ui| {
+        widgets::choice(ui, "Place on", &format!("{:?}", options.anchor), anchors)
+    })
+    .unwrap_or(options.anchor);
+    length(
+        ui,
+        ("Cell", "The side of the kit's cells."),
+        &mut options.cell,
+        0.01..=1000.0,
+    );
+    length(
+        ui,
+        ("Level", "The height of the floor to paint on."),
+        &mut options.level,
+        -10_000.0..=10_000.0,
+    );
     let turn = Action::TurnPiece;
-    if ui.add(IconButton::new(icons::of_action(turn), turn.label()).tip(cx.keys.tip(turn))).clicked() {
+    if ui
+        .add(IconButton::new(icons::of_action(turn), turn.label()).tip(cx.keys.tip(turn)))
+        .clicked()
+    {
         cx.request(turn);
     }
 }
@@ -161,13 +222,32 @@ fn kit(ui: &mut Ui, cx: &mut Cx) {
 fn scatter(ui: &mut Ui, cx: &mut Cx) {
     piece(ui, cx);
     let options = &mut cx.editor.placing.scatter;
-    length(ui, ("Radius", "The size of the brush."), &mut options.radius, 0.05..=200.0);
-    length(ui, ("Spacing", "The least distance between two copies."), &mut options.spacing, 0.05..=200.0);
-    option(ui, ("Scale", "Each copy's scale lies between these two, by chance."), 92.0, |ui| {
-        for (scale, name) in options.scale.iter_mut().zip(["Smallest scale", "Largest scale"]) {
-            number(scale, name, 0.01..=100.0, 0.01).show(ui, 44.0);
-        }
-    });
+    length(
+        ui,
+        ("Radius", "The size of the brush."),
+        &mut options.radius,
+        0.05..=200.0,
+    );
+    length(
+        ui,
+        ("Spacing", "The least distance between two copies."),
+        &mut options.spacing,
+        0.05..=200.0,
+    );
+    option(
+        ui,
+        ("Scale", "Each copy's scale lies between these two, by chance."),
+        92.0,
+        |ui| {
+            for (scale, name) in options.scale.iter_mut().zip(["Smallest scale", "Largest scale"]) {
+                number(scale, name, 0.01..=100.0, 0.01).show(ui, 44.0);
+            }
+        },
+    );
     flag(ui, ("Turn", "Turns each copy by chance."), &mut options.random_turn);
-    flag(ui, ("Lean", "Leans each copy with the ground under it."), &mut options.follow_slope);
+    flag(
+        ui,
+        ("Lean", "Leans each copy with the ground under it."),
+        &mut options.follow_slope,
+    );
 }

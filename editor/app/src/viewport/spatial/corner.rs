@@ -26,25 +26,53 @@ fn note(painter: &Painter, at: egui::Pos2, align: Align2, text: String) -> Rect 
 
 /// A click on an axis looks along it, and a drag orbits. A click on the name switches the projection.
 pub(super) fn compass(ui: &Ui, cx: &mut Cx, view: Rect, pane: usize) {
-    let (orbit, painter, id) =
-        (cx.editor.in_pane(pane, Editor::orbit), ui.painter_at(view), egui::Id::unique(("compass", pane)));
-    let name = note(&painter, view.min + vec2(8.0, 8.0), Align2::LEFT_TOP, orbit.name().into());
-    let name = widgets::named(ui.interact(name, id.with("name"), Sense::click()), Role::Button, orbit.name());
-    let mut clicked = name.on_hover_text(cx.keys.tip(Action::Orthographic)).clicked().then_some(Action::Orthographic);
+    let (orbit, painter, id) = (
+        cx.editor.in_pane(pane, Editor::orbit),
+        ui.painter_at(view),
+        egui::Id::unique(("compass", pane)),
+    );
+    let name = note(
+        &painter,
+        view.min + vec2(8.0, 8.0),
+        Align2::LEFT_TOP,
+        orbit.name().into(),
+    );
+    let name = widgets::named(
+        ui.interact(name, id.with("name"), Sense::click()),
+        Role::Button,
+        orbit.name(),
+    );
+    let mut clicked = name
+        .on_hover_text(cx.keys.tip(Action::Orthographic))
+        .clicked()
+        .then_some(Action::Orthographic);
 
     let centre = view.right_top() + vec2(-1.0, 1.0) * (RADIUS + KNOB + 8.0);
-    let ball = ui.interact(Rect::from_center_size(centre, egui::Vec2::splat(2.0 * (RADIUS + KNOB))), id, Sense::drag());
+    let ball = ui.interact(
+        Rect::from_center_size(centre, egui::Vec2::splat(2.0 * (RADIUS + KNOB))),
+        id,
+        Sense::drag(),
+    );
     painter.circle_filled(
         centre,
         RADIUS + KNOB + 2.0,
         HALO.gamma_multiply(if ball.contains_pointer() { 0.7 } else { 0.3 }),
     );
-    let end =
-        |(axis, side): (usize, usize)| (orbit.turn().inverse() * Vec3::AXES[axis] * [1.0, -1.0][side], axis, side);
+    let end = |(axis, side): (usize, usize)| {
+        (
+            orbit.turn().inverse() * Vec3::AXES[axis] * [1.0, -1.0][side],
+            axis,
+            side,
+        )
+    };
     let mut ends: Vec<_> = (0..3).flat_map(|axis| [(axis, 0), (axis, 1)]).map(end).collect();
     ends.sort_by(|a, b| a.0.z.total_cmp(&b.0.z));
     for (way, axis, side) in ends {
-        let (at, color, action) = (centre + vec2(way.x, -way.y) * RADIUS, theme::AXES[axis], SIDES[axis][side]);
+        let (at, color, action) = (
+            centre + vec2(way.x, -way.y) * RADIUS,
+            theme::AXES[axis],
+            SIDES[axis][side],
+        );
         let knob = ui.interact(
             Rect::from_center_size(at, egui::Vec2::splat(2.0 * KNOB)),
             id.with((axis, side)),
@@ -65,7 +93,11 @@ pub(super) fn compass(ui: &Ui, cx: &mut Cx, view: Rect, pane: usize) {
             painter.circle(at, KNOB - 2.0, color.gamma_multiply(0.3), (1.0, rim));
         }
         // The end that already faces the viewer hides the other, so a click on it goes there.
-        let action = if way.z > 0.999 && orbit.flat { SIDES[axis][1 - side] } else { action };
+        let action = if way.z > 0.999 && orbit.flat {
+            SIDES[axis][1 - side]
+        } else {
+            action
+        };
         clicked = widgets::named(knob, Role::Button, action.label())
             .on_hover_text(cx.keys.tip(action))
             .clicked()
@@ -84,7 +116,11 @@ pub(super) fn compass(ui: &Ui, cx: &mut Cx, view: Rect, pane: usize) {
 
 /// With a comma after each thousand.
 fn grouped(number: u64) -> String {
-    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+    if number < 1000 {
+        number.to_string()
+    } else {
+        format!("{},{:03}", grouped(number / 1000), number % 1000)
+    }
 }
 
 pub(super) fn statistics(painter: &Painter, editor: &Editor, stats: Stats) {
@@ -97,13 +133,24 @@ pub(super) fn statistics(painter: &Painter, editor: &Editor, stats: Stats) {
         (stats.too_small, "culled: too small"),
         (stats.hidden, "culled: behind walls"),
     ];
-    let frozen =
-        editor.is_on(Action::FreezeCulling).filter(|frozen| *frozen).map(|_| "The culling is frozen".to_owned());
-    let cell = editor.sight().and_then(|own| own.standing()).map(|map| {
+    let frozen = editor
+        .is_on(Action::FreezeCulling)
+        .filter(|frozen| *frozen)
+        .map(|_| "The culling is frozen".to_owned());
+    let cell = editor.sight().and_then(|sight| sight.standing()).map(|map| {
         let seen = std::collections::BTreeSet::from_iter(map.leaves().map(|leaf| leaf.cell)).len();
         format!("Cell {} sees {seen} of {} cells", map.cell, map.partition.cells)
     });
-    let lines: Vec<_> =
-        rows.into_iter().map(|(count, what)| format!("{} {what}", grouped(count))).chain(cell).chain(frozen).collect();
-    note(painter, painter.clip_rect().left_bottom() + vec2(8.0, -8.0), Align2::LEFT_BOTTOM, lines.join("\n"));
+    let lines: Vec<_> = rows
+        .into_iter()
+        .map(|(count, what)| format!("{} {what}", grouped(count)))
+        .chain(cell)
+        .chain(frozen)
+        .collect();
+    note(
+        painter,
+        painter.clip_rect().left_bottom() + vec2(8.0, -8.0),
+        Align2::LEFT_BOTTOM,
+        lines.join("\n"),
+    );
 }

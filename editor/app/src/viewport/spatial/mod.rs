@@ -24,15 +24,24 @@ fn panes(ui: &Ui, four: bool) -> Vec<Rect> {
     let size = ((all.size() - egui::Vec2::splat(GAP)) / 2.0).floor();
     let quarter =
         |(x, y): (f32, f32)| Rect::from_min_size(all.min + vec2(x, y) * (size + egui::Vec2::splat(GAP)), size);
-    if four { [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0)].map(quarter).into() } else { vec![all] }
+    if four {
+        [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0)].map(quarter).into()
+    } else {
+        vec![all]
+    }
 }
 
 impl Viewport {
     pub(super) fn spatial(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        ui.painter().rect_filled(ui.available_rect_before_wrap(), 0, colors(ui).window);
+        ui.painter()
+            .rect_filled(ui.available_rect_before_wrap(), 0, colors(ui).window);
         let (rects, mut responses) = (panes(ui, cx.editor.view.four_views), Vec::new());
         for (pane, rect) in rects.iter().enumerate() {
-            let name = if pane == 0 { "Viewport".to_owned() } else { format!("Viewport {}", pane + 1) };
+            let name = if pane == 0 {
+                "Viewport".to_owned()
+            } else {
+                format!("Viewport {}", pane + 1)
+            };
             let response = ui.interact(*rect, egui::Id::unique(("view", pane)), Sense::click_and_drag());
             if response.contains_pointer()
                 && !responses.iter().any(egui::Response::dragged)
@@ -47,7 +56,8 @@ impl Viewport {
         let (response, lens) = (&responses[active], *self.lens.insert(Lens::of_pane(rect)));
         let navigating = self.navigation.steer(ui, cx.editor, response);
         let landing = dropping::follow(ui, cx, response, lens);
-        self.mouse.use_tools(ui, cx, response, lens, navigating || landing.is_some());
+        self.mouse
+            .use_tools(ui, cx, response, lens, navigating || landing.is_some());
 
         let draft = cx.pictures.drafts
             && (navigating || landing.is_some() || cx.editor.is_busy())
@@ -71,8 +81,10 @@ impl Viewport {
                     Vec::new()
                 };
                 spatial.outlined.0 = if target.is_empty() { spatial.outlined.0 } else { &target };
-                let (content, painter) =
-                    ((editor.scene_path(), editor.picture_revision(), editor.placing.piece()), ui.painter_at(*rect));
+                let (content, painter) = (
+                    (editor.scene_path(), editor.picture_revision(), editor.placing.piece()),
+                    ui.painter_at(*rect),
+                );
                 let (picture, stats) = cx.pictures.draw_still(&frame, content);
                 painter.image(picture, *rect, WHOLE, theme::UNTINTED);
                 overlay::paint(ui, &painter, editor, Lens::of_pane(*rect), &shapes.shapes);
@@ -88,14 +100,19 @@ impl Viewport {
                     ui,
                     cx,
                     navigating,
-                    (cursor, landing.as_ref().map_or(hint, |landing| dropping::hint(cx, landing))),
+                    (
+                        cursor,
+                        landing.as_ref().map_or(hint, |landing| dropping::hint(cx, landing)),
+                    ),
                 );
             }
         }
         super::inset::show(ui, cx, rects[0]);
         crate::timeline::frame_pose(ui, cx, rects[0].union(rects[rects.len() - 1]));
         if self.navigation.is_flying() {
-            self.hint = ["W, A, S, D: fly", "Q, E: down and up", "Shift: faster"].map(str::to_owned).into();
+            self.hint = ["W, A, S, D: fly", "Q, E: down and up", "Shift: faster"]
+                .map(str::to_owned)
+                .into();
         }
     }
 }

@@ -40,12 +40,17 @@ impl Navigation {
         let (mut orbit, size) = (editor.orbit(), editor.viewport);
         let (events, modifiers, latest) =
             ui.input(|input| (input.events.clone(), input.modifiers, input.pointer.latest_pos()));
-        let pointer = latest.map_or(size / 2.0, |at| vec2(at.x - response.rect.left(), at.y - response.rect.top()));
+        let pointer = latest.map_or(size / 2.0, |at| {
+            vec2(at.x - response.rect.left(), at.y - response.rect.top())
+        });
         for event in events {
             let zoom = match event {
-                Event::PointerButton { button, pressed: true, modifiers, .. }
-                    if response.contains_pointer() && !editor.is_dragging() =>
-                {
+                Event::PointerButton {
+                    button,
+                    pressed: true,
+                    modifiers,
+                    ..
+                } if response.contains_pointer() && !editor.is_dragging() => {
                     let pans = ui.input(|input| input.key_down(egui::Key::Space));
                     if button != PointerButton::Primary || modifiers.alt || pans {
                         (self.held, self.moved, self.keys) =
@@ -61,10 +66,18 @@ impl Navigation {
                 }
                 _ if !response.contains_pointer() => continue,
                 // A trackpad scrolls in points, and orbits; a wheel turns in lines, and zooms.
-                Event::MouseWheel { unit: MouseWheelUnit::Point, delta, modifiers, .. } if modifiers.command => {
-                    (-delta.y / 200.0).exp()
-                }
-                Event::MouseWheel { unit: MouseWheelUnit::Point, delta, modifiers, .. } => {
+                Event::MouseWheel {
+                    unit: MouseWheelUnit::Point,
+                    delta,
+                    modifiers,
+                    ..
+                } if modifiers.command => (-delta.y / 200.0).exp(),
+                Event::MouseWheel {
+                    unit: MouseWheelUnit::Point,
+                    delta,
+                    modifiers,
+                    ..
+                } => {
                     if modifiers.shift {
                         orbit.pan(vec2(delta.x, delta.y), size)
                     } else {
@@ -79,18 +92,37 @@ impl Navigation {
             let under = editor.point_under(pointer);
             // In an orthographic view, going along the line of sight would only lose the target.
             let view = editor.viewpoint();
-            orbit.zoom(zoom, if orbit.flat { view.point_at(pointer, view.depth(orbit.target)) } else { under });
+            orbit.zoom(
+                zoom,
+                if orbit.flat {
+                    view.point_at(pointer, view.depth(orbit.target))
+                } else {
+                    under
+                },
+            );
         }
-        let drag = if response.dragged() { vec2(response.drag_delta().x, response.drag_delta().y) } else { Vec2::ZERO };
+        let drag = if response.dragged() {
+            vec2(response.drag_delta().x, response.drag_delta().y)
+        } else {
+            Vec2::ZERO
+        };
         let pans = modifiers.shift
             || ui.input(|input| input.key_down(egui::Key::Space))
             || (editor.pane() > 0 && orbit.flat && !modifiers.alt);
         let before = orbit;
         match self.held {
             Some(PointerButton::Secondary) if !orbit.flat => {
-                let way: Vec3 = WAYS.iter().zip(self.keys).filter(|(_, down)| *down).map(|((_, way), _)| *way).sum();
+                let way: Vec3 = WAYS
+                    .iter()
+                    .zip(self.keys)
+                    .filter(|(_, down)| *down)
+                    .map(|((_, way), _)| *way)
+                    .sum();
                 orbit.look(drag);
-                orbit.fly(way * if modifiers.shift { 3.0 } else { 1.0 }, ui.input(|input| input.stable_dt).min(0.25));
+                orbit.fly(
+                    way * if modifiers.shift { 3.0 } else { 1.0 },
+                    ui.input(|input| input.stable_dt).min(0.25),
+                );
                 if way != Vec3::ZERO {
                     ui.ctx().request_repaint();
                 }
@@ -103,7 +135,8 @@ impl Navigation {
         // This also pins the view that a new scene starts with, so that it does not follow later edits.
         editor.set_orbit(orbit);
         let steering = self.held.is_some() && self.moved;
-        self.held.take_if(|button| !ui.input(|input| input.pointer.button_down(*button)));
+        self.held
+            .take_if(|button| !ui.input(|input| input.pointer.button_down(*button)));
         steering
     }
 }

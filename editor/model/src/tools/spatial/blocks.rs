@@ -27,25 +27,48 @@ pub struct BlockOptions {
 
 impl Default for BlockOptions {
     fn default() -> Self {
-        Self { shape: BlockShape::Box, height: 3.0, subtract: false }
+        Self {
+            shape: BlockShape::Box,
+            height: 3.0,
+            subtract: false,
+        }
     }
 }
 
 pub(super) fn begin(editor: &Editor, pointer: Pointer, mut ids: IdSource) -> Option<Box<dyn Gesture>> {
     let spot = editor.spot(pointer.at, |_| true);
     // On a wall, the frame's z is the wall's normal.
-    let turn = if spot.is_wall() { Quat::from_rotation_y(spot.normal.x.atan2(spot.normal.z)) } else { Quat::IDENTITY };
+    let turn = if spot.is_wall() {
+        Quat::from_rotation_y(spot.normal.x.atan2(spot.normal.z))
+    } else {
+        Quat::IDENTITY
+    };
     let frame = Affine3A::from_rotation_translation(turn, editor.snapped_spot(spot, pointer.ctrl));
     let options = &editor.placing.block;
-    let name = editor.free_entity_name(&if options.subtract { "Cut".into() } else { format!("{:?}", options.shape) });
+    let name = editor.free_entity_name(&if options.subtract {
+        "Cut".into()
+    } else {
+        format!("{:?}", options.shape)
+    });
     let press = Press::new(editor, pointer, editor.pick(pointer.at));
-    Some(Box::new(Draw { press, spot, frame, thickness: thickness(editor, spot), id: ids.fresh(), name, made: None }))
+    Some(Box::new(Draw {
+        press,
+        spot,
+        frame,
+        thickness: thickness(editor, spot),
+        id: ids.fresh(),
+        name,
+        made: None,
+    }))
 }
 
 /// How thick the block at a spot is.
 fn thickness(editor: &Editor, spot: Spot) -> Option<f32> {
     const FAR: f32 = 1000.0;
-    let back = Ray { origin: spot.point - spot.normal * FAR, direction: spot.normal };
+    let back = Ray {
+        origin: spot.point - spot.normal * FAR,
+        direction: spot.normal,
+    };
     Some(FAR - editor.cast(back, |id| Some(id) == spot.entity)?.distance).filter(|thickness| *thickness > 1e-3)
 }
 
@@ -78,8 +101,11 @@ struct Draw {
 impl Draw {
     /// What is filled, and the way that the pointer went, in the frame.
     fn span(&self, editor: &Editor, pointer: Pointer) -> Option<(Aabb, Vec3)> {
-        let (options, step, outwards) =
-            (&editor.placing.block, editor.step(pointer.ctrl), if self.spot.is_wall() { 2 } else { 1 });
+        let (options, step, outwards) = (
+            &editor.placing.block,
+            editor.step(pointer.ctrl),
+            if self.spot.is_wall() { 2 } else { 1 },
+        );
         let ray = editor.viewpoint().ray(pointer.at).transformed(&self.frame.inverse());
         let drag = ray.on_plane(Vec3::ZERO, Vec3::AXES[outwards])?.clamp_length_max(2000.0);
         // A straight drag draws a wall one step thick.
@@ -95,8 +121,11 @@ impl Draw {
             _ => (0.0, way * options.height.max(0.01)),
         };
         let mut span = Aabb::spanning(start, corner);
-        let wall =
-            self.spot.entity.filter(|_| options.subtract && self.spot.is_wall()).and_then(|id| editor.branch_box(id));
+        let wall = self
+            .spot
+            .entity
+            .filter(|_| options.subtract && self.spot.is_wall())
+            .and_then(|id| editor.branch_box(id));
         if let Some(foot) = wall
             .map(|wall| wall.min.y - self.frame.translation.y)
             .filter(|foot| span.min.y < foot + LOWEST_SILL && span.max.y > *foot)
@@ -109,8 +138,15 @@ impl Draw {
     /// A cut goes under the block that it is drawn on, so that it moves and is copied with that.
     fn under_wall(&self, editor: &Editor, cut: &Entity) -> Option<Entity> {
         let scene = editor.scene().filter(|_| editor.placing.block.subtract)?;
-        let wall = scene.get(self.spot.entity?).filter(|wall| wall.has::<Block>() && wall.part.is_none())?;
-        let mut cut = rehomed(scene, cut, scene.own_place(cut), (Some(wall.id), scene.place(Some(wall.id))));
+        let wall = scene
+            .get(self.spot.entity?)
+            .filter(|wall| wall.has::<Block>() && wall.part.is_none())?;
+        let mut cut = rehomed(
+            scene,
+            cut,
+            scene.own_place(cut),
+            (Some(wall.id), scene.place(Some(wall.id))),
+        );
         cut.order = last_order(scene, Some(wall.id));
         Some(cut)
     }
@@ -126,25 +162,41 @@ impl Draw {
             BlockShape::Cylinder | BlockShape::Plane if on_wall => Quat::from_rotation_x(FRAC_PI_2),
             _ => Quat::IDENTITY,
         };
-        let size = (turn.inverse() * span.size()).abs().map(|side| ((side * 1e3).round() / 1e3).max(0.01));
+        let size = (turn.inverse() * span.size())
+            .abs()
+            .map(|side| ((side * 1e3).round() / 1e3).max(0.01));
         // A plane lies just clear of what it is drawn on, or the two would flicker.
-        let clear = if shape == BlockShape::Plane && self.spot.entity.is_some() { 0.01 } else { 0.0 };
+        let clear = if shape == BlockShape::Plane && self.spot.entity.is_some() {
+            0.01
+        } else {
+            0.0
+        };
         let base = span.centre() + turn * vec3(0.0, clear - size.y / 2.0, 0.0);
         let place = Transform3d::at(self.frame.transform_point3(base)).turned(Quat::from_affine3a(&self.frame) * turn);
-        Entity::new(self.id, &self.name).with(place.rounded()).with(Block { shape, size, subtract, ..Block::default() })
+        Entity::new(self.id, &self.name).with(place.rounded()).with(Block {
+            shape,
+            size,
+            subtract,
+            ..Block::default()
+        })
     }
 }
 
 impl Gesture for Draw {
     fn update(&mut self, editor: &Editor, pointer: Pointer) -> Vec<Effect> {
-        let Some(span) = self.span(editor, pointer).filter(|_| self.press.is_drag(editor, pointer)) else {
+        let Some(span) = self
+            .span(editor, pointer)
+            .filter(|_| self.press.is_drag(editor, pointer))
+        else {
             return Vec::new();
         };
         self.made = Some(span.0);
         let block = self.block(editor, span);
         let mut entity = self.under_wall(editor, &block).unwrap_or_else(|| editor.at_home(block));
-        entity.order =
-            editor.scene().and_then(|scene| scene.get(self.id)).map_or(entity.order, |drawn| drawn.order.clone());
+        entity.order = editor
+            .scene()
+            .and_then(|scene| scene.get(self.id))
+            .map_or(entity.order, |drawn| drawn.order.clone());
         vec![Effect::Patches(editor.put([entity])), Effect::Select([self.id].into())]
     }
 
@@ -158,7 +210,10 @@ impl Gesture for Draw {
 
     fn overlay(&self, editor: &Editor, overlay: &mut Overlay) {
         overlay.cursor = Cursor::Crosshair;
-        overlay.hint.extend(self.made.map(|span| format!("{} m", span.size().to_array().map(metres).join(" × "))));
+        overlay.hint.extend(
+            self.made
+                .map(|span| format!("{} m", span.size().to_array().map(metres).join(" × "))),
+        );
         overlay.say(&[snap_hint(editor), "Esc: cancel"]);
     }
 }

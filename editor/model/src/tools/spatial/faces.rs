@@ -28,8 +28,9 @@ impl Subject {
         let has_handles = matches!(editor.tool(), Tool::Select | Tool::Block)
             || (editor.tool() == Tool::Move && !editor.view.vertex_snap);
         let scene = editor.scene().filter(|_| has_handles)?;
-        let entity =
-            editor.sole_selected().filter(|entity| !scene.is_locked(entity.id) && !scene.is_hidden(entity.id))?;
+        let entity = editor
+            .sole_selected()
+            .filter(|entity| !scene.is_locked(entity.id) && !scene.is_hidden(entity.id))?;
         Some(Self {
             entity: entity.clone(),
             block: entity.get::<Block>()?.clone(),
@@ -39,7 +40,8 @@ impl Subject {
 
     fn middle(&self, (axis, side): Side) -> Vec3 {
         let extent = self.block.extent();
-        self.matrix.transform_point3(extent.centre() + Vec3::AXES[axis] * extent.size() * side / 2.0)
+        self.matrix
+            .transform_point3(extent.centre() + Vec3::AXES[axis] * extent.size() * side / 2.0)
     }
 
     /// Those that can be dragged from here, with their places in the view, the nearest first.
@@ -53,39 +55,63 @@ impl Subject {
             (way.dot(view.ray(at).direction).abs() < 0.97 && (axis != 1 || self.block.shape != BlockShape::Plane))
                 .then_some((side, at))
         };
-        let mut handles: Vec<_> = (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]).filter_map(handle).collect();
+        let mut handles: Vec<_> = (0..3)
+            .flat_map(|axis| [(axis, 1.0), (axis, -1.0)])
+            .filter_map(handle)
+            .collect();
         handles.sort_by(|a, b| view.depth(self.middle(a.0)).total_cmp(&view.depth(self.middle(b.0))));
         handles
     }
 
     fn side_at(&self, editor: &Editor, at: Vec2) -> Option<Side> {
-        let near = self.handles(editor).into_iter().filter(|(_, handle)| handle.distance(at) <= GRIP);
-        near.min_by(|a, b| (a.1.distance(at) / 2.0).floor().total_cmp(&(b.1.distance(at) / 2.0).floor()))
-            .map(|(side, _)| side)
+        let near = self
+            .handles(editor)
+            .into_iter()
+            .filter(|(_, handle)| handle.distance(at) <= GRIP);
+        near.min_by(|a, b| {
+            (a.1.distance(at) / 2.0)
+                .floor()
+                .total_cmp(&(b.1.distance(at) / 2.0).floor())
+        })
+        .map(|(side, _)| side)
     }
 
     fn draw(&self, editor: &Editor, hot: Option<Side>, overlay: &mut Overlay) {
         let mut sketch = Sketch::new(editor, overlay);
         if let Some((axis, side)) = hot {
             let mut face = self.block.extent();
-            (face.min[axis], face.max[axis]) =
-                if side > 0.0 { (face.max[axis], face.max[axis]) } else { (face.min[axis], face.min[axis]) };
+            (face.min[axis], face.max[axis]) = if side > 0.0 {
+                (face.max[axis], face.max[axis])
+            } else {
+                (face.min[axis], face.min[axis])
+            };
             sketch.cuboid(face, &self.matrix, Ink::Hover);
         }
         for (side, _) in self.handles(editor).into_iter().rev() {
-            sketch.handle(self.middle(side), Handle::Knob, if hot == Some(side) { Ink::Selection } else { Ink::Hover });
+            sketch.handle(
+                self.middle(side),
+                Handle::Knob,
+                if hot == Some(side) { Ink::Selection } else { Ink::Hover },
+            );
         }
     }
 }
 
 pub(super) fn begin(editor: &Editor, pointer: Pointer) -> Option<Box<dyn Gesture>> {
     let subject = Subject::of(editor).filter(|_| !pointer.shift)?;
-    Some(Box::new(Pull { side: subject.side_at(editor, pointer.at)?, subject, start: pointer.at, moved: false }))
+    Some(Box::new(Pull {
+        side: subject.side_at(editor, pointer.at)?,
+        subject,
+        start: pointer.at,
+        moved: false,
+    }))
 }
 
 /// Returns whether the pointer is on a handle.
 pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) -> bool {
-    let Some(subject) = Subject::of(editor) else { return false };
+    let Some(subject) = Subject::of(editor) else {
+        return false;
+    };
     let hot = editor.pointer().and_then(|pointer| subject.side_at(editor, pointer.at));
     subject.draw(editor, hot, overlay);
     overlay.cursor = Cursor::Grab;
@@ -107,16 +133,21 @@ impl Gesture for Pull {
         let way = matrix.transform_vector3(Vec3::AXES[axis] * side);
         let [from, to] =
             [self.start, pointer.at].map(|at| view.ray(at).along_line(self.subject.middle(self.side), way.normalize()));
-        let Some((from, to)) = from.zip(to).filter(|_| self.moved) else { return Vec::new() };
+        let Some((from, to)) = from.zip(to).filter(|_| self.moved) else {
+            return Vec::new();
+        };
         let (step, mut size) = (editor.step(pointer.ctrl), block.size);
         let length = snapped(size[axis] * way.length() + to - from, step).max(step.max(THINNEST)) / way.length();
         size[axis] = (length.clamp(THINNEST, 1e5) * 1e4).round() / 1e4;
         // The opposite face stays. The entity stands in the middle of the base, so only the top leaves it where it is.
         let share = if axis == 1 { side.min(0.0) } else { side / 2.0 };
-        let own = entity.transform3d();
-        let position = own.matrix().transform_point3(Vec3::AXES[axis] * (size[axis] - block.size[axis]) * share);
-        let changed =
-            Entity::clone(entity).with(Block { size, ..block.clone() }).with(Transform3d { position, ..own }.rounded());
+        let transform = entity.transform3d();
+        let position = transform
+            .matrix()
+            .transform_point3(Vec3::AXES[axis] * (size[axis] - block.size[axis]) * share);
+        let changed = Entity::clone(entity)
+            .with(Block { size, ..block.clone() })
+            .with(Transform3d { position, ..transform }.rounded());
         vec![Effect::Patches(editor.put([changed]))]
     }
 
@@ -128,7 +159,9 @@ impl Gesture for Pull {
         let Some(now) = Subject::of(editor) else { return };
         now.draw(editor, Some(self.side), overlay);
         overlay.cursor = Cursor::Move;
-        overlay.hint.push(format!("{} m", now.block.size.to_array().map(metres).join(" × ")));
+        overlay
+            .hint
+            .push(format!("{} m", now.block.size.to_array().map(metres).join(" × ")));
         overlay.say(&[snap_hint(editor), "Esc: cancel"]);
     }
 }

@@ -37,11 +37,23 @@ impl Gizmo {
     pub(super) fn of(editor: &Editor) -> Option<Self> {
         let (tool, view) = (editor.tool(), editor.viewpoint());
         let snaps = tool == Tool::Move && editor.view.vertex_snap;
-        let (pivot, turn) =
-            editor.chosen()?.pivot.filter(|_| matches!(tool, Tool::Move | Tool::Rotate | Tool::Scale) && !snaps)?;
+        let (pivot, turn) = editor
+            .chosen()?
+            .pivot
+            .filter(|_| matches!(tool, Tool::Move | Tool::Rotate | Tool::Scale) && !snaps)?;
         // Scale works along an entity's own axes.
-        let turn = if editor.view.local_axes || tool == Tool::Scale { turn } else { Quat::IDENTITY };
-        Some(Self { tool, pivot, axes: Vec3::AXES.map(|axis| turn * axis), centre: view.project(pivot)?, view })
+        let turn = if editor.view.local_axes || tool == Tool::Scale {
+            turn
+        } else {
+            Quat::IDENTITY
+        };
+        Some(Self {
+            tool,
+            pivot,
+            axes: Vec3::AXES.map(|axis| turn * axis),
+            centre: view.project(pivot)?,
+            view,
+        })
     }
 
     /// The length of an axis in the scene.
@@ -66,7 +78,10 @@ impl Gizmo {
         let [a, b] = [1, 2].map(|next| self.axes[(axis + next) % 3] * self.reach());
         let corners = [(0.24, 0.24), (0.46, 0.24), (0.46, 0.46), (0.24, 0.46)]
             .map(|(u, v)| self.view.project(self.pivot + a * u + b * v));
-        corners.into_iter().collect::<Option<_>>().filter(|_| self.axes[axis].dot(self.back()).abs() > 0.2)
+        corners
+            .into_iter()
+            .collect::<Option<_>>()
+            .filter(|_| self.axes[axis].dot(self.back()).abs() > 0.2)
     }
 
     /// The half of a ring that faces the viewer, or all of it if it is seen flat on.
@@ -79,23 +94,37 @@ impl Gizmo {
 
     pub(super) fn part_at(&self, at: Vec2) -> Option<Part> {
         let nearest = |found: &mut dyn Iterator<Item = (f32, Part)>| {
-            found.filter(|(away, _)| *away <= GRIP).min_by(|a, b| a.0.total_cmp(&b.0))
+            found
+                .filter(|(away, _)| *away <= GRIP)
+                .min_by(|a, b| a.0.total_cmp(&b.0))
         };
         if self.tool == Tool::Rotate {
-            let arcs =
-                |axis| self.arcs(axis).into_iter().map(move |line| (distance_to_line(at, line), Part::Ring(axis)));
+            let arcs = |axis| {
+                self.arcs(axis)
+                    .into_iter()
+                    .map(move |line| (distance_to_line(at, line), Part::Ring(axis)))
+            };
             return nearest(&mut (0..3).flat_map(arcs)).map(|(_, part)| part);
         }
         let inside = |square: Vec<Vec2>| {
             (0..4)
-                .map(|at_| (square[(at_ + 1) % 4] - square[at_]).perp_dot(at - square[at_]).signum())
+                .map(|at_| {
+                    (square[(at_ + 1) % 4] - square[at_])
+                        .perp_dot(at - square[at_])
+                        .signum()
+                })
                 .sum::<f32>()
                 .abs()
                 == 4.0
         };
-        let plane = (0..3).find(|axis| self.square(*axis).is_some_and(inside)).map(Part::Plane);
+        let plane = (0..3)
+            .find(|axis| self.square(*axis).is_some_and(inside))
+            .map(Part::Plane);
         let axis = |axis| {
-            Some((distance_to_line(at, [self.centre, self.tip(axis)?.lerp(self.centre, -0.14)]), Part::Axis(axis)))
+            Some((
+                distance_to_line(at, [self.centre, self.tip(axis)?.lerp(self.centre, -0.14)]),
+                Part::Axis(axis),
+            ))
         };
         let centre = (at.distance(self.centre) <= GRIP).then_some(Part::Centre);
         let axis = nearest(&mut (0..3).filter_map(axis)).filter(|(away, _)| plane.is_none() || *away <= GRIP / 2.0);
@@ -110,12 +139,16 @@ impl Gizmo {
                 let runs = arcs
                     .chunk_by(|a, b| a[1].distance(b[0]) < 0.5)
                     .map(|run| [run[0][0]].into_iter().chain(run.iter().map(|line| line[1])).collect());
-                overlay.shapes.extend(runs.map(|points| Shape::Path(points, ink(Part::Ring(axis), usual))));
+                overlay
+                    .shapes
+                    .extend(runs.map(|points| Shape::Path(points, ink(Part::Ring(axis), usual))));
                 continue;
             }
             if let Some(square) = self.square(axis) {
                 let ink = ink(Part::Plane(axis), usual);
-                overlay.shapes.extend([Shape::Fill(square.clone(), ink), Shape::Outline(square, ink)]);
+                overlay
+                    .shapes
+                    .extend([Shape::Fill(square.clone(), ink), Shape::Outline(square, ink)]);
             }
             if let Some(tip) = self.tip(axis) {
                 let ink = ink(Part::Axis(axis), usual);
@@ -124,14 +157,20 @@ impl Gizmo {
                 } else {
                     Handle::Square
                 };
-                overlay.shapes.extend([Shape::Line([self.centre, tip], ink), Shape::Handle(tip, handle, ink)]);
+                overlay
+                    .shapes
+                    .extend([Shape::Line([self.centre, tip], ink), Shape::Handle(tip, handle, ink)]);
             }
         }
-        let handle = if self.tool == Tool::Rotate { Handle::Dot } else { Handle::Square };
-        Sketch { view: Some(self.view.clone()), shapes: &mut overlay.shapes }.handle(
-            self.pivot,
-            handle,
-            ink(Part::Centre, Ink::Hover),
-        );
+        let handle = if self.tool == Tool::Rotate {
+            Handle::Dot
+        } else {
+            Handle::Square
+        };
+        Sketch {
+            view: Some(self.view.clone()),
+            shapes: &mut overlay.shapes,
+        }
+        .handle(self.pivot, handle, ink(Part::Centre, Ink::Hover));
     }
 }

@@ -35,7 +35,13 @@ pub struct KitOptions {
 
 impl Default for KitOptions {
     fn default() -> Self {
-        Self { cell: 2.0, level: 0.0, anchor: Anchor::Cells, turns: 0, measured: false }
+        Self {
+            cell: 2.0,
+            level: 0.0,
+            anchor: Anchor::Cells,
+            turns: 0,
+            measured: false,
+        }
     }
 }
 
@@ -50,7 +56,14 @@ impl Editor {
         let (long, short, kit) = (size.xz().max_element(), size.xz().min_element(), &mut self.placing.kit);
         let (is_wall, is_floor) = (short < long * 0.45 && size.y > short, size.y < short * 0.3);
         if !kit.measured && (is_wall || is_floor) {
-            (kit.cell, kit.measured) = (if long > 0.75 { (long * 2.0).round() / 2.0 } else { long.max(0.01) }, true);
+            (kit.cell, kit.measured) = (
+                if long > 0.75 {
+                    (long * 2.0).round() / 2.0
+                } else {
+                    long.max(0.01)
+                },
+                true,
+            );
         }
         kit.anchor = match long / kit.cell {
             0.8.. if is_wall => Anchor::Edges,
@@ -69,18 +82,25 @@ struct Grid {
 impl Grid {
     fn new(editor: &Editor, piece: &AssetPath) -> Self {
         Self {
-            options: KitOptions { cell: editor.placing.kit.cell.max(0.01), ..editor.placing.kit.clone() },
+            options: KitOptions {
+                cell: editor.placing.kit.cell.max(0.01),
+                ..editor.placing.kit.clone()
+            },
             extent: editor.extent_of(piece, 0),
         }
     }
 
     /// The pointer on the floor, in cells. For a piece that goes on edges, a wall under the pointer stands for its foot.
     fn under(&self, editor: &Editor, at: Vec2) -> Option<Vec2> {
-        let point = editor.viewpoint().ray(at).on_plane(Vec3::Y * self.options.level, Vec3::Y)?;
+        let point = editor
+            .viewpoint()
+            .ray(at)
+            .on_plane(Vec3::Y * self.options.level, Vec3::Y)?;
         let storey = self.options.level..self.options.level + self.extent.size().y;
         let wall = (self.options.anchor == Anchor::Edges).then(|| editor.spot(at, |_| true));
-        let point =
-            wall.filter(|spot| spot.is_wall() && storey.contains(&spot.point.y)).map_or(point, |spot| spot.point);
+        let point = wall
+            .filter(|spot| spot.is_wall() && storey.contains(&spot.point.y))
+            .map_or(point, |spot| spot.point);
         Some(point.xz() / self.options.cell).filter(|cells| cells.abs().max_element() < 1e6)
     }
 
@@ -88,7 +108,10 @@ impl Grid {
     /// Cells and corners fill a rectangle. Edges run in a line, or round a room if the drag spans cells both ways.
     fn places(&self, from: Vec2, to: Vec2) -> Vec<IVec2> {
         let to = to.clamp(from - FURTHEST as f32, from + FURTHEST as f32);
-        let (cell, corner) = (|at: Vec2| at.floor().as_ivec2() * 2 + 1, |at: Vec2| at.round().as_ivec2() * 2);
+        let (cell, corner) = (
+            |at: Vec2| at.floor().as_ivec2() * 2 + 1,
+            |at: Vec2| at.round().as_ivec2() * 2,
+        );
         let between = |a: IVec2, b: IVec2| backlot_document::CellRect::spanning(a, b).cells();
         let like = |a: IVec2, b: IVec2| between(a, b).filter(move |at| (at - a) % 2 == IVec2::ZERO).collect();
         match self.options.anchor {
@@ -112,18 +135,30 @@ impl Grid {
     }
 
     fn transform(&self, place: IVec2) -> Transform3d {
-        let KitOptions { anchor, turns, cell, .. } = self.options;
+        let KitOptions {
+            anchor, turns, cell, ..
+        } = self.options;
         let crosswise = (place.x % 2 == 0) == (self.extent.size().x >= self.extent.size().z);
-        let quarters = if anchor == Anchor::Edges { u32::from(crosswise) + 2 * (turns % 2) } else { turns % 4 };
+        let quarters = if anchor == Anchor::Edges {
+            u32::from(crosswise) + 2 * (turns % 2)
+        } else {
+            turns % 4
+        };
         // Some kits have a piece's origin at its end and not in its middle.
-        let off = self
-            .extent
-            .centre()
-            .with_y(0.0)
-            .map(|off| if anchor != Anchor::Corners && off.abs() > cell * 0.3 { off } else { 0.0 });
+        let off = self.extent.centre().with_y(0.0).map(|off| {
+            if anchor != Anchor::Corners && off.abs() > cell * 0.3 {
+                off
+            } else {
+                0.0
+            }
+        });
         let degrees = [0.0, 90.0, 180.0, -90.0][quarters as usize];
         let position = self.point(place) - Quat::from_rotation_y(f32::to_radians(degrees)) * off;
-        Transform3d { rotation: Vec3::Y * degrees, ..Transform3d::at(position) }.rounded()
+        Transform3d {
+            rotation: Vec3::Y * degrees,
+            ..Transform3d::at(position)
+        }
+        .rounded()
     }
 
     fn draw(&self, editor: &Editor, about: Vec2, ink: Ink, overlay: &mut Overlay) {
@@ -131,8 +166,10 @@ impl Grid {
         let (first, mut sketch) = (about.floor().as_ivec2() * 2, Sketch::new(editor, overlay));
         for line in -AROUND..=AROUND + 1 {
             for (across, along) in [(IVec2::X, IVec2::Y), (IVec2::Y, IVec2::X)] {
-                sketch
-                    .line([-AROUND, AROUND + 1].map(|end| self.point(first + (across * line + along * end) * 2)), ink);
+                sketch.line(
+                    [-AROUND, AROUND + 1].map(|end| self.point(first + (across * line + along * end) * 2)),
+                    ink,
+                );
             }
         }
     }
@@ -142,11 +179,18 @@ pub(super) fn begin(editor: &Editor, pointer: Pointer, ids: IdSource) -> Option<
     let stroke = Stroke::new(editor, pointer.shift, ids)?;
     let grid = Grid::new(editor, &stroke.piece);
     let from = grid.under(editor, pointer.at)?;
-    Some(Box::new(Lay { stroke, grid, from, to: from }))
+    Some(Box::new(Lay {
+        stroke,
+        grid,
+        from,
+        to: from,
+    }))
 }
 
 pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
-    let Some(piece) = piece_in_hand(editor, overlay) else { return };
+    let Some(piece) = piece_in_hand(editor, overlay) else {
+        return;
+    };
     let grid = Grid::new(editor, piece);
     let drag = if grid.options.anchor == Anchor::Edges {
         "Drag from corner to corner: a wall, or a room"
@@ -154,13 +198,22 @@ pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
         "Drag: fill a rectangle"
     };
     overlay.say(&["Click: place", drag, "Shift: erase", "Z: turn"]);
-    let Some((pointer, under)) = editor.pointer().and_then(|pointer| Some((pointer, grid.under(editor, pointer.at)?)))
+    let Some((pointer, under)) = editor
+        .pointer()
+        .and_then(|pointer| Some((pointer, grid.under(editor, pointer.at)?)))
     else {
         return;
     };
-    grid.draw(editor, under, if pointer.shift { Ink::Erase } else { Ink::Guide }, overlay);
+    grid.draw(
+        editor,
+        under,
+        if pointer.shift { Ink::Erase } else { Ink::Guide },
+        overlay,
+    );
     let place = grid.places(under, under).pop().filter(|_| !pointer.shift);
-    overlay.piece = editor.previewed(piece, 0).zip(place.map(|place| grid.transform(place).matrix()));
+    overlay.piece = editor
+        .previewed(piece, 0)
+        .zip(place.map(|place| grid.transform(place).matrix()));
 }
 
 /// Places its pieces on release.
@@ -180,7 +233,12 @@ impl Gesture for Lay {
     /// A piece takes the place of one of about its size, as a doorway does of a wall, and leaves a floor alone.
     fn release(&mut self, editor: &Editor) -> Vec<Effect> {
         let (mut places, mut gone, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
-        for place in self.grid.places(self.from, self.to).into_iter().map(|place| self.grid.transform(place)) {
+        for place in self
+            .grid
+            .places(self.from, self.to)
+            .into_iter()
+            .map(|place| self.grid.transform(place))
+        {
             let (covered, cell) = (self.grid.extent.transformed(&place.matrix()), self.grid.options.cell);
             let alike = |other: Aabb| {
                 [other.min - covered.min, other.max - covered.max]
@@ -206,13 +264,17 @@ impl Gesture for Lay {
 
     fn overlay(&self, editor: &Editor, overlay: &mut Overlay) {
         const MOST_SHOWN: usize = 400;
-        let (places, ink) =
-            (self.grid.places(self.from, self.to), if self.stroke.erases { Ink::Erase } else { Ink::Selection });
+        let (places, ink) = (
+            self.grid.places(self.from, self.to),
+            if self.stroke.erases { Ink::Erase } else { Ink::Selection },
+        );
         self.grid.draw(editor, self.to, Ink::Guide, overlay);
         let mut sketch = Sketch::new(editor, overlay);
         let covered = |place: &IVec2| self.grid.extent.transformed(&self.grid.transform(*place).matrix());
         match places.len() {
-            ..MOST_SHOWN => places.iter().for_each(|place| sketch.cuboid(covered(place), &Default::default(), ink)),
+            ..MOST_SHOWN => places
+                .iter()
+                .for_each(|place| sketch.cuboid(covered(place), &Default::default(), ink)),
             _ => places
                 .iter()
                 .map(covered)

@@ -27,17 +27,29 @@ pub struct ScatterOptions {
 
 impl Default for ScatterOptions {
     fn default() -> Self {
-        Self { radius: 2.0, spacing: 1.5, scale: [0.8, 1.2], random_turn: true, follow_slope: false }
+        Self {
+            radius: 2.0,
+            spacing: 1.5,
+            scale: [0.8, 1.2],
+            random_turn: true,
+            follow_slope: false,
+        }
     }
 }
 
 /// Copies do not land on one another.
 fn is_ground(editor: &Editor, piece: &AssetPath, id: Id) -> bool {
-    editor.scene().and_then(|scene| scene.get(editor.whole(id))).is_some_and(|entity| asset_of(entity) != Some(piece))
+    editor
+        .scene()
+        .and_then(|scene| scene.get(editor.whole(id)))
+        .is_some_and(|entity| asset_of(entity) != Some(piece))
 }
 
 fn draw(editor: &Editor, piece: &AssetPath, erases: bool, overlay: &mut Overlay) {
-    if let Some(spot) = editor.pointer().map(|pointer| editor.spot(pointer.at, |id| is_ground(editor, piece, id))) {
+    if let Some(spot) = editor
+        .pointer()
+        .map(|pointer| editor.spot(pointer.at, |id| is_ground(editor, piece, id)))
+    {
         let rim = ring(spot.point, spot.normal, editor.placing.scatter.radius);
         Sketch::new(editor, overlay).outline(&rim, if erases { Ink::Erase } else { Ink::Selection });
     }
@@ -45,12 +57,22 @@ fn draw(editor: &Editor, piece: &AssetPath, erases: bool, overlay: &mut Overlay)
 
 pub(super) fn begin(editor: &Editor, pointer: Pointer, ids: IdSource) -> Option<Box<dyn Gesture>> {
     let stroke = Stroke::new(editor, pointer.shift, ids)?;
-    Some(Box::new(Strew { stroke, last: None, seed: editor.revision(), rolls: 0 }))
+    Some(Box::new(Strew {
+        stroke,
+        last: None,
+        seed: editor.revision(),
+        rolls: 0,
+    }))
 }
 
 pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
     if let Some(piece) = piece_in_hand(editor, overlay) {
-        draw(editor, piece, editor.pointer().is_some_and(|pointer| pointer.shift), overlay);
+        draw(
+            editor,
+            piece,
+            editor.pointer().is_some_and(|pointer| pointer.shift),
+            overlay,
+        );
         overlay.say(&["Drag: scatter", "Shift+drag: erase"]);
     }
 }
@@ -74,29 +96,50 @@ impl Strew {
         let (options, (across, along)) = (&editor.placing.scatter, spot.normal.any_orthonormal_pair());
         let offset = Vec2::from_angle(self.roll() * TAU) * self.roll().sqrt() * options.radius;
         let over = spot.point + across * offset.x + along * offset.y;
-        let ray = Ray { origin: over + spot.normal * options.radius.min(1.0), direction: -spot.normal };
+        let ray = Ray {
+            origin: over + spot.normal * options.radius.min(1.0),
+            direction: -spot.normal,
+        };
         let touch = editor
             .cast(ray, |id| is_ground(editor, &self.stroke.piece, id))
             .filter(|touch| touch.distance <= 2.0 * options.radius);
-        let (point, normal) =
-            touch.map(|touch| (touch.point, touch.normal)).or(spot.entity.is_none().then_some((over, Vec3::Y)))?;
+        let (point, normal) = touch
+            .map(|touch| (touch.point, touch.normal))
+            .or(spot.entity.is_none().then_some((over, Vec3::Y)))?;
         // Nothing stands upright on a wall, behind one, or so near to one that it reaches into it.
         let size = editor.extent_of(&self.stroke.piece, 0).size();
         let is_clear = |from: Vec3, by: Vec3| {
-            let ray = Ray { origin: from + Vec3::Y * size.y / 2.0, direction: by.normalize_or(Vec3::Y) };
-            let wall =
-                editor.cast(ray, |id| is_ground(editor, &self.stroke.piece, id)).filter(|touch| touch.normal.y < 0.5);
+            let ray = Ray {
+                origin: from + Vec3::Y * size.y / 2.0,
+                direction: by.normalize_or(Vec3::Y),
+            };
+            let wall = editor
+                .cast(ray, |id| is_ground(editor, &self.stroke.piece, id))
+                .filter(|touch| touch.normal.y < 0.5);
             wall.is_none_or(|wall| wall.distance > by.length())
         };
-        let mut sides =
-            [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].into_iter().map(|way| way * size.x.max(size.z) / 2.0);
+        let mut sides = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z]
+            .into_iter()
+            .map(|way| way * size.x.max(size.z) / 2.0);
         let stands = normal.y > 0.5 && is_clear(spot.point, point - spot.point) && sides.all(|by| is_clear(point, by));
         (stands || options.follow_slope).then_some(())?;
-        let lean = if options.follow_slope { Quat::from_rotation_arc(Vec3::Y, normal) } else { Quat::IDENTITY };
+        let lean = if options.follow_slope {
+            Quat::from_rotation_arc(Vec3::Y, normal)
+        } else {
+            Quat::IDENTITY
+        };
         let turn = Quat::from_rotation_y((self.roll() * 360.0).round().to_radians() * f32::from(options.random_turn));
-        let scale =
-            ((options.scale[0] + (options.scale[1] - options.scale[0]) * self.roll()) * 100.0).round().max(1.0) / 100.0;
-        Some(Transform3d { scale: Vec3::splat(scale), ..Transform3d::at(point) }.turned(lean * turn))
+        let scale = ((options.scale[0] + (options.scale[1] - options.scale[0]) * self.roll()) * 100.0)
+            .round()
+            .max(1.0)
+            / 100.0;
+        Some(
+            Transform3d {
+                scale: Vec3::splat(scale),
+                ..Transform3d::at(point)
+            }
+            .turned(lean * turn),
+        )
     }
 }
 
@@ -112,7 +155,11 @@ impl Gesture for Strew {
         copies.retain(|(entity, _)| asset_of(entity) == Some(&self.stroke.piece));
         if self.stroke.erases {
             let under = copies.into_iter().filter(|(_, at)| at.distance(spot.point) <= radius);
-            return self.stroke.effects(editor, Vec::new(), &Vec::from_iter(under.map(|(entity, _)| entity.clone())));
+            return self.stroke.effects(
+                editor,
+                Vec::new(),
+                &Vec::from_iter(under.map(|(entity, _)| entity.clone())),
+            );
         }
         let (mut taken, mut places): (Vec<Vec3>, _) = (copies.into_iter().map(|(_, at)| at).collect(), Vec::new());
         for _ in 0..(3.0 * (radius / spacing.max(0.01)).powi(2)).clamp(2.0, MOST_TRIES) as u32 {

@@ -16,11 +16,14 @@ pub(in crate::tools) fn draw(editor: &Editor, overlay: &mut Overlay) {
     let (scene, mut sketch) = (world.scene(), Sketch::new(editor, overlay));
     for entity in editor.selected().take(MOST_SHOWN) {
         let matrix = scene.matrix3d(Some(entity.id));
-        entity.get::<Light>().into_iter().for_each(|light| lamp(&mut sketch, light, &matrix));
-        if let Some(own) = entity.get::<Sound>().filter(|own| own.range > 0.0 && !own.music) {
+        entity
+            .get::<Light>()
+            .into_iter()
+            .for_each(|light| lamp(&mut sketch, light, &matrix));
+        if let Some(sound) = entity.get::<Sound>().filter(|sound| sound.range > 0.0 && !sound.music) {
             Vec3::AXES
                 .into_iter()
-                .for_each(|axis| sketch.outline(&ring(matrix.translation.into(), axis, own.range), Ink::Light));
+                .for_each(|axis| sketch.outline(&ring(matrix.translation.into(), axis, sound.range), Ink::Light));
         }
         entity
             .get::<Block>()
@@ -35,8 +38,13 @@ pub(in crate::tools) fn draw(editor: &Editor, overlay: &mut Overlay) {
         let seen = orbit.viewpoint(size);
         frustum(&mut sketch, &seen, seen.depth(orbit.target) * 1.5, Ink::Sensor);
     }
-    editor.view.show_visibility.then(|| editor.sight().map(|own| visibility(&mut sketch, &own)));
-    sketch.shapes.extend(editor.markers().into_iter().rev().map(|(id, at)| Shape::Marker(at, id)));
+    editor
+        .view
+        .show_visibility
+        .then(|| editor.sight().map(|sight| visibility(&mut sketch, &sight)));
+    sketch
+        .shapes
+        .extend(editor.markers().into_iter().rev().map(|(id, at)| Shape::Marker(at, id)));
 }
 
 /// The leaves of a map that can be seen, those of the camera's own cell over them, and the faces of blocks that hide things.
@@ -44,7 +52,9 @@ fn visibility(sketch: &mut Sketch, sight: &backlot_sim::Sight) {
     if let Some(map) = sight.standing() {
         for (is_own, ink) in [(false, Ink::Guide), (true, Ink::Added)] {
             let leaves = map.leaves().filter(|leaf| (leaf.cell == Some(map.cell)) == is_own);
-            leaves.take(MOST_LEAVES).for_each(|leaf| sketch.cuboid(leaf.bounds, &map.matrix, ink));
+            leaves
+                .take(MOST_LEAVES)
+                .for_each(|leaf| sketch.cuboid(leaf.bounds, &map.matrix, ink));
         }
     }
     sight.walls().for_each(|corners| sketch.outline(corners, Ink::Light));
@@ -52,14 +62,19 @@ fn visibility(sketch: &mut Sketch, sight: &backlot_sim::Sight) {
 
 fn frustum(sketch: &mut Sketch, seen: &Viewpoint, depth: f32, ink: Ink) {
     let (near, far) = (seen.corners_at(0.0), seen.corners_at(depth));
-    near.into_iter().zip(far).for_each(|(near, far)| sketch.line([near, far], ink));
+    near.into_iter()
+        .zip(far)
+        .for_each(|(near, far)| sketch.line([near, far], ink));
     sketch.outline(&near, ink);
     sketch.outline(&far, ink);
 }
 
 fn lamp(sketch: &mut Sketch, light: &Light, matrix: &Affine3A) {
-    let (at, way, ink) =
-        (Vec3::from(matrix.translation), Vec3::from(-matrix.z_axis).normalize_or(Vec3::NEG_Y), Ink::Light);
+    let (at, way, ink) = (
+        Vec3::from(matrix.translation),
+        Vec3::from(-matrix.z_axis).normalize_or(Vec3::NEG_Y),
+        Ink::Light,
+    );
     match light.kind {
         LightKind::Point => sketch.outline(&ring(at, Vec3::Y, light.range), ink),
         LightKind::Spot => {
@@ -71,7 +86,9 @@ fn lamp(sketch: &mut Sketch, light: &Light, matrix: &Affine3A) {
         LightKind::Directional => {
             let unit = sketch.view.as_ref().map_or(1.0, |view| view.unit_at(at));
             let rim = ring(at, way, 18.0 * unit);
-            rim.iter().step_by(8).for_each(|point| sketch.line([*point, point + way * 130.0 * unit], ink));
+            rim.iter()
+                .step_by(8)
+                .for_each(|point| sketch.line([*point, point + way * 130.0 * unit], ink));
             sketch.outline(&rim, ink);
         }
     }

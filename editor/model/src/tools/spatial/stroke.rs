@@ -10,10 +10,19 @@ use std::sync::Arc;
 
 /// The piece, if it can be placed here; the hint otherwise says why not.
 pub(super) fn piece_in_hand<'a>(editor: &'a Editor, overlay: &mut Overlay) -> Option<&'a AssetPath> {
-    let piece = editor.placing.piece().filter(|piece| editor.document().asset(piece).is_some());
-    let refusal =
-        piece.map_or(Some("Click a model or a prefab in Assets to paint with".into()), |piece| editor.refusal(piece));
-    overlay.cursor = if refusal.is_some() { Cursor::Blocked } else { Cursor::Crosshair };
+    let piece = editor
+        .placing
+        .piece()
+        .filter(|piece| editor.document().asset(piece).is_some());
+    let refusal = piece.map_or(
+        Some("Click a model or a prefab in Assets to paint with".into()),
+        |piece| editor.refusal(piece),
+    );
+    overlay.cursor = if refusal.is_some() {
+        Cursor::Blocked
+    } else {
+        Cursor::Crosshair
+    };
     piece.filter(|_| refusal.is_none()).or_else(|| {
         overlay.hint.extend(refusal);
         None
@@ -22,7 +31,10 @@ pub(super) fn piece_in_hand<'a>(editor: &'a Editor, overlay: &mut Overlay) -> Op
 
 /// The asset that an entity is a placed copy of.
 pub(super) fn asset_of(entity: &Entity) -> Option<&AssetPath> {
-    let model = entity.get::<Mesh>().filter(|mesh| mesh.part.is_empty()).and_then(|mesh| mesh.model.as_ref());
+    let model = entity
+        .get::<Mesh>()
+        .filter(|mesh| mesh.part.is_empty())
+        .and_then(|mesh| mesh.model.as_ref());
     entity
         .prefab
         .as_ref()
@@ -38,15 +50,25 @@ pub(super) fn pieces_near(editor: &Editor, point: Vec3, reach: f32) -> Vec<(&Arc
         return Vec::new();
     };
     let (scene, space) = (world.scene(), world.space());
-    let test = |bounds: &Aabb| if bounds.overlaps(area) { Overlap::Partly } else { Overlap::Outside };
-    space.visit(test, |_, slot, _| ids.extend(space.object(slot).map(|object| editor.whole(object.id))));
+    let test = |bounds: &Aabb| {
+        if bounds.overlaps(area) {
+            Overlap::Partly
+        } else {
+            Overlap::Outside
+        }
+    };
+    space.visit(test, |_, slot, _| {
+        ids.extend(space.object(slot).map(|object| editor.whole(object.id)))
+    });
     ids.sort();
     ids.dedup();
     let pieces = ids
         .into_iter()
         .filter_map(|id| scene.get(id))
         .filter(|entity| asset_of(entity).is_some() && !scene.is_locked(entity.id));
-    pieces.map(|entity| (entity, scene.matrix3d(Some(entity.id)).translation.into())).collect()
+    pieces
+        .map(|entity| (entity, scene.matrix3d(Some(entity.id)).translation.into()))
+        .collect()
 }
 
 pub(super) struct Stroke {
@@ -63,7 +85,13 @@ impl Stroke {
     pub(super) fn new(editor: &Editor, erases: bool, mut ids: IdSource) -> Option<Self> {
         let piece = piece_in_hand(editor, &mut Overlay::default())?.clone();
         let name = editor.piece((&piece, 0), ids.fresh(), Transform3d::default())?.name;
-        Some(Self { piece, erases, ids, name, group: None })
+        Some(Self {
+            piece,
+            erases,
+            ids,
+            name,
+            group: None,
+        })
     }
 
     pub(super) fn label(&self) -> String {
@@ -84,11 +112,18 @@ impl Stroke {
             let group = editor.at_home(empty_at(scene, self.ids.fresh(), name.clone(), Vec3::ZERO));
             self.group = Some(new.push_mut(group).id);
         }
-        let above = if new.is_empty() { scene.matrix3d(self.group) } else { Default::default() };
+        let above = if new.is_empty() {
+            scene.matrix3d(self.group)
+        } else {
+            Default::default()
+        };
         let last = scene.children(self.group).next_back().map(|last| &last.order);
         for (place, order) in places.iter().zip(Order::between(last, None, places.len())) {
-            let Some(piece) = editor.piece((&self.piece, 0), self.ids.fresh(), *place) else { continue };
-            new.push_mut(rehomed(scene, &piece, place.matrix(), (self.group, above))).order = order;
+            let Some(piece) = editor.piece((&self.piece, 0), self.ids.fresh(), *place) else {
+                continue;
+            };
+            new.push_mut(rehomed(scene, &piece, place.matrix(), (self.group, above)))
+                .order = order;
         }
         vec![Effect::Patches(editor.removing(gone)), Effect::Patches(editor.put(new))]
     }

@@ -33,7 +33,10 @@ fn vertex_at(editor: &Editor, at: Vec2, wanted: impl Fn(Id) -> bool) -> Option<V
         Vec2::new(-1.0, 1.0),
     ];
     let corners = |touch: backlot_sim::Touch| {
-        let all = space.slots_of(touch.id).flat_map(|slot| space.corners(slot)).take(MOST_CORNERS);
+        let all = space
+            .slots_of(touch.id)
+            .flat_map(|slot| space.corners(slot))
+            .take(MOST_CORNERS);
         // Of two in line, the one nearer to the surface that is seen wins.
         let away = |corner: Vec3| {
             Some((
@@ -41,10 +44,17 @@ fn vertex_at(editor: &Editor, at: Vec2, wanted: impl Fn(Id) -> bool) -> Option<V
                 corner,
             ))
         };
-        all.chain(touch.corners).filter_map(away).min_by(|a, b| a.0.total_cmp(&b.0))
+        all.chain(touch.corners)
+            .filter_map(away)
+            .min_by(|a, b| a.0.total_cmp(&b.0))
     };
-    let touches = tries.into_iter().filter_map(|shift| editor.cast(view.ray(at + shift * AROUND), &wanted));
-    touches.filter_map(corners).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, corner)| corner)
+    let touches = tries
+        .into_iter()
+        .filter_map(|shift| editor.cast(view.ray(at + shift * AROUND), &wanted));
+    touches
+        .filter_map(corners)
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, corner)| corner)
 }
 
 fn snaps_vertices(editor: &Editor) -> bool {
@@ -54,25 +64,42 @@ fn snaps_vertices(editor: &Editor) -> bool {
 pub(super) fn begin(editor: &Editor, pointer: Pointer) -> Option<Box<dyn Gesture>> {
     let (clicked, gizmo) = (editor.pick(pointer.at), Gizmo::of(editor).filter(|_| !pointer.shift));
     let press = Press::new(editor, pointer, clicked);
-    let vertex = snaps_vertices(editor).then(|| vertex_at(editor, pointer.at, |id| editor.is_carried(id))).flatten();
+    let vertex = snaps_vertices(editor)
+        .then(|| vertex_at(editor, pointer.at, |id| editor.is_carried(id)))
+        .flatten();
     // A 3D view is mostly floor, so a drag that starts on something unselected draws a box.
-    let grip = match (gizmo.and_then(|gizmo| Some((gizmo.part_at(pointer.at)?, gizmo))), vertex) {
+    let grip = match (
+        gizmo.and_then(|gizmo| Some((gizmo.part_at(pointer.at)?, gizmo))),
+        vertex,
+    ) {
         (Some((part, gizmo)), _) => Grip::Handle(Box::new(gizmo), part),
         (None, Some(vertex)) => Grip::Vertex(vertex),
         _ if editor.tool() == Tool::Move && !pointer.shift && clicked.is_some_and(|id| editor.is_carried(id)) => {
             let touch = editor.cast(editor.viewpoint().ray(pointer.at), |id| editor.is_carried(id));
-            Grip::Body(touch.map(|touch| touch.point).or(editor.chosen()?.pivot.map(|(pivot, _)| pivot))?)
+            Grip::Body(
+                touch
+                    .map(|touch| touch.point)
+                    .or(editor.chosen()?.pivot.map(|(pivot, _)| pivot))?,
+            )
         }
         _ => return Some(Box::new(BoxSelect::new(press))),
     };
-    Some(Box::new(Drag { press, grip, originals: None, readout: String::new(), landed: None }))
+    Some(Box::new(Drag {
+        press,
+        grip,
+        originals: None,
+        readout: String::new(),
+        landed: None,
+    }))
 }
 
 pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
     let (gizmo, at) = (Gizmo::of(editor), editor.pointer().map(|pointer| pointer.at));
     let part = gizmo.as_ref().zip(at).and_then(|(gizmo, at)| gizmo.part_at(at));
     gizmo.iter().for_each(|gizmo| gizmo.draw(part, overlay));
-    let vertex = at.filter(|_| snaps_vertices(editor)).and_then(|at| vertex_at(editor, at, |id| editor.is_carried(id)));
+    let vertex = at
+        .filter(|_| snaps_vertices(editor))
+        .and_then(|at| vertex_at(editor, at, |id| editor.is_carried(id)));
     let under = at.and_then(|at| editor.scene()?.get(editor.pick(at)?));
     match (part, vertex, under) {
         (Some(part), ..) => {
@@ -88,7 +115,11 @@ pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
         }
         (.., Some(entity)) => {
             let moves = editor.is_carried(entity.id) && editor.tool() == Tool::Move;
-            overlay.hint.push(if moves { "Drag: slide".into() } else { format!("Click: select {}", entity.name) });
+            overlay.hint.push(if moves {
+                "Drag: slide".into()
+            } else {
+                format!("Click: select {}", entity.name)
+            });
             overlay.say(if entity.prefab.is_some() {
                 &["Double-click: select its part"]
             } else {
@@ -99,7 +130,11 @@ pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
         _ => overlay.say(&["Drag: box select"]),
     }
     if part.is_none() && vertex.is_none() {
-        overlay.say(&["Middle or Alt+drag: orbit", "With Shift: pan", "Right button and WASD: fly"]);
+        overlay.say(&[
+            "Middle or Alt+drag: orbit",
+            "With Shift: pan",
+            "Right button and WASD: fly",
+        ]);
     }
 }
 
@@ -123,7 +158,11 @@ struct Drag {
 
 impl Drag {
     fn tool(&self) -> Tool {
-        if let Grip::Handle(gizmo, _) = &self.grip { gizmo.tool } else { Tool::Move }
+        if let Grip::Handle(gizmo, _) = &self.grip {
+            gizmo.tool
+        } else {
+            Tool::Move
+        }
     }
 
     /// How far the pointer has gone on the plane through a point that faces one of some axes, snapped along the others.
@@ -147,7 +186,11 @@ impl Drag {
 
     fn offset(&mut self, editor: &Editor, pointer: Pointer, covered: Aabb) -> Option<Vec3> {
         let (view, others) = (editor.viewpoint(), |id| !editor.is_carried(id));
-        let facing = if view.forward().y.abs() < 0.1 { view.forward().abs().max_position() } else { 1 };
+        let facing = if view.forward().y.abs() < 0.1 {
+            view.forward().abs().max_position()
+        } else {
+            1
+        };
         match &self.grip {
             Grip::Handle(gizmo, Part::Axis(axis)) => {
                 let [from, to] =
@@ -195,10 +238,14 @@ impl Drag {
         entities: &[Arc<Entity>],
         covered: Aabb,
     ) -> Option<Vec<Entity>> {
-        let (scene, step) =
-            (editor.scene()?, |coarse, fine| if editor.view.snap != pointer.ctrl { coarse } else { fine });
+        let (scene, step) = (editor.scene()?, |coarse, fine| {
+            if editor.view.snap != pointer.ctrl { coarse } else { fine }
+        });
         let arm = |entity: &Entity, pivot: Vec3| {
-            scene.matrix3d(entity.parent).transform_point3(entity.transform3d().position) - pivot
+            scene
+                .matrix3d(entity.parent)
+                .transform_point3(entity.transform3d().position)
+                - pivot
         };
         match &self.grip {
             Grip::Handle(gizmo, Part::Ring(axis)) => {
@@ -227,8 +274,14 @@ impl Drag {
                     let apart = (0..3)
                         .map(|axis| gizmo.axes[axis] * arm(entity, gizmo.pivot).dot(gizmo.axes[axis]) * growth[axis]);
                     let entity = shifted(scene, entity, apart.sum());
-                    let own = entity.transform3d();
-                    entity.with(Transform3d { scale: own.scale * (1.0 + growth), ..own }.rounded())
+                    let transform = entity.transform3d();
+                    entity.with(
+                        Transform3d {
+                            scale: transform.scale * (1.0 + growth),
+                            ..transform
+                        }
+                        .rounded(),
+                    )
                 };
                 Some(entities.iter().map(scaled).collect())
             }
@@ -251,14 +304,32 @@ fn rehung(editor: &Editor, entity: &Entity, covered: Aabb, pointer: Pointer) -> 
     let (scene, others) = (editor.scene()?, |id| !editor.is_carried(id));
     let old = scene.matrix3d(entity.parent) * entity.transform3d().matrix();
     let (origin, front) = (Vec3::from(old.translation), Vec3::from(old.z_axis).try_normalize()?);
-    let depth = covered.corners().into_iter().map(|corner| (origin - corner).dot(front)).fold(0.0, f32::max);
-    let wall = editor.cast(Ray { origin: origin + front * 0.2, direction: -front }, others)?;
+    let depth = covered
+        .corners()
+        .into_iter()
+        .map(|corner| (origin - corner).dot(front))
+        .fold(0.0, f32::max);
+    let wall = editor.cast(
+        Ray {
+            origin: origin + front * 0.2,
+            direction: -front,
+        },
+        others,
+    )?;
     let spot = Some(editor.spot(pointer.at, others)).filter(|spot| spot.is_wall() && wall.distance < depth + 0.35)?;
     let outwards = spot.normal.with_y(0.0).normalize();
     let turn = Affine3A::from_rotation_y(outwards.x.atan2(outwards.z) - front.x.atan2(front.z));
     let position = editor.snapped_spot(spot, pointer.ctrl) + outwards * (wall.distance - 0.2);
-    let place = Affine3A { translation: position.into(), ..turn * old };
-    Some(rehomed(scene, entity, place, (entity.parent, scene.matrix3d(entity.parent))))
+    let place = Affine3A {
+        translation: position.into(),
+        ..turn * old
+    };
+    Some(rehomed(
+        scene,
+        entity,
+        place,
+        (entity.parent, scene.matrix3d(entity.parent)),
+    ))
 }
 
 /// `arm` leads from the pivot to the entity.
@@ -266,10 +337,12 @@ fn turned(scene: &Scene, entity: &Entity, arm: Vec3, axis: Vec3, angle: f32) -> 
     if angle == 0.0 {
         return entity.clone();
     }
-    let (above, entity) =
-        (scene.matrix3d(entity.parent).matrix3, shifted(scene, entity, Quat::from_axis_angle(axis, angle) * arm - arm));
-    let (own, axis) = (entity.transform3d(), (above.inverse() * axis).normalize_or(axis));
-    entity.with(own.turned(Quat::from_axis_angle(axis, angle * above.determinant().signum()) * own.turn()))
+    let (above, entity) = (
+        scene.matrix3d(entity.parent).matrix3,
+        shifted(scene, entity, Quat::from_axis_angle(axis, angle) * arm - arm),
+    );
+    let (transform, axis) = (entity.transform3d(), (above.inverse() * axis).normalize_or(axis));
+    entity.with(transform.turned(Quat::from_axis_angle(axis, angle * above.determinant().signum()) * transform.turn()))
 }
 
 impl Gesture for Drag {
@@ -292,7 +365,11 @@ impl Gesture for Drag {
     }
 
     fn release(&mut self, _: &Editor) -> Vec<Effect> {
-        if matches!(self.grip, Grip::Body(_)) { self.press.release() } else { Vec::new() }
+        if matches!(self.grip, Grip::Body(_)) {
+            self.press.release()
+        } else {
+            Vec::new()
+        }
     }
 
     fn label(&self, editor: &Editor) -> String {
@@ -300,7 +377,11 @@ impl Gesture for Drag {
     }
 
     fn overlay(&self, editor: &Editor, overlay: &mut Overlay) {
-        let hot = if let Grip::Handle(_, part) = self.grip { Some(part) } else { None };
+        let hot = if let Grip::Handle(_, part) = self.grip {
+            Some(part)
+        } else {
+            None
+        };
         Gizmo::of(editor).into_iter().for_each(|gizmo| gizmo.draw(hot, overlay));
         self.landed
             .into_iter()
@@ -308,6 +389,10 @@ impl Gesture for Drag {
         overlay.cursor = Cursor::Move;
         overlay.hint.push(format!("{} {}", verb(self.tool()), self.readout));
         overlay.say(&[snap_hint(editor)]);
-        overlay.say(if self.tool() == Tool::Scale { &["Shift: all axes", "Esc: cancel"] } else { &["Esc: cancel"] });
+        overlay.say(if self.tool() == Tool::Scale {
+            &["Shift: all axes", "Esc: cancel"]
+        } else {
+            &["Esc: cancel"]
+        });
     }
 }

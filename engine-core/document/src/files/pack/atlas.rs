@@ -41,7 +41,10 @@ fn texel_bytes(size: UVec2) -> u64 {
 /// The first bytes of a deflated file.
 fn head(deflated: &[u8], length: u64) -> Option<Vec<u8>> {
     let mut plain = Vec::new();
-    DeflateDecoder::new(deflated).take(length).read_to_end(&mut plain).ok()?;
+    DeflateDecoder::new(deflated)
+        .take(length)
+        .read_to_end(&mut plain)
+        .ok()?;
     Some(plain)
 }
 
@@ -53,7 +56,14 @@ impl Page {
             return None;
         }
         let key = xxhash_rust::xxh3::xxh3_64(deflated);
-        Some(Self { key, size, deflated: deflated.into(), length, checksum, is_damaged: OnceLock::new() })
+        Some(Self {
+            key,
+            size,
+            deflated: deflated.into(),
+            length,
+            checksum,
+            is_damaged: OnceLock::new(),
+        })
     }
 
     /// The bytes of its index.
@@ -83,7 +93,9 @@ impl Page {
             if rect.size.min_element() == 0 || rect.position.saturating_add(rect.size).cmpgt(page.size).any() {
                 return None;
             }
-            let Asset::Image(image) = document.assets.get_mut(&path)? else { return None };
+            let Asset::Image(image) = document.assets.get_mut(&path)? else {
+                return None;
+            };
             *image = image.on_page(key, page.clone(), rect);
         }
         Some(())
@@ -92,14 +104,28 @@ impl Page {
 
 /// For each asset, the numbers of the scenes that need it. A prefab counts with the scenes that hold it.
 fn users(document: &Document) -> BTreeMap<&AssetPath, Vec<usize>> {
-    let references = BTreeMap::from_iter(document.assets().map(|(path, asset)| (path, document.references(asset))));
-    let is_level = |path: &AssetPath| document.scene(path).is_some_and(|scene| scene.properties.root.is_none());
+    let references = BTreeMap::from_iter(
+        document
+            .assets()
+            .map(|(path, asset)| (path, document.references(asset))),
+    );
+    let is_level = |path: &AssetPath| {
+        document
+            .scene(path)
+            .is_some_and(|scene| scene.properties.root.is_none())
+    };
     let mut users = BTreeMap::<_, Vec<usize>>::new();
-    for (number, level) in document.paths(AssetKind::Scene).filter(|path| is_level(path)).enumerate() {
+    for (number, level) in document
+        .paths(AssetKind::Scene)
+        .filter(|path| is_level(path))
+        .enumerate()
+    {
         let mut wanted = Vec::from_iter(&references[level]);
         while let Some(path) = wanted.pop() {
             // An exit names the next level, but does not show it.
-            let Some((path, _)) = document.locate(path).filter(|(path, _)| !is_level(path)) else { continue };
+            let Some((path, _)) = document.locate(path).filter(|(path, _)| !is_level(path)) else {
+                continue;
+            };
             let known = users.entry(path).or_default();
             if known.last() != Some(&number) {
                 known.push(number);
@@ -112,7 +138,9 @@ fn users(document: &Document) -> BTreeMap<&AssetPath, Vec<usize>> {
 
 /// Finds the small images their places. Materials repeat their images, and a photograph would grow, so those stay off.
 pub(super) fn arrange(document: &Document) -> Vec<Index> {
-    let materials = document.paths(AssetKind::Material).filter_map(|path| document.material(path));
+    let materials = document
+        .paths(AssetKind::Material)
+        .filter_map(|path| document.material(path));
     let maps = materials.flat_map(|material| material.maps()).flatten();
     let maps = BTreeSet::from_iter(maps.filter_map(|path| Some(document.locate(path)?.0)));
     let small = |path| {
@@ -142,11 +170,15 @@ fn in_rows(images: &[(&AssetPath, &Image, UVec2)]) -> Vec<Index> {
         }
         if position.y + size.y > SIDE {
             position = UVec2::ZERO;
-            pages.push(Index { size: UVec2::ZERO, images: Vec::new() });
+            pages.push(Index {
+                size: UVec2::ZERO,
+                images: Vec::new(),
+            });
         }
         if let Some(page) = pages.last_mut() {
             page.size = page.size.max(position + size);
-            page.images.push((path.clone(), image.key(), PixelRect { position, size }));
+            page.images
+                .push((path.clone(), image.key(), PixelRect { position, size }));
         }
         position.x += size.x;
     }
@@ -162,8 +194,12 @@ impl Index {
     pub(super) fn draw(&self, document: &Document) -> Vec<u8> {
         let mut page = RgbaImage::new(self.size.x, self.size.y);
         for (path, _, PixelRect { position, size }) in &self.images {
-            let Some(pixels) = document.image(path).and_then(|image| image.decode().ok()) else { continue };
-            let rows = page.chunks_exact_mut(self.size.x as usize * 4).skip(position.y as usize);
+            let Some(pixels) = document.image(path).and_then(|image| image.decode().ok()) else {
+                continue;
+            };
+            let rows = page
+                .chunks_exact_mut(self.size.x as usize * 4)
+                .skip(position.y as usize);
             for (row, source) in rows.zip(pixels.chunks_exact(size.x as usize * 4)) {
                 row[position.x as usize * 4..][..source.len()].copy_from_slice(source);
             }

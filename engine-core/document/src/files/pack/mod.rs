@@ -87,7 +87,10 @@ pub fn write(document: &Document, progress: &Progress) -> io::Result<Pack> {
     let pages = Vec::from_iter(atlas::arrange(document).into_iter().enumerate());
     let on_pages = BTreeSet::from_iter(pages.iter().flat_map(|(_, page)| &page.images).map(|(path, ..)| path));
     let mut baked = document.clone();
-    baked.settings = Arc::new(Settings { conflicts: Vec::new(), ..document.settings().clone() });
+    baked.settings = Arc::new(Settings {
+        conflicts: Vec::new(),
+        ..document.settings().clone()
+    });
     for (path, asset) in &mut baked.assets {
         match asset {
             Asset::Model(model) => *model = model.baked(),
@@ -100,11 +103,24 @@ pub fn write(document: &Document, progress: &Progress) -> io::Result<Pack> {
     if file_bytes > limits::BYTES {
         return Err(io::Error::other(TOO_LARGE));
     }
-    progress.all.store(file_bytes + pages.iter().map(|(_, page)| page.texel_bytes()).sum::<u64>(), Relaxed);
-    let files = in_parallel(&files, |(name, bytes)| deflate(name.clone(), bytes, vec![(owner(name), 1)], progress));
+    progress.all.store(
+        file_bytes + pages.iter().map(|(_, page)| page.texel_bytes()).sum::<u64>(),
+        Relaxed,
+    );
+    let files = in_parallel(&files, |(name, bytes)| {
+        deflate(name.clone(), bytes, vec![(owner(name), 1)], progress)
+    });
     let pages = in_parallel(&pages, |(number, page)| {
-        let areas = page.images.iter().map(|(path, _, rect)| (path.to_string(), rect.size.element_product().into()));
-        deflate(format!("{PAGE}{number}"), &page.draw(document), areas.collect(), progress)
+        let areas = page
+            .images
+            .iter()
+            .map(|(path, _, rect)| (path.to_string(), rect.size.element_product().into()));
+        deflate(
+            format!("{PAGE}{number}"),
+            &page.draw(document),
+            areas.collect(),
+            progress,
+        )
     });
     let files = files.into_iter().chain(pages).collect::<io::Result<Vec<_>>>()?;
 
@@ -115,7 +131,12 @@ pub fn write(document: &Document, progress: &Progress) -> io::Result<Pack> {
         for (owner, share) in &file.owners {
             *sizes.entry(owner.clone()).or_default() += file.bytes.len() as u64 * share / all;
         }
-        entries.push(Entry { name: &file.name, length: file.length, checksum: file.checksum, deflated: &file.bytes });
+        entries.push(Entry {
+            name: &file.name,
+            length: file.length,
+            checksum: file.checksum,
+            deflated: &file.bytes,
+        });
     }
     let mut bytes = postcard::to_stdvec(&entries).map_err(io::Error::other)?;
     let length = bytes.len() as u64;
@@ -123,7 +144,15 @@ pub fn write(document: &Document, progress: &Progress) -> io::Result<Pack> {
         return Err(io::Error::other(TOO_LARGE));
     }
     let checksum = crc32fast::hash(&bytes);
-    bytes.extend([&length.to_le_bytes()[..], &checksum.to_le_bytes(), &VERSION.to_le_bytes(), MAGIC].concat());
+    bytes.extend(
+        [
+            &length.to_le_bytes()[..],
+            &checksum.to_le_bytes(),
+            &VERSION.to_le_bytes(),
+            MAGIC,
+        ]
+        .concat(),
+    );
     Ok(Pack { bytes, sizes })
 }
 
@@ -131,7 +160,11 @@ pub fn write(document: &Document, progress: &Progress) -> io::Result<Pack> {
 /// different line ends.
 pub fn fingerprint(document: &Document) -> u64 {
     let mut game = document.used();
-    game.settings = Arc::new(Settings { conflicts: Vec::new(), made_for: String::new(), ..game.settings().clone() });
+    game.settings = Arc::new(Settings {
+        conflicts: Vec::new(),
+        made_for: String::new(),
+        ..game.settings().clone()
+    });
     // Each asset counts as what the game reads from it, and not as its file.
     for asset in game.assets.values_mut() {
         match asset {
@@ -160,7 +193,9 @@ pub fn ends(file: &[u8]) -> bool {
 pub fn read(name: impl Display, mut source: impl Read + Seek) -> Result<Option<Document>> {
     let fail = |error: io::Error| Error::new(&name, error);
     let damaged = || Error::new(&name, "the game's data is damaged; export or download it again");
-    let Some(room) = source.seek(SeekFrom::End(0)).map_err(fail)?.checked_sub(TRAILER) else { return Ok(None) };
+    let Some(room) = source.seek(SeekFrom::End(0)).map_err(fail)?.checked_sub(TRAILER) else {
+        return Ok(None);
+    };
     let (mut length, mut checksum, mut version, mut magic) = ([0; 8], [0; 4], [0; 4], [0; 8]);
     source.seek(SeekFrom::Start(room)).map_err(fail)?;
     for part in [&mut length[..], &mut checksum, &mut version, &mut magic] {
@@ -175,8 +210,12 @@ pub fn read(name: impl Display, mut source: impl Read + Seek) -> Result<Option<D
             format!("the pack has version {version}, and this player reads up to {VERSION}; use a newer player");
         return Err(Error::new(&name, cause));
     }
-    source.seek(SeekFrom::Start(room.checked_sub(length).ok_or_else(damaged)?)).map_err(fail)?;
-    (length <= limits::BYTES).then_some(()).ok_or_else(|| Error::new(&name, TOO_LARGE))?;
+    source
+        .seek(SeekFrom::Start(room.checked_sub(length).ok_or_else(damaged)?))
+        .map_err(fail)?;
+    (length <= limits::BYTES)
+        .then_some(())
+        .ok_or_else(|| Error::new(&name, TOO_LARGE))?;
     let mut body = Vec::with_capacity(length as usize);
     source.take(length).read_to_end(&mut body).map_err(fail)?;
     if crc32fast::hash(&body) != u32::from_le_bytes(checksum) {
@@ -190,17 +229,27 @@ pub fn read(name: impl Display, mut source: impl Read + Seek) -> Result<Option<D
         pages.push((entry.name, page.ok_or_else(|| damaged().at(entry.name))?));
     }
     // A page's texels are unpacked only while it is drawn, so they do not count.
-    let lengths = entries.iter().map(|entry| entry.length).chain(pages.iter().map(|(_, page)| page.index_length()));
+    let lengths = entries
+        .iter()
+        .map(|entry| entry.length)
+        .chain(pages.iter().map(|(_, page)| page.index_length()));
     if lengths.fold(0, u64::saturating_add) > limits::BYTES {
         return Err(Error::new(&name, TOO_LARGE));
     }
     let files = in_parallel(&entries, |entry| {
         let mut plain = Vec::new();
-        let read = DeflateDecoder::new(entry.deflated).take(entry.length).read_to_end(&mut plain);
+        let read = DeflateDecoder::new(entry.deflated)
+            .take(entry.length)
+            .read_to_end(&mut plain);
         let is_whole = read.is_ok() && crc32fast::hash(&plain) == entry.checksum;
-        is_whole.then(|| (entry.name.to_owned(), Arc::from(plain))).ok_or_else(|| entry.name.to_owned())
+        is_whole
+            .then(|| (entry.name.to_owned(), Arc::from(plain)))
+            .ok_or_else(|| entry.name.to_owned())
     });
-    let files: Files = files.into_iter().collect::<std::result::Result<_, _>>().map_err(|file| damaged().at(file))?;
+    let files: Files = files
+        .into_iter()
+        .collect::<std::result::Result<_, _>>()
+        .map_err(|file| damaged().at(file))?;
     let mut document = Document::from_files(&files).map_err(|error| Error::new(&name, error))?;
     for (file, page) in pages {
         page.lay(&mut document).ok_or_else(|| damaged().at(file))?;

@@ -64,7 +64,10 @@ impl Listing {
         let place = Place::of(parse_place(words.next().unwrap_or_default(), REGION)?);
         let revision = u32::from_str_radix(words.next().unwrap_or("0"), 16);
         let revision = revision.map_err(|_| format!("\"{text}\" is not a region's place, revision and file"))?;
-        let file = words.next().map(|file| AssetPath::try_from(file.to_owned())).transpose()?;
+        let file = words
+            .next()
+            .map(|file| AssetPath::try_from(file.to_owned()))
+            .transpose()?;
         match &file {
             Some(file) if !is_region(file.as_str()) => Err(format!("{file} is not the file of a region")),
             _ => Ok(Self { place, revision, file }),
@@ -109,8 +112,16 @@ impl LayerLayout {
     pub(super) fn listings(&self) -> impl Iterator<Item = Listing> {
         self.files.iter().map(|(place, file)| {
             let is_implied = file.name == format!("{}{}", self.named_folder, place.file_name());
-            let name = if is_implied { None } else { file.name.clone().try_into().ok() };
-            Listing { place: *place, revision: file.revision, file: name }
+            let name = if is_implied {
+                None
+            } else {
+                file.name.clone().try_into().ok()
+            };
+            Listing {
+                place: *place,
+                revision: file.revision,
+                file: name,
+            }
         })
     }
 
@@ -119,7 +130,11 @@ impl LayerLayout {
         for place in layer.tiles.regions().map(|(origin, _)| Place::of(origin)) {
             if !place.is_central() && !self.inline.contains(&place) {
                 let name = format!("{FOLDER}{scene}-{}/{}", layer.id, place.file_name());
-                self.files.entry(place).or_insert(RegionFile { name, revision: 0, fault: None });
+                self.files.entry(place).or_insert(RegionFile {
+                    name,
+                    revision: 0,
+                    fault: None,
+                });
             }
         }
         for (place, file) in &mut self.files {
@@ -171,7 +186,11 @@ impl Layout {
                 if layers.contains_key(&layer.id) || layer.tiles.regions().next().is_some() {
                     let stored = layers.entry(layer.id).or_default();
                     stored.named_folder = named_folder(path, layer.id);
-                    stored.follow(scene.id(), layer, saved.and_then(|saved| saved.get(layer.id)).map(|old| &**old));
+                    stored.follow(
+                        scene.id(),
+                        layer,
+                        saved.and_then(|saved| saved.get(layer.id)).map(|old| &**old),
+                    );
                 }
             }
             layout.set(scene, layers);
@@ -191,14 +210,20 @@ impl Layout {
 
     /// Why some of a scene's files could not be read, each with the file's name.
     pub(super) fn faults<'a>(&'a self, scene: &'a Scene) -> impl Iterator<Item = (&'a String, &'a Error)> {
-        self.files(scene).filter_map(|(_, _, file)| Some((&file.name, file.fault.as_ref()?)))
+        self.files(scene)
+            .filter_map(|(_, _, file)| Some((&file.name, file.fault.as_ref()?)))
     }
 
     pub(super) fn sources<'a>(&'a self, scene: &'a Scene) -> impl Iterator<Item = (String, Source)> {
-        self.files(scene).filter(|(_, _, file)| file.fault.is_none()).map(|(layer, place, file)| {
-            let region = layer.tiles.region(place.origin()).cloned();
-            (file.name.clone(), Source::Region(place.origin(), region, layer.tiles.sets().into()))
-        })
+        self.files(scene)
+            .filter(|(_, _, file)| file.fault.is_none())
+            .map(|(layer, place, file)| {
+                let region = layer.tiles.region(place.origin()).cloned();
+                (
+                    file.name.clone(),
+                    Source::Region(place.origin(), region, layer.tiles.sets().into()),
+                )
+            })
     }
 }
 
@@ -241,7 +266,11 @@ pub(super) fn layer_of<'a>(document: &'a Document, file: &str) -> Option<(&'a As
             (path, scene, layer)
         }
         None => {
-            let wanted = format!("{}{}", folder.strip_suffix(FOLDER_ENDING)?, AssetKind::Scene.endings()[0]);
+            let wanted = format!(
+                "{}{}",
+                folder.strip_suffix(FOLDER_ENDING)?,
+                AssetKind::Scene.endings()[0]
+            );
             let (path, scene) = document.scenes().find(|(path, _)| path.as_str() == wanted)?;
             (path, scene, layer_folder)
         }

@@ -28,8 +28,17 @@ fn read_piece(reading: &Reading, name: &str, chunks: &AtomicUsize) -> Result<Pie
     if !file.stacked.is_empty() || !file.regions.is_empty() {
         return Err(fail("a region holds only sets and chunks".into()));
     }
-    let one_sided = file.one_sided.iter().map(TilesFile::read).collect::<std::result::Result<_, _>>().map_err(fail)?;
-    Ok(Piece { tiles: file.read().map_err(fail)?, one_sided, conflicts })
+    let one_sided = file
+        .one_sided
+        .iter()
+        .map(TilesFile::read)
+        .collect::<std::result::Result<_, _>>()
+        .map_err(fail)?;
+    Ok(Piece {
+        tiles: file.read().map_err(fail)?,
+        one_sided,
+        conflicts,
+    })
 }
 
 /// A layer while its pieces are put in.
@@ -42,7 +51,11 @@ struct Assembly<'a> {
 
 impl Assembly<'_> {
     fn adopt(&mut self, conflicts: Vec<Conflict>) {
-        self.conflicts.extend(conflicts.into_iter().map(|conflict| conflict.of_layer(self.scene, self.layer)));
+        self.conflicts.extend(
+            conflicts
+                .into_iter()
+                .map(|conflict| conflict.of_layer(self.scene, self.layer)),
+        );
     }
 
     /// Lays a piece over cells that another file holds too. A cell that both have painted differently is a conflict. So
@@ -53,7 +66,13 @@ impl Assembly<'_> {
         for at in present.differing_cells(piece) {
             let (mine, theirs) = (present.spot(at), piece.spot(at));
             if disputed.is_some() || (!mine.is_empty() && !theirs.is_empty()) {
-                self.conflicts.push(Conflict::of_cell(self.scene, self.layer, at, self.tiles.spot(at), theirs.clone()));
+                self.conflicts.push(Conflict::of_cell(
+                    self.scene,
+                    self.layer,
+                    at,
+                    self.tiles.spot(at),
+                    theirs.clone(),
+                ));
             }
             if let (true, Some((word, set))) = (mine.is_empty(), theirs.first()) {
                 self.tiles.paint_word(at, word, set);
@@ -74,7 +93,8 @@ impl Assembly<'_> {
                 let mut spots = [Vec::new(), Vec::new()];
                 spots[side.min(1)] = self.tiles.spot(at);
                 let [mine, theirs] = spots;
-                self.conflicts.push(Conflict::of_cell(self.scene, self.layer, at, mine, theirs));
+                self.conflicts
+                    .push(Conflict::of_cell(self.scene, self.layer, at, mine, theirs));
             }
         }
     }
@@ -88,12 +108,22 @@ pub(in crate::files) fn read_regions(
     layer: &mut Entity,
     file: &TilesFile,
 ) -> std::result::Result<LayerLayout, String> {
-    let mut layout = LayerLayout { named_folder: named_folder(scene, layer.id), ..LayerLayout::default() };
+    let mut layout = LayerLayout {
+        named_folder: named_folder(scene, layer.id),
+        ..LayerLayout::default()
+    };
     layout.inline = layer.tiles.regions().map(|(origin, _)| Place::of(origin)).collect();
     for line in &file.regions {
         let Listing { place, revision, file } = Listing::parse(line)?;
         let name = file.map_or_else(|| format!("{}{}", layout.named_folder, place.file_name()), String::from);
-        layout.files.insert(place, RegionFile { name, revision, fault: None });
+        layout.files.insert(
+            place,
+            RegionFile {
+                name,
+                revision,
+                fault: None,
+            },
+        );
     }
     let chunks = AtomicUsize::new(0);
     let names: Vec<&str> = layout.files.values().map(|file| file.name.as_str()).collect();
@@ -102,8 +132,18 @@ pub(in crate::files) fn read_regions(
         return Err(too_many_cells());
     }
 
-    let moved = file.moved.as_deref().map(TilesFile::read).transpose()?.unwrap_or_default();
-    let mut assembly = Assembly { scene, layer: layer.id, tiles: &mut layer.tiles, conflicts: Vec::new() };
+    let moved = file
+        .moved
+        .as_deref()
+        .map(TilesFile::read)
+        .transpose()?
+        .unwrap_or_default();
+    let mut assembly = Assembly {
+        scene,
+        layer: layer.id,
+        tiles: &mut layer.tiles,
+        conflicts: Vec::new(),
+    };
     let mut is_as_saved = file.moved.is_none();
     for ((place, file), piece) in layout.files.iter_mut().zip(pieces) {
         let piece = match piece {
@@ -125,7 +165,10 @@ pub(in crate::files) fn read_regions(
         if overlaps {
             assembly.overlay(&piece.tiles, None);
         } else {
-            assembly.tiles.absorb(piece.tiles).ok_or("its regions use too many tile sets")?;
+            assembly
+                .tiles
+                .absorb(piece.tiles)
+                .ok_or("its regions use too many tile sets")?;
         }
         assembly.erase_again(&moved, &piece.one_sided);
         assembly.adopt(piece.conflicts);
@@ -146,7 +189,10 @@ pub(in crate::files) fn take_in_unlisted(
     names: &[String],
     was_read: impl Fn(&str) -> bool,
 ) {
-    let listed: HashSet<&String> = document.scenes().flat_map(|(_, scene)| layout.file_names(scene)).collect();
+    let listed: HashSet<&String> = document
+        .scenes()
+        .flat_map(|(_, scene)| layout.file_names(scene))
+        .collect();
     let mut unlisted = Vec::new();
     for name in names.iter().filter(|name| !listed.contains(name)) {
         if let Some((path, layer)) = layer_of(document, name).filter(|(path, _)| was_read(path.as_str())) {
@@ -155,10 +201,19 @@ pub(in crate::files) fn take_in_unlisted(
     }
     let chunks = AtomicUsize::new(0);
     for (name, path, id) in unlisted {
-        let Ok(piece) = read_piece(reading, name, &chunks) else { continue };
-        let Some(Asset::Scene(scene)) = document.assets.get_mut(&path) else { continue };
+        let Ok(piece) = read_piece(reading, name, &chunks) else {
+            continue;
+        };
+        let Some(Asset::Scene(scene)) = document.assets.get_mut(&path) else {
+            continue;
+        };
         Arc::make_mut(scene).change(id, |layer| {
-            let mut assembly = Assembly { scene: &path, layer: id, tiles: &mut layer.tiles, conflicts: Vec::new() };
+            let mut assembly = Assembly {
+                scene: &path,
+                layer: id,
+                tiles: &mut layer.tiles,
+                conflicts: Vec::new(),
+            };
             assembly.overlay(&piece.tiles, Place::of_file(name));
             reading.note_conflicts(assembly.conflicts);
         });

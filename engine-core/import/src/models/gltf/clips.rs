@@ -12,7 +12,11 @@ pub(super) fn clips(file: &File, names: &[String], kept: impl Fn(&str) -> bool) 
     let clip = |source: gltf::Animation| {
         let name = source.name().map(str::trim).filter(|name| !name.is_empty());
         let name = name.map_or_else(|| format!("Clip {}", source.index() + 1), str::to_owned);
-        let mut clip = Animation { name, length: 0.0, ..Animation::default() };
+        let mut clip = Animation {
+            name,
+            length: 0.0,
+            ..Animation::default()
+        };
         for (index, channel) in source.channels().enumerate() {
             let place = format!("animations[{}].channels[{index}]", source.index());
             let tracks = tracks(file, &channel, &names[channel.target().node().index()])?;
@@ -42,7 +46,9 @@ fn tracks(file: &File, channel: &gltf::animation::Channel, target: &str) -> Resu
     };
     let times: Vec<[f32; 1]> = file.vectors::<1, _>(Some(sampler.input()))?;
     let mut values: Vec<Vec4> = file.vectors::<4, _>(Some(sampler.output()))?;
-    values.iter_mut().for_each(|value| (width..4).for_each(|unused| value[unused] = 0.0));
+    values
+        .iter_mut()
+        .for_each(|value| (width..4).for_each(|unused| value[unused] = 0.0));
     let items = values.len().checked_div(times.len() * parts).unwrap_or(0);
     let sound = times.iter().all(|[time]| time.is_finite())
         && times.is_sorted()
@@ -50,8 +56,16 @@ fn tracks(file: &File, channel: &gltf::animation::Channel, target: &str) -> Resu
     let track = |item: usize| {
         let key = |(index, [time]): (usize, &[f32; 1])| {
             let part = |part: usize| values[(index * parts + part) * items + item];
-            let (value, slopes) = if parts == 3 { (part(1), [part(0), part(2)]) } else { (part(0), [Vec4::ZERO; 2]) };
-            Key { ease, slopes, ..Key::new(*time, if width == 4 { value.normalize_or(Vec4::W) } else { value }) }
+            let (value, slopes) = if parts == 3 {
+                (part(1), [part(0), part(2)])
+            } else {
+                (part(0), [Vec4::ZERO; 2])
+            };
+            Key {
+                ease,
+                slopes,
+                ..Key::new(*time, if width == 4 { value.normalize_or(Vec4::W) } else { value })
+            }
         };
         Track {
             item: (width == 1).then_some(item),

@@ -23,13 +23,20 @@ pub(super) fn embedded(uri: &str) -> Option<Result<Vec<u8>, String>> {
 /// The path that a URI means. Some exporters leave theirs unescaped, which is tried if `from` has no such neighbour.
 pub(super) fn reference(from: &Path, uri: &str) -> String {
     let decoded = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
-    if source::resolve(from, uri).is_file() { uri.to_owned() } else { decoded.into_owned() }
+    if source::resolve(from, uri).is_file() {
+        uri.to_owned()
+    } else {
+        decoded.into_owned()
+    }
 }
 
 impl Container {
     pub(super) fn open(bytes: &[u8]) -> Result<Self, Fault> {
         let word = |at: usize| {
-            bytes.get(at..).and_then(|rest| rest.first_chunk()).map(|word| u32::from_le_bytes(*word) as usize)
+            bytes
+                .get(at..)
+                .and_then(|rest| rest.first_chunk())
+                .map(|word| u32::from_le_bytes(*word) as usize)
         };
         let chunk = |at: usize| bytes.get(at + 8..)?.get(..word(at)?);
         let cut_off = || (None, "the file is cut off".to_owned());
@@ -38,13 +45,21 @@ impl Container {
                 return Err((None, "this is glTF 1; export the model as glTF 2".into()));
             }
             true if word(8).is_none_or(|length| length > bytes.len()) => return Err(cut_off()),
-            true => chunk(12).map(|text| (text, chunk(20 + text.len()))).ok_or_else(cut_off)?,
+            true => chunk(12)
+                .map(|text| (text, chunk(20 + text.len())))
+                .ok_or_else(cut_off)?,
             false => (bytes, None),
         };
-        let end = text.iter().rposition(|byte| *byte != 0 || !bytes.starts_with(b"glTF")).map_or(0, |last| last + 1);
+        let end = text
+            .iter()
+            .rposition(|byte| *byte != 0 || !bytes.starts_with(b"glTF"))
+            .map_or(0, |last| last + 1);
         let json: Value = parse_json("", &text[..end]).map_err(|error| (error.place, error.cause))?;
         match json["asset"]["version"].as_str() {
-            Some(version) if version.starts_with('2') => Ok(Self { json, binary: binary.map(<[u8]>::to_vec) }),
+            Some(version) if version.starts_with('2') => Ok(Self {
+                json,
+                binary: binary.map(<[u8]>::to_vec),
+            }),
             Some(version) => Err((None, format!("this is glTF {version}; export the model as glTF 2"))),
             None => Err((None, "this is not a glTF file: it names no version".into())),
         }
@@ -59,15 +74,24 @@ impl Container {
             };
             bytes.map_err(|cause| fault(format!("buffers[{index}]"), cause))
         };
-        self.json["buffers"].as_array().into_iter().flatten().enumerate().map(read).collect()
+        self.json["buffers"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .enumerate()
+            .map(read)
+            .collect()
     }
 }
 
 /// The file as it is, or if its buffers are files of their own, a GLB that holds them.
 pub(in crate::models) fn self_contained(file: &Path, bytes: Vec<u8>) -> backlot_document::Result<Vec<u8>> {
     let mut container = Container::open(&bytes).map_err(|fault| in_file(file, fault))?;
-    let mut uris =
-        container.json["buffers"].as_array().into_iter().flatten().filter_map(|buffer| buffer["uri"].as_str());
+    let mut uris = container.json["buffers"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(|buffer| buffer["uri"].as_str());
     if uris.all(|uri| uri.starts_with("data:")) {
         return Ok(bytes);
     }
@@ -80,12 +104,19 @@ pub(in crate::models) fn self_contained(file: &Path, bytes: Vec<u8>) -> backlot_
         binary.resize(binary.len().next_multiple_of(4), 0);
     }
     let mut json = container.json;
-    let views = json.get_mut("bufferViews").and_then(Value::as_array_mut).into_iter().flatten();
+    let views = json
+        .get_mut("bufferViews")
+        .and_then(Value::as_array_mut)
+        .into_iter()
+        .flatten();
     for (index, view) in views.enumerate() {
         let [offset, length] = ["byteOffset", "byteLength"].map(|key| view[key].as_u64().unwrap_or(0));
         let span = view["buffer"].as_u64().and_then(|buffer| spans.get(buffer as usize));
         let Some((start, _)) = span.filter(|(_, size)| offset.saturating_add(length) <= *size) else {
-            return Err(in_file(file, fault(format!("bufferViews[{index}]"), "its buffer is cut off")));
+            return Err(in_file(
+                file,
+                fault(format!("bufferViews[{index}]"), "its buffer is cut off"),
+            ));
         };
         (view["buffer"], view["byteOffset"]) = (0.into(), (start + offset).into());
     }
@@ -93,6 +124,12 @@ pub(in crate::models) fn self_contained(file: &Path, bytes: Vec<u8>) -> backlot_
     let mut text = json.to_string().into_bytes();
     text.resize(text.len().next_multiple_of(4), b' ');
     let word = |number: usize| (number as u32).to_le_bytes();
-    let header = [*b"glTF", word(2), word(28 + text.len() + binary.len()), word(text.len()), *b"JSON"];
+    let header = [
+        *b"glTF",
+        word(2),
+        word(28 + text.len() + binary.len()),
+        word(text.len()),
+        *b"JSON",
+    ];
     Ok([header.as_flattened(), &text, &word(binary.len()), b"BIN\0", &binary].concat())
 }

@@ -33,7 +33,10 @@ impl Images<'_, '_> {
         let image = document.as_json().images.get(index)?;
         let bytes = match (&image.uri, image.buffer_view) {
             (Some(uri), _) if !uri.starts_with("data:") => {
-                return Some(self.builder.image_or_placeholder(self.file, &reference(self.file, uri), settings));
+                return Some(
+                    self.builder
+                        .image_or_placeholder(self.file, &reference(self.file, uri), settings),
+                );
             }
             (Some(uri), _) => embedded(uri).and_then(std::result::Result::ok),
             (None, view) => {
@@ -41,20 +44,36 @@ impl Images<'_, '_> {
             }
         };
         let bytes = bytes.unwrap_or_default();
-        let ending =
-            image::guess_format(&bytes).ok().and_then(|format| format.extensions_str().first()).unwrap_or(&"png");
-        let name = image.name.as_deref().filter(|name| !name.is_empty()).unwrap_or(self.name);
+        let ending = image::guess_format(&bytes)
+            .ok()
+            .and_then(|format| format.extensions_str().first())
+            .unwrap_or(&"png");
+        let name = image
+            .name
+            .as_deref()
+            .filter(|name| !name.is_empty())
+            .unwrap_or(self.name);
         let name = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
-        let copied = self.builder.image_from(Path::new(&format!("{name}.{ending}")), bytes, settings);
+        let copied = self
+            .builder
+            .image_from(Path::new(&format!("{name}.{ending}")), bytes, settings);
         copied
-            .map_err(|error| self.builder.warn(self.file, format!("images[{index}] is left out: {}", error.cause)))
+            .map_err(|error| {
+                self.builder
+                    .warn(self.file, format!("images[{index}] is left out: {}", error.cause))
+            })
             .ok()
     }
 
     fn material(&mut self, source: gltf::Material) -> Material {
         let (metal, glossy) = (source.pbr_metallic_roughness(), source.pbr_specular_glossiness());
         let (color, picture, metallic, roughness) = match &glossy {
-            Some(glossy) => (glossy.diffuse_factor(), glossy.diffuse_texture(), 0.0, 1.0 - glossy.glossiness_factor()),
+            Some(glossy) => (
+                glossy.diffuse_factor(),
+                glossy.diffuse_texture(),
+                0.0,
+                1.0 - glossy.glossiness_factor(),
+            ),
             None => (
                 metal.base_color_factor(),
                 metal.base_color_texture(),
@@ -68,7 +87,10 @@ impl Images<'_, '_> {
         );
         let dropped = [
             (source.occlusion_texture().is_some(), "occlusion maps"),
-            (moved.as_ref().is_some_and(|moved| moved.rotation() != 0.0), "turns of textures"),
+            (
+                moved.as_ref().is_some_and(|moved| moved.rotation() != 0.0),
+                "turns of textures",
+            ),
         ];
         dropped
             .into_iter()
@@ -94,8 +116,12 @@ impl Images<'_, '_> {
             },
             cutoff: source.alpha_cutoff().unwrap_or(usual.cutoff).clamp(0.0, 1.0),
             two_sided: source.double_sided(),
-            tiling: moved.as_ref().map_or(usual.tiling, |moved| moved.scale().map(|value| within(value, 1e7)).into()),
-            offset: moved.as_ref().map_or(usual.offset, |moved| moved.offset().map(|value| within(value, 1e7)).into()),
+            tiling: moved.as_ref().map_or(usual.tiling, |moved| {
+                moved.scale().map(|value| within(value, 1e7)).into()
+            }),
+            offset: moved.as_ref().map_or(usual.offset, |moved| {
+                moved.offset().map(|value| within(value, 1e7)).into()
+            }),
             wrap: match sampler.as_ref().map(|sampler| (sampler.wrap_s(), sampler.wrap_t())) {
                 Some((WrappingMode::ClampToEdge, WrappingMode::ClampToEdge)) => Wrap::Clamp,
                 Some((WrappingMode::MirroredRepeat, _) | (_, WrappingMode::MirroredRepeat)) => Wrap::Mirror,
@@ -116,8 +142,20 @@ pub(in crate::models) fn materials(
 ) -> Result<Vec<Material>> {
     let work = || {
         let source = File::parse(bytes, &mut Vec::new())?;
-        let mut images = Images { source: &source, file, name, builder, copied: HashMap::new() };
-        Ok(source.document.materials().map(|material| images.material(material)).collect())
+        let mut images = Images {
+            source: &source,
+            file,
+            name,
+            builder,
+            copied: HashMap::new(),
+        };
+        Ok(source
+            .document
+            .materials()
+            .map(|material| images.material(material))
+            .collect())
     };
-    guarded(work).unwrap_or_else(damaged).map_err(|fault| in_file(file, fault))
+    guarded(work)
+        .unwrap_or_else(damaged)
+        .map_err(|fault| in_file(file, fault))
 }

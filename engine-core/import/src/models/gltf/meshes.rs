@@ -28,7 +28,10 @@ fn component(bytes: &[u8], kind: DataType, normalized: bool) -> Option<f64> {
 
 impl File {
     pub(super) fn view(&self, view: &gltf::buffer::View) -> Option<&[u8]> {
-        self.buffers.get(view.buffer().index())?.get(view.offset()..)?.get(..view.length())
+        self.buffers
+            .get(view.buffer().index())?
+            .get(view.offset()..)?
+            .get(..view.length())
     }
 
     /// An accessor's elements, of whatever type they are stored as, with 1 for the components that they lack.
@@ -37,16 +40,24 @@ impl File {
         let element = |bytes: &[u8], at: usize| {
             let mut numbers = [1.0; N];
             for (index, number) in numbers.iter_mut().enumerate().take(width) {
-                *number = component(bytes.get(at..)?.get(index * kind.size()..)?, kind, accessor.normalized())?;
+                *number = component(
+                    bytes.get(at..)?.get(index * kind.size()..)?,
+                    kind,
+                    accessor.normalized(),
+                )?;
             }
             Some(make(numbers))
         };
         let read = || {
             let mut all: Vec<T> = match accessor.view() {
                 Some(view) => {
-                    let (bytes, stride) =
-                        (self.view(&view)?.get(accessor.offset()..)?, view.stride().unwrap_or(0).max(accessor.size()));
-                    (0..accessor.count()).map(|index| element(bytes, index * stride)).collect::<Option<_>>()?
+                    let (bytes, stride) = (
+                        self.view(&view)?.get(accessor.offset()..)?,
+                        view.stride().unwrap_or(0).max(accessor.size()),
+                    );
+                    (0..accessor.count())
+                        .map(|index| element(bytes, index * stride))
+                        .collect::<Option<_>>()?
                 }
                 None => (0..Some(accessor.count()).filter(|count| *count <= MOST_ELEMENTS)?)
                     .map(|_| make([0.0; N]))
@@ -70,7 +81,12 @@ impl File {
             }
             Some(all)
         };
-        read().ok_or_else(|| fault(format!("accessors[{}]", accessor.index()), "it reaches past the end of its data"))
+        read().ok_or_else(|| {
+            fault(
+                format!("accessors[{}]", accessor.index()),
+                "it reaches past the end of its data",
+            )
+        })
     }
 
     /// Empty without an accessor.
@@ -79,7 +95,9 @@ impl File {
         accessor: Option<Accessor>,
     ) -> Result<Vec<T>, Fault> {
         accessor.map_or(Ok(Vec::new()), |accessor| {
-            self.elements(&accessor, |numbers: [f64; N]| numbers.map(|number| number as f32).into())
+            self.elements(&accessor, |numbers: [f64; N]| {
+                numbers.map(|number| number as f32).into()
+            })
         })
     }
 
@@ -88,7 +106,11 @@ impl File {
         let Some(skin) = node.skin() else { return Ok(Vec::new()) };
         let binds: Vec<[f32; 16]> = self.vectors::<16, _>(skin.inverse_bind_matrices())?;
         let bind = |index: usize| Affine3A::from_mat4(binds.get(index).map_or(Mat4::IDENTITY, Mat4::from_cols_array));
-        Ok(skin.joints().enumerate().map(|(index, joint)| (names[joint.index()].clone(), bind(index))).collect())
+        Ok(skin
+            .joints()
+            .enumerate()
+            .map(|(index, joint)| (names[joint.index()].clone(), bind(index)))
+            .collect())
     }
 
     /// The four joints that pull most on each vertex.
@@ -97,20 +119,34 @@ impl File {
         for set in (0..).take_while(|set| primitive.get(&Semantic::Joints(*set)).is_some()) {
             let [bones, shares] = [Semantic::Joints(set), Semantic::Weights(set)]
                 .map(|name| self.vectors::<4, [f32; 4]>(primitive.get(&name)));
-            for (own, (bones, shares)) in all.iter_mut().zip(bones?.into_iter().zip(shares?)) {
-                own.extend(bones.into_iter().zip(shares).filter(|(_, share)| share.is_normal() && *share > 0.0));
+            for (influences, (bones, shares)) in all.iter_mut().zip(bones?.into_iter().zip(shares?)) {
+                influences.extend(
+                    bones
+                        .into_iter()
+                        .zip(shares)
+                        .filter(|(_, share)| share.is_normal() && *share > 0.0),
+                );
             }
         }
-        let strongest = |(vertex, mut own): (usize, Vec<(f32, f32)>)| {
-            if let Some((bone, _)) = own.iter().find(|(bone, _)| *bone as usize >= joints.min(1 << 16)) {
-                return Err((None, format!("vertex {vertex} names joint {bone}, and its skin has {joints}")));
+        let strongest = |(vertex, mut influences): (usize, Vec<(f32, f32)>)| {
+            if let Some((bone, _)) = influences
+                .iter()
+                .find(|(bone, _)| *bone as usize >= joints.min(1 << 16))
+            {
+                return Err((
+                    None,
+                    format!("vertex {vertex} names joint {bone}, and its skin has {joints}"),
+                ));
             }
-            own.sort_by(|a, b| b.1.total_cmp(&a.1));
+            influences.sort_by(|a, b| b.1.total_cmp(&a.1));
             // One that no joint pulls goes with the first.
-            own.extend(own.is_empty().then_some((0.0, 1.0)));
-            own.resize(4, (0.0, 0.0));
-            let total: f32 = own.iter().map(|(_, share)| share).sum();
-            Ok((std::array::from_fn(|at| own[at].0 as u16), std::array::from_fn(|at| own[at].1 / total)))
+            influences.extend(influences.is_empty().then_some((0.0, 1.0)));
+            influences.resize(4, (0.0, 0.0));
+            let total: f32 = influences.iter().map(|(_, share)| share).sum();
+            Ok((
+                std::array::from_fn(|at| influences[at].0 as u16),
+                std::array::from_fn(|at| influences[at].1 / total),
+            ))
         };
         all.into_iter().enumerate().map(strongest).collect()
     }
@@ -129,21 +165,35 @@ impl File {
                 .map(|all| Vec::from_iter(all.into_iter().chain(std::iter::repeat(Vec3::ZERO)).take(count)))
         };
         let mut normals = padded(primitive.get(&Semantic::Normals))?;
-        moving.plain.extend(positions.iter().zip(&normals).map(|(position, normal)| [*position, *normal]));
+        moving.plain.extend(
+            positions
+                .iter()
+                .zip(&normals)
+                .map(|(position, normal)| [*position, *normal]),
+        );
         for (index, target) in primitive.morph_targets().enumerate().take(moving.targets.len()) {
-            let shifts = padded(target.positions())?.into_iter().zip(padded(target.normals())?).map(<[Vec3; 2]>::from);
+            let shifts = padded(target.positions())?
+                .into_iter()
+                .zip(padded(target.normals())?)
+                .map(<[Vec3; 2]>::from);
             moving.targets[index].extend(shifts);
             for (at, [position, normal]) in moving.targets[index][first..].iter().enumerate() {
                 let weight = weights.get(index).copied().unwrap_or_default();
                 (positions[at], normals[at]) = (positions[at] + position * weight, normals[at] + normal * weight);
             }
         }
-        moving.targets.iter_mut().for_each(|target| target.resize(first + count, [Vec3::ZERO; 2]));
+        moving
+            .targets
+            .iter_mut()
+            .for_each(|target| target.resize(first + count, [Vec3::ZERO; 2]));
         if !posed.is_empty() {
             moving.pulls.extend(self.pulls(primitive, count, posed.len())?);
         }
-        let set =
-            primitive.material().pbr_metallic_roughness().base_color_texture().map_or(0, |texture| texture.tex_coord());
+        let set = primitive
+            .material()
+            .pbr_metallic_roughness()
+            .base_color_texture()
+            .map_or(0, |texture| texture.tex_coord());
         let uvs: Vec<Vec2> = self.vectors::<2, _>(primitive.get(&Semantic::TexCoords(set)))?;
         let colors: Vec<Vec4> = self.vectors::<4, _>(primitive.get(&Semantic::Colors(0)))?;
         let vertex = |(index, position): (usize, Vec3)| {
@@ -152,13 +202,20 @@ impl File {
                 normals.get(index).copied().unwrap_or_default(),
                 uvs.get(index).copied().unwrap_or_default(),
             );
-            vertex.color = colors.get(index).map_or(vertex.color, |color| Color::from_linear(*color).0);
+            vertex.color = colors
+                .get(index)
+                .map_or(vertex.color, |color| Color::from_linear(*color).0);
             let skin = |(joints, shares): &([u16; 4], [f32; 4])| {
-                let pulls =
-                    joints.iter().zip(shares).map(|(joint, share)| Mat4::from(posed[usize::from(*joint)]) * *share);
+                let pulls = joints
+                    .iter()
+                    .zip(shares)
+                    .map(|(joint, share)| Mat4::from(posed[usize::from(*joint)]) * *share);
                 Affine3A::from_mat4(pulls.sum())
             };
-            moving.pulls.get(first + index).map_or(vertex, |pulls| Vertex::mover(skin(pulls))(&vertex))
+            moving
+                .pulls
+                .get(first + index)
+                .map_or(vertex, |pulls| Vertex::mover(skin(pulls))(&vertex))
         };
         Ok(positions.into_iter().enumerate().map(vertex).collect())
     }
@@ -171,18 +228,38 @@ impl File {
         (places, names): (&[Mat4], &[String]),
         warnings: &mut Vec<String>,
     ) -> Result<Option<Geometry>, Fault> {
-        let targets = mesh.primitives().map(|primitive| primitive.morph_targets().len()).max().unwrap_or(0);
-        let mut moving =
-            Deformation { joints: self.joints(node, names)?, targets: vec![Vec::new(); targets], ..Default::default() };
+        let targets = mesh
+            .primitives()
+            .map(|primitive| primitive.morph_targets().len())
+            .max()
+            .unwrap_or(0);
+        let mut moving = Deformation {
+            joints: self.joints(node, names)?,
+            targets: vec![Vec::new(); targets],
+            ..Default::default()
+        };
         let (mut triangles, moves) = (Triangles::default(), targets > 0 || !moving.joints.is_empty());
-        let back = Some(places[node.index()].inverse()).filter(Mat4::is_finite).unwrap_or_default();
-        let joints = node.skin().into_iter().flat_map(|skin| Vec::from_iter(skin.joints())).zip(&moving.joints);
+        let back = Some(places[node.index()].inverse())
+            .filter(Mat4::is_finite)
+            .unwrap_or_default();
+        let joints = node
+            .skin()
+            .into_iter()
+            .flat_map(|skin| Vec::from_iter(skin.joints()))
+            .zip(&moving.joints);
         let posed =
             Vec::from_iter(joints.map(|(joint, (_, bind))| Affine3A::from_mat4(back * places[joint.index()]) * *bind));
         for primitive in mesh.primitives() {
-            let fail =
-                |cause: String| fault(format!("meshes[{}].primitives[{}]", mesh.index(), primitive.index()), cause);
-            let (first, weights) = (moving.plain.len(), node.weights().or(mesh.weights()).unwrap_or_default());
+            let fail = |cause: String| {
+                fault(
+                    format!("meshes[{}].primitives[{}]", mesh.index(), primitive.index()),
+                    cause,
+                )
+            };
+            let (first, weights) = (
+                moving.plain.len(),
+                node.weights().or(mesh.weights()).unwrap_or_default(),
+            );
             let vertices = self.vertices(&primitive, (weights, &posed), &mut moving);
             let vertices =
                 vertices.map_err(|(place, cause)| (place.or(Some(format!("nodes[{}]", node.index()))), cause))?;
@@ -190,8 +267,9 @@ impl File {
                 Some(indices) => self.elements(&indices, |[index]: [f64; 1]| index as usize)?,
                 None => (0..vertices.len()).collect(),
             };
-            if let Some(index) =
-                indices.iter().find(|index| !vertices.get(**index).is_some_and(|vertex| vertex.position.is_finite()))
+            if let Some(index) = indices
+                .iter()
+                .find(|index| !vertices.get(**index).is_some_and(|vertex| vertex.position.is_finite()))
             {
                 return Err(fail(format!("vertex {index} is missing, or is not a number")));
             }
@@ -225,11 +303,20 @@ impl File {
 /// The same for the vertices as a geometry has shared them. Those without a normal take its flat one, moved back.
 fn gathered(all: Deformation, sources: &[u32], vertices: &[Vertex], posed: &[Affine3A]) -> Deformation {
     fn picked<T: Copy>(list: &[T], sources: &[u32]) -> Vec<T> {
-        sources.iter().filter_map(|source| list.get(*source as usize).copied()).collect()
+        sources
+            .iter()
+            .filter_map(|source| list.get(*source as usize).copied())
+            .collect()
     }
     let (mut plain, pulls) = (picked(&all.plain, sources), picked(&all.pulls, sources));
-    for (index, [_, normal]) in plain.iter_mut().enumerate().filter(|(_, [_, normal])| *normal == Vec3::ZERO) {
-        let joint = pulls.get(index).map_or(Affine3A::IDENTITY, |(joints, _)| posed[usize::from(joints[0])]);
+    for (index, [_, normal]) in plain
+        .iter_mut()
+        .enumerate()
+        .filter(|(_, [_, normal])| *normal == Vec3::ZERO)
+    {
+        let joint = pulls
+            .get(index)
+            .map_or(Affine3A::IDENTITY, |(joints, _)| posed[usize::from(joints[0])]);
         *normal = (joint.matrix3.transpose() * vertices[index].normal).normalize_or(Vec3::Y);
     }
     Deformation {

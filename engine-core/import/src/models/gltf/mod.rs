@@ -32,15 +32,25 @@ struct File {
 impl File {
     fn parse(bytes: &[u8], warnings: &mut Vec<String>) -> Result<Self, Fault> {
         let mut container = Container::open(bytes)?;
-        let buffers = container
-            .buffers(|uri| Err(format!("{uri} is a file of its own; bring the model in with File › Import")))?;
+        let buffers = container.buffers(|uri| {
+            Err(format!(
+                "{uri} is a file of its own; bring the model in with File › Import"
+            ))
+        })?;
         let unknown = |list: &Value| {
             Vec::from_iter(
-                list.as_array().into_iter().flatten().filter_map(Value::as_str).filter(|name| !KNOWN.contains(name)),
+                list.as_array()
+                    .into_iter()
+                    .flatten()
+                    .filter_map(Value::as_str)
+                    .filter(|name| !KNOWN.contains(name)),
             )
             .join(", ")
         };
-        match (unknown(&container.json["extensionsRequired"]), unknown(&container.json["extensionsUsed"])) {
+        match (
+            unknown(&container.json["extensionsRequired"]),
+            unknown(&container.json["extensionsUsed"]),
+        ) {
             (needed, _) if !needed.is_empty() => {
                 return Err(fault(
                     "extensionsRequired",
@@ -52,9 +62,17 @@ impl File {
         }
         container.json["extensionsRequired"] = Value::Array(Vec::new());
         // A channel without a node belongs to an extension.
-        for animation in container.json.get_mut("animations").and_then(Value::as_array_mut).into_iter().flatten() {
+        for animation in container
+            .json
+            .get_mut("animations")
+            .and_then(Value::as_array_mut)
+            .into_iter()
+            .flatten()
+        {
             let channels = animation.get_mut("channels").and_then(Value::as_array_mut);
-            channels.into_iter().for_each(|channels| channels.retain(|channel| !channel["target"]["node"].is_null()));
+            channels
+                .into_iter()
+                .for_each(|channels| channels.retain(|channel| !channel["target"]["node"].is_null()));
         }
         let root: gltf::json::Root =
             serde_path_to_error::deserialize(container.json).map_err(|error| fault(error.path(), error.inner()))?;
@@ -83,7 +101,10 @@ impl File {
 }
 
 fn damaged<T>() -> Result<T, Fault> {
-    Err((None, "the file is damaged: something in it refers to what is not there".into()))
+    Err((
+        None,
+        "the file is damaged: something in it refers to what is not there".into(),
+    ))
 }
 
 pub(super) fn read(bytes: &[u8], warnings: &mut Vec<String>) -> Result<Content, Fault> {

@@ -15,9 +15,17 @@ fn tree<'a>(roots: Vec<gltf::Node<'a>>, count: usize) -> Result<Vec<(gltf::Node<
     let mut stack: Vec<_> = roots.into_iter().rev().map(|node| (node, None)).collect();
     while let Some((node, parent)) = stack.pop() {
         if std::mem::replace(&mut seen[node.index()], true) {
-            return Err(fault(format!("nodes[{}]", node.index()), "it has two parents, or is its own"));
+            return Err(fault(
+                format!("nodes[{}]", node.index()),
+                "it has two parents, or is its own",
+            ));
         }
-        stack.extend(Vec::from_iter(node.children()).into_iter().rev().map(|child| (child, Some(listed.len()))));
+        stack.extend(
+            Vec::from_iter(node.children())
+                .into_iter()
+                .rev()
+                .map(|child| (child, Some(listed.len()))),
+        );
         listed.push((node, parent));
     }
     Ok(listed)
@@ -27,8 +35,12 @@ fn tree<'a>(roots: Vec<gltf::Node<'a>>, count: usize) -> Result<Vec<(gltf::Node<
 pub(super) fn names(document: &gltf::Document) -> Vec<String> {
     let mut names = Names::default();
     let name = |node: gltf::Node| {
-        let mesh = node.mesh().map(|mesh| mesh.name().filter(|name| !name.trim().is_empty()).unwrap_or("Mesh"));
-        let kind = mesh.or(node.light().and(Some("Light"))).or(node.camera().and(Some("Camera")));
+        let mesh = node
+            .mesh()
+            .map(|mesh| mesh.name().filter(|name| !name.trim().is_empty()).unwrap_or("Mesh"));
+        let kind = mesh
+            .or(node.light().and(Some("Light")))
+            .or(node.camera().and(Some("Camera")));
         names.claim(node.name(), kind.unwrap_or("Node"), node.index())
     };
     document.nodes().map(name).collect()
@@ -36,18 +48,27 @@ pub(super) fn names(document: &gltf::Document) -> Vec<String> {
 
 /// A bone ends amid its children, or without any goes on as it came.
 fn tip(node: &gltf::Node, is_joint: &HashSet<usize>) -> Vec3 {
-    let own = |node: &gltf::Node| transform(node).unwrap_or_default();
+    let position_of = |node: &gltf::Node| transform(node).unwrap_or_default();
     let ends = Vec::from_iter(
-        node.children().filter(|child| is_joint.contains(&child.index())).map(|child| own(&child).position),
+        node.children()
+            .filter(|child| is_joint.contains(&child.index()))
+            .map(|child| position_of(&child).position),
     );
-    let onwards = own(node).turn().inverse() * own(node).position / 2.0;
-    if ends.is_empty() { onwards } else { ends.iter().sum::<Vec3>() / ends.len() as f32 }
+    let onwards = position_of(node).turn().inverse() * position_of(node).position / 2.0;
+    if ends.is_empty() {
+        onwards
+    } else {
+        ends.iter().sum::<Vec3>() / ends.len() as f32
+    }
 }
 
 pub(super) fn content(file: &File, warnings: &mut Vec<String>) -> Result<Content, Fault> {
     let (document, count) = (&file.document, file.document.nodes().len());
     let mut is_child = vec![false; count];
-    document.nodes().flat_map(|node| node.children()).for_each(|child| is_child[child.index()] = true);
+    document
+        .nodes()
+        .flat_map(|node| node.children())
+        .for_each(|child| is_child[child.index()] = true);
     let tops: Vec<_> = document.nodes().filter(|node| !is_child[node.index()]).collect();
     // A skin's joints may lie outside the scene.
     let (all, mut places) = (tree(tops.clone(), count)?, vec![Mat4::IDENTITY; count]);
@@ -55,10 +76,18 @@ pub(super) fn content(file: &File, warnings: &mut Vec<String>) -> Result<Content
         let above = parent.map_or(Mat4::IDENTITY, |parent| places[all[parent].0.index()]);
         places[node.index()] = above * Mat4::from_cols_array_2d(&node.transform().matrix());
     }
-    let mut roots: Vec<_> =
-        document.default_scene().or(document.scenes().next()).map_or(tops.clone(), |scene| scene.nodes().collect());
-    let listed: HashSet<usize> = tree(roots.clone(), count)?.iter().map(|(node, _)| node.index()).collect();
-    let used = document.nodes().filter(|node| listed.contains(&node.index())).filter_map(|node| node.skin());
+    let mut roots: Vec<_> = document
+        .default_scene()
+        .or(document.scenes().next())
+        .map_or(tops.clone(), |scene| scene.nodes().collect());
+    let listed: HashSet<usize> = tree(roots.clone(), count)?
+        .iter()
+        .map(|(node, _)| node.index())
+        .collect();
+    let used = document
+        .nodes()
+        .filter(|node| listed.contains(&node.index()))
+        .filter_map(|node| node.skin());
     let strays: HashSet<usize> = used
         .flat_map(|skin| Vec::from_iter(skin.joints()))
         .map(|joint| joint.index())
@@ -68,37 +97,67 @@ pub(super) fn content(file: &File, warnings: &mut Vec<String>) -> Result<Content
         tree(vec![top.clone()], count).is_ok_and(|all| all.iter().any(|(node, _)| strays.contains(&node.index())))
     };
     roots.extend(
-        tops.into_iter().filter(|top| !strays.is_empty() && !listed.contains(&top.index()) && holds_strays(top)),
+        tops.into_iter()
+            .filter(|top| !strays.is_empty() && !listed.contains(&top.index()) && holds_strays(top)),
     );
     warnings.extend((document.scenes().len() > 1).then(|| "only its default scene is read".into()));
-    let (mut nodes, mut parts, mut made) =
-        (Vec::new(), BTreeMap::<String, Arc<backlot_document::Geometry>>::new(), HashMap::<_, Option<String>>::new());
+    let (mut nodes, mut parts, mut made) = (
+        Vec::new(),
+        BTreeMap::<String, Arc<backlot_document::Geometry>>::new(),
+        HashMap::<_, Option<String>>::new(),
+    );
     let (names, mut part_names) = (names(document), Names::default());
-    let is_joint: HashSet<usize> =
-        document.skins().flat_map(|skin| Vec::from_iter(skin.joints())).map(|joint| joint.index()).collect();
+    let is_joint: HashSet<usize> = document
+        .skins()
+        .flat_map(|skin| Vec::from_iter(skin.joints()))
+        .map(|joint| joint.index())
+        .collect();
     for (node, parent) in tree(roots, count)? {
         let mut part = None;
         if let Some(mesh) = node.mesh() {
-            let key = (mesh.index(), (node.skin().is_some() || node.weights().is_some()).then_some(node.index()));
+            let key = (
+                mesh.index(),
+                (node.skin().is_some() || node.weights().is_some()).then_some(node.index()),
+            );
             part = match made.get(&key) {
                 Some(known) => known.clone(),
-                None => file.geometry(&node, &mesh, (&places, &names), warnings)?.map(|geometry| {
-                    let name = part_names.claim(mesh.name().or(node.name()), "Mesh", mesh.index());
-                    parts.insert(name.clone(), Arc::new(geometry));
-                    name
-                }),
+                None => file
+                    .geometry(&node, &mesh, (&places, &names), warnings)?
+                    .map(|geometry| {
+                        let name = part_names.claim(mesh.name().or(node.name()), "Mesh", mesh.index());
+                        parts.insert(name.clone(), Arc::new(geometry));
+                        name
+                    }),
             };
             made.insert(key, part.clone());
         }
         let (light, camera) = (node.light().map(light), node.camera().map(camera));
-        let targets = part.as_ref().and_then(|part| Some(parts.get(part)?.deformation()?.targets.len())).unwrap_or(0);
-        let mut weights = node.weights().or(node.mesh().and_then(|mesh| mesh.weights())).unwrap_or_default().to_vec();
+        let targets = part
+            .as_ref()
+            .and_then(|part| Some(parts.get(part)?.deformation()?.targets.len()))
+            .unwrap_or(0);
+        let mut weights = node
+            .weights()
+            .or(node.mesh().and_then(|mesh| mesh.weights()))
+            .unwrap_or_default()
+            .to_vec();
         weights.resize(targets, 0.0);
-        let (name, bone) =
-            (names[node.index()].clone(), is_joint.contains(&node.index()).then(|| tip(&node, &is_joint)));
+        let (name, bone) = (
+            names[node.index()].clone(),
+            is_joint.contains(&node.index()).then(|| tip(&node, &is_joint)),
+        );
         let transform =
             transform(&node).ok_or_else(|| fault(format!("nodes[{}]", node.index()), "its place is not a number"))?;
-        nodes.push(Node { name, parent, transform, part, light, camera, bone, weights });
+        nodes.push(Node {
+            name,
+            parent,
+            transform,
+            part,
+            light,
+            camera,
+            bone,
+            weights,
+        });
     }
     Content::new(nodes, parts, file.slots()).map_err(|cause| (None, cause))
 }
@@ -108,10 +167,15 @@ fn transform(node: &gltf::Node) -> Option<Transform3d> {
         gltf::scene::Transform::Matrix { matrix } => {
             Transform3d::of(Affine3A::from_mat4(Mat4::from_cols_array_2d(&matrix)))
         }
-        gltf::scene::Transform::Decomposed { translation, rotation, scale } => {
-            Transform3d { scale: scale.into(), ..Transform3d::at(translation.into()) }
-                .turned(Quat::from_array(rotation))
+        gltf::scene::Transform::Decomposed {
+            translation,
+            rotation,
+            scale,
+        } => Transform3d {
+            scale: scale.into(),
+            ..Transform3d::at(translation.into())
         }
+        .turned(Quat::from_array(rotation)),
     };
     transform.matrix().is_finite().then_some(transform)
 }
@@ -127,10 +191,20 @@ fn camera(camera: gltf::Camera) -> Camera3d {
         },
         gltf::camera::Projection::Orthographic(lens) => {
             let height = (2.0 * lens.ymag().abs()).clamp(0.01, 1e5);
-            Camera3d { projection: Projection::Orthographic, height, near: lens.znear(), far: lens.zfar(), ..usual }
+            Camera3d {
+                projection: Projection::Orthographic,
+                height,
+                near: lens.znear(),
+                far: lens.zfar(),
+                ..usual
+            }
         }
     };
-    Camera3d { near: camera.near.clamp(2e-4, 1e5), far: camera.far.clamp(0.01, 1e6), ..camera }
+    Camera3d {
+        near: camera.near.clamp(2e-4, 1e5),
+        far: camera.far.clamp(0.01, 1e6),
+        ..camera
+    }
 }
 
 /// The format's lux and candelas span far more than a picture without automatic exposure can show. Large values are
@@ -146,11 +220,17 @@ fn light(source: gltf::khr_lights_punctual::Light) -> Light {
         ..Light::default()
     };
     match source.kind() {
-        Kind::Directional => {
-            Light { kind: LightKind::Directional, intensity: hundredths(power.min(2.0)), range: 8.0, ..lamp }
-        }
+        Kind::Directional => Light {
+            kind: LightKind::Directional,
+            intensity: hundredths(power.min(2.0)),
+            range: 8.0,
+            ..lamp
+        },
         Kind::Point => lamp,
-        Kind::Spot { inner_cone_angle, outer_cone_angle } => Light {
+        Kind::Spot {
+            inner_cone_angle,
+            outer_cone_angle,
+        } => Light {
             kind: LightKind::Spot,
             angle: hundredths((2.0 * outer_cone_angle.to_degrees()).clamp(1.0, 179.0)),
             softness: hundredths((1.0 - inner_cone_angle / outer_cone_angle.max(1e-3)).clamp(0.0, 1.0)),

@@ -54,24 +54,30 @@ fn header(bytes: &[u8]) -> Result<Record<'_>, Fault> {
 }
 
 /// One file, with the companion after the length that the header gives.
-pub(super) fn joined(mut own: Vec<u8>, pictures: &[u8]) -> Result<Vec<u8>, Fault> {
+pub(super) fn joined(mut bytes: Vec<u8>, pictures: &[u8]) -> Result<Vec<u8>, Fault> {
     header(pictures)?;
-    let length = (own.len() as u32).to_le_bytes();
-    own[LENGTH..LENGTH + 4].copy_from_slice(&length);
-    Ok([own, pictures.into()].concat())
+    let length = (bytes.len() as u32).to_le_bytes();
+    bytes[LENGTH..LENGTH + 4].copy_from_slice(&length);
+    Ok([bytes, pictures.into()].concat())
 }
 
 impl<'a> File<'a> {
     pub(super) fn new(bytes: &'a [u8]) -> Result<Self, Fault> {
-        let own = header(bytes)?;
-        if own.int(140) == 0 {
+        let file_header = header(bytes)?;
+        if file_header.int(140) == 0 {
             return Err((
                 None,
                 "this file has no bones; if it holds a model's textures, import the one without the T".into(),
             ));
         }
-        let companion = bytes.get(own.index(LENGTH)..).filter(|_| own.int(180) == 0).and_then(|rest| header(rest).ok());
-        Ok(Self { own, pictures: companion.unwrap_or(own) })
+        let companion = bytes
+            .get(file_header.index(LENGTH)..)
+            .filter(|_| file_header.int(180) == 0)
+            .and_then(|rest| header(rest).ok());
+        Ok(Self {
+            own: file_header,
+            pictures: companion.unwrap_or(file_header),
+        })
     }
 
     pub(super) fn table(self, what: &str, at: usize, size: usize) -> Result<Vec<Record<'a>>, Fault> {
@@ -82,9 +88,17 @@ impl<'a> File<'a> {
         let bone = |(at, record): (usize, Record<'a>)| match usize::try_from(record.int(32)).ok() {
             _ if at >= MOST_BONES => Err(fault("the bones", format!("there are more than {MOST_BONES}"))),
             Some(parent) if parent >= at => Err(fault(format!("bone {at}"), "it comes before its parent")),
-            parent => Ok(Bone { name: names.claim(Some(&record.text(0, 32)), "Bone", at), parent, record }),
+            parent => Ok(Bone {
+                name: names.claim(Some(&record.text(0, 32)), "Bone", at),
+                parent,
+                record,
+            }),
         };
-        self.table("the bones", 140, 112)?.into_iter().enumerate().map(bone).collect()
+        self.table("the bones", 140, 112)?
+            .into_iter()
+            .enumerate()
+            .map(bone)
+            .collect()
     }
 
     pub(super) fn textures(self) -> Result<Vec<Record<'a>>, Fault> {
@@ -97,7 +111,14 @@ impl<'a> File<'a> {
         let skins = listed(self.pictures, "the skins", (self.pictures, 196), size)?;
         Ok(skins
             .iter()
-            .map(|own| own.0.as_chunks().0.iter().map(|at| u16::from_le_bytes(*at).into()).collect())
+            .map(|skin| {
+                skin.0
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .map(|at| u16::from_le_bytes(*at).into())
+                    .collect()
+            })
             .collect())
     }
 }

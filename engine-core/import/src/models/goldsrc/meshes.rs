@@ -36,38 +36,64 @@ impl Mesher<'_> {
 
     /// A submodel's vertices or normals, each with its bone and in the space of that.
     fn vectors(&mut self, model: Record, at: usize) -> Result<Vec<(usize, Vec3)>, Fault> {
-        let bones = self.file.own.part("the bones of vertices", model.index(at + 4), model.index(at))?;
+        let bones = self
+            .file
+            .own
+            .part("the bones of vertices", model.index(at + 4), model.index(at))?;
         self.spend(bones.0.len())?;
-        let own = self.file.own.table("the vertices", model.index(at + 8), model.index(at), 12)?;
-        Ok(bones.0.iter().zip(own).map(|(bone, own)| (usize::from(*bone), own.vector(0))).collect())
+        let vertices = self
+            .file
+            .own
+            .table("the vertices", model.index(at + 8), model.index(at), 12)?;
+        Ok(bones
+            .0
+            .iter()
+            .zip(vertices)
+            .map(|(bone, vertex)| (usize::from(*bone), vertex.vector(0)))
+            .collect())
     }
 
     /// `None` for a blank.
     fn geometry(&mut self, model: Record, name: &str) -> Result<Option<Geometry>, Fault> {
         let (points, normals, mut triangles) =
             (self.vectors(model, 80)?, self.vectors(model, 92)?, Triangles::default());
-        let damaged = || fault(format!("the submodel {name}"), "a triangle has a corner or a bone that is not there");
+        let damaged = || {
+            fault(
+                format!("the submodel {name}"),
+                "a triangle has a corner or a bone that is not there",
+            )
+        };
         for mesh in listed(self.file.own, "the meshes", (model, 72), 20)? {
             let (slot, mut at) = (mesh.index(8), mesh.index(4));
             let texture = self.textures.get(slot).copied().flatten();
-            let size = texture.map_or(Vec2::ONE, |own| vec2(own.int(68) as f32, own.int(72) as f32).max(Vec2::ONE));
+            let size = texture.map_or(Vec2::ONE, |texture| {
+                vec2(texture.int(68) as f32, texture.int(72) as f32).max(Vec2::ONE)
+            });
             // A strip, or with a negative count a fan.
             loop {
                 let count = i16::from_le_bytes(self.file.own.part("the triangles", at, 2)?.array(0));
                 self.spend(1 + 3 * usize::from(count.unsigned_abs()))?;
-                let corner = |own: &Record| {
-                    let [point, normal, s, t] = [0, 2, 4, 6].map(|at| i16::from_le_bytes(own.array(at)));
-                    let ((bone, point), (_, normal)) =
-                        (*points.get(point as u16 as usize)?, *normals.get(normal as u16 as usize)?);
+                let corner = |record: &Record| {
+                    let [point, normal, s, t] = [0, 2, 4, 6].map(|at| i16::from_le_bytes(record.array(at)));
+                    let ((bone, point), (_, normal)) = (
+                        *points.get(point as u16 as usize)?,
+                        *normals.get(normal as u16 as usize)?,
+                    );
                     let place = self.joints.get(bone)?.1;
                     let normal = place.transform_vector3(normal);
-                    let is_chrome = texture.is_some_and(|own| own.int(64) & CHROME != 0);
-                    let uv =
-                        if is_chrome { vec2(normal.y, -normal.z) / 2.0 + 0.5 } else { vec2(s.into(), t.into()) / size };
+                    let is_chrome = texture.is_some_and(|texture| texture.int(64) & CHROME != 0);
+                    let uv = if is_chrome {
+                        vec2(normal.y, -normal.z) / 2.0 + 0.5
+                    } else {
+                        vec2(s.into(), t.into()) / size
+                    };
                     Some((Vertex::new(place.transform_point3(point), normal, uv), bone as u32))
                 };
-                let own = self.file.own.table("the triangles", at + 2, count.unsigned_abs().into(), 8)?;
-                let corners: Vec<_> = own.iter().map(corner).collect::<Option<_>>().ok_or_else(damaged)?;
+                let records = self
+                    .file
+                    .own
+                    .table("the triangles", at + 2, count.unsigned_abs().into(), 8)?;
+                let corners: Vec<_> = records.iter().map(corner).collect::<Option<_>>().ok_or_else(damaged)?;
                 for last in 2..corners.len() {
                     // Its fronts run clockwise.
                     let order = match (count < 0, last % 2) {
@@ -75,7 +101,11 @@ impl Mesher<'_> {
                         (false, 0) => [last - 2, last, last - 1],
                         (false, _) => [last - 2, last - 1, last],
                     };
-                    triangles.add_numbered(slot as u32, order.map(|at| corners[at].0), order.map(|at| corners[at].1));
+                    triangles.add_numbered(
+                        slot as u32,
+                        order.map(|at| corners[at].0),
+                        order.map(|at| corners[at].1),
+                    );
                 }
                 at += 2 + 8 * corners.len();
                 if count == 0 {
@@ -84,18 +114,38 @@ impl Mesher<'_> {
             }
         }
         self.spend(self.joints.len())?;
-        let pulls = triangles.sources.iter().map(|bone| ([*bone as u16, 0, 0, 0], [1.0, 0.0, 0.0, 0.0])).collect();
+        let pulls = triangles
+            .sources
+            .iter()
+            .map(|bone| ([*bone as u16, 0, 0, 0], [1.0, 0.0, 0.0, 0.0]))
+            .collect();
         Ok(triangles.finish(false).map(|geometry| {
-            let plain = geometry.vertices().iter().map(|own| [own.position, own.normal]).collect();
-            let joints = self.joints.iter().map(|(name, place)| (name.clone(), place.inverse())).collect();
-            geometry.deformed_by(Some(Deformation { plain, pulls, joints, targets: Vec::new() }))
+            let plain = geometry
+                .vertices()
+                .iter()
+                .map(|vertex| [vertex.position, vertex.normal])
+                .collect();
+            let joints = self
+                .joints
+                .iter()
+                .map(|(name, place)| (name.clone(), place.inverse()))
+                .collect();
+            geometry.deformed_by(Some(Deformation {
+                plain,
+                pulls,
+                joints,
+                targets: Vec::new(),
+            }))
         }))
     }
 }
 
 /// The stored pose is the first frame of the first sequence, since a bone's own numbers leave the figure turned aside.
 fn skeleton(file: File, bones: &[Bone]) -> Result<Vec<Node>, Fault> {
-    let first = sequences(file)?.into_iter().next().filter(|own| own.int(156) == 0);
+    let first = sequences(file)?
+        .into_iter()
+        .next()
+        .filter(|sequence| sequence.int(156) == 0);
     let node = |(at, bone): (usize, &Bone)| {
         let posed = first.and_then(|sequence| places((file.own, sequence), (0, 1), (bones, at))?.pop());
         let (position, turn) =
@@ -107,20 +157,29 @@ fn skeleton(file: File, bones: &[Bone]) -> Result<Vec<Node>, Fault> {
             ..Node::default()
         }
     };
-    let (mut nodes, boxes) =
-        (Vec::from_iter(bones.iter().enumerate().map(node)), file.table("the hit boxes", 156, 32)?);
+    let (mut nodes, boxes) = (
+        Vec::from_iter(bones.iter().enumerate().map(node)),
+        file.table("the hit boxes", 156, 32)?,
+    );
     for at in 0..nodes.len() {
-        let children = nodes.iter().filter(|own| own.parent == Some(at)).map(|own| own.transform.position);
-        let far = children.max_by(|a, b| a.length().total_cmp(&b.length())).filter(|own| own.length() > 1e-3);
+        let children = nodes
+            .iter()
+            .filter(|child| child.parent == Some(at))
+            .map(|child| child.transform.position);
+        let far = children
+            .max_by(|a, b| a.length().total_cmp(&b.length()))
+            .filter(|offset| offset.length() > 1e-3);
         let boxed = || {
             boxes
                 .iter()
-                .find(|own| own.index(0) == at)
-                .map(|own| own.vector(8) + own.vector(20))
-                .filter(|own| own.length() > 0.1)
+                .find(|hit_box| hit_box.index(0) == at)
+                .map(|hit_box| hit_box.vector(8) + hit_box.vector(20))
+                .filter(|offset| offset.length() > 0.1)
         };
-        nodes[at].bone =
-            Some(far.or_else(boxed).unwrap_or(Vec3::X * (nodes[at].transform.position.length() / 2.0).max(1.0)));
+        nodes[at].bone = Some(
+            far.or_else(boxed)
+                .unwrap_or(Vec3::X * (nodes[at].transform.position.length() / 2.0).max(1.0)),
+        );
     }
     Ok(nodes)
 }
@@ -129,7 +188,10 @@ fn skeleton(file: File, bones: &[Bone]) -> Result<Vec<Node>, Fault> {
 /// body parts that begin as a blank.
 pub(super) fn read(file: File) -> Result<(Content, Vec<String>), Fault> {
     let (mut names, mut part_names, mut slot_names) = (Names::default(), Names::default(), Names::default());
-    let (mut nodes, mut joints) = (skeleton(file, &file.bones(&mut names)?)?, Vec::<(String, Affine3A)>::new());
+    let (mut nodes, mut joints) = (
+        skeleton(file, &file.bones(&mut names)?)?,
+        Vec::<(String, Affine3A)>::new(),
+    );
     for node in &nodes {
         joints.push((
             node.name.clone(),
@@ -137,13 +199,29 @@ pub(super) fn read(file: File) -> Result<(Content, Vec<String>), Fault> {
         ));
     }
     let (textures, skins, bones) = (file.textures()?, file.skins()?, nodes.len());
-    let first = skins.first().into_iter().flatten().map(|at| textures.get(*at as usize).copied()).collect();
-    let (mut mesher, mut parts, mut blanks) =
-        (Mesher { file, joints, textures: first, left: MOST_CORNERS }, BTreeMap::new(), Vec::new());
+    let first = skins
+        .first()
+        .into_iter()
+        .flatten()
+        .map(|at| textures.get(*at as usize).copied())
+        .collect();
+    let (mut mesher, mut parts, mut blanks) = (
+        Mesher {
+            file,
+            joints,
+            textures: first,
+            left: MOST_CORNERS,
+        },
+        BTreeMap::new(),
+        Vec::new(),
+    );
     for (index, group) in file.table("the body parts", 204, 76)?.into_iter().enumerate() {
         let (name, mut shown) = (names.claim(Some(&group.text(0, 64)), "Body part", index), None);
-        for (at, model) in
-            file.own.table("the submodels", group.index(72), group.index(64), 112)?.into_iter().enumerate()
+        for (at, model) in file
+            .own
+            .table("the submodels", group.index(72), group.index(64), 112)?
+            .into_iter()
+            .enumerate()
         {
             let part = part_names.claim(Some(&model.text(0, 64)), &name, parts.len());
             if let Some(geometry) = mesher.geometry(model, &part)? {
@@ -152,21 +230,32 @@ pub(super) fn read(file: File) -> Result<(Content, Vec<String>), Fault> {
                 parts.insert(part, Arc::new(geometry));
             }
         }
-        nodes.extend(shown.is_some().then(|| Node { name, part: shown, ..Node::default() }));
+        nodes.extend(shown.is_some().then(|| Node {
+            name,
+            part: shown,
+            ..Node::default()
+        }));
     }
-    for (index, own) in
-        file.table("the attachments", 212, 88)?.into_iter().enumerate().filter(|(_, own)| own.index(36) < bones)
+    for (index, attachment) in file
+        .table("the attachments", 212, 88)?
+        .into_iter()
+        .enumerate()
+        .filter(|(_, attachment)| attachment.index(36) < bones)
     {
-        let name = names.claim(Some(&own.text(0, 32)), &format!("Attachment {}", index + 1), index);
+        let name = names.claim(
+            Some(&attachment.text(0, 32)),
+            &format!("Attachment {}", index + 1),
+            index,
+        );
         nodes.push(Node {
             name,
-            parent: Some(own.index(36)),
-            transform: Transform3d::at(own.vector(40)),
+            parent: Some(attachment.index(36)),
+            transform: Transform3d::at(attachment.vector(40)),
             ..Node::default()
         });
     }
-    let slot = |(at, own): (usize, &Record)| {
-        slot_names.claim(Some(&crate::source::stem(own.text(0, 64).as_ref())), "Material", at)
+    let slot = |(at, texture): (usize, &Record)| {
+        slot_names.claim(Some(&crate::source::stem(texture.text(0, 64).as_ref())), "Material", at)
     };
     let content =
         Content::new(nodes, parts, textures.iter().enumerate().map(slot).collect()).map_err(|why| (None, why))?;

@@ -20,7 +20,7 @@ pub(super) fn sequences(file: File<'_>) -> Result<Vec<Record<'_>>, Fault> {
 fn unpacked(mut runs: &[u8], frames: usize) -> Option<Vec<f32>> {
     let mut all = Vec::with_capacity(frames);
     while all.len() < frames {
-        let ([given, length], rest) = runs.split_first_chunk().filter(|(own, _)| own[0] > 0 && own[1] > 0)?;
+        let ([given, length], rest) = runs.split_first_chunk().filter(|(run, _)| run[0] > 0 && run[1] > 0)?;
         let (values, rest) = rest.split_at_checked(usize::from(*given) * 2)?;
         let value = |at: u8| f32::from(i16::from_le_bytes(values.as_chunks().0[usize::from(at.min(given - 1))]));
         all.extend((0..*length).map(value).take(frames - all.len()));
@@ -35,31 +35,49 @@ pub(super) fn places(
     (blend, frames): (usize, usize),
     (bones, index): (&[Bone], usize),
 ) -> Option<Vec<(Vec3, Quat)>> {
-    let own = Record(data.0.get(sequence.index(124).checked_add((blend * bones.len() + index) * 12)?..)?);
+    let table = Record(
+        data.0
+            .get(sequence.index(124).checked_add((blend * bones.len() + index) * 12)?..)?,
+    );
     let channel = |at: usize| {
-        let (rest, scale) = (bones[index].record.float(64 + at * 4), bones[index].record.float(88 + at * 4));
+        let (rest, scale) = (
+            bones[index].record.float(64 + at * 4),
+            bones[index].record.float(88 + at * 4),
+        );
         // What the game moves the whole figure by is not played.
         let is_taken = at < 3 && sequence.index(72) == index && sequence.int(68) >> at & 1 == 1;
-        match u16::from_le_bytes(*own.0.get(at * 2..)?.first_chunk()?) {
+        match u16::from_le_bytes(*table.0.get(at * 2..)?.first_chunk()?) {
             _ if is_taken => Some(vec![0.0; frames]),
             0 => Some(vec![rest; frames]),
-            offset => {
-                Some(unpacked(own.0.get(offset.into()..)?, frames)?.iter().map(|own| rest + own * scale).collect())
-            }
+            offset => Some(
+                unpacked(table.0.get(offset.into()..)?, frames)?
+                    .iter()
+                    .map(|value| rest + value * scale)
+                    .collect(),
+            ),
         }
     };
     let channels: Vec<Vec<f32>> = (0..6).map(channel).collect::<Option<_>>()?;
-    Some((0..frames).map(|frame| place_of(std::array::from_fn(|at| channels[at][frame]))).collect())
+    Some(
+        (0..frames)
+            .map(|frame| place_of(std::array::from_fn(|at| channels[at][frame])))
+            .collect(),
+    )
 }
 
 /// `None` if it only holds the stored pose.
 fn track(node: &Node, (field, width, rest): (&str, usize, Vec4), values: Vec<Vec4>, rate: f32) -> Option<Arc<Track>> {
-    let is_rest = |own: &Vec4| own.abs_diff_eq(rest, 1e-4) || (width == 4 && own.abs_diff_eq(-rest, 1e-4));
-    let differs = |at: usize, other: usize| values.get(other).is_some_and(|own| *own != values[at]);
+    let is_rest = |value: &Vec4| value.abs_diff_eq(rest, 1e-4) || (width == 4 && value.abs_diff_eq(-rest, 1e-4));
+    let differs = |at: usize, other: usize| values.get(other).is_some_and(|value| *value != values[at]);
     let needed = (0..values.len()).filter(|at| *at == 0 || differs(*at, at - 1) || differs(*at, at + 1));
     let keys = needed.map(|at| Key::new(at as f32 / rate, values[at])).collect();
-    (!values.iter().all(is_rest))
-        .then(|| Arc::new(Track { width, keys, ..Track::new(&node.name, Transform3d::NAME, field) }))
+    (!values.iter().all(is_rest)).then(|| {
+        Arc::new(Track {
+            width,
+            keys,
+            ..Track::new(&node.name, Transform3d::NAME, field)
+        })
+    })
 }
 
 /// The first `nodes` are the bones. `group` gives a companion's bytes; a sequence whose own is missing is left out.
@@ -84,30 +102,50 @@ pub(super) fn clips(
         let (frames, blends) = (sequence.index(56).max(1), sequence.index(120).clamp(1, 16));
         let events = listed(file.own, "the events", (sequence, 48), 76)?;
         let too_much = || fail("the model has more than 5 million places of bones, or 100,000 events");
-        places_left = places_left.checked_sub(frames.saturating_mul(blends * bones.len())).ok_or_else(too_much)?;
+        places_left = places_left
+            .checked_sub(frames.saturating_mul(blends * bones.len()))
+            .ok_or_else(too_much)?;
         events_left = events_left.checked_sub(events.len()).ok_or_else(too_much)?;
-        let rate = Some(sequence.float(32)).filter(|own| *own >= 0.01).unwrap_or(30.0);
+        let rate = Some(sequence.float(32)).filter(|rate| *rate >= 0.01).unwrap_or(30.0);
         let length = (frames - 1) as f32 / rate;
-        let cue = |own: &Record| Cue {
-            name: format!("event {} {}", own.int(4), own.text(12, 64)).trim_end().into(),
-            time: (own.int(0) as f32 / rate).clamp(0.0, length),
+        let cue = |record: &Record| Cue {
+            name: format!("event {} {}", record.int(4), record.text(12, 64))
+                .trim_end()
+                .into(),
+            time: (record.int(0) as f32 / rate).clamp(0.0, length),
         };
         let others = Vec::from_iter((2..=blends).map(|at| names.claim(Some(&format!("{name} blend {at}")), "", at)));
-        for (blend, own) in [&name].into_iter().chain(&others).enumerate() {
+        for (blend, blend_name) in [&name].into_iter().chain(&others).enumerate() {
             let mut tracks = Vec::new();
             for (at, node) in nodes.iter().take(bones.len()).enumerate() {
-                let own = places((data, sequence), (blend, frames), (bones, at))
+                let poses = places((data, sequence), (blend, frames), (bones, at))
                     .ok_or_else(|| fail("its frames are damaged"))?;
-                let (positions, turns) = own.into_iter().map(|(at, turn)| (at.extend(0.0), Vec4::from(turn))).unzip();
-                tracks.extend(track(node, ("position", 3, node.transform.position.extend(0.0)), positions, rate));
+                let (positions, turns) = poses
+                    .into_iter()
+                    .map(|(at, turn)| (at.extend(0.0), Vec4::from(turn)))
+                    .unzip();
+                tracks.extend(track(
+                    node,
+                    ("position", 3, node.transform.position.extend(0.0)),
+                    positions,
+                    rate,
+                ));
                 tracks.extend(track(node, ("rotation", 4, node.transform.turn().into()), turns, rate));
             }
             all.push(Animation {
-                name: own.clone(),
+                name: blend_name.clone(),
                 length,
-                playback: if sequence.int(36) & 1 == 1 { Playback::Loop } else { Playback::Once },
+                playback: if sequence.int(36) & 1 == 1 {
+                    Playback::Loop
+                } else {
+                    Playback::Once
+                },
                 rate: (rate.round() as u32).clamp(1, 1000),
-                pace: if length > 0.0 { (sequence.vector(76).length() * scale / length).min(5000.0) } else { 0.0 },
+                pace: if length > 0.0 {
+                    (sequence.vector(76).length() * scale / length).min(5000.0)
+                } else {
+                    0.0
+                },
                 blends: if blend == 0 { others.clone() } else { Vec::new() },
                 events: events.iter().map(cue).collect(),
                 tracks,

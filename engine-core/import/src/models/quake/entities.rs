@@ -24,22 +24,31 @@ pub(super) struct Keys(BTreeMap<String, String>);
 
 impl Keys {
     fn text(&self, key: &str) -> &str {
-        self.0.get(key).map_or("", |own| own.trim())
+        self.0.get(key).map_or("", |value| value.trim())
     }
 
     fn numbers(&self, key: &str) -> Option<Vec3> {
-        let mut words =
-            self.0.get(key)?.split_whitespace().map(|own| own.parse().ok().filter(|own: &f32| own.abs() < 1e7));
-        Some(Vec3::from_array([(); 3].map(|()| words.next().flatten().unwrap_or(0.0))))
+        let mut words = self
+            .0
+            .get(key)?
+            .split_whitespace()
+            .map(|word| word.parse().ok().filter(|number: &f32| number.abs() < 1e7));
+        Some(Vec3::from_array(
+            [(); 3].map(|()| words.next().flatten().unwrap_or(0.0)),
+        ))
     }
 
     fn class(&self) -> &str {
-        Some(self.text("classname")).filter(|own| !own.is_empty()).unwrap_or("entity")
+        Some(self.text("classname"))
+            .filter(|class| !class.is_empty())
+            .unwrap_or("entity")
     }
 
     /// Degrees anticlockwise from Quake's x.
     fn angle(&self) -> Option<f32> {
-        self.numbers("angle").map(|own| own.x).or(self.numbers("angles").map(|own| own.y))
+        self.numbers("angle")
+            .map(|angle| angle.x)
+            .or(self.numbers("angles").map(|angles| angles.y))
     }
 }
 
@@ -64,7 +73,12 @@ pub(super) fn read(map: &Map) -> Result<Vec<Keys>, Fault> {
             _ => return fail("each entity is a list of keys and values in braces"),
         }
     }
-    open.map_or(Ok(all), |_| Err(fault(format!("line {line} of the entities"), "the last one does not end")))
+    open.map_or(Ok(all), |_| {
+        Err(fault(
+            format!("line {line} of the entities"),
+            "the last one does not end",
+        ))
+    })
 }
 
 /// An entity of the map, with its place.
@@ -77,11 +91,23 @@ struct Placed<'a> {
 }
 
 fn sensor(size: Vec3) -> Collider3d {
-    Collider3d { size: size.max(Vec3::splat(0.01)), sensor: true, ..Collider3d::default() }
+    Collider3d {
+        size: size.max(Vec3::splat(0.01)),
+        sensor: true,
+        ..Collider3d::default()
+    }
 }
 
 fn when_touched(deed: Deed) -> Rules {
-    Rules { rules: vec![Reaction { then: vec![Deed { who: Subject::Other, ..deed }], ..Reaction::default() }] }
+    Rules {
+        rules: vec![Reaction {
+            then: vec![Deed {
+                who: Subject::Other,
+                ..deed
+            }],
+            ..Reaction::default()
+        }],
+    }
 }
 
 impl Placed<'_> {
@@ -96,30 +122,53 @@ impl Placed<'_> {
                     -2.0 => Vec3::NEG_Y,
                     angle => turned(Vec2::from_angle(angle.to_radians()).extend(0.0)),
                 };
-                let far = way.abs().dot(size) - keys.numbers("lip").map_or(8.0, |own| own.x) / METRE;
+                let far = way.abs().dot(size) - keys.numbers("lip").map_or(8.0, |lip| lip.x) / METRE;
                 let (to, named) = ((way * far.max(0.01) * 1e3).round() / 1e3, keys.text("targetname"));
-                let variable = if named.is_empty() { format!("door {number}") } else { named.into() };
-                entity.set(Door { variable: variable.clone(), to, ..Door::default() });
+                let variable = if named.is_empty() {
+                    format!("door {number}")
+                } else {
+                    named.into()
+                };
+                entity.set(Door {
+                    variable: variable.clone(),
+                    to,
+                    ..Door::default()
+                });
                 let near = Entity::new(self.id.named("sensor"), format!("{} sensor", entity.name))
                     .with(entity.transform3d())
                     .with(sensor(size + Vec3::AXES[size.min_position()] * 240.0 / METRE))
-                    .with(Switch { variable, kind: SwitchKind::WhileTouched, ..Switch::default() });
+                    .with(Switch {
+                        variable,
+                        kind: SwitchKind::WhileTouched,
+                        ..Switch::default()
+                    });
                 return named.is_empty().then_some(near);
             }
             "trigger_teleport" => {
-                entity.set(when_touched(Deed { kind: DeedKind::Teleport, to: Some(target?.id), ..Deed::default() }));
+                entity.set(when_touched(Deed {
+                    kind: DeedKind::Teleport,
+                    to: Some(target?.id),
+                    ..Deed::default()
+                }));
             }
             // Its target is the top of the flight.
             "trigger_push" => {
                 let way = target?.position - self.position;
                 let seconds = (2.0 * way.y.max(0.1) / gravity.max(0.1)).sqrt();
                 let by = ((way / seconds).with_y(gravity * seconds) * 100.0).round() / 100.0;
-                entity.set(when_touched(Deed { kind: DeedKind::Push, by, ..Deed::default() }));
+                entity.set(when_touched(Deed {
+                    kind: DeedKind::Push,
+                    by,
+                    ..Deed::default()
+                }));
             }
             "trigger_hurt" => entity.set(Damage::default()),
             "trigger_multiple" | "func_button" if target.is_some() => {
                 entity.set(sensor(size + 0.1));
-                entity.set(Switch { variable: keys.text("target").into(), ..Switch::default() });
+                entity.set(Switch {
+                    variable: keys.text("target").into(),
+                    ..Switch::default()
+                });
             }
             _ => {}
         }
@@ -129,14 +178,33 @@ impl Placed<'_> {
 
 /// Of Quake's size and stride, with a camera for its eyes.
 fn player(entity: &mut Entity) -> Entity {
-    let own = entity.transform3d();
+    let transform = entity.transform3d();
     entity.name = "Player".into();
-    entity.set(Transform3d { position: own.position - Vec3::Y * (WAIST - 0.05), ..own }.rounded());
-    entity.set(Walker { height: 1.72, radius: 0.42, step: 0.6, speed: 7.0, jump_height: 1.45, ..Walker::default() });
+    entity.set(
+        Transform3d {
+            position: transform.position - Vec3::Y * (WAIST - 0.05),
+            ..transform
+        }
+        .rounded(),
+    );
+    entity.set(Walker {
+        height: 1.72,
+        radius: 0.42,
+        step: 0.6,
+        speed: 7.0,
+        jump_height: 1.45,
+        ..Walker::default()
+    });
     entity.set(Fire::default());
-    let lens =
-        Camera3d { mode: CameraMode::FirstPerson, target: Some(entity.id), field_of_view: 70.0, ..Camera3d::default() };
-    Entity::new(entity.id.named("camera"), "Eye camera").with(Transform3d::at(Vec3::Y * 1.55)).with(lens)
+    let lens = Camera3d {
+        mode: CameraMode::FirstPerson,
+        target: Some(entity.id),
+        field_of_view: 70.0,
+        ..Camera3d::default()
+    };
+    Entity::new(entity.id.named("camera"), "Eye camera")
+        .with(Transform3d::at(Vec3::Y * 1.55))
+        .with(lens)
 }
 
 pub(super) fn scene(
@@ -146,52 +214,103 @@ pub(super) fn scene(
     builder: &mut Builder,
 ) -> Scene {
     let all = Vec::from_iter(all.iter().map(|keys| {
-        let number = keys.text("model").strip_prefix('*').and_then(|own| own.parse().ok()).filter(|own| *own > 0);
+        let number = keys
+            .text("model")
+            .strip_prefix('*')
+            .and_then(|digits| digits.parse().ok())
+            .filter(|number| *number > 0);
         let brushes = number.and_then(|at: usize| Some((at, bounds_of(*map.models.get(at)?))));
-        let middle = brushes.map_or(Aabb::default(), |(_, own)| own).centre();
+        let middle = brushes.map_or(Aabb::default(), |(_, bounds)| bounds).centre();
         let position = placed(keys.numbers("origin").unwrap_or_default()) + middle;
-        Placed { keys, id: builder.fresh_id(), position, brushes: brushes.map(|(at, own)| (at, own.size())) }
+        Placed {
+            keys,
+            id: builder.fresh_id(),
+            position,
+            brushes: brushes.map(|(at, bounds)| (at, bounds.size())),
+        }
     }));
     let targets = BTreeMap::from_iter(
-        all.iter().rev().map(|own| (own.keys.text("targetname"), own)).filter(|own| !own.0.is_empty()),
+        all.iter()
+            .rev()
+            .map(|listed| (listed.keys.text("targetname"), listed))
+            .filter(|named| !named.0.is_empty()),
     );
-    let first = |class: &str| all.iter().find(|own| own.keys.class() == class).map(|own| own.id);
-    let start = ["info_player_start", "info_player_deathmatch", "team_CTF_redplayer"].into_iter().find_map(first);
-    let mesh = |part: String| Mesh { part, shadow: false, ..Mesh::of(model) };
+    let first = |class: &str| {
+        all.iter()
+            .find(|listed| listed.keys.class() == class)
+            .map(|listed| listed.id)
+    };
+    let start = ["info_player_start", "info_player_deathmatch", "team_CTF_redplayer"]
+        .into_iter()
+        .find_map(first);
+    let mesh = |part: String| Mesh {
+        part,
+        shadow: false,
+        ..Mesh::of(model)
+    };
 
     let (mut scene, mut groups) = (Scene::spatial(name), BTreeMap::<&str, Vec<Entity>>::new());
-    let mut world = Entity::new(builder.fresh_id(), WORLD).with(Transform3d::default()).with(mesh(WORLD.into()));
-    for own in &all {
-        let (class, named) = (own.keys.class(), own.keys.text("targetname"));
-        let fields = own.keys.0.iter().filter(|(key, _)| !["classname", "origin"].contains(&key.as_str()));
-        let fields =
-            fields.map(|(key, value)| (CustomField::new(key, CustomKind::Text), value.as_str().into())).collect();
+    let mut world = Entity::new(builder.fresh_id(), WORLD)
+        .with(Transform3d::default())
+        .with(mesh(WORLD.into()));
+    for listed in &all {
+        let (class, named) = (listed.keys.class(), listed.keys.text("targetname"));
+        let fields = listed
+            .keys
+            .0
+            .iter()
+            .filter(|(key, _)| !["classname", "origin"].contains(&key.as_str()));
+        let fields = fields
+            .map(|(key, value)| (CustomField::new(key, CustomKind::Text), value.as_str().into()))
+            .collect();
         let (component, value) = builder.component(class, fields);
         if class == "worldspawn" {
             world.insert(Component::untyped(&component, value));
             continue;
         }
-        let heading = own.keys.angle().filter(|_| own.brushes.is_none()).or((Some(own.id) == start).then_some(0.0));
-        let rotation = heading.map_or(Vec3::ZERO, |angle| vec3(0.0, (angle + 90.0).rem_euclid(360.0) - 180.0, 0.0));
-        let mut entity = Entity::new(own.id, format!("{class} {named}").trim_end())
-            .with(Transform3d { rotation, ..Transform3d::at(own.position) }.rounded());
+        let heading = listed
+            .keys
+            .angle()
+            .filter(|_| listed.brushes.is_none())
+            .or((Some(listed.id) == start).then_some(0.0));
+        let rotation = heading.map_or(Vec3::ZERO, |angle| {
+            vec3(0.0, (angle + 90.0).rem_euclid(360.0) - 180.0, 0.0)
+        });
+        let mut entity = Entity::new(listed.id, format!("{class} {named}").trim_end()).with(
+            Transform3d {
+                rotation,
+                ..Transform3d::at(listed.position)
+            }
+            .rounded(),
+        );
         entity.insert(Component::untyped(&component, value));
-        let part = own.brushes.map(|(number, _)| part_name(number)).filter(|own| content.geometry(own).is_some());
-        part.filter(|_| !class.starts_with("trigger_")).into_iter().for_each(|part| entity.set(mesh(part)));
-        let beside =
-            own.make_work(&mut entity, targets.get(own.keys.text("target")).copied(), builder.settings.gravity_3d);
-        if Some(own.id) == start {
+        let part = listed
+            .brushes
+            .map(|(number, _)| part_name(number))
+            .filter(|name| content.geometry(name).is_some());
+        part.filter(|_| !class.starts_with("trigger_"))
+            .into_iter()
+            .for_each(|part| entity.set(mesh(part)));
+        let beside = listed.make_work(
+            &mut entity,
+            targets.get(listed.keys.text("target")).copied(),
+            builder.settings.gravity_3d,
+        );
+        if Some(listed.id) == start {
             let camera = player(&mut entity);
             let player = scene.push(None, entity);
             scene.push(Some(player), camera);
         } else {
             let group = match class.split('_').next().unwrap_or_default() {
-                _ if own.brushes.is_some() => "Brushes",
+                _ if listed.brushes.is_some() => "Brushes",
                 "item" | "weapon" | "ammo" | "holdable" => "Items",
                 "info" | "team" => "Starts",
                 _ => "Others",
             };
-            groups.entry(group).or_default().extend([entity].into_iter().chain(beside));
+            groups
+                .entry(group)
+                .or_default()
+                .extend([entity].into_iter().chain(beside));
         }
     }
     // A click on a wall should find the entities before it, and not take up the whole map.
@@ -206,10 +325,19 @@ pub(super) fn scene(
         ..Environment::default()
     };
     let light = Entity::new(builder.fresh_id(), "Sky and light").with(way).with(sky);
-    scene.push(None, light.with(Light { shadows: false, intensity: 0.6, ..sun }));
+    scene.push(
+        None,
+        light.with(Light {
+            shadows: false,
+            intensity: 0.6,
+            ..sun
+        }),
+    );
     for (name, entities) in groups {
         let group = scene.push(None, Entity::new(builder.fresh_id(), name).with(Transform3d::default()));
-        entities.into_iter().for_each(|entity| _ = scene.push(Some(group), entity));
+        entities
+            .into_iter()
+            .for_each(|entity| _ = scene.push(Some(group), entity));
     }
     scene
 }

@@ -14,12 +14,12 @@ const MOST_PAGES: usize = 4000;
 const MOST_LISTED: usize = 1 << 22;
 
 /// From Quake's axes, where z is up.
-pub(super) fn turned(own: Vec3) -> Vec3 {
-    vec3(own.x, own.z, -own.y)
+pub(super) fn turned(vector: Vec3) -> Vec3 {
+    vec3(vector.x, vector.z, -vector.y)
 }
 
-pub(super) fn placed(own: Vec3) -> Vec3 {
-    turned(own) / METRE
+pub(super) fn placed(point: Vec3) -> Vec3 {
+    turned(point) / METRE
 }
 
 /// What a face looks like, and what a brush is filled with.
@@ -79,7 +79,11 @@ pub(super) struct Map<'a> {
 
 /// The part of a list that a record names by its first item and, after that, their count.
 pub(super) fn run<'l, T>(list: &'l [T], record: Record, at: usize) -> Option<&'l [T]> {
-    if record.int(at + 4) == 0 { Some(&[]) } else { list.get(record.index(at)..)?.get(..record.index(at + 4)) }
+    if record.int(at + 4) == 0 {
+        Some(&[])
+    } else {
+        list.get(record.index(at)..)?.get(..record.index(at + 4))
+    }
 }
 
 pub(super) fn bounds_of(model: Record) -> Aabb {
@@ -92,20 +96,34 @@ impl<'a> Map<'a> {
         match (&file.array(0), file.int(4)) {
             (b"IBSP", 46) => {}
             (b"IBSP", version) => {
-                return Err((None, format!("this map is of version {version}; only Quake 3's, 46, can be read")));
+                return Err((
+                    None,
+                    format!("this map is of version {version}; only Quake 3's, 46, can be read"),
+                ));
             }
             _ => return Err((None, "this is not a Quake 3 map, which begins with IBSP".into())),
         }
         file.part("the lumps", 8, 17 * 8)?;
         let whole = |index: usize, what| file.part(what, file.index(8 + index * 8), file.index(12 + index * 8));
-        let lump = |index, what, size| whole(index, what).and_then(|own| own.table(what, 0, own.0.len() / size, size));
-        let shader = |own: Record| Shader { name: own.text(0, 64), surface: own.int(64), contents: own.int(68) };
-        let (shaders, mut names) =
-            (Vec::from_iter(lump(1, "the shaders", 72)?.into_iter().map(shader)), Names::default());
-        let plane = |own: Record| turned(own.vector(0)).extend(-own.float(12) / METRE);
+        let lump =
+            |index, what, size| whole(index, what).and_then(|bytes| bytes.table(what, 0, bytes.0.len() / size, size));
+        let shader = |record: Record| Shader {
+            name: record.text(0, 64),
+            surface: record.int(64),
+            contents: record.int(68),
+        };
+        let (shaders, mut names) = (
+            Vec::from_iter(lump(1, "the shaders", 72)?.into_iter().map(shader)),
+            Names::default(),
+        );
+        let plane = |record: Record| turned(record.vector(0)).extend(-record.float(12) / METRE);
         let map = Self {
             entities: whole(0, "the entities")?.text(0, usize::MAX),
-            slots: shaders.iter().enumerate().map(|(at, own)| names.claim(Some(&own.name), "Material", at)).collect(),
+            slots: shaders
+                .iter()
+                .enumerate()
+                .map(|(at, shader)| names.claim(Some(&shader.name), "Material", at))
+                .collect(),
             shaders,
             planes: lump(2, "the planes", 16)?.into_iter().map(plane).collect(),
             forks: lump(3, "the nodes", 36)?,
@@ -121,9 +139,10 @@ impl<'a> Map<'a> {
             seen: whole(16, "the visibility data")?,
         };
         match map.pages.len() {
-            count @ MOST_PAGES.. => {
-                Err(fault("the light maps", format!("there are {count}; the limit is {MOST_PAGES}")))
-            }
+            count @ MOST_PAGES.. => Err(fault(
+                "the light maps",
+                format!("there are {count}; the limit is {MOST_PAGES}"),
+            )),
             _ => Ok(map),
         }
     }
@@ -131,7 +150,11 @@ impl<'a> Map<'a> {
     /// Whether its compiler has worked out its light.
     pub(super) fn is_lit(&self) -> bool {
         !self.pages.is_empty()
-            || self.vertices.iter().take(64).any(|own| !matches!(own.array(40), [0, 0, 0] | [255, 255, 255]))
+            || self
+                .vertices
+                .iter()
+                .take(64)
+                .any(|vertex| !matches!(vertex.array(40), [0, 0, 0] | [255, 255, 255]))
     }
 
     /// The light maps lie in a square of so many each way, with a white one after them.
@@ -141,28 +164,43 @@ impl<'a> Map<'a> {
 
     /// Without its faces.
     pub(super) fn partition(&self) -> Result<Partition, Fault> {
-        let fork = |(at, own): (usize, &Record)| {
-            let plane = self.planes.get(own.index(0)).ok_or_else(|| fault(format!("node {at}"), "it has no plane"))?;
-            Ok((*plane, [own.int(4), own.int(8)]))
+        let fork = |(at, record): (usize, &Record)| {
+            let plane = self
+                .planes
+                .get(record.index(0))
+                .ok_or_else(|| fault(format!("node {at}"), "it has no plane"))?;
+            Ok((*plane, [record.int(4), record.int(8)]))
         };
-        let leaf = |(at, own): (usize, &Record)| {
+        let leaf = |(at, record): (usize, &Record)| {
             let count =
-                run(&self.listed, *own, 32).ok_or_else(|| fault(format!("leaf {at}"), "its faces are missing"))?;
-            let corner = |at: usize| placed(Vec3::from_array([0, 4, 8].map(|more| own.int(at + more) as f32)));
-            let (first, bounds) = (own.index(32) as u32, Aabb::spanning(corner(8), corner(20)));
-            Ok(Leaf { cell: u32::try_from(own.int(0)).ok(), bounds, faces: first..first + count.len() as u32 })
+                run(&self.listed, *record, 32).ok_or_else(|| fault(format!("leaf {at}"), "its faces are missing"))?;
+            let corner = |at: usize| placed(Vec3::from_array([0, 4, 8].map(|more| record.int(at + more) as f32)));
+            let (first, bounds) = (record.index(32) as u32, Aabb::spanning(corner(8), corner(20)));
+            Ok(Leaf {
+                cell: u32::try_from(record.int(0)).ok(),
+                bounds,
+                faces: first..first + count.len() as u32,
+            })
         };
         let leaves: Vec<Leaf> = self.leaves.iter().enumerate().map(leaf).collect::<Result<_, Fault>>()?;
-        if leaves.iter().map(|own| own.faces.len()).sum::<usize>() > MOST_LISTED {
+        if leaves.iter().map(|leaf| leaf.faces.len()).sum::<usize>() > MOST_LISTED {
             return Err(fault("the leaves", format!("they list more than {MOST_LISTED} faces")));
         }
-        let seen = self.seen.part("the visibility data", 8, self.seen.index(0).saturating_mul(self.seen.index(4)))?;
-        let counted = leaves.iter().filter_map(|own| Some(own.cell? + 1)).max().unwrap_or(0);
+        let seen = self.seen.part(
+            "the visibility data",
+            8,
+            self.seen.index(0).saturating_mul(self.seen.index(4)),
+        )?;
+        let counted = leaves.iter().filter_map(|leaf| Some(leaf.cell? + 1)).max().unwrap_or(0);
         Ok(Partition {
             forks: self.forks.iter().enumerate().map(fork).collect::<Result<_, Fault>>()?,
-            listed: self.listed.iter().map(|own| own.index(0) as u32).collect(),
+            listed: self.listed.iter().map(|record| record.index(0) as u32).collect(),
             faces: Vec::new(),
-            cells: if seen.0.is_empty() { counted } else { self.seen.index(0) as u32 },
+            cells: if seen.0.is_empty() {
+                counted
+            } else {
+                self.seen.index(0) as u32
+            },
             seen: seen.0.to_vec(),
             leaves,
         })
@@ -172,5 +210,5 @@ impl<'a> Map<'a> {
 /// Quake stores a quarter of the light. This gives half, as a light map has it, and keeps the hue of what is too bright.
 pub(super) fn brightened(light: [u8; 3]) -> [u8; 3] {
     let peak = u32::from(light.into_iter().max().unwrap_or(0)).max(1);
-    light.map(|own| (u32::from(own) * 2).min(u32::from(own) * 255 / peak) as u8)
+    light.map(|channel| (u32::from(channel) * 2).min(u32::from(channel) * 255 / peak) as u8)
 }

@@ -14,7 +14,11 @@ const MOST_CORNERS: usize = 20_000_000;
 const MOST_SIDES: usize = 1024;
 
 pub(super) fn part_name(model: usize) -> String {
-    if model == 0 { WORLD.into() } else { format!("Brushes {model}") }
+    if model == 0 {
+        WORLD.into()
+    } else {
+        format!("Brushes {model}")
+    }
 }
 
 struct Mesher<'a> {
@@ -29,28 +33,41 @@ struct Mesher<'a> {
 struct Control([Vec4; 4]);
 
 impl Control {
-    fn of(own: Record) -> Self {
-        let (uvs, color) = ([12, 16, 20, 24].map(|at| own.float(at)), own.array::<4>(40).map(f32::from));
-        Self([placed(own.vector(0)).extend(0.0), turned(own.vector(28)).extend(0.0), uvs.into(), color.into()])
+    fn of(record: Record) -> Self {
+        let (uvs, color) = (
+            [12, 16, 20, 24].map(|at| record.float(at)),
+            record.array::<4>(40).map(f32::from),
+        );
+        Self([
+            placed(record.vector(0)).extend(0.0),
+            turned(record.vector(28)).extend(0.0),
+            uvs.into(),
+            color.into(),
+        ])
     }
 
     /// A share of the way along a quadratic Bézier curve.
     fn along([a, b, c]: [Self; 3], t: f32) -> Self {
-        Self(std::array::from_fn(|at| a.0[at].lerp(b.0[at], t).lerp(b.0[at].lerp(c.0[at], t), t)))
+        Self(std::array::from_fn(|at| {
+            a.0[at].lerp(b.0[at], t).lerp(b.0[at].lerp(c.0[at], t), t)
+        }))
     }
 }
 
 impl Mesher<'_> {
     fn spend(&mut self, corners: usize) -> Result<(), String> {
-        self.left = self.left.checked_sub(corners).ok_or(format!("the map has more than {MOST_CORNERS} corners"))?;
+        self.left = self
+            .left
+            .checked_sub(corners)
+            .ok_or(format!("the map has more than {MOST_CORNERS} corners"))?;
         Ok(())
     }
 
     /// The points of a face, and its triangles among them.
     fn face(&mut self, face: Record) -> Result<(Vec<Control>, Vec<u32>), String> {
-        let own = run(&self.map.vertices, face, 12).ok_or("its vertices are missing")?;
-        self.spend(own.len())?;
-        let points = Vec::from_iter(own.iter().copied().map(Control::of));
+        let records = run(&self.map.vertices, face, 12).ok_or("its vertices are missing")?;
+        self.spend(records.len())?;
+        let points = Vec::from_iter(records.iter().copied().map(Control::of));
         if face.int(8) == 2 {
             return self.curve(&points, [face.index(96), face.index(100)]);
         }
@@ -60,13 +77,13 @@ impl Mesher<'_> {
             return Err("a triangle has a corner that the face has not".into());
         }
         // Quake's fronts run clockwise.
-        let turned = |[a, b, c]: &[Record; 3]| [a, c, b].map(|own| own.index(0) as u32);
+        let turned = |[a, b, c]: &[Record; 3]| [a, c, b].map(|record| record.index(0) as u32);
         Ok((points, indices.as_chunks().0.iter().flat_map(turned).collect()))
     }
 
     /// A grid of control points, of which each three by three make one piece.
     fn curve(&mut self, points: &[Control], size: [usize; 2]) -> Result<(Vec<Control>, Vec<u32>), String> {
-        if size.iter().any(|own| *own < 3 || own % 2 == 0) || size[0].checked_mul(size[1]) != Some(points.len()) {
+        if size.iter().any(|side| *side < 3 || side % 2 == 0) || size[0].checked_mul(size[1]) != Some(points.len()) {
             return Err(format!("a curve cannot be made of {} by {} points", size[0], size[1]));
         }
         let at = |axis: usize, along: usize, across: usize| {
@@ -82,16 +99,31 @@ impl Mesher<'_> {
                 let steps = if (0..size[1 - axis]).any(bulges) { self.steps } else { 1 };
                 (1..=steps).map(move |step| (first, step as f32 / steps as f32))
             };
-            Vec::from_iter([(0, 0.0)].into_iter().chain((0..size[axis] - 2).step_by(2).flat_map(stops)))
+            Vec::from_iter(
+                [(0, 0.0)]
+                    .into_iter()
+                    .chain((0..size[axis] - 2).step_by(2).flat_map(stops)),
+            )
         });
         self.spend(columns.len().saturating_mul(rows.len()).saturating_mul(7))?;
         let point = |(column, u): (usize, f32), (row, v): (usize, f32)| {
-            Control::along([0, 1, 2].map(|y| Control::along([0, 1, 2].map(|x| at(0, column + x, row + y)), u)), v)
+            Control::along(
+                [0, 1, 2].map(|y| Control::along([0, 1, 2].map(|x| at(0, column + x, row + y)), u)),
+                v,
+            )
         };
-        let grid = rows.iter().flat_map(|row| columns.iter().map(|column| point(*column, *row))).collect();
+        let grid = rows
+            .iter()
+            .flat_map(|row| columns.iter().map(|column| point(*column, *row)))
+            .collect();
         let width = columns.len() as u32;
         let firsts = (0..width * (rows.len() as u32 - 1)).filter(|at| at % width + 1 < width);
-        Ok((grid, firsts.flat_map(|at| [at, at + 1, at + width, at + 1, at + width + 1, at + width]).collect()))
+        Ok((
+            grid,
+            firsts
+                .flat_map(|at| [at, at + 1, at + width, at + 1, at + width + 1, at + width])
+                .collect(),
+        ))
     }
 
     /// A face without a light map has its light in its vertices, and is given the white one.
@@ -102,46 +134,74 @@ impl Mesher<'_> {
         origin: Vec3,
         Control([at, normal, uvs, color]): Control,
     ) -> Vertex {
-        let (across, page) = (self.map.pages_across(), Some(face.index(28)).filter(|own| *own < self.map.pages.len()));
+        let (across, page) = (
+            self.map.pages_across(),
+            Some(face.index(28)).filter(|page| *page < self.map.pages.len()),
+        );
         let (index, within) = match page {
-            Some(page) => {
-                (page, vec2(uvs.z, uvs.w).clamp(Vec2::splat(0.5 / PAGE as f32), Vec2::splat(1.0 - 0.5 / PAGE as f32)))
-            }
+            Some(page) => (
+                page,
+                vec2(uvs.z, uvs.w).clamp(Vec2::splat(0.5 / PAGE as f32), Vec2::splat(1.0 - 0.5 / PAGE as f32)),
+            ),
             None => (self.map.pages.len(), Vec2::splat(0.5)),
         };
         let light_uv = (uvec2(index as u32 % across, index as u32 / across).as_vec2() + within) / across as f32;
         let [r, g, b] = match page {
-            None if takes_light && self.map.is_lit() => brightened(color.truncate().to_array().map(|own| own as u8)),
+            None if takes_light && self.map.is_lit() => {
+                brightened(color.truncate().to_array().map(|channel| channel as u8))
+            }
             None if takes_light => [128; 3],
             _ => [u8::MAX; 3],
         };
         Vertex {
             color: [r, g, b, u8::MAX],
-            light_uv: light_uv.to_array().map(|own| (own * f32::from(u16::MAX)).round() as u16),
-            ..Vertex::new(at.truncate() - origin, normal.truncate().normalize_or(Vec3::Y), vec2(uvs.x, uvs.y))
+            light_uv: light_uv
+                .to_array()
+                .map(|part| (part * f32::from(u16::MAX)).round() as u16),
+            ..Vertex::new(
+                at.truncate() - origin,
+                normal.truncate().normalize_or(Vec3::Y),
+                vec2(uvs.x, uvs.y),
+            )
         }
     }
 
     /// What is behind all of a brush's sides. `room` holds it.
     fn brush(&mut self, brush: Record, room: Aabb) -> Result<Vec<[Vec3; 3]>, String> {
         let sides = run(&self.map.sides, brush, 0)
-            .filter(|own| own.len() <= MOST_SIDES)
+            .filter(|sides| sides.len() <= MOST_SIDES)
             .ok_or("its sides are missing, or too many")?;
         self.spend(sides.len() * sides.len())?;
-        let planes: Option<Vec<Vec4>> = sides.iter().map(|side| self.map.planes.get(side.index(0)).copied()).collect();
+        let planes: Option<Vec<Vec4>> = sides
+            .iter()
+            .map(|side| self.map.planes.get(side.index(0)).copied())
+            .collect();
         let (planes, mut triangles) = (planes.ok_or("a side has no plane")?, Vec::new());
         for (index, plane) in planes.iter().enumerate() {
-            let Some(normal) = plane.truncate().try_normalize() else { continue };
-            let (middle, reach) =
-                (room.centre() - normal * plane.dot(room.centre().extend(1.0)), room.size().length() + 1.0);
+            let Some(normal) = plane.truncate().try_normalize() else {
+                continue;
+            };
+            let (middle, reach) = (
+                room.centre() - normal * plane.dot(room.centre().extend(1.0)),
+                room.size().length() + 1.0,
+            );
             let u = normal.any_orthonormal_vector() * reach;
-            let square = vec![middle + u, middle + normal.cross(u), middle - u, middle - normal.cross(u)];
-            let others = planes.iter().enumerate().filter(|(other, own)| *other != index && *own != plane);
+            let square = vec![
+                middle + u,
+                middle + normal.cross(u),
+                middle - u,
+                middle - normal.cross(u),
+            ];
+            let others = planes
+                .iter()
+                .enumerate()
+                .filter(|(other, other_plane)| *other != index && *other_plane != plane);
             let corners = others.fold(square, |corners, (_, other)| polygon::before(&corners, -*other));
             // Rounding lets brushes that meet share their corners. The compiler's bevels are sides without an area.
-            let corners = Vec::from_iter(corners.into_iter().map(|own| (own * 1024.0).round() / 1024.0));
-            triangles
-                .extend(polygon::triangles(&corners).filter(|own| polygon::area(own.iter().copied()).length() > 1e-5));
+            let corners = Vec::from_iter(corners.into_iter().map(|corner| (corner * 1024.0).round() / 1024.0));
+            triangles.extend(
+                polygon::triangles(&corners).filter(|triangle| polygon::area(triangle.iter().copied()).length() > 1e-5),
+            );
         }
         Ok(triangles)
     }
@@ -159,39 +219,68 @@ impl Mesher<'_> {
         let (mut vertices, mut slots, mut solid) = (Vec::new(), BTreeMap::<u32, Vec<u32>>::new(), Vec::new());
         let mut listed = vec![Face::default(); if index == 0 { map.faces.len() } else { 0 }];
         // The fourth kind is the flare of a lamp, which has no triangles.
-        for (at, face) in
-            (model.index(24)..).zip(faces.iter().copied()).filter(|(_, own)| (1..=3).contains(&own.int(8)))
+        for (at, face) in (model.index(24)..)
+            .zip(faces.iter().copied())
+            .filter(|(_, face)| (1..=3).contains(&face.int(8)))
         {
             let fail = |why: String| fault(format!("face {at}"), why);
-            let (shader, slot) =
-                (map.shaders.get(face.index(0)).ok_or_else(|| fail("it has no shader".into()))?, face.index(0) as u32);
+            let (shader, slot) = (
+                map.shaders
+                    .get(face.index(0))
+                    .ok_or_else(|| fail("it has no shader".into()))?,
+                face.index(0) as u32,
+            );
             let (points, triangles) = self.face(face).map_err(fail)?;
-            let own =
-                Vec::from_iter(points.into_iter().map(|own| self.vertex(face, shader.takes_light(), origin, own)));
+            let face_vertices = Vec::from_iter(
+                points
+                    .into_iter()
+                    .map(|point| self.vertex(face, shader.takes_light(), origin, point)),
+            );
             if face.int(8) == 2 && shader.blocks() {
                 solid.extend(
-                    triangles.as_chunks::<3>().0.iter().map(|corners| corners.map(|at| own[at as usize].position)),
+                    triangles
+                        .as_chunks::<3>()
+                        .0
+                        .iter()
+                        .map(|corners| corners.map(|at| face_vertices[at as usize].position)),
                 );
             }
             if shader.is_drawn() {
-                let (indices, bounds) =
-                    (slots.entry(slot).or_default(), Aabb::around(own.iter().map(|own| own.position)));
+                let (indices, bounds) = (
+                    slots.entry(slot).or_default(),
+                    Aabb::around(face_vertices.iter().map(|vertex| vertex.position)),
+                );
                 let first = indices.len() as u32;
-                indices.extend(triangles.iter().map(|own| own + vertices.len() as u32));
-                let face = Face { slot, indices: first..indices.len() as u32, bounds: bounds.unwrap_or_default() };
-                listed.get_mut(at).into_iter().for_each(|own| *own = face.clone());
-                vertices.extend(own);
+                indices.extend(triangles.iter().map(|index| index + vertices.len() as u32));
+                let face = Face {
+                    slot,
+                    indices: first..indices.len() as u32,
+                    bounds: bounds.unwrap_or_default(),
+                };
+                listed.get_mut(at).into_iter().for_each(|slot| *slot = face.clone());
+                vertices.extend(face_vertices);
             }
         }
         for (at, brush) in (model.index(32)..).zip(brushes) {
-            if map.shaders.get(brush.index(8)).is_some_and(|own| own.blocks()) {
-                let own = self.brush(*brush, room).map_err(|why| fault(format!("brush {at}"), why))?;
-                solid.extend(own.into_iter().map(|corners| corners.map(|at| at - origin)));
+            if map.shaders.get(brush.index(8)).is_some_and(|shader| shader.blocks()) {
+                let brush_solid = self
+                    .brush(*brush, room)
+                    .map_err(|why| fault(format!("brush {at}"), why))?;
+                solid.extend(brush_solid.into_iter().map(|corners| corners.map(|at| at - origin)));
             }
         }
         let partition = (index == 0).then(|| map.partition()).transpose()?;
-        let partition = partition.map(|own| backlot_document::Partition { faces: listed, ..own });
-        let surfaces = slots.into_iter().map(|(slot, indices)| Surface { slot, levels: vec![indices] }).collect();
+        let partition = partition.map(|partition| backlot_document::Partition {
+            faces: listed,
+            ..partition
+        });
+        let surfaces = slots
+            .into_iter()
+            .map(|(slot, indices)| Surface {
+                slot,
+                levels: vec![indices],
+            })
+            .collect();
         Ok(Geometry::new(vertices, surfaces, Vec::new()).of_map(solid, partition))
     }
 }
@@ -199,11 +288,19 @@ impl Mesher<'_> {
 /// Each curved piece becomes so many `steps` each way.
 pub(in crate::models) fn read(bytes: &[u8], steps: u32) -> Result<Content, Fault> {
     let (map, mut parts) = (Map::new(bytes)?, BTreeMap::new());
-    let mut mesher = Mesher { map: &map, steps: steps.clamp(1, 32) as usize, left: MOST_CORNERS };
+    let mut mesher = Mesher {
+        map: &map,
+        steps: steps.clamp(1, 32) as usize,
+        left: MOST_CORNERS,
+    };
     for (index, model) in map.models.iter().enumerate() {
         let geometry = mesher.model(index, *model)?;
         parts.extend((geometry.triangles() > 0).then(|| (part_name(index), Arc::new(geometry))));
     }
-    let world = Node { name: WORLD.into(), part: parts.contains_key(WORLD).then(|| WORLD.into()), ..Node::default() };
+    let world = Node {
+        name: WORLD.into(),
+        part: parts.contains_key(WORLD).then(|| WORLD.into()),
+        ..Node::default()
+    };
     Content::new(vec![world], parts, map.slots).map_err(|why| (None, why))
 }

@@ -22,8 +22,12 @@ pub(super) struct Library {
 }
 
 fn listed(folder: &Path, ending: &str) -> Vec<PathBuf> {
-    let all = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut files = Vec::from_iter(all.filter(|own| source::ends_with(own, &[ending]) && own.is_file()));
+    let all = std::fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
+    let mut files = Vec::from_iter(all.filter(|path| source::ends_with(path, &[ending]) && path.is_file()));
     files.sort();
     files
 }
@@ -32,10 +36,17 @@ impl Library {
     /// As in the game, of two archives that have a file the later by name gives it. But the one that is imported comes first.
     pub(super) fn around(file: &Path) -> Result<Self> {
         let folder = std::path::absolute(source::folder(file)).unwrap_or_default();
-        let in_maps = folder.file_name().is_some_and(|own| own.eq_ignore_ascii_case("maps"));
+        let in_maps = folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("maps"));
         let beside = if in_maps { folder } else { folder.join("maps") };
-        let mut library = Self { beside, archives: Vec::new(), entries: BTreeMap::new(), left: limits::BYTES };
-        listed(source::folder(&library.beside), "pk3").iter().for_each(|other| _ = library.take(other));
+        let mut library = Self {
+            beside,
+            archives: Vec::new(),
+            entries: BTreeMap::new(),
+            left: limits::BYTES,
+        };
+        listed(source::folder(&library.beside), "pk3")
+            .iter()
+            .for_each(|other| _ = library.take(other));
         if source::ends_with(file, &["pk3"]) {
             library.take(file)?;
         }
@@ -46,8 +57,12 @@ impl Library {
         let opened = File::open(file).map_err(|error| Error::io(file, &error))?;
         let archive = ZipArchive::new(opened)
             .map_err(|why| Error::new(file.display(), format!("this is not a whole zip archive: {why}")))?;
-        let name =
-            |at| Some((archive.name_for_index(at)?.replace('\\', "/").to_lowercase(), (self.archives.len(), at)));
+        let name = |at| {
+            Some((
+                archive.name_for_index(at)?.replace('\\', "/").to_lowercase(),
+                (self.archives.len(), at),
+            ))
+        };
         self.entries.extend((0..archive.len()).filter_map(name));
         self.archives.push((file.to_owned(), archive));
         Ok(())
@@ -55,26 +70,40 @@ impl Library {
 
     /// The maps of the archive that is imported.
     pub(super) fn maps(&self) -> Vec<String> {
-        let own = self.entries.iter().filter(|(_, (archive, _))| archive + 1 == self.archives.len());
-        own.map(|(name, _)| name.clone())
+        let in_archive = self
+            .entries
+            .iter()
+            .filter(|(_, (archive, _))| archive + 1 == self.archives.len());
+        in_archive
+            .map(|(name, _)| name.clone())
             .filter(|name| name.ends_with(".bsp") && !name.starts_with("__macosx/"))
             .collect()
     }
 
     pub(super) fn scripts(&self) -> Vec<String> {
-        let folders = std::fs::read_dir(source::folder(&self.beside)).into_iter().flatten().flatten();
+        let folders = std::fs::read_dir(source::folder(&self.beside))
+            .into_iter()
+            .flatten()
+            .flatten();
         let loose = folders
-            .filter(|own| own.file_name().eq_ignore_ascii_case("scripts"))
-            .flat_map(|own| listed(&own.path(), "shader"));
-        let packed =
-            self.entries.keys().filter(|name| name.starts_with("scripts/") && name.ends_with(".shader")).cloned();
-        packed.chain(loose.filter_map(|own| Some(format!("scripts/{}", own.file_name()?.to_str()?)))).collect()
+            .filter(|entry| entry.file_name().eq_ignore_ascii_case("scripts"))
+            .flat_map(|entry| listed(&entry.path(), "shader"));
+        let packed = self
+            .entries
+            .keys()
+            .filter(|name| name.starts_with("scripts/") && name.ends_with(".shader"))
+            .cloned();
+        packed
+            .chain(loose.filter_map(|path| Some(format!("scripts/{}", path.file_name()?.to_str()?))))
+            .collect()
     }
 
     /// `None` if there is no such file.
     pub(super) fn read(&mut self, name: &str) -> Option<Result<Vec<u8>>> {
         let Some((archive, at)) = self.entries.get(&name.replace('\\', "/").to_lowercase()) else {
-            return Some(source::resolve(&self.beside, name)).filter(|own| own.is_file()).map(|own| source::read(&own));
+            return Some(source::resolve(&self.beside, name))
+                .filter(|path| path.is_file())
+                .map(|path| source::read(&path));
         };
         let ((file, archive), most, mut bytes) = (&mut self.archives[*archive], MOST_BYTES.min(self.left), Vec::new());
         let unpack = || {

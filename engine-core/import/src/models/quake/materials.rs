@@ -22,14 +22,18 @@ pub(super) struct Script {
 impl Script {
     fn take(&mut self, line: &[String], in_stage: bool) {
         let words = Vec::from_iter(line.iter().map(String::as_str));
-        let mut blend = |alpha| self.alpha = self.alpha.filter(|own| *own == Alpha::CutOut).or(Some(alpha));
+        let mut blend = |alpha| self.alpha = self.alpha.filter(|present| *present == Alpha::CutOut).or(Some(alpha));
         match words[..] {
             ["cull", "none" | "disable" | "twosided", ..] => self.two_sided = true,
             ["qer_editorimage", name, ..] => self.pictures.push((true, name.into())),
             ["map" | "clampmap", name, ..] | ["animmap", _, name, ..] if !name.starts_with('$') => {
                 self.pictures.push((false, name.into()));
             }
-            ["tcgen", "environment", ..] => self.pictures.last_mut().into_iter().for_each(|own| own.0 = true),
+            ["tcgen", "environment", ..] => self
+                .pictures
+                .last_mut()
+                .into_iter()
+                .for_each(|picture| picture.0 = true),
             _ if !in_stage || self.stages > 1 => {}
             ["alphafunc", ..] => blend(Alpha::CutOut),
             ["blendfunc", "add", ..] | ["blendfunc", _, "gl_one", ..] => blend(Alpha::Add),
@@ -52,7 +56,11 @@ pub(super) fn scripts(library: &mut Library) -> BTreeMap<String, Script> {
                 Word::Text(text) => line.push(text.to_lowercase()),
                 _ => script.take(&std::mem::take(&mut line), depth > 1),
             }
-            depth = if word == Word::Close { depth.saturating_sub(1) } else { depth + usize::from(word == Word::Open) };
+            depth = if word == Word::Close {
+                depth.saturating_sub(1)
+            } else {
+                depth + usize::from(word == Word::Open)
+            };
             script.stages += usize::from(word == Word::Open && depth == 2);
             if word == Word::Close && depth == 0 {
                 all.insert(name.to_lowercase(), std::mem::take(&mut script));
@@ -66,8 +74,9 @@ fn light_maps(map: &Map) -> RgbaImage {
     let across = map.pages_across();
     RgbaImage::from_fn(across * PAGE, across * PAGE, |x, y| {
         let page = map.pages.get((y / PAGE * across + x / PAGE) as usize);
-        let [r, g, b] =
-            page.map_or([u8::MAX; 3], |own| brightened(own.array(((y % PAGE * PAGE + x % PAGE) * 3) as usize)));
+        let [r, g, b] = page.map_or([u8::MAX; 3], |page| {
+            brightened(page.array(((y % PAGE * PAGE + x % PAGE) * 3) as usize))
+        });
         Rgba([r, g, b, u8::MAX])
     })
 }
@@ -83,16 +92,33 @@ impl Painter<'_, '_> {
     /// For the slots that faces have.
     pub(super) fn materials(&mut self, map: &Map, name: &str) -> Result<BTreeMap<String, AssetPath>> {
         let light = self.builder.drawn(&format!("{name} light"), &light_maps(map))?;
-        let used = BTreeSet::from_iter(map.faces.iter().filter(|own| own.int(8) != 4).map(|own| own.index(0)));
+        let used = BTreeSet::from_iter(
+            map.faces
+                .iter()
+                .filter(|face| face.int(8) != 4)
+                .map(|face| face.index(0)),
+        );
         let mut all = BTreeMap::new();
-        for (shader, slot) in used.into_iter().filter_map(|at| map.shaders.get(at).zip(map.slots.get(at))) {
+        for (shader, slot) in used
+            .into_iter()
+            .filter_map(|at| map.shaders.get(at).zip(map.slots.get(at)))
+        {
             let name = shader.name.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
-            let plain = Material { name, unlit: true, sky: shader.is_sky(), ..Material::default() };
+            let plain = Material {
+                name,
+                unlit: true,
+                sky: shader.is_sky(),
+                ..Material::default()
+            };
             let material = match shader.is_drawn() {
                 true if plain.sky => plain,
-                true => {
-                    self.surface(shader, Material { light_map: shader.takes_light().then(|| light.clone()), ..plain })?
-                }
+                true => self.surface(
+                    shader,
+                    Material {
+                        light_map: shader.takes_light().then(|| light.clone()),
+                        ..plain
+                    },
+                )?,
                 false => continue,
             };
             all.insert(slot.clone(), self.builder.material(material));
@@ -102,12 +128,17 @@ impl Painter<'_, '_> {
 
     fn surface(&mut self, shader: &Shader, plain: Material) -> Result<Material> {
         let script = self.scripts.get(&shader.name.to_lowercase());
-        let mut names = script.map_or(Vec::new(), |own| own.pictures.clone());
+        let mut names = script.map_or(Vec::new(), |script| script.pictures.clone());
         names.sort_by_key(|(lesser, _)| *lesser);
-        names.insert(names.partition_point(|(lesser, _)| !lesser), (false, shader.name.clone()));
+        names.insert(
+            names.partition_point(|(lesser, _)| !lesser),
+            (false, shader.name.clone()),
+        );
         let found = names.iter().find_map(|(_, name)| self.picture(name));
-        let pixels = found.as_ref().and_then(|own| self.builder.document.image(own)?.pixels().ok());
-        let has_holes = pixels.is_some_and(|own| own.pixels().any(|pixel| pixel[3] < 128));
+        let pixels = found
+            .as_ref()
+            .and_then(|path| self.builder.document.image(path)?.pixels().ok());
+        let has_holes = pixels.is_some_and(|pixels| pixels.pixels().any(|pixel| pixel[3] < 128));
         // Without its script, what a surface is filled with tells how it was meant to look.
         let guess = match shader.is_translucent() {
             true if shader.is_liquid() => Alpha::Blend,
@@ -117,21 +148,34 @@ impl Painter<'_, '_> {
             false if has_holes && !shader.blocks() => Alpha::CutOut,
             false => Alpha::Opaque,
         };
-        let alpha = script.map_or(guess, |own| own.alpha.unwrap_or(Alpha::Opaque));
-        let color = if alpha == Alpha::Blend && !has_holes { Color([255, 255, 255, 140]) } else { Color::WHITE };
+        let alpha = script.map_or(guess, |script| script.alpha.unwrap_or(Alpha::Opaque));
+        let color = if alpha == Alpha::Blend && !has_holes {
+            Color([255, 255, 255, 140])
+        } else {
+            Color::WHITE
+        };
         let texture = match found {
             Some(found) => found,
             None => {
                 let advice = format!("choose a texture for the material {}", plain.name);
-                self.builder
-                    .warn(self.file, format!("{} has no image, and is drawn as a placeholder; {advice}", shader.name));
+                self.builder.warn(
+                    self.file,
+                    format!("{} has no image, and is drawn as a placeholder; {advice}", shader.name),
+                );
                 let square =
                     |x: u32, y: u32| Rgba([[150, 120, 160, 255], [95, 85, 110, 255]][((x ^ y) >> 4 & 1) as usize]);
-                self.builder.drawn("missing texture", &RgbaImage::from_fn(64, 64, square))?
+                self.builder
+                    .drawn("missing texture", &RgbaImage::from_fn(64, 64, square))?
             }
         };
-        let two_sided = script.map_or(alpha != Alpha::Opaque, |own| own.two_sided);
-        Ok(Material { texture: Some(texture), alpha, color, two_sided, ..plain })
+        let two_sided = script.map_or(alpha != Alpha::Opaque, |script| script.two_sided);
+        Ok(Material {
+            texture: Some(texture),
+            alpha,
+            color,
+            two_sided,
+            ..plain
+        })
     }
 
     /// A name's own ending does not count: the game tries each.
@@ -140,14 +184,22 @@ impl Painter<'_, '_> {
         let stem = name
             .rsplit_once('.')
             .filter(|_| crate::source::ends_with(Path::new(name), &ENDINGS))
-            .map_or(name, |own| own.0);
-        ENDINGS.map(|ending| format!("{stem}.{ending}")).into_iter().find_map(|name| {
-            let read = self.library.read(&name)?;
-            let added =
-                read.and_then(|bytes| self.builder.image_from(Path::new(&name), bytes, ImageSettings::default()));
-            added
-                .inspect_err(|error| self.builder.warn(self.file, format!("{name} cannot be read: {}", error.cause)))
-                .ok()
-        })
+            .map_or(name, |split| split.0);
+        ENDINGS
+            .map(|ending| format!("{stem}.{ending}"))
+            .into_iter()
+            .find_map(|name| {
+                let read = self.library.read(&name)?;
+                let added = read.and_then(|bytes| {
+                    self.builder
+                        .image_from(Path::new(&name), bytes, ImageSettings::default())
+                });
+                added
+                    .inspect_err(|error| {
+                        self.builder
+                            .warn(self.file, format!("{name} cannot be read: {}", error.cause))
+                    })
+                    .ok()
+            })
     }
 }

@@ -18,21 +18,36 @@ use std::path::Path;
 
 pub(crate) fn import(file: &Path, builder: &mut Builder, options: Options) -> Result<()> {
     let (mut library, is_archive) = (Library::around(file)?, source::ends_with(file, &["pk3"]));
-    let names = if is_archive { library.maps() } else { vec![file.to_string_lossy().into_owned()] };
+    let names = if is_archive {
+        library.maps()
+    } else {
+        vec![file.to_string_lossy().into_owned()]
+    };
     if names.is_empty() {
-        return Err(Error::new(file.display(), "the archive holds no map, which would end in .bsp"));
+        return Err(Error::new(
+            file.display(),
+            "the archive holds no map, which would end in .bsp",
+        ));
     }
     let scripts = materials::scripts(&mut library);
     for name in names {
-        let bytes = is_archive.then(|| library.read(&name)).flatten().unwrap_or_else(|| source::read(file))?;
+        let bytes = is_archive
+            .then(|| library.read(&name))
+            .flatten()
+            .unwrap_or_else(|| source::read(file))?;
         let fail = |fault: Fault| in_file(&if is_archive { file.join(&name) } else { file.to_owned() }, fault);
         let (name, mut settings) = (source::stem(Path::new(&name)), ModelSettings::default());
         settings.curve_steps = options.curve_steps.unwrap_or(settings.curve_steps);
         let content = super::content(&bytes, ".bsp", &settings, &mut Vec::new()).map_err(fail)?;
         let map = file::Map::new(&bytes).map_err(fail)?;
         let keys = entities::read(&map).map_err(fail)?;
-        settings.materials =
-            materials::Painter { file, library: &mut library, scripts: &scripts, builder }.materials(&map, &name)?;
+        settings.materials = materials::Painter {
+            file,
+            library: &mut library,
+            scripts: &scripts,
+            builder,
+        }
+        .materials(&map, &name)?;
         let model = Model::new(&bytes[..], settings).holding(content, super::reader(".bsp"));
         let path = builder.model(&name, ".bsp", model.clone());
         let content = model.content().map_err(|why| Error::new(file.display(), why))?;

@@ -16,7 +16,9 @@ impl<'a> Iterator for Words<'a> {
 
     fn next(&mut self) -> Option<Word<'a>> {
         loop {
-            let rest = self.0.trim_start_matches(|own: char| own <= ' ' && own != '\n');
+            let rest = self
+                .0
+                .trim_start_matches(|letter: char| letter <= ' ' && letter != '\n');
             let past = |skipped: usize, end: &str| rest[skipped..].split_once(end).unwrap_or((&rest[skipped..], ""));
             let (word, rest) = match rest.as_bytes() {
                 [] => return None,
@@ -27,8 +29,10 @@ impl<'a> Iterator for Words<'a> {
                 [b'}', ..] => (Some(Word::Close), &rest[1..]),
                 [b'"', ..] => (Some(Word::Text(past(1, "\"").0)), past(1, "\"").1),
                 _ => {
-                    let (word, rest) =
-                        rest.split_at(rest.find(|own| own <= ' ' || own == '{' || own == '}').unwrap_or(rest.len()));
+                    let (word, rest) = rest.split_at(
+                        rest.find(|letter| letter <= ' ' || letter == '{' || letter == '}')
+                            .unwrap_or(rest.len()),
+                    );
                     (Some(Word::Text(word)), rest)
                 }
             };

@@ -47,7 +47,13 @@ impl Door {
             authentication: ServerAuthentication::Unsecure,
         });
         let (known, strangers) = (BTreeMap::new(), Allowance(PACKETS));
-        Self { netcode, channels: RenetServer::new(channels()), known, strangers, unsent: Duration::ZERO }
+        Self {
+            netcode,
+            channels: RenetServer::new(channels()),
+            known,
+            strangers,
+            unsent: Duration::ZERO,
+        }
     }
 
     pub(super) fn connections(&self) -> Vec<u64> {
@@ -58,9 +64,18 @@ impl Door {
         self.netcode.update(passed);
         self.channels.update(passed);
         self.unsent += passed;
-        self.known.values_mut().map(|(_, own)| own).chain([&mut self.strangers]).for_each(|own| own.earn(passed));
+        self.known
+            .values_mut()
+            .map(|(_, allowance)| allowance)
+            .chain([&mut self.strangers])
+            .for_each(|allowance| allowance.earn(passed));
         for (from, mut packet) in wire.receive(passed) {
-            if self.known.get_mut(&from).map_or(&mut self.strangers, |(_, own)| own).spend() {
+            if self
+                .known
+                .get_mut(&from)
+                .map_or(&mut self.strangers, |(_, allowance)| allowance)
+                .spend()
+            {
                 // Both libraries index by what a packet says. Neither has changed anything by then that the next one needs.
                 guarded(|| {
                     Self::follow(
@@ -74,10 +89,18 @@ impl Door {
         }
         for id in self.connections() {
             // A guest chooses its own timeout, and may choose none.
-            let is_silent = self.netcode.time_since_last_received_packet(id).is_none_or(|silence| silence > TIMEOUT);
+            let is_silent = self
+                .netcode
+                .time_since_last_received_packet(id)
+                .is_none_or(|silence| silence > TIMEOUT);
             match is_silent || !self.channels.is_connected(id) {
                 true => self.shut(wire, id),
-                false => Self::follow(self.netcode.update_client(id), wire, &mut self.channels, &mut self.known),
+                false => Self::follow(
+                    self.netcode.update_client(id),
+                    wire,
+                    &mut self.channels,
+                    &mut self.known,
+                ),
             }
         }
         while self.channels.get_event().is_some() {}
@@ -93,12 +116,21 @@ impl Door {
             ServerResult::None => {}
             ServerResult::PacketToSend { addr, payload } => wire.send(addr, payload),
             ServerResult::Payload { client_id, payload } => _ = channels.process_packet_from(payload, client_id),
-            ServerResult::ClientConnected { client_id, addr, payload, .. } => {
+            ServerResult::ClientConnected {
+                client_id,
+                addr,
+                payload,
+                ..
+            } => {
                 channels.add_connection(client_id);
                 known.insert(addr, (client_id, Allowance(PACKETS)));
                 wire.send(addr, payload);
             }
-            ServerResult::ClientDisconnected { client_id, addr, payload } => {
+            ServerResult::ClientDisconnected {
+                client_id,
+                addr,
+                payload,
+            } => {
                 channels.remove_connection(client_id);
                 known.remove(&addr);
                 payload.into_iter().for_each(|payload| wire.send(addr, payload));
@@ -113,7 +145,9 @@ impl Door {
     /// Leaves out those that are too long, or that are no message.
     pub(super) fn messages(&mut self, id: u64) -> Vec<Up> {
         let all = std::iter::from_fn(|| self.channels.receive_message(id, CHANNEL));
-        all.filter(|own| own.len() <= LONGEST_UP).filter_map(|own| postcard::from_bytes(&own).ok()).collect()
+        all.filter(|message| message.len() <= LONGEST_UP)
+            .filter_map(|message| postcard::from_bytes(&message).ok())
+            .collect()
     }
 
     pub(super) fn tell(&mut self, id: u64, message: &Down) {

@@ -87,7 +87,7 @@ impl Host {
         runner.share(None, terms.plays.then_some(1), terms.is_watched)?;
         let actions = runner.game().world().assets().settings().actions.clone();
         let sent = values::idle(&actions).repeat(PlayerSlot::MOST.into());
-        let (clock, peers, own, players, has_begun, was_full, is_closing, news) = Default::default();
+        let (clock, peers, own_inputs, players, has_begun, was_full, is_closing, news) = Default::default();
         let (door, since_renewal) = (Door::new(), RENEWING);
         Ok(Self {
             wire,
@@ -96,7 +96,7 @@ impl Host {
             terms,
             actions,
             peers,
-            own,
+            own: own_inputs,
             players,
             sent,
             since_renewal,
@@ -109,14 +109,21 @@ impl Host {
     }
 
     fn members(&self) -> impl Iterator<Item = (u64, &Member)> {
-        self.peers
-            .iter()
-            .filter_map(|(id, peer)| if let Role::Playing(own) = &peer.role { Some((*id, own)) } else { None })
+        self.peers.iter().filter_map(|(id, peer)| {
+            if let Role::Playing(member) = &peer.role {
+                Some((*id, member))
+            } else {
+                None
+            }
+        })
     }
 
     /// Those who are in the game, and with `soon` those who wait for its snapshot too.
     fn seated(&self, soon: bool) -> Players {
-        let guests = self.members().filter(|(_, own)| soon || own.is_in).map(|(_, own)| own.player);
+        let guests = self
+            .members()
+            .filter(|(_, member)| soon || member.is_in)
+            .map(|(_, member)| member.player);
         guests.chain(self.terms.plays.then_some(1)).collect()
     }
 
@@ -125,8 +132,14 @@ impl Host {
     }
 
     pub(super) fn waiting(&self) -> Option<String> {
-        (!self.has_begun)
-            .then(|| format!("Waiting at {}: {} of {} players", self.wire.address, self.joined(), self.terms.wanted))
+        (!self.has_begun).then(|| {
+            format!(
+                "Waiting at {}: {} of {} players",
+                self.wire.address,
+                self.joined(),
+                self.terms.wanted
+            )
+        })
     }
 
     pub(super) fn close(&mut self) {
@@ -146,18 +159,34 @@ impl Host {
         if self.has_begun && !self.is_closing {
             self.play(runner, passed);
         } else if self.seated(true) != before {
-            let waiting = Down::Waiting { joined: self.joined(), wanted: self.terms.wanted };
-            Vec::from_iter(self.members().map(|(id, _)| id)).into_iter().for_each(|id| self.door.tell(id, &waiting));
+            let waiting = Down::Waiting {
+                joined: self.joined(),
+                wanted: self.terms.wanted,
+            };
+            Vec::from_iter(self.members().map(|(id, _)| id))
+                .into_iter()
+                .for_each(|id| self.door.tell(id, &waiting));
         }
         let now = self.seated(true);
-        for player in (1..=PlayerSlot::MOST).filter(|own| before.has(*own) != now.has(*own) && !self.is_closing) {
-            self.news
-                .push(News::Said(format!("Player {player} has {}", if now.has(player) { "joined" } else { "left" })));
+        for player in
+            (1..=PlayerSlot::MOST).filter(|player| before.has(*player) != now.has(*player) && !self.is_closing)
+        {
+            self.news.push(News::Said(format!(
+                "Player {player} has {}",
+                if now.has(player) { "joined" } else { "left" }
+            )));
         }
-        self.news.extend(self.waiting().filter(|_| now != before && !self.is_closing).map(News::Said));
+        self.news.extend(
+            self.waiting()
+                .filter(|_| now != before && !self.is_closing)
+                .map(News::Said),
+        );
         self.door.send(&mut self.wire);
         if self.is_closing && self.peers.values().all(|peer| matches!(peer.role, Role::Knocking)) {
-            self.door.connections().into_iter().for_each(|id| self.door.shut(&mut self.wire, id));
+            self.door
+                .connections()
+                .into_iter()
+                .for_each(|id| self.door.shut(&mut self.wire, id));
             self.news.push(News::Over(Ok("The game has ended".into())));
         }
         std::mem::take(&mut self.news)
@@ -168,9 +197,16 @@ impl Host {
         let connected = self.door.connections();
         self.peers.retain(|id, _| connected.contains(id));
         for id in connected {
-            let peer = self.peers.entry(id).or_insert(Peer { role: Role::Knocking, age: Duration::ZERO });
+            let peer = self.peers.entry(id).or_insert(Peer {
+                role: Role::Knocking,
+                age: Duration::ZERO,
+            });
             let is_playing = matches!(peer.role, Role::Playing(_));
-            peer.age += if is_playing && !self.has_begun { Duration::ZERO } else { passed };
+            peer.age += if is_playing && !self.has_begun {
+                Duration::ZERO
+            } else {
+                passed
+            };
             match peer.role {
                 Role::Knocking if peer.age > TIMEOUT => self.door.shut(&mut self.wire, id),
                 Role::Parting if peer.age > PARTING || self.door.has_delivered(id) => {
@@ -179,14 +215,24 @@ impl Host {
                 Role::Playing(_) if peer.age > IDLE => {
                     self.part_with(id, &Down::Refused("No input has reached the host".into()))
                 }
-                _ => self.door.messages(id).into_iter().for_each(|message| _ = self.hear(id, message, runner)),
+                _ => self
+                    .door
+                    .messages(id)
+                    .into_iter()
+                    .for_each(|message| _ = self.hear(id, message, runner)),
             }
         }
     }
 
     fn part_with(&mut self, id: u64, why: &Down) {
         self.door.tell(id, why);
-        self.peers.insert(id, Peer { role: Role::Parting, age: Duration::ZERO });
+        self.peers.insert(
+            id,
+            Peer {
+                role: Role::Parting,
+                age: Duration::ZERO,
+            },
+        );
     }
 
     fn hear(&mut self, id: u64, message: Up, runner: &Runner) -> Option<()> {
@@ -199,16 +245,16 @@ impl Host {
                     self.part_with(id, &Down::Refused(why));
                 }
             },
-            (Role::Playing(own), Up::Input(tick, changes)) if own.is_in => {
-                values::apply(&mut own.newest, &changes)?;
+            (Role::Playing(member), Up::Input(tick, changes)) if member.is_in => {
+                values::apply(&mut member.newest, &changes)?;
                 let (confirmed, window) = (runner.confirmed().ticks(), Clock::window(runner));
                 // An honest guest stays within a window of what it has been sent.
-                (own.next..=confirmed + window).contains(&tick).then_some(())?;
-                own.waiting.push_back((tick, own.newest.clone()));
-                own.lags &= (confirmed + runner.lead()).saturating_sub(tick) as f32 > PATIENCE * window as f32 * 0.8;
-                (own.next, *age) = (tick + 1, Duration::ZERO);
+                (member.next..=confirmed + window).contains(&tick).then_some(())?;
+                member.waiting.push_back((tick, member.newest.clone()));
+                member.lags &= (confirmed + runner.lead()).saturating_sub(tick) as f32 > PATIENCE * window as f32 * 0.8;
+                (member.next, *age) = (tick + 1, Duration::ZERO);
             }
-            (Role::Playing(own), Up::Astray) if !own.needs_snapshot => own.needs_snapshot = true,
+            (Role::Playing(member), Up::Astray) if !member.needs_snapshot => member.needs_snapshot = true,
             _ => {}
         }
         Some(())
@@ -221,9 +267,9 @@ impl Host {
             _ if is_wrong && code.is_empty() => Err("This game needs a join code".into()),
             _ if is_wrong && self.terms.code.is_empty() => Err("This game has no join code; leave it empty".into()),
             _ if is_wrong => Err("The join code is wrong".into()),
-            _ if version != VERSION => {
-                Err(format!("The host's game runs on Backlot {VERSION}, and yours on another version"))
-            }
+            _ if version != VERSION => Err(format!(
+                "The host's game runs on Backlot {VERSION}, and yours on another version"
+            )),
             _ if game != self.terms.game => Err("The host has a different game, or a different version of it".into()),
             _ if self.is_closing => Err("The game has ended".into()),
             _ => free.ok_or_else(|| "The game is full".into()),
@@ -233,12 +279,27 @@ impl Host {
     fn admit(&mut self, id: u64, player: u8) {
         let (newest, lags) = (values::idle(&self.actions), self.has_begun && !self.terms.is_exact);
         let (current, waiting) = (newest.clone(), VecDeque::new());
-        let member = Member { player, newest, waiting, current, next: 0, lags, is_in: false, needs_snapshot: true };
-        self.peers.insert(id, Peer { role: Role::Playing(member), age: Duration::ZERO });
+        let member = Member {
+            player,
+            newest,
+            waiting,
+            current,
+            next: 0,
+            lags,
+            is_in: false,
+            needs_snapshot: true,
+        };
+        self.peers.insert(
+            id,
+            Peer {
+                role: Role::Playing(member),
+                age: Duration::ZERO,
+            },
+        );
     }
 
     fn tell_all(&mut self, message: &Down) {
-        for id in Vec::from_iter(self.members().filter(|(_, own)| own.is_in).map(|(id, _)| id)) {
+        for id in Vec::from_iter(self.members().filter(|(_, member)| member.is_in).map(|(id, _)| id)) {
             self.door.tell(id, message);
         }
     }
@@ -248,21 +309,31 @@ impl Host {
     }
 
     fn play(&mut self, runner: &mut Runner, passed: Duration) {
-        let is_needed = self.members().any(|(_, own)| own.needs_snapshot) || runner.wants_renewal();
+        let is_needed = self.members().any(|(_, member)| member.needs_snapshot) || runner.wants_renewal();
         if is_needed && self.since_renewal >= RENEWING && !self.is_renewed {
             self.renew(runner);
         }
-        let ticks = if self.keeps_time() { passed.as_secs_f32() / Clock::tick(runner) } else { f32::MAX };
+        let ticks = if self.keeps_time() {
+            passed.as_secs_f32() / Clock::tick(runner)
+        } else {
+            f32::MAX
+        };
         self.clock.run(runner, ticks, |_, values| self.own.push_back(values));
         while !self.is_closing && self.confirm(runner).is_some() {
-            runner.take_requests().into_iter().for_each(|request| self.grant(request));
+            runner
+                .take_requests()
+                .into_iter()
+                .for_each(|request| self.grant(request));
         }
         self.clock.show(runner);
     }
 
     fn grant(&mut self, request: Request) {
         let Request::Leave { player } = request else { return };
-        let guest = self.members().find(|(_, own)| Some(own.player) == player).map(|(id, _)| id);
+        let guest = self
+            .members()
+            .find(|(_, member)| Some(member.player) == player)
+            .map(|(id, _)| id);
         match guest {
             Some(id) => self.part_with(id, &Down::Farewell("You have left the game".into())),
             None if player.is_none() || (player == Some(1) && self.terms.plays) => self.close(),
@@ -274,19 +345,38 @@ impl Host {
     fn renew(&mut self, runner: &mut Runner) {
         (self.since_renewal, self.is_renewed) = (Duration::ZERO, true);
         let astray = Vec::from_iter(
-            self.members().filter(|(_, own)| own.is_in && own.needs_snapshot).map(|(_, own)| own.player),
+            self.members()
+                .filter(|(_, member)| member.is_in && member.needs_snapshot)
+                .map(|(_, member)| member.player),
         );
-        self.news.extend(astray.into_iter().map(|player| News::Mismatch(player, runner.recording().into())));
+        self.news.extend(
+            astray
+                .into_iter()
+                .map(|player| News::Mismatch(player, runner.recording().into())),
+        );
         let renewed = runner.renew();
-        let (has_changed, deflated) = (renewed.is_ok(), renewed.and_then(|snapshot| messages::deflate(&snapshot)));
+        let (has_changed, deflated) = (
+            renewed.is_ok(),
+            renewed.and_then(|snapshot| messages::deflate(&snapshot)),
+        );
         for id in Vec::from_iter(self.peers.keys().copied()) {
-            let Some(Peer { role: Role::Playing(own), .. }) = self.peers.get_mut(&id) else { continue };
-            match (std::mem::take(&mut own.needs_snapshot), &deflated) {
+            let Some(Peer {
+                role: Role::Playing(member),
+                ..
+            }) = self.peers.get_mut(&id)
+            else {
+                continue;
+            };
+            match (std::mem::take(&mut member.needs_snapshot), &deflated) {
                 (true, Ok(deflated)) => {
-                    own.is_in = true;
+                    member.is_in = true;
                     self.door.tell(
                         id,
-                        &Down::Snapshot { player: own.player, deflated: deflated.clone(), values: self.sent.clone() },
+                        &Down::Snapshot {
+                            player: member.player,
+                            deflated: deflated.clone(),
+                            values: self.sent.clone(),
+                        },
                     );
                     self.door.tell(id, &Down::Players(self.players.into()));
                 }
@@ -303,21 +393,25 @@ impl Host {
     fn confirm(&mut self, runner: &mut Runner) -> Option<()> {
         let (tick, lead) = (runner.confirmed().ticks(), runner.lead());
         let is_patient = self.terms.is_exact || (lead as f32) < PATIENCE * Clock::window(runner) as f32;
-        let is_awaited = |(_, own): (u64, &Member)| own.is_in && !own.lags && own.next <= tick;
+        let is_awaited = |(_, member): (u64, &Member)| member.is_in && !member.lags && member.next <= tick;
         (!(is_patient && self.members().any(is_awaited))).then_some(())?;
 
         let idle = values::idle(&self.actions);
         let mut rows = vec![idle.clone(); PlayerSlot::MOST.into()];
-        rows[0] = Some(self.own.pop_front()?).filter(|_| self.terms.plays).unwrap_or(idle.clone());
+        rows[0] = Some(self.own.pop_front()?)
+            .filter(|_| self.terms.plays)
+            .unwrap_or(idle.clone());
         for peer in self.peers.values_mut() {
-            let Role::Playing(own) = &mut peer.role else { continue };
-            values::forget_typed(&mut own.current);
-            while let Some((_, values)) = own.waiting.pop_front_if(|(own, _)| *own <= tick) {
-                own.current = values;
+            let Role::Playing(member) = &mut peer.role else {
+                continue;
+            };
+            values::forget_typed(&mut member.current);
+            while let Some((_, values)) = member.waiting.pop_front_if(|(due, _)| *due <= tick) {
+                member.current = values;
             }
-            own.lags |= own.next <= tick && !self.terms.is_exact;
-            if peer.age < LETTING_GO || own.next > tick {
-                rows[usize::from(own.player) - 1].clone_from(&own.current);
+            member.lags |= member.next <= tick && !self.terms.is_exact;
+            if peer.age < LETTING_GO || member.next > tick {
+                rows[usize::from(member.player) - 1].clone_from(&member.current);
             }
         }
         let players = self.seated(false);
@@ -325,7 +419,10 @@ impl Host {
             self.tell_all(&Down::Players(players.into()));
         }
         let changes = values::changes(&mut self.sent, &rows.concat());
-        self.tell_all(&Down::Turn(self.keeps_time().then_some((lead - 1).min(255) as u8), changes));
+        self.tell_all(&Down::Turn(
+            self.keeps_time().then_some((lead - 1).min(255) as u8),
+            changes,
+        ));
         runner.confirm(values::to_turn(players, &self.sent, &self.actions));
         self.is_renewed = false;
         if runner.confirmed().ticks().is_multiple_of(TICKS_TO_A_HASH) && self.members().next().is_some() {

@@ -55,19 +55,23 @@ pub(super) struct Body {
 
 impl Body {
     pub(super) fn new(feet: Vec3, heading: Vec2) -> Self {
-        Self { feet, heading: heading.normalize_or(Vec2::NEG_Y), ..Self::default() }
+        Self {
+            feet,
+            heading: heading.normalize_or(Vec2::NEG_Y),
+            ..Self::default()
+        }
     }
 
     pub(super) fn put(&mut self, feet: Vec3, mesh: &Navmesh) {
-        let holds = |own: Spot| {
+        let holds = |spot: Spot| {
             mesh.polygons()
-                .get(own.polygon as usize)
-                .is_some_and(|ground| ground.nearest(own.at).distance(own.at) < 1.0)
+                .get(spot.polygon as usize)
+                .is_some_and(|ground| ground.nearest(spot.at).distance(spot.at) < 1.0)
         };
-        let stays = feet == self.feet && self.spot.is_some_and(holds) && self.leap.is_none_or(|own| holds(own.to));
+        let stays = feet == self.feet && self.spot.is_some_and(holds) && self.leap.is_none_or(|leap| holds(leap.to));
         if !stays && feet.is_finite() {
             (self.spot, self.leap, self.stalled) = (mesh.locate(feet), None, [ASTRAY, 0.0]);
-            self.feet = self.spot.map_or(feet, |own| own.at);
+            self.feet = self.spot.map_or(feet, |spot| spot.at);
         }
     }
 
@@ -91,17 +95,27 @@ impl Body {
     }
 
     pub(super) fn jump(&mut self, to: Spot, rise: f32) {
-        self.leap = Some(Leap { from: self.feet, to, rise: rise.clamp(0.05, 20.0), seconds: 0.0 });
+        self.leap = Some(Leap {
+            from: self.feet,
+            to,
+            rise: rise.clamp(0.05, 20.0),
+            seconds: 0.0,
+        });
     }
 
     /// Gives it a velocity, which it loses again as it gets its feet back. One that rises is a jump, which ends on the navmesh.
     pub(super) fn throw(&mut self, velocity: Vec3, mesh: &Navmesh, able: Able, gravity: f32) {
         self.velocity = velocity.clamp_length_max(FASTEST);
-        let Some(spot) = self.leap.map(|leap| leap.to).or(self.spot) else { return };
+        let Some(spot) = self.leap.map(|leap| leap.to).or(self.spot) else {
+            return;
+        };
         let rise = self.velocity.y;
         if rise > LEAST_RISE || self.leap.is_some() {
             let flight = self.velocity.with_y(0.0) * 2.0 * rise.max(LEAST_RISE) / gravity;
-            self.jump(mesh.slide(spot, self.feet + flight, able), rise.max(0.0).powi(2) / (2.0 * gravity));
+            self.jump(
+                mesh.slide(spot, self.feet + flight, able),
+                rise.max(0.0).powi(2) / (2.0 * gravity),
+            );
         }
     }
 
@@ -113,14 +127,18 @@ impl Body {
 
     fn fly(&mut self, mut leap: Leap, gravity: f32, dt: f32) {
         let top = leap.from.y.max(leap.to.at.y) + leap.rise;
-        let [up, down] = [leap.from.y, leap.to.at.y].map(|own| (2.0 * (top - own) / gravity).sqrt());
+        let [up, down] = [leap.from.y, leap.to.at.y].map(|height| (2.0 * (top - height) / gravity).sqrt());
         leap.seconds += dt;
         let (since, share) = (leap.seconds - up, leap.seconds / (up + down));
         self.turn_to((leap.to.at - leap.from).xz(), dt);
         (self.feet, self.leap, self.spot) = match share < 1.0 {
-            true => {
-                (leap.from.lerp(leap.to.at, share).with_y(top - gravity * since * since / 2.0), Some(leap), self.spot)
-            }
+            true => (
+                leap.from
+                    .lerp(leap.to.at, share)
+                    .with_y(top - gravity * since * since / 2.0),
+                Some(leap),
+                self.spot,
+            ),
             false => (leap.to.at, None, Some(leap.to)),
         };
     }
@@ -160,7 +178,11 @@ impl Game {
         is_dead: bool,
     ) -> bool {
         let (dt, was, agent) = (self.world.tick(), being.body.feet, &member.agent);
-        being.body.fallen = if is_dead { (being.body.fallen + 2.5 * dt).min(1.0) } else { 0.0 };
+        being.body.fallen = if is_dead {
+            (being.body.fallen + 2.5 * dt).min(1.0)
+        } else {
+            0.0
+        };
         match (being.body.leap, being.body.spot) {
             (Some(leap), _) => being.body.fly(leap, self.agent_gravity(), dt),
             (None, Some(spot)) if !is_dead => self.walk(being, spot, (troop, member), crowd),
@@ -197,46 +219,79 @@ impl Game {
         crowd: &Crowd,
     ) {
         let (dt, agent, radius) = (self.world.tick(), &member.agent, troop.navigation.radius);
-        let needed = troop.mesh.polygons().get(spot.polygon as usize).map_or(Stride::Walk, |own| own.stride);
-        let wanted = if will.stride == Stride::Run && body.tired { Stride::Walk } else { will.stride };
+        let needed = troop
+            .mesh
+            .polygons()
+            .get(spot.polygon as usize)
+            .map_or(Stride::Walk, |polygon| polygon.stride);
+        let wanted = if will.stride == Stride::Run && body.tired {
+            Stride::Walk
+        } else {
+            will.stride
+        };
         let stride = (wanted as usize).max(needed as usize);
         let speed = [agent.walk, agent.run, agent.walk * 2.0 / 3.0, agent.walk / 2.0][stride].clamp(0.01, 100.0);
         let way = body.aim(speed * dt).map(Vec2::normalize_or_zero);
-        body.posture = match [Posture::Walking, Posture::Running, Posture::Crouching, Posture::Crawling][stride] {
+        body.posture = match [
+            Posture::Walking,
+            Posture::Running,
+            Posture::Crouching,
+            Posture::Crawling,
+        ][stride]
+        {
             Posture::Walking | Posture::Running if way.is_none() => Posture::Standing,
-            own => own,
+            posture => posture,
         };
         if body.leap.is_some() {
             return;
         }
-        let (ahead, quarry) = (way.unwrap_or_default(), senses.noticed.filter(|_| will.task == Task::Chase));
+        let (ahead, quarry) = (
+            way.unwrap_or_default(),
+            senses.noticed.filter(|_| will.task == Task::Chase),
+        );
         let mut steer = ahead;
-        for (other, gap) in crowd.beside(member.id, body.feet, ELBOW_ROOM).filter(|(own, _)| quarry != Some(own.id)) {
+        for (other, gap) in crowd
+            .beside(member.id, body.feet, ELBOW_ROOM)
+            .filter(|(other, _)| quarry != Some(other.id))
+        {
             let away =
-                (body.feet - other.feet).xz().normalize_or(if member.id < other.id { Vec2::X } else { Vec2::NEG_X });
+                (body.feet - other.feet)
+                    .xz()
+                    .normalize_or(if member.id < other.id { Vec2::X } else { Vec2::NEG_X });
             // Two that meet head on both keep to the same hand.
             let aside = ahead.perp() * if ahead.perp().dot(away) < -0.05 { -1.0 } else { 1.0 };
             steer += aside * (-ahead.dot(away)).max(0.0) * (1.0 - gap / ELBOW_ROOM).min(1.0) * 1.5;
             steer += away * (-gap / radius).clamp(0.0, 1.0) * 1.5;
         }
-        let mut velocity = body.velocity.xz().move_towards(steer.clamp_length_max(1.0) * speed, speed * dt / SPEED_UP);
+        let mut velocity = body
+            .velocity
+            .xz()
+            .move_towards(steer.clamp_length_max(1.0) * speed, speed * dt / SPEED_UP);
         // It may squeeze past an agent, but never shoves a player, or passes a door.
-        for (other, _) in crowd.beside(member.id, body.feet, 0.05).filter(|(own, _)| own.kind.is_none()) {
+        for (other, _) in crowd
+            .beside(member.id, body.feet, 0.05)
+            .filter(|(other, _)| other.kind.is_none())
+        {
             let towards = (other.feet - body.feet).xz().normalize_or_zero();
             velocity -= towards * velocity.dot(towards).max(0.0);
         }
         let knee = body.feet + Vec3::Y * (troop.navigation.step + 0.1).min(crowd.height / 2.0);
-        let reach = (velocity.normalize_or_zero() * radius + velocity * dt).extend(0.0).xzy();
-        let is_led = |own: &crate::physics::Surface| own.body.is_some_and(|id| self.roster.movers.contains_key(&id));
+        let reach = (velocity.normalize_or_zero() * radius + velocity * dt)
+            .extend(0.0)
+            .xzy();
+        let is_led =
+            |surface: &crate::physics::Surface| surface.body.is_some_and(|id| self.roster.movers.contains_key(&id));
         if self.roster.movers.len() > troop.members.len() && self.scenery_on([knee, knee + reach], is_led).is_some() {
             velocity = Vec2::ZERO;
         }
         if velocity.length() > 0.01 {
-            let next = troop.mesh.slide(spot, spot.at + (velocity * dt).extend(0.0).xzy(), member.able());
+            let next = troop
+                .mesh
+                .slide(spot, spot.at + (velocity * dt).extend(0.0).xzy(), member.able());
             velocity = (next.at - spot.at).xz() / dt;
             (body.spot, body.feet) = (Some(next), next.at.with_y(body.feet.y));
         }
-        body.turn_to(way.map_or(Vec2::ZERO, |own| own * 0.1 + velocity), dt);
+        body.turn_to(way.map_or(Vec2::ZERO, |direction| direction * 0.1 + velocity), dt);
         let gets_on = way.is_none() || velocity.dot(ahead) > speed / 5.0;
         body.stalled[0] = (body.stalled[0] + if gets_on { -dt } else { dt }).max(0.0);
         body.stalled[1] = body.stalled[1].min(body.stalled[0]);
@@ -247,11 +302,19 @@ impl Game {
 
     /// The navmesh only comes near to the height of stairs and slopes.
     fn set_down(&self, body: &mut Body, troop: &Troop, most: f32) {
-        let (rough, reach) =
-            (body.spot.map_or(body.feet.y, |own| own.at.y), troop.navigation.step.clamp(0.1, 10.0) + 0.2);
-        let is_fixed = |own: &crate::physics::Surface| own.body.is_none();
-        let ground = self.scenery_on([body.feet + Vec3::Y * reach, body.feet - Vec3::Y * 2.0 * reach], is_fixed);
-        let height = ground.map(|own| own.point.y).filter(|own| (own - rough).abs() < 1.0 + reach).unwrap_or(rough);
+        let (rough, reach) = (
+            body.spot.map_or(body.feet.y, |spot| spot.at.y),
+            troop.navigation.step.clamp(0.1, 10.0) + 0.2,
+        );
+        let is_fixed = |surface: &crate::physics::Surface| surface.body.is_none();
+        let ground = self.scenery_on(
+            [body.feet + Vec3::Y * reach, body.feet - Vec3::Y * 2.0 * reach],
+            is_fixed,
+        );
+        let height = ground
+            .map(|hit| hit.point.y)
+            .filter(|height| (height - rough).abs() < 1.0 + reach)
+            .unwrap_or(rough);
         body.feet.y += (height - body.feet.y).clamp(-most, most);
     }
 }

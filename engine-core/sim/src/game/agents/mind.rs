@@ -63,23 +63,32 @@ impl Being {
 
 impl Game {
     pub(super) fn enter_mind_state(&mut self, being: &mut Being, member: &Member, state: usize) {
-        let Some(own) = member.machine.layers.first().and_then(|layer| layer.states.get(state)) else { return };
+        let Some(entered) = member.machine.layers.first().and_then(|layer| layer.states.get(state)) else {
+            return;
+        };
         (being.will.state, being.will.seconds, being.will.outcome) = (Some(state), 0.0, Some(true));
-        being.take_order(own.task, own.stride, None);
-        self.tell_lineage(member.id, Event::new(Trigger::StateEntered, None, &own.name));
+        being.take_order(entered.task, entered.stride, None);
+        self.tell_lineage(member.id, Event::new(Trigger::StateEntered, None, &entered.name));
     }
 
     pub(super) fn think(&mut self, being: &mut Being, member: &Member, input: &Inputs) {
         being.will.seconds += self.world.tick();
-        let Some(layer) = member.machine.layers.first() else { return };
+        let Some(layer) = member.machine.layers.first() else {
+            return;
+        };
         let parameter = |name: &str| {
-            being.parameter(name, self.world.metre()).unwrap_or_else(|| self.parameter_of(member.id, None, name, input))
+            being
+                .parameter(name, self.world.metre())
+                .unwrap_or_else(|| self.parameter_of(member.id, None, name, input))
         };
         let next = match being.will.state.filter(|at| *at < layer.states.len()) {
-            Some(now) => layer.way_on(now, being.will.outcome.is_some(), parameter).map(|(to, _)| to),
+            Some(now) => layer
+                .way_on(now, being.will.outcome.is_some(), parameter)
+                .map(|(to, _)| to),
             None => Some(0),
         };
-        next.into_iter().for_each(|state| self.enter_mind_state(being, member, state));
+        next.into_iter()
+            .for_each(|state| self.enter_mind_state(being, member, state));
     }
 
     /// Gives the body a way, and sees whether the task has ended.
@@ -89,15 +98,27 @@ impl Game {
         (troop, member): (&Troop, &Member),
         (crowd, searches): (&Crowd, &mut usize),
     ) {
-        let (Being { home, body, senses, will }, mesh) = (being, &troop.mesh);
+        let (
+            Being {
+                home,
+                body,
+                senses,
+                will,
+            },
+            mesh,
+        ) = (being, &troop.mesh);
         will.plan.iter_mut().for_each(|(.., age)| *age += self.world.tick());
         if will.outcome.is_some() || body.leap.is_some() {
             return;
         }
-        let caught = senses
-            .noticed
-            .filter(|id| will.task == Task::Chase && crowd.touching(member.id, body.feet).any(|own| own == *id));
-        let task = if will.task == Task::Patrol && member.route.is_empty() { Task::Wander } else { will.task };
+        let caught = senses.noticed.filter(|id| {
+            will.task == Task::Chase && crowd.touching(member.id, body.feet).any(|touched| touched == *id)
+        });
+        let task = if will.task == Task::Patrol && member.route.is_empty() {
+            Task::Wander
+        } else {
+            will.task
+        };
         let goal = will.place.unwrap_or_else(|| match task {
             Task::Patrol => member.route[will.post % member.route.len()],
             Task::Chase | Task::Search | Task::Flee => senses.last_seen,
@@ -111,7 +132,9 @@ impl Game {
         });
         will.outcome = match (task, body.spot) {
             _ if caught.is_some() => {
-                caught.into_iter().for_each(|id| self.hurt(id, member.mind.bite.into(), Some(member.id)));
+                caught
+                    .into_iter()
+                    .for_each(|id| self.hurt(id, member.mind.bite.into(), Some(member.id)));
                 Some(true)
             }
             (Task::Stand, _) if will.place.is_none() => Some(true),
@@ -132,17 +155,22 @@ impl Game {
                     (_, Some(last)) if !is_stale => Some(mesh.way(spot, last.to, member.able())),
                     // It keeps out of what it could not jump back from.
                     (Task::Wander, _) => {
-                        let able = Able { jump: member.able().jump.map(|_| troop.navigation.jump_up), ..member.able() };
+                        let able = Able {
+                            jump: member.able().jump.map(|_| troop.navigation.jump_up),
+                            ..member.able()
+                        };
                         mesh.stroll(spot, (member.mind.roams.max(0.5), able), || {
                             crate::chance::random(&mut self.carried.random) as f32
                         })
                     }
-                    (Task::Flee, _) => mesh.locate(goal).and_then(|danger| mesh.escape(spot, danger, member.able())),
+                    (Task::Flee, _) => mesh
+                        .locate(goal)
+                        .and_then(|danger| mesh.escape(spot, danger, member.able())),
                     _ => mesh.locate(goal).map(|to| mesh.way(spot, to, member.able())),
                 };
                 let led = is_stale || will.plan.is_some_and(|(_, led, _)| led);
-                will.plan = Some((goal, led && way.as_ref().is_some_and(|own| own.arrives), 0.0));
-                body.follow(way.map_or(Vec::new(), |own| own.steps));
+                will.plan = Some((goal, led && way.as_ref().is_some_and(|way| way.arrives), 0.0));
+                body.follow(way.map_or(Vec::new(), |way| way.steps));
                 None
             }
             _ if !body.steps.is_empty() => None,

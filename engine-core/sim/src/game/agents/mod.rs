@@ -77,7 +77,11 @@ impl std::fmt::Display for AgentReport {
 
 impl Member {
     fn able(&self) -> Able {
-        Able { crouch: self.agent.crouches, crawl: self.agent.crawls, jump: self.agent.jumps.then_some(f32::MAX) }
+        Able {
+            crouch: self.agent.crouches,
+            crawl: self.agent.crawls,
+            jump: self.agent.jumps.then_some(f32::MAX),
+        }
     }
 }
 
@@ -89,48 +93,95 @@ impl Troop {
             [Wander, Patrol, Predator, Prey, Own].map(|kind| Arc::new(Machine::of_mind(kind)))
         });
         let scene = world.scene();
-        let dies = |own: &&super::animating::Actor| {
-            own.rig.can_die() || scene.get(own.rig.root()).is_some_and(|own| own.has::<Ragdoll>())
+        let dies = |actor: &&super::animating::Actor| {
+            actor.rig.can_die()
+                || scene
+                    .get(actor.rig.root())
+                    .is_some_and(|entity| entity.has::<Ragdoll>())
         };
         let dying = std::collections::BTreeSet::from_iter(
-            actors.iter().filter(dies).flat_map(|own| scene.lineage(own.rig.root())).map(|own| own.id),
+            actors
+                .iter()
+                .filter(dies)
+                .flat_map(|actor| scene.lineage(actor.rig.root()))
+                .map(|entity| entity.id),
         );
         let member = |(entity, agent): (&backlot_document::Entity, &Agent)| {
-            let mind = entity.get().cloned().unwrap_or(Mind { kind: MindKind::Own, ..Mind::default() });
-            let own = mind.states.as_ref().and_then(|path| world.assets().machine(path));
-            let points = mind.route.and_then(|id| scene.get(id)?.get::<Path>()).into_iter().flat_map(|own| {
-                // An open path is walked there and back.
-                let back = own.points.iter().skip(1).rev().skip(1).filter(|_| !own.closed);
-                own.points.iter().chain(back)
+            let mind = entity.get().cloned().unwrap_or(Mind {
+                kind: MindKind::Own,
+                ..Mind::default()
             });
-            let route = points.map(|at| world.to_navmesh(scene.place(mind.route).transform_point3(*at))).collect();
-            let (machine, topples) = (own.unwrap_or(&READY[mind.kind as usize]).clone(), !dying.contains(&entity.id));
-            Member { id: entity.id, agent: agent.clone(), mind, machine, route, topples }
+            let states = mind.states.as_ref().and_then(|path| world.assets().machine(path));
+            let points = mind
+                .route
+                .and_then(|id| scene.get(id)?.get::<Path>())
+                .into_iter()
+                .flat_map(|path| {
+                    // An open path is walked there and back.
+                    let back = path.points.iter().skip(1).rev().skip(1).filter(|_| !path.closed);
+                    path.points.iter().chain(back)
+                });
+            let route = points
+                .map(|at| world.to_navmesh(scene.place(mind.route).transform_point3(*at)))
+                .collect();
+            let (machine, topples) = (
+                states.unwrap_or(&READY[mind.kind as usize]).clone(),
+                !dying.contains(&entity.id),
+            );
+            Member {
+                id: entity.id,
+                agent: agent.clone(),
+                mind,
+                machine,
+                route,
+                topples,
+            }
         };
         let members = Vec::from_iter(
-            world.all::<Agent>().filter(|(own, _)| !crate::physics::is_character(world, own)).map(member),
+            world
+                .all::<Agent>()
+                .filter(|(entity, _)| !crate::physics::is_character(world, entity))
+                .map(member),
         );
-        let navigation =
-            world.navigation().filter(|_| !members.is_empty()).map(|(_, own)| own.clone()).unwrap_or_default();
+        let navigation = world
+            .navigation()
+            .filter(|_| !members.is_empty())
+            .map(|(_, navigation)| navigation.clone())
+            .unwrap_or_default();
         let fresh = || Arc::new(Navmesh::of(&navigation).unwrap_or_default().0);
         Self {
-            mesh: if navigation.baked == old.navigation.baked { old.mesh.clone() } else { fresh() },
+            mesh: if navigation.baked == old.navigation.baked {
+                old.mesh.clone()
+            } else {
+                fresh()
+            },
             members,
             navigation,
         }
     }
 
     fn member(&self, id: Id) -> Option<&Member> {
-        self.members.binary_search_by_key(&id, |own| own.id).ok().map(|at| &self.members[at])
+        self.members
+            .binary_search_by_key(&id, |member| member.id)
+            .ok()
+            .map(|at| &self.members[at])
     }
 }
 
 impl Being {
     fn placed(world: &World, id: Id) -> Self {
         let home = world.to_navmesh(world.position(id));
-        let ahead = if world.scene().is_spatial() { Vec3::NEG_Z } else { Vec3::X };
+        let ahead = if world.scene().is_spatial() {
+            Vec3::NEG_Z
+        } else {
+            Vec3::X
+        };
         let heading = world.to_navmesh(world.stance(id).turn * ahead).xz();
-        Self { home, body: body::Body::new(home, heading), ..Self::default() }
+        Self {
+            home,
+            body: body::Body::new(home, heading),
+            ..Self::default()
+        }
     }
 
     pub(super) fn parameter(&self, name: &str, metre: f32) -> Option<f32> {
@@ -176,8 +227,18 @@ impl Member {
 impl Game {
     /// The state that each mind is in, for a saved game.
     pub(super) fn mind_states(&self) -> BTreeMap<Id, StateName> {
-        let state = |member: &Member| member.state_names().get(self.beings.get(&member.id)?.will.state?).cloned();
-        self.roster.troop.members.iter().filter_map(|member| Some((member.id, state(member)?))).collect()
+        let state = |member: &Member| {
+            member
+                .state_names()
+                .get(self.beings.get(&member.id)?.will.state?)
+                .cloned()
+        };
+        self.roster
+            .troop
+            .members
+            .iter()
+            .filter_map(|member| Some((member.id, state(member)?)))
+            .collect()
     }
 
     pub(super) fn navmesh_id(&self) -> Id {
@@ -188,7 +249,9 @@ impl Game {
     pub(super) fn find_minds_again(&mut self, states: &BTreeMap<Id, StateName>, navmesh: Option<Id>) {
         let is_rebaked = navmesh != Some(self.navmesh_id());
         for member in &self.roster.troop.members {
-            let Some(being) = self.beings.get_mut(&member.id) else { continue };
+            let Some(being) = self.beings.get_mut(&member.id) else {
+                continue;
+            };
             if let Some((index, name)) = being.will.state.zip(states.get(&member.id)) {
                 being.will.state = name.index_in(index, &member.state_names());
             }
@@ -205,7 +268,10 @@ impl Game {
         for Member { id, .. } in &roster.troop.members {
             let home = self.world.to_navmesh(self.world.position(*id));
             let mut being = known.remove(id).unwrap_or_else(|| Being::placed(&self.world, *id));
-            being.body.put(being.body.feet + (home - std::mem::replace(&mut being.home, home)), &roster.troop.mesh);
+            being.body.put(
+                being.body.feet + (home - std::mem::replace(&mut being.home, home)),
+                &roster.troop.mesh,
+            );
             self.prepare_between(being.body.feet - 4.0, being.body.feet + 4.0);
             self.beings.insert(*id, being);
         }
@@ -214,13 +280,15 @@ impl Game {
     /// Returns the pairs that touch.
     pub(super) fn step_agents(&mut self, input: &Inputs) -> Vec<(Id, Id)> {
         let (roster, mut searches) = (self.roster.clone(), MOST_SEARCHES);
-        let Some(crowd) = roster.troop.members.first().map(|_| self.crowd(&roster.troop)) else { return Vec::new() };
+        let Some(crowd) = roster.troop.members.first().map(|_| self.crowd(&roster.troop)) else {
+            return Vec::new();
+        };
         let (troop, count) = (&roster.troop, roster.troop.members.len());
         if self.logic.age == 1 {
             let lost = self
                 .beings
                 .iter()
-                .filter(|(_, own)| own.body.spot.is_none())
+                .filter(|(_, being)| being.body.spot.is_none())
                 .filter_map(|(id, _)| self.world.scene().get(*id));
             let advice = if troop.mesh.polygons().is_empty() {
                 "the scene has none: choose Bake navigation"
@@ -228,7 +296,8 @@ impl Game {
                 "move it nearer, or bake again"
             };
             let lost = Vec::from_iter(
-                lost.take(5).map(|own| format!("{} is on no navmesh, and cannot move; {advice}", own.name)),
+                lost.take(5)
+                    .map(|entity| format!("{} is on no navmesh, and cannot move; {advice}", entity.name)),
             );
             lost.into_iter().for_each(|text| self.complain(text));
         }
@@ -236,7 +305,9 @@ impl Game {
         let first = (self.logic.age % count as u64) as usize * MOST_SEARCHES;
         for index in (0..count).map(|at| (first + at) % count) {
             let member = &troop.members[index];
-            let Some(mut being) = self.beings.get_mut(&member.id).map(std::mem::take) else { continue };
+            let Some(mut being) = self.beings.get_mut(&member.id).map(std::mem::take) else {
+                continue;
+            };
             let is_dead = self.conduct.dead.contains(&member.id);
             if !is_dead {
                 self.sense(&mut being, (index, member), &crowd);
@@ -253,25 +324,38 @@ impl Game {
 
     pub(super) fn agent_stance(&self, id: Id) -> Option<Stance> {
         let (body, member) = (&self.beings.get(&id)?.body, self.roster.troop.member(id)?);
-        let (position, fallen) =
-            (self.world.off_navmesh(body.feet), if member.topples { body.fallen * body.fallen } else { 0.0 });
+        let (position, fallen) = (
+            self.world.off_navmesh(body.feet),
+            if member.topples { body.fallen * body.fallen } else { 0.0 },
+        );
         let angle = fallen * std::f32::consts::FRAC_PI_2;
         Some(match self.world.scene().is_spatial() {
             true => Stance {
                 position: position + Vec3::Y * fallen * self.roster.troop.navigation.radius / 2.0,
-                turn: looking(vec2(vec2(-body.heading.y, -body.heading.x).to_angle().to_degrees(), 0.0))
-                    * Quat::from_rotation_x(angle),
+                turn: looking(vec2(
+                    vec2(-body.heading.y, -body.heading.x).to_angle().to_degrees(),
+                    0.0,
+                )) * Quat::from_rotation_x(angle),
             },
-            false => Stance { position, turn: self.world.stance(id).turn * Quat::from_rotation_z(angle) },
+            false => Stance {
+                position,
+                turn: self.world.stance(id).turn * Quat::from_rotation_z(angle),
+            },
         })
     }
 
     /// Returns whether it is an agent.
     pub(super) fn shift_agent(&mut self, id: Id, by: Vec3) -> bool {
         let is_enrolled = self.roster.troop.member(id).is_some();
-        let Some(being) = self.beings.get_mut(&id).filter(|_| is_enrolled) else { return false };
-        being.body.put(being.body.feet + self.world.to_navmesh(by), &self.roster.troop.mesh);
-        self.agent_stance(id).into_iter().for_each(|stance| self.physics.put(id, stance));
+        let Some(being) = self.beings.get_mut(&id).filter(|_| is_enrolled) else {
+            return false;
+        };
+        being
+            .body
+            .put(being.body.feet + self.world.to_navmesh(by), &self.roster.troop.mesh);
+        self.agent_stance(id)
+            .into_iter()
+            .for_each(|stance| self.physics.put(id, stance));
         true
     }
 
@@ -317,18 +401,24 @@ impl Game {
     /// The agent that an entity is, or is under.
     pub(super) fn being_of(&self, id: Id) -> Option<(Id, &Being)> {
         self.beings.first_key_value()?;
-        self.world.scene().lineage(id).find_map(|above| Some((above.id, self.beings.get(&above.id)?)))
+        self.world
+            .scene()
+            .lineage(id)
+            .find_map(|above| Some((above.id, self.beings.get(&above.id)?)))
     }
 
     /// A script's order. With a place, it goes there; that holds until its mind enters another state.
     pub(super) fn order(&mut self, id: Id, task: Task, stride: Stride, place: Option<Vec3>) -> Option<()> {
-        let place = place.map(|own| self.world.to_navmesh(own));
+        let place = place.map(|point| self.world.to_navmesh(point));
         self.being_mut(id).map(|being| being.take_order(task, stride, place))
     }
 
     pub(super) fn enter_state(&mut self, id: Id, name: &str) -> Option<()> {
         let (roster, (id, _)) = (self.roster.clone(), self.being_of(id)?);
-        let (member, layer) = roster.troop.member(id).and_then(|own| Some((own, own.machine.layers.first()?)))?;
+        let (member, layer) = roster
+            .troop
+            .member(id)
+            .and_then(|member| Some((member, member.machine.layers.first()?)))?;
         let (state, mut being) = (layer.state(name)?, self.beings.remove(&id)?);
         self.enter_mind_state(&mut being, member, state);
         self.beings.insert(id, being).map_or(Some(()), |_| None)
@@ -337,14 +427,20 @@ impl Game {
     /// The corners of a way between two points of the scene, if there is one and the scene has an agent.
     pub(super) fn way_between(&self, ends: [Vec3; 2]) -> Option<Vec<Vec3>> {
         let mesh = &self.roster.troop.mesh;
-        let [from, to]: [Option<Spot>; 2] = ends.map(|own| mesh.locate(self.world.to_navmesh(own)));
-        let way = Some(mesh.way(from?, to?, Able::ALL)).filter(|own| own.arrives)?;
-        Some(way.steps.iter().map(|own| self.world.off_navmesh(own.to.at)).collect())
+        let [from, to]: [Option<Spot>; 2] = ends.map(|end| mesh.locate(self.world.to_navmesh(end)));
+        let way = Some(mesh.way(from?, to?, Able::ALL)).filter(|way| way.arrives)?;
+        Some(
+            way.steps
+                .iter()
+                .map(|step| self.world.off_navmesh(step.to.at))
+                .collect(),
+        )
     }
 
     /// For an agent, or anything under it.
     pub fn agent(&self, id: Id) -> Option<AgentReport> {
-        let ((id, Being { body, senses, will, .. }), placed) = (self.being_of(id)?, |own| self.world.off_navmesh(own));
+        let ((id, Being { body, senses, will, .. }), placed) =
+            (self.being_of(id)?, |point| self.world.off_navmesh(point));
         let states = &self.roster.troop.member(id)?.machine.layers.first()?.states;
         let notes = [
             (body.tired, "tired"),
@@ -353,11 +449,17 @@ impl Game {
             (senses.near, "near"),
             (body.spot.is_none(), "off the navmesh"),
         ];
-        let notes = notes.into_iter().filter(|(holds, _)| *holds).map(|(_, word)| format!(", {word}"));
-        let steps = body.steps.iter().rev().map(|own| (placed(own.to.at), own.jump));
+        let notes = notes
+            .into_iter()
+            .filter(|(holds, _)| *holds)
+            .map(|(_, word)| format!(", {word}"));
+        let steps = body.steps.iter().rev().map(|step| (placed(step.to.at), step.jump));
         Some(AgentReport {
             state: will.state.and_then(|at| Some((at, states.get(at)?.name.clone()))),
-            doing: [format!("{:?}", body.posture).to_lowercase()].into_iter().chain(notes).collect(),
+            doing: [format!("{:?}", body.posture).to_lowercase()]
+                .into_iter()
+                .chain(notes)
+                .collect(),
             path: [(placed(body.feet), false)].into_iter().chain(steps).collect(),
             facing: placed(Vec3::new(body.heading.x, 0.0, body.heading.y)).normalize_or_zero(),
             noticed: senses.noticed.map(|other| (other, placed(senses.last_seen))),

@@ -57,9 +57,20 @@ impl WholeEntity {
         if added {
             changes.push(Override::new(None, "", "name", self.name));
         }
-        changes.extend(self.components.into_iter().map(|(name, fields)| Override::new(None, &name, "", fields)));
+        changes.extend(
+            self.components
+                .into_iter()
+                .map(|(name, fields)| Override::new(None, &name, "", fields)),
+        );
         let place = added.then_some((self.parent, self.order));
-        Changed { id: self.id, changes, parent: self.parent, place, added, tiles: self.tiles }
+        Changed {
+            id: self.id,
+            changes,
+            parent: self.parent,
+            place,
+            added,
+            tiles: self.tiles,
+        }
     }
 }
 
@@ -79,7 +90,9 @@ fn names_a_lost_asset(project: &Document, change: &Override) -> bool {
 fn apply(project: &Document, change: &Override, entity: &mut Entity) {
     match change.value.as_object().filter(|_| change.field.is_empty()) {
         Some(fields) => {
-            let Some(descriptor) = project.registry().get(&change.component) else { return };
+            let Some(descriptor) = project.registry().get(&change.component) else {
+                return;
+            };
             if entity.component(&change.component).is_none() {
                 entity.insert(descriptor.default.clone());
             }
@@ -90,7 +103,11 @@ fn apply(project: &Document, change: &Override, entity: &mut Entity) {
                 return;
             }
             for (field, value) in fields {
-                apply(project, &Override::new(None, &change.component, field, value.clone()), entity);
+                apply(
+                    project,
+                    &Override::new(None, &change.component, field, value.clone()),
+                    entity,
+                );
             }
         }
         None if names_a_lost_asset(project, change) => {}
@@ -106,9 +123,15 @@ fn keep_position(scene: &Scene, entity: &mut Entity, old_parent: Option<Id>) {
         return;
     }
     if scene.is_spatial() {
-        entity.set(Transform3d { position: position.into(), ..entity.transform3d() });
+        entity.set(Transform3d {
+            position: position.into(),
+            ..entity.transform3d()
+        });
     } else {
-        entity.set(Transform { position: position.truncate(), ..entity.transform() });
+        entity.set(Transform {
+            position: position.truncate(),
+            ..entity.transform()
+        });
     }
 }
 
@@ -122,7 +145,11 @@ impl Changed {
             parent: new.parent,
             place: has_moved.then(|| (new.parent, new.order.clone())),
             added: old.is_none(),
-            tiles: if old.is_none() { new.tiles.clone() } else { Tiles::default() },
+            tiles: if old.is_none() {
+                new.tiles.clone()
+            } else {
+                Tiles::default()
+            },
         }
     }
 
@@ -164,10 +191,17 @@ impl Changed {
 /// Puts the spawned instances into a world as their prefabs have them. One whose prefab is gone is left out.
 fn spawn(project: &Document, world: &mut World, spawned: &[Spawned], touched: &mut Vec<Id>) {
     for Spawned { id, prefab } in spawned {
-        let Some(source) = project.scene(prefab).filter(|source| source.kind == world.scene().kind) else { continue };
+        let Some(source) = project.scene(prefab).filter(|source| source.kind == world.scene().kind) else {
+            continue;
+        };
         let mut root = Entity::new(*id, &source.properties.name);
-        root.prefab = Some(Arc::new(Instance { source: prefab.clone(), overrides: Vec::new() }));
-        let Some(expanded) = world.prefabs().expand(project, &root, true) else { continue };
+        root.prefab = Some(Arc::new(Instance {
+            source: prefab.clone(),
+            overrides: Vec::new(),
+        }));
+        let Some(expanded) = world.prefabs().expand(project, &root, true) else {
+            continue;
+        };
         for entity in [expanded.root].into_iter().chain(expanded.parts) {
             world.put(entity.id, Some(Arc::new(entity)), touched);
         }
@@ -189,17 +223,31 @@ impl Differences {
         let scene = now.scene();
         let is_spawned = |entity: &&Arc<Entity>| entity.part.is_none() && placed.scene().get(entity.id).is_none();
         let instance = |entity: &Arc<Entity>| {
-            let instance = entity.prefab.as_ref().filter(|instance| instance.overrides.is_empty())?;
-            Some(Spawned { id: entity.id, prefab: instance.source.clone() })
+            let instance = entity
+                .prefab
+                .as_ref()
+                .filter(|instance| instance.overrides.is_empty())?;
+            Some(Spawned {
+                id: entity.id,
+                prefab: instance.source.clone(),
+            })
         };
         let spawned: Vec<Spawned> = scene.entities().filter(is_spawned).filter_map(instance).collect();
         spawn(project, &mut placed, &spawned, &mut Vec::new());
 
         let ids: BTreeSet<Id> = scene.differences(placed.scene()).into_iter().collect();
         let difference = |entity: &Arc<Entity>| {
-            Changed::between(now.assets().registry(), placed.scene().get(entity.id).map(|old| &**old), entity)
+            Changed::between(
+                now.assets().registry(),
+                placed.scene().get(entity.id).map(|old| &**old),
+                entity,
+            )
         };
-        let changed = scene.descendants(None).filter(|entity| ids.contains(&entity.id)).map(difference).collect();
+        let changed = scene
+            .descendants(None)
+            .filter(|entity| ids.contains(&entity.id))
+            .map(difference)
+            .collect();
         let gone = ids.iter().copied().filter(|id| scene.get(*id).is_none()).collect();
         Self { spawned, changed, gone }
     }

@@ -67,7 +67,11 @@ impl Game {
         let rigs = self.roster.actors.iter().map(|actor| &actor.rig);
         let animator_states =
             rigs.filter_map(|rig| Some((rig.root(), self.playing.get(&rig.root())?.named_states(rig))));
-        let bodies = self.physics.stances(0.0).into_iter().zip(self.physics.stances(-self.world.tick()));
+        let bodies = self
+            .physics
+            .stances(0.0)
+            .into_iter()
+            .zip(self.physics.stances(-self.world.tick()));
         let mut saved = Saved {
             format: FORMAT,
             scene: Some(self.world.path().clone()),
@@ -123,8 +127,12 @@ impl Game {
 
     fn try_to_load(&mut self, slot: &str) -> Result<(), String> {
         let name = format!("the saved game in slot {slot}");
-        let text =
-            self.carried.saves.slots.get(slot).ok_or_else(|| format!("there is no saved game in slot {slot}"))?;
+        let text = self
+            .carried
+            .saves
+            .slots
+            .get(slot)
+            .ok_or_else(|| format!("there is no saved game in slot {slot}"))?;
         let mut saved = Saved::parse(&name, text)?;
         let world = self.world_of(&mut saved, &name)?;
         self.keep_lasting();
@@ -138,8 +146,14 @@ impl Game {
         let lost = || format!("{name} is of a scene that the game no longer has");
         let project = self.carried.project.as_ref().ok_or_else(lost)?;
         saved.follow_renames(project);
-        saved.follow_regrouping(project).map_err(|error| format!("{name}: {error}"))?;
-        let mut world = saved.scene.take().and_then(|path| self.fresh_world(&path)).ok_or_else(lost)?;
+        saved
+            .follow_regrouping(project)
+            .map_err(|error| format!("{name}: {error}"))?;
+        let mut world = saved
+            .scene
+            .take()
+            .and_then(|path| self.fresh_world(&path))
+            .ok_or_else(lost)?;
         std::mem::take(&mut saved.differences).apply(project, &mut world);
         Ok(world)
     }
@@ -154,13 +168,17 @@ impl Game {
         (self.carried.spent, self.carried.random, self.carried.sounds.volumes) =
             (saved.spent.into_iter().collect(), saved.random, saved.volumes);
         (self.menus, self.beings, self.logic.age) = (saved.menus, saved.agents, self.logic.age.min(1 << 60));
-        self.felt.iter().for_each(|(a, b, sensor)| self.contacts.count(Contacts::pair(*a, *b, *sensor), 1));
+        self.felt
+            .iter()
+            .for_each(|(a, b, sensor)| self.contacts.count(Contacts::pair(*a, *b, *sensor), 1));
         self.contacts.presume(saved.contacts);
         self.logic.identify_fired_rules(&self.world);
         self.find_minds_again(&saved.mind_states, saved.navmesh);
         for rig in self.roster.actors.iter().map(|actor| &actor.rig) {
-            if let Some((playing, states)) =
-                self.playing.get_mut(&rig.root()).zip(saved.animator_states.get(&rig.root()))
+            if let Some((playing, states)) = self
+                .playing
+                .get_mut(&rig.root())
+                .zip(saved.animator_states.get(&rig.root()))
             {
                 playing.find_states_again(states, rig);
             }
@@ -174,7 +192,8 @@ impl Game {
         let (music, volume) = saved.music.unzip();
         self.play_music(music.as_ref(), volume.unwrap_or(1.0), 1.0);
         let has_ended = |id: &Id| {
-            self.component::<backlot_document::components::Sound>(*id).is_some_and(|own| own.times > 0 || own.music)
+            self.component::<backlot_document::components::Sound>(*id)
+                .is_some_and(|sound| sound.times > 0 || sound.music)
         };
         let ended = Vec::from_iter(self.roster.sounds.iter().copied().filter(has_ended));
         self.carried.sounds.have_begun(ended.into_iter());

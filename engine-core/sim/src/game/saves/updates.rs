@@ -33,9 +33,16 @@ impl StateName {
 
     /// Its index among the present ones. It had `index` when it was saved.
     pub(crate) fn index_in(&self, index: usize, present: &[Self]) -> Option<usize> {
-        let by_id = present.iter().position(|other| other.id.is_some() && other.id == self.id);
-        let unmoved = present.get(index).filter(|other| other.name == self.name).map(|_| index);
-        by_id.or(unmoved).or_else(|| present.iter().position(|other| other.name == self.name))
+        let by_id = present
+            .iter()
+            .position(|other| other.id.is_some() && other.id == self.id);
+        let unmoved = present
+            .get(index)
+            .filter(|other| other.name == self.name)
+            .map(|_| index);
+        by_id
+            .or(unmoved)
+            .or_else(|| present.iter().position(|other| other.name == self.name))
     }
 }
 
@@ -45,11 +52,19 @@ fn regrouped(project: &Document, scene: &Scene, depth: usize) -> BTreeMap<Id, Id
     const DEEPEST: usize = 8;
     let mut ids = BTreeMap::new();
     for instance in scene.entities().filter(|_| depth < DEEPEST) {
-        let source = instance.prefab.as_ref().and_then(|prefab| project.scene(&prefab.source));
-        let Some(source) = source.filter(|source| source.properties.root == Some(instance.id)) else { continue };
+        let source = instance
+            .prefab
+            .as_ref()
+            .and_then(|prefab| project.scene(&prefab.source));
+        let Some(source) = source.filter(|source| source.properties.root == Some(instance.id)) else {
+            continue;
+        };
         let whole = Prefabs::default().expand_scene(project, source);
         let members =
-            whole.entities().map(|member| (member.id, member.id)).chain(regrouped(project, source, depth + 1));
+            whole
+                .entities()
+                .map(|member| (member.id, member.id))
+                .chain(regrouped(project, source, depth + 1));
         ids.extend(members.map(|(old, member)| (old, source.id_in(instance.id, member))));
     }
     ids.retain(|old, _| scene.get(*old).is_none());
@@ -66,7 +81,10 @@ fn replace_ids(value: &mut Value, ids: &BTreeMap<Id, Id>) {
         Value::Array(items) => items.iter_mut().for_each(|item| replace_ids(item, ids)),
         Value::Object(fields) => {
             fields.values_mut().for_each(|field| replace_ids(field, ids));
-            *fields = std::mem::take(fields).into_iter().map(|(key, field)| (replaced(key), field)).collect();
+            *fields = std::mem::take(fields)
+                .into_iter()
+                .map(|(key, field)| (replaced(key), field))
+                .collect();
         }
         _ => {}
     }
@@ -75,11 +93,19 @@ fn replace_ids(value: &mut Value, ids: &BTreeMap<Id, Id>) {
 impl Saved {
     /// Finds the entities that have become parts of a prefab. Its scenes must have their present names.
     pub(super) fn follow_regrouping(&mut self, project: &Document) -> serde_json::Result<()> {
-        let ids_in =
-            |path: &AssetPath| project.scene(path).map(|scene| regrouped(project, scene, 0)).unwrap_or_default();
+        let ids_in = |path: &AssetPath| {
+            project
+                .scene(path)
+                .map(|scene| regrouped(project, scene, 0))
+                .unwrap_or_default()
+        };
         let (mut spent, mut by_scene) = (std::mem::take(&mut self.spent), BTreeMap::new());
         for (path, id) in &mut spent {
-            *id = *by_scene.entry(path.clone()).or_insert_with(|| ids_in(path)).get(id).unwrap_or(id);
+            *id = *by_scene
+                .entry(path.clone())
+                .or_insert_with(|| ids_in(path))
+                .get(id)
+                .unwrap_or(id);
         }
         if let Some(ids) = self.scene.as_ref().map(ids_in).filter(|ids| !ids.is_empty()) {
             let mut saved = serde_json::to_value(&*self)?;
@@ -100,8 +126,15 @@ impl Saved {
         if format == Some(1) {
             let WholeEntities { entities, gone } =
                 parse_json(name, text.as_bytes()).map_err(|error| error.to_string())?;
-            let changed = entities.into_iter().map(|entity| entity.upgraded(&saved.rules.born)).collect();
-            saved.differences = Differences { spawned: Vec::new(), changed, gone };
+            let changed = entities
+                .into_iter()
+                .map(|entity| entity.upgraded(&saved.rules.born))
+                .collect();
+            saved.differences = Differences {
+                spawned: Vec::new(),
+                changed,
+                gone,
+            };
         }
         Ok(saved)
     }
@@ -109,7 +142,10 @@ impl Saved {
     /// The scenes that it names, by their paths.
     fn scenes_mut(&mut self) -> impl Iterator<Item = &mut AssetPath> {
         let prefabs = self.differences.spawned.iter_mut().map(|spawned| &mut spawned.prefab);
-        self.scene.iter_mut().chain(self.spent.iter_mut().map(|(scene, _)| scene)).chain(prefabs)
+        self.scene
+            .iter_mut()
+            .chain(self.spent.iter_mut().map(|(scene, _)| scene))
+            .chain(prefabs)
     }
 
     /// Notes what lets a later version of the game tell what its names meant.
@@ -117,14 +153,20 @@ impl Saved {
         let id_of = |path: &mut AssetPath| Some((path.clone(), project.scene(path)?.id()));
         self.scene_ids = self.scenes_mut().filter_map(id_of).collect();
         let past = project.settings().renames.iter();
-        self.known_renames = past.filter(|past| past.rename.is_reused_in(project)).map(|past| past.id).collect();
+        self.known_renames = past
+            .filter(|past| past.rename.is_reused_in(project))
+            .map(|past| past.id)
+            .collect();
     }
 
     /// Gives all that it names its present name.
     pub(super) fn follow_renames(&mut self, project: &Document) {
         let present: BTreeMap<Id, &AssetPath> = project.scenes().map(|(path, scene)| (scene.id(), path)).collect();
         let ids = std::mem::take(&mut self.scene_ids);
-        let by_id: Vec<_> = self.scenes_mut().map(|path| present.get(ids.get(path)?).copied()).collect();
+        let by_id: Vec<_> = self
+            .scenes_mut()
+            .map(|path| present.get(ids.get(path)?).copied())
+            .collect();
         for past in &project.settings().renames {
             if !self.known_renames.contains(&past.id) {
                 self.follow(&past.rename, project);

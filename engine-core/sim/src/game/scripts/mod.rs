@@ -24,26 +24,96 @@ use values::Thing;
 
 /// The function that a script has for an event, what that is given, and when it is called. `None` is each tick.
 const HANDLERS: [(Option<Trigger>, &str, &str, &str); 20] = [
-    (Some(Trigger::Start), "on_start", "", "The scene has begun, or the entity was spawned"),
+    (
+        Some(Trigger::Start),
+        "on_start",
+        "",
+        "The scene has begun, or the entity was spawned",
+    ),
     (None, "on_tick", "seconds", "Each step, unless the world stands still"),
-    (Some(Trigger::Timer), "on_timer", "name", "The time given to `after` has passed"),
-    (Some(Trigger::Pressed), "on_pressed", "action", "An input action went down"),
-    (Some(Trigger::Released), "on_released", "action", "An input action went up"),
-    (Some(Trigger::Touched), "on_touched", "other", "Something began to touch it, or anything under it"),
+    (
+        Some(Trigger::Timer),
+        "on_timer",
+        "name",
+        "The time given to `after` has passed",
+    ),
+    (
+        Some(Trigger::Pressed),
+        "on_pressed",
+        "action",
+        "An input action went down",
+    ),
+    (
+        Some(Trigger::Released),
+        "on_released",
+        "action",
+        "An input action went up",
+    ),
+    (
+        Some(Trigger::Touched),
+        "on_touched",
+        "other",
+        "Something began to touch it, or anything under it",
+    ),
     (Some(Trigger::Untouched), "on_untouched", "other", "That touch ended"),
     (Some(Trigger::Shot), "on_shot", "other", "Fire or a projectile hit it"),
-    (Some(Trigger::Clicked), "on_clicked", "", "It was clicked, or its button was pressed"),
+    (
+        Some(Trigger::Clicked),
+        "on_clicked",
+        "",
+        "It was clicked, or its button was pressed",
+    ),
     (Some(Trigger::Hurt), "on_hurt", "other", "It lost Health"),
     (Some(Trigger::Died), "on_died", "", "It has no Health left"),
-    (Some(Trigger::CameraChanged), "on_camera_changed", "camera", "The game looks through another camera"),
-    (Some(Trigger::ClipEvent), "on_clip_event", "name", "Its clip passed an event key"),
-    (Some(Trigger::ClipEnded), "on_clip_ended", "", "Its clip came to its end"),
-    (Some(Trigger::VariableChanged), "on_variable_changed", "name", "A variable has another value"),
-    (Some(Trigger::Message), "on_message", "name", "A rule or a script sent a message"),
-    (Some(Trigger::StateEntered), "on_state_entered", "name", "Its Mind went into a state"),
+    (
+        Some(Trigger::CameraChanged),
+        "on_camera_changed",
+        "camera",
+        "The game looks through another camera",
+    ),
+    (
+        Some(Trigger::ClipEvent),
+        "on_clip_event",
+        "name",
+        "Its clip passed an event key",
+    ),
+    (
+        Some(Trigger::ClipEnded),
+        "on_clip_ended",
+        "",
+        "Its clip came to its end",
+    ),
+    (
+        Some(Trigger::VariableChanged),
+        "on_variable_changed",
+        "name",
+        "A variable has another value",
+    ),
+    (
+        Some(Trigger::Message),
+        "on_message",
+        "name",
+        "A rule or a script sent a message",
+    ),
+    (
+        Some(Trigger::StateEntered),
+        "on_state_entered",
+        "name",
+        "Its Mind went into a state",
+    ),
     (Some(Trigger::Blocked), "on_blocked", "", "Its Agent cannot get on"),
-    (Some(Trigger::PlayerJoined), "on_player_joined", "number", "A player has come into the game"),
-    (Some(Trigger::PlayerLeft), "on_player_left", "number", "A player has gone"),
+    (
+        Some(Trigger::PlayerJoined),
+        "on_player_joined",
+        "number",
+        "A player has come into the game",
+    ),
+    (
+        Some(Trigger::PlayerLeft),
+        "on_player_left",
+        "number",
+        "A player has gone",
+    ),
 ];
 
 /// A script as the game runs it.
@@ -64,12 +134,24 @@ pub(super) struct Scripted {
 
 impl Scripted {
     pub(super) fn enrol(&mut self, entity: &Entity, assets: &Document) {
-        for path in entity.components().iter().filter_map(|own| own.code(AssetKind::Script)) {
+        for path in entity
+            .components()
+            .iter()
+            .filter_map(|component| component.code(AssetKind::Script))
+        {
             let Some(source) = assets.blob(&path) else { continue };
-            let index = self.scripts.iter().position(|own| own.path == path).unwrap_or_else(|| {
-                self.scripts.push(Script { path, source: source.clone(), fields: source.fields() });
-                self.scripts.len() - 1
-            });
+            let index = self
+                .scripts
+                .iter()
+                .position(|script| script.path == path)
+                .unwrap_or_else(|| {
+                    self.scripts.push(Script {
+                        path,
+                        source: source.clone(),
+                        fields: source.fields(),
+                    });
+                    self.scripts.len() - 1
+                });
             self.all.push((entity.id, index));
             self.of.entry(entity.id).or_default().push(index);
         }
@@ -108,7 +190,13 @@ impl Memory {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.timers.len() * 80 + self.values.values().flat_map(|own| own.values()).map(Variable::bytes).sum::<usize>()
+        self.timers.len() * 80
+            + self
+                .values
+                .values()
+                .flat_map(|fields| fields.values())
+                .map(Variable::bytes)
+                .sum::<usize>()
     }
 }
 
@@ -148,7 +236,11 @@ thread_local! {
 
 impl Host {
     fn idle() -> Self {
-        let world = World::of(&Document::new(""), &AssetPath::for_name("", "idle", ""), &Scene::default());
+        let world = World::of(
+            &Document::new(""),
+            &AssetPath::for_name("", "idle", ""),
+            &Scene::default(),
+        );
         Self {
             game: Game::new(world),
             pending: Pending::default(),
@@ -160,7 +252,11 @@ impl Host {
 }
 
 fn line_of(source: &Blob, words: &str) -> usize {
-    source.text().lines().position(|line| line.contains(words)).map_or(1, |at| at + 1)
+    source
+        .text()
+        .lines()
+        .position(|line| line.contains(words))
+        .map_or(1, |at| at + 1)
 }
 
 fn fault(mut error: EvalAltResult) -> Fault {
@@ -201,26 +297,31 @@ impl Tools {
 
     /// The top level runs once, and with no game to act on.
     fn make(&mut self, source: &Blob) -> Result<Compiled, Fault> {
-        let (ast, mut scope) = (self.engine.compile(source.text()).map_err(|error| fault(error.into()))?, Scope::new());
+        let (ast, mut scope) = (
+            self.engine
+                .compile(source.text())
+                .map_err(|error| fault(error.into()))?,
+            Scope::new(),
+        );
         let ran = self.engine.run_ast_with_scope(&mut scope, &ast);
         HOST.set(Host::idle());
         ran.map_err(|error| fault(*error))?;
 
         let mut handlers = [None; HANDLERS.len()];
-        for own in ast.iter_functions().filter(|own| own.name.starts_with("on_")) {
-            let fail = |cause: String| (line_of(source, &format!("fn {}", own.name)), cause);
-            let known = HANDLERS.iter().position(|(_, name, ..)| *name == own.name);
+        for function in ast.iter_functions().filter(|function| function.name.starts_with("on_")) {
+            let fail = |cause: String| (line_of(source, &format!("fn {}", function.name)), cause);
+            let known = HANDLERS.iter().position(|(_, name, ..)| *name == function.name);
             let at = known.ok_or_else(|| {
                 fail(format!(
                     "there is no event {}; there are {}",
-                    own.name,
+                    function.name,
                     HANDLERS.map(|(_, name, ..)| name).join(", ")
                 ))
             })?;
-            if own.params.len() > usize::from(!HANDLERS[at].2.is_empty()) {
-                return Err(fail(format!("it is written {}({})", own.name, HANDLERS[at].2)));
+            if function.params.len() > usize::from(!HANDLERS[at].2.is_empty()) {
+                return Err(fail(format!("it is written {}({})", function.name, HANDLERS[at].2)));
             }
-            handlers[at] = Some(!own.params.is_empty());
+            handlers[at] = Some(!function.params.is_empty());
         }
         let mut first_values = BTreeMap::new();
         for (name, _, value) in scope.iter() {
@@ -228,7 +329,11 @@ impl Tools {
             first_values.insert(name.to_owned(), values::kept(value).map_err(fail)?);
             api::know_field(&mut self.engine, name).map_err(fail)?;
         }
-        Ok(Compiled { ast, handlers, first_values })
+        Ok(Compiled {
+            ast,
+            handlers,
+            first_values,
+        })
     }
 }
 
@@ -247,14 +352,18 @@ impl Game {
     pub(super) fn poll_scripts(&mut self, input: &Inputs) {
         if self.roster.scripted.any() {
             for player in self.players().iter().map(Some) {
-                let [input, last] = [input, &self.last_input].map(|own| own.of(player));
+                let [input, last] = [input, &self.last_input].map(|inputs| inputs.of(player));
                 for (trigger, now, then) in [(Trigger::Pressed, input, last), (Trigger::Released, last, input)] {
                     let changed = now.held().filter(|action| !then.holds(action));
-                    self.logic.waiting.extend(changed.map(|action| Event::new(trigger, None, action).of(player)));
+                    self.logic
+                        .waiting
+                        .extend(changed.map(|action| Event::new(trigger, None, action).of(player)));
                 }
             }
             let due = self.memory.timers.extract_if(.., |(age, ..)| *age <= self.logic.age);
-            self.logic.waiting.extend(due.map(|(_, id, name)| Event::new(Trigger::Timer, Some(id), &name)));
+            self.logic
+                .waiting
+                .extend(due.map(|(_, id, name)| Event::new(Trigger::Timer, Some(id), &name)));
         }
     }
 
@@ -266,7 +375,13 @@ impl Game {
         work: impl FnOnce(&Engine, &[Rc<Result<Compiled, Fault>>]),
     ) {
         let compiled = TOOLS.with_borrow_mut(|tools| {
-            Vec::from_iter(self.roster.scripted.scripts.iter().map(|own| tools.compile(&own.source)))
+            Vec::from_iter(
+                self.roster
+                    .scripted
+                    .scripts
+                    .iter()
+                    .map(|script| tools.compile(&script.source)),
+            )
         });
         let mut swap = || {
             HOST.with_borrow_mut(|host| {
@@ -300,8 +415,8 @@ impl Game {
             events
                 .iter()
                 // Scripts hear of a variable by its whole name.
-                .filter(|own| own.trigger != Trigger::VariableChanged || own.player.is_none())
-                .map(|own| (Some(own), given(own)))
+                .filter(|event| event.trigger != Trigger::VariableChanged || event.player.is_none())
+                .map(|event| (Some(event), given(event)))
                 .chain(ticks.then(|| (None, dt.into()))),
         );
         self.hosting(input, pending, |engine, compiled| {
@@ -310,41 +425,44 @@ impl Game {
                 if event.is_some() && HOST.with_borrow(|host| host.game.is_flooded()) {
                     continue;
                 }
-                let (trigger, to) = (event.map(|own| own.trigger), event.and_then(|own| own.to));
-                let Some(handler) = HANDLERS.iter().position(|(own, ..)| *own == trigger) else { continue };
-                let own = to.map(|id| Vec::from_iter(of.get(&id).into_iter().flatten().map(|script| (id, *script))));
-                for (id, script) in own.as_ref().unwrap_or(all).iter().copied() {
+                let (trigger, to) = (event.map(|event| event.trigger), event.and_then(|event| event.to));
+                let Some(handler) = HANDLERS.iter().position(|(handled, ..)| *handled == trigger) else {
+                    continue;
+                };
+                let addressed =
+                    to.map(|id| Vec::from_iter(of.get(&id).into_iter().flatten().map(|script| (id, *script))));
+                for (id, script) in addressed.as_ref().unwrap_or(all).iter().copied() {
                     let (Script { path, source, .. }, compiled) = (&scripts[script], &*compiled[script]);
                     let runs = |host: &mut Host| {
                         host.owner = host.game.owner(id);
                         host.pending.player =
-                            event.map_or(host.owner, |own| host.game.concerned(id, own.other, own.player));
+                            event.map_or(host.owner, |event| host.game.concerned(id, event.other, event.player));
                         host.game.world.scene().get(id).is_some()
-                            && event.is_none_or(|own| host.game.is_for(id, own))
+                            && event.is_none_or(|event| host.game.is_for(id, event))
                             && [None, Some(id)]
                                 .iter()
                                 .all(|on| !host.game.memory.stopped.contains(&(source.key(), *on)))
                     };
                     let outcome = match compiled {
-                        Ok(own) if own.handlers[handler].is_none() => continue,
+                        Ok(script) if script.handlers[handler].is_none() => continue,
                         _ if !HOST.with_borrow_mut(runs) => continue,
                         Err(fault) => Err((fault.clone(), None)),
-                        Ok(own) => {
+                        Ok(script) => {
                             let (mut this, arguments) = (
                                 Dynamic::from(Thing(id)),
-                                Vec::from_iter((own.handlers[handler] == Some(true)).then(|| argument.clone())),
+                                Vec::from_iter((script.handlers[handler] == Some(true)).then(|| argument.clone())),
                             );
                             let options = CallFnOptions::new().eval_ast(false).bind_this_ptr(&mut this);
                             let called = engine.call_fn_with_options::<Dynamic>(
                                 options,
                                 &mut scope,
-                                &own.ast,
+                                &script.ast,
                                 HANDLERS[handler].1,
                                 arguments,
                             );
                             called
                                 .map_err(|error| fault(*error))
-                                .map_err(|own| (own.clone(), Some(id).filter(|_| own.1 != api::ENDLESS)))
+                                .map_err(|failure| (failure.clone(), Some(id).filter(|_| failure.1 != api::ENDLESS)))
                         }
                     };
                     if let Err(((line, cause), on)) = outcome {
@@ -352,9 +470,15 @@ impl Game {
                             game.memory.stopped.insert((source.key(), on));
                             let text = format!("{cause}. The script is stopped until it is changed");
                             // Rhai gives no line for a limit that was passed.
-                            let line =
-                                if line > 0 { line } else { line_of(source, &format!("fn {}", HANDLERS[handler].1)) };
-                            game.note(Note { place: Some((path.clone(), line)), ..Note::error(text) });
+                            let line = if line > 0 {
+                                line
+                            } else {
+                                line_of(source, &format!("fn {}", HANDLERS[handler].1))
+                            };
+                            game.note(Note {
+                                place: Some((path.clone(), line)),
+                                ..Note::error(text)
+                            });
                         });
                     }
                 }
@@ -368,13 +492,18 @@ impl Game {
         self.carried.notes.clear();
         self.hosting(&input, &mut pending, |engine, _| {
             let mut this = this.map_or(Dynamic::UNIT, |id| Dynamic::from(Thing(id)));
-            outcome = engine.compile(format!("fn line() {{ {code}\n}}")).map_err(Box::<EvalAltResult>::from).and_then(
-                |ast| {
+            outcome = engine
+                .compile(format!("fn line() {{ {code}\n}}"))
+                .map_err(Box::<EvalAltResult>::from)
+                .and_then(|ast| {
                     let options = CallFnOptions::new().eval_ast(false).bind_this_ptr(&mut this);
                     let value: Dynamic = engine.call_fn_with_options(options, &mut Scope::new(), &ast, "line", ())?;
-                    Ok(if value.is_unit() { value } else { values::shown(&value).into() })
-                },
-            );
+                    Ok(if value.is_unit() {
+                        value
+                    } else {
+                        values::shown(&value).into()
+                    })
+                });
         });
         match outcome {
             Ok(value) if value.is_unit() => {}

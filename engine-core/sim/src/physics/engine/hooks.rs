@@ -39,7 +39,9 @@ impl PhysicsHooks for Hooks<'_> {
             }
         };
         // The limbs of a ragdoll begin inside each other.
-        let limbs = colliders.iter().all(|collider| self.surfaces[collider.user_data as usize].bone);
+        let limbs = colliders
+            .iter()
+            .all(|collider| self.surfaces[collider.user_data as usize].bone);
         if limbs || colliders.into_iter().zip([normal, -normal]).any(lets_pass) {
             contact.solver_contacts.clear();
         }

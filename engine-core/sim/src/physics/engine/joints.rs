@@ -33,17 +33,26 @@ fn spring(joint: GenericJointBuilder, axis: JointAxis, rest: f32, hertz: f32, da
 fn described(joint: &Joint, placed_length: f32, metre: f32) -> GenericJointBuilder {
     let freeing = |axes: &[JointAxis]| {
         let all = JointAxesMask::LIN_AXES | JointAxesMask::ANG_AXES;
-        GenericJointBuilder::new(axes.iter().fold(all, |locked, axis| locked - JointAxesMask::from(*axis)))
+        GenericJointBuilder::new(
+            axes.iter()
+                .fold(all, |locked, axis| locked - JointAxesMask::from(*axis)),
+        )
     };
     let tied = GenericJointBuilder::new(JointAxesMask::empty()).coupled_axes(JointAxesMask::LIN_AXES);
-    let length = if joint.length > 0.0 { joint.length } else { placed_length };
+    let length = if joint.length > 0.0 {
+        joint.length
+    } else {
+        placed_length
+    };
     let (hertz, damping) = (joint.stiffness.clamp(0.01, 100.0), joint.damping.clamp(0.0, 10.0));
     let (built, limited, driven) = match joint.kind {
         JointKind::Hinge => (freeing(&[SPIN]), SPIN, SPIN),
         JointKind::Slider => (freeing(&[JointAxis::LinX]), JointAxis::LinX, JointAxis::LinX),
-        JointKind::Wheel => {
-            (spring(freeing(&[SPIN, JointAxis::LinY]), JointAxis::LinY, 0.0, hertz, damping), JointAxis::LinY, SPIN)
-        }
+        JointKind::Wheel => (
+            spring(freeing(&[SPIN, JointAxis::LinY]), JointAxis::LinY, 0.0, hertz, damping),
+            JointAxis::LinY,
+            SPIN,
+        ),
         JointKind::Spring => return spring(tied, JointAxis::LinX, length, hertz, damping),
         JointKind::Rope => return tied.limits(JointAxis::LinX, [0.0, length]),
         // Rapier limits a distance only from above, so a very stiff spring keeps the ends apart.
@@ -53,10 +62,16 @@ fn described(joint: &Joint, placed_length: f32, metre: f32) -> GenericJointBuild
     };
     let unit = |axis| if axis == SPIN { 1f32.to_radians() } else { 1.0 };
     let limits = [joint.limits.min_element(), joint.limits.max_element()].map(|limit| limit * unit(limited));
-    let built = if joint.limited { built.limits(limited, limits) } else { built };
+    let built = if joint.limited {
+        built.limits(limited, limits)
+    } else {
+        built
+    };
     let force = joint.force.max(0.0) * metre * if driven == SPIN { metre } else { 1.0 };
     match joint.motor {
-        true => built.motor_velocity(driven, joint.speed * unit(driven), MOTOR_GRIP).motor_max_force(driven, force),
+        true => built
+            .motor_velocity(driven, joint.speed * unit(driven), MOTOR_GRIP)
+            .motor_max_force(driven, force),
         false => built,
     }
 }
@@ -68,12 +83,18 @@ impl Engine {
             self.rapier.remove_impulse_joint(handle);
         }
         self.books.pulleys.clear();
-        for (entity, joint) in world.scene().entities().filter_map(|entity| Some((entity, entity.get::<Joint>()?))) {
+        for (entity, joint) in world
+            .scene()
+            .entities()
+            .filter_map(|entity| Some((entity, entity.get::<Joint>()?)))
+        {
             let (matrix, here) = (world.scene().place(Some(entity.id)), world.stance(entity.id));
             let [end, first, second] = [joint.end, joint.first_wheel, joint.second_wheel]
-                .map(|own| point(vector(matrix.transform_point3(own))));
-            let (body, to) =
-                (self.root(world, joint.body.unwrap_or(entity.id)), joint.to.and_then(|to| self.root(world, to)));
+                .map(|local| point(vector(matrix.transform_point3(local))));
+            let (body, to) = (
+                self.root(world, joint.body.unwrap_or(entity.id)),
+                joint.to.and_then(|to| self.root(world, to)),
+            );
             let Some(body) = body.filter(|body| Some(*body) != to && [end, first, second].into_iter().all(is_near))
             else {
                 continue;
@@ -93,11 +114,19 @@ impl Engine {
                     (to.map(|to| to.0), far.carry(end), second, ratio),
                 ];
                 let length = here.position.distance(first) + ratio * end.distance(second);
-                self.books.pulleys.push(Pulley { sides, length, tension: 0.0 });
+                self.books.pulleys.push(Pulley {
+                    sides,
+                    length,
+                    tension: 0.0,
+                });
                 continue;
             }
             let has_end = matches!(joint.kind, JointKind::Distance | JointKind::Rope | JointKind::Spring);
-            let there = if has_end { Stance { position: end, ..here } } else { here };
+            let there = if has_end {
+                Stance { position: end, ..here }
+            } else {
+                here
+            };
             let built = described(joint, here.position.distance(end), world.metre())
                 .local_frame1(pose(far * there))
                 .local_frame2(pose(near * here))
@@ -112,12 +141,21 @@ impl Engine {
 
     /// The body that stands for the world.
     fn ground(&mut self) -> RigidBodyHandle {
-        let known = self.rapier.rigid_bodies().find(|(_, body)| body.user_data == 1).map(|(handle, _)| handle);
+        let known = self
+            .rapier
+            .rigid_bodies()
+            .find(|(_, body)| body.user_data == 1)
+            .map(|(handle, _)| handle);
         known.unwrap_or_else(|| self.rapier.insert_body(RigidBodyBuilder::fixed().user_data(1)))
     }
 
     pub(super) fn is_tied(&self, handle: RigidBodyHandle) -> bool {
-        let mut pulled = self.books.pulleys.iter().flat_map(|pulley| pulley.sides).filter_map(|(id, ..)| id);
+        let mut pulled = self
+            .books
+            .pulleys
+            .iter()
+            .flat_map(|pulley| pulley.sides)
+            .filter_map(|(id, ..)| id);
         self.rapier.impulse_joints_with(handle).next().is_some()
             || pulled.any(|id| self.books.bodies.get(&id) == Some(&handle))
     }
@@ -126,13 +164,16 @@ impl Engine {
         for index in 0..self.books.pulleys.len() {
             let Pulley { sides, length, tension } = self.books.pulleys[index];
             let (mut stretch, mut speed, mut give) = (-length, 0.0, 0.0);
-            let pulls = sides.map(|(id, own, wheel, share)| {
+            let pulls = sides.map(|(id, anchor, wheel, share)| {
                 let body = id.and_then(|id| self.body(id));
-                let tied = body.map_or(own, |body| stance(body.position()).carry(own));
+                let tied = body.map_or(anchor, |body| stance(body.position()).carry(anchor));
                 let (way, length) = (tied - wheel).normalize_and_length();
                 stretch += share * length;
                 speed += share * body.map_or(0.0, |body| point(body.velocity_at_point(vector(tied))).dot(way));
-                give += share * share * id.and_then(|id| self.give(id, Some(tied), way)).map_or(0.0, |(_, give)| give);
+                give += share
+                    * share
+                    * id.and_then(|id| self.give(id, Some(tied), way))
+                        .map_or(0.0, |(_, give)| give);
                 (id, tied, way * -share)
             });
             if give > 0.0 {
@@ -141,7 +182,8 @@ impl Engine {
                     / give;
                 self.books.pulleys[index].tension = (tension + 0.3 * error).max(0.0);
                 for (id, tied, way) in pulls {
-                    id.into_iter().for_each(|id| self.push(id, Some(tied), way * (tension + error).max(0.0)));
+                    id.into_iter()
+                        .for_each(|id| self.push(id, Some(tied), way * (tension + error).max(0.0)));
                 }
             }
         }

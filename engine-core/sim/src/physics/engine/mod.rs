@@ -41,7 +41,10 @@ struct Engine {
 }
 
 pub(in crate::physics) fn empty() -> Box<dyn Physics> {
-    Box::new(Engine { rapier: PhysicsWorld::new(), books: Books::default() })
+    Box::new(Engine {
+        rapier: PhysicsWorld::new(),
+        books: Books::default(),
+    })
 }
 
 impl Engine {
@@ -54,7 +57,8 @@ impl Engine {
     }
 
     fn moving(&self, id: Id) -> Option<&RigidBody> {
-        self.body(id).filter(|body| !body.is_fixed() && !self.books.characters.contains(&id))
+        self.body(id)
+            .filter(|body| !body.is_fixed() && !self.books.characters.contains(&id))
     }
 
     fn surface(&self, collider: &Collider) -> &Surface {
@@ -69,11 +73,20 @@ impl Engine {
     fn look_ahead(&mut self, world: &World) {
         let (dt, up, slack) = (world.tick(), world.up(), 4.0 * world.metre());
         let strays = |(handle, body): &(RigidBodyHandle, &RigidBody)| {
-            let (centre, free) =
-                self.books.free_to.get(handle.into_raw_parts().0 as usize).copied().unwrap_or_default();
+            let (centre, free) = self
+                .books
+                .free_to
+                .get(handle.into_raw_parts().0 as usize)
+                .copied()
+                .unwrap_or_default();
             body.is_dynamic() && point(body.translation() + body.linvel() * dt).distance_squared(centre) >= free * free
         };
-        let mut strayed: Vec<_> = self.rapier.active_bodies().filter(strays).map(|(handle, _)| handle).collect();
+        let mut strayed: Vec<_> = self
+            .rapier
+            .active_bodies()
+            .filter(strays)
+            .map(|(handle, _)| handle)
+            .collect();
         strayed.sort_by_key(|handle| handle.into_raw_parts());
         for handle in strayed {
             let (body, index) = (&self.rapier.bodies[handle], handle.into_raw_parts().0 as usize);
@@ -82,14 +95,17 @@ impl Engine {
                 self.rapier.bodies[handle].set_enabled(false);
                 continue;
             }
-            let reach = |own: &ColliderHandle| {
-                let sphere =
-                    self.rapier.colliders[*own].shape().compute_bounding_sphere(self.rapier.colliders[*own].position());
+            let reach = |collider_handle: &ColliderHandle| {
+                let sphere = self.rapier.colliders[*collider_handle]
+                    .shape()
+                    .compute_bounding_sphere(self.rapier.colliders[*collider_handle].position());
                 point(sphere.center).distance(centre) + sphere.radius
             };
             let free = slack + body.linvel().length() * dt;
             let far = free + slack / 4.0 + body.colliders().iter().map(reach).fold(0.0, f32::max);
-            self.books.free_to.resize(self.books.free_to.len().max(index + 1), Default::default());
+            self.books
+                .free_to
+                .resize(self.books.free_to.len().max(index + 1), Default::default());
             self.books.free_to[index] = (centre, free);
             self.prepare(world, Aabb::spanning(centre - far, centre + far));
         }
@@ -100,10 +116,16 @@ impl Engine {
         let mut key = handles.map(ColliderHandle::into_raw_parts);
         key.sort_unstable();
         if event.stopped() {
-            return self.books.touching.remove(&key).into_iter().for_each(|pair| contacts.count(pair, -1));
+            return self
+                .books
+                .touching
+                .remove(&key)
+                .into_iter()
+                .for_each(|pair| contacts.count(pair, -1));
         }
         // Characters keep a gap from all they touch, and report that themselves.
-        if let [Some(a), Some(b)] = handles.map(|handle| self.rapier.colliders.get(handle).map(|own| self.surface(own)))
+        if let [Some(a), Some(b)] =
+            handles.map(|handle| self.rapier.colliders.get(handle).map(|collider| self.surface(collider)))
             && !(a.character || b.character)
         {
             let pair = Contacts::pair(a.owner, b.owner, a.is_sensor() || b.is_sensor());
@@ -129,7 +151,10 @@ impl Physics for Engine {
             multibody_joints: self.rapier.multibody_joints.clone(),
             ..PhysicsWorld::default()
         };
-        Box::new(Self { rapier, books: self.books.clone() })
+        Box::new(Self {
+            rapier,
+            books: self.books.clone(),
+        })
     }
 
     fn bytes(&self) -> usize {
@@ -137,8 +162,11 @@ impl Physics for Engine {
         let manifolds = |pair: &ContactPair| {
             pair.manifolds().len() * (size_of::<ContactManifold>() + if SPATIAL { 900 } else { 100 })
         };
-        let pairs: usize =
-            self.rapier.contact_pairs().map(|pair| size_of::<ContactPair>() + 300 + manifolds(pair)).sum();
+        let pairs: usize = self
+            .rapier
+            .contact_pairs()
+            .map(|pair| size_of::<ContactPair>() + 300 + manifolds(pair))
+            .sum();
         let colliders = self.rapier.colliders.len() * (size_of::<Collider>() + size_of::<Surface>() + 400);
         16_000
             + pairs
@@ -160,19 +188,31 @@ impl Physics for Engine {
     }
 
     fn remove(&mut self, id: Id) {
-        let owned = self.rapier.all_colliders().filter(|(_, collider)| self.surface(collider).owner == id);
+        let owned = self
+            .rapier
+            .all_colliders()
+            .filter(|(_, collider)| self.surface(collider).owner == id);
         for handle in Vec::from_iter(owned.map(|(handle, _)| handle)) {
             self.rapier.remove_collider(handle);
         }
         self.books.characters.remove(&id);
-        self.books.bodies.remove(&id).map(|handle| self.rapier.remove_body(handle));
+        self.books
+            .bodies
+            .remove(&id)
+            .map(|handle| self.rapier.remove_body(handle));
     }
 
     fn step(&mut self, world: &World, contacts: &mut Contacts) {
         self.look_ahead(world);
         self.pull_pulleys();
         let events = hooks::Events::default();
-        self.rapier.step_with_events(&hooks::Hooks { surfaces: &self.books.surfaces, up: world.up() }, &events);
+        self.rapier.step_with_events(
+            &hooks::Hooks {
+                surfaces: &self.books.surfaces,
+                up: world.up(),
+            },
+            &events,
+        );
         events.take().into_iter().for_each(|event| self.note(event, contacts));
     }
 
@@ -181,7 +221,9 @@ impl Physics for Engine {
     }
 
     fn is_asleep(&self) -> bool {
-        self.rapier.rigid_bodies().all(|(_, body)| !body.is_dynamic() || !body.is_enabled() || body.is_sleeping())
+        self.rapier
+            .rigid_bodies()
+            .all(|(_, body)| !body.is_dynamic() || !body.is_enabled() || body.is_sleeping())
     }
 
     fn stance(&self, id: Id) -> Option<Stance> {
@@ -193,11 +235,18 @@ impl Physics for Engine {
             true => stance(&body.predict_position_using_velocity(-ago)),
             false => stance(body.position()),
         };
-        self.books.bodies.keys().filter_map(|id| Some((*id, then(self.moving(*id)?)))).collect()
+        self.books
+            .bodies
+            .keys()
+            .filter_map(|id| Some((*id, then(self.moving(*id)?))))
+            .collect()
     }
 
     fn put(&mut self, id: Id, stance: Stance) {
-        if let Some(body) = self.body_mut(id).filter(|_| crate::physics::solids::is_near(stance.position)) {
+        if let Some(body) = self
+            .body_mut(id)
+            .filter(|_| crate::physics::solids::is_near(stance.position))
+        {
             body.set_enabled(true);
             body.set_position(pose(stance), true);
             body.set_vels(Default::default(), true);
@@ -209,9 +258,13 @@ impl Physics for Engine {
         let place = *body.position();
         for handle in body.colliders().to_vec() {
             let collider = &mut self.rapier.colliders[handle];
-            let Some(offset) = collider.position_wrt_parent().copied() else { continue };
+            let Some(offset) = collider.position_wrt_parent().copied() else {
+                continue;
+            };
             collider.set_position(place * offset);
-            self.rapier.broad_phase.set_aabb(&self.rapier.integration_parameters, handle, collider.compute_aabb());
+            self.rapier
+                .broad_phase
+                .set_aabb(&self.rapier.integration_parameters, handle, collider.compute_aabb());
         }
     }
 
@@ -230,8 +283,14 @@ impl Physics for Engine {
 
     fn aim(&mut self, id: Id, to: Stance) {
         let dt = self.rapier.integration_parameters.dt;
-        if let Some(body) = self.body_mut(id).filter(|_| crate::physics::solids::is_near(to.position)) {
-            let way = rapier::prelude::RigidBodyPosition { position: *body.position(), next_position: pose(to) };
+        if let Some(body) = self
+            .body_mut(id)
+            .filter(|_| crate::physics::solids::is_near(to.position))
+        {
+            let way = rapier::prelude::RigidBodyPosition {
+                position: *body.position(),
+                next_position: pose(to),
+            };
             body.set_vels(way.interpolate_velocity(1.0 / dt, body.local_center_of_mass()), true);
         }
     }
@@ -239,8 +298,10 @@ impl Physics for Engine {
     fn wear(&mut self, id: Id, solid: &Solid, reshaped: bool) {
         let Some(body) = self.body_mut(id) else { return };
         body.set_position(pose(solid.stance), true);
-        if let Some(own) = body.colliders().first().copied().filter(|_| reshaped) {
-            shape(&solid.form).into_iter().for_each(|shape| self.rapier.colliders[own].set_shape(shape));
+        if let Some(collider) = body.colliders().first().copied().filter(|_| reshaped) {
+            shape(&solid.form)
+                .into_iter()
+                .for_each(|shape| self.rapier.colliders[collider].set_shape(shape));
         }
     }
 

@@ -22,63 +22,108 @@ const MOST_LINES: usize = 20_000;
 fn part_of_box(collider: &Collider, area: rapier::prelude::Aabb) -> Option<(Pose, Cuboid)> {
     let whole = collider.shape().as_cuboid()?.local_aabb();
     let part = whole.intersection(&area.transform_by(&collider.position().inverse()))?;
-    Some((collider.position().prepend_translation(part.center()), Cuboid::new(part.half_extents())))
+    Some((
+        collider.position().prepend_translation(part.center()),
+        Cuboid::new(part.half_extents()),
+    ))
 }
 
 impl Engine {
     /// Parry's plain `contact` misses small gaps beside large boxes, which its manifolds do not.
     fn gap(&self, collider: &Collider, (pose, shape): (&Pose, &SharedShape), most: f32) -> Option<Hit> {
-        let (own, mut manifolds) = (collider.position(), Vec::<ContactManifold<(), ()>>::new());
+        let (collider_pose, mut manifolds) = (collider.position(), Vec::<ContactManifold<(), ()>>::new());
         DefaultQueryDispatcher
-            .contact_manifolds(&own.inv_mul(pose), collider.shape(), &**shape, most, &mut manifolds, &mut None)
+            .contact_manifolds(
+                &collider_pose.inv_mul(pose),
+                collider.shape(),
+                &**shape,
+                most,
+                &mut manifolds,
+                &mut None,
+            )
             .ok()?;
-        let deepest =
-            manifolds.iter().filter_map(|manifold| Some((manifold.find_deepest_contact()?, manifold.local_n1)));
-        let (touch, normal) =
-            deepest.min_by(|a, b| a.0.dist.total_cmp(&b.0.dist)).filter(|(touch, _)| touch.dist <= most)?;
+        let deepest = manifolds
+            .iter()
+            .filter_map(|manifold| Some((manifold.find_deepest_contact()?, manifold.local_n1)));
+        let (touch, normal) = deepest
+            .min_by(|a, b| a.0.dist.total_cmp(&b.0.dist))
+            .filter(|(touch, _)| touch.dist <= most)?;
         let entity = self.surface(collider).owner;
         Some(Hit {
             entity,
-            point: point(own * touch.local_p1),
-            normal: point(own.rotation * normal),
+            point: point(collider_pose * touch.local_p1),
+            normal: point(collider_pose.rotation * normal),
             distance: touch.dist,
         })
     }
 
     fn found(&self, handle: ColliderHandle, at: Vector, normal: Vector, distance: f32) -> Option<(Hit, &Surface)> {
         let surface = self.surface(self.rapier.colliders.get(handle)?);
-        Some((Hit { entity: surface.owner, point: point(at), normal: point(normal), distance }, surface))
+        Some((
+            Hit {
+                entity: surface.owner,
+                point: point(at),
+                normal: point(normal),
+                distance,
+            },
+            surface,
+        ))
     }
 
     pub(super) fn cast_ray(&self, from: Vec3, way: Vec3, reach: f32, wanted: Wanted) -> Option<(Hit, &Surface)> {
-        let (ray, wanted) =
-            (Ray::new(vector(from), vector(way)), |_, own: &Collider| wanted(self.surface(own), &|| None));
+        let (ray, wanted) = (Ray::new(vector(from), vector(way)), |_, collider: &Collider| {
+            wanted(self.surface(collider), &|| None)
+        });
         let (handle, hit) =
-            self.rapier.cast_ray_and_get_normal(&ray, reach, true, QueryFilter::default().predicate(&wanted))?;
-        let normal = if hit.normal.dot(ray.dir) > 0.0 { -hit.normal } else { hit.normal };
+            self.rapier
+                .cast_ray_and_get_normal(&ray, reach, true, QueryFilter::default().predicate(&wanted))?;
+        let normal = if hit.normal.dot(ray.dir) > 0.0 {
+            -hit.normal
+        } else {
+            hit.normal
+        };
         self.found(handle, ray.point_at(hit.time_of_impact), normal, hit.time_of_impact)
     }
 
     pub(super) fn cast_solid(&self, solid: &Solid, way: Vec3, reach: f32, wanted: Wanted) -> Option<(Hit, &Surface)> {
         let (pose, shape) = (pose(solid.stance), shape(&solid.form)?);
-        let options = ShapeCastOptions { max_time_of_impact: reach, stop_at_penetration: false, ..Default::default() };
+        let options = ShapeCastOptions {
+            max_time_of_impact: reach,
+            stop_at_penetration: false,
+            ..Default::default()
+        };
         let swept = shape.compute_swept_aabb(&pose, &pose.append_translation(vector(way * reach)));
-        let meet = |(handle, own): (ColliderHandle, &Collider)| {
-            wanted(self.surface(own), &|| self.gap(own, (&pose, &shape), reach + 1.0)).then_some(())?;
-            let part = part_of_box(own, swept.loosened(self.metre()));
-            let (place, other) = part.as_ref().map_or((*own.position(), own.shape()), |(place, part)| (*place, part));
+        let meet = |(handle, collider): (ColliderHandle, &Collider)| {
+            wanted(self.surface(collider), &|| {
+                self.gap(collider, (&pose, &shape), reach + 1.0)
+            })
+            .then_some(())?;
+            let part = part_of_box(collider, swept.loosened(self.metre()));
+            let (place, other) = part
+                .as_ref()
+                .map_or((*collider.position(), collider.shape()), |(place, part)| (*place, part));
             let hit = cast_shapes(&place, Vector::ZERO, other, &pose, vector(way), &*shape, options).ok()??;
-            self.found(handle, place * hit.witness1, place.rotation * hit.normal1, hit.time_of_impact)
+            self.found(
+                handle,
+                place * hit.witness1,
+                place.rotation * hit.normal1,
+                hit.time_of_impact,
+            )
         };
         let near = self.rapier.intersect_aabb_conservative(swept, QueryFilter::default());
-        near.filter_map(meet).min_by(|a, b| a.0.distance.total_cmp(&b.0.distance))
+        near.filter_map(meet)
+            .min_by(|a, b| a.0.distance.total_cmp(&b.0.distance))
     }
 
     pub(super) fn within_gap(&self, solid: &Solid, gap: f32) -> Vec<(Hit, &Surface)> {
-        let (pose, Some(shape)) = (pose(solid.stance), shape(&solid.form)) else { return Vec::new() };
-        let near =
-            self.rapier.intersect_aabb_conservative(shape.compute_aabb(&pose).loosened(gap), QueryFilter::default());
-        near.filter_map(|(_, own)| Some((self.gap(own, (&pose, &shape), gap)?, self.surface(own)))).collect()
+        let (pose, Some(shape)) = (pose(solid.stance), shape(&solid.form)) else {
+            return Vec::new();
+        };
+        let near = self
+            .rapier
+            .intersect_aabb_conservative(shape.compute_aabb(&pose).loosened(gap), QueryFilter::default());
+        near.filter_map(|(_, collider)| Some((self.gap(collider, (&pose, &shape), gap)?, self.surface(collider))))
+            .collect()
     }
 }
 
@@ -90,7 +135,12 @@ struct Pen {
 impl Pen {
     fn takes(&self, collider: &Collider) -> bool {
         let aabb = collider.compute_aabb();
-        self.area.is_none_or(|area| area.overlaps(Aabb { min: point(aabb.mins), max: point(aabb.maxs) }))
+        self.area.is_none_or(|area| {
+            area.overlaps(Aabb {
+                min: point(aabb.mins),
+                max: point(aabb.maxs),
+            })
+        })
     }
 }
 
@@ -101,23 +151,37 @@ impl DebugRenderBackend for Pen {
 
     fn draw_line(&mut self, object: DebugRenderObject, a: Vector, b: Vector, _: DebugColor) {
         let sensor = matches!(object, DebugRenderObject::Collider(_, collider) if collider.is_sensor());
-        let line = ([point(a), point(b)], if sensor { Outline::Sensor } else { Outline::Solid });
+        let line = (
+            [point(a), point(b)],
+            if sensor { Outline::Sensor } else { Outline::Solid },
+        );
         self.lines.extend((self.lines.len() < MOST_LINES).then_some(line));
     }
 }
 
 pub(super) fn lines(rapier: &PhysicsWorld, area: Option<Aabb>) -> Vec<Line> {
-    let mut pen = Pen { area, lines: Vec::new() };
+    let mut pen = Pen {
+        area,
+        lines: Vec::new(),
+    };
     rapier.debug_render(
         &mut DebugRenderPipeline::new(DebugRenderStyle::default(), DebugRenderMode::COLLIDER_SHAPES),
         &mut pen,
     );
     let seen = |handle| rapier.colliders.get(handle).is_some_and(|collider| pen.takes(collider));
-    let pairs = rapier.contact_pairs().filter(|pair| seen(pair.collider1) && seen(pair.collider2));
+    let pairs = rapier
+        .contact_pairs()
+        .filter(|pair| seen(pair.collider1) && seen(pair.collider2));
     let normals = pairs.flat_map(|pair| pair.solver_manifolds()).flat_map(|manifold| {
         manifold.data.solver_contacts.iter().map(|touch| {
             let at = point(manifold.data.solver_contact_world_points(touch, &rapier.bodies).0);
-            ([at, at + point(manifold.data.normal) * 0.3 * rapier.integration_parameters.length_unit], Outline::Contact)
+            (
+                [
+                    at,
+                    at + point(manifold.data.normal) * 0.3 * rapier.integration_parameters.length_unit,
+                ],
+                Outline::Contact,
+            )
         })
     });
     let normals = Vec::from_iter(normals.take(MOST_LINES));
@@ -127,7 +191,10 @@ pub(super) fn lines(rapier: &PhysicsWorld, area: Option<Aabb>) -> Vec<Line> {
 pub(in crate::physics) fn outlines(solids: &[Solid], sensor: bool) -> Vec<Line> {
     let mut rapier = PhysicsWorld::new();
     for (shape, solid) in solids.iter().filter_map(|solid| Some((shape(&solid.form)?, solid))) {
-        rapier.insert_collider(ColliderBuilder::new(shape).position(pose(solid.stance)).sensor(sensor), None);
+        rapier.insert_collider(
+            ColliderBuilder::new(shape).position(pose(solid.stance)).sensor(sensor),
+            None,
+        );
     }
     lines(&rapier, None)
 }
