@@ -6,6 +6,7 @@ mod cameras;
 mod characters;
 mod navmesh;
 mod physics;
+mod pinned;
 mod rules;
 mod screens;
 mod script_writes;
