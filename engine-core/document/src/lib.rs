@@ -1,97 +1,72 @@
 //! What a designer makes, and the files that it is kept in. Nothing here needs a GPU or a window.
+//!
+//! Each folder builds on those before it: `base`, `storage`, `spatial`, `components`, `tiles`, `scene`, `assets`,
+//! `project`, `references`, `prefab`, `rename`, `files`, `merge`, `check`, `saving`.
 
-mod animation;
-mod asset;
-mod blob;
-mod bounds;
+mod assets;
+mod base;
 mod check;
-mod color;
-mod component;
 pub mod components;
-mod controls;
-mod custom;
-mod declared;
-mod devices;
-mod document;
-mod entity;
-mod error;
 mod files;
-mod form;
-mod guard;
-mod id;
-mod id_map;
-mod identity;
-mod items;
-mod lattice;
-pub mod limits;
 mod merge;
-mod names;
-mod order;
-mod parallel;
-mod patch;
-mod picture;
+mod operations;
 mod prefab;
+mod project;
 mod references;
-mod registry;
-mod rules;
+mod rename;
+mod saving;
 mod scene;
-mod settings;
 mod spatial;
-mod stacked;
-mod table;
-mod terrain;
-mod tile_set;
+mod storage;
 mod tiles;
 
-pub use animation::{
-    Animation, Condition, Cue, Ease, Key, Layer, Machine, Playback, Sample, State, Stretch, Test, Track, Transition,
-    slerp,
+pub use assets::{
+    Alpha, Animation, Asset, Blob, Checker, Clip, Collision, Condition, Content, Cue, Ease, Grid, Image, ImageError,
+    ImageSettings, Key, Layer, MOST_PARAMETERS, Machine, Marks, Material, Model, ModelError, ModelSettings, Node, Page,
+    PixelRect, Playback, Reader, RuleRunner, Sample, SheetLayout, SoundError, State, Stretch, Table, TableError,
+    TableFault, Terrain, TerrainKind, TerrainSet, Test, Tile, TileRule, TileSet, TileValue, Timed, Track, Transition,
+    UpAxis, Wrap, slerp,
 };
-pub use asset::{Asset, AssetKind, AssetPath};
-pub use blob::Blob;
-pub use bounds::Bounds;
-pub use check::{Problem, Remedy, check};
-pub use color::Color;
-pub use component::{Component, ComponentType};
-pub use controls::InputAction;
-pub use custom::{CustomComponent, CustomField, CustomKind};
-pub use declared::MOST_PARAMETERS;
-pub use devices::{ColorDepth, Fit, Graphics3d, Outcome, Profile, Quality, Shortfalls, Speakers};
-pub use document::Document;
+pub use base::{
+    AssetKind, AssetPath, Cause, Color, EncodingError, Error, Id, IdSource, Order, PROJECT_FILE, ParseError, Result,
+    TilesError, ValueError, decode_text, decode_text_as, guarded, limits, parse_json, same as same_name,
+    to_canonical_json, unique_name,
+};
+pub use check::{Fit, Problem, ProblemKind, Quality, Remedy, check};
 pub use encoding_rs::Encoding;
-pub use entity::{Address, Entity};
-pub use error::{Error, ErrorKind, Result};
-#[cfg(not(target_family = "wasm"))]
-pub use files::{Abandoned, Recorder};
-pub use files::{
-    Backup, Backups, Files, PROJECT_FILE, Store, decode_text, decode_text_as, inside, is_in_git, pack, parse_json,
-    schemas, to_canonical_json, write_atomically, write_git_files,
+pub use files::{pack, schemas};
+pub use merge::{MergedFile, merge_files};
+pub use prefab::{Excess, Expanded, PrefabError, Prefabs};
+pub use project::{
+    Bus, Change, ColorDepth, Conflict, Document, Graphics3d, InputAction, NewIds, Outcome, PastRename, Patch, Profile,
+    Rename, Renamed, Scaling, Settings, Shortfalls, Side, Speakers, Split,
 };
-pub use form::{Field, FieldKind, Form, Range};
-pub use guard::guarded;
-pub use id::{Id, IdSource};
-pub use identity::NewIds;
-pub use lattice::Lattice;
-pub use merge::{Conflict, MergedFile, Side, merge_files};
-pub use names::{same as same_name, unique_name};
-pub use order::Order;
-pub use parallel::in_parallel;
-pub use patch::{Change, Patch};
-pub use picture::{Clip, Grid, Image, ImageSettings, Page, PixelRect};
-pub use prefab::{Expanded, Instance, Override, Part, Prefabs};
-pub use references::{PastRename, Reference, Rename, Renamed, Scope, Visitor};
-pub use registry::{Descriptor, Registry};
-pub use rules::{Checker, Rule, RuleRunner};
-pub use scene::{Scene, SceneKind, SceneProperties};
-pub use settings::{Bus, Scaling, Settings, Split};
+pub use references::{Reference, Scope, Visitor};
+#[cfg(not(target_family = "wasm"))]
+pub use saving::{Abandoned, Recorder};
+pub use saving::{Backup, Backups, Store, is_in_git, write_git_files};
+pub use scene::{
+    Address, Component, ComponentType, CustomComponent, CustomField, CustomKind, Descriptor, Entity, Field, FieldKind,
+    Form, Instance, Override, Part, Range, Registry, Scene, SceneKind, SceneProperties,
+};
 #[doc(hidden)]
 pub use spatial::polygon;
 pub use spatial::{
-    Aabb, Alpha, BoxTree, Content, Deformation, Face, Geometry, Hit, Leaf, Material, Model, ModelSettings, Node,
-    Overlap, Partition, Ray, Reader, Surface, UpAxis, Vertex, Wrap,
+    Aabb, Bounds, BoxTree, Deformation, Face, Geometry, Hit, Leaf, Overlap, Partition, Ray, Surface, Vertex,
 };
-pub use stacked::Stacked;
-pub use table::Table;
-pub use terrain::{Marks, SheetLayout, Terrain, TerrainKind, TerrainSet};
-pub use tile_set::{Collision, Tile, TileId, TileSet, TileValue, Timed};
-pub use tiles::{CHUNK, Cell, CellRect, Chunk, Flips, REGION, Region, Tiles, noise};
+pub use storage::{
+    Disk, Entry, FileSystem, Files, IfHeld, Lock, Metadata, Removal, inside, read_file, write_atomically,
+};
+pub use tiles::{CHUNK, Cell, CellRect, Chunk, Flips, Lattice, REGION, Region, Stacked, TileId, Tiles, noise};
+
+// TEMPORARY: old spellings.
+pub use assets::TileRule as Rule;
+pub use base::ErrorKind;
+use base::items;
+use scene::id_map;
+
+// TEMPORARY: `items.par_iter().map(work).collect()`.
+pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    use rayon::prelude::*;
+    items.par_iter().with_min_len(limits::MIN_SHARE).map(&work).collect()
+}

@@ -1,7 +1,10 @@
 //! What reading a project of format 1 changes, besides the ids that `identity.rs` derives.
 
+use crate::assets::{Asset, Blob, Model};
+use crate::base::{AssetPath, Id, names};
 use crate::components::Rules;
-use crate::{Asset, AssetPath, Blob, Document, Entity, Id, Model, Settings};
+use crate::project::{Document, Settings};
+use crate::scene::Entity;
 use std::sync::Arc;
 
 /// Saved games of format 1 know a Once rule by its index, so each such rule remembers that.
@@ -34,10 +37,9 @@ pub(super) fn as_utf8(path: &AssetPath, asset: &Asset) -> Option<Asset> {
             Some(Asset::Blob(Blob::new(blob.kind(), converted(blob.bytes())?)))
         }
         // A model that needs no reading is one that a pack holds.
-        Asset::Model(model) if path.ending() == ".obj" && model.content().is_err() => Some(Asset::Model(Model::new(
-            converted(model.bytes())?,
-            model.settings().clone(),
-        ))),
+        Asset::Model(model) if path.ending() == ".obj" && model.try_content().is_err() => Some(Asset::Model(
+            Model::new(converted(model.bytes())?, model.settings().clone()),
+        )),
         _ => None,
     }
 }
@@ -65,5 +67,5 @@ fn saves_folder(name: &str) -> String {
         .split(|c: char| !c.is_alphanumeric() && c != '_')
         .filter(|word| !word.is_empty())
         .collect();
-    crate::names::usable_stem(words.join("-").to_lowercase().chars().take(48).collect())
+    names::usable_stem(words.join("-").to_lowercase().chars().take(48).collect())
 }

@@ -1,285 +1,218 @@
 //! Reads a project's files into a document. A file that cannot be read is noted, and the rest are read all the same.
 
-use super::regions::{LayerLayout, Layout, SceneLayout, take_in_unlisted};
-use super::{
-    FORMAT, Files, PROJECT_FILE, Source, decode_text, from_value, migration, owner, parse_json, scene_file,
-    settings_file,
-};
-use crate::{
-    Asset, AssetKind, AssetPath, Blob, Component, Conflict, Document, Error, Id, Image, Model, NewIds, Result, Settings,
-};
+use super::layout::{Layout, SceneLayout};
+use super::notes::{Chores, Reading};
+use super::regions::{settle_cells, take_in_unlisted};
+use super::writing::{FORMAT, Source};
+use super::{migration, scene_file};
+use crate::assets::{Asset, Blob, Image, Model};
+use crate::base::{AssetKind, AssetPath, Cause, Error, PROJECT_FILE, Result, from_value, owner, settings_file};
+use crate::project::{Conflict, Document, NewIds, Patch, Settings};
+use crate::scene::{Component, Entity};
+use crate::storage::{FileSystem, Files};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, Mutex, PoisonError};
-
-/// Reads one file of a project. Errors name it by its path in the project.
-pub(super) type Read<'a> = &'a (dyn Fn(&str) -> Result<Arc<[u8]>> + Sync);
-
-pub(crate) fn nothing(name: &str) -> Result<Arc<[u8]>> {
-    Err(Error::new(name, "the file is missing"))
-}
-
-/// What the next save has to do, whatever the designer changes.
-#[derive(Clone, Default)]
-pub(super) struct Chores {
-    /// The files and scenes that are not as a save would write them, as a merge or an older format leaves them.
-    pub to_rewrite: BTreeSet<String>,
-    /// The files of regions whose cells now belong to other files.
-    pub taken_in: BTreeSet<String>,
-    /// The texts that were converted to UTF-8.
-    pub converted: BTreeSet<String>,
-}
-
-#[derive(Default)]
-struct Notes {
-    conflicts: Vec<Conflict>,
-    layouts: BTreeMap<AssetPath, SceneLayout>,
-    chores: Chores,
-}
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
 /// A project, and how its files lie.
-pub(super) struct Found {
+pub(crate) struct Found {
     pub document: Document,
     pub layout: Layout,
     pub chores: Chores,
 }
 
-pub(crate) struct Reading<'a> {
-    read: Read<'a>,
-    notes: Mutex<Notes>,
+/// Fails if any file cannot be read.
+pub(crate) fn from_files(files: &Files) -> Result<Document> {
+    let names: Vec<String> = files.keys().cloned().collect();
+    let document = read_document(files, &names)?;
+    match document.damaged.first() {
+        Some(error) => Err(error.clone()),
+        None => Ok(document),
+    }
 }
 
-impl<'a> Reading<'a> {
-    pub(crate) fn new(read: Read<'a>) -> Self {
-        Self {
-            read,
-            notes: Mutex::default(),
-        }
-    }
+/// The settings, and the assets that `names` lists in their order.
+pub(crate) fn read_document(files: &dyn FileSystem, names: &[String]) -> Result<Document> {
+    let found = read_project(files, names, &Document::new(""), &Layout::default(), |_| true)?;
+    Ok(found.document)
+}
 
-    fn notes(&self) -> std::sync::MutexGuard<'_, Notes> {
-        self.notes.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub(super) fn rewrite(&self, file: &str) {
-        self.notes().chores.to_rewrite.insert(file.to_owned());
-    }
-
-    pub(super) fn note_taken_in(&self, file: &str) {
-        self.notes().chores.taken_in.insert(file.to_owned());
-    }
-
-    pub(super) fn note_conflicts(&self, conflicts: Vec<Conflict>) {
-        self.notes().conflicts.extend(conflicts);
-    }
-
-    pub(super) fn note_layout(&self, scene: &AssetPath, layer: Id, layout: LayerLayout) {
-        self.notes()
-            .layouts
-            .entry(scene.clone())
-            .or_default()
-            .insert(layer, layout);
-    }
-
-    /// One of Backlot's own files, and apart from that its conflicts.
-    pub(super) fn json_and_conflicts(&self, name: &str) -> Result<(Arc<[u8]>, Vec<Conflict>)> {
-        let bytes = (self.read)(name)?;
-        let text = decode_text(name, &bytes)?;
-        if let Some(at) = text.find("\n<<<<<<< ") {
-            let cause = "git has left its conflict marks in it; docs/teams.md says how to merge it again";
-            return Err(Error::new(name, cause).at(format!("line {}", text[..at].split('\n').count() + 1)));
-        }
-        if !text.contains(&format!("\"{}\"", Conflict::KEY)) {
-            return Ok((bytes.clone(), Vec::new()));
-        }
-        let mut value = parse_json(name, &bytes)?;
-        let conflicts = Conflict::take_from(name, &mut value)?;
-        let rest = if conflicts.is_empty() {
-            bytes.clone()
-        } else {
-            super::json::write(&value).as_bytes().into()
-        };
-        Ok((rest, conflicts))
-    }
-
-    fn json(&self, name: &str) -> Result<Arc<[u8]>> {
-        let (bytes, conflicts) = self.json_and_conflicts(name)?;
-        self.note_conflicts(conflicts);
-        Ok(bytes)
-    }
-
-    fn values<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
-        from_value(parse_json(name, &self.json(name)?)?).map_err(|cause| Error::new(name, cause))
-    }
-
-    /// The settings that lie beside an image or a model.
-    fn beside<T: Default + DeserializeOwned>(&self, asset: &AssetPath, names: &[String]) -> Result<T> {
-        let beside = settings_file(asset);
-        if names.binary_search(&beside).is_ok() {
-            self.values(&beside)
-        } else {
-            Ok(T::default())
-        }
-    }
-
-    fn asset(&self, path: &AssetPath, kind: AssetKind, names: &[String], format: u64) -> Result<Asset> {
-        let name = path.as_str();
-        let mut asset = match kind {
-            AssetKind::Scene => {
-                let mut scene = scene_file::read(path, &self.json(name)?, self)?;
-                if crate::merge::settle_cells(path, &mut scene, &mut self.notes().conflicts) {
-                    self.rewrite(name);
-                }
-                return Ok(Asset::Scene(Arc::new(scene)));
-            }
-            AssetKind::TileSet => Asset::TileSet(Arc::new(parse_json(name, &self.json(name)?)?)),
-            AssetKind::Clip => Asset::Clip(Arc::new(parse_json(name, &self.json(name)?)?)),
-            AssetKind::Machine => Asset::Machine(Arc::new(parse_json(name, &self.json(name)?)?)),
-            AssetKind::Image => Asset::Image(Image::new((self.read)(name)?, self.beside(path, names)?)),
-            AssetKind::Model => Asset::Model(Model::new((self.read)(name)?, self.beside(path, names)?)),
-            AssetKind::Material => Asset::Material(Arc::new(self.values(name)?)),
-            AssetKind::Sound | AssetKind::Font | AssetKind::Script | AssetKind::Shader | AssetKind::Table => {
-                Asset::Blob(Blob::new(kind, (self.read)(name)?))
-            }
-        };
-        if format == 1
-            && let Some(converted) = migration::as_utf8(path, &asset)
-        {
-            asset = converted;
-            self.rewrite(name);
-            self.notes().chores.converted.insert(name.to_owned());
-        }
-        asset.identify(&mut NewIds::Derived);
-        Ok(asset)
-    }
-
-    /// `names` is sorted. What is not `wanted` is as in `known`, and so is what cannot be read.
-    pub(super) fn project(
-        self,
-        names: &[String],
-        (known, known_layout): (&Document, &Layout),
-        wanted: impl Fn(&str) -> bool,
-    ) -> Result<Found> {
-        let (settings, format) = settings(parse_json(PROJECT_FILE, &self.json(PROJECT_FILE)?)?)?;
-        let mut assets = known.assets.clone();
-        assets.retain(|path, _| !wanted(path.as_str()));
-        let mut damaged = known.damaged.to_vec();
-        damaged.retain(|error| !wanted(&owner(&error.file)));
-        let mut read_anew = BTreeSet::new();
-        for name in names.iter().filter(|name| wanted(name)) {
-            let Some((kind, _)) = AssetKind::of(name) else { continue };
-            let Some(path) = AssetPath::try_from(name.clone())
-                .ok()
-                .filter(|path| path.as_str() == name)
-            else {
-                damaged.push(Error::new(name, "a project's file cannot have such a name; rename it"));
+/// `names` is sorted. What is not `wanted` is as in `known`, and so is what cannot be read.
+pub(crate) fn read_project(
+    files: &dyn FileSystem,
+    names: &[String],
+    known: &Document,
+    known_layout: &Layout,
+    wanted: impl Fn(&str) -> bool,
+) -> Result<Found> {
+    let reading = Reading::new(files);
+    let (settings, format) = read_settings(reading.parse(PROJECT_FILE)?)?;
+    let mut assets = known.assets.clone();
+    assets.retain(|path, _| !wanted(path.as_str()));
+    let mut damaged = known.damaged.to_vec();
+    damaged.retain(|error| !wanted(&owner(&error.file)));
+    let mut read_anew = BTreeSet::new();
+    for name in names.iter().filter(|name| wanted(name)) {
+        let Some((kind, _)) = AssetKind::of(name) else { continue };
+        let path = match AssetPath::try_from(name.clone()) {
+            Ok(path) if path.as_str() == name => path,
+            _ => {
+                damaged.push(Error::of(name, Cause::BadFileName));
                 continue;
-            };
-            let old = known.assets.get(&path);
-            let asset = match self.asset(&path, kind, names, format) {
-                Ok(new) => {
-                    read_anew.insert(name.as_str());
-                    // The old one has its pixels or its triangles at hand.
-                    old.filter(|old| **old == new).cloned().or(Some(new))
+            }
+        };
+        let old = known.assets.get(&path);
+        match read_asset(&reading, &path, kind, names, format) {
+            Ok(new) => {
+                read_anew.insert(name.as_str());
+                // The old one has its pixels or its triangles at hand.
+                assets.insert(path, old.filter(|old| **old == new).cloned().unwrap_or(new));
+            }
+            Err(error) => {
+                damaged.push(error);
+                if let Some(old) = old {
+                    assets.insert(path, old.clone());
                 }
-                Err(error) => {
-                    damaged.push(error);
-                    old.cloned()
-                }
-            };
-            assets.extend(asset.map(|asset| (path, asset)));
+            }
         }
-        let was_read = |name: &str| read_anew.contains(name);
+    }
+    let was_read = |name: &str| read_anew.contains(name);
 
-        let mut document = Document::from_parts(Arc::new(settings), assets);
-        respell_code(&mut document);
-        if format == 1 {
-            migration::identify_project(&mut document);
-            self.rewrite(PROJECT_FILE);
-        }
-        let layout = self.layout(&document, known_layout, was_read);
-        take_in_unlisted(&self, &mut document, &layout, names, was_read);
-
-        let Notes {
-            mut conflicts, chores, ..
-        } = std::mem::take(&mut *self.notes());
-        let is_fresh = |conflict: &Conflict| conflict.file == PROJECT_FILE || was_read(&owner(&conflict.file));
-        let has_its_asset =
-            |conflict: &&Conflict| conflict.asset().is_some_and(|path| document.assets.contains_key(&path));
-        conflicts.retain(is_fresh);
-        conflicts.extend(
-            known
-                .settings
-                .conflicts
-                .iter()
-                .filter(has_its_asset)
-                .filter(|old| !is_fresh(old))
-                .cloned(),
-        );
-        conflicts.sort_by(Conflict::order);
-        for (_, scene) in document.scenes().filter(|(path, _)| was_read(path.as_str())) {
+    let mut document = Document::from_parts(Arc::new(settings), assets);
+    respell_code(&mut document);
+    if format == 1 {
+        migration::identify_project(&mut document);
+        reading.rewrite(PROJECT_FILE);
+    }
+    let layout = found_layout(&reading, &document, known_layout, was_read);
+    take_in_unlisted(&reading, &mut document, &layout, names, was_read);
+    for (path, scene) in document.scenes() {
+        if was_read(path.as_str()) {
             damaged.extend(layout.faults(scene).map(|(_, fault)| fault.clone()));
         }
-        Arc::make_mut(&mut document.settings).conflicts = conflicts;
-        document.damaged = damaged.into();
-        Ok(Found {
-            document,
-            layout,
-            chores,
-        })
     }
+    document.damaged = damaged.into();
 
-    /// A scene whose file was copied lists the regions of its original, and is given files of its own by the next save.
-    fn layout(&self, document: &Document, known: &Layout, was_read: impl Fn(&str) -> bool) -> Layout {
-        let mut layout = known.clone();
-        let mut scenes: Vec<_> = document.scenes().collect();
-        scenes.sort_by_key(|(path, _)| path.as_str().len());
-        let mut claimed = BTreeSet::new();
-        for (path, scene) in scenes {
-            if was_read(path.as_str()) {
-                layout.set(scene, self.notes().layouts.remove(path).unwrap_or_default());
-            }
-            if layout.file_names(scene).any(|name| claimed.contains(name)) {
-                layout.set(scene, SceneLayout::new());
-                self.rewrite(path.as_str());
-            }
-            claimed.extend(layout.file_names(scene).cloned());
+    let notes = std::mem::take(&mut *reading.notes());
+    let conflicts = present_conflicts(&document, notes.conflicts, &known.settings.conflicts, was_read);
+    Arc::make_mut(&mut document.settings).conflicts = conflicts;
+    Ok(Found {
+        document,
+        layout,
+        chores: notes.chores,
+    })
+}
+
+/// Those `found` in the files that were read, and the `old` ones of the other assets.
+fn present_conflicts(
+    document: &Document,
+    mut found: Vec<Conflict>,
+    old: &[Conflict],
+    was_read: impl Fn(&str) -> bool,
+) -> Vec<Conflict> {
+    let is_fresh = |conflict: &Conflict| conflict.file == PROJECT_FILE || was_read(&owner(&conflict.file));
+    found.retain(is_fresh);
+    for conflict in old {
+        let has_its_asset = conflict.asset().is_some_and(|path| document.assets.contains_key(&path));
+        if has_its_asset && !is_fresh(conflict) {
+            found.push(conflict.clone());
         }
-        layout
     }
+    found.sort_by(Conflict::order);
+    found
+}
+
+fn read_asset(reading: &Reading, path: &AssetPath, kind: AssetKind, names: &[String], format: u64) -> Result<Asset> {
+    let name = path.as_str();
+    let mut asset = match kind {
+        AssetKind::Scene => {
+            let mut scene = scene_file::read(path, &reading.json(name)?, reading)?;
+            if settle_cells(path, &mut scene, &mut reading.notes().conflicts) {
+                reading.rewrite(name);
+            }
+            return Ok(Asset::Scene(Arc::new(scene)));
+        }
+        AssetKind::TileSet => Asset::TileSet(reading.parse(name)?),
+        AssetKind::Clip => Asset::Clip(reading.parse(name)?),
+        AssetKind::Machine => Asset::Machine(reading.parse(name)?),
+        AssetKind::Image => Asset::Image(Image::new(reading.bytes(name)?, settings_beside(reading, path, names)?)),
+        AssetKind::Model => Asset::Model(Model::new(reading.bytes(name)?, settings_beside(reading, path, names)?)),
+        AssetKind::Material => Asset::Material(reading.fields(name)?),
+        AssetKind::Sound | AssetKind::Font | AssetKind::Script | AssetKind::Shader | AssetKind::Table => {
+            Asset::Blob(Blob::new(kind, reading.bytes(name)?))
+        }
+    };
+    if format == 1
+        && let Some(converted) = migration::as_utf8(path, &asset)
+    {
+        asset = converted;
+        reading.rewrite(name);
+        reading.notes().chores.converted.insert(name.to_owned());
+    }
+    asset.identify(&mut NewIds::Derived);
+    Ok(asset)
+}
+
+/// The settings that lie beside an image or a model.
+fn settings_beside<T: Default + DeserializeOwned>(reading: &Reading, asset: &AssetPath, names: &[String]) -> Result<T> {
+    let name = settings_file(asset);
+    if names.binary_search(&name).is_ok() {
+        reading.fields(&name)
+    } else {
+        Ok(T::default())
+    }
+}
+
+/// A scene whose file was copied lists the regions of its original, and is given files of its own by the next save.
+fn found_layout(reading: &Reading, document: &Document, known: &Layout, was_read: impl Fn(&str) -> bool) -> Layout {
+    let mut layout = known.clone();
+    let mut scenes: Vec<_> = document.scenes().collect();
+    scenes.sort_by_key(|(path, _)| path.as_str().len());
+    let mut claimed = BTreeSet::new();
+    for (path, scene) in scenes {
+        if was_read(path.as_str()) {
+            layout.set(scene, reading.notes().layouts.remove(path).unwrap_or_default());
+        }
+        if layout.file_names(scene).any(|name| claimed.contains(name)) {
+            layout.set(scene, SceneLayout::new());
+            reading.rewrite(path.as_str());
+        }
+        claimed.extend(layout.file_names(scene).cloned());
+    }
+    layout
 }
 
 /// A script or a shader is a component that is named by its path. macOS spells the accents in file names its own way,
 /// so entities are given the spelling that the file has here.
 fn respell_code(document: &mut Document) {
-    let has_accents = |(path, asset): (&AssetPath, &Asset)| asset.kind().is_code() && !path.as_str().is_ascii();
-    if !document.assets().any(has_accents) {
+    let has_accents = document
+        .assets()
+        .any(|(path, asset)| asset.kind().is_code() && !path.as_str().is_ascii());
+    if !has_accents {
         return;
     }
-    let spelling = |component: &Component| {
+    let other_spelling = |component: &Component| {
         let path = component
             .code(AssetKind::Script)
             .or_else(|| component.code(AssetKind::Shader))?;
-        document
-            .locate(&path)
-            .map(|(found, _)| found.clone())
-            .filter(|found| *found != path)
+        let (found, _) = document.locate(&path)?;
+        (*found != path).then_some(found)
     };
     let mut patches = Vec::new();
     for (path, scene) in document.scenes() {
-        for entity in scene
-            .entities()
-            .filter(|entity| entity.components().iter().any(|part| spelling(part).is_some()))
-        {
-            let mut respelled = crate::Entity::clone(entity);
+        for entity in scene.entities() {
+            let mut respelled = None;
             for component in entity.components() {
-                if let Some(name) = spelling(component) {
+                if let Some(name) = other_spelling(component) {
+                    let respelled = respelled.get_or_insert_with(|| Entity::clone(entity));
                     respelled.remove(component.name());
                     respelled.insert(Component::untyped(name.as_str(), component.to_value()));
                 }
             }
-            patches.push(crate::Patch::put(path, respelled));
+            if let Some(respelled) = respelled {
+                patches.push(Patch::put(path, respelled));
+            }
         }
     }
     for mut patch in patches {
@@ -288,62 +221,65 @@ fn respell_code(document: &mut Document) {
 }
 
 /// With the format of the project.
-fn settings(mut value: Value) -> Result<(Settings, u64)> {
-    let fail = |cause: String| Error::new(PROJECT_FILE, cause);
-    match value
+fn read_settings(mut value: Value) -> Result<(Settings, u64)> {
+    let format = value
         .as_object_mut()
-        .and_then(|fields| fields.remove("format")?.as_u64())
-    {
-        Some(format @ 1..=FORMAT) => Ok((from_value(value).map_err(fail)?, format)),
-        Some(newer) if newer > FORMAT => Err(fail(format!(
-            "the project has format {newer}, and this Backlot reads up to format {FORMAT}; update Backlot"
-        ))),
-        _ => Err(fail(
-            "this is not a Backlot project: it names no known \"format\"".into(),
+        .and_then(|fields| fields.remove("format")?.as_u64());
+    match format {
+        Some(format @ 1..=FORMAT) => {
+            let settings = from_value(value).map_err(|error| Error::of(PROJECT_FILE, error))?;
+            Ok((settings, format))
+        }
+        Some(found) if found > FORMAT => Err(Error::of(
+            PROJECT_FILE,
+            Cause::NewerFormat {
+                found,
+                supported: FORMAT,
+            },
         )),
+        _ => Err(Error::of(PROJECT_FILE, Cause::UnknownFormat)),
     }
 }
 
-/// For each kind of JSON file but scenes and regions: a value in its canonical form, or `None` if it is of another kind.
-pub(crate) fn canonical(value: &Value) -> [Option<Value>; 7] {
-    fn read<T: DeserializeOwned>(value: &Value) -> Option<T> {
-        from_value(value.clone()).ok()
-    }
-    let identified = |mut asset: Asset| {
-        asset.identify(&mut NewIds::Derived);
-        Source::of(&asset, &Layout::default())
-    };
-    let sources = [
-        settings(value.clone())
-            .ok()
-            .map(|(settings, _)| Source::Settings(Arc::new(settings))),
-        read(value).map(Asset::TileSet).map(identified),
-        read(value).map(Asset::Clip).map(identified),
-        read(value).map(Asset::Machine).map(identified),
-        read(value).map(Source::Material),
-        read(value).map(Source::ImageSettings),
-        read(value).map(Source::ModelSettings),
+/// The kinds of JSON file besides scenes and regions. Git gives a merge only the contents of one, so each kind is tried.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FileKind {
+    Settings,
+    TileSet,
+    Clip,
+    Machine,
+    Material,
+    ImageSettings,
+    ModelSettings,
+}
+
+impl FileKind {
+    pub(crate) const ALL: [Self; 7] = [
+        Self::Settings,
+        Self::TileSet,
+        Self::Clip,
+        Self::Machine,
+        Self::Material,
+        Self::ImageSettings,
+        Self::ModelSettings,
     ];
-    sources.map(|source| Some(source?.value()))
-}
 
-impl Document {
-    /// Fails if any file cannot be read.
-    pub fn from_files(files: &Files) -> Result<Self> {
-        let read = |name: &str| files.get(name).cloned().map_or_else(|| nothing(name), Ok);
-        let document = Self::read(&Vec::from_iter(files.keys().cloned()), &read)?;
-        document.damaged.first().cloned().map_or(Ok(document), Err)
+    /// A file as a save would write it, or `None` if it is of another kind.
+    pub(crate) fn canonical(self, file: &Value) -> Option<Value> {
+        let file = file.clone();
+        let identified = |mut asset: Asset| {
+            asset.identify(&mut NewIds::Derived);
+            Source::of(&asset, &Layout::default())
+        };
+        let source = match self {
+            Self::Settings => Source::Settings(Arc::new(read_settings(file).ok()?.0)),
+            Self::TileSet => identified(Asset::TileSet(from_value(file).ok()?)),
+            Self::Clip => identified(Asset::Clip(from_value(file).ok()?)),
+            Self::Machine => identified(Asset::Machine(from_value(file).ok()?)),
+            Self::Material => Source::Material(from_value(file).ok()?),
+            Self::ImageSettings => Source::ImageSettings(from_value(file).ok()?),
+            Self::ModelSettings => Source::ModelSettings(from_value(file).ok()?),
+        };
+        Some(source.value())
     }
-
-    /// The settings, and the assets that `names` lists in their order, from wherever `read` finds a file by its path.
-    pub fn read(names: &[String], read: Read) -> Result<Self> {
-        Ok(Reading::new(read)
-            .project(names, (&Self::new(""), &Layout::default()), |_| true)?
-            .document)
-    }
-}
-
-/// One that lists no regions.
-pub(crate) fn scene_of(path: &AssetPath, value: &Value) -> Result<crate::Scene> {
-    scene_file::read(path, value.to_string().as_bytes(), &Reading::new(&nothing))
 }

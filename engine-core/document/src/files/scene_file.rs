@@ -1,17 +1,21 @@
 //! A scene's file.
 
-use super::json::{self, decode_text};
-use super::regions::{LayerLayout, SceneLayout, read_regions};
-use super::tiles_file::{TilesFile, write_tiles};
-use super::{Reading, migration};
-use crate::{
-    AssetPath, Entity, Error, Id, Instance, NewIds, Order, Registry, Result, Scene, SceneKind, SceneProperties, limits,
-};
+use super::layout::{LayerLayout, SceneLayout};
+use super::migration;
+use super::notes::Reading;
+use super::regions::read_regions;
+use crate::base::{AssetPath, Cause, Error, Id, MIN_SHARE, Order, Result, decode_text, json, limits};
+use crate::project::NewIds;
+use crate::scene::{Component, Entity, FieldKind, Instance, Registry, Scene, SceneKind};
+use crate::storage::Files;
+use crate::tiles::{TilesFile, write_tiles};
+use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 use std::collections::{BTreeMap, HashMap};
+use std::fmt::Display;
 use std::sync::Arc;
 
 #[derive(Deserialize)]
@@ -48,14 +52,15 @@ pub(super) struct EntityFile<'a> {
 }
 
 /// Whether two scenes have the same scene file, whatever their region files hold.
-pub(super) fn same_file((a, a_layout): (&Scene, &SceneLayout), (b, b_layout): (&Scene, &SceneLayout)) -> bool {
-    let same = |(a, b): (&Arc<Entity>, &Arc<Entity>)| {
-        let (a_layout, b_layout) = (a_layout.get(&a.id), b_layout.get(&b.id));
+pub(super) fn same_file(a: &Scene, a_layout: &SceneLayout, b: &Scene, b_layout: &SceneLayout) -> bool {
+    if a.kind != b.kind || a.properties != b.properties || a.entities().len() != b.entities().len() {
+        return false;
+    }
+    a.entities().zip(b.entities()).all(|(a, b)| {
+        let a_layout = a_layout.get(&a.id);
+        let b_layout = b_layout.get(&b.id);
         (Arc::ptr_eq(a, b) && a_layout == b_layout) || write_entity(a, a_layout) == write_entity(b, b_layout)
-    };
-    (a.kind, &a.properties) == (b.kind, &b.properties)
-        && a.entities().len() == b.entities().len()
-        && a.entities().zip(b.entities()).all(same)
+    })
 }
 
 /// A layer that the layout does not list is written with all its cells.
@@ -69,27 +74,6 @@ pub(crate) fn write(scene: &Scene, layout: &SceneLayout) -> Value {
 }
 
 pub(crate) fn write_entity(entity: &Entity, layout: Option<&LayerLayout>) -> Value {
-    let components = entity.components().iter().map(|component| {
-        let value = match Registry::built_in().get(component.name()) {
-            Some(descriptor) => {
-                let mut value = json::without(component.to_value(), &descriptor.default.to_value());
-                let lists = descriptor
-                    .form
-                    .fields
-                    .iter()
-                    .filter(|field| matches!(field.kind, crate::FieldKind::List(_)));
-                lists.for_each(|field| {
-                    value
-                        .get_mut(&field.name)
-                        .into_iter()
-                        .for_each(|field_value| field.kind.prune(field_value))
-                });
-                value
-            }
-            None => component.to_value(),
-        };
-        (component.name().to_owned(), value)
-    });
     let mut file = json!({
         "id": entity.id,
         "name": entity.name,
@@ -99,34 +83,50 @@ pub(crate) fn write_entity(entity: &Entity, layout: Option<&LayerLayout>) -> Val
         "locked": entity.locked,
         "prefab": entity.prefab,
     });
-    file["components"] = components.collect();
-    file["tiles"] = write_tiles(&entity.tiles, layout);
+    let components = entity.components().iter();
+    file["components"] = components
+        .map(|component| (component.name(), write_component(component)))
+        .collect();
+    let listings = layout.into_iter().flat_map(LayerLayout::listings);
+    let regions = listings.map(|listing| listing.to_string()).collect();
+    file["tiles"] = write_tiles(&entity.tiles, regions, |at| {
+        layout.is_none_or(|layout| !layout.has_file_for(at))
+    });
     json::without(
         file,
         &json!({ "hidden": false, "locked": false, "components": {}, "tiles": {} }),
     )
 }
 
+/// A built-in one is written without its defaults.
+fn write_component(component: &Component) -> Value {
+    let Some(descriptor) = Registry::built_in().get(component.name()) else {
+        return component.to_value();
+    };
+    let mut value = json::without(component.to_value(), &descriptor.default.to_value());
+    for field in &descriptor.form.fields {
+        if matches!(field.kind, FieldKind::List(_))
+            && let Some(list) = value.get_mut(&field.name)
+        {
+            field.kind.prune(list);
+        }
+    }
+    value
+}
+
 pub(super) fn read(path: &AssetPath, bytes: &[u8], reading: &Reading) -> Result<Scene> {
     let text = decode_text(path, bytes)?;
-    let SceneFile {
-        kind,
-        entities,
-        properties,
-    } = json::parse_text(path, &text)?;
-    if entities.len() > limits::ENTITIES {
-        return Err(Error::new(
-            path,
-            format!("it has more than the limit of {} entities", limits::ENTITIES),
-        ));
+    let file: SceneFile = json::parse_text(path, &text)?;
+    if file.entities.len() > limits::ENTITIES {
+        return Err(Error::of(path, Cause::TooManyEntities));
     }
     let mut scene = Scene::default();
-    scene.kind = kind;
-    scene.properties =
-        json::from_value::<SceneProperties>(properties.into()).map_err(|cause| Error::new(path, cause))?;
+    scene.kind = file.kind;
+    scene.properties = json::from_value(file.properties.into()).map_err(|error| Error::of(path, error))?;
     let is_format_1 = scene.properties.id.is_none();
     scene.properties.id = Some(scene.id());
-    let read = |file: &EntityFile| {
+
+    let read_one = |file: &EntityFile| {
         let mut entity = read_entity(path, file, reading)?;
         if is_format_1 {
             migration::number_once_rules(&mut entity);
@@ -134,66 +134,83 @@ pub(super) fn read(path: &AssetPath, bytes: &[u8], reading: &Reading) -> Result<
         entity.identify(&mut NewIds::Derived);
         Ok(Arc::new(entity))
     };
-    for entity in crate::in_parallel(&entities, read) {
+    // All are collected, so that the error is always that of the first entity at fault.
+    let entities: Vec<Result<_>> = file.entities.par_iter().with_min_len(MIN_SHARE).map(read_one).collect();
+    for entity in entities {
         let entity = entity?;
         if scene.swap(entity.id, Some(entity.clone())).is_some() {
-            return Err(fault(path, &entity, "another entity has the same id"));
+            return Err(fault(path, &entity, Cause::DuplicateId));
         }
     }
-    let mut in_tree = HashMap::new();
-    for entity in scene.descendants(None) {
-        let depth = entity
-            .parent
-            .and_then(|parent| in_tree.get(&parent))
-            .map_or(1, |above| above + 1);
-        if depth > limits::DEPTH {
-            return Err(fault(
-                path,
-                entity,
-                format!("it lies deeper than the limit of {} parents", limits::DEPTH),
-            ));
-        }
-        in_tree.insert(entity.id, depth);
-    }
-    let orphan = scene
-        .entities()
-        .find(|entity| entity.parent.is_some_and(|parent| scene.get(parent).is_none()));
-    if let Some(entity) = orphan {
-        return Err(fault(path, entity, "its parent is not in the scene"));
-    }
-    if let Some(entity) = scene.entities().find(|entity| !in_tree.contains_key(&entity.id)) {
-        return Err(fault(path, entity, "its parents form a circle"));
-    }
+    check_tree(path, &scene)?;
     Ok(scene)
 }
 
-fn fault(path: &AssetPath, entity: &Entity, cause: impl std::fmt::Display) -> Error {
-    Error::new(path, cause).at(format!("entity \"{}\" ({})", entity.name, entity.id))
+fn check_tree(path: &AssetPath, scene: &Scene) -> Result<()> {
+    let mut depths = HashMap::new();
+    for entity in scene.descendants(None) {
+        let above = entity.parent.and_then(|parent| depths.get(&parent));
+        let depth = above.map_or(1, |above| above + 1);
+        if depth > limits::DEPTH {
+            return Err(fault(path, entity, Cause::TooDeep));
+        }
+        depths.insert(entity.id, depth);
+    }
+    let is_orphan = |entity: &Entity| entity.parent.is_some_and(|parent| scene.get(parent).is_none());
+    if let Some(entity) = scene.entities().find(|entity| is_orphan(entity)) {
+        return Err(fault(path, entity, Cause::MissingParent));
+    }
+    if let Some(entity) = scene.entities().find(|entity| !depths.contains_key(&entity.id)) {
+        return Err(fault(path, entity, Cause::ParentCycle));
+    }
+    Ok(())
+}
+
+fn fault(path: &AssetPath, entity: &Entity, cause: impl Into<Cause>) -> Error {
+    Error::of(path, cause).at(format!("entity \"{}\" ({})", entity.name, entity.id))
+}
+
+/// One that lists no regions.
+pub(crate) fn scene_of(path: &AssetPath, value: &Value) -> Result<Scene> {
+    read(path, value.to_string().as_bytes(), &Reading::new(&Files::new()))
 }
 
 /// One that lists no regions.
 pub(crate) fn entity_of(path: &AssetPath, value: &Value) -> Result<Entity> {
-    read_entity(
-        path,
-        &json::parse_text(path, &value.to_string())?,
-        &Reading::new(&super::nothing),
-    )
+    let text = value.to_string();
+    read_entity(path, &json::parse_text(path, &text)?, &Reading::new(&Files::new()))
 }
 
 fn read_entity(path: &AssetPath, file: &EntityFile, reading: &Reading) -> Result<Entity> {
     let mut entity = Entity::new(file.id, &file.name);
-    (entity.parent, entity.order, entity.hidden, entity.locked) =
-        (file.parent, file.order.clone(), file.hidden, file.locked);
+    entity.parent = file.parent;
+    entity.order = file.order.clone();
+    entity.hidden = file.hidden;
+    entity.locked = file.locked;
     entity.prefab.clone_from(&file.prefab);
     for (name, text) in &file.components {
-        let value = serde_json::from_str(text.get()).map_err(|error| error.to_string());
-        let component = value.and_then(|value| Registry::built_in().decode(name, value));
-        entity.insert(component.map_err(|cause| fault(path, &entity, format!("{name}: {cause}")))?);
+        let component = read_component(name, text).map_err(|cause| fault(path, &entity, cause))?;
+        entity.insert(component);
     }
-    entity.tiles = file.tiles.read().map_err(|cause| fault(path, &entity, cause))?;
+    entity.tiles = file.tiles.read().map_err(|error| fault(path, &entity, error))?;
     if !file.tiles.chunks.is_empty() || !file.tiles.regions.is_empty() {
-        let layout = read_regions(reading, path, &mut entity, &file.tiles);
-        reading.note_layout(path, entity.id, layout.map_err(|cause| fault(path, &entity, cause))?);
+        let layout =
+            read_regions(reading, path, &mut entity, &file.tiles).map_err(|error| fault(path, &entity, error))?;
+        reading
+            .notes()
+            .layouts
+            .entry(path.clone())
+            .or_default()
+            .insert(entity.id, layout);
     }
     Ok(entity)
+}
+
+fn read_component(name: &str, text: &RawValue) -> std::result::Result<Component, Cause> {
+    let fail = |error: &dyn Display| Cause::BadComponent {
+        component: name.to_owned(),
+        message: error.to_string(),
+    };
+    let value = serde_json::from_str(text.get()).map_err(|error| fail(&error))?;
+    Registry::built_in().decode(name, value).map_err(|error| fail(&error))
 }

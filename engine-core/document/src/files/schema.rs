@@ -1,24 +1,26 @@
 //! JSON Schemas of a project's files, made from the types that read them.
 
 use super::scene_file::EntityFile;
-use super::tiles_file::TilesFile;
-use super::{FORMAT, to_value};
-use crate::{
-    Animation, Conflict, ImageSettings, Machine, Material, ModelSettings, SceneKind, SceneProperties, Settings, TileSet,
-};
+use super::writing::FORMAT;
+use crate::assets::{Animation, ImageSettings, Machine, Material, ModelSettings, TileSet};
+use crate::base::{json, to_value};
+use crate::project::{Conflict, Settings};
+use crate::scene::{SceneKind, SceneProperties};
+use crate::tiles::TilesFile;
 use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Value, json};
 
 /// `more` gives the fields that a file has beside those of `T`, the first of which it must have.
 fn of<T: JsonSchema>(title: &str, more: impl FnOnce(&mut SchemaGenerator) -> Value) -> Value {
     let mut generator = SchemaGenerator::default();
-    let (more, conflicts) = (more(&mut generator), generator.subschema_for::<Vec<Conflict>>());
+    let more = more(&mut generator);
+    let conflicts = generator.subschema_for::<Vec<Conflict>>();
     let mut schema = generator.into_root_schema_for::<T>().to_value();
     schema["title"] = title.into();
     if let Some(first) = more.as_object().and_then(|object| object.keys().next()) {
         schema["required"] = json!([first]);
     }
-    schema["properties"] = super::json::joined(more, schema["properties"].take());
+    schema["properties"] = json::joined(more, schema["properties"].take());
     schema["properties"][Conflict::KEY] = conflicts.into();
     to_value(&schema)
 }
@@ -27,7 +29,11 @@ fn of<T: JsonSchema>(title: &str, more: impl FnOnce(&mut SchemaGenerator) -> Val
 #[doc(hidden)]
 pub fn schemas() -> [(&'static str, Value); 9] {
     let plain = |_: &mut SchemaGenerator| json!({});
-    let scene = |generator: &mut SchemaGenerator| json!({ "kind": generator.subschema_for::<SceneKind>(), "entities": generator.subschema_for::<Vec<EntityFile>>() });
+    let scene = |generator: &mut SchemaGenerator| {
+        let kind = generator.subschema_for::<SceneKind>();
+        let entities = generator.subschema_for::<Vec<EntityFile>>();
+        json!({ "kind": kind, "entities": entities })
+    };
     [
         (
             "project",

@@ -3,16 +3,14 @@
 //! Git merges a scene and each of its regions apart. Format 1 moved cells between those files as a layer grew or shrank,
 //! so where a side has done that, what cannot be decided here is left in the result for the reading of the scene.
 
-use super::Conflict;
-use super::values::{Merger, Three};
-use crate::files::regions::{DELETED, Listing, Place};
-use crate::files::tile_text::{Spot, place_text};
-use crate::{AssetPath, Entity, Scene, Tiles};
+use super::merger::{Merger, Three};
+use crate::files::{DELETED, Listing, Place};
+use crate::project::Conflict;
+use crate::tiles::{Spot, Tiles, place_text};
 use glam::IVec2;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 /// The keys of what an earlier merge has left for the reading of the scene.
 const MOVED: &str = "moved";
@@ -51,13 +49,15 @@ fn listings(tiles: Option<&Value>) -> Option<Listings> {
         .collect()
 }
 
-fn merged_listings([base, ours, theirs]: &[Listings; 3]) -> Listings {
+fn merged_listings(base: &Listings, ours: &Listings, theirs: &Listings) -> Listings {
     let mut merged = ours.clone();
     merged.retain(|place, _| theirs.contains_key(place) || !base.contains_key(place));
     for (place, other) in theirs {
         let old = base.get(place);
         let Some(listing) = merged.get_mut(place) else {
-            merged.extend(old.is_none().then(|| (*place, other.clone())));
+            if old.is_none() {
+                merged.insert(*place, other.clone());
+            }
             continue;
         };
         let old_revision = old.map(|old| old.revision);
@@ -135,7 +135,8 @@ impl Merger {
         // A cell that one side erased and the other moved out is empty in both.
         let moved_by_one = base.within_regions(|at| moved_out(1, at) != moved_out(2, at));
         for at in moved_by_one.differing_cells(&Tiles::default()) {
-            let (was, erased) = (base.spot(at), ours.spot(at));
+            let was = base.spot(at);
+            let erased = ours.spot(at);
             if ours.get(at).is_empty() && erased == theirs.spot(at) {
                 let (mine, other) = if moved_out(1, at) {
                     (None, Some(erased))
@@ -149,16 +150,23 @@ impl Merger {
 
         let mut value = serde_json::to_value(merged).ok()?;
         let fields = value.as_object_mut()?;
-        let regions: Vec<String> = merged_listings(&listed).values().map(Listing::to_string).collect();
+        let regions: Vec<String> = merged_listings(&listed[0], &listed[1], &listed[2])
+            .values()
+            .map(Listing::to_string)
+            .collect();
         if !regions.is_empty() {
             let stacked = fields.shift_remove("stacked");
             fields.insert("regions".into(), regions.into());
-            fields.extend(stacked.map(|stacked| ("stacked".into(), stacked)));
+            if let Some(stacked) = stacked {
+                fields.insert("stacked".into(), stacked);
+            }
         }
         for key in [MOVED, ONE_SIDED] {
             let left = |side: usize| three[side].and_then(|tiles| tiles.get(key));
             let kept = if left(1) == left(0) { left(2) } else { left(1) };
-            fields.extend(kept.map(|kept| (key.to_owned(), kept.clone())));
+            if let Some(kept) = kept {
+                fields.insert(key.to_owned(), kept.clone());
+            }
         }
         let moved_by_both = base.within_regions(|at| moved_out(1, at) && moved_out(2, at));
         if !moved_by_both.is_empty() {
@@ -173,31 +181,4 @@ impl Merger {
         }
         Some(value)
     }
-}
-
-pub(super) fn paint(scene: &mut Scene, conflict: &Conflict, spot: Option<&Value>) -> Option<()> {
-    let mut layer = Entity::clone(scene.get(conflict.entity()?)?);
-    layer.tiles.set_spot(conflict.cell()?, &Spot::deserialize(spot?).ok()?);
-    scene.swap(layer.id, Some(Arc::new(layer)));
-    Some(())
-}
-
-/// Paints the cells that have waited for the other side's to be read. Returns whether there were any.
-pub(crate) fn settle_cells(path: &AssetPath, scene: &mut Scene, conflicts: &mut Vec<Conflict>) -> bool {
-    let mut any = false;
-    conflicts.retain_mut(|conflict| {
-        let Some(was) = conflict.was.take_if(|_| conflict.file == path.as_str()) else {
-            return true;
-        };
-        any = true;
-        let Some((layer, at)) = conflict.entity().and_then(|id| scene.get(id)).zip(conflict.cell()) else {
-            return false;
-        };
-        let now = json!(layer.tiles.spot(at));
-        let mine = conflict.mine.get_or_insert(now.clone()).clone();
-        let theirs = conflict.theirs.get_or_insert(now).clone();
-        paint(scene, conflict, Some(if mine == was { &theirs } else { &mine }));
-        mine != was && theirs != was && mine != theirs
-    });
-    any
 }

@@ -1,8 +1,9 @@
 //! Three-way merges of lists. Items are matched by their ids, or else by what they hold, and never by their places.
 
-use super::values::{Merger, Three};
+use super::merger::{Merger, Three};
+use crate::base::{ORDER, id_of};
 use crate::components::Reaction;
-use crate::items::{ORDER, id_of};
+use crate::scene::Form;
 use serde_json::Value;
 use std::collections::{HashMap, HashSet};
 
@@ -32,7 +33,7 @@ pub(super) fn natural_key(list: &str, item: &Value) -> Option<String> {
     }
 }
 
-pub(super) fn key(list: &str, item: &Value) -> Option<String> {
+pub(super) fn item_key(list: &str, item: &Value) -> Option<String> {
     id_of(item).map(str::to_owned).or_else(|| natural_key(list, item))
 }
 
@@ -56,7 +57,7 @@ impl<'a> Items<'a> {
     /// `None` unless each item has a key of its own.
     fn of(name: &str, list: Option<&'a Value>) -> Option<Self> {
         let items = list.and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
-        let keys: Vec<String> = items.iter().map(|item| key(name, item)).collect::<Option<_>>()?;
+        let keys: Vec<String> = items.iter().map(|item| item_key(name, item)).collect::<Option<_>>()?;
         let by_key: HashMap<_, _> = keys.iter().cloned().zip(items).collect();
         (by_key.len() == keys.len()).then_some(Self { keys, by_key })
     }
@@ -92,9 +93,11 @@ fn without_first_index(item: &Value) -> Value {
 
 /// Where an item's key comes from what it holds, changing it looks like deleting it and adding another. That is in doubt
 /// if the other side has touched the item too, or may have moved it.
-fn is_in_doubt([base, ours, theirs]: &[Items; 3]) -> bool {
-    let (our_news, their_news) = (ours.added_to(base), theirs.added_to(base));
-    let (we_reordered, they_reordered) = (ours.has_reordered(base), theirs.has_reordered(base));
+fn is_in_doubt(base: &Items, ours: &Items, theirs: &Items) -> bool {
+    let our_news = ours.added_to(base);
+    let their_news = theirs.added_to(base);
+    let we_reordered = ours.has_reordered(base);
+    let they_reordered = theirs.has_reordered(base);
     base.by_key.iter().any(|(key, old)| {
         let is_changed = |item: &Value| without_first_index(item) != without_first_index(old);
         match (ours.by_key.get(key), theirs.by_key.get(key)) {
@@ -129,7 +132,8 @@ fn by_place_in<'a>(base: &Items, sides: [&'a Items; 2]) -> Vec<&'a String> {
     let places: HashMap<&String, usize> = base.keys.iter().zip(1..).collect();
     let mut placed = Vec::new();
     for side in sides {
-        let (mut last, mut new) = (0, Vec::new());
+        let mut last = 0;
+        let mut new = Vec::new();
         for key in &side.keys {
             let Some(&place) = places.get(key) else {
                 new.push(key);
@@ -154,7 +158,7 @@ fn by_place_in<'a>(base: &Items, sides: [&'a Items; 2]) -> Vec<&'a String> {
 fn override_label(change: &Value) -> String {
     let within = change["within"].as_array().into_iter().flatten().skip(1).step_by(2);
     let steps = [&change["component"], &change["field"]].into_iter().chain(within);
-    let mut words: Vec<String> = steps.filter_map(Value::as_str).map(crate::Form::label).collect();
+    let mut words: Vec<String> = steps.filter_map(Value::as_str).map(Form::label).collect();
     words.dedup();
     words.join(" › ")
 }
@@ -187,12 +191,13 @@ impl Merger {
             .flat_map(|side| side.by_key.values())
             .any(|item| id_of(item).is_some());
         let keys_last = matches!(name, "entities" | "overrides" | "renames") || (has_ids && !self.base_lacks_ids);
-        if !keys_last && is_in_doubt(&sides) {
+        if !keys_last && is_in_doubt(base, ours, theirs) {
             return None;
         }
         let is_sorted = matches!(name, "entities" | "overrides") || (name == "keys" && self.at[0] == "tracks");
 
-        let (we_reordered, they_reordered) = (ours.has_reordered(base), theirs.has_reordered(base));
+        let we_reordered = ours.has_reordered(base);
+        let they_reordered = theirs.has_reordered(base);
         let (lead, other) = if they_reordered && !we_reordered {
             (theirs, ours)
         } else {

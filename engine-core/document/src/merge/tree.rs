@@ -1,6 +1,7 @@
 //! Mends the tree of a merged scene, where each side's changes were sound by themselves.
 
-use super::values::{Merger, Three, set};
+use super::merger::{Merger, Three};
+use super::values::set_at;
 use serde_json::Value;
 use std::collections::{BTreeMap, HashSet};
 
@@ -22,7 +23,8 @@ fn in_a_circle(merged: &BTreeMap<String, Value>, ours: &Entities) -> Option<Stri
             .is_some_and(|entity| entity["parent"] != merged[*id]["parent"])
     };
     let circles = |id: &&String| {
-        let (mut seen, parent) = (HashSet::new(), |id: &&str| merged.get(*id)?["parent"].as_str());
+        let mut seen = HashSet::new();
+        let parent = |id: &&str| merged.get(*id)?["parent"].as_str();
         std::iter::successors(parent(&id.as_str()), parent)
             .take_while(|above| seen.insert(*above))
             .any(|above| above == *id)
@@ -33,55 +35,59 @@ fn in_a_circle(merged: &BTreeMap<String, Value>, ours: &Entities) -> Option<Stri
 impl Merger {
     pub(super) fn mend_tree(&mut self, scene: &mut Value, three: Three) {
         let [_, ours, theirs] = three.map(by_id);
-        let all = if let Value::Array(all) = scene["entities"].take() {
-            all
-        } else {
-            Vec::new()
-        };
-        let mut merged = BTreeMap::from_iter(
-            all.into_iter()
-                .filter_map(|entity| Some((entity["id"].as_str()?.to_owned(), entity))),
-        );
-        loop {
-            // One side deleted it, and the other put something under it, or changed that.
-            let parents = merged.values().filter_map(|entity| entity["parent"].as_str());
-            let lost = Entities::from_iter(parents.filter(|id| !merged.contains_key(*id)).filter_map(|id| {
-                ours.get_key_value(id)
-                    .or(theirs.get_key_value(id))
-                    .map(|(id, entity)| (*id, *entity))
-            }));
-            for (id, entity) in &lost {
-                let [mine, theirs] = [&ours, &theirs].map(|side| side.contains_key(id).then_some(Value::Bool(true)));
-                self.conflict(&["entities", id], mine, theirs);
-                merged.insert((*id).to_owned(), (*entity).clone());
-            }
-            if !lost.is_empty() {
-                continue;
-            }
-            let Some((id, entity)) =
-                in_a_circle(&merged, &ours).and_then(|id| Some((id.clone(), merged.get_mut(&id)?)))
-            else {
-                break;
-            };
-            // Their place for it is counted from their parent.
-            for at in [
-                &["parent"][..],
-                &["components", "Transform"],
-                &["components", "Transform3d"],
-            ] {
-                let [mine, now] =
-                    [ours[id.as_str()], entity].map(|version| version.pointer(&format!("/{}", at.join("/"))).cloned());
-                if mine != now {
-                    self.conflict(&[&["entities", &id], at].concat(), mine.clone(), now);
-                    set(
-                        entity,
-                        "",
-                        &Vec::from_iter(at.iter().map(|step| (*step).to_owned())),
-                        mine,
-                    );
+        let mut merged = BTreeMap::new();
+        if let Value::Array(entities) = scene["entities"].take() {
+            for entity in entities {
+                if let Some(id) = entity["id"].as_str() {
+                    merged.insert(id.to_owned(), entity);
                 }
             }
         }
+        loop {
+            if self.restore_parents(&mut merged, &ours, &theirs) {
+                continue;
+            }
+            let Some(id) = in_a_circle(&merged, &ours) else { break };
+            let Some(entity) = merged.get_mut(&id) else { break };
+            self.move_back(&id, entity, ours[id.as_str()]);
+        }
         scene["entities"] = merged.into_values().collect();
+    }
+
+    /// Brings back what one side deleted while the other put something under it, or changed that. Returns whether there
+    /// was any.
+    fn restore_parents(&mut self, merged: &mut BTreeMap<String, Value>, ours: &Entities, theirs: &Entities) -> bool {
+        let mut lost = Entities::new();
+        for parent in merged.values().filter_map(|entity| entity["parent"].as_str()) {
+            if !merged.contains_key(parent)
+                && let Some((id, entity)) = ours.get_key_value(parent).or(theirs.get_key_value(parent))
+            {
+                lost.insert(id, entity);
+            }
+        }
+        for (&id, &entity) in &lost {
+            let kept_by = |side: &Entities| side.contains_key(id).then_some(Value::Bool(true));
+            self.conflict(&["entities", id], kept_by(ours), kept_by(theirs));
+            merged.insert(id.to_owned(), entity.clone());
+        }
+        !lost.is_empty()
+    }
+
+    /// Puts an entity where we have it. Their position for it is counted from their parent, so that goes too.
+    fn move_back(&mut self, id: &str, entity: &mut Value, ours: &Value) {
+        for steps in [
+            &["parent"][..],
+            &["components", "Transform"],
+            &["components", "Transform3d"],
+        ] {
+            let pointer = format!("/{}", steps.join("/"));
+            let mine = ours.pointer(&pointer).cloned();
+            let now = entity.pointer(&pointer).cloned();
+            if mine != now {
+                self.conflict(&[&["entities", id], steps].concat(), mine.clone(), now);
+                let at: Vec<String> = steps.iter().map(|step| (*step).to_owned()).collect();
+                set_at(entity, "", &at, mine).ok();
+            }
+        }
     }
 }

@@ -1,13 +1,11 @@
 //! Three-way merges of JSON values, by field.
 
-use super::Conflict;
-use super::lists::{key, natural_key};
-use crate::items::{ORDER, reorder};
+use super::lists::{item_key, natural_key};
+use super::merger::{Merger, Three};
+use crate::base::{ORDER, reorder};
+use crate::project::NoPlace;
 use serde_json::{Map, Value};
 use std::collections::HashSet;
-
-/// The base, ours and theirs. `None` is absent: deleted, or at its default.
-pub(super) type Three<'a> = [Option<&'a Value>; 3];
 
 /// Lists, each with a field beside it that knows its items by their places.
 const NUMBERED: [(&str, &str); 4] = [
@@ -30,21 +28,15 @@ const LISTS: [&str; 9] = [
     "fields",
 ];
 
-#[derive(Default)]
-pub(super) struct Merger {
-    pub at: Vec<String>,
-    pub conflicts: Vec<Conflict>,
-    /// Whether the base is of format 1, so that the ids of its items were derived from what they hold.
-    pub base_lacks_ids: bool,
-}
-
 /// Whether one side has moved the items of a list to other places, while the other has changed what refers to those.
-fn is_renumbered([base, ours, theirs]: Three) -> bool {
+fn is_renumbered(three: Three) -> bool {
+    let [base, ours, theirs] = three;
     let items =
         |side: Option<&Value>, list: &str| side.and_then(|side| side[list].as_array().cloned()).unwrap_or_default();
     NUMBERED.iter().any(|(list, follower)| {
         [(ours, theirs), (theirs, ours)].into_iter().any(|(mover, other)| {
-            let (old, new) = (items(base, list), items(mover, list));
+            let old = items(base, list);
+            let new = items(mover, list);
             let follower_of = |side: Option<&Value>| side.and_then(|side| side.get(follower)).cloned();
             old.len() != new.len() && !new.starts_with(&old) && follower_of(other) != follower_of(base)
         })
@@ -52,21 +44,6 @@ fn is_renumbered([base, ours, theirs]: Three) -> bool {
 }
 
 impl Merger {
-    pub(super) fn conflict(&mut self, at: &[&str], mine: Option<Value>, theirs: Option<Value>) {
-        let at = self
-            .at
-            .iter()
-            .cloned()
-            .chain(at.iter().map(|step| (*step).to_owned()))
-            .collect();
-        self.conflicts.push(Conflict {
-            at,
-            mine,
-            theirs,
-            ..Conflict::default()
-        });
-    }
-
     pub(super) fn within(&mut self, step: &str, three: Three) -> Option<Value> {
         self.at.push(step.to_owned());
         let merged = self.merge(three);
@@ -74,7 +51,8 @@ impl Merger {
         merged
     }
 
-    pub(super) fn merge(&mut self, three @ [base, ours, theirs]: Three) -> Option<Value> {
+    pub(super) fn merge(&mut self, three: Three) -> Option<Value> {
+        let [base, ours, theirs] = three;
         if theirs == base || theirs == ours {
             return ours.cloned();
         }
@@ -133,35 +111,35 @@ impl Merger {
 }
 
 /// Puts a value at a conflict's place, or with `None` removes what is there. `name` is that of `value` itself.
-pub(super) fn set(value: &mut Value, name: &str, at: &[String], new: Option<Value>) -> Option<()> {
+pub(super) fn set_at(value: &mut Value, name: &str, at: &[String], new: Option<Value>) -> Result<(), NoPlace> {
     let Some((step, rest)) = at.split_first() else {
-        return new.map(|new| *value = new);
+        *value = new.ok_or(NoPlace)?;
+        return Ok(());
     };
     if let Value::Array(items) = value {
         // A conflict of format 1 knows an item by its name or by its index.
-        let is_meant = |item: &Value| [key(name, item), natural_key(name, item)].contains(&Some(step.clone()));
+        let is_meant = |item: &Value| [item_key(name, item), natural_key(name, item)].contains(&Some(step.clone()));
         let by_index = step.parse().ok().filter(|index| *index < items.len() && name != "keys");
         match (items.iter().position(is_meant).or(by_index), rest, new) {
-            (None, [], Some(order)) if step == ORDER => reorder(items, &order, |item| key(name, item)),
-            (Some(index), [], None) => _ = items.remove(index),
-            (Some(index), _, new) => set(&mut items[index], step, rest, new)?,
+            (None, [], Some(order)) if step == ORDER => reorder(items, &order, |item| item_key(name, item)),
+            (Some(index), [], None) => {
+                items.remove(index);
+            }
+            (Some(index), _, new) => set_at(&mut items[index], step, rest, new)?,
             (None, [], new) => items.extend(new),
-            (None, ..) => return None,
+            (None, ..) => return Err(NoPlace),
         }
-        return Some(());
+        return Ok(());
     }
-    let fields = value.as_object_mut()?;
-    match (rest, new) {
-        ([], None) => _ = fields.shift_remove(step),
-        (_, None) if !fields.contains_key(step) => {}
-        (_, new) => {
-            let blank = if LISTS.contains(&step.as_str()) {
-                Value::Array(Vec::new())
-            } else {
-                Map::new().into()
-            };
-            set(fields.entry(step).or_insert(blank), step, rest, new)?;
-        }
+    let fields = value.as_object_mut().ok_or(NoPlace)?;
+    if new.is_none() && (rest.is_empty() || !fields.contains_key(step)) {
+        fields.shift_remove(step);
+        return Ok(());
     }
-    Some(())
+    let blank = if LISTS.contains(&step.as_str()) {
+        Value::Array(Vec::new())
+    } else {
+        Map::new().into()
+    };
+    set_at(fields.entry(step).or_insert(blank), step, rest, new)
 }

@@ -1,9 +1,12 @@
 //! Makes an instance's entities from its source and its overrides.
 
-use super::{Override, Part, is_placement};
-use crate::{Asset, AssetPath, Document, Entity, FieldKind, Id, Scene, limits};
+use crate::assets::Asset;
+use crate::base::{AssetPath, Id, limits};
+use crate::components::{Transform, Transform3d};
+use crate::project::Document;
+use crate::scene::{Component, Entity, FieldKind, Instance, Override, Part, Scene};
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 #[non_exhaustive]
 pub struct Expanded {
@@ -21,12 +24,33 @@ pub struct Prefabs(Arc<Mutex<Sources>>);
 
 #[derive(Debug, Default)]
 struct Sources {
-    expanded: BTreeMap<AssetPath, Result<Arc<Scene>, String>>,
+    expanded: BTreeMap<AssetPath, Result<Arc<Scene>, PrefabError>>,
     sizes: BTreeMap<AssetPath, usize>,
 }
 
+/// Why a prefab cannot be placed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum PrefabError {
+    #[error("the prefab {0} is missing; put the file back, or delete the instance")]
+    Missing(AssetPath),
+    #[error("the prefab {0} contains itself; open it, and delete the instance in it")]
+    ContainsItself(AssetPath),
+    #[error("the prefab {0} {1}")]
+    TooLarge(AssetPath, Excess),
+}
+
+/// Of a scene whose prefabs would take it past the limit. Its words follow the scene's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "has {entities} entities with the parts of its prefabs, and the limit is {}",
+    limits::ENTITIES
+)]
+pub struct Excess {
+    pub entities: usize,
+}
+
 impl Prefabs {
-    fn known(&self) -> std::sync::MutexGuard<'_, Sources> {
+    fn known(&self) -> MutexGuard<'_, Sources> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -36,21 +60,22 @@ impl Prefabs {
         known.expanded.keys().chain(known.sizes.keys()).cloned().collect()
     }
 
-    /// A scene with its own instances expanded, or why it cannot be placed.
+    // TEMPORARY: `try_source`.
     pub fn source(&self, document: &Document, path: &AssetPath) -> Result<Arc<Scene>, String> {
+        self.try_source(document, path).map_err(|error| error.to_string())
+    }
+
+    /// A scene with its own instances expanded.
+    pub fn try_source(&self, document: &Document, path: &AssetPath) -> Result<Arc<Scene>, PrefabError> {
         let path = document.locate(path).map_or(path, |(found, _)| found);
         if let Some(known) = self.known().expanded.get(path) {
             return known.clone();
         }
         let source = match document.scene(path) {
-            None => Err(format!(
-                "the prefab {path} is missing; put the file back, or delete the instance"
-            )),
-            Some(_) if document.nests(path, path) => Err(format!(
-                "the prefab {path} contains itself; open it, and delete the instance in it"
-            )),
+            None => Err(PrefabError::Missing(path.clone())),
+            Some(_) if document.nests(path, path) => Err(PrefabError::ContainsItself(path.clone())),
             Some(scene) => match self.excess(document, scene) {
-                Some(excess) => Err(format!("the prefab {path} {excess}")),
+                Some(excess) => Err(PrefabError::TooLarge(path.clone(), excess)),
                 None => Ok(Arc::new(self.expand_scene(document, scene))),
             },
         };
@@ -80,15 +105,10 @@ impl Prefabs {
         size
     }
 
-    /// What to say of a scene whose prefabs would take it past the limit. Its instances are then not expanded.
-    pub fn excess(&self, document: &Document, scene: &Scene) -> Option<String> {
-        let size = self.size(document, scene);
-        (size > limits::ENTITIES).then(|| {
-            format!(
-                "has {size} entities with the parts of its prefabs, and the limit is {}",
-                limits::ENTITIES
-            )
-        })
+    /// Whether a scene's prefabs would take it past the limit. Its instances are then not expanded.
+    pub fn excess(&self, document: &Document, scene: &Scene) -> Option<Excess> {
+        let entities = self.size(document, scene);
+        (entities > limits::ENTITIES).then_some(Excess { entities })
     }
 
     /// An instance whose source cannot be had stays as it is.
@@ -97,66 +117,60 @@ impl Prefabs {
         if self.excess(document, scene).is_some() {
             return whole;
         }
-        for Expanded { root, parts, .. } in scene
-            .entities()
-            .filter_map(|entity| self.expand(document, entity, true))
-        {
-            [root]
-                .into_iter()
-                .chain(parts)
-                .for_each(|entity| drop(whole.swap(entity.id, Some(Arc::new(entity)))));
+        for entity in scene.entities() {
+            let Some(expanded) = self.expand(document, entity, true) else {
+                continue;
+            };
+            for entity in [expanded.root].into_iter().chain(expanded.parts) {
+                whole.swap(entity.id, Some(Arc::new(entity)));
+            }
         }
         whole
     }
 
-    /// `None` if the entity is no instance, or its source cannot be had. Without `parts`, only its root is made.
-    pub fn expand(&self, document: &Document, entity: &Entity, parts: bool) -> Option<Expanded> {
+    /// `None` if the entity is no instance, or its source cannot be had. Unless `with_parts`, only its root is made.
+    pub fn expand(&self, document: &Document, entity: &Entity, with_parts: bool) -> Option<Expanded> {
         let instance = entity.prefab.as_ref()?;
-        let source = self.source(document, &instance.source).ok()?;
-        let mut unused = vec![true; instance.overrides.len()];
-        let mut customise = |target: &mut Entity, id: Option<Id>| {
-            let mut overrides = instance
-                .overrides
-                .iter()
-                .zip(&mut unused)
-                .filter(|(change, _)| change.entity == id);
-            overrides.try_for_each(|(change, unused)| {
-                *unused = !change.removes_entity() && !change.apply(target);
-                (!change.removes_entity()).then_some(())
-            })
-        };
+        let source = self.try_source(document, &instance.source).ok()?;
+        let mut overrides = Overrides::of(instance);
 
-        let mut root = inherited(document, &source, entity.id);
-        customise(&mut root, None);
-        let (inherits, tiles) = (root.components().to_vec(), root.tiles);
+        let mut from_source = inherited(document, &source, entity.id);
+        overrides.apply(None, &mut from_source);
         let mut root = entity.clone();
-        inherits
-            .into_iter()
-            .filter(|component| entity.component(component.name()).is_none())
-            .for_each(|component| root.insert(component));
-        if root.tiles.sets().is_empty() {
-            root.tiles = tiles;
-        }
-
-        let (mut made, mut removed) = (Vec::new(), BTreeSet::new());
-        let originals = source.descendants(None).take_while(|_| parts);
-        for original in originals.filter(|original| Some(original.id) != source.properties.root) {
-            let mut part = placed(document, &source, entity.id, original);
-            let kept = customise(&mut part, Some(original.id)).is_some();
-            match kept && part.parent.is_none_or(|parent| !removed.contains(&parent)) {
-                true => made.push(part),
-                false => _ = removed.insert(part.id),
+        for component in from_source.components() {
+            if entity.component(component.name()).is_none() {
+                root.insert(component.clone());
             }
         }
-        let lost = instance
-            .overrides
-            .iter()
-            .zip(unused)
-            .filter(|(_, unused)| *unused && parts);
+        if root.tiles.sets().is_empty() {
+            root.tiles = from_source.tiles;
+        }
+        if !with_parts {
+            return Some(Expanded {
+                root,
+                parts: Vec::new(),
+                lost: Vec::new(),
+            });
+        }
+
+        let mut parts = Vec::new();
+        let mut removed = BTreeSet::new();
+        for original in source.descendants(None) {
+            if Some(original.id) == source.properties.root {
+                continue;
+            }
+            let mut part = placed(document, &source, entity.id, original);
+            let is_kept = overrides.apply(Some(original.id), &mut part);
+            if is_kept && part.parent.is_none_or(|parent| !removed.contains(&parent)) {
+                parts.push(part);
+            } else {
+                removed.insert(part.id);
+            }
+        }
         Some(Expanded {
             root,
-            parts: made,
-            lost: lost.map(|(change, _)| change.clone()).collect(),
+            parts,
+            lost: overrides.unused(),
         })
     }
 }
@@ -185,18 +199,11 @@ pub(super) fn placed(document: &Document, source: &Scene, instance: Id, original
         instance,
         source: original.id,
     });
-    part.redirect(
-        document.registry(),
-        |kind| *kind == FieldKind::Entity,
-        |text| {
-            Some(
-                source
-                    .id_in(instance, text.to_owned().try_into().ok()?)
-                    .to_string()
-                    .into(),
-            )
-        },
-    );
+    let in_instance = |text: &str| {
+        let id = Id::try_from(text.to_owned()).ok()?;
+        Some(source.id_in(instance, id).to_string().into())
+    };
+    part.redirect(document.registry(), |kind| *kind == FieldKind::Entity, in_instance);
     part
 }
 
@@ -205,11 +212,52 @@ pub(super) fn inherited(document: &Document, source: &Scene, instance: Id) -> En
     let mut bare = Entity::new(instance, "");
     if let Some(root) = source.properties.root.and_then(|root| source.get(root)) {
         let root = placed(document, source, instance, root);
-        root.components()
-            .iter()
-            .filter(|component| !is_placement(component))
-            .for_each(|component| bare.insert(component.clone()));
+        for component in root.components() {
+            if !is_placement(component) {
+                bare.insert(component.clone());
+            }
+        }
         bare.tiles = root.tiles;
     }
     bare
+}
+
+/// An instance has its own place, whatever its source says.
+fn is_placement(component: &Component) -> bool {
+    component.get::<Transform>().is_some() || component.get::<Transform3d>().is_some()
+}
+
+/// The overrides of an instance while it is expanded.
+struct Overrides<'a> {
+    all: &'a [Override],
+    is_used: Vec<bool>,
+}
+
+impl<'a> Overrides<'a> {
+    fn of(instance: &'a Instance) -> Self {
+        Self {
+            all: &instance.overrides,
+            is_used: vec![false; instance.overrides.len()],
+        }
+    }
+
+    /// Gives an entity those that are for `id`. Returns false if one of them removes it.
+    fn apply(&mut self, id: Option<Id>, entity: &mut Entity) -> bool {
+        for (change, is_used) in self.all.iter().zip(&mut self.is_used) {
+            if change.entity != id {
+                continue;
+            }
+            if change.removes_entity() {
+                *is_used = true;
+                return false;
+            }
+            *is_used = change.apply(entity);
+        }
+        true
+    }
+
+    fn unused(&self) -> Vec<Override> {
+        let unused = self.all.iter().zip(&self.is_used).filter(|(_, is_used)| !**is_used);
+        unused.map(|(change, _)| change.clone()).collect()
+    }
 }

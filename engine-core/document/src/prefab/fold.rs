@@ -1,8 +1,9 @@
 //! Turns edits of expanded entities into patches for the document, so that no tool needs to know of prefabs.
 
-use super::expand::{inherited, placed};
-use super::{Override, Part, Prefabs};
-use crate::{AssetPath, Document, Entity, Id, Patch, Registry, Scene, items};
+use super::expand::{Prefabs, inherited, placed};
+use crate::base::{AssetPath, Id, items};
+use crate::project::{Document, Patch};
+use crate::scene::{Component, Entity, Override, Part, Registry, Scene};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -17,7 +18,9 @@ impl Prefabs {
         changed: impl IntoIterator<Item = Entity>,
         gone: impl IntoIterator<Item = &'a Entity>,
     ) -> Vec<Patch> {
-        let (mut patches, mut instances, mut parts) = (Vec::new(), BTreeMap::new(), Vec::new());
+        let mut patches = Vec::new();
+        let mut instances = BTreeMap::new();
+        let mut parts = Vec::new();
         for entity in changed {
             match (entity.part, &entity.prefab) {
                 (Some(part), _) => parts.push((part, Some(entity))),
@@ -42,17 +45,18 @@ impl Prefabs {
                 self.fold_part(document, instance, part, edited.as_ref());
             }
         }
-        let patch = |(id, entity): (Id, Option<Entity>)| Patch::Entity {
-            scene: path.clone(),
-            id,
-            entity: entity.map(Arc::new),
-        };
-        patches.extend(instances.into_iter().map(patch));
+        for (id, entity) in instances {
+            patches.push(Patch::Entity {
+                scene: path.clone(),
+                id,
+                entity: entity.map(Arc::new),
+            });
+        }
         patches
     }
 
     fn source_of(&self, document: &Document, instance: &Entity) -> Option<Arc<Scene>> {
-        self.source(document, &instance.prefab.as_ref()?.source).ok()
+        self.try_source(document, &instance.prefab.as_ref()?.source).ok()
     }
 
     /// An expanded instance as the document holds it.
@@ -62,9 +66,9 @@ impl Prefabs {
         };
         let base = inherited(document, &source, instance.id);
         let found = differences(document.registry(), &base, &instance, None);
-        base.components()
-            .iter()
-            .for_each(|component| instance.remove(component.name()));
+        for component in base.components() {
+            instance.remove(component.name());
+        }
         if !base.tiles.sets().is_empty() {
             instance.tiles = Default::default();
         }
@@ -79,21 +83,13 @@ impl Prefabs {
         let Some(original) = source.get(part.source) else {
             return;
         };
-        let (base, id) = (placed(document, &source, instance.id, original), Some(part.source));
-        let Some(edited) = edited else {
-            return replace(
-                instance,
-                &base,
-                id,
-                vec![(Override::new(id, "", Override::REMOVED, true), true)],
-            );
+        let base = placed(document, &source, instance.id, original);
+        let id = Some(part.source);
+        let found = match edited {
+            Some(edited) => all_differences(document.registry(), &base, edited, id),
+            None => vec![Compared::different(Override::new(id, "", Override::REMOVED, true))],
         };
-        replace(
-            instance,
-            &base,
-            id,
-            all_differences(document.registry(), &base, edited, id),
-        );
+        replace(instance, &base, id, found);
     }
 }
 
@@ -103,66 +99,80 @@ impl Override {
         let found = all_differences(registry, old, new, None);
         found
             .into_iter()
-            .filter(|(_, differs)| *differs)
-            .map(|(change, _)| change)
+            .filter(|found| found.differs)
+            .map(|found| found.change)
             .collect()
     }
 }
 
 /// What [`differences`] finds, with the added components and the entity's own properties.
-fn all_differences(registry: &Registry, base: &Entity, edited: &Entity, id: Option<Id>) -> Vec<(Override, bool)> {
+fn all_differences(registry: &Registry, base: &Entity, edited: &Entity, id: Option<Id>) -> Vec<Compared> {
     let mut found = differences(registry, base, edited, id);
-    let added = edited
-        .components()
-        .iter()
-        .filter(|component| base.component(component.name()).is_none());
-    found.extend(added.map(|component| (Override::new(id, component.name(), "", component.to_value()), true)));
-    found.extend([
-        (
-            Override::new(id, "", "name", edited.name.as_str()),
-            edited.name != base.name,
-        ),
-        (
-            Override::new(id, "", "hidden", edited.hidden),
-            edited.hidden != base.hidden,
-        ),
-        (
-            Override::new(id, "", "locked", edited.locked),
-            edited.locked != base.locked,
-        ),
-    ]);
+    for component in edited.components() {
+        if base.component(component.name()).is_none() {
+            found.push(Compared::different(Override::new(
+                id,
+                component.name(),
+                "",
+                component.to_value(),
+            )));
+        }
+    }
+    let mut property = |name: &str, value: Value, differs: bool| {
+        found.push(Compared {
+            change: Override::new(id, "", name, value),
+            differs,
+        });
+    };
+    property("name", edited.name.as_str().into(), edited.name != base.name);
+    property("hidden", edited.hidden.into(), edited.hidden != base.hidden);
+    property("locked", edited.locked.into(), edited.locked != base.locked);
     found
 }
 
-/// The values of the components that `base` has and `edited` has changed, each with whether it differs.
-fn differences(registry: &Registry, base: &Entity, edited: &Entity, id: Option<Id>) -> Vec<(Override, bool)> {
+/// One value of an edited entity, as an override.
+struct Compared {
+    change: Override,
+    /// Whether the source has another value.
+    differs: bool,
+}
+
+impl Compared {
+    fn different(change: Override) -> Self {
+        Self { change, differs: true }
+    }
+}
+
+/// The values of the components that `base` has and `edited` has changed.
+fn differences(registry: &Registry, base: &Entity, edited: &Entity, id: Option<Id>) -> Vec<Compared> {
     let mut found = Vec::new();
     for old in base.components() {
         let name = old.name();
-        let fields = |value: Value| {
-            registry
-                .get(name)
-                .map_or(value.clone(), |descriptor| descriptor.complete(value))
+        let Some(new) = edited.component(name) else {
+            found.push(Compared::different(Override::new(id, name, "", Value::Null)));
+            continue;
         };
-        match edited.component(name) {
-            None => found.push((Override::new(id, name, "", Value::Null), true)),
-            Some(new) if new == old => {}
-            Some(new) => {
-                let (old, new) = (fields(old.to_value()), fields(new.to_value()));
-                for (field, value) in new.as_object().into_iter().flatten() {
-                    if *value == old[field] {
-                        found.push((Override::new(id, name, field, value.clone()), false));
-                    }
-                    for items::Difference { within, value } in items::differences(&old[field], value) {
-                        found.push((
-                            Override {
-                                within,
-                                ..Override::new(id, name, field, value)
-                            },
-                            true,
-                        ));
-                    }
-                }
+        if new == old {
+            continue;
+        }
+        let all_fields = |component: &Component| match registry.get(name) {
+            Some(descriptor) => descriptor.complete(component.to_value()),
+            None => component.to_value(),
+        };
+        let old = all_fields(old);
+        let new = all_fields(new);
+        for (field, value) in new.as_object().into_iter().flatten() {
+            if *value == old[field] {
+                found.push(Compared {
+                    change: Override::new(id, name, field, value.clone()),
+                    differs: false,
+                });
+            }
+            for items::Difference { within, value } in items::differences(&old[field], value) {
+                found.push(Compared::different(Override {
+                    within,
+                    ..Override::new(id, name, field, value)
+                }));
             }
         }
     }
@@ -171,14 +181,14 @@ fn differences(registry: &Registry, base: &Entity, edited: &Entity, id: Option<I
 
 /// Gives one entity of an instance the overrides that differ. An old one stays if its target has gone, or if it still
 /// holds although the source has since come to the same value.
-fn replace(instance: &mut Entity, base: &Entity, id: Option<Id>, found: Vec<(Override, bool)>) {
+fn replace(instance: &mut Entity, base: &Entity, id: Option<Id>, found: Vec<Compared>) {
     let Some(prefab) = &mut instance.prefab else { return };
     let stays = |old: &&Override| {
         if old.entity != id {
             return true;
         }
-        match found.iter().find(|(new, _)| new.address() == old.address()) {
-            Some((new, differs)) => !differs && new.value == old.value,
+        match found.iter().find(|new| new.change.address() == old.address()) {
+            Some(Compared { change: new, differs }) => !differs && new.value == old.value,
             None => {
                 let mut tried = base.clone();
                 // An order may be that of added items, which the base lacks.
@@ -187,7 +197,7 @@ fn replace(instance: &mut Entity, base: &Entity, id: Option<Id>, found: Vec<(Ove
             }
         }
     };
-    let new = found.iter().filter(|(_, differs)| *differs).map(|(new, _)| new);
+    let new = found.iter().filter(|new| new.differs).map(|new| &new.change);
     let mut overrides: Vec<Override> = prefab.overrides.iter().filter(stays).chain(new).cloned().collect();
     overrides.sort_by(Override::order);
     overrides.dedup_by(|a, b| a.address() == b.address());

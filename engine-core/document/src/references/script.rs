@@ -1,8 +1,10 @@
 //! The references in a script's text: the names that it passes to the engine's functions, and the components and fields
 //! that it reaches through an entity. A name that it puts together as it runs cannot be seen.
 
-use super::{Scope, Visitor};
-use crate::{AssetKind, FieldKind};
+use super::visitor::{Scope, Visitor};
+use crate::assets::Blob;
+use crate::base::AssetKind;
+use crate::scene::FieldKind;
 use serde_json::Value;
 use std::ops::Range;
 
@@ -48,7 +50,8 @@ fn tokens(code: &str) -> Vec<Token<'_>> {
     let mut tokens = Vec::new();
     // For each brace that is open, whether it began within a `…` string.
     let mut braces = Vec::new();
-    let (mut start, mut line) = (0, 1);
+    let mut start = 0;
+    let mut line = 1;
     while let Some(letter) = code[start..].chars().next() {
         let rest = &code[start..];
         let after = |ending: &str| rest.find(ending).map_or(code.len(), |at| start + at + ending.len());
@@ -62,7 +65,9 @@ fn tokens(code: &str) -> Vec<Token<'_>> {
             '\'' => (end_of_quotes(code, start, letter), None),
             '`' | '}' if letter == '`' || braces.pop() == Some(true) => {
                 let (end, opens) = end_of_backticks(code, start + 1);
-                braces.extend(opens.then_some(true));
+                if opens {
+                    braces.push(true);
+                }
                 (end, Some(Kind::Mark))
             }
             _ if is_of_a_word(letter) => (
@@ -72,19 +77,23 @@ fn tokens(code: &str) -> Vec<Token<'_>> {
             ),
             _ if ["==", "!=", "=>"].iter().any(|pair| rest.starts_with(pair)) => (start + 2, Some(Kind::Mark)),
             _ => {
-                braces.extend((letter == '{').then_some(false));
+                if letter == '{' {
+                    braces.push(false);
+                }
                 (
                     start + letter.len_utf8(),
                     (!letter.is_whitespace()).then_some(Kind::Mark),
                 )
             }
         };
-        tokens.extend(kind.map(|kind| Token {
-            kind,
-            source: &code[start..end],
-            at: start..end,
-            line,
-        }));
+        if let Some(kind) = kind {
+            tokens.push(Token {
+                kind,
+                source: &code[start..end],
+                at: start..end,
+                line,
+            });
+        }
         line += code[start..end].matches('\n').count();
         start = end;
     }
@@ -225,15 +234,7 @@ impl Visitor<'_> {
         }
         self.literal(script, index + 2, &kind, Scope::default());
         if function == "change_scene" && script.beside(index, 3) == "," {
-            self.literal(
-                script,
-                index + 4,
-                &FieldKind::EntityName,
-                Scope {
-                    asset: Some(&first),
-                    ..Scope::default()
-                },
-            );
+            self.literal(script, index + 4, &FieldKind::EntityName, Scope::in_asset(&first));
         }
     }
 
@@ -309,7 +310,8 @@ impl Visitor<'_> {
             return None;
         }
         script.edits.sort_by_key(|(at, _)| at.start);
-        let (mut written, mut done) = (String::new(), 0);
+        let mut written = String::new();
+        let mut done = 0;
         for (at, new) in script.edits {
             if at.start >= done {
                 written += &code[done..at.start];
@@ -321,7 +323,7 @@ impl Visitor<'_> {
     }
 }
 
-impl crate::Blob {
+impl Blob {
     /// The lines of a script in which a name stands as a text, or after a dot.
     pub fn lines_naming(&self, name: &str) -> Vec<usize> {
         let script = Script {

@@ -1,6 +1,5 @@
 //! An upright box in metres, and a ray.
 
-use super::Overlap;
 use glam::{Affine3A, BVec3, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
@@ -64,10 +63,8 @@ impl Aabb {
     /// The bounds of this box once it is moved, turned and scaled.
     #[must_use]
     pub fn transformed(self, matrix: &Affine3A) -> Self {
-        let (centre, half) = (
-            matrix.transform_point3(self.centre()),
-            matrix.matrix3.abs() * (self.size() * 0.5),
-        );
+        let centre = matrix.transform_point3(self.centre());
+        let half = matrix.matrix3.abs() * (self.size() * 0.5);
         Self {
             min: centre - half,
             max: centre + half,
@@ -86,9 +83,12 @@ impl Aabb {
     /// How much of it is before all of some planes. One that only passes near a corner of that may count as partly in.
     #[inline]
     pub fn within(&self, planes: &[Vec4]) -> Overlap {
-        let (centre, half, mut overlap) = (self.centre().extend(1.0), self.size() * 0.5, Overlap::Inside);
+        let centre = self.centre().extend(1.0);
+        let half = self.size() * 0.5;
+        let mut overlap = Overlap::Inside;
         for plane in planes {
-            let (distance, reach) = (plane.dot(centre), plane.truncate().abs().dot(half));
+            let distance = plane.dot(centre);
+            let reach = plane.truncate().abs().dot(half);
             if distance < -reach {
                 return Overlap::Outside;
             } else if distance < reach {
@@ -146,12 +146,18 @@ impl Ray {
             .map(|step| 1.0 / if step.abs() < 1e-20 { 1e-20 } else { step });
         move |bounds| {
             let slack = (bounds.min.abs() + bounds.max.abs()) * 1e-6 + 1e-9;
-            let (a, b) = (
-                (bounds.min - slack - self.origin) * inverse,
-                (bounds.max + slack - self.origin) * inverse,
-            );
-            let (near, far) = (a.min(b).max_element().max(0.0), a.max(b).min_element());
+            let a = (bounds.min - slack - self.origin) * inverse;
+            let b = (bounds.max + slack - self.origin) * inverse;
+            let near = a.min(b).max_element().max(0.0);
+            let far = a.max(b).min_element();
             (near <= far).then_some(near)
         }
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overlap {
+    Outside,
+    Partly,
+    Inside,
 }

@@ -1,16 +1,9 @@
 //! A tree of boxes that finds the items in a volume or along a ray. The items under a node lie together, so a node that
 //! is wholly inside a volume costs no further tests.
 
-use super::{Aabb, Ray};
+use super::aabb::{Aabb, Overlap, Ray};
 
 const LEAF: usize = 8;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Overlap {
-    Outside,
-    Partly,
-    Inside,
-}
 
 #[derive(Clone, Debug)]
 struct Node {
@@ -40,7 +33,8 @@ impl BoxTree {
 
     /// `room` holds the items' centres. Returns the bounds of the new node.
     fn split(&mut self, range: std::ops::Range<usize>, room: Aabb) -> Aabb {
-        let (index, items) = (self.nodes.len(), &mut self.items[range.clone()]);
+        let index = self.nodes.len();
+        let items = &mut self.items[range.clone()];
         self.nodes.push(Node {
             bounds: room,
             items: range.clone(),
@@ -53,15 +47,18 @@ impl BoxTree {
                 .reduce(Aabb::union)
                 .unwrap_or(room)
         } else {
-            let (axis, half) = (room.size().max_position(), items.len() / 2);
+            let axis = room.size().max_position();
+            let half = items.len() / 2;
             let middle = |(bounds, _): &(Aabb, u32)| bounds.min[axis] + bounds.max[axis];
             let cut = middle(
                 items
                     .select_nth_unstable_by(half, |a, b| middle(a).total_cmp(&middle(b)))
                     .1,
             ) / 2.0;
-            let (mut low, mut high) = (room, room);
-            (low.max[axis], high.min[axis]) = (cut, cut);
+            let mut low = room;
+            let mut high = room;
+            low.max[axis] = cut;
+            high.min[axis] = cut;
             let first = self.split(range.start..range.start + half, low);
             self.nodes[index].second = self.nodes.len();
             first.union(self.split(range.start + half..range.end, high))
@@ -102,7 +99,8 @@ impl BoxTree {
                 continue;
             }
             if node.second > 0 {
-                let (a, b) = (reach(index + 1), reach(node.second));
+                let a = reach(index + 1);
+                let b = reach(node.second);
                 stack.extend(if a > b { [a, b] } else { [b, a] }.into_iter().flatten());
                 continue;
             }
@@ -130,7 +128,8 @@ mod tests {
             .collect();
         let tree = BoxTree::new(boxes.clone());
         for _ in 0..100 {
-            let (volume, mut found) = (Aabb::spanning(point(40.0), point(40.0)), Vec::new());
+            let volume = Aabb::spanning(point(40.0), point(40.0));
+            let mut found = Vec::new();
             tree.visit(
                 |bounds| {
                     if bounds.overlaps(volume) {
@@ -149,13 +148,11 @@ mod tests {
                     .map(|(_, item)| *item))
             );
 
-            let (ray, mut nearest) = (
-                Ray {
-                    origin: point(60.0),
-                    direction: point(1.0),
-                },
-                f32::MAX,
-            );
+            let ray = Ray {
+                origin: point(60.0),
+                direction: point(1.0),
+            };
+            let mut nearest = f32::MAX;
             tree.cast(ray, f32::MAX, |item| {
                 ray.entering()(&boxes[item as usize].0).inspect(|at| nearest = nearest.min(*at))
             });

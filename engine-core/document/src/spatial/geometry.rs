@@ -1,6 +1,9 @@
 //! Triangles, grouped by material, at several levels of detail.
 
-use super::{Aabb, BoxTree, Deformation, Partition, Ray};
+use super::aabb::{Aabb, Ray};
+use super::box_tree::BoxTree;
+use super::deformation::Deformation;
+use super::partition::Partition;
 use glam::{Affine3A, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
@@ -146,11 +149,14 @@ impl Geometry {
     }
 
     /// Several placed geometries as one, with a surface for each material.
-    pub(super) fn merged(parts: &[(&Self, Affine3A)]) -> Self {
+    pub(crate) fn merged(parts: &[(&Self, Affine3A)]) -> Self {
         let levels = parts.iter().map(|(part, _)| part.errors.len()).max().unwrap_or(0);
-        let (mut vertices, mut surfaces, mut errors) = (Vec::new(), Vec::<Surface>::new(), vec![0f32; levels]);
+        let mut vertices = Vec::new();
+        let mut surfaces = Vec::<Surface>::new();
+        let mut errors = vec![0f32; levels];
         for (part, matrix) in parts {
-            let (first, mirrored) = (vertices.len() as u32, matrix.matrix3.determinant() < 0.0);
+            let first = vertices.len() as u32;
+            let mirrored = matrix.matrix3.determinant() < 0.0;
             vertices.extend(part.vertices.iter().map(Vertex::mover(*matrix)));
             let scale = [matrix.x_axis, matrix.y_axis, matrix.z_axis]
                 .map(|axis| axis.length())
@@ -261,9 +267,14 @@ impl Geometry {
 fn meet(ray: Ray, [a, b, c]: [Vec3; 3]) -> Option<(f32, bool)> {
     // Keeps a ray from slipping between two triangles.
     const SLACK: f32 = 1e-5;
-    let (ab, ac, from) = (b - a, c - a, ray.origin - a);
-    let (p, q) = (ray.direction.cross(ac), from.cross(ab));
+    let ab = b - a;
+    let ac = c - a;
+    let from = ray.origin - a;
+    let p = ray.direction.cross(ac);
+    let q = from.cross(ab);
     let facing = ab.dot(p);
-    let (u, v, distance) = (from.dot(p) / facing, ray.direction.dot(q) / facing, ac.dot(q) / facing);
+    let u = from.dot(p) / facing;
+    let v = ray.direction.dot(q) / facing;
+    let distance = ac.dot(q) / facing;
     (u >= -SLACK && v >= -SLACK && u + v <= 1.0 + SLACK && distance >= 0.0).then_some((distance, facing > 0.0))
 }

@@ -1,19 +1,17 @@
-//! What 3D scenes are made of: boxes and rays, triangles, models and materials.
+//! Shapes in the plane and in space: rectangles, boxes, rays and triangles.
 
 mod aabb;
+mod bounds;
 mod box_tree;
 mod deformation;
 mod geometry;
-mod material;
-mod model;
 mod partition;
 pub mod polygon;
 mod quantised;
 
-pub use aabb::{Aabb, Ray};
-pub use box_tree::{BoxTree, Overlap};
+pub use aabb::{Aabb, Overlap, Ray};
+pub use bounds::Bounds;
+pub use box_tree::BoxTree;
 pub use deformation::Deformation;
 pub use geometry::{Geometry, Hit, Surface, Vertex};
-pub use material::{Alpha, Material, Wrap};
-pub use model::{Content, Model, ModelSettings, Node, Reader, UpAxis};
 pub use partition::{Face, Leaf, Partition};

@@ -2,7 +2,7 @@
 //!
 //! It may come from a damaged pack, so no index is trusted and no walk is endless.
 
-use super::Aabb;
+use super::aabb::Aabb;
 use glam::{Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
@@ -42,12 +42,15 @@ pub struct Partition {
 impl Partition {
     /// The first leaf that a box reaches into and that is `wanted`.
     pub fn find(&self, bounds: Aabb, wanted: impl Fn(&Leaf) -> bool) -> Option<&Leaf> {
-        let (centre, half, mut stack) = (bounds.centre().extend(1.0), bounds.size() / 2.0, vec![0i32]);
+        let centre = bounds.centre().extend(1.0);
+        let half = bounds.size() / 2.0;
+        let mut stack = vec![0i32];
         for _ in 0..=2 * self.forks.len() {
             match stack.pop()? {
                 fork @ 0.. => {
                     let (plane, [front, back]) = self.forks.get(fork as usize)?;
-                    let (height, reach) = (plane.dot(centre), plane.truncate().abs().dot(half));
+                    let height = plane.dot(centre);
+                    let reach = plane.truncate().abs().dot(half);
                     stack.extend((height < reach).then_some(*back));
                     stack.extend((height >= -reach).then_some(*front));
                 }

@@ -3,7 +3,7 @@
 //! Normals and texture coordinates are rounded. Positions are not, since a game collides with them and must play as it did in the editor.
 
 pub(super) mod vertices {
-    use crate::Vertex;
+    use super::super::geometry::Vertex;
     use glam::{IVec2, IVec3, Vec3};
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -15,10 +15,8 @@ pub(super) mod vertices {
     pub(crate) fn serialize<S: Serializer>(vertices: &[Vertex], serializer: S) -> Result<S::Ok, S::Error> {
         let mut last = (IVec3::ZERO, IVec2::ZERO);
         let row = |vertex: &Vertex| {
-            let (normal, uv) = (
-                (vertex.normal * NORMAL_STEPS).round().as_ivec3(),
-                (vertex.uv * UV_STEPS).round().as_ivec2(),
-            );
+            let normal = (vertex.normal * NORMAL_STEPS).round().as_ivec3();
+            let uv = (vertex.uv * UV_STEPS).round().as_ivec2();
             let old = std::mem::replace(&mut last, (normal, uv));
             (
                 vertex.position,
@@ -31,8 +29,8 @@ pub(super) mod vertices {
     }
 
     pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Vertex>, D::Error> {
-        let ((positions, normals, uvs, colors), mut last) =
-            (Columns::deserialize(deserializer)?, (IVec3::ZERO, IVec2::ZERO));
+        let (positions, normals, uvs, colors) = Columns::deserialize(deserializer)?;
+        let mut last = (IVec3::ZERO, IVec2::ZERO);
         let vertex = |(((position, normal), uv), (color, light_uv))| {
             last = (last.0.wrapping_add(normal), last.1.wrapping_add(uv));
             Vertex {

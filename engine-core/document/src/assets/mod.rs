@@ -1,0 +1,34 @@
+//! Each kind of asset but scenes: images, models, materials, tile sets, clips, tables and code.
+
+mod animation;
+mod asset;
+mod blob;
+mod declared;
+mod material;
+mod model;
+mod page;
+mod picture;
+mod slicing;
+mod sound;
+mod table;
+mod tile_sets;
+
+pub use animation::{
+    Animation, Condition, Cue, Ease, Key, Layer, Machine, Playback, Sample, State, Stretch, Test, Track, Transition,
+    slerp,
+};
+pub use asset::Asset;
+pub use blob::Blob;
+pub use declared::MOST_PARAMETERS;
+pub use material::{Alpha, Material, Wrap};
+pub use model::{Content, Model, ModelError, ModelSettings, Node, Reader, UpAxis};
+pub use page::Page;
+pub(crate) use page::{PAGE_SIDE, inflate, texel_bytes};
+pub use picture::{Image, ImageError};
+pub use slicing::{Clip, Grid, ImageSettings, PixelRect, Timed};
+pub use sound::SoundError;
+pub use table::{Table, TableError, TableFault};
+pub use tile_sets::{
+    Checker, Collision, Marks, RuleRunner, SheetLayout, Terrain, TerrainKind, TerrainSet, Tile, TileRule, TileSet,
+    TileValue,
+};

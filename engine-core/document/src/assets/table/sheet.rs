@@ -1,0 +1,82 @@
+//! A table: its columns, its rows, and the cell that two names lead to.
+
+use super::error::{TableError, TableFault};
+use super::numbers::Numbers;
+use super::records::Record;
+use super::{header, records};
+use crate::base::names;
+use std::collections::HashSet;
+
+/// A CSV file. Its header names the columns, and its first column the rows.
+#[derive(Clone, Debug, Default)]
+pub struct Table {
+    pub columns: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+    numbers: Numbers,
+}
+
+/// Where a name is among some. One in another letter case does, unless it is there as it was asked for.
+fn position<'a>(names: impl Iterator<Item = &'a String> + Clone, wanted: &str) -> Option<usize> {
+    names
+        .clone()
+        .position(|name| name == wanted)
+        .or_else(|| names.into_iter().position(|name| names::same(name, wanted)))
+}
+
+impl Table {
+    pub(crate) fn parse(text: &str) -> Result<Self, TableError> {
+        let (mut rows, separator) = records::read(text)?;
+        if rows.is_empty() {
+            return Ok(Self::default());
+        }
+        rows.drain(..header::find(&rows)?);
+        let margin = rows
+            .iter()
+            .filter_map(|row| row.used_columns().next())
+            .min()
+            .unwrap_or(0);
+        let used = |row: &Record| row.used_columns().last().map_or(0, |last| last + 1 - margin);
+        let width = used(&rows[0]);
+        for row in &mut rows {
+            let count = used(row);
+            if count > width {
+                return Err(TableFault::TooManyCells {
+                    cells: count,
+                    columns: width,
+                }
+                .at(row.line));
+            }
+            row.cells.drain(..margin);
+            row.cells.resize(width, String::new());
+        }
+        let header = rows.remove(0);
+        let mut names = HashSet::new();
+        if let Some(name) = header
+            .cells
+            .iter()
+            .find(|name| !name.is_empty() && !names.insert(*name))
+        {
+            return Err(TableFault::DuplicateColumn(name.clone()).at(header.line));
+        }
+        let numbers = Numbers::of(&rows, width, separator)?;
+        Ok(Self {
+            columns: header.cells,
+            rows: rows.into_iter().map(|row| row.cells).collect(),
+            numbers,
+        })
+    }
+
+    /// Names are compared in any letter case.
+    pub fn row(&self, name: &str) -> Option<&[String]> {
+        Some(&self.rows[position(self.rows.iter().map(|row| &row[0]), name)?])
+    }
+
+    pub fn cell(&self, row: &str, column: &str) -> Option<&str> {
+        Some(&self.row(row)?[position(self.columns.iter(), column)?])
+    }
+
+    /// One of its cells as `str::parse` takes numbers, if it is one.
+    pub fn number(&self, cell: &str) -> Option<String> {
+        self.numbers.get(cell)
+    }
+}

@@ -1,0 +1,11 @@
+//! Tile sets, with their terrains and their rules for automatic tiles.
+
+mod rule;
+mod runner;
+mod set;
+mod terrain;
+
+pub use rule::{Checker, TileRule};
+pub use runner::RuleRunner;
+pub use set::{Collision, Tile, TileSet, TileValue};
+pub use terrain::{Marks, SheetLayout, Terrain, TerrainKind, TerrainSet};

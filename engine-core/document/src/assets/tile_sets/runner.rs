@@ -1,0 +1,236 @@
+//! Runs a tile set's rules, which turn a layer of values into tiles. The result depends only on the values and a seed.
+
+use super::rule::TileRule;
+use super::set::TileSet;
+use crate::components::AutoTiles;
+use crate::spatial::Bounds;
+use crate::tiles::{CHUNK, Cell, CellRect, Flips, Stacked, TileId, Tiles, noise};
+use glam::{IVec2, UVec2, Vec2, ivec2};
+
+/// How far a pattern can look from its centre.
+const REACH: i32 = 3;
+const SIDE: i32 = CHUNK + 2 * REACH;
+const OUTSIDE: i32 = -1;
+
+impl AutoTiles {
+    /// The cells that the rules cover, if it has a size.
+    pub fn limit(&self) -> Option<CellRect> {
+        (self.size.min_element() > 0).then(|| CellRect {
+            min: IVec2::ZERO,
+            max: self.size.min(UVec2::splat(8192)).as_ivec2() - 1,
+        })
+    }
+}
+
+/// A rule made ready to try.
+struct Ready<'a> {
+    rule: &'a TileRule,
+    seed: u64,
+    /// Each way that it can be flipped.
+    variants: Vec<Variant>,
+    /// Whether its tiles may be kept in the grid, which is drawn under all stacked tiles.
+    in_grid: bool,
+}
+
+struct Variant {
+    /// -1 along each axis that is flipped.
+    mirror: IVec2,
+    /// The centre comes first.
+    demands: Vec<Demand>,
+}
+
+/// What a pattern asks of one cell.
+struct Demand {
+    /// From the centre, in the window of values.
+    offset: isize,
+    wanted: i32,
+}
+
+pub struct RuleRunner<'a> {
+    set: &'a TileSet,
+    rules: Vec<Ready<'a>>,
+    /// The cells that exist, if the layer has a size.
+    limit: Option<CellRect>,
+    cell_size: Vec2,
+}
+
+impl<'a> RuleRunner<'a> {
+    pub fn new(set: &'a TileSet, auto: &AutoTiles, cell_size: Vec2) -> Self {
+        let wanted = |rule: &&TileRule| {
+            let turned_off = !rule.group.is_empty() && auto.without.contains(&rule.group);
+            rule.active && rule.is_well_formed() && !turned_off && rule.stamps.iter().any(|stamp| !stamp.is_empty())
+        };
+        let mut rules: Vec<Ready> = set
+            .rules
+            .iter()
+            .filter(wanted)
+            .map(|rule| ready(rule, auto.seed))
+            .collect();
+        for lowest in rules.iter_mut().rev().take_while(|ready| ready.rule.stays_in_cell()) {
+            lowest.in_grid = lowest.rule.opacity >= 1.0;
+        }
+        Self {
+            set,
+            rules,
+            limit: auto.limit(),
+            cell_size,
+        }
+    }
+
+    /// The first cells of the chunks that can have tiles, or with `since` of those that may differ from what they were.
+    pub fn chunks(&self, values: &Tiles, since: Option<&Tiles>) -> Vec<IVec2> {
+        let mut chunks: Vec<IVec2> = match (self.limit, since) {
+            (Some(limit), None) => CellRect {
+                min: IVec2::ZERO,
+                max: limit.max / CHUNK,
+            }
+            .cells()
+            .map(|at| at * CHUNK)
+            .collect(),
+            _ => {
+                let around = |at: IVec2| {
+                    CellRect::spanning(-IVec2::ONE, IVec2::ONE)
+                        .cells()
+                        .map(move |step| at + step * CHUNK)
+                };
+                values
+                    .differing_chunks(since.unwrap_or(&Tiles::default()))
+                    .into_iter()
+                    .flat_map(around)
+                    .collect()
+            }
+        };
+        chunks.sort_by_key(|at| (at.y, at.x));
+        chunks.dedup();
+        chunks
+    }
+
+    /// Replaces one chunk of `out`, whose first tile set is that of the rules' tiles.
+    pub fn run(&self, values: &Tiles, origin: IVec2, out: &mut Tiles) {
+        let mut window = Vec::with_capacity((SIDE * SIDE) as usize);
+        let mut row = [Cell::EMPTY; SIDE as usize];
+        for start in (0..SIDE).map(|y| origin - REACH + ivec2(0, y)) {
+            values.read_row(start, &mut row);
+            let inside = |x| self.limit.is_none_or(|limit| limit.contains(start + ivec2(x, 0)));
+            window.extend((0..).zip(row).map(|(x, cell)| {
+                if inside(x) {
+                    cell.tile().number() as i32
+                } else {
+                    OUTSIDE
+                }
+            }));
+        }
+        let mut stacked = Vec::new();
+        let mut found = Vec::new();
+        for y in 0..CHUNK {
+            let mut cells = [Cell::EMPTY; CHUNK as usize];
+            for (x, cell) in (0..).zip(&mut cells) {
+                let centre = ((y + REACH) * SIDE + x + REACH) as usize;
+                if window[centre] != OUTSIDE {
+                    let in_grid = self.place(&window, centre, origin + ivec2(x, y), &mut found);
+                    *cell = found.pop_if(|_| in_grid).map_or(Cell::EMPTY, |lowest| lowest.cell);
+                    stacked.append(&mut found);
+                }
+            }
+            out.set_row(origin + ivec2(0, y), &cells);
+        }
+        out.set_stack(origin, stacked);
+    }
+
+    /// Adds a cell's tiles from the top down, and returns whether the last can go in the grid.
+    fn place(&self, window: &[i32], centre: usize, at: IVec2, found: &mut Vec<Stacked>) -> bool {
+        let mut in_grid = false;
+        for (rank, ready) in self.rules.iter().enumerate() {
+            for Variant { mirror, demands } in &ready.variants {
+                let value = |offset| match window[centre.wrapping_add_signed(offset)] {
+                    OUTSIDE => ready.rule.outside,
+                    value => value,
+                };
+                // A layer without a size has no end of empty cells, so a pattern must see some value to fit.
+                if demands
+                    .iter()
+                    .all(|demand| self.meets(value(demand.offset), demand.wanted))
+                    && (self.limit.is_some() || value(0) > 0 || demands.iter().any(|demand| value(demand.offset) > 0))
+                    && ready.rule.applies_at(at, ready.seed)
+                {
+                    self.stamp(ready, at, *mirror, (self.rules.len() - rank) as u32, found);
+                    in_grid = ready.in_grid;
+                    if ready.rule.stop {
+                        return in_grid;
+                    }
+                }
+            }
+        }
+        in_grid
+    }
+
+    #[inline]
+    fn meets(&self, value: i32, demand: i32) -> bool {
+        let is = match demand.saturating_abs() {
+            TileRule::ANY => value > 0,
+            group if group >= TileRule::GROUP => {
+                let tile_value = TileId::numbered(value as u32).and_then(|id| self.set.tile(id).value.as_ref());
+                tile_value.is_some_and(|tile_value| tile_value.group == (group / TileRule::GROUP) as u32)
+            }
+            wanted => value == wanted,
+        };
+        value >= 0 && is == (demand > 0)
+    }
+
+    fn stamp(&self, ready: &Ready, at: IVec2, mirror: IVec2, depth: u32, found: &mut Vec<Stacked>) {
+        let rule = ready.rule;
+        let roll = |salt: u64| noise(ready.seed ^ salt, at);
+        let stamp = &rule.stamps[(roll(2) * rule.stamps.len() as f32) as usize % rule.stamps.len()];
+        let Some(bounds) = Bounds::around(stamp.iter().map(|tile| tile.place().as_vec2())) else {
+            return;
+        };
+        let scattered = Vec2::new(roll(3), roll(4)) * (rule.scatter.as_vec2() + 1.0);
+        let flips = Flips {
+            x: mirror.x < 0,
+            y: mirror.y < 0,
+            ..Flips::default()
+        };
+        found.extend(stamp.iter().map(|tile| {
+            let place = (tile.place().as_vec2() - bounds.min - rule.pivot * bounds.size()) * self.cell_size;
+            let offset = ((place + rule.offset.as_vec2() + scattered.floor()) * mirror.as_vec2())
+                .round()
+                .as_i16vec2();
+            Stacked {
+                at,
+                cell: Cell::new(0, *tile, flips),
+                offset,
+                alpha: (rule.opacity * 255.0).round() as u8,
+                depth,
+            }
+        }));
+    }
+}
+
+fn ready(rule: &TileRule, layer_seed: u32) -> Ready<'_> {
+    let radius = IVec2::splat(rule.side() as i32 / 2);
+    let cells = CellRect::spanning(-radius, radius).cells();
+    let mut pattern: Vec<_> = cells.zip(&rule.pattern).filter(|(_, wanted)| **wanted != 0).collect();
+    pattern.sort_by_key(|(at, _)| at.length_squared());
+    let mut variants = Vec::new();
+    for mirror in [ivec2(1, 1), ivec2(-1, 1), ivec2(1, -1), ivec2(-1, -1)] {
+        if (mirror.x < 0 && !rule.flip_x) || (mirror.y < 0 && !rule.flip_y) {
+            continue;
+        }
+        let offset = |at: IVec2| (at * mirror).dot(ivec2(1, SIDE)) as isize;
+        let demands = pattern
+            .iter()
+            .map(|&(at, &wanted)| Demand {
+                offset: offset(at),
+                wanted,
+            })
+            .collect();
+        variants.push(Variant { mirror, demands });
+    }
+    let seed = u64::from(layer_seed) << 35 ^ u64::from(rule.seed) << 3;
+    Ready {
+        rule,
+        seed,
+        variants,
+        in_grid: false,
+    }
+}

@@ -1,0 +1,144 @@
+//! Checks the value of a field against its kind.
+
+use super::problem::{Finding, ProblemKind};
+use crate::base::{AssetKind, AssetPath, Id, to_value};
+use crate::project::Document;
+use crate::scene::{Field, FieldKind, Form, Range, Scene};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::Value;
+use std::fmt;
+
+/// What is wrong with the fields of a struct that lies in no scene, each at its label.
+pub(super) fn check_fields<T: JsonSchema + Serialize + Default>(document: &Document, held: &T) -> Vec<Finding> {
+    let values = to_value(held);
+    let mut findings = Vec::new();
+    for field in &Form::of::<T>().fields {
+        if let Some(finding) = check_field(document, None, field, &values[&field.name]).next() {
+            findings.push(finding.at(&field.label));
+        }
+    }
+    findings
+}
+
+/// What is wrong with a field's value, or with each item of that.
+pub(super) fn check_field<'a>(
+    document: &'a Document,
+    scene: Option<&'a Scene>,
+    field: &'a Field,
+    value: &'a Value,
+) -> impl Iterator<Item = Finding> {
+    let items = field.kind.items(value).iter();
+    items.filter_map(move |item| check_value(document, scene, field.kind.item(), item))
+}
+
+pub(super) fn check_asset_exists(document: &Document, kind: AssetKind, path: &AssetPath) -> Option<Finding> {
+    // A damaged file is reported once, by itself.
+    if document.asset(path).is_some_and(|asset| asset.kind() == kind) || document.damage_of(path).is_some() {
+        return None;
+    }
+    let message = format!(
+        "the {} {path} is missing; put the file back or choose another",
+        kind.noun()
+    );
+    Some(Finding {
+        kind: ProblemKind::MissingFile(path.clone()),
+        ..Finding::new(message)
+    })
+}
+
+fn check_value(document: &Document, scene: Option<&Scene>, kind: &FieldKind, value: &Value) -> Option<Finding> {
+    let settings = document.settings();
+    let name = value.as_str().filter(|name| !name.is_empty());
+    match kind {
+        FieldKind::Number { range, .. } | FieldKind::Vector { range, .. } => check_range(range, value),
+        FieldKind::Asset(kind) => check_asset_exists(document, *kind, &AssetPath::try_from(name?.to_owned()).ok()?),
+        FieldKind::Entity => {
+            let is_there = scene?.get(Id::try_from(name?.to_owned()).ok()?).is_some();
+            unless(
+                is_there,
+                format_args!("the entity that it refers to is gone; choose another"),
+            )
+        }
+        FieldKind::Action => {
+            let name = name?;
+            let is_known = settings.actions.iter().any(|action| action.name == name);
+            unless(
+                is_known,
+                format_args!("there is no input action \"{name}\"; add it in the project settings"),
+            )
+        }
+        FieldKind::Layer => {
+            let name = name?;
+            let is_known = settings.layers.iter().any(|layer| layer == name);
+            unless(
+                is_known,
+                format_args!("there is no collision layer \"{name}\"; add it in the project settings"),
+            )
+        }
+        FieldKind::Choice(options) => {
+            let name = name?;
+            let is_known = options.iter().any(|option| option == name);
+            unless(
+                is_known,
+                format_args!("\"{name}\" is not one of its options; choose another"),
+            )
+        }
+        FieldKind::Record(form) => check_record(document, scene, form, value),
+        FieldKind::Assignment => match document.registry().assigned(value) {
+            Some(field) => check_field(document, scene, field, &value["value"]).next(),
+            None => Some(Finding::new("choose the field to set")),
+        },
+        FieldKind::Variable
+        | FieldKind::AssetName(_)
+        | FieldKind::EntityName
+        | FieldKind::Component
+        | FieldKind::Field
+        | FieldKind::State
+        | FieldKind::Template
+        | FieldKind::Parameter
+        | FieldKind::Message
+        | FieldKind::Bus
+        | FieldKind::Slot
+        | FieldKind::Flag
+        | FieldKind::Text
+        | FieldKind::Color
+        | FieldKind::Clip
+        | FieldKind::Stretch
+        | FieldKind::Part
+        | FieldKind::Point
+        | FieldKind::Place
+        | FieldKind::List(_) => None,
+    }
+}
+
+fn unless(is_sound: bool, message: fmt::Arguments) -> Option<Finding> {
+    if is_sound { None } else { Some(Finding::new(message)) }
+}
+
+fn check_range(range: &Range, value: &Value) -> Option<Finding> {
+    let numbers = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    // The numbers are `f32`s, so the limits are rounded as they were.
+    let is_within =
+        |number: f64| range.contains(number) || (range.min as f32..=range.max as f32).contains(&(number as f32));
+    let outside = numbers.iter().find(|number| !number.as_f64().is_some_and(is_within))?;
+    Some(Finding::new(format!(
+        "{} is not between {} and {}",
+        to_value(outside),
+        range.min,
+        range.max
+    )))
+}
+
+/// The first thing that is wrong, after the label of the innermost field.
+fn check_record(document: &Document, scene: Option<&Scene>, form: &Form, record: &Value) -> Option<Finding> {
+    for field in form.fields.iter().filter(|field| field.applies(record)) {
+        if let Some(mut finding) = check_field(document, scene, field, &record[&field.name]).next() {
+            if !matches!(field.kind.item(), FieldKind::Record(_)) {
+                finding.message = format!("{}: {}", field.label, finding.message);
+            }
+            return Some(finding);
+        }
+    }
+    None
+}

@@ -1,0 +1,163 @@
+//! What a project uses, as the visitor finds it: which assets, and which names.
+
+use super::visitor::{Reference, Visitor};
+use crate::assets::{Asset, Machine};
+use crate::base::{AssetKind, AssetPath};
+use crate::components::Agent;
+use crate::project::{Document, Patch};
+use crate::scene::FieldKind;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+/// Calls `found` with each reference of the wanted kinds in an asset.
+pub(crate) fn each_reference(
+    document: &Document,
+    asset: &Asset,
+    wanted: impl Fn(&FieldKind) -> bool,
+    mut found: impl FnMut(Reference),
+) {
+    let mut look = |reference: Reference| {
+        found(reference);
+        None
+    };
+    Visitor::new(document.registry(), &wanted, &mut look).asset(asset);
+}
+
+/// Passes the settings and every asset through a visitor.
+pub(crate) fn rewrite(document: &mut Document, visitor: &mut Visitor) {
+    let mut settings = document.settings().clone();
+    visitor.settings(&mut settings);
+    let mut patches = Vec::new();
+    for (path, asset) in document.assets() {
+        if let Some(changed) = visitor.asset(asset) {
+            patches.push(Patch::put_asset(path, changed));
+        }
+    }
+    if settings != *document.settings() {
+        patches.push(Patch::Settings(Arc::new(settings)));
+    }
+    for patch in &mut patches {
+        document.apply(patch);
+    }
+}
+
+/// The assets that an asset refers to directly. Those that it names by their paths need not exist.
+pub(crate) fn referenced_assets(document: &Document, asset: &Asset) -> BTreeSet<AssetPath> {
+    let mut paths = BTreeSet::new();
+    let is_asset = |kind: &FieldKind| matches!(kind, FieldKind::Asset(_) | FieldKind::AssetName(_));
+    each_reference(document, asset, is_asset, |reference| match reference.kind {
+        FieldKind::AssetName(kind) => paths.extend(document.named(*kind, reference.name).cloned()),
+        _ => paths.extend(AssetPath::try_from(reference.name.to_owned())),
+    });
+    paths
+}
+
+/// What is referred to, and is not there.
+pub(crate) fn missing_assets(document: &Document) -> BTreeSet<AssetPath> {
+    let settings = document.settings();
+    let in_settings = [&settings.start_scene, &settings.network_scene, &settings.icon];
+    let mut wanted: BTreeSet<AssetPath> = in_settings.into_iter().flatten().cloned().collect();
+    for (_, asset) in document.assets() {
+        wanted.extend(referenced_assets(document, asset));
+    }
+    wanted.retain(|path| document.locate(path).is_none() && document.damage_of(path).is_none());
+    wanted
+}
+
+/// A project without the assets that no scene uses. Any text may name a table, and a script any asset.
+pub(crate) fn used_part(document: &Document) -> Document {
+    let roots = document.paths(AssetKind::Scene).chain(document.paths(AssetKind::Table));
+    let mut wanted: Vec<AssetPath> = roots.chain(&document.settings.icon).cloned().collect();
+    let mut assets = BTreeMap::new();
+    while let Some(path) = wanted.pop() {
+        let Some((path, asset)) = document.locate(&path) else {
+            continue;
+        };
+        if asset.kind() == AssetKind::Script {
+            return document.clone();
+        }
+        if assets.insert(path.clone(), asset.clone()).is_none() {
+            wanted.extend(referenced_assets(document, asset));
+        }
+    }
+    Document {
+        assets,
+        ..document.clone()
+    }
+}
+
+/// The names in use for a kind of field that has no list of its own: variables, parameters, messages, buses or slots.
+pub(crate) fn names_in_use(document: &Document, kind: &FieldKind) -> BTreeSet<String> {
+    let mut names = match kind {
+        FieldKind::Variable => variables(document),
+        FieldKind::Parameter => parameters(document),
+        _ => named_in_assets(document, kind),
+    };
+    if *kind == FieldKind::Message && !named_in_assets(document, &FieldKind::Slot).is_empty() {
+        names.extend(["save_failed", "load_failed"].map(String::from));
+    }
+    if *kind == FieldKind::Bus {
+        names.extend(document.settings.buses.iter().map(|bus| bus.name.clone()));
+    }
+    names.remove("");
+    names
+}
+
+fn named_in_assets(document: &Document, kind: &FieldKind) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for (_, asset) in document.assets() {
+        each_reference(
+            document,
+            asset,
+            |other| other == kind,
+            |reference| {
+                names.insert(reference.name.to_owned());
+            },
+        );
+    }
+    names
+}
+
+/// With those that the engine sets.
+fn variables(document: &Document) -> BTreeSet<String> {
+    let mut names = named_in_assets(document, &FieldKind::Variable);
+    names.extend(document.settings.lasting.iter().cloned());
+    names.insert("said".into());
+    for slot in named_in_assets(document, &FieldKind::Slot) {
+        names.insert(format!("saved_{slot}"));
+    }
+    let players = document.player_count();
+    if players > 1 {
+        // A # stands for a player's number.
+        let mut stems: Vec<String> = names
+            .iter()
+            .filter_map(|name| name.strip_suffix('#'))
+            .map(String::from)
+            .collect();
+        stems.push("player_".into());
+        for player in 1..=players {
+            names.extend(stems.iter().map(|stem| format!("{stem}{player}")));
+        }
+    }
+    names.extend(["players", "online", "network"].map(String::from));
+    names
+}
+
+/// What a condition can read: variables, input actions, and what characters and agents tell.
+fn parameters(document: &Document) -> BTreeSet<String> {
+    let mut names = variables(document);
+    names.extend(document.settings.actions.iter().map(|action| action.name.clone()));
+    names.extend(Machine::PARAMETERS.map(String::from));
+    let has_agents = document
+        .scenes()
+        .any(|(_, scene)| scene.entities().any(|entity| entity.has::<Agent>()));
+    if has_agents {
+        names.extend(Machine::SENSES.map(String::from));
+    }
+    names
+}
+
+/// Whether a condition on this name reads something other than an input action.
+pub(crate) fn hides_action(document: &Document, name: &str) -> bool {
+    Machine::PARAMETERS.contains(&name) || names_in_use(document, &FieldKind::Variable).contains(name)
+}

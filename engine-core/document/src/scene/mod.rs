@@ -1,0 +1,18 @@
+//! Scenes, their entities, and components as the editor and the files know them: by their descriptors and forms.
+
+mod component;
+mod custom;
+mod entity;
+mod form;
+pub(crate) mod id_map;
+mod instance;
+mod registry;
+mod tree;
+
+pub use component::{Component, ComponentType};
+pub use custom::{CustomComponent, CustomField, CustomKind};
+pub use entity::{Address, Entity};
+pub use form::{Field, FieldKind, Form, Range};
+pub use instance::{Instance, Override, Part};
+pub use registry::{Descriptor, Registry};
+pub use tree::{Scene, SceneKind, SceneProperties};
