@@ -38,7 +38,8 @@ fn compare(old: &Value, new: &Value, within: &[&str], found: &mut Vec<Difference
         value,
     };
     let (Some(old_items), Some(new_items)) = (identified(old), identified(new)) else {
-        return found.push(difference(&[], new.clone()));
+        found.push(difference(&[], new.clone()));
+        return;
     };
     let mut order = Vec::new();
     for (id, old_item) in &old_items {
@@ -74,7 +75,9 @@ pub(crate) fn apply(list: &mut Value, within: &[String], value: &Value) -> bool 
     let index = items.iter().position(|item| id_of(item) == Some(step));
     match (index, rest) {
         (_, []) if step == ORDER => reorder(items, value, |item| id_of(item).map(str::to_owned)),
-        (Some(index), []) if value.is_null() => _ = items.remove(index),
+        (Some(index), []) if value.is_null() => {
+            items.remove(index);
+        }
         (Some(index), []) => items[index] = value.clone(),
         (None, []) if value.is_null() => {}
         (None, []) => items.push(value.clone()),

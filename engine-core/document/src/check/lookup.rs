@@ -77,13 +77,15 @@ impl<'a> Lookup<'a> {
         let Some(path) = self.document.named(AssetKind::Table, name) else {
             return Some(format!("there is no table \"{name}\""));
         };
-        let table = self.document.blob(path)?.table().ok()?;
+        let table = self.document.blob(path)?.try_table().ok()?;
         if !table.columns.iter().any(|known| names::same(known, column)) {
             return Some(format!("{path} has no column \"{column}\" for {{{within}}}"));
         }
         // A variable may name the row, and a # stands for a player's number.
-        let is_known = table.row(row).is_some() || row.contains('#') || self.is_variable(row);
-        (!is_known).then(|| format!("{path} has no row \"{row}\" for {{{within}}}"))
+        if table.row(row).is_some() || row.contains('#') || self.is_variable(row) {
+            return None;
+        }
+        Some(format!("{path} has no row \"{row}\" for {{{within}}}"))
     }
 
     fn fault(&self, reference: Reference) -> Option<String> {

@@ -30,7 +30,11 @@ pub(super) fn number_once_rules(entity: &mut Entity) {
 pub(super) fn as_utf8(path: &AssetPath, asset: &Asset) -> Option<Asset> {
     let converted = |bytes: &[u8]| {
         let (_, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-        is_malformed.then(|| encoding_rs::WINDOWS_1252.decode(bytes).0.into_owned().into_bytes())
+        if !is_malformed {
+            return None;
+        }
+        let (text, _, _) = encoding_rs::WINDOWS_1252.decode(bytes);
+        Some(text.into_owned().into_bytes())
     };
     match asset {
         Asset::Blob(blob) if blob.kind().is_text() => {

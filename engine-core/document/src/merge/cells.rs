@@ -18,35 +18,165 @@ const ONE_SIDED: &str = "one_sided";
 
 type Listings = BTreeMap<Place, Listing>;
 
-/// Renaming a tile set changes no cell.
-fn follow_renames(layers: &mut [Tiles; 3]) {
-    for side in [1, 2] {
-        for slot in 0..layers[0].sets().len() {
-            let old = layers[0].sets()[slot].clone();
-            let Some(new) = layers[side].sets().get(slot).cloned() else {
-                continue;
-            };
-            if !layers[0].sets().contains(&new) && !layers[side].sets().contains(&old) {
-                for set in layers.iter_mut().flat_map(Tiles::sets_mut).filter(|set| **set == old) {
-                    *set = new.clone();
-                }
+/// One side's version of a layer.
+struct Version {
+    /// The cells that the file itself holds.
+    tiles: Tiles,
+    /// The regions that have files of their own.
+    listings: Listings,
+}
+
+impl Version {
+    /// `None` if it is no layer.
+    fn read(value: Option<&Value>) -> Option<Self> {
+        let Some(value) = value else {
+            return Some(Self {
+                tiles: Tiles::default(),
+                listings: Listings::new(),
+            });
+        };
+        let mut listings = Listings::new();
+        for line in value["regions"].as_array().into_iter().flatten() {
+            let listing = Listing::parse(line.as_str()?).ok()?;
+            listings.insert(listing.place, listing);
+        }
+        Some(Self {
+            tiles: Tiles::deserialize(value).ok()?,
+            listings,
+        })
+    }
+
+    fn has_file_for(&self, cell: IVec2) -> bool {
+        self.listings.contains_key(&Place::of(cell))
+    }
+
+    /// Whether it has a file for a region that the base holds itself.
+    fn has_moved_out(&self, base: &Self, cell: IVec2) -> bool {
+        self.has_file_for(cell) && base.tiles.region(cell).is_some()
+    }
+}
+
+/// Merges a layer's `tiles`, or the file of one of its regions.
+pub(super) fn merge_tiles(merger: &mut Merger, three: Three) -> Option<Value> {
+    let [base_file, our_file, their_file] = three;
+    let mut base = Version::read(base_file)?;
+    let mut ours = Version::read(our_file)?;
+    let mut theirs = Version::read(their_file)?;
+    follow_renames(&mut base.tiles, &ours.tiles, &mut theirs.tiles);
+    follow_renames(&mut base.tiles, &theirs.tiles, &mut ours.tiles);
+
+    let mut value = serde_json::to_value(merge_cells(merger, &base, &ours, &theirs)).ok()?;
+    let fields = value.as_object_mut()?;
+    let listings = merged_listings(&base.listings, &ours.listings, &theirs.listings);
+    if !listings.is_empty() {
+        // A save writes the regions before the stacked tiles.
+        let stacked = fields.shift_remove("stacked");
+        fields.insert("regions".into(), listings.values().map(Listing::to_string).collect());
+        if let Some(stacked) = stacked {
+            fields.insert("stacked".into(), stacked);
+        }
+    }
+    for key in [MOVED, ONE_SIDED] {
+        let [was, mine, other] = three.map(|file| file?.get(key));
+        if let Some(kept) = if mine == was { other } else { mine } {
+            fields.insert(key.to_owned(), kept.clone());
+        }
+    }
+    let moved_by_both = base
+        .tiles
+        .within_regions(|at| ours.has_moved_out(&base, at) && theirs.has_moved_out(&base, at));
+    if !moved_by_both.is_empty() {
+        fields.insert(MOVED.into(), json!(moved_by_both));
+    }
+    let is_a_region = merger.at.is_empty();
+    if is_a_region {
+        fields.entry("chunks").or_insert(json!({}));
+        if base_file.is_none() {
+            let one_sided = [only_in(&ours.tiles, &theirs.tiles), only_in(&theirs.tiles, &ours.tiles)];
+            fields.insert(ONE_SIDED.into(), json!(one_sided));
+        }
+    }
+    Some(value)
+}
+
+fn merge_cells(merger: &mut Merger, base: &Version, ours: &Version, theirs: &Version) -> Tiles {
+    let we_moved = |at: IVec2| ours.has_moved_out(base, at);
+    let they_moved = |at: IVec2| theirs.has_moved_out(base, at);
+    let mut conflict = |cell: IVec2, mine: Option<Spot>, theirs: Option<Spot>, was: Option<Spot>| {
+        let [mine, theirs, was] = [mine, theirs, was].map(|spot| spot.map(|spot| json!(spot)));
+        let mut at = merger.at.clone();
+        at.push(place_text(cell));
+        merger.conflicts.push(Conflict {
+            at,
+            mine,
+            theirs,
+            was,
+            ..Conflict::default()
+        });
+    };
+
+    let mut merged = ours.tiles.clone();
+    for set in theirs.tiles.sets() {
+        merged.slot_for(set);
+    }
+    for at in ours.tiles.differing_cells(&theirs.tiles) {
+        let [was, mine, other] = [base, ours, theirs].map(|version| version.tiles.spot(at));
+        match (we_moved(at), they_moved(at)) {
+            (true, false) if other != was => conflict(at, None, Some(other), Some(was)),
+            (false, true) if mine != was => conflict(at, Some(mine), None, Some(was)),
+            (true, false) | (false, true) => {}
+            // Both have deleted the file that held the base's cell.
+            _ if base.has_file_for(at) && !ours.has_file_for(at) && !theirs.has_file_for(at) => {
+                conflict(at, Some(mine), Some(other), None);
+            }
+            _ if mine == was => merged.set_spot(at, &other),
+            _ if other != was => conflict(at, Some(mine), Some(other), None),
+            _ => {}
+        }
+    }
+    // A cell that one side erased and the other moved out is empty in both.
+    let moved_by_one = base.tiles.within_regions(|at| we_moved(at) != they_moved(at));
+    for at in moved_by_one.differing_cells(&Tiles::default()) {
+        let erased = ours.tiles.spot(at);
+        if !ours.tiles.get(at).is_empty() || erased != theirs.tiles.spot(at) {
+            continue;
+        }
+        let was = Some(base.tiles.spot(at));
+        if we_moved(at) {
+            conflict(at, None, Some(erased), was);
+        } else {
+            conflict(at, Some(erased), None, was);
+        }
+    }
+    merged.remove_regions(|at| we_moved(at) || they_moved(at));
+    merged
+}
+
+/// Gives all three the names of the tile sets that one side has renamed, since that changes no cell.
+fn follow_renames(base: &mut Tiles, renamer: &Tiles, other: &mut Tiles) {
+    for slot in 0..base.sets().len().min(renamer.sets().len()) {
+        let old = base.sets()[slot].clone();
+        let new = &renamer.sets()[slot];
+        if base.sets().contains(new) || renamer.sets().contains(&old) {
+            continue;
+        }
+        for set in base.sets_mut().iter_mut().chain(other.sets_mut()) {
+            if *set == old {
+                *set = new.clone();
             }
         }
     }
 }
 
-fn listings(tiles: Option<&Value>) -> Option<Listings> {
-    let lines = tiles
-        .and_then(|tiles| tiles["regions"].as_array())
-        .into_iter()
-        .flatten();
-    lines
-        .map(|line| {
-            Listing::parse(line.as_str()?)
-                .ok()
-                .map(|listing| (listing.place, listing))
-        })
-        .collect()
+/// The cells that `tiles` has and `other` lacks.
+fn only_in(tiles: &Tiles, other: &Tiles) -> Tiles {
+    let mut only = Tiles::with_sets(tiles.sets().to_vec());
+    for at in tiles.differing_cells(other) {
+        if other.get(at).is_empty() {
+            only.set(at, tiles.get(at));
+        }
+    }
+    only
 }
 
 fn merged_listings(base: &Listings, ours: &Listings, theirs: &Listings) -> Listings {
@@ -71,114 +201,8 @@ fn merged_listings(base: &Listings, ours: &Listings, theirs: &Listings) -> Listi
     merged
 }
 
-/// The cells that `tiles` has and `other` lacks.
-fn only_in(tiles: &Tiles, other: &Tiles) -> Tiles {
-    let mut only = Tiles::with_sets(tiles.sets().to_vec());
-    for at in tiles
-        .differing_cells(other)
-        .into_iter()
-        .filter(|at| other.get(*at).is_empty())
-    {
-        only.set(at, tiles.get(at));
-    }
-    only
-}
-
 /// Of a region's file, which git merges only if both sides have changed it.
 pub(super) fn is_painted_and_deleted(three: Three) -> bool {
     let [base, ours, theirs] = three.map(|file| file.is_some_and(|file| file[DELETED] == true));
     !base && ours != theirs
-}
-
-impl Merger {
-    fn cell_conflict(&mut self, at: IVec2, mine: Option<Spot>, theirs: Option<Spot>, was: Option<Spot>) {
-        let [mine, theirs, was] = [mine, theirs, was].map(|spot| spot.map(|spot| json!(spot)));
-        let at = self.at.iter().cloned().chain([place_text(at)]).collect();
-        self.conflicts.push(Conflict {
-            at,
-            mine,
-            theirs,
-            was,
-            ..Conflict::default()
-        });
-    }
-
-    /// A layer's `tiles`, or the file of one of its regions.
-    pub(super) fn tiles(&mut self, three: Three) -> Option<Value> {
-        let read = |side: Option<&Value>| side.map_or(Some(Tiles::default()), |side| Tiles::deserialize(side).ok());
-        let mut layers = [read(three[0])?, read(three[1])?, read(three[2])?];
-        let listed = [listings(three[0])?, listings(three[1])?, listings(three[2])?];
-        follow_renames(&mut layers);
-        let has_file = |side: usize, at: IVec2| listed[side].contains_key(&Place::of(at));
-        let moved_out = |side: usize, at: IVec2| has_file(side, at) && layers[0].region(at).is_some();
-        let [base, ours, theirs] = &layers;
-
-        let mut merged = ours.clone();
-        for set in theirs.sets() {
-            merged.slot_for(set);
-        }
-        for at in ours.differing_cells(theirs) {
-            let [was, mine, other] = [base, ours, theirs].map(|layer| layer.spot(at));
-            match (moved_out(1, at), moved_out(2, at)) {
-                (true, false) if other != was => self.cell_conflict(at, None, Some(other), Some(was)),
-                (false, true) if mine != was => self.cell_conflict(at, Some(mine), None, Some(was)),
-                (true, false) | (false, true) => {}
-                // Both have deleted the file that held the base's cell.
-                _ if has_file(0, at) && !has_file(1, at) && !has_file(2, at) => {
-                    self.cell_conflict(at, Some(mine), Some(other), None);
-                }
-                _ if mine == was => merged.set_spot(at, &other),
-                _ if other != was => self.cell_conflict(at, Some(mine), Some(other), None),
-                _ => {}
-            }
-        }
-        // A cell that one side erased and the other moved out is empty in both.
-        let moved_by_one = base.within_regions(|at| moved_out(1, at) != moved_out(2, at));
-        for at in moved_by_one.differing_cells(&Tiles::default()) {
-            let was = base.spot(at);
-            let erased = ours.spot(at);
-            if ours.get(at).is_empty() && erased == theirs.spot(at) {
-                let (mine, other) = if moved_out(1, at) {
-                    (None, Some(erased))
-                } else {
-                    (Some(erased), None)
-                };
-                self.cell_conflict(at, mine, other, Some(was));
-            }
-        }
-        merged.remove_regions(|at| moved_out(1, at) || moved_out(2, at));
-
-        let mut value = serde_json::to_value(merged).ok()?;
-        let fields = value.as_object_mut()?;
-        let regions: Vec<String> = merged_listings(&listed[0], &listed[1], &listed[2])
-            .values()
-            .map(Listing::to_string)
-            .collect();
-        if !regions.is_empty() {
-            let stacked = fields.shift_remove("stacked");
-            fields.insert("regions".into(), regions.into());
-            if let Some(stacked) = stacked {
-                fields.insert("stacked".into(), stacked);
-            }
-        }
-        for key in [MOVED, ONE_SIDED] {
-            let left = |side: usize| three[side].and_then(|tiles| tiles.get(key));
-            let kept = if left(1) == left(0) { left(2) } else { left(1) };
-            if let Some(kept) = kept {
-                fields.insert(key.to_owned(), kept.clone());
-            }
-        }
-        let moved_by_both = base.within_regions(|at| moved_out(1, at) && moved_out(2, at));
-        if !moved_by_both.is_empty() {
-            fields.insert(MOVED.into(), json!(moved_by_both));
-        }
-        let is_a_region = self.at.is_empty();
-        if is_a_region {
-            fields.entry("chunks").or_insert(json!({}));
-        }
-        if is_a_region && three[0].is_none() {
-            fields.insert(ONE_SIDED.into(), json!([only_in(ours, theirs), only_in(theirs, ours)]));
-        }
-        Some(value)
-    }
 }

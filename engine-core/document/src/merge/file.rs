@@ -1,7 +1,8 @@
 //! Merges three versions of one of a project's JSON files, as git asks for.
 
-use super::cells::is_painted_and_deleted;
+use super::cells::{is_painted_and_deleted, merge_tiles};
 use super::merger::{Merger, Three, still_open};
+use super::tree::mend_tree;
 use crate::base::{AssetPath, Cause, Error, Result, json, parse_json, to_value};
 use crate::files::{DELETED, FileKind, SceneLayout, scene_file};
 use crate::project::{Conflict, Settings};
@@ -62,11 +63,11 @@ impl<'a> Version<'a> {
 /// Merges the base, ours and theirs, each a name for errors and the bytes of one of a project's JSON files. An empty base stands for
 /// a file that both have added. Conflicts are listed in the result, which has our values.
 pub fn merge_files(files: [(&str, &[u8]); 3]) -> Result<MergedFile> {
-    let [base, ours, theirs] = files;
+    let [(base_name, base), (our_name, ours), (their_name, theirs)] = files;
     let versions = [
-        Version::parse_base(base.0, base.1)?,
-        Version::parse(ours.0, ours.1)?,
-        Version::parse(theirs.0, theirs.1)?,
+        Version::parse_base(base_name, base)?,
+        Version::parse(our_name, ours)?,
+        Version::parse(their_name, theirs)?,
     ];
     let [base, ours, theirs] = &versions;
     let three: Three = versions.each_ref().map(|version| version.value.as_ref());
@@ -81,7 +82,7 @@ pub fn merge_files(files: [(&str, &[u8]); 3]) -> Result<MergedFile> {
         scene = Some(merged.scene);
         merged.file
     } else if ours.has("chunks") {
-        merger.tiles(three).ok_or_else(|| ours.not_mergeable())?
+        merge_tiles(&mut merger, three).ok_or_else(|| ours.not_mergeable())?
     } else {
         merge_others(&mut merger, three).ok_or_else(|| ours.not_mergeable())?
     };
@@ -125,7 +126,7 @@ fn merge_scenes(merger: &mut Merger, versions: &[Version; 3]) -> Result<Canonica
     let [_, ours, _] = versions;
     let three: Three = files.each_ref().map(Option::as_ref);
     let mut merged = merger.merge(three).ok_or_else(|| ours.not_mergeable())?;
-    merger.mend_tree(&mut merged, three);
+    mend_tree(merger, &mut merged, three);
     // Git takes a new scene that is much like a deleted one for the same, renamed.
     let [old_id, our_id, their_id] = three.map(|side| side.map(|scene| scene["id"].clone()));
     if !merger.base_lacks_ids && our_id != their_id && (old_id == our_id || old_id == their_id) {

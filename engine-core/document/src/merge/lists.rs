@@ -120,10 +120,12 @@ fn following<'a>(lead: &'a Items, other: &'a Items) -> Vec<&'a String> {
             followers.entry(last).or_default().push(key);
         }
     }
-    let order = [None].into_iter().chain(lead.keys.iter().map(Some));
+    let mut order = followers.remove(&None).unwrap_or_default();
+    for key in &lead.keys {
+        order.push(key);
+        order.extend(followers.remove(&Some(key)).unwrap_or_default());
+    }
     order
-        .flat_map(|key| key.into_iter().chain(followers.remove(&key).unwrap_or_default()))
-        .collect()
 }
 
 /// The keys of two sides that have kept the base's order. A new one lies midway between the base's items around it, so
@@ -180,18 +182,16 @@ fn label(list: &str, item: &Value, index: usize) -> String {
 impl Merger {
     /// `None` if there is no telling which item became which.
     pub(super) fn list(&mut self, name: &str, three: Three) -> Option<Value> {
-        let sides = [
-            Items::of(name, three[0])?,
-            Items::of(name, three[1])?,
-            Items::of(name, three[2])?,
-        ];
+        let [base, ours, theirs] = three;
+        let sides = [Items::of(name, base)?, Items::of(name, ours)?, Items::of(name, theirs)?];
         let [base, ours, theirs] = &sides;
         let has_ids = sides
             .iter()
             .flat_map(|side| side.by_key.values())
             .any(|item| id_of(item).is_some());
-        let keys_last = matches!(name, "entities" | "overrides" | "renames") || (has_ids && !self.base_lacks_ids);
-        if !keys_last && is_in_doubt(base, ours, theirs) {
+        // Whether an item keeps its key when it is changed.
+        let keys_are_stable = matches!(name, "entities" | "overrides" | "renames") || (has_ids && !self.base_lacks_ids);
+        if !keys_are_stable && is_in_doubt(base, ours, theirs) {
             return None;
         }
         let is_sorted = matches!(name, "entities" | "overrides") || (name == "keys" && self.at[0] == "tracks");
@@ -214,7 +214,7 @@ impl Merger {
                 Some(theirs.keys.clone().into()),
             );
         }
-        let order = if keys_last || we_reordered || they_reordered {
+        let order = if keys_are_stable || we_reordered || they_reordered {
             following(lead, other)
         } else {
             by_place_in(base, [other, lead])

@@ -16,78 +16,95 @@ fn by_id(scene: Option<&Value>) -> Entities<'_> {
         .collect()
 }
 
-/// An entity whose parents lead back to it, and which is not where we have it.
-fn in_a_circle(merged: &BTreeMap<String, Value>, ours: &Entities) -> Option<String> {
-    let is_moved = |id: &&String| {
-        ours.get(id.as_str())
-            .is_some_and(|entity| entity["parent"] != merged[*id]["parent"])
-    };
-    let circles = |id: &&String| {
-        let mut seen = HashSet::new();
-        let parent = |id: &&str| merged.get(*id)?["parent"].as_str();
-        std::iter::successors(parent(&id.as_str()), parent)
-            .take_while(|above| seen.insert(*above))
-            .any(|above| above == *id)
-    };
-    merged.keys().filter(is_moved).find(circles).cloned()
+pub(super) fn mend_tree(merger: &mut Merger, scene: &mut Value, three: Three) {
+    let [_, ours, theirs] = three.map(by_id);
+    let mut merged = BTreeMap::new();
+    if let Value::Array(entities) = scene["entities"].take() {
+        for entity in entities {
+            if let Some(id) = entity["id"].as_str() {
+                merged.insert(id.to_owned(), entity);
+            }
+        }
+    }
+    loop {
+        if restore_parents(merger, &mut merged, &ours, &theirs) {
+            continue;
+        }
+        let Some(id) = moved_into_a_circle(&merged, &ours) else {
+            break;
+        };
+        let Some(entity) = merged.get_mut(&id) else { break };
+        move_back(merger, &id, entity, ours[id.as_str()]);
+    }
+    scene["entities"] = merged.into_values().collect();
 }
 
-impl Merger {
-    pub(super) fn mend_tree(&mut self, scene: &mut Value, three: Three) {
-        let [_, ours, theirs] = three.map(by_id);
-        let mut merged = BTreeMap::new();
-        if let Value::Array(entities) = scene["entities"].take() {
-            for entity in entities {
-                if let Some(id) = entity["id"].as_str() {
-                    merged.insert(id.to_owned(), entity);
-                }
-            }
+/// Brings back what one side deleted while the other put something under it, or changed that. Returns whether there
+/// was any.
+fn restore_parents(
+    merger: &mut Merger,
+    merged: &mut BTreeMap<String, Value>,
+    ours: &Entities,
+    theirs: &Entities,
+) -> bool {
+    let mut lost = Entities::new();
+    for parent in merged.values().filter_map(|entity| entity["parent"].as_str()) {
+        if !merged.contains_key(parent)
+            && let Some((id, entity)) = ours.get_key_value(parent).or(theirs.get_key_value(parent))
+        {
+            lost.insert(id, entity);
         }
-        loop {
-            if self.restore_parents(&mut merged, &ours, &theirs) {
-                continue;
-            }
-            let Some(id) = in_a_circle(&merged, &ours) else { break };
-            let Some(entity) = merged.get_mut(&id) else { break };
-            self.move_back(&id, entity, ours[id.as_str()]);
-        }
-        scene["entities"] = merged.into_values().collect();
     }
-
-    /// Brings back what one side deleted while the other put something under it, or changed that. Returns whether there
-    /// was any.
-    fn restore_parents(&mut self, merged: &mut BTreeMap<String, Value>, ours: &Entities, theirs: &Entities) -> bool {
-        let mut lost = Entities::new();
-        for parent in merged.values().filter_map(|entity| entity["parent"].as_str()) {
-            if !merged.contains_key(parent)
-                && let Some((id, entity)) = ours.get_key_value(parent).or(theirs.get_key_value(parent))
-            {
-                lost.insert(id, entity);
-            }
-        }
-        for (&id, &entity) in &lost {
-            let kept_by = |side: &Entities| side.contains_key(id).then_some(Value::Bool(true));
-            self.conflict(&["entities", id], kept_by(ours), kept_by(theirs));
-            merged.insert(id.to_owned(), entity.clone());
-        }
-        !lost.is_empty()
+    for (&id, &entity) in &lost {
+        let kept_by = |side: &Entities| side.contains_key(id).then_some(Value::Bool(true));
+        merger.conflict(&["entities", id], kept_by(ours), kept_by(theirs));
+        merged.insert(id.to_owned(), entity.clone());
     }
+    !lost.is_empty()
+}
 
-    /// Puts an entity where we have it. Their position for it is counted from their parent, so that goes too.
-    fn move_back(&mut self, id: &str, entity: &mut Value, ours: &Value) {
-        for steps in [
-            &["parent"][..],
-            &["components", "Transform"],
-            &["components", "Transform3d"],
-        ] {
-            let pointer = format!("/{}", steps.join("/"));
-            let mine = ours.pointer(&pointer).cloned();
-            let now = entity.pointer(&pointer).cloned();
-            if mine != now {
-                self.conflict(&[&["entities", id], steps].concat(), mine.clone(), now);
-                let at: Vec<String> = steps.iter().map(|step| (*step).to_owned()).collect();
-                set_at(entity, "", &at, mine).ok();
-            }
+/// An entity whose parents lead back to it, and which is not where we have it.
+fn moved_into_a_circle(merged: &BTreeMap<String, Value>, ours: &Entities) -> Option<String> {
+    for (id, entity) in merged {
+        let is_moved = ours
+            .get(id.as_str())
+            .is_some_and(|ours| ours["parent"] != entity["parent"]);
+        if is_moved && is_above_itself(merged, id) {
+            return Some(id.clone());
+        }
+    }
+    None
+}
+
+fn is_above_itself(merged: &BTreeMap<String, Value>, id: &str) -> bool {
+    let mut seen = HashSet::new();
+    let mut below = id;
+    while let Some(parent) = merged.get(below).and_then(|entity| entity["parent"].as_str()) {
+        if parent == id {
+            return true;
+        }
+        if !seen.insert(parent) {
+            break;
+        }
+        below = parent;
+    }
+    false
+}
+
+/// Puts an entity where we have it. Their position for it is counted from their parent, so that goes too.
+fn move_back(merger: &mut Merger, id: &str, entity: &mut Value, ours: &Value) {
+    for steps in [
+        &["parent"][..],
+        &["components", "Transform"],
+        &["components", "Transform3d"],
+    ] {
+        let pointer = format!("/{}", steps.join("/"));
+        let mine = ours.pointer(&pointer).cloned();
+        let now = entity.pointer(&pointer).cloned();
+        if mine != now {
+            merger.conflict(&[&["entities", id], steps].concat(), mine.clone(), now);
+            let at: Vec<String> = steps.iter().map(|step| (*step).to_owned()).collect();
+            set_at(entity, "", &at, mine).ok();
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Three-way merges of JSON values, by field.
 
+use super::cells::merge_tiles;
 use super::lists::{item_key, natural_key};
 use super::merger::{Merger, Three};
 use crate::base::{ORDER, reorder};
@@ -31,16 +32,27 @@ const LISTS: [&str; 9] = [
 /// Whether one side has moved the items of a list to other places, while the other has changed what refers to those.
 fn is_renumbered(three: Three) -> bool {
     let [base, ours, theirs] = three;
-    let items =
-        |side: Option<&Value>, list: &str| side.and_then(|side| side[list].as_array().cloned()).unwrap_or_default();
-    NUMBERED.iter().any(|(list, follower)| {
-        [(ours, theirs), (theirs, ours)].into_iter().any(|(mover, other)| {
-            let old = items(base, list);
-            let new = items(mover, list);
-            let follower_of = |side: Option<&Value>| side.and_then(|side| side.get(follower)).cloned();
-            old.len() != new.len() && !new.starts_with(&old) && follower_of(other) != follower_of(base)
-        })
-    })
+    for (list, follower) in NUMBERED {
+        let old = list_in(base, list);
+        for (mover, other) in [(ours, theirs), (theirs, ours)] {
+            let new = list_in(mover, list);
+            let has_moved_items = old.len() != new.len() && !new.starts_with(old);
+            if has_moved_items && field_in(other, follower) != field_in(base, follower) {
+                return true;
+            }
+        }
+    }
+    false
+}
+
+fn field_in<'a>(side: Option<&'a Value>, name: &str) -> Option<&'a Value> {
+    side?.get(name)
+}
+
+fn list_in<'a>(side: Option<&'a Value>, name: &str) -> &'a [Value] {
+    field_in(side, name)
+        .and_then(Value::as_array)
+        .map_or(&[], Vec::as_slice)
 }
 
 impl Merger {
@@ -68,7 +80,7 @@ impl Merger {
         // Numbers are the parts of one value.
         let is_a_list = |side: &&Value| side.as_array().is_some_and(|items| !items.iter().any(Value::is_number));
         let merged = match at[..] {
-            ["entities", _, "tiles"] => self.tiles(three),
+            ["entities", _, "tiles"] => merge_tiles(self, three),
             // Cells and sprites know these by their numbers.
             ["terrains", _, "terrains"] | [.., "frames" | "bones"] => None,
             // Its value means something only for its field.
@@ -92,16 +104,13 @@ impl Merger {
     }
 
     fn fields(&mut self, three: Three) -> Value {
+        let [_, ours, theirs] = three;
+        let objects = [ours, theirs].into_iter().flatten().filter_map(Value::as_object);
         let mut merged = Map::new();
         let mut seen = HashSet::new();
-        for name in three[1..]
-            .iter()
-            .flatten()
-            .filter_map(|side| side.as_object())
-            .flat_map(Map::keys)
-        {
+        for name in objects.flat_map(Map::keys) {
             if seen.insert(name)
-                && let Some(value) = self.within(name, three.map(|side| side?.get(name)))
+                && let Some(value) = self.within(name, three.map(|side| field_in(side, name)))
             {
                 merged.insert(name.clone(), value);
             }

@@ -24,14 +24,18 @@ impl Prefabs {
         for entity in changed {
             match (entity.part, &entity.prefab) {
                 (Some(part), _) => parts.push((part, Some(entity))),
-                (None, Some(_)) => _ = instances.insert(entity.id, Some(self.stored(document, entity))),
+                (None, Some(_)) => {
+                    instances.insert(entity.id, Some(self.stored(document, entity)));
+                }
                 (None, None) => patches.push(Patch::put(path, entity)),
             }
         }
         for entity in gone {
             match (entity.part, &entity.prefab) {
                 (Some(part), _) => parts.push((part, None)),
-                (None, Some(_)) => _ = instances.insert(entity.id, None),
+                (None, Some(_)) => {
+                    instances.insert(entity.id, None);
+                }
                 (None, None) => patches.push(Patch::Entity {
                     scene: path.clone(),
                     id: entity.id,

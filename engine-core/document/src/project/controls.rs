@@ -144,27 +144,22 @@ impl InputAction {
 
     /// A control's name for people. A key's is what it shows on a US keyboard.
     pub fn label(control: &str) -> String {
-        let halves = [("X+", "Right"), ("X-", "Left"), ("Y+", "Up"), ("Y-", "Down")];
-        let half = halves
+        if matches!(control, "MouseLeft" | "MouseRight" | "MouseMiddle") {
+            return format!("{} click", &control["Mouse".len()..]);
+        }
+        if matches!(control, "PadLeftTrigger" | "PadRightTrigger") {
+            return Form::label(&control.replace("Trigger", "Bumper"));
+        }
+        let bare = ["Key", "Digit", "Arrow"]
             .iter()
-            .find_map(|(half, way)| Some(format!("{}{way}", control.strip_suffix(half)?)));
-        match control {
-            "MouseLeft" | "MouseRight" | "MouseMiddle" => format!("{} click", &control["Mouse".len()..]),
-            "PadLeftTrigger" | "PadRightTrigger" => Form::label(&control.replace("Trigger", "Bumper")),
-            _ => {
-                let bare = ["Key", "Digit", "Arrow"]
-                    .iter()
-                    .find_map(|prefix| control.strip_prefix(prefix));
-                Form::label(
-                    &half
-                        .as_deref()
-                        .or(bare)
-                        .unwrap_or(control)
-                        .replace("Trigger2", "Trigger")
-                        .replace("PadDPad", "D-pad"),
-                )
+            .find_map(|prefix| control.strip_prefix(prefix));
+        let mut name = bare.unwrap_or(control).to_owned();
+        for (half, direction) in [("X+", "Right"), ("X-", "Left"), ("Y+", "Up"), ("Y-", "Down")] {
+            if let Some(axis) = control.strip_suffix(half) {
+                name = format!("{axis}{direction}");
             }
         }
+        Form::label(&name.replace("Trigger2", "Trigger").replace("PadDPad", "D-pad"))
     }
 
     /// Whether a control goes to the second of two players at one keyboard.

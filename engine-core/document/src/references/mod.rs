@@ -1,6 +1,7 @@
 //! Finds and rewrites the places where one part of a project names another.
 
 mod script;
+mod tokens;
 mod uses;
 mod visitor;
 

@@ -1,104 +1,13 @@
 //! The references in a script's text: the names that it passes to the engine's functions, and the components and fields
 //! that it reaches through an entity. A name that it puts together as it runs cannot be seen.
 
+use super::tokens::{Token, TokenKind, tokenize};
 use super::visitor::{Scope, Visitor};
 use crate::assets::Blob;
 use crate::base::AssetKind;
 use crate::scene::FieldKind;
 use serde_json::Value;
 use std::ops::Range;
-
-#[derive(Clone, Debug, PartialEq)]
-enum Kind {
-    Word,
-    /// A literal in double quotes, with what it says.
-    Text(String),
-    Mark,
-}
-
-#[derive(Clone, Debug)]
-struct Token<'a> {
-    kind: Kind,
-    source: &'a str,
-    at: Range<usize>,
-    line: usize,
-}
-
-/// Where the part of a `…` string that begins at `from` ends, and whether that is at a `${`.
-fn end_of_backticks(code: &str, from: usize) -> (usize, bool) {
-    let closing = code[from..].find('`').map_or(code.len(), |at| from + at + 1);
-    code[from..closing]
-        .find("${")
-        .map_or((closing, false), |at| (from + at + 2, true))
-}
-
-fn end_of_quotes(code: &str, start: usize, quote: char) -> usize {
-    let mut letters = code[start..].char_indices().skip(1);
-    while let Some((at, letter)) = letters.next() {
-        if letter == '\\' {
-            letters.next();
-        } else if letter == quote || letter == '\n' {
-            return start + at + 1;
-        }
-    }
-    code.len()
-}
-
-/// Leaves out comments, and the text of `…` strings but not the code within them.
-fn tokens(code: &str) -> Vec<Token<'_>> {
-    let is_of_a_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let mut tokens = Vec::new();
-    // For each brace that is open, whether it began within a `…` string.
-    let mut braces = Vec::new();
-    let mut start = 0;
-    let mut line = 1;
-    while let Some(letter) = code[start..].chars().next() {
-        let rest = &code[start..];
-        let after = |ending: &str| rest.find(ending).map_or(code.len(), |at| start + at + ending.len());
-        let (end, kind) = match letter {
-            _ if rest.starts_with("//") => (after("\n"), None),
-            _ if rest.starts_with("/*") => (after("*/"), None),
-            '"' => {
-                let end = end_of_quotes(code, start, letter);
-                (end, serde_json::from_str(&code[start..end]).ok().map(Kind::Text))
-            }
-            '\'' => (end_of_quotes(code, start, letter), None),
-            '`' | '}' if letter == '`' || braces.pop() == Some(true) => {
-                let (end, opens) = end_of_backticks(code, start + 1);
-                if opens {
-                    braces.push(true);
-                }
-                (end, Some(Kind::Mark))
-            }
-            _ if is_of_a_word(letter) => (
-                rest.find(|letter| !is_of_a_word(letter))
-                    .map_or(code.len(), |at| start + at),
-                Some(Kind::Word),
-            ),
-            _ if ["==", "!=", "=>"].iter().any(|pair| rest.starts_with(pair)) => (start + 2, Some(Kind::Mark)),
-            _ => {
-                if letter == '{' {
-                    braces.push(false);
-                }
-                (
-                    start + letter.len_utf8(),
-                    (!letter.is_whitespace()).then_some(Kind::Mark),
-                )
-            }
-        };
-        if let Some(kind) = kind {
-            tokens.push(Token {
-                kind,
-                source: &code[start..end],
-                at: start..end,
-                line,
-            });
-        }
-        line += code[start..end].matches('\n').count();
-        start = end;
-    }
-    tokens
-}
 
 /// What the first argument of one of the engine's functions names.
 fn argument_of(function: &str) -> Option<FieldKind> {
@@ -157,8 +66,8 @@ impl<'a> Script<'a> {
     fn member(&self, index: usize) -> Option<(&str, usize)> {
         let token = self.tokens.get(index + 1)?;
         match (self.beside(index, 0), &token.kind, self.beside(index, 2)) {
-            (".", Kind::Word, next) if next != "(" => Some((token.source, index + 2)),
-            ("[", Kind::Text(name), "]") => Some((name, index + 3)),
+            (".", TokenKind::Word, next) if next != "(" => Some((token.source, index + 2)),
+            ("[", TokenKind::Text(name), "]") => Some((name, index + 3)),
             _ => None,
         }
     }
@@ -191,7 +100,7 @@ impl Visitor<'_> {
     /// The text at `index`, if it is the whole of a value.
     fn literal(&mut self, script: &mut Script, index: usize, kind: &FieldKind, scope: Scope) {
         let Some(Token {
-            kind: Kind::Text(text),
+            kind: TokenKind::Text(text),
             at,
             line,
             ..
@@ -220,7 +129,7 @@ impl Visitor<'_> {
         let function = script.beside(index, 0);
         let is_a_method = script.beside(index, -1) == ".";
         let Some(kind) = argument_of(function) else { return };
-        let Some(Kind::Text(first)) = script.tokens.get(index + 2).map(|token| token.kind.clone()) else {
+        let Some(TokenKind::Text(first)) = script.tokens.get(index + 2).map(|token| token.kind.clone()) else {
             return;
         };
         // Rhai's own lists and maps have methods of these names.
@@ -286,20 +195,20 @@ impl Visitor<'_> {
     /// Returns the script as it has become, if it has changed.
     pub(super) fn script(&mut self, code: &str) -> Option<String> {
         let mut script = Script {
-            tokens: tokens(code),
+            tokens: tokenize(code),
             edits: Vec::new(),
         };
         // The argument of the event function that the scan is in, and what that names.
         let mut event = None;
         for index in 0..script.tokens.len() {
             match &script.tokens[index].kind {
-                Kind::Word if script.beside(index, 0) == "fn" => {
+                TokenKind::Word if script.beside(index, 0) == "fn" => {
                     event = event_of(script.beside(index, 1)).map(|kind| (script.beside(index, 3), kind));
                 }
-                Kind::Word if script.beside(index, 1) == "(" => self.call(&mut script, index),
-                Kind::Word => {}
-                Kind::Mark => self.members(&mut script, index),
-                Kind::Text(_) => {
+                TokenKind::Word if script.beside(index, 1) == "(" => self.call(&mut script, index),
+                TokenKind::Word => {}
+                TokenKind::Mark => self.members(&mut script, index),
+                TokenKind::Text(_) => {
                     if let Some((_, kind)) = event.as_ref().filter(|(name, _)| script.is_compared_with(index, name)) {
                         self.literal(&mut script, index, kind, Scope::default());
                     }
@@ -327,11 +236,11 @@ impl Blob {
     /// The lines of a script in which a name stands as a text, or after a dot.
     pub fn lines_naming(&self, name: &str) -> Vec<usize> {
         let script = Script {
-            tokens: tokens(self.text()),
+            tokens: tokenize(self.text()),
             edits: Vec::new(),
         };
         let names = |index: &usize| match &script.tokens[*index].kind {
-            Kind::Text(text) => text == name,
+            TokenKind::Text(text) => text == name,
             _ => script.member(*index).is_some_and(|(member, _)| member == name),
         };
         let mut lines: Vec<usize> = (0..script.tokens.len())

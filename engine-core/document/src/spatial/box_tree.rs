@@ -50,11 +50,8 @@ impl BoxTree {
             let axis = room.size().max_position();
             let half = items.len() / 2;
             let middle = |(bounds, _): &(Aabb, u32)| bounds.min[axis] + bounds.max[axis];
-            let cut = middle(
-                items
-                    .select_nth_unstable_by(half, |a, b| middle(a).total_cmp(&middle(b)))
-                    .1,
-            ) / 2.0;
+            let (_, median, _) = items.select_nth_unstable_by(half, |a, b| middle(a).total_cmp(&middle(b)));
+            let cut = middle(median) / 2.0;
             let mut low = room;
             let mut high = room;
             low.max[axis] = cut;
@@ -70,7 +67,10 @@ impl BoxTree {
     /// Calls `found` for each item that `test` does not put outside.
     #[inline]
     pub fn visit(&self, test: impl Fn(&Aabb) -> Overlap, mut found: impl FnMut(&Aabb, u32)) {
-        let mut stack = Vec::from_iter((!self.nodes.is_empty()).then_some(0));
+        if self.nodes.is_empty() {
+            return;
+        }
+        let mut stack = vec![0];
         while let Some(index) = stack.pop() {
             let node = &self.nodes[index];
             match test(&node.bounds) {
@@ -92,7 +92,8 @@ impl BoxTree {
     pub fn cast(&self, ray: Ray, mut limit: f32, mut hit: impl FnMut(u32) -> Option<f32>) {
         let entering = ray.entering();
         let reach = |index: usize| Some((entering(&self.nodes.get(index)?.bounds)?, index));
-        let mut stack = Vec::from_iter(reach(0));
+        let Some(root) = reach(0) else { return };
+        let mut stack = vec![root];
         while let Some((distance, index)) = stack.pop() {
             let node = &self.nodes[index];
             if distance > limit {

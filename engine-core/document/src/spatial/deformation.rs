@@ -25,14 +25,18 @@ impl Deformation {
             .zip(weights)
             .filter_map(|(target, weight)| Some(target.get(vertex)?[0] * weight));
         let morphed = self.plain.get(vertex).map_or(Vec3::ZERO, |[position, _]| *position) + shifts.sum::<Vec3>();
-        self.pulls
-            .get(vertex)
-            .filter(|_| !joints.is_empty())
-            .map_or(morphed, |(indices, shares)| {
-                let pull = |(joint, share): (&u16, &f32)| {
-                    Some(joints.get(usize::from(*joint))?.transform_point3(morphed) * share)
-                };
-                indices.iter().zip(shares).filter_map(pull).sum()
-            })
+        if joints.is_empty() {
+            return morphed;
+        }
+        let Some((indices, shares)) = self.pulls.get(vertex) else {
+            return morphed;
+        };
+        let mut position = Vec3::ZERO;
+        for (index, share) in indices.iter().zip(shares) {
+            if let Some(joint) = joints.get(usize::from(*index)) {
+                position += joint.transform_point3(morphed) * share;
+            }
+        }
+        position
     }
 }

@@ -4,43 +4,10 @@ use super::aabb::{Aabb, Ray};
 use super::box_tree::BoxTree;
 use super::deformation::Deformation;
 use super::partition::Partition;
-use glam::{Affine3A, Vec2, Vec3};
+use super::vertex::Vertex;
+use glam::{Affine3A, Vec3};
 use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Vertex {
-    pub position: Vec3,
-    pub normal: Vec3,
-    /// 0, 0 is an image's top left.
-    pub uv: Vec2,
-    /// sRGB, with straight alpha.
-    pub color: [u8; 4],
-    /// Its place on a light map, in 65,535ths.
-    pub light_uv: [u16; 2],
-}
-
-impl Vertex {
-    pub fn new(position: Vec3, normal: Vec3, uv: Vec2) -> Self {
-        Self {
-            position,
-            normal,
-            uv,
-            color: [u8::MAX; 4],
-            light_uv: [0; 2],
-        }
-    }
-
-    /// A function that moves vertices by a matrix.
-    pub fn mover(matrix: Affine3A) -> impl Fn(&Self) -> Self {
-        let normals = matrix.matrix3.inverse().transpose();
-        move |vertex| Self {
-            position: matrix.transform_point3(vertex.position),
-            normal: (normals * vertex.normal).normalize_or(vertex.normal),
-            ..*vertex
-        }
-    }
-}
 
 /// The triangles that share a material. Their fronts run anticlockwise.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -76,9 +43,9 @@ pub struct Geometry {
     deformation: Option<Deformation>,
     solid: Option<Vec<[Vec3; 3]>>,
     partition: Option<Partition>,
-    /// Made for the first ray. Its items index the list beside it: a surface, and where in it a triangle begins.
+    /// Made for the first ray.
     #[serde(skip)]
-    tree: OnceLock<(BoxTree, Vec<(u32, u32)>)>,
+    tree: OnceLock<TriangleTree>,
 }
 
 impl Geometry {
@@ -138,7 +105,7 @@ impl Geometry {
         let hit = |triangle: &[u32; 3]| {
             let corners = triangle.map(|index| positions.get(index as usize).copied().unwrap_or_default());
             Some(Hit {
-                distance: meet(ray, corners)?.0,
+                distance: meet(ray, corners)?.distance,
                 corners,
             })
         };
@@ -156,42 +123,34 @@ impl Geometry {
         let mut errors = vec![0f32; levels];
         for (part, matrix) in parts {
             let first = vertices.len() as u32;
-            let mirrored = matrix.matrix3.determinant() < 0.0;
             vertices.extend(part.vertices.iter().map(Vertex::mover(*matrix)));
-            let scale = [matrix.x_axis, matrix.y_axis, matrix.z_axis]
-                .map(|axis| axis.length())
-                .into_iter()
-                .fold(0.0, f32::max);
+            let scale = matrix
+                .x_axis
+                .length()
+                .max(matrix.y_axis.length())
+                .max(matrix.z_axis.length());
             for (level, error) in errors.iter_mut().enumerate() {
-                *error = error.max(
-                    part.errors
-                        .get(level)
-                        .or(part.errors.last())
-                        .map_or(0.0, |error| error * scale),
-                );
+                if let Some(part_error) = part.errors.get(level).or(part.errors.last()) {
+                    *error = error.max(part_error * scale);
+                }
             }
+            let is_mirrored = matrix.matrix3.determinant() < 0.0;
             for surface in &part.surfaces {
                 let at = surfaces
                     .iter()
                     .position(|known| known.slot == surface.slot)
-                    .unwrap_or_else(|| {
-                        surfaces.push(Surface {
-                            slot: surface.slot,
-                            levels: vec![Vec::new(); levels + 1],
-                        });
-                        surfaces.len() - 1
+                    .unwrap_or(surfaces.len());
+                if at == surfaces.len() {
+                    surfaces.push(Surface {
+                        slot: surface.slot,
+                        levels: vec![Vec::new(); levels + 1],
                     });
+                }
                 for (level, indices) in surfaces[at].levels.iter_mut().enumerate() {
-                    let turned = |[a, b, c]: &[u32; 3]| if mirrored { [*a, *c, *b] } else { [*a, *b, *c] };
-                    indices.extend(
-                        surface
-                            .level(level)
-                            .as_chunks()
-                            .0
-                            .iter()
-                            .flat_map(turned)
-                            .map(|index| index + first),
-                    );
+                    for &[a, b, c] in surface.level(level).as_chunks().0 {
+                        let triangle = if is_mirrored { [a, c, b] } else { [a, b, c] };
+                        indices.extend(triangle.map(|index| index + first));
+                    }
                 }
             }
         }
@@ -228,45 +187,79 @@ impl Geometry {
         indices.filter_map(|index| Some(self.vertices.get(*index as usize)?.position))
     }
 
-    fn triangle(&self, (surface, first): (u32, u32)) -> [Vec3; 3] {
-        let indices = &self.surfaces[surface as usize].level(0)[first as usize..];
-        [0, 1, 2].map(|corner| {
+    fn triangle(&self, triangle: Triangle) -> [Vec3; 3] {
+        let indices = &self.surfaces[triangle.surface as usize].level(0)[triangle.first as usize..];
+        let position = |index: u32| {
             self.vertices
-                .get(indices[corner] as usize)
+                .get(index as usize)
                 .map_or(Vec3::ZERO, |vertex| vertex.position)
-        })
+        };
+        [position(indices[0]), position(indices[1]), position(indices[2])]
+    }
+
+    fn triangle_tree(&self) -> TriangleTree {
+        let mut triangles = Vec::new();
+        for (number, surface) in (0..).zip(&self.surfaces) {
+            for at in 0..surface.level(0).len() as u32 / 3 {
+                triangles.push(Triangle {
+                    surface: number,
+                    first: at * 3,
+                });
+            }
+        }
+        let boxes = triangles
+            .iter()
+            .filter_map(|triangle| Aabb::around(self.triangle(*triangle)));
+        TriangleTree {
+            boxes: BoxTree::new(boxes.zip(0..).collect()),
+            triangles,
+        }
     }
 
     /// The first triangle that a ray hits before `limit`. It passes through the backs of surfaces that are not
     /// `two_sided`, which is asked by their slot.
     pub fn cast(&self, ray: Ray, limit: f32, two_sided: impl Fn(u32) -> bool) -> Option<Hit> {
-        let (tree, triangles) = self.tree.get_or_init(|| {
-            let firsts = |(index, surface): (u32, &Surface)| {
-                (0..surface.level(0).len() as u32 / 3).map(move |at| (index, at * 3))
-            };
-            let triangles: Vec<_> = (0..).zip(&self.surfaces).flat_map(firsts).collect();
-            let boxes = triangles
-                .iter()
-                .filter_map(|triangle| Aabb::around(self.triangle(*triangle)));
-            (BoxTree::new(boxes.zip(0..).collect()), triangles)
-        });
+        let tree = self.tree.get_or_init(|| self.triangle_tree());
         let mut nearest = None::<Hit>;
-        tree.cast(ray, limit, |item| {
-            let triangle = triangles[item as usize];
+        tree.boxes.cast(ray, limit, |item| {
+            let triangle = tree.triangles[item as usize];
             let corners = self.triangle(triangle);
-            let (distance, front) = meet(ray, corners)?;
-            let counts = front || two_sided(self.surfaces[triangle.0 as usize].slot);
-            (counts && distance <= nearest.map_or(limit, |hit| hit.distance))
-                .then(|| nearest.insert(Hit { distance, corners }).distance)
+            let Meeting { distance, is_in_front } = meet(ray, corners)?;
+            let counts = is_in_front || two_sided(self.surfaces[triangle.surface as usize].slot);
+            if counts && distance <= nearest.map_or(limit, |hit| hit.distance) {
+                nearest = Some(Hit { distance, corners });
+                return Some(distance);
+            }
+            None
         });
         nearest
     }
 }
 
-/// The distance to a triangle, and whether it is met from the front.
-fn meet(ray: Ray, [a, b, c]: [Vec3; 3]) -> Option<(f32, bool)> {
+#[derive(Debug)]
+struct TriangleTree {
+    /// Its items index the triangles.
+    boxes: BoxTree,
+    triangles: Vec<Triangle>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Triangle {
+    surface: u32,
+    /// Where among the surface's indices it begins.
+    first: u32,
+}
+
+/// Of a ray and a triangle.
+struct Meeting {
+    distance: f32,
+    is_in_front: bool,
+}
+
+fn meet(ray: Ray, corners: [Vec3; 3]) -> Option<Meeting> {
     // Keeps a ray from slipping between two triangles.
     const SLACK: f32 = 1e-5;
+    let [a, b, c] = corners;
     let ab = b - a;
     let ac = c - a;
     let from = ray.origin - a;
@@ -276,5 +269,9 @@ fn meet(ray: Ray, [a, b, c]: [Vec3; 3]) -> Option<(f32, bool)> {
     let u = from.dot(p) / facing;
     let v = ray.direction.dot(q) / facing;
     let distance = ac.dot(q) / facing;
-    (u >= -SLACK && v >= -SLACK && u + v <= 1.0 + SLACK && distance >= 0.0).then_some((distance, facing > 0.0))
+    let is_inside = u >= -SLACK && v >= -SLACK && u + v <= 1.0 + SLACK;
+    (is_inside && distance >= 0.0).then_some(Meeting {
+        distance,
+        is_in_front: facing > 0.0,
+    })
 }

@@ -8,10 +8,12 @@ mod geometry;
 mod partition;
 pub mod polygon;
 mod quantised;
+mod vertex;
 
 pub use aabb::{Aabb, Overlap, Ray};
 pub use bounds::Bounds;
 pub use box_tree::BoxTree;
 pub use deformation::Deformation;
-pub use geometry::{Geometry, Hit, Surface, Vertex};
+pub use geometry::{Geometry, Hit, Surface};
 pub use partition::{Face, Leaf, Partition};
+pub use vertex::Vertex;

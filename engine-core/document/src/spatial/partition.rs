@@ -51,8 +51,12 @@ impl Partition {
                     let (plane, [front, back]) = self.forks.get(fork as usize)?;
                     let height = plane.dot(centre);
                     let reach = plane.truncate().abs().dot(half);
-                    stack.extend((height < reach).then_some(*back));
-                    stack.extend((height >= -reach).then_some(*front));
+                    if height < reach {
+                        stack.push(*back);
+                    }
+                    if height >= -reach {
+                        stack.push(*front);
+                    }
                 }
                 leaf => match self.leaves.get(!leaf as usize) {
                     Some(leaf) if wanted(leaf) => return Some(leaf),

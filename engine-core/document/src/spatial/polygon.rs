@@ -25,10 +25,16 @@ pub fn before(corners: &[Vec3], plane: Vec4) -> Vec<Vec3> {
     let mut kept = Vec::with_capacity(corners.len() + 1);
     for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
         let [here, there] = [from, to].map(|corner| plane.dot(corner.extend(1.0)));
-        kept.extend((here >= 0.0).then_some(*from));
-        kept.extend((here * there < 0.0).then(|| from.lerp(*to, here / (here - there))));
+        if here >= 0.0 {
+            kept.push(*from);
+        }
+        if here * there < 0.0 {
+            kept.push(from.lerp(*to, here / (here - there)));
+        }
     }
-    kept.truncate(if kept.len() < 3 { 0 } else { kept.len() });
+    if kept.len() < 3 {
+        kept.clear();
+    }
     kept
 }
 

@@ -74,9 +74,14 @@ impl Animation {
     }
 
     /// The seconds after which a span begins again; never, if it plays once.
-    fn period(&self, [from, to]: [f32; 2]) -> f64 {
-        let turns = [f64::INFINITY, 1.0, 2.0][self.playback as usize];
-        f64::from(to - from).max(1e-4) * turns
+    fn period(&self, span: [f32; 2]) -> f64 {
+        let [from, to] = span;
+        let length = f64::from(to - from).max(1e-4);
+        match self.playback {
+            Playback::Once => f64::INFINITY,
+            Playback::Loop => length,
+            Playback::BackAndForth => 2.0 * length,
+        }
     }
 
     /// Where a span has got to when so many of its own seconds have been played.

@@ -78,7 +78,8 @@ impl Machine {
         };
         transitions.extend([way(first, "Pause", &[]), way("Pause", first, &[after(1.2)])]);
         if kind == MindKind::Own {
-            (states, transitions) = Default::default();
+            states.clear();
+            transitions.clear();
         }
         let layer = Layer {
             name: "Mind".into(),

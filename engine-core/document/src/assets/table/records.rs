@@ -36,21 +36,43 @@ fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
 
 /// The one that parts the most rows. The rows of a title have none, but nor does a comma part a header of semicolons.
 fn separator_of(text: &str) -> u8 {
-    let fit = |separator: &u8| {
-        let mut reader = reader(text, *separator);
-        let widths: Vec<_> = reader
+    SEPARATORS
+        .into_iter()
+        .max_by_key(|separator| Fit::of(text, *separator))
+        .unwrap_or(b',')
+}
+
+/// How well a separator parts a text. Its fields count in their order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Fit {
+    parted_rows: usize,
+    /// The most parted rows that have one width.
+    equal_rows: usize,
+    first_width: usize,
+}
+
+impl Fit {
+    fn of(text: &str, separator: u8) -> Option<Self> {
+        let mut reader = reader(text, separator);
+        let widths: Vec<usize> = reader
             .records()
             .flatten()
             .take(SAMPLE)
             .map(|record| record.len())
             .collect();
-        let rows_of = |width: &usize| widths.iter().filter(|other| *other == width).count();
-        let parted = || widths.iter().filter(|width| **width > 1);
+        let parted: Vec<usize> = widths.iter().copied().filter(|width| *width > 1).collect();
+        let first_width = widths.first().copied().unwrap_or(0);
         // A table of one column has no separator, though a few of its cells may hold one.
-        let is_separator = widths.first().is_some_and(|width| *width > 1) || parted().count() * 2 >= widths.len();
-        is_separator.then(|| (parted().count(), parted().map(rows_of).max(), widths.first().copied()))
-    };
-    SEPARATORS.into_iter().max_by_key(fit).unwrap_or(b',')
+        if first_width <= 1 && parted.len() * 2 < widths.len() {
+            return None;
+        }
+        let rows_of = |width: &usize| parted.iter().filter(|other| *other == width).count();
+        Some(Self {
+            parted_rows: parted.len(),
+            equal_rows: parted.iter().map(rows_of).max().unwrap_or(0),
+            first_width,
+        })
+    }
 }
 
 /// The reader forgives a quote that is never closed, and takes the rows after it for one cell. `written` is a record's text.

@@ -30,35 +30,30 @@ impl Table {
             return Ok(Self::default());
         }
         rows.drain(..header::find(&rows)?);
+        // The empty columns to the left of the table.
         let margin = rows
             .iter()
             .filter_map(|row| row.used_columns().next())
             .min()
             .unwrap_or(0);
-        let used = |row: &Record| row.used_columns().last().map_or(0, |last| last + 1 - margin);
-        let width = used(&rows[0]);
+        let width = |row: &Record| row.used_columns().last().map_or(0, |last| last + 1 - margin);
+        let columns = width(&rows[0]);
         for row in &mut rows {
-            let count = used(row);
-            if count > width {
-                return Err(TableFault::TooManyCells {
-                    cells: count,
-                    columns: width,
-                }
-                .at(row.line));
+            let cells = width(row);
+            if cells > columns {
+                return Err(TableFault::TooManyCells { cells, columns }.at(row.line));
             }
             row.cells.drain(..margin);
-            row.cells.resize(width, String::new());
+            row.cells.resize(columns, String::new());
         }
         let header = rows.remove(0);
-        let mut names = HashSet::new();
-        if let Some(name) = header
-            .cells
-            .iter()
-            .find(|name| !name.is_empty() && !names.insert(*name))
-        {
-            return Err(TableFault::DuplicateColumn(name.clone()).at(header.line));
+        let mut seen = HashSet::new();
+        for name in &header.cells {
+            if !name.is_empty() && !seen.insert(name) {
+                return Err(TableFault::DuplicateColumn(name.clone()).at(header.line));
+            }
         }
-        let numbers = Numbers::of(&rows, width, separator)?;
+        let numbers = Numbers::of(&rows, columns, separator)?;
         Ok(Self {
             columns: header.cells,
             rows: rows.into_iter().map(|row| row.cells).collect(),

@@ -15,7 +15,10 @@ const OUTSIDE: i32 = -1;
 impl AutoTiles {
     /// The cells that the rules cover, if it has a size.
     pub fn limit(&self) -> Option<CellRect> {
-        (self.size.min_element() > 0).then(|| CellRect {
+        if self.size.min_element() == 0 {
+            return None;
+        }
+        Some(CellRect {
             min: IVec2::ZERO,
             max: self.size.min(UVec2::splat(8192)).as_ivec2() - 1,
         })
@@ -79,27 +82,20 @@ impl<'a> RuleRunner<'a> {
 
     /// The first cells of the chunks that can have tiles, or with `since` of those that may differ from what they were.
     pub fn chunks(&self, values: &Tiles, since: Option<&Tiles>) -> Vec<IVec2> {
-        let mut chunks: Vec<IVec2> = match (self.limit, since) {
-            (Some(limit), None) => CellRect {
+        let mut chunks = Vec::new();
+        if let (Some(limit), None) = (self.limit, since) {
+            let all = CellRect {
                 min: IVec2::ZERO,
                 max: limit.max / CHUNK,
+            };
+            chunks.extend(all.cells().map(|at| at * CHUNK));
+        } else {
+            // A pattern looks past the edge of its chunk.
+            let around = CellRect::spanning(-IVec2::ONE, IVec2::ONE);
+            for changed in values.differing_chunks(since.unwrap_or(&Tiles::default())) {
+                chunks.extend(around.cells().map(|step| changed + step * CHUNK));
             }
-            .cells()
-            .map(|at| at * CHUNK)
-            .collect(),
-            _ => {
-                let around = |at: IVec2| {
-                    CellRect::spanning(-IVec2::ONE, IVec2::ONE)
-                        .cells()
-                        .map(move |step| at + step * CHUNK)
-                };
-                values
-                    .differing_chunks(since.unwrap_or(&Tiles::default()))
-                    .into_iter()
-                    .flat_map(around)
-                    .collect()
-            }
-        };
+        }
         chunks.sort_by_key(|at| (at.y, at.x));
         chunks.dedup();
         chunks

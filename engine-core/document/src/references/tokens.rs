@@ -1,0 +1,95 @@
+//! Cuts a script into words, texts and marks, which is enough to find its references.
+
+use std::ops::Range;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum TokenKind {
+    Word,
+    /// A literal in double quotes, with what it says.
+    Text(String),
+    Mark,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Token<'a> {
+    pub kind: TokenKind,
+    pub source: &'a str,
+    pub at: Range<usize>,
+    pub line: usize,
+}
+
+/// Where the part of a `…` string that begins at `from` ends, and whether that is at a `${`.
+fn end_of_backticks(code: &str, from: usize) -> (usize, bool) {
+    let closing = code[from..].find('`').map_or(code.len(), |at| from + at + 1);
+    code[from..closing]
+        .find("${")
+        .map_or((closing, false), |at| (from + at + 2, true))
+}
+
+fn end_of_quotes(code: &str, start: usize, quote: char) -> usize {
+    let mut letters = code[start..].char_indices().skip(1);
+    while let Some((at, letter)) = letters.next() {
+        if letter == '\\' {
+            letters.next();
+        } else if letter == quote || letter == '\n' {
+            return start + at + 1;
+        }
+    }
+    code.len()
+}
+
+/// Leaves out comments, and the text of `…` strings but not the code within them.
+pub(super) fn tokenize(code: &str) -> Vec<Token<'_>> {
+    let is_of_a_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let mut tokens = Vec::new();
+    // For each brace that is open, whether it began within a `…` string.
+    let mut braces = Vec::new();
+    let mut start = 0;
+    let mut line = 1;
+    while let Some(letter) = code[start..].chars().next() {
+        let rest = &code[start..];
+        let after = |ending: &str| rest.find(ending).map_or(code.len(), |at| start + at + ending.len());
+        let (end, kind) = match letter {
+            _ if rest.starts_with("//") => (after("\n"), None),
+            _ if rest.starts_with("/*") => (after("*/"), None),
+            '"' => {
+                let end = end_of_quotes(code, start, letter);
+                (end, serde_json::from_str(&code[start..end]).ok().map(TokenKind::Text))
+            }
+            '\'' => (end_of_quotes(code, start, letter), None),
+            '`' | '}' if letter == '`' || braces.pop() == Some(true) => {
+                let (end, opens) = end_of_backticks(code, start + 1);
+                if opens {
+                    braces.push(true);
+                }
+                (end, Some(TokenKind::Mark))
+            }
+            _ if is_of_a_word(letter) => (
+                rest.find(|letter| !is_of_a_word(letter))
+                    .map_or(code.len(), |at| start + at),
+                Some(TokenKind::Word),
+            ),
+            _ if ["==", "!=", "=>"].iter().any(|pair| rest.starts_with(pair)) => (start + 2, Some(TokenKind::Mark)),
+            _ => {
+                if letter == '{' {
+                    braces.push(false);
+                }
+                (
+                    start + letter.len_utf8(),
+                    (!letter.is_whitespace()).then_some(TokenKind::Mark),
+                )
+            }
+        };
+        if let Some(kind) = kind {
+            tokens.push(Token {
+                kind,
+                source: &code[start..end],
+                at: start..end,
+                line,
+            });
+        }
+        line += code[start..end].matches('\n').count();
+        start = end;
+    }
+    tokens
+}
