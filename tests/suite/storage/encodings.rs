@@ -125,7 +125,8 @@ fn choose_cyrillic(app: &mut Driver) {
 
 #[test]
 fn the_editor_asks_for_the_encoding_with_a_preview_on_import_and_in_problems() {
-    let (mut app, outside) = (Driver::platformer(), tempfile::tempdir().unwrap());
+    let mut app = Driver::platformer();
+    let outside = tempfile::tempdir().unwrap();
     write(outside.path(), "lines.csv", table(RUSSIAN, "windows-1251"));
     app.drop_file(&outside.path().join("lines.csv"));
     choose_cyrillic(&mut app);

@@ -119,7 +119,8 @@ fn errors_name_the_file_the_place_and_the_cause() {
 
 #[test]
 fn a_stroke_on_a_large_layer_saves_one_region_and_its_revision() {
-    let (folder, mut editor) = (tempfile::tempdir().unwrap(), blank_layer());
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = blank_layer();
     editor.set_tool(Tool::Rectangle);
     editor.drag(cell(-300, -20), cell(300, 300));
     let mut store = Store::create(folder.path(), editor.document()).unwrap();

@@ -18,11 +18,15 @@ fn project() -> Document {
 /// Fails unless `new` has all that `old` has. It may have more.
 fn assert_kept(old: &Value, new: &Value, place: &str) {
     match (old, new) {
-        (Value::Object(old), _) => old
-            .iter()
-            .for_each(|(key, value)| assert_kept(value, &new[key], &format!("{place} › {key}"))),
+        (Value::Object(old), _) => {
+            for (key, value) in old {
+                assert_kept(value, &new[key], &format!("{place} › {key}"));
+            }
+        }
         (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
-            old.iter().zip(new).for_each(|(old, new)| assert_kept(old, new, place))
+            for (old, new) in old.iter().zip(new) {
+                assert_kept(old, new, place);
+            }
         }
         _ => assert_eq!(old, new, "{place}"),
     }
@@ -59,7 +63,8 @@ fn a_project_with_every_component_opens_and_saves_with_nothing_lost() {
 /// Files leave defaults out, so a new one would change what they mean.
 #[test]
 fn every_component_is_still_known_and_has_the_same_defaults() {
-    let (document, old) = (project(), std::fs::read(fixture("defaults.json")).unwrap());
+    let document = project();
+    let old = std::fs::read(fixture("defaults.json")).unwrap();
     let old: Value = serde_json::from_slice(&old).unwrap();
     assert_kept(&old, &defaults(&document), "defaults");
     let scenes = ["2d", "3d"].map(|kind| {
@@ -79,7 +84,8 @@ fn every_component_is_still_known_and_has_the_same_defaults() {
 
 #[test]
 fn the_input_file_wins_in_the_project_and_in_the_pack() {
-    let (here, replay) = (fixture(""), ["--headless", "--input", "win.json"]);
+    let here = fixture("");
+    let replay = ["--headless", "--input", "win.json"];
     let played = backlot(&here, &[&["play", "project"], &replay[..]].concat()).json;
     assert_eq!(played["scene"], "Ending");
     assert_eq!(
@@ -96,9 +102,9 @@ fn the_input_file_wins_in_the_project_and_in_the_pack() {
 #[test]
 fn the_saved_games_go_on_where_they_were_saved() {
     let saves = tempfile::tempdir().unwrap();
-    files_in(&fixture("saves"))
-        .iter()
-        .for_each(|(name, bytes)| std::fs::write(saves.path().join(name), bytes).unwrap());
+    for (name, bytes) in files_in(&fixture("saves")).iter() {
+        std::fs::write(saves.path().join(name), bytes).unwrap();
+    }
     let load = |scene: &str| {
         let options = [
             "--headless",
@@ -113,7 +119,8 @@ fn the_saved_games_go_on_where_they_were_saved() {
         )
         .json
     };
-    let (village, saved) = (load("Title"), std::fs::read(fixture("saves/slot-1.save.json")).unwrap());
+    let village = load("Title");
+    let saved = std::fs::read(fixture("saves/slot-1.save.json")).unwrap();
     assert_eq!(village["scene"], "Square");
     assert_kept(
         &serde_json::from_slice::<Value>(&saved).unwrap()["variables"],
@@ -141,14 +148,16 @@ fn wins_with_its_own_replay(sample: &str) {
 
 #[test]
 fn the_first_releases_2d_samples_still_win_with_their_own_replays() {
-    ["platformer", "village", "flytrap", "duel"]
-        .into_iter()
-        .for_each(wins_with_its_own_replay);
+    for name in ["platformer", "village", "flytrap", "duel"] {
+        wins_with_its_own_replay(name);
+    }
 }
 
 #[test]
 fn the_first_releases_3d_samples_still_win_with_their_own_replays() {
-    ["courtyard", "theatre"].into_iter().for_each(wins_with_its_own_replay);
+    for name in ["courtyard", "theatre"] {
+        wins_with_its_own_replay(name);
+    }
 }
 
 /// Clones that upgrade with different versions of Backlot must still agree, and so must the saved games made with them.
@@ -185,10 +194,8 @@ fn the_ids_that_an_upgrade_derives_never_change() {
 
 #[test]
 fn a_layer_in_regions_and_a_long_one_in_its_scene_open_whole_and_their_cells_stay_in_their_files() {
-    let (folder, old_files) = (
-        tempfile::tempdir().unwrap(),
-        files_in(&repository().join("tests/fixtures/format-1-regions")),
-    );
+    let folder = tempfile::tempdir().unwrap();
+    let old_files = files_in(&repository().join("tests/fixtures/format-1-regions"));
     for (name, bytes) in &old_files {
         let file = folder.path().join(name);
         std::fs::create_dir_all(file.parent().unwrap()).unwrap();

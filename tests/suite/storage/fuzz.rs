@@ -86,12 +86,12 @@ fn mutate(bytes: &mut Vec<u8>, rng: &mut Rng) {
     let at = rng.usize(..=reach);
     let run =
         |from: usize, is_in: &dyn Fn(u8) -> bool| from + bytes[from..].iter().take_while(|byte| is_in(**byte)).count();
-    let (line, digits) = (run(at, &|byte| byte != b'\n'), run(at, &|byte| !byte.is_ascii_digit()));
-    let (line, digits) = (
-        line..run((line + 1).min(bytes.len()), &|byte| byte != b'\n'),
-        digits..run(digits, &|byte| byte.is_ascii_digit() || byte == b'.'),
-    );
-    let (near, to) = (at..(at + rng.usize(1..40)).min(bytes.len()), rng.usize(..=bytes.len()));
+    let line = run(at, &|byte| byte != b'\n');
+    let digits = run(at, &|byte| !byte.is_ascii_digit());
+    let line = line..run((line + 1).min(bytes.len()), &|byte| byte != b'\n');
+    let digits = digits..run(digits, &|byte| byte.is_ascii_digit() || byte == b'.');
+    let near = at..(at + rng.usize(1..40)).min(bytes.len());
+    let to = rng.usize(..=bytes.len());
     let word = rng
         .choice([
             0,
@@ -168,23 +168,26 @@ fn fuzz<N: AsRef<str> + Clone>(target: &str, mut seeds: Vec<(N, Vec<u8>)>, run: 
         .map(|text| Duration::from_secs(text.parse().unwrap()));
     let kept = Path::new(env!("CARGO_TARGET_TMPDIR")).join("fuzz").join(target);
     std::fs::create_dir_all(&kept).unwrap();
-    seeds
-        .iter()
-        .for_each(|(name, bytes)| assert!(run(name.as_ref(), bytes), "the clean {} is refused", name.as_ref()));
-    let (mut rng, clean, start) = (
-        if seconds.is_some() {
-            Rng::new()
-        } else {
-            Rng::with_seed(1)
-        },
-        seeds.len(),
-        cpu_time::ThreadTime::now(),
-    );
-    let (mut runs, mut accepted, mut faults, mut peak) = (0, 0, Vec::new(), 1500);
+    for (name, bytes) in seeds.iter() {
+        assert!(run(name.as_ref(), bytes), "the clean {} is refused", name.as_ref());
+    }
+    let mut rng = if seconds.is_some() {
+        Rng::new()
+    } else {
+        Rng::with_seed(1)
+    };
+    let clean = seeds.len();
+    let start = cpu_time::ThreadTime::now();
+    let mut runs = 0;
+    let mut accepted = 0;
+    let mut faults = Vec::new();
+    let mut peak = 1500;
     while seconds.map_or(runs < 200, |seconds| start.elapsed() < seconds) && faults.len() < 20 {
         let among = if rng.bool() { clean } else { seeds.len() };
         let (name, mut bytes) = seeds[rng.usize(..among)].clone();
-        (0..rng.choice([1, 1, 1, 2, 2, 5]).unwrap()).for_each(|_| mutate(&mut bytes, &mut rng));
+        for _ in 0..rng.choice([1, 1, 1, 2, 2, 5]).unwrap() {
+            mutate(&mut bytes, &mut rng);
+        }
         mend_checksums(&mut bytes);
         // It is left behind if the process dies or hangs.
         let file = |prefix: &str| kept.join(format!("{prefix}-{}", name.as_ref().replace('/', "_")));
@@ -198,7 +201,9 @@ fn fuzz<N: AsRef<str> + Clone>(target: &str, mut seeds: Vec<(N, Vec<u8>)>, run: 
                 accepted += u32::from(is_read);
                 if is_read && began.elapsed().as_millis() < 200 && seconds.is_some() {
                     seeds.push((name.clone(), bytes.clone()));
-                    (seeds.len() > 500).then(|| seeds.swap_remove(rng.usize(clean..500)));
+                    if seeds.len() > 500 {
+                        seeds.swap_remove(rng.usize(clean..500));
+                    }
                 }
                 None
             }
@@ -225,7 +230,9 @@ fn exercise(document: &Document) -> bool {
     check(document);
     for (path, _) in document.scenes() {
         let mut game = Game::new(World::new(document, path).unwrap()).in_project(document);
-        (0..2).for_each(|_| game.step(&Input::holding(&["jump"]).with_axis("move_x", 1.0)));
+        for _ in 0..2 {
+            game.step(&Input::holding(&["jump"]).with_axis("move_x", 1.0));
+        }
     }
     Document::from_files(&document.to_files()).unwrap();
     true
@@ -237,12 +244,13 @@ fn fuzz_import(target: &str, seeds: Vec<(&str, Vec<u8>)>, beside: &[(&str, &[u8]
     crate::importing::tiled::write_map(folder.path(), "unused", "");
     std::fs::create_dir(folder.path().join("scripts")).unwrap();
     fuzz(target, seeds, |names, bytes| {
-        beside
-            .iter()
-            .for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
+        for (name, bytes) in beside.iter() {
+            std::fs::write(folder.path().join(name), bytes).unwrap();
+        }
         let (imported, damaged) = names.split_once('+').unwrap_or((names, names));
         std::fs::write(folder.path().join(damaged), bytes).unwrap();
-        let (mut document, mut options) = (Document::new(""), backlot_import::Options::default());
+        let mut document = Document::new("");
+        let mut options = backlot_import::Options::default();
         options.scene_for_asset = true;
         let read = backlot_import::import(
             &folder.path().join(imported),
@@ -251,7 +259,9 @@ fn fuzz_import(target: &str, seeds: Vec<(&str, Vec<u8>)>, beside: &[(&str, &[u8]
             options,
         );
         read.is_ok_and(|mut read| {
-            read.patches.iter_mut().for_each(|patch| document.apply(patch));
+            for patch in read.patches.iter_mut() {
+                document.apply(patch);
+            }
             exercise(&document)
         })
     });
@@ -355,7 +365,9 @@ fn packs_replays_and_saved_games() {
     fuzz("game", seeds, |name, bytes| match name {
         "win.json" => Replay::parse(name, bytes, &making.document).is_ok_and(|replay| {
             let mut game = making.game();
-            replay.into_inputs().take(20).for_each(|input| game.step(&input));
+            for input in replay.into_inputs().take(20) {
+                game.step(&input);
+            }
             true
         }),
         "1.save.json" => {
@@ -369,15 +381,14 @@ fn packs_replays_and_saved_games() {
         }
         "whole.pack" => pack::read(name, Cursor::new(bytes)).is_ok(),
         "body.pack" => {
-            let (length, checksum) = ((bytes.len() as u64).to_le_bytes(), crc32fast::hash(bytes).to_le_bytes());
+            let length = (bytes.len() as u64).to_le_bytes();
+            let checksum = crc32fast::hash(bytes).to_le_bytes();
             let pack = [bytes, &length, &checksum, &whole[whole.len() - 12..]].concat();
             pack::read(name, Cursor::new(pack)).is_ok_and(|document| exercise(&document.unwrap()))
         }
         _ => {
-            let (mut body, mut entries) = (
-                flate2::write::DeflateEncoder::new(Vec::new(), flate2::Compression::none()),
-                entries.clone(),
-            );
+            let mut body = flate2::write::DeflateEncoder::new(Vec::new(), flate2::Compression::none());
+            let mut entries = entries.clone();
             body.write_all(bytes).unwrap();
             *entries.last_mut().unwrap() = (
                 name.into(),
@@ -395,9 +406,12 @@ fn snapshots() {
     use backlot_sim::{Runner, Turn};
     let document = crate::shipping::players::duel();
     let game = Game::new(World::named(&document, None).unwrap()).in_project(&document);
-    let (mut playing, mut seeds) = (Runner::new(game.clone(), win("duel")), Vec::new());
+    let mut playing = Runner::new(game.clone(), win("duel"));
+    let mut seeds = Vec::new();
     for ticks in [40, 260] {
-        (0..ticks).for_each(|_| playing.step());
+        for _ in 0..ticks {
+            playing.step();
+        }
         seeds.push(("snapshot.json", playing.renew().unwrap().into_bytes()));
     }
     fuzz("snapshots", seeds, |_, bytes| {
@@ -417,10 +431,8 @@ fn baked_models_and_journals() {
     let (editor, _) =
         crate::importing::models::imported(&[("a.gltf", crate::importing::motions::rigged().to_string().as_bytes())]);
     let packed = unpacked(&packed(editor.document())).to_files();
-    let (data, name) = (
-        tempfile::tempdir().unwrap(),
-        packed.keys().find(|name| name.ends_with(".gltf")).unwrap(),
-    );
+    let data = tempfile::tempdir().unwrap();
+    let name = packed.keys().find(|name| name.ends_with(".gltf")).unwrap();
     let store = Store::create(&data.path().join("game"), &Making::new(KINDS[0]).document).unwrap();
     backlot_document::Recorder::new(data.path(), Some(&store))
         .record(&Making::with_hero(KINDS[0], json!({})).document, false)
@@ -512,10 +524,8 @@ fn obj() {
 #[test]
 fn gltf() {
     let (file, buffer) = crate::importing::models::gltf();
-    let (file, rigged) = (
-        file.to_string().into_bytes(),
-        crate::importing::motions::rigged().to_string().into_bytes(),
-    );
+    let file = file.to_string().into_bytes();
+    let rigged = crate::importing::motions::rigged().to_string().into_bytes();
     let seeds = vec![
         ("a.gltf", file.clone()),
         ("a.gltf+my data.bin", buffer.clone()),
@@ -532,10 +542,8 @@ fn bvh() {
 
 #[test]
 fn bsp() {
-    let (map, script) = (
-        crate::importing::quake::map(),
-        crate::importing::quake::SCRIPT.as_bytes(),
-    );
+    let map = crate::importing::quake::map();
+    let script = crate::importing::quake::SCRIPT.as_bytes();
     // Its one light map would take nearly all the damage.
     let mut unlit = crate::support::bytes::Bytes(map[..map.len() - 128 * 128 * 3 - 11].into());
     let seen = unlit.add(crate::support::bytes::bytes().raw(&map[map.len() - 11..]));
@@ -574,27 +582,30 @@ fn navmesh() {
     editor.add(backlot_model::Preset::Block(
         backlot_document::components::BlockShape::Stairs,
     ));
-    [MindKind::Prey, MindKind::Predator, MindKind::Wander]
-        .into_iter()
-        .for_each(|kind| editor.add(backlot_model::Preset::Agent(kind)));
+    for kind in [MindKind::Prey, MindKind::Predator, MindKind::Wander] {
+        editor.add(backlot_model::Preset::Agent(kind));
+    }
     editor.perform(backlot_model::Action::BakeNavigation);
-    let (world, holder) = (editor.world().unwrap(), editor.entity("Navigation"));
+    let world = editor.world().unwrap();
+    let holder = editor.entity("Navigation");
     let clean = STANDARD_NO_PAD
         .decode(&holder.get::<Navigation>().unwrap().baked)
         .unwrap();
     fuzz("navmesh", vec![("navmesh", clean)], |_, bytes| {
-        let (navigation, mut scene) = (
-            Navigation {
-                baked: STANDARD_NO_PAD.encode(bytes),
-                ..Navigation::default()
-            },
-            world.scene().clone(),
-        );
+        let navigation = Navigation {
+            baked: STANDARD_NO_PAD.encode(bytes),
+            ..Navigation::default()
+        };
+        let mut scene = world.scene().clone();
         scene.change(holder.id, |entity| entity.set(navigation.clone()));
         let mut game = Game::new(World::of(world.assets(), world.path(), &scene));
-        backlot_sim::Navmesh::of(&navigation)
-            .inspect(|_| (0..20).for_each(|_| game.step(&Input::default())))
-            .is_some()
+        if backlot_sim::Navmesh::of(&navigation).is_none() {
+            return false;
+        }
+        for _ in 0..20 {
+            game.step(&Input::default());
+        }
+        true
     });
 }
 
@@ -704,7 +715,9 @@ fn rhai() {
             backlot_document::Asset::Blob(script.clone()),
         ));
         let mut game = Game::new(World::named(&document, None).unwrap());
-        (0..3).for_each(|_| game.step(&Input::holding(&["fire"])));
+        for _ in 0..3 {
+            game.step(&Input::holding(&["fire"]));
+        }
         backlot_sim::check_script(script).is_none()
     });
 }

@@ -19,7 +19,7 @@ fn scene_error(entities: &str) -> String {
 
 #[test]
 fn a_scene_over_a_limit_is_refused_with_that_limit() {
-    let joined = |count: usize, item: &dyn Fn(usize) -> String| Vec::from_iter((1..=count).map(item)).join(",");
+    let joined = |count: usize, item: &dyn Fn(usize) -> String| (1..=count).map(item).collect::<Vec<_>>().join(",");
     let chain = joined(limits::DEPTH, &|at| {
         format!(r#"{{"id":"{:016x}","parent":"{:016x}"}}"#, at, at - 1)
     });
@@ -54,11 +54,10 @@ fn a_huge_file_image_or_pack_is_refused_before_it_is_read() {
     let mut header = vec![0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff, 0xff, 0xff, 32, 8];
     header.resize(100, 0);
     std::fs::write(folder.path().join("wide.tga"), header).unwrap();
-    let problems = Vec::from_iter(
-        check(&Store::open(folder.path()).unwrap().1)
-            .iter()
-            .map(|problem| problem.to_string()),
-    );
+    let problems: Vec<_> = check(&Store::open(folder.path()).unwrap().1)
+        .iter()
+        .map(|problem| problem.to_string())
+        .collect();
     assert!(
         problems.len() == 2 && problems[0].contains("huge.wav") && problems[0].contains("1 GiB"),
         "{problems:?}"
@@ -88,10 +87,12 @@ fn a_huge_file_image_or_pack_is_refused_before_it_is_read() {
 #[test]
 fn no_path_in_a_project_leads_a_write_out_of_it() {
     let folder = tempfile::tempdir().unwrap();
-    let (root, outside) = (folder.path().join("game"), folder.path().join("outside"));
+    let root = folder.path().join("game");
+    let outside = folder.path().join("outside");
     Store::create(&root, &sample()).unwrap();
     backlot_document::write_atomically(&outside.join("kept"), b"kept").unwrap();
-    let (staging, before) = (root.join(".backlot-saving"), files_in(&outside));
+    let staging = root.join(".backlot-saving");
+    let before = files_in(&outside);
     for name in [
         "../outside/kept",
         outside.join("kept").to_str().unwrap(),
@@ -117,7 +118,9 @@ fn no_path_in_a_project_leads_a_write_out_of_it() {
             &path("link/a.png"),
             Asset::Image(Image::new(&b"a"[..], Default::default())),
         ));
-        assert!(store.save(&document).unwrap_err().cause.contains("link") && files_in(&outside) == before);
+        let error = store.save(&document).unwrap_err();
+        assert_eq!(*error.cause(), backlot_document::Cause::LinkInPath);
+        assert!(error.to_string().contains("link") && files_in(&outside) == before);
     }
 }
 
@@ -148,10 +151,12 @@ fn undo_lets_go_of_its_oldest_steps_to_stay_within_its_budget() {
     editor.set_undo_budget(1_000_000);
     editor.set_tool(Tool::Rectangle);
     // Each step makes 16 chunks of 4 kB, so no more than 15 of them fit.
-    let states = Vec::from_iter((0..40).map(|step| {
-        editor.drag(cell(0, step * 128), cell(127, step * 128 + 127));
-        editor.document().clone()
-    }));
+    let states: Vec<_> = (0..40)
+        .map(|step| {
+            editor.drag(cell(0, step * 128), cell(127, step * 128 + 127));
+            editor.document().clone()
+        })
+        .collect();
     let mut undone = 0;
     while editor.can(Action::Undo) {
         editor.perform(Action::Undo);

@@ -145,7 +145,7 @@ fn random_edits(editor: &mut Editor, rng: &mut Rng, side: &str, may_move_files: 
         // Most edits meet in one scene.
         let (scene_path, scene) = scenes[if rng.u8(..4) == 0 { 0 } else { scenes.len() - 1 }];
         let Some(mut entity) = rng
-            .choice(Vec::from_iter(scene.entities()))
+            .choice(scene.entities().collect::<Vec<_>>())
             .map(|entity| Entity::clone(entity))
         else {
             continue;

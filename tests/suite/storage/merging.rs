@@ -19,7 +19,8 @@ const CLIP: &str = "clips/hero-run.clip.json";
 
 /// File by file. As git does, it asks the driver only where both have changed one.
 fn by_files(three: [&Document; 3]) -> Document {
-    let ([base, ours, theirs], mut merged) = (three.map(Document::to_files), Files::new());
+    let [base, ours, theirs] = three.map(Document::to_files);
+    let mut merged = Files::new();
     for name in ours.keys().chain(theirs.keys()) {
         let bytes = match [&base, &ours, &theirs].map(|side| side.get(name).cloned()) {
             [base, ours, theirs] if base == theirs || ours == theirs => ours,
@@ -49,7 +50,7 @@ pub fn merged(base: &Editor, mine: impl FnOnce(&mut Editor), theirs: impl FnOnce
 }
 
 fn choosing(document: &Document, side: Side) -> Document {
-    let chosen = document.resolved(&Vec::from_iter(document.conflicts().cloned()), side);
+    let chosen = document.resolved(&document.conflicts().cloned().collect::<Vec<_>>(), side);
     assert_eq!(chosen.conflicts().count(), 0);
     Document::from_files(&chosen.to_files()).unwrap()
 }
@@ -75,10 +76,8 @@ fn paint(entity: &mut Entity, x: i32, y: i32, column: u32) {
 
 /// Random edits by one of two people. Each field, cell and key belongs to one of them, so the two runs can be made in any order.
 fn run_of_edits(base: &Document, document: &mut Document, seed: u64, side: u64) {
-    let (mut rng, mut ids) = (
-        Rng::with_seed(seed * 2 + side),
-        IdSource::seeded(1000 + seed * 2 + side),
-    );
+    let mut rng = Rng::with_seed(seed * 2 + side);
+    let mut ids = IdSource::seeded(1000 + seed * 2 + side);
     let owns = |thing: String| {
         let mut hasher = std::hash::DefaultHasher::new();
         (seed, thing).hash(&mut hasher);
@@ -88,8 +87,10 @@ fn run_of_edits(base: &Document, document: &mut Document, seed: u64, side: u64) 
     let named = |name: &str| scene.find(name).unwrap().id;
     let (doomed, kept): (Vec<_>, Vec<_>) = scene.entities().partition(|entity| entity.name.starts_with("Coin 1"));
     for _ in 0..rng.u8(20..60) {
-        let (entity, number) = (rng.choice(&kept).unwrap(), rng.i32(1..200));
-        let (id, group) = (entity.id, named(rng.choice(["Coins", "Crates", "Edges"]).unwrap()));
+        let entity = rng.choice(&kept).unwrap();
+        let number = rng.i32(1..200);
+        let id = entity.id;
+        let group = named(rng.choice(["Coins", "Crates", "Edges"]).unwrap());
         match rng.u8(..16) {
             0..=3 => {
                 let (component, field, value) = rng
@@ -122,7 +123,8 @@ fn run_of_edits(base: &Document, document: &mut Document, seed: u64, side: u64) 
             }
             7 => {
                 let mut new = Entity::clone(rng.choice(&doomed).unwrap());
-                (new.id, new.parent) = (ids.fresh(), rng.bool().then_some(group));
+                new.id = ids.fresh();
+                new.parent = rng.bool().then_some(group);
                 document.apply(&mut Patch::Entity {
                     scene: path(SCENE),
                     id: new.id,
@@ -131,23 +133,26 @@ fn run_of_edits(base: &Document, document: &mut Document, seed: u64, side: u64) 
             }
             8 => {
                 let id = rng.choice(&doomed).unwrap().id;
-                owns(id.to_string()).then(|| {
+                if owns(id.to_string()) {
                     document.apply(&mut Patch::Entity {
                         scene: path(SCENE),
                         id,
                         entity: None,
                     })
-                });
+                }
             }
             9..=11 => change(document, named("Ground"), |layer| {
-                let (left, y, column) = (rng.i32(-6..36), rng.i32(10..15), rng.u32(..6));
-                (left..left + 8)
-                    .filter(|x| owns(format!("{x} {y}")))
-                    .for_each(|x| paint(layer, x, y, column));
+                let left = rng.i32(-6..36);
+                let y = rng.i32(10..15);
+                let column = rng.u32(..6);
+                for x in (left..left + 8).filter(|x| owns(format!("{x} {y}"))) {
+                    paint(layer, x, y, column);
+                }
             }),
             12..=13 => {
                 let mut clip = backlot_document::Animation::clone(document.clip(&path(CLIP)).unwrap());
-                let (track, old) = (rng.usize(..2) * 2, rng.usize(1..3));
+                let track = rng.usize(..2) * 2;
+                let old = rng.usize(1..3);
                 let time = if rng.bool() {
                     (number % 20 + 1) as f32 / 32.0
                 } else {
@@ -167,7 +172,8 @@ fn run_of_edits(base: &Document, document: &mut Document, seed: u64, side: u64) 
                 document.apply(&mut Patch::put_asset(&tile_set(), Asset::TileSet(Arc::new(set))));
             }
             15 => {
-                let (mut settings, value) = (Settings::clone(document.settings()), number as f32);
+                let mut settings = Settings::clone(document.settings());
+                let value = number as f32;
                 *if side == 0 {
                     &mut settings.gravity
                 } else {
@@ -183,27 +189,28 @@ fn run_of_edits(base: &Document, document: &mut Document, seed: u64, side: u64) 
 #[test]
 fn a_thousand_pairs_of_independent_runs_merge_into_what_one_after_the_other_gives() {
     let mut small = sample();
-    let spared = Vec::from_iter(
-        small
-            .assets()
-            .map(|(asset_path, _)| asset_path.clone())
-            .filter(|asset_path| ![SCENE, CLIP, tile_set().as_str()].contains(&asset_path.as_str())),
-    );
-    spared
-        .into_iter()
-        .for_each(|path| small.apply(&mut Patch::Asset { path, asset: None }));
+    let spared: Vec<_> = small
+        .assets()
+        .map(|(asset_path, _)| asset_path.clone())
+        .filter(|asset_path| ![SCENE, CLIP, tile_set().as_str()].contains(&asset_path.as_str()))
+        .collect();
+    for path in spared {
+        small.apply(&mut Patch::Asset { path, asset: None });
+    }
     let mut large = small.clone();
     change(&mut large, editor().id("Ground"), |layer| {
-        (-20..60).for_each(|chunk| paint(layer, chunk * 32, 20, 1))
+        for chunk in -20..60 {
+            paint(layer, chunk * 32, 20, 1);
+        }
     });
     assert!(large.to_files().keys().any(|name| name.contains(".tiles/")));
     for seed in 0..1000 {
         let base = if seed % 10 == 0 { &large } else { &small };
         let [mine, theirs, both] = [&[0][..], &[1], &[0, 1]].map(|sides| {
             let mut document = base.clone();
-            sides
-                .iter()
-                .for_each(|side| run_of_edits(base, &mut document, seed, *side));
+            for side in sides.iter() {
+                run_of_edits(base, &mut document, seed, *side);
+            }
             document
         });
         assert!(mine != both && theirs != both, "seed {seed} made no edits");
@@ -221,7 +228,9 @@ fn any_two_runs_of_edits_merge_into_a_valid_project_whichever_side_is_chosen() {
         let [mine, theirs] = [0, 100].map(|side| {
             let mut rng = Rng::with_seed(seed + side);
             edited(&editor(), seed + side + 50, |editor| {
-                (0..40).for_each(|_| crate::storage::properties::random_edit(editor, &mut rng))
+                for _ in 0..40 {
+                    crate::storage::properties::random_edit(editor, &mut rng);
+                }
             })
         });
         let merged = Document::merge(&sample(), &mine, &theirs).0;
@@ -229,7 +238,7 @@ fn any_two_runs_of_edits_merge_into_a_valid_project_whichever_side_is_chosen() {
         assert!(Document::from_files(&files).unwrap().to_files() == files, "seed {seed}");
         choosing(&choosing(&merged, Side::Mine), Side::Mine);
         choosing(
-            &merged.resolved(&Vec::from_iter(merged.conflicts().cloned()), Side::Theirs),
+            &merged.resolved(&merged.conflicts().cloned().collect::<Vec<_>>(), Side::Theirs),
             Side::Mine,
         );
     }
@@ -247,7 +256,9 @@ pub fn paint_ground(cells: &[[i32; 2]], column: u32) -> impl Fn(&mut Editor) {
     move |editor| {
         let mut document = editor.document().clone();
         change(&mut document, editor.id("Ground"), |layer| {
-            cells.iter().for_each(|[x, y]| paint(layer, *x, *y, column))
+            for [x, y] in cells {
+                paint(layer, *x, *y, column);
+            }
         });
         editor.become_like("Paint", &document);
     }
@@ -255,7 +266,8 @@ pub fn paint_ground(cells: &[[i32; 2]], column: u32) -> impl Fn(&mut Editor) {
 
 /// Both ways round: the merge has conflicts and is sound, and choosing a side gives what that side had.
 fn conflicts_between(base: &Editor, first: impl Fn(&mut Editor), second: impl Fn(&mut Editor)) -> Vec<String> {
-    let (a, b) = (edited(base, 21, first), edited(base, 22, second));
+    let a = edited(base, 21, first);
+    let b = edited(base, 22, second);
     let [_, merged] = [[&b, &a], [&a, &b]].map(|[mine, theirs]| {
         let merged = by_files([base.document(), mine, theirs]);
         assert_eq!(check(&merged), []);
@@ -280,7 +292,7 @@ fn one_field_cell_or_key_changed_by_both_keeps_both_values() {
             conflicts_between(&base, paint_ground(&[[3, 2]], 1), paint_ground(&[[3, 2]], 2)),
             ["Ground › Tiles › 3,2"]
         );
-        paint_ground(&Vec::from_iter((0..80).map(|chunk| [chunk * 32, 40])), 1)(&mut base);
+        paint_ground(&(0..80).map(|chunk| [chunk * 32, 40]).collect::<Vec<_>>(), 1)(&mut base);
     }
     let key = |value: f32| {
         move |editor: &mut Editor| {
@@ -324,14 +336,11 @@ fn deleting_against_editing_and_a_circle_of_parents_are_conflicts() {
 
 #[test]
 fn a_layer_that_one_side_has_grown_into_regions_takes_the_others_cells() {
-    let (far, near) = (
-        Vec::from_iter((0..80).map(|chunk| [chunk * 32, 40])),
-        [[3, 2], [-40, 2]],
-    );
+    let far: Vec<_> = (0..80).map(|chunk| [chunk * 32, 40]).collect();
+    let near = [[3, 2], [-40, 2]];
     let both = edited(&editor(), 1, |editor| {
-        [(&far[..], 1), (&near, 2)]
-            .into_iter()
-            .for_each(|(cells, column)| paint_ground(cells, column)(editor))
+        paint_ground(&far, 1)(editor);
+        paint_ground(&near, 2)(editor);
     });
     assert!(merged(&editor(), paint_ground(&far, 1), paint_ground(&near, 2)) == both);
     assert!(merged(&editor(), paint_ground(&near, 2), paint_ground(&far, 1)) == both);
@@ -347,7 +356,8 @@ pub fn change_on_disk(root: &Path, edit: impl FnOnce(&mut Editor)) {
 #[test]
 fn git_merges_through_the_driver_and_stops_at_a_true_conflict() {
     let folder = tempfile::tempdir().unwrap();
-    let (root, driver) = (&folder.path().join("équipe"), folder.path().join("it's 100% $HOME"));
+    let root = &folder.path().join("équipe");
+    let driver = folder.path().join("it's 100% $HOME");
     Store::create(root, &sample()).unwrap();
     #[cfg(unix)]
     std::os::unix::fs::symlink(program("backlot"), &driver).unwrap();
@@ -355,7 +365,8 @@ fn git_merges_through_the_driver_and_stops_at_a_true_conflict() {
     assert!(
         backlot_model::use_merge_driver(root, &driver)
             .unwrap_err()
-            .cause
+            .cause()
+            .to_string()
             .contains("git init")
     );
     assert!(
@@ -396,7 +407,10 @@ fn git_merges_through_the_driver_and_stops_at_a_true_conflict() {
         "{checked}"
     );
     change_on_disk(root, |editor| {
-        editor.resolve(&Vec::from_iter(editor.document().conflicts().cloned()), Side::Theirs);
+        editor.resolve(
+            &editor.document().conflicts().cloned().collect::<Vec<_>>(),
+            Side::Theirs,
+        );
         assert_eq!(editor.position("Goal").x, 1.0);
     });
     assert!(
@@ -408,7 +422,8 @@ fn git_merges_through_the_driver_and_stops_at_a_true_conflict() {
 
 #[test]
 fn a_damaged_side_is_refused_and_ours_stays_as_it_was() {
-    let (folder, scene) = (tempfile::tempdir().unwrap(), sample().to_files()[SCENE].clone());
+    let folder = tempfile::tempdir().unwrap();
+    let scene = sample().to_files()[SCENE].clone();
     for (name, bytes) in [("base", &scene[..]), ("ours", &scene), ("theirs", &scene[..500])] {
         std::fs::write(folder.path().join(name), bytes).unwrap();
     }

@@ -11,12 +11,13 @@ use serde_json::json;
 fn any_entity(editor: &Editor, rng: &mut Rng) -> Option<Id> {
     let scene = editor.scene()?;
     let top = rng.bool();
-    rng.choice(Vec::from_iter(
+    rng.choice(
         scene
             .entities()
             .filter(|entity| !top || entity.parent.is_none())
-            .map(|entity| entity.id),
-    ))
+            .map(|entity| entity.id)
+            .collect::<Vec<_>>(),
+    )
 }
 
 fn random_field(editor: &mut Editor, rng: &mut Rng) {
@@ -50,7 +51,13 @@ fn random_field(editor: &mut Editor, rng: &mut Rng) {
 
 pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
     let point = |rng: &mut Rng| vec2(rng.f32() * 400.0 - 40.0, rng.f32() * 280.0 - 40.0);
-    let asset = rng.choice(Vec::from_iter(editor.document().assets().map(|(path, _)| path.clone())));
+    let asset = rng.choice(
+        editor
+            .document()
+            .assets()
+            .map(|(path, _)| path.clone())
+            .collect::<Vec<_>>(),
+    );
     match (rng.u8(..32), asset) {
         (28..=29, _) => {
             editor.scrub(rng.f32());
@@ -68,13 +75,13 @@ pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
                 .iter()
                 .filter(|(menu, _)| menu.starts_with("Animate"))
                 .flat_map(|(_, actions)| *actions);
-            editor.perform(*rng.choice(Vec::from_iter(animate)).unwrap());
+            editor.perform(*rng.choice(animate.collect::<Vec<_>>()).unwrap());
         }
-        (31, _) => editor
-            .motions()
-            .into_iter()
-            .take(1)
-            .for_each(|motion| editor.retarget(&editor.retargeting(motion))),
+        (31, _) => {
+            if let Some(motion) = editor.motions().into_iter().next() {
+                editor.retarget(&editor.retargeting(motion));
+            }
+        }
         (24..=25, Some(path)) => {
             editor.take_piece(&path);
             editor.drop_asset(&path, 0, Pointer::at(point(rng) + 100.0));
@@ -97,10 +104,9 @@ pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
             let layer = editor
                 .scene()
                 .and_then(|scene| scene.find("Ground").map(|layer| layer.id));
-            layer
-                .or(any_entity(editor, rng))
-                .into_iter()
-                .for_each(|id| editor.choose(id));
+            if let Some(id) = layer.or(any_entity(editor, rng)) {
+                editor.choose(id);
+            }
             editor.take_stamp(Stamp::of(
                 &tile_set(),
                 [(IVec2::ZERO, tile(rng.u32(..8), 0)), (IVec2::ONE, tile(1, 1))],
@@ -108,8 +114,12 @@ pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
         }
         (5..=9, _) => {
             editor.perform(
-                rng.choice(Vec::from_iter(Action::all().filter(|action| action.tool().is_some())))
-                    .unwrap(),
+                rng.choice(
+                    Action::all()
+                        .filter(|action| action.tool().is_some())
+                        .collect::<Vec<_>>(),
+                )
+                .unwrap(),
             );
             let grip = editor
                 .selected()
@@ -124,7 +134,9 @@ pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
                 },
                 rng.u8(..8) == 0,
             );
-            (0..3).for_each(|_| editor.hover(Some(Pointer::at(point(rng)))));
+            for _ in 0..3 {
+                editor.hover(Some(Pointer::at(point(rng))));
+            }
             editor.overlay();
             if rng.u8(..5) == 0 {
                 editor.cancel();
@@ -165,12 +177,14 @@ pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
             editor.rename_component(rng.usize(..=index), "Sprite");
         }
         (14, _) => {
-            let scene = rng.choice(Vec::from_iter(editor.document().paths(AssetKind::Scene).cloned()));
-            scene.into_iter().for_each(|scene| editor.open_scene(&scene));
+            let scene = rng.choice(editor.document().paths(AssetKind::Scene).cloned().collect::<Vec<_>>());
+            if let Some(scene) = scene {
+                editor.open_scene(&scene);
+            }
         }
         _ => {
             editor.perform(
-                rng.choice(Vec::from_iter(Action::all().filter(|action| editor.can(*action))))
+                rng.choice(Action::all().filter(|action| editor.can(*action)).collect::<Vec<_>>())
                     .unwrap(),
             );
             editor.perform(Action::Stop);
@@ -203,7 +217,8 @@ pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
 
 /// Each object that a search finds, with its place and triangles, and each mark.
 fn summary(world: &World) -> Vec<String> {
-    let (space, mut lines) = (world.space(), Vec::new());
+    let space = world.space();
+    let mut lines = Vec::new();
     space.visit(
         |_| Overlap::Partly,
         |bounds, slot, brief| {
@@ -233,8 +248,11 @@ fn start(seed: u64) -> Editor {
 }
 
 fn edited(seed: u64, edits: usize) -> Editor {
-    let (mut editor, mut rng) = (start(seed), Rng::with_seed(seed));
-    (0..edits).for_each(|_| random_edit(&mut editor, &mut rng));
+    let mut editor = start(seed);
+    let mut rng = Rng::with_seed(seed);
+    for _ in 0..edits {
+        random_edit(&mut editor, &mut rng);
+    }
     editor
 }
 
@@ -245,12 +263,15 @@ fn any_edits_all_undone_save_the_original_bytes() {
         let folder = tempfile::tempdir().unwrap();
         let mut store = Store::create(folder.path(), start(seed).document()).unwrap();
         let mut editor = edited(seed, 120);
-        let (steps, changed) = (editor.steps().0, editor.document().to_files());
+        let steps = editor.steps().0;
+        let changed = editor.document().to_files();
         assert!(steps > 5, "seed {seed} made only {steps} edits");
         store.save(editor.document()).unwrap();
         assert!(files_in(folder.path()) == changed, "seed {seed}");
 
-        (0..steps).for_each(|_| editor.perform(Action::Undo));
+        for _ in 0..steps {
+            editor.perform(Action::Undo);
+        }
         store.save(editor.document()).unwrap();
         assert!(files_in(folder.path()) == original, "seed {seed}");
         editor.go_to_step(steps);
@@ -283,8 +304,11 @@ fn load_then_save_changes_nothing() {
 #[test]
 fn whatever_is_done_in_a_game_changes_nothing_until_it_is_kept_as_one_step() {
     for seed in 200..225 {
-        let (mut editor, mut rng) = (edited(seed, 60), Rng::with_seed(seed));
-        editor.timeline.is_posing().then(|| editor.perform(Action::PoseMode));
+        let mut editor = edited(seed, 60);
+        let mut rng = Rng::with_seed(seed);
+        if editor.timeline.is_posing() {
+            editor.perform(Action::PoseMode);
+        }
         let before = (editor.document().clone(), editor.scene().cloned(), editor.steps());
         editor.perform(Action::PlayScene);
         for _ in 0..60 {
@@ -328,9 +352,11 @@ fn whatever_is_done_in_a_game_changes_nothing_until_it_is_kept_as_one_step() {
                         Action::SaveStamp,
                     ];
                     editor.perform(
-                        rng.choice(Vec::from_iter(
-                            Action::all().filter(|action| editor.can(*action) && !spared.contains(action)),
-                        ))
+                        rng.choice(
+                            Action::all()
+                                .filter(|action| editor.can(*action) && !spared.contains(action))
+                                .collect::<Vec<_>>(),
+                        )
                         .unwrap(),
                     );
                 }
@@ -359,10 +385,12 @@ fn whatever_is_done_in_a_game_changes_nothing_until_it_is_kept_as_one_step() {
 
 #[test]
 fn a_damaged_project_file_gives_an_error_that_names_it_and_never_a_panic() {
-    let (files, mut rng, mut refused) = (sample().to_files(), Rng::with_seed(1), 0);
+    let files = sample().to_files();
+    let mut rng = Rng::with_seed(1);
+    let mut refused = 0;
     for _ in 0..400 {
         let name = rng
-            .choice(Vec::from_iter(files.keys().filter(|name| name.ends_with(".json"))))
+            .choice(files.keys().filter(|name| name.ends_with(".json")).collect::<Vec<_>>())
             .unwrap();
         let mut damaged = files.clone();
         damaged.insert(name.clone(), damage(&files[name], &mut rng).into());

@@ -21,7 +21,8 @@ struct Place {
 impl Place {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let (root, data) = (folder.path().join("Mon jeu"), folder.path().join("data"));
+        let root = folder.path().join("Mon jeu");
+        let data = folder.path().join("data");
         Store::create(&root, &sample()).unwrap();
         Self { folder, root, data }
     }
@@ -111,11 +112,9 @@ fn a_backup_is_compared_and_restored_and_that_is_undone() {
 #[test]
 fn backups_thin_out_to_the_latest_and_one_an_hour_and_a_day() {
     let place = Place::new();
-    let (backups, (mut store, _), mut editor) = (
-        Backups::of(&place.data, &place.root),
-        Store::open(&place.root).unwrap(),
-        editor(),
-    );
+    let backups = Backups::of(&place.data, &place.root);
+    let (mut store, _) = Store::open(&place.root).unwrap();
+    let mut editor = editor();
     let minutes = (0..40)
         .map(|day| day * 1440)
         .chain((0..30).map(|minute| 40 * 1440 + minute));

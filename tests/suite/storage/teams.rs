@@ -51,7 +51,7 @@ fn gifts(document: &Document) -> Vec<(String, i32)> {
 }
 
 fn choosing(document: &Document, side: Side) -> Document {
-    document.resolved(&Vec::from_iter(document.conflicts().cloned()), side)
+    document.resolved(&document.conflicts().cloned().collect::<Vec<_>>(), side)
 }
 
 #[test]
@@ -111,7 +111,7 @@ fn a_conflict_in_a_rule_is_named_as_the_inspector_names_it_and_so_are_two_new_or
 
 fn with_a_wide_layer() -> Document {
     let mut editor = editor();
-    paint_ground(&Vec::from_iter((0..80).map(|chunk| [chunk * 32, 40])), 1)(&mut editor);
+    paint_ground(&(0..80).map(|chunk| [chunk * 32, 40]).collect::<Vec<_>>(), 1)(&mut editor);
     editor.document().clone()
 }
 
@@ -186,7 +186,7 @@ fn erasing_a_layer_and_renaming_its_scene_move_and_delete_no_file_of_a_region() 
         let repository = Repository::of(&files);
         let before = region_files(&repository);
         repository.work("mine", |editor| {
-            paint_ground(&Vec::from_iter((8..80).map(|chunk| [chunk * 32, 40])), 0)(editor);
+            paint_ground(&(8..80).map(|chunk| [chunk * 32, 40]).collect::<Vec<_>>(), 0)(editor);
             editor.rename_asset(&path(SCENE), "Valley");
         });
         assert_eq!(region_files(&repository), before);
@@ -381,7 +381,7 @@ fn a_value_that_one_side_changes_while_the_other_renames_it_can_be_chosen_under_
                 Default::default(),
                 backlot_document::IdSource::seeded(1),
             );
-            editor.resolve(&Vec::from_iter(editor.document().conflicts().cloned()), side);
+            editor.resolve(&editor.document().conflicts().cloned().collect::<Vec<_>>(), side);
             assert_eq!(
                 editor.entity("Keeper").component(component).unwrap().to_value(),
                 json!({ "fuel": 99 })
