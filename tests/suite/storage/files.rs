@@ -144,3 +144,21 @@ fn a_stroke_on_a_large_layer_saves_one_region_and_its_revision() {
     store.save(editor.document()).unwrap();
     assert!(!folder.path().join("layers.tiles").exists());
 }
+
+#[test]
+fn a_problem_is_of_a_missing_file_by_its_kind_and_never_by_its_words() {
+    let lost = path("scenes/lost.scene.json");
+    let mut document = backlot_document::Document::new("Game");
+    let mut settings = document.settings().clone();
+    settings.start_scene = Some(lost.clone());
+    settings.next_camera = "what is missing".into();
+    document.apply(&mut backlot_document::Patch::Settings(settings.into()));
+
+    let problems = backlot_document::check(&document);
+    let [of_the_scene, of_the_action] = &problems[..] else {
+        panic!("{problems:?}");
+    };
+    assert!(of_the_scene.missing_file() == Some(&lost) && of_the_scene.breaks);
+    assert!(of_the_action.message.contains(" is missing"));
+    assert!(!of_the_action.is_of_a_missing_file() && !of_the_action.breaks);
+}

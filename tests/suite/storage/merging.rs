@@ -74,6 +74,26 @@ fn paint(entity: &mut Entity, x: i32, y: i32, column: u32) {
     entity.tiles.set(ivec2(x, y), cell);
 }
 
+fn change_a_key(base: &Document, document: &mut Document, rng: &mut Rng, number: i32, owns: impl Fn(String) -> bool) {
+    let mut clip = backlot_document::Animation::clone(document.clip(&path(CLIP)).unwrap());
+    let track = rng.usize(..2) * 2;
+    let old = rng.usize(1..3);
+    let time = if rng.bool() {
+        (number % 20 + 1) as f32 / 32.0
+    } else {
+        base.clip(&path(CLIP)).unwrap().tracks[track].keys[old].time
+    };
+    if owns(format!("key {track} {time}")) {
+        let keys = &mut Arc::make_mut(&mut clip.tracks[track]).keys;
+        keys.retain(|key| key.time != time);
+        if number % 4 > 0 {
+            keys.push(Key::new(time, Vec4::X * number as f32));
+        }
+        keys.sort_by(|a, b| a.time.total_cmp(&b.time));
+        document.apply(&mut Patch::put_asset(&path(CLIP), Asset::Clip(Arc::new(clip))));
+    }
+}
+
 /// Random edits by one of two people. Each field, cell and key belongs to one of them, so the two runs can be made in any order.
 fn run_of_edits(base: &Document, document: &mut Document, seed: u64, side: u64) {
     let mut rng = Rng::with_seed(seed * 2 + side);
@@ -149,23 +169,7 @@ fn run_of_edits(base: &Document, document: &mut Document, seed: u64, side: u64) 
                     paint(layer, x, y, column);
                 }
             }),
-            12..=13 => {
-                let mut clip = backlot_document::Animation::clone(document.clip(&path(CLIP)).unwrap());
-                let track = rng.usize(..2) * 2;
-                let old = rng.usize(1..3);
-                let time = if rng.bool() {
-                    (number % 20 + 1) as f32 / 32.0
-                } else {
-                    base.clip(&path(CLIP)).unwrap().tracks[track].keys[old].time
-                };
-                if owns(format!("key {track} {time}")) {
-                    let keys = &mut Arc::make_mut(&mut clip.tracks[track]).keys;
-                    keys.retain(|key| key.time != time);
-                    keys.extend((number % 4 > 0).then(|| Key::new(time, Vec4::X * number as f32)));
-                    keys.sort_by(|a, b| a.time.total_cmp(&b.time));
-                    document.apply(&mut Patch::put_asset(&path(CLIP), Asset::Clip(Arc::new(clip))));
-                }
-            }
+            12..=13 => change_a_key(base, document, &mut rng, number, owns),
             14 if owns(format!("tile {}", number % 8)) => {
                 let mut set = backlot_document::TileSet::clone(document.tile_set(&tile_set()).unwrap());
                 set.tiles.entry(tile(number as u32 % 8, 1)).or_default().collision = Collision::Ladder;
@@ -173,12 +177,11 @@ fn run_of_edits(base: &Document, document: &mut Document, seed: u64, side: u64) 
             }
             15 => {
                 let mut settings = Settings::clone(document.settings());
-                let value = number as f32;
-                *if side == 0 {
-                    &mut settings.gravity
+                if side == 0 {
+                    settings.gravity = number as f32;
                 } else {
-                    &mut settings.gravity_3d
-                } = value;
+                    settings.gravity_3d = number as f32;
+                }
                 document.apply(&mut Patch::Settings(Arc::new(settings)));
             }
             _ => {}

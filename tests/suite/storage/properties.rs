@@ -49,8 +49,93 @@ fn random_field(editor: &mut Editor, rng: &mut Rng) {
     editor.commit("Field");
 }
 
+fn point(rng: &mut Rng) -> Vec2 {
+    vec2(rng.f32() * 400.0 - 40.0, rng.f32() * 280.0 - 40.0)
+}
+
+fn move_keys(editor: &mut Editor, rng: &mut Rng) {
+    editor.scrub(rng.f32());
+    editor.timeline.focused = rng.bool();
+    editor.select_keys(0..rng.usize(..4), [0.0, rng.f32()]);
+    editor.preview_key_times([0.0, 1.0], [rng.f32(), rng.f32() * 2.0]);
+    if rng.bool() {
+        editor.cancel()
+    } else {
+        editor.commit("Keys")
+    }
+}
+
+fn prefab_command(editor: &mut Editor, rng: &mut Rng) {
+    editor.select(any_entity(editor, rng));
+    editor.perform(
+        rng.choice([
+            Action::MakePrefab,
+            Action::MakePrefab,
+            Action::Unpack,
+            Action::ApplyOverrides,
+            Action::RevertOverrides,
+        ])
+        .unwrap(),
+    );
+}
+
+fn take_a_stamp(editor: &mut Editor, rng: &mut Rng) {
+    let layer = editor
+        .scene()
+        .and_then(|scene| scene.find("Ground").map(|layer| layer.id));
+    if let Some(id) = layer.or(any_entity(editor, rng)) {
+        editor.choose(id);
+    }
+    editor.take_stamp(Stamp::of(
+        &tile_set(),
+        [(IVec2::ZERO, tile(rng.u32(..8), 0)), (IVec2::ONE, tile(1, 1))],
+    ));
+}
+
+fn drag_with_any_tool(editor: &mut Editor, rng: &mut Rng) {
+    editor.perform(
+        rng.choice(
+            Action::all()
+                .filter(|action| action.tool().is_some())
+                .collect::<Vec<_>>(),
+        )
+        .unwrap(),
+    );
+    let grip = editor
+        .selected()
+        .next()
+        .map(|entity| entity.transform().position + Vec2::X * 56.0 / editor.eye().zoom);
+    let at = grip.filter(|_| rng.bool()).unwrap_or(point(rng));
+    editor.press(
+        Pointer {
+            at,
+            shift: rng.u8(..4) == 0,
+            ctrl: rng.u8(..4) == 0,
+        },
+        rng.u8(..8) == 0,
+    );
+    for _ in 0..3 {
+        editor.hover(Some(Pointer::at(point(rng))));
+    }
+    editor.overlay();
+    if rng.u8(..5) == 0 {
+        editor.cancel();
+    }
+    editor.release();
+}
+
+fn define_a_component(editor: &mut Editor, rng: &mut Rng) {
+    let index = editor.define_component();
+    editor.add_field(index);
+    let field = CustomField {
+        list: rng.bool(),
+        ..CustomField::new("f", rng.choice(CustomKind::ALL).unwrap())
+    };
+    editor.change_field(rng.usize(..=index), 0, Some(field));
+    editor.rename_component(rng.usize(..=index), "Sprite");
+}
+
 pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
-    let point = |rng: &mut Rng| vec2(rng.f32() * 400.0 - 40.0, rng.f32() * 280.0 - 40.0);
     let asset = rng.choice(
         editor
             .document()
@@ -59,17 +144,7 @@ pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
             .collect::<Vec<_>>(),
     );
     match (rng.u8(..32), asset) {
-        (28..=29, _) => {
-            editor.scrub(rng.f32());
-            editor.timeline.focused = rng.bool();
-            editor.select_keys(0..rng.usize(..4), [0.0, rng.f32()]);
-            editor.preview_key_times([0.0, 1.0], [rng.f32(), rng.f32() * 2.0]);
-            if rng.bool() {
-                editor.cancel()
-            } else {
-                editor.commit("Keys")
-            }
-        }
+        (28..=29, _) => move_keys(editor, rng),
         (30, _) => {
             let animate = Action::SECTIONS
                 .iter()
@@ -86,63 +161,10 @@ pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
             editor.take_piece(&path);
             editor.drop_asset(&path, 0, Pointer::at(point(rng) + 100.0));
         }
-        (26..=27, _) => {
-            editor.select(any_entity(editor, rng));
-            editor.perform(
-                rng.choice([
-                    Action::MakePrefab,
-                    Action::MakePrefab,
-                    Action::Unpack,
-                    Action::ApplyOverrides,
-                    Action::RevertOverrides,
-                ])
-                .unwrap(),
-            );
-        }
+        (26..=27, _) => prefab_command(editor, rng),
         (0..=2, _) => editor.select([any_entity(editor, rng), any_entity(editor, rng)].into_iter().flatten()),
-        (3..=4, _) => {
-            let layer = editor
-                .scene()
-                .and_then(|scene| scene.find("Ground").map(|layer| layer.id));
-            if let Some(id) = layer.or(any_entity(editor, rng)) {
-                editor.choose(id);
-            }
-            editor.take_stamp(Stamp::of(
-                &tile_set(),
-                [(IVec2::ZERO, tile(rng.u32(..8), 0)), (IVec2::ONE, tile(1, 1))],
-            ));
-        }
-        (5..=9, _) => {
-            editor.perform(
-                rng.choice(
-                    Action::all()
-                        .filter(|action| action.tool().is_some())
-                        .collect::<Vec<_>>(),
-                )
-                .unwrap(),
-            );
-            let grip = editor
-                .selected()
-                .next()
-                .map(|entity| entity.transform().position + Vec2::X * 56.0 / editor.eye().zoom);
-            let at = grip.filter(|_| rng.bool()).unwrap_or(point(rng));
-            editor.press(
-                Pointer {
-                    at,
-                    shift: rng.u8(..4) == 0,
-                    ctrl: rng.u8(..4) == 0,
-                },
-                rng.u8(..8) == 0,
-            );
-            for _ in 0..3 {
-                editor.hover(Some(Pointer::at(point(rng))));
-            }
-            editor.overlay();
-            if rng.u8(..5) == 0 {
-                editor.cancel();
-            }
-            editor.release();
-        }
+        (3..=4, _) => take_a_stamp(editor, rng),
+        (5..=9, _) => drag_with_any_tool(editor, rng),
         (10..=11, _) => random_field(editor, rng),
         (12, _) => {
             let target = any_entity(editor, rng);
@@ -166,16 +188,7 @@ pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
             2 if editor.document().image(&path).is_some() => editor.place_sprite(&path, 0, Pointer::at(point(rng))),
             _ => editor.delete_asset(&path),
         },
-        (15, _) => {
-            let index = editor.define_component();
-            editor.add_field(index);
-            let field = CustomField {
-                list: rng.bool(),
-                ..CustomField::new("f", rng.choice(CustomKind::ALL).unwrap())
-            };
-            editor.change_field(rng.usize(..=index), 0, Some(field));
-            editor.rename_component(rng.usize(..=index), "Sprite");
-        }
+        (15, _) => define_a_component(editor, rng),
         (14, _) => {
             let scene = rng.choice(editor.document().paths(AssetKind::Scene).cloned().collect::<Vec<_>>());
             if let Some(scene) = scene {
@@ -199,6 +212,10 @@ pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
     }
     editor.overlay();
     editor.onion_skin();
+    assert_world_is_fresh(editor);
+}
+
+fn assert_world_is_fresh(editor: &Editor) {
     let Some(mut world) = editor.world().cloned() else {
         return;
     };
