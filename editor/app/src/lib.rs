@@ -1,34 +1,39 @@
 //! The editor's window and the `backlot` command. This is a library so that tests can drive the real interface.
+//!
+//! The modules are listed from the bottom up: each imports only from the groups before its own.
 
-mod app;
-mod cli;
-mod code;
-mod controls;
-mod dialogs;
-mod exporting;
-mod files;
-mod help;
-mod icons;
-mod jobs;
-mod keeping;
-mod keys;
-mod listening;
-mod pacing;
-mod pages;
-mod panels;
-mod pickers;
-mod pictures;
-mod playing;
-mod preferences;
-mod problems;
-mod project;
-mod shell;
-mod states;
+mod checks;
+mod input;
+mod recovery;
 mod theme;
-mod timeline;
-mod viewport;
+
+mod media;
+mod preferences;
+
 mod widgets;
 
-#[doc(hidden)]
-pub use app::{App, Startup};
+mod context;
+
+mod canvas;
+mod dialogs;
+
+mod pages;
+
+mod panels;
+
+mod viewport;
+mod workspace;
+
+mod shell;
+
+mod app;
+
+mod cli;
+
 pub use cli::run;
+pub use context::{Cx, Panel, PanelInfo};
+pub use panels::PanelRegistry;
+pub use preferences::layout::{PanelId, Place};
+pub use theme::icons;
+#[doc(hidden)]
+pub use {app::App, workspace::Startup};

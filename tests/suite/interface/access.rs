@@ -10,7 +10,8 @@ use std::collections::BTreeSet;
 fn audit(app: &mut Driver, place: &str, faults: &mut BTreeSet<String>) {
     let screen = app.0.ctx.content_rect();
     for node in app.0.query_all(by()) {
-        let (control, data) = (node.accesskit_node(), node.accesskit_node().data().clone());
+        let control = node.accesskit_node();
+        let data = node.accesskit_node().data().clone();
         if !data.supports_action(Action::Click)
             || matches!(
                 control.role(),
@@ -50,7 +51,8 @@ fn audit(app: &mut Driver, place: &str, faults: &mut BTreeSet<String>) {
 
 /// At 1280×720, in the light theme. `SHOTS` names a folder for a picture of each place.
 fn tour(template: &str, places: &[&str]) {
-    let (mut app, mut faults) = (Driver::start(None), BTreeSet::new());
+    let mut app = Driver::start(None);
+    let mut faults = BTreeSet::new();
     app.0.set_size([1280.0, 720.0].into());
     app.command("Light theme");
     audit(&mut app, "Start", &mut faults);
@@ -66,7 +68,9 @@ fn tour(template: &str, places: &[&str]) {
             (_, command) => app.command(command),
         }
         audit(&mut app, &format!("{template} {place}"), &mut faults);
-        place.starts_with("ask").then(|| app.key(Key::Escape));
+        if place.starts_with("ask") {
+            app.key(Key::Escape);
+        }
     }
     assert!(faults.is_empty(), "{}", Vec::from_iter(faults).join("\n"));
 }
@@ -130,21 +134,22 @@ fn tab_and_enter_alone_open_a_template_and_a_menu() {
         );
         app.key(Key::Enter);
     };
-    [
+    for label in [
         "Empty project",
         "Ground",
         "Use the starter tiles",
         "Add",
         "Add character",
-    ]
-    .into_iter()
-    .for_each(|label| press(&mut app, label));
+    ] {
+        press(&mut app, label);
+    }
     assert!(app.editor().scene().unwrap().find("Character").is_some());
 }
 
 #[test]
 fn the_side_panels_stay_usable_on_a_1080p_screen_at_200_percent() {
-    let (mut app, mut faults) = (Driver::start(None), BTreeSet::new());
+    let mut app = Driver::start(None);
+    let mut faults = BTreeSet::new();
     app.0.set_pixels_per_point(2.0).run_steps(2);
     app.0.set_size([960.0, 510.0].into());
     app.settle();

@@ -11,7 +11,8 @@ use glam::vec2;
 
 /// A time of a clip that is shown whole, in a row of keys; row 0 has those of all tracks.
 fn spot(app: &Driver, time: f32, row: f32) -> Pos2 {
-    let (ruler, length) = (app.rect("Ruler"), app.editor().clip().unwrap().1.length);
+    let ruler = app.rect("Ruler");
+    let length = app.editor().clip().unwrap().1.length;
     pos2(
         ruler.left() + ruler.width() * (time / length + 0.03) / 1.28,
         ruler.bottom() + 20.0 * row + 10.0,
@@ -38,10 +39,8 @@ fn open(editor: &Editor, folder: &std::path::Path) -> Driver {
 
 #[test]
 fn key_a_lift_scrub_it_move_its_keys_bend_its_curve_and_reopen_it() {
-    let (folder, mut editor) = (
-        tempfile::tempdir().unwrap(),
-        crate::gameplay::stepping::level(&[[0, 10, 9, 10]]),
-    );
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = crate::gameplay::stepping::level(&[[0, 10, 9, 10]]);
     editor.place_sprite(
         &path("images/lift.png"),
         0,
@@ -51,14 +50,14 @@ fn key_a_lift_scrub_it_move_its_keys_bend_its_curve_and_reopen_it() {
         centre: vec2(192.0, 130.0),
         zoom: 3.0,
     });
-    let (mut app, rest) = (open(&editor, folder.path()), editor.position("Lift"));
+    let mut app = open(&editor, folder.path());
+    let rest = editor.position("Lift");
     app.select("Lift");
     app.click("Key Position");
     scrub(&mut app, 1.0);
     app.drag_in_scene(rest, rest - vec2(0.0, 48.0));
-    let (steps, height) = (app.editor().steps(), |app: &Driver| {
-        rest.y - app.editor().position("Lift").y
-    });
+    let steps = app.editor().steps();
+    let height = |app: &Driver| rest.y - app.editor().position("Lift").y;
     scrub(&mut app, 0.5);
     assert_eq!((height(&app), app.editor().steps()), (24.0, steps));
     app.key(Key::Period);
@@ -90,9 +89,9 @@ fn key_a_lift_scrub_it_move_its_keys_bend_its_curve_and_reopen_it() {
     app.0.run_steps(200);
     assert!(!app.0.ctx.has_requested_repaint());
 
-    [true, false]
-        .into_iter()
-        .for_each(|down| app.button(spot(&app, 0.6, -1.0), PointerButton::Secondary, down));
+    for down in [true, false] {
+        app.button(spot(&app, 0.6, -1.0), PointerButton::Secondary, down);
+    }
     app.settle();
     app.click("Add an event here");
     app.fill("Name of event 1", "bell");
@@ -106,8 +105,10 @@ fn key_a_lift_scrub_it_move_its_keys_bend_its_curve_and_reopen_it() {
 
 #[test]
 fn rig_a_figure_pose_it_and_put_a_motion_on_it() {
-    let (folder, mut editor) = (tempfile::tempdir().unwrap(), crate::editing::skeletons::figure());
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = crate::editing::skeletons::figure();
     while editor.scene().unwrap().find("Skeleton").is_some() {
+        assert!(editor.can(Action::Undo), "the skeleton outlasts the history");
         editor.perform(Action::Undo);
     }
     editor.set_eye(backlot_model::Eye {
@@ -157,7 +158,9 @@ fn add_a_state_and_a_transition_and_see_them_light_up() {
     app.click("Add a condition");
     app.click("Parameter 1");
     app.click("coins");
-    (0..3).for_each(|_| app.click("Try it sooner than the one before"));
+    for _ in 0..3 {
+        app.click("Try it sooner than the one before");
+    }
     app.key(Key::F5);
     let lit = |app: &Driver| {
         let on = |name: &&str| {
@@ -178,9 +181,9 @@ fn click_frames_into_a_strip_and_reorder_them() {
     app.select("Goal");
     app.click("New clip");
     app.click("Frames");
-    ["Add frame 1", "Add frame 2", "Add frame 0"]
-        .into_iter()
-        .for_each(|frame| app.click(frame));
+    for frame in ["Add frame 1", "Add frame 2", "Add frame 0"] {
+        app.click(frame);
+    }
     app.drag(
         app.rect("Picture 3 of the clip").center(),
         app.rect("Picture 1 of the clip").center(),

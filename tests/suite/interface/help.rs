@@ -65,9 +65,9 @@ fn the_tutorial_is_true_and_its_pictures_are_current() {
 
     reader.add(&["Add character"], "Character", cell(2, 8));
     reader.add(&["Add pickup"], "Pickup", cell(5, 8));
-    ["Ctrl+D", "Ctrl+D", "Ctrl+Z"]
-        .into_iter()
-        .for_each(|keys| reader.press(keys));
+    for keys in ["Ctrl+D", "Ctrl+D", "Ctrl+Z"] {
+        reader.press(keys);
+    }
     reader.add(&["Behaviour", "Add hazard"], "Hazard", cell(10, 8));
     reader.add(&["Add goal"], "Goal", cell(17, 6) - glam::Vec2::Y * 8.0);
     reader.shoot("things");
@@ -136,7 +136,9 @@ fn the_tour_comes_with_the_first_project_only_and_can_be_skipped() {
     let mut app = start();
     assert!(!app.has("Next"));
     app.menu("Help", "Take the tour");
-    (0..4).for_each(|_| app.click("Next"));
+    for _ in 0..4 {
+        app.click("Next");
+    }
     app.click("Open the tutorial");
     assert!(!app.has("Done") && app.says("Paint the ground"));
 }
@@ -155,7 +157,8 @@ fn the_tutorial_leaves_what_it_names_in_reach_in_a_small_window() {
     app.click_at(app.row("Ground").center());
     app.click("Use the starter tiles");
     assert!(app.has("Terrains…") && app.says("Paint the ground") && !app.has("Skip the tour"));
-    let (viewport, manual) = (app.rect("Viewport"), app.rect("The page before"));
+    let viewport = app.rect("Viewport");
+    let manual = app.rect("The page before");
     assert!(
         viewport.contains_rect(manual) && manual.left() > viewport.center().x - 20.0,
         "{manual:?} {viewport:?}"
@@ -173,11 +176,9 @@ fn f1_opens_the_page_for_what_is_under_the_pointer_and_the_manual_has_links_and_
         assert!(app.says(heading), "{heading}");
         app.click("Close the manual");
     };
-    let (viewport, timeline, row) = (
-        app.rect("Viewport").center(),
-        app.rect("Timeline").center(),
-        app.row("Ground").center(),
-    );
+    let viewport = app.rect("Viewport").center();
+    let timeline = app.rect("Timeline").center();
+    let row = app.row("Ground").center();
     asks(&mut app, row, "Your own components");
     asks(&mut app, timeline, "Paths");
     app.select("Ground");

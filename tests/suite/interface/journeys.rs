@@ -121,15 +121,14 @@ fn make_a_tile_set_and_mark_tiles_solid() {
     );
     app.click_at(app.sheet_tile("Tile palette", 1, 1));
     let solid = |app: &Driver| {
-        Vec::from_iter(
-            app.editor()
-                .document()
-                .tile_set(app.editor().brush.set().unwrap())
-                .unwrap()
-                .tiles
-                .keys()
-                .copied(),
-        )
+        app.editor()
+            .document()
+            .tile_set(app.editor().brush.set().unwrap())
+            .unwrap()
+            .tiles
+            .keys()
+            .copied()
+            .collect::<Vec<_>>()
     };
     assert_eq!(solid(&app), [tile(1, 0), tile(2, 0), tile(2, 1)]);
     app.ctrl(Key::Z);
@@ -144,14 +143,20 @@ fn the_inspector_edits_many_entities_in_one_step() {
     app.drag_in_scene(cell(3, 10), cell(9, 12));
     assert_eq!(app.editor().selection().len(), 4);
     app.fill("Position Y", "16*3,5");
-    let positions = |app: &Driver| Vec::from_iter(app.editor().selected().map(|entity| entity.transform().position));
+    let positions = |app: &Driver| {
+        app.editor()
+            .selected()
+            .map(|entity| entity.transform().position)
+            .collect::<Vec<_>>()
+    };
     assert!(positions(&app).iter().all(|at| at.y == 56.0) && positions(&app)[0].x != positions(&app)[1].x);
     assert_eq!(
         (app.editor().steps().0, last_step(&app)),
         (1, "Change position of 4 entities")
     );
 
-    let (before, field) = (positions(&app), app.rect("Position X").center());
+    let before = positions(&app);
+    let field = app.rect("Position X").center();
     app.grab(field, field + egui::vec2(40.0, 0.0));
     assert!(
         positions(&app)

@@ -5,6 +5,7 @@ mod animation_journeys;
 mod help;
 mod journeys;
 mod monkey;
+mod panels;
 mod play_journeys;
 mod spatial_journeys;
 mod tile_journeys;

@@ -1,6 +1,6 @@
 //! Random clicks, drags, keys and commands in the real interface. `MONKEY_ACTIONS` says how many, and `MONKEY_SEED` which.
 
-use crate::support::driver::Driver;
+use crate::support::driver::{Driver, Waiting};
 use crate::support::*;
 use backlot_document::{Document, Files, Store};
 use backlot_model::Action;
@@ -66,8 +66,9 @@ impl Monkey {
     fn wait(&mut self) {
         for _ in 0..2 {
             self.step();
+            let waiting = Waiting::new("the editor's jobs");
             while !self.app.0.state().is_settled() {
-                std::thread::sleep(std::time::Duration::from_millis(2));
+                waiting.pause();
                 self.step();
             }
         }
@@ -75,7 +76,9 @@ impl Monkey {
     }
 
     fn command(&mut self, action: Action) {
-        (0..2).for_each(|_| self.press(Key::Escape, Modifiers::NONE));
+        for _ in 0..2 {
+            self.press(Key::Escape, Modifiers::NONE);
+        }
         self.press(Key::P, Modifiers::COMMAND | Modifiers::SHIFT);
         self.frame([]);
         if self.app.0.ctx.text_edit_focused() {
@@ -160,16 +163,16 @@ impl Monkey {
                 .any(|(label, _, rect)| rect.expand(8.0).contains(*at) && is_spared(label))
         };
         let screen = Rect::from_min_size(Pos2::ZERO, SIZE);
-        let all = Vec::from_iter(
-            widgets
-                .iter()
-                .filter(|(_, role, rect)| *role != Role::Label && screen.contains(rect.center())),
-        );
+        let all: Vec<_> = widgets
+            .iter()
+            .filter(|(_, role, rect)| *role != Role::Label && screen.contains(rect.center()))
+            .collect();
         let largest = all
             .iter()
             .filter(|(_, role, _)| *role == Role::Canvas)
             .max_by_key(|control| control.2.area() as u32);
-        let (rng, view) = (&mut self.rng, largest.map_or(screen, |control| control.2));
+        let rng = &mut self.rng;
+        let view = largest.map_or(screen, |control| control.2);
         // What is on top comes last.
         let widget = if rng.u8(..3) == 0 {
             all[all.len() - 1 - rng.usize(..all.len().min(12))]
@@ -180,11 +183,14 @@ impl Monkey {
         let [a, b, anywhere, on_widget] = [view, view, screen, widget.2.intersect(screen)]
             .map(|rect| rect.min + rect.size() * vec2(rng.f32(), rng.f32()));
         let action = rng
-            .choice(Vec::from_iter(Action::all().filter(|action| {
-                !SPARED.contains(action) && self.app.editor().can(*action)
-            })))
+            .choice(
+                Action::all()
+                    .filter(|action| !SPARED.contains(action) && self.app.editor().can(*action))
+                    .collect::<Vec<_>>(),
+            )
             .unwrap();
-        let (text, is_playing) = (rng.choice(TEXTS).unwrap(), self.app.editor().playing().is_some());
+        let text = rng.choice(TEXTS).unwrap();
+        let is_playing = self.app.editor().playing().is_some();
         let (from, to) = match rng.u8(..100) {
             0..8 if is_playing => return self.press(Key::F8, Modifiers::NONE),
             0..30 => (on_widget, on_widget),
@@ -250,7 +256,8 @@ fn assert_same(found: &Files, wanted: &Files) {
 
 fn let_loose(name: &str, first: &Document) {
     let number = |name: &str, usual: u64| std::env::var(name).map_or(usual, |text| text.parse().unwrap());
-    let (folder, seed) = (tempfile::tempdir().unwrap(), number("MONKEY_SEED", 1));
+    let folder = tempfile::tempdir().unwrap();
+    let seed = number("MONKEY_SEED", 1);
     Store::create(folder.path(), first).unwrap();
     let startup = backlot::Startup {
         project: Some(folder.path().into()),
@@ -264,7 +271,8 @@ fn let_loose(name: &str, first: &Document) {
     };
     monkey.app.0.set_size(SIZE);
     monkey.app.settle();
-    let (actions, mut changes) = (number("MONKEY_ACTIONS", 400), 0);
+    let actions = number("MONKEY_ACTIONS", 400);
+    let mut changes = 0;
     for count in 0..actions {
         let before = monkey.app.editor().steps();
         // The panels would otherwise soon leave no room for the viewport.
@@ -284,9 +292,13 @@ fn let_loose(name: &str, first: &Document) {
     for _ in 0..4 {
         app.key(Key::Escape);
         app.key(Key::F8);
-        app.has("Discard all").then(|| app.click("Discard all"));
+        if app.has("Discard all") {
+            app.click("Discard all");
+        }
     }
-    (app.editor().steps().0..app.editor().steps().1).for_each(|_| app.ctrl(Key::Y));
+    for _ in app.editor().steps().0..app.editor().steps().1 {
+        app.ctrl(Key::Y);
+    }
     app.ctrl(Key::S);
     // It shows what is in the way, if what follows fails.
     app.0
@@ -294,7 +306,8 @@ fn let_loose(name: &str, first: &Document) {
         .unwrap()
         .save(format!("{}/monkey-{name}.png", env!("CARGO_TARGET_TMPDIR")))
         .unwrap();
-    let (saved, steps) = (Store::open(folder.path()).unwrap().1, app.editor().steps().0);
+    let saved = Store::open(folder.path()).unwrap().1;
+    let steps = app.editor().steps().0;
     println!("{changes} of {actions} actions changed the history, and {steps} edits are left to undo");
     assert!(changes > actions / 40 && saved.damaged().is_empty());
     assert_same(&saved.to_files(), &app.editor().document().to_files());
@@ -304,7 +317,12 @@ fn let_loose(name: &str, first: &Document) {
         let [file, message] = ["file", "message"].map(|key| problem[key].as_str().unwrap());
         !TYPED.iter().any(|ending| file.ends_with(ending)) && !LOOSE_ENDS.iter().any(|words| message.contains(words))
     };
-    let damage = Vec::from_iter(checked.json["problems"].as_array().unwrap().iter().filter(is_damage));
+    let damage: Vec<_> = checked.json["problems"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(is_damage)
+        .collect();
     assert!(damage.is_empty(), "{damage:#?}");
     while app.editor().steps().0 > 0 {
         let left = app.editor().steps().0;

@@ -35,9 +35,9 @@ fn rebind_jump_see_a_conflict_and_test_it() {
     let area = app
         .rect("Press a key or a gamepad control, or click or scroll here")
         .center();
-    [true, false]
-        .into_iter()
-        .for_each(|down| app.button(area, PointerButton::Secondary, down));
+    for down in [true, false] {
+        app.button(area, PointerButton::Secondary, down);
+    }
     app.fill("Name of action 5", "hop");
     assert_eq!(
         app.editor().document().settings().actions[4].keys,
@@ -97,9 +97,9 @@ fn miss_a_jump_rewind_raise_the_jump_and_keep_it() {
     app.fill("Jump height", "1");
     app.key(Key::F5);
     app.0.key_down(Key::D);
-    while app.editor().position("Hero").x < 188.0 {
-        app.0.step();
-    }
+    app.play_until("the hero to reach the edge", |app| {
+        app.editor().position("Hero").x >= 188.0
+    });
     let takeoff = game(&app).ticks();
     app.hold(Key::Space, 30);
     app.0.run_steps(10);
@@ -137,17 +137,17 @@ fn miss_a_jump_rewind_raise_the_jump_and_keep_it() {
 
 #[test]
 fn closing_in_a_changed_game_asks_first_and_a_run_is_saved_and_played_again() {
-    let (folder, mut app) = (tempfile::tempdir().unwrap(), Driver::platformer());
+    let folder = tempfile::tempdir().unwrap();
+    let mut app = Driver::platformer();
     app.key(Key::F5);
     app.hold(Key::D, 50);
     app.click("Save the run as a replay…");
     app.answer(&folder.path().join("Ma partie"));
-    let (ticks, hash) = (game(&app).ticks(), game(&app).hash());
+    let ticks = game(&app).ticks();
+    let hash = game(&app).hash();
     app.menu("Project", "Play a replay…");
     app.answer(&folder.path().join("Ma partie.json"));
-    while game(&app).ticks() < ticks {
-        app.0.step();
-    }
+    app.play_until("the end of the replay", |app| game(app).ticks() >= ticks);
     assert_eq!(
         (game(&app).hash(), game(&app).variables()["coins"].clone()),
         (hash, Variable::Count(3))

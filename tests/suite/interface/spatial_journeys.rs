@@ -20,7 +20,8 @@ fn drag_asset(app: &mut Driver, label: &str, to: Vec3) {
 
 #[test]
 fn a_wall_with_a_doorway_and_lanterns_from_a_prefab_is_saved_and_reopened() {
-    let (mut app, folder) = (empty_3d(), tempfile::tempdir().unwrap());
+    let mut app = empty_3d();
+    let folder = tempfile::tempdir().unwrap();
     app.click("Draw blocks");
     app.fill("Height", "4");
     app.drag(app.at3(vec3(-6.0, 0.0, -0.5)), app.at3(vec3(6.0, 0.0, 0.0)));
@@ -70,10 +71,13 @@ fn a_wall_with_a_doorway_and_lanterns_from_a_prefab_is_saved_and_reopened() {
 #[test]
 fn the_mouse_orbits_pans_and_flies_without_touching_the_scene() {
     let mut app = empty_3d();
-    let (centre, first) = (app.rect("Viewport").center(), app.editor().orbit());
+    let centre = app.rect("Viewport").center();
+    let first = app.editor().orbit();
     let mut steer = |button, key: Option<Key>| {
         app.button(centre, button, true);
-        key.into_iter().for_each(|key| app.hold(key, 20));
+        for key in key {
+            app.hold(key, 20);
+        }
         for step in (1..=4).filter(|_| key.is_none()) {
             app.0.hover_at(centre + vec2(20.0, 0.0) * step as f32);
             app.0.step();
@@ -121,7 +125,9 @@ fn a_material_is_made_edited_and_dropped_on_a_block() {
         .clone()
         .unwrap();
     assert_eq!(app.editor().document().material(&used).unwrap().metallic, 1.0);
-    (0..2).for_each(|_| app.ctrl(Key::Z));
+    for _ in 0..2 {
+        app.ctrl(Key::Z);
+    }
     assert_eq!(app.editor().document().material(&used).unwrap().metallic, 0.0);
 }
 

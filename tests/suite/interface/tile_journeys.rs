@@ -29,14 +29,14 @@ fn make_a_terrain_from_a_bare_sheet_paint_a_cave_draw_a_slope_and_play() {
     app.click("Tiles and collision");
     app.click_at(app.sheet_tile("Tiles of the set", 5, 6));
     let shape = app.rect("Collision shape");
-    [
+    for corner in [
         shape.left_bottom(),
         shape.right_top(),
         shape.right_bottom(),
         shape.left_bottom(),
-    ]
-    .into_iter()
-    .for_each(|corner| app.click_at(corner));
+    ] {
+        app.click_at(corner);
+    }
     let slope = palette_set(&app).tile(tile(5, 6));
     assert_eq!(
         (slope.collision, &slope.shapes[0][..]),
@@ -51,7 +51,9 @@ fn make_a_terrain_from_a_bare_sheet_paint_a_cave_draw_a_slope_and_play() {
     app.key(Key::P);
     app.drag_in_scene(cell(4, 2), cell(17, 9));
     app.key(Key::E);
-    (4..=7).for_each(|y| app.drag_in_scene(cell(6, y), cell(if y == 7 { 13 } else { 16 }, y)));
+    for y in 4..=7 {
+        app.drag_in_scene(cell(6, y), cell(if y == 7 { 13 } else { 16 }, y));
+    }
     assert_eq!(
         app.editor().entity("Ground").tiles.get(ivec2(8, 8)).tile(),
         tile(1, 0),
@@ -100,13 +102,12 @@ fn animate_tiles_and_save_a_stamp() {
     app.click("Add frames");
     app.click_at(app.sheet_tile("Tiles of the set", 7, 2));
     app.fill("Frame 3 time", "500");
-    let frames = Vec::from_iter(
-        palette_set(&app)
-            .tile(tile(4, 2))
-            .animation
-            .iter()
-            .map(|frame| (frame.show, frame.ms)),
-    );
+    let frames: Vec<_> = palette_set(&app)
+        .tile(tile(4, 2))
+        .animation
+        .iter()
+        .map(|frame| (frame.show, frame.ms))
+        .collect();
     assert_eq!(frames, [(tile(4, 2), 150), (tile(5, 2), 150), (tile(7, 2), 500)]);
 }
 
@@ -119,7 +120,9 @@ fn paint_values_and_write_rules_for_them() {
     app.click("Add a rule");
     app.click_at(app.sheet_tile("Tiles to place", 3, 1));
     app.click("Add a rule");
-    (0..2).for_each(|_| app.click("Pattern cell 2, 1"));
+    for _ in 0..2 {
+        app.click("Pattern cell 2, 1");
+    }
     app.click_at(app.sheet_tile("Tiles to place", 3, 0));
     let tiles = app.editor().world().unwrap().tiles(app.editor().entity("Value layer"));
     assert_eq!([5, 6].map(|y| tiles.get(ivec2(3, y)).tile()), [tile(3, 0), tile(3, 1)]);
@@ -157,9 +160,11 @@ fn arrange_scenes_in_the_world_and_move_by_the_minimap() {
     assert!(app.editor().eye().centre.x > 1200.0 && app.editor().steps() == (0, 0));
     app.ctrl(Key::N);
     app.click("World view");
-    let (from, to) = (app.rect("Level 1 in the world"), app.rect("Meadow in the world"));
+    let from = app.rect("Level 1 in the world");
+    let to = app.rect("Meadow in the world");
     app.drag(from.center(), to.center_bottom() + egui::vec2(0.0, from.height()));
-    let (moved, fixed) = (app.rect("Level 1 in the world"), app.rect("Meadow in the world"));
+    let moved = app.rect("Level 1 in the world");
+    let fixed = app.rect("Meadow in the world");
     assert!(fixed == to && moved.top() > fixed.bottom() && app.editor().steps().0 == 2);
     app.ctrl(Key::Z);
     assert_eq!(app.rect("Level 1 in the world"), from);
@@ -168,7 +173,8 @@ fn arrange_scenes_in_the_world_and_move_by_the_minimap() {
 #[test]
 fn a_key_in_the_same_frame_as_a_click_goes_by_what_was_clicked() {
     let mut app = Driver::platformer();
-    let (pos, modifiers) = (app.row("Ground").center(), egui::Modifiers::NONE);
+    let pos = app.row("Ground").center();
+    let modifiers = egui::Modifiers::NONE;
     app.button(pos, egui::PointerButton::Primary, true);
     app.0.input_mut().events.extend([
         egui::Event::PointerButton {

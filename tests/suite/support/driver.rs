@@ -9,6 +9,31 @@ use egui_kittest::wgpu::{WgpuTestRenderer, create_render_state, default_wgpu_set
 use egui_kittest::{Harness, Node};
 use std::path::Path;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// How long any wait may last before its test fails. Nothing that works comes near it, even on a busy machine.
+const TIMEOUT: Duration = Duration::from_secs(300);
+
+/// Paces a loop that waits for another thread, and fails the test if that never comes.
+pub struct Waiting<'a> {
+    what: &'a str,
+    deadline: Instant,
+}
+
+impl<'a> Waiting<'a> {
+    pub fn new(what: &'a str) -> Self {
+        Self {
+            what,
+            deadline: Instant::now() + TIMEOUT,
+        }
+    }
+
+    /// Leaves the processor to the other threads for a moment.
+    pub fn pause(&self) {
+        assert!(Instant::now() < self.deadline, "waited in vain for {}", self.what);
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
 
 /// With the device that it draws on, and the folder of a project that it has made.
 pub struct Driver(
@@ -49,7 +74,8 @@ impl Driver {
             ..startup
         };
         let state = create_render_state(default_wgpu_setup(), eframe::egui_wgpu::RendererOptions::PREDICTABLE);
-        let (device, renderer) = (state.device.clone(), WgpuTestRenderer::from_render_state(state));
+        let device = state.device.clone();
+        let renderer = WgpuTestRenderer::from_render_state(state);
         let builder = Harness::builder()
             .with_size([1440.0, 900.0])
             .with_step_dt(1.0 / 60.0)
@@ -82,21 +108,32 @@ impl Driver {
 
     /// For the work on other threads.
     pub fn wait(&mut self) {
+        let waiting = Waiting::new("the editor's jobs");
         while !self.0.state().is_settled() {
-            std::thread::sleep(std::time::Duration::from_millis(2));
+            waiting.pause();
             self.0.step();
         }
     }
 
     /// Draws frames until something has happened on another thread.
     pub fn wait_for(&mut self, what: &str, has_happened: impl Fn(&Self) -> bool) {
-        let began = std::time::Instant::now();
+        let waiting = Waiting::new(what);
         while !has_happened(self) {
-            assert!(began.elapsed().as_secs() < 60, "waited in vain for {what}");
-            std::thread::sleep(std::time::Duration::from_millis(10));
+            waiting.pause();
             self.0.step();
         }
         self.settle();
+    }
+
+    /// Draws frames until the game has got somewhere, for at most a minute of its own time.
+    pub fn play_until(&mut self, what: &str, has_happened: impl Fn(&Self) -> bool) {
+        for _ in 0..3600 {
+            if has_happened(self) {
+                return;
+            }
+            self.0.step();
+        }
+        panic!("played in vain for {what}");
     }
 
     /// The topmost widget with this label.
@@ -169,7 +206,10 @@ impl Driver {
         self.0.step();
         self.0.input_mut().time = None;
         self.button(from, PointerButton::Primary, true);
-        for step in (1..=4).filter(|_| from != to) {
+        if from == to {
+            return;
+        }
+        for step in 1..=4 {
             self.0.hover_at(from.lerp(to, step as f32 / 4.0));
             self.0.step();
         }

@@ -1,187 +1,235 @@
 //! The actions that need more than the editor's model: a dialog, a page, a file or the window.
 
 use super::App;
-use crate::dialogs;
-use crate::pages::Page;
-use crate::project::Request;
-use crate::shell::dock::{Layout, Pane};
+use crate::dialogs::{self, Message, Retarget, SaveTo, Slice};
+use crate::panels::outliner::Outliner;
+use crate::preferences::layout::DockLayout;
+use crate::shell::help::TUTORIAL;
+use crate::workspace::files::{self, after_closing};
+use crate::workspace::project::Project;
+use crate::workspace::{Workspace, backups, exporting, git, importing, playing};
+use crate::{pages, panels, theme};
 use backlot_document::AssetKind;
-use backlot_model::{Action, Scope};
+use backlot_model::{Action, Editor, Scope};
+use backlot_render::Backend;
 use egui::ViewportCommand;
 
+pub fn can(project: Option<&Project>, action: Action) -> bool {
+    let Some(project) = project else {
+        return action.scope() == Scope::Always;
+    };
+    let on_asset = matches!(action, Action::Rename | Action::Delete) && project.shared.selected_asset.is_some();
+    if project.root().is_none()
+        && matches!(
+            action,
+            Action::CompareWithCommit | Action::UseMergeDriver | Action::DeleteUnusedTiles
+        )
+    {
+        return false;
+    }
+    // A page hides the scene, so keys must not change it unseen.
+    let on_scene = !matches!(action.scope(), Scope::Always | Scope::Project)
+        && !matches!(
+            action,
+            Action::Undo
+                | Action::Redo
+                | Action::NewScene
+                | Action::NewScene3d
+                | Action::NewMaterial
+                | Action::NewTable
+                | Action::NewTileSet
+                | Action::CloseScene
+                | Action::NewCollection
+                | Action::WorldView
+                | Action::DefineComponents
+                | Action::MakeRulesLive
+        );
+    (on_asset && project.editor.playing().is_none())
+        || (action == Action::Stop && project.together().is_some())
+        || (project.editor.can(action) && !(on_scene && project.shared.page.is_some()))
+}
+
+pub fn is_on(workspace: &Workspace, action: Action) -> Option<bool> {
+    if action == Action::LightTheme {
+        Some(workspace.preferences.light)
+    } else {
+        workspace.editor()?.is_on(action)
+    }
+}
+
+pub fn quit(workspace: &mut Workspace) {
+    workspace.may_quit = true;
+    workspace.ctx.send_viewport_cmd(ViewportCommand::Close);
+}
+
+/// An action that ends a game waits until the designer has said what to keep of it. Returns whether this one does.
+fn asks_to_keep_before(workspace: &mut Workspace, action: Action) -> bool {
+    let ends_game = matches!(
+        action,
+        Action::PlayGame
+            | Action::PlayScene
+            | Action::PlayFromCursor
+            | Action::PlayReplay
+            | Action::PlayTogether
+            | Action::NewProject
+            | Action::OpenProject
+            | Action::CloseProject
+            | Action::Quit
+    );
+    if !ends_game {
+        return false;
+    }
+    let Some(project) = &mut workspace.project else {
+        return false;
+    };
+    project.editor.stop();
+    let asks = project
+        .editor
+        .tweaks()
+        .is_some_and(|tweaks| tweaks.fresh || action == Action::Quit);
+    if asks {
+        playing::ask_to_keep(workspace, Some(action));
+    }
+    asks
+}
+
 impl App {
-    pub(crate) fn can(&self, action: Action) -> bool {
-        let Some(project) = &self.project else {
-            return action.scope() == Scope::Always;
-        };
-        let on_asset = matches!(action, Action::Rename | Action::Delete) && project.panels.assets.selected.is_some();
-        if project.store.is_none()
-            && matches!(
-                action,
-                Action::CompareWithCommit | Action::UseMergeDriver | Action::DeleteUnusedTiles
-            )
-        {
-            return false;
-        }
-        // A page hides the scene, so keys must not change it unseen.
-        let on_scene = !matches!(action.scope(), Scope::Always | Scope::Project)
-            && !matches!(
-                action,
-                Action::Undo
-                    | Action::Redo
-                    | Action::NewScene
-                    | Action::NewScene3d
-                    | Action::NewMaterial
-                    | Action::NewTable
-                    | Action::NewTileSet
-                    | Action::CloseScene
-                    | Action::NewCollection
-                    | Action::WorldView
-                    | Action::DefineComponents
-                    | Action::MakeRulesLive
-            );
-        (on_asset && project.editor.playing().is_none())
-            || (action == Action::Stop && project.together().is_some())
-            || (project.editor.can(action) && !(on_scene && project.page.is_some()))
-    }
-
-    pub(crate) fn is_on(&self, action: Action) -> Option<bool> {
-        if action == Action::LightTheme {
-            Some(self.preferences.light)
-        } else {
-            self.editor()?.is_on(action)
-        }
-    }
-
-    pub(crate) fn perform(&mut self, action: Action) {
-        if !self.can(action) {
+    pub(super) fn perform(&mut self, action: Action) {
+        let workspace = &mut self.workspace;
+        if !can(workspace.project.as_ref(), action) {
             return;
         }
-        if let Some(project) = &mut self.project {
+        if let Some(project) = &mut workspace.project {
             project.finish_editing();
             project.editor.cancel();
-            project.editor.rewind_budget = self.preferences.rewind_budget();
+            project.editor.rewind_budget = workspace.preferences.rewind_budget();
         }
-        if self.asks_to_keep_before(action) {
+        if asks_to_keep_before(workspace, action) {
             return;
         }
         match action {
-            Action::KeepChanges => self.show(dialogs::Keep { then: None }),
-            Action::SaveReplay => self.ask_to_save_replay(),
-            Action::PlayReplay => self.ask_to_play_replay(),
-            Action::Settle => self.settle_selection(),
-            Action::BakeNavigation => self.bake_navigation(),
-            Action::NewProject => self.after_closing(|app| app.show(dialogs::NewProject)),
-            Action::OpenProject => self.after_closing(Self::ask_to_open),
-            Action::CloseProject => self.after_closing(|app| app.set_project(None)),
-            Action::Quit => self.after_closing(|app| {
-                app.may_quit = true;
-                app.ctx.send_viewport_cmd(ViewportCommand::Close);
-            }),
-            Action::Save | Action::SaveAs => self.save(action == Action::SaveAs, None),
-            Action::Backups => self.show(dialogs::Backups::new(self)),
-            Action::CompareWithCommit => self.compare_with_commit(),
-            Action::UseMergeDriver => self.use_merge_driver(),
-            Action::DeleteUnusedTiles => self.delete_unused_regions(),
-            Action::Import => self.ask_to_import(),
-            Action::Export => self.show(dialogs::Export::new(self)),
-            Action::Palette => self.show(dialogs::Palette::default()),
-            Action::Shortcuts => self.show(dialogs::Shortcuts::default()),
-            Action::Preferences => self.show(dialogs::Preferences),
-            Action::Manual => self.read_about_pointer(),
-            Action::Tutorial => self.read(crate::help::TUTORIAL),
-            Action::Tour => self.begin_tour(),
-            Action::About => self.show(dialogs::Message {
-                title: format!("Backlot {}", env!("CARGO_PKG_VERSION")),
-                text: format!(
-                    "It draws with {}.",
-                    backlot_render::Backend::describe(self.pictures.adapter())
-                ),
-            }),
-            Action::ScriptReference => self.show(dialogs::ScriptReference::default()),
-            Action::ResetLayout => self.preferences.layout = Layout::default(),
-            Action::LightTheme => {
-                self.preferences.light ^= true;
-                self.save_preferences();
-                self.apply_theme();
+            Action::KeepChanges => playing::ask_to_keep(workspace, None),
+            Action::SaveReplay => {
+                if self.editor().is_some_and(Editor::is_running) {
+                    self.perform(Action::Pause);
+                }
+                playing::ask_to_save_replay(&mut self.workspace);
             }
+            Action::PlayReplay => playing::ask_to_play_replay(workspace),
+            Action::Settle => playing::settle_selection(workspace),
+            Action::BakeNavigation => playing::bake_navigation(workspace),
+            Action::NewProject => after_closing(workspace, files::ask_for_template),
+            Action::OpenProject => after_closing(workspace, files::ask_to_open),
+            Action::CloseProject => after_closing(workspace, |workspace| workspace.set_project(None)),
+            Action::Quit => after_closing(workspace, quit),
+            Action::Save => files::save(workspace, SaveTo::OwnFolder, None),
+            Action::SaveAs => files::save(workspace, SaveTo::NewFolder, None),
+            Action::Backups => backups::offer(workspace),
+            Action::CompareWithCommit => git::compare_with_commit(workspace),
+            Action::UseMergeDriver => git::use_merge_driver(workspace),
+            Action::DeleteUnusedTiles => git::delete_unused_regions(workspace),
+            Action::Import => importing::ask_to_import(workspace),
+            Action::Export => exporting::ask_to_export(workspace),
+            Action::Palette => workspace.show(dialogs::Palette::default()),
+            Action::Shortcuts => workspace.show(dialogs::Shortcuts::default()),
+            Action::Preferences => workspace.show(dialogs::Preferences),
+            Action::Manual => self.shell.help.read_about_pointer(workspace, &self.shell.dock),
+            Action::Tutorial => self.shell.help.read(TUTORIAL),
+            Action::Tour => self.shell.help.begin_tour(),
+            Action::About => workspace.show(Message {
+                title: format!("Backlot {}", env!("CARGO_PKG_VERSION")),
+                text: format!("It draws with {}.", Backend::describe(workspace.pictures.adapter())),
+            }),
+            Action::ScriptReference => workspace.show(dialogs::ScriptReference::default()),
+            Action::ResetLayout => workspace.preferences.layout = DockLayout::new(&workspace.startup.panels.places()),
+            Action::LightTheme => {
+                workspace.preferences.light = !workspace.preferences.light;
+                workspace.preferences.save();
+                theme::set_light(&workspace.ctx, workspace.preferences.light);
+            }
+            Action::NewScript => self.new_code(AssetKind::Script),
+            Action::NewShader => self.new_code(AssetKind::Shader),
+            Action::NewTable => self.new_code(AssetKind::Table),
             _ => self.perform_in_project(action),
         }
     }
 
+    fn new_code(&mut self, kind: AssetKind) {
+        if let Some(project) = &mut self.workspace.project {
+            let path = project.editor.new_code(kind);
+            self.open_code(path, None);
+        }
+    }
+
     fn perform_in_project(&mut self, action: Action) {
-        let Some(project) = &mut self.project else { return };
-        let (editor, asset) = (&mut project.editor, project.panels.assets.selected.clone());
-        match (action, asset) {
-            (Action::ProjectSettings, _) => project.page = Some(Page::Settings),
-            (Action::Devices, _) => project.page = Some(Page::Devices),
+        let workspace = &mut self.workspace;
+        let Some(project) = &mut workspace.project else { return };
+        let plays_together = project.together().is_some();
+        let shows_world = project.page::<pages::WorldPage>().is_some();
+        let editor = &mut project.editor;
+        let page = &mut project.shared.page;
+        let dialogs = &mut workspace.dialogs;
+        match (action, project.shared.selected_asset.clone()) {
+            (Action::ProjectSettings, _) => *page = Some(Box::new(pages::SettingsPage)),
+            (Action::Devices, _) => *page = Some(Box::new(pages::DevicesPage)),
             (Action::PlayTogether, _) => {
-                project.page = Some(Page::Together(crate::pages::TogetherPage::new(editor).into()));
-                self.ctx.memory_mut(|memory| memory.stop_text_input());
+                *page = Some(Box::new(pages::TogetherPage::new(editor)));
+                workspace.ctx.memory_mut(|memory| memory.stop_text_input());
             }
-            (Action::Stop, _) if matches!(project.page, Some(Page::Together(_))) => project.page = None,
-            (Action::InputSettings, _) => project.page = Some(Page::Input(Default::default())),
-            (Action::DefineComponents, _) => project.page = Some(Page::Components(Default::default())),
-            (Action::WorldView, _) => {
-                project.page = (!matches!(project.page, Some(Page::World(_)))).then(|| Page::World(Default::default()))
-            }
-            (Action::Retarget, asset) => self
-                .dialogs
-                .push(Box::new(dialogs::Retarget::new(editor, asset.as_ref()))),
-            (Action::NewMaterial, _) => project.panels.assets.selected = Some(editor.new_material()),
-            (Action::NewScript, _) => project.new_code(AssetKind::Script),
-            (Action::NewShader, _) => project.new_code(AssetKind::Shader),
-            (Action::NewTable, _) => project.new_code(AssetKind::Table),
+            (Action::Stop, _) if plays_together => *page = None,
+            (Action::InputSettings, _) => *page = Some(Box::new(pages::InputPage::default())),
+            (Action::DefineComponents, _) => *page = Some(Box::new(pages::ComponentsPage::default())),
+            (Action::WorldView, _) if shows_world => *page = None,
+            (Action::WorldView, _) => *page = Some(Box::new(pages::WorldPage::default())),
+            (Action::CloseScene, _) if page.is_some() => *page = None,
             (Action::NewCollection, _) => {
                 let path = editor.new_collection();
-                project.page = Some(Page::tile_set(editor.document(), &path));
+                *page = Some(pages::tile_set(editor.document(), &path));
             }
-            (Action::NewTileSet, image) => self
-                .dialogs
-                .push(Box::new(dialogs::Slice::tile_set(editor.document(), image))),
-            (Action::Rename, Some(path)) => self
-                .dialogs
-                .push(Box::new(dialogs::RenameAsset::new(editor.document(), path))),
-            (Action::Delete, Some(path)) => self.dialogs.push(Box::new(dialogs::DeleteAsset::new(editor, path))),
+            (Action::NewMaterial, _) => project.shared.selected_asset = Some(editor.new_material()),
+            (Action::Retarget, asset) => dialogs.push(Box::new(Retarget::new(editor, asset.as_ref()))),
+            (Action::NewTileSet, image) => dialogs.push(Box::new(Slice::tile_set(editor.document(), image))),
+            (Action::Rename, Some(path)) => dialogs.push(Box::new(dialogs::RenameAsset::new(editor.document(), path))),
+            (Action::Delete, Some(path)) => dialogs.push(Box::new(dialogs::DeleteAsset::new(editor, path))),
             (Action::Rename, None) => {
-                project.panels.outliner.start_renaming(editor);
-                self.preferences.layout.reveal(Pane::Outliner);
+                if let Some(outliner) = self.shell.dock.panel_mut::<Outliner>() {
+                    outliner.start_renaming(editor);
+                }
+                workspace.reveal(panels::outliner::ID);
             }
-            (Action::CloseScene, _) if project.page.is_some() => project.page = None,
             _ => {
                 editor.perform(action);
-                match action {
-                    Action::NewMachine => self.preferences.layout.reveal(Pane::States),
-                    Action::NewClip | Action::SetKey | Action::PoseMode | Action::AutoKey => {
-                        self.preferences.layout.reveal(Pane::Timeline)
-                    }
-                    Action::AddWanderer
-                    | Action::AddGuard
-                    | Action::AddPredator
-                    | Action::AddPrey
-                    | Action::WayTool
-                        if editor.navmesh().is_none() && editor.playing().is_none() =>
-                    {
-                        self.requests.push(Request::Do(Action::BakeNavigation))
-                    }
-                    _ => {}
-                }
-                if matches!(action, Action::Copy | Action::Cut) {
-                    // The window reports Ctrl+V only while the system's clipboard holds some text.
-                    self.ctx.copy_text(format!("Backlot: {}", editor.label("copy of")));
-                }
-                let starts = matches!(action, Action::PlayGame | Action::PlayScene | Action::PlayFromCursor);
-                if starts
-                    || matches!(
-                        action,
-                        Action::NewScene | Action::NewScene3d | Action::Pause | Action::Step
-                    )
-                {
-                    project.panels.assets.selected = None;
-                    project.page = None;
-                    self.ctx.memory_mut(|memory| memory.stop_text_input());
-                }
+                follow_up(workspace, action);
             }
         }
+    }
+}
+
+/// What the window does once the model has done an action.
+fn follow_up(workspace: &mut Workspace, action: Action) {
+    let Some(project) = &mut workspace.project else { return };
+    let editor = &project.editor;
+    match action {
+        Action::NewMachine => workspace.reveal(panels::states::ID),
+        Action::NewClip | Action::SetKey | Action::PoseMode | Action::AutoKey => workspace.reveal(panels::timeline::ID),
+        Action::AddWanderer | Action::AddGuard | Action::AddPredator | Action::AddPrey | Action::WayTool
+            if editor.navmesh().is_none() && editor.playing().is_none() =>
+        {
+            workspace.request(Action::BakeNavigation)
+        }
+        // The window reports Ctrl+V only while the system's clipboard holds some text.
+        Action::Copy | Action::Cut => workspace.ctx.copy_text(format!("Backlot: {}", editor.label("copy of"))),
+        Action::PlayGame
+        | Action::PlayScene
+        | Action::PlayFromCursor
+        | Action::NewScene
+        | Action::NewScene3d
+        | Action::Pause
+        | Action::Step => {
+            project.shared.selected_asset = None;
+            project.shared.page = None;
+            workspace.ctx.memory_mut(|memory| memory.stop_text_input());
+        }
+        _ => {}
     }
 }

@@ -12,7 +12,8 @@ pub(super) fn info(project: &Path, scene: Option<&str>, posing: &super::posing::
     let document = open(project)?;
     let mut world = World::named(&document, scene)?;
     posing.apply(&mut world)?;
-    let (name, entities) = (&world.scene().properties.name, || world.scene().entities());
+    let name = &world.scene().properties.name;
+    let entities = || world.scene().entities();
     let cells: u64 = entities()
         .map(|entity| world.tiles(entity))
         .filter(|tiles| !world.has_values(tiles))

@@ -1,7 +1,7 @@
 //! `backlot export` and `backlot preview`.
 
 use super::{Outcome, merge, open, warn};
-use crate::exporting::{Kind, Refusal, checked_export};
+use crate::checks::export::{ExportKind, checked_export};
 use backlot_document::{Patch, Settings};
 use backlot_model::Preview;
 use backlot_player::Report;
@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 pub(super) struct Options {
     project: PathBuf,
     #[arg(long, default_value = "desktop", ignore_case = true)]
-    target: Kind,
+    target: ExportKind,
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// The device whose limits the game is to keep to [default: the one that it is made for]
@@ -31,19 +31,8 @@ pub(super) fn export(options: &Options) -> Outcome {
             .into(),
         ));
     }
-    let exported = match checked_export(
-        &document,
-        &options.target.target(None)?,
-        &options.out,
-        &Default::default(),
-    ) {
-        Ok(exported) => exported,
-        Err(Refusal::Failed(error)) => return Err(error.into()),
-        Err(Refusal::Problems(all)) => {
-            let lines = String::from_iter(all.iter().map(|problem| format!("\n{problem}")));
-            return Err(format!("nothing was exported, since this would break the game:{lines}").into());
-        }
-    };
+    let target = options.target.target(None)?;
+    let exported = checked_export(&document, &target, &options.out, &Default::default())?;
     let warnings = [merge::unresolved(&document), exported.warnings].concat();
     warn(&warnings);
     let path = std::path::absolute(exported.path)?;

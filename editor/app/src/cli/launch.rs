@@ -1,7 +1,9 @@
 //! Opens the editor's window.
 
 use super::Outcome;
-use crate::{App, Startup};
+use crate::app::App;
+use crate::panels::PanelRegistry;
+use crate::workspace::Startup;
 use backlot_document::Error;
 use backlot_player::Report;
 use backlot_render::{Backend, GpuError};
@@ -10,6 +12,32 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 const ICON: &[u8] = include_bytes!("../../../../assets/icon.png");
+
+#[derive(Debug, thiserror::Error)]
+enum WindowError {
+    #[error("the graphics device was lost; the next start offers to restore any unsaved work")]
+    LostDevice,
+    #[error("Backlot met a fault of its own; the next start offers to restore any unsaved work")]
+    Panicked,
+    #[error("the editor's window could not be opened; it needs a desktop session ({})", cause_of(.0))]
+    NotOpened(eframe::Error),
+}
+
+/// What comes before the last colon is a place in winit's source.
+fn cause_of(error: &eframe::Error) -> String {
+    error.to_string().rsplit(": ").next().unwrap_or_default().to_owned()
+}
+
+fn start_again() {
+    let started = std::env::current_exe().and_then(|program| {
+        std::process::Command::new(program)
+            .args(std::env::args_os().skip(1))
+            .spawn()
+    });
+    if let Err(error) = started {
+        tracing::warn!("Backlot could not start again: {error}");
+    }
+}
 
 pub(super) fn editor(project: Option<PathBuf>, backend: Option<Backend>, quits: bool) -> Outcome {
     // Most likely a mistyped command, which should not open a window.
@@ -38,7 +66,8 @@ pub(super) fn editor(project: Option<PathBuf>, backend: Option<Backend>, quits: 
     if let egui_wgpu::WgpuSetup::CreateNew(setup) = &mut options.wgpu_options.wgpu_setup {
         setup.native_adapter_selector = Some(Arc::new(move |adapters, surface| backend.choose(adapters, surface)));
     }
-    let (lost_device, began) = (Arc::new(AtomicBool::new(false)), std::time::Instant::now());
+    let lost_device = Arc::new(AtomicBool::new(false));
+    let began = std::time::Instant::now();
     let startup = Startup {
         program: std::env::current_exe().ok(),
         project,
@@ -51,6 +80,7 @@ pub(super) fn editor(project: Option<PathBuf>, backend: Option<Backend>, quits: 
         drafts: true,
         seed: None,
         quits,
+        panels: PanelRegistry::default(),
     };
     let create: eframe::AppCreator = Box::new(|context| {
         // Asked for at creation, this is lost on X11 while the window is still hidden.
@@ -62,37 +92,19 @@ pub(super) fn editor(project: Option<PathBuf>, backend: Option<Backend>, quits: 
     let ran = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
         eframe::run_native("Backlot", options, create)
     }));
-    let ran = match (ran, lost_device.load(Ordering::Relaxed)) {
-        (Ok(ran), false) => ran,
-        (_, is_lost) => {
-            // One that is lost at once would be lost again.
-            if is_lost && began.elapsed().as_secs() > 10 {
-                std::env::current_exe()
-                    .and_then(|program| {
-                        std::process::Command::new(program)
-                            .args(std::env::args_os().skip(1))
-                            .spawn()
-                    })
-                    .ok();
-            }
-            let cause = if is_lost {
-                "the graphics device was lost"
-            } else {
-                "Backlot met a fault of its own"
-            };
-            return Err(format!("{cause}; the next start offers to restore any unsaved work").into());
+    if lost_device.load(Ordering::Relaxed) {
+        // One that is lost at once would be lost again.
+        if began.elapsed().as_secs() > 10 {
+            start_again();
         }
-    };
-    match ran {
+        return Err(WindowError::LostDevice.into());
+    }
+    match ran.map_err(|_| WindowError::Panicked)? {
         Ok(()) => Ok(Report {
             json: serde_json::json!({}),
             text: String::new(),
         }),
         Err(eframe::Error::Wgpu(error)) => Err(GpuError::NoDriver(error.to_string()).into()),
-        Err(error) => {
-            // What comes before the last colon is a place in winit's source.
-            let cause = error.to_string().rsplit(": ").next().unwrap_or_default().to_owned();
-            Err(format!("the editor's window could not be opened; it needs a desktop session ({cause})").into())
-        }
+        Err(error) => Err(WindowError::NotOpened(error).into()),
     }
 }

@@ -23,10 +23,9 @@ pub(super) fn merge(files: [&Path; 3], json: bool) -> ExitCode {
     let conflicts = merged(files).map(|merged| merged.conflicts);
     let is_clean = conflicts.as_ref().is_ok_and(Vec::is_empty);
     let report = |conflicts: Vec<String>| {
-        conflicts
-            .iter()
-            .take(20)
-            .for_each(|place| eprintln!("conflict: {place}"));
+        for place in conflicts.iter().take(20) {
+            eprintln!("conflict: {place}");
+        }
         let text = match conflicts.len() {
             0 => String::new(),
             count => format!(

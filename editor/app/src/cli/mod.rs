@@ -3,11 +3,12 @@
 mod describe;
 mod export;
 mod launch;
+mod logging;
 mod merge;
 mod posing;
 mod render;
 
-use crate::problems::check;
+use crate::checks::problems::check;
 use backlot_document::{Document, Encoding, Error, ErrorKind, Fit, IdSource, Store, UpAxis};
 use backlot_model::Template;
 use backlot_player::{PlayOptions, Report, play};
@@ -147,6 +148,7 @@ pub fn run() -> ExitCode {
         quit,
         json,
     } = Arguments::parse();
+    logging::install();
     let outcome = match command {
         None => launch::editor(project, backend, quit),
         Some(Command::New { project, template }) => new(&project, template),
@@ -160,7 +162,9 @@ pub fn run() -> ExitCode {
         }) => {
             let mut options = backlot_import::Options::default();
             options.encoding = encoding;
-            (options.scene_for_asset, options.scale, options.curve_steps) = (true, scale.or(Some(1.0)), curve_steps);
+            options.scene_for_asset = true;
+            options.scale = scale.or(Some(1.0));
+            options.curve_steps = curve_steps;
             options.up = Some(if up.is_some_and(|axis| axis.eq_ignore_ascii_case("z")) {
                 UpAxis::Z
             } else {
@@ -187,12 +191,14 @@ fn open(project: &Path) -> Result<Document, Box<dyn std::error::Error>> {
     if let Some(error) = document.damaged().iter().find(|error| !is_a_scene(error)) {
         return Err(Error::new(store.root().display(), error).into());
     }
-    warn(&Vec::from_iter(document.damaged().iter().map(Error::to_string)));
+    warn(&document.damaged().iter().map(Error::to_string).collect::<Vec<_>>());
     Ok(document)
 }
 
 fn warn(warnings: &[String]) {
-    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    for warning in warnings.iter() {
+        eprintln!("warning: {warning}");
+    }
 }
 
 fn new(project: &Path, template: Template) -> Outcome {
@@ -225,7 +231,9 @@ fn import(file: &Path, project: &Path, options: backlot_import::Options) -> Outc
         error
     })?;
     imported.warnings.extend(store.iter().flat_map(Store::upgrade_notes));
-    imported.patches.iter_mut().for_each(|patch| document.apply(patch));
+    for patch in &mut imported.patches {
+        document.apply(patch);
+    }
     match store {
         Some(mut store) => drop(store.save(&document)?),
         None => drop(Store::create(project, &document)?),
@@ -284,7 +292,7 @@ fn run_check(project: &Path, profile: Option<&str>, json: bool) -> ExitCode {
         .unwrap_or_default();
     conflicts.extend(git.waiting.iter().map(ToString::to_string));
     let losses = opened.iter().flat_map(|(losses, _)| losses).filter(|loss| !loss.breaks);
-    let losses = Vec::from_iter(losses.map(ToString::to_string));
+    let losses: Vec<_> = losses.map(ToString::to_string).collect();
     warn(&losses);
     warn(&conflicts);
     let (problems, lines): (Vec<_>, Vec<_>) = match opened {
@@ -302,7 +310,9 @@ fn run_check(project: &Path, profile: Option<&str>, json: bool) -> ExitCode {
             )
         }
     };
-    lines.iter().for_each(|line| eprintln!("{line}"));
+    for line in lines.iter() {
+        eprintln!("{line}");
+    }
     let text = match lines.len() {
         0 if !conflicts.is_empty() => "The game is sound, but a merge is not finished".into(),
         0 => "No problems".into(),

@@ -44,17 +44,21 @@ impl Posing {
         let Some(name) = &self.clip else { return Ok(false) };
         let named = |same: fn(&str, &str) -> bool| {
             let found = clips(world).filter(|(_, path, clip)| same(&clip.name, name) || same(path.as_str(), name));
-            Some(Vec::from_iter(
-                found.filter_map(|(id, path, _)| Some((Rig::new(world, id)?, path.clone()))),
-            ))
+            Some(
+                found
+                    .filter_map(|(id, path, _)| Some((Rig::new(world, id)?, path.clone())))
+                    .collect::<Vec<_>>(),
+            )
             .filter(|found| !found.is_empty())
         };
         let found = named(str::eq)
             .or_else(|| named(str::eq_ignore_ascii_case))
             .ok_or_else(|| {
-                let known = Vec::from_iter(std::collections::BTreeSet::from_iter(
-                    clips(world).map(|(.., clip)| format!("\"{}\"", clip.name)),
-                ));
+                let known = Vec::from_iter(
+                    clips(world)
+                        .map(|(.., clip)| format!("\"{}\"", clip.name))
+                        .collect::<std::collections::BTreeSet<_>>(),
+                );
                 Error::new(
                     world.path(),
                     format!(
@@ -67,9 +71,9 @@ impl Posing {
                     ),
                 )
             })?;
-        found
-            .iter()
-            .for_each(|(rig, clip)| drop(world.pose(rig, clip, self.time)));
+        for (rig, clip) in found.iter() {
+            world.pose(rig, clip, self.time);
+        }
         Ok(true)
     }
 }

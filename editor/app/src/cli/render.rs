@@ -73,7 +73,8 @@ pub(super) fn render(options: &Options) -> Outcome {
         .or_stop()?;
     let mut runner = Runner::new(game, Default::default());
     runner.by_touch = device.as_ref().is_some_and(|profile| profile.touch);
-    let (game, picture) = (runner.game(), runner.game().picture());
+    let game = runner.game();
+    let picture = runner.game().picture();
     let frame = if options.tiles_only {
         let bounds = game.world().tile_bounds().unwrap_or(Bounds::UNIT);
         let bounds = Bounds {
@@ -96,12 +97,12 @@ pub(super) fn render(options: &Options) -> Outcome {
     };
     quieten_wayland();
     let gpu = Gpu::headless(options.backend)?;
-    let warnings = Vec::from_iter(
-        fit.losses
-            .iter()
-            .map(ToString::to_string)
-            .chain(options.backend.fallback_notice(&gpu.adapter)),
-    );
+    let warnings: Vec<_> = fit
+        .losses
+        .iter()
+        .map(ToString::to_string)
+        .chain(options.backend.fallback_notice(&gpu.adapter))
+        .collect();
     super::warn(&warnings);
     let (picture, stats) = Renderer::new(&gpu.device, &gpu.queue, Renderer::FORMAT).capture(&frame)?;
     let mut png = Cursor::new(Vec::new());

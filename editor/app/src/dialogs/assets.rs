@@ -1,7 +1,8 @@
 //! Renaming and deleting an asset.
 
-use super::{Dialog, Then, confirm_or_cancel, entered};
-use crate::{App, widgets};
+use super::{confirm_or_cancel, entered};
+use crate::context::{Dialog, DialogCx, Request, Then};
+use crate::widgets;
 use backlot_document::{AssetPath, Document};
 use backlot_model::Editor;
 use egui::Ui;
@@ -27,10 +28,10 @@ impl Dialog for RenameAsset {
         format!("Rename {}", self.path.file_name())
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
-        let Some(project) = &mut app.project else {
+    fn show(&mut self, ui: &mut Ui, cx: &mut DialogCx) -> Then {
+        if cx.editor.is_none() {
             return Then::Close;
-        };
+        }
         let field = widgets::text(ui, &mut self.name, "New name", "");
         if !ui.is_sizing_pass() && std::mem::take(&mut self.fresh) {
             widgets::focus_all(&field, &self.name);
@@ -44,7 +45,15 @@ impl Dialog for RenameAsset {
         if !confirmed {
             return then;
         }
-        project.panels.assets.selected = project.editor.rename_asset(&self.path, &self.name);
+        let path = self.path.clone();
+        let name = self.name.clone();
+        cx.edit_and_request(move |editor, requests| {
+            requests.push(
+                editor
+                    .rename_asset(&path, &name)
+                    .map_or(Request::DeselectAsset, Request::Inspect),
+            );
+        });
         Then::Close
     }
 }
@@ -68,10 +77,10 @@ impl Dialog for DeleteAsset {
         format!("Delete {}?", self.path.file_name())
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
-        let Some(project) = &mut app.project else {
+    fn show(&mut self, ui: &mut Ui, cx: &mut DialogCx) -> Then {
+        if cx.editor.is_none() {
             return Then::Close;
-        };
+        }
         ui.label(match &self.users[..] {
             [] => "Nothing uses it.".to_owned(),
             users => {
@@ -82,6 +91,9 @@ impl Dialog for DeleteAsset {
             }
         });
         widgets::dim(ui, "Its file goes at the next save. Undo brings it back.");
-        confirm_or_cancel(ui, "Delete", true, || project.editor.delete_asset(&self.path))
+        confirm_or_cancel(ui, "Delete", true, || {
+            let path = self.path.clone();
+            cx.edit(move |editor| editor.delete_asset(&path));
+        })
     }
 }

@@ -1,14 +1,44 @@
 //! The editor's own file browser, for systems without a file dialog.
 
-use super::{Dialog, Then, buttons, entered, secondary};
-use crate::App;
-use crate::icons::{ICON_ARROW_UPWARD, ICON_DRAFT, ICON_FOLDER, ICON_MOVIE};
-use crate::pickers::{Question, Wanted};
+use super::{buttons, entered, secondary};
+use crate::context::{Dialog, DialogCx, Reply, Then};
+use crate::theme::icons::{ICON_ARROW_UPWARD, ICON_DRAFT, ICON_FOLDER, ICON_MOVIE};
 use crate::theme::{self, colors};
 use crate::widgets::{self, IconButton, dim};
 use backlot_document::{Error, PROJECT_FILE};
 use egui::Ui;
 use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    Project,
+    /// A folder that need not exist yet, with a name to suggest.
+    NewFolder(String),
+    Imports,
+    Replay,
+    NewReplay,
+    /// One file of this kind.
+    Asset(backlot_document::AssetKind),
+}
+
+impl Wanted {
+    /// The name to suggest, for something that need not exist yet.
+    pub fn new_name(&self, folder: &std::path::Path) -> Option<String> {
+        let free = || backlot_document::unique_name("run", |name| folder.join(format!("{name}.json")).exists());
+        match self {
+            Self::NewFolder(name) => Some(name.clone()),
+            Self::NewReplay => Some(format!("{}.json", free())),
+            _ => None,
+        }
+    }
+}
+
+pub struct Question {
+    pub title: &'static str,
+    /// What the button that answers it says.
+    pub verb: &'static str,
+    pub wanted: Wanted,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {
@@ -18,8 +48,8 @@ enum Kind {
 }
 
 pub struct Browser {
-    title: &'static str,
-    question: Option<Question>,
+    question: Question,
+    reply: Reply<Vec<PathBuf>>,
     folder: PathBuf,
     entries: Result<Vec<(Kind, String)>, Error>,
     /// A name in the folder, or a whole path.
@@ -29,14 +59,12 @@ pub struct Browser {
 
 fn list(folder: &Path, wanted: &Wanted) -> Result<Vec<(Kind, String)>, Error> {
     let entry = |entry: std::fs::DirEntry| {
-        let (path, name) = (
-            entry.path(),
-            entry
-                .file_name()
-                .into_string()
-                .ok()
-                .filter(|name| !name.starts_with('.'))?,
-        );
+        let path = entry.path();
+        let name = entry
+            .file_name()
+            .into_string()
+            .ok()
+            .filter(|name| !name.starts_with('.'))?;
         match (path.is_dir(), wanted) {
             (true, Wanted::Project) if path.join(PROJECT_FILE).exists() => Some((Kind::Project, name)),
             (true, _) => Some((Kind::Folder, name)),
@@ -62,12 +90,12 @@ fn list(folder: &Path, wanted: &Wanted) -> Result<Vec<(Kind, String)>, Error> {
 }
 
 impl Browser {
-    pub fn new(question: Question, folder: PathBuf) -> Self {
+    pub fn new(question: Question, folder: PathBuf, reply: Reply<Vec<PathBuf>>) -> Self {
         let typed = question.wanted.new_name(&folder).unwrap_or_default();
         Self {
-            title: question.title,
             entries: list(&folder, &question.wanted),
-            question: Some(question),
+            question,
+            reply,
             folder,
             typed,
             fresh: true,
@@ -75,7 +103,9 @@ impl Browser {
     }
 
     fn enter(&mut self, folder: PathBuf, wanted: &Wanted) {
-        (self.entries, self.folder, self.fresh) = (list(&folder, wanted), folder, true);
+        self.entries = list(&folder, wanted);
+        self.folder = folder;
+        self.fresh = true;
         if !matches!(wanted, Wanted::NewFolder(_) | Wanted::NewReplay) {
             self.typed.clear();
         }
@@ -92,7 +122,8 @@ impl Browser {
 
     /// Returns the folder to go into, and whether a choice was double-clicked.
     fn listing(&mut self, ui: &mut Ui) -> (Option<PathBuf>, bool) {
-        let (mut enter, mut confirmed) = (None, false);
+        let mut enter = None;
+        let mut confirmed = false;
         egui::Frame::NONE
             .fill(colors(ui).window)
             .corner_radius(theme::RADIUS)
@@ -132,21 +163,16 @@ impl Browser {
 
 impl Dialog for Browser {
     fn title(&self) -> String {
-        self.title.into()
+        self.question.title.into()
     }
 
     fn width(&self) -> f32 {
         600.0
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
-        let Some((wanted, verb)) = self
-            .question
-            .as_ref()
-            .map(|question| (question.wanted.clone(), question.verb))
-        else {
-            return Then::Close;
-        };
+    fn show(&mut self, ui: &mut Ui, _: &mut DialogCx) -> Then {
+        let wanted = self.question.wanted.clone();
+        let verb = self.question.verb;
         let up = ui.horizontal(|ui| {
             let up = ui
                 .add_enabled(
@@ -155,7 +181,11 @@ impl Dialog for Browser {
                 )
                 .clicked();
             ui.add(egui::Label::new(self.folder.to_string_lossy()).truncate());
-            self.folder.parent().filter(|_| up).map(Path::to_owned)
+            if up {
+                self.folder.parent().map(Path::to_owned)
+            } else {
+                None
+            }
         });
         let (mut enter, mut confirmed) = self.listing(ui);
         let field = widgets::row(ui, "Name or path", "", |ui| {
@@ -184,7 +214,8 @@ impl Dialog for Browser {
         confirmed &= !absent;
         let several = self.entries.iter().flatten().nth(1).is_some();
         let (clicked, cancelled, whole) = buttons(ui, |ui| {
-            let (clicked, cancelled) = (widgets::primary(ui, verb, ready).clicked(), secondary(ui, "Cancel"));
+            let clicked = widgets::primary(ui, verb, ready).clicked();
+            let cancelled = secondary(ui, "Cancel");
             (
                 clicked,
                 cancelled,
@@ -192,26 +223,23 @@ impl Dialog for Browser {
             )
         });
         confirmed |= clicked;
-        let (chosen, then) = (
-            if whole { self.folder.clone() } else { chosen },
-            if cancelled { Then::Close } else { Then::Stay },
-        );
+        let chosen = if whole { self.folder.clone() } else { chosen };
+        let then = if cancelled { Then::Close } else { Then::Stay };
         let only_a_way = chosen.is_dir()
             && (matches!(
                 wanted,
                 Wanted::Imports | Wanted::Asset(_) | Wanted::Replay | Wanted::NewReplay
             ) || (wanted == Wanted::Project && !chosen.join(PROJECT_FILE).exists()));
         if whole || (confirmed && ready && !only_a_way) {
-            self.question
-                .take()
-                .into_iter()
-                .for_each(|question| (question.answer)(app, vec![chosen.clone()]));
+            self.reply.send(vec![chosen]);
             return Then::Close;
         }
-        enter = enter.or(up.inner).or(confirmed.then_some(chosen));
-        enter.map_or(then, |folder| {
-            self.enter(folder, &wanted);
-            Then::Stay
-        })
+        enter = enter.or(up.inner);
+        if confirmed {
+            enter.get_or_insert(chosen);
+        }
+        let Some(folder) = enter else { return then };
+        self.enter(folder, &wanted);
+        Then::Stay
     }
 }

@@ -1,9 +1,10 @@
 //! Asks for the encoding of a text that is not UTF-8, and shows how each choice reads.
 
-use super::{Dialog, Then, confirm_or_cancel};
+use super::confirm_or_cancel;
+use crate::context::{Dialog, DialogCx, Reply, Then};
 use crate::theme::{self, colors};
-use crate::{App, widgets};
-use backlot_document::{Encoding, decode_text_as};
+use crate::widgets;
+use backlot_document::{Encoding, Error, decode_text_as};
 use backlot_import::ENCODINGS;
 use egui::{RichText, Ui};
 use std::sync::Arc;
@@ -11,15 +12,13 @@ use std::sync::Arc;
 const PREVIEW_LINES: usize = 6;
 const PREVIEW_LETTERS: usize = 200;
 
-type Answer = Box<dyn FnOnce(&mut App, &'static Encoding) + Send>;
-
 pub struct ChooseEncoding {
     file: String,
     bytes: Arc<[u8]>,
     chosen: Option<usize>,
     /// The first lines that are more than ASCII, or why the file cannot be in that encoding.
-    preview: Result<Vec<String>, String>,
-    answer: Option<Answer>,
+    preview: Result<Vec<String>, Error>,
+    reply: Reply<&'static Encoding>,
 }
 
 fn title(index: usize) -> String {
@@ -28,23 +27,19 @@ fn title(index: usize) -> String {
 }
 
 impl ChooseEncoding {
-    pub fn new(
-        file: String,
-        bytes: Arc<[u8]>,
-        answer: impl FnOnce(&mut App, &'static Encoding) + Send + 'static,
-    ) -> Self {
+    pub fn new(file: String, bytes: Arc<[u8]>, reply: Reply<&'static Encoding>) -> Self {
         Self {
             file,
             bytes,
             chosen: None,
             preview: Ok(Vec::new()),
-            answer: Some(Box::new(answer)),
+            reply,
         }
     }
 
     fn choose(&mut self, index: usize) {
         self.chosen = Some(index);
-        let text = decode_text_as(&self.file, &self.bytes, ENCODINGS[index].1).map_err(|error| error.to_string());
+        let text = decode_text_as(&self.file, &self.bytes, ENCODINGS[index].1);
         self.preview = text.map(|text| {
             let telling = text
                 .lines()
@@ -74,7 +69,7 @@ impl ChooseEncoding {
                         ui.add(egui::Label::new(line).truncate());
                     }
                 }
-                Err(why) => _ = ui.label(RichText::new(why).color(colors(ui).error)),
+                Err(why) => _ = ui.label(RichText::new(why.to_string()).color(colors(ui).error)),
             }
         });
     }
@@ -89,7 +84,7 @@ impl Dialog for ChooseEncoding {
         520.0
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
+    fn show(&mut self, ui: &mut Ui, _: &mut DialogCx) -> Then {
         ui.label("It is not UTF-8. Choose the language that it was written in, and see that the text reads right.");
         ui.add_space(theme::GAP);
         let current = self.chosen.map_or("Choose…".into(), title);
@@ -102,10 +97,10 @@ impl Dialog for ChooseEncoding {
         ui.add_space(theme::GAP);
         self.show_preview(ui);
         widgets::dim(ui, "The project stores it as UTF-8.");
-        let chosen = self.chosen.filter(|_| self.preview.is_ok());
-        confirm_or_cancel(ui, "Use this encoding", chosen.is_some(), || {
-            if let Some((answer, index)) = self.answer.take().zip(chosen) {
-                answer(app, ENCODINGS[index].1);
+        let is_readable = self.chosen.is_some() && self.preview.is_ok();
+        confirm_or_cancel(ui, "Use this encoding", is_readable, || {
+            if let Some(index) = self.chosen {
+                self.reply.send(ENCODINGS[index].1);
             }
         })
     }

@@ -1,15 +1,40 @@
 //! Asks which of the changes that were made in a game to keep.
 
-use super::{Dialog, Then, buttons, secondary};
-use crate::project::Request;
+use super::{buttons, secondary};
+use crate::context::{Dialog, DialogCx, Request, Then};
+use crate::theme;
 use crate::widgets::{self, dim};
-use crate::{App, theme};
-use backlot_model::Action;
+use backlot_model::{Action, Editor, Tweak, Tweaks};
 use egui::{Label, Sense, Ui};
 
 pub struct Keep {
+    rows: Vec<Row>,
     /// What waits for the answer.
-    pub then: Option<Action>,
+    then: Option<Action>,
+}
+
+struct Row {
+    subject: String,
+    what: String,
+    wanted: bool,
+}
+
+impl Keep {
+    pub fn new(tweaks: &Tweaks, then: Option<Action>) -> Self {
+        let row = |tweak: &Tweak| Row {
+            subject: tweak.subject.clone(),
+            what: tweak.what.clone(),
+            wanted: tweak.wanted,
+        };
+        Self {
+            rows: tweaks.list.iter().map(row).collect(),
+            then,
+        }
+    }
+
+    fn ticks(&self) -> Vec<bool> {
+        self.rows.iter().map(|row| row.wanted).collect()
+    }
 }
 
 impl Dialog for Keep {
@@ -21,24 +46,22 @@ impl Dialog for Keep {
         520.0
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
-        let Some(editor) = app.project.as_mut().map(|project| &mut project.editor) else {
+    fn show(&mut self, ui: &mut Ui, cx: &mut DialogCx) -> Then {
+        if cx.editor.is_none() {
             return Then::Close;
-        };
-        let Some(tweaks) = editor.tweaks() else {
-            return Then::Close;
-        };
+        }
+        let before = self.ticks();
         dim(
             ui,
             "You made these while the game played. The ticked ones go into the scene, as one undo step.",
         );
         ui.add_space(theme::GAP);
-        let count = tweaks.list.len();
+        let count = self.rows.len();
         egui::ScrollArea::vertical()
             .max_height(340.0)
             .auto_shrink([false, true])
             .show_rows(ui, theme::ROW, count, |ui, rows| {
-                for tweak in &mut tweaks.list[rows] {
+                for tweak in &mut self.rows[rows] {
                     ui.horizontal(|ui| {
                         let tick = widgets::checkbox(
                             ui,
@@ -52,32 +75,37 @@ impl Dialog for Keep {
                     });
                 }
             });
-        let (any, all) = (
-            tweaks.list.iter().any(|tweak| tweak.wanted),
-            tweaks.list.iter().all(|tweak| tweak.wanted),
-        );
+        let any = self.rows.iter().any(|row| row.wanted);
+        let all = self.rows.iter().all(|row| row.wanted);
         let (keep, discard, flip) = buttons(ui, |ui| {
-            let (keep, discard) = (
-                widgets::primary(ui, "Keep", any).clicked(),
-                secondary(ui, "Discard all"),
-            );
+            let keep = widgets::primary(ui, "Keep", any).clicked();
+            let discard = secondary(ui, "Discard all");
             (
                 keep,
                 discard,
                 count > 2 && secondary(ui, if all { "Tick none" } else { "Tick all" }),
             )
         });
-        tweaks
-            .list
-            .iter_mut()
-            .filter(|_| flip)
-            .for_each(|tweak| tweak.wanted = !all);
+        if flip {
+            for row in &mut self.rows {
+                row.wanted = !all;
+            }
+        }
+        let ticks = self.ticks();
+        if ticks != before {
+            cx.edit(move |editor| {
+                let Some(tweaks) = editor.tweaks() else { return };
+                for (tweak, wanted) in tweaks.list.iter_mut().zip(ticks) {
+                    tweak.wanted = wanted;
+                }
+            });
+        }
         match (keep, discard) {
-            (true, _) => editor.keep_tweaks(),
-            (_, true) => editor.drop_tweaks(),
+            (true, _) => cx.edit(Editor::keep_tweaks),
+            (_, true) => cx.edit(Editor::drop_tweaks),
             _ => return Then::Stay,
         }
-        app.requests.extend(self.then.map(Request::Do));
+        cx.requests.extend(self.then.map(Request::Do));
         Then::Close
     }
 }

@@ -1,10 +1,11 @@
-//! The small dialogs: an error, unsaved work, and the choice of a template.
+//! The small dialogs: an error, unsaved work, the choice of a template, and the scripts' reference.
 
-use super::{Dialog, Then, buttons, close_button, secondary};
-use crate::jobs::Finish;
-use crate::shell::start::template_cards;
-use crate::{App, theme, widgets};
-use egui::Ui;
+use super::{buttons, choose_button, close_button, secondary};
+use crate::context::{Dialog, DialogCx, Reply, Then};
+use crate::{theme, widgets};
+use backlot_document::Error;
+use backlot_model::Template;
+use egui::{Ui, vec2};
 
 pub struct Message {
     pub title: String,
@@ -20,7 +21,7 @@ impl Dialog for Message {
         520.0
     }
 
-    fn show(&mut self, ui: &mut Ui, _: &mut App) -> Then {
+    fn show(&mut self, ui: &mut Ui, _: &mut DialogCx) -> Then {
         egui::ScrollArea::vertical()
             .max_height(360.0)
             .show(ui, |ui| ui.add(egui::Label::new(&self.text).selectable(true)));
@@ -28,17 +29,22 @@ impl Dialog for Message {
     }
 }
 
+#[derive(Clone, Copy)]
+pub enum UnsavedChoice {
+    Save,
+    Discard,
+}
+
 pub struct Unsaved {
     name: String,
-    then: Option<Finish>,
+    reply: Reply<UnsavedChoice>,
 }
 
 impl Unsaved {
-    /// `then` runs once the work is saved or given up.
-    pub fn new(name: &str, then: Finish) -> Self {
+    pub fn new(name: &str, reply: Reply<UnsavedChoice>) -> Self {
         Self {
             name: name.to_owned(),
-            then: Some(then),
+            reply,
         }
     }
 }
@@ -48,26 +54,40 @@ impl Dialog for Unsaved {
         "Save your changes?".into()
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
+    fn show(&mut self, ui: &mut Ui, _: &mut DialogCx) -> Then {
         ui.label(format!("{} has changes that are not saved.", self.name));
-        match buttons(ui, |ui| {
-            (
-                widgets::primary(ui, "Save", true).clicked(),
-                secondary(ui, "Cancel"),
-                secondary(ui, "Don't save"),
-            )
-        }) {
-            (true, ..) => app.save(false, self.then.take()),
-            (_, true, _) => {}
-            (.., true) => self.then.take().into_iter().for_each(|then| then(app)),
-            _ => return Then::Stay,
+        let offered = [
+            ("Save", Some(UnsavedChoice::Save)),
+            ("Cancel", None),
+            ("Don't save", Some(UnsavedChoice::Discard)),
+        ];
+        let Some(clicked) = choose_button(ui, &offered) else {
+            return Then::Stay;
+        };
+        if let Some(choice) = clicked {
+            self.reply.send(choice);
         }
         Then::Close
     }
 }
 
-/// Why a save failed, and what waits for one that does not.
-pub struct NotSaved(pub String, pub Option<Finish>);
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SaveTo {
+    OwnFolder,
+    NewFolder,
+}
+
+/// Says why a save failed, and asks where to try again.
+pub struct NotSaved {
+    error: Error,
+    retry: Reply<SaveTo>,
+}
+
+impl NotSaved {
+    pub fn new(error: Error, retry: Reply<SaveTo>) -> Self {
+        Self { error, retry }
+    }
+}
 
 impl Dialog for NotSaved {
     fn title(&self) -> String {
@@ -78,24 +98,32 @@ impl Dialog for NotSaved {
         520.0
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
-        ui.add(egui::Label::new(format!("{}.\n\nYour work is still open.", self.0)).selectable(true));
-        match buttons(ui, |ui| {
-            (
-                widgets::primary(ui, "Save as…", true).clicked(),
-                secondary(ui, "Try again"),
-                secondary(ui, "Cancel"),
-            )
-        }) {
-            (false, false, false) => return Then::Stay,
-            (.., true) => {}
-            (elsewhere, ..) => app.save(elsewhere, self.1.take()),
+    fn show(&mut self, ui: &mut Ui, _: &mut DialogCx) -> Then {
+        ui.add(egui::Label::new(format!("{}.\n\nYour work is still open.", self.error)).selectable(true));
+        let offered = [
+            ("Save as…", Some(SaveTo::NewFolder)),
+            ("Try again", Some(SaveTo::OwnFolder)),
+            ("Cancel", None),
+        ];
+        let Some(clicked) = choose_button(ui, &offered) else {
+            return Then::Stay;
+        };
+        if let Some(to) = clicked {
+            self.retry.send(to);
         }
         Then::Close
     }
 }
 
-pub struct NewProject;
+pub struct NewProject {
+    reply: Reply<Template>,
+}
+
+impl NewProject {
+    pub fn new(reply: Reply<Template>) -> Self {
+        Self { reply }
+    }
+}
 
 impl Dialog for NewProject {
     fn title(&self) -> String {
@@ -106,14 +134,38 @@ impl Dialog for NewProject {
         740.0
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
+    fn show(&mut self, ui: &mut Ui, cx: &mut DialogCx) -> Then {
         widgets::dim(ui, "Choose what to start from. You then name a folder for it.");
         ui.add_space(theme::GAP);
         ui.spacing_mut().item_spacing.x = theme::PAD;
         let width = ((ui.available_width() - 2.0 * theme::PAD) / 3.0).floor();
-        let chosen = ui.horizontal_wrapped(|ui| template_cards(app, ui, width)).inner;
-        chosen.into_iter().for_each(|template| app.new_project(template));
+        let chosen = ui
+            .horizontal_wrapped(|ui| widgets::template_cards(ui, cx.pictures, width))
+            .inner;
+        if let Some(template) = chosen {
+            self.reply.send(template);
+        }
         if buttons(ui, |ui| secondary(ui, "Cancel")) || chosen.is_some() {
+            Then::Close
+        } else {
+            Then::Stay
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct ScriptReference(String);
+
+impl Dialog for ScriptReference {
+    fn title(&self) -> String {
+        "Script reference".into()
+    }
+
+    fn show(&mut self, ui: &mut Ui, _: &mut DialogCx) -> Then {
+        ui.allocate_ui(vec2(ui.available_width(), 420.0), |ui| {
+            widgets::script_reference(ui, &mut self.0)
+        });
+        if buttons(ui, |ui| widgets::primary(ui, "Done", true).clicked()) {
             Then::Close
         } else {
             Then::Stay

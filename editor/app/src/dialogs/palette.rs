@@ -1,8 +1,6 @@
 //! The command palette: finds any action by name.
 
-use super::{Dialog, Then};
-use crate::App;
-use crate::project::Request;
+use crate::context::{Dialog, DialogCx, Then};
 use crate::theme::{self, colors};
 use crate::widgets::{self, paint_text};
 use backlot_model::Action;
@@ -38,13 +36,13 @@ impl Dialog for Palette {
         480.0
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
+    fn show(&mut self, ui: &mut Ui, cx: &mut DialogCx) -> Then {
         let [down, up, enter] = [Key::ArrowDown, Key::ArrowUp, Key::Enter]
             .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
         let field = widgets::search(ui, &mut self.query, "Type a command");
         field.request_focus();
         let mut found = matching(&self.query);
-        found.sort_by_key(|(action, _)| !app.can(*action));
+        found.sort_by_key(|(action, _)| !(cx.can)(*action));
         let row = if field.changed() {
             0
         } else {
@@ -63,9 +61,11 @@ impl Dialog for Palette {
                 for (index, (action, menu)) in found.iter().enumerate() {
                     let (rect, response) =
                         ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW), Sense::click());
-                    let (colors, text) = (colors(ui), rect.shrink2(vec2(theme::PAD, 0.0)));
+                    let colors = colors(ui);
+                    let text = rect.shrink2(vec2(theme::PAD, 0.0));
                     widgets::row_background(ui, rect, index == self.row, response.hovered());
-                    let (font, small) = (theme::font(theme::TEXT), theme::font(theme::SMALL));
+                    let small = theme::font(theme::SMALL);
+                    let font = theme::font(theme::TEXT);
                     paint_text(
                         ui,
                         text,
@@ -74,7 +74,7 @@ impl Dialog for Palette {
                         small.clone(),
                         colors.dim,
                     );
-                    let color = if app.can(*action) { colors.text } else { colors.dim };
+                    let color = if (cx.can)(*action) { colors.text } else { colors.dim };
                     paint_text(
                         ui,
                         text.with_min_x(text.left() + 56.0),
@@ -87,23 +87,22 @@ impl Dialog for Palette {
                         ui,
                         text,
                         Align2::RIGHT_CENTER,
-                        &app.preferences.keys.text(*action),
+                        &cx.preferences.keys.text(*action),
                         small,
                         colors.dim,
                     );
                     if index == self.row && (up || down) {
                         response.scroll_to_me(None);
                     }
-                    chosen = widgets::named(response, Role::ListItem, action.label())
-                        .clicked()
-                        .then_some(*action)
-                        .or(chosen);
+                    if widgets::named(response, Role::ListItem, action.label()).clicked() {
+                        chosen = Some(*action);
+                    }
                 }
             });
-        let Some(action) = chosen.filter(|action| app.can(*action)) else {
+        let Some(action) = chosen.filter(|action| (cx.can)(*action)) else {
             return Then::Stay;
         };
-        app.requests.push(Request::Do(action));
+        cx.request(action);
         Then::Close
     }
 }

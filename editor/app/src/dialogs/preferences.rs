@@ -1,8 +1,7 @@
 //! The preferences that are no single action's: the theme, the memory for rewinding, and the graphics API.
 
-use super::{Dialog, Then, close_button};
-use crate::App;
-use crate::project::Request;
+use super::close_button;
+use crate::context::{Dialog, DialogCx, Then};
 use crate::widgets::{self, dim, row};
 use backlot_model::Action;
 use backlot_render::Backend;
@@ -15,26 +14,24 @@ impl Dialog for Preferences {
         "Preferences".into()
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
+    fn show(&mut self, ui: &mut Ui, cx: &mut DialogCx) -> Then {
         if row(ui, "Light theme", "", |ui| {
-            widgets::checkbox(ui, Some(app.preferences.light), "Light theme")
+            widgets::checkbox(ui, Some(cx.preferences.light), "Light theme")
         })
         .clicked()
         {
-            app.requests.push(Request::Do(Action::LightTheme));
+            cx.request(Action::LightTheme);
         }
-        let (mut memory, tip) = (
-            (app.preferences.rewind_budget() / 1_000_000) as u32,
-            "The most memory that a game takes for rewinding. With less, seeking is slower.",
-        );
+        let tip = "The most memory that a game takes for rewinding. With less, seeking is slower.";
+        let mut memory = (cx.preferences.rewind_budget() / 1_000_000) as u32;
         let field = row(ui, "Rewind up to", tip, |ui| {
             widgets::number(&mut memory, "Rewind memory", 1.0..=16_000.0, 2.0)
                 .unit(" MB")
                 .show(ui, 110.0)
         });
         if field.changed() {
-            app.preferences.rewind_memory = Some(memory);
-            app.save_preferences();
+            cx.preferences.rewind_memory = Some(memory);
+            cx.preferences.save();
         }
         let foreign = [
             (Backend::Metal, cfg!(target_os = "macos")),
@@ -50,17 +47,17 @@ impl Dialog for Preferences {
         };
         let tip = "The graphics API of the editor, and of a game that it runs after an export.";
         if let Some(backend) = row(ui, "Graphics", tip, |ui| {
-            widgets::choice(ui, "Graphics", app.preferences.backend.title(), options)
+            widgets::choice(ui, "Graphics", cx.preferences.backend.title(), options)
         }) {
-            app.preferences.backend = backend;
-            app.save_preferences();
+            cx.preferences.backend = backend;
+            cx.preferences.save();
         }
         row(ui, "", "", |ui| {
             dim(
                 ui,
                 format!(
                     "Now using {}. A change applies at the next start.",
-                    Backend::describe(app.pictures.adapter())
+                    Backend::describe(cx.pictures.adapter())
                 ),
             )
         });

@@ -1,8 +1,7 @@
 //! Puts a motion on a skeleton, by a map of their bones.
 
-use super::{Dialog, Then, confirm_or_cancel};
-use crate::App;
-use crate::project::Request;
+use super::confirm_or_cancel;
+use crate::context::{Dialog, DialogCx, Then};
 use crate::theme;
 use crate::widgets::{self, choice, dim, row};
 use backlot_document::AssetPath;
@@ -35,13 +34,13 @@ impl Dialog for Retarget {
         "Put a motion on the skeleton".into()
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
-        let Some(editor) = app.project.as_mut().map(|project| &mut project.editor) else {
+    fn show(&mut self, ui: &mut Ui, cx: &mut DialogCx) -> Then {
+        let Some(editor) = cx.editor else {
             return Then::Close;
         };
         let Some(how) = &mut self.0 else {
             ui.label("This project has no motions yet. They come from BVH files and from animated models.");
-            return confirm_or_cancel(ui, "Import…", true, || app.requests.push(Request::Do(Action::Import)));
+            return confirm_or_cancel(ui, "Import…", true, || cx.request(Action::Import));
         };
         let name = |path: &AssetPath| {
             editor
@@ -79,12 +78,13 @@ impl Dialog for Retarget {
                 .iter()
                 .find(|(plane, _)| *plane == how.plane)
                 .map_or("", |(_, label)| label);
-            how.plane = row(ui, "Plane", "The plane that the motion is flattened onto.", |ui| {
+            if let Some(new) = row(ui, "Plane", "The plane that the motion is flattened onto.", |ui| {
                 choice(ui, "Plane", current, || {
                     planes.map(|(plane, label)| (plane, label.to_owned())).into()
                 })
-            })
-            .unwrap_or(how.plane);
+            }) {
+                how.plane = new;
+            }
             how.flip ^= row(ui, "Flip", "Mirrors it left to right.", |ui| {
                 widgets::checkbox(ui, Some(how.flip), "Flip")
             })
@@ -122,20 +122,23 @@ impl Dialog for Retarget {
                                 .collect()
                         };
                         let current = found.and_then(|at| how.bones.get(at)).map_or("None", String::as_str);
-                        *found = ui
+                        if let Some(new) = ui
                             .push_id(*id, |ui| {
                                 row(ui, bone_name, "", |ui| {
                                     choice(ui, &format!("{bone_name} follows"), current, options)
                                 })
                             })
                             .inner
-                            .unwrap_or(*found);
+                        {
+                            *found = new;
+                        }
                     }
                 });
         }
         confirm_or_cancel(ui, "Make the clip", matched > 0 || how.map.is_empty(), || {
-            editor.retarget(how);
-            app.requests.push(Request::Do(Action::PlayClip));
+            let how = how.clone();
+            cx.edit(move |editor| editor.retarget(&how));
+            cx.request(Action::PlayClip);
         })
     }
 }

@@ -1,13 +1,11 @@
 //! Cutting an image by a grid: into a sprite's frames, or into a new tile set.
 
-use super::{Dialog, Then, buttons, confirm_or_cancel, secondary};
-use crate::App;
-use crate::pages::grid_rows;
-use crate::project::Request;
+use super::{buttons, confirm_or_cancel, secondary};
+use crate::context::{Dialog, DialogCx, Request, Then};
 use crate::theme::{self, colors};
-use crate::widgets::{self, dim, row};
+use crate::widgets::{self, dim, grid_rows, row};
 use backlot_document::{AssetKind, AssetPath, Document, Form, Grid, Image, PixelRect, TileId};
-use backlot_model::{Action, Ink};
+use backlot_model::{Action, Editor, Ink};
 use egui::{Rect, Sense, Ui, vec2};
 use glam::{UVec2, uvec2};
 
@@ -51,7 +49,7 @@ impl Slice {
     }
 
     /// Returns the count of columns and rows.
-    fn preview(&self, ui: &mut Ui, app: &mut App, image: &Image) -> UVec2 {
+    fn preview(&self, ui: &mut Ui, cx: &mut DialogCx, image: &Image) -> UVec2 {
         let (room, _) = ui.allocate_exact_size(vec2(ui.available_width(), PREVIEW_HEIGHT), Sense::hover());
         ui.painter().rect_filled(room, theme::RADIUS, colors(ui).window);
         let Some(size) = image.size() else { return UVec2::ZERO };
@@ -61,7 +59,7 @@ impl Slice {
         let origin = (room.center() - points(size) * zoom / 2.0).round();
         let place =
             |rect: PixelRect| Rect::from_min_size(origin + points(rect.position) * zoom, points(rect.size) * zoom);
-        app.pictures.paint(
+        cx.pictures.paint(
             ui.painter(),
             image,
             PixelRect::whole(size),
@@ -98,8 +96,8 @@ impl Dialog for Slice {
         520.0
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
-        let Some(document) = app.editor().map(|editor| editor.document().without_scenes()) else {
+    fn show(&mut self, ui: &mut Ui, cx: &mut DialogCx) -> Then {
+        let Some(document) = cx.editor.map(Editor::document) else {
             return Then::Close;
         };
         let Some((path, image)) = self
@@ -108,11 +106,9 @@ impl Dialog for Slice {
             .and_then(|path| Some((path.clone(), document.image(&path)?)))
         else {
             ui.label("A tile set is cut from an image, and this project has none yet.");
-            return confirm_or_cancel(ui, "Import an image…", true, || {
-                app.requests.push(Request::Do(Action::Import))
-            });
+            return confirm_or_cancel(ui, "Import an image…", true, || cx.request(Action::Import));
         };
-        let count = self.preview(ui, app, image);
+        let count = self.preview(ui, cx, image);
         ui.add_space(theme::GAP);
         let images = || {
             document
@@ -125,7 +121,7 @@ impl Dialog for Slice {
                 widgets::choice(ui, "Image", path.file_name(), images)
             })
         {
-            *self = Self::tile_set(&document, Some(other.clone()));
+            *self = Self::tile_set(document, Some(other.clone()));
         }
         grid_rows(
             ui,
@@ -141,13 +137,13 @@ impl Dialog for Slice {
                 _ => format!("There can be at most {} columns and as many rows.", TileId::SIDE),
             },
         );
-        let Some(project) = &mut app.project else {
-            return Then::Close;
-        };
+        let grid = self.grid;
         if self.for_tiles {
             return confirm_or_cancel(ui, "Make tile set", usable, || {
-                project.editor.new_tile_set(&Form::label(path.stem()), &path, self.grid);
-                project.panels.assets.selected = None;
+                cx.edit(move |editor| {
+                    editor.new_tile_set(&Form::label(path.stem()), &path, grid);
+                });
+                cx.requests.push(Request::DeselectAsset);
             });
         }
         let sliced = image.settings().grid.is_some();
@@ -158,8 +154,8 @@ impl Dialog for Slice {
                 sliced && secondary(ui, "Make it whole"),
             )
         }) {
-            (true, ..) => project.editor.slice(&path, Some(self.grid)),
-            (.., true) => project.editor.slice(&path, None),
+            (true, ..) => cx.edit(move |editor| editor.slice(&path, Some(grid))),
+            (.., true) => cx.edit(move |editor| editor.slice(&path, None)),
             (_, true, _) => {}
             _ => return Then::Stay,
         }

@@ -1,10 +1,10 @@
 //! Earlier states of a project: unsaved work that an editor left behind, and backups.
 
-use super::{Dialog, Then, buttons, secondary};
-use crate::jobs::Kind;
-use crate::{App, theme, widgets};
-use backlot_document::{Abandoned, Backup, Document, Patch};
-use backlot_model::Editor;
+use super::{buttons, choose_button, secondary};
+use crate::context::{Dialog, DialogCx, Reply, Then};
+use crate::theme::{self, icons};
+use crate::widgets;
+use backlot_document::{Abandoned, Backup};
 use egui::Ui;
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -28,7 +28,23 @@ fn clock(time: SystemTime) -> String {
     format!("{:02}:{:02} UTC", minutes / 60 % 24, minutes % 60)
 }
 
-pub struct Recover(pub Vec<Abandoned>);
+pub struct Recover {
+    found: Vec<Abandoned>,
+    restore: Reply<Abandoned>,
+}
+
+#[derive(Clone, Copy)]
+enum RecoverChoice {
+    Restore,
+    Later,
+    Discard,
+}
+
+impl Recover {
+    pub fn new(found: Vec<Abandoned>, restore: Reply<Abandoned>) -> Self {
+        Self { found, restore }
+    }
+}
 
 impl Dialog for Recover {
     fn title(&self) -> String {
@@ -39,8 +55,8 @@ impl Dialog for Recover {
         520.0
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
-        let Some(first) = self.0.first() else {
+    fn show(&mut self, ui: &mut Ui, _: &mut DialogCx) -> Then {
+        let Some(first) = self.found.first() else {
             return Then::Close;
         };
         ui.label(format!(
@@ -57,48 +73,67 @@ impl Dialog for Recover {
                     root.display().to_string()
                 }),
         );
-        (self.0.len() > 1).then(|| {
+        if self.found.len() > 1 {
             widgets::dim(
                 ui,
                 format!(
                     "{} more will be offered after this one, or at the next start.",
-                    self.0.len() - 1
+                    self.found.len() - 1
                 ),
-            )
-        });
-        match buttons(ui, |ui| {
-            (
-                widgets::primary(ui, "Restore", true).clicked(),
-                secondary(ui, "Later"),
-                secondary(ui, "Discard"),
-            )
-        }) {
-            (true, ..) => {
-                let first = self.0.remove(0);
-                app.after_closing(|app| app.recover(first));
+            );
+        }
+        let offered = [
+            ("Restore", RecoverChoice::Restore),
+            ("Later", RecoverChoice::Later),
+            ("Discard", RecoverChoice::Discard),
+        ];
+        let Some(choice) = choose_button(ui, &offered) else {
+            return Then::Stay;
+        };
+        let first = self.found.remove(0);
+        match choice {
+            RecoverChoice::Restore => {
+                self.restore.send(first);
                 return Then::Close;
             }
-            (_, true, _) => _ = self.0.remove(0),
-            (.., true) => self.0.remove(0).discard(),
-            _ => {}
+            RecoverChoice::Later => {}
+            RecoverChoice::Discard => first.discard(),
         }
-        if self.0.is_empty() { Then::Close } else { Then::Stay }
+        if self.found.is_empty() { Then::Close } else { Then::Stay }
     }
+}
+
+pub enum BackupUse {
+    CompareScene,
+    RestoreScene,
+    RestoreDamaged,
+    RestoreAll,
+}
+
+pub struct ChosenBackup {
+    pub backup: Backup,
+    /// Such as "the backup of 2 hours ago".
+    pub name: String,
+    pub purpose: BackupUse,
 }
 
 pub struct Backups {
     /// The latest first, each with its row.
     all: Vec<(Backup, String)>,
     chosen: usize,
+    reply: Reply<ChosenBackup>,
 }
 
 impl Backups {
-    pub fn new(app: &App) -> Self {
-        let all = app.backups().map(|backups| backups.list()).unwrap_or_default();
+    pub fn new(all: &[Backup], reply: Reply<ChosenBackup>) -> Self {
         let row = |(at, backup): (usize, &Backup)| {
             let changes = all.get(at + 1).map(|older| backup.changes(older));
             let names = |all: std::collections::BTreeSet<String>| {
-                Vec::from_iter(all.iter().filter_map(|path| path.rsplit('/').next()).take(8)).join(", ")
+                all.iter()
+                    .filter_map(|path| path.rsplit('/').next())
+                    .take(8)
+                    .collect::<Vec<_>>()
+                    .join(", ")
             };
             (
                 backup.clone(),
@@ -112,79 +147,21 @@ impl Backups {
         Self {
             all: all.iter().enumerate().map(row).collect(),
             chosen: 0,
+            reply,
         }
     }
 
-    fn open(&self, app: &mut App, then: fn(&mut Editor, String, Document)) -> Then {
-        let Some((backups, (backup, _))) = app.backups().zip(self.all.get(self.chosen).cloned()) else {
-            return Then::Close;
-        };
-        app.jobs.spawn(Kind::Reading, "Reading the backup", move || {
-            let read = backups.read(&backup).inspect(backlot_import::read_models);
-            move |app: &mut App| match (read, &mut app.project) {
-                (Ok(document), Some(project)) => {
-                    document.damaged().iter().for_each(|error| {
-                        app.console
-                            .say(crate::panels::Level::Warning, format!("In the backup, {error}"))
-                    });
-                    then(
-                        &mut project.editor,
-                        format!("the backup of {}", ago(backup.time())),
-                        document,
-                    )
-                }
-                (Err(error), _) => app.fail("The backup could not be read", error),
-                _ => {}
-            }
-        });
+    fn answer(&mut self, purpose: BackupUse) -> Then {
+        if let Some((backup, _)) = self.all.get(self.chosen) {
+            let name = format!("the backup of {}", ago(backup.time()));
+            self.reply.send(ChosenBackup {
+                backup: backup.clone(),
+                name,
+                purpose,
+            });
+        }
         Then::Close
     }
-}
-
-fn compare(editor: &mut Editor, name: String, backup: Document) {
-    editor.compare(name, editor.scene_path().and_then(|path| backup.scene(path)).cloned());
-}
-
-/// What cannot be read of the backup stays as it is.
-fn restore(editor: &mut Editor, name: String, backup: Document, wanted: impl Fn(&Patch) -> bool) {
-    let mut patches = editor.document().patches_to(&backup);
-    patches.retain(|patch| {
-        wanted(patch) && (backup.damaged().is_empty() || !matches!(patch, Patch::Asset { asset: None, .. }))
-    });
-    editor.stop();
-    editor.apply(format!("Restore {name}"), patches);
-}
-
-fn restore_scene(editor: &mut Editor, name: String, backup: Document) {
-    let path = editor.edited_scene().cloned();
-    restore(editor, format!("the scene from {name}"), backup, |patch| match patch {
-        Patch::Entity { scene, .. }
-        | Patch::SceneProperties { scene, .. }
-        | Patch::Asset {
-            path: scene,
-            asset: Some(_),
-        } => Some(scene) == path.as_ref(),
-        _ => false,
-    });
-}
-
-fn restore_damaged(editor: &mut Editor, name: String, backup: Document) {
-    let document = editor.document().clone();
-    restore(
-        editor,
-        format!("damaged files from {name}"),
-        backup,
-        |patch| match patch {
-            Patch::Asset { path, asset: Some(_) } => document.damage_of(path).is_some(),
-            // A scene that has lost the file of a region is open, without those cells.
-            Patch::Entity {
-                scene,
-                entity: Some(layer),
-                ..
-            } => document.damage_of(scene).is_some() && !layer.tiles.is_empty(),
-            _ => false,
-        },
-    );
 }
 
 impl Dialog for Backups {
@@ -196,7 +173,7 @@ impl Dialog for Backups {
         680.0
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
+    fn show(&mut self, ui: &mut Ui, cx: &mut DialogCx) -> Then {
         widgets::dim(
             ui,
             "One is made whenever the project's files change. Restoring is an edit, which you can undo.",
@@ -209,27 +186,34 @@ impl Dialog for Backups {
                 let clicked = widgets::from_right(ui, theme::ROW, |ui| {
                     ui.add_space(theme::PAD);
                     ui.weak(clock(backup.time()));
-                    widgets::list_row(ui, crate::icons::ICON_HISTORY, theme::colors(ui).dim, row, is_chosen).clicked()
+                    widgets::list_row(ui, icons::ICON_HISTORY, theme::colors(ui).dim, row, is_chosen).clicked()
                 });
-                self.chosen = if clicked { at } else { self.chosen };
+                if clicked {
+                    self.chosen = at;
+                }
             }
         });
-        self.all
-            .is_empty()
-            .then(|| ui.label("There are none yet. The first is made when the project is saved."));
-        let (has_scene, has_damage) = app.editor().map_or((false, false), |editor| {
+        if self.all.is_empty() {
+            ui.label("There are none yet. The first is made when the project is saved.");
+        }
+        let (has_scene, has_damage) = cx.editor.map_or((false, false), |editor| {
             (editor.scene().is_some(), !editor.document().damaged().is_empty())
         });
         let any = !self.all.is_empty();
-        buttons(ui, |ui| match () {
-            () if widgets::primary(ui, "Compare this scene", any && has_scene).clicked() => self.open(app, compare),
-            () if any && has_scene && secondary(ui, "Restore this scene") => self.open(app, restore_scene),
-            () if any && has_damage && secondary(ui, "Restore damaged files") => self.open(app, restore_damaged),
-            () if any && secondary(ui, "Restore all") => {
-                self.open(app, |editor, name, backup| restore(editor, name, backup, |_| true))
+        buttons(ui, |ui| {
+            if widgets::primary(ui, "Compare this scene", any && has_scene).clicked() {
+                self.answer(BackupUse::CompareScene)
+            } else if any && has_scene && secondary(ui, "Restore this scene") {
+                self.answer(BackupUse::RestoreScene)
+            } else if any && has_damage && secondary(ui, "Restore damaged files") {
+                self.answer(BackupUse::RestoreDamaged)
+            } else if any && secondary(ui, "Restore all") {
+                self.answer(BackupUse::RestoreAll)
+            } else if secondary(ui, "Close") {
+                Then::Close
+            } else {
+                Then::Stay
             }
-            () if secondary(ui, "Close") => Then::Close,
-            () => Then::Stay,
         })
     }
 }

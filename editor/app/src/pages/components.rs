@@ -1,10 +1,10 @@
 //! Where designers define their own components.
 
-use crate::icons::{ICON_ADD, ICON_CLOSE, ICON_DELETE, ICON_EXTENSION};
-use crate::project::Cx;
+use crate::context::{Cx, Page};
+use crate::theme::icons::{ICON_ADD, ICON_CLOSE, ICON_DELETE, ICON_EXTENSION};
 use crate::theme::{self, colors};
 use crate::widgets::{self, IconButton, dim};
-use backlot_document::{CustomComponent, CustomField, CustomKind, Form, unique_name};
+use backlot_document::{CustomComponent, CustomField, CustomKind, Document, Form, unique_name};
 use egui::{Ui, vec2};
 
 #[derive(Default)]
@@ -16,18 +16,30 @@ fn sized<R>(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui) -> R) -> R {
     ui.allocate_ui(vec2(width, theme::ROW), contents).inner
 }
 
-impl ComponentsPage {
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+impl Page for ComponentsPage {
+    fn title(&self, _: &Document) -> Option<String> {
+        Some("Your own components".into())
+    }
+
+    fn help(&self) -> &'static str {
+        "editing.md#your-own-components"
+    }
+
+    fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let components = cx.editor.document().settings().components.clone();
         self.shown = self.shown.min(components.len().saturating_sub(1));
-        let (shown, frame) = (self.shown, egui::Frame::NONE.inner_margin(theme::PAD));
+        let shown = self.shown;
+        let frame = egui::Frame::NONE.inner_margin(theme::PAD);
         egui::Panel::left("components")
             .exact_size(200.0)
             .resizable(false)
             .frame(frame)
             .show(ui, |ui| {
                 if ui.button("New component").clicked() {
-                    self.shown = cx.editor.define_component();
+                    self.shown = components.len();
+                    cx.edit(|editor| {
+                        editor.define_component();
+                    });
                 }
                 egui::ScrollArea::vertical().show(ui, |ui| {
                     for (index, component) in components.iter().enumerate() {
@@ -55,11 +67,11 @@ impl ComponentsPage {
 
 fn definition(ui: &mut Ui, cx: &mut Cx, index: usize, component: &CustomComponent) {
     ui.horizontal(|ui| {
-        sized(ui, 240.0, |ui| {
+        if let Some(name) = sized(ui, 240.0, |ui| {
             widgets::name(ui, &component.name, "Name of the component")
-        })
-        .into_iter()
-        .for_each(|name| cx.editor.rename_component(index, &name));
+        }) {
+            cx.edit(move |editor| editor.rename_component(index, &name));
+        }
         if ui
             .add(IconButton::new(
                 ICON_DELETE,
@@ -67,7 +79,7 @@ fn definition(ui: &mut Ui, cx: &mut Cx, index: usize, component: &CustomComponen
             ))
             .clicked()
         {
-            cx.editor.undefine_component(index);
+            cx.edit(move |editor| editor.undefine_component(index));
         }
     });
     dim(
@@ -78,12 +90,14 @@ fn definition(ui: &mut Ui, cx: &mut Cx, index: usize, component: &CustomComponen
     for (at, old) in component.fields.iter().enumerate() {
         let mut field = old.clone();
         let removed = ui.push_id(at, |ui| field_rows(ui, &mut field, at + 1)).inner;
-        if removed || field != *old {
-            cx.editor.change_field(index, at, Some(field).filter(|_| !removed));
+        if removed {
+            cx.edit(move |editor| editor.change_field(index, at, None));
+        } else if field != *old {
+            cx.edit(move |editor| editor.change_field(index, at, Some(field)));
         }
     }
     if ui.button("Add field").clicked() {
-        cx.editor.add_field(index);
+        cx.edit(move |editor| editor.add_field(index));
     }
 }
 
@@ -91,10 +105,11 @@ fn definition(ui: &mut Ui, cx: &mut Cx, index: usize, component: &CustomComponen
 fn field_rows(ui: &mut Ui, field: &mut CustomField, number: usize) -> bool {
     let label = |kind: CustomKind| Form::label(&format!("{kind:?}"));
     let row = ui.horizontal(|ui| {
-        field.name = sized(ui, 170.0, |ui| {
+        if let Some(new) = sized(ui, 170.0, |ui| {
             widgets::name(ui, &field.name, &format!("Name of field {number}"))
-        })
-        .unwrap_or(field.name.clone());
+        }) {
+            field.name = new;
+        }
         let kinds = || CustomKind::ALL.map(|kind| (kind, label(kind))).into();
         if let Some(kind) = sized(ui, 140.0, |ui| {
             widgets::choice(ui, &format!("Kind of field {number}"), &label(field.kind), kinds)
@@ -125,19 +140,22 @@ fn options(ui: &mut Ui, options: &mut Vec<String>, number: usize) {
     let mut removed = None;
     for (index, option) in options.iter_mut().enumerate() {
         ui.horizontal(|ui| {
-            sized(ui, 156.0, |ui| {
+            if let Some(name) = sized(ui, 156.0, |ui| {
                 widgets::name(ui, option, &format!("Option {} of field {number}", index + 1))
-            })
-            .into_iter()
-            .for_each(|name| *option = free(&name));
-            removed = ui
+            }) {
+                *option = free(&name);
+            }
+            if ui
                 .add(IconButton::new(ICON_CLOSE, &format!("Remove the option {option}")))
                 .clicked()
-                .then_some(index)
-                .or(removed);
+            {
+                removed = Some(index);
+            }
         });
     }
-    removed.map(|index| options.remove(index));
+    if let Some(index) = removed {
+        options.remove(index);
+    }
     if ui
         .add(IconButton::new(ICON_ADD, &format!("Add an option to field {number}")))
         .clicked()

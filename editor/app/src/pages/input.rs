@@ -1,11 +1,11 @@
 //! The Input page: the project's actions and axes, their bindings, and a meter on each that follows the controls.
 
-use crate::controls;
-use crate::icons::{ICON_ADD, ICON_CLOSE, ICON_DELETE, ICON_TUNE};
-use crate::project::Cx;
+use crate::context::{Cx, Page};
+use crate::input::controls;
+use crate::theme::icons::{ICON_ADD, ICON_CLOSE, ICON_DELETE, ICON_TUNE};
 use crate::theme::{self, colors};
 use crate::widgets::{self, IconButton, dim};
-use backlot_document::{InputAction, unique_name};
+use backlot_document::{Document, InputAction, unique_name};
 use backlot_sim::{Controls, Input};
 use egui::{Align2, Event, Rect, RichText, Role, Sense, Ui, vec2};
 
@@ -36,20 +36,23 @@ fn side(action: &mut InputAction, negative: bool) -> &mut Vec<String> {
     }
 }
 
-impl InputPage {
-    pub fn takes_keys(&self) -> bool {
-        self.listening.is_some()
+impl Page for InputPage {
+    fn title(&self, _: &Document) -> Option<String> {
+        Some("Input".into())
     }
 
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+    fn help(&self) -> &'static str {
+        "cameras-and-input.md#input"
+    }
+
+    fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let actions = cx.editor.document().settings().actions.clone();
         let input = self.read(ui, cx, &actions);
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             egui::Frame::NONE.inner_margin(2.0 * theme::PAD).show(ui, |ui| {
                 ui.set_max_width(ui.available_width().min(860.0));
-                toolbar(ui, cx);
                 // A new action goes first, so the slot would be another action's.
-                if cx.editor.document().settings().actions.len() != actions.len() {
+if toolbar(ui, cx) {
                     self.listening = None;
                 }
                 let pads = Some(cx.pads.names().join(", ")).filter(|names| !names.is_empty());
@@ -62,12 +65,19 @@ impl InputPage {
                     ui.add_space(theme::GAP);
                     widgets::rule(ui);
                     ui.add_space(theme::GAP);
-                    ui.push_id(index, |ui| ui.horizontal_top(|ui| self.action(ui, cx, (index, &actions), input.axis(&action.name))));
+                    let level = input.axis(&action.name);
+ui.push_id(index, |ui| ui.horizontal_top(|ui| self.action(ui, cx, index, &actions, level)));
                 }
             });
         });
     }
 
+    fn takes_keys(&self) -> bool {
+        self.listening.is_some()
+    }
+}
+
+impl InputPage {
     fn read(&mut self, ui: &Ui, cx: &mut Cx, actions: &[InputAction]) -> Input {
         let (events, seconds) = ui.input(|input| (input.events.clone(), input.stable_dt.max(1e-3)));
         controls::feed(
@@ -90,13 +100,15 @@ impl InputPage {
         input
     }
 
-    fn action(&mut self, ui: &mut Ui, cx: &mut Cx, (index, all): (usize, &[InputAction]), level: f32) {
+    fn action(&mut self, ui: &mut Ui, cx: &mut Cx, index: usize, all: &[InputAction], level: f32) {
         let action = &all[index];
         ui.allocate_ui(vec2(NAME, theme::ROW), |ui| {
             ui.vertical(|ui| {
                 let name = widgets::name(ui, &action.name, &format!("Name of action {}", index + 1));
-                name.into_iter()
-                    .for_each(|name| cx.editor.rename_action(&action.name, &name));
+                if let Some(name) = name {
+                    let old = action.name.clone();
+                    cx.edit(move |editor| editor.rename_action(&old, &name));
+                }
                 meter(ui, action, level);
             });
         });
@@ -110,8 +122,9 @@ impl InputPage {
                         negative,
                         index: None,
                     };
-                    keys.into_iter()
-                        .for_each(|keys| drop(ui.horizontal_wrapped(|ui| self.bindings(ui, cx, (slot, all), keys))));
+                    if let Some(keys) = keys {
+                        ui.horizontal_wrapped(|ui| self.bindings(ui, cx, slot, all, keys));
+                    }
                 }
                 for control in action.controls().collect::<std::collections::BTreeSet<_>>() {
                     let others = action.conflicts(control, all).join(", ");
@@ -122,10 +135,11 @@ impl InputPage {
                         );
                     }
                 }
-                self.listening
-                    .filter(|slot| slot.action == index)
-                    .into_iter()
-                    .for_each(|slot| self.listen(ui, cx, slot));
+                if let Some(slot) = self.listening
+                    && slot.action == index
+                {
+                    self.listen(ui, cx, slot);
+                }
             });
         });
         let options = ui.add(IconButton::new(ICON_TUNE, &format!("Dead zone of {}", action.name)));
@@ -140,11 +154,12 @@ impl InputPage {
             .clicked()
         {
             self.listening = None;
-            cx.editor.remove_action(&action.name);
+            let name = action.name.to_owned();
+            cx.edit(move |editor| editor.remove_action(&name));
         }
     }
 
-    fn bindings(&mut self, ui: &mut Ui, cx: &mut Cx, (slot, all): (Slot, &[InputAction]), keys: &[String]) {
+    fn bindings(&mut self, ui: &mut Ui, cx: &mut Cx, slot: Slot, all: &[InputAction], keys: &[String]) {
         let action = &all[slot.action];
         let name = format!("{}{}", action.name, if slot.negative { " negative" } else { "" });
         if action.negative.is_some() {
@@ -152,13 +167,11 @@ impl InputPage {
             ui.add_sized(vec2(18.0, theme::ROW), sign);
         }
         for (index, control) in keys.iter().enumerate() {
-            let (control_slot, clashes) = (
-                Slot {
-                    index: Some(index),
-                    ..slot
-                },
-                !action.conflicts(control, all).is_empty(),
-            );
+            let control_slot = Slot {
+                index: Some(index),
+                ..slot
+            };
+            let clashes = !action.conflicts(control, all).is_empty();
             match chip(
                 ui,
                 &InputAction::label(control),
@@ -169,10 +182,13 @@ impl InputPage {
                 (true, _) => self.listening = Some(control_slot),
                 (_, true) => {
                     self.listening = None;
-                    cx.editor
-                        .edit_actions(format!("Unbind {}", InputAction::label(control)), |actions| {
-                            side(&mut actions[slot.action], slot.negative).retain(|other| other != control);
-                        });
+                    let control = control.clone();
+                    let label = format!("Unbind {}", InputAction::label(&control));
+                    cx.edit(move |editor| {
+                        editor.edit_actions(label, |actions| {
+                            side(&mut actions[slot.action], slot.negative).retain(|other| *other != control);
+                        })
+                    });
                 }
                 _ => {}
             }
@@ -209,7 +225,7 @@ impl InputPage {
         if !response.has_focus() {
             response.scroll_to_me(None);
         }
-        crate::viewport::hold_keyboard(&response);
+        widgets::hold_keyboard(&response);
         let of_mouse = |event: &Event| match event {
             Event::MouseWheel { delta, .. } if delta.y != 0.0 => {
                 Some(if delta.y > 0.0 { "WheelUp" } else { "WheelDown" }.to_owned())
@@ -221,37 +237,37 @@ impl InputPage {
             .filter(|_| response.contains_pointer());
         ui.horizontal_wrapped(|ui| {
             for way in ["MouseX+", "MouseX-", "MouseY+", "MouseY-"] {
-                control = ui
-                    .button(InputAction::label(way))
-                    .clicked()
-                    .then(|| way.to_owned())
-                    .or(control.take());
+                if ui.button(InputAction::label(way)).clicked() {
+                    control = Some(way.to_owned());
+                }
             }
-            control = ui
-                .button("Cancel")
-                .clicked()
-                .then(|| "Escape".to_owned())
-                .or(control.take());
+            if ui.button("Cancel").clicked() {
+                control = Some("Escape".to_owned());
+            }
         });
         let Some(control) = self.pressed.take().or(control) else {
             return;
         };
         self.listening = None;
         if control != "Escape" {
-            cx.editor
-                .edit_actions(format!("Bind {}", InputAction::label(&control)), |actions| {
+            let label = format!("Bind {}", InputAction::label(&control));
+            cx.edit(move |editor| {
+                editor.edit_actions(label, |actions| {
                     let keys = side(&mut actions[slot.action], slot.negative);
                     match slot.index.filter(|index| *index < keys.len()) {
                         _ if keys.contains(&control) => {}
                         Some(index) => keys[index] = control,
                         None => keys.push(control),
                     }
-                });
+                })
+            });
         }
     }
 }
 
-fn toolbar(ui: &mut Ui, cx: &mut Cx) {
+/// Returns whether an action was added.
+fn toolbar(ui: &mut Ui, cx: &mut Cx) -> bool {
+    let mut added = false;
     ui.horizontal(|ui| {
         ui.heading("Input");
         widgets::from_right(ui, theme::ROW, |ui| {
@@ -262,22 +278,28 @@ fn toolbar(ui: &mut Ui, cx: &mut Cx) {
                         .on_hover_text("Rebinds the standard actions, and leaves your own")
                         .clicked()
                     {
-                        cx.editor.edit_actions(format!("Use the preset {title}"), |actions| {
-                            InputAction::rebind(actions, preset)
+                        let label = format!("Use the preset {title}");
+                        cx.edit(move |editor| {
+                            editor.edit_actions(label, |actions| InputAction::rebind(actions, preset))
                         });
                     }
                 }
             });
             for (kind, axis) in [("axis", true), ("action", false)] {
                 if ui.button(format!("Add {kind}")).clicked() {
-                    cx.editor.edit_actions(format!("Add input {kind}"), |actions| {
-                        let name = unique_name(kind, |name| actions.iter().any(|action| action.name == name));
-                        actions.insert(0, InputAction::new(name, axis));
+                    added = true;
+                    let label = format!("Add input {kind}");
+                    cx.edit(move |editor| {
+                        editor.edit_actions(label, |actions| {
+                            let name = unique_name(kind, |name| actions.iter().any(|action| action.name == name));
+                            actions.insert(0, InputAction::new(name, axis));
+                        })
                     });
                 }
             }
         });
     });
+    added
 }
 
 fn dead_zone(ui: &mut Ui, cx: &mut Cx, index: usize) {
@@ -291,7 +313,7 @@ fn dead_zone(ui: &mut Ui, cx: &mut Cx, index: usize) {
     })
     .changed()
     {
-        cx.editor.preview_settings(settings);
+        cx.edit(move |editor| editor.preview_settings(settings));
         cx.editing(ui, "Change a dead zone");
     }
 }

@@ -1,28 +1,53 @@
 //! The project's settings, and its collision layers.
 
-use crate::icons::ICON_DELETE;
-use crate::project::Cx;
+use crate::context::{Cx, Page};
 use crate::theme;
-use crate::widgets::{self, FormCx, IconButton, dim};
-use backlot_document::{Document, Form, Settings};
-use backlot_model::Action;
+use crate::theme::icons::ICON_DELETE;
+use crate::widgets::{self, IconButton, dim};
+use backlot_document::{Document, Settings};
+use backlot_model::{Action, Editor};
 use egui::{Align2, Sense, Ui, vec2};
-use std::sync::LazyLock;
 
-/// Some of the settings' fields. Those that take much room stand apart from the rest.
-pub fn fields(ui: &mut Ui, cx: &mut Cx, wanted: impl Fn(&str) -> bool) {
-    if let Some((field, settings)) = edit(ui, cx.editor.document(), wanted) {
-        cx.editor.preview_settings(settings);
-        cx.editing(ui, format!("Change the game's {field}"));
+pub struct SettingsPage;
+
+impl Page for SettingsPage {
+    fn title(&self, _: &Document) -> Option<String> {
+        Some("Project settings".into())
+    }
+
+    fn help(&self) -> &'static str {
+        "components.md#project-settings"
+    }
+
+    fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        const LAYERS: &str = "Each collider is on one layer. Two layers collide if the box is ticked in the row of one, under the number of the other.";
+        column(ui, |ui| {
+            ui.heading("Game");
+            fields(ui, cx, |name| !["buses", "profiles"].contains(&name));
+            widgets::row(ui, "", "", |ui| {
+                for action in [Action::InputSettings, Action::Devices] {
+                    if ui.button(action.label()).clicked() {
+                        cx.request(action);
+                    }
+                }
+            });
+            ui.add_space(2.0 * theme::PAD);
+            ui.heading("Collision layers");
+            dim(ui, LAYERS);
+            layers(ui, cx);
+            ui.add_space(2.0 * theme::PAD);
+            ui.heading("Sound buses");
+            fields(ui, cx, |name| name == "buses");
+        });
     }
 }
 
-/// Returns the label of the field that was edited, and the new settings.
-pub fn edit(ui: &mut Ui, document: &Document, wanted: impl Fn(&str) -> bool) -> Option<(String, Settings)> {
-    static ALL: LazyLock<Form> = LazyLock::new(Form::of::<Settings>);
-    let mut form = ALL.clone();
-    form.fields.retain(|field| wanted(&field.name));
-    widgets::edit_struct(ui, FormCx::of(document), &form, document.settings())
+/// Some of the settings' fields. Those that take much room stand apart from the rest.
+pub fn fields(ui: &mut Ui, cx: &mut Cx, wanted: impl Fn(&str) -> bool) {
+    if let Some((field, settings)) = widgets::edit_settings(ui, cx.editor.document(), wanted) {
+        cx.edit(move |editor| editor.preview_settings(settings));
+        cx.editing(ui, format!("Change the game's {field}"));
+    }
 }
 
 /// A page that is one narrow column.
@@ -35,31 +60,11 @@ pub(super) fn column(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     });
 }
 
-pub fn show(ui: &mut Ui, cx: &mut Cx) {
-    const LAYERS: &str = "Each collider is on one layer. Two layers collide if the box is ticked in the row of one, under the number of the other.";
-    column(ui, |ui| {
-        ui.heading("Game");
-        fields(ui, cx, |name| !["buses", "profiles"].contains(&name));
-        widgets::row(ui, "", "", |ui| {
-            for action in [Action::InputSettings, Action::Devices] {
-                ui.button(action.label()).clicked().then(|| cx.request(action));
-            }
-        });
-        ui.add_space(2.0 * theme::PAD);
-        ui.heading("Collision layers");
-        dim(ui, LAYERS);
-        layers(ui, cx);
-        ui.add_space(2.0 * theme::PAD);
-        ui.heading("Sound buses");
-        fields(ui, cx, |name| name == "buses");
-    });
-}
-
 /// The lower half of the matrix, with the columns numbered as the rows are.
 fn layers(ui: &mut Ui, cx: &mut Cx) {
     const NAME: f32 = 150.0;
     let settings = cx.editor.document().settings().clone();
-    let names = Vec::from_iter(settings.layer_names());
+    let names: Vec<_> = settings.layer_names().collect();
     let title = |name: &str| {
         if name.is_empty() {
             "Default".to_owned()
@@ -73,10 +78,12 @@ fn layers(ui: &mut Ui, cx: &mut Cx) {
     };
     let number = |ui: &mut Ui, index: usize| cell(ui, 18.0, &(index + 1).to_string(), Align2::CENTER_CENTER);
     ui.horizontal(|ui| {
-        [18.0, NAME, theme::ROW]
-            .into_iter()
-            .for_each(|width| cell(ui, width, "", Align2::LEFT_CENTER));
-        (0..names.len()).for_each(|index| number(ui, index));
+        for width in [18.0, NAME, theme::ROW] {
+            cell(ui, width, "", Align2::LEFT_CENTER);
+        }
+        for index in 0..names.len() {
+            number(ui, index);
+        }
     });
     for (index, name) in names.iter().enumerate() {
         let row = |ui: &mut Ui| {
@@ -91,22 +98,21 @@ fn layers(ui: &mut Ui, cx: &mut Cx) {
                 let removed = ui
                     .add(IconButton::new(ICON_DELETE, &format!("Remove the layer {name}")))
                     .clicked();
-                renamed
-                    .inner
-                    .or(removed.then(String::new))
-                    .into_iter()
-                    .for_each(|new| cx.editor.rename_collision_layer(name, &new));
+                // A layer is removed by taking its name away.
+                if let Some(new) = renamed.inner.or(removed.then(String::new)) {
+                    let old = name.to_string();
+                    cx.edit(move |editor| editor.rename_collision_layer(&old, &new));
+                }
             }
             for other in &names[..=index] {
-                let (meet, label) = (
-                    settings.layers_meet(name, other),
-                    format!("{} meets {}", title(name), title(other)),
-                );
+                let meet = settings.layers_meet(name, other);
+                let label = format!("{} meets {}", title(name), title(other));
                 if widgets::checkbox(ui, Some(meet), &label)
                     .on_hover_text(&label)
                     .clicked()
                 {
-                    cx.editor.set_layers_meet(name, other, !meet);
+                    let [first, second] = [name, other].map(|layer| layer.to_string());
+                    cx.edit(move |editor| editor.set_layers_meet(&first, &second, !meet));
                 }
             }
         };
@@ -116,6 +122,6 @@ fn layers(ui: &mut Ui, cx: &mut Cx) {
         .add_enabled(names.len() < Settings::MOST_LAYERS, egui::Button::new("Add layer"))
         .clicked()
     {
-        cx.editor.add_collision_layer();
+        cx.edit(Editor::add_collision_layer);
     }
 }

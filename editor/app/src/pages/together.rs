@@ -1,10 +1,12 @@
 //! Play together: a network game with all its sides in view, over a network that can be made slow and lossy.
 
-use crate::project::Cx;
+use crate::canvas;
+use crate::context::{Cx, Page};
+use crate::input::controls;
 use crate::theme::{self, HALO, colors};
 use crate::widgets::{self, WHOLE};
-use crate::{controls, viewport};
 use backlot_document::components::PlayerSlot;
+use backlot_document::{Document, Error};
 use backlot_model::{Editor, Ink};
 use backlot_player::{Conditions, Rehearsal, Seat};
 use backlot_sim::{Game, Heard, Note, World};
@@ -15,8 +17,16 @@ use std::time::Duration;
 
 const MOST: u8 = 4;
 
+#[derive(Debug, thiserror::Error)]
+enum StartError {
+    #[error(transparent)]
+    Scene(Error),
+    #[error(transparent)]
+    Network(Box<dyn std::error::Error + Send + Sync>),
+}
+
 pub struct TogetherPage {
-    rehearsal: Result<Rehearsal, String>,
+    rehearsal: Result<Rehearsal, StartError>,
     players: u8,
     /// In milliseconds each way, and in per cent.
     delay: u32,
@@ -26,19 +36,90 @@ pub struct TogetherPage {
 }
 
 /// In the scene in view if that has player slots, and otherwise where `--host` would.
-fn begin(editor: &Editor, players: u8) -> Result<Rehearsal, String> {
+fn begin(editor: &Editor, players: u8) -> Result<Rehearsal, StartError> {
     let has_slots = |world: &&World| {
         world.scene().properties.root.is_none() && world.scene().entities().any(|entity| entity.has::<PlayerSlot>())
     };
-    let (document, in_view) = (editor.document(), editor.world().filter(has_slots).map(World::path));
+    let document = editor.document();
+    let in_view = editor.world().filter(has_slots).map(World::path);
     let world = World::named(
         document,
         in_view
             .or(document.settings().network_scene.as_ref())
             .map(|path| path.as_str()),
     );
-    let game = Game::new(world.map_err(|error| error.to_string())?).in_project(document);
+    let game = Game::new(world.map_err(StartError::Scene)?).in_project(document);
     Rehearsal::new(game.seeded(RandomState::new().hash_one(players) >> 32), players)
+        .map_err(|error| StartError::Network(error.into()))
+}
+
+impl Page for TogetherPage {
+    fn title(&self, _: &Document) -> Option<String> {
+        Some("Play together".into())
+    }
+
+    fn help(&self) -> &'static str {
+        "network.md"
+    }
+
+    fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        widgets::strip(ui, |ui| self.options(ui, cx));
+        let rehearsal = match &mut self.rehearsal {
+            Ok(rehearsal) => rehearsal,
+            Err(why) => {
+                widgets::empty(ui, &why.to_string(), &[]);
+                return;
+            }
+        };
+        rehearsal.conditions = Conditions {
+            delay: Duration::from_millis(self.delay.into()),
+            loss: self.loss as f32 / 100.0,
+        };
+        let room = ui.available_rect_before_wrap();
+        let count = usize::from(self.players);
+        ui.painter().rect_filled(room, 0, colors(ui).window);
+        let has_keys = !widgets::is_covered(ui) && !ui.ctx().text_edit_focused();
+        let (events, seconds, is_pressing) =
+            ui.input(|input| (input.events.clone(), input.stable_dt, input.pointer.any_down()));
+        let places: Vec<_> = places(ui, cx, room, count).collect();
+        for (at, (seat, place)) in rehearsal.seats_mut().iter_mut().zip(&places).enumerate() {
+            let view = ui.interact(*place, egui::Id::unique(("side", at)), Sense::CLICK | Sense::DRAG);
+            let view = widgets::named(view, Role::Canvas, &format!("Screen {}", at + 1));
+            if view.is_pointer_button_down_on() || view.clicked() {
+                self.focus = at;
+            }
+            let size = canvas::pixels(ui, cx, *place);
+            let within = |position: egui::Pos2| {
+                glam::Vec2::from(<[f32; 2]>::from((position - place.min) / place.size())) * size.as_vec2()
+            };
+            let pointer = ui.ctx().pointer_latest_pos().filter(|_| view.contains_pointer());
+            controls::feed(&mut seat.runner.controls, &events, has_keys, pointer.is_some());
+            seat.runner
+                .controls
+                .point(pointer.map(|position| (within(position), size)));
+        }
+        let seats = rehearsal.seats_mut().iter_mut().enumerate();
+        let mut all: Vec<_> = seats
+            .map(|(at, seat)| {
+                seat.runner.share = ((at + count - self.focus) % count, count);
+                &mut seat.runner.controls
+            })
+            .collect();
+        cx.pads.poll_for(&mut all);
+        rehearsal.advance(seconds);
+        for (at, place) in places.into_iter().enumerate() {
+            side(ui, cx, rehearsal, at, place, at == self.focus);
+        }
+        if has_keys && !is_pressing && ui.rect_contains_pointer(room) {
+            widgets::hold_game_keys(ui);
+        }
+        ui.ctx().request_repaint();
+        cx.hint([
+            "Click a screen: give it WASD and the mouse",
+            "The next has a gamepad, or else the arrows, full stop and slash",
+        ]);
+    }
 }
 
 impl TogetherPage {
@@ -65,68 +146,12 @@ impl TogetherPage {
     /// The host's, since every side has the same.
     pub fn take_notes(&mut self) -> Vec<Note> {
         let seats = self.rehearsal.iter_mut().flat_map(Rehearsal::seats_mut);
-        Vec::from_iter(seats.map(|seat| seat.runner.take_notes()))
+        seats
+            .map(|seat| seat.runner.take_notes())
+            .collect::<Vec<_>>()
             .into_iter()
             .next()
             .unwrap_or_default()
-    }
-
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) -> &'static [&'static str] {
-        ui.spacing_mut().item_spacing.y = 0.0;
-        viewport::strip(ui, |ui| self.options(ui, cx));
-        let rehearsal = match &mut self.rehearsal {
-            Ok(rehearsal) => rehearsal,
-            Err(why) => {
-                widgets::empty(ui, why, &[]);
-                return &[];
-            }
-        };
-        rehearsal.conditions = Conditions {
-            delay: Duration::from_millis(self.delay.into()),
-            loss: self.loss as f32 / 100.0,
-        };
-        let (room, count) = (ui.available_rect_before_wrap(), usize::from(self.players));
-        ui.painter().rect_filled(room, 0, colors(ui).window);
-        let has_keys = !viewport::is_covered(ui) && !ui.ctx().text_edit_focused();
-        let (events, seconds, is_pressing) =
-            ui.input(|input| (input.events.clone(), input.stable_dt, input.pointer.any_down()));
-        let places = Vec::from_iter(places(ui, cx, room, count));
-        for (at, (seat, place)) in rehearsal.seats_mut().iter_mut().zip(&places).enumerate() {
-            let view = ui.interact(*place, egui::Id::unique(("side", at)), Sense::CLICK | Sense::DRAG);
-            let view = widgets::named(view, Role::Canvas, &format!("Screen {}", at + 1));
-            self.focus = if view.is_pointer_button_down_on() || view.clicked() {
-                at
-            } else {
-                self.focus
-            };
-            let size = viewport::pixels(ui, cx, *place);
-            let within = |position: egui::Pos2| {
-                glam::Vec2::from(<[f32; 2]>::from((position - place.min) / place.size())) * size.as_vec2()
-            };
-            let pointer = ui.ctx().pointer_latest_pos().filter(|_| view.contains_pointer());
-            controls::feed(&mut seat.runner.controls, &events, has_keys, pointer.is_some());
-            seat.runner
-                .controls
-                .point(pointer.map(|position| (within(position), size)));
-        }
-        let seats = rehearsal.seats_mut().iter_mut().enumerate();
-        let mut all = Vec::from_iter(seats.map(|(at, seat)| {
-            seat.runner.share = ((at + count - self.focus) % count, count);
-            &mut seat.runner.controls
-        }));
-        cx.pads.poll_for(&mut all);
-        rehearsal.advance(seconds);
-        for (at, place) in places.into_iter().enumerate() {
-            side(ui, cx, rehearsal, at, place, at == self.focus);
-        }
-        if has_keys && !is_pressing && ui.rect_contains_pointer(room) {
-            viewport::hold_game_keys(ui);
-        }
-        ui.ctx().request_repaint();
-        &[
-            "Click a screen: give it WASD and the mouse",
-            "The next has a gamepad, or else the arrows, full stop and slash",
-        ]
     }
 
     fn options(&mut self, ui: &mut Ui, cx: &Cx) {
@@ -135,11 +160,10 @@ impl TogetherPage {
         for count in 2..=MOST {
             let button = ui.selectable_label(self.players == count, count.to_string());
             widgets::relabel(&button, &format!("{count} players"));
-            (self.players, restarts) = if button.clicked() {
-                (count, true)
-            } else {
-                (self.players, restarts)
-            };
+            if button.clicked() {
+                self.players = count;
+                restarts = true;
+            }
         }
         ui.spacing_mut().slider_width = 80.0;
         let sliders = [
@@ -165,7 +189,8 @@ impl TogetherPage {
             .clicked()
             || restarts
         {
-            (self.rehearsal, self.focus) = (begin(cx.editor, self.players), 0);
+            self.rehearsal = begin(cx.editor, self.players);
+            self.focus = 0;
         }
         let advice = match (
             cx.editor.document().player_count(),
@@ -183,10 +208,8 @@ impl TogetherPage {
 
 /// In the number of columns that makes the screens largest. Each has a row free above it.
 fn places(ui: &Ui, cx: &Cx, room: Rect, count: usize) -> impl Iterator<Item = Rect> {
-    let (shape, around) = (
-        egui::Vec2::from(cx.editor.document().settings().window().as_vec2().to_array()),
-        vec2(theme::PAD, theme::BUTTON + theme::GAP),
-    );
+    let shape = egui::Vec2::from(cx.editor.document().settings().window().as_vec2().to_array());
+    let around = vec2(theme::PAD, theme::BUTTON + theme::GAP);
     let grid = |columns: usize| vec2(columns as f32, count.div_ceil(columns) as f32);
     let scale = |columns: usize| ((room.size() / grid(columns) - around) / shape).min_elem().max(0.01);
     let columns = (1..=count).max_by(|a, b| scale(*a).total_cmp(&scale(*b))).unwrap_or(1);
@@ -201,7 +224,7 @@ fn side(ui: &mut Ui, cx: &mut Cx, rehearsal: &mut Rehearsal, at: usize, place: R
     let Some(seat) = rehearsal.seats_mut().get_mut(at) else {
         return;
     };
-    let size = viewport::pixels(ui, cx, place);
+    let size = canvas::pixels(ui, cx, place);
     ui.painter()
         .image(cx.pictures.draw(&seat.frame(size)), place, WHOLE, theme::UNTINTED);
     if let Some(notice) = seat.notice() {
@@ -248,10 +271,12 @@ fn side(ui: &mut Ui, cx: &mut Cx, rehearsal: &mut Rehearsal, at: usize, place: R
             &button,
             &format!("{} on screen {}", if is_in { "Leave" } else { "Join" }, at + 1),
         );
-        match button.clicked() {
-            true if is_in => rehearsal.leave(at),
-            true => _ = rehearsal.join(at),
-            false => {}
+        if button.clicked() {
+            if is_in {
+                rehearsal.leave(at);
+            } else if let Err(error) = rehearsal.join(at) {
+                tracing::warn!("screen {} could not join: {error}", at + 1);
+            }
         }
     }
 }

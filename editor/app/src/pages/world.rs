@@ -1,10 +1,10 @@
 //! The world view: every 2D scene but the prefabs as a picture on one canvas, arranged by dragging.
 
-use crate::project::{Cx, Request};
+use crate::canvas::PanZoom;
+use crate::context::{Cx, Page};
 use crate::theme::{self, colors};
-use crate::viewport::Mouse;
 use crate::widgets::{self, WHOLE};
-use backlot_document::{AssetPath, Bounds};
+use backlot_document::{AssetPath, Bounds, Document};
 use backlot_model::Eye;
 use egui::{Align2, Rect, Role, Sense, StrokeKind, TextureId, Ui};
 use glam::{Vec2, vec2};
@@ -15,7 +15,7 @@ const GAP: f32 = 64.0;
 #[derive(Default)]
 pub struct WorldPage {
     eye: Option<Eye>,
-    mouse: Mouse,
+    mouse: PanZoom,
     /// From the pointer to the origin of the scene that it drags.
     grip: Vec2,
 }
@@ -47,7 +47,8 @@ fn cards(cx: &mut Cx) -> Vec<Card> {
         .filter(|(_, scene)| !scene.is_spatial() && scene.properties.root.is_none())
         .collect();
     scenes.sort_by_key(|(_, scene)| scene.properties.world_position.is_none());
-    let (mut cards, mut right) = (Vec::new(), None::<f32>);
+    let mut cards = Vec::new();
+    let mut right = None::<f32>;
     for (path, scene) in scenes {
         let Some((picture, bounds)) = cx.pictures.overview(cx.editor, path) else {
             continue;
@@ -68,9 +69,18 @@ fn cards(cx: &mut Cx) -> Vec<Card> {
     cards
 }
 
-impl WorldPage {
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) -> &'static [&'static str] {
-        let (room, cards) = (ui.available_rect_before_wrap(), cards(cx));
+impl Page for WorldPage {
+    fn title(&self, _: &Document) -> Option<String> {
+        Some("World".into())
+    }
+
+    fn help(&self) -> &'static str {
+        "editing.md#projects"
+    }
+
+    fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let room = ui.available_rect_before_wrap();
+        let cards = cards(cx);
         let canvas = widgets::named(
             ui.interact(room, ui.scope_id().with("world"), Sense::click_and_drag()),
             Role::Canvas,
@@ -80,7 +90,7 @@ impl WorldPage {
         painter.rect_filled(room, 0, colors(ui).window);
         let all = cards.iter().map(Card::area).reduce(Bounds::union);
         let Some(all) = all.filter(|_| self.eye.is_some() || !cx.pictures.is_behind()) else {
-            return &[];
+            return;
         };
         let size = vec2(room.width(), room.height());
         let eye = self.eye.get_or_insert(Eye {
@@ -112,30 +122,15 @@ impl WorldPage {
                 StrokeKind::Inside,
             );
             if rect.width() > 60.0 {
-                let label = Rect::from_min_size(
-                    rect.min,
-                    egui::vec2(rect.width().min(card.name.len() as f32 * 7.0 + 12.0), 18.0),
-                )
-                .translate(egui::Vec2::splat(1.5));
-                painter.rect_filled(label, 0, colors(ui).panel.gamma_multiply(0.85));
-                widgets::paint_text(
-                    &ui.new_child(egui::UiBuilder::new().max_rect(room)),
-                    label.shrink2(egui::vec2(4.0, 0.0)).intersect(room),
-                    Align2::LEFT_CENTER,
-                    &card.name,
-                    theme::font(theme::SMALL),
-                    colors(ui).text,
-                );
+                paint_name(ui, card, rect, room);
             }
-            if let Some(origin) = ui
-                .input(|input| input.pointer.press_origin())
-                .filter(|_| response.drag_started())
+            if let Some(origin) = ui.input(|input| input.pointer.press_origin())
+                && response.drag_started()
             {
                 self.grip = card.position - in_world(origin);
             }
-            if let Some(pointer) = response
-                .interact_pointer_pos()
-                .filter(|_| response.dragged_by(egui::PointerButton::Primary))
+            if let Some(pointer) = response.interact_pointer_pos()
+                && response.dragged_by(egui::PointerButton::Primary)
             {
                 moved = Some((
                     card,
@@ -143,13 +138,14 @@ impl WorldPage {
                         .snapped(in_world(pointer) + self.grip, ui.input(|input| input.modifiers.command)),
                 ));
             } else if response.dragged() {
-                self.eye
-                    .iter_mut()
-                    .for_each(|eye| eye.centre -= vec2(response.drag_delta().x, response.drag_delta().y) / eye.zoom);
+                if let Some(eye) = &mut self.eye {
+                    eye.centre -= vec2(response.drag_delta().x, response.drag_delta().y) / eye.zoom;
+                }
             }
             if response.double_clicked() {
-                cx.editor.open_scene(&card.path);
-                cx.requests.push(Request::Page(None));
+                let path = card.path.clone();
+                cx.edit(move |editor| editor.open_scene(&path));
+                cx.close_page();
             }
         }
         if let Some((dragged, to)) = moved {
@@ -163,14 +159,32 @@ impl WorldPage {
                     )
                 })
                 .collect();
-            cx.editor.preview_world_positions(&places);
+            cx.edit(move |editor| editor.preview_world_positions(&places));
             cx.editing(ui, format!("Move {} in the world", dragged.name));
         }
-        &[
+        cx.hint([
             "Drag a scene: arrange",
             "Double-click: open",
             "Drag the background: pan",
             "Wheel: zoom",
-        ]
+        ]);
     }
+}
+
+fn paint_name(ui: &mut Ui, card: &Card, rect: Rect, room: Rect) {
+    let label = Rect::from_min_size(
+        rect.min,
+        egui::vec2(rect.width().min(card.name.len() as f32 * 7.0 + 12.0), 18.0),
+    )
+    .translate(egui::Vec2::splat(1.5));
+    ui.painter_at(room)
+        .rect_filled(label, 0, colors(ui).panel.gamma_multiply(0.85));
+    widgets::paint_text(
+        &ui.new_child(egui::UiBuilder::new().max_rect(room)),
+        label.shrink2(egui::vec2(4.0, 0.0)).intersect(room),
+        Align2::LEFT_CENTER,
+        &card.name,
+        theme::font(theme::SMALL),
+        colors(ui).text,
+    );
 }

@@ -1,29 +1,70 @@
-//! The docked panels.
+//! The docked panels, and their registry.
+//!
+//! To add one, implement [`Panel`] in a module here, as `history` does, and add it in [`PanelRegistry::default`].
 
-mod agent_details;
-mod asset_details;
-mod assets;
-mod conflicts;
-mod console;
-mod inspector;
-mod lists;
-mod outliner;
-mod prefab;
-mod surfaces;
-mod tile_palette;
+pub mod assets;
+pub mod console;
+pub mod history;
+pub mod inspector;
+pub mod outliner;
+pub mod problems;
+pub mod states;
+pub mod timeline;
 
-pub use assets::DraggedAsset;
-pub use console::{Console, Level};
-pub use lists::{go_to, history, problems};
-pub use outliner::selection_menu;
+use crate::context::{Panel, PanelInfo};
+use crate::preferences::layout::{PanelId, Place};
 
-/// What the panels of one project remember between frames.
-#[derive(Default)]
-pub struct Panels {
-    pub outliner: outliner::Outliner,
-    pub assets: assets::Assets,
-    pub inspector: inspector::Inspector,
-    pub code: crate::code::CodePanel,
-    pub timeline: crate::timeline::Timeline,
-    pub states: crate::states::States,
+struct Registered {
+    info: PanelInfo,
+    create: Box<dyn Fn() -> Box<dyn Panel>>,
+}
+
+/// The panels that the dock has. Those with the same place have their tabs in this order.
+pub struct PanelRegistry(Vec<Registered>);
+
+impl Default for PanelRegistry {
+    /// Backlot's own panels.
+    fn default() -> Self {
+        let mut panels = Self(Vec::new());
+        panels.add::<outliner::Outliner>();
+        panels.add::<assets::Assets>();
+        panels.add::<inspector::Inspector>();
+        panels.add::<timeline::Timeline>();
+        panels.add::<states::States>();
+        panels.add::<console::Console>();
+        panels.add::<problems::Problems>();
+        panels.add::<history::History>();
+        panels
+    }
+}
+
+impl PanelRegistry {
+    pub fn add<T: Panel + Default>(&mut self) {
+        self.add_with(T::info(), || Box::new(T::default()));
+    }
+
+    /// For a panel that is described as the editor runs. It takes the place of any other with its id.
+    pub fn add_with(&mut self, info: PanelInfo, create: impl Fn() -> Box<dyn Panel> + 'static) {
+        self.0.retain(|other| other.info.id != info.id);
+        self.0.push(Registered {
+            info,
+            create: Box::new(create),
+        });
+    }
+
+    pub fn infos(&self) -> impl Iterator<Item = &PanelInfo> {
+        self.0.iter().map(|panel| &panel.info)
+    }
+
+    pub(crate) fn places(&self) -> Vec<(PanelId, Place)> {
+        self.infos().map(|info| (info.id.clone(), info.place)).collect()
+    }
+
+    /// Fresh view state for each.
+    pub(crate) fn create_all(&self) -> Vec<(PanelInfo, Box<dyn Panel>)> {
+        self.0
+            .iter()
+            .map(|panel| (panel.info.clone(), (panel.create)()))
+            .collect()
+    }
 }

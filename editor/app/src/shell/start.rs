@@ -1,30 +1,15 @@
 //! The start screen: templates, recent projects, and the ways to open or import.
 
-use crate::project::Request;
-use crate::theme::{self, colors};
-use crate::widgets::{card, dim, strong};
-use crate::{App, icons};
+use crate::theme::{self, colors, icons};
+use crate::widgets::{self, card, dim, strong};
+use crate::workspace::{Workspace, files};
 use backlot_model::{Action, Template};
 use egui::{Rect, RichText, Ui, UiBuilder, vec2};
 
 const COLUMNS: f32 = Template::ALL.len() as f32;
 const SPACING: f32 = 16.0;
 
-/// Returns the one that was clicked.
-pub fn template_cards(app: &mut App, ui: &mut Ui, width: f32) -> Option<Template> {
-    let clicked = |template: &Template| {
-        let icon = match template {
-            Template::Empty => Some(icons::ICON_ADD),
-            Template::Empty3d => Some(icons::ICON_DEPLOYED_CODE),
-            _ => None,
-        };
-        let picture = app.pictures.template_cover(*template);
-        card(ui, picture, icon, template.title(), template.summary(), width).clicked()
-    };
-    Template::ALL.iter().copied().filter(clicked).last()
-}
-
-pub fn show(app: &mut App, ui: &mut Ui) {
+pub fn show(workspace: &mut Workspace, ui: &mut Ui) {
     let room = ui.max_rect();
     ui.painter().rect_filled(room, theme::RADIUS, colors(ui).panel);
     let width = (room.width() - 64.0).min(1400.0);
@@ -38,24 +23,24 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             ui.spacing_mut().item_spacing = vec2(SPACING, theme::PAD);
             ui.add_space(SPACING);
             strong(ui, "Start");
-            ui.horizontal_wrapped(|ui| start(app, ui, card_width));
+            ui.horizontal_wrapped(|ui| start(workspace, ui, card_width));
             ui.add_space(theme::GAP);
-            ui.horizontal(|ui| own_files(app, ui));
+            ui.horizontal(|ui| own_files(workspace, ui));
             ui.add_space(SPACING);
             strong(ui, "Recent");
-            ui.horizontal_wrapped(|ui| recent(app, ui, card_width));
+            ui.horizontal_wrapped(|ui| recent(workspace, ui, card_width));
         });
     });
 }
 
-fn start(app: &mut App, ui: &mut Ui, width: f32) {
-    if let Some(template) = template_cards(app, ui, width) {
-        app.open_copy(template);
+fn start(workspace: &mut Workspace, ui: &mut Ui, width: f32) {
+    if let Some(template) = widgets::template_cards(ui, &mut workspace.pictures, width) {
+        files::open_copy(workspace, template);
         ui.ctx().request_repaint();
     }
 }
 
-fn own_files(app: &mut App, ui: &mut Ui) {
+fn own_files(workspace: &mut Workspace, ui: &mut Ui) {
     for (action, title) in [
         (Action::Tutorial, "Tutorial"),
         (Action::OpenProject, "Open a project"),
@@ -65,7 +50,7 @@ fn own_files(app: &mut App, ui: &mut Ui) {
             .add(egui::Button::new(title).min_size(vec2(0.0, theme::BUTTON)))
             .clicked()
         {
-            app.requests.push(Request::Do(action));
+            workspace.request(action);
         }
     }
     dim(
@@ -74,21 +59,20 @@ fn own_files(app: &mut App, ui: &mut Ui) {
     );
 }
 
-fn recent(app: &mut App, ui: &mut Ui, width: f32) {
-    if app.preferences.recent.is_empty() {
+fn recent(workspace: &mut Workspace, ui: &mut Ui, width: f32) {
+    if workspace.preferences.recent.is_empty() {
         dim(ui, "Projects that you save will be here.");
     }
-    for root in app.preferences.recent.clone() {
-        let (cover, name) = (
-            app.pictures.project_cover(&root),
-            root.file_name().unwrap_or_default().to_string_lossy(),
-        );
-        let (icon, path) = (cover.is_none().then_some(icons::ICON_FOLDER), root.to_string_lossy());
+    for root in workspace.preferences.recent.clone() {
+        let cover = workspace.pictures.project_cover(&root);
+        let name = root.file_name().unwrap_or_default().to_string_lossy();
+        let icon = cover.is_none().then_some(icons::ICON_FOLDER);
+        let path = root.to_string_lossy();
         if card(ui, cover, icon, &name, &path, width)
             .on_hover_text(&*path)
             .clicked()
         {
-            app.open(root);
+            files::open(workspace, root);
         }
     }
 }

@@ -1,16 +1,17 @@
 //! The status bar: what the mouse does just now, where it is, the zoom, the frame time and the count of problems.
 
-use super::dock::Pane;
-use crate::App;
-use crate::jobs::Kind;
-use crate::project::Request;
+use crate::context::Request;
+use crate::panels;
 use crate::theme::{self, colors};
 use crate::widgets::{from_right, paint_text};
+use crate::workspace::Workspace;
+use crate::workspace::jobs::JobKind;
 use egui::{Align2, Label, RichText, Sense, Ui};
 
-pub fn show(app: &mut App, ui: &mut Ui, frame_time: Option<f32>) {
-    let Some(project) = &app.project else { return };
-    let (colors, editor) = (colors(ui), &project.editor);
+pub fn show(workspace: &mut Workspace, ui: &mut Ui, hint: &[String], frame_time: Option<f32>) {
+    let Some(project) = &workspace.project else { return };
+    let colors = colors(ui);
+    let editor = &project.editor;
     let small =
         |text: String, color| Label::new(RichText::new(text).font(theme::font(theme::SMALL + 0.5)).color(color));
     from_right(ui, theme::STATUS_BAR, |ui| {
@@ -21,7 +22,7 @@ pub fn show(app: &mut App, ui: &mut Ui, frame_time: Option<f32>) {
             count => (format!("{count} problems"), colors.error),
         };
         if ui.add(small(problems, color).sense(Sense::click())).clicked() {
-            app.requests.push(Request::Reveal(Pane::Problems));
+            workspace.requests.push(Request::Reveal(panels::problems::ID));
         }
         let mut facts = vec![frame_time.map(|seconds| format!("{:.1} ms", seconds * 1e3))];
         if editor.is_spatial() {
@@ -43,17 +44,16 @@ pub fn show(app: &mut App, ui: &mut Ui, frame_time: Option<f32>) {
                     .map(|pointer| format!("{}, {}", pointer.at.x.floor(), pointer.at.y.floor())),
             ]);
         }
-        facts
-            .into_iter()
-            .flatten()
-            .for_each(|fact| drop(ui.add(small(fact, colors.dim))));
+        for fact in facts.into_iter().flatten() {
+            ui.add(small(fact, colors.dim));
+        }
 
-        let news = app
+        let news = workspace
             .jobs
-            .slow(Kind::Writing)
-            .or(app.jobs.slow(Kind::Baking))
+            .slow(JobKind::Writing)
+            .or(workspace.jobs.slow(JobKind::Baking))
             .map(|job| format!("{job}…"))
-            .or(app.console.news(ui.ctx()).map(str::to_owned));
+            .or(workspace.log.news(ui.ctx()).map(str::to_owned));
         let waiting = editor
             .world()
             .map(|world| world.waiting_chunks())
@@ -61,9 +61,7 @@ pub fn show(app: &mut App, ui: &mut Ui, frame_time: Option<f32>) {
         let news = waiting
             .map(|chunks| format!("Running the rules: {chunks} chunks to go"))
             .or(news);
-        let (text, color) = news.map_or((project.viewport.hint.join("   ·   "), colors.dim), |news| {
-            (news, colors.text)
-        });
+        let (text, color) = news.map_or((hint.join("   ·   "), colors.dim), |news| (news, colors.text));
         paint_text(
             ui,
             ui.available_rect_before_wrap(),

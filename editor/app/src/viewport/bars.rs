@@ -1,12 +1,10 @@
 //! The two bars above the viewport: the scenes' tabs, and the tool strip.
 
-use crate::icons::{ICON_ADD, ICON_CLOSE, ICON_EXPAND_MORE, ICON_GRID_4X4, ICON_VISIBILITY, ICON_ZOOM_IN};
-use crate::pages::Page;
-use crate::project::Cx;
+use crate::context::Cx;
+use crate::theme::icons::{ICON_ADD, ICON_CLOSE, ICON_EXPAND_MORE, ICON_GRID_4X4, ICON_VISIBILITY, ICON_ZOOM_IN};
 use crate::theme::{self, colors};
-use crate::widgets::{self, IconButton, dropdown, number, rule};
+use crate::widgets::{self, IconButton, dropdown, number, rule, separator, strip_end, tool_strip};
 use backlot_model::{Action, Scope};
-use egui::scroll_area::ScrollBarVisibility;
 use egui::{Align, Layout, Rect, Sense, Ui, Vec2, vec2};
 
 /// Returns whether it was chosen, and whether it was closed.
@@ -38,7 +36,7 @@ fn closable_tab(ui: &mut Ui, salt: &str, title: &str, active: bool) -> (bool, bo
     )
 }
 
-pub fn tabs(ui: &mut Ui, cx: &mut Cx, page: &mut Option<Page>) {
+pub fn tabs(ui: &mut Ui, cx: &mut Cx) {
     let row = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
 
@@ -55,19 +53,27 @@ pub fn tabs(ui: &mut Ui, cx: &mut Cx, page: &mut Option<Page>) {
                 ui,
                 path.as_str(),
                 &title,
-                page.is_none() && cx.editor.scene_path() == Some(&path),
+                cx.shared.page.is_none() && cx.editor.scene_path() == Some(&path),
             ) {
-                (_, true) => cx.editor.close_tab(&path),
+                (_, true) => {
+                    let path = path.clone();
+                    cx.edit(move |editor| editor.close_tab(&path));
+                }
                 (true, _) => {
-                    cx.editor.open_scene(&path);
-                    *page = None;
+                    let path = path.clone();
+                    cx.edit(move |editor| editor.open_scene(&path));
+                    cx.shared.page = None;
                 }
                 _ => {}
             }
         }
-        let title = page.as_ref().and_then(|page| page.title(cx.editor.document()));
+        let title = cx
+            .shared
+            .page
+            .as_ref()
+            .and_then(|page| page.title(cx.editor.document()));
         if title.is_none_or(|title| closable_tab(ui, "page", &title, true).1) {
-            *page = None;
+            cx.shared.page = None;
         }
         egui::Popup::menu(&ui.add(IconButton::new(ICON_ADD, "Add a scene")))
             .show(|ui| cx.menu_items(ui, &[Action::NewScene, Action::NewScene3d]));
@@ -90,13 +96,13 @@ pub fn tabs(ui: &mut Ui, cx: &mut Cx, page: &mut Option<Page>) {
         );
     });
     if bar.content_size.x > bar.inner_rect.width() + 1.0 {
-        list_of_tabs(ui, cx, page, bar.inner_rect);
+        list_of_tabs(ui, cx, bar.inner_rect);
     }
     rule(ui);
 }
 
 /// For a bar with more tabs than fit.
-fn list_of_tabs(ui: &mut Ui, cx: &mut Cx, page: &mut Option<Page>, bar: Rect) {
+fn list_of_tabs(ui: &mut Ui, cx: &mut Cx, bar: Rect) {
     let end = bar.with_min_x(bar.right() - theme::TAB_BAR);
     ui.painter().rect_filled(end, 0, colors(ui).panel);
     egui::Popup::menu(&ui.place(end, IconButton::new(ICON_EXPAND_MORE, "All open scenes"))).show(|ui| {
@@ -108,39 +114,13 @@ fn list_of_tabs(ui: &mut Ui, cx: &mut Cx, page: &mut Option<Page>, bar: Rect) {
                     .scene(&path)
                     .map_or("", |scene| &scene.properties.name);
                 if widgets::menu_item(ui, name, "", Some(cx.editor.scene_path() == Some(&path)), true).clicked() {
-                    cx.editor.open_scene(&path);
-                    *page = None;
+                    let path = path.clone();
+                    cx.edit(move |editor| editor.open_scene(&path));
+                    cx.shared.page = None;
                 }
             }
         });
     });
-}
-
-pub fn strip(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::BUTTON + 2.0 * theme::GAP));
-    let builder = egui::UiBuilder::new()
-        .max_rect(rect.shrink(theme::GAP))
-        .layout(Layout::left_to_right(Align::Center));
-    contents(&mut ui.new_child(builder));
-}
-
-/// One that scrolls sideways in a narrow view.
-pub fn tool_strip(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    let area = egui::ScrollArea::horizontal().scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden);
-    strip(ui, |ui| {
-        ui.style_mut().always_scroll_the_only_direction = true;
-        area.id_salt("tools").auto_shrink(false).show(ui, contents);
-    });
-}
-
-/// The right end of a strip, which needs this `width`.
-pub fn strip_end(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui)) {
-    let size = vec2(ui.available_width().max(width), theme::BUTTON);
-    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), contents);
-}
-
-pub fn separator(ui: &mut Ui) {
-    ui.add(egui::Separator::default().spacing(theme::PAD).shrink(theme::GAP));
 }
 
 /// The tools that can be used just now.
@@ -150,7 +130,9 @@ pub fn tool_buttons(ui: &mut Ui, cx: &mut Cx) {
         let tools: Vec<_> = Action::all()
             .filter(|action| action.tool().is_some() && action.scope() == scope && cx.editor.can(*action))
             .collect();
-        tools.iter().for_each(|action| cx.action_button(ui, *action));
+        for action in tools.iter() {
+            cx.action_button(ui, *action);
+        }
         if !tools.is_empty() {
             separator(ui);
         }
@@ -179,9 +161,14 @@ pub fn tools(ui: &mut Ui, cx: &mut Cx) {
                 ui.set_max_width(220.0);
                 cx.menu_items(ui, &[Action::Snap, Action::ShowGrid]);
                 widgets::row(ui, "  Grid size", "", |ui| {
-                    number(&mut cx.editor.view.grid_size, "Grid size", 1.0..=1024.0, 0.2)
+                    let mut size = cx.editor.view.grid_size;
+                    if number(&mut size, "Grid size", 1.0..=1024.0, 0.2)
                         .unit(" px")
                         .show(ui, 110.0)
+                        .changed()
+                    {
+                        cx.edit(move |editor| editor.view.grid_size = size);
+                    }
                 });
             },
         );
@@ -239,10 +226,8 @@ fn weight_options(ui: &mut Ui, cx: &mut Cx) {
         id.and_then(|id| cx.editor.scene()?.get(id))
             .map_or("(gone)".to_owned(), |bone| bone.name.clone())
     };
-    let (names, brush) = (
-        Vec::from_iter(mesh.into_iter().flat_map(|mesh| &mesh.bones).map(name)),
-        &mut cx.editor.weights,
-    );
+    let names: Vec<_> = mesh.into_iter().flat_map(|mesh| &mesh.bones).map(name).collect();
+    let mut brush = cx.editor.weights;
     ui.spacing_mut().item_spacing.x = 6.0;
     ui.weak("Bone");
     let current = names.get(brush.bone).or(names.last()).cloned().unwrap_or_default();
@@ -251,9 +236,14 @@ fn weight_options(ui: &mut Ui, cx: &mut Cx) {
             names.into_iter().enumerate().collect()
         })
     });
-    brush.bone = chosen.inner.unwrap_or(brush.bone);
+    if let Some(new) = chosen.inner {
+        brush.bone = new;
+    }
     ui.weak("Size");
-    number(&mut brush.radius, "Brush size", 2.0..=400.0, 0.5).show(ui, 50.0);
+    let radius = number(&mut brush.radius, "Brush size", 2.0..=400.0, 0.5).show(ui, 50.0);
     ui.weak("Strength");
-    number(&mut brush.strength, "Brush strength", 0.01..=1.0, 0.01).show(ui, 50.0);
+    let strength = number(&mut brush.strength, "Brush strength", 0.01..=1.0, 0.01).show(ui, 50.0);
+    if chosen.inner.is_some() || radius.changed() || strength.changed() {
+        cx.edit(move |editor| editor.weights = brush);
+    }
 }

@@ -1,8 +1,8 @@
 //! The game as a device shows it: the choice of one, and its screen in the viewport.
 
-use super::pixels;
-use crate::icons::{ICON_MOBILE, ICON_SCREEN_ROTATION};
-use crate::project::Cx;
+use crate::canvas::pixels;
+use crate::context::Cx;
+use crate::theme::icons::{ICON_MOBILE, ICON_SCREEN_ROTATION};
 use crate::theme::{self, HALO, colors};
 use crate::widgets::{self, IconButton, menu_item};
 use backlot_document::Fit;
@@ -12,7 +12,8 @@ use egui::{Rect, Ui};
 use glam::UVec2;
 
 pub(super) fn picker(ui: &mut Ui, cx: &mut Cx) {
-    let (device, settings) = (cx.editor.device(), cx.editor.document().settings().clone());
+    let device = cx.editor.device();
+    let settings = cx.editor.document().settings().clone();
     let name = device.as_ref().map(|profile| profile.name.clone());
     widgets::dropdown(
         ui,
@@ -31,17 +32,19 @@ pub(super) fn picker(ui: &mut Ui, cx: &mut Cx) {
                 )
                 .clicked()
                 {
-                    cx.editor.view.profile = offered;
+                    cx.edit(move |editor| editor.view.profile = offered);
                 }
             }
             ui.separator();
             cx.menu_items(ui, &[Action::Devices]);
         },
     );
-    if device.is_some_and(|profile| profile.touch) {
-        cx.editor.view.turned ^= ui
+    if device.is_some_and(|profile| profile.touch)
+        && ui
             .add(IconButton::new(ICON_SCREEN_ROTATION, "Turn the device").large())
-            .clicked();
+            .clicked()
+    {
+        cx.edit(|editor| editor.view.turned = !editor.view.turned);
     }
 }
 

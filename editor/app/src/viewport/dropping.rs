@@ -1,9 +1,11 @@
 //! An asset that is dragged from Assets into the viewport.
 
-use super::{Lens, input};
-use crate::panels::DraggedAsset;
-use crate::project::Cx;
-use backlot_model::{Landing, Pointer};
+use super::input;
+use crate::canvas::Lens;
+use crate::context::Cx;
+use crate::dialogs::Retarget;
+use crate::panels::assets::DraggedAsset;
+use backlot_model::{Editor, Landing, Pointer};
 use egui::{Response, Ui};
 use std::sync::Arc;
 
@@ -19,9 +21,10 @@ pub fn dragged(ui: &Ui, cx: &mut Cx, response: &Response, lens: Lens) -> Option<
                 .iter()
                 .any(|motion| [&motion.clip, &motion.prefab].contains(&&asset.path))
         };
-        match !cx.editor.is_spatial() && is_motion() {
-            true => cx.show(crate::dialogs::Retarget::new(cx.editor, Some(&asset.path))),
-            false => cx.editor.drop_asset(&asset.path, asset.frame, pointer),
+        if !cx.editor.is_spatial() && is_motion() {
+            cx.show(Retarget::new(cx.editor, Some(&asset.path)));
+        } else {
+            cx.edit(move |editor| editor.drop_asset(&asset.path, asset.frame, pointer));
         }
         ui.ctx().request_repaint();
         return None;
@@ -35,11 +38,10 @@ pub fn follow(ui: &Ui, cx: &mut Cx, response: &Response, lens: Lens) -> Option<L
 }
 
 /// In a 2D scene.
-pub fn image_hint(cx: &Cx, image: &DraggedAsset, pointer: Pointer) -> Vec<String> {
-    let target = cx
-        .editor
+pub fn image_hint(editor: &Editor, image: &DraggedAsset, pointer: Pointer) -> Vec<String> {
+    let target = editor
         .takes_picture(&image.path, pointer)
-        .and_then(|id| cx.editor.scene()?.get(id));
+        .and_then(|id| editor.scene()?.get(id));
     target.map_or_else(placing_hint, |entity| {
         vec![
             format!("Release to make it the picture of {}", entity.name),
@@ -55,12 +57,11 @@ fn placing_hint() -> Vec<String> {
         .into()
 }
 
-pub fn hint(cx: &Cx, landing: &Landing) -> Vec<String> {
+pub fn hint(editor: &Editor, landing: &Landing) -> Vec<String> {
     match landing {
         Landing::Place(..) => placing_hint(),
         Landing::Paint(id) => {
-            let name = cx
-                .editor
+            let name = editor
                 .scene()
                 .and_then(|scene| scene.get(*id))
                 .map_or("", |entity| &entity.name);

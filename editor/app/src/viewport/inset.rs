@@ -1,9 +1,10 @@
 //! What the selected camera sees: small in a corner, or in place of the scene.
 
-use super::{pixels, strip, window_shaped};
-use crate::project::Cx;
+use super::window_shaped;
+use crate::canvas::pixels;
+use crate::context::Cx;
 use crate::theme::{self, colors};
-use crate::widgets::{self, WHOLE};
+use crate::widgets::{self, WHOLE, strip};
 use backlot_model::Action;
 use egui::{Align2, Rect, Role, Sense, Ui, vec2};
 
@@ -56,7 +57,6 @@ pub(super) fn show(ui: &Ui, cx: &mut Cx, viewport: Rect) {
 }
 
 pub(super) fn fill(ui: &mut Ui, cx: &mut Cx) {
-    cx.editor.hover(None);
     strip(ui, |ui| {
         ui.add_space(theme::GAP);
         widgets::strong(ui, cx.editor.label("Looking through"));

@@ -1,6 +1,6 @@
 //! The minimap: the whole scene in a corner of the viewport. A click or a drag on it moves the view.
 
-use crate::project::Cx;
+use crate::context::Cx;
 use crate::theme::{self, colors};
 use crate::widgets::{self, WHOLE};
 use backlot_model::{Eye, Ink};
@@ -18,7 +18,8 @@ pub fn show(ui: &Ui, cx: &mut Cx, viewport: Rect) {
     let Some((picture, bounds)) = path.and_then(|path| cx.pictures.overview(cx.editor, path)) else {
         return;
     };
-    let (seen, id) = (cx.editor.seen(), egui::Id::unique("minimap"));
+    let seen = cx.editor.seen();
+    let id = egui::Id::unique("minimap");
     if seen.contains(bounds.min) && seen.contains(bounds.max) && !ui.ctx().is_being_dragged(id) {
         return;
     }
@@ -39,10 +40,11 @@ pub fn show(ui: &Ui, cx: &mut Cx, viewport: Rect) {
     );
     if let Some(at) = response.interact_pointer_pos() {
         let share = (rect.clamp(at) - rect.min) / rect.size();
-        cx.editor.set_eye(Eye {
+        let eye = Eye {
             centre: bounds.min + vec2(share.x, share.y) * bounds.size(),
             ..cx.editor.eye()
-        });
+        };
+        cx.edit(move |editor| editor.set_eye(eye));
         ui.ctx().request_repaint();
     }
 }

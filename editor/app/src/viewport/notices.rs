@@ -1,12 +1,10 @@
 //! The strips over the viewport that explain its marks, of a merge's conflicts and of a comparison, or why a level cannot be played.
 
-use super::strip;
-use crate::project::{Cx, Request};
-use crate::shell::dock::Pane;
-use crate::theme;
-use crate::widgets;
+use crate::context::{Cx, Request};
+use crate::widgets::{self, strip};
+use crate::{panels, theme};
 use backlot_document::Side;
-use backlot_model::{Action, Difference, Ink};
+use backlot_model::{Action, Difference, Editor, Ink};
 use egui::Ui;
 
 fn count(ui: &mut Ui, count: usize, what: &str, ink: Ink) {
@@ -18,14 +16,14 @@ fn count(ui: &mut Ui, count: usize, what: &str, ink: Ink) {
 }
 
 pub(super) fn conflicts(ui: &mut Ui, cx: &mut Cx) {
-    let (editor, path) = (&*cx.editor, cx.editor.scene_path());
-    let all = Vec::from_iter(
-        editor
-            .document()
-            .conflicts()
-            .filter(|conflict| Some(conflict.file.as_str()) == path.map(|path| path.as_str()))
-            .cloned(),
-    );
+    let editor = cx.editor;
+    let path = editor.scene_path();
+    let all: Vec<_> = editor
+        .document()
+        .conflicts()
+        .filter(|conflict| Some(conflict.file.as_str()) == path.map(|path| path.as_str()))
+        .cloned()
+        .collect();
     if all.is_empty() {
         return;
     }
@@ -43,13 +41,14 @@ pub(super) fn conflicts(ui: &mut Ui, cx: &mut Cx) {
         );
         widgets::from_right(ui, theme::ROW, |ui| {
             for (side, label) in [(Side::Theirs, "Take all of theirs"), (Side::Mine, "Keep all of mine")] {
-                ui.button(label).clicked().then(|| cx.editor.resolve(&all, side));
+                if ui.button(label).clicked() {
+                    let all = all.to_owned();
+                    cx.edit(move |editor| editor.resolve(&all, side));
+                }
             }
-            cx.requests.extend(
-                ui.button("Choose one by one")
-                    .clicked()
-                    .then_some(Request::Reveal(Pane::Problems)),
-            );
+            if ui.button("Choose one by one").clicked() {
+                cx.requests.push(Request::Reveal(panels::problems::ID));
+            }
         });
     });
     widgets::rule(ui);
@@ -63,7 +62,9 @@ pub(super) fn no_ground(ui: &mut Ui, cx: &mut Cx) {
             let button = ui
                 .button("Make the painted tiles solid")
                 .on_hover_text("The shield under the palette marks them one by one");
-            button.clicked().then(|| cx.editor.make_painted_tiles_solid());
+            if button.clicked() {
+                cx.edit(Editor::make_painted_tiles_solid);
+            }
         });
         widgets::rule(ui);
     }
@@ -73,16 +74,19 @@ pub(super) fn comparison(ui: &mut Ui, cx: &mut Cx) {
     let Some(comparison) = cx.editor.comparison() else {
         return;
     };
-    let (mut counts, mut done, mut chosen) = ([0; 3], false, None);
+    let mut counts = [0; 3];
+    let mut done = false;
+    let mut chosen = None;
     for (_, difference) in &comparison.differences {
         match difference {
             Difference::Added => counts[0] += 1,
             Difference::Removed => counts[1] += 1,
             Difference::Changed(_) => counts[2] += 1,
-            Difference::Cells(areas) => counts
-                .iter_mut()
-                .zip(areas)
-                .for_each(|(count, area)| *count += area.count() as usize),
+            Difference::Cells(areas) => {
+                for (count, area) in counts.iter_mut().zip(areas) {
+                    *count += area.count() as usize;
+                }
+            }
         }
     }
     strip(ui, |ui| {
@@ -96,10 +100,9 @@ pub(super) fn comparison(ui: &mut Ui, cx: &mut Cx) {
             ),
         );
         let kinds = [("added", Ink::Added), ("removed", Ink::Erase), ("changed", Ink::Posed)];
-        counts
-            .into_iter()
-            .zip(kinds)
-            .for_each(|(number, (what, ink))| count(ui, number, what, ink));
+        for (number, (what, ink)) in counts.into_iter().zip(kinds) {
+            count(ui, number, what, ink);
+        }
         widgets::from_right(ui, theme::ROW, |ui| {
             done = ui.button("Stop comparing").clicked();
             egui::Popup::menu(&ui.add_enabled(counts != [0; 3], egui::Button::new("List"))).show(|ui| {
@@ -118,11 +121,9 @@ pub(super) fn comparison(ui: &mut Ui, cx: &mut Cx) {
                             ),
                         };
                         let row = egui::Button::new(format!("{}: {what}", comparison.name(cx.editor, *id)));
-                        chosen = ui
-                            .add_enabled(*difference != Difference::Removed, row)
-                            .clicked()
-                            .then_some((*id, cell))
-                            .or(chosen);
+                        if ui.add_enabled(*difference != Difference::Removed, row).clicked() {
+                            chosen = Some((*id, cell));
+                        }
                     }
                 });
             });
@@ -130,12 +131,12 @@ pub(super) fn comparison(ui: &mut Ui, cx: &mut Cx) {
     });
     widgets::rule(ui);
     match chosen {
-        Some((layer, Some(cell))) => cx.editor.look_at_cell(layer, cell),
+        Some((layer, Some(cell))) => cx.edit(move |editor| editor.look_at_cell(layer, cell)),
         Some((id, None)) => {
-            cx.editor.select([id]);
+            cx.edit(move |editor| editor.select([id]));
             cx.request(Action::FrameSelection);
         }
-        None if done => cx.editor.stop_comparing(),
+        None if done => cx.edit(Editor::stop_comparing),
         None => {}
     }
 }

@@ -1,12 +1,22 @@
 //! Paints the tools' overlay on top of the engine's picture.
 
-use super::Lens;
-use crate::theme::{self, HALO, colors};
-use crate::{icons, widgets};
-use backlot_model::{Cursor, Editor, Handle, Ink, Shape};
+use crate::canvas::Lens;
+use crate::context::Cx;
+use crate::theme::{self, HALO, colors, icons};
+use crate::widgets;
+use backlot_model::{Action, Cursor, Editor, Handle, Ink, Shape};
 use egui::{Align2, CursorIcon, Painter, Pos2, Rect, Stroke, StrokeKind, Ui, Vec2, vec2};
 
-pub fn cursor(cursor: Cursor) -> CursorIcon {
+/// `steering` is whether the mouse is moving the view.
+pub fn set_cursor(ui: &Ui, editor: &Editor, wanted: Cursor, steering: bool) {
+    if steering {
+        ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
+    } else if editor.pointer().is_some() {
+        ui.ctx().set_cursor_icon(cursor(wanted));
+    }
+}
+
+fn cursor(cursor: Cursor) -> CursorIcon {
     match cursor {
         Cursor::Arrow => CursorIcon::Default,
         Cursor::Move => CursorIcon::Move,
@@ -44,14 +54,14 @@ pub fn paint(ui: &Ui, painter: &Painter, editor: &Editor, lens: Lens, shapes: &[
             }
             Shape::Fill(points, ink) => {
                 // A bare mesh has no soft edge, so neighbouring patches meet without a seam.
-                let (mut mesh, color) = (
-                    egui::Mesh::default(),
-                    theme::ink(*ink).gamma_multiply(if *ink == Ink::Hover { 0.12 } else { 0.28 }),
-                );
-                on_screen(points)
-                    .into_iter()
-                    .for_each(|point| mesh.colored_vertex(point, color));
-                (2..points.len() as u32).for_each(|corner| mesh.add_triangle(0, corner - 1, corner));
+                let mut mesh = egui::Mesh::default();
+                let color = theme::ink(*ink).gamma_multiply(if *ink == Ink::Hover { 0.12 } else { 0.28 });
+                for point in on_screen(points) {
+                    mesh.colored_vertex(point, color);
+                }
+                for corner in 2..points.len() as u32 {
+                    mesh.add_triangle(0, corner - 1, corner);
+                }
                 painter.add(mesh);
             }
             Shape::Handle(at, Handle::Square, ink) => {
@@ -73,7 +83,8 @@ pub fn paint(ui: &Ui, painter: &Painter, editor: &Editor, lens: Lens, shapes: &[
                 )
             }
             Shape::Handle(at, Handle::Arrow(way), ink) => {
-                let (base, way) = (lens.to_screen(*at), vec2(way.x, way.y));
+                let base = lens.to_screen(*at);
+                let way = vec2(way.x, way.y);
                 let head = vec![
                     base + way * 12.0,
                     base - way.rot90() * 6.0 - way,
@@ -95,7 +106,8 @@ pub fn paint(ui: &Ui, painter: &Painter, editor: &Editor, lens: Lens, shapes: &[
                 let Some(entity) = editor.scene().and_then(|scene| scene.get(*id)) else {
                     continue;
                 };
-                let (at, colors) = (lens.to_screen(*at), colors(ui));
+                let at = lens.to_screen(*at);
+                let colors = colors(ui);
                 let ink = if editor.selection().contains(id) {
                     colors.accent_text
                 } else {
@@ -106,4 +118,29 @@ pub fn paint(ui: &Ui, painter: &Painter, editor: &Editor, lens: Lens, shapes: &[
             }
         }
     }
+}
+
+/// Frames a viewport whose scene is posed, since edits there may become keys.
+pub fn frame_pose(ui: &Ui, cx: &Cx, rect: Rect) {
+    let Some((_, clip)) = cx.editor.clip().filter(|_| cx.editor.timeline.is_posing()) else {
+        return;
+    };
+    let records = cx.editor.is_on(Action::AutoKey) == Some(true);
+    let color = if records {
+        theme::AXES[0]
+    } else {
+        theme::ink(backlot_model::Ink::Posed)
+    };
+    let painter = ui.painter_at(rect);
+    let text = format!(
+        "{} {} at {:.2} s",
+        if records { "Auto-keying" } else { "Posing" },
+        clip.name,
+        cx.editor.timeline.time()
+    );
+    let galley = painter.layout_no_wrap(text, theme::bold(theme::SMALL), colors(ui).on_accent);
+    let label = egui::Align2::CENTER_TOP.anchor_size(rect.center_top() + egui::vec2(0.0, 3.0), galley.size());
+    painter.rect_stroke(rect, 0, (2.0, color), egui::StrokeKind::Inside);
+    painter.rect_filled(label.expand2(egui::vec2(8.0, 3.0)), theme::RADIUS, color);
+    painter.galley(label.min, galley, colors(ui).on_accent);
 }

@@ -1,14 +1,15 @@
 //! The game's screen, to lay out: its boxes are chosen, dragged and resized here, at one of several screen sizes.
 
-use super::{device, strip};
-use crate::project::Cx;
+use super::{device, overlay};
+use crate::context::Cx;
+use crate::panels::outliner::selection_menu;
 use crate::theme::{self, HALO, colors};
-use crate::widgets::{self, WHOLE};
+use crate::widgets::{self, WHOLE, strip};
 use backlot_document::components::Widget;
-use backlot_document::{Bounds, Fit, Id};
-use backlot_model::{Action, Ink};
+use backlot_document::{Bounds, Id};
+use backlot_model::{Action, Editor, Ink};
 use backlot_sim::Placed;
-use egui::{CursorIcon, Pos2, Rect, Role, Sense, StrokeKind, Ui};
+use egui::{CursorIcon, Painter, Pos2, Rect, Role, Sense, StrokeKind, Ui};
 use glam::{UVec2, Vec2, uvec2, vec2};
 
 const SIZES: [(&str, UVec2); 6] = [
@@ -67,10 +68,9 @@ impl ScreenView {
                 cx.request(Action::LayOutScreen);
             }
             egui::Popup::menu(&ui.button("Add to the screen")).show(|ui| {
-                Action::SECTIONS
-                    .iter()
-                    .filter(|(menu, _)| *menu == "Add/Screen UI")
-                    .for_each(|(_, actions)| cx.menu_items(ui, actions))
+                for (_, actions) in Action::SECTIONS.iter().filter(|(menu, _)| *menu == "Add/Screen UI") {
+                    cx.menu_items(ui, actions);
+                }
             });
             device::picker(ui, cx);
             if cx.editor.device().is_some() {
@@ -86,15 +86,16 @@ impl ScreenView {
             let chosen = ui.allocate_ui(egui::vec2(ui.available_width().min(200.0), theme::ROW), |ui| {
                 widgets::choice(ui, "Screen size", &label(self.size), options)
             });
-            self.size = chosen.inner.unwrap_or(self.size);
+            if let Some(new) = chosen.inner {
+                self.size = new;
+            }
         });
         of(self.size).1
     }
-
-    /// Returns the hint for the status bar.
-    pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut Cx, fit: &Fit) -> &'static [&'static str] {
-        cx.editor.hover(None);
-        let (shape, room) = (self.bar(ui, cx), ui.available_rect_before_wrap());
+    pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let fit = &cx.findings.fit;
+        let shape = self.bar(ui, cx);
+        let room = ui.available_rect_before_wrap();
         ui.painter().rect_filled(room, 0, colors(ui).window);
         let (rect, shown) = device::screen(ui, cx, room.shrink(theme::PAD), shape);
         let response = widgets::named(
@@ -104,7 +105,7 @@ impl ScreenView {
         );
         let size = fit.quality.picture(shown);
         let Some(layout) = cx.editor.screen_layout(size) else {
-            return &[];
+            return;
         };
         let density = shown.x as f32 / rect.width();
         let corner = vec2(rect.left(), rect.top()) - (size - shown).as_vec2() / 2.0 / density;
@@ -112,51 +113,33 @@ impl ScreenView {
         let to_screen = |at: Vec2| Pos2::from((corner + (layout.origin + at * layout.scale) / density).to_array());
         let reach = REACH * density / layout.scale;
 
-        let free = |placed: &&Placed| cx.editor.scene().is_some_and(|scene| !scene.is_locked(placed.id));
-        let held = |at: Vec2| {
-            let sole = layout
-                .boxes
-                .iter()
-                .filter(free)
-                .find(|placed| cx.editor.sole_selected().is_some_and(|entity| entity.id == placed.id));
-            let sides = |placed: &Placed| {
-                let near = |edge: Vec2| {
-                    Vec2::from(
-                        (at - edge)
-                            .abs()
-                            .cmplt(Vec2::splat(reach).min(placed.bounds.size() / 4.0)),
-                    )
-                };
-                near(placed.bounds.max) - near(placed.bounds.min)
-            };
-            let edge = sole
-                .filter(|placed| placed.bounds.grown(reach).contains(at))
-                .map(|placed| (placed.id, sides(placed)))
-                .filter(|(_, sides)| *sides != Vec2::ZERO);
-            edge.or_else(|| {
-                Some((
-                    layout
-                        .boxes
-                        .iter()
-                        .filter(free)
-                        .rfind(|placed| placed.bounds.contains(at))?
-                        .id,
-                    Vec2::ZERO,
-                ))
-            })
-        };
+        let held = |at: Vec2| box_at(cx.editor, &layout.boxes, at, reach);
         let (origin, modifiers) = ui.input(|input| (input.pointer.press_origin(), input.modifiers));
-        let (pointed, grabbed) = (
-            response.hover_pos().and_then(|at| held(to_ui(at))),
-            origin.and_then(|at| Some((held(to_ui(at))?, to_ui(at)))),
-        );
+        let pointed = response.hover_pos().and_then(|at| held(to_ui(at)));
+        let grabbed = origin.and_then(|at| Some((held(to_ui(at))?, to_ui(at))));
         if response.clicked() || response.secondary_clicked() {
-            let kept = Vec::from_iter(cx.editor.selection().iter().copied().filter(|_| modifiers.shift));
-            cx.editor.select(kept.into_iter().chain(pointed.map(|(id, _)| id)));
+            let mut selection = if modifiers.shift {
+                cx.editor.selection().clone()
+            } else {
+                Default::default()
+            };
+            selection.extend(pointed.map(|(id, _)| id));
+            cx.edit(move |editor| editor.select(selection));
         }
-        if let Some(((id, sides), from)) = grabbed.filter(|_| response.drag_started_by(egui::PointerButton::Primary)) {
-            (!cx.editor.selection().contains(&id)).then(|| cx.editor.select([id]));
-            let is_chosen = |id: Id| cx.editor.selection().contains(&id);
+        if let Some(((id, sides), from)) = grabbed
+            && response.drag_started_by(egui::PointerButton::Primary)
+        {
+            let was_chosen = cx.editor.selection().contains(&id);
+            if !was_chosen {
+                cx.edit(move |editor| editor.select([id]));
+            }
+            let is_chosen = |other: Id| {
+                if was_chosen {
+                    cx.editor.selection().contains(&other)
+                } else {
+                    other == id
+                }
+            };
             let is_top = |placed: &&Placed| {
                 is_chosen(placed.id)
                     && cx
@@ -166,43 +149,39 @@ impl ScreenView {
             };
             self.drag = Some((layout.boxes.iter().filter(is_top).copied().collect(), from, sides));
         }
-        self.drag.take_if(|_| !response.dragged());
+        if !response.dragged() {
+            self.drag = None;
+        }
         if let Some(((boxes, from, sides), at)) = self.drag.as_ref().zip(response.interact_pointer_pos()) {
             let snap = if modifiers.command || boxes.len() > 1 {
                 0.0
             } else {
                 reach
             };
-            cx.editor.preview_boxes(&Vec::from_iter(
-                boxes
-                    .iter()
-                    .map(|placed| dragged(placed, (to_ui(at) - from).round(), *sides, snap)),
-            ));
+            let boxes: Vec<_> = boxes
+                .iter()
+                .map(|placed| dragged(placed, (to_ui(at) - from).round(), *sides, snap))
+                .collect();
+            cx.edit(move |editor| editor.preview_boxes(&boxes));
             cx.editing(
                 ui,
                 cx.editor.label(if *sides == Vec2::ZERO { "Move" } else { "Resize" }),
             );
         }
-        match self
+        let sides = self
             .drag
             .as_ref()
             .map(|(.., sides)| *sides)
-            .or(pointed.map(|(_, sides)| sides))
-        {
-            Some(Vec2 { x: 0.0, y: 0.0 }) | None => {}
-            Some(Vec2 { y: 0.0, .. }) => ui.ctx().set_cursor_icon(CursorIcon::ResizeHorizontal),
-            Some(Vec2 { x: 0.0, .. }) => ui.ctx().set_cursor_icon(CursorIcon::ResizeVertical),
-            Some(Vec2 { x, y }) => ui.ctx().set_cursor_icon(if x == y {
-                CursorIcon::ResizeNwSe
-            } else {
-                CursorIcon::ResizeNeSw
-            }),
+            .or(pointed.map(|(_, sides)| sides));
+        if let Some(cursor) = sides.and_then(resize_cursor) {
+            ui.ctx().set_cursor_icon(cursor);
         }
-        response.context_menu(|ui| crate::panels::selection_menu(ui, cx));
+        response.context_menu(|ui| selection_menu(ui, cx));
 
-        let (painter, seconds) = (ui.painter_at(room), super::live_time(ui, cx));
+        let painter = ui.painter_at(room);
+        let seconds = super::live_time(ui, cx);
         let (Some(frame), Some(placed)) = (cx.editor.screen_frame(size, seconds), cx.editor.screen_layout(size)) else {
-            return &[];
+            return;
         };
         let (picture, _) = cx.pictures.draw_still(
             &frame.on_device(&fit.quality, shown),
@@ -214,54 +193,91 @@ impl ScreenView {
         );
         painter.image(picture, rect, WHOLE, theme::UNTINTED);
         device::stop_notice(ui, fit, rect);
-        for placed_box in &placed.boxes {
-            let (outline, chosen) = (
-                Rect::from_min_max(to_screen(placed_box.bounds.min), to_screen(placed_box.bounds.max)),
-                cx.editor.selection().contains(&placed_box.id),
-            );
-            let ink = if chosen {
-                Ink::Selection
-            } else if pointed.is_some_and(|(id, _)| id == placed_box.id) {
-                Ink::Hover
-            } else {
-                Ink::Grid
-            };
-            painter.rect_stroke(outline, 0, (1.0, theme::ink(ink)), StrokeKind::Outside);
-            let Some(share) = cx
-                .editor
-                .scene()
-                .and_then(|scene| scene.get(placed_box.id)?.get::<Widget>())
-                .map(|widget| widget.anchor.share())
-                .filter(|_| chosen)
-            else {
-                continue;
-            };
-            let ends =
-                [placed_box.parent, placed_box.bounds].map(|bounds| to_screen(bounds.min + bounds.size() * share));
-            painter.extend(egui::Shape::dashed_line(
-                &ends,
-                (1.0, theme::ink(Ink::Camera)),
-                3.0,
-                3.0,
-            ));
-            painter.circle(ends[0], 4.0, theme::ink(Ink::Camera), (1.0, HALO));
-            for corner in placed_box.bounds.corners() {
-                painter.rect(
-                    Rect::from_center_size(to_screen(corner), egui::Vec2::splat(6.0)),
-                    1,
-                    theme::ink(Ink::Selection),
-                    (1.0, HALO),
-                    StrokeKind::Outside,
-                );
-            }
-        }
-        crate::timeline::frame_pose(ui, cx, room);
-        &[
+        paint_boxes(&painter, cx.editor, &placed.boxes, pointed.map(|(id, _)| id), to_screen);
+        overlay::frame_pose(ui, cx, room);
+        cx.hint([
             "Drag: move",
             "Drag an edge: resize",
             "Ctrl: no snapping to the middle",
             "Shift+click: add to the selection",
             "Esc: back to the scene",
-        ]
+        ]);
+    }
+}
+
+/// The box that a press would take hold of, and on each axis the side of it: -1, 1, or 0 for none.
+fn box_at(editor: &Editor, boxes: &[Placed], at: Vec2, reach: f32) -> Option<(Id, Vec2)> {
+    let scene = editor.scene()?;
+    let free = || boxes.iter().filter(|placed| !scene.is_locked(placed.id));
+    let sole = editor
+        .sole_selected()
+        .and_then(|entity| free().find(|placed| placed.id == entity.id));
+    if let Some(placed) = sole
+        && placed.bounds.grown(reach).contains(at)
+    {
+        let reach = Vec2::splat(reach).min(placed.bounds.size() / 4.0);
+        let near = |edge: Vec2| Vec2::from((at - edge).abs().cmplt(reach));
+        let sides = near(placed.bounds.max) - near(placed.bounds.min);
+        if sides != Vec2::ZERO {
+            return Some((placed.id, sides));
+        }
+    }
+    Some((free().rfind(|placed| placed.bounds.contains(at))?.id, Vec2::ZERO))
+}
+
+fn resize_cursor(sides: Vec2) -> Option<CursorIcon> {
+    match sides {
+        Vec2 { x: 0.0, y: 0.0 } => None,
+        Vec2 { y: 0.0, .. } => Some(CursorIcon::ResizeHorizontal),
+        Vec2 { x: 0.0, .. } => Some(CursorIcon::ResizeVertical),
+        Vec2 { x, y } if x == y => Some(CursorIcon::ResizeNwSe),
+        _ => Some(CursorIcon::ResizeNeSw),
+    }
+}
+
+/// Their outlines, and the anchors and corners of the selected ones.
+fn paint_boxes(
+    painter: &Painter,
+    editor: &Editor,
+    boxes: &[Placed],
+    pointed: Option<Id>,
+    to_screen: impl Fn(Vec2) -> Pos2,
+) {
+    for placed_box in boxes {
+        let outline = Rect::from_min_max(to_screen(placed_box.bounds.min), to_screen(placed_box.bounds.max));
+        let chosen = editor.selection().contains(&placed_box.id);
+        let ink = if chosen {
+            Ink::Selection
+        } else if pointed == Some(placed_box.id) {
+            Ink::Hover
+        } else {
+            Ink::Grid
+        };
+        painter.rect_stroke(outline, 0, (1.0, theme::ink(ink)), StrokeKind::Outside);
+        let Some(share) = editor
+            .scene()
+            .and_then(|scene| scene.get(placed_box.id)?.get::<Widget>())
+            .map(|widget| widget.anchor.share())
+            .filter(|_| chosen)
+        else {
+            continue;
+        };
+        let ends = [placed_box.parent, placed_box.bounds].map(|bounds| to_screen(bounds.min + bounds.size() * share));
+        painter.extend(egui::Shape::dashed_line(
+            &ends,
+            (1.0, theme::ink(Ink::Camera)),
+            3.0,
+            3.0,
+        ));
+        painter.circle(ends[0], 4.0, theme::ink(Ink::Camera), (1.0, HALO));
+        for corner in placed_box.bounds.corners() {
+            painter.rect(
+                Rect::from_center_size(to_screen(corner), egui::Vec2::splat(6.0)),
+                1,
+                theme::ink(Ink::Selection),
+                (1.0, HALO),
+                StrokeKind::Outside,
+            );
+        }
     }
 }

@@ -1,8 +1,10 @@
 //! Buttons, tabs, menu items and cards.
 
 use super::{WHOLE, named, paint_icon, paint_text, paint_texture};
-use crate::icons::{ICON_CHECK, ICON_EXPAND_MORE, Icon};
+use crate::media::Pictures;
+use crate::theme::icons::{ICON_ADD, ICON_CHECK, ICON_DEPLOYED_CODE, ICON_EXPAND_MORE, Icon};
 use crate::theme::{self, colors};
+use backlot_model::Template;
 use egui::{
     Align2, Button, Rect, Response, RichText, Role, Sense, Stroke, StrokeKind, TextureId, Ui, Vec2, Widget, WidgetInfo,
     vec2,
@@ -132,7 +134,8 @@ pub fn menu_item(ui: &mut Ui, label: &str, keys: &str, check: Option<bool>, enab
 
 /// A tab with an underline while it is active. `room` is left free at its right end.
 pub fn tab(ui: &mut Ui, id: egui::Id, text: &str, active: bool, sense: Sense, room: f32) -> Response {
-    let (font, colors) = (theme::bold(theme::TEXT), colors(ui));
+    let font = theme::bold(theme::TEXT);
+    let colors = colors(ui);
     let width = ui
         .painter()
         .layout_no_wrap(text.to_owned(), font.clone(), colors.text)
@@ -170,13 +173,15 @@ pub fn card(
 ) -> Response {
     let height = (width * 9.0 / 16.0).round();
     let (rect, response) = ui.allocate_exact_size(vec2(width, height + 68.0), Sense::click());
-    let (colors, top) = (colors(ui), rect.with_max_y(rect.top() + height));
+    let colors = colors(ui);
+    let top = rect.with_max_y(rect.top() + height);
     ui.painter().rect_filled(rect, theme::RADIUS, colors.field);
-    picture
-        .into_iter()
-        .for_each(|picture| paint_texture(ui, picture, top, WHOLE));
-    icon.into_iter()
-        .for_each(|icon| paint_icon(ui.painter(), top.center(), icon, 3.0 * theme::ICON, colors.dim));
+    if let Some(picture) = picture {
+        paint_texture(ui, picture, top, WHOLE);
+    }
+    if let Some(icon) = icon {
+        paint_icon(ui.painter(), top.center(), icon, 3.0 * theme::ICON, colors.dim);
+    }
     let text = rect.with_min_y(top.bottom()).shrink(theme::PAD - 1.0);
     paint_text(ui, text, Align2::LEFT_TOP, title, theme::bold(theme::TEXT), colors.text);
     let mut job = egui::text::LayoutJob::simple(detail.into(), theme::font(theme::SMALL), colors.dim, text.width());
@@ -192,4 +197,29 @@ pub fn card(
         );
     }
     named(response, Role::Button, title).on_hover_cursor(egui::CursorIcon::PointingHand)
+}
+
+/// A card for each template. Returns the one that was clicked.
+pub fn template_cards(ui: &mut Ui, pictures: &mut Pictures, width: f32) -> Option<Template> {
+    let mut clicked = None;
+    for &template in Template::ALL.iter() {
+        let icon = match template {
+            Template::Empty => Some(ICON_ADD),
+            Template::Empty3d => Some(ICON_DEPLOYED_CODE),
+            _ => None,
+        };
+        if card(
+            ui,
+            pictures.template_cover(template),
+            icon,
+            template.title(),
+            template.summary(),
+            width,
+        )
+        .clicked()
+        {
+            clicked = Some(template);
+        }
+    }
+    clicked
 }

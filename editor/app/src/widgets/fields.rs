@@ -1,7 +1,7 @@
 //! Inputs for numbers, text, flags and choices.
 
 use super::{paint_icon, relabel};
-use crate::icons::{ICON_CHECK, ICON_EXPAND_MORE, ICON_REMOVE, ICON_SEARCH};
+use crate::theme::icons::{ICON_CHECK, ICON_EXPAND_MORE, ICON_REMOVE, ICON_SEARCH};
 use crate::theme::{self, colors};
 use egui::{Align, Align2, DragValue, Layout, Response, RichText, Role, Sense, TextEdit, Ui, WidgetInfo, vec2};
 use std::ops::RangeInclusive;
@@ -107,9 +107,11 @@ pub fn vector<'a>(ui: &mut Ui, numbers: impl IntoIterator<Item = Number<'a>>) ->
 
 /// The same, under other names if there are any.
 pub(super) fn parts(ui: &mut Ui, numbers: Vec<Number>, names: &[String]) -> Vec<Response> {
-    let (count, gap) = (numbers.len() as f32, if numbers.len() > 2 { " " } else { "  " });
+    let count = numbers.len() as f32;
+    let gap = if numbers.len() > 2 { " " } else { "  " };
     if numbers.len() > 2 {
-        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (3.0, 4.0);
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.spacing_mut().button_padding.x = 4.0;
     }
     let width = ((ui.available_width() - ui.spacing().item_spacing.x * (count - 1.0)) / count).floor();
     let show = |(axis, number): (usize, Number)| {
@@ -153,10 +155,8 @@ pub fn search(ui: &mut Ui, value: &mut String, hint: &str) -> Response {
         .hint_text(hint.to_owned())
         .margin(margin)
         .align(Align2::LEFT_CENTER);
-    let (left, response) = (
-        ui.available_rect_before_wrap().left(),
-        ui.add_sized(vec2(ui.available_width(), theme::ROW), edit.id_salt(hint)),
-    );
+    let left = ui.available_rect_before_wrap().left();
+    let response = ui.add_sized(vec2(ui.available_width(), theme::ROW), edit.id_salt(hint));
     paint_icon(
         ui.painter(),
         egui::pos2(left + 14.0, response.rect.center().y),
@@ -171,10 +171,8 @@ pub fn search(ui: &mut Ui, value: &mut String, hint: &str) -> Response {
 /// `None` is for entities that differ. The caller flips the value on a click.
 pub fn checkbox(ui: &mut Ui, value: Option<bool>, name: &str) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(18.0, theme::ROW), Sense::click());
-    let (colors, square) = (
-        colors(ui),
-        egui::Rect::from_center_size(rect.center(), vec2(17.0, 17.0)),
-    );
+    let colors = colors(ui);
+    let square = egui::Rect::from_center_size(rect.center(), vec2(17.0, 17.0));
     let off = if response.hovered() { colors.hover } else { colors.field };
     ui.painter().rect_filled(
         square,
@@ -224,10 +222,8 @@ pub fn choice<T>(ui: &mut Ui, name: &str, current: &str, options: impl FnOnce() 
     let response = super::named(response, Role::ComboBox, name);
 
     let list = |ui: &mut Ui| {
-        let (options, mut wanted) = (
-            options(),
-            ui.data(|data| data.get_temp::<String>(response.id)).unwrap_or_default(),
-        );
+        let options = options();
+        let mut wanted = ui.data(|data| data.get_temp::<String>(response.id)).unwrap_or_default();
         ui.set_width(rect.width().max(160.0));
         if options.len() > SHORT {
             search(ui, &mut wanted, "Search the list");

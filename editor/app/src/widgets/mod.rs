@@ -2,19 +2,27 @@
 
 mod buttons;
 mod fields;
+mod focus;
 mod form;
-mod records;
+mod script_reference;
+mod settings;
 mod sheet;
+mod strips;
 
-pub use buttons::{IconButton, card, dropdown, menu_item, primary, tab};
+pub use buttons::{IconButton, card, dropdown, menu_item, primary, tab, template_cards};
 pub use fields::{checkbox, choice, name, number, search, text, vector};
+pub use focus::{focus_all, focus_on, hold_game_keys, hold_keyboard, is_covered, ring_focus};
 pub use form::{FormCx, Overridden, edit_struct, form, override_menu, rewritten, swatch, without};
+pub use script_reference::script_reference;
+pub use settings::{edit_settings, grid_rows};
 pub use sheet::Sheet;
+pub use strips::{separator, strip, strip_end, tool_strip};
 
-use crate::icons::Icon;
+use crate::theme::icons::{self, Icon};
 use crate::theme::{self, colors};
 use egui::{
-    Align, Align2, Color32, FontId, Layout, Painter, Pos2, Rect, Response, RichText, Role, Sense, Ui, WidgetInfo, vec2,
+    Align, Align2, Color32, FontId, Layout, Painter, Pos2, Rect, Response, RichText, Role, ScrollArea, Sense, Ui,
+    WidgetInfo, vec2,
 };
 
 pub fn paint_icon(painter: &Painter, at: Pos2, icon: Icon, size: f32, color: Color32) {
@@ -134,7 +142,7 @@ pub fn list_row(ui: &mut Ui, icon: Icon, icon_color: Color32, text: &str, select
 
 /// A row of a list that stands for a colour.
 pub fn color_row(ui: &mut Ui, color: Color32, text: &str, selected: bool) -> Response {
-    let row = list_row(ui, crate::icons::ICON_SQUARE, color, text, selected);
+    let row = list_row(ui, icons::ICON_SQUARE, color, text, selected);
     let patch = Rect::from_center_size(row.rect.left_center() + vec2(14.0, 0.0), egui::Vec2::splat(theme::ICON));
     ui.painter()
         .rect(patch, 3, color, (1.0, colors(ui).dim), egui::StrokeKind::Inside);
@@ -171,23 +179,6 @@ pub fn empty(ui: &mut Ui, text: &str, buttons: &[&str]) -> Option<usize> {
     padded(ui, |ui| ui.vertical_centered(centred).inner)
 }
 
-/// Gives a text field the keyboard, with all its text selected.
-pub fn focus_all(response: &Response, text: &str) {
-    focus_on(response, 0..text.chars().count());
-}
-
-/// The same, with only those characters selected.
-pub fn focus_on(response: &Response, chars: std::ops::Range<usize>) {
-    use egui::text::{CCursor, CCursorRange};
-    let mut state = egui::TextEdit::load_state(&response.ctx, response.id).unwrap_or_default();
-    state.cursor.set_char_range(Some(CCursorRange::two(
-        CCursor::new(chars.start),
-        CCursor::new(chars.end),
-    )));
-    state.store(&response.ctx, response.id);
-    response.request_focus();
-}
-
 /// A title that starts a new part of a panel.
 pub fn heading(ui: &mut Ui, text: &str) {
     ui.add_space(theme::GAP);
@@ -196,20 +187,25 @@ pub fn heading(ui: &mut Ui, text: &str) {
     strong(ui, text);
 }
 
-/// Shows which control has the keyboard, once Tab has been used, and until the mouse is.
-pub fn ring_focus(ui: &Ui) {
-    let (ctx, id) = (ui.ctx(), egui::Id::unique("by keyboard"));
-    let (tabbed, clicked) = ctx.input(|input| (input.key_pressed(egui::Key::Tab), input.pointer.any_pressed()));
-    let by_keyboard = tabbed || (!clicked && ctx.data(|data| data.get_temp(id)) == Some(true));
-    ctx.data_mut(|data| data.insert_temp(id, by_keyboard));
-    let focused = ctx.memory(egui::Memory::focused).and_then(|id| ctx.read_response(id));
-    if let Some(response) = focused.filter(|response| by_keyboard && response.interact_rect.is_positive()) {
-        let painter = ctx.layer_painter(egui::LayerId::new(egui::Order::Tooltip, id));
-        painter.rect_stroke(
-            response.interact_rect,
-            theme::RADIUS,
-            (1.5, colors(ui).accent),
-            egui::StrokeKind::Inside,
-        );
+/// A list of which only the rows in view are drawn.
+pub fn scrolled_rows(ui: &mut Ui, count: usize, follow_end: bool, mut row: impl FnMut(&mut Ui, usize)) {
+    // The list follows its end a frame late.
+    let id = ui.scope_id().with("count");
+    if ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), count)) != count {
+        ui.ctx().request_repaint();
     }
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let area = ScrollArea::vertical()
+        .auto_shrink(false)
+        .min_scrolled_height(0.0)
+        .stick_to_bottom(follow_end);
+    area.show_rows(ui, theme::ROW, count, |ui, shown| {
+        for index in shown {
+            row(ui, index);
+        }
+    });
+}
+
+pub fn padded_rows(ui: &mut Ui, count: usize, follow_end: bool, row: impl FnMut(&mut Ui, usize)) {
+    padded(ui, |ui| scrolled_rows(ui, count, follow_end, row));
 }

@@ -1,7 +1,7 @@
 //! A tile set laid out to pick from: a sheet as its image has it, a collection in rows.
 
-use crate::pictures::Pictures;
-use crate::theme::{self, colors};
+use crate::media::Pictures;
+use crate::theme::{self, colors, icons};
 use backlot_document::{CellRect, Collision, Document, PixelRect, TileId, TileSet};
 use backlot_model::Ink;
 use egui::{Painter, Pos2, Rect, Response, Role, Sense, Ui, Vec2, vec2};
@@ -26,10 +26,8 @@ impl Sheet {
         let Some(size) = set.image.as_ref().and_then(|path| document.image(path)?.size()) else {
             return 2.0;
         };
-        let (tile, pixels) = (
-            set.grid.size.x.max(1) as f32,
-            (set.grid.count(size).max(glam::UVec2::ONE) * set.grid.size).as_vec2(),
-        );
+        let tile = set.grid.size.x.max(1) as f32;
+        let pixels = (set.grid.count(size).max(glam::UVec2::ONE) * set.grid.size).as_vec2();
         let fit = (room.x / pixels.x).min((room.y / pixels.y).max(1.0));
         if fit >= 1.0 {
             fit.floor().min((64.0 / tile).max(1.0).floor())
@@ -106,10 +104,8 @@ impl Sheet {
                 };
             }
         }
-        let (all, line) = (
-            sheet.response.rect,
-            egui::Stroke::new(1.0, theme::HALO.gamma_multiply(0.4)),
-        );
+        let all = sheet.response.rect;
+        let line = egui::Stroke::new(1.0, theme::HALO.gamma_multiply(0.4));
         sheet
             .painter
             .extend((1..count.x).map(|x| egui::Shape::vline(all.left() + x as f32 * cell.x, all.y_range(), line)));
@@ -122,7 +118,7 @@ impl Sheet {
             super::paint_icon(
                 &sheet.painter,
                 badge,
-                crate::icons::ICON_PLAY_ARROW,
+                icons::ICON_PLAY_ARROW,
                 theme::SMALL,
                 colors(ui).accent_text,
             );
@@ -166,7 +162,8 @@ impl Sheet {
 
     /// The same, after the tile that it began on.
     pub fn drag(&self) -> Option<(IVec2, CellRect)> {
-        let (response, ctx) = (&self.response, &self.response.ctx);
+        let response = &self.response;
+        let ctx = &self.response.ctx;
         let now = self.place_at(response.interact_pointer_pos()?);
         let start = match ctx.input(|input| input.pointer.press_origin()) {
             Some(origin) => self.place_at(origin),
@@ -184,7 +181,8 @@ impl Sheet {
             .visible()
             .filter(|(_, id)| set.tile(*id).collision != Collision::None)
         {
-            let (tile, rect) = (set.tile(id), self.rect(at));
+            let tile = set.tile(id);
+            let rect = self.rect(at);
             let color = theme::ink(if tile.collision == Collision::Sensor {
                 Ink::Sensor
             } else {

@@ -2,76 +2,97 @@
 
 mod outcome;
 
-use super::{Dialog, Then, confirm_or_cancel};
-use crate::App;
-use crate::exporting::Kind;
-use crate::pickers::{Question, Wanted};
+pub use outcome::{Done, Running, Stopped};
+
+use super::confirm_or_cancel;
+use crate::checks::export::ExportKind;
+use crate::context::{Dialog, DialogCx, Reply, Then};
 use crate::theme::colors;
 use crate::widgets::{self, dim, row};
-use backlot_document::{AssetPath, Error, Settings};
+use backlot_document::{AssetPath, Document, Error, Settings};
 use backlot_model::{System, Target};
 use egui::Ui;
 use std::path::PathBuf;
 
-const KINDS: [(Kind, &str, &str); 9] = [
+const KINDS: [(ExportKind, &str, &str); 9] = [
     (
-        Kind::Desktop,
+        ExportKind::Desktop,
         "Desktop game",
         "Plays on computers like this one, without Backlot.",
     ),
     (
-        Kind::Web,
+        ExportKind::Web,
         "Web page",
         "A folder for any web server. It plays on phones too.",
     ),
     (
-        Kind::WebZip,
+        ExportKind::WebZip,
         "Web zip",
         "The web page as one file, to upload to a game portal.",
     ),
-    (Kind::Windows, "Windows game", "One executable for Windows."),
-    (Kind::Macos, "macOS game", "An application for macOS."),
-    (Kind::Linux, "Linux game", "One executable for Linux."),
-    (Kind::Pack, "Pack", "The game's data alone, for backlot-player."),
+    (ExportKind::Windows, "Windows game", "One executable for Windows."),
+    (ExportKind::Macos, "macOS game", "An application for macOS."),
+    (ExportKind::Linux, "Linux game", "One executable for Linux."),
+    (ExportKind::Pack, "Pack", "The game's data alone, for backlot-player."),
     (
-        Kind::Mod,
+        ExportKind::Mod,
         "Mod",
         "A pack with every asset. In the folder \"mods\" beside a game, its files replace those with their paths.",
     ),
-    (Kind::Tmx, "Tiled maps", "A TMX file for each scene, for other engines."),
+    (
+        ExportKind::Tmx,
+        "Tiled maps",
+        "A TMX file for each scene, for other engines.",
+    ),
 ];
 
+pub enum Destination {
+    Folder(PathBuf),
+    Ask { suggested: String },
+}
+
+/// What the designer has asked to be exported.
+pub struct Order {
+    pub kind: ExportKind,
+    pub target: Target,
+    pub destination: Destination,
+}
+
 pub struct Export {
+    /// Among [`KINDS`].
     kind: usize,
     /// That with its player, or why there is none.
     target: Result<Target, Error>,
-    /// Where this project was last exported.
-    last: Option<PathBuf>,
+    /// `None` to ask for one.
+    folder: Option<PathBuf>,
+    /// What this project was last exported as, and where.
+    last: Option<(ExportKind, PathBuf)>,
+    player: Option<PathBuf>,
+    reply: Reply<Order>,
 }
 
 impl Export {
-    pub fn new(app: &App) -> Self {
-        let (kind, last) = app
-            .project
-            .as_ref()
-            .and_then(|project| project.last_export.clone())
-            .unzip();
+    /// `player` stands in for that of this system.
+    pub fn new(last: Option<(ExportKind, PathBuf)>, player: Option<PathBuf>, reply: Reply<Order>) -> Self {
+        let (last_kind, folder) = last.clone().unzip();
         let kind = KINDS
             .iter()
-            .position(|(offered, ..)| Some(*offered) == kind)
+            .position(|(offered, ..)| Some(*offered) == last_kind)
             .unwrap_or(0);
         Self {
             kind,
-            target: KINDS[kind].0.target(app.startup.player.clone()),
+            target: KINDS[kind].0.target(player.clone()),
+            folder,
             last,
+            player,
+            reply,
         }
     }
 }
 
 /// The rows that change the project's settings.
-fn settings(ui: &mut Ui, project: &mut crate::project::Project) {
-    let document = project.editor.document();
-    let mut edit = crate::pages::edit_settings(ui, document, |name| ["name", "icon"].contains(&name));
+fn settings(ui: &mut Ui, cx: &mut DialogCx, document: &Document) {
+    let mut edit = widgets::edit_settings(ui, document, |name| ["name", "icon"].contains(&name));
     let start = document
         .find_scene(None)
         .ok()
@@ -119,8 +140,8 @@ fn settings(ui: &mut Ui, project: &mut crate::project::Project) {
         ));
     }
     if let Some((field, settings)) = edit {
-        project.editor.preview_settings(settings);
-        project.editing = Some((format!("Change the game's {field}"), ui.memory(egui::Memory::focused)));
+        cx.edit(move |editor| editor.preview_settings(settings));
+        cx.editing(ui, format!("Change the game's {field}"));
     }
 }
 
@@ -129,8 +150,8 @@ impl Dialog for Export {
         "Export".into()
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
-        let Some(project) = &mut app.project else {
+    fn show(&mut self, ui: &mut Ui, cx: &mut DialogCx) -> Then {
+        let Some(editor) = cx.editor else {
             return Then::Close;
         };
         let offered = KINDS
@@ -146,12 +167,13 @@ impl Dialog for Export {
             widgets::choice(ui, "Export as", KINDS[self.kind].1, kinds)
         }) {
             // Another kind of export would mix its files with the last one's.
-            self.last = project
-                .last_export
+            self.folder = self
+                .last
                 .clone()
                 .filter(|(last_kind, _)| *last_kind == KINDS[kind].0)
                 .map(|(_, folder)| folder);
-            (self.kind, self.target) = (kind, KINDS[kind].0.target(app.startup.player.clone()));
+            self.kind = kind;
+            self.target = KINDS[kind].0.target(self.player.clone());
         }
         let (kind, _, summary) = KINDS[self.kind];
         row(ui, "", "", |ui| dim(ui, summary));
@@ -162,40 +184,42 @@ impl Dialog for Export {
                     .selectable(true),
             );
         }
-        if kind != Kind::Tmx {
-            settings(ui, project);
+        if kind != ExportKind::Tmx {
+            settings(ui, cx, editor.document());
         }
-        if let Some(last) = self.last.clone() {
+        if let Some(last) = self.folder.clone() {
             let elsewhere = row(ui, "Folder", "", |ui| {
                 ui.add(egui::Button::new(last.to_string_lossy()).truncate())
                     .on_hover_text("Click to choose another on export")
                     .clicked()
             });
-            self.last = self.last.take().filter(|_| !elsewhere);
+            if elsewhere {
+                self.folder = None;
+            }
         }
-        let name = AssetPath::for_name("", &format!("{} {}", project.name(), KINDS[self.kind].1), "").to_string();
-        let has_scene = kind == Kind::Mod || project.editor.document().find_scene(None).is_ok();
-        let target = self.target.clone().ok().filter(|_| has_scene);
-        confirm_or_cancel(
-            ui,
-            if self.last.is_some() { "Export" } else { "Export to…" },
-            target.is_some(),
-            || {
-                let Some(target) = target else { return };
-                match self.last.take() {
-                    Some(folder) => outcome::export(app, kind, target, folder),
-                    None => app.ask(Question {
-                        title: "Name a folder for the game",
-                        verb: "Export",
-                        wanted: Wanted::NewFolder(name),
-                        answer: Box::new(move |app, folders| {
-                            folders
-                                .into_iter()
-                                .for_each(|folder| outcome::export(app, kind, target.clone(), folder))
-                        }),
-                    }),
-                }
-            },
+        let name = AssetPath::for_name(
+            "",
+            &format!("{} {}", editor.document().settings().name, KINDS[self.kind].1),
+            "",
         )
+        .to_string();
+        let has_scene = kind == ExportKind::Mod || editor.document().find_scene(None).is_ok();
+        let verb = if self.folder.is_some() {
+            "Export"
+        } else {
+            "Export to…"
+        };
+        confirm_or_cancel(ui, verb, has_scene && self.target.is_ok(), || {
+            let Ok(target) = self.target.clone() else { return };
+            let destination = self
+                .folder
+                .take()
+                .map_or(Destination::Ask { suggested: name }, Destination::Folder);
+            self.reply.send(Order {
+                kind,
+                target,
+                destination,
+            });
+        })
     }
 }

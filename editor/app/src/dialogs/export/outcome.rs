@@ -1,70 +1,36 @@
 //! An export as it runs, and then what it made or what stopped it.
 
-use crate::App;
-use crate::dialogs::{Dialog, Then, buttons, close_button, secondary};
-use crate::exporting::{Kind, Refusal, checked_export};
-use crate::icons::ICON_ERROR;
-use crate::panels::{Level, go_to};
+use crate::checks::export::ExportKind;
+use crate::context::{Dialog, DialogCx, Reply, Request, Then};
+use crate::dialogs::{buttons, close_button, secondary};
+use crate::theme::icons::ICON_ERROR;
 use crate::theme::{self, colors};
 use crate::widgets::{self, dim};
+use backlot_document::Problem;
 use backlot_document::pack::Progress;
-use backlot_document::{Error, Problem};
-use backlot_model::{Exported, Preview, System, Target};
+use backlot_model::{Exported, System};
 use egui::{Align2, Role, ScrollArea, Sense, Ui, vec2};
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::Weak;
 
-const RUNNING: &str = "Exporting";
-
-pub(super) fn export(app: &mut App, kind: Kind, target: Target, folder: PathBuf) {
-    let Some(project) = &mut app.project else { return };
-    project.finish_editing();
-    let (document, progress) = (project.editor.document().clone(), Arc::new(Progress::default()));
-    project.last_export = Some((kind, folder.clone()));
-    app.show(Running(progress.clone()));
-    app.jobs.spawn(crate::jobs::Kind::Writing, RUNNING, move || {
-        let outcome = checked_export(&document, &target, &folder, &progress);
-        move |app: &mut App| {
-            app.dialogs.retain(|dialog| dialog.title() != RUNNING);
-            match outcome {
-                Ok(exported) => {
-                    exported
-                        .warnings
-                        .iter()
-                        .for_each(|warning| app.console.say(Level::Warning, warning));
-                    app.console
-                        .say(Level::Note, format!("Exported {}", exported.path.display()));
-                    app.show(Done { kind, exported });
-                }
-                Err(Refusal::Problems(problems)) => app.show(Stopped(problems)),
-                Err(Refusal::Failed(error)) => {
-                    // The folder may be the cause, so the next export asks for one.
-                    if let Some(project) = &mut app.project {
-                        project.last_export = None;
-                    }
-                    app.fail("The game was not exported", error);
-                }
-            }
-        }
-    });
-}
-
-struct Running(Arc<Progress>);
+/// It closes once the job has let go of its progress.
+pub struct Running(pub Weak<Progress>);
 
 impl Dialog for Running {
     fn title(&self) -> String {
-        RUNNING.into()
+        "Exporting".into()
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
+    fn show(&mut self, ui: &mut Ui, _: &mut DialogCx) -> Then {
+        let share = self.0.upgrade().map(|progress| progress.share());
         ui.add(
-            egui::ProgressBar::new(self.0.share())
+            egui::ProgressBar::new(share.unwrap_or(1.0))
                 .desired_height(theme::PAD)
                 .fill(colors(ui).accent),
         );
         ui.ctx().request_repaint_after_secs(0.05);
         let hidden = buttons(ui, |ui| secondary(ui, "Go on editing"));
-        if hidden || !app.jobs.has(crate::jobs::Kind::Writing) {
+        if hidden || share.is_none() {
             Then::Close
         } else {
             Then::Stay
@@ -72,7 +38,7 @@ impl Dialog for Running {
     }
 }
 
-struct Stopped(Vec<Problem>);
+pub struct Stopped(pub Vec<Problem>);
 
 impl Dialog for Stopped {
     fn title(&self) -> String {
@@ -83,36 +49,36 @@ impl Dialog for Stopped {
         760.0
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
+    fn show(&mut self, ui: &mut Ui, cx: &mut DialogCx) -> Then {
         dim(ui, "These would break it. Click one to go to it.");
         let clicked = ScrollArea::vertical()
             .max_height(280.0)
             .show_rows(ui, theme::ROW, self.0.len(), |ui, rows| {
-                let mut row = |text: String| {
-                    widgets::list_row(ui, ICON_ERROR, colors(ui).error, &text, false)
+                let mut clicked = None;
+                for problem in &self.0[rows] {
+                    let text = problem.to_string();
+                    if widgets::list_row(ui, ICON_ERROR, colors(ui).error, &text, false)
                         .on_hover_text(text)
                         .clicked()
-                };
-                self.0[rows].iter().fold(None, |found, problem| {
-                    row(problem.to_string()).then_some(problem).or(found)
-                })
+                    {
+                        clicked = Some(problem);
+                    }
+                }
+                clicked
             });
-        if let Some((problem, project)) = clicked.inner.zip(app.project.as_mut()) {
-            go_to(
-                problem,
-                &mut project.editor,
-                &mut app.requests,
-                &mut project.panels.assets.selected,
-            );
+        if let Some(problem) = clicked.inner {
+            cx.requests.push(Request::GoTo(Box::new(problem.clone())));
             return Then::Close;
         }
         close_button(ui, "Close")
     }
 }
 
-struct Done {
-    kind: Kind,
+pub struct Done {
+    kind: ExportKind,
     exported: Exported,
+    /// Is sent the game's path, to run it.
+    run: Reply<PathBuf>,
 }
 
 fn size_text(bytes: u64) -> String {
@@ -124,13 +90,15 @@ fn size_text(bytes: u64) -> String {
 }
 
 impl Done {
+    pub fn new(kind: ExportKind, exported: Exported, run: Reply<PathBuf>) -> Self {
+        Self { kind, exported, run }
+    }
+
     /// A bar for each asset, as long as its share of the largest.
     fn sizes(&self, ui: &mut Ui) {
         let Exported { sizes, player_size, .. } = &self.exported;
-        let (data, largest) = (
-            sizes.iter().map(|(_, size)| size).sum::<u64>(),
-            sizes.first().map_or(1, |(_, size)| *size).max(1),
-        );
+        let data = sizes.iter().map(|(_, size)| size).sum::<u64>();
+        let largest = sizes.first().map_or(1, |(_, size)| *size).max(1);
         let parts = format!(
             ": {} for the player, and {} for the game",
             size_text(*player_size),
@@ -147,10 +115,8 @@ impl Done {
                 for (path, size) in &sizes[rows] {
                     let (rect, response) =
                         ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW), Sense::hover());
-                    let (bar, text) = (
-                        rect.with_max_x(rect.left() + rect.width() * *size as f32 / largest as f32),
-                        rect.shrink2(vec2(theme::PAD, 0.0)),
-                    );
+                    let bar = rect.with_max_x(rect.left() + rect.width() * *size as f32 / largest as f32);
+                    let text = rect.shrink2(vec2(theme::PAD, 0.0));
                     ui.painter().rect_filled(bar, theme::RADIUS, colors(ui).selected);
                     widgets::paint_text(
                         ui,
@@ -173,33 +139,6 @@ impl Done {
             });
         ui.spacing_mut().item_spacing.y = theme::GAP;
     }
-
-    fn run(&self, app: &mut App) -> Result<(), Error> {
-        let path = &self.exported.path;
-        if self.kind.system().is_some() {
-            let mut command = std::process::Command::new(path);
-            command
-                .args(["--backend", &app.preferences.backend.name()])
-                .stdout(std::process::Stdio::null());
-            let mut game = command.spawn().map_err(|error| Error::io(path, &error))?;
-            std::thread::spawn(move || game.wait());
-        } else if let Some(project) = &mut app.project {
-            // Saved games belong to an address, so the last one's port is taken again.
-            let port = project.preview.take().map_or(0, |last| last.port());
-            let address = project
-                .preview
-                .insert(Preview::start(path, port).or_else(|_| Preview::start(path, 0))?)
-                .address();
-            app.console.say(
-                Level::Note,
-                format!("The game is at {address} while this project is open"),
-            );
-            if app.startup.system_dialogs {
-                std::thread::spawn(move || webbrowser::open(&address));
-            }
-        }
-        Ok(())
-    }
 }
 
 impl Dialog for Done {
@@ -207,14 +146,14 @@ impl Dialog for Done {
         "Exported".into()
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
+    fn show(&mut self, ui: &mut Ui, _: &mut DialogCx) -> Then {
         ui.add(
             egui::Label::new(self.exported.path.to_string_lossy())
                 .wrap()
                 .selectable(true),
         );
         match self.kind {
-            Kind::Tmx => drop(dim(
+            ExportKind::Tmx => drop(dim(
                 ui,
                 "The other scenes, the tile sets and the images are in the same folder.",
             )),
@@ -227,7 +166,7 @@ impl Dialog for Done {
             );
         }
         let verb = match self.kind {
-            Kind::Web | Kind::WebZip => Some("Preview in a browser"),
+            ExportKind::Web | ExportKind::WebZip => Some("Preview in a browser"),
             desktop => (desktop.system() == Some(System::OWN)).then_some("Run the game"),
         };
         let (run, done) = buttons(ui, |ui| {
@@ -236,8 +175,8 @@ impl Dialog for Done {
                 secondary(ui, "Done"),
             )
         });
-        if let Some(Err(error)) = run.then(|| self.run(app)) {
-            app.fail("The game could not be started", error);
+        if run {
+            self.run.send(self.exported.path.clone());
         }
         if run || done { Then::Close } else { Then::Stay }
     }

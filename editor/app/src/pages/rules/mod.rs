@@ -7,11 +7,12 @@ mod values;
 pub use values::baked_notice;
 
 use super::tile_set::edit;
-use crate::icons::{ICON_ADD, ICON_ARROW_DOWNWARD, ICON_ARROW_UPWARD, ICON_CONTENT_COPY, ICON_DELETE};
-use crate::project::Cx;
+use crate::canvas;
+use crate::context::{Cx, Page};
+use crate::theme::icons::{ICON_ADD, ICON_ARROW_DOWNWARD, ICON_ARROW_UPWARD, ICON_CONTENT_COPY, ICON_DELETE};
 use crate::theme::{self, colors};
 use crate::widgets::{self, FormCx, IconButton, Sheet, dim, heading};
-use backlot_document::{AssetPath, Form, Rule, TileSet};
+use backlot_document::{AssetPath, Document, Form, Rule, TileSet};
 use backlot_model::Ink;
 use egui::{Align2, Rect, Role, Sense, Ui, Vec2, vec2};
 use std::sync::{Arc, LazyLock};
@@ -27,18 +28,22 @@ pub struct RulesPage {
     demand: i32,
 }
 
-impl RulesPage {
-    pub fn new(path: &AssetPath) -> Self {
-        Self {
-            path: path.clone(),
-            rule: 0,
-            demand: 1,
-        }
+impl Page for RulesPage {
+    fn title(&self, document: &Document) -> Option<String> {
+        Some(document.tile_set(&self.path)?.name.clone())
     }
 
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) -> &'static [&'static str] {
+    fn has_details(&self) -> bool {
+        true
+    }
+
+    fn help(&self) -> &'static str {
+        "tiles.md#value-layers-and-rules"
+    }
+
+    fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let Some(set) = cx.editor.document().tile_set(&self.path).cloned() else {
-            return &[];
+            return;
         };
         let tiles = set
             .rule_tiles
@@ -57,7 +62,7 @@ impl RulesPage {
                 "A rule places tiles wherever the values around a cell fit its pattern. Add the first with +.",
                 &[],
             );
-            return &[];
+            return;
         };
         let mut rule = old.clone();
         egui::Panel::left("pattern")
@@ -72,28 +77,60 @@ impl RulesPage {
             .exact_size(height)
             .resizable(false)
             .frame(frame)
-            .show(ui, |ui| crate::viewport::preview(ui, cx));
+            .show(ui, |ui| canvas::preview(ui, cx));
         frame.show(ui, |ui| match &tiles {
             Some(tiles) => output(ui, cx, &mut rule, tiles),
             None => _ = dim(ui, "Choose the tile set for these rules in the Inspector."),
         });
         if rule != *old {
-            edit(ui, cx, &self.path, "Change a rule", |set| {
-                set.rules
-                    .get_mut(self.rule)
-                    .into_iter()
-                    .for_each(|old| *old = rule.clone())
+            let index = self.rule;
+            edit(ui, cx, &self.path, "Change a rule", move |set| {
+                if let Some(old) = set.rules.get_mut(index) {
+                    *old = rule;
+                }
             });
         }
-        &[
+        cx.hint([
             "Pattern: click to ask for the value, right-click to forbid it",
             "Tiles: Shift adds one to pick by chance",
-        ]
+        ]);
+    }
+
+    fn details(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let Some(set) = cx.editor.document().tile_set(&self.path).cloned() else {
+            return;
+        };
+        values::show(ui, cx, &self.path, &set);
+        let Some(rule) = set.rules.get(self.rule) else { return };
+        heading(ui, &format!("Rule {}", self.rule + 1));
+        if let Some((field, rule)) = ui
+            .push_id(self.rule, |ui| {
+                widgets::edit_struct(ui, FormCx::of(cx.editor.document()), &FORM, rule)
+            })
+            .inner
+        {
+            let index = self.rule;
+            edit(ui, cx, &self.path, &format!("Change a rule's {field}"), move |set| {
+                set.rules[index] = rule
+            });
+        }
+    }
+}
+
+impl RulesPage {
+    pub fn new(path: &AssetPath) -> Self {
+        Self {
+            path: path.clone(),
+            rule: 0,
+            demand: 1,
+        }
     }
 
     fn list(&mut self, ui: &mut Ui, cx: &mut Cx, set: &TileSet, tiles: Option<&Arc<TileSet>>) {
         self.rule = self.rule.min(set.rules.len().saturating_sub(1));
-        let (mut rules, at, any) = (None, self.rule, !set.rules.is_empty());
+        let mut rules = None;
+        let at = self.rule;
+        let any = !set.rules.is_empty();
         let seed = set
             .rules
             .iter()
@@ -146,7 +183,7 @@ impl RulesPage {
             button(ICON_DELETE, "Delete the rule", any, at, &|rules| drop(rules.remove(at)));
         });
         if let Some((label, rules)) = rules {
-            edit(ui, cx, &self.path, label, |set| set.rules = rules);
+            edit(ui, cx, &self.path, label, move |set| set.rules = rules);
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         egui::ScrollArea::vertical()
@@ -158,12 +195,13 @@ impl RulesPage {
                     let square = |left: f32| Rect::from_min_size(rect.min + vec2(left, 4.0), Vec2::splat(ROW - 8.0));
                     pattern::paint(ui, square(4.0), rule, set);
                     let tile = tiles.zip(rule.stamps.first().and_then(|stamp| stamp.first()));
-                    tile.and_then(|(tiles, tile)| tiles.picture(*tile, cx.editor.document()))
-                        .map(|(image, part)| cx.pictures.paint_within(ui.painter(), image, part, square(ROW)));
-                    let (name, color) = (
-                        format!("Rule {}", index + 1),
-                        if rule.active { colors(ui).text } else { colors(ui).dim },
-                    );
+                    if let Some((image, part)) =
+                        tile.and_then(|(tiles, tile)| tiles.picture(*tile, cx.editor.document()))
+                    {
+                        cx.pictures.paint_within(ui.painter(), image, part, square(ROW));
+                    }
+                    let name = format!("Rule {}", index + 1);
+                    let color = if rule.active { colors(ui).text } else { colors(ui).dim };
                     let label = if rule.group.is_empty() { &name } else { &rule.group };
                     widgets::paint_text(
                         ui,
@@ -179,25 +217,6 @@ impl RulesPage {
                 }
             });
     }
-
-    pub fn inspect(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let Some(set) = cx.editor.document().tile_set(&self.path).cloned() else {
-            return;
-        };
-        values::show(ui, cx, &self.path, &set);
-        let Some(rule) = set.rules.get(self.rule) else { return };
-        heading(ui, &format!("Rule {}", self.rule + 1));
-        if let Some((field, rule)) = ui
-            .push_id(self.rule, |ui| {
-                widgets::edit_struct(ui, FormCx::of(cx.editor.document()), &FORM, rule)
-            })
-            .inner
-        {
-            edit(ui, cx, &self.path, &format!("Change a rule's {field}"), |set| {
-                set.rules[self.rule] = rule
-            });
-        }
-    }
 }
 
 /// The sheet that a rule's tiles are picked from. A drag picks a stamp; with Shift it is added or taken away.
@@ -209,20 +228,22 @@ fn output(ui: &mut Ui, cx: &mut Cx, rule: &mut Rule, tiles: &TileSet) {
             return;
         };
         if let Some(rect) = sheet.dragged() {
-            sheet.tiles(rect).for_each(|(at, _)| sheet.highlight(at, Ink::Hover));
-            let (stamp, (released, shift)) = (
-                Vec::from_iter(sheet.tiles(rect).map(|(_, tile)| tile)),
-                ui.input(|input| (input.pointer.primary_released(), input.modifiers.shift)),
-            );
+            for (at, _) in sheet.tiles(rect) {
+                sheet.highlight(at, Ink::Hover);
+            }
+            let stamp: Vec<_> = sheet.tiles(rect).map(|(_, tile)| tile).collect();
+            let (released, shift) = ui.input(|input| (input.pointer.primary_released(), input.modifiers.shift));
             if released {
                 let had = shift && rule.stamps.contains(&stamp);
                 rule.stamps.retain(|other| shift && *other != stamp);
                 rule.stamps.extend((!had).then_some(stamp));
             }
         }
-        sheet
+        for (at, _) in sheet
             .visible()
             .filter(|(_, tile)| rule.stamps.iter().any(|stamp| stamp.contains(tile)))
-            .for_each(|(at, _)| sheet.highlight(at, Ink::Selection));
+        {
+            sheet.highlight(at, Ink::Selection);
+        }
     });
 }

@@ -1,6 +1,6 @@
 //! A rule's pattern: its picture, and the grid that it is painted in.
 
-use crate::icons::ICON_CLOSE;
+use crate::theme::icons::ICON_CLOSE;
 use crate::theme::{self, colors};
 use crate::widgets::{self, paint_icon};
 use backlot_document::{Rule, TileSet};
@@ -47,7 +47,9 @@ fn cell(rect: Rect, side: usize, index: usize) -> Rect {
 
 /// A cell that is asked for is filled, and one that is forbidden is crossed.
 pub fn paint(ui: &Ui, rect: Rect, rule: &Rule, set: &TileSet) {
-    let (demands, side, painter) = (demands(ui, set), rule.side().max(1), ui.painter());
+    let demands = demands(ui, set);
+    let side = rule.side().max(1);
+    let painter = ui.painter();
     for (index, demand) in rule.pattern.iter().enumerate().take(side * side) {
         let color = demands
             .iter()
@@ -85,10 +87,8 @@ pub fn editor(ui: &mut Ui, rule: &mut Rule, set: &TileSet, demand: &mut i32) {
     paint(ui, rect, rule, set);
     let side = rule.side();
     for (index, held) in rule.pattern.iter_mut().enumerate().take(side * side) {
-        let (at, name) = (
-            cell(rect, side, index),
-            format!("Pattern cell {}, {}", index % side + 1, index / side + 1),
-        );
+        let at = cell(rect, side, index);
+        let name = format!("Pattern cell {}, {}", index % side + 1, index / side + 1);
         let response = widgets::named(
             ui.interact(at, ui.scope_id().with(index), Sense::click()),
             Role::Button,

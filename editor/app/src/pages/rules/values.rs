@@ -1,9 +1,9 @@
 //! The values of a set: their names, colours and collision, and the tile set that its rules draw from.
 
-use crate::icons::{ICON_DELETE, ICON_SHIELD};
+use crate::context::Cx;
 use crate::pages::tile_set::edit;
-use crate::project::Cx;
 use crate::theme;
+use crate::theme::icons::{ICON_DELETE, ICON_SHIELD};
 use crate::widgets::{self, IconButton, row};
 use backlot_document::components::AutoTiles;
 use backlot_document::{AssetKind, AssetPath, Collision, TileSet};
@@ -15,7 +15,8 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, set: &TileSet) {
     widgets::strong(ui, "Values");
     let several = set.values().count() > 1;
     for (id, old) in set.values() {
-        let (mut value, solid) = (old.clone(), set.tile(id).collision != Collision::None);
+        let mut value = old.clone();
+        let solid = set.tile(id).collision != Collision::None;
         let buttons = |ui: &mut Ui| {
             let deleted = ui
                 .add_enabled(several, IconButton::new(ICON_DELETE, &format!("Delete {}", old.name)))
@@ -23,18 +24,20 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, set: &TileSet) {
             let toggled = ui
                 .add(IconButton::new(ICON_SHIELD, &format!("{} is solid", old.name)).on(solid))
                 .clicked();
-            value.color = widgets::swatch(ui, &old.name, value.color).unwrap_or(value.color);
+            if let Some(new) = widgets::swatch(ui, &old.name, value.color) {
+                value.color = new;
+            }
             widgets::text(ui, &mut value.name, &format!("Name of value {}", id.number()), "");
             (deleted, toggled)
         };
         match ui.push_id(id, |ui| widgets::from_right(ui, theme::ROW, buttons)).inner {
-            (true, _) => edit(ui, cx, path, "Delete a value", |set| drop(set.tiles.remove(&id))),
-            (_, true) => edit(ui, cx, path, "Change a value's collision", |set| {
+            (true, _) => edit(ui, cx, path, "Delete a value", move |set| drop(set.tiles.remove(&id))),
+            (_, true) => edit(ui, cx, path, "Change a value's collision", move |set| {
                 set.edit_tile(id, |tile| {
                     tile.collision = if solid { Collision::None } else { Collision::Solid }
                 });
             }),
-            _ if value != *old => edit(ui, cx, path, "Change a value", |set| {
+            _ if value != *old => edit(ui, cx, path, "Change a value", move |set| {
                 set.edit_tile(id, |tile| tile.value = Some(value))
             }),
             _ => {}
@@ -59,7 +62,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, set: &TileSet) {
     if let Some(tiles) = row(ui, "Tiles from", "The tile set that the rules place tiles of.", |ui| {
         widgets::choice(ui, "Tiles from", &current, sets)
     }) {
-        edit(ui, cx, path, "Change the rules' tile set", |set| {
+        edit(ui, cx, path, "Change the rules' tile set", move |set| {
             set.rule_tiles = Some(tiles)
         });
     }

@@ -1,10 +1,10 @@
 //! The Inspector beside the sheet: the selected tiles' fields, animation and components, and the set's own image.
 
-use super::{TileSetPage, edit, grid_rows};
-use crate::icons::ICON_CLOSE;
-use crate::project::Cx;
+use super::{TileSetPage, edit};
+use crate::context::Cx;
 use crate::theme;
-use crate::widgets::{self, FormCx, IconButton, dim, heading, number, row};
+use crate::theme::icons::ICON_CLOSE;
+use crate::widgets::{self, FormCx, IconButton, dim, grid_rows, heading, number, row};
 use backlot_document::{AssetKind, Descriptor, Form, Tile, TileId, TileSet, Timed};
 use backlot_model::Action;
 use egui::Ui;
@@ -24,13 +24,16 @@ fn tile_picture(ui: &mut Ui, cx: &mut Cx, set: &TileSet, tile: Option<TileId>, s
 }
 
 impl TileSetPage {
-    fn edit_selected(&self, ui: &Ui, cx: &mut Cx, label: &str, change: impl Fn(&mut Tile)) {
-        edit(ui, cx, &self.path, label, |set| {
-            self.selected.iter().for_each(|id| set.edit_tile(*id, &change))
+    fn edit_selected(&self, ui: &Ui, cx: &mut Cx, label: &str, change: impl Fn(&mut Tile) + 'static) {
+        let selected = self.selected.clone();
+        edit(ui, cx, &self.path, label, move |set| {
+            for id in selected {
+                set.edit_tile(id, &change);
+            }
         });
     }
 
-    pub(super) fn details(&mut self, ui: &mut Ui, cx: &mut Cx, set: &TileSet) {
+    pub(super) fn tile_details(&mut self, ui: &mut Ui, cx: &mut Cx, set: &TileSet) {
         if let Some(first) = self.selected.first().copied() {
             widgets::strong(
                 ui,
@@ -57,11 +60,16 @@ impl TileSetPage {
     fn fields(&self, ui: &mut Ui, cx: &mut Cx, set: &TileSet) {
         let values: Vec<_> = self.selected.iter().take(256).map(|id| json!(set.tile(*id))).collect();
         if let Some((field, rewrite)) = widgets::form(ui, FormCx::of(cx.editor.document()), &TILE_FORM, &values) {
-            self.edit_selected(ui, cx, &format!("Change tile {}", field.label.to_lowercase()), |tile| {
-                widgets::rewritten(tile, field, &rewrite)
-                    .into_iter()
-                    .for_each(|new| *tile = new);
-            });
+            self.edit_selected(
+                ui,
+                cx,
+                &format!("Change tile {}", field.label.to_lowercase()),
+                move |tile| {
+                    if let Some(new) = widgets::rewritten(tile, field, &rewrite) {
+                        *tile = new;
+                    }
+                },
+            );
         }
     }
 
@@ -75,14 +83,17 @@ impl TileSetPage {
                 number(&mut frame.ms, &format!("Frame {} time", index + 1), 1.0..=60_000.0, 2.0)
                     .unit(" ms")
                     .show(ui, ui.available_width() - 32.0);
-                removed = ui
+                if ui
                     .add(IconButton::new(ICON_CLOSE, &format!("Remove frame {}", index + 1)))
                     .clicked()
-                    .then_some(index)
-                    .or(removed);
+                {
+                    removed = Some(index);
+                }
             });
         }
-        removed.map(|index| frames.remove(index));
+        if let Some(index) = removed {
+            frames.remove(index);
+        }
         ui.horizontal(|ui| {
             if !frames.is_empty() {
                 let now = cx.animation_time(ui);
@@ -113,7 +124,7 @@ impl TileSetPage {
             dim(ui, "Click tiles on the sheet to add them as frames.");
         }
         if frames != set.tile(id).animation {
-            edit(ui, cx, &self.path, "Change tile animation", |set| {
+            edit(ui, cx, &self.path, "Change tile animation", move |set| {
                 set.edit_tile(id, |tile| tile.animation = frames)
             });
         }
@@ -146,8 +157,10 @@ impl TileSetPage {
                 })
                 .inner;
             if let Some((field, rewrite)) = edited {
-                self.edit_selected(ui, cx, &format!("Change tile {}", field.label), |tile| {
-                    if let Some(fields) = tile.components.get_mut(name).and_then(|value| value.as_object_mut()) {
+                let name = name.clone();
+                let field = field.clone();
+                self.edit_selected(ui, cx, &format!("Change tile {}", field.label), move |tile| {
+                    if let Some(fields) = tile.components.get_mut(&name).and_then(|value| value.as_object_mut()) {
                         fields.insert(
                             field.name.clone(),
                             rewrite(fields.get(&field.name).unwrap_or(&field.default)),
@@ -157,8 +170,9 @@ impl TileSetPage {
                 });
             }
             if ui.button(format!("Remove {name}")).clicked() {
-                self.edit_selected(ui, cx, &format!("Remove {name}"), |tile| {
-                    drop(tile.components.remove(name))
+                let name = name.clone();
+                self.edit_selected(ui, cx, &format!("Remove {name}"), move |tile| {
+                    drop(tile.components.remove(&name))
                 });
             }
         }
@@ -166,12 +180,12 @@ impl TileSetPage {
         let options = || {
             absent
                 .iter()
-                .map(|descriptor| (Some(&descriptor.name), descriptor.label.clone()))
+                .map(|descriptor| (Some(descriptor.name.clone()), descriptor.label.clone()))
                 .chain([(None, Action::DefineComponents.label().to_owned())])
                 .collect()
         };
         match widgets::choice(ui, "Add fields to the tile", "Add your own fields", options) {
-            Some(Some(name)) => self.edit_selected(ui, cx, &format!("Add {name}"), |tile| {
+            Some(Some(name)) => self.edit_selected(ui, cx, &format!("Add {name}"), move |tile| {
                 _ = tile.components.entry(name.clone()).or_insert(json!({}))
             }),
             Some(None) => cx.request(Action::DefineComponents),
@@ -188,24 +202,26 @@ impl TileSetPage {
                 .map(|path| (path.clone(), path.file_name().to_owned()))
                 .collect()
         };
-        let (mut grid, mut offset) = (set.grid, set.offset);
+        let mut grid = set.grid;
+        let mut offset = set.offset;
         if let Some(current) = &set.image {
             let image = row(ui, "Image", "The sheet that the tiles are cut from.", |ui| {
                 widgets::choice(ui, "Image", current.file_name(), images)
             });
             if grid_rows(ui, &mut grid, "Tile size") || image.is_some() {
-                edit(ui, cx, &self.path, "Change the sheet", |set| {
-                    (set.grid, set.image) = (grid, image.or(set.image.take()))
+                edit(ui, cx, &self.path, "Change the sheet", move |set| {
+                    set.grid = grid;
+                    set.image = image.or(set.image.take());
                 });
             }
         } else {
             if let Some((image, id)) = widgets::choice(ui, "Add an image", "Add an image", images).zip(set.next_id()) {
-                edit(ui, cx, &self.path, "Add a tile", |set| {
+                edit(ui, cx, &self.path, "Add a tile", move |set| {
                     set.edit_tile(id, |tile| tile.image = Some(image))
                 });
             }
             if !self.selected.is_empty() && ui.button("Remove the selected tiles").clicked() {
-                self.edit_selected(ui, cx, "Remove tiles", |tile| *tile = Tile::default());
+                self.edit_selected(ui, cx, "Remove tiles", move |tile| *tile = Tile::default());
                 self.selected.clear();
             }
         }
@@ -216,7 +232,9 @@ impl TileSetPage {
             )
         });
         if offset != set.offset {
-            edit(ui, cx, &self.path, "Change the tile offset", |set| set.offset = offset);
+            edit(ui, cx, &self.path, "Change the tile offset", move |set| {
+                set.offset = offset
+            });
         }
     }
 }

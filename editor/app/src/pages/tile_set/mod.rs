@@ -4,12 +4,12 @@ mod details;
 mod polygons;
 mod terrains;
 
-use crate::icons::{ICON_ZOOM_IN, ICON_ZOOM_OUT};
-use crate::project::Cx;
+use crate::context::{Cx, Page};
 use crate::theme;
-use crate::widgets::{self, IconButton, Sheet, number, row};
-use backlot_document::{AssetPath, Collision, Grid, TileId, TileSet, Timed};
-use backlot_model::Ink;
+use crate::theme::icons::{ICON_ZOOM_IN, ICON_ZOOM_OUT};
+use crate::widgets::{self, IconButton, Sheet};
+use backlot_document::{AssetPath, Collision, Document, TileId, TileSet, Timed};
+use backlot_model::{Editor, Ink};
 use egui::Ui;
 
 pub struct TileSetPage {
@@ -25,35 +25,30 @@ pub struct TileSetPage {
 }
 
 /// Previews a change to a tile set, as part of the edit that a widget is making.
-pub(super) fn edit(ui: &Ui, cx: &mut Cx, path: &AssetPath, label: &str, change: impl FnOnce(&mut TileSet)) {
-    cx.editor.preview_tile_set(path, change);
+pub(super) fn edit(ui: &Ui, cx: &mut Cx, path: &AssetPath, label: &str, change: impl FnOnce(&mut TileSet) + 'static) {
+    let path = path.clone();
+    cx.edit(move |editor| editor.preview_tile_set(&path, change));
     cx.editing(ui, label);
 }
 
-impl TileSetPage {
-    pub fn new(path: &AssetPath) -> Self {
-        Self {
-            path: path.clone(),
-            selected: Vec::new(),
-            adding_frames: false,
-            polygons: Default::default(),
-            terrains: None,
-            closer: 0,
-        }
+impl Page for TileSetPage {
+    fn title(&self, document: &Document) -> Option<String> {
+        Some(document.tile_set(&self.path)?.name.clone())
     }
 
-    pub fn terrains(path: &AssetPath) -> Self {
-        Self {
-            terrains: Some(Default::default()),
-            ..Self::new(path)
-        }
+    fn has_details(&self) -> bool {
+        true
     }
 
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) -> &'static [&'static str] {
+    fn help(&self) -> &'static str {
+        "tiles.md#tile-sets"
+    }
+
+    fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let Some(set) = cx.editor.document().tile_set(&self.path).cloned() else {
-            return &[];
+            return;
         };
-        crate::viewport::strip(ui, |ui| {
+        widgets::strip(ui, |ui| {
             for (label, terrains) in [("Tiles and collision", false), ("Terrains", true)] {
                 if ui
                     .add(egui::Button::selectable(self.terrains.is_some() == terrains, label))
@@ -107,9 +102,40 @@ impl TileSetPage {
                 }
             });
         });
-        self.terrains
-            .as_ref()
-            .map_or(&["Click or drag on the sheet: select tiles"], terrains::Terrains::hint)
+        match &self.terrains {
+            Some(terrains) => cx.hint(terrains.hint()),
+            None => cx.hint(["Click or drag on the sheet: select tiles"]),
+        }
+    }
+
+    fn details(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let Some(set) = cx.editor.document().tile_set(&self.path).cloned() else {
+            return;
+        };
+        match &mut self.terrains {
+            Some(terrains) => terrains.inspect(ui, cx, &self.path, &set),
+            None => self.tile_details(ui, cx, &set),
+        }
+    }
+}
+
+impl TileSetPage {
+    pub fn new(path: &AssetPath) -> Self {
+        Self {
+            path: path.clone(),
+            selected: Vec::new(),
+            adding_frames: false,
+            polygons: Default::default(),
+            terrains: None,
+            closer: 0,
+        }
+    }
+
+    pub fn terrains(path: &AssetPath) -> Self {
+        Self {
+            terrains: Some(Default::default()),
+            ..Self::new(path)
+        }
     }
 
     fn on_sheet(&mut self, ui: &Ui, cx: &mut Cx, sheet: &Sheet, set: &TileSet) {
@@ -121,74 +147,49 @@ impl TileSetPage {
                     .animation
                     .last()
                     .map_or(details::FRAME_MS, |frame| frame.ms);
-                let frames = sheet.tiles(rect).map(|(_, show)| Timed { show, ms });
-                edit(ui, cx, &self.path, "Add frames", |set| {
-                    set.edit_tile(*animated, |tile| tile.animation.extend(frames))
+                let frames: Vec<_> = sheet.tiles(rect).map(|(_, show)| Timed { show, ms }).collect();
+                let animated = *animated;
+                edit(ui, cx, &self.path, "Add frames", move |set| {
+                    set.edit_tile(animated, |tile| tile.animation.extend(frames))
                 });
             }
             _ => {}
         }
         sheet.show_collision(set, cx.editor.document());
-        sheet
-            .visible()
-            .filter(|(_, tile)| self.selected.contains(tile))
-            .for_each(|(at, _)| sheet.highlight(at, Ink::Selection));
-    }
-
-    pub fn inspect(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let Some(set) = cx.editor.document().tile_set(&self.path).cloned() else {
-            return;
-        };
-        match &mut self.terrains {
-            Some(terrains) => terrains.inspect(ui, cx, &self.path, &set),
-            None => self.details(ui, cx, &set),
+        for (at, _) in sheet.visible().filter(|(_, tile)| self.selected.contains(tile)) {
+            sheet.highlight(at, Ink::Selection);
         }
     }
-}
-
-/// Rows for a grid's size, margin and spacing. Returns whether one was edited.
-pub fn grid_rows(ui: &mut Ui, grid: &mut Grid, size_label: &str) -> bool {
-    let before = *grid;
-    let Grid { size, margin, spacing } = grid;
-    row(ui, size_label, "Width and height in pixels.", |ui| {
-        widgets::vector(
-            ui,
-            [&mut size.x, &mut size.y].map(|side| number(side, size_label, 1.0..=8192.0, 0.2)),
-        )
-    });
-    for (value, label, tip) in [
-        (margin, "Margin", "Pixels between the image's edge and the first cell."),
-        (spacing, "Spacing", "Pixels between cells."),
-    ] {
-        row(ui, label, tip, |ui| {
-            number(value, label, 0.0..=1024.0, 0.1)
-                .unit(" px")
-                .show(ui, ui.available_width())
-        });
-    }
-    *grid != before
 }
 
 /// Shows which tiles collide. A drag makes a rectangle of tiles solid if its first was not, and otherwise clears them.
 pub fn mark_solid(ui: &Ui, cx: &mut Cx, sheet: &Sheet, path: &AssetPath, set: &TileSet) {
     sheet.show_collision(set, cx.editor.document());
     let Some((start, rect)) = sheet.drag() else { return };
-    // The rectangle may have shrunk, so each frame starts again from what the tile set was.
-    cx.editor.cancel();
-    let was = cx
-        .editor
-        .document()
-        .tile_set(path)
-        .zip(sheet.tile(start))
-        .map(|(set, tile)| set.tile(tile).collision);
-    let (collision, label) = if was == Some(Collision::None) {
+    // Once the drag shows its change, the set no longer tells what the first tile was.
+    let id = sheet.response.id.with("was open");
+    let remembered = if cx.editor.is_busy() {
+        ui.data(|data| data.get_temp(id))
+    } else {
+        None
+    };
+    let was_open = remembered.unwrap_or_else(|| {
+        sheet
+            .tile(start)
+            .is_some_and(|tile| set.tile(tile).collision == Collision::None)
+    });
+    ui.data_mut(|data| data.insert_temp(id, was_open));
+    let (collision, label) = if was_open {
         (Collision::Solid, "Mark tiles solid")
     } else {
         (Collision::None, "Mark tiles not solid")
     };
-    edit(ui, cx, path, label, |set| {
-        sheet
-            .tiles(rect)
-            .for_each(|(_, tile)| set.edit_tile(tile, |tile| tile.collision = collision))
+    let tiles: Vec<_> = sheet.tiles(rect).map(|(_, tile)| tile).collect();
+    // The rectangle may have shrunk, so each frame starts again from what the tile set was.
+    cx.edit(Editor::cancel);
+    edit(ui, cx, path, label, move |set| {
+        for id in tiles {
+            set.edit_tile(id, |tile| tile.collision = collision);
+        }
     });
 }

@@ -1,7 +1,7 @@
 //! Drawing a tile's collision polygons on an enlarged picture of it.
 
 use super::edit;
-use crate::project::Cx;
+use crate::context::Cx;
 use crate::theme::{self, HALO, colors};
 use crate::widgets::{self, dim};
 use backlot_document::{AssetPath, Collision, TileId, TileSet};
@@ -71,16 +71,15 @@ impl Polygons {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, path: &AssetPath, set: &TileSet, selected: &[TileId]) {
         let first = selected.first().copied();
         if std::mem::replace(&mut self.tile, first) != first || ui.input(|input| input.key_pressed(Key::Escape)) {
-            (self.draft, self.held) = (Vec::new(), None);
+            self.draft = Vec::new();
+            self.held = None;
         }
         let Some((id, (image, part))) = first.and_then(|id| Some((id, set.picture(id, cx.editor.document())?))) else {
             widgets::empty(ui, "Select a tile to draw its collision.", &[]);
             return;
         };
-        let (side, size) = (
-            ui.available_width().min(ui.available_height() - 120.0).max(100.0),
-            part.size.as_vec2(),
-        );
+        let side = ui.available_width().min(ui.available_height() - 120.0).max(100.0);
+        let size = part.size.as_vec2();
         let (response, painter) = ui.allocate_painter(egui::vec2(ui.available_width(), side), Sense::click_and_drag());
         let zoom = (side - 4.0 * GRIP) / size.max_element();
         let picture = Rect::from_center_size(
@@ -96,7 +95,8 @@ impl Polygons {
             "Collision shape",
         );
 
-        let (canvas, mut shapes) = (Canvas { picture, size }, set.tile(id).shapes.clone());
+        let canvas = Canvas { picture, size };
+        let mut shapes = set.tile(id).shapes.clone();
         self.use_pointer(ui, &response, &canvas, &mut shapes);
         self.paint(&painter, &canvas, &shapes, set.tile(id).collision, response.hover_pos());
         let mut changed = shapes != set.tile(id).shapes;
@@ -113,15 +113,14 @@ impl Polygons {
             "Click corners to draw a polygon, and the first again to close it. Drag a corner to move it; right-click to remove it.",
         );
         if changed {
-            edit(ui, cx, path, "Change tile collision", |set| {
+            let selected = selected.to_vec();
+            edit(ui, cx, path, "Change tile collision", move |set| {
                 for id in selected {
-                    set.edit_tile(*id, |tile| {
+                    set.edit_tile(id, |tile| {
                         tile.shapes.clone_from(&shapes);
-                        tile.collision = if tile.collision == Collision::None {
-                            Collision::Solid
-                        } else {
-                            tile.collision
-                        };
+                        if tile.collision == Collision::None {
+                            tile.collision = Collision::Solid;
+                        }
                     });
                 }
             });
@@ -132,9 +131,9 @@ impl Polygons {
         let Some(at) = response.interact_pointer_pos() else {
             return self.held = None;
         };
-        if let Some(origin) = ui
-            .input(|input| input.pointer.press_origin())
-            .filter(|_| response.drag_started() && self.draft.is_empty())
+        if let Some(origin) = ui.input(|input| input.pointer.press_origin())
+            && response.drag_started()
+            && self.draft.is_empty()
         {
             self.held = canvas.near(shapes, origin, false).or_else(|| {
                 canvas

@@ -1,9 +1,9 @@
 //! Setting up terrains: laying a usual layout on the sheet in one click, and marking tiles by hand.
 
 use super::edit;
-use crate::icons::ICON_DELETE;
-use crate::project::Cx;
-use crate::theme;
+use crate::context::Cx;
+use crate::theme::icons::{self, ICON_DELETE};
+use crate::theme::{self};
 use crate::widgets::{self, IconButton, Sheet, dim, heading, row};
 use backlot_document::{
     AssetPath, Collision, Color, Marks, SheetLayout, Terrain, TerrainKind, TerrainSet, TileId, TileSet, unique_name,
@@ -36,8 +36,8 @@ fn new_terrain(set: &TileSet) -> Terrain {
     }
 }
 
-/// Adds a terrain set with one terrain, and returns its index.
-fn add_set(set: &mut TileSet, kind: TerrainKind, tiles: impl Iterator<Item = (TileId, Marks)>) -> usize {
+/// Adds a terrain set with one terrain, after the others.
+fn add_set(set: &mut TileSet, kind: TerrainKind, tiles: impl Iterator<Item = (TileId, Marks)>) {
     let terrain = new_terrain(set);
     set.terrains.push(TerrainSet {
         name: terrain.name.clone(),
@@ -45,7 +45,6 @@ fn add_set(set: &mut TileSet, kind: TerrainKind, tiles: impl Iterator<Item = (Ti
         terrains: vec![terrain],
         tiles: tiles.collect(),
     });
-    set.terrains.len() - 1
 }
 
 /// The part of a tile's square that stands for one place of its marks.
@@ -55,7 +54,8 @@ fn patch(tile: Rect, kind: TerrainKind, place: usize) -> Rect {
     } else {
         [0.0, 0.3, 0.7, 1.0]
     };
-    let (x, y) = (place % 3, place / 3);
+    let x = place % 3;
+    let y = place / 3;
     Rect::from_min_max(
         tile.lerp_inside([cuts[x], cuts[y]]),
         tile.lerp_inside([cuts[x + 1], cuts[y + 1]]),
@@ -78,7 +78,8 @@ fn paint_marks(sheet: &Sheet, at: IVec2, kind: TerrainKind, marks: Marks, color:
 /// How a layout lies on a sheet, to hold against one's own.
 fn diagram(ui: &mut Ui, layout: &SheetLayout) {
     let size = egui::vec2(layout.columns as f32, layout.rows() as f32) * theme::ROW;
-    let (all, colors) = (ui.allocate_space(size).1, theme::colors(ui));
+    let all = ui.allocate_space(size).1;
+    let colors = theme::colors(ui);
     for (tile, marks) in layout.tiles(TileId::default(), 1) {
         let corner = all.min + egui::vec2(tile.place().x as f32, tile.place().y as f32) * theme::ROW;
         let square = Rect::from_min_size(corner, egui::Vec2::splat(theme::ROW - 1.0));
@@ -90,11 +91,10 @@ fn diagram(ui: &mut Ui, layout: &SheetLayout) {
                 *place == 4
             }
         };
-        (0..9).filter(filled).for_each(|place| {
-            _ = ui
-                .painter()
-                .rect_filled(patch(square, layout.kind, place), 0, colors.accent)
-        });
+        for place in (0..9).filter(filled) {
+            ui.painter()
+                .rect_filled(patch(square, layout.kind, place), 0, colors.accent);
+        }
     }
     dim(ui, format!("{} columns and {} rows", layout.columns, layout.rows()));
 }
@@ -110,9 +110,9 @@ impl Terrains {
     pub fn on_sheet(&mut self, ui: &Ui, cx: &mut Cx, sheet: &Sheet, path: &AssetPath, set: &TileSet) {
         let pointer = sheet.response.interact_pointer_pos().or(sheet.response.hover_pos());
         let under = pointer.and_then(|point| Some((point, sheet.place_at(point), sheet.tile(sheet.place_at(point))?)));
-        self.laying = self
-            .laying
-            .filter(|_| !ui.input(|input| input.key_pressed(egui::Key::Escape)));
+        if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+            self.laying = None;
+        }
         if let Some(layout) = self.laying {
             let Some((.., first)) = under else { return };
             let tiles: Vec<_> = layout
@@ -120,22 +120,27 @@ impl Terrains {
                 .filter(|(id, _)| set.picture(*id, cx.editor.document()).is_some())
                 .collect();
             let color = new_terrain(set).color;
-            tiles.iter().for_each(|(id, marks)| {
-                paint_marks(sheet, id.place().as_ivec2(), layout.kind, *marks, |_| Some(color))
-            });
+            for (id, marks) in tiles.iter() {
+                paint_marks(sheet, id.place().as_ivec2(), layout.kind, *marks, |_| Some(color));
+            }
             if sheet.response.clicked() {
-                edit(ui, cx, path, "Set up a terrain", |set| {
-                    tiles
-                        .iter()
-                        .filter(|_| !self.not_solid)
-                        .for_each(|(id, _)| set.edit_tile(*id, |tile| tile.collision = Collision::Solid));
-                    (self.current, self.laying) = ((add_set(set, layout.kind, tiles.into_iter()), 0), None);
+                self.current = (set.terrains.len(), 0);
+                self.laying = None;
+                let is_solid = !self.not_solid;
+                edit(ui, cx, path, "Set up a terrain", move |set| {
+                    if is_solid {
+                        for (id, _) in &tiles {
+                            set.edit_tile(*id, |tile| tile.collision = Collision::Solid);
+                        }
+                    }
+                    add_set(set, layout.kind, tiles.into_iter());
                 });
-                cx.editor.take_terrain(backlot_model::TerrainPick {
+                let pick = backlot_model::TerrainPick {
                     tile_set: path.clone(),
                     set: self.current.0,
                     terrain: 1,
-                });
+                };
+                cx.edit(move |editor| editor.take_terrain(pick));
             }
             return;
         }
@@ -165,13 +170,15 @@ impl Terrains {
         if sheet.response.is_pointer_button_down_on() || sheet.response.clicked() || sheet.response.secondary_clicked()
         {
             let clears = ui.input(|input| input.pointer.secondary_down()) || sheet.response.secondary_clicked();
-            edit(ui, cx, path, "Mark terrain", |set| {
-                let tiles = &mut set.terrains[self.current.0].tiles;
-                tiles.entry(tile).or_default().0[place] = if clears {
-                    0
-                } else {
-                    u8::try_from(self.current.1 + 1).unwrap_or(0)
-                };
+            let (shown, terrain) = self.current;
+            let mark = if clears {
+                0
+            } else {
+                u8::try_from(terrain + 1).unwrap_or(0)
+            };
+            edit(ui, cx, path, "Mark terrain", move |set| {
+                let tiles = &mut set.terrains[shown].tiles;
+                tiles.entry(tile).or_default().0[place] = mark;
                 tiles.retain(|_, marks| *marks != Marks::default());
             });
         }
@@ -193,20 +200,14 @@ impl Terrains {
         })
         .clicked();
         if ui.button("Mark tiles by hand instead").clicked() {
-            edit(ui, cx, path, "Add a terrain", |set| {
-                (self.current, self.laying) = ((add_set(set, TerrainKind::Mixed, std::iter::empty()), 0), None)
+            self.current = (set.terrains.len(), 0);
+            self.laying = None;
+            return edit(ui, cx, path, "Add a terrain", move |set| {
+                add_set(set, TerrainKind::Mixed, std::iter::empty())
             });
         }
         let Some(shown) = set.terrains.get(self.current.0) else {
-            // A terrain set that was added just above is only in the document so far.
-            if cx
-                .editor
-                .document()
-                .tile_set(path)
-                .is_none_or(|now| self.current.0 >= now.terrains.len())
-            {
-                self.current = (0, 0);
-            }
+            self.current = (0, 0);
             return;
         };
         self.current.1 = self.current.1.min(shown.terrains.len().saturating_sub(1));
@@ -221,11 +222,12 @@ impl Terrains {
         let other = row(ui, "Set", "The terrains of one set can meet in a tile.", |ui| {
             widgets::choice(ui, "Terrain set", &shown.name, sets)
         });
-        let (index, mut changed) = (self.current.0, shown.clone());
+        let index = self.current.0;
+        let mut changed = shown.clone();
         ui.push_id(index, |ui| self.rows(ui, &mut changed, set));
         if changed != *shown {
             // A set whose last terrain is deleted goes with it.
-            edit(ui, cx, path, "Change terrains", |set| {
+            edit(ui, cx, path, "Change terrains", move |set| {
                 _ = set
                     .terrains
                     .splice(index..=index, Some(changed).filter(|set| !set.terrains.is_empty()))
@@ -240,29 +242,33 @@ impl Terrains {
             .find(|(kind, _)| *kind == set.kind)
             .map_or("", |(_, label)| label);
         let kinds = || KINDS.map(|(kind, label)| (kind, label.to_owned())).into();
-        set.kind = row(ui, "Marks", "Which parts of a tile tell its terrain.", |ui| {
+        if let Some(new) = row(ui, "Marks", "Which parts of a tile tell its terrain.", |ui| {
             widgets::choice(ui, "Marks", current, kinds)
-        })
-        .unwrap_or(set.kind);
+        }) {
+            set.kind = new;
+        }
         let mut deleted = None;
         for (index, terrain) in set.terrains.iter_mut().enumerate() {
             ui.push_id(index, |ui| {
                 widgets::from_right(ui, theme::ROW, |ui| {
-                    deleted = ui
+                    if ui
                         .add(IconButton::new(ICON_DELETE, &format!("Delete {}", terrain.name)))
                         .clicked()
-                        .then_some(index)
-                        .or(deleted);
+                    {
+                        deleted = Some(index);
+                    }
                     if ui
                         .add(
-                            IconButton::new(crate::icons::ICON_BRUSH, &format!("Mark tiles with {}", terrain.name))
+                            IconButton::new(icons::ICON_BRUSH, &format!("Mark tiles with {}", terrain.name))
                                 .on(self.current.1 == index),
                         )
                         .clicked()
                     {
                         self.current.1 = index;
                     }
-                    terrain.color = widgets::swatch(ui, &terrain.name, terrain.color).unwrap_or(terrain.color);
+                    if let Some(new) = widgets::swatch(ui, &terrain.name, terrain.color) {
+                        terrain.color = new;
+                    }
                     widgets::text(ui, &mut terrain.name, &format!("Name of terrain {}", index + 1), "");
                 });
             });
@@ -282,7 +288,9 @@ impl Terrains {
                 .values_mut()
                 .flat_map(|marks| &mut marks.0)
                 .filter(|mark| usize::from(**mark) > index);
-            marks.for_each(|mark| *mark = if usize::from(*mark) == index + 1 { 0 } else { *mark - 1 });
+            for mark in marks {
+                *mark = if usize::from(*mark) == index + 1 { 0 } else { *mark - 1 };
+            }
             set.tiles.retain(|_, marks| *marks != Marks::default());
         }
         if set.terrains.len() < usize::from(u8::MAX) && ui.button("Add a terrain to this set").clicked() {

@@ -1,10 +1,9 @@
 //! The tool strip of a 3D scene, and the options of the tool in hand.
 
-use crate::icons::{self, ICON_GRID_4X4, ICON_LIGHT_MODE, ICON_VISIBILITY};
-use crate::project::Cx;
-use crate::theme;
-use crate::viewport::bars::{separator, strip_end, tool_buttons, tool_strip};
-use crate::widgets::{self, IconButton, dropdown, number};
+use crate::context::Cx;
+use crate::theme::icons::{self, ICON_GRID_4X4, ICON_LIGHT_MODE, ICON_VISIBILITY};
+use crate::theme::{self};
+use crate::widgets::{self, IconButton, dropdown, number, separator, strip_end, tool_strip};
 use backlot_document::AssetKind;
 use backlot_document::components::BlockShape;
 use backlot_model::{Action, Anchor, Tool};
@@ -22,12 +21,13 @@ const SHAPES: [BlockShape; 6] = [
 
 pub fn strips(ui: &mut Ui, cx: &mut Cx) {
     tool_strip(ui, |ui| {
-        tool_buttons(ui, cx);
-        [Action::LocalAxes, Action::VertexSnap, Action::DropToFloor]
-            .into_iter()
-            .for_each(|action| cx.action_button(ui, action));
+        crate::viewport::bars::tool_buttons(ui, cx);
+        for action in [Action::LocalAxes, Action::VertexSnap, Action::DropToFloor] {
+            cx.action_button(ui, action);
+        }
         separator(ui);
-        let (roomy, view) = (ui.available_width() > 330.0, &cx.editor.view);
+        let roomy = ui.available_width() > 330.0;
+        let view = &cx.editor.view;
         let snap = if view.snap {
             format!("Snap {} m", view.snap_metres)
         } else {
@@ -42,9 +42,14 @@ pub fn strips(ui: &mut Ui, cx: &mut Cx) {
                 ui.set_max_width(220.0);
                 cx.menu_items(ui, &[Action::Snap, Action::VertexSnap, Action::ShowGrid]);
                 widgets::row(ui, "  Step", "", |ui| {
-                    number(&mut cx.editor.view.snap_metres, "Step", 0.001..=1000.0, 0.01)
+                    let mut step = cx.editor.view.snap_metres;
+                    if number(&mut step, "Step", 0.001..=1000.0, 0.01)
                         .unit(" m")
                         .show(ui, 110.0)
+                        .changed()
+                    {
+                        cx.edit(move |editor| editor.view.snap_metres = step);
+                    }
                 });
             },
         );
@@ -82,7 +87,9 @@ pub fn strips(ui: &mut Ui, cx: &mut Cx) {
             dropdown(ui, ICON_LIGHT_MODE, "Shading", &shading, |ui| {
                 let asked = cx.requests.len();
                 cx.menu_items(ui, &[Action::Lit, Action::Unlit, Action::Wireframe]);
-                (cx.requests.len() > asked).then(|| ui.close());
+                if cx.requests.len() > asked {
+                    ui.close();
+                }
             });
         });
     });
@@ -115,7 +122,7 @@ pub fn options(ui: &mut Ui, cx: &mut Cx, view: egui::Rect) {
 }
 
 /// A label and its widget, which wrap onto the next line together.
-fn option<R>(ui: &mut Ui, (label, tip): (&str, &str), width: f32, widget: impl FnOnce(&mut Ui) -> R) -> R {
+fn option<R>(ui: &mut Ui, label: &str, tip: &str, width: f32, widget: impl FnOnce(&mut Ui) -> R) -> R {
     let text = ui
         .painter()
         .layout_no_wrap(label.to_owned(), theme::font(theme::TEXT), theme::colors(ui).dim);
@@ -132,19 +139,19 @@ fn option<R>(ui: &mut Ui, (label, tip): (&str, &str), width: f32, widget: impl F
     widget(&mut ui)
 }
 
-fn length(ui: &mut Ui, names: (&str, &str), value: &mut f32, range: RangeInclusive<f64>) {
-    option(ui, names, 58.0, |ui| {
-        number(value, names.0, range, 0.02).unit(" m").show(ui, 58.0)
+fn length(ui: &mut Ui, label: &str, tip: &str, value: &mut f32, range: RangeInclusive<f64>) {
+    option(ui, label, tip, 58.0, |ui| {
+        number(value, label, range, 0.02).unit(" m").show(ui, 58.0)
     });
 }
 
-fn flag(ui: &mut Ui, names: (&str, &str), value: &mut bool) {
-    *value ^= option(ui, names, 18.0, |ui| widgets::checkbox(ui, Some(*value), names.0)).clicked();
+fn flag(ui: &mut Ui, label: &str, tip: &str, value: &mut bool) {
+    *value ^= option(ui, label, tip, 18.0, |ui| widgets::checkbox(ui, Some(*value), label)).clicked();
 }
 
 fn blocks(ui: &mut Ui, cx: &mut Cx) {
     let tip = cx.keys.tip(Action::CutBlocks);
-    let options = &mut cx.editor.placing.block;
+    let mut options = cx.editor.placing.block.clone();
     for shape in SHAPES {
         if ui
             .add(IconButton::new(icons::of_block(shape), &format!("{shape:?} shape")).on(options.shape == shape))
@@ -155,11 +162,15 @@ fn blocks(ui: &mut Ui, cx: &mut Cx) {
     }
     length(
         ui,
-        ("Height", "How far a new block stands out from what it is drawn on."),
+        "Height",
+        "How far a new block stands out from what it is drawn on.",
         &mut options.height,
         0.01..=1000.0,
     );
-    flag(ui, ("Cut a hole", &tip), &mut options.subtract);
+    flag(ui, "Cut a hole", &tip, &mut options.subtract);
+    if options != cx.editor.placing.block {
+        cx.edit(move |editor| editor.placing.block = options);
+    }
 }
 
 fn piece(ui: &mut Ui, cx: &mut Cx) {
@@ -178,35 +189,41 @@ fn piece(ui: &mut Ui, cx: &mut Cx) {
     let current = cx.editor.placing.piece().map_or("Choose…".to_owned(), name);
     let chosen = option(
         ui,
-        ("Piece", "What the brush places. A click in Assets chooses it too."),
+        "Piece",
+        "What the brush places. A click in Assets chooses it too.",
         130.0,
         |ui| widgets::choice(ui, "Piece", &current, options),
     );
-    chosen.into_iter().for_each(|path| cx.editor.take_piece(&path));
+    if let Some(path) = chosen {
+        cx.edit(move |editor| editor.take_piece(&path));
+    }
 }
 
 fn kit(ui: &mut Ui, cx: &mut Cx) {
     piece(ui, cx);
-    let options = &mut cx.editor.placing.kit;
+    let mut options = cx.editor.placing.kit.clone();
     let anchors = || {
         [Anchor::Cells, Anchor::Edges, Anchor::Corners]
             .map(|anchor| (anchor, format!("{anchor:?}")))
             .into()
     };
     let tip = "Floors go in cells, walls on edges and pillars on corners.";
-    options.anchor = option(ui, ("On", tip), 84.0, |ui| {
+    if let Some(new) = option(ui, "On", tip, 84.0, |ui| {
         widgets::choice(ui, "Place on", &format!("{:?}", options.anchor), anchors)
-    })
-    .unwrap_or(options.anchor);
+    }) {
+        options.anchor = new;
+    }
     length(
         ui,
-        ("Cell", "The side of the kit's cells."),
+        "Cell",
+        "The side of the kit's cells.",
         &mut options.cell,
         0.01..=1000.0,
     );
     length(
         ui,
-        ("Level", "The height of the floor to paint on."),
+        "Level",
+        "The height of the floor to paint on.",
         &mut options.level,
         -10_000.0..=10_000.0,
     );
@@ -217,26 +234,32 @@ fn kit(ui: &mut Ui, cx: &mut Cx) {
     {
         cx.request(turn);
     }
+    if options != cx.editor.placing.kit {
+        cx.edit(move |editor| editor.placing.kit = options);
+    }
 }
 
 fn scatter(ui: &mut Ui, cx: &mut Cx) {
     piece(ui, cx);
-    let options = &mut cx.editor.placing.scatter;
+    let mut options = cx.editor.placing.scatter.clone();
     length(
         ui,
-        ("Radius", "The size of the brush."),
+        "Radius",
+        "The size of the brush.",
         &mut options.radius,
         0.05..=200.0,
     );
     length(
         ui,
-        ("Spacing", "The least distance between two copies."),
+        "Spacing",
+        "The least distance between two copies.",
         &mut options.spacing,
         0.05..=200.0,
     );
     option(
         ui,
-        ("Scale", "Each copy's scale lies between these two, by chance."),
+        "Scale",
+        "Each copy's scale lies between these two, by chance.",
         92.0,
         |ui| {
             for (scale, name) in options.scale.iter_mut().zip(["Smallest scale", "Largest scale"]) {
@@ -244,10 +267,14 @@ fn scatter(ui: &mut Ui, cx: &mut Cx) {
             }
         },
     );
-    flag(ui, ("Turn", "Turns each copy by chance."), &mut options.random_turn);
+    flag(ui, "Turn", "Turns each copy by chance.", &mut options.random_turn);
     flag(
         ui,
-        ("Lean", "Leans each copy with the ground under it."),
+        "Lean",
+        "Leans each copy with the ground under it.",
         &mut options.follow_slope,
     );
+    if options != cx.editor.placing.scatter {
+        cx.edit(move |editor| editor.placing.scatter = options);
+    }
 }

@@ -1,9 +1,9 @@
 //! What stands in the corners of a 3D view: its name, the axes, and the statistics.
 
-use crate::project::Cx;
+use crate::context::Cx;
 use crate::theme::{self, HALO};
 use crate::widgets;
-use backlot_model::{Action, Editor, Ink};
+use backlot_model::{Action, Editor, Ink, Orbit};
 use backlot_render::Stats;
 use egui::{Align2, Painter, Rect, Role, Sense, Ui, vec2};
 use glam::Vec3;
@@ -25,12 +25,9 @@ fn note(painter: &Painter, at: egui::Pos2, align: Align2, text: String) -> Rect 
 }
 
 /// A click on an axis looks along it, and a drag orbits. A click on the name switches the projection.
-pub(super) fn compass(ui: &Ui, cx: &mut Cx, view: Rect, pane: usize) {
-    let (orbit, painter, id) = (
-        cx.editor.in_pane(pane, Editor::orbit),
-        ui.painter_at(view),
-        egui::Id::unique(("compass", pane)),
-    );
+pub(super) fn compass(ui: &Ui, cx: &mut Cx, view: Rect, pane: usize, orbit: Orbit) {
+    let painter = ui.painter_at(view);
+    let id = egui::Id::unique(("compass", pane));
     let name = note(
         &painter,
         view.min + vec2(8.0, 8.0),
@@ -68,11 +65,9 @@ pub(super) fn compass(ui: &Ui, cx: &mut Cx, view: Rect, pane: usize) {
     let mut ends: Vec<_> = (0..3).flat_map(|axis| [(axis, 0), (axis, 1)]).map(end).collect();
     ends.sort_by(|a, b| a.0.z.total_cmp(&b.0.z));
     for (way, axis, side) in ends {
-        let (at, color, action) = (
-            centre + vec2(way.x, -way.y) * RADIUS,
-            theme::AXES[axis],
-            SIDES[axis][side],
-        );
+        let at = centre + vec2(way.x, -way.y) * RADIUS;
+        let color = theme::AXES[axis];
+        let action = SIDES[axis][side];
         let knob = ui.interact(
             Rect::from_center_size(at, egui::Vec2::splat(2.0 * KNOB)),
             id.with((axis, side)),
@@ -98,19 +93,24 @@ pub(super) fn compass(ui: &Ui, cx: &mut Cx, view: Rect, pane: usize) {
         } else {
             action
         };
-        clicked = widgets::named(knob, Role::Button, action.label())
+        if widgets::named(knob, Role::Button, action.label())
             .on_hover_text(cx.keys.tip(action))
             .clicked()
-            .then_some(action)
-            .or(clicked);
+        {
+            clicked = Some(action);
+        }
     }
     if ball.dragged() || clicked.is_some() {
-        cx.editor.set_pane(pane);
-        let mut orbit = cx.editor.orbit();
-        orbit.orbit(glam::vec2(ball.drag_delta().x, ball.drag_delta().y) * 2.0);
-        cx.editor.set_orbit(orbit);
-        clicked.into_iter().for_each(|action| cx.editor.perform(action));
-        ui.ctx().request_repaint();
+        let by = glam::vec2(ball.drag_delta().x, ball.drag_delta().y) * 2.0;
+        cx.edit(move |editor| {
+            editor.set_pane(pane);
+            let mut orbit = editor.orbit();
+            orbit.orbit(by);
+            editor.set_orbit(orbit);
+            if let Some(action) = clicked {
+                editor.perform(action);
+            }
+        });
     }
 }
 
@@ -138,7 +138,11 @@ pub(super) fn statistics(painter: &Painter, editor: &Editor, stats: Stats) {
         .filter(|frozen| *frozen)
         .map(|_| "The culling is frozen".to_owned());
     let cell = editor.sight().and_then(|sight| sight.standing()).map(|map| {
-        let seen = std::collections::BTreeSet::from_iter(map.leaves().map(|leaf| leaf.cell)).len();
+        let seen = map
+            .leaves()
+            .map(|leaf| leaf.cell)
+            .collect::<std::collections::BTreeSet<_>>()
+            .len();
         format!("Cell {} sees {seen} of {} cells", map.cell, map.partition.cells)
     });
     let lines: Vec<_> = rows

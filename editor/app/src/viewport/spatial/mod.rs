@@ -7,8 +7,9 @@ mod navigation;
 pub use bar::{options, strips};
 pub use navigation::Navigation;
 
-use super::{Lens, Viewport, dropping, overlay, pixels};
-use crate::project::Cx;
+use super::{Viewport, dropping, inset, live_time, overlay};
+use crate::canvas::{Lens, pixels};
+use crate::context::PanelHost;
 use crate::theme::{self, colors};
 use crate::widgets::{self, WHOLE};
 use backlot_document::Color;
@@ -32,10 +33,11 @@ fn panes(ui: &Ui, four: bool) -> Vec<Rect> {
 }
 
 impl Viewport {
-    pub(super) fn spatial(&mut self, ui: &mut Ui, cx: &mut Cx) {
+    pub(super) fn spatial(&mut self, ui: &mut Ui, host: &mut PanelHost) {
         ui.painter()
             .rect_filled(ui.available_rect_before_wrap(), 0, colors(ui).window);
-        let (rects, mut responses) = (panes(ui, cx.editor.view.four_views), Vec::new());
+        let rects = panes(ui, host.editor.view.four_views);
+        let mut responses = Vec::new();
         for (pane, rect) in rects.iter().enumerate() {
             let name = if pane == 0 {
                 "Viewport".to_owned()
@@ -47,24 +49,26 @@ impl Viewport {
                 && !responses.iter().any(egui::Response::dragged)
                 && !self.navigation.is_held()
             {
-                cx.editor.set_pane(pane);
+                host.editor.set_pane(pane);
             }
             responses.push(widgets::named(response, Role::Canvas, &name));
         }
-        let (active, rect) = (cx.editor.pane(), rects[cx.editor.pane()]);
-        cx.editor.viewport = glam::vec2(rect.width(), rect.height()).max(glam::Vec2::ONE);
-        let (response, lens) = (&responses[active], *self.lens.insert(Lens::of_pane(rect)));
-        let navigating = self.navigation.steer(ui, cx.editor, response);
-        let landing = dropping::follow(ui, cx, response, lens);
+        let active = host.editor.pane();
+        let rect = rects[host.editor.pane()];
+        host.editor.viewport = glam::vec2(rect.width(), rect.height()).max(glam::Vec2::ONE);
+        let response = &responses[active];
+        let lens = *self.lens.insert(Lens::of_pane(rect));
+        let navigating = self.navigation.steer(ui, host.editor, response);
+        let landing = host.draw(|cx| dropping::follow(ui, cx, response, lens));
         self.mouse
-            .use_tools(ui, cx, response, lens, navigating || landing.is_some());
+            .use_tools(ui, host, response, lens, navigating || landing.is_some());
 
-        let draft = cx.pictures.drafts
-            && (navigating || landing.is_some() || cx.editor.is_busy())
+        let draft = host.pictures.drafts
+            && (navigating || landing.is_some() || host.editor.is_busy())
             && ui.input(|input| input.pointer.any_down());
-        let seconds = super::live_time(ui, cx);
+        let seconds = host.draw(|cx| live_time(ui, cx));
         for (pane, rect) in rects.iter().enumerate() {
-            let size = (pixels(ui, cx, *rect).as_vec2() / if draft { 2.0 } else { 1.0 }).ceil();
+            let size = (host.draw(|cx| pixels(ui, cx, *rect)).as_vec2() / if draft { 2.0 } else { 1.0 }).ceil();
             let draw = |editor: &Editor| {
                 let shapes = editor.overlay();
                 let mut frame = editor.spatial_frame(size, Color(theme::ink(Ink::Selection).to_array()))?;
@@ -76,16 +80,14 @@ impl Viewport {
                 let spatial = frame.spatial.as_mut()?;
                 spatial.ghost = ghost.map(|(world, matrix)| (world.space(), matrix));
                 let target = if let Some(Landing::Paint(id)) = landing {
-                    Vec::from_iter(spatial.space.slots_of(id))
+                    spatial.space.slots_of(id).collect::<Vec<_>>()
                 } else {
                     Vec::new()
                 };
                 spatial.outlined.0 = if target.is_empty() { spatial.outlined.0 } else { &target };
-                let (content, painter) = (
-                    (editor.scene_path(), editor.picture_revision(), editor.placing.piece()),
-                    ui.painter_at(*rect),
-                );
-                let (picture, stats) = cx.pictures.draw_still(&frame, content);
+                let content = (editor.scene_path(), editor.picture_revision(), editor.placing.piece());
+                let painter = ui.painter_at(*rect);
+                let (picture, stats) = host.pictures.draw_still(&frame, content);
                 painter.image(picture, *rect, WHOLE, theme::UNTINTED);
                 overlay::paint(ui, &painter, editor, Lens::of_pane(*rect), &shapes.shapes);
                 if editor.view.show_statistics {
@@ -93,24 +95,24 @@ impl Viewport {
                 }
                 Some((shapes.cursor, shapes.hint))
             };
-            let told = cx.editor.in_pane(pane, draw);
-            corner::compass(ui, cx, *rect, pane);
-            if let Some((cursor, hint)) = told.filter(|_| pane == active) {
-                self.tell(
-                    ui,
-                    cx,
-                    navigating,
-                    (
-                        cursor,
-                        landing.as_ref().map_or(hint, |landing| dropping::hint(cx, landing)),
-                    ),
-                );
+            let told = host.editor.in_pane(pane, draw);
+            let orbit = host.editor.in_pane(pane, Editor::orbit);
+            host.draw(|cx| corner::compass(ui, cx, *rect, pane, orbit));
+            if pane == active
+                && let Some((cursor, hint)) = told
+            {
+                overlay::set_cursor(ui, host.editor, cursor, navigating);
+                host.hint = landing
+                    .as_ref()
+                    .map_or(hint, |landing| dropping::hint(host.editor, landing));
             }
         }
-        super::inset::show(ui, cx, rects[0]);
-        crate::timeline::frame_pose(ui, cx, rects[0].union(rects[rects.len() - 1]));
+        host.draw(|cx| {
+            inset::show(ui, cx, rects[0]);
+            overlay::frame_pose(ui, cx, rects[0].union(rects[rects.len() - 1]));
+        });
         if self.navigation.is_flying() {
-            self.hint = ["W, A, S, D: fly", "Q, E: down and up", "Shift: faster"]
+            host.hint = ["W, A, S, D: fly", "Q, E: down and up", "Shift: faster"]
                 .map(str::to_owned)
                 .into();
         }

@@ -1,5 +1,6 @@
 //! Orbiting, panning, zooming and flying.
 
+use crate::input::controls;
 use backlot_model::Editor;
 use egui::{Event, MouseWheelUnit, PointerButton, Response, Ui};
 use glam::{Vec2, Vec3, vec2};
@@ -37,7 +38,8 @@ impl Navigation {
 
     /// Returns whether the mouse is steering, and so not for the tools.
     pub(super) fn steer(&mut self, ui: &Ui, editor: &mut Editor, response: &Response) -> bool {
-        let (mut orbit, size) = (editor.orbit(), editor.viewport);
+        let mut orbit = editor.orbit();
+        let size = editor.viewport;
         let (events, modifiers, latest) =
             ui.input(|input| (input.events.clone(), input.modifiers, input.pointer.latest_pos()));
         let pointer = latest.map_or(size / 2.0, |at| {
@@ -53,15 +55,18 @@ impl Navigation {
                 } if response.contains_pointer() && !editor.is_dragging() => {
                     let pans = ui.input(|input| input.key_down(egui::Key::Space));
                     if button != PointerButton::Primary || modifiers.alt || pans {
-                        (self.held, self.moved, self.keys) =
-                            (Some(button), button != PointerButton::Secondary, Default::default());
+                        self.held = Some(button);
+                        self.moved = button != PointerButton::Secondary;
+                        self.keys = Default::default();
                     }
                     continue;
                 }
                 Event::Key { .. } => {
-                    let key = crate::controls::physical(&event)
+                    let key = controls::physical(&event)
                         .and_then(|(code, down)| Some((WAYS.iter().position(|(key, _)| *key == code)?, down)));
-                    key.into_iter().for_each(|(index, down)| self.keys[index] = down);
+                    if let Some((index, down)) = key {
+                        self.keys[index] = down;
+                    }
                     continue;
                 }
                 _ if !response.contains_pointer() => continue,

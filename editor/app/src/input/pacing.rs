@@ -1,0 +1,123 @@
+//! Spreads a quick drag over frames. egui looks for what is under the pointer once a frame, so a press, the move and the
+//! release that all fall into one slow frame would grab nothing and drop nothing. A shortcut likewise waits for what was
+//! typed before it, since shortcuts are carried out before any field has seen the frame's text.
+
+use egui::{Event, Key, Modifiers};
+
+fn is_shortcut(key: Key, modifiers: Modifiers) -> bool {
+    modifiers.command || (Key::F1..=Key::F35).contains(&key)
+}
+
+#[derive(Default)]
+pub struct Pacing {
+    waiting: Vec<Event>,
+    /// Where the button went down, until the pointer has been seen to leave there.
+    pressed: Option<egui::Pos2>,
+    dragging: bool,
+}
+
+impl Pacing {
+    /// Takes out the events that must wait for the next frame. Returns whether there are any.
+    pub fn pace(&mut self, events: &mut Vec<Event>) -> bool {
+        const SLACK: f32 = 4.0;
+        events.splice(0..0, self.waiting.drain(..));
+        let mut began = false;
+        let mut left = false;
+        let mut dropped = false;
+        let mut typed = false;
+        let waits = |event: &Event| {
+            match *event {
+                Event::PointerButton { .. } if left => return true,
+                Event::PointerButton { pos, pressed, .. } => {
+                    self.pressed = pressed.then_some(pos);
+                    began = pressed;
+                    dropped = std::mem::take(&mut self.dragging);
+                }
+                Event::Key {
+                    pressed: true,
+                    key,
+                    modifiers,
+                    ..
+                } if typed && is_shortcut(key, modifiers) => {
+                    return true;
+                }
+                Event::Text(_)
+                | Event::Paste(_)
+                | Event::Key {
+                    pressed: true,
+                    key: Key::Enter | Key::Tab | Key::Backspace | Key::Delete,
+                    ..
+                } => typed = true,
+                Event::PointerMoved(_) if dropped => return true,
+                Event::PointerMoved(at) if self.pressed.is_some_and(|from| from.distance(at) > SLACK) => {
+                    if began {
+                        return true;
+                    }
+                    self.pressed = None;
+                    left = true;
+                    self.dragging = true;
+                }
+                _ => {}
+            }
+            false
+        };
+        let cut = events.iter().position(waits).unwrap_or(events.len());
+        self.waiting = events.split_off(cut);
+        !self.waiting.is_empty()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shortcut_comes_a_frame_after_what_was_typed_before_it() {
+        let press = |key, modifiers| Event::Key {
+            key,
+            physical_key: None,
+            pressed: true,
+            repeat: false,
+            modifiers,
+        };
+        let keys = [
+            Event::Text("100".into()),
+            press(Key::Enter, Modifiers::NONE),
+            press(Key::S, Modifiers::COMMAND),
+        ];
+        let mut pacing = Pacing::default();
+        let mut events = keys.to_vec();
+        assert_eq!(
+            (pacing.pace(&mut events), std::mem::take(&mut events)),
+            (true, keys[..2].to_vec())
+        );
+        assert_eq!((pacing.pace(&mut events), events), (false, keys[2..].to_vec()));
+    }
+
+    #[test]
+    fn a_drag_within_one_frame_takes_four_and_a_click_takes_one() {
+        let from = egui::pos2(10.0, 10.0);
+        let to = egui::pos2(300.0, 90.0);
+        let button = |pos, pressed| Event::PointerButton {
+            pos,
+            pressed,
+            button: egui::PointerButton::Primary,
+            modifiers: Default::default(),
+        };
+        let drag = [
+            button(from, true),
+            Event::PointerMoved(to),
+            button(to, false),
+            Event::PointerMoved(from),
+        ];
+        let mut pacing = Pacing::default();
+        let mut events = drag.to_vec();
+        for (index, event) in drag.into_iter().enumerate() {
+            assert_eq!(
+                (pacing.pace(&mut events), std::mem::take(&mut events)),
+                (index < 3, vec![event])
+            );
+        }
+        assert!(!pacing.pace(&mut vec![button(to, true), Event::PointerMoved(to), button(to, false)]));
+    }
+}

@@ -1,0 +1,256 @@
+//! The pictures that panels show: images as egui textures, and scenes drawn by the engine's renderer.
+
+use super::render_target::RenderTarget;
+use super::thumbnails::{COVER, Thumbnails};
+use crate::theme;
+use backlot_document::{AssetPath, Bounds, Image, PixelRect, write_atomically};
+use backlot_model::{Editor, Template};
+use backlot_render::{Renderer, Stats};
+use backlot_sim::Frame;
+use egui::{ColorImage, Context, Painter, Rect, TextureHandle, TextureId, TextureOptions, pos2, vec2};
+use egui_wgpu::RenderState;
+use image::RgbaImage;
+use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::path::{Path, PathBuf};
+
+const COVER_FILE: &str = ".backlot/cover.png";
+/// Stays sharp when enlarged, and does not sparkle when shrunk.
+const PIXEL_ART: TextureOptions = TextureOptions {
+    minification: egui::TextureFilter::Linear,
+    ..TextureOptions::NEAREST
+};
+
+pub struct Pictures {
+    /// Whether 3D views are to be drawn at half their size while they move.
+    pub drafts: bool,
+    illustrations: HashMap<usize, Option<TextureHandle>>,
+    ctx: Context,
+    state: RenderState,
+    renderer: Renderer,
+    images: HashMap<u64, TextureHandle>,
+    thumbnails: Thumbnails,
+    covers: HashMap<PathBuf, Option<TextureHandle>>,
+    /// One for each view that a frame of the window shows, in the order that they are drawn.
+    targets: Vec<Option<RenderTarget>>,
+    drawn: usize,
+}
+
+impl Pictures {
+    pub fn new(ctx: &Context, state: RenderState) -> Self {
+        let renderer = Renderer::new(&state.device, &state.queue, Renderer::FORMAT);
+        let thumbnails = Thumbnails::new(ctx, &state);
+        Self {
+            drafts: false,
+            illustrations: HashMap::new(),
+            ctx: ctx.clone(),
+            state,
+            renderer,
+            images: HashMap::new(),
+            thumbnails,
+            covers: HashMap::new(),
+            targets: Vec::new(),
+            drawn: 0,
+        }
+    }
+
+    pub fn next_frame(&mut self) {
+        self.drawn = 0;
+        self.thumbnails.next_frame();
+    }
+
+    pub fn is_behind(&self) -> bool {
+        self.thumbnails.is_behind()
+    }
+
+    pub fn forget_project(&mut self) {
+        self.thumbnails.clear();
+        self.images.clear();
+        for target in self.targets.iter_mut().flatten() {
+            target.still = None;
+        }
+    }
+
+    fn upload(&self, pixels: &RgbaImage) -> TextureHandle {
+        let shrink = pixels
+            .width()
+            .max(pixels.height())
+            .div_ceil(self.ctx.input(|input| input.max_texture_side) as u32);
+        let small = (shrink > 1).then(|| {
+            image::imageops::thumbnail(
+                pixels,
+                (pixels.width() / shrink).max(1),
+                (pixels.height() / shrink).max(1),
+            )
+        });
+        let pixels = small.as_ref().unwrap_or(pixels);
+        let image = ColorImage::from_rgba_unmultiplied([pixels.width() as usize, pixels.height() as usize], pixels);
+        self.ctx.load_texture("picture", image, PIXEL_ART)
+    }
+
+    fn image(&mut self, image: &Image) -> Option<TextureId> {
+        if !self.images.contains_key(&image.key()) {
+            self.images.insert(image.key(), self.upload(image.pixels().ok()?));
+        }
+        self.images.get(&image.key()).map(TextureHandle::id)
+    }
+
+    /// Paints a part of an image over the whole of `to`. Returns whether it could be read.
+    pub fn paint(&mut self, painter: &Painter, image: &Image, part: PixelRect, to: Rect) -> bool {
+        let Some((texture, size)) = self.image(image).zip(image.size()) else {
+            return false;
+        };
+        let min = part.position.as_vec2() / size.as_vec2();
+        let span = part.size.as_vec2() / size.as_vec2();
+        painter.image(
+            texture,
+            to,
+            Rect::from_min_size(pos2(min.x, min.y), vec2(span.x, span.y)),
+            theme::UNTINTED,
+        );
+        true
+    }
+
+    /// The same, as large as fits in `room`: by a whole factor if it grows, so that its pixels stay even.
+    pub fn paint_within(&mut self, painter: &Painter, image: &Image, part: PixelRect, room: Rect) -> bool {
+        let size = vec2(part.size.x as f32, part.size.y as f32);
+        let fit = (room.size() / size).min_elem();
+        let size = size * if fit > 1.0 { fit.floor() } else { fit };
+        self.paint(
+            painter,
+            image,
+            part,
+            Rect::from_min_size((room.center() - size / 2.0).round(), size),
+        )
+    }
+
+    /// A picture of a scene, a prefab, a model or a material, and its width over its height.
+    pub fn thumbnail(&mut self, editor: &Editor, path: &AssetPath) -> Option<(TextureId, f32)> {
+        self.thumbnails
+            .get(editor, path, false)
+            .map(|(texture, size)| (texture, size.max.x / size.max.y))
+    }
+
+    /// All of a scene, and what that covers.
+    pub fn overview(&mut self, editor: &Editor, path: &AssetPath) -> Option<(TextureId, Bounds)> {
+        self.thumbnails.get(editor, path, true)
+    }
+
+    fn cover(&mut self, key: &Path, make: impl FnOnce() -> Option<RgbaImage>) -> Option<TextureId> {
+        if !self.covers.contains_key(key) {
+            let texture = make().map(|picture| self.upload(&picture));
+            self.covers.insert(key.to_owned(), texture);
+        }
+        self.covers.get(key)?.as_ref().map(TextureHandle::id)
+    }
+
+    /// Drawn ahead of time, so that the start screen opens no project. A test keeps them current.
+    pub fn template_cover(&mut self, template: Template) -> Option<TextureId> {
+        let png: &[u8] = match template {
+            Template::Platformer => include_bytes!("../../../../assets/covers/platformer.png"),
+            Template::Village => include_bytes!("../../../../assets/covers/village.png"),
+            Template::Flytrap => include_bytes!("../../../../assets/covers/flytrap.png"),
+            Template::Duel => include_bytes!("../../../../assets/covers/duel.png"),
+            Template::Theatre => include_bytes!("../../../../assets/covers/theatre.png"),
+            Template::Courtyard => include_bytes!("../../../../assets/covers/courtyard.png"),
+            _ => return None,
+        };
+        self.cover(template.name().as_ref(), || {
+            Some(image::load_from_memory(png).ok()?.into_rgba8())
+        })
+    }
+
+    /// A picture of the manual.
+    pub fn illustration(&mut self, bytes: &'static [u8]) -> Option<egui::load::SizedTexture> {
+        let load = || {
+            let pixels = image::load_from_memory(bytes).ok()?.into_rgba8();
+            let image =
+                ColorImage::from_rgba_unmultiplied([pixels.width() as usize, pixels.height() as usize], &pixels);
+            Some(
+                self.ctx
+                    .load_texture("illustration", image, egui::TextureOptions::LINEAR),
+            )
+        };
+        self.illustrations
+            .entry(bytes.as_ptr().addr())
+            .or_insert_with(load)
+            .as_ref()
+            .map(Into::into)
+    }
+
+    pub fn project_cover(&mut self, root: &Path) -> Option<TextureId> {
+        self.cover(root, || Some(image::open(root.join(COVER_FILE)).ok()?.into_rgba8()))
+    }
+
+    /// Of the scene in view.
+    pub fn save_cover(&mut self, editor: &Editor, root: &Path) {
+        let mut png = std::io::Cursor::new(Vec::new());
+        let cover = editor
+            .world()
+            .and_then(|world| self.thumbnails.capture(&world.cover(COVER)));
+        if cover.is_some_and(|cover| cover.write_to(&mut png, image::ImageFormat::Png).is_ok()) {
+            backlot_document::inside(root, COVER_FILE)
+                .and_then(|path| write_atomically(&path, png.get_ref()))
+                .ok();
+            self.covers.retain(|key, _| !key.is_absolute());
+        }
+    }
+
+    pub fn adapter(&self) -> &wgpu::Adapter {
+        &self.state.adapter
+    }
+
+    pub fn largest_side(&self) -> u32 {
+        self.renderer.largest_side()
+    }
+
+    /// Draws a view's frame, and returns the texture that holds it until the window's next frame.
+    pub fn draw(&mut self, frame: &Frame) -> TextureId {
+        self.draw_unless_held(frame, None).0
+    }
+
+    /// The same for a 3D scene that changes only when `content` does. Most frames of the window are for a menu or a
+    /// panel, and need no new picture.
+    pub fn draw_still(&mut self, frame: &Frame, content: impl Hash) -> (TextureId, Stats) {
+        let key = frame.spatial.as_ref().map(|scene| {
+            let ghost = scene.ghost.map(|(space, matrix)| (std::ptr::from_ref(space), matrix));
+            let looks = format!(
+                "{:?}",
+                (
+                    &scene.viewpoint,
+                    &scene.environment,
+                    scene.shading,
+                    &scene.culling,
+                    scene.grid,
+                    ghost,
+                    &frame.quality
+                )
+            );
+            BuildHasherDefault::<DefaultHasher>::new().hash_one((
+                content,
+                looks,
+                scene.outlined,
+                frame.seconds.to_bits(),
+            ))
+        });
+        self.draw_unless_held(frame, key)
+    }
+
+    fn draw_unless_held(&mut self, frame: &Frame, key: Option<u64>) -> (TextureId, Stats) {
+        self.targets
+            .resize_with(self.targets.len().max(self.drawn + 1), || None);
+        let slot = &mut self.targets[self.drawn];
+        let mut target = RenderTarget::fitting(
+            slot.take(),
+            frame.shown_size(),
+            &self.renderer,
+            &self.state,
+            wgpu::FilterMode::Nearest,
+        );
+        let held = target.still.filter(|(held, _)| Some(*held) == key);
+        let stats = held.map_or_else(|| self.renderer.draw(frame, &target.view), |(_, stats)| stats);
+        target.still = key.map(|key| (key, stats));
+        self.drawn = self.drawn + 1;
+        (slot.insert(target).id, stats)
+    }
+}

@@ -1,0 +1,103 @@
+//! What can be done with an asset, from its menu or from the Inspector.
+
+use crate::context::{Cx, Request};
+use crate::dialogs::Slice;
+use crate::pages;
+use backlot_document::{AssetKind, AssetPath};
+use backlot_model::Action;
+
+pub fn open(cx: &mut Cx, ctx: &egui::Context, kind: AssetKind, path: &AssetPath) {
+    match kind {
+        AssetKind::Scene => {
+            let path = path.clone();
+            cx.edit(move |editor| editor.open_scene(&path));
+            cx.close_page();
+        }
+        AssetKind::TileSet => cx.open_page(pages::tile_set(cx.editor.document(), path)),
+        AssetKind::Image => cx.show(Slice::frames(cx.editor.document(), path.clone())),
+        AssetKind::Clip | AssetKind::Machine => {
+            let path = path.clone();
+            cx.edit(move |editor| editor.open_motion(&path));
+            cx.requests.push(Request::Reveal(if kind == AssetKind::Clip {
+                crate::panels::timeline::ID
+            } else {
+                crate::panels::states::ID
+            }));
+        }
+        AssetKind::Script | AssetKind::Shader | AssetKind::Table => cx.requests.push(Request::Code(path.clone(), None)),
+        AssetKind::Sound => {
+            if let Some(sound) = cx.editor.document().blob(path) {
+                cx.sounds.toggle(ctx, sound);
+            }
+        }
+        AssetKind::Model | AssetKind::Material | AssetKind::Font => {}
+    }
+}
+
+/// What can be done with the selected asset. `button` shows one command, and returns whether it was clicked.
+pub fn commands(
+    cx: &mut Cx,
+    ctx: &egui::Context,
+    kind: AssetKind,
+    path: &AssetPath,
+    mut button: impl FnMut(&str) -> bool,
+) {
+    let opens = match kind {
+        AssetKind::Scene => Some("Open scene"),
+        AssetKind::TileSet => Some("Edit tile set"),
+        AssetKind::Image => Some("Slice into frames…"),
+        AssetKind::Clip => Some("Open in the Timeline"),
+        AssetKind::Machine => Some("Open in States"),
+        AssetKind::Script | AssetKind::Shader | AssetKind::Table => Some("Edit the text"),
+        AssetKind::Sound
+            if cx
+                .editor
+                .document()
+                .blob(path)
+                .is_some_and(|sound| cx.sounds.is_playing(sound)) =>
+        {
+            Some("Stop listening")
+        }
+        AssetKind::Sound => Some("Listen"),
+        AssetKind::Model | AssetKind::Material | AssetKind::Font => None,
+    };
+    if opens.is_some_and(&mut button) {
+        open(cx, ctx, kind, path);
+    }
+    let frames = if kind == AssetKind::Image {
+        backlot_model::frames_like(cx.editor.document(), path).len()
+    } else {
+        0
+    };
+    if frames > 0 && button(&format!("Join {frames} frames into a sheet")) {
+        let path = path.clone();
+        cx.edit_and_request(move |editor, requests| {
+            requests.extend(editor.preview_sheet_of(&path).map(Request::Inspect));
+            editor.commit("Join frames");
+        });
+    }
+    if kind == AssetKind::Image && button("Make a material") {
+        let path = path.clone();
+        cx.edit_and_request(move |editor, requests| {
+            requests.push(Request::Inspect(editor.preview_material_of(&path)));
+            editor.commit("New material");
+        });
+    }
+    if kind == AssetKind::Image && button("Make a tile set…") {
+        cx.request(Action::NewTileSet);
+    }
+    if kind == AssetKind::Scene && button("Start the game here") {
+        let path = path.clone();
+        cx.edit(move |editor| editor.make_start_scene(&path));
+    }
+    if kind == AssetKind::Scene && button("Duplicate scene") {
+        let path = path.clone();
+        cx.edit(move |editor| editor.duplicate_scene(&path));
+    }
+    if button("Rename…") {
+        cx.request(Action::Rename);
+    }
+    if button("Delete…") {
+        cx.request(Action::Delete);
+    }
+}

@@ -1,0 +1,132 @@
+//! The rows of one component of the selected entities, with their keys and their overrides.
+
+use crate::context::{Cx, Request};
+use crate::widgets::{self, FormCx};
+use backlot_document::components::{Animator, Mesh, Navigation, Sprite};
+use backlot_document::{ComponentType, Descriptor, Entity};
+use backlot_model::{Editor, Overrides};
+use egui::Ui;
+use std::sync::Arc;
+
+/// The seconds that a rule stays lit once it has fired.
+const FLASH: f32 = 0.6;
+
+pub fn show(ui: &mut Ui, cx: &mut Cx, descriptor: &Descriptor, entities: &[Arc<Entity>]) {
+    let name = descriptor.name.as_str();
+    let values: Vec<_> = entities
+        .iter()
+        .filter_map(|entity| Some(descriptor.complete(entity.component(name)?.to_value())))
+        .collect();
+    let document = cx.editor.document();
+    let wanted = std::cell::RefCell::new(None);
+    let image = entities[0]
+        .get::<Sprite>()
+        .and_then(|sprite| document.image(sprite.image.as_ref()?));
+    let model = entities[0]
+        .get::<Mesh>()
+        .and_then(|mesh| document.model(mesh.model.as_ref()?));
+    let places = overridden_places(cx, name, entities);
+    let settled = std::cell::RefCell::new(None);
+    let marks = |field: &str| cx.editor.key_mark(name, field);
+    let keyed = std::cell::RefCell::new(None);
+    let glow = |rule: usize| {
+        let game = cx.editor.playing().map(|play| play.runner.game());
+        let ago = game.and_then(|game| game.clock().checked_sub(game.fired(entities[0].id, rule)?));
+        ago.map_or(0.0, |ticks| {
+            (1.0 - ticks as f32 * document.settings().tick() / FLASH).max(0.0)
+        })
+    };
+    let lists = FormCx {
+        document,
+        glow: Some(&glow),
+        depth: 0,
+        clip: None,
+        keys: Some((&marks, &keyed)),
+        scene: cx.editor.scene(),
+        image,
+        model,
+        wanted: Some(&wanted),
+        overridden: Some(widgets::Overridden {
+            places: &places,
+            at: &[],
+            settled: &settled,
+        }),
+    };
+    let form = widgets::without(&descriptor.form, |field| is_idle(cx, &entities[0], name, field));
+    if let Some((field, rewrite)) = widgets::form(ui, lists, &form, &values) {
+        let component = name.to_owned();
+        let edited = field.name.clone();
+        cx.edit(move |editor| editor.preview_field(&component, &edited, rewrite));
+        cx.editing(
+            ui,
+            cx.editor.label(&format!("Change {} of", field.label.to_lowercase())),
+        );
+    }
+    if let Some(field) = keyed.into_inner() {
+        let component = name.to_owned();
+        cx.edit(move |editor| editor.toggle_key(&component, &field));
+        cx.requests.push(Request::Reveal(crate::panels::timeline::ID));
+    }
+    if let Some((place, apply)) = settled.into_inner() {
+        let component = name.to_owned();
+        cx.edit(move |editor| {
+            if let [field, within @ ..] = &place[..] {
+                settle_overrides(editor, Overrides::Within(&component, field, within), apply);
+            }
+        });
+    }
+    if let Some((field, within)) = wanted.into_inner() {
+        let component = name.to_owned();
+        cx.edit(move |editor| editor.pick_for(&component, &field, &within));
+    }
+}
+
+/// Whether a row would do nothing, for a reason outside its component. A schema's `x-when` sees only the other fields.
+fn is_idle(cx: &Cx, entity: &Entity, component: &str, field: &str) -> bool {
+    let document = cx.editor.document();
+    match (component, field) {
+        (Mesh::NAME, "skin") => {
+            let model = entity
+                .get::<Mesh>()
+                .and_then(|mesh| document.model(mesh.model.as_ref()?));
+            model
+                .and_then(|model| model.content().ok())
+                .is_none_or(|content| content.skin_count() < 2)
+        }
+        (Animator::NAME, "blend") => !entity.get::<Animator>().is_some_and(|animator| {
+            document
+                .clips_of(animator)
+                .iter()
+                .filter_map(|path| document.clip(path))
+                .any(|clip| !clip.blends.is_empty())
+        }),
+        ("Poses", "jump" | "fall") => entity.component("Platformer").is_none(),
+        (Navigation::NAME, _) => field != "radius" && !cx.editor.is_spatial(),
+        _ => false,
+    }
+}
+
+/// Each as a field's name, and then the steps within that.
+fn overridden_places(cx: &Cx, component: &str, entities: &[Arc<Entity>]) -> Vec<Vec<String>> {
+    let mut places = Vec::new();
+    for entity in entities {
+        let source = entity.part.map(|part| part.source);
+        for change in cx.editor.overrides(entity, Overrides::All) {
+            if change.entity == source && change.component == component {
+                places.push([vec![change.field], change.within].concat());
+            }
+        }
+    }
+    places.sort();
+    places.dedup();
+    places
+}
+
+/// Applies some overrides to the prefab, or reverts them.
+pub fn settle_overrides(editor: &mut Editor, which: Overrides, apply: bool) {
+    if apply {
+        editor.apply_overrides(which);
+    } else {
+        editor.revert_overrides(which);
+    }
+}

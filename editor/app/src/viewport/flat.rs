@@ -1,0 +1,117 @@
+//! The viewport of a 2D scene.
+
+use super::{Viewport, dropping, inset, live_time, minimap, overlay};
+use crate::canvas::Lens;
+use crate::context::{Cx, PanelHost};
+use crate::panels::assets::DraggedAsset;
+use crate::theme;
+use crate::widgets::{self, WHOLE};
+use backlot_document::IdSource;
+use backlot_model::{Landing, Pointer};
+use backlot_sim::Item;
+use backlot_sim::{SpriteItem, TilesItem, View};
+use egui::emath::GuiRounding;
+use egui::{Rect, Role, Sense, Ui};
+use glam::{Affine2, Vec2, Vec4, vec2};
+use std::sync::Arc;
+
+/// How strongly a preview of what a click will do is drawn.
+const GHOST: Vec4 = Vec4::new(1.0, 1.0, 1.0, 0.75);
+
+/// An asset that is dragged over the view.
+type Dragged = (Arc<DraggedAsset>, Pointer);
+
+impl Viewport {
+    pub(super) fn flat(&mut self, ui: &mut Ui, host: &mut PanelHost) {
+        let rect = ui.available_rect_before_wrap().round_to_pixels(ui.pixels_per_point());
+        let response = ui.interact(rect, egui::Id::unique("viewport"), Sense::click_and_drag());
+        let response = widgets::named(response, Role::Canvas, "Viewport");
+        host.editor.viewport = vec2(rect.width(), rect.height()).max(Vec2::ONE);
+        let mut eye = host.editor.eye();
+        self.pan_zoom.ignores_space = self.mouse.holds_gesture();
+        let panning = self.pan_zoom.navigate(ui, &mut eye, &response, false);
+        // This also pins the view that a new scene starts with, so that it does not follow later edits.
+        host.editor.set_eye(eye);
+        let lens = host.draw(|cx| Lens::new(ui, cx, rect));
+        self.lens = Some(lens);
+        let dragged = host.draw(|cx| dropping::dragged(ui, cx, &response, lens));
+        self.mouse
+            .use_tools(ui, host, &response, lens, panning || dragged.is_some());
+        host.draw(|cx| paint(ui, cx, rect, lens, dragged, panning));
+    }
+}
+
+fn paint(ui: &Ui, cx: &mut Cx, rect: Rect, lens: Lens, dragged: Option<Dragged>, panning: bool) {
+    let editor = cx.editor;
+    let Some(world) = editor.world() else { return };
+    let overlay = editor.overlay();
+    let landing = match &dragged {
+        Some((asset, pointer)) if editor.document().image(&asset.path).is_none() => {
+            Some(editor.landing(&asset.path, asset.frame, *pointer))
+        }
+        _ => None,
+    };
+    let mut frame = world.frame(lens.view, editor.focus());
+    editor.enliven(&mut frame, live_time(ui, cx));
+    frame.items.extend(editor.onion_skin());
+    frame.items.extend(overlay.ghost.iter().flat_map(|ghost| {
+        let id = IdSource::seeded(0).fresh();
+        [false, true].map(|values| {
+            Item::Tiles(TilesItem {
+                id,
+                tiles: &ghost.tiles,
+                layer: &ghost.layer,
+                matrix: ghost.matrix,
+                tint: GHOST,
+                values,
+            })
+        })
+    }));
+    match (&landing, &dragged) {
+        (Some(Landing::Place(prefab, matrix)), _) => {
+            let shift = matrix.translation.truncate();
+            let mut items = prefab
+                .frame(
+                    View {
+                        centre: lens.view.centre - shift,
+                        ..lens.view
+                    },
+                    Default::default(),
+                )
+                .items;
+            for item in &mut items {
+                if let Item::Sprite(SpriteItem { matrix, tint, .. }) | Item::Tiles(TilesItem { matrix, tint, .. }) =
+                    item
+                {
+                    matrix.translation = matrix.translation + shift;
+                    *tint = *tint * GHOST;
+                }
+            }
+            frame.items.append(&mut items);
+        }
+        (None, Some((image, pointer))) if editor.takes_picture(&image.path, *pointer).is_none() => {
+            let (sprite, position) = editor.sprite_to_place(&image.path, image.frame, *pointer);
+            frame.items.push(Item::Sprite(world.sprite_item(
+                &sprite,
+                Affine2::from_translation(position),
+                GHOST,
+            )));
+        }
+        _ => {}
+    }
+
+    let painter = ui.painter_at(rect);
+    painter.image(cx.pictures.draw(&frame), rect, WHOLE, theme::UNTINTED);
+    overlay::paint(ui, &painter, editor, lens, &overlay.shapes);
+    if editor.playing().is_none() {
+        minimap::show(ui, cx, rect);
+    }
+    inset::show(ui, cx, rect);
+    overlay::frame_pose(ui, cx, rect);
+    overlay::set_cursor(ui, editor, overlay.cursor, panning);
+    match (&landing, &dragged) {
+        (Some(landing), _) => cx.hint(dropping::hint(editor, landing)),
+        (None, Some((image, pointer))) => cx.hint(dropping::image_hint(editor, image, *pointer)),
+        (None, None) => cx.hint(&overlay.hint),
+    }
+}

@@ -1,0 +1,89 @@
+//! Looks for the project's problems on another thread, whenever it has changed.
+
+use super::Workspace;
+use super::jobs::JobKind;
+use super::project::Checked;
+use crate::checks::problems::check;
+use crate::context::Findings;
+use crate::panels;
+use backlot_document::{Document, Fit, Problem, Profile, Remedy};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+/// `git add` changes no file that is watched, so a merge that waits for it is looked at this often.
+const GIT_POLL: Duration = Duration::from_secs(3);
+
+struct Outcome {
+    findings: Findings,
+    would_lose_work: bool,
+    waits_for_git: bool,
+}
+
+/// Is called in every frame.
+pub fn follow(workspace: &mut Workspace) {
+    let Some(project) = &mut workspace.project else { return };
+    if let Some(due) = project.check_again_at {
+        workspace
+            .ctx
+            .request_repaint_after(due.saturating_duration_since(Instant::now()));
+        if due <= Instant::now() {
+            project.check_again_at = None;
+            project.checked = None;
+        }
+    }
+    let device = project.editor.device();
+    let wanted = Some(Checked {
+        revision: project.editor.revision(),
+        device: device.clone(),
+    });
+    if project.checked == wanted || project.editor.is_busy() || workspace.jobs.has(JobKind::Quiet) {
+        return;
+    }
+    project.checked = wanted;
+    let document = project.editor.document().clone();
+    let root = project.root().map(Path::to_owned);
+    let unreadable = project.unreadable.clone();
+    workspace.jobs.spawn(JobKind::Quiet, "Checking the project", move || {
+        let outcome = examine(&document, device, root, unreadable);
+        move |workspace: &mut Workspace| take_in(workspace, outcome)
+    });
+}
+
+fn examine(
+    document: &Document,
+    device: Option<Profile>,
+    root: Option<PathBuf>,
+    unreadable: Option<Problem>,
+) -> Outcome {
+    let mut problems = check(document);
+    let fit = device.map(|profile| Fit::new(document, &profile)).unwrap_or_default();
+    let missing = if problems.is_empty() {
+        BTreeSet::new()
+    } else {
+        document.missing()
+    };
+    let git = root.map(|root| backlot_model::git_findings(&root)).unwrap_or_default();
+    let has_old_names = problems
+        .iter()
+        .any(|problem| problem.remedy == Some(Remedy::UpdateNames));
+    let would_lose_work = has_old_names || !git.problems.is_empty();
+    let waits_for_git = !git.problems.is_empty() || !git.waiting.is_empty();
+    problems.splice(..0, unreadable.into_iter().chain(git.problems).chain(git.waiting));
+    problems.extend(fit.losses.iter().cloned());
+    Outcome {
+        findings: Findings { problems, missing, fit },
+        would_lose_work,
+        waits_for_git,
+    }
+}
+
+fn take_in(workspace: &mut Workspace, outcome: Outcome) {
+    let Some(project) = &mut workspace.project else { return };
+    let is_news = outcome.findings.problems.first() != project.findings.problems.first();
+    project.check_again_at = outcome.waits_for_git.then(|| Instant::now() + GIT_POLL);
+    project.findings = outcome.findings;
+    if outcome.would_lose_work && is_news {
+        workspace.reveal(panels::problems::ID);
+    }
+}

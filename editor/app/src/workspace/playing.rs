@@ -1,0 +1,145 @@
+//! The work around a game: replays, the changes to keep, settling and baking.
+
+use super::Workspace;
+use super::jobs::JobKind;
+use super::pickers::ask_for_one;
+use super::project::Project;
+use crate::context::Level;
+use crate::dialogs::{Keep, Question, Wanted};
+use backlot_document::write_atomically;
+use backlot_model::{Action, Editor};
+use backlot_sim::{Heard, Note, Replay};
+use std::path::Path;
+
+/// Asks which of the changes that were made in the last game to keep, and then does an action.
+pub fn ask_to_keep(workspace: &mut Workspace, then: Option<Action>) {
+    if let Some(tweaks) = workspace.editor_mut().and_then(Editor::tweaks) {
+        tweaks.fresh = false;
+        let dialog = Keep::new(tweaks, then);
+        workspace.show(dialog);
+    }
+}
+
+/// Whether a game has left changes that have not been asked about.
+pub fn has_fresh_changes(workspace: &mut Workspace) -> bool {
+    workspace
+        .editor_mut()
+        .and_then(Editor::tweaks)
+        .is_some_and(|tweaks| tweaks.fresh)
+}
+
+/// Takes what the game has said since the last frame.
+pub fn take_notes(workspace: &mut Workspace) -> Vec<Note> {
+    let Some(project) = &mut workspace.project else {
+        return Vec::new();
+    };
+    for report in project.editor.take_reports() {
+        workspace.log.say(Level::Note, report);
+    }
+    let mut notes = project.together_mut().map(|page| page.take_notes()).unwrap_or_default();
+    if let Some(play) = project.editor.playing_mut() {
+        notes.extend(play.runner.take_notes());
+        let requests = play.runner.take_requests();
+        if requests
+            .iter()
+            .any(|request| !matches!(request, backlot_sim::Request::Leave { .. }))
+        {
+            play.runner.tell_status("Export the game to host or join".into());
+            let advice = "The editor opens no network. Project › Play together tries a network game, and an exported one can host and join";
+            workspace.log.say(Level::Note, advice);
+        }
+    }
+    notes
+}
+
+/// What the game makes heard just now.
+pub fn sounds(project: &Project) -> Vec<Heard> {
+    let mut sounds = Vec::new();
+    if project.editor.is_running()
+        && let Some(play) = project.editor.playing()
+    {
+        sounds = play.runner.game().sounds();
+        for sound in &mut sounds {
+            sound.pitch *= play.speed;
+        }
+    }
+    if let Some(page) = project.together() {
+        sounds.extend(page.sounds());
+    }
+    Heard::fit(&mut sounds, project.findings.fit.quality.sound);
+    sounds
+}
+
+pub fn settle_selection(workspace: &mut Workspace) {
+    let Some(editor) = workspace.editor() else { return };
+    let work = editor.settling();
+    let label = editor.label("Settling");
+    workspace.jobs.spawn(JobKind::Reading, label, move || {
+        let settled = work();
+        move |workspace: &mut Workspace| {
+            if let Some(editor) = workspace.editor_mut() {
+                editor.take_settled(&settled);
+            }
+        }
+    });
+}
+
+pub fn bake_navigation(workspace: &mut Workspace) {
+    let Some(work) = workspace.editor_mut().and_then(Editor::baking) else {
+        return;
+    };
+    workspace.jobs.cancel(JobKind::Baking);
+    workspace.jobs.spawn(JobKind::Baking, "Baking the navmesh", move || {
+        let baked = work();
+        move |workspace: &mut Workspace| {
+            if let Some(editor) = workspace.editor_mut() {
+                editor.take_baked(baked);
+            }
+        }
+    });
+}
+
+pub fn ask_to_save_replay(workspace: &mut Workspace) {
+    let Some(play) = workspace.editor().and_then(Editor::playing) else {
+        return;
+    };
+    let replay = play.runner.recording();
+    let question = Question {
+        title: "Save the run as a replay",
+        verb: "Save",
+        wanted: Wanted::NewReplay,
+    };
+    ask_for_one(workspace, question, move |workspace, mut file| {
+        if file.extension().is_none() {
+            file.set_extension("json");
+        }
+        match write_atomically(&file, replay.to_json().as_bytes()) {
+            Ok(()) => workspace.log.say(
+                Level::Note,
+                format!("Saved {} ticks to {}", replay.ticks(), file.display()),
+            ),
+            Err(error) => workspace.fail("The replay was not saved", error),
+        }
+    });
+}
+
+pub fn ask_to_play_replay(workspace: &mut Workspace) {
+    let question = Question {
+        title: "Play a replay",
+        verb: "Play",
+        wanted: Wanted::Replay,
+    };
+    ask_for_one(workspace, question, |workspace, file| play_replay(workspace, &file));
+}
+
+fn play_replay(workspace: &mut Workspace, file: &Path) {
+    let Some(project) = &mut workspace.project else { return };
+    let bytes = backlot_document::limits::read_file(file);
+    match bytes.and_then(|bytes| Replay::parse(file.display(), &bytes, project.editor.document())) {
+        Ok(replay) => {
+            project.shared.page = None;
+            project.editor.play_game(replay);
+        }
+        Err(error) => workspace.fail("The replay could not be played", error),
+    }
+}
