@@ -25,8 +25,11 @@ fn audit(app: &mut Driver, place: &str, faults: &mut BTreeSet<String>) {
             continue;
         }
         let name = control.label().unwrap_or_default();
-        let mut fault =
-            |is: bool, what: &str| is.then(|| faults.insert(format!("{place}: {:?} {name:?} {what}", control.role())));
+        let mut fault = |is: bool, what: &str| {
+            if is {
+                faults.insert(format!("{place}: {:?} {name:?} {what}", control.role()));
+            }
+        };
         fault(
             !name.chars().any(char::is_alphanumeric),
             &format!("at {:?} has no name", node.rect()),

@@ -75,12 +75,13 @@ fn the_mouse_orbits_pans_and_flies_without_touching_the_scene() {
     let first = app.editor().orbit();
     let mut steer = |button, key: Option<Key>| {
         app.button(centre, button, true);
-        for key in key {
+        if let Some(key) = key {
             app.hold(key, 20);
-        }
-        for step in (1..=4).filter(|_| key.is_none()) {
-            app.0.hover_at(centre + vec2(20.0, 0.0) * step as f32);
-            app.0.step();
+        } else {
+            for step in 1..=4 {
+                app.0.hover_at(centre + vec2(20.0, 0.0) * step as f32);
+                app.0.step();
+            }
         }
         app.button(
             centre + vec2(if key.is_none() { 80.0 } else { 0.0 }, 0.0),

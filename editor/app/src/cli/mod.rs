@@ -196,7 +196,7 @@ fn open(project: &Path) -> Result<Document, Box<dyn std::error::Error>> {
 }
 
 fn warn(warnings: &[String]) {
-    for warning in warnings.iter() {
+    for warning in warnings {
         eprintln!("warning: {warning}");
     }
 }
@@ -235,8 +235,12 @@ fn import(file: &Path, project: &Path, options: backlot_import::Options) -> Outc
         document.apply(patch);
     }
     match store {
-        Some(mut store) => drop(store.save(&document)?),
-        None => drop(Store::create(project, &document)?),
+        Some(mut store) => {
+            store.save(&document)?;
+        }
+        None => {
+            Store::create(project, &document)?;
+        }
     }
     warn(&imported.warnings);
     let scenes: Vec<_> = imported
@@ -310,7 +314,7 @@ fn run_check(project: &Path, profile: Option<&str>, json: bool) -> ExitCode {
             )
         }
     };
-    for line in lines.iter() {
+    for line in &lines {
         eprintln!("{line}");
     }
     let text = match lines.len() {

@@ -62,10 +62,8 @@ pub(super) fn render(options: &Options) -> Outcome {
         let missing = || Error::new(game.world().path(), format!("the scene has no camera named \"{name}\""));
         game.look_through(camera.ok_or_else(missing)?.id);
     }
-    let device = document
-        .settings()
-        .profile(options.profile.as_deref())?
-        .filter(|_| !options.tiles_only);
+    let profile = document.settings().profile(options.profile.as_deref())?;
+    let device = if options.tiles_only { None } else { profile };
     let fit = device
         .as_ref()
         .map(|profile| Fit::new(&document, profile))

@@ -134,7 +134,10 @@ impl Browser {
                 ui.spacing_mut().item_spacing.y = 0.0;
                 let entries = match &self.entries {
                     Ok(entries) => entries,
-                    Err(error) => return drop(dim(ui, error.to_string())),
+                    Err(error) => {
+                        dim(ui, error.to_string());
+                        return;
+                    }
                 };
                 egui::ScrollArea::vertical()
                     .id_salt(&self.folder)

@@ -41,10 +41,8 @@ impl ChooseEncoding {
         self.chosen = Some(index);
         let text = decode_text_as(&self.file, &self.bytes, ENCODINGS[index].1);
         self.preview = text.map(|text| {
-            let telling = text
-                .lines()
-                .filter(|line| !line.is_ascii())
-                .chain(text.lines().take_while(|_| text.is_ascii()));
+            let is_all_ascii = text.is_ascii();
+            let telling = text.lines().filter(|line| is_all_ascii || !line.is_ascii());
             telling
                 .take(PREVIEW_LINES)
                 .map(|line| line.chars().take(PREVIEW_LETTERS).collect())
@@ -63,13 +61,17 @@ impl ChooseEncoding {
                 PREVIEW_LINES as f32 * theme::ROW * 0.8,
             ));
             match &self.preview {
-                _ if self.chosen.is_none() => _ = ui.weak("The text shows here once you have chosen."),
+                _ if self.chosen.is_none() => {
+                    ui.weak("The text shows here once you have chosen.");
+                }
                 Ok(lines) => {
                     for line in lines {
                         ui.add(egui::Label::new(line).truncate());
                     }
                 }
-                Err(why) => _ = ui.label(RichText::new(why.to_string()).color(colors(ui).error)),
+                Err(why) => {
+                    ui.label(RichText::new(why.to_string()).color(colors(ui).error));
+                }
             }
         });
     }

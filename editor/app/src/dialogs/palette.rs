@@ -49,7 +49,10 @@ impl Dialog for Palette {
             (self.row + usize::from(down)).saturating_sub(usize::from(up))
         };
         self.row = row.min(found.len().saturating_sub(1));
-        let mut chosen = found.get(self.row).filter(|_| enter).map(|(action, _)| *action);
+        let mut chosen = match found.get(self.row) {
+            Some((action, _)) if enter => Some(*action),
+            _ => None,
+        };
         if found.is_empty() {
             widgets::dim(ui, "No command has that in its name.");
         }

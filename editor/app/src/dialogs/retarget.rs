@@ -105,35 +105,7 @@ impl Dialog for Retarget {
                 ui,
                 &format!("Bone map: {matched} of {} follow the motion", how.map.len()),
             );
-            let height = (how.map.len() as f32).min(9.5) * (theme::ROW + theme::GAP);
-            egui::ScrollArea::vertical()
-                .max_height(height)
-                .min_scrolled_height(height)
-                .show(ui, |ui| {
-                    for (id, found) in &mut how.map {
-                        let bone_name = editor
-                            .scene()
-                            .and_then(|scene| scene.get(*id))
-                            .map_or("", |bone| &bone.name);
-                        let options = || {
-                            [(None, "None".to_owned())]
-                                .into_iter()
-                                .chain(how.bones.iter().enumerate().map(|(at, name)| (Some(at), name.clone())))
-                                .collect()
-                        };
-                        let current = found.and_then(|at| how.bones.get(at)).map_or("None", String::as_str);
-                        if let Some(new) = ui
-                            .push_id(*id, |ui| {
-                                row(ui, bone_name, "", |ui| {
-                                    choice(ui, &format!("{bone_name} follows"), current, options)
-                                })
-                            })
-                            .inner
-                        {
-                            *found = new;
-                        }
-                    }
-                });
+            bone_map(ui, editor, how);
         }
         confirm_or_cancel(ui, "Make the clip", matched > 0 || how.map.is_empty(), || {
             let how = how.clone();
@@ -141,4 +113,37 @@ impl Dialog for Retarget {
             cx.request(Action::PlayClip);
         })
     }
+}
+
+/// A row for each bone of the skeleton, to choose the bone of the motion that it follows.
+fn bone_map(ui: &mut Ui, editor: &Editor, how: &mut Retargeting) {
+    let height = (how.map.len() as f32).min(9.5) * (theme::ROW + theme::GAP);
+    egui::ScrollArea::vertical()
+        .max_height(height)
+        .min_scrolled_height(height)
+        .show(ui, |ui| {
+            for (id, found) in &mut how.map {
+                let bone_name = editor
+                    .scene()
+                    .and_then(|scene| scene.get(*id))
+                    .map_or("", |bone| &bone.name);
+                let options = || {
+                    [(None, "None".to_owned())]
+                        .into_iter()
+                        .chain(how.bones.iter().enumerate().map(|(at, name)| (Some(at), name.clone())))
+                        .collect()
+                };
+                let current = found.and_then(|at| how.bones.get(at)).map_or("None", String::as_str);
+                if let Some(new) = ui
+                    .push_id(*id, |ui| {
+                        row(ui, bone_name, "", |ui| {
+                            choice(ui, &format!("{bone_name} follows"), current, options)
+                        })
+                    })
+                    .inner
+                {
+                    *found = new;
+                }
+            }
+        });
 }

@@ -250,7 +250,7 @@ impl Pictures {
         let held = target.still.filter(|(held, _)| Some(*held) == key);
         let stats = held.map_or_else(|| self.renderer.draw(frame, &target.view), |(_, stats)| stats);
         target.still = key.map(|key| (key, stats));
-        self.drawn = self.drawn + 1;
+        self.drawn += 1;
         (slot.insert(target).id, stats)
     }
 }

@@ -133,14 +133,17 @@ impl Thumbnails {
         self.drawn.get(&key).map(|drawn| (drawn.target.id, drawn.bounds))
     }
 
-    fn draw(&mut self, editor: &Editor, key: (AssetPath, bool)) -> Option<()> {
+    fn draw(&mut self, editor: &Editor, key: (AssetPath, bool)) {
         let document = editor.document();
         let (path, whole) = &key;
         let mut made = None;
         let world = match editor.world().filter(|world| world.path() == path) {
-            Some(open) if open.waiting_chunks() > 0 => return None,
+            Some(open) if open.waiting_chunks() > 0 => return,
             Some(open) => open,
-            None => made.insert(World::new(document, path).or_else(|| showcase(document, path, 0))?),
+            None => match World::new(document, path).or_else(|| showcase(document, path, 0)) {
+                Some(world) => made.insert(world),
+                None => return,
+            },
         };
         let is_thing = world.path() != path || world.scene().properties.root.is_some();
         let size = if is_thing { UVec2::splat(THING_SIDE) } else { COVER };
@@ -192,13 +195,12 @@ impl Thumbnails {
         let mut assets = Vec::new();
         while let Some(next) = wanted.pop() {
             let asset = document.asset(&next).cloned();
-            wanted.extend(
-                asset
-                    .iter()
-                    .filter(|_| world.path() != path)
-                    .flat_map(|asset| document.references(asset))
-                    .filter(|used| *used != next && assets.iter().all(|(known, _)| known != used)),
-            );
+            if world.path() != path
+                && let Some(asset) = &asset
+            {
+                let is_new = |used: &AssetPath| *used != next && assets.iter().all(|(known, _)| known != used);
+                wanted.extend(document.references(asset).into_iter().filter(is_new));
+            }
             assets.push((next, asset));
         }
         let checked = editor.revision();
@@ -212,6 +214,5 @@ impl Thumbnails {
                 checked,
             },
         );
-        Some(())
     }
 }

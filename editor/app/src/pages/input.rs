@@ -232,9 +232,10 @@ impl InputPage {
             }
             event => controls::button(event).filter(|(_, down)| *down).map(|(name, _)| name),
         };
-        let mut control = ui
-            .input(|input| input.events.iter().find_map(of_mouse))
-            .filter(|_| response.contains_pointer());
+        let mut control = None;
+        if response.contains_pointer() {
+            control = ui.input(|input| input.events.iter().find_map(of_mouse));
+        }
         ui.horizontal_wrapped(|ui| {
             for way in ["MouseX+", "MouseX-", "MouseY+", "MouseY-"] {
                 if ui.button(InputAction::label(way)).clicked() {

@@ -93,7 +93,11 @@ impl Page for TogetherPage {
             let within = |position: egui::Pos2| {
                 glam::Vec2::from(<[f32; 2]>::from((position - place.min) / place.size())) * size.as_vec2()
             };
-            let pointer = ui.ctx().pointer_latest_pos().filter(|_| view.contains_pointer());
+            let pointer = if view.contains_pointer() {
+                ui.ctx().pointer_latest_pos()
+            } else {
+                None
+            };
             controls::feed(&mut seat.runner.controls, &events, has_keys, pointer.is_some());
             seat.runner
                 .controls

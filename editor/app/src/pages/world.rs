@@ -89,9 +89,11 @@ impl Page for WorldPage {
         let painter = ui.painter_at(room);
         painter.rect_filled(room, 0, colors(ui).window);
         let all = cards.iter().map(Card::area).reduce(Bounds::union);
-        let Some(all) = all.filter(|_| self.eye.is_some() || !cx.pictures.is_behind()) else {
+        let Some(all) = all else { return };
+        // The first view is to frame every scene, so it waits for all their pictures.
+        if self.eye.is_none() && cx.pictures.is_behind() {
             return;
-        };
+        }
         let size = vec2(room.width(), room.height());
         let eye = self.eye.get_or_insert(Eye {
             centre: all.centre(),
@@ -137,10 +139,10 @@ impl Page for WorldPage {
                     cx.editor
                         .snapped(in_world(pointer) + self.grip, ui.input(|input| input.modifiers.command)),
                 ));
-            } else if response.dragged() {
-                if let Some(eye) = &mut self.eye {
-                    eye.centre -= vec2(response.drag_delta().x, response.drag_delta().y) / eye.zoom;
-                }
+            } else if response.dragged()
+                && let Some(eye) = &mut self.eye
+            {
+                eye.centre -= vec2(response.drag_delta().x, response.drag_delta().y) / eye.zoom;
             }
             if response.double_clicked() {
                 let path = card.path.clone();

@@ -71,7 +71,9 @@ impl TopBar<'_> {
                         ui.separator();
                     }
                     match submenu {
-                        Some(name) => drop(ui.menu_button(name, |ui| self.items(ui, actions))),
+                        Some(name) => {
+                            ui.menu_button(name, |ui| self.items(ui, actions));
+                        }
                         None => self.items(ui, actions),
                     }
                 }
@@ -152,10 +154,12 @@ impl TopBar<'_> {
                 egui::Stroke::NONE,
             ),
         });
-        let mut clicked = response
+        if response
             .on_hover_text(self.workspace.preferences.keys.tip(main))
             .clicked()
-            .then_some(main);
+        {
+            self.workspace.request(main);
+        }
         let mut rest = ui.new_child(
             UiBuilder::new()
                 .max_rect(rect.with_min_x(button.right() + 5.0))
@@ -171,10 +175,9 @@ impl TopBar<'_> {
                 )
                 .clicked()
             {
-                clicked = Some(action);
+                self.workspace.request(action);
             }
         }
-        self.workspace.requests.extend(clicked.map(Request::Do));
     }
 
     fn search(&mut self, ui: &mut Ui) {

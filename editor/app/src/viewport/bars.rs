@@ -130,7 +130,7 @@ pub fn tool_buttons(ui: &mut Ui, cx: &mut Cx) {
         let tools: Vec<_> = Action::all()
             .filter(|action| action.tool().is_some() && action.scope() == scope && cx.editor.can(*action))
             .collect();
-        for action in tools.iter() {
+        for action in &tools {
             cx.action_button(ui, *action);
         }
         if !tools.is_empty() {

@@ -22,7 +22,11 @@ pub(super) fn picker(ui: &mut Ui, cx: &mut Cx) {
         name.as_deref().unwrap_or("Any device"),
         |ui| {
             let all = settings.all_profiles().into_iter().map(|profile| Some(profile.name));
-            for offered in settings.made_for.is_empty().then_some(None).into_iter().chain(all) {
+            let mut all: Vec<_> = all.collect();
+            if settings.made_for.is_empty() {
+                all.insert(0, None);
+            }
+            for offered in all {
                 if menu_item(
                     ui,
                     offered.as_deref().unwrap_or("Any device"),

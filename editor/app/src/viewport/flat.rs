@@ -8,8 +8,7 @@ use crate::theme;
 use crate::widgets::{self, WHOLE};
 use backlot_document::IdSource;
 use backlot_model::{Landing, Pointer};
-use backlot_sim::Item;
-use backlot_sim::{SpriteItem, TilesItem, View};
+use backlot_sim::{Item, SpriteItem, TilesItem, View};
 use egui::emath::GuiRounding;
 use egui::{Rect, Role, Sense, Ui};
 use glam::{Affine2, Vec2, Vec4, vec2};
@@ -83,8 +82,8 @@ fn paint(ui: &Ui, cx: &mut Cx, rect: Rect, lens: Lens, dragged: Option<Dragged>,
                 if let Item::Sprite(SpriteItem { matrix, tint, .. }) | Item::Tiles(TilesItem { matrix, tint, .. }) =
                     item
                 {
-                    matrix.translation = matrix.translation + shift;
-                    *tint = *tint * GHOST;
+                    matrix.translation += shift;
+                    *tint *= GHOST;
                 }
             }
             frame.items.append(&mut items);

@@ -69,8 +69,8 @@ impl Mouse {
             host.editor.release();
         }
         let inside = host.editor.is_dragging() || (response.hovered() && !busy);
-        host.editor
-            .hover(latest.filter(|_| inside).map(|at| pointer(lens, at, held)));
+        let hovered = if inside { latest } else { None };
+        host.editor.hover(hovered.map(|at| pointer(lens, at, held)));
 
         if host.editor.tool().paints() || (busy && response.secondary_clicked()) {
             return;

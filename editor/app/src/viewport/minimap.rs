@@ -11,10 +11,10 @@ const LARGEST: Vec2 = vec2(200.0, 130.0);
 
 /// It shows only while some of the scene is out of view.
 pub fn show(ui: &Ui, cx: &mut Cx, viewport: Rect) {
-    let path = cx
-        .editor
-        .scene_path()
-        .filter(|_| cx.editor.view.show_minimap && viewport.width() > 2.0 * LARGEST.x);
+    if !cx.editor.view.show_minimap || viewport.width() <= 2.0 * LARGEST.x {
+        return;
+    }
+    let path = cx.editor.scene_path();
     let Some((picture, bounds)) = path.and_then(|path| cx.pictures.overview(cx.editor, path)) else {
         return;
     };

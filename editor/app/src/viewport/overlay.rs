@@ -75,12 +75,12 @@ pub fn paint(ui: &Ui, painter: &Painter, editor: &Editor, lens: Lens, shapes: &[
                 );
             }
             Shape::Handle(at, handle @ (Handle::Dot | Handle::Knob), ink) => {
-                _ = painter.circle(
+                painter.circle(
                     lens.to_screen(*at),
                     if *handle == Handle::Dot { 3.0 } else { 5.0 },
                     theme::ink(*ink),
                     (1.0, HALO),
-                )
+                );
             }
             Shape::Handle(at, Handle::Arrow(way), ink) => {
                 let base = lens.to_screen(*at);
@@ -122,7 +122,10 @@ pub fn paint(ui: &Ui, painter: &Painter, editor: &Editor, lens: Lens, shapes: &[
 
 /// Frames a viewport whose scene is posed, since edits there may become keys.
 pub fn frame_pose(ui: &Ui, cx: &Cx, rect: Rect) {
-    let Some((_, clip)) = cx.editor.clip().filter(|_| cx.editor.timeline.is_posing()) else {
+    if !cx.editor.timeline.is_posing() {
+        return;
+    }
+    let Some((_, clip)) = cx.editor.clip() else {
         return;
     };
     let records = cx.editor.is_on(Action::AutoKey) == Some(true);

@@ -129,25 +129,8 @@ impl ScreenView {
         if let Some(((id, sides), from)) = grabbed
             && response.drag_started_by(egui::PointerButton::Primary)
         {
-            let was_chosen = cx.editor.selection().contains(&id);
-            if !was_chosen {
-                cx.edit(move |editor| editor.select([id]));
-            }
-            let is_chosen = |other: Id| {
-                if was_chosen {
-                    cx.editor.selection().contains(&other)
-                } else {
-                    other == id
-                }
-            };
-            let is_top = |placed: &&Placed| {
-                is_chosen(placed.id)
-                    && cx
-                        .editor
-                        .scene()
-                        .is_some_and(|scene| !scene.lineage(placed.id).skip(1).any(|above| is_chosen(above.id)))
-            };
-            self.drag = Some((layout.boxes.iter().filter(is_top).copied().collect(), from, sides));
+            let boxes = take_hold(cx, &layout.boxes, id);
+            self.drag = Some((boxes, from, sides));
         }
         if !response.dragged() {
             self.drag = None;
@@ -254,11 +237,13 @@ fn paint_boxes(
             Ink::Grid
         };
         painter.rect_stroke(outline, 0, (1.0, theme::ink(ink)), StrokeKind::Outside);
+        if !chosen {
+            continue;
+        }
         let Some(share) = editor
             .scene()
             .and_then(|scene| scene.get(placed_box.id)?.get::<Widget>())
             .map(|widget| widget.anchor.share())
-            .filter(|_| chosen)
         else {
             continue;
         };
@@ -280,4 +265,27 @@ fn paint_boxes(
             );
         }
     }
+}
+
+/// Selects the box that a drag begins on, unless it is. Returns the selected ones that no other carries along.
+fn take_hold(cx: &mut Cx, boxes: &[Placed], id: Id) -> Vec<Placed> {
+    let was_chosen = cx.editor.selection().contains(&id);
+    if !was_chosen {
+        cx.edit(move |editor| editor.select([id]));
+    }
+    let is_chosen = |other: Id| {
+        if was_chosen {
+            cx.editor.selection().contains(&other)
+        } else {
+            other == id
+        }
+    };
+    let is_top = |placed: &&Placed| {
+        is_chosen(placed.id)
+            && cx
+                .editor
+                .scene()
+                .is_some_and(|scene| !scene.lineage(placed.id).skip(1).any(|above| is_chosen(above.id)))
+    };
+    boxes.iter().filter(is_top).copied().collect()
 }

@@ -182,9 +182,8 @@ pub fn checkbox(ui: &mut Ui, value: Option<bool>, name: &str) -> Response {
     match value {
         Some(true) => paint_icon(ui.painter(), square.center(), ICON_CHECK, theme::ICON, colors.on_accent),
         Some(false) => {
-            _ = ui
-                .painter()
-                .rect_stroke(square, theme::RADIUS - 1, (1.0, colors.hover), egui::StrokeKind::Inside)
+            ui.painter()
+                .rect_stroke(square, theme::RADIUS - 1, (1.0, colors.hover), egui::StrokeKind::Inside);
         }
         None => paint_icon(ui.painter(), square.center(), ICON_REMOVE, theme::ICON, colors.text),
     }

@@ -72,7 +72,9 @@ impl Sheet {
                 )
             }
         };
-        (count.min_element() > 0).then_some(())?;
+        if count.min_element() <= 0 {
+            return None;
+        }
         let (response, painter) =
             ui.allocate_painter(cell * vec2(count.x as f32, count.y as f32), Sense::click_and_drag());
         painter.rect_filled(response.rect, 0, colors(ui).field);
@@ -84,24 +86,24 @@ impl Sheet {
             listed,
         };
         // A sheet without gaps is one picture.
-        let whole = set
-            .image
-            .as_ref()
-            .filter(|_| set.grid.spacing == 0)
-            .and_then(|path| document.image(path));
-        if let Some(image) = whole {
+        if set.grid.spacing == 0
+            && let Some(image) = set.image.as_ref().and_then(|path| document.image(path))
+        {
             let part = PixelRect {
                 position: glam::UVec2::splat(set.grid.margin),
                 size: count.as_uvec2() * set.grid.size,
             };
             pictures.paint(&sheet.painter, image, part, sheet.response.rect);
-        }
-        for (at, tile) in sheet.visible().take_while(|_| whole.is_none()) {
-            if let Some((image, part)) = set.picture(tile, document) {
-                match sheet.listed {
-                    Some(_) => pictures.paint_within(&sheet.painter, image, part, sheet.rect(at).shrink(2.0)),
-                    None => pictures.paint(&sheet.painter, image, part, sheet.rect(at)),
+        } else {
+            for (at, tile) in sheet.visible() {
+                let Some((image, part)) = set.picture(tile, document) else {
+                    continue;
                 };
+                if sheet.listed.is_some() {
+                    pictures.paint_within(&sheet.painter, image, part, sheet.rect(at).shrink(2.0));
+                } else {
+                    pictures.paint(&sheet.painter, image, part, sheet.rect(at));
+                }
             }
         }
         let all = sheet.response.rect;

@@ -153,10 +153,12 @@ impl Dialog for Done {
                 .selectable(true),
         );
         match self.kind {
-            ExportKind::Tmx => drop(dim(
-                ui,
-                "The other scenes, the tile sets and the images are in the same folder.",
-            )),
+            ExportKind::Tmx => {
+                dim(
+                    ui,
+                    "The other scenes, the tile sets and the images are in the same folder.",
+                );
+            }
             _ => self.sizes(ui),
         }
         if let count @ 1.. = self.exported.warnings.len() {

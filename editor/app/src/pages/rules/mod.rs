@@ -80,7 +80,9 @@ impl Page for RulesPage {
             .show(ui, |ui| canvas::preview(ui, cx));
         frame.show(ui, |ui| match &tiles {
             Some(tiles) => output(ui, cx, &mut rule, tiles),
-            None => _ = dim(ui, "Choose the tile set for these rules in the Inspector."),
+            None => {
+                dim(ui, "Choose the tile set for these rules in the Inspector.");
+            }
         });
         if rule != *old {
             let index = self.rule;
@@ -236,7 +238,9 @@ fn output(ui: &mut Ui, cx: &mut Cx, rule: &mut Rule, tiles: &TileSet) {
             if released {
                 let had = shift && rule.stamps.contains(&stamp);
                 rule.stamps.retain(|other| shift && *other != stamp);
-                rule.stamps.extend((!had).then_some(stamp));
+                if !had {
+                    rule.stamps.push(stamp);
+                }
             }
         }
         for (at, _) in sheet

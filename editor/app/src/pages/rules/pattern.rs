@@ -24,14 +24,15 @@ fn demands(ui: &Ui, set: &TileSet) -> Vec<(i32, String, Color32)> {
         .map(|(_, value)| value.group)
         .filter(|group| (1..1000).contains(group))
         .collect();
-    let several = groups.len() > 1;
-    demands.extend(groups.into_iter().filter(|_| several).map(|group| {
-        (
-            group as i32 * Rule::GROUP,
-            format!("Any of group {group}"),
-            colors(ui).dim,
-        )
-    }));
+    if groups.len() > 1 {
+        for group in groups {
+            demands.push((
+                group as i32 * Rule::GROUP,
+                format!("Any of group {group}"),
+                colors(ui).dim,
+            ));
+        }
+    }
     demands.push((Rule::ANY, "Any value".into(), colors(ui).text));
     demands
 }

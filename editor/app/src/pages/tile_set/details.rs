@@ -186,7 +186,7 @@ impl TileSetPage {
         };
         match widgets::choice(ui, "Add fields to the tile", "Add your own fields", options) {
             Some(Some(name)) => self.edit_selected(ui, cx, &format!("Add {name}"), move |tile| {
-                _ = tile.components.entry(name.clone()).or_insert(json!({}))
+                tile.components.entry(name.clone()).or_insert(json!({}));
             }),
             Some(None) => cx.request(Action::DefineComponents),
             None => {}

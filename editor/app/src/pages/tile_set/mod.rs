@@ -94,10 +94,10 @@ impl Page for TileSetPage {
                     (Some(sheet), Some(terrains)) => terrains.on_sheet(ui, cx, &sheet, &self.path, &set),
                     (Some(sheet), None) => self.on_sheet(ui, cx, &sheet, &set),
                     (None, _) => {
-                        _ = widgets::dim(
+                        widgets::dim(
                             ui,
                             "There are no tiles to show. Choose or add an image in the Inspector.",
-                        )
+                        );
                     }
                 }
             });
@@ -139,7 +139,12 @@ impl TileSetPage {
     }
 
     fn on_sheet(&mut self, ui: &Ui, cx: &mut Cx, sheet: &Sheet, set: &TileSet) {
-        match (sheet.dragged(), self.selected.first().filter(|_| self.adding_frames)) {
+        let animated = if self.adding_frames {
+            self.selected.first()
+        } else {
+            None
+        };
+        match (sheet.dragged(), animated) {
             (Some(rect), None) => self.selected = sheet.tiles(rect).map(|(_, tile)| tile).collect(),
             (Some(rect), Some(animated)) if ui.input(|input| input.pointer.primary_released()) => {
                 let ms = set

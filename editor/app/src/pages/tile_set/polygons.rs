@@ -102,9 +102,10 @@ impl Polygons {
         let mut changed = shapes != set.tile(id).shapes;
         ui.horizontal_wrapped(|ui| {
             for (_, corners) in PRESETS.iter().filter(|(label, _)| ui.button(*label).clicked()) {
-                shapes = Vec::from_iter(
-                    (!corners.is_empty()).then(|| corners.iter().map(|corner| Vec2::from(*corner) * size).collect()),
-                );
+                shapes.clear();
+                if !corners.is_empty() {
+                    shapes.push(corners.iter().map(|corner| Vec2::from(*corner) * size).collect());
+                }
                 changed = true;
             }
         });
@@ -129,7 +130,8 @@ impl Polygons {
 
     fn use_pointer(&mut self, ui: &Ui, response: &egui::Response, canvas: &Canvas, shapes: &mut Vec<Vec<Vec2>>) {
         let Some(at) = response.interact_pointer_pos() else {
-            return self.held = None;
+            self.held = None;
+            return;
         };
         if let Some(origin) = ui.input(|input| input.pointer.press_origin())
             && response.drag_started()

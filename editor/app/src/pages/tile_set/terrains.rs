@@ -187,7 +187,13 @@ impl Terrains {
     pub fn inspect(&mut self, ui: &mut Ui, cx: &mut Cx, path: &AssetPath, set: &TileSet) {
         widgets::strong(ui, "New terrain");
         dim(ui, "Choose how the sheet lays it out, then click its top left tile.");
-        for layout in SheetLayout::ALL.iter().filter(|_| set.image.is_some()) {
+        // A collection of images has no sheet to lay one on.
+        let layouts = if set.image.is_some() {
+            &SheetLayout::ALL[..]
+        } else {
+            &[]
+        };
+        for layout in layouts {
             let button = egui::Button::new(layout.name)
                 .selected(self.laying == Some(*layout))
                 .min_size(egui::vec2(ui.available_width(), theme::ROW));
@@ -228,9 +234,8 @@ impl Terrains {
         if changed != *shown {
             // A set whose last terrain is deleted goes with it.
             edit(ui, cx, path, "Change terrains", move |set| {
-                _ = set
-                    .terrains
-                    .splice(index..=index, Some(changed).filter(|set| !set.terrains.is_empty()))
+                set.terrains
+                    .splice(index..=index, Some(changed).filter(|set| !set.terrains.is_empty()));
             });
         }
         self.current = other.map_or(self.current, |other| (other, 0));

@@ -209,11 +209,10 @@ impl Assets {
 /// The images of a pack often differ only at the ends of their names, so a long one with parts shows its last.
 fn caption(name: &str, width: f32) -> String {
     let is_long = name.chars().count() as f32 * theme::SMALL / 2.0 > width;
-    let (first, last) = name.rsplit_once(['_', '-']).filter(|_| is_long).unwrap_or(("", name));
-    if first.is_empty() {
-        last.to_owned()
-    } else {
-        format!("{}…{last}", String::from_iter(first.chars().take(3)))
+    match name.rsplit_once(['_', '-']) {
+        Some(("", last)) if is_long => last.to_owned(),
+        Some((first, last)) if is_long => format!("{first:.3}…{last}"),
+        _ => name.to_owned(),
     }
 }
 

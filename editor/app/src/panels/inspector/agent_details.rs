@@ -9,10 +9,10 @@ use egui::Ui;
 pub fn show(ui: &mut Ui, cx: &mut Cx, component: &str, entity: &Entity) {
     match component {
         Navigation::NAME => {
-            _ = dim(
+            dim(
                 ui,
                 cx.editor.navmesh_summary().unwrap_or("It has not been baked.".into()),
-            )
+            );
         }
         Agent::NAME | Walker::NAME => agent(ui, cx, entity),
         Mind::NAME if ui.button("Show its states").clicked() => {

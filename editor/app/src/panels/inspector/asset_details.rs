@@ -60,7 +60,9 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, turntable: &mut Turntabl
                     ),
                 );
             }
-            Err((line, why)) => _ = ui.colored_label(colors(ui).error, format!("Line {line}: {why}")),
+            Err((line, why)) => {
+                ui.colored_label(colors(ui).error, format!("Line {line}: {why}"));
+            }
         },
         Asset::Blob(_) => {}
         _ => {

@@ -84,7 +84,9 @@ pub fn model(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, model: &Model) {
             );
         }
         Ok(None) => {}
-        Err(why) => drop(ui.colored_label(theme::colors(ui).error, why)),
+        Err(why) => {
+            ui.colored_label(theme::colors(ui).error, why);
+        }
     }
     // A map's units and axes are known.
     let form = widgets::without(&MODEL_FORM, |field| {

@@ -57,7 +57,9 @@ impl TilePalette {
                 match Sheet::show(ui, cx.pictures, cx.editor.document(), &set, zoom, "Tile palette") {
                     Some(sheet) if self.marking_solid => mark_solid(ui, cx, &sheet, &path, &set),
                     Some(sheet) => pick(cx, &sheet, &path),
-                    None => drop(dim(ui, "This tile set shows no tiles. Problems says why.")),
+                    None => {
+                        dim(ui, "This tile set shows no tiles. Problems says why.");
+                    }
                 }
             });
         self.tools(ui, cx);

@@ -65,12 +65,11 @@ impl Panel for Outliner {
         let Some(scene) = cx.editor.scene() else {
             return cx.invite(ui, "No scene is open.", &[Action::NewScene, Action::NewScene3d]);
         };
-        let first = cx
-            .editor
-            .selection()
-            .first()
-            .copied()
-            .filter(|_| !cx.editor.is_dragging());
+        let first = if cx.editor.is_dragging() {
+            None
+        } else {
+            cx.editor.selection().first().copied()
+        };
         let parent = first.and_then(|id| scene.get(id)?.parent);
         if std::mem::take(&mut self.chose_here) {
             self.revealed = first;
@@ -330,12 +329,15 @@ impl Outliner {
         let allowed = cx.editor.can_drop(drop);
         match drop {
             _ if !allowed => {}
-            Drop::Before(_) => _ = ui.painter().hline(left + 19.0..=rect.right(), rect.top(), stroke),
-            Drop::After(_) => _ = ui.painter().hline(left + 19.0..=rect.right(), rect.bottom(), stroke),
+            Drop::Before(_) => {
+                ui.painter().hline(left + 19.0..=rect.right(), rect.top(), stroke);
+            }
+            Drop::After(_) => {
+                ui.painter().hline(left + 19.0..=rect.right(), rect.bottom(), stroke);
+            }
             Drop::Into(_) => {
-                _ = ui
-                    .painter()
-                    .rect_stroke(rect, theme::RADIUS, stroke, egui::StrokeKind::Inside)
+                ui.painter()
+                    .rect_stroke(rect, theme::RADIUS, stroke, egui::StrokeKind::Inside);
             }
         }
         if ui.input(|input| input.pointer.any_released())

@@ -101,12 +101,8 @@ impl States {
     fn arrows(&mut self, ui: &Ui, layer: &Layer, back: &Response, origin: Pos2) {
         let colors = colors(ui);
         for (index, way) in layer.transitions.iter().enumerate() {
-            let (Some(to), from) = (
-                layer.state(&way.to),
-                way.from.as_ref().and_then(|name| layer.state(name)),
-            ) else {
-                continue;
-            };
+            let Some(to) = layer.state(&way.to) else { continue };
+            let from = way.from.as_ref().and_then(|name| layer.state(name));
             let [start, end] = arrow(place(origin, layer, from), place(origin, layer, Some(to)));
             let name = format!("{} to {}", way.from.as_deref().unwrap_or("Any state"), way.to);
             let twins = layer.transitions[..index]

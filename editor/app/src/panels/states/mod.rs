@@ -113,7 +113,9 @@ impl States {
         let thinker = cx.editor.thinker().map(|(thinker, _)| thinker);
         ui.spacing_mut().item_spacing.x = 2.0;
         self.layer = self.layer.min(machine.layers.len().saturating_sub(1));
-        for (index, layer) in machine.layers.iter().enumerate().filter(|_| thinker.is_none()) {
+        // A mind has one layer, with nothing to choose.
+        let offered = if thinker.is_none() { &machine.layers[..] } else { &[] };
+        for (index, layer) in offered.iter().enumerate() {
             if ui
                 .add(egui::Button::selectable(index == self.layer, &layer.name))
                 .on_hover_text("A layer plays over those to its left")
@@ -154,7 +156,7 @@ impl States {
             let offered = if thinker.is_some() {
                 of_tasks.into()
             } else {
-                Vec::from_iter(of_clips)
+                of_clips.collect::<Vec<_>>()
             };
             for new in offered
                 .into_iter()

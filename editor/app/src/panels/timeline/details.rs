@@ -11,7 +11,7 @@ use std::sync::{Arc, LazyLock};
 static FORM: LazyLock<Form> = LazyLock::new(Form::of::<Animation>);
 
 /// A name and its times. Returns whether the row is to stay.
-fn row(ui: &mut Ui, (noun, index): (&str, usize), name: &mut String, times: &mut [(&str, &mut f32)]) -> bool {
+fn row(ui: &mut Ui, noun: &str, index: usize, name: &mut String, times: &mut [(&str, &mut f32)]) -> bool {
     let label = format!("{noun} {}", index + 1);
     let contents = |ui: &mut Ui| {
         let removed = ui
@@ -44,7 +44,8 @@ pub fn clip_details(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, clip: &Animation
     new.events.retain_mut(|cue| {
         row(
             ui,
-            ("event", indices.next().unwrap_or(0)),
+            "event",
+            indices.next().unwrap_or(0),
             &mut cue.name,
             &mut [("Time", &mut cue.time)],
         )
@@ -61,7 +62,8 @@ pub fn clip_details(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, clip: &Animation
     new.ranges.retain_mut(|range| {
         row(
             ui,
-            ("range", indices.next().unwrap_or(0)),
+            "range",
+            indices.next().unwrap_or(0),
             &mut range.name,
             &mut [("Start", &mut range.from), ("End", &mut range.to)],
         )

@@ -3,6 +3,7 @@
 mod bar;
 mod curves;
 mod details;
+mod graph;
 mod rows;
 mod ruler;
 mod sheet;
@@ -86,27 +87,24 @@ impl Panel for Timeline {
     }
 
     fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let Some((path, clip)) = cx
-            .editor
-            .clip()
-            .filter(|_| cx.editor.playing().is_none())
-            .map(|(path, clip)| (path.clone(), clip.clone()))
-        else {
-            invite(ui, cx);
-            return;
+        let Some((path, clip)) = cx.editor.clip() else {
+            return invite(ui, cx);
         };
-        bar::show(self, ui, cx, &clip);
+        if cx.editor.playing().is_some() {
+            return invite(ui, cx);
+        }
+        bar::show(self, ui, cx, clip);
         let all = ui.available_rect_before_wrap();
         let (head, body) = all.split_top_bottom_at_y(all.top() + ruler::HEIGHT);
-        let axis = self.axis(ui, path, clip.length, all.with_min_x(all.left() + NAMES), head);
-        ruler::show(ui, cx, &clip, head.with_min_x(axis.across.min), axis);
+        let axis = self.axis(ui, path.clone(), clip.length, all.with_min_x(all.left() + NAMES), head);
+        ruler::show(ui, cx, clip, head.with_min_x(axis.across.min), axis);
         rows::heading(ui, head.with_max_x(axis.across.min), &mut self.only_selected);
-        let rows = rows::of(cx.editor, &clip, self.only_selected);
+        let rows = rows::of(cx.editor, clip, self.only_selected);
         let inner = &mut ui.new_child(UiBuilder::new().max_rect(body));
         inner.shrink_clip_rect(body);
         match self.view {
-            View::Keys => self.sheet.show(inner, cx, &clip, &rows, axis),
-            View::Curves => self.curves.show(inner, cx, &clip, &rows, axis),
+            View::Keys => self.sheet.show(inner, cx, clip, &rows, axis),
+            View::Curves => self.curves.show(inner, cx, clip, &rows, axis),
             View::Frames => strip::show(inner, cx),
         }
         ruler::playhead(

@@ -40,8 +40,10 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, clip: &Animation, rect: Rect, axis:
             .map(move |count| count as f32 * step)
     };
     let frame = 1.0 / clip.rate.max(1) as f32;
-    for time in marks(frame).take_while(|_| frame * axis.scale() > 5.0) {
-        painter.vline(axis.x(time), rect.bottom() - 3.0..=rect.bottom(), (1.0, colors.dim));
+    if frame * axis.scale() > 5.0 {
+        for time in marks(frame) {
+            painter.vline(axis.x(time), rect.bottom() - 3.0..=rect.bottom(), (1.0, colors.dim));
+        }
     }
     for time in marks(
         round_steps(-2..6)

@@ -225,8 +225,9 @@ impl Sheet {
                 3,
                 colors.selected,
             );
-            ends.into_iter()
-                .for_each(|x| _ = painter.vline(x, line(0).y_range().shrink(3.0), (3.0, colors.accent)));
+            for x in ends {
+                painter.vline(x, line(0).y_range().shrink(3.0), (3.0, colors.accent));
+            }
         }
         for (x, selected) in columns.into_iter().flatten() {
             marks.push(key_shape(
@@ -247,16 +248,17 @@ impl Sheet {
                 .map(|row| row.track)
         };
         let end_at = |cx: &Cx, at: Pos2| {
-            stretchers(cx, axis)
-                .filter(|_| line(at.y) == 0)?
-                .iter()
-                .position(|x| (x - at.x).abs() <= 4.0)
+            if line(at.y) > 0 {
+                return None;
+            }
+            stretchers(cx, axis)?.iter().position(|x| (x - at.x).abs() <= 4.0)
         };
         if response.hover_pos().and_then(|at| end_at(cx, at)).is_some() {
             ui.ctx().set_cursor_icon(CursorIcon::ResizeHorizontal);
         }
         let Some(at) = response.interact_pointer_pos() else {
-            return self.drag = None;
+            self.drag = None;
+            return;
         };
         let adds = ui.input(|input| input.modifiers.shift || input.modifiers.command);
         let dragged = response.drag_started_by(PointerButton::Primary);

@@ -13,7 +13,7 @@ const MOST_FRAMES: u32 = 512;
 /// The payload while a picture of the strip is dragged.
 struct Dragged(usize);
 
-fn picture(ui: &mut Ui, cx: &mut Cx, (image, frame): (&Image, u32), name: &str, lit: bool) -> Response {
+fn picture(ui: &mut Ui, cx: &mut Cx, image: &Image, frame: u32, name: &str, lit: bool) -> Response {
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(SIDE), Sense::click_and_drag());
     ui.painter().rect_filled(
         rect,
@@ -48,7 +48,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
         return;
     };
     let old = cx.editor.strip();
-    let mut start = 0.0;
+
     let mut strip = old.clone();
     egui::ScrollArea::both()
         .id_salt("strip")
@@ -60,68 +60,14 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
                 ui.horizontal_top(|ui| {
                     widgets::row(ui, "Click to add", "", |_| {});
                     for frame in 0..image.frame_count().min(MOST_FRAMES) {
-                        strip.extend(
-                            picture(ui, cx, (&image, frame), &format!("Add frame {frame}"), false)
-                                .clicked()
-                                .then(|| (frame, old.last().map_or(0.1, |last| last.1))),
-                        );
+                        if picture(ui, cx, &image, frame, &format!("Add frame {frame}"), false).clicked() {
+                            strip.push((frame, old.last().map_or(0.1, |last| last.1)));
+                        }
                     }
                 });
                 ui.horizontal_top(|ui| {
                     widgets::row(ui, "The clip", "", |_| {});
-                    for (index, (frame, seconds)) in old.iter().copied().enumerate() {
-                        ui.push_id(index, |ui| {
-                            ui.vertical(|ui| {
-                                let now = cx.editor.timeline.is_posing()
-                                    && (start..start + seconds).contains(&(cx.editor.timeline.time() + 1e-4));
-                                let response = picture(
-                                    ui,
-                                    cx,
-                                    (&image, frame),
-                                    &format!("Picture {} of the clip", index + 1),
-                                    now,
-                                );
-                                response.dnd_set_drag_payload(Dragged(index));
-                                if let Some(dragged) = response
-                                    .dnd_release_payload::<Dragged>()
-                                    .filter(|dragged| dragged.0 < strip.len())
-                                {
-                                    let moved = strip.remove(dragged.0);
-                                    strip.insert(index, moved);
-                                }
-                                if response.clicked() {
-                                    let time = start + 1e-4;
-                                    cx.edit(move |editor| editor.scrub(time));
-                                }
-                                let mut milliseconds = (seconds * 1e3).round();
-                                ui.spacing_mut().button_padding.x = 4.0;
-                                if number(
-                                    &mut milliseconds,
-                                    &format!("Milliseconds of picture {}", index + 1),
-                                    2.0..=1e5,
-                                    1.0,
-                                )
-                                .show(ui, SIDE)
-                                .on_hover_text("Milliseconds")
-                                .changed()
-                                    && index < strip.len()
-                                {
-                                    strip[index].1 = milliseconds / 1e3;
-                                }
-                                response.context_menu(|ui| {
-                                    if menu_item(ui, "Give all this time", "", None, true).clicked() {
-                                        for frame in strip.iter_mut() {
-                                            frame.1 = seconds;
-                                        }
-                                    }
-                                    if menu_item(ui, "Remove", "", None, true).clicked() {
-                                        strip.remove(index);
-                                    }
-                                });
-                            })
-                        });
-                        start += seconds;
-                    }
+                    clip_pictures(ui, cx, &image, &old, &mut strip);
                     if old.is_empty() {
                         ui.weak("Click the pictures above, in the order that they are to show.");
                     }
@@ -138,4 +84,56 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
         "Drag one of the clip: reorder",
         "Right-click it: remove",
     ]);
+}
+
+/// The frames of the clip, each with its seconds. What is done to them goes into `strip`.
+fn clip_pictures(ui: &mut Ui, cx: &mut Cx, image: &Image, old: &[(u32, f32)], strip: &mut Vec<(u32, f32)>) {
+    let mut start = 0.0;
+    for (index, (frame, seconds)) in old.iter().copied().enumerate() {
+        ui.push_id(index, |ui| {
+            ui.vertical(|ui| {
+                let now = cx.editor.timeline.is_posing()
+                    && (start..start + seconds).contains(&(cx.editor.timeline.time() + 1e-4));
+                let response = picture(ui, cx, image, frame, &format!("Picture {} of the clip", index + 1), now);
+                response.dnd_set_drag_payload(Dragged(index));
+                if let Some(dragged) = response
+                    .dnd_release_payload::<Dragged>()
+                    .filter(|dragged| dragged.0 < strip.len())
+                {
+                    let moved = strip.remove(dragged.0);
+                    strip.insert(index, moved);
+                }
+                if response.clicked() {
+                    let time = start + 1e-4;
+                    cx.edit(move |editor| editor.scrub(time));
+                }
+                let mut milliseconds = (seconds * 1e3).round();
+                ui.spacing_mut().button_padding.x = 4.0;
+                if number(
+                    &mut milliseconds,
+                    &format!("Milliseconds of picture {}", index + 1),
+                    2.0..=1e5,
+                    1.0,
+                )
+                .show(ui, SIDE)
+                .on_hover_text("Milliseconds")
+                .changed()
+                    && index < strip.len()
+                {
+                    strip[index].1 = milliseconds / 1e3;
+                }
+                response.context_menu(|ui| {
+                    if menu_item(ui, "Give all this time", "", None, true).clicked() {
+                        for frame in strip.iter_mut() {
+                            frame.1 = seconds;
+                        }
+                    }
+                    if menu_item(ui, "Remove", "", None, true).clicked() {
+                        strip.remove(index);
+                    }
+                });
+            })
+        });
+        start += seconds;
+    }
 }

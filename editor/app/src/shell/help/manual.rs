@@ -39,7 +39,9 @@ impl Manual {
     pub fn go_to(&mut self, place: &str) {
         let (file, heading) = place.split_once('#').unwrap_or((place, ""));
         if let Some((file, text)) = pages().find(|(page, _)| *page == file) {
-            self.trail.extend((self.trail.last() != Some(&file)).then_some(file));
+            if self.trail.last() != Some(&file) {
+                self.trail.push(file);
+            }
             self.title = title(text);
             self.blocks = markdown::blocks(text);
         }
@@ -81,7 +83,9 @@ impl Manual {
                     }
                 });
                 match clicked.inner {
-                    Some(link) if link.contains("://") => _ = std::thread::spawn(move || webbrowser::open(&link)),
+                    Some(link) if link.contains("://") => {
+                        std::thread::spawn(move || webbrowser::open(&link));
+                    }
                     Some(link) => self.go_to(&link),
                     None => self.wanted = None,
                 }
@@ -142,7 +146,7 @@ impl Manual {
                 }
                 Block::Paragraph(marker, spans) => {
                     ui.horizontal_top(|ui| {
-                        for bullet in marker.iter() {
+                        if let Some(bullet) = marker {
                             cell(
                                 ui,
                                 theme::ROW,
@@ -215,7 +219,9 @@ fn cell(ui: &mut Ui, width: f32, spans: &[Span], clicked: &mut Option<String>) {
                         *clicked = Some(link.clone())
                     }
                     Some(_) => {}
-                    None => _ = ui.label(text),
+                    None => {
+                        ui.label(text);
+                    }
                 }
             }
         },

@@ -100,12 +100,14 @@ impl CodePanel {
                     }
                 }
                 None if blob.kind() == AssetKind::Shader => {
-                    _ = widgets::dim(
+                    widgets::dim(
                         ui,
                         "A Pixel has color, uv, position, normal and time; picture(uv) reads the image.",
-                    )
+                    );
                 }
-                None => _ = widgets::dim(ui, "No faults. A running game takes up changes as you type."),
+                None => {
+                    widgets::dim(ui, "No faults. A running game takes up changes as you type.");
+                }
             });
         let mut text = blob.text().to_owned();
         let now = ui.input(|input| input.time);
@@ -131,7 +133,9 @@ impl CodePanel {
         if self.typed_at.is_some() {
             ui.ctx().request_repaint_after_secs(0.1);
         }
-        self.open = stays.then_some(path);
+        if stays {
+            self.open = Some(path);
+        }
     }
 
     /// Returns whether the text was changed.

@@ -51,6 +51,20 @@ impl GameView {
         self.holds_mouse
     }
 
+    /// Where the pointer is in the game's picture, with the size of that.
+    fn pointer(&self, ui: &Ui) -> Option<(glam::Vec2, glam::UVec2)> {
+        let (rect, size) = self.shown?;
+        let at = if self.holds_mouse {
+            rect.center()
+        } else if self.touches || ui.rect_contains_pointer(rect) {
+            ui.ctx().pointer_latest_pos()?
+        } else {
+            return None;
+        };
+        let share = (at - rect.min) / rect.size();
+        Some((glam::vec2(share.x, share.y) * size.as_vec2(), size))
+    }
+
     /// Gives the game this frame's input and time. `room` is where it shows.
     pub(super) fn run(&mut self, ui: &Ui, host: &mut PanelHost, room: Rect) {
         let ctx = ui.ctx();
@@ -76,18 +90,7 @@ impl GameView {
             mouse,
         );
         // A click that comes in one frame with the move to it must land where that ends.
-        let pointer = self.shown.filter(|_| own_view).and_then(|(rect, size)| {
-            let at = if self.holds_mouse {
-                rect.center()
-            } else {
-                ctx.pointer_latest_pos()
-                    .filter(|_| self.touches || ui.rect_contains_pointer(rect))?
-            };
-            Some((
-                glam::vec2((at.x - rect.left()) / rect.width(), (at.y - rect.top()) / rect.height()) * size.as_vec2(),
-                size,
-            ))
-        });
+        let pointer = if own_view { self.pointer(ui) } else { None };
         if by_touch {
             let (pressed, down) =
                 ui.input(|input| (input.pointer.primary_pressed() && over, input.pointer.primary_down()));

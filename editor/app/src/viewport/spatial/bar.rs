@@ -157,7 +157,8 @@ fn blocks(ui: &mut Ui, cx: &mut Cx) {
             .add(IconButton::new(icons::of_block(shape), &format!("{shape:?} shape")).on(options.shape == shape))
             .clicked()
         {
-            (options.shape, options.subtract) = (shape, options.subtract && options.shape == shape);
+            options.subtract &= options.shape == shape;
+            options.shape = shape;
         }
     }
     length(

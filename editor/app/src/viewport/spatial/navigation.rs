@@ -1,7 +1,7 @@
 //! Orbiting, panning, zooming and flying.
 
 use crate::input::controls;
-use backlot_model::Editor;
+use backlot_model::{Editor, Orbit};
 use egui::{Event, MouseWheelUnit, PointerButton, Response, Ui};
 use glam::{Vec2, Vec3, vec2};
 
@@ -94,17 +94,7 @@ impl Navigation {
                 Event::Zoom(factor) => 1.0 / factor,
                 _ => continue,
             };
-            let under = editor.point_under(pointer);
-            // In an orthographic view, going along the line of sight would only lose the target.
-            let view = editor.viewpoint();
-            orbit.zoom(
-                zoom,
-                if orbit.flat {
-                    view.point_at(pointer, view.depth(orbit.target))
-                } else {
-                    under
-                },
-            );
+            orbit.zoom(zoom, zoom_centre(editor, &orbit, pointer));
         }
         let drag = if response.dragged() {
             vec2(response.drag_delta().x, response.drag_delta().y)
@@ -143,5 +133,15 @@ impl Navigation {
         self.held
             .take_if(|button| !ui.input(|input| input.pointer.button_down(*button)));
         steering
+    }
+}
+
+/// What is under the pointer. In an orthographic view, going along the line of sight would only lose the target.
+fn zoom_centre(editor: &Editor, orbit: &Orbit, pointer: Vec2) -> Vec3 {
+    if orbit.flat {
+        let view = editor.viewpoint();
+        view.point_at(pointer, view.depth(orbit.target))
+    } else {
+        editor.point_under(pointer)
     }
 }

@@ -63,6 +63,10 @@ pub fn color(ui: &mut Ui, name: &str, digits: &str, mixed: bool) -> Option<Color
             data.remove::<String>(id)
         }
     });
-    let typed = Color::try_from(typed).ok().filter(|_| response.changed());
-    typed.or(picked)
+    if response.changed()
+        && let Ok(color) = Color::try_from(typed)
+    {
+        return Some(color);
+    }
+    picked
 }

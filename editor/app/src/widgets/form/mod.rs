@@ -2,6 +2,7 @@
 
 mod color;
 mod marks;
+mod picking;
 mod records;
 mod value;
 
@@ -52,7 +53,7 @@ impl Overridden<'_> {
     }
 
     /// Shows the mark of a place, with its menu, on the row at `corner`.
-    pub(super) fn mark(&self, ui: &Ui, (corner, column): (egui::Pos2, f32), label: &str, place: Vec<String>) {
+    pub(super) fn mark(&self, ui: &Ui, corner: egui::Pos2, column: f32, label: &str, place: Vec<String>) {
         if let Some(apply) = override_mark(ui, corner, column, label) {
             self.settled.replace(Some((place, apply)));
         }
@@ -141,7 +142,8 @@ pub fn form<'a>(ui: &mut Ui, cx: FormCx, form: &'a Form, values: &[Value]) -> Op
             // The label of a card's row has no diamond after it.
             overridden.mark(
                 ui,
-                (corner, if cx.depth > 0 { column + 13.0 } else { column }),
+                corner,
+                if cx.depth > 0 { column + 13.0 } else { column },
                 &field.label,
                 place,
             );

@@ -39,19 +39,7 @@ pub(super) fn cards(ui: &mut Ui, cx: FormCx, field: &Field, record: &Form, first
         let added = cx
             .overridden
             .and_then(|outer| Some((outer, outer.place(&[&field.name, &id])?)));
-        let edge = colors(ui)
-            .line
-            .lerp_to_gamma(colors(ui).accent, cx.glow.map_or(0.0, |glow| glow(index)));
-        let fill = if cx.depth == 0 {
-            colors(ui).window
-        } else {
-            colors(ui).panel
-        };
-        let card = egui::Frame::NONE
-            .fill(fill)
-            .stroke((if cx.depth == 0 { 1.5 } else { 0.0 }, edge))
-            .corner_radius(theme::RADIUS)
-            .inner_margin(theme::GAP);
+        let card = card_frame(ui, cx, index);
         ui.push_id((&field.name, index), |ui| {
             card.show(ui, |ui| {
                 let mut buttons = |ui: &mut Ui| {
@@ -102,12 +90,10 @@ pub(super) fn cards(ui: &mut Ui, cx: FormCx, field: &Field, record: &Form, first
     } else {
         "a"
     };
-    items.extend(
-        ui.button(format!("Add {article} {noun}"))
-            .on_hover_text(&field.doc)
-            .clicked()
-            .then(|| field.kind.item().blank()),
-    );
+    let add = ui.button(format!("Add {article} {noun}"));
+    if add.on_hover_text(&field.doc).clicked() {
+        items.push(field.kind.item().blank());
+    }
     if let Some(index) = raised {
         items.swap(index - 1, index);
     }
@@ -141,4 +127,21 @@ fn list_overrides(ui: &mut Ui, overridden: Overridden, field: &Field, items: &[V
         };
         ui.push_id(place, |ui| settle_button(ui, &text, overridden, place.clone()));
     }
+}
+
+/// A card that stands on its own has an edge, which lights up as its rule fires.
+fn card_frame(ui: &Ui, cx: FormCx, index: usize) -> egui::Frame {
+    let edge = colors(ui)
+        .line
+        .lerp_to_gamma(colors(ui).accent, cx.glow.map_or(0.0, |glow| glow(index)));
+    let fill = if cx.depth == 0 {
+        colors(ui).window
+    } else {
+        colors(ui).panel
+    };
+    egui::Frame::NONE
+        .fill(fill)
+        .stroke((if cx.depth == 0 { 1.5 } else { 0.0 }, edge))
+        .corner_radius(theme::RADIUS)
+        .inner_margin(theme::GAP)
 }

@@ -1,11 +1,12 @@
 //! The widget for each kind of value.
 
 use super::color::color;
+use super::picking::Shown;
 use super::{FormCx, Rewrite, set};
 use crate::theme;
-use crate::theme::icons::{ICON_ADD, ICON_CLOSE, ICON_COLORIZE, ICON_EXPAND_MORE};
+use crate::theme::icons::{ICON_ADD, ICON_CLOSE, ICON_EXPAND_MORE};
 use crate::widgets::{IconButton, checkbox, choice, from_right, menu_item, number, text};
-use backlot_document::{AssetPath, Field, FieldKind, Form, Id, Range, Scene};
+use backlot_document::{Field, FieldKind, Range, Scene};
 use egui::{Response, Ui, vec2};
 use serde_json::{Value, json};
 
@@ -75,79 +76,90 @@ fn list(ui: &mut Ui, cx: FormCx, field: &Field, first: &Value) -> Option<Rewrite
 pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize>, held: &[&Value]) -> Option<Rewrite> {
     let first = *held.first()?;
     let name = index.map_or(field.label.clone(), |index| format!("{} {}", field.label, index + 1));
-    let mixed = held.iter().any(|value| *value != first);
-    let name = name.as_str();
-    let sides = if *field.kind.item() == FieldKind::Place && cx.scene.is_some_and(Scene::is_spatial) {
-        3
-    } else {
-        2
+    let shown = Shown {
+        name: &name,
+        word: first.as_str().unwrap_or_default(),
+        mixed: held.iter().any(|value| *value != first),
     };
-    let kind = match if index.is_some() {
+    let kind = if index.is_some() {
         field.kind.item()
     } else {
         &field.kind
-    } {
-        FieldKind::Point | FieldKind::Place => &FieldKind::Vector {
-            size: sides,
-            whole: false,
-            range: Range { min: -1e7, max: 1e7 },
-        },
-        kind => kind,
     };
-    let word = first.as_str().unwrap_or_default();
-    let pick = |ui: &mut Ui, current: Option<String>, options: &dyn Fn() -> Vec<(Value, String)>| {
-        let current = if mixed {
-            "—".to_owned()
-        } else {
-            current.unwrap_or("None".to_owned())
-        };
-        choice(ui, name, &current, options).map(set)
-    };
-    // For a field that holds one of some names, or is empty and then says `blank`.
-    let pick_word = |ui: &mut Ui, blank: &str, words: &dyn Fn() -> Vec<String>| {
-        pick(ui, Some(if word.is_empty() { blank } else { word }.to_owned()), &|| {
-            let named = words().into_iter().map(|word| (Value::from(word.as_str()), word));
-            std::iter::once((Value::from(""), blank.to_owned()))
-                .chain(named)
-                .collect()
-        })
-    };
-    let none = || std::iter::once((Value::Null, "None".to_owned()));
+    let anywhere = Range { min: -1e7, max: 1e7 };
     match kind {
-        FieldKind::List(_) | FieldKind::Point | FieldKind::Place => list(ui, cx, field, first),
+        FieldKind::List(_) => list(ui, cx, field, first),
         FieldKind::Record(_) => None,
         FieldKind::Variable
         | FieldKind::Parameter
         | FieldKind::Message
         | FieldKind::Bus
         | FieldKind::Slot
-        | FieldKind::State => known_name(ui, cx, kind, name, if mixed { "" } else { word }),
-        FieldKind::Assignment => assignment(ui, cx, name, first),
-        FieldKind::Layer => {
-            let title = |layer: &str| if layer.is_empty() { "Default" } else { layer }.to_owned();
-            pick(ui, Some(title(word)), &|| {
-                cx.document
-                    .settings()
-                    .layer_names()
-                    .map(|layer| (layer.into(), title(layer)))
-                    .collect()
-            })
+        | FieldKind::State => known_name(ui, cx, kind, &name, shown.common_word()),
+        FieldKind::Assignment => assignment(ui, cx, &name, first),
+        FieldKind::Flag => {
+            let on = if shown.mixed { None } else { first.as_bool() };
+            checkbox(ui, on, &name).clicked().then(|| set(on != Some(true)))
         }
-        FieldKind::Clip => pick_word(ui, "None", &|| {
+        FieldKind::Number { whole, range } => {
+            let mut value = first.as_f64().unwrap_or_default();
+            let input = number(&mut value, &name, range.min..=range.max, field.step)
+                .unit(&field.unit)
+                .mixed(shown.mixed);
+            let response = input.show(ui, ui.available_width());
+            new_number(&response, first, value, *whole, *range)
+        }
+        FieldKind::Place if cx.scene.is_some_and(Scene::is_spatial) => Vector {
+            size: 3,
+            whole: false,
+            range: anywhere,
+            step: 0.02,
+        }
+        .show(ui, field, &name, held),
+        FieldKind::Point | FieldKind::Place => Vector {
+            size: 2,
+            whole: false,
+            range: anywhere,
+            step: field.step,
+        }
+        .show(ui, field, &name, held),
+        &FieldKind::Vector { size, whole, range } => Vector {
+            size,
+            whole,
+            range,
+            step: field.step,
+        }
+        .show(ui, field, &name, held),
+        FieldKind::Text
+        | FieldKind::Template
+        | FieldKind::EntityName
+        | FieldKind::AssetName(_)
+        | FieldKind::Component
+        | FieldKind::Field => {
+            let mut value = shown.common_word().to_owned();
+            let response = text(ui, &mut value, &name, if shown.mixed { "—" } else { "" });
+            response.changed().then(|| set(value))
+        }
+        FieldKind::Color => color(ui, &name, shown.word, shown.mixed).map(|color| set(String::from(color))),
+        FieldKind::Choice(words) => shown.choice(ui, field, words),
+        FieldKind::Layer => shown.layer(ui, cx.document),
+        FieldKind::Asset(kind) => shown.asset(ui, cx.document, *kind),
+        FieldKind::Entity => shown.entity(ui, cx, field, index),
+        FieldKind::Clip => shown.name_among(ui, "None", || {
             cx.image
                 .iter()
                 .flat_map(|image| &image.settings().clips)
                 .map(|clip| clip.name.clone())
                 .collect()
         }),
-        FieldKind::Stretch => pick_word(ui, "Whole clip", &|| {
+        FieldKind::Stretch => shown.name_among(ui, "Whole clip", || {
             cx.clip
                 .iter()
                 .flat_map(|clip| &clip.ranges)
                 .map(|range| range.name.clone())
                 .collect()
         }),
-        FieldKind::Part => pick_word(ui, "Whole model", &|| {
+        FieldKind::Part => shown.name_among(ui, "Whole model", || {
             let content = cx.model.and_then(|model| model.content().ok());
             content
                 .into_iter()
@@ -155,119 +167,43 @@ pub(super) fn widget(ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize
                 .cloned()
                 .collect()
         }),
-        FieldKind::Flag => {
-            let on = first.as_bool().filter(|_| !mixed);
-            checkbox(ui, on, name).clicked().then(|| set(on != Some(true)))
-        }
-        FieldKind::Number { whole, range } => {
-            let mut value = first.as_f64().unwrap_or_default();
-            let input = number(&mut value, name, range.min..=range.max, field.step)
-                .unit(&field.unit)
-                .mixed(mixed);
-            let response = input.show(ui, ui.available_width());
-            new_number(&response, first, value, *whole, *range)
-        }
-        FieldKind::Vector { size, whole, range } => {
-            let mut values: Vec<_> = (0..*size)
-                .map(|axis| first[axis].as_f64().unwrap_or_default())
-                .collect();
-            let size = *size;
-            let inputs = values.iter_mut().enumerate().map(|(axis, value)| {
-                number(
-                    value,
-                    name,
-                    range.min..=range.max,
-                    if sides == 3 { 0.02 } else { field.step },
-                )
-                .mixed(held.iter().any(|other| other[axis] != first[axis]))
-            });
-            let responses = crate::widgets::fields::parts(ui, inputs.collect(), &field.parts);
-            let edited = |axis: usize| {
-                Some((
-                    axis,
-                    new_number(&responses[axis], &first[axis], values[axis], *whole, *range)?,
-                ))
-            };
-            let (axis, rewrite) = (0..size).find_map(edited)?;
-            Some(Box::new(move |old| {
-                let size = old.as_array().map_or(size, |all| all.len().max(size));
-                (0..size)
-                    .map(|at| if at == axis { rewrite(&old[at]) } else { old[at].clone() })
-                    .collect()
-            }))
-        }
-        FieldKind::Text
-        | FieldKind::Template
-        | FieldKind::EntityName
-        | FieldKind::AssetName(_)
-        | FieldKind::Component
-        | FieldKind::Field => {
-            let mut value = if mixed { String::new() } else { word.to_owned() };
-            text(ui, &mut value, name, if mixed { "—" } else { "" })
-                .changed()
-                .then(|| set(value))
-        }
-        FieldKind::Color => color(ui, name, word, mixed).map(|color| set(String::from(color))),
-        FieldKind::Choice(words) => {
-            // A designer's own words are shown as they were typed.
-            let label = |word: &str| {
-                if field.doc.is_empty() {
-                    word.to_owned()
-                } else {
-                    Form::label(word)
-                }
-            };
-            pick(ui, Some(label(word)), &|| {
-                words.iter().map(|word| (word.as_str().into(), label(word))).collect()
-            })
-        }
-        FieldKind::Asset(kind) => {
-            let label = |path: &AssetPath| match cx.document.asset(path) {
-                Some(asset) => asset.name(path).to_owned(),
-                None => format!("{} (missing)", path.file_name()),
-            };
-            let current = word.to_owned().try_into().ok().map(|path| label(&path));
-            pick(ui, current, &|| {
-                none()
-                    .chain(cx.document.paths(*kind).map(|path| (path.as_str().into(), label(path))))
-                    .collect()
-            })
-        }
-        FieldKind::Entity => {
-            let scene = cx.scene?;
-            let current = Id::try_from(word.to_owned())
-                .ok()
-                .map(|id| scene.get(id).map_or("(gone)".into(), |entity| entity.name.clone()));
-            from_right(ui, theme::ROW, |ui| {
-                if let Some(wanted) = cx.wanted
-                    && ui
-                        .add(IconButton::new(ICON_COLORIZE, &format!("Pick {name} in the viewport")))
-                        .clicked()
-                {
-                    wanted.replace(Some((
-                        field.name.clone(),
-                        index.map(|index| format!("/{index}")).unwrap_or_default(),
-                    )));
-                }
-                pick(ui, current, &|| {
-                    none()
-                        .chain(
-                            scene
-                                .descendants(None)
-                                .map(|entity| (entity.id.to_string().into(), entity.name.clone())),
-                        )
-                        .collect()
-                })
-            })
-        }
-        FieldKind::Action => pick_word(ui, "None", &|| {
-            cx.document
-                .settings()
-                .actions
-                .iter()
-                .map(|action| action.name.clone())
-                .collect()
+        FieldKind::Action => shown.name_among(ui, "None", || {
+            let actions = &cx.document.settings().actions;
+            actions.iter().map(|action| action.name.clone()).collect()
         }),
+    }
+}
+
+/// Several numbers side by side.
+struct Vector {
+    size: usize,
+    whole: bool,
+    range: Range,
+    step: f64,
+}
+
+impl Vector {
+    fn show(self, ui: &mut Ui, field: &Field, name: &str, held: &[&Value]) -> Option<Rewrite> {
+        let Self {
+            size,
+            whole,
+            range,
+            step,
+        } = self;
+        let first = *held.first()?;
+        let mut values: Vec<_> = (0..size).map(|axis| first[axis].as_f64().unwrap_or_default()).collect();
+        let inputs = values.iter_mut().enumerate().map(|(axis, value)| {
+            number(value, name, range.min..=range.max, step).mixed(held.iter().any(|other| other[axis] != first[axis]))
+        });
+        let responses = crate::widgets::fields::parts(ui, inputs.collect(), &field.parts);
+        let axis = responses.iter().position(Response::changed)?;
+        let rewrite = new_number(&responses[axis], &first[axis], values[axis], whole, range)?;
+        Some(Box::new(move |old| {
+            let size = old.as_array().map_or(size, |all| all.len().max(size));
+            (0..size)
+                .map(|at| if at == axis { rewrite(&old[at]) } else { old[at].clone() })
+                .collect()
+        }))
     }
 }
 

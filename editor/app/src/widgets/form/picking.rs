@@ -1,0 +1,99 @@
+//! The values that are picked from a list: choices, layers, assets and entities.
+
+use super::{FormCx, Rewrite, set};
+use crate::theme;
+use crate::theme::icons::ICON_COLORIZE;
+use crate::widgets::{IconButton, choice, from_right};
+use backlot_document::{AssetKind, AssetPath, Document, Field, Form, Id};
+use egui::Ui;
+use serde_json::Value;
+
+/// A value that is stored as a word.
+pub struct Shown<'a> {
+    /// What screen readers call its widget.
+    pub name: &'a str,
+    /// That of the first entity.
+    pub word: &'a str,
+    /// Whether the entities differ.
+    pub mixed: bool,
+}
+
+impl Shown<'_> {
+    pub fn common_word(&self) -> &str {
+        if self.mixed { "" } else { self.word }
+    }
+
+    fn pick(&self, ui: &mut Ui, current: &str, options: impl FnOnce() -> Vec<(Value, String)>) -> Option<Rewrite> {
+        choice(ui, self.name, if self.mixed { "—" } else { current }, options).map(set)
+    }
+
+    /// For a field that holds one of some names, or is empty and then says `blank`.
+    pub fn name_among(&self, ui: &mut Ui, blank: &str, names: impl FnOnce() -> Vec<String>) -> Option<Rewrite> {
+        self.pick(ui, if self.word.is_empty() { blank } else { self.word }, || {
+            let mut options = vec![(Value::from(""), blank.to_owned())];
+            options.extend(names().into_iter().map(|name| (name.as_str().into(), name)));
+            options
+        })
+    }
+
+    pub fn choice(&self, ui: &mut Ui, field: &Field, words: &[String]) -> Option<Rewrite> {
+        // A designer's own words are shown as they were typed.
+        let label = |word: &str| {
+            if field.doc.is_empty() {
+                word.to_owned()
+            } else {
+                Form::label(word)
+            }
+        };
+        self.pick(ui, &label(self.word), || {
+            words.iter().map(|word| (word.as_str().into(), label(word))).collect()
+        })
+    }
+
+    pub fn layer(&self, ui: &mut Ui, document: &Document) -> Option<Rewrite> {
+        let title = |layer: &str| if layer.is_empty() { "Default" } else { layer }.to_owned();
+        self.pick(ui, &title(self.word), || {
+            let layers = document.settings().layer_names();
+            layers.map(|layer| (layer.into(), title(layer))).collect()
+        })
+    }
+
+    pub fn asset(&self, ui: &mut Ui, document: &Document, kind: AssetKind) -> Option<Rewrite> {
+        let label = |path: &AssetPath| match document.asset(path) {
+            Some(asset) => asset.name(path).to_owned(),
+            None => format!("{} (missing)", path.file_name()),
+        };
+        let current = AssetPath::try_from(self.word.to_owned()).map_or("None".into(), |path| label(&path));
+        self.pick(ui, &current, || {
+            with_none(document.paths(kind).map(|path| (path.as_str().into(), label(path))))
+        })
+    }
+
+    /// With a button to pick it in the viewport instead. `index` is its place in the field's list.
+    pub fn entity(&self, ui: &mut Ui, cx: FormCx, field: &Field, index: Option<usize>) -> Option<Rewrite> {
+        let scene = cx.scene?;
+        let current = match Id::try_from(self.word.to_owned()) {
+            Ok(id) => scene.get(id).map_or("(gone)", |entity| &entity.name),
+            Err(_) => "None",
+        };
+        from_right(ui, theme::ROW, |ui| {
+            let tip = format!("Pick {} in the viewport", self.name);
+            if let Some(wanted) = cx.wanted
+                && ui.add(IconButton::new(ICON_COLORIZE, &tip)).clicked()
+            {
+                let within = index.map(|index| format!("/{index}")).unwrap_or_default();
+                wanted.replace(Some((field.name.clone(), within)));
+            }
+            self.pick(ui, current, || {
+                let entities = scene.descendants(None);
+                with_none(entities.map(|entity| (entity.id.to_string().into(), entity.name.clone())))
+            })
+        })
+    }
+}
+
+fn with_none(options: impl Iterator<Item = (Value, String)>) -> Vec<(Value, String)> {
+    std::iter::once((Value::Null, "None".to_owned()))
+        .chain(options)
+        .collect()
+}
