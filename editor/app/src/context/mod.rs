@@ -1,4 +1,5 @@
-//! What panels, pages and dialogs are handed in place of the app: the editor to read, and queues for what they want done.
+//! What panels, pages and dialogs are handed in place of the app: the editor to read, and queues for what they want
+//! done.
 //!
 //! Edits are applied as soon as whoever queued them has drawn. Requests wait for the end of the frame.
 

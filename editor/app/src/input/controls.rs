@@ -42,8 +42,8 @@ pub fn button(event: &Event) -> Option<(String, bool)> {
     Some((format!("Mouse{name}"), *pressed))
 }
 
-/// Hands events on to a game's controls. Presses of the `keys` and of the `mouse` count only while the game has those, but
-/// a release always does.
+/// Hands events on to a game's controls. Presses of the `keys` and of the `mouse` count only while the game has those,
+/// but a release always does.
 pub fn feed(controls: &mut Controls, events: &[Event], keys: bool, mouse: bool) {
     for event in events {
         let wanted = |heard: bool| move |(_, down): &(String, bool)| heard || !down;

@@ -1,6 +1,6 @@
-//! Spreads a quick drag over frames. egui looks for what is under the pointer once a frame, so a press, the move and the
-//! release that all fall into one slow frame would grab nothing and drop nothing. A shortcut likewise waits for what was
-//! typed before it, since shortcuts are carried out before any field has seen the frame's text.
+//! Spreads a quick drag over frames. egui looks for what is under the pointer once a frame, so a press, the move and
+//! the release that all fall into one slow frame would grab nothing and drop nothing. A shortcut likewise waits for
+//! what was typed before it, since shortcuts are carried out before any field has seen the frame's text.
 
 use egui::{Event, Key, Modifiers};
 

@@ -39,8 +39,8 @@ pub struct Sounds {
 }
 
 impl Sounds {
-    /// Is called at the end of each frame, with what the game makes heard. Returns whether it has just found that there is
-    /// no sound device.
+    /// Is called at the end of each frame, with what the game makes heard. Returns whether it has just found that there
+    /// is no sound device.
     pub fn play(&mut self, ctx: &Context, editor: Option<&Editor>, mut sounds: Vec<Heard>) -> bool {
         let now = ctx.input(|input| input.time);
         self.preview.take_if(|(previewed, began)| {

@@ -52,21 +52,27 @@ impl Page for InputPage {
             egui::Frame::NONE.inner_margin(2.0 * theme::PAD).show(ui, |ui| {
                 ui.set_max_width(ui.available_width().min(860.0));
                 // A new action goes first, so the slot would be another action's.
-if toolbar(ui, cx) {
+                if toolbar(ui, cx) {
                     self.listening = None;
                 }
                 let pads = Some(cx.pads.names().join(", ")).filter(|names| !names.is_empty());
-                dim(ui, format!(
-                    "Click a binding to replace it, or + to add one. Try the controls now: the bar under each name follows them. \
+                dim(
+                    ui,
+                    format!(
+                        "Click a binding to replace it, or + to add one. \
+                     Try the controls now: the bar under each name follows them. \
                      Keys go by their place, so WASD holds on any layout. Gamepad: {}.",
-                    pads.as_deref().unwrap_or("none found")
-                ));
+                        pads.as_deref().unwrap_or("none found")
+                    ),
+                );
                 for (index, action) in actions.iter().enumerate() {
                     ui.add_space(theme::GAP);
                     widgets::rule(ui);
                     ui.add_space(theme::GAP);
                     let level = input.axis(&action.name);
-ui.push_id(index, |ui| ui.horizontal_top(|ui| self.action(ui, cx, index, &actions, level)));
+                    ui.push_id(index, |ui| {
+                        ui.horizontal_top(|ui| self.action(ui, cx, index, &actions, level))
+                    });
                 }
             });
         });

@@ -1,4 +1,5 @@
-//! Where the panels are in the dock. Panels are known by their ids alone, so a layout outlives the coming and going of any.
+//! Where the panels are in the dock. Panels are known by their ids alone, so a layout outlives the coming and going of
+//! any.
 
 use crate::theme;
 use egui::{Pos2, Rect, Ui};
@@ -37,7 +38,8 @@ pub enum Place {
 #[derive(Serialize, Deserialize)]
 pub struct DockLayout {
     tree: Tree<PanelId>,
-    /// Whether the panels under the viewport show only their tabs. Until the designer has said, they do in a low window.
+    /// Whether the panels under the viewport show only their tabs. Until the designer has said, they do in a low
+    /// window.
     folded: Option<bool>,
     #[serde(skip)]
     width: f32,
@@ -93,8 +95,8 @@ impl DockLayout {
         }
     }
 
-    /// Makes a stored layout hold just these panels. One that it lacks joins another of the same default place; if there
-    /// is none, the layout starts afresh.
+    /// Makes a stored layout hold just these panels. One that it lacks joins another of the same default place; if
+    /// there is none, the layout starts afresh.
     pub fn fit_to(&mut self, panels: &[(PanelId, Place)]) {
         if self.tree.root().is_none() || self.group_of(&PanelId::VIEWPORT).is_none() {
             *self = Self::new(panels);

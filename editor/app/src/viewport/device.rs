@@ -52,7 +52,8 @@ pub(super) fn picker(ui: &mut Ui, cx: &mut Cx) {
     }
 }
 
-/// Fills `room` with the device's screen, or else with one of this shape. Returns the part that the game has, and its size in pixels.
+/// Fills `room` with the device's screen, or else with one of this shape. Returns the part that the game has, and its
+/// size in pixels.
 pub(super) fn screen(ui: &Ui, cx: &Cx, room: Rect, shape: UVec2) -> (Rect, UVec2) {
     let device = cx.editor.device();
     let sizes = device.as_ref().map_or([shape; 2], |profile| {

@@ -1,4 +1,5 @@
-//! The strips over the viewport that explain its marks, of a merge's conflicts and of a comparison, or why a level cannot be played.
+//! The strips over the viewport that explain its marks, of a merge's conflicts and of a comparison, or why a level
+//! cannot be played.
 
 use crate::context::{Cx, Request};
 use crate::widgets::{self, strip};
@@ -42,7 +43,7 @@ pub(super) fn conflicts(ui: &mut Ui, cx: &mut Cx) {
         widgets::from_right(ui, theme::ROW, |ui| {
             for (side, label) in [(Side::Theirs, "Take all of theirs"), (Side::Mine, "Keep all of mine")] {
                 if ui.button(label).clicked() {
-                    let all = all.to_owned();
+                    let all = all.clone();
                     cx.edit(move |editor| editor.resolve(&all, side));
                 }
             }

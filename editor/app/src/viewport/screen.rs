@@ -27,7 +27,8 @@ const REACH: f32 = 6.0;
 pub struct ScreenView {
     /// Among the sizes, or `None` for the project's window.
     size: Option<usize>,
-    /// The boxes as they were when a drag began, where that was, and on each axis the side that is held: -1, 1, or 0 for none.
+    /// The boxes as they were when a drag began, where that was, and on each axis the side that is held: -1, 1, or 0
+    /// for none.
     drag: Option<(Vec<Placed>, Vec2, Vec2)>,
 }
 

@@ -191,7 +191,8 @@ pub fn checkbox(ui: &mut Ui, value: Option<bool>, name: &str) -> Response {
     response
 }
 
-/// A list to pick from, which fills the row. The options are made only while it is open, and a long list can be searched.
+/// A list to pick from, which fills the row. The options are made only while it is open, and a long list can be
+/// searched.
 pub fn choice<T>(ui: &mut Ui, name: &str, current: &str, options: impl FnOnce() -> Vec<(T, String)>) -> Option<T> {
     const SHORT: usize = 12;
     const MOST_SHOWN: usize = 300;

@@ -1,7 +1,7 @@
 //! The open project and the work on it that takes more than a frame: opening, saving, importing, exporting, recovering.
 //!
-//! Each module here is a few functions over the [`Workspace`], which is all that a finished job or an answered dialog is
-//! given. It knows nothing of the window's input, its menus, or the state of the panels.
+//! Each module here is a few functions over the [`Workspace`], which is all that a finished job or an answered dialog
+//! is given. It knows nothing of the window's input, its menus, or the state of the panels.
 
 pub mod backups;
 pub mod checking;

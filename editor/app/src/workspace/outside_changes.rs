@@ -14,11 +14,11 @@ use egui::{Context, Event};
 
 /// `None` if nothing has changed. A running game keeps its scenes, so those wait for its end.
 fn reread(store: &Store, is_playing: bool) -> Option<Result<Store>> {
-    let read = || store.reread(|kind| !is_playing || kind != AssetKind::Scene);
     if !store.is_outdated() {
         return None;
     }
-    Some(read().inspect(|reread| backlot_import::read_models(reread.document())))
+    let read = store.reread(|kind| !is_playing || kind != AssetKind::Scene);
+    Some(read.inspect(|reread| backlot_import::read_models(reread.document())))
 }
 
 /// Is called in every frame.

@@ -188,11 +188,7 @@ impl Terrains {
         widgets::strong(ui, "New terrain");
         dim(ui, "Choose how the sheet lays it out, then click its top left tile.");
         // A collection of images has no sheet to lay one on.
-        let layouts = if set.image.is_some() {
-            &SheetLayout::ALL[..]
-        } else {
-            &[]
-        };
+        let layouts = if set.image.is_some() { SheetLayout::ALL } else { &[] };
         for layout in layouts {
             let button = egui::Button::new(layout.name)
                 .selected(self.laying == Some(*layout))

@@ -187,7 +187,7 @@ impl Inspector {
                     .clicked()
                     || (entered && index == 0)
                 {
-                    let name = descriptor.name.to_owned();
+                    let name = descriptor.name.clone();
                     cx.edit(move |editor| editor.add_component(&name));
                     self.wanted.clear();
                     ui.close();

@@ -25,8 +25,8 @@ struct DraggedRows;
 /// An entity, and how deep in the tree it is.
 type Row = (Id, usize);
 
-/// All that the rows depend on: the scene, the editor's revision, the filter, how many rows are expanded, and for a game
-/// how many entities there are.
+/// All that the rows depend on: the scene, the editor's revision, the filter, how many rows are expanded, and for a
+/// game how many entities there are.
 type Basis = (Option<AssetPath>, u64, String, [usize; 2]);
 
 pub const ID: PanelId = PanelId::new("Outliner");

@@ -1,4 +1,5 @@
-//! The States panel: the state machine of the selected Mind, or else of the Timeline's Animator, as a graph that lights up in a game.
+//! The States panel: the state machine of the selected Mind, or else of the Timeline's Animator, as a graph that lights
+//! up in a game.
 
 mod details;
 mod graph;

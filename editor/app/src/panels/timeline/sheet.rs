@@ -16,7 +16,8 @@ const GRIP: f32 = 6.0;
 const CLOSEST: f32 = 4.0;
 
 pub(super) enum Drag {
-    /// The press has changed the selection, which shows in the next frame. It was on an end of the span, or a key's time.
+    /// The press has changed the selection, which shows in the next frame. It was on an end of the span, or a key's
+    /// time.
     Begun {
         end: Option<usize>,
         key_time: Option<f32>,

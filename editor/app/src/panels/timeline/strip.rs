@@ -75,7 +75,6 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
             })
         });
     if strip != old {
-        let strip = strip.to_owned();
         cx.edit(move |editor| editor.preview_strip(&strip));
         cx.editing(ui, cx.editor.label("Change the frames of"));
     }

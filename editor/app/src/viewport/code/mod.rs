@@ -1,5 +1,5 @@
-//! The code panel, beside the viewport: the text of a script, a shader or a table, with its first fault at its line. What is
-//! typed is an edit like any other, so a running game takes it up.
+//! The code panel, beside the viewport: the text of a script, a shader or a table, with its first fault at its line.
+//! What is typed is an edit like any other, so a running game takes it up.
 
 mod highlight;
 
@@ -122,7 +122,7 @@ impl CodePanel {
             .inner
         {
             let edited = path.clone();
-            let text = text.to_owned();
+
             cx.edit(move |editor| editor.preview_text(&edited, &text));
             cx.editing(ui, format!("Edit {}", path.file_name()));
             self.typed_at = Some(now);
