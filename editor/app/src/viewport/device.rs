@@ -1,8 +1,8 @@
 //! The game as a device shows it: the choice of one, and its screen in the viewport.
 
-use super::pixels;
-use crate::icons::{ICON_MOBILE, ICON_SCREEN_ROTATION};
-use crate::project::Cx;
+use crate::canvas::pixels;
+use crate::context::Cx;
+use crate::theme::icons::{ICON_MOBILE, ICON_SCREEN_ROTATION};
 use crate::theme::{self, HALO, colors};
 use crate::widgets::{self, IconButton, menu_item};
 use backlot_document::Fit;
@@ -12,7 +12,8 @@ use egui::{Rect, Ui};
 use glam::UVec2;
 
 pub(super) fn picker(ui: &mut Ui, cx: &mut Cx) {
-    let (device, settings) = (cx.editor.device(), cx.editor.document().settings().clone());
+    let device = cx.editor.device();
+    let settings = cx.editor.document().settings().clone();
     let name = device.as_ref().map(|profile| profile.name.clone());
     widgets::dropdown(
         ui,
@@ -21,7 +22,11 @@ pub(super) fn picker(ui: &mut Ui, cx: &mut Cx) {
         name.as_deref().unwrap_or("Any device"),
         |ui| {
             let all = settings.all_profiles().into_iter().map(|profile| Some(profile.name));
-            for offered in settings.made_for.is_empty().then_some(None).into_iter().chain(all) {
+            let mut all: Vec<_> = all.collect();
+            if settings.made_for.is_empty() {
+                all.insert(0, None);
+            }
+            for offered in all {
                 if menu_item(
                     ui,
                     offered.as_deref().unwrap_or("Any device"),
@@ -31,21 +36,24 @@ pub(super) fn picker(ui: &mut Ui, cx: &mut Cx) {
                 )
                 .clicked()
                 {
-                    cx.editor.view.profile = offered;
+                    cx.edit(move |editor| editor.view.profile = offered);
                 }
             }
             ui.separator();
             cx.menu_items(ui, &[Action::Devices]);
         },
     );
-    if device.is_some_and(|profile| profile.touch) {
-        cx.editor.view.turned ^= ui
+    if device.is_some_and(|profile| profile.touch)
+        && ui
             .add(IconButton::new(ICON_SCREEN_ROTATION, "Turn the device").large())
-            .clicked();
+            .clicked()
+    {
+        cx.edit(|editor| editor.view.turned = !editor.view.turned);
     }
 }
 
-/// Fills `room` with the device's screen, or else with one of this shape. Returns the part that the game has, and its size in pixels.
+/// Fills `room` with the device's screen, or else with one of this shape. Returns the part that the game has, and its
+/// size in pixels.
 pub(super) fn screen(ui: &Ui, cx: &Cx, room: Rect, shape: UVec2) -> (Rect, UVec2) {
     let device = cx.editor.device();
     let sizes = device.as_ref().map_or([shape; 2], |profile| {

@@ -1,7 +1,7 @@
 //! A tile set laid out to pick from: a sheet as its image has it, a collection in rows.
 
-use crate::pictures::Pictures;
-use crate::theme::{self, colors};
+use crate::media::Pictures;
+use crate::theme::{self, colors, icons};
 use backlot_document::{CellRect, Collision, Document, PixelRect, TileId, TileSet};
 use backlot_model::Ink;
 use egui::{Painter, Pos2, Rect, Response, Role, Sense, Ui, Vec2, vec2};
@@ -26,10 +26,8 @@ impl Sheet {
         let Some(size) = set.image.as_ref().and_then(|path| document.image(path)?.size()) else {
             return 2.0;
         };
-        let (tile, pixels) = (
-            set.grid.size.x.max(1) as f32,
-            (set.grid.count(size).max(glam::UVec2::ONE) * set.grid.size).as_vec2(),
-        );
+        let tile = set.grid.size.x.max(1) as f32;
+        let pixels = (set.grid.count(size).max(glam::UVec2::ONE) * set.grid.size).as_vec2();
         let fit = (room.x / pixels.x).min((room.y / pixels.y).max(1.0));
         if fit >= 1.0 {
             fit.floor().min((64.0 / tile).max(1.0).floor())
@@ -74,7 +72,9 @@ impl Sheet {
                 )
             }
         };
-        (count.min_element() > 0).then_some(())?;
+        if count.min_element() <= 0 {
+            return None;
+        }
         let (response, painter) =
             ui.allocate_painter(cell * vec2(count.x as f32, count.y as f32), Sense::click_and_drag());
         painter.rect_filled(response.rect, 0, colors(ui).field);
@@ -86,30 +86,28 @@ impl Sheet {
             listed,
         };
         // A sheet without gaps is one picture.
-        let whole = set
-            .image
-            .as_ref()
-            .filter(|_| set.grid.spacing == 0)
-            .and_then(|path| document.image(path));
-        if let Some(image) = whole {
+        if set.grid.spacing == 0
+            && let Some(image) = set.image.as_ref().and_then(|path| document.image(path))
+        {
             let part = PixelRect {
                 position: glam::UVec2::splat(set.grid.margin),
                 size: count.as_uvec2() * set.grid.size,
             };
             pictures.paint(&sheet.painter, image, part, sheet.response.rect);
-        }
-        for (at, tile) in sheet.visible().take_while(|_| whole.is_none()) {
-            if let Some((image, part)) = set.picture(tile, document) {
-                match sheet.listed {
-                    Some(_) => pictures.paint_within(&sheet.painter, image, part, sheet.rect(at).shrink(2.0)),
-                    None => pictures.paint(&sheet.painter, image, part, sheet.rect(at)),
+        } else {
+            for (at, tile) in sheet.visible() {
+                let Some((image, part)) = set.picture(tile, document) else {
+                    continue;
                 };
+                if sheet.listed.is_some() {
+                    pictures.paint_within(&sheet.painter, image, part, sheet.rect(at).shrink(2.0));
+                } else {
+                    pictures.paint(&sheet.painter, image, part, sheet.rect(at));
+                }
             }
         }
-        let (all, line) = (
-            sheet.response.rect,
-            egui::Stroke::new(1.0, theme::HALO.gamma_multiply(0.4)),
-        );
+        let all = sheet.response.rect;
+        let line = egui::Stroke::new(1.0, theme::HALO.gamma_multiply(0.4));
         sheet
             .painter
             .extend((1..count.x).map(|x| egui::Shape::vline(all.left() + x as f32 * cell.x, all.y_range(), line)));
@@ -122,7 +120,7 @@ impl Sheet {
             super::paint_icon(
                 &sheet.painter,
                 badge,
-                crate::icons::ICON_PLAY_ARROW,
+                icons::ICON_PLAY_ARROW,
                 theme::SMALL,
                 colors(ui).accent_text,
             );
@@ -166,7 +164,8 @@ impl Sheet {
 
     /// The same, after the tile that it began on.
     pub fn drag(&self) -> Option<(IVec2, CellRect)> {
-        let (response, ctx) = (&self.response, &self.response.ctx);
+        let response = &self.response;
+        let ctx = &self.response.ctx;
         let now = self.place_at(response.interact_pointer_pos()?);
         let start = match ctx.input(|input| input.pointer.press_origin()) {
             Some(origin) => self.place_at(origin),
@@ -184,7 +183,8 @@ impl Sheet {
             .visible()
             .filter(|(_, id)| set.tile(*id).collision != Collision::None)
         {
-            let (tile, rect) = (set.tile(id), self.rect(at));
+            let tile = set.tile(id);
+            let rect = self.rect(at);
             let color = theme::ink(if tile.collision == Collision::Sensor {
                 Ink::Sensor
             } else {

@@ -1,6 +1,6 @@
 //! A rule's pattern: its picture, and the grid that it is painted in.
 
-use crate::icons::ICON_CLOSE;
+use crate::theme::icons::ICON_CLOSE;
 use crate::theme::{self, colors};
 use crate::widgets::{self, paint_icon};
 use backlot_document::{Rule, TileSet};
@@ -24,14 +24,15 @@ fn demands(ui: &Ui, set: &TileSet) -> Vec<(i32, String, Color32)> {
         .map(|(_, value)| value.group)
         .filter(|group| (1..1000).contains(group))
         .collect();
-    let several = groups.len() > 1;
-    demands.extend(groups.into_iter().filter(|_| several).map(|group| {
-        (
-            group as i32 * Rule::GROUP,
-            format!("Any of group {group}"),
-            colors(ui).dim,
-        )
-    }));
+    if groups.len() > 1 {
+        for group in groups {
+            demands.push((
+                group as i32 * Rule::GROUP,
+                format!("Any of group {group}"),
+                colors(ui).dim,
+            ));
+        }
+    }
     demands.push((Rule::ANY, "Any value".into(), colors(ui).text));
     demands
 }
@@ -47,7 +48,9 @@ fn cell(rect: Rect, side: usize, index: usize) -> Rect {
 
 /// A cell that is asked for is filled, and one that is forbidden is crossed.
 pub fn paint(ui: &Ui, rect: Rect, rule: &Rule, set: &TileSet) {
-    let (demands, side, painter) = (demands(ui, set), rule.side().max(1), ui.painter());
+    let demands = demands(ui, set);
+    let side = rule.side().max(1);
+    let painter = ui.painter();
     for (index, demand) in rule.pattern.iter().enumerate().take(side * side) {
         let color = demands
             .iter()
@@ -85,10 +88,8 @@ pub fn editor(ui: &mut Ui, rule: &mut Rule, set: &TileSet, demand: &mut i32) {
     paint(ui, rect, rule, set);
     let side = rule.side();
     for (index, held) in rule.pattern.iter_mut().enumerate().take(side * side) {
-        let (at, name) = (
-            cell(rect, side, index),
-            format!("Pattern cell {}, {}", index % side + 1, index / side + 1),
-        );
+        let at = cell(rect, side, index);
+        let name = format!("Pattern cell {}, {}", index % side + 1, index / side + 1);
         let response = widgets::named(
             ui.interact(at, ui.scope_id().with(index), Sense::click()),
             Role::Button,
