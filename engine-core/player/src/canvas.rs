@@ -8,7 +8,7 @@ pub(crate) struct Canvas {
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     gpu: Gpu,
-    pub renderer: Renderer,
+    renderer: Renderer,
 }
 
 impl Canvas {
@@ -33,6 +33,11 @@ impl Canvas {
         })
     }
 
+    /// The longest side that a texture can have.
+    pub(crate) fn largest_side(&self) -> u32 {
+        self.renderer.largest_side()
+    }
+
     /// Returns the size that it then has.
     pub(crate) fn fit(&mut self, size: UVec2, vsync: bool) -> UVec2 {
         let size = size.clamp(UVec2::ONE, UVec2::splat(self.renderer.largest_side()));
@@ -41,8 +46,10 @@ impl Canvas {
         } else {
             wgpu::PresentMode::AutoNoVsync
         };
-        if (uvec2(self.config.width, self.config.height), self.config.present_mode) != (size, mode) {
-            (self.config.width, self.config.height, self.config.present_mode) = (size.x, size.y, mode);
+        if uvec2(self.config.width, self.config.height) != size || self.config.present_mode != mode {
+            self.config.width = size.x;
+            self.config.height = size.y;
+            self.config.present_mode = mode;
             self.surface.configure(&self.gpu.device, &self.config);
         }
         size
@@ -52,14 +59,11 @@ impl Canvas {
         use wgpu::CurrentSurfaceTexture as Current;
         match self.surface.get_current_texture() {
             Current::Success(target) | Current::Suboptimal(target) => {
-                let format = Some(self.config.format.remove_srgb_suffix());
-                self.renderer.draw(
-                    frame,
-                    &target.texture.create_view(&wgpu::TextureViewDescriptor {
-                        format,
-                        ..Default::default()
-                    }),
-                );
+                let view = target.texture.create_view(&wgpu::TextureViewDescriptor {
+                    format: Some(self.config.format.remove_srgb_suffix()),
+                    ..Default::default()
+                });
+                self.renderer.draw(frame, &view);
                 before_showing();
                 self.gpu.queue.present(target);
             }

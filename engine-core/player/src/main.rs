@@ -27,35 +27,37 @@ fn read(file: &Path, if_none: &str) -> Result<Document, Error> {
 
 /// The packs in the folder `mods` beside a game, by their names.
 fn mods_beside(game: &Path) -> Vec<PathBuf> {
-    let files = game
-        .with_file_name("mods")
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path());
-    let mut packs = Vec::from_iter(files.filter(|file| {
+    let Ok(entries) = game.with_file_name("mods").read_dir() else {
+        return Vec::new();
+    };
+    let is_pack = |file: &PathBuf| {
         file.extension()
-            .is_some_and(|extension| extension.eq_ignore_ascii_case("pack"))
-    }));
+            .is_some_and(|ending| ending.eq_ignore_ascii_case("pack"))
+    };
+    let mut packs: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).filter(is_pack).collect();
     packs.sort();
     packs
 }
 
-fn run(Arguments { pack, mut options, .. }: Arguments) -> Result<Report, PlayError> {
-    let (file, if_none) = match pack {
+/// The file that holds an exported game.
+fn exported_game() -> Result<PathBuf, Error> {
+    let program = std::env::current_exe().map_err(|error| Error::new("backlot-player", error))?;
+    // A signed program on macOS must have nothing appended, so its bundle holds the pack.
+    match program.parent() {
+        Some(folder) if folder.ends_with("Contents/MacOS") => Ok(folder.with_file_name("Resources").join("game.pack")),
+        _ => Ok(program),
+    }
+}
+
+fn run(arguments: Arguments) -> Result<Report, PlayError> {
+    let (file, if_none) = match arguments.pack {
         Some(file) => (file, pack::NO_PACK),
-        None => {
-            let program = std::env::current_exe().map_err(|error| Error::new("backlot-player", error))?;
-            // A signed program on macOS must have nothing appended, so its bundle holds the pack.
-            let bundled = program.parent().filter(|folder| folder.ends_with("Contents/MacOS"));
-            let bundled = bundled.map(|folder| folder.with_file_name("Resources").join("game.pack"));
-            (
-                bundled.unwrap_or(program),
-                "there is no game inside this player; name a pack to play",
-            )
-        }
+        None => (
+            exported_game()?,
+            "there is no game inside this player; name a pack to play",
+        ),
     };
+    let mut options = arguments.options;
     options.mods.splice(..0, mods_beside(&file));
     play(&read(&file, if_none)?, &options)
 }

@@ -21,11 +21,11 @@ enum Handle {
 }
 
 macro_rules! on_either {
-    ($handle:expr, $own:ident => $work:expr) => {
+    ($handle:expr, $playing:ident => $work:expr) => {
         match $handle {
-            Handle::Whole($own) => $work,
+            Handle::Whole($playing) => $work,
             #[cfg(not(target_family = "wasm"))]
-            Handle::Streamed($own) => $work,
+            Handle::Streamed($playing) => $work,
         }
     };
 }
@@ -44,29 +44,50 @@ impl Default for Mixer {
     }
 }
 
-fn decode(file: &Blob) -> Result<StaticSoundData, String> {
-    if file.seconds()? > backlot_document::limits::SOUND_SECONDS {
-        return Err("it is too long to hold whole, and plays only as music".into());
+/// Why a sound's samples cannot be had.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SoundError {
+    /// Its length cannot be read.
+    #[error("{0}")]
+    Header(Box<dyn std::error::Error + Send + Sync>),
+    #[error("it is too long to hold whole, and plays only as music")]
+    TooLong,
+    #[error("the sound is damaged")]
+    Damaged,
+    #[error("the sound cannot be decoded ({0})")]
+    Undecodable(kira::sound::FromFileError),
+}
+
+fn decode(file: &Blob) -> Result<StaticSoundData, SoundError> {
+    let seconds = file.seconds().map_err(|cause| SoundError::Header(cause.into()))?;
+    if seconds > backlot_document::limits::SOUND_SECONDS {
+        return Err(SoundError::TooLong);
     }
-    let decoded = guarded(|| StaticSoundData::from_cursor(Cursor::new(file.bytes().clone())));
-    decoded
-        .ok_or("the sound is damaged")?
-        .map_err(|error| format!("the sound cannot be decoded ({error})"))
+    match guarded(|| StaticSoundData::from_cursor(Cursor::new(file.bytes().clone()))) {
+        Some(decoded) => decoded.map_err(SoundError::Undecodable),
+        None => Err(SoundError::Damaged),
+    }
 }
 
 /// The loudest sample, from 0 to 1, in each of so many equal stretches of a sound.
-pub fn waveform(file: &Blob, stretches: usize) -> Result<Vec<f32>, String> {
+pub fn waveform_peaks(file: &Blob, stretches: usize) -> Result<Vec<f32>, SoundError> {
     let frames = decode(file)?.frames;
-    let stretch = |at: usize| &frames[at * frames.len() / stretches..((at + 1) * frames.len()).div_ceil(stretches)];
-    Ok((0..stretches)
-        .map(|at| {
-            stretch(at)
-                .iter()
-                .map(|frame| frame.left.abs().max(frame.right.abs()))
-                .fold(0.0, f32::max)
-                .min(1.0)
-        })
-        .collect())
+    let mut peaks = Vec::new();
+    for index in 0..stretches {
+        let start = index * frames.len() / stretches;
+        let end = ((index + 1) * frames.len()).div_ceil(stretches);
+        let levels = frames[start..end]
+            .iter()
+            .map(|frame| frame.left.abs().max(frame.right.abs()));
+        peaks.push(levels.fold(0.0, f32::max).min(1.0));
+    }
+    Ok(peaks)
+}
+
+// TEMPORARY
+pub fn waveform(file: &Blob, stretches: usize) -> Result<Vec<f32>, String> {
+    waveform_peaks(file, stretches).map_err(|error| error.to_string())
 }
 
 fn decibels(gain: f32) -> Decibels {
@@ -93,8 +114,9 @@ impl<B: Backend> Mixer<B> {
         let gone = self
             .playing
             .extract_if(.., |key, _| sounds.iter().all(|sound| sound.key != *key));
-        gone.filter_map(|(_, handle)| handle)
-            .for_each(|mut handle| on_either!(&mut handle, playing => playing.stop(Tween::default())));
+        for mut handle in gone.filter_map(|(_, handle)| handle) {
+            on_either!(&mut handle, playing => playing.stop(Tween::default()));
+        }
         for sound in sounds {
             let length = f64::from(sound.file.seconds().unwrap_or(1.0));
             match self.playing.get_mut(&sound.key) {
@@ -116,18 +138,20 @@ impl<B: Backend> Mixer<B> {
     }
 
     fn start(&mut self, sound: &Heard, length: f64) -> Option<Handle> {
-        let (manager, all) = (self.manager.as_mut()?, length * f64::from(sound.times));
+        let manager = self.manager.as_mut()?;
+        let total = length * f64::from(sound.times);
+        let is_endless = sound.times == 0;
         let from = if sound.played - sound.offset < FRESH * f64::from(sound.pitch) {
             sound.offset
         } else {
             sound.played
         };
-        (sound.times == 0 || from < all).then_some(())?;
-        let is_run = !sound.streamed && sound.times > 1 && all <= LONGEST_RUN;
-        let (loops, from) = (
-            !is_run && (sound.times == 0 || from < all - length),
-            if is_run { from } else { from % length },
-        );
+        if !is_endless && from >= total {
+            return None;
+        }
+        let is_run = !sound.streamed && sound.times > 1 && total <= LONGEST_RUN;
+        let loops = !is_run && (is_endless || from < total - length);
+        let from = if is_run { from } else { from % length };
         macro_rules! play {
             ($data:expr) => {{
                 let data = $data

@@ -1,21 +1,22 @@
 //! The game in a browser. `web/page.js` hands it the page's events and asks for its frames.
 
-use crate::PlayError;
 use crate::canvas::Canvas;
-use crate::saves::{Inheriting, Nowhere, Shelf, Storage};
+use crate::console;
+use crate::error::PlayError;
+use crate::saves::files::SaveFiles;
+use crate::saves::storage::{Inheriting, Nowhere, Storage};
 use crate::session::Session;
-use backlot_document::{AssetPath, Error, Result, pack};
+use backlot_document::{AssetPath, Document, Error, Result, Settings, pack};
 use backlot_render::{Backend, Gpu, GpuError};
 use backlot_sim::Replay;
 use glam::{uvec2, vec2};
 use wasm_bindgen::prelude::*;
 
-pub(crate) fn tell(text: &str) {
-    web_sys::console::log_1(&text.into());
-}
-
 /// The browser's local storage. All games on one site share it, so each has its id before those of its files.
-struct Local(web_sys::Storage, String);
+struct Local {
+    storage: web_sys::Storage,
+    prefix: String,
+}
 
 impl Local {
     fn refused(&self, name: &str) -> Error {
@@ -25,17 +26,17 @@ impl Local {
 
 impl Storage for Local {
     fn names(&self) -> Vec<String> {
-        (0..self.0.length().unwrap_or(0))
-            .filter_map(|at| Some(self.0.key(at).ok()??.strip_prefix(&self.1)?.to_owned()))
+        (0..self.storage.length().unwrap_or(0))
+            .filter_map(|at| Some(self.storage.key(at).ok()??.strip_prefix(&self.prefix)?.to_owned()))
             .collect()
     }
 
     fn place(&self, name: &str) -> String {
-        format!("{}{name}", self.1)
+        format!("{}{name}", self.prefix)
     }
 
     fn read(&self, name: &str) -> Result<Vec<u8>> {
-        self.0
+        self.storage
             .get_item(&self.place(name))
             .ok()
             .flatten()
@@ -44,13 +45,55 @@ impl Storage for Local {
     }
 
     fn write(&self, name: &str, text: &str) -> Result<()> {
-        self.0.set_item(&self.place(name), text).map_err(|_| self.refused(name))
+        self.storage
+            .set_item(&self.place(name), text)
+            .map_err(|_| self.refused(name))
     }
 
     fn rename(&self, name: &str, to: &str) -> Result<()> {
         self.write(to, &String::from_utf8_lossy(&self.read(name)?))?;
-        self.0.remove_item(&self.place(name)).map_err(|_| self.refused(name))
+        self.storage
+            .remove_item(&self.place(name))
+            .map_err(|_| self.refused(name))
     }
+}
+
+fn open_save_files(settings: &Settings) -> SaveFiles {
+    let Some(storage) = web_sys::window().and_then(|window| window.local_storage().ok()?) else {
+        return SaveFiles::open(Nowhere("the browser's storage is turned off"));
+    };
+    let folder = match settings.id {
+        Some(id) => id.to_string(),
+        None => AssetPath::for_name("", &settings.name, "").to_string(),
+    };
+    let local = |folder: &str| Local {
+        storage: storage.clone(),
+        prefix: format!("backlot/{folder}/"),
+    };
+    SaveFiles::open(Inheriting {
+        storage: local(&folder),
+        former: settings.former_saves_folder().map(local),
+    })
+}
+
+/// The first pack is the game, and the others are laid over it.
+fn read_game(packs: Vec<Vec<u8>>) -> Result<Document> {
+    let mut game: Option<Document> = None;
+    for (index, bytes) in packs.into_iter().enumerate() {
+        let name = if index == 0 {
+            "game.pack".to_owned()
+        } else {
+            format!("mod {index}")
+        };
+        let Some(document) = pack::read(&name, std::io::Cursor::new(bytes))? else {
+            return Err(Error::new(name, pack::NO_PACK));
+        };
+        game = Some(match game {
+            Some(game) => game.with_mod(&document),
+            None => document,
+        });
+    }
+    game.ok_or_else(|| Error::new("game.pack", pack::NO_PACK))
 }
 
 #[wasm_bindgen]
@@ -67,45 +110,22 @@ impl Player {
         screen: glam::UVec2,
         input: Option<String>,
     ) -> std::result::Result<Self, PlayError> {
-        let read = |(index, bytes): (usize, Vec<u8>)| {
-            let name = if index == 0 {
-                "game.pack".into()
-            } else {
-                format!("mod {index}")
-            };
-            pack::read(&name, std::io::Cursor::new(bytes))?.ok_or_else(|| Error::new(name, pack::NO_PACK))
+        let document = read_game(packs)?;
+        let mut files = None;
+        let mut last_tick = u64::MAX;
+        let replay = if let Some(text) = input {
+            let replay = Replay::parse("the replay", text.as_bytes(), &document)?;
+            last_tick = replay.ticks();
+            replay
+        } else {
+            files = Some(open_save_files(document.settings()));
+            Replay::seeded((js_sys::Math::random() * f64::from(u32::MAX)) as u32)
         };
-        let packs = packs.into_iter().enumerate().map(read).collect::<Result<Vec<_>>>()?;
-        let document = packs
-            .into_iter()
-            .reduce(|game, over| game.with_mod(&over))
-            .ok_or(Error::new("game.pack", pack::NO_PACK))?;
-        let (settings, storage) = (
-            document.settings(),
-            web_sys::window().and_then(|window| window.local_storage().ok()?),
-        );
-        let by_name = || AssetPath::for_name("", &settings.name, "").to_string();
-        let folder = settings.id.map_or_else(by_name, |id| id.to_string());
-        let shelf = match storage {
-            _ if input.is_some() => None,
-            Some(storage) => {
-                let local = |folder: &str| Local(storage.clone(), format!("backlot/{folder}/"));
-                Some(Shelf::open(Inheriting {
-                    storage: local(&folder),
-                    former: settings.former_saves_folder().map(local),
-                }))
-            }
-            None => Some(Shelf::open(Nowhere("the browser's storage is turned off"))),
-        };
-        let replay = input
-            .map(|text| Replay::parse("the replay", text.as_bytes(), &document))
-            .transpose()?;
-        let (device, last_tick) = (settings.profile(None)?, replay.as_ref().map_or(u64::MAX, Replay::ticks));
-        let replay = replay.unwrap_or_else(|| Replay::seeded((js_sys::Math::random() * f64::from(u32::MAX)) as u32));
-        let mut session = Session::new(document, None, replay, shelf, device)?;
-        session.runner.stop_at(last_tick);
+        let device = document.settings().profile(None)?;
+        let mut session = Session::new(document, None, replay, files, device)?;
+        session.runner_mut().stop_at(last_tick);
         // Only a press may take a page to the whole screen.
-        session.preferences.full_screen = Some(false);
+        session.set_full_screen(false);
 
         let instance =
             wgpu::util::new_instance_with_webgpu_detection(wgpu::InstanceDescriptor::new_without_display_handle())
@@ -115,7 +135,7 @@ impl Player {
             .map_err(|error| GpuError::NoDriver(error.to_string()))?;
         let gpu = Gpu::request(&instance, Some(&surface), Backend::Auto).await?;
         let (graphics, canvas) = (Backend::describe(&gpu.adapter), Canvas::new(surface, gpu)?);
-        session.fit_to_real(canvas.renderer.largest_side(), Some(screen))?;
+        session.fit_to_real(canvas.largest_side(), Some(screen))?;
         Ok(Self {
             session,
             canvas,
@@ -135,25 +155,28 @@ impl Player {
         input: Option<String>,
     ) -> std::result::Result<Player, JsError> {
         std::panic::set_hook(Box::new(|info| web_sys::console::error_1(&info.to_string().into())));
-        Ok(Self::open(
-            canvas,
-            packs.iter().map(js_sys::Uint8Array::to_vec).collect(),
-            uvec2(width, height),
-            input,
-        )
-        .await?)
+        // It fails only if an earlier game on this page has set it.
+        _ = tracing::subscriber::set_global_default(console::subscriber());
+        let packs = packs.iter().map(js_sys::Uint8Array::to_vec).collect();
+        Ok(Self::open(canvas, packs, uvec2(width, height), input).await?)
     }
 
     pub fn frame(&mut self, seconds: f32, width: u32, height: u32, may_sound: bool) {
         self.session.advance(seconds, may_sound);
-        self.session.size = self.canvas.fit(uvec2(width, height), true);
+        self.session.resize(self.canvas.fit(uvec2(width, height), true));
         self.canvas.draw(&self.session.frame(), || {});
     }
 
     /// Takes up to so many steps at once. Returns whether the replay has ended.
     pub fn skip(&mut self, ticks: u32) -> bool {
-        (0..ticks).for_each(|_| _ = (!self.session.runner.has_stopped()).then(|| self.session.runner.step()));
-        self.session.runner.has_stopped()
+        let runner = self.session.runner_mut();
+        for _ in 0..ticks {
+            if runner.has_stopped() {
+                break;
+            }
+            runner.step();
+        }
+        runner.has_stopped()
     }
 
     pub fn set(&mut self, control: &str, down: bool) {
@@ -173,15 +196,15 @@ impl Player {
     }
 
     pub fn show_touch_controls(&mut self) {
-        self.session.runner.by_touch = true;
+        self.session.runner_mut().by_touch = true;
     }
 
     pub fn move_mouse(&mut self, x: f32, y: f32) {
-        self.session.runner.controls.move_mouse(vec2(x, y));
+        self.session.runner_mut().controls.move_mouse(vec2(x, y));
     }
 
     pub fn turn_wheel(&mut self, up: f32) {
-        self.session.runner.controls.turn_wheel(up);
+        self.session.runner_mut().controls.turn_wheel(up);
     }
 
     pub fn focus(&mut self, has: bool) {
@@ -197,12 +220,12 @@ impl Player {
     }
 
     pub fn set_full_screen(&mut self, is: bool) {
-        self.session.preferences.full_screen = Some(is);
+        self.session.set_full_screen(is);
     }
 
     /// What `backlot play --json` prints, with the graphics API and where each character is.
     pub fn report(&self) -> String {
-        let (mut report, game) = (self.session.report(), self.session.runner.game());
+        let (mut report, game) = (self.session.report(), self.session.runner().game());
         let steered = game.world().scene().entities().filter(|entity| {
             ["Platformer", "TopDown", "Walker"]
                 .iter()

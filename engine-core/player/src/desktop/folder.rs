@@ -1,6 +1,6 @@
 //! The folder in which a game keeps its files.
 
-use crate::saves::{Inheriting, Storage};
+use crate::saves::storage::{Inheriting, Storage};
 use backlot_document::{AssetPath, Error, Result, Settings, limits, write_atomically};
 use std::path::{Path, PathBuf};
 

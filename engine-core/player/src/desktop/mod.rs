@@ -3,9 +3,12 @@
 mod folder;
 mod window;
 
-use crate::PlayError;
-use crate::saves::{Nowhere, Shelf};
+use crate::console;
+use crate::error::PlayError;
+use crate::saves::files::SaveFiles;
+use crate::saves::storage::Nowhere;
 use crate::session::Session;
+use crate::session::online::{Launch, Party};
 use backlot_document::{Document, Error, limits, pack, write_atomically};
 use backlot_render::Backend;
 use backlot_sim::Replay;
@@ -14,10 +17,6 @@ use serde_json::{Value, json};
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
-
-pub(crate) fn tell(text: &str) {
-    eprintln!("{text}");
-}
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(group = clap::ArgGroup::new("length").args(["ticks", "input", "host", "join"]).multiple(true))]
@@ -98,15 +97,100 @@ impl Report {
     }
 }
 
+impl PlayOptions {
+    fn is_networked(&self) -> bool {
+        self.host.is_some() || self.join.is_some()
+    }
+
+    fn has_window(&self) -> bool {
+        !self.headless && !self.server
+    }
+
+    /// Whether the run must be the same each time, and so must not depend on what was saved.
+    fn must_repeat(&self) -> bool {
+        self.headless || self.input.is_some() || self.record.is_some()
+    }
+}
+
+/// Plays a game to its end. Meanwhile this thread's log goes to standard error.
+pub fn play(document: &Document, options: &PlayOptions) -> Result<Report, PlayError> {
+    let _logging = tracing::subscriber::set_default(console::subscriber());
+    let mut session = open(with_mods(document, &options.mods)?, options)?;
+    let ran = run(&mut session, options);
+    session.close();
+    ran?;
+    if let Some(file) = &options.record {
+        write_atomically(file, session.runner().recording().to_json().as_bytes())?;
+    }
+    match session.take_network_failure() {
+        Some(failure) => Err(failure),
+        None => Ok(report(&session, options)),
+    }
+}
+
+fn with_mods(document: &Document, mods: &[PathBuf]) -> Result<Document, Error> {
+    let mut document = document.clone();
+    for file in mods {
+        let Some(over) = pack::read(file.display(), std::io::Cursor::new(limits::read_file(file)?))? else {
+            return Err(Error::new(file.display(), pack::NO_PACK));
+        };
+        document = document.with_mod(&over);
+    }
+    Ok(document)
+}
+
+fn open(document: Document, options: &PlayOptions) -> Result<Session, Error> {
+    let replay = match &options.input {
+        Some(file) => Replay::parse(file.display(), &limits::read_file(file)?, &document)?,
+        None if options.headless => Replay::default(),
+        None => Replay::seeded(fastrand::u32(..)),
+    };
+    let replay_ticks = replay.ticks();
+    let usual_folder = Folder::usual(document.settings());
+    let launch = Launch {
+        replay_folder: options
+            .saves
+            .clone()
+            .or(usual_folder.as_ref().map(|usual| usual.storage.0.clone())),
+        is_headless: !options.has_window(),
+        is_direct: options.is_networked(),
+    };
+    let files = match (&options.saves, usual_folder) {
+        (Some(folder), _) => Some(SaveFiles::open(Folder(folder.clone()))),
+        (None, _) if options.must_repeat() => None,
+        (None, Some(usual)) => Some(SaveFiles::open(usual)),
+        (None, None) => Some(SaveFiles::open(Nowhere(
+            "the user has no data folder; name one with --saves",
+        ))),
+    };
+    let device = document.settings().profile(options.profile.as_deref())?;
+    let mut scene = options.scene.clone();
+    if scene.is_none() && options.is_networked() {
+        scene = document.settings().network_scene.as_ref().map(ToString::to_string);
+    }
+    let mut session = Session::new(document, scene.as_deref(), replay, files, device)?;
+    let last_tick = match options.ticks {
+        Some(ticks) => ticks,
+        None if options.headless && options.input.is_some() => session.runner().game().ticks() + replay_ticks,
+        None => u64::MAX,
+    };
+    session.runner_mut().stop_at(last_tick);
+    session.set_launch(launch);
+    Ok(session)
+}
+
 fn run(session: &mut Session, options: &PlayOptions) -> Result<(), PlayError> {
     let code = options.code.as_deref().unwrap_or_default();
-    match (&options.host, &options.join) {
-        (Some(address), _) => session.host(address, code, options.players.unwrap_or(1), !options.server),
-        (_, Some(address)) => session.join(address, code),
-        _ => Ok(()),
+    if let Some(address) = &options.host {
+        let party = Party {
+            players: options.players.unwrap_or(1),
+            host_plays: !options.server,
+        };
+        session.host(address, code, party)?;
+    } else if let Some(address) = &options.join {
+        session.join(address, code)?;
     }
-    .map_err(PlayError::Network)?;
-    if !session.online.is_headless {
+    if options.has_window() {
         return window::run(session, options.backend.unwrap_or_default());
     }
     session.fit_to(|_| {})?;
@@ -114,85 +198,18 @@ fn run(session: &mut Session, options: &PlayOptions) -> Result<(), PlayError> {
     Ok(())
 }
 
-pub fn play(document: &Document, options: &PlayOptions) -> Result<Report, PlayError> {
-    let mut document = document.clone();
-    for file in &options.mods {
-        let over = pack::read(file.display(), std::io::Cursor::new(limits::read_file(file)?))?;
-        document = document.with_mod(&over.ok_or_else(|| Error::new(file.display(), pack::NO_PACK))?);
-    }
-    let replay = match &options.input {
-        Some(file) => Replay::parse(file.display(), &limits::read_file(file)?, &document)?,
-        None if options.headless => Replay::default(),
-        None => Replay::seeded(fastrand::u32(..)),
-    };
-    let (length, is_direct) = (replay.ticks(), options.host.is_some() || options.join.is_some());
-    let (must_repeat, usual) = (
-        options.headless || options.input.is_some() || options.record.is_some(),
-        Folder::usual(document.settings()),
-    );
-    let for_replays = options
-        .saves
-        .clone()
-        .or(usual.as_ref().map(|usual| usual.storage.0.clone()));
-    let shelf = match (&options.saves, usual) {
-        (Some(folder), _) => Some(Shelf::open(Folder(folder.clone()))),
-        (None, _) if must_repeat => None,
-        (None, Some(usual)) => Some(Shelf::open(usual)),
-        (None, None) => Some(Shelf::open(Nowhere(
-            "the user has no data folder; name one with --saves",
-        ))),
-    };
-    let device = document.settings().profile(options.profile.as_deref())?;
-    let past_lobby = document
-        .settings()
-        .network_scene
-        .as_ref()
-        .filter(|_| is_direct)
-        .map(ToString::to_string);
-    let mut session = Session::new(
-        document,
-        options.scene.as_deref().or(past_lobby.as_deref()),
-        replay,
-        shelf,
-        device,
-    )?;
-    let replayed = options
-        .input
-        .as_ref()
-        .filter(|_| options.headless)
-        .map(|_| session.runner.game().ticks() + length);
-    session.runner.stop_at(options.ticks.or(replayed).unwrap_or(u64::MAX));
-    (session.online.folder, session.online.is_direct) = (for_replays, is_direct);
-    session.online.is_headless = options.headless || options.server;
-    let ran = run(&mut session, options);
-    session.hang_up();
-    session.attend();
-    ran?;
-    if let Some(file) = &options.record {
-        write_atomically(file, session.runner.recording().to_json().as_bytes())?;
-    }
-    session
-        .online
-        .failure
-        .take()
-        .map_or(Ok(()), |why| Err(PlayError::Network(why)))?;
-    let game = session.runner.game();
+fn report(session: &Session, options: &PlayOptions) -> Report {
     let mut json = session.report();
-    if let Some(failure) = session.failure().filter(|_| options.headless) {
-        json["error"] = failure.into();
+    if options.headless
+        && let Some(failure) = session.failure()
+    {
+        json["error"] = failure.to_string().into();
     }
-    let variables: String = game
-        .variables()
-        .iter()
-        .map(|(name, value)| format!("\n{name} = {value}"))
-        .collect();
+    let game = session.runner().game();
     let scene = &game.world().scene().properties.name;
-    Ok(Report {
-        text: format!(
-            "Played {scene} for {} ticks; hash {:016x}{variables}",
-            game.ticks(),
-            game.hash()
-        ),
-        json,
-    })
+    let mut text = format!("Played {scene} for {} ticks; hash {:016x}", game.ticks(), game.hash());
+    for (name, value) in game.variables().iter() {
+        text += &format!("\n{name} = {value}");
+    }
+    Report { json, text }
 }

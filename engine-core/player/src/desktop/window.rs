@@ -1,15 +1,15 @@
 //! The game's window and main loop.
 
 use crate::canvas::Canvas;
+use crate::error::PlayError;
 use crate::session::Session;
-use crate::{PlayError, tell};
 use backlot_render::{Backend, Gpu, GpuError};
-use glam::{dvec2, uvec2};
+use glam::{UVec2, Vec2, dvec2, uvec2};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
-use winit::event::{DeviceEvent, DeviceId, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
+use winit::event::{DeviceEvent, DeviceId, KeyEvent, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::{CursorGrabMode, Fullscreen, Icon, Window, WindowId};
@@ -20,38 +20,63 @@ const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 const IDLE_FRAME: Duration = Duration::from_millis(100);
 
 pub(super) fn run(session: &mut Session, backend: Backend) -> Result<(), PlayError> {
-    let events = EventLoop::new().map_err(|error| PlayError::Window(error.to_string()))?;
-    let (screen, wants_mouse, holds_mouse, is_full_screen, at, is_dragging, has_drawn, failure) = Default::default();
-    let last_frame = Instant::now();
+    let events = EventLoop::new().map_err(no_window)?;
     let mut player = Player {
         session,
         backend,
-        screen,
-        wants_mouse,
-        holds_mouse,
-        is_full_screen,
-        at,
-        is_dragging,
-        has_drawn,
-        last_frame,
-        failure,
+        screen: None,
+        wants_mouse: false,
+        holds_mouse: false,
+        is_full_screen: false,
+        mouse_position: Vec2::ZERO,
+        is_dragging: false,
+        has_drawn: false,
+        last_frame: Instant::now(),
+        failure: None,
     };
-    events
-        .run_app(&mut player)
-        .map_err(|error| PlayError::Window(error.to_string()))?;
+    events.run_app(&mut player).map_err(no_window)?;
     player.failure.map_or(Ok(()), Err)
+}
+
+fn no_window(error: impl std::error::Error) -> PlayError {
+    PlayError::Window(error.to_string())
+}
+
+/// As large as the game wants it, or as fits the `room` that the monitor has.
+fn window_size(session: &Session, room: Option<UVec2>, density: f64) -> Size {
+    let wanted = match session.device() {
+        Some(profile) => profile.safe_screen().as_dvec2(),
+        None => session.settings().window().as_dvec2() * density,
+    };
+    let share = room.map_or(1.0, |room| (room.as_dvec2() / wanted).min_element());
+    if share < 1.05 {
+        // The window's frame needs room too.
+        PhysicalSize::new(wanted.x * share * 0.9, wanted.y * share * 0.9).into()
+    } else {
+        LogicalSize::new(wanted.x / density, wanted.y / density).into()
+    }
+}
+
+fn window_icon(session: &Session) -> Option<Icon> {
+    let pixels = session.document().image(session.settings().icon.as_ref()?)?.icon()?;
+    Icon::from_rgba(pixels.to_vec(), pixels.width(), pixels.height()).ok()
+}
+
+struct Screen {
+    canvas: Canvas,
+    window: Arc<Window>,
 }
 
 struct Player<'a> {
     session: &'a mut Session,
     backend: Backend,
-    screen: Option<(Canvas, Arc<Window>)>,
+    screen: Option<Screen>,
     /// Whether the game wanted the mouse in the last frame.
     wants_mouse: bool,
     holds_mouse: bool,
     is_full_screen: bool,
-    /// Where the mouse is, and under a profile with touch whether it is down as a finger.
-    at: glam::Vec2,
+    mouse_position: Vec2,
+    /// Under a profile with touch, whether the mouse is down as a finger.
     is_dragging: bool,
     has_drawn: bool,
     last_frame: Instant,
@@ -59,67 +84,43 @@ struct Player<'a> {
 }
 
 impl Player<'_> {
-    fn open(&mut self, events: &ActiveEventLoop) -> Result<(Canvas, Arc<Window>), PlayError> {
-        let (settings, monitor) = (
-            self.session.settings(),
-            events.primary_monitor().or_else(|| events.available_monitors().next()),
-        );
+    fn open(&mut self, events: &ActiveEventLoop) -> Result<Screen, PlayError> {
+        let monitor = events.primary_monitor().or_else(|| events.available_monitors().next());
         let room = monitor
             .as_ref()
             .map(|monitor| uvec2(monitor.size().width, monitor.size().height))
             .filter(|size| size.min_element() > 0);
         let density = monitor.map_or(1.0, |monitor| monitor.scale_factor());
-        let wanted = self
-            .session
-            .device
-            .as_ref()
-            .map_or(settings.window().as_dvec2() * density, |profile| {
-                profile.safe_screen().as_dvec2()
-            });
-        let size: Size = match room.map_or(1.0, |room| (room.as_dvec2() / wanted).min_element()) {
-            // The window's frame needs room too.
-            share @ ..1.05 => PhysicalSize::new(wanted.x * share * 0.9, wanted.y * share * 0.9).into(),
-            _ => LogicalSize::new(wanted.x / density, wanted.y / density).into(),
-        };
-        let icon = settings
-            .icon
-            .as_ref()
-            .and_then(|path| self.session.document().image(path)?.icon());
-        let icon = icon.and_then(|icon| Icon::from_rgba(icon.to_vec(), icon.width(), icon.height()).ok());
         let attributes = Window::default_attributes()
-            .with_title(&settings.name)
-            .with_inner_size(size)
-            .with_window_icon(icon);
-        let window = Arc::new(
-            events
-                .create_window(attributes)
-                .map_err(|error| PlayError::Window(error.to_string()))?,
-        );
+            .with_title(&self.session.settings().name)
+            .with_inner_size(window_size(self.session, room, density))
+            .with_window_icon(window_icon(self.session));
+        let window = Arc::new(events.create_window(attributes).map_err(no_window)?);
         let display = Box::new(events.owned_display_handle());
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
         let surface = instance
             .create_surface(window.clone())
             .map_err(|error| GpuError::NoDriver(error.to_string()))?;
         let gpu = pollster::block_on(Gpu::request(&instance, Some(&surface), self.backend))?;
-        self.backend
-            .fallback_notice(&gpu.adapter)
-            .into_iter()
-            .for_each(|notice| tell(&format!("warning: {notice}")));
+        if let Some(notice) = self.backend.fallback_notice(&gpu.adapter) {
+            tracing::warn!("{notice}");
+        }
         let canvas = Canvas::new(surface, gpu)?;
-        self.session.fit_to_real(canvas.renderer.largest_side(), room)?;
-        Ok((canvas, window))
+        self.session.fit_to_real(canvas.largest_side(), room)?;
+        Ok(Screen { canvas, window })
     }
 
     /// Hides the pointer and keeps it in the window, or lets it go.
     fn hold_mouse(&mut self, hold: bool) {
-        let Some((_, window)) = &self.screen else { return };
-        // Each platform has only one of the two ways to hold it.
-        let modes: &[_] = if hold {
-            &[CursorGrabMode::Locked, CursorGrabMode::Confined]
-        } else {
-            &[CursorGrabMode::None]
+        let Some(Screen { window, .. }) = &self.screen else {
+            return;
         };
-        _ = modes.iter().any(|mode| window.set_cursor_grab(*mode).is_ok());
+        // Each platform has only one of the two ways to hold it.
+        if !hold {
+            _ = window.set_cursor_grab(CursorGrabMode::None);
+        } else if window.set_cursor_grab(CursorGrabMode::Locked).is_err() {
+            _ = window.set_cursor_grab(CursorGrabMode::Confined);
+        }
         window.set_cursor_visible(!hold);
         self.holds_mouse = hold;
     }
@@ -131,20 +132,62 @@ impl Player<'_> {
 
     fn draw(&mut self) {
         self.advance();
-        let (Some((canvas, window)), session) = (&mut self.screen, &mut *self.session) else {
+        let Some(Screen { canvas, window }) = &mut self.screen else {
             return;
         };
-        if std::mem::replace(&mut self.is_full_screen, session.is_full_screen()) != self.is_full_screen {
+        if self.is_full_screen != self.session.is_full_screen() {
+            self.is_full_screen = !self.is_full_screen;
             window.set_fullscreen(self.is_full_screen.then_some(Fullscreen::Borderless(None)));
         }
-        session.size = canvas.fit(
-            uvec2(window.inner_size().width, window.inner_size().height),
-            session.has_vsync(),
-        );
-        canvas.draw(&session.frame(), || window.pre_present_notify());
-        if std::mem::replace(&mut self.wants_mouse, session.wants_mouse()) != self.wants_mouse {
+        let inner = window.inner_size();
+        let size = canvas.fit(uvec2(inner.width, inner.height), self.session.has_vsync());
+        self.session.resize(size);
+        canvas.draw(&self.session.frame(), || window.pre_present_notify());
+        if self.wants_mouse != self.session.wants_mouse() {
+            self.wants_mouse = !self.wants_mouse;
             let hold = self.wants_mouse && window.has_focus();
             self.hold_mouse(hold);
+        }
+    }
+
+    fn on_key(&mut self, event: &KeyEvent) {
+        let is_pressed = event.state.is_pressed();
+        if is_pressed && let Some(text) = &event.text {
+            self.session.type_in(text);
+        }
+        if let PhysicalKey::Code(code) = event.physical_key
+            && !event.repeat
+        {
+            // winit's variants are spelled as the W3C's codes are.
+            self.session.set(&format!("{code:?}"), is_pressed);
+            if code == KeyCode::Escape && is_pressed {
+                self.hold_mouse(false);
+            }
+        }
+    }
+
+    fn on_mouse_move(&mut self, position: Vec2) {
+        self.mouse_position = if self.holds_mouse {
+            self.session.screen_size().as_vec2() / 2.0
+        } else {
+            position
+        };
+        if self.is_dragging {
+            self.session.touch(0, Some(self.mouse_position));
+        } else {
+            self.session.point(Some(self.mouse_position));
+        }
+    }
+
+    fn on_mouse_button(&mut self, button: MouseButton, is_pressed: bool) {
+        let is_finger = button == MouseButton::Left && self.session.device().is_some_and(|profile| profile.touch);
+        if is_finger {
+            self.is_dragging = is_pressed;
+            self.session.touch(0, is_pressed.then_some(self.mouse_position));
+        } else if is_pressed && self.wants_mouse && !self.holds_mouse {
+            self.hold_mouse(true);
+        } else {
+            self.session.set(&format!("Mouse{button:?}"), is_pressed);
         }
     }
 }
@@ -152,7 +195,10 @@ impl Player<'_> {
 impl ApplicationHandler for Player<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         match self.open(events) {
-            Ok(screen) => (self.screen, self.last_frame) = (Some(screen), Instant::now()),
+            Ok(screen) => {
+                self.screen = Some(screen);
+                self.last_frame = Instant::now();
+            }
             Err(error) => {
                 self.failure = Some(error);
                 events.exit();
@@ -161,70 +207,33 @@ impl ApplicationHandler for Player<'_> {
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let session = &mut *self.session;
-        let is_finger = session.device.as_ref().is_some_and(|profile| profile.touch);
         match event {
             WindowEvent::CloseRequested => events.exit(),
             WindowEvent::Focused(focused) => {
-                session.focus(focused);
+                self.session.focus(focused);
                 self.hold_mouse(focused && self.wants_mouse);
             }
-            WindowEvent::CursorMoved { position, .. } => {
-                self.at = if self.holds_mouse {
-                    session.size.as_vec2() / 2.0
-                } else {
-                    dvec2(position.x, position.y).as_vec2()
-                };
-                if self.is_dragging {
-                    session.touch(0, Some(self.at))
-                } else {
-                    session.point(Some(self.at))
-                }
-            }
-            WindowEvent::CursorLeft { .. } => session.point(None),
+            WindowEvent::CursorMoved { position, .. } => self.on_mouse_move(dvec2(position.x, position.y).as_vec2()),
+            WindowEvent::CursorLeft { .. } => self.session.point(None),
             WindowEvent::KeyboardInput {
-                event,
-                is_synthetic: false,
-                ..
-            } => {
-                event
-                    .text
-                    .iter()
-                    .filter(|_| event.state.is_pressed())
-                    .for_each(|text| session.type_in(text));
-                if let (PhysicalKey::Code(code), false) = (event.physical_key, event.repeat) {
-                    // winit's variants are spelled as the W3C's codes are.
-                    session.set(&format!("{code:?}"), event.state.is_pressed());
-                    (code == KeyCode::Escape && event.state.is_pressed()).then(|| self.hold_mouse(false));
-                }
+                event, is_synthetic, ..
+            } if !is_synthetic => self.on_key(&event),
+            WindowEvent::MouseInput { state, button, .. } => self.on_mouse_button(button, state.is_pressed()),
+            WindowEvent::MouseWheel { delta, .. } => {
+                let up = match delta {
+                    MouseScrollDelta::LineDelta(_, lines) => lines,
+                    MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32,
+                };
+                self.session.runner_mut().controls.turn_wheel(up);
             }
-            WindowEvent::MouseInput {
-                state,
-                button: MouseButton::Left,
-                ..
-            } if is_finger => {
-                self.is_dragging = state.is_pressed();
-                session.touch(0, self.is_dragging.then_some(self.at));
-            }
-            WindowEvent::MouseInput { state, .. } if state.is_pressed() && !self.holds_mouse && self.wants_mouse => {
-                self.hold_mouse(true)
-            }
-            WindowEvent::MouseInput { state, button, .. } => {
-                session.set(&format!("Mouse{button:?}"), state.is_pressed())
-            }
-            WindowEvent::MouseWheel {
-                delta: MouseScrollDelta::LineDelta(_, up),
-                ..
-            } => session.runner.controls.turn_wheel(up),
-            WindowEvent::MouseWheel {
-                delta: MouseScrollDelta::PixelDelta(by),
-                ..
-            } => session.runner.controls.turn_wheel(by.y as f32),
             WindowEvent::Touch(Touch {
                 id, phase, location, ..
             }) => {
-                let is_down = matches!(phase, TouchPhase::Started | TouchPhase::Moved);
-                session.touch(id, is_down.then(|| dvec2(location.x, location.y).as_vec2()));
+                let at = match phase {
+                    TouchPhase::Started | TouchPhase::Moved => Some(dvec2(location.x, location.y).as_vec2()),
+                    TouchPhase::Ended | TouchPhase::Cancelled => None,
+                };
+                self.session.touch(id, at);
             }
             WindowEvent::RedrawRequested => {
                 self.draw();
@@ -236,12 +245,10 @@ impl ApplicationHandler for Player<'_> {
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         if let DeviceEvent::MouseMotion { delta } = event
-            && (self.holds_mouse || !self.session.runner.game().wants_mouse())
+            && (self.holds_mouse || !self.session.runner().game().wants_mouse())
         {
-            self.session
-                .runner
-                .controls
-                .move_mouse(glam::DVec2::from(delta).as_vec2());
+            let by = glam::DVec2::from(delta).as_vec2();
+            self.session.runner_mut().controls.move_mouse(by);
         }
     }
 
@@ -250,17 +257,17 @@ impl ApplicationHandler for Player<'_> {
         if self.session.is_online() && self.last_frame.elapsed() > IDLE_FRAME {
             self.advance();
         }
-        if self.session.has_quit || (self.has_drawn && self.session.runner.has_stopped()) {
+        if self.session.has_quit() || (self.has_drawn && self.session.runner().has_stopped()) {
             return events.exit();
         }
-        let due = self.last_frame
-            + if self.session.is_unfocused {
-                IDLE_FRAME
-            } else {
-                SHORTEST_FRAME
-            };
+        let pause = if self.session.is_unfocused() {
+            IDLE_FRAME
+        } else {
+            SHORTEST_FRAME
+        };
+        let due = self.last_frame + pause;
         match &self.screen {
-            Some((_, window)) if Instant::now() >= due => {
+            Some(Screen { window, .. }) if Instant::now() >= due => {
                 window.request_redraw();
                 events.set_control_flow(if self.session.is_online() {
                     ControlFlow::wait_duration(IDLE_FRAME)

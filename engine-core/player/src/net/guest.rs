@@ -1,7 +1,10 @@
 //! The side that joins: it sends its own input, follows the host's turns, and keeps its clock with the host's.
 
-use super::messages::{self, CHANNEL, Down, PROTOCOL, Up, VERSION};
-use super::{Clock, News, SENDING, TIMEOUT, Wire, values};
+use super::clock::Clock;
+use super::messages::{self, CHANNEL, Down, PROTOCOL, SEND_INTERVAL, TIMEOUT, Up, VERSION};
+use super::news::{Ending, NetError, News};
+use super::transport::Transport;
+use super::values;
 use backlot_document::{InputAction, guarded};
 use backlot_sim::{Players, Runner};
 use renet::RenetClient;
@@ -14,37 +17,43 @@ const KNOCKING: Duration = Duration::from_secs(15);
 /// By so many seconds behind the host, it leaps instead of hurrying.
 const FAR_BEHIND: f32 = 0.25;
 
+/// Where a guest goes, and what it shows there.
+pub(crate) struct Ticket {
+    pub host: SocketAddr,
+    /// The fingerprint of its game.
+    pub game: u64,
+    pub code: String,
+}
+
 pub(crate) struct Guest {
-    pub(super) wire: Wire,
-    pub(super) clock: Clock,
-    pub(super) channel: RenetClient,
-    pub(super) netcode: NetcodeClient,
+    transport: Transport,
+    clock: Clock,
+    channel: RenetClient,
+    netcode: NetcodeClient,
     host: SocketAddr,
     is_watched: bool,
     actions: Vec<InputAction>,
-    pub(super) player: Option<u8>,
+    player: Option<u8>,
     waiting: String,
     /// Its own last input; and the players and all their input, as the last turn had them.
     sent: Vec<i32>,
     players: Players,
-    pub(super) all: Vec<i32>,
+    all: Vec<i32>,
     /// By how many ticks its clock is behind the host's, if that keeps time.
     behind: Option<f32>,
     is_astray: bool,
     has_connected: bool,
     age: Duration,
     unsent: Duration,
-    over: Option<Result<String, String>>,
+    ending: Option<Ending>,
     news: Vec<News>,
 }
 
 /// With no secret that only players have, the token's key is the open one.
-fn knock(host: SocketAddr) -> Result<NetcodeClient, String> {
-    let (id, timeout) = (
-        u64::from_le_bytes(renetcode::generate_random_bytes()),
-        TIMEOUT.as_secs() as i32,
-    );
-    let token = ConnectToken::generate(
+fn knock(host: SocketAddr) -> Result<NetcodeClient, NetError> {
+    let id = u64::from_le_bytes(renetcode::generate_random_bytes());
+    let timeout = TIMEOUT.as_secs() as i32;
+    let connect_token = ConnectToken::generate(
         Duration::ZERO,
         PROTOCOL,
         u32::MAX.into(),
@@ -53,185 +62,201 @@ fn knock(host: SocketAddr) -> Result<NetcodeClient, String> {
         vec![host],
         None,
         &[0; 32],
-    );
-    let connect_token = token.map_err(|error| error.to_string())?;
+    )
+    .map_err(|error| NetError::Handshake(error.into()))?;
     NetcodeClient::new(Duration::ZERO, ClientAuthentication::Secure { connect_token })
-        .map_err(|error| error.to_string())
+        .map_err(|error| NetError::Handshake(error.into()))
 }
 
 impl Guest {
-    /// `game` is the fingerprint of the runner's game.
     pub(crate) fn new(
-        wire: Wire,
-        host: SocketAddr,
-        (game, code): (u64, &str),
+        transport: Transport,
+        ticket: Ticket,
         is_watched: bool,
         runner: &Runner,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, NetError> {
         let actions = runner.game().world().assets().settings().actions.clone();
+        let hello = Up::Hello {
+            version: VERSION.into(),
+            game: ticket.game,
+            code: ticket.code,
+        };
         let mut channel = RenetClient::new(messages::channels());
-        channel.send_message(
-            CHANNEL,
-            messages::bytes(&Up::Hello {
-                version: VERSION.into(),
-                game,
-                code: code.into(),
-            }),
-        );
-        let (clock, player, players, all, behind, is_astray, has_connected, age, unsent, over, news) =
-            Default::default();
-        let (netcode, waiting, sent) = (knock(host)?, format!("Joining {host}"), values::idle(&actions));
+        channel.send_message(CHANNEL, messages::bytes(&hello));
         Ok(Self {
-            wire,
-            clock,
+            transport,
+            clock: Clock::default(),
             channel,
-            netcode,
-            host,
+            netcode: knock(ticket.host)?,
+            host: ticket.host,
             is_watched,
+            player: None,
+            waiting: format!("Joining {}", ticket.host),
+            sent: values::idle(&actions),
             actions,
-            player,
-            waiting,
-            sent,
-            players,
-            all,
-            behind,
-            is_astray,
-            has_connected,
-            age,
-            unsent,
-            over,
-            news,
+            players: Players::default(),
+            all: Vec::new(),
+            behind: None,
+            is_astray: false,
+            has_connected: false,
+            age: Duration::ZERO,
+            unsent: Duration::ZERO,
+            ending: None,
+            news: Vec::new(),
         })
     }
 
+    /// Its number, once it is in the game.
+    pub(super) fn player(&self) -> Option<u8> {
+        self.player
+    }
+
+    pub(super) fn clock(&self) -> &Clock {
+        &self.clock
+    }
+
+    pub(super) fn transport(&self) -> &Transport {
+        &self.transport
+    }
+
+    pub(super) fn transport_mut(&mut self) -> &mut Transport {
+        &mut self.transport
+    }
+
     pub(super) fn waiting(&self) -> Option<String> {
-        self.player.is_none().then(|| self.waiting.clone())
+        match self.player {
+            Some(_) => None,
+            None => Some(self.waiting.clone()),
+        }
     }
 
     pub(super) fn close(&mut self) {
-        self.over.get_or_insert(Ok("You have left the game".into()));
+        self.ending
+            .get_or_insert(Ending::Farewell("You have left the game".into()));
     }
 
     pub(super) fn advance(&mut self, runner: &mut Runner, passed: Duration) -> Vec<News> {
         self.receive(passed);
-        self.clock.owed += self.player.map_or(0.0, |_| passed.as_secs_f32() / Clock::tick(runner));
-        while self.over.is_none()
+        if self.player.is_some() {
+            self.clock.owe(passed.as_secs_f32() / Clock::tick_seconds(runner));
+        }
+        while self.ending.is_none()
             && !(self.player.is_some() && runner.has_stopped())
             && let Some(bytes) = self.channel.receive_message(CHANNEL)
         {
-            let heard = postcard::from_bytes(&bytes)
-                .map_err(|error| error.to_string())
-                .and_then(|message| self.hear(message, runner));
-            self.over = heard
-                .err()
-                .map(|why| Err(format!("The host's game cannot be followed: {why}")))
-                .or(self.over.take());
+            if let Err(error) = self.hear(&bytes, runner) {
+                self.ending = Some(Ending::Failed(NetError::CannotFollow(error.into())));
+            }
         }
         if self.player.is_some() {
             // The host acts on those.
             runner.take_requests();
             self.play(runner, passed);
         }
-        self.over = self
-            .over
-            .take()
-            .or_else(|| self.fault().filter(|_| !runner.has_stopped()).map(Err));
+        if self.ending.is_none()
+            && let Err(error) = self.check_connection()
+            && !runner.has_stopped()
+        {
+            self.ending = Some(Ending::Failed(error));
+        }
         self.send();
-        if let Some(over) = self.over.clone() {
+        if let Some(ending) = self.ending.take() {
             // Nothing answers it, so it is sent more than once.
             for _ in 0..3 {
-                self.netcode
-                    .disconnect()
-                    .into_iter()
-                    .for_each(|(to, packet)| self.wire.send(to, packet));
+                if let Ok((to, packet)) = self.netcode.disconnect() {
+                    self.transport.send(to, packet);
+                }
             }
-            self.news.push(News::Over(over));
+            self.news.push(News::Over(ending));
         }
         std::mem::take(&mut self.news)
     }
 
     fn receive(&mut self, passed: Duration) {
-        (self.age, self.unsent) = (self.age + passed, self.unsent + passed);
+        self.age += passed;
+        self.unsent += passed;
         self.channel.update(passed);
-        self.netcode
-            .update(passed)
-            .into_iter()
-            .for_each(|(packet, to)| self.wire.send(to, packet));
-        for (_, mut packet) in self
-            .wire
-            .receive(passed)
-            .into_iter()
-            .filter(|(from, _)| *from == self.host)
-        {
+        if let Some((packet, to)) = self.netcode.update(passed) {
+            self.transport.send(to, packet);
+        }
+        for (from, mut packet) in self.transport.receive(passed) {
+            if from != self.host {
+                continue;
+            }
             guarded(|| {
-                self.netcode
-                    .process_packet(&mut packet)
-                    .map(|payload| self.channel.process_packet(payload))
+                if let Some(payload) = self.netcode.process_packet(&mut packet) {
+                    self.channel.process_packet(payload);
+                }
             });
         }
         self.has_connected |= self.netcode.is_connected();
     }
 
-    fn fault(&mut self) -> Option<String> {
-        if let Some(why) = self.channel.disconnect_reason() {
-            return Some(format!("The connection to the host has failed: {why}"));
+    /// Knocks again if the last try has timed out.
+    fn check_connection(&mut self) -> Result<(), NetError> {
+        if let Some(reason) = self.channel.disconnect_reason() {
+            return Err(NetError::ConnectionFailed(reason));
         }
         match self.netcode.disconnect_reason() {
-            Some(_) if self.has_connected => Some("The connection to the host is lost".into()),
-            Some(DisconnectReason::ConnectionDenied) => Some("The game is full".into()),
-            _ if !self.has_connected && self.age > KNOCKING => Some(format!("No host answers at {}", self.host)),
-            Some(_) => knock(self.host).map(|again| self.netcode = again).err(),
-            None => None,
+            Some(_) if self.has_connected => return Err(NetError::ConnectionLost),
+            Some(DisconnectReason::ConnectionDenied) => return Err(NetError::Full),
+            _ if !self.has_connected && self.age > KNOCKING => return Err(NetError::NoAnswer(self.host)),
+            Some(_) => self.netcode = knock(self.host)?,
+            None => {}
         }
+        Ok(())
     }
 
     fn send(&mut self) {
-        if self.netcode.is_connected() && self.unsent >= SENDING {
-            self.unsent = Duration::ZERO;
-            for payload in self.channel.get_packets_to_send() {
-                self.netcode
-                    .generate_payload_packet(&payload)
-                    .into_iter()
-                    .for_each(|(to, packet)| self.wire.send(to, packet));
+        if !self.netcode.is_connected() || self.unsent < SEND_INTERVAL {
+            return;
+        }
+        self.unsent = Duration::ZERO;
+        for payload in self.channel.get_packets_to_send() {
+            if let Ok((to, packet)) = self.netcode.generate_payload_packet(&payload) {
+                self.transport.send(to, packet);
             }
         }
     }
 
-    fn hear(&mut self, message: Down, runner: &mut Runner) -> Result<(), String> {
-        match message {
-            Down::Refused(why) => self.over = Some(Err(messages::plain(&why))),
-            Down::Farewell(why) => self.over = Some(Ok(messages::plain(&why))),
+    fn hear(&mut self, bytes: &[u8], runner: &mut Runner) -> Result<(), NetError> {
+        match postcard::from_bytes(bytes).map_err(|error| NetError::DamagedMessage(error.into()))? {
+            Down::Refused(why) => self.ending = Some(Ending::Failed(NetError::Refused(messages::plain(&why)))),
+            Down::Farewell(why) => self.ending = Some(Ending::Farewell(messages::plain(&why))),
             Down::Waiting { joined, wanted } => {
-                self.waiting = format!("Waiting at {}: {joined} of {wanted} players", self.host)
+                self.waiting = format!("Waiting at {}: {joined} of {wanted} players", self.host);
             }
             Down::Snapshot {
                 player,
                 deflated,
                 values,
             } => {
-                runner.share(Some(messages::inflate(&deflated)?), Some(player), self.is_watched)?;
-                self.news.extend(
-                    self.player
-                        .is_none()
-                        .then(|| News::Said(format!("You are player {player}"))),
-                );
-                (self.player, self.all, self.is_astray) = (Some(player), values, false);
+                let snapshot = messages::inflate(&deflated)?;
+                runner
+                    .share(Some(snapshot), Some(player), self.is_watched)
+                    .map_err(NetError::snapshot)?;
+                if self.player.is_none() {
+                    self.news.push(News::Said(format!("You are player {player}")));
+                }
+                self.player = Some(player);
+                self.all = values;
+                self.is_astray = false;
             }
-            _ if self.player.is_none() => return Err("it has sent no snapshot".into()),
+            _ if self.player.is_none() => return Err(NetError::NoSnapshot),
             // If that fails here and did not there, the next hash shows it.
             Down::Renew => _ = runner.renew(),
             Down::Players(players) => self.players = players.into(),
             Down::Turn(lead, changes) => {
-                values::apply(&mut self.all, &changes).ok_or("a turn is damaged")?;
+                values::apply(&mut self.all, &changes)?;
                 runner.confirm(values::to_turn(self.players, &self.all, &self.actions));
-                let way = self.channel.rtt() as f32 / 2.0 / Clock::tick(runner);
-                let behind = lead.map(|lead| f32::from(lead) + way - runner.lead() as f32 - self.clock.owed);
-                self.behind = behind.map(|now| self.behind.map_or(now, |old| old + (now - old) / 30.0));
+                self.compare_clocks(lead, runner);
             }
             Down::Hash(hash) if !self.is_astray && hash != runner.confirmed().hash() => {
                 self.is_astray = true;
-                self.news
-                    .push(News::Mismatch(self.player.unwrap_or(0), runner.recording().into()));
+                self.news.push(News::Mismatch {
+                    player: self.player.unwrap_or(0),
+                    replay: runner.recording().into(),
+                });
                 self.channel.send_message(CHANNEL, messages::bytes(&Up::Astray));
             }
             Down::Hash(_) => {}
@@ -239,8 +264,19 @@ impl Guest {
         Ok(())
     }
 
+    /// `host_lead` is how far the host's clock was past the turn that has just come.
+    fn compare_clocks(&mut self, host_lead: Option<u8>, runner: &Runner) {
+        let Some(host_lead) = host_lead else {
+            self.behind = None;
+            return;
+        };
+        let latency = self.channel.rtt() as f32 / 2.0 / Clock::tick_seconds(runner);
+        let measured = f32::from(host_lead) + latency - runner.lead() as f32 - self.clock.owed();
+        self.behind = Some(self.behind.map_or(measured, |old| old + (measured - old) / 30.0));
+    }
+
     fn play(&mut self, runner: &mut Runner, passed: Duration) {
-        let tick = Clock::tick(runner);
+        let tick = Clock::tick_seconds(runner);
         let (ticks, behind) = (passed.as_secs_f32() / tick, self.behind.unwrap_or(0.0));
         // It hurries or lingers, and the more the further it is out.
         let more = if behind * tick > FAR_BEHIND {
@@ -249,13 +285,29 @@ impl Guest {
             ticks * (behind * tick * 2.0).clamp(-0.5, 0.2)
         };
         self.behind = self.behind.map(|old| old - more);
-        self.clock
-            .run(runner, if self.is_watched { more } else { f32::MAX }, |tick, new| {
-                self.channel.send_message(
-                    CHANNEL,
-                    messages::bytes(&Up::Input(tick, values::changes(&mut self.sent, &new))),
-                );
-            });
+        let ticks = if self.is_watched { more } else { f32::MAX };
+        self.clock.run(runner, ticks, |tick, input| {
+            let changes = values::changes(&mut self.sent, &input);
+            self.channel
+                .send_message(CHANNEL, messages::bytes(&Up::Input(tick, changes)));
+        });
         self.clock.show(runner);
+    }
+}
+
+/// The ways in which tests have a guest misbehave.
+#[cfg(test)]
+impl Guest {
+    pub(super) fn known_input(&mut self) -> &mut [i32] {
+        &mut self.all
+    }
+
+    pub(super) fn send_message(&mut self, bytes: Vec<u8>) {
+        self.channel.send_message(CHANNEL, bytes);
+    }
+
+    pub(super) fn send_sealed(&mut self, payload: &[u8]) {
+        let (to, packet) = self.netcode.generate_payload_packet(payload).unwrap();
+        self.transport.send(to, packet);
     }
 }

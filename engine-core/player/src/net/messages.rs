@@ -1,5 +1,6 @@
 //! What a guest and its host tell each other, on one reliable and ordered channel each way.
 
+use super::news::NetError;
 use super::values::Changes;
 use flate2::{Compression, read::DeflateDecoder, read::DeflateEncoder};
 use renet::{ChannelConfig, ConnectionConfig, SendType};
@@ -10,6 +11,10 @@ use std::time::Duration;
 /// It stays the same in every version, so that one can tell another why it is refused.
 pub(super) const PROTOCOL: u64 = u64::from_le_bytes(*b"BKLTPLAY");
 pub(super) const CHANNEL: u8 = 0;
+/// A side that has not been heard of for this long is gone.
+pub(super) const TIMEOUT: Duration = Duration::from_secs(8);
+/// The time between one side's packets. Each costs some fifty bytes, whatever it holds.
+pub(super) const SEND_INTERVAL: Duration = Duration::from_millis(30);
 pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// In bytes: a guest's message, all that waits to reach one guest, and a snapshot before it is compressed.
 pub(super) const LONGEST_UP: usize = 1024;
@@ -79,23 +84,21 @@ pub(super) fn channels() -> ConnectionConfig {
     }
 }
 
-pub(super) fn deflate(snapshot: &str) -> Result<Vec<u8>, String> {
+pub(super) fn deflate(snapshot: &str) -> Result<Vec<u8>, NetError> {
     let mut bytes = Vec::new();
-    DeflateEncoder::new(snapshot.as_bytes(), Compression::fast())
-        .read_to_end(&mut bytes)
-        .map_err(|error| error.to_string())?;
-    let fits = bytes.len() < MOST_DOWN / 2 && (snapshot.len() as u64) < LARGEST_SNAPSHOT;
-    fits.then_some(bytes)
-        .ok_or_else(|| "the game's snapshot is too large to send".into())
+    let mut encoder = DeflateEncoder::new(snapshot.as_bytes(), Compression::fast());
+    encoder.read_to_end(&mut bytes).map_err(NetError::snapshot)?;
+    if bytes.len() >= MOST_DOWN / 2 || snapshot.len() as u64 >= LARGEST_SNAPSHOT {
+        return Err(NetError::SnapshotTooLarge);
+    }
+    Ok(bytes)
 }
 
-pub(super) fn inflate(bytes: &[u8]) -> Result<String, String> {
+pub(super) fn inflate(bytes: &[u8]) -> Result<String, NetError> {
     let mut text = String::new();
-    let read = DeflateDecoder::new(bytes)
-        .take(LARGEST_SNAPSHOT)
-        .read_to_string(&mut text);
-    read.map(|_| text)
-        .map_err(|error| format!("the host's snapshot is damaged: {error}"))
+    let mut decoder = DeflateDecoder::new(bytes).take(LARGEST_SNAPSHOT);
+    decoder.read_to_string(&mut text).map_err(NetError::DamagedSnapshot)?;
+    Ok(text)
 }
 
 /// Another machine's words, as they are safe to show and to print.

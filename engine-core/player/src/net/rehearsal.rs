@@ -1,7 +1,10 @@
 //! A network game whose sides all run in one process, to try one out alone.
 
-use super::wire::Mailboxes;
-use super::{Conditions, Guest, Host, News, Side, Terms, Wire};
+use super::guest::{Guest, Ticket};
+use super::host::{Host, Terms};
+use super::news::{NetError, News};
+use super::side::Side;
+use super::transport::{Conditions, Mailboxes, Transport};
 use backlot_document::components::PlayerSlot;
 use backlot_sim::{Frame, Game, Replay, Runner, World};
 use glam::UVec2;
@@ -30,7 +33,7 @@ impl Seat {
     pub fn player(&self) -> Option<u8> {
         match self.side.as_ref()? {
             Side::Host(_) => Some(1),
-            Side::Guest(guest) => guest.player,
+            Side::Guest(guest) => guest.player(),
         }
     }
 
@@ -40,27 +43,21 @@ impl Seat {
 
     /// What it waits for, or why it is out; `None` while it plays.
     pub fn notice(&self) -> Option<String> {
-        self.side.as_ref().map_or(Some(self.why.clone()), |side| {
-            side.waiting().map(|_| "Connecting".into())
-        })
+        match &self.side {
+            Some(side) if side.waiting().is_some() => Some("Connecting".into()),
+            Some(_) => None,
+            None => Some(self.why.clone()),
+        }
     }
 
     /// The bytes that it has sent and received, with the headers of IPv4 and UDP.
     pub fn traffic(&self) -> [u64; 2] {
-        match &self.side {
-            Some(Side::Host(host)) => host.wire.traffic,
-            Some(Side::Guest(guest)) => guest.wire.traffic,
-            None => [0; 2],
-        }
+        self.side.as_ref().map_or([0; 2], |side| side.transport().traffic())
     }
 
     /// The ticks that it took back in the last frame.
     pub fn rolled_back(&self) -> usize {
-        match &self.side {
-            Some(Side::Host(host)) => host.clock.rolled_back,
-            Some(Side::Guest(guest)) => guest.clock.rolled_back,
-            None => 0,
-        }
+        self.side.as_ref().map_or(0, |side| side.clock().rolled_back())
     }
 
     pub fn frame(&mut self, size: UVec2) -> Frame<'_> {
@@ -74,39 +71,45 @@ impl Seat {
 /// The first seat hosts.
 pub struct Rehearsal {
     pub conditions: Conditions,
-    pub(super) seats: Vec<Seat>,
+    seats: Vec<Seat>,
     game: Game,
     /// With none, it plays over sockets on loopback.
     memory: Option<Mailboxes>,
-    pub(super) host: SocketAddr,
+    host: SocketAddr,
     ports: u16,
     mismatches: usize,
 }
 
 impl Rehearsal {
     /// It opens no socket. The game must be [in its project](Game::in_project).
-    pub fn new(game: Game, players: u8) -> Result<Self, String> {
+    pub fn in_memory(game: Game, players: u8) -> Result<Self, NetError> {
         Self::begin(game, players, Some(Mailboxes::default()))
     }
 
+    // TEMPORARY
+    pub fn new(game: Game, players: u8) -> Result<Self, String> {
+        Self::in_memory(game, players).map_err(|error| error.to_string())
+    }
+
     /// The same over real sockets, which only this machine can reach.
-    pub fn on_loopback(game: Game, players: u8) -> Result<Self, String> {
+    pub fn on_loopback(game: Game, players: u8) -> Result<Self, NetError> {
         Self::begin(game, players, None)
     }
 
-    fn begin(game: Game, players: u8, memory: Option<Mailboxes>) -> Result<Self, String> {
-        let (wanted, (conditions, seats, ports, mismatches)) = (players.clamp(1, PlayerSlot::MOST), Default::default());
+    fn begin(game: Game, players: u8, memory: Option<Mailboxes>) -> Result<Self, NetError> {
+        let wanted = players.clamp(1, PlayerSlot::MOST);
+        let mut seat = Seat::new(&game);
         let mut rehearsal = Self {
-            conditions,
-            seats,
+            conditions: Conditions::default(),
+            seats: Vec::new(),
             game,
             memory,
             host: (Ipv4Addr::LOCALHOST, 0).into(),
-            ports,
-            mismatches,
+            ports: 0,
+            mismatches: 0,
         };
-        let (mut seat, wire) = (Seat::new(&rehearsal.game), rehearsal.wire()?);
-        rehearsal.host = wire.address;
+        let transport = rehearsal.new_transport()?;
+        rehearsal.host = transport.address();
         let terms = Terms {
             game: 0,
             code: String::new(),
@@ -116,7 +119,7 @@ impl Rehearsal {
             is_watched: true,
             is_exact: false,
         };
-        seat.side = Some(Side::Host(Host::new(wire, terms, &mut seat.runner)?.into()));
+        seat.side = Some(Side::Host(Host::new(transport, terms, &mut seat.runner)?.into()));
         rehearsal.seats.push(seat);
         for at in 1..usize::from(wanted) {
             rehearsal.seats.push(Seat::new(&rehearsal.game));
@@ -125,12 +128,12 @@ impl Rehearsal {
         Ok(rehearsal)
     }
 
-    pub(super) fn wire(&mut self) -> Result<Wire, String> {
+    fn new_transport(&mut self) -> Result<Transport, NetError> {
         self.ports = self.ports.wrapping_add(1);
-        self.memory.as_ref().map_or_else(
-            || Wire::towards(self.host),
-            |memory| Ok(Wire::in_memory(memory, self.ports)),
-        )
+        match &self.memory {
+            Some(memory) => Ok(Transport::in_memory(memory, self.ports)),
+            None => Transport::towards(self.host),
+        }
     }
 
     pub fn seats(&self) -> &[Seat] {
@@ -147,25 +150,28 @@ impl Rehearsal {
     }
 
     /// Has a seat that is out join the running game.
-    pub fn join(&mut self, at: usize) -> Result<(), String> {
-        let (mut seat, wire) = (Seat::new(&self.game), self.wire()?);
-        seat.side = Some(Side::Guest(
-            Guest::new(wire, self.host, (0, ""), true, &seat.runner)?.into(),
-        ));
-        *self
-            .seats
-            .get_mut(at)
-            .filter(|old| old.side.is_none())
-            .ok_or("That seat is not free")? = seat;
+    pub fn join(&mut self, at: usize) -> Result<(), NetError> {
+        if self.seats.get(at).is_none_or(Seat::is_connected) {
+            return Err(NetError::SeatTaken);
+        }
+        let mut seat = Seat::new(&self.game);
+        let ticket = Ticket {
+            host: self.host,
+            game: 0,
+            code: String::new(),
+        };
+        let guest = Guest::new(self.new_transport()?, ticket, true, &seat.runner)?;
+        seat.side = Some(Side::Guest(guest.into()));
+        self.seats[at] = seat;
         Ok(())
     }
 
     pub fn leave(&mut self, at: usize) {
-        self.seats
-            .get_mut(at)
-            .and_then(|seat| seat.side.as_mut())
-            .into_iter()
-            .for_each(Side::close);
+        if let Some(seat) = self.seats.get_mut(at)
+            && let Some(side) = &mut seat.side
+        {
+            side.close();
+        }
     }
 
     pub fn advance(&mut self, seconds: f32) {
@@ -178,12 +184,15 @@ impl Rehearsal {
         };
         for seat in &mut self.seats {
             let Some(side) = &mut seat.side else { continue };
-            side.wire().conditions = conditions;
+            side.transport_mut().set_conditions(conditions);
             let is_guest = matches!(side, Side::Guest(_));
             for news in side.advance(&mut seat.runner, seconds) {
                 match news {
-                    News::Mismatch(..) => self.mismatches += usize::from(is_guest),
-                    News::Over(Ok(why) | Err(why)) => (seat.side, seat.why) = (None, why),
+                    News::Mismatch { .. } => self.mismatches += usize::from(is_guest),
+                    News::Over(ending) => {
+                        seat.side = None;
+                        seat.why = ending.to_string();
+                    }
                     News::Said(_) => {}
                 }
             }

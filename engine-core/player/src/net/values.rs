@@ -1,5 +1,6 @@
 //! Input as a row of whole numbers, of which only the changes are sent.
 
+use super::news::NetError;
 use backlot_document::InputAction;
 use backlot_document::components::PlayerSlot;
 use backlot_sim::{Input, Players, Pointer, Turn};
@@ -21,10 +22,9 @@ pub(super) fn of(input: &Input, actions: &[InputAction]) -> Vec<i32> {
     if let Some(Pointer { at, screen, down }) = input.pointer() {
         values[..TYPED].copy_from_slice(&[1 + i32::from(down), at.x, at.y, screen.x as i32, screen.y as i32]);
     }
-    values[TYPED..ACTIONS]
-        .iter_mut()
-        .zip(input.typed().chars())
-        .for_each(|(value, letter)| *value = letter as i32);
+    for (value, letter) in values[TYPED..ACTIONS].iter_mut().zip(input.typed().chars()) {
+        *value = letter as i32;
+    }
     for (value, InputAction { name, negative, .. }) in values[ACTIONS..].iter_mut().zip(actions) {
         *value = if negative.is_some() {
             (input.axis(name) * 1e3).round() as i32
@@ -49,23 +49,27 @@ pub(super) fn to_input(values: &[i32], actions: &[InputAction]) -> Input {
         .iter()
         .take(Input::MOST_TYPED)
         .filter_map(|code| char::from_u32(*code as u32));
-    let typed = String::from_iter(letters.filter(|letter| *letter != '\0'));
-    let input = Input::default()
+    let typed: String = letters.filter(|letter| *letter != '\0').collect();
+    let mut input = Input::default()
         .with_pointer((state != 0).then_some(pointer))
         .with_typed(&typed);
-    actions
-        .iter()
-        .zip(values.iter().skip(ACTIONS))
-        .fold(input, |input, (action, value)| match action.negative {
-            _ if *value == 0 => input,
+    for (action, value) in actions.iter().zip(values.iter().skip(ACTIONS)) {
+        if *value == 0 {
+            continue;
+        }
+        input = match action.negative {
             Some(_) => input.with_axis(&action.name, *value as f32 / 1e3),
             None => input.with(&action.name),
-        })
+        };
+    }
+    input
 }
 
 /// A letter is typed once, though a player's last input is used again.
 pub(super) fn forget_typed(values: &mut [i32]) {
-    values.iter_mut().take(ACTIONS).skip(TYPED).for_each(|value| *value = 0);
+    if let Some(typed) = values.get_mut(TYPED..ACTIONS) {
+        typed.fill(0);
+    }
 }
 
 /// Makes `known` the same as `new`.
@@ -81,22 +85,27 @@ pub(super) fn changes(known: &mut [i32], new: &[i32]) -> Changes {
 }
 
 /// Changes nothing if any is beyond the row.
-pub(super) fn apply(known: &mut [i32], changes: &Changes) -> Option<()> {
+pub(super) fn apply(known: &mut [i32], changes: &Changes) -> Result<(), NetError> {
     let length: u64 = changes.iter().map(|(skipped, _)| u64::from(*skipped) + 1).sum();
-    let mut rest = known.get_mut(..usize::try_from(length).ok()?)?.iter_mut();
-    for (skipped, more) in changes {
-        let value = rest.nth(*skipped as usize)?;
-        *value = value.wrapping_add(*more);
+    if length > known.len() as u64 {
+        return Err(NetError::DamagedTurn);
     }
-    Some(())
+    let mut at = 0;
+    for (skipped, more) in changes {
+        at += *skipped as usize;
+        known[at] = known[at].wrapping_add(*more);
+        at += 1;
+    }
+    Ok(())
 }
 
 /// `all` holds the values of each of the eight players in turn.
 pub(super) fn to_turn(players: Players, all: &[i32], actions: &[InputAction]) -> Turn {
-    let rows = (1..=PlayerSlot::MOST)
-        .zip(all.chunks(idle(actions).len()))
-        .filter(|(player, _)| players.has(*player));
-    rows.fold(Turn::online(players), |turn, (player, values)| {
-        turn.with(player, to_input(values, actions))
-    })
+    let mut turn = Turn::online(players);
+    for (player, values) in (1..=PlayerSlot::MOST).zip(all.chunks(ACTIONS + actions.len())) {
+        if players.has(player) {
+            turn = turn.with(player, to_input(values, actions));
+        }
+    }
+    turn
 }

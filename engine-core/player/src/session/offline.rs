@@ -1,9 +1,12 @@
 //! What stands for the network in a browser, which has no UDP.
 
-use super::Session;
+use super::local::LocalGame;
 use backlot_sim::Request;
 
-impl Session {
+#[derive(Default)]
+pub(super) struct Network {}
+
+impl Network {
     pub(super) fn is_online(&self) -> bool {
         false
     }
@@ -16,16 +19,10 @@ impl Session {
         None
     }
 
-    pub(super) fn advance_online(&mut self, _: f32) -> bool {
-        const WHY: &str = "A game in a browser cannot host or join";
-        if self
-            .runner
-            .take_requests()
-            .iter()
-            .any(|request| !matches!(request, Request::Leave { .. }))
-        {
-            self.notice = Some((WHY.into(), self.age));
-            self.runner.tell_status(WHY.into());
+    pub(super) fn advance(&mut self, local: &mut LocalGame, _: f32) -> bool {
+        let requests = local.runner.take_requests();
+        if requests.iter().any(|request| !matches!(request, Request::Leave { .. })) {
+            local.show_status("A game in a browser cannot host or join".into());
         }
         false
     }

@@ -1,25 +1,45 @@
 //! A session's network game: begun by the command line or by the game's own rules, and attended to until it is over.
 
-use super::Session;
-use crate::net::{Guest, Host, News, Side, Terms, Wire};
-use crate::tell;
+use super::local::{LocalGame, new_runner};
+use crate::error::PlayError;
+use crate::net::{Ending, Guest, Host, NetError, News, Side, Terms, Ticket, Transport};
 use backlot_document::{Error, pack, write_atomically};
 use backlot_sim::{Game, Replay, Request, Runner};
+use std::net::Ipv4Addr;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
-/// The pause between two looks at the network, without a window.
-const NAP: Duration = Duration::from_millis(2);
+/// How the command line has started the program.
+#[derive(Default)]
+pub(crate) struct Launch {
+    /// Where the replays of mismatches are kept.
+    pub replay_folder: Option<PathBuf>,
+    pub is_headless: bool,
+    /// It hosts or joins at once, so there is no game until that has begun, and the program ends with its failure.
+    pub is_direct: bool,
+}
+
+/// Who a host waits for.
+#[derive(Clone, Copy)]
+pub(crate) struct Party {
+    /// The game begins with so many.
+    pub players: u8,
+    /// A server has no player of its own.
+    pub host_plays: bool,
+}
+
+impl Party {
+    /// A host in a lobby begins by itself.
+    pub(super) const HOST_ALONE: Self = Self {
+        players: 1,
+        host_plays: true,
+    };
+}
 
 #[derive(Default)]
-pub(crate) struct Online {
+pub(super) struct Network {
+    launch: Launch,
     side: Option<Side>,
-    /// Where the replays of mismatches are kept.
-    pub folder: Option<PathBuf>,
-    pub is_headless: bool,
-    /// The command line began it, so there is no game until it has begun, and the program ends with its failure.
-    pub is_direct: bool,
-    pub failure: Option<String>,
+    failure: Option<PlayError>,
     /// The runner's game is no longer this machine's own.
     is_shared: bool,
     /// A guest's game as it was when it joined, with what had been typed in its lobby.
@@ -36,275 +56,219 @@ fn new_join_code() -> String {
         .collect()
 }
 
-impl Session {
-    /// With no player of its own, it is a server.
-    pub(crate) fn host(&mut self, address: &str, code: &str, wanted: u8, plays: bool) -> Result<(), String> {
-        let wire = Wire::listen(Wire::resolve(address)?)?;
-        tell(&format!("Hosting at {}", wire.address));
+impl Network {
+    pub(super) fn new(launch: Launch) -> Self {
+        Self {
+            launch,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn host(
+        &mut self,
+        local: &mut LocalGame,
+        address: &str,
+        code: &str,
+        party: Party,
+    ) -> Result<(), NetError> {
+        let transport = Transport::listen(Transport::resolve(address)?)?;
+        let address = transport.address();
+        tracing::info!("Hosting at {address}");
         let mut code = code.trim().to_owned();
         // The command line has no lobby to show the status, which would make the hash depend on the port.
-        if !self.online.is_direct {
-            let place = match wire.address.ip().is_unspecified() {
-                true => format!("on port {}", wire.address.port()),
-                false => format!("at {}", wire.address),
+        if !self.launch.is_direct {
+            let place = if address.ip().is_unspecified() {
+                format!("on port {}", address.port())
+            } else {
+                format!("at {address}")
             };
-            let mut status = format!("Hosting {place}");
             // A player who clicks Host has not chosen to let in everyone who can reach the machine.
             if code.is_empty() {
                 code = new_join_code();
-                status = format!("Code {code} {place}");
-                tell(&format!("The join code is {code}"));
-                self.notice = Some((status.clone(), self.age));
+                tracing::info!("The join code is {code}");
+                local.show_status(format!("Code {code} {place}"));
+            } else {
+                local.runner.tell_status(format!("Hosting {place}"));
             }
-            self.runner.tell_status(status);
         }
-        let (game, room) = (
-            pack::fingerprint(&self.document),
-            self.document.player_count().max(wanted),
-        );
-        let (is_watched, is_exact) = (
-            !self.online.is_headless,
-            self.online.is_headless && self.runner.last_tick() < u64::MAX,
-        );
         let terms = Terms {
-            game,
+            game: pack::fingerprint(&local.document),
             code,
-            wanted,
-            room,
-            plays,
-            is_watched,
-            is_exact,
+            wanted: party.players,
+            room: local.document.player_count().max(party.players),
+            plays: party.host_plays,
+            is_watched: !self.launch.is_headless,
+            is_exact: self.launch.is_headless && local.runner.last_tick() < u64::MAX,
         };
-        self.online.side = Some(Side::Host(Host::new(wire, terms, &mut self.runner)?.into()));
-        (self.online.is_shared, self.online.left_behind) = (true, None);
-        self.curtain().iter().filter(|_| wanted > 1).for_each(|text| tell(text));
+        let host = Host::new(transport, terms, &mut local.runner)?;
+        self.side = Some(Side::Host(host.into()));
+        self.is_shared = true;
+        self.left_behind = None;
+        if party.players > 1
+            && let Some(waiting) = self.curtain()
+        {
+            tracing::info!("{waiting}");
+        }
         Ok(())
     }
 
-    pub(crate) fn join(&mut self, address: &str, code: &str) -> Result<(), String> {
-        let (mut host, game) = (Wire::resolve(address)?, pack::fingerprint(&self.document));
+    pub(super) fn join(&mut self, local: &LocalGame, address: &str, code: &str) -> Result<(), NetError> {
+        let mut host = Transport::resolve(address)?;
         // That is how a host on this machine names itself.
-        host.set_ip(if host.ip().is_unspecified() {
-            std::net::Ipv4Addr::LOCALHOST.into()
-        } else {
-            host.ip()
-        });
-        let guest = Guest::new(
-            Wire::towards(host)?,
+        if host.ip().is_unspecified() {
+            host.set_ip(Ipv4Addr::LOCALHOST.into());
+        }
+        let ticket = Ticket {
             host,
-            (game, code.trim()),
-            !self.online.is_headless,
-            &self.runner,
+            game: pack::fingerprint(&local.document),
+            code: code.trim().into(),
+        };
+        let guest = Guest::new(
+            Transport::towards(host)?,
+            ticket,
+            !self.launch.is_headless,
+            &local.runner,
         )?;
-        self.online.side = Some(Side::Guest(guest.into()));
-        self.online.left_behind = (!self.online.is_direct).then(|| self.runner.game().clone());
+        self.side = Some(Side::Guest(guest.into()));
+        self.left_behind = if self.launch.is_direct {
+            None
+        } else {
+            Some(local.runner.game().clone())
+        };
         Ok(())
     }
 
-    pub(crate) fn is_online(&self) -> bool {
-        self.online.side.is_some()
+    pub(super) fn is_online(&self) -> bool {
+        self.side.is_some()
     }
 
     /// Whether what the game saves is another machine's.
     pub(super) fn is_guest(&self) -> bool {
-        self.online.is_shared && !matches!(self.online.side, Some(Side::Host(_)))
+        self.is_shared && !matches!(self.side, Some(Side::Host(_)))
     }
 
     /// What covers the game, until that has begun.
     pub(super) fn curtain(&self) -> Option<String> {
-        self.online.side.as_ref().filter(|_| self.online.is_direct)?.waiting()
+        if !self.launch.is_direct {
+            return None;
+        }
+        self.side.as_ref()?.waiting()
+    }
+
+    /// Hands over the connection, for saying goodbye.
+    pub(super) fn take_side(&mut self) -> Option<Side> {
+        self.side.take()
+    }
+
+    /// What has ended the program, if the network has.
+    pub(super) fn take_failure(&mut self) -> Option<PlayError> {
+        self.failure.take()
     }
 
     /// Does what the game has asked, and gives the network its time. Returns whether the game is in the network's hands.
-    pub(super) fn advance_online(&mut self, seconds: f32) -> bool {
-        for request in self.runner.take_requests() {
-            // A second try need not wait for the first to fail.
-            self.online
-                .side
-                .take_if(|_| !self.online.is_shared && !matches!(request, Request::Leave { .. }));
-            let done = match (request, &mut self.online.side) {
-                (Request::Host { address, code }, None) => self.host(&address, &code, 1, true),
-                (Request::Join { address, code }, None) => self
-                    .join(&address, &code)
-                    .map(|()| self.runner.tell_status(format!("Joining {address}"))),
-                (Request::Leave { .. }, Some(side)) => {
-                    side.close();
-                    Ok(())
-                }
-                _ => Ok(()),
-            };
-            done.err().into_iter().for_each(|why| self.go_offline(Err(why)));
+    pub(super) fn advance(&mut self, local: &mut LocalGame, seconds: f32) -> bool {
+        for request in local.runner.take_requests() {
+            if let Err(error) = self.grant(local, request) {
+                self.go_offline(local, Ending::Failed(error));
+            }
         }
-        let Some(side) = &mut self.online.side else {
+        let Some(side) = &mut self.side else {
             return false;
         };
-        let (role, news) = (
-            if matches!(side, Side::Host(_)) { "host" } else { "guest" },
-            side.advance(&mut self.runner, seconds),
-        );
-        self.online.is_shared |= side.waiting().is_none();
-        if side.is_stalled(&self.runner) {
-            self.notice = Some(("Waiting for the host".into(), self.age - super::HINT + 0.2));
+        let role = if matches!(side, Side::Host(_)) { "host" } else { "guest" };
+        let all_news = side.advance(&mut local.runner, seconds);
+        self.is_shared |= side.waiting().is_none();
+        if side.is_stalled(&local.runner) {
+            local.hud.notify_for("Waiting for the host", 0.2);
         }
-        for news in news {
+        for news in all_news {
             match news {
-                News::Said(text) => tell(&text),
-                News::Mismatch(player, replay) => {
-                    let kept = self.keep_replay(&format!("mismatch-{player}-{role}.json"), &replay);
-                    tell(&format!(
-                        "warning: player {player}'s game differed from the host's, and is set right; {kept}"
-                    ));
+                News::Said(text) => tracing::info!("{text}"),
+                News::Mismatch { player, replay } => {
+                    let kept = match self.write_replay(&format!("mismatch-{player}-{role}.json"), &replay) {
+                        Ok(file) => format!("its replay is {}", file.display()),
+                        Err(error) => format!("its replay is lost: {error}"),
+                    };
+                    tracing::warn!("player {player}'s game differed from the host's, and is set right; {kept}");
                 }
-                News::Over(why) => self.go_offline(why),
+                News::Over(ending) => self.go_offline(local, ending),
             }
         }
-        self.online.is_shared || self.online.is_direct
+        self.is_shared || self.launch.is_direct
     }
 
-    fn keep_replay(&self, name: &str, replay: &Replay) -> String {
-        let written = self
-            .online
-            .folder
-            .as_ref()
-            .ok_or_else(|| Error::new(name, "there is no folder for it"))
-            .and_then(|folder| {
-                write_atomically(&folder.join(name), replay.to_json().as_bytes()).map(|()| folder.join(name))
-            });
-        written.map_or_else(
-            |error| format!("its replay is lost: {error}"),
-            |file| format!("its replay is {}", file.display()),
-        )
-    }
-
-    /// Goes back to where a guest joined from, or else to the game's start, where its lobby can show why. A run that must end somewhere ends here instead.
-    fn go_offline(&mut self, why: Result<String, String>) {
-        self.attend();
-        self.online.side = None;
-        let is_bounded = self.online.is_headless || self.runner.last_tick() < u64::MAX;
-        if (self.online.is_direct && !self.online.is_shared) || (is_bounded && self.online.is_shared) {
-            self.runner.settle();
-            why.iter()
-                .filter(|_| !self.runner.has_stopped())
-                .for_each(|text| tell(text));
-            (self.has_quit, self.online.failure) = (true, why.err());
-            return;
+    fn grant(&mut self, local: &mut LocalGame, request: Request) -> Result<(), NetError> {
+        // A second try need not wait for the first to fail.
+        if !self.is_shared && !matches!(request, Request::Leave { .. }) {
+            self.side = None;
         }
-        let (Ok(text) | Err(text)) = why;
-        tell(&text);
-        self.online.is_direct = false;
-        if std::mem::take(&mut self.online.is_shared) {
-            self.restart();
-        }
-        self.notice = Some((text.clone(), self.age));
-        self.runner.tell_status(text);
-    }
-
-    /// Plays without a window, to the last tick.
-    pub(crate) fn run_headless(&mut self) {
-        let mut last = Instant::now();
-        while !(self.has_quit || (self.runner.has_stopped() && self.curtain().is_none())) {
-            let passed = std::mem::replace(&mut last, Instant::now());
-            if !self.advance_online((last - passed).as_secs_f32()) {
-                if self.is_online() {
-                    self.runner.advance((last - passed).as_secs_f32())
-                } else {
-                    self.runner.step()
-                }
+        match (request, &mut self.side) {
+            (Request::Host { address, code }, None) => self.host(local, &address, &code, Party::HOST_ALONE)?,
+            (Request::Join { address, code }, None) => {
+                self.join(local, &address, &code)?;
+                local.runner.tell_status(format!("Joining {address}"));
             }
-            self.attend();
-            self.is_online().then(|| std::thread::sleep(NAP));
+            (Request::Leave { .. }, Some(side)) => side.close(),
+            _ => {}
         }
+        Ok(())
     }
 
-    /// Takes leave of the others, once they have all that was confirmed.
-    pub(crate) fn hang_up(&mut self) {
-        self.runner.settle();
-        let (Some(mut side), mut last) = (self.online.side.take(), Instant::now()) else {
-            return;
+    fn write_replay(&self, name: &str, replay: &Replay) -> Result<PathBuf, Error> {
+        let Some(folder) = &self.launch.replay_folder else {
+            return Err(Error::new(name, "there is no folder for it"));
         };
-        side.close();
-        loop {
-            let passed = std::mem::replace(&mut last, Instant::now());
-            if side
-                .advance(&mut self.runner, (last - passed).as_secs_f32())
-                .iter()
-                .any(|news| matches!(news, News::Over(_)))
-            {
-                return self.runner.settle();
+        let file = folder.join(name);
+        write_atomically(&file, replay.to_json().as_bytes())?;
+        Ok(file)
+    }
+
+    /// Goes back to a lobby, which can show why. A run that has no lobby, or must end somewhere, ends here instead.
+    fn go_offline(&mut self, local: &mut LocalGame, ending: Ending) {
+        local.flush(self.is_guest());
+        self.side = None;
+        let is_bounded = self.launch.is_headless || local.runner.last_tick() < u64::MAX;
+        let ends_run = if self.is_shared {
+            is_bounded
+        } else {
+            self.launch.is_direct
+        };
+        if ends_run {
+            local.runner.settle();
+            local.has_quit = true;
+            match ending {
+                Ending::Farewell(_) if local.runner.has_stopped() => {}
+                Ending::Farewell(text) => tracing::info!("{text}"),
+                Ending::Failed(error) => self.failure = Some(error.into()),
             }
-            std::thread::sleep(NAP);
+            return;
         }
-    }
-
-    fn restart(&mut self) {
-        let saves = self.shelf.as_ref().map(|shelf| shelf.kept.clone()).unwrap_or_default();
-        let before = self
-            .online
-            .left_behind
-            .take()
-            .map(|game| Ok(Runner::new(game, Replay::default())));
-        match before.unwrap_or_else(|| Self::runner(&self.document, None, Replay::seeded(fastrand::u32(..)), saves)) {
-            Ok(mut runner) => {
-                (runner.bindings, runner.by_touch) = (self.runner.bindings.take(), self.runner.by_touch);
-                (self.runner, self.picture) = (runner, None);
-            }
-            Err(error) => (self.has_quit, self.online.failure) = (true, Some(error.to_string())),
+        tracing::info!("{ending}");
+        self.launch.is_direct = false;
+        if std::mem::take(&mut self.is_shared)
+            && let Err(error) = self.restart(local)
+        {
+            local.has_quit = true;
+            self.failure = Some(error.into());
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use backlot_document::Store;
-
-    fn lobby() -> Session {
-        let duel = Store::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../../projects/duel").as_ref())
-            .unwrap()
-            .1;
-        Session::new(duel, None, Replay::default(), None, None).unwrap()
+        local.show_status(ending.to_string());
     }
 
-    fn status(session: &Session) -> String {
-        session.report()["variables"]["network"].as_str().unwrap().to_owned()
-    }
-
-    /// With the code and the address that it shows.
-    fn hosting(typed: &str) -> (Session, String, String) {
-        let mut host = lobby();
-        host.size = glam::uvec2(320, 180);
-        host.host("127.0.0.1:0", typed, 1, true).unwrap();
-        for _ in 0..10 {
-            host.advance(1.0 / 60.0, false);
-        }
-        let status = status(&host);
-        assert!(host.frame().texts().any(|text| text.text.contains(&status)));
-        let (code, address) = status.strip_prefix("Code ").unwrap().split_once(" at ").unwrap();
-        (host, code.to_owned(), address.to_owned())
-    }
-
-    #[test]
-    fn a_lobby_with_no_code_makes_one_shows_it_and_lets_in_only_those_who_have_it() {
-        let (mut host, code, address) = hosting("");
-        assert!(code.len() == 6 && code != hosting(" ").1);
-        for (typed, refusal) in [
-            ("", Some("This game needs a join code")),
-            ("oak", Some("The join code is wrong")),
-            (&format!("{} ", code.to_lowercase()), None),
-        ] {
-            let mut guest = lobby();
-            guest.join(&address, typed).unwrap();
-            for _ in 0..60 {
-                host.advance(1.0 / 60.0, false);
-                guest.advance(1.0 / 60.0, false);
-            }
-            assert_eq!(
-                host.report()["variables"]["players"],
-                if refusal.is_some() { 1 } else { 2 }
-            );
-            if let Some(refusal) = refusal {
-                assert_eq!(status(&guest), refusal);
-            }
-        }
+    /// Goes back to where a guest joined from, or else to the game's start.
+    fn restart(&mut self, local: &mut LocalGame) -> Result<(), Error> {
+        let mut runner = match self.left_behind.take() {
+            Some(game) => Runner::new(game, Replay::default()),
+            None => new_runner(
+                &local.document,
+                None,
+                Replay::seeded(fastrand::u32(..)),
+                local.autosave.saves(),
+            )?,
+        };
+        runner.bindings = local.runner.bindings.take();
+        runner.by_touch = local.runner.by_touch;
+        local.runner = runner;
+        local.picture = None;
+        Ok(())
     }
 }

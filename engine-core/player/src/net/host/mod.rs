@@ -1,15 +1,22 @@
 //! The side that lets players in, and makes each tick's turn of their input.
 
-mod door;
+mod connections;
+mod terms;
 
-use super::messages::{self, Down, Up, VERSION};
-use super::{Clock, News, TIMEOUT, Wire, values};
+pub(crate) use terms::Terms;
+
+use super::clock::Clock;
+use super::messages::{self, Down, TIMEOUT, Up};
+use super::news::{Ending, NetError, News};
+use super::transport::Transport;
+use super::values::{self, Changes};
 use backlot_document::InputAction;
 use backlot_document::components::PlayerSlot;
 use backlot_sim::{Players, Request, Runner};
-use door::Door;
+use connections::Connections;
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
+use terms::Refusal;
 
 /// How long a tick waits for a player's input. After that, the game goes on with the last that has come.
 const PATIENCE: f32 = 0.5;
@@ -21,20 +28,6 @@ const PARTING: Duration = Duration::from_secs(3);
 /// The least time between two snapshots, since each makes every side build its game anew.
 const RENEWING: Duration = Duration::from_secs(1);
 const TICKS_TO_A_HASH: u64 = 30;
-
-pub(crate) struct Terms {
-    /// The game's fingerprint.
-    pub game: u64,
-    pub code: String,
-    /// How many players it begins with, and how many it has room for.
-    pub wanted: u8,
-    pub room: u8,
-    /// A server has no player of its own.
-    pub plays: bool,
-    pub is_watched: bool,
-    /// It waits for every input, so that a run is the same each time, and keeps no time once all places have been taken.
-    pub is_exact: bool,
-}
 
 enum Role {
     Knocking,
@@ -62,14 +55,48 @@ struct Peer {
     age: Duration,
 }
 
+impl Member {
+    /// Returns whether the input was for a tick that it may be for.
+    fn take_input(&mut self, tick: u64, changes: &Changes, runner: &Runner) -> bool {
+        let confirmed = runner.confirmed().ticks();
+        let window = Clock::window(runner);
+        // An honest guest stays within a window of what it has been sent.
+        if values::apply(&mut self.newest, changes).is_err() || !(self.next..=confirmed + window).contains(&tick) {
+            return false;
+        }
+        self.waiting.push_back((tick, self.newest.clone()));
+        let behind = (confirmed + runner.lead()).saturating_sub(tick);
+        self.lags &= behind as f32 > PATIENCE * window as f32 * 0.8;
+        self.next = tick + 1;
+        true
+    }
+}
+
+impl Peer {
+    fn new(role: Role) -> Self {
+        Self {
+            role,
+            age: Duration::ZERO,
+        }
+    }
+
+    fn member(&self) -> Option<&Member> {
+        match &self.role {
+            Role::Playing(member) => Some(member),
+            Role::Knocking | Role::Parting => None,
+        }
+    }
+}
+
 pub(crate) struct Host {
-    pub(super) wire: Wire,
-    pub(super) clock: Clock,
-    door: Door,
+    transport: Transport,
+    clock: Clock,
+    connections: Connections,
     terms: Terms,
     actions: Vec<InputAction>,
     peers: BTreeMap<u64, Peer>,
-    own: VecDeque<Vec<i32>>,
+    /// This machine's input for the ticks that are not yet confirmed.
+    local_input: VecDeque<Vec<i32>>,
     /// The players and all their input, as the last turn had them.
     players: Players,
     sent: Vec<i32>,
@@ -83,39 +110,48 @@ pub(crate) struct Host {
 }
 
 impl Host {
-    pub(crate) fn new(wire: Wire, terms: Terms, runner: &mut Runner) -> Result<Self, String> {
-        runner.share(None, terms.plays.then_some(1), terms.is_watched)?;
+    pub(crate) fn new(transport: Transport, terms: Terms, runner: &mut Runner) -> Result<Self, NetError> {
+        runner
+            .share(None, terms.local_player(), terms.is_watched)
+            .map_err(NetError::snapshot)?;
         let actions = runner.game().world().assets().settings().actions.clone();
-        let sent = values::idle(&actions).repeat(PlayerSlot::MOST.into());
-        let (clock, peers, own_inputs, players, has_begun, was_full, is_closing, news) = Default::default();
-        let (door, since_renewal) = (Door::new(), RENEWING);
         Ok(Self {
-            wire,
-            clock,
-            door,
+            transport,
+            clock: Clock::default(),
+            connections: Connections::new(),
             terms,
+            sent: values::idle(&actions).repeat(PlayerSlot::MOST.into()),
             actions,
-            peers,
-            own: own_inputs,
-            players,
-            sent,
-            since_renewal,
+            peers: BTreeMap::new(),
+            local_input: VecDeque::new(),
+            players: Players::default(),
+            since_renewal: RENEWING,
             is_renewed: false,
-            has_begun,
-            was_full,
-            is_closing,
-            news,
+            has_begun: false,
+            was_full: false,
+            is_closing: false,
+            news: Vec::new(),
         })
     }
 
+    pub(super) fn clock(&self) -> &Clock {
+        &self.clock
+    }
+
+    pub(super) fn transport(&self) -> &Transport {
+        &self.transport
+    }
+
+    pub(super) fn transport_mut(&mut self) -> &mut Transport {
+        &mut self.transport
+    }
+
     fn members(&self) -> impl Iterator<Item = (u64, &Member)> {
-        self.peers.iter().filter_map(|(id, peer)| {
-            if let Role::Playing(member) = &peer.role {
-                Some((*id, member))
-            } else {
-                None
-            }
-        })
+        self.peers.iter().filter_map(|(id, peer)| Some((*id, peer.member()?)))
+    }
+
+    fn member_ids(&self) -> Vec<u64> {
+        self.members().map(|(id, _)| id).collect()
     }
 
     /// Those who are in the game, and with `soon` those who wait for its snapshot too.
@@ -124,7 +160,7 @@ impl Host {
             .members()
             .filter(|(_, member)| soon || member.is_in)
             .map(|(_, member)| member.player);
-        guests.chain(self.terms.plays.then_some(1)).collect()
+        guests.chain(self.terms.local_player()).collect()
     }
 
     fn joined(&self) -> u8 {
@@ -132,19 +168,20 @@ impl Host {
     }
 
     pub(super) fn waiting(&self) -> Option<String> {
-        (!self.has_begun).then(|| {
-            format!(
-                "Waiting at {}: {} of {} players",
-                self.wire.address,
-                self.joined(),
-                self.terms.wanted
-            )
-        })
+        if self.has_begun {
+            return None;
+        }
+        let address = self.transport.address();
+        Some(format!(
+            "Waiting at {address}: {} of {} players",
+            self.joined(),
+            self.terms.wanted
+        ))
     }
 
     pub(super) fn close(&mut self) {
         self.is_closing = true;
-        for id in Vec::from_iter(self.members().map(|(id, _)| id)) {
+        for id in self.member_ids() {
             self.part_with(id, &Down::Farewell("The host has ended the game".into()));
         }
     }
@@ -152,7 +189,7 @@ impl Host {
     pub(super) fn advance(&mut self, runner: &mut Runner, passed: Duration) -> Vec<News> {
         let before = self.seated(true);
         self.since_renewal += passed;
-        self.door.receive(&mut self.wire, passed);
+        self.connections.receive(&mut self.transport, passed);
         self.attend(runner, passed);
         self.has_begun |= self.joined() >= self.terms.wanted;
         self.was_full |= self.joined() >= self.terms.room;
@@ -163,144 +200,124 @@ impl Host {
                 joined: self.joined(),
                 wanted: self.terms.wanted,
             };
-            Vec::from_iter(self.members().map(|(id, _)| id))
-                .into_iter()
-                .for_each(|id| self.door.tell(id, &waiting));
+            for id in self.member_ids() {
+                self.connections.tell(id, &waiting);
+            }
         }
-        let now = self.seated(true);
-        for player in
-            (1..=PlayerSlot::MOST).filter(|player| before.has(*player) != now.has(*player) && !self.is_closing)
-        {
-            self.news.push(News::Said(format!(
-                "Player {player} has {}",
-                if now.has(player) { "joined" } else { "left" }
-            )));
+        if !self.is_closing {
+            self.report_changes(before);
         }
-        self.news.extend(
-            self.waiting()
-                .filter(|_| now != before && !self.is_closing)
-                .map(News::Said),
-        );
-        self.door.send(&mut self.wire);
+        self.connections.send(&mut self.transport);
         if self.is_closing && self.peers.values().all(|peer| matches!(peer.role, Role::Knocking)) {
-            self.door
-                .connections()
-                .into_iter()
-                .for_each(|id| self.door.shut(&mut self.wire, id));
-            self.news.push(News::Over(Ok("The game has ended".into())));
+            for id in self.connections.ids() {
+                self.connections.disconnect(&mut self.transport, id);
+            }
+            self.news
+                .push(News::Over(Ending::Farewell("The game has ended".into())));
         }
         std::mem::take(&mut self.news)
     }
 
+    /// Says who has joined or left.
+    fn report_changes(&mut self, before: Players) {
+        let now = self.seated(true);
+        if now == before {
+            return;
+        }
+        for player in 1..=PlayerSlot::MOST {
+            if before.has(player) != now.has(player) {
+                let change = if now.has(player) { "joined" } else { "left" };
+                self.news.push(News::Said(format!("Player {player} has {change}")));
+            }
+        }
+        self.news.extend(self.waiting().map(News::Said));
+    }
+
     /// Reads what each connection has sent, and ends those whose time is up.
     fn attend(&mut self, runner: &Runner, passed: Duration) {
-        let connected = self.door.connections();
+        let connected = self.connections.ids();
         self.peers.retain(|id, _| connected.contains(id));
         for id in connected {
-            let peer = self.peers.entry(id).or_insert(Peer {
-                role: Role::Knocking,
-                age: Duration::ZERO,
-            });
-            let is_playing = matches!(peer.role, Role::Playing(_));
-            peer.age += if is_playing && !self.has_begun {
-                Duration::ZERO
-            } else {
-                passed
-            };
+            let peer = self.peers.entry(id).or_insert(Peer::new(Role::Knocking));
+            // A player has no input to send until the game has begun.
+            if self.has_begun || peer.member().is_none() {
+                peer.age += passed;
+            }
             match peer.role {
-                Role::Knocking if peer.age > TIMEOUT => self.door.shut(&mut self.wire, id),
-                Role::Parting if peer.age > PARTING || self.door.has_delivered(id) => {
-                    self.door.shut(&mut self.wire, id)
+                Role::Knocking if peer.age > TIMEOUT => self.connections.disconnect(&mut self.transport, id),
+                Role::Parting if peer.age > PARTING || self.connections.has_delivered(id) => {
+                    self.connections.disconnect(&mut self.transport, id);
                 }
-                Role::Playing(_) if peer.age > IDLE => {
-                    self.part_with(id, &Down::Refused("No input has reached the host".into()))
+                Role::Playing(_) if peer.age > IDLE => self.refuse(id, &Refusal::Idle),
+                _ => {
+                    for message in self.connections.messages(id) {
+                        self.hear(id, message, runner);
+                    }
                 }
-                _ => self
-                    .door
-                    .messages(id)
-                    .into_iter()
-                    .for_each(|message| _ = self.hear(id, message, runner)),
             }
         }
     }
 
-    fn part_with(&mut self, id: u64, why: &Down) {
-        self.door.tell(id, why);
-        self.peers.insert(
-            id,
-            Peer {
-                role: Role::Parting,
-                age: Duration::ZERO,
-            },
-        );
+    fn part_with(&mut self, id: u64, last_message: &Down) {
+        self.connections.tell(id, last_message);
+        self.peers.insert(id, Peer::new(Role::Parting));
     }
 
-    fn hear(&mut self, id: u64, message: Up, runner: &Runner) -> Option<()> {
-        let Peer { role, age } = self.peers.get_mut(&id)?;
-        match (role, message) {
+    fn refuse(&mut self, id: u64, refusal: &Refusal) {
+        self.part_with(id, &Down::Refused(refusal.to_string()));
+    }
+
+    fn hear(&mut self, id: u64, message: Up, runner: &Runner) {
+        let Some(peer) = self.peers.get_mut(&id) else { return };
+        match (&mut peer.role, message) {
             (Role::Knocking, Up::Hello { version, game, code }) => match self.place_for(&version, game, &code) {
                 Ok(player) => self.admit(id, player),
-                Err(why) => {
-                    self.news.push(News::Said(format!("A guest is refused: {why}")));
-                    self.part_with(id, &Down::Refused(why));
+                Err(refusal) => {
+                    self.news.push(News::Said(format!("A guest is refused: {refusal}")));
+                    self.refuse(id, &refusal);
                 }
             },
             (Role::Playing(member), Up::Input(tick, changes)) if member.is_in => {
-                values::apply(&mut member.newest, &changes)?;
-                let (confirmed, window) = (runner.confirmed().ticks(), Clock::window(runner));
-                // An honest guest stays within a window of what it has been sent.
-                (member.next..=confirmed + window).contains(&tick).then_some(())?;
-                member.waiting.push_back((tick, member.newest.clone()));
-                member.lags &= (confirmed + runner.lead()).saturating_sub(tick) as f32 > PATIENCE * window as f32 * 0.8;
-                (member.next, *age) = (tick + 1, Duration::ZERO);
+                let is_taken = member.take_input(tick, &changes, runner);
+                if is_taken {
+                    peer.age = Duration::ZERO;
+                }
             }
-            (Role::Playing(member), Up::Astray) if !member.needs_snapshot => member.needs_snapshot = true,
+            (Role::Playing(member), Up::Astray) => member.needs_snapshot = true,
             _ => {}
         }
-        Some(())
     }
 
-    fn place_for(&self, version: &str, game: u64, code: &str) -> Result<u8, String> {
-        let free = (1..=self.terms.room).find(|player| !self.seated(true).has(*player));
-        let is_wrong = code.to_lowercase() != self.terms.code.to_lowercase();
-        match () {
-            _ if is_wrong && code.is_empty() => Err("This game needs a join code".into()),
-            _ if is_wrong && self.terms.code.is_empty() => Err("This game has no join code; leave it empty".into()),
-            _ if is_wrong => Err("The join code is wrong".into()),
-            _ if version != VERSION => Err(format!(
-                "The host's game runs on Backlot {VERSION}, and yours on another version"
-            )),
-            _ if game != self.terms.game => Err("The host has a different game, or a different version of it".into()),
-            _ if self.is_closing => Err("The game has ended".into()),
-            _ => free.ok_or_else(|| "The game is full".into()),
+    fn place_for(&self, version: &str, game: u64, code: &str) -> Result<u8, Refusal<'static>> {
+        self.terms.check(version, game, code)?;
+        if self.is_closing {
+            return Err(Refusal::Ended);
         }
+        let seated = self.seated(true);
+        (1..=self.terms.room)
+            .find(|player| !seated.has(*player))
+            .ok_or(Refusal::Full)
     }
 
     fn admit(&mut self, id: u64, player: u8) {
-        let (newest, lags) = (values::idle(&self.actions), self.has_begun && !self.terms.is_exact);
-        let (current, waiting) = (newest.clone(), VecDeque::new());
         let member = Member {
             player,
-            newest,
-            waiting,
-            current,
+            newest: values::idle(&self.actions),
+            waiting: VecDeque::new(),
+            current: values::idle(&self.actions),
             next: 0,
-            lags,
+            lags: self.has_begun && !self.terms.is_exact,
             is_in: false,
             needs_snapshot: true,
         };
-        self.peers.insert(
-            id,
-            Peer {
-                role: Role::Playing(member),
-                age: Duration::ZERO,
-            },
-        );
+        self.peers.insert(id, Peer::new(Role::Playing(member)));
     }
 
     fn tell_all(&mut self, message: &Down) {
-        for id in Vec::from_iter(self.members().filter(|(_, member)| member.is_in).map(|(id, _)| id)) {
-            self.door.tell(id, message);
+        for (id, peer) in &self.peers {
+            if peer.member().is_some_and(|member| member.is_in) {
+                self.connections.tell(*id, message);
+            }
         }
     }
 
@@ -314,16 +331,20 @@ impl Host {
             self.renew(runner);
         }
         let ticks = if self.keeps_time() {
-            passed.as_secs_f32() / Clock::tick(runner)
+            passed.as_secs_f32() / Clock::tick_seconds(runner)
         } else {
             f32::MAX
         };
-        self.clock.run(runner, ticks, |_, values| self.own.push_back(values));
-        while !self.is_closing && self.confirm(runner).is_some() {
-            runner
-                .take_requests()
-                .into_iter()
-                .for_each(|request| self.grant(request));
+        self.clock
+            .run(runner, ticks, |_, input| self.local_input.push_back(input));
+        while !self.is_closing
+            && !self.must_wait(runner)
+            && let Some(local_input) = self.local_input.pop_front()
+        {
+            self.confirm(runner, local_input);
+            for request in runner.take_requests() {
+                self.grant(request);
+            }
         }
         self.clock.show(runner);
     }
@@ -336,71 +357,70 @@ impl Host {
             .map(|(id, _)| id);
         match guest {
             Some(id) => self.part_with(id, &Down::Farewell("You have left the game".into())),
-            None if player.is_none() || (player == Some(1) && self.terms.plays) => self.close(),
+            None if player.is_none() || player == self.terms.local_player() => self.close(),
             None => {}
         }
     }
 
     /// Sends a snapshot to those who need one, and has the others make theirs.
     fn renew(&mut self, runner: &mut Runner) {
-        (self.since_renewal, self.is_renewed) = (Duration::ZERO, true);
-        let astray = Vec::from_iter(
-            self.members()
-                .filter(|(_, member)| member.is_in && member.needs_snapshot)
-                .map(|(_, member)| member.player),
-        );
-        self.news.extend(
-            astray
-                .into_iter()
-                .map(|player| News::Mismatch(player, runner.recording().into())),
-        );
-        let renewed = runner.renew();
-        let (has_changed, deflated) = (
-            renewed.is_ok(),
-            renewed.and_then(|snapshot| messages::deflate(&snapshot)),
-        );
-        for id in Vec::from_iter(self.peers.keys().copied()) {
-            let Some(Peer {
-                role: Role::Playing(member),
-                ..
-            }) = self.peers.get_mut(&id)
-            else {
+        self.since_renewal = Duration::ZERO;
+        self.is_renewed = true;
+        for member in self.peers.values().filter_map(Peer::member) {
+            if member.is_in && member.needs_snapshot {
+                self.news.push(News::Mismatch {
+                    player: member.player,
+                    replay: runner.recording().into(),
+                });
+            }
+        }
+        let snapshot = runner.renew().map_err(NetError::snapshot);
+        let has_changed = snapshot.is_ok();
+        let deflated = snapshot.and_then(|snapshot| messages::deflate(&snapshot));
+        for id in self.member_ids() {
+            let Some(Role::Playing(member)) = self.peers.get_mut(&id).map(|peer| &mut peer.role) else {
                 continue;
             };
-            match (std::mem::take(&mut member.needs_snapshot), &deflated) {
-                (true, Ok(deflated)) => {
+            if !std::mem::take(&mut member.needs_snapshot) {
+                if has_changed {
+                    self.connections.tell(id, &Down::Renew);
+                }
+                continue;
+            }
+            match &deflated {
+                Ok(deflated) => {
                     member.is_in = true;
-                    self.door.tell(
-                        id,
-                        &Down::Snapshot {
-                            player: member.player,
-                            deflated: deflated.clone(),
-                            values: self.sent.clone(),
-                        },
-                    );
-                    self.door.tell(id, &Down::Players(self.players.into()));
+                    let snapshot = Down::Snapshot {
+                        player: member.player,
+                        deflated: deflated.clone(),
+                        values: self.sent.clone(),
+                    };
+                    self.connections.tell(id, &snapshot);
+                    self.connections.tell(id, &Down::Players(self.players.into()));
                 }
-                (true, Err(why)) => {
-                    self.part_with(id, &Down::Refused(format!("The host cannot share its game: {why}")))
-                }
-                (false, _) if has_changed => self.door.tell(id, &Down::Renew),
-                (false, _) => {}
+                Err(error) => self.refuse(id, &Refusal::CannotShare(error)),
             }
         }
     }
 
-    /// Makes the next turn, unless that must wait.
-    fn confirm(&mut self, runner: &mut Runner) -> Option<()> {
-        let (tick, lead) = (runner.confirmed().ticks(), runner.lead());
-        let is_patient = self.terms.is_exact || (lead as f32) < PATIENCE * Clock::window(runner) as f32;
-        let is_awaited = |(_, member): (u64, &Member)| member.is_in && !member.lags && member.next <= tick;
-        (!(is_patient && self.members().any(is_awaited))).then_some(())?;
+    /// Whether the next turn waits for a guest's input.
+    fn must_wait(&self, runner: &Runner) -> bool {
+        let tick = runner.confirmed().ticks();
+        let is_patient = self.terms.is_exact || (runner.lead() as f32) < PATIENCE * Clock::window(runner) as f32;
+        is_patient
+            && self
+                .members()
+                .any(|(_, member)| member.is_in && !member.lags && member.next <= tick)
+    }
 
-        let idle = values::idle(&self.actions);
-        let mut rows = vec![idle.clone(); PlayerSlot::MOST.into()];
-        rows[0] = Some(self.own.pop_front()?)
-            .filter(|_| self.terms.plays)
-            .unwrap_or(idle.clone());
+    /// Makes the next turn.
+    fn confirm(&mut self, runner: &mut Runner, local_input: Vec<i32>) {
+        let tick = runner.confirmed().ticks();
+        let lead = runner.lead();
+        let mut rows = vec![values::idle(&self.actions); PlayerSlot::MOST.into()];
+        if self.terms.plays {
+            rows[0] = local_input;
+        }
         for peer in self.peers.values_mut() {
             let Role::Playing(member) = &mut peer.role else {
                 continue;
@@ -428,6 +448,5 @@ impl Host {
         if runner.confirmed().ticks().is_multiple_of(TICKS_TO_A_HASH) && self.members().next().is_some() {
             self.tell_all(&Down::Hash(runner.confirmed().hash()));
         }
-        Some(())
     }
 }

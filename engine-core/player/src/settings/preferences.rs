@@ -4,8 +4,38 @@ use backlot_document::{InputAction, Settings};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// An action's name, and whether it is the negative side of an axis.
-pub(crate) type Side = (String, bool);
+/// What a control can be bound to: an action, or one direction of an action that is an axis.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Binding {
+    pub action: String,
+    pub is_negative: bool,
+}
+
+impl Binding {
+    pub(crate) fn positive(action: &str) -> Self {
+        Self {
+            action: action.into(),
+            is_negative: false,
+        }
+    }
+
+    pub(crate) fn negative(action: &str) -> Self {
+        Self {
+            action: action.into(),
+            is_negative: true,
+        }
+    }
+}
+
+/// For each action, the controls of its positive side and of its negative.
+type Keys = BTreeMap<String, [Vec<String>; 2]>;
+
+fn keys_of(actions: Vec<InputAction>) -> Keys {
+    actions
+        .into_iter()
+        .map(|action| (action.name, [action.keys, action.negative.unwrap_or_default()]))
+        .collect()
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -17,8 +47,8 @@ pub(crate) struct Preferences {
     /// With `None`, as the game has it.
     pub full_screen: Option<bool>,
     pub vsync: Option<bool>,
-    /// The controls of the actions that have been rebound: those of the positive side, and of the negative.
-    pub keys: BTreeMap<String, [Vec<String>; 2]>,
+    /// Those of the actions that have been rebound.
+    pub keys: Keys,
 }
 
 impl Default for Preferences {
@@ -41,10 +71,11 @@ fn is_on_pad(control: &str) -> bool {
 impl Preferences {
     /// What outlives the run. Only a press may take a page to the whole screen, so a browser does not keep that.
     pub(crate) fn to_keep(&self) -> Self {
-        Self {
-            full_screen: self.full_screen.filter(|_| !cfg!(target_family = "wasm")),
-            ..self.clone()
+        let mut kept = self.clone();
+        if cfg!(target_family = "wasm") {
+            kept.full_screen = None;
         }
+        kept
     }
 
     /// Keeps the keys of the actions that an update of the game has renamed.
@@ -56,6 +87,14 @@ impl Preferences {
                 self.keys.entry(present.to_owned()).or_insert(keys);
             }
         }
+    }
+
+    pub(crate) fn is_full_screen(&self, game: &Settings) -> bool {
+        self.full_screen.unwrap_or(game.full_screen)
+    }
+
+    pub(crate) fn has_vsync(&self, game: &Settings) -> bool {
+        self.vsync.unwrap_or(game.vsync)
     }
 
     pub(crate) fn gain(&self, is_music: bool) -> f32 {
@@ -77,31 +116,28 @@ impl Preferences {
     }
 
     /// The control takes the place of the side's first one on the same device. Any other side that had it gets that one instead.
-    pub(crate) fn bind(&mut self, actions: &[InputAction], (name, negative): &Side, control: &str) {
-        let sides = |action: InputAction| (action.name, [action.keys, action.negative.unwrap_or_default()]);
-        let mut all = BTreeMap::from_iter(self.bindings(actions).into_iter().map(sides));
-        let Some(controls) = all.get(name).map(|sides| &sides[usize::from(*negative)]) else {
-            return;
-        };
-        let old = controls
+    pub(crate) fn bind(&mut self, actions: &[InputAction], binding: &Binding, control: &str) {
+        let side = usize::from(binding.is_negative);
+        let mut all = keys_of(self.bindings(actions));
+        let Some(sides) = all.get(&binding.action) else { return };
+        let replaced = sides[side]
             .iter()
-            .find(|old| is_on_pad(old) == is_on_pad(control))
+            .find(|bound| is_on_pad(bound) == is_on_pad(control))
             .cloned();
-        for keys in all.values_mut().flatten() {
-            let swapped = |bound: String| {
+        for controls in all.values_mut().flatten() {
+            for bound in std::mem::take(controls) {
                 if bound.eq_ignore_ascii_case(control) {
-                    old.clone()
+                    controls.extend(replaced.clone());
                 } else {
-                    Some(bound)
+                    controls.push(bound);
                 }
-            };
-            *keys = std::mem::take(keys).into_iter().filter_map(swapped).collect();
+            }
         }
-        if let Some(controls) = all.get_mut(name).map(|sides| &mut sides[usize::from(*negative)]) {
-            controls.retain(|bound| Some(bound) != old.as_ref());
-            controls.insert(0, control.into());
+        if let Some(sides) = all.get_mut(&binding.action) {
+            sides[side].retain(|bound| Some(bound) != replaced.as_ref());
+            sides[side].insert(0, control.into());
         }
-        let usual = BTreeMap::from_iter(actions.iter().cloned().map(sides));
+        let usual = keys_of(actions.to_vec());
         all.retain(|name, keys| usual.get(name) != Some(keys));
         self.keys = all;
     }

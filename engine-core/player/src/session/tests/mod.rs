@@ -1,6 +1,12 @@
+//! Sessions as players meet them. Time passes only as a test lets it.
+
+mod network;
+
 use super::*;
-use crate::saves::Storage;
+use crate::saves::storage::{Nowhere, Storage};
+use crate::settings::preferences::{Binding, Preferences};
 use backlot_document::{Error, Store};
+use glam::vec2;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -39,20 +45,34 @@ fn meadow(files: &Memory) -> Session {
     let document = Store::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../../projects/platformer").as_ref())
         .unwrap()
         .1;
-    let shelf = Some(Shelf::open(files.clone()));
+    let files = Some(SaveFiles::open(files.clone()));
     let mut session = Session::new(
         document,
         Some("scenes/meadow.scene.json"),
         Replay::default(),
-        shelf,
+        files,
         None,
     )
     .unwrap();
-    session.size = UVec2::new(1280, 720);
+    session.resize(UVec2::new(1280, 720));
     session
 }
 
-impl Session {
+/// What a player does, and sees.
+trait Playing {
+    fn tap(&mut self, controls: &[&str]);
+    fn middle_of(&mut self, label: &str) -> Vec2;
+    fn click(&mut self, at: Vec2);
+    /// How far right the hero goes in half a second.
+    fn run(&mut self) -> f32;
+    fn wait(&mut self, tenths: usize);
+    fn shows(&mut self, words: &str) -> bool;
+    fn variable(&self, name: &str) -> Value;
+    /// In the village's square.
+    fn use_the_lantern(&mut self);
+}
+
+impl Playing for Session {
     fn tap(&mut self, controls: &[&str]) {
         controls
             .iter()
@@ -73,21 +93,45 @@ impl Session {
         self.tap(&["MouseLeft"]);
     }
 
-    /// How far right the hero goes in half a second.
     fn run(&mut self) -> f32 {
         let x = |session: &Self| {
             let hero = session
+                .local
                 .runner
                 .game()
                 .world()
                 .scene()
                 .entities()
                 .find(|entity| entity.component("Platformer").is_some());
-            session.runner.game().position(hero.unwrap().id).unwrap().x
+            session.local.runner.game().position(hero.unwrap().id).unwrap().x
         };
         let before = x(self);
         (0..5).for_each(|_| self.advance(0.1, false));
         x(self) - before
+    }
+
+    fn wait(&mut self, tenths: usize) {
+        for _ in 0..tenths {
+            self.advance(0.1, false);
+        }
+    }
+
+    fn shows(&mut self, words: &str) -> bool {
+        self.frame().texts().any(|text| text.text.contains(words))
+    }
+
+    fn variable(&self, name: &str) -> Value {
+        self.report()["variables"][name].clone()
+    }
+
+    fn use_the_lantern(&mut self) {
+        self.local.runner.prompt(
+            r#"let hero = all_with("TopDown")[0]; hero.position = vec(232, 150); say("", 1)"#,
+            None,
+        );
+        self.wait(2);
+        self.tap(&["KeyE"]);
+        self.wait(2);
     }
 }
 
@@ -104,10 +148,13 @@ fn a_player_rebinds_a_key_and_sets_the_volume_and_both_are_kept() {
     }
     session.tap(&["KeyL"]);
     session.middle_of("L");
-    assert_eq!((session.run(), session.runner.game().ticks()), (0.0, 0));
+    assert_eq!((session.run(), session.local.runner.game().ticks()), (0.0, 0));
 
     let mut session = meadow(&files);
-    assert_eq!((session.preferences.volume, session.preferences.music), (8, 5));
+    assert_eq!(
+        (session.local.preferences.volume, session.local.preferences.music),
+        (8, 5)
+    );
     session.set("KeyD", true);
     assert_eq!(session.run(), 0.0);
     session.set("KeyL", true);
@@ -121,36 +168,9 @@ fn sample(name: &str) -> Document {
 }
 
 fn begin(document: Document, scene: Option<&str>, storage: impl Storage + 'static) -> Session {
-    let mut session = Session::new(document, scene, Replay::default(), Some(Shelf::open(storage)), None).unwrap();
-    session.size = UVec2::new(1280, 720);
+    let mut session = Session::new(document, scene, Replay::default(), Some(SaveFiles::open(storage)), None).unwrap();
+    session.resize(UVec2::new(1280, 720));
     session
-}
-
-impl Session {
-    fn wait(&mut self, tenths: usize) {
-        for _ in 0..tenths {
-            self.advance(0.1, false);
-        }
-    }
-
-    fn shows(&mut self, words: &str) -> bool {
-        self.frame().texts().any(|text| text.text.contains(words))
-    }
-
-    fn variable(&self, name: &str) -> Value {
-        self.report()["variables"][name].clone()
-    }
-
-    /// In the village's square.
-    fn use_the_lantern(&mut self) {
-        self.runner.prompt(
-            r#"let hero = all_with("TopDown")[0]; hero.position = vec(232, 150); say("", 1)"#,
-            None,
-        );
-        self.wait(2);
-        self.tap(&["KeyE"]);
-        self.wait(2);
-    }
 }
 
 #[test]
@@ -180,11 +200,7 @@ fn a_save_that_cannot_be_written_is_told_to_the_game_and_the_player() {
 
 #[test]
 fn without_any_storage_a_game_starts_quietly_and_tells_of_the_first_save() {
-    let mut session = begin(
-        sample("village"),
-        Some("Square"),
-        crate::saves::Nowhere("it is turned off"),
-    );
+    let mut session = begin(sample("village"), Some("Square"), Nowhere("it is turned off"));
     session.wait(20);
     assert!(!session.shows("could not"));
     session.use_the_lantern();
@@ -210,13 +226,19 @@ fn two_tabs_keep_each_others_settings() {
     let mut first = meadow(&files);
     let mut second = meadow(&files);
     let actions = first.settings().actions.clone();
-    first.preferences.volume = 3;
-    first.preferences.bind(&actions, &("jump".into(), false), "KeyZ");
+    first.local.preferences.volume = 3;
+    first
+        .local
+        .preferences
+        .bind(&actions, &Binding::positive("jump"), "KeyZ");
     first.wait(1);
-    second.preferences.music = 4;
-    second.preferences.bind(&actions, &("use".into(), false), "KeyX");
+    second.local.preferences.music = 4;
+    second
+        .local
+        .preferences
+        .bind(&actions, &Binding::positive("use"), "KeyX");
     second.wait(1);
-    let kept = meadow(&files).preferences;
+    let kept = meadow(&files).local.preferences;
     assert_eq!(
         (
             kept.volume,
@@ -239,7 +261,7 @@ fn two_tabs_keep_each_others_lasting_values_and_the_higher_score() {
     let files = Memory::default();
     let [mut first, mut second] = [(); 2].map(|()| begin(document.clone(), None, files.clone()));
     let run = |session: &mut Session, code: &str| {
-        session.runner.prompt(code, None);
+        session.local.runner.prompt(code, None);
         session.wait(1);
     };
     let stored = || serde_json::from_slice::<Value>(&files.read("lasting.json").unwrap()).unwrap();
@@ -257,10 +279,10 @@ fn two_tabs_keep_each_others_lasting_values_and_the_higher_score() {
 #[test]
 fn binding_a_key_that_is_in_use_swaps_the_two() {
     let (actions, mut preferences) = (backlot_document::InputAction::starters(), Preferences::default());
-    preferences.bind(&actions, &("jump".into(), false), "KeyE");
+    preferences.bind(&actions, &Binding::positive("jump"), "KeyE");
     assert_eq!(preferences.keys["jump"][0], ["KeyE", "PadSouth", "Period"]);
     assert_eq!(preferences.keys["use"][0], ["Space", "Enter", "PadWest"]);
-    preferences.bind(&actions, &("jump".into(), false), "Space");
+    preferences.bind(&actions, &Binding::positive("jump"), "Space");
     assert!(preferences.keys.is_empty());
 }
 
@@ -270,10 +292,10 @@ fn the_game_waits_while_another_window_has_the_keyboard() {
     session.focus(false);
     session.run();
     session.middle_of("Paused");
-    assert_eq!(session.runner.game().ticks(), 0);
+    assert_eq!(session.local.runner.game().ticks(), 0);
     session.focus(true);
     session.run();
-    assert!(session.runner.game().ticks() >= 29);
+    assert!(session.local.runner.game().ticks() >= 29);
 }
 
 #[test]
@@ -303,69 +325,4 @@ fn a_thumb_on_the_stick_runs_and_another_finger_opens_the_settings() {
     assert_eq!(session.run(), 0.0);
     session.touch(3, Some(vec2(640.0, 30.0)));
     session.middle_of("Settings");
-}
-
-#[test]
-fn the_duels_lobby_hosts_refuses_joins_starts_and_leaves() {
-    let mut document = Store::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../../projects/duel").as_ref())
-        .unwrap()
-        .1;
-    let mut files = document.to_files();
-    let lobby = String::from_utf8(files["scenes/lobby.scene.json"].to_vec()).unwrap();
-    files.insert(
-        "scenes/lobby.scene.json".into(),
-        lobby
-            .replace(r#""do": "host","#, r#""do": "host", "listen_at": "127.0.0.1:0","#)
-            .into_bytes()
-            .into(),
-    );
-    document = Document::from_files(&files).unwrap();
-    let mut both = [(); 2].map(|()| Session::new(document.clone(), None, Replay::default(), None, None).unwrap());
-    let run = |both: &mut [Session; 2], frames| {
-        (0..frames).for_each(|_| both.iter_mut().for_each(|session| session.advance(1.0 / 60.0, false)))
-    };
-    let click = |both: &mut [Session; 2], at: usize, place: [f32; 2]| {
-        both[at].size = UVec2::new(320, 180);
-        both[at].point(Some(place.into()));
-        both[at].tap(&["MouseLeft"]);
-        run(both, 4);
-    };
-    let fill = |both: &mut [Session; 2], at: usize, place, text: &str| {
-        click(both, at, place);
-        both[at].type_in(text);
-        run(both, 10);
-    };
-    let state = |session: &Session| {
-        (
-            session.report()["scene"].as_str().unwrap().to_owned(),
-            session.report()["variables"]["network"].as_str().unwrap().to_owned(),
-        )
-    };
-    let ([address, code], [host, join]) = ([[160.0, 80.0], [160.0, 97.0]], [[110.0, 118.0], [210.0, 118.0]]);
-    fill(&mut both, 0, code, "oak\r");
-    click(&mut both, 0, host);
-    click(&mut both, 1, join);
-    assert_eq!(state(&both[1]).1, "No address is given");
-    let hosting = state(&both[0]).1;
-    fill(&mut both, 1, address, hosting.strip_prefix("Hosting at ").unwrap());
-    click(&mut both, 1, join);
-    run(&mut both, 60);
-    assert_eq!(state(&both[1]), ("Lobby".into(), "This game needs a join code".into()));
-    fill(&mut both, 1, code, "oak");
-    click(&mut both, 1, join);
-    run(&mut both, 60);
-    assert_eq!(
-        (&*state(&both[1]).0, &both[0].report()["variables"]["players"]),
-        ("Room", &json!(2))
-    );
-    click(&mut both, 1, [160.0, 70.0]);
-    run(&mut both, 60);
-    assert!(both.iter().all(|session| state(session).0 == "Arena"));
-    click(&mut both, 1, [300.0, 9.0]);
-    run(&mut both, 30);
-    assert_eq!(state(&both[1]), ("Lobby".into(), "You have left the game".into()));
-    assert_eq!(both[0].report()["variables"]["said"], "Player 2 has left");
-    click(&mut both, 0, [300.0, 9.0]);
-    run(&mut both, 30);
-    assert!(state(&both[0]).0 == "Lobby" && !both[0].is_online());
 }

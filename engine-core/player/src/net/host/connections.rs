@@ -1,7 +1,9 @@
 //! The host's connections: it takes packets from anyone, and hands on the messages of those who have connected.
 
-use crate::net::messages::{CHANNEL, Down, LONGEST_UP, MOST_DOWN, PROTOCOL, Up, bytes, channels};
-use crate::net::{SENDING, TIMEOUT, Wire};
+use crate::net::messages::{
+    CHANNEL, Down, LONGEST_UP, MOST_DOWN, PROTOCOL, SEND_INTERVAL, TIMEOUT, Up, bytes, channels,
+};
+use crate::net::transport::Transport;
 use backlot_document::guarded;
 use renet::RenetServer;
 use renetcode::{NetcodeServer, ServerAuthentication, ServerConfig, ServerResult};
@@ -29,15 +31,20 @@ impl Allowance {
     }
 }
 
-pub(super) struct Door {
+struct Connection {
+    id: u64,
+    allowance: Allowance,
+}
+
+pub(super) struct Connections {
     netcode: NetcodeServer,
     channels: RenetServer,
-    known: BTreeMap<SocketAddr, (u64, Allowance)>,
+    known: BTreeMap<SocketAddr, Connection>,
     strangers: Allowance,
     unsent: Duration,
 }
 
-impl Door {
+impl Connections {
     pub(super) fn new() -> Self {
         let netcode = NetcodeServer::new(ServerConfig {
             current_time: Duration::ZERO,
@@ -46,61 +53,52 @@ impl Door {
             public_addresses: Vec::new(),
             authentication: ServerAuthentication::Unsecure,
         });
-        let (known, strangers) = (BTreeMap::new(), Allowance(PACKETS));
         Self {
             netcode,
             channels: RenetServer::new(channels()),
-            known,
-            strangers,
+            known: BTreeMap::new(),
+            strangers: Allowance(PACKETS),
             unsent: Duration::ZERO,
         }
     }
 
-    pub(super) fn connections(&self) -> Vec<u64> {
-        self.known.values().map(|(id, _)| *id).collect()
+    pub(super) fn ids(&self) -> Vec<u64> {
+        self.known.values().map(|connection| connection.id).collect()
     }
 
-    pub(super) fn receive(&mut self, wire: &mut Wire, passed: Duration) {
+    pub(super) fn receive(&mut self, transport: &mut Transport, passed: Duration) {
         self.netcode.update(passed);
         self.channels.update(passed);
         self.unsent += passed;
-        self.known
-            .values_mut()
-            .map(|(_, allowance)| allowance)
-            .chain([&mut self.strangers])
-            .for_each(|allowance| allowance.earn(passed));
-        for (from, mut packet) in wire.receive(passed) {
-            if self
-                .known
-                .get_mut(&from)
-                .map_or(&mut self.strangers, |(_, allowance)| allowance)
-                .spend()
-            {
-                // Both libraries index by what a packet says. Neither has changed anything by then that the next one needs.
-                guarded(|| {
-                    Self::follow(
-                        self.netcode.process_packet(from, &mut packet),
-                        wire,
-                        &mut self.channels,
-                        &mut self.known,
-                    )
-                });
-            }
+        self.strangers.earn(passed);
+        for connection in self.known.values_mut() {
+            connection.allowance.earn(passed);
         }
-        for id in self.connections() {
+        for (from, mut packet) in transport.receive(passed) {
+            let allowance = match self.known.get_mut(&from) {
+                Some(connection) => &mut connection.allowance,
+                None => &mut self.strangers,
+            };
+            if !allowance.spend() {
+                continue;
+            }
+            // Both libraries index by what a packet says. Neither has changed anything by then that the next one needs.
+            guarded(|| {
+                let result = self.netcode.process_packet(from, &mut packet);
+                Self::follow(result, transport, &mut self.channels, &mut self.known);
+            });
+        }
+        for id in self.ids() {
             // A guest chooses its own timeout, and may choose none.
             let is_silent = self
                 .netcode
                 .time_since_last_received_packet(id)
                 .is_none_or(|silence| silence > TIMEOUT);
-            match is_silent || !self.channels.is_connected(id) {
-                true => self.shut(wire, id),
-                false => Self::follow(
-                    self.netcode.update_client(id),
-                    wire,
-                    &mut self.channels,
-                    &mut self.known,
-                ),
+            if is_silent || !self.channels.is_connected(id) {
+                self.disconnect(transport, id);
+            } else {
+                let result = self.netcode.update_client(id);
+                Self::follow(result, transport, &mut self.channels, &mut self.known);
             }
         }
         while self.channels.get_event().is_some() {}
@@ -108,13 +106,13 @@ impl Door {
 
     fn follow(
         result: ServerResult,
-        wire: &mut Wire,
+        transport: &mut Transport,
         channels: &mut RenetServer,
-        known: &mut BTreeMap<SocketAddr, (u64, Allowance)>,
+        known: &mut BTreeMap<SocketAddr, Connection>,
     ) {
         match result {
             ServerResult::None => {}
-            ServerResult::PacketToSend { addr, payload } => wire.send(addr, payload),
+            ServerResult::PacketToSend { addr, payload } => transport.send(addr, payload),
             ServerResult::Payload { client_id, payload } => _ = channels.process_packet_from(payload, client_id),
             ServerResult::ClientConnected {
                 client_id,
@@ -123,8 +121,14 @@ impl Door {
                 ..
             } => {
                 channels.add_connection(client_id);
-                known.insert(addr, (client_id, Allowance(PACKETS)));
-                wire.send(addr, payload);
+                known.insert(
+                    addr,
+                    Connection {
+                        id: client_id,
+                        allowance: Allowance(PACKETS),
+                    },
+                );
+                transport.send(addr, payload);
             }
             ServerResult::ClientDisconnected {
                 client_id,
@@ -133,13 +137,20 @@ impl Door {
             } => {
                 channels.remove_connection(client_id);
                 known.remove(&addr);
-                payload.into_iter().for_each(|payload| wire.send(addr, payload));
+                if let Some(payload) = payload {
+                    transport.send(addr, payload);
+                }
             }
         }
     }
 
-    pub(super) fn shut(&mut self, wire: &mut Wire, id: u64) {
-        Self::follow(self.netcode.disconnect(id), wire, &mut self.channels, &mut self.known);
+    pub(super) fn disconnect(&mut self, transport: &mut Transport, id: u64) {
+        Self::follow(
+            self.netcode.disconnect(id),
+            transport,
+            &mut self.channels,
+            &mut self.known,
+        );
     }
 
     /// Leaves out those that are too long, or that are no message.
@@ -158,17 +169,16 @@ impl Door {
         self.channels.channel_available_memory(id, CHANNEL) == MOST_DOWN
     }
 
-    pub(super) fn send(&mut self, wire: &mut Wire) {
-        if self.unsent < SENDING {
+    pub(super) fn send(&mut self, transport: &mut Transport) {
+        if self.unsent < SEND_INTERVAL {
             return;
         }
         self.unsent = Duration::ZERO;
-        for id in self.connections() {
+        for id in self.ids() {
             for payload in self.channels.get_packets_to_send(id).unwrap_or_default() {
-                self.netcode
-                    .generate_payload_packet(id, &payload)
-                    .into_iter()
-                    .for_each(|(to, packet)| wire.send(to, packet));
+                if let Ok((to, packet)) = self.netcode.generate_payload_packet(id, &payload) {
+                    transport.send(to, packet);
+                }
             }
         }
     }

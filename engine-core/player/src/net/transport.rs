@@ -1,12 +1,12 @@
 //! What packets travel on: a UDP socket, or memory between games in one process. Either can be made slow and lossy.
 
+use super::news::{NetError, USUAL_PORT};
 use std::collections::{HashMap, VecDeque};
 use std::io::ErrorKind;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs, UdpSocket};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-const USUAL_PORT: u16 = 7777;
 /// What IPv4 and UDP add to each packet.
 const HEADERS: u64 = 28;
 /// More than so many packets wait for the next frame, so that a flood cannot hold one up.
@@ -30,22 +30,23 @@ enum Medium {
     Memory(Mailboxes),
 }
 
-pub(crate) struct Wire {
-    pub address: SocketAddr,
-    pub(super) conditions: Conditions,
-    /// The bytes that it has sent and received, with their headers.
-    pub(super) traffic: [u64; 2],
+pub(crate) struct Transport {
+    address: SocketAddr,
+    conditions: Conditions,
+    /// With their headers.
+    bytes_sent: u64,
+    bytes_received: u64,
     medium: Medium,
     now: Duration,
     delayed: VecDeque<(Duration, Packet)>,
     chance: fastrand::Rng,
 }
 
-impl Wire {
+impl Transport {
     /// Takes `NAME`, `NAME:PORT` or an address of either kind. Of several, one of IPv4 is taken first.
-    pub(crate) fn resolve(text: &str) -> Result<SocketAddr, String> {
+    pub(crate) fn resolve(text: &str) -> Result<SocketAddr, NetError> {
         if text.is_empty() {
-            return Err("No address is given".into());
+            return Err(NetError::NoAddress);
         }
         let found = text.to_socket_addrs().or_else(|error| match error.kind() {
             ErrorKind::InvalidInput if !text.contains(':') || text.parse::<Ipv6Addr>().is_ok() => {
@@ -54,24 +55,24 @@ impl Wire {
             _ => Err(error),
         });
         let first = found.ok().and_then(|all| all.min_by_key(SocketAddr::is_ipv6));
-        first.ok_or_else(|| format!("\"{text}\" is no known name, nor an address such as 192.168.1.5:{USUAL_PORT}"))
+        first.ok_or_else(|| NetError::UnknownAddress(text.into()))
     }
 
-    pub(crate) fn listen(address: SocketAddr) -> Result<Self, String> {
+    pub(crate) fn listen(address: SocketAddr) -> Result<Self, NetError> {
         let open = || {
             let socket = UdpSocket::bind(address)?;
             socket.set_nonblocking(true)?;
             Ok(Self::on(socket.local_addr()?, Medium::Socket(socket)))
         };
-        open().map_err(|error: std::io::Error| match error.kind() {
-            ErrorKind::AddrInUse => format!("Cannot listen at {address}: another program has that port"),
-            ErrorKind::AddrNotAvailable => format!("Cannot listen at {address}: that is no address of this machine"),
-            _ => format!("Cannot listen at {address}: {error}"),
+        open().map_err(|cause: std::io::Error| match cause.kind() {
+            ErrorKind::AddrInUse => NetError::PortTaken(address),
+            ErrorKind::AddrNotAvailable => NetError::ForeignAddress(address),
+            _ => NetError::CannotListen { address, cause },
         })
     }
 
     /// For a host on this machine, it is open to no other.
-    pub(crate) fn towards(host: SocketAddr) -> Result<Self, String> {
+    pub(crate) fn towards(host: SocketAddr) -> Result<Self, NetError> {
         Self::listen(match host.ip() {
             address if address.is_loopback() => (address, 0).into(),
             address if address.is_ipv4() => (Ipv4Addr::UNSPECIFIED, 0).into(),
@@ -89,29 +90,43 @@ impl Wire {
     }
 
     fn on(address: SocketAddr, medium: Medium) -> Self {
-        let ((conditions, traffic, now, delayed), chance) =
-            (Default::default(), fastrand::Rng::with_seed(address.port().into()));
         Self {
             address,
-            conditions,
-            traffic,
+            conditions: Conditions::default(),
+            bytes_sent: 0,
+            bytes_received: 0,
             medium,
-            now,
-            delayed,
-            chance,
+            now: Duration::ZERO,
+            delayed: VecDeque::new(),
+            chance: fastrand::Rng::with_seed(address.port().into()),
         }
     }
 
+    pub(crate) fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    pub(super) fn set_conditions(&mut self, conditions: Conditions) {
+        self.conditions = conditions;
+    }
+
+    /// The bytes that it has sent and received.
+    pub(super) fn traffic(&self) -> [u64; 2] {
+        [self.bytes_sent, self.bytes_received]
+    }
+
     pub(super) fn send(&mut self, to: SocketAddr, bytes: &[u8]) {
-        self.traffic[0] += bytes.len() as u64 + HEADERS;
+        self.bytes_sent += bytes.len() as u64 + HEADERS;
         match &self.medium {
             // A packet that cannot be sent is one more that is lost.
             Medium::Socket(socket) => _ = socket.send_to(bytes, to),
             Medium::Memory(network) => {
                 let mut network = network.lock().unwrap_or_else(PoisonError::into_inner);
-                let open = network.get_mut(&to).filter(|waiting| waiting.len() < MOST_AT_ONCE);
-                open.into_iter()
-                    .for_each(|waiting| waiting.push_back((self.address, bytes.to_vec())));
+                if let Some(waiting) = network.get_mut(&to)
+                    && waiting.len() < MOST_AT_ONCE
+                {
+                    waiting.push_back((self.address, bytes.to_vec()));
+                }
             }
         }
     }
@@ -136,7 +151,7 @@ impl Wire {
                     .and_then(VecDeque::pop_front),
             };
             let Some(packet) = packet else { break };
-            self.traffic[1] += packet.1.len() as u64 + HEADERS;
+            self.bytes_received += packet.1.len() as u64 + HEADERS;
             if self.chance.f32() >= self.conditions.loss {
                 self.delayed.push_back((sent_at + passed / 2, packet));
             }

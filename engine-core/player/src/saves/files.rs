@@ -2,7 +2,8 @@
 //!
 //! Another tab or process may share them, so a run writes only the values that it has changed itself.
 
-use crate::preferences::Preferences;
+use super::storage::Storage;
+use crate::settings::preferences::Preferences;
 use backlot_document::{Error, Result, decode_text, parse_json};
 use backlot_sim::{Saves, Unsaved, Variable};
 use serde_json::{Map, Value};
@@ -15,84 +16,9 @@ const ENDING: &str = ".save.json";
 
 type Lasting = BTreeMap<String, Variable>;
 
-/// A folder, or what a browser has in place of one.
-pub(crate) trait Storage {
-    fn names(&self) -> Vec<String>;
-    /// What errors call a file.
-    fn place(&self, name: &str) -> String;
-    fn read(&self, name: &str) -> Result<Vec<u8>>;
-    fn write(&self, name: &str, text: &str) -> Result<()>;
-    fn rename(&self, name: &str, to: &str) -> Result<()>;
-}
-
-/// Stands for storage that cannot be had, with the reason.
-pub(crate) struct Nowhere(pub &'static str);
-
-impl Storage for Nowhere {
-    fn names(&self) -> Vec<String> {
-        Vec::new()
-    }
-
-    fn place(&self, name: &str) -> String {
-        name.into()
-    }
-
-    fn read(&self, name: &str) -> Result<Vec<u8>> {
-        Err(Error::new(name, self.0))
-    }
-
-    fn write(&self, name: &str, _: &str) -> Result<()> {
-        Err(Error::new(name, self.0))
-    }
-
-    fn rename(&self, name: &str, _: &str) -> Result<()> {
-        Err(Error::new(name, self.0))
-    }
-}
-
-/// A game's own storage, and behind that the one which it had in format 1. Games of one name shared that one, so it is
-/// only read.
-pub(crate) struct Inheriting<S> {
-    pub storage: S,
-    pub former: Option<S>,
-}
-
-impl<S: Storage> Inheriting<S> {
-    fn holder(&self, name: &str) -> &S {
-        let has = |storage: &S| storage.names().iter().any(|other| other == name);
-        self.former
-            .as_ref()
-            .filter(|former| has(former) && !has(&self.storage))
-            .unwrap_or(&self.storage)
-    }
-}
-
-impl<S: Storage> Storage for Inheriting<S> {
-    fn names(&self) -> Vec<String> {
-        let names: BTreeSet<String> = self.former.iter().chain([&self.storage]).flat_map(S::names).collect();
-        names.into_iter().collect()
-    }
-
-    fn place(&self, name: &str) -> String {
-        self.holder(name).place(name)
-    }
-
-    fn read(&self, name: &str) -> Result<Vec<u8>> {
-        self.holder(name).read(name)
-    }
-
-    fn write(&self, name: &str, text: &str) -> Result<()> {
-        self.storage.write(name, text)
-    }
-
-    fn rename(&self, name: &str, to: &str) -> Result<()> {
-        self.storage.rename(name, to)
-    }
-}
-
 /// What has gone wrong with a file.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum Trouble {
+pub(crate) enum SaveError {
     #[error("{0}")]
     Unread(Error),
     #[error("not saved: {1}")]
@@ -103,7 +29,7 @@ pub(crate) enum Trouble {
     Preferences(Error),
 }
 
-impl Trouble {
+impl SaveError {
     pub(crate) fn for_player(&self) -> &'static str {
         match self {
             Self::Unread(_) => "Some of what was saved could not be read",
@@ -114,11 +40,11 @@ impl Trouble {
     }
 }
 
-pub(crate) struct Shelf {
+pub(crate) struct SaveFiles {
     storage: Box<dyn Storage>,
     /// What the game had when it was last looked at, or before that what the files hold.
-    pub kept: Saves,
-    pub preferences: Preferences,
+    kept: Saves,
+    preferences: Preferences,
     /// The same as they were last written, which their changes are counted from.
     written_lasting: Lasting,
     written_preferences: Preferences,
@@ -126,19 +52,20 @@ pub(crate) struct Shelf {
     stored_lasting: Lasting,
     /// The files whose last write failed.
     failing: BTreeSet<&'static str>,
-    troubles: Vec<Trouble>,
+    errors: Vec<SaveError>,
 }
 
 /// Any slot's name as a file's, in any letter case too.
 fn file_name(slot: &str) -> String {
-    let escaped = |byte: u8| {
+    let mut escaped = String::new();
+    for byte in slot.bytes() {
         if byte.is_ascii_lowercase() || byte.is_ascii_digit() {
-            char::from(byte).to_string()
+            escaped.push(byte.into());
         } else {
-            format!("%{byte:02X}")
+            escaped += &format!("%{byte:02X}");
         }
-    };
-    format!("slot-{}{ENDING}", String::from_iter(slot.bytes().map(escaped)))
+    }
+    format!("slot-{escaped}{ENDING}")
 }
 
 fn slot_of(file: &str) -> Option<String> {
@@ -166,10 +93,10 @@ fn take_changes(stored: &mut Map<String, Value>, before: &Map<String, Value>, af
     }
 }
 
-impl Shelf {
-    /// A file that cannot be read is among the troubles, and the game goes on without it.
+impl SaveFiles {
+    /// A file that cannot be read is among the errors, and the game goes on without it.
     pub(crate) fn open(storage: impl Storage + 'static) -> Self {
-        let mut shelf = Self {
+        let mut files = Self {
             storage: Box::new(storage),
             kept: Saves::default(),
             preferences: Preferences::default(),
@@ -177,38 +104,44 @@ impl Shelf {
             written_preferences: Preferences::default(),
             stored_lasting: Lasting::new(),
             failing: BTreeSet::new(),
-            troubles: Vec::new(),
+            errors: Vec::new(),
         };
-        for name in shelf.storage.names() {
-            if let Err(error) = shelf.take(&name) {
-                shelf.troubles.push(Trouble::Unread(error));
+        for name in files.storage.names() {
+            if let Err(error) = files.load(&name) {
+                files.errors.push(SaveError::Unread(error));
             }
         }
-        shelf.written_preferences = shelf.preferences.clone();
-        shelf.stored_lasting = shelf.kept.lasting.clone();
-        shelf
+        files.written_preferences = files.preferences.clone();
+        files.stored_lasting = files.kept.lasting.clone();
+        files
+    }
+
+    pub(crate) fn saves(&self) -> &Saves {
+        &self.kept
+    }
+
+    pub(crate) fn preferences(&self) -> &Preferences {
+        &self.preferences
     }
 
     fn read<T: serde::de::DeserializeOwned>(&self, name: &str) -> Result<T> {
         parse_json(self.storage.place(name), &self.storage.read(name)?)
     }
 
-    fn take(&mut self, name: &str) -> Result<()> {
-        match (slot_of(name), name) {
-            (Some(slot), _) => {
-                let bytes = self.storage.read(name)?;
-                self.kept
-                    .slots
-                    .insert(slot, decode_text(self.storage.place(name), &bytes)?.into());
+    fn load(&mut self, name: &str) -> Result<()> {
+        if let Some(slot) = slot_of(name) {
+            let bytes = self.storage.read(name)?;
+            let text = decode_text(self.storage.place(name), &bytes)?;
+            self.kept.slots.insert(slot, text.into());
+        } else if name == PREFERENCES {
+            self.preferences = self.read(name)?;
+        } else if name == LASTING {
+            let lasting = self.read(name);
+            if lasting.is_err() {
+                // The next high score would take the place of a damaged file.
+                _ = self.storage.rename(name, "lasting.damaged");
             }
-            (_, PREFERENCES) => self.preferences = self.read(name)?,
-            // The next high score would take the place of a damaged file.
-            (_, LASTING) => {
-                self.kept.lasting = self
-                    .read(name)
-                    .inspect_err(|_| _ = self.storage.rename(name, "lasting.damaged"))?
-            }
-            _ => {}
+            self.kept.lasting = lasting?;
         }
         Ok(())
     }
@@ -220,8 +153,8 @@ impl Shelf {
     }
 
     /// What has gone wrong since this was last asked.
-    pub(crate) fn take_troubles(&mut self) -> Vec<Trouble> {
-        std::mem::take(&mut self.troubles)
+    pub(crate) fn take_errors(&mut self) -> Vec<SaveError> {
+        std::mem::take(&mut self.errors)
     }
 
     /// The lasting values that another run has written since this one last looked.
@@ -236,9 +169,9 @@ impl Shelf {
     }
 
     /// Writes what has changed.
-    pub(crate) fn keep(&mut self, saves: Option<&Saves>, preferences: &Preferences) {
+    pub(crate) fn write_changes(&mut self, saves: Option<&Saves>, preferences: &Preferences) {
         if let Some(saves) = saves {
-            self.keep_saves(saves);
+            self.write_saves(saves);
         }
         if *preferences != self.preferences {
             self.preferences = preferences.clone();
@@ -246,7 +179,7 @@ impl Shelf {
         }
     }
 
-    fn keep_saves(&mut self, saves: &Saves) {
+    fn write_saves(&mut self, saves: &Saves) {
         let mut has_changed = saves.unwritten != self.kept.unwritten;
         for (slot, text) in &saves.slots {
             let old = self.kept.slots.get(slot);
@@ -264,7 +197,7 @@ impl Shelf {
                     slot: slot.clone(),
                     has_earlier: self.storage.names().contains(&name),
                 };
-                self.troubles.push(Trouble::Slot(unsaved, error));
+                self.errors.push(SaveError::Slot(unsaved, error));
             }
         }
         if saves.lasting != self.kept.lasting {
@@ -281,11 +214,8 @@ impl Shelf {
         changes.retain(|name, value| self.written_lasting.get(name) != Some(value));
         let mut stored = self.read(LASTING).unwrap_or_else(|_| lasting.clone());
         stored.extend(changes.clone());
-        if self.write(
-            LASTING,
-            &serde_json::to_string(&stored).unwrap_or_default(),
-            Trouble::Lasting,
-        ) {
+        let text = serde_json::to_string(&stored).unwrap_or_default();
+        if self.write(LASTING, &text, SaveError::Lasting) {
             self.written_lasting = lasting.clone();
             self.stored_lasting.extend(changes);
         }
@@ -301,17 +231,14 @@ impl Shelf {
             .read(PREFERENCES)
             .map_or_else(|_| before.clone(), |stored| fields(&stored));
         take_changes(&mut stored, &before, &after);
-        if self.write(
-            PREFERENCES,
-            &serde_json::to_string_pretty(&stored).unwrap_or_default(),
-            Trouble::Preferences,
-        ) {
+        let text = serde_json::to_string_pretty(&stored).unwrap_or_default();
+        if self.write(PREFERENCES, &text, SaveError::Preferences) {
             self.written_preferences = self.preferences.clone();
         }
     }
 
     /// Returns whether it worked. A file that fails again and again is told of once.
-    fn write(&mut self, name: &'static str, text: &str, trouble: fn(Error) -> Trouble) -> bool {
+    fn write(&mut self, name: &'static str, text: &str, as_error: fn(Error) -> SaveError) -> bool {
         match self.storage.write(name, text) {
             Ok(()) => {
                 self.failing.remove(name);
@@ -319,7 +246,7 @@ impl Shelf {
             }
             Err(error) => {
                 if self.failing.insert(name) {
-                    self.troubles.push(trouble(error));
+                    self.errors.push(as_error(error));
                 }
                 false
             }

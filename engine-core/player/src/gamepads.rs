@@ -13,7 +13,10 @@ struct Reading {
 
 impl Reading {
     fn of_button(button: Button, level: f32) -> Option<Self> {
-        (button != Button::Unknown).then(|| Self {
+        if button == Button::Unknown {
+            return None;
+        }
+        Some(Self {
             name: format!("Pad{button:?}"),
             level,
             axis: false,
@@ -21,7 +24,10 @@ impl Reading {
     }
 
     fn of_axis(axis: Axis, level: f32) -> Option<Self> {
-        (axis != Axis::Unknown).then(|| Self {
+        if axis == Axis::Unknown {
+            return None;
+        }
+        Some(Self {
             name: format!("Pad{axis:?}"),
             level,
             axis: true,
@@ -48,14 +54,13 @@ impl Reading {
         } else {
             controls.set_level(&self.name, self.level)
         }
-        let half = if !self.axis {
-            ""
-        } else if self.level > 0.0 {
-            "+"
+        if self.level.abs() <= 0.6 {
+            None
+        } else if self.axis {
+            Some(self.name + if self.level > 0.0 { "+" } else { "-" })
         } else {
-            "-"
-        };
-        (self.level.abs() > 0.6).then(|| self.name + half)
+            Some(self.name)
+        }
     }
 }
 
@@ -79,9 +84,10 @@ impl Pads {
     pub fn poll_for(&mut self, games: &mut [&mut Controls]) -> Option<String> {
         let (pads, mut pressed) = (self.0.as_mut()?, None);
         let connected = |pads: &Gilrs| Vec::from_iter(pads.gamepads().map(|(id, _)| id));
-        games
-            .iter_mut()
-            .for_each(|controls| _ = controls.pads(connected(pads).len()));
+        // A game learns of a pad when it is plugged in, before anything is pressed.
+        for controls in games.iter_mut() {
+            controls.pads(pads.gamepads().count());
+        }
         while let Some(event) = pads.next_event() {
             let readings = match event.event {
                 EventType::ButtonChanged(button, level, _) => Vec::from_iter(Reading::of_button(button, level)),
