@@ -1,7 +1,9 @@
 //! Draws into memory, for PNG files and thumbnails. The renderer must have been made with `Renderer::FORMAT`.
 
-use crate::plumbing::extent;
-use crate::{GpuError, Renderer, Stats};
+use crate::gpu::adapter::GpuError;
+use crate::gpu::helpers::extent;
+use crate::renderer::Renderer;
+use crate::stats::Stats;
 use backlot_sim::{Frame, View};
 use glam::{UVec2, uvec2};
 use image::{RgbaImage, imageops};
@@ -27,7 +29,8 @@ impl Renderer {
         }
         let side = self.largest_side().min(PIECE);
         let (mut picture, mut stats, mut part) = (RgbaImage::new(size.x, size.y), Stats::default(), frame.clone());
-        (part.screen, part.cut) = Default::default();
+        part.screen.clear();
+        part.cut = UVec2::ZERO;
         let starts = |length: u32| (0..length).step_by(side as usize);
         for corner in starts(size.y).flat_map(|y| starts(size.x).map(move |x| uvec2(x, y))) {
             let size = (size - corner).min(UVec2::splat(side));
@@ -93,9 +96,9 @@ impl Renderer {
         }
         for pixel in picture.pixels_mut().filter(|pixel| !matches!(pixel.0[3], 0 | 255)) {
             let alpha = u16::from(pixel.0[3]);
-            pixel.0[..3]
-                .iter_mut()
-                .for_each(|value| *value = ((u16::from(*value) * 255 + alpha / 2) / alpha).min(255) as u8);
+            for channel in &mut pixel.0[..3] {
+                *channel = ((u16::from(*channel) * 255 + alpha / 2) / alpha).min(255) as u8;
+            }
         }
         Ok((picture, stats))
     }

@@ -1,28 +1,25 @@
 //! Draws a frame of the world into a texture, with wgpu. It knows nothing of windows or egui.
+//!
+//! [`Renderer::draw`] runs the passes in their order. Those in `flat` make quads, which `quads` draws; those in
+//! `spatial` draw a 3D scene; and `post` works on the whole picture.
 
 #![cfg_attr(
     target_family = "wasm",
     allow(clippy::arc_with_non_send_sync, reason = "wgpu is Send only elsewhere")
 )]
 
-mod batch;
-mod buffers;
 mod capture;
-mod far;
-mod finish;
+mod flat;
 mod gpu;
-mod near;
-mod overlays;
-mod plumbing;
+mod post;
 mod quads;
 mod renderer;
 mod shaders;
 mod spatial;
-mod text;
-mod textures;
-mod tiles;
+mod stats;
 
-pub use gpu::{Backend, Gpu, GpuError};
-pub use renderer::{Renderer, Stats};
+pub use flat::text::outline_fonts::check_font;
+pub use gpu::adapter::{Backend, Gpu, GpuError, NoAdapter, UnknownBackend};
+pub use renderer::Renderer;
 pub use shaders::check_shader;
-pub use text::check_font;
+pub use stats::Stats;

@@ -1,52 +1,25 @@
-//! The renderer: textured quads, over a 3D scene if the frame has one.
+//! Runs the passes of a frame in their order: other cameras' insets, the scene, post-processing, and the screen UI.
 
-use crate::batch::{UNIT_CORNERS, tint_bytes, to_clip};
-use crate::far::Far;
-use crate::finish::Finisher;
-use crate::near::Near;
-use crate::plumbing::{begin_over, create_texture};
-use crate::quads::{Layer, Quads, Stage};
-use crate::shaders::Shaders;
-use crate::spatial::{Extras, SpatialRenderer};
-use crate::text::Lettering;
-use crate::textures::{Inset, Textures};
-use crate::{overlays, tiles};
-use backlot_document::{Bounds, CellRect, ColorDepth, Graphics3d};
-use backlot_sim::{Frame, Item, SpriteItem, TilesItem};
-use glam::{Affine2, IVec2, UVec2, Vec2};
+use crate::flat::text::TextRenderer;
+use crate::flat::tiles::TilePass;
+use crate::flat::{particles, screen_ui, sprites};
+use crate::gpu::helpers::{begin_pass, create_target, size_of_texture};
+use crate::post::PostProcessor;
+use crate::quads::batch::{StyleId, to_clip};
+use crate::quads::drawer::{Layer, QuadDrawer};
+use crate::quads::pipeline::Stage;
+use crate::quads::textures::{Inset, Textures};
+use crate::shaders::ShaderCache;
+use crate::spatial::SpatialRenderer;
+use crate::spatial::plan::SceneInput;
+use crate::stats::Stats;
+use backlot_document::{ColorDepth, Graphics3d};
+use backlot_sim::{Frame, Item, Spatial, SpriteItem};
+use glam::UVec2;
+use wgpu::{CommandEncoder, LoadOp, TextureView};
 
-/// With more cells than this in view, and each smaller than `NEAR_PIXELS`, a layer is drawn from its far pages.
-const NEAR_CELLS: u64 = 20_000;
-const NEAR_PIXELS: f32 = 6.0;
-/// The most copies of a repeating sprite on each side of the view's centre, along each axis.
-const MOST_REPEATS: i32 = 128;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Stats {
-    pub triangles: u64,
-    /// Those for shadows included.
-    pub draw_calls: u64,
-    pub shadow_triangles: u64,
-    /// The objects of a 3D scene that were drawn, and those that were not.
-    pub objects: u64,
-    pub out_of_view: u64,
-    pub too_small: u64,
-    /// Behind walls, or in cells of a map that cannot be seen.
-    pub hidden: u64,
-}
-
-impl std::ops::AddAssign for Stats {
-    fn add_assign(&mut self, more: Self) {
-        self.triangles += more.triangles;
-        self.draw_calls += more.draw_calls;
-        self.shadow_triangles += more.shadow_triangles;
-        self.objects += more.objects;
-        self.out_of_view += more.out_of_view;
-        self.too_small += more.too_small;
-        self.hidden += more.hidden;
-    }
-}
+/// A draft's pixels for each of the target's, along either side.
+const DRAFT_DETAIL: f32 = 0.5;
 
 pub struct Renderer {
     /// Draws 3D scenes at half their size, under screen UI of the whole. It is for a [slow](crate::Backend::is_slow) adapter.
@@ -54,23 +27,29 @@ pub struct Renderer {
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
     format: wgpu::TextureFormat,
-    quads: Quads,
+    quads: QuadDrawer,
     textures: Textures,
-    lettering: Lettering,
-    shaders: Shaders,
-    far: Far,
-    near: Near,
+    text: TextRenderer,
+    shaders: ShaderCache,
+    tiles: TilePass,
     /// What is in the scene: in 3D, only particles. And what is over that.
     scene: Layer,
     screen: Layer,
     /// Made for the first frame that is blurred, grey or a draft.
-    finisher: Option<Finisher>,
+    effects: Option<PostProcessor>,
     /// Made for the first frame whose device cuts its edges off or has fewer colours.
-    display: Option<Finisher>,
+    display: Option<PostProcessor>,
     /// What each inset is drawn into, so that it can show its own last picture.
-    sheets: Vec<wgpu::Texture>,
+    inset_targets: Vec<wgpu::Texture>,
     /// Made for the first 3D scene.
     spatial: Option<SpatialRenderer>,
+}
+
+fn inset_key(inset: &backlot_sim::Inset) -> Inset {
+    match inset {
+        backlot_sim::Inset::Box(id) => Inset::Box(*id),
+        backlot_sim::Inset::Image(image) => Inset::Image(image.key()),
+    }
 }
 
 impl Renderer {
@@ -80,25 +59,22 @@ impl Renderer {
     /// `format` is that of the targets, and not an sRGB one: the colours are already encoded.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, format: wgpu::TextureFormat) -> Self {
         let textures = Textures::new(device, queue);
-        let (quads, (lettering, shaders, far, near, scene, screen, finisher, display, sheets, spatial)) =
-            (Quads::new(device, format, &textures), Default::default());
         Self {
             drafts: false,
             device: device.clone(),
             queue: queue.clone(),
             format,
-            quads,
+            quads: QuadDrawer::new(device, format, &textures),
             textures,
-            lettering,
-            shaders,
-            far,
-            near,
-            scene,
-            screen,
-            finisher,
-            display,
-            sheets,
-            spatial,
+            text: TextRenderer::default(),
+            shaders: ShaderCache::default(),
+            tiles: TilePass::new(device),
+            scene: Layer::default(),
+            screen: Layer::default(),
+            effects: None,
+            display: None,
+            inset_targets: Vec::new(),
+            spatial: None,
         }
     }
 
@@ -109,273 +85,206 @@ impl Renderer {
 
     /// A texture that this renderer can draw into, and that can be shown or copied from.
     pub fn create_target(&self, size: UVec2) -> wgpu::Texture {
-        use wgpu::TextureUsages as Usage;
-        let size = size.clamp(UVec2::ONE, UVec2::splat(self.largest_side()));
-        create_texture(
-            &self.device,
-            size,
-            self.format,
-            Usage::RENDER_ATTACHMENT | Usage::TEXTURE_BINDING | Usage::COPY_SRC,
-        )
+        create_target(&self.device, size, self.format)
     }
 
     /// Draws the frame over the whole of `target`.
-    pub fn draw(&mut self, frame: &Frame, target: &wgpu::TextureView) -> Stats {
+    pub fn draw(&mut self, frame: &Frame, target: &TextureView) -> Stats {
         self.textures.next_frame();
-        self.far.forget_unused(&mut self.textures);
-        self.near.forget_unused(self.textures.frame);
+        self.tiles.forget_unused(&mut self.textures);
         let quality = frame.quality.clone().unwrap_or_default();
-        if std::mem::replace(&mut self.textures.quality, quality.clone()) != quality {
-            // Its quads name the textures of the last one.
-            self.near = Near::default();
+        if *self.textures.quality() != quality {
+            self.textures.set_quality(quality.clone());
+            self.tiles.forget_chunks();
         }
         let mut stats = self.draw_insets(frame);
         if frame.cut == UVec2::ZERO && quality.color_depth == ColorDepth::Full {
-            stats += self.draw_one(frame, target);
+            stats += self.draw_view(frame, target);
             return stats;
         }
-        let mut display = self
-            .display
-            .take()
-            .unwrap_or_else(|| Finisher::new(&self.device, self.format));
+        let mut display = self.display.take().unwrap_or_else(|| self.new_post_processor());
         let size = frame.view.size.min(UVec2::splat(self.largest_side()));
-        stats += self.draw_one(frame, &display.stand_in(&self.device, size, self.format));
+        stats += self.draw_view(frame, &display.source(size));
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        display.show((&self.device, &self.queue), (frame.cut, &quality), target, &mut encoder);
+        display.apply_display(frame.cut, &quality, target, &mut encoder);
         self.queue.submit([encoder.finish()]);
         self.display = Some(display);
         stats
     }
 
+    fn new_post_processor(&self) -> PostProcessor {
+        PostProcessor::new(&self.device, &self.queue, self.format)
+    }
+
+    /// Draws other cameras' pictures, and copies each to the textures that show it.
     fn draw_insets(&mut self, frame: &Frame) -> Stats {
-        let (mut stats, mut old) = (Stats::default(), std::mem::take(&mut self.sheets));
-        let key = |inset: &backlot_sim::Inset| match inset {
-            backlot_sim::Inset::Box(id) => Inset::Box(*id),
-            backlot_sim::Inset::Image(image) => Inset::Image(image.key()),
-        };
-        let images = frame.insets.iter().filter_map(|(inset, _)| {
-            if let Inset::Image(key) = key(inset) {
-                Some(key)
-            } else {
-                None
+        let mut replaced = Vec::new();
+        for (inset, _) in &frame.insets {
+            if let Inset::Image(image) = inset_key(inset) {
+                replaced.push(image);
             }
-        });
-        self.textures.replaced = images.collect();
-        self.spatial
-            .iter_mut()
-            .for_each(|spatial| spatial.keep_live(&self.textures.replaced));
+        }
+        if let Some(spatial) = &mut self.spatial {
+            spatial.keep_live(&replaced);
+        }
+        self.textures.set_replaced(replaced);
+
+        let mut stats = Stats::default();
+        let mut spare = std::mem::take(&mut self.inset_targets);
         for (inset, inner) in &frame.insets {
-            let fits = old
+            let target = match spare
                 .iter()
-                .position(|sheet| (sheet.width(), sheet.height()) == inner.view.size.into());
-            let sheet = fits.map_or_else(|| self.create_target(inner.view.size), |at| old.swap_remove(at));
-            let mut copies =
-                vec![
-                    self.textures
-                        .inset(key(inset), glam::uvec2(sheet.width(), sheet.height()), self.format),
-                ];
-            stats += self.draw_one(inner, &sheet.create_view(&Default::default()));
-            if let Some((spatial, Inset::Image(image))) = self.spatial.as_mut().map(|renderer| (renderer, key(inset))) {
-                copies.push(spatial.live(image, &sheet));
+                .position(|target| size_of_texture(target) == inner.view.size)
+            {
+                Some(index) => spare.swap_remove(index),
+                None => self.create_target(inner.view.size),
+            };
+            let key = inset_key(inset);
+            let mut copies = vec![self.textures.inset(key, size_of_texture(&target), self.format)];
+            stats += self.draw_view(inner, &target.create_view(&Default::default()));
+            if let (Some(spatial), Inset::Image(image)) = (&mut self.spatial, key) {
+                copies.push(spatial.live(image, size_of_texture(&target)));
             }
             let mut encoder = self.device.create_command_encoder(&Default::default());
-            copies.iter().for_each(|copy| {
-                encoder.copy_texture_to_texture(sheet.as_image_copy(), copy.as_image_copy(), sheet.size())
-            });
+            for copy in &copies {
+                encoder.copy_texture_to_texture(target.as_image_copy(), copy.as_image_copy(), target.size());
+            }
             self.queue.submit([encoder.finish()]);
-            self.sheets.push(sheet);
+            self.inset_targets.push(target);
         }
         stats
     }
 
-    fn draw_one(&mut self, frame: &Frame, target: &wgpu::TextureView) -> Stats {
-        self.prepare(frame);
-        self.submit(frame, target)
+    /// What one camera sees, with its effects and its screen UI.
+    fn draw_view(&mut self, frame: &Frame, target: &TextureView) -> Stats {
+        self.gather_quads(frame);
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let detail = if self.drafts && frame.spatial.is_some() {
+            DRAFT_DETAIL
+        } else {
+            1.0
+        };
+        let has_effects = frame.grey > 0.0 || frame.blur > 0.0 || detail < 1.0;
+        let mut stats = Stats::default();
+        if has_effects {
+            let mut effects = self.effects.take().unwrap_or_else(|| self.new_post_processor());
+            let size = (size_of_texture(target.texture()).as_vec2() * detail).ceil().as_uvec2();
+            let source = effects.source(size);
+            stats += match &frame.spatial {
+                Some(scene) => self.draw_spatial(frame, scene, detail, &source, &mut encoder),
+                None => self.draw_flat(frame, false, &source, &mut encoder),
+            };
+            effects.apply_effects(frame, detail, target, &mut encoder);
+            self.effects = Some(effects);
+            stats += self.draw_screen_ui(target, &mut encoder);
+        } else if let Some(scene) = &frame.spatial {
+            stats += self.draw_spatial(frame, scene, detail, target, &mut encoder);
+            stats += self.draw_screen_ui(target, &mut encoder);
+        } else {
+            stats += self.draw_flat(frame, true, target, &mut encoder);
+        }
+        self.queue.submit([encoder.finish()]);
+        stats
     }
 
-    fn prepare(&mut self, frame: &Frame) {
-        [&mut self.scene, &mut self.screen]
-            .into_iter()
-            .for_each(|layer| layer.batch.clear());
-        self.quads.styles.clear();
+    /// Runs the passes that make quads, and sends those to the GPU.
+    fn gather_quads(&mut self, frame: &Frame) {
+        self.scene.batch.clear();
+        self.screen.batch.clear();
+        self.quads.clear_styles();
         let clip = to_clip(frame.view.size) * frame.view.matrix();
         for item in &frame.items {
             match item {
                 Item::Sprite(sprite) => {
-                    if let Some((shader, values)) = sprite
-                        .shader
-                        .and_then(|component| Some((self.shaders.of(component, frame.assets)?, component)))
-                    {
-                        let parameters = shader.parameters(values, frame.seconds);
-                        let is_new = self.quads.styles.last().is_none_or(|(last, last_parameters)| {
-                            last.source != shader.source || *last_parameters != parameters
-                        });
-                        self.quads.styles.extend(is_new.then_some((shader, parameters)));
-                        self.scene.batch.style = self.quads.styles.len() as u32;
-                    }
-                    self.add_sprite(sprite, frame.view.bounds(), clip);
-                    self.scene.batch.style = 0;
+                    self.scene.batch.style = self.style_of(sprite, frame);
+                    sprites::draw(sprite, &frame.view, clip, &mut self.textures, &mut self.scene.batch);
+                    self.scene.batch.style = StyleId::PLAIN;
                 }
-                Item::Tiles(layer) => self.add_tiles(layer, frame, clip),
+                Item::Tiles(layer) => self
+                    .tiles
+                    .draw(layer, frame, clip, &mut self.textures, &mut self.scene.batch),
                 Item::BeginSorting => self.scene.batch.begin_sorting(),
                 Item::EndSorting => self.scene.batch.end_sorting(),
             }
         }
-        overlays::particles(frame, &mut self.textures, &mut self.scene.batch);
-        overlays::screen(frame, &mut self.lettering, &mut self.textures, &mut self.screen.batch);
-        [&mut self.scene, &mut self.screen]
-            .into_iter()
-            .for_each(|layer| layer.upload(&self.device, &self.queue));
+        particles::draw(frame, &mut self.textures, &mut self.scene.batch);
+        screen_ui::draw(frame, &mut self.text, &mut self.textures, &mut self.screen.batch);
+        self.scene.upload(&self.device, &self.queue);
+        self.screen.upload(&self.device, &self.queue);
         self.quads
             .upload(&self.queue, &self.scene.batch, &frame.view, &self.shaders);
     }
 
-    fn add_sprite(&mut self, sprite: &SpriteItem, seen: Bounds, clip: Affine2) {
-        let (source, matrix, tint) = (
-            self.textures.picture(sprite.picture),
-            clip * sprite.matrix,
-            tint_bytes(sprite.tint),
-        );
-        if let Some((image, _)) = sprite.picture.filter(|_| !sprite.facets.is_empty()) {
-            for facet in &sprite.facets {
-                let sources = facet.pixels.map(|at| self.textures.corner(image, at));
-                self.scene
-                    .batch
-                    .push_triangle(sources, facet.corners.map(|at| clip.transform_point2(at)), tint);
-            }
-            return;
+    fn style_of(&mut self, sprite: &SpriteItem, frame: &Frame) -> StyleId {
+        if let Some(values) = sprite.shader
+            && let Some(shader) = self.shaders.of(values, frame.assets)
+        {
+            let parameters = shader.parameters(values, frame.seconds);
+            return self.quads.add_style(shader, parameters);
         }
-        if !sprite.repeat.any() {
-            return self.scene.batch.push(source, UNIT_CORNERS, &matrix, tint);
-        }
-        let seen = seen.grown(1.0).transformed(sprite.matrix.inverse());
-        let copy = |at: Vec2| IVec2::select(sprite.repeat, at.floor().as_ivec2(), IVec2::ZERO);
-        let (middle, most) = (copy(seen.centre()), IVec2::splat(MOST_REPEATS));
-        let (min, max) = (
-            copy(seen.min).max(middle.saturating_sub(most)),
-            copy(seen.max).min(middle.saturating_add(most)),
-        );
-        for at in (CellRect { min, max }).cells() {
-            self.scene
-                .batch
-                .push(source, UNIT_CORNERS.map(|unit| unit + at.as_vec2()), &matrix, tint);
-        }
+        StyleId::PLAIN
     }
 
-    fn add_tiles(&mut self, item: &TilesItem, frame: &Frame, clip: Affine2) {
-        let Some((cells, corners)) = tiles::visible(item, frame.view.bounds(), frame.assets) else {
-            return;
+    /// Where no effect comes between them, a 2D scene and its screen UI share one render pass.
+    fn draw_flat(
+        &self,
+        frame: &Frame,
+        with_screen_ui: bool,
+        target: &TextureView,
+        encoder: &mut CommandEncoder,
+    ) -> Stats {
+        let [r, g, b, a] = frame.background.to_unit().as_dvec4().to_array();
+        let background = wgpu::Color {
+            r: r * a,
+            g: g * a,
+            b: b * a,
+            a,
         };
-        let scale = frame.view.zoom * item.matrix.matrix2.determinant().abs().sqrt();
-        let cell_pixels = scale * item.layer.lattice().matrix().matrix2.determinant().abs().sqrt();
-        let far = cells.area() > NEAR_CELLS && cell_pixels < NEAR_PIXELS && scale < 1.0;
-        let kept = !far && !self.scene.batch.is_sorting() && Near::suits(item, cells, frame);
-        if far {
-            self.far.draw(
-                item,
-                (cells, cell_pixels),
-                clip,
-                frame.assets,
-                &mut self.textures,
-                &mut self.scene.batch,
-            );
-        } else if kept {
-            self.near.draw(
-                (item, cells),
-                (frame, clip),
-                &self.device,
-                &mut self.textures,
-                &mut self.scene.batch,
-            );
-        }
-        if (far || kept) && item.tiles.stacked(cells).next().is_none() {
-            return;
-        }
-        let mut pen = tiles::Pen::new(item, frame, clip, &mut self.textures, &mut self.scene.batch);
-        if !far && !kept {
-            pen.grid(cells, corners);
-        }
-        pen.stacked(cells, far);
-    }
-
-    fn submit(&mut self, frame: &Frame, target: &wgpu::TextureView) -> Stats {
-        let (mut encoder, mut stats) = (
-            self.device.create_command_encoder(&Default::default()),
-            Stats::default(),
-        );
-        let detail = if self.drafts && frame.spatial.is_some() {
-            0.5
+        let stage = if frame.assets.settings().pixel_art {
+            Stage::Flat
         } else {
-            1.0
+            Stage::Smooth
         };
-        let mut finisher = (frame.grey > 0.0 || frame.blur > 0.0 || detail < 1.0).then(|| {
-            self.finisher
-                .get_or_insert_with(|| Finisher::new(&self.device, self.format))
-        });
-        let size = (glam::uvec2(target.texture().width(), target.texture().height()).as_vec2() * detail)
-            .ceil()
-            .as_uvec2();
-        let canvas = finisher.as_mut().map_or(target.clone(), |finisher| {
-            finisher.stand_in(&self.device, size, self.format)
-        });
-        let draw =
-            |pass: &mut wgpu::RenderPass, layer: &Layer, stage| self.quads.draw(pass, layer, &self.textures, stage);
-        let mut is_left = !self.screen.batch.runs.is_empty();
-        if frame.spatial.is_some() && self.textures.quality.graphics_3d == Graphics3d::None {
-            drop(begin_over(
-                &mut encoder,
-                &canvas,
-                wgpu::LoadOp::Clear(wgpu::Color::BLACK),
-            ));
-        } else if let Some(scene) = &frame.spatial {
-            let spatial = self
-                .spatial
-                .get_or_insert_with(|| SpatialRenderer::new(&self.device, &self.queue, self.format));
-            let extras = Extras {
-                shaders: &mut self.shaders,
-                seconds: frame.seconds,
-                quality: &self.textures.quality,
-                last: &|pass| draw(pass, &self.scene, Stage::Deep),
-            };
-            let mut scene = scene.clone();
-            scene.viewpoint.size *= detail;
-            stats += spatial.draw((&scene, extras), frame.assets, &canvas, &mut encoder);
-        } else {
-            let [r, g, b, a] = frame.background.to_unit().as_dvec4().to_array();
-            let mut pass = begin_over(
-                &mut encoder,
-                &canvas,
-                wgpu::LoadOp::Clear(wgpu::Color {
-                    r: r * a,
-                    g: g * a,
-                    b: b * a,
-                    a,
-                }),
-            );
-            stats += draw(
-                &mut pass,
-                &self.scene,
-                if frame.assets.settings().pixel_art {
-                    Stage::Flat
-                } else {
-                    Stage::Smooth
-                },
-            );
-            if finisher.is_none() && std::mem::take(&mut is_left) {
-                stats += draw(&mut pass, &self.screen, Stage::Flat);
-            }
+        let mut pass = begin_pass(encoder, target, LoadOp::Clear(background));
+        let mut stats = self.quads.draw(&mut pass, &self.scene, &self.textures, stage);
+        if with_screen_ui {
+            stats += self.quads.draw(&mut pass, &self.screen, &self.textures, Stage::Flat);
         }
-        finisher
-            .into_iter()
-            .for_each(|finisher| finisher.finish((&self.device, &self.queue), (frame, detail), target, &mut encoder));
-        if is_left {
-            stats += draw(
-                &mut begin_over(&mut encoder, target, wgpu::LoadOp::Load),
-                &self.screen,
-                Stage::Flat,
-            );
-        }
-        self.queue.submit([encoder.finish()]);
         stats
+    }
+
+    fn draw_spatial(
+        &mut self,
+        frame: &Frame,
+        scene: &Spatial,
+        detail: f32,
+        target: &TextureView,
+        encoder: &mut CommandEncoder,
+    ) -> Stats {
+        if self.textures.quality().graphics_3d == Graphics3d::None {
+            drop(begin_pass(encoder, target, LoadOp::Clear(wgpu::Color::BLACK)));
+            return Stats::default();
+        }
+        let mut scene = scene.clone();
+        scene.viewpoint.size *= detail;
+        let input = SceneInput {
+            scene: &scene,
+            assets: frame.assets,
+            seconds: frame.seconds,
+            quality: self.textures.quality(),
+        };
+        let particles = |pass: &mut wgpu::RenderPass| self.quads.draw(pass, &self.scene, &self.textures, Stage::Deep);
+        let spatial = self
+            .spatial
+            .get_or_insert_with(|| SpatialRenderer::new(&self.device, &self.queue, self.format));
+        spatial.draw(&input, &mut self.shaders, &particles, target, encoder)
+    }
+
+    fn draw_screen_ui(&self, target: &TextureView, encoder: &mut CommandEncoder) -> Stats {
+        if self.screen.batch.runs.is_empty() {
+            return Stats::default();
+        }
+        let mut pass = begin_pass(encoder, target, LoadOp::Load);
+        self.quads.draw(&mut pass, &self.screen, &self.textures, Stage::Flat)
     }
 }

@@ -11,16 +11,50 @@ const PIXEL: &str = "struct Pixel { color: vec4f, uv: vec2f, position: vec3f, no
 
 /// The renderer's source for a kind of scene, and what joins a shader to that.
 #[derive(Clone, Copy)]
-pub(crate) struct Host(pub &'static [&'static str], pub &'static str);
+pub(crate) struct Host {
+    sources: &'static [&'static str],
+    joint: &'static str,
+}
 
-pub(crate) const FLAT: Host = Host(&[include_str!("quad.wgsl")], include_str!("shaded.wgsl"));
-pub(crate) const SPATIAL: Host = Host(
-    &[
-        include_str!("spatial/common.wgsl"),
-        include_str!("spatial/objects.wgsl"),
+pub(crate) const FLAT: Host = Host {
+    sources: &[include_str!("quads/quad.wgsl")],
+    joint: include_str!("quads/shaded.wgsl"),
+};
+pub(crate) const SPATIAL: Host = Host {
+    sources: &[
+        include_str!("spatial/wgsl/common.wgsl"),
+        include_str!("spatial/wgsl/objects.wgsl"),
     ],
-    include_str!("spatial/shaded.wgsl"),
-);
+    joint: include_str!("spatial/wgsl/shaded.wgsl"),
+};
+
+/// The words that only the renderer's own source may use.
+const RESERVED: [&str; 6] = ["@group", "override ", "@vertex", "@fragment", "@compute", "enable "];
+
+#[derive(Debug, thiserror::Error)]
+enum Fault {
+    #[error("it needs a function: fn shade(pixel: Pixel) -> vec4f")]
+    NoShadeFunction,
+    #[error("{} has no place here; declare a parameter as var<private>", .0.trim())]
+    Reserved(&'static str),
+    /// In the compiler's words.
+    #[error("{0}")]
+    Invalid(String),
+    /// The compiler has stumbled only in what follows the designer's text.
+    #[error("{0}; is a bracket left open, or is shade not fn shade(pixel: Pixel) -> vec4f?")]
+    Unfinished(String),
+}
+
+struct ShaderError {
+    line: usize,
+    fault: Fault,
+}
+
+/// The first line that has a word outside its comment.
+fn line_of(word: &str, text: &str) -> Option<usize> {
+    let has_word = |line: &str| line.split("//").next().is_some_and(|code| code.contains(word));
+    text.lines().position(has_word).map(|index| index + 1)
+}
 
 /// The time, and then each parameter.
 pub(crate) type Parameters = [[f32; 4]; MOST_PARAMETERS + 1];
@@ -60,7 +94,7 @@ pub(crate) struct Shader {
 
 impl Shader {
     /// The designer's text comes first, so that its lines keep their numbers.
-    fn joined(&self, Host(host_source, joint): Host) -> String {
+    fn joined(&self, host: Host) -> String {
         let setting = |(at, field): (usize, &Field)| {
             let parts = match field.kind {
                 FieldKind::Vector { size, .. } => size,
@@ -79,65 +113,67 @@ impl Shader {
             "\n",
             PIXEL,
             &take,
-            joint,
-            &prefixed(&host_source.concat()),
+            host.joint,
+            &prefixed(&host.sources.concat()),
         ]
         .concat()
     }
 
-    /// Fails with a line and a cause.
-    fn new(source: &Blob) -> Result<Self, (usize, String)> {
+    fn new(source: &Blob) -> Result<Self, ShaderError> {
+        let Some(shade_line) = line_of("fn shade", source.text()) else {
+            return Err(ShaderError {
+                line: 1,
+                fault: Fault::NoShadeFunction,
+            });
+        };
+        for word in RESERVED {
+            if let Some(line) = line_of(word, source.text()) {
+                return Err(ShaderError {
+                    line,
+                    fault: Fault::Reserved(word),
+                });
+            }
+        }
         let shader = Self {
             source: source.clone(),
             fields: source.fields(),
         };
-        let line_of = |word: &str| {
-            source
-                .text()
-                .lines()
-                .position(|line| line.split("//").next().is_some_and(|code| code.contains(word)))
-                .map(|at| at + 1)
-        };
-        let own_line =
-            line_of("fn shade").ok_or((1, "it needs a function: fn shade(pixel: Pixel) -> vec4f".to_owned()))?;
-        for word in ["@group", "override ", "@vertex", "@fragment", "@compute", "enable "] {
-            line_of(word).map_or(Ok(()), |line| {
-                Err((
-                    line,
-                    format!("{} has no place here; declare a parameter as var<private>", word.trim()),
-                ))
-            })?;
-        }
-        for text in [FLAT, SPATIAL].map(|host| shader.joined(host)) {
-            let line = |place: Option<naga::SourceLocation>| {
-                place
-                    .map(|location| location.line_number as usize)
-                    .filter(|line| *line <= source.text().lines().count())
-                    .unwrap_or(own_line)
-            };
-            let module = naga::front::wgsl::parse_str(&text).map_err(|error| {
-                let is_outside = error
-                    .location(&text)
-                    .is_some_and(|location| location.offset as usize > source.text().len());
-                let hint = if is_outside {
-                    "; is a bracket left open, or is shade not fn shade(pixel: Pixel) -> vec4f?"
-                } else {
-                    ""
-                };
-                (line(error.location(&text)), format!("{}{hint}", error.message()))
-            })?;
-            let mut validator =
-                naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::empty());
-            validator.validate(&module).map_err(|error| {
-                let causes =
-                    std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |cause| cause.source());
-                (
-                    line(error.spans().last().map(|(span, _)| span.location(&text))),
-                    causes.last().map(ToString::to_string).unwrap_or_default(),
-                )
-            })?;
-        }
+        shader.validate(FLAT, shade_line)?;
+        shader.validate(SPATIAL, shade_line)?;
         Ok(shader)
+    }
+
+    /// A fault outside the designer's text is laid at `shade_line`.
+    fn validate(&self, host: Host, shade_line: usize) -> Result<(), ShaderError> {
+        let written = self.source.text();
+        let text = self.joined(host);
+        let at = |location: Option<naga::SourceLocation>, fault| {
+            let line = location.map(|location| location.line_number as usize);
+            let line = line
+                .filter(|line| *line <= written.lines().count())
+                .unwrap_or(shade_line);
+            ShaderError { line, fault }
+        };
+        let module = naga::front::wgsl::parse_str(&text).map_err(|error| {
+            let location = error.location(&text);
+            let message = error.message().to_string();
+            if location.is_some_and(|location| location.offset as usize > written.len()) {
+                at(location, Fault::Unfinished(message))
+            } else {
+                at(location, Fault::Invalid(message))
+            }
+        })?;
+        let mut validator =
+            naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::empty());
+        let Err(error) = validator.validate(&module) else {
+            return Ok(());
+        };
+        let mut cause: &dyn std::error::Error = error.as_inner();
+        while let Some(deeper) = cause.source() {
+            cause = deeper;
+        }
+        let location = error.spans().last().map(|(span, _)| span.location(&text));
+        Err(at(location, Fault::Invalid(cause.to_string())))
     }
 
     pub(crate) fn module(&self, device: &wgpu::Device, host: Host) -> wgpu::ShaderModule {
@@ -167,27 +203,39 @@ impl Shader {
 
 /// The line and the cause of a shader's first fault.
 pub fn check_shader(source: &Blob) -> Option<(usize, String)> {
-    Shader::new(source).err()
+    let error = Shader::new(source).err()?;
+    Some((error.line, error.fault.to_string()))
 }
 
-/// For each file, the text that was last tried and the last that compiled.
 #[derive(Default)]
-pub(crate) struct Shaders(HashMap<String, (u64, Option<Arc<Shader>>)>);
+struct ShaderFile {
+    /// The key of the text that was last tried.
+    tried: u64,
+    /// The last that compiled, which goes on drawing while a designer types.
+    working: Option<Arc<Shader>>,
+}
 
-impl Shaders {
+/// By the paths of their files.
+#[derive(Default)]
+pub(crate) struct ShaderCache(HashMap<String, ShaderFile>);
+
+impl ShaderCache {
     pub(crate) fn of(&mut self, component: &Component, assets: &Document) -> Option<Arc<Shader>> {
         let source = assets.blob(&AssetPath::try_from(component.name().to_owned()).ok()?)?;
-        let (tried, good) = self.0.entry(component.name().into()).or_default();
-        if std::mem::replace(tried, source.key()) != source.key() {
-            *good = Shader::new(source).ok().map(Arc::new).or(good.take());
+        let file = self.0.entry(component.name().into()).or_default();
+        if file.tried != source.key() {
+            file.tried = source.key();
+            if let Ok(shader) = Shader::new(source) {
+                file.working = Some(Arc::new(shader));
+            }
         }
-        good.clone()
+        file.working.clone()
     }
 
     /// Whether a text is still in use.
     pub(crate) fn holds(&self, key: u64) -> bool {
         self.0
             .values()
-            .any(|(_, good)| good.as_ref().is_some_and(|shader| shader.source.key() == key))
+            .any(|file| file.working.as_ref().is_some_and(|shader| shader.source.key() == key))
     }
 }

@@ -1,6 +1,7 @@
 //! Decides what a view draws: the objects in its frustum that are neither hidden nor too small to see, each in as little detail as
 //! shows no difference, gathered by look.
 
+use crate::stats::Stats;
 use backlot_document::{Aabb, Overlap};
 use backlot_sim::{Brief, Frustum, Sight, Space, Viewpoint};
 use glam::Vec4;
@@ -29,7 +30,9 @@ pub(super) struct Group<'a> {
 
 impl Lists {
     pub(super) fn clear(&mut self, space: &Space) {
-        self.used.drain(..).for_each(|index| self.lists[index].clear());
+        for index in self.used.drain(..) {
+            self.lists[index].clear();
+        }
         self.lists
             .resize(self.lists.len().max(space.looks().len() * LEVELS * 2), Vec::new());
     }
@@ -43,6 +46,16 @@ impl Lists {
         self.lists[index].push(slot);
     }
 
+    /// Takes the objects in the first so many slots, in full detail.
+    pub(super) fn take_all(&mut self, space: &Space, slots: u32) {
+        self.clear(space);
+        for slot in 0..slots {
+            if space.object(slot).is_some() {
+                self.add(slot, &space.brief(slot), 0);
+            }
+        }
+    }
+
     pub(super) fn groups(&self) -> impl Iterator<Item = Group<'_>> {
         self.used.iter().map(|index| Group {
             look: index / 2 / LEVELS,
@@ -54,7 +67,7 @@ impl Lists {
 }
 
 /// What a view found.
-pub(super) struct Seen {
+pub(super) struct Visible {
     pub objects: u64,
     pub too_small: u64,
     pub hidden: u64,
@@ -63,17 +76,30 @@ pub(super) struct Seen {
     pub far: f32,
 }
 
-pub(super) struct Sieve {
+impl Visible {
+    pub(super) fn stats(&self, space: &Space) -> Stats {
+        Stats {
+            objects: self.objects,
+            too_small: self.too_small,
+            hidden: self.hidden,
+            out_of_view: space.count() as u64 - self.objects - self.too_small - self.hidden,
+            ..Stats::default()
+        }
+    }
+}
+
+pub(super) struct Culler {
     frustum: Frustum,
     /// Gives a point's depth.
     depth: Vec4,
     /// The metres that a pixel spans: so many for each metre of depth, and so many more.
-    unit: (f32, f32),
+    unit_per_depth: f32,
+    unit_at_camera: f32,
     /// For each look, how far its levels stray; `None` leaves the look out.
     errors: Vec<Option<[f32; LEVELS - 1]>>,
 }
 
-impl Sieve {
+impl Culler {
     pub(super) fn new(view: &Viewpoint, space: &Space, casters_only: bool) -> Self {
         let (forward, unit) = (view.forward(), 2.0 * view.half_extent(1.0).y / view.size.y);
         let errors = space.looks().iter().map(|look| {
@@ -88,7 +114,8 @@ impl Sieve {
         Self {
             frustum: Frustum::of(&view.matrix()),
             depth: forward.extend(-forward.dot(view.position)),
-            unit: if view.is_flat() { (0.0, unit) } else { (unit, 0.0) },
+            unit_per_depth: if view.is_flat() { 0.0 } else { unit },
+            unit_at_camera: if view.is_flat() { unit } else { 0.0 },
             errors: errors.collect(),
         }
     }
@@ -102,18 +129,20 @@ impl Sieve {
     /// `None` if the object is left out.
     #[inline]
     fn level(&self, near: f32, brief: &Brief) -> Option<usize> {
-        let unit = self.unit.0 * near + self.unit.1;
-        let errors = self.errors[brief.look as usize]
-            .as_ref()
-            .filter(|_| 2.0 * brief.radius >= unit * SMALLEST)?;
+        let unit = self.unit_per_depth * near + self.unit_at_camera;
+        let errors = self.errors[brief.look as usize].as_ref()?;
+        let is_large_enough = 2.0 * brief.radius >= unit * SMALLEST;
+        if !is_large_enough {
+            return None;
+        }
         // Counting them all is quicker than a branch for each that the processor cannot foresee.
         Some(errors.iter().filter(|error| *error * brief.stretch < unit).count())
     }
 
     /// Only the slots below `capacity` are taken.
-    pub(super) fn gather(&self, space: &Space, sight: Option<&Sight>, capacity: u32, lists: &mut Lists) -> Seen {
+    pub(super) fn gather(&self, space: &Space, sight: Option<&Sight>, capacity: u32, lists: &mut Lists) -> Visible {
         lists.clear(space);
-        let mut seen = Seen {
+        let mut seen = Visible {
             objects: 0,
             too_small: 0,
             hidden: 0,
@@ -135,8 +164,12 @@ impl Sieve {
         };
         space.visit(test, |bounds, slot, brief| {
             let (near, far) = self.depths(bounds, brief);
-            let Some(level) = self.level(near, brief).filter(|_| slot < capacity) else {
-                return seen.too_small += 1;
+            let level = match self.level(near, brief) {
+                Some(level) if slot < capacity => level,
+                _ => {
+                    seen.too_small += 1;
+                    return;
+                }
             };
             (seen.near, seen.far) = (seen.near.min(near), seen.far.max(far));
             if sighted.get() == Overlap::Outside {
@@ -157,12 +190,18 @@ impl Sieve {
         lists: &mut Lists,
     ) -> Option<Aabb> {
         lists.clear(space);
-        let taken = |slot| {
-            let (bounds, brief) = (space.object(slot)?.bounds, space.brief(slot));
-            (self.frustum.overlap(&bounds) != Overlap::Outside).then_some(())?;
-            lists.add(slot, &brief, self.level(self.depths(&bounds, &brief).0, &brief)?);
-            Some(bounds)
-        };
-        slots.filter_map(taken).reduce(Aabb::union)
+        let mut taken: Option<Aabb> = None;
+        for slot in slots {
+            let Some(object) = space.object(slot) else { continue };
+            let brief = space.brief(slot);
+            let (near, _) = self.depths(&object.bounds, &brief);
+            if self.frustum.overlap(&object.bounds) != Overlap::Outside
+                && let Some(level) = self.level(near, &brief)
+            {
+                lists.add(slot, &brief, level);
+                taken = Some(taken.map_or(object.bounds, |taken| taken.union(object.bounds)));
+            }
+        }
+        taken
     }
 }

@@ -1,219 +1,256 @@
 //! Turns the objects that a view found into draw calls.
 
 use super::culling::{Group, Lists};
-use super::pipelines::{Features, Key, Pipelines, Purpose};
-use super::resources::{Paint, Resources, Shape};
-use crate::Stats;
+use super::pipelines::{Key, Pipelines, Purpose};
+use super::resources::Resources;
+use super::resources::deforming::DataTexture;
+use super::resources::materials::{Features, GpuMaterial};
+use super::resources::meshes::GpuMesh;
+use super::resources::objects::GHOST_SLOTS;
+use crate::gpu::helpers::bind_group;
 use backlot_document::Document;
-use backlot_sim::{Facing, Space};
+use backlot_sim::{Facing, Space, Viewpoint};
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 #[derive(Clone)]
 pub(super) struct Draw {
-    key: Key,
-    shape: Arc<Shape>,
-    paint: Arc<Paint>,
-    deforming: Option<wgpu::BindGroup>,
-    indices: Range<u32>,
-    /// Whether those are among the frame's indices, and not the shape's.
-    sifted: bool,
-    /// A part of the frame's list of slots.
-    instances: Range<u32>,
+    pub key: Key,
+    pub mesh: Arc<GpuMesh>,
+    pub material: Arc<GpuMaterial>,
+    pub deformation: Option<wgpu::BindGroup>,
+    pub indices: Range<u32>,
+    /// Whether those are among the frame's indices of maps, and not the mesh's.
+    pub is_map: bool,
+    /// A part of the frame's rows.
+    pub instances: Range<u32>,
+    /// The view with its shader's parameters.
+    pub shaded_view: Option<usize>,
     /// The size of its first object.
     size: f32,
-    /// The uniform with its shader's parameters; 0 is the camera's plain one.
-    view: usize,
+}
+
+impl Draw {
+    /// Whether one call can draw the instances of both.
+    fn is_like(&self, other: &Self) -> bool {
+        self.key == other.key
+            && self.shaded_view == other.shaded_view
+            && self.indices == other.indices
+            && self.is_map == other.is_map
+            && Arc::ptr_eq(&self.mesh, &other.mesh)
+            && Arc::ptr_eq(&self.material, &other.material)
+    }
+}
+
+struct Blended {
+    depth: f32,
+    draw: Draw,
 }
 
 /// The calls of one view.
 #[derive(Default)]
 pub(super) struct Draws {
-    pub solid: Vec<Draw>,
-    /// Each with its depth, in the order to draw them once [`Draws::sort`] has run.
-    blended: Vec<(f32, Draw)>,
+    solid: Vec<Draw>,
+    blended: Vec<Blended>,
 }
 
-/// What making draws needs.
-pub(super) struct Maker<'a> {
+impl Draws {
+    pub(super) fn solid(&self) -> &[Draw] {
+        &self.solid
+    }
+
+    pub(super) fn blended(&self) -> impl Iterator<Item = &Draw> {
+        self.blended.iter().map(|blended| &blended.draw)
+    }
+}
+
+/// Whose slots are drawn.
+#[derive(Clone, Copy)]
+pub(super) enum Objects<'a> {
+    Scene {
+        space: &'a Space,
+        view: &'a Viewpoint,
+    },
+    /// What is about to be placed. It has no shaders, and shows its stored pose, since its joints are not in the palette.
+    Ghost {
+        space: &'a Space,
+        depth: f32,
+    },
+}
+
+impl<'a> Objects<'a> {
+    fn space(self) -> &'a Space {
+        match self {
+            Self::Scene { space, .. } | Self::Ghost { space, .. } => space,
+        }
+    }
+
+    fn is_scene(self) -> bool {
+        matches!(self, Self::Scene { .. })
+    }
+
+    fn depth(self, slot: u32) -> f32 {
+        match self {
+            Self::Scene { space, view } => space
+                .object(slot)
+                .map_or(0.0, |object| view.depth(object.bounds.centre())),
+            Self::Ghost { depth, .. } => depth,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct ShadedSlot {
+    /// The key of its shader's text.
+    pub shader: u64,
+    /// The view with its parameters.
+    pub view: usize,
+}
+
+/// For the slot of each map, and each surface of that, the part of the frame's indices that the camera draws.
+pub(super) type MapFaces = HashMap<u32, Vec<Range<u32>>>;
+
+pub(super) struct DrawBuilder<'a> {
+    pub device: &'a wgpu::Device,
     pub resources: &'a mut Resources,
-    pub materials: &'a wgpu::BindGroupLayout,
+    pub pipelines: &'a Pipelines,
     pub assets: &'a Document,
-    /// Binds a geometry's deformation with the frame's palette.
-    pub deforming: &'a dyn Fn(&wgpu::TextureView) -> Option<wgpu::BindGroup>,
+    pub palette: Option<&'a DataTexture>,
+    pub shaded: &'a HashMap<u32, ShadedSlot>,
+    pub map_faces: &'a MapFaces,
     /// The rows of the table of objects, in the order that the frame's calls draw them.
-    pub rows: &'a mut Vec<u32>,
-    /// For the slots that have a shader: its key, and the uniform with its parameters.
-    pub shaded: &'a HashMap<u32, (u64, usize)>,
-    /// For the slot of each map, and each surface of that, the part of the frame's indices that the camera draws.
-    pub sifted: &'a HashMap<u32, Vec<Range<u32>>>,
+    pub rows: Vec<u32>,
 }
 
-impl Maker<'_> {
-    /// `first_row` is where the space's slots begin in the table, and `depth` gives that of a slot's object.
-    pub(super) fn add(
-        &mut self,
-        draws: &mut Draws,
-        (lists, space, first_row): (&Lists, &Space, u32),
-        purpose: Purpose,
-        depth: impl Fn(u32) -> f32,
-    ) {
-        let shaded = Some(self.shaded)
-            .filter(|all| !all.is_empty() && first_row > 0 && matches!(purpose, Purpose::Surface | Purpose::Unlit));
-        let shader_at = |slot: &u32| shaded?.get(slot).copied();
-        let sifted = Some(self.sifted).filter(|_| first_row > 0 && !matches!(purpose, Purpose::Shadow | Purpose::Mask));
-        let faces = |slot: &u32| sifted?.get(slot);
-        let parts = lists.groups().flat_map(|group| {
-            let runs = match faces(&group.slots[0]) {
-                Some(_) => group.slots.chunks(1).collect(),
-                None => shaded.map_or(vec![group.slots], |_| {
-                    group.slots.chunk_by(|a, b| shader_at(a) == shader_at(b)).collect()
-                }),
-            };
-            runs.into_iter().map(move |slots| Group { slots, ..group })
-        });
-        for group in parts {
-            let (shader, view) = shader_at(&group.slots[0]).unzip();
-            let look = &space.looks()[group.look];
-            let Some(shape) = self.resources.shape(&look.geometry) else {
-                continue;
-            };
-            let instances = self.rows.len() as u32..(self.rows.len() + group.slots.len()) as u32;
-            self.rows.extend(group.slots.iter().map(|slot| slot + first_row));
-            let size = space
-                .object(group.slots[0])
-                .map_or(0.0, |object| object.bounds.size().length());
-            // A ghost's joints are not in the palette, so it shows its stored pose.
-            let deforming = shape
-                .deformation
-                .as_ref()
-                .filter(|_| first_row > 0)
-                .and_then(|rows| (self.deforming)(&rows.view));
-            let faces = faces(&group.slots[0]);
-            for (surface, (levels, finish)) in shape.ranges.iter().zip(&look.finishes).enumerate() {
-                let indices = faces.map_or(levels.get(group.level).or(levels.last()), |ranges| ranges.get(surface));
-                let Some(indices) = indices.filter(|range| !range.is_empty()).cloned() else {
-                    continue;
+/// Objects that the same calls can draw.
+struct Run<'a> {
+    group: Group<'a>,
+    shaded: Option<ShadedSlot>,
+    faces: Option<&'a Vec<Range<u32>>>,
+}
+
+impl DrawBuilder<'_> {
+    pub(super) fn add(&mut self, draws: &mut Draws, lists: &Lists, objects: Objects, purpose: Purpose) {
+        let shaded = self.shaded;
+        let map_faces = self.map_faces;
+        let uses_shaders = objects.is_scene() && purpose.is_surface() && !shaded.is_empty();
+        let culls_faces = objects.is_scene() && !matches!(purpose, Purpose::Shadow | Purpose::Mask);
+        let shader_of = |slot: u32| if uses_shaders { shaded.get(&slot).copied() } else { None };
+        let faces_of = |slot: u32| if culls_faces { map_faces.get(&slot) } else { None };
+        for group in lists.groups() {
+            let mut add_run = |slots: &[u32]| {
+                let run = Run {
+                    group: Group { slots, ..group },
+                    shaded: shader_of(slots[0]),
+                    faces: faces_of(slots[0]),
                 };
-                let paint = self.resources.paint(finish, self.assets, self.materials);
-                let key = Key::objects(
-                    purpose,
-                    Features {
-                        deforms: deforming.is_some(),
-                        shader,
-                        cuts: paint.features.cuts || (shader.is_some() && !paint.features.blends),
-                        ..paint.features
-                    },
-                    group.mirrored && look.facing == Facing::Fixed,
-                );
-                let draw = Draw {
-                    key,
-                    shape: shape.clone(),
-                    paint,
-                    deforming: deforming.clone(),
-                    indices,
-                    sifted: faces.is_some(),
-                    instances: instances.clone(),
-                    size,
-                    view: view.unwrap_or(0),
-                };
-                match (draw.paint.features.blends, purpose) {
-                    (_, Purpose::Shadow) if draw.paint.features.sky => {}
-                    (true, Purpose::Shadow) => {}
-                    (true, Purpose::Surface | Purpose::Unlit) => {
-                        let one = |(slot, at): (&u32, u32)| {
-                            (
-                                depth(*slot),
-                                Draw {
-                                    instances: at..at + 1,
-                                    ..draw.clone()
-                                },
-                            )
-                        };
-                        draws.blended.extend(group.slots.iter().zip(instances.clone()).map(one));
-                    }
-                    _ => draws.solid.push(draw),
+                self.add_run(draws, &run, objects, purpose);
+            };
+            if faces_of(group.slots[0]).is_some() {
+                for slots in group.slots.chunks(1) {
+                    add_run(slots);
                 }
+            } else if uses_shaders {
+                for slots in group.slots.chunk_by(|a, b| shader_of(*a) == shader_of(*b)) {
+                    add_run(slots);
+                }
+            } else {
+                add_run(group.slots);
             }
         }
+    }
+
+    fn add_run(&mut self, draws: &mut Draws, run: &Run, objects: Objects, purpose: Purpose) {
+        let slots = run.group.slots;
+        let look = &objects.space().looks()[run.group.look];
+        let Some(mesh) = self.resources.mesh(&look.geometry) else {
+            return;
+        };
+        let first_row = if objects.is_scene() { GHOST_SLOTS } else { 0 };
+        let instances = self.rows.len() as u32..(self.rows.len() + slots.len()) as u32;
+        self.rows.extend(slots.iter().map(|slot| slot + first_row));
+        let size = objects
+            .space()
+            .object(slots[0])
+            .map_or(0.0, |object| object.bounds.size().length());
+        let deformation = if objects.is_scene() {
+            self.bind_deformation(&mesh)
+        } else {
+            None
+        };
+
+        for (surface, (levels, finish)) in mesh.ranges.iter().zip(&look.finishes).enumerate() {
+            let indices = match run.faces {
+                Some(faces) => faces.get(surface),
+                None => levels.get(run.group.level).or(levels.last()),
+            };
+            let Some(indices) = indices.filter(|range| !range.is_empty()).cloned() else {
+                continue;
+            };
+            let material = self.resources.material(finish, self.assets, &self.pipelines.material);
+            let features = Features {
+                deforms: deformation.is_some(),
+                shader: run.shaded.map(|shaded| shaded.shader),
+                cuts: material.features.cuts || (run.shaded.is_some() && !material.features.blends),
+                ..material.features
+            };
+            if purpose == Purpose::Shadow && (features.sky || features.blends) {
+                continue;
+            }
+            let draw = Draw {
+                key: Key::objects(purpose, features, run.group.mirrored && look.facing == Facing::Fixed),
+                mesh: mesh.clone(),
+                material,
+                deformation: deformation.clone(),
+                indices,
+                is_map: run.faces.is_some(),
+                instances: instances.clone(),
+                shaded_view: run.shaded.map(|shaded| shaded.view),
+                size,
+            };
+            if !(features.blends && purpose.is_surface()) {
+                draws.solid.push(draw);
+                continue;
+            }
+            for (slot, instance) in slots.iter().zip(instances.clone()) {
+                let draw = Draw {
+                    instances: instance..instance + 1,
+                    ..draw.clone()
+                };
+                draws.blended.push(Blended {
+                    depth: objects.depth(*slot),
+                    draw,
+                });
+            }
+        }
+    }
+
+    fn bind_deformation(&self, mesh: &GpuMesh) -> Option<wgpu::BindGroup> {
+        let textures = [&mesh.deformation.as_ref()?.view, &self.palette?.view];
+        Some(bind_group(
+            self.device,
+            &self.pipelines.deforming,
+            textures.map(wgpu::BindingResource::TextureView).into(),
+        ))
     }
 
     /// Puts what blends from the back to the front, with one call for each run of like objects.
     pub(super) fn sort(&mut self, draws: &mut Draws) {
         // Small things stand before large ones, which then need no shading where they are hidden.
         draws.solid.sort_by(|a, b| a.size.total_cmp(&b.size));
-        draws.blended.sort_by(|a, b| b.0.total_cmp(&a.0));
-        for (_, draw) in &mut draws.blended {
+        draws.blended.sort_by(|a, b| b.depth.total_cmp(&a.depth));
+        for Blended { draw, .. } in &mut draws.blended {
+            let instance = self.rows.len() as u32;
             self.rows.push(self.rows[draw.instances.start as usize]);
-            draw.instances = self.rows.len() as u32 - 1..self.rows.len() as u32;
+            draw.instances = instance..instance + 1;
         }
-        draws.blended.dedup_by(|(_, next), (_, run)| {
-            let alike = (next.key, next.view, &next.indices, next.sifted)
-                == (run.key, run.view, &run.indices, run.sifted)
-                && Arc::ptr_eq(&next.shape, &run.shape)
-                && Arc::ptr_eq(&next.paint, &run.paint);
-            run.instances.end += u32::from(alike);
-            alike
+        draws.blended.dedup_by(|next, run| {
+            let joins = run.draw.is_like(&next.draw);
+            if joins {
+                run.draw.instances.end += 1;
+            }
+            joins
         });
     }
-}
-
-impl Draws {
-    pub(super) fn blended(&self) -> impl Iterator<Item = &Draw> {
-        self.blended.iter().map(|(_, draw)| draw)
-    }
-}
-
-pub(super) fn submit<'a>(
-    pass: &mut wgpu::RenderPass,
-    draws: impl IntoIterator<Item = &'a Draw>,
-    (device, pipelines, [rows, frames], views): (
-        &wgpu::Device,
-        &mut Pipelines,
-        [&wgpu::Buffer; 2],
-        &crate::buffers::Uniforms,
-    ),
-) -> Stats {
-    let (mut stats, mut bound) = (Stats::default(), None);
-    for Draw {
-        key,
-        shape,
-        paint,
-        deforming,
-        indices,
-        sifted,
-        instances,
-        view,
-        ..
-    } in draws
-    {
-        if *view > 0 {
-            views.choose(pass, 2, *view);
-        }
-        if bound.replace(*key) != Some(*key) {
-            pass.set_pipeline(pipelines.get(*key));
-        }
-        let wires = matches!(key, Key::Objects(Purpose::Wire, ..));
-        let (buffer, scale) = if wires {
-            (shape.lines(device), 2)
-        } else {
-            (&shape.triangles, 1)
-        };
-        pass.set_bind_group(1, &paint.binding, &[]);
-        deforming
-            .iter()
-            .for_each(|deforming| pass.set_bind_group(3, deforming, &[]));
-        pass.set_vertex_buffer(0, shape.vertices.slice(..));
-        // WebGL2 cannot start a draw at a later instance, so the buffer is bound from there instead.
-        pass.set_vertex_buffer(1, rows.slice(u64::from(instances.start) * 4..));
-        pass.set_index_buffer(
-            if *sifted { frames } else { buffer }.slice(..),
-            wgpu::IndexFormat::Uint32,
-        );
-        pass.draw_indexed(indices.start * scale..indices.end * scale, 0, 0..instances.len() as u32);
-        stats.triangles += (indices.len() / 3 * instances.len()) as u64;
-        stats.draw_calls += 1;
-    }
-    stats
 }

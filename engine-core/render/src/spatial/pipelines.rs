@@ -1,39 +1,28 @@
 //! The pipelines for 3D scenes. Each is made when it is first needed.
 
-use crate::plumbing::{bind_group_layout, texture_binding};
-use crate::shaders::{PREFIX, SPATIAL, Shader, Shaders};
+use super::resources::materials::Features;
+use super::resources::meshes::VERTEX_SIZE;
+use crate::gpu::helpers::{SAMPLES, bind_group_layout, depth_test, texture_binding};
+use crate::shaders::{PREFIX, SPATIAL, Shader, ShaderCache};
+use backlot_sim::Shading;
 use std::collections::HashMap;
 use wgpu::{BindingType, TextureSampleType};
 
-pub(crate) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 pub(super) const MASK: wgpu::TextureFormat = wgpu::TextureFormat::R8Unorm;
-/// The one count above 1 that every device has.
-pub(crate) const SAMPLES: u32 = 4;
 
-/// What a material asks of a pipeline.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Features {
-    pub blends: bool,
-    /// With that, whether it takes nothing from what is behind.
-    pub adds: bool,
-    /// Whether it has a light map.
-    pub baked: bool,
-    pub sky: bool,
-    pub cuts: bool,
-    pub textured: bool,
-    /// Whether it has a metal or an emissive map.
-    pub mapped: bool,
-    pub bumpy: bool,
-    /// Whether it is smooth or metallic enough to mirror the sky.
-    pub glossy: bool,
-    pub greybox: bool,
-    pub lit: bool,
-    pub two_sided: bool,
-    /// This one is asked by the geometry: it may follow a skeleton or morph targets.
-    pub deforms: bool,
-    /// And this by the object: the key of its shader's text.
-    pub shader: Option<u64>,
-}
+/// A mesh's vertices, and for each instance its row in the table of objects.
+const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
+    Some(wgpu::VertexBufferLayout {
+        array_stride: VERTEX_SIZE,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Unorm8x4, 5 => Unorm16x2],
+    }),
+    Some(wgpu::VertexBufferLayout {
+        array_stride: 4,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &wgpu::vertex_attr_array![4 => Uint32],
+    }),
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Purpose {
@@ -45,12 +34,41 @@ pub(super) enum Purpose {
     Mask,
 }
 
+impl Purpose {
+    /// That of the forward pass.
+    pub(super) fn of(shading: Shading) -> Self {
+        match shading {
+            Shading::Lit => Self::Surface,
+            Shading::Unlit => Self::Unlit,
+            Shading::Wireframe => Self::Wire,
+        }
+    }
+
+    /// Whether it shows materials.
+    pub(super) fn is_surface(self) -> bool {
+        matches!(self, Self::Surface | Self::Unlit)
+    }
+
+    fn entry_point(self) -> &'static str {
+        match self {
+            Self::Surface | Self::Unlit => "fragment",
+            Self::Wire => "wire",
+            Self::Shadow => "caster",
+            Self::Mask => "mask",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Key {
-    /// With whether the objects are mirrored.
-    Objects(Purpose, Features, bool),
-    /// With whether it is a panorama.
-    Sky(bool),
+    Objects {
+        purpose: Purpose,
+        features: Features,
+        mirrored: bool,
+    },
+    Sky {
+        is_panorama: bool,
+    },
     Grid,
     Outline,
 }
@@ -68,19 +86,21 @@ impl Key {
             textured: features.cuts,
             ..bare
         };
+        let unlit = Features {
+            lit: false,
+            baked: false,
+            ..features
+        };
+        let key = |purpose, features, mirrored| Self::Objects {
+            purpose,
+            features,
+            mirrored,
+        };
         match purpose {
-            Purpose::Surface => Self::Objects(purpose, features, mirrored),
-            Purpose::Unlit => Self::Objects(
-                Purpose::Surface,
-                Features {
-                    lit: false,
-                    baked: false,
-                    ..features
-                },
-                mirrored,
-            ),
-            Purpose::Wire => Self::Objects(purpose, bare, false),
-            Purpose::Shadow | Purpose::Mask => Self::Objects(purpose, cut, false),
+            Purpose::Surface => key(purpose, features, mirrored),
+            Purpose::Unlit => key(Purpose::Surface, unlit, mirrored),
+            Purpose::Wire => key(purpose, bare, false),
+            Purpose::Shadow | Purpose::Mask => key(purpose, cut, false),
         }
     }
 }
@@ -118,7 +138,7 @@ impl Pipelines {
         };
         let compare = BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
         let module = |source: &str| {
-            let source = wgpu::ShaderSource::Wgsl([include_str!("common.wgsl"), source].concat().into());
+            let source = wgpu::ShaderSource::Wgsl([include_str!("wgsl/common.wgsl"), source].concat().into());
             device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
         };
         Self {
@@ -140,26 +160,26 @@ impl Pipelines {
             device: device.clone(),
             format,
             objects: module(concat!(
-                include_str!("objects.wgsl"),
-                "fn backlot_hook(own: vec4f, in: Varyings, uv: vec2f) -> vec4f { return own; }"
+                include_str!("wgsl/objects.wgsl"),
+                "fn backlot_hook(color: vec4f, in: Varyings, uv: vec2f) -> vec4f { return color; }"
             )),
             shaded: HashMap::new(),
-            backdrop: module(include_str!("backdrop.wgsl")),
+            backdrop: module(include_str!("wgsl/backdrop.wgsl")),
             made: HashMap::new(),
         }
     }
 
-    /// Takes in the shaders that a frame uses, and drops those whose text has been changed.
-    pub(super) fn take_shaders<'a>(&mut self, used: impl Iterator<Item = &'a Shader>, shaders: &Shaders) {
-        self.shaded.retain(|key, _| shaders.holds(*key));
-        self.made.retain(
-            |key, _| !matches!(key, Key::Objects(_, Features { shader: Some(key), .. }, _) if !shaders.holds(*key)),
-        );
-        used.for_each(|shader| {
-            _ = self
-                .shaded
-                .entry(shader.source.key())
-                .or_insert_with(|| shader.module(&self.device, SPATIAL))
+    pub(super) fn add_shader(&mut self, shader: &Shader) {
+        self.shaded
+            .entry(shader.source.key())
+            .or_insert_with(|| shader.module(&self.device, SPATIAL));
+    }
+
+    pub(super) fn drop_changed_shaders(&mut self, shaders: &ShaderCache) {
+        self.shaded.retain(|shader, _| shaders.holds(*shader));
+        self.made.retain(|key, _| match key {
+            Key::Objects { features, .. } => features.shader.is_none_or(|shader| shaders.holds(shader)),
+            _ => true,
         });
     }
 
@@ -171,116 +191,62 @@ impl Pipelines {
     }
 
     fn make(&self, key: Key) -> wgpu::RenderPipeline {
-        let (purpose, features, mirrored) = match key {
-            Key::Objects(purpose, features, mirrored) => (Some(purpose), features, mirrored),
-            _ => (
-                None,
-                Features {
-                    blends: !matches!(key, Key::Sky(_)),
-                    two_sided: true,
-                    ..Features::default()
-                },
-                false,
-            ),
+        match key {
+            Key::Objects {
+                purpose,
+                features,
+                mirrored,
+            } => self.for_objects(purpose, features, mirrored),
+            Key::Sky { .. } => self.for_backdrop(key, "sky"),
+            Key::Grid => self.for_backdrop(key, "grid"),
+            Key::Outline => self.for_backdrop(key, "outline"),
+        }
+    }
+
+    fn layout(&self, groups: &[Option<&wgpu::BindGroupLayout>]) -> wgpu::PipelineLayout {
+        self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: groups,
+            ..Default::default()
+        })
+    }
+
+    fn for_objects(&self, purpose: Purpose, features: Features, mirrored: bool) -> wgpu::RenderPipeline {
+        let mut groups = vec![Some(&self.scene), Some(&self.material), Some(&self.view)];
+        if features.deforms {
+            groups.push(Some(&self.deforming));
+        }
+        let (module, prefix) = match features.shader.and_then(|shader| self.shaded.get(&shader)) {
+            Some(module) => (module, PREFIX),
+            None => (&self.objects, ""),
         };
-        let (module, groups, entry) = match (purpose, key) {
-            (Some(purpose), _) => {
-                let entry = ["fragment", "fragment", "wire", "caster", "mask"][purpose as usize];
-                let groups = [&self.scene, &self.material, &self.view]
-                    .into_iter()
-                    .chain(features.deforms.then_some(&self.deforming));
-                (&self.objects, groups.map(Some).collect(), entry)
-            }
-            (_, Key::Outline) => (&self.backdrop, vec![Some(&self.scene), Some(&self.mask)], "outline"),
-            _ => (
-                &self.backdrop,
-                vec![Some(&self.scene)],
-                if key == Key::Grid { "grid" } else { "sky" },
-            ),
-        };
-        let Features {
-            cuts,
-            blends,
-            adds,
-            baked,
-            sky,
-            textured,
-            mapped,
-            bumpy,
-            glossy,
-            greybox,
-            lit,
-            two_sided,
-            deforms,
-            shader,
-        } = features;
-        let shaded = shader.and_then(|key| self.shaded.get(&key));
-        let (module, prefix) = shaded.map_or((module, ""), |shaded| (shaded, PREFIX));
-        let (vertex, entry) = (
-            format!("{prefix}{}", if deforms { "deformed" } else { "vertex" }),
-            &format!("{prefix}{entry}"),
-        );
-        let switches = match purpose {
-            Some(_) => vec![
-                ("CUTS", cuts),
-                ("BLENDS", blends),
-                ("ADDS", adds),
-                ("BAKED", baked),
-                ("SKY", sky),
-                ("TEXTURED", textured),
-                ("MAPPED", mapped),
-                ("BUMPY", bumpy),
-                ("GLOSSY", glossy),
-                ("GREYBOX", greybox),
-                ("LIT", lit),
-            ],
-            None => vec![("PANORAMA", key == Key::Sky(true))],
-        };
-        let constants = Vec::from_iter(switches.into_iter().map(|(name, on)| (name, f64::from(on))));
+        let vertex = format!("{prefix}{}", if features.deforms { "deformed" } else { "vertex" });
+        let fragment = format!("{prefix}{}", purpose.entry_point());
+        let constants = features.constants();
         let options = wgpu::PipelineCompilationOptions {
             constants: &constants,
             ..Default::default()
         };
-        let buffers = [
-            Some(wgpu::VertexBufferLayout {
-                array_stride: super::resources::VERTEX_SIZE,
-                step_mode: wgpu::VertexStepMode::Vertex,
-                attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Unorm8x4, 5 => Unorm16x2],
-            }),
-            Some(wgpu::VertexBufferLayout {
-                array_stride: 4,
-                step_mode: wgpu::VertexStepMode::Instance,
-                attributes: &wgpu::vertex_attr_array![4 => Uint32],
-            }),
-        ];
-        let (is_shadow, is_mask) = (purpose == Some(Purpose::Shadow), purpose == Some(Purpose::Mask));
-        let targets = [Some(wgpu::ColorTargetState {
-            format: if is_mask { MASK } else { self.format },
-            blend: blends.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-            write_mask: wgpu::ColorWrites::ALL,
-        })];
-        let has_depth = !is_mask && key != Key::Outline;
-        let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &groups,
-            ..Default::default()
-        });
+        let is_shadow = purpose == Purpose::Shadow;
+        let is_mask = purpose == Purpose::Mask;
+        let targets = [color_target(if is_mask { MASK } else { self.format }, features.blends)];
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(entry),
-            layout: Some(&layout),
+            label: Some(&fragment),
+            layout: Some(&self.layout(&groups)),
             vertex: wgpu::VertexState {
                 module,
                 entry_point: Some(&vertex),
                 compilation_options: options.clone(),
-                buffers: if purpose.is_some() { &buffers } else { &[] },
+                buffers: &VERTEX_BUFFERS,
             },
-            fragment: (!is_shadow || cuts).then_some(wgpu::FragmentState {
+            // A shadow is only depths, unless it has holes.
+            fragment: (!is_shadow || features.cuts).then_some(wgpu::FragmentState {
                 module,
-                entry_point: Some(entry),
+                entry_point: Some(&fragment),
                 compilation_options: options,
                 targets: if is_shadow { &[] } else { &targets },
             }),
             primitive: wgpu::PrimitiveState {
-                topology: if purpose == Some(Purpose::Wire) {
+                topology: if purpose == Purpose::Wire {
                     wgpu::PrimitiveTopology::LineList
                 } else {
                     wgpu::PrimitiveTopology::TriangleList
@@ -290,22 +256,63 @@ impl Pipelines {
                 } else {
                     wgpu::FrontFace::Ccw
                 },
-                cull_mode: (!two_sided).then_some(wgpu::Face::Back),
+                cull_mode: (!features.two_sided).then_some(wgpu::Face::Back),
                 ..Default::default()
             },
-            depth_stencil: has_depth.then(|| wgpu::DepthStencilState {
-                format: DEPTH,
-                depth_write_enabled: Some(purpose.is_some() && !blends),
-                depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
-                stencil: Default::default(),
-                bias: Default::default(),
-            }),
-            multisample: wgpu::MultisampleState {
-                count: if has_depth && !is_shadow { SAMPLES } else { 1 },
-                ..Default::default()
-            },
+            depth_stencil: (!is_mask).then_some(depth_test(!features.blends)),
+            multisample: multisample(!is_shadow && !is_mask),
             multiview_mask: None,
             cache: None,
         })
+    }
+
+    /// For one triangle over all of the target.
+    fn for_backdrop(&self, key: Key, entry_point: &str) -> wgpu::RenderPipeline {
+        let is_in_scene = key != Key::Outline;
+        let mut groups = vec![Some(&self.scene)];
+        if !is_in_scene {
+            groups.push(Some(&self.mask));
+        }
+        let constants = [("PANORAMA", f64::from(key == Key::Sky { is_panorama: true }))];
+        let options = wgpu::PipelineCompilationOptions {
+            constants: &constants,
+            ..Default::default()
+        };
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(entry_point),
+            layout: Some(&self.layout(&groups)),
+            vertex: wgpu::VertexState {
+                module: &self.backdrop,
+                entry_point: Some("vertex"),
+                compilation_options: options.clone(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module: &self.backdrop,
+                entry_point: Some(entry_point),
+                compilation_options: options,
+                targets: &[color_target(self.format, !matches!(key, Key::Sky { .. }))],
+            }),
+            primitive: wgpu::PrimitiveState::default(),
+            depth_stencil: is_in_scene.then_some(depth_test(false)),
+            multisample: multisample(is_in_scene),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}
+
+fn color_target(format: wgpu::TextureFormat, blends: bool) -> Option<wgpu::ColorTargetState> {
+    Some(wgpu::ColorTargetState {
+        format,
+        blend: blends.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+        write_mask: wgpu::ColorWrites::ALL,
+    })
+}
+
+fn multisample(is_on: bool) -> wgpu::MultisampleState {
+    wgpu::MultisampleState {
+        count: if is_on { SAMPLES } else { 1 },
+        ..Default::default()
     }
 }

@@ -10,7 +10,7 @@ struct Pass {
     screen: vec4f,
 }
 
-@group(1) @binding(0) var<uniform> own: Pass;
+@group(1) @binding(0) var<uniform> this_pass: Pass;
 
 // From Bayer's 4×4 matrix.
 fn threshold(at: vec2u) -> f32 {
@@ -25,7 +25,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
 
 @fragment
 fn fragment(@builtin(position) at: vec4f) -> @location(0) vec4f {
-    let how = own.effects;
+    let how = this_pass.effects;
     let size = vec2f(textureDimensions(picture));
     let taps = min(ceil(length(how.xy * size) / 2.0), 16.0);
     var sum = vec4f();
@@ -33,12 +33,12 @@ fn fragment(@builtin(position) at: vec4f) -> @location(0) vec4f {
     for (var tap = -taps; tap <= taps; tap += 1.0) {
         let share = tap / max(taps, 1.0);
         let weight = exp(-2.5 * share * share);
-        sum += textureSampleLevel(picture, smoothly, (at.xy * how.w + own.screen.xy) / size + how.xy * share, 0.0) * weight;
+        sum += textureSampleLevel(picture, smoothly, (at.xy * how.w + this_pass.screen.xy) / size + how.xy * share, 0.0) * weight;
         weights += weight;
     }
     let color = sum / weights;
     let toned = mix(color.rgb, vec3f(dot(color.rgb, vec3f(0.299, 0.587, 0.114))), how.z);
     let steps = vec3f(31.0, 63.0, 31.0);
-    let reduced = floor(toned * steps + mix(0.5, threshold(vec2u(at.xy)), own.screen.w)) / steps;
-    return vec4f(mix(toned, reduced, own.screen.z), color.a);
+    let reduced = floor(toned * steps + mix(0.5, threshold(vec2u(at.xy)), this_pass.screen.w)) / steps;
+    return vec4f(mix(toned, reduced, this_pass.screen.z), color.a);
 }

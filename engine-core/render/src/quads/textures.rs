@@ -1,7 +1,6 @@
 //! Textures on the GPU: uploaded when first drawn, and dropped when long unused.
 
-use crate::batch::{Source, TRIANGLE};
-use crate::plumbing::{bind_group, bind_group_layout, create_texture, texture_binding, write_texels};
+use crate::gpu::helpers::{bind_group, bind_group_layout, create_texture, texture_binding, write_texels};
 use backlot_document::{Image, PixelRect, Quality};
 use glam::{UVec2, uvec2};
 use image::{Rgba, RgbaImage, imageops};
@@ -49,15 +48,47 @@ pub(crate) struct Texture {
     last_used: u64,
 }
 
+/// Set in the first number of a quad's source, it makes that a triangle. The source then holds the texels of two corners, and
+/// the fourth corner that of the third.
+pub(crate) const TRIANGLE: u16 = 1 << 15;
+/// Set in the second, it makes the quad add to what is behind it.
+pub(crate) const GLOW: u16 = 1 << 15;
+
+/// A part of a texture.
+#[derive(Clone, Copy)]
+pub(crate) struct Source {
+    pub texture: TextureKey,
+    /// Its place and size.
+    pub texels: [u16; 4],
+}
+
+impl Source {
+    fn new(key: TextureKey, texture: &Texture, rect: PixelRect) -> Self {
+        let last = texture.size.saturating_sub(UVec2::ONE);
+        let position = (rect.position / texture.shrink).min(last);
+        let size = (rect.size / texture.shrink).clamp(UVec2::ONE, texture.size - position);
+        Self {
+            texture: key,
+            texels: [position.x, position.y, size.x, size.y].map(|texels| texels as u16),
+        }
+    }
+
+    /// It adds to what is behind it, and covers none of that.
+    pub(crate) fn glowing(mut self, glow: bool) -> Self {
+        self.texels[1] |= if glow { GLOW } else { 0 };
+        self
+    }
+}
+
 pub(crate) struct Textures {
     pub layout: wgpu::BindGroupLayout,
-    pub frame: u64,
+    frame: u64,
     device: wgpu::Device,
     queue: wgpu::Queue,
     loaded: HashMap<TextureKey, Texture>,
     /// The keys of the images whose places insets take in this frame.
-    pub replaced: Vec<u64>,
-    pub quality: Arc<Quality>,
+    replaced: Vec<u64>,
+    quality: Arc<Quality>,
 }
 
 pub(crate) fn premultiplied([r, g, b, a]: [u8; 4]) -> [u8; 4] {
@@ -86,6 +117,24 @@ impl Textures {
         self.loaded.get(&key)
     }
 
+    /// How many frames have been begun.
+    pub(crate) fn frame(&self) -> u64 {
+        self.frame
+    }
+
+    pub(crate) fn quality(&self) -> &Arc<Quality> {
+        &self.quality
+    }
+
+    pub(crate) fn set_quality(&mut self, quality: Arc<Quality>) {
+        self.quality = quality;
+    }
+
+    /// Insets take the places of the images with these keys.
+    pub(crate) fn set_replaced(&mut self, images: Vec<u64>) {
+        self.replaced = images;
+    }
+
     pub(crate) fn next_frame(&mut self) {
         self.frame += 1;
         self.loaded
@@ -94,10 +143,9 @@ impl Textures {
 
     /// Counts a texture as drawn in this frame.
     pub(crate) fn keep(&mut self, key: TextureKey) {
-        self.loaded
-            .get_mut(&key)
-            .into_iter()
-            .for_each(|texture| texture.last_used = self.frame);
+        if let Some(texture) = self.loaded.get_mut(&key) {
+            texture.last_used = self.frame;
+        }
     }
 
     pub(crate) fn forget(&mut self, key: TextureKey) {
@@ -187,18 +235,14 @@ impl Textures {
             .filter(|(page, _)| page.size.max_element() <= self.quality.largest_texture && is_plain())
     }
 
-    /// A point of an image, which may be on its far edges.
-    pub(crate) fn corner(&mut self, image: &Image, at: UVec2) -> (TextureKey, UVec2) {
+    /// The texel for a point of an image, which may be on its far edges.
+    pub(crate) fn corner(&mut self, image: &Image, mut at: UVec2) -> UVec2 {
         let key = self.picture(Some((image, PixelRect::whole(UVec2::ONE)))).texture;
-        let at = self
-            .page_of(image)
-            .zip(image.size())
-            .map_or(at, |((_, corner), size)| corner + at.min(size));
-        (
-            key,
-            self.get(key)
-                .map_or(at, |texture| (at / texture.shrink).min(texture.size)),
-        )
+        if let (Some((_, corner)), Some(size)) = (self.page_of(image), image.size()) {
+            at = corner + at.min(size);
+        }
+        self.get(key)
+            .map_or(at, |texture| (at / texture.shrink).min(texture.size))
     }
 
     /// The texture to copy an inset into.
@@ -270,10 +314,9 @@ fn upload(
     mut pixels: RgbaImage,
     shrink: u32,
 ) -> Texture {
-    pixels
-        .pixels_mut()
-        .filter(|pixel| pixel.0[3] != 255)
-        .for_each(|pixel| pixel.0 = premultiplied(pixel.0));
+    for pixel in pixels.pixels_mut().filter(|pixel| pixel.0[3] != 255) {
+        pixel.0 = premultiplied(pixel.0);
+    }
     let largest = device.limits().max_texture_dimension_2d.min(u32::from(TRIANGLE - 1));
     let shrink = pixels.width().max(pixels.height()).div_ceil(largest).max(shrink);
     if shrink > 1 {

@@ -1,7 +1,7 @@
 //! The table of all objects on the GPU. It is a texture, since WebGL2 has no storage buffers, with a row for each page.
 //! A frame then sends only the slots of the objects that it draws.
 
-use crate::plumbing::{create_texture, write_texels};
+use crate::gpu::helpers::{create_texture, write_texels};
 use backlot_sim::{Facing, Object, PAGE, Space};
 use glam::{Affine3A, Mat4, uvec2};
 use std::sync::Arc;
@@ -9,17 +9,17 @@ use std::sync::Arc;
 const WIDTH: u32 = 4 * PAGE as u32;
 /// The rows before the scene's own hold the ghost.
 const GHOST_ROWS: usize = 8;
-pub(super) const GHOST_SLOTS: u32 = (GHOST_ROWS * PAGE) as u32;
+pub(crate) const GHOST_SLOTS: u32 = (GHOST_ROWS * PAGE) as u32;
 
-pub(super) struct Table {
+pub(crate) struct ObjectTable {
     texture: wgpu::Texture,
     pub view: wgpu::TextureView,
     /// The pages that the rows hold.
     held: Vec<Arc<Vec<Option<Object>>>>,
 }
 
-impl Table {
-    pub(super) fn new(device: &wgpu::Device, rows: u32) -> Self {
+impl ObjectTable {
+    pub(crate) fn new(device: &wgpu::Device, rows: u32) -> Self {
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
         let size = uvec2(
             WIDTH,
@@ -36,11 +36,11 @@ impl Table {
     }
 
     /// The first slot of a scene that it has no room for.
-    pub(super) fn capacity(&self) -> u32 {
+    pub(crate) fn capacity(&self) -> u32 {
         self.texture.height() * PAGE as u32 - GHOST_SLOTS
     }
 
-    pub(super) fn follow(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, space: &Space) {
+    pub(crate) fn follow(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, space: &Space) {
         let rows = ((GHOST_ROWS + space.pages().len()) as u32).min(device.limits().max_texture_dimension_2d);
         if rows > self.texture.height() {
             *self = Self::new(device, rows);
@@ -62,7 +62,7 @@ impl Table {
         }
     }
 
-    pub(super) fn set_ghost(&self, queue: &wgpu::Queue, ghost: &Space, matrix: Affine3A) {
+    pub(crate) fn set_ghost(&self, queue: &wgpu::Queue, ghost: &Space, matrix: Affine3A) {
         self.write(queue, 0, ghost, 0..ghost.pages().len().min(GHOST_ROWS), Some(matrix));
     }
 

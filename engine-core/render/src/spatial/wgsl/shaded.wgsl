@@ -1,13 +1,13 @@
 // Joins a designer's shader to a surface, before the light falls on that. The names of objects.wgsl have their prefix here.
 
 fn picture(uv: vec2f) -> vec4f {
-    let own = textureSampleLevel(backlot_color_map, backlot_maps, uv, 0.0);
-    return vec4f(backlot_encode(own.rgb), own.a);
+    let sampled = textureSampleLevel(backlot_color_map, backlot_maps, uv, 0.0);
+    return vec4f(backlot_encode(sampled.rgb), sampled.a);
 }
 
-fn backlot_hook(own: vec4f, in: backlot_Varyings, uv: vec2f) -> vec4f {
+fn backlot_hook(surface: vec4f, in: backlot_Varyings, uv: vec2f) -> vec4f {
     backlot_take(backlot_view.parameters);
-    let color = vec4f(backlot_encode(own.rgb), own.a);
+    let color = vec4f(backlot_encode(surface.rgb), surface.a);
     let made = shade(Pixel(color, uv, in.position, normalize(in.normal), backlot_view.parameters[0].x));
     return vec4f(backlot_decode(max(made.rgb, vec3f(0.0))), saturate(made.a));
 }

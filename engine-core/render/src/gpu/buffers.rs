@@ -1,13 +1,13 @@
 //! GPU buffers that are written anew each frame, and grow to fit.
 
-use crate::plumbing::{bind_group, bind_group_layout};
+use crate::gpu::helpers::{bind_group, bind_group_layout};
 use std::num::NonZeroU64;
 
-pub(crate) struct Growing {
+pub(crate) struct GrowingBuffer {
     pub buffer: wgpu::Buffer,
 }
 
-impl Growing {
+impl GrowingBuffer {
     pub(crate) fn new(device: &wgpu::Device, usage: wgpu::BufferUsages, size: u64) -> Self {
         let usage = usage | wgpu::BufferUsages::COPY_DST;
         Self {
@@ -35,7 +35,7 @@ impl Growing {
 pub(crate) struct Uniforms {
     pub layout: wgpu::BindGroupLayout,
     binding: wgpu::BindGroup,
-    buffer: Growing,
+    buffer: GrowingBuffer,
 }
 
 impl Uniforms {
@@ -49,7 +49,7 @@ impl Uniforms {
             min_binding_size: None,
         };
         let layout = bind_group_layout(device, &[ty]);
-        let buffer = Growing::new(device, wgpu::BufferUsages::UNIFORM, 16 * Self::STRIDE as u64);
+        let buffer = GrowingBuffer::new(device, wgpu::BufferUsages::UNIFORM, 16 * Self::STRIDE as u64);
         Self {
             binding: Self::bind(device, &layout, &buffer),
             layout,
@@ -57,7 +57,7 @@ impl Uniforms {
         }
     }
 
-    fn bind(device: &wgpu::Device, layout: &wgpu::BindGroupLayout, buffer: &Growing) -> wgpu::BindGroup {
+    fn bind(device: &wgpu::Device, layout: &wgpu::BindGroupLayout, buffer: &GrowingBuffer) -> wgpu::BindGroup {
         let part = wgpu::BufferBinding {
             buffer: &buffer.buffer,
             offset: 0,

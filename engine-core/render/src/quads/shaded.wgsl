@@ -4,8 +4,8 @@ var<private> backlot_limits: vec4f;
 
 fn picture(uv: vec2f) -> vec4f {
     let texel = backlot_limits.xy + uv * (backlot_limits.zw + 1.0 - backlot_limits.xy);
-    let own = textureLoad(backlot_picture, vec2i(clamp(texel, backlot_limits.xy, backlot_limits.zw)), 0);
-    return vec4f(own.rgb / max(own.a, 1e-4), own.a * f32(all(uv == saturate(uv))));
+    let sampled = textureLoad(backlot_picture, vec2i(clamp(texel, backlot_limits.xy, backlot_limits.zw)), 0);
+    return vec4f(sampled.rgb / max(sampled.a, 1e-4), sampled.a * f32(all(uv == saturate(uv))));
 }
 
 @fragment

@@ -1,6 +1,11 @@
 //! Short forms of the wgpu calls that the 2D and the 3D renderer both make.
 
 use glam::UVec2;
+use wgpu::util::DeviceExt;
+
+pub(crate) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+/// For each pixel of a 3D picture. It is the one count above 1 that every device has.
+pub(crate) const SAMPLES: u32 = 4;
 
 /// Bindings numbered from 0, for both stages.
 pub(crate) fn bind_group_layout(device: &wgpu::Device, types: &[wgpu::BindingType]) -> wgpu::BindGroupLayout {
@@ -85,7 +90,7 @@ pub(crate) fn write_texels(
 }
 
 /// A pass with one target and no depths.
-pub(crate) fn begin_over<'a>(
+pub(crate) fn begin_pass<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     target: &wgpu::TextureView,
     load: wgpu::LoadOp<wgpu::Color>,
@@ -103,4 +108,44 @@ pub(crate) fn begin_over<'a>(
         })],
         ..Default::default()
     })
+}
+
+pub(crate) fn buffer_of<T: bytemuck::Pod>(
+    device: &wgpu::Device,
+    usage: wgpu::BufferUsages,
+    contents: &[T],
+) -> wgpu::Buffer {
+    let contents = bytemuck::cast_slice(contents);
+    device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+        label: None,
+        contents,
+        usage,
+    })
+}
+
+pub(crate) fn size_of_texture(texture: &wgpu::Texture) -> UVec2 {
+    UVec2::new(texture.width(), texture.height())
+}
+
+/// A texture that can be drawn into, shown and copied from. It is no larger than the device allows.
+pub(crate) fn create_target(device: &wgpu::Device, size: UVec2, format: wgpu::TextureFormat) -> wgpu::Texture {
+    use wgpu::TextureUsages as Usage;
+    let size = size.clamp(UVec2::ONE, UVec2::splat(device.limits().max_texture_dimension_2d));
+    create_texture(
+        device,
+        size,
+        format,
+        Usage::RENDER_ATTACHMENT | Usage::TEXTURE_BINDING | Usage::COPY_SRC,
+    )
+}
+
+/// Depths run from 1, which is nearest, to 0.
+pub(crate) fn depth_test(writes: bool) -> wgpu::DepthStencilState {
+    wgpu::DepthStencilState {
+        format: DEPTH,
+        depth_write_enabled: Some(writes),
+        depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
+        stencil: Default::default(),
+        bias: Default::default(),
+    }
 }

@@ -1,6 +1,6 @@
 //! Images as textures with mipmaps.
 
-use crate::plumbing::{extent, write_texels};
+use crate::gpu::helpers::{extent, write_texels};
 use backlot_document::Color;
 use glam::{Vec4, uvec2};
 use image::{Rgba, RgbaImage, imageops};
@@ -41,10 +41,11 @@ fn halved(image: &RgbaImage, colors: bool) -> RgbaImage {
 }
 
 /// `shrink` is the image's pixels along each texel. One that is still larger than the device allows is shrunk to fit.
-pub(super) fn upload(
+pub(crate) fn upload(
     device: &wgpu::Device,
     queue: &wgpu::Queue,
-    (image, shrink): (&RgbaImage, u32),
+    image: &RgbaImage,
+    shrink: u32,
     colors: bool,
 ) -> wgpu::TextureView {
     let side = |length: u32| length.div_ceil(shrink).min(device.limits().max_texture_dimension_2d);

@@ -22,6 +22,16 @@ pub enum GpuError {
     TooLargeFor3d(u32),
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("{found} adapters, and none that can draw here")]
+pub struct NoAdapter {
+    found: usize,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("choose one of {}", Backend::ALL.iter().map(|backend| backend.name()).collect::<Vec<_>>().join(", "))]
+pub struct UnknownBackend;
+
 /// The graphics API that is wanted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -75,11 +85,11 @@ impl Backend {
     }
 
     /// The best adapter of this kind that can draw to the surface, or failing that the best of any kind.
-    pub fn choose(
+    pub fn best_adapter(
         self,
         adapters: &[wgpu::Adapter],
         surface: Option<&wgpu::Surface<'_>>,
-    ) -> Result<wgpu::Adapter, String> {
+    ) -> Result<wgpu::Adapter, NoAdapter> {
         use wgpu::DeviceType::{Cpu, DiscreteGpu};
         let rank = |adapter: &&wgpu::Adapter| {
             let info = adapter.get_info();
@@ -96,19 +106,28 @@ impl Backend {
         usable
             .min_by_key(rank)
             .cloned()
-            .ok_or_else(|| format!("{} adapters, and none that can draw here", adapters.len()))
+            .ok_or(NoAdapter { found: adapters.len() })
+    }
+
+    // TEMPORARY
+    pub fn choose(
+        self,
+        adapters: &[wgpu::Adapter],
+        surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<wgpu::Adapter, String> {
+        self.best_adapter(adapters, surface).map_err(|error| error.to_string())
     }
 
     /// What to tell the user if the adapter is not of this kind.
     pub fn fallback_notice(self, adapter: &wgpu::Adapter) -> Option<String> {
-        let notice = || {
-            format!(
-                "{} is not available here; using {}",
-                self.title(),
-                Self::describe(adapter)
-            )
-        };
-        (!self.is(&adapter.get_info())).then(notice)
+        if self.is(&adapter.get_info()) {
+            return None;
+        }
+        Some(format!(
+            "{} is not available here; using {}",
+            self.title(),
+            Self::describe(adapter)
+        ))
     }
 
     /// Whether the processor does an adapter's drawing, so that every pixel counts.
@@ -127,18 +146,13 @@ impl Backend {
 }
 
 impl std::str::FromStr for Backend {
-    type Err = String;
+    type Err = UnknownBackend;
 
-    fn from_str(name: &str) -> Result<Self, String> {
+    fn from_str(name: &str) -> Result<Self, UnknownBackend> {
         let known = Self::ALL
             .iter()
             .find(|backend| backend.name().eq_ignore_ascii_case(name.trim()));
-        known.copied().ok_or_else(|| {
-            format!(
-                "choose one of {}",
-                Vec::from_iter(Self::ALL.iter().map(|backend| backend.name())).join(", ")
-            )
-        })
+        known.copied().ok_or(UnknownBackend)
     }
 }
 
@@ -171,7 +185,9 @@ impl Gpu {
         } else {
             instance.enumerate_adapters(wgpu::Backends::all()).await
         };
-        let adapter = backend.choose(&adapters, surface).map_err(GpuError::NoDriver)?;
+        let adapter = backend
+            .best_adapter(&adapters, surface)
+            .map_err(|error| GpuError::NoDriver(error.to_string()))?;
         // Staying within WebGL2's limits keeps one renderer good for every target.
         let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
         let descriptor = wgpu::DeviceDescriptor {

@@ -1,0 +1,66 @@
+//! Makes the pipelines for quads, and for effects on a whole picture.
+
+use super::batch::Quad;
+use crate::gpu::helpers::{SAMPLES, depth_test};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Stage {
+    Flat,
+    /// The same, with texels blended.
+    Smooth,
+    /// Within the pass of a 3D scene.
+    Deep,
+    /// One triangle over all of the target.
+    Whole,
+}
+
+pub(crate) fn pipeline(
+    device: &wgpu::Device,
+    groups: [&wgpu::BindGroupLayout; 2],
+    module: &wgpu::ShaderModule,
+    entry_points: [&str; 2],
+    format: wgpu::TextureFormat,
+    stage: Stage,
+) -> wgpu::RenderPipeline {
+    let [vertex, fragment] = entry_points;
+    let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+        bind_group_layouts: &groups.map(Some),
+        ..Default::default()
+    });
+    let blend = (stage != Stage::Whole).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some(fragment),
+        layout: Some(&layout),
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: Some(vertex),
+            compilation_options: Default::default(),
+            buffers: if stage == Stage::Whole {
+                &[]
+            } else {
+                &[Some(Quad::LAYOUT)]
+            },
+        },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: Some(fragment),
+            compilation_options: Default::default(),
+            targets: &[Some(wgpu::ColorTargetState {
+                format,
+                blend,
+                write_mask: wgpu::ColorWrites::ALL,
+            })],
+        }),
+        primitive: wgpu::PrimitiveState {
+            topology: wgpu::PrimitiveTopology::TriangleStrip,
+            ..Default::default()
+        },
+        depth_stencil: (stage == Stage::Deep).then_some(depth_test(false)),
+        multisample: wgpu::MultisampleState {
+            count: if stage == Stage::Deep { SAMPLES } else { 1 },
+            ..Default::default()
+        },
+        multiview_mask: None,
+        cache: None,
+    })
+}
