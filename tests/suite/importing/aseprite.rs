@@ -77,14 +77,13 @@ fn frames_become_a_sheet_and_tags_clips() {
             .0
     });
     assert_eq!(colors, [[255, 0, 0, 255], [0, 255, 0, 255], [255, 0, 0, 255]]);
-    let clip = Vec::from_iter(
-        image
-            .clip("Blink")
-            .unwrap()
-            .frames
-            .iter()
-            .map(|frame| (frame.show, frame.ms)),
-    );
+    let clip: Vec<_> = image
+        .clip("Blink")
+        .unwrap()
+        .frames
+        .iter()
+        .map(|frame| (frame.show, frame.ms))
+        .collect();
     assert_eq!(clip, [(0, 100), (1, 200), (2, 400), (1, 200)]);
     assert!(read.warnings[0].contains("Sketch"));
     for (direction, order) in [(0, &[0, 1, 2][..]), (1, &[2, 1, 0]), (3, &[2, 1, 0, 1])] {
@@ -111,7 +110,9 @@ fn a_clip_plays_in_the_game_and_is_listed_by_info() {
     let document = backlot_document::Store::open(&folder.path().join("game")).unwrap().1;
     let mut game =
         backlot_sim::Game::new(backlot_sim::World::new(&document, document.find_scene(None).unwrap()).unwrap());
-    (0..30).for_each(|_| game.step(&Default::default()));
+    for _ in 0..30 {
+        game.step(&Default::default());
+    }
     assert_eq!(
         game.world().scene().find("blob").unwrap().field("Sprite", "frame"),
         Some(2.into())
@@ -143,7 +144,8 @@ fn a_damaged_file_gives_an_error() {
             .to_string()
             .contains("cut.ase: the file is cut off")
     );
-    let (mut rng, mut refused) = (fastrand::Rng::with_seed(1), 0);
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut refused = 0;
     for _ in 0..150 {
         let mut bytes = sprite();
         bytes[rng.usize(128..300)] = rng.u8(..8);

@@ -44,7 +44,8 @@ pub fn files() -> [Vec<u8>; 3] {
             .floats(&[-5.0, -5.0, 0.0, 5.0, 5.0, 30.0]),
     );
     let event = main_file.add(bytes().ints(&[1, 1004, 0]).text("step", 64));
-    let (still, walk) = (main_file.add(bytes().zeros(24)), main_file.add(nodding(&[0, 100])));
+    let still = main_file.add(bytes().zeros(24));
+    let walk = main_file.add(nodding(&[0, 100]));
     let aim = main_file.add(bytes().zeros(24).raw(&nodding(&[200]).0));
     let sequence = |name, [looping, events, blends, data, group]: [i32; 5], far: f32| {
         let head = bytes()
@@ -75,10 +76,8 @@ pub fn files() -> [Vec<u8>; 3] {
         0.0, -5.0, 0.0, 0.0, -5.0, 30.0, 0.0, 5.0, 30.0, 0.0, 5.0, 0.0, 1.0, 0.0, 0.0,
     ]));
     let mut model = |name, bone: u8, count: i16, order: [i16; 4]| {
-        let (bones, corners) = (
-            main_file.add(bytes().raw(&[bone; 4])),
-            order.map(|at| [at, 0, at / 2 * 2, at % 3]),
-        );
+        let bones = main_file.add(bytes().raw(&[bone; 4]));
+        let corners = order.map(|at| [at, 0, at / 2 * 2, at % 3]);
         let strip = main_file.add(bytes().shorts(&[count]).shorts(corners.as_flattened()).shorts(&[0]));
         let mesh = main_file.add(bytes().ints(&[2, strip, 0, 0, 0]));
         bytes()
@@ -136,14 +135,13 @@ fn a_model_stands_upright_in_metres_with_its_parts_skins_and_attachments() {
         editor.shoot([0.0, 0.3, -2.0], glam::Vec3::Z),
         Some(("body".into(), 2.0))
     );
-    let corners = Vec::from_iter(
-        editor
-            .world()
-            .unwrap()
-            .space()
-            .objects()
-            .flat_map(|(_, look)| look.geometry.corners()),
-    );
+    let corners: Vec<_> = editor
+        .world()
+        .unwrap()
+        .space()
+        .objects()
+        .flat_map(|(_, look)| look.geometry.corners())
+        .collect();
     assert!(
         corners.len() == 12
             && corners
@@ -235,7 +233,9 @@ fn a_controller_is_a_slider_that_can_be_keyed_and_does_the_same_in_the_game() {
         assert_near(editor.place("Attachment 1"), [side.x, 1.016, side.y]);
     }
     let mut game = begin(&editor);
-    (0..9).for_each(|_| game.step(&Default::default()));
+    for _ in 0..9 {
+        game.step(&Default::default());
+    }
     assert_near(
         game.picture()
             .scene()
@@ -258,7 +258,8 @@ fn fire_tells_the_body_part_and_passes_the_collider_between_hit_boxes() {
     editor.set("HitBox", "damage", json!(4));
     editor.add(Preset::Empty);
     editor.add_component("Fire");
-    let (gun, prey) = (editor.id("Empty"), editor.id("Prey"));
+    let gun = editor.id("Empty");
+    let prey = editor.id("Prey");
     assert!(editor.entity("Prey").has::<Health>());
     for (height, part, left) in [(0.4, "chest", 9), (0.85, "", 10), (1.4, "head", 6)] {
         editor.set("Transform3d", "position", json!([0, height, 0]));

@@ -68,7 +68,8 @@ fn it_shows_the_baked_tiles_in_their_order_until_the_rules_are_made_live() {
     editor.perform(Action::MakeRulesLive);
     editor.choose(editor.id("Walls"));
     editor.click(cell(2, 0));
-    let (world, layer) = (editor.world().unwrap(), editor.entity("Walls tiles"));
+    let world = editor.world().unwrap();
+    let layer = editor.entity("Walls tiles");
     assert!(
         layer.get::<AutoTiles>().unwrap().live
             && (0..3).all(|x| world.tiles(layer).get(ivec2(x, 0)).tile() == tile(6, 2))
@@ -116,22 +117,19 @@ fn external_levels_and_several_worlds_are_read() {
     );
     std::fs::write(folder.path().join("cave.ldtkl"), level().to_string()).unwrap();
     let Read { document, .. } = import_file(&file).unwrap();
-    let found = Vec::from_iter(
-        document
-            .scenes()
-            .map(|(_, scene)| (scene.find("Mob").is_some(), scene.properties.world_position.unwrap().y)),
-    );
+    let found: Vec<_> = document
+        .scenes()
+        .map(|(_, scene)| (scene.find("Mob").is_some(), scene.properties.world_position.unwrap().y))
+        .collect();
     assert_eq!(found, [(true, 528.0), (true, 0.0)]);
 }
 
 #[test]
 fn a_damaged_project_never_panics() {
-    let (text, mut rng, folder, mut read) = (
-        project(level()).to_string(),
-        fastrand::Rng::with_seed(1),
-        tempfile::tempdir().unwrap(),
-        0,
-    );
+    let text = project(level()).to_string();
+    let mut rng = fastrand::Rng::with_seed(1);
+    let folder = tempfile::tempdir().unwrap();
+    let mut read = 0;
     for _ in 0..600 {
         if let Ok(Read { document, .. }) = import_file(&write_map(
             folder.path(),

@@ -6,5 +6,6 @@ pub mod ldtk;
 pub mod models;
 pub mod motions;
 pub mod quake;
+mod registry;
 pub mod tiled;
 pub mod tmx;

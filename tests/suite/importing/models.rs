@@ -14,9 +14,9 @@ use serde_json::{Value, json};
 /// Writes the files and imports the first. Returns an editor on its scene, and the warnings.
 fn imported_with(files: &[(&str, &[u8])], mut options: Options) -> Result<(Editor, Vec<String>), Error> {
     let folder = tempfile::tempdir().unwrap();
-    files
-        .iter()
-        .for_each(|(name, bytes)| backlot_document::write_atomically(&folder.path().join(name), bytes).unwrap());
+    for (name, bytes) in files.iter() {
+        backlot_document::write_atomically(&folder.path().join(name), bytes).unwrap();
+    }
     let mut document = Document::new("Models");
     options.scene_for_asset = true;
     let mut imported = import(
@@ -25,7 +25,9 @@ fn imported_with(files: &[(&str, &[u8])], mut options: Options) -> Result<(Edito
         &mut IdSource::seeded(1),
         options,
     )?;
-    imported.patches.iter_mut().for_each(|patch| document.apply(patch));
+    for patch in &mut imported.patches {
+        document.apply(patch);
+    }
     // What is tested is the project as it opens again.
     let document = Document::from_files(&document.to_files()).inspect(read_models).unwrap();
     Ok((
@@ -106,21 +108,21 @@ fn an_obj_keeps_its_groups_concave_faces_colours_and_materials() {
         None,
         "the notch of the L is open"
     );
-    let vertices = Vec::from_iter(
-        editor
-            .world()
-            .unwrap()
-            .space()
-            .objects()
-            .flat_map(|(_, look)| look.geometry.vertices()),
-    );
+    let vertices: Vec<_> = editor
+        .world()
+        .unwrap()
+        .space()
+        .objects()
+        .flat_map(|(_, look)| look.geometry.vertices())
+        .collect();
     assert!(
         vertices
             .iter()
             .any(|vertex| vertex.color == [255, 0, 0, 255] && vertex.normal == Vec3::Y)
     );
 
-    let (stone, glass) = (material(&editor, "Stone"), material(&editor, "Glass"));
+    let stone = material(&editor, "Stone");
+    let glass = material(&editor, "Glass");
     assert_eq!(
         (stone.texture, stone.color, stone.tiling.x),
         (Some(path("images/stone-wall.tga")), Color::WHITE, 2.0)
@@ -195,7 +197,8 @@ fn a_bad_obj_is_refused_with_its_line() {
 #[test]
 fn scale_and_up_axis_apply_to_the_parts_and_to_the_whole() {
     let mut options = Options::default();
-    (options.scale, options.up) = (Some(0.01), Some(UpAxis::Z));
+    options.scale = Some(0.01);
+    options.up = Some(UpAxis::Z);
     let (mut editor, _) = imported_with(
         &[(
             "spike.obj",
@@ -217,7 +220,12 @@ fn scale_and_up_axis_apply_to_the_parts_and_to_the_whole() {
 
 /// One triangle facing +z, whose last corner a sparse accessor lifts to y = 2; and joints and weights for it.
 pub fn gltf() -> (Value, Vec<u8>) {
-    let floats = |numbers: &[f32]| Vec::from_iter(numbers.iter().flat_map(|number| number.to_le_bytes()));
+    let floats = |numbers: &[f32]| {
+        numbers
+            .iter()
+            .flat_map(|number| number.to_le_bytes())
+            .collect::<Vec<_>>()
+    };
     let parts = [
         floats(&[0., 0., 0., 1., 0., 0., 0., 1., 0.]),
         vec![2, 0, 0, 0],
@@ -328,11 +336,10 @@ fn a_bad_gltf_is_refused_with_its_place() {
 #[test]
 fn damaged_models_give_an_error_or_a_model_and_never_a_panic() {
     let (document, buffer) = gltf();
-    let (glb, text) = (
-        std::fs::read(repository().join("projects/courtyard/models/lantern.glb")).unwrap(),
-        document.to_string(),
-    );
-    let (mut rng, mut refused) = (fastrand::Rng::with_seed(9), 0);
+    let glb = std::fs::read(repository().join("projects/courtyard/models/lantern.glb")).unwrap();
+    let text = document.to_string();
+    let mut rng = fastrand::Rng::with_seed(9);
+    let mut refused = 0;
     for (name, bytes) in [
         ("a.glb", &glb[..]),
         ("a.gltf", text.as_bytes()),
@@ -367,7 +374,7 @@ fn the_models_of_a_kit_share_their_material_and_a_second_import_adds_nothing() {
         .unwrap();
         editor.add_imported(name, &imported);
     }
-    let paths = Vec::from_iter(editor.document().assets().map(|(path, _)| path.as_str()));
+    let paths: Vec<_> = editor.document().assets().map(|(path, _)| path.as_str()).collect();
     assert_eq!(
         paths,
         ["materials/painted.material.json", "models/pine.glb", "models/tree.glb"]
@@ -376,13 +383,13 @@ fn the_models_of_a_kit_share_their_material_and_a_second_import_adds_nothing() {
 
 #[test]
 fn the_courtyard_has_no_problems_and_is_in_canonical_form() {
-    let (document, folder) = (courtyard(), repository().join("projects/courtyard"));
+    let document = courtyard();
+    let folder = repository().join("projects/courtyard");
     assert_eq!(check(&document), []);
     if blessing() {
-        document
-            .to_files()
-            .iter()
-            .for_each(|(name, bytes)| std::fs::write(folder.join(name), bytes).unwrap());
+        for (name, bytes) in document.to_files().iter() {
+            std::fs::write(folder.join(name), bytes).unwrap();
+        }
     }
     let mut files = files_in(&folder);
     files.retain(|name, _| !name.starts_with("replays/"));

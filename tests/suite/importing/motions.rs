@@ -79,7 +79,8 @@ fn a_bad_bvh_is_refused_with_its_line() {
         let error = refusal(&[("kick.bvh", KICK.replace(from, to).as_bytes())]);
         assert!(error.contains("kick.bvh") && error.contains(told), "{error}");
     }
-    let (folder, mut rng) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(1));
+    let folder = tempfile::tempdir().unwrap();
+    let mut rng = fastrand::Rng::with_seed(1);
     let refused = (0..300).filter(|_| {
         std::fs::write(folder.path().join("a.bvh"), damage(KICK.as_bytes(), &mut rng)).unwrap();
         let result = backlot_import::import(
@@ -133,7 +134,7 @@ fn a_motion_goes_onto_a_flat_rig_by_its_plane_and_onto_a_3d_one() {
             flip,
             ..kick(&editor)
         };
-        let names = Vec::from_iter(how.map.iter().map(|(_, at)| at.map(|at| &*how.bones[at])));
+        let names: Vec<_> = how.map.iter().map(|(_, at)| at.map(|at| &*how.bones[at])).collect();
         assert_eq!(names, [Some("Spine"), Some("LeftUpLeg"), Some("LeftLeg"), None, None]);
         editor.retarget(&how);
         editor.scrub(0.5);
@@ -179,10 +180,8 @@ pub fn rigged() -> Value {
         ),
         (&[0.0, 1.0], "SCALAR"),
     ];
-    let (mut bytes, mut accessors) = (
-        vec![0u8; 12],
-        vec![json!({ "bufferView": 0, "componentType": 5121, "count": 3, "type": "VEC4" })],
-    );
+    let mut bytes = vec![0u8; 12];
+    let mut accessors = vec![json!({ "bufferView": 0, "componentType": 5121, "count": 3, "type": "VEC4" })];
     for (numbers, kind) in lists {
         let width = kind.strip_prefix("VEC").map_or(1, |width| width.parse().unwrap());
         accessors.push(json!({ "bufferView": 0, "byteOffset": bytes.len(), "componentType": 5126, "count": numbers.len() / width, "type": kind, "min": vec![0; width], "max": vec![2; width] }));
@@ -217,7 +216,11 @@ fn a_gltf_skin_and_morph_play_in_all_three_interpolations_and_a_copy_of_a_clip_i
             .max_by(|a, b| a.z.total_cmp(&b.z))
             .unwrap()
     };
-    for (clip, x) in Vec::from_iter(editor.clips().into_iter().cloned())
+    for (clip, x) in editor
+        .clips()
+        .into_iter()
+        .cloned()
+        .collect::<Vec<_>>()
         .iter()
         .zip([0.0, 4.0, 5.0])
     {
@@ -269,7 +272,9 @@ fn the_gpu_draws_a_skin_where_its_vertices_are() {
 
 #[test]
 fn a_skeleton_that_a_scene_could_not_hold_is_refused() {
-    let joints = String::from_iter((0..600).map(|at| format!("JOINT j{at} {{ OFFSET 0 1 0 CHANNELS 0\n")));
+    let joints: String = (0..600)
+        .map(|at| format!("JOINT j{at} {{ OFFSET 0 1 0 CHANNELS 0\n"))
+        .collect();
     let text = format!(
         "HIERARCHY ROOT r {{ OFFSET 0 0 0 CHANNELS 1 Xposition\n{joints}{}\nMOTION\nFrames: 1\nFrame Time: 1\n0\n",
         "} ".repeat(601)

@@ -50,10 +50,8 @@ pub fn map() -> Vec<u8> {
                 .floats(&[(at.x + at.z) / 64.0, (at.y + at.z) / 64.0, 0.5, 0.5, 0.0, 0.0, 1.0])
                 .ints(&[-1])
         };
-        let (first, is_curve) = (
-            lumps[10].add(Bytes(points.iter().flat_map(|point| vertex(point).0).collect())) / 44,
-            points.len() == 9,
-        );
+        let first = lumps[10].add(Bytes(points.iter().flat_map(|point| vertex(point).0).collect())) / 44;
+        let is_curve = points.len() == 9;
         let head = [
             shader,
             -1,
@@ -87,19 +85,21 @@ pub fn map() -> Vec<u8> {
             vec3(256.0 * (room + 1) as f32, 256.0, 128.0),
         );
         let sides = (0..6).filter(|at| ![(0, 1), (1, 0)].contains(&(room, *at)));
-        let mut faces = Vec::from_iter(sides.map(|at| {
-            face(
-                &mut lumps,
-                if (room, at) == (0, 5) {
-                    1
-                } else if room == 2 {
-                    3
-                } else {
-                    0
-                },
-                &side(all, at),
-            )
-        }));
+        let mut faces: Vec<_> = sides
+            .map(|at| {
+                face(
+                    &mut lumps,
+                    if (room, at) == (0, 5) {
+                        1
+                    } else if room == 2 {
+                        3
+                    } else {
+                        0
+                    },
+                    &side(all, at),
+                )
+            })
+            .collect();
         if room == 1 {
             let hump = (0..9).map(|at| {
                 vec3(
@@ -151,11 +151,9 @@ pub fn map() -> Vec<u8> {
             .floats(&all.max.to_array())
             .ints(&runs)
     };
-    let (door, count) = (
-        Aabb::spanning(vec3(252.0, 96.0, 0.0), vec3(260.0, 160.0, 96.0)),
-        lumps[13].0.len() as i32 / 104,
-    );
-    (0..6).for_each(|at| _ = face(&mut lumps, 3, &Vec::from_iter(side(door, at).into_iter().rev())));
+    let door = Aabb::spanning(vec3(252.0, 96.0, 0.0), vec3(260.0, 160.0, 96.0));
+    let count = lumps[13].0.len() as i32 / 104;
+    (0..6).for_each(|at| _ = face(&mut lumps, 3, &side(door, at).into_iter().rev().collect::<Vec<_>>()));
     brush(&mut lumps, 0, door.min, door.max);
     lumps[7].add(model(
         Aabb::spanning(Vec3::Z * -16.0, vec3(768.0, 256.0, 128.0)),
@@ -253,7 +251,7 @@ fn the_start_is_a_walker_that_passes_the_door_climbs_the_curve_and_is_teleported
             game.step(&input(&[action]));
             game.position(editor.id("Player")).unwrap()
         };
-        let way = Vec::from_iter((0..135).map(|_| step(&mut game, "up")));
+        let way: Vec<_> = (0..135).map(|_| step(&mut game, "up")).collect();
         let top = way.iter().filter(|at| at.x < 14.0).map(|at| at.y).fold(0.0, f32::max);
         assert!((0.45..0.56).contains(&top) && way[134].x > 20.0, "{top} {}", way[134]);
         let far = (0..60).map(|_| step(&mut aside, "left").z).fold(0.0, f32::min);
@@ -265,7 +263,8 @@ fn the_start_is_a_walker_that_passes_the_door_climbs_the_curve_and_is_teleported
 
 #[test]
 fn curves_are_made_anew_when_their_steps_change() {
-    let (mut editor, model_path) = (rooms(), path("models/rooms.bsp"));
+    let mut editor = rooms();
+    let model_path = path("models/rooms.bsp");
     let count = |editor: &Editor| {
         editor
             .world()
@@ -275,7 +274,8 @@ fn curves_are_made_anew_when_their_steps_change() {
             .map(|(_, look)| look.geometry.triangles())
             .sum::<u64>()
     };
-    let (model, before) = (editor.document().model(&model_path).unwrap().clone(), count(&editor));
+    let model = editor.document().model(&model_path).unwrap().clone();
+    let before = count(&editor);
     editor.preview_asset(
         &model_path,
         Asset::Model(model.with_settings(ModelSettings {
@@ -330,7 +330,8 @@ fn both_ways(world: &World, renderer: &mut Renderer, position: Vec3, rotation: V
 
 #[test]
 fn a_cell_draws_only_what_it_sees_in_its_own_light_and_the_overlay_tells_which() {
-    let (mut editor, mut renderer) = (rooms(), renderer());
+    let mut editor = rooms();
+    let mut renderer = renderer();
     editor.block("Crate", BlockShape::Box, [20.0, 0.0, -4.0], [1.0; 3]);
     let [(culled, few), (whole, all)] = both_ways(
         editor.world().unwrap(),
@@ -365,30 +366,32 @@ fn a_cell_draws_only_what_it_sees_in_its_own_light_and_the_overlay_tells_which()
 
 #[test]
 fn blocks_hide_what_is_behind_them_and_never_what_shows_through_a_doorway_or_a_slit() {
-    let (mut editor, mut renderer, mut rng) = (room(), renderer(), fastrand::Rng::with_seed(1));
+    let mut editor = room();
+    let mut renderer = renderer();
+    let mut rng = fastrand::Rng::with_seed(1);
     editor.set_hidden(&[editor.id("Sun")], true);
     editor.block("West", BlockShape::Box, [-5.0, 0.0, 0.0], [10.0, 4.0, 0.2]);
     editor.block("Middle", BlockShape::Box, [2.0, 0.0, 0.0], [4.0, 4.0, 0.2]);
     editor.block("East", BlockShape::Box, [7.03, 0.0, 0.0], [6.0, 4.0, 0.2]);
     editor.block("Doorway", BlockShape::Box, [-5.0, 0.0, 0.0], [1.0, 2.0, 1.0]);
     editor.set("Block", "subtract", true.into());
-    (0..36).for_each(|at| {
+    for at in 0..36 {
         editor.block(
             "Ball",
             BlockShape::Sphere,
             [(at % 9 * 2 - 8) as f32, 0.0, (at / 9 * -2 - 2) as f32],
             [1.0; 3],
-        )
-    });
-    let (mut hidden, mut drawn) = (0, 0);
-    for _ in 0..24 {
-        let (at, turn) = (
-            vec3(rng.f32() * 16.0 - 8.0, 0.3 + rng.f32() * 3.0, 0.15 + rng.f32() * 6.0),
-            vec3(rng.f32() * 30.0 - 15.0, rng.f32() * 120.0 - 60.0, 0.0),
         );
+    }
+    let mut hidden = 0;
+    let mut drawn = 0;
+    for _ in 0..24 {
+        let at = vec3(rng.f32() * 16.0 - 8.0, 0.3 + rng.f32() * 3.0, 0.15 + rng.f32() * 6.0);
+        let turn = vec3(rng.f32() * 30.0 - 15.0, rng.f32() * 120.0 - 60.0, 0.0);
         let [(culled, few), (whole, _)] = both_ways(editor.world().unwrap(), &mut renderer, at, turn);
         assert!(culled == whole, "from {at}, turned {turn}");
-        (hidden, drawn) = (hidden + few.hidden, drawn + few.objects);
+        hidden = hidden + few.hidden;
+        drawn = drawn + few.objects;
     }
     assert!(hidden > 2 * drawn, "{hidden} hidden, {drawn} drawn");
 }

@@ -40,7 +40,8 @@ fn json_map(layer: &str) -> String {
 }
 
 fn packed(compression: &str) -> String {
-    let (bytes, level) = (GIDS.map(u32::to_le_bytes).concat(), flate2::Compression::default());
+    let bytes = GIDS.map(u32::to_le_bytes).concat();
+    let level = flate2::Compression::default();
     let mut packed = Vec::new();
     match compression {
         "zlib" => flate2::write::ZlibEncoder::new(&mut packed, level)
@@ -71,7 +72,9 @@ pub struct Read {
 pub fn import_file(file: &Path) -> Result<Read> {
     let mut document = Document::new("");
     let mut imported = backlot_import::import(file, &document, &mut IdSource::seeded(1), Default::default())?;
-    imported.patches.iter_mut().for_each(|patch| document.apply(patch));
+    for patch in &mut imported.patches {
+        document.apply(patch);
+    }
     let scene = imported
         .scenes
         .first()
@@ -119,10 +122,8 @@ pub fn every_form() -> Vec<(&'static str, String)> {
         ),
     ];
     for compression in ["", "zlib", "gzip", "zstd"] {
-        let (data, xml) = (
-            packed(compression),
-            format!(r#"encoding="base64" compression="{compression}""#),
-        );
+        let data = packed(compression);
+        let xml = format!(r#"encoding="base64" compression="{compression}""#);
         let json = format!(r#""encoding": "base64", "compression": "{compression}""#);
         maps.extend([
             ("map.tmx", map_with(&layer(&format!("<data {xml}>\n {data}\n</data>")))),
@@ -185,7 +186,8 @@ fn groups_and_tile_objects_become_entities() {
     let group =
         format!(r#"<group name="Back" offsetx="5" opacity="0.5" parallaxx="0.25" visible="0">{objects}</group>"#);
     let Read { scene, document, .. } = import("map.tmx", map_with(&group)).unwrap();
-    let (back, thing) = (scene.find("Back").unwrap(), scene.find("Crate").unwrap());
+    let back = scene.find("Back").unwrap();
+    let thing = scene.find("Crate").unwrap();
     assert_eq!(
         (
             back.hidden,
@@ -194,7 +196,8 @@ fn groups_and_tile_objects_become_entities() {
         ),
         (true, 0.5, vec2(0.25, 1.0))
     );
-    let (transform, sprite) = (thing.transform(), thing.get::<Sprite>().unwrap());
+    let transform = thing.transform();
+    let sprite = thing.get::<Sprite>().unwrap();
     assert_eq!(
         (
             scene.matrix(Some(thing.id)).translation,
@@ -236,7 +239,7 @@ fn map_of_images(images: &[&str]) -> String {
             .replace("\"1\"", &format!("\"{number}01\""))
             .replace("Tiles", &format!("Set {number}"))
     };
-    map_with("").replace(TILE_SET, &String::from_iter(images.iter().enumerate().map(set)))
+    map_with("").replace(TILE_SET, &images.iter().enumerate().map(set).collect::<String>())
 }
 
 #[test]
@@ -372,7 +375,9 @@ fn faults_are_named_with_their_place() {
 
 #[test]
 fn a_damaged_map_never_panics_and_what_imports_can_be_saved() {
-    let (folder, mut rng, mut refused) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(2), 0);
+    let folder = tempfile::tempdir().unwrap();
+    let mut rng = fastrand::Rng::with_seed(2);
+    let mut refused = 0;
     for (name, text) in every_form().into_iter().cycle().take(800) {
         match import_file(&write_map(
             folder.path(),

@@ -55,7 +55,8 @@ fn shapes_and_properties_come_in_and_go_out() {
         warnings,
     } in [round_trip(&first.document), first]
     {
-        let (door, line) = (scene.find("A & \"B\"").unwrap(), scene.find("Path").unwrap());
+        let door = scene.find("A & \"B\"").unwrap();
+        let line = scene.find("Path").unwrap();
         let expected = json!({ "hp": 3, "note": "two\nlines", "tint": "#ff000080", "to": line.id });
         assert_eq!(door.component("Door (own)").unwrap().to_value(), expected);
         let [door, line] = [door, line].map(|entity| entity.get::<Shape>().unwrap());
@@ -69,14 +70,14 @@ fn shapes_and_properties_come_in_and_go_out() {
 
 #[test]
 fn the_sample_goes_out_and_comes_back_with_its_terrains_animations_and_slopes() {
-    let (original, back) = (sample(), round_trip(&sample()));
+    let original = sample();
+    let back = round_trip(&sample());
     assert!(picture(&back.document) == picture(&original));
-    let (was, is) = (
-        original.tile_set(&tile_set()).unwrap(),
-        back.document
-            .tile_set(&path("tilesets/meadow-tiles.tileset.json"))
-            .unwrap(),
-    );
+    let was = original.tile_set(&tile_set()).unwrap();
+    let is = back
+        .document
+        .tile_set(&path("tilesets/meadow-tiles.tileset.json"))
+        .unwrap();
     assert_eq!(
         (&is.terrains[1], is.tile(tile(0, 6)), is.tile(tile(5, 6))),
         (&was.terrains[1], was.tile(tile(0, 6)), was.tile(tile(5, 6)))
@@ -122,16 +123,15 @@ fn every_orientation_and_stacked_tiles_go_out_and_come_back() {
 #[test]
 fn a_world_places_its_listed_and_its_matching_maps() {
     let folder = tempfile::tempdir().unwrap();
-    ["start.tmx", "area-2-1.tmx"]
-        .into_iter()
-        .for_each(|name| drop(write_map(folder.path(), name, csv_map())));
+    for name in ["start.tmx", "area-2-1.tmx"] {
+        write_map(folder.path(), name, csv_map());
+    }
     let world = json!({ "maps": [{ "fileName": "start.tmx", "x": -48, "y": 0 }],
         "patterns": [{ "regexp": "area-(\\d+)-(\\d+)\\.tmx", "multiplierX": 48, "multiplierY": 32 }] });
     let Read { document, .. } = import_file(&write_map(folder.path(), "all.world", world.to_string())).unwrap();
-    let places = Vec::from_iter(
-        document
-            .scenes()
-            .map(|(_, scene)| scene.properties.world_position.unwrap()),
-    );
+    let places: Vec<_> = document
+        .scenes()
+        .map(|(_, scene)| scene.properties.world_position.unwrap())
+        .collect();
     assert_eq!(places, [vec2(96.0, 32.0), vec2(-48.0, 0.0)]);
 }

@@ -15,7 +15,7 @@ const MOST_LEVELS: usize = 6;
 const MOST_STRAY: f32 = 0.15;
 
 #[derive(Default)]
-pub(super) struct Triangles {
+pub(crate) struct Triangles {
     vertices: Vec<Vertex>,
     known: HashMap<[u32; 10], u32>,
     /// For each vertex, the number that it was added with.
@@ -30,12 +30,12 @@ fn bits(point: Vec3) -> [u32; 3] {
 
 impl Triangles {
     /// A corner without a normal gets the triangle's.
-    pub(super) fn add(&mut self, slot: u32, corners: [Vertex; 3]) {
+    pub(crate) fn add(&mut self, slot: u32, corners: [Vertex; 3]) {
         self.add_numbered(slot, corners, [0; 3]);
     }
 
     /// Corners with different numbers are not shared.
-    pub(super) fn add_numbered(&mut self, slot: u32, corners: [Vertex; 3], numbers: [u32; 3]) {
+    pub(crate) fn add_numbered(&mut self, slot: u32, corners: [Vertex; 3], numbers: [u32; 3]) {
         let [a, b, c] = corners.map(|corner| corner.position);
         let flat = (b - a).cross(c - a).normalize_or(Vec3::Y);
         let indices = [0, 1, 2]
@@ -48,7 +48,8 @@ impl Triangles {
                     glam::Vec2::ZERO
                 };
                 // Rounding lets the two triangles of a flat quad share their normal.
-                let ([x, y, z], [i, j, k]) = (bits(vertex.position), bits((vertex.normal * 4096.0).round()));
+                let [x, y, z] = bits(vertex.position);
+                let [i, j, k] = bits((vertex.normal * 4096.0).round());
                 let key = [
                     x,
                     y,
@@ -71,7 +72,7 @@ impl Triangles {
     }
 
     /// `None` if there are none. What bends must not be `simplified`: a straight limb would lose its elbow.
-    pub(super) fn finish(self, simplified: bool) -> Option<Geometry> {
+    pub(crate) fn finish(self, simplified: bool) -> Option<Geometry> {
         let size = Aabb::around(self.vertices.iter().map(|vertex| vertex.position))?
             .size()
             .max_element();
@@ -121,14 +122,12 @@ fn simplify(vertices: &[Vertex], surfaces: &mut [Surface], size: f32) -> Vec<f32
     }
     let positions: Vec<f32> = vertices.iter().flat_map(|vertex| vertex.position.to_array()).collect();
     let normals: Vec<f32> = vertices.iter().flat_map(|vertex| vertex.normal.to_array()).collect();
-    let (data, seams) = (
-        VertexData {
-            positions: &positions,
-            count: vertices.len(),
-            stride: 12,
-        },
-        seams(vertices),
-    );
+    let data = VertexData {
+        positions: &positions,
+        count: vertices.len(),
+        stride: 12,
+    };
+    let seams = seams(vertices);
     let attributes = Attributes {
         data: &normals,
         stride: 12,
@@ -157,10 +156,9 @@ fn simplify(vertices: &[Vertex], surfaces: &mut [Surface], size: f32) -> Vec<f32
         if !(1..count(surfaces, errors.len()) * 4 / 5).contains(&levels.iter().map(Vec::len).sum()) {
             break;
         }
-        surfaces
-            .iter_mut()
-            .zip(levels)
-            .for_each(|(surface, level)| surface.levels.push(level));
+        for (surface, level) in surfaces.iter_mut().zip(levels) {
+            surface.levels.push(level);
+        }
         errors.push(errors.last().unwrap_or(&0.0) + strays.into_iter().fold(size * 1e-5, f32::max));
     }
     errors

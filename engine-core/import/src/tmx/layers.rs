@@ -1,6 +1,6 @@
 //! A tile layer as Tiled's. Tiled has one tile in a cell, so stacked tiles go in further layers.
 
-use super::map::Map;
+use super::context::Map;
 use super::xml::Element;
 use backlot_document::components::{Orientation, TileLayer};
 use backlot_document::{Bounds, CHUNK, Cell, CellRect, Entity, Tiles};
@@ -38,16 +38,15 @@ fn passes(tiles: &Tiles, layer: &TileLayer, map: &Map) -> Vec<Pass> {
     let mut stacked: Vec<_> = tiles.stacked(CellRect::ALL).collect();
     stacked.sort_by_key(|tile| (tile.depth, tile.at.y, tile.at.x));
     // Each tile goes in the first pass that suits it above all those with a tile that it overlaps.
-    let (mut highest, reach) = (
-        HashMap::new(),
-        tile_reach(
-            &Tiles::with_sets(tiles.sets().to_vec()),
-            lattice.cell_size(),
-            map.world.assets(),
-        ),
+    let mut highest = HashMap::new();
+    let reach = tile_reach(
+        &Tiles::with_sets(tiles.sets().to_vec()),
+        lattice.cell_size(),
+        map.world.assets(),
     );
     for tile in stacked {
-        let (offset, corner) = (tile.offset.as_vec2(), lattice.corner(tile.at) + tile.offset.as_vec2());
+        let offset = tile.offset.as_vec2();
+        let corner = lattice.corner(tile.at) + tile.offset.as_vec2();
         let under = lattice.cells_over(
             Bounds {
                 min: corner + reach.min,
@@ -58,11 +57,13 @@ fn passes(tiles: &Tiles, layer: &TileLayer, map: &Map) -> Vec<Pass> {
         let lowest = under.cells().filter_map(|at| highest.get(&at)).max().unwrap_or(&0) + 1;
         let suits = |index: &usize| (passes[*index].offset, passes[*index].alpha) == (offset, tile.alpha);
         let index = (lowest..passes.len()).find(suits).unwrap_or(passes.len());
-        passes.extend((index == passes.len()).then(|| Pass {
-            tiles: Tiles::default(),
-            offset,
-            alpha: tile.alpha,
-        }));
+        if index == passes.len() {
+            passes.push(Pass {
+                tiles: Tiles::default(),
+                offset,
+                alpha: tile.alpha,
+            });
+        }
         passes[index].tiles.set(tile.at, tile.cell);
         highest.extend(under.cells().map(|at| (at, index)));
     }
@@ -73,11 +74,9 @@ pub(super) fn write(map: &mut Map, entity: &Entity) -> Vec<Element> {
     let (world, Some(layer)) = (map.world, entity.get::<TileLayer>()) else {
         return Vec::new();
     };
-    let (tiles, matrix, step) = (
-        world.tiles(entity),
-        world.scene().matrix(Some(entity.id)),
-        step(layer, &map.grid),
-    );
+    let tiles = world.tiles(entity);
+    let matrix = world.scene().matrix(Some(entity.id));
+    let step = step(layer, &map.grid);
     if step.is_none() || !matrix.matrix2.abs_diff_eq(Mat2::IDENTITY, 1e-4) {
         map.warn(
             entity,
@@ -101,10 +100,8 @@ pub(super) fn write(map: &mut Map, entity: &Entity) -> Vec<Element> {
         None | Some(0) => 0,
         Some(gid) => gid | cell.flips().to_bits(),
     };
-    let (origin, passes) = (
-        matrix.translation + map.shift - map.cell_origin,
-        passes(tiles, layer, map),
-    );
+    let origin = matrix.translation + map.shift - map.cell_origin;
+    let passes = passes(tiles, layer, map);
     let write = |(index, pass): (usize, Pass)| {
         let name = if index == 0 {
             entity.name.clone()
@@ -147,10 +144,8 @@ fn spread(tiles: Tiles, step: IVec2) -> Tiles {
 
 fn data(tiles: &Tiles, size: Option<IVec2>, gid: &impl Fn(&Cell) -> u32) -> Element {
     let encoded = |origin: IVec2, size: IVec2| {
-        let (mut packer, mut row) = (
-            ZlibEncoder::new(Vec::new(), Compression::new(2)),
-            vec![Cell::EMPTY; size.x as usize],
-        );
+        let mut packer = ZlibEncoder::new(Vec::new(), Compression::new(2));
+        let mut row = vec![Cell::EMPTY; size.x as usize];
         for y in 0..size.y {
             tiles.read_row(origin + ivec2(0, y), &mut row);
             // Writing to memory cannot fail.

@@ -1,33 +1,17 @@
 //! One scene as a TMX map. Its tree becomes groups, tile layers, image layers and object layers.
 
+use super::context::Map;
+use super::output::Tmx;
+use super::properties::properties;
 use super::tile_sets::{MapSets, image};
 use super::xml::{self, Element};
-use super::{Tmx, layers, objects};
-use crate::tiled::{cell_origin, object_space};
-use backlot_document::components::{Orientation, Parallax, Repeat, Sprite, Stagger, TileLayer, Tint};
+use super::{layers, objects};
+use crate::formats::tiled::grid::{cell_origin, object_space};
+use backlot_document::components::{Orientation, Parallax, Repeat, Sprite, Stagger, TileLayer};
 use backlot_document::{CellRect, Entity, Id};
 use backlot_sim::{World, sprite_rect, tile_reach};
-use glam::{Affine2, IVec2, UVec2, Vec2};
-use std::collections::HashMap;
+use glam::{IVec2, UVec2, Vec2};
 use std::sync::Arc;
-
-pub(super) struct Map<'a> {
-    pub world: &'a World,
-    pub tmx: &'a mut Tmx,
-    pub sets: MapSets,
-    /// A Tiled map has one grid for all its layers.
-    pub grid: TileLayer,
-    /// `None` for an infinite map.
-    pub size: Option<UVec2>,
-    /// From the scene to the map's pixels.
-    pub shift: Vec2,
-    /// From the map's pixels to the units of its objects.
-    pub to_objects: Affine2,
-    /// Where Tiled draws the box of cell 0, 0.
-    pub cell_origin: Vec2,
-    pub object_ids: HashMap<Id, usize>,
-    layers: u32,
-}
 
 fn gcd(a: u32, b: u32) -> u32 {
     if b == 0 { a } else { gcd(b, a % b) }
@@ -56,7 +40,8 @@ pub(super) fn write(world: &World, tmx: &mut Tmx) -> (String, UVec2) {
     }
     grid.cell_size = grid.cell_size.max(UVec2::ONE);
     let covered = layers.iter().filter_map(|(entity, layer)| {
-        let (tiles, step) = (world.tiles(entity), layers::step(layer, &grid).unwrap_or(IVec2::ONE));
+        let tiles = world.tiles(entity);
+        let step = layers::step(layer, &grid).unwrap_or(IVec2::ONE);
         // Tiled cuts off what reaches past the right of the map.
         let reach = tile_reach(tiles, layer.lattice().cell_size(), world.assets()).max / layer.lattice().cell_size();
         let spread = |at: IVec2| {
@@ -76,14 +61,14 @@ pub(super) fn write(world: &World, tmx: &mut Tmx) -> (String, UVec2) {
 
     // Off a square grid the origin depends on the map's height, so all is moved to keep the first layer without an offset.
     let cell_origin = cell_origin(&grid, header.y);
-    let first = layers.first().filter(|_| grid.orientation == Orientation::Isometric);
-    let shift = first.map_or(Vec2::ZERO, |(entity, _)| {
-        cell_origin - scene.matrix(Some(entity.id)).translation
-    });
-    let (to_objects, object_ids) = (
-        object_space(&grid, header.y).inverse(),
-        scene.descendants(None).map(|entity| entity.id).zip(1..).collect(),
-    );
+    let shift = match layers.first() {
+        Some((entity, _)) if grid.orientation == Orientation::Isometric => {
+            cell_origin - scene.matrix(Some(entity.id)).translation
+        }
+        _ => Vec2::ZERO,
+    };
+    let to_objects = object_space(&grid, header.y).inverse();
+    let object_ids = scene.descendants(None).map(|entity| entity.id).zip(1..).collect();
     let mut map = Map {
         world,
         tmx,
@@ -107,16 +92,9 @@ pub(super) fn write(world: &World, tmx: &mut Tmx) -> (String, UVec2) {
 }
 
 impl Map<'_> {
-    pub(super) fn warn(&mut self, entity: &Entity, message: &str) {
-        self.tmx.warnings.insert(format!(
-            "{}, {}: {message}",
-            self.world.scene().properties.name,
-            entity.name
-        ));
-    }
-
     fn header(&self, size: UVec2) -> Element {
-        let (grid, properties) = (&self.grid, &self.world.scene().properties);
+        let grid = &self.grid;
+        let properties = &self.world.scene().properties;
         let word = |value: serde_json::Value| value.as_str().unwrap_or_default().replace('_', "-");
         let mut map = Element::new("map")
             .with("version", "1.8")
@@ -160,33 +138,6 @@ impl Map<'_> {
             .with("nextobjectid", self.object_ids.len() + 1)
     }
 
-    /// A layer of any kind. Its offset is from the map, not from its group.
-    pub(super) fn layer(&mut self, tag: &'static str, name: &str, offset: Vec2) -> Element {
-        self.layers += 1;
-        let name = if name.is_empty() { "Layer" } else { name };
-        Element::new(tag)
-            .with("id", self.layers)
-            .with("name", name)
-            .unless("offsetx", offset.x, 0.0)
-            .unless("offsety", offset.y, 0.0)
-    }
-
-    /// Gives a layer what an entity hands down to all under it.
-    pub(super) fn styled(&self, mut layer: Element, entity: &Entity) -> Element {
-        let (tint, factor) = (
-            entity.get::<Tint>().cloned().unwrap_or_default(),
-            entity.get::<Parallax>().map_or(Vec2::ONE, |parallax| parallax.factor),
-        );
-        layer = layer
-            .unless("visible", u8::from(!entity.hidden), 1)
-            .unless("locked", u8::from(entity.locked), 0)
-            .unless("opacity", tint.opacity, 1.0);
-        layer
-            .unless("tintcolor", xml::color(tint.color), "#ffffff".into())
-            .unless("parallaxx", factor.x, 1.0)
-            .unless("parallaxy", factor.y, 1.0)
-    }
-
     fn children(&mut self, parent: Option<Id>) -> Vec<Element> {
         let scene = self.world.scene();
         let is_object = |entity: &Entity| !is_layer(entity) && !scene.has_children(entity.id);
@@ -219,13 +170,15 @@ impl Map<'_> {
         } else {
             Vec::from_iter(self.image_layer(entity))
         };
-        parts.extend(is_object.then(|| self.objects(&entity.name, [entity].into_iter())));
+        if is_object {
+            parts.push(self.objects(&entity.name, [entity].into_iter()));
+        }
         let alone = parts.len() == 1 && !scene.has_children(entity.id);
         let mut layer = parts
             .pop_if(|_| alone)
             .unwrap_or_else(|| self.layer("group", &entity.name, Vec2::ZERO));
         let inside = std::mem::take(&mut layer.children);
-        let layer = objects::properties(
+        let layer = properties(
             self.styled(layer, entity),
             objects::custom(entity, self.world.assets()),
             self.world.assets(),
@@ -238,19 +191,18 @@ impl Map<'_> {
     }
 
     fn image_layer(&mut self, entity: &Entity) -> Option<Element> {
-        let (sprite, assets) = (
-            entity.get::<Sprite>().filter(|_| is_layer(entity))?,
-            self.world.assets(),
-        );
+        if !is_layer(entity) {
+            return None;
+        }
+        let sprite = entity.get::<Sprite>()?;
+        let assets = self.world.assets();
         let corner = self
             .world
             .scene()
             .matrix(Some(entity.id))
             .transform_point2(sprite_rect(sprite, assets).min);
-        let (layer, repeat) = (
-            self.layer("imagelayer", &entity.name, corner + self.shift),
-            sprite.repeat.axes(),
-        );
+        let layer = self.layer("imagelayer", &entity.name, corner + self.shift);
+        let repeat = sprite.repeat.axes();
         Some(
             layer
                 .unless("repeatx", u8::from(repeat.x), 0)

@@ -1,55 +1,24 @@
 //! Writes a project as Tiled maps: a TMX for each scene, a TSX for each tile set, the images, and a world.
 
+mod context;
 mod layers;
 mod map;
 mod objects;
+mod output;
+mod properties;
 mod tile_sets;
 mod xml;
 
-use backlot_document::{AssetPath, Document, Files, Result, to_canonical_json};
+pub use output::Tmx;
+
+use backlot_document::{Document, Result, to_canonical_json};
 use backlot_sim::World;
 use serde_json::json;
-use std::collections::BTreeSet;
-
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct Tmx {
-    pub files: Files,
-    /// The names of the maps among them, the start scene's first.
-    pub maps: Vec<String>,
-    /// What Tiled has no place for.
-    pub warnings: BTreeSet<String>,
-}
-
-impl Tmx {
-    /// Adds a file under a name that is safe and still free, unless the same is there already. Returns the name.
-    fn add(&mut self, folder: &str, name: &str, ending: &str, bytes: &[u8]) -> String {
-        let stem: String = AssetPath::for_name("", name, "").as_str().chars().take(40).collect();
-        let names = (1..).map(|number| {
-            if number == 1 {
-                format!("{folder}{stem}{ending}")
-            } else {
-                format!("{folder}{stem}-{number}{ending}")
-            }
-        });
-        let is_map = ending == ".tmx";
-        let file = { names }
-            .find(|file| self.files.get(file).is_none_or(|known| !is_map && **known == *bytes))
-            .unwrap_or_default();
-        self.files.entry(file.clone()).or_insert_with(|| bytes.into());
-        file
-    }
-
-    /// Copies an image, and returns its name. One that is missing keeps its path.
-    fn add_image(&mut self, path: &AssetPath, document: &Document) -> String {
-        document.image(path).map_or(path.to_string(), |image| {
-            self.add("images/", path.stem(), path.ending(), image.bytes())
-        })
-    }
-}
 
 pub fn to_tmx(document: &Document) -> Result<Tmx> {
-    let (start, mut tmx, mut placed) = (document.find_scene(None)?, Tmx::default(), Vec::new());
+    let start = document.find_scene(None)?;
+    let mut tmx = Tmx::default();
+    let mut placed = Vec::new();
     let others = document.scenes().map(|(path, _)| path).filter(|path| *path != start);
     for world in [start]
         .into_iter()

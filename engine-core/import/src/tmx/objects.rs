@@ -1,13 +1,13 @@
-//! Entities as Tiled's objects, and components as custom properties.
+//! Entities as Tiled's objects.
 
-use super::map::Map;
+use super::context::Map;
+use super::properties::properties;
 use super::xml::{self, Element};
 use backlot_document::components::{Collider, Orientation, Shape, ShapeKind, Sprite};
-use backlot_document::{Color, Document, Entity, FieldKind, Flips, Id, PixelRect, Tile, TileId, TileSet};
+use backlot_document::{Document, Entity, Flips, PixelRect, Tile, TileId, TileSet};
 use backlot_sim::sprite_rect;
 use glam::{Affine2, Vec2, uvec2, vec2};
 use serde_json::Value;
-use std::collections::HashMap;
 
 /// The components that Tiled has attributes of its own for.
 const MAPPED: [&str; 8] = [
@@ -39,64 +39,9 @@ pub(super) fn shows_or_acts(entity: &Entity, assets: &Document) -> bool {
     entity.has::<Sprite>() || entity.has::<Shape>() || !custom(entity, assets).is_empty()
 }
 
-/// The first of the designer's components gives the class and plain property names. Others are `Component.field`.
-pub(super) fn properties(
-    mut owner: Element,
-    components: Vec<(String, Value)>,
-    assets: &Document,
-    ids: &HashMap<Id, usize>,
-) -> Element {
-    let mut list = Element::new("properties");
-    for (index, (name, value)) in components.into_iter().enumerate() {
-        let Some(descriptor) = assets.registry().get(&name) else {
-            continue;
-        };
-        let (plain, value) = (index == 0 && descriptor.custom, descriptor.complete(value));
-        if plain && name != "Properties" {
-            owner = owner.with("type", name.trim_end_matches(crate::fields::OWN));
-        }
-        for (field, value) in descriptor
-            .form
-            .fields
-            .iter()
-            .filter_map(|field| Some((field, value.get(&field.name)?)))
-        {
-            let word = value.as_str().unwrap_or_default().to_owned();
-            let (kind, text) = match field.kind {
-                FieldKind::Flag => ("bool", value.to_string()),
-                FieldKind::Number { whole, .. } => (if whole { "int" } else { "float" }, value.to_string()),
-                FieldKind::Color => ("color", xml::color(word.try_into().unwrap_or(Color::WHITE))),
-                FieldKind::Entity => (
-                    "object",
-                    Id::try_from(word)
-                        .ok()
-                        .and_then(|id| ids.get(&id))
-                        .unwrap_or(&0)
-                        .to_string(),
-                ),
-                FieldKind::Vector { .. } | FieldKind::Point | FieldKind::Place | FieldKind::List(_) => {
-                    ("string", value.to_string())
-                }
-                _ => ("string", word),
-            };
-            let label = if plain {
-                field.name.clone()
-            } else {
-                format!("{name}.{}", field.name)
-            };
-            list.children.push(
-                Element::new("property")
-                    .with("name", label)
-                    .unless("type", kind, "string")
-                    .with("value", text),
-            );
-        }
-    }
-    owner.holding(list.filled())
-}
-
 pub(super) fn write(map: &mut Map, entity: &Entity) -> Element {
-    let (assets, scene) = (map.world.assets(), map.world.scene());
+    let assets = map.world.assets();
+    let scene = map.world.scene();
     let matrix = Affine2::from_translation(map.shift) * scene.matrix(Some(entity.id));
     let (scale, angle, _) = matrix.to_scale_angle_translation();
     let (scale, angle) = if scale.is_finite() && angle.is_finite() {
@@ -119,7 +64,8 @@ pub(super) fn write(map: &mut Map, entity: &Entity) -> Element {
     // The point of the entity's own space that Tiled's position means, and the object's size.
     let (origin, size) = match (gid, entity.get::<Shape>(), entity.get::<Collider>()) {
         (Some((sprite, gid)), ..) => {
-            let (rect, mirrored) = (sprite_rect(sprite, assets), scale.x < 0.0);
+            let rect = sprite_rect(sprite, assets);
+            let mirrored = scale.x < 0.0;
             object = object.with(
                 "gid",
                 gid | Flips {
@@ -176,9 +122,9 @@ pub(super) fn write(map: &mut Map, entity: &Entity) -> Element {
             }),
             _,
         ) => {
-            object
-                .children
-                .extend((*kind == ShapeKind::Ellipse).then(|| Element::new("ellipse")));
+            if *kind == ShapeKind::Ellipse {
+                object.children.push(Element::new("ellipse"));
+            }
             (size.min(Vec2::ZERO), *size)
         }
         (_, None, Some(collider)) => (collider.extent().min, collider.extent().size()),
@@ -187,10 +133,8 @@ pub(super) fn write(map: &mut Map, entity: &Entity) -> Element {
             (Vec2::ZERO, Vec2::ZERO)
         }
     };
-    let (at, size) = (
-        map.to_objects.transform_point2(matrix.transform_point2(origin)),
-        (size * scale).abs(),
-    );
+    let at = map.to_objects.transform_point2(matrix.transform_point2(origin));
+    let size = (size * scale).abs();
     object
         .with("x", at.x)
         .with("y", at.y)
@@ -201,18 +145,18 @@ pub(super) fn write(map: &mut Map, entity: &Entity) -> Element {
 
 /// A sprite's image becomes a tile set: a sheet if a grid is all that slices it, and otherwise a collection of its frames.
 fn frame_gid(map: &mut Map, sprite: &Sprite) -> Option<u32> {
-    let (path, assets) = (sprite.image.as_ref()?, map.world.assets());
+    let path = sprite.image.as_ref()?;
+    let assets = map.world.assets();
     let image = assets.image(path)?;
-    let (size, mut set) = (
-        image.size()?,
-        TileSet {
-            name: format!("{} frames", path.stem()),
-            ..TileSet::default()
-        },
-    );
+    let size = image.size()?;
+    let mut set = TileSet {
+        name: format!("{} frames", path.stem()),
+        ..TileSet::default()
+    };
     let tile = match image.settings().grid.filter(|_| image.settings().frames.is_empty()) {
         Some(grid) => {
-            (set.image, set.grid) = (Some(path.clone()), grid);
+            set.image = Some(path.clone());
+            set.grid = grid;
             let columns = grid.count(size).x.max(1);
             TileId::new(uvec2(sprite.frame % columns, sprite.frame / columns))?
         }

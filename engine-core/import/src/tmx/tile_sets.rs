@@ -1,7 +1,7 @@
 //! Tile sets as TSX files, and the numbers that their tiles have in one map.
 
-use super::Tmx;
-use super::objects::properties;
+use super::output::Tmx;
+use super::properties::properties;
 use super::xml::{self, Element};
 use backlot_document::{AssetPath, Bounds, Collision, Document, Marks, TerrainSet, Tile, TileId, TileSet};
 use glam::{UVec2, Vec2};
@@ -103,11 +103,13 @@ fn tile_set(set: &TileSet, numbering: Numbering, assets: &Document, tmx: &mut Tm
             numbering.columns.map_or(set.tiles.len() as u32, |_| numbering.count),
         )
         .with("columns", numbering.columns.unwrap_or(0));
-    file.children.extend((set.offset != glam::IVec2::ZERO).then(|| {
-        Element::new("tileoffset")
-            .with("x", set.offset.x)
-            .with("y", set.offset.y)
-    }));
+    if set.offset != glam::IVec2::ZERO {
+        file.children.push({
+            Element::new("tileoffset")
+                .with("x", set.offset.x)
+                .with("y", set.offset.y)
+        });
+    }
     file.children
         .extend(set.image.iter().map(|path| image(path, assets, tmx)));
     for (id, listed) in set.tiles.iter().filter(|(id, _)| numbering.gid(**id) != 0) {

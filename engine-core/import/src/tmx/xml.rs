@@ -74,7 +74,9 @@ impl Element {
             return;
         }
         file.push_str(">\n");
-        children.into_iter().for_each(|child| child.write(file, depth + 1));
+        for child in children {
+            child.write(file, depth + 1);
+        }
         writeln!(file, "{:depth$}</{tag}>", "").ok();
     }
 }

@@ -1,0 +1,365 @@
+//! Gathers what an import adds: finds each asset a free path, and reuses one that the project already has.
+
+pub(crate) mod fields;
+mod imported;
+pub(crate) mod missing;
+
+pub use imported::{Imported, Options};
+
+use crate::source;
+use backlot_document::components::{Animator, Flipbook, Sprite, Transform, Transform3d};
+use backlot_document::{
+    Animation, Asset, AssetKind, AssetPath, Blob, Document, Entity, Error, Id, IdSource, Image, ImageSettings,
+    Material, Model, NewIds, Patch, PixelRect, Result, Scene, Settings, TileSet, limits,
+};
+use missing::MissingImages;
+use std::path::Path;
+use std::sync::Arc;
+
+/// What an import needs to know of all the other formats.
+pub(crate) trait KnownFormats {
+    fn endings(&self) -> Vec<&str>;
+    /// The bytes of an image for a file that a map or a model names as one.
+    fn read_picture(&self, file: &Path) -> Result<Vec<u8>>;
+}
+
+/// What an [`Importer`](crate::Importer) adds its assets through.
+pub struct Builder<'a> {
+    /// The project with all that has been added so far.
+    document: Document,
+    imported: Imported,
+    settings: Settings,
+    missing: MissingImages,
+    options: Options,
+    formats: &'a dyn KnownFormats,
+    /// As it was before.
+    project: &'a Document,
+    ids: &'a mut IdSource,
+}
+
+impl<'a> Builder<'a> {
+    pub(crate) fn new(
+        project: &'a Document,
+        ids: &'a mut IdSource,
+        options: Options,
+        formats: &'a dyn KnownFormats,
+        missing: MissingImages,
+    ) -> Self {
+        Self {
+            document: project.clone(),
+            imported: Imported::default(),
+            settings: project.settings().clone(),
+            missing,
+            options,
+            formats,
+            project,
+            ids,
+        }
+    }
+
+    pub fn options(&self) -> Options {
+        self.options
+    }
+
+    /// The project with all the assets that have been added so far.
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    pub(crate) fn missing(&self) -> &MissingImages {
+        &self.missing
+    }
+
+    /// The error for a file that is of no format that can be imported.
+    pub fn unknown_format(&self, file: &Path) -> Error {
+        let endings = self.formats.endings().join(", ");
+        Error::new(
+            file.display(),
+            format!("this is not a file that Backlot imports, whose names end in {endings}"),
+        )
+    }
+
+    /// Names the asset that the file has become.
+    pub fn present(&mut self, asset: AssetPath) {
+        self.imported.asset = Some(asset);
+    }
+
+    /// The same for an image. If the options ask for it, a scene shows that.
+    pub fn present_picture(&mut self, file: &Path, image: AssetPath) {
+        if self.options.scene_for_asset {
+            let name = source::stem(file);
+            let sprite = Sprite {
+                image: Some(image.clone()),
+                ..Sprite::default()
+            };
+            let mut entity = Entity::new(self.fresh_id(), &name)
+                .with(Transform::default())
+                .with(sprite);
+            if let Some(clip) = self
+                .document
+                .image(&image)
+                .and_then(|image| image.settings().clips.first())
+            {
+                entity.set(Flipbook {
+                    clip: clip.name.clone(),
+                    ..Flipbook::default()
+                });
+            }
+            let mut scene = Scene::new(name);
+            scene.push(None, entity);
+            self.scene(scene);
+        }
+        self.present(image);
+    }
+
+    /// Whether a new scene would save, and then be refused when the project is opened.
+    pub(crate) fn has_too_deep_a_scene(&self) -> bool {
+        let mut scenes = self.imported.scenes.iter().filter_map(|path| self.document.scene(path));
+        scenes.any(|scene| {
+            scene
+                .entities()
+                .any(|entity| scene.lineage(entity.id).nth(limits::DEPTH).is_some())
+        })
+    }
+
+    pub(crate) fn finish(mut self) -> Imported {
+        self.settings.start_scene = self.settings.start_scene.or(self.imported.scenes.first().cloned());
+        if self.settings != *self.document.settings() {
+            self.imported.patches.push(Patch::Settings(Arc::new(self.settings)));
+        }
+        self.imported
+    }
+
+    pub fn fresh_id(&mut self) -> Id {
+        self.ids.fresh()
+    }
+
+    pub fn warn(&mut self, file: &Path, message: impl std::fmt::Display) {
+        let warning = format!("{}: {message}", file.file_name().unwrap_or_default().display());
+        if !self.imported.warnings.contains(&warning) {
+            self.imported.warnings.push(warning);
+        }
+    }
+
+    fn put(&mut self, path: &AssetPath, asset: Asset) {
+        let mut patch = Patch::put_asset(path, asset);
+        patch.identify(&mut NewIds::Derived);
+        self.document.apply(&mut patch.clone());
+        self.imported
+            .patches
+            .retain(|earlier| earlier.change() != patch.change());
+        self.imported.patches.push(patch);
+    }
+
+    /// A path for an image that no other has, be that there or missing.
+    fn free_image_path(&self, file: &Path) -> AssetPath {
+        let folder = AssetKind::Image.folder();
+        let ending = image_ending(file);
+        let mut path = self.document.free_path(folder, &source::stem(file), ending);
+        // Leaves room for the number.
+        let stem: String = AssetPath::for_name("", &source::stem(file), "")
+            .as_str()
+            .chars()
+            .take(36)
+            .collect();
+        let mut number = 1;
+        while self.missing.holds(&path, self.project) {
+            number += 1;
+            let numbered = AssetPath::for_name(folder, &format!("{stem} {number}"), ending);
+            if self.document.free_path(folder, numbered.stem(), ending) == numbered {
+                path = numbered;
+            }
+        }
+        path
+    }
+
+    fn add(&mut self, name: &str, ending: &str, asset: Asset) -> AssetPath {
+        let path = self.document.free_path(asset.kind().folder(), name, ending);
+        self.put(&path, asset);
+        path
+    }
+
+    /// A sound, font, script, shader or table. One that the project has already is not added again.
+    pub fn blob(&mut self, name: &str, ending: &str, blob: Blob) -> AssetPath {
+        let asset = Asset::Blob(blob);
+        let known = AssetPath::for_name(asset.kind().folder(), name, ending);
+        if self.document.asset(&known) == Some(&asset) {
+            return known;
+        }
+        self.add(name, ending, asset)
+    }
+
+    pub fn scene(&mut self, mut scene: Scene) -> AssetPath {
+        let name = self.document.free_name(AssetKind::Scene, &scene.properties.name);
+        scene.properties.name.clone_from(&name);
+        let path = self.add(&name, AssetKind::Scene.endings()[0], Asset::Scene(Arc::new(scene)));
+        self.imported.scenes.push(path.clone());
+        path
+    }
+
+    /// A prefab that plays some clips. `nodes` makes its entities under a parent, which takes them to metres by `units`.
+    pub fn figure(
+        &mut self,
+        name: &str,
+        units: Transform3d,
+        clips: Vec<Animation>,
+        nodes: impl FnOnce(Id) -> Vec<Entity>,
+    ) {
+        let mut paths = Vec::new();
+        for clip in clips {
+            let clip_name = format!("{name} {}", clip.name).replace(&format!("{name} {name}"), name);
+            paths.push(Some(self.add(
+                &clip_name,
+                AssetKind::Clip.endings()[0],
+                Asset::Clip(Arc::new(clip)),
+            )));
+        }
+        let animator = Animator {
+            clip: paths.first().cloned().flatten(),
+            clips: paths,
+            ..Animator::default()
+        };
+        let mut scene = Scene::spatial(name);
+        let root = scene.push(
+            None,
+            Entity::new(self.fresh_id(), name)
+                .with(Transform3d::default())
+                .with(animator),
+        );
+        let mut parent = root;
+        if units != Transform3d::default() {
+            parent = scene.push(Some(root), Entity::new(self.fresh_id(), "File's units").with(units));
+        }
+        for entity in nodes(parent) {
+            scene.swap(entity.id, Some(Arc::new(entity)));
+        }
+        scene.properties.root = Some(root);
+        self.scene(scene);
+    }
+
+    pub fn tile_set(&mut self, set: TileSet) -> AssetPath {
+        let name = set.name.clone();
+        let mut asset = Asset::TileSet(Arc::new(set));
+        asset.identify(&mut NewIds::Derived);
+        let known = self
+            .document
+            .assets()
+            .find(|(_, known)| **known == asset)
+            .map(|(path, _)| path.clone());
+        known.unwrap_or_else(|| self.add(&name, AssetKind::TileSet.endings()[0], asset))
+    }
+
+    /// The models of a kit bring the same material again and again, and then share it.
+    pub fn material(&mut self, mut material: Material) -> AssetPath {
+        let same = |known: &Arc<Material>| {
+            known.name.starts_with(&material.name)
+                && Material {
+                    name: material.name.clone(),
+                    ..Material::clone(known)
+                } == material
+        };
+        if let Some(path) = self
+            .document
+            .paths(AssetKind::Material)
+            .find(|path| self.document.material(path).is_some_and(same))
+        {
+            return path.clone();
+        }
+        material.name = self.document.free_name(AssetKind::Material, &material.name);
+        self.add(
+            &material.name.clone(),
+            AssetKind::Material.endings()[0],
+            Asset::Material(Arc::new(material)),
+        )
+    }
+
+    pub fn model(&mut self, name: &str, ending: &str, model: Model) -> AssetPath {
+        let known = self
+            .document
+            .paths(AssetKind::Model)
+            .find(|path| self.document.model(path) == Some(&model))
+            .cloned();
+        known.unwrap_or_else(|| self.add(name, ending, Asset::Model(model)))
+    }
+
+    /// Copies an image into the project. Fails if it cannot be read or decoded.
+    pub fn image(&mut self, file: &Path, settings: ImageSettings) -> Result<AssetPath> {
+        self.image_from(file, self.formats.read_picture(file)?, settings)
+    }
+
+    /// The same for bytes that are already at hand; `file` gives the name.
+    pub fn image_from(&mut self, file: &Path, bytes: Vec<u8>, settings: ImageSettings) -> Result<AssetPath> {
+        let image = Image::new(bytes, settings);
+        let same = |path: &&AssetPath| {
+            self.document.image(path).is_some_and(|known| {
+                known.key() == image.key() && (image.settings().clips.is_empty() || *known == image)
+            })
+        };
+        if let Some(path) = self.document.paths(AssetKind::Image).find(same) {
+            return Ok(path.clone());
+        }
+        if let Some(cause) = image.fault() {
+            return Err(Error::new(file.display(), cause));
+        }
+        let path = self.free_image_path(file);
+        self.put(&path, Asset::Image(image));
+        Ok(path)
+    }
+
+    /// Adds an image that the importer has made.
+    pub fn drawn(&mut self, name: &str, pixels: &image::RgbaImage) -> Result<AssetPath> {
+        let file = format!("{}.png", name.replace(['/', '\\'], " "));
+        let mut png = std::io::Cursor::new(Vec::new());
+        pixels
+            .write_to(&mut png, image::ImageFormat::Png)
+            .map_err(|why| Error::new(&file, why))?;
+        self.image_from(Path::new(&file), png.into_inner(), ImageSettings::default())
+    }
+
+    /// For an image that a map needs. One that cannot be read gets a warning, and a path where it can be put later.
+    pub fn image_or_placeholder(&mut self, from: &Path, reference: &str, settings: ImageSettings) -> AssetPath {
+        let file = self.missing.resolve(from, reference);
+        self.image(&file, settings).unwrap_or_else(|error| {
+            let path = self
+                .missing
+                .places
+                .get(&file)
+                .cloned()
+                .unwrap_or_else(|| self.free_image_path(&file));
+            self.missing.places.insert(file.clone(), path.clone());
+            self.warn(
+                from,
+                format!(
+                    "the image {reference} is drawn as a placeholder ({}); put it at {path}",
+                    error.cause
+                ),
+            );
+            path
+        })
+    }
+
+    /// The number of the frame that shows `rect` of an image; one is added if there is none.
+    pub fn frame(&mut self, path: &AssetPath, rect: PixelRect) -> u32 {
+        let Some(image) = self.document.image(path) else {
+            return 0;
+        };
+        if let Some(frame) = (0..image.frame_count()).find(|frame| image.frame(*frame) == Some(rect)) {
+            return frame;
+        }
+        let mut settings = image.settings().clone();
+        // Sprites that show the whole image use frame 0, which must stay what it is.
+        if settings.grid.is_none() && settings.frames.is_empty() {
+            settings.frames.extend(image.frame(0));
+        }
+        settings.frames.push(rect);
+        let image = image.with_settings(settings);
+        let frame = image.frame_count() - 1;
+        self.put(path, Asset::Image(image));
+        frame
+    }
+}
+
+fn image_ending(file: &Path) -> &'static str {
+    let kind = AssetKind::of(&file.to_string_lossy()).filter(|(kind, _)| *kind == AssetKind::Image);
+    kind.map_or(AssetKind::Image.endings()[0], |(_, ending)| ending)
+}

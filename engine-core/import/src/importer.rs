@@ -1,0 +1,51 @@
+//! What a foreign format implements.
+
+use crate::builder::Builder;
+use crate::source;
+use backlot_document::{Reader, Result};
+use std::path::Path;
+
+/// Whether a file is taken when its whole folder is imported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// It is taken, and brings the parts that it needs: a map or a model.
+    Whole,
+    /// It is taken only from a folder that has no wholes: an image or a tile set.
+    Part,
+    /// It is always taken.
+    Standalone,
+    /// It is never taken.
+    Skipped,
+}
+
+/// Reads the files of one format.
+pub trait Importer: Send + Sync {
+    /// What people call the format.
+    fn name(&self) -> &str;
+
+    /// Those of its files, in lower case and without the dot.
+    fn endings(&self) -> &[&str];
+
+    /// Adds what `file` holds, and all that this needs. If it fails, nothing that it has added is kept. It may be called
+    /// twice for one import.
+    fn import(&self, file: &Path, builder: &mut Builder) -> Result<()>;
+
+    fn role(&self, _file: &Path) -> Role {
+        Role::Standalone
+    }
+
+    /// Whether it is given the files whose endings no importer has.
+    fn tries_other_endings(&self) -> bool {
+        false
+    }
+
+    /// The bytes of an image, for a file of this format that a map or a model names as one.
+    fn read_picture(&self, file: &Path) -> Result<Vec<u8>> {
+        source::read(file)
+    }
+
+    /// For a format whose files a project keeps as models, what reads those when it opens.
+    fn model_reader(&self) -> Option<Reader> {
+        None
+    }
+}
