@@ -20,7 +20,7 @@ jobs:
     runs-on: ${{ matrix.runner }}
     steps:
       - uses: actions/checkout@v4
-      - run: rustup update stable && scripts/build
+      - run: rustup update stable && scripts/build && scripts/build --small-player
       - run: |
           mkdir -p "built/editors/$SYSTEM" "built/players/$SYSTEM"
           cp "target/release/backlot$ENDING" "built/editors/$SYSTEM"
