@@ -62,7 +62,8 @@ fn wins_with_one_hash_in_play_in_the_moved_export_and_in_the_pack(template: &str
             .unwrap()
             .to_owned()
     };
-    let (desktop, pack) = (export("desktop"), export("pack"));
+    let desktop = export("desktop");
+    let pack = export("pack");
     assert_eq!(files_in(&here.join("desktop")).len(), 1);
     fs::remove_dir_all(here.join("Mon jeu $(é)")).unwrap();
     let moved = here.join(format!("moved{}", std::env::consts::EXE_SUFFIX));
@@ -211,7 +212,7 @@ fn the_player_links_neither_egui_nor_the_importers() {
         "--prefix",
         "none",
     ]);
-    let crates = String::from_utf8(tree.current_dir(repository()).output().unwrap().stdout).unwrap();
+    let crates = String::from_utf8(output_of(tree.current_dir(repository())).stdout).unwrap();
     assert!(
         crates.contains("rapier2d") && !crates.contains("egui") && !crates.contains("backlot-import"),
         "{crates}"
@@ -252,4 +253,18 @@ fn a_headless_run_fails_if_a_script_does_or_a_save_cannot_be_written() {
         (unsaved.status, &unsaved.json["variables"]),
         (1, &json!({ "save_failed": true, "saved_1": false }))
     );
+}
+
+#[test]
+fn a_games_log_is_bare_lines_on_standard_error() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut making = Making::new(KINDS[0]);
+    making
+        .file("actor.rhai", "fn on_start() {\n print(\"hello\");\n throw \"oops\";\n}")
+        .add("Actor", json!({ "actor.rhai": {} }));
+    backlot_document::Store::create(&folder.path().join("game"), &making.document).unwrap();
+    let errors = backlot(folder.path(), &["play", "game", "--headless", "--ticks", "2"]).errors;
+    let lines: Vec<&str> = errors.lines().collect();
+    assert!(lines[0].ends_with("hello") && !lines[0].contains("INFO"), "{errors}");
+    assert!(lines[1].starts_with("error: ") && lines[1].contains("oops"), "{errors}");
 }

@@ -82,8 +82,9 @@ impl Pads {
 
     /// The same for several games.
     pub fn poll_for(&mut self, games: &mut [&mut Controls]) -> Option<String> {
-        let (pads, mut pressed) = (self.0.as_mut()?, None);
-        let connected = |pads: &Gilrs| Vec::from_iter(pads.gamepads().map(|(id, _)| id));
+        let pads = self.0.as_mut()?;
+        let mut pressed = None;
+        let connected = |pads: &Gilrs| pads.gamepads().map(|(id, _)| id).collect::<Vec<_>>();
         // A game learns of a pad when it is plugged in, before anything is pressed.
         for controls in games.iter_mut() {
             controls.pads(pads.gamepads().count());
@@ -137,7 +138,9 @@ mod tests {
             (Axis::DPadY, 0.0, None, [-1.0, 0.0]),
         ] {
             let readings = Reading::of_moved_axis(axis, level).into_iter();
-            let names = Vec::from_iter(readings.filter_map(|reading| reading.apply(&mut controls.pads(1)[0])));
+            let names: Vec<_> = readings
+                .filter_map(|reading| reading.apply(&mut controls.pads(1)[0]))
+                .collect();
             assert_eq!(names, Vec::from_iter(pressed));
             // A button counts as held in the tick in which it was let go.
             controls.take_input(&InputAction::starters(), 1.0 / 60.0);
@@ -159,11 +162,10 @@ mod tests {
             Reading::of_button(Button::South, 1.0),
             Reading::of_button(Button::RightTrigger2, 0.4),
         ];
-        let pressed = Vec::from_iter(
-            readings
-                .into_iter()
-                .filter_map(|reading| reading.unwrap().apply(&mut controls.pads(1)[0])),
-        );
+        let pressed: Vec<_> = readings
+            .into_iter()
+            .filter_map(|reading| reading.unwrap().apply(&mut controls.pads(1)[0]))
+            .collect();
         assert_eq!(pressed, ["PadLeftStickX-", "PadSouth"]);
         let input = controls.take_input(&InputAction::starters(), 1.0 / 60.0);
         assert_eq!(

@@ -134,7 +134,8 @@ impl Player {
             .create_surface(wgpu::SurfaceTarget::Canvas(element))
             .map_err(|error| GpuError::NoDriver(error.to_string()))?;
         let gpu = Gpu::request(&instance, Some(&surface), Backend::Auto).await?;
-        let (graphics, canvas) = (Backend::describe(&gpu.adapter), Canvas::new(surface, gpu)?);
+        let graphics = Backend::describe(&gpu.adapter);
+        let canvas = Canvas::new(surface, gpu)?;
         session.fit_to_real(canvas.largest_side(), Some(screen))?;
         Ok(Self {
             session,
@@ -225,7 +226,8 @@ impl Player {
 
     /// What `backlot play --json` prints, with the graphics API and where each character is.
     pub fn report(&self) -> String {
-        let (mut report, game) = (self.session.report(), self.session.runner().game());
+        let mut report = self.session.report();
+        let game = self.session.runner().game();
         let steered = game.world().scene().entities().filter(|entity| {
             ["Platformer", "TopDown", "Walker"]
                 .iter()

@@ -28,7 +28,9 @@ impl Renderer {
             return Err(GpuError::TooLargeFor3d(self.largest_side().min(2 * PIECE - 1)));
         }
         let side = self.largest_side().min(PIECE);
-        let (mut picture, mut stats, mut part) = (RgbaImage::new(size.x, size.y), Stats::default(), frame.clone());
+        let mut picture = RgbaImage::new(size.x, size.y);
+        let mut stats = Stats::default();
+        let mut part = frame.clone();
         part.screen.clear();
         part.cut = UVec2::ZERO;
         let starts = |length: u32| (0..length).step_by(side as usize);

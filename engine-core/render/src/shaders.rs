@@ -75,7 +75,8 @@ fn prefixed(source: &str) -> String {
         .filter(|line| !line.starts_with([' ', '/']))
         .filter_map(declared)
         .collect();
-    let (mut all, mut last) = (String::new(), ' ');
+    let mut all = String::new();
+    let mut last = ' ';
     for piece in source.split_inclusive(|letter| !is_word(letter)) {
         if last != '@' && names.contains(piece.trim_end_matches(|letter| !is_word(letter))) {
             all += PREFIX;

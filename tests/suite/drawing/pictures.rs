@@ -93,7 +93,8 @@ fn flipped_and_turned_tiles_are_the_sheets_pixels() {
 
 #[test]
 fn no_zoom_opens_a_seam_between_tiles_and_far_views_follow_edits() {
-    let (mut editor, mut renderer) = (blank_layer(), renderer());
+    let mut editor = blank_layer();
+    let mut renderer = renderer();
     editor.set_tool(Tool::Rectangle);
     editor.drag(cell(-700, -700), cell(700, 700));
     let view = |zoom| View {
@@ -123,7 +124,8 @@ fn no_zoom_opens_a_seam_between_tiles_and_far_views_follow_edits() {
 fn a_picture_larger_than_a_texture_is_stitched() {
     let mut editor = blank_layer();
     editor.drag(cell(0, 0), cell(1099, 0));
-    let (world, brick) = (editor.world().unwrap(), sheet_tile(4, 2));
+    let world = editor.world().unwrap();
+    let brick = sheet_tile(4, 2);
     let Bounds { min, max } = world.tile_bounds().unwrap();
     let picture = tiles_in(world, min, max - min);
     assert!(
@@ -146,7 +148,8 @@ fn an_animated_tile_shows_each_frame_for_its_time() {
     });
     for (seconds, column) in [(0.17, 0), (0.19, 1), (0.6, 3), (0.73, 0)] {
         frame.seconds = seconds;
-        let (got, wanted) = (capture(&frame), sheet_tile(column, 6));
+        let got = capture(&frame);
+        let wanted = sheet_tile(column, 6);
         assert!(
             got.pixels()
                 .zip(wanted.pixels())
@@ -185,7 +188,8 @@ fn depth_sorting_puts_what_stands_lower_in_front() {
 
 #[test]
 fn a_layer_kept_on_the_gpu_is_the_sheets_pixels_and_follows_edits() {
-    let (mut editor, mut renderer) = (blank_layer(), renderer());
+    let mut editor = blank_layer();
+    let mut renderer = renderer();
     let view = View {
         centre: Vec2::splat(16.0),
         zoom: 1.0,
@@ -213,7 +217,8 @@ fn a_layer_kept_on_the_gpu_is_the_sheets_pixels_and_follows_edits() {
 
 #[test]
 fn a_far_view_that_was_panned_is_the_same_as_one_drawn_there_at_once() {
-    let (mut editor, mut renderer) = (blank_layer(), renderer());
+    let mut editor = blank_layer();
+    let mut renderer = renderer();
     editor.set_tool(Tool::Ellipse);
     editor.drag(cell(-600, -300), cell(600, 300));
     for (step, zoom) in (0..24).zip([1.0 / 16.0, 1.0 / 64.0, 1.0 / 2048.0].into_iter().cycle()) {

@@ -41,7 +41,8 @@ fn coat(editor: &mut Editor, material: Material) {
 
 /// Every shape and kind of material, a billboard, a spot and a point light, in front of a panorama.
 fn gallery() -> Editor {
-    let (mut editor, plain) = (small_room(), Material::default());
+    let mut editor = small_room();
+    let plain = Material::default();
     let gold = Color([255, 200, 90, 255]);
     let row = [
         (
@@ -178,7 +179,8 @@ fn the_pack_draws_as_the_project_does() {
 
 #[test]
 fn what_blends_is_drawn_from_the_back_whichever_side_it_is_seen_from() {
-    let (mut editor, mut renderer) = (small_room(), renderer());
+    let mut editor = small_room();
+    let mut renderer = renderer();
     for (z, color) in [(1.0, [255, 0, 0, 200]), (-1.0, [0, 0, 255, 200])] {
         editor.block("Pane", BlockShape::Box, [0.0, 1.0, z], [4.0, 4.0, 0.1]);
         coat(
@@ -203,7 +205,8 @@ fn what_blends_is_drawn_from_the_back_whichever_side_it_is_seen_from() {
 
 #[test]
 fn the_sun_casts_shadows_and_fog_hides_the_distance() {
-    let (mut editor, mut renderer) = (small_room(), renderer());
+    let mut editor = small_room();
+    let mut renderer = renderer();
     editor.block("Roof", BlockShape::Box, [0.0, 4.0, 0.0], [4.0, 0.2, 4.0]);
     editor.select([editor.id("Sun")]);
     editor.set("Transform3d", "rotation", json!([-90, 0, 0]));
@@ -216,13 +219,13 @@ fn the_sun_casts_shadows_and_fog_hides_the_distance() {
     assert!(contrast(&editor).abs() < 6);
 
     editor.select([editor.id("Environment")]);
-    [
+    for (field, value) in [
         ("fog", json!(true)),
         ("fog_end", json!(12)),
         ("fog_color", json!("#204060")),
-    ]
-    .into_iter()
-    .for_each(|(field, value)| editor.set("Environment", field, value));
+    ] {
+        editor.set("Environment", field, value);
+    }
     assert_eq!(
         pixel(&editor, &view(&editor, &mut renderer).0, [0.5, 0.0, 0.5]),
         [0x20, 0x40, 0x60]
@@ -255,7 +258,8 @@ fn a_fine_texture_wider_than_the_device_allows_averages_out_in_the_distance() {
 
 #[test]
 fn like_objects_share_a_call_and_what_is_out_of_view_is_culled_even_while_frozen() {
-    let (mut editor, mut renderer) = (small_room(), renderer());
+    let mut editor = small_room();
+    let mut renderer = renderer();
     editor.set_hidden(&[editor.id("Sun"), editor.id("Floor")], true);
     for x in 0..40 {
         editor.add(Preset::Block(BlockShape::Box));
@@ -279,12 +283,11 @@ fn like_objects_share_a_call_and_what_is_out_of_view_is_culled_even_while_frozen
 
 #[test]
 fn a_far_model_is_drawn_with_fewer_triangles_and_looks_the_same() {
-    let (rings, folder) = (60, tempfile::tempdir().unwrap());
+    let rings = 60;
+    let folder = tempfile::tempdir().unwrap();
     let point = |index: i32| {
-        let (up, round) = (
-            Vec2::from_angle((index / rings) as f32 * 0.0523),
-            Vec2::from_angle((index % rings) as f32 * 0.1047),
-        );
+        let up = Vec2::from_angle((index / rings) as f32 * 0.0523);
+        let round = Vec2::from_angle((index % rings) as f32 * 0.1047);
         format!("v {} {} {}\n", up.y * round.x, up.x, up.y * round.y)
     };
     let face = |at: i32| {
@@ -302,7 +305,8 @@ fn a_far_model_is_drawn_with_fewer_triangles_and_looks_the_same() {
         .chain((0..rings * rings).map(face))
         .collect();
     std::fs::write(folder.path().join("ball.obj"), obj).unwrap();
-    let (mut editor, mut renderer) = (small_room(), renderer());
+    let mut editor = small_room();
+    let mut renderer = renderer();
     let imported = backlot_import::import(
         &folder.path().join("ball.obj"),
         editor.document(),

@@ -23,6 +23,97 @@ const ENTITIES: &str = r#"{ "classname" "worldspawn" "message" "Three rooms" }
 { "classname" "item_health" "origin" "700 40 16" "Wait" "5" }"#;
 pub const SCRIPT: &str = "// glows\ntextures/own/flame\n{\n cull none\n {\n animMap 8 textures/own/wall.tga x.tga\n blendFunc GL_ONE GL_ONE\n }\n}\n";
 
+/// Adds a flat face, or with nine points a curve. Returns its number.
+fn face(lumps: &mut [Bytes; 17], shader: i32, points: &[Vec3]) -> i32 {
+    let vertex = |at: &Vec3| {
+        bytes()
+            .floats(&at.to_array())
+            .floats(&[(at.x + at.z) / 64.0, (at.y + at.z) / 64.0, 0.5, 0.5, 0.0, 0.0, 1.0])
+            .ints(&[-1])
+    };
+    let first = lumps[10].add(Bytes(points.iter().flat_map(|point| vertex(point).0).collect())) / 44;
+    let is_curve = points.len() == 9;
+    let head = [
+        shader,
+        -1,
+        1 + i32::from(is_curve),
+        first,
+        points.len() as i32,
+        0,
+        if is_curve { 0 } else { 6 },
+        if shader % 3 == 0 { 0 } else { -1 },
+    ];
+    lumps[13].add(bytes().ints(&head).zeros(64).ints(&[3, 3])) / 104
+}
+
+/// Adds a box. Returns its number.
+fn brush(lumps: &mut [Bytes; 17], shader: i32, min: Vec3, max: Vec3) -> i32 {
+    let planes = (0..3).flat_map(|axis| [(-Vec3::AXES[axis], -min[axis]), (Vec3::AXES[axis], max[axis])]);
+    let sides = planes.map(|(normal, far)| lumps[2].add(bytes().floats(&normal.extend(far).to_array())) / 16);
+    let sides = Bytes(
+        Vec::from_iter(sides)
+            .into_iter()
+            .flat_map(|plane| bytes().ints(&[plane, shader]).0)
+            .collect(),
+    );
+    let first = lumps[9].add(sides) / 8;
+    lumps[8].add(bytes().ints(&[first, 6, shader])) / 12
+}
+
+fn side(all: Aabb, at: usize) -> [Vec3; 4] {
+    Aabb::FACES[at].map(|corner| all.corners()[corner])
+}
+
+/// Adds the faces and the leaves of the rooms.
+fn rooms(lumps: &mut [Bytes; 17]) {
+    lumps[4].add(bytes().ints(&[-1]).zeros(44));
+    for room in 0..3 {
+        let all = Aabb::spanning(
+            Vec3::X * 256.0 * room as f32,
+            vec3(256.0 * (room + 1) as f32, 256.0, 128.0),
+        );
+        let sides = (0..6).filter(|at| ![(0, 1), (1, 0)].contains(&(room, *at)));
+        let mut faces: Vec<_> = sides
+            .map(|at| {
+                face(
+                    lumps,
+                    if (room, at) == (0, 5) {
+                        1
+                    } else if room == 2 {
+                        3
+                    } else {
+                        0
+                    },
+                    &side(all, at),
+                )
+            })
+            .collect();
+        if room == 1 {
+            let hump = (0..9).map(|at| {
+                vec3(
+                    320.0 + 48.0 * (at % 3) as f32,
+                    64.0 + 64.0 * (at / 3) as f32,
+                    32.0 * (at % 3 % 2) as f32,
+                )
+            });
+            faces.push(face(lumps, 0, &Vec::from_iter(hump)));
+            faces.push(face(
+                lumps,
+                4,
+                &side(Aabb::spanning(vec3(500.0, 200.0, 30.0), vec3(501.0, 240.0, 90.0)), 0),
+            ));
+        }
+        let first = lumps[5].add(bytes().ints(&faces)) / 4;
+        lumps[4].add(
+            bytes()
+                .ints(&[room, 0])
+                .ints(&all.min.as_ivec3().to_array())
+                .ints(&all.max.as_ivec3().to_array())
+                .ints(&[first, faces.len() as i32, 0, 0]),
+        );
+    }
+}
+
 /// Three rooms along x, 256 units each way and 128 high. The first has the sky over it, and a clip along one side. A door leads to
 /// the second, which has a hump, a flame, and at its end a teleporter. The third is walled off.
 pub fn map() -> Vec<u8> {
@@ -43,87 +134,8 @@ pub fn map() -> Vec<u8> {
     }
     lumps[11] = bytes().ints(&[0, 1, 2, 0, 2, 3]);
     lumps[14] = Bytes(vec![32; 128 * 128 * 3]);
-    let face = |lumps: &mut [Bytes; 17], shader: i32, points: &[Vec3]| {
-        let vertex = |at: &Vec3| {
-            bytes()
-                .floats(&at.to_array())
-                .floats(&[(at.x + at.z) / 64.0, (at.y + at.z) / 64.0, 0.5, 0.5, 0.0, 0.0, 1.0])
-                .ints(&[-1])
-        };
-        let first = lumps[10].add(Bytes(points.iter().flat_map(|point| vertex(point).0).collect())) / 44;
-        let is_curve = points.len() == 9;
-        let head = [
-            shader,
-            -1,
-            1 + i32::from(is_curve),
-            first,
-            points.len() as i32,
-            0,
-            if is_curve { 0 } else { 6 },
-            if shader % 3 == 0 { 0 } else { -1 },
-        ];
-        lumps[13].add(bytes().ints(&head).zeros(64).ints(&[3, 3])) / 104
-    };
-    let brush = |lumps: &mut [Bytes; 17], shader: i32, min: Vec3, max: Vec3| {
-        let planes = (0..3).flat_map(|axis| [(-Vec3::AXES[axis], -min[axis]), (Vec3::AXES[axis], max[axis])]);
-        let sides = planes.map(|(normal, far)| lumps[2].add(bytes().floats(&normal.extend(far).to_array())) / 16);
-        let sides = Bytes(
-            Vec::from_iter(sides)
-                .into_iter()
-                .flat_map(|plane| bytes().ints(&[plane, shader]).0)
-                .collect(),
-        );
-        let first = lumps[9].add(sides) / 8;
-        lumps[8].add(bytes().ints(&[first, 6, shader])) / 12
-    };
-    let side = |all: Aabb, at: usize| Aabb::FACES[at].map(|corner| all.corners()[corner]);
 
-    lumps[4].add(bytes().ints(&[-1]).zeros(44));
-    for room in 0..3 {
-        let all = Aabb::spanning(
-            Vec3::X * 256.0 * room as f32,
-            vec3(256.0 * (room + 1) as f32, 256.0, 128.0),
-        );
-        let sides = (0..6).filter(|at| ![(0, 1), (1, 0)].contains(&(room, *at)));
-        let mut faces: Vec<_> = sides
-            .map(|at| {
-                face(
-                    &mut lumps,
-                    if (room, at) == (0, 5) {
-                        1
-                    } else if room == 2 {
-                        3
-                    } else {
-                        0
-                    },
-                    &side(all, at),
-                )
-            })
-            .collect();
-        if room == 1 {
-            let hump = (0..9).map(|at| {
-                vec3(
-                    320.0 + 48.0 * (at % 3) as f32,
-                    64.0 + 64.0 * (at / 3) as f32,
-                    32.0 * (at % 3 % 2) as f32,
-                )
-            });
-            faces.push(face(&mut lumps, 0, &Vec::from_iter(hump)));
-            faces.push(face(
-                &mut lumps,
-                4,
-                &side(Aabb::spanning(vec3(500.0, 200.0, 30.0), vec3(501.0, 240.0, 90.0)), 0),
-            ));
-        }
-        let first = lumps[5].add(bytes().ints(&faces)) / 4;
-        lumps[4].add(
-            bytes()
-                .ints(&[room, 0])
-                .ints(&all.min.as_ivec3().to_array())
-                .ints(&all.max.as_ivec3().to_array())
-                .ints(&[first, faces.len() as i32, 0, 0]),
-        );
-    }
+    rooms(&mut lumps);
     // Each plane has a leaf behind it, and the next plane before it.
     let forks = [
         (Vec3::Z, 0.0, 0),
@@ -153,7 +165,11 @@ pub fn map() -> Vec<u8> {
     };
     let door = Aabb::spanning(vec3(252.0, 96.0, 0.0), vec3(260.0, 160.0, 96.0));
     let count = lumps[13].0.len() as i32 / 104;
-    (0..6).for_each(|at| _ = face(&mut lumps, 3, &side(door, at).into_iter().rev().collect::<Vec<_>>()));
+    for at in 0..6 {
+        let mut corners = side(door, at);
+        corners.reverse();
+        face(&mut lumps, 3, &corners);
+    }
     brush(&mut lumps, 0, door.min, door.max);
     lumps[7].add(model(
         Aabb::spanning(Vec3::Z * -16.0, vec3(768.0, 256.0, 128.0)),
@@ -390,8 +406,8 @@ fn blocks_hide_what_is_behind_them_and_never_what_shows_through_a_doorway_or_a_s
         let turn = vec3(rng.f32() * 30.0 - 15.0, rng.f32() * 120.0 - 60.0, 0.0);
         let [(culled, few), (whole, _)] = both_ways(editor.world().unwrap(), &mut renderer, at, turn);
         assert!(culled == whole, "from {at}, turned {turn}");
-        hidden = hidden + few.hidden;
-        drawn = drawn + few.objects;
+        hidden += few.hidden;
+        drawn += few.objects;
     }
     assert!(hidden > 2 * drawn, "{hidden} hidden, {drawn} drawn");
 }

@@ -97,10 +97,8 @@ fn images_give_way_to_a_memory_budget() {
     let mut png = std::io::Cursor::new(Vec::new());
     let stripes = RgbaImage::from_fn(1024, 1024, |x, _| image::Rgba([255, 255 * (x % 2) as u8, 0, 255]));
     stripes.write_to(&mut png, image::ImageFormat::Png).unwrap();
-    let (mut making, image) = (
-        Making::new(KINDS[0]),
-        backlot_document::Image::new(png.into_inner(), Default::default()),
-    );
+    let mut making = Making::new(KINDS[0]);
+    let image = backlot_document::Image::new(png.into_inner(), Default::default());
     making.document.apply(&mut Patch::put_asset(
         &path("big.png"),
         backlot_document::Asset::Image(image),
@@ -189,18 +187,16 @@ fn sound_goes_to_mono_or_silence() {
     );
     let heard = making.game().run(&[], 2).sounds();
     let pans = OUTCOMES.map(|outcome| {
-        let (fit, mut heard) = (
-            Fit::new(
-                &with_outcome(&making.document, outcome),
-                &Profile {
-                    sound: Speakers::Mono,
-                    ..Profile::default()
-                },
-            ),
-            heard.clone(),
+        let fit = Fit::new(
+            &with_outcome(&making.document, outcome),
+            &Profile {
+                sound: Speakers::Mono,
+                ..Profile::default()
+            },
         );
+        let mut heard = heard.clone();
         backlot_sim::Heard::fit(&mut heard, fit.or_stop().ok()?.quality.sound);
-        Some(Vec::from_iter(heard.iter().map(|sound| sound.pan)))
+        Some(heard.iter().map(|sound| sound.pan).collect::<Vec<_>>())
     });
     assert!(heard[0].pan > 0.1);
     assert_eq!(pans, [Some(vec![0.0]), Some(vec![]), None]);
@@ -209,7 +205,8 @@ fn sound_goes_to_mono_or_silence() {
 #[test]
 fn the_commands_follow_a_profile_and_the_game_plays_the_same() {
     let folder = tempfile::tempdir().unwrap();
-    let (here, low) = (folder.path(), ["--profile", "LOW-END_phone"]);
+    let here = folder.path();
+    let low = ["--profile", "LOW-END_phone"];
     Store::create(&here.join("goes"), &sample()).unwrap();
     Store::create(&here.join("stops"), &with_outcome(&sample(), Outcome::Stop)).unwrap();
     let commands: [&[&str]; 4] = [
@@ -266,7 +263,8 @@ fn whole_scaling_keeps_pixels_even_and_an_upright_phone_shows_all_of_a_wide_game
 #[test]
 fn two_thumbs_run_and_jump_and_a_third_finger_is_the_mouse() {
     for kind in KINDS {
-        let (mut making, size) = (Making::with_hero(kind, json!({})), uvec2(640, 360));
+        let mut making = Making::with_hero(kind, json!({}));
+        let size = uvec2(640, 360);
         making.add(
             "Stick",
             json!({ "Widget": { "anchor": "bottom_left", "size": [60, 60] }, "TouchStick": {} }),
@@ -285,19 +283,25 @@ fn two_thumbs_run_and_jump_and_a_third_finger_is_the_mouse() {
                 .count()
         };
         assert_eq!(discs(&runner), 0);
-        [60.0, 400.0]
-            .into_iter()
-            .for_each(|x| runner.touch(1, Some((vec2(x, 300.0), size))));
-        (0..30).for_each(|_| runner.step());
+        for x in [60.0, 400.0] {
+            runner.touch(1, Some((vec2(x, 300.0), size)));
+        }
+        for _ in 0..30 {
+            runner.step();
+        }
         runner.touch(2, Some((vec2(600.0, 320.0), size)));
-        (0..10).for_each(|_| runner.step());
+        for _ in 0..10 {
+            runner.step();
+        }
         let [right, up] = runner.game().metres("Hero");
         assert!(right > 2.0 && up > 0.5 && discs(&runner) == 3, "{kind}: {right}, {up}");
-        [1, 2].into_iter().for_each(|finger| runner.touch(finger, None));
+        for finger in [1, 2] {
+            runner.touch(finger, None);
+        }
         runner.step();
-        [Some((vec2(300.0, 100.0), size)), Some((vec2(340.0, 100.0), size)), None]
-            .into_iter()
-            .for_each(|at| runner.touch(3, at));
+        for at in [Some((vec2(300.0, 100.0), size)), Some((vec2(340.0, 100.0), size)), None] {
+            runner.touch(3, at);
+        }
         runner.step();
         let last = runner.recording().into_inputs().last().unwrap();
         assert_eq!(
@@ -318,7 +322,8 @@ fn a_designer_previews_a_phone_adds_a_stick_and_plays_with_the_mouse_as_a_finger
     assert!(!app.says("the game has no touch controls"));
     app.key(Key::F6);
     let x = |app: &Driver| app.editor().playing().unwrap().runner.game().metres("Hero")[0];
-    let (before, room) = (x(&app), app.rect("Game"));
+    let before = x(&app);
+    let room = app.rect("Game");
     let screen = egui::Rect::from_center_size(
         room.center(),
         egui::vec2(854.0, 480.0) * ((room.size() - egui::Vec2::splat(32.0)) / egui::vec2(854.0, 480.0)).min_elem(),

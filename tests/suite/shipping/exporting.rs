@@ -70,7 +70,8 @@ fn sprites_from_the_atlas_look_the_same_and_take_fewer_calls() {
 
 #[test]
 fn a_packed_mesh_keeps_its_positions_and_triangles_and_rounds_the_rest() {
-    let (source, lantern) = (crate::support::spatial::courtyard(), path("models/lantern.glb"));
+    let source = crate::support::spatial::courtyard();
+    let lantern = path("models/lantern.glb");
     let baked = unpacked(&packed(&source));
     let [a, b] = [&source, &baked].map(|document| {
         document
@@ -97,7 +98,8 @@ fn every_target_gives_the_same_bytes_each_time_and_any_name_stays_text() {
             .settings(|settings| settings.name = NAME.into())
             .document,
     );
-    let (here, stem) = (folder.path(), "title-script-tom-jerry-bytes-é");
+    let here = folder.path();
+    let stem = "title-script-tom-jerry-bytes-é";
     let made = [
         ("web", "index.html".into()),
         ("web-zip", format!("{stem}.zip")),
@@ -285,7 +287,8 @@ fn a_pack_opens_without_unpacking_its_pages_however_many_they_are() {
     let plain = [index, vec![0; 4 << 20]].concat();
     let mut encoder = flate2::write::DeflateEncoder::new(Vec::new(), flate2::Compression::default());
     encoder.write_all(&plain).unwrap();
-    let (checksum, deflated) = (crc32fast::hash(&plain), encoder.finish().unwrap());
+    let checksum = crc32fast::hash(&plain);
+    let deflated = encoder.finish().unwrap();
     // Unpacked, they would be 8 GiB.
     entries.extend((1..=2048).map(|number| {
         (
@@ -312,10 +315,9 @@ fn a_preview_serves_the_export_and_nothing_else() {
         )
         .unwrap();
         let get = |file: &str, host: &str| {
-            let (mut stream, mut answer) = (
-                std::net::TcpStream::connect(("127.0.0.1", preview.port())).unwrap(),
-                String::new(),
-            );
+            let mut stream = std::net::TcpStream::connect(("127.0.0.1", preview.port())).unwrap();
+            stream.set_read_timeout(Some(process::PATIENCE)).unwrap();
+            let mut answer = String::new();
             write!(
                 stream,
                 "GET {file} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n"
@@ -368,7 +370,8 @@ fn what_would_break_the_game_stops_the_export_and_what_is_unused_does_not() {
 
 #[test]
 fn the_dialog_names_the_game_and_shows_what_takes_the_space() {
-    let (mut app, folder) = (Driver::platformer(), tempfile::tempdir().unwrap());
+    let mut app = Driver::platformer();
+    let folder = tempfile::tempdir().unwrap();
     app.click("Export…");
     app.menu("Export as", "Pack");
     app.fill("Name", "Fox <2>");
@@ -389,7 +392,8 @@ fn a_mod_takes_the_places_of_the_games_files() {
     making
         .file("a.rhai", "fn on_start() { set(\"greeting\", \"game\") }")
         .add("It", json!({ "a.rhai": {} }));
-    let (game, mut over) = (project(&making.document), Making::new(KINDS[0]));
+    let game = project(&making.document);
+    let mut over = Making::new(KINDS[0]);
     over.document = Document::new("Better");
     let over = project(
         &over
@@ -416,14 +420,15 @@ fn a_mod_takes_the_places_of_the_games_files() {
         .unwrap();
     assert_eq!(greeting(&[]), "mod");
 
-    let (mut over, mut changed) = (Document::new("Red sky"), sample());
+    let mut over = Document::new("Red sky");
+    let mut changed = sample();
     let sky = Asset::Image(Image::new(
         fs::read(sample_folder().join("images/crate.png")).unwrap(),
         Default::default(),
     ));
-    [&mut over, &mut changed]
-        .into_iter()
-        .for_each(|document| document.apply(&mut Patch::put_asset(&path("images/sky.png"), sky.clone())));
+    for document in [&mut over, &mut changed] {
+        document.apply(&mut Patch::put_asset(&path("images/sky.png"), sky.clone()));
+    }
     let modded =
         unpacked(&packed(&sample())).with_mod(&unpacked(&pack::write(&over, &Default::default()).unwrap().bytes));
     assert!(first_frame(&modded).0 == first_frame(&changed).0 && first_frame(&modded).0 != first_frame(&sample()).0);

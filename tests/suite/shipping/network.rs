@@ -1,41 +1,33 @@
 //! Network games: between processes on loopback, and between the sides of a rehearsal.
 
 use crate::shipping::players::duel;
+use crate::support::process::Process;
 use crate::support::*;
 use backlot_document::{Document, pack};
 use backlot_model::Template;
 use backlot_player::{Conditions, Rehearsal};
 use backlot_sim::{Game, Runner, World};
 use serde_json::{Value, json};
-use std::io::{BufRead, BufReader, Lines};
 use std::net::UdpSocket;
 use std::path::Path;
-use std::process::{Child, ChildStderr, Command, Stdio};
+use std::process::Command;
 use std::time::Duration;
 
 /// A process that plays, and is ended if a test fails before it does.
-struct Side(Child, Lines<BufReader<ChildStderr>>);
+struct Side(Process);
 
 impl Side {
     fn start(folder: &Path, game: &str, words: &[&str]) -> Self {
-        let mut command = Command::new(program(if game.ends_with(".pack") {
-            "backlot-player"
-        } else {
-            "backlot"
-        }));
+        let is_pack = game.ends_with(".pack");
+        let mut command = Command::new(program(if is_pack { "backlot-player" } else { "backlot" }));
+        if !is_pack {
+            command.arg("play");
+        }
         command
-            .args((!game.ends_with(".pack")).then_some("play"))
             .arg(game)
             .args(words)
             .args(["--headless", "--json", "--saves", "saves"]);
-        let mut child = command
-            .current_dir(folder)
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let said = BufReader::new(child.stderr.take().unwrap()).lines();
-        Self(child, said)
+        Self(Process::start(command.current_dir(folder)))
     }
 
     /// With the address that the system has given it.
@@ -47,23 +39,16 @@ impl Side {
 
     /// Waits for a line that begins so, and gives the rest of it.
     fn says(&mut self, start: &str) -> String {
-        self.1
-            .find_map(|line| Some(line.unwrap().strip_prefix(start)?.to_owned()))
-            .unwrap_or_else(|| panic!("it never said {start}"))
+        self.0.says(start)
     }
 
-    fn report(mut self) -> Value {
-        let report: Value = serde_json::from_reader(self.0.stdout.take().unwrap()).unwrap();
-        let said = Vec::from_iter(self.1.by_ref().map(Result::unwrap)).join("\n");
-        assert_eq!(self.0.wait().unwrap().success(), report["error"].is_null(), "{said}");
+    fn report(self) -> Value {
+        let output = self.0.finish();
+        let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(output.status.success(), report["error"].is_null(), "{said}");
         assert!(!said.contains("differed") && !said.contains("panicked"), "{said}");
         report
-    }
-}
-
-impl Drop for Side {
-    fn drop(&mut self) {
-        _ = (self.0.kill(), self.0.wait());
     }
 }
 
@@ -117,7 +102,8 @@ fn a_host_and_a_client_with_different_input_end_with_the_same_hash_and_their_rec
         assert_eq!(guest.report(), report);
         report
     };
-    let (alone, both) = (play("duel", &[]), play("duel", &["--input", "b.json"]));
+    let alone = play("duel", &[]);
+    let both = play("duel", &["--input", "b.json"]);
     assert_eq!(
         (&both["ticks"], &both["scene"], &both["variables"]["players"]),
         (&json!(300), &json!("Arena"), &json!(2))
@@ -132,32 +118,26 @@ fn a_host_and_a_client_with_different_input_end_with_the_same_hash_and_their_rec
     assert_eq!(play(&pack, &["--input", "b.json"])["hash"], both["hash"]);
 }
 
+/// What follows when a side is killed takes seconds to show, so the player's own tests try that in simulated time.
 #[test]
-fn a_server_has_no_player_takes_a_late_joiner_and_plays_on_past_one_that_is_killed() {
+fn a_server_has_no_player_takes_a_late_joiner_and_gives_its_place_to_the_next() {
     let folder = folder();
     let here = folder.path();
     let (mut server, address) = Side::host(here, &["--server"]);
     let mut first = Side::start(here, "duel", &["--join", &address]);
     assert_eq!(first.says("You are player "), "1");
-    let mut second = Side::start(here, "duel", &["--join", &address]);
-    assert_eq!(second.says("You are player "), "2");
+    // The game is past its first tick, so it stops with the snapshot.
+    let mut late = Side::start(here, "duel", &["--join", &address, "--ticks", "1"]);
+    assert_eq!(late.says("You are player "), "2");
+    let variables = &late.report()["variables"];
+    assert_eq!([&variables["player_1"], &variables["player_2"]], [true, false]);
+    server.says("Player 2 has left");
+    let mut next = Side::start(here, "duel", &["--join", &address]);
+    assert_eq!(next.says("You are player "), "2");
     assert_eq!(
         Side::start(here, "duel", &["--join", &address]).report()["error"],
         "The game is full"
     );
-    drop(first);
-    server.says("Player 1 has left");
-    // The game is past its first tick, so it stops with the snapshot.
-    let mut third = Side::start(here, "duel", &["--join", &address, "--ticks", "1"]);
-    assert_eq!(third.says("You are player "), "1");
-    let report = third.report();
-    assert_eq!(
-        (&report["variables"]["player_1"], &report["variables"]["player_2"]),
-        (&json!(false), &json!(true))
-    );
-    assert!(report["ticks"].as_u64() > Some(60));
-    drop(server);
-    assert_eq!(second.report()["error"], "The connection to the host is lost");
 }
 
 #[test]
@@ -166,15 +146,16 @@ fn strangers_are_refused_with_the_reason_and_their_packets_do_no_harm() {
     let here = folder.path();
     assert_eq!(backlot(here, &["new", "other", "--template", "duel"]).status, 0);
     let (host, address) = Side::host(here, &["--players", "2", "--ticks", "200", "--code", "sésame"]);
-    let (socket, mut rng) = (UdpSocket::bind("127.0.0.1:0").unwrap(), fastrand::Rng::with_seed(1));
+    let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let mut rng = fastrand::Rng::with_seed(1);
     let mut pester = || {
         for round in 0..1000 {
-            let mut junk =
-                Vec::from_iter((0..rng.choice([0, 1, 18, 30, 1078, 1400, 1401, 9000]).unwrap()).map(|_| rng.u8(..)));
-            junk.iter_mut()
-                .zip(b"\0NETCODE 1.02\0BKLTPLAY")
-                .take(round % 24)
-                .for_each(|(byte, fitting)| *byte = *fitting);
+            let mut junk: Vec<_> = (0..rng.choice([0, 1, 18, 30, 1078, 1400, 1401, 9000]).unwrap())
+                .map(|_| rng.u8(..))
+                .collect();
+            for (byte, fitting) in junk.iter_mut().zip(b"\0NETCODE 1.02\0BKLTPLAY").take(round % 24) {
+                *byte = *fitting;
+            }
             socket.send_to(&junk, &address).unwrap();
         }
     };
@@ -266,7 +247,7 @@ fn a_clone_with_other_line_ends_is_the_same_game() {
 }
 
 fn rehearse(document: &Document, scene: &str, players: u8, millis: u64, loss: f32) -> Rehearsal {
-    let mut rehearsal = Rehearsal::new(
+    let mut rehearsal = Rehearsal::in_memory(
         Game::new(World::named(document, Some(scene)).unwrap()).in_project(document),
         players,
     )
@@ -313,10 +294,8 @@ fn players_come_and_go_on_a_bad_network_and_every_side_keeps_the_same_game() {
         (Template::Courtyard, "Courtyard"),
         (Template::Theatre, "Theatre"),
     ] {
-        let (document, mut rng) = (
-            template.document(None, &mut editor().fork_ids()).unwrap(),
-            fastrand::Rng::with_seed(2),
-        );
+        let document = template.document(None, &mut editor().fork_ids()).unwrap();
+        let mut rng = fastrand::Rng::with_seed(2);
         let mut game = rehearse(&document, scene, 3, 30, 0.1);
         romp(&mut game, 100, &mut rng);
         game.leave(1);
@@ -342,14 +321,19 @@ fn players_come_and_go_on_a_bad_network_and_every_side_keeps_the_same_game() {
 #[test]
 fn your_own_character_answers_at_once_and_the_others_see_it_later() {
     let mut game = rehearse(&duel(), "Arena", 2, 150, 0.0);
-    let run = |game: &mut Rehearsal, frames| (0..frames).for_each(|_| game.advance(1.0 / 60.0));
+    let run = |game: &mut Rehearsal, frames| {
+        for _ in 0..frames {
+            game.advance(1.0 / 60.0);
+        }
+    };
     let seen = |game: &Rehearsal| {
         [0, 1]
             .map(|at| game.seats()[at].runner.game())
             .map(|seen| seen.position(seen.character_of(2).unwrap()).unwrap().x)
     };
     run(&mut game, 300);
-    let (start, [host, guest]) = (seen(&game)[0], [0, 1].map(|at| game.seats()[at].runner.game().ticks()));
+    let start = seen(&game)[0];
+    let [host, guest] = [0, 1].map(|at| game.seats()[at].runner.game().ticks());
     assert!(host.abs_diff(guest) <= 3, "their clocks are at {host} and {guest}");
     game.seats_mut()[1].runner.controls.set("KeyA", true);
     run(&mut game, 2);
@@ -371,9 +355,13 @@ fn a_silent_guest_holds_nobody_up_and_then_loses_its_place() {
     romp(&mut game, 60, &mut fastrand::Rng::with_seed(3));
     let before = game.seats()[0].runner.game().ticks();
     game.conditions.loss = 1.0;
-    (0..120).for_each(|_| game.advance(1.0 / 60.0));
+    for _ in 0..120 {
+        game.advance(1.0 / 60.0);
+    }
     assert!(game.seats()[0].runner.confirmed().ticks() >= before + 119);
-    (0..28).for_each(|_| game.advance(0.25));
+    for _ in 0..28 {
+        game.advance(0.25);
+    }
     assert_eq!(game.seats()[0].runner.game().character_of(2), None);
     assert_eq!(game.seats()[1].notice().unwrap(), "The connection to the host is lost");
 }

@@ -22,7 +22,8 @@ fn pair(kind: SceneKind, more: Value) -> Making {
         components["PlayerSlot"] = json!({ "number": number });
         components
     };
-    let (mut making, mut rival) = (Making::with_hero(kind, slot(1)), slot(2));
+    let mut making = Making::with_hero(kind, slot(1));
+    let mut rival = slot(2);
     let hero = making.game().world().scene().find("Hero").unwrap().clone();
     for component in hero
         .components()
@@ -45,7 +46,9 @@ fn pair(kind: SceneKind, more: Value) -> Making {
 }
 
 fn turns<'a>(game: &'a mut Game, turn: &Turn, ticks: usize) -> &'a mut Game {
-    (0..ticks).for_each(|_| game.take_turn(turn));
+    for _ in 0..ticks {
+        game.take_turn(turn);
+    }
     assert!(game.notes().iter().all(|note| !note.is_error), "{:?}", game.notes());
     game
 }
@@ -94,9 +97,16 @@ fn a_split_screen_gives_each_a_camera_and_screen_ui_and_a_shared_one_follows_the
         turns(game.tap("fire"), &second(&["fire"]), 2);
         with_frame(&game, [640, 360], |frame| {
             let frames = frame.insets.iter().map(|(_, inner)| inner).chain([frame]);
-            let words =
-                |shown: &backlot_sim::Frame| Vec::from_iter(shown.texts().map(|text| text.text.clone())).join(" ");
-            Vec::from_iter(frames.map(|shown| (shown.view.size.to_array(), shown.view.centre.x, words(shown))))
+            let words = |shown: &backlot_sim::Frame| {
+                shown
+                    .texts()
+                    .map(|text| text.text.clone())
+                    .collect::<Vec<_>>()
+                    .join(" ")
+            };
+            frames
+                .map(|shown| (shown.view.size.to_array(), shown.view.centre.x, words(shown)))
+                .collect::<Vec<_>>()
         })
     };
     let all = ([640, 360], 0.0, "All".to_owned());
@@ -132,7 +142,7 @@ fn a_counter_of_nobodys_shows_each_their_own_and_a_shared_screen_stacks_the_play
                 .map(|(_, inner)| inner)
                 .chain([frame])
                 .flat_map(|shown| shown.texts());
-            Vec::from_iter(texts.map(|text| (text.text.clone(), text.area)))
+            texts.map(|text| (text.text.clone(), text.area)).collect::<Vec<_>>()
         })
     };
     assert_eq!(
@@ -151,11 +161,9 @@ fn the_duels_split_screen_looks_right() {
         "tests/pictures/lobby",
         &with_frame(game.run(&[], 1), [640, 360], capture),
     );
-    win("duel")
-        .into_turns()
-        .skip(1)
-        .take(400)
-        .for_each(|turn| game.take_turn(&turn));
+    for turn in win("duel").into_turns().skip(1).take(400) {
+        game.take_turn(&turn);
+    }
     matches_reference("tests/pictures/split-screen", &with_frame(&game, [640, 360], capture));
 }
 
@@ -258,28 +266,26 @@ fn keys_and_gamepads_are_shared_out() {
     // Each control asks for something else.
     let got = |devices: &[Device], pads: usize| {
         let mut controls = Controls::default();
-        ["Space", "Slash"].into_iter().for_each(|key| controls.set(key, true));
-        controls
-            .pads(pads)
-            .iter_mut()
-            .zip(["PadEast", "PadNorth"])
-            .for_each(|(pad, button)| pad.set(button, true));
+        for key in ["Space", "Slash"] {
+            controls.set(key, true);
+        }
+        for (pad, button) in controls.pads(pads).iter_mut().zip(["PadEast", "PadNorth"]) {
+            pad.set(button, true);
+        }
         let names = [("jump", 'L'), ("fire", 'R'), ("crouch", '1'), ("camera", '2')];
         let heard = |input: &Input| {
-            String::from_iter(
-                names
-                    .iter()
-                    .filter(|(action, _)| input.holds(action))
-                    .map(|(_, name)| name),
-            )
-        };
-        Vec::from_iter(
-            controls
-                .take_inputs(devices, &InputAction::starters(), 0.1)
+            names
                 .iter()
-                .map(heard),
-        )
-        .join(" ")
+                .filter(|(action, _)| input.holds(action))
+                .map(|(_, name)| name)
+                .collect::<String>()
+        };
+        controls
+            .take_inputs(devices, &InputAction::starters(), 0.1)
+            .iter()
+            .map(heard)
+            .collect::<Vec<_>>()
+            .join(" ")
     };
     assert_eq!(got(&[Automatic], 2), "LR12");
     assert_eq!(
@@ -301,9 +307,9 @@ fn a_field_takes_what_is_typed_from_the_game_until_enter() {
     let mut game = making.game();
     game.step(&Input::default().with_typed("no"));
     game.tap("use");
-    ["dé", "x\u{8}e"]
-        .into_iter()
-        .for_each(|text| game.step(&input(&["right", "use"]).with_typed(text)));
+    for text in ["dé", "x\u{8}e"] {
+        game.step(&input(&["right", "use"]).with_typed(text));
+    }
     assert_eq!((game.words(), game.metres("Hero")[0]), (vec!["dée_".into()], 0.0));
     game.run(&[], 1).step(&input(&["use"]).with_typed("\n"));
     assert!(game.run(&["use"], 3).run(&["right"], 30).metres("Hero")[0] > 1.0);
@@ -317,18 +323,21 @@ fn a_recording_of_two_players_rewinds_and_plays_again() {
     runner.allow_rewind(1 << 24);
     for key in ["KeyA", "ArrowRight", "Period"] {
         runner.controls.set(key, true);
-        (0..15).for_each(|_| runner.step());
+        for _ in 0..15 {
+            runner.step();
+        }
     }
-    let (hash, text) = (runner.game().hash(), runner.recording().to_json());
+    let hash = runner.game().hash();
+    let text = runner.recording().to_json();
     assert!(runner.game().metres("Hero")[0] < -2.0 && runner.game().metres("Rival")[1] > 1.0);
-    [7, 45].into_iter().for_each(|tick| runner.seek(tick));
-    let (mut again, parse) = (making.game(), |text: &str| {
-        Replay::parse("r.json", text.as_bytes(), &backlot_document::Document::new(""))
-    });
-    parse(&text)
-        .unwrap()
-        .into_turns()
-        .for_each(|turn| again.take_turn(&turn));
+    for tick in [7, 45] {
+        runner.seek(tick);
+    }
+    let mut again = making.game();
+    let parse = |text: &str| Replay::parse("r.json", text.as_bytes(), &backlot_document::Document::new(""));
+    for turn in parse(&text).unwrap().into_turns() {
+        again.take_turn(&turn);
+    }
     assert_eq!([runner.game().hash(), again.hash()], [hash; 2]);
     let refusal = parse(&text.replace("\"2\"", "\"9\"")).unwrap_err().to_string();
     assert!(
@@ -342,7 +351,9 @@ fn add_player_copies_the_character_its_camera_and_its_hearts_in_one_step() {
     let document = Template::Platformer.document(None, &mut editor().fork_ids()).unwrap();
     let mut editor = backlot_model::Editor::new(document.clone(), Default::default(), editor().fork_ids());
     editor.open_scene(&path("scenes/meadow.scene.json"));
-    (0..2).for_each(|_| editor.perform(Action::AddPlayer));
+    for _ in 0..2 {
+        editor.perform(Action::AddPlayer);
+    }
     assert_eq!(
         (
             editor.document().player_count(),
@@ -371,14 +382,14 @@ fn add_player_copies_the_character_its_camera_and_its_hearts_in_one_step() {
 fn a_designer_adds_a_player_and_a_lobby_and_plays_in_split_screen_and_together() {
     let mut app = Driver::platformer();
     app.menu("Add", "Add player");
-    let slots = Vec::from_iter(
-        app.editor()
-            .scene()
-            .unwrap()
-            .descendants(None)
-            .filter(|entity| entity.has::<PlayerSlot>())
-            .map(|entity| entity.id),
-    );
+    let slots: Vec<_> = app
+        .editor()
+        .scene()
+        .unwrap()
+        .descendants(None)
+        .filter(|entity| entity.has::<PlayerSlot>())
+        .map(|entity| entity.id)
+        .collect();
     assert_eq!(slots.len(), 2);
     let places = |game: &Game| [1, 2].map(|player| game.position(game.character_of(player).unwrap()).unwrap().x);
     app.key(Key::F5);

@@ -3,9 +3,12 @@
 pub mod bytes;
 pub mod driver;
 pub mod making;
+pub mod process;
 pub mod repository;
 pub mod rigs;
 pub mod spatial;
+
+pub use process::output_of;
 
 use backlot_document::{AssetPath, Document, Entity, Files, Id, IdSource, Store, TileId};
 use backlot_model::{Action, Editor, Pointer, Stamp, ViewState};
@@ -125,7 +128,8 @@ impl Gestures for Editor {
 
 /// Every file under a folder, but for hidden ones.
 pub fn files_in(root: &Path) -> Files {
-    let (mut files, mut folders) = (Files::new(), vec![root.to_owned()]);
+    let mut files = Files::new();
+    let mut folders = vec![root.to_owned()];
     while let Some(folder) = folders.pop() {
         for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
             let name = path.strip_prefix(root).unwrap().to_string_lossy().replace('\\', "/");
@@ -179,16 +183,6 @@ pub fn backlot(folder: &Path, words: &[&str]) -> Ran {
 /// Whether references are to be written rather than compared.
 pub fn blessing() -> bool {
     std::env::var_os("BLESS").is_some()
-}
-
-/// Another test's child may hold a freshly written executable open for an instant, so that is waited out.
-pub fn output_of(command: &mut Command) -> std::process::Output {
-    loop {
-        match command.output() {
-            Err(error) if error.kind() == std::io::ErrorKind::ExecutableFileBusy => std::thread::yield_now(),
-            output => return output.unwrap(),
-        }
-    }
 }
 
 /// What a game's window shows just now.

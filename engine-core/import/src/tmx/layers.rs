@@ -71,7 +71,8 @@ fn passes(tiles: &Tiles, layer: &TileLayer, map: &Map) -> Vec<Pass> {
 }
 
 pub(super) fn write(map: &mut Map, entity: &Entity) -> Vec<Element> {
-    let (world, Some(layer)) = (map.world, entity.get::<TileLayer>()) else {
+    let world = map.world;
+    let Some(layer) = entity.get::<TileLayer>() else {
         return Vec::new();
     };
     let tiles = world.tiles(entity);

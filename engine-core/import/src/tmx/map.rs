@@ -141,7 +141,8 @@ impl Map<'_> {
     fn children(&mut self, parent: Option<Id>) -> Vec<Element> {
         let scene = self.world.scene();
         let is_object = |entity: &Entity| !is_layer(entity) && !scene.has_children(entity.id);
-        let (children, mut elements): (Vec<_>, _) = (scene.children(parent).collect(), Vec::new());
+        let children: Vec<_> = scene.children(parent).collect();
+        let mut elements = Vec::new();
         for run in children.chunk_by(|a, b| is_object(a) && is_object(b)) {
             let entity = run[0];
             elements.push(if is_object(entity) {

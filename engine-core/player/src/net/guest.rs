@@ -277,7 +277,8 @@ impl Guest {
 
     fn play(&mut self, runner: &mut Runner, passed: Duration) {
         let tick = Clock::tick_seconds(runner);
-        let (ticks, behind) = (passed.as_secs_f32() / tick, self.behind.unwrap_or(0.0));
+        let ticks = passed.as_secs_f32() / tick;
+        let behind = self.behind.unwrap_or(0.0);
         // It hurries or lingers, and the more the further it is out.
         let more = if behind * tick > FAR_BEHIND {
             behind

@@ -61,7 +61,8 @@ impl Seat {
     }
 
     pub fn frame(&mut self, size: UVec2) -> Frame<'_> {
-        let (game, blend) = (self.runner.game(), self.runner.blend());
+        let game = self.runner.game();
+        let blend = self.runner.blend();
         let picture = self.picture.get_or_insert_with(|| game.picture());
         game.show(picture, blend, true);
         self.runner.frame(picture, size, blend)

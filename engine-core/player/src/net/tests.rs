@@ -19,7 +19,9 @@ fn duel(players: u8) -> Rehearsal {
 }
 
 fn run(game: &mut Rehearsal, frames: usize) {
-    (0..frames).for_each(|_| game.advance(1.0 / 60.0));
+    for _ in 0..frames {
+        game.advance(1.0 / 60.0);
+    }
 }
 
 fn guest(game: &mut Rehearsal, at: usize) -> &mut Guest {
@@ -37,7 +39,8 @@ fn place(game: &Rehearsal, seat: usize, player: u8) -> glam::Vec3 {
 #[test]
 fn a_guest_that_has_gone_astray_is_set_right_and_both_sides_have_a_replay_of_it() {
     let mut game = duel(3);
-    let (start, row) = (place(&game, 0, 1), guest(&mut game, 1).known_input().len() / 8);
+    let start = place(&game, 0, 1);
+    let row = guest(&mut game, 1).known_input().len() / 8;
     // It takes the host's player to run right.
     guest(&mut game, 1).known_input()[row - 10] = 1000;
     let mut replays = Vec::new();
@@ -62,7 +65,8 @@ fn a_guest_that_has_gone_astray_is_set_right_and_both_sides_have_a_replay_of_it(
 
 #[test]
 fn whatever_a_guest_says_it_moves_no_other_player_and_stops_nobody() {
-    let (mut game, mut rng) = (duel(3), fastrand::Rng::with_seed(1));
+    let mut game = duel(3);
+    let mut rng = fastrand::Rng::with_seed(1);
     let start = [1, 2].map(|player| place(&game, 0, player));
     for _ in 0..200 {
         let tick = game.seats()[2].runner.game().ticks();
@@ -72,7 +76,7 @@ fn whatever_a_guest_says_it_moves_no_other_player_and_stops_nobody() {
                 rng.choice([1, -1000, i32::MIN, 0x11_0000]).unwrap(),
             )
         };
-        let changes = Vec::from_iter((0..rng.usize(..4)).map(|_| change(&mut rng)));
+        let changes: Vec<_> = (0..rng.usize(..4)).map(|_| change(&mut rng)).collect();
         let messages = [
             bytes(&Up::Input(
                 rng.choice([0, tick, tick + 5000, u64::MAX]).unwrap(),
@@ -86,9 +90,9 @@ fn whatever_a_guest_says_it_moves_no_other_player_and_stops_nobody() {
             bytes(&Up::Astray),
             (0..rng.choice([0, 3, 20, 2000]).unwrap()).map(|_| rng.u8(..)).collect(),
         ];
-        messages
-            .into_iter()
-            .for_each(|message| guest(&mut game, 2).send_message(message));
+        for message in messages {
+            guest(&mut game, 2).send_message(message);
+        }
         run(&mut game, 1);
     }
     assert!(
@@ -109,13 +113,18 @@ fn whatever_a_guest_says_it_moves_no_other_player_and_stops_nobody() {
 
 #[test]
 fn damaged_and_too_many_packets_from_a_connected_side_harm_no_other() {
-    let (mut game, mut rng) = (duel(3), fastrand::Rng::with_seed(1));
+    let mut game = duel(3);
+    let mut rng = fastrand::Rng::with_seed(1);
     let host = game.seats()[0].side.as_ref().unwrap().transport().address();
     let address = guest(&mut game, 1).transport().address();
     for round in 0..300 {
-        let junk = Vec::from_iter((0..rng.choice([1, 18, 19, 26, 400]).unwrap()).map(|_| rng.u8(..)));
+        let junk: Vec<_> = (0..rng.choice([1, 18, 19, 26, 400]).unwrap())
+            .map(|_| rng.u8(..))
+            .collect();
         // Once, far more than is read in a second.
-        (0..if round == 50 { 1500 } else { 1 }).for_each(|_| guest(&mut game, 2).transport_mut().send(host, &junk));
+        for _ in 0..if round == 50 { 1500 } else { 1 } {
+            guest(&mut game, 2).transport_mut().send(host, &junk);
+        }
         game.seats_mut()[0]
             .side
             .as_mut()

@@ -74,7 +74,8 @@ pub(super) fn forget_typed(values: &mut [i32]) {
 
 /// Makes `known` the same as `new`.
 pub(super) fn changes(known: &mut [i32], new: &[i32]) -> Changes {
-    let (mut changes, mut skipped) = (Changes::new(), 0);
+    let mut changes = Changes::new();
+    let mut skipped = 0;
     for (old, new) in known.iter_mut().zip(new) {
         match new.wrapping_sub(std::mem::replace(old, *new)) {
             0 => skipped += 1,

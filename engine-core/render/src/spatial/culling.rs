@@ -101,7 +101,8 @@ pub(super) struct Culler {
 
 impl Culler {
     pub(super) fn new(view: &Viewpoint, space: &Space, casters_only: bool) -> Self {
-        let (forward, unit) = (view.forward(), 2.0 * view.half_extent(1.0).y / view.size.y);
+        let forward = view.forward();
+        let unit = 2.0 * view.half_extent(1.0).y / view.size.y;
         let errors = space.looks().iter().map(|look| {
             let error = |level: usize| {
                 look.geometry
@@ -171,7 +172,8 @@ impl Culler {
                     return;
                 }
             };
-            (seen.near, seen.far) = (seen.near.min(near), seen.far.max(far));
+            seen.near = seen.near.min(near);
+            seen.far = seen.far.max(far);
             if sighted.get() == Overlap::Outside {
                 seen.hidden += 1;
             } else {

@@ -127,10 +127,8 @@ impl Pipelines {
             has_dynamic_offset: false,
             min_binding_size: None,
         };
-        let (image, sampler) = (
-            texture_binding(TextureSampleType::Float { filterable: true }),
-            BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
-        );
+        let image = texture_binding(TextureSampleType::Float { filterable: true });
+        let sampler = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         let shadows = BindingType::Texture {
             sample_type: TextureSampleType::Depth,
             view_dimension: wgpu::TextureViewDimension::D2Array,

@@ -182,8 +182,8 @@ impl File {
             moving.targets[index].extend(shifts);
             for (at, [position, normal]) in moving.targets[index][first..].iter().enumerate() {
                 let weight = weights.get(index).copied().unwrap_or_default();
-                positions[at] = positions[at] + position * weight;
-                normals[at] = normals[at] + normal * weight;
+                positions[at] += position * weight;
+                normals[at] += normal * weight;
             }
         }
         for target in &mut moving.targets {

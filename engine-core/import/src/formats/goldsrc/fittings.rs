@@ -20,10 +20,9 @@ const BODY_PARTS: [&str; 8] = [
 /// The hit boxes and the controllers, each as an entity with the number of its bone.
 pub(super) fn fittings(file: File, root: Id, content: &Content) -> Result<Vec<(usize, Entity)>, Fault> {
     let mut names = Names::default();
-    content
-        .nodes()
-        .iter()
-        .for_each(|node| _ = names.claim(Some(&node.name), "", 0));
+    for node in content.nodes() {
+        names.claim(Some(&node.name), "", 0);
+    }
     let mut entity = |name: String, at| {
         let name = names.claim(Some(&name), "", at);
         Entity::new(root.named(&name), name).with(Transform3d::default())

@@ -289,9 +289,9 @@ pub(super) fn scene(
     scene.push(None, sky_and_light(builder.fresh_id()));
     for (name, entities) in groups {
         let group = scene.push(None, Entity::new(builder.fresh_id(), name).with(Transform3d::default()));
-        entities
-            .into_iter()
-            .for_each(|entity| _ = scene.push(Some(group), entity));
+        for entity in entities {
+            scene.push(Some(group), entity);
+        }
     }
     scene
 }

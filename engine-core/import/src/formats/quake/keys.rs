@@ -59,7 +59,7 @@ pub(super) fn read(map: &Map) -> Result<Vec<Keys>, Fault> {
         let fail = |why: QuakeError| Err(Fault::at(format!("line {line} of the entities"), why));
         match (word, &mut open, key.take()) {
             (Word::Break, _, kept) => {
-                line = line + 1;
+                line += 1;
                 key = kept;
             }
             (Word::Open, None, _) if all.len() >= MOST_ENTITIES => return fail(QuakeError::TooManyEntities),

@@ -74,9 +74,11 @@ trait Playing {
 
 impl Playing for Session {
     fn tap(&mut self, controls: &[&str]) {
-        controls
-            .iter()
-            .for_each(|control| [true, false].into_iter().for_each(|down| self.set(control, down)));
+        for control in controls.iter() {
+            for down in [true, false] {
+                self.set(control, down);
+            }
+        }
     }
 
     fn middle_of(&mut self, label: &str) -> Vec2 {
@@ -106,7 +108,9 @@ impl Playing for Session {
             session.local.runner.game().position(hero.unwrap().id).unwrap().x
         };
         let before = x(self);
-        (0..5).for_each(|_| self.advance(0.1, false));
+        for _ in 0..5 {
+            self.advance(0.1, false);
+        }
         x(self) - before
     }
 
@@ -278,7 +282,8 @@ fn two_tabs_keep_each_others_lasting_values_and_the_higher_score() {
 
 #[test]
 fn binding_a_key_that_is_in_use_swaps_the_two() {
-    let (actions, mut preferences) = (backlot_document::InputAction::starters(), Preferences::default());
+    let actions = backlot_document::InputAction::starters();
+    let mut preferences = Preferences::default();
     preferences.bind(&actions, &Binding::positive("jump"), "KeyE");
     assert_eq!(preferences.keys["jump"][0], ["KeyE", "PadSouth", "Period"]);
     assert_eq!(preferences.keys["use"][0], ["Space", "Enter", "PadWest"]);
@@ -309,16 +314,16 @@ fn a_thumb_on_the_stick_runs_and_another_finger_opens_the_settings() {
                 None
             }
         };
-        Vec::from_iter(session.frame().screen.iter().filter_map(disc))
+        session.frame().screen.iter().filter_map(disc).collect::<Vec<_>>()
     };
     assert!(discs(&mut session).is_empty());
-    [Some(vec2(640.0, 360.0)), None]
-        .into_iter()
-        .for_each(|at| session.touch(1, at));
+    for at in [Some(vec2(640.0, 360.0)), None] {
+        session.touch(1, at);
+    }
     let stick = discs(&mut session)[0];
-    [stick.centre(), stick.centre() + Vec2::X * 500.0]
-        .into_iter()
-        .for_each(|at| session.touch(2, Some(at)));
+    for at in [stick.centre(), stick.centre() + Vec2::X * 500.0] {
+        session.touch(2, Some(at));
+    }
     assert!(session.run() > 20.0);
     session.touch(2, None);
     session.run();

@@ -70,7 +70,11 @@ fn the_duels_lobby_hosts_refuses_joins_starts_and_leaves() {
     document = Document::from_files(&files).unwrap();
     let mut both = [(); 2].map(|()| Session::new(document.clone(), None, Replay::default(), None, None).unwrap());
     let run = |both: &mut [Session; 2], frames| {
-        (0..frames).for_each(|_| both.iter_mut().for_each(|session| session.advance(1.0 / 60.0, false)))
+        for _ in 0..frames {
+            for session in both.iter_mut() {
+                session.advance(1.0 / 60.0, false);
+            }
+        }
     };
     let click = |both: &mut [Session; 2], at: usize, place: [f32; 2]| {
         both[at].resize(UVec2::new(320, 180));
@@ -89,7 +93,8 @@ fn the_duels_lobby_hosts_refuses_joins_starts_and_leaves() {
             session.report()["variables"]["network"].as_str().unwrap().to_owned(),
         )
     };
-    let ([address, code], [host, join]) = ([[160.0, 80.0], [160.0, 97.0]], [[110.0, 118.0], [210.0, 118.0]]);
+    let [address, code] = [[160.0, 80.0], [160.0, 97.0]];
+    let [host, join] = [[110.0, 118.0], [210.0, 118.0]];
     fill(&mut both, 0, code, "oak\r");
     click(&mut both, 0, host);
     click(&mut both, 1, join);

@@ -86,7 +86,7 @@ pub(super) fn place(text: &Text, letters: &[char], glyphs: &Glyphs) -> Vec<Place
 mod tests {
     #[test]
     fn lines_break_at_spaces_and_at_line_ends_and_within_a_long_word() {
-        let letters = Vec::from_iter("ab cd efghijkl\nm".chars());
+        let letters: Vec<_> = "ab cd efghijkl\nm".chars().collect();
         let lines = super::wrapped(&letters, &[1.0; 16], 5.0);
         assert_eq!(
             Vec::from_iter(lines.into_iter().map(|line| String::from_iter(&letters[line]))),

@@ -174,7 +174,8 @@ impl<'a> TilePainter<'a> {
         let upwards = matches!(order, DrawOrder::RightUp | DrawOrder::LeftUp);
         let leftwards = matches!(order, DrawOrder::LeftDown | DrawOrder::LeftUp);
         let size = cells.size();
-        let (mut row, mut unsorted) = (vec![Cell::EMPTY; size.x as usize], Vec::new());
+        let mut row = vec![Cell::EMPTY; size.x as usize];
+        let mut unsorted = Vec::new();
         for step in 0..size.y {
             let y = if upwards {
                 cells.max.y - step

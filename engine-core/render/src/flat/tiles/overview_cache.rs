@@ -214,7 +214,8 @@ fn chunk_bits(cells: CellRect, origin: IVec2) -> u64 {
     }) else {
         return 0;
     };
-    let (min, max) = ((seen.min - origin) / CHUNK, (seen.max - origin) / CHUNK);
+    let min = (seen.min - origin) / CHUNK;
+    let max = (seen.max - origin) / CHUNK;
     let row = (2u64 << max.x) - (1 << min.x);
     (min.y..=max.y).fold(0, |bits, y| bits | row << (y * CHUNKS))
 }
@@ -260,7 +261,8 @@ fn texels(
     level: u32,
     color: &mut impl FnMut(Cell) -> [u8; 4],
 ) -> Vec<[u8; 4]> {
-    let (size, stride) = ((cells.size() >> level).as_usizevec2(), 1 << level);
+    let size = (cells.size() >> level).as_usizevec2();
+    let stride = 1 << level;
     let mut texels = vec![[0; 4]; size.x * size.y];
     let sampled = |(at, _): &(IVec2, _)| at % stride as i32 == IVec2::ZERO && cells.contains(*at);
     for (at, chunk) in region.into_iter().flat_map(Region::chunks).filter(sampled) {

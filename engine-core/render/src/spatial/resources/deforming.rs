@@ -20,7 +20,7 @@ impl DataTexture {
         queue: &wgpu::Queue,
         rows: impl Iterator<Item = Vec4>,
     ) -> Option<Self> {
-        let mut rows = Vec::from_iter(rows.map(|row| row.to_array()));
+        let mut rows: Vec<_> = rows.map(|row| row.to_array()).collect();
         rows.resize(rows.len().max(1).next_multiple_of(WIDTH), [0.0; 4]);
         let size = uvec2(WIDTH as u32, (rows.len() / WIDTH) as u32);
         if size.y > device.limits().max_texture_dimension_2d {

@@ -20,22 +20,25 @@ static CURVES: LazyLock<(Vec<f32>, Vec<u8>)> = LazyLock::new(|| {
 
 /// Averages as light if the image holds colours, and gives little weight to what is transparent.
 fn halved(image: &RgbaImage, colors: bool) -> RgbaImage {
-    let (last_x, last_y, (decoded, encoded)) = (image.width() - 1, image.height() - 1, &*CURVES);
+    let last_x = image.width() - 1;
+    let last_y = image.height() - 1;
+    let (decoded, encoded) = &*CURVES;
     RgbaImage::from_fn((image.width() / 2).max(1), (image.height() / 2).max(1), |x, y| {
         let pixel = |dx: u32, dy: u32| image.get_pixel((2 * x + dx).min(last_x), (2 * y + dy).min(last_y)).0;
         let pixels = [pixel(0, 0), pixel(1, 0), pixel(0, 1), pixel(1, 1)];
         let weights = pixels.map(|pixel| f32::from(pixel[3]) + 0.01);
         let scale = STEPS / weights.iter().sum::<f32>();
-        Rgba(std::array::from_fn(|channel| match colors && channel < 3 {
-            true => {
+        Rgba(std::array::from_fn(|channel| {
+            if colors && channel < 3 {
                 let light: f32 = pixels
                     .iter()
                     .zip(weights)
                     .map(|(pixel, weight)| decoded[usize::from(pixel[channel])] * weight)
                     .sum();
                 encoded[(light * scale + 0.5).min(STEPS) as usize]
+            } else {
+                ((pixels.iter().map(|pixel| u16::from(pixel[channel])).sum::<u16>() + 2) / 4) as u8
             }
-            false => ((pixels.iter().map(|pixel| u16::from(pixel[channel])).sum::<u16>() + 2) / 4) as u8,
         }))
     })
 }

@@ -74,7 +74,8 @@ impl ObjectTable {
         pages: std::ops::Range<usize>,
         shift: Option<Affine3A>,
     ) {
-        let (first, size) = ((pages.start * PAGE) as u32, uvec2(WIDTH, pages.len() as u32));
+        let first = (pages.start * PAGE) as u32;
+        let size = uvec2(WIDTH, pages.len() as u32);
         let texels = |(slot, object): (u32, &Option<Object>)| {
             let Some(object) = object else { return [[0; 4]; 4] };
             let matrix = Mat4::from(shift.map_or(object.matrix, |shift| shift * object.matrix));
