@@ -152,8 +152,16 @@ fn numbers_in_quotes_are_read_as_numbers() {
     fn quote(value: &mut Value) {
         match value {
             Value::Number(number) => *value = number.to_string().into(),
-            Value::Array(items) => items.iter_mut().for_each(quote),
-            Value::Object(fields) => fields.values_mut().for_each(quote),
+            Value::Array(items) => {
+                for item in items {
+                    quote(item);
+                }
+            }
+            Value::Object(fields) => {
+                for field in fields.values_mut() {
+                    quote(field);
+                }
+            }
             _ => {}
         }
     }

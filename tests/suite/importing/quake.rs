@@ -65,7 +65,7 @@ fn side(all: Aabb, at: usize) -> [Vec3; 4] {
 }
 
 /// Adds the faces and the leaves of the rooms.
-fn rooms(lumps: &mut [Bytes; 17]) {
+fn add_rooms(lumps: &mut [Bytes; 17]) {
     lumps[4].add(bytes().ints(&[-1]).zeros(44));
     for room in 0..3 {
         let all = Aabb::spanning(
@@ -135,7 +135,7 @@ pub fn map() -> Vec<u8> {
     lumps[11] = bytes().ints(&[0, 1, 2, 0, 2, 3]);
     lumps[14] = Bytes(vec![32; 128 * 128 * 3]);
 
-    rooms(&mut lumps);
+    add_rooms(&mut lumps);
     // Each plane has a leaf behind it, and the next plane before it.
     let forks = [
         (Vec3::Z, 0.0, 0),

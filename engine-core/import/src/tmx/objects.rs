@@ -153,14 +153,14 @@ fn frame_gid(map: &mut Map, sprite: &Sprite) -> Option<u32> {
         name: format!("{} frames", path.stem()),
         ..TileSet::default()
     };
-    let tile = match image.settings().grid.filter(|_| image.settings().frames.is_empty()) {
-        Some(grid) => {
+    let tile = match image.settings().grid {
+        Some(grid) if image.settings().frames.is_empty() => {
             set.image = Some(path.clone());
             set.grid = grid;
             let columns = grid.count(size).x.max(1);
             TileId::new(uvec2(sprite.frame % columns, sprite.frame / columns))?
         }
-        None => {
+        _ => {
             let tile = |frame| Tile {
                 image: Some(path.clone()),
                 crop: image.frame(frame).filter(|rect| *rect != PixelRect::whole(size)),

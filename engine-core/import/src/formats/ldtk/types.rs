@@ -174,7 +174,10 @@ fn convert_field(field: &mut Value) -> Result<(), Mismatch> {
         Some(value) => std::slice::from_mut(value),
     };
     let Some(wanted) = wanted else { return Ok(()) };
-    values.iter_mut().try_for_each(|value| convert(value, wanted))
+    for value in values {
+        convert(value, wanted)?;
+    }
+    Ok(())
 }
 
 fn check_item(list: &str, item: &mut Value) -> Result<(), Mismatch> {
