@@ -4,7 +4,8 @@ mod maps;
 
 use backlot_document::components::{Agent, Collider3d, Mind, MindKind, SolidShape, Transform3d};
 use backlot_document::{Entity, IdSource, Scene};
-use backlot_model::{Action, Editor};
+use backlot_model::edits::project::navmesh;
+use backlot_model::{Editor, builtin_commands};
 use backlot_sim::{Game, Input, World};
 use glam::{Vec3, vec3};
 use std::time::Instant;
@@ -12,18 +13,18 @@ use std::time::Instant;
 fn main() {
     for (name, document, imported) in maps::all() {
         let (mut editor, start) = (
-            Editor::new(document, Default::default(), IdSource::seeded(1)),
+            Editor::new(document, Default::default(), IdSource::seeded(1), builtin_commands()),
             Instant::now(),
         );
-        editor.perform(Action::BakeNavigation);
+        editor.perform("BakeNavigation");
         let (baked, mesh, world) = (
             start.elapsed().as_secs_f64(),
-            editor.navmesh().unwrap(),
+            navmesh::current_navmesh(&editor).unwrap(),
             editor.world().unwrap(),
         );
         println!(
             "{name}: read in {imported:.2} s; baked in {baked:.2} s, to {}",
-            editor.navmesh_summary().unwrap()
+            navmesh::navmesh_summary(&editor).unwrap()
         );
 
         let (mut scene, mut ids, mut rng) = (

@@ -11,7 +11,8 @@ use backlot_document::{
     Animation, Asset, Condition, Document, Ease, Entity, IdSource, Key, Layer, Machine, Patch, Scene, State, Store,
     Test, Track, Transition,
 };
-use backlot_model::{Editor, Template};
+use backlot_model::edits::animation::playback;
+use backlot_model::{Editor, Template, builtin_commands};
 use backlot_sim::{Game, Input, World};
 use egui::{Event, PointerButton};
 use glam::{Quat, Vec3, Vec4, vec2, vec3};
@@ -27,12 +28,17 @@ fn put(document: &mut Document, file: &str, asset: Asset) {
 
 /// The editor's frames while the playhead is dragged along the whole ruler, and the posing alone.
 fn report_scrubbing(what: &str, document: &Document, root: &str) {
-    let mut editor = Editor::new(document.clone(), Default::default(), IdSource::seeded(1));
+    let mut editor = Editor::new(
+        document.clone(),
+        Default::default(),
+        IdSource::seeded(1),
+        builtin_commands(),
+    );
     editor.select([editor.id(root)]);
     let length = editor.clip().unwrap().1.length;
-    let posing = median(Vec::from_iter(
-        (0..500).map(|step| seconds(|| editor.scrub(length * step as f32 / 500.0)) * 1e3),
-    ));
+    let posing = median(Vec::from_iter((0..500).map(|step| {
+        seconds(|| playback::scrub(&mut editor, length * step as f32 / 500.0)) * 1e3
+    })));
     let folder = tempfile::tempdir().unwrap();
     Store::create(folder.path(), document).unwrap();
     let mut app = Driver::start(Some(folder.path()));
@@ -46,7 +52,7 @@ fn report_scrubbing(what: &str, document: &Document, root: &str) {
             .into_iter()
             .chain(moves);
         let times = frames(&mut app, events.chain([press(at(60), PointerButton::Primary, false)]));
-        assert!(app.editor().timeline.time() > length * 0.8);
+        assert!(app.editor().timeline().time() > length * 0.8);
         median(times)
     });
     println!(

@@ -10,7 +10,8 @@ mod support;
 
 use backlot_document::components::{Mesh, Transform3d};
 use backlot_document::{Asset, Entity, IdSource, Patch, Scene, Store, noise};
-use backlot_model::{Template, ViewState};
+use backlot_model::viewport::{hits, space};
+use backlot_model::{Template, ViewState, overlays};
 use egui::{Event, Key, Modifiers, PointerButton};
 use glam::{IVec2, Vec3, vec2, vec3};
 use measure::*;
@@ -80,7 +81,7 @@ fn key(key: Key, modifiers: Modifiers) -> [Event; 2] {
 fn report_frames(app: &mut Driver, what: &str) {
     let times = drag_frames(app, PointerButton::Middle, 6);
     let world = app.editor().world().unwrap();
-    let (frustum, mut seen) = (backlot_sim::Frustum::of(&app.editor().viewpoint().matrix()), 0);
+    let (frustum, mut seen) = (backlot_sim::Frustum::of(&space::viewpoint(app.editor()).matrix()), 0);
     world
         .space()
         .visit(|bounds| frustum.overlap(bounds), |_, _, _| seen += 1);
@@ -116,11 +117,11 @@ fn in_editor(count: usize, project: &Path) {
     app.settle();
     report_frames(&mut app, "all in view");
 
-    let size = app.editor().viewport;
+    let size = app.editor().viewport().size;
     let points = (0..1000)
         .map(|index| vec2(noise(1, IVec2::splat(index)), noise(2, IVec2::splat(index))) * size * 0.5 + size * 0.25);
     let picks: Vec<f64> = points
-        .map(|at| seconds(|| _ = std::hint::black_box(app.editor().pick(at))) * 1e3)
+        .map(|at| seconds(|| _ = std::hint::black_box(hits::pick(app.editor(), at))) * 1e3)
         .collect();
     println!(
         "… a pick: {:.3} ms, slowest {:.2} ms",
@@ -149,7 +150,7 @@ fn in_editor(count: usize, project: &Path) {
     assert!(selected >= AT_ONCE, "only {selected} are selected");
     report_frames(&mut app, &format!("{selected} selected"));
 
-    let overlay = app.editor().overlay().shapes.into_iter();
+    let overlay = overlays::overlay(app.editor()).shapes.into_iter();
     let tip = overlay
         .filter_map(|shape| {
             if let backlot_model::Shape::Line([_, tip], backlot_model::Ink::AxisX) = shape {

@@ -1,7 +1,7 @@
 //! Measures a network game of eight players, and a rollback. docs/performance.md has the method and the figures.
 
 use backlot_document::IdSource;
-use backlot_model::{Action, Editor, Template};
+use backlot_model::{Editor, Template, builtin_commands};
 use backlot_player::{Conditions, Rehearsal};
 use backlot_sim::{Game, Input, Players, Replay, Runner, Turn, World};
 use std::time::{Duration, Instant};
@@ -12,13 +12,13 @@ const FRAMES: u32 = 10 * MINUTE;
 /// The duel's arena with so many foxes. The match has no end, since the game would stand still there.
 fn arena(players: u8) -> Game {
     let document = Template::Duel.document(None, &mut IdSource::seeded(1)).unwrap();
-    let mut editor = Editor::new(document, Default::default(), IdSource::seeded(2));
+    let mut editor = Editor::new(document, Default::default(), IdSource::seeded(2), builtin_commands());
     editor.open_scene(&editor.document().find_scene(Some("Arena")).unwrap().clone());
     for name in ["Grey fox", "Grey's camera", "Grey's hearts", "Referee"] {
         editor.select(editor.scene().unwrap().find(name).map(|entity| entity.id));
-        editor.perform(Action::Delete);
+        editor.perform("Delete");
     }
-    (1..players).for_each(|_| editor.perform(Action::AddPlayer));
+    (1..players).for_each(|_| editor.perform("AddPlayer"));
     assert_eq!(editor.document().player_count(), players);
     Game::new(World::named(editor.document(), Some("Arena")).unwrap()).in_project(editor.document())
 }

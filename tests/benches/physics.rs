@@ -6,7 +6,8 @@ mod measure;
 mod support;
 
 use backlot_document::components::{Body, Joint};
-use backlot_model::{Action, Editor, Template};
+use backlot_model::play::playtest;
+use backlot_model::{Editor, Template, builtin_commands};
 use backlot_sim::{Input, Runner};
 use glam::{Vec3, vec3};
 use measure::*;
@@ -108,14 +109,19 @@ fn step(spatial: bool) {
 /// Seeks as the time bar does, so the picture and the editor's view of it are brought along.
 fn seek(template: Template) {
     let mut ids = backlot_document::IdSource::seeded(1);
-    let mut editor = Editor::new(template.document(None, &mut ids).unwrap(), Default::default(), ids);
+    let mut editor = Editor::new(
+        template.document(None, &mut ids).unwrap(),
+        Default::default(),
+        ids,
+        builtin_commands(),
+    );
     // The platformer's replay is cut off in its first level.
     let mut replay = backlot_sim::Replay::default();
     support::win(template.name())
         .into_inputs()
         .take(500)
         .for_each(|input| replay.push(input));
-    editor.play_game(replay);
+    editor.attempt(|editor| playtest::play_game(editor, replay));
     let (mut rng, ticks) = (fastrand::Rng::with_seed(1), 90 * 60);
     let runner = &mut editor.playing_mut().unwrap().runner;
     for tick in 0..ticks {
@@ -128,8 +134,9 @@ fn seek(template: Template) {
         runner.step();
     }
     let memory = runner.rewind_bytes() as f64 / 1e6;
-    editor.perform(Action::Pause);
-    let times = Vec::from_iter((0..500).map(|_| seconds(|| editor.seek(rng.u64(ticks - 3600..=ticks))) * 1e3));
+    editor.perform("Pause");
+    let times =
+        Vec::from_iter((0..500).map(|_| seconds(|| playtest::seek(&mut editor, rng.u64(ticks - 3600..=ticks))) * 1e3));
     let slowest = times.iter().copied().fold(0.0, f64::max);
     println!(
         "{}: seek {:.2} ms, slowest {slowest:.2} ms; 90 s take {memory:.0} MB",
@@ -156,7 +163,7 @@ fn memory(spatial: bool) {
     let mut runner = Runner::new(rig.game(), Default::default());
     (0..300).for_each(|_| runner.step());
     let before = peak_memory();
-    runner.allow_rewind(Editor::USUAL_REWIND_BUDGET);
+    runner.allow_rewind(backlot_model::Playtests::USUAL_REWIND_BUDGET);
     (0..70 * 60).for_each(|_| runner.step());
     let (grown, reach) = (peak_memory() - before, runner.reach());
     let slowest = (0..20)

@@ -9,7 +9,9 @@ mod measure;
 mod support;
 
 use backlot_document::{IdSource, Store, noise};
-use backlot_model::{Action, Editor, Stamp, Tool};
+use backlot_model::tools::tiles::painting;
+use backlot_model::viewport::framing;
+use backlot_model::{Editor, Stamp, builtin_commands};
 use base64::Engine;
 use egui::{Key, PointerButton};
 use glam::{IVec2, ivec2};
@@ -89,8 +91,8 @@ fn in_editor(side: &str, project: &Path) {
 
     app.select("Layer 2");
     let (mut pans, mut strokes) = (Vec::new(), Vec::new());
-    while app.editor().eye().zoom < 4.0 {
-        let zoom = app.editor().eye().zoom;
+    while framing::eye(app.editor()).zoom < 4.0 {
+        let zoom = framing::eye(app.editor()).zoom;
         pans.push((drag(&mut app, PointerButton::Middle), zoom));
         strokes.push((drag(&mut app, PointerButton::Primary), zoom));
         assert_eq!(app.editor().steps().0, 1, "the stroke paints");
@@ -117,7 +119,7 @@ fn drag(app: &mut Driver, button: PointerButton) -> (f64, f64) {
 
 fn save_a_stroke(side: i32, project: &Path) {
     let (mut store, document) = Store::open(project).unwrap();
-    let mut editor = Editor::new(document, Default::default(), IdSource::seeded(1));
+    let mut editor = Editor::new(document, Default::default(), IdSource::seeded(1), builtin_commands());
     editor.choose(editor.id("Layer 1"));
     let save = |row| {
         editor.drag(cell(230, row), cell(280, row));
@@ -132,8 +134,8 @@ fn save_a_stroke(side: i32, project: &Path) {
 fn fills() {
     let terrain = |_| {
         let mut editor = blank_layer();
-        editor.perform(Action::TerrainBrush);
-        editor.set_tool(Tool::Rectangle);
+        editor.perform("TerrainBrush");
+        editor.set_tool(painting::RECTANGLE);
         seconds(|| editor.drag(cell(0, 0), cell(199, 199)))
     };
     println!(
@@ -142,16 +144,16 @@ fn fills() {
     );
     let flood = |_| {
         let mut editor = blank_layer();
-        editor.set_tool(Tool::Rectangle);
+        editor.set_tool(painting::RECTANGLE);
         editor.drag(cell(0, 0), cell(1023, 1023));
         editor.take_stamp(Stamp::of(&tile_set(), [(IVec2::ZERO, tile(1, 1))]));
-        editor.set_tool(Tool::Fill);
+        editor.set_tool(painting::FILL);
         let filling = seconds(|| editor.click(cell(5, 5)));
         assert_eq!(
             editor.tile_layer().unwrap().tiles.get(IVec2::splat(1023)).tile(),
             tile(1, 1)
         );
-        (filling, seconds(|| editor.perform(Action::Undo)))
+        (filling, seconds(|| editor.perform("Undo")))
     };
     let (filling, undoing) = (0..9).map(flood).unzip();
     println!(

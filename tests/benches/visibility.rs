@@ -5,7 +5,8 @@ mod maps;
 
 use backlot_document::components::{Camera3d, Transform3d};
 use backlot_document::{Aabb, IdSource};
-use backlot_model::{Action, Editor};
+use backlot_model::edits::project::navmesh;
+use backlot_model::{Editor, builtin_commands};
 use backlot_render::{Gpu, Renderer};
 use backlot_sim::Viewpoint;
 use glam::{Affine3A, Vec3, vec2, vec3};
@@ -17,11 +18,11 @@ fn main() {
     let gpu = Gpu::headless(Default::default()).unwrap();
     for (name, document, _) in maps::all() {
         let (mut editor, mut renderer) = (
-            Editor::new(document, Default::default(), IdSource::seeded(1)),
+            Editor::new(document, Default::default(), IdSource::seeded(1), builtin_commands()),
             Renderer::new(&gpu.device, &gpu.queue, Renderer::FORMAT),
         );
-        editor.perform(Action::BakeNavigation);
-        let mesh = editor.navmesh().unwrap();
+        editor.perform("BakeNavigation");
+        let mesh = navmesh::current_navmesh(&editor).unwrap();
         let (world, lens) = (
             editor.world().unwrap(),
             Camera3d {

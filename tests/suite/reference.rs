@@ -2,7 +2,11 @@
 
 use crate::support::*;
 use backlot_document::{Document, FieldKind, Form};
-use backlot_model::{Action, Preset};
+use backlot_model::Preset;
+use backlot_model::edits::components::fields;
+use backlot_model::edits::create::presets;
+use backlot_model::edits::entities::tree;
+use backlot_model::tools::tiles::painting;
 use std::fmt::Write;
 
 #[test]
@@ -10,11 +14,7 @@ fn every_component_has_a_form_for_all_its_fields_and_survives_a_file() {
     let mut editor = editor();
     for descriptor in sample().registry().descriptors() {
         if !descriptor.suits(editor.scene().unwrap().kind) {
-            editor.perform(if editor.is_spatial() {
-                Action::NewScene
-            } else {
-                Action::NewScene3d
-            });
+            editor.perform(if editor.is_spatial() { "NewScene" } else { "NewScene3d" });
         }
         let mut keys = Vec::from_iter(descriptor.default.to_value().as_object().unwrap().keys().cloned());
         // These are made by tools.
@@ -32,12 +32,15 @@ fn every_component_has_a_form_for_all_its_fields_and_survives_a_file() {
             Vec::from_iter(descriptor.form.fields.iter().map(|field| field.name.clone()))
         );
         assert!(!descriptor.form.doc.is_empty() && descriptor.form.fields.iter().all(|field| !field.doc.is_empty()));
-        editor.add(if descriptor.name == "Environment" {
-            Preset::Environment
-        } else {
-            Preset::Empty
-        });
-        editor.add_component(&descriptor.name);
+        presets::add(
+            &mut editor,
+            if descriptor.name == "Environment" {
+                Preset::Environment
+            } else {
+                Preset::Empty
+            },
+        );
+        editor.submit(fields::add_component(&editor, &descriptor.name));
         assert!(editor.sole_selected().unwrap().component(&descriptor.name).is_some());
     }
     assert_eq!(backlot_document::check(editor.document()), []);
@@ -122,7 +125,7 @@ fn the_component_reference_is_current() {
     table(&mut page, "Transitions", &Form::of::<backlot_document::Transition>());
     table(&mut page, "Models", &Form::of::<backlot_document::ModelSettings>());
     table(&mut page, "Tiles", &Form::of::<backlot_document::Tile>());
-    table(&mut page, "Tile rules", &Form::of::<backlot_document::Rule>());
+    table(&mut page, "Tile rules", &Form::of::<backlot_document::TileRule>());
     table(
         &mut page,
         "Scene properties",
@@ -152,14 +155,14 @@ fn the_script_reference_is_current() {
 #[test]
 fn the_list_of_keys_is_current() {
     let mut page = "# Keys\n\nGenerated from the list of actions by `BLESS=1 scripts/test`. Edit › Keyboard shortcuts rebinds them. Ctrl is Cmd on\nmacOS. While a tile layer is selected, the tile tools' keys win, and in a 3D scene those of its tools do.\n\n| Menu | Action | Keys |\n| --- | --- | --- |\n".to_owned();
-    for (menu, actions) in Action::SECTIONS {
-        for action in actions.iter().filter(|action| !action.default_keys().is_empty()) {
+    for command in backlot::commands().all() {
+        if !command.default_keys.is_empty() {
             writeln!(
                 page,
                 "| {} | {} | {} |",
-                menu.replace('/', " › "),
-                action.label(),
-                action.default_keys().join(", ")
+                command.section.menu.replace('/', " › "),
+                command.label,
+                command.default_keys.join(", ")
             )
             .unwrap();
         }
@@ -176,12 +179,12 @@ fn the_schemas_are_current_take_every_sample_and_refuse_mistakes() {
         (name, compiler.compile(&format!("urn:{name}"), &mut compiled).unwrap())
     }));
     let mut large = blank_layer();
-    large.set_tool(backlot_model::Tool::Rectangle);
+    large.set_tool(painting::RECTANGLE);
     large.drag(cell(0, 0), cell(300, 300));
     let conflicted = crate::storage::merging::merged(
         &editor(),
-        |editor| editor.rename(&[editor.id("Goal")], "A"),
-        |editor| editor.rename(&[editor.id("Goal")], "B"),
+        |editor| editor.submit(tree::rename(editor, &[editor.id("Goal")], "A")),
+        |editor| editor.submit(tree::rename(editor, &[editor.id("Goal")], "B")),
     );
     let samples = repository()
         .join("projects")

@@ -26,6 +26,8 @@ mod workspace;
 
 mod shell;
 
+mod commands;
+
 mod app;
 
 mod cli;
@@ -37,3 +39,8 @@ pub use preferences::layout::{PanelId, Place};
 pub use theme::icons;
 #[doc(hidden)]
 pub use {app::App, workspace::Startup};
+
+/// All that the editor can be told to do, with the commands of its window.
+pub fn commands() -> std::sync::Arc<backlot_model::Commands> {
+    commands::all().shared()
+}

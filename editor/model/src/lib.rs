@@ -1,46 +1,54 @@
 //! The editor without its window: history, selection, actions, tools and export.
 
-mod actions;
-mod comparison;
-mod editor;
-mod edits;
-mod export;
-mod framing;
-mod git;
-mod history;
+mod builtin;
+pub mod editor;
+pub mod edits;
 mod navigation;
-mod orbit;
-mod picking;
-mod play;
-mod screen;
-mod selection;
-mod space;
-mod templates;
+pub mod overlays;
+pub mod play;
+mod project;
+mod state;
 mod tiles;
-mod timeline;
-mod tools;
-mod view;
+pub mod tools;
+pub mod viewport;
 
-pub use actions::{Action, Scope};
-pub use comparison::{Comparison, Difference};
+pub use builtin::builtin_commands;
 pub use editor::Editor;
-pub use edits::{
-    Behaviour, Drop, Landing, Overrides, Preset, ScreenPart, add_value, frames_like, likely_grid, marker_color,
-    showcase,
-};
-pub use export::{Exported, Preview, System, Target, export, find_player, find_web_player};
-pub use git::{
+pub use editor::command::{Command, CommandId, Commands, Scope};
+pub use editor::menus::Section;
+pub use editor::refusal::Refusal;
+pub use editor::tool::{Begun, Effect, Gesture, ToolBehaviour};
+pub use editor::transaction::{EditResult, Transaction};
+pub use edits::animation::keying::KeyMark;
+pub use edits::animation::retarget::{Motion, Plane, Retargeting};
+pub use edits::assets::previews::showcase;
+pub use edits::assets::sheets::{frames_like, likely_grid};
+pub use edits::assets::tile_sets::{add_value, marker_color};
+pub use edits::create::preset::{Behaviour, Preset, ScreenPart};
+pub use edits::dropping::Landing;
+pub use edits::entities::overrides::Overrides;
+pub use edits::placement::Drop;
+pub use edits::project::navmesh::{bake_navigation, navigation_problems};
+pub use project::export::players::{System, find_player, find_web_player};
+pub use project::export::preview::Preview;
+pub use project::export::{Exported, Target, export};
+pub use project::git::{
     GitFindings, committed_scene, git_findings, merge_again, refuse_mistaken_rename, repair_merge_driver,
     use_merge_driver,
 };
-pub use navigation::{Baked, bake_navigation, navigation_problems};
-pub use orbit::Orbit;
-pub use play::{Play, Tweak, Tweaks};
-pub use templates::Template;
-pub use tiles::{Area, Brush, Stamp, TerrainPick};
-pub use timeline::{KeyId, KeyMark, Motion, Plane, Retargeting, Timeline};
-pub use tools::{
-    Anchor, BlockOptions, Cursor, Ghost, Handle, Ink, KitOptions, Overlay, Placing, Pointer, ScatterOptions, Shape,
-    Tool, WeightBrush,
-};
-pub use view::{Eye, ViewState};
+pub use project::templates::Template;
+pub use state::comparison::{Comparison, Difference};
+pub use state::navigation::Baked;
+pub use state::play::{Play, Playtests};
+pub use state::timeline::{KeyId, Timeline};
+pub use state::tools::options::{Anchor, BlockOptions, KitOptions, Placing, ScatterOptions, WeightBrush};
+pub use state::tools::overlay::{Cursor, Ghost, Handle, Ink, Overlay, Shape};
+pub use state::tools::toolbox::{Pointer, Tool, ToolKind};
+pub use state::tweaks::{Tweak, Tweaks};
+pub use state::view::orbit::Orbit;
+pub use state::view::viewport::Viewport;
+pub use state::view::{Eye, ViewState};
+pub use tiles::area::Area;
+pub use tiles::brush::Brush;
+pub use tiles::stamp::Stamp;
+pub use tiles::terrain::TerrainPick;

@@ -58,15 +58,3 @@ pub use storage::{
     Disk, Entry, FileSystem, Files, IfHeld, Lock, Metadata, Removal, inside, read_file, write_atomically,
 };
 pub use tiles::{CHUNK, Cell, CellRect, Chunk, Flips, Lattice, REGION, Region, Stacked, TileId, Tiles, noise};
-
-// TEMPORARY: old spellings.
-pub use assets::TileRule as Rule;
-pub use base::ErrorKind;
-use base::items;
-use scene::id_map;
-
-// TEMPORARY: `items.par_iter().map(work).collect()`.
-pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    use rayon::prelude::*;
-    items.par_iter().with_min_len(limits::MIN_SHARE).map(&work).collect()
-}

@@ -24,11 +24,10 @@ use std::sync::LazyLock;
 
 static BUILT_IN: LazyLock<Importers> = LazyLock::new(Importers::default);
 
-// TEMPORARY
-pub const EXTENSIONS: &[&str] = &[
-    "tmx", "tmj", "json", "tsx", "tsj", "world", "ldtk", "ase", "aseprite", "png", "jpg", "jpeg", "bmp", "tga", "gif",
-    "glb", "gltf", "obj", "bsp", "pk3", "mdl", "bvh", "wav", "ogg", "ttf", "otf", "rhai", "wgsl", "csv",
-];
+/// The endings of all files that can be imported.
+pub fn endings() -> Vec<&'static str> {
+    BUILT_IN.endings()
+}
 
 /// Whether an importer has a file's ending.
 pub fn is_importable(file: &Path) -> bool {

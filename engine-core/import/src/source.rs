@@ -4,7 +4,7 @@ use backlot_document::{Encoding, Result, decode_text_as, same_name};
 use std::path::{Path, PathBuf};
 
 pub(crate) fn read(file: &Path) -> Result<Vec<u8>> {
-    backlot_document::limits::read_file(file)
+    backlot_document::read_file(file)
 }
 
 /// The encodings that the editor offers, each with the languages that it is for.

@@ -20,6 +20,6 @@ mod web;
 pub use desktop::{PlayOptions, Report, play};
 pub use error::PlayError;
 pub use gamepads::Pads;
-pub use mixer::{Mixer, SoundError, waveform, waveform_peaks};
+pub use mixer::{Mixer, SoundError, waveform_peaks};
 #[cfg(not(target_family = "wasm"))]
 pub use net::{Conditions, NetError, Rehearsal, Seat};

@@ -50,7 +50,7 @@ impl Default for Mixer {
 pub enum SoundError {
     /// Its length cannot be read.
     #[error("{0}")]
-    Header(Box<dyn std::error::Error + Send + Sync>),
+    Header(backlot_document::SoundError),
     #[error("it is too long to hold whole, and plays only as music")]
     TooLong,
     #[error("the sound is damaged")]
@@ -60,7 +60,7 @@ pub enum SoundError {
 }
 
 fn decode(file: &Blob) -> Result<StaticSoundData, SoundError> {
-    let seconds = file.seconds().map_err(|cause| SoundError::Header(cause.into()))?;
+    let seconds = file.seconds().map_err(SoundError::Header)?;
     if seconds > backlot_document::limits::SOUND_SECONDS {
         return Err(SoundError::TooLong);
     }
@@ -83,11 +83,6 @@ pub fn waveform_peaks(file: &Blob, stretches: usize) -> Result<Vec<f32>, SoundEr
         peaks.push(levels.fold(0.0, f32::max).min(1.0));
     }
     Ok(peaks)
-}
-
-// TEMPORARY
-pub fn waveform(file: &Blob, stretches: usize) -> Result<Vec<f32>, String> {
-    waveform_peaks(file, stretches).map_err(|error| error.to_string())
 }
 
 fn decibels(gain: f32) -> Decibels {

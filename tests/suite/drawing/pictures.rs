@@ -2,7 +2,11 @@
 
 use crate::support::*;
 use backlot_document::{Bounds, Document};
-use backlot_model::{Action, Tool};
+use backlot_model::Tool;
+use backlot_model::edits::components::fields;
+use backlot_model::edits::create::adding;
+use backlot_model::edits::entities::tree;
+use backlot_model::tools::tiles::painting;
 use backlot_render::{Gpu, Renderer};
 use backlot_sim::{Frame, Game, View, World};
 use glam::{Vec2, uvec2, vec2};
@@ -75,11 +79,11 @@ fn missing_images_draw_as_placeholders() {
 fn flipped_and_turned_tiles_are_the_sheets_pixels() {
     let brick = sheet_tile(4, 2);
     for (action, expected) in [
-        (Action::Snap, brick.clone()),
-        (Action::FlipX, imageops::flip_horizontal(&brick)),
-        (Action::FlipY, imageops::flip_vertical(&brick)),
-        (Action::TurnRight, imageops::rotate90(&brick)),
-        (Action::TurnLeft, imageops::rotate270(&brick)),
+        ("Snap", brick.clone()),
+        ("FlipX", imageops::flip_horizontal(&brick)),
+        ("FlipY", imageops::flip_vertical(&brick)),
+        ("TurnRight", imageops::rotate90(&brick)),
+        ("TurnLeft", imageops::rotate270(&brick)),
     ] {
         let mut editor = blank_layer();
         editor.perform(action);
@@ -95,7 +99,7 @@ fn flipped_and_turned_tiles_are_the_sheets_pixels() {
 fn no_zoom_opens_a_seam_between_tiles_and_far_views_follow_edits() {
     let mut editor = blank_layer();
     let mut renderer = renderer();
-    editor.set_tool(Tool::Rectangle);
+    editor.set_tool(painting::RECTANGLE);
     editor.drag(cell(-700, -700), cell(700, 700));
     let view = |zoom| View {
         centre: vec2(3.3, 7.7),
@@ -111,7 +115,7 @@ fn no_zoom_opens_a_seam_between_tiles_and_far_views_follow_edits() {
             "at {zoom}"
         );
     }
-    editor.perform(Action::Undo);
+    editor.perform("Undo");
     editor.drag(cell(0, -700), cell(700, 700));
     let picture = renderer
         .capture(&editor.world().unwrap().tiles_frame(view(0.02)))
@@ -164,16 +168,20 @@ fn depth_sorting_puts_what_stands_lower_in_front() {
     let hero_shows = |y: f32| {
         let mut editor = blank_layer();
         editor.click(cell(0, 1));
-        editor.add_component("DepthSort");
-        editor.place_sprite(
+        editor.submit(fields::add_component(&editor, "DepthSort"));
+        editor.submit(adding::place_sprite(
+            &editor,
             &path("images/hero.png"),
             0,
             backlot_model::Pointer {
                 ctrl: true,
                 ..backlot_model::Pointer::at(vec2(8.0, y))
             },
-        );
-        editor.reparent(backlot_model::Drop::Into(Some(editor.id("Ground"))));
+        ));
+        editor.submit(tree::reparent(
+            &editor,
+            backlot_model::Drop::Into(Some(editor.id("Ground"))),
+        ));
         capture(&editor.world().unwrap().frame(
             View {
                 centre: cell(0, 1),
@@ -196,7 +204,7 @@ fn a_layer_kept_on_the_gpu_is_the_sheets_pixels_and_follows_edits() {
         size: uvec2(1280, 1280),
     };
     let mut expected = RgbaImage::new(1280, 1280);
-    editor.set_tool(Tool::Rectangle);
+    editor.set_tool(painting::RECTANGLE);
     for (column, row, from, to) in [(4, 2, -39, 40), (1, 1, -3, 33)] {
         editor.take_stamp(backlot_model::Stamp::of(
             &tile_set(),
@@ -219,7 +227,7 @@ fn a_layer_kept_on_the_gpu_is_the_sheets_pixels_and_follows_edits() {
 fn a_far_view_that_was_panned_is_the_same_as_one_drawn_there_at_once() {
     let mut editor = blank_layer();
     let mut renderer = renderer();
-    editor.set_tool(Tool::Ellipse);
+    editor.set_tool(painting::ELLIPSE);
     editor.drag(cell(-600, -300), cell(600, 300));
     for (step, zoom) in (0..24).zip([1.0 / 16.0, 1.0 / 64.0, 1.0 / 2048.0].into_iter().cycle()) {
         let view = View {
@@ -227,7 +235,7 @@ fn a_far_view_that_was_panned_is_the_same_as_one_drawn_there_at_once() {
             zoom,
             size: uvec2(200, 150),
         };
-        editor.set_tool(Tool::Eraser);
+        editor.set_tool(Tool::ERASER);
         editor.drag(view.centre, view.centre + vec2(900.0, -300.0));
         let frame = editor.world().unwrap().tiles_frame(view);
         assert!(renderer.capture(&frame).unwrap().0 == capture(&frame), "step {step}");

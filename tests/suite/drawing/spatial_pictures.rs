@@ -5,7 +5,11 @@ use crate::support::spatial::*;
 use crate::support::*;
 use backlot_document::components::BlockShape;
 use backlot_document::{Alpha, Asset, Color, IdSource, Image, Material};
-use backlot_model::{Action, Editor, Preset};
+use backlot_model::edits::assets::{library, materials};
+use backlot_model::edits::create::presets;
+use backlot_model::edits::entities::tree;
+use backlot_model::viewport::space;
+use backlot_model::{Editor, Preset};
 use backlot_render::{Backend, Gpu, Renderer, Stats};
 use backlot_sim::{Game, World};
 use glam::{Vec2, Vec3, uvec2, vec2};
@@ -17,13 +21,13 @@ const SIZE: Vec2 = vec2(480.0, 300.0);
 
 fn view(editor: &Editor, renderer: &mut Renderer) -> (RgbaImage, Stats) {
     renderer
-        .capture(&editor.spatial_frame(SIZE, Color([255, 176, 46, 255])).unwrap())
+        .capture(&space::spatial_frame(editor, SIZE, Color([255, 176, 46, 255])).unwrap())
         .unwrap()
 }
 
 fn small_room() -> Editor {
     let mut editor = room();
-    editor.viewport = SIZE;
+    editor.viewport_mut().size = SIZE;
     editor
 }
 
@@ -34,8 +38,8 @@ fn pixel(editor: &Editor, picture: &RgbaImage, point: [f32; 3]) -> [u8; 3] {
 
 /// Gives the selected block a new material.
 fn coat(editor: &mut Editor, material: Material) {
-    let path = editor.new_material();
-    editor.preview_asset(&path, Asset::Material(Arc::new(material)));
+    let path = materials::new_material(editor);
+    library::preview_asset(editor, &path, Asset::Material(Arc::new(material)));
     editor.set("Block", "material", json!(path));
 }
 
@@ -98,8 +102,8 @@ fn gallery() -> Editor {
     editor.set("Transform3d", "position", json!([4, 0, -4]));
     editor.set("Transform3d", "scale", json!([-2, 2, 2]));
     for (action, at, color) in [
-        (Action::AddSpotLight, [2, 4, 7], "#40ff80"),
-        (Action::AddPointLight, [8, 1, 7], "#ff6020"),
+        ("AddSpotLight", [2, 4, 7], "#40ff80"),
+        ("AddPointLight", [8, 1, 7], "#ff6020"),
     ] {
         editor.perform(action);
         editor.set("Transform3d", "position", json!(at));
@@ -109,7 +113,7 @@ fn gallery() -> Editor {
     editor.set("Environment", "background", json!("image"));
     editor.set("Environment", "image", json!("images/roof.png"));
     editor.select([editor.id("Stall")]);
-    editor.perform(Action::ZoomIn);
+    editor.perform("ZoomIn");
     editor
 }
 
@@ -120,8 +124,8 @@ fn vulkan_and_gl_draw_the_reference_scenes() {
         gallery(),
         gallery(),
     );
-    wires.perform(Action::Wireframe);
-    wires.perform(Action::FrontView);
+    wires.perform("Wireframe");
+    wires.perform("FrontView");
     for backend in [Backend::Vulkan, Backend::Gl] {
         let gpu = Gpu::headless(backend).unwrap();
         assert_eq!(
@@ -193,7 +197,7 @@ fn what_blends_is_drawn_from_the_back_whichever_side_it_is_seen_from() {
             },
         );
     }
-    for (side, nearer) in [(Action::FrontView, 0), (Action::BackView, 2)] {
+    for (side, nearer) in [("FrontView", 0), ("BackView", 2)] {
         editor.perform(side);
         let seen = pixel(&editor, &view(&editor, &mut renderer).0, [0.4, 3.4, 0.0]);
         assert!(
@@ -238,7 +242,8 @@ fn a_fine_texture_wider_than_the_device_allows_averages_out_in_the_distance() {
     let stripes = image::GrayImage::from_fn(20_000, 3, |x, _| image::Luma([if x / 40 % 2 == 0 { 255 } else { 0 }]));
     let mut bmp = std::io::Cursor::new(Vec::new());
     stripes.write_to(&mut bmp, image::ImageFormat::Bmp).unwrap();
-    editor.preview_asset(
+    library::preview_asset(
+        &mut editor,
         &path("images/stripes.bmp"),
         Asset::Image(Image::new(bmp.into_inner(), Default::default())),
     );
@@ -260,9 +265,9 @@ fn a_fine_texture_wider_than_the_device_allows_averages_out_in_the_distance() {
 fn like_objects_share_a_call_and_what_is_out_of_view_is_culled_even_while_frozen() {
     let mut editor = small_room();
     let mut renderer = renderer();
-    editor.set_hidden(&[editor.id("Sun"), editor.id("Floor")], true);
+    editor.submit(tree::set_hidden(&editor, &[editor.id("Sun"), editor.id("Floor")], true));
     for x in 0..40 {
-        editor.add(Preset::Block(BlockShape::Box));
+        presets::add(&mut editor, Preset::Block(BlockShape::Box));
         editor.set(
             "Transform3d",
             "position",
@@ -274,10 +279,10 @@ fn like_objects_share_a_call_and_what_is_out_of_view_is_culled_even_while_frozen
         (stats.objects, stats.out_of_view, stats.draw_calls, stats.triangles),
         (25, 15, 1, 25 * 12)
     );
-    editor.perform(Action::FreezeCulling);
-    editor.perform(Action::FrameSelection);
+    editor.perform("FreezeCulling");
+    editor.perform("FrameSelection");
     assert_eq!(view(&editor, &mut renderer).1.objects, 25);
-    editor.perform(Action::FreezeCulling);
+    editor.perform("FreezeCulling");
     assert_eq!(view(&editor, &mut renderer).1.objects, 15);
 }
 
@@ -313,17 +318,17 @@ fn a_far_model_is_drawn_with_fewer_triangles_and_looks_the_same() {
         &mut IdSource::seeded(1),
         Default::default(),
     );
-    editor.add_imported("ball", &imported.unwrap());
-    editor.set_hidden(&[editor.id("Floor")], true);
+    library::add_imported(&mut editor, "ball", &imported.unwrap());
+    editor.submit(tree::set_hidden(&editor, &[editor.id("Floor")], true));
     editor.drop_at("models/ball.obj", [0.0; 3]);
-    editor.perform(Action::FrameSelection);
+    editor.perform("FrameSelection");
     let near = view(&editor, &mut renderer).1.triangles;
-    editor.perform(Action::FreezeCulling);
-    let mut orbit = editor.orbit();
+    editor.perform("FreezeCulling");
+    let mut orbit = space::orbit(&editor);
     orbit.zoom(8.0, Vec3::Y);
-    editor.set_orbit(orbit);
+    space::set_orbit(&mut editor, orbit);
     let (detailed, _) = view(&editor, &mut renderer);
-    editor.perform(Action::FreezeCulling);
+    editor.perform("FreezeCulling");
     let (coarse, far) = view(&editor, &mut renderer);
     let differing = coarse
         .pixels()

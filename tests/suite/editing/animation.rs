@@ -6,13 +6,17 @@ use crate::support::spatial::*;
 use crate::support::*;
 use backlot_document::components::*;
 use backlot_document::{Condition, Cue, Document, Ease, Key, Playback, Stretch, Test, Track, check};
-use backlot_model::{Action, Editor, KeyMark, Pointer, Preset, Template};
+use backlot_model::edits::animation::{clips, keying, keys, machines, playback, strips};
+use backlot_model::edits::components::fields;
+use backlot_model::edits::create::{adding, presets};
+use backlot_model::edits::entities::tree;
+use backlot_model::{Editor, KeyMark, Pointer, Preset, Template, builtin_commands};
 use backlot_sim::{Game, Input, Variable, World};
 use glam::{Quat, Vec3, Vec4, vec2};
 use serde_json::json;
 
 fn change_clip(editor: &mut Editor, change: impl FnOnce(&mut backlot_document::Animation)) {
-    editor.preview_clip(change);
+    clips::preview_clip(editor, change);
     editor.commit("Clip");
 }
 
@@ -27,12 +31,12 @@ fn times(editor: &Editor, track: usize) -> Vec<f32> {
 /// A lift under the character, which rises 64 px in a second.
 fn lift() -> Editor {
     let mut editor = level(&[[0, 20, 9, 20]]);
-    editor.add(Preset::Wall);
-    editor.rename(&[editor.id("Wall")], "Lift");
+    presets::add(&mut editor, Preset::Wall);
+    editor.submit(tree::rename(&editor, &[editor.id("Wall")], "Lift"));
     editor.set("Collider", "size", json!([64, 16]));
     editor.set("Transform", "position", json!([40, 168]));
-    editor.toggle_key("Transform", "position");
-    editor.scrub(1.0);
+    keying::toggle_key(&mut editor, "Transform", "position");
+    playback::scrub(&mut editor, 1.0);
     editor.drag(vec2(40.0, 168.0), vec2(40.0, 104.0));
     editor
 }
@@ -46,7 +50,10 @@ fn assert_scrubbing_is_playing(editor: &mut Editor) {
         let mut played = game.world().clone();
         played.all_bones = true;
         game.show(&mut played, 1.0, false);
-        editor.scrub(clip.time_at(clip.span(""), f64::from(tick) * f64::from(clip.speed) / 60.0));
+        playback::scrub(
+            editor,
+            clip.time_at(clip.span(""), f64::from(tick) * f64::from(clip.speed) / 60.0),
+        );
         let scrubbed = editor.world().unwrap();
         for entity in scrubbed.scene().branch(root) {
             let [a, b] = [scrubbed, &played].map(|world| world.scene().place(Some(entity.id)));
@@ -76,20 +83,20 @@ fn scrubbing_to_a_time_gives_the_pose_of_playing_to_it() {
 
     let mut figure = crate::editing::skeletons::figure();
     figure.select([figure.id("Left shin bone")]);
-    figure.perform(Action::AddReach);
-    figure.perform(Action::SetKey);
-    figure.scrub(0.7);
+    figure.perform("AddReach");
+    figure.perform("SetKey");
+    playback::scrub(&mut figure, 0.7);
     figure.set("Transform", "position", json!([14, 50]));
     figure.select([figure.id("Body")]);
-    figure.perform(Action::AutoKey);
+    figure.perform("AutoKey");
     figure.set("Sprite", "tint", json!("#213141"));
     assert_scrubbing_is_playing(&mut figure);
 
     let mut knight = room();
     knight.drop_at("models/knight.glb", [1.0, 0.0, 2.0]);
     knight.set("Animator", "states", json!(null));
-    knight.choose_clip(&path("clips/knight-run.clip.json"));
-    knight.perform(Action::AutoplayClip);
+    playback::choose_clip(&mut knight, &path("clips/knight-run.clip.json"));
+    knight.perform("AutoplayClip");
     assert!(!knight.world().unwrap().space().palette().is_empty());
     assert_scrubbing_is_playing(&mut knight);
 }
@@ -98,14 +105,17 @@ fn scrubbing_to_a_time_gives_the_pose_of_playing_to_it() {
 fn scrubbing_changes_nothing_and_an_edit_without_a_track_goes_to_the_rest_pose() {
     let mut editor = lift();
     let (document, steps) = (editor.document().clone(), editor.steps());
-    editor.scrub(0.5);
+    playback::scrub(&mut editor, 0.5);
     assert_eq!(
-        (editor.position("Lift"), editor.key_mark("Transform", "position")),
+        (
+            editor.position("Lift"),
+            keying::key_mark(&editor, "Transform", "position")
+        ),
         (vec2(40.0, 136.0), Some(KeyMark::Tracked))
     );
     assert!(*editor.document() == document && editor.steps() == steps);
     editor.set("Transform", "rotation", json!(10));
-    editor.perform(Action::PoseMode);
+    editor.perform("PoseMode");
     assert_eq!(
         editor.entity("Lift").transform(),
         Transform {
@@ -120,7 +130,7 @@ fn scrubbing_changes_nothing_and_an_edit_without_a_track_goes_to_the_rest_pose()
 fn a_keyed_lift_carries_the_character_and_its_copy_rises_in_its_own_place() {
     let mut editor = lift();
     change_clip(&mut editor, |clip| clip.playback = Playback::Once);
-    editor.perform(Action::Duplicate);
+    editor.perform("Duplicate");
     editor.set("Transform", "position", json!([200, 168]));
     let mut game = begin(&editor);
     assert_close(hold(&mut game, &[], 90).last().unwrap().y, 88.0, 0.5);
@@ -161,10 +171,10 @@ fn each_kind_of_curve_has_its_shape_and_turns_take_the_right_way() {
     let mut editor = room();
     editor.block("Door", BlockShape::Box, [0.0; 3], [1.0; 3]);
     editor.set("Transform3d", "rotation", json!([0, 170, 0]));
-    editor.toggle_key("Transform3d", "rotation");
-    editor.scrub(1.0);
+    keying::toggle_key(&mut editor, "Transform3d", "rotation");
+    playback::scrub(&mut editor, 1.0);
     editor.set("Transform3d", "rotation", json!([0, -150, 0]));
-    editor.scrub(0.25);
+    playback::scrub(&mut editor, 0.25);
     assert!(
         editor
             .entity("Door")
@@ -185,15 +195,15 @@ fn any_field_of_any_component_takes_a_key() {
             .iter()
             .filter(|descriptor| descriptor.suits(kind))
         {
-            editor.add(Preset::Empty);
-            editor.add_component(&descriptor.name);
-            (descriptor.name == "Animator").then(|| editor.perform(Action::NewClip));
+            presets::add(&mut editor, Preset::Empty);
+            editor.submit(fields::add_component(&editor, &descriptor.name));
+            (descriptor.name == "Animator").then(|| editor.perform("NewClip"));
             editor.set("Morph", "weights", json!([0.5]));
             for field in &descriptor.form.fields {
                 let before = editor.sole_selected().unwrap().field(&descriptor.name, &field.name);
-                editor.toggle_key(&descriptor.name, &field.name);
+                keying::toggle_key(&mut editor, &descriptor.name, &field.name);
                 assert_eq!(
-                    editor.key_mark(&descriptor.name, &field.name),
+                    keying::key_mark(&editor, &descriptor.name, &field.name),
                     Some(KeyMark::Keyed),
                     "{}.{}",
                     descriptor.name,
@@ -221,7 +231,7 @@ fn a_keyed_collider_changes_in_the_game() {
     change_clip(&mut editor, |clip| {
         (clip.tracks, clip.playback) = (Vec::new(), Playback::Once)
     });
-    editor.perform(Action::AutoKey);
+    editor.perform("AutoKey");
     editor.set("Collider", "sensor", json!(true));
     let way = hold(&mut begin(&editor), &[], 130);
     assert!(way[55].y < 153.0 && way[129].y > 300.0);
@@ -232,20 +242,20 @@ fn keys_are_moved_stretched_copied_to_another_bone_and_deleted() {
     let mut editor = editor();
     editor.select([editor.id("Tail")]);
     let before = editor.document().clone();
-    editor.timeline.focused = true;
-    editor.select_keys([1, 2], [0.5, 2.0]);
-    editor.preview_key_times([0.8, 1.6], [0.4, 1.2]);
-    editor.preview_key_times([0.8, 1.6], [1.0, 3.0]);
+    editor.timeline_mut().focused = true;
+    keys::select_keys(&mut editor, [1, 2], [0.5, 2.0]);
+    keys::preview_key_times(&mut editor, [0.8, 1.6], [0.4, 1.2]);
+    keys::preview_key_times(&mut editor, [0.8, 1.6], [1.0, 3.0]);
     editor.commit("Stretch");
     assert_eq!(
         [0, 1, 2].map(|track| times(&editor, track)),
         [[0.0, 0.8, 1.6], [0.0, 1.0, 3.0], [0.0, 1.0, 3.0]]
     );
-    editor.timeline.keys.retain(|(track, _)| *track == 1);
-    editor.perform(Action::Cut);
+    editor.timeline_mut().keys.retain(|(track, _)| *track == 1);
+    editor.perform("Cut");
     editor.select([editor.id("Left leg")]);
-    editor.scrub(0.5);
-    editor.perform(Action::Paste);
+    playback::scrub(&mut editor, 0.5);
+    editor.perform("Paste");
     assert_eq!(
         (
             times(&editor, 1),
@@ -254,7 +264,7 @@ fn keys_are_moved_stretched_copied_to_another_bone_and_deleted() {
         ),
         (vec![0.0], vec![0.5, 2.5], -16.0)
     );
-    editor.perform(Action::Delete);
+    editor.perform("Delete");
     assert!(editor.clip().unwrap().1.tracks.len() == 3 && editor.scene().unwrap().find("Left leg").is_some());
     editor.go_to_step(0);
     assert!(*editor.document() == before);
@@ -263,17 +273,17 @@ fn keys_are_moved_stretched_copied_to_another_bone_and_deleted() {
 #[test]
 fn tracks_follow_a_rename_and_outlive_their_target() {
     let mut editor = editor();
-    editor.rename(&[editor.id("Tail")], "Brush");
+    editor.submit(tree::rename(&editor, &[editor.id("Tail")], "Brush"));
     assert_eq!(check(editor.document()), []);
     editor.select([editor.id("Brush")]);
-    editor.perform(Action::Delete);
+    editor.perform("Delete");
     let problems = check(editor.document());
     assert!(
         problems.len() == 3 && problems[0].to_string().contains("has keys for \"Brush\""),
         "{problems:?}"
     );
-    editor.scrub(0.4);
-    editor.perform(Action::Undo);
+    playback::scrub(&mut editor, 0.4);
+    editor.perform("Undo");
     assert!(check(editor.document()).is_empty() && editor.entity("Brush").transform().rotation != 0.0);
 }
 
@@ -313,10 +323,18 @@ fn events_and_the_end_are_told_once_each_round_and_a_range_plays_alone() {
 #[test]
 fn a_strip_of_frames_plays_in_the_game() {
     let mut editor = level(&[[0, 10, 9, 10]]);
-    editor.place_sprite(&path("images/coin.png"), 0, Pointer::at(cell(8, 4)));
-    editor.preview_strip(&[(2, 0.1), (0, 0.3), (3, 0.1)]);
+    editor.submit(adding::place_sprite(
+        &editor,
+        &path("images/coin.png"),
+        0,
+        Pointer::at(cell(8, 4)),
+    ));
+    strips::preview_strip(&mut editor, &[(2, 0.1), (0, 0.3), (3, 0.1)]);
     editor.commit("Strip");
-    assert_eq!((editor.strip().len(), editor.clip().unwrap().1.length), (3, 0.5));
+    assert_eq!(
+        (strips::frame_strip(&editor).len(), editor.clip().unwrap().1.length),
+        (3, 0.5)
+    );
     let mut game = begin(&editor);
     let frames = [3, 15, 9, 6].map(|ticks| {
         hold(&mut game, &[], ticks);
@@ -334,9 +352,9 @@ fn a_strip_of_frames_plays_in_the_game() {
 #[test]
 fn a_motion_paths_key_is_dragged_in_the_viewport() {
     let mut editor = lift();
-    editor.scrub(0.0);
+    playback::scrub(&mut editor, 0.0);
     editor.drag(vec2(40.0, 104.0), vec2(72.0, 104.0));
-    editor.scrub(1.0);
+    playback::scrub(&mut editor, 1.0);
     assert_eq!(
         (editor.position("Lift"), times(&editor, 0)),
         (vec2(72.0, 104.0), vec![0.0, 1.0])
@@ -346,10 +364,10 @@ fn a_motion_paths_key_is_dragged_in_the_viewport() {
 #[test]
 fn a_path_is_followed_at_a_steady_speed_and_carries_the_character() {
     let mut editor = level(&[[0, 20, 9, 20]]);
-    editor.add(Preset::Wall);
+    presets::add(&mut editor, Preset::Wall);
     editor.set("Collider", "size", json!([64, 16]));
     editor.set("Transform", "position", json!([40, 168]));
-    editor.perform(Action::AddPath);
+    editor.perform("AddPath");
     editor.drag(vec2(136.0, 168.0), vec2(216.0, 168.0));
     let (mut game, id) = (begin(&editor), editor.id("Wall"));
     for _ in 0..300 {
@@ -402,9 +420,10 @@ fn the_knights_head_turns_on_a_masked_layer_while_he_runs() {
             Template::Courtyard.document(None, &mut editor().fork_ids()).unwrap(),
             Default::default(),
             editor().fork_ids(),
+            builtin_commands(),
         );
         editor.select([editor.id("Player")]);
-        editor.preview_machine(|machine| {
+        machines::preview_machine(&mut editor, |machine| {
             machine.layers[1].weight = weight;
             // Without the mask, this would stop the legs.
             machine.layers[1].states[0].clip = Some(path("clips/knight-crouch.clip.json"));
@@ -437,14 +456,14 @@ fn a_lift_that_leaps_back_to_its_start_throws_nobody() {
 #[test]
 fn a_lift_may_get_its_collider_after_its_keys_and_a_dynamic_body_is_a_problem() {
     let mut editor = lift();
-    editor.remove_component("Collider");
-    editor.add_component("Collider");
+    editor.submit(fields::remove_component(&editor, "Collider"));
+    editor.submit(fields::add_component(&editor, "Collider"));
     assert_close(
         hold(&mut begin(&editor), &[], 55)[54].y,
         152.0 - 64.0 * 55.0 / 60.0,
         1.5,
     );
-    editor.add_component("Body");
+    editor.submit(fields::add_component(&editor, "Body"));
     assert_eq!(check(editor.document()), []);
     editor.set("Body", "kind", json!("dynamic"));
     assert!(check(editor.document())[0].to_string().contains("make that kinematic"));
@@ -455,20 +474,20 @@ fn an_animators_own_keys_change_its_speed_and_lead_on_to_another_clip() {
     let mut editor = lift();
     change_clip(&mut editor, |clip| clip.playback = Playback::Once);
     let (rise, id) = (editor.clip().unwrap().0.clone(), editor.id("Lift"));
-    editor.scrub(0.0);
-    editor.toggle_key("Animator", "speed");
+    playback::scrub(&mut editor, 0.0);
+    keying::toggle_key(&mut editor, "Animator", "speed");
     editor.set("Animator", "speed", json!(2));
     let mut game = begin(&editor);
     hold(&mut game, &[], 15);
     assert_close(game.position(id).unwrap().y, 136.0, 1.5);
 
-    editor.perform(Action::NewClip);
+    editor.perform("NewClip");
     let aside = editor.clip().unwrap().0.clone();
-    editor.toggle_key("Transform", "position");
+    keying::toggle_key(&mut editor, "Transform", "position");
     editor.set("Transform", "position", json!([90, 168]));
-    editor.choose_clip(&rise);
-    editor.toggle_key("Animator", "clip");
-    editor.scrub(1.0);
+    playback::choose_clip(&mut editor, &rise);
+    keying::toggle_key(&mut editor, "Animator", "clip");
+    playback::scrub(&mut editor, 1.0);
     editor.set("Animator", "clip", json!(aside));
     assert_eq!(editor.clip().unwrap().0, &rise);
     let mut game = begin(&editor);
@@ -482,13 +501,13 @@ fn an_animators_own_keys_change_its_speed_and_lead_on_to_another_clip() {
 fn scrubbing_moves_what_follows_a_path_as_the_game_does() {
     let mut editor = lift();
     editor.select([]);
-    editor.add(Preset::Wall);
-    editor.perform(Action::AddPath);
+    presets::add(&mut editor, Preset::Wall);
+    editor.perform("AddPath");
     let (id, placed) = (editor.id("Wall"), editor.position("Wall"));
     let mut game = begin(&editor);
     hold(&mut game, &[], 45);
     editor.select([editor.id("Lift"), id]);
-    editor.scrub(0.75);
+    playback::scrub(&mut editor, 0.75);
     assert!(editor.position("Wall").distance(placed) > 20.0);
     assert!(
         editor
@@ -496,7 +515,7 @@ fn scrubbing_moves_what_follows_a_path_as_the_game_does() {
             .abs_diff_eq(game.position(id).unwrap().truncate(), 0.01)
     );
     editor.set("Collider", "sensor", json!(true));
-    editor.perform(Action::PoseMode);
+    editor.perform("PoseMode");
     assert_eq!(editor.position("Wall"), placed);
 }
 
@@ -505,7 +524,7 @@ fn an_imported_character_that_turns_with_its_path_goes_head_first() {
     let mut editor = room();
     editor.drop_at("prefabs/knight.scene.json", [0.0; 3]);
     let knight = editor.id("Knight");
-    editor.perform(Action::AddPath);
+    editor.perform("AddPath");
     editor.select([knight]);
     SpatialGestures::set(&mut editor, "FollowPath", "turn", json!(true));
     let mut game = begin(&editor);

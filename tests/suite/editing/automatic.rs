@@ -2,8 +2,12 @@
 
 use crate::support::*;
 use backlot_document::components::AutoTiles;
-use backlot_document::{CellRect, Document, Marks, Rule, SheetLayout, Terrain, TerrainSet, TileId, Tiles};
-use backlot_model::{Action, Editor, Stamp, TerrainPick, Tool};
+use backlot_document::{CellRect, Document, Marks, SheetLayout, Terrain, TerrainSet, TileId, TileRule, Tiles};
+use backlot_model::edits::assets::tile_sets;
+use backlot_model::edits::components::fields;
+use backlot_model::edits::tiles::layers;
+use backlot_model::tools::tiles::painting;
+use backlot_model::{Editor, Stamp, TerrainPick, Tool};
 use backlot_sim::World;
 use glam::{IVec2, ivec2, uvec2};
 
@@ -20,7 +24,7 @@ fn with_layout(layout: &SheetLayout) -> Editor {
         terrains,
         tiles: layout.tiles(TileId::default(), 1).collect(),
     };
-    editor.preview_tile_set(&tile_set(), |tiles| tiles.terrains = vec![set]);
+    tile_sets::preview_tile_set(&mut editor, &tile_set(), |tiles| tiles.terrains = vec![set]);
     editor.commit("Terrain");
     editor.take_terrain(TerrainPick {
         tile_set: tile_set(),
@@ -57,7 +61,7 @@ fn edges_follow_while_dragging_and_erasing() {
     assert_eq!(places(&editor.tile_layer().unwrap().tiles, 3, 1), ["0.3 1.3 2.3"]);
     editor.release();
     editor.drag(cell(0, 1), cell(2, 1));
-    editor.set_tool(Tool::Eraser);
+    editor.set_tool(Tool::ERASER);
     editor.click(cell(1, 0));
     assert_eq!(
         places(&editor.tile_layer().unwrap().tiles, 3, 2),
@@ -106,8 +110,8 @@ fn any_painting_is_seamless_and_the_same_in_any_order() {
 #[test]
 fn the_samples_terrain_has_inner_corners_and_variants() {
     let mut editor = blank_layer();
-    editor.perform(Action::TerrainBrush);
-    editor.set_tool(Tool::Rectangle);
+    editor.perform("TerrainBrush");
+    editor.set_tool(painting::RECTANGLE);
     editor.drag(cell(0, 1), cell(40, 20));
     editor.drag(cell(2, 0), cell(3, 0));
     let tiles = &editor.tile_layer().unwrap().tiles;
@@ -140,12 +144,12 @@ fn two_terrains_that_no_tile_joins_get_a_third_between_them() {
             .map(on_sand),
     );
     tiles.extend([on_sand((tile(0, 3), Marks::default()))]);
-    editor.preview_tile_set(&tile_set(), |set| {
+    tile_sets::preview_tile_set(&mut editor, &tile_set(), |set| {
         set.terrains[0].terrains = vec![set.terrains[0].terrains[0].clone(); 3];
         set.terrains[0].tiles = tiles.clone();
     });
     editor.commit("Terrains");
-    editor.set_tool(Tool::Rectangle);
+    editor.set_tool(painting::RECTANGLE);
     for (terrain, from, to) in [(1, (-6, -6), (16, 16)), (2, (0, 0), (6, 6)), (3, (4, 3), (10, 3))] {
         editor.take_terrain(TerrainPick {
             tile_set: tile_set(),
@@ -166,19 +170,20 @@ fn two_terrains_that_no_tile_joins_get_a_third_between_them() {
     assert_eq!([at(ivec2(0, 0))[0], at(ivec2(4, 3))[0]], [2, 3]);
 }
 
-fn rule(pattern: [i32; 9], column: u32) -> Rule {
-    Rule {
+fn rule(pattern: [i32; 9], column: u32) -> TileRule {
+    TileRule {
         pattern: pattern.into(),
         stamps: vec![vec![tile(column, 0)]],
         seed: column,
-        ..Rule::default()
+        ..TileRule::default()
     }
 }
 
-fn with_rules(rules: Vec<Rule>) -> Editor {
+fn with_rules(rules: Vec<TileRule>) -> Editor {
     let mut editor = blank_layer();
-    editor.perform(Action::AddValueLayer);
-    editor.preview_tile_set(&editor.brush.set().unwrap().clone(), |set| set.rules = rules);
+    editor.perform("AddValueLayer");
+    let path = editor.brush().set().unwrap().clone();
+    tile_sets::preview_tile_set(&mut editor, &path, |set| set.rules = rules);
     editor.commit("Rules");
     editor
 }
@@ -189,7 +194,7 @@ fn shown(editor: &Editor) -> &Tiles {
 
 #[test]
 fn the_first_rule_that_fits_wins_and_flips_mirror_it() {
-    let edge = Rule {
+    let edge = TileRule {
         flip_x: true,
         ..rule([0, 0, 0, -1, 1, 0, 0, 0, 0], 2)
     };
@@ -206,7 +211,7 @@ fn the_first_rule_that_fits_wins_and_flips_mirror_it() {
         saved.contains("\"1.0*3\"") && !saved.contains("3.0"),
         "only the values are saved"
     );
-    editor.perform(Action::Undo);
+    editor.perform("Undo");
     assert!(shown(&editor).is_empty());
 }
 
@@ -215,7 +220,7 @@ fn a_stamp_rule_stacks_its_tiles_over_those_of_later_rules() {
     let tree = vec![tile(4, 4), tile(5, 4), tile(4, 5), tile(5, 5)];
     let anywhere = [0, 0, 0, 0, 1, 0, 0, 0, 0];
     let mut editor = with_rules(vec![
-        Rule {
+        TileRule {
             stamps: vec![tree],
             pivot: glam::Vec2::Y,
             stop: false,
@@ -233,24 +238,24 @@ fn a_stamp_rule_stacks_its_tiles_over_those_of_later_rules() {
 
 #[test]
 fn following_edits_gives_what_a_fresh_start_does_and_chance_keeps_its_share() {
-    let mut wide = Rule {
+    let mut wide = TileRule {
         chance: 0.5,
         flip_y: true,
         stop: false,
         ..rule([0; 9], 4)
     };
     wide.resize(7);
-    (wide.pattern[0], wide.pattern[48]) = (1, -Rule::ANY);
+    (wide.pattern[0], wide.pattern[48]) = (1, -TileRule::ANY);
     let mut editor = with_rules(vec![
         wide,
-        Rule {
+        TileRule {
             chance: 0.25,
             ..rule([0, 0, 0, 0, 1, 0, 0, 0, 0], 2)
         },
     ]);
     let mut rng = fastrand::Rng::with_seed(4);
     for _ in 0..25 {
-        editor.set_tool(rng.choice([Tool::Brush, Tool::Rectangle, Tool::Eraser]).unwrap());
+        editor.set_tool(rng.choice([Tool::BRUSH, painting::RECTANGLE, Tool::ERASER]).unwrap());
         editor.drag(
             cell(rng.i32(-40..40), rng.i32(-40..40)),
             cell(rng.i32(-40..40), rng.i32(-40..40)),
@@ -271,14 +276,14 @@ fn following_edits_gives_what_a_fresh_start_does_and_chance_keeps_its_share() {
     assert!((placed as f64 / layer.tiles.count() as f64 - 0.25).abs() < 0.04);
 
     let before = shown(&editor).clone();
-    editor.preview_field("AutoTiles", "seed", |_| 1.into());
+    fields::preview_field(&mut editor, "AutoTiles", "seed", |_| 1.into());
     assert!(*shown(&editor) != before && editor.tile_layer().unwrap().get::<AutoTiles>().unwrap().seed == 1);
 }
 
 #[test]
 fn solid_values_hold_a_character() {
     let mut editor = crate::gameplay::stepping::level(&[]);
-    editor.perform(Action::AddValueLayer);
+    editor.perform("AddValueLayer");
     editor.drag(cell(0, 10), cell(5, 10));
     assert!(
         (crate::gameplay::stepping::hold(&mut crate::gameplay::stepping::start(&editor), &[], 60)[59].y - 152.0).abs()
@@ -307,7 +312,7 @@ fn a_tile_is_replaced_in_the_scene_or_with_shift_in_the_project() {
         let mut editor = blank_layer();
         editor.drag(cell(0, 0), cell(2, 0));
         editor.take_stamp(Stamp::of(&tile_set(), [(IVec2::ZERO, tile(6, 2))]));
-        editor.set_tool(Tool::Replace);
+        editor.set_tool(painting::REPLACE);
         editor.stroke(
             backlot_model::Pointer {
                 shift,
@@ -348,24 +353,24 @@ fn a_wider_image_leaves_the_map_as_it_was() {
 #[test]
 fn a_large_layer_gets_its_tiles_bit_by_bit_from_the_view_outwards() {
     let mut editor = with_rules(vec![rule([0, 0, 0, 0, 1, 0, 0, 0, 0], 1)]);
-    editor.set_tool(Tool::Rectangle);
+    editor.set_tool(painting::RECTANGLE);
     editor.drag(cell(0, 0), cell(399, 299));
     let (near, far) = (ivec2(10, 5), ivec2(399, 299));
-    assert!(editor.run_rules() > 0);
+    assert!(layers::run_rules(&mut editor) > 0);
     assert!(!shown(&editor).get(near).is_empty() && shown(&editor).get(far).is_empty());
 
-    editor.perform(Action::PlayScene);
+    editor.perform("PlayScene");
     let played = editor.playing().unwrap().runner.game().world();
     assert_eq!(
         played.tiles(editor.tile_layer().unwrap()).count(),
         400 * 300,
         "a game waits for all of them"
     );
-    editor.perform(Action::Stop);
+    editor.perform("Stop");
 
-    while editor.run_rules() > 0 {}
-    editor.preview_field("AutoTiles", "size", |_| [64, 64].into());
-    while editor.run_rules() > 0 {}
+    while layers::run_rules(&mut editor) > 0 {}
+    fields::preview_field(&mut editor, "AutoTiles", "size", |_| [64, 64].into());
+    while layers::run_rules(&mut editor) > 0 {}
     assert_eq!(
         shown(&editor).count(),
         64 * 64,

@@ -3,13 +3,17 @@
 use crate::support::*;
 use backlot_document::components::{Shape, ShapeKind};
 use backlot_document::{CustomField, CustomKind, check};
-use backlot_model::{Action, Editor, Pointer, Preset};
+use backlot_model::edits::components::fields;
+use backlot_model::edits::create::presets;
+use backlot_model::edits::project::custom;
+use backlot_model::viewport::hits;
+use backlot_model::{Editor, Pointer, Preset};
 use glam::vec2;
 use serde_json::json;
 
 fn with_shape(kind: ShapeKind) -> (Editor, glam::Vec2) {
     let mut editor = blank_layer();
-    editor.add(Preset::Shape(kind));
+    presets::add(&mut editor, Preset::Shape(kind));
     let origin = editor.position(&format!("{kind:?}"));
     (editor, origin)
 }
@@ -44,7 +48,7 @@ fn a_rectangle_is_resized_by_a_corner_and_picked_by_its_line() {
     );
     editor.select([]);
     assert_eq!(
-        [vec2(-40.0, -10.0), vec2(-63.0, -10.0)].map(|at| editor.pick(origin + at)),
+        [vec2(-40.0, -10.0), vec2(-63.0, -10.0)].map(|at| hits::pick(&editor, origin + at)),
         [None, Some(editor.id("Rectangle"))]
     );
 }
@@ -52,8 +56,8 @@ fn a_rectangle_is_resized_by_a_corner_and_picked_by_its_line() {
 /// The goal has a Door, with a list of entities, a point and a choice.
 fn with_door() -> Editor {
     let mut editor = editor();
-    let index = editor.define_component();
-    editor.rename_component(index, "Portal");
+    let index = custom::define_component(&mut editor);
+    custom::rename_component(&mut editor, index, "Portal");
     let choice = CustomField {
         options: vec!["red".into(), "blue".into()],
         ..CustomField::new("Key", CustomKind::Choice)
@@ -67,13 +71,13 @@ fn with_door() -> Editor {
         choice,
     ];
     for (at, field) in fields.into_iter().enumerate() {
-        editor.add_field(index);
-        editor.change_field(index, at, Some(field));
+        editor.submit(custom::add_field(&editor, index));
+        custom::change_field(&mut editor, index, at, Some(field));
     }
     editor.select([editor.id("Goal")]);
-    editor.add_component("Portal");
-    editor.preview_field("Portal", "Opens", |_| json!([null]));
-    editor.preview_field("Portal", "Key", |_| json!("blue"));
+    editor.submit(fields::add_component(&editor, "Portal"));
+    fields::preview_field(&mut editor, "Portal", "Opens", |_| json!([null]));
+    fields::preview_field(&mut editor, "Portal", "Key", |_| json!("blue"));
     editor.commit("Fill in");
     editor
 }
@@ -91,13 +95,13 @@ fn references_are_picked_in_the_viewport_checked_and_follow_copies() {
     assert_eq!(editor.entity("Goal").field("Portal", "Exit"), Some(json!([40.0, 16.0])));
 
     editor.select([editor.id("Goal"), editor.id("Hero")]);
-    editor.perform(Action::Duplicate);
+    editor.perform("Duplicate");
     assert_eq!(
         editor.entity("Goal 2").field("Portal", "Opens"),
         Some(json!([editor.id("Hero 2")]))
     );
     editor.select([editor.id("Hero 2")]);
-    editor.perform(Action::Delete);
+    editor.perform("Delete");
     assert_eq!(check(editor.document())[0].place, "Goal 2 › Portal › Opens");
 }
 
@@ -109,14 +113,14 @@ fn values_follow_changes_to_their_definition() {
         options: vec!["red".into(), "azure".into()],
         ..CustomField::new("Colour", CustomKind::Choice)
     };
-    editor.change_field(0, 2, Some(renamed));
-    editor.change_field(0, 0, None);
-    editor.rename_component(0, "Gate");
+    custom::change_field(&mut editor, 0, 2, Some(renamed));
+    custom::change_field(&mut editor, 0, 0, None);
+    custom::rename_component(&mut editor, 0, "Gate");
     assert_eq!(
         editor.entity("Goal").component("Gate").unwrap().to_value(),
         json!({ "Colour": "azure" })
     );
-    editor.undefine_component(0);
+    custom::undefine_component(&mut editor, 0);
     assert!(editor.entity("Goal").component("Gate").is_none() && editor.document().registry().get("Gate").is_none());
     editor.go_to_step(steps);
     assert!(*editor.document() == before && editor.document().registry().get("Portal").is_some());

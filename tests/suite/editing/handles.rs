@@ -4,7 +4,10 @@ use crate::support::rigs::assert_close;
 use crate::support::spatial::*;
 use crate::support::*;
 use backlot_document::components::*;
-use backlot_model::{Action, Pointer, Preset, Tool};
+use backlot_model::edits::components::fields;
+use backlot_model::edits::create::{adding, presets};
+use backlot_model::viewport::framing;
+use backlot_model::{Pointer, Preset, Tool};
 use backlot_sim::{Game, Input};
 use glam::{Vec3, vec2};
 use serde_json::json;
@@ -13,7 +16,7 @@ use serde_json::json;
 fn a_colliders_sides_and_points_are_dragged_and_it_fits_its_sprite() {
     let mut editor = editor();
     editor.select([editor.id("Goal")]);
-    editor.set_tool(Tool::Shape);
+    editor.set_tool(Tool::SHAPE);
     let collider = |editor: &backlot_model::Editor| editor.entity("Goal").get::<Collider>().unwrap().clone();
     editor.drag(vec2(1215.0, 96.0), vec2(1225.0, 99.0));
     assert_eq!(
@@ -21,7 +24,7 @@ fn a_colliders_sides_and_points_are_dragged_and_it_fits_its_sprite() {
         (vec2(24.0, 32.0), vec2(5.0, 0.0))
     );
 
-    editor.perform(Action::TraceCollider);
+    editor.perform("TraceCollider");
     let traced = collider(&editor);
     assert!(traced.shape == ColliderShape::Polygon && (5..=24).contains(&traced.points.len()) && traced.sensor);
     let corner = editor.position("Goal") + traced.points[0];
@@ -29,7 +32,7 @@ fn a_colliders_sides_and_points_are_dragged_and_it_fits_its_sprite() {
     assert_eq!(collider(&editor).points[0], traced.points[0] - vec2(5.0, 3.0));
 
     editor.select([editor.id("Pivot")]);
-    editor.perform(Action::FitCollider);
+    editor.perform("FitCollider");
     assert_eq!(editor.entity("Pivot").get::<Collider>().unwrap().size, vec2(14.0, 10.0));
     assert_eq!(editor.steps().0, 4);
 }
@@ -38,13 +41,13 @@ fn a_colliders_sides_and_points_are_dragged_and_it_fits_its_sprite() {
 fn a_3d_collider_fits_its_model_and_its_top_is_pulled() {
     let mut editor = room();
     editor.drop_at("models/crate.glb", [0.0; 3]);
-    editor.add_component("Collider3d");
+    editor.submit(fields::add_component(&editor, "Collider3d"));
     let collider = |editor: &backlot_model::Editor| editor.entity("Crate").get::<Collider3d>().unwrap().clone();
     assert!(
         collider(&editor).size.abs_diff_eq(Vec3::ONE, 0.05)
             && collider(&editor).offset.abs_diff_eq(Vec3::Y * 0.5, 0.03)
     );
-    editor.set_tool(Tool::Shape);
+    editor.set_tool(Tool::SHAPE);
     let (old, top) = (
         collider(&editor),
         collider(&editor).offset + Vec3::Y * collider(&editor).size.y / 2.0,
@@ -60,12 +63,15 @@ fn handles_set_a_cameras_frame_a_jump_and_a_movers_way() {
     editor.select([editor.id("Camera")]);
     editor.drag(vec2(320.0, 240.0), vec2(480.0, 330.0));
     assert_eq!(editor.entity("Camera").get::<Camera>().unwrap().height, 360.0);
-    editor.set_eye(backlot_model::Eye {
-        centre: vec2(500.0, 100.0),
-        zoom: 4.0,
-    });
-    editor.viewport = vec2(1280.0, 900.0);
-    editor.perform(Action::MoveToView);
+    framing::set_eye(
+        &mut editor,
+        backlot_model::Eye {
+            centre: vec2(500.0, 100.0),
+            zoom: 4.0,
+        },
+    );
+    editor.viewport_mut().size = vec2(1280.0, 900.0);
+    editor.perform("MoveToView");
     assert_eq!(
         (
             editor.position("Camera"),
@@ -86,7 +92,7 @@ fn handles_set_a_cameras_frame_a_jump_and_a_movers_way() {
     assert_eq!(editor.entity("Hero").get::<Platformer>().unwrap().jump_height, 76.0);
 
     let mut editor = room();
-    editor.add(Preset::Platform);
+    presets::add(&mut editor, Preset::Platform);
     editor.set("Transform3d", "position", json!([0, 1, 0]));
     editor.drag3([4.0, 1.0, 0.0], [4.0, 1.0, -2.0]);
     editor.stroke(
@@ -103,8 +109,13 @@ fn handles_set_a_cameras_frame_a_jump_and_a_movers_way() {
 #[test]
 fn a_joint_from_the_menu_holds_the_selection_and_its_end_is_dragged() {
     let mut editor = crate::gameplay::stepping::level(&[[0, 30, 30, 30]]);
-    editor.place_sprite(&path("images/crate.png"), 0, Pointer::at(cell(10, 10)));
-    editor.perform(Action::AddRope);
+    editor.submit(adding::place_sprite(
+        &editor,
+        &path("images/crate.png"),
+        0,
+        Pointer::at(cell(10, 10)),
+    ));
+    editor.perform("AddRope");
     let (at, id) = (editor.position("Crate"), editor.id("Crate"));
     editor.drag(at - vec2(0.0, 64.0), at + vec2(48.0, -64.0));
     let mut game = Game::new(editor.world().unwrap().clone());
@@ -120,23 +131,23 @@ fn settling_drops_only_the_selection_in_one_step() {
     for (name, y) in [("Low", 2.0), ("High", 5.0), ("Other", 9.0)] {
         editor.block(name, BlockShape::Box, [0.0, y, 0.0], [1.0; 3]);
     }
-    editor.add_component("Body");
+    editor.submit(fields::add_component(&editor, "Body"));
     editor.block("Lost", BlockShape::Box, [50.0, 1.0, 0.0], [1.0; 3]);
     let before = editor.document().clone();
     editor.select(["Low", "High", "Lost"].map(|name| editor.id(name)));
-    editor.perform(Action::Settle);
+    editor.perform("Settle");
     for (name, y) in [("Low", 0.0), ("High", 1.0), ("Other", 9.0), ("Lost", 1.0)] {
         assert_close(editor.place(name).y, y, 0.02);
     }
     assert!(!editor.entity("Low").has::<Body>() && editor.take_notice().unwrap().contains("nothing to land on"));
-    editor.perform(Action::Undo);
+    editor.perform("Undo");
     assert!(*editor.document() == before);
 }
 
 #[test]
 fn a_crate_takes_its_first_picture_at_its_own_size_and_its_rope_along() {
     let mut editor = crate::gameplay::stepping::level(&[[0, 30, 30, 30]]);
-    editor.add(Preset::Crate);
+    presets::add(&mut editor, Preset::Crate);
     editor.set("Sprite", "image", json!("images/crate.png"));
     let crate_entity = editor.entity("Crate");
     assert_eq!(
@@ -146,7 +157,7 @@ fn a_crate_takes_its_first_picture_at_its_own_size_and_its_rope_along() {
         ),
         (vec2(1.0, 1.0), vec2(16.0, 16.0))
     );
-    editor.perform(Action::AddRope);
+    editor.perform("AddRope");
     editor.select([editor.id("Crate")]);
     let at = editor.position("Crate");
     editor.drag(at, at + vec2(32.0, 0.0));
@@ -157,7 +168,7 @@ fn a_crate_takes_its_first_picture_at_its_own_size_and_its_rope_along() {
 fn a_hinge_on_an_upright_slab_makes_a_door() {
     let mut editor = room();
     editor.block("Door", BlockShape::Box, [0.0, 0.1, 0.0], [1.0, 2.0, 0.1]);
-    editor.perform(Action::AddHinge);
+    editor.perform("AddHinge");
     assert_near(editor.place("Hinge"), [-0.5, 1.1, 0.0]);
     assert_near(editor.entity("Hinge").transform3d().turn() * Vec3::Z, [0.0, 1.0, 0.0]);
 }
@@ -169,7 +180,7 @@ fn a_snout_does_not_hang_on_a_one_way_platform() {
     editor.select([editor.id("Character")]);
     editor.set("Collider", "shape", json!("polygon"));
     editor.set("Collider", "points", json!(points));
-    editor.add(Preset::Wall);
+    presets::add(&mut editor, Preset::Wall);
     editor.set("Collider", "one_way", json!(true));
     editor.set("Collider", "size", json!([32, 4]));
     editor.set("Transform", "position", json!([cell(2, 9).x + 24.0, 180]));

@@ -10,6 +10,7 @@ mod own_art;
 mod painting;
 mod playing;
 mod prefabs;
+mod registering;
 mod renaming;
 pub mod skeletons;
 mod spatial;

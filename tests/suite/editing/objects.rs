@@ -3,7 +3,10 @@
 use crate::support::*;
 use backlot_document::check;
 use backlot_document::components::Camera;
-use backlot_model::{Action, Drop, Editor, Pointer, Tool};
+use backlot_model::edits::assets::library;
+use backlot_model::edits::entities::tree;
+use backlot_model::viewport::{framing, hits};
+use backlot_model::{Drop, Editor, Pointer, Tool};
 use glam::{Vec2, vec2};
 
 fn select(editor: &mut Editor, names: &[&str]) {
@@ -54,7 +57,7 @@ fn moving_snaps_unless_ctrl_is_held_and_escape_takes_it_back() {
     let start = editor.position("Hero");
     editor.drag(start, start + vec2(19.0, -30.0));
     assert_eq!(editor.position("Hero"), start + vec2(16.0, -32.0));
-    editor.perform(Action::Undo);
+    editor.perform("Undo");
     editor.stroke(
         Pointer {
             ctrl: true,
@@ -64,7 +67,7 @@ fn moving_snaps_unless_ctrl_is_held_and_escape_takes_it_back() {
         false,
     );
     assert_eq!(editor.position("Hero"), start + vec2(19.0, -30.0));
-    editor.perform(Action::Undo);
+    editor.perform("Undo");
 
     editor.press(Pointer::at(start), false);
     editor.hover(Some(Pointer::at(start + 64.0)));
@@ -78,13 +81,13 @@ fn moving_snaps_unless_ctrl_is_held_and_escape_takes_it_back() {
 fn handles_move_along_an_axis_rotate_and_scale() {
     let mut editor = plain_editor();
     select(&mut editor, &["Hero"]);
-    let (start, reach) = (editor.position("Hero"), 56.0 / editor.eye().zoom);
+    let (start, reach) = (editor.position("Hero"), 56.0 / framing::eye(&editor).zoom);
     editor.drag(start + vec2(reach, 0.0), start + vec2(reach + 32.0, 50.0));
     let pivot = start + vec2(32.0, 0.0);
     assert_eq!(editor.position("Hero"), pivot);
-    editor.set_tool(Tool::Scale);
+    editor.set_tool(Tool::SCALE);
     editor.drag(pivot + vec2(reach, 0.0), pivot + vec2(2.0 * reach, 0.0));
-    editor.set_tool(Tool::Rotate);
+    editor.set_tool(Tool::ROTATE);
     editor.drag(pivot + vec2(reach, 0.0), pivot + vec2(1.0, reach));
     let transform = editor.entity("Hero").transform();
     assert_eq!(
@@ -95,13 +98,13 @@ fn handles_move_along_an_axis_rotate_and_scale() {
 
 #[test]
 fn a_locked_or_hidden_entity_is_not_picked() {
-    for action in [Action::Lock, Action::Hide] {
+    for action in ["Lock", "Hide"] {
         let mut editor = plain_editor();
         select(&mut editor, &["Coins"]);
         editor.perform(action);
-        assert_eq!(editor.pick(cell(7, 11)), None);
+        assert_eq!(hits::pick(&editor, cell(7, 11)), None);
         editor.perform(action);
-        assert_eq!(editor.pick(cell(7, 11)), Some(editor.id("Coin")));
+        assert_eq!(hits::pick(&editor, cell(7, 11)), Some(editor.id("Coin")));
     }
 }
 
@@ -109,10 +112,10 @@ fn a_locked_or_hidden_entity_is_not_picked() {
 fn pasting_into_another_scene_keeps_references_among_the_copies() {
     let mut editor = plain_editor();
     select(&mut editor, &["Hero", "Camera"]);
-    editor.perform(Action::Copy);
+    editor.perform("Copy");
     let original = editor.id("Hero");
-    editor.perform(Action::NewScene);
-    editor.perform(Action::Paste);
+    editor.perform("NewScene");
+    editor.perform("Paste");
     assert_eq!(editor.names(), ["Camera 2", "Hero"]);
     let camera = editor.entity("Camera 2").get::<Camera>().unwrap();
     assert_eq!((camera.follow, camera.stay_within), (Some(editor.id("Hero")), None));
@@ -125,13 +128,13 @@ fn grouping_and_reparenting_keep_things_in_place() {
     let places = |editor: &Editor| ["Hero", "Goal"].map(|name| editor.position(name));
     let before = places(&editor);
     select(&mut editor, &["Hero", "Goal"]);
-    editor.perform(Action::Group);
+    editor.perform("Group");
     assert_eq!(
         (places(&editor), editor.entity("Hero").parent),
         (before, Some(editor.id("Group")))
     );
-    assert!(!editor.can_drop(Drop::Into(Some(editor.id("Hero")))));
-    editor.perform(Action::Ungroup);
+    assert!(!tree::can_drop(&editor, Drop::Into(Some(editor.id("Hero")))));
+    editor.perform("Ungroup");
     assert_eq!(
         (places(&editor), &top_level(&editor)[7..9]),
         (before, &["Goal", "Hero"][..])
@@ -142,13 +145,13 @@ fn grouping_and_reparenting_keep_things_in_place() {
 fn reorder_duplicate_and_delete() {
     let mut editor = plain_editor();
     select(&mut editor, &["Goal"]);
-    editor.perform(Action::BringForward);
-    editor.perform(Action::Duplicate);
+    editor.perform("BringForward");
+    editor.perform("Duplicate");
     assert_eq!(top_level(&editor)[6..10], ["See-saw", "Hero", "Goal", "Goal 2"]);
-    editor.perform(Action::SendToBack);
+    editor.perform("SendToBack");
     assert_eq!(top_level(&editor)[0], "Goal 2");
     select(&mut editor, &["Coins"]);
-    editor.perform(Action::Delete);
+    editor.perform("Delete");
     assert!(editor.scene().unwrap().find("Coin 5").is_none());
 }
 
@@ -156,8 +159,8 @@ fn reorder_duplicate_and_delete() {
 fn align_lines_up_edges_and_spread_evens_gaps() {
     let mut editor = plain_editor();
     select(&mut editor, &["Hero", "Coin", "Goal"]);
-    editor.perform(Action::AlignTop);
-    editor.perform(Action::SpreadAcross);
+    editor.perform("AlignTop");
+    editor.perform("SpreadAcross");
     let [hero, coin, goal]: [Vec2; 3] = ["Hero", "Coin", "Goal"].map(|name| editor.position(name));
     assert_eq!(
         (hero.y - 8.0, coin.y - 8.0, coin.x - hero.x),
@@ -175,7 +178,7 @@ fn renaming_assets_rewrites_every_reference_in_one_step() {
         "tilesets/meadow.tileset.json",
         "scenes/meadow.scene.json",
     ] {
-        let new = editor.rename_asset(&path(old), "Été: ../ 2?").unwrap();
+        let new = library::rename_asset(&mut editor, &path(old), "Été: ../ 2?").unwrap();
         assert!(new.stem().starts_with("été-2"), "{new}");
     }
     assert_eq!((check(editor.document()), editor.steps().0), (vec![], 4));
@@ -189,8 +192,6 @@ fn undoing_a_delete_selects_what_comes_back() {
     let mut editor = editor();
     let goal = editor.id("Goal");
     editor.select([goal]);
-    [Action::Delete, Action::Undo]
-        .into_iter()
-        .for_each(|action| editor.perform(action));
+    ["Delete", "Undo"].into_iter().for_each(|action| editor.perform(action));
     assert_eq!(Vec::from_iter(editor.selection().clone()), [goal]);
 }

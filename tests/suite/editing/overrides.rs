@@ -5,7 +5,9 @@ use crate::support::making::*;
 use crate::support::*;
 use backlot_document::components::Rules;
 use backlot_document::{Asset, Document, Entity, Id, IdSource, Instance, Patch, Scene, SceneKind, Store, check};
-use backlot_model::{Action, Editor, Overrides, ViewState};
+use backlot_model::edits::components::fields;
+use backlot_model::edits::entities::overrides;
+use backlot_model::{Editor, Overrides, ViewState, builtin_commands};
 use fastrand::Rng;
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -35,13 +37,18 @@ fn with_a_chest() -> Editor {
     making
         .document
         .apply(&mut Patch::put(&path(LEVEL), instance("Box", CHEST)));
-    Editor::new(making.document, ViewState::default(), IdSource::seeded(3))
+    Editor::new(
+        making.document,
+        ViewState::default(),
+        IdSource::seeded(3),
+        builtin_commands(),
+    )
 }
 
 fn edit_rules(editor: &mut Editor, scene: &str, edit: impl Fn(&mut Vec<Value>)) {
     editor.open_scene(&path(scene));
     editor.select([editor.id(if scene == CHEST { "Chest" } else { "Box" })]);
-    editor.preview_field("Rules", "rules", |old| {
+    fields::preview_field(editor, "Rules", "rules", |old| {
         let mut rules = old.as_array().unwrap().clone();
         edit(&mut rules);
         rules.into()
@@ -64,7 +71,7 @@ fn gifts(editor: &Editor) -> Vec<String> {
 fn one_changed_value_is_the_only_override_and_the_rest_still_follows_the_prefab() {
     let mut editor = with_a_chest();
     edit_rules(&mut editor, LEVEL, |rules| rules[1]["do"][0]["amount"] = 9.into());
-    let overrides = editor.overrides(editor.entity("Box"), Overrides::All);
+    let overrides = overrides::overrides(&editor, editor.entity("Box"), Overrides::All);
     assert!(overrides.len() == 1 && overrides[0].value == 9, "{overrides:?}");
     edit_rules(&mut editor, CHEST, |rules| {
         rules[0]["do"][0]["amount"] = 2.into();
@@ -76,14 +83,14 @@ fn one_changed_value_is_the_only_override_and_the_rest_still_follows_the_prefab(
 
     edit_rules(&mut editor, CHEST, |rules| _ = rules.pop());
     assert!(check(editor.document())[0].message.contains("gone from the prefab"));
-    editor.perform(Action::Undo);
+    editor.perform("Undo");
     editor.open_scene(&path(LEVEL));
     editor.select([editor.id("Box")]);
-    editor.apply_overrides(Overrides::All);
+    overrides::apply_overrides(&mut editor, Overrides::All);
     assert_eq!(
         (
             gifts(&editor)[2].as_str(),
-            editor.overrides(editor.entity("Box"), Overrides::All)
+            overrides::overrides(&editor, editor.entity("Box"), Overrides::All)
         ),
         ("9 rubies", vec![])
     );

@@ -6,7 +6,11 @@ use crate::support::making::*;
 use crate::support::*;
 use backlot_document::components::{Collider, Collider3d, Mesh, Poses, Sprite};
 use backlot_document::{AssetKind, SceneKind};
-use backlot_model::{Action, Pointer, Preset};
+use backlot_model::edits::components::fields;
+use backlot_model::edits::create::presets;
+use backlot_model::edits::dropping;
+use backlot_model::viewport::space;
+use backlot_model::{Pointer, Preset, builtin_commands};
 use backlot_sim::Game;
 use egui::Key;
 use glam::{Vec2, Vec3, uvec2, vec2};
@@ -128,15 +132,20 @@ fn painted_art_is_blended_and_pixel_art_is_not() {
 #[test]
 fn a_dropped_figure_becomes_a_walkers_body_and_plays_its_clips_and_a_model_a_goals_look() {
     let mut editor = crate::importing::goldsrc::post();
-    editor.perform(Action::NewScene3d);
-    editor.set_orbit(editor.orbit());
+    editor.perform("NewScene3d");
+    let orbit = space::orbit(&editor);
+    space::set_orbit(&mut editor, orbit);
     let drop = |editor: &mut backlot_model::Editor, asset, name, height| {
         let at = editor.entity(name).transform3d().position + Vec3::Y * height;
-        editor.drop_asset(asset, 0, Pointer::at(editor.viewpoint().project(at).unwrap()));
+        let pointer = Pointer::at(space::viewpoint(editor).project(at).unwrap());
+        editor.attempt(|editor| dropping::drop_asset(editor, asset, 0, pointer));
     };
     let model = editor.document().paths(AssetKind::Model).next().unwrap().clone();
-    editor.add(Preset::Walker(backlot_document::components::CameraMode::Orbit));
-    editor.add(Preset::Goal);
+    presets::add(
+        &mut editor,
+        Preset::Walker(backlot_document::components::CameraMode::Orbit),
+    );
+    presets::add(&mut editor, Preset::Goal);
     drop(&mut editor, &model, "Player", 0.9);
     assert!(editor.entity("Body").prefab.is_some() && editor.scene().unwrap().find("Visor").is_none());
     let mut game = begin(&editor);
@@ -152,7 +161,7 @@ fn a_dropped_figure_becomes_a_walkers_body_and_plays_its_clips_and_a_model_a_goa
     assert!(!game.is_on("won"));
 
     let mut editor = crate::support::spatial::room();
-    editor.add(Preset::Goal);
+    presets::add(&mut editor, Preset::Goal);
     let barrel = path("models/barrel.glb");
     drop(&mut editor, &barrel, "Goal", 0.2);
     let (goal, reach) = (
@@ -167,9 +176,14 @@ fn a_jump_sounds_as_it_leaves_the_ground_and_not_for_a_press_in_the_air() {
     for (kind, name) in KINDS.into_iter().zip(["Platformer", "Walker"]) {
         let mut making = Making::with_hero(kind, json!({}));
         making.file("hop.wav", crate::gameplay::sounds::wav(&[(440.0, 3.0)]));
-        let mut editor = backlot_model::Editor::new(making.document, Default::default(), editor().fork_ids());
+        let mut editor = backlot_model::Editor::new(
+            making.document,
+            Default::default(),
+            editor().fork_ids(),
+            builtin_commands(),
+        );
         editor.select([id("Hero")]);
-        editor.preview_field(name, "jump_sound", |_| "hop.wav".into());
+        fields::preview_field(&mut editor, name, "jump_sound", |_| "hop.wav".into());
         editor.commit("Sound");
         let mut game = begin(&editor);
         assert_eq!(game.run(&[], 10).sounds().len(), 0);

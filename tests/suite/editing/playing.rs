@@ -3,7 +3,10 @@
 use crate::support::spatial::SpatialGestures;
 use crate::support::*;
 use backlot_document::components::{Platformer, Sprite};
-use backlot_model::{Action, Editor, Pointer, Preset};
+use backlot_model::edits::create::presets;
+use backlot_model::edits::{dropping, settings};
+use backlot_model::play::{keeping, playtest};
+use backlot_model::{Editor, Pointer, Preset};
 use backlot_sim::{Game, Runner, World};
 use glam::{Vec3, vec2};
 use serde_json::json;
@@ -16,7 +19,7 @@ fn hold(editor: &mut Editor, keys: &[&str], ticks: u64) {
     let end = runner(editor).game().ticks() + ticks;
     keys.iter().for_each(|key| runner(editor).controls.set(key, true));
     while runner(editor).game().ticks() < end {
-        editor.advance(1.0 / 120.0);
+        playtest::advance(editor, 1.0 / 120.0);
     }
     keys.iter().for_each(|key| runner(editor).controls.set(key, false));
 }
@@ -30,11 +33,11 @@ fn future(editor: &mut Editor) -> Vec<Vec3> {
 /// A jump at a gap of seven cells has been missed, and the game is rewound to before it.
 fn missed_jump() -> Editor {
     let mut editor = crate::gameplay::stepping::level(&[[0, 10, 5, 10], [13, 10, 40, 10]]);
-    editor.perform(Action::PlayScene);
+    editor.perform("PlayScene");
     hold(&mut editor, &["KeyD"], 32);
     hold(&mut editor, &["KeyD", "Space"], 50);
     hold(&mut editor, &["KeyD"], 40);
-    editor.seek(20);
+    playtest::seek(&mut editor, 20);
     editor
 }
 
@@ -72,20 +75,22 @@ fn a_higher_jump_clears_the_gap_in_the_trail_and_is_kept() {
     editor.set("Platformer", "jump_height", json!(110));
     assert!(clears(&mut editor) && *editor.document() == placed);
     let foreseen = future(&mut editor)[90];
-    editor.perform(Action::Undo);
+    editor.perform("Undo");
     assert!(!clears(&mut editor));
-    editor.perform(Action::Redo);
-    (0..90).for_each(|_| editor.perform(Action::Step));
+    editor.perform("Redo");
+    (0..90).for_each(|_| editor.perform("Step"));
     assert_eq!(editor.position("Character"), foreseen.truncate());
 
     editor.drag(
         editor.position("Character"),
         editor.position("Character") - vec2(32.0, 32.0),
     );
-    editor.perform(Action::Stop);
+    editor.perform("Stop");
     let offered = Vec::from_iter(
         editor
-            .tweaks()
+            .playtests_mut()
+            .tweaks
+            .as_mut()
             .unwrap()
             .list
             .iter()
@@ -98,7 +103,7 @@ fn a_higher_jump_clears_the_gap_in_the_trail_and_is_kept() {
             ("Transform › Position".into(), false)
         ]
     );
-    editor.keep_tweaks();
+    keeping::keep_tweaks(&mut editor);
     assert_eq!(
         (
             editor.entity("Character").get::<Platformer>().unwrap().jump_height,
@@ -106,14 +111,14 @@ fn a_higher_jump_clears_the_gap_in_the_trail_and_is_kept() {
         ),
         (110.0, cell(2, 9))
     );
-    editor.perform(Action::Undo);
+    editor.perform("Undo");
     assert!(*editor.document() == placed);
 }
 
 #[test]
 fn a_block_added_and_moved_in_the_past_catches_the_trail() {
     let mut editor = missed_jump();
-    editor.add(Preset::Wall);
+    presets::add(&mut editor, Preset::Wall);
     editor.set("Collider", "size", json!([112, 16]));
     editor.set("Transform", "position", json!([152, 24]));
     assert!(!clears(&mut editor));
@@ -123,19 +128,19 @@ fn a_block_added_and_moved_in_the_past_catches_the_trail() {
     editor.cancel();
     assert!(!clears(&mut editor));
     editor.drag(vec2(152.0, 24.0), vec2(152.0, 168.0));
-    editor.perform(Action::Stop);
-    editor.keep_tweaks();
+    editor.perform("Stop");
+    keeping::keep_tweaks(&mut editor);
     assert_eq!(editor.position("Wall"), vec2(152.0, 168.0));
 }
 
 #[test]
 fn resuming_in_the_past_replaces_the_input_and_brings_later_changes_back() {
     let mut editor = missed_jump();
-    editor.seek(60);
+    playtest::seek(&mut editor, 60);
     editor.set("Platformer", "speed", json!(60));
-    editor.seek(10);
+    playtest::seek(&mut editor, 10);
     assert_eq!(editor.entity("Character").get::<Platformer>().unwrap().speed, 110.0);
-    editor.perform(Action::Pause);
+    editor.perform("Pause");
     hold(&mut editor, &["KeyA"], 10);
     assert_eq!(
         (
@@ -150,44 +155,54 @@ fn resuming_in_the_past_replaces_the_input_and_brings_later_changes_back() {
 #[test]
 fn slow_motion_settings_and_tiles_change_the_running_game() {
     let mut editor = missed_jump();
-    editor.preview_settings(backlot_document::Settings {
+    let chosen_settings = backlot_document::Settings {
         gravity: 300.0,
         ..editor.document().settings().clone()
-    });
+    };
+    settings::preview_settings(&mut editor, chosen_settings);
     editor.commit("Gravity");
     assert!(clears(&mut editor) && editor.document().settings().gravity == 300.0);
-    editor.perform(Action::Undo);
+    editor.perform("Undo");
     assert!(!clears(&mut editor) && editor.document().settings().gravity == 900.0);
 
     editor.choose(editor.id("Ground"));
     editor.drag(cell(6, 10), cell(12, 10));
     assert!(clears(&mut editor));
-    editor.perform(Action::Pause);
+    editor.perform("Pause");
     editor.playing_mut().unwrap().speed = 0.25;
-    (0..41).for_each(|_| editor.advance(1.0 / 60.0));
+    (0..41).for_each(|_| playtest::advance(&mut editor, 1.0 / 60.0));
     assert_eq!(runner(&mut editor).game().ticks(), 30);
-    editor.perform(Action::Stop);
+    editor.perform("Stop");
     assert!(editor.entity("Ground").tiles.get([8, 10].into()).is_empty());
-    editor.keep_tweaks();
+    keeping::keep_tweaks(&mut editor);
     assert!(!editor.entity("Ground").tiles.get([8, 10].into()).is_empty());
 }
 
 #[test]
 fn what_the_game_did_is_not_kept_with_a_change() {
     let mut editor = plain_editor();
-    editor.perform(Action::PlayGame);
+    editor.perform("PlayGame");
     hold(&mut editor, &["KeyD"], 50);
     assert!(editor.scene().unwrap().find("Coin").is_none());
     editor.select([editor.id("Hero")]);
     editor.set("Sprite", "tint", json!("#ff0000"));
     editor.select([editor.id("Crates")]);
-    editor.perform(Action::Delete);
-    editor.perform(Action::Stop);
+    editor.perform("Delete");
+    editor.perform("Stop");
     assert_eq!(
-        Vec::from_iter(editor.tweaks().unwrap().list.iter().map(|tweak| &*tweak.subject)),
+        Vec::from_iter(
+            editor
+                .playtests_mut()
+                .tweaks
+                .as_mut()
+                .unwrap()
+                .list
+                .iter()
+                .map(|tweak| &*tweak.subject)
+        ),
         ["Crates", "Hero"]
     );
-    editor.keep_tweaks();
+    keeping::keep_tweaks(&mut editor);
     let (hero, scene) = (editor.entity("Hero"), editor.scene().unwrap());
     assert_eq!(
         (
@@ -204,25 +219,22 @@ fn what_the_game_did_is_not_kept_with_a_change() {
 fn prefabs_are_placed_and_overridden_in_a_game_that_began_at_the_cursor() {
     let mut editor = crate::support::spatial::room();
     editor.drop_at("prefabs/target.scene.json", [3.0, 0.0, 0.0]);
-    editor.perform(Action::AddFirstPerson);
+    editor.perform("AddFirstPerson");
     editor.hover(Some(Pointer::at(editor.on([-4.0, 0.0, 2.0]))));
-    editor.perform(Action::PlayFromCursor);
+    editor.perform("PlayFromCursor");
     hold(&mut editor, &[], 30);
     assert!(editor.place("Player").abs_diff_eq([-4.0, 0.0, 2.0].into(), 0.03));
-    editor.perform(Action::Pause);
+    editor.perform("Pause");
     editor.select([editor.id("Post")]);
     editor.set("Block", "tint", json!("#00ff00"));
-    editor.drop_asset(
-        &path("prefabs/tower.scene.json"),
-        0,
-        Pointer::at(editor.viewport * vec2(0.5, 0.9)),
-    );
+    let pointer = Pointer::at(editor.viewport().size * vec2(0.5, 0.9));
+    editor.attempt(|editor| dropping::drop_asset(editor, &path("prefabs/tower.scene.json"), 0, pointer));
     let count = editor.scene().unwrap().entities().len();
     editor.open_scene(&path("prefabs/tower.scene.json"));
-    assert!(editor.take_notice().is_some() && !editor.can(Action::NewScene));
+    assert!(editor.take_notice().is_some() && !editor.can("NewScene"));
 
-    editor.perform(Action::Stop);
-    editor.keep_tweaks();
+    editor.perform("Stop");
+    keeping::keep_tweaks(&mut editor);
     assert_eq!(editor.scene().unwrap().entities().len(), count);
     assert_eq!(
         [editor.entity("Target"), editor.entity("Tower")].map(|entity| entity.prefab.as_ref().unwrap().overrides.len()),
@@ -234,8 +246,8 @@ fn prefabs_are_placed_and_overridden_in_a_game_that_began_at_the_cursor() {
 fn watching_plays_the_recorded_input_and_pauses_at_its_end() {
     let mut editor = missed_jump();
     editor.set("Platformer", "jump_height", json!(110));
-    editor.perform(Action::Watch);
-    (0..200).for_each(|_| editor.advance(1.0 / 60.0));
-    assert!(!editor.is_running() && !editor.can(Action::Watch) && runner(&mut editor).game().ticks() == 122);
+    editor.perform("Watch");
+    (0..200).for_each(|_| playtest::advance(&mut editor, 1.0 / 60.0));
+    assert!(!editor.is_running() && !editor.can("Watch") && runner(&mut editor).game().ticks() == 122);
     assert!(editor.position("Character").x > cell(13, 0).x);
 }

@@ -4,7 +4,13 @@ use crate::support::spatial::*;
 use crate::support::*;
 use backlot_document::components::{Camera, Light};
 use backlot_document::{Document, Files, Id, check};
-use backlot_model::{Action, Editor, Overrides, Pointer, Preset};
+use backlot_model::edits::assets::library;
+use backlot_model::edits::components::fields;
+use backlot_model::edits::create::presets;
+use backlot_model::edits::dropping;
+use backlot_model::edits::entities::{overrides, tree};
+use backlot_model::viewport::hits;
+use backlot_model::{Editor, Overrides, Pointer, Preset};
 use backlot_sim::{Game, World};
 use glam::vec2;
 use serde_json::json;
@@ -16,10 +22,10 @@ const LEVEL: &str = "scenes/level-1.scene.json";
 fn torches() -> Editor {
     let mut editor = room();
     editor.drop_at("models/lantern.glb", [-3.0, 0.0, 0.0]);
-    editor.rename(&[editor.id("Lantern")], "Torch");
-    editor.perform(Action::AddPointLight);
+    editor.submit(tree::rename(&editor, &[editor.id("Lantern")], "Torch"));
+    editor.perform("AddPointLight");
     editor.select([editor.id("Torch"), editor.id("Point light")]);
-    editor.perform(Action::MakePrefab);
+    editor.perform("MakePrefab");
     [0.0, 3.0]
         .into_iter()
         .for_each(|x| editor.drop_at(TORCH, [x, 0.0, 0.0]));
@@ -66,7 +72,7 @@ fn making_one_leaves_everything_where_it_was_in_one_step() {
     editor.drop_at("models/barrel.glb", [-3.0, 0.0, 2.0]);
     editor.select([editor.id("Stall"), editor.id("Barrel")]);
     let (before, bounds) = (editor.document().clone(), editor.world().unwrap().space().bounds());
-    editor.perform(Action::MakePrefab);
+    editor.perform("MakePrefab");
     assert_eq!(
         editor.document().scene(&path(LEVEL)).unwrap().entities().len(),
         5,
@@ -77,7 +83,7 @@ fn making_one_leaves_everything_where_it_was_in_one_step() {
         editor.world().unwrap().space().bounds().unwrap().max,
         bounds.unwrap().max.into(),
     );
-    editor.perform(Action::Undo);
+    editor.perform("Undo");
     assert_eq!(*editor.document(), before);
 }
 
@@ -94,7 +100,7 @@ fn instances_follow_their_source_but_for_what_they_override() {
     assert_eq!(
         (
             light.get::<Light>().unwrap().intensity,
-            editor.overrides(light, Overrides::All).len()
+            overrides::overrides(&editor, light, Overrides::All).len()
         ),
         (7.0, 1)
     );
@@ -111,7 +117,10 @@ fn revert_and_apply_work_on_one_field_or_on_all() {
     let mut editor = torches();
     set_range(&mut editor, "Torch 2", 3.0);
     editor.set("Light", "intensity", json!(9));
-    editor.revert_overrides(Overrides::Field("Light", "intensity"));
+    editor.submit(overrides::revert_overrides(
+        &editor,
+        Overrides::Field("Light", "intensity"),
+    ));
     assert_eq!(
         editor.sole_selected().unwrap().get::<Light>().unwrap(),
         &Light {
@@ -121,14 +130,11 @@ fn revert_and_apply_work_on_one_field_or_on_all() {
     );
 
     editor.select([editor.id("Torch 2")]);
-    editor.perform(Action::ApplyOverrides);
-    assert_eq!(
-        (ranges(&editor), editor.can(Action::RevertOverrides)),
-        (vec![3.0; 3], false)
-    );
-    editor.perform(Action::Undo);
+    editor.perform("ApplyOverrides");
+    assert_eq!((ranges(&editor), editor.can("RevertOverrides")), (vec![3.0; 3], false));
+    editor.perform("Undo");
     assert_eq!(ranges(&editor), [8.0, 3.0, 8.0]);
-    editor.perform(Action::RevertOverrides);
+    editor.perform("RevertOverrides");
     assert_eq!(ranges(&editor), [8.0; 3]);
 }
 
@@ -147,9 +153,11 @@ fn an_override_stays_when_the_source_comes_to_the_same_value() {
 fn an_override_whose_target_has_gone_is_kept_and_reported() {
     let mut editor = torches();
     set_range(&mut editor, "Torch 2", 3.0);
-    in_source(&mut editor, |editor| editor.remove_component("Light"));
+    in_source(&mut editor, |editor| {
+        editor.submit(fields::remove_component(editor, "Light"))
+    });
     editor.select([editor.id("Torch 2")]);
-    editor.perform(Action::StepLeft);
+    editor.perform("StepLeft");
     let problems = check(editor.document());
     assert!(
         problems.len() == 1
@@ -158,7 +166,9 @@ fn an_override_whose_target_has_gone_is_kept_and_reported() {
                 .contains("Torch 2 › Prefab: what the override of Light range"),
         "{problems:?}"
     );
-    in_source(&mut editor, |editor| editor.add_component("Light"));
+    in_source(&mut editor, |editor| {
+        editor.submit(fields::add_component(editor, "Light"))
+    });
     assert_eq!(ranges(&editor), [8.0, 3.0, 8.0]);
 }
 
@@ -166,13 +176,16 @@ fn an_override_whose_target_has_gone_is_kept_and_reported() {
 fn a_part_can_be_deleted_and_a_copy_keeps_the_overrides() {
     let mut editor = torches();
     editor.select([light_of(&editor, "Torch")]);
-    assert!(!editor.can(Action::Group) && !editor.can_drop(backlot_model::Drop::Into(None)));
-    editor.perform(Action::Delete);
+    assert!(!editor.can("Group") && !tree::can_drop(&editor, backlot_model::Drop::Into(None)));
+    editor.perform("Delete");
     set_range(&mut editor, "Torch 3", 2.0);
     editor.select([editor.id("Torch 3")]);
-    editor.perform(Action::Duplicate);
+    editor.perform("Duplicate");
     assert_eq!(ranges(&editor), [8.0, 2.0, 2.0]);
-    assert_eq!(editor.prefab_of(editor.entity("Torch 4")), Some(&path(TORCH)));
+    assert_eq!(
+        overrides::prefab_of(&editor, editor.entity("Torch 4")),
+        Some(&path(TORCH))
+    );
 }
 
 /// The same, with the first two inside a further prefab, and the second's range overridden there.
@@ -180,8 +193,8 @@ fn nested() -> Editor {
     let mut editor = torches();
     set_range(&mut editor, "Torch 2", 3.0);
     editor.select([editor.id("Torch"), editor.id("Torch 2")]);
-    editor.perform(Action::Group);
-    editor.perform(Action::MakePrefab);
+    editor.perform("Group");
+    editor.perform("MakePrefab");
     editor
 }
 
@@ -192,18 +205,18 @@ fn nested_instances_follow_too_and_unpacking_opens_one_level() {
     assert_eq!(ranges(&editor), [20.0, 3.0, 20.0]);
     set_range(&mut editor, "Torch", 4.0);
     editor.select([editor.id("Group")]);
-    editor.perform(Action::Unpack);
+    editor.perform("Unpack");
     assert_eq!(ranges(&editor), [4.0, 3.0, 20.0]);
     assert_eq!(
         [
-            editor.prefab_of(editor.entity("Group")),
-            editor.prefab_of(editor.entity("Torch"))
+            overrides::prefab_of(&editor, editor.entity("Group")),
+            overrides::prefab_of(&editor, editor.entity("Torch"))
         ],
         [None, Some(&path(TORCH))]
     );
 
     editor.select([editor.id("Torch 3")]);
-    editor.perform(Action::Unpack);
+    editor.perform("Unpack");
     in_source(&mut editor, |editor| editor.set("Light", "range", json!(1)));
     assert_eq!(
         (ranges(&editor), check(editor.document())),
@@ -214,14 +227,14 @@ fn nested_instances_follow_too_and_unpacking_opens_one_level() {
 #[test]
 fn a_prefab_that_would_contain_itself_is_refused() {
     let mut editor = nested();
-    editor.perform(Action::Copy);
+    editor.perform("Copy");
     editor.open_scene(&path(TORCH));
     let before = editor.document().clone();
     for source in [TORCH, "prefabs/group.scene.json", LEVEL] {
-        editor.drop_asset(&path(source), 0, Pointer::at(vec2(400.0, 300.0)));
+        editor.attempt(|editor| dropping::drop_asset(editor, &path(source), 0, Pointer::at(vec2(400.0, 300.0))));
         assert!(editor.take_notice().unwrap().contains("itself"), "{source}");
     }
-    editor.perform(Action::Paste);
+    editor.perform("Paste");
     assert!(editor.take_notice().unwrap().contains("itself") && *editor.document() == before);
 }
 
@@ -265,7 +278,7 @@ fn renames_reach_sources_and_overrides_and_the_pack_keeps_what_only_an_override_
         "materials/painted.material.json",
         "images/wall.png",
     ] {
-        editor.rename_asset(&path(old), "Other").unwrap();
+        library::rename_asset(&mut editor, &path(old), "Other").unwrap();
     }
     assert_eq!((check(editor.document()), ranges(&editor).len()), (vec![], 3));
     let packed = unpacked(&packed(editor.document()));
@@ -286,7 +299,7 @@ fn a_click_takes_the_instance_and_a_double_click_its_part() {
         .translation);
     editor.click(at);
     assert_eq!(editor.names(), ["Torch 2"]);
-    editor.select_part(at);
+    hits::select_part(&mut editor, at);
     assert_eq!(editor.names(), ["Point light"]);
 }
 
@@ -303,7 +316,7 @@ fn in_2d_a_character_and_coins_made_into_prefabs_still_win_the_game() {
         .unwrap();
     for id in [editor.id("Hero"), coins] {
         editor.select([id]);
-        editor.perform(Action::MakePrefab);
+        editor.perform("MakePrefab");
     }
     let replay = std::fs::read(sample_folder().join("replays/win.json")).unwrap();
     let play = |document: &Document| {
@@ -319,7 +332,14 @@ fn in_2d_a_character_and_coins_made_into_prefabs_still_win_the_game() {
         (play(&sample()), vec![])
     );
 
-    editor.drop_asset(&path("prefabs/hero.scene.json"), 0, Pointer::at(vec2(65.0, 30.0)));
+    editor.attempt(|editor| {
+        dropping::drop_asset(
+            editor,
+            &path("prefabs/hero.scene.json"),
+            0,
+            Pointer::at(vec2(65.0, 30.0)),
+        )
+    });
     editor.set("Collider", "one_way", json!(true));
     assert_eq!(editor.position("Hero 2"), vec2(64.0, 32.0));
     assert_eq!(
@@ -330,13 +350,13 @@ fn in_2d_a_character_and_coins_made_into_prefabs_still_win_the_game() {
             .one_way),
         [false, true]
     );
-    assert_eq!(editor.pick(vec2(64.0, 32.0)), Some(editor.id("Hero 2")));
+    assert_eq!(hits::pick(&editor, vec2(64.0, 32.0)), Some(editor.id("Hero 2")));
 }
 
 #[test]
 fn references_into_out_of_and_within_a_prefab_hold() {
     let mut editor = editor();
-    editor.add(Preset::Empty);
+    presets::add(&mut editor, Preset::Empty);
     let (target, camera) = (editor.id("Empty"), editor.world().unwrap().camera().unwrap());
     let within = editor
         .scene()
@@ -348,12 +368,16 @@ fn references_into_out_of_and_within_a_prefab_hold() {
         .stay_within;
     editor.select([camera]);
     editor.set("Camera", "follow", json!(target));
-    editor.add(Preset::Camera);
-    editor.rename(&Vec::from_iter(editor.selection().clone()), "Outside");
+    presets::add(&mut editor, Preset::Camera);
+    editor.submit(tree::rename(
+        &editor,
+        &Vec::from_iter(editor.selection().clone()),
+        "Outside",
+    ));
     editor.set("Camera", "follow", json!(target));
     editor.select([camera, target]);
-    editor.perform(Action::MakePrefab);
-    editor.perform(Action::Duplicate);
+    editor.perform("MakePrefab");
+    editor.perform("Duplicate");
 
     let scene = editor.scene().unwrap();
     for inner in scene

@@ -7,14 +7,24 @@ use backlot_document::{
     Asset, AssetKind, AssetPath, CustomComponent, CustomField, CustomKind, Document, Id, IdSource, Instance, Override,
     Patch, SceneKind, Track, check,
 };
-use backlot_model::{Action, Editor, ViewState};
+use backlot_model::edits::animation::{clips, machines};
+use backlot_model::edits::assets::library;
+use backlot_model::edits::components::{code, fields, minds};
+use backlot_model::edits::entities::tree;
+use backlot_model::edits::project::{bindings, custom};
+use backlot_model::{Editor, ViewState, builtin_commands};
 use backlot_sim::{Game, Replay, World};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 fn editing(document: &Document) -> Editor {
-    Editor::new(document.clone(), ViewState::default(), IdSource::seeded(5))
+    Editor::new(
+        document.clone(),
+        ViewState::default(),
+        IdSource::seeded(5),
+        builtin_commands(),
+    )
 }
 
 fn script<'a>(editor: &'a Editor, name: &str) -> &'a str {
@@ -51,15 +61,16 @@ fn rename_everything(editor: &mut Editor) {
     let mut fresh = |kind: &str| format!("{kind}_{}", numbers.next().unwrap());
     let settings = editor.document().settings().clone();
     for action in &settings.actions {
-        editor.rename_action(&action.name, &fresh("action"));
+        editor.attempt(|editor| bindings::rename_action(editor, &action.name, &fresh("action")));
     }
     for layer in &settings.layers {
-        editor.rename_collision_layer(layer, &fresh("layer"));
+        editor.attempt(|editor| bindings::rename_collision_layer(editor, layer, &fresh("layer")));
     }
     for (index, component) in settings.components.iter().enumerate() {
-        editor.rename_component(index, &fresh("Component"));
+        custom::rename_component(editor, index, &fresh("Component"));
         for (at, field) in component.fields.iter().enumerate() {
-            editor.change_field(
+            custom::change_field(
+                editor,
                 index,
                 at,
                 Some(CustomField {
@@ -80,7 +91,7 @@ fn rename_everything(editor: &mut Editor) {
             .map(|entity| (kind(&entity.name), entity.id))
             .collect();
         for id in ids.into_values() {
-            editor.rename(&[id], &fresh("Entity"));
+            editor.submit(tree::rename(editor, &[id], &fresh("Entity")));
         }
     }
     for (path, asset) in editor.document().clone().assets() {
@@ -90,7 +101,7 @@ fn rename_everything(editor: &mut Editor) {
         } else {
             fresh("Asset")
         };
-        editor.rename_asset(path, &name).unwrap();
+        library::rename_asset(editor, path, &name).unwrap();
     }
 }
 
@@ -186,9 +197,10 @@ fn overrides_actions_tracks_and_scripts_follow_a_component_its_field_and_an_opti
     assert_eq!(making.game().run(&[], 3).value("seen"), "40.0 7.0 true 2");
 
     let mut editor = editing(&making.document);
-    editor.rename_component(0, "Vital signs");
-    editor.change_field(0, 0, Some(CustomField::new("health", CustomKind::Number)));
-    editor.change_field(
+    custom::rename_component(&mut editor, 0, "Vital signs");
+    custom::change_field(&mut editor, 0, 0, Some(CustomField::new("health", CustomKind::Number)));
+    custom::change_field(
+        &mut editor,
         0,
         1,
         Some(CustomField {
@@ -218,9 +230,9 @@ fn conditions_transitions_scripts_and_menus_follow_an_input_action() {
         .scene("menu")
         .add("Start", json!({ "Widget": {}, "Button": {}, "Rules": on_click }));
     let mut editor = editing(&making.document);
-    editor.rename_action("use", "speed");
+    editor.attempt(|editor| bindings::rename_action(editor, "use", "speed"));
     assert!(editor.take_notice().unwrap().contains("choose another name"));
-    editor.rename_action("use", "talk");
+    editor.attempt(|editor| bindings::rename_action(editor, "use", "talk"));
     assert!(
         editor
             .take_notice()
@@ -238,15 +250,17 @@ fn conditions_transitions_scripts_and_menus_follow_an_input_action() {
 
     let mut editor = crate::support::editor();
     editor.select([editor.id("Hero")]);
-    editor.preview_machine(|machine| machine.layers[0].transitions[0].when[0].parameter = "crouch".into());
+    machines::preview_machine(&mut editor, |machine| {
+        machine.layers[0].transitions[0].when[0].parameter = "crouch".into()
+    });
     editor.commit("States");
-    editor.rename_action("crouch", "duck");
+    editor.attempt(|editor| bindings::rename_action(editor, "crouch", "duck"));
     assert_eq!(
-        editor.machine().unwrap().1.layers[0].transitions[0].when[0].parameter,
+        clips::machine(&editor).unwrap().1.layers[0].transitions[0].when[0].parameter,
         "duck"
     );
-    editor.rename_action("fire", "shoot");
-    editor.add_component("Fire");
+    editor.attempt(|editor| bindings::rename_action(editor, "fire", "shoot"));
+    editor.submit(fields::add_component(&editor, "Fire"));
     assert_eq!(editor.entity("Hero").field("Fire", "action"), Some(json!("shoot")));
 }
 
@@ -284,10 +298,10 @@ fn with_names_in_texts() -> Making {
 #[test]
 fn texts_follow_a_table_scripts_a_prefab_and_exits_their_arrival_point() {
     let mut editor = editing(&with_names_in_texts().document);
-    editor.rename_asset(&path("tables/lines.csv"), "Village talk");
-    editor.rename_asset(&path("scenes/Spark.scene.json"), "Ember \"hot\"");
+    library::rename_asset(&mut editor, &path("tables/lines.csv"), "Village talk");
+    library::rename_asset(&mut editor, &path("scenes/Spark.scene.json"), "Ember \"hot\"");
     editor.open_scene(&path("scenes/b.scene.json"));
-    editor.rename(&[id("Gate")], "Arch");
+    editor.submit(tree::rename(&editor, &[id("Gate")], "Arch"));
     editor.open_scene(&path("scenes/a.scene.json"));
     assert_eq!(check(editor.document()), []);
     assert_eq!(
@@ -305,11 +319,11 @@ fn texts_follow_a_table_scripts_a_prefab_and_exits_their_arrival_point() {
 #[test]
 fn names_that_lead_to_nothing_are_problems() {
     let mut editor = editing(&with_names_in_texts().document);
-    editor.delete_asset(&path("tables/lines.csv"));
-    editor.delete_asset(&path("scenes/Spark.scene.json"));
+    editor.submit(library::delete_asset(&editor, &path("tables/lines.csv")));
+    editor.submit(library::delete_asset(&editor, &path("scenes/Spark.scene.json")));
     editor.open_scene(&path("scenes/b.scene.json"));
     editor.select([id("Gate")]);
-    editor.perform(Action::Delete);
+    editor.perform("Delete");
     let mut problems: Vec<String> = check(editor.document()).iter().map(ToString::to_string).collect();
     problems.sort();
     let wanted = [
@@ -358,21 +372,21 @@ fn tracks_keep_their_entity_when_it_takes_a_sprites_name_or_its_clip_is_shared()
         .name
         .clone();
     let before = pose(&editor, hero);
-    editor.rename(&[bone], &sprite);
+    editor.submit(tree::rename(&editor, &[bone], &sprite));
     assert_eq!(
         (pose(&editor, hero), check(editor.document())),
         (before.clone(), vec![])
     );
-    editor.rename(&[bone], &target);
+    editor.submit(tree::rename(&editor, &[bone], &target));
     assert!(
         !editor.scene().unwrap().get(bone).unwrap().has::<TrackName>(),
         "its own name is enough again"
     );
 
-    editor.perform(Action::Duplicate);
+    editor.perform("Duplicate");
     let twin = *editor.selection().first().unwrap();
     let twin_before = pose(&editor, twin);
-    editor.rename(&[bone], "Spine");
+    editor.submit(tree::rename(&editor, &[bone], "Spine"));
     assert_eq!(
         (pose(&editor, hero), pose(&editor, twin), check(editor.document())),
         (before, twin_before, vec![])
@@ -403,16 +417,16 @@ fn rules_follow_a_minds_state_and_animators_a_range() {
     let mut editor = editing(&making.document);
 
     editor.select([id("Guard")]);
-    let mut mind = backlot_document::Machine::clone(&editor.mind_states().unwrap());
+    let mut mind = backlot_document::Machine::clone(&minds::mind_states(&editor).unwrap());
     mind.layers[0].states[1].name = "Rest".into();
-    editor.preview_mind_states(mind);
+    editor.attempt(|editor| minds::preview_mind_states(editor, mind));
     editor.commit("States");
     let waits_for = |name| editor.entity(name).get::<Rules>().unwrap().rules[0].state.clone();
     assert!(editor.entity("Guard").get::<Mind>().unwrap().states.is_some());
     assert_eq!([waits_for("Guard"), waits_for("Cow")], ["Rest", "Pause"]);
 
     editor.select([id("Lift")]);
-    editor.preview_clip(|clip| clip.ranges[0].name = "rise".into());
+    clips::preview_clip(&mut editor, |clip| clip.ranges[0].name = "rise".into());
     editor.commit("Range");
     assert_eq!(editor.entity("Lift").get::<Animator>().unwrap().range, "rise");
 }
@@ -424,7 +438,7 @@ fn an_entity_keeps_its_value_when_a_scripts_field_is_renamed_in_the_code() {
         .file("scripts/fly.rhai", "let speed = 1.0;\n")
         .add("Fly", json!({ "scripts/fly.rhai": { "speed": 9 } }));
     let mut editor = editing(&making.document);
-    editor.preview_text(&path("scripts/fly.rhai"), "let pace = 1.0;\n");
+    code::preview_text(&mut editor, &path("scripts/fly.rhai"), "let pace = 1.0;\n");
     editor.commit("Type");
     assert_eq!(
         editor.entity("Fly").component("scripts/fly.rhai").unwrap().to_value(),

@@ -6,7 +6,13 @@ use crate::support::spatial::*;
 use crate::support::*;
 use backlot_document::check;
 use backlot_document::components::*;
-use backlot_model::{Action, Editor, Eye, Pointer, Tool};
+use backlot_model::edits::animation::playback;
+use backlot_model::edits::components::fields;
+use backlot_model::edits::create::adding;
+use backlot_model::edits::entities::tree;
+use backlot_model::tools::skeleton::weights;
+use backlot_model::viewport::framing;
+use backlot_model::{Editor, Eye, Pointer};
 use backlot_sim::{Input, World};
 use glam::{Vec2, Vec3, vec2};
 use serde_json::json;
@@ -14,10 +20,13 @@ use serde_json::json;
 /// A body at 200, 40 over two legs of two 32 px planks each, side by side. The bones have taken the sprites along.
 pub fn figure() -> Editor {
     let mut editor = level(&[[0, 10, 30, 10]]);
-    editor.set_eye(Eye {
-        centre: vec2(200.0, 80.0),
-        zoom: 4.0,
-    });
+    framing::set_eye(
+        &mut editor,
+        Eye {
+            centre: vec2(200.0, 80.0),
+            zoom: 4.0,
+        },
+    );
     let parts = [
         ("Left thigh", 184.0, 72.0),
         ("Body", 200.0, 40.0),
@@ -26,18 +35,23 @@ pub fn figure() -> Editor {
         ("Right shin", 216.0, 104.0),
     ];
     for (name, x, y) in parts {
-        editor.place_sprite(&path("images/crate.png"), 0, Pointer::at(vec2(x, y)));
-        editor.rename(&Vec::from_iter(editor.selection().clone()), name);
+        editor.submit(adding::place_sprite(
+            &editor,
+            &path("images/crate.png"),
+            0,
+            Pointer::at(vec2(x, y)),
+        ));
+        editor.submit(tree::rename(&editor, &Vec::from_iter(editor.selection().clone()), name));
         editor.set("Transform", "position", json!([x, y]));
         editor.set("Transform", "scale", json!([0.5, 2]));
     }
-    editor.perform(Action::BoneTool);
+    editor.perform("BoneTool");
     editor.drag(vec2(200.0, 56.0), vec2(200.0, 24.0));
     for x in [184.0, 216.0] {
         editor.drag(vec2(x, 56.0), vec2(x, 88.0));
         editor.click(vec2(x, 120.0));
     }
-    editor.perform(Action::Deselect);
+    editor.perform("Deselect");
     editor
 }
 
@@ -83,8 +97,8 @@ fn drawn_bones_take_their_sprites_along_in_the_order_that_those_were_drawn() {
 #[test]
 fn pulling_a_tip_bends_the_limb_keys_it_and_keeps_its_lengths() {
     let mut editor = figure();
-    editor.perform(Action::PoseMode);
-    editor.scrub(0.5);
+    editor.perform("PoseMode");
+    playback::scrub(&mut editor, 0.5);
     editor.drag(vec2(184.0, 120.0), vec2(160.0, 96.0));
     assert!(
         tip(&editor, "Left shin bone").distance(vec2(160.0, 96.0)) < 0.01
@@ -104,19 +118,19 @@ fn pulling_a_tip_bends_the_limb_keys_it_and_keeps_its_lengths() {
         [("rotation", 2); 2]
     );
 
-    editor.perform(Action::SwapSides);
+    editor.perform("SwapSides");
     assert!(
         tip(&editor, "Right shin bone").distance(vec2(192.0, 96.0)) < 0.01
             && tip(&editor, "Left shin bone").distance(vec2(184.0, 120.0)) < 0.01
     );
-    editor.perform(Action::MirrorPose);
+    editor.perform("MirrorPose");
     assert!(tip(&editor, "Left shin bone").distance(vec2(208.0, 96.0)) < 0.01);
     editor.drag(vec2(200.0, 36.0), vec2(220.0, 56.0));
     assert!(
         tip(&editor, "Body bone").distance(vec2(232.0, 56.0)) < 0.01,
         "a drag on a bone turns it"
     );
-    editor.perform(Action::PoseMode);
+    editor.perform("PoseMode");
     assert!(tip(&editor, "Left shin bone").distance(vec2(184.0, 120.0)) < 0.01);
 }
 
@@ -133,7 +147,7 @@ fn every_constraint_reaches_keeps_lengths_and_is_still_out_of_reach_in_2d_and_3d
         };
         spatial.then(|| editor.drop_at("models/knight.glb", [0.0; 3]));
         editor.select([editor.id(lower)]);
-        editor.perform(Action::AddReach);
+        editor.perform("AddReach");
         let target = editor.sole_selected().unwrap().id;
         editor.select([editor.id(lower)]);
         editor.set("Reach", "kind", json!(kind));
@@ -187,10 +201,10 @@ fn every_constraint_reaches_keeps_lengths_and_is_still_out_of_reach_in_2d_and_3d
 fn a_pole_chooses_the_knees_side_and_limits_stop_it() {
     let mut editor = figure();
     editor.select([editor.id("Left shin bone")]);
-    editor.perform(Action::AddReach);
+    editor.perform("AddReach");
     editor.set("Transform", "position", json!([-16, 40]));
     editor.select([editor.id("Left shin bone")]);
-    editor.perform(Action::PoseMode);
+    editor.perform("PoseMode");
     for (pole, side) in [("Character", -1.0), ("Right thigh", 1.0)] {
         editor.set("Reach", "pole", json!(editor.id(pole)));
         assert_close((tip(&editor, "Left thigh bone").x - 184.0) * side, 24.98, 0.05);
@@ -203,18 +217,26 @@ fn a_pole_chooses_the_knees_side_and_limits_stop_it() {
 #[test]
 fn a_sprite_bends_with_its_bones_and_the_brush_changes_their_pull() {
     let mut editor = level(&[[0, 10, 9, 10]]);
-    editor.set_eye(Eye {
-        centre: vec2(200.0, 80.0),
-        zoom: 4.0,
-    });
-    editor.place_sprite(&path("images/plank.png"), 0, Pointer::at(vec2(200.0, 80.0)));
+    framing::set_eye(
+        &mut editor,
+        Eye {
+            centre: vec2(200.0, 80.0),
+            zoom: 4.0,
+        },
+    );
+    editor.submit(adding::place_sprite(
+        &editor,
+        &path("images/plank.png"),
+        0,
+        Pointer::at(vec2(200.0, 80.0)),
+    ));
     editor.set("Transform", "position", json!([200, 80]));
-    editor.perform(Action::BoneTool);
+    editor.perform("BoneTool");
     editor.drag(vec2(170.0, 80.0), vec2(200.0, 80.0));
     editor.click(vec2(230.0, 80.0));
-    editor.perform(Action::Deselect);
+    editor.perform("Deselect");
     editor.select([editor.id("Plank")]);
-    editor.perform(Action::MakeMesh);
+    editor.perform("MakeMesh");
     let corners = |editor: &Editor| {
         Vec::from_iter(
             editor
@@ -226,7 +248,7 @@ fn a_sprite_bends_with_its_bones_and_the_brush_changes_their_pull() {
         )
     };
     let flat = corners(&editor);
-    editor.perform(Action::PoseMode);
+    editor.perform("PoseMode");
     editor.drag(vec2(215.0, 80.0), vec2(200.0, 50.0));
     for (was, now) in flat
         .iter()
@@ -251,9 +273,9 @@ fn a_sprite_bends_with_its_bones_and_the_brush_changes_their_pull() {
     );
 
     editor.select([editor.id("Plank")]);
-    editor.set_tool(Tool::Weights);
-    (editor.weights.radius, editor.weights.strength) = (4000.0, 1.0);
-    editor.weights.bone = editor
+    editor.set_tool(weights::WEIGHTS);
+    (editor.weights_mut().radius, editor.weights_mut().strength) = (4000.0, 1.0);
+    editor.weights_mut().bone = editor
         .entity("Plank")
         .get::<Deform>()
         .unwrap()
@@ -274,18 +296,18 @@ fn an_object_and_another_skeleton_attach_to_a_bone() {
     let mut editor = room();
     editor.drop_at("models/knight.glb", [0.0; 3]);
     editor.block("Sword", BlockShape::Box, [-0.35, 0.8, 0.0], [0.05, 0.8, 0.05]);
-    editor.perform(Action::Attach);
+    editor.perform("Attach");
     assert_eq!(editor.entity("Sword").parent, Some(editor.id("Right hand")));
-    editor.choose_clip(&path("clips/knight-jump.clip.json"));
+    playback::choose_clip(&mut editor, &path("clips/knight-jump.clip.json"));
     assert!(editor.place("Sword").y > 1.0 && editor.place("Sword").distance(editor.place("Right hand")) < 0.1);
 
     let mut editor = figure();
     editor.select([]);
-    editor.perform(Action::BoneTool);
+    editor.perform("BoneTool");
     editor.drag(vec2(230.0, 10.0), vec2(260.0, 10.0));
-    editor.perform(Action::Deselect);
+    editor.perform("Deselect");
     editor.select(["Skeleton 2", "Body bone"].map(|name| editor.id(name)));
-    editor.perform(Action::Attach);
+    editor.perform("Attach");
     editor.select([editor.id("Body bone")]);
     editor.set("Transform", "position", json!([10, 0]));
     assert!(tip(&editor, "Bone").distance(vec2(270.0, 10.0)) < 0.01 && check(editor.document()).is_empty());
@@ -301,7 +323,7 @@ fn a_ragdoll_falls_in_a_heap_and_stays_joined() {
         (flat, ["Left thigh bone", "Left shin bone", "Body bone"], 1.0),
         (spatial, ["Left thigh", "Left shin", "Head"], 0.04),
     ] {
-        editor.add_component("Ragdoll");
+        editor.submit(fields::add_component(&editor, "Ragdoll"));
         editor.set("Ragdoll", "when", json!("fire"));
         let mut game = begin(&editor);
         let height = |game: &backlot_sim::Game| {
@@ -327,7 +349,7 @@ fn a_ragdoll_falls_in_a_heap_and_stays_joined() {
     // The hero's character ends with it.
     let mut editor = editor();
     editor.select([editor.id("Hero")]);
-    editor.add_component("Ragdoll");
+    editor.submit(fields::add_component(&editor, "Ragdoll"));
     editor.set("Ragdoll", "when", json!("jump"));
     let mut game = begin(&editor);
     (0..90).for_each(|_| game.step(&input(&["jump", "right"])));
@@ -342,16 +364,16 @@ fn a_ragdoll_falls_in_a_heap_and_stays_joined() {
 #[test]
 fn a_second_character_is_a_whole_copy_of_the_figure_and_a_skin_keeps_a_renamed_joint_and_misses_a_deleted_one() {
     let mut editor = editor();
-    editor.perform(Action::AddCharacter);
+    editor.perform("AddCharacter");
     let count = |name: &str| editor.scene().unwrap().branch(editor.id(name)).count();
     assert_eq!((count("Character"), check(editor.document())), (count("Hero"), vec![]));
 
     let mut editor = room();
     editor.open_scene(&path("prefabs/knight.scene.json"));
-    editor.rename(&[editor.id("Cape")], "Cloak");
+    editor.submit(tree::rename(&editor, &[editor.id("Cape")], "Cloak"));
     assert_eq!(check(editor.document()), []);
     editor.select([editor.id("Cloak")]);
-    editor.perform(Action::Delete);
+    editor.perform("Delete");
     assert!(
         check(editor.document())
             .iter()
@@ -363,21 +385,21 @@ fn a_second_character_is_a_whole_copy_of_the_figure_and_a_skin_keeps_a_renamed_j
 fn swapping_sides_moves_a_lone_target_too() {
     let mut editor = figure();
     editor.select([editor.id("Left shin bone")]);
-    editor.perform(Action::AddReach);
-    editor.perform(Action::PoseMode);
+    editor.perform("AddReach");
+    editor.perform("PoseMode");
     editor.drag(vec2(216.0, 120.0), vec2(236.0, 100.0));
-    editor.perform(Action::SwapSides);
+    editor.perform("SwapSides");
     assert!(tip(&editor, "Left shin bone").distance(vec2(204.0, 100.0)) < 0.05);
 }
 
 #[test]
 fn a_figure_with_a_ragdoll_falls_over_when_it_is_shot() {
     let mut editor = room();
-    editor.perform(Action::AddFirstPerson);
+    editor.perform("AddFirstPerson");
     editor.set("Transform3d", "position", json!([0, 0, 4]));
     editor.set("Transform3d", "rotation", json!([0, 0, 0]));
     editor.drop_at("models/knight.glb", [0.0; 3]);
-    editor.perform(Action::AddRagdoll);
+    editor.perform("AddRagdoll");
     let mut game = begin(&editor);
     (0..240).for_each(|tick| game.step(&input(if tick == 5 { &["fire"] } else { &[] })));
     let head = game.position(editor.id("Head")).unwrap();

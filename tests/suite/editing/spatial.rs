@@ -3,7 +3,11 @@
 use crate::support::spatial::*;
 use crate::support::*;
 use backlot_document::components::{Billboard, Block, BlockShape, Mesh};
-use backlot_model::{Action, Drop, Editor, Handle, Ink, Landing, Pointer, Shape, Tool};
+use backlot_model::edits::dropping;
+use backlot_model::edits::entities::tree;
+use backlot_model::tools::spatial::kit;
+use backlot_model::viewport::{hits, space};
+use backlot_model::{Drop, Editor, Handle, Ink, Landing, Pointer, Shape, Tool, overlays};
 use glam::{Vec2, Vec3, vec2, vec3};
 use serde_json::json;
 
@@ -23,7 +27,7 @@ fn axis(editor: &Editor, wanted: Ink) -> [Vec2; 2] {
             None
         }
     };
-    editor.overlay().shapes.into_iter().find_map(line).unwrap()
+    overlays::overlay(editor).shapes.into_iter().find_map(line).unwrap()
 }
 
 /// Grabs an axis near its tip, and drags as if the scene's point there moved `by`.
@@ -32,8 +36,7 @@ fn pull(editor: &mut Editor, ink: Ink, way: Vec3, by: Vec3) {
     let (pivot, [from, tip]) = (editor.place(&editor.names()[0]), axis(editor, ink));
     let grip = pivot
         + way
-            * editor
-                .viewpoint()
+            * space::viewpoint(editor)
                 .ray(from.lerp(tip, 0.9))
                 .along_line(pivot, way)
                 .unwrap();
@@ -48,11 +51,11 @@ fn an_axis_moves_along_itself_in_steps_and_keeps_its_size_on_screen() {
     assert_near(editor.place("Crate"), [2.0, 1.5, 0.0]);
     assert_eq!(editor.step_label(editor.steps().0 - 1), Some("Move Crate"));
 
-    editor.perform(Action::FrameSelection);
+    editor.perform("FrameSelection");
     let lengths = [1.0, 30.0].map(|factor| {
-        let mut orbit = editor.orbit();
+        let mut orbit = space::orbit(&editor);
         orbit.zoom(factor, editor.place("Crate"));
-        editor.set_orbit(orbit);
+        space::set_orbit(&mut editor, orbit);
         editor.hover(None);
         let [from, to] = axis(&editor, Ink::AxisY);
         from.distance(to)
@@ -64,7 +67,7 @@ fn an_axis_moves_along_itself_in_steps_and_keeps_its_size_on_screen() {
 fn local_axes_follow_the_entity_and_escape_takes_a_drag_back() {
     let mut editor = with_crate();
     editor.set("Transform3d", "rotation", json!([0, 90, 0]));
-    editor.perform(Action::LocalAxes);
+    editor.perform("LocalAxes");
     pull(&mut editor, Ink::AxisX, Vec3::NEG_Z, vec3(0.0, 0.0, -3.0));
     assert_near(editor.place("Crate"), [0.0, 0.0, -3.0]);
 
@@ -86,8 +89,11 @@ fn a_plane_handle_moves_along_two_axes() {
             None
         }
     };
-    let grip = editor.overlay().shapes.into_iter().find_map(square).unwrap();
-    let point = editor.viewpoint().ray(grip).on_plane(Vec3::ZERO, Vec3::Y).unwrap();
+    let grip = overlays::overlay(&editor).shapes.into_iter().find_map(square).unwrap();
+    let point = space::viewpoint(&editor)
+        .ray(grip)
+        .on_plane(Vec3::ZERO, Vec3::Y)
+        .unwrap();
     editor.drag(grip, editor.on(point + vec3(-2.0, 0.0, 3.0)));
     assert_near(editor.place("Crate"), [-2.0, 0.0, 3.0]);
 }
@@ -98,8 +104,8 @@ fn a_ring_turns_the_selection_about_its_middle() {
     editor.drop_at("models/crate.glb", [-2.0, 0.0, 0.0]);
     editor.drop_at("models/barrel.glb", [2.0, 0.0, 0.0]);
     editor.select([editor.id("Crate"), editor.id("Barrel")]);
-    editor.set_tool(Tool::Rotate);
-    let radius = 84.0 * editor.viewpoint().unit_at(Vec3::ZERO);
+    editor.set_tool(Tool::ROTATE);
+    let radius = 84.0 * space::viewpoint(&editor).unit_at(Vec3::ZERO);
     // Anticlockwise from above is positive.
     editor.drag(
         editor.on(vec3(0.6, 0.0, 0.8) * radius),
@@ -112,7 +118,7 @@ fn a_ring_turns_the_selection_about_its_middle() {
 #[test]
 fn scale_works_on_one_axis_or_with_the_centre_on_all() {
     let mut editor = with_crate();
-    editor.set_tool(Tool::Scale);
+    editor.set_tool(Tool::SCALE);
     let [centre, tip] = axis(&editor, Ink::AxisY);
     editor.drag(tip, tip + (tip - centre).normalize() * 84.0);
     assert_near(editor.entity("Crate").transform3d().scale, [1.0, 2.0, 1.0]);
@@ -125,11 +131,9 @@ fn picking_is_by_triangles_and_skips_what_is_locked_or_hidden() {
     let mut editor = room();
     editor.block("Ramp", BlockShape::Ramp, [0.0; 3], [4.0, 4.0, 4.0]);
     editor.select([]);
-    editor.perform(Action::RightView);
+    editor.perform("RightView");
     let name = |editor: &Editor, point: [f32; 3]| {
-        editor
-            .pick(editor.on(point))
-            .map(|id| editor.scene().unwrap().get(id).unwrap().name.clone())
+        hits::pick(editor, editor.on(point)).map(|id| editor.scene().unwrap().get(id).unwrap().name.clone())
     };
     assert_eq!(name(&editor, [0.0, 1.8, 0.0]).as_deref(), Some("Ramp"));
     assert_eq!(
@@ -137,10 +141,10 @@ fn picking_is_by_triangles_and_skips_what_is_locked_or_hidden() {
         None,
         "inside its box, and above its slope"
     );
-    editor.perform(Action::TopView);
-    editor.set_locked(&[editor.id("Ramp")], true);
+    editor.perform("TopView");
+    editor.submit(tree::set_locked(&editor, &[editor.id("Ramp")], true));
     assert_eq!(name(&editor, [0.0; 3]).as_deref(), Some("Floor"));
-    editor.set_hidden(&[editor.id("Floor")], true);
+    editor.submit(tree::set_hidden(&editor, &[editor.id("Floor")], true));
     assert_eq!(name(&editor, [0.0; 3]), None);
 }
 
@@ -151,7 +155,7 @@ fn a_box_takes_what_stands_on_the_floor_and_not_the_floor() {
         .into_iter()
         .for_each(|at| editor.drop_at("models/barrel.glb", at));
     editor.select([]);
-    editor.perform(Action::TopView);
+    editor.perform("TopView");
     editor.drag3([2.0, 0.0, 2.0], [7.0, 0.0, 5.0]);
     assert_eq!(editor.names(), ["Barrel", "Barrel 2"]);
 }
@@ -160,16 +164,16 @@ fn a_box_takes_what_stands_on_the_floor_and_not_the_floor() {
 fn an_axis_view_is_orthographic_until_it_is_orbited() {
     let mut editor = room();
     for (action, name, forward) in [
-        (Action::TopView, "Top", [0.0, -1.0, 0.0]),
-        (Action::BackView, "Back", [0.0, 0.0, 1.0]),
-        (Action::LeftView, "Left", [1.0, 0.0, 0.0]),
+        ("TopView", "Top", [0.0, -1.0, 0.0]),
+        ("BackView", "Back", [0.0, 0.0, 1.0]),
+        ("LeftView", "Left", [1.0, 0.0, 0.0]),
     ] {
         editor.perform(action);
-        assert_eq!(editor.orbit().name(), name);
-        assert_near(editor.viewpoint().forward(), forward);
+        assert_eq!(space::orbit(&editor).name(), name);
+        assert_near(space::viewpoint(&editor).forward(), forward);
     }
     assert!(editor.on([0.0, 1.0, 2.0]).distance(editor.on([9.0, 1.0, 2.0])) < 0.01);
-    let mut orbit = editor.orbit();
+    let mut orbit = space::orbit(&editor);
     orbit.orbit(vec2(20.0, 20.0));
     assert_eq!(orbit.name(), "Perspective");
 }
@@ -178,9 +182,12 @@ fn an_axis_view_is_orthographic_until_it_is_orbited() {
 fn a_drop_lands_on_the_surface_as_its_preview_did() {
     let mut editor = room();
     editor.block("Wall", BlockShape::Box, [0.0; 3], [2.0, 3.0, 6.0]);
-    let Landing::Place(_, shown) =
-        editor.landing(&path("models/crate.glb"), 0, Pointer::at(editor.on([0.1, 3.0, 1.1])))
-    else {
+    let Landing::Place(_, shown) = dropping::landing(
+        &editor,
+        &path("models/crate.glb"),
+        0,
+        Pointer::at(editor.on([0.1, 3.0, 1.1])),
+    ) else {
         panic!()
     };
     editor.drop_at("models/crate.glb", [0.1, 3.0, 1.1]);
@@ -215,9 +222,9 @@ fn drop_to_floor_finds_the_highest_thing_below() {
     editor.block("Table", BlockShape::Box, [3.0, 0.0, 0.0], [2.0, 1.25, 2.0]);
     for (x, height) in [(3.0, 1.25), (-3.0, 0.0), (40.0, 0.0)] {
         editor.block("Ball", BlockShape::Sphere, [x, 5.0, 0.0], [1.0; 3]);
-        editor.perform(Action::DropToFloor);
+        editor.perform("DropToFloor");
         assert_near(editor.place("Ball"), [x, height, 0.0]);
-        editor.perform(Action::Delete);
+        editor.perform("Delete");
     }
 }
 
@@ -226,7 +233,7 @@ fn vertex_snap_puts_a_corner_on_a_corner() {
     let mut editor = room();
     editor.block("Fixed", BlockShape::Box, [3.13, 0.0, 0.07], [2.0; 3]);
     editor.block("Moved", BlockShape::Box, [-3.0, 0.0, 0.0], [2.0; 3]);
-    editor.perform(Action::VertexSnap);
+    editor.perform("VertexSnap");
     editor.drag(
         editor.on([-2.0, 0.0, 1.0]) + vec2(-2.0, -3.0),
         editor.on([4.13, 2.0, 1.07]) + vec2(-2.0, 2.0),
@@ -243,23 +250,22 @@ fn a_new_parent_leaves_an_entity_where_it_was() {
     editor.drop_at("models/crate.glb", [-4.0, 0.0, 0.0]);
     let matrix = |editor: &Editor| editor.scene().unwrap().matrix3d(Some(editor.id("Crate")));
     let before = matrix(&editor);
-    editor.reparent(Drop::Into(Some(editor.id("Turned"))));
+    editor.submit(tree::reparent(&editor, Drop::Into(Some(editor.id("Turned")))));
     assert!(editor.entity("Crate").parent.is_some() && matrix(&editor).abs_diff_eq(before, 1e-3));
-    editor.perform(Action::Group);
+    editor.perform("Group");
     assert!(matrix(&editor).abs_diff_eq(before, 1e-3));
 }
 
 #[test]
 fn a_block_is_dragged_out_and_its_faces_pushed_and_pulled() {
     let mut editor = room();
-    editor.placing.block.height = 2.0;
-    editor.perform(Action::BlockTool);
+    editor.placing_mut().block.height = 2.0;
+    editor.perform("BlockTool");
     editor.drag3([-1.0, 0.0, -1.0], [3.1, 0.0, 1.0]);
     assert_near(editor.place("Box"), [1.0, 0.0, 0.0]);
     assert_near(editor.size_of("Box"), [4.0, 2.0, 2.0]);
     assert!(
-        editor
-            .overlay()
+        overlays::overlay(&editor)
             .shapes
             .iter()
             .any(|shape| matches!(shape, Shape::Handle(_, Handle::Knob, _)))
@@ -280,9 +286,9 @@ fn ramps_and_stairs_rise_the_way_that_they_are_dragged() {
     for shape in [BlockShape::Ramp, BlockShape::Stairs] {
         for way in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
             let mut editor = room();
-            editor.placing.block.height = 2.0;
-            editor.placing.block.shape = shape;
-            editor.perform(Action::BlockTool);
+            editor.placing_mut().block.height = 2.0;
+            editor.placing_mut().block.shape = shape;
+            editor.perform("BlockTool");
             let across = way.cross(Vec3::Y);
             editor.drag3((-across).into(), (way * 4.0 + across).into());
             let height = |along: f32| {
@@ -309,7 +315,7 @@ fn a_doorway_is_cut_through_a_wall_and_spares_the_floor() {
     let mut editor = room();
     editor.block("Wall", BlockShape::Box, [0.0; 3], [8.0, 4.0, 0.5]);
     editor.select([]);
-    editor.perform(Action::CutBlocks);
+    editor.perform("CutBlocks");
     editor.drag3([-1.0, 2.5, 0.25], [1.0, 0.2, 0.25]);
     let through = |editor: &Editor, x, y| editor.shoot([x, y, 5.0], Vec3::NEG_Z).is_none();
     assert_eq!(
@@ -330,14 +336,14 @@ fn a_doorway_is_cut_through_a_wall_and_spares_the_floor() {
 
     editor.set("Transform3d", "position", json!([2.5, 0, 0]));
     assert_eq!([0.0, 2.5].map(|x| through(&editor, x, 1.0)), [false, true]);
-    editor.perform(Action::Delete);
+    editor.perform("Delete");
     assert!(!through(&editor, 2.5, 1.0));
 }
 
 #[test]
 fn a_cut_block_is_closed_and_holds_the_volume_that_is_left() {
     let mut editor = room();
-    editor.set_hidden(&[editor.id("Floor")], true);
+    editor.submit(tree::set_hidden(&editor, &[editor.id("Floor")], true));
     // Two holes that overlap, with three sides in common; one is mirrored.
     for (x, mirror) in [(0.0, 1), (0.5, -1)] {
         editor.block("Hole", BlockShape::Box, [x, 1.0, 0.0], [1.0, 1.0, 9.0]);
@@ -370,9 +376,9 @@ fn placed(editor: &Editor, group: &str) -> Vec<(Vec3, f32)> {
 #[test]
 fn the_grid_brush_fills_cells_and_rings_a_room_with_walls() {
     let mut editor = room();
-    editor.perform(Action::KitTool);
-    editor.take_piece(&path("models/crate.glb"));
-    (editor.placing.kit.cell, editor.placing.kit.anchor) = (2.0, backlot_model::Anchor::Cells);
+    editor.perform("KitTool");
+    kit::take_piece(&mut editor, &path("models/crate.glb"));
+    (editor.placing_mut().kit.cell, editor.placing_mut().kit.anchor) = (2.0, backlot_model::Anchor::Cells);
     (0..2).for_each(|_| editor.drag3([0.5, 0.0, 0.5], [5.5, 0.0, 3.5]));
     assert_eq!(placed(&editor, "Crate group").len(), 6, "painting twice adds nothing");
     assert_near(placed(&editor, "Crate group")[5].0, [5.0, 0.0, 3.0]);
@@ -386,13 +392,13 @@ fn the_grid_brush_fills_cells_and_rings_a_room_with_walls() {
     );
     assert_eq!(placed(&editor, "Crate group").len(), 4);
 
-    editor.take_piece(&path("models/bench.glb"));
+    kit::take_piece(&mut editor, &path("models/bench.glb"));
     assert_eq!(
-        (editor.placing.kit.anchor, editor.placing.kit.cell),
+        (editor.placing().kit.anchor, editor.placing().kit.cell),
         (backlot_model::Anchor::Cells, 2.0),
         "it is as low as a floor"
     );
-    editor.placing.kit.anchor = backlot_model::Anchor::Edges;
+    editor.placing_mut().kit.anchor = backlot_model::Anchor::Edges;
     editor.drag3([0.2, 0.0, 0.1], [5.8, 0.0, 4.2]);
     let walls = placed(&editor, "Bench group");
     assert!(
@@ -400,7 +406,7 @@ fn the_grid_brush_fills_cells_and_rings_a_room_with_walls() {
             && walls.contains(&(vec3(3.0, 0.0, 4.0), 0.0))
             && walls.contains(&(vec3(6.0, 0.0, 1.0), 90.0))
     );
-    editor.perform(Action::Undo);
+    editor.perform("Undo");
     assert!(editor.scene().unwrap().find("Bench group").is_none());
 }
 
@@ -408,9 +414,12 @@ fn the_grid_brush_fills_cells_and_rings_a_room_with_walls() {
 fn the_scatter_brush_keeps_its_spacing_and_varies_turn_and_scale() {
     let mut editor = room();
     editor.block("Stage", BlockShape::Box, [0.0; 3], [16.0, 1.0, 16.0]);
-    editor.perform(Action::ScatterTool);
-    editor.take_piece(&path("models/bush.glb"));
-    (editor.placing.scatter.radius, editor.placing.scatter.spacing) = (3.0, 1.0);
+    editor.perform("ScatterTool");
+    kit::take_piece(&mut editor, &path("models/bush.glb"));
+    (
+        editor.placing_mut().scatter.radius,
+        editor.placing_mut().scatter.spacing,
+    ) = (3.0, 1.0);
     let steps = editor.steps().0;
     editor.drag3([-2.0, 1.0, 0.0], [2.0, 1.0, 0.0]);
     let bushes = Vec::from_iter(
@@ -451,11 +460,11 @@ fn a_cut_belongs_to_its_wall_and_a_lantern_turns_onto_another() {
     editor.block("Back", BlockShape::Box, [0.0, 0.0, -3.0], [8.0, 3.0, 0.5]);
     editor.block("Side", BlockShape::Box, [-4.0, 0.0, 0.0], [0.5, 3.0, 6.0]);
     editor.select([]);
-    editor.perform(Action::CutBlocks);
+    editor.perform("CutBlocks");
     editor.drag3([1.0, 0.1, -2.75], [2.0, 2.0, -2.75]);
     assert_eq!(editor.entity("Cut").parent, Some(editor.id("Back")));
-    editor.perform(Action::MoveTool);
-    assert_eq!(editor.is_on(Action::CutBlocks), Some(false));
+    editor.perform("MoveTool");
+    assert_eq!(editor.is_on("CutBlocks"), Some(false));
 
     editor.drop_at("prefabs/lantern.scene.json", [-1.0, 2.0, -2.75]);
     editor.drag3([-1.0, 2.0, -2.75], [-3.75, 2.0, 1.0]);
@@ -467,9 +476,9 @@ fn a_cut_belongs_to_its_wall_and_a_lantern_turns_onto_another() {
 fn scattered_copies_keep_clear_of_walls() {
     let mut editor = room();
     editor.block("Wall", BlockShape::Box, [0.0, 0.0, -1.25], [20.0, 4.0, 0.5]);
-    editor.take_piece(&path("models/crate.glb"));
-    editor.perform(Action::ScatterTool);
-    editor.placing.scatter.spacing = 0.3;
+    kit::take_piece(&mut editor, &path("models/crate.glb"));
+    editor.perform("ScatterTool");
+    editor.placing_mut().scatter.spacing = 0.3;
     editor.drag3([0.0, 0.0, -0.5], [1.0, 1.0, -1.0]);
     let places = Vec::from_iter(
         editor

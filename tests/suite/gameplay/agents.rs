@@ -5,7 +5,12 @@ use crate::support::spatial::*;
 use crate::support::*;
 use backlot_document::components::{BlockShape, Mind, MindKind, Navigation};
 use backlot_document::{Asset, AssetKind, Blob, IdSource};
-use backlot_model::{Action, Behaviour, Editor, Preset, Shape, Template, navigation_problems};
+use backlot_model::edits::assets::library;
+use backlot_model::edits::components::{bodies, code, fields};
+use backlot_model::edits::create::presets;
+use backlot_model::edits::entities::tree;
+use backlot_model::edits::project::navmesh;
+use backlot_model::{Behaviour, Editor, Preset, Shape, Template, builtin_commands, navigation_problems, overlays};
 use backlot_sim::{Able, Game, Variable, World};
 use glam::{Vec3, vec2, vec3};
 use serde_json::json;
@@ -20,20 +25,24 @@ fn yard() -> Editor {
 
 /// It faces negative z, or with a `turn` of 180 the other way.
 fn add(editor: &mut Editor, kind: MindKind, [x, z, turn]: [f32; 3]) {
-    editor.add(Preset::Agent(kind));
+    presets::add(editor, Preset::Agent(kind));
     editor.set("Transform3d", "position", json!([x, 0, z]));
     editor.set("Transform3d", "rotation", json!([0, turn, 0]));
 }
 
 fn scripted(editor: &mut Editor, code: &str) {
-    editor.remove_component("Mind");
-    let script = editor.new_code(AssetKind::Script);
-    editor.preview_asset(&script, Asset::Blob(Blob::new(AssetKind::Script, code.as_bytes())));
+    editor.submit(fields::remove_component(editor, "Mind"));
+    let script = code::new_code(editor, AssetKind::Script);
+    library::preview_asset(
+        editor,
+        &script,
+        Asset::Blob(Blob::new(AssetKind::Script, code.as_bytes())),
+    );
     editor.commit("Script");
 }
 
 fn baked(editor: &mut Editor) -> Game {
-    editor.perform(Action::BakeNavigation);
+    editor.perform("BakeNavigation");
     assert_eq!(navigation_problems(editor.document()), []);
     begin(editor)
 }
@@ -69,7 +78,7 @@ fn new_agents_stand_apart_on_the_floor() {
     let mut editor = room();
     [MindKind::Predator, MindKind::Prey, MindKind::Wander]
         .into_iter()
-        .for_each(|kind| editor.add(Preset::Agent(kind)));
+        .for_each(|kind| presets::add(&mut editor, Preset::Agent(kind)));
     let [a, b, c] = ["Predator", "Prey", "Wanderer"].map(|name| editor.place(name));
     assert!(
         [a - b, b - c, c - a]
@@ -89,15 +98,14 @@ fn the_path_tool_shows_the_way_round_a_wall_and_a_bake_is_one_step_that_goes_out
             .contains("not been baked")
     );
     baked(&mut editor);
-    editor.perform(Action::TopView);
-    editor.perform(Action::FrameAll);
-    editor.perform(Action::WayTool);
+    editor.perform("TopView");
+    editor.perform("FrameAll");
+    editor.perform("WayTool");
     let told = |editor: &mut Editor, to: [f32; 3]| {
         [[4.0, 0.0, 3.0], to]
             .into_iter()
             .for_each(|end| editor.click(editor.on(end)));
-        editor
-            .overlay()
+        overlays::overlay(editor)
             .shapes
             .into_iter()
             .find_map(|shape| {
@@ -122,7 +130,7 @@ fn the_path_tool_shows_the_way_round_a_wall_and_a_bake_is_one_step_that_goes_out
     );
     baked(&mut editor);
     assert_eq!(told(&mut editor, [4.0, 0.0, -3.0]), "No way leads here");
-    editor.perform(Action::Undo);
+    editor.perform("Undo");
     assert!(told(&mut editor, [4.0, 0.0, -3.0]).ends_with(" m"));
 }
 
@@ -138,7 +146,7 @@ fn ways_keep_their_radius_from_walls_between_any_two_points() {
         );
         editor.set("Transform3d", "rotation", json!([0, rng.u8(..90), 0]));
     }
-    let (mut game, mesh) = (baked(&mut editor), editor.navmesh().unwrap());
+    let (mut game, mesh) = (baked(&mut editor), navmesh::current_navmesh(&editor).unwrap());
     for _ in 0..200 {
         let [from, to] = [(); 2].map(|()| {
             mesh.locate(vec3(rng.f32() * 18.0 - 9.0, 0.0, rng.f32() * 18.0 - 9.0))
@@ -165,7 +173,7 @@ fn ways_keep_their_radius_from_walls_between_any_two_points() {
 #[test]
 fn a_body_climbs_stairs_jumps_a_gap_and_down_and_crouches_and_crawls_where_it_must() {
     let mut editor = room();
-    editor.set_hidden(&[editor.id("Floor")], true);
+    editor.submit(tree::set_hidden(&editor, &[editor.id("Floor")], true));
     editor.block("Start", BlockShape::Box, [0.0, -1.0, 10.0], [2.0, 1.0, 4.0]);
     editor.block("Stairs", BlockShape::Stairs, [0.0, 0.0, 6.0], [2.0, 2.0, 4.0]);
     editor.block("Near", BlockShape::Box, [0.0, 1.0, 3.0], [2.0, 1.0, 2.0]);
@@ -290,7 +298,7 @@ fn agents_that_meet_head_on_pass_each_other_and_a_shut_door_blocks_until_it_open
         "{nearest}"
     );
 
-    editor.add(Preset::Behaviour(Behaviour::Door));
+    presets::add(&mut editor, Preset::Behaviour(Behaviour::Door));
     editor.set("Transform3d", "position", json!([9, 0, 0]));
     editor.set("Block", "size", json!([2, 2, 0.3]));
     add(&mut editor, MindKind::Prey, [9.0, 3.0, 0.0]);
@@ -311,7 +319,7 @@ fn agents_that_meet_head_on_pass_each_other_and_a_shut_door_blocks_until_it_open
 fn a_guard_walks_its_route_rules_hear_its_states_and_a_saved_game_carries_on_the_same() {
     let mut editor = yard();
     add(&mut editor, MindKind::Patrol, [0.0, 5.0, 0.0]);
-    editor.add_component("Rules");
+    editor.submit(fields::add_component(&editor, "Rules"));
     let rules = json!([
         { "when": "state_entered", "state": "Pause", "do": [{ "variable": "pauses" }] },
         { "when": "pressed", "action": "fire", "do": [{ "do": "save" }] },
@@ -340,10 +348,10 @@ fn a_guard_walks_its_route_rules_hear_its_states_and_a_saved_game_carries_on_the
 #[test]
 fn in_2d_agents_go_round_solid_tiles() {
     let document = Template::Village.document(None, &mut IdSource::seeded(1)).unwrap();
-    let mut editor = Editor::new(document, Default::default(), IdSource::seeded(2));
+    let mut editor = Editor::new(document, Default::default(), IdSource::seeded(2), builtin_commands());
     editor.open_scene(&editor.document().find_scene(Some("Square")).unwrap().clone());
     let start = editor.position("Wren") + vec2(0.0, 16.0);
-    editor.add(Preset::Agent(MindKind::Wander));
+    presets::add(&mut editor, Preset::Agent(MindKind::Wander));
     editor.set("Transform", "position", json!(start));
     editor.set("Agent", "walk", json!(6));
     let (mut game, mut cells) = (baked(&mut editor), BTreeSet::new());
@@ -361,9 +369,9 @@ fn in_2d_agents_go_round_solid_tiles() {
 #[test]
 fn a_figure_plays_the_clip_of_each_posture_at_the_pace_of_its_feet() {
     let mut editor = crate::importing::goldsrc::post();
-    editor.perform(Action::NewScene3d);
+    editor.perform("NewScene3d");
     add(&mut editor, MindKind::Wander, [-9.0, 0.0, 0.0]);
-    editor.set_body(&path("scenes/post.scene.json"));
+    editor.submit(bodies::set_body(&editor, &path("scenes/post.scene.json")));
     scripted(&mut editor, r#"fn on_start() { this.go_to(vec(9, 0, 0), "run") }"#);
     let mut game = baked(&mut editor);
     watch(&mut game, "Wanderer", 6);
@@ -383,12 +391,16 @@ fn in_the_theatre_no_agent_leaves_the_level_or_stays_stuck_whatever_the_seed() {
         Template::Theatre.document(None, &mut IdSource::seeded(1)).unwrap(),
         Default::default(),
         IdSource::seeded(1),
+        builtin_commands(),
     );
     assert_eq!(navigation_problems(editor.document()), []);
     // It would end the game by being caught.
     editor.select([editor.id("Player")]);
-    editor.perform(Action::Delete);
-    let (world, mesh): (World, _) = (editor.world().unwrap().clone(), editor.navmesh().unwrap());
+    editor.perform("Delete");
+    let (world, mesh): (World, _) = (
+        editor.world().unwrap().clone(),
+        navmesh::current_navmesh(&editor).unwrap(),
+    );
     let agents = Vec::from_iter(
         world
             .scene()
@@ -427,7 +439,7 @@ fn add_a_predator_see_it_baked_change_its_mind_and_watch_that_light_up() {
     let mut driver = Driver::start(None);
     driver.click("Empty 3D project");
     driver.command("Add prey");
-    driver.wait_for("the bake", |driver| driver.editor().navmesh().is_some());
+    driver.wait_for("the bake", |driver| navmesh::current_navmesh(driver.editor()).is_some());
     driver.command("Add predator");
     // In the open, prey with a start gets away.
     driver.fill("Position X", &driver.editor().place("Prey").x.to_string());

@@ -4,7 +4,8 @@ use crate::support::spatial::*;
 use crate::support::*;
 use backlot_document::components::BlockShape;
 use backlot_document::{Document, Files, IdSource};
-use backlot_model::{Action, Editor};
+use backlot_model::edits::project::navmesh;
+use backlot_model::{Editor, builtin_commands};
 use backlot_sim::{Able, Navmesh, Spot, Way};
 use glam::{IVec2, Vec3, Vec3Swizzles, ivec2, vec3};
 use serde_json::json;
@@ -72,6 +73,7 @@ impl Map {
             Document::from_files(&files).unwrap(),
             Default::default(),
             IdSource::seeded(1),
+            builtin_commands(),
         )
     }
 
@@ -153,8 +155,8 @@ impl Map {
 
 /// Bakes, and sees that each link between two polygons leads back too.
 fn baked(editor: &mut Editor) -> Arc<Navmesh> {
-    editor.perform(Action::BakeNavigation);
-    let mesh = editor.navmesh().unwrap_or_else(|| panic!("{:?}", editor.take_notice()));
+    editor.perform("BakeNavigation");
+    let mesh = navmesh::current_navmesh(editor).unwrap_or_else(|| panic!("{:?}", editor.take_notice()));
     for (index, polygon) in (0..).zip(mesh.polygons()) {
         for ([a, b], beyond) in polygon.edges().filter_map(|(ends, beyond)| Some((ends, beyond?))) {
             let leads_back =
@@ -240,6 +242,6 @@ fn cluttered_3d_levels_bake_and_a_ramp_leads_to_a_floor_over_another() {
 fn a_level_past_the_limit_is_refused_as_too_large() {
     let mut editor = room();
     editor.block("Plain", BlockShape::Box, [0.0, -1.0, 0.0], [3000.0, 1.0, 3000.0]);
-    editor.perform(Action::BakeNavigation);
-    assert!(editor.navmesh().is_none() && editor.take_notice().unwrap().contains("too large"));
+    editor.perform("BakeNavigation");
+    assert!(navmesh::current_navmesh(&editor).is_none() && editor.take_notice().unwrap().contains("too large"));
 }

@@ -4,6 +4,9 @@ use crate::support::rigs::*;
 use crate::support::*;
 use backlot_document::components::*;
 use backlot_document::{Aabb, Id};
+use backlot_model::edits::assets::tile_sets;
+use backlot_model::edits::components::fields;
+use backlot_model::edits::create::presets;
 use backlot_sim::{Game, Input, Phase, World};
 use glam::{Vec3, vec2, vec3};
 use serde_json::json;
@@ -412,16 +415,18 @@ fn a_models_mesh_is_its_triangles_and_its_hull_wraps_them() {
 #[test]
 fn a_box_slides_over_tile_seams_and_a_tile_layer_can_be_a_body() {
     let mut editor = crate::gameplay::stepping::level(&[[0, 10, 200, 10]]);
-    editor.preview_tile_set(&tile_set(), |set| set.edit_tile(tile(4, 2), |tile| tile.friction = 0.0));
+    tile_sets::preview_tile_set(&mut editor, &tile_set(), |set| {
+        set.edit_tile(tile(4, 2), |tile| tile.friction = 0.0)
+    });
     editor.commit("Ice");
-    editor.add_component("Fire");
-    editor.add(backlot_model::Preset::Crate);
-    editor.preview_field("Transform", "position", |_| json!(cell(4, 9)));
+    editor.submit(fields::add_component(&editor, "Fire"));
+    presets::add(&mut editor, backlot_model::Preset::Crate);
+    fields::preview_field(&mut editor, "Transform", "position", |_| json!(cell(4, 9)));
     editor.commit("Place");
     editor.choose(editor.id("Ground"));
-    editor.add(backlot_model::Preset::TileLayer);
+    presets::add(&mut editor, backlot_model::Preset::TileLayer);
     editor.drag(cell(-1, 2), cell(1, 2));
-    editor.add_component("Body");
+    editor.submit(fields::add_component(&editor, "Body"));
 
     let (mut game, id) = (crate::gameplay::stepping::start(&editor), editor.id("Crate"));
     crate::gameplay::stepping::hold(&mut game, &["fire"], 1);

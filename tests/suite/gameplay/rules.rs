@@ -8,14 +8,21 @@ use crate::support::spatial::*;
 use crate::support::*;
 use backlot_document::components::*;
 use backlot_document::{Document, Store, check};
-use backlot_model::{Action, Editor, Pointer, Preset};
+use backlot_model::edits::animation::{clips, keying, playback};
+use backlot_model::edits::assets::{library, tile_sets};
+use backlot_model::edits::components::fields;
+use backlot_model::edits::create::{adding, presets};
+use backlot_model::edits::project::bindings;
+use backlot_model::play::playtest;
+use backlot_model::viewport::hits;
+use backlot_model::{Editor, Pointer, Preset};
 use backlot_sim::{Game, Input, Runner, Variable};
 use glam::{Vec3, vec2};
 use serde_json::{Value, json};
 
 fn give(editor: &mut Editor, name: &str, rules: Value) {
     editor.select([editor.id(name)]);
-    editor.perform(Action::AddRules);
+    editor.perform("AddRules");
     editor.set("Rules", "rules", rules.clone());
     let mut given = json!(editor.entity(name).get::<Rules>().unwrap().rules);
     crate::support::repository::remove_item_ids(&mut given);
@@ -37,24 +44,29 @@ fn run(game: &mut Game, actions: &[&str], ticks: usize) {
 /// A coin lies in the character's way.
 fn meadow() -> Editor {
     let mut editor = level(&[[0, 10, 40, 10]]);
-    editor.place_sprite(&path("images/coin.png"), 0, Pointer::at(cell(6, 9)));
+    editor.submit(adding::place_sprite(
+        &editor,
+        &path("images/coin.png"),
+        0,
+        Pointer::at(cell(6, 9)),
+    ));
     editor
 }
 
 #[test]
 fn each_event_sets_off_its_rule_as_often_as_it_happens() {
     let mut editor = meadow();
-    editor.toggle_key("Transform", "rotation");
-    editor.preview_clip(|clip| {
+    keying::toggle_key(&mut editor, "Transform", "rotation");
+    clips::preview_clip(&mut editor, |clip| {
         clip.events.push(backlot_document::Cue {
             name: "ding".into(),
             time: 0.1,
         })
     });
     editor.commit("Event");
-    editor.add(Preset::Camera);
+    presets::add(&mut editor, Preset::Camera);
     editor.select([editor.id("Character")]);
-    editor.add_component("Fire");
+    editor.submit(fields::add_component(&editor, "Fire"));
     let whens = [
         (json!({ "when": "start" }), 1),
         (json!({ "when": "timer", "seconds": 0.5 }), 3),
@@ -95,7 +107,7 @@ fn each_event_sets_off_its_rule_as_often_as_it_happens() {
 #[test]
 fn sensor_tiles_send_the_character_back_and_solid_ones_do_not() {
     let mut editor = meadow();
-    editor.preview_tile_set(&tile_set(), |set| {
+    tile_sets::preview_tile_set(&mut editor, &tile_set(), |set| {
         set.edit_tile(tile(1, 1), |tile| tile.collision = backlot_document::Collision::Sensor)
     });
     editor.commit("Spikes");
@@ -116,7 +128,7 @@ fn sensor_tiles_send_the_character_back_and_solid_ones_do_not() {
 #[test]
 fn sensor_tiles_with_damage_hurt_what_stands_still_on_them() {
     let mut editor = meadow();
-    editor.preview_tile_set(&tile_set(), |set| {
+    tile_sets::preview_tile_set(&mut editor, &tile_set(), |set| {
         set.edit_tile(tile(1, 1), |spikes| {
             spikes.collision = backlot_document::Collision::Sensor
         })
@@ -125,13 +137,13 @@ fn sensor_tiles_with_damage_hurt_what_stands_still_on_them() {
     editor.choose(editor.id("Ground"));
     editor.take_stamp(backlot_model::Stamp::of(&tile_set(), [(glam::IVec2::ZERO, tile(1, 1))]));
     editor.click(cell(12, 9));
-    editor.add_component("Damage");
+    editor.submit(fields::add_component(&editor, "Damage"));
     editor.set("Damage", "only_characters", json!(false));
     for (variable, column) in [("on_spikes", 12), ("on_grass", 16)] {
-        editor.add(Preset::Wall);
+        presets::add(&mut editor, Preset::Wall);
         editor.set("Collider", "size", json!([16, 20]));
         editor.set("Transform", "position", json!(cell(column, 9)));
-        editor.add_component("Health");
+        editor.submit(fields::add_component(&editor, "Health"));
         editor.set("Health", "variable", json!(variable));
     }
     let mut game = begin(&editor);
@@ -142,9 +154,9 @@ fn sensor_tiles_with_damage_hurt_what_stands_still_on_them() {
 #[test]
 fn actions_set_fields_move_push_hide_say_and_destroy() {
     let mut editor = meadow();
-    editor.add(Preset::Wall);
+    presets::add(&mut editor, Preset::Wall);
     editor.set("Transform", "position", json!([200, 128]));
-    editor.add(Preset::Camera);
+    presets::add(&mut editor, Preset::Camera);
     let [wall, camera] = ["Wall", "Camera 2"].map(|name| editor.id(name));
     give(
         &mut editor,
@@ -201,11 +213,11 @@ fn actions_set_fields_move_push_hide_say_and_destroy() {
 #[test]
 fn a_spawner_in_3d_makes_bodies_with_rules_of_their_own_and_rewinds() {
     let mut editor = room();
-    editor.add(Preset::Crate);
+    presets::add(&mut editor, Preset::Crate);
     let life = json!([{ "when": "start", "do": [{ "do": "push", "by": [2, 0, 0] }] }, { "when": "timer", "seconds": 1.25, "do": [{ "do": "add_to_variable", "variable": "gone" }, { "do": "destroy" }] }]);
     give(&mut editor, "Crate", life);
-    editor.perform(Action::MakePrefab);
-    editor.perform(Action::Delete);
+    editor.perform("MakePrefab");
+    editor.perform("Delete");
     give(
         &mut editor,
         "Floor",
@@ -236,12 +248,12 @@ fn a_spawner_in_3d_makes_bodies_with_rules_of_their_own_and_rewinds() {
 #[test]
 fn a_shot_plays_a_clip() {
     let mut editor = room();
-    editor.perform(Action::AddFirstPerson);
+    editor.perform("AddFirstPerson");
     editor.set("Transform3d", "position", json!([0, 0, 4]));
     editor.set("Transform3d", "rotation", json!([0, 0, 0]));
     editor.block("Door", BlockShape::Box, [0.0; 3], [2.0, 3.0, 0.2]);
-    editor.toggle_key("Transform3d", "position");
-    editor.scrub(1.0);
+    keying::toggle_key(&mut editor, "Transform3d", "position");
+    playback::scrub(&mut editor, 1.0);
     editor.set("Transform3d", "position", json!([0, 3, 0]));
     let clip = editor.clip().unwrap().0.clone();
     editor.set("Animator", "clip", json!(null));
@@ -258,22 +270,22 @@ fn a_shot_plays_a_clip() {
 #[test]
 fn a_change_of_scene_keeps_the_variables_in_the_editor_and_in_the_exported_game() {
     let mut editor = meadow();
-    editor.perform(Action::MakeStartScene);
+    editor.perform("MakeStartScene");
     give(
         &mut editor,
         "Coin",
         json!([{ "when": "timer", "seconds": 0.5, "do": [{ "do": "set_variable", "variable": "coins", "amount": 40 }, { "do": "change_scene", "scene": "scenes/meadow.scene.json", "effect": "none" }] }]),
     );
-    editor.rename_asset(&path("scenes/meadow.scene.json"), "Wiese");
+    library::rename_asset(&mut editor, &path("scenes/meadow.scene.json"), "Wiese");
     let (home, folder) = (editor.scene_path().cloned(), tempfile::tempdir().unwrap());
-    editor.perform(Action::PlayGame);
-    (0..40).for_each(|_| editor.advance(1.0 / 60.0 + 1e-5));
-    editor.perform(Action::Pause);
-    assert_eq!(editor.pick(vec2(1208.0, 96.0)), Some(editor.id("Goal")));
+    editor.perform("PlayGame");
+    (0..40).for_each(|_| playtest::advance(&mut editor, 1.0 / 60.0 + 1e-5));
+    editor.perform("Pause");
+    assert_eq!(hits::pick(&editor, vec2(1208.0, 96.0)), Some(editor.id("Goal")));
     let hash = editor.playing().unwrap().runner.game().hash();
-    editor.seek(10);
+    playtest::seek(&mut editor, 10);
     assert_eq!(editor.scene_path().cloned(), home);
-    editor.perform(Action::Stop);
+    editor.perform("Stop");
     Store::create(&folder.path().join("game"), editor.document()).unwrap();
     let pack = backlot(folder.path(), &["export", "game", "--target", "pack", "--out", "out"]).json["path"]
         .as_str()
@@ -375,18 +387,18 @@ fn two_slots_that_are_saved_in_one_tick_are_both_kept() {
 #[test]
 fn what_a_rule_names_follows_copies_prefabs_and_renames_and_is_checked() {
     let mut editor = meadow();
-    editor.add(Preset::Wall);
+    presets::add(&mut editor, Preset::Wall);
     let deeds = json!([{ "do": "destroy", "who": "entity", "entity": editor.id("Wall") }, { "do": "set_field", "field": { "component": "Sprite", "field": "image", "value": "images/flag.png" } }]);
     give(
         &mut editor,
         "Coin",
         json!([{ "when": "pressed", "action": "jump", "do": deeds }]),
     );
-    editor.rename_action("jump", "hop");
-    editor.rename_asset(&path("images/flag.png"), "banner");
+    editor.attempt(|editor| bindings::rename_action(editor, "jump", "hop"));
+    library::rename_asset(&mut editor, &path("images/flag.png"), "banner");
     editor.select(["Coin", "Wall"].map(|name| editor.id(name)));
-    editor.perform(Action::Duplicate);
-    editor.perform(Action::MakePrefab);
+    editor.perform("Duplicate");
+    editor.perform("MakePrefab");
     let rule = editor
         .scene()
         .unwrap()
@@ -410,7 +422,7 @@ fn what_a_rule_names_follows_copies_prefabs_and_renames_and_is_checked() {
         "defaults are left out"
     );
     editor.select([editor.id("Wall")]);
-    editor.perform(Action::Delete);
+    editor.perform("Delete");
     assert!(
         check(editor.document())[0]
             .to_string()
@@ -421,7 +433,7 @@ fn what_a_rule_names_follows_copies_prefabs_and_renames_and_is_checked() {
 #[test]
 fn a_rule_is_built_from_the_inspectors_lists() {
     let (folder, mut editor) = (tempfile::tempdir().unwrap(), meadow());
-    editor.perform(Action::MakeStartScene);
+    editor.perform("MakeStartScene");
     Store::create(folder.path(), editor.document()).unwrap();
     let mut app = Driver::start(Some(folder.path()));
     app.select("Coin");

@@ -4,6 +4,8 @@ use crate::support::making::*;
 use crate::support::rigs::assert_close;
 use crate::support::*;
 use backlot_document::SceneKind;
+use backlot_model::edits::components::fields;
+use backlot_model::edits::create::presets;
 use backlot_sim::{Game, Input};
 use glam::Vec3;
 use serde_json::{Value, json};
@@ -374,12 +376,15 @@ fn a_camera_is_where_stay_within_keeps_it_and_is_itself_the_camera_that_was_chan
 #[test]
 fn a_push_throws_an_agent_as_far_as_the_navmesh_goes() {
     use crate::support::spatial::{SpatialGestures, room};
-    use backlot_model::{Action, Preset};
+    use backlot_model::Preset;
     let mut editor = room();
-    editor.add(Preset::Agent(backlot_document::components::MindKind::Wander));
+    presets::add(
+        &mut editor,
+        Preset::Agent(backlot_document::components::MindKind::Wander),
+    );
     editor.set("Transform3d", "position", json!([0, 0, 0]));
-    editor.remove_component("Mind");
-    editor.perform(Action::BakeNavigation);
+    editor.submit(fields::remove_component(&editor, "Mind"));
+    editor.perform("BakeNavigation");
     let agent = editor.id("Wanderer");
     let way_after = |speed: &str| {
         let mut runner = backlot_sim::Runner::new(begin(&editor), Default::default());

@@ -6,7 +6,9 @@ use crate::support::rigs::assert_close;
 use crate::support::spatial::SpatialGestures;
 use crate::support::*;
 use backlot_document::{AssetKind, Blob, Document, Store};
-use backlot_model::Action;
+use backlot_model::edits::animation::{keying, playback};
+use backlot_model::edits::assets::library;
+use backlot_model::edits::components::code;
 use backlot_sim::{Game, Replay, Runner, check_script};
 use egui::Key;
 use serde_json::{Value, json};
@@ -389,8 +391,12 @@ fn a_table_shows_whether_its_marks_part_thousands_or_decimals() {
 fn declared_fields_are_keyed_and_follow_a_rename_into_the_pack() {
     let mut editor = editor();
     editor.select([editor.id("Goal")]);
-    let file = editor.new_code(AssetKind::Script);
-    editor.preview_text(&file, "/// Tip\nlet speed = 1.5; // a; b\nlet n = 2;\nlet on = true;\nlet say = \"a;b\";\nlet c = \"#102030\";\nlet to = vec(1, 2);\nlet e = entity();\nlet s = sound();\nlet _own = 1;\nlet list = [];\nfn on_tick() { set(\"v\", this.speed) }");
+    let file = code::new_code(&mut editor, AssetKind::Script);
+    code::preview_text(
+        &mut editor,
+        &file,
+        "/// Tip\nlet speed = 1.5; // a; b\nlet n = 2;\nlet on = true;\nlet say = \"a;b\";\nlet c = \"#102030\";\nlet to = vec(1, 2);\nlet e = entity();\nlet s = sound();\nlet _own = 1;\nlet list = [];\nfn on_tick() { set(\"v\", this.speed) }",
+    );
     editor.commit("Type");
     let form = editor.document().registry().get(file.as_str()).unwrap().form.clone();
     assert_eq!(
@@ -398,11 +404,11 @@ fn declared_fields_are_keyed_and_follow_a_rename_into_the_pack() {
         json!([1.5, 2, true, "a;b", "#102030", [1.0, 2.0, 0.0], null, null])
     );
     assert_eq!(form.fields[0].doc, "Tip");
-    editor.toggle_key(file.as_str(), "speed");
-    editor.scrub(1.0);
+    keying::toggle_key(&mut editor, file.as_str(), "speed");
+    playback::scrub(&mut editor, 1.0);
     editor.set(file.as_str(), "speed", json!(3.5));
-    editor.perform(Action::PoseMode);
-    editor.rename_asset(&file, "Wave").unwrap();
+    editor.perform("PoseMode");
+    library::rename_asset(&mut editor, &file, "Wave").unwrap();
     assert_eq!(backlot_document::check(editor.document()), []);
     assert_eq!(
         Document::from_files(&editor.document().to_files()).unwrap(),

@@ -1,19 +1,23 @@
 //! The simulation: how the character moves, and that the same input gives the same game.
 
 use crate::support::*;
-use backlot_model::{Action, Editor, Preset, Tool};
+use backlot_model::edits::assets::tile_sets;
+use backlot_model::edits::components::fields;
+use backlot_model::edits::create::presets;
+use backlot_model::tools::tiles::painting;
+use backlot_model::{Editor, Preset};
 use backlot_sim::{Game, Runner, Variable, World};
 use glam::Vec2;
 
 /// Rectangles of solid cells, with the character standing in cell 2, 9.
 pub fn level(solids: &[[i32; 4]]) -> Editor {
     let mut editor = blank_layer();
-    editor.set_tool(Tool::Rectangle);
+    editor.set_tool(painting::RECTANGLE);
     solids
         .iter()
         .for_each(|[x1, y1, x2, y2]| editor.drag(cell(*x1, *y1), cell(*x2, *y2)));
-    editor.add(Preset::Character);
-    editor.preview_field("Transform", "position", |_| serde_json::json!(cell(2, 9)));
+    presets::add(&mut editor, Preset::Character);
+    fields::preview_field(&mut editor, "Transform", "position", |_| serde_json::json!(cell(2, 9)));
     editor.commit("Place");
     editor
 }
@@ -101,7 +105,7 @@ fn slopes_are_walked_up_and_down_without_leaving_the_ground_or_sliding() {
         .for_each(|[x, y]| lay(&mut editor, (5, 6), [x, y, x, y]));
     lay(&mut editor, (6, 6), [9, 8, 9, 8]);
     editor.take_stamp(backlot_model::Stamp::of(&tile_set(), [(glam::IVec2::ZERO, tile(5, 6))]));
-    editor.perform(Action::FlipX);
+    editor.perform("FlipX");
     editor.click(cell(10, 9));
     let mut game = start(&editor);
     let mut path = hold(&mut game, &["right"], 30);
@@ -135,7 +139,7 @@ fn a_one_way_tile_is_jumped_through_and_stood_on() {
 fn tiles_can_be_slippery_springy_or_sensors() {
     let with = |edit: fn(&mut backlot_document::Tile)| {
         let mut editor = level(&[[0, 10, 40, 10]]);
-        editor.preview_tile_set(&tile_set(), |set| set.edit_tile(tile(4, 2), edit));
+        tile_sets::preview_tile_set(&mut editor, &tile_set(), |set| set.edit_tile(tile(4, 2), edit));
         editor.commit("Edit");
         start(&editor)
     };
@@ -197,7 +201,7 @@ fn a_snapshot_and_any_frame_rate_give_the_same_game() {
 #[test]
 fn a_tap_between_two_ticks_counts() {
     let mut editor = level(&[[0, 10, 5, 10]]);
-    editor.perform(Action::PlayScene);
+    editor.perform("PlayScene");
     let runner = &mut editor.playing_mut().unwrap().runner;
     runner.advance(0.1);
     runner.controls.set("Space", true);

@@ -6,7 +6,10 @@ use crate::support::spatial::*;
 use crate::support::*;
 use backlot_document::components::{Health, HitBox, Mesh};
 use backlot_document::{Alpha, Playback, check};
-use backlot_model::{Action, Editor, Preset};
+use backlot_model::edits::animation::{keying, playback};
+use backlot_model::edits::components::{bodies, fields};
+use backlot_model::edits::create::presets;
+use backlot_model::{Editor, Preset, builtin_commands};
 use backlot_sim::{Finish, Variable};
 use serde_json::json;
 
@@ -122,8 +125,8 @@ pub fn post() -> Editor {
 }
 
 fn head_at(editor: &mut Editor, clip: &str, time: f32) -> f32 {
-    editor.choose_clip(&path(&format!("clips/post-{clip}.clip.json")));
-    editor.scrub(time);
+    playback::choose_clip(editor, &path(&format!("clips/post-{clip}.clip.json")));
+    playback::scrub(editor, time);
     (editor.place("Head").y / 0.0254 * 10.0).round() / 10.0
 }
 
@@ -223,12 +226,12 @@ fn sequences_are_clips_with_events_a_ground_speed_and_blends() {
 fn a_controller_is_a_slider_that_can_be_keyed_and_does_the_same_in_the_game() {
     let mut editor = post();
     editor.select([editor.id("Controller 0")]);
-    editor.scrub(0.0);
-    editor.toggle_key("BoneSlider", "value");
-    editor.scrub(0.2);
+    playback::scrub(&mut editor, 0.0);
+    keying::toggle_key(&mut editor, "BoneSlider", "value");
+    playback::scrub(&mut editor, 0.2);
     editor.set("BoneSlider", "value", json!(180));
     for (time, side) in [(0.0, [0.0, -1.0]), (0.05, [-1.0, -1.0]), (0.15, [-1.0, 0.0])] {
-        editor.scrub(time);
+        playback::scrub(&mut editor, time);
         let side = glam::Vec2::from(side).normalize() * 0.254;
         assert_near(editor.place("Attachment 1"), [side.x, 1.016, side.y]);
     }
@@ -249,15 +252,15 @@ fn a_controller_is_a_slider_that_can_be_keyed_and_does_the_same_in_the_game() {
 #[test]
 fn fire_tells_the_body_part_and_passes_the_collider_between_hit_boxes() {
     let mut editor = post();
-    editor.perform(Action::NewScene3d);
-    editor.add(Preset::Agent(backlot_document::components::MindKind::Prey));
+    editor.perform("NewScene3d");
+    presets::add(&mut editor, Preset::Agent(backlot_document::components::MindKind::Prey));
     editor.set("Transform3d", "position", json!([0, 0, -4]));
     editor.set("Health", "full", json!(10));
-    editor.set_body(&path("scenes/post.scene.json"));
+    editor.submit(bodies::set_body(&editor, &path("scenes/post.scene.json")));
     editor.select([editor.id("Hit box: head")]);
     editor.set("HitBox", "damage", json!(4));
-    editor.add(Preset::Empty);
-    editor.add_component("Fire");
+    presets::add(&mut editor, Preset::Empty);
+    editor.submit(fields::add_component(&editor, "Fire"));
     let gun = editor.id("Empty");
     let prey = editor.id("Prey");
     assert!(editor.entity("Prey").has::<Health>());
@@ -277,9 +280,14 @@ fn fire_tells_the_body_part_and_passes_the_collider_between_hit_boxes() {
 
 #[test]
 fn any_skeleton_takes_hit_boxes() {
-    let mut editor = Editor::new(courtyard(), Default::default(), backlot_document::IdSource::seeded(1));
+    let mut editor = Editor::new(
+        courtyard(),
+        Default::default(),
+        backlot_document::IdSource::seeded(1),
+        builtin_commands(),
+    );
     editor.select([editor.id("Hips")]);
-    editor.perform(Action::AddHitBoxes);
+    editor.perform("AddHitBoxes");
     assert_eq!(
         editor
             .entity("Left shin")
@@ -287,7 +295,7 @@ fn any_skeleton_takes_hit_boxes() {
             .map(|hit_box| (&*hit_box.part, hit_box.size.y)),
         Some(("left shin", 0.36))
     );
-    editor.perform(Action::Undo);
+    editor.perform("Undo");
     assert!(!editor.entity("Left shin").has::<HitBox>());
 }
 

@@ -5,7 +5,8 @@ use crate::importing::tiled::{Read, import, import_file, write_map};
 use crate::support::*;
 use backlot_document::components::AutoTiles;
 use backlot_document::{IdSource, check};
-use backlot_model::{Action, Editor, Tool};
+use backlot_model::tools::tiles::painting;
+use backlot_model::{Editor, builtin_commands};
 use glam::{Vec2, ivec2, vec2};
 use image::imageops;
 use serde_json::{Value, json};
@@ -41,6 +42,7 @@ fn opened() -> Editor {
         import("game.ldtk", project(level()).to_string()).unwrap().document,
         Default::default(),
         IdSource::seeded(1),
+        builtin_commands(),
     )
 }
 
@@ -65,7 +67,7 @@ fn it_shows_the_baked_tiles_in_their_order_until_the_rules_are_made_live() {
         (vec![], Some(vec2(256.0, -32.0)))
     );
 
-    editor.perform(Action::MakeRulesLive);
+    editor.perform("MakeRulesLive");
     editor.choose(editor.id("Walls"));
     editor.click(cell(2, 0));
     let world = editor.world().unwrap();
@@ -81,11 +83,11 @@ fn stacked_tiles_move_and_are_erased_with_their_cells() {
     let mut editor = opened();
     let before = tiles_in(editor.world().unwrap(), Vec2::ZERO, vec2(48.0, 16.0));
     editor.choose(editor.id("Walls tiles"));
-    editor.set_tool(Tool::Marquee);
+    editor.set_tool(painting::MARQUEE);
     editor.drag(cell(0, 0), cell(2, 0));
     editor.drag(cell(0, 0), cell(0, 3));
     assert!(tiles_in(editor.world().unwrap(), vec2(0.0, 48.0), vec2(48.0, 16.0)) == before);
-    editor.perform(Action::Delete);
+    editor.perform("Delete");
     assert!(editor.entity("Walls tiles").tiles.is_empty());
 }
 
@@ -140,7 +142,7 @@ fn a_damaged_project_never_panics() {
                 backlot_document::Document::from_files(&document.to_files()).unwrap(),
                 document
             );
-            Editor::new(document, Default::default(), IdSource::seeded(1)).perform(Action::MakeRulesLive);
+            Editor::new(document, Default::default(), IdSource::seeded(1), builtin_commands()).perform("MakeRulesLive");
             read += 1;
         }
     }

@@ -6,7 +6,10 @@ use crate::support::*;
 use backlot_document::components::{Camera3d, Light, LightKind};
 use backlot_document::{Alpha, AssetKind, Color, Document, Error, IdSource, Material, UpAxis, check};
 use backlot_import::{Options, import, read_models};
-use backlot_model::{Action, Editor};
+use backlot_model::edits::assets::library;
+use backlot_model::edits::entities::tree;
+use backlot_model::viewport::hits;
+use backlot_model::{Editor, builtin_commands};
 use base64::Engine;
 use glam::{Vec3, vec3};
 use serde_json::{Value, json};
@@ -31,7 +34,7 @@ fn imported_with(files: &[(&str, &[u8])], mut options: Options) -> Result<(Edito
     // What is tested is the project as it opens again.
     let document = Document::from_files(&document.to_files()).inspect(read_models).unwrap();
     Ok((
-        Editor::new(document, Default::default(), IdSource::seeded(2)),
+        Editor::new(document, Default::default(), IdSource::seeded(2), builtin_commands()),
         imported.warnings,
     ))
 }
@@ -208,12 +211,12 @@ fn scale_and_up_axis_apply_to_the_parts_and_to_the_whole() {
     )
     .unwrap();
     assert_near(editor.world().unwrap().space().bounds().unwrap().max, [1.0, 3.0, 0.0]);
-    editor.perform(Action::NewScene3d);
-    editor.set_hidden(&[editor.id("Floor")], true);
+    editor.perform("NewScene3d");
+    editor.submit(tree::set_hidden(&editor, &[editor.id("Floor")], true));
     editor.drop_at("models/spike.obj", [0.0; 3]);
     for _ in ["whole", "unpacked"] {
         assert_near(editor.world().unwrap().space().bounds().unwrap().max, [1.0, 3.0, 0.0]);
-        editor.perform(Action::Unpack);
+        editor.perform("Unpack");
     }
     assert_eq!(editor.entity("B").parent, Some(editor.id("Spike")));
 }
@@ -294,7 +297,7 @@ fn a_gltf_keeps_its_tree_mirrors_skins_lights_cameras_and_materials() {
             hit([10.1, 6.5, 1.0]),
             "the skin follows its bone, and not its node; whole: {whole}"
         );
-        editor.perform(Action::NewScene3d);
+        editor.perform("NewScene3d");
         editor.drop_at("models/thing.glb", [0.0; 3]);
     }
 }
@@ -353,7 +356,10 @@ fn damaged_models_give_an_error_or_a_model_and_never_a_panic() {
             ("my room.mtl", &damage(ROOM_MATERIALS.as_bytes(), &mut rng)),
         ];
         match imported_with(&files, Options::default()) {
-            Ok((editor, _)) => drop((editor.pick(editor.viewport / 2.0), check(editor.document()))),
+            Ok((editor, _)) => drop((
+                hits::pick(&editor, editor.viewport().size / 2.0),
+                check(editor.document()),
+            )),
             Err(error) => refused += usize::from(error.file.ends_with(name)),
         }
     }
@@ -362,7 +368,12 @@ fn damaged_models_give_an_error_or_a_model_and_never_a_panic() {
 
 #[test]
 fn the_models_of_a_kit_share_their_material_and_a_second_import_adds_nothing() {
-    let mut editor = Editor::new(Document::new("Kit"), Default::default(), IdSource::seeded(1));
+    let mut editor = Editor::new(
+        Document::new("Kit"),
+        Default::default(),
+        IdSource::seeded(1),
+        builtin_commands(),
+    );
     for name in ["tree", "pine", "tree"] {
         let file = repository().join(format!("projects/courtyard/models/{name}.glb"));
         let imported = import(
@@ -372,7 +383,7 @@ fn the_models_of_a_kit_share_their_material_and_a_second_import_adds_nothing() {
             Options::default(),
         )
         .unwrap();
-        editor.add_imported(name, &imported);
+        library::add_imported(&mut editor, name, &imported);
     }
     let paths: Vec<_> = editor.document().assets().map(|(path, _)| path.as_str()).collect();
     assert_eq!(

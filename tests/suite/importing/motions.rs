@@ -5,7 +5,9 @@ use crate::storage::properties::damage;
 use crate::support::spatial::*;
 use crate::support::*;
 use backlot_document::{IdSource, check};
-use backlot_model::{Action, Editor, Plane};
+use backlot_model::edits::animation::{playback, retarget};
+use backlot_model::viewport::space;
+use backlot_model::{Editor, Plane};
 use base64::Engine;
 use glam::{Vec3, vec2};
 use serde_json::{Value, json};
@@ -62,7 +64,7 @@ fn each_joint_of_a_bvh_turns_in_its_own_order_however_the_file_is_saved() {
     ] {
         let (mut editor, warnings) = imported(&[("Coup de pied é.BVH", text.as_bytes())]);
         editor.select([editor.id("Hips")]);
-        editor.scrub(0.5);
+        playback::scrub(&mut editor, 0.5);
         assert_near(editor.place("LeftLeg"), [1.0, 9.0, 6.0]);
         assert_near(tip(&editor, "LeftLeg"), [1.0, 5.0, 6.0]);
         assert!(warnings.is_empty() && check(editor.document()).is_empty());
@@ -112,9 +114,9 @@ fn with_kick(mut editor: Editor) -> Editor {
 }
 
 fn kick(editor: &Editor) -> backlot_model::Retargeting {
-    editor.retargeting(
-        editor
-            .motions()
+    retarget::retargeting(
+        editor,
+        retarget::available_motions(editor)
             .into_iter()
             .find(|motion| motion.clip.stem() == "kick")
             .unwrap(),
@@ -136,8 +138,8 @@ fn a_motion_goes_onto_a_flat_rig_by_its_plane_and_onto_a_3d_one() {
         };
         let names: Vec<_> = how.map.iter().map(|(_, at)| at.map(|at| &*how.bones[at])).collect();
         assert_eq!(names, [Some("Spine"), Some("LeftUpLeg"), Some("LeftLeg"), None, None]);
-        editor.retarget(&how);
-        editor.scrub(0.5);
+        retarget::retarget(&mut editor, &how);
+        playback::scrub(&mut editor, 0.5);
         assert!(
             (tip(&editor, "Left thigh bone").truncate() - editor.position("Left thigh bone")).abs_diff_eq(knee, 0.02),
             "{plane:?}"
@@ -145,8 +147,9 @@ fn a_motion_goes_onto_a_flat_rig_by_its_plane_and_onto_a_3d_one() {
     }
     let mut editor = with_kick(room());
     editor.drop_at("models/knight.glb", [0.0; 3]);
-    editor.retarget(&kick(&editor));
-    editor.scrub(0.5);
+    let how = kick(&editor);
+    retarget::retarget(&mut editor, &how);
+    playback::scrub(&mut editor, 0.5);
     assert_near(editor.place("Left shin") - editor.place("Left thigh"), [0.0, 0.0, 0.36]);
     assert_near(editor.place("Left foot") - editor.place("Left shin"), [0.0, -0.36, 0.0]);
     assert_eq!(check(editor.document()), []);
@@ -156,11 +159,12 @@ fn a_motion_goes_onto_a_flat_rig_by_its_plane_and_onto_a_3d_one() {
 fn a_motion_makes_a_2d_skeleton_where_there_is_none() {
     let mut editor = with_kick(blank_layer());
     let before = editor.document().clone();
-    editor.retarget(&kick(&editor));
-    editor.scrub(0.5);
+    let how = kick(&editor);
+    retarget::retarget(&mut editor, &how);
+    playback::scrub(&mut editor, 0.5);
     let [hip, knee] = ["LeftUpLeg", "LeftLeg"].map(|name| editor.position(name));
     assert!(knee.x - hip.x > 25.0 && (knee.y - hip.y).abs() < 0.1);
-    editor.perform(Action::Undo);
+    editor.perform("Undo");
     assert!(*editor.document() == before);
 }
 
@@ -224,12 +228,12 @@ fn a_gltf_skin_and_morph_play_in_all_three_interpolations_and_a_copy_of_a_clip_i
         .iter()
         .zip([0.0, 4.0, 5.0])
     {
-        editor.choose_clip(clip);
-        editor.scrub(1.0);
+        playback::choose_clip(&mut editor, clip);
+        playback::scrub(&mut editor, 1.0);
         assert_near(corner(&editor), [x, 0.0, 1.0]);
     }
     let original = editor.clip().unwrap().1.clone();
-    editor.perform(Action::CopyClip);
+    editor.perform("CopyClip");
     editor.set("Transform3d", "position", json!([-3, 0, 0]));
     assert!(
         editor.clips().len() == 4
@@ -253,13 +257,13 @@ fn a_skin_that_names_a_missing_joint_is_refused_with_its_node() {
 fn the_gpu_draws_a_skin_where_its_vertices_are() {
     let mut editor = room();
     editor.drop_at("models/knight.glb", [0.0; 3]);
-    editor.choose_clip(&path("clips/knight-run.clip.json"));
-    editor.scrub(0.15);
-    editor.perform(Action::FrameSelection);
+    playback::choose_clip(&mut editor, &path("clips/knight-run.clip.json"));
+    playback::scrub(&mut editor, 0.15);
+    editor.perform("FrameSelection");
     let frame = editor
         .world()
         .unwrap()
-        .frame_from(editor.orbit().viewpoint(vec2(320.0, 240.0)));
+        .frame_from(space::orbit(&editor).viewpoint(vec2(320.0, 240.0)));
     crate::drawing::pictures::matches_reference("tests/pictures/skin", &crate::drawing::pictures::capture(&frame));
     let shin = editor.place("Right shin").midpoint(editor.place("Right foot"));
     assert_eq!(

@@ -7,7 +7,10 @@ use crate::support::spatial::*;
 use crate::support::*;
 use backlot_document::components::{BlockShape, Camera3d, Transform3d};
 use backlot_document::{Aabb, Alpha, Asset, ModelSettings, check};
-use backlot_model::{Action, Editor, Ink, Shape};
+use backlot_model::edits::assets::library;
+use backlot_model::edits::entities::tree;
+use backlot_model::viewport::space;
+use backlot_model::{Editor, Ink, Shape, overlays};
 use backlot_render::{Renderer, Stats};
 use backlot_sim::{Game, Viewpoint, World};
 use glam::{Vec3, vec2, vec3};
@@ -292,7 +295,8 @@ fn curves_are_made_anew_when_their_steps_change() {
     };
     let model = editor.document().model(&model_path).unwrap().clone();
     let before = count(&editor);
-    editor.preview_asset(
+    library::preview_asset(
+        &mut editor,
         &model_path,
         Asset::Model(model.with_settings(ModelSettings {
             curve_steps: 12,
@@ -301,7 +305,7 @@ fn curves_are_made_anew_when_their_steps_change() {
     );
     editor.commit("Finer");
     assert_eq!(count(&editor), before + 16);
-    editor.perform(Action::Undo);
+    editor.perform("Undo");
     assert_eq!(count(&editor), before);
 }
 
@@ -361,9 +365,8 @@ fn a_cell_draws_only_what_it_sees_in_its_own_light_and_the_overlay_tells_which()
     );
     matches_reference("tests/pictures/map", &culled);
 
-    editor.perform(Action::ShowVisibility);
-    let standing = editor
-        .sight()
+    editor.perform("ShowVisibility");
+    let standing = space::sight(&editor)
         .unwrap()
         .standing()
         .map(|standing| (standing.cell, standing.leaves().count()));
@@ -372,8 +375,7 @@ fn a_cell_draws_only_what_it_sees_in_its_own_light_and_the_overlay_tells_which()
         "{standing:?}"
     );
     assert!(
-        editor
-            .overlay()
+        overlays::overlay(&editor)
             .shapes
             .iter()
             .any(|shape| matches!(shape, Shape::Line(_, Ink::Added)))
@@ -385,7 +387,7 @@ fn blocks_hide_what_is_behind_them_and_never_what_shows_through_a_doorway_or_a_s
     let mut editor = room();
     let mut renderer = renderer();
     let mut rng = fastrand::Rng::with_seed(1);
-    editor.set_hidden(&[editor.id("Sun")], true);
+    editor.submit(tree::set_hidden(&editor, &[editor.id("Sun")], true));
     editor.block("West", BlockShape::Box, [-5.0, 0.0, 0.0], [10.0, 4.0, 0.2]);
     editor.block("Middle", BlockShape::Box, [2.0, 0.0, 0.0], [4.0, 4.0, 0.2]);
     editor.block("East", BlockShape::Box, [7.03, 0.0, 0.0], [6.0, 4.0, 0.2]);

@@ -5,7 +5,8 @@ use crate::importing::tiled::{Read, csv_map, import, import_file, map_with, writ
 use crate::support::*;
 use backlot_document::components::{Shape, ShapeKind};
 use backlot_document::{Collision, Document, check};
-use backlot_model::{Action, Target, export};
+use backlot_model::edits::components::fields;
+use backlot_model::{Target, export};
 use backlot_sim::World;
 use glam::{Vec2, vec2};
 use serde_json::json;
@@ -94,11 +95,11 @@ fn the_sample_goes_out_and_comes_back_with_its_terrains_animations_and_slopes() 
 fn every_orientation_and_stacked_tiles_go_out_and_come_back() {
     for orientation in ["orthogonal", "isometric", "staggered", "hexagonal"] {
         let mut editor = blank_layer();
-        editor.perform(Action::MakeStartScene);
-        editor.preview_field("TileLayer", "orientation", |_| orientation.into());
+        editor.perform("MakeStartScene");
+        fields::preview_field(&mut editor, "TileLayer", "orientation", |_| orientation.into());
         editor.commit("Orient");
         editor.drag(cell(-3, -2), cell(4, 3));
-        editor.perform(Action::FlipY);
+        editor.perform("FlipY");
         editor.drag(cell(-3, 3), cell(4, -1));
         let mut layer = editor.entity("Ground").clone();
         let cell = backlot_document::Cell::new(0, tile(2, 4), Default::default());

@@ -4,7 +4,9 @@ use crate::support::driver::Driver;
 use crate::support::*;
 use backlot_document::components::Sprite;
 use backlot_document::{Ease, Store, check};
-use backlot_model::{Action, Editor};
+use backlot_model::Editor;
+use backlot_model::edits::create::adding;
+use backlot_model::viewport::framing;
 use egui::{Key, PointerButton, Pos2, pos2};
 use egui_kittest::kittest::{NodeT, Queryable};
 use glam::vec2;
@@ -33,7 +35,7 @@ fn times(app: &Driver) -> Vec<f32> {
 
 fn open(editor: &Editor, folder: &std::path::Path) -> Driver {
     Store::create(folder, editor.document()).unwrap();
-    editor.view.save(folder).unwrap();
+    editor.view().save(folder).unwrap();
     Driver::start(Some(folder))
 }
 
@@ -41,15 +43,19 @@ fn open(editor: &Editor, folder: &std::path::Path) -> Driver {
 fn key_a_lift_scrub_it_move_its_keys_bend_its_curve_and_reopen_it() {
     let folder = tempfile::tempdir().unwrap();
     let mut editor = crate::gameplay::stepping::level(&[[0, 10, 9, 10]]);
-    editor.place_sprite(
+    editor.submit(adding::place_sprite(
+        &editor,
         &path("images/lift.png"),
         0,
         backlot_model::Pointer::at(vec2(192.0, 156.0)),
+    ));
+    framing::set_eye(
+        &mut editor,
+        backlot_model::Eye {
+            centre: vec2(192.0, 130.0),
+            zoom: 3.0,
+        },
     );
-    editor.set_eye(backlot_model::Eye {
-        centre: vec2(192.0, 130.0),
-        zoom: 3.0,
-    });
     let mut app = open(&editor, folder.path());
     let rest = editor.position("Lift");
     app.select("Lift");
@@ -84,7 +90,7 @@ fn key_a_lift_scrub_it_move_its_keys_bend_its_curve_and_reopen_it() {
     app.drag(handle, handle + egui::vec2(0.0, -40.0));
     assert!(height(&app) > 28.0 && app.editor().clip().unwrap().1.tracks[0].keys[0].ease == Ease::Bezier);
     app.key(Key::Space);
-    assert!(app.editor().timeline.is_running() && app.editor().timeline.time() > 0.42);
+    assert!(app.editor().timeline().is_running() && app.editor().timeline().time() > 0.42);
     app.key(Key::Space);
     app.0.run_steps(200);
     assert!(!app.0.ctx.has_requested_repaint());
@@ -108,13 +114,16 @@ fn rig_a_figure_pose_it_and_put_a_motion_on_it() {
     let folder = tempfile::tempdir().unwrap();
     let mut editor = crate::editing::skeletons::figure();
     while editor.scene().unwrap().find("Skeleton").is_some() {
-        assert!(editor.can(Action::Undo), "the skeleton outlasts the history");
-        editor.perform(Action::Undo);
+        assert!(editor.can("Undo"), "the skeleton outlasts the history");
+        editor.perform("Undo");
     }
-    editor.set_eye(backlot_model::Eye {
-        centre: vec2(200.0, 72.0),
-        zoom: 4.0,
-    });
+    framing::set_eye(
+        &mut editor,
+        backlot_model::Eye {
+            centre: vec2(200.0, 72.0),
+            zoom: 4.0,
+        },
+    );
     let mut app = open(&editor, &folder.path().join("game"));
     app.click("Draw bones");
     app.drag_in_scene(vec2(200.0, 56.0), vec2(200.0, 24.0));

@@ -5,6 +5,7 @@ use crate::support::*;
 use backlot_document::components::{Collider, Platformer, Sprite};
 use backlot_document::{Store, check};
 use backlot_model::Tool;
+use backlot_model::tools::tiles::canvas;
 use backlot_sim::Variable;
 use egui::{Key, PointerButton};
 use glam::{ivec2, uvec2, vec2};
@@ -22,7 +23,7 @@ fn import_a_map_paint_place_undo_save_and_reopen() {
     app.click("Import a map or a model");
     app.answer(&map);
     app.select("Ground");
-    assert_eq!(app.editor().tool(), Tool::Brush);
+    assert_eq!(app.editor().tool(), Tool::BRUSH);
 
     app.drag(
         app.sheet_tile("Tile palette", 4, 2),
@@ -123,7 +124,7 @@ fn make_a_tile_set_and_mark_tiles_solid() {
     let solid = |app: &Driver| {
         app.editor()
             .document()
-            .tile_set(app.editor().brush.set().unwrap())
+            .tile_set(app.editor().brush().set().unwrap())
             .unwrap()
             .tiles
             .keys()
@@ -307,7 +308,7 @@ fn an_idle_editor_asks_for_no_frames() {
     app.0.hover_at(app.at(cell(5, 5)));
     app.0.run_steps(200);
     assert!(!app.0.ctx.has_requested_repaint(), "{:?}", app.0.ctx.repaint_causes());
-    assert_eq!(app.editor().cell_under_pointer(), Some(uvec2(5, 5).as_ivec2()));
+    assert_eq!(canvas::cell_under_pointer(app.editor()), Some(uvec2(5, 5).as_ivec2()));
 }
 
 #[test]

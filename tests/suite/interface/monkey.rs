@@ -3,19 +3,19 @@
 use crate::support::driver::{Driver, Waiting};
 use crate::support::*;
 use backlot_document::{Document, Files, Store};
-use backlot_model::Action;
+use backlot_model::CommandId;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Role, vec2};
 use egui_kittest::kittest::{NodeT, Queryable, by};
 use fastrand::Rng;
 
 /// These would close the project, or reach outside it.
-const SPARED: [Action; 6] = [
-    Action::NewProject,
-    Action::OpenProject,
-    Action::CloseProject,
-    Action::Quit,
-    Action::Shortcuts,
-    Action::Palette,
+const SPARED: [CommandId; 6] = [
+    "NewProject",
+    "OpenProject",
+    "CloseProject",
+    "Quit",
+    "Shortcuts",
+    "Palette",
 ];
 const TEXTS: [&str; 12] = [
     "0",
@@ -75,14 +75,14 @@ impl Monkey {
         self.time += 0.2;
     }
 
-    fn command(&mut self, action: Action) {
+    fn command(&mut self, action: CommandId) {
         for _ in 0..2 {
             self.press(Key::Escape, Modifiers::NONE);
         }
         self.press(Key::P, Modifiers::COMMAND | Modifiers::SHIFT);
         self.frame([]);
         if self.app.0.ctx.text_edit_focused() {
-            self.enter(action.label())
+            self.enter(self.app.editor().commands()[action].label)
         }
     }
 
@@ -155,8 +155,10 @@ impl Monkey {
         if widgets.iter().any(|(label, ..)| label == "Name or path") {
             return self.press(Key::Escape, Modifiers::NONE);
         }
-        let is_spared =
-            |label: &str| label == "Search commands" || SPARED.iter().any(|action| label.starts_with(action.label()));
+        let commands = self.app.editor().commands().clone();
+        let is_spared = |label: &str| {
+            label == "Search commands" || SPARED.iter().any(|action| label.starts_with(commands[*action].label))
+        };
         let is_free = |at: &Pos2| {
             !widgets
                 .iter()
@@ -182,10 +184,14 @@ impl Monkey {
         let other = rng.choice(&all).unwrap().2;
         let [a, b, anywhere, on_widget] = [view, view, screen, widget.2.intersect(screen)]
             .map(|rect| rect.min + rect.size() * vec2(rng.f32(), rng.f32()));
+        let commands = self.app.editor().commands().clone();
         let action = rng
             .choice(
-                Action::all()
-                    .filter(|action| !SPARED.contains(action) && self.app.editor().can(*action))
+                commands
+                    .all()
+                    .into_iter()
+                    .map(|command| command.id)
+                    .filter(|action| !SPARED.contains(action) && self.app.editor().can(action))
                     .collect::<Vec<_>>(),
             )
             .unwrap();
@@ -214,9 +220,11 @@ impl Monkey {
             }
             66..72 => return self.press(Key::Escape, Modifiers::NONE),
             72..82 => {
-                let keyed = Action::all()
-                    .filter(|action| !SPARED.contains(action))
-                    .flat_map(|action| action.default_keys());
+                let keyed = commands
+                    .all()
+                    .into_iter()
+                    .filter(|command| !SPARED.contains(&command.id))
+                    .flat_map(|command| command.default_keys);
                 let chord = rng.choice(Vec::from_iter(keyed)).unwrap();
                 let [command, shift, alt] = ["Ctrl+", "Shift+", "Alt+"].map(|held| chord.contains(held));
                 let key = chord.rsplit('+').next().and_then(Key::from_name).unwrap_or(Key::Plus);
@@ -277,7 +285,7 @@ fn let_loose(name: &str, first: &Document) {
         let before = monkey.app.editor().steps();
         // The panels would otherwise soon leave no room for the viewport.
         if count % 60 == 59 {
-            monkey.command(Action::ResetLayout)
+            monkey.command("ResetLayout")
         } else {
             monkey.act()
         }

@@ -2,7 +2,6 @@
 
 use crate::support::driver::Driver;
 use backlot::{Cx, Panel, PanelId, PanelInfo, PanelRegistry, Place, Startup, icons};
-use backlot_model::Action;
 use egui::{Key, Role, Ui};
 use egui_kittest::kittest::Queryable;
 use std::path::Path;
@@ -29,7 +28,7 @@ impl Panel for Tally {
         ui.label(format!("{} clicks and {} steps", self.clicks, cx.editor.steps().0));
         if ui.button("Count").clicked() {
             self.clicks += 1;
-            cx.edit(|editor| editor.perform(Action::NewScene));
+            cx.edit(|editor| editor.perform("NewScene"));
         }
     }
 }

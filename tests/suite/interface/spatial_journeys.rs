@@ -4,6 +4,7 @@ use crate::support::driver::Driver;
 use crate::support::spatial::*;
 use crate::support::*;
 use backlot_document::components::{Block, Light};
+use backlot_model::viewport::space;
 use backlot_sim::World;
 use egui::{Key, PointerButton, vec2};
 use glam::{Vec3, vec3};
@@ -72,7 +73,7 @@ fn a_wall_with_a_doorway_and_lanterns_from_a_prefab_is_saved_and_reopened() {
 fn the_mouse_orbits_pans_and_flies_without_touching_the_scene() {
     let mut app = empty_3d();
     let centre = app.rect("Viewport").center();
-    let first = app.editor().orbit();
+    let first = space::orbit(app.editor());
     let mut steer = |button, key: Option<Key>| {
         app.button(centre, button, true);
         if let Some(key) = key {
@@ -89,7 +90,7 @@ fn the_mouse_orbits_pans_and_flies_without_touching_the_scene() {
             false,
         );
         app.settle();
-        (app.editor().orbit(), app.editor().viewpoint().position)
+        (space::orbit(app.editor()), space::viewpoint(app.editor()).position)
     };
     let (orbited, eye) = steer(PointerButton::Middle, None);
     assert!(orbited.target == first.target && orbited.yaw < first.yaw - 10.0);
@@ -97,7 +98,7 @@ fn the_mouse_orbits_pans_and_flies_without_touching_the_scene() {
     assert!(looked.yaw < orbited.yaw - 10.0 && same_eye.distance(eye) < 0.01);
     let (_, raised) = steer(PointerButton::Secondary, Some(Key::E));
     assert!(
-        raised.y > eye.y + 1.0 && app.editor().tool() == backlot_model::Tool::Move,
+        raised.y > eye.y + 1.0 && app.editor().tool() == backlot_model::Tool::MOVE,
         "E flies, and is no shortcut"
     );
     assert!(app.editor().steps().0 == 0 && app.editor().selection().is_empty() && !app.has("Add box"));
@@ -107,7 +108,10 @@ fn the_mouse_orbits_pans_and_flies_without_touching_the_scene() {
     app.click("Four views");
     assert!(app.has("Front") && app.has("Right"));
     app.click_at(app.rect("Viewport 2").center() + vec2(-30.0, 30.0));
-    assert_eq!((app.editor().pane(), app.editor().names()), (1, vec!["Floor".into()]));
+    assert_eq!(
+        (space::pane(app.editor()), app.editor().names()),
+        (1, vec!["Floor".into()])
+    );
 }
 
 #[test]

@@ -3,6 +3,8 @@
 use crate::support::driver::Driver;
 use crate::support::*;
 use backlot_document::{Collision, TileSet};
+use backlot_model::tools::tiles::painting;
+use backlot_model::viewport::framing;
 use egui::Key;
 use glam::{ivec2, vec2};
 use serde_json::json;
@@ -10,7 +12,7 @@ use serde_json::json;
 fn palette_set(app: &Driver) -> &TileSet {
     app.editor()
         .document()
-        .tile_set(app.editor().brush.set().unwrap())
+        .tile_set(app.editor().brush().set().unwrap())
         .unwrap()
 }
 
@@ -87,11 +89,11 @@ fn animate_tiles_and_save_a_stamp() {
         app.sheet_tile("Tile palette", 4, 4),
         app.sheet_tile("Tile palette", 5, 5),
     );
-    let tree = app.editor().brush.stamp().clone();
+    let tree = app.editor().brush().stamp().clone();
     app.click("Save the stamp");
     app.click_at(app.sheet_tile("Tile palette", 0, 0));
     app.click("Saved stamp 1");
-    assert_eq!(*app.editor().brush.stamp(), tree);
+    assert_eq!(*app.editor().brush().stamp(), tree);
 
     app.click("Edit this tile set");
     app.drag(
@@ -157,7 +159,7 @@ fn define_a_component_and_fill_it_in() {
 fn arrange_scenes_in_the_world_and_move_by_the_minimap() {
     let mut app = Driver::platformer();
     app.click_at(app.rect("Minimap").right_center() - egui::vec2(2.0, 0.0));
-    assert!(app.editor().eye().centre.x > 1200.0 && app.editor().steps() == (0, 0));
+    assert!(framing::eye(app.editor()).centre.x > 1200.0 && app.editor().steps() == (0, 0));
     app.ctrl(Key::N);
     app.click("World view");
     let from = app.rect("Level 1 in the world");
@@ -192,7 +194,7 @@ fn a_key_in_the_same_frame_as_a_click_goes_by_what_was_clicked() {
         },
     ]);
     app.settle();
-    assert_eq!(app.editor().tool(), backlot_model::Tool::Marquee);
+    assert_eq!(app.editor().tool(), painting::MARQUEE);
 }
 
 #[test]

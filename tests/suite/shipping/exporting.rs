@@ -5,7 +5,7 @@ use crate::support::driver::Driver;
 use crate::support::making::{KINDS, Making};
 use crate::support::*;
 use backlot_document::{Asset, Document, Image, Patch, Store, pack};
-use backlot_model::{Action, Preview};
+use backlot_model::Preview;
 use backlot_sim::{Game, World};
 use serde_json::json;
 use std::fs;
@@ -47,7 +47,7 @@ fn first_frame(document: &Document) -> (image::RgbaImage, u64) {
 fn a_pack_leaves_out_unused_assets_and_refuses_damage_and_newer_versions() {
     let mut editor = editor();
     editor.select([editor.id("Goal")]);
-    editor.perform(Action::Delete);
+    editor.perform("Delete");
     let mut bytes = packed(editor.document());
     let game = unpacked(&bytes);
     assert!(game.image(&path("images/flag.png")).is_none() && game.image(&path("images/tiles.png")).is_some());
@@ -184,7 +184,7 @@ fn no_export_overwrites_a_file_that_it_did_not_write() {
 fn an_export_replaces_an_earlier_one_and_keeps_what_may_have_been_edited() {
     let mut changed = editor();
     changed.select([changed.id("Goal")]);
-    changed.perform(Action::Delete);
+    changed.perform("Delete");
     let [first, second] = [&sample(), changed.document()].map(project);
     for (number, (target, file)) in WRITTEN.into_iter().enumerate() {
         let [fresh, out, copy] = ["fresh", "out", "copy"].map(|name| first.path().join(format!("{name} {number}")));

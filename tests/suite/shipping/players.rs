@@ -6,7 +6,8 @@ use crate::support::making::*;
 use crate::support::*;
 use backlot_document::components::{Device, PlayerSlot};
 use backlot_document::{Document, InputAction, SceneKind, Split};
-use backlot_model::{Action, Template};
+use backlot_model::edits::assets::library;
+use backlot_model::{Template, builtin_commands};
 use backlot_sim::{Controls, Game, Input, Players, Replay, Runner, Turn, World};
 use egui::Key;
 use serde_json::{Value, json};
@@ -349,10 +350,15 @@ fn a_recording_of_two_players_rewinds_and_plays_again() {
 #[test]
 fn add_player_copies_the_character_its_camera_and_its_hearts_in_one_step() {
     let document = Template::Platformer.document(None, &mut editor().fork_ids()).unwrap();
-    let mut editor = backlot_model::Editor::new(document.clone(), Default::default(), editor().fork_ids());
+    let mut editor = backlot_model::Editor::new(
+        document.clone(),
+        Default::default(),
+        editor().fork_ids(),
+        builtin_commands(),
+    );
     editor.open_scene(&path("scenes/meadow.scene.json"));
     for _ in 0..2 {
-        editor.perform(Action::AddPlayer);
+        editor.perform("AddPlayer");
     }
     assert_eq!(
         (
@@ -452,7 +458,8 @@ fn a_designer_adds_a_player_and_a_lobby_and_plays_in_split_screen_and_together()
 
 #[test]
 fn the_network_scene_follows_a_rename() {
-    let mut editor = backlot_model::Editor::new(duel(), Default::default(), editor().fork_ids());
-    let renamed = editor.rename_asset(&editor.document().settings().network_scene.clone().unwrap(), "Pit");
+    let mut editor = backlot_model::Editor::new(duel(), Default::default(), editor().fork_ids(), builtin_commands());
+    let arena = editor.document().settings().network_scene.clone().unwrap();
+    let renamed = library::rename_asset(&mut editor, &arena, "Pit");
     assert!(renamed.is_some() && editor.document().settings().network_scene == renamed);
 }

@@ -4,7 +4,11 @@ use crate::support::making::*;
 use crate::support::spatial::SpatialGestures;
 use crate::support::*;
 use backlot_document::{AssetKind, Document, Settings, Store};
-use backlot_model::{Action, Editor, Pointer, Preset};
+use backlot_model::edits::components::code;
+use backlot_model::edits::create::presets;
+use backlot_model::edits::settings;
+use backlot_model::play::{keeping, playtest};
+use backlot_model::{Editor, Pointer, Preset};
 use backlot_sim::{Game, Replay, Runner, Unsaved, World};
 use glam::vec2;
 use serde_json::{Value, json};
@@ -17,7 +21,7 @@ fn hold(editor: &mut Editor, key: &str, ticks: u64) {
     let end = runner(editor).game().ticks() + ticks;
     runner(editor).controls.set(key, true);
     while runner(editor).game().ticks() < end {
-        editor.advance(1.0 / 120.0);
+        playtest::advance(editor, 1.0 / 120.0);
     }
     runner(editor).controls.set(key, false);
 }
@@ -41,8 +45,9 @@ fn replayed(document: &Document, text: &str) -> Runner {
 fn dice() -> Editor {
     let mut editor = crate::gameplay::stepping::level(&[[0, 10, 5, 10], [13, 10, 40, 10]]);
     editor.select([editor.id("Character")]);
-    let script = editor.new_code(AssetKind::Script);
-    editor.preview_text(
+    let script = code::new_code(&mut editor, AssetKind::Script);
+    code::preview_text(
+        &mut editor,
         &script,
         r#"fn on_start() { set("roll", random(1, 1000000000)); } fn on_tick() { set("sum", get("sum") + 1); }"#,
     );
@@ -55,14 +60,14 @@ fn each_run_in_the_editor_has_its_own_chance_which_its_recording_repeats() {
     let mut editor = dice();
     let mut rolls = Vec::new();
     for _ in 0..2 {
-        editor.perform(Action::PlayScene);
+        editor.perform("PlayScene");
         hold(&mut editor, "KeyD", 3);
         let roll = runner(&mut editor).game().value("roll");
         let text = runner(&mut editor).recording().to_json();
-        editor.play_game(parse(&text).unwrap());
+        editor.attempt(|editor| playtest::play_game(editor, parse(&text).unwrap()));
         hold(&mut editor, "KeyD", 3);
         assert_eq!(runner(&mut editor).game().value("roll"), roll);
-        editor.perform(Action::Stop);
+        editor.perform("Stop");
         rolls.push(roll);
     }
     assert_ne!(rolls[0], rolls[1]);
@@ -101,31 +106,36 @@ fn a_run_with_every_kind_of_live_edit_plays_the_same_whether_or_not_they_were_ke
     let before = editor.document().clone();
     let script = before.paths(AssetKind::Script).next().unwrap().clone();
     editor.hover(Some(Pointer::at(vec2(24.0, 100.0))));
-    editor.perform(Action::PlayFromCursor);
+    editor.perform("PlayFromCursor");
     editor.set("Platformer", "speed", json!(60.1));
     hold(&mut editor, "KeyD", 10);
-    editor.preview_settings(Settings {
+    let settings = Settings {
         gravity: 300.0,
         ..editor.document().settings().clone()
-    });
+    };
+    settings::preview_settings(&mut editor, settings);
     editor.commit("Gravity");
     hold(&mut editor, "KeyD", 20);
-    editor.preview_text(&script, r#"fn on_tick() { set("sum", get("sum") + 100); }"#);
+    code::preview_text(
+        &mut editor,
+        &script,
+        r#"fn on_tick() { set("sum", get("sum") + 100); }"#,
+    );
     editor.commit("Type");
     hold(&mut editor, "Space", 20);
-    editor.prompt(r#"set("typed", random(1, 1000000))"#);
-    editor.perform(Action::Pause);
-    editor.add(Preset::Wall);
+    code::prompt(&mut editor, r#"set("typed", random(1, 1000000))"#);
+    editor.perform("Pause");
+    presets::add(&mut editor, Preset::Wall);
     editor.set("Transform", "position", json!([180, 150]));
     editor.choose(editor.id("Ground"));
     editor.drag(cell(6, 10), cell(12, 10));
-    editor.perform(Action::Pause);
+    editor.perform("Pause");
     hold(&mut editor, "KeyD", 200);
     assert_eq!(runner(&mut editor).game().value("sum"), 30 + 220 * 100);
     let hash = runner(&mut editor).game().hash();
     let text = runner(&mut editor).recording().to_json();
 
-    editor.keep_tweaks();
+    keeping::keep_tweaks(&mut editor);
     assert!(editor.scene().unwrap().find("Wall").is_some());
     for document in [&before, editor.document()] {
         let again = replayed(document, &text);

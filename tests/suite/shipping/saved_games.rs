@@ -6,7 +6,12 @@ use backlot_document::components::{Mind, Sprite};
 use backlot_document::{
     CustomComponent, CustomField, CustomKind, Document, IdSource, Machine, SceneKind, State, Store,
 };
-use backlot_model::{Action, Editor, ViewState};
+use backlot_model::edits::animation::{clips, machines};
+use backlot_model::edits::assets::library;
+use backlot_model::edits::components::{fields, minds};
+use backlot_model::edits::entities::tree;
+use backlot_model::edits::project::custom;
+use backlot_model::{Editor, ViewState, builtin_commands};
 use backlot_sim::{Game, Saves, World};
 use serde_json::{Value, json};
 
@@ -40,7 +45,12 @@ fn saved_after_use(making: &Making) -> Saves {
 }
 
 fn updating(making: &Making) -> Editor {
-    Editor::new(making.document.clone(), ViewState::default(), IdSource::seeded(9))
+    Editor::new(
+        making.document.clone(),
+        ViewState::default(),
+        IdSource::seeded(9),
+        builtin_commands(),
+    )
 }
 
 /// In the game as it is exported.
@@ -59,7 +69,7 @@ fn once_for(variable: &str) -> Value {
 
 fn insert_a_rule_first(editor: &mut Editor, entity: &str, rule: &Value) {
     editor.select([editor.id(entity)]);
-    editor.preview_field("Rules", "rules", |old| {
+    fields::preview_field(editor, "Rules", "rules", |old| {
         [rule].into_iter().chain(old.as_array().unwrap()).cloned().collect()
     });
     editor.commit("Rule");
@@ -71,7 +81,7 @@ fn a_once_rule_stays_spent_when_it_is_changed_and_another_is_put_before_it() {
     making.rule("Chest", once_for("gold"));
     let mut editor = updating(&making);
     insert_a_rule_first(&mut editor, "Chest", &once_for("keys"));
-    editor.preview_field("Rules", "rules", |old| {
+    fields::preview_field(&mut editor, "Rules", "rules", |old| {
         let mut rules = old.clone();
         rules[1]["do"][0]["amount"] = 50.into();
         rules
@@ -95,7 +105,7 @@ fn so_does_one_that_a_saved_game_of_format_1_knows_by_its_index() {
     });
     let mut saves = Saves::default();
     saves.slots.insert("1".into(), slot.to_string().into());
-    editor.rename_asset(&path("scenes/a.scene.json"), "Village");
+    library::rename_asset(&mut editor, &path("scenes/a.scene.json"), "Village");
     let mut game = loaded(editor.document(), saves);
     assert_eq!(["gold", "keys"].map(|name| game.tap("use").value(name)), [1, 1]);
     assert!(game.world().scene().find("Chest").unwrap().hidden && game.count("Deleted") == 0);
@@ -124,12 +134,12 @@ fn what_the_game_has_not_changed_comes_from_the_update_and_what_that_deleted_sta
     );
     let mut editor = updating(&making);
     editor.select([id("Villager")]);
-    editor.perform(Action::Delete);
-    editor.delete_asset(&path("scenes/Bat.scene.json"));
+    editor.perform("Delete");
+    editor.submit(library::delete_asset(&editor, &path("scenes/Bat.scene.json")));
     for (scene, name) in [("a", "Hero"), ("Slime", "Slime")] {
         editor.open_scene(&path(&format!("scenes/{scene}.scene.json")));
         editor.select([id(name)]);
-        editor.preview_field("Sprite", "depth", |_| 4.into());
+        fields::preview_field(&mut editor, "Sprite", "depth", |_| 4.into());
         editor.commit("Depth");
     }
     let game = loaded(editor.document(), saved_after_use(&making));
@@ -167,17 +177,22 @@ fn on_tick() { set("seen", `${this.Sprite.image} ${this.Stats.hp} ${this.level}`
     let mut editor = updating(&making);
     // The two images change places, so each old name is in use again.
     for (old, new) in [("flag", "spare"), ("coin", "flag"), ("spare", "coin")] {
-        editor.rename_asset(&path(&format!("images/{old}.png")), new);
+        library::rename_asset(&mut editor, &path(&format!("images/{old}.png")), new);
     }
     for (old, new) in [
         ("scenes/a.scene.json", "Village"),
         ("scenes/Slime.scene.json", "Blob"),
         ("scripts/hero.rhai", "knight"),
     ] {
-        editor.rename_asset(&path(old), new);
+        library::rename_asset(&mut editor, &path(old), new);
     }
-    editor.change_field(0, 0, Some(CustomField::new("health", CustomKind::WholeNumber)));
-    editor.rename_component(0, "Vitals");
+    custom::change_field(
+        &mut editor,
+        0,
+        0,
+        Some(CustomField::new("health", CustomKind::WholeNumber)),
+    );
+    custom::rename_component(&mut editor, 0, "Vitals");
     let mut game = loaded(editor.document(), saved_after_use(&making));
     assert_eq!(
         (game.run(&[], 1).value("seen"), game.count("Blob")),
@@ -226,22 +241,22 @@ fn a_mind_and_an_animator_stay_in_their_states_when_others_are_put_before_them()
     );
     making.solid("Floor", [0.0, -1.0], [8.0, 1.0], false, json!({}));
     let mut editor = updating(&making);
-    editor.perform(Action::BakeNavigation);
+    editor.perform("BakeNavigation");
     editor.select([id("Dancer")]);
-    editor.preview_machine(|machine| machine.layers[0].transitions.clear());
+    machines::preview_machine(&mut editor, |machine| machine.layers[0].transitions.clear());
     editor.commit("States");
     making.document = editor.document().clone();
-    let jumping = editor.machine().unwrap().1.layers[0]
+    let jumping = clips::machine(&editor).unwrap().1.layers[0]
         .states
         .iter()
         .position(|state| state.name.contains("ump"))
         .unwrap();
 
-    editor.preview_machine(|machine| machine.layers[0].states.insert(0, state("Bow")));
+    machines::preview_machine(&mut editor, |machine| machine.layers[0].states.insert(0, state("Bow")));
     editor.select([id("Guard")]);
-    let mut mind = Machine::clone(&editor.mind_states().unwrap());
+    let mut mind = Machine::clone(&minds::mind_states(&editor).unwrap());
     mind.layers[0].states.insert(0, state("Eat"));
-    editor.preview_mind_states(mind);
+    editor.attempt(|editor| minds::preview_mind_states(editor, mind));
     editor.commit("States");
     let game = loaded(editor.document(), saved_after_use(&making));
     assert_eq!(game.agent(id("Guard")).unwrap().state, Some((2, "Watch".into())));
@@ -290,9 +305,9 @@ fn entities_that_are_grouped_into_a_prefab_keep_their_spent_rules_and_where_the_
     }
     let mut editor = updating(&making);
     editor.select([id("Chest"), id("Barrel")]);
-    editor.perform(Action::MakePrefab);
+    editor.perform("MakePrefab");
     let group = editor.selected().next().unwrap().id;
-    editor.rename(&[group], "Group");
+    editor.submit(tree::rename(&editor, &[group], "Group"));
     let mut game = loaded(editor.document(), saved_after_use(&making));
     let scene = game.world().scene();
     let right = |name: &str| scene.place(scene.find(name).map(|entity| entity.id)).translation.x / 16.0;

@@ -2,7 +2,8 @@
 
 use crate::support::*;
 use backlot_document::{Document, Files, Store};
-use backlot_model::{Action, Tool};
+use backlot_model::Tool;
+use backlot_model::tools::tiles::painting;
 
 const SCENE: &str = "scenes/meadow.scene.json";
 
@@ -121,7 +122,7 @@ fn errors_name_the_file_the_place_and_the_cause() {
 fn a_stroke_on_a_large_layer_saves_one_region_and_its_revision() {
     let folder = tempfile::tempdir().unwrap();
     let mut editor = blank_layer();
-    editor.set_tool(Tool::Rectangle);
+    editor.set_tool(painting::RECTANGLE);
     editor.drag(cell(-300, -20), cell(300, 300));
     let mut store = Store::create(folder.path(), editor.document()).unwrap();
     assert_eq!(
@@ -134,13 +135,13 @@ fn a_stroke_on_a_large_layer_saves_one_region_and_its_revision() {
     );
     assert_eq!(store.save(editor.document()).unwrap(), 0);
 
-    editor.set_tool(Tool::Eraser);
+    editor.set_tool(Tool::ERASER);
     for (at, files) in [(cell(5, 5), 1), (cell(290, 5), 2)] {
         editor.click(at);
         assert_eq!(store.save(editor.document()).unwrap(), files);
     }
     assert_eq!(Store::open(folder.path()).unwrap().1, *editor.document());
-    editor.perform(Action::Delete);
+    editor.perform("Delete");
     store.save(editor.document()).unwrap();
     assert!(!folder.path().join("layers.tiles").exists());
 }

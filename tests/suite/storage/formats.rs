@@ -2,8 +2,10 @@
 
 use crate::support::*;
 use backlot_document::{
-    Animation, Document, Form, Material, ModelSettings, Rule, SceneProperties, Settings, State, Store, Tile,
+    Animation, Document, Form, Material, ModelSettings, SceneProperties, Settings, State, Store, Tile, TileRule,
 };
+use backlot_model::builtin_commands;
+use backlot_model::edits::entities::tree;
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
@@ -41,7 +43,7 @@ fn defaults(document: &Document) -> Value {
         .filter(|descriptor| !descriptor.custom && !descriptor.name.contains('/'));
     json!({
         "components": Value::from_iter(built_in.map(|descriptor| (descriptor.name.clone(), descriptor.default.to_value()))),
-        "clip": of(Form::of::<Animation>()), "material": of(Form::of::<Material>()), "model": of(Form::of::<ModelSettings>()), "rule": of(Form::of::<Rule>()),
+        "clip": of(Form::of::<Animation>()), "material": of(Form::of::<Material>()), "model": of(Form::of::<ModelSettings>()), "rule": of(Form::of::<TileRule>()),
         "scene": of(Form::of::<SceneProperties>()), "settings": of(Form::of::<Settings>()), "state": of(Form::of::<State>()), "tile": of(Form::of::<Tile>()),
     })
 }
@@ -202,7 +204,12 @@ fn a_layer_in_regions_and_a_long_one_in_its_scene_open_whole_and_their_cells_sta
         std::fs::write(file, bytes).unwrap();
     }
     let (mut store, document) = Store::open(folder.path()).unwrap();
-    let mut editor = backlot_model::Editor::new(document, Default::default(), backlot_document::IdSource::seeded(1));
+    let mut editor = backlot_model::Editor::new(
+        document,
+        Default::default(),
+        backlot_document::IdSource::seeded(1),
+        builtin_commands(),
+    );
     let count = |layer: &str| editor.entity(layer).tiles.differing_cells(&Default::default()).len();
     assert_eq!((count("Large"), count("Long")), (80, 20));
     assert_eq!(
@@ -210,7 +217,7 @@ fn a_layer_in_regions_and_a_long_one_in_its_scene_open_whole_and_their_cells_sta
         tile(0, 0)
     );
 
-    editor.rename(&[editor.id("Large")], "Ground");
+    editor.submit(tree::rename(&editor, &[editor.id("Large")], "Ground"));
     store.save(editor.document()).unwrap();
     assert!(files_in(folder.path()).keys().eq(old_files.keys()));
     assert!(Store::open(folder.path()).unwrap().1 == *editor.document());

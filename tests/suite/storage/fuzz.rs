@@ -6,6 +6,7 @@
 use crate::support::making::{KINDS, Making, Playing};
 use crate::support::*;
 use backlot_document::{AssetKind, Blob, Document, Files, IdSource, Image, Store, check, merge_files, pack};
+use backlot_model::edits::create::presets;
 use backlot_sim::{Game, Input, Replay, World};
 use fastrand::Rng;
 use image::ImageFormat;
@@ -579,13 +580,14 @@ fn navmesh() {
     use backlot_document::components::{MindKind, Navigation};
     use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
     let mut editor = crate::support::spatial::room();
-    editor.add(backlot_model::Preset::Block(
-        backlot_document::components::BlockShape::Stairs,
-    ));
+    presets::add(
+        &mut editor,
+        backlot_model::Preset::Block(backlot_document::components::BlockShape::Stairs),
+    );
     for kind in [MindKind::Prey, MindKind::Predator, MindKind::Wander] {
-        editor.add(backlot_model::Preset::Agent(kind));
+        presets::add(&mut editor, backlot_model::Preset::Agent(kind));
     }
-    editor.perform(backlot_model::Action::BakeNavigation);
+    editor.perform("BakeNavigation");
     let world = editor.world().unwrap();
     let holder = editor.entity("Navigation");
     let clean = STANDARD_NO_PAD
@@ -666,14 +668,14 @@ fn blobs(name: &str, seeds: Vec<Vec<u8>>, run: impl Fn(&Blob) -> bool) {
 #[test]
 fn wav() {
     blobs("wav", vec![crate::gameplay::sounds::wav(&[(500.0, 0.005)])], |sound| {
-        backlot_player::waveform(sound, 16).is_ok()
+        backlot_player::waveform_peaks(sound, 16).is_ok()
     });
 }
 
 #[test]
 fn ogg() {
     blobs("ogg", vec![sample_file("village/sounds/defeat.ogg")], |sound| {
-        backlot_player::waveform(sound, 16).is_ok()
+        backlot_player::waveform_peaks(sound, 16).is_ok()
     });
 }
 

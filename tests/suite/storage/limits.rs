@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use backlot_document::{Asset, Document, Image, Patch, Store, check, limits, pack};
-use backlot_model::{Action, Tool};
+use backlot_model::tools::tiles::painting;
 use serde_json::json;
 use std::io::{Cursor, Write};
 
@@ -149,7 +149,7 @@ fn names_that_windows_forbids_or_that_differ_only_in_case_are_problems() {
 fn undo_lets_go_of_its_oldest_steps_to_stay_within_its_budget() {
     let mut editor = blank_layer();
     editor.set_undo_budget(1_000_000);
-    editor.set_tool(Tool::Rectangle);
+    editor.set_tool(painting::RECTANGLE);
     // Each step makes 16 chunks of 4 kB, so no more than 15 of them fit.
     let states: Vec<_> = (0..40)
         .map(|step| {
@@ -158,8 +158,8 @@ fn undo_lets_go_of_its_oldest_steps_to_stay_within_its_budget() {
         })
         .collect();
     let mut undone = 0;
-    while editor.can(Action::Undo) {
-        editor.perform(Action::Undo);
+    while editor.can("Undo") {
+        editor.perform("Undo");
         undone += 1;
     }
     assert!(

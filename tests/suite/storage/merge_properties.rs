@@ -7,7 +7,8 @@ use backlot_document::{
     Asset, AssetPath, Cell, CellRect, Condition, Document, Entity, Id, IdSource, Layer, Machine, Patch, Scene, Side,
     State, Store, Test, TileSet, Transition,
 };
-use backlot_model::{Editor, ViewState, git_findings};
+use backlot_model::edits::assets::library;
+use backlot_model::{Editor, ViewState, builtin_commands, git_findings};
 use fastrand::Rng;
 use glam::{IVec2, ivec2, vec2};
 use std::collections::{BTreeMap, BTreeSet};
@@ -151,8 +152,8 @@ fn random_edits(editor: &mut Editor, rng: &mut Rng, side: &str, may_move_files: 
             continue;
         };
         match rng.u8(..40) {
-            0 if may_move_files && scenes.len() > 1 => editor.delete_asset(scene_path),
-            1 | 2 if may_move_files => _ = editor.rename_asset(scene_path, &tag),
+            0 if may_move_files && scenes.len() > 1 => editor.submit(library::delete_asset(editor, scene_path)),
+            1 | 2 if may_move_files => _ = library::rename_asset(editor, scene_path, &tag),
             3..=5 => editor.apply(
                 "Delete",
                 vec![Patch::Entity {
@@ -397,7 +398,12 @@ fn so_it_is_when_the_branches_began_in_format_1() {
             if rng.u8(..3) == 0 {
                 return repository.work(side, |editor| random_edits(editor, &mut rng, side, false));
             }
-            let mut editor = Editor::new(base.clone(), ViewState::default(), IdSource::seeded(seed));
+            let mut editor = Editor::new(
+                base.clone(),
+                ViewState::default(),
+                IdSource::seeded(seed),
+                builtin_commands(),
+            );
             random_edits(&mut editor, &mut rng, side, false);
             repository.git(&format!("switch {side}"));
             repository.replace_files(&in_format_1(editor.document()));

@@ -6,7 +6,10 @@ use backlot_document::{
     Asset, Cell, Collision, Document, Entity, Files, Id, IdSource, Key, Patch, Settings, Side, Store, check,
     merge_files,
 };
-use backlot_model::{Action, Drop, Editor, Tool, ViewState};
+use backlot_model::edits::components::fields;
+use backlot_model::edits::entities::tree;
+use backlot_model::edits::project::versions;
+use backlot_model::{Drop, Editor, Tool, ViewState, builtin_commands};
 use fastrand::Rng;
 use glam::{Vec4, ivec2};
 use serde_json::json;
@@ -39,7 +42,12 @@ fn by_files(three: [&Document; 3]) -> Document {
 }
 
 fn edited(base: &Editor, seed: u64, edit: impl FnOnce(&mut Editor)) -> Document {
-    let mut editor = Editor::new(base.document().clone(), ViewState::default(), IdSource::seeded(seed));
+    let mut editor = Editor::new(
+        base.document().clone(),
+        ViewState::default(),
+        IdSource::seeded(seed),
+        builtin_commands(),
+    );
     editor.open_scene(base.scene_path().unwrap());
     edit(&mut editor);
     editor.document().clone()
@@ -250,7 +258,7 @@ fn any_two_runs_of_edits_merge_into_a_valid_project_whichever_side_is_chosen() {
 pub fn move_goal(x: i32) -> impl Fn(&mut Editor) {
     move |editor| {
         editor.select([editor.id("Goal")]);
-        editor.preview_field("Transform", "position", |_| json!([x, 100]));
+        fields::preview_field(editor, "Transform", "position", |_| json!([x, 100]));
         editor.commit("Move");
     }
 }
@@ -311,13 +319,13 @@ fn one_field_cell_or_key_changed_by_both_keeps_both_values() {
 fn deleting_against_editing_and_a_circle_of_parents_are_conflicts() {
     let delete = |editor: &mut Editor| {
         editor.select([editor.id("Goal")]);
-        editor.perform(Action::Delete);
+        editor.perform("Delete");
     };
     assert_eq!(conflicts_between(&editor(), delete, move_goal(2)), ["Goal"]);
     let under = |child: &'static str, parent: &'static str| {
         move |editor: &mut Editor| {
             editor.select([editor.id(child)]);
-            editor.reparent(Drop::Into(Some(editor.id(parent))));
+            editor.submit(tree::reparent(editor, Drop::Into(Some(editor.id(parent)))));
         }
     };
     let parent_of = |document: &Document, name| document.scene(&path(SCENE)).unwrap().find(name).unwrap().parent;
@@ -351,7 +359,7 @@ fn a_layer_that_one_side_has_grown_into_regions_takes_the_others_cells() {
 
 pub fn change_on_disk(root: &Path, edit: impl FnOnce(&mut Editor)) {
     let (mut store, document) = Store::open(root).unwrap();
-    let mut editor = Editor::new(document, ViewState::default(), IdSource::random());
+    let mut editor = Editor::new(document, ViewState::default(), IdSource::random(), builtin_commands());
     edit(&mut editor);
     store.save(editor.document()).unwrap();
 }
@@ -381,10 +389,10 @@ fn git_merges_through_the_driver_and_stops_at_a_true_conflict() {
         change_on_disk(root, edit);
         assert!(git(root, "add .") && git(root, "commit -m edit"));
     };
-    for (branch, x, action) in [("theirs", 3, Action::AddPickup), ("mine", 4, Action::AddWall)] {
+    for (branch, x, action) in [("theirs", 3, "AddPickup"), ("mine", 4, "AddWall")] {
         commit(branch, &|editor| {
             paint_ground(&[[x, 2]], x as u32)(editor);
-            editor.set_tool(Tool::Select);
+            editor.set_tool(Tool::SELECT);
             editor.perform(action);
         });
     }
@@ -410,10 +418,8 @@ fn git_merges_through_the_driver_and_stops_at_a_true_conflict() {
         "{checked}"
     );
     change_on_disk(root, |editor| {
-        editor.resolve(
-            &editor.document().conflicts().cloned().collect::<Vec<_>>(),
-            Side::Theirs,
-        );
+        let conflicts = editor.document().conflicts().cloned().collect::<Vec<_>>();
+        editor.attempt(|editor| versions::resolve(editor, &conflicts, Side::Theirs));
         assert_eq!(editor.position("Goal").x, 1.0);
     });
     assert!(

@@ -2,11 +2,28 @@
 
 use crate::support::*;
 use backlot_document::{AssetKind, CustomField, CustomKind, Document, FieldKind, Grid, Id, IdSource, Overlap, Store};
-use backlot_model::{Action, Drop, Editor, Pointer, Stamp};
+use backlot_model::edits::animation::{keys, playback, retarget};
+use backlot_model::edits::assets::library;
+use backlot_model::edits::components::fields;
+use backlot_model::edits::create::adding;
+use backlot_model::edits::dropping;
+use backlot_model::edits::entities::tree;
+use backlot_model::edits::project::custom;
+use backlot_model::overlays::gameplay;
+use backlot_model::play::{keeping, playtest};
+use backlot_model::tools::spatial::kit;
+use backlot_model::viewport::{framing, onion_skin};
+use backlot_model::{Drop, Editor, Pointer, Stamp, builtin_commands, overlays};
 use backlot_sim::World;
 use fastrand::Rng;
 use glam::{IVec2, Vec2, uvec2, vec2};
 use serde_json::json;
+
+fn any_command(editor: &Editor, rng: &mut Rng, is_wanted: impl Fn(&backlot_model::Command) -> bool) -> &'static str {
+    let mut commands = editor.commands().all();
+    commands.retain(|command| is_wanted(command));
+    rng.choice(commands).unwrap().id
+}
 
 fn any_entity(editor: &Editor, rng: &mut Rng) -> Option<Id> {
     let scene = editor.scene()?;
@@ -22,7 +39,7 @@ fn any_entity(editor: &Editor, rng: &mut Rng) -> Option<Id> {
 
 fn random_field(editor: &mut Editor, rng: &mut Rng) {
     let descriptor = rng.choice(editor.document().registry().descriptors()).unwrap().clone();
-    editor.add_component(&descriptor.name);
+    editor.submit(fields::add_component(editor, &descriptor.name));
     let Some(field) = rng.choice(&descriptor.form.fields) else {
         return;
     };
@@ -45,7 +62,7 @@ fn random_field(editor: &mut Editor, rng: &mut Rng) {
         FieldKind::Color => json!(format!("#{:08x}", rng.u32(..))),
         _ => json!(format!("a \"{}\"\n\\", rng.char(..))),
     };
-    editor.preview_field(&descriptor.name, &field.name, |_| value.clone());
+    fields::preview_field(editor, &descriptor.name, &field.name, |_| value.clone());
     editor.commit("Field");
 }
 
@@ -54,10 +71,10 @@ fn point(rng: &mut Rng) -> Vec2 {
 }
 
 fn move_keys(editor: &mut Editor, rng: &mut Rng) {
-    editor.scrub(rng.f32());
-    editor.timeline.focused = rng.bool();
-    editor.select_keys(0..rng.usize(..4), [0.0, rng.f32()]);
-    editor.preview_key_times([0.0, 1.0], [rng.f32(), rng.f32() * 2.0]);
+    playback::scrub(editor, rng.f32());
+    editor.timeline_mut().focused = rng.bool();
+    keys::select_keys(editor, 0..rng.usize(..4), [0.0, rng.f32()]);
+    keys::preview_key_times(editor, [0.0, 1.0], [rng.f32(), rng.f32() * 2.0]);
     if rng.bool() {
         editor.cancel()
     } else {
@@ -69,11 +86,11 @@ fn prefab_command(editor: &mut Editor, rng: &mut Rng) {
     editor.select(any_entity(editor, rng));
     editor.perform(
         rng.choice([
-            Action::MakePrefab,
-            Action::MakePrefab,
-            Action::Unpack,
-            Action::ApplyOverrides,
-            Action::RevertOverrides,
+            "MakePrefab",
+            "MakePrefab",
+            "Unpack",
+            "ApplyOverrides",
+            "RevertOverrides",
         ])
         .unwrap(),
     );
@@ -93,18 +110,11 @@ fn take_a_stamp(editor: &mut Editor, rng: &mut Rng) {
 }
 
 fn drag_with_any_tool(editor: &mut Editor, rng: &mut Rng) {
-    editor.perform(
-        rng.choice(
-            Action::all()
-                .filter(|action| action.tool().is_some())
-                .collect::<Vec<_>>(),
-        )
-        .unwrap(),
-    );
+    editor.perform(any_command(editor, rng, |command| command.tool().is_some()));
     let grip = editor
         .selected()
         .next()
-        .map(|entity| entity.transform().position + Vec2::X * 56.0 / editor.eye().zoom);
+        .map(|entity| entity.transform().position + Vec2::X * 56.0 / framing::eye(editor).zoom);
     let at = grip.filter(|_| rng.bool()).unwrap_or(point(rng));
     editor.press(
         Pointer {
@@ -117,7 +127,7 @@ fn drag_with_any_tool(editor: &mut Editor, rng: &mut Rng) {
     for _ in 0..3 {
         editor.hover(Some(Pointer::at(point(rng))));
     }
-    editor.overlay();
+    overlays::overlay(editor);
     if rng.u8(..5) == 0 {
         editor.cancel();
     }
@@ -125,14 +135,14 @@ fn drag_with_any_tool(editor: &mut Editor, rng: &mut Rng) {
 }
 
 fn define_a_component(editor: &mut Editor, rng: &mut Rng) {
-    let index = editor.define_component();
-    editor.add_field(index);
+    let index = custom::define_component(editor);
+    editor.submit(custom::add_field(editor, index));
     let field = CustomField {
         list: rng.bool(),
         ..CustomField::new("f", rng.choice(CustomKind::ALL).unwrap())
     };
-    editor.change_field(rng.usize(..=index), 0, Some(field));
-    editor.rename_component(rng.usize(..=index), "Sprite");
+    custom::change_field(editor, rng.usize(..=index), 0, Some(field));
+    custom::rename_component(editor, rng.usize(..=index), "Sprite");
 }
 
 pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
@@ -146,20 +156,18 @@ pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
     match (rng.u8(..32), asset) {
         (28..=29, _) => move_keys(editor, rng),
         (30, _) => {
-            let animate = Action::SECTIONS
-                .iter()
-                .filter(|(menu, _)| menu.starts_with("Animate"))
-                .flat_map(|(_, actions)| *actions);
-            editor.perform(*rng.choice(animate.collect::<Vec<_>>()).unwrap());
+            editor.perform(any_command(editor, rng, |command| {
+                command.section.menu.starts_with("Animate")
+            }));
         }
         (31, _) => {
-            if let Some(motion) = editor.motions().into_iter().next() {
-                editor.retarget(&editor.retargeting(motion));
+            if let Some(motion) = retarget::available_motions(editor).into_iter().next() {
+                retarget::retarget(editor, &retarget::retargeting(editor, motion));
             }
         }
         (24..=25, Some(path)) => {
-            editor.take_piece(&path);
-            editor.drop_asset(&path, 0, Pointer::at(point(rng) + 100.0));
+            kit::take_piece(editor, &path);
+            editor.attempt(|editor| dropping::drop_asset(editor, &path, 0, Pointer::at(point(rng) + 100.0)));
         }
         (26..=27, _) => prefab_command(editor, rng),
         (0..=2, _) => editor.select([any_entity(editor, rng), any_entity(editor, rng)].into_iter().flatten()),
@@ -168,25 +176,29 @@ pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
         (10..=11, _) => random_field(editor, rng),
         (12, _) => {
             let target = any_entity(editor, rng);
-            editor.reparent(
+            editor.submit(tree::reparent(
+                editor,
                 rng.choice([target.map(Drop::Before), target.map(Drop::After)])
                     .flatten()
                     .unwrap_or(Drop::Into(target)),
-            );
-            editor.reparent(Drop::Into(any_entity(editor, rng)));
+            ));
+            editor.submit(tree::reparent(editor, Drop::Into(any_entity(editor, rng))));
         }
         (13, Some(path)) => match rng.u8(..4) {
-            0 => drop(editor.rename_asset(&path, &format!("é {}", rng.u8(..3)))),
-            1 => editor.slice(
+            0 => drop(library::rename_asset(editor, &path, &format!("é {}", rng.u8(..3)))),
+            1 => editor.submit(library::slice(
+                editor,
                 &path,
                 Some(Grid {
                     size: uvec2(8, 8),
                     margin: 1,
                     spacing: 2,
                 }),
-            ),
-            2 if editor.document().image(&path).is_some() => editor.place_sprite(&path, 0, Pointer::at(point(rng))),
-            _ => editor.delete_asset(&path),
+            )),
+            2 if editor.document().image(&path).is_some() => {
+                editor.submit(adding::place_sprite(editor, &path, 0, Pointer::at(point(rng))))
+            }
+            _ => editor.submit(library::delete_asset(editor, &path)),
         },
         (15, _) => define_a_component(editor, rng),
         (14, _) => {
@@ -196,11 +208,8 @@ pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
             }
         }
         _ => {
-            editor.perform(
-                rng.choice(Action::all().filter(|action| editor.can(*action)).collect::<Vec<_>>())
-                    .unwrap(),
-            );
-            editor.perform(Action::Stop);
+            editor.perform(any_command(editor, rng, |command| editor.can(command.id)));
+            editor.perform("Stop");
         }
     }
     // A long stroke with a prefab can place thousands, and the whole scene is compared after every later edit.
@@ -208,10 +217,10 @@ pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
         .world()
         .is_some_and(|world| world.scene().entities().count() > 1500)
     {
-        editor.perform(Action::Undo);
+        editor.perform("Undo");
     }
-    editor.overlay();
-    editor.onion_skin();
+    overlays::overlay(editor);
+    onion_skin::onion_skin(editor);
     assert_world_is_fresh(editor);
 }
 
@@ -260,6 +269,7 @@ fn start(seed: u64) -> Editor {
             crate::support::spatial::room().document().clone(),
             Default::default(),
             IdSource::seeded(seed),
+            builtin_commands(),
         ),
     }
 }
@@ -287,7 +297,7 @@ fn any_edits_all_undone_save_the_original_bytes() {
         assert!(files_in(folder.path()) == changed, "seed {seed}");
 
         for _ in 0..steps {
-            editor.perform(Action::Undo);
+            editor.perform("Undo");
         }
         store.save(editor.document()).unwrap();
         assert!(files_in(folder.path()) == original, "seed {seed}");
@@ -323,11 +333,11 @@ fn whatever_is_done_in_a_game_changes_nothing_until_it_is_kept_as_one_step() {
     for seed in 200..225 {
         let mut editor = edited(seed, 60);
         let mut rng = Rng::with_seed(seed);
-        if editor.timeline.is_posing() {
-            editor.perform(Action::PoseMode);
+        if editor.timeline().is_posing() {
+            editor.perform("PoseMode");
         }
         let before = (editor.document().clone(), editor.scene().cloned(), editor.steps());
-        editor.perform(Action::PlayScene);
+        editor.perform("PlayScene");
         for _ in 0..60 {
             // Hundreds of bodies that were duplicated into each other take minutes to step.
             if editor.scene().is_some_and(|scene| scene.entities().nth(400).is_some()) {
@@ -341,52 +351,40 @@ fn whatever_is_done_in_a_game_changes_nothing_until_it_is_kept_as_one_step() {
             );
             play.runner.look_ahead(5);
             let end = *play.runner.reach().end();
-            editor.advance(0.1);
-            editor.game_overlay(&editor.game_frame(uvec2(320, 180)).unwrap());
+            playtest::advance(&mut editor, 0.1);
+            gameplay::game_overlay(&editor, &playtest::game_frame(&editor, uvec2(320, 180)).unwrap());
             match rng.u8(..7) {
-                0 => editor.seek(rng.u64(..=end)),
+                0 => playtest::seek(&mut editor, rng.u64(..=end)),
                 1 => editor.select(any_entity(&editor, &mut rng)),
                 2 => random_field(&mut editor, &mut rng),
                 3 => editor.drag(cell(4, 11), cell(rng.i32(0..20), 9)),
                 4 => editor.perform(
-                    rng.choice([
-                        Action::Pause,
-                        Action::Undo,
-                        Action::Redo,
-                        Action::Step,
-                        Action::Delete,
-                        Action::Duplicate,
-                    ])
-                    .unwrap(),
+                    rng.choice(["Pause", "Undo", "Redo", "Step", "Delete", "Duplicate"])
+                        .unwrap(),
                 ),
                 _ => {
                     let spared = [
-                        Action::Stop,
-                        Action::PlayGame,
-                        Action::PlayScene,
-                        Action::PlayFromCursor,
-                        Action::MakeStartScene,
-                        Action::SaveStamp,
+                        "Stop",
+                        "PlayGame",
+                        "PlayScene",
+                        "PlayFromCursor",
+                        "MakeStartScene",
+                        "SaveStamp",
                     ];
-                    editor.perform(
-                        rng.choice(
-                            Action::all()
-                                .filter(|action| editor.can(*action) && !spared.contains(action))
-                                .collect::<Vec<_>>(),
-                        )
-                        .unwrap(),
-                    );
+                    editor.perform(any_command(&editor, &mut rng, |command| {
+                        editor.can(command.id) && !spared.contains(&command.id)
+                    }));
                 }
             }
-            editor.overlay();
+            overlays::overlay(&editor);
         }
-        editor.perform(Action::Stop);
+        editor.perform("Stop");
         assert!(
             (editor.document().clone(), editor.scene().cloned(), editor.steps()) == before,
             "seed {seed}"
         );
 
-        editor.keep_tweaks();
+        keeping::keep_tweaks(&mut editor);
         let files = editor.document().to_files();
         assert!(
             Document::from_files(&files).is_ok_and(|loaded| loaded == *editor.document()),

@@ -5,7 +5,7 @@ use crate::support::driver::Driver;
 use crate::support::repository::git;
 use crate::support::*;
 use backlot_document::{Abandoned, Backups, Store, check};
-use backlot_model::Action;
+use backlot_model::edits::components::fields;
 use egui::Key;
 use std::path::PathBuf;
 use std::time::{Duration, UNIX_EPOCH};
@@ -146,7 +146,7 @@ fn backups_thin_out_to_the_latest_and_one_an_hour_and_a_day() {
 #[test]
 fn a_damaged_scene_leaves_the_rest_open_and_comes_back_from_a_backup() {
     let place = Place::new();
-    change_on_disk(&place.root, |editor| editor.perform(Action::NewScene));
+    change_on_disk(&place.root, |editor| editor.perform("NewScene"));
     drop(place.open());
     let whole = std::fs::read(place.root.join(SCENE)).unwrap();
     std::fs::write(place.root.join(SCENE), &whole[..900]).unwrap();
@@ -213,7 +213,7 @@ fn an_image_and_a_script_reload_during_play_and_a_scene_after_it() {
     script(1);
     change_on_disk(&place.root, |editor| {
         editor.select([editor.id("Goal")]);
-        editor.add_component("a.rhai");
+        editor.submit(fields::add_component(editor, "a.rhai"));
     });
     let mut app = place.open();
     app.key(Key::F6);

@@ -6,7 +6,7 @@ fn read(text: &str) -> Result<Table, (usize, String)> {
     Blob::new(AssetKind::Table, text.as_bytes())
         .table()
         .cloned()
-        .map_err(Clone::clone)
+        .map_err(|error| (error.line, error.to_string()))
 }
 
 /// The number in column `b` of row `x`, if that is one.

@@ -8,7 +8,10 @@ use crate::support::*;
 use backlot::Startup;
 use backlot_document::components::Rules;
 use backlot_document::{CustomComponent, CustomField, CustomKind, Document, Side, Store, check};
-use backlot_model::{Action, Editor};
+use backlot_model::edits::assets::library;
+use backlot_model::edits::components::fields;
+use backlot_model::edits::project::{bindings, custom, versions};
+use backlot_model::{Editor, builtin_commands};
 use glam::ivec2;
 use serde_json::{Value, json};
 
@@ -16,8 +19,8 @@ const SCENE: &str = "scenes/meadow.scene.json";
 
 fn edit_rules(editor: &mut Editor, edit: impl Fn(&mut Vec<Value>)) {
     editor.select([editor.id("Goal")]);
-    editor.add_component("Rules");
-    editor.preview_field("Rules", "rules", |old| {
+    editor.submit(fields::add_component(editor, "Rules"));
+    fields::preview_field(editor, "Rules", "rules", |old| {
         let mut rules = old.as_array().unwrap().clone();
         edit(&mut rules);
         rules.into()
@@ -78,6 +81,7 @@ fn a_conflict_in_a_rule_is_named_as_the_inspector_names_it_and_so_are_two_new_or
         with_two_rules(),
         Default::default(),
         backlot_document::IdSource::seeded(1),
+        builtin_commands(),
     );
     edit_rules(&mut editor, |rules| rules.push(giving("keys")));
     let repository = Repository::of(&editor.document().to_files());
@@ -128,7 +132,7 @@ fn region_files(repository: &Repository) -> Vec<String> {
 
 fn delete_ground(editor: &mut Editor) {
     editor.select([editor.id("Ground")]);
-    editor.perform(Action::Delete);
+    editor.perform("Delete");
 }
 
 #[test]
@@ -152,6 +156,7 @@ fn painting_in_format_1_on_a_layer_that_the_other_side_deletes_stops_the_merge()
         with_a_wide_layer(),
         Default::default(),
         backlot_document::IdSource::seeded(1),
+        builtin_commands(),
     );
     paint_ground(&[[1000, 41]], 2)(&mut painter);
     repository.replace_files(&in_format_1(painter.document()));
@@ -187,7 +192,7 @@ fn erasing_a_layer_and_renaming_its_scene_move_and_delete_no_file_of_a_region() 
         let before = region_files(&repository);
         repository.work("mine", |editor| {
             paint_ground(&(8..80).map(|chunk| [chunk * 32, 40]).collect::<Vec<_>>(), 0)(editor);
-            editor.rename_asset(&path(SCENE), "Valley");
+            library::rename_asset(editor, &path(SCENE), "Valley");
         });
         assert_eq!(region_files(&repository), before);
         repository.work("theirs", paint_ground(&[[1000, 41], [9000, 0]], 2));
@@ -207,7 +212,7 @@ fn a_scene_that_is_copied_by_hand_gets_an_id_and_regions_of_its_own() {
     repository.work("mine", |editor| {
         editor.open_scene(&copy);
         delete_ground(editor);
-        editor.perform(Action::Undo);
+        editor.perform("Undo");
         editor.open_scene(&path(SCENE));
         paint_ground(&[[1000, 41]], 2)(editor);
     });
@@ -308,13 +313,14 @@ fn lighthouse() -> Making {
 }
 
 fn rename_the_field(editor: &mut Editor) {
-    editor.change_field(0, 0, Some(CustomField::new("fuel", CustomKind::WholeNumber)));
+    custom::change_field(editor, 0, 0, Some(CustomField::new("fuel", CustomKind::WholeNumber)));
 }
 
 fn rename_all(editor: &mut Editor) {
     rename_the_field(editor);
     let options = vec!["short".into(), "tall".into()];
-    editor.change_field(
+    custom::change_field(
+        editor,
         0,
         1,
         Some(CustomField {
@@ -322,10 +328,10 @@ fn rename_all(editor: &mut Editor) {
             ..CustomField::new("wick", CustomKind::Choice)
         }),
     );
-    editor.rename_component(0, "Lantern");
-    editor.rename_action("use", "light");
-    editor.rename_asset(&path("words.csv"), "lines");
-    editor.rename_asset(&path("scenes/Gull.scene.json"), "Tern");
+    custom::rename_component(editor, 0, "Lantern");
+    editor.attempt(|editor| bindings::rename_action(editor, "use", "light"));
+    library::rename_asset(editor, &path("words.csv"), "lines");
+    library::rename_asset(editor, &path("scenes/Gull.scene.json"), "Tern");
 }
 
 #[test]
@@ -367,7 +373,7 @@ fn what_one_side_adds_under_old_names_is_listed_and_follows_the_other_sides_rena
 fn a_value_that_one_side_changes_while_the_other_renames_it_can_be_chosen_under_the_new_name() {
     let fill = |editor: &mut Editor| {
         editor.select([id("Keeper")]);
-        editor.preview_field("Lamp", "oil", |_| 99.into());
+        fields::preview_field(editor, "Lamp", "oil", |_| 99.into());
         editor.commit("Oil");
     };
     for (rename, component) in [(rename_the_field as fn(&mut Editor), "Lamp"), (rename_all, "Lantern")] {
@@ -380,8 +386,10 @@ fn a_value_that_one_side_changes_while_the_other_renames_it_can_be_chosen_under_
                 repository.open(),
                 Default::default(),
                 backlot_document::IdSource::seeded(1),
+                builtin_commands(),
             );
-            editor.resolve(&editor.document().conflicts().cloned().collect::<Vec<_>>(), side);
+            let conflicts = editor.document().conflicts().cloned().collect::<Vec<_>>();
+            editor.attempt(|editor| versions::resolve(editor, &conflicts, side));
             assert_eq!(
                 editor.entity("Keeper").component(component).unwrap().to_value(),
                 json!({ "fuel": 99 })

@@ -11,7 +11,8 @@ pub mod spatial;
 pub use process::output_of;
 
 use backlot_document::{AssetPath, Document, Entity, Files, Id, IdSource, Store, TileId};
-use backlot_model::{Action, Editor, Pointer, Stamp, ViewState};
+use backlot_model::edits::components::fields;
+use backlot_model::{Editor, Pointer, Stamp, ViewState, builtin_commands};
 use glam::{IVec2, Vec2, ivec2, uvec2, vec2};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
@@ -43,26 +44,31 @@ pub fn tile(column: u32, row: u32) -> TileId {
 }
 
 pub fn editor() -> Editor {
-    Editor::new(sample(), ViewState::default(), IdSource::seeded(7))
+    Editor::new(sample(), ViewState::default(), IdSource::seeded(7), builtin_commands())
 }
 
 /// The sample with a hero that is one sprite, and without the lift.
 pub fn plain_editor() -> Editor {
     let mut editor = editor();
     editor.select([editor.id("Body"), editor.id("Lift")]);
-    editor.perform(Action::Delete);
+    editor.perform("Delete");
     editor.select([editor.id("Hero")]);
-    editor.remove_component("Animator");
-    editor.add_component("Poses");
-    editor.preview_field("Sprite", "image", |_| "images/hero.png".into());
+    editor.submit(fields::remove_component(&editor, "Animator"));
+    editor.submit(fields::add_component(&editor, "Poses"));
+    fields::preview_field(&mut editor, "Sprite", "image", |_| "images/hero.png".into());
     editor.commit("Picture");
-    Editor::new(editor.document().clone(), ViewState::default(), IdSource::seeded(8))
+    Editor::new(
+        editor.document().clone(),
+        ViewState::default(),
+        IdSource::seeded(8),
+        builtin_commands(),
+    )
 }
 
 /// A new scene of the sample, with its empty tile layer selected and a solid brick in hand.
 pub fn blank_layer() -> Editor {
     let mut editor = plain_editor();
-    editor.perform(Action::NewScene);
+    editor.perform("NewScene");
     editor.choose(editor.id("Ground"));
     editor.take_stamp(Stamp::of(&tile_set(), [(IVec2::ZERO, tile(4, 2))]));
     editor

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use backlot_document::{Document, Files, IdSource, Store};
-use backlot_model::{Editor, ViewState};
+use backlot_model::{Editor, ViewState, builtin_commands};
 use serde_json::{Value, json};
 use std::path::Path;
 
@@ -76,7 +76,7 @@ impl Repository {
     pub fn work(&self, branch: &str, edit: impl FnOnce(&mut Editor)) -> Document {
         self.git(&format!("switch {branch}"));
         let (mut store, document) = Store::open(self.root()).unwrap();
-        let mut editor = Editor::new(document, ViewState::default(), IdSource::random());
+        let mut editor = Editor::new(document, ViewState::default(), IdSource::random(), builtin_commands());
         edit(&mut editor);
         store.save(editor.document()).unwrap();
         self.commit();

@@ -3,7 +3,13 @@
 use crate::support::*;
 use backlot_document::components::{Block, BlockShape};
 use backlot_document::{Document, IdSource, Ray};
-use backlot_model::{Action, Editor, Pointer, Preset, Template, ViewState};
+use backlot_model::edits::assets::library;
+use backlot_model::edits::components::fields;
+use backlot_model::edits::create::presets;
+use backlot_model::edits::dropping;
+use backlot_model::edits::entities::tree;
+use backlot_model::viewport::space;
+use backlot_model::{Editor, Pointer, Preset, Template, ViewState, builtin_commands};
 use glam::{Vec2, Vec3};
 use serde_json::{Value, json};
 
@@ -20,13 +26,20 @@ pub fn room() -> Editor {
             Template::Courtyard.document(None, &mut IdSource::seeded(1)).unwrap(),
             ViewState::default(),
             IdSource::seeded(2),
+            builtin_commands(),
         );
-        editor.delete_asset(&path("scenes/courtyard.scene.json"));
+        editor.submit(library::delete_asset(&editor, &path("scenes/courtyard.scene.json")));
         editor.document().clone()
     });
-    let mut editor = Editor::new(DOCUMENT.clone(), ViewState::default(), IdSource::seeded(3));
-    editor.perform(Action::NewScene3d);
-    editor.set_orbit(editor.orbit());
+    let mut editor = Editor::new(
+        DOCUMENT.clone(),
+        ViewState::default(),
+        IdSource::seeded(3),
+        builtin_commands(),
+    );
+    editor.perform("NewScene3d");
+    let orbit = space::orbit(&editor);
+    space::set_orbit(&mut editor, orbit);
     editor
 }
 
@@ -52,7 +65,7 @@ pub trait SpatialGestures {
 
 impl SpatialGestures for Editor {
     fn on(&self, point: impl Into<Vec3>) -> Vec2 {
-        self.in_view(point.into()).unwrap()
+        space::in_view(self, point.into()).unwrap()
     }
 
     fn place(&self, name: &str) -> Vec3 {
@@ -60,20 +73,21 @@ impl SpatialGestures for Editor {
     }
 
     fn set(&mut self, component: &str, field: &str, value: Value) {
-        self.preview_field(component, field, |_| value.clone());
+        fields::preview_field(self, component, field, |_| value.clone());
         self.commit("Set");
     }
 
     fn block(&mut self, name: &str, shape: BlockShape, at: [f32; 3], size: [f32; 3]) {
-        self.add(Preset::Block(shape));
-        self.rename(&Vec::from_iter(self.selection().clone()), name);
+        presets::add(self, Preset::Block(shape));
+        self.submit(tree::rename(self, &Vec::from_iter(self.selection().clone()), name));
         self.set("Transform3d", "position", json!(at));
         self.set("Transform3d", "rotation", json!([0, 0, 0]));
         self.set("Block", "size", json!(size));
     }
 
     fn drop_at(&mut self, asset: &str, point: [f32; 3]) {
-        self.drop_asset(&path(asset), 0, Pointer::at(self.on(point)));
+        let pointer = Pointer::at(self.on(point));
+        self.attempt(|editor| dropping::drop_asset(editor, &path(asset), 0, pointer));
     }
 
     fn drag3(&mut self, from: [f32; 3], to: [f32; 3]) {

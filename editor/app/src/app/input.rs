@@ -1,11 +1,12 @@
 //! What reaches the window as a whole: shortcuts, Escape, dropped files and the request to close.
 
-use super::{App, actions};
+use super::App;
 use crate::context::Page;
 use crate::input::keys;
+use crate::shell::CommandStatus;
 use crate::workspace::importing;
 use crate::workspace::jobs::JobKind;
-use backlot_model::{Action, Editor, Scope};
+use backlot_model::{CommandId, Editor, Scope};
 use egui::{Context, Event, Key, ViewportCommand};
 
 /// What is remembered of the keyboard between frames, to tell which keys are shortcuts.
@@ -70,7 +71,7 @@ impl App {
         if ctx.input(|input| input.viewport().close_requested()) && !workspace.may_quit {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             workspace.dialogs.clear();
-            workspace.request(Action::Quit);
+            workspace.request("Quit");
         }
         let dropped: Vec<_> = ctx.input(|input| {
             input
@@ -105,8 +106,8 @@ impl App {
             .editor()
             .is_some_and(|editor| editor.pointer().is_some() && !editor.is_spatial());
         for chord in self.keyboard.take_chords(ctx, is_over_2d_view) {
-            if let Some(action) = self.action_for(&chord) {
-                self.perform(action);
+            if let Some(id) = self.command_for(&chord) {
+                self.perform(id);
             }
         }
     }
@@ -129,21 +130,21 @@ impl App {
             || workspace.jobs.has(JobKind::Asking)
     }
 
-    fn action_for(&self, chord: &str) -> Option<Action> {
+    fn command_for(&self, chord: &str) -> Option<CommandId> {
         let project = self.workspace.project.as_ref();
         let typing = self.keyboard.was_typing;
         let bare = chord.trim_start_matches("Shift+");
         let is_text = bare.len() == 1 || !(bare.starts_with("Ctrl") || bare.starts_with('F'));
         // The other keys are the game's while it runs.
         let running = project.is_some_and(|project| project.editor.is_running() || project.together().is_some());
-        let is_heard = |action: Action| {
-            let general = matches!(action.scope(), Scope::Always | Scope::Project)
-                || (!typing && matches!(action, Action::Undo | Action::Redo));
+        let is_heard = |id: CommandId| {
+            let general = matches!(self.workspace.commands[id].scope, Scope::Always | Scope::Project)
+                || (!typing && matches!(id, "Undo" | "Redo"));
             !(typing || running) || (!is_text && general)
         };
-        let candidates = self.workspace.preferences.keys.actions_for(chord);
+        let candidates = self.workspace.preferences.keys.commands_for(chord);
         candidates
             .into_iter()
-            .find(|action| is_heard(*action) && actions::can(project, *action))
+            .find(|id| is_heard(*id) && self.commands.can(project, id))
     }
 }

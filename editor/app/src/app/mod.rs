@@ -1,8 +1,8 @@
 //! The app: the order of a frame, and the requests that are carried out at its end.
 
-mod actions;
 mod input;
 
+use crate::commands::registry::{Window, WindowCommands};
 use crate::context::{Level, Request};
 use crate::dialogs::Message;
 use crate::input::pacing::Pacing;
@@ -11,9 +11,13 @@ use crate::shell::Shell;
 use crate::workspace::jobs::JobKind;
 use crate::workspace::project::Project;
 use crate::workspace::{Startup, Workspace, checking, files, git, importing, outside_changes, playing, restoring};
-use crate::{panels, theme};
+use crate::{commands, panels, theme};
 use backlot_document::{AssetPath, Problem, Remedy};
-use backlot_model::{Action, Editor};
+use backlot_model::edits::animation::playback;
+use backlot_model::edits::project::versions;
+use backlot_model::edits::tiles::layers;
+use backlot_model::viewport::space;
+use backlot_model::{CommandId, Editor};
 use backlot_render::Backend;
 use egui::{Context, CursorGrab, Pos2, Ui, ViewportCommand};
 use std::sync::atomic::Ordering;
@@ -29,6 +33,7 @@ pub struct NoDevice;
 pub struct App {
     workspace: Workspace,
     shell: Shell,
+    commands: WindowCommands,
     keyboard: input::Keyboard,
     pacing: Pacing,
     title: String,
@@ -48,11 +53,13 @@ impl App {
         });
         let mut pictures = Pictures::new(&ctx, state);
         pictures.drafts = startup.drafts && Backend::is_slow(pictures.adapter());
-        let mut workspace = Workspace::new(&ctx, startup, pictures);
+        let commands = commands::all();
+        let mut workspace = Workspace::new(&ctx, startup, pictures, commands.shared());
         theme::set_light(&ctx, workspace.preferences.light);
         begin(&mut workspace);
         Ok(Self {
-            shell: Shell::new(&workspace, actions::can, actions::is_on),
+            shell: Shell::new(&workspace),
+            commands,
             workspace,
             keyboard: input::Keyboard::default(),
             pacing: Pacing::default(),
@@ -91,7 +98,7 @@ impl App {
                 .dock
                 .viewport
                 .lens()?
-                .to_screen(self.editor()?.in_view(point)?),
+                .to_screen(space::in_view(self.editor()?, point)?),
         )
     }
 
@@ -107,9 +114,9 @@ impl App {
             return;
         };
         let start = Instant::now();
-        while project.editor.run_rules() > 0 && start.elapsed() < RULES_SHARE {}
-        if project.editor.timeline.is_running() {
-            project.editor.advance_clip(ctx.input(|input| input.stable_dt));
+        while layers::run_rules(&mut project.editor) > 0 && start.elapsed() < RULES_SHARE {}
+        if project.editor.timeline().is_running() {
+            playback::advance_clip(&mut project.editor, ctx.input(|input| input.stable_dt));
             ctx.request_repaint();
         }
     }
@@ -119,9 +126,7 @@ impl App {
         let Some(project) = &mut self.workspace.project else {
             return;
         };
-        if let Some(notice) = project.editor.take_notice()
-            && !notice.is_empty()
-        {
+        if let Some(notice) = project.editor.take_notice() {
             self.workspace.log.say(Level::Warning, notice);
             ctx.request_repaint();
         }
@@ -174,17 +179,27 @@ impl App {
         }
     }
 
+    fn perform(&mut self, id: CommandId) {
+        let mut window = Window {
+            workspace: &mut self.workspace,
+            shell: &mut self.shell,
+        };
+        self.commands.perform(&mut window, id);
+    }
+
     fn carry_out(&mut self, request: Request) {
         let workspace = &mut self.workspace;
         match request {
-            Request::Do(action) => self.perform(action),
+            Request::Do(id) => self.perform(id),
             Request::Show(dialog) => workspace.dialogs.push(dialog),
             Request::Reveal(panel) => workspace.reveal(panel),
             Request::Note(note) => workspace.log.add_note(note),
             Request::Locate(path) => importing::ask_to_locate(workspace, path),
             Request::Remedy(Remedy::ChooseEncoding, file) => importing::ask_for_encoding(workspace, file),
             Request::Remedy(Remedy::MergeAgain, file) => outside_changes::merge_again(workspace, file),
-            Request::Remedy(Remedy::UpdateNames, _) => self.with_project(|project| project.editor.update_stale_names()),
+            Request::Remedy(Remedy::UpdateNames, _) => {
+                self.with_project(|project| project.editor.attempt(versions::update_stale_names))
+            }
             Request::Page(page) => self.with_project(|project| {
                 if page.is_some() {
                     project.shared.selected_asset = None;
@@ -221,7 +236,7 @@ impl App {
                 project.editor.open_scene(scene);
                 project.editor.select([entity]);
                 project.shared.page = None;
-                self.perform(Action::FrameSelection);
+                self.perform("FrameSelection");
             }
             (Some(asset), None) => {
                 project.shared.selected_asset = Some(asset.clone());
@@ -229,8 +244,8 @@ impl App {
                     self.open_code(asset.clone(), Some(line));
                 }
             }
-            (None, _) if problem.is_a_loss() => self.perform(Action::Devices),
-            (None, _) if problem.file == backlot_document::PROJECT_FILE => self.perform(Action::ProjectSettings),
+            (None, _) if problem.is_a_loss() => self.perform("Devices"),
+            (None, _) if problem.file == backlot_document::PROJECT_FILE => self.perform("ProjectSettings"),
             (None, _) => {}
         }
     }
@@ -280,7 +295,8 @@ impl eframe::App for App {
         self.advance(&ctx);
 
         self.workspace.pictures.next_frame();
-        self.shell.show(ui, &mut self.workspace, frame.info().cpu_usage);
+        self.shell
+            .show(ui, &mut self.workspace, &self.commands, frame.info().cpu_usage);
         self.shell.dock.follow(&self.workspace);
 
         self.keyboard.end_frame(&ctx);
@@ -297,7 +313,7 @@ impl eframe::App for App {
         outside_changes::follow(&mut self.workspace, &ctx);
         self.update_title(&ctx);
         if self.workspace.startup.quits && !self.workspace.jobs.has(JobKind::Reading) {
-            actions::quit(&mut self.workspace);
+            self.workspace.quit();
         }
     }
 

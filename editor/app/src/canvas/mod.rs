@@ -7,6 +7,7 @@ pub use pan_zoom::PanZoom;
 use crate::context::Cx;
 use crate::theme;
 use crate::widgets::WHOLE;
+use backlot_model::viewport::framing;
 use backlot_sim::View;
 use egui::emath::GuiRounding;
 use egui::{Pos2, Rect, Sense, Ui};
@@ -21,7 +22,7 @@ pub struct Lens {
 
 impl Lens {
     pub fn new(ui: &Ui, cx: &Cx, rect: Rect) -> Self {
-        let eye = cx.editor.eye();
+        let eye = framing::eye(cx.editor);
         let size = pixels(ui, cx, rect);
         let density = size.x as f32 / rect.width().max(1.0);
         Self::of_view(
@@ -75,13 +76,13 @@ pub fn pixels(ui: &Ui, cx: &Cx, rect: Rect) -> UVec2 {
 /// Fills `ui` with the scene as the viewport last showed it, for a page whose edits change that.
 pub fn preview(ui: &mut Ui, cx: &mut Cx) {
     let rect = ui.available_rect_before_wrap().round_to_pixels(ui.pixels_per_point());
-    let mut eye = cx.editor.eye();
+    let mut eye = framing::eye(cx.editor);
     let response = ui.allocate_rect(rect, Sense::drag());
     let mut mouse: PanZoom = ui.data(|data| data.get_temp(response.id)).unwrap_or_default();
     mouse.navigate(ui, &mut eye, &response, true);
     ui.data_mut(|data| data.insert_temp(response.id, mouse));
-    if eye != cx.editor.eye() {
-        cx.edit(move |editor| editor.set_eye(eye));
+    if eye != framing::eye(cx.editor) {
+        cx.edit(move |editor| framing::set_eye(editor, eye));
     }
     if let Some(world) = cx.editor.world().filter(|world| !world.scene().is_spatial()) {
         let frame = world.frame(Lens::new(ui, cx, rect).view, Default::default());

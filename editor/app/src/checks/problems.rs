@@ -4,13 +4,13 @@ use backlot_document::{Asset, AssetKind, Blob, Document, Fit, Problem};
 
 /// The line and the cause of the first fault in a script, a shader or a table.
 pub fn fault(text: &Blob) -> Option<(usize, String)> {
-    if let Some(fault) = text.encoding_fault() {
-        return Some(fault);
+    if let Some(error) = text.encoding_error() {
+        return Some((error.line, error.to_string()));
     }
     match text.kind() {
         AssetKind::Script => backlot_sim::check_script(text),
         AssetKind::Shader => backlot_render::check_shader(text),
-        AssetKind::Table => text.table().err().cloned(),
+        AssetKind::Table => text.table().err().map(|error| (error.line, error.to_string())),
         _ => None,
     }
 }
@@ -20,7 +20,7 @@ pub fn check(document: &Document) -> Vec<Problem> {
         Asset::Blob(blob) if blob.kind() == AssetKind::Font => {
             Some(Problem::at(path, None, backlot_render::check_font(blob)?))
         }
-        Asset::Blob(blob) if blob.kind().is_code() && blob.encoding_fault().is_none() => {
+        Asset::Blob(blob) if blob.kind().is_code() && blob.encoding_error().is_none() => {
             fault(blob).map(|(line, cause)| Problem::at(path, Some(line), cause))
         }
         _ => None,

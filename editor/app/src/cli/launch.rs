@@ -64,7 +64,11 @@ pub(super) fn editor(project: Option<PathBuf>, backend: Option<Backend>, quits: 
         .map(|all| config_folder.clone().or(all.map(|all| all.join("backlot"))));
     let backend = backend.unwrap_or_else(|| crate::preferences::Preferences::load(config.as_deref()).backend);
     if let egui_wgpu::WgpuSetup::CreateNew(setup) = &mut options.wgpu_options.wgpu_setup {
-        setup.native_adapter_selector = Some(Arc::new(move |adapters, surface| backend.choose(adapters, surface)));
+        setup.native_adapter_selector = Some(Arc::new(move |adapters, surface| {
+            backend
+                .best_adapter(adapters, surface)
+                .map_err(|error| error.to_string())
+        }));
     }
     let lost_device = Arc::new(AtomicBool::new(false));
     let began = std::time::Instant::now();

@@ -1,6 +1,6 @@
 //! `backlot merge`, which git calls with three versions of a file.
 
-use backlot_document::{Conflict, Document, MergedFile, Result, limits, merge_files, write_atomically};
+use backlot_document::{Conflict, Document, MergedFile, Result, merge_files, read_file, write_atomically};
 use backlot_player::Report;
 use serde_json::json;
 use std::path::Path;
@@ -9,11 +9,7 @@ use std::process::ExitCode;
 fn merged(files: [&Path; 3]) -> Result<MergedFile> {
     backlot_model::refuse_mistaken_rename(files)?;
     let names = files.map(|file| file.display().to_string());
-    let bytes = [
-        limits::read_file(files[0])?,
-        limits::read_file(files[1])?,
-        limits::read_file(files[2])?,
-    ];
+    let bytes = [read_file(files[0])?, read_file(files[1])?, read_file(files[2])?];
     let merged = merge_files([0, 1, 2].map(|side| (names[side].as_str(), &bytes[side][..])))?;
     write_atomically(files[1], merged.text.as_bytes())?;
     Ok(merged)

@@ -9,7 +9,7 @@ mod posing;
 mod render;
 
 use crate::checks::problems::check;
-use backlot_document::{Document, Encoding, Error, ErrorKind, Fit, IdSource, Store, UpAxis};
+use backlot_document::{Document, Encoding, Error, Fit, IdSource, Store, UpAxis};
 use backlot_model::Template;
 use backlot_player::{PlayOptions, Report, play};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -224,11 +224,11 @@ fn import(file: &Path, project: &Path, options: backlot_import::Options) -> Outc
         (None, Document::new(name).with_id(ids.fresh()))
     };
 
-    let mut imported = backlot_import::import(file, &document, &mut ids, options).map_err(|mut error| {
-        if error.kind == ErrorKind::Encoding {
-            error.cause += "; name the right one with --encoding, such as windows-1252, windows-1251 or shift_jis";
+    let mut imported = backlot_import::import(file, &document, &mut ids, options).map_err(|error| {
+        if !error.needs_encoding() {
+            return error;
         }
-        error
+        error.with_note("; name the right one with --encoding, such as windows-1252, windows-1251 or shift_jis")
     })?;
     imported.warnings.extend(store.iter().flat_map(Store::upgrade_notes));
     for patch in &mut imported.patches {
@@ -307,7 +307,8 @@ fn run_check(project: &Path, profile: Option<&str>, json: bool) -> ExitCode {
             .map(|problem| (json!(problem), problem.to_string()))
             .unzip(),
         Err(error) => {
-            let Error { file, place, cause, .. } = &error;
+            let Error { file, place, .. } = &error;
+            let cause = error.cause().to_string();
             (
                 vec![json!({ "file": file, "place": place.clone().unwrap_or_default(), "message": cause })],
                 vec![error.to_string()],

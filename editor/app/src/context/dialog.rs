@@ -3,7 +3,7 @@
 use super::{EditQueue, Request};
 use crate::media::Pictures;
 use crate::preferences::Preferences;
-use backlot_model::{Action, Editor};
+use backlot_model::{CommandId, Commands, Editor};
 use egui::Ui;
 use std::any::Any;
 
@@ -28,7 +28,8 @@ pub trait Dialog: Any {
 pub struct DialogCx<'a> {
     /// `None` while no project is open.
     pub editor: Option<&'a Editor>,
-    pub can: &'a dyn Fn(Action) -> bool,
+    pub commands: &'a Commands,
+    pub can: &'a dyn Fn(CommandId) -> bool,
     pub preferences: &'a mut Preferences,
     pub pictures: &'a mut Pictures,
     pub requests: &'a mut Vec<Request>,
@@ -51,8 +52,8 @@ impl DialogCx<'_> {
         self.edits.open(ui, label.into());
     }
 
-    pub fn request(&mut self, action: Action) {
-        self.requests.push(Request::Do(action));
+    pub fn request(&mut self, id: CommandId) {
+        self.requests.push(Request::Do(id));
     }
 }
 

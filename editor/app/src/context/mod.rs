@@ -13,14 +13,14 @@ pub use panel::{Cx, Page, Panel, PanelHost, PanelInfo, SharedView};
 
 use crate::preferences::layout::PanelId;
 use backlot_document::{AssetPath, Document, Fit, Problem, Remedy};
-use backlot_model::{Action, Editor};
+use backlot_model::{CommandId, Commands, Editor};
 use backlot_sim::Note;
 use egui::{Context, Ui};
 use std::collections::BTreeSet;
 
 /// What is asked of the app. It is done when the frame has been laid out.
 pub enum Request {
-    Do(Action),
+    Do(CommandId),
     Show(Box<dyn Dialog>),
     /// Fills the middle with a page, or with `None` the scene.
     Page(Option<Box<dyn Page>>),
@@ -115,11 +115,11 @@ impl EditQueue {
     }
 }
 
-/// Those of some actions that have a place in the menus, with the scene that is in view.
-pub fn offered(editor: Option<&Editor>, actions: &[Action]) -> Vec<Action> {
+/// Those of some commands that have a place in the menus, with the scene that is in view.
+pub fn offered(commands: &Commands, editor: Option<&Editor>, ids: &[CommandId]) -> Vec<CommandId> {
     let kind = editor
         .and_then(Editor::scene)
         .map(|scene| scene.kind)
         .unwrap_or_default();
-    actions.iter().copied().filter(|action| action.suits(kind)).collect()
+    ids.iter().copied().filter(|id| commands[*id].suits(kind)).collect()
 }

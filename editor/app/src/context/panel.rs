@@ -8,7 +8,7 @@ use crate::preferences::layout::{PanelId, Place};
 use crate::theme::icons::{self, Icon};
 use crate::widgets;
 use backlot_document::{AssetPath, Document};
-use backlot_model::{Action, Editor};
+use backlot_model::{CommandId, Editor};
 use backlot_player::Pads;
 use egui::{Context, Ui};
 use std::any::Any;
@@ -118,8 +118,13 @@ impl Cx<'_> {
         self.edits.commit();
     }
 
-    pub fn request(&mut self, action: Action) {
-        self.requests.push(Request::Do(action));
+    /// That of a command.
+    pub fn label(&self, id: CommandId) -> &'static str {
+        self.editor.commands()[id].label
+    }
+
+    pub fn request(&mut self, id: CommandId) {
+        self.requests.push(Request::Do(id));
     }
 
     pub fn show(&mut self, dialog: impl Dialog) {
@@ -151,7 +156,7 @@ impl Cx<'_> {
     pub fn animation_time(&self, ui: &Ui) -> f32 {
         const RESTS_AFTER: f64 = 2.0;
         let now = ui.input(|input| input.time);
-        let rest = if self.editor.view.always_animate {
+        let rest = if self.editor.view().always_animate {
             f64::MAX
         } else {
             self.shared.last_input + RESTS_AFTER
@@ -162,36 +167,36 @@ impl Cx<'_> {
         now.min(rest) as f32
     }
 
-    /// An icon that does an action, lit while that is on.
-    pub fn action_button(&mut self, ui: &mut Ui, action: Action) {
-        let on = self.editor.is_on(action).unwrap_or(false);
-        let button = widgets::IconButton::new(icons::of_action(action), action.label())
-            .tip(self.keys.tip(action))
+    /// An icon that does a command, lit while that is on.
+    pub fn command_button(&mut self, ui: &mut Ui, id: CommandId) {
+        let on = self.editor.is_on(id).unwrap_or(false);
+        let button = widgets::IconButton::new(icons::of_command(id), self.label(id))
+            .tip(self.keys.tip(id))
             .on(on);
-        if ui.add_enabled(self.editor.can(action), button.large()).clicked() {
-            self.request(action);
+        if ui.add_enabled(self.editor.can(id), button.large()).clicked() {
+            self.request(id);
         }
     }
 
-    /// What an empty panel says, with a button for each of the actions.
-    pub fn invite(&mut self, ui: &mut Ui, text: &str, actions: &[Action]) {
-        let labels: Vec<_> = actions.iter().map(|action| action.label()).collect();
+    /// What an empty panel says, with a button for each of the commands.
+    pub fn invite(&mut self, ui: &mut Ui, text: &str, ids: &[CommandId]) {
+        let labels: Vec<_> = ids.iter().map(|id| self.label(id)).collect();
         if let Some(index) = widgets::empty(ui, text, &labels) {
-            self.request(actions[index]);
+            self.request(ids[index]);
         }
     }
 
-    pub fn menu_items(&mut self, ui: &mut Ui, actions: &[Action]) {
-        for action in offered(Some(self.editor), actions) {
+    pub fn menu_items(&mut self, ui: &mut Ui, ids: &[CommandId]) {
+        for id in offered(self.editor.commands(), Some(self.editor), ids) {
             let item = widgets::menu_item(
                 ui,
-                action.label(),
-                &self.keys.text(action),
-                self.editor.is_on(action),
-                self.editor.can(action),
+                self.label(id),
+                &self.keys.text(id),
+                self.editor.is_on(id),
+                self.editor.can(id),
             );
             if item.clicked() {
-                self.request(action);
+                self.request(id);
             }
         }
     }

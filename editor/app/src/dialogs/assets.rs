@@ -5,6 +5,7 @@ use crate::context::{Dialog, DialogCx, Request, Then};
 use crate::widgets;
 use backlot_document::{AssetPath, Document};
 use backlot_model::Editor;
+use backlot_model::edits::assets::library;
 use egui::Ui;
 
 pub struct RenameAsset {
@@ -48,11 +49,7 @@ impl Dialog for RenameAsset {
         let path = self.path.clone();
         let name = self.name.clone();
         cx.edit_and_request(move |editor, requests| {
-            requests.push(
-                editor
-                    .rename_asset(&path, &name)
-                    .map_or(Request::DeselectAsset, Request::Inspect),
-            );
+            requests.push(library::rename_asset(editor, &path, &name).map_or(Request::DeselectAsset, Request::Inspect));
         });
         Then::Close
     }
@@ -66,7 +63,7 @@ pub struct DeleteAsset {
 impl DeleteAsset {
     pub fn new(editor: &Editor, path: AssetPath) -> Self {
         Self {
-            users: editor.users_of(&path),
+            users: library::users_of(editor, &path),
             path,
         }
     }
@@ -93,7 +90,7 @@ impl Dialog for DeleteAsset {
         widgets::dim(ui, "Its file goes at the next save. Undo brings it back.");
         confirm_or_cancel(ui, "Delete", true, || {
             let path = self.path.clone();
-            cx.edit(move |editor| editor.delete_asset(&path));
+            cx.edit(move |editor| editor.submit(library::delete_asset(editor, &path)));
         })
     }
 }

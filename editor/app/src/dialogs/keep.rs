@@ -4,13 +4,14 @@ use super::{buttons, secondary};
 use crate::context::{Dialog, DialogCx, Request, Then};
 use crate::theme;
 use crate::widgets::{self, dim};
-use backlot_model::{Action, Editor, Tweak, Tweaks};
+use backlot_model::play::keeping;
+use backlot_model::{CommandId, Tweak, Tweaks};
 use egui::{Label, Sense, Ui};
 
 pub struct Keep {
     rows: Vec<Row>,
     /// What waits for the answer.
-    then: Option<Action>,
+    then: Option<CommandId>,
 }
 
 struct Row {
@@ -20,7 +21,7 @@ struct Row {
 }
 
 impl Keep {
-    pub fn new(tweaks: &Tweaks, then: Option<Action>) -> Self {
+    pub fn new(tweaks: &Tweaks, then: Option<CommandId>) -> Self {
         let row = |tweak: &Tweak| Row {
             subject: tweak.subject.clone(),
             what: tweak.what.clone(),
@@ -94,15 +95,17 @@ impl Dialog for Keep {
         let ticks = self.ticks();
         if ticks != before {
             cx.edit(move |editor| {
-                let Some(tweaks) = editor.tweaks() else { return };
+                let Some(tweaks) = editor.playtests_mut().tweaks.as_mut() else {
+                    return;
+                };
                 for (tweak, wanted) in tweaks.list.iter_mut().zip(ticks) {
                     tweak.wanted = wanted;
                 }
             });
         }
         match (keep, discard) {
-            (true, _) => cx.edit(Editor::keep_tweaks),
-            (_, true) => cx.edit(Editor::drop_tweaks),
+            (true, _) => cx.edit(keeping::keep_tweaks),
+            (_, true) => cx.edit(|editor| editor.playtests_mut().tweaks = None),
             _ => return Then::Stay,
         }
         cx.requests.extend(self.then.map(Request::Do));

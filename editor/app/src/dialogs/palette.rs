@@ -1,9 +1,9 @@
-//! The command palette: finds any action by name.
+//! The command palette: finds any command by name.
 
 use crate::context::{Dialog, DialogCx, Then};
 use crate::theme::{self, colors};
 use crate::widgets::{self, paint_text};
-use backlot_model::Action;
+use backlot_model::{Command, Commands};
 use egui::{Align2, Key, Modifiers, Role, Sense, Ui, vec2};
 
 #[derive(Default)]
@@ -12,18 +12,15 @@ pub struct Palette {
     row: usize,
 }
 
-/// The actions whose label or menu holds every word, with their menus; those that begin with the query come first.
-pub(super) fn matching(query: &str) -> Vec<(Action, &'static str)> {
+/// The commands whose label, menu or keywords hold every word; those that begin with the query come first.
+pub(super) fn matching<'a>(commands: &'a Commands, query: &str) -> Vec<&'a Command> {
     let query = query.trim().to_lowercase();
-    let all = Action::SECTIONS
-        .iter()
-        .flat_map(|(menu, actions)| actions.iter().map(move |action| (*action, *menu)));
-    let holds = |(action, menu): &(Action, &str)| {
-        let text = format!("{} {menu} {}", action.label(), action.keywords()).to_lowercase();
+    let mut found = commands.all();
+    found.retain(|command| {
+        let text = format!("{} {} {}", command.label, command.section.menu, command.keywords).to_lowercase();
         query.split_whitespace().all(|word| text.contains(word))
-    };
-    let mut found: Vec<_> = all.filter(holds).collect();
-    found.sort_by_key(|(action, _)| !action.label().to_lowercase().starts_with(&query));
+    });
+    found.sort_by_key(|command| !command.label.to_lowercase().starts_with(&query));
     found
 }
 
@@ -41,8 +38,8 @@ impl Dialog for Palette {
             .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
         let field = widgets::search(ui, &mut self.query, "Type a command");
         field.request_focus();
-        let mut found = matching(&self.query);
-        found.sort_by_key(|(action, _)| !(cx.can)(*action));
+        let mut found = matching(cx.commands, &self.query);
+        found.sort_by_key(|command| !(cx.can)(command.id));
         let row = if field.changed() {
             0
         } else {
@@ -50,7 +47,7 @@ impl Dialog for Palette {
         };
         self.row = row.min(found.len().saturating_sub(1));
         let mut chosen = match found.get(self.row) {
-            Some((action, _)) if enter => Some(*action),
+            Some(command) if enter => Some(command.id),
             _ => None,
         };
         if found.is_empty() {
@@ -61,7 +58,7 @@ impl Dialog for Palette {
             .max_height(14.0 * theme::ROW)
             .min_scrolled_height(14.0 * theme::ROW)
             .show(ui, |ui| {
-                for (index, (action, menu)) in found.iter().enumerate() {
+                for (index, command) in found.iter().enumerate() {
                     let (rect, response) =
                         ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW), Sense::click());
                     let colors = colors(ui);
@@ -73,16 +70,16 @@ impl Dialog for Palette {
                         ui,
                         text,
                         Align2::LEFT_CENTER,
-                        menu.split('/').next().unwrap_or_default(),
+                        command.section.menu.split('/').next().unwrap_or_default(),
                         small.clone(),
                         colors.dim,
                     );
-                    let color = if (cx.can)(*action) { colors.text } else { colors.dim };
+                    let color = if (cx.can)(command.id) { colors.text } else { colors.dim };
                     paint_text(
                         ui,
                         text.with_min_x(text.left() + 56.0),
                         Align2::LEFT_CENTER,
-                        action.label(),
+                        command.label,
                         font,
                         color,
                     );
@@ -90,22 +87,22 @@ impl Dialog for Palette {
                         ui,
                         text,
                         Align2::RIGHT_CENTER,
-                        &cx.preferences.keys.text(*action),
+                        &cx.preferences.keys.text(command.id),
                         small,
                         colors.dim,
                     );
                     if index == self.row && (up || down) {
                         response.scroll_to_me(None);
                     }
-                    if widgets::named(response, Role::ListItem, action.label()).clicked() {
-                        chosen = Some(*action);
+                    if widgets::named(response, Role::ListItem, command.label).clicked() {
+                        chosen = Some(command.id);
                     }
                 }
             });
-        let Some(action) = chosen.filter(|action| (cx.can)(*action)) else {
+        let Some(id) = chosen.filter(|id| (cx.can)(id)) else {
             return Then::Stay;
         };
-        cx.request(action);
+        cx.request(id);
         Then::Close
     }
 }

@@ -3,7 +3,6 @@
 use super::close_button;
 use crate::context::{Dialog, DialogCx, Then};
 use crate::widgets::{self, dim, row};
-use backlot_model::Action;
 use backlot_render::Backend;
 use egui::Ui;
 
@@ -20,7 +19,7 @@ impl Dialog for Preferences {
         })
         .clicked()
         {
-            cx.request(Action::LightTheme);
+            cx.request("LightTheme");
         }
         let tip = "The most memory that a game takes for rewinding. With less, seeking is slower.";
         let mut memory = (cx.preferences.rewind_budget() / 1_000_000) as u32;

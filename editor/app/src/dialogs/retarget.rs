@@ -5,7 +5,8 @@ use crate::context::{Dialog, DialogCx, Then};
 use crate::theme;
 use crate::widgets::{self, choice, dim, row};
 use backlot_document::AssetPath;
-use backlot_model::{Action, Editor, Motion, Plane, Retargeting};
+use backlot_model::edits::animation::retarget;
+use backlot_model::{Editor, Motion, Plane, Retargeting};
 use egui::Ui;
 
 pub struct Retarget(Option<Retargeting>);
@@ -20,11 +21,10 @@ impl Retarget {
             )
         };
         Self(
-            editor
-                .motions()
+            retarget::available_motions(editor)
                 .into_iter()
                 .min_by_key(rank)
-                .map(|motion| editor.retargeting(motion)),
+                .map(|motion| retarget::retargeting(editor, motion)),
         )
     }
 }
@@ -40,7 +40,7 @@ impl Dialog for Retarget {
         };
         let Some(how) = &mut self.0 else {
             ui.label("This project has no motions yet. They come from BVH files and from animated models.");
-            return confirm_or_cancel(ui, "Import…", true, || cx.request(Action::Import));
+            return confirm_or_cancel(ui, "Import…", true, || cx.request("Import"));
         };
         let name = |path: &AssetPath| {
             editor
@@ -57,8 +57,7 @@ impl Dialog for Retarget {
             }
         };
         let motions = || {
-            editor
-                .motions()
+            retarget::available_motions(editor)
                 .into_iter()
                 .map(|motion| (motion.clone(), title(&motion)))
                 .collect()
@@ -66,7 +65,7 @@ impl Dialog for Retarget {
         if let Some(motion) = row(ui, "Motion", "", |ui| {
             choice(ui, "Motion", &title(&how.motion), motions)
         }) {
-            *how = editor.retargeting(motion);
+            *how = retarget::retargeting(editor, motion);
         }
         if !editor.is_spatial() {
             let planes = [
@@ -109,8 +108,8 @@ impl Dialog for Retarget {
         }
         confirm_or_cancel(ui, "Make the clip", matched > 0 || how.map.is_empty(), || {
             let how = how.clone();
-            cx.edit(move |editor| editor.retarget(&how));
-            cx.request(Action::PlayClip);
+            cx.edit(move |editor| retarget::retarget(editor, &how));
+            cx.request("PlayClip");
         })
     }
 }

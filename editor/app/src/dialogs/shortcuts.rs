@@ -1,4 +1,4 @@
-//! The list of shortcuts where they are rebound, .
+//! The list of shortcuts where they are rebound.
 
 use super::palette::matching;
 use super::{buttons, secondary};
@@ -6,15 +6,15 @@ use crate::context::{Dialog, DialogCx, Then};
 use crate::input::keys;
 use crate::theme;
 use crate::widgets::{self, dim};
-use backlot_model::Action;
+use backlot_model::CommandId;
 use egui::{Key, Modifiers, Ui, vec2};
 
 #[derive(Default)]
 pub struct Shortcuts {
     query: String,
-    listening: Option<Action>,
-    /// The action that has just lost its keys to another.
-    robbed: Option<Action>,
+    listening: Option<CommandId>,
+    /// The command that has just lost its keys to another.
+    robbed: Option<CommandId>,
 }
 
 impl Dialog for Shortcuts {
@@ -23,12 +23,12 @@ impl Dialog for Shortcuts {
     }
 
     fn show(&mut self, ui: &mut Ui, cx: &mut DialogCx) -> Then {
-        let before = cx.preferences.keys.clone();
-        if let Some(action) = self.listening {
+        let before = cx.preferences.keys.changed.clone();
+        if let Some(id) = self.listening {
             if ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape)) {
                 self.listening = None;
             } else if let Some(chord) = ui.input(|input| input.events.iter().find_map(keys::chord)) {
-                self.robbed = cx.preferences.keys.bind(action, Some(chord));
+                self.robbed = cx.preferences.keys.bind(id, Some(chord));
                 self.listening = None;
             }
         }
@@ -39,14 +39,15 @@ impl Dialog for Shortcuts {
             .min_scrolled_height(340.0)
             .auto_shrink(false)
             .show(ui, |ui| {
-                for (action, _) in matching(&self.query) {
+                for command in matching(cx.commands, &self.query) {
+                    let id = command.id;
                     ui.horizontal(|ui| {
-                        ui.label(action.label());
-                        let listening = self.listening == Some(action);
+                        ui.label(command.label);
+                        let listening = self.listening == Some(id);
                         let text = if listening {
                             "Press keys…".to_owned()
                         } else {
-                            cx.preferences.keys.text(action)
+                            cx.preferences.keys.text(id)
                         };
                         let button = widgets::from_right(ui, theme::ROW, |ui| {
                             ui.add_space(theme::PAD);
@@ -56,11 +57,11 @@ impl Dialog for Shortcuts {
                                     .min_size(vec2(130.0, theme::ROW)),
                             )
                         });
-                        widgets::relabel(&button, &format!("Shortcut for {}", action.label()));
+                        widgets::relabel(&button, &format!("Shortcut for {}", command.label));
                         if button.clicked() {
-                            self.listening = Some(action);
+                            self.listening = Some(id);
                         } else if button.secondary_clicked() {
-                            cx.preferences.keys.bind(action, None);
+                            cx.preferences.keys.bind(id, None);
                         }
                     });
                 }
@@ -68,16 +69,19 @@ impl Dialog for Shortcuts {
         if let Some(robbed) = self.robbed {
             ui.colored_label(
                 theme::colors(ui).error,
-                format!("Those keys were for {}, which has now lost them.", robbed.label()),
+                format!(
+                    "Those keys were for {}, which has now lost them.",
+                    cx.commands[robbed].label
+                ),
             );
         }
         let (done, reset) = buttons(ui, |ui| {
             (widgets::primary(ui, "Done", true).clicked(), secondary(ui, "Reset all"))
         });
         if reset {
-            cx.preferences.keys = Default::default();
+            cx.preferences.keys.changed.clear();
         }
-        if cx.preferences.keys != before {
+        if cx.preferences.keys.changed != before {
             cx.preferences.save();
         }
         if done { Then::Close } else { Then::Stay }

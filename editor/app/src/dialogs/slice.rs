@@ -5,7 +5,8 @@ use crate::context::{Dialog, DialogCx, Request, Then};
 use crate::theme::{self, colors};
 use crate::widgets::{self, dim, grid_rows, row};
 use backlot_document::{AssetKind, AssetPath, Document, Form, Grid, Image, PixelRect, TileId};
-use backlot_model::{Action, Editor, Ink};
+use backlot_model::edits::assets::{library, tile_sets};
+use backlot_model::{Editor, Ink};
 use egui::{Rect, Sense, Ui, vec2};
 use glam::{UVec2, uvec2};
 
@@ -106,7 +107,7 @@ impl Dialog for Slice {
             .and_then(|path| Some((path.clone(), document.image(&path)?)))
         else {
             ui.label("A tile set is cut from an image, and this project has none yet.");
-            return confirm_or_cancel(ui, "Import an image…", true, || cx.request(Action::Import));
+            return confirm_or_cancel(ui, "Import an image…", true, || cx.request("Import"));
         };
         let count = self.preview(ui, cx, image);
         ui.add_space(theme::GAP);
@@ -141,7 +142,7 @@ impl Dialog for Slice {
         if self.for_tiles {
             return confirm_or_cancel(ui, "Make tile set", usable, || {
                 cx.edit(move |editor| {
-                    editor.new_tile_set(&Form::label(path.stem()), &path, grid);
+                    tile_sets::new_tile_set(editor, &Form::label(path.stem()), &path, grid);
                 });
                 cx.requests.push(Request::DeselectAsset);
             });
@@ -154,8 +155,8 @@ impl Dialog for Slice {
                 sliced && secondary(ui, "Make it whole"),
             )
         }) {
-            (true, ..) => cx.edit(move |editor| editor.slice(&path, Some(grid))),
-            (.., true) => cx.edit(move |editor| editor.slice(&path, None)),
+            (true, ..) => cx.edit(move |editor| editor.submit(library::slice(editor, &path, Some(grid)))),
+            (.., true) => cx.edit(move |editor| editor.submit(library::slice(editor, &path, None))),
             (_, true, _) => {}
             _ => return Then::Stay,
         }

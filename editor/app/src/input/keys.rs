@@ -1,30 +1,40 @@
 //! The editor's shortcuts.
 
-use backlot_model::{Action, Scope};
+use backlot_model::{CommandId, Commands, Scope};
 use egui::{Event, Key, Modifiers};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-/// The shortcuts that the designer has changed, written as `Ctrl+Shift+Z`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Keymap(BTreeMap<Action, Vec<String>>);
+/// The shortcuts of all commands, written as `Ctrl+Shift+Z`.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Keymap {
+    /// Those that the designer has changed, by the command's id.
+    pub changed: BTreeMap<String, Vec<String>>,
+    /// They have the defaults.
+    #[serde(skip)]
+    pub commands: Arc<Commands>,
+}
 
 impl Keymap {
-    pub fn keys(&self, action: Action) -> Vec<&str> {
-        self.0.get(&action).map_or(action.default_keys().to_vec(), |keys| {
-            keys.iter().map(String::as_str).collect()
-        })
+    pub fn keys(&self, id: CommandId) -> Vec<&str> {
+        self.changed
+            .get(id)
+            .map_or(self.commands[id].default_keys.to_vec(), |keys| {
+                keys.iter().map(String::as_str).collect()
+            })
     }
 
     /// The first shortcut, as menus show it; empty if there is none.
-    pub fn text(&self, action: Action) -> String {
-        self.keys(action).first().map(|keys| shown(keys)).unwrap_or_default()
+    pub fn text(&self, id: CommandId) -> String {
+        self.keys(id).first().map(|keys| shown(keys)).unwrap_or_default()
     }
 
-    /// The action's label with its shortcut, for a tooltip.
-    pub fn tip(&self, action: Action) -> String {
-        let label = action.label().trim_end_matches('…');
-        let keys = self.text(action);
+    /// The command's label with its shortcut, for a tooltip.
+    pub fn tip(&self, id: CommandId) -> String {
+        let label = self.commands[id].label.trim_end_matches('…');
+        let keys = self.text(id);
         if keys.is_empty() {
             label.to_owned()
         } else {
@@ -32,43 +42,41 @@ impl Keymap {
         }
     }
 
-    /// Gives an action a shortcut, or none, and takes it from any other that would clash. Returns that one.
-    pub fn bind(&mut self, action: Action, chord: Option<String>) -> Option<Action> {
+    /// Gives a command a shortcut, or none, and takes it from any other that would clash. Returns that one.
+    pub fn bind(&mut self, id: CommandId, chord: Option<String>) -> Option<CommandId> {
         let mut robbed = None;
-        let clashes = |other: &Action| precedence(*other) == precedence(action);
-        for other in self
-            .actions_for(chord.as_deref().unwrap_or_default())
-            .into_iter()
-            .filter(clashes)
-        {
+        for other in self.commands_for(chord.as_deref().unwrap_or_default()) {
+            if self.precedence(other) != self.precedence(id) {
+                continue;
+            }
             let kept = self
                 .keys(other)
                 .into_iter()
-                .filter(|keys| Some(*keys) != chord.as_deref())
-                .map(str::to_owned);
-            self.0.insert(other, kept.collect());
-            robbed = robbed.or(Some(other).filter(|other| *other != action));
+                .filter(|keys| Some(*keys) != chord.as_deref());
+            self.changed.insert(other.into(), kept.map(str::to_owned).collect());
+            if other != id {
+                robbed.get_or_insert(other);
+            }
         }
-        self.0.insert(action, chord.into_iter().collect());
+        self.changed.insert(id.into(), chord.into_iter().collect());
         robbed
     }
 
-    /// The actions that a chord stands for, those of the tile tools and of 3D scenes first.
-    pub fn actions_for(&self, chord: &str) -> Vec<Action> {
-        let mut actions: Vec<_> = Action::all()
-            .filter(|action| self.keys(*action).contains(&chord))
-            .collect();
-        actions.sort_by_key(|action| precedence(*action));
-        actions
+    /// The commands that a chord stands for, those of the tile tools and of 3D scenes first.
+    pub fn commands_for(&self, chord: &str) -> Vec<CommandId> {
+        let all = self.commands.all().into_iter().map(|command| command.id);
+        let mut ids: Vec<_> = all.filter(|id| self.keys(id).contains(&chord)).collect();
+        ids.sort_by_key(|id| self.precedence(id));
+        ids
     }
-}
 
-/// Actions of different precedence may share a key; the lowest that can be done has it.
-fn precedence(action: Action) -> u8 {
-    match action.scope() {
-        Scope::Tiles => 0,
-        Scope::Spatial => 1,
-        _ => 2,
+    /// Commands of different precedence may share a key; the lowest that can be done has it.
+    fn precedence(&self, id: CommandId) -> u8 {
+        match self.commands[id].scope {
+            Scope::Tiles => 0,
+            Scope::Spatial => 1,
+            _ => 2,
+        }
     }
 }
 
@@ -127,7 +135,16 @@ mod tests {
 
     #[test]
     fn every_default_shortcut_can_be_pressed_and_means_one_thing() {
-        for keys in Action::all().flat_map(Action::default_keys) {
+        let keymap = Keymap {
+            commands: crate::commands(),
+            ..Keymap::default()
+        };
+        for keys in keymap
+            .commands
+            .all()
+            .into_iter()
+            .flat_map(|command| command.default_keys)
+        {
             let key = Key::from_name(keys.rsplit('+').next().unwrap()).unwrap();
             let modifiers = Modifiers {
                 command: keys.contains("Ctrl"),
@@ -142,10 +159,10 @@ mod tests {
                 modifiers,
             };
             assert_eq!(chord(&event).as_deref(), Some(*keys));
-            let ranks: Vec<_> = Keymap::default()
-                .actions_for(keys)
+            let ranks: Vec<_> = keymap
+                .commands_for(keys)
                 .into_iter()
-                .map(precedence)
+                .map(|id| keymap.precedence(id))
                 .collect();
             assert!(ranks.is_sorted_by(|a, b| a < b), "{keys}");
         }

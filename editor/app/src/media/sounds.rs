@@ -16,14 +16,14 @@ type Wave = Arc<OnceLock<Result<Vec<f32>, Arc<WaveError>>>>;
 #[derive(Debug, thiserror::Error)]
 pub enum WaveError {
     #[error(transparent)]
-    Undecodable(Box<dyn std::error::Error + Send + Sync>),
+    Undecodable(backlot_player::SoundError),
     #[error("the sound is damaged")]
     DecoderPanicked,
 }
 
 fn peaks_of(sound: &Blob) -> Result<Vec<f32>, WaveError> {
-    match std::panic::catch_unwind(|| backlot_player::waveform(sound, STRETCHES)) {
-        Ok(peaks) => peaks.map_err(|error| WaveError::Undecodable(error.into())),
+    match std::panic::catch_unwind(|| backlot_player::waveform_peaks(sound, STRETCHES)) {
+        Ok(peaks) => peaks.map_err(WaveError::Undecodable),
         Err(_) => Err(WaveError::DecoderPanicked),
     }
 }

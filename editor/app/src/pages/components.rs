@@ -5,6 +5,7 @@ use crate::theme::icons::{ICON_ADD, ICON_CLOSE, ICON_DELETE, ICON_EXTENSION};
 use crate::theme::{self, colors};
 use crate::widgets::{self, IconButton, dim};
 use backlot_document::{CustomComponent, CustomField, CustomKind, Document, Form, unique_name};
+use backlot_model::edits::project::custom;
 use egui::{Ui, vec2};
 
 #[derive(Default)]
@@ -38,7 +39,7 @@ impl Page for ComponentsPage {
                 if ui.button("New component").clicked() {
                     self.shown = components.len();
                     cx.edit(|editor| {
-                        editor.define_component();
+                        custom::define_component(editor);
                     });
                 }
                 egui::ScrollArea::vertical().show(ui, |ui| {
@@ -70,7 +71,7 @@ fn definition(ui: &mut Ui, cx: &mut Cx, index: usize, component: &CustomComponen
         if let Some(name) = sized(ui, 240.0, |ui| {
             widgets::name(ui, &component.name, "Name of the component")
         }) {
-            cx.edit(move |editor| editor.rename_component(index, &name));
+            cx.edit(move |editor| custom::rename_component(editor, index, &name));
         }
         if ui
             .add(IconButton::new(
@@ -79,7 +80,7 @@ fn definition(ui: &mut Ui, cx: &mut Cx, index: usize, component: &CustomComponen
             ))
             .clicked()
         {
-            cx.edit(move |editor| editor.undefine_component(index));
+            cx.edit(move |editor| custom::undefine_component(editor, index));
         }
     });
     dim(
@@ -91,13 +92,13 @@ fn definition(ui: &mut Ui, cx: &mut Cx, index: usize, component: &CustomComponen
         let mut field = old.clone();
         let removed = ui.push_id(at, |ui| field_rows(ui, &mut field, at + 1)).inner;
         if removed {
-            cx.edit(move |editor| editor.change_field(index, at, None));
+            cx.edit(move |editor| custom::change_field(editor, index, at, None));
         } else if field != *old {
-            cx.edit(move |editor| editor.change_field(index, at, Some(field)));
+            cx.edit(move |editor| custom::change_field(editor, index, at, Some(field)));
         }
     }
     if ui.button("Add field").clicked() {
-        cx.edit(move |editor| editor.add_field(index));
+        cx.edit(move |editor| editor.submit(custom::add_field(editor, index)));
     }
 }
 

@@ -5,7 +5,7 @@ use crate::context::{Cx, Page};
 use crate::theme;
 use crate::widgets::{self, FormCx, dim};
 use backlot_document::{ColorDepth, Document, Form, Profile, Settings, Shortfalls};
-use backlot_model::Action;
+use backlot_model::edits::settings;
 use egui::Ui;
 use std::sync::LazyLock;
 
@@ -49,10 +49,10 @@ impl Page for DevicesPage {
                         );
                         if preview {
                             let name = profile.name.clone();
-                            cx.edit(move |editor| editor.view.profile = Some(name));
+                            cx.edit(move |editor| editor.view_mut().profile = Some(name));
                             cx.close_page();
-                            if cx.editor.is_on(Action::LayOutScreen) == Some(false) {
-                                cx.request(Action::LayOutScreen);
+                            if cx.editor.is_on("LayOutScreen") == Some(false) {
+                                cx.request("LayOutScreen");
                             }
                         }
                         if copy {
@@ -72,7 +72,7 @@ impl Page for DevicesPage {
                                 profiles,
                                 ..settings.clone()
                             };
-                            cx.edit(move |editor| editor.preview_settings(settings));
+                            cx.edit(move |editor| settings::preview_settings(editor, settings));
                             cx.editing(ui, "Add a device profile");
                         }
                     });
@@ -89,7 +89,7 @@ impl Page for DevicesPage {
                     shortfalls,
                     ..settings.clone()
                 };
-                cx.edit(move |editor| editor.preview_settings(settings));
+                cx.edit(move |editor| settings::preview_settings(editor, settings));
                 cx.editing(ui, format!("Change what is done about {field}"));
             }
             ui.add_space(2.0 * theme::PAD);

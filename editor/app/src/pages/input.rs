@@ -6,6 +6,8 @@ use crate::theme::icons::{ICON_ADD, ICON_CLOSE, ICON_DELETE, ICON_TUNE};
 use crate::theme::{self, colors};
 use crate::widgets::{self, IconButton, dim};
 use backlot_document::{Document, InputAction, unique_name};
+use backlot_model::edits::project::bindings;
+use backlot_model::edits::settings;
 use backlot_sim::{Controls, Input};
 use egui::{Align2, Event, Rect, RichText, Role, Sense, Ui, vec2};
 
@@ -113,7 +115,7 @@ impl InputPage {
                 let name = widgets::name(ui, &action.name, &format!("Name of action {}", index + 1));
                 if let Some(name) = name {
                     let old = action.name.clone();
-                    cx.edit(move |editor| editor.rename_action(&old, &name));
+                    cx.edit(move |editor| editor.attempt(|editor| bindings::rename_action(editor, &old, &name)));
                 }
                 meter(ui, action, level);
             });
@@ -161,7 +163,7 @@ impl InputPage {
         {
             self.listening = None;
             let name = action.name.to_owned();
-            cx.edit(move |editor| editor.remove_action(&name));
+            cx.edit(move |editor| editor.submit(bindings::remove_action(editor, &name)));
         }
     }
 
@@ -191,9 +193,9 @@ impl InputPage {
                     let control = control.clone();
                     let label = format!("Unbind {}", InputAction::label(&control));
                     cx.edit(move |editor| {
-                        editor.edit_actions(label, |actions| {
+                        editor.submit(bindings::edit_actions(editor, label, |actions| {
                             side(&mut actions[slot.action], slot.negative).retain(|other| *other != control);
-                        })
+                        }))
                     });
                 }
                 _ => {}
@@ -259,14 +261,14 @@ impl InputPage {
         if control != "Escape" {
             let label = format!("Bind {}", InputAction::label(&control));
             cx.edit(move |editor| {
-                editor.edit_actions(label, |actions| {
+                editor.submit(bindings::edit_actions(editor, label, |actions| {
                     let keys = side(&mut actions[slot.action], slot.negative);
                     match slot.index.filter(|index| *index < keys.len()) {
                         _ if keys.contains(&control) => {}
                         Some(index) => keys[index] = control,
                         None => keys.push(control),
                     }
-                })
+                }))
             });
         }
     }
@@ -287,7 +289,9 @@ fn toolbar(ui: &mut Ui, cx: &mut Cx) -> bool {
                     {
                         let label = format!("Use the preset {title}");
                         cx.edit(move |editor| {
-                            editor.edit_actions(label, |actions| InputAction::rebind(actions, preset))
+                            editor.submit(bindings::edit_actions(editor, label, |actions| {
+                                InputAction::rebind(actions, preset)
+                            }))
                         });
                     }
                 }
@@ -297,10 +301,10 @@ fn toolbar(ui: &mut Ui, cx: &mut Cx) -> bool {
                     added = true;
                     let label = format!("Add input {kind}");
                     cx.edit(move |editor| {
-                        editor.edit_actions(label, |actions| {
+                        editor.submit(bindings::edit_actions(editor, label, |actions| {
                             let name = unique_name(kind, |name| actions.iter().any(|action| action.name == name));
                             actions.insert(0, InputAction::new(name, axis));
-                        })
+                        }))
                     });
                 }
             }
@@ -320,7 +324,7 @@ fn dead_zone(ui: &mut Ui, cx: &mut Cx, index: usize) {
     })
     .changed()
     {
-        cx.edit(move |editor| editor.preview_settings(settings));
+        cx.edit(move |editor| settings::preview_settings(editor, settings));
         cx.editing(ui, "Change a dead zone");
     }
 }

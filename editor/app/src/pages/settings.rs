@@ -5,7 +5,8 @@ use crate::theme;
 use crate::theme::icons::ICON_DELETE;
 use crate::widgets::{self, IconButton, dim};
 use backlot_document::{Document, Settings};
-use backlot_model::{Action, Editor};
+use backlot_model::edits::project::bindings;
+use backlot_model::edits::settings;
 use egui::{Align2, Sense, Ui, vec2};
 
 pub struct SettingsPage;
@@ -25,8 +26,8 @@ impl Page for SettingsPage {
             ui.heading("Game");
             fields(ui, cx, |name| !["buses", "profiles"].contains(&name));
             widgets::row(ui, "", "", |ui| {
-                for action in [Action::InputSettings, Action::Devices] {
-                    if ui.button(action.label()).clicked() {
+                for action in ["InputSettings", "Devices"] {
+                    if ui.button(cx.label(action)).clicked() {
                         cx.request(action);
                     }
                 }
@@ -45,7 +46,7 @@ impl Page for SettingsPage {
 /// Some of the settings' fields. Those that take much room stand apart from the rest.
 pub fn fields(ui: &mut Ui, cx: &mut Cx, wanted: impl Fn(&str) -> bool) {
     if let Some((field, settings)) = widgets::edit_settings(ui, cx.editor.document(), wanted) {
-        cx.edit(move |editor| editor.preview_settings(settings));
+        cx.edit(move |editor| settings::preview_settings(editor, settings));
         cx.editing(ui, format!("Change the game's {field}"));
     }
 }
@@ -101,7 +102,9 @@ fn layers(ui: &mut Ui, cx: &mut Cx) {
                 // A layer is removed by taking its name away.
                 if let Some(new) = renamed.inner.or(removed.then(String::new)) {
                     let old = name.to_string();
-                    cx.edit(move |editor| editor.rename_collision_layer(&old, &new));
+                    cx.edit(move |editor| {
+                        editor.attempt(|editor| bindings::rename_collision_layer(editor, &old, &new))
+                    });
                 }
             }
             for other in &names[..=index] {
@@ -112,7 +115,7 @@ fn layers(ui: &mut Ui, cx: &mut Cx) {
                     .clicked()
                 {
                     let [first, second] = [name, other].map(|layer| layer.to_string());
-                    cx.edit(move |editor| editor.set_layers_meet(&first, &second, !meet));
+                    cx.edit(move |editor| editor.submit(bindings::set_layers_meet(editor, &first, &second, !meet)));
                 }
             }
         };
@@ -122,6 +125,6 @@ fn layers(ui: &mut Ui, cx: &mut Cx) {
         .add_enabled(names.len() < Settings::MOST_LAYERS, egui::Button::new("Add layer"))
         .clicked()
     {
-        cx.edit(Editor::add_collision_layer);
+        cx.edit(|editor| editor.submit(bindings::add_collision_layer(editor)));
     }
 }

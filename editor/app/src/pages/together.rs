@@ -22,7 +22,7 @@ enum StartError {
     #[error(transparent)]
     Scene(Error),
     #[error(transparent)]
-    Network(Box<dyn std::error::Error + Send + Sync>),
+    Network(backlot_player::NetError),
 }
 
 pub struct TogetherPage {
@@ -49,8 +49,7 @@ fn begin(editor: &Editor, players: u8) -> Result<Rehearsal, StartError> {
             .map(|path| path.as_str()),
     );
     let game = Game::new(world.map_err(StartError::Scene)?).in_project(document);
-    Rehearsal::new(game.seeded(RandomState::new().hash_one(players) >> 32), players)
-        .map_err(|error| StartError::Network(error.into()))
+    Rehearsal::in_memory(game.seeded(RandomState::new().hash_one(players) >> 32), players).map_err(StartError::Network)
 }
 
 impl Page for TogetherPage {

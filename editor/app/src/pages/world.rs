@@ -6,6 +6,8 @@ use crate::theme::{self, colors};
 use crate::widgets::{self, WHOLE};
 use backlot_document::{AssetPath, Bounds, Document};
 use backlot_model::Eye;
+use backlot_model::edits::assets::scenes;
+use backlot_model::viewport::framing;
 use egui::{Align2, Rect, Role, Sense, StrokeKind, TextureId, Ui};
 use glam::{Vec2, vec2};
 
@@ -136,8 +138,11 @@ impl Page for WorldPage {
             {
                 moved = Some((
                     card,
-                    cx.editor
-                        .snapped(in_world(pointer) + self.grip, ui.input(|input| input.modifiers.command)),
+                    framing::snap_point(
+                        cx.editor,
+                        in_world(pointer) + self.grip,
+                        ui.input(|input| input.modifiers.command),
+                    ),
                 ));
             } else if response.dragged()
                 && let Some(eye) = &mut self.eye
@@ -161,7 +166,7 @@ impl Page for WorldPage {
                     )
                 })
                 .collect();
-            cx.edit(move |editor| editor.preview_world_positions(&places));
+            cx.edit(move |editor| scenes::preview_world_positions(editor, &places));
             cx.editing(ui, format!("Move {} in the world", dragged.name));
         }
         cx.hint([

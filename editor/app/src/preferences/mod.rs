@@ -54,7 +54,7 @@ impl Preferences {
 
     pub fn rewind_budget(&self) -> usize {
         self.rewind_memory
-            .map_or(backlot_model::Editor::USUAL_REWIND_BUDGET, |mb| {
+            .map_or(backlot_model::Playtests::USUAL_REWIND_BUDGET, |mb| {
                 (mb.max(1) as usize).saturating_mul(1_000_000)
             })
     }

@@ -127,7 +127,7 @@ impl Behavior<PanelId> for DockBehavior<'_> {
             .map(|(_, panel)| panel);
         let pointed_at = ui.rect_contains_pointer(ui.max_rect());
         if pointed_at && ui.input(|input| input.pointer.any_pressed()) {
-            self.host.editor.timeline.focused = *id == panels::timeline::ID;
+            self.host.editor.timeline_mut().focused = *id == panels::timeline::ID;
             if panel.as_ref().is_none_or(|panel| panel.works_on_scene()) {
                 self.host.shared.selected_asset = None;
             }

@@ -12,18 +12,21 @@ use crate::theme::{self, colors};
 use crate::widgets;
 use crate::workspace::Workspace;
 use crate::workspace::project::Project;
-use backlot_model::Action;
+use backlot_model::CommandId;
 use backlot_player::Pads;
 use dock::Dock;
 use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 use help::Help;
 use std::cell::LazyCell;
 
-/// Whether an action can be done just now.
-pub type Can = fn(Option<&Project>, Action) -> bool;
+/// What the menus and the palette ask about a command.
+pub trait CommandStatus {
+    /// Whether it can be done just now.
+    fn can(&self, project: Option<&Project>, id: CommandId) -> bool;
 
-/// Whether an action is on, if it is a switch.
-pub type IsOn = fn(&Workspace, Action) -> Option<bool>;
+    /// Whether it is on, if it is a switch.
+    fn is_on(&self, workspace: &Workspace, id: CommandId) -> Option<bool>;
+}
 
 pub struct Shell {
     pub dock: Dock,
@@ -31,24 +34,26 @@ pub struct Shell {
     pub sounds: Sounds,
     /// Looked for when a game or the Input page first wants them.
     pads: LazyCell<Pads>,
-    can: Can,
-    is_on: IsOn,
 }
 
 impl Shell {
-    pub fn new(workspace: &Workspace, can: Can, is_on: IsOn) -> Self {
+    pub fn new(workspace: &Workspace) -> Self {
         Self {
             dock: Dock::new(workspace),
             help: Help::default(),
             sounds: Sounds::default(),
             pads: LazyCell::new(Pads::default),
-            can,
-            is_on,
         }
     }
 
     /// `frame_time` is what the last frame cost the CPU, in seconds.
-    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, frame_time: Option<f32>) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        commands: &dyn CommandStatus,
+        frame_time: Option<f32>,
+    ) {
         let bar = Frame::NONE
             .fill(colors(ui).window)
             .inner_margin(Margin::symmetric(theme::PAD as i8, 0));
@@ -56,14 +61,7 @@ impl Shell {
             .exact_size(theme::TOP_BAR)
             .frame(bar)
             .show_separator_line(false)
-            .show(ui, |ui| {
-                top_bar::TopBar {
-                    workspace,
-                    can: self.can,
-                    is_on: self.is_on,
-                }
-                .show(ui)
-            });
+            .show(ui, |ui| top_bar::TopBar { workspace, commands }.show(ui));
         // The status bar tells what the viewport finds this frame, so its room is set aside now and filled last.
         let status = Panel::bottom("status bar")
             .exact_size(theme::STATUS_BAR)
@@ -82,7 +80,7 @@ impl Shell {
         status::show(workspace, status, &self.dock.hint, frame_time);
         invite_drop(ui);
         self.help.show(workspace, ui.ctx());
-        modal::show(workspace, ui.ctx(), self.can);
+        modal::show(workspace, ui.ctx(), commands);
         widgets::ring_focus(ui);
     }
 }

@@ -1,6 +1,6 @@
 //! Shows the top dialog, or the job that the designer waits for.
 
-use super::Can;
+use super::CommandStatus;
 use crate::context::{Dialog, DialogCx, EditQueue, Then};
 use crate::dialogs::{buttons, secondary};
 use crate::theme;
@@ -17,7 +17,7 @@ fn modal(ctx: &Context, name: &str) -> Modal {
         .area(Modal::default_area(id).anchor(Align2::CENTER_TOP, top))
 }
 
-pub fn show(workspace: &mut Workspace, ctx: &Context, can: Can) {
+pub fn show(workspace: &mut Workspace, ctx: &Context, commands: &dyn CommandStatus) {
     for kind in [JobKind::Reading, JobKind::Asking] {
         if let Some(label) = workspace.jobs.slow(kind) {
             if modal(ctx, "job").show(ctx, |ui| progress(ui, label, kind)).inner {
@@ -33,7 +33,8 @@ pub fn show(workspace: &mut Workspace, ctx: &Context, can: Can) {
     let mut edits = EditQueue::default();
     let mut cx = DialogCx {
         editor: project.map(|project| &project.editor),
-        can: &|action| can(project, action),
+        commands: &workspace.commands,
+        can: &|id| commands.can(project, id),
         preferences: &mut workspace.preferences,
         pictures: &mut workspace.pictures,
         requests: &mut workspace.requests,

@@ -3,7 +3,7 @@
 use crate::theme::{self, colors, icons};
 use crate::widgets::{self, card, dim, strong};
 use crate::workspace::{Workspace, files};
-use backlot_model::{Action, Template};
+use backlot_model::Template;
 use egui::{Rect, RichText, Ui, UiBuilder, vec2};
 
 const COLUMNS: f32 = Template::ALL.len() as f32;
@@ -42,9 +42,9 @@ fn start(workspace: &mut Workspace, ui: &mut Ui, width: f32) {
 
 fn own_files(workspace: &mut Workspace, ui: &mut Ui) {
     for (action, title) in [
-        (Action::Tutorial, "Tutorial"),
-        (Action::OpenProject, "Open a project"),
-        (Action::Import, "Import a map or a model"),
+        ("Tutorial", "Tutorial"),
+        ("OpenProject", "Open a project"),
+        ("Import", "Import a map or a model"),
     ] {
         if ui
             .add(egui::Button::new(title).min_size(vec2(0.0, theme::BUTTON)))

@@ -6,6 +6,8 @@ use crate::theme::{self, colors};
 use crate::widgets::{from_right, paint_text};
 use crate::workspace::Workspace;
 use crate::workspace::jobs::JobKind;
+use backlot_model::tools::tiles::canvas;
+use backlot_model::viewport::{framing, surfaces};
 use egui::{Align2, Label, RichText, Sense, Ui};
 
 pub fn show(workspace: &mut Workspace, ui: &mut Ui, hint: &[String], frame_time: Option<f32>) {
@@ -26,7 +28,9 @@ pub fn show(workspace: &mut Workspace, ui: &mut Ui, hint: &[String], frame_time:
         }
         let mut facts = vec![frame_time.map(|seconds| format!("{:.1} ms", seconds * 1e3))];
         if editor.is_spatial() {
-            let point = editor.pointer().map(|pointer| editor.point_under(pointer.at));
+            let point = editor
+                .pointer()
+                .map(|pointer| surfaces::point_under(editor, pointer.at));
             facts.push(point.map(|point| {
                 point
                     .to_array()
@@ -35,10 +39,10 @@ pub fn show(workspace: &mut Workspace, ui: &mut Ui, hint: &[String], frame_time:
             }));
         } else {
             facts.extend([
-                editor.world().map(|_| crate::viewport::zoom_text(editor.eye().zoom)),
                 editor
-                    .cell_under_pointer()
-                    .map(|cell| format!("cell {}, {}", cell.x, cell.y)),
+                    .world()
+                    .map(|_| crate::viewport::zoom_text(framing::eye(editor).zoom)),
+                canvas::cell_under_pointer(editor).map(|cell| format!("cell {}, {}", cell.x, cell.y)),
                 editor
                     .pointer()
                     .map(|pointer| format!("{}, {}", pointer.at.x.floor(), pointer.at.y.floor())),

@@ -1,22 +1,21 @@
 //! The top bar: menus, the play buttons, command search and Export.
 
-use super::{Can, IsOn};
+use super::CommandStatus;
 use crate::context::{Request, offered};
 use crate::theme::{self, colors, icons};
 use crate::widgets::{self, IconButton, menu_item, paint_icon, paint_text};
 use crate::workspace::Workspace;
-use backlot_model::Action;
+use backlot_model::CommandId;
 use egui::{Align, Align2, Layout, Rect, RichText, Role, Sense, Ui, UiBuilder, vec2};
 
 pub struct TopBar<'a> {
     pub workspace: &'a mut Workspace,
-    pub can: Can,
-    pub is_on: IsOn,
+    pub commands: &'a dyn CommandStatus,
 }
 
 impl TopBar<'_> {
-    fn can(&self, action: Action) -> bool {
-        (self.can)(self.workspace.project.as_ref(), action)
+    fn can(&self, id: CommandId) -> bool {
+        self.commands.can(self.workspace.project.as_ref(), id)
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
@@ -37,10 +36,10 @@ impl TopBar<'_> {
             );
             if right
                 .add(egui::Button::new("Export…").min_size(vec2(78.0, theme::BUTTON)))
-                .on_hover_text(self.workspace.preferences.keys.tip(Action::Export))
+                .on_hover_text(self.workspace.preferences.keys.tip("Export"))
                 .clicked()
             {
-                self.workspace.request(Action::Export);
+                self.workspace.request("Export");
             }
         }
         self.search(&mut right);
@@ -57,24 +56,28 @@ impl TopBar<'_> {
         ui.spacing_mut().button_padding.x = 8.0;
         ui.spacing_mut().item_spacing.x = 2.0;
         let title = |path: &'static str| path.split('/').next().unwrap_or(path);
-        for sections in Action::SECTIONS.chunk_by(|a, b| title(a.0) == title(b.0)) {
-            let menu = title(sections[0].0);
+        let all = self.workspace.commands.sections();
+        for sections in all.chunk_by(|a, b| title(a.0.menu) == title(b.0.menu)) {
+            let menu = title(sections[0].0.menu);
             ui.menu_button(menu, |ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
-                let sections = sections
-                    .iter()
-                    .map(|(path, actions)| (path, offered(self.workspace.editor(), actions)));
-                let sections: Vec<_> = sections.filter(|(_, actions)| !actions.is_empty()).collect();
-                for (index, (path, actions)) in sections.iter().enumerate() {
+                let sections = sections.iter().map(|(section, ids)| {
+                    (
+                        section.menu,
+                        offered(&self.workspace.commands, self.workspace.editor(), ids),
+                    )
+                });
+                let sections: Vec<_> = sections.filter(|(_, ids)| !ids.is_empty()).collect();
+                for (index, (path, ids)) in sections.iter().enumerate() {
                     let submenu = path.split_once('/').map(|(_, name)| name);
                     if index > 0 && !(submenu.is_some() && sections[index - 1].0.contains('/')) {
                         ui.separator();
                     }
                     match submenu {
                         Some(name) => {
-                            ui.menu_button(name, |ui| self.items(ui, actions));
+                            ui.menu_button(name, |ui| self.items(ui, ids));
                         }
-                        None => self.items(ui, actions),
+                        None => self.items(ui, ids),
                     }
                 }
                 if menu == "View" && self.workspace.project.is_some() {
@@ -95,26 +98,30 @@ impl TopBar<'_> {
         }
     }
 
-    fn items(&mut self, ui: &mut Ui, actions: &[Action]) {
-        for action in actions.iter().copied() {
-            let step = self.workspace.editor().and_then(|editor| match action {
-                Action::Undo => editor.step_label(editor.steps().0.checked_sub(1)?),
-                Action::Redo => editor.step_label(editor.steps().0),
+    fn items(&mut self, ui: &mut Ui, ids: &[CommandId]) {
+        for id in ids.iter().copied() {
+            let step = self.workspace.editor().and_then(|editor| match id {
+                "Undo" => editor.step_label(editor.steps().0.checked_sub(1)?),
+                "Redo" => editor.step_label(editor.steps().0),
                 _ => None,
             });
-            let label = step.map_or(action.label().to_owned(), |step| {
-                format!("{} {}", action.label(), step.chars().take(40).collect::<String>())
+            let label = step.map_or(self.workspace.commands[id].label.to_owned(), |step| {
+                format!(
+                    "{} {}",
+                    self.workspace.commands[id].label,
+                    step.chars().take(40).collect::<String>()
+                )
             });
             if menu_item(
                 ui,
                 &label,
-                &self.workspace.preferences.keys.text(action),
-                (self.is_on)(self.workspace, action),
-                self.can(action),
+                &self.workspace.preferences.keys.text(id),
+                self.commands.is_on(self.workspace, id),
+                self.can(id),
             )
             .clicked()
             {
-                self.workspace.request(action);
+                self.workspace.request(id);
             }
         }
     }
@@ -122,16 +129,12 @@ impl TopBar<'_> {
     fn transport(&mut self, ui: &mut Ui, rect: Rect) {
         let colors = colors(ui);
         ui.painter().rect_filled(rect, theme::RADIUS, colors.field);
-        let main = if self.can(Action::Stop) {
-            Action::Stop
-        } else {
-            Action::PlayGame
-        };
+        let main = if self.can("Stop") { "Stop" } else { "PlayGame" };
         let button = rect.with_max_x(rect.left() + 44.0);
         let response = widgets::named(
             ui.interact(button, ui.scope_id().with("play"), Sense::click()),
             Role::Button,
-            main.label(),
+            self.workspace.commands[main].label,
         );
         ui.painter().rect_filled(
             button,
@@ -145,7 +148,7 @@ impl TopBar<'_> {
         let centre = button.center();
         let ink = colors.on_accent;
         ui.painter().add(match main {
-            Action::Stop => egui::Shape::rect_filled(Rect::from_center_size(centre, vec2(11.0, 11.0)), 1, ink),
+            "Stop" => egui::Shape::rect_filled(Rect::from_center_size(centre, vec2(11.0, 11.0)), 1, ink),
             _ => egui::Shape::convex_polygon(
                 [(-4.0, -6.5), (7.0, 0.0), (-4.0, 6.5)]
                     .map(|at| centre + egui::Vec2::from(at))
@@ -165,17 +168,17 @@ impl TopBar<'_> {
                 .max_rect(rect.with_min_x(button.right() + 5.0))
                 .layout(Layout::left_to_right(Align::Center)),
         );
-        for action in [Action::Pause, Action::Step] {
-            let button = IconButton::new(icons::of_action(action), action.label())
-                .tip(self.workspace.preferences.keys.tip(action));
+        for id in ["Pause", "Step"] {
+            let button = IconButton::new(icons::of_command(id), self.workspace.commands[id].label)
+                .tip(self.workspace.preferences.keys.tip(id));
             if rest
                 .add_enabled(
-                    self.can(action),
-                    button.on((self.is_on)(self.workspace, action) == Some(true)).large(),
+                    self.can(id),
+                    button.on(self.commands.is_on(self.workspace, id) == Some(true)).large(),
                 )
                 .clicked()
             {
-                self.workspace.request(action);
+                self.workspace.request(id);
             }
         }
     }
@@ -208,12 +211,12 @@ impl TopBar<'_> {
             ui,
             text,
             Align2::RIGHT_CENTER,
-            &self.workspace.preferences.keys.text(Action::Palette),
+            &self.workspace.preferences.keys.text("Palette"),
             theme::font(theme::SMALL),
             colors.dim,
         );
         if widgets::named(response, Role::Button, "Search commands").clicked() {
-            self.workspace.request(Action::Palette);
+            self.workspace.request("Palette");
         }
     }
 }

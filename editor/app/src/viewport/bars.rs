@@ -4,7 +4,9 @@ use crate::context::Cx;
 use crate::theme::icons::{ICON_ADD, ICON_CLOSE, ICON_EXPAND_MORE, ICON_GRID_4X4, ICON_VISIBILITY, ICON_ZOOM_IN};
 use crate::theme::{self, colors};
 use crate::widgets::{self, IconButton, dropdown, number, rule, separator, strip_end, tool_strip};
-use backlot_model::{Action, Scope};
+use backlot_model::Scope;
+use backlot_model::tools::skeleton::weights;
+use backlot_model::viewport::framing;
 use egui::{Align, Layout, Rect, Sense, Ui, Vec2, vec2};
 
 /// Returns whether it was chosen, and whether it was closed.
@@ -76,7 +78,7 @@ pub fn tabs(ui: &mut Ui, cx: &mut Cx) {
             cx.shared.page = None;
         }
         egui::Popup::menu(&ui.add(IconButton::new(ICON_ADD, "Add a scene")))
-            .show(|ui| cx.menu_items(ui, &[Action::NewScene, Action::NewScene3d]));
+            .show(|ui| cx.menu_items(ui, &["NewScene", "NewScene3d"]));
         if cx
             .editor
             .document()
@@ -85,7 +87,7 @@ pub fn tabs(ui: &mut Ui, cx: &mut Cx) {
             .nth(1)
             .is_some()
         {
-            cx.action_button(ui, Action::WorldView);
+            cx.command_button(ui, "WorldView");
         }
     };
     let bar = egui::ScrollArea::horizontal().id_salt("tabs").show(ui, |ui| {
@@ -126,12 +128,13 @@ fn list_of_tabs(ui: &mut Ui, cx: &mut Cx, bar: Rect) {
 /// The tools that can be used just now.
 pub fn tool_buttons(ui: &mut Ui, cx: &mut Cx) {
     ui.spacing_mut().item_spacing.x = 2.0;
+    let editor = cx.editor;
+    let mut usable = editor.commands().all();
+    usable.retain(|command| command.tool().is_some() && editor.can(command.id));
     for scope in [Scope::Editing, Scope::Flat, Scope::Tiles, Scope::Spatial] {
-        let tools: Vec<_> = Action::all()
-            .filter(|action| action.tool().is_some() && action.scope() == scope && cx.editor.can(*action))
-            .collect();
-        for action in &tools {
-            cx.action_button(ui, *action);
+        let tools: Vec<_> = usable.iter().filter(|command| command.scope == scope).collect();
+        for command in &tools {
+            cx.command_button(ui, command.id);
         }
         if !tools.is_empty() {
             separator(ui);
@@ -142,11 +145,11 @@ pub fn tool_buttons(ui: &mut Ui, cx: &mut Cx) {
 pub fn tools(ui: &mut Ui, cx: &mut Cx) {
     tool_strip(ui, |ui| {
         tool_buttons(ui, cx);
-        if cx.editor.tool() == backlot_model::Tool::Weights {
+        if cx.editor.tool() == weights::WEIGHTS {
             return weight_options(ui, cx);
         }
         let roomy = ui.available_width() > 310.0;
-        let view = &cx.editor.view;
+        let view = cx.editor.view();
         let snap = if view.snap {
             format!("Snap {} px", view.grid_size)
         } else {
@@ -159,15 +162,15 @@ pub fn tools(ui: &mut Ui, cx: &mut Cx) {
             if roomy { &snap } else { "" },
             |ui| {
                 ui.set_max_width(220.0);
-                cx.menu_items(ui, &[Action::Snap, Action::ShowGrid]);
+                cx.menu_items(ui, &["Snap", "ShowGrid"]);
                 widgets::row(ui, "  Grid size", "", |ui| {
-                    let mut size = cx.editor.view.grid_size;
+                    let mut size = cx.editor.view().grid_size;
                     if number(&mut size, "Grid size", 1.0..=1024.0, 0.2)
                         .unit(" px")
                         .show(ui, 110.0)
                         .changed()
                     {
-                        cx.edit(move |editor| editor.view.grid_size = size);
+                        cx.edit(move |editor| editor.view_mut().grid_size = size);
                     }
                 });
             },
@@ -181,14 +184,14 @@ pub fn tools(ui: &mut Ui, cx: &mut Cx) {
                 cx.menu_items(
                     ui,
                     &[
-                        Action::ShowGrid,
-                        Action::ShowCameras,
-                        Action::ShowColliders,
-                        Action::ShowNavmesh,
-                        Action::ShowBones,
-                        Action::ShowMinimap,
-                        Action::DimLayers,
-                        Action::AlwaysAnimate,
+                        "ShowGrid",
+                        "ShowCameras",
+                        "ShowColliders",
+                        "ShowNavmesh",
+                        "ShowBones",
+                        "ShowMinimap",
+                        "DimLayers",
+                        "AlwaysAnimate",
                     ],
                 );
             },
@@ -198,21 +201,12 @@ pub fn tools(ui: &mut Ui, cx: &mut Cx) {
                 ui,
                 ICON_ZOOM_IN,
                 "Zoom",
-                &super::zoom_text(cx.editor.eye().zoom),
+                &super::zoom_text(framing::eye(cx.editor).zoom),
                 |ui| {
-                    cx.menu_items(
-                        ui,
-                        &[
-                            Action::ZoomIn,
-                            Action::ZoomOut,
-                            Action::ActualSize,
-                            Action::FrameSelection,
-                            Action::FrameAll,
-                        ],
-                    );
+                    cx.menu_items(ui, &["ZoomIn", "ZoomOut", "ActualSize", "FrameSelection", "FrameAll"]);
                 },
             );
-            cx.action_button(ui, Action::LayOutScreen);
+            cx.command_button(ui, "LayOutScreen");
         });
     });
 }
@@ -227,7 +221,7 @@ fn weight_options(ui: &mut Ui, cx: &mut Cx) {
             .map_or("(gone)".to_owned(), |bone| bone.name.clone())
     };
     let names: Vec<_> = mesh.into_iter().flat_map(|mesh| &mesh.bones).map(name).collect();
-    let mut brush = cx.editor.weights;
+    let mut brush = *cx.editor.weights();
     ui.spacing_mut().item_spacing.x = 6.0;
     ui.weak("Bone");
     let current = names.get(brush.bone).or(names.last()).cloned().unwrap_or_default();
@@ -244,6 +238,6 @@ fn weight_options(ui: &mut Ui, cx: &mut Cx) {
     ui.weak("Strength");
     let strength = number(&mut brush.strength, "Brush strength", 0.01..=1.0, 0.01).show(ui, 50.0);
     if chosen.inner.is_some() || radius.changed() || strength.changed() {
-        cx.edit(move |editor| editor.weights = brush);
+        cx.edit(move |editor| *editor.weights_mut() = brush);
     }
 }

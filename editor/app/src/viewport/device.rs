@@ -6,13 +6,13 @@ use crate::theme::icons::{ICON_MOBILE, ICON_SCREEN_ROTATION};
 use crate::theme::{self, HALO, colors};
 use crate::widgets::{self, IconButton, menu_item};
 use backlot_document::Fit;
-use backlot_model::Action;
+use backlot_model::viewport::screen;
 use egui::emath::GuiRounding;
 use egui::{Rect, Ui};
 use glam::UVec2;
 
 pub(super) fn picker(ui: &mut Ui, cx: &mut Cx) {
-    let device = cx.editor.device();
+    let device = screen::device(cx.editor);
     let settings = cx.editor.document().settings().clone();
     let name = device.as_ref().map(|profile| profile.name.clone());
     widgets::dropdown(
@@ -36,11 +36,11 @@ pub(super) fn picker(ui: &mut Ui, cx: &mut Cx) {
                 )
                 .clicked()
                 {
-                    cx.edit(move |editor| editor.view.profile = offered);
+                    cx.edit(move |editor| editor.view_mut().profile = offered);
                 }
             }
             ui.separator();
-            cx.menu_items(ui, &[Action::Devices]);
+            cx.menu_items(ui, &["Devices"]);
         },
     );
     if device.is_some_and(|profile| profile.touch)
@@ -48,14 +48,14 @@ pub(super) fn picker(ui: &mut Ui, cx: &mut Cx) {
             .add(IconButton::new(ICON_SCREEN_ROTATION, "Turn the device").large())
             .clicked()
     {
-        cx.edit(|editor| editor.view.turned = !editor.view.turned);
+        cx.edit(|editor| editor.view_mut().turned = !editor.view().turned);
     }
 }
 
 /// Fills `room` with the device's screen, or else with one of this shape. Returns the part that the game has, and its
 /// size in pixels.
 pub(super) fn screen(ui: &Ui, cx: &Cx, room: Rect, shape: UVec2) -> (Rect, UVec2) {
-    let device = cx.editor.device();
+    let device = screen::device(cx.editor);
     let sizes = device.as_ref().map_or([shape; 2], |profile| {
         [profile.screen.max(profile.safe_screen()), profile.safe_screen()]
     });

@@ -5,6 +5,8 @@ use crate::canvas::Lens;
 use crate::context::Cx;
 use crate::dialogs::Retarget;
 use crate::panels::assets::DraggedAsset;
+use backlot_model::edits::animation::retarget;
+use backlot_model::edits::dropping;
 use backlot_model::{Editor, Landing, Pointer};
 use egui::{Response, Ui};
 use std::sync::Arc;
@@ -16,15 +18,16 @@ pub fn dragged(ui: &Ui, cx: &mut Cx, response: &Response, lens: Lens) -> Option<
     if response.dnd_release_payload::<DraggedAsset>().is_some() {
         // A 3D motion goes into a 2D scene by being flattened.
         let is_motion = || {
-            cx.editor
-                .motions()
+            retarget::available_motions(cx.editor)
                 .iter()
                 .any(|motion| [&motion.clip, &motion.prefab].contains(&&asset.path))
         };
         if !cx.editor.is_spatial() && is_motion() {
             cx.show(Retarget::new(cx.editor, Some(&asset.path)));
         } else {
-            cx.edit(move |editor| editor.drop_asset(&asset.path, asset.frame, pointer));
+            cx.edit(move |editor| {
+                editor.attempt(|editor| dropping::drop_asset(editor, &asset.path, asset.frame, pointer))
+            });
         }
         ui.ctx().request_repaint();
         return None;
@@ -34,14 +37,13 @@ pub fn dragged(ui: &Ui, cx: &mut Cx, response: &Response, lens: Lens) -> Option<
 
 /// The same, with what a drop would do.
 pub fn follow(ui: &Ui, cx: &mut Cx, response: &Response, lens: Lens) -> Option<Landing> {
-    dragged(ui, cx, response, lens).map(|(asset, pointer)| cx.editor.landing(&asset.path, asset.frame, pointer))
+    dragged(ui, cx, response, lens)
+        .map(|(asset, pointer)| dropping::landing(cx.editor, &asset.path, asset.frame, pointer))
 }
 
 /// In a 2D scene.
 pub fn image_hint(editor: &Editor, image: &DraggedAsset, pointer: Pointer) -> Vec<String> {
-    let target = editor
-        .takes_picture(&image.path, pointer)
-        .and_then(|id| editor.scene()?.get(id));
+    let target = dropping::takes_picture(editor, &image.path, pointer).and_then(|id| editor.scene()?.get(id));
     target.map_or_else(placing_hint, |entity| {
         vec![
             format!("Release to make it the picture of {}", entity.name),
@@ -71,6 +73,6 @@ pub fn hint(editor: &Editor, landing: &Landing) -> Vec<String> {
                 "Esc: cancel".into(),
             ]
         }
-        Landing::Refused(why) => vec![why.clone()],
+        Landing::Refused(why) => vec![why.to_string()],
     }
 }

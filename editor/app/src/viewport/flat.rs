@@ -7,7 +7,10 @@ use crate::panels::assets::DraggedAsset;
 use crate::theme;
 use crate::widgets::{self, WHOLE};
 use backlot_document::IdSource;
-use backlot_model::{Landing, Pointer};
+use backlot_model::edits::create::adding;
+use backlot_model::edits::dropping as drops;
+use backlot_model::viewport::{framing, onion_skin, screen};
+use backlot_model::{Landing, Pointer, overlays};
 use backlot_sim::{Item, SpriteItem, TilesItem, View};
 use egui::emath::GuiRounding;
 use egui::{Rect, Role, Sense, Ui};
@@ -25,12 +28,12 @@ impl Viewport {
         let rect = ui.available_rect_before_wrap().round_to_pixels(ui.pixels_per_point());
         let response = ui.interact(rect, egui::Id::unique("viewport"), Sense::click_and_drag());
         let response = widgets::named(response, Role::Canvas, "Viewport");
-        host.editor.viewport = vec2(rect.width(), rect.height()).max(Vec2::ONE);
-        let mut eye = host.editor.eye();
+        host.editor.viewport_mut().size = vec2(rect.width(), rect.height()).max(Vec2::ONE);
+        let mut eye = framing::eye(host.editor);
         self.pan_zoom.ignores_space = self.mouse.holds_gesture();
         let panning = self.pan_zoom.navigate(ui, &mut eye, &response, false);
         // This also pins the view that a new scene starts with, so that it does not follow later edits.
-        host.editor.set_eye(eye);
+        framing::set_eye(host.editor, eye);
         let lens = host.draw(|cx| Lens::new(ui, cx, rect));
         self.lens = Some(lens);
         let dragged = host.draw(|cx| dropping::dragged(ui, cx, &response, lens));
@@ -43,16 +46,16 @@ impl Viewport {
 fn paint(ui: &Ui, cx: &mut Cx, rect: Rect, lens: Lens, dragged: Option<Dragged>, panning: bool) {
     let editor = cx.editor;
     let Some(world) = editor.world() else { return };
-    let overlay = editor.overlay();
+    let overlay = overlays::overlay(editor);
     let landing = match &dragged {
         Some((asset, pointer)) if editor.document().image(&asset.path).is_none() => {
-            Some(editor.landing(&asset.path, asset.frame, *pointer))
+            Some(drops::landing(editor, &asset.path, asset.frame, *pointer))
         }
         _ => None,
     };
-    let mut frame = world.frame(lens.view, editor.focus());
-    editor.enliven(&mut frame, live_time(ui, cx));
-    frame.items.extend(editor.onion_skin());
+    let mut frame = world.frame(lens.view, framing::focus(editor));
+    screen::add_time_and_particles(editor, &mut frame, live_time(ui, cx));
+    frame.items.extend(onion_skin::onion_skin(editor));
     frame.items.extend(overlay.ghost.iter().flat_map(|ghost| {
         let id = IdSource::seeded(0).fresh();
         [false, true].map(|values| {
@@ -88,8 +91,8 @@ fn paint(ui: &Ui, cx: &mut Cx, rect: Rect, lens: Lens, dragged: Option<Dragged>,
             }
             frame.items.append(&mut items);
         }
-        (None, Some((image, pointer))) if editor.takes_picture(&image.path, *pointer).is_none() => {
-            let (sprite, position) = editor.sprite_to_place(&image.path, image.frame, *pointer);
+        (None, Some((image, pointer))) if drops::takes_picture(editor, &image.path, *pointer).is_none() => {
+            let (sprite, position) = adding::sprite_to_place(editor, &image.path, image.frame, *pointer);
             frame.items.push(Item::Sprite(world.sprite_item(
                 &sprite,
                 Affine2::from_translation(position),

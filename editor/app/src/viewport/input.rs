@@ -4,6 +4,7 @@ use crate::canvas::Lens;
 use crate::context::PanelHost;
 use crate::panels::outliner::selection_menu;
 use backlot_model::Pointer;
+use backlot_model::viewport::hits;
 use egui::{Event, Modifiers, PointerButton, Pos2, Response, Ui};
 
 pub fn pointer(lens: Lens, at: Pos2, modifiers: Modifiers) -> Pointer {
@@ -80,12 +81,12 @@ impl Mouse {
             && response.double_clicked()
             && !held.any()
         {
-            host.editor.select_part(lens.to_scene(at));
+            hits::select_part(host.editor, lens.to_scene(at));
         }
         if let Some(at) = latest
             && response.secondary_clicked()
         {
-            let under = host.editor.pick(lens.to_scene(at));
+            let under = hits::pick(host.editor, lens.to_scene(at));
             if !under.is_some_and(|id| host.editor.selection().contains(&id)) {
                 host.editor.select(under);
             }

@@ -5,7 +5,6 @@ use crate::canvas::pixels;
 use crate::context::Cx;
 use crate::theme::{self, colors};
 use crate::widgets::{self, WHOLE, strip};
-use backlot_model::Action;
 use egui::{Align2, Rect, Role, Sense, Ui, vec2};
 
 fn picture(ui: &Ui, cx: &mut Cx, rect: Rect) {
@@ -49,10 +48,10 @@ pub(super) fn show(ui: &Ui, cx: &mut Cx, viewport: Rect) {
     );
     picture(ui, cx, rect);
     if widgets::named(response, Role::Image, "Camera preview")
-        .on_hover_text(cx.keys.tip(Action::LookThrough))
+        .on_hover_text(cx.keys.tip("LookThrough"))
         .clicked()
     {
-        cx.request(Action::LookThrough);
+        cx.request("LookThrough");
     }
 }
 
@@ -62,10 +61,10 @@ pub(super) fn fill(ui: &mut Ui, cx: &mut Cx) {
         widgets::strong(ui, cx.editor.label("Looking through"));
         if ui
             .button("Back to the scene")
-            .on_hover_text(cx.keys.text(Action::Deselect))
+            .on_hover_text(cx.keys.text("Deselect"))
             .clicked()
         {
-            cx.request(Action::LookThrough);
+            cx.request("LookThrough");
         }
     });
     let room = ui.available_rect_before_wrap();

@@ -3,6 +3,7 @@
 use crate::context::Cx;
 use crate::theme::{self, colors};
 use crate::widgets::{self, WHOLE};
+use backlot_model::viewport::framing;
 use backlot_model::{Eye, Ink};
 use egui::{Align2, Rect, Role, Sense, StrokeKind, Ui};
 use glam::{Vec2, vec2};
@@ -11,14 +12,14 @@ const LARGEST: Vec2 = vec2(200.0, 130.0);
 
 /// It shows only while some of the scene is out of view.
 pub fn show(ui: &Ui, cx: &mut Cx, viewport: Rect) {
-    if !cx.editor.view.show_minimap || viewport.width() <= 2.0 * LARGEST.x {
+    if !cx.editor.view().show_minimap || viewport.width() <= 2.0 * LARGEST.x {
         return;
     }
     let path = cx.editor.scene_path();
     let Some((picture, bounds)) = path.and_then(|path| cx.pictures.overview(cx.editor, path)) else {
         return;
     };
-    let seen = cx.editor.seen();
+    let seen = framing::visible_area(cx.editor);
     let id = egui::Id::unique("minimap");
     if seen.contains(bounds.min) && seen.contains(bounds.max) && !ui.ctx().is_being_dragged(id) {
         return;
@@ -42,9 +43,9 @@ pub fn show(ui: &Ui, cx: &mut Cx, viewport: Rect) {
         let share = (rect.clamp(at) - rect.min) / rect.size();
         let eye = Eye {
             centre: bounds.min + vec2(share.x, share.y) * bounds.size(),
-            ..cx.editor.eye()
+            ..framing::eye(cx.editor)
         };
-        cx.edit(move |editor| editor.set_eye(eye));
+        cx.edit(move |editor| framing::set_eye(editor, eye));
         ui.ctx().request_repaint();
     }
 }

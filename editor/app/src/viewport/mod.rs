@@ -20,7 +20,7 @@ mod spatial;
 use crate::canvas::{Lens, PanZoom};
 use crate::context::{Cx, Page, PanelHost};
 use crate::theme;
-use backlot_model::{Action, Editor};
+use backlot_model::Editor;
 use egui::emath::GuiRounding;
 use egui::{Rect, Ui};
 use game::time_bar;
@@ -69,7 +69,7 @@ impl Viewport {
             Some(page) => page.help(),
             None if self.code.open.is_some() => "scripts.md",
             None if editor.playing().is_some() => "playing.md",
-            None if editor.is_on(Action::LayOutScreen) == Some(true) => "screen-ui.md",
+            None if editor.is_on("LayOutScreen") == Some(true) => "screen-ui.md",
             None if editor.tile_layer().is_some() => "tiles.md",
             None if editor.is_spatial() => "3d.md",
             None => "editing.md#the-viewport",
@@ -125,14 +125,14 @@ impl Viewport {
 
     /// The scene with its tools.
     fn stage(&mut self, ui: &mut Ui, host: &mut PanelHost) {
-        if host.editor.is_on(Action::LookThrough) == Some(true) {
+        if host.editor.is_on("LookThrough") == Some(true) {
             host.editor.hover(None);
             host.draw(|cx| inset::fill(ui, cx));
         } else if host.editor.world().is_none() {
             ui.spacing_mut().item_spacing.y = theme::GAP;
             let advice = "No scene is open. Double-click one in Assets, or make one.";
-            host.draw(|cx| cx.invite(ui, advice, &[Action::NewScene, Action::NewScene3d, Action::Import]));
-        } else if host.editor.is_on(Action::LayOutScreen) == Some(true) {
+            host.draw(|cx| cx.invite(ui, advice, &["NewScene", "NewScene3d", "Import"]));
+        } else if host.editor.is_on("LayOutScreen") == Some(true) {
             host.editor.hover(None);
             host.draw(|cx| self.screen.show(ui, cx));
         } else if host.editor.is_spatial() {

@@ -5,7 +5,10 @@ use crate::context::{Cx, Request};
 use crate::widgets::{self, strip};
 use crate::{panels, theme};
 use backlot_document::Side;
-use backlot_model::{Action, Difference, Editor, Ink};
+use backlot_model::edits::project::versions;
+use backlot_model::edits::tiles::layers;
+use backlot_model::viewport::framing;
+use backlot_model::{Difference, Editor, Ink};
 use egui::Ui;
 
 fn count(ui: &mut Ui, count: usize, what: &str, ink: Ink) {
@@ -44,7 +47,7 @@ pub(super) fn conflicts(ui: &mut Ui, cx: &mut Cx) {
             for (side, label) in [(Side::Theirs, "Take all of theirs"), (Side::Mine, "Keep all of mine")] {
                 if ui.button(label).clicked() {
                     let all = all.clone();
-                    cx.edit(move |editor| editor.resolve(&all, side));
+                    cx.edit(move |editor| editor.attempt(|editor| versions::resolve(editor, &all, side)));
                 }
             }
             if ui.button("Choose one by one").clicked() {
@@ -56,7 +59,7 @@ pub(super) fn conflicts(ui: &mut Ui, cx: &mut Cx) {
 }
 
 pub(super) fn no_ground(ui: &mut Ui, cx: &mut Cx) {
-    if cx.editor.lacks_ground() {
+    if layers::lacks_ground(cx.editor) {
         strip(ui, |ui| {
             ui.add_space(theme::GAP);
             ui.label("No tile is solid yet, so the character would fall through.");
@@ -64,7 +67,7 @@ pub(super) fn no_ground(ui: &mut Ui, cx: &mut Cx) {
                 .button("Make the painted tiles solid")
                 .on_hover_text("The shield under the palette marks them one by one");
             if button.clicked() {
-                cx.edit(Editor::make_painted_tiles_solid);
+                cx.edit(layers::make_painted_tiles_solid);
             }
         });
         widgets::rule(ui);
@@ -121,7 +124,7 @@ pub(super) fn comparison(ui: &mut Ui, cx: &mut Cx) {
                                 None,
                             ),
                         };
-                        let row = egui::Button::new(format!("{}: {what}", comparison.name(cx.editor, *id)));
+                        let row = egui::Button::new(format!("{}: {what}", comparison.name(cx.editor.scene(), *id)));
                         if ui.add_enabled(*difference != Difference::Removed, row).clicked() {
                             chosen = Some((*id, cell));
                         }
@@ -132,10 +135,10 @@ pub(super) fn comparison(ui: &mut Ui, cx: &mut Cx) {
     });
     widgets::rule(ui);
     match chosen {
-        Some((layer, Some(cell))) => cx.edit(move |editor| editor.look_at_cell(layer, cell)),
+        Some((layer, Some(cell))) => cx.edit(move |editor| framing::look_at_cell(editor, layer, cell)),
         Some((id, None)) => {
             cx.edit(move |editor| editor.select([id]));
-            cx.request(Action::FrameSelection);
+            cx.request("FrameSelection");
         }
         None if done => cx.edit(Editor::stop_comparing),
         None => {}

@@ -4,7 +4,7 @@ use crate::canvas::Lens;
 use crate::context::Cx;
 use crate::theme::{self, HALO, colors, icons};
 use crate::widgets;
-use backlot_model::{Action, Cursor, Editor, Handle, Ink, Shape};
+use backlot_model::{Cursor, Editor, Handle, Ink, Shape};
 use egui::{Align2, CursorIcon, Painter, Pos2, Rect, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 /// `steering` is whether the mouse is moving the view.
@@ -122,13 +122,13 @@ pub fn paint(ui: &Ui, painter: &Painter, editor: &Editor, lens: Lens, shapes: &[
 
 /// Frames a viewport whose scene is posed, since edits there may become keys.
 pub fn frame_pose(ui: &Ui, cx: &Cx, rect: Rect) {
-    if !cx.editor.timeline.is_posing() {
+    if !cx.editor.timeline().is_posing() {
         return;
     }
     let Some((_, clip)) = cx.editor.clip() else {
         return;
     };
-    let records = cx.editor.is_on(Action::AutoKey) == Some(true);
+    let records = cx.editor.is_on("AutoKey") == Some(true);
     let color = if records {
         theme::AXES[0]
     } else {
@@ -139,7 +139,7 @@ pub fn frame_pose(ui: &Ui, cx: &Cx, rect: Rect) {
         "{} {} at {:.2} s",
         if records { "Auto-keying" } else { "Posing" },
         clip.name,
-        cx.editor.timeline.time()
+        cx.editor.timeline().time()
     );
     let galley = painter.layout_no_wrap(text, theme::bold(theme::SMALL), colors(ui).on_accent);
     let label = egui::Align2::CENTER_TOP.anchor_size(rect.center_top() + egui::vec2(0.0, 3.0), galley.size());

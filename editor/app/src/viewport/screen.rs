@@ -7,7 +7,10 @@ use crate::theme::{self, HALO, colors};
 use crate::widgets::{self, WHOLE, strip};
 use backlot_document::components::Widget;
 use backlot_document::{Bounds, Id};
-use backlot_model::{Action, Editor, Ink};
+use backlot_model::editor::menus;
+use backlot_model::edits::entities::arrange;
+use backlot_model::viewport::screen;
+use backlot_model::{Editor, Ink};
 use backlot_sim::Placed;
 use egui::{CursorIcon, Painter, Pos2, Rect, Role, Sense, StrokeKind, Ui};
 use glam::{UVec2, Vec2, uvec2, vec2};
@@ -63,18 +66,16 @@ impl ScreenView {
         strip(ui, |ui| {
             if ui
                 .button("Back to the scene")
-                .on_hover_text(cx.keys.tip(Action::LayOutScreen))
+                .on_hover_text(cx.keys.tip("LayOutScreen"))
                 .clicked()
             {
-                cx.request(Action::LayOutScreen);
+                cx.request("LayOutScreen");
             }
             egui::Popup::menu(&ui.button("Add to the screen")).show(|ui| {
-                for (_, actions) in Action::SECTIONS.iter().filter(|(menu, _)| *menu == "Add/Screen UI") {
-                    cx.menu_items(ui, actions);
-                }
+                cx.menu_items(ui, &cx.editor.commands().in_section(menus::SCREEN_UI));
             });
             device::picker(ui, cx);
-            if cx.editor.device().is_some() {
+            if screen::device(cx.editor).is_some() {
                 return;
             }
             let options = || {
@@ -105,7 +106,7 @@ impl ScreenView {
             "Screen",
         );
         let size = fit.quality.picture(shown);
-        let Some(layout) = cx.editor.screen_layout(size) else {
+        let Some(layout) = screen::screen_layout(cx.editor, size) else {
             return;
         };
         let density = shown.x as f32 / rect.width();
@@ -146,7 +147,7 @@ impl ScreenView {
                 .iter()
                 .map(|placed| dragged(placed, (to_ui(at) - from).round(), *sides, snap))
                 .collect();
-            cx.edit(move |editor| editor.preview_boxes(&boxes));
+            cx.edit(move |editor| arrange::preview_boxes(editor, &boxes));
             cx.editing(
                 ui,
                 cx.editor.label(if *sides == Vec2::ZERO { "Move" } else { "Resize" }),
@@ -164,7 +165,10 @@ impl ScreenView {
 
         let painter = ui.painter_at(room);
         let seconds = super::live_time(ui, cx);
-        let (Some(frame), Some(placed)) = (cx.editor.screen_frame(size, seconds), cx.editor.screen_layout(size)) else {
+        let (Some(frame), Some(placed)) = (
+            screen::screen_frame(cx.editor, size, seconds),
+            screen::screen_layout(cx.editor, size),
+        ) else {
             return;
         };
         let (picture, _) = cx.pictures.draw_still(

@@ -6,6 +6,7 @@ use crate::context::Level;
 use crate::dialogs::{self, BackupUse, ChosenBackup};
 use backlot_document::{Backups, Document, Patch};
 use backlot_model::Editor;
+use backlot_model::play::playtest;
 use std::time::SystemTime;
 
 fn backups(workspace: &Workspace) -> Option<Backups> {
@@ -72,7 +73,7 @@ fn restore(editor: &mut Editor, name: String, backup: Document, wanted: impl Fn(
     patches.retain(|patch| {
         wanted(patch) && (backup.damaged().is_empty() || !matches!(patch, Patch::Asset { asset: None, .. }))
     });
-    editor.stop();
+    playtest::stop(editor);
     editor.apply(format!("Restore {name}"), patches);
 }
 

@@ -7,6 +7,7 @@ use crate::checks::problems::check;
 use crate::context::Findings;
 use crate::panels;
 use backlot_document::{Document, Fit, Problem, Profile, Remedy};
+use backlot_model::viewport::screen;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -32,7 +33,7 @@ pub fn follow(workspace: &mut Workspace) {
             project.checked = None;
         }
     }
-    let device = project.editor.device();
+    let device = screen::device(&project.editor);
     let wanted = Some(Checked {
         revision: project.editor.revision(),
         device: device.clone(),

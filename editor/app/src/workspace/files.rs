@@ -10,6 +10,7 @@ use crate::context::Level;
 use crate::dialogs::{NewProject, NotSaved, Question, SaveTo, Unsaved, UnsavedChoice, Wanted};
 use backlot_document::{AssetPath, IdSource, Result, Store};
 use backlot_model::Template;
+use backlot_model::edits::settings;
 use std::path::{Path, PathBuf};
 
 pub(super) fn file_name(path: &Path) -> String {
@@ -125,7 +126,7 @@ fn write(workspace: &mut Workspace, new_folder: Option<PathBuf>, then: Option<Ta
             name: file_name(folder),
             ..project.editor.document().settings().clone()
         };
-        project.editor.preview_settings(settings);
+        settings::preview_settings(&mut project.editor, settings);
         project.editor.commit("Name the project");
     }
     let document = project.editor.document().clone();

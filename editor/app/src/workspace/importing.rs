@@ -8,9 +8,11 @@ use super::project::Project;
 use crate::context::Level;
 use crate::dialogs::{ChooseEncoding, Question, Retarget, Wanted};
 use crate::panels;
-use backlot_document::{AssetKind, AssetPath, Document, Encoding, Error, ErrorKind, IdSource, Result, Store, limits};
+use backlot_document::{AssetKind, AssetPath, Document, Encoding, Error, IdSource, Result, Store, read_file};
 use backlot_import::Imported;
-use backlot_model::Action;
+use backlot_model::edits::assets::library;
+use backlot_model::edits::components::code;
+use backlot_model::edits::project::versions;
 use std::path::{Path, PathBuf};
 
 /// What became of the files of one import.
@@ -44,7 +46,7 @@ pub fn ask_to_locate(workspace: &mut Workspace, missing: AssetPath) {
     ask_for_one(workspace, question, move |workspace, file| {
         let Some(project) = &mut workspace.project else { return };
         let root = project.store.as_ref().map(Store::root);
-        if let Err(error) = project.editor.locate(&missing, &file, root) {
+        if let Err(error) = versions::locate(&mut project.editor, &missing, &file, root) {
             workspace.fail("That file cannot take its place", error);
         }
     });
@@ -60,7 +62,7 @@ pub fn take_dropped(workspace: &mut Workspace, paths: Vec<PathBuf>) {
         .editor()
         .is_some_and(|editor| editor.playing().is_some() && editor.steps().0 > 0)
     {
-        workspace.request(Action::Stop);
+        workspace.request("Stop");
     } else {
         after_closing(workspace, |workspace| open(workspace, project));
     }
@@ -80,7 +82,7 @@ pub fn ask_for_encoding(workspace: &mut Workspace, file: String) {
     let bytes = blob.bytes().clone();
     let reply = workspace.reply(move |workspace, encoding: &'static Encoding| {
         if let Some(editor) = workspace.editor_mut() {
-            editor.preview_text(&path, &encoding.decode(blob.bytes()).0);
+            code::preview_text(editor, &path, &encoding.decode(blob.bytes()).0);
             editor.commit(format!("Convert {} to UTF-8", path.file_name()));
         }
     });
@@ -90,7 +92,7 @@ pub fn ask_for_encoding(workspace: &mut Workspace, file: String) {
 /// Imports a file again once the designer has said which encoding it has, or the file that it needs and `error` names.
 fn ask_to_import_as(workspace: &mut Workspace, file: PathBuf, error: &Error) {
     let text = Path::new(&error.file);
-    let Ok(bytes) = limits::read_file(text) else {
+    let Ok(bytes) = read_file(text) else {
         return workspace.fail("Could not import", error);
     };
     let reply = workspace.reply(|workspace, encoding| import(workspace, vec![file], Some(encoding)));
@@ -151,9 +153,7 @@ fn import(workspace: &mut Workspace, paths: Vec<PathBuf>, encoding: Option<&'sta
                         }
                         batch.imported.push((file_name(&file), imported));
                     }
-                    Err(error) if error.kind == ErrorKind::Encoding && encoding.is_none() => {
-                        batch.undecoded.push((file, error))
-                    }
+                    Err(error) if error.needs_encoding() && encoding.is_none() => batch.undecoded.push((file, error)),
                     Err(error) => batch.failures.push(error),
                 }
             }
@@ -185,15 +185,16 @@ fn take_in(workspace: &mut Workspace, project_name: &str, batch: Batch) {
 }
 
 fn add_to_project(workspace: &mut Workspace, project_name: &str, name: &str, mut imported: Imported) {
-    let project = workspace
-        .project
-        .get_or_insert_with(|| Project::unsaved(Document::new(project_name).with_id(IdSource::random().fresh())));
+    let project = workspace.project.get_or_insert_with(|| {
+        let mut project = Project::unsaved(Document::new(project_name).with_id(IdSource::random().fresh()));
+        project.editor.set_commands(workspace.commands.clone());
+        project
+    });
     // A motion is for the skeleton in hand, so the scene in view stays.
-    let retargets = name.to_lowercase().ends_with(".bvh")
-        && project.editor.scene().is_some()
-        && project.editor.can(Action::Retarget);
+    let retargets =
+        name.to_lowercase().ends_with(".bvh") && project.editor.scene().is_some() && project.editor.can("Retarget");
     let motion = if retargets { imported.scenes.pop() } else { None };
-    project.editor.add_imported(name, &imported);
+    library::add_imported(&mut project.editor, name, &imported);
     project.shared.selected_asset.clone_from(&imported.asset);
     if !imported.scenes.is_empty() {
         project.shared.page = None;

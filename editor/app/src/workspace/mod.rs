@@ -23,8 +23,9 @@ use crate::panels::PanelRegistry;
 use crate::preferences::Preferences;
 use crate::preferences::layout::PanelId;
 use backlot_document::IdSource;
-use backlot_model::{Action, Editor};
-use egui::Context;
+use backlot_model::edits::project::navmesh;
+use backlot_model::{CommandId, Commands, Editor};
+use egui::{Context, ViewportCommand};
 use jobs::{JobKind, Jobs};
 use project::Project;
 use std::path::PathBuf;
@@ -66,6 +67,8 @@ pub type Task = Box<dyn FnOnce(&mut Workspace) + Send>;
 pub struct Workspace {
     pub ctx: Context,
     pub startup: Startup,
+    /// The model's commands and the window's. The open project's editor has them too.
+    pub commands: Arc<Commands>,
     pub preferences: Preferences,
     pub project: Option<Project>,
     pub pictures: Pictures,
@@ -85,13 +88,15 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    pub fn new(ctx: &Context, startup: Startup, pictures: Pictures) -> Self {
+    pub fn new(ctx: &Context, startup: Startup, pictures: Pictures, commands: Arc<Commands>) -> Self {
         let mut preferences = Preferences::load(startup.config.as_deref());
+        preferences.keys.commands = commands.clone();
         preferences.layout.fit_to(&startup.panels.places());
         let (answer_sender, answers) = channel();
         Self {
             ctx: ctx.clone(),
             startup,
+            commands,
             preferences,
             project: None,
             pictures,
@@ -120,8 +125,22 @@ impl Workspace {
         Some(self.project.as_ref()?.root()?.to_owned())
     }
 
-    pub fn request(&mut self, action: Action) {
-        self.requests.push(Request::Do(action));
+    pub fn request(&mut self, id: CommandId) {
+        self.requests.push(Request::Do(id));
+    }
+
+    /// Brings the scene back into view, in place of a page and the selected asset, and gives it the keys.
+    pub fn show_scene(&mut self) {
+        if let Some(project) = &mut self.project {
+            project.shared.selected_asset = None;
+            project.shared.page = None;
+        }
+        self.ctx.memory_mut(|memory| memory.stop_text_input());
+    }
+
+    pub fn quit(&mut self) {
+        self.may_quit = true;
+        self.ctx.send_viewport_cmd(ViewportCommand::Close);
     }
 
     pub fn reveal(&mut self, panel: PanelId) {
@@ -164,7 +183,7 @@ impl Workspace {
             }
         }
         if let Some(editor) = self.editor_mut() {
-            editor.land_baked();
+            navmesh::land_baked(editor);
         }
         if !self.jobs.has(JobKind::Writing) {
             for task in std::mem::take(&mut self.after_writing) {
@@ -189,10 +208,11 @@ impl Workspace {
     /// Closes the open project, without asking, and opens another.
     pub fn set_project(&mut self, mut project: Option<Project>) {
         self.remember_view();
-        if let Some(project) = &mut project
-            && let Some(seed) = self.startup.seed
-        {
-            project.editor.set_ids(IdSource::seeded(seed));
+        if let Some(project) = &mut project {
+            project.editor.set_commands(self.commands.clone());
+            if let Some(seed) = self.startup.seed {
+                project.editor.set_ids(IdSource::seeded(seed));
+            }
         }
         self.jobs.cancel(JobKind::Quiet);
         self.jobs.cancel(JobKind::Baking);
@@ -212,7 +232,7 @@ impl Workspace {
         let Some(project) = &self.project else { return };
         let Some(root) = project.root() else { return };
         // Both can be made again, so a folder that is read-only or gone is no error.
-        if root.exists() && project.editor.view.save(root).is_ok() {
+        if root.exists() && project.editor.view().save(root).is_ok() {
             self.pictures.save_cover(&project.editor, root);
         }
     }

@@ -10,6 +10,7 @@ use crate::panels;
 use crate::recovery::{Journal, Watch};
 use backlot_document::{AssetKind, Error, Result, Store};
 use backlot_model::Editor;
+use backlot_model::edits::project::versions;
 use egui::{Context, Event};
 
 /// `None` if nothing has changed. A running game keeps its scenes, so those wait for its end.
@@ -122,7 +123,7 @@ fn take_in(workspace: &mut Workspace, read: Result<Store>) -> Result<()> {
     };
     project.checked = None;
     project.unreadable = read.as_ref().err().map(|error| {
-        let message = format!("{}; until it is mended, no outside change is taken in", error.cause);
+        let message = format!("{}; until it is mended, no outside change is taken in", error.cause());
         let mut problem = backlot_document::Problem::of_file(&error.file, message);
         problem.place = error.place.clone().unwrap_or_default();
         problem
@@ -135,7 +136,7 @@ fn take_in(workspace: &mut Workspace, read: Result<Store>) -> Result<()> {
     let count = |editor: &Editor| editor.document().conflicts().count();
     let conflicts = count(editor);
     let revision = editor.revision();
-    let mut warnings = editor.take_outside_changes(old.document(), new.document());
+    let mut warnings = versions::take_outside_changes(editor, old.document(), new.document());
     warnings.extend(
         new.document()
             .damaged()

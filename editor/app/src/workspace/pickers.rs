@@ -94,7 +94,7 @@ fn system_dialog(question: &Question, folder: &Path) -> Picked {
         Wanted::Replay => one(dialog.add_filter("Replay", &["json"]).pick_file()),
         Wanted::Imports => Box::pin(
             dialog
-                .add_filter("All that Backlot imports", backlot_import::EXTENSIONS)
+                .add_filter("All that Backlot imports", &backlot_import::endings())
                 .pick_files(),
         ),
     }

@@ -7,13 +7,18 @@ use super::project::Project;
 use crate::context::Level;
 use crate::dialogs::{Keep, Question, Wanted};
 use backlot_document::write_atomically;
-use backlot_model::{Action, Editor};
+use backlot_model::edits::entities::settling;
+use backlot_model::edits::project::navmesh;
+use backlot_model::play::playtest;
+use backlot_model::{CommandId, Editor};
 use backlot_sim::{Heard, Note, Replay};
 use std::path::Path;
 
-/// Asks which of the changes that were made in the last game to keep, and then does an action.
-pub fn ask_to_keep(workspace: &mut Workspace, then: Option<Action>) {
-    if let Some(tweaks) = workspace.editor_mut().and_then(Editor::tweaks) {
+/// Asks which of the changes that were made in the last game to keep, and then does a command.
+pub fn ask_to_keep(workspace: &mut Workspace, then: Option<CommandId>) {
+    if let Some(editor) = workspace.editor_mut()
+        && let Some(tweaks) = &mut editor.playtests_mut().tweaks
+    {
         tweaks.fresh = false;
         let dialog = Keep::new(tweaks, then);
         workspace.show(dialog);
@@ -21,10 +26,10 @@ pub fn ask_to_keep(workspace: &mut Workspace, then: Option<Action>) {
 }
 
 /// Whether a game has left changes that have not been asked about.
-pub fn has_fresh_changes(workspace: &mut Workspace) -> bool {
+pub fn has_fresh_changes(workspace: &Workspace) -> bool {
     workspace
-        .editor_mut()
-        .and_then(Editor::tweaks)
+        .editor()
+        .and_then(|editor| editor.playtests().tweaks.as_ref())
         .is_some_and(|tweaks| tweaks.fresh)
 }
 
@@ -33,7 +38,7 @@ pub fn take_notes(workspace: &mut Workspace) -> Vec<Note> {
     let Some(project) = &mut workspace.project else {
         return Vec::new();
     };
-    for report in project.editor.take_reports() {
+    for report in playtest::take_reports(&mut project.editor) {
         workspace.log.say(Level::Note, report);
     }
     let mut notes = project.together_mut().map(|page| page.take_notes()).unwrap_or_default();
@@ -72,20 +77,20 @@ pub fn sounds(project: &Project) -> Vec<Heard> {
 
 pub fn settle_selection(workspace: &mut Workspace) {
     let Some(editor) = workspace.editor() else { return };
-    let work = editor.settling();
+    let work = settling::settle_job(editor);
     let label = editor.label("Settling");
     workspace.jobs.spawn(JobKind::Reading, label, move || {
         let settled = work();
         move |workspace: &mut Workspace| {
             if let Some(editor) = workspace.editor_mut() {
-                editor.take_settled(&settled);
+                settling::take_settled(editor, &settled);
             }
         }
     });
 }
 
 pub fn bake_navigation(workspace: &mut Workspace) {
-    let Some(work) = workspace.editor_mut().and_then(Editor::baking) else {
+    let Some(work) = workspace.editor_mut().and_then(navmesh::bake_job) else {
         return;
     };
     workspace.jobs.cancel(JobKind::Baking);
@@ -93,7 +98,7 @@ pub fn bake_navigation(workspace: &mut Workspace) {
         let baked = work();
         move |workspace: &mut Workspace| {
             if let Some(editor) = workspace.editor_mut() {
-                editor.take_baked(baked);
+                navmesh::take_baked(editor, baked);
             }
         }
     });
@@ -134,11 +139,11 @@ pub fn ask_to_play_replay(workspace: &mut Workspace) {
 
 fn play_replay(workspace: &mut Workspace, file: &Path) {
     let Some(project) = &mut workspace.project else { return };
-    let bytes = backlot_document::limits::read_file(file);
+    let bytes = backlot_document::read_file(file);
     match bytes.and_then(|bytes| Replay::parse(file.display(), &bytes, project.editor.document())) {
         Ok(replay) => {
             project.shared.page = None;
-            project.editor.play_game(replay);
+            project.editor.attempt(|editor| playtest::play_game(editor, replay));
         }
         Err(error) => workspace.fail("The replay could not be played", error),
     }

@@ -61,7 +61,7 @@ impl Project {
     fn new(document: Document, store: Option<Store>, view: ViewState) -> Self {
         static OPENED: AtomicU64 = AtomicU64::new(0);
         Self {
-            editor: Editor::new(document, view, IdSource::random()),
+            editor: Editor::new(document, view, IdSource::random(), backlot_model::builtin_commands()),
             shared: SharedView::default(),
             open_edit: None,
             findings: Findings::default(),

@@ -8,19 +8,18 @@ use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
 /// Jumps are tried so many metres apart along an edge.
 const SPACING: f32 = 2.0;
 
-pub(super) struct Ground<'a> {
+pub(crate) struct Ground<'a> {
     geometry: Geometry,
     settings: &'a Navigation,
 }
 
 impl<'a> Ground<'a> {
     pub(super) fn new(triangles: &[[Vec3; 3]], settings: &'a Navigation) -> Self {
-        let vertices = Vec::from_iter(
-            triangles
-                .iter()
-                .flatten()
-                .map(|corner| Vertex::new(*corner, Vec3::Y, Vec2::ZERO)),
-        );
+        let vertices: Vec<_> = triangles
+            .iter()
+            .flatten()
+            .map(|corner| Vertex::new(*corner, Vec3::Y, Vec2::ZERO))
+            .collect();
         let surface = Surface {
             slot: 0,
             levels: vec![(0..vertices.len() as u32).collect()],
@@ -78,11 +77,10 @@ impl<'a> Ground<'a> {
 
     /// Up, across and down again, with room for its head and its shoulders.
     fn has_room(&self, from: Vec3, to: Vec3) -> bool {
-        let (top, aside) = (
-            from.y.max(to.y),
-            (to - from).cross(Vec3::Y).normalize_or_zero() * self.settings.radius * 0.8,
-        );
-        let (low, high) = (top + 0.3, top + self.settings.height);
+        let top = from.y.max(to.y);
+        let aside = (to - from).cross(Vec3::Y).normalize_or_zero() * self.settings.radius * 0.8;
+        let low = top + 0.3;
+        let high = top + self.settings.height;
         let across =
             |(shift, height): (Vec3, f32)| self.is_clear(from.with_y(height) + shift, to.with_y(height) + shift);
         [
@@ -145,10 +143,8 @@ impl<'a> Ground<'a> {
             .into_iter()
             .filter(|(_, [a, b])| a.distance(*b) >= self.settings.radius)
         {
-            let (count, out) = (
-                (a.distance(b) / SPACING).ceil(),
-                vec3(b.z - a.z, 0.0, a.x - b.x).normalize_or_zero(),
-            );
+            let count = (a.distance(b) / SPACING).ceil();
+            let out = vec3(b.z - a.z, 0.0, a.x - b.x).normalize_or_zero();
             for share in (0..count as u32).map(|at| (at as f32 + 0.5) / count) {
                 let from = Spot {
                     at: self.under(a.lerp(b, share)),

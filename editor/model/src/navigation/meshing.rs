@@ -12,7 +12,7 @@ use spade::{ConstrainedDelaunayTriangulation, HasPosition, Point2, Triangulation
 use std::collections::HashMap;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Across {
+pub(crate) enum Across {
     Wall,
     Piece(u32),
     /// The next tile in this way.
@@ -20,7 +20,7 @@ pub(super) enum Across {
 }
 
 /// A convex polygon, in the cells of its tile.
-pub(super) struct Piece {
+pub(crate) struct Piece {
     /// Each with what lies across the edge to the next.
     pub corners: Vec<(IVec3, Across)>,
     pub stride: Stride,
@@ -29,7 +29,7 @@ pub(super) struct Piece {
 }
 
 /// A cell's side on the rim of a tile, where the ground goes on.
-pub(super) struct Seam {
+pub(crate) struct Seam {
     along: i32,
     pub height: u16,
     pub height_beyond: u16,
@@ -48,7 +48,7 @@ impl Seam {
 }
 
 #[derive(Default)]
-pub(super) struct TileMesh {
+pub(crate) struct TileMesh {
     pub pieces: Vec<Piece>,
     /// For each way, in their order along the rim.
     seams: [Vec<Seam>; 4],
@@ -101,7 +101,7 @@ fn triangulate<'a>(segments: &[Segment<'a>]) -> Result<HalfEdges<'a>, Vec<Segmen
             continue;
         }
         let crossed = mesh.get_conflicting_edges_between_vertices(from, to);
-        let crossed = Vec::from_iter(crossed.map(|edge| edge.fix().index()));
+        let crossed: Vec<_> = crossed.map(|edge| edge.fix().index()).collect();
         if !crossed.is_empty() {
             faulty.push(*segment);
             faulty.extend(
@@ -127,10 +127,10 @@ fn triangulate<'a>(segments: &[Segment<'a>]) -> Result<HalfEdges<'a>, Vec<Segmen
     }
 
     let mut inside = vec![None; mesh.num_directed_edges()];
-    let mut open = Vec::from_iter(
-        ends.iter()
-            .filter_map(|[from, to]| mesh.get_edge_from_neighbors(*from, *to)),
-    );
+    let mut open: Vec<_> = ends
+        .iter()
+        .filter_map(|[from, to]| mesh.get_edge_from_neighbors(*from, *to))
+        .collect();
     while let Some(edge) = open.pop() {
         let index = edge.fix().index();
         if inside[index].is_some() {
@@ -162,11 +162,10 @@ fn merge(edges: &mut HalfEdges) {
         let edge = edges[index].filter(|edge| edge.segment.is_none())?;
         Some((edges[edge.next]?.start - edge.start).xz().length_squared())
     };
-    let mut inner = Vec::from_iter(
-        (0..edges.len())
-            .step_by(2)
-            .filter_map(|index| Some((length(index)?, index))),
-    );
+    let mut inner: Vec<_> = (0..edges.len())
+        .step_by(2)
+        .filter_map(|index| Some((length(index)?, index)))
+        .collect();
     inner.sort_unstable_by(|a, b| b.cmp(a));
     for (_, index) in inner {
         let (Some(edge), Some(twin)) = (edges[index], edges[index ^ 1]) else {
@@ -198,7 +197,8 @@ fn polygons<'a>(mut edges: HalfEdges<'a>) -> Vec<Vec<HalfEdge<'a>>> {
     merge(&mut edges);
     let mut polygons = Vec::new();
     for start in 0..edges.len() {
-        let (mut polygon, mut index) = (Vec::new(), start);
+        let mut polygon = Vec::new();
+        let mut index = start;
         while let Some(edge) = edges[index].take() {
             polygon.push(edge);
             index = edge.next;
@@ -215,12 +215,11 @@ fn fill<'a>(regions: &'a Regions<'a>) -> Option<Vec<Vec<Vec<HalfEdge<'a>>>>> {
     let mut corners = Corners::new(regions);
     let mut filled = vec![Vec::new(); regions.all.len()];
     while let Some(region) = corners.changed.iter().position(|changed| *changed) {
-        let segments = Vec::from_iter(
-            regions.all[region]
-                .outlines
-                .iter()
-                .flat_map(|outline| corners.segments(outline)),
-        );
+        let segments: Vec<_> = regions.all[region]
+            .outlines
+            .iter()
+            .flat_map(|outline| corners.segments(outline))
+            .collect();
         match triangulate(&segments) {
             Ok(edges) => {
                 filled[region] = polygons(edges);

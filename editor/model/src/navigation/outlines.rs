@@ -9,7 +9,7 @@ const UPWARDS: f32 = 0.3;
 
 /// The straight line that stands for some edges of an outline.
 #[derive(Clone, Copy)]
-pub(super) struct Segment<'a> {
+pub(crate) struct Segment<'a> {
     outline: &'a [Edge],
     first: usize,
     length: usize,
@@ -44,7 +44,7 @@ impl<'a> Segment<'a> {
 }
 
 /// Which edges of a tile's outlines begin a segment.
-pub(super) struct Corners<'a> {
+pub(crate) struct Corners<'a> {
     regions: &'a Regions<'a>,
     /// By span and way.
     is_corner: Vec<[bool; 4]>,
@@ -123,7 +123,9 @@ impl<'a> Corners<'a> {
     }
 
     pub(super) fn segments(&self, outline: &'a [Edge]) -> Vec<Segment<'a>> {
-        let firsts = Vec::from_iter((0..outline.len()).filter(|index| self.has(outline[*index].side)));
+        let firsts: Vec<_> = (0..outline.len())
+            .filter(|index| self.has(outline[*index].side))
+            .collect();
         let ends = firsts
             .iter()
             .skip(1)

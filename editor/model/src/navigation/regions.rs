@@ -3,14 +3,12 @@
 //! A region is of one stride and nearly one height, and never lies over itself, so it can be meshed as a flat shape. It
 //! may have holes.
 
-use super::tiles::Grid;
-use super::voxels::{BORDER, stride_of};
+use super::grid::{BORDER, Grid, SIDE};
+use super::voxels::stride_of;
 use backlot_document::components::Stride;
 use glam::{IVec2, IVec3, ivec2, ivec3};
 use rerecast::CompactHeightfield;
 
-/// The cells along a tile's side.
-pub(super) const SIDE: i32 = 256;
 /// The four ways from a cell, as Recast numbers them.
 pub(super) const STEPS: [IVec2; 4] = [ivec2(-1, 0), ivec2(0, 1), ivec2(1, 0), ivec2(0, -1)];
 /// The corner where each side of a cell begins, going round it from x towards z.
@@ -25,13 +23,13 @@ pub(super) fn opposite(way: usize) -> usize {
 
 /// One side of a span.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Side {
+pub(crate) struct Side {
     pub span: usize,
     pub way: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Beyond {
+pub(crate) enum Beyond {
     Wall,
     Region(usize),
     /// The next tile in this way.
@@ -40,13 +38,13 @@ pub(super) enum Beyond {
 
 /// One cell's length of an outline.
 #[derive(Clone, Copy)]
-pub(super) struct Edge {
+pub(crate) struct Edge {
     pub side: Side,
     pub start: IVec3,
     pub beyond: Beyond,
 }
 
-pub(super) struct Region {
+pub(crate) struct Region {
     pub stride: Stride,
     /// Closed, and each with the region on the side that x turns towards z.
     pub outlines: Vec<Vec<Edge>>,
@@ -63,53 +61,11 @@ struct Span {
     region: usize,
 }
 
-pub(super) struct Regions<'a> {
+pub(crate) struct Regions<'a> {
     pub all: Vec<Region>,
     pub grid: &'a Grid,
     field: &'a CompactHeightfield,
     spans: Vec<Span>,
-}
-
-fn is_in_tile(cell: IVec2) -> bool {
-    cell.x >= 0 && cell.y >= 0 && cell.x < SIDE && cell.y < SIDE
-}
-
-fn linked_spans(field: &CompactHeightfield) -> Vec<Span> {
-    let mut spans = vec![
-        Span {
-            cell: IVec2::ZERO,
-            column: 0,
-            links: [NONE; 4],
-            region: NONE
-        };
-        field.spans.len()
-    ];
-    let width = usize::from(field.width);
-    for (column, cell) in field.cells.iter().enumerate() {
-        let x = (column % width) as i32;
-        let z = (column / width) as i32;
-        let first = cell.index() as usize;
-        for span in cell.index_range() {
-            if field.areas[span].0 == 0 {
-                continue;
-            }
-            spans[span].cell = ivec2(x - BORDER, z - BORDER);
-            spans[span].column = column;
-            // Only a link that leads both ways counts, so two of the ways find them all.
-            for way in [1, 2] {
-                let Some(layer) = field.spans[span].con(way as u8) else {
-                    continue;
-                };
-                let other = field.con_indices(x, z, way as u8, layer).2;
-                let back = field.spans[other].con(opposite(way) as u8);
-                if field.areas[other].0 != 0 && back == Some((span - first) as u8) {
-                    spans[span].links[way] = other;
-                    spans[other].links[opposite(way)] = span;
-                }
-            }
-        }
-    }
-    spans
 }
 
 impl<'a> Regions<'a> {
@@ -268,4 +224,46 @@ impl<'a> Regions<'a> {
         let corner = self.spans[span].cell + STARTS[way];
         ivec3(corner.x, height.into(), corner.y)
     }
+}
+
+fn is_in_tile(cell: IVec2) -> bool {
+    cell.x >= 0 && cell.y >= 0 && cell.x < SIDE && cell.y < SIDE
+}
+
+fn linked_spans(field: &CompactHeightfield) -> Vec<Span> {
+    let mut spans = vec![
+        Span {
+            cell: IVec2::ZERO,
+            column: 0,
+            links: [NONE; 4],
+            region: NONE
+        };
+        field.spans.len()
+    ];
+    let width = usize::from(field.width);
+    for (column, cell) in field.cells.iter().enumerate() {
+        let x = (column % width) as i32;
+        let z = (column / width) as i32;
+        let first = cell.index() as usize;
+        for span in cell.index_range() {
+            if field.areas[span].0 == 0 {
+                continue;
+            }
+            spans[span].cell = ivec2(x - BORDER, z - BORDER);
+            spans[span].column = column;
+            // Only a link that leads both ways counts, so two of the ways find them all.
+            for way in [1, 2] {
+                let Some(layer) = field.spans[span].con(way as u8) else {
+                    continue;
+                };
+                let other = field.con_indices(x, z, way as u8, layer).2;
+                let back = field.spans[other].con(opposite(way) as u8);
+                if field.areas[other].0 != 0 && back == Some((span - first) as u8) {
+                    spans[span].links[way] = other;
+                    spans[other].links[opposite(way)] = span;
+                }
+            }
+        }
+    }
+    spans
 }

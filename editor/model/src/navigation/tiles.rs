@@ -1,14 +1,15 @@
 //! Cuts a level into square tiles, meshes each on its own, and joins their polygons. So a level of any size is baked
 //! equally finely, in little memory and on all cores.
 
-use super::baking::{BakeError, Source};
+use super::grid::{BORDER, Grid, SIDE};
 use super::meshing::{self, Across, Seam, TileMesh};
-use super::regions::{Regions, SIDE, STEPS, opposite};
-use super::voxels::{self, BORDER};
-use backlot_document::components::Navigation;
-use backlot_document::{Aabb, guarded, in_parallel};
+use super::regions::{Regions, STEPS, opposite};
+use super::source::{BakeError, Source};
+use super::voxels::{self, Fault};
+use backlot_document::guarded;
 use backlot_sim::Polygon;
 use glam::{IVec2, IVec3, Vec2, Vec3, Vec3Swizzles, vec3};
+use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
@@ -16,62 +17,6 @@ use std::sync::{Arc, OnceLock};
 const MOST_TILES: usize = 70 * 70;
 /// Each triangle counts once for every tile that it may reach.
 const MOST_TRIANGLE_USES: usize = 50_000_000;
-
-/// The cells that a level is measured in.
-pub(super) struct Grid {
-    /// The width and the height of a cell, in metres.
-    pub cell: f32,
-    pub layer: f32,
-    /// The lowest corner of the first tile.
-    pub origin: Vec3,
-    bounds: Aabb,
-}
-
-impl Grid {
-    pub(super) fn new(bounds: Aabb, settings: &Navigation) -> Self {
-        let cell = settings.radius / 2.8;
-        // Recast counts heights in 16 bits.
-        let layer = (settings.height / 34.0).max(bounds.size().y / 30_000.0);
-        let origin = ((bounds.min / cell).floor() * cell).with_y(bounds.min.y - 0.9 * layer);
-        Self {
-            cell,
-            layer,
-            origin,
-            bounds,
-        }
-    }
-
-    /// How many whole layers a height has.
-    pub(super) fn layers(&self, metres: f32) -> u16 {
-        (metres / self.layer + 0.01) as u16
-    }
-
-    /// From the origin to the top of the level.
-    pub(super) fn height(&self) -> f32 {
-        self.bounds.max.y - self.origin.y
-    }
-
-    /// A point of a tile, given in its cells, in metres.
-    pub(super) fn place(&self, tile: IVec2, point: Vec3) -> Vec3 {
-        let first = tile.as_vec2() * SIDE as f32;
-        self.origin + (point + vec3(first.x, 0.0, first.y)) * vec3(self.cell, self.layer, self.cell)
-    }
-
-    /// The first and the last tile whose cells or border a box reaches.
-    fn tiles_under(&self, min: Vec3, max: Vec3) -> [IVec2; 2] {
-        let tile = |point: Vec3, shift: f32| {
-            let point = point.clamp(self.bounds.min, self.bounds.max);
-            (((point - self.origin).xz() / self.cell + shift) / SIDE as f32)
-                .floor()
-                .as_ivec2()
-        };
-        let last = tile(self.bounds.max, 0.0);
-        [
-            tile(min, -BORDER as f32).max(IVec2::ZERO),
-            tile(max, BORDER as f32).min(last),
-        ]
-    }
-}
 
 /// For each tile that may have ground, by its column and row, the triangles that may reach it.
 fn sort_into_tiles(source: &Source, grid: &Grid) -> Result<BTreeMap<[i32; 2], Vec<u32>>, BakeError> {
@@ -104,8 +49,8 @@ fn mesh_tile(source: &Source, grid: &Grid, tile: IVec2, triangles: &[u32]) -> Re
     let middle = grid.place(tile, Vec3::splat(SIDE as f32 / 2.0)).xz();
     let mesh = guarded(|| {
         let field = voxels::walkable(source, grid, tile, triangles).map_err(|fault| match fault {
-            voxels::Fault::TooManyFloors => BakeError::TooManyFloors(middle),
-            voxels::Fault::Rasterizing => BakeError::Failed(middle),
+            Fault::TooManyFloors => BakeError::TooManyFloors(middle),
+            Fault::Rasterizing => BakeError::Failed(middle),
         })?;
         meshing::mesh(&Regions::new(&field, grid)).ok_or(BakeError::Failed(middle))
     });
@@ -128,17 +73,20 @@ struct Placed {
 
 /// The polygons of a level, and for each a point of the ground in it.
 pub(super) fn bake(source: &Source, grid: &Grid) -> Result<(Vec<Polygon>, Vec<Vec3>), BakeError> {
-    let tiles = Vec::from_iter(sort_into_tiles(source, grid)?);
+    let tiles: Vec<_> = sort_into_tiles(source, grid)?.into_iter().collect();
     let bare_floor = OnceLock::new();
-    let meshes = in_parallel(&tiles, |(tile, triangles)| {
-        let tile = IVec2::from(*tile);
-        let mesh = || mesh_tile(source, grid, tile, triangles);
-        if triangles.is_empty() && is_inland(source, grid, tile) {
-            bare_floor.get_or_init(mesh).clone()
-        } else {
-            mesh()
-        }
-    });
+    let meshes: Vec<_> = tiles
+        .par_iter()
+        .map(|(tile, triangles)| {
+            let tile = IVec2::from(*tile);
+            let mesh = || mesh_tile(source, grid, tile, triangles);
+            if triangles.is_empty() && is_inland(source, grid, tile) {
+                bare_floor.get_or_init(mesh).clone()
+            } else {
+                mesh()
+            }
+        })
+        .collect();
     let mut placed = BTreeMap::new();
     let mut count = 0;
     for ((tile, _), mesh) in tiles.iter().zip(meshes) {

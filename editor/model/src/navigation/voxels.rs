@@ -1,20 +1,15 @@
 //! Finds the cells of a tile where an agent has room to stand, with Recast.
 
-use super::baking::Source;
-use super::regions::SIDE;
-use super::tiles::Grid;
+use super::grid::{BORDER, Grid, MARGIN, SIDE};
+use super::source::Source;
 use backlot_document::components::Stride;
 use backlot_document::{Aabb, polygon};
 use glam::{IVec2, Vec3, vec3};
 use rerecast::{Aabb3d, AreaType, CompactHeightfield, HeightfieldBuilder};
 
-/// An agent's radius, in cells.
-const MARGIN: u16 = 3;
-/// The cells around a tile that decide where its own, and those next to them, are walkable.
-pub(super) const BORDER: i32 = MARGIN as i32 + 3;
 const STRIDES: [Stride; 3] = [Stride::Walk, Stride::Crouch, Stride::Crawl];
 
-pub(super) enum Fault {
+pub(crate) enum Fault {
     TooManyFloors,
     Rasterizing,
 }
@@ -91,7 +86,9 @@ pub(super) fn walkable(
 /// For each span, its index among the strides. An agent stoops a margin before what is low.
 fn headroom(field: &CompactHeightfield, [standing, crouching]: [u16; 2]) -> Vec<u8> {
     let heights = field.spans.iter().map(|span| u16::from(span.height()));
-    let mut strides = Vec::from_iter(heights.map(|height| u8::from(height < standing) + u8::from(height < crouching)));
+    let mut strides: Vec<_> = heights
+        .map(|height| u8::from(height < standing) + u8::from(height < crouching))
+        .collect();
     if strides.iter().all(|stride| *stride == 0) {
         return strides;
     }

@@ -1,6 +1,6 @@
 //! A set of cells, kept as runs along rows, and the shapes that tools draw.
 
-use backlot_document::CellRect;
+use backlot_document::{Cell, CellRect, Tiles};
 use glam::{IVec2, ivec2};
 
 /// The cells of one row from `left` to `right`, both included.
@@ -68,7 +68,8 @@ impl Area {
 
     /// The cells whose centres lie in the ellipse that fills `rect`.
     pub(crate) fn ellipse(rect: CellRect) -> Self {
-        let (radius, centre) = (rect.size().as_dvec2() / 2.0, (rect.min + rect.max).as_dvec2() / 2.0);
+        let radius = rect.size().as_dvec2() / 2.0;
+        let centre = (rect.min + rect.max).as_dvec2() / 2.0;
         Self::from_spans((rect.min.y..=rect.max.y).map(|y| {
             let half = (radius.x * (1.0 - ((f64::from(y) - centre.y) / radius.y).powi(2)).sqrt()).max(0.5);
             Span {
@@ -202,6 +203,22 @@ pub(crate) fn line(from: IVec2, to: IVec2) -> impl Iterator<Item = IVec2> {
             .round()
             .as_ivec2()
     })
+}
+
+pub(crate) fn erase(layer: &mut Tiles, area: &Area) {
+    let Some(painted) = layer.bounds() else { return };
+    if let Some(bounds) = area.bounds() {
+        layer.unstack(bounds, |at| area.contains(at));
+    }
+    let empty = vec![
+        Cell::EMPTY;
+        area.bounds()
+            .and_then(|area| area.intersection(painted))
+            .map_or(0, |area| area.size().x as usize)
+    ];
+    for span in area.within(painted).spans() {
+        layer.set_row(span.start(), &empty[..span.len()]);
+    }
 }
 
 #[cfg(test)]

@@ -1,7 +1,9 @@
 //! The brush: what the tile tools paint with, and the painting itself.
 
-use super::{Area, Stamp, TerrainPick};
-use backlot_document::{AssetPath, Cell, CellRect, Document, Stacked, TileId, Tiles};
+use super::area::Area;
+use super::stamp::Stamp;
+use super::terrain::TerrainPick;
+use backlot_document::{AssetKind, AssetPath, Cell, CellRect, Document, Stacked, TileId, Tiles};
 use glam::IVec2;
 use std::collections::HashMap;
 
@@ -38,7 +40,8 @@ impl Brush {
             .next()
             .and_then(|(_, cell)| stamp.tiles().sets().get(cell.slot()));
         self.set = first.cloned().or(self.set.take());
-        (self.stamp, self.terrain) = (stamp, None);
+        self.stamp = stamp;
+        self.terrain = None;
     }
 
     /// Shows a tile set in the palette, with its first tile in hand.
@@ -61,7 +64,9 @@ impl Brush {
             .iter_mut()
             .chain(&mut self.set)
             .chain(self.terrain.as_mut().map(|pick| &mut pick.tile_set));
-        paths.filter(|path| *path == old).for_each(|path| *path = new.clone());
+        for path in paths.filter(|path| *path == old) {
+            *path = new.clone();
+        }
     }
 
     /// The part of an area that may be painted.
@@ -70,6 +75,21 @@ impl Brush {
             area
         } else {
             area.intersection(&self.marked)
+        }
+    }
+
+    /// Lets go of a terrain or a tile set that is gone, or that a newly selected layer with these `sets` does not use.
+    pub(crate) fn fit_to_layer(&mut self, document: &Document, sets: &[AssetPath], is_newly_selected: bool) {
+        self.terrain.take_if(|pick| {
+            let set = document.tile_set(&pick.tile_set);
+            !set.is_some_and(|set| TerrainPick::all(&pick.tile_set, set).contains(pick))
+        });
+        let exists = |path: &&AssetPath| document.tile_set(path).is_some();
+        let is_foreign = |set: &AssetPath| is_newly_selected && !sets.is_empty() && !sets.contains(set);
+        if self.set.as_ref().filter(exists).is_none_or(is_foreign)
+            && let Some(path) = sets.iter().find(exists).or(document.paths(AssetKind::TileSet).next())
+        {
+            self.show_set(path, document);
         }
     }
 }
@@ -94,9 +114,9 @@ impl Paint {
             let slot = *slots[cell.slot()].get_or_insert_with(|| layer.slot_for(&stamp.tiles().sets()[cell.slot()]));
             slot.map_or(Cell::EMPTY, |slot| Cell::new(slot, cell.tile(), cell.flips()))
         };
-        stamp
-            .cells()
-            .for_each(|(at, cell)| cells[at.y as usize * size.x as usize + at.x as usize] = adopted(cell));
+        for (at, cell) in stamp.cells() {
+            cells[at.y as usize * size.x as usize + at.x as usize] = adopted(cell);
+        }
         let mut stacked = HashMap::<_, Vec<_>>::new();
         for tile in stamp.tiles().stacked(CellRect::ALL) {
             stacked.entry(tile.at).or_default().push(Stacked {
@@ -119,11 +139,11 @@ impl Paint {
             !self.cells[place(at).dot(IVec2::new(1, self.size.x)) as usize].is_empty()
                 || self.stacked.contains_key(&place(at))
         };
-        area.bounds().into_iter().for_each(|bounds| {
+        if let Some(bounds) = area.bounds() {
             layer.unstack(bounds, |at| {
                 area.contains(at) && (!self.chances.is_empty() || paints(at))
-            })
-        });
+            });
+        }
         if self.chances.is_empty() && !self.stacked.is_empty() {
             layer.stack(area.cells().flat_map(|at| {
                 self.stacked
@@ -177,21 +197,4 @@ impl Paint {
             layer.set_row(span.start(), &row);
         }
     }
-}
-
-pub(crate) fn erase(layer: &mut Tiles, area: &Area) {
-    let Some(painted) = layer.bounds() else { return };
-    area.bounds()
-        .into_iter()
-        .for_each(|bounds| layer.unstack(bounds, |at| area.contains(at)));
-    let empty = vec![
-        Cell::EMPTY;
-        area.bounds()
-            .and_then(|area| area.intersection(painted))
-            .map_or(0, |area| area.size().x as usize)
-    ];
-    area.within(painted)
-        .spans()
-        .iter()
-        .for_each(|span| layer.set_row(span.start(), &empty[..span.len()]));
 }

@@ -1,6 +1,6 @@
 //! Finds the connected cells that hold the same as one of them, for the fill tool and the magic wand.
 
-use super::{Area, Span};
+use super::area::{Area, Span};
 use backlot_document::components::Orientation;
 use backlot_document::{Cell, CellRect, Lattice, Tiles};
 use glam::{IVec2, ivec2};
@@ -39,9 +39,12 @@ pub(crate) fn flood(tiles: &Tiles, lattice: &Lattice, start: IVec2, limit: CellR
     };
     // On the other lattices, cells side by side in a row need not share an edge.
     let by_rows = matches!(lattice.orientation(), Orientation::Orthogonal | Orientation::Isometric);
-    let (mut seeds, mut spans, origin) = (vec![start], Vec::new(), limit.min.x);
+    let mut seeds = vec![start];
+    let mut spans = Vec::new();
+    let origin = limit.min.x;
     while let Some(seed) = seeds.pop() {
-        let (row, x) = (open.row(seed.y), (seed.x - origin) as usize);
+        let row = open.row(seed.y);
+        let x = (seed.x - origin) as usize;
         if row.get(x) != Some(&true) {
             continue;
         }
@@ -52,7 +55,8 @@ pub(crate) fn flood(tiles: &Tiles, lattice: &Lattice, start: IVec2, limit: CellR
                 0
             }
         };
-        let (left, right) = (x - run(&mut row[..x].iter().rev()), x + run(&mut row[x + 1..].iter()));
+        let left = x - run(&mut row[..x].iter().rev());
+        let right = x + run(&mut row[x + 1..].iter());
         row[left..=right].fill(false);
         spans.push(Span {
             y: seed.y,

@@ -1,6 +1,6 @@
 //! A stamp: a block of tiles that is painted as one.
 
-use super::Area;
+use super::area::Area;
 use backlot_document::{AssetPath, Cell, CellRect, Flips, Stacked, TileId, Tiles};
 use glam::{IVec2, ivec2};
 
@@ -9,15 +9,6 @@ pub struct Stamp {
     /// With the stamp's top left at cell 0, 0.
     tiles: Tiles,
     size: IVec2,
-}
-
-/// One of the eight ways to flip and turn a block: swap x and y if `diagonal`, then mirror.
-pub(crate) type Turn = Flips;
-
-/// Where a cell of a block of `size` goes.
-pub(crate) fn turned_place(at: IVec2, size: IVec2, turn: Turn) -> IVec2 {
-    let swap = |pair: IVec2| if turn.diagonal { ivec2(pair.y, pair.x) } else { pair };
-    IVec2::select(glam::BVec2::new(turn.x, turn.y), swap(size) - 1 - swap(at), swap(at))
 }
 
 impl Stamp {
@@ -37,7 +28,8 @@ impl Stamp {
         let Some(bounds) = area.bounds() else {
             return Self::default();
         };
-        let (mut tiles, mut row) = (Tiles::with_sets(layer.sets().to_vec()), Vec::new());
+        let mut tiles = Tiles::with_sets(layer.sets().to_vec());
+        let mut row = Vec::new();
         for span in area.spans() {
             row.resize(span.len(), Cell::EMPTY);
             layer.read_row(span.start(), &mut row);
@@ -117,8 +109,9 @@ impl Stamp {
                 },
             )
         };
-        self.cells()
-            .for_each(|(at, cell)| tiles.set(turned_place(at, self.size, turn), turned(cell)));
+        for (at, cell) in self.cells() {
+            tiles.set(turned_place(at, self.size, turn), turned(cell));
+        }
         tiles.stack(self.tiles.stacked(CellRect::ALL).map(|tile| Stacked {
             at: turned_place(tile.at, self.size, turn),
             cell: turned(tile.cell),
@@ -134,4 +127,13 @@ impl Stamp {
             },
         }
     }
+}
+
+/// One of the eight ways to flip and turn a block: swap x and y if `diagonal`, then mirror.
+pub(crate) type Turn = Flips;
+
+/// Where a cell of a block of `size` goes.
+pub(crate) fn turned_place(at: IVec2, size: IVec2, turn: Turn) -> IVec2 {
+    let swap = |pair: IVec2| if turn.diagonal { ivec2(pair.y, pair.x) } else { pair };
+    IVec2::select(glam::BVec2::new(turn.x, turn.y), swap(size) - 1 - swap(at), swap(at))
 }

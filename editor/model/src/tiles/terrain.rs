@@ -3,12 +3,15 @@
 //! With edges marked, a cell has the terrain of its centre and joins the like cells around it. With only corners
 //! marked, painting a cell sets its four corners. Either way the tile depends only on what was painted where.
 
-use super::{Area, Span, erase};
+use super::area::{Area, Span, erase};
 use backlot_document::{
     AssetPath, Cell, Document, Flips, Marks, TerrainKind, TerrainSet, TileId, TileSet, Tiles, noise,
 };
 use glam::{IVec2, ivec2};
 use std::collections::HashMap;
+
+/// Each corner of [`Marks`], with the two edges beside it.
+const CORNERS: [(usize, [usize; 2]); 4] = [(0, [1, 3]), (2, [1, 5]), (6, [3, 7]), (8, [5, 7])];
 
 /// One terrain of a tile set.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -125,11 +128,9 @@ impl Solver<'_> {
 
     /// A cell that is not itself painted keeps a tile that already fits, such as a variant placed by hand.
     fn solve(&mut self, cell: &mut Cell, at: IVec2, wish: Marks, fresh: bool) {
-        let (held, slot, erasing_corners) = (
-            self.marks(*cell),
-            self.slot,
-            self.painted == 0 && self.set.kind == TerrainKind::Corner,
-        );
+        let held = self.marks(*cell);
+        let slot = self.slot;
+        let erasing_corners = self.painted == 0 && self.set.kind == TerrainKind::Corner;
         if wish == Marks::default() {
             return *cell = Cell::EMPTY;
         }
@@ -152,11 +153,11 @@ impl Solver<'_> {
     }
 
     fn solve_area(&mut self, layer: &mut Tiles, area: &Area, terrain: u8) {
-        (self.painted, self.fits) = (terrain, HashMap::new());
-        area.grown()
-            .spans()
-            .iter()
-            .for_each(|span| self.solve_span(layer, *span, area));
+        self.painted = terrain;
+        self.fits = HashMap::new();
+        for span in area.grown().spans() {
+            self.solve_span(layer, *span, area);
+        }
     }
 
     /// Where the terrain would touch one that no tile joins it to, lays a third between them that both do meet.
@@ -204,10 +205,12 @@ impl Solver<'_> {
                 .map(centre)
                 .collect::<Vec<u8>>()
         };
-        let (above, below) = (centres(-1), centres(1));
+        let above = centres(-1);
+        let below = centres(1);
         let centres = [above, centres(0), below];
         for x in 1..=span.len() {
-            let (fresh, around) = (painted[1][x], |place: usize| (place / 3, x + place % 3 - 1));
+            let fresh = painted[1][x];
+            let around = |place: usize| (place / 3, x + place % 3 - 1);
             let Some(mut wish) = self.marks(cells[x]).or(fresh.then(Marks::default)) else {
                 continue;
             };
@@ -248,9 +251,6 @@ impl Solver<'_> {
         layer.set_row(span.start(), &cells[1..=span.len()]);
     }
 }
-
-/// Each corner of [`Marks`], with the two edges beside it.
-const CORNERS: [(usize, [usize; 2]); 4] = [(0, [1, 3]), (2, [1, 5]), (6, [3, 7]), (8, [5, 7])];
 
 /// Paints an area with a terrain, or erases it, and mends the edges around.
 pub(crate) fn paint_terrain(layer: &mut Tiles, area: &Area, pick: &TerrainPick, erasing: bool, document: &Document) {

@@ -1,32 +1,33 @@
 //! Draws things of a 2D or a 3D scene on the overlay. In 2D, z is ignored.
 
-use super::{Handle, Ink, Overlay, Shape};
-use crate::Editor;
+use crate::editor::Editor;
+use crate::state::tools::overlay::{self, Handle, Ink, Overlay, Shape};
+use crate::viewport::space;
 use backlot_document::Aabb;
 use backlot_sim::Viewpoint;
 use glam::{Affine3A, Vec2, Vec3};
 
-pub(super) struct Sketch<'a> {
+pub(crate) struct Sketch<'a> {
     /// `None` in 2D, where the overlay is in the scene's own space.
     pub view: Option<Viewpoint>,
     pub shapes: &'a mut Vec<Shape>,
 }
 
 impl<'a> Sketch<'a> {
-    pub(super) fn new(editor: &Editor, overlay: &'a mut Overlay) -> Self {
+    pub(crate) fn new(editor: &Editor, overlay: &'a mut Overlay) -> Self {
         Self {
-            view: editor.is_spatial().then(|| editor.viewpoint()),
+            view: editor.is_spatial().then(|| space::viewpoint(editor)),
             shapes: &mut overlay.shapes,
         }
     }
 
-    pub(super) fn project(&self, point: Vec3) -> Option<Vec2> {
+    pub(crate) fn project(&self, point: Vec3) -> Option<Vec2> {
         self.view
             .as_ref()
             .map_or(Some(point.truncate()), |view| view.project(point))
     }
 
-    pub(super) fn line(&mut self, ends: [Vec3; 2], ink: Ink) {
+    pub(crate) fn line(&mut self, ends: [Vec3; 2], ink: Ink) {
         let ends = self
             .view
             .as_ref()
@@ -34,25 +35,30 @@ impl<'a> Sketch<'a> {
         self.shapes.extend(ends.map(|ends| Shape::Line(ends, ink)));
     }
 
-    pub(super) fn path(&mut self, points: &[Vec3], ink: Ink) {
+    pub(crate) fn path(&mut self, points: &[Vec3], ink: Ink) {
         match points.iter().map(|point| self.project(*point)).collect() {
             Some(points) => self.shapes.push(Shape::Path(points, ink)),
-            None => points.array_windows().for_each(|ends| self.line(*ends, ink)),
+            None => {
+                for ends in points.array_windows() {
+                    self.line(*ends, ink);
+                }
+            }
         }
     }
 
-    pub(super) fn outline(&mut self, points: &[Vec3], ink: Ink) {
+    pub(crate) fn outline(&mut self, points: &[Vec3], ink: Ink) {
         match points.iter().map(|point| self.project(*point)).collect() {
             Some(points) => self.shapes.push(Shape::Outline(points, ink)),
-            None => points
-                .iter()
-                .zip(points.iter().cycle().skip(1))
-                .for_each(|(a, b)| self.line([*a, *b], ink)),
+            None => {
+                for (a, b) in points.iter().zip(points.iter().cycle().skip(1)) {
+                    self.line([*a, *b], ink);
+                }
+            }
         }
     }
 
     /// Of a convex polygon.
-    pub(super) fn fill(&mut self, mut points: Vec<Vec3>, ink: Ink) {
+    pub(crate) fn fill(&mut self, mut points: Vec<Vec3>, ink: Ink) {
         if let Some(view) = &self.view {
             let near = view
                 .forward()
@@ -67,26 +73,26 @@ impl<'a> Sketch<'a> {
         );
     }
 
-    pub(super) fn cuboid(&mut self, bounds: Aabb, matrix: &Affine3A, ink: Ink) {
-        bounds
-            .edges()
-            .for_each(|ends| self.line(ends.map(|end| matrix.transform_point3(end)), ink));
+    pub(crate) fn cuboid(&mut self, bounds: Aabb, matrix: &Affine3A, ink: Ink) {
+        for ends in bounds.edges() {
+            self.line(ends.map(|end| matrix.transform_point3(end)), ink);
+        }
     }
 
-    pub(super) fn label(&mut self, at: Vec3, text: String, ink: Ink) {
+    pub(crate) fn label(&mut self, at: Vec3, text: String, ink: Ink) {
         self.shapes
             .extend(self.project(at).map(|at| Shape::Label(at, text, ink)));
     }
 
-    pub(super) fn handle(&mut self, at: Vec3, handle: Handle, ink: Ink) {
+    pub(crate) fn handle(&mut self, at: Vec3, handle: Handle, ink: Ink) {
         self.shapes
             .extend(self.project(at).map(|at| Shape::Handle(at, handle, ink)));
     }
 }
 
-pub(super) fn ring(centre: Vec3, normal: Vec3, radius: f32) -> Vec<Vec3> {
+pub(crate) fn ring(centre: Vec3, normal: Vec3, radius: f32) -> Vec<Vec3> {
     let (across, up) = normal.any_orthonormal_pair();
-    super::overlay::circle(Vec2::ZERO, Vec2::splat(radius))
+    overlay::circle(Vec2::ZERO, Vec2::splat(radius))
         .into_iter()
         .map(|at| centre + across * at.x + up * at.y)
         .collect()

@@ -16,8 +16,6 @@ struct Shared {
     text: OnceLock<String>,
     table: OnceLock<Result<Table, TableError>>,
     seconds: OnceLock<Result<f32, SoundError>>,
-    // TEMPORARY: what `table` lends.
-    table_fault: OnceLock<(usize, String)>,
 }
 
 impl Blob {
@@ -30,7 +28,6 @@ impl Blob {
             text: OnceLock::new(),
             table: OnceLock::new(),
             seconds: OnceLock::new(),
-            table_fault: OnceLock::new(),
         }))
     }
 
@@ -59,7 +56,7 @@ impl Blob {
         decode(&self.0.bytes, encoding_rs::UTF_8).err()
     }
 
-    pub fn try_table(&self) -> Result<&Table, &TableError> {
+    pub fn table(&self) -> Result<&Table, &TableError> {
         let read = || match self.encoding_error() {
             Some(error) => Err(TableFault::Encoding(error).at(error.line)),
             None => Table::parse(self.text()),
@@ -68,24 +65,8 @@ impl Blob {
     }
 
     /// How long a sound is.
-    pub fn try_seconds(&self) -> Result<f32, SoundError> {
+    pub fn seconds(&self) -> Result<f32, SoundError> {
         *self.0.seconds.get_or_init(|| sound_seconds(&self.0.bytes))
-    }
-
-    // TEMPORARY: `encoding_error`.
-    pub fn encoding_fault(&self) -> Option<(usize, String)> {
-        self.encoding_error().map(|error| (error.line, error.to_string()))
-    }
-
-    // TEMPORARY: `try_table`.
-    pub fn table(&self) -> Result<&Table, &(usize, String)> {
-        self.try_table()
-            .map_err(|error| self.0.table_fault.get_or_init(|| (error.line, error.to_string())))
-    }
-
-    // TEMPORARY: `try_seconds`.
-    pub fn seconds(&self) -> Result<f32, &'static str> {
-        self.try_seconds().map_err(SoundError::message)
     }
 }
 

@@ -96,13 +96,8 @@ pub enum ModelError {
 }
 
 impl Content {
-    // TEMPORARY: `try_new`.
-    pub fn new(nodes: Vec<Node>, parts: BTreeMap<String, Arc<Geometry>>, slots: Vec<String>) -> Result<Self, String> {
-        Self::try_new(nodes, parts, slots).map_err(|error| error.to_string())
-    }
-
     /// `slots` names the file's materials, in the order that surfaces count them.
-    pub fn try_new(
+    pub fn new(
         nodes: Vec<Node>,
         parts: BTreeMap<String, Arc<Geometry>>,
         slots: Vec<String>,
@@ -181,9 +176,8 @@ impl Content {
     }
 }
 
-// TEMPORARY: it is to fail with a `ModelError`.
 /// Reads a model's bytes.
-pub type Reader = fn(&[u8], &ModelSettings) -> Result<Content, String>;
+pub type Reader = fn(&[u8], &ModelSettings) -> Result<Content, ModelError>;
 
 /// Cheap to clone.
 #[derive(Clone)]
@@ -247,7 +241,7 @@ impl Model {
         self.file.reader.get_or_init(|| reader);
         self.file
             .content
-            .get_or_init(|| reader(&self.file.bytes, &self.settings).map_err(ModelError::Unreadable));
+            .get_or_init(|| reader(&self.file.bytes, &self.settings));
     }
 
     /// With what `reader` has already made of its bytes.
@@ -259,24 +253,15 @@ impl Model {
     }
 
     /// What it holds.
-    pub fn try_content(&self) -> Result<&Content, &ModelError> {
+    pub fn content(&self) -> Result<&Content, &ModelError> {
         static NOT_READ: ModelError = ModelError::NotRead;
         self.file.content.get().ok_or(&NOT_READ)?.as_ref()
-    }
-
-    // TEMPORARY: `try_content`.
-    pub fn content(&self) -> Result<&Content, &str> {
-        self.try_content().map_err(|error| match error {
-            ModelError::Unreadable(message) => message.as_str(),
-            ModelError::NotRead => "the model has not been read",
-            _ => "the model is damaged",
-        })
     }
 
     /// The same model, with bytes that need no importer.
     pub(crate) fn baked(&self) -> Self {
         let content = self
-            .try_content()
+            .content()
             .ok()
             .and_then(|content| postcard::to_stdvec(content).ok())
             .unwrap_or_default();
@@ -295,7 +280,7 @@ impl Model {
     /// An entity for each node, to stand under `parent`. Their ids come from that and their names, so references to
     /// them survive a new export of the file.
     pub fn entities(&self, path: &AssetPath, parent: Id) -> Vec<Entity> {
-        let nodes = self.try_content().map_or(&[][..], Content::nodes);
+        let nodes = self.content().map_or(&[][..], Content::nodes);
         let to_scene = self.settings.transform();
         let mut entities = Vec::new();
         for (node, order) in nodes.iter().zip(Order::between(None, None, nodes.len())) {

@@ -23,8 +23,6 @@ struct Shared {
     fault: OnceLock<Option<ImageError>>,
     /// Takes the place of the bytes.
     page: Option<(Arc<Page>, PixelRect)>,
-    // TEMPORARY: what `pixels` lends.
-    message: OnceLock<String>,
 }
 
 /// Why an image has no pixels.
@@ -58,7 +56,6 @@ impl Image {
             pixels: OnceLock::new(),
             fault: OnceLock::new(),
             page: None,
-            message: OnceLock::new(),
         }))
     }
 
@@ -72,7 +69,6 @@ impl Image {
             pixels: OnceLock::new(),
             fault: OnceLock::new(),
             page: Some((page, rect)),
-            message: OnceLock::new(),
         }))
     }
 
@@ -107,14 +103,8 @@ impl Image {
         })
     }
 
-    // TEMPORARY: `try_pixels`.
-    pub fn pixels(&self) -> Result<&RgbaImage, &str> {
-        self.try_pixels()
-            .map_err(|error| self.0.message.get_or_init(|| error.to_string()).as_str())
-    }
-
     /// The pixels with straight alpha. They stay in memory for as long as the image does.
-    pub fn try_pixels(&self) -> Result<&RgbaImage, &ImageError> {
+    pub fn pixels(&self) -> Result<&RgbaImage, &ImageError> {
         self.0.pixels.get_or_init(|| self.read_pixels()).as_ref()
     }
 

@@ -1,21 +1,13 @@
 //! Tells how long a sound is. Only its headers are read, so that a game needs no decoder to know.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}", self.message())]
 pub enum SoundError {
+    #[error("the WAV file is damaged, cut off or empty")]
     DamagedWav,
+    #[error("the Ogg file is damaged, or holds no Vorbis sound")]
     DamagedOgg,
+    #[error("this is not a WAV or Ogg Vorbis sound")]
     UnknownFormat,
-}
-
-impl SoundError {
-    pub fn message(self) -> &'static str {
-        match self {
-            Self::DamagedWav => "the WAV file is damaged, cut off or empty",
-            Self::DamagedOgg => "the Ogg file is damaged, or holds no Vorbis sound",
-            Self::UnknownFormat => "this is not a WAV or Ogg Vorbis sound",
-        }
-    }
 }
 
 pub(super) fn sound_seconds(bytes: &[u8]) -> Result<f32, SoundError> {

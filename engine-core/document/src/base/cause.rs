@@ -8,6 +8,10 @@ use std::io;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Cause {
+    /// Another cause, with further words that begin with their own space or punctuation.
+    #[error("{cause}{note}")]
+    Annotated { cause: Box<Cause>, note: String },
+
     // The file system.
     #[error("no such file or folder")]
     NotFound,
@@ -164,13 +168,6 @@ pub enum ParseError {
     Place(String),
     #[error("\"{0}\" is not a region's place, revision and file")]
     Region(String),
-}
-
-// TEMPORARY: for callers that still fail with a `String`.
-impl From<ParseError> for String {
-    fn from(error: ParseError) -> Self {
-        error.to_string()
-    }
 }
 
 /// JSON that does not fit the struct that it is read into.

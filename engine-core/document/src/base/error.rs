@@ -15,33 +15,15 @@ pub struct Error {
     pub file: String,
     pub place: Option<String>,
     /// Boxed, so that a `Result` stays small.
-    reason: Box<Cause>,
-    // TEMPORARY: `cause()` in words.
-    pub cause: String,
-    // TEMPORARY: `needs_encoding()`.
-    pub kind: ErrorKind,
-}
-
-// TEMPORARY
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ErrorKind {
-    Other,
-    Encoding,
+    cause: Box<Cause>,
 }
 
 impl Error {
     pub fn of(file: impl Display, cause: impl Into<Cause>) -> Self {
-        let cause = cause.into();
         Self {
             file: file.to_string(),
             place: None,
-            cause: cause.to_string(),
-            kind: if matches!(cause, Cause::OtherEncoding(_)) {
-                ErrorKind::Encoding
-            } else {
-                ErrorKind::Other
-            },
-            reason: Box::new(cause),
+            cause: Box::new(cause.into()),
         }
     }
 
@@ -59,12 +41,26 @@ impl Error {
     }
 
     pub fn cause(&self) -> &Cause {
-        &self.reason
+        &self.cause
     }
 
     /// Whether the file is text in some other encoding, and can be read once that is known.
     pub fn needs_encoding(&self) -> bool {
-        matches!(self.cause(), Cause::OtherEncoding(_))
+        let mut cause = self.cause();
+        while let Cause::Annotated { cause: inner, .. } = cause {
+            cause = inner;
+        }
+        matches!(cause, Cause::OtherEncoding(_))
+    }
+
+    /// The same, with some words after those of its cause.
+    #[must_use]
+    pub fn with_note(mut self, note: impl Display) -> Self {
+        self.cause = Box::new(Cause::Annotated {
+            cause: self.cause,
+            note: note.to_string(),
+        });
+        self
     }
 
     #[must_use]

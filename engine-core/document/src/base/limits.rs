@@ -14,8 +14,5 @@ pub const DEPTH: usize = 500;
 /// Of a sound that is decoded whole, as all are in a browser.
 pub const SOUND_SECONDS: f32 = 1200.0;
 
-// TEMPORARY: it is `backlot_document::read_file` now.
-pub use crate::storage::read_file;
-
 /// The fewest small items that are worth handing to another core.
 pub(crate) const MIN_SHARE: usize = 4;

@@ -15,7 +15,7 @@ mod text;
 
 pub use cause::{Cause, ParseError, TilesError, ValueError};
 pub use color::Color;
-pub use error::{Error, ErrorKind, Result};
+pub use error::{Error, Result};
 pub use guard::guarded;
 pub use id::{Id, IdSource};
 pub(crate) use items::{ORDER, id_of, reorder};

@@ -21,7 +21,7 @@ pub(super) fn check_asset(document: &Document, asset: &Asset) -> Vec<Finding> {
 
 fn check_model(document: &Document, model: &Model) -> Vec<Finding> {
     let mut findings = check_fields(document, model.settings());
-    if let Err(error) = model.try_content() {
+    if let Err(error) = model.content() {
         findings.push(Finding::new(error));
     }
     for (slot, path) in &model.settings().materials {
@@ -35,8 +35,8 @@ fn check_model(document: &Document, model: &Model) -> Vec<Finding> {
 /// Scripts and shaders are checked by what compiles them.
 fn check_blob(blob: &Blob) -> Option<Finding> {
     match blob.kind() {
-        AssetKind::Sound => blob.try_seconds().err().map(Finding::new),
-        AssetKind::Table => blob.try_table().err().map(|error| Finding::in_line(error.line, error)),
+        AssetKind::Sound => blob.seconds().err().map(Finding::new),
+        AssetKind::Table => blob.table().err().map(|error| Finding::in_line(error.line, error)),
         AssetKind::Script | AssetKind::Shader => blob.encoding_error().map(|error| Finding::in_line(error.line, error)),
         _ => None,
     }

@@ -139,7 +139,7 @@ fn is_dynamic(entity: &Entity) -> bool {
 fn check_mesh(document: &Document, scene: &Scene, entity: &Entity) -> Option<Finding> {
     let mesh = entity.get::<Mesh>().filter(|mesh| !mesh.part.is_empty())?;
     let path = mesh.model.as_ref()?;
-    let Some(geometry) = document.model(path)?.try_content().ok()?.geometry(&mesh.part) else {
+    let Some(geometry) = document.model(path)?.content().ok()?.geometry(&mesh.part) else {
         return Some(Finding::new(format!(
             "{path} has no part \"{}\"; choose another",
             mesh.part
@@ -238,7 +238,7 @@ pub(super) fn check_instance(document: &Document, prefabs: &Prefabs, scene: &Sce
     let Some(instance) = &entity.prefab else {
         return findings;
     };
-    let Ok(source) = prefabs.try_source(document, &instance.source) else {
+    let Ok(source) = prefabs.source(document, &instance.source) else {
         return findings;
     };
     let mut add = |message: String| findings.push(Finding::new(message).at(place_in(entity, "Prefab")));

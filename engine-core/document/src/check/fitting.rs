@@ -361,7 +361,7 @@ fn mesh_bytes(game: &Document) -> u64 {
     let mut bytes = 0;
     for (_, asset) in game.assets() {
         if let Asset::Model(model) = asset
-            && let Ok(content) = model.try_content()
+            && let Ok(content) = model.content()
         {
             for geometry in content.part_names().filter_map(|name| content.geometry(name)) {
                 bytes += size_of_val(geometry.vertices()) as u64 + geometry.triangles() * 12;

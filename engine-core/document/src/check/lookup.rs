@@ -77,7 +77,7 @@ impl<'a> Lookup<'a> {
         let Some(path) = self.document.named(AssetKind::Table, name) else {
             return Some(format!("there is no table \"{name}\""));
         };
-        let table = self.document.blob(path)?.try_table().ok()?;
+        let table = self.document.blob(path)?.table().ok()?;
         if !table.columns.iter().any(|known| names::same(known, column)) {
             return Some(format!("{path} has no column \"{column}\" for {{{within}}}"));
         }

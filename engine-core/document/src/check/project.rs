@@ -53,7 +53,7 @@ pub fn check(document: &Document) -> Vec<Problem> {
 fn located(document: &Document, path: Option<&AssetPath>, entity: Option<Id>, finding: Finding) -> Problem {
     let asset = path.and_then(|path| document.asset(path));
     let is_unreadable = match asset {
-        Some(Asset::Model(model)) => model.try_content().is_err(),
+        Some(Asset::Model(model)) => model.content().is_err(),
         Some(Asset::Image(_) | Asset::Blob(_)) => true,
         _ => false,
     };
@@ -113,7 +113,7 @@ fn unplaceable_prefabs(document: &Document, prefabs: &Prefabs, path: &AssetPath,
     let mut problems = Vec::new();
     for entity in scene.entities() {
         if let Some(instance) = &entity.prefab
-            && let Err(error) = prefabs.try_source(document, &instance.source)
+            && let Err(error) = prefabs.source(document, &instance.source)
         {
             let mut problem = Problem::at(path, None, error.to_string());
             problem.place = place_in(entity, "Prefab");

@@ -41,9 +41,10 @@ pub(super) fn as_utf8(path: &AssetPath, asset: &Asset) -> Option<Asset> {
             Some(Asset::Blob(Blob::new(blob.kind(), converted(blob.bytes())?)))
         }
         // A model that needs no reading is one that a pack holds.
-        Asset::Model(model) if path.ending() == ".obj" && model.try_content().is_err() => Some(Asset::Model(
-            Model::new(converted(model.bytes())?, model.settings().clone()),
-        )),
+        Asset::Model(model) if path.ending() == ".obj" && model.content().is_err() => Some(Asset::Model(Model::new(
+            converted(model.bytes())?,
+            model.settings().clone(),
+        ))),
         _ => None,
     }
 }

@@ -60,13 +60,8 @@ impl Prefabs {
         known.expanded.keys().chain(known.sizes.keys()).cloned().collect()
     }
 
-    // TEMPORARY: `try_source`.
-    pub fn source(&self, document: &Document, path: &AssetPath) -> Result<Arc<Scene>, String> {
-        self.try_source(document, path).map_err(|error| error.to_string())
-    }
-
     /// A scene with its own instances expanded.
-    pub fn try_source(&self, document: &Document, path: &AssetPath) -> Result<Arc<Scene>, PrefabError> {
+    pub fn source(&self, document: &Document, path: &AssetPath) -> Result<Arc<Scene>, PrefabError> {
         let path = document.locate(path).map_or(path, |(found, _)| found);
         if let Some(known) = self.known().expanded.get(path) {
             return known.clone();
@@ -131,7 +126,7 @@ impl Prefabs {
     /// `None` if the entity is no instance, or its source cannot be had. Unless `with_parts`, only its root is made.
     pub fn expand(&self, document: &Document, entity: &Entity, with_parts: bool) -> Option<Expanded> {
         let instance = entity.prefab.as_ref()?;
-        let source = self.try_source(document, &instance.source).ok()?;
+        let source = self.source(document, &instance.source).ok()?;
         let mut overrides = Overrides::of(instance);
 
         let mut from_source = inherited(document, &source, entity.id);

@@ -60,7 +60,7 @@ impl Prefabs {
     }
 
     fn source_of(&self, document: &Document, instance: &Entity) -> Option<Arc<Scene>> {
-        self.try_source(document, &instance.prefab.as_ref()?.source).ok()
+        self.source(document, &instance.prefab.as_ref()?.source).ok()
     }
 
     /// An expanded instance as the document holds it.

@@ -4,11 +4,11 @@
 //! The editor gives what a designer makes a random id. What a file or an import leaves without one gets an id that is
 //! derived from its content, so two clones of a project arrive at the same ids without hearing of each other.
 
+use crate::base::json::changed_fields;
 use crate::components::{Deed, Reaction, Rules};
-use crate::files::json::changed_fields;
 use crate::{
-    Asset, AssetPath, ComponentType, Condition, Entity, Id, IdSource, Layer, Machine, Override, Patch, Registry, Rule,
-    Scene, State, Track, Transition,
+    Asset, AssetPath, ComponentType, Condition, Entity, Id, IdSource, Layer, Machine, Override, Patch, Registry, Scene,
+    State, TileRule, Track, Transition,
 };
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -59,7 +59,7 @@ item!(Transition, |transition| json!([
     content(transition, &["when"]),
     signatures(&transition.when)
 ]));
-item!(Rule, |rule| content(rule, &[]));
+item!(TileRule, |rule| content(rule, &[]));
 
 impl Item for Arc<Track> {
     fn id(&self) -> Option<Id> {
@@ -184,7 +184,7 @@ impl Entity {
                 continue;
             };
             change(&mut rules);
-            let mut fields = crate::files::to_value(&rules);
+            let mut fields = crate::base::to_value(&rules);
             replacement.value = if replacement.field.is_empty() {
                 fields
             } else {

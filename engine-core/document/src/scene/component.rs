@@ -1,6 +1,6 @@
 //! A component's value: a typed struct for hot paths, JSON for everything generic.
 
-use crate::files::{from_value, to_value};
+use crate::base::{from_value, to_value};
 use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
@@ -39,7 +39,9 @@ impl<T: ComponentType> Data for T {
     }
 
     fn with_value(&self, value: Value) -> Result<Component, String> {
-        from_value::<T>(value).map(Component::new)
+        from_value::<T>(value)
+            .map(Component::new)
+            .map_err(|error| error.to_string())
     }
 
     fn equals(&self, other: &dyn Any) -> bool {

@@ -1,7 +1,7 @@
 //! The fields of a struct, read from its JSON Schema: what the Inspector, validation and the reference go by.
 
 use crate::AssetKind;
-use crate::files::to_value;
+use crate::base::to_value;
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::Serialize;
 use serde_json::Value;
@@ -137,7 +137,7 @@ impl FieldKind {
     pub(crate) fn within(&self, steps: &[String]) -> Option<&Self> {
         match (steps, self.item()) {
             ([], _) => Some(self),
-            ([step], item) => (step != crate::items::ORDER).then_some(item),
+            ([step], item) => (step != crate::base::ORDER).then_some(item),
             ([_, field, rest @ ..], Self::Record(form)) => form.field(field)?.kind.within(rest),
             _ => None,
         }

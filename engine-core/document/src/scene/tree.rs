@@ -1,7 +1,7 @@
 //! A scene: a tree of entities.
 
+use super::id_map::IdMap;
 use crate::components::{Animator, component};
-use crate::id_map::IdMap;
 use crate::{Color, Entity, Id, Order};
 use glam::{Affine2, Affine3A, Vec2};
 use schemars::JsonSchema;

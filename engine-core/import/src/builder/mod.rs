@@ -331,7 +331,7 @@ impl<'a> Builder<'a> {
                 from,
                 format!(
                     "the image {reference} is drawn as a placeholder ({}); put it at {path}",
-                    error.cause
+                    error.cause()
                 ),
             );
             path

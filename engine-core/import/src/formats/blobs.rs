@@ -45,7 +45,7 @@ fn check(file: &Path, kind: AssetKind, blob: &Blob) -> Result<()> {
         }
         AssetKind::Table => {
             blob.table()
-                .map_err(|(line, cause)| Error::new(file.display(), cause).at(format!("line {line}")))?;
+                .map_err(|error| Error::new(file.display(), error).at(format!("line {}", error.line)))?;
         }
         AssetKind::Font if !is_font(blob.bytes()) => {
             return Err(Error::new(file.display(), "this is not a TrueType or OpenType font"));

@@ -48,8 +48,8 @@ impl Fault {
     /// The bytes are not valid JSON.
     pub(crate) fn of_json(error: Error) -> Self {
         Self {
+            cause: error.cause().clone().into(),
             place: error.place,
-            cause: error.cause.into(),
         }
     }
 
@@ -65,6 +65,12 @@ impl Fault {
             Some(place) => error.at(place),
             None => error,
         }
+    }
+}
+
+impl From<Fault> for backlot_document::ModelError {
+    fn from(fault: Fault) -> Self {
+        Self::Unreadable(fault.to_string())
     }
 }
 

@@ -1,7 +1,7 @@
 //! The folder in which a game keeps its files.
 
 use crate::saves::storage::{Inheriting, Storage};
-use backlot_document::{AssetPath, Error, Result, Settings, limits, write_atomically};
+use backlot_document::{AssetPath, Error, Result, Settings, read_file, write_atomically};
 use std::path::{Path, PathBuf};
 
 pub(super) struct Folder(pub PathBuf);
@@ -46,7 +46,7 @@ impl Storage for Folder {
     }
 
     fn read(&self, name: &str) -> Result<Vec<u8>> {
-        limits::read_file(&self.0.join(name))
+        read_file(&self.0.join(name))
     }
 
     fn write(&self, name: &str, text: &str) -> Result<()> {

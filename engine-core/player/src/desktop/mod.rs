@@ -9,7 +9,7 @@ use crate::saves::files::SaveFiles;
 use crate::saves::storage::Nowhere;
 use crate::session::Session;
 use crate::session::online::{Launch, Party};
-use backlot_document::{Document, Error, limits, pack, write_atomically};
+use backlot_document::{Document, Error, pack, read_file, write_atomically};
 use backlot_render::Backend;
 use backlot_sim::Replay;
 use folder::Folder;
@@ -131,7 +131,7 @@ pub fn play(document: &Document, options: &PlayOptions) -> Result<Report, PlayEr
 fn with_mods(document: &Document, mods: &[PathBuf]) -> Result<Document, Error> {
     let mut document = document.clone();
     for file in mods {
-        let Some(over) = pack::read(file.display(), std::io::Cursor::new(limits::read_file(file)?))? else {
+        let Some(over) = pack::read(file.display(), std::io::Cursor::new(read_file(file)?))? else {
             return Err(Error::new(file.display(), pack::NO_PACK));
         };
         document = document.with_mod(&over);
@@ -141,7 +141,7 @@ fn with_mods(document: &Document, mods: &[PathBuf]) -> Result<Document, Error> {
 
 fn open(document: Document, options: &PlayOptions) -> Result<Session, Error> {
     let replay = match &options.input {
-        Some(file) => Replay::parse(file.display(), &limits::read_file(file)?, &document)?,
+        Some(file) => Replay::parse(file.display(), &read_file(file)?, &document)?,
         None if options.headless => Replay::default(),
         None => Replay::seeded(fastrand::u32(..)),
     };

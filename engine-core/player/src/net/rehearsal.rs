@@ -87,11 +87,6 @@ impl Rehearsal {
         Self::begin(game, players, Some(Mailboxes::default()))
     }
 
-    // TEMPORARY
-    pub fn new(game: Game, players: u8) -> Result<Self, String> {
-        Self::in_memory(game, players).map_err(|error| error.to_string())
-    }
-
     /// The same over real sockets, which only this machine can reach.
     pub fn on_loopback(game: Game, players: u8) -> Result<Self, NetError> {
         Self::begin(game, players, None)

@@ -109,15 +109,6 @@ impl Backend {
             .ok_or(NoAdapter { found: adapters.len() })
     }
 
-    // TEMPORARY
-    pub fn choose(
-        self,
-        adapters: &[wgpu::Adapter],
-        surface: Option<&wgpu::Surface<'_>>,
-    ) -> Result<wgpu::Adapter, String> {
-        self.best_adapter(adapters, surface).map_err(|error| error.to_string())
-    }
-
     /// What to tell the user if the adapter is not of this kind.
     pub fn fallback_notice(self, adapter: &wgpu::Adapter) -> Option<String> {
         if self.is(&adapter.get_info()) {

@@ -10,6 +10,7 @@ use crate::context::{Dialog, DialogCx, Reply, Then};
 use crate::theme::colors;
 use crate::widgets::{self, dim, row};
 use backlot_document::{AssetPath, Document, Error, Settings};
+use backlot_model::edits::settings;
 use backlot_model::{System, Target};
 use egui::Ui;
 use std::path::PathBuf;
@@ -140,7 +141,7 @@ fn settings(ui: &mut Ui, cx: &mut DialogCx, document: &Document) {
         ));
     }
     if let Some((field, settings)) = edit {
-        cx.edit(move |editor| editor.preview_settings(settings));
+        cx.edit(move |editor| settings::preview_settings(editor, settings));
         cx.editing(ui, format!("Change the game's {field}"));
     }
 }

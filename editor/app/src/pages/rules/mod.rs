@@ -12,14 +12,14 @@ use crate::context::{Cx, Page};
 use crate::theme::icons::{ICON_ADD, ICON_ARROW_DOWNWARD, ICON_ARROW_UPWARD, ICON_CONTENT_COPY, ICON_DELETE};
 use crate::theme::{self, colors};
 use crate::widgets::{self, FormCx, IconButton, Sheet, dim, heading};
-use backlot_document::{AssetPath, Document, Form, Rule, TileSet};
+use backlot_document::{AssetPath, Document, Form, TileRule, TileSet};
 use backlot_model::Ink;
 use egui::{Align2, Rect, Role, Sense, Ui, Vec2, vec2};
 use std::sync::{Arc, LazyLock};
 
 const ROW: f32 = 40.0;
 
-static FORM: LazyLock<Form> = LazyLock::new(Form::of::<Rule>);
+static FORM: LazyLock<Form> = LazyLock::new(Form::of::<TileRule>);
 
 pub struct RulesPage {
     pub path: AssetPath,
@@ -142,7 +142,7 @@ impl RulesPage {
         let first = set.values().next().map_or(1, |(id, _)| id.number() as i32);
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            let mut button = |icon, name, enabled, to: usize, change: &dyn Fn(&mut Vec<Rule>)| {
+            let mut button = |icon, name, enabled, to: usize, change: &dyn Fn(&mut Vec<TileRule>)| {
                 if ui.add_enabled(enabled, IconButton::new(icon, name)).clicked() {
                     change(&mut rules.insert((name, set.rules.clone())).1);
                     self.rule = to;
@@ -152,17 +152,17 @@ impl RulesPage {
             button(ICON_ADD, "Add a rule", true, at, &|rules| {
                 rules.insert(
                     at,
-                    Rule {
+                    TileRule {
                         seed,
                         pattern: vec![0, 0, 0, 0, first, 0, 0, 0, 0],
-                        ..Rule::default()
+                        ..TileRule::default()
                     },
                 )
             });
             button(ICON_CONTENT_COPY, "Duplicate the rule", any, at, &|rules| {
                 rules.insert(
                     at,
-                    Rule {
+                    TileRule {
                         seed,
                         ..rules[at].clone()
                     },
@@ -222,7 +222,7 @@ impl RulesPage {
 }
 
 /// The sheet that a rule's tiles are picked from. A drag picks a stamp; with Shift it is added or taken away.
-fn output(ui: &mut Ui, cx: &mut Cx, rule: &mut Rule, tiles: &TileSet) {
+fn output(ui: &mut Ui, cx: &mut Cx, rule: &mut TileRule, tiles: &TileSet) {
     widgets::strong(ui, "Tiles to place");
     let zoom = Sheet::fitting_zoom(tiles, cx.editor.document(), ui.available_size());
     egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {

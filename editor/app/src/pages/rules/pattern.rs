@@ -3,7 +3,7 @@
 use crate::theme::icons::ICON_CLOSE;
 use crate::theme::{self, colors};
 use crate::widgets::{self, paint_icon};
-use backlot_document::{Rule, TileSet};
+use backlot_document::{TileRule, TileSet};
 use backlot_model::Ink;
 use egui::{Color32, Rect, Role, Sense, StrokeKind, Ui, Vec2};
 
@@ -27,13 +27,13 @@ fn demands(ui: &Ui, set: &TileSet) -> Vec<(i32, String, Color32)> {
     if groups.len() > 1 {
         for group in groups {
             demands.push((
-                group as i32 * Rule::GROUP,
+                group as i32 * TileRule::GROUP,
                 format!("Any of group {group}"),
                 colors(ui).dim,
             ));
         }
     }
-    demands.push((Rule::ANY, "Any value".into(), colors(ui).text));
+    demands.push((TileRule::ANY, "Any value".into(), colors(ui).text));
     demands
 }
 
@@ -47,7 +47,7 @@ fn cell(rect: Rect, side: usize, index: usize) -> Rect {
 }
 
 /// A cell that is asked for is filled, and one that is forbidden is crossed.
-pub fn paint(ui: &Ui, rect: Rect, rule: &Rule, set: &TileSet) {
+pub fn paint(ui: &Ui, rect: Rect, rule: &TileRule, set: &TileSet) {
     let demands = demands(ui, set);
     let side = rule.side().max(1);
     let painter = ui.painter();
@@ -72,7 +72,7 @@ pub fn paint(ui: &Ui, rect: Rect, rule: &Rule, set: &TileSet) {
     }
 }
 
-pub fn editor(ui: &mut Ui, rule: &mut Rule, set: &TileSet, demand: &mut i32) {
+pub fn editor(ui: &mut Ui, rule: &mut TileRule, set: &TileSet, demand: &mut i32) {
     widgets::strong(ui, "Pattern");
     ui.horizontal(|ui| {
         for side in [1, 3, 5, 7] {

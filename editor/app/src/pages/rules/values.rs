@@ -7,7 +7,6 @@ use crate::theme::icons::{ICON_DELETE, ICON_SHIELD};
 use crate::widgets::{self, IconButton, row};
 use backlot_document::components::AutoTiles;
 use backlot_document::{AssetKind, AssetPath, Collision, TileSet};
-use backlot_model::Action;
 use egui::Ui;
 
 pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, set: &TileSet) {
@@ -80,8 +79,8 @@ pub fn baked_notice(ui: &mut Ui, cx: &mut Cx) {
             ui,
             "This scene shows tiles that were baked. They will not follow your changes until the rules are live.",
         );
-        if widgets::primary(ui, Action::MakeRulesLive.label(), true).clicked() {
-            cx.request(Action::MakeRulesLive);
+        if widgets::primary(ui, cx.label("MakeRulesLive"), true).clicked() {
+            cx.request("MakeRulesLive");
         }
     }
 }

@@ -6,7 +6,6 @@ use crate::theme;
 use crate::theme::icons::ICON_CLOSE;
 use crate::widgets::{self, FormCx, IconButton, dim, grid_rows, heading, number, row};
 use backlot_document::{AssetKind, Descriptor, Form, Tile, TileId, TileSet, Timed};
-use backlot_model::Action;
 use egui::Ui;
 use serde_json::json;
 use std::sync::LazyLock;
@@ -181,14 +180,14 @@ impl TileSetPage {
             absent
                 .iter()
                 .map(|descriptor| (Some(descriptor.name.clone()), descriptor.label.clone()))
-                .chain([(None, Action::DefineComponents.label().to_owned())])
+                .chain([(None, cx.label("DefineComponents").to_owned())])
                 .collect()
         };
         match widgets::choice(ui, "Add fields to the tile", "Add your own fields", options) {
             Some(Some(name)) => self.edit_selected(ui, cx, &format!("Add {name}"), move |tile| {
                 tile.components.entry(name.clone()).or_insert(json!({}));
             }),
-            Some(None) => cx.request(Action::DefineComponents),
+            Some(None) => cx.request("DefineComponents"),
             None => {}
         }
     }

@@ -9,6 +9,7 @@ use crate::theme;
 use crate::theme::icons::{ICON_ZOOM_IN, ICON_ZOOM_OUT};
 use crate::widgets::{self, IconButton, Sheet};
 use backlot_document::{AssetPath, Collision, Document, TileId, TileSet, Timed};
+use backlot_model::edits::assets::tile_sets;
 use backlot_model::{Editor, Ink};
 use egui::Ui;
 
@@ -27,7 +28,7 @@ pub struct TileSetPage {
 /// Previews a change to a tile set, as part of the edit that a widget is making.
 pub(super) fn edit(ui: &Ui, cx: &mut Cx, path: &AssetPath, label: &str, change: impl FnOnce(&mut TileSet) + 'static) {
     let path = path.clone();
-    cx.edit(move |editor| editor.preview_tile_set(&path, change));
+    cx.edit(move |editor| tile_sets::preview_tile_set(editor, &path, change));
     cx.editing(ui, label);
 }
 

@@ -4,7 +4,8 @@ use crate::context::{Cx, Request};
 use crate::dialogs::Slice;
 use crate::pages;
 use backlot_document::{AssetKind, AssetPath};
-use backlot_model::Action;
+use backlot_model::edits::animation::clips;
+use backlot_model::edits::assets::{materials, scenes, sheets};
 
 pub fn open(cx: &mut Cx, ctx: &egui::Context, kind: AssetKind, path: &AssetPath) {
     match kind {
@@ -17,7 +18,7 @@ pub fn open(cx: &mut Cx, ctx: &egui::Context, kind: AssetKind, path: &AssetPath)
         AssetKind::Image => cx.show(Slice::frames(cx.editor.document(), path.clone())),
         AssetKind::Clip | AssetKind::Machine => {
             let path = path.clone();
-            cx.edit(move |editor| editor.open_motion(&path));
+            cx.edit(move |editor| editor.attempt(|editor| clips::open_motion(editor, &path)));
             cx.requests.push(Request::Reveal(if kind == AssetKind::Clip {
                 crate::panels::timeline::ID
             } else {
@@ -72,32 +73,32 @@ pub fn commands(
     if frames > 0 && button(&format!("Join {frames} frames into a sheet")) {
         let path = path.clone();
         cx.edit_and_request(move |editor, requests| {
-            requests.extend(editor.preview_sheet_of(&path).map(Request::Inspect));
+            requests.extend(sheets::preview_sheet_of(editor, &path).map(Request::Inspect));
             editor.commit("Join frames");
         });
     }
     if kind == AssetKind::Image && button("Make a material") {
         let path = path.clone();
         cx.edit_and_request(move |editor, requests| {
-            requests.push(Request::Inspect(editor.preview_material_of(&path)));
+            requests.push(Request::Inspect(materials::preview_material_of(editor, &path)));
             editor.commit("New material");
         });
     }
     if kind == AssetKind::Image && button("Make a tile set…") {
-        cx.request(Action::NewTileSet);
+        cx.request("NewTileSet");
     }
     if kind == AssetKind::Scene && button("Start the game here") {
         let path = path.clone();
-        cx.edit(move |editor| editor.make_start_scene(&path));
+        cx.edit(move |editor| editor.submit(scenes::make_start_scene(editor, &path)));
     }
     if kind == AssetKind::Scene && button("Duplicate scene") {
         let path = path.clone();
-        cx.edit(move |editor| editor.duplicate_scene(&path));
+        cx.edit(move |editor| scenes::duplicate_scene(editor, &path));
     }
     if button("Rename…") {
-        cx.request(Action::Rename);
+        cx.request("Rename");
     }
     if button("Delete…") {
-        cx.request(Action::Delete);
+        cx.request("Delete");
     }
 }

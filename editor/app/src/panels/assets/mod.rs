@@ -12,7 +12,7 @@ use crate::theme::icons::{self, ICON_ADD, Icon};
 use crate::theme::{self, colors};
 use crate::widgets::{self, IconButton, menu_item, paint_icon, paint_text};
 use backlot_document::{Asset, AssetKind, AssetPath};
-use backlot_model::{Action, Tool};
+use backlot_model::tools::spatial::{kit, scatter};
 use commands::open;
 use egui::{Align2, Color32, Rect, Role, Sense, Ui, Vec2, vec2};
 
@@ -70,14 +70,14 @@ impl Panel for Assets {
                     cx.menu_items(
                         ui,
                         &[
-                            Action::Import,
-                            Action::NewScene,
-                            Action::NewScene3d,
-                            Action::NewMaterial,
-                            Action::NewTileSet,
-                            Action::NewScript,
-                            Action::NewShader,
-                            Action::NewTable,
+                            "Import",
+                            "NewScene",
+                            "NewScene3d",
+                            "NewMaterial",
+                            "NewTileSet",
+                            "NewScript",
+                            "NewShader",
+                            "NewTable",
                         ],
                     )
                 });
@@ -87,7 +87,7 @@ impl Panel for Assets {
             if !has_art
                 && widgets::empty(ui, "Drop images, maps, models or sounds on the window.", &["Import…"]).is_some()
             {
-                cx.request(Action::Import);
+                cx.request("Import");
             }
             let spacing = ui.spacing().item_spacing.x;
             let columns = ((ui.available_width() + spacing) / (theme::THUMBNAIL + spacing))
@@ -154,8 +154,8 @@ impl Assets {
                 badge(ui, picture, icons::of_asset(kind), colors.text);
             }
         }
-        let brushing = matches!(cx.editor.tool(), Tool::Kit | Tool::Scatter);
-        if selected || (brushing && cx.editor.placing.piece() == Some(path)) {
+        let brushing = matches!(cx.editor.tool(), kit::KIT | scatter::SCATTER);
+        if selected || (brushing && cx.editor.placing().piece() == Some(path)) {
             ui.painter()
                 .rect_stroke(picture, theme::RADIUS, (2.0, colors.accent), egui::StrokeKind::Inside);
         }
@@ -182,7 +182,7 @@ impl Assets {
                 && (is_prefab || kind == AssetKind::Model || (brushing && kind == AssetKind::Image))
             {
                 let path = path.clone();
-                cx.edit(move |editor| editor.take_piece(&path));
+                cx.edit(move |editor| kit::take_piece(editor, &path));
             }
         }
         if response.double_clicked() {

@@ -6,6 +6,7 @@ use crate::theme::icons::{self, ICON_BLOCK, ICON_CHECK, ICON_ERROR, ICON_WARNING
 use crate::theme::{self, colors};
 use crate::widgets::{self, IconButton};
 use backlot_model::Editor;
+use backlot_model::edits::components::code;
 use egui::{Key, Ui, vec2};
 
 pub const ID: PanelId = PanelId::new("Console");
@@ -112,7 +113,7 @@ impl Console {
             cx.log.say(Level::Note, format!("› {line}"));
             cx.log.prompts.push(line.clone());
             cx.edit_and_request(move |editor, requests| {
-                requests.extend(editor.prompt(&line).into_iter().map(Request::Note))
+                requests.extend(code::prompt(editor, &line).into_iter().map(Request::Note))
             });
             self.back = 0;
             field.request_focus();

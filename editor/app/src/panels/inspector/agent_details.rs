@@ -4,6 +4,9 @@ use crate::context::{Cx, Request};
 use crate::widgets::{self, dim};
 use backlot_document::components::{Agent, BoneSlider, Mind, Navigation, Walker};
 use backlot_document::{AssetPath, ComponentType, Entity};
+use backlot_model::edits::animation::playback;
+use backlot_model::edits::components::{bodies, fields};
+use backlot_model::edits::project::navmesh;
 use egui::Ui;
 
 pub fn show(ui: &mut Ui, cx: &mut Cx, component: &str, entity: &Entity) {
@@ -11,7 +14,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, component: &str, entity: &Entity) {
         Navigation::NAME => {
             dim(
                 ui,
-                cx.editor.navmesh_summary().unwrap_or("It has not been baked.".into()),
+                navmesh::navmesh_summary(cx.editor).unwrap_or("It has not been baked.".into()),
             );
         }
         Agent::NAME | Walker::NAME => agent(ui, cx, entity),
@@ -48,15 +51,14 @@ fn agent(ui: &mut Ui, cx: &mut Cx, entity: &Entity) {
             .map_or("Choose…".into(), name);
         let tip = "A figure to show it. Its clips are found by name: idle, walk, run, crouch, crawl, jump and die.";
         let options = || {
-            cx.editor
-                .bodies()
+            bodies::available_bodies(cx.editor)
                 .into_iter()
                 .map(|path| (path.clone(), name(path)))
                 .collect()
         };
         if let Some(path) = widgets::row(ui, "Body", tip, |ui| widgets::choice(ui, "Body", &current, options)) {
             cx.edit(move |editor| {
-                editor.set_body(&path);
+                editor.submit(bodies::set_body(editor, &path));
             });
         }
     }
@@ -72,11 +74,11 @@ fn slider(ui: &mut Ui, cx: &mut Cx, slider: &BoneSlider) {
             .clamping(egui::SliderClamping::Edits),
     );
     if widgets::named(response, egui::Role::Slider, "Slide the bone").changed() {
-        if !cx.editor.timeline.is_posing() && cx.editor.playing().is_none() {
-            cx.edit(move |editor| editor.scrub(editor.timeline.time()));
+        if !cx.editor.timeline().is_posing() && cx.editor.playing().is_none() {
+            cx.edit(move |editor| playback::scrub(editor, editor.timeline().time()));
         }
         cx.edit(move |editor| {
-            editor.preview_field(BoneSlider::NAME, "value", |_| {
+            fields::preview_field(editor, BoneSlider::NAME, "value", |_| {
                 ((f64::from(value) * 100.0).round() / 100.0).into()
             })
         });

@@ -60,8 +60,8 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, turntable: &mut Turntabl
                     ),
                 );
             }
-            Err((line, why)) => {
-                ui.colored_label(colors(ui).error, format!("Line {line}: {why}"));
+            Err(error) => {
+                ui.colored_label(colors(ui).error, format!("Line {}: {error}", error.line));
             }
         },
         Asset::Blob(_) => {}
@@ -74,7 +74,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, turntable: &mut Turntabl
     }
     if let Some(image) = cx.editor.document().image(path).cloned() {
         match (image.pixels(), image.frame_count()) {
-            (Err(why), _) => ui.colored_label(colors(ui).error, why),
+            (Err(why), _) => ui.colored_label(colors(ui).error, why.to_string()),
             (Ok(pixels), 1) => dim(
                 ui,
                 format!(

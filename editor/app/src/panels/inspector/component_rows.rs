@@ -4,6 +4,9 @@ use crate::context::{Cx, Request};
 use crate::widgets::{self, FormCx};
 use backlot_document::components::{Animator, Mesh, Navigation, Sprite};
 use backlot_document::{ComponentType, Descriptor, Entity};
+use backlot_model::edits::animation::keying;
+use backlot_model::edits::components::fields;
+use backlot_model::edits::entities::overrides;
 use backlot_model::{Editor, Overrides};
 use egui::Ui;
 use std::sync::Arc;
@@ -27,7 +30,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, descriptor: &Descriptor, entities: &[Arc<E
         .and_then(|mesh| document.model(mesh.model.as_ref()?));
     let places = overridden_places(cx, name, entities);
     let settled = std::cell::RefCell::new(None);
-    let marks = |field: &str| cx.editor.key_mark(name, field);
+    let marks = |field: &str| keying::key_mark(cx.editor, name, field);
     let keyed = std::cell::RefCell::new(None);
     let glow = |rule: usize| {
         let game = cx.editor.playing().map(|play| play.runner.game());
@@ -56,7 +59,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, descriptor: &Descriptor, entities: &[Arc<E
     if let Some((field, rewrite)) = widgets::form(ui, lists, &form, &values) {
         let component = name.to_owned();
         let edited = field.name.clone();
-        cx.edit(move |editor| editor.preview_field(&component, &edited, rewrite));
+        cx.edit(move |editor| fields::preview_field(editor, &component, &edited, rewrite));
         cx.editing(
             ui,
             cx.editor.label(&format!("Change {} of", field.label.to_lowercase())),
@@ -64,7 +67,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, descriptor: &Descriptor, entities: &[Arc<E
     }
     if let Some(field) = keyed.into_inner() {
         let component = name.to_owned();
-        cx.edit(move |editor| editor.toggle_key(&component, &field));
+        cx.edit(move |editor| keying::toggle_key(editor, &component, &field));
         cx.requests.push(Request::Reveal(crate::panels::timeline::ID));
     }
     if let Some((place, apply)) = settled.into_inner() {
@@ -111,7 +114,7 @@ fn overridden_places(cx: &Cx, component: &str, entities: &[Arc<Entity>]) -> Vec<
     let mut places = Vec::new();
     for entity in entities {
         let source = entity.part.map(|part| part.source);
-        for change in cx.editor.overrides(entity, Overrides::All) {
+        for change in overrides::overrides(cx.editor, entity, Overrides::All) {
             if change.entity == source && change.component == component {
                 places.push([vec![change.field], change.within].concat());
             }
@@ -125,8 +128,8 @@ fn overridden_places(cx: &Cx, component: &str, entities: &[Arc<Entity>]) -> Vec<
 /// Applies some overrides to the prefab, or reverts them.
 pub fn settle_overrides(editor: &mut Editor, which: Overrides, apply: bool) {
     if apply {
-        editor.apply_overrides(which);
+        overrides::apply_overrides(editor, which);
     } else {
-        editor.revert_overrides(which);
+        editor.submit(overrides::revert_overrides(editor, which));
     }
 }

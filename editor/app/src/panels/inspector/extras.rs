@@ -9,7 +9,8 @@ use backlot_document::components::{
     Platformer, Sprite, TopDown, Walker,
 };
 use backlot_document::{AssetPath, ComponentType, Entity};
-use backlot_model::Action;
+use backlot_model::CommandId;
+use backlot_model::edits::components::fields;
 use egui::Ui;
 
 pub fn show(ui: &mut Ui, cx: &mut Cx, component: &str, entity: &Entity) {
@@ -37,36 +38,33 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, component: &str, entity: &Entity) {
 
 /// Buttons for the actions that belong to a component.
 fn shortcuts(ui: &mut Ui, cx: &mut Cx, component: &str) {
-    let buttons: &[(&str, Action)] = match component {
+    let buttons: &[(&str, CommandId)] = match component {
         Collider::NAME => &[
-            ("Reshape", Action::ShapeTool),
-            ("Fit size", Action::FitCollider),
-            ("Trace outline", Action::TraceCollider),
-            ("Layers…", Action::ProjectSettings),
+            ("Reshape", "ShapeTool"),
+            ("Fit size", "FitCollider"),
+            ("Trace outline", "TraceCollider"),
+            ("Layers…", "ProjectSettings"),
         ],
         Collider3d::NAME => &[
-            ("Reshape", Action::ShapeTool),
-            ("Fit size", Action::FitCollider),
-            ("Fit exactly", Action::TraceCollider),
-            ("Layers…", Action::ProjectSettings),
+            ("Reshape", "ShapeTool"),
+            ("Fit size", "FitCollider"),
+            ("Fit exactly", "TraceCollider"),
+            ("Layers…", "ProjectSettings"),
         ],
         Camera::NAME | Camera3d::NAME => {
             dim(
                 ui,
                 "The game begins with the first camera in the Outliner, and an input action goes on to the next.",
             );
-            &[
-                ("Look through", Action::LookThrough),
-                ("Align to view", Action::MoveToView),
-            ]
+            &[("Look through", "LookThrough"), ("Align to view", "MoveToView")]
         }
-        Platformer::NAME | TopDown::NAME | Walker::NAME => &[("Edit the keys…", Action::InputSettings)],
-        "Sound" => &[("Buses…", Action::ProjectSettings)],
-        Body::NAME => &[("Settle", Action::Settle)],
-        Navigation::NAME => &[("Bake", Action::BakeNavigation), ("Find a path", Action::WayTool)],
-        Animator::NAME => &[("New clip", Action::NewClip), ("New states", Action::NewMachine)],
-        Bone::NAME => &[("Pose", Action::PoseMode), ("Add an IK target", Action::AddReach)],
-        Deform::NAME => &[("Paint weights", Action::WeightTool), ("Bind anew", Action::MakeMesh)],
+        Platformer::NAME | TopDown::NAME | Walker::NAME => &[("Edit the keys…", "InputSettings")],
+        "Sound" => &[("Buses…", "ProjectSettings")],
+        Body::NAME => &[("Settle", "Settle")],
+        Navigation::NAME => &[("Bake", "BakeNavigation"), ("Find a path", "WayTool")],
+        Animator::NAME => &[("New clip", "NewClip"), ("New states", "NewMachine")],
+        Bone::NAME => &[("Pose", "PoseMode"), ("Add an IK target", "AddReach")],
+        Deform::NAME => &[("Paint weights", "WeightTool"), ("Bind anew", "MakeMesh")],
         Joint::NAME => {
             dim(
                 ui,
@@ -78,13 +76,13 @@ fn shortcuts(ui: &mut Ui, cx: &mut Cx, component: &str) {
     };
     ui.horizontal_wrapped(|ui| {
         for (label, action) in buttons {
-            let button = egui::Button::new(*label).selected(cx.editor.is_on(*action) == Some(true));
+            let button = egui::Button::new(*label).selected(cx.editor.is_on(action) == Some(true));
             if ui
-                .add_enabled(cx.editor.can(*action), button)
-                .on_hover_text(cx.keys.tip(*action))
+                .add_enabled(cx.editor.can(action), button)
+                .on_hover_text(cx.keys.tip(action))
                 .clicked()
             {
-                cx.request(*action);
+                cx.request(action);
             }
         }
     });
@@ -123,12 +121,12 @@ fn material_buttons(ui: &mut Ui, cx: &mut Cx, entity: &Entity) {
                 cx.requests.push(Request::Inspect(path.clone()));
             }
         }
-        if entity.prefab.is_none() && cx.editor.selection().len() == 1 && cx.editor.can(Action::Unpack) {
+        if entity.prefab.is_none() && cx.editor.selection().len() == 1 && cx.editor.can("Unpack") {
             let unpack = ui
                 .button("Unpack")
                 .on_hover_text("Makes an entity of each of the model's parts, lights and cameras");
             if unpack.clicked() {
-                cx.request(Action::Unpack);
+                cx.request("Unpack");
             }
         }
     });
@@ -151,7 +149,7 @@ fn sprite_frames(ui: &mut Ui, cx: &mut Cx, entity: &Entity) {
         }
     });
     if let Some(frame) = picked {
-        cx.edit(move |editor| editor.preview_field(Sprite::NAME, "frame", |_| frame.into()));
+        cx.edit(move |editor| fields::preview_field(editor, Sprite::NAME, "frame", |_| frame.into()));
         cx.editing(ui, cx.editor.label("Change frame of"));
     }
 }

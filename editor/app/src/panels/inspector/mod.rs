@@ -15,7 +15,10 @@ use crate::theme::{self, colors};
 use crate::widgets::{self, FormCx, IconButton, dim, menu_item, padded, paint_icon, paint_text, rule};
 use backlot_document::components::{Transform, Transform3d};
 use backlot_document::{ComponentType, Descriptor, Entity, Form, SceneProperties};
-use backlot_model::{Action, Editor, Overrides};
+use backlot_model::edits::components::fields;
+use backlot_model::edits::entities::{overrides, tree};
+use backlot_model::edits::settings;
+use backlot_model::{Editor, Overrides};
 use component_rows::settle_overrides;
 use egui::{Align2, Role, Sense, Ui, vec2};
 use std::collections::HashSet;
@@ -54,7 +57,7 @@ impl Panel for Inspector {
     fn help(&self, editor: &Editor, page: Option<&dyn Page>) -> &'static str {
         match page {
             Some(page) if page.has_details() => page.help(),
-            _ if editor.is_on(Action::LayOutScreen) == Some(true) => "screen-ui.md",
+            _ if editor.is_on("LayOutScreen") == Some(true) => "screen-ui.md",
             _ if editor.tile_layer().is_some() => "tiles.md",
             _ => "components.md",
         }
@@ -188,15 +191,15 @@ impl Inspector {
                     || (entered && index == 0)
                 {
                     let name = descriptor.name.clone();
-                    cx.edit(move |editor| editor.add_component(&name));
+                    cx.edit(move |editor| editor.submit(fields::add_component(editor, &name)));
                     self.wanted.clear();
                     ui.close();
                 }
             }
         });
         ui.separator();
-        for action in [Action::NewScript, Action::NewShader, Action::DefineComponents] {
-            if menu_item(ui, action.label(), "", None, cx.editor.can(action)).clicked() {
+        for action in ["NewScript", "NewShader", "DefineComponents"] {
+            if menu_item(ui, cx.label(action), "", None, cx.editor.can(action)).clicked() {
                 cx.request(action);
                 ui.close();
             }
@@ -207,11 +210,11 @@ impl Inspector {
         let name = descriptor.name.as_str();
         let added = entities
             .iter()
-            .any(|entity| !cx.editor.overrides(entity, Overrides::Field(name, "")).is_empty());
+            .any(|entity| !overrides::overrides(cx.editor, entity, Overrides::Field(name, "")).is_empty());
         let menu = |ui: &mut Ui| {
             if menu_item(ui, "Reset", "", None, true).clicked() {
                 let name = name.to_owned();
-                cx.edit(move |editor| editor.reset_component(&name));
+                cx.edit(move |editor| editor.submit(fields::reset_component(editor, &name)));
             }
             if name != Transform::NAME && name != Transform3d::NAME {
                 remove_item(ui, cx, name);
@@ -298,7 +301,7 @@ fn body<R>(ui: &mut Ui, salt: &str, contents: impl FnOnce(&mut Ui) -> R) {
 fn remove_item(ui: &mut Ui, cx: &mut Cx, component: &str) {
     if menu_item(ui, "Remove", "", None, true).clicked() {
         let component = component.to_owned();
-        cx.edit(move |editor| editor.remove_component(&component));
+        cx.edit(move |editor| editor.submit(fields::remove_component(editor, &component)));
     }
 }
 
@@ -323,7 +326,7 @@ fn name(ui: &mut Ui, cx: &mut Cx, entities: &[Arc<Entity>]) {
         let mut name = entity.name.clone();
         if widgets::text(ui, &mut name, "Name", "Name").changed() {
             let label = format!("Rename to {name}");
-            cx.edit(move |editor| editor.preview_name(&name));
+            cx.edit(move |editor| tree::preview_name(editor, &name));
             cx.editing(ui, label);
         }
     });
@@ -339,11 +342,7 @@ fn scene(ui: &mut Ui, cx: &mut Cx) {
         padded(ui, |ui| widgets::strong(ui, &scene.properties.name));
         rule(ui);
         let advice = "Drag a model in from Assets, or press B and drag out a block. The Environment in the Outliner has the sky and the fog.";
-        return cx.invite(
-            ui,
-            advice,
-            &[Action::Import, Action::ProjectSettings, Action::InputSettings],
-        );
+        return cx.invite(ui, advice, &["Import", "ProjectSettings", "InputSettings"]);
     }
     let properties = &scene.properties;
     let lists = FormCx::of(cx.editor.document());
@@ -352,10 +351,10 @@ fn scene(ui: &mut Ui, cx: &mut Cx) {
         widgets::edit_struct(ui, lists, &SCENE_FORM, properties)
     });
     if let Some((field, properties)) = edit {
-        cx.edit(move |editor| editor.preview_scene_properties(properties));
+        cx.edit(move |editor| settings::preview_scene_properties(editor, properties));
         cx.editing(ui, format!("Change the scene's {field}"));
     }
     rule(ui);
     let advice = "Select something in the viewport to edit it, or a tile layer in the Outliner to paint.";
-    cx.invite(ui, advice, &[Action::ProjectSettings, Action::InputSettings]);
+    cx.invite(ui, advice, &["ProjectSettings", "InputSettings"]);
 }

@@ -4,7 +4,8 @@ use crate::context::Cx;
 use crate::theme::{self, colors};
 use crate::widgets::dim;
 use backlot_document::Entity;
-use backlot_model::{Action, Overrides};
+use backlot_model::Overrides;
+use backlot_model::edits::entities::overrides;
 use egui::{RichText, Ui};
 
 pub fn header(ui: &mut Ui, cx: &mut Cx, entity: &Entity) {
@@ -20,7 +21,7 @@ pub fn header(ui: &mut Ui, cx: &mut Cx, entity: &Entity) {
             "Each instance of this prefab stands for this entity, with a Transform of its own.",
         );
     }
-    let Some(path) = cx.editor.prefab_of(entity) else {
+    let Some(path) = overrides::prefab_of(cx.editor, entity) else {
         return;
     };
     let name = cx
@@ -28,7 +29,7 @@ pub fn header(ui: &mut Ui, cx: &mut Cx, entity: &Entity) {
         .document()
         .asset(path)
         .map_or(path.file_name(), |asset| asset.name(path));
-    let changes = match cx.editor.overrides(entity, Overrides::All).len() {
+    let changes = match overrides::overrides(cx.editor, entity, Overrides::All).len() {
         0 => String::new(),
         1 => " · 1 override".into(),
         count => format!(" · {count} overrides"),
@@ -38,10 +39,10 @@ pub fn header(ui: &mut Ui, cx: &mut Cx, entity: &Entity) {
     ui.label(RichText::new(format!("{role} of {name}{changes}")).color(colors(ui).prefab));
     ui.horizontal_wrapped(|ui| {
         for (label, action) in [
-            ("Open", Action::OpenPrefab),
-            ("Revert", Action::RevertOverrides),
-            ("Apply", Action::ApplyOverrides),
-            ("Unpack", Action::Unpack),
+            ("Open", "OpenPrefab"),
+            ("Revert", "RevertOverrides"),
+            ("Apply", "ApplyOverrides"),
+            ("Unpack", "Unpack"),
         ] {
             if ui
                 .add_enabled(cx.editor.can(action), egui::Button::new(label))

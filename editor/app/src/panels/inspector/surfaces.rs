@@ -5,6 +5,7 @@ use crate::theme;
 use crate::theme::icons::ICON_EDIT;
 use crate::widgets::{self, FormCx, IconButton, WHOLE, dim};
 use backlot_document::{Asset, AssetKind, AssetPath, Form, Material, Model, ModelSettings};
+use backlot_model::edits::assets::library;
 use backlot_model::{Orbit, showcase};
 use backlot_sim::World;
 use egui::{Role, Sense, Ui, vec2};
@@ -57,7 +58,7 @@ pub fn material(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, material: &Material)
     {
         let path = path.clone();
         let asset = Asset::Material(Arc::new(changed));
-        cx.edit(move |editor| editor.preview_asset(&path, asset));
+        cx.edit(move |editor| library::preview_asset(editor, &path, asset));
         cx.editing(ui, format!("Change the {field} of {}", material.name));
     }
 }
@@ -85,7 +86,7 @@ pub fn model(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, model: &Model) {
         }
         Ok(None) => {}
         Err(why) => {
-            ui.colored_label(theme::colors(ui).error, why);
+            ui.colored_label(theme::colors(ui).error, why.to_string());
         }
     }
     // A map's units and axes are known.
@@ -133,7 +134,7 @@ pub fn model(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, model: &Model) {
     if settings != *model.settings() {
         let edited = path.clone();
         let asset = Asset::Model(model.with_settings(settings));
-        cx.edit(move |editor| editor.preview_asset(&edited, asset));
+        cx.edit(move |editor| library::preview_asset(editor, &edited, asset));
         cx.editing(ui, format!("Change {}", path.file_name()));
     }
 }

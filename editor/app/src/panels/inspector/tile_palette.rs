@@ -6,7 +6,9 @@ use crate::theme;
 use crate::theme::icons::{ICON_ADD, ICON_EDIT, ICON_SHIELD, ICON_ZOOM_IN, ICON_ZOOM_OUT};
 use crate::widgets::{self, IconButton, Sheet, dim};
 use backlot_document::{AssetKind, AssetPath, TileSet};
-use backlot_model::{Action, Editor, Ink, Stamp, TerrainPick};
+use backlot_model::edits::assets::tile_sets;
+use backlot_model::edits::tiles::stamps;
+use backlot_model::{Ink, Stamp, TerrainPick};
 use egui::Ui;
 use std::collections::HashSet;
 
@@ -25,16 +27,16 @@ impl TilePalette {
         let document = cx.editor.document();
         let Some((path, set)) = cx
             .editor
-            .brush
+            .brush()
             .set()
             .and_then(|path| Some((path.clone(), document.tile_set(path)?.clone())))
         else {
             dim(ui, "Tiles come from a tile set, which is made from an image.");
-            if ui.button(Action::NewTileSet.label()).clicked() {
-                cx.request(Action::NewTileSet);
+            if ui.button(cx.label("NewTileSet")).clicked() {
+                cx.request("NewTileSet");
             }
             if ui.button("Use the starter tiles").clicked() {
-                cx.edit(Editor::add_starter_tiles);
+                cx.edit(tile_sets::add_starter_tiles);
             }
             return;
         };
@@ -76,7 +78,7 @@ impl TilePalette {
         widgets::from_right(ui, theme::ROW, |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             if ui.add(IconButton::new(ICON_ADD, "New tile set")).clicked() {
-                cx.request(Action::NewTileSet);
+                cx.request("NewTileSet");
             }
             if ui.add(IconButton::new(ICON_EDIT, "Edit this tile set")).clicked() {
                 cx.open_page(pages::tile_set(cx.editor.document(), path));
@@ -91,8 +93,7 @@ impl TilePalette {
             if let Some(chosen) = widgets::choice(ui, "Tile set", &set.name, sets) {
                 let chosen = chosen.clone();
                 cx.edit(move |editor| {
-                    let document = editor.document().clone();
-                    editor.brush.show_set(&chosen, &document);
+                    editor.show_tile_set(&chosen);
                 });
                 self.closer = 0;
             }
@@ -102,14 +103,8 @@ impl TilePalette {
     fn tools(&mut self, ui: &mut Ui, cx: &mut Cx) {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            for action in [
-                Action::FlipX,
-                Action::FlipY,
-                Action::TurnRight,
-                Action::RandomBrush,
-                Action::SaveStamp,
-            ] {
-                cx.action_button(ui, action);
+            for action in ["FlipX", "FlipY", "TurnRight", "RandomBrush", "SaveStamp"] {
+                cx.command_button(ui, action);
             }
             self.marking_solid ^= ui
                 .add(
@@ -138,9 +133,9 @@ fn pick(cx: &mut Cx, sheet: &Sheet, path: &AssetPath) {
         let stamp = Stamp::of(path, sheet.tiles(rect).map(|(at, tile)| (at - rect.min, tile)));
         cx.edit(move |editor| editor.take_stamp(stamp));
     }
-    let stamp = cx.editor.brush.stamp();
+    let stamp = cx.editor.brush().stamp();
     let mut in_hand = HashSet::new();
-    if cx.editor.brush.terrain().is_none() && stamp.size().as_i64vec2().element_product() <= MOST_HIGHLIGHTED {
+    if cx.editor.brush().terrain().is_none() && stamp.size().as_i64vec2().element_product() <= MOST_HIGHLIGHTED {
         in_hand.extend(
             stamp
                 .cells()
@@ -158,7 +153,7 @@ fn pick(cx: &mut Cx, sheet: &Sheet, path: &AssetPath) {
 
 fn values(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, set: &TileSet) {
     crate::pages::baked_notice(ui, cx);
-    let in_hand = cx.editor.brush.stamp().cells().next().map(|(_, cell)| cell.tile());
+    let in_hand = cx.editor.brush().stamp().cells().next().map(|(_, cell)| cell.tile());
     for (id, value) in set.values() {
         if widgets::color_row(ui, theme::ink(Ink::Own(value.color)), &value.name, in_hand == Some(id)).clicked() {
             let stamp = Stamp::of(path, [(glam::IVec2::ZERO, id)]);
@@ -176,7 +171,7 @@ fn terrains(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, set: &TileSet) {
             let name = &set.terrains[pick.set].terrains[usize::from(pick.terrain) - 1].name;
             let room = egui::Atom::custom(egui::IdSalt::new((pick.set, pick.terrain)), egui::Vec2::splat(16.0));
             let button =
-                ui.add(egui::Button::new((room, name.as_str())).selected(cx.editor.brush.terrain() == Some(&pick)));
+                ui.add(egui::Button::new((room, name.as_str())).selected(cx.editor.brush().terrain() == Some(&pick)));
             let picture = egui::Rect::from_center_size(
                 button.rect.left_center() + egui::vec2(16.0, 0.0),
                 egui::Vec2::splat(16.0),
@@ -217,11 +212,11 @@ fn terrains(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, set: &TileSet) {
 /// The saved stamps, as small pictures.
 fn stamps(ui: &mut Ui, cx: &mut Cx) {
     const SIDE: f32 = 44.0;
-    let stamps: Vec<Stamp> = cx.editor.saved_stamps().collect();
+    let stamps: Vec<Stamp> = stamps::saved_stamps(cx.editor).collect();
     let wrapped = |ui: &mut Ui| {
         for (index, stamp) in stamps.iter().enumerate() {
             let (rect, response) = ui.allocate_exact_size(egui::Vec2::splat(SIDE), egui::Sense::click());
-            widgets::row_background(ui, rect, stamp == cx.editor.brush.stamp(), true);
+            widgets::row_background(ui, rect, stamp == cx.editor.brush().stamp(), true);
             let document = cx.editor.document();
             let cell = ((SIDE - 4.0) / stamp.size().max_element() as f32).min(16.0);
             let corner = rect.center() - egui::vec2(stamp.size().x as f32, stamp.size().y as f32) * cell / 2.0;
@@ -247,7 +242,7 @@ fn stamps(ui: &mut Ui, cx: &mut Cx) {
             }
             response.context_menu(|ui| {
                 if widgets::menu_item(ui, "Delete stamp", "", None, true).clicked() {
-                    cx.edit(move |editor| editor.forget_stamp(index));
+                    cx.edit(move |editor| editor.submit(stamps::forget_stamp(editor, index)));
                 }
             });
         }

@@ -1,28 +1,16 @@
 //! The menus of the right button, in the Outliner and in the viewport.
 
 use crate::context::{Cx, offered};
-use backlot_model::Action;
+use backlot_model::CommandId;
+use backlot_model::editor::menus;
 use egui::Ui;
 
 /// What the right button offers for selected entities, here and in the viewport.
-const ENTITY_MENU: &[&[Action]] = &[
-    &[
-        Action::Cut,
-        Action::Copy,
-        Action::Paste,
-        Action::Duplicate,
-        Action::Delete,
-        Action::Rename,
-    ],
-    &[Action::Group, Action::Ungroup, Action::Hide, Action::Lock],
-    &[Action::MakePrefab, Action::OpenPrefab, Action::Unpack],
-    &[
-        Action::DropToFloor,
-        Action::Settle,
-        Action::BringToFront,
-        Action::SendToBack,
-        Action::FrameSelection,
-    ],
+const ENTITY_MENU: &[&[CommandId]] = &[
+    &["Cut", "Copy", "Paste", "Duplicate", "Delete", "Rename"],
+    &["Group", "Ungroup", "Hide", "Lock"],
+    &["MakePrefab", "OpenPrefab", "Unpack"],
+    &["DropToFloor", "Settle", "BringToFront", "SendToBack", "FrameSelection"],
 ];
 
 /// What the right button offers in the viewport.
@@ -36,42 +24,32 @@ pub fn selection_menu(ui: &mut Ui, cx: &mut Cx) {
 
 pub fn entity_menu(ui: &mut Ui, cx: &mut Cx) {
     sections(ui, cx, ENTITY_MENU.iter().copied());
-    for (_, actions) in Action::SECTIONS
-        .iter()
-        .filter(|(menu, _)| menu.starts_with("Add/Joint"))
-    {
-        ui.menu_button("Add a joint", |ui| cx.menu_items(ui, actions));
-    }
+    let joints = cx.editor.commands().in_section(menus::JOINTS);
+    ui.menu_button("Add a joint", |ui| cx.menu_items(ui, &joints));
 }
 
 pub fn add_menu(ui: &mut Ui, cx: &mut Cx) {
-    sections(
-        ui,
-        cx,
-        Action::SECTIONS
-            .iter()
-            .filter(|(menu, _)| *menu == "Add")
-            .map(|(_, actions)| *actions),
-    );
+    let all = cx.editor.commands().sections();
+    let plain = all.iter().filter(|(section, _)| section.menu == "Add");
+    sections(ui, cx, plain.map(|(_, ids)| ids.as_slice()));
     ui.separator();
-    for (name, actions) in Action::SECTIONS
-        .iter()
-        .filter_map(|(menu, actions)| Some((menu.strip_prefix("Add/")?, actions)))
-    {
-        ui.menu_button(name, |ui| cx.menu_items(ui, actions));
+    for (section, ids) in &all {
+        if let Some(name) = section.menu.strip_prefix("Add/") {
+            ui.menu_button(name, |ui| cx.menu_items(ui, ids));
+        }
     }
 }
 
-fn sections<'a>(ui: &mut Ui, cx: &mut Cx, sections: impl Iterator<Item = &'a [Action]>) {
+fn sections<'a>(ui: &mut Ui, cx: &mut Cx, sections: impl Iterator<Item = &'a [CommandId]>) {
     ui.spacing_mut().item_spacing.y = 0.0;
     let sections: Vec<_> = sections
-        .map(|actions| offered(Some(cx.editor), actions))
-        .filter(|actions| !actions.is_empty())
+        .map(|ids| offered(cx.editor.commands(), Some(cx.editor), ids))
+        .filter(|ids| !ids.is_empty())
         .collect();
-    for (index, actions) in sections.iter().enumerate() {
+    for (index, ids) in sections.iter().enumerate() {
         if index > 0 {
             ui.separator();
         }
-        cx.menu_items(ui, actions);
+        cx.menu_items(ui, ids);
     }
 }

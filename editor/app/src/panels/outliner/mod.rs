@@ -13,7 +13,8 @@ use crate::theme::icons::{
 use crate::theme::{self, ROW, colors};
 use crate::widgets::{self, IconButton, paint_icon, paint_text};
 use backlot_document::{AssetKind, AssetPath, Entity, Id, Scene};
-use backlot_model::{Action, Drop, Editor};
+use backlot_model::edits::entities::tree;
+use backlot_model::{Drop, Editor};
 use egui::{Align2, DragAndDrop, Key, Rect, Response, Role, Sense, Ui, pos2, vec2};
 use menus::{add_menu, entity_menu};
 use std::collections::HashSet;
@@ -63,7 +64,7 @@ impl Panel for Outliner {
 
     fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let Some(scene) = cx.editor.scene() else {
-            return cx.invite(ui, "No scene is open.", &[Action::NewScene, Action::NewScene3d]);
+            return cx.invite(ui, "No scene is open.", &["NewScene", "NewScene3d"]);
         };
         let first = if cx.editor.is_dragging() {
             None
@@ -133,7 +134,7 @@ impl Panel for Outliner {
                 .or(rest.dnd_release_payload())
                 .is_some()
             {
-                cx.edit(move |editor| editor.reparent(Drop::Into(None)));
+                cx.edit(move |editor| editor.submit(tree::reparent(editor, Drop::Into(None))));
             }
         });
     }
@@ -265,7 +266,7 @@ impl Outliner {
         } else if !response.has_focus() {
             if !ui.input(|input| input.key_pressed(Key::Escape)) && !name.trim().is_empty() {
                 let name = name.clone();
-                cx.edit(move |editor| editor.rename(&[id], &name));
+                cx.edit(move |editor| editor.submit(tree::rename(editor, &[id], &name)));
             }
             self.renaming = None;
         }
@@ -326,7 +327,7 @@ impl Outliner {
             0.72.. if !(has_children && self.expanded.contains(&id)) => Drop::After(id),
             _ => Drop::Into(Some(id)),
         };
-        let allowed = cx.editor.can_drop(drop);
+        let allowed = tree::can_drop(cx.editor, drop);
         match drop {
             _ if !allowed => {}
             Drop::Before(_) => {
@@ -343,7 +344,7 @@ impl Outliner {
         if ui.input(|input| input.pointer.any_released())
             && DragAndDrop::take_payload::<DraggedRows>(ui.ctx()).is_some()
         {
-            cx.edit(move |editor| editor.reparent(drop));
+            cx.edit(move |editor| editor.submit(tree::reparent(editor, drop)));
             self.revealed = None;
         }
     }
@@ -384,7 +385,7 @@ fn lock_and_hide(ui: &Ui, cx: &mut Cx, entity: &Entity, places: [Rect; 2], hover
         format!("{verb} {}", entity.name),
         locked || hovered,
     ) {
-        cx.edit(move |editor| editor.set_locked(&[id], !locked));
+        cx.edit(move |editor| editor.submit(tree::set_locked(editor, &[id], !locked)));
     }
     let (icon, verb) = if hidden {
         (ICON_VISIBILITY_OFF, "Show")
@@ -392,6 +393,6 @@ fn lock_and_hide(ui: &Ui, cx: &mut Cx, entity: &Entity, places: [Rect; 2], hover
         (ICON_VISIBILITY, "Hide")
     };
     if small_button(ui, id, places[1], icon, format!("{verb} {}", entity.name), true) {
-        cx.edit(move |editor| editor.set_hidden(&[id], !hidden));
+        cx.edit(move |editor| editor.submit(tree::set_hidden(editor, &[id], !hidden)));
     }
 }

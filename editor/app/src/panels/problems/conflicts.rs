@@ -5,7 +5,8 @@ use crate::theme::icons::ICON_MERGE;
 use crate::theme::{self, colors};
 use crate::widgets::{from_right, list_row};
 use backlot_document::{Conflict, Side};
-use backlot_model::Action;
+use backlot_model::edits::project::versions;
+use backlot_model::viewport::framing;
 use egui::Ui;
 
 /// The cells of one layer share a row, unless they are few.
@@ -45,7 +46,7 @@ pub fn row(ui: &mut Ui, cx: &mut Cx, group: &[Conflict]) {
             };
             if ui.small_button(label).on_hover_text(words).clicked() {
                 let group = group.to_owned();
-                cx.edit(move |editor| editor.resolve(&group, side));
+                cx.edit(move |editor| editor.attempt(|editor| versions::resolve(editor, &group, side)));
             }
         }
         if list_row(ui, ICON_MERGE, colors(ui).accent_text, &text, false)
@@ -60,12 +61,12 @@ pub fn row(ui: &mut Ui, cx: &mut Cx, group: &[Conflict]) {
                     });
                     cx.close_page();
                     match first.cell() {
-                        Some(cell) => cx.edit(move |editor| editor.look_at_cell(entity, cell)),
-                        None => cx.request(Action::FrameSelection),
+                        Some(cell) => cx.edit(move |editor| framing::look_at_cell(editor, entity, cell)),
+                        None => cx.request("FrameSelection"),
                     }
                 }
                 (Some(asset), None) => cx.requests.push(Request::Inspect(asset)),
-                (None, _) => cx.request(Action::ProjectSettings),
+                (None, _) => cx.request("ProjectSettings"),
             }
         }
     });

@@ -8,7 +8,7 @@ use crate::theme::icons::{self, ICON_ERROR, ICON_MOBILE};
 use crate::theme::{self, colors};
 use crate::widgets;
 use backlot_document::{Problem, Remedy};
-use backlot_model::{Action, Editor};
+use backlot_model::Editor;
 use egui::Ui;
 
 pub const ID: PanelId = PanelId::new("Problems");
@@ -56,11 +56,7 @@ impl Panel for Problems {
 }
 
 fn problem_row(ui: &mut Ui, cx: &mut Cx, problem: &Problem) {
-    let lost = cx
-        .findings
-        .missing
-        .iter()
-        .find(|path| problem.message.contains(&format!(" {path} ")));
+    let lost = problem.missing_file().filter(|path| cx.findings.missing.contains(path));
     if let Some(path) = lost
         && ui.small_button("Locate…").clicked()
     {
@@ -73,7 +69,7 @@ fn problem_row(ui: &mut Ui, cx: &mut Cx, problem: &Problem) {
         .iter()
         .any(|error| error.file == problem.file);
     if is_damaged && ui.small_button("Backups…").clicked() {
-        cx.request(Action::Backups);
+        cx.request("Backups");
     }
     if let Some(remedy) = problem.remedy {
         let label = match remedy {

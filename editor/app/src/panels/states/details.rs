@@ -6,6 +6,7 @@ use crate::theme;
 use crate::theme::icons::{ICON_ARROW_UPWARD, ICON_CLOSE, ICON_DELETE, ICON_PLAY_ARROW, Icon};
 use crate::widgets::{self, FormCx, IconButton, choice, from_right, number};
 use backlot_document::{Condition, FieldKind, Form, Layer, Machine, State, Test, Transition, unique_name};
+use backlot_model::edits::components::minds;
 use egui::{Ui, vec2};
 use std::sync::LazyLock;
 
@@ -17,7 +18,7 @@ fn button(ui: &mut Ui, icon: Icon, name: &str, enabled: bool) -> bool {
 }
 
 fn fields<T: serde::Serialize + serde::de::DeserializeOwned>(ui: &mut Ui, cx: &Cx, form: &Form, value: &mut T) {
-    let is_idle = |field: &str| match cx.editor.thinker() {
+    let is_idle = |field: &str| match minds::selected_mind(cx.editor) {
         Some(_) => !["task", "stride", "at_end"].contains(&field),
         None => ["task", "stride"].contains(&field),
     };
@@ -38,7 +39,7 @@ impl States {
         match self.chosen {
             Chosen::State(at) if at < layer.states.len() => self.state(ui, cx, layer, at),
             Chosen::Transition(at) if at < layer.transitions.len() => self.transition(ui, cx, layer, at),
-            _ if cx.editor.thinker().is_some() => {
+            _ if minds::selected_mind(cx.editor).is_some() => {
                 widgets::dim(
                     ui,
                     "Each state gives the body a task. Click one, or an arrow, to change it. A ready mind then becomes your own.",
@@ -123,7 +124,7 @@ impl States {
         });
         if ui.button("Add a condition").clicked() {
             way.at_end &= !way.when.is_empty();
-            let (parameter, test) = if cx.editor.thinker().is_some() {
+            let (parameter, test) = if minds::selected_mind(cx.editor).is_some() {
                 ("notices", Test::On)
             } else {
                 ("speed", Test::Above)

@@ -6,6 +6,7 @@ use crate::theme::icons::ICON_PLAY_ARROW;
 use crate::theme::{self, colors};
 use crate::widgets::{self, paint_text};
 use backlot_document::{Layer, Transition};
+use backlot_model::edits::components::minds;
 use egui::{Align2, Pos2, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 const SIZE: Vec2 = vec2(120.0, 30.0);
@@ -35,14 +36,14 @@ impl States {
         let origin = area.min + vec2(theme::PAD, 2.0) + self.pan;
 
         self.arrows(ui, layer, &back, origin);
-        let lit = cx
-            .editor
-            .playing()
-            .map(|play| play.runner.game())
-            .and_then(|game| match cx.editor.thinker() {
-                Some((agent, _)) => Some(vec![(game.agent(agent.id)?.state?.0, 1.0)]),
-                None => game.states_of(cx.editor.animator()?.id).into_iter().nth(self.layer),
-            });
+        let lit =
+            cx.editor
+                .playing()
+                .map(|play| play.runner.game())
+                .and_then(|game| match minds::selected_mind(cx.editor) {
+                    Some((agent, _)) => Some(vec![(game.agent(agent.id)?.state?.0, 1.0)]),
+                    None => game.states_of(cx.editor.animator()?.id).into_iter().nth(self.layer),
+                });
         for state in [None].into_iter().chain((0..layer.states.len()).map(Some)) {
             let rect = place(origin, layer, state);
             let name = state.map_or("Any state".to_owned(), |at| layer.states[at].name.clone());

@@ -11,7 +11,9 @@ use crate::theme::{self, colors};
 use crate::widgets::{self, IconButton, strip};
 use backlot_document::components::Task;
 use backlot_document::{Form, Layer, Machine, State, unique_name};
-use backlot_model::{Action, Editor};
+use backlot_model::Editor;
+use backlot_model::edits::animation::{clips, machines};
+use backlot_model::edits::components::minds;
 use egui::{Ui, UiBuilder};
 
 const DETAILS: f32 = 290.0;
@@ -60,18 +62,15 @@ impl Panel for States {
     }
 
     fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let Some(old) = cx
-            .editor
-            .mind_states()
-            .or(cx.editor.machine().map(|(_, machine)| machine.clone()))
+        let Some(old) = minds::mind_states(cx.editor).or(clips::machine(cx.editor).map(|(_, machine)| machine.clone()))
         else {
-            let can = cx.editor.can(Action::NewMachine);
+            let can = cx.editor.can("NewMachine");
             let advice = if can {
                 "A state machine chooses among the clips, by what the character does."
             } else {
                 "Select something that has clips, or a Mind, to see its states."
             };
-            cx.invite(ui, advice, &[Action::NewMachine][..usize::from(can)]);
+            cx.invite(ui, advice, &["NewMachine"][..usize::from(can)]);
             return;
         };
         let mut machine = Machine::clone(&old);
@@ -93,10 +92,10 @@ impl Panel for States {
         }
         if machine != *old {
             cx.edit(move |editor| {
-                if editor.thinker().is_some() {
-                    editor.preview_mind_states(machine);
+                if minds::selected_mind(editor).is_some() {
+                    editor.attempt(|editor| minds::preview_mind_states(editor, machine));
                 } else {
-                    editor.preview_machine(|edited| *edited = machine);
+                    machines::preview_machine(editor, |edited| *edited = machine);
                 }
             });
             cx.editing(ui, format!("Change the states of {}", old.name));
@@ -111,7 +110,7 @@ impl Panel for States {
 
 impl States {
     fn bar(&mut self, ui: &mut Ui, cx: &Cx, machine: &mut Machine) {
-        let thinker = cx.editor.thinker().map(|(thinker, _)| thinker);
+        let thinker = minds::selected_mind(cx.editor).map(|(thinker, _)| thinker);
         ui.spacing_mut().item_spacing.x = 2.0;
         self.layer = self.layer.min(machine.layers.len().saturating_sub(1));
         // A mind has one layer, with nothing to choose.

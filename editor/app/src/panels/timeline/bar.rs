@@ -9,34 +9,28 @@ use crate::theme::icons::{
 use crate::theme::{self};
 use crate::widgets::{self, IconButton, menu_item, number, strip};
 use backlot_document::{Animation, Playback};
-use backlot_model::Action;
+use backlot_model::CommandId;
+use backlot_model::edits::animation::{clips, playback};
 use egui::{Ui, vec2};
 
-pub(super) const EASES: [Action; 6] = [
-    Action::StepKeys,
-    Action::LinearKeys,
-    Action::EaseIn,
-    Action::EaseOut,
-    Action::EaseInOut,
-    Action::BezierKeys,
-];
+pub(super) const EASES: [CommandId; 6] = ["StepKeys", "LinearKeys", "EaseIn", "EaseOut", "EaseInOut", "BezierKeys"];
 
-fn buttons(ui: &mut Ui, cx: &mut Cx, actions: &[Action]) {
-    for action in actions.iter().copied() {
-        let on = cx.editor.is_on(action) == Some(true);
-        let icon = if on && action == Action::PlayClip {
+fn buttons(ui: &mut Ui, cx: &mut Cx, ids: &[CommandId]) {
+    for id in ids.iter().copied() {
+        let on = cx.editor.is_on(id) == Some(true);
+        let icon = if on && id == "PlayClip" {
             ICON_PAUSE
         } else {
-            icons::of_action(action)
+            icons::of_command(id)
         };
         if ui
             .add_enabled(
-                cx.editor.can(action),
-                IconButton::new(icon, action.label()).tip(cx.keys.tip(action)).on(on),
+                cx.editor.can(id),
+                IconButton::new(icon, cx.label(id)).tip(cx.keys.tip(id)).on(on),
             )
             .clicked()
         {
-            cx.request(action);
+            cx.request(id);
         }
     }
 }
@@ -51,7 +45,7 @@ pub(super) fn show(timeline: &mut Timeline, ui: &mut Ui, cx: &mut Cx, clip: &Ani
             clip_menu(ui, cx, clip);
         });
         ui.add_space(theme::GAP);
-        let posing = cx.editor.timeline.is_posing();
+        let posing = cx.editor.timeline().is_posing();
         for (label, on, tip) in [
             ("Rest", !posing, "Shows the scene as it is placed, to change that"),
             (
@@ -62,20 +56,16 @@ pub(super) fn show(timeline: &mut Timeline, ui: &mut Ui, cx: &mut Cx, clip: &Ani
         ] {
             if ui
                 .add(egui::Button::selectable(on, label))
-                .on_hover_text(format!("{tip}  ({})", cx.keys.text(Action::PoseMode)))
+                .on_hover_text(format!("{tip}  ({})", cx.keys.text("PoseMode")))
                 .clicked()
                 && !on
             {
-                cx.request(Action::PoseMode);
+                cx.request("PoseMode");
             }
         }
         ui.add_space(theme::GAP);
-        buttons(
-            ui,
-            cx,
-            &[Action::PreviousKey, Action::PlayClip, Action::NextKey, Action::LoopClip],
-        );
-        let mut time = cx.editor.timeline.time();
+        buttons(ui, cx, &["PreviousKey", "PlayClip", "NextKey", "LoopClip"]);
+        let mut time = cx.editor.timeline().time();
         let mut length = clip.length;
         if number(&mut time, "Playhead", 0.0..=1e5, 0.01)
             .unit(" s")
@@ -83,7 +73,7 @@ pub(super) fn show(timeline: &mut Timeline, ui: &mut Ui, cx: &mut Cx, clip: &Ani
             .on_hover_text("The playhead's time")
             .changed()
         {
-            cx.edit(move |editor| editor.scrub(editor.snapped_time(time)));
+            cx.edit(move |editor| playback::scrub(editor, playback::snapped_time(editor, time)));
         }
         ui.weak("of");
         if number(&mut length, "Clip length", 0.0..=1e5, 0.01)
@@ -92,13 +82,13 @@ pub(super) fn show(timeline: &mut Timeline, ui: &mut Ui, cx: &mut Cx, clip: &Ani
             .on_hover_text("The clip's length")
             .changed()
         {
-            cx.edit(move |editor| editor.preview_clip(|clip| clip.length = length));
+            cx.edit(move |editor| clips::preview_clip(editor, |clip| clip.length = length));
             cx.editing(ui, "Change the clip's length");
         }
         ui.add_space(theme::GAP);
-        buttons(ui, cx, &[Action::SetKey, Action::AutoKey, Action::OnionSkin]);
+        buttons(ui, cx, &["SetKey", "AutoKey", "OnionSkin"]);
         let eases = ui.add_enabled(
-            cx.editor.can(Action::LinearKeys),
+            cx.editor.can("LinearKeys"),
             IconButton::new(ICON_ANIMATION, "Curve of the selected keys"),
         );
         egui::Popup::menu(&eases).show(|ui| cx.menu_items(ui, &EASES));
@@ -147,20 +137,20 @@ fn choose(ui: &mut Ui, cx: &mut Cx, clip: &Animation) {
                 .chain(clip.ranges.iter().map(|range| &*range.name))
                 .map(move |range| (Some((path.clone(), range.to_owned())), title(clip, range)))
         });
-        each.chain([(None, Action::NewClip.label().to_owned())]).collect()
+        each.chain([(None, cx.label("NewClip").to_owned())]).collect()
     };
     match widgets::choice(
         ui,
         "Clip in the Timeline",
-        &title(clip, &cx.editor.timeline.range),
+        &title(clip, &cx.editor.timeline().range),
         options,
     ) {
         Some(Some((path, range))) => cx.edit(move |editor| {
-            editor.choose_clip(&path);
-            editor.scrub(editor.clip().map_or(0.0, |(_, clip)| clip.span(&range)[0]));
-            editor.timeline.range = range;
+            playback::choose_clip(editor, &path);
+            playback::scrub(editor, editor.clip().map_or(0.0, |(_, clip)| clip.span(&range)[0]));
+            editor.timeline_mut().range = range;
         }),
-        Some(None) => cx.request(Action::NewClip),
+        Some(None) => cx.request("NewClip"),
         None => {}
     }
 }
@@ -174,7 +164,7 @@ fn clip_menu(ui: &mut Ui, cx: &mut Cx, clip: &Animation) {
         if menu_item(ui, label, "", Some(clip.playback == playback), true).clicked() {
             let label = format!("Change the playback of {}", clip.name);
             cx.edit(move |editor| {
-                editor.preview_clip(|clip| clip.playback = playback);
+                clips::preview_clip(editor, |clip| clip.playback = playback);
                 editor.commit(label);
             });
         }
@@ -184,15 +174,7 @@ fn clip_menu(ui: &mut Ui, cx: &mut Cx, clip: &Animation) {
         inspect(cx);
     }
     super::ruler::menu(ui, cx);
-    cx.menu_items(
-        ui,
-        &[
-            Action::NewClip,
-            Action::CopyClip,
-            Action::AutoplayClip,
-            Action::Retarget,
-        ],
-    );
+    cx.menu_items(ui, &["NewClip", "CopyClip", "AutoplayClip", "Retarget"]);
     ui.separator();
-    cx.menu_items(ui, &[Action::MirrorPose, Action::SwapSides, Action::SnapFrames]);
+    cx.menu_items(ui, &["MirrorPose", "SwapSides", "SnapFrames"]);
 }

@@ -7,6 +7,7 @@ use super::{Axis, ROW};
 use crate::context::Cx;
 use crate::widgets;
 use backlot_document::{Animation, Track};
+use backlot_model::edits::animation::{clips, keys, playback};
 use egui::{PointerButton, Pos2, Rangef, Rect, Role, Sense, Ui, UiBuilder, vec2};
 use std::sync::Arc;
 
@@ -37,7 +38,7 @@ impl Drag {
         {
             slope[part] = ((value - graph.track.keys[key].value.numbers[part]) / reach * 1e3).round() / 1e3;
             cx.edit(move |editor| {
-                editor.preview_clip(|clip| {
+                clips::preview_clip(editor, |clip| {
                     let track = Arc::make_mut(&mut clip.tracks[index]);
                     if !shift {
                         track.bend(key, 1 - side, slope);
@@ -52,13 +53,13 @@ impl Drag {
         let fine = 10f32.powf(graph.step().log10().floor() - 1.0);
         let [mut time, mut number] = self.from;
         if is_sideways || !shift {
-            time = cx.editor.snapped_time(graph.axis.time(at.x));
+            time = playback::snapped_time(cx.editor, graph.axis.time(at.x));
         }
         if !is_sideways || !shift {
             number = (value / fine).round() * fine;
         }
         cx.edit(move |editor| {
-            editor.preview_keys(|_, key| {
+            keys::preview_keys(editor, |_, key| {
                 key.time = time;
                 key.value.numbers[part] = number;
             })
@@ -73,7 +74,7 @@ impl Curves {
         let rank = |row: &&Row| {
             let has_keys = cx
                 .editor
-                .timeline
+                .timeline()
                 .keys
                 .range((row.track, 0)..(row.track + 1, 0))
                 .next()
@@ -107,7 +108,7 @@ impl Curves {
                     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW));
                     if rows::name(ui, cx, clip, row, rect, row.track == index) {
                         self.chosen = Some(row.track);
-                        cx.edit(|editor| editor.timeline.keys.clear());
+                        cx.edit(|editor| editor.timeline_mut().keys.clear());
                     }
                 }
             });
@@ -139,9 +140,9 @@ impl Curves {
             let found = graph.point_near(ui.input(|input| input.pointer.press_origin()).unwrap_or(at));
             cx.edit(move |editor| {
                 if !shift || dragged {
-                    editor.timeline.keys.clear();
+                    editor.timeline_mut().keys.clear();
                 }
-                editor.timeline.keys.extend(found.map(|point| (index, point.key)));
+                editor.timeline_mut().keys.extend(found.map(|point| (index, point.key)));
             });
             self.chosen = Some(index);
             self.drag = match found {

@@ -5,6 +5,7 @@ use crate::theme;
 use crate::theme::icons::ICON_CLOSE;
 use crate::widgets::{self, FormCx, IconButton, dim, number};
 use backlot_document::{Animation, Asset, AssetPath, Cue, Form, Stretch, unique_name};
+use backlot_model::edits::assets::library;
 use egui::Ui;
 use std::sync::{Arc, LazyLock};
 
@@ -38,7 +39,7 @@ pub fn clip_details(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, clip: &Animation
     };
     let mut new =
         widgets::edit_struct(ui, FormCx::of(cx.editor.document()), &FORM, &bare).map_or(bare.clone(), |(_, new)| new);
-    let time = cx.editor.timeline.time();
+    let time = cx.editor.timeline().time();
     let mut indices = 0..;
     widgets::heading(ui, "Events");
     new.events.retain_mut(|cue| {
@@ -78,7 +79,7 @@ pub fn clip_details(ui: &mut Ui, cx: &mut Cx, path: &AssetPath, clip: &Animation
             tracks: clip.tracks.clone(),
             ..new
         }));
-        cx.edit(move |editor| editor.preview_asset(&path, asset));
+        cx.edit(move |editor| library::preview_asset(editor, &path, asset));
         cx.editing(ui, format!("Change the clip {}", clip.name));
     }
 }

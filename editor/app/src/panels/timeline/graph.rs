@@ -63,7 +63,7 @@ impl<'a> Graph<'a> {
         for &part in &parts {
             for &key in &keys {
                 let has_handles =
-                    bent.contains(&part) && (keys.len() <= FEW || editor.timeline.keys.contains(&(index, key)));
+                    bent.contains(&part) && (keys.len() <= FEW || editor.timeline().keys.contains(&(index, key)));
                 let sides = (0..2)
                     .filter(|side| has_handles && track.handle(key, *side).is_some())
                     .map(Some);
@@ -171,7 +171,7 @@ impl<'a> Graph<'a> {
         for &point in &self.points {
             let at = self.place_of(point);
             let Some(side) = point.side else {
-                let selected = editor.timeline.keys.contains(&(self.index, point.key));
+                let selected = editor.timeline().keys.contains(&(self.index, point.key));
                 let color = if selected { colors.accent } else { colors.text };
                 marks.push(key_shape(at, self.track.keys[point.key].ease, color));
                 continue;

@@ -15,7 +15,7 @@ use crate::context::{Cx, Page, Panel, PanelInfo};
 use crate::preferences::layout::{PanelId, Place};
 use crate::theme::{colors, icons};
 use backlot_document::AssetPath;
-use backlot_model::{Action, Editor};
+use backlot_model::{CommandId, Editor};
 use egui::{PointerButton, Rangef, Rect, Ui, UiBuilder};
 
 /// The width of the tracks' names.
@@ -176,7 +176,7 @@ impl Timeline {
 }
 
 fn invite(ui: &mut Ui, cx: &mut Cx) {
-    let (text, actions): (_, &[Action]) = match (cx.editor.playing(), cx.editor.selected().next()) {
+    let (text, actions): (_, &[CommandId]) = match (cx.editor.playing(), cx.editor.selected().next()) {
         (Some(_), _) => (
             "Stop the game to edit clips. States shows which of them play.".to_owned(),
             &[],
@@ -187,7 +187,7 @@ fn invite(ui: &mut Ui, cx: &mut Cx) {
                 "{} has no clip. Make one, or click the diamond beside any field in the Inspector.",
                 entity.name
             ),
-            &[Action::NewClip],
+            &["NewClip"],
         ),
     };
     cx.invite(ui, &text, actions);

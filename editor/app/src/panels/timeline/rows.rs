@@ -6,6 +6,7 @@ use crate::theme::{self, colors};
 use crate::widgets::{self, IconButton, menu_item, paint_text};
 use backlot_document::{Animation, Form, Id};
 use backlot_model::Editor;
+use backlot_model::edits::animation::{clips, keys};
 use egui::{Align2, Rect, Role, Sense, Ui, vec2};
 use std::collections::HashMap;
 
@@ -104,14 +105,14 @@ pub(super) fn name(ui: &Ui, cx: &mut Cx, clip: &Animation, row: &Row, rect: Rect
     response.context_menu(|ui| {
         if menu_item(ui, "Select its keys", "", None, true).clicked() {
             let track = row.track;
-            cx.edit(move |editor| editor.select_keys([track], [f32::MIN, f32::MAX]));
+            cx.edit(move |editor| keys::select_keys(editor, [track], [f32::MIN, f32::MAX]));
         }
         if menu_item(ui, "Delete the track", "", None, true).clicked() {
             let track = row.track;
             let step = format!("Delete the track {label}");
             cx.edit(move |editor| {
-                editor.timeline.keys.clear();
-                editor.preview_clip(|clip| drop(clip.tracks.remove(track)));
+                editor.timeline_mut().keys.clear();
+                clips::preview_clip(editor, |clip| drop(clip.tracks.remove(track)));
                 editor.commit(step);
             });
         }

@@ -7,6 +7,7 @@ use crate::theme::icons::ICON_FLAG;
 use crate::theme::{self, colors};
 use crate::widgets::{self, menu_item};
 use backlot_document::Animation;
+use backlot_model::edits::animation::{clips, keys, playback};
 use egui::{Align2, PointerButton, Rect, Role, Sense, Ui, pos2, vec2};
 
 pub(super) const HEIGHT: f32 = 24.0;
@@ -26,8 +27,8 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, clip: &Animation, rect: Rect, axis:
     if let Some(at) = response.interact_pointer_pos()
         && (held || response.secondary_clicked())
     {
-        let time = cx.editor.snapped_time(axis.time(at.x));
-        cx.edit(move |editor| editor.scrub(time));
+        let time = playback::snapped_time(cx.editor, axis.time(at.x));
+        cx.edit(move |editor| playback::scrub(editor, time));
         ui.ctx().request_repaint();
     }
     response.context_menu(|ui| menu(ui, cx));
@@ -64,7 +65,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, clip: &Animation, rect: Rect, axis:
         painter.rect_filled(
             bar,
             1,
-            if range.name == cx.editor.timeline.range {
+            if range.name == cx.editor.timeline().range {
                 colors.accent
             } else {
                 colors.prefab
@@ -99,8 +100,10 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, clip: &Animation, rect: Rect, axis:
         if let Some(to) = flag.interact_pointer_pos()
             && flag.dragged()
         {
-            let time = cx.editor.snapped_time(axis.time(to.x)).min(clip.length).max(0.0);
-            cx.edit(move |editor| editor.preview_clip(|clip| clip.events[index].time = time));
+            let time = playback::snapped_time(cx.editor, axis.time(to.x))
+                .min(clip.length)
+                .max(0.0);
+            cx.edit(move |editor| clips::preview_clip(editor, |clip| clip.events[index].time = time));
             cx.editing(ui, format!("Move the event {}", cue.name));
         }
         if flag
@@ -113,11 +116,11 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, clip: &Animation, rect: Rect, axis:
 }
 
 pub(super) fn menu(ui: &mut Ui, cx: &mut Cx) {
-    let time = cx.editor.timeline.time();
-    let span = cx.editor.selected_span().filter(|[from, to]| from < to);
+    let time = cx.editor.timeline().time();
+    let span = keys::selected_span(cx.editor).filter(|[from, to]| from < to);
     if menu_item(ui, "Add an event here", "", None, true).clicked() {
         cx.edit(move |editor| {
-            editor.preview_clip(|clip| add_event(clip, time));
+            clips::preview_clip(editor, |clip| add_event(clip, time));
             editor.commit("Add an event");
         });
         inspect(cx);
@@ -136,7 +139,7 @@ pub(super) fn menu(ui: &mut Ui, cx: &mut Cx) {
     .clicked()
     {
         cx.edit(move |editor| {
-            editor.preview_clip(|clip| add_range(clip, span.unwrap_or([time, clip.length])));
+            clips::preview_clip(editor, |clip| add_range(clip, span.unwrap_or([time, clip.length])));
             editor.commit("Add a range");
         });
         inspect(cx);
@@ -144,9 +147,9 @@ pub(super) fn menu(ui: &mut Ui, cx: &mut Cx) {
 }
 
 pub(super) fn playhead(ui: &Ui, cx: &Cx, area: Rect, axis: Axis) {
-    let x = axis.x(cx.editor.timeline.time()).round();
+    let x = axis.x(cx.editor.timeline().time()).round();
     let painter = ui.painter_at(area);
-    let color = if cx.editor.timeline.is_posing() {
+    let color = if cx.editor.timeline().is_posing() {
         colors(ui).accent
     } else {
         colors(ui).dim

@@ -6,7 +6,8 @@ use crate::context::Cx;
 use crate::theme::{self, colors};
 use crate::widgets::{self, paint_text};
 use backlot_document::{Animation, Ease, Id, Track};
-use backlot_model::{Action, Editor, KeyId};
+use backlot_model::edits::animation::{keys, playback};
+use backlot_model::{Editor, KeyId};
 use egui::{Align2, Color32, CursorIcon, PointerButton, Pos2, Rect, Response, Role, Sense, Shape, Ui, pos2, vec2};
 use std::collections::BTreeSet;
 
@@ -37,7 +38,7 @@ impl Drag {
     /// Decides what a drag that has begun is to move.
     fn take_hold(&mut self, editor: &Editor) {
         let Self::Begun { end, key_time } = *self else { return };
-        *self = match (editor.selected_span(), end, key_time) {
+        *self = match (keys::selected_span(editor), end, key_time) {
             (Some(span), Some(end), _) => Self::Keys {
                 span,
                 held: span[end],
@@ -49,7 +50,7 @@ impl Drag {
                 ends: [true; 2],
             },
             _ => Self::Box {
-                kept: editor.timeline.keys.clone(),
+                kept: editor.timeline().keys.clone(),
             },
         };
     }
@@ -102,16 +103,7 @@ pub(super) fn key_shape(at: Pos2, ease: Ease, color: Color32) -> Shape {
 
 pub(super) fn key_menu(response: &Response, cx: &mut Cx) {
     response.context_menu(|ui| {
-        cx.menu_items(
-            ui,
-            &[
-                Action::Cut,
-                Action::Copy,
-                Action::Paste,
-                Action::Delete,
-                Action::SelectAll,
-            ],
-        );
+        cx.menu_items(ui, &["Cut", "Copy", "Paste", "Delete", "SelectAll"]);
         ui.separator();
         cx.menu_items(ui, &super::bar::EASES);
     });
@@ -206,7 +198,7 @@ impl Sheet {
                 continue;
             }
             for (key, x) in visible(track, axis) {
-                let selected = cx.editor.timeline.keys.contains(&(row.track, key));
+                let selected = cx.editor.timeline().keys.contains(&(row.track, key));
                 if let Some(column) = columns.get_mut(((x - area.left()) / CLOSEST) as usize) {
                     filled += usize::from(column.is_none());
                     column.get_or_insert((x, false)).1 |= selected;
@@ -279,21 +271,21 @@ impl Sheet {
             let found = near.min_by(|a, b| (a.1 - time).abs().total_cmp(&(b.1 - time).abs()));
             let keeps = adds
                 || end.is_some()
-                || (!response.clicked() && found.is_some_and(|(key, _)| cx.editor.timeline.keys.contains(&key)));
+                || (!response.clicked() && found.is_some_and(|(key, _)| cx.editor.timeline().keys.contains(&key)));
             let key_time = found.map(|(_, key_time)| key_time);
             let pressed: Vec<_> = tracks(row, row).collect();
             let goes_there = response.double_clicked();
             cx.edit(move |editor| {
                 if !keeps {
-                    editor.timeline.keys.clear();
+                    editor.timeline_mut().keys.clear();
                 }
                 if end.is_none()
                     && let Some(key_time) = key_time
                 {
-                    editor.select_keys(pressed, [key_time; 2]);
+                    keys::select_keys(editor, pressed, [key_time; 2]);
                 }
                 if goes_there {
-                    editor.scrub(key_time.unwrap_or(editor.snapped_time(time)));
+                    playback::scrub(editor, key_time.unwrap_or(playback::snapped_time(editor, time)));
                 }
             });
             self.drag = dragged.then_some((start, Drag::Begun { end, key_time }));
@@ -304,11 +296,11 @@ impl Sheet {
         }
         match &self.drag {
             Some((start, Drag::Keys { span, held, ends })) => {
-                let by = cx.editor.snapped_time(held + (at.x - start.x) / axis.scale()) - held;
+                let by = playback::snapped_time(cx.editor, held + (at.x - start.x) / axis.scale()) - held;
                 let by = by.max(-span[usize::from(!ends[0])]);
                 let from = *span;
                 let to = [0, 1].map(|end| span[end] + if ends[end] { by } else { 0.0 });
-                cx.edit(move |editor| editor.preview_key_times(from, to));
+                cx.edit(move |editor| keys::preview_key_times(editor, from, to));
                 cx.editing(
                     ui,
                     if *ends == [true; 2] {
@@ -324,8 +316,8 @@ impl Sheet {
                 let boxed: Vec<_> = tracks(line(area.top()), line(area.bottom())).collect();
                 let times = [axis.time(area.left()), axis.time(area.right())];
                 cx.edit(move |editor| {
-                    editor.timeline.keys = kept;
-                    editor.select_keys(boxed, times);
+                    editor.timeline_mut().keys = kept;
+                    keys::select_keys(editor, boxed, times);
                 });
             }
             Some((_, Drag::Begun { .. })) | None => {}
@@ -335,8 +327,7 @@ impl Sheet {
 
 /// Where the two handles are that stretch the selected keys.
 fn stretchers(cx: &Cx, axis: Axis) -> Option<[f32; 2]> {
-    cx.editor
-        .selected_span()
+    keys::selected_span(cx.editor)
         .filter(|[from, to]| from < to)
         .map(|[from, to]| [axis.x(from) - 11.0, axis.x(to) + 11.0])
 }

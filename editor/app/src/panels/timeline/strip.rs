@@ -5,6 +5,7 @@ use crate::theme::{self, colors};
 use crate::widgets::{self, menu_item, number};
 use backlot_document::Image;
 use backlot_document::components::Sprite;
+use backlot_model::edits::animation::{playback, strips};
 use egui::{Response, Role, Sense, Ui, Vec2};
 
 const SIDE: f32 = 36.0;
@@ -47,7 +48,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
         );
         return;
     };
-    let old = cx.editor.strip();
+    let old = strips::frame_strip(cx.editor);
 
     let mut strip = old.clone();
     egui::ScrollArea::both()
@@ -75,7 +76,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
             })
         });
     if strip != old {
-        cx.edit(move |editor| editor.preview_strip(&strip));
+        cx.edit(move |editor| strips::preview_strip(editor, &strip));
         cx.editing(ui, cx.editor.label("Change the frames of"));
     }
     cx.hint([
@@ -91,8 +92,8 @@ fn clip_pictures(ui: &mut Ui, cx: &mut Cx, image: &Image, old: &[(u32, f32)], st
     for (index, (frame, seconds)) in old.iter().copied().enumerate() {
         ui.push_id(index, |ui| {
             ui.vertical(|ui| {
-                let now = cx.editor.timeline.is_posing()
-                    && (start..start + seconds).contains(&(cx.editor.timeline.time() + 1e-4));
+                let now = cx.editor.timeline().is_posing()
+                    && (start..start + seconds).contains(&(cx.editor.timeline().time() + 1e-4));
                 let response = picture(ui, cx, image, frame, &format!("Picture {} of the clip", index + 1), now);
                 response.dnd_set_drag_payload(Dragged(index));
                 if let Some(dragged) = response
@@ -104,7 +105,7 @@ fn clip_pictures(ui: &mut Ui, cx: &mut Cx, image: &Image, old: &[(u32, f32)], st
                 }
                 if response.clicked() {
                     let time = start + 1e-4;
-                    cx.edit(move |editor| editor.scrub(time));
+                    cx.edit(move |editor| playback::scrub(editor, time));
                 }
                 let mut milliseconds = (seconds * 1e3).round();
                 ui.spacing_mut().button_padding.x = 4.0;

@@ -4,7 +4,7 @@ use crate::preferences::layout::PanelId;
 use crate::theme::{self, colors};
 use crate::workspace::Workspace;
 use crate::{panels, widgets};
-use backlot_model::{Action, Editor};
+use backlot_model::Editor;
 use egui::{Align2, Context, Order, Rect, vec2};
 
 const WIDTH: f32 = 300.0;
@@ -64,9 +64,9 @@ fn steps(workspace: &Workspace) -> [Step; 5] {
             text: format!(
                 "{} plays, and {} pauses to rewind and edit. Export makes a game that runs without Backlot. \
                  {} explains whatever the mouse is over.",
-                key(Action::PlayGame),
-                key(Action::Pause),
-                key(Action::Manual)
+                key("PlayGame"),
+                key("Pause"),
+                key("Manual")
             ),
         },
     ]

@@ -8,6 +8,7 @@ use crate::theme::icons::{ICON_CLOSE, ICON_HELP};
 use crate::theme::{self, colors};
 use crate::widgets::{self, IconButton};
 use backlot_document::{AssetKind, AssetPath};
+use backlot_model::edits::components::code;
 use egui::text::{CCursor, CCursorRange};
 use egui::{Align2, Rect, TextEdit, Ui, pos2, vec2};
 
@@ -123,7 +124,7 @@ impl CodePanel {
         {
             let edited = path.clone();
 
-            cx.edit(move |editor| editor.preview_text(&edited, &text));
+            cx.edit(move |editor| code::preview_text(editor, &edited, &text));
             cx.editing(ui, format!("Edit {}", path.file_name()));
             self.typed_at = Some(now);
         }

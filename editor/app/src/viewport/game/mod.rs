@@ -9,7 +9,10 @@ use crate::input::controls;
 use crate::theme::{self, HALO, colors};
 use crate::widgets::{self, WHOLE};
 use backlot_document::{FieldKind, InputAction};
-use backlot_model::{Action, Editor, Ink};
+use backlot_model::overlays::gameplay;
+use backlot_model::play::playtest;
+use backlot_model::viewport::screen;
+use backlot_model::{Editor, Ink};
 use backlot_sim::View;
 use egui::{Align2, Key, Rect, Role, Sense, Ui, vec2};
 use std::collections::BTreeSet;
@@ -69,7 +72,7 @@ impl GameView {
     pub(super) fn run(&mut self, ui: &Ui, host: &mut PanelHost, room: Rect) {
         let ctx = ui.ctx();
         let spatial = host.editor.is_spatial();
-        let by_touch = host.editor.device().is_some_and(|profile| profile.touch);
+        let by_touch = screen::device(host.editor).is_some_and(|profile| profile.touch);
         let Some(play) = host.editor.playing_mut() else { return };
         play.runner.by_touch = by_touch;
         let covered = widgets::is_covered(ui);
@@ -129,7 +132,7 @@ impl GameView {
         if self.scouting || !play.is_paused() {
             ctx.request_repaint();
         }
-        host.editor.advance(seconds);
+        playtest::advance(host.editor, seconds);
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
@@ -150,10 +153,8 @@ impl GameView {
                 1
             })
         .max(glam::UVec2::ONE);
-        let Some(frame) = cx
-            .editor
-            .game_frame(fit.quality.picture(size))
-            .map(|frame| frame.on_device(&fit.quality, size))
+        let Some(frame) =
+            playtest::game_frame(cx.editor, fit.quality.picture(size)).map(|frame| frame.on_device(&fit.quality, size))
         else {
             return;
         };
@@ -176,7 +177,7 @@ impl GameView {
             &ui.painter_at(rect),
             cx.editor,
             Lens::of_view(view, whole),
-            &cx.editor.game_overlay(&frame),
+            &gameplay::game_overlay(cx.editor, &frame),
         );
         device::stop_notice(ui, fit, rect);
         if self.holds_mouse {
@@ -197,7 +198,7 @@ impl GameView {
                 },
             );
         }
-        let keys = [(Action::Stop, "stop"), (Action::Pause, "pause and edit")];
+        let keys = [("Stop", "stop"), ("Pause", "pause and edit")];
         let mut hint = keys
             .map(|(action, what)| format!("{}: {what}", cx.keys.text(action)))
             .to_vec();
@@ -302,7 +303,7 @@ fn heading(ui: &mut Ui, cx: &mut Cx) {
         {
             let advice = format!(
                 "This is the start scene; {} plays the one that you are editing",
-                cx.keys.text(Action::PlayScene)
+                cx.keys.text("PlayScene")
             );
             ui.colored_label(colors(ui).accent_text, advice);
         }

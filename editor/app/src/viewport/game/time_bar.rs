@@ -4,7 +4,7 @@ use crate::context::Cx;
 use crate::theme::icons::ICON_SLOW_MOTION_VIDEO;
 use crate::theme::{self, colors};
 use crate::widgets::{self, dropdown, strip};
-use backlot_model::Action;
+use backlot_model::play::playtest;
 use egui::{Align2, Rect, Role, Sense, Ui, pos2, vec2};
 
 pub const HEIGHT: f32 = theme::BUTTON + 2.0 * theme::GAP;
@@ -13,12 +13,8 @@ const SPEEDS: [f32; 5] = [1.0, 0.5, 0.25, 0.1, 2.0];
 const SHORTEST: f32 = 5.0;
 
 pub fn hint(cx: &Cx) -> Vec<String> {
-    let keys = [
-        (Action::Watch, "watch that"),
-        (Action::Pause, "take over"),
-        (Action::Stop, "stop"),
-    ];
-    let keys = keys.map(|(action, what)| format!("{}: {what}", cx.keys.text(action)));
+    let keys = [("Watch", "watch that"), ("Pause", "take over"), ("Stop", "stop")];
+    let keys = keys.map(|(id, what)| format!("{}: {what}", cx.keys.text(id)));
     [
         "Drag the bar: rewind".to_owned(),
         "Change anything: the yellow trail shows what would follow".to_owned(),
@@ -31,12 +27,12 @@ pub fn hint(cx: &Cx) -> Vec<String> {
 pub fn show(ui: &mut Ui, cx: &mut Cx) {
     strip(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        for action in [Action::Pause, Action::Watch] {
-            cx.action_button(ui, action);
+        for id in ["Pause", "Watch"] {
+            cx.command_button(ui, id);
         }
         widgets::from_right(ui, theme::BUTTON, |ui| {
-            for action in [Action::SaveReplay, Action::ShowColliders, Action::FreeCamera] {
-                cx.action_button(ui, action);
+            for id in ["SaveReplay", "ShowColliders", "FreeCamera"] {
+                cx.command_button(ui, id);
             }
             let Some(play) = cx.editor.playing() else { return };
             dropdown(
@@ -119,7 +115,7 @@ fn track(ui: &mut Ui, cx: &mut Cx) {
         widgets::named(response, Role::Slider, "Time").on_hover_text("Drag to rewind. Blue marks are your changes.");
     if let Some(at) = response.interact_pointer_pos() {
         let tick = reach.start() + (((at.x - line.left()) / line.width()).clamp(0.0, 1.0) * span).round() as u64;
-        cx.edit(move |editor| editor.seek(tick));
+        cx.edit(move |editor| playtest::seek(editor, tick));
         ui.ctx().request_repaint();
     }
 }

@@ -6,7 +6,8 @@ use crate::theme::{self};
 use crate::widgets::{self, IconButton, dropdown, number, separator, strip_end, tool_strip};
 use backlot_document::AssetKind;
 use backlot_document::components::BlockShape;
-use backlot_model::{Action, Anchor, Tool};
+use backlot_model::tools::spatial::kit;
+use backlot_model::{Anchor, Tool};
 use egui::{Ui, vec2};
 use std::ops::RangeInclusive;
 
@@ -22,12 +23,12 @@ const SHAPES: [BlockShape; 6] = [
 pub fn strips(ui: &mut Ui, cx: &mut Cx) {
     tool_strip(ui, |ui| {
         crate::viewport::bars::tool_buttons(ui, cx);
-        for action in [Action::LocalAxes, Action::VertexSnap, Action::DropToFloor] {
-            cx.action_button(ui, action);
+        for action in ["LocalAxes", "VertexSnap", "DropToFloor"] {
+            cx.command_button(ui, action);
         }
         separator(ui);
         let roomy = ui.available_width() > 330.0;
-        let view = &cx.editor.view;
+        let view = cx.editor.view();
         let snap = if view.snap {
             format!("Snap {} m", view.snap_metres)
         } else {
@@ -40,15 +41,15 @@ pub fn strips(ui: &mut Ui, cx: &mut Cx) {
             if roomy { &snap } else { "" },
             |ui| {
                 ui.set_max_width(220.0);
-                cx.menu_items(ui, &[Action::Snap, Action::VertexSnap, Action::ShowGrid]);
+                cx.menu_items(ui, &["Snap", "VertexSnap", "ShowGrid"]);
                 widgets::row(ui, "  Step", "", |ui| {
-                    let mut step = cx.editor.view.snap_metres;
+                    let mut step = cx.editor.view().snap_metres;
                     if number(&mut step, "Step", 0.001..=1000.0, 0.01)
                         .unit(" m")
                         .show(ui, 110.0)
                         .changed()
                     {
-                        cx.edit(move |editor| editor.view.snap_metres = step);
+                        cx.edit(move |editor| editor.view_mut().snap_metres = step);
                     }
                 });
             },
@@ -62,31 +63,31 @@ pub fn strips(ui: &mut Ui, cx: &mut Cx) {
                 cx.menu_items(
                     ui,
                     &[
-                        Action::ShowGrid,
-                        Action::ShowCameras,
-                        Action::ShowColliders,
-                        Action::ShowNavmesh,
-                        Action::ShowBones,
-                        Action::ShowFog,
-                        Action::AlwaysAnimate,
-                        Action::ShowStatistics,
-                        Action::ShowVisibility,
-                        Action::FreezeCulling,
+                        "ShowGrid",
+                        "ShowCameras",
+                        "ShowColliders",
+                        "ShowNavmesh",
+                        "ShowBones",
+                        "ShowFog",
+                        "AlwaysAnimate",
+                        "ShowStatistics",
+                        "ShowVisibility",
+                        "FreezeCulling",
                     ],
                 );
             },
         );
         strip_end(ui, 104.0, |ui| {
-            cx.action_button(ui, Action::FourViews);
-            cx.action_button(ui, Action::LayOutScreen);
+            cx.command_button(ui, "FourViews");
+            cx.command_button(ui, "LayOutScreen");
             let shading = if roomy {
-                format!("{:?}", cx.editor.view.shading)
+                format!("{:?}", cx.editor.view().shading)
             } else {
                 String::new()
             };
             dropdown(ui, ICON_LIGHT_MODE, "Shading", &shading, |ui| {
                 let asked = cx.requests.len();
-                cx.menu_items(ui, &[Action::Lit, Action::Unlit, Action::Wireframe]);
+                cx.menu_items(ui, &["Lit", "Unlit", "Wireframe"]);
                 if cx.requests.len() > asked {
                     ui.close();
                 }
@@ -113,8 +114,8 @@ pub fn options(ui: &mut Ui, cx: &mut Cx, view: egui::Rect) {
             .show(ui, |ui| {
                 ui.spacing_mut().item_spacing = vec2(theme::GAP, theme::GAP);
                 ui.horizontal_wrapped(|ui| match cx.editor.tool() {
-                    Tool::Block => blocks(ui, cx),
-                    Tool::Kit => kit(ui, cx),
+                    Tool::BLOCK => blocks(ui, cx),
+                    kit::KIT => kit(ui, cx),
                     _ => scatter(ui, cx),
                 });
             });
@@ -150,8 +151,8 @@ fn flag(ui: &mut Ui, label: &str, tip: &str, value: &mut bool) {
 }
 
 fn blocks(ui: &mut Ui, cx: &mut Cx) {
-    let tip = cx.keys.tip(Action::CutBlocks);
-    let mut options = cx.editor.placing.block.clone();
+    let tip = cx.keys.tip("CutBlocks");
+    let mut options = cx.editor.placing().block.clone();
     for shape in SHAPES {
         if ui
             .add(IconButton::new(icons::of_block(shape), &format!("{shape:?} shape")).on(options.shape == shape))
@@ -169,8 +170,8 @@ fn blocks(ui: &mut Ui, cx: &mut Cx) {
         0.01..=1000.0,
     );
     flag(ui, "Cut a hole", &tip, &mut options.subtract);
-    if options != cx.editor.placing.block {
-        cx.edit(move |editor| editor.placing.block = options);
+    if options != cx.editor.placing().block {
+        cx.edit(move |editor| editor.placing_mut().block = options);
     }
 }
 
@@ -187,7 +188,7 @@ fn piece(ui: &mut Ui, cx: &mut Cx) {
             .map(|path| (path.clone(), name(path)))
             .collect()
     };
-    let current = cx.editor.placing.piece().map_or("Choose…".to_owned(), name);
+    let current = cx.editor.placing().piece().map_or("Choose…".to_owned(), name);
     let chosen = option(
         ui,
         "Piece",
@@ -196,13 +197,13 @@ fn piece(ui: &mut Ui, cx: &mut Cx) {
         |ui| widgets::choice(ui, "Piece", &current, options),
     );
     if let Some(path) = chosen {
-        cx.edit(move |editor| editor.take_piece(&path));
+        cx.edit(move |editor| kit::take_piece(editor, &path));
     }
 }
 
 fn kit(ui: &mut Ui, cx: &mut Cx) {
     piece(ui, cx);
-    let mut options = cx.editor.placing.kit.clone();
+    let mut options = cx.editor.placing().kit.clone();
     let anchors = || {
         [Anchor::Cells, Anchor::Edges, Anchor::Corners]
             .map(|anchor| (anchor, format!("{anchor:?}")))
@@ -228,21 +229,21 @@ fn kit(ui: &mut Ui, cx: &mut Cx) {
         &mut options.level,
         -10_000.0..=10_000.0,
     );
-    let turn = Action::TurnPiece;
+    let turn = "TurnPiece";
     if ui
-        .add(IconButton::new(icons::of_action(turn), turn.label()).tip(cx.keys.tip(turn)))
+        .add(IconButton::new(icons::of_command(turn), cx.label(turn)).tip(cx.keys.tip(turn)))
         .clicked()
     {
         cx.request(turn);
     }
-    if options != cx.editor.placing.kit {
-        cx.edit(move |editor| editor.placing.kit = options);
+    if options != cx.editor.placing().kit {
+        cx.edit(move |editor| editor.placing_mut().kit = options);
     }
 }
 
 fn scatter(ui: &mut Ui, cx: &mut Cx) {
     piece(ui, cx);
-    let mut options = cx.editor.placing.scatter.clone();
+    let mut options = cx.editor.placing().scatter.clone();
     length(
         ui,
         "Radius",
@@ -275,7 +276,7 @@ fn scatter(ui: &mut Ui, cx: &mut Cx) {
         "Leans each copy with the ground under it.",
         &mut options.follow_slope,
     );
-    if options != cx.editor.placing.scatter {
-        cx.edit(move |editor| editor.placing.scatter = options);
+    if options != cx.editor.placing().scatter {
+        cx.edit(move |editor| editor.placing_mut().scatter = options);
     }
 }

@@ -3,17 +3,18 @@
 use crate::context::Cx;
 use crate::theme::{self, HALO};
 use crate::widgets;
-use backlot_model::{Action, Editor, Ink, Orbit};
+use backlot_model::viewport::space;
+use backlot_model::{CommandId, Editor, Ink, Orbit};
 use backlot_render::Stats;
 use egui::{Align2, Painter, Rect, Role, Sense, Ui, vec2};
 use glam::Vec3;
 
 const RADIUS: f32 = 28.0;
 const KNOB: f32 = 8.5;
-const SIDES: [[Action; 2]; 3] = [
-    [Action::RightView, Action::LeftView],
-    [Action::TopView, Action::BottomView],
-    [Action::FrontView, Action::BackView],
+const SIDES: [[CommandId; 2]; 3] = [
+    ["RightView", "LeftView"],
+    ["TopView", "BottomView"],
+    ["FrontView", "BackView"],
 ];
 
 fn note(painter: &Painter, at: egui::Pos2, align: Align2, text: String) -> Rect {
@@ -40,9 +41,9 @@ pub(super) fn compass(ui: &Ui, cx: &mut Cx, view: Rect, pane: usize, orbit: Orbi
         orbit.name(),
     );
     let mut clicked = name
-        .on_hover_text(cx.keys.tip(Action::Orthographic))
+        .on_hover_text(cx.keys.tip("Orthographic"))
         .clicked()
-        .then_some(Action::Orthographic);
+        .then_some("Orthographic");
 
     let centre = view.right_top() + vec2(-1.0, 1.0) * (RADIUS + KNOB + 8.0);
     let ball = ui.interact(
@@ -67,7 +68,7 @@ pub(super) fn compass(ui: &Ui, cx: &mut Cx, view: Rect, pane: usize, orbit: Orbi
     for (way, axis, side) in ends {
         let at = centre + vec2(way.x, -way.y) * RADIUS;
         let color = theme::AXES[axis];
-        let action = SIDES[axis][side];
+        let command = SIDES[axis][side];
         let knob = ui.interact(
             Rect::from_center_size(at, egui::Vec2::splat(2.0 * KNOB)),
             id.with((axis, side)),
@@ -88,27 +89,27 @@ pub(super) fn compass(ui: &Ui, cx: &mut Cx, view: Rect, pane: usize, orbit: Orbi
             painter.circle(at, KNOB - 2.0, color.gamma_multiply(0.3), (1.0, rim));
         }
         // The end that already faces the viewer hides the other, so a click on it goes there.
-        let action = if way.z > 0.999 && orbit.flat {
+        let command = if way.z > 0.999 && orbit.flat {
             SIDES[axis][1 - side]
         } else {
-            action
+            command
         };
-        if widgets::named(knob, Role::Button, action.label())
-            .on_hover_text(cx.keys.tip(action))
+        if widgets::named(knob, Role::Button, cx.label(command))
+            .on_hover_text(cx.keys.tip(command))
             .clicked()
         {
-            clicked = Some(action);
+            clicked = Some(command);
         }
     }
     if ball.dragged() || clicked.is_some() {
         let by = glam::vec2(ball.drag_delta().x, ball.drag_delta().y) * 2.0;
         cx.edit(move |editor| {
-            editor.set_pane(pane);
-            let mut orbit = editor.orbit();
+            space::set_pane(editor, pane);
+            let mut orbit = space::orbit(editor);
             orbit.orbit(by);
-            editor.set_orbit(orbit);
-            if let Some(action) = clicked {
-                editor.perform(action);
+            space::set_orbit(editor, orbit);
+            if let Some(id) = clicked {
+                editor.perform(id);
             }
         });
     }
@@ -134,10 +135,10 @@ pub(super) fn statistics(painter: &Painter, editor: &Editor, stats: Stats) {
         (stats.hidden, "culled: behind walls"),
     ];
     let frozen = editor
-        .is_on(Action::FreezeCulling)
+        .is_on("FreezeCulling")
         .filter(|frozen| *frozen)
         .map(|_| "The culling is frozen".to_owned());
-    let cell = editor.sight().and_then(|sight| sight.standing()).map(|map| {
+    let cell = space::sight(editor).and_then(|sight| sight.standing()).map(|map| {
         let seen = map
             .leaves()
             .map(|leaf| leaf.cell)

@@ -13,7 +13,8 @@ use crate::context::PanelHost;
 use crate::theme::{self, colors};
 use crate::widgets::{self, WHOLE};
 use backlot_document::Color;
-use backlot_model::{Editor, Ink, Landing};
+use backlot_model::viewport::{screen, space};
+use backlot_model::{Editor, Ink, Landing, overlays};
 use egui::emath::GuiRounding;
 use egui::{Rect, Role, Sense, Ui, vec2};
 
@@ -36,7 +37,7 @@ impl Viewport {
     pub(super) fn spatial(&mut self, ui: &mut Ui, host: &mut PanelHost) {
         ui.painter()
             .rect_filled(ui.available_rect_before_wrap(), 0, colors(ui).window);
-        let rects = panes(ui, host.editor.view.four_views);
+        let rects = panes(ui, host.editor.view().four_views);
         let mut responses = Vec::new();
         for (pane, rect) in rects.iter().enumerate() {
             let name = if pane == 0 {
@@ -49,13 +50,13 @@ impl Viewport {
                 && !responses.iter().any(egui::Response::dragged)
                 && !self.navigation.is_held()
             {
-                host.editor.set_pane(pane);
+                space::set_pane(host.editor, pane);
             }
             responses.push(widgets::named(response, Role::Canvas, &name));
         }
-        let active = host.editor.pane();
-        let rect = rects[host.editor.pane()];
-        host.editor.viewport = glam::vec2(rect.width(), rect.height()).max(glam::Vec2::ONE);
+        let active = space::pane(host.editor);
+        let rect = rects[space::pane(host.editor)];
+        host.editor.viewport_mut().size = glam::vec2(rect.width(), rect.height()).max(glam::Vec2::ONE);
         let response = &responses[active];
         let lens = *self.lens.insert(Lens::of_pane(rect));
         let navigating = self.navigation.steer(ui, host.editor, response);
@@ -70,9 +71,9 @@ impl Viewport {
         for (pane, rect) in rects.iter().enumerate() {
             let size = (host.draw(|cx| pixels(ui, cx, *rect)).as_vec2() / if draft { 2.0 } else { 1.0 }).ceil();
             let draw = |editor: &Editor| {
-                let shapes = editor.overlay();
-                let mut frame = editor.spatial_frame(size, Color(theme::ink(Ink::Selection).to_array()))?;
-                editor.enliven(&mut frame, seconds);
+                let shapes = overlays::overlay(editor);
+                let mut frame = space::spatial_frame(editor, size, Color(theme::ink(Ink::Selection).to_array()))?;
+                screen::add_time_and_particles(editor, &mut frame, seconds);
                 let ghost = match &landing {
                     Some(Landing::Place(world, matrix)) => Some((world, *matrix)),
                     _ => shapes.piece.as_ref().map(|(world, matrix)| (world, *matrix)),
@@ -85,18 +86,18 @@ impl Viewport {
                     Vec::new()
                 };
                 spatial.outlined.0 = if target.is_empty() { spatial.outlined.0 } else { &target };
-                let content = (editor.scene_path(), editor.picture_revision(), editor.placing.piece());
+                let content = (editor.scene_path(), editor.picture_revision(), editor.placing().piece());
                 let painter = ui.painter_at(*rect);
                 let (picture, stats) = host.pictures.draw_still(&frame, content);
                 painter.image(picture, *rect, WHOLE, theme::UNTINTED);
                 overlay::paint(ui, &painter, editor, Lens::of_pane(*rect), &shapes.shapes);
-                if editor.view.show_statistics {
+                if editor.view().show_statistics {
                     corner::statistics(&painter, editor, stats);
                 }
                 Some((shapes.cursor, shapes.hint))
             };
-            let told = host.editor.in_pane(pane, draw);
-            let orbit = host.editor.in_pane(pane, Editor::orbit);
+            let told = space::in_pane(host.editor, pane, draw);
+            let orbit = space::in_pane(host.editor, pane, space::orbit);
             host.draw(|cx| corner::compass(ui, cx, *rect, pane, orbit));
             if pane == active
                 && let Some((cursor, hint)) = told

@@ -1,6 +1,7 @@
 //! Orbiting, panning, zooming and flying.
 
 use crate::input::controls;
+use backlot_model::viewport::{space, surfaces};
 use backlot_model::{Editor, Orbit};
 use egui::{Event, MouseWheelUnit, PointerButton, Response, Ui};
 use glam::{Vec2, Vec3, vec2};
@@ -38,8 +39,8 @@ impl Navigation {
 
     /// Returns whether the mouse is steering, and so not for the tools.
     pub(super) fn steer(&mut self, ui: &Ui, editor: &mut Editor, response: &Response) -> bool {
-        let mut orbit = editor.orbit();
-        let size = editor.viewport;
+        let mut orbit = space::orbit(editor);
+        let size = editor.viewport().size;
         let (events, modifiers, latest) =
             ui.input(|input| (input.events.clone(), input.modifiers, input.pointer.latest_pos()));
         let pointer = latest.map_or(size / 2.0, |at| {
@@ -103,7 +104,7 @@ impl Navigation {
         };
         let pans = modifiers.shift
             || ui.input(|input| input.key_down(egui::Key::Space))
-            || (editor.pane() > 0 && orbit.flat && !modifiers.alt);
+            || (space::pane(editor) > 0 && orbit.flat && !modifiers.alt);
         let before = orbit;
         match self.held {
             Some(PointerButton::Secondary) if !orbit.flat => {
@@ -128,7 +129,7 @@ impl Navigation {
         }
         self.moved |= orbit != before && (drag != Vec2::ZERO || self.keys.contains(&true));
         // This also pins the view that a new scene starts with, so that it does not follow later edits.
-        editor.set_orbit(orbit);
+        space::set_orbit(editor, orbit);
         let steering = self.held.is_some() && self.moved;
         self.held
             .take_if(|button| !ui.input(|input| input.pointer.button_down(*button)));
@@ -139,9 +140,9 @@ impl Navigation {
 /// What is under the pointer. In an orthographic view, going along the line of sight would only lose the target.
 fn zoom_centre(editor: &Editor, orbit: &Orbit, pointer: Vec2) -> Vec3 {
     if orbit.flat {
-        let view = editor.viewpoint();
+        let view = space::viewpoint(editor);
         view.point_at(pointer, view.depth(orbit.target))
     } else {
-        editor.point_under(pointer)
+        surfaces::point_under(editor, pointer)
     }
 }

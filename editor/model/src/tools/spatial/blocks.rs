@@ -1,11 +1,19 @@
 //! Dragging out a block on a floor or a wall, or a hole in one.
 
-use super::{Sketch, metres, snap_hint, snapped};
-use crate::Editor;
-use crate::edits::placement::{last_order, rehomed};
-use crate::space::Spot;
-use crate::tools::objects::Press;
-use crate::tools::{Cursor, Effect, Gesture, Handle, Ink, Overlay, Pointer};
+use super::faces;
+use super::stroke::metres;
+use crate::editor::command::{Commands, Scope};
+use crate::editor::tool::{Effect, Gesture, ToolBehaviour};
+use crate::editor::{Editor, menus};
+use crate::edits::placement::{self, last_order, rehomed};
+use crate::state::tools::options::BlockOptions;
+use crate::state::tools::overlay::{Cursor, Handle, Ink, Overlay};
+use crate::state::tools::toolbox::{Pointer, Tool};
+use crate::tools::gestures::{ClickOrDrag, snap_hint, snapped};
+use crate::tools::handles;
+use crate::tools::sketch::Sketch;
+use crate::viewport::surfaces::{self, Spot};
+use crate::viewport::{hits, space};
 use backlot_document::components::{Block, BlockShape, Transform3d};
 use backlot_document::{Aabb, Entity, Id, IdSource, Ray};
 use glam::{Affine3A, Quat, Vec3, vec3};
@@ -16,41 +24,22 @@ const OVERSHOOT: f32 = 0.05;
 /// A hole that would leave a lower sill than this, in metres, goes down to the wall's foot.
 const LOWEST_SILL: f32 = 0.3;
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct BlockOptions {
-    pub shape: BlockShape,
-    /// How far a new block stands out from the surface that it is drawn on, in metres.
-    pub height: f32,
-    /// Cuts through that surface instead.
-    pub subtract: bool,
-}
-
-impl Default for BlockOptions {
-    fn default() -> Self {
-        Self {
-            shape: BlockShape::Box,
-            height: 3.0,
-            subtract: false,
-        }
-    }
-}
-
-pub(super) fn begin(editor: &Editor, pointer: Pointer, mut ids: IdSource) -> Option<Box<dyn Gesture>> {
-    let spot = editor.spot(pointer.at, |_| true);
+fn begin(editor: &Editor, pointer: Pointer, mut ids: IdSource) -> Option<Box<dyn Gesture>> {
+    let spot = surfaces::spot_at(editor, pointer.at, |_| true);
     // On a wall, the frame's z is the wall's normal.
     let turn = if spot.is_wall() {
         Quat::from_rotation_y(spot.normal.x.atan2(spot.normal.z))
     } else {
         Quat::IDENTITY
     };
-    let frame = Affine3A::from_rotation_translation(turn, editor.snapped_spot(spot, pointer.ctrl));
-    let options = &editor.placing.block;
+    let frame = Affine3A::from_rotation_translation(turn, surfaces::snapped_spot(editor, spot, pointer.ctrl));
+    let options = &editor.placing().block;
     let name = editor.free_entity_name(&if options.subtract {
         "Cut".into()
     } else {
         format!("{:?}", options.shape)
     });
-    let press = Press::new(editor, pointer, editor.pick(pointer.at));
+    let press = ClickOrDrag::new(editor, pointer, hits::pick(editor, pointer.at));
     Some(Box::new(Draw {
         press,
         spot,
@@ -69,25 +58,25 @@ fn thickness(editor: &Editor, spot: Spot) -> Option<f32> {
         origin: spot.point - spot.normal * FAR,
         direction: spot.normal,
     };
-    Some(FAR - editor.cast(back, |id| Some(id) == spot.entity)?.distance).filter(|thickness| *thickness > 1e-3)
+    Some(FAR - space::cast(editor, back, |id| Some(id) == spot.entity)?.distance).filter(|thickness| *thickness > 1e-3)
 }
 
-pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
+fn hover(editor: &Editor, overlay: &mut Overlay) {
     overlay.cursor = Cursor::Crosshair;
-    let what = if editor.placing.block.subtract {
+    let what = if editor.placing().block.subtract {
         "Drag on a block: cut through it"
     } else {
         "Drag on a floor or a wall: draw a block"
     };
     overlay.say(&[what, "Click: select", snap_hint(editor)]);
     if let Some(pointer) = editor.pointer() {
-        let point = editor.snapped_spot(editor.spot(pointer.at, |_| true), pointer.ctrl);
+        let point = surfaces::snapped_spot(editor, surfaces::spot_at(editor, pointer.at, |_| true), pointer.ctrl);
         Sketch::new(editor, overlay).handle(point, Handle::Dot, Ink::Selection);
     }
 }
 
 struct Draw {
-    press: Press,
+    press: ClickOrDrag,
     spot: Spot,
     /// Has the first corner at its origin.
     frame: Affine3A,
@@ -101,12 +90,12 @@ struct Draw {
 impl Draw {
     /// What is filled, and the way that the pointer went, in the frame.
     fn span(&self, editor: &Editor, pointer: Pointer) -> Option<(Aabb, Vec3)> {
-        let (options, step, outwards) = (
-            &editor.placing.block,
-            editor.step(pointer.ctrl),
-            if self.spot.is_wall() { 2 } else { 1 },
-        );
-        let ray = editor.viewpoint().ray(pointer.at).transformed(&self.frame.inverse());
+        let options = &editor.placing().block;
+        let step = surfaces::snap_step(editor, pointer.ctrl);
+        let outwards = if self.spot.is_wall() { 2 } else { 1 };
+        let ray = space::viewpoint(editor)
+            .ray(pointer.at)
+            .transformed(&self.frame.inverse());
         let drag = ray.on_plane(Vec3::ZERO, Vec3::AXES[outwards])?.clamp_length_max(2000.0);
         // A straight drag draws a wall one step thick.
         let mut corner = drag.map(|length| snapped(length.abs(), step).max(step.max(0.05)) * length.signum());
@@ -125,7 +114,7 @@ impl Draw {
             .spot
             .entity
             .filter(|_| options.subtract && self.spot.is_wall())
-            .and_then(|id| editor.branch_box(id));
+            .and_then(|id| space::branch_box(editor, id));
         if let Some(foot) = wall
             .map(|wall| wall.min.y - self.frame.translation.y)
             .filter(|foot| span.min.y < foot + LOWEST_SILL && span.max.y > *foot)
@@ -137,7 +126,10 @@ impl Draw {
 
     /// A cut goes under the block that it is drawn on, so that it moves and is copied with that.
     fn under_wall(&self, editor: &Editor, cut: &Entity) -> Option<Entity> {
-        let scene = editor.scene().filter(|_| editor.placing.block.subtract)?;
+        let scene = editor.scene()?;
+        if !editor.placing().block.subtract {
+            return None;
+        }
         let wall = scene
             .get(self.spot.entity?)
             .filter(|wall| wall.has::<Block>() && wall.part.is_none())?;
@@ -145,14 +137,16 @@ impl Draw {
             scene,
             cut,
             scene.own_place(cut),
-            (Some(wall.id), scene.place(Some(wall.id))),
+            Some(wall.id),
+            scene.place(Some(wall.id)),
         );
         cut.order = last_order(scene, Some(wall.id));
         Some(cut)
     }
 
     fn block(&self, editor: &Editor, (span, drag): (Aabb, Vec3)) -> Entity {
-        let (BlockOptions { shape, subtract, .. }, on_wall) = (editor.placing.block.clone(), self.spot.is_wall());
+        let BlockOptions { shape, subtract, .. } = editor.placing().block.clone();
+        let on_wall = self.spot.is_wall();
         // A ramp rises the way that it was dragged, and a cylinder lies along the normal.
         let turn = match shape {
             BlockShape::Ramp | BlockShape::Stairs if !on_wall && drag.x.abs() > drag.z.abs() => {
@@ -184,15 +178,17 @@ impl Draw {
 
 impl Gesture for Draw {
     fn update(&mut self, editor: &Editor, pointer: Pointer) -> Vec<Effect> {
-        let Some(span) = self
-            .span(editor, pointer)
-            .filter(|_| self.press.is_drag(editor, pointer))
-        else {
+        let Some(span) = self.span(editor, pointer) else {
             return Vec::new();
         };
+        if !self.press.is_drag(editor, pointer) {
+            return Vec::new();
+        }
         self.made = Some(span.0);
         let block = self.block(editor, span);
-        let mut entity = self.under_wall(editor, &block).unwrap_or_else(|| editor.at_home(block));
+        let mut entity = self
+            .under_wall(editor, &block)
+            .unwrap_or_else(|| placement::under_default_parent(editor, block));
         entity.order = editor
             .scene()
             .and_then(|scene| scene.get(self.id))
@@ -216,4 +212,38 @@ impl Gesture for Draw {
         );
         overlay.say(&[snap_hint(editor), "Esc: cancel"]);
     }
+}
+
+/// The faces of the selected block come first.
+fn behaviour() -> ToolBehaviour {
+    let behaviour = handles::behind_handles(
+        |editor, pointer, ids| faces::begin(editor, pointer).or_else(|| begin(editor, pointer, ids)),
+        |editor, overlay| {
+            let mut handles = Overlay::default();
+            let is_on_a_face = faces::hover(editor, &mut handles);
+            if !is_on_a_face {
+                hover(editor, overlay);
+            }
+            overlay.cover_with(handles, is_on_a_face);
+        },
+    );
+    behaviour.usable_while(Editor::is_spatial)
+}
+
+pub(crate) fn register(commands: &mut Commands) {
+    commands
+        .add_tool(Tool::BLOCK, "Draw blocks", behaviour())
+        .menu(menus::BUILDING_TOOLS, 10)
+        .keys(&["B"])
+        .keywords("blockout greybox csg doorway subtract")
+        .scope(Scope::Spatial);
+    commands
+        .add("CutBlocks", "Cut holes with blocks")
+        .menu(menus::BUILDING_OPTIONS, 10)
+        .keys(&["X"])
+        .keywords("blockout greybox csg doorway subtract")
+        .scope(Scope::Spatial)
+        .checked(|editor| editor.placing().block.subtract)
+        .run(|editor| editor.placing_mut().block.subtract ^= true)
+        .run(|editor| editor.set_tool(Tool::BLOCK));
 }

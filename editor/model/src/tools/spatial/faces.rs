@@ -1,9 +1,14 @@
 //! Pushing and pulling the faces of the selected block.
 
 use super::gizmo::Gizmo;
-use super::{Sketch, metres, snap_hint, snapped};
-use crate::Editor;
-use crate::tools::{Cursor, Effect, Gesture, Handle, Ink, Overlay, Pointer, Tool};
+use super::stroke::metres;
+use crate::editor::Editor;
+use crate::editor::tool::{Effect, Gesture};
+use crate::state::tools::overlay::{Cursor, Handle, Ink, Overlay};
+use crate::state::tools::toolbox::{Pointer, Tool};
+use crate::tools::gestures::{snap_hint, snapped};
+use crate::tools::sketch::Sketch;
+use crate::viewport::{space, surfaces};
 use backlot_document::Entity;
 use backlot_document::components::{Block, BlockShape, Transform3d};
 use glam::{Affine3A, Vec2, Vec3};
@@ -25,9 +30,12 @@ struct Subject {
 
 impl Subject {
     fn of(editor: &Editor) -> Option<Self> {
-        let has_handles = matches!(editor.tool(), Tool::Select | Tool::Block)
-            || (editor.tool() == Tool::Move && !editor.view.vertex_snap);
-        let scene = editor.scene().filter(|_| has_handles)?;
+        let has_handles = matches!(editor.tool(), Tool::SELECT | Tool::BLOCK)
+            || (editor.tool() == Tool::MOVE && !editor.view().vertex_snap);
+        let scene = editor.scene()?;
+        if !has_handles {
+            return None;
+        }
         let entity = editor
             .sole_selected()
             .filter(|entity| !scene.is_locked(entity.id) && !scene.is_hidden(entity.id))?;
@@ -46,7 +54,8 @@ impl Subject {
 
     /// Those that can be dragged from here, with their places in the view, the nearest first.
     fn handles(&self, editor: &Editor) -> Vec<(Side, Vec2)> {
-        let (view, pivot) = (editor.viewpoint(), Gizmo::of(editor).map(|gizmo| gizmo.centre));
+        let view = space::viewpoint(editor);
+        let pivot = Gizmo::of(editor).map(|gizmo| gizmo.centre);
         let handle = |side @ (axis, _): Side| {
             let at = view
                 .project(self.middle(side))
@@ -97,8 +106,11 @@ impl Subject {
     }
 }
 
-pub(super) fn begin(editor: &Editor, pointer: Pointer) -> Option<Box<dyn Gesture>> {
-    let subject = Subject::of(editor).filter(|_| !pointer.shift)?;
+pub(crate) fn begin(editor: &Editor, pointer: Pointer) -> Option<Box<dyn Gesture>> {
+    let subject = Subject::of(editor)?;
+    if pointer.shift {
+        return None;
+    }
     Some(Box::new(Pull {
         side: subject.side_at(editor, pointer.at)?,
         subject,
@@ -108,7 +120,7 @@ pub(super) fn begin(editor: &Editor, pointer: Pointer) -> Option<Box<dyn Gesture
 }
 
 /// Returns whether the pointer is on a handle.
-pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) -> bool {
+pub(crate) fn hover(editor: &Editor, overlay: &mut Overlay) -> bool {
     let Some(subject) = Subject::of(editor) else {
         return false;
     };
@@ -129,14 +141,20 @@ struct Pull {
 impl Gesture for Pull {
     fn update(&mut self, editor: &Editor, pointer: Pointer) -> Vec<Effect> {
         self.moved |= pointer.at.distance(self.start) > 3.0;
-        let (Subject { entity, block, matrix }, (axis, side), view) = (&self.subject, self.side, editor.viewpoint());
+        let Subject { entity, block, matrix } = &self.subject;
+        let (axis, side) = self.side;
+        let view = space::viewpoint(editor);
         let way = matrix.transform_vector3(Vec3::AXES[axis] * side);
         let [from, to] =
             [self.start, pointer.at].map(|at| view.ray(at).along_line(self.subject.middle(self.side), way.normalize()));
-        let Some((from, to)) = from.zip(to).filter(|_| self.moved) else {
+        let Some((from, to)) = from.zip(to) else {
             return Vec::new();
         };
-        let (step, mut size) = (editor.step(pointer.ctrl), block.size);
+        if !self.moved {
+            return Vec::new();
+        }
+        let step = surfaces::snap_step(editor, pointer.ctrl);
+        let mut size = block.size;
         let length = snapped(size[axis] * way.length() + to - from, step).max(step.max(THINNEST)) / way.length();
         size[axis] = (length.clamp(THINNEST, 1e5) * 1e4).round() / 1e4;
         // The opposite face stays. The entity stands in the middle of the base, so only the top leaves it where it is.

@@ -1,9 +1,11 @@
 //! The handles that move, rotate and scale the selection in 3D. They keep their size on the screen.
 
-use super::{Sketch, ring};
-use crate::Editor;
-use crate::edits::distance_to_line;
-use crate::tools::{Handle, Ink, Overlay, Shape, Tool};
+use crate::editor::Editor;
+use crate::state::picking::distance_to_line;
+use crate::state::tools::overlay::{Handle, Ink, Overlay, Shape};
+use crate::state::tools::toolbox::Tool;
+use crate::tools::sketch::{Sketch, ring};
+use crate::viewport::space;
 use backlot_sim::Viewpoint;
 use glam::{Quat, Vec2, Vec3};
 
@@ -14,7 +16,7 @@ const GRIP: f32 = 8.0;
 const INKS: [Ink; 3] = [Ink::AxisX, Ink::AxisY, Ink::AxisZ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Part {
+pub(crate) enum Part {
     Axis(usize),
     /// The plane that faces an axis.
     Plane(usize),
@@ -23,7 +25,7 @@ pub(super) enum Part {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Gizmo {
+pub(crate) struct Gizmo {
     pub tool: Tool,
     pub pivot: Vec3,
     pub axes: [Vec3; 3],
@@ -35,14 +37,15 @@ pub(super) struct Gizmo {
 impl Gizmo {
     /// `None` if the tool has no handles, or nothing in view can be moved.
     pub(super) fn of(editor: &Editor) -> Option<Self> {
-        let (tool, view) = (editor.tool(), editor.viewpoint());
-        let snaps = tool == Tool::Move && editor.view.vertex_snap;
-        let (pivot, turn) = editor
-            .chosen()?
-            .pivot
-            .filter(|_| matches!(tool, Tool::Move | Tool::Rotate | Tool::Scale) && !snaps)?;
+        let tool = editor.tool();
+        let view = space::viewpoint(editor);
+        let snaps = tool == Tool::MOVE && editor.view().vertex_snap;
+        let (pivot, turn) = editor.chosen()?.pivot?;
+        if !matches!(tool, Tool::MOVE | Tool::ROTATE | Tool::SCALE) || snaps {
+            return None;
+        }
         // Scale works along an entity's own axes.
-        let turn = if editor.view.local_axes || tool == Tool::Scale {
+        let turn = if editor.view().local_axes || tool == Tool::SCALE {
             turn
         } else {
             Quat::IDENTITY
@@ -98,7 +101,7 @@ impl Gizmo {
                 .filter(|(away, _)| *away <= GRIP)
                 .min_by(|a, b| a.0.total_cmp(&b.0))
         };
-        if self.tool == Tool::Rotate {
+        if self.tool == Tool::ROTATE {
             let arcs = |axis| {
                 self.arcs(axis)
                     .into_iter()
@@ -134,7 +137,7 @@ impl Gizmo {
     pub(super) fn draw(&self, hot: Option<Part>, overlay: &mut Overlay) {
         let ink = |part, usual| if hot == Some(part) { Ink::Selection } else { usual };
         for (axis, usual) in INKS.into_iter().enumerate() {
-            if self.tool == Tool::Rotate {
+            if self.tool == Tool::ROTATE {
                 let arcs = self.arcs(axis);
                 let runs = arcs
                     .chunk_by(|a, b| a[1].distance(b[0]) < 0.5)
@@ -152,7 +155,7 @@ impl Gizmo {
             }
             if let Some(tip) = self.tip(axis) {
                 let ink = ink(Part::Axis(axis), usual);
-                let handle = if self.tool == Tool::Move {
+                let handle = if self.tool == Tool::MOVE {
                     Handle::Arrow((tip - self.centre).normalize())
                 } else {
                     Handle::Square
@@ -162,7 +165,7 @@ impl Gizmo {
                     .extend([Shape::Line([self.centre, tip], ink), Shape::Handle(tip, handle, ink)]);
             }
         }
-        let handle = if self.tool == Tool::Rotate {
+        let handle = if self.tool == Tool::ROTATE {
             Handle::Dot
         } else {
             Handle::Square

@@ -1,9 +1,16 @@
 //! The grid brush, for modular kits: floors in the cells, walls on their edges and pillars on their corners.
 
-use super::Sketch;
 use super::stroke::{Stroke, asset_of, piece_in_hand, pieces_near};
-use crate::Editor;
-use crate::tools::{Cursor, Effect, Gesture, Ink, Overlay, Pointer};
+use crate::editor::command::{Commands, Scope};
+use crate::editor::tool::{Effect, Gesture, ToolBehaviour};
+use crate::editor::{Editor, menus};
+use crate::edits::assets::previews;
+use crate::state::tools::options::{Anchor, KitOptions};
+use crate::state::tools::overlay::{Cursor, Ink, Overlay};
+use crate::state::tools::toolbox::{Pointer, Tool, ToolKind};
+use crate::tools::handles;
+use crate::tools::sketch::Sketch;
+use crate::viewport::{space, surfaces};
 use backlot_document::components::Transform3d;
 use backlot_document::{Aabb, AssetPath, IdSource};
 use glam::{IVec2, Quat, Vec2, Vec3, Vec3Swizzles, vec3};
@@ -11,93 +18,59 @@ use std::collections::HashSet;
 
 /// No drag reaches further than this many cells from where it began.
 const FURTHEST: i32 = 100;
+pub const KIT: Tool = Tool::new("KitTool", ToolKind::Builds);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Anchor {
-    #[default]
-    Cells,
-    Edges,
-    Corners,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct KitOptions {
-    /// The side of a cell in metres.
-    pub cell: f32,
-    /// The height of the floor that is painted on.
-    pub level: f32,
-    pub anchor: Anchor,
-    /// Quarter turns, or on an edge half turns.
-    pub turns: u32,
-    /// Whether `cell` has been taken from a piece, which is done once.
-    pub(crate) measured: bool,
-}
-
-impl Default for KitOptions {
-    fn default() -> Self {
-        Self {
-            cell: 2.0,
-            level: 0.0,
-            anchor: Anchor::Cells,
-            turns: 0,
-            measured: false,
-        }
+/// Gives the two brushes a model, a prefab or an image. Its shape tells the grid brush where it goes.
+pub fn take_piece(editor: &mut Editor, path: &AssetPath) {
+    if editor.placing_mut().piece.replace(path.clone()).as_ref() == Some(path) {
+        return;
     }
-}
-
-impl Editor {
-    /// Gives the two brushes a model, a prefab or an image. Its shape tells the grid brush where it goes.
-    pub fn take_piece(&mut self, path: &AssetPath) {
-        if self.placing.piece.replace(path.clone()).as_ref() == Some(path) {
-            return;
-        }
-        let size = self.extent_of(path, 0).size();
-        self.placing.scatter.spacing = ((size.xz().max_element() * 12.0).ceil() / 10.0).max(0.1);
-        let (long, short, kit) = (size.xz().max_element(), size.xz().min_element(), &mut self.placing.kit);
-        let (is_wall, is_floor) = (short < long * 0.45 && size.y > short, size.y < short * 0.3);
-        if !kit.measured && (is_wall || is_floor) {
-            (kit.cell, kit.measured) = (
-                if long > 0.75 {
-                    (long * 2.0).round() / 2.0
-                } else {
-                    long.max(0.01)
-                },
-                true,
-            );
-        }
-        kit.anchor = match long / kit.cell {
-            0.8.. if is_wall => Anchor::Edges,
-            ..0.8 if size.y > kit.cell * 0.7 => Anchor::Corners,
-            _ => Anchor::Cells,
+    let size = previews::extent_of(editor, path, 0).size();
+    editor.placing_mut().scatter.spacing = ((size.xz().max_element() * 12.0).ceil() / 10.0).max(0.1);
+    let long = size.xz().max_element();
+    let short = size.xz().min_element();
+    let kit = &mut editor.placing_mut().kit;
+    let is_wall = short < long * 0.45 && size.y > short;
+    let is_floor = size.y < short * 0.3;
+    if !kit.measured && (is_wall || is_floor) {
+        kit.cell = if long > 0.75 {
+            (long * 2.0).round() / 2.0
+        } else {
+            long.max(0.01)
         };
+        kit.measured = true;
     }
+    kit.anchor = match long / kit.cell {
+        0.8.. if is_wall => Anchor::Edges,
+        ..0.8 if size.y > kit.cell * 0.7 => Anchor::Corners,
+        _ => Anchor::Cells,
+    };
 }
 
 /// The grid, with the piece in hand.
 struct Grid {
-    options: KitOptions,
-    extent: Aabb,
+    pub(crate) options: KitOptions,
+    pub(crate) extent: Aabb,
 }
 
 impl Grid {
     fn new(editor: &Editor, piece: &AssetPath) -> Self {
         Self {
             options: KitOptions {
-                cell: editor.placing.kit.cell.max(0.01),
-                ..editor.placing.kit.clone()
+                cell: editor.placing().kit.cell.max(0.01),
+                ..editor.placing().kit.clone()
             },
-            extent: editor.extent_of(piece, 0),
+            extent: previews::extent_of(editor, piece, 0),
         }
     }
 
     /// The pointer on the floor, in cells. For a piece that goes on edges, a wall under the pointer stands for its foot.
     fn under(&self, editor: &Editor, at: Vec2) -> Option<Vec2> {
-        let point = editor
-            .viewpoint()
+        let point = space::viewpoint(editor)
             .ray(at)
             .on_plane(Vec3::Y * self.options.level, Vec3::Y)?;
         let storey = self.options.level..self.options.level + self.extent.size().y;
-        let wall = (self.options.anchor == Anchor::Edges).then(|| editor.spot(at, |_| true));
+        let wall = (self.options.anchor == Anchor::Edges).then(|| surfaces::spot_at(editor, at, |_| true));
         let point = wall
             .filter(|spot| spot.is_wall() && storey.contains(&spot.point.y))
             .map_or(point, |spot| spot.point);
@@ -108,22 +81,22 @@ impl Grid {
     /// Cells and corners fill a rectangle. Edges run in a line, or round a room if the drag spans cells both ways.
     fn places(&self, from: Vec2, to: Vec2) -> Vec<IVec2> {
         let to = to.clamp(from - FURTHEST as f32, from + FURTHEST as f32);
-        let (cell, corner) = (
-            |at: Vec2| at.floor().as_ivec2() * 2 + 1,
-            |at: Vec2| at.round().as_ivec2() * 2,
-        );
+        let cell = |at: Vec2| at.floor().as_ivec2() * 2 + 1;
+        let corner = |at: Vec2| at.round().as_ivec2() * 2;
         let between = |a: IVec2, b: IVec2| backlot_document::CellRect::spanning(a, b).cells();
         let like = |a: IVec2, b: IVec2| between(a, b).filter(move |at| (at - a) % 2 == IVec2::ZERO).collect();
         match self.options.anchor {
             Anchor::Cells => like(cell(from), cell(to)),
             Anchor::Corners => like(corner(from), corner(to)),
             Anchor::Edges if corner(from) == corner(to) || from.distance(to) < 0.5 => {
-                let (off_line, mut edge) = ((from - from.round()).abs(), cell(from));
+                let off_line = (from - from.round()).abs();
+                let mut edge = cell(from);
                 edge[off_line.min_position()] = corner(from)[off_line.min_position()];
                 vec![edge]
             }
             Anchor::Edges => {
-                let (a, b) = (corner(from), corner(to));
+                let a = corner(from);
+                let b = corner(to);
                 let on_rim = |at: &IVec2| (at.x + at.y) % 2 != 0 && (at.cmpeq(a) | at.cmpeq(b)).any();
                 between(a, b).filter(on_rim).collect()
             }
@@ -163,7 +136,8 @@ impl Grid {
 
     fn draw(&self, editor: &Editor, about: Vec2, ink: Ink, overlay: &mut Overlay) {
         const AROUND: i32 = 2;
-        let (first, mut sketch) = (about.floor().as_ivec2() * 2, Sketch::new(editor, overlay));
+        let first = about.floor().as_ivec2() * 2;
+        let mut sketch = Sketch::new(editor, overlay);
         for line in -AROUND..=AROUND + 1 {
             for (across, along) in [(IVec2::X, IVec2::Y), (IVec2::Y, IVec2::X)] {
                 sketch.line(
@@ -175,7 +149,7 @@ impl Grid {
     }
 }
 
-pub(super) fn begin(editor: &Editor, pointer: Pointer, ids: IdSource) -> Option<Box<dyn Gesture>> {
+fn begin(editor: &Editor, pointer: Pointer, ids: IdSource) -> Option<Box<dyn Gesture>> {
     let stroke = Stroke::new(editor, pointer.shift, ids)?;
     let grid = Grid::new(editor, &stroke.piece);
     let from = grid.under(editor, pointer.at)?;
@@ -187,7 +161,7 @@ pub(super) fn begin(editor: &Editor, pointer: Pointer, ids: IdSource) -> Option<
     }))
 }
 
-pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
+fn hover(editor: &Editor, overlay: &mut Overlay) {
     let Some(piece) = piece_in_hand(editor, overlay) else {
         return;
     };
@@ -210,10 +184,12 @@ pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
         if pointer.shift { Ink::Erase } else { Ink::Guide },
         overlay,
     );
-    let place = grid.places(under, under).pop().filter(|_| !pointer.shift);
-    overlay.piece = editor
-        .previewed(piece, 0)
-        .zip(place.map(|place| grid.transform(place).matrix()));
+    let place = if pointer.shift {
+        None
+    } else {
+        grid.places(under, under).pop()
+    };
+    overlay.piece = previews::preview_world(editor, piece, 0).zip(place.map(|place| grid.transform(place).matrix()));
 }
 
 /// Places its pieces on release.
@@ -232,21 +208,26 @@ impl Gesture for Lay {
 
     /// A piece takes the place of one of about its size, as a doorway does of a wall, and leaves a floor alone.
     fn release(&mut self, editor: &Editor) -> Vec<Effect> {
-        let (mut places, mut gone, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        let mut places = Vec::new();
+        let mut gone = Vec::new();
+        let mut seen = HashSet::new();
         for place in self
             .grid
             .places(self.from, self.to)
             .into_iter()
             .map(|place| self.grid.transform(place))
         {
-            let (covered, cell) = (self.grid.extent.transformed(&place.matrix()), self.grid.options.cell);
+            let covered = self.grid.extent.transformed(&place.matrix());
+            let cell = self.grid.options.cell;
             let alike = |other: Aabb| {
                 [other.min - covered.min, other.max - covered.max]
                     .iter()
                     .all(|by| by.abs().max_element() < covered.size().max_element().min(cell) * 0.2)
             };
             let mut there = pieces_near(editor, covered.centre(), cell * 0.25);
-            there.retain(|(entity, _)| editor.branch_box(entity.id).is_some_and(alike) && seen.insert(entity.id));
+            there.retain(|(entity, _)| {
+                space::branch_box(editor, entity.id).is_some_and(alike) && seen.insert(entity.id)
+            });
             let same = |entity: &backlot_document::Entity| {
                 asset_of(entity) == Some(&self.stroke.piece) && entity.transform3d() == place
             };
@@ -264,23 +245,17 @@ impl Gesture for Lay {
 
     fn overlay(&self, editor: &Editor, overlay: &mut Overlay) {
         const MOST_SHOWN: usize = 400;
-        let (places, ink) = (
-            self.grid.places(self.from, self.to),
-            if self.stroke.erases { Ink::Erase } else { Ink::Selection },
-        );
+        let places = self.grid.places(self.from, self.to);
+        let ink = if self.stroke.erases { Ink::Erase } else { Ink::Selection };
         self.grid.draw(editor, self.to, Ink::Guide, overlay);
         let mut sketch = Sketch::new(editor, overlay);
         let covered = |place: &IVec2| self.grid.extent.transformed(&self.grid.transform(*place).matrix());
-        match places.len() {
-            ..MOST_SHOWN => places
-                .iter()
-                .for_each(|place| sketch.cuboid(covered(place), &Default::default(), ink)),
-            _ => places
-                .iter()
-                .map(covered)
-                .reduce(Aabb::union)
-                .into_iter()
-                .for_each(|all| sketch.cuboid(all, &Default::default(), ink)),
+        if places.len() < MOST_SHOWN {
+            for place in places.iter() {
+                sketch.cuboid(covered(place), &Default::default(), ink);
+            }
+        } else if let Some(all) = places.iter().map(covered).reduce(Aabb::union) {
+            sketch.cuboid(all, &Default::default(), ink);
         }
         overlay.cursor = Cursor::Crosshair;
         overlay.hint.push(format!(
@@ -290,4 +265,26 @@ impl Gesture for Lay {
         ));
         overlay.say(&["Esc: cancel"]);
     }
+}
+
+fn behaviour() -> ToolBehaviour {
+    handles::behind_handles(begin, hover)
+        .usable_while(Editor::is_spatial)
+        .after_gesture(|editor| editor.view_mut().kit_cell = Some(editor.placing().kit.cell))
+}
+
+pub(crate) fn register(commands: &mut Commands) {
+    commands
+        .add_tool(KIT, "Grid brush", behaviour())
+        .menu(menus::BUILDING_TOOLS, 20)
+        .keys(&["P"])
+        .keywords("modular kit gridmap")
+        .scope(Scope::Spatial);
+    commands
+        .add("TurnPiece", "Turn the grid brush's piece")
+        .menu(menus::BUILDING_OPTIONS, 20)
+        .keys(&["Z"])
+        .scope(Scope::Spatial)
+        .when(|editor| editor.tool() == KIT)
+        .run(|editor| editor.placing_mut().kit.turns = (editor.placing().kit.turns + 1) % 4);
 }

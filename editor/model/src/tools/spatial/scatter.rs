@@ -1,10 +1,17 @@
 //! The scatter brush: strews copies over the surfaces under it, each turned and scaled by chance.
 
 use super::stroke::{Stroke, asset_of, piece_in_hand, pieces_near};
-use super::{Sketch, ring};
-use crate::Editor;
-use crate::space::Spot;
-use crate::tools::{Cursor, Effect, Gesture, Ink, Overlay, Pointer};
+use crate::editor::command::{Commands, Scope};
+use crate::editor::tool::{Effect, Gesture, ToolBehaviour};
+use crate::editor::{Editor, menus};
+use crate::edits::assets::previews;
+use crate::state::tools::options::ScatterOptions;
+use crate::state::tools::overlay::{Cursor, Ink, Overlay};
+use crate::state::tools::toolbox::{Pointer, Tool, ToolKind};
+use crate::tools::handles;
+use crate::tools::sketch::{Sketch, ring};
+use crate::viewport::space;
+use crate::viewport::surfaces::{self, Spot};
 use backlot_document::components::Transform3d;
 use backlot_document::{AssetPath, Id, IdSource, Ray, noise};
 use glam::{IVec2, Quat, Vec2, Vec3};
@@ -12,30 +19,7 @@ use std::f32::consts::TAU;
 
 /// The most places that one dab tries.
 const MOST_TRIES: f32 = 400.0;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct ScatterOptions {
-    /// In metres, as is the least distance between two copies.
-    pub radius: f32,
-    pub spacing: f32,
-    /// The smallest and the largest.
-    pub scale: [f32; 2],
-    pub random_turn: bool,
-    /// Leans each copy with the ground under it.
-    pub follow_slope: bool,
-}
-
-impl Default for ScatterOptions {
-    fn default() -> Self {
-        Self {
-            radius: 2.0,
-            spacing: 1.5,
-            scale: [0.8, 1.2],
-            random_turn: true,
-            follow_slope: false,
-        }
-    }
-}
+pub const SCATTER: Tool = Tool::new("ScatterTool", ToolKind::Builds);
 
 /// Copies do not land on one another.
 fn is_ground(editor: &Editor, piece: &AssetPath, id: Id) -> bool {
@@ -48,14 +32,14 @@ fn is_ground(editor: &Editor, piece: &AssetPath, id: Id) -> bool {
 fn draw(editor: &Editor, piece: &AssetPath, erases: bool, overlay: &mut Overlay) {
     if let Some(spot) = editor
         .pointer()
-        .map(|pointer| editor.spot(pointer.at, |id| is_ground(editor, piece, id)))
+        .map(|pointer| surfaces::spot_at(editor, pointer.at, |id| is_ground(editor, piece, id)))
     {
-        let rim = ring(spot.point, spot.normal, editor.placing.scatter.radius);
+        let rim = ring(spot.point, spot.normal, editor.placing().scatter.radius);
         Sketch::new(editor, overlay).outline(&rim, if erases { Ink::Erase } else { Ink::Selection });
     }
 }
 
-pub(super) fn begin(editor: &Editor, pointer: Pointer, ids: IdSource) -> Option<Box<dyn Gesture>> {
+fn begin(editor: &Editor, pointer: Pointer, ids: IdSource) -> Option<Box<dyn Gesture>> {
     let stroke = Stroke::new(editor, pointer.shift, ids)?;
     Some(Box::new(Strew {
         stroke,
@@ -65,7 +49,7 @@ pub(super) fn begin(editor: &Editor, pointer: Pointer, ids: IdSource) -> Option<
     }))
 }
 
-pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
+fn hover(editor: &Editor, overlay: &mut Overlay) {
     if let Some(piece) = piece_in_hand(editor, overlay) {
         draw(
             editor,
@@ -93,28 +77,27 @@ impl Strew {
 
     /// A place on the ground within the brush, by chance.
     fn place(&mut self, editor: &Editor, spot: Spot) -> Option<Transform3d> {
-        let (options, (across, along)) = (&editor.placing.scatter, spot.normal.any_orthonormal_pair());
+        let options = &editor.placing().scatter;
+        let (across, along) = spot.normal.any_orthonormal_pair();
         let offset = Vec2::from_angle(self.roll() * TAU) * self.roll().sqrt() * options.radius;
         let over = spot.point + across * offset.x + along * offset.y;
         let ray = Ray {
             origin: over + spot.normal * options.radius.min(1.0),
             direction: -spot.normal,
         };
-        let touch = editor
-            .cast(ray, |id| is_ground(editor, &self.stroke.piece, id))
+        let touch = space::cast(editor, ray, |id| is_ground(editor, &self.stroke.piece, id))
             .filter(|touch| touch.distance <= 2.0 * options.radius);
         let (point, normal) = touch
             .map(|touch| (touch.point, touch.normal))
             .or(spot.entity.is_none().then_some((over, Vec3::Y)))?;
         // Nothing stands upright on a wall, behind one, or so near to one that it reaches into it.
-        let size = editor.extent_of(&self.stroke.piece, 0).size();
+        let size = previews::extent_of(editor, &self.stroke.piece, 0).size();
         let is_clear = |from: Vec3, by: Vec3| {
             let ray = Ray {
                 origin: from + Vec3::Y * size.y / 2.0,
                 direction: by.normalize_or(Vec3::Y),
             };
-            let wall = editor
-                .cast(ray, |id| is_ground(editor, &self.stroke.piece, id))
+            let wall = space::cast(editor, ray, |id| is_ground(editor, &self.stroke.piece, id))
                 .filter(|touch| touch.normal.y < 0.5);
             wall.is_none_or(|wall| wall.distance > by.length())
         };
@@ -122,7 +105,9 @@ impl Strew {
             .into_iter()
             .map(|way| way * size.x.max(size.z) / 2.0);
         let stands = normal.y > 0.5 && is_clear(spot.point, point - spot.point) && sides.all(|by| is_clear(point, by));
-        (stands || options.follow_slope).then_some(())?;
+        if !stands && !options.follow_slope {
+            return None;
+        }
         let lean = if options.follow_slope {
             Quat::from_rotation_arc(Vec3::Y, normal)
         } else {
@@ -145,8 +130,8 @@ impl Strew {
 
 impl Gesture for Strew {
     fn update(&mut self, editor: &Editor, pointer: Pointer) -> Vec<Effect> {
-        let ScatterOptions { radius, spacing, .. } = editor.placing.scatter;
-        let spot = editor.spot(pointer.at, |id| is_ground(editor, &self.stroke.piece, id));
+        let ScatterOptions { radius, spacing, .. } = editor.placing().scatter;
+        let spot = surfaces::spot_at(editor, pointer.at, |id| is_ground(editor, &self.stroke.piece, id));
         if self.last.is_some_and(|last| last.distance(spot.point) < radius / 3.0) {
             return Vec::new();
         }
@@ -158,10 +143,11 @@ impl Gesture for Strew {
             return self.stroke.effects(
                 editor,
                 Vec::new(),
-                &Vec::from_iter(under.map(|(entity, _)| entity.clone())),
+                &under.map(|(entity, _)| entity.clone()).collect::<Vec<_>>(),
             );
         }
-        let (mut taken, mut places): (Vec<Vec3>, _) = (copies.into_iter().map(|(_, at)| at).collect(), Vec::new());
+        let mut taken: Vec<Vec3> = copies.into_iter().map(|(_, at)| at).collect();
+        let mut places = Vec::new();
         for _ in 0..(3.0 * (radius / spacing.max(0.01)).powi(2)).clamp(2.0, MOST_TRIES) as u32 {
             let place = self
                 .place(editor, spot)
@@ -181,4 +167,16 @@ impl Gesture for Strew {
         overlay.cursor = Cursor::Crosshair;
         overlay.say(&["Esc: cancel"]);
     }
+}
+
+fn behaviour() -> ToolBehaviour {
+    handles::behind_handles(begin, hover).usable_while(Editor::is_spatial)
+}
+
+pub(crate) fn register(commands: &mut Commands) {
+    commands
+        .add_tool(SCATTER, "Scatter brush", behaviour())
+        .menu(menus::BUILDING_TOOLS, 30)
+        .keys(&["Shift+P"])
+        .scope(Scope::Spatial);
 }

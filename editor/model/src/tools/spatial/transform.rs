@@ -1,11 +1,16 @@
 //! Selecting, moving, rotating and scaling entities in 3D.
 
 use super::gizmo::{Gizmo, Part, REACH};
-use super::{Sketch, metres, snap_hint, snapped};
-use crate::Editor;
+use super::stroke::metres;
+use crate::editor::Editor;
+use crate::editor::tool::{Effect, Gesture};
+use crate::edits::entities::arrange;
 use crate::edits::placement::{rehomed, shifted};
-use crate::tools::objects::{ANGLE_STEP, BoxSelect, Press, SCALE_STEP, verb};
-use crate::tools::{Cursor, Effect, Gesture, Handle, Ink, Overlay, Pointer, Tool};
+use crate::state::tools::overlay::{Cursor, Handle, Ink, Overlay};
+use crate::state::tools::toolbox::{Pointer, Tool};
+use crate::tools::gestures::{ANGLE_STEP, BoxSelect, ClickOrDrag, SCALE_STEP, snap_hint, snapped, verb};
+use crate::tools::sketch::Sketch;
+use crate::viewport::{hits, space, surfaces};
 use backlot_document::components::Transform3d;
 use backlot_document::{Aabb, Entity, Id, Ray, Scene};
 use glam::{Affine3A, Quat, Vec2, Vec3};
@@ -19,7 +24,8 @@ const MOST_CORNERS: usize = 20_000;
 /// The vertex nearest to the pointer, of the wanted object under it.
 fn vertex_at(editor: &Editor, at: Vec2, wanted: impl Fn(Id) -> bool) -> Option<Vec3> {
     const AROUND: f32 = 10.0;
-    let (view, space) = (editor.viewpoint(), editor.world()?.space());
+    let view = space::viewpoint(editor);
+    let space = editor.world()?.space();
     // A corner lies on the outline, so the pointer is as often just beside the object as on it.
     let tries = [
         Vec2::ZERO,
@@ -50,7 +56,7 @@ fn vertex_at(editor: &Editor, at: Vec2, wanted: impl Fn(Id) -> bool) -> Option<V
     };
     let touches = tries
         .into_iter()
-        .filter_map(|shift| editor.cast(view.ray(at + shift * AROUND), &wanted));
+        .filter_map(|shift| space::cast(editor, view.ray(at + shift * AROUND), &wanted));
     touches
         .filter_map(corners)
         .min_by(|a, b| a.0.total_cmp(&b.0))
@@ -58,12 +64,13 @@ fn vertex_at(editor: &Editor, at: Vec2, wanted: impl Fn(Id) -> bool) -> Option<V
 }
 
 fn snaps_vertices(editor: &Editor) -> bool {
-    editor.view.vertex_snap && editor.tool() == Tool::Move
+    editor.view().vertex_snap && editor.tool() == Tool::MOVE
 }
 
-pub(super) fn begin(editor: &Editor, pointer: Pointer) -> Option<Box<dyn Gesture>> {
-    let (clicked, gizmo) = (editor.pick(pointer.at), Gizmo::of(editor).filter(|_| !pointer.shift));
-    let press = Press::new(editor, pointer, clicked);
+pub(crate) fn begin(editor: &Editor, pointer: Pointer) -> Option<Box<dyn Gesture>> {
+    let clicked = hits::pick(editor, pointer.at);
+    let gizmo = if pointer.shift { None } else { Gizmo::of(editor) };
+    let press = ClickOrDrag::new(editor, pointer, clicked);
     let vertex = snaps_vertices(editor)
         .then(|| vertex_at(editor, pointer.at, |id| editor.is_carried(id)))
         .flatten();
@@ -74,8 +81,10 @@ pub(super) fn begin(editor: &Editor, pointer: Pointer) -> Option<Box<dyn Gesture
     ) {
         (Some((part, gizmo)), _) => Grip::Handle(Box::new(gizmo), part),
         (None, Some(vertex)) => Grip::Vertex(vertex),
-        _ if editor.tool() == Tool::Move && !pointer.shift && clicked.is_some_and(|id| editor.is_carried(id)) => {
-            let touch = editor.cast(editor.viewpoint().ray(pointer.at), |id| editor.is_carried(id));
+        _ if editor.tool() == Tool::MOVE && !pointer.shift && clicked.is_some_and(|id| editor.is_carried(id)) => {
+            let touch = space::cast(editor, space::viewpoint(editor).ray(pointer.at), |id| {
+                editor.is_carried(id)
+            });
             Grip::Body(
                 touch
                     .map(|touch| touch.point)
@@ -93,19 +102,22 @@ pub(super) fn begin(editor: &Editor, pointer: Pointer) -> Option<Box<dyn Gesture
     }))
 }
 
-pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
-    let (gizmo, at) = (Gizmo::of(editor), editor.pointer().map(|pointer| pointer.at));
+pub(crate) fn hover(editor: &Editor, overlay: &mut Overlay) {
+    let gizmo = Gizmo::of(editor);
+    let at = editor.pointer().map(|pointer| pointer.at);
     let part = gizmo.as_ref().zip(at).and_then(|(gizmo, at)| gizmo.part_at(at));
-    gizmo.iter().for_each(|gizmo| gizmo.draw(part, overlay));
+    if let Some(gizmo) = &gizmo {
+        gizmo.draw(part, overlay);
+    }
     let vertex = at
         .filter(|_| snaps_vertices(editor))
         .and_then(|at| vertex_at(editor, at, |id| editor.is_carried(id)));
-    let under = at.and_then(|at| editor.scene()?.get(editor.pick(at)?));
+    let under = at.and_then(|at| editor.scene()?.get(hits::pick(editor, at)?));
     match (part, vertex, under) {
         (Some(part), ..) => {
             overlay.cursor = Cursor::Grab;
             overlay.hint.push(match (part, editor.tool()) {
-                (Part::Centre, Tool::Move) => "Drag to move onto the surface under the pointer".into(),
+                (Part::Centre, Tool::MOVE) => "Drag to move onto the surface under the pointer".into(),
                 (_, tool) => format!("Drag to {}", verb(tool).to_lowercase()),
             });
         }
@@ -114,7 +126,7 @@ pub(super) fn hover(editor: &Editor, overlay: &mut Overlay) {
             overlay.say(&["Drag this corner onto a corner of something else"]);
         }
         (.., Some(entity)) => {
-            let moves = editor.is_carried(entity.id) && editor.tool() == Tool::Move;
+            let moves = editor.is_carried(entity.id) && editor.tool() == Tool::MOVE;
             overlay.hint.push(if moves {
                 "Drag: slide".into()
             } else {
@@ -147,7 +159,7 @@ enum Grip {
 }
 
 struct Drag {
-    press: Press,
+    press: ClickOrDrag,
     grip: Grip,
     /// The entities as they were, and for a drag over surfaces what they covered. Taken once the drag begins.
     originals: Option<(Vec<Arc<Entity>>, Aabb)>,
@@ -161,31 +173,27 @@ impl Drag {
         if let Grip::Handle(gizmo, _) = &self.grip {
             gizmo.tool
         } else {
-            Tool::Move
+            Tool::MOVE
         }
     }
 
     /// How far the pointer has gone on the plane through a point that faces one of some axes, snapped along the others.
-    fn slide(
-        &self,
-        editor: &Editor,
-        pointer: Pointer,
-        (through, axes, facing): (Vec3, [Vec3; 3], usize),
-    ) -> Option<Vec3> {
-        let view = editor.viewpoint();
+    fn slide(&self, editor: &Editor, pointer: Pointer, through: Vec3, axes: [Vec3; 3], facing: usize) -> Option<Vec3> {
+        let view = space::viewpoint(editor);
         let [from, to] = [self.press.start.at, pointer.at].map(|at| view.ray(at).on_plane(through, axes[facing]));
         let by = (to? - from?).clamp_length_max(view.position.distance(through) * FURTHEST);
         Some(
             [1, 2]
                 .map(|next| axes[(facing + next) % 3])
                 .into_iter()
-                .map(|axis| axis * snapped(by.dot(axis), editor.step(pointer.ctrl)))
+                .map(|axis| axis * snapped(by.dot(axis), surfaces::snap_step(editor, pointer.ctrl)))
                 .sum(),
         )
     }
 
     fn offset(&mut self, editor: &Editor, pointer: Pointer, covered: Aabb) -> Option<Vec3> {
-        let (view, others) = (editor.viewpoint(), |id| !editor.is_carried(id));
+        let view = space::viewpoint(editor);
+        let others = |id| !editor.is_carried(id);
         let facing = if view.forward().y.abs() < 0.1 {
             view.forward().abs().max_position()
         } else {
@@ -196,24 +204,30 @@ impl Drag {
                 let [from, to] =
                     [self.press.start.at, pointer.at].map(|at| view.ray(at).along_line(gizmo.pivot, gizmo.axes[*axis]));
                 let most = view.position.distance(gizmo.pivot) * FURTHEST;
-                Some(gizmo.axes[*axis] * snapped((to? - from?).clamp(-most, most), editor.step(pointer.ctrl)))
+                Some(
+                    gizmo.axes[*axis]
+                        * snapped(
+                            (to? - from?).clamp(-most, most),
+                            surfaces::snap_step(editor, pointer.ctrl),
+                        ),
+                )
             }
-            Grip::Handle(gizmo, Part::Plane(axis)) => self.slide(editor, pointer, (gizmo.pivot, gizmo.axes, *axis)),
+            Grip::Handle(gizmo, Part::Plane(axis)) => self.slide(editor, pointer, gizmo.pivot, gizmo.axes, *axis),
             Grip::Handle(gizmo, _) => {
-                let spot = editor.spot(pointer.at, others);
+                let spot = surfaces::spot_at(editor, pointer.at, others);
                 let behind = covered
                     .corners()
                     .into_iter()
                     .map(|corner| (gizmo.pivot - corner).dot(spot.normal))
                     .fold(0.0, f32::max);
-                Some(editor.snapped_spot(spot, pointer.ctrl) + spot.normal * behind - gizmo.pivot)
+                Some(surfaces::snapped_spot(editor, spot, pointer.ctrl) + spot.normal * behind - gizmo.pivot)
             }
-            Grip::Body(point) => self.slide(editor, pointer, (*point, Vec3::AXES, facing)),
+            Grip::Body(point) => self.slide(editor, pointer, *point, Vec3::AXES, facing),
             Grip::Vertex(vertex) => {
                 self.landed = vertex_at(editor, pointer.at, others);
                 self.landed
                     .map(|onto| onto - vertex)
-                    .or_else(|| self.slide(editor, pointer, (*vertex, Vec3::AXES, facing)))
+                    .or_else(|| self.slide(editor, pointer, *vertex, Vec3::AXES, facing))
             }
         }
     }
@@ -238,9 +252,14 @@ impl Drag {
         entities: &[Arc<Entity>],
         covered: Aabb,
     ) -> Option<Vec<Entity>> {
-        let (scene, step) = (editor.scene()?, |coarse, fine| {
-            if editor.view.snap != pointer.ctrl { coarse } else { fine }
-        });
+        let scene = editor.scene()?;
+        let step = |coarse, fine| {
+            if editor.view().snap != pointer.ctrl {
+                coarse
+            } else {
+                fine
+            }
+        };
         let arm = |entity: &Entity, pivot: Vec3| {
             scene
                 .matrix3d(entity.parent)
@@ -249,7 +268,8 @@ impl Drag {
         };
         match &self.grip {
             Grip::Handle(gizmo, Part::Ring(axis)) => {
-                let (axis, pivot) = (gizmo.axes[*axis], gizmo.pivot);
+                let axis = gizmo.axes[*axis];
+                let pivot = gizmo.pivot;
                 let angle = snapped(self.angle(gizmo, axis, pointer.at)?, step(ANGLE_STEP, 1.0));
                 self.readout = format!("{}°", angle + 0.0);
                 Some(
@@ -259,7 +279,7 @@ impl Drag {
                         .collect(),
                 )
             }
-            Grip::Handle(gizmo, part) if gizmo.tool == Tool::Scale => {
+            Grip::Handle(gizmo, part) if gizmo.tool == Tool::SCALE => {
                 let outwards = (self.press.start.at - gizmo.centre).normalize_or_zero();
                 let (way, axes) = match *part {
                     Part::Axis(axis) => (outwards, Vec3::AXES[axis]),
@@ -301,25 +321,29 @@ impl Drag {
 
 /// Something that hangs with its back to a wall, turned to hang on the wall under the pointer.
 fn rehung(editor: &Editor, entity: &Entity, covered: Aabb, pointer: Pointer) -> Option<Entity> {
-    let (scene, others) = (editor.scene()?, |id| !editor.is_carried(id));
+    let scene = editor.scene()?;
+    let others = |id| !editor.is_carried(id);
     let old = scene.matrix3d(entity.parent) * entity.transform3d().matrix();
-    let (origin, front) = (Vec3::from(old.translation), Vec3::from(old.z_axis).try_normalize()?);
+    let origin = Vec3::from(old.translation);
+    let front = Vec3::from(old.z_axis).try_normalize()?;
     let depth = covered
         .corners()
         .into_iter()
         .map(|corner| (origin - corner).dot(front))
         .fold(0.0, f32::max);
-    let wall = editor.cast(
+    let wall = space::cast(
+        editor,
         Ray {
             origin: origin + front * 0.2,
             direction: -front,
         },
         others,
     )?;
-    let spot = Some(editor.spot(pointer.at, others)).filter(|spot| spot.is_wall() && wall.distance < depth + 0.35)?;
+    let spot = Some(surfaces::spot_at(editor, pointer.at, others))
+        .filter(|spot| spot.is_wall() && wall.distance < depth + 0.35)?;
     let outwards = spot.normal.with_y(0.0).normalize();
     let turn = Affine3A::from_rotation_y(outwards.x.atan2(outwards.z) - front.x.atan2(front.z));
-    let position = editor.snapped_spot(spot, pointer.ctrl) + outwards * (wall.distance - 0.2);
+    let position = surfaces::snapped_spot(editor, spot, pointer.ctrl) + outwards * (wall.distance - 0.2);
     let place = Affine3A {
         translation: position.into(),
         ..turn * old
@@ -328,7 +352,8 @@ fn rehung(editor: &Editor, entity: &Entity, covered: Aabb, pointer: Pointer) -> 
         scene,
         entity,
         place,
-        (entity.parent, scene.matrix3d(entity.parent)),
+        entity.parent,
+        scene.matrix3d(entity.parent),
     ))
 }
 
@@ -337,11 +362,10 @@ fn turned(scene: &Scene, entity: &Entity, arm: Vec3, axis: Vec3, angle: f32) -> 
     if angle == 0.0 {
         return entity.clone();
     }
-    let (above, entity) = (
-        scene.matrix3d(entity.parent).matrix3,
-        shifted(scene, entity, Quat::from_axis_angle(axis, angle) * arm - arm),
-    );
-    let (transform, axis) = (entity.transform3d(), (above.inverse() * axis).normalize_or(axis));
+    let above = scene.matrix3d(entity.parent).matrix3;
+    let entity = shifted(scene, entity, Quat::from_axis_angle(axis, angle) * arm - arm);
+    let transform = entity.transform3d();
+    let axis = (above.inverse() * axis).normalize_or(axis);
     entity.with(transform.turned(Quat::from_axis_angle(axis, angle * above.determinant().signum()) * transform.turn()))
 }
 
@@ -351,17 +375,21 @@ impl Gesture for Drag {
             return Vec::new();
         }
         let (entities, covered) = self.originals.take().unwrap_or_else(|| {
-            let (entities, over_surfaces) = (editor.dragged(), matches!(self.grip, Grip::Handle(_, Part::Centre)));
+            let entities = arrange::dragged_entities(editor);
+            let over_surfaces = matches!(self.grip, Grip::Handle(_, Part::Centre));
             let covered = entities
                 .iter()
                 .filter(|_| over_surfaces)
-                .filter_map(|entity| editor.branch_box(entity.id))
+                .filter_map(|entity| space::branch_box(editor, entity.id))
                 .reduce(Aabb::union);
             (entities, covered.unwrap_or_default())
         });
         let changed = self.changed(editor, pointer, &entities, covered);
         self.originals = Some((entities, covered));
-        Vec::from_iter(changed.map(|changed| Effect::Patches(editor.put(changed))))
+        match changed {
+            Some(changed) => vec![Effect::Patches(editor.put(changed))],
+            None => Vec::new(),
+        }
     }
 
     fn release(&mut self, _: &Editor) -> Vec<Effect> {
@@ -382,14 +410,16 @@ impl Gesture for Drag {
         } else {
             None
         };
-        Gizmo::of(editor).into_iter().for_each(|gizmo| gizmo.draw(hot, overlay));
-        self.landed
-            .into_iter()
-            .for_each(|vertex| Sketch::new(editor, overlay).handle(vertex, Handle::Square, Ink::Selection));
+        if let Some(gizmo) = Gizmo::of(editor) {
+            gizmo.draw(hot, overlay);
+        }
+        if let Some(vertex) = self.landed {
+            Sketch::new(editor, overlay).handle(vertex, Handle::Square, Ink::Selection);
+        }
         overlay.cursor = Cursor::Move;
         overlay.hint.push(format!("{} {}", verb(self.tool()), self.readout));
         overlay.say(&[snap_hint(editor)]);
-        overlay.say(if self.tool() == Tool::Scale {
+        overlay.say(if self.tool() == Tool::SCALE {
             &["Shift: all axes", "Esc: cancel"]
         } else {
             &["Esc: cancel"]

@@ -60,7 +60,7 @@ impl Images<'_, '_> {
         copied
             .map_err(|error| {
                 self.builder
-                    .warn(self.file, format!("images[{index}] is left out: {}", error.cause))
+                    .warn(self.file, format!("images[{index}] is left out: {}", error.cause()))
             })
             .ok()
     }

@@ -18,7 +18,7 @@ use file::{File, without_panics};
 use std::collections::HashSet;
 use std::path::Path;
 
-const READER: Reader = |bytes, _| read(bytes, &mut Vec::new()).map_err(|fault| fault.to_string());
+const READER: Reader = |bytes, _| read(bytes, &mut Vec::new()).map_err(Into::into);
 
 pub(super) struct Gltf;
 

@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 /// Its people are 72 units tall.
 const INCH: f32 = 0.0254;
-const READER: Reader = |bytes, _| read(bytes).map_err(|fault| fault.to_string());
+const READER: Reader = |bytes, _| read(bytes).map_err(Into::into);
 
 pub(super) struct GoldSrc;
 

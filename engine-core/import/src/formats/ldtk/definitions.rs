@@ -3,7 +3,7 @@
 use super::loose::Loose;
 use crate::builder::Builder;
 use backlot_document::{
-    AssetPath, Checker, Color, CustomField, CustomKind, Grid, ImageSettings, Rule, TileId, TileSet, TileValue,
+    AssetPath, Checker, Color, CustomField, CustomKind, Grid, ImageSettings, TileId, TileRule, TileSet, TileValue,
 };
 use glam::{IVec2, UVec2, uvec2};
 use serde_json::Value;
@@ -112,7 +112,7 @@ impl<'a> Definitions<'a> {
                 self.file,
                 format!("the rules of \"{name}\" with patterns larger than 7×7 are not kept"),
             );
-            set.rules.retain(Rule::is_well_formed);
+            set.rules.retain(TileRule::is_well_formed);
         }
         if !layer["autoTilesKilledByOtherLayerUid"].is_null() {
             builder.warn(
@@ -193,7 +193,7 @@ fn sheet(file: &Path, listed: &Value, builder: &mut Builder) -> Option<Sheet> {
     Some(sheet)
 }
 
-fn rule(listed: &Value, group: &Value, sheet: &Sheet) -> Rule {
+fn rule(listed: &Value, group: &Value, sheet: &Sheet) -> TileRule {
     let tiles = |ids: &[Value]| ids.iter().filter_map(|id| sheet.tile(id.as_u64()?)).collect::<Vec<_>>();
     let stamps = match (listed["tileRectsIds"].as_array(), listed.text("tileMode")) {
         (Some(rects), _) => rects.iter().filter_map(|rect| Some(tiles(rect.as_array()?))).collect(),
@@ -204,7 +204,7 @@ fn rule(listed: &Value, group: &Value, sheet: &Sheet) -> Rule {
             .collect(),
     };
     let least = listed.pair("tileRandomXMin", "tileRandomYMin");
-    Rule {
+    TileRule {
         id: None,
         group: group.text("name").to_owned(),
         active: listed.flag("active", true) && group.flag("active", true),

@@ -100,10 +100,9 @@ fn stack_depths(world: &Value, bottom: &mut Option<f32>) -> HashMap<i32, f32> {
 
 /// A level that the project keeps in a file of its own.
 fn read_external(project: &Path, listed: &Value) -> Result<Value> {
-    read(&source::resolve(project, listed.text("externalRelPath"))).map_err(|mut error| {
+    read(&source::resolve(project, listed.text("externalRelPath"))).map_err(|error| {
         let name = listed.text("identifier");
-        error.cause = format!("{} (the level \"{name}\" is kept there)", error.cause);
-        error
+        error.with_note(format!(" (the level \"{name}\" is kept there)"))
     })
 }
 

@@ -3,7 +3,7 @@
 use super::syntax::{number, read_text, statements, text};
 use crate::builder::Builder;
 use crate::source;
-use backlot_document::{Alpha, AssetPath, Color, ErrorKind, ImageSettings, Material, Result, Wrap};
+use backlot_document::{Alpha, AssetPath, Color, ImageSettings, Material, Result, Wrap};
 use glam::{Vec2, Vec3, vec2};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -68,7 +68,7 @@ pub(super) fn materials(file: &Path, bytes: &[u8], slots: &[String], builder: &m
     for library in libraries(file, &text(bytes)) {
         let lines = match read_text(&library, builder.options().encoding) {
             Ok(lines) => lines,
-            Err(error) if error.kind == ErrorKind::Encoding => return Err(error),
+            Err(error) if error.needs_encoding() => return Err(error),
             Err(_) => {
                 let name = library.file_name().unwrap_or_default().display();
                 builder.warn(

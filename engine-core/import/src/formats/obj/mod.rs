@@ -10,7 +10,7 @@ use crate::models::{self, ModelFile};
 use backlot_document::{Reader, Result};
 use std::path::Path;
 
-const READER: Reader = |bytes, _| meshes::read(bytes, &mut Vec::new()).map_err(|fault| fault.to_string());
+const READER: Reader = |bytes, _| meshes::read(bytes, &mut Vec::new()).map_err(Into::into);
 
 pub(super) struct Obj;
 

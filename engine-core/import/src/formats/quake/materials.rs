@@ -196,7 +196,7 @@ impl Painter<'_, '_> {
                 Ok(path) => return Some(path),
                 Err(error) => self
                     .builder
-                    .warn(self.file, format!("{name} cannot be read: {}", error.cause)),
+                    .warn(self.file, format!("{name} cannot be read: {}", error.cause())),
             }
         }
         None

@@ -18,7 +18,7 @@ use library::Library;
 use materials::Painter;
 use std::path::Path;
 
-const READER: Reader = |bytes, settings| geometry::read(bytes, settings.curve_steps).map_err(|fault| fault.to_string());
+const READER: Reader = |bytes, settings| geometry::read(bytes, settings.curve_steps).map_err(Into::into);
 
 pub(super) struct Quake3;
 

@@ -96,7 +96,7 @@ pub(super) fn image(owner: &Node, builder: &mut Builder) -> Result<Option<AssetP
     if let Some(data) = owner.get("imagedata") {
         let bytes = decode_base64(data).map_err(|cause| owner.error(cause))?;
         let named = builder.image_from(&owner.file.with_extension("png"), bytes, settings);
-        return named.map(Some).map_err(|error| owner.error(error.cause));
+        return named.map(Some).map_err(|error| owner.error(error.cause()));
     }
     Ok(owner
         .get("image")

@@ -139,7 +139,7 @@ fn rows(table: &str, wanted: Option<&str>) -> Result<Array> {
             .blob(&path)
             .ok_or("")?
             .table()
-            .map_err(|(line, why)| format!("{path}, line {line}: {why}"))?;
+            .map_err(|error| format!("{path}, line {}: {error}", error.line))?;
         // A spreadsheet's header often has capitals where a script has none.
         let mut keys: Vec<(String, usize)> = contents.columns.iter().cloned().zip(0..).collect();
         for (index, column) in contents.columns.iter().enumerate() {
@@ -320,7 +320,7 @@ fn game(to: &mut Builder) {
         Ok((deed.scene, deed.arrive_at, deed.effect, deed.seconds) = (Some(host.asset(AssetKind::Scene, name)?), arrive_at.into(), effect(cover)?, float(&seconds)?))
     });
     let begin = |name: &str, level: Dynamic, seconds: Dynamic, color: &str| act(DeedKind::Effect, None, |_, deed| {
-        Ok((deed.effect, deed.level, deed.seconds, deed.color) = (effect(name)?, float(&level)?, float(&seconds)?, Color::try_from(color.to_owned())?))
+        Ok((deed.effect, deed.level, deed.seconds, deed.color) = (effect(name)?, float(&level)?, float(&seconds)?, Color::try_from(color.to_owned()).map_err(|error| error.to_string())?))
     });
     functions! { to, "The game":
         "get(name)" "A variable's value; 0 if it has none" => |name: Text| host(|host| Ok(lent(host.game.variables.get(&*name).unwrap_or(&Variable::Count(0)))));

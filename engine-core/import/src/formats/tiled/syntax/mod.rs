@@ -26,10 +26,9 @@ pub(super) fn read(file: &Path, encoding: Option<&'static Encoding>) -> Result<N
 
 /// Reads the file that a node names, which must hold a `tag`.
 pub(super) fn follow(from: &Node, reference: &str, tag: &str, encoding: Option<&'static Encoding>) -> Result<Node> {
-    let node = read(&source::resolve(&from.file, reference), encoding).map_err(|mut error| {
+    let node = read(&source::resolve(&from.file, reference), encoding).map_err(|error| {
         let owner = from.file.file_name().unwrap_or_default().display();
-        error.cause = format!("{} ({owner} needs it)", error.cause);
-        error
+        error.with_note(format!(" ({owner} needs it)"))
     })?;
     if node.tag != tag {
         return Err(Error::new(node.file.display(), format!("this is no Tiled {tag}")));

@@ -1,0 +1,65 @@
+//! Why an edit was not made.
+
+use backlot_document::components::PlayerSlot;
+use backlot_document::{AssetKind, AssetPath, Cause, ModelError, PrefabError, SceneKind};
+
+/// Its text is what the designer is told.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// There is no scene, or nothing in it that the edit is for. This goes without saying.
+    #[error("")]
+    NothingToEdit,
+    #[error("Stop the game to do that")]
+    Playing,
+    #[error("The replay cannot be played: {cause}")]
+    UnplayableReplay { cause: Cause },
+
+    #[error("There is already an action named \"{0}\"")]
+    ActionNameTaken(String),
+    #[error(
+        "Conditions on {old} would read the variable or the character's value \"{new}\" instead; choose another name"
+    )]
+    ActionNameHidden { old: String, new: String },
+    #[error("There is already a layer named \"{0}\"")]
+    LayerNameTaken(String),
+
+    #[error("{prefab} is {prefab_kind}, and cannot go in a {scene_kind} scene")]
+    WrongKindOfScene {
+        prefab: String,
+        prefab_kind: SceneKind,
+        scene_kind: SceneKind,
+    },
+    #[error("{prefab} cannot be placed in itself")]
+    PlacedInItself { prefab: String },
+    #[error("{prefab} cannot go here: it contains {scene}, which would then contain itself")]
+    WouldContainItself { prefab: String, scene: String },
+    #[error(
+        "{prefab} would take {scene} past the limit of {} entities",
+        backlot_document::limits::ENTITIES
+    )]
+    TooManyEntities { prefab: String, scene: String },
+    #[error("{cause}")]
+    BrokenPrefab { cause: PrefabError },
+    #[error("{path}: {cause}")]
+    BrokenModel { path: AssetPath, cause: ModelError },
+
+    #[error("Select a tile layer to paint with a tile set")]
+    NeedsTileLayer,
+    #[error("A {} is used by a screen text; choose it in the Inspector", .0.noun())]
+    NeedsScreenText(AssetKind),
+    #[error("A {} needs a 3D scene; the File menu makes one", .0.noun())]
+    NeedsSpatialScene(AssetKind),
+    #[error("Drop it on the entity that is to have it")]
+    NeedsEntity,
+    #[error("Drop the material on a block or a model")]
+    NeedsSurface,
+    #[error("Draw bones on the sprite first, with the Bone tool")]
+    NeedsBones,
+    #[error("Add a character first; each player gets a copy of it")]
+    NeedsCharacter,
+    #[error("A game has up to {} players", PlayerSlot::MOST)]
+    TooManyPlayers,
+    #[error("Nothing plays it yet; drag it onto an entity")]
+    UnusedMotion,
+}

@@ -1,0 +1,124 @@
+//! Adding, slicing, renaming, deleting and importing assets of any kind.
+
+use crate::editor::refusal::Refusal;
+use crate::editor::transaction::{EditResult, Transaction};
+use crate::editor::{Editor, renaming};
+use crate::play::playtest;
+use backlot_document::{Asset, AssetKind, AssetPath, Document, Grid, ImageSettings, Patch, Rename, Renamed, Settings};
+use backlot_import::Imported;
+use std::sync::Arc;
+
+fn with_name(asset: &Asset, name: &str) -> Asset {
+    let mut asset = asset.clone();
+    match &mut asset {
+        Asset::Scene(scene) => name.clone_into(&mut Arc::make_mut(scene).properties.name),
+        Asset::TileSet(set) => name.clone_into(&mut Arc::make_mut(set).name),
+        Asset::Material(material) => name.clone_into(&mut Arc::make_mut(material).name),
+        Asset::Clip(clip) => name.clone_into(&mut Arc::make_mut(clip).name),
+        Asset::Machine(machine) => name.clone_into(&mut Arc::make_mut(machine).name),
+        Asset::Image(_) | Asset::Model(_) | Asset::Blob(_) => {}
+    }
+    asset
+}
+
+pub(super) fn start_in(document: &Document, scene: Option<AssetPath>) -> Patch {
+    Patch::Settings(Arc::new(Settings {
+        start_scene: scene,
+        ..document.settings().clone()
+    }))
+}
+
+/// A patch that adds an asset under a free name and path.
+pub(crate) fn new_asset(editor: &Editor, name: &str, asset: &Asset) -> (AssetPath, Patch) {
+    let kind = asset.kind();
+    let name = editor.document().free_name(asset.kind(), name);
+    let path = editor.document().free_path(kind.folder(), &name, kind.endings()[0]);
+    (path.clone(), Patch::put_asset(&path, with_name(asset, &name)))
+}
+
+/// Shows a new state of a material or a model. A gesture is then open.
+pub fn preview_asset(editor: &mut Editor, path: &AssetPath, asset: Asset) {
+    editor.preview(vec![Patch::put_asset(path, asset)]);
+}
+
+/// Cuts an image into frames, or with `None` makes it whole again.
+pub fn slice(editor: &Editor, path: &AssetPath, grid: Option<Grid>) -> EditResult {
+    let image = editor.document().image(path).ok_or(Refusal::NothingToEdit)?;
+    let sliced = image.with_settings(ImageSettings {
+        grid,
+        ..image.settings().clone()
+    });
+    let patch = Patch::put_asset(path, Asset::Image(sliced));
+    Ok(Transaction::new(format!("Slice {}", path.file_name()), vec![patch]))
+}
+
+/// Renames an asset and its file, and rewrites every reference to it. Returns its new path.
+pub fn rename_asset(editor: &mut Editor, old: &AssetPath, name: &str) -> Option<AssetPath> {
+    let document = editor.document();
+    let asset = document
+        .asset(old)
+        .filter(|asset| !name.trim().is_empty() && asset.name(old) != name)?;
+    // Each rig has an "Idle" of its own.
+    let name = if asset.kind() == AssetKind::Clip {
+        name.to_owned()
+    } else {
+        document.free_name(asset.kind(), name)
+    };
+    let new = Some(AssetPath::for_name(old.folder(), &name, old.ending())).filter(|new| new == old);
+    let new = new.unwrap_or_else(|| document.free_path(old.folder(), &name, old.ending()));
+    let renamed = with_name(asset, &name);
+    editor.brush_mut().rename_set(old, &new);
+    if editor.placing().piece.as_ref() == Some(old) {
+        editor.placing_mut().piece = Some(new.clone());
+    }
+    let rename = Rename::new(Renamed::Asset, old.as_str(), new.as_str());
+    renaming::rename_everywhere(editor, format!("Rename to {name}"), rename, |document| {
+        document.apply(&mut Patch::Asset {
+            path: old.clone(),
+            asset: None,
+        });
+        document.apply(&mut Patch::put_asset(&new, renamed));
+    });
+    Some(new)
+}
+
+/// The other assets that refer to one.
+pub fn users_of(editor: &Editor, path: &AssetPath) -> Vec<AssetPath> {
+    let uses =
+        |(other, asset): &(&AssetPath, &Asset)| *other != path && editor.document().references(asset).contains(path);
+    editor
+        .document()
+        .assets()
+        .filter(uses)
+        .map(|(user, _)| user.clone())
+        .collect()
+}
+
+/// What referred to it is listed in Problems. Deleting the start scene makes another the start.
+pub fn delete_asset(editor: &Editor, path: &AssetPath) -> EditResult {
+    let document = editor.document();
+    let mut patches = vec![Patch::Asset {
+        path: path.clone(),
+        asset: None,
+    }];
+    if document.settings().start_scene.as_ref() == Some(path) {
+        patches.push(start_in(
+            document,
+            document
+                .scenes()
+                .filter(|(other, _)| *other != path)
+                .min_by_key(|(_, scene)| scene.properties.root.is_some())
+                .map(|(other, _)| other.clone()),
+        ));
+    }
+    Ok(Transaction::new(format!("Delete {}", path.file_name()), patches))
+}
+
+/// Adds what an import read as one undo step, and shows its first scene.
+pub fn add_imported(editor: &mut Editor, file_name: &str, imported: &Imported) {
+    playtest::stop(editor);
+    editor.apply(format!("Import {file_name}"), imported.patches.clone());
+    if let Some(scene) = imported.scenes.first() {
+        editor.open_scene(scene);
+    }
+}

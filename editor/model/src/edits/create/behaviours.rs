@@ -1,0 +1,146 @@
+//! The Add menu's ready behaviours, sounds and effects, in either kind of scene.
+
+use super::adding;
+use super::preset::Behaviour;
+use crate::editor::Editor;
+use crate::edits::assets::{art_scale, starters};
+use crate::edits::components::furnishing;
+use crate::edits::placement::{self, empty_at};
+use backlot_document::components::{
+    Block, Collider, Collider3d, Damage, Health, Patrol, Poses, ScreenEffect, Sprite, TopDown, Transform,
+};
+use backlot_document::{Color, Entity, Scene};
+use glam::{Vec2, Vec3, uvec2, vec3};
+
+pub(super) fn add_behaviour(editor: &mut Editor, behaviour: Behaviour) {
+    let id = editor.fresh_id();
+    let middle = placement::middle_of_view(editor);
+    let recipe = Recipe::of(behaviour);
+    let mut sprite = Sprite::default();
+    if let Some(look) = &recipe.look
+        && editor.scene().is_some_and(|scene| !scene.is_spatial())
+    {
+        sprite = starters::starter_sprite(editor, look.starter);
+    }
+    let Some(scene) = editor.scene() else { return };
+    let mut entity = empty_at(scene, id, format!("{behaviour:?}"), middle);
+    let sensor = behaviour != Behaviour::Door;
+    match recipe.look {
+        Some(Look { size, tint, .. }) if scene.is_spatial() => {
+            entity.set(Block {
+                size,
+                tint,
+                texture_size: 0.0,
+                solid: !sensor,
+                ..Block::default()
+            });
+            if sensor {
+                entity.set(Collider3d {
+                    size,
+                    offset: Vec3::Y * size.y / 2.0,
+                    sensor,
+                    ..Collider3d::default()
+                });
+            }
+        }
+        Some(_) => {
+            let size = backlot_sim::sprite_rect(&sprite, editor.document()).size();
+            entity.set(Transform::at(
+                middle.truncate() - Vec2::Y * size.y * art_scale::art_scale(editor) / 2.0,
+            ));
+            entity = entity.with(sprite).with(Collider {
+                size,
+                sensor,
+                ..Collider::default()
+            });
+        }
+        None if behaviour == Behaviour::Effect => {
+            entity = Entity::new(id, "Screen effect").with(ScreenEffect::default())
+        }
+        None => {}
+    }
+    for name in recipe.components {
+        furnishing::furnish(editor, &mut entity, name);
+    }
+    if behaviour == Behaviour::Enemy {
+        fit_enemy(scene, &mut entity);
+    }
+    let also = if entity.has::<Damage>() {
+        furnishing::characters_given_health(editor)
+    } else {
+        Vec::new()
+    };
+    let entity = adding::stepped_aside(editor, entity);
+    editor.submit(adding::add_entity(editor, entity, also));
+}
+
+/// What a ready behaviour is made of.
+struct Recipe {
+    components: &'static [&'static str],
+    look: Option<Look>,
+}
+
+impl Recipe {
+    fn of(behaviour: Behaviour) -> Self {
+        let look = |starter, size, [red, green, blue]: [u8; 3]| {
+            Some(Look {
+                starter,
+                size,
+                tint: Color([red, green, blue, 0xff]),
+            })
+        };
+        let (components, look): (&[&str], _) = match behaviour {
+            Behaviour::Hazard => (&["Damage"], look("spikes", vec3(1.0, 0.5, 1.0), [0xff, 0x50, 0x50])),
+            Behaviour::Enemy => (
+                &["Patrol", "Damage", "Health"],
+                look("beetle", Vec3::ONE, [0xc0, 0x60, 0xff]),
+            ),
+            Behaviour::Checkpoint => (
+                &["Checkpoint"],
+                look("lantern", vec3(0.5, 2.0, 0.5), [0x60, 0xe0, 0x90]),
+            ),
+            Behaviour::Switch => (&["Switch"], look("plate", vec3(1.0, 0.25, 1.0), [0x60, 0xc0, 0xff])),
+            Behaviour::Door => (&["Door"], look("gate", vec3(1.5, 2.0, 0.3), [0xc0, 0x90, 0x60])),
+            Behaviour::Exit => (&["SceneExit"], look("flag", vec3(1.0, 2.0, 1.0), [0xff, 0xe0, 0x60])),
+            Behaviour::Spawner => (&["Spawner"], None),
+            Behaviour::Sound => (&["Sound"], None),
+            Behaviour::Particles => (&["Particles"], None),
+            Behaviour::Effect => (&[], None),
+        };
+        Self { components, look }
+    }
+}
+
+fn fit_enemy(scene: &Scene, entity: &mut Entity) {
+    // Seen from above, there are no ledges to turn at, and nothing lands on it.
+    let from_above = scene.entities().any(|other| other.has::<TopDown>());
+    if from_above {
+        entity.set(Patrol {
+            to: Vec3::X * 64.0,
+            ..Patrol::default()
+        });
+    }
+    if !scene.is_spatial() {
+        entity.set(Poses {
+            run: uvec2(0, 1),
+            rate: 8.0,
+            ..Poses::default()
+        });
+    }
+    entity.set(Damage {
+        stompable: !from_above,
+        ..Damage::default()
+    });
+    entity.set(Health {
+        full: 1,
+        grace: 0.0,
+        ..Health::default()
+    });
+}
+
+/// A starter picture in 2D, and a block in 3D.
+struct Look {
+    starter: &'static str,
+    size: Vec3,
+    tint: Color,
+}

@@ -1,0 +1,13 @@
+//! The Add menu: ready-made entities.
+
+mod actors;
+pub mod adding;
+mod agents;
+mod behaviours;
+pub(crate) mod flat;
+mod in_space;
+pub(crate) mod players;
+pub(crate) mod preset;
+pub mod presets;
+mod screen_parts;
+mod widgets;

@@ -1,0 +1,66 @@
+//! The kinds of ready-made entity.
+
+use backlot_document::components::{BlockShape, CameraMode, JointKind, LightKind, ShapeKind};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Preset {
+    Empty,
+    Sprite,
+    TileLayer,
+    Camera,
+    Character,
+    TopDown,
+    /// A 3D character, with a camera of this kind.
+    Walker(CameraMode),
+    Crate,
+    Target,
+    Platform,
+    Ladder,
+    Joint(JointKind),
+    Path,
+    Pickup,
+    Goal,
+    Wall,
+    Screen(ScreenPart),
+    Behaviour(Behaviour),
+    Agent(backlot_document::components::MindKind),
+    Shape(ShapeKind),
+    Block(BlockShape),
+    Light(LightKind),
+    Billboard,
+    Environment,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Behaviour {
+    Hazard,
+    Enemy,
+    Checkpoint,
+    Switch,
+    Door,
+    Exit,
+    Spawner,
+    Sound,
+    Particles,
+    Effect,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ScreenPart {
+    Text,
+    Counter,
+    HealthBar,
+    Panel,
+    Button,
+    TextField,
+    /// A panel from which to play at one machine, to host or to join.
+    Lobby,
+    Dialogue,
+    WinScreen,
+    CameraView,
+    TouchStick,
+    TouchButton,
+}

@@ -1,0 +1,213 @@
+//! The boxes that the ready-made parts of the screen UI consist of, for a screen 180 pixels high.
+
+use crate::viewport::screen;
+use backlot_document::components::{
+    Anchor, Button, Deed, DeedKind, Reaction, Repeat, Rules, ScreenImage, ScreenText, Trigger, Widget,
+};
+use backlot_document::{Color, Condition, Entity, Id};
+use glam::{Vec2, vec2};
+
+pub(super) const PANEL: Color = Color([0x22, 0x1c, 0x30, 0xe6]);
+const FIELD: Color = Color([0x10, 0x0c, 0x18, 0xff]);
+/// The size of a line of text.
+pub(super) const LINE: Vec2 = vec2(100.0, 10.0);
+
+pub(super) fn at(anchor: Anchor, offset: Vec2, size: Vec2) -> Widget {
+    Widget {
+        anchor,
+        offset,
+        size,
+        ..Widget::default()
+    }
+}
+
+pub(super) fn centred(text: &str, size: f32) -> ScreenText {
+    ScreenText {
+        text: text.into(),
+        align: Anchor::Middle,
+        size,
+        ..ScreenText::default()
+    }
+}
+
+pub(super) fn plain(color: Color) -> ScreenImage {
+    ScreenImage {
+        color,
+        ..ScreenImage::default()
+    }
+}
+
+pub(super) fn deed(kind: DeedKind) -> Deed {
+    Deed {
+        kind,
+        ..Deed::default()
+    }
+}
+
+pub(super) fn button(entity: Entity, text: &str, offset: Vec2, on_click: Deed) -> Entity {
+    let rule = Reaction {
+        when: Trigger::Clicked,
+        then: vec![on_click],
+        ..Reaction::default()
+    };
+    entity
+        .with(at(Anchor::Middle, offset, vec2(90.0, 18.0)))
+        .with(plain(Color([0x4a, 0x55, 0x8c, 0xff])))
+        .with(centred(text, 8.0))
+        .with(Button::default())
+        .with(Rules { rules: vec![rule] })
+}
+
+pub(super) fn text_field(entity: Entity, label: &str, offset: Vec2) -> Entity {
+    let variable = label.to_lowercase();
+    let text = ScreenText {
+        align: Anchor::Left,
+        ..centred(&format!(" {label}: {{{variable}}}"), 8.0)
+    };
+    let button = Button {
+        types_into: variable,
+        hover: Color([0x40, 0x38, 0x58, 0xff]),
+        ..Button::default()
+    };
+    entity
+        .with(at(Anchor::Middle, offset, vec2(200.0, 16.0)))
+        .with(plain(FIELD))
+        .with(text)
+        .with(button)
+}
+
+fn under(parent: Id, mut entity: Entity) -> Entity {
+    entity.parent = Some(parent);
+    entity
+}
+
+fn start_playing() -> Deed {
+    Deed {
+        variable: "playing".into(),
+        ..deed(DeedKind::SetVariable)
+    }
+}
+
+/// The lobby's menu goes away once the game is under way, here or online.
+fn lobby_rules() -> Rules {
+    let rule = |when, variable: &str, action| Reaction {
+        when,
+        variable: variable.into(),
+        then: vec![action],
+        ..Reaction::default()
+    };
+    let is_playing = Condition {
+        parameter: "playing".into(),
+        ..Condition::default()
+    };
+    let rules = vec![
+        rule(Trigger::VariableChanged, "online", start_playing()),
+        rule(Trigger::VariableChanged, "playing", deed(DeedKind::Hide)),
+        Reaction {
+            only_if: vec![is_playing],
+            ..rule(Trigger::Start, "", deed(DeedKind::Hide))
+        },
+    ];
+    Rules { rules }
+}
+
+pub(super) fn lobby(root: Entity, ids: [Id; 9]) -> Vec<Entity> {
+    let [panel, corner, play, address, code, host, join, status, leave] = ids;
+    let with_code = |kind| Deed {
+        code: "{code}".into(),
+        ..deed(kind)
+    };
+    let in_panel = [
+        button(
+            Entity::new(play, "Play here"),
+            "Play here",
+            vec2(0.0, -46.0),
+            start_playing(),
+        ),
+        text_field(Entity::new(address, "Address"), "Address", vec2(0.0, -18.0)),
+        text_field(Entity::new(code, "Join code"), "Code", vec2(0.0, 2.0)),
+        button(
+            Entity::new(host, "Host"),
+            "Host",
+            vec2(-55.0, 24.0),
+            with_code(DeedKind::Host),
+        ),
+        button(
+            Entity::new(join, "Join"),
+            "Join",
+            vec2(55.0, 24.0),
+            with_code(DeedKind::Join),
+        ),
+        Entity::new(status, "Status")
+            .with(at(Anchor::Middle, vec2(0.0, 48.0), vec2(230.0, 24.0)))
+            .with(centred("{network}", 8.0)),
+    ];
+    let line = Widget {
+        shown_when: "online".into(),
+        ..at(Anchor::BottomRight, vec2(-52.0, -2.0), vec2(220.0, 12.0))
+    };
+    let leave = button(Entity::new(leave, "Leave"), "Leave", Vec2::ZERO, deed(DeedKind::Leave))
+        .with(at(Anchor::Right, vec2(50.0, 0.0), vec2(46.0, 12.0)))
+        .with(Button {
+            by_keys: false,
+            ..Button::default()
+        });
+    let mut all = vec![
+        root.with(Widget {
+            stretch: Repeat::Both,
+            ..at(Anchor::TopLeft, Vec2::ZERO, vec2(320.0, 180.0))
+        }),
+        Entity::new(panel, "Menu")
+            .with(Widget {
+                pauses: true,
+                ..at(Anchor::Middle, Vec2::ZERO, vec2(240.0, 130.0))
+            })
+            .with(plain(PANEL))
+            .with(lobby_rules()),
+        Entity::new(corner, "While online").with(line).with(ScreenText {
+            align: Anchor::Right,
+            ..centred("{network}", 8.0)
+        }),
+        under(corner, leave),
+    ];
+    all.extend(in_panel.map(|part| under(panel, part)));
+    all
+}
+
+pub(super) fn dialogue(root: Entity, words: Id) -> Vec<Entity> {
+    let panel = Widget {
+        stretch: Repeat::Across,
+        shown_when: "said".into(),
+        pauses: true,
+        ..at(Anchor::Bottom, vec2(20.0, -screen::MARGIN), vec2(280.0, 44.0))
+    };
+    let words = Entity::new(words, "Words")
+        .with(Widget {
+            stretch: Repeat::Both,
+            ..at(Anchor::TopLeft, Vec2::splat(screen::MARGIN), LINE)
+        })
+        .with(ScreenText {
+            text: "{said}".into(),
+            typewriter: 40.0,
+            ..ScreenText::default()
+        });
+    vec![root.with(panel).with(plain(PANEL)), words]
+}
+
+pub(super) fn win_screen(root: Entity, ids: [Id; 2], shown_when: &str) -> Vec<Entity> {
+    let panel = Widget {
+        shown_when: shown_when.into(),
+        pauses: true,
+        ..at(Anchor::Middle, Vec2::ZERO, vec2(170.0, 80.0))
+    };
+    let title = Entity::new(ids[0], "Win message")
+        .with(at(Anchor::Middle, vec2(0.0, -16.0), vec2(160.0, 24.0)))
+        .with(centred("You win!", 16.0));
+    let again = button(
+        Entity::new(ids[1], "Play again"),
+        "Play again",
+        vec2(0.0, 18.0),
+        deed(DeedKind::NewGame),
+    );
+    vec![root.with(panel).with(plain(PANEL)), title, again]
+}

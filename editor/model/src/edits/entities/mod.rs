@@ -1,0 +1,8 @@
+//! Changes to entities as wholes: their places, their tree, copies and prefabs.
+
+pub mod arrange;
+pub(crate) mod clipboard;
+pub mod overrides;
+pub(crate) mod prefabs;
+pub mod settling;
+pub mod tree;

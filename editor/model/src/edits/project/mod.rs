@@ -1,0 +1,6 @@
+//! Changes to the project as a whole.
+
+pub mod bindings;
+pub mod custom;
+pub mod navmesh;
+pub mod versions;

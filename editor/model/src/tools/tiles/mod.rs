@@ -1,0 +1,4 @@
+//! The tools for tile layers.
+
+pub mod canvas;
+pub mod painting;
