@@ -114,11 +114,9 @@ fn the_component_reference_is_current() {
     let mut page =
         "# Components\n\nGenerated from the registry by `BLESS=1 scripts/test`. Names are as in the files.\n"
             .to_owned();
-    sample()
-        .registry()
-        .descriptors()
-        .iter()
-        .for_each(|descriptor| table(&mut page, &descriptor.name, &descriptor.form));
+    for descriptor in sample().registry().descriptors() {
+        table(&mut page, &descriptor.name, &descriptor.form);
+    }
     table(&mut page, "Materials", &Form::of::<backlot_document::Material>());
     table(&mut page, "Clips", &Form::of::<backlot_document::Animation>());
     table(&mut page, "States", &Form::of::<backlot_document::State>());
@@ -145,9 +143,9 @@ fn the_script_reference_is_current() {
             section[0].section
         )
         .unwrap();
-        section
-            .iter()
-            .for_each(|entry| writeln!(page, "| `{}` | {} |", entry.usage, entry.doc).unwrap());
+        for entry in section.iter() {
+            writeln!(page, "| `{}` | {} |", entry.usage, entry.doc).unwrap();
+        }
     }
     is_current("docs/script-reference.md", &page);
 }

@@ -1,4 +1,4 @@
-//! The editor without its window: history, selection, actions, tools and export.
+//! The editor without its window: history, selection, commands, tools and export.
 
 mod builtin;
 pub mod editor;

@@ -162,10 +162,9 @@ fn each_kind_of_curve_has_its_shape_and_turns_take_the_right_way() {
         track.keys[0].ease = ease;
         assert_close(track.sample(0.5).numbers.x, 720.0 * share, 1e-3);
         let mut bent = track.clone();
-        track
-            .handle(0, 1)
-            .into_iter()
-            .for_each(|(slope, _)| bent.bend(0, 1, slope));
+        if let Some((slope, _)) = track.handle(0, 1) {
+            bent.bend(0, 1, slope);
+        }
         assert_close(bent.sample(0.5).numbers.x, 720.0 * share, 1e-3);
     }
     let mut editor = room();
@@ -385,7 +384,9 @@ fn the_hero_fades_between_idle_run_and_jump_faces_its_way_and_rides_the_lift() {
     let editor = editor();
     let (mut game, [hero, lift]) = (begin(&editor), ["Hero", "Lift"].map(|name| editor.id(name)));
     let mut states = |actions: &[&str], ticks| {
-        (0..ticks).for_each(|_| game.step(&input(actions)));
+        for _ in 0..ticks {
+            game.step(&input(actions));
+        }
         (
             game.states_of(hero).remove(0),
             game.picture().scene().get(hero).unwrap().transform().scale.x,
@@ -430,16 +431,18 @@ fn the_knights_head_turns_on_a_masked_layer_while_he_runs() {
             machine.layers[0].transitions[2].when = vec![Condition::new("move_y", Test::On, 0.0)];
         });
         let mut game = Game::new(World::clone(editor.world().unwrap()));
-        (0..30).for_each(|_| game.step(&input(&["up"])));
+        for _ in 0..30 {
+            game.step(&input(&["up"]));
+        }
         let mut picture = game.world().clone();
         picture.all_bones = true;
         game.show(&mut picture, 1.0, false);
         ["Head", "Left thigh"].map(|name| picture.scene().find(name).unwrap().transform3d().rotation.x)
     };
     let [none, half, whole] = [0.0, 0.5, 1.0].map(turns);
-    [(none, -8.0), (half, -19.0), (whole, -30.0)]
-        .into_iter()
-        .for_each(|(got, wanted)| assert_close(got[0], wanted, 0.1));
+    for (got, wanted) in [(none, -8.0), (half, -19.0), (whole, -30.0)] {
+        assert_close(got[0], wanted, 0.1);
+    }
     assert!(none[1] == whole[1] && none[1].abs() > 5.0);
 }
 

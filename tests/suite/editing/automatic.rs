@@ -78,7 +78,9 @@ fn any_painting_is_seamless_and_the_same_in_any_order() {
         let [first, second] = [(); 2].map(|()| {
             let mut editor = with_layout(layout);
             rng.shuffle(&mut cells);
-            cells.iter().for_each(|at| editor.click(cell(at.x, at.y)));
+            for at in cells.iter() {
+                editor.click(cell(at.x, at.y));
+            }
             editor.tile_layer().unwrap().tiles.clone()
         });
         assert_eq!(first, second, "{}", layout.name);

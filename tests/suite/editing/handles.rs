@@ -119,7 +119,9 @@ fn a_joint_from_the_menu_holds_the_selection_and_its_end_is_dragged() {
     let (at, id) = (editor.position("Crate"), editor.id("Crate"));
     editor.drag(at - vec2(0.0, 64.0), at + vec2(48.0, -64.0));
     let mut game = Game::new(editor.world().unwrap().clone());
-    (0..40).for_each(|_| game.step(&Input::default()));
+    for _ in 0..40 {
+        game.step(&Input::default());
+    }
     let now = game.position(id).unwrap().truncate();
     assert!(now.x > at.x + 40.0, "it swings: {now}");
     assert_close(now.distance(at + vec2(48.0, -64.0)), 80.0, 0.5);
@@ -185,6 +187,8 @@ fn a_snout_does_not_hang_on_a_one_way_platform() {
     editor.set("Collider", "size", json!([32, 4]));
     editor.set("Transform", "position", json!([cell(2, 9).x + 24.0, 180]));
     let mut game = Game::new(editor.world().unwrap().clone());
-    (0..60).for_each(|_| game.step(&Input::default()));
+    for _ in 0..60 {
+        game.step(&Input::default());
+    }
     assert_close(game.position(editor.id("Character")).unwrap().y, 216.0, 0.2);
 }

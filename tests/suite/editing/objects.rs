@@ -192,6 +192,8 @@ fn undoing_a_delete_selects_what_comes_back() {
     let mut editor = editor();
     let goal = editor.id("Goal");
     editor.select([goal]);
-    ["Delete", "Undo"].into_iter().for_each(|action| editor.perform(action));
+    for action in ["Delete", "Undo"] {
+        editor.perform(action);
+    }
     assert_eq!(Vec::from_iter(editor.selection().clone()), [goal]);
 }

@@ -88,16 +88,18 @@ fn large_tiles_and_separate_frames_make_a_platformer() {
         (way.x - 2.2).abs() < 0.2 && (way.y + 3.5).abs() < 0.1 && sprite(&game).frame == 1,
         "{way}"
     );
-    (0..5).for_each(|_| app.ctrl(Key::Z));
+    for _ in 0..5 {
+        app.ctrl(Key::Z);
+    }
     assert!(*app.editor().document() == before);
 }
 
 #[test]
 fn a_sheet_of_four_columns_walks_four_ways() {
     let pack = tempfile::tempdir().unwrap();
-    ["1", "2"]
-        .iter()
-        .for_each(|name| save_sheet(&pack.path().join(format!("{name}.png")), [4, 7], [16, 16]));
+    for name in ["1", "2"].iter() {
+        save_sheet(&pack.path().join(format!("{name}.png")), [4, 7], [16, 16]);
+    }
     let mut app = import_into_empty_project(pack.path());
     app.command("Add top-down character");
     app.drag(

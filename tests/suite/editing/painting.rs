@@ -115,9 +115,9 @@ fn a_stamp_turns_and_flips_with_its_tiles() {
         editor.tile_layer().unwrap().tiles.get(ivec2(0, 0)).flips(),
         Flips::from_bits(0xa000_0000)
     );
-    ["TurnRight", "FlipX", "FlipY"]
-        .into_iter()
-        .for_each(|action| editor.perform(action));
+    for action in ["TurnRight", "FlipX", "FlipY"] {
+        editor.perform(action);
+    }
     assert_eq!(*editor.brush().stamp(), original);
 }
 

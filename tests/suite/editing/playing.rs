@@ -17,11 +17,15 @@ fn runner(editor: &mut Editor) -> &mut Runner {
 
 fn hold(editor: &mut Editor, keys: &[&str], ticks: u64) {
     let end = runner(editor).game().ticks() + ticks;
-    keys.iter().for_each(|key| runner(editor).controls.set(key, true));
+    for key in keys.iter() {
+        runner(editor).controls.set(key, true);
+    }
     while runner(editor).game().ticks() < end {
         playtest::advance(editor, 1.0 / 120.0);
     }
-    keys.iter().for_each(|key| runner(editor).controls.set(key, false));
+    for key in keys.iter() {
+        runner(editor).controls.set(key, false);
+    }
 }
 
 /// The trail's points from now on, up to a fall out of the level.
@@ -78,7 +82,9 @@ fn a_higher_jump_clears_the_gap_in_the_trail_and_is_kept() {
     editor.perform("Undo");
     assert!(!clears(&mut editor));
     editor.perform("Redo");
-    (0..90).for_each(|_| editor.perform("Step"));
+    for _ in 0..90 {
+        editor.perform("Step");
+    }
     assert_eq!(editor.position("Character"), foreseen.truncate());
 
     editor.drag(
@@ -170,7 +176,9 @@ fn slow_motion_settings_and_tiles_change_the_running_game() {
     assert!(clears(&mut editor));
     editor.perform("Pause");
     editor.playing_mut().unwrap().speed = 0.25;
-    (0..41).for_each(|_| playtest::advance(&mut editor, 1.0 / 60.0));
+    for _ in 0..41 {
+        playtest::advance(&mut editor, 1.0 / 60.0);
+    }
     assert_eq!(runner(&mut editor).game().ticks(), 30);
     editor.perform("Stop");
     assert!(editor.entity("Ground").tiles.get([8, 10].into()).is_empty());
@@ -247,7 +255,9 @@ fn watching_plays_the_recorded_input_and_pauses_at_its_end() {
     let mut editor = missed_jump();
     editor.set("Platformer", "jump_height", json!(110));
     editor.perform("Watch");
-    (0..200).for_each(|_| playtest::advance(&mut editor, 1.0 / 60.0));
+    for _ in 0..200 {
+        playtest::advance(&mut editor, 1.0 / 60.0);
+    }
     assert!(!editor.is_running() && !editor.can("Watch") && runner(&mut editor).game().ticks() == 122);
     assert!(editor.position("Character").x > cell(13, 0).x);
 }

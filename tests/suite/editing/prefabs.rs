@@ -26,9 +26,9 @@ fn torches() -> Editor {
     editor.perform("AddPointLight");
     editor.select([editor.id("Torch"), editor.id("Point light")]);
     editor.perform("MakePrefab");
-    [0.0, 3.0]
-        .into_iter()
-        .for_each(|x| editor.drop_at(TORCH, [x, 0.0, 0.0]));
+    for x in [0.0, 3.0] {
+        editor.drop_at(TORCH, [x, 0.0, 0.0]);
+    }
     editor
 }
 
@@ -321,10 +321,12 @@ fn in_2d_a_character_and_coins_made_into_prefabs_still_win_the_game() {
     let replay = std::fs::read(sample_folder().join("replays/win.json")).unwrap();
     let play = |document: &Document| {
         let mut game = Game::new(World::named(document, None).unwrap());
-        backlot_sim::Replay::parse("win", &replay, document)
+        for input in backlot_sim::Replay::parse("win", &replay, document)
             .unwrap()
             .into_inputs()
-            .for_each(|input| game.step(&input));
+        {
+            game.step(&input);
+        }
         game.variables().clone()
     };
     assert_eq!(

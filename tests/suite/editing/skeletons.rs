@@ -171,9 +171,9 @@ fn every_constraint_reaches_keeps_lengths_and_is_still_out_of_reach_in_2d_and_3d
             );
             editor.select([editor.id(lower)]);
             editor.select([editor.animator().unwrap().id]);
-            ["states", "clip"]
-                .into_iter()
-                .for_each(|field| editor.set("Animator", field, json!(null)));
+            for field in ["states", "clip"] {
+                editor.set("Animator", field, json!(null));
+            }
             let (mut game, mut seen) = (begin(&editor), Vec::new());
             for _ in 0..5 {
                 game.step(&Input::default());
@@ -330,15 +330,17 @@ fn a_ragdoll_falls_in_a_heap_and_stays_joined() {
             let at = ends(&game.picture(), top)[0];
             if editor.is_spatial() { at.y } else { 160.0 - at.y }
         };
-        (0..10).for_each(|_| game.step(&Input::default()));
+        for _ in 0..10 {
+            game.step(&Input::default());
+        }
         let standing = height(&game);
         game.step(&input(&["fire"]));
         let mut copy = game.clone();
-        (0..400).for_each(|_| {
-            [&mut game, &mut copy]
-                .into_iter()
-                .for_each(|game| game.step(&Input::default()))
-        });
+        for _ in 0..400 {
+            for game in [&mut game, &mut copy] {
+                game.step(&Input::default());
+            }
+        }
         assert!(
             (0.0..standing * 0.7).contains(&height(&game)) && game.hash() == copy.hash(),
             "{} of {standing}",
@@ -352,7 +354,9 @@ fn a_ragdoll_falls_in_a_heap_and_stays_joined() {
     editor.submit(fields::add_component(&editor, "Ragdoll"));
     editor.set("Ragdoll", "when", json!("jump"));
     let mut game = begin(&editor);
-    (0..90).for_each(|_| game.step(&input(&["jump", "right"])));
+    for _ in 0..90 {
+        game.step(&input(&["jump", "right"]));
+    }
     assert!(
         game.position(editor.id("Head"))
             .unwrap()
@@ -401,7 +405,9 @@ fn a_figure_with_a_ragdoll_falls_over_when_it_is_shot() {
     editor.drop_at("models/knight.glb", [0.0; 3]);
     editor.perform("AddRagdoll");
     let mut game = begin(&editor);
-    (0..240).for_each(|tick| game.step(&input(if tick == 5 { &["fire"] } else { &[] })));
+    for tick in 0..240 {
+        game.step(&input(if tick == 5 { &["fire"] } else { &[] }));
+    }
     let head = game.position(editor.id("Head")).unwrap();
     assert!(
         head.y < 0.45 && head.z < -0.8 && check(editor.document()).is_empty(),

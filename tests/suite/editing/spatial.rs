@@ -151,9 +151,9 @@ fn picking_is_by_triangles_and_skips_what_is_locked_or_hidden() {
 #[test]
 fn a_box_takes_what_stands_on_the_floor_and_not_the_floor() {
     let mut editor = room();
-    [[3.0, 0.0, 3.0], [5.0, 0.0, 3.0], [-5.0, 0.0, 3.0]]
-        .into_iter()
-        .for_each(|at| editor.drop_at("models/barrel.glb", at));
+    for at in [[3.0, 0.0, 3.0], [5.0, 0.0, 3.0], [-5.0, 0.0, 3.0]] {
+        editor.drop_at("models/barrel.glb", at);
+    }
     editor.select([]);
     editor.perform("TopView");
     editor.drag3([2.0, 0.0, 2.0], [7.0, 0.0, 5.0]);
@@ -379,7 +379,9 @@ fn the_grid_brush_fills_cells_and_rings_a_room_with_walls() {
     editor.perform("KitTool");
     kit::take_piece(&mut editor, &path("models/crate.glb"));
     (editor.placing_mut().kit.cell, editor.placing_mut().kit.anchor) = (2.0, backlot_model::Anchor::Cells);
-    (0..2).for_each(|_| editor.drag3([0.5, 0.0, 0.5], [5.5, 0.0, 3.5]));
+    for _ in 0..2 {
+        editor.drag3([0.5, 0.0, 0.5], [5.5, 0.0, 3.5]);
+    }
     assert_eq!(placed(&editor, "Crate group").len(), 6, "painting twice adds nothing");
     assert_near(placed(&editor, "Crate group")[5].0, [5.0, 0.0, 3.0]);
     editor.stroke(

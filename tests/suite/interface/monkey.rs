@@ -184,17 +184,13 @@ impl Monkey {
         let other = rng.choice(&all).unwrap().2;
         let [a, b, anywhere, on_widget] = [view, view, screen, widget.2.intersect(screen)]
             .map(|rect| rect.min + rect.size() * vec2(rng.f32(), rng.f32()));
-        let commands = self.app.editor().commands().clone();
-        let action = rng
-            .choice(
-                commands
-                    .all()
-                    .into_iter()
-                    .map(|command| command.id)
-                    .filter(|action| !SPARED.contains(action) && self.app.editor().can(action))
-                    .collect::<Vec<_>>(),
-            )
-            .unwrap();
+        let mut allowed = commands.all();
+        allowed.retain(|command| !SPARED.contains(&command.id));
+        let usable: Vec<_> = allowed
+            .iter()
+            .filter(|command| self.app.editor().can(command.id))
+            .collect();
+        let action = rng.choice(usable).unwrap().id;
         let text = rng.choice(TEXTS).unwrap();
         let is_playing = self.app.editor().playing().is_some();
         let (from, to) = match rng.u8(..100) {
@@ -220,11 +216,7 @@ impl Monkey {
             }
             66..72 => return self.press(Key::Escape, Modifiers::NONE),
             72..82 => {
-                let keyed = commands
-                    .all()
-                    .into_iter()
-                    .filter(|command| !SPARED.contains(&command.id))
-                    .flat_map(|command| command.default_keys);
+                let keyed = allowed.iter().flat_map(|command| command.default_keys);
                 let chord = rng.choice(Vec::from_iter(keyed)).unwrap();
                 let [command, shift, alt] = ["Ctrl+", "Shift+", "Alt+"].map(|held| chord.contains(held));
                 let key = chord.rsplit('+').next().and_then(Key::from_name).unwrap_or(Key::Plus);

@@ -25,3 +25,44 @@ pub fn all() -> WindowCommands {
     }
     commands
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::input::keys::{Keymap, chord};
+    use egui::{Event, Key, Modifiers};
+
+    #[test]
+    fn every_default_shortcut_can_be_pressed_and_means_one_thing() {
+        let keymap = Keymap {
+            commands: super::all().shared(),
+            ..Keymap::default()
+        };
+        for keys in keymap
+            .commands
+            .all()
+            .into_iter()
+            .flat_map(|command| command.default_keys)
+        {
+            let key = Key::from_name(keys.rsplit('+').next().unwrap()).unwrap();
+            let modifiers = Modifiers {
+                command: keys.contains("Ctrl"),
+                shift: keys.contains("Shift"),
+                ..Modifiers::NONE
+            };
+            let event = Event::Key {
+                key,
+                physical_key: None,
+                pressed: true,
+                repeat: false,
+                modifiers,
+            };
+            assert_eq!(chord(&event).as_deref(), Some(*keys));
+            let ranks: Vec<_> = keymap
+                .commands_for(keys)
+                .into_iter()
+                .map(|id| keymap.precedence(id))
+                .collect();
+            assert!(ranks.is_sorted_by(|a, b| a < b), "{keys}");
+        }
+    }
+}

@@ -71,7 +71,7 @@ impl Keymap {
     }
 
     /// Commands of different precedence may share a key; the lowest that can be done has it.
-    fn precedence(&self, id: CommandId) -> u8 {
+    pub fn precedence(&self, id: CommandId) -> u8 {
         match self.commands[id].scope {
             Scope::Tiles => 0,
             Scope::Spatial => 1,
@@ -127,44 +127,4 @@ pub fn chord(event: &Event) -> Option<String> {
             .chain([key.name()])
             .collect(),
     )
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_default_shortcut_can_be_pressed_and_means_one_thing() {
-        let keymap = Keymap {
-            commands: crate::commands(),
-            ..Keymap::default()
-        };
-        for keys in keymap
-            .commands
-            .all()
-            .into_iter()
-            .flat_map(|command| command.default_keys)
-        {
-            let key = Key::from_name(keys.rsplit('+').next().unwrap()).unwrap();
-            let modifiers = Modifiers {
-                command: keys.contains("Ctrl"),
-                shift: keys.contains("Shift"),
-                ..Modifiers::NONE
-            };
-            let event = Event::Key {
-                key,
-                physical_key: None,
-                pressed: true,
-                repeat: false,
-                modifiers,
-            };
-            assert_eq!(chord(&event).as_deref(), Some(*keys));
-            let ranks: Vec<_> = keymap
-                .commands_for(keys)
-                .into_iter()
-                .map(|id| keymap.precedence(id))
-                .collect();
-            assert!(ranks.is_sorted_by(|a, b| a < b), "{keys}");
-        }
-    }
 }
