@@ -6,7 +6,10 @@ use crate::support::spatial::*;
 use crate::support::*;
 use backlot_document::components::{Health, HitBox, Mesh};
 use backlot_document::{Alpha, Playback, check};
-use backlot_model::{Action, Editor, Preset};
+use backlot_model::edits::animation::{keying, playback};
+use backlot_model::edits::components::{bodies, fields};
+use backlot_model::edits::create::presets;
+use backlot_model::{Editor, Preset, builtin_commands};
 use backlot_sim::{Finish, Variable};
 use serde_json::json;
 
@@ -44,7 +47,8 @@ pub fn files() -> [Vec<u8>; 3] {
             .floats(&[-5.0, -5.0, 0.0, 5.0, 5.0, 30.0]),
     );
     let event = main_file.add(bytes().ints(&[1, 1004, 0]).text("step", 64));
-    let (still, walk) = (main_file.add(bytes().zeros(24)), main_file.add(nodding(&[0, 100])));
+    let still = main_file.add(bytes().zeros(24));
+    let walk = main_file.add(nodding(&[0, 100]));
     let aim = main_file.add(bytes().zeros(24).raw(&nodding(&[200]).0));
     let sequence = |name, [looping, events, blends, data, group]: [i32; 5], far: f32| {
         let head = bytes()
@@ -75,10 +79,8 @@ pub fn files() -> [Vec<u8>; 3] {
         0.0, -5.0, 0.0, 0.0, -5.0, 30.0, 0.0, 5.0, 30.0, 0.0, 5.0, 0.0, 1.0, 0.0, 0.0,
     ]));
     let mut model = |name, bone: u8, count: i16, order: [i16; 4]| {
-        let (bones, corners) = (
-            main_file.add(bytes().raw(&[bone; 4])),
-            order.map(|at| [at, 0, at / 2 * 2, at % 3]),
-        );
+        let bones = main_file.add(bytes().raw(&[bone; 4]));
+        let corners = order.map(|at| [at, 0, at / 2 * 2, at % 3]);
         let strip = main_file.add(bytes().shorts(&[count]).shorts(corners.as_flattened()).shorts(&[0]));
         let mesh = main_file.add(bytes().ints(&[2, strip, 0, 0, 0]));
         bytes()
@@ -123,8 +125,8 @@ pub fn post() -> Editor {
 }
 
 fn head_at(editor: &mut Editor, clip: &str, time: f32) -> f32 {
-    editor.choose_clip(&path(&format!("clips/post-{clip}.clip.json")));
-    editor.scrub(time);
+    playback::choose_clip(editor, &path(&format!("clips/post-{clip}.clip.json")));
+    playback::scrub(editor, time);
     (editor.place("Head").y / 0.0254 * 10.0).round() / 10.0
 }
 
@@ -136,14 +138,13 @@ fn a_model_stands_upright_in_metres_with_its_parts_skins_and_attachments() {
         editor.shoot([0.0, 0.3, -2.0], glam::Vec3::Z),
         Some(("body".into(), 2.0))
     );
-    let corners = Vec::from_iter(
-        editor
-            .world()
-            .unwrap()
-            .space()
-            .objects()
-            .flat_map(|(_, look)| look.geometry.corners()),
-    );
+    let corners: Vec<_> = editor
+        .world()
+        .unwrap()
+        .space()
+        .objects()
+        .flat_map(|(_, look)| look.geometry.corners())
+        .collect();
     assert!(
         corners.len() == 12
             && corners
@@ -225,17 +226,19 @@ fn sequences_are_clips_with_events_a_ground_speed_and_blends() {
 fn a_controller_is_a_slider_that_can_be_keyed_and_does_the_same_in_the_game() {
     let mut editor = post();
     editor.select([editor.id("Controller 0")]);
-    editor.scrub(0.0);
-    editor.toggle_key("BoneSlider", "value");
-    editor.scrub(0.2);
+    playback::scrub(&mut editor, 0.0);
+    keying::toggle_key(&mut editor, "BoneSlider", "value");
+    playback::scrub(&mut editor, 0.2);
     editor.set("BoneSlider", "value", json!(180));
     for (time, side) in [(0.0, [0.0, -1.0]), (0.05, [-1.0, -1.0]), (0.15, [-1.0, 0.0])] {
-        editor.scrub(time);
+        playback::scrub(&mut editor, time);
         let side = glam::Vec2::from(side).normalize() * 0.254;
         assert_near(editor.place("Attachment 1"), [side.x, 1.016, side.y]);
     }
     let mut game = begin(&editor);
-    (0..9).for_each(|_| game.step(&Default::default()));
+    for _ in 0..9 {
+        game.step(&Default::default());
+    }
     assert_near(
         game.picture()
             .scene()
@@ -249,16 +252,17 @@ fn a_controller_is_a_slider_that_can_be_keyed_and_does_the_same_in_the_game() {
 #[test]
 fn fire_tells_the_body_part_and_passes_the_collider_between_hit_boxes() {
     let mut editor = post();
-    editor.perform(Action::NewScene3d);
-    editor.add(Preset::Agent(backlot_document::components::MindKind::Prey));
+    editor.perform("NewScene3d");
+    presets::add(&mut editor, Preset::Agent(backlot_document::components::MindKind::Prey));
     editor.set("Transform3d", "position", json!([0, 0, -4]));
     editor.set("Health", "full", json!(10));
-    editor.set_body(&path("scenes/post.scene.json"));
+    editor.submit(bodies::set_body(&editor, &path("scenes/post.scene.json")));
     editor.select([editor.id("Hit box: head")]);
     editor.set("HitBox", "damage", json!(4));
-    editor.add(Preset::Empty);
-    editor.add_component("Fire");
-    let (gun, prey) = (editor.id("Empty"), editor.id("Prey"));
+    presets::add(&mut editor, Preset::Empty);
+    editor.submit(fields::add_component(&editor, "Fire"));
+    let gun = editor.id("Empty");
+    let prey = editor.id("Prey");
     assert!(editor.entity("Prey").has::<Health>());
     for (height, part, left) in [(0.4, "chest", 9), (0.85, "", 10), (1.4, "head", 6)] {
         editor.set("Transform3d", "position", json!([0, height, 0]));
@@ -276,9 +280,14 @@ fn fire_tells_the_body_part_and_passes_the_collider_between_hit_boxes() {
 
 #[test]
 fn any_skeleton_takes_hit_boxes() {
-    let mut editor = Editor::new(courtyard(), Default::default(), backlot_document::IdSource::seeded(1));
+    let mut editor = Editor::new(
+        courtyard(),
+        Default::default(),
+        backlot_document::IdSource::seeded(1),
+        builtin_commands(),
+    );
     editor.select([editor.id("Hips")]);
-    editor.perform(Action::AddHitBoxes);
+    editor.perform("AddHitBoxes");
     assert_eq!(
         editor
             .entity("Left shin")
@@ -286,7 +295,7 @@ fn any_skeleton_takes_hit_boxes() {
             .map(|hit_box| (&*hit_box.part, hit_box.size.y)),
         Some(("left shin", 0.36))
     );
-    editor.perform(Action::Undo);
+    editor.perform("Undo");
     assert!(!editor.entity("Left shin").has::<HitBox>());
 }
 

@@ -5,7 +5,8 @@ use crate::importing::tiled::{Read, import, import_file, write_map};
 use crate::support::*;
 use backlot_document::components::AutoTiles;
 use backlot_document::{IdSource, check};
-use backlot_model::{Action, Editor, Tool};
+use backlot_model::tools::tiles::painting;
+use backlot_model::{Editor, builtin_commands};
 use glam::{Vec2, ivec2, vec2};
 use image::imageops;
 use serde_json::{Value, json};
@@ -41,6 +42,7 @@ fn opened() -> Editor {
         import("game.ldtk", project(level()).to_string()).unwrap().document,
         Default::default(),
         IdSource::seeded(1),
+        builtin_commands(),
     )
 }
 
@@ -65,10 +67,11 @@ fn it_shows_the_baked_tiles_in_their_order_until_the_rules_are_made_live() {
         (vec![], Some(vec2(256.0, -32.0)))
     );
 
-    editor.perform(Action::MakeRulesLive);
+    editor.perform("MakeRulesLive");
     editor.choose(editor.id("Walls"));
     editor.click(cell(2, 0));
-    let (world, layer) = (editor.world().unwrap(), editor.entity("Walls tiles"));
+    let world = editor.world().unwrap();
+    let layer = editor.entity("Walls tiles");
     assert!(
         layer.get::<AutoTiles>().unwrap().live
             && (0..3).all(|x| world.tiles(layer).get(ivec2(x, 0)).tile() == tile(6, 2))
@@ -80,11 +83,11 @@ fn stacked_tiles_move_and_are_erased_with_their_cells() {
     let mut editor = opened();
     let before = tiles_in(editor.world().unwrap(), Vec2::ZERO, vec2(48.0, 16.0));
     editor.choose(editor.id("Walls tiles"));
-    editor.set_tool(Tool::Marquee);
+    editor.set_tool(painting::MARQUEE);
     editor.drag(cell(0, 0), cell(2, 0));
     editor.drag(cell(0, 0), cell(0, 3));
     assert!(tiles_in(editor.world().unwrap(), vec2(0.0, 48.0), vec2(48.0, 16.0)) == before);
-    editor.perform(Action::Delete);
+    editor.perform("Delete");
     assert!(editor.entity("Walls tiles").tiles.is_empty());
 }
 
@@ -116,22 +119,19 @@ fn external_levels_and_several_worlds_are_read() {
     );
     std::fs::write(folder.path().join("cave.ldtkl"), level().to_string()).unwrap();
     let Read { document, .. } = import_file(&file).unwrap();
-    let found = Vec::from_iter(
-        document
-            .scenes()
-            .map(|(_, scene)| (scene.find("Mob").is_some(), scene.properties.world_position.unwrap().y)),
-    );
+    let found: Vec<_> = document
+        .scenes()
+        .map(|(_, scene)| (scene.find("Mob").is_some(), scene.properties.world_position.unwrap().y))
+        .collect();
     assert_eq!(found, [(true, 528.0), (true, 0.0)]);
 }
 
 #[test]
 fn a_damaged_project_never_panics() {
-    let (text, mut rng, folder, mut read) = (
-        project(level()).to_string(),
-        fastrand::Rng::with_seed(1),
-        tempfile::tempdir().unwrap(),
-        0,
-    );
+    let text = project(level()).to_string();
+    let mut rng = fastrand::Rng::with_seed(1);
+    let folder = tempfile::tempdir().unwrap();
+    let mut read = 0;
     for _ in 0..600 {
         if let Ok(Read { document, .. }) = import_file(&write_map(
             folder.path(),
@@ -142,7 +142,7 @@ fn a_damaged_project_never_panics() {
                 backlot_document::Document::from_files(&document.to_files()).unwrap(),
                 document
             );
-            Editor::new(document, Default::default(), IdSource::seeded(1)).perform(Action::MakeRulesLive);
+            Editor::new(document, Default::default(), IdSource::seeded(1), builtin_commands()).perform("MakeRulesLive");
             read += 1;
         }
     }
@@ -154,8 +154,16 @@ fn numbers_in_quotes_are_read_as_numbers() {
     fn quote(value: &mut Value) {
         match value {
             Value::Number(number) => *value = number.to_string().into(),
-            Value::Array(items) => items.iter_mut().for_each(quote),
-            Value::Object(fields) => fields.values_mut().for_each(quote),
+            Value::Array(items) => {
+                for item in items {
+                    quote(item);
+                }
+            }
+            Value::Object(fields) => {
+                for field in fields.values_mut() {
+                    quote(field);
+                }
+            }
             _ => {}
         }
     }

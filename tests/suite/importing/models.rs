@@ -6,7 +6,10 @@ use crate::support::*;
 use backlot_document::components::{Camera3d, Light, LightKind};
 use backlot_document::{Alpha, AssetKind, Color, Document, Error, IdSource, Material, UpAxis, check};
 use backlot_import::{Options, import, read_models};
-use backlot_model::{Action, Editor};
+use backlot_model::edits::assets::library;
+use backlot_model::edits::entities::tree;
+use backlot_model::viewport::hits;
+use backlot_model::{Editor, builtin_commands};
 use base64::Engine;
 use glam::{Vec3, vec3};
 use serde_json::{Value, json};
@@ -14,9 +17,9 @@ use serde_json::{Value, json};
 /// Writes the files and imports the first. Returns an editor on its scene, and the warnings.
 fn imported_with(files: &[(&str, &[u8])], mut options: Options) -> Result<(Editor, Vec<String>), Error> {
     let folder = tempfile::tempdir().unwrap();
-    files
-        .iter()
-        .for_each(|(name, bytes)| backlot_document::write_atomically(&folder.path().join(name), bytes).unwrap());
+    for (name, bytes) in files.iter() {
+        backlot_document::write_atomically(&folder.path().join(name), bytes).unwrap();
+    }
     let mut document = Document::new("Models");
     options.scene_for_asset = true;
     let mut imported = import(
@@ -25,11 +28,13 @@ fn imported_with(files: &[(&str, &[u8])], mut options: Options) -> Result<(Edito
         &mut IdSource::seeded(1),
         options,
     )?;
-    imported.patches.iter_mut().for_each(|patch| document.apply(patch));
+    for patch in &mut imported.patches {
+        document.apply(patch);
+    }
     // What is tested is the project as it opens again.
     let document = Document::from_files(&document.to_files()).inspect(read_models).unwrap();
     Ok((
-        Editor::new(document, Default::default(), IdSource::seeded(2)),
+        Editor::new(document, Default::default(), IdSource::seeded(2), builtin_commands()),
         imported.warnings,
     ))
 }
@@ -106,21 +111,21 @@ fn an_obj_keeps_its_groups_concave_faces_colours_and_materials() {
         None,
         "the notch of the L is open"
     );
-    let vertices = Vec::from_iter(
-        editor
-            .world()
-            .unwrap()
-            .space()
-            .objects()
-            .flat_map(|(_, look)| look.geometry.vertices()),
-    );
+    let vertices: Vec<_> = editor
+        .world()
+        .unwrap()
+        .space()
+        .objects()
+        .flat_map(|(_, look)| look.geometry.vertices())
+        .collect();
     assert!(
         vertices
             .iter()
             .any(|vertex| vertex.color == [255, 0, 0, 255] && vertex.normal == Vec3::Y)
     );
 
-    let (stone, glass) = (material(&editor, "Stone"), material(&editor, "Glass"));
+    let stone = material(&editor, "Stone");
+    let glass = material(&editor, "Glass");
     assert_eq!(
         (stone.texture, stone.color, stone.tiling.x),
         (Some(path("images/stone-wall.tga")), Color::WHITE, 2.0)
@@ -195,7 +200,8 @@ fn a_bad_obj_is_refused_with_its_line() {
 #[test]
 fn scale_and_up_axis_apply_to_the_parts_and_to_the_whole() {
     let mut options = Options::default();
-    (options.scale, options.up) = (Some(0.01), Some(UpAxis::Z));
+    options.scale = Some(0.01);
+    options.up = Some(UpAxis::Z);
     let (mut editor, _) = imported_with(
         &[(
             "spike.obj",
@@ -205,19 +211,24 @@ fn scale_and_up_axis_apply_to_the_parts_and_to_the_whole() {
     )
     .unwrap();
     assert_near(editor.world().unwrap().space().bounds().unwrap().max, [1.0, 3.0, 0.0]);
-    editor.perform(Action::NewScene3d);
-    editor.set_hidden(&[editor.id("Floor")], true);
+    editor.perform("NewScene3d");
+    editor.submit(tree::set_hidden(&editor, &[editor.id("Floor")], true));
     editor.drop_at("models/spike.obj", [0.0; 3]);
     for _ in ["whole", "unpacked"] {
         assert_near(editor.world().unwrap().space().bounds().unwrap().max, [1.0, 3.0, 0.0]);
-        editor.perform(Action::Unpack);
+        editor.perform("Unpack");
     }
     assert_eq!(editor.entity("B").parent, Some(editor.id("Spike")));
 }
 
 /// One triangle facing +z, whose last corner a sparse accessor lifts to y = 2; and joints and weights for it.
 pub fn gltf() -> (Value, Vec<u8>) {
-    let floats = |numbers: &[f32]| Vec::from_iter(numbers.iter().flat_map(|number| number.to_le_bytes()));
+    let floats = |numbers: &[f32]| {
+        numbers
+            .iter()
+            .flat_map(|number| number.to_le_bytes())
+            .collect::<Vec<_>>()
+    };
     let parts = [
         floats(&[0., 0., 0., 1., 0., 0., 0., 1., 0.]),
         vec![2, 0, 0, 0],
@@ -286,7 +297,7 @@ fn a_gltf_keeps_its_tree_mirrors_skins_lights_cameras_and_materials() {
             hit([10.1, 6.5, 1.0]),
             "the skin follows its bone, and not its node; whole: {whole}"
         );
-        editor.perform(Action::NewScene3d);
+        editor.perform("NewScene3d");
         editor.drop_at("models/thing.glb", [0.0; 3]);
     }
 }
@@ -328,11 +339,10 @@ fn a_bad_gltf_is_refused_with_its_place() {
 #[test]
 fn damaged_models_give_an_error_or_a_model_and_never_a_panic() {
     let (document, buffer) = gltf();
-    let (glb, text) = (
-        std::fs::read(repository().join("projects/courtyard/models/lantern.glb")).unwrap(),
-        document.to_string(),
-    );
-    let (mut rng, mut refused) = (fastrand::Rng::with_seed(9), 0);
+    let glb = std::fs::read(repository().join("projects/courtyard/models/lantern.glb")).unwrap();
+    let text = document.to_string();
+    let mut rng = fastrand::Rng::with_seed(9);
+    let mut refused = 0;
     for (name, bytes) in [
         ("a.glb", &glb[..]),
         ("a.gltf", text.as_bytes()),
@@ -346,7 +356,10 @@ fn damaged_models_give_an_error_or_a_model_and_never_a_panic() {
             ("my room.mtl", &damage(ROOM_MATERIALS.as_bytes(), &mut rng)),
         ];
         match imported_with(&files, Options::default()) {
-            Ok((editor, _)) => drop((editor.pick(editor.viewport / 2.0), check(editor.document()))),
+            Ok((editor, _)) => drop((
+                hits::pick(&editor, editor.viewport().size / 2.0),
+                check(editor.document()),
+            )),
             Err(error) => refused += usize::from(error.file.ends_with(name)),
         }
     }
@@ -355,7 +368,12 @@ fn damaged_models_give_an_error_or_a_model_and_never_a_panic() {
 
 #[test]
 fn the_models_of_a_kit_share_their_material_and_a_second_import_adds_nothing() {
-    let mut editor = Editor::new(Document::new("Kit"), Default::default(), IdSource::seeded(1));
+    let mut editor = Editor::new(
+        Document::new("Kit"),
+        Default::default(),
+        IdSource::seeded(1),
+        builtin_commands(),
+    );
     for name in ["tree", "pine", "tree"] {
         let file = repository().join(format!("projects/courtyard/models/{name}.glb"));
         let imported = import(
@@ -365,9 +383,9 @@ fn the_models_of_a_kit_share_their_material_and_a_second_import_adds_nothing() {
             Options::default(),
         )
         .unwrap();
-        editor.add_imported(name, &imported);
+        library::add_imported(&mut editor, name, &imported);
     }
-    let paths = Vec::from_iter(editor.document().assets().map(|(path, _)| path.as_str()));
+    let paths: Vec<_> = editor.document().assets().map(|(path, _)| path.as_str()).collect();
     assert_eq!(
         paths,
         ["materials/painted.material.json", "models/pine.glb", "models/tree.glb"]
@@ -376,13 +394,13 @@ fn the_models_of_a_kit_share_their_material_and_a_second_import_adds_nothing() {
 
 #[test]
 fn the_courtyard_has_no_problems_and_is_in_canonical_form() {
-    let (document, folder) = (courtyard(), repository().join("projects/courtyard"));
+    let document = courtyard();
+    let folder = repository().join("projects/courtyard");
     assert_eq!(check(&document), []);
     if blessing() {
-        document
-            .to_files()
-            .iter()
-            .for_each(|(name, bytes)| std::fs::write(folder.join(name), bytes).unwrap());
+        for (name, bytes) in document.to_files().iter() {
+            std::fs::write(folder.join(name), bytes).unwrap();
+        }
     }
     let mut files = files_in(&folder);
     files.retain(|name, _| !name.starts_with("replays/"));

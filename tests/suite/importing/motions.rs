@@ -5,7 +5,9 @@ use crate::storage::properties::damage;
 use crate::support::spatial::*;
 use crate::support::*;
 use backlot_document::{IdSource, check};
-use backlot_model::{Action, Editor, Plane};
+use backlot_model::edits::animation::{playback, retarget};
+use backlot_model::viewport::space;
+use backlot_model::{Editor, Plane};
 use base64::Engine;
 use glam::{Vec3, vec2};
 use serde_json::{Value, json};
@@ -62,7 +64,7 @@ fn each_joint_of_a_bvh_turns_in_its_own_order_however_the_file_is_saved() {
     ] {
         let (mut editor, warnings) = imported(&[("Coup de pied é.BVH", text.as_bytes())]);
         editor.select([editor.id("Hips")]);
-        editor.scrub(0.5);
+        playback::scrub(&mut editor, 0.5);
         assert_near(editor.place("LeftLeg"), [1.0, 9.0, 6.0]);
         assert_near(tip(&editor, "LeftLeg"), [1.0, 5.0, 6.0]);
         assert!(warnings.is_empty() && check(editor.document()).is_empty());
@@ -79,7 +81,8 @@ fn a_bad_bvh_is_refused_with_its_line() {
         let error = refusal(&[("kick.bvh", KICK.replace(from, to).as_bytes())]);
         assert!(error.contains("kick.bvh") && error.contains(told), "{error}");
     }
-    let (folder, mut rng) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(1));
+    let folder = tempfile::tempdir().unwrap();
+    let mut rng = fastrand::Rng::with_seed(1);
     let refused = (0..300).filter(|_| {
         std::fs::write(folder.path().join("a.bvh"), damage(KICK.as_bytes(), &mut rng)).unwrap();
         let result = backlot_import::import(
@@ -111,9 +114,9 @@ fn with_kick(mut editor: Editor) -> Editor {
 }
 
 fn kick(editor: &Editor) -> backlot_model::Retargeting {
-    editor.retargeting(
-        editor
-            .motions()
+    retarget::retargeting(
+        editor,
+        retarget::available_motions(editor)
             .into_iter()
             .find(|motion| motion.clip.stem() == "kick")
             .unwrap(),
@@ -133,10 +136,10 @@ fn a_motion_goes_onto_a_flat_rig_by_its_plane_and_onto_a_3d_one() {
             flip,
             ..kick(&editor)
         };
-        let names = Vec::from_iter(how.map.iter().map(|(_, at)| at.map(|at| &*how.bones[at])));
+        let names: Vec<_> = how.map.iter().map(|(_, at)| at.map(|at| &*how.bones[at])).collect();
         assert_eq!(names, [Some("Spine"), Some("LeftUpLeg"), Some("LeftLeg"), None, None]);
-        editor.retarget(&how);
-        editor.scrub(0.5);
+        retarget::retarget(&mut editor, &how);
+        playback::scrub(&mut editor, 0.5);
         assert!(
             (tip(&editor, "Left thigh bone").truncate() - editor.position("Left thigh bone")).abs_diff_eq(knee, 0.02),
             "{plane:?}"
@@ -144,8 +147,9 @@ fn a_motion_goes_onto_a_flat_rig_by_its_plane_and_onto_a_3d_one() {
     }
     let mut editor = with_kick(room());
     editor.drop_at("models/knight.glb", [0.0; 3]);
-    editor.retarget(&kick(&editor));
-    editor.scrub(0.5);
+    let how = kick(&editor);
+    retarget::retarget(&mut editor, &how);
+    playback::scrub(&mut editor, 0.5);
     assert_near(editor.place("Left shin") - editor.place("Left thigh"), [0.0, 0.0, 0.36]);
     assert_near(editor.place("Left foot") - editor.place("Left shin"), [0.0, -0.36, 0.0]);
     assert_eq!(check(editor.document()), []);
@@ -155,11 +159,12 @@ fn a_motion_goes_onto_a_flat_rig_by_its_plane_and_onto_a_3d_one() {
 fn a_motion_makes_a_2d_skeleton_where_there_is_none() {
     let mut editor = with_kick(blank_layer());
     let before = editor.document().clone();
-    editor.retarget(&kick(&editor));
-    editor.scrub(0.5);
+    let how = kick(&editor);
+    retarget::retarget(&mut editor, &how);
+    playback::scrub(&mut editor, 0.5);
     let [hip, knee] = ["LeftUpLeg", "LeftLeg"].map(|name| editor.position(name));
     assert!(knee.x - hip.x > 25.0 && (knee.y - hip.y).abs() < 0.1);
-    editor.perform(Action::Undo);
+    editor.perform("Undo");
     assert!(*editor.document() == before);
 }
 
@@ -179,10 +184,8 @@ pub fn rigged() -> Value {
         ),
         (&[0.0, 1.0], "SCALAR"),
     ];
-    let (mut bytes, mut accessors) = (
-        vec![0u8; 12],
-        vec![json!({ "bufferView": 0, "componentType": 5121, "count": 3, "type": "VEC4" })],
-    );
+    let mut bytes = vec![0u8; 12];
+    let mut accessors = vec![json!({ "bufferView": 0, "componentType": 5121, "count": 3, "type": "VEC4" })];
     for (numbers, kind) in lists {
         let width = kind.strip_prefix("VEC").map_or(1, |width| width.parse().unwrap());
         accessors.push(json!({ "bufferView": 0, "byteOffset": bytes.len(), "componentType": 5126, "count": numbers.len() / width, "type": kind, "min": vec![0; width], "max": vec![2; width] }));
@@ -217,16 +220,20 @@ fn a_gltf_skin_and_morph_play_in_all_three_interpolations_and_a_copy_of_a_clip_i
             .max_by(|a, b| a.z.total_cmp(&b.z))
             .unwrap()
     };
-    for (clip, x) in Vec::from_iter(editor.clips().into_iter().cloned())
+    for (clip, x) in editor
+        .clips()
+        .into_iter()
+        .cloned()
+        .collect::<Vec<_>>()
         .iter()
         .zip([0.0, 4.0, 5.0])
     {
-        editor.choose_clip(clip);
-        editor.scrub(1.0);
+        playback::choose_clip(&mut editor, clip);
+        playback::scrub(&mut editor, 1.0);
         assert_near(corner(&editor), [x, 0.0, 1.0]);
     }
     let original = editor.clip().unwrap().1.clone();
-    editor.perform(Action::CopyClip);
+    editor.perform("CopyClip");
     editor.set("Transform3d", "position", json!([-3, 0, 0]));
     assert!(
         editor.clips().len() == 4
@@ -250,13 +257,13 @@ fn a_skin_that_names_a_missing_joint_is_refused_with_its_node() {
 fn the_gpu_draws_a_skin_where_its_vertices_are() {
     let mut editor = room();
     editor.drop_at("models/knight.glb", [0.0; 3]);
-    editor.choose_clip(&path("clips/knight-run.clip.json"));
-    editor.scrub(0.15);
-    editor.perform(Action::FrameSelection);
+    playback::choose_clip(&mut editor, &path("clips/knight-run.clip.json"));
+    playback::scrub(&mut editor, 0.15);
+    editor.perform("FrameSelection");
     let frame = editor
         .world()
         .unwrap()
-        .frame_from(editor.orbit().viewpoint(vec2(320.0, 240.0)));
+        .frame_from(space::orbit(&editor).viewpoint(vec2(320.0, 240.0)));
     crate::drawing::pictures::matches_reference("tests/pictures/skin", &crate::drawing::pictures::capture(&frame));
     let shin = editor.place("Right shin").midpoint(editor.place("Right foot"));
     assert_eq!(
@@ -269,7 +276,9 @@ fn the_gpu_draws_a_skin_where_its_vertices_are() {
 
 #[test]
 fn a_skeleton_that_a_scene_could_not_hold_is_refused() {
-    let joints = String::from_iter((0..600).map(|at| format!("JOINT j{at} {{ OFFSET 0 1 0 CHANNELS 0\n")));
+    let joints: String = (0..600)
+        .map(|at| format!("JOINT j{at} {{ OFFSET 0 1 0 CHANNELS 0\n"))
+        .collect();
     let text = format!(
         "HIERARCHY ROOT r {{ OFFSET 0 0 0 CHANNELS 1 Xposition\n{joints}{}\nMOTION\nFrames: 1\nFrame Time: 1\n0\n",
         "} ".repeat(601)

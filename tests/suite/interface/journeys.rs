@@ -5,6 +5,7 @@ use crate::support::*;
 use backlot_document::components::{Collider, Platformer, Sprite};
 use backlot_document::{Store, check};
 use backlot_model::Tool;
+use backlot_model::tools::tiles::canvas;
 use backlot_sim::Variable;
 use egui::{Key, PointerButton};
 use glam::{ivec2, uvec2, vec2};
@@ -22,7 +23,7 @@ fn import_a_map_paint_place_undo_save_and_reopen() {
     app.click("Import a map or a model");
     app.answer(&map);
     app.select("Ground");
-    assert_eq!(app.editor().tool(), Tool::Brush);
+    assert_eq!(app.editor().tool(), Tool::BRUSH);
 
     app.drag(
         app.sheet_tile("Tile palette", 4, 2),
@@ -121,15 +122,14 @@ fn make_a_tile_set_and_mark_tiles_solid() {
     );
     app.click_at(app.sheet_tile("Tile palette", 1, 1));
     let solid = |app: &Driver| {
-        Vec::from_iter(
-            app.editor()
-                .document()
-                .tile_set(app.editor().brush.set().unwrap())
-                .unwrap()
-                .tiles
-                .keys()
-                .copied(),
-        )
+        app.editor()
+            .document()
+            .tile_set(app.editor().brush().set().unwrap())
+            .unwrap()
+            .tiles
+            .keys()
+            .copied()
+            .collect::<Vec<_>>()
     };
     assert_eq!(solid(&app), [tile(1, 0), tile(2, 0), tile(2, 1)]);
     app.ctrl(Key::Z);
@@ -144,14 +144,20 @@ fn the_inspector_edits_many_entities_in_one_step() {
     app.drag_in_scene(cell(3, 10), cell(9, 12));
     assert_eq!(app.editor().selection().len(), 4);
     app.fill("Position Y", "16*3,5");
-    let positions = |app: &Driver| Vec::from_iter(app.editor().selected().map(|entity| entity.transform().position));
+    let positions = |app: &Driver| {
+        app.editor()
+            .selected()
+            .map(|entity| entity.transform().position)
+            .collect::<Vec<_>>()
+    };
     assert!(positions(&app).iter().all(|at| at.y == 56.0) && positions(&app)[0].x != positions(&app)[1].x);
     assert_eq!(
         (app.editor().steps().0, last_step(&app)),
         (1, "Change position of 4 entities")
     );
 
-    let (before, field) = (positions(&app), app.rect("Position X").center());
+    let before = positions(&app);
+    let field = app.rect("Position X").center();
     app.grab(field, field + egui::vec2(40.0, 0.0));
     assert!(
         positions(&app)
@@ -302,7 +308,7 @@ fn an_idle_editor_asks_for_no_frames() {
     app.0.hover_at(app.at(cell(5, 5)));
     app.0.run_steps(200);
     assert!(!app.0.ctx.has_requested_repaint(), "{:?}", app.0.ctx.repaint_causes());
-    assert_eq!(app.editor().cell_under_pointer(), Some(uvec2(5, 5).as_ivec2()));
+    assert_eq!(canvas::cell_under_pointer(app.editor()), Some(uvec2(5, 5).as_ivec2()));
 }
 
 #[test]

@@ -4,6 +4,7 @@ use crate::support::driver::Driver;
 use crate::support::spatial::*;
 use crate::support::*;
 use backlot_document::components::{Block, Light};
+use backlot_model::viewport::space;
 use backlot_sim::World;
 use egui::{Key, PointerButton, vec2};
 use glam::{Vec3, vec3};
@@ -20,7 +21,8 @@ fn drag_asset(app: &mut Driver, label: &str, to: Vec3) {
 
 #[test]
 fn a_wall_with_a_doorway_and_lanterns_from_a_prefab_is_saved_and_reopened() {
-    let (mut app, folder) = (empty_3d(), tempfile::tempdir().unwrap());
+    let mut app = empty_3d();
+    let folder = tempfile::tempdir().unwrap();
     app.click("Draw blocks");
     app.fill("Height", "4");
     app.drag(app.at3(vec3(-6.0, 0.0, -0.5)), app.at3(vec3(6.0, 0.0, 0.0)));
@@ -70,13 +72,17 @@ fn a_wall_with_a_doorway_and_lanterns_from_a_prefab_is_saved_and_reopened() {
 #[test]
 fn the_mouse_orbits_pans_and_flies_without_touching_the_scene() {
     let mut app = empty_3d();
-    let (centre, first) = (app.rect("Viewport").center(), app.editor().orbit());
+    let centre = app.rect("Viewport").center();
+    let first = space::orbit(app.editor());
     let mut steer = |button, key: Option<Key>| {
         app.button(centre, button, true);
-        key.into_iter().for_each(|key| app.hold(key, 20));
-        for step in (1..=4).filter(|_| key.is_none()) {
-            app.0.hover_at(centre + vec2(20.0, 0.0) * step as f32);
-            app.0.step();
+        if let Some(key) = key {
+            app.hold(key, 20);
+        } else {
+            for step in 1..=4 {
+                app.0.hover_at(centre + vec2(20.0, 0.0) * step as f32);
+                app.0.step();
+            }
         }
         app.button(
             centre + vec2(if key.is_none() { 80.0 } else { 0.0 }, 0.0),
@@ -84,7 +90,7 @@ fn the_mouse_orbits_pans_and_flies_without_touching_the_scene() {
             false,
         );
         app.settle();
-        (app.editor().orbit(), app.editor().viewpoint().position)
+        (space::orbit(app.editor()), space::viewpoint(app.editor()).position)
     };
     let (orbited, eye) = steer(PointerButton::Middle, None);
     assert!(orbited.target == first.target && orbited.yaw < first.yaw - 10.0);
@@ -92,7 +98,7 @@ fn the_mouse_orbits_pans_and_flies_without_touching_the_scene() {
     assert!(looked.yaw < orbited.yaw - 10.0 && same_eye.distance(eye) < 0.01);
     let (_, raised) = steer(PointerButton::Secondary, Some(Key::E));
     assert!(
-        raised.y > eye.y + 1.0 && app.editor().tool() == backlot_model::Tool::Move,
+        raised.y > eye.y + 1.0 && app.editor().tool() == backlot_model::Tool::MOVE,
         "E flies, and is no shortcut"
     );
     assert!(app.editor().steps().0 == 0 && app.editor().selection().is_empty() && !app.has("Add box"));
@@ -102,7 +108,10 @@ fn the_mouse_orbits_pans_and_flies_without_touching_the_scene() {
     app.click("Four views");
     assert!(app.has("Front") && app.has("Right"));
     app.click_at(app.rect("Viewport 2").center() + vec2(-30.0, 30.0));
-    assert_eq!((app.editor().pane(), app.editor().names()), (1, vec!["Floor".into()]));
+    assert_eq!(
+        (space::pane(app.editor()), app.editor().names()),
+        (1, vec!["Floor".into()])
+    );
 }
 
 #[test]
@@ -121,7 +130,9 @@ fn a_material_is_made_edited_and_dropped_on_a_block() {
         .clone()
         .unwrap();
     assert_eq!(app.editor().document().material(&used).unwrap().metallic, 1.0);
-    (0..2).for_each(|_| app.ctrl(Key::Z));
+    for _ in 0..2 {
+        app.ctrl(Key::Z);
+    }
     assert_eq!(app.editor().document().material(&used).unwrap().metallic, 0.0);
 }
 

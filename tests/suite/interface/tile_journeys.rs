@@ -3,6 +3,8 @@
 use crate::support::driver::Driver;
 use crate::support::*;
 use backlot_document::{Collision, TileSet};
+use backlot_model::tools::tiles::painting;
+use backlot_model::viewport::framing;
 use egui::Key;
 use glam::{ivec2, vec2};
 use serde_json::json;
@@ -10,7 +12,7 @@ use serde_json::json;
 fn palette_set(app: &Driver) -> &TileSet {
     app.editor()
         .document()
-        .tile_set(app.editor().brush.set().unwrap())
+        .tile_set(app.editor().brush().set().unwrap())
         .unwrap()
 }
 
@@ -29,14 +31,14 @@ fn make_a_terrain_from_a_bare_sheet_paint_a_cave_draw_a_slope_and_play() {
     app.click("Tiles and collision");
     app.click_at(app.sheet_tile("Tiles of the set", 5, 6));
     let shape = app.rect("Collision shape");
-    [
+    for corner in [
         shape.left_bottom(),
         shape.right_top(),
         shape.right_bottom(),
         shape.left_bottom(),
-    ]
-    .into_iter()
-    .for_each(|corner| app.click_at(corner));
+    ] {
+        app.click_at(corner);
+    }
     let slope = palette_set(&app).tile(tile(5, 6));
     assert_eq!(
         (slope.collision, &slope.shapes[0][..]),
@@ -51,7 +53,9 @@ fn make_a_terrain_from_a_bare_sheet_paint_a_cave_draw_a_slope_and_play() {
     app.key(Key::P);
     app.drag_in_scene(cell(4, 2), cell(17, 9));
     app.key(Key::E);
-    (4..=7).for_each(|y| app.drag_in_scene(cell(6, y), cell(if y == 7 { 13 } else { 16 }, y)));
+    for y in 4..=7 {
+        app.drag_in_scene(cell(6, y), cell(if y == 7 { 13 } else { 16 }, y));
+    }
     assert_eq!(
         app.editor().entity("Ground").tiles.get(ivec2(8, 8)).tile(),
         tile(1, 0),
@@ -85,11 +89,11 @@ fn animate_tiles_and_save_a_stamp() {
         app.sheet_tile("Tile palette", 4, 4),
         app.sheet_tile("Tile palette", 5, 5),
     );
-    let tree = app.editor().brush.stamp().clone();
+    let tree = app.editor().brush().stamp().clone();
     app.click("Save the stamp");
     app.click_at(app.sheet_tile("Tile palette", 0, 0));
     app.click("Saved stamp 1");
-    assert_eq!(*app.editor().brush.stamp(), tree);
+    assert_eq!(*app.editor().brush().stamp(), tree);
 
     app.click("Edit this tile set");
     app.drag(
@@ -100,13 +104,12 @@ fn animate_tiles_and_save_a_stamp() {
     app.click("Add frames");
     app.click_at(app.sheet_tile("Tiles of the set", 7, 2));
     app.fill("Frame 3 time", "500");
-    let frames = Vec::from_iter(
-        palette_set(&app)
-            .tile(tile(4, 2))
-            .animation
-            .iter()
-            .map(|frame| (frame.show, frame.ms)),
-    );
+    let frames: Vec<_> = palette_set(&app)
+        .tile(tile(4, 2))
+        .animation
+        .iter()
+        .map(|frame| (frame.show, frame.ms))
+        .collect();
     assert_eq!(frames, [(tile(4, 2), 150), (tile(5, 2), 150), (tile(7, 2), 500)]);
 }
 
@@ -119,7 +122,9 @@ fn paint_values_and_write_rules_for_them() {
     app.click("Add a rule");
     app.click_at(app.sheet_tile("Tiles to place", 3, 1));
     app.click("Add a rule");
-    (0..2).for_each(|_| app.click("Pattern cell 2, 1"));
+    for _ in 0..2 {
+        app.click("Pattern cell 2, 1");
+    }
     app.click_at(app.sheet_tile("Tiles to place", 3, 0));
     let tiles = app.editor().world().unwrap().tiles(app.editor().entity("Value layer"));
     assert_eq!([5, 6].map(|y| tiles.get(ivec2(3, y)).tile()), [tile(3, 0), tile(3, 1)]);
@@ -154,12 +159,14 @@ fn define_a_component_and_fill_it_in() {
 fn arrange_scenes_in_the_world_and_move_by_the_minimap() {
     let mut app = Driver::platformer();
     app.click_at(app.rect("Minimap").right_center() - egui::vec2(2.0, 0.0));
-    assert!(app.editor().eye().centre.x > 1200.0 && app.editor().steps() == (0, 0));
+    assert!(framing::eye(app.editor()).centre.x > 1200.0 && app.editor().steps() == (0, 0));
     app.ctrl(Key::N);
     app.click("World view");
-    let (from, to) = (app.rect("Level 1 in the world"), app.rect("Meadow in the world"));
+    let from = app.rect("Level 1 in the world");
+    let to = app.rect("Meadow in the world");
     app.drag(from.center(), to.center_bottom() + egui::vec2(0.0, from.height()));
-    let (moved, fixed) = (app.rect("Level 1 in the world"), app.rect("Meadow in the world"));
+    let moved = app.rect("Level 1 in the world");
+    let fixed = app.rect("Meadow in the world");
     assert!(fixed == to && moved.top() > fixed.bottom() && app.editor().steps().0 == 2);
     app.ctrl(Key::Z);
     assert_eq!(app.rect("Level 1 in the world"), from);
@@ -168,7 +175,8 @@ fn arrange_scenes_in_the_world_and_move_by_the_minimap() {
 #[test]
 fn a_key_in_the_same_frame_as_a_click_goes_by_what_was_clicked() {
     let mut app = Driver::platformer();
-    let (pos, modifiers) = (app.row("Ground").center(), egui::Modifiers::NONE);
+    let pos = app.row("Ground").center();
+    let modifiers = egui::Modifiers::NONE;
     app.button(pos, egui::PointerButton::Primary, true);
     app.0.input_mut().events.extend([
         egui::Event::PointerButton {
@@ -186,7 +194,7 @@ fn a_key_in_the_same_frame_as_a_click_goes_by_what_was_clicked() {
         },
     ]);
     app.settle();
-    assert_eq!(app.editor().tool(), backlot_model::Tool::Marquee);
+    assert_eq!(app.editor().tool(), painting::MARQUEE);
 }
 
 #[test]

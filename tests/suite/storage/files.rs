@@ -2,7 +2,8 @@
 
 use crate::support::*;
 use backlot_document::{Document, Files, Store};
-use backlot_model::{Action, Tool};
+use backlot_model::Tool;
+use backlot_model::tools::tiles::painting;
 
 const SCENE: &str = "scenes/meadow.scene.json";
 
@@ -119,8 +120,9 @@ fn errors_name_the_file_the_place_and_the_cause() {
 
 #[test]
 fn a_stroke_on_a_large_layer_saves_one_region_and_its_revision() {
-    let (folder, mut editor) = (tempfile::tempdir().unwrap(), blank_layer());
-    editor.set_tool(Tool::Rectangle);
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = blank_layer();
+    editor.set_tool(painting::RECTANGLE);
     editor.drag(cell(-300, -20), cell(300, 300));
     let mut store = Store::create(folder.path(), editor.document()).unwrap();
     assert_eq!(
@@ -133,13 +135,31 @@ fn a_stroke_on_a_large_layer_saves_one_region_and_its_revision() {
     );
     assert_eq!(store.save(editor.document()).unwrap(), 0);
 
-    editor.set_tool(Tool::Eraser);
+    editor.set_tool(Tool::ERASER);
     for (at, files) in [(cell(5, 5), 1), (cell(290, 5), 2)] {
         editor.click(at);
         assert_eq!(store.save(editor.document()).unwrap(), files);
     }
     assert_eq!(Store::open(folder.path()).unwrap().1, *editor.document());
-    editor.perform(Action::Delete);
+    editor.perform("Delete");
     store.save(editor.document()).unwrap();
     assert!(!folder.path().join("layers.tiles").exists());
+}
+
+#[test]
+fn a_problem_is_of_a_missing_file_by_its_kind_and_never_by_its_words() {
+    let lost = path("scenes/lost.scene.json");
+    let mut document = backlot_document::Document::new("Game");
+    let mut settings = document.settings().clone();
+    settings.start_scene = Some(lost.clone());
+    settings.next_camera = "what is missing".into();
+    document.apply(&mut backlot_document::Patch::Settings(settings.into()));
+
+    let problems = backlot_document::check(&document);
+    let [of_the_scene, of_the_action] = &problems[..] else {
+        panic!("{problems:?}");
+    };
+    assert!(of_the_scene.missing_file() == Some(&lost) && of_the_scene.breaks);
+    assert!(of_the_action.message.contains(" is missing"));
+    assert!(!of_the_action.is_of_a_missing_file() && !of_the_action.breaks);
 }

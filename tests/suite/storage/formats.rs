@@ -2,8 +2,10 @@
 
 use crate::support::*;
 use backlot_document::{
-    Animation, Document, Form, Material, ModelSettings, Rule, SceneProperties, Settings, State, Store, Tile,
+    Animation, Document, Form, Material, ModelSettings, SceneProperties, Settings, State, Store, Tile, TileRule,
 };
+use backlot_model::builtin_commands;
+use backlot_model::edits::entities::tree;
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
@@ -18,11 +20,15 @@ fn project() -> Document {
 /// Fails unless `new` has all that `old` has. It may have more.
 fn assert_kept(old: &Value, new: &Value, place: &str) {
     match (old, new) {
-        (Value::Object(old), _) => old
-            .iter()
-            .for_each(|(key, value)| assert_kept(value, &new[key], &format!("{place} › {key}"))),
+        (Value::Object(old), _) => {
+            for (key, value) in old {
+                assert_kept(value, &new[key], &format!("{place} › {key}"));
+            }
+        }
         (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
-            old.iter().zip(new).for_each(|(old, new)| assert_kept(old, new, place))
+            for (old, new) in old.iter().zip(new) {
+                assert_kept(old, new, place);
+            }
         }
         _ => assert_eq!(old, new, "{place}"),
     }
@@ -37,7 +43,7 @@ fn defaults(document: &Document) -> Value {
         .filter(|descriptor| !descriptor.custom && !descriptor.name.contains('/'));
     json!({
         "components": Value::from_iter(built_in.map(|descriptor| (descriptor.name.clone(), descriptor.default.to_value()))),
-        "clip": of(Form::of::<Animation>()), "material": of(Form::of::<Material>()), "model": of(Form::of::<ModelSettings>()), "rule": of(Form::of::<Rule>()),
+        "clip": of(Form::of::<Animation>()), "material": of(Form::of::<Material>()), "model": of(Form::of::<ModelSettings>()), "rule": of(Form::of::<TileRule>()),
         "scene": of(Form::of::<SceneProperties>()), "settings": of(Form::of::<Settings>()), "state": of(Form::of::<State>()), "tile": of(Form::of::<Tile>()),
     })
 }
@@ -59,7 +65,8 @@ fn a_project_with_every_component_opens_and_saves_with_nothing_lost() {
 /// Files leave defaults out, so a new one would change what they mean.
 #[test]
 fn every_component_is_still_known_and_has_the_same_defaults() {
-    let (document, old) = (project(), std::fs::read(fixture("defaults.json")).unwrap());
+    let document = project();
+    let old = std::fs::read(fixture("defaults.json")).unwrap();
     let old: Value = serde_json::from_slice(&old).unwrap();
     assert_kept(&old, &defaults(&document), "defaults");
     let scenes = ["2d", "3d"].map(|kind| {
@@ -79,7 +86,8 @@ fn every_component_is_still_known_and_has_the_same_defaults() {
 
 #[test]
 fn the_input_file_wins_in_the_project_and_in_the_pack() {
-    let (here, replay) = (fixture(""), ["--headless", "--input", "win.json"]);
+    let here = fixture("");
+    let replay = ["--headless", "--input", "win.json"];
     let played = backlot(&here, &[&["play", "project"], &replay[..]].concat()).json;
     assert_eq!(played["scene"], "Ending");
     assert_eq!(
@@ -96,9 +104,9 @@ fn the_input_file_wins_in_the_project_and_in_the_pack() {
 #[test]
 fn the_saved_games_go_on_where_they_were_saved() {
     let saves = tempfile::tempdir().unwrap();
-    files_in(&fixture("saves"))
-        .iter()
-        .for_each(|(name, bytes)| std::fs::write(saves.path().join(name), bytes).unwrap());
+    for (name, bytes) in files_in(&fixture("saves")).iter() {
+        std::fs::write(saves.path().join(name), bytes).unwrap();
+    }
     let load = |scene: &str| {
         let options = [
             "--headless",
@@ -113,7 +121,8 @@ fn the_saved_games_go_on_where_they_were_saved() {
         )
         .json
     };
-    let (village, saved) = (load("Title"), std::fs::read(fixture("saves/slot-1.save.json")).unwrap());
+    let village = load("Title");
+    let saved = std::fs::read(fixture("saves/slot-1.save.json")).unwrap();
     assert_eq!(village["scene"], "Square");
     assert_kept(
         &serde_json::from_slice::<Value>(&saved).unwrap()["variables"],
@@ -141,14 +150,16 @@ fn wins_with_its_own_replay(sample: &str) {
 
 #[test]
 fn the_first_releases_2d_samples_still_win_with_their_own_replays() {
-    ["platformer", "village", "flytrap", "duel"]
-        .into_iter()
-        .for_each(wins_with_its_own_replay);
+    for name in ["platformer", "village", "flytrap", "duel"] {
+        wins_with_its_own_replay(name);
+    }
 }
 
 #[test]
 fn the_first_releases_3d_samples_still_win_with_their_own_replays() {
-    ["courtyard", "theatre"].into_iter().for_each(wins_with_its_own_replay);
+    for name in ["courtyard", "theatre"] {
+        wins_with_its_own_replay(name);
+    }
 }
 
 /// Clones that upgrade with different versions of Backlot must still agree, and so must the saved games made with them.
@@ -185,17 +196,20 @@ fn the_ids_that_an_upgrade_derives_never_change() {
 
 #[test]
 fn a_layer_in_regions_and_a_long_one_in_its_scene_open_whole_and_their_cells_stay_in_their_files() {
-    let (folder, old_files) = (
-        tempfile::tempdir().unwrap(),
-        files_in(&repository().join("tests/fixtures/format-1-regions")),
-    );
+    let folder = tempfile::tempdir().unwrap();
+    let old_files = files_in(&repository().join("tests/fixtures/format-1-regions"));
     for (name, bytes) in &old_files {
         let file = folder.path().join(name);
         std::fs::create_dir_all(file.parent().unwrap()).unwrap();
         std::fs::write(file, bytes).unwrap();
     }
     let (mut store, document) = Store::open(folder.path()).unwrap();
-    let mut editor = backlot_model::Editor::new(document, Default::default(), backlot_document::IdSource::seeded(1));
+    let mut editor = backlot_model::Editor::new(
+        document,
+        Default::default(),
+        backlot_document::IdSource::seeded(1),
+        builtin_commands(),
+    );
     let count = |layer: &str| editor.entity(layer).tiles.differing_cells(&Default::default()).len();
     assert_eq!((count("Large"), count("Long")), (80, 20));
     assert_eq!(
@@ -203,7 +217,7 @@ fn a_layer_in_regions_and_a_long_one_in_its_scene_open_whole_and_their_cells_sta
         tile(0, 0)
     );
 
-    editor.rename(&[editor.id("Large")], "Ground");
+    editor.submit(tree::rename(&editor, &[editor.id("Large")], "Ground"));
     store.save(editor.document()).unwrap();
     assert!(files_in(folder.path()).keys().eq(old_files.keys()));
     assert!(Store::open(folder.path()).unwrap().1 == *editor.document());

@@ -2,26 +2,44 @@
 
 use crate::support::*;
 use backlot_document::{AssetKind, CustomField, CustomKind, Document, FieldKind, Grid, Id, IdSource, Overlap, Store};
-use backlot_model::{Action, Drop, Editor, Pointer, Stamp};
+use backlot_model::edits::animation::{keys, playback, retarget};
+use backlot_model::edits::assets::library;
+use backlot_model::edits::components::fields;
+use backlot_model::edits::create::adding;
+use backlot_model::edits::dropping;
+use backlot_model::edits::entities::tree;
+use backlot_model::edits::project::custom;
+use backlot_model::overlays::gameplay;
+use backlot_model::play::{keeping, playtest};
+use backlot_model::tools::spatial::kit;
+use backlot_model::viewport::{framing, onion_skin};
+use backlot_model::{Drop, Editor, Pointer, Stamp, builtin_commands, overlays};
 use backlot_sim::World;
 use fastrand::Rng;
 use glam::{IVec2, Vec2, uvec2, vec2};
 use serde_json::json;
 
+fn any_command(editor: &Editor, rng: &mut Rng, is_wanted: impl Fn(&backlot_model::Command) -> bool) -> &'static str {
+    let mut commands = editor.commands().all();
+    commands.retain(|command| is_wanted(command));
+    rng.choice(commands).unwrap().id
+}
+
 fn any_entity(editor: &Editor, rng: &mut Rng) -> Option<Id> {
     let scene = editor.scene()?;
     let top = rng.bool();
-    rng.choice(Vec::from_iter(
+    rng.choice(
         scene
             .entities()
             .filter(|entity| !top || entity.parent.is_none())
-            .map(|entity| entity.id),
-    ))
+            .map(|entity| entity.id)
+            .collect::<Vec<_>>(),
+    )
 }
 
 fn random_field(editor: &mut Editor, rng: &mut Rng) {
     let descriptor = rng.choice(editor.document().registry().descriptors()).unwrap().clone();
-    editor.add_component(&descriptor.name);
+    editor.submit(fields::add_component(editor, &descriptor.name));
     let Some(field) = rng.choice(&descriptor.form.fields) else {
         return;
     };
@@ -44,136 +62,154 @@ fn random_field(editor: &mut Editor, rng: &mut Rng) {
         FieldKind::Color => json!(format!("#{:08x}", rng.u32(..))),
         _ => json!(format!("a \"{}\"\n\\", rng.char(..))),
     };
-    editor.preview_field(&descriptor.name, &field.name, |_| value.clone());
+    fields::preview_field(editor, &descriptor.name, &field.name, |_| value.clone());
     editor.commit("Field");
 }
 
+fn point(rng: &mut Rng) -> Vec2 {
+    vec2(rng.f32() * 400.0 - 40.0, rng.f32() * 280.0 - 40.0)
+}
+
+fn move_keys(editor: &mut Editor, rng: &mut Rng) {
+    playback::scrub(editor, rng.f32());
+    editor.timeline_mut().focused = rng.bool();
+    keys::select_keys(editor, 0..rng.usize(..4), [0.0, rng.f32()]);
+    keys::preview_key_times(editor, [0.0, 1.0], [rng.f32(), rng.f32() * 2.0]);
+    if rng.bool() {
+        editor.cancel()
+    } else {
+        editor.commit("Keys")
+    }
+}
+
+fn prefab_command(editor: &mut Editor, rng: &mut Rng) {
+    editor.select(any_entity(editor, rng));
+    editor.perform(
+        rng.choice([
+            "MakePrefab",
+            "MakePrefab",
+            "Unpack",
+            "ApplyOverrides",
+            "RevertOverrides",
+        ])
+        .unwrap(),
+    );
+}
+
+fn take_a_stamp(editor: &mut Editor, rng: &mut Rng) {
+    let layer = editor
+        .scene()
+        .and_then(|scene| scene.find("Ground").map(|layer| layer.id));
+    if let Some(id) = layer.or(any_entity(editor, rng)) {
+        editor.choose(id);
+    }
+    editor.take_stamp(Stamp::of(
+        &tile_set(),
+        [(IVec2::ZERO, tile(rng.u32(..8), 0)), (IVec2::ONE, tile(1, 1))],
+    ));
+}
+
+fn drag_with_any_tool(editor: &mut Editor, rng: &mut Rng) {
+    editor.perform(any_command(editor, rng, |command| command.tool().is_some()));
+    let grip = editor
+        .selected()
+        .next()
+        .map(|entity| entity.transform().position + Vec2::X * 56.0 / framing::eye(editor).zoom);
+    let at = grip.filter(|_| rng.bool()).unwrap_or(point(rng));
+    editor.press(
+        Pointer {
+            at,
+            shift: rng.u8(..4) == 0,
+            ctrl: rng.u8(..4) == 0,
+        },
+        rng.u8(..8) == 0,
+    );
+    for _ in 0..3 {
+        editor.hover(Some(Pointer::at(point(rng))));
+    }
+    overlays::overlay(editor);
+    if rng.u8(..5) == 0 {
+        editor.cancel();
+    }
+    editor.release();
+}
+
+fn define_a_component(editor: &mut Editor, rng: &mut Rng) {
+    let index = custom::define_component(editor);
+    editor.submit(custom::add_field(editor, index));
+    let field = CustomField {
+        list: rng.bool(),
+        ..CustomField::new("f", rng.choice(CustomKind::ALL).unwrap())
+    };
+    custom::change_field(editor, rng.usize(..=index), 0, Some(field));
+    custom::rename_component(editor, rng.usize(..=index), "Sprite");
+}
+
 pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
-    let point = |rng: &mut Rng| vec2(rng.f32() * 400.0 - 40.0, rng.f32() * 280.0 - 40.0);
-    let asset = rng.choice(Vec::from_iter(editor.document().assets().map(|(path, _)| path.clone())));
+    let asset = rng.choice(
+        editor
+            .document()
+            .assets()
+            .map(|(path, _)| path.clone())
+            .collect::<Vec<_>>(),
+    );
     match (rng.u8(..32), asset) {
-        (28..=29, _) => {
-            editor.scrub(rng.f32());
-            editor.timeline.focused = rng.bool();
-            editor.select_keys(0..rng.usize(..4), [0.0, rng.f32()]);
-            editor.preview_key_times([0.0, 1.0], [rng.f32(), rng.f32() * 2.0]);
-            if rng.bool() {
-                editor.cancel()
-            } else {
-                editor.commit("Keys")
-            }
-        }
+        (28..=29, _) => move_keys(editor, rng),
         (30, _) => {
-            let animate = Action::SECTIONS
-                .iter()
-                .filter(|(menu, _)| menu.starts_with("Animate"))
-                .flat_map(|(_, actions)| *actions);
-            editor.perform(*rng.choice(Vec::from_iter(animate)).unwrap());
+            editor.perform(any_command(editor, rng, |command| {
+                command.section.menu.starts_with("Animate")
+            }));
         }
-        (31, _) => editor
-            .motions()
-            .into_iter()
-            .take(1)
-            .for_each(|motion| editor.retarget(&editor.retargeting(motion))),
-        (24..=25, Some(path)) => {
-            editor.take_piece(&path);
-            editor.drop_asset(&path, 0, Pointer::at(point(rng) + 100.0));
-        }
-        (26..=27, _) => {
-            editor.select(any_entity(editor, rng));
-            editor.perform(
-                rng.choice([
-                    Action::MakePrefab,
-                    Action::MakePrefab,
-                    Action::Unpack,
-                    Action::ApplyOverrides,
-                    Action::RevertOverrides,
-                ])
-                .unwrap(),
-            );
-        }
-        (0..=2, _) => editor.select([any_entity(editor, rng), any_entity(editor, rng)].into_iter().flatten()),
-        (3..=4, _) => {
-            let layer = editor
-                .scene()
-                .and_then(|scene| scene.find("Ground").map(|layer| layer.id));
-            layer
-                .or(any_entity(editor, rng))
-                .into_iter()
-                .for_each(|id| editor.choose(id));
-            editor.take_stamp(Stamp::of(
-                &tile_set(),
-                [(IVec2::ZERO, tile(rng.u32(..8), 0)), (IVec2::ONE, tile(1, 1))],
-            ));
-        }
-        (5..=9, _) => {
-            editor.perform(
-                rng.choice(Vec::from_iter(Action::all().filter(|action| action.tool().is_some())))
-                    .unwrap(),
-            );
-            let grip = editor
-                .selected()
-                .next()
-                .map(|entity| entity.transform().position + Vec2::X * 56.0 / editor.eye().zoom);
-            let at = grip.filter(|_| rng.bool()).unwrap_or(point(rng));
-            editor.press(
-                Pointer {
-                    at,
-                    shift: rng.u8(..4) == 0,
-                    ctrl: rng.u8(..4) == 0,
-                },
-                rng.u8(..8) == 0,
-            );
-            (0..3).for_each(|_| editor.hover(Some(Pointer::at(point(rng)))));
-            editor.overlay();
-            if rng.u8(..5) == 0 {
-                editor.cancel();
+        (31, _) => {
+            if let Some(motion) = retarget::available_motions(editor).into_iter().next() {
+                retarget::retarget(editor, &retarget::retargeting(editor, motion));
             }
-            editor.release();
         }
+        (24..=25, Some(path)) => {
+            kit::take_piece(editor, &path);
+            editor.attempt(|editor| dropping::drop_asset(editor, &path, 0, Pointer::at(point(rng) + 100.0)));
+        }
+        (26..=27, _) => prefab_command(editor, rng),
+        (0..=2, _) => editor.select([any_entity(editor, rng), any_entity(editor, rng)].into_iter().flatten()),
+        (3..=4, _) => take_a_stamp(editor, rng),
+        (5..=9, _) => drag_with_any_tool(editor, rng),
         (10..=11, _) => random_field(editor, rng),
         (12, _) => {
             let target = any_entity(editor, rng);
-            editor.reparent(
+            editor.submit(tree::reparent(
+                editor,
                 rng.choice([target.map(Drop::Before), target.map(Drop::After)])
                     .flatten()
                     .unwrap_or(Drop::Into(target)),
-            );
-            editor.reparent(Drop::Into(any_entity(editor, rng)));
+            ));
+            editor.submit(tree::reparent(editor, Drop::Into(any_entity(editor, rng))));
         }
         (13, Some(path)) => match rng.u8(..4) {
-            0 => drop(editor.rename_asset(&path, &format!("é {}", rng.u8(..3)))),
-            1 => editor.slice(
+            0 => drop(library::rename_asset(editor, &path, &format!("é {}", rng.u8(..3)))),
+            1 => editor.submit(library::slice(
+                editor,
                 &path,
                 Some(Grid {
                     size: uvec2(8, 8),
                     margin: 1,
                     spacing: 2,
                 }),
-            ),
-            2 if editor.document().image(&path).is_some() => editor.place_sprite(&path, 0, Pointer::at(point(rng))),
-            _ => editor.delete_asset(&path),
+            )),
+            2 if editor.document().image(&path).is_some() => {
+                editor.submit(adding::place_sprite(editor, &path, 0, Pointer::at(point(rng))))
+            }
+            _ => editor.submit(library::delete_asset(editor, &path)),
         },
-        (15, _) => {
-            let index = editor.define_component();
-            editor.add_field(index);
-            let field = CustomField {
-                list: rng.bool(),
-                ..CustomField::new("f", rng.choice(CustomKind::ALL).unwrap())
-            };
-            editor.change_field(rng.usize(..=index), 0, Some(field));
-            editor.rename_component(rng.usize(..=index), "Sprite");
-        }
+        (15, _) => define_a_component(editor, rng),
         (14, _) => {
-            let scene = rng.choice(Vec::from_iter(editor.document().paths(AssetKind::Scene).cloned()));
-            scene.into_iter().for_each(|scene| editor.open_scene(&scene));
+            let scene = rng.choice(editor.document().paths(AssetKind::Scene).cloned().collect::<Vec<_>>());
+            if let Some(scene) = scene {
+                editor.open_scene(&scene);
+            }
         }
         _ => {
-            editor.perform(
-                rng.choice(Vec::from_iter(Action::all().filter(|action| editor.can(*action))))
-                    .unwrap(),
-            );
-            editor.perform(Action::Stop);
+            editor.perform(any_command(editor, rng, |command| editor.can(command.id)));
+            editor.perform("Stop");
         }
     }
     // A long stroke with a prefab can place thousands, and the whole scene is compared after every later edit.
@@ -181,10 +217,14 @@ pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
         .world()
         .is_some_and(|world| world.scene().entities().count() > 1500)
     {
-        editor.perform(Action::Undo);
+        editor.perform("Undo");
     }
-    editor.overlay();
-    editor.onion_skin();
+    overlays::overlay(editor);
+    onion_skin::onion_skin(editor);
+    assert_world_is_fresh(editor);
+}
+
+fn assert_world_is_fresh(editor: &Editor) {
     let Some(mut world) = editor.world().cloned() else {
         return;
     };
@@ -203,7 +243,8 @@ pub fn random_edit(editor: &mut Editor, rng: &mut Rng) {
 
 /// Each object that a search finds, with its place and triangles, and each mark.
 fn summary(world: &World) -> Vec<String> {
-    let (space, mut lines) = (world.space(), Vec::new());
+    let space = world.space();
+    let mut lines = Vec::new();
     space.visit(
         |_| Overlap::Partly,
         |bounds, slot, brief| {
@@ -228,13 +269,17 @@ fn start(seed: u64) -> Editor {
             crate::support::spatial::room().document().clone(),
             Default::default(),
             IdSource::seeded(seed),
+            builtin_commands(),
         ),
     }
 }
 
 fn edited(seed: u64, edits: usize) -> Editor {
-    let (mut editor, mut rng) = (start(seed), Rng::with_seed(seed));
-    (0..edits).for_each(|_| random_edit(&mut editor, &mut rng));
+    let mut editor = start(seed);
+    let mut rng = Rng::with_seed(seed);
+    for _ in 0..edits {
+        random_edit(&mut editor, &mut rng);
+    }
     editor
 }
 
@@ -245,12 +290,15 @@ fn any_edits_all_undone_save_the_original_bytes() {
         let folder = tempfile::tempdir().unwrap();
         let mut store = Store::create(folder.path(), start(seed).document()).unwrap();
         let mut editor = edited(seed, 120);
-        let (steps, changed) = (editor.steps().0, editor.document().to_files());
+        let steps = editor.steps().0;
+        let changed = editor.document().to_files();
         assert!(steps > 5, "seed {seed} made only {steps} edits");
         store.save(editor.document()).unwrap();
         assert!(files_in(folder.path()) == changed, "seed {seed}");
 
-        (0..steps).for_each(|_| editor.perform(Action::Undo));
+        for _ in 0..steps {
+            editor.perform("Undo");
+        }
         store.save(editor.document()).unwrap();
         assert!(files_in(folder.path()) == original, "seed {seed}");
         editor.go_to_step(steps);
@@ -283,10 +331,13 @@ fn load_then_save_changes_nothing() {
 #[test]
 fn whatever_is_done_in_a_game_changes_nothing_until_it_is_kept_as_one_step() {
     for seed in 200..225 {
-        let (mut editor, mut rng) = (edited(seed, 60), Rng::with_seed(seed));
-        editor.timeline.is_posing().then(|| editor.perform(Action::PoseMode));
+        let mut editor = edited(seed, 60);
+        let mut rng = Rng::with_seed(seed);
+        if editor.timeline().is_posing() {
+            editor.perform("PoseMode");
+        }
         let before = (editor.document().clone(), editor.scene().cloned(), editor.steps());
-        editor.perform(Action::PlayScene);
+        editor.perform("PlayScene");
         for _ in 0..60 {
             // Hundreds of bodies that were duplicated into each other take minutes to step.
             if editor.scene().is_some_and(|scene| scene.entities().nth(400).is_some()) {
@@ -300,50 +351,40 @@ fn whatever_is_done_in_a_game_changes_nothing_until_it_is_kept_as_one_step() {
             );
             play.runner.look_ahead(5);
             let end = *play.runner.reach().end();
-            editor.advance(0.1);
-            editor.game_overlay(&editor.game_frame(uvec2(320, 180)).unwrap());
+            playtest::advance(&mut editor, 0.1);
+            gameplay::game_overlay(&editor, &playtest::game_frame(&editor, uvec2(320, 180)).unwrap());
             match rng.u8(..7) {
-                0 => editor.seek(rng.u64(..=end)),
+                0 => playtest::seek(&mut editor, rng.u64(..=end)),
                 1 => editor.select(any_entity(&editor, &mut rng)),
                 2 => random_field(&mut editor, &mut rng),
                 3 => editor.drag(cell(4, 11), cell(rng.i32(0..20), 9)),
                 4 => editor.perform(
-                    rng.choice([
-                        Action::Pause,
-                        Action::Undo,
-                        Action::Redo,
-                        Action::Step,
-                        Action::Delete,
-                        Action::Duplicate,
-                    ])
-                    .unwrap(),
+                    rng.choice(["Pause", "Undo", "Redo", "Step", "Delete", "Duplicate"])
+                        .unwrap(),
                 ),
                 _ => {
                     let spared = [
-                        Action::Stop,
-                        Action::PlayGame,
-                        Action::PlayScene,
-                        Action::PlayFromCursor,
-                        Action::MakeStartScene,
-                        Action::SaveStamp,
+                        "Stop",
+                        "PlayGame",
+                        "PlayScene",
+                        "PlayFromCursor",
+                        "MakeStartScene",
+                        "SaveStamp",
                     ];
-                    editor.perform(
-                        rng.choice(Vec::from_iter(
-                            Action::all().filter(|action| editor.can(*action) && !spared.contains(action)),
-                        ))
-                        .unwrap(),
-                    );
+                    editor.perform(any_command(&editor, &mut rng, |command| {
+                        editor.can(command.id) && !spared.contains(&command.id)
+                    }));
                 }
             }
-            editor.overlay();
+            overlays::overlay(&editor);
         }
-        editor.perform(Action::Stop);
+        editor.perform("Stop");
         assert!(
             (editor.document().clone(), editor.scene().cloned(), editor.steps()) == before,
             "seed {seed}"
         );
 
-        editor.keep_tweaks();
+        keeping::keep_tweaks(&mut editor);
         let files = editor.document().to_files();
         assert!(
             Document::from_files(&files).is_ok_and(|loaded| loaded == *editor.document()),
@@ -359,10 +400,12 @@ fn whatever_is_done_in_a_game_changes_nothing_until_it_is_kept_as_one_step() {
 
 #[test]
 fn a_damaged_project_file_gives_an_error_that_names_it_and_never_a_panic() {
-    let (files, mut rng, mut refused) = (sample().to_files(), Rng::with_seed(1), 0);
+    let files = sample().to_files();
+    let mut rng = Rng::with_seed(1);
+    let mut refused = 0;
     for _ in 0..400 {
         let name = rng
-            .choice(Vec::from_iter(files.keys().filter(|name| name.ends_with(".json"))))
+            .choice(files.keys().filter(|name| name.ends_with(".json")).collect::<Vec<_>>())
             .unwrap();
         let mut damaged = files.clone();
         damaged.insert(name.clone(), damage(&files[name], &mut rng).into());

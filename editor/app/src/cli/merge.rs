@@ -1,6 +1,6 @@
 //! `backlot merge`, which git calls with three versions of a file.
 
-use backlot_document::{Conflict, Document, MergedFile, Result, limits, merge_files, write_atomically};
+use backlot_document::{Conflict, Document, MergedFile, Result, merge_files, read_file, write_atomically};
 use backlot_player::Report;
 use serde_json::json;
 use std::path::Path;
@@ -9,11 +9,7 @@ use std::process::ExitCode;
 fn merged(files: [&Path; 3]) -> Result<MergedFile> {
     backlot_model::refuse_mistaken_rename(files)?;
     let names = files.map(|file| file.display().to_string());
-    let bytes = [
-        limits::read_file(files[0])?,
-        limits::read_file(files[1])?,
-        limits::read_file(files[2])?,
-    ];
+    let bytes = [read_file(files[0])?, read_file(files[1])?, read_file(files[2])?];
     let merged = merge_files([0, 1, 2].map(|side| (names[side].as_str(), &bytes[side][..])))?;
     write_atomically(files[1], merged.text.as_bytes())?;
     Ok(merged)
@@ -23,10 +19,9 @@ pub(super) fn merge(files: [&Path; 3], json: bool) -> ExitCode {
     let conflicts = merged(files).map(|merged| merged.conflicts);
     let is_clean = conflicts.as_ref().is_ok_and(Vec::is_empty);
     let report = |conflicts: Vec<String>| {
-        conflicts
-            .iter()
-            .take(20)
-            .for_each(|place| eprintln!("conflict: {place}"));
+        for place in conflicts.iter().take(20) {
+            eprintln!("conflict: {place}");
+        }
         let text = match conflicts.len() {
             0 => String::new(),
             count => format!(

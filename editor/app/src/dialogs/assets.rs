@@ -1,9 +1,11 @@
 //! Renaming and deleting an asset.
 
-use super::{Dialog, Then, confirm_or_cancel, entered};
-use crate::{App, widgets};
+use super::{confirm_or_cancel, entered};
+use crate::context::{Dialog, DialogCx, Request, Then};
+use crate::widgets;
 use backlot_document::{AssetPath, Document};
 use backlot_model::Editor;
+use backlot_model::edits::assets::library;
 use egui::Ui;
 
 pub struct RenameAsset {
@@ -27,10 +29,10 @@ impl Dialog for RenameAsset {
         format!("Rename {}", self.path.file_name())
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
-        let Some(project) = &mut app.project else {
+    fn show(&mut self, ui: &mut Ui, cx: &mut DialogCx) -> Then {
+        if cx.editor.is_none() {
             return Then::Close;
-        };
+        }
         let field = widgets::text(ui, &mut self.name, "New name", "");
         if !ui.is_sizing_pass() && std::mem::take(&mut self.fresh) {
             widgets::focus_all(&field, &self.name);
@@ -44,7 +46,11 @@ impl Dialog for RenameAsset {
         if !confirmed {
             return then;
         }
-        project.panels.assets.selected = project.editor.rename_asset(&self.path, &self.name);
+        let path = self.path.clone();
+        let name = self.name.clone();
+        cx.edit_and_request(move |editor, requests| {
+            requests.push(library::rename_asset(editor, &path, &name).map_or(Request::DeselectAsset, Request::Inspect));
+        });
         Then::Close
     }
 }
@@ -57,7 +63,7 @@ pub struct DeleteAsset {
 impl DeleteAsset {
     pub fn new(editor: &Editor, path: AssetPath) -> Self {
         Self {
-            users: editor.users_of(&path),
+            users: library::users_of(editor, &path),
             path,
         }
     }
@@ -68,10 +74,10 @@ impl Dialog for DeleteAsset {
         format!("Delete {}?", self.path.file_name())
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
-        let Some(project) = &mut app.project else {
+    fn show(&mut self, ui: &mut Ui, cx: &mut DialogCx) -> Then {
+        if cx.editor.is_none() {
             return Then::Close;
-        };
+        }
         ui.label(match &self.users[..] {
             [] => "Nothing uses it.".to_owned(),
             users => {
@@ -82,6 +88,9 @@ impl Dialog for DeleteAsset {
             }
         });
         widgets::dim(ui, "Its file goes at the next save. Undo brings it back.");
-        confirm_or_cancel(ui, "Delete", true, || project.editor.delete_asset(&self.path))
+        confirm_or_cancel(ui, "Delete", true, || {
+            let path = self.path.clone();
+            cx.edit(move |editor| editor.submit(library::delete_asset(editor, &path)));
+        })
     }
 }

@@ -1,12 +1,12 @@
 //! Puts a motion on a skeleton, by a map of their bones.
 
-use super::{Dialog, Then, confirm_or_cancel};
-use crate::App;
-use crate::project::Request;
+use super::confirm_or_cancel;
+use crate::context::{Dialog, DialogCx, Then};
 use crate::theme;
 use crate::widgets::{self, choice, dim, row};
 use backlot_document::AssetPath;
-use backlot_model::{Action, Editor, Motion, Plane, Retargeting};
+use backlot_model::edits::animation::retarget;
+use backlot_model::{Editor, Motion, Plane, Retargeting};
 use egui::Ui;
 
 pub struct Retarget(Option<Retargeting>);
@@ -21,11 +21,10 @@ impl Retarget {
             )
         };
         Self(
-            editor
-                .motions()
+            retarget::available_motions(editor)
                 .into_iter()
                 .min_by_key(rank)
-                .map(|motion| editor.retargeting(motion)),
+                .map(|motion| retarget::retargeting(editor, motion)),
         )
     }
 }
@@ -35,13 +34,13 @@ impl Dialog for Retarget {
         "Put a motion on the skeleton".into()
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Then {
-        let Some(editor) = app.project.as_mut().map(|project| &mut project.editor) else {
+    fn show(&mut self, ui: &mut Ui, cx: &mut DialogCx) -> Then {
+        let Some(editor) = cx.editor else {
             return Then::Close;
         };
         let Some(how) = &mut self.0 else {
             ui.label("This project has no motions yet. They come from BVH files and from animated models.");
-            return confirm_or_cancel(ui, "Import…", true, || app.requests.push(Request::Do(Action::Import)));
+            return confirm_or_cancel(ui, "Import…", true, || cx.request("Import"));
         };
         let name = |path: &AssetPath| {
             editor
@@ -58,8 +57,7 @@ impl Dialog for Retarget {
             }
         };
         let motions = || {
-            editor
-                .motions()
+            retarget::available_motions(editor)
                 .into_iter()
                 .map(|motion| (motion.clone(), title(&motion)))
                 .collect()
@@ -67,7 +65,7 @@ impl Dialog for Retarget {
         if let Some(motion) = row(ui, "Motion", "", |ui| {
             choice(ui, "Motion", &title(&how.motion), motions)
         }) {
-            *how = editor.retargeting(motion);
+            *how = retarget::retargeting(editor, motion);
         }
         if !editor.is_spatial() {
             let planes = [
@@ -79,12 +77,13 @@ impl Dialog for Retarget {
                 .iter()
                 .find(|(plane, _)| *plane == how.plane)
                 .map_or("", |(_, label)| label);
-            how.plane = row(ui, "Plane", "The plane that the motion is flattened onto.", |ui| {
+            if let Some(new) = row(ui, "Plane", "The plane that the motion is flattened onto.", |ui| {
                 choice(ui, "Plane", current, || {
                     planes.map(|(plane, label)| (plane, label.to_owned())).into()
                 })
-            })
-            .unwrap_or(how.plane);
+            }) {
+                how.plane = new;
+            }
             how.flip ^= row(ui, "Flip", "Mirrors it left to right.", |ui| {
                 widgets::checkbox(ui, Some(how.flip), "Flip")
             })
@@ -105,37 +104,45 @@ impl Dialog for Retarget {
                 ui,
                 &format!("Bone map: {matched} of {} follow the motion", how.map.len()),
             );
-            let height = (how.map.len() as f32).min(9.5) * (theme::ROW + theme::GAP);
-            egui::ScrollArea::vertical()
-                .max_height(height)
-                .min_scrolled_height(height)
-                .show(ui, |ui| {
-                    for (id, found) in &mut how.map {
-                        let bone_name = editor
-                            .scene()
-                            .and_then(|scene| scene.get(*id))
-                            .map_or("", |bone| &bone.name);
-                        let options = || {
-                            [(None, "None".to_owned())]
-                                .into_iter()
-                                .chain(how.bones.iter().enumerate().map(|(at, name)| (Some(at), name.clone())))
-                                .collect()
-                        };
-                        let current = found.and_then(|at| how.bones.get(at)).map_or("None", String::as_str);
-                        *found = ui
-                            .push_id(*id, |ui| {
-                                row(ui, bone_name, "", |ui| {
-                                    choice(ui, &format!("{bone_name} follows"), current, options)
-                                })
-                            })
-                            .inner
-                            .unwrap_or(*found);
-                    }
-                });
+            bone_map(ui, editor, how);
         }
         confirm_or_cancel(ui, "Make the clip", matched > 0 || how.map.is_empty(), || {
-            editor.retarget(how);
-            app.requests.push(Request::Do(Action::PlayClip));
+            let how = how.clone();
+            cx.edit(move |editor| retarget::retarget(editor, &how));
+            cx.request("PlayClip");
         })
     }
+}
+
+/// A row for each bone of the skeleton, to choose the bone of the motion that it follows.
+fn bone_map(ui: &mut Ui, editor: &Editor, how: &mut Retargeting) {
+    let height = (how.map.len() as f32).min(9.5) * (theme::ROW + theme::GAP);
+    egui::ScrollArea::vertical()
+        .max_height(height)
+        .min_scrolled_height(height)
+        .show(ui, |ui| {
+            for (id, found) in &mut how.map {
+                let bone_name = editor
+                    .scene()
+                    .and_then(|scene| scene.get(*id))
+                    .map_or("", |bone| &bone.name);
+                let options = || {
+                    [(None, "None".to_owned())]
+                        .into_iter()
+                        .chain(how.bones.iter().enumerate().map(|(at, name)| (Some(at), name.clone())))
+                        .collect()
+                };
+                let current = found.and_then(|at| how.bones.get(at)).map_or("None", String::as_str);
+                if let Some(new) = ui
+                    .push_id(*id, |ui| {
+                        row(ui, bone_name, "", |ui| {
+                            choice(ui, &format!("{bone_name} follows"), current, options)
+                        })
+                    })
+                    .inner
+                {
+                    *found = new;
+                }
+            }
+        });
 }

@@ -1,12 +1,12 @@
 //! The two bars above the viewport: the scenes' tabs, and the tool strip.
 
-use crate::icons::{ICON_ADD, ICON_CLOSE, ICON_EXPAND_MORE, ICON_GRID_4X4, ICON_VISIBILITY, ICON_ZOOM_IN};
-use crate::pages::Page;
-use crate::project::Cx;
+use crate::context::Cx;
+use crate::theme::icons::{ICON_ADD, ICON_CLOSE, ICON_EXPAND_MORE, ICON_GRID_4X4, ICON_VISIBILITY, ICON_ZOOM_IN};
 use crate::theme::{self, colors};
-use crate::widgets::{self, IconButton, dropdown, number, rule};
-use backlot_model::{Action, Scope};
-use egui::scroll_area::ScrollBarVisibility;
+use crate::widgets::{self, IconButton, dropdown, number, rule, separator, strip_end, tool_strip};
+use backlot_model::Scope;
+use backlot_model::tools::skeleton::weights;
+use backlot_model::viewport::framing;
 use egui::{Align, Layout, Rect, Sense, Ui, Vec2, vec2};
 
 /// Returns whether it was chosen, and whether it was closed.
@@ -38,7 +38,7 @@ fn closable_tab(ui: &mut Ui, salt: &str, title: &str, active: bool) -> (bool, bo
     )
 }
 
-pub fn tabs(ui: &mut Ui, cx: &mut Cx, page: &mut Option<Page>) {
+pub fn tabs(ui: &mut Ui, cx: &mut Cx) {
     let row = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
 
@@ -55,22 +55,30 @@ pub fn tabs(ui: &mut Ui, cx: &mut Cx, page: &mut Option<Page>) {
                 ui,
                 path.as_str(),
                 &title,
-                page.is_none() && cx.editor.scene_path() == Some(&path),
+                cx.shared.page.is_none() && cx.editor.scene_path() == Some(&path),
             ) {
-                (_, true) => cx.editor.close_tab(&path),
+                (_, true) => {
+                    let path = path.clone();
+                    cx.edit(move |editor| editor.close_tab(&path));
+                }
                 (true, _) => {
-                    cx.editor.open_scene(&path);
-                    *page = None;
+                    let path = path.clone();
+                    cx.edit(move |editor| editor.open_scene(&path));
+                    cx.shared.page = None;
                 }
                 _ => {}
             }
         }
-        let title = page.as_ref().and_then(|page| page.title(cx.editor.document()));
+        let title = cx
+            .shared
+            .page
+            .as_ref()
+            .and_then(|page| page.title(cx.editor.document()));
         if title.is_none_or(|title| closable_tab(ui, "page", &title, true).1) {
-            *page = None;
+            cx.shared.page = None;
         }
         egui::Popup::menu(&ui.add(IconButton::new(ICON_ADD, "Add a scene")))
-            .show(|ui| cx.menu_items(ui, &[Action::NewScene, Action::NewScene3d]));
+            .show(|ui| cx.menu_items(ui, &["NewScene", "NewScene3d"]));
         if cx
             .editor
             .document()
@@ -79,7 +87,7 @@ pub fn tabs(ui: &mut Ui, cx: &mut Cx, page: &mut Option<Page>) {
             .nth(1)
             .is_some()
         {
-            cx.action_button(ui, Action::WorldView);
+            cx.command_button(ui, "WorldView");
         }
     };
     let bar = egui::ScrollArea::horizontal().id_salt("tabs").show(ui, |ui| {
@@ -90,13 +98,13 @@ pub fn tabs(ui: &mut Ui, cx: &mut Cx, page: &mut Option<Page>) {
         );
     });
     if bar.content_size.x > bar.inner_rect.width() + 1.0 {
-        list_of_tabs(ui, cx, page, bar.inner_rect);
+        list_of_tabs(ui, cx, bar.inner_rect);
     }
     rule(ui);
 }
 
 /// For a bar with more tabs than fit.
-fn list_of_tabs(ui: &mut Ui, cx: &mut Cx, page: &mut Option<Page>, bar: Rect) {
+fn list_of_tabs(ui: &mut Ui, cx: &mut Cx, bar: Rect) {
     let end = bar.with_min_x(bar.right() - theme::TAB_BAR);
     ui.painter().rect_filled(end, 0, colors(ui).panel);
     egui::Popup::menu(&ui.place(end, IconButton::new(ICON_EXPAND_MORE, "All open scenes"))).show(|ui| {
@@ -108,49 +116,26 @@ fn list_of_tabs(ui: &mut Ui, cx: &mut Cx, page: &mut Option<Page>, bar: Rect) {
                     .scene(&path)
                     .map_or("", |scene| &scene.properties.name);
                 if widgets::menu_item(ui, name, "", Some(cx.editor.scene_path() == Some(&path)), true).clicked() {
-                    cx.editor.open_scene(&path);
-                    *page = None;
+                    let path = path.clone();
+                    cx.edit(move |editor| editor.open_scene(&path));
+                    cx.shared.page = None;
                 }
             }
         });
     });
 }
 
-pub fn strip(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::BUTTON + 2.0 * theme::GAP));
-    let builder = egui::UiBuilder::new()
-        .max_rect(rect.shrink(theme::GAP))
-        .layout(Layout::left_to_right(Align::Center));
-    contents(&mut ui.new_child(builder));
-}
-
-/// One that scrolls sideways in a narrow view.
-pub fn tool_strip(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    let area = egui::ScrollArea::horizontal().scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden);
-    strip(ui, |ui| {
-        ui.style_mut().always_scroll_the_only_direction = true;
-        area.id_salt("tools").auto_shrink(false).show(ui, contents);
-    });
-}
-
-/// The right end of a strip, which needs this `width`.
-pub fn strip_end(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui)) {
-    let size = vec2(ui.available_width().max(width), theme::BUTTON);
-    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), contents);
-}
-
-pub fn separator(ui: &mut Ui) {
-    ui.add(egui::Separator::default().spacing(theme::PAD).shrink(theme::GAP));
-}
-
 /// The tools that can be used just now.
 pub fn tool_buttons(ui: &mut Ui, cx: &mut Cx) {
     ui.spacing_mut().item_spacing.x = 2.0;
+    let editor = cx.editor;
+    let mut usable = editor.commands().all();
+    usable.retain(|command| command.tool().is_some() && editor.can(command.id));
     for scope in [Scope::Editing, Scope::Flat, Scope::Tiles, Scope::Spatial] {
-        let tools: Vec<_> = Action::all()
-            .filter(|action| action.tool().is_some() && action.scope() == scope && cx.editor.can(*action))
-            .collect();
-        tools.iter().for_each(|action| cx.action_button(ui, *action));
+        let tools: Vec<_> = usable.iter().filter(|command| command.scope == scope).collect();
+        for command in &tools {
+            cx.command_button(ui, command.id);
+        }
         if !tools.is_empty() {
             separator(ui);
         }
@@ -160,11 +145,11 @@ pub fn tool_buttons(ui: &mut Ui, cx: &mut Cx) {
 pub fn tools(ui: &mut Ui, cx: &mut Cx) {
     tool_strip(ui, |ui| {
         tool_buttons(ui, cx);
-        if cx.editor.tool() == backlot_model::Tool::Weights {
+        if cx.editor.tool() == weights::WEIGHTS {
             return weight_options(ui, cx);
         }
         let roomy = ui.available_width() > 310.0;
-        let view = &cx.editor.view;
+        let view = cx.editor.view();
         let snap = if view.snap {
             format!("Snap {} px", view.grid_size)
         } else {
@@ -177,11 +162,16 @@ pub fn tools(ui: &mut Ui, cx: &mut Cx) {
             if roomy { &snap } else { "" },
             |ui| {
                 ui.set_max_width(220.0);
-                cx.menu_items(ui, &[Action::Snap, Action::ShowGrid]);
+                cx.menu_items(ui, &["Snap", "ShowGrid"]);
                 widgets::row(ui, "  Grid size", "", |ui| {
-                    number(&mut cx.editor.view.grid_size, "Grid size", 1.0..=1024.0, 0.2)
+                    let mut size = cx.editor.view().grid_size;
+                    if number(&mut size, "Grid size", 1.0..=1024.0, 0.2)
                         .unit(" px")
                         .show(ui, 110.0)
+                        .changed()
+                    {
+                        cx.edit(move |editor| editor.view_mut().grid_size = size);
+                    }
                 });
             },
         );
@@ -194,14 +184,14 @@ pub fn tools(ui: &mut Ui, cx: &mut Cx) {
                 cx.menu_items(
                     ui,
                     &[
-                        Action::ShowGrid,
-                        Action::ShowCameras,
-                        Action::ShowColliders,
-                        Action::ShowNavmesh,
-                        Action::ShowBones,
-                        Action::ShowMinimap,
-                        Action::DimLayers,
-                        Action::AlwaysAnimate,
+                        "ShowGrid",
+                        "ShowCameras",
+                        "ShowColliders",
+                        "ShowNavmesh",
+                        "ShowBones",
+                        "ShowMinimap",
+                        "DimLayers",
+                        "AlwaysAnimate",
                     ],
                 );
             },
@@ -211,21 +201,12 @@ pub fn tools(ui: &mut Ui, cx: &mut Cx) {
                 ui,
                 ICON_ZOOM_IN,
                 "Zoom",
-                &super::zoom_text(cx.editor.eye().zoom),
+                &super::zoom_text(framing::eye(cx.editor).zoom),
                 |ui| {
-                    cx.menu_items(
-                        ui,
-                        &[
-                            Action::ZoomIn,
-                            Action::ZoomOut,
-                            Action::ActualSize,
-                            Action::FrameSelection,
-                            Action::FrameAll,
-                        ],
-                    );
+                    cx.menu_items(ui, &["ZoomIn", "ZoomOut", "ActualSize", "FrameSelection", "FrameAll"]);
                 },
             );
-            cx.action_button(ui, Action::LayOutScreen);
+            cx.command_button(ui, "LayOutScreen");
         });
     });
 }
@@ -239,10 +220,8 @@ fn weight_options(ui: &mut Ui, cx: &mut Cx) {
         id.and_then(|id| cx.editor.scene()?.get(id))
             .map_or("(gone)".to_owned(), |bone| bone.name.clone())
     };
-    let (names, brush) = (
-        Vec::from_iter(mesh.into_iter().flat_map(|mesh| &mesh.bones).map(name)),
-        &mut cx.editor.weights,
-    );
+    let names: Vec<_> = mesh.into_iter().flat_map(|mesh| &mesh.bones).map(name).collect();
+    let mut brush = *cx.editor.weights();
     ui.spacing_mut().item_spacing.x = 6.0;
     ui.weak("Bone");
     let current = names.get(brush.bone).or(names.last()).cloned().unwrap_or_default();
@@ -251,9 +230,14 @@ fn weight_options(ui: &mut Ui, cx: &mut Cx) {
             names.into_iter().enumerate().collect()
         })
     });
-    brush.bone = chosen.inner.unwrap_or(brush.bone);
+    if let Some(new) = chosen.inner {
+        brush.bone = new;
+    }
     ui.weak("Size");
-    number(&mut brush.radius, "Brush size", 2.0..=400.0, 0.5).show(ui, 50.0);
+    let radius = number(&mut brush.radius, "Brush size", 2.0..=400.0, 0.5).show(ui, 50.0);
     ui.weak("Strength");
-    number(&mut brush.strength, "Brush strength", 0.01..=1.0, 0.01).show(ui, 50.0);
+    let strength = number(&mut brush.strength, "Brush strength", 0.01..=1.0, 0.01).show(ui, 50.0);
+    if chosen.inner.is_some() || radius.changed() || strength.changed() {
+        cx.edit(move |editor| *editor.weights_mut() = brush);
+    }
 }

@@ -1,10 +1,10 @@
 //! What the selected camera sees: small in a corner, or in place of the scene.
 
-use super::{pixels, strip, window_shaped};
-use crate::project::Cx;
+use super::window_shaped;
+use crate::canvas::pixels;
+use crate::context::Cx;
 use crate::theme::{self, colors};
-use crate::widgets::{self, WHOLE};
-use backlot_model::Action;
+use crate::widgets::{self, WHOLE, strip};
 use egui::{Align2, Rect, Role, Sense, Ui, vec2};
 
 fn picture(ui: &Ui, cx: &mut Cx, rect: Rect) {
@@ -48,24 +48,23 @@ pub(super) fn show(ui: &Ui, cx: &mut Cx, viewport: Rect) {
     );
     picture(ui, cx, rect);
     if widgets::named(response, Role::Image, "Camera preview")
-        .on_hover_text(cx.keys.tip(Action::LookThrough))
+        .on_hover_text(cx.keys.tip("LookThrough"))
         .clicked()
     {
-        cx.request(Action::LookThrough);
+        cx.request("LookThrough");
     }
 }
 
 pub(super) fn fill(ui: &mut Ui, cx: &mut Cx) {
-    cx.editor.hover(None);
     strip(ui, |ui| {
         ui.add_space(theme::GAP);
         widgets::strong(ui, cx.editor.label("Looking through"));
         if ui
             .button("Back to the scene")
-            .on_hover_text(cx.keys.text(Action::Deselect))
+            .on_hover_text(cx.keys.text("Deselect"))
             .clicked()
         {
-            cx.request(Action::LookThrough);
+            cx.request("LookThrough");
         }
     });
     let room = ui.available_rect_before_wrap();

@@ -1,7 +1,10 @@
 //! What reading a project of format 1 changes, besides the ids that `identity.rs` derives.
 
+use crate::assets::{Asset, Blob, Model};
+use crate::base::{AssetPath, Id, names};
 use crate::components::Rules;
-use crate::{Asset, AssetPath, Blob, Document, Entity, Id, Model, Settings};
+use crate::project::{Document, Settings};
+use crate::scene::Entity;
 use std::sync::Arc;
 
 /// Saved games of format 1 know a Once rule by its index, so each such rule remembers that.
@@ -27,7 +30,11 @@ pub(super) fn number_once_rules(entity: &mut Entity) {
 pub(super) fn as_utf8(path: &AssetPath, asset: &Asset) -> Option<Asset> {
     let converted = |bytes: &[u8]| {
         let (_, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-        is_malformed.then(|| encoding_rs::WINDOWS_1252.decode(bytes).0.into_owned().into_bytes())
+        if !is_malformed {
+            return None;
+        }
+        let (text, _, _) = encoding_rs::WINDOWS_1252.decode(bytes);
+        Some(text.into_owned().into_bytes())
     };
     match asset {
         Asset::Blob(blob) if blob.kind().is_text() => {
@@ -65,5 +72,5 @@ fn saves_folder(name: &str) -> String {
         .split(|c: char| !c.is_alphanumeric() && c != '_')
         .filter(|word| !word.is_empty())
         .collect();
-    crate::names::usable_stem(words.join("-").to_lowercase().chars().take(48).collect())
+    names::usable_stem(words.join("-").to_lowercase().chars().take(48).collect())
 }

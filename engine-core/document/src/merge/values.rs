@@ -1,13 +1,12 @@
 //! Three-way merges of JSON values, by field.
 
-use super::Conflict;
-use super::lists::{key, natural_key};
-use crate::items::{ORDER, reorder};
+use super::cells::merge_tiles;
+use super::lists::{item_key, natural_key};
+use super::merger::{Merger, Three};
+use crate::base::{ORDER, reorder};
+use crate::project::NoPlace;
 use serde_json::{Map, Value};
 use std::collections::HashSet;
-
-/// The base, ours and theirs. `None` is absent: deleted, or at its default.
-pub(super) type Three<'a> = [Option<&'a Value>; 3];
 
 /// Lists, each with a field beside it that knows its items by their places.
 const NUMBERED: [(&str, &str); 4] = [
@@ -30,43 +29,33 @@ const LISTS: [&str; 9] = [
     "fields",
 ];
 
-#[derive(Default)]
-pub(super) struct Merger {
-    pub at: Vec<String>,
-    pub conflicts: Vec<Conflict>,
-    /// Whether the base is of format 1, so that the ids of its items were derived from what they hold.
-    pub base_lacks_ids: bool,
+/// Whether one side has moved the items of a list to other places, while the other has changed what refers to those.
+fn is_renumbered(three: Three) -> bool {
+    let [base, ours, theirs] = three;
+    for (list, follower) in NUMBERED {
+        let old = list_in(base, list);
+        for (mover, other) in [(ours, theirs), (theirs, ours)] {
+            let new = list_in(mover, list);
+            let has_moved_items = old.len() != new.len() && !new.starts_with(old);
+            if has_moved_items && field_in(other, follower) != field_in(base, follower) {
+                return true;
+            }
+        }
+    }
+    false
 }
 
-/// Whether one side has moved the items of a list to other places, while the other has changed what refers to those.
-fn is_renumbered([base, ours, theirs]: Three) -> bool {
-    let items =
-        |side: Option<&Value>, list: &str| side.and_then(|side| side[list].as_array().cloned()).unwrap_or_default();
-    NUMBERED.iter().any(|(list, follower)| {
-        [(ours, theirs), (theirs, ours)].into_iter().any(|(mover, other)| {
-            let (old, new) = (items(base, list), items(mover, list));
-            let follower_of = |side: Option<&Value>| side.and_then(|side| side.get(follower)).cloned();
-            old.len() != new.len() && !new.starts_with(&old) && follower_of(other) != follower_of(base)
-        })
-    })
+fn field_in<'a>(side: Option<&'a Value>, name: &str) -> Option<&'a Value> {
+    side?.get(name)
+}
+
+fn list_in<'a>(side: Option<&'a Value>, name: &str) -> &'a [Value] {
+    field_in(side, name)
+        .and_then(Value::as_array)
+        .map_or(&[], Vec::as_slice)
 }
 
 impl Merger {
-    pub(super) fn conflict(&mut self, at: &[&str], mine: Option<Value>, theirs: Option<Value>) {
-        let at = self
-            .at
-            .iter()
-            .cloned()
-            .chain(at.iter().map(|step| (*step).to_owned()))
-            .collect();
-        self.conflicts.push(Conflict {
-            at,
-            mine,
-            theirs,
-            ..Conflict::default()
-        });
-    }
-
     pub(super) fn within(&mut self, step: &str, three: Three) -> Option<Value> {
         self.at.push(step.to_owned());
         let merged = self.merge(three);
@@ -74,7 +63,8 @@ impl Merger {
         merged
     }
 
-    pub(super) fn merge(&mut self, three @ [base, ours, theirs]: Three) -> Option<Value> {
+    pub(super) fn merge(&mut self, three: Three) -> Option<Value> {
+        let [base, ours, theirs] = three;
         if theirs == base || theirs == ours {
             return ours.cloned();
         }
@@ -90,7 +80,7 @@ impl Merger {
         // Numbers are the parts of one value.
         let is_a_list = |side: &&Value| side.as_array().is_some_and(|items| !items.iter().any(Value::is_number));
         let merged = match at[..] {
-            ["entities", _, "tiles"] => self.tiles(three),
+            ["entities", _, "tiles"] => merge_tiles(self, three),
             // Cells and sprites know these by their numbers.
             ["terrains", _, "terrains"] | [.., "frames" | "bones"] => None,
             // Its value means something only for its field.
@@ -114,16 +104,13 @@ impl Merger {
     }
 
     fn fields(&mut self, three: Three) -> Value {
+        let [_, ours, theirs] = three;
+        let objects = [ours, theirs].into_iter().flatten().filter_map(Value::as_object);
         let mut merged = Map::new();
         let mut seen = HashSet::new();
-        for name in three[1..]
-            .iter()
-            .flatten()
-            .filter_map(|side| side.as_object())
-            .flat_map(Map::keys)
-        {
+        for name in objects.flat_map(Map::keys) {
             if seen.insert(name)
-                && let Some(value) = self.within(name, three.map(|side| side?.get(name)))
+                && let Some(value) = self.within(name, three.map(|side| field_in(side, name)))
             {
                 merged.insert(name.clone(), value);
             }
@@ -133,35 +120,35 @@ impl Merger {
 }
 
 /// Puts a value at a conflict's place, or with `None` removes what is there. `name` is that of `value` itself.
-pub(super) fn set(value: &mut Value, name: &str, at: &[String], new: Option<Value>) -> Option<()> {
+pub(super) fn set_at(value: &mut Value, name: &str, at: &[String], new: Option<Value>) -> Result<(), NoPlace> {
     let Some((step, rest)) = at.split_first() else {
-        return new.map(|new| *value = new);
+        *value = new.ok_or(NoPlace)?;
+        return Ok(());
     };
     if let Value::Array(items) = value {
         // A conflict of format 1 knows an item by its name or by its index.
-        let is_meant = |item: &Value| [key(name, item), natural_key(name, item)].contains(&Some(step.clone()));
+        let is_meant = |item: &Value| [item_key(name, item), natural_key(name, item)].contains(&Some(step.clone()));
         let by_index = step.parse().ok().filter(|index| *index < items.len() && name != "keys");
         match (items.iter().position(is_meant).or(by_index), rest, new) {
-            (None, [], Some(order)) if step == ORDER => reorder(items, &order, |item| key(name, item)),
-            (Some(index), [], None) => _ = items.remove(index),
-            (Some(index), _, new) => set(&mut items[index], step, rest, new)?,
+            (None, [], Some(order)) if step == ORDER => reorder(items, &order, |item| item_key(name, item)),
+            (Some(index), [], None) => {
+                items.remove(index);
+            }
+            (Some(index), _, new) => set_at(&mut items[index], step, rest, new)?,
             (None, [], new) => items.extend(new),
-            (None, ..) => return None,
+            (None, ..) => return Err(NoPlace),
         }
-        return Some(());
+        return Ok(());
     }
-    let fields = value.as_object_mut()?;
-    match (rest, new) {
-        ([], None) => _ = fields.shift_remove(step),
-        (_, None) if !fields.contains_key(step) => {}
-        (_, new) => {
-            let blank = if LISTS.contains(&step.as_str()) {
-                Value::Array(Vec::new())
-            } else {
-                Map::new().into()
-            };
-            set(fields.entry(step).or_insert(blank), step, rest, new)?;
-        }
+    let fields = value.as_object_mut().ok_or(NoPlace)?;
+    if new.is_none() && (rest.is_empty() || !fields.contains_key(step)) {
+        fields.shift_remove(step);
+        return Ok(());
     }
-    Some(())
+    let blank = if LISTS.contains(&step.as_str()) {
+        Value::Array(Vec::new())
+    } else {
+        Map::new().into()
+    };
+    set_at(fields.entry(step).or_insert(blank), step, rest, new)
 }

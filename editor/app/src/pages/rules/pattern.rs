@@ -1,9 +1,9 @@
 //! A rule's pattern: its picture, and the grid that it is painted in.
 
-use crate::icons::ICON_CLOSE;
+use crate::theme::icons::ICON_CLOSE;
 use crate::theme::{self, colors};
 use crate::widgets::{self, paint_icon};
-use backlot_document::{Rule, TileSet};
+use backlot_document::{TileRule, TileSet};
 use backlot_model::Ink;
 use egui::{Color32, Rect, Role, Sense, StrokeKind, Ui, Vec2};
 
@@ -24,15 +24,16 @@ fn demands(ui: &Ui, set: &TileSet) -> Vec<(i32, String, Color32)> {
         .map(|(_, value)| value.group)
         .filter(|group| (1..1000).contains(group))
         .collect();
-    let several = groups.len() > 1;
-    demands.extend(groups.into_iter().filter(|_| several).map(|group| {
-        (
-            group as i32 * Rule::GROUP,
-            format!("Any of group {group}"),
-            colors(ui).dim,
-        )
-    }));
-    demands.push((Rule::ANY, "Any value".into(), colors(ui).text));
+    if groups.len() > 1 {
+        for group in groups {
+            demands.push((
+                group as i32 * TileRule::GROUP,
+                format!("Any of group {group}"),
+                colors(ui).dim,
+            ));
+        }
+    }
+    demands.push((TileRule::ANY, "Any value".into(), colors(ui).text));
     demands
 }
 
@@ -46,8 +47,10 @@ fn cell(rect: Rect, side: usize, index: usize) -> Rect {
 }
 
 /// A cell that is asked for is filled, and one that is forbidden is crossed.
-pub fn paint(ui: &Ui, rect: Rect, rule: &Rule, set: &TileSet) {
-    let (demands, side, painter) = (demands(ui, set), rule.side().max(1), ui.painter());
+pub fn paint(ui: &Ui, rect: Rect, rule: &TileRule, set: &TileSet) {
+    let demands = demands(ui, set);
+    let side = rule.side().max(1);
+    let painter = ui.painter();
     for (index, demand) in rule.pattern.iter().enumerate().take(side * side) {
         let color = demands
             .iter()
@@ -69,7 +72,7 @@ pub fn paint(ui: &Ui, rect: Rect, rule: &Rule, set: &TileSet) {
     }
 }
 
-pub fn editor(ui: &mut Ui, rule: &mut Rule, set: &TileSet, demand: &mut i32) {
+pub fn editor(ui: &mut Ui, rule: &mut TileRule, set: &TileSet, demand: &mut i32) {
     widgets::strong(ui, "Pattern");
     ui.horizontal(|ui| {
         for side in [1, 3, 5, 7] {
@@ -85,10 +88,8 @@ pub fn editor(ui: &mut Ui, rule: &mut Rule, set: &TileSet, demand: &mut i32) {
     paint(ui, rect, rule, set);
     let side = rule.side();
     for (index, held) in rule.pattern.iter_mut().enumerate().take(side * side) {
-        let (at, name) = (
-            cell(rect, side, index),
-            format!("Pattern cell {}, {}", index % side + 1, index / side + 1),
-        );
+        let at = cell(rect, side, index);
+        let name = format!("Pattern cell {}, {}", index % side + 1, index / side + 1);
         let response = widgets::named(
             ui.interact(at, ui.scope_id().with(index), Sense::click()),
             Role::Button,

@@ -1,19 +1,20 @@
 //! What stands in the corners of a 3D view: its name, the axes, and the statistics.
 
-use crate::project::Cx;
+use crate::context::Cx;
 use crate::theme::{self, HALO};
 use crate::widgets;
-use backlot_model::{Action, Editor, Ink};
+use backlot_model::viewport::space;
+use backlot_model::{CommandId, Editor, Ink, Orbit};
 use backlot_render::Stats;
 use egui::{Align2, Painter, Rect, Role, Sense, Ui, vec2};
 use glam::Vec3;
 
 const RADIUS: f32 = 28.0;
 const KNOB: f32 = 8.5;
-const SIDES: [[Action; 2]; 3] = [
-    [Action::RightView, Action::LeftView],
-    [Action::TopView, Action::BottomView],
-    [Action::FrontView, Action::BackView],
+const SIDES: [[CommandId; 2]; 3] = [
+    ["RightView", "LeftView"],
+    ["TopView", "BottomView"],
+    ["FrontView", "BackView"],
 ];
 
 fn note(painter: &Painter, at: egui::Pos2, align: Align2, text: String) -> Rect {
@@ -25,12 +26,9 @@ fn note(painter: &Painter, at: egui::Pos2, align: Align2, text: String) -> Rect 
 }
 
 /// A click on an axis looks along it, and a drag orbits. A click on the name switches the projection.
-pub(super) fn compass(ui: &Ui, cx: &mut Cx, view: Rect, pane: usize) {
-    let (orbit, painter, id) = (
-        cx.editor.in_pane(pane, Editor::orbit),
-        ui.painter_at(view),
-        egui::Id::unique(("compass", pane)),
-    );
+pub(super) fn compass(ui: &Ui, cx: &mut Cx, view: Rect, pane: usize, orbit: Orbit) {
+    let painter = ui.painter_at(view);
+    let id = egui::Id::unique(("compass", pane));
     let name = note(
         &painter,
         view.min + vec2(8.0, 8.0),
@@ -43,9 +41,9 @@ pub(super) fn compass(ui: &Ui, cx: &mut Cx, view: Rect, pane: usize) {
         orbit.name(),
     );
     let mut clicked = name
-        .on_hover_text(cx.keys.tip(Action::Orthographic))
+        .on_hover_text(cx.keys.tip("Orthographic"))
         .clicked()
-        .then_some(Action::Orthographic);
+        .then_some("Orthographic");
 
     let centre = view.right_top() + vec2(-1.0, 1.0) * (RADIUS + KNOB + 8.0);
     let ball = ui.interact(
@@ -68,11 +66,9 @@ pub(super) fn compass(ui: &Ui, cx: &mut Cx, view: Rect, pane: usize) {
     let mut ends: Vec<_> = (0..3).flat_map(|axis| [(axis, 0), (axis, 1)]).map(end).collect();
     ends.sort_by(|a, b| a.0.z.total_cmp(&b.0.z));
     for (way, axis, side) in ends {
-        let (at, color, action) = (
-            centre + vec2(way.x, -way.y) * RADIUS,
-            theme::AXES[axis],
-            SIDES[axis][side],
-        );
+        let at = centre + vec2(way.x, -way.y) * RADIUS;
+        let color = theme::AXES[axis];
+        let command = SIDES[axis][side];
         let knob = ui.interact(
             Rect::from_center_size(at, egui::Vec2::splat(2.0 * KNOB)),
             id.with((axis, side)),
@@ -93,24 +89,29 @@ pub(super) fn compass(ui: &Ui, cx: &mut Cx, view: Rect, pane: usize) {
             painter.circle(at, KNOB - 2.0, color.gamma_multiply(0.3), (1.0, rim));
         }
         // The end that already faces the viewer hides the other, so a click on it goes there.
-        let action = if way.z > 0.999 && orbit.flat {
+        let command = if way.z > 0.999 && orbit.flat {
             SIDES[axis][1 - side]
         } else {
-            action
+            command
         };
-        clicked = widgets::named(knob, Role::Button, action.label())
-            .on_hover_text(cx.keys.tip(action))
+        if widgets::named(knob, Role::Button, cx.label(command))
+            .on_hover_text(cx.keys.tip(command))
             .clicked()
-            .then_some(action)
-            .or(clicked);
+        {
+            clicked = Some(command);
+        }
     }
     if ball.dragged() || clicked.is_some() {
-        cx.editor.set_pane(pane);
-        let mut orbit = cx.editor.orbit();
-        orbit.orbit(glam::vec2(ball.drag_delta().x, ball.drag_delta().y) * 2.0);
-        cx.editor.set_orbit(orbit);
-        clicked.into_iter().for_each(|action| cx.editor.perform(action));
-        ui.ctx().request_repaint();
+        let by = glam::vec2(ball.drag_delta().x, ball.drag_delta().y) * 2.0;
+        cx.edit(move |editor| {
+            space::set_pane(editor, pane);
+            let mut orbit = space::orbit(editor);
+            orbit.orbit(by);
+            space::set_orbit(editor, orbit);
+            if let Some(id) = clicked {
+                editor.perform(id);
+            }
+        });
     }
 }
 
@@ -134,11 +135,15 @@ pub(super) fn statistics(painter: &Painter, editor: &Editor, stats: Stats) {
         (stats.hidden, "culled: behind walls"),
     ];
     let frozen = editor
-        .is_on(Action::FreezeCulling)
+        .is_on("FreezeCulling")
         .filter(|frozen| *frozen)
         .map(|_| "The culling is frozen".to_owned());
-    let cell = editor.sight().and_then(|sight| sight.standing()).map(|map| {
-        let seen = std::collections::BTreeSet::from_iter(map.leaves().map(|leaf| leaf.cell)).len();
+    let cell = space::sight(editor).and_then(|sight| sight.standing()).map(|map| {
+        let seen = map
+            .leaves()
+            .map(|leaf| leaf.cell)
+            .collect::<std::collections::BTreeSet<_>>()
+            .len();
         format!("Cell {} sees {seen} of {} cells", map.cell, map.partition.cells)
     });
     let lines: Vec<_> = rows

@@ -1,6 +1,8 @@
 //! Orbiting, panning, zooming and flying.
 
-use backlot_model::Editor;
+use crate::input::controls;
+use backlot_model::viewport::{space, surfaces};
+use backlot_model::{Editor, Orbit};
 use egui::{Event, MouseWheelUnit, PointerButton, Response, Ui};
 use glam::{Vec2, Vec3, vec2};
 
@@ -37,7 +39,8 @@ impl Navigation {
 
     /// Returns whether the mouse is steering, and so not for the tools.
     pub(super) fn steer(&mut self, ui: &Ui, editor: &mut Editor, response: &Response) -> bool {
-        let (mut orbit, size) = (editor.orbit(), editor.viewport);
+        let mut orbit = space::orbit(editor);
+        let size = editor.viewport().size;
         let (events, modifiers, latest) =
             ui.input(|input| (input.events.clone(), input.modifiers, input.pointer.latest_pos()));
         let pointer = latest.map_or(size / 2.0, |at| {
@@ -53,15 +56,18 @@ impl Navigation {
                 } if response.contains_pointer() && !editor.is_dragging() => {
                     let pans = ui.input(|input| input.key_down(egui::Key::Space));
                     if button != PointerButton::Primary || modifiers.alt || pans {
-                        (self.held, self.moved, self.keys) =
-                            (Some(button), button != PointerButton::Secondary, Default::default());
+                        self.held = Some(button);
+                        self.moved = button != PointerButton::Secondary;
+                        self.keys = Default::default();
                     }
                     continue;
                 }
                 Event::Key { .. } => {
-                    let key = crate::controls::physical(&event)
+                    let key = controls::physical(&event)
                         .and_then(|(code, down)| Some((WAYS.iter().position(|(key, _)| *key == code)?, down)));
-                    key.into_iter().for_each(|(index, down)| self.keys[index] = down);
+                    if let Some((index, down)) = key {
+                        self.keys[index] = down;
+                    }
                     continue;
                 }
                 _ if !response.contains_pointer() => continue,
@@ -89,17 +95,7 @@ impl Navigation {
                 Event::Zoom(factor) => 1.0 / factor,
                 _ => continue,
             };
-            let under = editor.point_under(pointer);
-            // In an orthographic view, going along the line of sight would only lose the target.
-            let view = editor.viewpoint();
-            orbit.zoom(
-                zoom,
-                if orbit.flat {
-                    view.point_at(pointer, view.depth(orbit.target))
-                } else {
-                    under
-                },
-            );
+            orbit.zoom(zoom, zoom_centre(editor, &orbit, pointer));
         }
         let drag = if response.dragged() {
             vec2(response.drag_delta().x, response.drag_delta().y)
@@ -108,7 +104,7 @@ impl Navigation {
         };
         let pans = modifiers.shift
             || ui.input(|input| input.key_down(egui::Key::Space))
-            || (editor.pane() > 0 && orbit.flat && !modifiers.alt);
+            || (space::pane(editor) > 0 && orbit.flat && !modifiers.alt);
         let before = orbit;
         match self.held {
             Some(PointerButton::Secondary) if !orbit.flat => {
@@ -133,10 +129,20 @@ impl Navigation {
         }
         self.moved |= orbit != before && (drag != Vec2::ZERO || self.keys.contains(&true));
         // This also pins the view that a new scene starts with, so that it does not follow later edits.
-        editor.set_orbit(orbit);
+        space::set_orbit(editor, orbit);
         let steering = self.held.is_some() && self.moved;
         self.held
             .take_if(|button| !ui.input(|input| input.pointer.button_down(*button)));
         steering
+    }
+}
+
+/// What is under the pointer. In an orthographic view, going along the line of sight would only lose the target.
+fn zoom_centre(editor: &Editor, orbit: &Orbit, pointer: Vec2) -> Vec3 {
+    if orbit.flat {
+        let view = space::viewpoint(editor);
+        view.point_at(pointer, view.depth(orbit.target))
+    } else {
+        surfaces::point_under(editor, pointer)
     }
 }

@@ -1,0 +1,45 @@
+//! All that is wrong with a project: what the document finds, and what compiling its scripts, shaders and fonts does.
+
+use backlot_document::{Asset, AssetKind, Blob, Document, Fit, Problem};
+
+/// The line and the cause of the first fault in a script, a shader or a table.
+pub fn fault(text: &Blob) -> Option<(usize, String)> {
+    if let Some(error) = text.encoding_error() {
+        return Some((error.line, error.to_string()));
+    }
+    match text.kind() {
+        AssetKind::Script => backlot_sim::check_script(text),
+        AssetKind::Shader => backlot_render::check_shader(text),
+        AssetKind::Table => text.table().err().map(|error| (error.line, error.to_string())),
+        _ => None,
+    }
+}
+
+pub fn check(document: &Document) -> Vec<Problem> {
+    let compiled = document.assets().filter_map(|(path, asset)| match asset {
+        Asset::Blob(blob) if blob.kind() == AssetKind::Font => {
+            Some(Problem::at(path, None, backlot_render::check_font(blob)?))
+        }
+        Asset::Blob(blob) if blob.kind().is_code() && blob.encoding_error().is_none() => {
+            fault(blob).map(|(line, cause)| Problem::at(path, Some(line), cause))
+        }
+        _ => None,
+    });
+    compiled
+        .chain(backlot_document::check(document))
+        .chain(backlot_model::navigation_problems(document))
+        .collect()
+}
+
+/// Those of the assets that a game uses and of the device that it is made for. Those that break it stop an export.
+pub fn of_export(document: &Document) -> Vec<Problem> {
+    let device = document.settings().profile(None).ok().flatten();
+    check(&document.used())
+        .into_iter()
+        .chain(
+            device
+                .into_iter()
+                .flat_map(|profile| Fit::new(document, &profile).losses),
+        )
+        .collect()
+}

@@ -1,0 +1,379 @@
+//! The fields of a struct, read from its JSON Schema: what the Inspector, validation and the reference go by.
+
+use crate::AssetKind;
+use crate::base::to_value;
+use schemars::{JsonSchema, generate::SchemaSettings};
+use serde::Serialize;
+use serde_json::Value;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Range {
+    pub min: f64,
+    pub max: f64,
+}
+
+impl Range {
+    pub(crate) const WIDEST: Self = Self {
+        min: -(u32::MAX as f64),
+        max: u32::MAX as f64,
+    };
+
+    pub fn contains(self, value: f64) -> bool {
+        (self.min..=self.max).contains(&value)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum FieldKind {
+    Flag,
+    Number {
+        whole: bool,
+        range: Range,
+    },
+    /// Two numbers, x and y, or three with z.
+    Vector {
+        size: usize,
+        whole: bool,
+        range: Range,
+    },
+    Text,
+    Color,
+    /// One of a fixed list of words.
+    Choice(Vec<String>),
+    /// The path of an asset, or null.
+    Asset(AssetKind),
+    /// An asset as texts and scripts name one: by what the designer calls it, or by its file.
+    AssetName(AssetKind),
+    /// The name of an entity in the scene that the field `scene` beside it has.
+    EntityName,
+    /// The name of a component.
+    Component,
+    /// The name of a component's field.
+    Field,
+    /// The name of a state of a Mind.
+    State,
+    /// A text that shows variables and the cells of tables, which it names in braces.
+    Template,
+    /// The id of an entity in the same scene, or null.
+    Entity,
+    /// The name of one of the project's input actions.
+    Action,
+    /// The name of one of the project's collision layers, or nothing for the default one.
+    Layer,
+    /// The name of one of the clips of the entity's sprite.
+    Clip,
+    /// The name of one of the ranges of the clip in the field `clip` beside it.
+    Stretch,
+    /// The name of one of the parts of the entity's model.
+    Part,
+    /// A place in the entity's own space, which has a handle in the viewport.
+    Point,
+    /// The same in either kind of scene: three numbers, of which 2D uses two.
+    Place,
+    /// The name of a variable, which exists by being named.
+    Variable,
+    /// The same, or else an input action or a value of a character.
+    Parameter,
+    /// The name of a message, which exists by being named.
+    Message,
+    /// The same for a bus of sounds.
+    Bus,
+    /// The same for the slot of a saved game.
+    Slot,
+    /// An object with a `component`, a `field`, and a `value` for that.
+    Assignment,
+    /// An object with these fields. It is always the item of a list.
+    Record(Arc<Form>),
+    /// Any number of values of a kind that is no list.
+    List(Box<FieldKind>),
+}
+
+impl FieldKind {
+    /// The kind of each value: itself, unless it is a list.
+    pub fn item(&self) -> &Self {
+        if let Self::List(item) = self { item } else { self }
+    }
+
+    /// What a new value of this kind starts as.
+    pub fn blank(&self) -> Value {
+        match self {
+            Self::Flag => false.into(),
+            Self::Number { .. } => 0.into(),
+            Self::Vector { size, .. } => vec![0; *size].into(),
+            Self::Point => [0, 0].into(),
+            Self::Place => [0, 0, 0].into(),
+            Self::Text | Self::Action | Self::Layer | Self::Clip | Self::Stretch | Self::Part => "".into(),
+            Self::Variable | Self::Parameter | Self::Message | Self::Bus | Self::Slot => "".into(),
+            Self::AssetName(_) | Self::EntityName | Self::Component | Self::Field | Self::State | Self::Template => {
+                "".into()
+            }
+            Self::Assignment => to_value(&crate::components::Assignment::default()),
+            Self::Record(form) => form
+                .fields
+                .iter()
+                .map(|field| (field.name.clone(), field.default.clone()))
+                .collect(),
+            Self::Color => "#ffffff".into(),
+            Self::Choice(options) => options.first().map_or("", String::as_str).into(),
+            Self::Asset(_) | Self::Entity => Value::Null,
+            Self::List(_) => Value::Array(Vec::new()),
+        }
+    }
+
+    /// Whether a value of this kind may hold one of the wanted kinds, however deep.
+    pub(crate) fn holds(&self, wanted: &dyn Fn(&Self) -> bool) -> bool {
+        match self.item() {
+            Self::Record(form) => form.fields.iter().any(|field| field.kind.holds(wanted)),
+            Self::Assignment => true,
+            Self::Template => [Self::Template, Self::Variable, Self::AssetName(AssetKind::Table)]
+                .iter()
+                .any(wanted),
+            kind => wanted(kind),
+        }
+    }
+
+    /// The kind of what lies at an override's `within` in a list of this kind.
+    pub(crate) fn within(&self, steps: &[String]) -> Option<&Self> {
+        match (steps, self.item()) {
+            ([], _) => Some(self),
+            ([step], item) => (step != crate::base::ORDER).then_some(item),
+            ([_, field, rest @ ..], Self::Record(form)) => form.field(field)?.kind.within(rest),
+            _ => None,
+        }
+    }
+
+    /// Leaves out of records what is as it would be anyway.
+    pub(crate) fn prune(&self, value: &mut Value) {
+        let Self::Record(form) = self.item() else { return };
+        for record in value
+            .as_array_mut()
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_object_mut)
+        {
+            // The first field says what the record is, so it stays.
+            record.retain(|name, field_value| {
+                form.fields
+                    .iter()
+                    .skip(1)
+                    .all(|field| field.name != *name || field.default != *field_value)
+            });
+            form.fields.iter().for_each(|field| {
+                record
+                    .get_mut(&field.name)
+                    .into_iter()
+                    .for_each(|field_value| field.kind.prune(field_value))
+            });
+        }
+    }
+
+    /// The values that a field of this kind holds: one, unless it is a list.
+    pub fn items<'a>(&self, value: &'a Value) -> &'a [Value] {
+        match (self, value) {
+            (Self::List(_), Value::Array(items)) => items,
+            _ => std::slice::from_ref(value),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Field {
+    /// Its key in files.
+    pub name: String,
+    pub label: String,
+    pub doc: String,
+    pub kind: FieldKind,
+    pub default: Value,
+    pub unit: String,
+    /// How much a number changes for each point that the mouse drags it.
+    pub step: f64,
+    /// What the numbers of a vector are called, if not x, y and z.
+    pub parts: Vec<String>,
+    /// Other fields, each with the values for which this one matters.
+    when: Value,
+}
+
+impl Field {
+    pub(crate) fn plain(name: &str, kind: FieldKind, step: f64) -> Self {
+        let (doc, unit, parts, when) = Default::default();
+        Self {
+            name: name.into(),
+            label: name.into(),
+            default: kind.blank(),
+            kind,
+            step,
+            doc,
+            unit,
+            parts,
+            when,
+        }
+    }
+
+    /// Whether the field has any effect, given the values of all the fields.
+    pub fn applies(&self, values: &Value) -> bool {
+        let met =
+            |(other, allowed): (&String, &Value)| allowed.as_array().is_some_and(|list| list.contains(&values[other]));
+        self.when.as_object().into_iter().flatten().all(met)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Form {
+    pub title: String,
+    pub doc: String,
+    pub fields: Vec<Field>,
+}
+
+impl Form {
+    /// Fields of no listed kind are left out; the registry's test makes sure that no component has one.
+    pub fn of<T: JsonSchema + Serialize + Default>() -> Self {
+        let generator = SchemaSettings::default()
+            .with(|settings| settings.inline_subschemas = true)
+            .into_generator();
+        Self::from_schema(
+            &generator.into_root_schema_for::<T>().to_value(),
+            &to_value(&T::default()),
+        )
+    }
+
+    fn from_schema(schema: &Value, defaults: &Value) -> Self {
+        let field = |(name, schema): (&String, &Value)| {
+            Some(Field {
+                name: name.clone(),
+                label: schema["title"]
+                    .as_str()
+                    .map_or_else(|| Self::label(name), str::to_owned),
+                doc: doc(schema),
+                kind: kind(schema)?,
+                default: defaults[name].clone(),
+                unit: schema["x-unit"].as_str().unwrap_or_default().to_owned(),
+                step: schema["x-step"].as_f64().unwrap_or(1.0),
+                parts: serde_json::from_value(schema["x-parts"].clone()).unwrap_or_default(),
+                when: schema["x-when"].clone(),
+            })
+        };
+        let all = schema["properties"].as_object().into_iter().flatten();
+        let fields = all
+            .filter(|(_, schema)| schema["x-row"] != false)
+            .filter_map(field)
+            .collect();
+        Self {
+            title: Self::label(schema["title"].as_str().unwrap_or_default()),
+            doc: doc(schema),
+            fields,
+        }
+    }
+
+    /// A record with the defaults of the fields that it leaves out.
+    pub(crate) fn completed(&self, record: &Value) -> Value {
+        self.fields
+            .iter()
+            .map(|field| {
+                (
+                    field.name.clone(),
+                    record.get(&field.name).unwrap_or(&field.default).clone(),
+                )
+            })
+            .collect()
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| field.name == name)
+    }
+
+    /// `jump_height` and `JumpHeight` both read "Jump height".
+    pub fn label(name: &str) -> String {
+        let mut label = String::new();
+        for letter in name.chars() {
+            match letter {
+                _ if label.is_empty() => label.extend(letter.to_uppercase()),
+                '_' => label.push(' '),
+                _ if letter.is_uppercase() => label.extend([' ', letter.to_ascii_lowercase()]),
+                _ => label.push(letter),
+            }
+        }
+        label
+    }
+}
+
+fn doc(schema: &Value) -> String {
+    schema["description"].as_str().unwrap_or_default().replace('\n', " ")
+}
+
+fn kind(schema: &Value) -> Option<FieldKind> {
+    // Ten million keeps whole pixels exact in an `f32`.
+    let bound = |key: &str, otherwise| {
+        schema[key]
+            .as_f64()
+            .or(schema["items"][key].as_f64())
+            .unwrap_or(otherwise)
+    };
+    let range = Range {
+        min: bound("minimum", -1e7),
+        max: bound("maximum", 1e7),
+    };
+    if let Some(options) = schema["enum"].as_array() {
+        return Some(FieldKind::Choice(
+            options.iter().filter_map(Value::as_str).map(str::to_owned).collect(),
+        ));
+    }
+    Some(match schema["x-kind"].as_str().or(schema["type"].as_str())? {
+        "color" => FieldKind::Color,
+        "image" => FieldKind::Asset(AssetKind::Image),
+        "scene" => FieldKind::Asset(AssetKind::Scene),
+        "tile-set" => FieldKind::Asset(AssetKind::TileSet),
+        "model" => FieldKind::Asset(AssetKind::Model),
+        "material" => FieldKind::Asset(AssetKind::Material),
+        "part" => FieldKind::Part,
+        "animation" => FieldKind::Asset(AssetKind::Clip),
+        "machine" => FieldKind::Asset(AssetKind::Machine),
+        "range" => FieldKind::Stretch,
+        "animations" => FieldKind::List(Box::new(FieldKind::Asset(AssetKind::Clip))),
+        "entities" => FieldKind::List(Box::new(FieldKind::Entity)),
+        "places" => FieldKind::List(Box::new(FieldKind::Place)),
+        "numbers" => FieldKind::List(Box::new(FieldKind::Number { whole: false, range })),
+        "clip" => FieldKind::Clip,
+        "points" => FieldKind::List(Box::new(FieldKind::Point)),
+        "texts" => FieldKind::List(Box::new(FieldKind::Text)),
+        "entity" => FieldKind::Entity,
+        "entity-name" => FieldKind::EntityName,
+        "clip-names" => FieldKind::List(Box::new(FieldKind::AssetName(AssetKind::Clip))),
+        "state" => FieldKind::State,
+        "template" => FieldKind::Template,
+        "action" => FieldKind::Action,
+        "layer" => FieldKind::Layer,
+        "place" => FieldKind::Place,
+        "variable" => FieldKind::Variable,
+        "parameter" => FieldKind::Parameter,
+        "message" => FieldKind::Message,
+        "bus" => FieldKind::Bus,
+        "slot" => FieldKind::Slot,
+        "sound" => FieldKind::Asset(AssetKind::Sound),
+        "font" => FieldKind::Asset(AssetKind::Font),
+        "variables" => FieldKind::List(Box::new(FieldKind::Variable)),
+        "assignment" => FieldKind::Assignment,
+        "array" if schema["items"]["type"] == "object" => {
+            let fields = schema["items"]["properties"].as_object()?.iter();
+            let defaults: Value = fields
+                .map(|(name, field)| (name.clone(), to_value(&field["default"])))
+                .collect();
+            FieldKind::List(Box::new(FieldKind::Record(Arc::new(Form::from_schema(
+                &schema["items"],
+                &defaults,
+            )))))
+        }
+        "boolean" => FieldKind::Flag,
+        "string" => FieldKind::Text,
+        "integer" => FieldKind::Number { whole: true, range },
+        "number" => FieldKind::Number { whole: false, range },
+        "array" => FieldKind::Vector {
+            size: schema["maxItems"].as_u64()? as usize,
+            whole: schema["items"]["type"] == "integer",
+            range,
+        },
+        _ => return None,
+    })
+}
